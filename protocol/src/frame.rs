@@ -1,0 +1,134 @@
+//! What the two sides say. A variant's position is its number on the wire: add at the end, and never reorder.
+
+use std::{fmt, time::Duration};
+
+use serde::{Deserialize, Serialize};
+
+use crate::Frame;
+
+/// Which queues a worker serves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Role {
+    /// Resumes and timers.
+    Journal,
+    /// Activities.
+    Activity,
+}
+
+impl Role {
+    /// Both roles.
+    pub const ALL: [Self; 2] = [Self::Journal, Self::Activity];
+
+    /// The name that `--role` takes.
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::Journal => "journal",
+            Self::Activity => "activity",
+        }
+    }
+}
+
+impl fmt::Display for Role {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}
+
+/// From a worker to its supervisor.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Up {
+    /// The worker is serving. Sent again each time that it regains the database.
+    Ready {
+        /// Its session's id.
+        session: i64,
+    },
+    /// The worker is alive, but cannot reach the database.
+    Waiting,
+    /// The worker's loop is turning.
+    Heartbeat(Counters),
+    /// There is work for a role.
+    Enqueued(Role),
+    /// The worker has free slots and nothing to do, and wants the next [`Down::Wake`].
+    Idle,
+    /// The worker takes no more messages, and will exit when it has finished those that it holds.
+    Draining,
+    /// The worker is about to exit with an error.
+    Failed {
+        /// One line that names the cause.
+        message: String,
+    },
+}
+
+impl Frame for Up {
+    const KNOWN: u32 = 7;
+}
+
+/// From the supervisor to a worker.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Down {
+    /// The first frame.
+    Settings(Settings),
+    /// There may be work.
+    Wake,
+    /// Another worker is dead, or about to be.
+    SessionEnded {
+        /// Its session's id.
+        session: i64,
+        /// The supervisor chose to kill it, so its messages are not to blame.
+        announced: bool,
+    },
+    /// Take no more messages, finish those in hand, and exit.
+    Drain,
+}
+
+impl Frame for Down {
+    const KNOWN: u32 = 4;
+}
+
+/// What a worker needs to know about its supervisor.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Settings {
+    /// How often to send [`Up::Heartbeat`].
+    pub heartbeat: Duration,
+    /// The roles that the supervisor has children for, and so can wake.
+    pub roles: Vec<Role>,
+    /// How long to drain if the supervisor goes away, since nobody is then left to end the wait.
+    pub grace: Duration,
+    /// Whether to measure [`Counters::queues`].
+    pub measure_queues: bool,
+}
+
+/// What a worker has done since its last heartbeat.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Counters {
+    /// Messages settled, as queue, outcome and count.
+    pub messages: Vec<(String, String, u64)>,
+    /// Attempts that ended, by the first of [`Self::ATTEMPT_BOUNDS_MS`] that they fit in; the last is for longer ones.
+    pub attempts: [u64; Counters::ATTEMPT_BOUNDS_MS.len() + 1],
+    /// The time that those attempts took, added up.
+    pub attempt_time: Duration,
+    /// The state of the whole database's queues, if the worker has just measured it.
+    pub queues: Vec<QueueDepth>,
+}
+
+impl Counters {
+    /// The upper bounds of the buckets in [`Self::attempts`].
+    pub const ATTEMPT_BOUNDS_MS: [u64; 10] = [1, 5, 25, 100, 500, 2_500, 10_000, 60_000, 600_000, 3_600_000];
+}
+
+/// The state of one queue.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct QueueDepth {
+    /// The queue's name.
+    pub queue: String,
+    /// Messages that wait for a worker.
+    pub due: u64,
+    /// Messages that wait for their time.
+    pub delayed: u64,
+    /// Messages that a worker holds.
+    pub held: u64,
+    /// How long the oldest due message has waited.
+    pub oldest_due: Duration,
+}

@@ -1,0 +1,14 @@
+//! The frames on the pipe between `durable-supervisor` and a worker. This crate knows neither SQL nor processes.
+//!
+//! Each side opens with a [`greeting`], then sends frames: a little-endian `u32` length and that many bytes of bincode.
+//! Supervisor and worker ship separately, so a [`Decoder`] skips frames that it does not know, and bytes that follow
+//! the fields that it does know.
+
+mod codec;
+mod frame;
+
+pub use codec::{Decoder, Error, Frame, MAX_FRAME, encode, greeting};
+pub use frame::{Counters, Down, QueueDepth, Role, Settings, Up};
+
+/// The environment variable in which the supervisor names the child's descriptors, as `READ,WRITE`.
+pub const PIPE_VARIABLE: &str = "DURABLE_SUPERVISOR_PIPE";
