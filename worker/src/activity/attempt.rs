@@ -1,0 +1,168 @@
+//! One try at an activity, as its function sees it.
+
+use std::{
+    fmt,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Instant,
+};
+
+use serde::{Serialize, de::DeserializeOwned};
+use tokio::sync::{mpsc, oneshot, watch};
+
+use super::Lease;
+use crate::{error::Error, journal::Json};
+
+/// A request to store a checkpoint, and where to say that it is stored.
+pub(crate) type Checkpoint = (Json, oneshot::Sender<()>);
+
+/// The context of one attempt, with the application's shared state `S`.
+pub struct Attempt<S = ()> {
+    pub(crate) core: Arc<Core>,
+    pub(crate) state: Arc<S>,
+}
+
+pub(crate) struct Core {
+    pub run_id: Arc<str>,
+    pub number: u32,
+    pub interruptions: u32,
+    pub idempotency_key: String,
+    pub trace: String,
+    pub held: watch::Receiver<bool>,
+    pub lease: Lease,
+    /// The last heartbeat, and the last checkpoint.
+    pub progress: Mutex<(Instant, Option<Json>)>,
+    /// `None` keeps checkpoints in memory only, for tests.
+    pub checkpoints: Option<mpsc::Sender<Checkpoint>>,
+}
+
+impl Core {
+    pub fn progress(&self) -> MutexGuard<'_, (Instant, Option<Json>)> {
+        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl<S> Attempt<S> {
+    /// What [`App::with_state`](crate::App::with_state) made.
+    pub fn state(&self) -> &S {
+        &self.state
+    }
+
+    /// The id of the run that scheduled the activity.
+    pub fn run_id(&self) -> &str {
+        &self.core.run_id
+    }
+
+    /// Which attempt this is, from 1. One that runs again after a crash keeps its number.
+    pub fn number(&self) -> u32 {
+        self.core.number
+    }
+
+    /// How many times a worker was lost while it held this activity.
+    pub fn interruptions(&self) -> u32 {
+        self.core.interruptions
+    }
+
+    /// A UUID that names this step of this run. It is the same across attempts, crashes, retries and a restore, so
+    /// give it to whatever must not happen twice.
+    pub fn idempotency_key(&self) -> &str {
+        &self.core.idempotency_key
+    }
+
+    /// The [trace context](crate::Start::trace) that the run was started with. The attempt's span has it as
+    /// `traceparent`.
+    pub fn trace(&self) -> Option<&str> {
+        Some(&*self.core.trace).filter(|trace| !trace.is_empty())
+    }
+
+    /// Whether this attempt's outcome still counts, as far as its worker knows.
+    ///
+    /// It turns false when the step is cancelled, the run ends, the attempt times out, or the worker loses its claim.
+    /// An async function is dropped 100 ms later. Nothing can stop a blocking one, so it should ask as it goes.
+    pub fn holds(&self) -> bool {
+        *self.core.held.borrow() && self.core.lease.holds()
+    }
+
+    /// Waits until [`holds`](Self::holds) turns false.
+    ///
+    /// ```
+    /// # use durable_worker::{ActivityError, Attempt};
+    /// # async fn upload() {} async fn abort_upload() {}
+    /// async fn export(attempt: Attempt, (): ()) -> Result<(), ActivityError> {
+    ///     tokio::select! {
+    ///         () = upload() => {}
+    ///         () = attempt.lost() => abort_upload().await,
+    ///     }
+    ///     Ok(())
+    /// }
+    /// ```
+    pub async fn lost(&self) {
+        self.core.held.clone().wait_for(|held| !held).await.ok();
+    }
+
+    /// Shows that the attempt is getting on, for its [heartbeat timeout](crate::Activity::heartbeat_timeout). It does
+    /// not touch the database, so call it freely.
+    pub fn heartbeat(&self) {
+        self.core.progress().0 = Instant::now();
+    }
+
+    /// Stores how far the activity has got, for the next attempt to resume from. It also counts as a heartbeat.
+    ///
+    /// ```
+    /// # use durable_worker::{ActivityError, Attempt};
+    /// # async fn import_page(_: u32) -> std::io::Result<()> { Ok(()) }
+    /// async fn import(attempt: Attempt, pages: u32) -> Result<(), ActivityError> {
+    ///     for page in attempt.last_checkpoint()?.unwrap_or(0)..pages {
+    ///         import_page(page).await?;
+    ///         attempt.checkpoint(&(page + 1)).await?;
+    ///     }
+    ///     Ok(())
+    /// }
+    /// ```
+    pub fn checkpoint<T: Serialize>(&self, value: &T) -> impl Future<Output = Result<(), Error>> + Send + use<S, T> {
+        let (value, core) = (Json::encode("checkpoint", value), self.core.clone());
+        async move {
+            let (value, (stored, confirmed)) = (value?, oneshot::channel());
+            core.progress().0 = Instant::now();
+            if let Some(checkpoints) = &core.checkpoints
+                && (checkpoints.send((value.clone(), stored)).await.is_err() || confirmed.await.is_err())
+            {
+                return Err(Error::Conflict(
+                    "the checkpoint was not stored: this attempt no longer holds its step".into(),
+                ));
+            }
+            *core.progress() = (Instant::now(), Some(value));
+            Ok(())
+        }
+    }
+
+    /// [`checkpoint`](Self::checkpoint), for a blocking activity.
+    ///
+    /// # Panics
+    /// If it has to wait, and is called from async code.
+    pub fn blocking_checkpoint<T: Serialize>(&self, value: &T) -> Result<(), Error> {
+        let mut storing = std::pin::pin!(self.checkpoint(value));
+        futures_util::FutureExt::now_or_never(&mut storing)
+            .unwrap_or_else(|| tokio::runtime::Handle::current().block_on(storing))
+    }
+
+    /// The latest checkpoint, of this attempt or an earlier one.
+    pub fn last_checkpoint<T: DeserializeOwned>(&self) -> Result<Option<T>, Error> {
+        let checkpoint = self.core.progress().1.clone();
+        Ok(checkpoint.map(|value| value.decode("checkpoint")).transpose()?)
+    }
+}
+
+impl<S> Clone for Attempt<S> {
+    fn clone(&self) -> Self {
+        Self { core: self.core.clone(), state: self.state.clone() }
+    }
+}
+
+impl<S> fmt::Debug for Attempt<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Attempt")
+            .field("run_id", &self.run_id())
+            .field("number", &self.number())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,98 @@
+//! The ways in which an attempt can fail.
+
+use std::{error::Error, fmt, time::Duration};
+
+use serde::Serialize;
+
+use crate::{
+    contract::Never,
+    journal::{Failure, Policy, kind},
+};
+
+/// Why an attempt failed. `?` on any error makes one that means "try again".
+///
+/// ```
+/// # use std::time::Duration;
+/// # use durable_worker::{ActivityError, Attempt};
+/// # #[derive(serde::Serialize)] struct Declined;
+/// # async fn post(_: u64, _: &str) -> std::io::Result<u16> { Ok(200) }
+/// async fn charge(attempt: Attempt, cents: u64) -> Result<(), ActivityError<Declined>> {
+///     match post(cents, attempt.idempotency_key()).await? {
+///         200 => Ok(()),
+///         402 => Err(ActivityError::typed(Declined)),
+///         429 => Err(ActivityError::retry_after(Duration::from_secs(30), "rate limited")),
+///         400 => Err(ActivityError::fatal("the gateway cannot read the request")),
+///         status => Err(format!("the gateway answered {status}").into()),
+///     }
+/// }
+/// ```
+#[derive(Debug)]
+pub struct ActivityError<E = Never>(Cause<E>);
+
+#[derive(Debug)]
+enum Cause<E> {
+    Typed(E),
+    Other(Fault),
+}
+
+/// A failed attempt, without its types.
+#[derive(Clone, Debug)]
+pub(crate) struct Fault {
+    pub failure: Failure,
+    /// Stands in for the policy's backoff.
+    pub delay: Option<Duration>,
+}
+
+impl<E> ActivityError<E> {
+    /// Ends the activity with its own error type, which the workflow can [catch](crate::Call::catch).
+    pub fn typed(error: E) -> Self {
+        Self(Cause::Typed(error))
+    }
+
+    /// Ends the activity with a failure, however many attempts it has left.
+    pub fn fatal(message: impl fmt::Display) -> Self {
+        Self(Cause::Other(Fault::new(Failure::new(kind::ERROR, message))))
+    }
+
+    /// Spends this attempt, and has the next one wait for `delay` instead of the usual backoff.
+    pub fn retry_after(delay: Duration, message: impl fmt::Display) -> Self {
+        Self(Cause::Other(Fault { failure: Failure::new(kind::ERROR, message).retryable(), delay: Some(delay) }))
+    }
+}
+
+impl<E: Serialize> ActivityError<E> {
+    /// The failure that the workflow would get if this were the last attempt.
+    pub fn into_failure(self) -> Failure {
+        self.into_fault().failure
+    }
+
+    pub(crate) fn into_fault(self) -> Fault {
+        match self.0 {
+            Cause::Typed(error) => Fault::new(Failure::typed(&error)),
+            Cause::Other(fault) => fault,
+        }
+    }
+}
+
+impl<E, T: Into<Box<dyn Error + Send + Sync>>> From<T> for ActivityError<E> {
+    fn from(error: T) -> Self {
+        Self(Cause::Other(Fault::new(Failure::describing(&*error.into()).retryable())))
+    }
+}
+
+impl Fault {
+    pub fn new(failure: Failure) -> Self {
+        Self { failure, delay: None }
+    }
+
+    /// The wait before the attempt after `attempt`, if there is to be one.
+    pub fn retry_delay(&self, policy: &Policy, attempt: u32, jitter: f64) -> Option<Duration> {
+        let backoff = policy.retry_delay(attempt, jitter).filter(|_| self.failure.is_retryable())?;
+        Some(self.delay.unwrap_or(backoff))
+    }
+
+    /// Whether the run stalls, if there is to be no further attempt.
+    pub fn stalls(&self, policy: &Policy) -> bool {
+        policy.stall_when_exhausted && self.failure.is_retryable()
+    }
+}

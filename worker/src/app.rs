@@ -1,0 +1,158 @@
+//! What an application's `main` calls.
+
+use std::{fmt, marker::PhantomData, sync::Arc};
+
+use serde::{Serialize, de::DeserializeOwned};
+
+use crate::{
+    activity::{ActivityError, Attempt},
+    contract::{Activity, Workflow},
+    error::Error,
+    journal::Failure,
+    registry::{Function, MakeState, Registry, State},
+    serve::{Options, Setup, serve},
+    workflow::{Code, Context, Result},
+};
+
+/// A program's workflows and activities, with the state `S` that its activities share.
+///
+/// ```no_run
+/// use durable_worker::{Activity, ActivityError, App, Attempt, Context, Result, Workflow};
+///
+/// const GREET: Activity<String, String> = Activity::new("greet");
+/// const HELLO: Workflow<String, String> = Workflow::new("hello");
+///
+/// async fn greet(_: Attempt, name: String) -> Result<String, ActivityError> {
+///     Ok(format!("Hello, {name}"))
+/// }
+///
+/// async fn hello(cx: Context, name: String) -> Result<String> {
+///     cx.call(GREET, &name).await
+/// }
+///
+/// fn main() -> std::process::ExitCode {
+///     App::new().workflow(HELLO, hello).activity(GREET, greet).main()
+/// }
+/// ```
+#[must_use = "an app does nothing until it is run"]
+pub struct App<S = ()> {
+    registry: Registry,
+    make_state: MakeState,
+    state: PhantomData<fn() -> S>,
+}
+
+impl App {
+    /// An app whose activities share no state.
+    pub fn new() -> Self {
+        Self::with_state(|| async { Ok::<_, Error>(()) })
+    }
+}
+
+impl Default for App {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<S: Send + Sync + 'static> App<S> {
+    /// An app whose activities share what `make` returns, such as a connection pool. It is called once, and only in a
+    /// worker that serves activities; if it fails, so does the worker.
+    pub fn with_state<F, E>(make: impl FnOnce() -> F + Send + 'static) -> Self
+    where
+        F: Future<Output = Result<S, E>> + Send,
+        E: Into<Box<dyn std::error::Error + Send + Sync>>,
+    {
+        let make_state = Box::pin(async move {
+            let failed =
+                |error: E| format!("cannot make the shared state: {}", Failure::describing(&*error.into()).message());
+            make().await.map(|state| Arc::new(state) as State).map_err(failed).map_err(Error::Internal)
+        });
+        Self { registry: Registry::default(), make_state, state: PhantomData }
+    }
+
+    /// Adds a workflow. See [`Context`] for what its function may do.
+    pub fn workflow<I, O, F>(
+        mut self,
+        workflow: Workflow<I, O>,
+        function: impl Fn(Context, I) -> F + Send + Sync + 'static,
+    ) -> Self
+    where
+        I: DeserializeOwned,
+        O: Serialize,
+        F: Future<Output = Result<O>> + 'static,
+    {
+        self.registry.add_workflow(workflow.name, Code::new(function));
+        self
+    }
+
+    /// Adds an activity. It can run more than once, so have it use its [idempotency key](Attempt::idempotency_key).
+    pub fn activity<I, O, E, F>(
+        mut self,
+        activity: Activity<I, O, E>,
+        function: impl Fn(Attempt<S>, I) -> F + Send + Sync + 'static,
+    ) -> Self
+    where
+        I: DeserializeOwned,
+        O: Serialize,
+        E: Serialize,
+        F: Future<Output = Result<O, ActivityError<E>>> + Send,
+    {
+        self.registry.add_activity(activity.name, Function::new(function));
+        self
+    }
+
+    /// Adds an activity that blocks; each attempt gets a thread of its own. Nothing can interrupt a thread, so a
+    /// timeout takes effect only once the function returns: have a long one ask [`Attempt::holds`] as it goes.
+    ///
+    /// ```
+    /// # use durable_worker::{Activity, App};
+    /// const SIZE: Activity<String, u64> = Activity::new("size");
+    ///
+    /// let app = App::new().blocking_activity(SIZE, |_, path| Ok(std::fs::metadata(path)?.len()));
+    /// ```
+    pub fn blocking_activity<I: DeserializeOwned, O: Serialize, E: Serialize>(
+        mut self,
+        activity: Activity<I, O, E>,
+        function: impl Fn(Attempt<S>, I) -> Result<O, ActivityError<E>> + Send + Sync + 'static,
+    ) -> Self {
+        self.registry.add_activity(activity.name, Function::blocking(function));
+        self
+    }
+
+    /// Runs a worker inside a service, until `shutdown` resolves and the messages in hand are finished. Activities
+    /// run on the caller's runtime.
+    ///
+    /// ```no_run
+    /// # async fn example(app: durable_worker::App) -> Result<(), durable_worker::Error> {
+    /// app.serve("postgres://db/shop", async { tokio::signal::ctrl_c().await.unwrap() }).await
+    /// # }
+    /// ```
+    pub fn serve(
+        self,
+        options: impl Into<Options>,
+        shutdown: impl Future<Output = ()>,
+    ) -> impl Future<Output = Result<(), Error>> {
+        let setup = Setup { options: options.into(), registry: self.registry, make_state: self.make_state, pipe: None };
+        async { serve(setup, tokio::runtime::Handle::current(), shutdown).await.map(drop) }
+    }
+
+    /// Makes this program the whole `durable` command line, and so a child that `durable-supervisor` can run.
+    #[cfg(feature = "cli")]
+    pub fn main(self) -> std::process::ExitCode {
+        self.main_with(std::env::args_os().collect(), None)
+    }
+
+    /// For the stock binaries, which have arguments and a command of their own.
+    #[cfg(feature = "cli")]
+    #[doc(hidden)]
+    pub fn main_with(self, args: Vec<std::ffi::OsString>, listed: Option<clap::Command>) -> std::process::ExitCode {
+        crate::cli::main(self.registry, self.make_state, args, listed)
+    }
+}
+
+impl<S> fmt::Debug for App<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Registry { workflows, activities, .. } = &self.registry;
+        f.debug_struct("App").field("workflows", &workflows.keys()).field("activities", &activities.keys()).finish()
+    }
+}

@@ -1,0 +1,114 @@
+//! The `durable` command line, a file for each command. Results go to stdout, and all else to stderr.
+
+mod args;
+mod control;
+mod health;
+mod input;
+mod list;
+mod logs;
+mod output;
+mod query;
+mod replay;
+mod result;
+mod show;
+mod signal;
+mod start;
+mod status;
+mod worker;
+
+use std::{ffi::OsString, process::ExitCode};
+
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+
+pub use self::{
+    args::{Database, WorkerArgs, duration, parse_or_exit},
+    logs::{LogFormat, init_logs},
+    output::report,
+};
+use crate::{
+    client::Client,
+    error::Error,
+    registry::{MakeState, Registry},
+};
+
+/// Durable workflows on the database that you already have.
+#[derive(Parser)]
+#[command(name = "durable", version)]
+struct Cli {
+    #[command(flatten)]
+    database: Database,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Serve the queues until SIGTERM or SIGINT
+    Worker(worker::Args),
+    /// Create or upgrade the tables
+    Setup,
+    /// Start a run, and print its id
+    Start(start::Args),
+    /// Send a signal to a run
+    Signal(signal::Args),
+    /// Send an update to a run, and print its answer
+    Update(signal::UpdateArgs),
+    /// Ask a run a read-only question, and print its answer
+    Query(query::Args),
+    /// Wait for a run to end, and print its result
+    Result(result::Args),
+    /// Ask a run to stop and compensate
+    Cancel(control::Cancel),
+    /// Stop a run now, running none of its code
+    Terminate(control::Terminate),
+    /// Have a failed or stalled run go on
+    Retry(control::Retry),
+    /// Show a run and its journal
+    Show(show::Args),
+    /// List runs, newest first
+    List(list::Args),
+    /// Count runs and messages, and list the workers
+    Status(status::Args),
+    /// Exit 0 if the database is writable and each role has a live worker
+    Health,
+    /// Check stored runs against this program's code, changing nothing
+    Replay(replay::Args),
+}
+
+/// `listed` is a command that the caller handles itself, and that the help should mention.
+pub(crate) fn main(
+    registry: Registry,
+    make_state: MakeState,
+    args: Vec<OsString>,
+    listed: Option<clap::Command>,
+) -> ExitCode {
+    let matches = parse_or_exit(Cli::command().subcommands(listed), args);
+    let Cli { database, command } = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let url = database.url();
+    let outcome = match command {
+        Command::Worker(args) => return worker::run(args, url, registry, make_state),
+        Command::Setup => block_on(async { Client::setup(url).await.map(drop) }),
+        Command::Start(args) => block_on(start::run(args, url)),
+        Command::Signal(args) => block_on(signal::signal(args, url)),
+        Command::Update(args) => block_on(signal::update(args, url)),
+        Command::Query(args) => block_on(query::run(args, url)),
+        Command::Result(args) => block_on(result::run(args, url)),
+        Command::Cancel(args) => block_on(control::cancel(args, url)),
+        Command::Terminate(args) => block_on(control::terminate(args, url)),
+        Command::Retry(args) => block_on(control::retry(args, url)),
+        Command::Show(args) => block_on(show::run(args, url)),
+        Command::List(args) => block_on(list::run(args, url)),
+        Command::Status(args) => block_on(status::run(args, url)),
+        Command::Health => block_on(health::run(url)),
+        Command::Replay(args) => block_on(replay::run(args, url, &registry)),
+    };
+    outcome.map_or_else(|error| report(&error), |()| ExitCode::SUCCESS)
+}
+
+fn block_on(command: impl Future<Output = Result<(), Error>>) -> Result<(), Error> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    let runtime = runtime.map_err(|error| Error::Internal(format!("cannot start: {error}")))?;
+    let outcome = runtime.block_on(command);
+    runtime.shutdown_background();
+    outcome
+}

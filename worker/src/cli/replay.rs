@@ -1,0 +1,83 @@
+//! `durable replay`: would this program's code agree with the runs that are stored?
+
+use super::output::{line, plain};
+use crate::{
+    client::Client,
+    error::Error,
+    journal::{Failure, Status},
+    registry::Registry,
+    store::{Filter, Head, Wanted},
+    workflow::{Identity, Replay},
+};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The runs to check [default: every running and stalled run of this program's workflows]
+    #[arg(conflicts_with_all = ["status", "workflow"])]
+    ids: Vec<String>,
+    /// Check the runs with this status instead
+    #[arg(long)]
+    status: Option<Status>,
+    /// Only runs of this workflow
+    #[arg(long, value_name = "NAME")]
+    workflow: Option<String>,
+}
+
+#[derive(Default)]
+struct Tally {
+    agree: u64,
+    disagree: u64,
+    foreign: u64,
+}
+
+pub(super) async fn run(args: Args, url: &str, registry: &Registry) -> Result<(), Error> {
+    registry.validate()?;
+    let (client, mut tally) = (Client::connect(url).await?, Tally::default());
+    for id in &args.ids {
+        check(&client, registry, client.outcome(id).await?.head, &mut tally).await?;
+    }
+    let statuses = args.status.map_or(vec![Status::Running, Status::Stalled], |status| vec![status]);
+    for status in statuses.into_iter().filter(|_| args.ids.is_empty()) {
+        let mut filter = Filter { status: Some(status), workflow: args.workflow.clone(), ..Filter::default() };
+        loop {
+            let runs = client.store.list(&filter, 200).await?;
+            let Some(last) = runs.last() else { break };
+            filter.before = Some(last.key);
+            for run in runs {
+                check(&client, registry, run, &mut tally).await?;
+            }
+        }
+    }
+    let Tally { agree, disagree, foreign } = tally;
+    line(format_args!(
+        "{agree} run(s) replay, {disagree} do not, and {foreign} are of workflows that this program lacks"
+    ))?;
+    match (disagree, foreign) {
+        (1.., _) => Err(Error::Conflict(format!("{disagree} run(s) would stall under this code"))),
+        (_, 1..) if agree == 0 || !args.ids.is_empty() => {
+            Err(Error::Conflict("this program cannot check those runs: use the one that has their workflows".into()))
+        }
+        _ => Ok(()),
+    }
+}
+
+async fn check(client: &Client, registry: &Registry, run: Head, tally: &mut Tally) -> Result<(), Error> {
+    let Some(code) = registry.workflows.get(&*run.workflow).cloned() else {
+        tally.foreign += 1;
+        return Ok(());
+    };
+    let wanted = Wanted { run: run.key, first: run.began, last: run.last, consumed: run.consumed };
+    let journal = client.store.journals(&[wanted]).await?.remove(0);
+    let identity = Identity { id: run.id.clone(), workflow: run.workflow.clone() };
+    // As in a worker, the workflow must find no tokio around it.
+    let inspect = || Replay::new(code, identity, || 0).inspect(&journal?);
+    let inspected = std::thread::scope(|scope| scope.spawn(inspect).join());
+    match inspected.unwrap_or_else(|panic| Err(Failure::panicked(&*panic))) {
+        Ok(()) => tally.agree += 1,
+        Err(cause) => {
+            tally.disagree += 1;
+            line(plain(&format!("{} ({}): {cause}", run.id, run.workflow), usize::MAX))?;
+        }
+    }
+    Ok(())
+}

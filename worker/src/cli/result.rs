@@ -1,0 +1,34 @@
+//! `durable result`
+
+use std::time::Duration;
+
+use super::{duration, output::line};
+use crate::{client::Client, error::Error, journal::Json};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The run's id
+    id: String,
+    /// Stop waiting after this long, and exit 75
+    #[arg(long, value_name = "D", value_parser = duration)]
+    timeout: Option<Duration>,
+}
+
+pub(super) async fn run(args: Args, url: &str) -> Result<(), Error> {
+    wait(&Client::connect(url).await?, &args.id, args.timeout).await
+}
+
+pub(super) async fn wait(client: &Client, id: &str, timeout: Option<Duration>) -> Result<(), Error> {
+    let patience = timeout.unwrap_or(Duration::MAX);
+    if let Ok(result) = tokio::time::timeout(patience, client.run::<Json>(id).result()).await {
+        return line(result?);
+    }
+    // One more look, so that even a timeout of zero finds a run that has ended.
+    let outcome = client.outcome(id).await?;
+    let (status, waited) = (outcome.head.status, humantime::format_duration(patience));
+    match (outcome.ending, outcome.head.error) {
+        (Some(ending), _) => line(ending.map_err(Error::Failed)?),
+        (None, Some(cause)) => Err(Error::Timeout(format!("run {id:?} is {status} after {waited}: {cause}"))),
+        (None, None) => Err(Error::Timeout(format!("run {id:?} is still {status} after {waited}: see durable show"))),
+    }
+}

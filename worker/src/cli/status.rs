@@ -1,0 +1,74 @@
+//! `durable status`
+
+use std::collections::BTreeMap;
+
+use serde_json::json;
+
+use super::output::{line, plain, table};
+use crate::{
+    client::Client,
+    error::Error,
+    store::{Census, Queue},
+};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) async fn run(args: Args, url: &str) -> Result<(), Error> {
+    let client = Client::connect(url).await?;
+    let (runs, census) = (client.store.count_runs().await?, client.store.census().await?);
+    let (queues, unserved) = (census.queues(), unserved(&census));
+    if args.json {
+        let queues = queues.iter().map(|it| {
+            let oldest = it.oldest_due.as_secs_f64();
+            (&it.queue, json!({"due": it.due, "delayed": it.delayed, "held": it.held, "oldest_due_seconds": oldest}))
+        });
+        let workers = census.workers.iter().map(
+            |it| json!({"pid": it.pid, "host": it.host, "role": it.role, "build": it.build, "draining": it.draining}),
+        );
+        let unserved =
+            unserved.iter().map(|((queue, name), due)| json!({"queue": queue.as_str(), "name": name, "due": due}));
+        return line(json!({
+            "runs": runs,
+            "queues": queues.collect::<BTreeMap<_, _>>(),
+            "workers": workers.collect::<Vec<_>>(),
+            "unserved": unserved.collect::<Vec<_>>(),
+        }));
+    }
+
+    let counts: Vec<_> = runs.iter().map(|(status, count)| format!("{count} {status}")).collect();
+    line(format_args!("runs: {}\n", counts.join(", ")))?;
+    let mut rows = vec![["QUEUE", "DUE", "DELAYED", "HELD", "OLDEST DUE"].map(String::from)];
+    rows.extend(queues.into_iter().map(|it| {
+        [it.queue, it.due.to_string(), it.delayed.to_string(), it.held.to_string(), format!("{:.1?}", it.oldest_due)]
+    }));
+    table(&rows)?;
+    line("")?;
+    let mut rows = vec![["WORKER", "HOST", "PID", "BUILD"].map(String::from)];
+    rows.extend(census.workers.iter().map(|it| {
+        let role = format!("{}{}", it.role, if it.draining { " (draining)" } else { "" });
+        [role, it.host.clone(), it.pid.to_string(), it.build.clone()]
+    }));
+    if census.workers.is_empty() { line("no worker is running") } else { table(&rows) }?;
+    unserved.iter().try_for_each(|((queue, name), due)| {
+        let what = if *queue == Queue::Activity { "activity" } else { "workflow" };
+        line(format_args!("{due} message(s) wait for a worker that serves the {what} {}", plain(name, usize::MAX)))
+    })
+}
+
+/// The types that have messages due, and no live worker.
+fn unserved(census: &Census) -> BTreeMap<(Queue, &str), i64> {
+    let served = |queue: Queue, lane: &str| {
+        census
+            .workers
+            .iter()
+            .flat_map(|worker| &worker.serves)
+            .any(|(theirs, name)| theirs == queue.as_str() && name == lane)
+    };
+    let lanes = census.lanes.iter().filter(|it| it.due > 0 && it.queue != Queue::Timer && !it.lane.starts_with('!'));
+    lanes.filter(|it| !served(it.queue, &it.lane)).map(|it| ((it.queue, &*it.lane), it.due)).collect()
+}

@@ -1,0 +1,129 @@
+//! A run as an operator sees it. The serialised form of everything here is a released format.
+
+use serde::Serialize;
+
+use super::Client;
+use crate::{
+    error::Error,
+    journal::{Event, Failure, Json, Seq, Status, Step},
+    store::{Body, Head, Pending, Stored},
+};
+
+/// A wide fan-out shows only its first steps.
+const MAX_WAITS: u32 = 100;
+
+#[derive(Serialize)]
+pub(crate) struct Description {
+    #[serde(skip)]
+    pub head: Head,
+    pub id: String,
+    pub workflow: String,
+    pub status: Status,
+    pub parent: Option<String>,
+    pub started_at: String,
+    pub updated_at: String,
+    pub input: Json,
+    pub result: Option<Json>,
+    pub error: Option<Failure>,
+    pub waiting_on: Vec<Wait>,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+pub(crate) enum Wait {
+    /// A journal worker.
+    Pass {
+        due_at: String,
+        held: bool,
+    },
+    Activity {
+        step: Step,
+        name: String,
+        attempt: u32,
+        due_at: String,
+        held: bool,
+        last_error: Option<Failure>,
+    },
+    Timer {
+        step: Step,
+        due_at: String,
+    },
+    Child {
+        step: Step,
+        name: String,
+        id: String,
+    },
+    Signal {
+        name: String,
+    },
+}
+
+impl Client {
+    pub(crate) async fn describe(&self, id: &str) -> Result<Description, Error> {
+        let outcome = self.outcome(id).await?;
+        let (head, store) = (outcome.head, &self.store);
+        let first = store.stored_events(head.key, head.began.max(Seq::FIRST), 1).await?.pop();
+        let input = match first.map(|event| Event::decode(&event.name, &event.fields)) {
+            Some(Ok(Event::ExecutionStarted { input } | Event::ExecutionContinued { input, .. })) => input,
+            _ => Json::default(),
+        };
+        let mut waiting_on = Vec::new();
+        if !head.status.has_ended() {
+            let (messages, children) = store.pending(head.key, MAX_WAITS).await?;
+            waiting_on.extend(messages.into_iter().filter_map(wait_for));
+            waiting_on.extend(children.into_iter().filter_map(|child| {
+                Some(Wait::Child {
+                    step: child.parent?.step,
+                    name: child.workflow.to_string(),
+                    id: child.id.to_string(),
+                })
+            }));
+            waiting_on.extend(head.awaited.iter().map(|name| Wait::Signal { name: name.clone() }));
+        }
+        let parent = match head.parent {
+            Some(parent) => store.head(parent.key).await?.map(|parent| parent.id.to_string()),
+            None => None,
+        };
+        Ok(Description {
+            id: id.into(),
+            workflow: head.workflow.to_string(),
+            status: head.status,
+            parent,
+            started_at: head.created.to_string(),
+            updated_at: head.updated.to_string(),
+            input,
+            result: outcome.ending.and_then(Result::ok),
+            error: head.error.clone(),
+            waiting_on,
+            head,
+        })
+    }
+}
+
+fn wait_for(Pending { id, name, held, standing, body }: Pending) -> Option<Wait> {
+    let (step, due_at) = (id.step, standing.due.to_string());
+    match body {
+        Some(Body::Resume { .. }) => Some(Wait::Pass { due_at, held }),
+        Some(Body::Append(Event::TimerCompleted { .. })) => Some(Wait::Timer { step, due_at }),
+        Some(_) => None,
+        None => Some(Wait::Activity {
+            step,
+            name,
+            attempt: standing.failures + 1,
+            due_at,
+            held,
+            last_error: standing.last_error,
+        }),
+    }
+}
+
+/// An event as one JSON object: its number, type and time, then its fields as they are stored.
+pub(crate) fn event_json(event: &Stored) -> String {
+    let head = format!(r#"{{"seq":{},"type":{},"at":"{}""#, event.seq.0, serde_json::json!(event.name), event.at);
+    let readable = serde_json::from_str::<serde::de::IgnoredAny>(&event.fields).is_ok();
+    match event.fields.trim().strip_prefix('{').filter(|_| readable).map(str::trim_start) {
+        Some("}") => head + "}",
+        Some(fields) => format!("{head},{fields}"),
+        None => format!(r#"{head},"unreadable":{}}}"#, serde_json::json!(event.fields)),
+    }
+}

@@ -1,0 +1,110 @@
+//! Starting runs, and reaching them afterwards. Every call is safe to repeat, and is repeated if the database blinks.
+
+mod batch;
+#[cfg(feature = "cli")]
+mod describe;
+mod run;
+mod signal;
+mod start;
+
+use std::{fmt, sync::Arc, time::Duration};
+
+use serde::Serialize;
+use tokio::time::{Instant, sleep};
+
+use self::batch::Batches;
+#[cfg(feature = "cli")]
+pub(crate) use self::describe::{Description, Wait, event_json};
+pub use self::{run::Run, signal::Sending, start::Start};
+use crate::{contract::Workflow, error::Error, journal::Json, store::Store};
+
+/// How long a transaction of a client that froze keeps its locks.
+const LEASE: Duration = Duration::from_secs(30);
+
+/// The way in for programs that start runs. It is cheap to clone, and calls made at the same time share transactions.
+///
+/// ```no_run
+/// # use durable_worker::{Client, Signal, Workflow};
+/// const CHECKOUT: Workflow<u64, String> = Workflow::new("checkout");
+/// const APPROVE: Signal<bool> = Signal::new("approve");
+///
+/// # async fn example() -> Result<(), durable_worker::Error> {
+/// let client = Client::connect("durable.db").await?;
+/// let run = client.start(CHECKOUT, &1999).id("order-42").await?;
+/// run.signal(APPROVE, &true).await?;
+/// let receipt: String = run.result().await?;
+/// # Ok(()) }
+/// ```
+#[derive(Clone)]
+pub struct Client {
+    pub(crate) store: Arc<Store>,
+    batches: Batches,
+}
+
+impl Client {
+    /// Connects to a database that has been set up: a path or `sqlite:PATH`, `postgres://…`, `mysql://…` or
+    /// `mariadb://…`.
+    pub async fn connect(url: &str) -> Result<Self, Error> {
+        let store = Arc::new(Store::new(url, None, LEASE)?);
+        retrying(|| store.check_schema()).await?;
+        Ok(Self { batches: Batches::spawn(&store), store })
+    }
+
+    /// Creates or upgrades the tables, as `durable setup` does, and connects. Many may do this at once.
+    pub async fn setup(url: &str) -> Result<Self, Error> {
+        let store = Arc::new(Store::new(url, None, LEASE)?);
+        retrying(|| store.setup()).await?;
+        Ok(Self { batches: Batches::spawn(&store), store })
+    }
+
+    /// Starts a run when awaited. Once that returns, the run survives any crash.
+    pub fn start<I: Serialize, O>(&self, workflow: Workflow<I, O>, input: &I) -> Start<'static, O> {
+        Start::new(self, workflow.name, Json::encode("input", input))
+    }
+
+    /// [`start`](Self::start), for a workflow whose name is not known until the program runs.
+    pub fn start_by_name(&self, workflow: &str, input: &impl Serialize) -> Start<'static, Json> {
+        Start::new(self, workflow, Json::encode("input", input))
+    }
+
+    /// A handle on the run with this id, whose result is an `O`. Whether it exists shows when the handle is used.
+    pub fn run<O>(&self, id: &str) -> Run<O> {
+        Run::new(self.clone(), id.into())
+    }
+}
+
+impl fmt::Debug for Client {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Client").field(&self.store.label()).finish()
+    }
+}
+
+/// Repeats a call that found the database unavailable, at least once and for about two seconds.
+async fn retrying<T, F: Future<Output = Result<T, Error>>>(mut call: impl FnMut() -> F) -> Result<T, Error> {
+    let (mut patience, mut pause) = (None, Duration::from_millis(5));
+    loop {
+        match call().await {
+            Err(Error::Unavailable(_))
+                if Instant::now() < *patience.get_or_insert(Instant::now() + Duration::from_secs(2)) =>
+            {
+                sleep(pause.mul_f64(0.5 + fastrand::f64())).await;
+                pause *= 2;
+            }
+            outcome => return outcome,
+        }
+    }
+}
+
+/// Asks until there is an answer, through any outage. It lags by at most a tenth of the time waited, or 250 ms.
+async fn polling<T, F: Future<Output = Result<Option<T>, Error>>>(mut ask: impl FnMut() -> F) -> Result<T, Error> {
+    let began = Instant::now();
+    loop {
+        match ask().await {
+            Ok(Some(answer)) => return Ok(answer),
+            Ok(None) | Err(Error::Unavailable(_)) => {
+                sleep((began.elapsed() / 10).min(Duration::from_millis(250))).await
+            }
+            Err(error) => return Err(error),
+        }
+    }
+}

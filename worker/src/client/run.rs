@@ -1,0 +1,172 @@
+//! A handle on one run.
+
+use std::{fmt, marker::PhantomData, time::Duration};
+
+use serde::{Serialize, de::DeserializeOwned};
+
+use super::{Client, Sending, polling, retrying};
+use crate::{
+    contract::{Query, Signal, Update},
+    error::Error,
+    journal::{Event, Failure, Json, Status, check_id, check_name, kind},
+    store::{Head, Outcome, Retry, append_to},
+};
+
+const QUERY_PATIENCE: Duration = Duration::from_secs(30);
+
+/// A run whose result is an `O`.
+///
+/// ```no_run
+/// # use durable_worker::{Client, Query, Status, Update};
+/// # const ADD: Update<u64, u64> = Update::new("add");
+/// # const TOTAL: Query<(), u64> = Query::new("total");
+/// # async fn example(client: Client) -> Result<(), durable_worker::Error> {
+/// let cart = client.run::<u64>("cart-7");
+/// let total = cart.update(ADD, &1999).key("click-1").await?;
+/// assert_eq!(cart.query(TOTAL, &()).await?, total);
+/// match cart.status().await? {
+///     Status::Failed | Status::Stalled => cart.retry().await?,
+///     _ => cart.cancel().await?,
+/// }
+/// # Ok(()) }
+/// ```
+pub struct Run<O> {
+    client: Client,
+    id: String,
+    result: PhantomData<fn() -> O>,
+}
+
+impl<O> Run<O> {
+    pub(super) fn new(client: Client, id: String) -> Self {
+        Self { client, id, result: PhantomData }
+    }
+
+    /// The run's id.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// Where the run stands now.
+    pub async fn status(&self) -> Result<Status, Error> {
+        Ok(self.client.outcome(&self.id).await?.head.status)
+    }
+
+    /// Waits until the run ends, through stalls and outages; put a timeout around it if you need one. A run that did
+    /// not complete gives [`Error::Failed`].
+    pub async fn result(&self) -> Result<O, Error>
+    where
+        O: DeserializeOwned,
+    {
+        check_id("run's id", &self.id)?;
+        let outcome = polling(|| async { Ok(self.client.batches.read(&self.id).await?.ending) }).await?;
+        Ok(outcome.map_err(Error::Failed)?.decode("run's result")?)
+    }
+
+    /// Sends a signal when awaited. Once that returns the signal is in the journal, where it waits to be received.
+    pub fn signal<T: Serialize>(&self, signal: Signal<T>, payload: &T) -> Sending<'static> {
+        self.signal_by_name(signal.name, payload)
+    }
+
+    /// [`signal`](Self::signal), for a name that is not known until the program runs.
+    pub fn signal_by_name(&self, name: &str, payload: &impl Serialize) -> Sending<'static> {
+        Sending::new(&self.client, &self.id, name, Json::encode("signal's payload", payload), false)
+    }
+
+    /// Sends an update when awaited, and waits for the workflow's answer. A rejection is [`Error::Failed`].
+    pub fn update<T: Serialize, A>(&self, update: Update<T, A>, payload: &T) -> Sending<'static, A> {
+        self.update_by_name(update.name, payload)
+    }
+
+    pub(crate) fn update_by_name<A>(&self, name: &str, payload: &impl Serialize) -> Sending<'static, A> {
+        Sending::new(&self.client, &self.id, name, Json::encode("update's payload", payload), true)
+    }
+
+    /// Asks a worker about the run, which may have ended. The answer reflects all that was confirmed before this call.
+    /// It gives up after 30 seconds.
+    pub async fn query<T: Serialize, A: DeserializeOwned>(&self, query: Query<T, A>, argument: &T) -> Result<A, Error> {
+        let argument = Json::encode("query's argument", argument)?;
+        Ok(self.query_by_name(query.name, argument, QUERY_PATIENCE).await?.decode("query's answer")?)
+    }
+
+    pub(crate) async fn query_by_name(&self, name: &str, argument: Json, patience: Duration) -> Result<Json, Error> {
+        check_name("query's name", name)?;
+        let (store, head) = (&self.client.store, self.client.outcome(&self.id).await?.head);
+        head.check_format()?;
+        let question = retrying(|| store.ask(&head, name, argument.clone(), patience)).await?;
+        let unanswered = |_| {
+            let (waited, workflow) = (humantime::format_duration(patience), &head.workflow);
+            Error::Timeout(format!(
+                "no answer in {waited}: check that the run has begun, and a journal worker has {workflow:?}"
+            ))
+        };
+        tokio::time::timeout(patience, polling(|| store.collect(question)))
+            .await
+            .map_err(unanswered)??
+            .map_err(Error::Failed)
+    }
+
+    /// Asks the run to stop. Its running attempts are stopped and its waits end, once, so that it can compensate.
+    pub async fn cancel(&self) -> Result<(), Error> {
+        self.client.append(&self.id, &Event::CancelRequested { error: Failure::cancelled() }).await.map(drop)
+    }
+
+    /// Ends the run now, without running any of its code.
+    pub async fn terminate(&self, reason: &str) -> Result<(), Error> {
+        let reason = Failure::new(kind::TERMINATED, reason).message().into();
+        match self.client.append(&self.id, &Event::ExecutionTerminated { reason }).await {
+            Ok(_) | Err(Error::RunEnded { status: Status::Terminated, .. }) => Ok(()),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Has a failed or stalled run go on. The step that failed gets fresh attempts under the same idempotency key,
+    /// and nothing that completed runs again. A run that has compensated gives [`Error::Conflict`].
+    pub async fn retry(&self) -> Result<(), Error> {
+        self.retry_with(Retry::Onward).await
+    }
+
+    /// Like [`retry`](Self::retry), and cuts short any wait between attempts, also in a run that is running.
+    pub async fn retry_now(&self) -> Result<(), Error> {
+        self.retry_with(Retry::Now).await
+    }
+
+    /// Begins a run that did not complete afresh, with the same id and input. Its steps get new idempotency keys.
+    pub async fn retry_from_start(&self) -> Result<(), Error> {
+        self.retry_with(Retry::FromStart).await
+    }
+
+    async fn retry_with(&self, how: Retry) -> Result<(), Error> {
+        check_id("run's id", &self.id)?;
+        retrying(|| self.client.store.retry(&self.id, how)).await
+    }
+}
+
+impl Client {
+    pub(crate) async fn outcome(&self, id: &str) -> Result<Outcome, Error> {
+        check_id("run's id", id)?;
+        retrying(|| self.batches.read(id)).await
+    }
+
+    pub(super) async fn append(&self, id: &str, event: &Event) -> Result<Head, Error> {
+        check_id("run's id", id)?;
+        retrying(|| async {
+            let mut tx = self.store.write().await?;
+            let appended = append_to(&mut tx, id, event.clone()).await?;
+            tx.commit_and_ring().await?;
+            appended
+        })
+        .await
+    }
+}
+
+impl<O> Clone for Run<O> {
+    fn clone(&self) -> Self {
+        Self::new(self.client.clone(), self.id.clone())
+    }
+}
+
+impl<O> fmt::Debug for Run<O> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Run").field(&self.id).finish()
+    }
+}

@@ -1,0 +1,104 @@
+//! The options of one signal or update.
+
+use std::{fmt, marker::PhantomData};
+
+use futures_util::future::BoxFuture;
+use serde::de::DeserializeOwned;
+
+use super::{Client, polling};
+use crate::{
+    error::Error,
+    journal::{Event, Invalid, Json, Once, check_id, check_name},
+    store::{Head, Joinable, Tx, append_to},
+};
+
+/// A signal or update about to be sent. Set its options, then await it; an update gives its answer `A`.
+#[must_use = "nothing is sent until this is awaited"]
+pub struct Sending<'c, A = ()> {
+    letter: Letter,
+    within: Option<&'c mut dyn Joinable>,
+    answer: PhantomData<fn() -> A>,
+}
+
+struct Letter {
+    client: Client,
+    run: String,
+    name: String,
+    key: String,
+    payload: Result<Json, Invalid>,
+    wants_answer: bool,
+}
+
+impl<A> Sending<'_, A> {
+    pub(super) fn new(
+        client: &Client,
+        run: &str,
+        name: &str,
+        payload: Result<Json, Invalid>,
+        wants_answer: bool,
+    ) -> Self {
+        let (client, key) = (client.clone(), uuid::Uuid::now_v7().to_string());
+        let letter = Letter { client, run: run.into(), name: name.into(), key, payload, wants_answer };
+        Self { letter, within: None, answer: PhantomData }
+    }
+
+    /// A run gets one signal for each key, however often it is sent; an update that is sent again gets its first
+    /// answer. Use the id of whatever caused it, such as a webhook's.
+    pub fn key(mut self, key: impl Into<String>) -> Self {
+        self.letter.key = key.into();
+        self
+    }
+}
+
+impl Sending<'_, ()> {
+    /// Sends the signal inside your own transaction, as [`Start::within`](crate::Start::within) does. The run waits
+    /// until that transaction ends, so keep it short. An update sent this way is not waited for.
+    pub fn within(self, transaction: &mut impl Joinable) -> Sending<'_> {
+        Sending {
+            letter: Letter { wants_answer: false, ..self.letter },
+            within: Some(transaction),
+            answer: PhantomData,
+        }
+    }
+}
+
+impl<'c, A: DeserializeOwned + 'static> IntoFuture for Sending<'c, A> {
+    type Output = Result<A, Error>;
+    type IntoFuture = BoxFuture<'c, Self::Output>;
+
+    fn into_future(self) -> Self::IntoFuture {
+        let Self { letter: Letter { client, run, name, key, payload, wants_answer }, within, .. } = self;
+        Box::pin(async move {
+            check_id("run's id", &run)?;
+            check_name("signal's name", &name)?;
+            check_id("signal's key", &key)?;
+            let event = Event::SignalReceived { name, key: key.clone(), payload: payload? };
+            let head = match within {
+                Some(connection) => append_to(&mut Tx::join(connection).await?, &run, event).await??,
+                None => client.append(&run, &event).await?,
+            };
+            let answer =
+                if wants_answer { polling(|| answer_to(&client, &head, &key)).await? } else { Json::default() };
+            Ok(answer.decode("update's answer")?)
+        })
+    }
+}
+
+async fn answer_to(client: &Client, run: &Head, key: &str) -> Result<Option<Json>, Error> {
+    // Read first: an answer cannot follow the run's end.
+    let now = client.batches.read(&run.id).await?.head;
+    match client.store.event_tagged(run.key, Once::answer(key)).await? {
+        Some(Event::SignalAnswered { answer, .. }) => Ok(Some(answer)),
+        Some(Event::SignalRejected { error, .. }) => Err(Error::Failed(error)),
+        _ => now.check_live().map(|()| None),
+    }
+}
+
+impl<A> fmt::Debug for Sending<'_, A> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Sending")
+            .field("run", &self.letter.run)
+            .field("name", &self.letter.name)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,179 @@
+//! The constants that give workflows, activities and signals a stable name and their types. A caller needs only these.
+
+use std::{fmt, marker::PhantomData, time::Duration};
+
+use serde::{Deserialize, Serialize};
+
+use crate::journal::{ParentClose, Policy, millis};
+
+/// A workflow's name, input `I` and result `O`.
+///
+/// ```
+/// const CHECKOUT: durable_worker::Workflow<u64, String> = durable_worker::Workflow::new("checkout");
+/// ```
+pub struct Workflow<I, O> {
+    pub(crate) name: &'static str,
+    pub(crate) on_parent_close: ParentClose,
+    types: PhantomData<fn(I) -> O>,
+}
+
+impl<I, O> Workflow<I, O> {
+    /// The name is stored with each run, so keep it once runs exist.
+    pub const fn new(name: &'static str) -> Self {
+        Self { name, on_parent_close: ParentClose::Cancel, types: PhantomData }
+    }
+
+    /// What becomes of a run of this workflow, started as a child, when its parent ends or stops waiting for it.
+    pub const fn on_parent_close(mut self, policy: ParentClose) -> Self {
+        self.on_parent_close = policy;
+        self
+    }
+}
+
+/// An activity's name, input `I`, result `O`, typed error `E`, and the rules for attempting it.
+///
+/// Unless told otherwise it gets 20 attempts with no time limit, a second apart at first and doubling up to an hour.
+///
+/// ```
+/// use std::time::Duration;
+/// use durable_worker::Activity;
+///
+/// const CHARGE: Activity<u64, String> =
+///     Activity::new("charge").attempts(5).attempt_timeout(Duration::from_secs(30)).stall_when_exhausted();
+/// const IMPORT: Activity<String, u64> =
+///     Activity::new("import").heartbeat_timeout(Duration::from_secs(10)).deadline(Duration::from_secs(3600));
+/// const SEND_SMS: Activity<String, ()> = Activity::new("send_sms").at_most_once();
+/// ```
+pub struct Activity<I, O, E = Never> {
+    pub(crate) name: &'static str,
+    pub(crate) policy: Policy,
+    types: PhantomData<fn(I) -> Result<O, E>>,
+}
+
+impl<I, O, E> Activity<I, O, E> {
+    /// The name is stored with each step, so keep it once runs exist.
+    pub const fn new(name: &'static str) -> Self {
+        Self { name, policy: Policy::DEFAULT, types: PhantomData }
+    }
+
+    /// How many attempts it gets, the first included. An attempt that a crash interrupts is not counted.
+    pub const fn attempts(mut self, attempts: u32) -> Self {
+        assert!(attempts > 0, "an activity needs at least one attempt");
+        self.policy.attempts = Some(attempts);
+        self
+    }
+
+    /// The wait before the second attempt. It doubles each time, with up to a quarter added at random.
+    pub const fn backoff(mut self, first: Duration) -> Self {
+        self.policy.backoff_ms = Some(millis(first));
+        self
+    }
+
+    /// The longest wait between attempts.
+    pub const fn max_backoff(mut self, cap: Duration) -> Self {
+        self.policy.max_backoff_ms = Some(millis(cap));
+        self
+    }
+
+    /// An attempt that takes longer is stopped, and counts as failed.
+    pub const fn attempt_timeout(mut self, timeout: Duration) -> Self {
+        self.policy.attempt_timeout_ms = Some(millis(timeout));
+        self
+    }
+
+    /// An attempt that goes this long without a [heartbeat](crate::Attempt::heartbeat) is stopped, and counts as failed.
+    /// This is for code that hangs: a crash is noticed without it.
+    pub const fn heartbeat_timeout(mut self, timeout: Duration) -> Self {
+        self.policy.heartbeat_timeout_ms = Some(millis(timeout));
+        self
+    }
+
+    /// The activity fails this long after it was scheduled, however that time was spent.
+    pub const fn deadline(mut self, deadline: Duration) -> Self {
+        self.policy.deadline_ms = Some(millis(deadline));
+        self
+    }
+
+    /// It gets one attempt, and if a crash interrupts that, it fails as `interrupted` instead of running again.
+    pub const fn at_most_once(mut self) -> Self {
+        self.policy.at_most_once = true;
+        self
+    }
+
+    /// When its attempts run out the run stalls until it is retried, and the workflow sees no failure.
+    pub const fn stall_when_exhausted(mut self) -> Self {
+        self.policy.stall_when_exhausted = true;
+        self
+    }
+}
+
+/// The typed error of an activity that has none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Never {}
+
+/// A signal's name and payload `T`. See [`Context::receive`](crate::Context::receive).
+pub struct Signal<T> {
+    pub(crate) name: &'static str,
+    types: PhantomData<fn(T)>,
+}
+
+impl<T> Signal<T> {
+    /// The name that senders use.
+    pub const fn new(name: &'static str) -> Self {
+        Self { name, types: PhantomData }
+    }
+}
+
+/// A signal with a payload `T` and an answer `A`. See [`Context::receive_update`](crate::Context::receive_update).
+pub struct Update<T, A> {
+    pub(crate) name: &'static str,
+    types: PhantomData<fn(T) -> A>,
+}
+
+impl<T, A> Update<T, A> {
+    /// The name that senders use. Updates and signals share their names.
+    pub const fn new(name: &'static str) -> Self {
+        Self { name, types: PhantomData }
+    }
+}
+
+/// A read-only question with an argument `T` and an answer `A`. See [`Context::on_query`](crate::Context::on_query).
+pub struct Query<T, A> {
+    pub(crate) name: &'static str,
+    types: PhantomData<fn(T) -> A>,
+}
+
+impl<T, A> Query<T, A> {
+    /// The name that callers use.
+    pub const fn new(name: &'static str) -> Self {
+        Self { name, types: PhantomData }
+    }
+}
+
+/// Deriving these would demand them of the type parameters too.
+macro_rules! contract {
+    ($($contract:ident<$($type:ident),+>),+) => {$(
+        impl<$($type),+> $contract<$($type),+> {
+            /// The name that it was given.
+            pub const fn name(&self) -> &'static str {
+                self.name
+            }
+        }
+
+        impl<$($type),+> Copy for $contract<$($type),+> {}
+
+        impl<$($type),+> Clone for $contract<$($type),+> {
+            fn clone(&self) -> Self {
+                *self
+            }
+        }
+
+        impl<$($type),+> fmt::Debug for $contract<$($type),+> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.debug_tuple(stringify!($contract)).field(&self.name).finish()
+            }
+        }
+    )+};
+}
+
+contract!(Workflow<I, O>, Activity<I, O, E>, Signal<T>, Update<T, A>, Query<T, A>);

@@ -1,0 +1,247 @@
+//! The events of a journal. Some are fed to the workflow, in order; the rest record what it decided.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Failure, Json, ParentClose, Policy, RunKey, Seq, Status, Step, Timestamp, kind};
+
+/// An event in its place.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Entry {
+    pub seq: Seq,
+    pub at: Timestamp,
+    pub event: Event,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Event {
+    ExecutionStarted {
+        input: Json,
+    },
+    /// The workflow begins afresh, and replay starts here. Events and steps go on counting.
+    ExecutionContinued {
+        input: Json,
+        first_step: Step,
+        /// Earlier events that the workflow had not received. Of those, signals and requests to cancel still reach it.
+        unreceived: Vec<Seq>,
+        /// The changes marked so far.
+        changes: Vec<String>,
+    },
+    ExecutionRetried {},
+    ExecutionCompleted {
+        result: Json,
+    },
+    ExecutionFailed {
+        error: Failure,
+        retry: RetryFrom,
+    },
+    ExecutionCancelled {},
+    ExecutionTerminated {
+        reason: String,
+    },
+    CancelRequested {
+        error: Failure,
+    },
+    ActivityScheduled(ScheduledActivity),
+    ActivityCompleted {
+        step: Step,
+        result: Json,
+        attempt: u32,
+        /// How often its worker was lost on the way.
+        interruptions: u32,
+    },
+    ActivityFailed {
+        step: Step,
+        error: Failure,
+        /// Absent when no attempt caused the failure.
+        attempt: Option<u32>,
+    },
+    TimerScheduled {
+        step: Step,
+        delay_ms: i64,
+    },
+    TimerCompleted {
+        step: Step,
+    },
+    ChildScheduled(Child),
+    ChildCompleted {
+        step: Step,
+        result: Json,
+    },
+    ChildFailed {
+        step: Step,
+        error: Failure,
+    },
+    StepCancelled {
+        step: Step,
+    },
+    SignalReceived {
+        name: String,
+        key: String,
+        payload: Json,
+    },
+    SignalAnswered {
+        key: String,
+        answer: Json,
+    },
+    SignalRejected {
+        key: String,
+        error: Failure,
+    },
+    ValueRecorded {
+        step: Step,
+        name: String,
+        value: Json,
+    },
+    VersionMarked {
+        change: String,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ScheduledActivity {
+    pub step: Step,
+    pub name: String,
+    pub input: Json,
+    pub policy: Policy,
+    /// The step that the workflow made, when this is a successor that a retry gave it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub succeeds: Option<Step>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Child {
+    pub step: Step,
+    pub name: String,
+    pub id: String,
+    pub key: RunKey,
+    pub input: Json,
+    pub on_parent_close: ParentClose,
+    /// As in [`ScheduledActivity`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub succeeds: Option<Step>,
+}
+
+/// Where a failed run can be taken up again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum RetryFrom {
+    /// This step's failure ended the run directly.
+    Step(Step),
+    /// No step is to blame.
+    Pass,
+    /// The workflow has acted on a failure, so only beginning afresh is sound.
+    Start,
+}
+
+/// Something that a journal holds at most once. A unique index enforces it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Once(pub String);
+
+impl Once {
+    pub fn outcome(step: Step) -> Self {
+        Self(format!("step:{step}"))
+    }
+
+    pub fn answer(key: &str) -> Self {
+        Self(format!("answer:{key}"))
+    }
+
+    pub fn change(change: &str) -> Self {
+        Self(format!("change:{change}"))
+    }
+}
+
+impl Event {
+    /// A failure that the engine found, and that no step is to blame for.
+    pub fn failed(error: Failure) -> Self {
+        Self::ExecutionFailed { error, retry: RetryFrom::Pass }
+    }
+
+    /// The step that this event opens.
+    pub fn opens(&self) -> Option<Step> {
+        match self {
+            Self::ActivityScheduled(ScheduledActivity { step, .. })
+            | Self::TimerScheduled { step, .. }
+            | Self::ChildScheduled(Child { step, .. }) => Some(*step),
+            _ => None,
+        }
+    }
+
+    /// The step that this event gives a number to, whether or not it then waits.
+    pub fn creates(&self) -> Option<Step> {
+        match self {
+            Self::ValueRecorded { step, .. } => Some(*step),
+            _ => self.opens(),
+        }
+    }
+
+    /// The step that the one this event opens stands in for.
+    pub fn succeeds(&self) -> Option<Step> {
+        match self {
+            Self::ActivityScheduled(ScheduledActivity { succeeds, .. })
+            | Self::ChildScheduled(Child { succeeds, .. }) => *succeeds,
+            _ => None,
+        }
+    }
+
+    /// The step whose outcome this event is.
+    pub fn closes(&self) -> Option<Step> {
+        match self {
+            Self::ActivityCompleted { step, .. }
+            | Self::ActivityFailed { step, .. }
+            | Self::TimerCompleted { step }
+            | Self::ChildCompleted { step, .. }
+            | Self::ChildFailed { step, .. }
+            | Self::StepCancelled { step } => Some(*step),
+            _ => None,
+        }
+    }
+
+    /// The status and the outcome that this event ends its run with.
+    pub fn ending(&self) -> Option<(Status, Result<Json, Failure>)> {
+        Some(match self {
+            Self::ExecutionCompleted { result } => (Status::Completed, Ok(result.clone())),
+            Self::ExecutionFailed { error, .. } => (Status::Failed, Err(error.clone())),
+            Self::ExecutionCancelled {} => (Status::Cancelled, Err(Failure::cancelled())),
+            Self::ExecutionTerminated { reason } => (Status::Terminated, Err(Failure::new(kind::TERMINATED, reason))),
+            _ => return None,
+        })
+    }
+
+    /// If this continues the run, has it carry events that its pass never read, and returns true.
+    pub fn carry(&mut self, unread: impl IntoIterator<Item = Seq>) -> bool {
+        let Self::ExecutionContinued { unreceived, .. } = self else { return false };
+        unreceived.extend(unread);
+        true
+    }
+
+    /// The event that tells a parent how the child of its `step` ended.
+    pub fn child_ended(step: Step, outcome: Result<Json, Failure>) -> Self {
+        match outcome {
+            Ok(result) => Self::ChildCompleted { step, result },
+            Err(error) => Self::ChildFailed { step, error },
+        }
+    }
+
+    /// `began` is where the run last began: it can be cancelled once each time.
+    pub fn once(&self, began: Seq) -> Option<Once> {
+        match self {
+            Self::SignalReceived { key, .. } => Some(Once(format!("signal:{key}"))),
+            Self::SignalAnswered { key, .. } | Self::SignalRejected { key, .. } => Some(Once::answer(key)),
+            Self::VersionMarked { change } => Some(Once::change(change)),
+            Self::CancelRequested { .. } => Some(Once(format!("cancel:{}", began.0))),
+            _ => self.closes().map(Once::outcome),
+        }
+    }
+
+    /// The event as it is stored: its type, and a JSON object of its fields.
+    pub fn encode(&self) -> (String, String) {
+        let tagged = serde_json::to_string(self).expect("events hold only what JSON can");
+        let (name, fields) = tagged[2..tagged.len() - 1].split_once("\":").expect(r#"serde writes {"Type":{…}}"#);
+        (name.to_owned(), fields.to_owned())
+    }
+
+    pub fn decode(name: &str, fields: &str) -> serde_json::Result<Self> {
+        serde_json::from_str(&format!(r#"{{"{name}":{fields}}}"#))
+    }
+}

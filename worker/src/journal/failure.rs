@@ -1,0 +1,161 @@
+//! Why a step or a run did not produce a result.
+
+use std::{any::Any, fmt};
+
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use super::{Invalid, Json};
+
+const MAX_MESSAGE_BYTES: usize = 16 * 1024;
+
+/// The kinds of failure that the engine makes.
+pub(crate) mod kind {
+    pub const ERROR: &str = "error";
+    pub const TYPED: &str = "typed";
+    pub const PANIC: &str = "panic";
+    pub const PAYLOAD: &str = "payload";
+    pub const TIMEOUT: &str = "timeout";
+    pub const INTERRUPTED: &str = "interrupted";
+    pub const DEATHS: &str = "deaths";
+    pub const CANCELLED: &str = "cancelled";
+    pub const DEADLINE: &str = "deadline";
+    pub const TERMINATED: &str = "terminated";
+    pub const CONFLICT: &str = "conflict";
+    pub const UNKNOWN_TYPE: &str = "unknown_type";
+    pub const UNREADABLE: &str = "unreadable";
+    pub const DIVERGED: &str = "diverged";
+    pub const NOT_DURABLE: &str = "not_durable";
+    pub const GIVE_BACKS: &str = "give_backs";
+    pub const LIMIT: &str = "limit";
+}
+
+/// Why a step or a run did not produce a result. It is a workflow's error type, and `?` makes one of any error.
+///
+/// ```
+/// let failure = durable_worker::Failure::new("out_of_stock", "no more of SKU 7");
+/// assert_eq!(failure.to_string(), "out_of_stock: no more of SKU 7");
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Failure {
+    kind: String,
+    message: String,
+    #[serde(default)]
+    details: Json,
+    retryable: bool,
+}
+
+impl Failure {
+    /// A failure of a kind that you name. Text past 16 KiB is cut.
+    pub fn new(kind: &str, message: impl fmt::Display) -> Self {
+        Self { kind: cut(kind.into()), message: cut(message.to_string()), details: Json::default(), retryable: false }
+    }
+
+    /// A short name for what went wrong, such as `error`, `timeout` or `cancelled`.
+    pub fn kind(&self) -> &str {
+        &self.kind
+    }
+
+    /// What went wrong, for people.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// An activity's typed error, if this failure carries one of type `T`.
+    pub fn details<T: DeserializeOwned>(&self) -> Option<T> {
+        (self.kind == kind::TYPED).then(|| self.details.decode("error").ok()).flatten()
+    }
+
+    /// Whether another attempt could have succeeded.
+    pub fn is_retryable(&self) -> bool {
+        self.retryable
+    }
+
+    /// Whether the wait was cut short by a request to cancel, or by the run's deadline.
+    pub fn is_cancelled(&self) -> bool {
+        self.kind == kind::CANCELLED || self.kind == kind::DEADLINE
+    }
+
+    pub(crate) fn cancelled() -> Self {
+        Self::new(kind::CANCELLED, "the run was cancelled")
+    }
+
+    pub(crate) fn past_deadline(activity: &str) -> Self {
+        Self::new(kind::TIMEOUT, format_args!("the activity {activity:?} passed its deadline"))
+    }
+
+    pub(crate) fn interrupted(activity: &str) -> Self {
+        let message =
+            format!("the at-most-once activity {activity:?} was interrupted, and may or may not have happened");
+        Self::new(kind::INTERRUPTED, message)
+    }
+
+    /// The cause of a stall, when this was the failure of an activity's last attempt.
+    pub(crate) fn exhausted(self, activity: &str) -> Self {
+        let message =
+            format!("the activity {activity:?} has no attempts left, and waits for durable retry: {}", self.message);
+        Self { message: cut(message), ..self }
+    }
+
+    pub(crate) fn retryable(self) -> Self {
+        Self { retryable: true, ..self }
+    }
+
+    pub(crate) fn typed<E: Serialize>(error: &E) -> Self {
+        match Json::encode("typed error", error) {
+            Ok(details) => Self { details: details.clone(), ..Self::new(kind::TYPED, details) },
+            Err(invalid) => Self::invalid(invalid),
+        }
+    }
+
+    pub(crate) fn invalid(invalid: Invalid) -> Self {
+        Self::new(kind::PAYLOAD, invalid)
+    }
+
+    pub(crate) fn panicked(panic: &(dyn Any + Send)) -> Self {
+        let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        Self::new(kind::PANIC, text.unwrap_or("a panic with no message"))
+    }
+
+    /// The error's message, followed by those of its causes.
+    pub(crate) fn describing(error: &dyn std::error::Error) -> Self {
+        let mut message = error.to_string();
+        for cause in std::iter::successors(error.source(), |cause| cause.source()).map(ToString::to_string) {
+            if !message.ends_with(&cause) {
+                message = format!("{message}: {cause}");
+            }
+        }
+        Self::new(kind::ERROR, message)
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.kind, self.message)
+    }
+}
+
+impl<E: std::error::Error> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Self::describing(&error)
+    }
+}
+
+fn cut(mut text: String) -> String {
+    if text.len() > MAX_MESSAGE_BYTES {
+        text.truncate(text.floor_char_boundary(MAX_MESSAGE_BYTES - '…'.len_utf8()));
+        text.push('…');
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn long_text_is_cut_between_characters() {
+        let failure = Failure::new("error", "é".repeat(MAX_MESSAGE_BYTES));
+        assert_eq!(failure.message().len(), MAX_MESSAGE_BYTES - 1);
+        assert!(failure.message().ends_with("é…"));
+    }
+}

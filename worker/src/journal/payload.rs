@@ -1,0 +1,147 @@
+//! Users' values: JSON, kept as it was written, within the limits of size and depth.
+
+use std::{collections::BTreeMap, fmt, str::FromStr, sync::Arc};
+
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_json::value::RawValue;
+
+use super::Invalid;
+
+const MAX_DEPTH: usize = 100;
+
+/// Any JSON value, kept exactly as it was written. Use it as an input or result type to pass a value on unread.
+///
+/// ```
+/// let price: durable_worker::Json = "1.10".parse()?;
+/// assert_eq!(price.as_str(), "1.10");
+/// # Ok::<(), serde_json::Error>(())
+/// ```
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Json(Arc<RawValue>);
+
+impl Json {
+    pub(crate) const MAX_BYTES: usize = 4 * 1024 * 1024;
+
+    /// The JSON text.
+    pub fn as_str(&self) -> &str {
+        self.0.get()
+    }
+
+    /// `what` names the value in the error.
+    pub(crate) fn encode<T: Serialize + ?Sized>(what: &str, value: &T) -> Result<Self, Invalid> {
+        let raw = serde_json::value::to_raw_value(value)
+            .map_err(|error| Invalid::Malformed(format!("the {what} cannot be written as JSON: {error}")))?;
+        let bytes = raw.get().len();
+        if bytes > Self::MAX_BYTES {
+            let remedy = "store it elsewhere and pass a reference";
+            return Err(Invalid::TooLarge(format!("the {what} is {bytes} bytes, over the limit of 4 MiB: {remedy}")));
+        }
+        if depth(raw.get()) > MAX_DEPTH {
+            return Err(Invalid::TooLarge(format!(
+                "the {what} is nested over the limit of {MAX_DEPTH} deep: flatten it"
+            )));
+        }
+        Ok(Self(raw.into()))
+    }
+
+    pub(crate) fn decode<T: DeserializeOwned>(&self, what: &str) -> Result<T, Invalid> {
+        serde_json::from_str(self.as_str())
+            .map_err(|error| Invalid::Malformed(format!("the {what} does not have the expected type: {error}")))
+    }
+
+    /// Equality that ignores spacing, escapes and the order of keys. Numbers compare as written, so none is rounded.
+    pub(crate) fn means_the_same(&self, other: &Self) -> bool {
+        same(&self.0, &other.0)
+    }
+}
+
+/// `null`.
+impl Default for Json {
+    fn default() -> Self {
+        Self(RawValue::NULL.to_owned().into())
+    }
+}
+
+impl FromStr for Json {
+    type Err = serde_json::Error;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        serde_json::from_str(text)
+    }
+}
+
+/// Compares the text.
+impl PartialEq for Json {
+    fn eq(&self, other: &Self) -> bool {
+        self.as_str() == other.as_str()
+    }
+}
+
+impl Eq for Json {}
+
+impl fmt::Display for Json {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}
+
+impl fmt::Debug for Json {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}
+
+fn depth(json: &str) -> usize {
+    let (mut depth, mut deepest, mut in_string) = (0, 0, false);
+    let mut bytes = json.bytes();
+    while let Some(byte) = bytes.next() {
+        match (in_string, byte) {
+            (_, b'"') => in_string = !in_string,
+            (true, b'\\') => drop(bytes.next()),
+            (false, b'[' | b'{') => depth += 1,
+            (false, b']' | b'}') => depth -= 1,
+            _ => {}
+        }
+        deepest = deepest.max(depth);
+    }
+    deepest
+}
+
+fn same(a: &RawValue, b: &RawValue) -> bool {
+    fn both<'a, T: Deserialize<'a>>(a: &'a RawValue, b: &'a RawValue) -> Option<(T, T)> {
+        serde_json::from_str(a.get()).ok().zip(serde_json::from_str(b.get()).ok())
+    }
+    if a.get() == b.get() {
+        true
+    } else if let Some((a, b)) = both::<Vec<&RawValue>>(a, b) {
+        a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b))
+    } else if let Some((a, b)) = both::<BTreeMap<String, &RawValue>>(a, b) {
+        a.keys().eq(b.keys()) && a.values().zip(b.values()).all(|(a, b)| same(a, b))
+    } else {
+        both::<String>(a, b).is_some_and(|(a, b)| a == b)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn json(text: &str) -> Json {
+        text.parse().unwrap()
+    }
+
+    #[test]
+    fn depth_is_limited_and_brackets_in_strings_do_not_count() {
+        let nested = |n| json(&format!(r#"{}"[\"[{{"{}"#, "[".repeat(n), "]".repeat(n)));
+        assert!(Json::encode("input", &nested(100)).is_ok());
+        assert!(matches!(Json::encode("input", &nested(101)), Err(Invalid::TooLarge(_))));
+    }
+
+    #[test]
+    fn sameness_ignores_layout_but_rounds_no_number() {
+        assert!(json(r#"{"a": [1, "\u0041"], "b": null}"#).means_the_same(&json(r#"{"b":null,"a":[1,"A"]}"#)));
+        assert!(!json("[100000000000000000001]").means_the_same(&json("[100000000000000000002]")));
+        assert!(!json(r#"{"a":1}"#).means_the_same(&json(r#"{"a":1,"b":1}"#)));
+    }
+}

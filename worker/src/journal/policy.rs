@@ -1,0 +1,81 @@
+//! The rules that a step is scheduled under. They are recorded with it, so a deploy changes only later steps.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+/// How an activity is attempted. Times are in milliseconds, and what is left at its default is not stored.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Policy {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub attempts: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub backoff_ms: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_backoff_ms: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub attempt_timeout_ms: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub heartbeat_timeout_ms: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub deadline_ms: Option<i64>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub at_most_once: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub stall_when_exhausted: bool,
+}
+
+impl Policy {
+    pub const DEFAULT: Self = Self {
+        attempts: None,
+        backoff_ms: None,
+        max_backoff_ms: None,
+        attempt_timeout_ms: None,
+        heartbeat_timeout_ms: None,
+        deadline_ms: None,
+        at_most_once: false,
+        stall_when_exhausted: false,
+    };
+
+    /// The wait before the attempt after `attempt`, or `None` if that was the last. `jitter` is in `0.0..1.0`.
+    pub fn retry_delay(&self, attempt: u32, jitter: f64) -> Option<Duration> {
+        if self.at_most_once || attempt >= self.attempts.unwrap_or(20) {
+            return None;
+        }
+        let first = self.backoff_ms.unwrap_or(1_000);
+        let cap = self.max_backoff_ms.unwrap_or(first.max(3_600_000));
+        let doubled = first as f64 * 2f64.powi(attempt.saturating_sub(1).min(63) as i32);
+        Some(Duration::from_millis((doubled * (1.0 + jitter / 4.0)).min(cap as f64) as u64))
+    }
+}
+
+/// What becomes of a child that is still running when its parent ends, or stops waiting for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum ParentClose {
+    /// It is asked to stop, and can compensate. This is the default.
+    Cancel,
+    /// It is stopped at once, without running its code.
+    Terminate,
+    /// It goes on.
+    Abandon,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_delay_doubles_up_to_its_cap_until_attempts_run_out() {
+        let seconds = |policy: Policy, attempt, jitter| policy.retry_delay(attempt, jitter).map(|d| d.as_secs_f64());
+        assert_eq!(
+            [1, 2, 3, 19, 20].map(|n| seconds(Policy::DEFAULT, n, 0.0)),
+            [Some(1.0), Some(2.0), Some(4.0), Some(3600.0), None]
+        );
+        assert_eq!(seconds(Policy::DEFAULT, 3, 0.5), Some(4.5));
+        assert_eq!(seconds(Policy { attempts: Some(u32::MAX), ..Policy::DEFAULT }, 1000, 0.9), Some(3600.0));
+        assert_eq!(seconds(Policy { at_most_once: true, ..Policy::DEFAULT }, 1, 0.0), None);
+    }
+}

@@ -1,0 +1,61 @@
+//! Where a run stands.
+
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+
+/// Where a run stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Status {
+    /// Working, or waiting for something that will wake it.
+    Running,
+    /// Waiting for a person: a retry, or a deploy of code that agrees with its journal.
+    Stalled,
+    /// Ended with a result.
+    Completed,
+    /// Ended with a failure.
+    Failed,
+    /// Ended because it was asked to.
+    Cancelled,
+    /// Ended from outside, without running its code.
+    Terminated,
+}
+
+impl Status {
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Running, Self::Stalled, Self::Completed, Self::Failed, Self::Cancelled, Self::Terminated];
+
+    /// Whether the run is neither running nor stalled.
+    pub fn has_ended(self) -> bool {
+        !matches!(self, Self::Running | Self::Stalled)
+    }
+
+    /// The name that commands print and take.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Running => "running",
+            Self::Stalled => "stalled",
+            Self::Completed => "completed",
+            Self::Failed => "failed",
+            Self::Cancelled => "cancelled",
+            Self::Terminated => "terminated",
+        }
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+impl FromStr for Status {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let known = Self::ALL.into_iter().find(|status| status.as_str() == text);
+        known.ok_or_else(|| format!("{text:?} is not a status: use {}", Self::ALL.map(Self::as_str).join(", ")))
+    }
+}

@@ -1,0 +1,48 @@
+//! Points in time, as the database's clock gives them.
+
+use std::{
+    fmt,
+    time::{Duration, SystemTime},
+};
+
+use serde::{Deserialize, Serialize};
+
+/// A thousand years: longer waits are cut to this, so that no sum of times overflows.
+const LONGEST_MS: i64 = 1000 * 365 * 24 * 3_600_000;
+
+/// Milliseconds since 1970, in UTC.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Timestamp(pub i64);
+
+impl Timestamp {
+    /// The first time that is surely `delay` later: a reading of the clock has lost up to a millisecond.
+    pub fn after(self, delay: Duration) -> Self {
+        Self(self.0 + if delay.is_zero() { 0 } else { millis(delay) + 1 })
+    }
+
+    /// Zero if `earlier` is not.
+    pub fn since(self, earlier: Self) -> Duration {
+        Duration::from_millis(self.0.saturating_sub(earlier.0).max(0) as u64)
+    }
+}
+
+impl From<Timestamp> for SystemTime {
+    fn from(at: Timestamp) -> Self {
+        Self::UNIX_EPOCH + at.since(Timestamp(0))
+    }
+}
+
+impl fmt::Display for Timestamp {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match jiff::Timestamp::from_millisecond(self.0) {
+            Ok(at) => write!(f, "{at:.3}"),
+            Err(_) => write!(f, "{} ms", self.0),
+        }
+    }
+}
+
+/// A duration as it is stored: in milliseconds, rounded up.
+pub(crate) const fn millis(duration: Duration) -> i64 {
+    let ms = duration.as_nanos().div_ceil(1_000_000);
+    if ms > LONGEST_MS as u128 { LONGEST_MS } else { ms as i64 }
+}

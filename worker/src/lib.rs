@@ -1,0 +1,54 @@
+//! Durable workflows on the database that you already have: SQLite, PostgreSQL, MySQL or MariaDB.
+//!
+//! A *workflow* is an async function that decides; an *activity* is a side effect. Each step that a workflow takes is
+//! journalled, so after a crash it goes on from where it was, on any worker, within milliseconds.
+//!
+//! - [`Workflow`], [`Activity`] and [`Signal`] constants give names and types.
+//! - [`Context`] is all that a workflow can do, and [`Attempt`] all that an activity knows.
+//! - [`App`] runs them, and [`Client`] starts runs from any other program.
+//! - [`testing`] runs a workflow in a plain `#[test]`, with no database.
+
+// A module uses only those listed above it.
+mod journal;
+
+mod error;
+
+mod contract;
+
+mod workflow;
+
+mod activity;
+
+mod registry;
+
+mod store;
+
+mod client;
+
+mod serve;
+
+pub mod testing;
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod stock;
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+
+mod app;
+
+#[cfg(not(any(feature = "sqlite", feature = "postgres", feature = "mysql")))]
+compile_error!("durable-worker needs at least one of the features sqlite, postgres and mysql");
+
+pub use activity::{ActivityError, Attempt};
+pub use app::App;
+pub use client::{Client, Run, Sending, Start};
+pub use contract::{Activity, Never, Query, Signal, Update, Workflow};
+pub use durable_protocol::Role;
+pub use error::Error;
+pub use journal::{Failure, Json, ParentClose, Status};
+pub use serve::Options;
+pub use store::Joinable;
+pub use workflow::{Call, Context, Either, Reply, Result, Saga};

@@ -1,0 +1,168 @@
+//! Runs one attempt on the application's runtime, watches over it, and settles its message.
+
+use std::{
+    rc::Rc,
+    sync::{Arc, Mutex},
+    time::{Duration, Instant},
+};
+
+use tokio::{
+    sync::mpsc,
+    task::JoinHandle,
+    time::{sleep, timeout},
+};
+
+use super::{
+    hands::{Hand, Slot},
+    settle::settle,
+    worker::Worker,
+};
+use crate::{
+    activity::{Checkpoint, Core, Fault},
+    journal::{Event, Failure, Json, Policy, kind},
+    registry::Launch,
+    store::{Body, Settled, Standing, Taken, Verdict},
+};
+
+/// How long an attempt has, once told that it no longer holds its claim, before it is dropped.
+const TO_TIDY_UP: Duration = Duration::from_millis(100);
+
+type Outcome = Result<Json, Fault>;
+
+pub(super) async fn run(worker: Rc<Worker>, mut hand: Hand, slot: Slot) {
+    let (Ok(Body::Attempt { input, policy, origin, .. }), Some(run)) =
+        (hand.taken.body.clone(), hand.taken.run.clone())
+    else {
+        unreachable!("triage sends only attempts of runs that exist");
+    };
+    if policy.at_most_once {
+        // A take may be lost in a crash of the database; this commit cannot be.
+        if settle(&worker, &hand, Verdict::Progress { checkpoint: None }).await != Settled::Done {
+            return worker.in_doubt.set(true);
+        }
+        hand.taken.standing.started = true;
+    }
+
+    let (taken, (checkpoints, requests)) = (&hand.taken, mpsc::channel(1));
+    let (number, began) = (taken.standing.failures + 1, Instant::now());
+    let traceparent = Some(&*run.trace).filter(|trace| !trace.is_empty());
+    let span = tracing::error_span!("attempt", run = &*run.id, activity = taken.name, attempt = number, traceparent);
+    let core = Arc::new(Core {
+        run_id: run.id.clone(),
+        number,
+        interruptions: taken.standing.interruptions,
+        idempotency_key: run.key.idempotency_key(origin),
+        trace: run.trace.clone(),
+        held: hand.held.subscribe(),
+        lease: worker.lease.clone(),
+        progress: Mutex::new((began, taken.checkpoint.clone())),
+        checkpoints: Some(checkpoints),
+    });
+    let state = worker.state.get().expect("the state is made before anything is taken").clone();
+    let launch = Launch { core: core.clone(), state, input, span: span.clone() };
+    let mut task = worker.registry.activities[&taken.name].spawn(&worker.activities, launch);
+
+    let mut held = hand.held.subscribe();
+    let (outcome, finished) = tokio::select! {
+        biased;
+        _ = held.wait_for(|held| !held) => (None, false),
+        joined = &mut task => (Some(joined.unwrap_or_else(|error| Err(crashed(error)))), true),
+        overdue = overdue(&policy, &core) => (Some(Err(Fault::new(overdue.retryable()))), false),
+        () = store_checkpoints(&worker, &hand, requests) => (None, false),
+    };
+    if !finished {
+        hand.held.send_replace(false);
+        stop(task, &span).await;
+    }
+    worker.count_attempt(began.elapsed());
+    drop(slot);
+    // An attempt that saw `holds()` turn false may have returned early, with a result that means nothing.
+    match outcome.filter(|_| worker.lease.holds()) {
+        Some(outcome) => drop(settle(&worker, &hand, span.in_scope(|| verdict(taken, &policy, outcome))).await),
+        None => {
+            span.in_scope(|| tracing::debug!("the attempt lost its claim, and was stopped"));
+            worker.count_message(taken.queue, "stale");
+            worker.in_doubt.set(true);
+        }
+    }
+}
+
+/// Returns only when the attempt has really ended, so that the next one never overlaps it.
+async fn stop(mut task: JoinHandle<Outcome>, span: &tracing::Span) {
+    if timeout(TO_TIDY_UP, &mut task).await.is_ok() {
+        return;
+    }
+    task.abort();
+    if timeout(Duration::from_secs(10), &mut task).await.is_err() {
+        span.in_scope(|| {
+            tracing::warn!("the attempt was told to stop, and is blocking its thread: have it ask holds()")
+        });
+        task.await.ok();
+    }
+}
+
+async fn overdue(policy: &Policy, core: &Core) -> Failure {
+    let [whole, silence] = [policy.attempt_timeout_ms, policy.heartbeat_timeout_ms]
+        .map(|ms| ms.map_or(Duration::MAX, |ms| Duration::from_millis(ms.max(0) as u64)));
+    if (whole, silence) == (Duration::MAX, Duration::MAX) {
+        return std::future::pending().await;
+    }
+    let silent = async {
+        let left = || silence.checked_sub(core.progress().0.elapsed());
+        while let Some(left) = left() {
+            sleep(left).await;
+        }
+    };
+    let (what, limit) = match timeout(whole, silent).await {
+        Ok(()) => ("gave no heartbeat for", silence),
+        Err(_) => ("took longer than", whole),
+    };
+    Failure::new(kind::TIMEOUT, format_args!("the attempt {what} {}", humantime::format_duration(limit)))
+}
+
+/// Returns when one cannot be stored.
+async fn store_checkpoints(worker: &Worker, hand: &Hand, mut requests: mpsc::Receiver<Checkpoint>) {
+    while let Some((checkpoint, stored)) = requests.recv().await {
+        if settle(worker, hand, Verdict::Progress { checkpoint: Some(checkpoint) }).await != Settled::Done {
+            return;
+        }
+        stored.send(()).ok();
+    }
+}
+
+fn crashed(error: tokio::task::JoinError) -> Fault {
+    let failure = match error.try_into_panic() {
+        Ok(panic) => Failure::panicked(&*panic),
+        Err(_) => Failure::new(kind::ERROR, "the application's runtime shut down"),
+    };
+    Fault::new(failure.retryable())
+}
+
+/// An attempt that will be followed by another leaves no event, so a journal does not grow with retries.
+fn verdict(taken: &Taken, policy: &Policy, outcome: Outcome) -> Verdict {
+    let (step, standing) = (taken.claim.message.step, &taken.standing);
+    let attempt = standing.failures + 1;
+    let fault = match outcome {
+        Ok(result) => {
+            return Verdict::Append(Event::ActivityCompleted {
+                step,
+                result,
+                attempt,
+                interruptions: standing.interruptions,
+            });
+        }
+        Err(fault) => fault,
+    };
+    let failure = fault.failure.clone();
+    match fault.retry_delay(policy, attempt, fastrand::f64()) {
+        Some(delay) => {
+            tracing::warn!("the attempt failed, and the next is in {delay:?}: {:?}", failure.to_string());
+            Verdict::GiveBack {
+                standing: Standing { failures: attempt, last_error: Some(failure), ..standing.clone() },
+                delay,
+            }
+        }
+        None if fault.stalls(policy) => Verdict::Stall(failure.exhausted(&taken.name)),
+        None => Verdict::Append(Event::ActivityFailed { step, error: failure, attempt: Some(attempt) }),
+    }
+}

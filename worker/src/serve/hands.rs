@@ -1,0 +1,150 @@
+//! The claims that a worker knows it has, and the check that the database agrees.
+
+use std::{
+    cell::{Cell, RefCell},
+    collections::{HashMap, HashSet},
+    convert::Infallible,
+    rc::Rc,
+    time::Duration,
+};
+
+use durable_protocol::Role;
+use tokio::{
+    sync::{Notify, watch},
+    time::sleep,
+};
+
+use super::worker::Worker;
+use crate::store::{Claim, Lane, SessionId, Taken, Token};
+
+/// How soon an attempt learns that its step was cancelled.
+const CHECK_WHILE_RUNNING: Duration = Duration::from_millis(200);
+const CHECK_ANYWAY: Duration = Duration::from_secs(10);
+
+#[derive(Clone)]
+pub(super) struct Hands(Rc<Inner>);
+
+struct Inner {
+    /// For each claim, whether it is still believed in.
+    claims: RefCell<HashMap<Claim, watch::Sender<bool>>>,
+    /// The tokens of takes that have not returned.
+    taking: RefCell<HashSet<Token>>,
+    held: [Cell<usize>; 2],
+    suspects: [Cell<usize>; 2],
+    running: Cell<usize>,
+    changed: Rc<Notify>,
+}
+
+/// One message in hand. Dropping it lets go, whatever became of the message.
+pub(super) struct Hand {
+    pub session: SessionId,
+    pub taken: Taken,
+    pub held: watch::Sender<bool>,
+    suspect: bool,
+    hands: Hands,
+}
+
+/// One of the slots for attempts.
+pub(super) struct Slot(Hands);
+
+impl Hands {
+    pub fn new(changed: Rc<Notify>) -> Self {
+        let (claims, taking, held, suspects, running) = Default::default();
+        Self(Rc::new(Inner { claims, taking, held, suspects, running, changed }))
+    }
+
+    /// Runs a take, during which what it stamps is neither in hand nor astray.
+    pub async fn taking<T>(&self, token: Token, take: impl Future<Output = T>) -> T {
+        self.0.taking.borrow_mut().insert(token);
+        let taken = take.await;
+        self.0.taking.borrow_mut().remove(&token);
+        taken
+    }
+
+    pub fn grasp(&self, session: SessionId, taken: Taken) -> Hand {
+        let (held, role) = (watch::Sender::new(true), taken.queue.role() as usize);
+        let suspect = taken.standing.lane.is(Lane::SUSPECT);
+        self.0.claims.borrow_mut().insert(taken.claim, held.clone());
+        self.0.held[role].update(|count| count + 1);
+        self.0.suspects[role].update(|count| count + usize::from(suspect));
+        Hand { session, taken, held, suspect, hands: self.clone() }
+    }
+
+    pub fn occupy_slot(&self) -> Slot {
+        self.0.running.update(|count| count + 1);
+        self.0.changed.notify_waiters();
+        Slot(self.clone())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.claims.borrow().is_empty()
+    }
+
+    pub fn held(&self, role: Role) -> usize {
+        self.0.held[role as usize].get()
+    }
+
+    pub fn has_suspect(&self, role: Role) -> bool {
+        self.0.suspects[role as usize].get() > 0
+    }
+
+    pub fn running(&self) -> usize {
+        self.0.running.get()
+    }
+
+    /// Tells every attempt that its claim is lost.
+    pub fn stop_all(&self) {
+        self.0.claims.borrow().values().for_each(lose);
+    }
+}
+
+fn lose(held: &watch::Sender<bool>) {
+    held.send_replace(false);
+}
+
+impl Drop for Hand {
+    fn drop(&mut self) {
+        let (hands, role) = (&self.hands.0, self.taken.queue.role() as usize);
+        hands.claims.borrow_mut().remove(&self.taken.claim);
+        hands.held[role].update(|count| count - 1);
+        hands.suspects[role].update(|count| count - usize::from(self.suspect));
+        hands.changed.notify_waiters();
+    }
+}
+
+impl Drop for Slot {
+    fn drop(&mut self) {
+        self.0.0.running.update(|count| count - 1);
+        self.0.0.changed.notify_waiters();
+    }
+}
+
+/// Stops the attempts whose claims are gone, and releases the claims that are stamped with the session but not in hand.
+pub(super) async fn reconcile(worker: &Worker) -> Infallible {
+    let hands = &worker.hands.0;
+    loop {
+        let needed = || worker.in_doubt.get() || hands.running.get() > 0;
+        tokio::time::timeout(CHECK_ANYWAY, worker.until(needed)).await.ok();
+        let in_hand: Vec<Claim> = hands.claims.borrow().keys().copied().collect();
+        sleep(CHECK_WHILE_RUNNING).await;
+        let session = worker.when(|| worker.last_session.get()).await;
+        worker.in_doubt.set(false);
+        let checked = async {
+            let stamped: HashSet<Claim> = worker.store.claims_of(session).await?.into_iter().collect();
+            let mut astray: Vec<Claim> = {
+                let (claims, taking) = (hands.claims.borrow(), hands.taking.borrow());
+                let lost = in_hand.iter().filter(|claim| !stamped.contains(claim));
+                lost.filter_map(|claim| claims.get(claim)).for_each(lose);
+                stamped
+                    .into_iter()
+                    .filter(|claim| !claims.contains_key(claim) && !taking.contains(&claim.token))
+                    .collect()
+            };
+            astray.sort_by_key(|claim| claim.message);
+            if astray.is_empty() { Ok(()) } else { worker.store.release(session, &astray).await }
+        };
+        if let Err(error) = checked.await {
+            worker.complain("check its claims", &error);
+        }
+    }
+}

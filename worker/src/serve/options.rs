@@ -1,0 +1,125 @@
+//! A worker's settings.
+
+use std::{fmt, time::Duration};
+
+use durable_protocol::Role;
+
+use crate::error::Error;
+
+/// The settings of a worker that runs inside a service. A URL alone converts into one with every default.
+///
+/// ```
+/// let options = durable_worker::Options::new("postgres://db/shop").concurrency(8).no_setup();
+/// ```
+#[derive(Clone)]
+pub struct Options {
+    pub(crate) database: String,
+    pub(crate) session_database: Option<String>,
+    pub(crate) role: Option<Role>,
+    pub(crate) concurrency: usize,
+    pub(crate) lease: Duration,
+    pub(crate) hang_timeout: Duration,
+    pub(crate) max_deaths: u32,
+    pub(crate) max_give_backs: u32,
+    pub(crate) unknown_type_grace: Duration,
+    pub(crate) max_tasks: Option<u64>,
+    pub(crate) time_limit: Option<Duration>,
+    pub(crate) setup: bool,
+    pub(crate) build: Option<String>,
+}
+
+impl Options {
+    /// The defaults, which are those of `durable worker`.
+    pub fn new(database: impl Into<String>) -> Self {
+        Self {
+            database: database.into(),
+            session_database: None,
+            role: None,
+            concurrency: 32,
+            lease: Duration::from_secs(30),
+            hang_timeout: Duration::from_secs(15),
+            max_deaths: 10,
+            max_give_backs: 120,
+            unknown_type_grace: Duration::ZERO,
+            max_tasks: None,
+            time_limit: None,
+            setup: true,
+            build: None,
+        }
+    }
+
+    /// A direct URL of the same database, for when the first leads through a pooler in transaction mode.
+    pub fn session_database(self, url: impl Into<String>) -> Self {
+        Self { session_database: Some(url.into()), ..self }
+    }
+
+    /// Serves only this role's queues.
+    pub fn role(self, role: Role) -> Self {
+        Self { role: Some(role), ..self }
+    }
+
+    /// How many attempts run at once.
+    pub fn concurrency(self, concurrency: usize) -> Self {
+        Self { concurrency, ..self }
+    }
+
+    /// How long the worker can be silent before the server frees its claims.
+    pub fn lease(self, lease: Duration) -> Self {
+        Self { lease, ..self }
+    }
+
+    /// Leaves the tables for `durable setup` to create and upgrade.
+    pub fn no_setup(self) -> Self {
+        Self { setup: false, ..self }
+    }
+
+    /// Names this version of the code, in place of a hash of the executable.
+    pub fn build(self, build: impl Into<String>) -> Self {
+        Self { build: Some(build.into()), ..self }
+    }
+
+    pub(crate) fn validate(&self) -> Result<(), Error> {
+        let mistake = if !(1..=100_000).contains(&self.concurrency) {
+            "--concurrency must be from 1 to 100000"
+        } else if !(1..=86_400).contains(&self.lease.as_secs()) {
+            "--lease must be from 1s to 24h"
+        } else if self.hang_timeout < Duration::from_millis(100) {
+            "--hang-timeout must be at least 100ms"
+        } else if self.max_deaths == 0 || self.max_give_backs == 0 || self.max_tasks == Some(0) {
+            "--max-deaths, --max-give-backs and --max-tasks must be at least 1"
+        } else {
+            return Ok(());
+        };
+        Err(Error::Invalid(mistake.into()))
+    }
+
+    pub(crate) fn serves(&self, role: Role) -> bool {
+        self.role.is_none_or(|own| own == role)
+    }
+
+    pub(crate) fn role_name(&self) -> &'static str {
+        self.role.map_or("all", Role::as_str)
+    }
+}
+
+impl From<&str> for Options {
+    fn from(database: &str) -> Self {
+        Self::new(database)
+    }
+}
+
+impl From<String> for Options {
+    fn from(database: String) -> Self {
+        Self::new(database)
+    }
+}
+
+/// The URLs may hold passwords.
+impl fmt::Debug for Options {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Options")
+            .field("role", &self.role)
+            .field("concurrency", &self.concurrency)
+            .finish_non_exhaustive()
+    }
+}

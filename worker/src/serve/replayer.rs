@@ -1,0 +1,145 @@
+//! The thread on which workflows are polled. It has no tokio context, so a stray use of tokio shows itself at once.
+
+use std::{
+    cell::{Cell, OnceCell},
+    collections::HashMap,
+    sync::{Arc, Mutex, PoisonError, mpsc},
+    time::Duration,
+};
+
+use tokio::sync::oneshot;
+
+use crate::{
+    error::Error,
+    journal::{Failure, Json, Timestamp},
+    workflow::{Code, Identity, Journal, Pass, Replay},
+};
+
+const STACK_BYTES: usize = 16 * 1024 * 1024;
+
+/// The pass under way, as its number and its run's id.
+type Current = Arc<Mutex<Option<(u64, Arc<str>)>>>;
+
+#[derive(Default)]
+pub(super) struct Replayer {
+    thread: OnceCell<mpsc::Sender<Request>>,
+    current: Current,
+    copies: Cell<u64>,
+}
+
+/// A workflow in the thread's memory. Dropping this drops it there.
+pub(super) struct Copy {
+    pub number: u64,
+    thread: mpsc::Sender<Request>,
+}
+
+pub(super) struct Job {
+    pub copy: u64,
+    pub code: Code,
+    pub identity: Identity,
+    pub journal: Journal,
+    pub now: Timestamp,
+    /// The name and argument of a query to answer, instead of running a pass.
+    pub query: Option<(String, Json)>,
+}
+
+pub(super) enum Done {
+    /// With whether the copy can serve another.
+    Pass(Pass, bool),
+    Refused(Failure),
+    Answer(Result<Json, Failure>),
+}
+
+/// The channel is bounded by its senders: one batch of jobs at a time, and one request to forget for each copy.
+enum Request {
+    Run(Vec<Job>, oneshot::Sender<Vec<Done>>),
+    Forget(u64),
+}
+
+impl Replayer {
+    pub fn new_copy(&self) -> Copy {
+        self.copies.update(|copies| copies + 1);
+        Copy { number: self.copies.get(), thread: self.thread().clone() }
+    }
+
+    pub async fn run(&self, jobs: Vec<Job>) -> Vec<Done> {
+        let (reply, done) = oneshot::channel();
+        self.thread().send(Request::Run(jobs, reply)).ok();
+        done.await.expect("the replay thread catches a workflow's panics")
+    }
+
+    /// Returns when one pass has gone on for `limit`. It counts ticks, so that a frozen process blames no pass.
+    pub async fn watch(&self, limit: Duration) -> Error {
+        let (mut watched, mut ticks) = (None, 0);
+        loop {
+            tokio::time::sleep(limit / 8).await;
+            let current = self.current.lock().unwrap_or_else(PoisonError::into_inner).clone();
+            ticks = if current == watched { ticks + 1 } else { 0 };
+            if let Some((_, run)) = current.as_ref().filter(|_| ticks >= 8) {
+                let limit = humantime::format_duration(limit);
+                return Error::Internal(format!(
+                    "a pass of run {run:?} has gone on for {limit}: its workflow loops or blocks"
+                ));
+            }
+            watched = current;
+        }
+    }
+
+    fn thread(&self) -> &mpsc::Sender<Request> {
+        self.thread.get_or_init(|| {
+            let ((sender, requests), current, span) = (mpsc::channel(), self.current.clone(), tracing::Span::current());
+            let thread = std::thread::Builder::new().name("durable-replay".into()).stack_size(STACK_BYTES);
+            thread.spawn(move || span.in_scope(|| serve(requests, &current))).expect("a worker can start a thread");
+            sender
+        })
+    }
+}
+
+impl Drop for Copy {
+    fn drop(&mut self) {
+        self.thread.send(Request::Forget(self.number)).ok();
+    }
+}
+
+fn serve(requests: mpsc::Receiver<Request>, current: &Current) {
+    let mut copies = HashMap::new();
+    let show = |pass| *current.lock().unwrap_or_else(PoisonError::into_inner) = pass;
+    let mut passes = 0;
+    for request in requests {
+        match request {
+            Request::Forget(copy) => drop(copies.remove(&copy)),
+            Request::Run(jobs, reply) => {
+                let run = |job: Job| {
+                    passes += 1;
+                    show(Some((passes, job.identity.id.clone())));
+                    run(&mut copies, job)
+                };
+                let done = jobs.into_iter().map(run).collect();
+                show(None);
+                reply.send(done).ok();
+            }
+        }
+    }
+}
+
+fn run(copies: &mut HashMap<u64, Replay>, job: Job) -> Done {
+    let Job { copy, code, identity, journal, now, query } = job;
+    let _span = tracing::error_span!("pass", run = &*identity.id, workflow = &*identity.workflow).entered();
+    let mut replay = copies.remove(&copy).unwrap_or_else(|| Replay::new(code, identity, entropy));
+    if let Some((name, argument)) = query {
+        return Done::Answer(replay.inspect(&journal).and_then(|()| replay.query(&name, &argument)));
+    }
+    match replay.advance(&journal, now) {
+        Ok(pass) => {
+            let live = replay.is_live();
+            copies.extend(live.then_some((copy, replay)));
+            Done::Pass(pass, live)
+        }
+        Err(cause) => Done::Refused(cause),
+    }
+}
+
+/// A UUID has a few fixed bits, which a second one, shifted, covers.
+fn entropy() -> u128 {
+    uuid::Uuid::new_v4().as_u128() ^ uuid::Uuid::new_v4().as_u128().rotate_left(32)
+}

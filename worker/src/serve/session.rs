@@ -1,0 +1,177 @@
+//! Opens a session, keeps its lock, and takes the lock again when its connection drops.
+
+use std::{
+    convert::Infallible,
+    time::{Duration, Instant},
+};
+
+use durable_protocol::{Role, Up};
+use tokio::time::{sleep, sleep_until, timeout};
+
+use super::worker::Worker;
+use crate::{
+    error::Error,
+    store::{Queue, Registration, SessionId, SessionLock},
+};
+
+/// While attempts run, a lost connection must be noticed quickly: a sweeper may be handing them to another worker.
+const PING_WHILE_RUNNING: Duration = Duration::from_millis(100);
+const PING_WHILE_IDLE: Duration = Duration::from_secs(2);
+/// How long after a server comes back workers have to reconnect, before they are taken for dead.
+const TRUCE: Duration = Duration::from_secs(3);
+const LONGEST_PAUSE: Duration = Duration::from_millis(500);
+
+/// Returns only with an error that waiting will not mend, and only if the worker has never served.
+pub(super) async fn keep(worker: &Worker) -> Error {
+    loop {
+        let (id, mut lock) = match open(worker).await {
+            Ok(opened) => opened,
+            Err(error) => return error,
+        };
+        worker.last_session.set(Some(id));
+        loop {
+            worker.session.set(Some(id));
+            worker.tell(Up::Ready { session: id.0 });
+            worker.notify();
+            let lost = tokio::select! {
+                error = ping(worker, lock) => Some(error),
+                () = worker.until(|| worker.swept.get() == Some(id)) => None,
+            };
+            worker.session.set(None);
+            worker.tell(Up::Waiting);
+            // The database may not be the one that the cache was built from.
+            worker.cache.clear();
+            let Some(error) = lost else { break };
+            worker.store.close_idle();
+            worker.complain("keep its session's lock", &error);
+            let Some(regained) = regain(worker, id).await else { break };
+            lock = regained;
+        }
+        tracing::warn!(
+            attempts = worker.hands.running(),
+            "the session has ended; stopping its attempts, and opening another"
+        );
+        worker.hands.stop_all();
+    }
+}
+
+async fn open(worker: &Worker) -> Result<(SessionId, SessionLock), Error> {
+    let (store, first, mut pause) = (&worker.store, worker.last_session.get().is_none(), Duration::from_millis(10));
+    loop {
+        let opening = async {
+            if worker.options.setup && first {
+                store.setup().await?
+            } else {
+                store.check_schema().await?
+            }
+            let id = SessionId::random();
+            let lock =
+                lock(worker, id).await?.ok_or_else(|| Error::Unavailable("a new session's lock is held".into()))?;
+            store.open_session(id, &registration(worker)).await.map(|()| (id, lock))
+        };
+        match opening.await {
+            Ok(opened) => return Ok(opened),
+            Err(error) if first && !matches!(error, Error::Unavailable(_)) => return Err(error),
+            Err(error) => wait_for_database(worker, &error, &mut pause).await,
+        }
+    }
+}
+
+/// `None` if the session has been swept, or its lock is still held by a connection that the server thinks alive.
+async fn regain(worker: &Worker, id: SessionId) -> Option<SessionLock> {
+    let mut pause = Duration::from_millis(2);
+    loop {
+        let regaining = async { Ok((lock(worker, id).await?, worker.store.session_exists(id).await?)) };
+        match regaining.await {
+            Ok((_, false)) => return None,
+            Ok((Some(lock), true)) => {
+                // If the server restarted, the others are on their way back too.
+                worker.truce.set(Instant::now() + TRUCE);
+                return Some(lock);
+            }
+            Ok((None, true)) if !worker.lease.holds() => return None,
+            Ok((None, true)) => back_off(&mut pause).await,
+            Err(error) => wait_for_database(worker, &error, &mut pause).await,
+        }
+    }
+}
+
+async fn lock(worker: &Worker, id: SessionId) -> Result<Option<SessionLock>, Error> {
+    let asked = Instant::now();
+    let lock = worker.store.lock_session(id).await?;
+    if let Some(uptime) = lock.as_ref().and_then(SessionLock::server_uptime) {
+        worker.truce.set(worker.truce.get().max(Instant::now() + TRUCE.saturating_sub(uptime)));
+        if !worker.lease.holds() {
+            worker.hands.stop_all();
+        }
+        renew(worker, asked);
+    }
+    Ok(lock)
+}
+
+async fn ping(worker: &Worker, mut lock: SessionLock) -> Error {
+    let idle = PING_WHILE_IDLE.min(worker.options.lease / 6);
+    loop {
+        let running = async {
+            worker.until(|| worker.hands.running() > 0 || worker.in_doubt.get()).await;
+            sleep(PING_WHILE_RUNNING).await;
+        };
+        timeout(idle, running).await.ok();
+        let asked = Instant::now();
+        match lock.ping().await {
+            Ok(()) if lock.server_uptime().is_some() => renew(worker, asked),
+            Ok(()) => {}
+            Err(error) => return error,
+        }
+    }
+}
+
+/// The server counts a whole lease from when it answered. Counting two thirds from when it was asked leaves time to stop.
+fn renew(worker: &Worker, asked: Instant) {
+    worker.lease.extend(asked + worker.options.lease * 2 / 3);
+    worker.notify();
+}
+
+/// Stops the attempts when the server has been silent for so long that it may soon free their claims.
+pub(super) async fn enforce_lease(worker: &Worker) -> Infallible {
+    loop {
+        let end = worker.when(|| worker.lease.end().filter(|_| worker.lease.holds())).await;
+        sleep_until(end.into()).await;
+        if !worker.lease.holds() {
+            tracing::warn!(
+                attempts = worker.hands.running(),
+                "the database has been silent for too long; stopping attempts"
+            );
+            worker.hands.stop_all();
+            worker.notify();
+        }
+    }
+}
+
+async fn wait_for_database(worker: &Worker, error: &Error, pause: &mut Duration) {
+    worker.tell(Up::Waiting);
+    worker.store.close_idle();
+    worker.complain("reach the database", error);
+    back_off(pause).await;
+}
+
+async fn back_off(pause: &mut Duration) {
+    sleep(pause.mul_f64(0.5 + fastrand::f64() / 2.0)).await;
+    *pause = LONGEST_PAUSE.min(*pause * 2);
+}
+
+fn registration(worker: &Worker) -> Registration {
+    let (registry, options) = (&worker.registry, &worker.options);
+    let workflows =
+        registry.workflows.keys().map(|name| (Queue::Resume, name)).filter(|_| options.serves(Role::Journal));
+    let activities =
+        registry.activities.keys().map(|name| (Queue::Activity, name)).filter(|_| options.serves(Role::Activity));
+    Registration {
+        host: nix::unistd::gethostname().unwrap_or_default().to_string_lossy().into_owned(),
+        pid: std::process::id(),
+        role: options.role_name(),
+        build: worker.build.clone(),
+        workflows: registry.workflows.keys().cloned().collect(),
+        serves: workflows.chain(activities).map(|(queue, name)| (queue.as_str(), name.clone())).collect(),
+    }
+}

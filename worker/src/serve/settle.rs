@@ -1,0 +1,147 @@
+//! Gets verdicts committed. Whatever has gathered goes in one transaction whenever the writer is free, never on a timer.
+
+use std::{cell::RefCell, collections::VecDeque, convert::Infallible, rc::Rc, time::Duration};
+
+use tokio::{
+    sync::{Notify, oneshot},
+    time::sleep,
+};
+
+use super::{
+    hands::Hand,
+    triage::{give_back, give_back_counted},
+    wake,
+    worker::Worker,
+};
+use crate::{
+    error::Error,
+    journal::Event,
+    store::{Queue, SessionId, Settled, Settlement, Verdict},
+};
+
+const MAX_BATCH: usize = 512;
+const LONGEST_PAUSE: Duration = Duration::from_millis(250);
+
+/// Each message in hand has at most one entry, so the hands bound it.
+#[derive(Default)]
+pub(super) struct Outbox {
+    waiting: RefCell<VecDeque<Entry>>,
+    arrived: Notify,
+}
+
+struct Entry {
+    session: SessionId,
+    settlement: Rc<Settlement>,
+    reply: oneshot::Sender<Result<Settled, Error>>,
+}
+
+/// Commits a verdict, or what the message's queue falls back on when the database refuses. It returns `Stale` unless
+/// this very verdict is known to be committed.
+pub(super) async fn settle(worker: &Worker, hand: &Hand, verdict: Verdict) -> Settled {
+    let taken = &hand.taken;
+    let (mut settlement, mut pause) = (Rc::new(Settlement { claim: taken.claim, verdict }), Duration::from_millis(1));
+    let mut fell_back = false;
+    loop {
+        let fallback = match worker.outbox.submit(hand.session, settlement.clone()).await {
+            Ok(Settled::Busy) => None,
+            Ok(settled) => {
+                report(worker, hand, &settlement.verdict, settled);
+                return if fell_back { Settled::Stale } else { settled };
+            }
+            // An attempt's work is done, and too dear to throw away. A pass or a timer is cheap to repeat.
+            Err(Error::Unavailable(_) | Error::Config(_)) if taken.queue == Queue::Activity || fell_back => None,
+            Err(Error::Unavailable(_) | Error::Config(_)) => Some(give_back(taken)),
+            Err(_) if matches!(settlement.verdict, Verdict::Progress { .. }) => return Settled::Stale,
+            Err(_) if fell_back => None,
+            Err(error) => Some(give_back_counted(taken, &worker.options, &format!("its commit failed: {error}"))),
+        };
+        match fallback {
+            Some(verdict) => (settlement, fell_back) = (Rc::new(Settlement { claim: taken.claim, verdict }), true),
+            None => {
+                sleep(pause).await;
+                pause = LONGEST_PAUSE.min(pause * 2);
+            }
+        }
+    }
+}
+
+fn report(worker: &Worker, hand: &Hand, verdict: &Verdict, settled: Settled) {
+    let (taken, run) = (&hand.taken, hand.taken.run.as_ref().map_or("", |run| &run.id));
+    let outcome = match verdict {
+        Verdict::Progress { .. } => return,
+        _ if settled == Settled::Stale => "stale",
+        Verdict::Ack => "skipped",
+        Verdict::Append(_) | Verdict::Pass { .. } | Verdict::Answer { .. } => "handled",
+        Verdict::GiveBack { standing, .. } if standing.failures > taken.standing.failures => "retried",
+        Verdict::GiveBack { .. } => "given_back",
+        Verdict::Stall(cause) | Verdict::Refuse { cause, .. } => {
+            tracing::error!(run, "the run is stalled: {:?}", cause.to_string());
+            "stalled"
+        }
+    };
+    if let Some(Event::ExecutionFailed { error, .. }) = verdict.events().last().filter(|_| outcome == "handled") {
+        tracing::warn!(run, "the run failed: {:?}", error.to_string());
+    }
+    worker.count_message(taken.queue, outcome);
+    worker.processed.update(|count| count + u64::from(!matches!(outcome, "stale" | "given_back")));
+}
+
+impl Outbox {
+    async fn submit(&self, session: SessionId, settlement: Rc<Settlement>) -> Result<Settled, Error> {
+        let (reply, settled) = oneshot::channel();
+        self.waiting.borrow_mut().push_back(Entry { session, settlement, reply });
+        self.arrived.notify_one();
+        settled.await.unwrap_or(Ok(Settled::Stale))
+    }
+
+    /// An entry that nobody waits for is a checkpoint of an attempt that has ended, and must not meet its verdict.
+    fn gather(&self, session: SessionId, batch: &mut Vec<Entry>) {
+        let mut waiting = self.waiting.borrow_mut();
+        while let Some(entry) = waiting.pop_front_if(|entry| entry.session == session && batch.len() < MAX_BATCH) {
+            batch.push(entry);
+        }
+        batch.retain(|entry| !entry.reply.is_closed());
+    }
+}
+
+pub(super) async fn run(worker: &Worker) -> Infallible {
+    loop {
+        let next = worker.outbox.waiting.borrow_mut().pop_front();
+        let Some(first) = next else {
+            worker.outbox.arrived.notified().await;
+            continue;
+        };
+        let (session, mut batches, mut open) = (first.session, vec![vec![first]], true);
+        while let Some(mut batch) = batches.pop() {
+            let settlements = || {
+                if std::mem::take(&mut open) {
+                    worker.outbox.gather(session, &mut batch);
+                }
+                batch.iter().map(|entry| entry.settlement.clone()).collect()
+            };
+            let settled = match worker.store.settle(session, settlements).await {
+                Ok(Some((settled, woken))) => {
+                    woken.into_iter().for_each(|role| wake::ring(worker, role));
+                    settled.into_iter().map(Ok).collect()
+                }
+                Ok(None) => {
+                    worker.fenced_out(session);
+                    vec![Ok(Settled::Stale); batch.len()]
+                }
+                // Halving finds the one row to blame, and lets the others through.
+                Err(Error::Internal(_)) if batch.len() > 1 => {
+                    batches.extend([batch.split_off(batch.len() / 2), batch]);
+                    continue;
+                }
+                Err(error) => {
+                    worker.complain("commit", &error);
+                    if std::mem::take(&mut open) {
+                        worker.outbox.gather(session, &mut batch);
+                    }
+                    vec![Err(error); batch.len()]
+                }
+            };
+            batch.into_iter().zip(settled).for_each(|(entry, settled)| drop(entry.reply.send(settled)));
+        }
+    }
+}

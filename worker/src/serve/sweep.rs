@@ -1,0 +1,120 @@
+//! Finds sessions whose locks are free, and ends them. The supervisor's news makes that prompt; probing makes it sure.
+
+use std::{
+    cell::RefCell,
+    collections::{BTreeMap, BTreeSet},
+    convert::Infallible,
+    time::{Duration, Instant},
+};
+
+use tokio::{sync::Notify, time::timeout};
+
+use super::{wake, worker::Worker};
+use crate::{error::Error, store::SessionId};
+
+const PROBE_INTERVAL: Duration = Duration::from_millis(300);
+/// With no word of a death, a free lock must stay free this long: its owner may be reconnecting, and those who have
+/// had word of it know whether its messages are to blame.
+const SECOND_LOOK: Duration = Duration::from_millis(50);
+const MAX_NEWS: usize = 1024;
+
+/// The sessions that the supervisor has said are dead or about to be, when it said so, and whether it killed them.
+#[derive(Default)]
+pub(super) struct News {
+    ended: RefCell<BTreeMap<SessionId, (Instant, bool)>>,
+    arrived: Notify,
+}
+
+impl News {
+    pub fn add(&self, session: SessionId, announced: bool) {
+        let mut ended = self.ended.borrow_mut();
+        if ended.len() >= MAX_NEWS {
+            ended.pop_first();
+        }
+        let announced = announced || ended.get(&session).is_some_and(|(_, announced)| *announced);
+        ended.insert(session, (Instant::now(), announced));
+        self.arrived.notify_one();
+    }
+
+    /// News can outrun the lock, so the probes start at once and thin out.
+    fn next_probe(&self) -> Duration {
+        let freshest = self.ended.borrow().values().map(|(heard, _)| heard.elapsed()).min();
+        freshest.map_or(PROBE_INTERVAL, |age| (age / 4).min(PROBE_INTERVAL))
+    }
+}
+
+#[derive(Default)]
+struct Sweeper {
+    sessions: BTreeSet<SessionId>,
+    /// When each free lock was first seen free.
+    free: BTreeMap<SessionId, Instant>,
+}
+
+pub(super) async fn run(worker: &Worker) -> Infallible {
+    let mut sweeper = Sweeper::default();
+    loop {
+        let own = worker.when(|| worker.session.get()).await;
+        let pause = match sweeper.probe(worker, own).await {
+            Ok(()) if sweeper.free.is_empty() => worker.news.next_probe(),
+            Ok(()) => worker.news.next_probe().min(SECOND_LOOK),
+            Err(error) => {
+                worker.complain("look for dead workers", &error);
+                PROBE_INTERVAL
+            }
+        };
+        timeout(pause, worker.news.arrived.notified()).await.ok();
+    }
+}
+
+impl Sweeper {
+    async fn probe(&mut self, worker: &Worker, own: SessionId) -> Result<(), Error> {
+        let sessions: BTreeMap<_, _> = worker.store.probe().await?.into_iter().collect();
+        worker.news.ended.borrow_mut().retain(|id, _| sessions.contains_key(id));
+        self.free.retain(|id, _| sessions.get(id) == Some(&true));
+        if self.sessions.iter().any(|id| !sessions.contains_key(id)) {
+            worker.wakes.look_back();
+        }
+        self.sessions = sessions.keys().copied().collect();
+        match sessions.get(&own) {
+            None => worker.fenced_out(own),
+            // This is a standby, or a server that has just restarted: every lock looks free, and none means a death.
+            Some(true) => {
+                worker.store.close_idle();
+                return Err(Error::Unavailable(format!(
+                    "{} does not see this worker's own lock",
+                    worker.store.label()
+                )));
+            }
+            Some(false) => {
+                for (&id, _) in sessions.iter().filter(|(_, free)| **free) {
+                    self.sweep_if_dead(worker, id).await?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    async fn sweep_if_dead(&mut self, worker: &Worker, id: SessionId) -> Result<(), Error> {
+        let since = *self.free.entry(id).or_insert_with(Instant::now);
+        let word = worker.news.ended.borrow().get(&id).map(|(_, announced)| *announced);
+        if word.is_none() && (since.elapsed() < SECOND_LOOK || Instant::now() < worker.truce.get()) {
+            return Ok(());
+        }
+        // Half-way to the limit a message is tried apart from other suspects, so only the guilty one gets there.
+        let suspect_at = (worker.options.max_deaths / 2).max(1);
+        if let Some(swept) = worker.store.sweep(id, word == Some(true), suspect_at).await? {
+            if swept.blamed && swept.messages > 0 {
+                let (dead_host, dead_pid, messages) = (swept.host, swept.pid, swept.messages);
+                tracing::warn!(
+                    dead_host,
+                    dead_pid,
+                    messages,
+                    "a worker is gone; its messages are back in their queues"
+                );
+            }
+            swept.woken.into_iter().for_each(|role| wake::ring(worker, role));
+        }
+        worker.wakes.look_back();
+        Ok(())
+    }
+}

@@ -1,0 +1,114 @@
+//! What becomes of a message that has just been taken. This is pure: it reads the message and its run, and no more.
+
+use std::time::Duration;
+
+use super::Options;
+use crate::{
+    journal::{Event, FORMAT, Failure, MAX_EVENTS, Step, kind},
+    registry::Registry,
+    store::{Body, Lane, Queue, Standing, Taken, Verdict},
+};
+
+const GIVE_BACK: Duration = Duration::from_millis(500);
+/// How soon a query looks again at a run that has events still to consume.
+const CATCHING_UP: Duration = Duration::from_millis(20);
+
+pub(super) enum Action {
+    Settle(Verdict),
+    /// Run the workflow's code, for a pass or a query.
+    Replay,
+    Attempt,
+    /// This program lacks the workflow; find out whether any has had it.
+    LookUp,
+}
+
+pub(super) fn triage(taken: &Taken, options: &Options, registry: &Registry) -> Action {
+    let (name, step, standing) = (&taken.name, taken.claim.message.step, &taken.standing);
+    let Some(run) = &taken.run else { return Action::Settle(Verdict::Ack) };
+    let fail_run = |kind, message: String| Verdict::Append(Event::failed(Failure::new(kind, message)));
+    let fail_step =
+        |error| Verdict::Append(Event::ActivityFailed { step, error, attempt: Some(standing.failures + 1) });
+    let deadly = standing.deaths >= options.max_deaths;
+    let deaths = |what: &str| format!("{} workers died while {what} {name:?}", standing.deaths);
+
+    Action::Settle(match &taken.body {
+        _ if run.format > FORMAT => give_back(taken),
+
+        // A query is no business of its run's: it outlives the run, and never fails it.
+        Err(_) if step == Step::QUERY => Verdict::Ack,
+        Ok(Body::Query { expires, .. }) if *expires < taken.at || deadly => Verdict::Ack,
+        Ok(Body::Query { seq, .. }) if run.consumed < *seq && run.resume.is_some() && run.stalled.is_empty() => {
+            Verdict::GiveBack { standing: standing.clone(), delay: CATCHING_UP }
+        }
+        Ok(Body::Query { .. }) => return Action::Replay,
+
+        // Whether this is still wanted is decided under the run's lock, since a retry may be reviving the run.
+        Ok(Body::Append(event)) => Verdict::Append(event.clone()),
+
+        _ if run.status.has_ended() || taken.has_outcome => Verdict::Ack,
+        Err(why) => fail_run(kind::UNREADABLE, format!("a message in the {} queue cannot be read: {why}", taken.queue)),
+        _ if taken.has_rival => give_back(taken),
+
+        Ok(Body::Resume { seq }) if *seq > run.last => {
+            let cause = format!("its resume names event {}, and the journal ends at {}", seq.0, run.last.0);
+            give_back_counted(taken, options, &cause)
+        }
+        Ok(Body::Resume { .. }) if deadly => fail_run(kind::DEATHS, deaths("running a pass of the workflow")),
+        Ok(Body::Resume { .. }) if run.events() >= MAX_EVENTS => {
+            let remedy = "terminate it, and have the workflow continue as new sooner";
+            Verdict::Stall(Failure::new(kind::LIMIT, format_args!("the run has reached {MAX_EVENTS} events: {remedy}")))
+        }
+        Ok(Body::Resume { .. }) if !registry.workflows.contains_key(name) => return Action::LookUp,
+        Ok(Body::Resume { .. }) => return Action::Replay,
+
+        Ok(Body::Attempt { policy, .. }) if policy.at_most_once && standing.started => {
+            fail_step(Failure::interrupted(name))
+        }
+        Ok(Body::Attempt { .. }) if deadly => fail_step(Failure::new(kind::DEATHS, deaths("attempting the activity"))),
+        Ok(Body::Attempt { deadline: Some(deadline), .. }) if *deadline <= taken.at => {
+            fail_step(Failure::past_deadline(name))
+        }
+        Ok(Body::Attempt { .. }) if !registry.activities.contains_key(name) => leave_for_another(taken),
+        Ok(Body::Attempt { .. }) => return Action::Attempt,
+    })
+}
+
+/// For a workflow that this program lacks. `known` says whether any worker has ever had it, if that could be read.
+pub(super) fn triage_unknown(taken: &Taken, options: &Options, known: Option<bool>) -> Verdict {
+    let waited = taken.at.since(taken.run.as_ref().map_or(taken.at, |run| run.created));
+    match known {
+        Some(true) => leave_for_another(taken),
+        Some(false) if waited >= options.unknown_type_grace => {
+            let remedy = "check the name, or deploy it and run durable retry";
+            let message =
+                format!("no worker has ever registered the workflow {:?} in this database: {remedy}", taken.name);
+            Verdict::Append(Event::failed(Failure::new(kind::UNKNOWN_TYPE, message)))
+        }
+        _ => give_back(taken),
+    }
+}
+
+/// Its own lane is read only by workers that have its type.
+fn leave_for_another(taken: &Taken) -> Verdict {
+    Verdict::GiveBack {
+        standing: Standing { lane: Lane::new(&taken.name), ..taken.standing.clone() },
+        delay: Duration::ZERO,
+    }
+}
+
+/// The jitter parts two messages that keep being taken together.
+pub(super) fn give_back(taken: &Taken) -> Verdict {
+    Verdict::GiveBack { standing: taken.standing.clone(), delay: GIVE_BACK.mul_f64(1.0 + fastrand::f64() / 10.0) }
+}
+
+/// For a cause that may never pass.
+pub(super) fn give_back_counted(taken: &Taken, options: &Options, cause: &str) -> Verdict {
+    let give_backs = taken.standing.give_backs + 1;
+    if give_backs < options.max_give_backs {
+        return Verdict::GiveBack { standing: Standing { give_backs, ..taken.standing.clone() }, delay: GIVE_BACK };
+    }
+    let what = if taken.queue == Queue::Resume { "resume" } else { "message" };
+    let message =
+        format!("a {what} was given back {give_backs} times, because {cause}: mend that, and run durable retry");
+    Verdict::Stall(Failure::new(kind::GIVE_BACKS, message))
+}

@@ -1,0 +1,191 @@
+//! What a worker's loops share. They run on one thread, so plain cells do; whoever changes one calls `notify`.
+
+use std::{
+    cell::{Cell, OnceCell, RefCell},
+    collections::BTreeMap,
+    io::Read,
+    rc::Rc,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use durable_protocol::{Counters, Settings, Up};
+use tokio::{runtime::Handle, sync::Notify};
+
+use super::{
+    Options, Pipe, Reason, cache::Cache, hands::Hands, replayer::Replayer, settle::Outbox, sweep::News, wake::Wakes,
+};
+use crate::{
+    activity::Lease,
+    error::Error,
+    registry::{Registry, State},
+    store::{Queue, SessionId, Store},
+};
+
+/// How often an error that keeps happening is logged.
+const COMPLAINT_INTERVAL: Duration = Duration::from_secs(10);
+
+pub(super) struct Worker {
+    pub options: Options,
+    pub registry: Registry,
+    pub store: Store,
+    /// Sixteen hex digits.
+    pub build: String,
+    pub activities: Handle,
+    pub state: OnceCell<State>,
+    pub pipe: Option<Arc<Pipe>>,
+    pub supervisor: RefCell<Option<Settings>>,
+    /// The session, while its lock is held.
+    pub session: Cell<Option<SessionId>>,
+    /// The session, even while its lock is being taken again.
+    pub last_session: Cell<Option<SessionId>>,
+    /// A session whose row was found to be gone.
+    pub swept: Cell<Option<SessionId>>,
+    pub lease: Lease,
+    /// Until then, others may be reconnecting after a restart of the server, and are not to be swept.
+    pub truce: Cell<Instant>,
+    /// A reply may have been lost, so the database may hold claims that are not in hand.
+    pub in_doubt: Cell<bool>,
+    pub draining: Cell<Option<Reason>>,
+    pub hands: Hands,
+    pub outbox: Outbox,
+    pub wakes: Wakes,
+    pub news: News,
+    pub cache: Cache,
+    pub replayer: Replayer,
+    pub taken: Cell<u64>,
+    pub processed: Cell<u64>,
+    outcomes: RefCell<BTreeMap<(Queue, &'static str), u64>>,
+    counters: RefCell<Counters>,
+    last_complaint: Cell<Option<Instant>>,
+    changed: Rc<Notify>,
+}
+
+impl Worker {
+    pub fn new(
+        options: Options,
+        registry: Registry,
+        pipe: Option<Arc<Pipe>>,
+        activities: Handle,
+    ) -> Result<Self, Error> {
+        options.validate()?;
+        registry.validate()?;
+        let changed = Rc::new(Notify::new());
+        Ok(Self {
+            store: Store::new(&options.database, options.session_database.as_deref(), options.lease)?,
+            build: build(options.build.as_deref())?,
+            options,
+            registry,
+            activities,
+            state: OnceCell::new(),
+            pipe,
+            supervisor: RefCell::default(),
+            session: Cell::default(),
+            last_session: Cell::default(),
+            swept: Cell::default(),
+            lease: Lease::default(),
+            truce: Instant::now().into(),
+            in_doubt: false.into(),
+            draining: Cell::default(),
+            hands: Hands::new(changed.clone()),
+            outbox: Outbox::default(),
+            wakes: Wakes::default(),
+            news: News::default(),
+            cache: Cache::default(),
+            replayer: Replayer::default(),
+            taken: 0.into(),
+            processed: 0.into(),
+            outcomes: RefCell::default(),
+            counters: RefCell::default(),
+            last_complaint: Cell::default(),
+            changed,
+        })
+    }
+
+    pub fn notify(&self) {
+        self.changed.notify_waiters();
+    }
+
+    pub async fn when<T>(&self, ready: impl Fn() -> Option<T>) -> T {
+        loop {
+            if let Some(value) = ready() {
+                return value;
+            }
+            self.changed.notified().await;
+        }
+    }
+
+    pub async fn until(&self, ready: impl Fn() -> bool) {
+        self.when(|| ready().then_some(())).await;
+    }
+
+    pub fn drain(&self, reason: Reason) {
+        self.draining.set(self.draining.get().or(Some(reason)));
+        self.notify();
+    }
+
+    pub async fn time_limit(&self) {
+        tokio::time::sleep(self.options.time_limit.unwrap_or(Duration::MAX)).await;
+    }
+
+    /// Notes that a take or a commit found the session's row gone.
+    pub fn fenced_out(&self, session: SessionId) {
+        if self.last_session.get() == Some(session) {
+            self.swept.set(Some(session));
+            self.notify();
+        }
+    }
+
+    /// Notes an error from the database, and logs it unless one was logged a moment ago.
+    pub fn complain(&self, doing: &str, error: &Error) {
+        self.in_doubt.set(true);
+        self.notify();
+        if self.last_complaint.get().is_none_or(|last| last.elapsed() > COMPLAINT_INTERVAL) {
+            self.last_complaint.set(Some(Instant::now()));
+            tracing::warn!("cannot {doing}, and will try again: {error}");
+        }
+    }
+
+    pub fn tell(&self, frame: Up) {
+        if let Some(pipe) = &self.pipe {
+            pipe.send(&frame);
+        }
+    }
+
+    pub fn count_message(&self, queue: Queue, outcome: &'static str) {
+        *self.outcomes.borrow_mut().entry((queue, outcome)).or_default() += 1;
+    }
+
+    pub fn count_attempt(&self, took: Duration) {
+        let bucket = Counters::ATTEMPT_BOUNDS_MS.partition_point(|&bound| Duration::from_millis(bound) < took);
+        let mut counters = self.counters.borrow_mut();
+        counters.attempts[bucket] += 1;
+        counters.attempt_time += took;
+    }
+
+    /// What has been counted since this was last called.
+    pub fn take_counters(&self) -> Counters {
+        let outcomes = self.outcomes.take().into_iter();
+        let messages = outcomes.map(|((queue, outcome), count)| (queue.to_string(), outcome.into(), count)).collect();
+        Counters { messages, ..self.counters.take() }
+    }
+}
+
+/// The checksum and length of the build's name, or else of the executable.
+fn build(name: Option<&str>) -> Result<String, Error> {
+    fn digest(mut source: impl Read) -> std::io::Result<String> {
+        let (mut checksum, mut length, mut buffer) = (crc32fast::Hasher::new(), 0u32, [0; 32 * 1024]);
+        while let read @ 1.. = source.read(&mut buffer)? {
+            checksum.update(&buffer[..read]);
+            length = length.wrapping_add(read as u32);
+        }
+        Ok(format!("{:08x}{length:08x}", checksum.finalize()))
+    }
+    // The path may lead to a newer file by now; on Linux the link in /proc never does.
+    let executable =
+        || std::fs::File::open("/proc/self/exe").or_else(|_| std::env::current_exe().and_then(std::fs::File::open));
+    let digest = name.map_or_else(|| executable().and_then(digest), |name| digest(name.as_bytes()));
+    digest.map_err(|error| {
+        Error::Config(format!("cannot read this executable to identify its build: {error}: pass --build"))
+    })
+}

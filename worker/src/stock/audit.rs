@@ -1,0 +1,45 @@
+//! Counts what a run's journal really holds, for the demo's tally.
+
+use std::collections::BTreeMap;
+
+use crate::{
+    client::Client,
+    error::Error,
+    journal::{Event, Seq},
+};
+
+/// What one journal holds.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Audit {
+    /// It ends with a result.
+    pub completed: bool,
+    /// Steps that were scheduled.
+    pub steps: usize,
+    /// Steps with no outcome.
+    pub open_steps: usize,
+    /// Steps with more than one.
+    pub doubled_steps: usize,
+    /// Attempts that had to be taken again because their worker was lost.
+    pub repeats: u32,
+}
+
+/// Reads a run's journal, which must be short enough to hold in memory.
+pub async fn audit(client: &Client, id: &str) -> Result<Audit, Error> {
+    let head = client.outcome(id).await?.head;
+    let (mut audit, mut outcomes) = (Audit::default(), BTreeMap::new());
+    for stored in client.store.stored_events(head.key, Seq::FIRST, i64::MAX).await? {
+        let event = Event::decode(&stored.name, &stored.fields).map_err(|error| {
+            Error::Internal(format!("event {} of run {id:?} cannot be read: {error}", stored.seq.0))
+        })?;
+        if let Some(step) = event.opens().or(event.closes()) {
+            *outcomes.entry(step).or_insert(0) += usize::from(event.closes().is_some());
+        }
+        if let Event::ActivityCompleted { interruptions, .. } = event {
+            audit.repeats += interruptions;
+        }
+        audit.completed = matches!(event, Event::ExecutionCompleted { .. });
+    }
+    let open_steps = outcomes.values().filter(|&&count| count == 0).count();
+    let doubled_steps = outcomes.values().filter(|&&count| count > 1).count();
+    Ok(Audit { steps: outcomes.len(), open_steps, doubled_steps, ..audit })
+}

@@ -1,0 +1,156 @@
+//! How MySQL and MariaDB spell statements.
+//!
+//! Both lock every row that a statement looks at, and both like to scan a small table. So each statement goes from
+//! its sorted batch through a forced index, and touches only the rows that it names.
+
+use futures_util::future::BoxFuture;
+use sqlx::{
+    AssertSqlSafe, MySqlConnection,
+    error::DatabaseError,
+    mysql::{MySqlArguments, MySqlDatabaseError, MySqlRow},
+    query::Query,
+};
+
+use super::{Dialect, IfLocked, Joinable, assignments, matching};
+use crate::store::{
+    link::{Link, Meaning, driver},
+    schema::{Index, Role, Table},
+    sql::{Arg, Batch, Kind, Sql, Value},
+};
+
+pub(super) enum MySql {
+    Oracle,
+    Maria,
+}
+
+impl MySql {
+    fn joined(&self, index: &Index, batch: Batch) -> Sql {
+        let on = matching(index, index.columns.len());
+        self.rows(batch).text(format!("STRAIGHT_JOIN {} ON {on}", self.through(index, "t")))
+    }
+}
+
+impl Dialect for MySql {
+    /// This does not pass through the session's time zone, in which an hour can happen twice.
+    fn now(&self) -> &'static str {
+        "(TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(3)) DIV 1000)"
+    }
+
+    fn rows(&self, batch: Batch) -> Sql {
+        let column = |(index, (name, kind)): (usize, &(&str, Kind))| {
+            let (stored, value) = match kind {
+                Kind::Int => ("BIGINT", name.to_string()),
+                Kind::Key => ("CHAR(32) CHARACTER SET ascii", format!("UNHEX(NULLIF({name}, ''))")),
+                Kind::Name => ("VARCHAR(255) CHARACTER SET utf8mb4", format!("CAST({name} AS BINARY)")),
+                Kind::Tag => ("VARCHAR(255) CHARACTER SET utf8mb4", format!("NULLIF(CAST({name} AS BINARY), '')")),
+                Kind::Text => ("LONGTEXT CHARACTER SET utf8mb4", name.to_string()),
+            };
+            (format!("{name} {stored} PATH '$[{index}]'"), format!("{value} AS {name}"))
+        };
+        let (stored, values): (Vec<_>, Vec<_>) = batch.columns.iter().enumerate().map(column).unzip();
+        let (stored, values) = (stored.join(", "), values.join(", "));
+        Sql::new(format!("(SELECT {values} FROM JSON_TABLE(?, '$[*]' COLUMNS ({stored})) j) b")).bind(batch.to_json())
+    }
+
+    fn through(&self, index: &Index, alias: &str) -> String {
+        let name = if index.role == Role::Primary { "PRIMARY" } else { index.name };
+        format!("{} {alias} FORCE INDEX ({name})", index.table)
+    }
+
+    fn ordered_join(&self) -> &'static str {
+        "STRAIGHT_JOIN"
+    }
+
+    fn share_lock(&self) -> &'static str {
+        "LOCK IN SHARE MODE"
+    }
+
+    fn latest(&self) -> &'static str {
+        self.share_lock()
+    }
+
+    fn lock(&self, locked: IfLocked) -> &'static str {
+        match (locked, self) {
+            (IfLocked::Wait, _) => "FOR UPDATE",
+            (IfLocked::Skip, Self::Oracle) => "FOR UPDATE OF t SKIP LOCKED",
+            (IfLocked::Skip, Self::Maria) => "FOR UPDATE SKIP LOCKED",
+        }
+    }
+
+    fn insert_new(&self) -> (&'static str, &'static str) {
+        ("INSERT IGNORE", "")
+    }
+
+    fn update(&self, index: &Index, batch: Batch) -> Sql {
+        let set = format!("SET {}", assignments(index, &batch, "t."));
+        Sql::new("UPDATE").then(self.joined(index, batch)).text(set)
+    }
+
+    fn delete(&self, index: &Index, batch: Batch) -> Sql {
+        Sql::new("DELETE t FROM").then(self.joined(index, batch))
+    }
+
+    fn update_returning(&self, _: Sql, _: Sql) -> Option<Sql> {
+        None
+    }
+
+    fn merge(&self, writes: Vec<Sql>) -> Vec<Sql> {
+        writes
+    }
+
+    /// One statement with its indexes, so that a setup that dies leaves each table whole or absent.
+    fn create(&self, table: &Table) -> String {
+        let columns = table.columns(|kind| match kind {
+            Kind::Int => "BIGINT",
+            Kind::Key => "BINARY(16)",
+            Kind::Name | Kind::Tag => "VARBINARY(255)",
+            Kind::Text => "LONGTEXT",
+        });
+        let index = |index: &Index| match index.role {
+            Role::Primary => format!(", PRIMARY KEY ({})", index.columns.join(", ")),
+            Role::Unique => format!(", UNIQUE KEY {} ({})", index.name, index.columns.join(", ")),
+            Role::Lookup => format!(", KEY {} ({})", index.name, index.columns.join(", ")),
+        };
+        let indexes: String = table.indexes.iter().map(index).collect();
+        let options = "ENGINE = InnoDB, ROW_FORMAT = DYNAMIC, CHARACTER SET = utf8mb4, COLLATE = utf8mb4_bin";
+        format!("CREATE TABLE IF NOT EXISTS {} ({columns}{indexes}) {options}", table.name)
+    }
+
+    fn meaning(&self, error: &dyn DatabaseError) -> Meaning {
+        match number(error) {
+            1049 | 1146 => Meaning::NoTables,
+            1046 => Meaning::Misconfigured("name a database in the URL"),
+            1045 | 1130 | 1698 | 3159 => Meaning::Misconfigured("check the URL's user, password and TLS options"),
+            1044 | 1142 | 1143 => {
+                Meaning::Misconfigured("grant the right, or run durable setup as an account that has it")
+            }
+            // A lock wait, a deadlock; a read-only server; a killed or idle connection, a shutdown.
+            1205 | 1213 | 3572 | 1290 | 1792 | 1836 | 1317 | 1927 | 4031 | 1053 | 1158..=1161 => Meaning::Passing,
+            // Out of connections, statements or disk; a commit that failed; a cluster node that is not ready.
+            1040 | 1203 | 1226 | 1461 | 1021 | 1030 | 1114 | 1180 | 1047 => Meaning::Passing,
+            _ => Meaning::Other,
+        }
+    }
+}
+
+pub(super) fn number(error: &dyn DatabaseError) -> u16 {
+    error.try_downcast_ref::<MySqlDatabaseError>().map_or(0, MySqlDatabaseError::number)
+}
+
+fn query(sql: Sql) -> Query<'static, sqlx::MySql, MySqlArguments> {
+    sql.args.into_iter().fold(sqlx::query(AssertSqlSafe(sql.text)), |query, arg| match arg {
+        Arg::One(Value::Int(number)) => query.bind(number),
+        Arg::One(Value::Text(text)) => query.bind(text),
+        Arg::One(Value::Key(key)) => query.bind(key.to_vec()),
+        _ => query.bind(None::<String>),
+    })
+}
+
+driver!(MySqlConnection, MySqlRow, query);
+
+/// The two servers differ only in how they skip locked rows, which a joined transaction never does.
+impl Joinable for MySqlConnection {
+    fn lend(&mut self) -> Link<'_> {
+        Link::lent(self, &MySql::Oracle)
+    }
+}

@@ -1,0 +1,247 @@
+//! What stands in for a server on SQLite: a folder beside the database, with a lock file for each session, one that
+//! writers queue on, and a named pipe for each role's wake-ups. The kernel frees a lock the moment its holder dies.
+//!
+//! The database file itself is never opened here: closing it would drop SQLite's own locks.
+
+use std::{
+    fs::{self, File, OpenOptions, TryLockError},
+    io::{self, Write},
+    os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt},
+    path::{Path, PathBuf},
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
+
+use durable_protocol::Role;
+use futures_util::future::BoxFuture;
+use nix::{fcntl::OFlag, sys::stat::Mode};
+use sqlx::{ConnectOptions, sqlite::SqliteConnectOptions};
+use tokio::{
+    io::AsyncReadExt,
+    net::unix::pipe,
+    sync::{Mutex, OwnedMutexGuard},
+};
+
+use super::{Access, Backend, Bell, Held, Presence, Purpose, sqlite::Sqlite};
+use crate::{
+    error::Error,
+    store::{
+        Result,
+        link::{Link, explain, no_tables},
+        message::SessionId,
+        sql::Sql,
+    },
+};
+
+pub(super) struct Files {
+    path: PathBuf,
+    label: Arc<str>,
+    folder: OnceLock<PathBuf>,
+    gate: Arc<Mutex<Option<File>>>,
+}
+
+impl Files {
+    pub fn new(path: &Path, label: Arc<str>) -> Result<Self> {
+        let path = std::path::absolute(path).map_err(|error| Error::Config(format!("cannot use {label}: {error}")))?;
+        Ok(Self { path, label, folder: OnceLock::new(), gate: Arc::default() })
+    }
+
+    /// Named after the real file, so that every path to one database leads to the same locks.
+    fn folder(&self) -> io::Result<&Path> {
+        if let Some(folder) = self.folder.get() {
+            return Ok(folder);
+        }
+        let mut folder = self.path.canonicalize()?.into_os_string();
+        folder.push("-durable");
+        Ok(self.folder.get_or_init(|| folder.into()))
+    }
+
+    /// The path of an entry in the folder, which `create` makes if it is missing.
+    fn ensure(&self, name: &str, create: impl FnOnce(&Path) -> io::Result<()>) -> io::Result<PathBuf> {
+        let (folder, database) = (self.folder()?, fs::metadata(&self.path)?);
+        // As with SQLite's own side files, whoever can use the database can use these.
+        let share = |path: &Path, mode: u32, created: io::Result<()>| match created {
+            Ok(()) => {
+                std::os::unix::fs::chown(path, Some(database.uid()), Some(database.gid())).ok();
+                fs::set_permissions(path, fs::Permissions::from_mode(mode))
+            }
+            Err(_) if path.exists() => Ok(()),
+            Err(error) => Err(error),
+        };
+        let (mode, path) = (database.mode() & 0o666, folder.join(name));
+        share(folder, mode | (mode & 0o444) >> 2, fs::create_dir(folder))?;
+        share(&path, mode, create(&path))?;
+        Ok(path)
+    }
+
+    fn open_lock(&self, name: &str) -> Result<(File, PathBuf)> {
+        let path = self.ensure(name, |path| File::create_new(path).map(drop)).map_err(|error| self.unusable(error))?;
+        Ok((File::open(&path).map_err(|error| self.unusable(error))?, path))
+    }
+
+    fn session_file(id: SessionId) -> String {
+        format!("session-{}", id.0)
+    }
+
+    /// Takes a session's lock if nobody holds it. A session with no file has no holder.
+    fn seize(&self, id: SessionId) -> io::Result<Option<Option<File>>> {
+        let file = match File::open(self.folder()?.join(Self::session_file(id))) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Some(None)),
+            opened => opened?,
+        };
+        Ok(try_lock(&file)?.then_some(Some(file)))
+    }
+
+    fn unusable(&self, error: io::Error) -> Error {
+        let cause = format!("cannot use the lock files beside {}: {error}", self.label);
+        match error.kind() {
+            io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem | io::ErrorKind::NotADirectory => {
+                Error::Config(format!("{cause}: make its folder writable, or pass another --database"))
+            }
+            _ => Error::Unavailable(cause),
+        }
+    }
+}
+
+impl Backend for Files {
+    fn connect(&self, purpose: Purpose) -> BoxFuture<'_, Result<Link<'static>>> {
+        Box::pin(async move {
+            if purpose == Purpose::Work && self.path.try_exists().is_ok_and(|exists| !exists) {
+                return Err(no_tables(&self.label));
+            }
+            if let Some(parent) = self.path.parent().filter(|parent| parent.try_exists().is_ok_and(|exists| !exists)) {
+                let (label, parent) = (&self.label, parent.display());
+                return Err(Error::Config(format!("cannot create {label}: there is no folder {parent}: create it")));
+            }
+            let options = SqliteConnectOptions::new()
+                .filename(&self.path)
+                .create_if_missing(purpose == Purpose::Setup)
+                .busy_timeout(Duration::from_secs(3))
+                .row_buffer_size(1024)
+                .pragma("temp_store", "MEMORY")
+                .pragma("wal_autocheckpoint", "4000")
+                .pragma("journal_size_limit", "67108864")
+                .pragma("fullfsync", "ON")
+                .disable_statement_logging();
+            let connection = options.connect().await.map_err(|error| explain(&Sqlite, &self.label, &error))?;
+            let mut link = Link::new(connection, &Sqlite, self.label.clone());
+            // Finds out whether this is a database at all, before anything is put beside it.
+            link.script("PRAGMA schema_version").await?;
+            Ok(link)
+        })
+    }
+
+    /// SQLite's own way to wait is to sleep and try again, which starves some writers for seconds.
+    fn gate(&self) -> BoxFuture<'_, Result<Held>> {
+        Box::pin(async {
+            let mut turn = Turn(self.gate.clone().lock_owned().await);
+            let file = match &mut *turn.0 {
+                Some(file) => file,
+                none => none.insert(self.open_lock("writer")?.0),
+            };
+            if !try_lock(file).map_err(|error| self.unusable(error))? {
+                // If this call is cancelled, the thread still ends by dropping the turn.
+                let waiting = tokio::task::spawn_blocking(|| turn.0.iter().try_for_each(File::lock).map(|()| turn));
+                turn = waiting.await.map_err(io::Error::other).flatten().map_err(|error| self.unusable(error))?;
+            }
+            Ok(Some(Box::new(turn) as _))
+        })
+    }
+
+    fn begin(&self, access: Access, _: bool) -> String {
+        format!("PRAGMA synchronous = {}; BEGIN IMMEDIATE", if access == Access::Unsynced { "NORMAL" } else { "FULL" })
+    }
+
+    fn begin_setup<'a>(&'a self, link: &'a mut Link<'static>) -> BoxFuture<'a, Result<()>> {
+        Box::pin(async { link.script("PRAGMA journal_mode = WAL; BEGIN IMMEDIATE").await.map(drop) })
+    }
+
+    fn lock_session(&self, id: SessionId) -> BoxFuture<'_, Result<Option<Box<dyn Presence>>>> {
+        Box::pin(async move {
+            let (file, path) = self.open_lock(&Self::session_file(id))?;
+            let locked = try_lock(&file).map_err(|error| self.unusable(error))?;
+            Ok(locked.then(|| Box::new(SessionFile { _lock: file, path }) as _))
+        })
+    }
+
+    fn probe<'a>(&'a self, link: &'a mut Link<'static>) -> BoxFuture<'a, Result<Vec<(SessionId, bool)>>> {
+        Box::pin(link.map(Sql::new("SELECT id FROM durable_workers"), |row| {
+            let id = SessionId(row.get()?);
+            Ok((id, self.seize(id).map_err(|error| self.unusable(error))?.is_some()))
+        }))
+    }
+
+    fn evict<'a>(&'a self, link: &'a mut Link<'static>, id: SessionId) -> BoxFuture<'a, Result<bool>> {
+        Box::pin(async move {
+            let Some(_lock) = self.seize(id).map_err(|error| self.unusable(error))? else { return Ok(false) };
+            self.folder().and_then(|folder| fs::remove_file(folder.join(Self::session_file(id)))).ok();
+            Ok(link.execute(Sql::new("DELETE FROM durable_workers WHERE id = ?").bind(id.0)).await? > 0)
+        })
+    }
+
+    fn ring(&self, role: Role) -> Option<String> {
+        // A full pipe has rung already, and a missing one has no listener.
+        self.folder().and_then(|folder| open_pipe(&folder.join(role.as_str()))?.write(&[0])).ok();
+        None
+    }
+
+    fn listen(&self, role: Role) -> Option<Box<dyn Bell>> {
+        let path = self.ensure(role.as_str(), |path| Ok(nix::unistd::mkfifo(path, Mode::S_IRWXU)?)).ok()?;
+        Some(Box::new(open_pipe(&path).and_then(pipe::Receiver::from_file).ok()?))
+    }
+}
+
+/// Opened both ways, a named pipe neither waits for another end nor signals that it has gone.
+fn open_pipe(path: &Path) -> io::Result<File> {
+    OpenOptions::new().read(true).write(true).custom_flags(OFlag::O_NONBLOCK.bits()).open(path)
+}
+
+/// Whoever reads first takes all the rings, so one idle worker wakes, not all of them.
+impl Bell for pipe::Receiver {
+    fn wait(&mut self) -> BoxFuture<'_, ()> {
+        Box::pin(async {
+            if !matches!(self.read(&mut [0; 4096]).await, Ok(1..)) {
+                std::future::pending().await
+            }
+        })
+    }
+}
+
+fn try_lock(file: &File) -> io::Result<bool> {
+    match file.try_lock() {
+        Ok(()) => Ok(true),
+        Err(TryLockError::WouldBlock) => Ok(false),
+        Err(TryLockError::Error(error)) => Err(error),
+    }
+}
+
+/// This process's turn to write.
+struct Turn(OwnedMutexGuard<Option<File>>);
+
+impl Drop for Turn {
+    fn drop(&mut self) {
+        self.0.take_if(|file| file.unlock().is_err());
+    }
+}
+
+struct SessionFile {
+    _lock: File,
+    path: PathBuf,
+}
+
+impl Presence for SessionFile {
+    fn ping(&mut self) -> BoxFuture<'_, Result<()>> {
+        let deleted = || Error::Unavailable(format!("the session's lock file {} was deleted", self.path.display()));
+        Box::pin(std::future::ready(if self.path.exists() { Ok(()) } else { Err(deleted()) }))
+    }
+
+    fn server_uptime(&self) -> Option<Duration> {
+        None
+    }
+}
+
+impl Drop for SessionFile {
+    fn drop(&mut self) {
+        fs::remove_file(&self.path).ok();
+    }
+}

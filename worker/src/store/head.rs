@@ -1,0 +1,188 @@
+//! The rows of `durable_runs`: what must be known of a run without reading its journal.
+
+use std::{collections::BTreeSet, sync::Arc};
+
+use super::{
+    Result,
+    link::Row,
+    message::to_json,
+    sql::{
+        Batch, Columns,
+        Kind::{Int, Key, Name, Text},
+        Value, row,
+    },
+};
+use crate::{
+    error::Error,
+    journal::{FORMAT, Failure, ParentClose, RunKey, Seq, Status, Step, Timestamp},
+};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Head {
+    pub key: RunKey,
+    pub status: Status,
+    pub last: Seq,
+    /// The last event that a pass has consumed.
+    pub consumed: Seq,
+    /// The event at which the run last began: its start, or where it continued as new.
+    pub began: Seq,
+    /// The size of the events since then.
+    pub bytes: i64,
+    /// The id of its one resume, if it has one.
+    pub resume: Option<i64>,
+    pub has_children: bool,
+    /// The signals that its last pass left it waiting for.
+    pub awaited: Vec<String>,
+    /// The steps that it is stalled on; [`Step::RUN`] stands for its passes.
+    pub stalled: BTreeSet<Step>,
+    /// Why it is stalled, or did not complete.
+    pub error: Option<Failure>,
+    pub updated: Timestamp,
+    pub id: Arc<str>,
+    pub workflow: Arc<str>,
+    pub format: i64,
+    pub trace: String,
+    pub parent: Option<Parent>,
+    pub created: Timestamp,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Parent {
+    pub key: RunKey,
+    pub step: Step,
+    pub on_close: ParentClose,
+}
+
+impl Head {
+    /// The key, then what changes, then what does not.
+    const COLUMNS: Columns = &[
+        ("run_key", Key),
+        ("status", Name),
+        ("last_seq", Int),
+        ("consumed_seq", Int),
+        ("began_seq", Int),
+        ("journal_bytes", Int),
+        ("resume_id", Int),
+        ("has_children", Int),
+        ("awaited_signals", Text),
+        ("stalled_steps", Text),
+        ("error", Text),
+        ("updated_at", Int),
+        ("id", Name),
+        ("workflow", Name),
+        ("format", Int),
+        ("trace", Name),
+        ("parent_key", Key),
+        ("parent_step", Int),
+        ("on_parent_close", Name),
+        ("created_at", Int),
+    ];
+    const CHANGING: usize = 12;
+
+    pub(super) fn select(alias: &str) -> String {
+        Self::COLUMNS.iter().map(|(name, _)| format!("{alias}.{name}")).collect::<Vec<_>>().join(", ")
+    }
+
+    pub(super) fn read(row: &mut Row) -> Result<Self> {
+        Self::read_optional(row)?.ok_or_else(|| Error::Internal("a run's key is malformed".into()))
+    }
+
+    /// `None` if an outer join found no run.
+    pub(super) fn read_optional(row: &mut Row) -> Result<Option<Self>> {
+        let Some(key) = row.optional()? else { return Ok(None) };
+        Ok(Some(Self {
+            key,
+            // A status from a later release belongs to a run whose format says to leave it alone.
+            status: row.get::<String>()?.parse().unwrap_or(Status::Stalled),
+            last: row.get()?,
+            consumed: row.get()?,
+            began: row.get()?,
+            bytes: row.get()?,
+            resume: Some(row.get()?).filter(|&id| id != 0),
+            has_children: row.get()?,
+            awaited: serde_json::from_str(&row.get::<String>()?).unwrap_or_default(),
+            stalled: row.get::<String>()?.split(',').filter_map(|step| step.parse().ok().map(Step)).collect(),
+            error: Some(row.get::<String>()?)
+                .filter(|text| !text.is_empty())
+                .and_then(|t| serde_json::from_str(&t).ok()),
+            updated: row.get()?,
+            id: row.get::<String>()?.into(),
+            workflow: row.get::<String>()?.into(),
+            format: row.get()?,
+            trace: row.get()?,
+            parent: match (row.optional()?, row.get()?, row.get::<String>()?) {
+                (Some(key), step, policy) => {
+                    Some(Parent { key, step, on_close: serde_json::from_str(&policy).unwrap_or(ParentClose::Abandon) })
+                }
+                (None, ..) => None,
+            },
+            created: row.get()?,
+        }))
+    }
+
+    pub(super) fn inserts<'a>(heads: impl IntoIterator<Item = &'a Self>) -> Batch {
+        let row = |head: &Self| {
+            let (key, step) =
+                (head.parent.map(|parent| parent.key), head.parent.map_or(Step::RUN, |parent| parent.step));
+            let policy = head.parent.map(|parent| to_json(&parent.on_close)).unwrap_or_default();
+            let fixed = row![&*head.id, &*head.workflow, head.format, &*head.trace, key, step, policy, head.created];
+            [head.changing(), fixed].concat()
+        };
+        Batch::new(Self::COLUMNS, heads.into_iter().map(row))
+    }
+
+    pub(super) fn updates<'a>(heads: impl IntoIterator<Item = &'a Self>) -> Batch {
+        Batch::new(&Self::COLUMNS[..Self::CHANGING], heads.into_iter().map(Self::changing))
+    }
+
+    fn changing(&self) -> Vec<Value> {
+        row![
+            self.key,
+            self.status.as_str(),
+            self.last,
+            self.consumed,
+            self.began,
+            self.bytes,
+            self.resume.unwrap_or(0),
+            self.has_children,
+            to_json(&self.awaited),
+            self.stalled.iter().map(Step::to_string).collect::<Vec<_>>().join(","),
+            self.error.as_ref().map(to_json).unwrap_or_default(),
+            self.updated,
+        ]
+    }
+
+    /// How many events a replay has to read.
+    pub fn events(&self) -> i64 {
+        self.last.0 - self.began.0 + 1
+    }
+
+    pub fn check_format(&self) -> Result<()> {
+        match self.format > FORMAT {
+            true => {
+                Err(Error::Config(format!("run {:?} was written by a later release: upgrade this program", self.id)))
+            }
+            false => Ok(()),
+        }
+    }
+
+    pub fn check_live(&self) -> Result<()> {
+        match self.status.has_ended() {
+            true => Err(Error::RunEnded { id: self.id.to_string(), status: self.status }),
+            false => Ok(()),
+        }
+    }
+
+    pub(super) fn stall(&mut self, step: Step, cause: Failure) {
+        self.stalled.insert(step);
+        (self.status, self.error) = (Status::Stalled, Some(cause));
+    }
+
+    /// Forgets the stalls that `over` picks, and runs again if none is left.
+    pub(super) fn unstall(&mut self, over: impl Fn(Step) -> bool) {
+        self.stalled.retain(|&step| !over(step));
+        if self.status == Status::Stalled && self.stalled.is_empty() {
+            (self.status, self.error) = (Status::Running, None);
+        }
+    }
+}

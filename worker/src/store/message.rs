@@ -1,0 +1,254 @@
+//! The rows of `durable_queue`.
+
+use std::fmt;
+
+use durable_protocol::Role;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Result,
+    link::Row,
+    sql::{
+        Batch, Columns,
+        Kind::{Int, Key, Name, Text},
+        Value, row,
+    },
+};
+use crate::journal::{Event, FORMAT, Failure, Json, Policy, RunKey, Seq, Step, Timestamp};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct SessionId(pub i64);
+
+/// What one take stamps on its messages. Settling one needs the token that it bears.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Token(pub i64);
+
+impl SessionId {
+    pub fn random() -> Self {
+        Self(random_id())
+    }
+}
+
+impl Token {
+    pub fn random() -> Self {
+        Self(random_id())
+    }
+}
+
+/// Positive, since 0 means none. From the system: processes that start together must not draw the same ones.
+pub(super) fn random_id() -> i64 {
+    let (high, low) = uuid::Uuid::new_v4().as_u64_pair();
+    (((high ^ low) >> 1) as i64).max(1)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct MessageId {
+    pub run: RunKey,
+    pub step: Step,
+    pub id: i64,
+}
+
+impl MessageId {
+    pub(super) const COLUMNS: Columns = &[("run_key", Key), ("step", Int), ("id", Int)];
+
+    pub(super) fn read(row: &mut Row) -> Result<Self> {
+        Ok(Self { run: row.get()?, step: row.get()?, id: row.get()? })
+    }
+
+    pub(super) fn row(self, rest: impl IntoIterator<Item = Value>) -> Vec<Value> {
+        row![self.run, self.step, self.id].into_iter().chain(rest).collect()
+    }
+}
+
+/// A worker's hold on a message.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Claim {
+    pub message: MessageId,
+    pub token: Token,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Queue {
+    Resume,
+    Timer,
+    Activity,
+}
+
+impl Queue {
+    pub const ALL: [Self; 3] = [Self::Resume, Self::Timer, Self::Activity];
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Resume => "resume",
+            Self::Timer => "timer",
+            Self::Activity => "activity",
+        }
+    }
+
+    /// Only the known queues are ever taken from.
+    pub(super) fn read(row: &mut Row) -> Result<Self> {
+        let name: String = row.get()?;
+        Ok(Self::ALL.into_iter().find(|queue| queue.as_str() == name).unwrap_or(Self::Timer))
+    }
+
+    pub fn role(self) -> Role {
+        if self == Self::Activity { Role::Activity } else { Role::Journal }
+    }
+}
+
+/// A range of a queue's index. A message's lane is usually the name of its type, so that a worker reads past nothing
+/// that it cannot serve; those below hold the exceptions, where they slow nobody.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Lane(pub String);
+
+impl Lane {
+    /// Runs of a workflow that no worker was known to have when they began.
+    pub const UNKNOWN: &str = "!unknown";
+    /// Messages that have seen several workers die.
+    pub const SUSPECT: &str = "!suspect";
+    /// Resumes that a build has refused.
+    pub const REFUSED: &str = "!refused";
+
+    pub fn new(name: &str) -> Self {
+        Self(name.into())
+    }
+
+    pub fn is(&self, name: &str) -> bool {
+        self.0 == name
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Body {
+    /// Run a pass, for the event at `seq`.
+    Resume { seq: Seq },
+    /// Answer a question about the run, once it has consumed the event at `seq`.
+    Query { name: String, argument: Json, seq: Seq, expires: Timestamp },
+    /// Append an event. This is a timer, and also how one run has an effect on another.
+    Append(Event),
+    /// Attempt an activity. The idempotency key comes from `origin`, which a retry does not change.
+    Attempt { input: Json, policy: Policy, origin: Step, deadline: Option<Timestamp> },
+}
+
+impl Body {
+    pub fn queue(&self) -> Queue {
+        match self {
+            Self::Resume { .. } | Self::Query { .. } => Queue::Resume,
+            Self::Append(_) => Queue::Timer,
+            Self::Attempt { .. } => Queue::Activity,
+        }
+    }
+}
+
+pub(super) struct NewMessage {
+    pub id: MessageId,
+    pub lane: Lane,
+    pub name: String,
+    pub due: Timestamp,
+    pub body: Body,
+}
+
+impl NewMessage {
+    const COLUMNS: Columns = &[
+        ("run_key", Key),
+        ("step", Int),
+        ("id", Int),
+        ("queue_name", Name),
+        ("lane", Name),
+        ("name", Name),
+        ("due_at", Int),
+        ("format", Int),
+        ("body", Text),
+    ];
+
+    /// `name` is that of the workflow or activity whose code the message needs.
+    pub fn new(run: RunKey, step: Step, name: &str, due: Timestamp, body: Body) -> Self {
+        Self { id: MessageId { run, step, id: random_id() }, lane: Lane::new(name), name: name.into(), due, body }
+    }
+
+    pub fn append(run: RunKey, step: Step, due: Timestamp, event: Event) -> Self {
+        Self::new(run, step, "", due, Body::Append(event))
+    }
+
+    pub fn batch(messages: impl IntoIterator<Item = Self>) -> Batch {
+        let row = |Self { id, lane, name, due, body }| {
+            id.row(row![body.queue().as_str(), lane.0, name, due, FORMAT, to_json(&body)])
+        };
+        Batch::new(Self::COLUMNS, messages.into_iter().map(row))
+    }
+}
+
+/// What has happened to a message so far. It is read with a take, and written whenever the message goes back.
+#[derive(Clone, Debug)]
+pub(crate) struct Standing {
+    pub lane: Lane,
+    pub due: Timestamp,
+    /// Attempts that have failed.
+    pub failures: u32,
+    /// How often a worker was lost while holding it.
+    pub interruptions: u32,
+    /// How many of those it may be to blame for.
+    pub deaths: u32,
+    pub give_backs: u32,
+    /// An at-most-once attempt may have begun.
+    pub started: bool,
+    /// The builds whose code disagrees with the run's journal.
+    pub refused_by: String,
+    pub last_error: Option<Failure>,
+}
+
+impl Standing {
+    pub(super) const SELECT: &str =
+        "t.lane, t.due_at, t.failures, t.interruptions, t.deaths, t.give_backs, t.started, t.refused_by, t.last_error";
+    const COLUMNS: Columns = &[
+        ("run_key", Key),
+        ("step", Int),
+        ("id", Int),
+        ("session_id", Int),
+        ("token", Int),
+        ("lane", Name),
+        ("due_at", Int),
+        ("failures", Int),
+        ("interruptions", Int),
+        ("deaths", Int),
+        ("give_backs", Int),
+        ("started", Int),
+        ("refused_by", Name),
+        ("last_error", Text),
+    ];
+
+    pub(super) fn read(row: &mut Row) -> Result<Self> {
+        Ok(Self {
+            lane: Lane(row.get()?),
+            due: row.get()?,
+            failures: row.get()?,
+            interruptions: row.get()?,
+            deaths: row.get()?,
+            give_backs: row.get()?,
+            started: row.get()?,
+            refused_by: row.get()?,
+            last_error: row.optional::<String>()?.and_then(|text| serde_json::from_str(&text).ok()),
+        })
+    }
+
+    /// The batch that returns messages to their queues, in the order given.
+    pub(super) fn returning(messages: impl IntoIterator<Item = (MessageId, Self)>) -> Batch {
+        let row = |(id, it): (MessageId, Self)| {
+            let error = it.last_error.as_ref().map(to_json).unwrap_or_default();
+            let counts = row![it.failures, it.interruptions, it.deaths, it.give_backs];
+            id.row([row![0i64, 0i64, it.lane.0, it.due], counts, row![it.started, it.refused_by, error]].concat())
+        };
+        Batch::new(Self::COLUMNS, messages.into_iter().map(row))
+    }
+}
+
+pub(super) fn to_json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("stored types hold only what JSON can")
+}
+
+impl fmt::Display for Queue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}

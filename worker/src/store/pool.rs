@@ -1,0 +1,225 @@
+//! Connections and transactions. A connection returns to the pool only from a commit: sqlx's pools would also take
+//! back one whose call was cancelled, and its statement may still be running on the server.
+
+use std::{
+    ops::{Deref, DerefMut},
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::{Duration, Instant},
+};
+
+use durable_protocol::Role;
+use tokio::sync::{Semaphore, SemaphorePermit};
+
+use super::{
+    Result,
+    address::Address,
+    dialect::{self, Access, Backend, Bell, Held, Joinable, Purpose},
+    link::{Link, within},
+    message::SessionId,
+};
+use crate::{error::Error, journal::Timestamp};
+
+const MAX_CONNECTIONS: usize = 4;
+const MAX_IDLE: Duration = Duration::from_secs(60);
+/// A whole journal, or a count over a large table, may take longer than other calls.
+const READ_DEADLINE: Duration = Duration::from_secs(60);
+
+/// One database.
+pub(crate) struct Store {
+    pub(super) backend: Box<dyn Backend>,
+    label: Arc<str>,
+    idle: Mutex<Vec<(Link<'static>, Instant)>>,
+    permits: Semaphore,
+}
+
+/// A transaction, or a connection for reading. Dropping it closes the connection, which rolls everything back.
+pub(crate) struct Tx<'a> {
+    link: Link<'a>,
+    /// The database's time when a writing transaction began.
+    pub(super) now: Timestamp,
+    /// The roles that this transaction has made work for.
+    pub(super) woken: Vec<Role>,
+    _gate: Held,
+}
+
+/// A [`Tx`] on one of the store's own connections.
+pub(crate) struct OwnTx<'s> {
+    tx: Tx<'static>,
+    store: &'s Store,
+    open: bool,
+    _permit: SemaphorePermit<'s>,
+}
+
+impl Store {
+    /// Checks the URLs, and connects to nothing yet. `lease` bounds how long a frozen process keeps what it holds.
+    pub fn new(url: &str, session_url: Option<&str>, lease: Duration) -> Result<Self> {
+        let address = Address::parse(url)?;
+        let label = address.label();
+        let backend = dialect::backend(address, session_url.map(Address::parse).transpose()?, lease)?;
+        Ok(Self { backend, label, idle: Mutex::default(), permits: Semaphore::new(MAX_CONNECTIONS) })
+    }
+
+    /// The database's address, without its password.
+    pub fn label(&self) -> &str {
+        &self.label
+    }
+
+    /// For statements that only read. Each may see a later moment than the one before.
+    pub(super) async fn read(&self) -> Result<OwnTx<'_>> {
+        let mut tx = self.check_out(Access::Read).await?;
+        if tx.pooled {
+            let begin = self.backend.begin(Access::Read, true);
+            tx.script(begin).await?;
+            tx.open = true;
+        }
+        tx.deadline = READ_DEADLINE;
+        Ok(tx)
+    }
+
+    pub async fn write(&self) -> Result<OwnTx<'_>> {
+        let tx = self.begin(Access::Synced, None).await?;
+        tx.ok_or_else(|| Error::Internal(format!("{} did not give the time", self.label)))
+    }
+
+    /// Begins by share-locking the session's row. `None` means that the row is gone, and the worker may write nothing.
+    pub(super) async fn fenced(&self, access: Access, session: SessionId) -> Result<Option<OwnTx<'_>>> {
+        self.begin(access, Some(session)).await
+    }
+
+    async fn begin(&self, access: Access, session: Option<SessionId>) -> Result<Option<OwnTx<'_>>> {
+        let mut tx = self.check_out(access).await?;
+        let (now, share) = (tx.dialect.now(), tx.dialect.share_lock());
+        let fence = session.map(|id| format!("FROM durable_workers WHERE id = {} {share}", id.0)).unwrap_or_default();
+        let begin = format!("{}; SELECT {now} {fence}", self.backend.begin(access, tx.pooled));
+        tx.open = true;
+        match tx.script(begin).await.inspect_err(|_| self.close_idle())?.pop() {
+            Some(mut row) => tx.now = row.get()?,
+            None => return tx.commit().await.map(|_| None),
+        }
+        Ok(Some(tx))
+    }
+
+    async fn check_out(&self, access: Access) -> Result<OwnTx<'_>> {
+        let permit = within(READ_DEADLINE, &self.label, self.permits.acquire()).await?.expect("never closed");
+        let idle = {
+            let mut idle = self.idle();
+            idle.retain(|(_, since)| since.elapsed() < MAX_IDLE);
+            idle.pop()
+        };
+        let mut link = match idle {
+            Some((link, _)) => link,
+            None => self.connect(Purpose::Work).await?,
+        };
+        link.deadline = Link::DEADLINE;
+        let gate = if access == Access::Read { None } else { self.gate().await? };
+        Ok(OwnTx { tx: Tx::on(link, gate), store: self, open: false, _permit: permit })
+    }
+
+    pub(super) async fn connect(&self, purpose: Purpose) -> Result<Link<'static>> {
+        within(Link::DEADLINE, &self.label, self.backend.connect(purpose)).await?
+    }
+
+    pub(super) async fn gate(&self) -> Result<Held> {
+        within(Link::DEADLINE, &self.label, self.backend.gate()).await?
+    }
+
+    /// When one connection has failed the others probably lead to the same place.
+    pub fn close_idle(&self) {
+        self.idle().clear();
+    }
+
+    fn idle(&self) -> MutexGuard<'_, Vec<(Link<'static>, Instant)>> {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Tells a role's idle workers that there is work, if the database has a way. It is a hint, so errors are dropped.
+    pub async fn ring(&self, role: Role) {
+        let Some(script) = self.backend.ring(role) else { return };
+        if let Ok(mut tx) = self.check_out(Access::Read).await
+            && tx.script(script).await.is_ok()
+        {
+            tx.commit().await.ok();
+        }
+    }
+
+    /// The other end of [`ring`](Self::ring).
+    pub fn listen(&self, role: Role) -> Option<Box<dyn Bell>> {
+        self.backend.listen(role)
+    }
+}
+
+impl<'a> Tx<'a> {
+    fn on(link: Link<'a>, gate: Held) -> Self {
+        Self { link, now: Timestamp::default(), woken: Vec::new(), _gate: gate }
+    }
+
+    /// Joins the application's transaction, which it is for the application to commit.
+    pub async fn join(connection: &'a mut dyn Joinable) -> Result<Self> {
+        let mut tx = Self::on(connection.lend(), None);
+        let clock = format!("SELECT {}", tx.dialect.now());
+        for mut row in tx.script(clock).await? {
+            tx.now = row.get()?;
+        }
+        Ok(tx)
+    }
+
+    pub(super) fn wake(&mut self, role: Role) {
+        if !self.woken.contains(&role) {
+            self.woken.push(role);
+        }
+    }
+}
+
+impl OwnTx<'_> {
+    /// Commits, or ends the reading, and returns the roles that now have work.
+    pub async fn commit(self) -> Result<Vec<Role>> {
+        let Tx { mut link, woken, _gate, .. } = self.tx;
+        if self.open {
+            link.script(self.store.backend.commit()).await?;
+        }
+        self.store.idle().push((link, Instant::now()));
+        Ok(woken)
+    }
+
+    /// Commits, and wakes the workers that now have work.
+    pub async fn commit_and_ring(self) -> Result<()> {
+        let store = self.store;
+        for role in self.commit().await? {
+            store.ring(role).await;
+        }
+        Ok(())
+    }
+
+    /// Ends the reading, and passes on what was read.
+    pub(super) async fn done<T>(self, value: T) -> Result<T> {
+        self.commit().await.map(|_| value)
+    }
+}
+
+impl<'a> Deref for Tx<'a> {
+    type Target = Link<'a>;
+
+    fn deref(&self) -> &Link<'a> {
+        &self.link
+    }
+}
+
+impl DerefMut for Tx<'_> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.link
+    }
+}
+
+impl Deref for OwnTx<'_> {
+    type Target = Tx<'static>;
+
+    fn deref(&self) -> &Tx<'static> {
+        &self.tx
+    }
+}
+
+impl DerefMut for OwnTx<'_> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.tx
+    }
+}

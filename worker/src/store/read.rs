@@ -1,0 +1,226 @@
+//! What clients and operators read: runs, what they wait on, and the state of the whole installation.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{
+    Result, Store,
+    head::Head,
+    journal::events_at,
+    message::{Body, MessageId, Queue, SessionId, Standing},
+    retry::heads,
+    schema::{EVENT_BY_ONCE, MESSAGE_BY_KEY, MESSAGES_BY_LANE, RUN_BY_KEY, RUNS_BY_PARENT, RUNS_BY_STATUS},
+    sql::Sql,
+    start::heads_by_id,
+};
+use crate::journal::{Failure, Json, Once, RunKey, Status, Timestamp};
+
+pub(crate) struct Outcome {
+    pub head: Head,
+    /// `None` while the run is live.
+    pub ending: Option<std::result::Result<Json, Failure>>,
+}
+
+/// Which runs to list.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Filter {
+    pub status: Option<Status>,
+    pub workflow: Option<String>,
+    /// Only live runs whose journals do not mark this change.
+    pub without_change: Option<String>,
+    /// Only runs older than this one.
+    pub before: Option<RunKey>,
+}
+
+/// A message of a run, as an operator sees it.
+pub(crate) struct Pending {
+    pub id: MessageId,
+    pub name: String,
+    pub held: bool,
+    pub standing: Standing,
+    pub body: Option<Body>,
+}
+
+pub(crate) struct Census {
+    pub now: Timestamp,
+    pub lanes: Vec<QueueCount>,
+    /// Only those whose locks are held.
+    pub workers: Vec<WorkerRow>,
+}
+
+pub(crate) struct QueueCount {
+    pub queue: Queue,
+    pub lane: String,
+    pub due: i64,
+    pub delayed: i64,
+    pub held: i64,
+    pub oldest_due: Option<Timestamp>,
+}
+
+pub(crate) struct WorkerRow {
+    pub id: SessionId,
+    pub host: String,
+    pub pid: u32,
+    pub role: String,
+    pub build: String,
+    pub serves: Vec<(String, String)>,
+    pub draining: bool,
+}
+
+impl Store {
+    pub async fn outcomes(&self, ids: &[String]) -> Result<Vec<Option<Outcome>>> {
+        let mut tx = self.read().await?;
+        let heads = heads_by_id(&mut tx, ids.iter().map(|id| &**id).collect::<BTreeSet<_>>()).await?;
+        let completed = heads.values().filter(|head| head.status == Status::Completed);
+        let endings = events_at(&mut tx, completed.map(|head| (head.key, head.last)).collect::<Vec<_>>()).await?;
+        let outcome = |head: &Head| match endings.get(&(head.key, head.last)) {
+            Some(Ok(entry)) => entry.event.ending().map(|(_, outcome)| outcome),
+            Some(Err(unreadable)) => Some(Err(unreadable.clone())),
+            None => head.error.clone().filter(|_| head.status.has_ended()).map(Err),
+        };
+        tx.done(
+            ids.iter()
+                .map(|id| heads.get(id).map(|head| Outcome { head: head.clone(), ending: outcome(head) }))
+                .collect(),
+        )
+        .await
+    }
+
+    pub async fn head(&self, key: RunKey) -> Result<Option<Head>> {
+        let mut tx = self.read().await?;
+        let head = heads(&mut tx, [key]).await?.remove(&key);
+        tx.done(head).await
+    }
+
+    /// Newest first.
+    pub async fn list(&self, filter: &Filter, limit: u32) -> Result<Vec<Head>> {
+        let mut tx = self.read().await?;
+        let from = tx.dialect.through(if filter.status.is_some() { &RUNS_BY_STATUS } else { &RUN_BY_KEY }, "t");
+        let before = filter.before.unwrap_or(RunKey(uuid::Uuid::max()));
+        let mut select = Sql::new(format!("SELECT {} FROM {from} WHERE t.run_key < ?", Head::select("t"))).bind(before);
+        if let Some(status) = filter.status {
+            select = select.text("AND status = ?").bind(status.as_str());
+        }
+        if let Some(workflow) = &filter.workflow {
+            select = select.text("AND workflow = ?").bind(&**workflow);
+        }
+        if let Some(change) = &filter.without_change {
+            let marked = format!(
+                "SELECT 1 FROM {} WHERE e.run_key = t.run_key AND once = ?",
+                tx.dialect.through(&EVENT_BY_ONCE, "e")
+            );
+            select = select.text(format!("AND status IN ('running', 'stalled') AND NOT EXISTS ({marked})"));
+            select = select.bind(Once::change(change).0);
+        }
+        let runs = tx.map(select.text("ORDER BY t.run_key DESC LIMIT ?").bind(limit), Head::read).await?;
+        tx.done(runs).await
+    }
+
+    /// Up to `limit` of a run's messages, and as many of its live children.
+    pub async fn pending(&self, run: RunKey, limit: u32) -> Result<(Vec<Pending>, Vec<Head>)> {
+        let mut tx = self.read().await?;
+        let messages = format!(
+            "SELECT run_key, step, id, name, token, {}, CASE WHEN queue_name = 'activity' THEN '' ELSE body END \
+             FROM {} WHERE run_key = ? AND step >= 0 ORDER BY step LIMIT ?",
+            Standing::SELECT,
+            tx.dialect.through(&MESSAGE_BY_KEY, "t"),
+        );
+        let read = |row: &mut super::link::Row| {
+            let (id, name, held, standing) = (MessageId::read(row)?, row.get()?, row.get()?, Standing::read(row)?);
+            Ok(Pending { id, name, held, standing, body: serde_json::from_str(&row.get::<String>()?).ok() })
+        };
+        let messages = tx.map(Sql::new(messages).bind(run).bind(limit), read).await?;
+        let children = format!(
+            "SELECT {} FROM {} WHERE parent_key = ? AND status IN ('running', 'stalled') ORDER BY parent_step LIMIT ?",
+            Head::select("t"),
+            tx.dialect.through(&RUNS_BY_PARENT, "t"),
+        );
+        let children = tx.map(Sql::new(children).bind(run).bind(limit), Head::read).await?;
+        tx.done((messages, children)).await
+    }
+
+    pub async fn count_runs(&self) -> Result<BTreeMap<Status, i64>> {
+        let mut tx = self.read().await?;
+        let select =
+            format!("SELECT status, COUNT(*) FROM {} GROUP BY status", tx.dialect.through(&RUNS_BY_STATUS, "t"));
+        let counts = tx.map(Sql::new(select), |row| Ok((row.get::<String>()?, row.get::<i64>()?))).await?;
+        let count =
+            |status: Status| counts.iter().find(|(name, _)| name == status.as_str()).map_or(0, |(_, count)| *count);
+        tx.done(Status::ALL.into_iter().map(|status| (status, count(status))).collect()).await
+    }
+
+    pub async fn workers(&self) -> Result<Vec<WorkerRow>> {
+        let mut tx = self.read().await?;
+        let sessions = self.backend.probe(&mut tx).await?;
+        let select =
+            "SELECT id, host, pid, role, build, serves, draining FROM durable_workers ORDER BY host, role, pid";
+        let mut workers = tx
+            .map(Sql::new(select), |row| {
+                Ok(WorkerRow {
+                    id: SessionId(row.get()?),
+                    host: row.get()?,
+                    pid: row.get()?,
+                    role: row.get()?,
+                    build: row.get()?,
+                    serves: serde_json::from_str(&row.get::<String>()?).unwrap_or_default(),
+                    draining: row.get()?,
+                })
+            })
+            .await?;
+        workers.retain(|worker| !sessions.contains(&(worker.id, true)));
+        tx.done(workers).await
+    }
+
+    pub async fn census(&self) -> Result<Census> {
+        let workers = self.workers().await?;
+        let mut tx = self.read().await?;
+        let clock = Sql::new(format!("SELECT {}", tx.dialect.now()));
+        let now: Timestamp = tx.map(clock, |row| row.get()).await?.pop().unwrap_or_default();
+        let select = format!(
+            "SELECT queue_name, lane, session_id, COUNT(*), COUNT(CASE WHEN due_at <= ? THEN 1 END), MIN(due_at) \
+             FROM {} GROUP BY session_id, queue_name, lane",
+            tx.dialect.through(&MESSAGES_BY_LANE, "t"),
+        );
+        let read = |row: &mut super::link::Row| {
+            let (queue, lane, held) = (Queue::read(row)?, row.get()?, row.get::<bool>()?);
+            let (count, due, first): (i64, i64, Timestamp) = (row.get()?, row.get()?, row.get()?);
+            Ok(match held {
+                true => QueueCount { queue, lane, due: 0, delayed: 0, held: count, oldest_due: None },
+                false => QueueCount {
+                    queue,
+                    lane,
+                    due,
+                    delayed: count - due,
+                    held: 0,
+                    oldest_due: (due > 0).then_some(first),
+                },
+            })
+        };
+        let lanes = tx.map(Sql::new(select).bind(now), read).await?;
+        tx.done(Census { now, lanes, workers }).await
+    }
+
+    /// Fails unless the database takes a write.
+    pub async fn check_writable(&self) -> Result<()> {
+        let mut tx = self.write().await?;
+        tx.execute(Sql::new("DELETE FROM durable_workers WHERE id = 0")).await?;
+        tx.commit().await.map(drop)
+    }
+}
+
+impl Census {
+    /// Each queue, with its lanes added up.
+    pub fn queues(&self) -> Vec<durable_protocol::QueueDepth> {
+        let depth = |queue: Queue| {
+            let lanes = || self.lanes.iter().filter(move |lane| lane.queue == queue);
+            let sum = |count: fn(&QueueCount) -> i64| lanes().map(count).sum::<i64>() as u64;
+            durable_protocol::QueueDepth {
+                queue: queue.to_string(),
+                due: sum(|lane| lane.due),
+                delayed: sum(|lane| lane.delayed),
+                held: sum(|lane| lane.held),
+                oldest_due: self.now.since(lanes().filter_map(|lane| lane.oldest_due).min().unwrap_or(self.now)),
+            }
+        };
+        Queue::ALL.map(depth).into()
+    }
+}

@@ -1,0 +1,223 @@
+//! Taking up a failed or stalled run. Nothing in its journal is rewritten: a failed step gets a successor.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{
+    Result, Store, Tx,
+    control::lock_by_id,
+    dialect::IfLocked,
+    edit::{Edit, Places},
+    head::Head,
+    journal::{Wanted, events_at, journals, tagged},
+    message::{MessageId, NewMessage, Queue, Standing},
+    schema::{MESSAGE_BY_KEY, RUN_BY_KEY},
+    sql::{Batch, Kind::Key, Sql, row},
+};
+use crate::{
+    error::Error,
+    journal::{
+        Child, Entry, Event, Failure, Json, Once, ParentClose, RetryFrom, RunKey, ScheduledActivity, Status, Step,
+    },
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Retry {
+    /// Go on from the failure or the stall.
+    Onward,
+    /// The same, and cut short any wait between attempts; this also applies to a run that is running.
+    Now,
+    /// Begin afresh with the same input.
+    FromStart,
+}
+
+impl Store {
+    pub async fn retry(&self, id: &str, how: Retry) -> Result<()> {
+        let mut tx = self.write().await?;
+        let Some(head) = lock_by_id(&mut tx, id).await? else { return Err(Error::UnknownRun(id.into())) };
+        head.check_format()?;
+        check_status(&head, how)?;
+        check_parent(&mut tx, &head).await?;
+        let (run, mut edit) = (head.key, Edit::new(tx.now, [head.clone()]));
+        if how == Retry::Now {
+            end_backoffs(&mut tx, &mut edit, run).await?;
+        }
+        if head.status != Status::Running {
+            let wanted = Wanted { run, first: head.began, last: head.last, consumed: head.consumed };
+            let entries = journals(&mut tx, &[wanted]).await?.remove(0).map_err(Error::Failed)?.entries;
+            edit.look(&mut tx, Places { runs: [run].into(), ..Places::default() }, &[]).await?;
+            let revived = edit.head(run);
+            (revived.status, revived.error, revived.stalled) = (Status::Running, None, BTreeSet::new());
+            edit.append(run, Event::ExecutionRetried {});
+            match how {
+                Retry::FromStart => begin_afresh(&mut edit, run, &entries),
+                _ => go_on(&mut tx, &mut edit, &head, &entries).await?,
+            }
+            edit.drop_resume(run);
+            edit.resume(run);
+        }
+        edit.write(&mut tx).await?;
+        tx.commit_and_ring().await
+    }
+}
+
+fn check_status(head: &Head, how: Retry) -> Result<()> {
+    let why = match (head.status, how) {
+        (Status::Failed | Status::Stalled, _) | (Status::Running, Retry::Now) => return Ok(()),
+        (Status::Cancelled | Status::Terminated, Retry::FromStart) => return Ok(()),
+        (Status::Running, _) => "pass --now to end its waits between attempts, or terminate it first",
+        (Status::Completed, _) => "start a new run instead",
+        _ => "pass --from-start to begin it afresh",
+    };
+    Err(Error::Conflict(format!("run {:?} is {}: {why}", head.id, head.status)))
+}
+
+/// A live parent has been told of its child's end, or is about to be.
+async fn check_parent(tx: &mut Tx<'_>, head: &Head) -> Result<()> {
+    let Some(parent) = head.parent.filter(|_| head.status.has_ended()) else { return Ok(()) };
+    let Some(waiting) = heads(tx, [parent.key]).await?.remove(&parent.key) else { return Ok(()) };
+    match tagged(tx, parent.key, Once::outcome(parent.step)).await? {
+        Some(Event::StepCancelled { .. }) => Ok(()),
+        None if waiting.status.has_ended() => Ok(()),
+        _ => Err(Error::Conflict(format!(
+            "the parent of run {:?} has been told how it ended: retry the parent, {:?}, instead",
+            head.id, waiting.id
+        ))),
+    }
+}
+
+async fn end_backoffs(tx: &mut Tx<'_>, edit: &mut Edit, run: RunKey) -> Result<()> {
+    let (from, lock) = (tx.dialect.through(&MESSAGE_BY_KEY, "t"), tx.dialect.lock(IfLocked::Skip));
+    let select = format!(
+        "SELECT run_key, step, id, {} FROM {from} WHERE run_key = ? AND queue_name = 'activity' AND token = 0 {lock}",
+        Standing::SELECT
+    );
+    for (id, standing) in
+        tx.map(Sql::new(select).bind(run), |row| Ok((MessageId::read(row)?, Standing::read(row)?))).await?
+    {
+        edit.give_back(id, Standing { due: standing.due.min(edit.now), ..standing });
+    }
+    tx.wake(Queue::Activity.role());
+    Ok(())
+}
+
+/// The new steps get new numbers, and so new idempotency keys: what the old ones did may have been undone.
+fn begin_afresh(edit: &mut Edit, run: RunKey, entries: &[Entry]) {
+    let (mut input, mut changes) = (Json::default(), Vec::new());
+    for Entry { event, .. } in entries {
+        match event {
+            Event::ExecutionStarted { input: first } => input = first.clone(),
+            Event::ExecutionContinued { input: first, changes: marked, .. } => {
+                (input, changes) = (first.clone(), marked.clone())
+            }
+            Event::VersionMarked { change } => changes.push(change.clone()),
+            _ => {}
+        }
+    }
+    for step in open_steps(entries).into_keys() {
+        edit.append(run, Event::StepCancelled { step });
+    }
+    edit.clear(run, Step::RUN, Step::RUN);
+    edit.append(
+        run,
+        Event::ExecutionContinued { input, first_step: next_step(entries), unreceived: Vec::new(), changes },
+    );
+}
+
+async fn go_on(tx: &mut Tx<'_>, edit: &mut Edit, head: &Head, entries: &[Entry]) -> Result<()> {
+    let (run, open) = (head.key, open_steps(entries));
+    let mut replaced = match entries.last().map(|entry| &entry.event) {
+        Some(Event::ExecutionFailed { retry: RetryFrom::Start, .. }) => {
+            return Err(Error::Conflict(format!(
+                "run {:?} has acted on its failure, so it cannot go on from there: pass --from-start to begin it afresh",
+                head.id
+            )));
+        }
+        Some(Event::ExecutionFailed { retry: RetryFrom::Step(step), .. }) => {
+            entries.iter().filter(|entry| entry.event.opens() == Some(*step)).collect()
+        }
+        _ => Vec::new(),
+    };
+
+    let child_key =
+        |entry: &Entry| if let Event::ChildScheduled(child) = &entry.event { Some(child.key) } else { None };
+    let children = heads(tx, open.values().copied().filter_map(child_key).collect::<Vec<_>>()).await?;
+    let ended = children.values().filter(|child| child.status.has_ended());
+    let endings = events_at(tx, ended.map(|child| (child.key, child.last)).collect::<Vec<_>>()).await?;
+    for (&step, &entry) in open.iter().filter(|(step, _)| head.status.has_ended() || head.stalled.contains(step)) {
+        match &entry.event {
+            Event::ChildScheduled(child) => {
+                let ending = children.get(&child.key).and_then(|it| endings.get(&(it.key, it.last)));
+                let outcome = ending.and_then(|it| it.as_ref().ok()?.event.ending()).map(|(_, outcome)| outcome);
+                let let_go = head.status.has_ended() && child.on_parent_close != ParentClose::Abandon;
+                match outcome {
+                    Some(outcome) if outcome.is_ok() || !let_go => {
+                        edit.enqueue(NewMessage::append(run, step, edit.now, Event::child_ended(step, outcome)));
+                    }
+                    None if !let_go && children.contains_key(&child.key) => {}
+                    _ => {
+                        edit.append(run, Event::StepCancelled { step });
+                        replaced.push(entry);
+                    }
+                }
+            }
+            // The run's end deleted its message, and with it the knowledge of whether it had begun.
+            Event::ActivityScheduled(activity) if activity.policy.at_most_once && head.status.has_ended() => {
+                let error = Failure::interrupted(&activity.name);
+                edit.enqueue(NewMessage::append(
+                    run,
+                    step,
+                    edit.now,
+                    Event::ActivityFailed { step, error, attempt: None },
+                ));
+            }
+            event => {
+                edit.clear(run, step, step);
+                edit.open(run, event, entry.at);
+            }
+        }
+    }
+
+    let mut step = next_step(entries);
+    for entry in replaced {
+        let succeeds = entry.event.succeeds().or(entry.event.opens());
+        let successor = match entry.event.clone() {
+            Event::ActivityScheduled(activity) => {
+                Event::ActivityScheduled(ScheduledActivity { step, succeeds, ..activity })
+            }
+            Event::ChildScheduled(child) => {
+                let key = RunKey::generate();
+                Event::ChildScheduled(Child { step, succeeds, key, id: key.to_string(), ..child })
+            }
+            _ => continue,
+        };
+        edit.append(run, successor);
+        step = step.next();
+    }
+    Ok(())
+}
+
+fn open_steps(entries: &[Entry]) -> BTreeMap<Step, &Entry> {
+    let mut open = BTreeMap::new();
+    for entry in entries {
+        open.extend(entry.event.opens().map(|step| (step, entry)));
+        entry.event.closes().and_then(|step| open.remove(&step));
+    }
+    open
+}
+
+fn next_step(entries: &[Entry]) -> Step {
+    let after = |entry: &Entry| match entry.event {
+        Event::ExecutionContinued { first_step, .. } => Some(first_step),
+        _ => entry.event.creates().map(Step::next),
+    };
+    entries.iter().filter_map(after).max().unwrap_or(Step::FIRST)
+}
+
+pub(super) async fn heads(tx: &mut Tx<'_>, keys: impl IntoIterator<Item = RunKey>) -> Result<BTreeMap<RunKey, Head>> {
+    let mut heads = BTreeMap::new();
+    for batch in Batch::new(&[("run_key", Key)], keys.into_iter().map(|key| row![key])).split() {
+        let select = tx.dialect.select(&Head::select("t"), batch, &RUN_BY_KEY, 1);
+        heads.extend(tx.map(select, Head::read).await?.into_iter().map(|head| (head.key, head)));
+    }
+    Ok(heads)
+}

@@ -1,0 +1,191 @@
+//! Sessions, and the sweep. A session's row lets a worker write; its free lock lets anyone delete that row.
+
+use std::time::Duration;
+
+use super::{
+    Result, Store, Tx,
+    dialect::{Access, IfLocked, Presence},
+    link::{Link, within},
+    message::{Claim, Lane, MessageId, Queue, SessionId, Standing, Token, to_json},
+    schema::{MESSAGE_BY_KEY, MESSAGES_BY_LANE, TYPES},
+    sql::{Batch, Kind::Name, Sql, row},
+};
+use crate::error::Error;
+
+/// What a worker says of itself.
+#[derive(Clone, Debug)]
+pub(crate) struct Registration {
+    pub host: String,
+    pub pid: u32,
+    pub role: &'static str,
+    pub build: String,
+    /// The workflows that its program has, whether or not it serves them.
+    pub workflows: Vec<String>,
+    /// Each queue that it serves, with the name of a type.
+    pub serves: Vec<(&'static str, String)>,
+}
+
+/// A session's lock. Dropping it frees it.
+pub(crate) struct SessionLock(Box<dyn Presence>);
+
+impl SessionLock {
+    pub async fn ping(&mut self) -> Result<()> {
+        self.0.ping().await
+    }
+
+    /// `None` if there is no server, and so no lease.
+    pub fn server_uptime(&self) -> Option<Duration> {
+        self.0.server_uptime()
+    }
+}
+
+impl Store {
+    /// `None` if the lock is held: by a sweeper, or by a connection that the server still thinks alive.
+    pub async fn lock_session(&self, id: SessionId) -> Result<Option<SessionLock>> {
+        let Some(mut presence) = within(Link::DEADLINE, self.label(), self.backend.lock_session(id)).await?? else {
+            return Ok(None);
+        };
+        presence.ping().await?;
+        Ok(Some(SessionLock(presence)))
+    }
+
+    /// Inserts the row of a session whose lock is held, and checks that the work connections see that lock.
+    pub async fn open_session(&self, id: SessionId, worker: &Registration) -> Result<()> {
+        let mut tx = self.write().await?;
+        let insert =
+            "INSERT INTO durable_workers (id, host, pid, role, build, serves, started_at) VALUES (?, ?, ?, ?, ?, ?, ?)";
+        let insert = Sql::new(insert).bind(id.0).bind(&*worker.host).bind(worker.pid).bind(worker.role);
+        let insert = insert.bind(&*worker.build).bind(to_json(&worker.serves)).bind(tx.now);
+        let types = Batch::new(&[("name", Name)], worker.workflows.iter().map(|name| row![&**name]));
+        let writes = tx.dialect.inserts_of_new(&TYPES, types).into_iter().chain([insert]).collect();
+        tx.execute_all(writes).await?;
+        if self.backend.probe(&mut tx).await?.contains(&(id, true)) {
+            let label = self.label();
+            return Err(Error::Config(format!(
+                "{label} does not see the lock on the session's connection: \
+                 --session-database must lead to the same server and database"
+            )));
+        }
+        tx.commit().await.map(drop)
+    }
+
+    /// Whether the session's row is still there, once any sweep of it has ended.
+    pub async fn session_exists(&self, id: SessionId) -> Result<bool> {
+        let Some(tx) = self.fenced(Access::Unsynced, id).await? else { return Ok(false) };
+        tx.done(true).await
+    }
+
+    /// A worker that has been told to stop may be killed for taking too long, and its messages are not to blame.
+    pub async fn mark_draining(&self, id: SessionId) -> Result<()> {
+        let mut tx = self.write().await?;
+        tx.execute(Sql::new("UPDATE durable_workers SET draining = 1 WHERE id = ?").bind(id.0)).await?;
+        tx.commit().await.map(drop)
+    }
+
+    /// Ends a worker's own session, and returns whatever is still stamped with it.
+    pub async fn close_session(&self, id: SessionId) -> Result<()> {
+        let mut tx = self.write().await?;
+        tx.execute(Sql::new("DELETE FROM durable_workers WHERE id = ?").bind(id.0)).await?;
+        return_all(&mut tx, id, |_, _| {}).await?;
+        tx.commit_and_ring().await
+    }
+
+    /// Every session, and whether its lock is free.
+    pub async fn probe(&self) -> Result<Vec<(SessionId, bool)>> {
+        let mut tx = self.read().await?;
+        let sessions = self.backend.probe(&mut tx).await?;
+        tx.done(sessions).await
+    }
+
+    /// Ends a session whose lock is free, and returns its messages to their queues; `None` if it was not to be had.
+    ///
+    /// Unless the kill was `announced` each counts a death, and goes to the suspects' lane at `suspect_at` of them.
+    pub async fn sweep(&self, id: SessionId, announced: bool, suspect_at: u32) -> Result<Option<Swept>> {
+        let mut tx = self.write().await?;
+        let about = Sql::new("SELECT host, pid, draining FROM durable_workers WHERE id = ?").bind(id.0);
+        let about = tx.map(about, |row| Ok((row.get()?, row.get()?, row.get::<bool>()?))).await?.pop();
+        let Some((host, pid, draining)) = about else { return tx.done(None).await };
+        if !self.backend.evict(&mut tx, id).await? {
+            return tx.done(None).await;
+        }
+        let blamed = !announced && !draining;
+        let messages = return_all(&mut tx, id, |queue, standing| {
+            standing.interruptions += 1;
+            // A timer runs nobody's code.
+            if blamed && queue != Queue::Timer {
+                standing.deaths += 1;
+                if standing.deaths >= suspect_at {
+                    standing.lane = Lane::new(Lane::SUSPECT);
+                }
+            }
+        })
+        .await?;
+        Ok(Some(Swept { host, pid, blamed, messages, woken: tx.commit().await? }))
+    }
+
+    /// The claims that are stamped with a session.
+    pub async fn claims_of(&self, id: SessionId) -> Result<Vec<Claim>> {
+        let mut tx = self.read().await?;
+        let held = held_by(&mut tx, id).await?;
+        tx.done(held.into_iter().map(|(claim, ..)| claim).collect()).await
+    }
+
+    /// Returns to their queues those of the claims that still stand.
+    pub async fn release(&self, id: SessionId, claims: &[Claim]) -> Result<()> {
+        let Some(mut tx) = self.fenced(Access::Unsynced, id).await? else { return Ok(()) };
+        // One of them may be in a commit whose reply was lost, and which the server is still working on.
+        let keys = Batch::new(MessageId::COLUMNS, claims.iter().map(|claim| claim.message.row([])));
+        let locked = tx.dialect.select(&held_columns(), keys, &MESSAGE_BY_KEY, 3).text(tx.dialect.lock(IfLocked::Skip));
+        let mut held = tx.map(locked, read_held).await?;
+        held.retain(|(claim, ..)| claims.contains(claim));
+        return_held(&mut tx, held, |_, _| {}).await?;
+        tx.commit_and_ring().await
+    }
+}
+
+/// What a sweep found.
+pub(crate) struct Swept {
+    pub host: String,
+    pub pid: u32,
+    pub blamed: bool,
+    pub messages: usize,
+    pub woken: Vec<durable_protocol::Role>,
+}
+
+type HeldMessage = (Claim, Queue, Standing);
+
+fn held_columns() -> String {
+    format!("t.run_key, t.step, t.id, t.token, t.queue_name, {}", Standing::SELECT)
+}
+
+fn read_held(row: &mut super::link::Row) -> Result<HeldMessage> {
+    Ok((Claim { message: MessageId::read(row)?, token: Token(row.get()?) }, Queue::read(row)?, Standing::read(row)?))
+}
+
+async fn held_by(tx: &mut Tx<'_>, id: SessionId) -> Result<Vec<HeldMessage>> {
+    let select =
+        format!("SELECT {} FROM {} WHERE session_id = ?", held_columns(), tx.dialect.through(&MESSAGES_BY_LANE, "t"));
+    tx.map(Sql::new(select).bind(id.0), read_held).await
+}
+
+async fn return_all(tx: &mut Tx<'_>, id: SessionId, change: impl Fn(Queue, &mut Standing)) -> Result<usize> {
+    let held = held_by(tx, id).await?;
+    return_held(tx, held, change).await
+}
+
+/// They keep their due times, and so go to the front of their lanes.
+async fn return_held(
+    tx: &mut Tx<'_>,
+    mut held: Vec<HeldMessage>,
+    change: impl Fn(Queue, &mut Standing),
+) -> Result<usize> {
+    let count = held.len();
+    held.sort_by_key(|(claim, ..)| claim.message);
+    for (_, queue, standing) in &mut held {
+        change(*queue, standing);
+        tx.wake(queue.role());
+    }
+    let returning = Standing::returning(held.into_iter().map(|(claim, _, standing)| (claim.message, standing)));
+    let writes = tx.dialect.updates(&MESSAGE_BY_KEY, returning);
+    tx.execute_all(writes).await.map(|()| count)
+}

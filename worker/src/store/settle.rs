@@ -1,0 +1,169 @@
+//! The commit: settles a batch of messages, each in the same transaction as its events and the messages they cause.
+
+use std::{collections::BTreeSet, rc::Rc, time::Duration};
+
+use durable_protocol::Role;
+
+use super::{
+    Result, Store,
+    dialect::Access,
+    edit::{Edit, Places},
+    message::{Claim, SessionId, Standing, to_json},
+    schema::ANSWERS,
+    sql::{
+        Batch,
+        Kind::{Int, Text},
+        Sql, Value, row,
+    },
+};
+use crate::{
+    journal::{Event, Failure, Json, RunKey, Seq, Step, Timestamp},
+    workflow::Pass,
+};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Settlement {
+    pub claim: Claim,
+    pub verdict: Verdict,
+}
+
+/// What is to become of a message.
+#[derive(Clone, Debug)]
+pub(crate) enum Verdict {
+    /// Ack it, and leave its run untouched.
+    Ack,
+    /// Ack it, and append an event.
+    Append(Event),
+    /// Ack it, and record a pass that began when `base` was consumed and read up to `read`.
+    Pass { pass: Pass, base: Seq, read: Seq },
+    /// Ack it, and leave this for the caller of a query.
+    Answer { answer: std::result::Result<Json, Failure>, expires: Timestamp },
+    /// Ack it, and stall its run.
+    Stall(Failure),
+    /// Return it to its queue.
+    GiveBack { standing: Standing, delay: Duration },
+    /// Return it to its queue, and stall its run.
+    Refuse { standing: Standing, cause: Failure },
+    /// Keep it, and note that its attempt is under way, and how far it has got.
+    Progress { checkpoint: Option<Json> },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Settled {
+    Done,
+    /// A pass is recorded, and nothing up to this event is news to its replay.
+    Recorded(Seq),
+    /// Another transaction has the run's lock. Nothing was written; come back for it.
+    Busy,
+    /// The claim is not this worker's any more, or another pass came between. The verdict counted for nothing.
+    Stale,
+}
+
+impl Verdict {
+    pub fn events(&self) -> &[Event] {
+        match self {
+            Self::Append(event) => std::slice::from_ref(event),
+            Self::Pass { pass, .. } => &pass.decisions,
+            _ => &[],
+        }
+    }
+}
+
+impl Store {
+    /// Returns how each was settled, and the roles that now have work. `None` means that the session is gone.
+    ///
+    /// The batch is asked for once the transaction has begun, so that it holds all that came up during the wait.
+    pub async fn settle(
+        &self,
+        session: SessionId,
+        batch: impl FnOnce() -> Vec<Rc<Settlement>>,
+    ) -> Result<Option<(Vec<Settled>, Vec<Role>)>> {
+        let Some(mut tx) = self.fenced(Access::Synced, session).await? else { return Ok(None) };
+        let batch = batch();
+        let runs: BTreeSet<_> = batch.iter().map(|it| it.claim.message.run).collect();
+        let mut edit = Edit::lock(&mut tx, &runs).await?;
+
+        let steps = batch.iter().map(|it| (it.claim.message.run, it.claim.message.step)).collect();
+        let events: Vec<_> =
+            batch.iter().flat_map(|it| it.verdict.events().iter().map(|event| (it.claim.message.run, event))).collect();
+        edit.look(&mut tx, Places { steps, ..Places::default() }, &events).await?;
+
+        let mut answers = Vec::new();
+        let settled = batch.iter().map(|settlement| apply(&mut edit, settlement, &mut answers)).collect();
+        let answers = Batch::new(&[("id", Int), ("expires_at", Int), ("body", Text)], answers);
+        edit.other_writes.extend(tx.dialect.inserts_of_new(&ANSWERS, answers));
+        edit.write(&mut tx).await?;
+        Ok(Some((settled, tx.commit().await?)))
+    }
+}
+
+fn apply(edit: &mut Edit, settlement: &Settlement, answers: &mut Vec<Vec<Value>>) -> Settled {
+    let (Claim { message, token }, verdict) = (settlement.claim, settlement.verdict.clone());
+    let run = message.run;
+    if edit.messages.get(&message) != Some(&token) {
+        return Settled::Stale;
+    }
+    // A message whose run does not exist can never get its lock.
+    if !edit.heads.contains_key(&run) && !matches!(verdict, Verdict::Ack) {
+        return Settled::Busy;
+    }
+    match verdict {
+        Verdict::Ack => edit.ack(message),
+        Verdict::Append(event) => {
+            edit.ack(message);
+            edit.deliver(run, event);
+        }
+        Verdict::Pass { pass, base, read } => {
+            edit.ack(message);
+            if edit.heads[&run].consumed == base && edit.heads[&run].began <= read {
+                return record(edit, message.run, pass, read);
+            }
+            edit.resume(run);
+            return Settled::Stale;
+        }
+        Verdict::Answer { answer, expires } => {
+            edit.ack(message);
+            answers.push(row![message.id, expires, to_json(&answer)]);
+        }
+        Verdict::Stall(cause) => {
+            edit.ack(message);
+            stall(edit, run, message.step, cause);
+        }
+        Verdict::GiveBack { standing, delay } => {
+            edit.give_back(message, Standing { due: edit.now.after(delay), ..standing })
+        }
+        Verdict::Refuse { standing, cause } => {
+            edit.give_back(message, Standing { due: edit.now, ..standing });
+            stall(edit, run, Step::RUN, cause);
+        }
+        Verdict::Progress { checkpoint } => {
+            let note = "UPDATE durable_queue SET started = 1, checkpoint = ? WHERE run_key = ? AND step = ? AND id = ?";
+            let note = Sql::new(note).bind(checkpoint.map(|json| json.to_string()));
+            edit.other_writes.push(note.bind(run).bind(message.step).bind(message.id));
+        }
+    }
+    Settled::Done
+}
+
+fn stall(edit: &mut Edit, run: RunKey, step: Step, cause: Failure) {
+    if step != Step::QUERY && !edit.heads[&run].status.has_ended() {
+        edit.head(run).stall(step, cause);
+    }
+}
+
+/// Events may have been appended while the pass was under way. They come before its decisions, and wait for the next.
+fn record(edit: &mut Edit, run: RunKey, pass: Pass, read: Seq) -> Settled {
+    let head = edit.head(run);
+    let newer = read.next().0..=head.last.0;
+    (head.consumed, head.awaited) = (pass.consumed, pass.awaited);
+    head.unstall(|step| step == Step::RUN);
+    let mut again = !newer.is_empty();
+    for mut decision in pass.decisions {
+        again |= decision.carry(newer.clone().map(Seq));
+        edit.append(run, decision);
+    }
+    if again {
+        edit.resume(run);
+    }
+    Settled::Recorded(if newer.is_empty() { edit.heads[&run].last } else { read })
+}

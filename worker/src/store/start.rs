@@ -1,0 +1,162 @@
+//! Creating runs. An id that exists creates nothing, so starting again after a lost reply is safe.
+
+use std::{
+    collections::{BTreeSet, HashMap, HashSet},
+    time::Duration,
+};
+
+use super::{
+    Result, Store, Tx,
+    edit::Edit,
+    head::{Head, Parent},
+    journal::events_at,
+    message::{Body, Lane, NewMessage},
+    schema::{RUN_BY_ID, RUNS, TYPE_BY_NAME},
+    sql::{Batch, Kind::Name, row},
+};
+use crate::{
+    error::Error,
+    journal::{Child, Event, FORMAT, Failure, Json, RunKey, Seq, Status, Step, kind},
+};
+
+#[derive(Clone, Debug)]
+pub(crate) struct NewRun {
+    pub key: RunKey,
+    pub id: String,
+    pub workflow: String,
+    pub input: Json,
+    pub delay: Duration,
+    /// Counted from when it is due to begin.
+    pub deadline: Option<Duration>,
+    pub trace: String,
+    pub parent: Option<Parent>,
+}
+
+impl NewRun {
+    pub(super) fn child(child: &Child, parent: &Head) -> Self {
+        Self {
+            key: child.key,
+            id: child.id.clone(),
+            workflow: child.name.clone(),
+            input: child.input.clone(),
+            delay: Duration::ZERO,
+            deadline: None,
+            trace: parent.trace.clone(),
+            parent: Some(Parent { key: parent.key, step: child.step, on_close: child.on_parent_close }),
+        }
+    }
+}
+
+/// Starts each run whose id is free. A run whose id is taken by different work gets an error of its own.
+pub(crate) async fn start_runs(tx: &mut Tx<'_>, runs: &[NewRun]) -> Result<Vec<Result<()>>> {
+    let mut edit = Edit::new(tx.now, []);
+    let existing = create_runs(tx, &mut edit, runs).await?;
+    edit.write(tx).await?;
+    let firsts = events_at(tx, existing.iter().flatten().map(|head| (head.key, Seq::FIRST))).await?;
+    let compare = |(run, existing): (&NewRun, Option<Head>)| {
+        let Some(Head { key, workflow, .. }) = existing else { return Ok(()) };
+        let differs = match firsts.get(&(key, Seq::FIRST)) {
+            _ if *workflow != run.workflow => format!("as a run of {workflow:?}"),
+            Some(Ok(entry)) if matches!(&entry.event, Event::ExecutionStarted { input } if input.means_the_same(&run.input)) =>
+            {
+                return Ok(());
+            }
+            _ => "with a different input".into(),
+        };
+        Err(Error::Conflict(format!("run {:?} exists already, {differs}: use another id", run.id)))
+    };
+    Ok(runs.iter().zip(existing).map(compare).collect())
+}
+
+/// Inserts the runs' rows, and adds their first events and messages to `edit`. For each whose id is taken, it
+/// returns the run that has it.
+pub(super) async fn create_runs(tx: &mut Tx<'_>, edit: &mut Edit, runs: &[NewRun]) -> Result<Vec<Option<Head>>> {
+    if runs.is_empty() {
+        return Ok(Vec::new());
+    }
+    let (dialect, now) = (tx.dialect, edit.now);
+    let known = registered(tx, runs.iter().map(|run| &*run.workflow).collect()).await?;
+    let draft = |run: &NewRun| {
+        let started = Event::ExecutionStarted { input: run.input.clone() }.encode();
+        let mut resume =
+            NewMessage::new(run.key, Step::RUN, &run.workflow, now.after(run.delay), Body::Resume { seq: Seq::FIRST });
+        if !known.contains(&run.workflow) {
+            resume.lane = Lane::new(Lane::UNKNOWN);
+        }
+        let head = Head {
+            key: run.key,
+            status: Status::Running,
+            last: Seq::FIRST,
+            consumed: Seq::default(),
+            began: Seq::FIRST,
+            bytes: started.1.len() as i64,
+            resume: Some(resume.id.id),
+            has_children: false,
+            awaited: Vec::new(),
+            stalled: BTreeSet::new(),
+            error: None,
+            updated: now,
+            id: (*run.id).into(),
+            workflow: (*run.workflow).into(),
+            format: FORMAT,
+            trace: run.trace.clone(),
+            parent: run.parent,
+            created: now,
+        };
+        (head, started, resume)
+    };
+    let drafts: Vec<_> = runs.iter().map(draft).collect();
+
+    // In the order of their ids, so that two transactions that start the same ones cannot deadlock.
+    let mut heads: Vec<_> = drafts.iter().map(|(head, ..)| head).collect();
+    heads.sort_by_key(|head| &head.id);
+    let mut inserted = 0;
+    for insert in dialect.inserts_of_new(&RUNS, Head::inserts(heads)) {
+        inserted += tx.execute(insert).await?;
+    }
+    let mut stored = HashMap::new();
+    if inserted < runs.len() as u64 {
+        stored = heads_by_id(tx, runs.iter().map(|run| &*run.id).collect()).await?;
+    }
+
+    let mut existing = Vec::with_capacity(runs.len());
+    for (run, (head, started, resume)) in runs.iter().zip(drafts) {
+        let other = stored.get(&run.id).filter(|stored| stored.resume != head.resume);
+        if other.is_none() && inserted < runs.len() as u64 && !stored.contains_key(&run.id) {
+            return Err(Error::Unavailable(format!("run {:?} was neither started nor found: try again", run.id)));
+        }
+        if other.is_none() {
+            if let Some(deadline) = run.deadline {
+                let passed = format!("the run passed its deadline of {}", humantime::format_duration(deadline));
+                let cancel = Event::CancelRequested { error: Failure::new(kind::DEADLINE, passed) };
+                edit.enqueue(NewMessage::append(run.key, Step::RUN, resume.due.after(deadline), cancel));
+            }
+            edit.record_start(run.key, started);
+            edit.enqueue(resume);
+        }
+        existing.push(other.cloned());
+    }
+    Ok(existing)
+}
+
+pub(super) async fn heads_by_id(tx: &mut Tx<'_>, ids: BTreeSet<&str>) -> Result<HashMap<String, Head>> {
+    let latest = if tx.is_lent() { tx.dialect.latest() } else { "" };
+    let ids = Batch::new(&[("id", Name)], ids.into_iter().map(|id| row![id]));
+    let select = tx.dialect.select(&Head::select("t"), ids, &RUN_BY_ID, 1).text(latest);
+    Ok(tx.map(select, Head::read).await?.into_iter().map(|head| (head.id.to_string(), head)).collect())
+}
+
+async fn registered(tx: &mut Tx<'_>, workflows: BTreeSet<&str>) -> Result<HashSet<String>> {
+    let names = Batch::new(&[("name", Name)], workflows.into_iter().map(|name| row![name]));
+    let select = tx.dialect.select("t.name", names, &TYPE_BY_NAME, 1);
+    Ok(tx.map(select, |row| row.get()).await?.into_iter().collect())
+}
+
+impl Store {
+    /// Those of the workflows that some worker has ever registered in this database.
+    pub async fn registered(&self, workflows: BTreeSet<&str>) -> Result<HashSet<String>> {
+        let mut tx = self.read().await?;
+        let known = registered(&mut tx, workflows).await?;
+        tx.done(known).await
+    }
+}

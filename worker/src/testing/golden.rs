@@ -1,0 +1,90 @@
+//! Journals as they are stored, a type and its fields on each line. Every later release must read and replay them, so
+//! they are never edited: a new kind of event gets a new journal.
+
+use std::{collections::BTreeSet, time::Duration};
+
+use super::memory::Memory;
+use crate::{
+    Activity, Context, Json, Result, Update, Workflow,
+    journal::{Entry, Event, Seq, Timestamp},
+    workflow::Code,
+};
+
+const GOLDEN: Workflow<u32, u64> = Workflow::new("golden");
+const WORK: Activity<u32, ()> = Activity::new("work");
+const CHILD: Workflow<u32, u32> = Workflow::new("child");
+const ASK: Update<u32, u32> = Update::new("ask");
+const SECOND: Duration = Duration::from_secs(1);
+
+/// Each journal, with each beginning in it: its first event, its last, and the last that was consumed.
+const JOURNALS: [(&str, &[[i64; 3]]); 3] = [
+    (include_str!("golden/completed.journal"), &[[1, 17, 13], [18, 29, 27]]),
+    (include_str!("golden/cancelled.journal"), &[[1, 9, 6]]),
+    (include_str!("golden/terminated.journal"), &[[1, 2, 1]]),
+];
+
+async fn golden(cx: Context, round: u32) -> Result<u64> {
+    let mut base = 0;
+    if round == 1 && cx.changed("greet") {
+        cx.now();
+        cx.side_effect("nothing", || Some(1))?;
+        cx.timeout(SECOND, cx.call(WORK, &1)).await?;
+        base = cx.any([1, 2].map(|input| cx.child(CHILD, &input))).await?;
+    }
+    let (number, reply) = cx.receive_update(ASK).await?;
+    reply.send(&(base + number));
+    if round == 1 {
+        return cx.continue_as_new(GOLDEN, &2).await;
+    }
+    cx.both(cx.call(WORK, &number), cx.sleep(SECOND)).await?;
+    Ok(cx.random())
+}
+
+fn lines(journal: &str) -> impl Iterator<Item = (&str, &str)> {
+    journal.lines().map(|line| line.split_once(' ').unwrap())
+}
+
+#[test]
+fn every_type_of_event_is_in_a_golden_journal() {
+    // serde lists the variants when it is given one that it does not know.
+    let complaint = Event::decode("?", "{}").unwrap_err().to_string();
+    let types: BTreeSet<_> = complaint.split('`').skip(3).step_by(2).collect();
+    assert_eq!(
+        JOURNALS.iter().flat_map(|(journal, _)| lines(journal)).map(|(name, _)| name).collect::<BTreeSet<_>>(),
+        types
+    );
+}
+
+#[test]
+fn events_are_written_as_they_were() {
+    for (name, fields) in JOURNALS.iter().flat_map(|(journal, _)| lines(journal)) {
+        assert_eq!(Event::decode(name, fields).unwrap().encode(), (name.into(), fields.into()));
+    }
+}
+
+#[test]
+fn golden_journals_replay_to_the_same_ends() {
+    for (journal, beginnings) in JOURNALS {
+        let mut memory = Memory::new(Code::new(golden), GOLDEN.name(), Json::default());
+        let entry = |(seq, (name, fields))| Entry {
+            seq: Seq(seq),
+            at: Timestamp(0),
+            event: Event::decode(name, fields).unwrap(),
+        };
+        memory.entries = (1..).zip(lines(journal)).map(entry).collect();
+        for [first, last, consumed] in beginnings.iter().map(|seqs| seqs.map(Seq)) {
+            memory.consumed = consumed;
+            let ending =
+                memory.entries[last.0 as usize..].first().unwrap_or(&memory.entries[last.0 as usize - 1]).event.clone();
+            let mut journal = memory.journal(first, last);
+            if let Event::ExecutionTerminated { .. } = ending {
+                assert_eq!(memory.fresh().inspect(&journal), Ok(()));
+                continue;
+            }
+            // With all but its ending in the journal, the ending is all that is left to decide.
+            journal.entries.retain(|entry| entry.event != ending);
+            journal.consumed = consumed.previous();
+            assert_eq!(memory.fresh().advance(&journal, Timestamp(0)).unwrap().decisions, [ending]);
+        }
+    }
+}

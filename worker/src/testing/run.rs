@@ -1,0 +1,310 @@
+//! One run of a workflow, with mocks for its steps and a clock that skips.
+
+use std::{
+    collections::{BTreeMap, HashMap},
+    fmt,
+    marker::PhantomData,
+    time::Duration,
+};
+
+use serde::{Serialize, de::DeserializeOwned};
+
+use super::memory::Memory;
+use crate::{
+    activity::{ActivityError, Fault},
+    contract::{Activity, Query, Signal, Update, Workflow},
+    journal::{Event, Failure, Json, ScheduledActivity, Seq, Step, Timestamp, millis},
+    workflow::{Code, Context, Journal, Pass, Replay, Result},
+};
+
+/// A workflow that never ends must fail its test, not hang it.
+const MAX_TURNS: usize = 100_000;
+
+type Mock = Box<dyn FnMut(&Json) -> Result<Json, Fault>>;
+
+/// A run of a workflow whose result is an `O`. See the [module's example](super).
+///
+/// Nothing runs until a method needs it to, so add the mocks first. Mocks take no time; backoffs and deadlines apply
+/// as they would in a worker. Where the run would stall, or something has no mock, the method panics and says why.
+pub struct TestRun<O> {
+    memory: Memory,
+    /// The live copy of the workflow, and the last event that it knows of.
+    copy: Option<(Replay, Seq)>,
+    activities: HashMap<&'static str, Mock>,
+    children: HashMap<&'static str, Mock>,
+    agenda: BTreeMap<(Timestamp, Step), Due>,
+    calls: Vec<(String, Json)>,
+    /// Each pass, with where the run had begun, what it had consumed, and how far the pass read.
+    passes: Vec<(Pass, [Seq; 3], Timestamp)>,
+    result: PhantomData<fn() -> O>,
+}
+
+enum Due {
+    Append(Event),
+    Attempt { activity: ScheduledActivity, number: u32, deadline: Timestamp },
+    Child { name: String, input: Json },
+}
+
+impl<O: Serialize + DeserializeOwned> TestRun<O> {
+    /// A run of `function` with this input.
+    pub fn new<I, F>(
+        workflow: Workflow<I, O>,
+        function: impl Fn(Context, I) -> F + Send + Sync + 'static,
+        input: &I,
+    ) -> Self
+    where
+        I: Serialize + DeserializeOwned,
+        F: Future<Output = Result<O>> + 'static,
+    {
+        let memory = Memory::new(Code::new(function), workflow.name, encode(input));
+        let (copy, activities, children, agenda, calls, passes, result) = Default::default();
+        Self { memory, copy, activities, children, agenda, calls, passes, result }
+    }
+
+    /// Stands in for an activity. It is called once for each attempt.
+    pub fn mock<I: DeserializeOwned, R: Serialize, E: Serialize>(
+        &mut self,
+        activity: Activity<I, R, E>,
+        mut mock: impl FnMut(I) -> Result<R, ActivityError<E>> + 'static,
+    ) -> &mut Self {
+        let mock =
+            move |input: &Json| mock(decode(input)).map(|result| encode(&result)).map_err(ActivityError::into_fault);
+        self.activities.insert(activity.name, Box::new(mock));
+        self
+    }
+
+    /// Stands in for a child workflow.
+    pub fn mock_child<I: DeserializeOwned, R: Serialize>(
+        &mut self,
+        workflow: Workflow<I, R>,
+        mut mock: impl FnMut(I) -> Result<R> + 'static,
+    ) -> &mut Self {
+        let mock = move |input: &Json| mock(decode(input)).map(|result| encode(&result)).map_err(Fault::new);
+        self.children.insert(workflow.name, Box::new(mock));
+        self
+    }
+
+    /// Moves the clock on, running all that falls due on the way.
+    pub fn advance(&mut self, time: Duration) {
+        let end = Timestamp(self.memory.now.0 + millis(time));
+        self.run_until(end);
+        self.memory.now = end;
+    }
+
+    /// Sends a signal, and runs all that follows at once.
+    pub fn signal<T: Serialize>(&mut self, signal: Signal<T>, payload: &T) {
+        self.send(signal.name, encode(payload));
+    }
+
+    /// Sends an update, and skips time until it is answered.
+    pub fn update<T: Serialize, A: DeserializeOwned>(&mut self, update: Update<T, A>, payload: &T) -> Result<A> {
+        let (asked, sent) = (self.memory.entries.len(), self.send(update.name, encode(payload)));
+        self.skip_until("the update is answered", |memory| {
+            memory.entries[asked..].iter().find_map(|entry| match &entry.event {
+                Event::SignalAnswered { key, answer } if *key == sent => Some(Ok(decode(answer))),
+                Event::SignalRejected { key, error } if *key == sent => Some(Err(error.clone())),
+                _ => None,
+            })
+        })
+    }
+
+    /// Asks a query.
+    pub fn query<T: Serialize, A: DeserializeOwned>(&mut self, query: Query<T, A>, argument: &T) -> Result<A> {
+        self.advance(Duration::ZERO);
+        let mut replay = self.memory.fresh();
+        replay.inspect(&self.memory.journal(self.memory.began, self.memory.last()))?;
+        replay.query(query.name, &encode(argument)).map(|answer| decode(&answer))
+    }
+
+    /// Asks the run to cancel, and runs all that follows at once.
+    pub fn cancel(&mut self) {
+        self.deliver(Event::CancelRequested { error: Failure::cancelled() });
+    }
+
+    /// Skips time until the run ends.
+    pub fn result(&mut self) -> Result<O> {
+        self.skip_until("the run ends", Memory::ending).map(|result| decode(&result))
+    }
+
+    /// How far the clock has moved.
+    pub fn elapsed(&self) -> Duration {
+        self.memory.now.since(Memory::START)
+    }
+
+    /// The input of each attempt at an activity so far, in order.
+    pub fn calls<I: DeserializeOwned, R, E>(&self, activity: Activity<I, R, E>) -> Vec<I> {
+        self.calls.iter().filter(|(name, _)| name == activity.name).map(|(_, input)| decode(input)).collect()
+    }
+
+    /// Checks that the workflow is deterministic: from each prefix of its journal that a crash could leave, a fresh
+    /// copy must decide exactly what this run did next, inputs and result included.
+    pub fn assert_replays(&self) {
+        for (pass, [began, consumed, read], now) in &self.passes {
+            let mut journal = Journal { consumed: *consumed, ..self.memory.journal(*began, *read) };
+            // What is recorded may differ from one copy to the next, so it is given rather than compared.
+            let is_recorded = |event: &Event| matches!(event, Event::ValueRecorded { .. });
+            let after = &self.memory.entries[read.0 as usize..];
+            journal.entries.extend(
+                after
+                    .iter()
+                    .filter(|it| is_recorded(&it.event))
+                    .take(pass.decisions.iter().filter(|it| is_recorded(it)).count())
+                    .cloned(),
+            );
+            let comparable = |decisions: &[Event]| -> Vec<_> {
+                decisions.iter().filter(|event| !is_recorded(event)).map(without_child_key).collect()
+            };
+            match self.memory.fresh().advance(&journal, *now) {
+                Ok(again) => assert_eq!(
+                    comparable(&again.decisions),
+                    comparable(&pass.decisions),
+                    "replayed up to event {}, the workflow decides what is on the left, and not what it did",
+                    read.0
+                ),
+                Err(cause) => panic!("replayed up to event {}, the run would stall: {cause}", read.0),
+            }
+        }
+    }
+
+    fn send(&mut self, name: &str, payload: Json) -> String {
+        self.advance(Duration::ZERO);
+        let key = self.memory.last().0.to_string();
+        self.deliver(Event::SignalReceived { name: name.into(), key: key.clone(), payload });
+        key
+    }
+
+    fn deliver(&mut self, event: Event) {
+        self.advance(Duration::ZERO);
+        assert!(self.memory.ending().is_none(), "the run has ended, so nothing more can reach it");
+        self.memory.append(event);
+        self.advance(Duration::ZERO);
+    }
+
+    fn skip_until<T>(&mut self, what: &str, found: impl Fn(&Memory) -> Option<T>) -> T {
+        for _ in 0..MAX_TURNS {
+            self.run_until(self.memory.now);
+            if let Some(found) = found(&self.memory) {
+                return found;
+            }
+            let awaited = self.passes.last().map(|(pass, ..)| &pass.awaited[..]).unwrap_or_default();
+            match self.agenda.first_key_value() {
+                Some(((due, _), _)) => self.memory.now = *due,
+                None => {
+                    panic!("no amount of time will do until {what}: the workflow waits for the signals {awaited:?}")
+                }
+            }
+        }
+        panic!("the clock was moved {MAX_TURNS} times, and still not until {what}");
+    }
+
+    fn run_until(&mut self, end: Timestamp) {
+        for _ in 0..MAX_TURNS {
+            if self.memory.ending().is_some() {
+                return self.agenda.clear();
+            } else if self.copy.as_ref().is_none_or(|(_, seen)| *seen < self.memory.last()) {
+                self.pass();
+            } else if let Some(next) = self.agenda.first_entry().filter(|next| next.key().0 <= end) {
+                let ((due, step), what) = next.remove_entry();
+                self.memory.now = due;
+                self.perform(step, what);
+            } else {
+                return;
+            }
+        }
+        panic!("the workflow has taken {MAX_TURNS} turns without a pause: it probably loops");
+    }
+
+    fn pass(&mut self) {
+        let Memory { began, consumed, now, .. } = self.memory;
+        let (mut replay, seen) = self.copy.take().unwrap_or_else(|| (self.memory.fresh(), began.previous()));
+        let read = self.memory.last();
+        let pass = replay.advance(&self.memory.journal(seen.next(), read), now);
+        let pass = pass.unwrap_or_else(|cause| panic!("the run would stall: {cause}"));
+        for decision in &pass.decisions {
+            let (due, step, what) = match decision.clone() {
+                Event::TimerScheduled { step, delay_ms } => {
+                    (now.0 + delay_ms, step, Due::Append(Event::TimerCompleted { step }))
+                }
+                Event::ChildScheduled(child) => {
+                    (now.0, child.step, Due::Child { name: child.name, input: child.input })
+                }
+                Event::ActivityScheduled(activity) => {
+                    let deadline = Timestamp(activity.policy.deadline_ms.map_or(i64::MAX, |ms| now.0 + ms));
+                    (now.0, activity.step, Due::Attempt { activity, number: 1, deadline })
+                }
+                Event::StepCancelled { step } => {
+                    self.agenda.retain(|(_, other), _| *other != step);
+                    continue;
+                }
+                _ => continue,
+            };
+            self.agenda.insert((Timestamp(due), step), what);
+        }
+        self.passes.push((pass.clone(), [began, consumed, read], now));
+        self.memory.record(pass);
+        self.copy = replay.is_live().then(|| (replay, self.memory.last()));
+    }
+
+    fn perform(&mut self, step: Step, due: Due) {
+        let call = |mocks: &mut HashMap<_, Mock>, name: &str, input| {
+            mocks.get_mut(name).unwrap_or_else(|| panic!("the workflow asks for {name:?}, which has no mock"))(input)
+        };
+        let event = match due {
+            Due::Append(event) => event,
+            Due::Child { name, input } => {
+                Event::child_ended(step, call(&mut self.children, &name, &input).map_err(|it| it.failure))
+            }
+            Due::Attempt { activity, number, deadline } => {
+                self.calls.push((activity.name.clone(), activity.input.clone()));
+                match call(&mut self.activities, &activity.name, &activity.input) {
+                    Ok(result) => Event::ActivityCompleted { step, result, attempt: number, interruptions: 0 },
+                    Err(fault) => match fault.retry_delay(&activity.policy, number, 0.0) {
+                        Some(delay) => {
+                            let due = Timestamp(self.memory.now.0 + millis(delay)).min(deadline);
+                            let late = Event::ActivityFailed {
+                                step,
+                                error: Failure::past_deadline(&activity.name),
+                                attempt: None,
+                            };
+                            let next = if due < deadline {
+                                Due::Attempt { activity, number: number + 1, deadline }
+                            } else {
+                                Due::Append(late)
+                            };
+                            self.agenda.insert((due, step), next);
+                            return;
+                        }
+                        None if fault.stalls(&activity.policy) => {
+                            panic!("the run would stall: {}", fault.failure.exhausted(&activity.name))
+                        }
+                        None => Event::ActivityFailed { step, error: fault.failure, attempt: Some(number) },
+                    },
+                }
+            }
+        };
+        self.memory.append(event);
+    }
+}
+
+impl<O> fmt::Debug for TestRun<O> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.memory.entries.iter().map(|entry| &entry.event)).finish()
+    }
+}
+
+/// A child's key is random, and so is its id unless the workflow named it.
+pub(super) fn without_child_key(event: &Event) -> String {
+    let (name, fields) = event.encode();
+    match event {
+        Event::ChildScheduled(child) => format!("{name} {}", fields.replace(&child.key.to_string(), "")),
+        _ => format!("{name} {fields}"),
+    }
+}
+
+fn encode(value: &impl Serialize) -> Json {
+    Json::encode("value", value).unwrap_or_else(|invalid| panic!("{invalid}"))
+}
+
+fn decode<T: DeserializeOwned>(value: &Json) -> T {
+    value.decode("value").unwrap_or_else(|invalid| panic!("{invalid}"))
+}

@@ -1,0 +1,116 @@
+//! The kit, and through it the rules of the executor that need no database.
+
+use std::{
+    sync::atomic::{AtomicU32, Ordering::Relaxed},
+    time::Duration,
+};
+
+use super::{TestAttempt, TestRun};
+use crate::{Activity, ActivityError, Context, Either, Failure, Result, Signal, Workflow};
+
+const SECOND: Duration = Duration::from_secs(1);
+const DOUBLE: Activity<u32, u32> = Activity::new("double");
+const GO: Signal<u32> = Signal::new("go");
+const OTHER: Signal<u32> = Signal::new("other");
+const TEST: Workflow<(), u32> = Workflow::new("test");
+
+fn run<F: Future<Output = Result<u32>> + 'static>(
+    workflow: impl Fn(Context) -> F + Send + Sync + 'static,
+) -> TestRun<u32> {
+    let mut run = TestRun::new(TEST, move |cx, ()| workflow(cx), &());
+    run.mock(DOUBLE, |number| Ok(number * 2));
+    run
+}
+
+#[test]
+fn failed_attempts_back_off_on_the_skipping_clock() {
+    let mut run = run(async |cx| cx.call(DOUBLE.attempts(4), &1).await);
+    run.mock(DOUBLE, |_| Err("down".into()));
+    assert_eq!(run.result(), Err(Failure::new("error", "down").retryable()));
+    assert_eq!((run.calls(DOUBLE).len(), run.elapsed()), (4, 7 * SECOND));
+}
+
+#[test]
+fn a_deadline_cuts_a_backoff_short() {
+    let mut run = run(async |cx| cx.call(DOUBLE.deadline(5 * SECOND), &1).await);
+    run.mock(DOUBLE, |_| Err(ActivityError::retry_after(60 * SECOND, "later")));
+    assert_eq!((run.result().unwrap_err().kind(), run.elapsed()), ("timeout", 5 * SECOND));
+}
+
+#[test]
+fn a_race_that_is_over_before_it_begins_goes_to_the_earlier_event() {
+    for (first, second, winner) in [(GO, OTHER, 1), (OTHER, GO, 2)] {
+        let mut run = run(async |cx| {
+            cx.sleep(SECOND).await?;
+            Ok(if let Either::First(_) = cx.race(cx.receive(GO), cx.receive(OTHER)).await? { 1 } else { 2 })
+        });
+        run.signal(first, &0);
+        run.signal(second, &0);
+        assert_eq!(run.result(), Ok(winner));
+        run.assert_replays();
+    }
+}
+
+#[test]
+fn both_fails_as_soon_as_either_does() {
+    let mut run = run(async |cx| cx.both(cx.sleep(60 * SECOND), cx.call(DOUBLE, &1)).await.map(|((), two)| two));
+    run.mock(DOUBLE, |_| Err(ActivityError::fatal("no")));
+    assert_eq!((run.result().unwrap_err().message(), run.elapsed()), ("no", Duration::ZERO));
+}
+
+#[test]
+fn sleep_until_ends_at_its_time() {
+    let mut run = run(async |cx| {
+        let start = cx.now();
+        cx.sleep(SECOND).await?;
+        cx.sleep_until(start + 10 * SECOND).await?;
+        Ok(cx.now().duration_since(start)?.as_secs() as u32)
+    });
+    assert_eq!(run.result(), Ok(10));
+    run.assert_replays();
+}
+
+#[test]
+fn children_are_mocked_and_recorded_values_replay() {
+    const CHILD: Workflow<u64, u32> = Workflow::new("child");
+    let mut run = run(async |cx| cx.child(CHILD, &(cx.random() | 1)).await);
+    run.mock_child(CHILD, |odd| Ok((odd % 2) as u32));
+    assert_eq!(run.result(), Ok(1));
+    run.assert_replays();
+}
+
+#[test]
+#[should_panic(expected = "decides what is on the left")]
+fn an_input_that_differs_between_replays_is_caught() {
+    static CALLS: AtomicU32 = AtomicU32::new(0);
+    let mut run = run(async |cx| cx.call(DOUBLE, &CALLS.fetch_add(1, Relaxed)).await);
+    assert_eq!(run.result(), Ok(0));
+    run.assert_replays();
+}
+
+#[test]
+#[should_panic(expected = r#"waits for the signals ["go"]"#)]
+fn waiting_for_a_signal_that_never_comes_says_so() {
+    run(async |cx| cx.receive(GO).await).result().ok();
+}
+
+#[test]
+#[should_panic(expected = "woken by another thread")]
+fn a_wake_up_from_another_thread_stalls_the_run() {
+    let foreign = |task: &mut std::task::Context<'_>| {
+        let waker = task.waker().clone();
+        std::thread::spawn(|| waker.wake()).join().unwrap();
+        std::task::Poll::<Result<u32>>::Pending
+    };
+    run(move |cx| async move { cx.race(std::future::poll_fn(foreign), cx.receive(GO)).await.map(|_| 0) }).result().ok();
+}
+
+#[test]
+fn test_attempts_share_a_key_and_can_lose_their_claims() {
+    let mut step = TestAttempt::new(());
+    let (first, second) = (step.attempt(), step.attempt());
+    assert_eq!((first.idempotency_key(), first.holds(), second.number()), (second.idempotency_key(), false, 2));
+    assert!(second.holds());
+    step.lose_claim();
+    assert!(!second.holds());
+}

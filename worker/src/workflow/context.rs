@@ -1,0 +1,150 @@
+//! The handle through which a workflow does everything. Steps, signals and combinators have files of their own.
+
+use std::{fmt, future::poll_fn, rc::Rc, sync::Arc, task::Poll};
+
+use serde::{Serialize, de::DeserializeOwned};
+
+use super::{
+    Result,
+    state::{Shared, Waiting},
+};
+use crate::{
+    contract::{Query, Workflow},
+    journal::{Failure, Json, kind},
+};
+
+/// A workflow's only link to the world.
+///
+/// A workflow is run again from its journal after a crash or on another worker, so it must decide the same each time:
+/// it awaits only what this context gives it, and leaves I/O, clocks, threads and the order of a `HashMap` alone.
+///
+/// Every wait returns a [`Result`], because a request to cancel ends the waits under way with a failure for which
+/// [`Failure::is_cancelled`] is true. That happens once; later waits work as usual, so the workflow can compensate.
+#[derive(Clone)]
+pub struct Context {
+    pub(super) state: Shared,
+}
+
+impl Context {
+    /// The id of this run.
+    pub fn run_id(&self) -> Arc<str> {
+        self.state.borrow().identity.id.clone()
+    }
+
+    /// Waits until a condition over the workflow's own state is true. It is checked whenever the workflow has moved.
+    ///
+    /// ```
+    /// # use std::cell::Cell;
+    /// # use durable_worker::{Context, Result, Signal};
+    /// const DEPOSIT: Signal<u64> = Signal::new("deposit");
+    ///
+    /// async fn save_up(cx: Context, goal: u64) -> Result<u64> {
+    ///     let saved = Cell::new(0);
+    ///     let collect = async {
+    ///         loop {
+    ///             let deposit = cx.receive(DEPOSIT).await?;
+    ///             saved.set(saved.get() + deposit);
+    ///         }
+    ///     };
+    ///     cx.race::<(), ()>(cx.until(|| saved.get() >= goal), collect).await?;
+    ///     Ok(saved.get())
+    /// }
+    /// ```
+    pub async fn until(&self, mut condition: impl FnMut() -> bool) -> Result<()> {
+        let waiting = Waiting::for_condition(&self.state);
+        poll_fn(|task| {
+            let interrupted = self.state.borrow().turns.interrupted(waiting.id);
+            if interrupted.is_none() && condition() {
+                self.state.borrow_mut().progressed = true;
+                return Poll::Ready(Ok(()));
+            }
+            let mut state = self.state.borrow_mut();
+            match state.turns.poll(waiting.id, interrupted, task.waker()) {
+                true => Poll::Ready(Err(state.cancel_error())),
+                false => Poll::Pending,
+            }
+        })
+        .await
+    }
+
+    /// Runs `work` to its end: a request to cancel that arrives meanwhile reaches the workflow afterwards.
+    ///
+    /// ```
+    /// # use durable_worker::{Activity, Context, Result};
+    /// # const CAPTURE: Activity<u64, ()> = Activity::new("capture");
+    /// async fn pay(cx: Context, cents: u64) -> Result<()> {
+    ///     cx.shield(cx.call(CAPTURE, &cents)).await
+    /// }
+    /// ```
+    pub async fn shield<T>(&self, work: impl Future<Output = T>) -> T {
+        struct Shield<'a>(&'a Shared);
+
+        impl Drop for Shield<'_> {
+            fn drop(&mut self) {
+                self.0.borrow_mut().shields -= 1;
+            }
+        }
+
+        self.state.borrow_mut().shields += 1;
+        let _shield = Shield(&self.state);
+        work.await
+    }
+
+    /// Answers a query from now on, even after the run has ended. The handler only reads; nothing is journalled.
+    ///
+    /// ```
+    /// # use std::{cell::Cell, rc::Rc};
+    /// # use durable_worker::{Context, Query, Result, Signal};
+    /// # const VOTE: Signal<()> = Signal::new("vote");
+    /// const VOTES: Query<(), u32> = Query::new("votes");
+    ///
+    /// async fn poll(cx: Context, needed: u32) -> Result<()> {
+    ///     let votes = Rc::new(Cell::new(0));
+    ///     let seen = votes.clone();
+    ///     cx.on_query(VOTES, move |()| seen.get());
+    ///     while votes.get() < needed {
+    ///         cx.receive(VOTE).await?;
+    ///         votes.set(votes.get() + 1);
+    ///     }
+    ///     Ok(())
+    /// }
+    /// ```
+    pub fn on_query<T: DeserializeOwned, A: Serialize>(&self, query: Query<T, A>, handler: impl Fn(T) -> A + 'static) {
+        let handler = move |argument: &Json| {
+            let answer = handler(argument.decode("query's argument").map_err(Failure::invalid)?);
+            Json::encode("query's answer", &answer).map_err(Failure::invalid)
+        };
+        let replaced = self.state.borrow_mut().queries.insert(query.name, Rc::new(handler));
+        drop(replaced);
+    }
+
+    /// Begins this run afresh with a new input, so that replay stays short however long it lives. It keeps its id and
+    /// the signals that it has not received; its open steps are cancelled. This returns only to report a bad input.
+    ///
+    /// ```
+    /// # use std::time::Duration;
+    /// # use durable_worker::{Context, Result, Workflow};
+    /// const DAILY: Workflow<u32, ()> = Workflow::new("daily");
+    ///
+    /// async fn daily(cx: Context, day: u32) -> Result<()> {
+    ///     cx.sleep(Duration::from_secs(86_400)).await?;
+    ///     cx.continue_as_new(DAILY, &(day + 1)).await
+    /// }
+    /// ```
+    pub async fn continue_as_new<I: Serialize, O>(&self, workflow: Workflow<I, O>, input: &I) -> Result<O> {
+        let own = self.state.borrow().identity.workflow.clone();
+        if *own != *workflow.name {
+            let message = format!("a run of {own:?} cannot continue as {:?}: start that as a child", workflow.name);
+            return Err(Failure::new(kind::ERROR, message));
+        }
+        let input = Json::encode("input", input).map_err(Failure::invalid)?;
+        self.state.borrow_mut().continuation.get_or_insert(input);
+        std::future::pending().await
+    }
+}
+
+impl fmt::Debug for Context {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Context").field("run_id", &self.run_id()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,27 @@
+//! The workflow's context, and the executor that replays a journal through it. No I/O, no clock and no tokio.
+//!
+//! What a workflow decides depends only on the order of the events that it is fed. The order in which this module
+//! polls and wakes is therefore stored data: changing it breaks live runs.
+
+mod combine;
+mod context;
+mod history;
+mod recorded;
+mod replay;
+mod saga;
+mod signals;
+mod state;
+mod steps;
+mod task;
+mod turns;
+
+pub use combine::Either;
+pub use context::Context;
+pub(crate) use replay::{Code, Journal, Pass, Replay};
+pub use saga::Saga;
+pub use signals::Reply;
+pub(crate) use state::Identity;
+pub use steps::Call;
+
+/// What a workflow, and each of its waits, returns.
+pub type Result<T, E = crate::journal::Failure> = std::result::Result<T, E>;

@@ -1,0 +1,296 @@
+//! Feeds a journal to a workflow, one event at a time, and collects what it decides.
+//!
+//! Feeding events in one pass or in many, to a copy kept in memory or to a fresh one, gives the same decisions.
+
+use std::{
+    cell::RefCell,
+    panic::{AssertUnwindSafe, catch_unwind},
+    rc::Rc,
+    sync::{Arc, LazyLock},
+};
+
+use futures_util::{FutureExt, future::LocalBoxFuture};
+use serde::{Serialize, de::DeserializeOwned};
+use tracing::{Dispatch, subscriber::NoSubscriber};
+
+use super::{
+    Context, Result,
+    state::{Cancel, Identity, Letter, Shared, State},
+    task::{End, Task},
+};
+use crate::journal::{Entry, Event, Failure, Json, RetryFrom, Seq, Step, Timestamp, kind};
+
+/// Registered once and kept, so that a log line first reached during a replay is not switched off for good.
+static MUTED: LazyLock<Dispatch> = LazyLock::new(|| Dispatch::new(NoSubscriber::new()));
+
+type Erased = dyn Fn(Context, Json) -> LocalBoxFuture<'static, Result<Json>> + Send + Sync;
+
+/// A workflow's function, with JSON for its types.
+#[derive(Clone)]
+pub(crate) struct Code(Arc<Erased>);
+
+impl Code {
+    pub fn new<I, O, F>(function: impl Fn(Context, I) -> F + Send + Sync + 'static) -> Self
+    where
+        I: DeserializeOwned,
+        O: Serialize,
+        F: Future<Output = Result<O>> + 'static,
+    {
+        let function = Arc::new(function);
+        Self(Arc::new(move |cx, input| {
+            let function = function.clone();
+            async move {
+                let running = function(cx, input.decode("workflow's input").map_err(Failure::invalid)?);
+                Json::encode("workflow's result", &running.await?).map_err(Failure::invalid)
+            }
+            .boxed_local()
+        }))
+    }
+}
+
+/// The part of a journal that a replay has not seen.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Journal {
+    /// For a fresh replay these start where the run last began.
+    pub entries: Vec<Entry>,
+    /// The events that the first entry names as unreceived, if it continues the run.
+    pub carried: Vec<Entry>,
+    /// The last event that any pass has consumed.
+    pub consumed: Seq,
+}
+
+/// What one pass decided.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Pass {
+    /// If the workflow ended or continues as new, the last of these says so.
+    pub decisions: Vec<Event>,
+    pub consumed: Seq,
+    /// The names of the signals that the workflow now waits for.
+    pub awaited: Vec<String>,
+}
+
+pub(crate) struct Replay {
+    code: Code,
+    state: Shared,
+    task: Option<Task>,
+    /// The number that the next step had when the workflow first saw a failure.
+    first_failure: Option<Step>,
+}
+
+/// How the workflow stopped, and what had happened just before.
+struct Stop {
+    end: End,
+    /// The index of the entry that it stopped on.
+    index: usize,
+    /// How many decisions earlier entries had led to.
+    decided_before: usize,
+    /// The step whose failure that entry was, if the workflow made no step in answer.
+    failed_step: Option<Step>,
+}
+
+impl Replay {
+    pub fn new(code: Code, identity: Identity, entropy: impl FnMut() -> u128 + 'static) -> Self {
+        let state = Rc::new(RefCell::new(State::new(identity, Box::new(entropy))));
+        Self { code, state, task: None, first_failure: None }
+    }
+
+    /// Whether another pass can follow on this copy.
+    pub fn is_live(&self) -> bool {
+        self.task.is_some()
+    }
+
+    /// One pass. An error is a reason to stall the run, and this copy is then of no further use.
+    pub fn advance(&mut self, journal: &Journal, now: Timestamp) -> Result<Pass> {
+        self.state.borrow_mut().now = now;
+        let stop = self.feed_all(journal, journal.entries.len())?;
+        if let Some(stop) = stop.as_ref().filter(|stop| journal.entries[stop.index].seq <= journal.consumed) {
+            self.ended_early(stop);
+        }
+        let consumed = match stop {
+            Some(stop) => self.finish(stop, &journal.entries),
+            None => journal.entries.last().map_or(journal.consumed, |entry| entry.seq),
+        };
+        self.check_all_matched()?;
+        let state = &mut *self.state.borrow_mut();
+        let awaited = state.mailboxes.iter().filter(|(_, mailbox)| !mailbox.receivers.is_empty());
+        let awaited = awaited.map(|(name, _)| name.clone()).collect();
+        Ok(Pass { decisions: std::mem::take(&mut state.decisions), consumed, awaited })
+    }
+
+    /// Replays only what earlier passes consumed, so that no side effect runs, and checks that the code agrees.
+    pub fn inspect(&mut self, journal: &Journal) -> Result<()> {
+        let consumed = journal.entries.partition_point(|entry| entry.seq <= journal.consumed);
+        let stop = self.feed_all(journal, consumed)?;
+        let later = || journal.entries[consumed..].iter().map(|entry| &entry.event);
+        let returned = later().any(|e| matches!(e, Event::ExecutionCompleted { .. } | Event::ExecutionCancelled {}));
+        let completed = later().any(|event| matches!(event, Event::ExecutionCompleted { .. }));
+        match stop {
+            Some(Stop { end: End::Returned(outcome), .. }) if returned && outcome.is_ok() == completed => {
+                self.drop_steps();
+            }
+            Some(stop) => self.ended_early(&stop),
+            None if returned => self.state.borrow_mut().diverge("the journal ends here, but the code goes on"),
+            // The event that a run fails on counts as not consumed, so what was decided on it is still unmatched.
+            None if later().any(|event| matches!(event, Event::ExecutionFailed { .. })) => return Ok(()),
+            None => {}
+        }
+        self.check_all_matched()
+    }
+
+    pub fn query(&self, name: &str, argument: &Json) -> Result<Json> {
+        let handler = self.state.borrow().queries.get(name).cloned().ok_or_else(|| {
+            let mut known: Vec<_> = self.state.borrow().queries.keys().copied().collect();
+            known.sort_unstable();
+            Failure::new(kind::UNKNOWN_TYPE, format_args!("the run answers no query {name:?}; it answers {known:?}"))
+        })?;
+        catch_unwind(AssertUnwindSafe(|| handler(argument))).unwrap_or_else(|panic| Err(Failure::panicked(&*panic)))
+    }
+
+    /// Learns all of the journal's decisions, and feeds its first `count` entries.
+    fn feed_all(&mut self, journal: &Journal, count: usize) -> Result<Option<Stop>> {
+        {
+            let State { history, next_step, steps, .. } = &mut *self.state.borrow_mut();
+            history.learn(&journal.entries, *next_step, |step| steps.contains_key(&step));
+        }
+        for (index, entry) in journal.entries[..count].iter().enumerate() {
+            let replaying = entry.seq <= journal.consumed;
+            let _muted = replaying.then(|| tracing::dispatcher::set_default(&MUTED));
+            self.state.borrow_mut().replaying = replaying;
+            let failed_step = self.deliver(entry, &journal.carried);
+            let (decided_before, next_step) = (self.state.borrow().decisions.len(), self.state.borrow().next_step);
+            let Some(task) = &mut self.task else {
+                return Err(Failure::new(kind::UNREADABLE, "the journal does not begin with the run's start"));
+            };
+            if let Some(end) = task.run(&self.state)? {
+                let failed_step = failed_step.filter(|_| self.state.borrow().next_step == next_step);
+                return Ok(Some(Stop { end, index, decided_before, failed_step }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Makes an event available to the workflow. Returns its step, if it is a failure that the workflow waits for.
+    fn deliver(&mut self, entry: &Entry, carried: &[Entry]) -> Option<Step> {
+        let (seq, mut state) = (entry.seq, self.state.borrow_mut());
+        match &entry.event {
+            Event::ExecutionStarted { input } | Event::ExecutionContinued { input, .. } => {
+                if let Event::ExecutionContinued { first_step, changes, .. } = &entry.event {
+                    state.next_step = *first_step;
+                    state.history.changes.extend(changes.iter().cloned());
+                }
+                drop(state);
+                self.task = Some(Task::new((self.code.0)(Context { state: self.state.clone() }, input.clone())));
+                for entry in carried.iter().filter(|entry| is_carried(&entry.event)) {
+                    self.deliver(entry, &[]);
+                }
+            }
+            Event::ActivityCompleted { step, result, .. } | Event::ChildCompleted { step, result } => {
+                state.deliver_outcome(seq, *step, Ok(result.clone()));
+            }
+            Event::TimerCompleted { step } => {
+                state.deliver_outcome(seq, *step, Ok(Json::default()));
+            }
+            Event::ActivityFailed { step, error, .. } | Event::ChildFailed { step, error } => {
+                if state.deliver_outcome(seq, *step, Err(error.clone())) {
+                    self.first_failure.get_or_insert(state.next_step);
+                    return Some(*step);
+                }
+            }
+            Event::SignalReceived { name, key, payload } => {
+                state.deliver_signal(name.clone(), Letter { seq, key: key.clone(), payload: payload.clone() });
+            }
+            Event::CancelRequested { error } => {
+                state.cancel.get_or_insert(Cancel { seq, error: error.clone(), delivered: false });
+            }
+            _ => {}
+        }
+        None
+    }
+
+    /// Decides how the run ends, and returns the last event consumed.
+    fn finish(&mut self, stop: Stop, entries: &[Entry]) -> Seq {
+        self.drop_steps();
+        let state = &mut *self.state.borrow_mut();
+        let cancelled = state.cancel.as_ref().is_some_and(|cancel| cancel.delivered);
+        let acted = self.first_failure.is_some_and(|next_step| state.next_step > next_step);
+        let ending = match stop.end {
+            End::Returned(Ok(result)) => Event::ExecutionCompleted { result },
+            End::Returned(Err(error)) if cancelled && error.kind() == kind::CANCELLED => Event::ExecutionCancelled {},
+            End::Returned(Err(error)) => {
+                let otherwise = if acted || cancelled { RetryFrom::Start } else { RetryFrom::Pass };
+                Event::ExecutionFailed { error, retry: stop.failed_step.map_or(otherwise, RetryFrom::Step) }
+            }
+            End::Panicked(error) => Event::failed(error),
+            End::Continued(input) => {
+                let buffered = state.mailboxes.values().flat_map(|mailbox| &mailbox.letters).map(|letter| letter.seq);
+                let shielded = state.cancel.iter().filter(|cancel| !cancel.delivered).map(|cancel| cancel.seq);
+                let unfed = entries[stop.index + 1..].iter().filter(|e| is_carried(&e.event)).map(|entry| entry.seq);
+                let mut unreceived: Vec<_> = buffered.chain(shielded).chain(unfed).collect();
+                unreceived.sort_unstable();
+                let changes = state.history.changes.iter().cloned().collect();
+                let first_step = state.history.free_from(state.next_step);
+                Event::ExecutionContinued { input, first_step, unreceived, changes }
+            }
+        };
+        let mut consumed = entries[stop.index].seq;
+        if let Event::ExecutionFailed { .. } = ending {
+            // A retry goes back to just before this event, so the steps that failing dropped stay open.
+            let last = state.decisions.split_off(stop.decided_before);
+            state.decisions.extend(last.into_iter().filter(|event| !matches!(event, Event::StepCancelled { .. })));
+            consumed = consumed.previous();
+        }
+        state.decisions.push(ending);
+        consumed
+    }
+
+    fn ended_early(&self, stop: &Stop) {
+        let how = match &stop.end {
+            End::Returned(Ok(_)) => "returns".into(),
+            End::Continued(_) => "continues as new".into(),
+            End::Returned(Err(error)) | End::Panicked(error) => format!("fails ({error})"),
+        };
+        let mut state = self.state.borrow_mut();
+        match state.history.steps.pop_first() {
+            Some((step, (shape, _))) => {
+                state.diverge(format_args!("step {step} is {shape} in the journal, but the code {how} before it"));
+            }
+            None => state.diverge(format_args!("the run went on from here in the journal, but the code {how}")),
+        }
+    }
+
+    fn check_all_matched(&self) -> Result<()> {
+        let mut state = self.state.borrow_mut();
+        if let Some((step, (shape, _))) = state.history.steps.pop_first() {
+            state.diverge(format_args!("step {step} is {shape} in the journal, but the code does not ask for it"));
+        }
+        if let Some(step) = state.history.cancelled.pop_first() {
+            state.diverge(format_args!("step {step} is cancelled in the journal, but the code still waits for it"));
+        }
+        state.fault.clone().map_or(Ok(()), Err)
+    }
+
+    /// Drops the workflow, and with it every step that is still open.
+    fn drop_steps(&mut self) {
+        let task = self.task.take();
+        // The panic has been reported by its hook, and the workflow is over either way.
+        catch_unwind(AssertUnwindSafe(|| drop(task))).ok();
+        let mut state = self.state.borrow_mut();
+        while let Some(&step) = state.steps.keys().next() {
+            state.release_step(step);
+        }
+    }
+}
+
+impl Drop for Replay {
+    fn drop(&mut self) {
+        let _muted = tracing::dispatcher::set_default(&MUTED);
+        self.drop_steps();
+        // A handler may hold the context, which would keep the state alive for ever.
+        let queries = std::mem::take(&mut self.state.borrow_mut().queries);
+        catch_unwind(AssertUnwindSafe(|| drop(queries))).ok();
+    }
+}
+
+fn is_carried(event: &Event) -> bool {
+    matches!(event, Event::SignalReceived { .. } | Event::CancelRequested { .. })
+}

@@ -1,0 +1,128 @@
+//! Receiving signals and updates. One leaves its mailbox only in the poll that returns it, so a lost race swallows none.
+
+use std::{fmt, future::poll_fn, marker::PhantomData, task::Poll};
+
+use serde::{Serialize, de::DeserializeOwned};
+
+use super::{
+    Context, Result,
+    state::{Letter, Shared, Waiting},
+};
+use crate::{
+    contract::{Signal, Update},
+    journal::{Failure, Json, kind},
+};
+
+impl Context {
+    /// Waits for the next signal of this name. Signals are kept until they are received, in the order that they came.
+    ///
+    /// One whose payload is not a `T` is journalled as rejected and passed over, so a sender's mistake fails no run.
+    ///
+    /// ```
+    /// # use durable_worker::{Context, Result, Signal};
+    /// const APPROVE: Signal<bool> = Signal::new("approve");
+    ///
+    /// async fn review(cx: Context, (): ()) -> Result<bool> {
+    ///     cx.receive(APPROVE).await
+    /// }
+    /// ```
+    pub async fn receive<T: DeserializeOwned>(&self, signal: Signal<T>) -> Result<T> {
+        Ok(self.next_valid(signal.name).await?.0)
+    }
+
+    /// Waits for the next update of this name. Its sender waits for the reply, which may come many steps later.
+    ///
+    /// ```
+    /// # use durable_worker::{Context, Result, Update};
+    /// const ADD: Update<u64, u64> = Update::new("add");
+    ///
+    /// async fn cart(cx: Context, limit: u64) -> Result<u64> {
+    ///     let mut total = 0;
+    ///     while total < limit {
+    ///         let (cents, reply) = cx.receive_update(ADD).await?;
+    ///         if cents > limit - total {
+    ///             reply.reject("over the limit");
+    ///         } else {
+    ///             total += cents;
+    ///             reply.send(&total);
+    ///         }
+    ///     }
+    ///     Ok(total)
+    /// }
+    /// ```
+    pub async fn receive_update<T: DeserializeOwned, A>(&self, update: Update<T, A>) -> Result<(T, Reply<A>)> {
+        let (payload, key) = self.next_valid(update.name).await?;
+        Ok((payload, Reply { state: self.state.clone(), key, answer: PhantomData }))
+    }
+
+    async fn next_valid<T: DeserializeOwned>(&self, name: &str) -> Result<(T, String)> {
+        loop {
+            let Letter { key, payload, .. } = self.next_letter(name).await?;
+            match payload.decode("signal's payload") {
+                Ok(payload) => return Ok((payload, key)),
+                Err(invalid) => {
+                    tracing::warn!(signal = name, "a signal was rejected: {invalid}");
+                    self.state.borrow_mut().answer(key, Err(Failure::invalid(invalid)));
+                }
+            }
+        }
+    }
+
+    async fn next_letter(&self, name: &str) -> Result<Letter> {
+        let waiting = Waiting::for_signal(&self.state, name);
+        poll_fn(|task| {
+            let state = &mut *self.state.borrow_mut();
+            let interrupted = state.turns.interrupted(waiting.id);
+            let mailbox = state.mailboxes.get_mut(name).expect("waiting made the mailbox");
+            let first = mailbox.letters.front().map(|letter| letter.seq);
+            if !state.turns.poll(waiting.id, interrupted.or(first), task.waker()) {
+                return Poll::Pending;
+            }
+            match mailbox.letters.pop_front_if(|_| interrupted.is_none()) {
+                Some(letter) => Poll::Ready(Ok(letter)),
+                None => Poll::Ready(Err(state.cancel_error())),
+            }
+        })
+        .await
+    }
+}
+
+/// The way to answer one update. Dropping it rejects the update, so that its sender does not wait in vain.
+#[must_use = "dropping a reply rejects its update"]
+pub struct Reply<A> {
+    state: Shared,
+    key: String,
+    answer: PhantomData<fn(A)>,
+}
+
+impl<A> Reply<A> {
+    /// Answers the update. The sender sees the answer once it is in the journal.
+    pub fn send(self, answer: &A)
+    where
+        A: Serialize,
+    {
+        self.record(Json::encode("update's answer", answer).map_err(Failure::invalid));
+    }
+
+    /// Refuses the update; the sender gets this message as a failure.
+    pub fn reject(self, message: impl fmt::Display) {
+        self.record(Err(Failure::new(kind::ERROR, message)));
+    }
+
+    /// Only the first answer to a key is recorded.
+    fn record(&self, answer: Result<Json>) {
+        self.state.borrow_mut().answer(self.key.clone(), answer);
+    }
+}
+
+impl<A> Drop for Reply<A> {
+    fn drop(&mut self) {
+        self.record(Err(Failure::new(kind::ERROR, "the workflow received the update, and did not answer it")));
+    }
+}
+
+impl<A> fmt::Debug for Reply<A> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Reply").field(&self.key).finish()
+    }
+}

@@ -1,0 +1,232 @@
+//! What a running workflow and its executor share. User code is never called while this is borrowed.
+
+use std::{
+    cell::RefCell,
+    collections::{BTreeMap, BTreeSet, HashMap, VecDeque},
+    fmt,
+    rc::Rc,
+    sync::Arc,
+};
+
+use super::{
+    Result,
+    history::{History, Shape},
+    turns::{Turns, WaitId},
+};
+use crate::journal::{Event, Failure, Json, Seq, Step, Timestamp, kind};
+
+pub(super) type Shared = Rc<RefCell<State>>;
+pub(super) type QueryHandler = Rc<dyn Fn(&Json) -> Result<Json>>;
+
+/// Which run a workflow is.
+#[derive(Clone, Debug)]
+pub(crate) struct Identity {
+    pub id: Arc<str>,
+    pub workflow: Arc<str>,
+}
+
+pub(super) struct State {
+    pub identity: Identity,
+    /// When the current pass began.
+    pub now: Timestamp,
+    pub entropy: Box<dyn FnMut() -> u128>,
+    /// Whether an earlier pass has already consumed the event being fed.
+    pub replaying: bool,
+    pub history: History,
+    pub turns: Turns,
+    pub next_step: Step,
+    /// The steps whose futures the workflow still holds.
+    pub steps: BTreeMap<Step, Slot>,
+    pub mailboxes: BTreeMap<String, Mailbox>,
+    pub conditions: BTreeSet<WaitId>,
+    /// Set when a condition comes true, since what follows may make another one true.
+    pub progressed: bool,
+    pub queries: HashMap<&'static str, QueryHandler>,
+    /// The changes that this run passed before the code had them.
+    pub missed_changes: BTreeSet<String>,
+    pub cancel: Option<Cancel>,
+    /// While any is up, a request to cancel waits.
+    pub shields: usize,
+    /// The input to continue as new with.
+    pub continuation: Option<Json>,
+    pub decisions: Vec<Event>,
+    /// Why the run must stall. Once it is set, nothing that the workflow does counts.
+    pub fault: Option<Failure>,
+}
+
+pub(super) struct Slot {
+    pub wait: WaitId,
+    pub outcome: Option<(Seq, Result<Json>)>,
+}
+
+#[derive(Default)]
+pub(super) struct Mailbox {
+    pub letters: VecDeque<Letter>,
+    pub receivers: BTreeSet<WaitId>,
+}
+
+pub(super) struct Letter {
+    pub seq: Seq,
+    pub key: String,
+    pub payload: Json,
+}
+
+pub(super) struct Cancel {
+    pub seq: Seq,
+    pub error: Failure,
+    pub delivered: bool,
+}
+
+/// How a step that the workflow has just made relates to the journal.
+pub(super) enum Made {
+    /// The caller is to record it.
+    New,
+    /// The journal has it, with this value if it recorded one.
+    Again(Option<Json>),
+    Diverged,
+}
+
+impl State {
+    pub fn new(identity: Identity, entropy: Box<dyn FnMut() -> u128>) -> Self {
+        Self {
+            identity,
+            now: Timestamp::default(),
+            entropy,
+            replaying: false,
+            history: History::default(),
+            turns: Turns::default(),
+            next_step: Step::FIRST,
+            steps: BTreeMap::new(),
+            mailboxes: BTreeMap::new(),
+            conditions: BTreeSet::new(),
+            progressed: false,
+            queries: HashMap::new(),
+            missed_changes: BTreeSet::new(),
+            cancel: None,
+            shields: 0,
+            continuation: None,
+            decisions: Vec::new(),
+            fault: None,
+        }
+    }
+
+    /// Numbers a step, and matches it against the journal.
+    pub fn make_step(&mut self, shape: &Shape) -> (Step, Made) {
+        let step = self.history.free_from(self.next_step);
+        self.next_step = step.next();
+        match self.history.steps.remove(&step) {
+            _ if self.fault.is_some() => {}
+            Some((recorded, value)) if recorded == *shape => return (step, Made::Again(value)),
+            None if !self.replaying => return (step, Made::New),
+            Some((recorded, _)) => {
+                self.diverge(format_args!("step {step} is {recorded} in the journal, but the code asks for {shape}"));
+            }
+            None => self.diverge(format_args!("the journal has no step {step} here, but the code asks for {shape}")),
+        }
+        (step, Made::Diverged)
+    }
+
+    pub fn diverge(&mut self, how: impl fmt::Display) {
+        let remedy = "roll the code back, or guard the change with Context::changed";
+        self.fault.get_or_insert_with(|| Failure::new(kind::DIVERGED, format_args!("{how}: {remedy}")));
+    }
+
+    /// Forgets a step whose future is done or dropped, and cancels it if it is still open.
+    pub fn release_step(&mut self, step: Step) {
+        if let Some(slot) = self.steps.remove(&step) {
+            self.turns.end(slot.wait);
+            self.close(step, slot.outcome.is_none());
+        }
+    }
+
+    fn close(&mut self, step: Step, open: bool) {
+        self.history.cancelled.remove(&step);
+        if !self.history.closed.remove(&step) && open {
+            self.decisions.push(Event::StepCancelled { step: self.history.in_journal(step) });
+        }
+    }
+
+    /// Hands an outcome to the step that waits for it, and returns whether there was one.
+    pub fn deliver_outcome(&mut self, seq: Seq, step: Step, outcome: Result<Json>) -> bool {
+        let Some(step) = self.history.known_as(step) else { return false };
+        if let Some((recorded, _)) = self.history.steps.get(&step).cloned() {
+            self.diverge(format_args!("step {step} is {recorded} in the journal, but the code has not asked for it"));
+        }
+        let Some(slot) = self.steps.get_mut(&step).filter(|slot| slot.outcome.is_none()) else { return false };
+        slot.outcome = Some((seq, outcome));
+        self.turns.ask(slot.wait, seq);
+        true
+    }
+
+    pub fn deliver_signal(&mut self, name: String, letter: Letter) {
+        let mailbox = self.mailboxes.entry(name).or_default();
+        if mailbox.letters.is_empty() {
+            mailbox.receivers.iter().for_each(|&receiver| self.turns.ask(receiver, letter.seq));
+        }
+        mailbox.letters.push_back(letter);
+    }
+
+    /// Ends every open step and every wait with the request to cancel, if one is pending and no shield is up.
+    pub fn deliver_cancel(&mut self) -> bool {
+        let Some(cancel) = self.cancel.as_mut().filter(|cancel| !cancel.delivered && self.shields == 0) else {
+            return false;
+        };
+        cancel.delivered = true;
+        let (seq, error) = (cancel.seq, cancel.error.clone());
+        self.turns.interrupt_all(seq);
+        let mut cancelled = Vec::new();
+        for (step, slot) in self.steps.iter_mut().filter(|(_, slot)| slot.outcome.is_none()) {
+            slot.outcome = Some((seq, Err(error.clone())));
+            cancelled.push(*step);
+        }
+        cancelled.into_iter().for_each(|step| self.close(step, true));
+        true
+    }
+
+    /// What a wait that was interrupted ends with.
+    pub fn cancel_error(&self) -> Failure {
+        self.cancel.as_ref().map_or_else(Failure::cancelled, |cancel| cancel.error.clone())
+    }
+
+    /// Records the answer to a signal, unless the journal has it.
+    pub fn answer(&mut self, key: String, answer: Result<Json>) {
+        if self.history.answered.insert(key.clone()) {
+            self.decisions.push(match answer {
+                Ok(answer) => Event::SignalAnswered { key, answer },
+                Err(error) => Event::SignalRejected { key, error },
+            });
+        }
+    }
+}
+
+/// Removes a wait from wherever it is listed when its future is done or dropped.
+pub(super) struct Waiting<'a> {
+    pub id: WaitId,
+    state: &'a Shared,
+    signal: Option<&'a str>,
+}
+
+impl<'a> Waiting<'a> {
+    pub fn for_signal(state: &'a Shared, name: &'a str) -> Self {
+        let id = state.borrow_mut().turns.new_id();
+        state.borrow_mut().mailboxes.entry(name.to_owned()).or_default().receivers.insert(id);
+        Self { id, state, signal: Some(name) }
+    }
+
+    pub fn for_condition(state: &'a Shared) -> Self {
+        let id = state.borrow_mut().turns.new_id();
+        state.borrow_mut().conditions.insert(id);
+        Self { id, state, signal: None }
+    }
+}
+
+impl Drop for Waiting<'_> {
+    fn drop(&mut self) {
+        let mut state = self.state.borrow_mut();
+        state.turns.end(self.id);
+        match self.signal.and_then(|name| state.mailboxes.get_mut(name)) {
+            Some(mailbox) => mailbox.receivers.remove(&self.id),
+            None => state.conditions.remove(&self.id),
+        };
+    }
+}

@@ -1,0 +1,183 @@
+//! Steps that the workflow waits for: activities, timers and children. Each begins when it is made, not when awaited.
+
+use std::{
+    fmt,
+    marker::PhantomData,
+    pin::Pin,
+    task::{self, Poll},
+    time::{Duration, SystemTime},
+};
+
+use serde::{Serialize, de::DeserializeOwned};
+
+use super::{
+    Context, Result,
+    history::Shape,
+    state::{Made, Shared, Slot, State},
+};
+use crate::{
+    contract::{Activity, Never, Workflow},
+    journal::{
+        Child, Event, Failure, Invalid, Json, RunKey, ScheduledActivity, Step, check_id, check_name, kind, millis,
+    },
+};
+
+impl Context {
+    /// Schedules an activity, and gives its result once an attempt succeeds, or its failure once none is left.
+    ///
+    /// ```
+    /// # use durable_worker::{Activity, Context, Result};
+    /// const GREET: Activity<String, String> = Activity::new("greet");
+    ///
+    /// async fn hello(cx: Context, name: String) -> Result<String> {
+    ///     cx.call(GREET, &name).await
+    /// }
+    /// ```
+    pub fn call<I: Serialize, O, E>(&self, activity: Activity<I, O, E>, input: &I) -> Call<O, E> {
+        let Activity { name, policy, .. } = activity;
+        let input = check_name("activity's name", name).and_then(|()| Json::encode("activity's input", input));
+        self.open(Shape::Activity(name.into()), input, |step, input, _| {
+            Event::ActivityScheduled(ScheduledActivity { step, name: name.into(), input, policy, succeeds: None })
+        })
+    }
+
+    /// A durable timer. While it runs the workflow occupies no worker.
+    ///
+    /// ```
+    /// # use std::time::Duration;
+    /// # use durable_worker::{Context, Result};
+    /// async fn trial(cx: Context, days: u64) -> Result<()> {
+    ///     cx.sleep(Duration::from_secs(days * 86_400)).await
+    /// }
+    /// ```
+    pub fn sleep(&self, delay: Duration) -> Call<()> {
+        self.open(Shape::Timer, Ok(()), |step, (), _| Event::TimerScheduled { step, delay_ms: millis(delay) })
+    }
+
+    /// A durable timer that ends once the database's clock has reached `time`.
+    pub fn sleep_until(&self, time: SystemTime) -> Call<()> {
+        let delay = time.duration_since(self.state.borrow().now.into());
+        self.sleep(delay.unwrap_or_default())
+    }
+
+    /// Starts a run of another workflow, and gives its result. Dropping the call, or ending, applies the workflow's
+    /// [parent-close policy](Workflow::on_parent_close) to it.
+    ///
+    /// ```
+    /// # use durable_worker::{Context, ParentClose, Result, Workflow};
+    /// const SHIP: Workflow<u64, String> = Workflow::new("ship");
+    /// const SURVEY: Workflow<u64, ()> = Workflow::new("survey").on_parent_close(ParentClose::Abandon);
+    ///
+    /// async fn fulfil(cx: Context, order: u64) -> Result<String> {
+    ///     let tracking = cx.child(SHIP, &order).await?;
+    ///     drop(cx.child_with_id(&format!("survey-{order}"), SURVEY, &order));
+    ///     Ok(tracking)
+    /// }
+    /// ```
+    pub fn child<I: Serialize, O>(&self, workflow: Workflow<I, O>, input: &I) -> Call<O> {
+        self.open_child(None, workflow, input)
+    }
+
+    /// Like [`child`](Self::child), with an id that others can signal it by. If the id is taken, the call fails.
+    pub fn child_with_id<I: Serialize, O>(&self, id: &str, workflow: Workflow<I, O>, input: &I) -> Call<O> {
+        self.open_child(Some(id), workflow, input)
+    }
+
+    fn open_child<I: Serialize, O>(&self, id: Option<&str>, workflow: Workflow<I, O>, input: &I) -> Call<O> {
+        let Workflow { name, on_parent_close, .. } = workflow;
+        let input = check_name("workflow's name", name)
+            .and(id.map_or(Ok(()), |id| check_id("child's id", id)))
+            .and_then(|()| Json::encode("child's input", input));
+        self.open(Shape::Child(name.into()), input, |step, input, state| {
+            let key = RunKey::from_parts(state.now, (state.entropy)());
+            let id = id.map_or_else(|| key.to_string(), str::to_owned);
+            Event::ChildScheduled(Child { step, name: name.into(), id, key, input, on_parent_close, succeeds: None })
+        })
+    }
+
+    fn open<T, O, E>(
+        &self,
+        shape: Shape,
+        input: Result<T, Invalid>,
+        event: impl FnOnce(Step, T, &mut State) -> Event,
+    ) -> Call<O, E> {
+        let step = input.map_err(Failure::invalid).map(|input| {
+            let mut state = self.state.borrow_mut();
+            let (step, made) = state.make_step(&shape);
+            if let Made::New = made {
+                let event = event(step, input, &mut state);
+                state.decisions.push(event);
+            }
+            let wait = state.turns.new_id();
+            state.steps.insert(step, Slot { wait, outcome: None });
+            step
+        });
+        Call { state: self.state.clone(), step, types: PhantomData }
+    }
+}
+
+/// A step under way: await it for its result `O`. Dropping it cancels the step.
+#[must_use = "dropping a call cancels its step"]
+pub struct Call<O, E = Never> {
+    state: Shared,
+    step: Result<Step>,
+    types: PhantomData<fn() -> Result<O, E>>,
+}
+
+impl<O: DeserializeOwned, E: DeserializeOwned> Call<O, E> {
+    /// Separates the activity's typed error, which the workflow expects, from every other failure.
+    ///
+    /// ```
+    /// # use durable_worker::{Activity, Context, Result};
+    /// #[derive(serde::Serialize, serde::Deserialize)]
+    /// struct Declined { code: u32 }
+    ///
+    /// const CHARGE: Activity<u64, String, Declined> = Activity::new("charge");
+    ///
+    /// async fn pay(cx: Context, cents: u64) -> Result<String> {
+    ///     Ok(match cx.call(CHARGE, &cents).catch().await? {
+    ///         Ok(receipt) => receipt,
+    ///         Err(Declined { code }) => format!("declined with code {code}"),
+    ///     })
+    /// }
+    /// ```
+    pub async fn catch(self) -> Result<Result<O, E>> {
+        match self.await {
+            Ok(result) => Ok(Ok(result)),
+            Err(failure) => failure.details().map(Err).ok_or(failure),
+        }
+    }
+}
+
+impl<O: DeserializeOwned, E> Future for Call<O, E> {
+    type Output = Result<O>;
+
+    fn poll(self: Pin<&mut Self>, task: &mut task::Context<'_>) -> Poll<Result<O>> {
+        let step = self.step.clone()?;
+        let outcome = {
+            let state = &mut *self.state.borrow_mut();
+            let Some(slot) = state.steps.get(&step) else {
+                return Poll::Ready(Err(Failure::new(kind::ERROR, format_args!("step {step} was awaited twice"))));
+            };
+            let turn = state.turns.poll(slot.wait, slot.outcome.as_ref().map(|(seq, _)| *seq), task.waker());
+            let Some((_, outcome)) = slot.outcome.clone().filter(|_| turn) else { return Poll::Pending };
+            state.release_step(step);
+            outcome
+        };
+        Poll::Ready(outcome?.decode("step's result").map_err(Failure::invalid))
+    }
+}
+
+impl<O, E> Drop for Call<O, E> {
+    fn drop(&mut self) {
+        if let Ok(step) = self.step {
+            self.state.borrow_mut().release_step(step);
+        }
+    }
+}
+
+impl<O, E> fmt::Debug for Call<O, E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Call").field(&self.step).finish()
+    }
+}

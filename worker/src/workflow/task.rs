@@ -1,0 +1,116 @@
+//! Polls one workflow until it has nothing more to do, and catches the ways in which user code can misbehave.
+
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::SeqCst},
+    },
+    task::{self, Poll, Wake, Waker},
+    thread::{self, ThreadId},
+};
+
+use futures_util::future::LocalBoxFuture;
+
+use super::{Result, state::Shared};
+use crate::journal::{Failure, Json, kind};
+
+pub(super) struct Task {
+    future: LocalBoxFuture<'static, Result<Json>>,
+    flag: Arc<Flag>,
+}
+
+/// How a workflow stopped for good.
+pub(super) enum End {
+    Returned(Result<Json>),
+    Panicked(Failure),
+    Continued(Json),
+}
+
+struct Flag {
+    thread: ThreadId,
+    woken: AtomicBool,
+    woken_from_outside: AtomicBool,
+}
+
+impl Wake for Flag {
+    fn wake(self: Arc<Self>) {
+        let flag = if thread::current().id() == self.thread { &self.woken } else { &self.woken_from_outside };
+        flag.store(true, SeqCst);
+    }
+}
+
+impl Task {
+    pub fn new(future: LocalBoxFuture<'static, Result<Json>>) -> Self {
+        let flag = Flag { thread: thread::current().id(), woken: true.into(), woken_from_outside: false.into() };
+        Self { future, flag: Arc::new(flag) }
+    }
+
+    /// Hands out turns until none is left. An error is a reason to stall the run.
+    pub fn run(&mut self, state: &Shared) -> Result<Option<End>> {
+        let end = catch_unwind(AssertUnwindSafe(|| self.run_until_quiet(state)))
+            .unwrap_or_else(|panic| Some(End::Panicked(Failure::panicked(&*panic))));
+        let mistake = match &end {
+            _ if self.flag.woken_from_outside.load(SeqCst) => Some("was woken by another thread".into()),
+            Some(End::Panicked(panic)) if panic.message().contains("Tokio") => {
+                Some(format!("used tokio, which panicked ({})", panic.message()))
+            }
+            None if state.borrow().turns.is_idle() => Some("awaits something that its context did not give it".into()),
+            _ => None,
+        };
+        let remedy = "use Context::sleep for time, and an activity for I/O and threads";
+        let mistake =
+            mistake.map(|what| Failure::new(kind::NOT_DURABLE, format_args!("the workflow {what}: {remedy}")));
+        state.borrow().fault.clone().or(mistake).map_or(Ok(end), Err)
+    }
+
+    fn run_until_quiet(&mut self, state: &Shared) -> Option<End> {
+        loop {
+            if let Some(end) = self.poll_with_conditions(state) {
+                return Some(end);
+            }
+            let mut state = state.borrow_mut();
+            if state.fault.is_some() {
+                return None;
+            }
+            match state.turns.next() {
+                Some(waker) => waker.wake(),
+                None if state.deliver_cancel() => {}
+                None => return None,
+            }
+        }
+    }
+
+    fn poll_with_conditions(&mut self, state: &Shared) -> Option<End> {
+        let mut moved = self.flag.woken.load(SeqCst);
+        if let Some(end) = self.poll(state) {
+            return Some(end);
+        }
+        while moved {
+            {
+                let state = &mut *state.borrow_mut();
+                state.progressed = false;
+                state.conditions.iter().filter_map(|&id| state.turns.waker(id)).for_each(Waker::wake);
+            }
+            if let Some(end) = self.poll(state) {
+                return Some(end);
+            }
+            moved = state.borrow().progressed;
+        }
+        None
+    }
+
+    fn poll(&mut self, state: &Shared) -> Option<End> {
+        let waker = Waker::from(self.flag.clone());
+        while self.flag.woken.swap(false, SeqCst) {
+            let polled = self.future.as_mut().poll(&mut task::Context::from_waker(&waker));
+            if let Some(input) = state.borrow_mut().continuation.take() {
+                return Some(End::Continued(input));
+            }
+            if let Poll::Ready(outcome) = polled {
+                return Some(End::Returned(outcome));
+            }
+        }
+        None
+    }
+}
