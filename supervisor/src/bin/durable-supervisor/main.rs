@@ -1,0 +1,150 @@
+//! `durable-supervisor`. Run as `durable-supervisor worker`, it is also the stock worker, so one file is an entrypoint.
+
+mod demo;
+
+use std::{
+    ffi::OsString,
+    net::{SocketAddr, ToSocketAddrs},
+    path::PathBuf,
+    process::ExitCode,
+    time::Duration,
+};
+
+use bytesize::ByteSize;
+use clap::{CommandFactory, FromArgMatches, Parser};
+use durable_supervisor::{Chaos, Config, Failure, Plan, Program, supervise};
+use durable_worker::{
+    App,
+    cli::{Database, LogFormat, WorkerArgs, duration, init_logs, parse_or_exit},
+    stock::with_samples,
+};
+
+/// Runs workers for durable workflows, and replaces any that dies.
+///
+/// SIGTERM or SIGINT drains the children; a second one, or SIGQUIT, kills them. SIGHUP replaces them one at a time.
+#[derive(Parser)]
+#[command(name = "durable-supervisor", version)]
+struct Cli {
+    /// Children that run workflows and fire timers
+    #[arg(long, value_name = "N", env = "DURABLE_JOURNAL", default_value_t = 1, value_parser = children)]
+    journal: usize,
+    /// Children that run activities
+    #[arg(long, value_name = "N", env = "DURABLE_ACTIVITY", default_value_t = 2, value_parser = children)]
+    activity: usize,
+    /// From the stop signal until children are killed
+    #[arg(long, value_name = "D", env = "DURABLE_GRACE", default_value = "25s", value_parser = duration)]
+    grace: Duration,
+    /// Drain and replace a child whose resident memory passes this, such as 512MiB
+    #[arg(long, value_name = "SIZE", env = "DURABLE_MAX_MEMORY", value_parser = size)]
+    max_memory: Option<u64>,
+    /// Serve /healthz, /readyz and /metrics at HOST:PORT; a port alone is on loopback
+    #[arg(long, value_name = "ADDR", env = "DURABLE_LISTEN", value_parser = address)]
+    listen: Option<SocketAddr>,
+    /// Kill a child about this often
+    #[arg(long, value_name = "D", env = "DURABLE_CHAOS", value_parser = duration)]
+    chaos: Option<Duration>,
+    /// Repeat the choices of an earlier run with --chaos [default: random]
+    #[arg(long, value_name = "N", env = "DURABLE_CHAOS_SEED")]
+    chaos_seed: Option<u64>,
+    /// Start sample orders, kill children while they run, print the verified tally, and exit
+    #[arg(long, env = "DURABLE_DEMO", conflicts_with = "program", value_parser = clap::builder::BoolishValueParser::new())]
+    demo: bool,
+    #[command(flatten)]
+    database: Database,
+    /// What each child runs, followed by `worker --role=ROLE` [default: the stock worker]
+    #[arg(last = true, value_name = "PROGRAM")]
+    program: Vec<OsString>,
+    #[command(flatten)]
+    worker: WorkerArgs,
+}
+
+fn main() -> ExitCode {
+    let args: Vec<_> = std::env::args_os().collect();
+    if args.get(1).is_some_and(|first| first == "worker") {
+        return with_samples(App::new()).main_with(args, None);
+    }
+    let matches = parse_or_exit(Cli::command(), args);
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let format = cli.worker.log_format;
+    init_logs(format);
+    let Err(Failure { code, message }) = run(cli, WorkerArgs::environment(&matches)) else { return ExitCode::SUCCESS };
+    match format {
+        LogFormat::Text => eprintln!("error: {message}"),
+        LogFormat::Json => tracing::error!("{message}"),
+    }
+    code.into()
+}
+
+fn run(cli: Cli, environment: Vec<(OsString, OsString)>) -> Result<(), Failure> {
+    let usage = |message: &str| Err(Failure { code: 2, message: message.into() });
+    match (cli.journal, cli.activity) {
+        (0, 0) => return usage("--journal and --activity are both 0: ask for at least one child"),
+        (0, _) | (_, 0) if cli.demo => return usage("--demo needs at least one child of each role"),
+        _ if cli.chaos.is_some_and(|every| every < Duration::from_millis(10)) => {
+            return usage("--chaos must be at least 10ms");
+        }
+        _ if cli.max_memory.is_some() && !cfg!(target_os = "linux") => {
+            return usage("--max-memory works only on Linux");
+        }
+        _ => cli.worker.validate().or_else(|error| usage(&error.to_string()))?,
+    }
+    let (path, args) = match cli.program.split_first() {
+        Some((path, args)) => (path.into(), args.into()),
+        None => (own_path()?, Vec::new()),
+    };
+    let every = cli.chaos.or(cli.demo.then_some(demo::CHAOS));
+    let chaos = every.map(|every| Chaos { every, seed: cli.chaos_seed.unwrap_or_else(|| fastrand::u32(..).into()) });
+    let plan = Plan {
+        journal: cli.journal,
+        activity: cli.activity,
+        grace: cli.grace,
+        hang_timeout: cli.worker.hang_timeout,
+        max_memory: cli.max_memory,
+        chaos,
+        measure_queues: cli.listen.is_some(),
+    };
+    let config = Config {
+        plan,
+        program: Program { path, args, environment, quiet: cli.demo },
+        listen: cli.listen,
+        quiet: cli.demo,
+    };
+    if cli.demo {
+        return demo::run(config, cli.database.database);
+    }
+    if let Some(Chaos { seed, .. }) = chaos {
+        tracing::info!("chaos is on; --chaos-seed {seed} repeats its choices");
+    }
+    supervise(config)
+}
+
+/// The path as it was invoked, so that a deploy which moves a symbolic link is followed at the next spawn.
+fn own_path() -> Result<PathBuf, Failure> {
+    let unknown =
+        |error| Failure { code: 78, message: format!("cannot find this executable: {error}: name it after --") };
+    let real = std::env::current_exe().map_err(unknown);
+    let name = PathBuf::from(std::env::args_os().next().unwrap_or_default());
+    let search = std::env::var_os("PATH").filter(|_| name.components().count() == 1).unwrap_or_default();
+    let mut invoked = std::env::split_paths(&search).filter_map(|folder| std::path::absolute(folder.join(&name)).ok());
+    let is_this =
+        |path: &PathBuf| path.canonicalize().is_ok_and(|path| real.as_ref().ok().is_none_or(|real| *real == path));
+    invoked.find(is_this).map_or(real, Ok)
+}
+
+fn children(text: &str) -> Result<usize, &'static str> {
+    text.parse().ok().filter(|&count| count <= 256).ok_or("write a number from 0 to 256")
+}
+
+fn size(text: &str) -> Result<u64, &'static str> {
+    text.parse()
+        .ok()
+        .map(|ByteSize(bytes)| bytes)
+        .filter(|&bytes| bytes >= 1_000_000)
+        .ok_or("write a size of at least 1MB, such as 512MiB")
+}
+
+fn address(text: &str) -> Result<SocketAddr, &'static str> {
+    let port_alone =
+        text.trim_start_matches(':').parse().ok().map(|port: u16| SocketAddr::from(([127, 0, 0, 1], port)));
+    port_alone.or_else(|| text.to_socket_addrs().ok()?.next()).ok_or("write HOST:PORT, such as 127.0.0.1:9090")
+}

@@ -1,0 +1,30 @@
+//! `durable`: the stock worker, and the commands that every application's binary has, with `bench` besides.
+
+mod bench;
+mod probe;
+
+use std::process::ExitCode;
+
+use clap::CommandFactory;
+use durable_worker::{App, stock::with_samples};
+
+fn main() -> ExitCode {
+    let mut args: Vec<_> = std::env::args_os().collect();
+    // `--database` may come before the command.
+    let command = match args.get(1).and_then(|first| first.to_str()) {
+        Some("--database") => 3,
+        Some(first) if first.starts_with("--database=") => 2,
+        _ => 1,
+    };
+    match args.get(command).and_then(|name| name.to_str()) {
+        Some("bench") => {
+            args.remove(command);
+            bench::main(args)
+        }
+        Some(probe::COMMAND) => {
+            args.remove(command);
+            probe::with_probe(with_samples(App::new())).main_with(args, None)
+        }
+        _ => with_samples(App::new()).main_with(args, Some(bench::Args::command())),
+    }
+}

@@ -1,0 +1,162 @@
+//! One child process: spawning it with its pipes, talking to it, and signalling it.
+
+use std::{
+    ffi::OsString,
+    io::{self, PipeWriter, Write},
+    os::{
+        fd::{AsFd, AsRawFd, OwnedFd},
+        unix::process::{CommandExt, ExitStatusExt},
+    },
+    path::PathBuf,
+    process::{Command, ExitStatus, Stdio},
+    task::{Context, Poll},
+};
+
+use durable_protocol::{Decoder, Down, PIPE_VARIABLE, Role, Up, encode, greeting};
+use nix::{
+    fcntl::{FcntlArg, FdFlag, OFlag, fcntl},
+    libc,
+    sys::signal::{Signal, kill, killpg},
+    unistd::Pid,
+};
+use tokio::net::unix::pipe::Receiver;
+
+use crate::policy::{ChildId, Event, Exit};
+
+/// What each child runs, before `worker --role=ROLE`.
+#[derive(Clone, Debug)]
+pub struct Program {
+    /// Looked up again at each spawn, so that a restart runs what is on disk then.
+    pub path: PathBuf,
+    /// Its own arguments.
+    pub args: Vec<OsString>,
+    /// Added to its environment. This is how it gets the worker's options, which may hold a password.
+    pub environment: Vec<(OsString, OsString)>,
+    /// Discards its stdout.
+    pub quiet: bool,
+}
+
+pub(crate) struct Child {
+    id: ChildId,
+    pub pid: Pid,
+    to_child: PipeWriter,
+    /// `None` once there is no more to read.
+    from_child: Option<Receiver>,
+    decoder: Decoder<Up>,
+}
+
+impl Child {
+    #[allow(unsafe_code)]
+    pub fn spawn(id: ChildId, role: Role, program: &Program) -> io::Result<Self> {
+        let ((its_reader, mut to_child), (from_child, its_writer)) = (io::pipe()?, io::pipe()?);
+        fcntl(&to_child, FcntlArg::F_SETFL(OFlag::O_NONBLOCK))?;
+        to_child.write_all(&greeting())?;
+        let from_child = Some(Receiver::from_owned_fd(OwnedFd::from(from_child))?);
+
+        let mut command = Command::new(&program.path);
+        command
+            .args(&program.args)
+            .args(["worker", &format!("--role={role}")])
+            .envs(program.environment.iter().cloned());
+        command
+            .env(PIPE_VARIABLE, format!("{},{}", its_reader.as_raw_fd(), its_writer.as_raw_fd()))
+            .env_remove("NOTIFY_SOCKET");
+        // In a group of its own, a child does not get the terminal's Ctrl-C, and can be killed with all that it spawned.
+        command.stdin(Stdio::null()).process_group(0);
+        if program.quiet {
+            command.stdout(Stdio::null());
+        }
+        let keep_open = move || {
+            [its_reader.as_fd(), its_writer.as_fd()]
+                .into_iter()
+                .try_for_each(|fd| fcntl(fd, FcntlArg::F_SETFD(FdFlag::empty())).map(drop))?;
+            Ok(())
+        };
+        // SAFETY: between fork and exec the closure calls only `fcntl`, which is async-signal-safe, and allocates nothing.
+        unsafe { command.pre_exec(keep_open) };
+        // The command owns the child's ends, and closes them here as it is dropped.
+        let pid = Pid::from_raw(command.spawn()?.id() as i32);
+        Ok(Self { id, pid, to_child, from_child, decoder: Decoder::default() })
+    }
+
+    /// Never waits. A pipe takes a write this small whole or not at all; a child that has let it fill is hung.
+    pub fn send(&mut self, frame: &Down) {
+        if let Ok(bytes) = encode(frame) {
+            self.to_child.write_all(&bytes).ok();
+        }
+    }
+
+    pub fn signal(&self, signal: Signal) {
+        kill(self.pid, signal).ok();
+    }
+
+    pub fn kill(&self) {
+        // It may have moved to another group.
+        self.signal(Signal::SIGKILL);
+        self.kill_group();
+    }
+
+    pub fn kill_group(&self) {
+        killpg(self.pid, Signal::SIGKILL).ok();
+    }
+
+    /// Reads once, if there is anything to read.
+    pub fn poll_events(&mut self, context: &mut Context<'_>, events: &mut impl Extend<Event>) {
+        let mut buffer = [0; 4096];
+        while let Some(pipe) = &self.from_child
+            && let Poll::Ready(ready) = pipe.poll_read_ready(context)
+        {
+            match ready.and_then(|()| pipe.try_read(&mut buffer)) {
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
+                Ok(read @ 1..) => {
+                    // Nothing is registered for the rest, so ask to be polled again.
+                    context.waker().wake_by_ref();
+                    return self.decode(&buffer[..read], events);
+                }
+                _ => self.from_child = None,
+            }
+        }
+    }
+
+    /// Reads what a child that has ended left in its pipe.
+    pub fn last_events(&mut self, events: &mut impl Extend<Event>) {
+        let mut buffer = vec![0; 64 * 1024];
+        if let Some(Ok(read)) = self.from_child.take().map(|pipe| nix::unistd::read(&pipe, &mut buffer)) {
+            self.decode(&buffer[..read], events);
+        }
+    }
+
+    fn decode(&mut self, mut input: &[u8], events: &mut impl Extend<Event>) {
+        loop {
+            let greeted = self.decoder.greeted();
+            let decoded = self.decoder.decode(&mut input);
+            events.extend((!greeted && self.decoder.greeted()).then_some(Event::Greeted(self.id)));
+            match decoded {
+                Ok(Some(frame)) => events.extend([Event::Heard(self.id, frame)]),
+                Ok(None) => return,
+                Err(error) => {
+                    self.from_child = None;
+                    return events.extend([Event::Garbled(self.id, error.to_string())]);
+                }
+            }
+        }
+    }
+
+    /// Only Linux says.
+    pub fn resident_bytes(&self) -> Option<u64> {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.pid)).ok()?;
+        let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?.trim().strip_suffix(" kB")?;
+        Some(kilobytes.parse::<u64>().ok()? * 1024)
+    }
+}
+
+/// Collects one process that has ended, be it a child or an adopted orphan.
+#[allow(unsafe_code)]
+pub(crate) fn reap() -> Option<(Pid, Exit)> {
+    let mut status = 0;
+    // SAFETY: `status` outlives the call. nix's wrapper would lose the pid of a process killed by a real-time signal.
+    let pid = unsafe { libc::waitpid(-1, &raw mut status, libc::WNOHANG) };
+    let status = ExitStatus::from_raw(status);
+    let exit = status.signal().map_or(Exit::Code(status.code().unwrap_or_default()), Exit::Signal);
+    (pid > 0).then_some((Pid::from_raw(pid), exit))
+}

@@ -1,0 +1,16 @@
+//! Children and signals. The supervisor never opens the database: what it knows, its children told it.
+//!
+//! Its policy is a pure state machine, inside a thin shell that spawns, signals and reaps. This library exists for
+//! the two binaries of this package, and is not a stable API.
+
+mod child;
+mod fleet;
+mod listen;
+mod metrics;
+mod policy;
+mod shell;
+
+pub use child::Program;
+pub use fleet::Fleet;
+pub use policy::{Chaos, Failure, Plan};
+pub use shell::{Config, Snapshot, supervise};

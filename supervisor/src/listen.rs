@@ -1,0 +1,69 @@
+//! `/healthz`, `/readyz` and `/metrics`. They are served on the supervisor's own thread, so an answer shows that it turns.
+
+use std::{cell::RefCell, convert::Infallible, net::SocketAddr, rc::Rc, sync::Arc, time::Duration};
+
+use hyper::{Method, Request, Response, StatusCode, header, server::conn::http1, service::service_fn};
+use hyper_util::rt::TokioIo;
+use tokio::{net::TcpListener, sync::Semaphore, task::spawn_local, time::timeout};
+
+use crate::{Failure, metrics::Metrics};
+
+const MAX_CONNECTIONS: usize = 64;
+const PATIENCE: Duration = Duration::from_secs(3);
+
+pub(crate) async fn bind(address: SocketAddr) -> Result<TcpListener, Failure> {
+    let refused =
+        |error| Failure { code: 78, message: format!("cannot listen on {address}: {error}: pass another --listen") };
+    let listener = TcpListener::bind(address).await.map_err(refused)?;
+    tracing::info!("listening on http://{}", listener.local_addr().map_err(refused)?);
+    Ok(listener)
+}
+
+pub(crate) async fn serve(listener: TcpListener, metrics: Rc<RefCell<Metrics>>) {
+    let connections = Arc::new(Semaphore::new(MAX_CONNECTIONS));
+    while let Ok(permit) = connections.clone().acquire_owned().await {
+        let Ok((stream, _)) = listener.accept().await else {
+            // Probably out of descriptors, which trying at once would not mend.
+            tokio::time::sleep(Duration::from_millis(100)).await;
+            continue;
+        };
+        let metrics = metrics.clone();
+        spawn_local(async move {
+            let service =
+                service_fn(|request| std::future::ready(Ok::<_, Infallible>(answer(&request, &metrics.borrow()))));
+            let mut http = http1::Builder::new();
+            timeout(
+                PATIENCE,
+                http.keep_alive(false).max_buf_size(16 * 1024).serve_connection(TokioIo::new(stream), service),
+            )
+            .await
+            .ok();
+            drop(permit);
+        });
+    }
+}
+
+fn answer<B>(request: &Request<B>, metrics: &Metrics) -> Response<String> {
+    let (status, body) = match request.uri().path() {
+        _ if ![Method::GET, Method::HEAD].contains(request.method()) => {
+            (StatusCode::METHOD_NOT_ALLOWED, "use GET\n".into())
+        }
+        "/healthz" => (StatusCode::OK, "ok\n".into()),
+        "/readyz" => {
+            let status = if metrics.is_ready() { StatusCode::OK } else { StatusCode::SERVICE_UNAVAILABLE };
+            (
+                status,
+                metrics
+                    .children
+                    .iter()
+                    .map(|(role, wanted, ready)| format!("{role}: {ready} of {wanted} serving\n"))
+                    .collect(),
+            )
+        }
+        "/metrics" => (StatusCode::OK, metrics.to_string()),
+        _ => (StatusCode::NOT_FOUND, "try /healthz, /readyz or /metrics\n".into()),
+    };
+    let response =
+        Response::builder().status(status).header(header::CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8");
+    response.body(body).expect("the header is valid")
+}

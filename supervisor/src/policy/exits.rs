@@ -1,0 +1,107 @@
+//! What follows a child's end: a restart at once, a restart after a wait, or the end of the supervisor.
+
+use std::time::Duration;
+
+use durable_protocol::Down;
+use nix::sys::signal::Signal;
+
+use super::{Action, Cause, Child, ChildId, Exit, Failure, Policy, Report};
+
+/// A child that fails within this long of its start may be in a crash loop.
+const SOON: Duration = Duration::from_secs(5);
+const FIRST_BACKOFF: Duration = Duration::from_millis(100);
+const LONGEST_BACKOFF: Duration = Duration::from_secs(5);
+/// One that got as far as serving probably died of a message, and the other messages should not wait long for that.
+const LONGEST_BACKOFF_ONCE_READY: Duration = Duration::from_secs(1);
+
+const WRONG_CONFIGURATION: u8 = 78;
+const NOT_A_WORKER: &str = "PROGRAM must be built on durable-worker, and call App::main";
+
+impl Policy {
+    /// `end` is an error if the child could not be spawned.
+    pub(super) fn ended(&mut self, id: ChildId, end: Result<Exit, String>) {
+        let Some(child) = self.children.remove(&id) else { return };
+        self.idle.retain(|&other| other != id);
+        if let Some(session) = child.session {
+            self.announce(id, Down::SessionEnded { session, announced: false });
+        }
+        let seat = &mut self.seats[child.seat];
+        let was_successor = seat.successor.take_if(|successor| *successor == id).is_some();
+        let was_seated = seat.child == Some(id);
+        if was_seated {
+            (seat.child, seat.outdated) = (seat.successor.take(), None);
+        }
+        if self.stopping.is_some() {
+            return;
+        }
+
+        let role = seat.role;
+        if let Some(failure) =
+            self.misconfiguration(&child, &end).filter(|_| was_seated && !self.ever_ready.contains(&role))
+        {
+            return self.stop(Signal::SIGTERM, Err(failure));
+        }
+        let detail = describe(&child, &end);
+        if was_successor {
+            self.rolling = false;
+            self.seats.iter_mut().for_each(|seat| seat.outdated = None);
+            return self.actions.push(Action::Report(Report::RollAbandoned(detail)));
+        }
+        let delay = if was_seated { self.back_off(&child, &end) } else { Duration::ZERO };
+        let cause = match (child.cause, end) {
+            (Some(cause), _) => cause,
+            (None, Ok(Exit::Signal(_))) => Cause::Signalled,
+            (None, _) => Cause::Exited,
+        };
+        self.actions.push(Action::Report(Report::Replaced { child: id, role, cause, detail, delay }));
+    }
+
+    /// Why no restart can help, if that is so.
+    fn misconfiguration(&self, child: &Child, end: &Result<Exit, String>) -> Option<Failure> {
+        let wrong = |message| Some(Failure { code: WRONG_CONFIGURATION, message });
+        let words = child.last_words.clone();
+        match (end, child.cause) {
+            (Err(why), _) => wrong(why.clone()),
+            (_, Some(Cause::Protocol)) => {
+                wrong(format!("PROGRAM does not speak the protocol: {}: {NOT_A_WORKER}", words?))
+            }
+            // Once could be a freeze.
+            (_, Some(Cause::Hung)) if !self.ever_greeted && self.seats[child.seat].failures > 0 => {
+                wrong(format!("PROGRAM never speaks the protocol: {NOT_A_WORKER}"))
+            }
+            (Ok(Exit::Code(0)), _) if !child.greeted => {
+                wrong(format!("PROGRAM exited without speaking the protocol: {NOT_A_WORKER}"))
+            }
+            (Ok(exit @ Exit::Code(code @ (2 | 78))), _) => {
+                let message = words.unwrap_or_else(|| format!("PROGRAM {exit} as it started: see what it printed"));
+                Some(Failure { code: *code as u8, message })
+            }
+            _ => None,
+        }
+    }
+
+    /// The first failure is restarted at once, and so is any child that was killed from outside while serving.
+    fn back_off(&mut self, child: &Child, end: &Result<Exit, String>) -> Duration {
+        let served = child.session.is_some();
+        let its_own_doing = !served || *end != Ok(Exit::Signal(Signal::SIGKILL as i32));
+        let seat = &mut self.seats[child.seat];
+        seat.failures =
+            if its_own_doing && (!served || self.now - child.started < SOON) { seat.failures + 1 } else { 0 };
+        let longest = if served { LONGEST_BACKOFF_ONCE_READY } else { LONGEST_BACKOFF };
+        let delay = seat
+            .failures
+            .checked_sub(2)
+            .map_or(Duration::ZERO, |doublings| longest.min(FIRST_BACKOFF * (1 << doublings.min(16))));
+        seat.vacant_until = self.now + delay;
+        delay
+    }
+}
+
+fn describe(child: &Child, end: &Result<Exit, String>) -> String {
+    match (end, &child.last_words) {
+        (Err(why), _) => why.clone(),
+        (Ok(exit), Some(words)) => format!("it {exit}: {words}"),
+        (Ok(exit @ Exit::Code(_)), None) if !child.greeted => format!("it {exit} before speaking the protocol"),
+        (Ok(exit), None) => format!("it {exit}"),
+    }
+}

@@ -1,0 +1,401 @@
+//! What the supervisor does, as a pure state machine: an event and the time go in, and actions come out.
+//!
+//! A *seat* is one of the children that were asked for. It has a child, and while that one is being replaced a
+//! successor; a child that drains has left its seat.
+
+mod exits;
+#[cfg(test)]
+mod tests;
+mod words;
+
+use std::{
+    collections::{BTreeMap, BTreeSet, VecDeque},
+    time::{Duration, Instant},
+};
+
+use durable_protocol::{Down, Role, Settings, Up};
+use nix::sys::signal::Signal;
+
+pub(crate) use self::words::{Action, Cause, ChildId, Event, Exit, Report};
+pub use self::words::{Chaos, Failure, Plan};
+
+/// How many children that have left one seat may still be draining before it waits for them.
+const MAX_DRAINING: usize = 4;
+/// How many ended sessions a new child is told of, in case no survivor was there to sweep them.
+const MAX_OBITUARIES: usize = 32;
+
+pub(crate) struct Policy {
+    plan: Plan,
+    now: Instant,
+    seats: Vec<Seat>,
+    children: BTreeMap<ChildId, Child>,
+    spawned: u64,
+    ever_greeted: bool,
+    ever_ready: BTreeSet<Role>,
+    /// The children that want a wake-up, oldest first.
+    idle: VecDeque<ChildId>,
+    /// Roles that got work while none of their children was idle.
+    owed_wake: BTreeSet<Role>,
+    obituaries: VecDeque<Down>,
+    chaos: Option<(fastrand::Rng, Instant)>,
+    rolling: bool,
+    /// How the supervisor will end, once its children have.
+    stopping: Option<Result<(), Failure>>,
+    actions: Vec<Action>,
+}
+
+struct Seat {
+    role: Role,
+    child: Option<ChildId>,
+    successor: Option<ChildId>,
+    /// Why its child is to be replaced.
+    outdated: Option<Cause>,
+    /// How many of its children in a row have failed soon after they started.
+    failures: u32,
+    vacant_until: Instant,
+}
+
+struct Child {
+    seat: usize,
+    phase: Phase,
+    started: Instant,
+    last_heard: Instant,
+    greeted: bool,
+    session: Option<i64>,
+    /// Why it is ending, where that is known before it has.
+    cause: Option<Cause>,
+    /// What it said of its failure, or what was wrong with its pipe.
+    last_words: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Phase {
+    Starting,
+    /// Alive, and without the database.
+    Waiting,
+    Ready,
+    /// With when it will be killed.
+    Draining(Option<Instant>),
+    Killed,
+}
+
+impl Policy {
+    pub fn new(plan: Plan, now: Instant) -> Self {
+        let roles = [(Role::Journal, plan.journal), (Role::Activity, plan.activity)];
+        let seat = |role| Seat { role, child: None, successor: None, outdated: None, failures: 0, vacant_until: now };
+        Self {
+            now,
+            seats: roles.into_iter().flat_map(|(role, count)| std::iter::repeat_n(role, count)).map(seat).collect(),
+            children: BTreeMap::new(),
+            spawned: 0,
+            ever_greeted: false,
+            ever_ready: BTreeSet::new(),
+            idle: VecDeque::new(),
+            owed_wake: BTreeSet::new(),
+            obituaries: VecDeque::new(),
+            chaos: plan.chaos.map(|chaos| (fastrand::Rng::with_seed(chaos.seed), now + chaos.every)),
+            rolling: false,
+            stopping: None,
+            actions: Vec::new(),
+            plan,
+        }
+    }
+
+    pub fn handle(&mut self, event: Event, now: Instant) -> Vec<Action> {
+        // Ticks come more often than this, so it was the supervisor that stood still, not its children.
+        let gap = now - std::mem::replace(&mut self.now, now);
+        if gap > self.plan.hang_timeout / 2 {
+            self.children.values_mut().for_each(|child| (child.last_heard, child.started) = (now, child.started + gap));
+        }
+        match event {
+            Event::Tick => {}
+            Event::Signal(signal) => self.signalled(signal),
+            Event::NotSpawned(id, why) => self.ended(id, Err(why)),
+            Event::Greeted(id) => self.greeted(id),
+            Event::Heard(id, frame) => self.heard(id, frame),
+            Event::Garbled(id, why) => self.kill(id, Cause::Protocol, Some(why)),
+            Event::Measured(id, bytes) => self.measured(id, bytes),
+            Event::Exited(id, exit) => self.ended(id, Ok(exit)),
+        }
+        self.enforce_deadlines();
+        match &self.stopping {
+            Some(outcome) if self.children.is_empty() => self.actions.push(Action::Finish(outcome.clone())),
+            Some(_) => {}
+            None => {
+                self.cause_chaos();
+                self.fill_seats();
+                self.replace_outdated();
+            }
+        }
+        std::mem::take(&mut self.actions)
+    }
+
+    /// When to send a tick, if nothing else has happened by then.
+    pub fn next_tick(&self) -> Instant {
+        let vacancies = self.seats.iter().filter(|seat| seat.child.is_none()).map(|seat| seat.vacant_until);
+        let deadlines = self.children.iter().filter_map(|(&id, child)| self.deadline(id, child));
+        let times = vacancies.chain(deadlines).chain(self.chaos.as_ref().map(|(_, next)| *next));
+        times.filter(|&time| time > self.now).fold(self.now + self.heartbeat(), Instant::min)
+    }
+
+    /// How many of a role's children are serving.
+    pub fn ready(&self, role: Role) -> usize {
+        self.children
+            .values()
+            .filter(|child| child.phase == Phase::Ready && self.seats[child.seat].role == role)
+            .count()
+    }
+
+    fn heartbeat(&self) -> Duration {
+        (self.plan.hang_timeout / 4).min(Duration::from_secs(1))
+    }
+
+    fn signalled(&mut self, signal: Signal) {
+        match signal {
+            Signal::SIGTERM | Signal::SIGINT if self.stopping.is_none() => {
+                self.actions.push(Action::Report(Report::Stopping));
+                self.stop(signal, Ok(()));
+            }
+            Signal::SIGTERM | Signal::SIGINT | Signal::SIGQUIT => {
+                self.stopping.get_or_insert(Ok(()));
+                self.ids(|_| true).into_iter().for_each(|id| self.kill(id, Cause::Recycled, None));
+            }
+            Signal::SIGHUP if self.stopping.is_none() => {
+                self.rolling = true;
+                self.actions.push(Action::Report(Report::RollBegan));
+                for seat in &mut self.seats {
+                    (seat.outdated, seat.failures, seat.vacant_until) = (Some(Cause::Roll), 0, self.now);
+                }
+                // One that is starting was spawned from what was on disk before.
+                let successors: Vec<_> = self.seats.iter_mut().filter_map(|seat| seat.successor.take()).collect();
+                successors.into_iter().for_each(|id| self.retire(id, Cause::Roll));
+            }
+            // A child that is still starting has no handler yet, and would die of it.
+            Signal::SIGUSR1 | Signal::SIGUSR2 => {
+                let listening = self.ids(|child| child.greeted && child.phase != Phase::Starting);
+                self.actions.extend(listening.into_iter().map(|id| Action::Signal(id, signal)));
+            }
+            _ => {}
+        }
+    }
+
+    fn stop(&mut self, signal: Signal, outcome: Result<(), Failure>) {
+        self.stopping = Some(outcome);
+        let end = self.now + self.plan.grace;
+        for (&id, child) in self.children.iter_mut().filter(|(_, child)| child.phase != Phase::Killed) {
+            let earlier = if let Phase::Draining(Some(earlier)) = child.phase { earlier } else { end };
+            child.phase = Phase::Draining(Some(earlier.min(end)));
+            self.actions.push(Action::Signal(id, signal));
+        }
+    }
+
+    fn greeted(&mut self, id: ChildId) {
+        self.ever_greeted = true;
+        self.children.entry(id).and_modify(|child| child.greeted = true);
+    }
+
+    fn heard(&mut self, id: ChildId, frame: Up) {
+        let Some(child) = self.children.get_mut(&id) else { return };
+        child.last_heard = self.now;
+        let (seat, serving) = (child.seat, !matches!(child.phase, Phase::Draining(_) | Phase::Killed));
+        let role = self.seats[seat].role;
+        match frame {
+            Up::Ready { session } => {
+                child.session = Some(session);
+                if serving {
+                    child.phase = Phase::Ready;
+                    self.ever_ready.insert(role);
+                    self.take_over(seat, id);
+                }
+            }
+            Up::Waiting if serving => child.phase = Phase::Waiting,
+            Up::Draining if serving => self.retire(id, Cause::Recycled),
+            Up::Failed { message } => child.last_words = Some(message),
+            Up::Idle if self.owed_wake.remove(&role) => self.actions.push(Action::Send(id, Down::Wake)),
+            Up::Idle => {
+                self.idle.retain(|&other| other != id);
+                self.idle.push_back(id);
+            }
+            Up::Enqueued(wanted) => {
+                self.idle.retain(|&other| other != id || wanted != role);
+                self.wake_one(wanted);
+            }
+            _ => {}
+        }
+    }
+
+    /// One is enough: a child that fills up passes the word on.
+    fn wake_one(&mut self, role: Role) {
+        let able = |id: &ChildId| {
+            self.children
+                .get(id)
+                .is_some_and(|child| child.phase == Phase::Ready && self.seats[child.seat].role == role)
+        };
+        // The journal child that worked last has the warmest cache; attempts are better spread out.
+        let position = match role {
+            Role::Journal => self.idle.iter().rposition(able),
+            Role::Activity => self.idle.iter().position(able),
+        };
+        match position.and_then(|position| self.idle.remove(position)) {
+            Some(id) => self.actions.push(Action::Send(id, Down::Wake)),
+            None => drop(self.owed_wake.insert(role)),
+        }
+    }
+
+    fn measured(&mut self, id: ChildId, bytes: u64) {
+        let seat = self.seats.iter_mut().find(|seat| seat.child == Some(id));
+        if let Some(seat) = seat.filter(|_| self.plan.max_memory.is_some_and(|most| bytes > most)) {
+            seat.outdated.get_or_insert(Cause::Memory);
+        }
+    }
+
+    /// A successor that is ready takes the seat, and only then does the old child drain.
+    fn take_over(&mut self, seat: usize, id: ChildId) {
+        let seat = &mut self.seats[seat];
+        if seat.successor.take_if(|successor| *successor == id).is_some() {
+            let cause = seat.outdated.take().unwrap_or(Cause::Roll);
+            if let Some(old) = seat.child.replace(id) {
+                self.retire(old, cause);
+            }
+        }
+    }
+
+    /// Only a rolling restart limits the drain. Recycling must lose no attempt, however long.
+    fn retire(&mut self, id: ChildId, cause: Cause) {
+        let Some(child) = self.children.get_mut(&id).filter(|child| child.phase != Phase::Killed) else { return };
+        (child.phase, child.cause) =
+            (Phase::Draining((cause == Cause::Roll).then(|| self.now + self.plan.grace)), Some(cause));
+        let seat = &mut self.seats[child.seat];
+        seat.successor.take_if(|successor| *successor == id);
+        if seat.child == Some(id) {
+            (seat.child, seat.outdated, seat.failures) = (seat.successor.take(), None, 0);
+        }
+        if cause != Cause::Recycled {
+            self.actions.push(Action::Send(id, Down::Drain));
+        }
+    }
+
+    fn kill(&mut self, id: ChildId, cause: Cause, why: Option<String>) {
+        let Some(child) = self.children.get_mut(&id).filter(|child| child.phase != Phase::Killed) else { return };
+        (child.phase, child.cause, child.last_words) = (Phase::Killed, Some(cause), why);
+        // Told first, so that whoever finds the lock free knows that no message is to blame.
+        if let Some(session) = child.session.filter(|_| !matches!(cause, Cause::Hung | Cause::Protocol)) {
+            self.announce(id, Down::SessionEnded { session, announced: true });
+        }
+        self.actions.push(Action::Kill(id));
+    }
+
+    fn announce(&mut self, about: ChildId, obituary: Down) {
+        let survivors = self.ids(|child| child.phase != Phase::Killed).into_iter().filter(|&id| id != about);
+        self.actions.extend(survivors.map(|id| Action::Send(id, obituary.clone())));
+        if self.obituaries.len() == MAX_OBITUARIES {
+            self.obituaries.pop_front();
+        }
+        self.obituaries.push_back(obituary);
+    }
+
+    fn deadline(&self, id: ChildId, child: &Child) -> Option<Instant> {
+        let (silent, slow) = (child.last_heard + self.plan.hang_timeout, child.started + self.plan.hang_timeout);
+        match child.phase {
+            Phase::Starting => Some(slow),
+            Phase::Waiting if self.seats[child.seat].successor == Some(id) => Some(slow),
+            Phase::Waiting | Phase::Ready | Phase::Draining(None) => Some(silent),
+            Phase::Draining(Some(end)) => Some(end.min(silent)),
+            Phase::Killed => None,
+        }
+    }
+
+    fn enforce_deadlines(&mut self) {
+        let overdue =
+            self.children.iter().filter(|&(&id, child)| self.deadline(id, child).is_some_and(|at| at <= self.now));
+        for (id, phase, cause) in overdue.map(|(&id, child)| (id, child.phase, child.cause)).collect::<Vec<_>>() {
+            let limit = humantime::format_duration(self.plan.hang_timeout);
+            match phase {
+                Phase::Draining(Some(end)) if end <= self.now => {
+                    self.actions.push(Action::Report(Report::GraceOver(id)));
+                    self.kill(id, cause.unwrap_or(Cause::Recycled), None);
+                }
+                Phase::Starting => self.kill(id, Cause::Hung, Some(format!("it had not started after {limit}"))),
+                Phase::Waiting => {
+                    self.kill(id, Cause::Hung, Some(format!("it was silent, or without the database, for {limit}")))
+                }
+                _ => self.kill(id, Cause::Hung, Some(format!("it was silent for {limit}"))),
+            }
+        }
+    }
+
+    fn cause_chaos(&mut self) {
+        let Some(every) =
+            self.plan.chaos.filter(|_| self.chaos.as_ref().is_some_and(|(_, at)| *at <= self.now)).map(|it| it.every)
+        else {
+            return;
+        };
+        let ready = |seat: &Seat| seat.child.filter(|id| self.children[id].phase == Phase::Ready);
+        let victims: Vec<_> = self.seats.iter().filter_map(ready).collect();
+        let victim = self.chaos.as_mut().and_then(|(random, next)| {
+            *next = self.now + every.mul_f64(0.5 + random.f64());
+            random.choice(victims)
+        });
+        if let Some(victim) = victim {
+            self.kill(victim, Cause::Chaos, None);
+        }
+    }
+
+    fn fill_seats(&mut self) {
+        for index in 0..self.seats.len() {
+            if self.seats[index].child.is_none() && self.seats[index].vacant_until <= self.now && self.has_room(index) {
+                let id = self.spawn(index);
+                (self.seats[index].child, self.seats[index].outdated) = (Some(id), None);
+            }
+        }
+    }
+
+    /// One at a time, so that a bad binary costs one failed start and the fleet is never doubled.
+    fn replace_outdated(&mut self) {
+        if self.seats.iter().any(|seat| seat.successor.is_some()) {
+            return;
+        }
+        let due = |&index: &usize| {
+            self.seats[index].outdated.is_some() && self.seats[index].child.is_some() && self.has_room(index)
+        };
+        if let Some(index) = (0..self.seats.len()).find(due) {
+            self.seats[index].successor = Some(self.spawn(index));
+        } else if self.rolling && self.seats.iter().all(|seat| seat.outdated != Some(Cause::Roll)) {
+            self.rolling = false;
+            self.actions.push(Action::Report(Report::RollEnded));
+        }
+    }
+
+    fn has_room(&self, seat: usize) -> bool {
+        self.children.values().filter(|child| child.seat == seat).count() <= MAX_DRAINING
+    }
+
+    fn spawn(&mut self, seat: usize) -> ChildId {
+        self.spawned += 1;
+        let (id, now, role) = (ChildId(self.spawned), self.now, self.seats[seat].role);
+        let child = Child {
+            seat,
+            phase: Phase::Starting,
+            started: now,
+            last_heard: now,
+            greeted: false,
+            session: None,
+            cause: None,
+            last_words: None,
+        };
+        self.children.insert(id, child);
+        let settings = Settings {
+            heartbeat: self.heartbeat(),
+            roles: Role::ALL.into_iter().filter(|&role| self.seats.iter().any(|seat| seat.role == role)).collect(),
+            grace: self.plan.grace,
+            measure_queues: self.plan.measure_queues && seat == 0,
+        };
+        self.actions.extend([Action::Spawn(id, role), Action::Send(id, Down::Settings(settings))]);
+        self.actions.extend(self.obituaries.iter().map(|obituary| Action::Send(id, obituary.clone())));
+        id
+    }
+
+    fn ids(&self, wanted: impl Fn(&Child) -> bool) -> Vec<ChildId> {
+        self.children.iter().filter(|(_, child)| wanted(child)).map(|(&id, _)| id).collect()
+    }
+}

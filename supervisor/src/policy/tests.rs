@@ -1,0 +1,316 @@
+//! The policy as tables: at each time an event goes in, and these actions must come out. No process is involved.
+
+use durable_protocol::Counters;
+
+use super::*;
+
+const SECOND: Duration = Duration::from_secs(1);
+
+fn plan(journal: usize, activity: usize) -> Plan {
+    Plan {
+        journal,
+        activity,
+        grace: 25 * SECOND,
+        hang_timeout: 16 * SECOND,
+        max_memory: Some(100),
+        chaos: None,
+        measure_queues: false,
+    }
+}
+
+/// Each row is a time in milliseconds, an event, and the actions that follow, with `; ` between them.
+#[track_caller]
+fn check(plan: Plan, rows: &[&[(u64, &str, &str)]]) {
+    let start = Instant::now();
+    let mut policy = Policy::new(plan, start);
+    for (ms, event, expected) in rows.concat() {
+        let actions = policy.handle(parse(event), start + Duration::from_millis(ms));
+        assert_eq!(
+            actions.iter().filter_map(show).collect::<Vec<_>>().join("; "),
+            expected,
+            "after {event:?} at {ms} ms"
+        );
+    }
+}
+
+fn parse(event: &str) -> Event {
+    let words: Vec<_> = event.splitn(3, ' ').collect();
+    let Ok(number) = words[0].parse() else { return words[0].parse().map_or(Event::Tick, Event::Signal) };
+    let (id, rest) = (ChildId(number), words.get(2).copied().unwrap_or_default());
+    match words[1] {
+        "greets" => Event::Greeted(id),
+        "ready" => Event::Heard(id, Up::Ready { session: number as i64 * 10 }),
+        "waiting" => Event::Heard(id, Up::Waiting),
+        "beats" => Event::Heard(id, Up::Heartbeat(Counters::default())),
+        "idle" => Event::Heard(id, Up::Idle),
+        "drains" => Event::Heard(id, Up::Draining),
+        "enqueues" => Event::Heard(id, Up::Enqueued(if rest == "journal" { Role::Journal } else { Role::Activity })),
+        "fails" => Event::Heard(id, Up::Failed { message: rest.into() }),
+        "garbles" => Event::Garbled(id, "noise".into()),
+        "missing" => Event::NotSpawned(id, "no such file".into()),
+        "uses" => Event::Measured(id, rest.parse().unwrap()),
+        "exits" => Event::Exited(id, Exit::Code(rest.parse().unwrap())),
+        "killed" => Event::Exited(id, Exit::Signal(9)),
+        other => panic!("no event is called {other}"),
+    }
+}
+
+fn show(action: &Action) -> Option<String> {
+    Some(match action {
+        Action::Spawn(id, role) => format!("spawn {} {role}", id.0),
+        Action::Send(id, Down::Wake) => format!("wake {}", id.0),
+        Action::Send(id, Down::Drain) => format!("drain {}", id.0),
+        Action::Send(id, Down::SessionEnded { session, announced }) => {
+            format!("tell {} of {session}{}", id.0, if *announced { " announced" } else { "" })
+        }
+        Action::Send(..) | Action::Report(Report::Stopping | Report::RollBegan | Report::GraceOver(_)) => return None,
+        Action::Signal(id, signal) => format!("{signal} {}", id.0),
+        Action::Kill(id) => format!("kill {}", id.0),
+        Action::Report(Report::Replaced { cause, delay, .. }) => format!("{} {}ms", cause.as_str(), delay.as_millis()),
+        Action::Report(Report::RollEnded) => "rolled".into(),
+        Action::Report(Report::RollAbandoned(why)) => format!("abandoned: {why}"),
+        Action::Finish(Ok(())) => "exit 0".into(),
+        Action::Finish(Err(failure)) => format!("exit {}: {}", failure.code, failure.message.split(':').next()?),
+    })
+}
+
+const ONE: &[(u64, &str, &str)] = &[(0, "tick", "spawn 1 journal")];
+const ONE_READY: &[(u64, &str, &str)] = &[ONE[0], (0, "1 greets", ""), (0, "1 ready", "")];
+const TWO_READY: &[(u64, &str, &str)] = &[
+    (0, "tick", "spawn 1 journal; spawn 2 activity"),
+    (0, "1 greets", ""),
+    (0, "2 greets", ""),
+    (0, "1 ready", ""),
+    (0, "2 ready", ""),
+];
+
+#[test]
+fn a_killed_child_is_replaced_at_once_however_often_and_the_survivors_are_told() {
+    check(
+        plan(1, 1),
+        &[
+            TWO_READY,
+            &[
+                (10, "2 killed", "tell 1 of 20; signalled 0ms; spawn 3 activity; tell 3 of 20"),
+                (20, "3 ready", ""),
+                (30, "3 killed", "tell 1 of 30; signalled 0ms; spawn 4 activity; tell 4 of 20; tell 4 of 30"),
+            ],
+        ],
+    );
+}
+
+#[test]
+fn a_crash_loop_backs_off_up_to_a_cap_and_a_healthy_child_ends_it() {
+    check(
+        plan(1, 0),
+        &[
+            ONE,
+            &[
+                (0, "1 exits 1", "exited 0ms; spawn 2 journal"),
+                (0, "2 exits 1", "exited 100ms"),
+                (99, "tick", ""),
+                (100, "tick", "spawn 3 journal"),
+                (100, "3 exits 1", "exited 200ms"),
+                (300, "tick", "spawn 4 journal"),
+                (300, "4 exits 1", "exited 400ms"),
+                (700, "tick", "spawn 5 journal"),
+                (700, "5 exits 1", "exited 800ms"),
+                (1500, "tick", "spawn 6 journal"),
+                (1500, "6 exits 1", "exited 1600ms"),
+                (3100, "tick", "spawn 7 journal"),
+                (3100, "7 exits 1", "exited 3200ms"),
+                (6300, "tick", "spawn 8 journal"),
+                (6300, "8 exits 1", "exited 5000ms"),
+                (11_300, "tick", "spawn 9 journal"),
+                (11_300, "9 ready", ""),
+                (17_000, "9 exits 1", "exited 0ms; spawn 10 journal; tell 10 of 90"),
+            ],
+        ],
+    );
+}
+
+#[test]
+fn a_configuration_error_ends_the_supervisor_only_before_the_role_has_served() {
+    check(
+        plan(1, 1),
+        &[&[
+            TWO_READY[0],
+            (5, "1 fails bad URL", ""),
+            (5, "1 exits 78", "SIGTERM 2"),
+            (6, "2 exits 78", "exit 78: bad URL"),
+        ]],
+    );
+    check(
+        plan(1, 0),
+        &[
+            ONE_READY,
+            &[(5, "1 exits 78", "exited 0ms; spawn 2 journal; tell 2 of 10"), (6, "2 exits 78", "exited 100ms")],
+        ],
+    );
+}
+
+#[test]
+fn a_program_that_is_no_worker_is_refused() {
+    check(plan(1, 0), &[ONE, &[(0, "1 missing", "exit 78: no such file")]]);
+    check(plan(1, 0), &[ONE, &[(0, "1 exits 0", "exit 78: PROGRAM exited without speaking the protocol")]]);
+    check(
+        plan(1, 0),
+        &[ONE, &[(0, "1 garbles", "kill 1"), (0, "1 killed", "exit 78: PROGRAM does not speak the protocol")]],
+    );
+    check(
+        plan(1, 0),
+        &[
+            ONE,
+            &[
+                (8000, "tick", ""),
+                (16_000, "tick", "kill 1"),
+                (16_000, "1 killed", "hung 0ms; spawn 2 journal"),
+                (24_000, "tick", ""),
+                (32_000, "tick", "kill 2"),
+                (32_000, "2 killed", "exit 78: PROGRAM never speaks the protocol"),
+            ],
+        ],
+    );
+}
+
+#[test]
+fn a_silent_child_is_killed_and_one_that_waits_for_the_database_is_not() {
+    check(
+        plan(1, 1),
+        &[
+            TWO_READY,
+            &[(8000, "1 waiting", ""), (15_999, "1 beats", ""), (16_000, "tick", "kill 2"), (24_000, "1 beats", "")],
+        ],
+    );
+}
+
+#[test]
+fn heartbeats_do_not_excuse_a_child_that_never_starts() {
+    check(plan(1, 0), &[ONE, &[(8000, "1 beats", ""), (16_000, "1 beats", "kill 1")]]);
+}
+
+#[test]
+fn children_are_not_blamed_for_the_time_that_the_supervisor_stood_still() {
+    check(plan(1, 1), &[TWO_READY, &[(60_000, "tick", "")]]);
+}
+
+#[test]
+fn a_stop_signal_is_forwarded_and_the_grace_ends_in_an_announced_kill() {
+    check(
+        Plan { grace: SECOND, ..plan(1, 1) },
+        &[
+            TWO_READY,
+            &[
+                (0, "SIGINT", "SIGINT 1; SIGINT 2"),
+                (5, "SIGHUP", ""),
+                (10, "1 exits 0", "tell 2 of 10"),
+                (999, "tick", ""),
+                (1000, "tick", "kill 2"),
+                (1001, "2 killed", "exit 0"),
+            ],
+        ],
+    );
+}
+
+#[test]
+fn a_second_stop_signal_or_sigquit_kills() {
+    check(
+        plan(1, 0),
+        &[ONE_READY, &[(0, "SIGTERM", "SIGTERM 1"), (1, "SIGTERM", "kill 1"), (2, "1 killed", "exit 0")]],
+    );
+    check(plan(1, 0), &[ONE_READY, &[(0, "SIGQUIT", "kill 1"), (1, "1 killed", "exit 0")]]);
+}
+
+#[test]
+fn user_signals_go_only_to_children_that_can_handle_them() {
+    check(
+        plan(1, 1),
+        &[&TWO_READY[..4], &[(0, "SIGUSR1", "SIGUSR1 1"), (0, "2 ready", ""), (0, "SIGUSR2", "SIGUSR2 1; SIGUSR2 2")]],
+    );
+}
+
+#[test]
+fn in_a_rolling_restart_each_new_child_is_ready_before_an_old_one_drains() {
+    check(
+        plan(1, 1),
+        &[
+            TWO_READY,
+            &[
+                (0, "SIGHUP", "spawn 3 journal"),
+                (1, "3 waiting", ""),
+                (2, "3 ready", "drain 1; spawn 4 activity"),
+                (3, "4 ready", "drain 2; rolled"),
+                (4, "1 exits 0", "tell 2 of 10; tell 3 of 10; tell 4 of 10; rolling_restart 0ms"),
+            ],
+        ],
+    );
+}
+
+#[test]
+fn a_new_child_that_cannot_start_leaves_the_old_ones_serving() {
+    check(
+        plan(1, 1),
+        &[
+            TWO_READY,
+            &[
+                (0, "SIGHUP", "spawn 3 journal"),
+                (1, "3 fails bad file", ""),
+                (1, "3 exits 78", "abandoned: it exited with code 78: bad file"),
+                (5000, "tick", ""),
+            ],
+        ],
+    );
+}
+
+#[test]
+fn a_recycled_child_is_replaced_and_drains_for_as_long_as_it_needs() {
+    check(
+        Plan { grace: SECOND, ..plan(1, 1) },
+        &[
+            TWO_READY,
+            &[
+                (0, "1 drains", "spawn 3 journal"),
+                (0, "2 uses 100", ""),
+                (0, "2 uses 101", "spawn 4 activity"),
+                (1, "4 ready", "drain 2"),
+                (5000, "tick", ""),
+                (5000, "2 exits 0", "tell 1 of 20; tell 3 of 20; tell 4 of 20; memory 0ms"),
+            ],
+        ],
+    );
+}
+
+#[test]
+fn work_wakes_one_idle_child_or_the_next_that_falls_idle() {
+    check(
+        plan(1, 2),
+        &[&[
+            (0, "tick", "spawn 1 journal; spawn 2 activity; spawn 3 activity"),
+            (0, "2 ready", ""),
+            (0, "3 ready", ""),
+            (0, "3 idle", ""),
+            (0, "2 idle", ""),
+            (1, "1 enqueues activity", "wake 3"),
+            (1, "1 enqueues activity", "wake 2"),
+            (1, "1 enqueues activity", ""),
+            (2, "3 idle", "wake 3"),
+            (2, "2 idle", ""),
+        ]],
+    );
+}
+
+#[test]
+fn chaos_announces_its_kill_first() {
+    let chaos = Some(Chaos { every: SECOND, seed: 1 });
+    check(
+        Plan { chaos, ..plan(1, 1) },
+        &[
+            &TWO_READY[..4],
+            &[
+                (999, "tick", ""),
+                (1000, "tick", "tell 2 of 10 announced; kill 1"),
+                (1001, "1 killed", "tell 2 of 10; chaos 0ms; spawn 3 journal; tell 3 of 10 announced; tell 3 of 10"),
+            ],
+        ],
+    );
+}

@@ -1,0 +1,149 @@
+//! What goes into the policy, and what comes out.
+
+use std::{fmt, time::Duration};
+
+use durable_protocol::{Down, Role, Up};
+use nix::sys::signal::Signal;
+
+/// The fleet to keep, and the rules to keep it by.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    /// How many children have the journal role.
+    pub journal: usize,
+    /// How many children have the activity role.
+    pub activity: usize,
+    /// From the stop signal until children are killed.
+    pub grace: Duration,
+    /// A child that is silent, or not started, for this long is killed.
+    pub hang_timeout: Duration,
+    /// A child whose resident memory passes this many bytes is drained and replaced.
+    pub max_memory: Option<u64>,
+    /// Whether children are killed on purpose.
+    pub chaos: Option<Chaos>,
+    /// Whether anybody reads the depth of the queues.
+    pub measure_queues: bool,
+}
+
+/// Kills a child now and then.
+#[derive(Clone, Copy, Debug)]
+pub struct Chaos {
+    /// The mean time between kills.
+    pub every: Duration,
+    /// Decides the times and the victims.
+    pub seed: u64,
+}
+
+/// Why the supervisor gave up.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Failure {
+    /// The code to exit with.
+    pub code: u8,
+    /// One line that names the cause and the remedy.
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct ChildId(pub u64);
+
+#[derive(Clone, Debug)]
+pub(crate) enum Event {
+    /// Time has passed, and nothing else.
+    Tick,
+    Signal(Signal),
+    NotSpawned(ChildId, String),
+    Greeted(ChildId),
+    Heard(ChildId, Up),
+    /// Its pipe cannot be read any further.
+    Garbled(ChildId, String),
+    Measured(ChildId, u64),
+    Exited(ChildId, Exit),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Exit {
+    Code(i32),
+    Signal(i32),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Action {
+    Spawn(ChildId, Role),
+    Send(ChildId, Down),
+    /// To the child alone.
+    Signal(ChildId, Signal),
+    /// The child's whole process group, with SIGKILL.
+    Kill(ChildId),
+    Report(Report),
+    Finish(Result<(), Failure>),
+}
+
+/// Something for the log and the metrics.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Report {
+    /// A child is gone, and was or will be replaced after this delay.
+    Replaced {
+        child: ChildId,
+        role: Role,
+        cause: Cause,
+        detail: String,
+        delay: Duration,
+    },
+    Stopping,
+    GraceOver(ChildId),
+    RollBegan,
+    RollEnded,
+    /// A new child could not start, so the old ones go on.
+    RollAbandoned(String),
+}
+
+/// Why a child had to be replaced.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Cause {
+    Exited,
+    Signalled,
+    Hung,
+    Protocol,
+    Chaos,
+    Memory,
+    /// It drained of its own accord.
+    Recycled,
+    Roll,
+}
+
+impl Cause {
+    pub const ALL: [Self; 8] = [
+        Self::Exited,
+        Self::Signalled,
+        Self::Hung,
+        Self::Protocol,
+        Self::Chaos,
+        Self::Memory,
+        Self::Recycled,
+        Self::Roll,
+    ];
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Exited => "exited",
+            Self::Signalled => "signalled",
+            Self::Hung => "hung",
+            Self::Protocol => "protocol",
+            Self::Chaos => "chaos",
+            Self::Memory => "memory",
+            Self::Recycled => "recycled",
+            Self::Roll => "rolling_restart",
+        }
+    }
+}
+
+impl fmt::Display for Exit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Code(code) => write!(f, "exited with code {code}"),
+            Self::Signal(number) => match Signal::try_from(number) {
+                Ok(signal) => write!(f, "was killed by {signal}"),
+                Err(_) => write!(f, "was killed by signal {number}"),
+            },
+        }
+    }
+}

@@ -1,0 +1,263 @@
+//! Turns what happens into events for the policy, and its actions into system calls. It decides nothing.
+
+use std::{
+    cell::RefCell,
+    collections::{BTreeMap, VecDeque},
+    future::poll_fn,
+    net::SocketAddr,
+    rc::Rc,
+    task::Poll,
+    time::{Duration, Instant},
+};
+
+use durable_protocol::{Role, Up};
+use nix::sys::signal::Signal;
+use sd_notify::NotifyState;
+use tokio::{
+    signal::unix::{self, SignalKind},
+    sync::{mpsc, watch},
+    task::LocalSet,
+};
+
+use crate::{
+    child::{Child, Program, reap},
+    listen,
+    metrics::Metrics,
+    policy::{Action, Cause, ChildId, Event, Failure, Plan, Policy, Report},
+};
+
+const SIGNALS: [Signal; 7] = [
+    Signal::SIGCHLD,
+    Signal::SIGTERM,
+    Signal::SIGINT,
+    Signal::SIGQUIT,
+    Signal::SIGHUP,
+    Signal::SIGUSR1,
+    Signal::SIGUSR2,
+];
+const MEASURE_INTERVAL: Duration = Duration::from_secs(1);
+
+/// All that a supervisor starts with.
+#[derive(Clone, Debug)]
+pub struct Config {
+    /// The fleet to keep.
+    pub plan: Plan,
+    /// What its children run.
+    pub program: Program,
+    /// Where to serve `/healthz`, `/readyz` and `/metrics`.
+    pub listen: Option<SocketAddr>,
+    /// Logs only what was not asked for.
+    pub quiet: bool,
+}
+
+/// The fleet as it stands.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Snapshot {
+    /// How many children are serving.
+    pub ready: usize,
+    /// How many children chaos has killed.
+    pub chaos_kills: u64,
+}
+
+/// What a program that runs a supervisor inside itself can ask of it.
+pub(crate) enum Order {
+    Stop,
+    /// With SIGKILL, if that is one of the children.
+    Kill(i32),
+}
+
+struct Shell {
+    config: Config,
+    policy: Policy,
+    children: BTreeMap<ChildId, Child>,
+    /// Children that have ended, until the policy has said what follows.
+    ended: BTreeMap<ChildId, Child>,
+    events: VecDeque<Event>,
+    metrics: Rc<RefCell<Metrics>>,
+    measured: Instant,
+}
+
+/// Keeps the fleet until a signal stops it, or it turns out to be misconfigured.
+pub fn supervise(config: Config) -> Result<(), Failure> {
+    run(config, mpsc::channel(1).1, watch::Sender::default())
+}
+
+pub(crate) fn run(
+    config: Config,
+    orders: mpsc::Receiver<Order>,
+    snapshots: watch::Sender<Snapshot>,
+) -> Result<(), Failure> {
+    let cannot_start = |error| Failure { code: 1, message: format!("cannot start: {error}") };
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(cannot_start)?;
+    // Whatever a child leaves behind then comes here to be reaped, as it would to process 1.
+    #[cfg(target_os = "linux")]
+    nix::sys::prctl::set_child_subreaper(true).ok();
+    LocalSet::new().block_on(&runtime, async {
+        let signals =
+            SIGNALS.into_iter().map(|signal| Ok((signal, unix::signal(SignalKind::from_raw(signal as i32))?)));
+        let signals = signals.collect::<std::io::Result<_>>().map_err(cannot_start)?;
+        let metrics = Rc::new(RefCell::new(Metrics::default()));
+        if let Some(address) = config.listen {
+            tokio::task::spawn_local(listen::serve(listen::bind(address).await?, metrics.clone()));
+        }
+        let (policy, measured) = (Policy::new(config.plan.clone(), Instant::now()), Instant::now());
+        let (children, ended, events) = (BTreeMap::new(), BTreeMap::new(), [Event::Tick].into());
+        Shell { config, policy, children, ended, events, metrics, measured }.run(signals, orders, snapshots).await
+    })
+}
+
+impl Shell {
+    async fn run(
+        mut self,
+        mut signals: Vec<(Signal, unix::Signal)>,
+        mut orders: mpsc::Receiver<Order>,
+        snapshots: watch::Sender<Snapshot>,
+    ) -> Result<(), Failure> {
+        loop {
+            while let Some(event) = self.events.pop_front() {
+                if let Event::Heard(_, Up::Heartbeat(counters)) = &event {
+                    self.metrics.borrow_mut().add(counters);
+                }
+                for action in self.policy.handle(event, Instant::now()) {
+                    if let Some(outcome) = self.perform(action) {
+                        return outcome;
+                    }
+                }
+            }
+            self.ended.clear();
+            self.publish(&snapshots);
+            // Lets the runtime look at signals and sockets, however much a child has to say.
+            tokio::task::yield_now().await;
+            let tick = self.policy.next_tick();
+            let gathering = poll_fn(|context| self.gather(context, &mut signals, &mut orders));
+            if tokio::time::timeout_at(tick.into(), gathering).await.is_err() {
+                self.events.push_back(Event::Tick);
+            }
+            self.measure();
+        }
+    }
+
+    fn gather(
+        &mut self,
+        context: &mut std::task::Context<'_>,
+        signals: &mut [(Signal, unix::Signal)],
+        orders: &mut mpsc::Receiver<Order>,
+    ) -> Poll<()> {
+        self.children.values_mut().for_each(|child| child.poll_events(context, &mut self.events));
+        for (signal, stream) in signals {
+            while let Poll::Ready(Some(())) = stream.poll_recv(context) {
+                match signal {
+                    Signal::SIGCHLD => self.reap_all(),
+                    _ => self.events.push_back(Event::Signal(*signal)),
+                }
+            }
+        }
+        while let Poll::Ready(Some(order)) = orders.poll_recv(context) {
+            match order {
+                Order::Stop => self.events.push_back(Event::Signal(Signal::SIGTERM)),
+                Order::Kill(pid) => {
+                    self.children.values().filter(|child| child.pid.as_raw() == pid).for_each(Child::kill)
+                }
+            }
+        }
+        if self.events.is_empty() { Poll::Pending } else { Poll::Ready(()) }
+    }
+
+    fn reap_all(&mut self) {
+        while let Some((pid, exit)) = reap() {
+            for (id, mut child) in self.children.extract_if(.., |_, child| child.pid == pid) {
+                child.kill_group();
+                child.last_events(&mut self.events);
+                self.events.push_back(Event::Exited(id, exit));
+                self.ended.insert(id, child);
+            }
+        }
+    }
+
+    fn measure(&mut self) {
+        if self.config.plan.max_memory.is_some() && self.measured.elapsed() >= MEASURE_INTERVAL {
+            self.measured = Instant::now();
+            self.events.extend(
+                self.children.iter().filter_map(|(&id, child)| Some(Event::Measured(id, child.resident_bytes()?))),
+            );
+        }
+    }
+
+    fn perform(&mut self, action: Action) -> Option<Result<(), Failure>> {
+        match action {
+            Action::Spawn(id, role) => match Child::spawn(id, role, &self.config.program) {
+                Ok(child) => drop(self.children.insert(id, child)),
+                Err(error) => {
+                    let why = format!(
+                        "cannot run {}: {error}: check its path, and that it is executable",
+                        self.config.program.path.display()
+                    );
+                    self.events.push_back(Event::NotSpawned(id, why));
+                }
+            },
+            Action::Send(id, frame) => self.children.get_mut(&id)?.send(&frame),
+            Action::Signal(id, signal) => self.children.get(&id)?.signal(signal),
+            Action::Kill(id) => self.children.get(&id)?.kill(),
+            Action::Report(report) => self.report(report),
+            Action::Finish(outcome) => return Some(outcome),
+        }
+        None
+    }
+
+    fn report(&self, report: Report) {
+        let pid = |id| self.children.get(&id).or(self.ended.get(&id)).map(|child| child.pid.as_raw());
+        match report {
+            Report::Replaced { child, role, cause, detail, delay } => {
+                self.metrics.borrow_mut().count_restart(role, cause);
+                let (pid, role, name) = (pid(child), role.as_str(), cause.as_str());
+                match cause {
+                    Cause::Recycled | Cause::Roll => {
+                        tracing::debug!(role, pid, cause = name, "replaced a child: {detail}")
+                    }
+                    Cause::Chaos | Cause::Signalled if self.config.quiet => {}
+                    Cause::Chaos => tracing::info!(role, pid, cause = name, "chaos killed a child"),
+                    Cause::Memory => {
+                        tracing::info!(role, pid, cause = name, "replaced a child that passed --max-memory")
+                    }
+                    _ if delay.is_zero() => tracing::warn!(role, pid, cause = name, "restarting a child: {detail}"),
+                    _ => tracing::warn!(role, pid, cause = name, "restarting a child in {delay:?}: {detail}"),
+                }
+            }
+            Report::Stopping => {
+                sd_notify::notify(false, &[NotifyState::Stopping]).ok();
+                if !self.config.quiet {
+                    let grace = humantime::format_duration(self.config.plan.grace);
+                    tracing::info!("draining for up to {grace}; a second signal kills the children now");
+                }
+            }
+            Report::GraceOver(child) => {
+                tracing::warn!(pid = pid(child), "the grace is over, so a child is being killed")
+            }
+            Report::RollBegan => tracing::info!("a rolling restart has begun"),
+            Report::RollEnded => tracing::info!("the rolling restart is complete"),
+            Report::RollAbandoned(why) => {
+                tracing::error!("a new child could not start, so the old ones go on serving: {why}")
+            }
+        }
+    }
+
+    fn publish(&self, snapshots: &watch::Sender<Snapshot>) {
+        let (plan, mut metrics) = (&self.config.plan, self.metrics.borrow_mut());
+        metrics.children = [(Role::Journal, plan.journal), (Role::Activity, plan.activity)]
+            .map(|(role, wanted)| (role, wanted, self.policy.ready(role)));
+        let now = Snapshot {
+            ready: metrics.children.iter().map(|(.., ready)| ready).sum(),
+            chaos_kills: metrics.restarts(Cause::Chaos),
+        };
+        if snapshots.send_if_modified(|last| std::mem::replace(last, now) != now)
+            && metrics.is_ready()
+            && !metrics.was_ready
+        {
+            metrics.was_ready = true;
+            sd_notify::notify(false, &[NotifyState::Ready]).ok();
+            if !self.config.quiet {
+                tracing::info!(journal = plan.journal, activity = plan.activity, "serving");
+            }
+        }
+    }
+}
