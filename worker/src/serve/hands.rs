@@ -30,7 +30,8 @@ struct Inner {
     /// The tokens of takes that have not returned.
     taking: RefCell<HashSet<Token>>,
     held: [Cell<usize>; 2],
-    suspects: [Cell<usize>; 2],
+    /// The suspects in hand, and the takes that may bring one.
+    suspects: Cell<usize>,
     running: Cell<usize>,
     changed: Rc<Notify>,
 }
@@ -54,9 +55,11 @@ impl Hands {
     }
 
     /// Runs a take, during which what it stamps is neither in hand nor astray.
-    pub async fn taking<T>(&self, token: Token, take: impl Future<Output = T>) -> T {
+    pub async fn taking<T>(&self, token: Token, of_suspect: bool, take: impl Future<Output = T>) -> T {
         self.0.taking.borrow_mut().insert(token);
+        self.0.suspects.update(|count| count + usize::from(of_suspect));
         let taken = take.await;
+        self.0.suspects.update(|count| count - usize::from(of_suspect));
         self.0.taking.borrow_mut().remove(&token);
         taken
     }
@@ -66,7 +69,7 @@ impl Hands {
         let suspect = taken.standing.lane.is(Lane::SUSPECT);
         self.0.claims.borrow_mut().insert(taken.claim, held.clone());
         self.0.held[role].update(|count| count + 1);
-        self.0.suspects[role].update(|count| count + usize::from(suspect));
+        self.0.suspects.update(|count| count + usize::from(suspect));
         Hand { session, taken, held, suspect, hands: self.clone() }
     }
 
@@ -84,8 +87,8 @@ impl Hands {
         self.0.held[role as usize].get()
     }
 
-    pub fn has_suspect(&self, role: Role) -> bool {
-        self.0.suspects[role as usize].get() > 0
+    pub fn has_suspect(&self) -> bool {
+        self.0.suspects.get() > 0
     }
 
     pub fn running(&self) -> usize {
@@ -107,7 +110,7 @@ impl Drop for Hand {
         let (hands, role) = (&self.hands.0, self.taken.queue.role() as usize);
         hands.claims.borrow_mut().remove(&self.taken.claim);
         hands.held[role].update(|count| count - 1);
-        hands.suspects[role].update(|count| count - usize::from(self.suspect));
+        hands.suspects.update(|count| count - usize::from(self.suspect));
         hands.changed.notify_waiters();
     }
 }

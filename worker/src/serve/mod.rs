@@ -18,7 +18,7 @@ mod triage;
 mod wake;
 mod worker;
 
-use std::{rc::Rc, sync::Arc};
+use std::{rc::Rc, sync::Arc, time::Duration};
 
 use durable_protocol::{Role, Up};
 use futures_util::future::{BoxFuture, join_all};
@@ -32,6 +32,8 @@ use crate::{
     error::Error,
     registry::{MakeState, Registry},
 };
+
+const LAST_SWEEP: Duration = Duration::from_millis(500);
 
 /// Why a worker stopped of its own accord.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -151,6 +153,8 @@ async fn drain(worker: &Worker, takers: impl Future) -> Reason {
         () = finished => {}
         () = excused => {}
     }
+    // Only those who have heard of a kill know that no message is to blame, and this may be the last of them.
+    tokio::time::timeout(LAST_SWEEP, worker.until(|| worker.news.is_empty())).await.ok();
     wake::flush(worker).await;
     // If this fails, the lock is freed as the process ends and the session is swept.
     if let Some(session) = worker.session.get() {

@@ -65,9 +65,11 @@ async fn open(worker: &Worker) -> Result<(SessionId, SessionLock), Error> {
                 store.check_schema().await?
             }
             let id = SessionId::random();
-            let lock =
-                lock(worker, id).await?.ok_or_else(|| Error::Unavailable("a new session's lock is held".into()))?;
-            store.open_session(id, &registration(worker)).await.map(|()| (id, lock))
+            let (asked, lock) = (Instant::now(), store.lock_session(id).await?);
+            let lock = lock.ok_or_else(|| Error::Unavailable("a new session's lock is held".into()))?;
+            store.open_session(id, &registration(worker)).await?;
+            begin_lease(worker, &lock, asked);
+            Ok((id, lock))
         };
         match opening.await {
             Ok(opened) => return Ok(opened),
@@ -81,10 +83,12 @@ async fn open(worker: &Worker) -> Result<(SessionId, SessionLock), Error> {
 async fn regain(worker: &Worker, id: SessionId) -> Option<SessionLock> {
     let mut pause = Duration::from_millis(2);
     loop {
-        let regaining = async { Ok((lock(worker, id).await?, worker.store.session_exists(id).await?)) };
+        let asked = Instant::now();
+        let regaining = async { Ok((worker.store.lock_session(id).await?, worker.store.session_exists(id).await?)) };
         match regaining.await {
             Ok((_, false)) => return None,
             Ok((Some(lock), true)) => {
+                begin_lease(worker, &lock, asked);
                 // If the server restarted, the others are on their way back too.
                 worker.truce.set(Instant::now() + TRUCE);
                 return Some(lock);
@@ -96,17 +100,15 @@ async fn regain(worker: &Worker, id: SessionId) -> Option<SessionLock> {
     }
 }
 
-async fn lock(worker: &Worker, id: SessionId) -> Result<Option<SessionLock>, Error> {
-    let asked = Instant::now();
-    let lock = worker.store.lock_session(id).await?;
-    if let Some(uptime) = lock.as_ref().and_then(SessionLock::server_uptime) {
+/// The lock alone proves nothing, since a swept session's is free too: its row must have been seen since `asked`.
+fn begin_lease(worker: &Worker, lock: &SessionLock, asked: Instant) {
+    if let Some(uptime) = lock.server_uptime() {
         worker.truce.set(worker.truce.get().max(Instant::now() + TRUCE.saturating_sub(uptime)));
         if !worker.lease.holds() {
             worker.hands.stop_all();
         }
         renew(worker, asked);
     }
-    Ok(lock)
 }
 
 async fn ping(worker: &Worker, mut lock: SessionLock) -> Error {

@@ -36,6 +36,10 @@ impl News {
         self.arrived.notify_one();
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.ended.borrow().is_empty()
+    }
+
     /// News can outrun the lock, so the probes start at once and thin out.
     fn next_probe(&self) -> Duration {
         let freshest = self.ended.borrow().values().map(|(heard, _)| heard.elapsed()).min();
@@ -70,6 +74,7 @@ impl Sweeper {
     async fn probe(&mut self, worker: &Worker, own: SessionId) -> Result<(), Error> {
         let sessions: BTreeMap<_, _> = worker.store.probe().await?.into_iter().collect();
         worker.news.ended.borrow_mut().retain(|id, _| sessions.contains_key(id));
+        worker.notify();
         self.free.retain(|id, _| sessions.get(id) == Some(&true));
         if self.sessions.iter().any(|id| !sessions.contains_key(id)) {
             worker.wakes.look_back();

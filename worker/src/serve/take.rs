@@ -94,7 +94,9 @@ impl Taker<'_> {
         let (token, sources) =
             (Token::random(), due.iter().map(|&lane| self.lanes[lane].source.clone()).collect::<Vec<_>>());
         let take = worker.store.take(session, token, &sources, || room(worker, role));
-        let Some(taken) = worker.hands.taking(token, take).await? else {
+        let Some(taken) =
+            worker.hands.taking(token, sources.iter().any(|source| source.lane.is(Lane::SUSPECT)), take).await?
+        else {
             worker.fenced_out(session);
             return Ok(Some(SHORTEST_POLL));
         };
@@ -130,7 +132,7 @@ impl Taker<'_> {
             let resting =
                 lane.rest.map(|(_, until)| until.saturating_duration_since(Instant::now())).unwrap_or_default();
             match first.map(|first| first.since(now).max(resting)) {
-                _ if lane.source.lane.is(Lane::SUSPECT) && self.worker.hands.has_suspect(self.role) => {}
+                _ if lane.source.lane.is(Lane::SUSPECT) && self.worker.hands.has_suspect() => {}
                 Some(Duration::ZERO) => due.push(index),
                 Some(wait) => next_due = next_due.min(wait),
                 None => {}
@@ -181,12 +183,12 @@ impl Taker<'_> {
             Some(_) => LONGEST_POLL,
             None => (self.last_took.elapsed() / 8).clamp(SHORTEST_POLL, LONGEST_POLL_UNAIDED),
         };
-        let had_suspect = worker.hands.has_suspect(self.role);
+        let had_suspect = worker.hands.has_suspect();
         tokio::select! {
             () = sleep(next_due.min(poll)) => {}
             () = worker.wakes.woken(self.role) => {}
             Some(()) = futures_util::future::OptionFuture::from(bell.as_mut().map(|bell| bell.wait())) => {}
-            () = worker.until(|| worker.draining.get().is_some() || had_suspect != worker.hands.has_suspect(self.role)) => {}
+            () = worker.until(|| worker.draining.get().is_some() || had_suspect != worker.hands.has_suspect()) => {}
         }
     }
 }

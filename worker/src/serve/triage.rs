@@ -13,6 +13,7 @@ const GIVE_BACK: Duration = Duration::from_millis(500);
 /// How soon a query looks again at a run that has events still to consume.
 const CATCHING_UP: Duration = Duration::from_millis(20);
 
+#[expect(clippy::large_enum_variant, reason = "it is matched as soon as it is made")]
 pub(super) enum Action {
     Settle(Verdict),
     /// Run the workflow's code, for a pass or a query.

@@ -89,7 +89,11 @@ impl Store {
         edit.look(&mut tx, Places { steps, ..Places::default() }, &events).await?;
 
         let mut answers = Vec::new();
-        let settled = batch.iter().map(|settlement| apply(&mut edit, settlement, &mut answers)).collect();
+        // Progress comes last, so that it finds its message gone if another verdict has closed its step.
+        let mut order: Vec<_> = (0..batch.len()).collect();
+        order.sort_by_key(|&index| matches!(batch[index].verdict, Verdict::Progress { .. }));
+        let mut settled = vec![Settled::Stale; batch.len()];
+        order.into_iter().for_each(|index| settled[index] = apply(&mut edit, &batch[index], &mut answers));
         let answers = Batch::new(&[("id", Int), ("expires_at", Int), ("body", Text)], answers);
         edit.other_writes.extend(tx.dialect.inserts_of_new(&ANSWERS, answers));
         edit.write(&mut tx).await?;

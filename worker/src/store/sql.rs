@@ -74,7 +74,7 @@ impl Sql {
 }
 
 impl Batch {
-    /// Escaping can double this, and one row can pass it; both together fit MariaDB's default packet of 16 MiB.
+    /// Escaping can double this, and one row can pass it. Either way it fits MariaDB's default packet of 16 MiB.
     const MAX_BYTES: usize = 2 * 1024 * 1024;
 
     pub fn new(columns: Columns, rows: impl IntoIterator<Item = Vec<Value>>) -> Self {

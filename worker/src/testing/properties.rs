@@ -111,8 +111,8 @@ fn happen(memory: &mut Memory, random: &mut fastrand::Rng) {
         let (key, fails) = (memory.last().0.to_string(), random.u8(..8) == 0);
         let (result, error) = (Json::encode("result", &key).unwrap(), Failure::new("error", &key));
         let event = match (random.u8(..40), random.choice(open)) {
-            (0, _) => Event::CancelRequested { error: Failure::cancelled() },
-            (1..10, _) | (_, None) => {
+            (0..2, _) => Event::CancelRequested { error: Failure::cancelled() },
+            (2..10, _) | (_, None) => {
                 Event::SignalReceived { name: SIGNALS[random.usize(..2)].into(), key, payload: result }
             }
             (_, Some((step, Event::TimerScheduled { .. }))) => Event::TimerCompleted { step },
@@ -131,7 +131,9 @@ fn effect(memory: &Memory, pass: &Pass) -> Vec<String> {
     let mut after = memory.clone();
     after.record(pass.clone());
     let added = after.entries[memory.entries.len()..].iter().map(|entry| without_child_key(&entry.event));
-    added.chain([format!("{:?} {:?}", pass.consumed, pass.awaited)]).collect()
+    // A copy in memory does not read its own decisions back, and whether those count as consumed changes nothing.
+    let waiting = after.entries[after.consumed.0 as usize..].iter().filter(|entry| !is_decision(&entry.event)).count();
+    added.chain([format!("{waiting} events to consume; awaits {:?}", pass.awaited)]).collect()
 }
 
 /// Feeds a fresh copy what was consumed before, and then the new events one pass at a time.
@@ -161,14 +163,14 @@ fn is_decision(event: &Event) -> bool {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), cases: 300, failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), cases: 1000, failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn cached_cold_and_prefix_replay_decide_the_same(shape in shapes(), seed: u64) {
         let code = Code::new(async |cx, shape| run(&cx, &shape, &Cell::new(0)).await);
         let mut memory = Memory::new(code, GENERATED.name(), Json::encode("input", &shape).unwrap());
         // Two workers, each with a copy that is stale whenever the other has had a turn.
-        let (mut caches, mut random): ([Option<(Replay, Seq, Seq)>; 2], _) = (Default::default(), fastrand::Rng::with_seed(seed));
+        let (mut caches, mut random) = ([None::<(Replay, Seq, Seq)>, None], fastrand::Rng::with_seed(seed));
         for _ in 0..40 {
             let (cache, read) = (&mut caches[random.usize(..2)], memory.last());
             let cached = cache.take().filter(|(_, began, _)| *began == memory.began);

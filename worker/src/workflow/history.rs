@@ -46,12 +46,13 @@ pub(super) struct History {
 
 impl History {
     /// Notes the decisions among `entries`. Those of steps below `next` were made by this very copy of the workflow,
-    /// and matter only while it still holds the step.
-    pub fn learn(&mut self, entries: &[Entry], next: Step, holds: impl Fn(Step) -> bool) {
+    /// and matter only while it still `awaits` the step.
+    pub fn learn(&mut self, entries: &[Entry], next: Step, awaits: impl Fn(Step) -> bool) {
         for Entry { event, .. } in entries {
             if let (Some(successor), Some(original)) = (event.opens(), event.succeeds()) {
                 self.originals.insert(successor, original);
                 self.successors.insert(original, successor);
+                self.closed.remove(&original);
             }
         }
         for Entry { event, .. } in entries {
@@ -72,7 +73,7 @@ impl History {
                 }
                 _ => {
                     let closed = event.closes().and_then(|step| self.known_as(step));
-                    if let Some(step) = closed.filter(|&step| step >= next || holds(step)) {
+                    if let Some(step) = closed.filter(|&step| step >= next || awaits(step)) {
                         self.closed.insert(step);
                         self.cancelled.extend(matches!(event, Event::StepCancelled { .. }).then_some(step));
                     }

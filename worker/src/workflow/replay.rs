@@ -18,7 +18,7 @@ use super::{
     state::{Cancel, Identity, Letter, Shared, State},
     task::{End, Task},
 };
-use crate::journal::{Entry, Event, Failure, Json, RetryFrom, Seq, Step, Timestamp, kind};
+use crate::journal::{Entry, Event, Failure, Json, RetryFrom, Seq, Timestamp, kind};
 
 /// Registered once and kept, so that a log line first reached during a replay is not switched off for good.
 static MUTED: LazyLock<Dispatch> = LazyLock::new(|| Dispatch::new(NoSubscriber::new()));
@@ -73,8 +73,6 @@ pub(crate) struct Replay {
     code: Code,
     state: Shared,
     task: Option<Task>,
-    /// The number that the next step had when the workflow first saw a failure.
-    first_failure: Option<Step>,
 }
 
 /// How the workflow stopped, and what had happened just before.
@@ -84,14 +82,12 @@ struct Stop {
     index: usize,
     /// How many decisions earlier entries had led to.
     decided_before: usize,
-    /// The step whose failure that entry was, if the workflow made no step in answer.
-    failed_step: Option<Step>,
 }
 
 impl Replay {
     pub fn new(code: Code, identity: Identity, entropy: impl FnMut() -> u128 + 'static) -> Self {
         let state = Rc::new(RefCell::new(State::new(identity, Box::new(entropy))));
-        Self { code, state, task: None, first_failure: None }
+        Self { code, state, task: None }
     }
 
     /// Whether another pass can follow on this copy.
@@ -150,27 +146,33 @@ impl Replay {
     fn feed_all(&mut self, journal: &Journal, count: usize) -> Result<Option<Stop>> {
         {
             let State { history, next_step, steps, .. } = &mut *self.state.borrow_mut();
-            history.learn(&journal.entries, *next_step, |step| steps.contains_key(&step));
+            // This copy may hold, unseen, a failure that a retry has since replaced.
+            for retried in journal.entries.iter().filter_map(|entry| entry.event.succeeds()) {
+                steps.entry(retried).and_modify(|slot| slot.outcome = None);
+            }
+            history.learn(&journal.entries, *next_step, |step| {
+                steps.get(&step).is_some_and(|slot| slot.outcome.is_none())
+            });
         }
         for (index, entry) in journal.entries[..count].iter().enumerate() {
             let replaying = entry.seq <= journal.consumed;
             let _muted = replaying.then(|| tracing::dispatcher::set_default(&MUTED));
             self.state.borrow_mut().replaying = replaying;
-            let failed_step = self.deliver(entry, &journal.carried);
-            let (decided_before, next_step) = (self.state.borrow().decisions.len(), self.state.borrow().next_step);
+            self.state.borrow_mut().last_failure = None;
+            self.deliver(entry, &journal.carried);
+            let decided_before = self.state.borrow().decisions.len();
             let Some(task) = &mut self.task else {
                 return Err(Failure::new(kind::UNREADABLE, "the journal does not begin with the run's start"));
             };
             if let Some(end) = task.run(&self.state)? {
-                let failed_step = failed_step.filter(|_| self.state.borrow().next_step == next_step);
-                return Ok(Some(Stop { end, index, decided_before, failed_step }));
+                return Ok(Some(Stop { end, index, decided_before }));
             }
         }
         Ok(None)
     }
 
-    /// Makes an event available to the workflow. Returns its step, if it is a failure that the workflow waits for.
-    fn deliver(&mut self, entry: &Entry, carried: &[Entry]) -> Option<Step> {
+    /// Makes an event available to the workflow.
+    fn deliver(&mut self, entry: &Entry, carried: &[Entry]) {
         let (seq, mut state) = (entry.seq, self.state.borrow_mut());
         match &entry.event {
             Event::ExecutionStarted { input } | Event::ExecutionContinued { input, .. } => {
@@ -191,10 +193,7 @@ impl Replay {
                 state.deliver_outcome(seq, *step, Ok(Json::default()));
             }
             Event::ActivityFailed { step, error, .. } | Event::ChildFailed { step, error } => {
-                if state.deliver_outcome(seq, *step, Err(error.clone())) {
-                    self.first_failure.get_or_insert(state.next_step);
-                    return Some(*step);
-                }
+                state.deliver_outcome(seq, *step, Err(error.clone()));
             }
             Event::SignalReceived { name, key, payload } => {
                 state.deliver_signal(name.clone(), Letter { seq, key: key.clone(), payload: payload.clone() });
@@ -204,7 +203,6 @@ impl Replay {
             }
             _ => {}
         }
-        None
     }
 
     /// Decides how the run ends, and returns the last event consumed.
@@ -212,13 +210,15 @@ impl Replay {
         self.drop_steps();
         let state = &mut *self.state.borrow_mut();
         let cancelled = state.cancel.as_ref().is_some_and(|cancel| cancel.delivered);
-        let acted = self.first_failure.is_some_and(|next_step| state.next_step > next_step);
+        let acted = state.first_failure.is_some_and(|next_step| state.next_step > next_step);
+        let unanswered =
+            state.last_failure.filter(|(_, next_step)| *next_step == state.next_step).map(|(step, _)| step);
         let ending = match stop.end {
             End::Returned(Ok(result)) => Event::ExecutionCompleted { result },
             End::Returned(Err(error)) if cancelled && error.kind() == kind::CANCELLED => Event::ExecutionCancelled {},
             End::Returned(Err(error)) => {
                 let otherwise = if acted || cancelled { RetryFrom::Start } else { RetryFrom::Pass };
-                Event::ExecutionFailed { error, retry: stop.failed_step.map_or(otherwise, RetryFrom::Step) }
+                Event::ExecutionFailed { error, retry: unanswered.map_or(otherwise, RetryFrom::Step) }
             }
             End::Panicked(error) => Event::failed(error),
             End::Continued(input) => {

@@ -44,6 +44,10 @@ pub(super) struct State {
     pub queries: HashMap<&'static str, QueryHandler>,
     /// The changes that this run passed before the code had them.
     pub missed_changes: BTreeSet<String>,
+    /// The number that the next step had when the workflow first saw a step fail.
+    pub first_failure: Option<Step>,
+    /// The last step that it saw fail while the current event was fed, and the number that the next step had then.
+    pub last_failure: Option<(Step, Step)>,
     pub cancel: Option<Cancel>,
     /// While any is up, a request to cancel waits.
     pub shields: usize,
@@ -102,6 +106,8 @@ impl State {
             progressed: false,
             queries: HashMap::new(),
             missed_changes: BTreeSet::new(),
+            first_failure: None,
+            last_failure: None,
             cancel: None,
             shields: 0,
             continuation: None,
@@ -146,16 +152,24 @@ impl State {
         }
     }
 
-    /// Hands an outcome to the step that waits for it, and returns whether there was one.
-    pub fn deliver_outcome(&mut self, seq: Seq, step: Step, outcome: Result<Json>) -> bool {
-        let Some(step) = self.history.known_as(step) else { return false };
+    /// Notes that the workflow has seen a step end, with the outcome from the event at `seq`.
+    pub fn observe(&mut self, step: Step, seq: Seq, failed: bool) {
+        if failed && self.cancel.as_ref().is_none_or(|cancel| cancel.seq != seq) {
+            self.first_failure.get_or_insert(self.next_step);
+            self.last_failure = Some((self.history.in_journal(step), self.next_step));
+        }
+        self.release_step(step);
+    }
+
+    /// Hands an outcome to the step that waits for it, if one does.
+    pub fn deliver_outcome(&mut self, seq: Seq, step: Step, outcome: Result<Json>) {
+        let Some(step) = self.history.known_as(step) else { return };
         if let Some((recorded, _)) = self.history.steps.get(&step).cloned() {
             self.diverge(format_args!("step {step} is {recorded} in the journal, but the code has not asked for it"));
         }
-        let Some(slot) = self.steps.get_mut(&step).filter(|slot| slot.outcome.is_none()) else { return false };
+        let Some(slot) = self.steps.get_mut(&step).filter(|slot| slot.outcome.is_none()) else { return };
         slot.outcome = Some((seq, outcome));
         self.turns.ask(slot.wait, seq);
-        true
     }
 
     pub fn deliver_signal(&mut self, name: String, letter: Letter) {

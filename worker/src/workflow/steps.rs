@@ -160,8 +160,8 @@ impl<O: DeserializeOwned, E> Future for Call<O, E> {
                 return Poll::Ready(Err(Failure::new(kind::ERROR, format_args!("step {step} was awaited twice"))));
             };
             let turn = state.turns.poll(slot.wait, slot.outcome.as_ref().map(|(seq, _)| *seq), task.waker());
-            let Some((_, outcome)) = slot.outcome.clone().filter(|_| turn) else { return Poll::Pending };
-            state.release_step(step);
+            let Some((seq, outcome)) = slot.outcome.clone().filter(|_| turn) else { return Poll::Pending };
+            state.observe(step, seq, outcome.is_err());
             outcome
         };
         Poll::Ready(outcome?.decode("step's result").map_err(Failure::invalid))

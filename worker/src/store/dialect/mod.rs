@@ -12,6 +12,8 @@ mod postgres_server;
 mod sqlite;
 #[cfg(feature = "sqlite")]
 mod sqlite_files;
+#[cfg(feature = "sqlite")]
+mod sqlite_link;
 
 use std::{any::Any, time::Duration};
 
@@ -36,6 +38,11 @@ pub trait Dialect: Sync {
 
     /// The batch as a table.
     fn rows(&self, batch: Batch) -> Sql;
+
+    /// The batch as what an insert inserts.
+    fn values(&self, batch: Batch) -> Sql {
+        select_all(self, batch)
+    }
 
     /// A table under an alias, to be read through `index` whatever the statistics say.
     fn through(&self, index: &Index, alias: &str) -> String;
@@ -98,11 +105,12 @@ impl dyn Dialect {
     }
 
     fn insert(&self, (before, after): (&str, &str), table: &Table, batch: Batch) -> Sql {
-        let names = batch.names();
-        Sql::new(format!("{before} INTO {} ({names}) SELECT {names} FROM", table.name))
-            .then(self.rows(batch))
-            .text(after)
+        Sql::new(format!("{before} INTO {} ({})", table.name, batch.names())).then(self.values(batch)).text(after)
     }
+}
+
+fn select_all(dialect: &(impl Dialect + ?Sized), batch: Batch) -> Sql {
+    Sql::new(format!("SELECT {} FROM", batch.names())).then(dialect.rows(batch))
 }
 
 fn matching(index: &Index, keys: usize) -> String {

@@ -11,7 +11,7 @@ use sqlx::{
     query::Query,
 };
 
-use super::{Dialect, IfLocked, Joinable, assignments, matching};
+use super::{Dialect, IfLocked, Joinable, assignments, matching, select_all};
 use crate::store::{
     link::{Link, Meaning, driver},
     schema::{Index, Role, Table},
@@ -50,6 +50,15 @@ impl Dialect for MySql {
         let (stored, values): (Vec<_>, Vec<_>) = batch.columns.iter().enumerate().map(column).unzip();
         let (stored, values) = (stored.join(", "), values.join(", "));
         Sql::new(format!("(SELECT {values} FROM JSON_TABLE(?, '$[*]' COLUMNS ({stored})) j) b")).bind(batch.to_json())
+    }
+
+    /// A large row is alone in its batch, and so is not escaped to twice its size while its transaction waits.
+    fn values(&self, batch: Batch) -> Sql {
+        let [row] = &batch.rows[..] else { return select_all(self, batch) };
+        Sql {
+            text: format!("VALUES ({})", vec!["?"; row.len()].join(", ")),
+            args: row.iter().cloned().map(Arg::One).collect(),
+        }
     }
 
     fn through(&self, index: &Index, alias: &str) -> String {

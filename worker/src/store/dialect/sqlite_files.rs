@@ -15,14 +15,13 @@ use std::{
 use durable_protocol::Role;
 use futures_util::future::BoxFuture;
 use nix::{fcntl::OFlag, sys::stat::Mode};
-use sqlx::{ConnectOptions, sqlite::SqliteConnectOptions};
 use tokio::{
     io::AsyncReadExt,
     net::unix::pipe,
     sync::{Mutex, OwnedMutexGuard},
 };
 
-use super::{Access, Backend, Bell, Held, Presence, Purpose, sqlite::Sqlite};
+use super::{Access, Backend, Bell, Held, Presence, Purpose, sqlite::Sqlite, sqlite_link::Connection};
 use crate::{
     error::Error,
     store::{
@@ -32,6 +31,9 @@ use crate::{
         sql::Sql,
     },
 };
+
+const SETTINGS: &str = "PRAGMA schema_version; PRAGMA temp_store = MEMORY; PRAGMA fullfsync = ON; \
+                        PRAGMA wal_autocheckpoint = 4000; PRAGMA journal_size_limit = 67108864";
 
 pub(super) struct Files {
     path: PathBuf,
@@ -113,20 +115,11 @@ impl Backend for Files {
                 let (label, parent) = (&self.label, parent.display());
                 return Err(Error::Config(format!("cannot create {label}: there is no folder {parent}: create it")));
             }
-            let options = SqliteConnectOptions::new()
-                .filename(&self.path)
-                .create_if_missing(purpose == Purpose::Setup)
-                .busy_timeout(Duration::from_secs(3))
-                .row_buffer_size(1024)
-                .pragma("temp_store", "MEMORY")
-                .pragma("wal_autocheckpoint", "4000")
-                .pragma("journal_size_limit", "67108864")
-                .pragma("fullfsync", "ON")
-                .disable_statement_logging();
-            let connection = options.connect().await.map_err(|error| explain(&Sqlite, &self.label, &error))?;
+            let opened = Connection::open(self.path.clone(), purpose == Purpose::Setup).await;
+            let connection = opened.map_err(|error| explain(&Sqlite, &self.label, &error))?;
             let mut link = Link::new(connection, &Sqlite, self.label.clone());
-            // Finds out whether this is a database at all, before anything is put beside it.
-            link.script("PRAGMA schema_version").await?;
+            // This also finds out whether this is a database at all, before anything is put beside it.
+            link.script(SETTINGS).await?;
             Ok(link)
         })
     }
