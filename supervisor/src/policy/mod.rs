@@ -324,20 +324,16 @@ impl Policy {
         }
     }
 
+    /// It picks a seat, and spares one whose child is not serving. Picking among those that serve would, on a machine
+    /// where starting is slow, kill each child the moment that it is ready.
     fn cause_chaos(&mut self) {
-        let Some(every) =
-            self.plan.chaos.filter(|_| self.chaos.as_ref().is_some_and(|(_, at)| *at <= self.now)).map(|it| it.every)
-        else {
-            return;
-        };
-        let ready = |seat: &Seat| seat.child.filter(|id| self.children[id].phase == Phase::Ready);
-        let victims: Vec<_> = self.seats.iter().filter_map(ready).collect();
-        let victim = self.chaos.as_mut().and_then(|(random, next)| {
+        let (Some(Chaos { every, .. }), Some((random, next))) = (self.plan.chaos, &mut self.chaos) else { return };
+        if *next <= self.now {
             *next = self.now + every.mul_f64(0.5 + random.f64());
-            random.choice(victims)
-        });
-        if let Some(victim) = victim {
-            self.kill(victim, Cause::Chaos, None);
+            let victim = random.choice(&self.seats).and_then(|seat| seat.child);
+            if let Some(victim) = victim.filter(|id| self.children[id].phase == Phase::Ready) {
+                self.kill(victim, Cause::Chaos, None);
+            }
         }
     }
 

@@ -300,17 +300,18 @@ fn work_wakes_one_idle_child_or_the_next_that_falls_idle() {
 }
 
 #[test]
-fn chaos_announces_its_kill_first() {
-    let chaos = Some(Chaos { every: SECOND, seed: 1 });
+fn chaos_announces_its_kill_first_and_spares_a_child_that_is_starting() {
+    let plan = Plan { chaos: Some(Chaos { every: SECOND, seed: 1 }), ..plan(1, 1) };
     check(
-        Plan { chaos, ..plan(1, 1) },
+        plan.clone(),
         &[
-            &TWO_READY[..4],
+            TWO_READY,
             &[
                 (999, "tick", ""),
-                (1000, "tick", "tell 2 of 10 announced; kill 1"),
-                (1001, "1 killed", "tell 2 of 10; chaos 0ms; spawn 3 journal; tell 3 of 10 announced; tell 3 of 10"),
+                (1000, "tick", "tell 1 of 20 announced; kill 2"),
+                (1001, "2 killed", "tell 1 of 20; chaos 0ms; spawn 3 activity; tell 3 of 20 announced; tell 3 of 20"),
             ],
         ],
     );
+    check(plan, &[&TWO_READY[..4], &[(1000, "tick", "")]]);
 }
