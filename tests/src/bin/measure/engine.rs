@@ -1,0 +1,92 @@
+//! Speed, recovery, and how cost grows with the length of a run.
+
+use std::time::Instant;
+
+use durable_tests::{Mark, World, binary, block_on};
+use durable_worker::{
+    Client,
+    stock::{CHAIN, Chain},
+};
+use serde_json::json;
+
+use crate::spread;
+
+const FLEET: [&str; 2] = ["--journal=2", "--activity=4"];
+
+pub fn bench(world: &World) -> String {
+    world.durable(&["bench", "--json"]).ok()
+}
+
+/// 10,000 workflows while a child is killed every 200 ms.
+pub fn kills(world: &World) -> String {
+    let (client, deadlocks) = (world.client(), world.deadlocks());
+    let mut supervisor = world.spawn(world.command(binary("durable-supervisor"), &FLEET).arg("--chaos=200ms"));
+    let run = async |client: Client| {
+        assert_eq!(client.start(CHAIN, &Chain { steps: 3 }).await.unwrap().result().await.unwrap(), 3)
+    };
+    let began = Instant::now();
+    block_on(async {
+        let mut runs = tokio::task::JoinSet::new();
+        for _ in 0..10_000 {
+            if runs.len() == 1000 {
+                runs.join_next().await.unwrap().unwrap();
+            }
+            runs.spawn(run(client.clone()));
+        }
+        runs.join_all().await;
+    });
+    let took = began.elapsed();
+    world.all_complete(10_000);
+    supervisor.stop();
+    let (kills, deadlocks) = (supervisor.log().matches("chaos killed").count(), world.deadlocks() - deadlocks);
+    format!("10000 runs whole in {took:.1?}, through {kills} kills, with {deadlocks} deadlocks")
+}
+
+/// From `kill -9` of a supervisor and all its children, until another's child runs the attempt.
+pub fn failover(world: &World) -> String {
+    let mut holder = world.supervisor(&[]);
+    world.start("run", json!({"call": {"label": "job", "holds": true}}));
+    world.mark("start", "job", 1);
+    let fail_over = |nth| {
+        let mut old = std::mem::replace(&mut holder, world.supervisor(&["--max-deaths=100"]));
+        std::thread::sleep(std::time::Duration::from_millis(fastrand::u64(..300)));
+        let killed = Mark::now();
+        old.kill_all();
+        world.mark("start", "job", nth).at - killed
+    };
+    spread((2..=10).map(fail_over).collect())
+}
+
+/// What ten times the steps cost.
+pub fn length(world: &World) -> String {
+    let (client, _supervisor) = (world.client(), world.supervisor(&FLEET));
+    let time = |workflow: &str, field: &str, size: u64| {
+        let (began, run) = (Instant::now(), block_on(client.start_by_name(workflow, &json!({field: size}))).unwrap());
+        // Waiting for the result would add up to a tenth to the time, so the journal's own clock is read instead.
+        assert_eq!(block_on(run.result()).unwrap().as_str(), size.to_string());
+        let ms =
+            world.sql().number(&format!("SELECT updated_at - created_at FROM durable_runs WHERE id = '{}'", run.id()));
+        assert!(ms as u128 <= began.elapsed().as_millis() + 1);
+        ms as f64
+    };
+    let compare = |(workflow, field)| {
+        let mut small = [(); 3].map(|()| time(workflow, field, 1000));
+        small.sort_by(f64::total_cmp);
+        let (small, large) = (small[1], time(workflow, field, 10_000));
+        format!("{workflow}: 1000 in {small} ms, 10000 in {large} ms, {:.1} times", large / small)
+    };
+    [("sample.chain", "steps"), ("sample.fanout", "width")].map(compare).join("; ")
+}
+
+/// `durable replay` of one long journal, from the start of the process to its end.
+pub fn replay(world: &World) -> String {
+    let mut supervisor = world.supervisor(&FLEET);
+    assert_eq!(world.durable(&["start", "sample.fanout", r#"{"width": 50000}"#, "--id=run", "--wait"]).json(), 50_000);
+    supervisor.stop();
+    let replay = |_| {
+        let began = Instant::now();
+        assert!(world.durable(&["replay", "run"]).ok().starts_with("1 run(s) replay"));
+        began.elapsed().as_secs_f64()
+    };
+    format!("{} events: {}", world.count("durable_events"), spread((0..5).map(replay).collect()))
+}

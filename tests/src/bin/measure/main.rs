@@ -1,0 +1,43 @@
+//! The measurements in `docs/benchmarks.md`. Run them with `tests/bench [NAME]…`; each checks the results it times.
+
+mod engine;
+mod supervisor;
+
+use durable_tests::{Kind, World};
+
+type Measurement = (&'static str, &'static [Kind], fn(&World) -> String);
+
+const MEASUREMENTS: [Measurement; 7] = [
+    ("bench", &Kind::ALL, engine::bench),
+    ("kills", &Kind::ALL, engine::kills),
+    ("failover", &[Kind::Postgres, Kind::Mysql, Kind::Mariadb], engine::failover),
+    ("length", &[Kind::Sqlite], engine::length),
+    ("replay", &[Kind::Sqlite], engine::replay),
+    ("respawn", &[Kind::Sqlite], supervisor::respawn),
+    ("idle", &[Kind::Sqlite, Kind::Postgres], supervisor::idle),
+];
+
+fn main() -> anyhow::Result<()> {
+    let (asked, names): (Vec<_>, _) = (std::env::args().skip(1).collect(), MEASUREMENTS.map(|(name, ..)| name));
+    anyhow::ensure!(asked.iter().all(|name| names.contains(&name.as_str())), "the measurements are {names:?}");
+    for (name, kinds, measure) in
+        MEASUREMENTS.iter().filter(|(name, ..)| asked.is_empty() || asked.iter().any(|it| it == name))
+    {
+        for &kind in *kinds {
+            let available = kind == Kind::Sqlite || kind.shared_server().is_some();
+            println!(
+                "{name:<9} {:<9} {}",
+                kind.name(),
+                if available { measure(&World::new(kind)) } else { "skipped".into() }
+            );
+        }
+    }
+    Ok(())
+}
+
+/// The median and the worst of some times in seconds.
+fn spread(mut seconds: Vec<f64>) -> String {
+    seconds.sort_by(f64::total_cmp);
+    let count = seconds.len();
+    format!("median {:.1} ms, worst {:.1} ms, of {count}", seconds[count / 2] * 1e3, seconds[count - 1] * 1e3)
+}

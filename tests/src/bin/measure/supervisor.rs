@@ -1,0 +1,58 @@
+//! How quickly the supervisor restarts a child, and what an idle fleet costs.
+
+use std::{
+    fs,
+    thread::sleep,
+    time::{Duration, Instant},
+};
+
+use durable_tests::{Process, World, binary, children_of, kill};
+
+use crate::spread;
+
+fn fleet(world: &World) -> (Process, Vec<i32>) {
+    let supervisor = world.spawn(&mut world.command(binary("durable-supervisor"), &["--journal=2", "--activity=4"]));
+    supervisor.logs("serving");
+    let children = world.whole(&supervisor);
+    (supervisor, children)
+}
+
+/// From `kill -9` until a new process has the supervisor as its parent.
+pub fn respawn(world: &World) -> String {
+    let (supervisor, _) = fleet(world);
+    let respawn = |_| {
+        sleep(Duration::from_millis(200));
+        let (before, began) = (world.whole(&supervisor), Instant::now());
+        kill(before[0]);
+        while children_of(supervisor.pid()).iter().all(|child| before.contains(child)) {
+            assert!(began.elapsed().as_secs() < 10, "no child was spawned");
+        }
+        began.elapsed().as_secs_f64()
+    };
+    spread((0..21).map(respawn).collect())
+}
+
+/// The database server's own memory and time are not counted.
+pub fn idle(world: &World) -> String {
+    let (supervisor, children) = fleet(world);
+    let all = [&[supervisor.pid()][..], &children].concat();
+    let cpu = || all.iter().map(|&pid| cpu_seconds(pid)).sum::<f64>();
+    sleep(Duration::from_secs(3));
+    let (before, began) = (cpu(), Instant::now());
+    sleep(Duration::from_secs(15));
+    let percent = (cpu() - before) / began.elapsed().as_secs_f64() * 100.0;
+    let (own, fleet) =
+        (megabytes(supervisor.pid(), "Rss:"), all.iter().map(|&pid| megabytes(pid, "Pss:")).sum::<f64>());
+    format!("supervisor {own:.1} MB resident; fleet {fleet:.1} MB PSS, {percent:.2}% of a core")
+}
+
+fn cpu_seconds(pid: i32) -> f64 {
+    let clock = nix::time::clock_getcpuclockid(nix::unistd::Pid::from_raw(pid)).unwrap();
+    Duration::from(clock.now().unwrap()).as_secs_f64()
+}
+
+fn megabytes(pid: i32, field: &str) -> f64 {
+    let memory = fs::read_to_string(format!("/proc/{pid}/smaps_rollup")).unwrap();
+    let kilobytes = memory.lines().find_map(|line| line.strip_prefix(field)).unwrap();
+    kilobytes.trim().trim_end_matches(" kB").parse::<f64>().unwrap() * 1024.0 / 1e6
+}

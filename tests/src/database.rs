@@ -1,0 +1,94 @@
+//! A second connection to the database under test, for looking behind the product's back and getting in its way.
+
+use std::str::FromStr;
+
+use sqlx::{
+    AssertSqlSafe, ConnectOptions, Connection as _, MySqlConnection, PgConnection, Row, SqliteConnection, raw_sql,
+    sqlite::SqliteConnectOptions,
+};
+
+use crate::block_on;
+
+/// Which database.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Kind {
+    Sqlite,
+    Postgres,
+    Mysql,
+    Mariadb,
+}
+
+impl Kind {
+    /// Each of them.
+    pub const ALL: [Self; 4] = [Self::Sqlite, Self::Postgres, Self::Mysql, Self::Mariadb];
+
+    /// The kind that has this [name](Self::name).
+    pub fn named(name: &str) -> Self {
+        Self::ALL.into_iter().find(|kind| kind.name() == name).unwrap_or_else(|| panic!("no database is called {name}"))
+    }
+
+    /// What `tests/servers` calls it.
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+
+    /// The administrator's URL of the server that `tests/with-servers` started.
+    pub fn shared_server(self) -> Option<String> {
+        std::env::var(format!("DURABLE_TEST_{}", self.name().to_uppercase())).ok()
+    }
+}
+
+/// A connection that runs SQL as it is written.
+#[allow(missing_docs)]
+pub enum Connection {
+    Sqlite(SqliteConnection),
+    Postgres(PgConnection),
+    Mysql(MySqlConnection),
+}
+
+impl Connection {
+    /// Connects to a URL, or opens a file.
+    pub fn open(url: &str) -> sqlx::Result<Self> {
+        block_on(async {
+            Ok(match url.split_once("://") {
+                Some(("postgres", _)) => Self::Postgres(PgConnection::connect(url).await?),
+                Some(_) => Self::Mysql(MySqlConnection::connect(url).await?),
+                None => Self::Sqlite(SqliteConnectOptions::from_str(url)?.create_if_missing(true).connect().await?),
+            })
+        })
+    }
+
+    /// Runs statements, and gives the first column of the rows as text.
+    pub fn attempt(&mut self, sql: &str) -> sqlx::Result<Vec<String>> {
+        let sql = raw_sql(AssertSqlSafe(sql));
+        macro_rules! first_column {
+            ($connection:expr) => {
+                block_on(sql.fetch_all($connection))?
+                    .iter()
+                    .map(|row| row.try_get_unchecked::<Option<String>, _>(0).map(Option::unwrap_or_default))
+                    .collect()
+            };
+        }
+        match self {
+            Self::Sqlite(connection) => first_column!(connection),
+            Self::Postgres(connection) => first_column!(connection),
+            Self::Mysql(connection) => first_column!(connection),
+        }
+    }
+
+    /// [`attempt`](Self::attempt), which must succeed.
+    #[track_caller]
+    pub fn run(&mut self, sql: &str) -> Vec<String> {
+        match self.attempt(sql) {
+            Ok(rows) => rows,
+            Err(error) => panic!("{sql}: {error}"),
+        }
+    }
+
+    /// The number that a query gives.
+    #[track_caller]
+    pub fn number(&mut self, sql: &str) -> i64 {
+        self.run(sql).first().and_then(|text| text.parse().ok()).unwrap_or_else(|| panic!("{sql} gave no number"))
+    }
+}

@@ -1,0 +1,121 @@
+//! A link on loopback between a worker and a test's server, which can misbehave.
+
+use std::{sync::Arc, time::Duration};
+
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    net::{TcpListener, TcpStream},
+    sync::watch,
+    task::{JoinHandle, JoinSet},
+};
+use url::Url;
+
+use crate::block_on;
+
+/// How the link behaves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Link {
+    /// It forwards.
+    Sound,
+    /// It forwards nothing and closes nothing, like a pulled cable.
+    Silent,
+    /// It closes every connection.
+    Down,
+    /// It holds everything for a while.
+    Slow(Duration),
+    /// It forwards every nth COMMIT, and closes that connection instead of forwarding the reply.
+    LosesCommitReplies(u64),
+    /// It goes silent instead of forwarding the next COMMIT, which leaves that transaction open.
+    SilentAtCommit,
+}
+
+/// Forwards to the server at a URL. Dropping it closes every connection.
+pub struct Proxy {
+    /// The same URL, through the proxy.
+    pub url: String,
+    shared: Arc<Shared>,
+    accepting: JoinHandle<()>,
+}
+
+struct Shared {
+    link: watch::Sender<Link>,
+    /// How many COMMITs it has counted, and how many replies it has lost.
+    commits: watch::Sender<(u64, u64)>,
+}
+
+impl Proxy {
+    /// Starts forwarding.
+    pub fn to(url: &str) -> Self {
+        let mut url = Url::parse(url).unwrap();
+        assert_eq!(url.host_str(), Some("127.0.0.1"));
+        let (port, shared) = (
+            url.port().unwrap(),
+            Arc::new(Shared { link: watch::Sender::new(Link::Sound), commits: watch::Sender::default() }),
+        );
+        block_on(async {
+            let (listener, theirs) = (TcpListener::bind("127.0.0.1:0").await.unwrap(), shared.clone());
+            url.set_port(Some(listener.local_addr().unwrap().port())).unwrap();
+            let accepting = tokio::spawn(async move {
+                let mut connections = JoinSet::new();
+                while let Ok((client, _)) = listener.accept().await {
+                    connections.spawn(forward(client, port, theirs.clone()));
+                }
+            });
+            Self { url: url.into(), shared, accepting }
+        })
+    }
+
+    /// Changes how the link behaves.
+    pub fn set(&self, link: Link) {
+        self.shared.link.send_replace(link);
+    }
+
+    /// How the link behaves.
+    pub fn link(&self) -> Link {
+        *self.shared.link.borrow()
+    }
+
+    /// How many replies to a COMMIT it has lost.
+    pub fn lost_replies(&self) -> u64 {
+        self.shared.commits.borrow().1
+    }
+}
+
+impl Drop for Proxy {
+    fn drop(&mut self) {
+        self.accepting.abort();
+    }
+}
+
+async fn forward(mut client: TcpStream, port: u16, shared: Arc<Shared>) -> std::io::Result<()> {
+    let (mut server, mut link) = (TcpStream::connect(("127.0.0.1", port)).await?, shared.link.subscribe());
+    [&client, &server].into_iter().try_for_each(|stream| stream.set_nodelay(true))?;
+    let (mut request, mut reply, mut lose_reply) = (vec![0; 16 * 1024], vec![0; 16 * 1024], false);
+    loop {
+        let (read, upward) = tokio::select! {
+            biased;
+            _ = link.wait_for(|link| *link == Link::Down) => return Ok(()),
+            read = client.read(&mut request) => (read.unwrap_or(0), true),
+            read = server.read(&mut reply) => (read.unwrap_or(0), false),
+        };
+        // The word, and not the start of READ COMMITTED.
+        let commit = upward && String::from_utf8_lossy(&request[..read]).replace("COMMITTED", "").contains("COMMIT");
+        let now = *link.borrow();
+        match now {
+            Link::Slow(delay) => tokio::time::sleep(delay).await,
+            Link::SilentAtCommit if commit => drop(shared.link.send_replace(Link::Silent)),
+            Link::LosesCommitReplies(every) if commit => shared.commits.send_modify(|(seen, lost)| {
+                *seen += 1;
+                lose_reply = seen.is_multiple_of(every);
+                *lost += u64::from(lose_reply);
+            }),
+            _ => {}
+        }
+        link.wait_for(|link| *link != Link::Silent).await.ok();
+        match upward {
+            _ if read == 0 || (lose_reply && !upward) => return Ok(()),
+            true => server.write_all(&request[..read]).await?,
+            false => client.write_all(&reply[..read]).await?,
+        }
+    }
+}

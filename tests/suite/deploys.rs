@@ -1,0 +1,104 @@
+//! Determinism, and code that changes under live runs.
+
+use durable_tests::{Finished, Process, World, binary, on};
+use serde_json::json;
+
+use crate::call;
+
+on!(all:
+    reordered_steps_stall_the_run_until_a_rollback,
+    version_marker_keeps_old_runs_on_the_old_branch,
+    old_workers_leave_new_types_alone,
+    recorded_values_replay_and_logs_do_not,
+    waiting_outside_the_context_stalls_the_run,
+);
+
+fn new_worker(world: &World) -> Process {
+    world.serving(world.worker_command(&["--build=new"]).env("FIXTURE_NEW", "1"))
+}
+
+fn reordered_steps_stall_the_run_until_a_rollback(world: &World) {
+    let mut old = world.worker(&[]);
+    let (job, timer) = (call("job"), json!({"sleep": 0}));
+    world.start("run", json!({"seq": [{"deploy": [{"seq": [job, timer]}, {"seq": [timer, job]}]}, {"receive": "a"}]}));
+    world.has(1, "durable_events WHERE type = 'TimerCompleted'");
+    world.settles("run");
+    old.stop();
+
+    let both_sides = r#"step 1 is the activity "job" in the journal, but the code asks for a timer"#;
+    assert!(
+        Finished::of(&mut world.command(binary("fixture"), &["replay"])).ok().starts_with("1 run(s) replay, 0 do not")
+    );
+    let gate = Finished::of(world.command(binary("fixture"), &["replay"]).env("FIXTURE_NEW", "1"));
+    gate.fails(1, "would stall");
+    assert!(gate.stdout.contains(both_sides) && world.show("run")["status"] == "running");
+
+    let new = new_worker(world);
+    world.durable(&["signal", "run", "a", "1"]).ok();
+    assert!(world.reaches("run", "stalled")["error"]["message"].as_str().unwrap().contains(both_sides));
+    let _rolled_back = world.worker(&[]);
+    assert_eq!(world.result("run"), json!([["job", null], 1]));
+    assert_eq!(new.log().matches("the run is stalled").count(), 1);
+}
+
+fn version_marker_keeps_old_runs_on_the_old_branch(world: &World) {
+    let guarded = json!({"guarded": [call("old"), {"sleep": 0}]});
+    let script = json!({"seq": [guarded, {"receive": "a"}, guarded]});
+    let mut old = world.worker(&[]);
+    world.start("before", script.clone());
+    world.settles("before");
+    old.stop();
+    let _new = new_worker(world);
+    world.start("after", script);
+    world.settles("after");
+    assert_eq!(
+        world.durable(&["list", "--workflow=script", "--without-change=change", "--json"]).json()["id"],
+        "before"
+    );
+    ["before", "after"].into_iter().for_each(|id| drop(world.durable(&["signal", id, "a"]).ok()));
+    assert_eq!(
+        (world.result("before"), world.result("after")),
+        (json!(["old", null, "old"]), json!([null, null, null]))
+    );
+}
+
+fn old_workers_leave_new_types_alone(world: &World) {
+    new_worker(world).stop();
+    let _old = world.worker(&[]);
+    world.durable(&["start", "new_script", &call("job").to_string(), "--id=workflow"]).ok();
+    world.start("activity", json!({"call": {"label": "new", "activity": "new_job"}}));
+    world.start("plain", call("plain"));
+    world.result("plain");
+    world.settles("activity");
+    let status = world.durable(&["status"]).ok();
+    assert!(
+        status.contains("serves the workflow new_script") && status.contains("serves the activity new_job"),
+        "{status}"
+    );
+    let _new = new_worker(world);
+    world.all_complete(3);
+}
+
+fn recorded_values_replay_and_logs_do_not(world: &World) {
+    let mut first = world.worker(&[]);
+    world.start("run", json!({"seq": [{"log": "once"}, "record", {"call": {"does": "return_null"}}, {"receive": "a"}, {"log": "later"}]}));
+    world.has(2, "durable_events WHERE type = 'ActivityCompleted'");
+    world.settles("run");
+    first.kill_all();
+    let second = new_worker(world);
+    world.durable(&["signal", "run", "a"]).ok();
+    let (values, starts) = (&world.result("run")[1], world.marks("start", ""));
+    assert_eq!((values.to_string(), starts.len()), (starts[0].label.clone(), 2));
+    assert_eq!((&values["pid"], &values["nothing"]), (&json!(first.pid()), &json!(null)));
+    assert!(first.log().contains("once") && second.log().contains("later") && !second.log().contains("once"));
+}
+
+fn waiting_outside_the_context_stalls_the_run(world: &World) {
+    let _worker = world.worker(&[]);
+    for (mistake, words) in
+        [("tokio_sleep", "used tokio"), ("await_foreign", "awaits something that its context did not give it")]
+    {
+        world.start(mistake, json!(mistake));
+        assert!(world.reaches(mistake, "stalled")["error"]["message"].to_string().contains(words));
+    }
+}
