@@ -185,6 +185,8 @@ mod tests {
                 roles: Role::ALL.into(),
                 grace: second,
                 measure_queues: true,
+                probes: true,
+                polls: false,
             }),
             Down::Wake,
             Down::SessionEnded { session: 7, announced: true },

@@ -98,6 +98,10 @@ pub struct Settings {
     pub grace: Duration,
     /// Whether to measure [`Counters::queues`].
     pub measure_queues: bool,
+    /// Whether to look often for dead workers on other hosts. One child does that for its siblings.
+    pub probes: bool,
+    /// Whether to look often for work that came with no wake-up. One child of each role does.
+    pub polls: bool,
 }
 
 /// What a worker has done since its last heartbeat.

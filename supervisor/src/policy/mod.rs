@@ -146,8 +146,10 @@ impl Policy {
             .count()
     }
 
+    /// Metrics and memory are read as heartbeats come, and so want them more often.
     fn heartbeat(&self) -> Duration {
-        (self.plan.hang_timeout / 4).min(Duration::from_secs(1))
+        let watched = self.plan.measure_queues || self.plan.max_memory.is_some();
+        (self.plan.hang_timeout / 4).min(Duration::from_secs(if watched { 1 } else { 5 }))
     }
 
     fn signalled(&mut self, signal: Signal) {
@@ -385,6 +387,8 @@ impl Policy {
             roles: Role::ALL.into_iter().filter(|&role| self.seats.iter().any(|seat| seat.role == role)).collect(),
             grace: self.plan.grace,
             measure_queues: self.plan.measure_queues && seat == 0,
+            probes: seat == 0,
+            polls: seat == 0 || self.seats[seat - 1].role != role,
         };
         self.actions.extend([Action::Spawn(id, role), Action::Send(id, Down::Settings(settings))]);
         self.actions.extend(self.obituaries.iter().map(|obituary| Action::Send(id, obituary.clone())));

@@ -16,10 +16,12 @@ use self::batch::Batches;
 #[cfg(feature = "cli")]
 pub(crate) use self::describe::{Description, Wait, event_json};
 pub use self::{run::Run, signal::Sending, start::Start};
-use crate::{contract::Workflow, error::Error, journal::Json, store::Store};
-
-/// How long a transaction of a client that froze keeps its locks.
-const LEASE: Duration = Duration::from_secs(30);
+use crate::{
+    contract::Workflow,
+    error::Error,
+    journal::Json,
+    store::{Store, User},
+};
 
 /// The way in for programs that start runs. It is cheap to clone, and calls made at the same time share transactions.
 ///
@@ -45,14 +47,14 @@ impl Client {
     /// Connects to a database that has been set up: a path or `sqlite:PATH`, `postgres://…`, `mysql://…` or
     /// `mariadb://…`.
     pub async fn connect(url: &str) -> Result<Self, Error> {
-        let store = Arc::new(Store::new(url, None, LEASE)?);
+        let store = Arc::new(Store::new(url, None, User::Client)?);
         retrying(|| store.check_schema()).await?;
         Ok(Self { batches: Batches::spawn(&store), store })
     }
 
     /// Creates or upgrades the tables, as `durable setup` does, and connects. Many may do this at once.
     pub async fn setup(url: &str) -> Result<Self, Error> {
-        let store = Arc::new(Store::new(url, None, LEASE)?);
+        let store = Arc::new(Store::new(url, None, User::Client)?);
         retrying(|| store.setup()).await?;
         Ok(Self { batches: Batches::spawn(&store), store })
     }

@@ -242,6 +242,6 @@ impl Event {
     }
 
     pub fn decode(name: &str, fields: &str) -> serde_json::Result<Self> {
-        serde_json::from_str(&format!(r#"{{"{name}":{fields}}}"#))
+        serde_json::from_str(&["{\"", name, "\":", fields, "}"].concat())
     }
 }

@@ -109,7 +109,7 @@ async fn run(setup: Setup, activities: Handle, stopping: BoxFuture<'static, ()>)
             never = sweep::run(&worker) => match never {},
             never = hands::reconcile(&worker) => match never {},
             never = wake::run(&worker) => match never {},
-            error = worker.replayer.watch(worker.options.hang_timeout) => Err(error),
+            error = worker.replayer.watch(worker.options.hang_timeout), if worker.options.serves(Role::Journal) => Err(error),
             reason = drain(&worker, takers) => Ok(Stopped { reason, processed: worker.processed.get() }),
         }
     };

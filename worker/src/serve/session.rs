@@ -16,7 +16,7 @@ use crate::{
 
 /// While attempts run, a lost connection must be noticed quickly: a sweeper may be handing them to another worker.
 const PING_WHILE_RUNNING: Duration = Duration::from_millis(100);
-const PING_WHILE_IDLE: Duration = Duration::from_secs(2);
+const PING_WHILE_IDLE: Duration = Duration::from_secs(5);
 /// How long after a server comes back workers have to reconnect, before they are taken for dead.
 const TRUCE: Duration = Duration::from_secs(3);
 const LONGEST_PAUSE: Duration = Duration::from_millis(500);

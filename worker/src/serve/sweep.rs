@@ -41,9 +41,9 @@ impl News {
     }
 
     /// News can outrun the lock, so the probes start at once and thin out.
-    fn next_probe(&self) -> Duration {
+    fn next_probe(&self, usual: Duration) -> Duration {
         let freshest = self.ended.borrow().values().map(|(heard, _)| heard.elapsed()).min();
-        freshest.map_or(PROBE_INTERVAL, |age| (age / 4).min(PROBE_INTERVAL))
+        freshest.map_or(usual, |age| (age / 4).min(PROBE_INTERVAL))
     }
 }
 
@@ -58,9 +58,10 @@ pub(super) async fn run(worker: &Worker) -> Infallible {
     let mut sweeper = Sweeper::default();
     loop {
         let own = worker.when(|| worker.session.get()).await;
+        let usual = worker.interval(PROBE_INTERVAL, |settings| settings.probes);
         let pause = match sweeper.probe(worker, own).await {
-            Ok(()) if sweeper.free.is_empty() => worker.news.next_probe(),
-            Ok(()) => worker.news.next_probe().min(SECOND_LOOK),
+            Ok(()) if sweeper.free.is_empty() => worker.news.next_probe(usual),
+            Ok(()) => worker.news.next_probe(usual).min(SECOND_LOOK),
             Err(error) => {
                 worker.complain("look for dead workers", &error);
                 PROBE_INTERVAL

@@ -180,7 +180,7 @@ impl Taker<'_> {
         let worker = self.worker;
         worker.tell(Up::Idle);
         let poll = match bell {
-            Some(_) => LONGEST_POLL,
+            Some(_) => worker.interval(LONGEST_POLL, |settings| settings.polls),
             None => (self.last_took.elapsed() / 8).clamp(SHORTEST_POLL, LONGEST_POLL_UNAIDED),
         };
         let had_suspect = worker.hands.has_suspect();

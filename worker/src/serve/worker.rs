@@ -19,11 +19,13 @@ use crate::{
     activity::Lease,
     error::Error,
     registry::{Registry, State},
-    store::{Queue, SessionId, Store},
+    store::{Queue, SessionId, Store, User},
 };
 
 /// How often an error that keeps happening is logged.
 const COMPLAINT_INTERVAL: Duration = Duration::from_secs(10);
+
+const BACKUP_INTERVAL: Duration = Duration::from_secs(3);
 
 pub(super) struct Worker {
     pub options: Options,
@@ -72,7 +74,11 @@ impl Worker {
         registry.validate()?;
         let changed = Rc::new(Notify::new());
         Ok(Self {
-            store: Store::new(&options.database, options.session_database.as_deref(), options.lease)?,
+            store: Store::new(
+                &options.database,
+                options.session_database.as_deref(),
+                User::Worker { lease: options.lease },
+            )?,
             build: build(options.build.as_deref())?,
             options,
             registry,
@@ -144,6 +150,11 @@ impl Worker {
             self.last_complaint.set(Some(Instant::now()));
             tracing::warn!("cannot {doing}, and will try again: {error}");
         }
+    }
+
+    /// `usual`, or longer if the supervisor has given the job to a sibling. This keeps an idle fleet cheap.
+    pub fn interval(&self, usual: Duration, has_the_job: fn(&Settings) -> bool) -> Duration {
+        if self.supervisor.borrow().as_ref().is_none_or(has_the_job) { usual } else { BACKUP_INTERVAL }
     }
 
     pub fn tell(&self, frame: Up) {

@@ -100,7 +100,7 @@ impl Edit {
             looks.map(|(columns, batch, index, keys)| dialect.select(columns, batch, index, keys)).collect();
         let statements: Vec<_> = match tx.is_lent() {
             true => looks.into_iter().map(|look| look.text(dialect.latest())).collect(),
-            false => Sql::join(looks, "UNION ALL").into_iter().collect(),
+            false => Sql::join(looks, dialect.union()).into_iter().collect(),
         };
         for statement in statements {
             for mut row in tx.fetch(statement).await? {

@@ -106,13 +106,21 @@ pub(super) async fn journals(tx: &mut Tx<'_>, wanted: &[Wanted]) -> Result<Vec<s
         wanted.iter().flat_map(|it| unreceived(&events, it).into_iter().map(|seq| (it.run, seq))).collect();
     events.extend(events_at(tx, carried).await?);
 
+    // Each event is moved out, unless a pass and a query both want it.
+    let mut readers = BTreeMap::<RunKey, usize>::new();
+    wanted.iter().for_each(|wanted| *readers.entry(wanted.run).or_default() += 1);
     let journal = |wanted: &Wanted| {
+        let (carried, shared) = (unreceived(&events, wanted), readers[&wanted.run] > 1);
         let missing =
             |seq: Seq| Failure::new(kind::UNREADABLE, format_args!("event {} is missing from the journal", seq.0));
-        let entry = |seq| events.get(&(wanted.run, seq)).cloned().unwrap_or_else(|| Err(missing(seq)));
+        let mut entry = |seq| {
+            let found =
+                if shared { events.get(&(wanted.run, seq)).cloned() } else { events.remove(&(wanted.run, seq)) };
+            found.unwrap_or_else(|| Err(missing(seq)))
+        };
         Ok(Journal {
-            entries: seqs(wanted).map(entry).collect::<std::result::Result<_, _>>()?,
-            carried: unreceived(&events, wanted).into_iter().map(entry).collect::<std::result::Result<_, _>>()?,
+            entries: seqs(wanted).map(&mut entry).collect::<std::result::Result<_, _>>()?,
+            carried: carried.into_iter().map(entry).collect::<std::result::Result<_, _>>()?,
             consumed: wanted.consumed,
         })
     };

@@ -77,7 +77,7 @@ from_column! {
     Step => int, |n| Some(Step(n));
     Timestamp => int, |n| Some(Timestamp(n));
     RunKey => bytes, |bytes| uuid::Uuid::from_slice(bytes).ok().map(RunKey);
-    String => bytes, |bytes| Some(String::from_utf8_lossy(bytes).into_owned());
+    String => bytes, |bytes| Some(str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes).into(), String::from));
 }
 
 enum Holding<'a> {
@@ -221,7 +221,8 @@ pub(super) fn no_tables(label: &str) -> Error {
     Error::Config(format!("no durable tables in {label}: run durable setup"))
 }
 
-/// Implements [`Driver`] and [`Columns`] for one of sqlx's databases, given how it prepares and binds.
+/// Implements [`Driver`] for one of sqlx's servers, given how it prepares and binds.
+#[cfg(any(feature = "postgres", feature = "mysql"))]
 macro_rules! driver {
     ($connection:ty, $row:ty, $query:path) => {
         impl $crate::store::link::Driver for $connection {
@@ -234,6 +235,13 @@ macro_rules! driver {
             }
         }
 
+        $crate::store::link::results!($connection, $row);
+    };
+}
+
+/// Implements [`Columns`] for one of sqlx's rows, and defines `collect` to gather them.
+macro_rules! results {
+    ($connection:ty, $row:ty) => {
         impl $crate::store::link::Columns for $row {
             fn int(&self, index: usize) -> sqlx::Result<Option<i64>> {
                 sqlx::Row::try_get_unchecked(self, index)
@@ -263,4 +271,6 @@ macro_rules! driver {
     };
 }
 
+#[cfg(any(feature = "postgres", feature = "mysql"))]
 pub(super) use driver;
+pub(super) use results;

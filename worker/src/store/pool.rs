@@ -24,6 +24,25 @@ const MAX_IDLE: Duration = Duration::from_secs(60);
 /// A whole journal, or a count over a large table, may take longer than other calls.
 const READ_DEADLINE: Duration = Duration::from_secs(60);
 
+/// Who a store is for.
+#[derive(Clone, Copy)]
+pub(crate) enum User {
+    /// It runs among the application's own tasks.
+    Client,
+    /// It has a thread to itself.
+    Worker { lease: Duration },
+}
+
+impl User {
+    /// How long it keeps what it holds, if it freezes.
+    pub(super) fn lease(self) -> Duration {
+        match self {
+            Self::Client => Duration::from_secs(30),
+            Self::Worker { lease } => lease,
+        }
+    }
+}
+
 /// One database.
 pub(crate) struct Store {
     pub(super) backend: Box<dyn Backend>,
@@ -51,11 +70,11 @@ pub(crate) struct OwnTx<'s> {
 }
 
 impl Store {
-    /// Checks the URLs, and connects to nothing yet. `lease` bounds how long a frozen process keeps what it holds.
-    pub fn new(url: &str, session_url: Option<&str>, lease: Duration) -> Result<Self> {
+    /// Checks the URLs, and connects to nothing yet.
+    pub fn new(url: &str, session_url: Option<&str>, user: User) -> Result<Self> {
         let address = Address::parse(url)?;
         let label = address.label();
-        let backend = dialect::backend(address, session_url.map(Address::parse).transpose()?, lease)?;
+        let backend = dialect::backend(address, session_url.map(Address::parse).transpose()?, user)?;
         Ok(Self { backend, label, idle: Mutex::default(), permits: Semaphore::new(MAX_CONNECTIONS) })
     }
 

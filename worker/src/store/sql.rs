@@ -15,6 +15,9 @@ pub enum Arg {
     /// A column of a batch, for a database that has arrays.
     #[cfg(feature = "postgres")]
     Column(Kind, Vec<Value>),
+    /// A batch, for a database where calls are cheap: the statement runs once for each row.
+    #[cfg(feature = "sqlite")]
+    Rows(Vec<Vec<Value>>),
 }
 
 #[derive(Clone, Debug)]
@@ -105,7 +108,7 @@ impl Batch {
     }
 
     /// An array of arrays, with keys in hex. Null is the empty string, since MariaDB reads JSON's as the word.
-    #[cfg(any(feature = "sqlite", feature = "mysql"))]
+    #[cfg(feature = "mysql")]
     pub fn to_json(&self) -> String {
         serde_json::to_string(&self.rows).expect("numbers and strings are JSON")
     }

@@ -6,7 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use durable_tests::{Process, World, binary, children_of, kill};
+use durable_tests::{Process, World, binary, kill};
 
 use crate::spread;
 
@@ -24,7 +24,9 @@ pub fn respawn(world: &World) -> String {
         sleep(Duration::from_millis(200));
         let (before, began) = (world.whole(&supervisor), Instant::now());
         kill(before[0]);
-        while children_of(supervisor.pid()).iter().all(|child| before.contains(child)) {
+        let children = || fs::read_to_string(format!("/proc/{0}/task/{0}/children", supervisor.pid())).unwrap();
+        while children().split_whitespace().all(|child| before.contains(&child.parse().unwrap())) {
+            sleep(Duration::from_micros(100));
             assert!(began.elapsed().as_secs() < 10, "no child was spawned");
         }
         began.elapsed().as_secs_f64()

@@ -13,6 +13,8 @@ mod sqlite;
 #[cfg(feature = "sqlite")]
 mod sqlite_files;
 #[cfg(feature = "sqlite")]
+mod sqlite_joined;
+#[cfg(feature = "sqlite")]
 mod sqlite_link;
 
 use std::{any::Any, time::Duration};
@@ -22,7 +24,7 @@ use futures_util::future::BoxFuture;
 use sqlx::error::DatabaseError;
 
 use super::{
-    Result,
+    Result, User,
     address::Address,
     link::{Link, Meaning},
     message::SessionId,
@@ -75,6 +77,11 @@ pub trait Dialect: Sync {
     /// Fewer statements that do the same as `writes`.
     fn merge(&self, writes: Vec<Sql>) -> Vec<Sql>;
 
+    /// What joins queries whose rows are all wanted, in one round trip.
+    fn union(&self) -> &'static str {
+        "UNION ALL"
+    }
+
     /// Creates what is missing of a table.
     fn create(&self, table: &Table) -> String;
 
@@ -118,6 +125,7 @@ fn matching(index: &Index, keys: usize) -> String {
 }
 
 /// Assigns each column of the batch that is not part of the key.
+#[cfg(any(feature = "postgres", feature = "mysql"))]
 fn assignments(index: &Index, batch: &Batch, prefix: &str) -> String {
     let others = batch.columns[index.columns.len()..].iter();
     others.map(|(column, _)| format!("{prefix}{column} = b.{column}")).collect::<Vec<_>>().join(", ")
@@ -205,7 +213,7 @@ pub trait Joinable: Send {
     fn lend(&mut self) -> Link<'_>;
 }
 
-pub(super) fn backend(address: Address, session: Option<Address>, lease: Duration) -> Result<Box<dyn Backend>> {
+pub(super) fn backend(address: Address, session: Option<Address>, user: User) -> Result<Box<dyn Backend>> {
     if session.as_ref().is_some_and(|session| std::mem::discriminant(session) != std::mem::discriminant(&address))
         || matches!(session, Some(Address::Sqlite(_)))
     {
@@ -214,9 +222,11 @@ pub(super) fn backend(address: Address, session: Option<Address>, lease: Duratio
         ));
     }
     let (label, direct) = (address.label(), session.as_ref().unwrap_or(&address));
-    match (&address, direct, lease) {
+    match (&address, direct, user.lease()) {
         #[cfg(feature = "sqlite")]
-        (Address::Sqlite(path), ..) => Ok(Box::new(sqlite_files::Files::new(path, label)?)),
+        (Address::Sqlite(path), ..) => {
+            Ok(Box::new(sqlite_files::Files::new(path, label, matches!(user, User::Worker { .. }))?))
+        }
         #[cfg(feature = "postgres")]
         (Address::Postgres(url), Address::Postgres(session), lease) => {
             Ok(Box::new(postgres_server::Server::new((url, label), (session, direct.label()), lease)?))

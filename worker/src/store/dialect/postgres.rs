@@ -119,6 +119,8 @@ fn query(sql: Sql) -> Query<'static, sqlx::Postgres, PgArguments> {
         Arg::One(Value::Int(number)) => query.bind(number),
         Arg::One(Value::Key(key)) => query.bind(key),
         Arg::One(value) => query.bind(text_of(value)),
+        #[cfg(feature = "sqlite")]
+        Arg::Rows(_) => unreachable!("this dialect passes a batch as columns"),
         Arg::Column(Kind::Int, values) => query.bind(values.into_iter().map(int_of).collect::<Vec<_>>()),
         Arg::Column(Kind::Key, values) => query.bind(values.into_iter().map(key_of).collect::<Vec<_>>()),
         Arg::Column(_, values) => query.bind(values.into_iter().map(text_of).collect::<Vec<_>>()),

@@ -1,18 +1,12 @@
 //! How SQLite spells statements. It has one writer at a time, so it needs no row locks.
 
-use futures_util::future::BoxFuture;
-use sqlx::{
-    AssertSqlSafe, SqliteConnection,
-    error::DatabaseError,
-    query::Query,
-    sqlite::{SqliteArguments, SqliteRow},
-};
+use sqlx::error::DatabaseError;
 
-use super::{Dialect, IfLocked, Joinable, assignments, matching};
+use super::{Dialect, IfLocked};
 use crate::store::{
-    link::{Link, Meaning, driver},
+    link::Meaning,
     schema::{Index, Table},
-    sql::{Arg, Batch, Kind, Sql, Value},
+    sql::{Arg, Batch, Kind, Sql},
 };
 
 pub(super) struct Sqlite;
@@ -23,13 +17,12 @@ impl Dialect for Sqlite {
     }
 
     fn rows(&self, batch: Batch) -> Sql {
-        let column = |(index, (name, kind)): (usize, &(&str, Kind))| match kind {
-            Kind::Key => format!("unhex(nullif(value ->> {index}, '')) AS {name}"),
-            Kind::Tag => format!("nullif(value ->> {index}, '') AS {name}"),
-            Kind::Int | Kind::Name | Kind::Text => format!("value ->> {index} AS {name}"),
-        };
-        let columns: Vec<_> = batch.columns.iter().enumerate().map(column).collect();
-        Sql::new(format!("(SELECT {} FROM jsonb_each(?)) b", columns.join(", "))).bind(batch.to_json())
+        let columns: Vec<_> = batch.columns.iter().map(|(name, _)| format!("? AS {name}")).collect();
+        for_each_row(format!("(SELECT {}) b", columns.join(", ")), batch)
+    }
+
+    fn values(&self, batch: Batch) -> Sql {
+        for_each_row(format!("VALUES ({})", vec!["?"; batch.columns.len()].join(", ")), batch)
     }
 
     fn through(&self, index: &Index, alias: &str) -> String {
@@ -49,17 +42,23 @@ impl Dialect for Sqlite {
     }
 
     fn insert_new(&self) -> (&'static str, &'static str) {
-        ("INSERT", "WHERE true ON CONFLICT DO NOTHING")
+        ("INSERT", "ON CONFLICT DO NOTHING")
     }
 
     fn update(&self, index: &Index, batch: Batch) -> Sql {
-        let update = format!("UPDATE {} SET {} FROM", self.through(index, "t"), assignments(index, &batch, ""));
-        Sql::new(update).then(self.rows(batch)).text(format!("WHERE {}", matching(index, index.columns.len())))
+        let pairs = numbered(&batch);
+        let (key, others) = pairs.split_at(index.columns.len());
+        for_each_row(
+            format!("UPDATE {} SET {} WHERE {}", self.through(index, "t"), others.join(", "), key.join(" AND ")),
+            batch,
+        )
     }
 
     fn delete(&self, index: &Index, batch: Batch) -> Sql {
-        let found = (self as &dyn Dialect).select("t.rowid", batch, index, index.columns.len());
-        Sql::new(format!("DELETE FROM {} WHERE rowid IN (", index.table)).then(found).text(")")
+        for_each_row(
+            format!("DELETE FROM {} WHERE {}", self.through(index, "t"), numbered(&batch).join(" AND ")),
+            batch,
+        )
     }
 
     fn update_returning(&self, set: Sql, from: Sql) -> Option<Sql> {
@@ -67,7 +66,10 @@ impl Dialect for Sqlite {
         Some(update.text(") RETURNING run_key, step, id"))
     }
 
-    /// Each call hops to the connection's thread and back, while every other writer waits.
+    fn union(&self) -> &'static str {
+        ";"
+    }
+
     fn merge(&self, writes: Vec<Sql>) -> Vec<Sql> {
         Sql::join(writes, ";").into_iter().collect()
     }
@@ -102,19 +104,10 @@ impl Dialect for Sqlite {
     }
 }
 
-fn query(sql: Sql) -> Query<'static, sqlx::Sqlite, SqliteArguments> {
-    sql.args.into_iter().fold(sqlx::query(AssertSqlSafe(sql.text)), |query, arg| match arg {
-        Arg::One(Value::Int(number)) => query.bind(number),
-        Arg::One(Value::Text(text)) => query.bind(text),
-        Arg::One(Value::Key(key)) => query.bind(key.to_vec()),
-        _ => query.bind(None::<i64>),
-    })
+fn for_each_row(text: String, batch: Batch) -> Sql {
+    Sql { text, args: vec![Arg::Rows(batch.rows)] }
 }
 
-driver!(SqliteConnection, SqliteRow, query);
-
-impl Joinable for SqliteConnection {
-    fn lend(&mut self) -> Link<'_> {
-        Link::lent(self, &Sqlite)
-    }
+fn numbered(batch: &Batch) -> Vec<String> {
+    batch.columns.iter().zip(1..).map(|((name, _), number)| format!("{name} = ?{number}")).collect()
 }

@@ -38,14 +38,15 @@ const SETTINGS: &str = "PRAGMA schema_version; PRAGMA temp_store = MEMORY; PRAGM
 pub(super) struct Files {
     path: PathBuf,
     label: Arc<str>,
+    may_block: bool,
     folder: OnceLock<PathBuf>,
     gate: Arc<Mutex<Option<File>>>,
 }
 
 impl Files {
-    pub fn new(path: &Path, label: Arc<str>) -> Result<Self> {
+    pub fn new(path: &Path, label: Arc<str>, may_block: bool) -> Result<Self> {
         let path = std::path::absolute(path).map_err(|error| Error::Config(format!("cannot use {label}: {error}")))?;
-        Ok(Self { path, label, folder: OnceLock::new(), gate: Arc::default() })
+        Ok(Self { path, label, may_block, folder: OnceLock::new(), gate: Arc::default() })
     }
 
     /// Named after the real file, so that every path to one database leads to the same locks.
@@ -115,7 +116,7 @@ impl Backend for Files {
                 let (label, parent) = (&self.label, parent.display());
                 return Err(Error::Config(format!("cannot create {label}: there is no folder {parent}: create it")));
             }
-            let opened = Connection::open(self.path.clone(), purpose == Purpose::Setup).await;
+            let opened = Connection::open(self.path.clone(), purpose == Purpose::Setup, self.may_block).await;
             let connection = opened.map_err(|error| explain(&Sqlite, &self.label, &error))?;
             let mut link = Link::new(connection, &Sqlite, self.label.clone());
             // This also finds out whether this is a database at all, before anything is put beside it.

@@ -1,4 +1,4 @@
-//! The engine's own connections to SQLite. A call goes to a thread and back once, with all of its rows.
+//! The engine's own connections to SQLite. A call goes to another thread at most once, with all of its rows.
 //!
 //! sqlx's driver sends each row across on its own, and copies each value on the heap, while every other writer waits.
 //! It serves for joining the application's transaction.
@@ -21,10 +21,14 @@ use crate::store::{
     sql::{Arg, Sql, Value},
 };
 
-pub(super) struct Connection(Arc<Mutex<rusqlite::Connection>>);
+pub(super) struct Connection {
+    shared: Arc<Mutex<rusqlite::Connection>>,
+    /// The caller's thread may do the work of a statement, though never the waiting.
+    may_block: bool,
+}
 
 impl Connection {
-    pub async fn open(path: PathBuf, create: bool) -> sqlx::Result<Self> {
+    pub async fn open(path: PathBuf, create: bool, may_block: bool) -> sqlx::Result<Self> {
         on_a_thread(move || {
             let mut flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
             flags.set(OpenFlags::SQLITE_OPEN_CREATE, create);
@@ -33,46 +37,71 @@ impl Connection {
             connection.set_prepared_statement_cache_capacity(100);
             // Otherwise a statement is planned afresh whenever certain of its arguments change.
             connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
-            Ok(Self(Arc::new(Mutex::new(connection))))
+            Ok(Self { shared: Arc::new(Mutex::new(connection)), may_block })
         })
         .await
     }
 }
 
 impl Driver for Connection {
+    /// Such a statement reads, or writes under a lock that is held already, and so waits for nobody.
     fn run(&mut self, sql: Sql, _: bool) -> BoxFuture<'_, sqlx::Result<Output>> {
-        let connection = self.0.clone();
-        Box::pin(on_a_thread(move || {
-            let connection = connection.lock().unwrap_or_else(PoisonError::into_inner);
-            let (mut output, mut args, before) = (Output::default(), sql.args.iter(), connection.total_changes());
-            // The text is this crate's own, and has no semicolon but those between statements.
-            for text in sql.text.split(';').map(str::trim).filter(|text| !text.is_empty()) {
-                // A pragma takes effect as it is prepared, so one from the cache might take none.
-                match text.starts_with("PRAGMA") {
-                    true => execute(&mut connection.prepare(text)?, &mut args, &mut output.rows)?,
-                    false => execute(&mut *connection.prepare_cached(text)?, &mut args, &mut output.rows)?,
-                }
-            }
-            Ok(Output { changed: connection.total_changes() - before, ..output })
-        }))
+        let shared = self.shared.clone();
+        match self.may_block {
+            true => Box::pin(async move { run(&shared, &sql).map_err(refusal) }),
+            false => Box::pin(on_a_thread(move || run(&shared, &sql))),
+        }
     }
 
+    /// These begin and commit, and may wait for another writer or for the disk.
     fn script(&mut self, text: String) -> BoxFuture<'_, sqlx::Result<Output>> {
-        self.run(Sql::new(text), true)
+        let shared = self.shared.clone();
+        Box::pin(on_a_thread(move || run(&shared, &Sql::new(text))))
     }
 }
 
-fn execute(
-    statement: &mut Statement<'_>,
-    args: &mut std::slice::Iter<'_, Arg>,
-    rows: &mut Vec<Row>,
-) -> rusqlite::Result<()> {
-    for (index, arg) in (1..=statement.parameter_count()).zip(args) {
+/// Each statement of `sql`, with the arguments of each time that it is to run. A statement that has a batch has it first.
+pub(super) fn executions(sql: &Sql) -> impl Iterator<Item = (&str, Vec<Vec<&Value>>)> {
+    let mut args = sql.args.iter().peekable();
+    // The text is this crate's own, and has no semicolon but those between statements.
+    sql.text.split(';').map(str::trim).filter(|text| !text.is_empty()).map(move |text| {
+        let mut wanted = text.matches('?').count();
+        let rows: Vec<&[Value]> = match args.next_if(|arg| wanted > 0 && matches!(arg, Arg::Rows(_))) {
+            Some(Arg::Rows(rows)) => rows.iter().map(Vec::as_slice).collect(),
+            _ => vec![&[]],
+        };
+        wanted = rows.first().map_or(0, |row| wanted - row.len());
+        let rest: Vec<_> = args
+            .by_ref()
+            .take(wanted)
+            .filter_map(|arg| if let Arg::One(value) = arg { Some(value) } else { None })
+            .collect();
+        (text, rows.into_iter().map(|row| row.iter().chain(rest.iter().copied()).collect()).collect())
+    })
+}
+
+fn run(connection: &Mutex<rusqlite::Connection>, sql: &Sql) -> rusqlite::Result<Output> {
+    let connection = connection.lock().unwrap_or_else(PoisonError::into_inner);
+    let (mut rows, before) = (Vec::new(), connection.total_changes());
+    for (text, times) in executions(sql) {
+        // A pragma takes effect as it is prepared, so one from the cache might take none.
+        if text.starts_with("PRAGMA") {
+            execute(&mut connection.prepare(text)?, &[], &mut rows)?;
+        } else {
+            let mut statement = connection.prepare_cached(text)?;
+            times.iter().try_for_each(|args| execute(&mut statement, args, &mut rows))?;
+        }
+    }
+    Ok(Output { rows, changed: connection.total_changes() - before })
+}
+
+fn execute(statement: &mut Statement<'_>, args: &[&Value], rows: &mut Vec<Row>) -> rusqlite::Result<()> {
+    for (index, arg) in (1..).zip(args) {
         match arg {
-            Arg::One(Value::Int(number)) => statement.raw_bind_parameter(index, number)?,
-            Arg::One(Value::Text(text)) => statement.raw_bind_parameter(index, text)?,
-            Arg::One(Value::Key(key)) => statement.raw_bind_parameter(index, key)?,
-            _ => statement.raw_bind_parameter(index, rusqlite::types::Null)?,
+            Value::Int(number) => statement.raw_bind_parameter::<usize, _>(index, number)?,
+            Value::Text(text) => statement.raw_bind_parameter(index, text)?,
+            Value::Key(key) => statement.raw_bind_parameter(index, key)?,
+            Value::Null => statement.raw_bind_parameter(index, rusqlite::types::Null)?,
         }
     }
     let (columns, mut found) = (statement.column_count(), statement.raw_query());
@@ -96,12 +125,13 @@ fn execute(
 async fn on_a_thread<T: Send + 'static>(
     call: impl FnOnce() -> rusqlite::Result<T> + Send + 'static,
 ) -> sqlx::Result<T> {
-    let outcome = tokio::task::spawn_blocking(call).await.map_err(|_| sqlx::Error::WorkerCrashed)?;
-    outcome.map_err(|error| {
-        let code = error.sqlite_error().map_or(0, |error| error.extended_code);
-        let message = if let rusqlite::Error::SqlInputError { msg, .. } = error { msg } else { error.to_string() };
-        Refusal { code, message }.into()
-    })
+    tokio::task::spawn_blocking(call).await.map_err(|_| sqlx::Error::WorkerCrashed)?.map_err(refusal)
+}
+
+fn refusal(error: rusqlite::Error) -> sqlx::Error {
+    let code = error.sqlite_error().map_or(0, |error| error.extended_code);
+    let message = if let rusqlite::Error::SqlInputError { msg, .. } = error { msg } else { error.to_string() };
+    Refusal { code, message }.into()
 }
 
 struct Packed {
