@@ -8,6 +8,9 @@
 //! - [`App`] runs them, and [`Client`] starts runs from any other program.
 //! - [`testing`] runs a workflow in a plain `#[test]`, with no database.
 
+// What only a missing feature would use is checked in the build that has them all.
+#![cfg_attr(not(all(feature = "cli", feature = "sqlite", feature = "postgres", feature = "mysql")), allow(unused))]
+
 // A module uses only those listed above it.
 mod journal;
 

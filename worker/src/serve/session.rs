@@ -18,7 +18,7 @@ use crate::{
 const PING_WHILE_RUNNING: Duration = Duration::from_millis(100);
 const PING_WHILE_IDLE: Duration = Duration::from_secs(5);
 /// How long after a server comes back workers have to reconnect, before they are taken for dead.
-const TRUCE: Duration = Duration::from_secs(3);
+pub(super) const TRUCE: Duration = Duration::from_secs(3);
 const LONGEST_PAUSE: Duration = Duration::from_millis(500);
 
 /// Returns only with an error that waiting will not mend, and only if the worker has never served.

@@ -9,7 +9,7 @@ use std::{
 
 use tokio::{sync::Notify, time::timeout};
 
-use super::{wake, worker::Worker};
+use super::{session::TRUCE, wake, worker::Worker};
 use crate::{error::Error, store::SessionId};
 
 const PROBE_INTERVAL: Duration = Duration::from_millis(300);
@@ -63,6 +63,8 @@ pub(super) async fn run(worker: &Worker) -> Infallible {
             Ok(()) if sweeper.free.is_empty() => worker.news.next_probe(usual),
             Ok(()) => worker.news.next_probe(usual).min(SECOND_LOOK),
             Err(error) => {
+                // What ails this worker may be why the others' locks are free.
+                worker.truce.set(Instant::now() + TRUCE);
                 worker.complain("look for dead workers", &error);
                 PROBE_INTERVAL
             }
