@@ -67,7 +67,8 @@ fn dead_child_is_replaced_and_its_subprocess_is_gone(world: &World) {
     assert!(fs::read_to_string(format!("/proc/{worker}/cmdline")).unwrap().ends_with("worker\0--role=activity\0"));
     kill(worker);
     until("the subprocess is gone", || !is_alive(subprocess));
-    assert!(supervisor.children().contains(&world.mark("start", "job", 2).pid));
+    let replacement = world.mark("start", "job", 2).pid;
+    assert!(supervisor.children().contains(&replacement));
     world.open("job");
     assert_eq!(world.result("run"), "job");
 }
