@@ -14,3 +14,7 @@ pub use child::Program;
 pub use fleet::Fleet;
 pub use policy::{Chaos, Failure, Plan};
 pub use shell::{Config, Snapshot, supervise};
+
+/// It also stands in for `malloc`, since SQLite frees its whole page cache whenever another process has written.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

@@ -20,8 +20,8 @@ pub(super) struct Args {
 
 pub(super) async fn run(args: Args, url: &str) -> Result<(), Error> {
     let client = Client::connect(url).await?;
-    let (runs, census) = (client.store.count_runs().await?, client.store.census().await?);
-    let (queues, unserved) = (census.queues(), unserved(&census));
+    let census = client.store.census().await?;
+    let (runs, queues, unserved) = (&census.runs, census.queues(), unserved(&census));
     if args.json {
         let queues = queues.iter().map(|it| {
             let oldest = it.oldest_due.as_secs_f64();

@@ -6,7 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use durable_protocol::{Role, Up};
+use durable_protocol::{Role, Settings, Up};
 use tokio::{task::spawn_local, time::sleep};
 use tracing::Instrument;
 
@@ -31,7 +31,9 @@ const MAX_BATCH: usize = 256;
 const FLOOR_MARGIN_MS: i64 = 100;
 /// How often it starts from the beginning instead.
 const LOOK_BACK_INTERVAL: Duration = Duration::from_millis(400);
-const SHORTEST_POLL: Duration = Duration::from_millis(2);
+const SHORTEST_POLL: Duration = Duration::from_millis(4);
+/// How long a peek is put off after a take that showed its lanes to be empty, or to have a backlog.
+const SECOND_PEEK: Duration = Duration::from_millis(25);
 const LONGEST_POLL: Duration = Duration::from_millis(450);
 /// Where the database has no bell, a poll is the only way to find what a client has started.
 const LONGEST_POLL_UNAIDED: Duration = Duration::from_millis(100);
@@ -42,6 +44,9 @@ struct Taker<'w> {
     lanes: Vec<Watched>,
     looked_back: Instant,
     last_took: Instant,
+    peeked: Instant,
+    /// The lanes of a take that was full. They need no peek.
+    backlog: Option<Vec<usize>>,
 }
 
 struct Watched {
@@ -65,7 +70,15 @@ pub(super) fn room(worker: &Worker, role: Role) -> usize {
 /// Returns when the worker is draining.
 pub(super) async fn run(worker: &Rc<Worker>, role: Role) {
     let lanes = sources(worker, role).into_iter().map(|source| Watched { source, rest: None }).collect();
-    let mut taker = Taker { worker, role, lanes, looked_back: Instant::now(), last_took: Instant::now() };
+    let mut taker = Taker {
+        worker,
+        role,
+        lanes,
+        looked_back: Instant::now(),
+        last_took: Instant::now(),
+        peeked: Instant::now(),
+        backlog: None,
+    };
     let mut bell = None;
     loop {
         let able = || worker.session.get().filter(|_| worker.lease.holds() && room(worker, role) > 0);
@@ -87,35 +100,44 @@ impl Taker<'_> {
     /// Takes what is due, or else returns how long it is until something will be.
     async fn turn(&mut self, session: SessionId) -> Result<Option<Duration>, Error> {
         let (worker, role) = (self.worker, self.role);
-        let (due, next_due) = self.peek().await?;
+        let (due, next_due) = match self.backlog.take().filter(|_| self.peeked.elapsed() < SECOND_PEEK) {
+            Some(due) => (due, Duration::ZERO),
+            None => self.peek().await?,
+        };
         if due.is_empty() || worker.draining.get().is_some() {
             return Ok(Some(next_due));
         }
         let (token, sources) =
             (Token::random(), due.iter().map(|&lane| self.lanes[lane].source.clone()).collect::<Vec<_>>());
-        let take = worker.store.take(session, token, &sources, || room(worker, role));
-        let Some(taken) =
-            worker.hands.taking(token, sources.iter().any(|source| source.lane.is(Lane::SUSPECT)), take).await?
-        else {
+        let (mut asked, suspect) = (0, sources.iter().any(|source| source.lane.is(Lane::SUSPECT)));
+        let take = worker.store.take(session, token, &sources, || {
+            asked = room(worker, role);
+            asked
+        });
+        let Some(taken) = worker.hands.taking(token, suspect, take).await? else {
             worker.fenced_out(session);
             return Ok(Some(SHORTEST_POLL));
         };
-        for lane in due {
+        for &lane in &due {
             let lane = &mut self.lanes[lane];
             lane.took(taken.iter().any(|it| it.queue == lane.source.queue && it.standing.lane == lane.source.lane));
         }
         // The lanes take turns at being first.
         let served = self.lanes.iter().position(|lane| lane.source.lane == sources[0].lane).unwrap_or_default();
         self.lanes.rotate_left(served + 1);
+        let (count, full) = (self.lanes.len(), taken.len() == asked && !suspect);
+        self.backlog = full.then(|| due.iter().map(|lane| (lane + count - served - 1) % count).collect());
         if !taken.is_empty() {
             self.last_took = Instant::now();
         }
         worker.taken.update(|count| count + taken.len() as u64);
+        // Under any lane's share. A peek now would find nothing, and compete with the work that was just taken.
+        let emptied = (1..asked / sources.len()).contains(&taken.len());
         self.dispatch(taken.into_iter().map(|taken| worker.hands.grasp(session, taken)).collect()).await;
         if worker.options.max_tasks.is_some_and(|most| worker.taken.get() >= most) {
             worker.drain(Reason::MaxTasks);
         }
-        Ok(None)
+        Ok(emptied.then(|| next_due.min(SECOND_PEEK)))
     }
 
     /// The lanes to take from now, and how long it is until another will be.
@@ -124,6 +146,7 @@ impl Taker<'_> {
             self.looked_back = Instant::now();
             self.lanes.iter_mut().for_each(|lane| lane.source.floor = Timestamp::default());
         }
+        self.peeked = Instant::now();
         let (now, firsts) = self.worker.store.peek(self.lanes.iter().map(|lane| &lane.source).collect()).await?;
         let (mut due, mut next_due) = (Vec::new(), Duration::MAX);
         for (index, (lane, first)) in self.lanes.iter_mut().zip(firsts).enumerate() {
@@ -176,11 +199,18 @@ impl Taker<'_> {
         pass::run(worker, passes).await;
     }
 
+    /// Whether work is likely to come from where no sibling can tell of it: from a client, or from another host.
+    fn polls_eagerly(&self) -> bool {
+        let eager = |it: &Settings| it.polls && (self.role == Role::Journal || !it.roles.contains(&Role::Journal));
+        self.worker.supervisor.borrow().as_ref().is_none_or(eager)
+    }
+
     async fn idle(&self, next_due: Duration, bell: &mut Option<Box<dyn Bell>>) {
         let worker = self.worker;
         worker.tell(Up::Idle);
         let poll = match bell {
             Some(_) => worker.interval(LONGEST_POLL, |settings| settings.polls),
+            None if !self.polls_eagerly() => LONGEST_POLL_UNAIDED,
             None => (self.last_took.elapsed() / 8).clamp(SHORTEST_POLL, LONGEST_POLL_UNAIDED),
         };
         let had_suspect = worker.hands.has_suspect();

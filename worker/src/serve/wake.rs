@@ -13,7 +13,7 @@ use tokio::sync::Notify;
 use super::worker::Worker;
 
 /// Where a sibling has been woken already, other hosts are told at most this often, and in case it is busy.
-const DEBOUNCE: Duration = Duration::from_millis(25);
+const DEBOUNCE: Duration = Duration::from_millis(100);
 
 #[derive(Default)]
 pub(super) struct Wakes {

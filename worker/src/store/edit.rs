@@ -10,7 +10,7 @@ use super::{
     Result, Tx,
     dialect::IfLocked,
     head::{Head, Parent},
-    message::{Body, Lane, MessageId, NewMessage, Standing, Token},
+    message::{Body, Lane, MessageId, NewMessage, Queue, Standing, Token},
     schema::{EVENT_BY_ONCE, EVENTS, MESSAGE_BY_KEY, QUEUE, RUN_BY_KEY, RUNS_BY_PARENT},
     sql::{
         Batch, Columns,
@@ -18,8 +18,9 @@ use super::{
         Sql, Value, row,
     },
     start::{NewRun, create_runs},
+    tally::Tally,
 };
-use crate::journal::{Event, Failure, Once, ParentClose, RunKey, Seq, Step, Timestamp, kind};
+use crate::journal::{Event, Failure, Once, ParentClose, RunKey, Seq, Status, Step, Timestamp, kind};
 
 const EVENT_COLUMNS: Columns =
     &[("run_key", Key), ("seq", Int), ("type", Name), ("once", Tag), ("recorded_at", Int), ("body", Text)];
@@ -27,9 +28,10 @@ const EVENT_COLUMNS: Columns =
 pub(super) struct Edit {
     pub now: Timestamp,
     pub heads: BTreeMap<RunKey, Head>,
-    changed: BTreeSet<RunKey>,
+    /// The runs whose rows are to be written, with the status that each had.
+    changed: BTreeMap<RunKey, Status>,
     /// The messages that were looked at and are not yet deleted, with their tokens.
-    pub messages: BTreeMap<MessageId, Token>,
+    pub messages: BTreeMap<MessageId, (Token, Queue)>,
     journalled: HashSet<(RunKey, Once)>,
     events: Vec<Vec<Value>>,
     enqueued: BTreeMap<MessageId, NewMessage>,
@@ -38,6 +40,7 @@ pub(super) struct Edit {
     children: Vec<NewRun>,
     /// Where a parent has stopped waiting for whatever children it has there.
     orphaning: Places,
+    pub tally: Tally,
     pub other_writes: Vec<Sql>,
 }
 
@@ -53,7 +56,8 @@ impl Edit {
         Self {
             now,
             heads: heads.into_iter().map(|head| (head.key, head)).collect(),
-            changed: BTreeSet::new(),
+            changed: BTreeMap::new(),
+            tally: Tally::default(),
             messages: BTreeMap::new(),
             journalled: HashSet::new(),
             events: Vec::new(),
@@ -69,7 +73,7 @@ impl Edit {
     /// Locks those of the runs that nobody else has locked.
     pub async fn lock(tx: &mut Tx<'_>, runs: &BTreeSet<RunKey>) -> Result<Self> {
         let keys = Batch::new(&[("run_key", Key)], runs.iter().map(|&run| row![run]));
-        let select = tx.dialect.select(&Head::select("t"), keys, &RUN_BY_KEY, 1).text(tx.dialect.lock(IfLocked::Skip));
+        let select = tx.dialect.select(&Head::select("t"), keys, &RUN_BY_KEY).text(tx.dialect.lock(IfLocked::Skip));
         Ok(Self::new(tx.now, tx.map(select, Head::read).await?))
     }
 
@@ -87,17 +91,16 @@ impl Edit {
                 _ => places.runs.extend(event.ending().map(|_| run)),
             }
         }
-        let (dialect, message) = (tx.dialect, "t.run_key, t.step, t.id, t.token, t.lane");
+        let (dialect, message) = (tx.dialect, "t.run_key, t.step, t.id, t.token, t.queue_name");
         let [steps, runs] = places.batches(&[("run_key", Key), ("step", Int)]);
         let tags = Batch::new(&[("run_key", Key), ("once", Name)], tags);
         let looks = [
-            (message, steps, &MESSAGE_BY_KEY, 2),
-            (message, runs, &MESSAGE_BY_KEY, 1),
-            ("t.run_key, t.seq, t.seq - t.seq, t.seq, t.once", tags, &EVENT_BY_ONCE, 2),
+            (message, steps, &MESSAGE_BY_KEY),
+            (message, runs, &MESSAGE_BY_KEY),
+            ("t.run_key, t.seq, t.seq - t.seq, t.seq, t.once", tags, &EVENT_BY_ONCE),
         ];
         let looks = looks.into_iter().filter(|(_, batch, ..)| !batch.rows.is_empty());
-        let looks: Vec<_> =
-            looks.map(|(columns, batch, index, keys)| dialect.select(columns, batch, index, keys)).collect();
+        let looks: Vec<_> = looks.map(|(columns, batch, index)| dialect.select(columns, batch, index)).collect();
         let statements: Vec<_> = match tx.is_lent() {
             true => looks.into_iter().map(|look| look.text(dialect.latest())).collect(),
             false => Sql::join(looks, dialect.union()).into_iter().collect(),
@@ -107,7 +110,7 @@ impl Edit {
                 // No message has the id 0, which marks the rows that are events.
                 match (MessageId::read(&mut row)?, Token(row.get()?)) {
                     (MessageId { run, id: 0, .. }, _) => drop(self.journalled.insert((run, Once(row.get()?)))),
-                    (message, token) => drop(self.messages.insert(message, token)),
+                    (message, token) => drop(self.messages.insert(message, (token, Queue::read(&mut row)?))),
                 }
             }
         }
@@ -121,8 +124,8 @@ impl Edit {
 
     /// A locked run's head, to be changed.
     pub fn head(&mut self, run: RunKey) -> &mut Head {
-        self.changed.insert(run);
         let head = self.heads.get_mut(&run).expect("only locked runs are edited");
+        self.changed.entry(run).or_insert(head.status);
         head.updated = self.now;
         head
     }
@@ -244,7 +247,9 @@ impl Edit {
     }
 
     pub fn ack(&mut self, message: MessageId) {
-        self.messages.remove(&message);
+        if let Some((_, Queue::Timer)) = self.messages.remove(&message) {
+            self.tally.timers -= 1;
+        }
         self.returned.remove(&message);
         if self.enqueued.remove(&message).is_none() {
             self.deleted.insert(message);
@@ -260,20 +265,34 @@ impl Edit {
 
     /// Adds the first event of a run whose row has just been inserted.
     pub fn record_start(&mut self, run: RunKey, (name, body): (String, String)) {
+        self.tally.count(Status::Running, 1);
         self.events.push(row![run, Seq::FIRST, name, None::<String>, self.now, body]);
     }
 
     pub async fn write(mut self, tx: &mut Tx<'_>) -> Result<()> {
         self.start_children(tx).await?;
         self.close_children(tx).await?;
-        self.enqueued.values().for_each(|message| tx.wake(message.body.queue().role()));
+        for message in self.enqueued.values() {
+            tx.wake(message.body.queue().role());
+            self.tally.timers += i64::from(message.body.queue() == Queue::Timer);
+        }
+        // The status is indexed, and so is written only where it has changed.
+        let (mut moved, mut same) = (Vec::new(), Vec::new());
+        for (run, &before) in &self.changed {
+            let head = &self.heads[run];
+            self.tally.count(before, -1);
+            self.tally.count(head.status, 1);
+            if head.status == before { same.push(head) } else { moved.push(head) }
+        }
         let dialect = tx.dialect;
         let writes = [
-            dialect.updates(&RUN_BY_KEY, Head::updates(self.changed.iter().map(|run| &self.heads[run]))),
+            dialect.updates(&RUN_BY_KEY, Head::updates(same, false)),
+            dialect.updates(&RUN_BY_KEY, Head::updates(moved, true)),
             dialect.inserts(&EVENTS, Batch::new(EVENT_COLUMNS, self.events)),
             dialect.deletes(&MESSAGE_BY_KEY, Batch::new(MessageId::COLUMNS, self.deleted.iter().map(|id| id.row([])))),
             dialect.updates(&MESSAGE_BY_KEY, Standing::returning(self.returned)),
             dialect.inserts(&QUEUE, NewMessage::batch(self.enqueued.into_values())),
+            self.tally.writes(tx),
             self.other_writes,
         ];
         tx.execute_all(writes.into_iter().flatten().collect()).await
@@ -294,9 +313,9 @@ impl Edit {
 
     async fn close_children(&mut self, tx: &mut Tx<'_>) -> Result<()> {
         let batches = std::mem::take(&mut self.orphaning).batches(&[("parent_key", Key), ("parent_step", Int)]);
-        for (batch, keys) in batches.into_iter().zip([2, 1]).filter(|(batch, _)| !batch.rows.is_empty()) {
-            let children = tx.dialect.select(&Head::select("t"), batch, &RUNS_BY_PARENT, keys);
-            for child in tx.map(children.text("WHERE t.status IN ('running', 'stalled')"), Head::read).await? {
+        for batch in batches.into_iter().filter(|batch| !batch.rows.is_empty()) {
+            let children = tx.dialect.select(&Head::select("t"), batch, &RUNS_BY_PARENT);
+            for child in tx.map(children.text(Head::IS_LIVE), Head::read).await? {
                 let event = match child.parent.map(|parent| parent.on_close) {
                     Some(ParentClose::Cancel) => Event::CancelRequested { error: Failure::cancelled() },
                     Some(ParentClose::Terminate) => {

@@ -57,7 +57,6 @@ impl Head {
     /// The key, then what changes, then what does not.
     const COLUMNS: Columns = &[
         ("run_key", Key),
-        ("status", Name),
         ("last_seq", Int),
         ("consumed_seq", Int),
         ("began_seq", Int),
@@ -68,6 +67,7 @@ impl Head {
         ("stalled_steps", Text),
         ("error", Text),
         ("updated_at", Int),
+        ("status", Name),
         ("id", Name),
         ("workflow", Name),
         ("format", Int),
@@ -78,6 +78,8 @@ impl Head {
         ("created_at", Int),
     ];
     const CHANGING: usize = 12;
+    /// A condition to add, written so that no planner reads the index of statuses for it.
+    pub(super) const IS_LIVE: &str = "AND COALESCE(t.status, '') IN ('running', 'stalled')";
 
     pub(super) fn select(alias: &str) -> String {
         Self::COLUMNS.iter().map(|(name, _)| format!("{alias}.{name}")).collect::<Vec<_>>().join(", ")
@@ -92,22 +94,21 @@ impl Head {
         let Some(key) = row.optional()? else { return Ok(None) };
         Ok(Some(Self {
             key,
-            // A status from a later release belongs to a run whose format says to leave it alone.
-            status: row.get::<String>()?.parse().unwrap_or(Status::Stalled),
+
             last: row.get()?,
             consumed: row.get()?,
             began: row.get()?,
             bytes: row.get()?,
             resume: Some(row.get()?).filter(|&id| id != 0),
             has_children: row.get()?,
-            awaited: serde_json::from_str(&row.get::<String>()?).unwrap_or_default(),
-            stalled: row.get::<String>()?.split(',').filter_map(|step| step.parse().ok().map(Step)).collect(),
-            error: Some(row.get::<String>()?)
-                .filter(|text| !text.is_empty())
-                .and_then(|t| serde_json::from_str(&t).ok()),
+            awaited: serde_json::from_str(&row.text()?).unwrap_or_default(),
+            stalled: row.text()?.split(',').filter_map(|step| step.parse().ok().map(Step)).collect(),
+            error: Some(row.text()?).filter(|text| !text.is_empty()).and_then(|t| serde_json::from_str(&t).ok()),
             updated: row.get()?,
-            id: row.get::<String>()?.into(),
-            workflow: row.get::<String>()?.into(),
+            // A status from a later release belongs to a run whose format says to leave it alone.
+            status: row.text()?.parse().unwrap_or(Status::Stalled),
+            id: row.text()?.into(),
+            workflow: row.text()?.into(),
             format: row.get()?,
             trace: row.get()?,
             parent: match (row.optional()?, row.get()?, row.get::<String>()?) {
@@ -126,19 +127,21 @@ impl Head {
                 (head.parent.map(|parent| parent.key), head.parent.map_or(Step::RUN, |parent| parent.step));
             let policy = head.parent.map(|parent| to_json(&parent.on_close)).unwrap_or_default();
             let fixed = row![&*head.id, &*head.workflow, head.format, &*head.trace, key, step, policy, head.created];
-            [head.changing(), fixed].concat()
+            let mut row = head.changing(true);
+            row.extend(fixed);
+            row
         };
         Batch::new(Self::COLUMNS, heads.into_iter().map(row))
     }
 
-    pub(super) fn updates<'a>(heads: impl IntoIterator<Item = &'a Self>) -> Batch {
-        Batch::new(&Self::COLUMNS[..Self::CHANGING], heads.into_iter().map(Self::changing))
+    pub(super) fn updates<'a>(heads: impl IntoIterator<Item = &'a Self>, with_status: bool) -> Batch {
+        let columns = &Self::COLUMNS[..Self::CHANGING - usize::from(!with_status)];
+        Batch::new(columns, heads.into_iter().map(|head| head.changing(with_status)))
     }
 
-    fn changing(&self) -> Vec<Value> {
-        row![
+    fn changing(&self, with_status: bool) -> Vec<Value> {
+        let mut row = row![
             self.key,
-            self.status.as_str(),
             self.last,
             self.consumed,
             self.began,
@@ -149,7 +152,9 @@ impl Head {
             self.stalled.iter().map(Step::to_string).collect::<Vec<_>>().join(","),
             self.error.as_ref().map(to_json).unwrap_or_default(),
             self.updated,
-        ]
+        ];
+        row.extend(with_status.then(|| self.status.as_str().into()));
+        row
     }
 
     /// How many events a replay has to read.

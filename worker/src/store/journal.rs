@@ -18,7 +18,7 @@ use crate::{
 };
 
 const COLUMNS: &str = "t.run_key, t.seq, t.recorded_at, t.type, t.body";
-/// Up to this many events of a run are fetched one by one, in the same statement as other runs'.
+/// Up to this many events of a run are fetched in the same statement as other runs'.
 const FEW: i64 = 64;
 const PAGE: i64 = 10_000;
 
@@ -89,8 +89,15 @@ pub(super) async fn tagged(tx: &mut Tx<'_>, run: RunKey, once: Once) -> Result<O
 pub(super) async fn journals(tx: &mut Tx<'_>, wanted: &[Wanted]) -> Result<Vec<std::result::Result<Journal, Failure>>> {
     let seqs = |wanted: &Wanted| (wanted.first.0..=wanted.last.0).map(Seq);
     let (short, long): (Vec<Wanted>, _) = wanted.iter().partition(|wanted| wanted.last.0 - wanted.first.0 < FEW);
-    let places: Vec<_> = short.iter().flat_map(|wanted| seqs(wanted).map(|seq| (wanted.run, seq))).collect();
-    let mut events = events_at(tx, places).await?;
+    let mut events = if short.len() == 1 || tx.dialect.joins_on_ranges() && !short.is_empty() {
+        let ranges = short.iter().map(|wanted| row![wanted.run, wanted.first, wanted.last]);
+        let ranges = Batch::new(&[("run_key", Key), ("low", Int), ("high", Int)], ranges);
+        let select = tx.dialect.select_between(COLUMNS, ranges, &EVENT_BY_SEQ);
+        tx.map(select, |row| Stored::read(row).map(Stored::decode)).await?.into_iter().collect()
+    } else {
+        let places: Vec<_> = short.iter().flat_map(|wanted| seqs(wanted).map(|seq| (wanted.run, seq))).collect();
+        events_at(tx, places).await?
+    };
     for Wanted { run, first, last, .. } in long {
         for page in (first.0..=last.0).step_by(PAGE as usize) {
             events.extend(
@@ -137,7 +144,7 @@ pub(super) async fn events_at(
     for batch in
         Batch::new(&[("run_key", Key), ("seq", Int)], places.into_iter().map(|(run, seq)| row![run, seq])).split()
     {
-        let select = tx.dialect.select(COLUMNS, batch, &EVENT_BY_SEQ, 2).text(latest);
+        let select = tx.dialect.select(COLUMNS, batch, &EVENT_BY_SEQ).text(latest);
         events.extend(tx.map(select, Stored::read).await?.into_iter().map(Stored::decode));
     }
     Ok(events)

@@ -1,13 +1,18 @@
 //! One connection, whatever its driver, and the rows that it returns. Every call has a deadline.
 
 use std::{
+    borrow::Cow,
     sync::Arc,
     time::{Duration, Instant},
 };
 
-use futures_util::future::BoxFuture;
+use futures_util::{FutureExt, future::BoxFuture};
 
-use super::{Result, dialect::Dialect, sql::Sql};
+use super::{
+    Result,
+    dialect::{Dialect, Held},
+    sql::Sql,
+};
 use crate::{
     error::Error,
     journal::{RunKey, Seq, Step, Timestamp},
@@ -20,6 +25,14 @@ pub trait Driver: Send {
 
     /// Runs statements that have no arguments, in one round trip.
     fn script(&mut self, text: String) -> BoxFuture<'_, sqlx::Result<Output>>;
+    /// The same, and frees `gate` the moment that they have run.
+    fn last(&mut self, text: String, gate: Held) -> BoxFuture<'_, sqlx::Result<Output>> {
+        Box::pin(self.script(text).inspect(|_| drop(gate)))
+    }
+    /// The same, for statements that do not wait for the disk, and seldom for a lock.
+    fn brief(&mut self, text: String) -> BoxFuture<'_, sqlx::Result<Output>> {
+        self.script(text)
+    }
 }
 
 #[derive(Default)]
@@ -49,10 +62,21 @@ impl Row {
         self.optional()?.ok_or_else(|| Error::Internal(format!("column {index} of a row is null or malformed")))
     }
 
+    /// Text, without a copy of it.
+    pub(super) fn text(&mut self) -> Result<Cow<'_, str>> {
+        self.next += 1;
+        let bytes = self.columns.bytes(self.next - 1).map_err(unreadable)?.unwrap_or_default();
+        Ok(str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed))
+    }
+
     pub(super) fn optional<T: FromColumn>(&mut self) -> Result<Option<T>> {
         self.next += 1;
-        T::read(&*self.columns, self.next - 1).map_err(|error| Error::Internal(format!("cannot read a row: {error}")))
+        T::read(&*self.columns, self.next - 1).map_err(unreadable)
     }
+}
+
+fn unreadable(error: sqlx::Error) -> Error {
+    Error::Internal(format!("cannot read a row: {error}"))
 }
 
 pub(super) trait FromColumn: Sized {
@@ -141,6 +165,19 @@ impl<'a> Link<'a> {
         let text = text.into();
         let _timed = Timed::new(&text);
         Ok(self.call(|driver| driver.script(text)).await?.rows)
+    }
+
+    /// See [`Driver::last`].
+    pub(super) async fn last(&mut self, text: &str, gate: Held) -> Result<()> {
+        let (text, _timed) = (text.to_owned(), Timed::new(text));
+        self.call(|driver| driver.last(text, gate)).await.map(drop)
+    }
+
+    /// See [`Driver::brief`].
+    pub(super) async fn brief(&mut self, text: impl Into<String>) -> Result<Vec<Row>> {
+        let text = text.into();
+        let _timed = Timed::new(&text);
+        Ok(self.call(|driver| driver.brief(text)).await?.rows)
     }
 
     /// The one row of a query that has no arguments.

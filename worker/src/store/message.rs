@@ -1,6 +1,6 @@
 //! The rows of `durable_queue`.
 
-use std::fmt;
+use std::{cell::RefCell, fmt};
 
 use durable_protocol::Role;
 use serde::{Deserialize, Serialize};
@@ -35,10 +35,15 @@ impl Token {
     }
 }
 
-/// Positive, since 0 means none. From the system: processes that start together must not draw the same ones.
+/// Positive, since 0 means none. Seeded by the system: processes that start together must not draw the same ones.
 pub(super) fn random_id() -> i64 {
+    thread_local!(static RANDOM: RefCell<fastrand::Rng> = RefCell::new(fastrand::Rng::with_seed(from_the_system())));
+    RANDOM.with_borrow_mut(|random| random.i64(1..))
+}
+
+fn from_the_system() -> u64 {
     let (high, low) = uuid::Uuid::new_v4().as_u64_pair();
-    (((high ^ low) >> 1) as i64).max(1)
+    high ^ low
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -56,7 +61,7 @@ impl MessageId {
     }
 
     pub(super) fn row(self, rest: impl IntoIterator<Item = Value>) -> Vec<Value> {
-        row![self.run, self.step, self.id].into_iter().chain(rest).collect()
+        [self.run.into(), self.step.into(), self.id.into()].into_iter().chain(rest).collect()
     }
 }
 
@@ -87,7 +92,7 @@ impl Queue {
 
     /// Only the known queues are ever taken from.
     pub(super) fn read(row: &mut Row) -> Result<Self> {
-        let name: String = row.get()?;
+        let name = row.text()?;
         Ok(Self::ALL.into_iter().find(|queue| queue.as_str() == name).unwrap_or(Self::Timer))
     }
 

@@ -21,6 +21,7 @@ mod settle;
 mod sql;
 mod start;
 mod take;
+mod tally;
 
 pub(crate) use control::append_to;
 pub(crate) use dialect::Bell;

@@ -58,6 +58,8 @@ pub(crate) struct Tx<'a> {
     pub(super) now: Timestamp,
     /// The roles that this transaction has made work for.
     pub(super) woken: Vec<Role>,
+    /// It has added to the tallies.
+    pub(super) tallied: bool,
     _gate: Held,
 }
 
@@ -66,6 +68,7 @@ pub(crate) struct OwnTx<'s> {
     tx: Tx<'static>,
     store: &'s Store,
     open: bool,
+    access: Access,
     _permit: SemaphorePermit<'s>,
 }
 
@@ -111,7 +114,7 @@ impl Store {
         let fence = session.map(|id| format!("FROM durable_workers WHERE id = {} {share}", id.0)).unwrap_or_default();
         let begin = format!("{}; SELECT {now} {fence}", self.backend.begin(access, tx.pooled));
         tx.open = true;
-        match tx.script(begin).await.inspect_err(|_| self.close_idle())?.pop() {
+        match tx.brief(begin).await.inspect_err(|_| self.close_idle())?.pop() {
             Some(mut row) => tx.now = row.get()?,
             None => return tx.commit().await.map(|_| None),
         }
@@ -131,7 +134,7 @@ impl Store {
         };
         link.deadline = Link::DEADLINE;
         let gate = if access == Access::Read { None } else { self.gate().await? };
-        Ok(OwnTx { tx: Tx::on(link, gate), store: self, open: false, _permit: permit })
+        Ok(OwnTx { tx: Tx::on(link, gate), store: self, open: false, access, _permit: permit })
     }
 
     pub(super) async fn connect(&self, purpose: Purpose) -> Result<Link<'static>> {
@@ -169,7 +172,7 @@ impl Store {
 
 impl<'a> Tx<'a> {
     fn on(link: Link<'a>, gate: Held) -> Self {
-        Self { link, now: Timestamp::default(), woken: Vec::new(), _gate: gate }
+        Self { link, now: Timestamp::default(), woken: Vec::new(), tallied: false, _gate: gate }
     }
 
     /// Joins the application's transaction, which it is for the application to commit.
@@ -192,11 +195,17 @@ impl<'a> Tx<'a> {
 impl OwnTx<'_> {
     /// Commits, or ends the reading, and returns the roles that now have work.
     pub async fn commit(self) -> Result<Vec<Role>> {
-        let Tx { mut link, woken, _gate, .. } = self.tx;
-        if self.open {
-            link.script(self.store.backend.commit()).await?;
+        let Self { tx: Tx { mut link, woken, tallied, _gate: gate, .. }, store, open, access, _permit: permit } = self;
+        match access {
+            _ if !open => drop(gate),
+            Access::Synced => link.last(store.backend.commit(), gate).await?,
+            _ => link.brief(store.backend.commit()).await.map(|_| drop(gate))?,
         }
-        self.store.idle().push((link, Instant::now()));
+        store.idle().push((link, Instant::now()));
+        drop(permit);
+        if tallied {
+            Box::pin(store.fold_tallies_sometimes()).await;
+        }
         Ok(woken)
     }
 

@@ -11,6 +11,7 @@ use super::{
     schema::{EVENT_BY_ONCE, MESSAGE_BY_KEY, MESSAGES_BY_LANE, RUN_BY_KEY, RUNS_BY_PARENT, RUNS_BY_STATUS},
     sql::Sql,
     start::heads_by_id,
+    tally,
 };
 use crate::journal::{Failure, Json, Once, RunKey, Status, Timestamp};
 
@@ -42,6 +43,7 @@ pub(crate) struct Pending {
 
 pub(crate) struct Census {
     pub now: Timestamp,
+    pub runs: BTreeMap<Status, i64>,
     pub lanes: Vec<QueueCount>,
     /// Only those whose locks are held.
     pub workers: Vec<WorkerRow>,
@@ -130,22 +132,13 @@ impl Store {
         };
         let messages = tx.map(Sql::new(messages).bind(run).bind(limit), read).await?;
         let children = format!(
-            "SELECT {} FROM {} WHERE parent_key = ? AND status IN ('running', 'stalled') ORDER BY parent_step LIMIT ?",
+            "SELECT {} FROM {} WHERE parent_key = ? {} ORDER BY parent_step LIMIT ?",
             Head::select("t"),
             tx.dialect.through(&RUNS_BY_PARENT, "t"),
+            Head::IS_LIVE,
         );
         let children = tx.map(Sql::new(children).bind(run).bind(limit), Head::read).await?;
         tx.done((messages, children)).await
-    }
-
-    pub async fn count_runs(&self) -> Result<BTreeMap<Status, i64>> {
-        let mut tx = self.read().await?;
-        let select =
-            format!("SELECT status, COUNT(*) FROM {} GROUP BY status", tx.dialect.through(&RUNS_BY_STATUS, "t"));
-        let counts = tx.map(Sql::new(select), |row| Ok((row.get::<String>()?, row.get::<i64>()?))).await?;
-        let count =
-            |status: Status| counts.iter().find(|(name, _)| name == status.as_str()).map_or(0, |(_, count)| *count);
-        tx.done(Status::ALL.into_iter().map(|status| (status, count(status))).collect()).await
     }
 
     pub async fn workers(&self) -> Result<Vec<WorkerRow>> {
@@ -175,11 +168,21 @@ impl Store {
         let mut tx = self.read().await?;
         let clock = Sql::new(format!("SELECT {}", tx.dialect.now()));
         let now: Timestamp = tx.map(clock, |row| row.get()).await?.pop().unwrap_or_default();
-        let select = format!(
-            "SELECT queue_name, lane, session_id, COUNT(*), COUNT(CASE WHEN due_at <= ? THEN 1 END), MIN(due_at) \
-             FROM {} GROUP BY session_id, queue_name, lane",
-            tx.dialect.through(&MESSAGES_BY_LANE, "t"),
-        );
+        let from = tx.dialect.through(&MESSAGES_BY_LANE, "t");
+        let count = |range: &str| {
+            let columns =
+                "queue_name, lane, session_id, COUNT(*), COUNT(CASE WHEN due_at <= ? THEN 1 END), MIN(due_at)";
+            Sql::new(format!("SELECT {columns} FROM {from} WHERE {range}")).bind(now)
+        };
+        let ranges = [
+            count("session_id > 0"),
+            count("session_id = 0 AND queue_name = 'resume'"),
+            count("session_id = 0 AND queue_name = 'activity'"),
+            // The timers that are not due may be millions. The tally has their number.
+            count("session_id = 0 AND queue_name = 'timer' AND lane = '' AND due_at <= ?").bind(now),
+        ];
+        let ranges = ranges.map(|range| range.text("GROUP BY session_id, queue_name, lane"));
+        let select = Sql::join(ranges, tx.dialect.union()).unwrap_or_default();
         let read = |row: &mut super::link::Row| {
             let (queue, lane, held) = (Queue::read(row)?, row.get()?, row.get::<bool>()?);
             let (count, due, first): (i64, i64, Timestamp) = (row.get()?, row.get()?, row.get()?);
@@ -195,8 +198,11 @@ impl Store {
                 },
             })
         };
-        let lanes = tx.map(Sql::new(select).bind(now), read).await?;
-        tx.done(Census { now, lanes, workers }).await
+        let (mut lanes, tally) = (tx.map(select, read).await?, tally::sum(&mut tx).await?);
+        let counted: i64 = lanes.iter().filter(|it| it.queue == Queue::Timer).map(|it| it.due + it.held).sum();
+        let delayed = (tally.timers - counted).max(0);
+        lanes.push(QueueCount { queue: Queue::Timer, lane: String::new(), due: 0, delayed, held: 0, oldest_due: None });
+        tx.done(Census { now, runs: tally.runs(), lanes, workers }).await
     }
 
     /// Fails unless the database takes a write.

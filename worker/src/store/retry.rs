@@ -216,7 +216,7 @@ fn next_step(entries: &[Entry]) -> Step {
 pub(super) async fn heads(tx: &mut Tx<'_>, keys: impl IntoIterator<Item = RunKey>) -> Result<BTreeMap<RunKey, Head>> {
     let mut heads = BTreeMap::new();
     for batch in Batch::new(&[("run_key", Key)], keys.into_iter().map(|key| row![key])).split() {
-        let select = tx.dialect.select(&Head::select("t"), batch, &RUN_BY_KEY, 1);
+        let select = tx.dialect.select(&Head::select("t"), batch, &RUN_BY_KEY);
         heads.extend(tx.map(select, Head::read).await?.into_iter().map(|head| (head.key, head)));
     }
     Ok(heads)

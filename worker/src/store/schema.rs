@@ -18,7 +18,7 @@ const VERSION: i64 = MIGRATIONS.len() as i64;
 type Statements = fn(&dyn Dialect) -> Vec<String>;
 
 fn first_tables(dialect: &dyn Dialect) -> Vec<String> {
-    [RUNS, EVENTS, QUEUE, WORKERS, TYPES, ANSWERS].iter().map(|table| dialect.create(table)).collect()
+    [RUNS, EVENTS, QUEUE, WORKERS, TYPES, ANSWERS, TALLIES].iter().map(|table| dialect.create(table)).collect()
 }
 
 pub struct Table {
@@ -30,6 +30,7 @@ pub struct Table {
     pub churns: bool,
 }
 
+#[derive(Clone, Copy)]
 pub struct Index {
     pub table: &'static str,
     pub name: &'static str,
@@ -166,6 +167,24 @@ pub(super) const ANSWERS: Table = Table {
     churns: true,
 };
 
+pub(super) const TALLY_BY_ID: Index = Index::new("durable_tallies", "durable_tallies_key", Role::Primary, &["id"]);
+/// Changes to the counts of runs and timers.
+pub(super) const TALLIES: Table = Table {
+    name: "durable_tallies",
+    columns: &[
+        ("id", Int, REQUIRED),
+        ("runs_running", Int, REQUIRED),
+        ("runs_stalled", Int, REQUIRED),
+        ("runs_completed", Int, REQUIRED),
+        ("runs_failed", Int, REQUIRED),
+        ("runs_cancelled", Int, REQUIRED),
+        ("runs_terminated", Int, REQUIRED),
+        ("timers", Int, REQUIRED),
+    ],
+    indexes: &[TALLY_BY_ID],
+    churns: true,
+};
+
 const SCHEMA: Table = Table {
     name: "durable_schema",
     columns: &[("version", Int, REQUIRED), ("oldest_usable_by", Int, REQUIRED)],
@@ -230,6 +249,12 @@ impl Index {
 
     const fn sparse(self, column: &'static str) -> Self {
         Self { sparse: Some(column), ..self }
+    }
+
+    /// The same, with a condition that a lookup's first column is not null.
+    #[cfg(feature = "postgres")]
+    pub fn guarded(self) -> Self {
+        if self.role == Role::Lookup { self.sparse(self.columns[0]) } else { self }
     }
 
     /// The statement that creates it, where indexes are created on their own.

@@ -135,7 +135,7 @@ impl Store {
         let Some(mut tx) = self.fenced(Access::Unsynced, id).await? else { return Ok(()) };
         // One of them may be in a commit whose reply was lost, and which the server is still working on.
         let keys = Batch::new(MessageId::COLUMNS, claims.iter().map(|claim| claim.message.row([])));
-        let locked = tx.dialect.select(&held_columns(), keys, &MESSAGE_BY_KEY, 3).text(tx.dialect.lock(IfLocked::Skip));
+        let locked = tx.dialect.select(&held_columns(), keys, &MESSAGE_BY_KEY).text(tx.dialect.lock(IfLocked::Skip));
         let mut held = tx.map(locked, read_held).await?;
         held.retain(|(claim, ..)| claims.contains(claim));
         return_held(&mut tx, held, |_, _| {}).await?;

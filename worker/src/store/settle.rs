@@ -104,7 +104,7 @@ impl Store {
 fn apply(edit: &mut Edit, settlement: &Settlement, answers: &mut Vec<Vec<Value>>) -> Settled {
     let (Claim { message, token }, verdict) = (settlement.claim, settlement.verdict.clone());
     let run = message.run;
-    if edit.messages.get(&message) != Some(&token) {
+    if edit.messages.get(&message).is_none_or(|(stamped, _)| *stamped != token) {
         return Settled::Stale;
     }
     // A message whose run does not exist can never get its lock.

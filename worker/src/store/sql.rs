@@ -15,8 +15,7 @@ pub enum Arg {
     /// A column of a batch, for a database that has arrays.
     #[cfg(feature = "postgres")]
     Column(Kind, Vec<Value>),
-    /// A batch, for a database where calls are cheap: the statement runs once for each row.
-    #[cfg(feature = "sqlite")]
+    /// The statement runs once for each row. Only SQLite, where a call is cheap, is given more than one.
     Rows(Vec<Vec<Value>>),
 }
 
@@ -86,6 +85,11 @@ impl Batch {
 
     pub fn names(&self) -> String {
         self.columns.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ")
+    }
+
+    /// A statement whose first arguments are those of a row.
+    pub fn for_each(self, text: String) -> Sql {
+        Sql { text, args: vec![Arg::Rows(self.rows)] }
     }
 
     /// Batches that each fit in a statement; none if there are no rows.

@@ -142,13 +142,13 @@ pub(super) async fn create_runs(tx: &mut Tx<'_>, edit: &mut Edit, runs: &[NewRun
 pub(super) async fn heads_by_id(tx: &mut Tx<'_>, ids: BTreeSet<&str>) -> Result<HashMap<String, Head>> {
     let latest = if tx.is_lent() { tx.dialect.latest() } else { "" };
     let ids = Batch::new(&[("id", Name)], ids.into_iter().map(|id| row![id]));
-    let select = tx.dialect.select(&Head::select("t"), ids, &RUN_BY_ID, 1).text(latest);
+    let select = tx.dialect.select(&Head::select("t"), ids, &RUN_BY_ID).text(latest);
     Ok(tx.map(select, Head::read).await?.into_iter().map(|head| (head.id.to_string(), head)).collect())
 }
 
 async fn registered(tx: &mut Tx<'_>, workflows: BTreeSet<&str>) -> Result<HashSet<String>> {
     let names = Batch::new(&[("name", Name)], workflows.into_iter().map(|name| row![name]));
-    let select = tx.dialect.select("t.name", names, &TYPE_BY_NAME, 1);
+    let select = tx.dialect.select("t.name", names, &TYPE_BY_NAME);
     Ok(tx.map(select, |row| row.get()).await?.into_iter().collect())
 }
 

@@ -10,11 +10,11 @@ use super::{
     schema::{EVENT_BY_ONCE, MESSAGE_BY_KEY, MESSAGES_BY_LANE, RUN_BY_KEY},
     sql::{
         Batch,
-        Kind::{Int, Key, Name},
+        Kind::{Int, Key},
         Sql, row,
     },
 };
-use crate::journal::{FORMAT, Json, Once, Timestamp};
+use crate::journal::{FORMAT, Json, Timestamp};
 
 /// A lane that a worker takes from.
 #[derive(Clone, Debug)]
@@ -137,37 +137,41 @@ async fn describe(tx: &mut Tx<'_>, claimed: Vec<MessageId>, token: Token, at: Ti
     let dialect = tx.dialect;
     let columns = format!(
         "t.run_key, t.step, t.id, t.queue_name, t.name, t.body, {standing}, t.checkpoint, \
-         (SELECT COUNT(*) FROM {events} WHERE e.run_key = b.run_key AND e.once = b.once), \
-         (SELECT COUNT(*) FROM {others} WHERE o.run_key = b.run_key AND o.step = b.step AND o.id <> t.id AND \
+         (SELECT COUNT(*) FROM {events} WHERE e.run_key = t.run_key AND e.once = {outcome}), \
+         (SELECT COUNT(*) FROM {others} WHERE o.run_key = t.run_key AND o.step = t.step AND o.id <> t.id AND \
           CASE WHEN o.queue_name = t.queue_name THEN o.token <> 0 AND (o.token <> t.token OR o.id < t.id) END), {head}",
         standing = Standing::SELECT,
+        outcome = dialect.outcome_tag(),
         events = dialect.through(&EVENT_BY_ONCE, "e"),
         others = dialect.through(&MESSAGE_BY_KEY, "o"),
         head = Head::select("r"),
     );
-    let keys = claimed.into_iter().map(|id| id.row(row![Once::outcome(id.step).0]));
-    let keys = Batch::new(&[("run_key", Key), ("step", Int), ("id", Int), ("once", Name)], keys);
-    let run = format!("LEFT JOIN {} ON r.run_key = b.run_key WHERE t.token = ?", dialect.through(&RUN_BY_KEY, "r"));
+    let keys = Batch::new(MessageId::COLUMNS, claimed.into_iter().map(|id| id.row([])));
+    let run =
+        format!("LEFT JOIN {} ON {}", dialect.through(&RUN_BY_KEY, "r"), dialect.looks_up("r.run_key", "t.run_key"));
     let mut taken = tx
-        .map(dialect.select(&columns, keys, &MESSAGE_BY_KEY, 3).text(run).bind(token.0), |row| {
-            let (message, queue, name, body) =
-                (MessageId::read(row)?, Queue::read(row)?, row.get()?, row.get::<String>()?);
-            Ok(Taken {
-                claim: Claim { message, token },
-                queue,
-                name,
-                body: match serde_json::from_str::<Body>(&body) {
-                    Ok(body) if body.queue() != queue => Err(format!("it belongs in the {} queue", body.queue())),
-                    parsed => parsed.map_err(|error| error.to_string()),
-                },
-                standing: Standing::read(row)?,
-                checkpoint: row.optional::<String>()?.and_then(|text| text.parse().ok()),
-                has_outcome: row.get()?,
-                has_rival: row.get()?,
-                run: Head::read_optional(row)?,
-                at,
-            })
-        })
+        .map(
+            dialect.select_joined(&columns, keys, &MESSAGE_BY_KEY, &run).text("AND t.token = ?").bind(token.0),
+            |row| {
+                let (message, queue, name, body) =
+                    (MessageId::read(row)?, Queue::read(row)?, row.get()?, row.get::<String>()?);
+                Ok(Taken {
+                    claim: Claim { message, token },
+                    queue,
+                    name,
+                    body: match serde_json::from_str::<Body>(&body) {
+                        Ok(body) if body.queue() != queue => Err(format!("it belongs in the {} queue", body.queue())),
+                        parsed => parsed.map_err(|error| error.to_string()),
+                    },
+                    standing: Standing::read(row)?,
+                    checkpoint: row.optional::<String>()?.and_then(|text| text.parse().ok()),
+                    has_outcome: row.get()?,
+                    has_rival: row.get()?,
+                    run: Head::read_optional(row)?,
+                    at,
+                })
+            },
+        )
         .await?;
     taken.sort_by_key(|taken| (taken.standing.due, taken.claim.message));
     Ok(taken)

@@ -88,9 +88,10 @@ fn config(url: &str) -> Result<Config> {
     let plan =
         Plan { journal: 2, activity: 4, grace, hang_timeout, max_memory: None, chaos: None, measure_queues: false };
     // The kills are meant, so the children need not warn of them.
+    let logs = std::env::var("DURABLE_LOG").unwrap_or_default();
     let environment = vec![
         ("DURABLE_DATABASE_URL".into(), url.into()),
-        ("DURABLE_LOG".into(), "durable_worker::serve::sweep=error".into()),
+        ("DURABLE_LOG".into(), format!("durable_worker::serve::sweep=error,{logs}").into()),
     ];
     let program =
         Program { path: std::env::current_exe()?, args: vec![probe::COMMAND.into()], environment, quiet: true };

@@ -16,6 +16,7 @@ mod sqlite_files;
 mod sqlite_joined;
 #[cfg(feature = "sqlite")]
 mod sqlite_link;
+mod statements;
 
 use std::{any::Any, time::Duration};
 
@@ -29,7 +30,7 @@ use super::{
     link::{Link, Meaning},
     message::SessionId,
     schema::{Index, Table},
-    sql::{Batch, Sql},
+    sql::{Batch, Columns, Sql},
 };
 use crate::error::Error;
 
@@ -38,20 +39,18 @@ pub trait Dialect: Sync {
     /// The time, in milliseconds since 1970.
     fn now(&self) -> &'static str;
 
-    /// The batch as a table.
-    fn rows(&self, batch: Batch) -> Sql;
-
-    /// The batch as what an insert inserts.
-    fn values(&self, batch: Batch) -> Sql {
-        select_all(self, batch)
-    }
-
+    /// A batch as a table, or else as the arguments of a statement that is written for one row.
+    fn rows(&self, batch: Batch) -> Rows;
     /// A table under an alias, to be read through `index` whatever the statistics say.
     fn through(&self, index: &Index, alias: &str) -> String;
 
     /// The join that keeps its left side as the outer loop.
     fn ordered_join(&self) -> &'static str;
 
+    /// The condition of a join that looks `inner` up for each `outer`.
+    fn looks_up(&self, inner: &str, outer: &str) -> String {
+        format!("{inner} = {outer}")
+    }
     /// Keeps the rows that a query reads from being deleted.
     fn share_lock(&self) -> &'static str;
 
@@ -66,11 +65,29 @@ pub trait Dialect: Sync {
     /// The words before and after an insert that make it pass over rows whose key exists.
     fn insert_new(&self) -> (&'static str, &'static str);
 
-    /// Sets the batch's other columns in the rows that its first ones name.
-    fn update(&self, index: &Index, batch: Batch) -> Sql;
-
-    fn delete(&self, index: &Index, batch: Batch) -> Sql;
-
+    /// Sets `columns` as `table` has them, in the rows that it names. Only for a dialect that gives [`Rows::Table`].
+    fn update(&self, index: &Index, table: Sql, columns: Columns) -> Sql {
+        let set: Vec<_> = columns.iter().map(|(column, _)| format!("{column} = b.{column}")).collect();
+        let update = Sql::new(format!("UPDATE {} SET {} FROM", self.through(index, "t"), set.join(", ")));
+        update.then(table).text(format!("WHERE {}", matching(self, index, index.columns.len())))
+    }
+    /// Deletes the rows that `table` names; likewise.
+    fn delete(&self, index: &Index, table: Sql) -> Sql {
+        let delete = Sql::new(format!("DELETE FROM {} USING", self.through(index, "t")));
+        delete.then(table).text(format!("WHERE {}", matching(self, index, index.columns.len())))
+    }
+    /// What comes before the table in a statement that deletes one row.
+    fn delete_from(&self) -> &'static str {
+        "DELETE FROM"
+    }
+    /// The tag of the outcome of `t.step`.
+    fn outcome_tag(&self) -> &'static str {
+        "'step:' || t.step"
+    }
+    /// Whether a join can read a range of an index.
+    fn joins_on_ranges(&self) -> bool {
+        true
+    }
     /// One statement that applies `set` to the messages that `from` finds, and returns their keys, if there is one.
     fn update_returning(&self, set: Sql, from: Sql) -> Option<Sql>;
 
@@ -88,47 +105,18 @@ pub trait Dialect: Sync {
     fn meaning(&self, error: &dyn DatabaseError) -> Meaning;
 }
 
-impl dyn Dialect {
-    /// `SELECT columns`, from the rows of `index`'s table that match the batch on its first `keys` columns.
-    pub(super) fn select(&self, columns: &str, batch: Batch, index: &Index, keys: usize) -> Sql {
-        let reach = format!("{} {} ON {}", self.ordered_join(), self.through(index, "t"), matching(index, keys));
-        Sql::new(format!("SELECT {columns} FROM")).then(self.rows(batch)).text(reach)
-    }
-
-    pub(super) fn inserts(&self, table: &Table, batch: Batch) -> Vec<Sql> {
-        batch.split().into_iter().map(|batch| self.insert(("INSERT", ""), table, batch)).collect()
-    }
-
-    pub(super) fn inserts_of_new(&self, table: &Table, batch: Batch) -> Vec<Sql> {
-        batch.split().into_iter().map(|batch| self.insert(self.insert_new(), table, batch)).collect()
-    }
-
-    pub(super) fn updates(&self, index: &Index, batch: Batch) -> Vec<Sql> {
-        batch.split().into_iter().map(|batch| self.update(index, batch)).collect()
-    }
-
-    pub(super) fn deletes(&self, index: &Index, batch: Batch) -> Vec<Sql> {
-        batch.split().into_iter().map(|batch| self.delete(index, batch)).collect()
-    }
-
-    fn insert(&self, (before, after): (&str, &str), table: &Table, batch: Batch) -> Sql {
-        Sql::new(format!("{before} INTO {} ({})", table.name, batch.names())).then(self.values(batch)).text(after)
-    }
+/// The two ways in which a statement gets a batch.
+pub enum Rows {
+    /// It joins this, which is called `b`.
+    Table(Sql),
+    /// It is written for one row, and runs for each.
+    Each(Batch),
 }
 
-fn select_all(dialect: &(impl Dialect + ?Sized), batch: Batch) -> Sql {
-    Sql::new(format!("SELECT {} FROM", batch.names())).then(dialect.rows(batch))
-}
-
-fn matching(index: &Index, keys: usize) -> String {
-    index.columns[..keys].iter().map(|column| format!("t.{column} = b.{column}")).collect::<Vec<_>>().join(" AND ")
-}
-
-/// Assigns each column of the batch that is not part of the key.
-#[cfg(any(feature = "postgres", feature = "mysql"))]
-fn assignments(index: &Index, batch: &Batch, prefix: &str) -> String {
-    let others = batch.columns[index.columns.len()..].iter();
-    others.map(|(column, _)| format!("{prefix}{column} = b.{column}")).collect::<Vec<_>>().join(", ")
+/// The condition on which `t` meets `b`.
+fn matching(dialect: &(impl Dialect + ?Sized), index: &Index, keys: usize) -> String {
+    let others: String = index.columns[1..keys].iter().map(|column| format!(" AND t.{column} = b.{column}")).collect();
+    dialect.looks_up(&format!("t.{}", index.columns[0]), &format!("b.{}", index.columns[0])) + &others
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -153,7 +141,7 @@ pub(super) enum Purpose {
 }
 
 /// A lock that this process holds outside the database, for as long as it keeps this.
-pub(super) type Held = Option<Box<dyn Any + Send + Sync>>;
+pub type Held = Option<Box<dyn Any + Send + Sync>>;
 
 /// A particular database, and how its connections, locks and wake-ups work.
 pub(super) trait Backend: Send + Sync {

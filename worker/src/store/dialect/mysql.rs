@@ -11,11 +11,11 @@ use sqlx::{
     query::Query,
 };
 
-use super::{Dialect, IfLocked, Joinable, assignments, matching, select_all};
+use super::{Dialect, IfLocked, Joinable, Rows, matching};
 use crate::store::{
     link::{Link, Meaning, driver},
     schema::{Index, Role, Table},
-    sql::{Arg, Batch, Kind, Sql, Value},
+    sql::{Arg, Batch, Columns, Kind, Sql, Value},
 };
 
 pub(super) enum MySql {
@@ -24,9 +24,9 @@ pub(super) enum MySql {
 }
 
 impl MySql {
-    fn joined(&self, index: &Index, batch: Batch) -> Sql {
-        let on = matching(index, index.columns.len());
-        self.rows(batch).text(format!("STRAIGHT_JOIN {} ON {on}", self.through(index, "t")))
+    fn joined(&self, index: &Index, table: Sql) -> Sql {
+        let on = matching(self, index, index.columns.len());
+        table.text(format!("STRAIGHT_JOIN {} ON {on}", self.through(index, "t")))
     }
 }
 
@@ -36,7 +36,11 @@ impl Dialect for MySql {
         "(TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(3)) DIV 1000)"
     }
 
-    fn rows(&self, batch: Batch) -> Sql {
+    /// A lone row needs no temporary table. A large row is always alone, and so is not escaped to twice its size.
+    fn rows(&self, batch: Batch) -> Rows {
+        if batch.rows.len() == 1 {
+            return Rows::Each(batch);
+        }
         let column = |(index, (name, kind)): (usize, &(&str, Kind))| {
             let (stored, value) = match kind {
                 Kind::Int => ("BIGINT", name.to_string()),
@@ -49,16 +53,8 @@ impl Dialect for MySql {
         };
         let (stored, values): (Vec<_>, Vec<_>) = batch.columns.iter().enumerate().map(column).unzip();
         let (stored, values) = (stored.join(", "), values.join(", "));
-        Sql::new(format!("(SELECT {values} FROM JSON_TABLE(?, '$[*]' COLUMNS ({stored})) j) b")).bind(batch.to_json())
-    }
-
-    /// A large row is alone in its batch, and so is not escaped to twice its size while its transaction waits.
-    fn values(&self, batch: Batch) -> Sql {
-        let [row] = &batch.rows[..] else { return select_all(self, batch) };
-        Sql {
-            text: format!("VALUES ({})", vec!["?"; row.len()].join(", ")),
-            args: row.iter().cloned().map(Arg::One).collect(),
-        }
+        let table = format!("(SELECT {values} FROM JSON_TABLE(?, '$[*]' COLUMNS ({stored})) j) b");
+        Rows::Table(Sql::new(table).bind(batch.to_json()))
     }
 
     fn through(&self, index: &Index, alias: &str) -> String {
@@ -90,13 +86,25 @@ impl Dialect for MySql {
         ("INSERT IGNORE", "")
     }
 
-    fn update(&self, index: &Index, batch: Batch) -> Sql {
-        let set = format!("SET {}", assignments(index, &batch, "t."));
-        Sql::new("UPDATE").then(self.joined(index, batch)).text(set)
+    fn update(&self, index: &Index, table: Sql, columns: Columns) -> Sql {
+        let set: Vec<_> = columns.iter().map(|(column, _)| format!("t.{column} = b.{column}")).collect();
+        Sql::new("UPDATE").then(self.joined(index, table)).text("SET").text(set.join(", "))
     }
 
-    fn delete(&self, index: &Index, batch: Batch) -> Sql {
-        Sql::new("DELETE t FROM").then(self.joined(index, batch))
+    fn delete(&self, index: &Index, table: Sql) -> Sql {
+        Sql::new(self.delete_from()).then(self.joined(index, table))
+    }
+
+    fn delete_from(&self) -> &'static str {
+        "DELETE t FROM"
+    }
+
+    fn outcome_tag(&self) -> &'static str {
+        "CAST(CONCAT('step:', t.step) AS BINARY)"
+    }
+
+    fn joins_on_ranges(&self) -> bool {
+        false
     }
 
     fn update_returning(&self, _: Sql, _: Sql) -> Option<Sql> {
@@ -147,11 +155,17 @@ pub(super) fn number(error: &dyn DatabaseError) -> u16 {
 }
 
 fn query(sql: Sql) -> Query<'static, sqlx::MySql, MySqlArguments> {
-    sql.args.into_iter().fold(sqlx::query(AssertSqlSafe(sql.text)), |query, arg| match arg {
-        Arg::One(Value::Int(number)) => query.bind(number),
-        Arg::One(Value::Text(text)) => query.bind(text),
-        Arg::One(Value::Key(key)) => query.bind(key.to_vec()),
-        _ => query.bind(None::<String>),
+    let values = sql.args.into_iter().flat_map(|arg| match arg {
+        Arg::One(value) => vec![value],
+        Arg::Rows(rows) => rows.into_iter().flatten().collect(),
+        #[cfg(feature = "postgres")]
+        Arg::Column(..) => unreachable!("this dialect has no arrays"),
+    });
+    values.fold(sqlx::query(AssertSqlSafe(sql.text)), |query, value| match value {
+        Value::Int(number) => query.bind(number),
+        Value::Text(text) => query.bind(text),
+        Value::Key(key) => query.bind(key.to_vec()),
+        Value::Null => query.bind(None::<String>),
     })
 }
 

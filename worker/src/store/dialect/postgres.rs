@@ -8,7 +8,7 @@ use sqlx::{
     query::Query,
 };
 
-use super::{Dialect, IfLocked, Joinable, assignments, matching};
+use super::{Dialect, IfLocked, Joinable, Rows};
 use crate::store::{
     link::{Link, Meaning, driver},
     schema::{Index, Table},
@@ -22,16 +22,14 @@ impl Dialect for Postgres {
         "floor(extract(epoch FROM clock_timestamp()) * 1000)::bigint"
     }
 
-    fn rows(&self, batch: Batch) -> Sql {
+    fn rows(&self, batch: Batch) -> Rows {
         let text = format!("unnest({}) b({})", vec!["?"; batch.columns.len()].join(", "), batch.names());
         let mut columns: Vec<_> = batch.columns.iter().map(|_| Vec::with_capacity(batch.rows.len())).collect();
         for row in batch.rows {
             columns.iter_mut().zip(row).for_each(|(column, value)| column.push(value));
         }
-        Sql {
-            text,
-            args: batch.columns.iter().zip(columns).map(|((_, kind), values)| Arg::Column(*kind, values)).collect(),
-        }
+        let args = batch.columns.iter().zip(columns).map(|((_, kind), values)| Arg::Column(*kind, values)).collect();
+        Rows::Table(Sql { text, args })
     }
 
     fn through(&self, index: &Index, alias: &str) -> String {
@@ -40,6 +38,11 @@ impl Dialect for Postgres {
 
     fn ordered_join(&self) -> &'static str {
         "JOIN"
+    }
+
+    /// With `=`, the planner may read all of an index that was small when it last looked, and the batch for each row.
+    fn looks_up(&self, inner: &str, outer: &str) -> String {
+        format!("{inner} = ANY (ARRAY[{outer}])")
     }
 
     fn share_lock(&self) -> &'static str {
@@ -57,16 +60,6 @@ impl Dialect for Postgres {
         ("INSERT", "ON CONFLICT DO NOTHING")
     }
 
-    fn update(&self, index: &Index, batch: Batch) -> Sql {
-        let update = format!("UPDATE {} t SET {} FROM", index.table, assignments(index, &batch, ""));
-        Sql::new(update).then(self.rows(batch)).text(format!("WHERE {}", matching(index, index.columns.len())))
-    }
-
-    fn delete(&self, index: &Index, batch: Batch) -> Sql {
-        let delete = Sql::new(format!("DELETE FROM {} t USING", index.table));
-        delete.then(self.rows(batch)).text(format!("WHERE {}", matching(index, index.columns.len())))
-    }
-
     fn update_returning(&self, set: Sql, from: Sql) -> Option<Sql> {
         let update = Sql::new("UPDATE durable_queue SET").then(set).text("WHERE ctid = ANY (ARRAY (SELECT t.ctid");
         Some(update.then(from).text(")) RETURNING run_key, step, id"))
@@ -74,9 +67,10 @@ impl Dialect for Postgres {
 
     fn merge(&self, writes: Vec<Sql>) -> Vec<Sql> {
         let part = |(index, write)| Sql::new(format!("w{index} AS (")).then(write).text(")");
-        let merged = |group: &[Sql]| Sql::join(group.iter().cloned().enumerate().map(part), ",");
+        let mut writes = writes.into_iter();
         // Writes that were split for their size must not all be put together again.
-        writes.chunks(8).filter_map(merged).map(|parts| Sql::new("WITH").then(parts).text("SELECT")).collect()
+        let merged = std::iter::from_fn(|| Sql::join(writes.by_ref().take(8).enumerate().map(part), ","));
+        merged.map(|parts| Sql::new("WITH").then(parts).text("SELECT")).collect()
     }
 
     fn create(&self, table: &Table) -> String {
@@ -95,7 +89,8 @@ impl Dialect for Postgres {
             }
             false => "",
         };
-        let indexes: String = others.iter().map(Index::create).collect();
+        // An index that is partial, if only in name, is no candidate for a statement that does not name its first column.
+        let indexes: String = others.iter().map(|index| index.guarded().create()).collect();
         format!("CREATE TABLE IF NOT EXISTS {} ({columns}, {key}) {storage};{indexes}", table.name)
     }
 
@@ -119,7 +114,6 @@ fn query(sql: Sql) -> Query<'static, sqlx::Postgres, PgArguments> {
         Arg::One(Value::Int(number)) => query.bind(number),
         Arg::One(Value::Key(key)) => query.bind(key),
         Arg::One(value) => query.bind(text_of(value)),
-        #[cfg(feature = "sqlite")]
         Arg::Rows(_) => unreachable!("this dialect passes a batch as columns"),
         Arg::Column(Kind::Int, values) => query.bind(values.into_iter().map(int_of).collect::<Vec<_>>()),
         Arg::Column(Kind::Key, values) => query.bind(values.into_iter().map(key_of).collect::<Vec<_>>()),

@@ -2,11 +2,11 @@
 
 use sqlx::error::DatabaseError;
 
-use super::{Dialect, IfLocked};
+use super::{Dialect, IfLocked, Rows};
 use crate::store::{
     link::Meaning,
     schema::{Index, Table},
-    sql::{Arg, Batch, Kind, Sql},
+    sql::{Batch, Kind, Sql},
 };
 
 pub(super) struct Sqlite;
@@ -16,13 +16,8 @@ impl Dialect for Sqlite {
         "CAST(round(unixepoch('subsec') * 1000) AS INTEGER)"
     }
 
-    fn rows(&self, batch: Batch) -> Sql {
-        let columns: Vec<_> = batch.columns.iter().map(|(name, _)| format!("? AS {name}")).collect();
-        for_each_row(format!("(SELECT {}) b", columns.join(", ")), batch)
-    }
-
-    fn values(&self, batch: Batch) -> Sql {
-        for_each_row(format!("VALUES ({})", vec!["?"; batch.columns.len()].join(", ")), batch)
+    fn rows(&self, batch: Batch) -> Rows {
+        Rows::Each(batch)
     }
 
     fn through(&self, index: &Index, alias: &str) -> String {
@@ -45,24 +40,10 @@ impl Dialect for Sqlite {
         ("INSERT", "ON CONFLICT DO NOTHING")
     }
 
-    fn update(&self, index: &Index, batch: Batch) -> Sql {
-        let pairs = numbered(&batch);
-        let (key, others) = pairs.split_at(index.columns.len());
-        for_each_row(
-            format!("UPDATE {} SET {} WHERE {}", self.through(index, "t"), others.join(", "), key.join(" AND ")),
-            batch,
-        )
-    }
-
-    fn delete(&self, index: &Index, batch: Batch) -> Sql {
-        for_each_row(
-            format!("DELETE FROM {} WHERE {}", self.through(index, "t"), numbered(&batch).join(" AND ")),
-            batch,
-        )
-    }
-
     fn update_returning(&self, set: Sql, from: Sql) -> Option<Sql> {
-        let update = Sql::new("UPDATE durable_queue SET").then(set).text("WHERE rowid IN (SELECT t.rowid").then(from);
+        // Failing leaves the statement half done, which spares SQLite a journal of it. Any error ends the transaction.
+        let update =
+            Sql::new("UPDATE OR FAIL durable_queue SET").then(set).text("WHERE rowid IN (SELECT t.rowid").then(from);
         Some(update.text(") RETURNING run_key, step, id"))
     }
 
@@ -102,12 +83,4 @@ impl Dialect for Sqlite {
             _ => Meaning::Other,
         }
     }
-}
-
-fn for_each_row(text: String, batch: Batch) -> Sql {
-    Sql { text, args: vec![Arg::Rows(batch.rows)] }
-}
-
-fn numbered(batch: &Batch) -> Vec<String> {
-    batch.columns.iter().zip(1..).map(|((name, _), number)| format!("{name} = ?{number}")).collect()
 }

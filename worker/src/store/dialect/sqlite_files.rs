@@ -33,7 +33,8 @@ use crate::{
 };
 
 const SETTINGS: &str = "PRAGMA schema_version; PRAGMA temp_store = MEMORY; PRAGMA fullfsync = ON; \
-                        PRAGMA wal_autocheckpoint = 4000; PRAGMA journal_size_limit = 67108864";
+                        PRAGMA journal_size_limit = 67108864";
+const CHECKPOINT_PAGES: u32 = 4000;
 
 pub(super) struct Files {
     path: PathBuf,
@@ -143,7 +144,9 @@ impl Backend for Files {
     }
 
     fn begin(&self, access: Access, _: bool) -> String {
-        format!("PRAGMA synchronous = {}; BEGIN IMMEDIATE", if access == Access::Unsynced { "NORMAL" } else { "FULL" })
+        // A checkpoint waits for the disk, and so is left to the commits that do so anyway.
+        let (sync, pages) = if access == Access::Unsynced { ("NORMAL", 0) } else { ("FULL", CHECKPOINT_PAGES) };
+        format!("PRAGMA synchronous = {sync}; PRAGMA wal_autocheckpoint = {pages}; BEGIN IMMEDIATE")
     }
 
     fn begin_setup<'a>(&'a self, link: &'a mut Link<'static>) -> BoxFuture<'a, Result<()>> {

@@ -13,13 +13,18 @@ use std::{
 };
 
 use futures_util::future::BoxFuture;
-use rusqlite::{OpenFlags, Statement, config::DbConfig, types::ValueRef};
+use rusqlite::{ErrorCode, OpenFlags, Statement, config::DbConfig, types::ValueRef};
 use sqlx::error::{DatabaseError, ErrorKind};
 
+use super::Held;
 use crate::store::{
     link::{Columns, Driver, Output, Row},
     sql::{Arg, Sql, Value},
 };
+
+/// How long a statement waits for a writer that is not one of the engine's.
+const PATIENCE: Duration = Duration::from_secs(3);
+const FEW_ROWS: usize = 8;
 
 pub(super) struct Connection {
     shared: Arc<Mutex<rusqlite::Connection>>,
@@ -33,7 +38,7 @@ impl Connection {
             let mut flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
             flags.set(OpenFlags::SQLITE_OPEN_CREATE, create);
             let connection = rusqlite::Connection::open_with_flags(path, flags)?;
-            connection.busy_timeout(Duration::from_secs(3))?;
+            connection.busy_timeout(PATIENCE)?;
             connection.set_prepared_statement_cache_capacity(100);
             // Otherwise a statement is planned afresh whenever certain of its arguments change.
             connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
@@ -44,10 +49,13 @@ impl Connection {
 }
 
 impl Driver for Connection {
-    /// Such a statement reads, or writes under a lock that is held already, and so waits for nobody.
+    /// Such a statement reads, or writes under a lock that is held already, and so waits for nobody. A long read still
+    /// goes to another thread: this one may be given its turn to write meanwhile, and all other writers would wait.
     fn run(&mut self, sql: Sql, _: bool) -> BoxFuture<'_, sqlx::Result<Output>> {
         let shared = self.shared.clone();
-        match self.may_block {
+        let long = || sql.args.iter().any(|arg| matches!(arg, Arg::Rows(rows) if rows.len() > FEW_ROWS));
+        let writing = || !shared.lock().unwrap_or_else(PoisonError::into_inner).is_autocommit();
+        match self.may_block && (!long() || writing()) {
             true => Box::pin(async move { run(&shared, &sql).map_err(refusal) }),
             false => Box::pin(on_a_thread(move || run(&shared, &sql))),
         }
@@ -55,8 +63,26 @@ impl Driver for Connection {
 
     /// These begin and commit, and may wait for another writer or for the disk.
     fn script(&mut self, text: String) -> BoxFuture<'_, sqlx::Result<Output>> {
+        self.last(text, None)
+    }
+
+    fn last(&mut self, text: String, gate: Held) -> BoxFuture<'_, sqlx::Result<Output>> {
         let shared = self.shared.clone();
-        Box::pin(on_a_thread(move || run(&shared, &Sql::new(text))))
+        Box::pin(on_a_thread(move || run(&shared, &Sql::new(text)).inspect(|_| drop(gate))))
+    }
+
+    /// Every other writer waits while a call crosses threads, so this does that only if it would have to wait itself.
+    fn brief(&mut self, text: String) -> BoxFuture<'_, sqlx::Result<Output>> {
+        if !self.may_block {
+            return self.script(text);
+        }
+        let patience = |wait| self.shared.lock().unwrap_or_else(PoisonError::into_inner).busy_timeout(wait);
+        let sql = Sql::new(text);
+        let outcome = patience(Duration::ZERO).and_then(|()| run(&self.shared, &sql));
+        match patience(PATIENCE).and(outcome) {
+            Err(error) if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) => self.script(sql.text),
+            outcome => Box::pin(std::future::ready(outcome.map_err(refusal))),
+        }
     }
 }
 
@@ -88,8 +114,13 @@ fn run(connection: &Mutex<rusqlite::Connection>, sql: &Sql) -> rusqlite::Result<
         if text.starts_with("PRAGMA") {
             execute(&mut connection.prepare(text)?, &[], &mut rows)?;
         } else {
+            // Outside a transaction each row would take the file's locks anew, and might find the page cache stale.
+            let wrapped = times.len() > 1 && connection.is_autocommit();
+            let around = |text| if wrapped { connection.prepare_cached(text)?.raw_execute() } else { Ok(0) };
             let mut statement = connection.prepare_cached(text)?;
+            around("BEGIN")?;
             times.iter().try_for_each(|args| execute(&mut statement, args, &mut rows))?;
+            around("COMMIT")?;
         }
     }
     Ok(Output { rows, changed: connection.total_changes() - before })
