@@ -177,6 +177,7 @@ mod tests {
             Up::Idle,
             Up::Draining,
             Up::Failed { message: "no".into() },
+            Up::Listening,
         ]);
         let second = Duration::from_secs(1);
         survives_any_split(&[
@@ -186,6 +187,7 @@ mod tests {
                 grace: second,
                 measure_queues: true,
                 probes: true,
+                workers: 6,
                 polls: false,
             }),
             Down::Wake,

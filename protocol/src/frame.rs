@@ -58,10 +58,12 @@ pub enum Up {
         /// One line that names the cause.
         message: String,
     },
+    /// A child that serves HTTP, and so has no session, is accepting connections.
+    Listening,
 }
 
 impl Frame for Up {
-    const KNOWN: u32 = 7;
+    const KNOWN: u32 = 8;
 }
 
 /// From the supervisor to a worker.
@@ -88,7 +90,7 @@ impl Frame for Down {
 }
 
 /// What a worker needs to know about its supervisor.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Settings {
     /// How often to send [`Up::Heartbeat`].
     pub heartbeat: Duration,
@@ -102,6 +104,8 @@ pub struct Settings {
     pub probes: bool,
     /// Whether to look often for work that came with no wake-up. One child of each role does.
     pub polls: bool,
+    /// How many workers the supervisor keeps. A database with no more sessions than that has no other host to wake.
+    pub workers: usize,
 }
 
 /// What a worker has done since its last heartbeat.

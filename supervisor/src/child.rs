@@ -3,16 +3,18 @@
 use std::{
     ffi::OsString,
     io::{self, PipeWriter, Write},
+    net::TcpListener,
     os::{
         fd::{AsFd, AsRawFd, OwnedFd},
         unix::process::{CommandExt, ExitStatusExt},
     },
     path::PathBuf,
     process::{Command, ExitStatus, Stdio},
+    sync::Arc,
     task::{Context, Poll},
 };
 
-use durable_protocol::{Decoder, Down, PIPE_VARIABLE, Role, Up, encode, greeting};
+use durable_protocol::{Decoder, Down, PIPE_VARIABLE, Up, encode, greeting};
 use nix::{
     fcntl::{FcntlArg, FdFlag, OFlag, fcntl},
     libc,
@@ -21,7 +23,7 @@ use nix::{
 };
 use tokio::net::unix::pipe::Receiver;
 
-use crate::policy::{ChildId, Event, Exit};
+use crate::policy::{ChildId, Event, Exit, Post};
 
 /// What each child runs, before `worker --role=ROLE`.
 #[derive(Clone, Debug)]
@@ -34,6 +36,8 @@ pub struct Program {
     pub environment: Vec<(OsString, OsString)>,
     /// Discards its stdout.
     pub quiet: bool,
+    /// The socket that `PROGRAM ui` accepts on. It is held here, so that no connection is refused during a restart.
+    pub ui: Option<Arc<TcpListener>>,
 }
 
 pub(crate) struct Child {
@@ -47,22 +51,24 @@ pub(crate) struct Child {
 
 impl Child {
     #[allow(unsafe_code)]
-    pub fn spawn(id: ChildId, role: Role, program: &Program) -> io::Result<Self> {
+    pub fn spawn(id: ChildId, post: Post, program: &Program) -> io::Result<Self> {
         let ((its_reader, mut to_child), (from_child, its_writer)) = (io::pipe()?, io::pipe()?);
         fcntl(&to_child, FcntlArg::F_SETFL(OFlag::O_NONBLOCK))?;
         to_child.write_all(&greeting())?;
         let from_child = Some(Receiver::from_owned_fd(OwnedFd::from(from_child))?);
 
         let mut command = Command::new(&program.path);
-        command
-            .args(&program.args)
-            .args(["worker", &format!("--role={role}")])
-            .envs(program.environment.iter().cloned());
+        command.args(&program.args).envs(program.environment.iter().cloned());
+        match (post, &program.ui) {
+            (Post::Worker(role), _) => command.args(["worker", &format!("--role={role}")]).stdin(Stdio::null()),
+            (Post::Ui, Some(listener)) => command.args(["ui", "--inherit"]).stdin(OwnedFd::from(listener.try_clone()?)),
+            (Post::Ui, None) => return Err(io::Error::other("there is no socket for the UI")),
+        };
         command
             .env(PIPE_VARIABLE, format!("{},{}", its_reader.as_raw_fd(), its_writer.as_raw_fd()))
             .env_remove("NOTIFY_SOCKET");
         // In a group of its own, a child does not get the terminal's Ctrl-C, and can be killed with all that it spawned.
-        command.stdin(Stdio::null()).process_group(0);
+        command.process_group(0);
         if program.quiet {
             command.stdout(Stdio::null());
         }

@@ -6,9 +6,9 @@ use std::{
     time::{Duration, Instant},
 };
 
-use durable_protocol::{Counters, QueueDepth, Role};
+use durable_protocol::{Counters, QueueDepth};
 
-use crate::policy::Cause;
+use crate::policy::{Cause, Plan, Post};
 
 /// Children name the outcomes, and a later release may have more, but not without end.
 const MAX_SERIES: usize = 256;
@@ -17,30 +17,28 @@ const DEPTHS_KEEP_FOR: Duration = Duration::from_secs(120);
 
 pub(crate) struct Metrics {
     /// For each role, how many children are wanted and how many are serving.
-    pub children: [(Role, usize, usize); 2],
+    pub children: Vec<(Post, usize, usize)>,
     pub was_ready: bool,
-    restarts: BTreeMap<(Role, Cause), u64>,
+    restarts: BTreeMap<(Post, Cause), u64>,
     messages: BTreeMap<(String, String), u64>,
     attempts: [u64; Counters::ATTEMPT_BOUNDS_MS.len() + 1],
     attempt_time: Duration,
     queues: Option<(Instant, Vec<QueueDepth>)>,
 }
 
-impl Default for Metrics {
-    fn default() -> Self {
+impl Metrics {
+    pub fn new(plan: &Plan) -> Self {
         Self {
-            children: Role::ALL.map(|role| (role, 1, 0)),
+            children: plan.posts().map(|(role, wanted)| (role, wanted, 0)).collect(),
             was_ready: false,
-            restarts: Role::ALL.into_iter().flat_map(|role| Cause::ALL.map(|cause| ((role, cause), 0))).collect(),
+            restarts: plan.posts().flat_map(|(role, _)| Cause::ALL.map(|cause| ((role, cause), 0))).collect(),
             messages: BTreeMap::new(),
             attempts: Default::default(),
             attempt_time: Duration::ZERO,
             queues: None,
         }
     }
-}
 
-impl Metrics {
     pub fn add(&mut self, counters: &Counters) {
         for (queue, outcome, count) in &counters.messages {
             let series = (label(queue), label(outcome));
@@ -56,12 +54,12 @@ impl Metrics {
         }
     }
 
-    pub fn count_restart(&mut self, role: Role, cause: Cause) {
+    pub fn count_restart(&mut self, role: Post, cause: Cause) {
         *self.restarts.entry((role, cause)).or_default() += 1;
     }
 
     pub fn restarts(&self, cause: Cause) -> u64 {
-        Role::ALL.into_iter().map(|role| self.restarts[&(role, cause)]).sum()
+        self.restarts.iter().filter(|((_, of), _)| *of == cause).map(|(_, count)| count).sum()
     }
 
     /// Whether each role that has children has one that is serving.

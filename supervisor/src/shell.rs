@@ -10,7 +10,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use durable_protocol::{Role, Up};
+use durable_protocol::Up;
 use nix::sys::signal::Signal;
 use sd_notify::NotifyState;
 use tokio::{
@@ -96,7 +96,7 @@ pub(crate) fn run(
         let signals =
             SIGNALS.into_iter().map(|signal| Ok((signal, unix::signal(SignalKind::from_raw(signal as i32))?)));
         let signals = signals.collect::<std::io::Result<_>>().map_err(cannot_start)?;
-        let metrics = Rc::new(RefCell::new(Metrics::default()));
+        let metrics = Rc::new(RefCell::new(Metrics::new(&config.plan)));
         if let Some(address) = config.listen {
             tokio::task::spawn_local(listen::serve(listen::bind(address).await?, metrics.clone()));
         }
@@ -243,8 +243,7 @@ impl Shell {
 
     fn publish(&self, snapshots: &watch::Sender<Snapshot>) {
         let (plan, mut metrics) = (&self.config.plan, self.metrics.borrow_mut());
-        metrics.children = [(Role::Journal, plan.journal), (Role::Activity, plan.activity)]
-            .map(|(role, wanted)| (role, wanted, self.policy.ready(role)));
+        metrics.children.iter_mut().for_each(|(role, _, ready)| *ready = self.policy.ready(*role));
         let now = Snapshot {
             ready: metrics.children.iter().map(|(.., ready)| ready).sum(),
             chaos_kills: metrics.restarts(Cause::Chaos),

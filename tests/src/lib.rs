@@ -2,6 +2,7 @@
 
 mod binaries;
 mod database;
+mod http;
 mod ledger;
 mod process;
 mod proxy;
@@ -13,6 +14,7 @@ use std::time::{Duration, Instant};
 pub use self::{
     binaries::{binary, repository},
     database::{Connection, Kind},
+    http::{Answer, Api},
     ledger::Mark,
     process::{Finished, Process, children_of, is_alive, kill, signal},
     proxy::{Link, Proxy},

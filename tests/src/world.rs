@@ -65,6 +65,13 @@ impl World {
         command
     }
 
+    /// A shell that stops at the first error, with the product's binaries on its path.
+    pub fn shell(&self, script: &str) -> Command {
+        let mut shell = self.command("bash", &["-ec", script]);
+        shell.env("PATH", format!("{}:{}", binary("").display(), std::env::var("PATH").unwrap()));
+        shell
+    }
+
     /// Starts a command.
     pub fn spawn(&self, command: &mut Command) -> Process {
         Process::spawn(command, self.folder())

@@ -97,7 +97,7 @@ impl<S: Send + Sync + 'static> App<S> {
         E: Serialize,
         F: Future<Output = Result<O, ActivityError<E>>> + Send,
     {
-        self.registry.add_activity(activity.name, Function::new(function));
+        self.registry.add_activity(activity.name, activity.policy, Function::new(function));
         self
     }
 
@@ -115,7 +115,7 @@ impl<S: Send + Sync + 'static> App<S> {
         activity: Activity<I, O, E>,
         function: impl Fn(Attempt<S>, I) -> Result<O, ActivityError<E>> + Send + Sync + 'static,
     ) -> Self {
-        self.registry.add_activity(activity.name, Function::blocking(function));
+        self.registry.add_activity(activity.name, activity.policy, Function::blocking(function));
         self
     }
 
@@ -133,7 +133,11 @@ impl<S: Send + Sync + 'static> App<S> {
         shutdown: impl Future<Output = ()>,
     ) -> impl Future<Output = Result<(), Error>> {
         let setup = Setup { options: options.into(), registry: self.registry, make_state: self.make_state, pipe: None };
-        async { serve(setup, tokio::runtime::Handle::current(), shutdown).await.map(drop) }
+        async {
+            #[cfg(feature = "cli")]
+            let setup = crate::stock::with_file(setup)?;
+            serve(setup, tokio::runtime::Handle::current(), shutdown).await.map(drop)
+        }
     }
 
     /// Makes this program the whole `durable` command line, and so a child that `durable-supervisor` can run.

@@ -9,7 +9,7 @@
 //! - [`testing`] runs a workflow in a plain `#[test]`, with no database.
 
 // What only a missing feature would use is checked in the build that has them all.
-#![cfg_attr(not(all(feature = "cli", feature = "sqlite", feature = "postgres", feature = "mysql")), allow(unused))]
+#![cfg_attr(not(all(feature = "web", feature = "sqlite", feature = "postgres", feature = "mysql")), allow(unused))]
 
 // A module uses only those listed above it.
 mod journal;
@@ -35,6 +35,9 @@ pub mod testing;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod stock;
+
+#[cfg(feature = "web")]
+mod web;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]

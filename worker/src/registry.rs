@@ -1,6 +1,6 @@
 //! What a program can run, by name and with JSON for its types.
 
-use std::{any::Any, collections::BTreeMap, sync::Arc};
+use std::{any::Any, collections::BTreeMap, sync::Arc, time::Duration};
 
 use futures_util::future::BoxFuture;
 use serde::{Serialize, de::DeserializeOwned};
@@ -10,7 +10,7 @@ use tracing::{Instrument, Span};
 use crate::{
     activity::{ActivityError, Attempt, Core, Fault},
     error::Error,
-    journal::{Failure, Json, check_name},
+    journal::{Event, Failure, Json, Policy, ScheduledActivity, check_name},
     workflow::Code,
 };
 
@@ -23,13 +23,19 @@ pub(crate) struct Launch {
     pub core: Arc<Core>,
     pub state: State,
     pub input: Json,
+    /// See [`Policy::document`].
+    pub document: bool,
     pub span: Span,
 }
 
 type Spawn = dyn Fn(&Handle, Launch) -> JoinHandle<Result<Json, Fault>> + Send + Sync;
 
 /// An activity's function. All of the user's code, serde's included, runs in the task that this spawns.
-pub(crate) struct Function(Box<Spawn>);
+pub(crate) struct Function {
+    spawn: Box<Spawn>,
+    /// For a command, how long it takes at most to stop.
+    command: Option<Duration>,
+}
 
 impl Function {
     pub fn new<S, I, O, E, F>(function: impl Fn(Attempt<S>, I) -> F + Send + Sync + 'static) -> Self
@@ -41,7 +47,7 @@ impl Function {
         F: Future<Output = Result<O, ActivityError<E>>> + Send,
     {
         let function = Arc::new(function);
-        Self(Box::new(move |runtime, launch| {
+        Self::of(Box::new(move |runtime, launch| {
             let (function, span) = (function.clone(), launch.span.clone());
             let attempt = async move {
                 let running = launch.open().map(|(attempt, input)| function(attempt, input))?;
@@ -61,7 +67,7 @@ impl Function {
         E: Serialize,
     {
         let function = Arc::new(function);
-        Self(Box::new(move |runtime, launch| {
+        Self::of(Box::new(move |runtime, launch| {
             let (function, span) = (function.clone(), launch.span.clone());
             runtime.spawn_blocking(move || {
                 span.in_scope(|| launch.open().and_then(|(attempt, input)| close(function(attempt, input))))
@@ -69,8 +75,28 @@ impl Function {
         }))
     }
 
+    pub fn command<F>(time_to_stop: Duration, run: impl Fn(Launch) -> F + Send + Sync + 'static) -> Self
+    where
+        F: Future<Output = Result<Json, Fault>> + Send + 'static,
+    {
+        let spawn = move |runtime: &Handle, launch: Launch| {
+            let span = launch.span.clone();
+            runtime.spawn(run(launch).instrument(span))
+        };
+        Self { spawn: Box::new(spawn), command: Some(time_to_stop) }
+    }
+
+    fn of(spawn: Box<Spawn>) -> Self {
+        Self { spawn, command: None }
+    }
+
+    /// How long an attempt has, once told that it no longer holds its claim, before it is dropped.
+    pub fn time_to_tidy_up(&self) -> Duration {
+        self.command.unwrap_or(Duration::from_millis(100))
+    }
+
     pub fn spawn(&self, runtime: &Handle, launch: Launch) -> JoinHandle<Result<Json, Fault>> {
-        (self.0)(runtime, launch)
+        (self.spawn)(runtime, launch)
     }
 }
 
@@ -91,6 +117,8 @@ fn close<O: Serialize, E: Serialize>(outcome: Result<O, ActivityError<E>>) -> Re
 pub(crate) struct Registry {
     pub workflows: BTreeMap<String, Code>,
     pub activities: BTreeMap<String, Function>,
+    /// The rules that each activity was registered with.
+    policies: BTreeMap<String, Policy>,
     /// The first thing wrong with what was registered.
     mistake: Option<String>,
 }
@@ -101,9 +129,24 @@ impl Registry {
         self.check("workflow", name, twice);
     }
 
-    pub fn add_activity(&mut self, name: &str, function: Function) {
+    pub fn add_activity(&mut self, name: &str, policy: Policy, function: Function) {
+        self.policies.insert(name.into(), policy);
         let twice = self.activities.insert(name.into(), function).is_some();
         self.check("activity", name, twice);
+    }
+
+    pub fn is_command(&self, activity: &str) -> bool {
+        self.activities.get(activity).is_some_and(|function| function.command.is_some())
+    }
+
+    /// A workflow that knows an activity only by its name leaves the rules to whoever defined it.
+    pub fn apply_rules(&self, decision: &mut Event) {
+        if let Event::ActivityScheduled(ScheduledActivity { name, policy, .. }) = decision
+            && (policy.document || self.is_command(name))
+            && let Some(registered) = self.policies.get(name)
+        {
+            *policy = policy.or(*registered);
+        }
     }
 
     pub fn validate(&self) -> Result<(), Error> {

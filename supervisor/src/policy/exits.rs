@@ -82,7 +82,7 @@ impl Policy {
 
     /// The first failure is restarted at once, and so is any child that was killed from outside while serving.
     fn back_off(&mut self, child: &Child, end: &Result<Exit, String>) -> Duration {
-        let served = child.session.is_some();
+        let served = child.served;
         let its_own_doing = !served || *end != Ok(Exit::Signal(Signal::SIGKILL as i32));
         let seat = &mut self.seats[child.seat];
         seat.failures =

@@ -16,7 +16,7 @@ use std::{
 use durable_protocol::{Down, Role, Settings, Up};
 use nix::sys::signal::Signal;
 
-pub(crate) use self::words::{Action, Cause, ChildId, Event, Exit, Report};
+pub(crate) use self::words::{Action, Cause, ChildId, Event, Exit, Post, Report};
 pub use self::words::{Chaos, Failure, Plan};
 
 /// How many children that have left one seat may still be draining before it waits for them.
@@ -31,11 +31,11 @@ pub(crate) struct Policy {
     children: BTreeMap<ChildId, Child>,
     spawned: u64,
     ever_greeted: bool,
-    ever_ready: BTreeSet<Role>,
+    ever_ready: BTreeSet<Post>,
     /// The children that want a wake-up, oldest first.
     idle: VecDeque<ChildId>,
     /// Roles that got work while none of their children was idle.
-    owed_wake: BTreeSet<Role>,
+    owed_wake: BTreeSet<Post>,
     obituaries: VecDeque<Down>,
     chaos: Option<(fastrand::Rng, Instant)>,
     rolling: bool,
@@ -45,7 +45,7 @@ pub(crate) struct Policy {
 }
 
 struct Seat {
-    role: Role,
+    role: Post,
     child: Option<ChildId>,
     successor: Option<ChildId>,
     /// Why its child is to be replaced.
@@ -61,6 +61,7 @@ struct Child {
     started: Instant,
     last_heard: Instant,
     greeted: bool,
+    served: bool,
     session: Option<i64>,
     /// Why it is ending, where that is known before it has.
     cause: Option<Cause>,
@@ -81,11 +82,10 @@ enum Phase {
 
 impl Policy {
     pub fn new(plan: Plan, now: Instant) -> Self {
-        let roles = [(Role::Journal, plan.journal), (Role::Activity, plan.activity)];
         let seat = |role| Seat { role, child: None, successor: None, outdated: None, failures: 0, vacant_until: now };
         Self {
             now,
-            seats: roles.into_iter().flat_map(|(role, count)| std::iter::repeat_n(role, count)).map(seat).collect(),
+            seats: plan.posts().flat_map(|(role, count)| std::iter::repeat_n(role, count)).map(seat).collect(),
             children: BTreeMap::new(),
             spawned: 0,
             ever_greeted: false,
@@ -139,7 +139,7 @@ impl Policy {
     }
 
     /// How many of a role's children are serving.
-    pub fn ready(&self, role: Role) -> usize {
+    pub fn ready(&self, role: Post) -> usize {
         self.children
             .values()
             .filter(|child| child.phase == Phase::Ready && self.seats[child.seat].role == role)
@@ -202,8 +202,11 @@ impl Policy {
         let (seat, serving) = (child.seat, !matches!(child.phase, Phase::Draining(_) | Phase::Killed));
         let role = self.seats[seat].role;
         match frame {
-            Up::Ready { session } => {
-                child.session = Some(session);
+            Up::Ready { .. } | Up::Listening => {
+                if let Up::Ready { session } = frame {
+                    child.session = Some(session);
+                }
+                child.served = true;
                 if serving {
                     child.phase = Phase::Ready;
                     self.ever_ready.insert(role);
@@ -219,7 +222,7 @@ impl Policy {
                 self.idle.push_back(id);
             }
             Up::Enqueued(wanted) => {
-                self.idle.retain(|&other| other != id || wanted != role);
+                self.idle.retain(|&other| other != id || Post::Worker(wanted) != role);
                 self.wake_one(wanted);
             }
             _ => {}
@@ -231,7 +234,7 @@ impl Policy {
         let able = |id: &ChildId| {
             self.children
                 .get(id)
-                .is_some_and(|child| child.phase == Phase::Ready && self.seats[child.seat].role == role)
+                .is_some_and(|child| child.phase == Phase::Ready && self.seats[child.seat].role == Post::Worker(role))
         };
         // The journal child that worked last has the warmest cache; attempts are better spread out.
         let position = match role {
@@ -240,7 +243,7 @@ impl Policy {
         };
         match position.and_then(|position| self.idle.remove(position)) {
             Some(id) => self.actions.push(Action::Send(id, Down::Wake)),
-            None => drop(self.owed_wake.insert(role)),
+            None => drop(self.owed_wake.insert(Post::Worker(role))),
         }
     }
 
@@ -332,7 +335,8 @@ impl Policy {
         let (Some(Chaos { every, .. }), Some((random, next))) = (self.plan.chaos, &mut self.chaos) else { return };
         if *next <= self.now {
             *next = self.now + every.mul_f64(0.5 + random.f64());
-            let victim = random.choice(&self.seats).and_then(|seat| seat.child);
+            let victim =
+                random.choice(&self.seats[..self.plan.journal + self.plan.activity]).and_then(|seat| seat.child);
             if let Some(victim) = victim.filter(|id| self.children[id].phase == Phase::Ready) {
                 self.kill(victim, Cause::Chaos, None);
             }
@@ -377,6 +381,7 @@ impl Policy {
             started: now,
             last_heard: now,
             greeted: false,
+            served: false,
             session: None,
             cause: None,
             last_words: None,
@@ -384,11 +389,15 @@ impl Policy {
         self.children.insert(id, child);
         let settings = Settings {
             heartbeat: self.heartbeat(),
-            roles: Role::ALL.into_iter().filter(|&role| self.seats.iter().any(|seat| seat.role == role)).collect(),
+            roles: Role::ALL
+                .into_iter()
+                .filter(|&role| self.seats.iter().any(|seat| seat.role == Post::Worker(role)))
+                .collect(),
             grace: self.plan.grace,
             measure_queues: self.plan.measure_queues && seat == 0,
             probes: seat == 0,
             polls: seat == 0 || self.seats[seat - 1].role != role,
+            workers: self.plan.journal + self.plan.activity,
         };
         self.actions.extend([Action::Spawn(id, role), Action::Send(id, Down::Settings(settings))]);
         self.actions.extend(self.obituaries.iter().map(|obituary| Action::Send(id, obituary.clone())));

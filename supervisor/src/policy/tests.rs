@@ -8,6 +8,7 @@ const SECOND: Duration = Duration::from_secs(1);
 
 fn plan(journal: usize, activity: usize) -> Plan {
     Plan {
+        ui: false,
         journal,
         activity,
         grace: 25 * SECOND,

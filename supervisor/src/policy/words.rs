@@ -12,6 +12,8 @@ pub struct Plan {
     pub journal: usize,
     /// How many children have the activity role.
     pub activity: usize,
+    /// Whether there is a child that serves HTTP.
+    pub ui: bool,
     /// From the stop signal until children are killed.
     pub grace: Duration,
     /// A child that is silent, or not started, for this long is killed.
@@ -45,6 +47,37 @@ pub struct Failure {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct ChildId(pub u64);
 
+/// What a child is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Post {
+    Worker(Role),
+    Ui,
+}
+
+impl Post {
+    pub const ALL: [Self; 3] = [Self::Worker(Role::Journal), Self::Worker(Role::Activity), Self::Ui];
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Worker(role) => role.as_str(),
+            Self::Ui => "ui",
+        }
+    }
+}
+
+impl fmt::Display for Post {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}
+
+impl Plan {
+    /// How many children have each post, leaving out a UI that is not wanted.
+    pub(crate) fn posts(&self) -> impl Iterator<Item = (Post, usize)> {
+        Post::ALL.into_iter().zip([self.journal, self.activity].into_iter().chain(self.ui.then_some(1)))
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) enum Event {
     /// Time has passed, and nothing else.
@@ -67,7 +100,7 @@ pub(crate) enum Exit {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Action {
-    Spawn(ChildId, Role),
+    Spawn(ChildId, Post),
     Send(ChildId, Down),
     /// To the child alone.
     Signal(ChildId, Signal),
@@ -83,7 +116,7 @@ pub(crate) enum Report {
     /// A child is gone, and was or will be replaced after this delay.
     Replaced {
         child: ChildId,
-        role: Role,
+        role: Post,
         cause: Cause,
         detail: String,
         delay: Duration,

@@ -93,6 +93,6 @@ impl Fault {
 
     /// Whether the run stalls, if there is to be no further attempt.
     pub fn stalls(&self, policy: &Policy) -> bool {
-        policy.stall_when_exhausted && self.failure.is_retryable()
+        policy.stall_on_failure || policy.stall_when_exhausted && self.failure.is_retryable()
     }
 }

@@ -1,10 +1,14 @@
 //! Options that several commands share, and that the supervisor hands on.
 
-use std::{ffi::OsString, time::Duration};
+use std::{
+    ffi::OsString,
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use clap::{ArgMatches, Args, builder::BoolishValueParser, error::ErrorKind, parser::ValueSource};
 
-use super::LogFormat;
+use super::{LogFormat, duration};
 use crate::serve::Options;
 
 /// Which database to use.
@@ -22,6 +26,28 @@ impl Database {
     }
 }
 
+/// Which file defines commands and workflows.
+#[derive(Args, Clone)]
+pub(super) struct ConfigFile {
+    /// The file of commands and workflows [default: ./durable.toml, if there is one]
+    #[arg(long, value_name = "FILE", env = "DURABLE_CONFIG")]
+    config: Option<PathBuf>,
+}
+
+impl ConfigFile {
+    const DEFAULT: &str = "durable.toml";
+
+    /// The file that was named, or else the usual one, whether or not it exists.
+    pub fn named(self) -> PathBuf {
+        self.config.unwrap_or_else(|| Self::DEFAULT.into())
+    }
+
+    /// The file to load, if any.
+    pub fn path(self) -> Option<PathBuf> {
+        (self.config.is_some() || Path::new(Self::DEFAULT).symlink_metadata().is_ok()).then(|| self.named())
+    }
+}
+
 /// A worker's options.
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Worker options")]
@@ -29,9 +55,11 @@ pub struct WorkerArgs {
     /// A direct URL of the same database, when --database leads through a pooler in transaction mode
     #[arg(long, value_name = "URL", env = "DURABLE_SESSION_DATABASE_URL", hide_env_values = true)]
     session_database: Option<String>,
-    /// Attempts at once in one worker
-    #[arg(long, value_name = "N", env = "DURABLE_CONCURRENCY", default_value_t = defaults().concurrency)]
-    concurrency: usize,
+    /// Attempts at once in one worker [default: 32, of which 4 can be commands]
+    #[arg(long, value_name = "N", env = "DURABLE_CONCURRENCY")]
+    concurrency: Option<usize>,
+    #[command(flatten)]
+    config: ConfigFile,
     /// The server frees the claims of a worker that is silent for this long
     #[arg(long, value_name = "D", env = "DURABLE_LEASE", default_value = "30s", value_parser = duration)]
     lease: Duration,
@@ -66,9 +94,10 @@ pub struct WorkerArgs {
 
 impl WorkerArgs {
     pub(super) fn options(self, database: &str) -> Options {
+        let defaults = Options::new(database);
         Options {
             session_database: self.session_database,
-            concurrency: self.concurrency,
+            config: self.config.path(),
             lease: self.lease,
             hang_timeout: self.hang_timeout,
             max_deaths: self.max_deaths,
@@ -78,7 +107,7 @@ impl WorkerArgs {
             time_limit: self.time_limit,
             setup: !self.no_setup,
             build: self.build,
-            ..Options::new(database)
+            ..self.concurrency.into_iter().fold(defaults, Options::concurrency)
         }
     }
 
@@ -87,13 +116,15 @@ impl WorkerArgs {
         self.clone().options("").validate()
     }
 
-    /// The worker's options that were on a command line, as environment variables, which `ps` does not show.
+    /// The children's options that were on a command line, as environment variables, which `ps` does not show.
     pub fn environment(matches: &ArgMatches) -> Vec<(OsString, OsString)> {
         let command = Database::augment_args(Self::augment_args(clap::Command::default()));
+        #[cfg(feature = "web")]
+        let command = super::UiArgs::augment_args(command);
         let given = |arg: &clap::Arg| {
             let id = arg.get_id().as_str();
             matches.value_source(id).filter(|source| *source == ValueSource::CommandLine)?;
-            Some((arg.get_env()?.to_owned(), matches.get_raw(id)?.next_back()?.to_owned()))
+            Some((arg.get_env()?.to_owned(), matches.get_raw(id)?.collect::<Vec<_>>().join(",".as_ref())))
         };
         command.get_arguments().filter_map(given).collect()
     }
@@ -101,16 +132,6 @@ impl WorkerArgs {
 
 fn defaults() -> Options {
     Options::new("")
-}
-
-/// Reads `500ms`, `8s` or `2h 30m`; a bare number is seconds.
-pub fn duration(text: &str) -> Result<Duration, String> {
-    let seconds = text.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    match seconds.or_else(|| humantime::parse_duration(text).ok()) {
-        Some(duration) if duration.as_secs() < 1 << 34 => Ok(duration),
-        Some(_) => Err("that is over 500 years".into()),
-        None => Err("write a duration such as 500ms, 8s or 2h 30m".into()),
-    }
 }
 
 /// Parses a command line. A value that is wrong gets one line, and an argument that is out of place is not repeated
@@ -128,16 +149,4 @@ pub fn parse_or_exit(command: clap::Command, args: Vec<OsString>) -> ArgMatches 
         }
         std::process::exit(2)
     })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn durations_read_as_people_write_them() {
-        let read = |text| duration(text).map(|duration| duration.as_millis()).ok();
-        assert_eq!(["500ms", "8s", "2h 30m", "3", "0.25"].map(read), [500, 8000, 9_000_000, 3000, 250].map(Some));
-        assert_eq!(["", "-1", "soon", "1e300", "NaN", "9999y"].map(read), [None; 6]);
-    }
 }

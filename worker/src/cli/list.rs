@@ -2,10 +2,10 @@
 
 use super::output::{json, line, table};
 use crate::{
-    client::Client,
+    client::{Client, Summary},
     error::Error,
-    journal::{Failure, Status},
-    store::{Filter, Head},
+    journal::Status,
+    store::Filter,
 };
 
 const PAGE: u32 = 1000;
@@ -29,16 +29,6 @@ pub(super) struct Args {
     json: bool,
 }
 
-#[derive(serde::Serialize)]
-struct Listed<'a> {
-    id: &'a str,
-    workflow: &'a str,
-    status: Status,
-    started_at: String,
-    updated_at: String,
-    error: &'a Option<Failure>,
-}
-
 pub(super) async fn run(args: Args, url: &str) -> Result<(), Error> {
     let client = Client::connect(url).await?;
     let mut filter =
@@ -46,11 +36,10 @@ pub(super) async fn run(args: Args, url: &str) -> Result<(), Error> {
     let (mut left, mut rows) = (args.limit, vec![["ID", "WORKFLOW", "STATUS", "STARTED"].map(String::from)]);
     loop {
         let runs = client.store.list(&filter, left.min(PAGE)).await?;
-        for Head { id, workflow, status, created, updated, error, .. } in &runs {
-            let (started_at, updated_at) = (created.to_string(), updated.to_string());
+        for run in runs.iter().map(Summary::of) {
             match args.json {
-                true => line(json(&Listed { id, workflow, status: *status, started_at, updated_at, error }))?,
-                false => rows.push([id.to_string(), workflow.to_string(), status.to_string(), started_at]),
+                true => line(json(&run))?,
+                false => rows.push([run.id.into(), run.workflow.into(), run.status.to_string(), run.started_at]),
             }
         }
         if !args.json {

@@ -1,12 +1,16 @@
 //! The `durable` command line, a file for each command. Results go to stdout, and all else to stderr.
 
 mod args;
+mod batch;
+mod check;
 mod control;
 mod health;
+mod init;
 mod input;
 mod list;
 mod logs;
 mod output;
+mod progress;
 mod query;
 mod replay;
 mod result;
@@ -14,17 +18,22 @@ mod show;
 mod signal;
 mod start;
 mod status;
+#[cfg(feature = "web")]
+mod ui;
 mod worker;
 
 use std::{ffi::OsString, process::ExitCode};
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
+#[cfg(feature = "web")]
+pub use self::ui::UiArgs;
 pub use self::{
-    args::{Database, WorkerArgs, duration, parse_or_exit},
+    args::{Database, WorkerArgs, parse_or_exit},
     logs::{LogFormat, init_logs},
     output::report,
 };
+pub use crate::journal::duration;
 use crate::{
     client::Client,
     error::Error,
@@ -45,6 +54,13 @@ struct Cli {
 enum Command {
     /// Serve the queues until SIGTERM or SIGINT
     Worker(worker::Args),
+    /// Serve the HTTP API
+    #[cfg(feature = "web")]
+    Ui(ui::Args),
+    /// Write a durable.toml to begin with
+    Init(init::Args),
+    /// Check durable.toml, and that live runs need nothing that it lacks
+    Check(check::Args),
     /// Create or upgrade the tables
     Setup,
     /// Start a run, and print its id
@@ -87,6 +103,10 @@ pub(crate) fn main(
     let url = database.url();
     let outcome = match command {
         Command::Worker(args) => return worker::run(args, url, registry, make_state),
+        #[cfg(feature = "web")]
+        Command::Ui(args) => return ui::run(args, url),
+        Command::Init(args) => init::run(args),
+        Command::Check(args) => block_on(check::run(args, url, registry)),
         Command::Setup => block_on(async { Client::setup(url).await.map(drop) }),
         Command::Start(args) => block_on(start::run(args, url)),
         Command::Signal(args) => block_on(signal::signal(args, url)),
@@ -100,7 +120,7 @@ pub(crate) fn main(
         Command::List(args) => block_on(list::run(args, url)),
         Command::Status(args) => block_on(status::run(args, url)),
         Command::Health => block_on(health::run(url)),
-        Command::Replay(args) => block_on(replay::run(args, url, &registry)),
+        Command::Replay(args) => block_on(replay::run(args, url, registry)),
     };
     outcome.map_or_else(|error| report(&error), |()| ExitCode::SUCCESS)
 }

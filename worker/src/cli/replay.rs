@@ -1,11 +1,15 @@
 //! `durable replay`: would this program's code agree with the runs that are stored?
 
-use super::output::{line, plain};
+use super::{
+    args::ConfigFile,
+    output::{line, plain},
+};
 use crate::{
     client::Client,
     error::Error,
     journal::{Failure, Status},
     registry::Registry,
+    stock::load_file,
     store::{Filter, Head, Wanted},
     workflow::{Identity, Replay},
 };
@@ -21,6 +25,8 @@ pub(super) struct Args {
     /// Only runs of this workflow
     #[arg(long, value_name = "NAME")]
     workflow: Option<String>,
+    #[command(flatten)]
+    config: ConfigFile,
 }
 
 #[derive(Default)]
@@ -30,7 +36,11 @@ struct Tally {
     foreign: u64,
 }
 
-pub(super) async fn run(args: Args, url: &str, registry: &Registry) -> Result<(), Error> {
+pub(super) async fn run(args: Args, url: &str, mut registry: Registry) -> Result<(), Error> {
+    if let Some(path) = args.config.path() {
+        load_file(&path, &mut registry, url)?;
+    }
+    let registry = &registry;
     registry.validate()?;
     let (client, mut tally) = (Client::connect(url).await?, Tally::default());
     for id in &args.ids {
@@ -39,10 +49,7 @@ pub(super) async fn run(args: Args, url: &str, registry: &Registry) -> Result<()
     let statuses = args.status.map_or(vec![Status::Running, Status::Stalled], |status| vec![status]);
     for status in statuses.into_iter().filter(|_| args.ids.is_empty()) {
         let mut filter = Filter { status: Some(status), workflow: args.workflow.clone(), ..Filter::default() };
-        loop {
-            let runs = client.store.list(&filter, 200).await?;
-            let Some(last) = runs.last() else { break };
-            filter.before = Some(last.key);
+        while let Some(runs) = client.store.next_page(&mut filter, 200).await? {
             for run in runs {
                 check(&client, registry, run, &mut tally).await?;
             }

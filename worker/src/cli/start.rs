@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use super::{duration, input, output::line, result};
-use crate::{client::Client, error::Error};
+use super::{batch, duration, input, output::line, result};
+use crate::{client::Client, error::Error, journal::Json};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -15,6 +15,12 @@ pub(super) struct Args {
     /// The run's id; if a run has it already, nothing starts [default: a new UUID]
     #[arg(long)]
     id: Option<String>,
+    /// Start a run for each line of this file, or of stdin with -; each line is a run's input, as JSON
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["input", "id", "wait"])]
+    batch: Option<String>,
+    /// Take each run's id from its line, at a JSON pointer such as /order/id
+    #[arg(long, value_name = "POINTER", requires = "batch")]
+    id_from: Option<String>,
     /// Wait for the run, and print its result instead of its id
     #[arg(long)]
     wait: bool,
@@ -35,13 +41,17 @@ pub(super) struct Args {
 pub(super) async fn run(args: Args, url: &str) -> Result<(), Error> {
     let input = input::read("input", args.input.as_deref())?;
     let client = Client::connect(url).await?;
-    let mut start = client.start_by_name(&args.name, &input).delay(args.delay.unwrap_or_default());
-    if let Some(id) = args.id {
-        start = start.id(id);
+    let start = |input: &Json, id: Option<&str>| {
+        let start = client.start_by_name(&args.name, input).delay(args.delay.unwrap_or_default());
+        let start = id.into_iter().fold(start, |start, id| start.id(id));
+        args.deadline
+            .into_iter()
+            .fold(start, |start, deadline| start.deadline(deadline))
+            .trace(args.trace.as_deref().unwrap_or_default())
+    };
+    if let Some(file) = &args.batch {
+        return batch::run(&client, &args.name, file, args.id_from.as_deref(), start).await;
     }
-    if let Some(deadline) = args.deadline {
-        start = start.deadline(deadline);
-    }
-    let run = start.trace(args.trace.unwrap_or_default()).await?;
+    let run = start(&input, args.id.as_deref()).await?;
     if args.wait { result::wait(&client, run.id(), args.timeout).await } else { line(run.id()) }
 }

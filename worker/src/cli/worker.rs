@@ -13,6 +13,7 @@ use crate::{
     error::Error,
     registry::{MakeState, Registry},
     serve::{Options, Pipe, Reason, Setup, Stopped, serve},
+    stock::with_file,
 };
 
 const NO_NEXUS: &str = "The database backend has no Nexus role: Nexus operations need a Temporal cluster. \
@@ -45,7 +46,7 @@ pub(super) fn run(args: Args, url: &str, registry: Registry, make_state: MakeSta
     let pipe = Pipe::adopt().map(Arc::new);
     let setup =
         Setup { options: Options { role, ..args.worker.options(url) }, registry, make_state, pipe: pipe.clone() };
-    match work(setup) {
+    match with_file(setup).and_then(work) {
         Ok(Stopped { reason, processed }) => {
             let summary = format!("{processed} task(s) processed, stopped by {}.", cause(reason));
             if format == LogFormat::Json {
@@ -55,16 +56,20 @@ pub(super) fn run(args: Args, url: &str, registry: Registry, make_state: MakeSta
             }
             ExitCode::SUCCESS
         }
-        // The supervisor says it once, however many children fail the same way.
-        Err(error) if pipe.is_some_and(|pipe| pipe.send(&Up::Failed { message: plain(&error.to_string(), 900) })) => {
-            error.exit_code().into()
-        }
-        Err(error) if format == LogFormat::Json => {
-            tracing::error!("{error}");
-            error.exit_code().into()
-        }
-        Err(error) => report(&error),
+        Err(error) => last_words(&error, pipe.as_deref(), format),
     }
+}
+
+/// Reports the error that ends a process which a supervisor may have started.
+pub(super) fn last_words(error: &Error, pipe: Option<&Pipe>, format: LogFormat) -> ExitCode {
+    // The supervisor says it once, however many children fail the same way.
+    let told = pipe.is_some_and(|pipe| pipe.send(&Up::Failed { message: plain(&error.to_string(), 900) }));
+    match format {
+        _ if told => {}
+        LogFormat::Json => tracing::error!("{error}"),
+        LogFormat::Text => return report(error),
+    }
+    error.exit_code().into()
 }
 
 fn work(setup: Setup) -> Result<Stopped, Error> {

@@ -12,6 +12,23 @@ use crate::{
 /// A wide fan-out shows only its first steps.
 const MAX_WAITS: u32 = 100;
 
+/// A run in a list.
+#[derive(Serialize)]
+pub(crate) struct Summary<'a> {
+    pub id: &'a str,
+    pub workflow: &'a str,
+    pub status: Status,
+    pub started_at: String,
+    pub updated_at: String,
+    pub error: &'a Option<Failure>,
+}
+
+impl<'a> Summary<'a> {
+    pub fn of(Head { id, workflow, status, created, updated, error, .. }: &'a Head) -> Self {
+        Self { id, workflow, status: *status, started_at: created.to_string(), updated_at: updated.to_string(), error }
+    }
+}
+
 #[derive(Serialize)]
 pub(crate) struct Description {
     #[serde(skip)]

@@ -14,7 +14,7 @@ use tokio::time::{Instant, sleep};
 
 use self::batch::Batches;
 #[cfg(feature = "cli")]
-pub(crate) use self::describe::{Description, Wait, event_json};
+pub(crate) use self::describe::{Description, Summary, Wait, event_json};
 pub use self::{run::Run, signal::Sending, start::Start};
 use crate::{
     contract::Workflow,
@@ -97,14 +97,16 @@ async fn retrying<T, F: Future<Output = Result<T, Error>>>(mut call: impl FnMut(
     }
 }
 
-/// Asks until there is an answer, through any outage. It lags by at most a tenth of the time waited, or 250 ms.
+/// Asks until there is an answer, through any outage. It lags by about a tenth of the time waited, and at most 250 ms.
+/// A database that is slow to answer is asked less often.
 async fn polling<T, F: Future<Output = Result<Option<T>, Error>>>(mut ask: impl FnMut() -> F) -> Result<T, Error> {
     let began = Instant::now();
     loop {
+        let asked = Instant::now();
         match ask().await {
             Ok(Some(answer)) => return Ok(answer),
             Ok(None) | Err(Error::Unavailable(_)) => {
-                sleep((began.elapsed() / 10).min(Duration::from_millis(250))).await
+                sleep((began.elapsed() / 10).max(asked.elapsed() * 2).min(Duration::from_millis(250))).await
             }
             Err(error) => return Err(error),
         }

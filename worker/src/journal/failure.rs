@@ -27,6 +27,7 @@ pub(crate) mod kind {
     pub const NOT_DURABLE: &str = "not_durable";
     pub const GIVE_BACKS: &str = "give_backs";
     pub const LIMIT: &str = "limit";
+    pub const UNEXPECTED: &str = "unexpected";
 }
 
 /// Why a step or a run did not produce a result. It is a workflow's error type, and `?` makes one of any error.

@@ -16,6 +16,7 @@ pub use payload::Json;
 pub use policy::ParentClose;
 pub(crate) use policy::Policy;
 pub use status::Status;
+pub use time::duration;
 pub(crate) use time::{Timestamp, millis};
 
 /// The format of the runs and messages that this release writes, and the newest that it handles.

@@ -50,6 +50,21 @@ impl Json {
             .map_err(|error| Invalid::Malformed(format!("the {what} does not have the expected type: {error}")))
     }
 
+    /// The part that a JSON pointer leads to, as it was written.
+    pub(crate) fn pointer(&self, pointer: &str) -> Option<Self> {
+        let part =
+            pointer.split('/').skip(1).try_fold(&*self.0, |value, token| match value.get().as_bytes().first()? {
+                b'[' => {
+                    serde_json::from_str::<Vec<&RawValue>>(value.get()).ok()?.get(token.parse::<usize>().ok()?).copied()
+                }
+                _ => {
+                    let mut members: BTreeMap<String, &RawValue> = serde_json::from_str(value.get()).ok()?;
+                    members.remove(&token.replace("~1", "/").replace("~0", "~"))
+                }
+            });
+        part.map(|part| Self(part.to_owned().into()))
+    }
+
     /// Equality that ignores spacing, escapes and the order of keys. Numbers compare as written, so none is rounded.
     pub(crate) fn means_the_same(&self, other: &Self) -> bool {
         same(&self.0, &other.0)
@@ -136,6 +151,13 @@ mod tests {
         let nested = |n| json(&format!(r#"{}"[\"[{{"{}"#, "[".repeat(n), "]".repeat(n)));
         assert!(Json::encode("input", &nested(100)).is_ok());
         assert!(matches!(Json::encode("input", &nested(101)), Err(Invalid::TooLarge(_))));
+    }
+
+    #[test]
+    fn a_pointer_finds_a_part_as_it_was_written() {
+        let whole = json(r#"{"a": [0, {"b/~": 1.10}], "": true}"#);
+        let found = ["/a/1/b~1~0", "/", "/a/2", "/a/x", "/a/0/0"].map(|pointer| whole.pointer(pointer));
+        assert_eq!(found, [Some(json("1.10")), Some(json("true")), None, None, None]);
     }
 
     #[test]

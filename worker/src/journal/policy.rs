@@ -20,10 +20,19 @@ pub(crate) struct Policy {
     pub heartbeat_timeout_ms: Option<i64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub deadline_ms: Option<i64>,
+    /// No attempt is queued for later than this after the step was scheduled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub retry_for_ms: Option<i64>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub at_most_once: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub stall_when_exhausted: bool,
+    /// Any failure stalls the run, even one that no attempt could mend. This is for an undo.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub stall_on_failure: bool,
+    /// The input is the whole of what a command reads, and not only its `input`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub document: bool,
 }
 
 impl Policy {
@@ -34,13 +43,33 @@ impl Policy {
         attempt_timeout_ms: None,
         heartbeat_timeout_ms: None,
         deadline_ms: None,
+        retry_for_ms: None,
         at_most_once: false,
         stall_when_exhausted: false,
+        stall_on_failure: false,
+        document: false,
     };
+
+    /// These rules, and `other`'s where these say nothing.
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            attempts: self.attempts.or(other.attempts),
+            backoff_ms: self.backoff_ms.or(other.backoff_ms),
+            max_backoff_ms: self.max_backoff_ms.or(other.max_backoff_ms),
+            attempt_timeout_ms: self.attempt_timeout_ms.or(other.attempt_timeout_ms),
+            heartbeat_timeout_ms: self.heartbeat_timeout_ms.or(other.heartbeat_timeout_ms),
+            deadline_ms: self.deadline_ms.or(other.deadline_ms),
+            retry_for_ms: self.retry_for_ms.or(other.retry_for_ms),
+            at_most_once: self.at_most_once || other.at_most_once,
+            stall_when_exhausted: self.stall_when_exhausted || other.stall_when_exhausted,
+            ..self
+        }
+    }
 
     /// The wait before the attempt after `attempt`, or `None` if that was the last. `jitter` is in `0.0..1.0`.
     pub fn retry_delay(&self, attempt: u32, jitter: f64) -> Option<Duration> {
-        if self.at_most_once || attempt >= self.attempts.unwrap_or(20) {
+        let usual = if self.retry_for_ms.is_some() { u32::MAX } else { 20 };
+        if self.at_most_once || attempt >= self.attempts.unwrap_or(usual) {
             return None;
         }
         let first = self.backoff_ms.unwrap_or(1_000);

@@ -46,3 +46,25 @@ pub(crate) const fn millis(duration: Duration) -> i64 {
     let ms = duration.as_nanos().div_ceil(1_000_000);
     if ms > LONGEST_MS as u128 { LONGEST_MS } else { ms as i64 }
 }
+
+/// Reads `500ms`, `8s` or `2h 30m`; a bare number is seconds.
+pub fn duration(text: &str) -> Result<Duration, String> {
+    let seconds = text.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    match seconds.or_else(|| humantime::parse_duration(text).ok()) {
+        Some(duration) if duration.as_secs() < 1 << 34 => Ok(duration),
+        Some(_) => Err("that is over 500 years".into()),
+        None => Err("write a duration such as 500ms, 8s or 2h 30m".into()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn durations_read_as_people_write_them() {
+        let read = |text| duration(text).map(|duration| duration.as_millis()).ok();
+        assert_eq!(["500ms", "8s", "2h 30m", "3", "0.25"].map(read), [500, 8000, 9_000_000, 3000, 250].map(Some));
+        assert_eq!(["", "-1", "soon", "1e300", "NaN", "9999y"].map(read), [None; 6]);
+    }
+}

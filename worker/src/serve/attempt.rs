@@ -24,13 +24,10 @@ use crate::{
     store::{Body, Settled, Standing, Taken, Verdict},
 };
 
-/// How long an attempt has, once told that it no longer holds its claim, before it is dropped.
-const TO_TIDY_UP: Duration = Duration::from_millis(100);
-
 type Outcome = Result<Json, Fault>;
 
 pub(super) async fn run(worker: Rc<Worker>, mut hand: Hand, slot: Slot) {
-    let (Ok(Body::Attempt { input, policy, origin, .. }), Some(run)) =
+    let (Ok(Body::Attempt { input, policy, origin, retry_until, .. }), Some(run)) =
         (hand.taken.body.clone(), hand.taken.run.clone())
     else {
         unreachable!("triage sends only attempts of runs that exist");
@@ -59,8 +56,9 @@ pub(super) async fn run(worker: Rc<Worker>, mut hand: Hand, slot: Slot) {
         checkpoints: Some(checkpoints),
     });
     let state = worker.state.get().expect("the state is made before anything is taken").clone();
-    let launch = Launch { core: core.clone(), state, input, span: span.clone() };
-    let mut task = worker.registry.activities[&taken.name].spawn(&worker.activities, launch);
+    let launch = Launch { core: core.clone(), state, input, document: policy.document, span: span.clone() };
+    let function = &worker.registry.activities[&taken.name];
+    let mut task = function.spawn(&worker.activities, launch);
 
     let mut held = hand.held.subscribe();
     let (outcome, finished) = tokio::select! {
@@ -72,13 +70,16 @@ pub(super) async fn run(worker: Rc<Worker>, mut hand: Hand, slot: Slot) {
     };
     if !finished {
         hand.held.send_replace(false);
-        stop(task, &span).await;
+        stop(task, function.time_to_tidy_up(), &span).await;
     }
     worker.count_attempt(began.elapsed());
     drop(slot);
+    let time_left = retry_until.map(|until| until.since(taken.at).saturating_sub(began.elapsed()));
     // An attempt that saw `holds()` turn false may have returned early, with a result that means nothing.
     match outcome.filter(|_| worker.lease.holds()) {
-        Some(outcome) => drop(settle(&worker, &hand, span.in_scope(|| verdict(taken, &policy, outcome))).await),
+        Some(outcome) => {
+            drop(settle(&worker, &hand, span.in_scope(|| verdict(taken, &policy, time_left, outcome))).await)
+        }
         None => {
             span.in_scope(|| tracing::debug!("the attempt lost its claim, and was stopped"));
             worker.count_message(taken.queue, "stale");
@@ -88,8 +89,8 @@ pub(super) async fn run(worker: Rc<Worker>, mut hand: Hand, slot: Slot) {
 }
 
 /// Returns only when the attempt has really ended, so that the next one never overlaps it.
-async fn stop(mut task: JoinHandle<Outcome>, span: &tracing::Span) {
-    if timeout(TO_TIDY_UP, &mut task).await.is_ok() {
+async fn stop(mut task: JoinHandle<Outcome>, to_tidy_up: Duration, span: &tracing::Span) {
+    if timeout(to_tidy_up, &mut task).await.is_ok() {
         return;
     }
     task.abort();
@@ -139,7 +140,7 @@ fn crashed(error: tokio::task::JoinError) -> Fault {
 }
 
 /// An attempt that will be followed by another leaves no event, so a journal does not grow with retries.
-fn verdict(taken: &Taken, policy: &Policy, outcome: Outcome) -> Verdict {
+fn verdict(taken: &Taken, policy: &Policy, time_left: Option<Duration>, outcome: Outcome) -> Verdict {
     let (step, standing) = (taken.claim.message.step, &taken.standing);
     let attempt = standing.failures + 1;
     let fault = match outcome {
@@ -154,7 +155,8 @@ fn verdict(taken: &Taken, policy: &Policy, outcome: Outcome) -> Verdict {
         Err(fault) => fault,
     };
     let failure = fault.failure.clone();
-    match fault.retry_delay(policy, attempt, fastrand::f64()) {
+    let delay = fault.retry_delay(policy, attempt, fastrand::f64()).map(|delay| delay.min(time_left.unwrap_or(delay)));
+    match delay.filter(|_| time_left != Some(Duration::ZERO)) {
         Some(delay) => {
             tracing::warn!("the attempt failed, and the next is in {delay:?}: {:?}", failure.to_string());
             Verdict::GiveBack {

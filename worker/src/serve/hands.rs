@@ -33,6 +33,8 @@ struct Inner {
     /// The suspects in hand, and the takes that may bring one.
     suspects: Cell<usize>,
     running: Cell<usize>,
+    /// Those of the running attempts that are commands.
+    commands: Cell<usize>,
     changed: Rc<Notify>,
 }
 
@@ -46,12 +48,15 @@ pub(super) struct Hand {
 }
 
 /// One of the slots for attempts.
-pub(super) struct Slot(Hands);
+pub(super) struct Slot {
+    hands: Hands,
+    command: bool,
+}
 
 impl Hands {
     pub fn new(changed: Rc<Notify>) -> Self {
-        let (claims, taking, held, suspects, running) = Default::default();
-        Self(Rc::new(Inner { claims, taking, held, suspects, running, changed }))
+        let (claims, taking, held, suspects, running, commands) = Default::default();
+        Self(Rc::new(Inner { claims, taking, held, suspects, running, commands, changed }))
     }
 
     /// Runs a take, during which what it stamps is neither in hand nor astray.
@@ -73,10 +78,11 @@ impl Hands {
         Hand { session, taken, held, suspect, hands: self.clone() }
     }
 
-    pub fn occupy_slot(&self) -> Slot {
+    pub fn occupy_slot(&self, command: bool) -> Slot {
+        self.0.commands.update(|count| count + usize::from(command));
         self.0.running.update(|count| count + 1);
         self.0.changed.notify_waiters();
-        Slot(self.clone())
+        Slot { hands: self.clone(), command }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -93,6 +99,10 @@ impl Hands {
 
     pub fn running(&self) -> usize {
         self.0.running.get()
+    }
+
+    pub fn running_commands(&self) -> usize {
+        self.0.commands.get()
     }
 
     /// Tells every attempt that its claim is lost.
@@ -117,8 +127,10 @@ impl Drop for Hand {
 
 impl Drop for Slot {
     fn drop(&mut self) {
-        self.0.0.running.update(|count| count - 1);
-        self.0.0.changed.notify_waiters();
+        let hands = &self.hands.0;
+        hands.running.update(|count| count - 1);
+        hands.commands.update(|count| count - usize::from(self.command));
+        hands.changed.notify_waiters();
     }
 }
 

@@ -6,6 +6,7 @@
 mod attempt;
 mod cache;
 mod hands;
+mod lanes;
 mod options;
 mod pass;
 mod pipe;

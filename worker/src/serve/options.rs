@@ -1,6 +1,6 @@
 //! A worker's settings.
 
-use std::{fmt, time::Duration};
+use std::{fmt, path::PathBuf, time::Duration};
 
 use durable_protocol::Role;
 
@@ -17,6 +17,8 @@ pub struct Options {
     pub(crate) session_database: Option<String>,
     pub(crate) role: Option<Role>,
     pub(crate) concurrency: usize,
+    pub(crate) command_concurrency: usize,
+    pub(crate) config: Option<PathBuf>,
     pub(crate) lease: Duration,
     pub(crate) hang_timeout: Duration,
     pub(crate) max_deaths: u32,
@@ -36,6 +38,8 @@ impl Options {
             session_database: None,
             role: None,
             concurrency: 32,
+            command_concurrency: 4,
+            config: None,
             lease: Duration::from_secs(30),
             hang_timeout: Duration::from_secs(15),
             max_deaths: 10,
@@ -58,9 +62,15 @@ impl Options {
         Self { role: Some(role), ..self }
     }
 
-    /// How many attempts run at once.
+    /// How many attempts run at once. By default that is 32, of which 4 can be commands.
     pub fn concurrency(self, concurrency: usize) -> Self {
-        Self { concurrency, ..self }
+        Self { concurrency, command_concurrency: concurrency, ..self }
+    }
+
+    /// Adds the commands and workflows of a `durable.toml`.
+    #[cfg(feature = "cli")]
+    pub fn config(self, file: impl Into<PathBuf>) -> Self {
+        Self { config: Some(file.into()), ..self }
     }
 
     /// How long the worker can be silent before the server frees its claims.

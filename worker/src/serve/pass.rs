@@ -83,7 +83,10 @@ async fn replay(worker: &Rc<Worker>, turns: Vec<Turn>) {
 async fn conclude(worker: Rc<Worker>, Turn { hand, copy, wanted }: Turn, done: Option<Done>) {
     let (taken, run, live) = (&hand.taken, head(&hand), matches!(done, Some(Done::Pass(_, true))));
     let verdict = match (done, &taken.body) {
-        (Some(Done::Pass(pass, _)), _) => Verdict::Pass { pass, base: wanted.consumed, read: wanted.last },
+        (Some(Done::Pass(mut pass, _)), _) => {
+            pass.decisions.iter_mut().for_each(|decision| worker.registry.apply_rules(decision));
+            Verdict::Pass { pass, base: wanted.consumed, read: wanted.last }
+        }
         (Some(Done::Refused(cause)), _) => refuse(&taken.standing, &worker.build, cause),
         (Some(Done::Answer(answer)), Ok(Body::Query { expires, .. })) => Verdict::Answer { answer, expires: *expires },
         _ => give_back(taken),

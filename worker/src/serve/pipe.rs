@@ -40,6 +40,19 @@ impl Pipe {
         let bytes = encode(frame).ok().filter(|bytes| bytes.len() <= nix::libc::PIPE_BUF);
         bytes.is_some_and(|bytes| (&self.to_supervisor).write(&bytes).is_ok())
     }
+
+    /// Hands on each frame, until the supervisor is gone.
+    pub async fn listen(&self, mut heard: impl FnMut(Down)) -> Result<(), Box<dyn std::error::Error>> {
+        let mut receiver = Receiver::from_file(self.from_supervisor.try_clone()?)?;
+        let (mut decoder, mut buffer) = (Decoder::default(), [0; 1024]);
+        while let read @ 1.. = receiver.read(&mut buffer).await? {
+            let mut input = &buffer[..read];
+            while let Some(frame) = decoder.decode(&mut input)? {
+                heard(frame);
+            }
+        }
+        Ok(())
+    }
 }
 
 /// A process that a worker spawned inherits the variable without the descriptors, so the numbers are not trusted.
@@ -78,24 +91,17 @@ pub(super) async fn run(worker: &Worker) -> Error {
 }
 
 async fn listen(worker: &Worker, pipe: &Pipe) -> Result<(), Box<dyn std::error::Error>> {
-    let mut receiver = Receiver::from_file(pipe.from_supervisor.try_clone()?)?;
-    let (mut decoder, mut buffer) = (Decoder::default(), [0; 1024]);
-    while let read @ 1.. = receiver.read(&mut buffer).await? {
-        let mut input = &buffer[..read];
-        while let Some(frame) = decoder.decode(&mut input)? {
-            match frame {
-                Down::Settings(settings) => {
-                    worker.supervisor.replace(Some(settings));
-                    worker.notify();
-                }
-                Down::Wake => Role::ALL.into_iter().for_each(|role| worker.wakes.wake_own(role)),
-                Down::SessionEnded { session, announced } => worker.news.add(SessionId(session), announced),
-                Down::Drain => worker.drain(Reason::Supervisor),
-                _ => {}
-            }
+    pipe.listen(|frame| match frame {
+        Down::Settings(settings) => {
+            worker.supervisor.replace(Some(settings));
+            worker.notify();
         }
-    }
-    Ok(())
+        Down::Wake => Role::ALL.into_iter().for_each(|role| worker.wakes.wake_own(role)),
+        Down::SessionEnded { session, announced } => worker.news.add(SessionId(session), announced),
+        Down::Drain => worker.drain(Reason::Supervisor),
+        _ => {}
+    })
+    .await
 }
 
 async fn beat(worker: &Worker) {

@@ -83,6 +83,7 @@ impl Sweeper {
             worker.wakes.look_back();
         }
         self.sessions = sessions.keys().copied().collect();
+        worker.wakes.sessions.set(sessions.len());
         match sessions.get(&own) {
             None => worker.fenced_out(own),
             // This is a standby, or a server that has just restarted: every lock looks free, and none means a death.

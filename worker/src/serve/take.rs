@@ -2,17 +2,18 @@
 
 use std::{
     rc::Rc,
-    sync::Arc,
     time::{Duration, Instant},
 };
 
 use durable_protocol::{Role, Settings, Up};
+use futures_util::future::OptionFuture;
 use tokio::{task::spawn_local, time::sleep};
 use tracing::Instrument;
 
 use super::{
     Reason, attempt,
     hands::Hand,
+    lanes::{Lanes, Seen},
     pass,
     settle::settle,
     triage::{Action, triage, triage_unknown},
@@ -21,38 +22,26 @@ use super::{
 };
 use crate::{
     error::Error,
-    journal::Timestamp,
-    store::{Bell, Lane, Queue, SessionId, Source, Token},
+    store::{Bell, Lane, Room, SessionId, Token},
 };
 
 /// The most resumes and timers that a worker holds, and the most messages in one take.
 const MAX_BATCH: usize = 256;
-/// How far before the last due time seen a take starts, for transactions that had not committed then.
-const FLOOR_MARGIN_MS: i64 = 100;
-/// How often it starts from the beginning instead.
-const LOOK_BACK_INTERVAL: Duration = Duration::from_millis(400);
-const SHORTEST_POLL: Duration = Duration::from_millis(4);
 /// How long a peek is put off after a take that showed its lanes to be empty, or to have a backlog.
 const SECOND_PEEK: Duration = Duration::from_millis(25);
+const SHORTEST_POLL: Duration = Duration::from_millis(4);
 const LONGEST_POLL: Duration = Duration::from_millis(450);
-/// Where the database has no bell, a poll is the only way to find what a client has started.
+/// Where nothing wakes a worker, a poll is the only way to find what a client has started.
 const LONGEST_POLL_UNAIDED: Duration = Duration::from_millis(100);
 
 struct Taker<'w> {
     worker: &'w Rc<Worker>,
     role: Role,
-    lanes: Vec<Watched>,
-    looked_back: Instant,
+    lanes: Lanes,
     last_took: Instant,
     peeked: Instant,
     /// The lanes of a take that was full. They need no peek.
     backlog: Option<Vec<usize>>,
-}
-
-struct Watched {
-    source: Source,
-    /// After a take that found nothing though something was due: how long the lane rests, and until when.
-    rest: Option<(Duration, Instant)>,
 }
 
 /// How many more messages the worker can hold.
@@ -67,101 +56,85 @@ pub(super) fn room(worker: &Worker, role: Role) -> usize {
     room.min(allowed.min(MAX_BATCH as u64) as usize)
 }
 
+/// Whether there is a kind of message that the worker has no room for, so that a wake-up is better spent on another.
+pub(super) fn is_full(worker: &Worker, role: Role) -> bool {
+    room(worker, role) == 0 || role == Role::Activity && !worker.has_slot_for_command()
+}
+
 /// Returns when the worker is draining.
 pub(super) async fn run(worker: &Rc<Worker>, role: Role) {
-    let lanes = sources(worker, role).into_iter().map(|source| Watched { source, rest: None }).collect();
-    let mut taker = Taker {
-        worker,
-        role,
-        lanes,
-        looked_back: Instant::now(),
-        last_took: Instant::now(),
-        peeked: Instant::now(),
-        backlog: None,
-    };
-    let mut bell = None;
+    let (lanes, now) = (Lanes::new(worker, role), Instant::now());
+    let mut taker = Taker { worker, role, lanes, last_took: now, peeked: now, backlog: None };
+    let (mut bell, mut expected) = (None, false);
     loop {
         let able = || worker.session.get().filter(|_| worker.lease.holds() && room(worker, role) > 0);
         worker.until(|| worker.draining.get().is_some() || able().is_some()).await;
         let Some(session) = able().filter(|_| worker.draining.get().is_none()) else { return };
         let bell = bell.get_or_insert_with(|| worker.store.listen(role));
-        match taker.turn(session).await {
-            Ok(None) => {}
-            Ok(Some(next_due)) => taker.idle(next_due, bell).await,
+        let had = taker.means();
+        expected = match taker.turn(session, expected).await {
+            Ok(Next::Turn) => true,
+            Ok(Next::Idle(next_due)) => taker.idle(next_due, bell, had).await,
             Err(error) => {
                 worker.complain("take messages", &error);
                 tokio::time::timeout(LONGEST_POLL, worker.when(|| worker.draining.get())).await.ok();
+                false
             }
-        }
+        };
     }
 }
 
+enum Next {
+    Turn,
+    /// Until there is word of work, or for as long as it takes something to fall due.
+    Idle(Duration),
+}
+
 impl Taker<'_> {
-    /// Takes what is due, or else returns how long it is until something will be.
-    async fn turn(&mut self, session: SessionId) -> Result<Option<Duration>, Error> {
+    async fn turn(&mut self, session: SessionId, expected: bool) -> Result<Next, Error> {
         let (worker, role) = (self.worker, self.role);
-        let (due, next_due) = match self.backlog.take().filter(|_| self.peeked.elapsed() < SECOND_PEEK) {
-            Some(due) => (due, Duration::ZERO),
-            None => self.peek().await?,
+        let Seen { mut due, next_due, left_commands } = match self.backlog.take() {
+            Some(due) if self.peeked.elapsed() < SECOND_PEEK => {
+                Seen { due, next_due: Some(Duration::ZERO), ..Seen::default() }
+            }
+            _ => {
+                self.peeked = Instant::now();
+                self.lanes.peek(worker, expected).await?
+            }
         };
-        if due.is_empty() || worker.draining.get().is_some() {
-            return Ok(Some(next_due));
+        if left_commands {
+            worker.tell(Up::Enqueued(role));
         }
-        let (token, sources) =
-            (Token::random(), due.iter().map(|&lane| self.lanes[lane].source.clone()).collect::<Vec<_>>());
-        let (mut asked, suspect) = (0, sources.iter().any(|source| source.lane.is(Lane::SUSPECT)));
+        let next_due = next_due.unwrap_or(Duration::MAX);
+        if due.is_empty() || worker.draining.get().is_some() {
+            return Ok(Next::Idle(next_due));
+        }
+
+        let (token, sources, mut asked) = (Token::random(), self.lanes.in_turn(&mut due), Room::default());
+        let suspect = sources.iter().any(|source| source.lane.is(Lane::SUSPECT));
         let take = worker.store.take(session, token, &sources, || {
-            asked = room(worker, role);
+            asked = Room { all: room(worker, role), commands: worker.slots_for_commands() };
             asked
         });
         let Some(taken) = worker.hands.taking(token, suspect, take).await? else {
             worker.fenced_out(session);
-            return Ok(Some(SHORTEST_POLL));
+            return Ok(Next::Idle(SHORTEST_POLL));
         };
-        for &lane in &due {
-            let lane = &mut self.lanes[lane];
-            lane.took(taken.iter().any(|it| it.queue == lane.source.queue && it.standing.lane == lane.source.lane));
-        }
-        // The lanes take turns at being first.
-        let served = self.lanes.iter().position(|lane| lane.source.lane == sources[0].lane).unwrap_or_default();
-        self.lanes.rotate_left(served + 1);
-        let (count, full) = (self.lanes.len(), taken.len() == asked && !suspect);
-        self.backlog = full.then(|| due.iter().map(|lane| (lane + count - served - 1) % count).collect());
-        if !taken.is_empty() {
+        let count = taken.len();
+        self.lanes.took(&due, &taken);
+        self.backlog = (count == asked.all && !suspect).then_some(due);
+        if count > 0 {
             self.last_took = Instant::now();
         }
-        worker.taken.update(|count| count + taken.len() as u64);
-        // Under any lane's share. A peek now would find nothing, and compete with the work that was just taken.
-        let emptied = (1..asked / sources.len()).contains(&taken.len());
+        worker.taken.update(|taken| taken + count as u64);
         self.dispatch(taken.into_iter().map(|taken| worker.hands.grasp(session, taken)).collect()).await;
         if worker.options.max_tasks.is_some_and(|most| worker.taken.get() >= most) {
             worker.drain(Reason::MaxTasks);
         }
-        Ok(emptied.then(|| next_due.min(SECOND_PEEK)))
-    }
-
-    /// The lanes to take from now, and how long it is until another will be.
-    async fn peek(&mut self) -> Result<(Vec<usize>, Duration), Error> {
-        if self.worker.wakes.should_look_back(self.role) || self.looked_back.elapsed() > LOOK_BACK_INTERVAL {
-            self.looked_back = Instant::now();
-            self.lanes.iter_mut().for_each(|lane| lane.source.floor = Timestamp::default());
-        }
-        self.peeked = Instant::now();
-        let (now, firsts) = self.worker.store.peek(self.lanes.iter().map(|lane| &lane.source).collect()).await?;
-        let (mut due, mut next_due) = (Vec::new(), Duration::MAX);
-        for (index, (lane, first)) in self.lanes.iter_mut().zip(firsts).enumerate() {
-            lane.source.floor = Timestamp(first.map_or(now, |first| first.min(now)).0 - FLOOR_MARGIN_MS);
-            lane.rest.take_if(|_| first.is_none_or(|first| first > now));
-            let resting =
-                lane.rest.map(|(_, until)| until.saturating_duration_since(Instant::now())).unwrap_or_default();
-            match first.map(|first| first.since(now).max(resting)) {
-                _ if lane.source.lane.is(Lane::SUSPECT) && self.worker.hands.has_suspect() => {}
-                Some(Duration::ZERO) => due.push(index),
-                Some(wait) => next_due = next_due.min(wait),
-                None => {}
-            }
-        }
-        Ok((due, next_due))
+        // Under any lane's share. A peek now would find nothing, and compete with the work that was just taken.
+        let emptied =
+            (1..asked.all / sources.len()).contains(&count) && !suspect && !sources.iter().any(|it| it.commands);
+        Ok(if emptied { Next::Idle(next_due.min(SECOND_PEEK)) } else { Next::Turn })
     }
 
     async fn dispatch(&self, hands: Vec<Hand>) {
@@ -181,11 +154,12 @@ impl Taker<'_> {
                 Action::Replay => passes.push(hand),
                 Action::LookUp => unknown.push(hand),
                 Action::Attempt => {
-                    spawn_local(attempt::run(worker.clone(), hand, worker.hands.occupy_slot()).in_current_span());
+                    let slot = worker.hands.occupy_slot(worker.registry.is_command(&hand.taken.name));
+                    spawn_local(attempt::run(worker.clone(), hand, slot).in_current_span());
                 }
             }
         }
-        if room(worker, self.role) == 0 {
+        if is_full(worker, self.role) {
             wake::ring(worker, self.role);
         }
         if !unknown.is_empty() {
@@ -205,54 +179,27 @@ impl Taker<'_> {
         self.worker.supervisor.borrow().as_ref().is_none_or(eager)
     }
 
-    async fn idle(&self, next_due: Duration, bell: &mut Option<Box<dyn Bell>>) {
-        let worker = self.worker;
-        worker.tell(Up::Idle);
+    /// Whether the worker could take a suspect, and a command.
+    fn means(&self) -> [bool; 2] {
+        [!self.worker.hands.has_suspect(), self.role == Role::Journal || self.worker.has_slot_for_command()]
+    }
+
+    /// Returns whether there was word of work. `had` is the means with which the lanes were last looked at.
+    async fn idle(&self, next_due: Duration, bell: &mut Option<Box<dyn Bell>>, had: [bool; 2]) -> bool {
+        let (worker, full) = (self.worker, is_full(self.worker, self.role));
+        if !full {
+            worker.tell(Up::Idle);
+        }
         let poll = match bell {
-            Some(_) => worker.interval(LONGEST_POLL, |settings| settings.polls),
-            None if !self.polls_eagerly() => LONGEST_POLL_UNAIDED,
-            None => (self.last_took.elapsed() / 8).clamp(SHORTEST_POLL, LONGEST_POLL_UNAIDED),
+            Some(_) if !full => worker.interval(LONGEST_POLL, |settings| settings.polls),
+            None if self.polls_eagerly() => (self.last_took.elapsed() / 8).clamp(SHORTEST_POLL, LONGEST_POLL_UNAIDED),
+            _ => LONGEST_POLL_UNAIDED,
         };
-        let had_suspect = worker.hands.has_suspect();
         tokio::select! {
-            () = sleep(next_due.min(poll)) => {}
-            () = worker.wakes.woken(self.role) => {}
-            Some(()) = futures_util::future::OptionFuture::from(bell.as_mut().map(|bell| bell.wait())) => {}
-            () = worker.until(|| worker.draining.get().is_some() || had_suspect != worker.hands.has_suspect()) => {}
+            () = sleep(next_due.min(poll)) => false,
+            () = worker.wakes.woken(self.role) => true,
+            Some(()) = OptionFuture::from(bell.as_mut().map(|bell| bell.wait())) => true,
+            () = worker.until(|| worker.draining.get().is_some() || self.means() != had) => true,
         }
     }
-}
-
-impl Watched {
-    /// A lane that yields nothing holds messages that are locked, or not for this worker, and must not be spun on.
-    fn took(&mut self, something: bool) {
-        let longest = Duration::from_millis(match &*self.source.lane.0 {
-            Lane::REFUSED => 5_000,
-            Lane::SUSPECT => 500,
-            _ => 50,
-        });
-        let rest = self.rest.map_or(Duration::from_millis(1), |(rest, _)| longest.min(rest * 2));
-        self.rest = (!something).then(|| (rest, Instant::now() + rest));
-    }
-}
-
-fn sources(worker: &Worker, role: Role) -> Vec<Source> {
-    let lane = |queue, name: &str| Source {
-        queue,
-        lane: Lane::new(name),
-        names: None,
-        unless_refused_by: None,
-        floor: Timestamp::default(),
-    };
-    let (queue, names): (_, Arc<[String]>) = match role {
-        Role::Journal => (Queue::Resume, worker.registry.workflows.keys().cloned().collect()),
-        Role::Activity => (Queue::Activity, worker.registry.activities.keys().cloned().collect()),
-    };
-    let shared = |name| Source { names: Some(names.clone()), ..lane(queue, name) };
-    let mut sources: Vec<_> = names.iter().map(|name| lane(queue, name)).chain([shared(Lane::SUSPECT)]).collect();
-    if role == Role::Journal {
-        let refused = Source { unless_refused_by: Some(worker.build.clone()), ..shared(Lane::REFUSED) };
-        sources.extend([lane(Queue::Timer, ""), lane(queue, Lane::UNKNOWN), refused]);
-    }
-    sources
 }

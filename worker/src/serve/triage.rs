@@ -27,8 +27,10 @@ pub(super) fn triage(taken: &Taken, options: &Options, registry: &Registry) -> A
     let (name, step, standing) = (&taken.name, taken.claim.message.step, &taken.standing);
     let Some(run) = &taken.run else { return Action::Settle(Verdict::Ack) };
     let fail_run = |kind, message: String| Verdict::Append(Event::failed(Failure::new(kind, message)));
-    let fail_step =
-        |error| Verdict::Append(Event::ActivityFailed { step, error, attempt: Some(standing.failures + 1) });
+    let fail_step = |error: Failure, stalls: bool| match stalls {
+        true => Verdict::Stall(error.exhausted(name)),
+        false => Verdict::Append(Event::ActivityFailed { step, error, attempt: Some(standing.failures + 1) }),
+    };
     let deadly = standing.deaths >= options.max_deaths;
     let deaths = |what: &str| format!("{} workers died while {what} {name:?}", standing.deaths);
 
@@ -63,11 +65,13 @@ pub(super) fn triage(taken: &Taken, options: &Options, registry: &Registry) -> A
         Ok(Body::Resume { .. }) => return Action::Replay,
 
         Ok(Body::Attempt { policy, .. }) if policy.at_most_once && standing.started => {
-            fail_step(Failure::interrupted(name))
+            fail_step(Failure::interrupted(name), policy.stall_on_failure || policy.stall_when_exhausted)
         }
-        Ok(Body::Attempt { .. }) if deadly => fail_step(Failure::new(kind::DEATHS, deaths("attempting the activity"))),
+        Ok(Body::Attempt { policy, .. }) if deadly => {
+            fail_step(Failure::new(kind::DEATHS, deaths("attempting the activity")), policy.stall_on_failure)
+        }
         Ok(Body::Attempt { deadline: Some(deadline), .. }) if *deadline <= taken.at => {
-            fail_step(Failure::past_deadline(name))
+            fail_step(Failure::past_deadline(name), false)
         }
         Ok(Body::Attempt { .. }) if !registry.activities.contains_key(name) => leave_for_another(taken),
         Ok(Body::Attempt { .. }) => return Action::Attempt,

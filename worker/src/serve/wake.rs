@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use durable_protocol::{Role, Up};
+use durable_protocol::{Role, Settings, Up};
 use tokio::sync::Notify;
 
 use super::worker::Worker;
@@ -23,6 +23,8 @@ pub(super) struct Wakes {
     /// The roles to ring the database's bell for.
     to_ring: RefCell<BTreeSet<Role>>,
     urgent: Cell<bool>,
+    /// How many sessions the database had at the last probe.
+    pub sessions: Cell<usize>,
 }
 
 impl Wakes {
@@ -48,7 +50,7 @@ impl Wakes {
 
 /// Wakes whoever can take a role's new messages soonest: this worker, a sibling, or any that hears the database.
 pub(super) fn ring(worker: &Worker, role: Role) {
-    let here = worker.options.serves(role) && worker.draining.get().is_none() && super::take::room(worker, role) > 0;
+    let here = worker.options.serves(role) && worker.draining.get().is_none() && !super::take::is_full(worker, role);
     let sibling = worker.supervisor.borrow().as_ref().is_some_and(|settings| settings.roles.contains(&role));
     if here {
         worker.wakes.wake_own(role);
@@ -56,6 +58,10 @@ pub(super) fn ring(worker: &Worker, role: Role) {
         worker.tell(Up::Enqueued(role));
     } else {
         worker.wakes.urgent.set(true);
+    }
+    let all_siblings = |settings: &Settings| worker.wakes.sessions.get() <= settings.workers;
+    if sibling && worker.supervisor.borrow().as_ref().is_some_and(all_siblings) {
+        return;
     }
     worker.wakes.to_ring.borrow_mut().insert(role);
     worker.notify();

@@ -157,6 +157,14 @@ impl Worker {
         if self.supervisor.borrow().as_ref().is_none_or(has_the_job) { usual } else { BACKUP_INTERVAL }
     }
 
+    pub fn slots_for_commands(&self) -> usize {
+        self.options.command_concurrency.saturating_sub(self.hands.running_commands())
+    }
+
+    pub fn has_slot_for_command(&self) -> bool {
+        self.slots_for_commands() > 0
+    }
+
     pub fn tell(&self, frame: Up) {
         if let Some(pipe) = &self.pipe {
             pipe.send(&frame);

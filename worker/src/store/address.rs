@@ -58,6 +58,16 @@ impl Address {
     }
 }
 
+/// A URL that leads to the same database from any folder.
+pub(crate) fn absolute_url(url: &str) -> String {
+    match Address::parse(url) {
+        Ok(Address::Sqlite(path)) => {
+            std::path::absolute(path).map_or_else(|_| url.into(), |path| path.display().to_string())
+        }
+        _ => url.into(),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -195,7 +195,8 @@ impl Edit {
                 let (step, policy) = (activity.step, activity.policy);
                 let (origin, deadline) =
                     (activity.succeeds.unwrap_or(step), policy.deadline_ms.map(|ms| after(self.now, ms)));
-                let body = Body::Attempt { input: activity.input.clone(), policy, origin, deadline };
+                let retry_until = policy.retry_for_ms.map(|ms| after(self.now, ms));
+                let body = Body::Attempt { input: activity.input.clone(), policy, origin, deadline, retry_until };
                 self.enqueue(NewMessage::new(run, step, &activity.name, self.now, body));
                 if let Some(deadline) = deadline {
                     let failed =

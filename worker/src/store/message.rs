@@ -133,7 +133,15 @@ pub(crate) enum Body {
     /// Append an event. This is a timer, and also how one run has an effect on another.
     Append(Event),
     /// Attempt an activity. The idempotency key comes from `origin`, which a retry does not change.
-    Attempt { input: Json, policy: Policy, origin: Step, deadline: Option<Timestamp> },
+    Attempt {
+        input: Json,
+        policy: Policy,
+        origin: Step,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        deadline: Option<Timestamp>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        retry_until: Option<Timestamp>,
+    },
 }
 
 impl Body {

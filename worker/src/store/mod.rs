@@ -23,6 +23,7 @@ mod start;
 mod take;
 mod tally;
 
+pub(crate) use address::absolute_url;
 pub(crate) use control::append_to;
 pub(crate) use dialect::Bell;
 pub use dialect::Joinable;
@@ -35,7 +36,7 @@ pub(crate) use retry::Retry;
 pub(crate) use sessions::{Registration, SessionLock};
 pub(crate) use settle::{Settled, Settlement, Verdict};
 pub(crate) use start::{NewRun, start_runs};
-pub(crate) use take::{Source, Taken};
+pub(crate) use take::{Room, Source, Taken};
 
 use crate::error::Error;
 

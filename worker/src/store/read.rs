@@ -117,6 +117,14 @@ impl Store {
         tx.done(runs).await
     }
 
+    /// The same, moving the filter on to the page after; `None` once there are no more.
+    pub async fn next_page(&self, filter: &mut Filter, limit: u32) -> Result<Option<Vec<Head>>> {
+        let runs = self.list(filter, limit).await?;
+        let Some(last) = runs.last() else { return Ok(None) };
+        filter.before = Some(last.key);
+        Ok(Some(runs))
+    }
+
     /// Up to `limit` of a run's messages, and as many of its live children.
     pub async fn pending(&self, run: RunKey, limit: u32) -> Result<(Vec<Pending>, Vec<Head>)> {
         let mut tx = self.read().await?;

@@ -52,20 +52,26 @@ pub(crate) async fn start_runs(tx: &mut Tx<'_>, runs: &[NewRun]) -> Result<Vec<R
     let mut edit = Edit::new(tx.now, []);
     let existing = create_runs(tx, &mut edit, runs).await?;
     edit.write(tx).await?;
-    let firsts = events_at(tx, existing.iter().flatten().map(|head| (head.key, Seq::FIRST))).await?;
-    let compare = |(run, existing): (&NewRun, Option<Head>)| {
-        let Some(Head { key, workflow, .. }) = existing else { return Ok(()) };
+    compare(tx, runs.iter().map(|run| (&*run.workflow, &run.input)).zip(existing).collect()).await
+}
+
+/// For each workflow and input, whether the run that has its id, if any, is the same work.
+async fn compare(tx: &mut Tx<'_>, pairs: Vec<((&str, &Json), Option<Head>)>) -> Result<Vec<Result<()>>> {
+    let firsts: Vec<_> = pairs.iter().filter_map(|(_, head)| Some((head.as_ref()?.key, Seq::FIRST))).collect();
+    let firsts = events_at(tx, firsts).await?;
+    let compare = |((wanted, wanted_input), existing): ((&str, &Json), Option<Head>)| {
+        let Some(Head { key, workflow, id, .. }) = existing else { return Ok(()) };
         let differs = match firsts.get(&(key, Seq::FIRST)) {
-            _ if *workflow != run.workflow => format!("as a run of {workflow:?}"),
-            Some(Ok(entry)) if matches!(&entry.event, Event::ExecutionStarted { input } if input.means_the_same(&run.input)) =>
+            _ if *workflow != *wanted => format!("as a run of {workflow:?}"),
+            Some(Ok(entry)) if matches!(&entry.event, Event::ExecutionStarted { input } if input.means_the_same(wanted_input)) =>
             {
                 return Ok(());
             }
             _ => "with a different input".into(),
         };
-        Err(Error::Conflict(format!("run {:?} exists already, {differs}: use another id", run.id)))
+        Err(Error::Conflict(format!("run {id:?} exists already, {differs}: use another id")))
     };
-    Ok(runs.iter().zip(existing).map(compare).collect())
+    Ok(pairs.into_iter().map(compare).collect())
 }
 
 /// Inserts the runs' rows, and adds their first events and messages to `edit`. For each whose id is taken, it
@@ -153,6 +159,15 @@ async fn registered(tx: &mut Tx<'_>, workflows: BTreeSet<&str>) -> Result<HashSe
 }
 
 impl Store {
+    /// For each id and input, the error that starting it would give because of a run that exists.
+    pub async fn conflicts(&self, workflow: &str, runs: &[(&str, &Json)]) -> Result<Vec<Result<()>>> {
+        let mut tx = self.read().await?;
+        let existing = heads_by_id(&mut tx, runs.iter().map(|(id, _)| *id).collect()).await?;
+        let pairs = runs.iter().map(|&(id, input)| ((workflow, input), existing.get(id).cloned())).collect();
+        let compared = compare(&mut tx, pairs).await?;
+        tx.done(compared).await
+    }
+
     /// Those of the workflows that some worker has ever registered in this database.
     pub async fn registered(&self, workflows: BTreeSet<&str>) -> Result<HashSet<String>> {
         let mut tx = self.read().await?;

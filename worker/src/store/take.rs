@@ -27,6 +27,15 @@ pub(crate) struct Source {
     pub unless_refused_by: Option<String>,
     /// Look no earlier than this, and so not at the index entries that handled messages have left behind.
     pub floor: Timestamp,
+    /// Its messages may be commands, which have fewer slots.
+    pub commands: bool,
+}
+
+/// How many messages a take may bring, and how many of them may be commands.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Room {
+    pub all: usize,
+    pub commands: usize,
 }
 
 /// A message in a worker's hands, and its run as it stood just afterwards.
@@ -72,15 +81,18 @@ impl Store {
         session: SessionId,
         token: Token,
         sources: &[Source],
-        room: impl FnOnce() -> usize,
+        room: impl FnOnce() -> Room,
     ) -> Result<Option<Vec<Taken>>> {
         let Some(mut tx) = self.fenced(Access::Unsynced, session).await? else { return Ok(None) };
-        let (at, room, mut claimed) = (tx.now, room(), Vec::new());
+        let (at, mut room, mut claimed) = (tx.now, room(), Vec::new());
         for (index, source) in sources.iter().enumerate() {
-            let share = (room - claimed.len()).div_ceil(sources.len() - index);
+            let share = (room.all - claimed.len()).div_ceil(sources.len() - index);
             let limit = if source.lane.is(Lane::SUSPECT) { share.min(1) } else { share };
+            let limit = if source.commands { limit.min(room.commands) } else { limit };
             if limit > 0 {
-                claimed.extend(claim(&mut tx, session, token, source, limit).await?);
+                let found = claim(&mut tx, session, token, source, limit).await?;
+                room.commands -= if source.commands { found.len() } else { 0 };
+                claimed.extend(found);
             }
         }
         tx.commit().await?;

@@ -29,6 +29,8 @@
 
 mod attempt;
 #[cfg(test)]
+mod damage;
+#[cfg(test)]
 mod golden;
 mod memory;
 #[cfg(test)]
@@ -38,4 +40,6 @@ mod run;
 mod tests;
 
 pub use attempt::TestAttempt;
+#[cfg(test)]
+pub(crate) use damage::{damage, peak_allocation};
 pub use run::TestRun;

@@ -55,6 +55,11 @@ impl Context {
         Ok((payload, Reply { state: self.state.clone(), key, answer: PhantomData }))
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) async fn receive_by_name(&self, name: &str) -> Result<Json> {
+        Ok(self.next_letter(name).await?.payload)
+    }
+
     async fn next_valid<T: DeserializeOwned>(&self, name: &str) -> Result<(T, String)> {
         loop {
             let Letter { key, payload, .. } = self.next_letter(name).await?;

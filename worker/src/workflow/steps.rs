@@ -18,7 +18,8 @@ use super::{
 use crate::{
     contract::{Activity, Never, Workflow},
     journal::{
-        Child, Event, Failure, Invalid, Json, RunKey, ScheduledActivity, Step, check_id, check_name, kind, millis,
+        Child, Event, Failure, Invalid, Json, Policy, RunKey, ScheduledActivity, Step, check_id, check_name, kind,
+        millis,
     },
 };
 
@@ -34,7 +35,10 @@ impl Context {
     /// }
     /// ```
     pub fn call<I: Serialize, O, E>(&self, activity: Activity<I, O, E>, input: &I) -> Call<O, E> {
-        let Activity { name, policy, .. } = activity;
+        self.call_by_name(activity.name, activity.policy, input)
+    }
+
+    pub(crate) fn call_by_name<O, E>(&self, name: &str, policy: Policy, input: &impl Serialize) -> Call<O, E> {
         let input = check_name("activity's name", name).and_then(|()| Json::encode("activity's input", input));
         self.open(Shape::Activity(name.into()), input, |step, input, _| {
             Event::ActivityScheduled(ScheduledActivity { step, name: name.into(), input, policy, succeeds: None })

@@ -2,20 +2,14 @@
 
 mod demo;
 
-use std::{
-    ffi::OsString,
-    net::{SocketAddr, ToSocketAddrs},
-    path::PathBuf,
-    process::ExitCode,
-    time::Duration,
-};
+use std::{ffi::OsString, net::SocketAddr, path::PathBuf, process::ExitCode, sync::Arc, time::Duration};
 
 use bytesize::ByteSize;
 use clap::{CommandFactory, FromArgMatches, Parser};
 use durable_supervisor::{Chaos, Config, Failure, Plan, Program, supervise};
 use durable_worker::{
     App,
-    cli::{Database, LogFormat, WorkerArgs, duration, init_logs, parse_or_exit},
+    cli::{Database, LogFormat, UiArgs, WorkerArgs, duration, init_logs, parse_or_exit},
     stock::with_samples,
 };
 
@@ -38,8 +32,11 @@ struct Cli {
     #[arg(long, value_name = "SIZE", env = "DURABLE_MAX_MEMORY", value_parser = size)]
     max_memory: Option<u64>,
     /// Serve /healthz, /readyz and /metrics at HOST:PORT; a port alone is on loopback
-    #[arg(long, value_name = "ADDR", env = "DURABLE_LISTEN", value_parser = address)]
+    #[arg(long, value_name = "ADDR", env = "DURABLE_LISTEN", value_parser = UiArgs::address)]
     listen: Option<SocketAddr>,
+    /// Keep `PROGRAM ui` running too, with the HTTP API at HOST:PORT; a port alone is on loopback
+    #[arg(long, value_name = "ADDR", env = "DURABLE_UI", value_parser = UiArgs::address)]
+    ui: Option<SocketAddr>,
     /// Kill a child about this often
     #[arg(long, value_name = "D", env = "DURABLE_CHAOS", value_parser = duration)]
     chaos: Option<Duration>,
@@ -56,11 +53,13 @@ struct Cli {
     program: Vec<OsString>,
     #[command(flatten)]
     worker: WorkerArgs,
+    #[command(flatten)]
+    guards: UiArgs,
 }
 
 fn main() -> ExitCode {
     let args: Vec<_> = std::env::args_os().collect();
-    if args.get(1).is_some_and(|first| first == "worker") {
+    if args.get(1).is_some_and(|first| first == "worker" || first == "ui") {
         return with_samples(App::new()).main_with(args, None);
     }
     let matches = parse_or_exit(Cli::command(), args);
@@ -97,15 +96,18 @@ fn run(cli: Cli, environment: Vec<(OsString, OsString)>) -> Result<(), Failure> 
     let plan = Plan {
         journal: cli.journal,
         activity: cli.activity,
+        ui: cli.ui.is_some(),
         grace: cli.grace,
         hang_timeout: cli.worker.hang_timeout,
         max_memory: cli.max_memory,
         chaos,
         measure_queues: cli.listen.is_some(),
     };
+    let ui = cli.ui.map(|address| cli.guards.bind(address).map(Arc::new)).transpose();
+    let ui = ui.map_err(|error| Failure { code: error.exit_code(), message: error.to_string() })?;
     let config = Config {
         plan,
-        program: Program { path, args, environment, quiet: cli.demo },
+        program: Program { path, args, environment, quiet: cli.demo, ui },
         listen: cli.listen,
         quiet: cli.demo,
     };
@@ -141,10 +143,4 @@ fn size(text: &str) -> Result<u64, &'static str> {
         .map(|ByteSize(bytes)| bytes)
         .filter(|&bytes| bytes >= 1_000_000)
         .ok_or("write a size of at least 1MB, such as 512MiB")
-}
-
-fn address(text: &str) -> Result<SocketAddr, &'static str> {
-    let port_alone =
-        text.trim_start_matches(':').parse().ok().map(|port: u16| SocketAddr::from(([127, 0, 0, 1], port)));
-    port_alone.or_else(|| text.to_socket_addrs().ok()?.next()).ok_or("write HOST:PORT, such as 127.0.0.1:9090")
 }

@@ -85,16 +85,29 @@ fn run(args: &Args) -> Result<Figures> {
 
 fn config(url: &str) -> Result<Config> {
     let (grace, hang_timeout) = (Duration::from_secs(5), Duration::from_secs(15));
-    let plan =
-        Plan { journal: 2, activity: 4, grace, hang_timeout, max_memory: None, chaos: None, measure_queues: false };
+    let plan = Plan {
+        journal: 2,
+        activity: 4,
+        ui: false,
+        grace,
+        hang_timeout,
+        max_memory: None,
+        chaos: None,
+        measure_queues: false,
+    };
     // The kills are meant, so the children need not warn of them.
     let logs = std::env::var("DURABLE_LOG").unwrap_or_default();
     let environment = vec![
         ("DURABLE_DATABASE_URL".into(), url.into()),
         ("DURABLE_LOG".into(), format!("durable_worker::serve::sweep=error,{logs}").into()),
     ];
-    let program =
-        Program { path: std::env::current_exe()?, args: vec![probe::COMMAND.into()], environment, quiet: true };
+    let program = Program {
+        path: std::env::current_exe()?,
+        args: vec![probe::COMMAND.into()],
+        environment,
+        quiet: true,
+        ui: None,
+    };
     Ok(Config { plan, program, listen: None, quiet: true })
 }
 

@@ -1,0 +1,166 @@
+//! `durable ui`
+
+use std::{
+    cell::Cell,
+    fs::File,
+    net::{SocketAddr, TcpListener, ToSocketAddrs},
+    os::fd::AsFd,
+    path::PathBuf,
+    process::ExitCode,
+    time::Duration,
+};
+
+use durable_protocol::{Counters, Down, Up};
+use tokio::{
+    signal::unix::{SignalKind, signal},
+    sync::watch,
+    time::sleep,
+};
+
+use super::{LogFormat, block_on, init_logs, worker::last_words};
+use crate::{
+    client::Client,
+    error::Error,
+    serve::Pipe,
+    stock::Text,
+    web::{Guard, serve},
+};
+
+const MIN_TOKEN: usize = 16;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// HOST:PORT; a port alone is on loopback. Any other address needs --token-file
+    #[arg(long, value_name = "ADDR", env = "DURABLE_UI", default_value = "127.0.0.1:7878", value_parser = UiArgs::address)]
+    listen: SocketAddr,
+    /// Accept connections on stdin, which the supervisor keeps listening across restarts
+    #[arg(long, hide = true)]
+    inherit: bool,
+    #[command(flatten)]
+    guards: UiArgs,
+    /// How log lines are written
+    #[arg(long, value_name = "FORMAT", env = "DURABLE_LOG_FORMAT", default_value = "text")]
+    log_format: LogFormat,
+}
+
+/// Who may use the HTTP API.
+#[derive(clap::Args, Clone)]
+#[command(next_help_heading = "HTTP options")]
+pub struct UiArgs {
+    /// A file with the token that every request must bear
+    #[arg(long, value_name = "FILE", env = "DURABLE_TOKEN_FILE")]
+    token_file: Option<PathBuf>,
+    /// Host names that requests may be addressed to, besides localhost and IP addresses
+    #[arg(long, value_name = "NAMES", env = "DURABLE_ALLOW_HOST", value_delimiter = ',')]
+    allow_host: Vec<String>,
+}
+
+impl UiArgs {
+    /// Reads HOST:PORT, or a port on loopback.
+    pub fn address(text: &str) -> Result<SocketAddr, &'static str> {
+        let port_alone =
+            text.trim_start_matches(':').parse().ok().map(|port: u16| SocketAddr::from(([127, 0, 0, 1], port)));
+        port_alone.or_else(|| text.to_socket_addrs().ok()?.next()).ok_or("write HOST:PORT, such as 127.0.0.1:9090")
+    }
+
+    /// Listens on an address, if these options allow that.
+    pub fn bind(&self, address: SocketAddr) -> Result<TcpListener, Error> {
+        self.guard(address)?;
+        let listener = TcpListener::bind(address).and_then(|listener| Ok((listener.local_addr()?, listener)));
+        let (bound, listener) = listener
+            .map_err(|error| Error::Config(format!("cannot listen on {address}: {error}: use another address")))?;
+        tracing::info!("the HTTP API is on http://{bound}");
+        Ok(listener)
+    }
+
+    fn guard(&self, address: SocketAddr) -> Result<Guard, Error> {
+        let remedy = "make one with: openssl rand -hex 32 > FILE";
+        let Some(path) = &self.token_file else {
+            return match address.ip().to_canonical().is_loopback() {
+                true => Ok(Guard::new(None, &self.allow_host)),
+                false => {
+                    Err(Error::Config(format!("{address} is not on loopback, so it needs --token-file FILE: {remedy}")))
+                }
+            };
+        };
+        let text = File::open(path).and_then(|file| Text::new(file)?.read_all(1024));
+        let text = text.map_err(|error| Error::Config(format!("cannot read {}: {error}: {remedy}", path.display())))?;
+        match text.as_deref().unwrap_or_default().trim() {
+            token if token.len() >= MIN_TOKEN && token.bytes().all(|byte| byte.is_ascii_graphic()) => {
+                Ok(Guard::new(Some(token), &self.allow_host))
+            }
+            _ => Err(Error::Config(format!(
+                "{} must hold one word of {MIN_TOKEN} to 1000 ASCII characters: {remedy}",
+                path.display()
+            ))),
+        }
+    }
+}
+
+pub(super) fn run(args: Args, url: &str) -> ExitCode {
+    init_logs(args.log_format);
+    let pipe = Pipe::adopt();
+    let outcome = block_on(async {
+        let (stop, stopping) = watch::channel(false);
+        tokio::select! {
+            biased;
+            never = obey(pipe.as_ref(), stop) => match never {},
+            outcome = open(&args, url, pipe.as_ref(), stopping) => outcome,
+        }
+    });
+    outcome.map_or_else(|error| last_words(&error, pipe.as_ref(), args.log_format), |()| ExitCode::SUCCESS)
+}
+
+async fn open(args: &Args, url: &str, pipe: Option<&Pipe>, stopping: watch::Receiver<bool>) -> Result<(), Error> {
+    let tell = |frame| pipe.map(|pipe| pipe.send(&frame));
+    let client = loop {
+        match Client::connect(url).await {
+            Ok(client) => break client,
+            Err(_) if *stopping.borrow() => return Ok(()),
+            // The workers create the tables, and it is for them to say if the database is misconfigured.
+            Err(_) if tell(Up::Waiting).is_some() => sleep(Duration::from_millis(100)).await,
+            Err(error) => return Err(error),
+        }
+    };
+    let unusable = |error| Error::Config(format!("cannot accept connections: {error}"));
+    let listener = match args.inherit {
+        true => std::io::stdin().as_fd().try_clone_to_owned().map_err(unusable)?.into(),
+        false => args.guards.bind(args.listen)?,
+    };
+    let guard = args.guards.guard(listener.local_addr().map_err(unusable)?)?;
+    let listener =
+        listener.set_nonblocking(true).and_then(|()| tokio::net::TcpListener::from_std(listener)).map_err(unusable)?;
+    tell(Up::Listening);
+    serve(listener, client, guard, stopping).await;
+    Ok(())
+}
+
+/// Beats for the supervisor, if there is one, and says when it or a signal asks for a stop.
+async fn obey(pipe: Option<&Pipe>, stop: watch::Sender<bool>) -> std::convert::Infallible {
+    let kinds =
+        [SignalKind::terminate(), SignalKind::interrupt(), SignalKind::user_defined1(), SignalKind::user_defined2()];
+    let [mut term, mut interrupt, _, _] = kinds.map(|kind| signal(kind).expect("these signals can be handled"));
+    let interval = Cell::new(Duration::from_millis(10));
+    let signalled = async {
+        tokio::select! { _ = term.recv() => {}, _ = interrupt.recv() => {} }
+        stop.send_replace(true);
+    };
+    let listen = async {
+        let Some(pipe) = pipe else { return };
+        let heard = |frame| match frame {
+            Down::Settings(settings) => interval.set(settings.heartbeat),
+            Down::Drain => drop(stop.send_replace(true)),
+            _ => {}
+        };
+        pipe.listen(heard).await.ok();
+        stop.send_replace(true);
+    };
+    let beat = async {
+        while let Some(pipe) = pipe {
+            pipe.send(&Up::Heartbeat(Counters::default()));
+            sleep(interval.get()).await;
+        }
+    };
+    tokio::join!(signalled, listen, beat);
+    std::future::pending().await
+}

@@ -1,0 +1,149 @@
+//! The lanes that one role takes from, and what was last seen in each, so that few are looked at while work flows.
+
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use durable_protocol::Role;
+
+use super::worker::Worker;
+use crate::{
+    error::Error,
+    journal::Timestamp,
+    store::{Lane, Queue, Source, Taken},
+};
+
+/// How far before the last due time seen a take starts, for transactions that had not committed then.
+const FLOOR_MARGIN_MS: i64 = 100;
+/// How often it starts from the beginning instead.
+const LOOK_BACK_INTERVAL: Duration = Duration::from_millis(400);
+/// A lane is lively within this long of having something due.
+const LIVELY: Duration = Duration::from_secs(1);
+/// How long the lively lanes can keep the others from being looked at.
+const QUIET_INTERVAL: Duration = Duration::from_millis(100);
+
+pub(super) struct Lanes {
+    role: Role,
+    lanes: Vec<Watched>,
+    /// The lane whose turn it is to be first.
+    first: usize,
+    looked_back: Instant,
+    looked_at_all: Instant,
+}
+
+struct Watched {
+    source: Source,
+    /// When it last had, or will next have, something due.
+    due: Option<Instant>,
+    /// After a take that found nothing though something was due: how long the lane rests, and until when.
+    rest: Option<(Duration, Instant)>,
+}
+
+/// What a peek found.
+#[derive(Default)]
+pub(super) struct Seen {
+    /// The lanes to take from now.
+    pub due: Vec<usize>,
+    /// How long it is until another will be.
+    pub next_due: Option<Duration>,
+    /// Commands are due, and this worker has no slot for one.
+    pub left_commands: bool,
+}
+
+impl Lanes {
+    pub fn new(worker: &Worker, role: Role) -> Self {
+        let lanes = sources(worker, role).into_iter().map(|source| Watched { source, due: None, rest: None }).collect();
+        Self { role, lanes, first: 0, looked_back: Instant::now(), looked_at_all: Instant::now() }
+    }
+
+    /// When work is `expected`, it is probably where the last was.
+    pub async fn peek(&mut self, worker: &Worker, expected: bool) -> Result<Seen, Error> {
+        let (now, all) = (Instant::now(), 0..self.lanes.len());
+        let asked_to = worker.wakes.should_look_back(self.role);
+        if asked_to || now - self.looked_back > LOOK_BACK_INTERVAL {
+            self.looked_back = now;
+            self.lanes.iter_mut().for_each(|lane| lane.source.floor = Timestamp::default());
+        }
+        if expected && !asked_to && now - self.looked_at_all < QUIET_INTERVAL {
+            let is_lively = |due: Instant| due.max(now) - due.min(now) < LIVELY;
+            let lively = all.clone().filter(|&lane| self.lanes[lane].due.is_some_and(is_lively)).collect();
+            let seen = self.peek_at(worker, lively).await?;
+            if !seen.due.is_empty() {
+                return Ok(seen);
+            }
+        }
+        self.looked_at_all = now;
+        self.peek_at(worker, all.collect()).await
+    }
+
+    async fn peek_at(&mut self, worker: &Worker, lanes: Vec<usize>) -> Result<Seen, Error> {
+        let mut seen = Seen::default();
+        if lanes.is_empty() {
+            return Ok(seen);
+        }
+        let (now, firsts) = worker.store.peek(lanes.iter().map(|&lane| &self.lanes[lane].source).collect()).await?;
+        for (index, first) in lanes.into_iter().zip(firsts) {
+            let lane = &mut self.lanes[index];
+            lane.source.floor = Timestamp(first.map_or(now, |first| first.min(now)).0 - FLOOR_MARGIN_MS);
+            lane.rest.take_if(|_| first.is_none_or(|first| first > now));
+            let Some(wait) = first.map(|first| first.since(now)) else { continue };
+            if wait < LIVELY {
+                lane.due = Some(Instant::now() + wait);
+            }
+            match wait.max(lane.rest.map_or(wait, |(_, until)| until.saturating_duration_since(Instant::now()))) {
+                _ if lane.source.lane.is(Lane::SUSPECT) && worker.hands.has_suspect() => {}
+                Duration::ZERO if lane.source.commands && !worker.has_slot_for_command() => seen.left_commands = true,
+                Duration::ZERO => seen.due.push(index),
+                wait => seen.next_due = Some(seen.next_due.map_or(wait, |next| next.min(wait))),
+            }
+        }
+        Ok(seen)
+    }
+
+    /// The sources of some lanes, which take turns at being first.
+    pub fn in_turn(&mut self, lanes: &mut [usize]) -> Vec<Source> {
+        lanes.sort_by_key(|&lane| (lane < self.first, lane));
+        self.first = lanes.first().map_or(0, |lane| lane + 1);
+        lanes.iter().map(|&lane| self.lanes[lane].source.clone()).collect()
+    }
+
+    /// A lane that yields nothing holds messages that are locked, or not for this worker, and must not be spun on.
+    pub fn took(&mut self, lanes: &[usize], taken: &[Taken]) {
+        for &lane in lanes {
+            let Watched { source, rest, .. } = &mut self.lanes[lane];
+            let longest = Duration::from_millis(match &*source.lane.0 {
+                Lane::REFUSED => 5_000,
+                Lane::SUSPECT => 500,
+                _ => 50,
+            });
+            let next = rest.map_or(Duration::from_millis(1), |(rest, _)| longest.min(rest * 2));
+            let yielded = taken.iter().any(|it| it.queue == source.queue && it.standing.lane == source.lane);
+            *rest = (!yielded).then(|| (next, Instant::now() + next));
+        }
+    }
+}
+
+fn sources(worker: &Worker, role: Role) -> Vec<Source> {
+    let registry = &worker.registry;
+    let lane = |queue, name: &str| Source {
+        queue,
+        lane: Lane::new(name),
+        names: None,
+        unless_refused_by: None,
+        floor: Timestamp::default(),
+        commands: queue == Queue::Activity && registry.is_command(name),
+    };
+    let (queue, names): (_, Arc<[String]>) = match role {
+        Role::Journal => (Queue::Resume, registry.workflows.keys().cloned().collect()),
+        Role::Activity => (Queue::Activity, registry.activities.keys().cloned().collect()),
+    };
+    let commands = role == Role::Activity && names.iter().any(|name| registry.is_command(name));
+    let shared = |name| Source { names: Some(names.clone()), commands, ..lane(queue, name) };
+    let mut sources: Vec<_> = names.iter().map(|name| lane(queue, name)).chain([shared(Lane::SUSPECT)]).collect();
+    if role == Role::Journal {
+        let refused = Source { unless_refused_by: Some(worker.build.clone()), ..shared(Lane::REFUSED) };
+        sources.extend([lane(Queue::Timer, ""), lane(queue, Lane::UNKNOWN), refused]);
+    }
+    sources
+}

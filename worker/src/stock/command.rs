@@ -1,0 +1,174 @@
+//! One attempt of an activity that is a command. The run's data reaches it on stdin alone.
+
+use std::{
+    collections::VecDeque,
+    io,
+    os::unix::process::ExitStatusExt,
+    path::PathBuf,
+    pin::pin,
+    process::{ExitStatus, Stdio},
+    sync::Arc,
+    time::Duration,
+};
+
+use nix::sys::signal::Signal;
+use tokio::{
+    io::{AsyncRead, AsyncReadExt, AsyncWriteExt},
+    process::Child,
+    time::timeout,
+};
+
+use super::keeper::Keeper;
+use crate::{
+    activity::Fault,
+    journal::{Failure, Json, kind},
+    registry::{Function, Launch},
+};
+
+/// From SIGTERM to SIGKILL.
+const GRACE: Duration = Duration::from_secs(3);
+/// How long output is waited for after the command has exited, since something that it spawned may hold the pipes.
+const LINGER: Duration = Duration::from_millis(250);
+const STDERR_TAIL: usize = 4096;
+/// `EX_DATAERR`: no further attempt would do better.
+const FATAL: i32 = 65;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Command {
+    pub program: String,
+    pub args: Vec<String>,
+    pub folder: PathBuf,
+    pub environment: Vec<(String, String)>,
+    pub json_output: bool,
+}
+
+enum End {
+    Exited(io::Result<ExitStatus>),
+    TooMuchOutput,
+    Stopped,
+}
+
+impl Command {
+    pub fn into_function(self) -> Function {
+        let command = Arc::new(self);
+        Function::command(GRACE * 2, move |launch| command.clone().attempt(launch))
+    }
+
+    async fn attempt(self: Arc<Self>, launch: Launch) -> Result<Json, Fault> {
+        let retry = |message: String| Fault::new(Failure::new(kind::ERROR, message).retryable());
+        let cannot_run = |error| retry(format!("cannot run {:?} in {}: {error}", self.program, self.folder.display()));
+        let (keeper, mut child) = Keeper::spawn(&mut self.prepare(&launch)).await.map_err(cannot_run)?;
+        let (mut stdout, mut stderr) = (Vec::new(), VecDeque::new());
+        let end = watch(&mut child, &keeper, &launch, &mut stdout, &mut stderr).await;
+        keeper.kill().await;
+
+        let said = String::from_utf8_lossy(stderr.make_contiguous());
+        let said =
+            Some(said.trim()).filter(|said| !said.is_empty()).map(|said| format!(": {said}")).unwrap_or_default();
+        let status = match end {
+            End::Exited(status) => status.map_err(cannot_run)?,
+            End::Stopped => return Err(retry("the command was stopped".into())),
+            End::TooMuchOutput => {
+                let message =
+                    "the command's output is over the limit of 4 MiB: store it elsewhere and print a reference";
+                return Err(Fault::new(Failure::new(kind::PAYLOAD, message)));
+            }
+        };
+        match status.code() {
+            Some(0) => {}
+            Some(FATAL) => return Err(Fault::new(Failure::new(kind::ERROR, format_args!("exit code {FATAL}{said}")))),
+            Some(code) => return Err(retry(format!("exit code {code}{said}"))),
+            None => return Err(retry(format!("killed by signal {}{said}", status.signal().unwrap_or_default()))),
+        }
+        if !said.is_empty() {
+            tracing::debug!("the command wrote to stderr{}", said.escape_debug());
+        }
+        // The side effect has happened, so a byte that is not UTF-8 is no reason to run it again.
+        let output = String::from_utf8_lossy(&stdout);
+        let output = output.strip_prefix('\u{feff}').unwrap_or(&output);
+        let result = if self.json_output {
+            let begins: String = output.chars().take(80).collect();
+            let unparsed =
+                |error| retry(format!("the command's output is not JSON: {error}: it begins {begins:?}{said}"));
+            Json::encode("command's output", &output.parse::<Json>().map_err(unparsed)?)
+        } else {
+            Json::encode(
+                "command's output",
+                output.strip_suffix("\r\n").or(output.strip_suffix('\n')).unwrap_or(output),
+            )
+        };
+        result.map_err(|invalid| Fault::new(Failure::invalid(invalid)))
+    }
+
+    fn prepare(&self, Launch { core, .. }: &Launch) -> tokio::process::Command {
+        let mut command = tokio::process::Command::new(&self.program);
+        // The worker's own settings include the database's URL.
+        for (name, _) in std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"DURABLE_")) {
+            command.env_remove(name);
+        }
+        command.args(&self.args).current_dir(&self.folder).envs(self.environment.iter().cloned());
+        command.env("DURABLE_RUN_ID", &*core.run_id).env("DURABLE_ATTEMPT", core.number.to_string());
+        command.env("DURABLE_IDEMPOTENCY_KEY", &core.idempotency_key);
+        command.envs(Some(("TRACEPARENT", &core.trace)).filter(|_| !core.trace.is_empty()));
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+}
+
+/// Feeds the command and reads its output, until it has ended or has had its grace.
+async fn watch(
+    child: &mut Child,
+    keeper: &Keeper,
+    launch: &Launch,
+    stdout: &mut Vec<u8>,
+    stderr: &mut VecDeque<u8>,
+) -> End {
+    let (Some(mut input), Some(output), Some(errors)) = (child.stdin.take(), child.stdout.take(), child.stderr.take())
+    else {
+        unreachable!("all three are piped");
+    };
+    let (before, after) = if launch.document { ("", "\n") } else { (r#"{"input":"#, ",\"results\":{}}\n") };
+    let document = [before, launch.input.as_str(), after].concat();
+    // A command is free to leave its input unread.
+    let feed = async move { drop(input.write_all(document.as_bytes()).await) };
+    let mut talk = pin!(async {
+        let read = async {
+            output.take(Json::MAX_BYTES as u64 + 1).read_to_end(stdout).await.ok();
+            if stdout.len() > Json::MAX_BYTES { Err(End::TooMuchOutput) } else { Ok(()) }
+        };
+        let others = async { Ok(tokio::join!(feed, keep_tail(errors, stderr))) };
+        tokio::try_join!(read, others).err()
+    });
+    let (mut held, mut talked) = (launch.core.held.clone(), false);
+    loop {
+        tokio::select! {
+            cut = &mut talk, if !talked => match cut {
+                Some(end) => return end,
+                None => talked = true,
+            },
+            status = child.wait() => {
+                let cut = if talked { None } else { timeout(LINGER, talk).await.ok().flatten() };
+                return cut.unwrap_or(End::Exited(status));
+            }
+            () = async { drop(held.wait_for(|held| !held).await) } => break,
+        }
+    }
+    keeper.signal(Signal::SIGTERM);
+    // A shell dies at once, and what it started may still be tidying up; that holds the pipes until it is done.
+    let tidied = async {
+        if !talked {
+            talk.await;
+        }
+        child.wait().await
+    };
+    timeout(GRACE, tidied).await.ok();
+    End::Stopped
+}
+
+async fn keep_tail(mut pipe: impl AsyncRead + Unpin, tail: &mut VecDeque<u8>) {
+    let mut buffer = vec![0; 16 * 1024];
+    while let Ok(read @ 1..) = pipe.read(&mut buffer).await {
+        tail.extend(&buffer[..read]);
+        tail.drain(..tail.len().saturating_sub(STDERR_TAIL));
+    }
+}

@@ -1,0 +1,82 @@
+//! `[activities.NAME]`
+
+use super::{
+    Surroundings,
+    node::{Node, Read, Table},
+};
+use crate::{
+    journal::{Policy, millis},
+    stock::command::Command,
+    store::absolute_url,
+};
+
+const KEYS: &[&str] = &[
+    "run",
+    "output",
+    "timeout",
+    "attempts",
+    "retry_for",
+    "backoff",
+    "at_most_once",
+    "on_exhausted",
+    "env",
+    "pass_database",
+];
+
+pub(super) fn read(table: Table<'_>, around: &Surroundings<'_>) -> Read<(Command, Policy)> {
+    let table = table.with_keys(KEYS)?;
+    Ok((command(table, around)?, policy(table)?))
+}
+
+fn command(table: Table<'_>, around: &Surroundings<'_>) -> Read<Command> {
+    let run = table.required("run", r#""php bin/charge.php""#)?;
+    let mut args: Vec<&str> = match run.is_text() {
+        true => vec!["/bin/sh", "-c", run.text()?],
+        false => run.list()?.into_iter().map(Node::text).collect::<Read<_>>()?,
+    };
+    if args[if run.is_text() { 2 } else { 0 }].trim().is_empty() {
+        return run.mistake("run is empty: write a command");
+    }
+    // A relative path is the file's, wherever the worker was started.
+    let program = args.remove(0);
+    let program =
+        if program.contains('/') { around.folder.join(program).display().to_string() } else { program.into() };
+
+    let variable = |node: Node<'_>| match node.key() {
+        name if name.is_empty() || name.contains(['=', '\0']) => {
+            node.mistake(format_args!("{name:?} cannot name a variable"))
+        }
+        name => Ok((name.to_owned(), node.text()?.to_owned())),
+    };
+    let variables = table.optional("env", Node::table)?.into_iter().flat_map(Table::entries);
+    let mut environment: Vec<_> = variables.map(variable).collect::<Read<_>>()?;
+    if table.optional("pass_database", Node::flag)? == Some(true) {
+        environment.push(("DURABLE_DATABASE_URL".into(), absolute_url(around.database)));
+    }
+    Ok(Command {
+        program,
+        args: args.into_iter().map(String::from).collect(),
+        folder: around.folder.into(),
+        environment,
+        json_output: table.optional("output", |node| node.one_of("output", &["text", "json"]))? == Some("json"),
+    })
+}
+
+fn policy(table: Table<'_>) -> Read<Policy> {
+    let period = |key| Ok(table.optional(key, Node::period)?.map(millis));
+    let policy = Policy {
+        attempts: table.optional("attempts", Node::count)?,
+        retry_for_ms: period("retry_for")?,
+        backoff_ms: period("backoff")?,
+        attempt_timeout_ms: period("timeout")?,
+        at_most_once: table.optional("at_most_once", Node::flag)? == Some(true),
+        stall_when_exhausted: table.optional("on_exhausted", |node| node.one_of("choice", &["fail", "stall"]))?
+            == Some("stall"),
+        ..Policy::DEFAULT
+    };
+    let retries = table.get("retry_for").or(table.get("attempts").filter(|_| policy.attempts > Some(1)));
+    match retries.filter(|_| policy.at_most_once) {
+        Some(node) => node.mistake(format_args!("at_most_once allows one attempt: remove it, or {}", node.key())),
+        None => Ok(policy),
+    }
+}

@@ -1,0 +1,88 @@
+//! `durable.toml`: reading it, and adding what it defines to a program. Commands come from this file alone.
+
+mod activity;
+mod node;
+#[cfg(test)]
+mod tests;
+mod workflow;
+
+use std::{collections::BTreeMap, path::Path};
+
+use toml::de::DeTable;
+
+use self::node::{Mistake, Node, Read};
+use super::{Text, command::Command, interpreter::interpret, plan::Plan};
+use crate::{error::Error, journal::Policy, registry::Registry, serve::Setup, workflow::Code};
+
+const MAX_BYTES: usize = 1024 * 1024;
+
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct File {
+    activities: BTreeMap<String, (Command, Policy)>,
+    workflows: BTreeMap<String, Plan>,
+}
+
+/// What a file is read beside.
+struct Surroundings<'a> {
+    folder: &'a Path,
+    /// What the program has in Rust.
+    registry: &'a Registry,
+    database: &'a str,
+}
+
+/// Adds the file that a worker's options name, if they name one.
+pub(crate) fn with_file(mut setup: Setup) -> Result<Setup, Error> {
+    if let Some(path) = &setup.options.config {
+        load_file(path, &mut setup.registry, &setup.options.database)?;
+    }
+    Ok(setup)
+}
+
+/// Returns how many activities and workflows the file has.
+pub(crate) fn load_file(path: &Path, registry: &mut Registry, database: &str) -> Result<(usize, usize), Error> {
+    let unreadable = |why: String| Error::Config(format!("cannot read {}: {why}", path.display()));
+    let text = match std::fs::File::open(path).and_then(|file| Text::new(file)?.read_all(MAX_BYTES)) {
+        Ok(Some(text)) => text,
+        Ok(None) => return Err(unreadable("it is over the limit of 1 MiB: move long commands into scripts".into())),
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
+            return Err(unreadable("there is no such file: run durable init, or pass another --config".into()));
+        }
+        Err(error) => return Err(unreadable(error.to_string())),
+    };
+    let whole = std::path::absolute(path).map_err(|error| unreadable(error.to_string()))?;
+    let around = Surroundings { folder: whole.parent().unwrap_or(&whole), registry, database };
+    let file = read(&text, &around)
+        .map_err(|mistake| Error::Config(format!("{}:{}", path.display(), mistake.placed(&text))))?;
+    let counts = (file.activities.len(), file.workflows.len());
+    file.add_to(registry);
+    Ok(counts)
+}
+
+fn read(text: &str, around: &Surroundings<'_>) -> Read<File> {
+    let root = DeTable::parse(text).map_err(|error| Mistake::syntax(&error))?;
+    let (root, mut file) = (Node::root(root.get_ref()).with_keys(&["activities", "workflows"])?, File::default());
+    for (name, table) in root.named_tables("activities", |name| around.registry.activities.contains_key(name))? {
+        file.activities.insert(name.into(), activity::read(table, around)?);
+    }
+    let known: Vec<&str> =
+        file.activities.keys().chain(around.registry.activities.keys()).map(String::as_str).collect();
+    for (name, table) in root.named_tables("workflows", |name| around.registry.workflows.contains_key(name))? {
+        file.workflows.insert(name.into(), workflow::read(table, &known)?);
+    }
+    Ok(file)
+}
+
+impl File {
+    /// An activity is also a workflow of one step, unless a workflow has its name.
+    fn add_to(mut self, registry: &mut Registry) {
+        for (name, (command, policy)) in self.activities {
+            registry.add_activity(&name, policy, command.into_function());
+            if !registry.workflows.contains_key(&name) {
+                self.workflows.entry(name).or_insert_with_key(|name| Plan::job(name));
+            }
+        }
+        for (name, plan) in self.workflows {
+            registry.add_workflow(&name, Code::new(move |cx, input| interpret(cx, plan.clone(), input)));
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! What the reader says of each mistake, and that no text upsets it.
+
+use proptest::{prelude::*, test_runner::RngSeed};
+
+use super::*;
+
+const ACTIVITY: &str = "[activities.charge]\nrun = 'true'\n";
+
+fn outcome(text: &str) -> Result<File, String> {
+    let around = Surroundings { folder: Path::new("/shop"), registry: &Registry::default(), database: "a.db" };
+    read(text, &around).map_err(|mistake| mistake.placed(text))
+}
+
+#[test]
+fn a_mistake_in_an_activity_is_placed_and_explained() {
+    for (rest, expected) in [
+        ("atempts = 3", r#"3:1: there is no key "atempts" here: did you mean "attempts"?"#),
+        ("attempts = 0", "3:12: attempts must be a whole number from 1"),
+        ("attempts = '3'", "3:12: attempts must be a whole number from 1, without quotes"),
+        ("timeout = 'soon'", "3:11: timeout cannot be soon: write a duration"),
+        ("backoff = 0", "3:11: backoff must be more than 0"),
+        ("output = 'jsno'", r#"3:10: there is no output "jsno" here: did you mean "json"?"#),
+        ("at_most_once = true\nattempts = 2", "4:12: at_most_once allows one attempt"),
+        ("env = { 'A=B' = 'c' }", r#"3:17: "A=B" cannot name a variable"#),
+        ("[activities.ship]", "3:1: run is missing"),
+        ("[activities.ship]\nrun = []", "4:7: run must be a list in [brackets], with something in it"),
+        ("[activities.ship]\nrun = ' '", "4:7: run is empty"),
+        ("[activity.ship]", r#"3:2: there is no key "activity" here: did you mean "activities"?"#),
+        ("[activities.'!x']\nrun = 'true'", r#"3:1: the name "!x" begins with '!'"#),
+        ("run = 'again'", "3:1: this is not valid TOML: duplicate key"),
+        ("é = \"open", "3:"),
+    ] {
+        let said = outcome(&format!("{ACTIVITY}{rest}\n")).unwrap_err();
+        assert!(said.starts_with(expected), "{rest}: {said}");
+    }
+}
+
+#[test]
+fn a_mistake_in_a_step_is_placed_and_explained() {
+    for (steps, expected) in [
+        ("{ activity = 'chrage' }", r#"5:14: there is no activity "chrage" here: did you mean "charge"?"#),
+        ("{ activity = 'charge', undo = 'refund' }", r#"5:31: there is no activity "refund" here: use one of charge"#),
+        ("{ activty = 'charge' }", r#"5:3: there is no key "activty" here: did you mean "activity"?"#),
+        ("{ id = 'x' }", "5:1: a step needs one of"),
+        ("'charge'", "5:1: steps needs a table here"),
+        ("{ activity = 'charge', sleep = 1 }", "5:32: a step cannot have both activity and sleep"),
+        ("{ activity = 'charge' }, { all = ['charge'] }", r#"5:34: two steps are called "charge""#),
+        ("{ all = ['charge', 'charge'], id = 'x' }", r#"5:20: all has "charge" twice"#),
+        ("{ sleep = 1, undo = 'charge' }", r#"5:14: there is no key "undo" here"#),
+        ("{ each = 'charge' }", "5:1: over is missing"),
+        ("{ signal = 'go', on_timeout = 'continue' }", "5:1: timeout is missing"),
+        ("{ signal = 'go', when = 'input.large' }", "5:25: when must be a JSON pointer"),
+        ("{ activity = 'charge', when = '/results/charge' }", r#"5:31: there is no earlier step "charge""#),
+    ] {
+        let said = outcome(&format!("{ACTIVITY}[workflows.order]\nsteps = [\n{steps}\n]\n")).unwrap_err();
+        assert!(said.starts_with(expected), "{steps}: {said}");
+    }
+}
+
+#[test]
+fn nesting_without_end_is_a_mistake() {
+    for (open, close) in [("[", "]"), ("{a=", "}")] {
+        let text = format!(
+            "[workflows.w]\nsteps = [{{ signal = 's', expect = {}1{} }}]",
+            open.repeat(50_000),
+            close.repeat(50_000)
+        );
+        assert!(outcome(&text).unwrap_err().contains("not valid TOML"));
+    }
+    assert!(outcome(&format!("{}b = 1", "a.".repeat(50_000))).is_err());
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), cases: 1000, failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn a_damaged_file_is_read_or_refused_within_bounds(damage in crate::testing::damage()) {
+        let bytes = damage.done_to(include_bytes!("../../../examples/shop/durable.toml"));
+        let most = crate::testing::peak_allocation(|| {
+            if let Ok(Some(text)) = Text::new(&bytes[..]).and_then(|text| text.read_all(MAX_BYTES)) {
+                let _ = outcome(&text);
+            }
+        });
+        prop_assert!(most < 64 * 1024 + 100 * bytes.len(), "{most} bytes were allocated");
+    }
+}

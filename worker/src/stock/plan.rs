@@ -1,0 +1,76 @@
+//! A workflow of `durable.toml`. A run records this as it begins, so its serialised form is a released format.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use crate::journal::{Entry, Event, Json};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Plan {
+    pub(super) steps: Vec<Planned>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) on_failure: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Planned {
+    pub does: Action,
+    /// The name of its result. Without one, each activity of an `all` has a result under its own name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub when: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub undo: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Action {
+    Activity(String),
+    Signal { name: String, expect: Option<Json>, timeout_ms: Option<i64>, continues: bool },
+    Sleep { delay_ms: i64 },
+    All(Vec<String>),
+    Each { activity: String, over: String },
+}
+
+impl Plan {
+    /// The name of the recorded value.
+    pub(super) const RECORD: &str = "durable.toml";
+
+    /// The plan of a run that is one activity.
+    pub(super) fn job(activity: &str) -> Self {
+        let step = Planned { does: Action::Activity(activity.into()), id: None, when: None, undo: None };
+        Self { steps: vec![step], on_failure: None }
+    }
+
+    /// The plan that a journal has recorded, if it has.
+    pub fn recorded(entries: &[Entry]) -> Option<Self> {
+        entries.iter().find_map(|entry| match &entry.event {
+            Event::ValueRecorded { name, value, .. } if name == Self::RECORD => value.decode("plan").ok(),
+            _ => None,
+        })
+    }
+
+    /// The activities that a run may yet schedule, given those that it has.
+    pub fn ahead(&self, scheduled: &BTreeSet<&str>) -> BTreeSet<&str> {
+        let (mut passed, mut ahead) = (BTreeSet::new(), BTreeSet::from_iter(self.on_failure.as_deref()));
+        for step in &self.steps {
+            let names = step.does.activities().iter().map(String::as_str);
+            ahead.extend(names.filter(|name| !(scheduled.contains(name) && passed.insert(*name))));
+            ahead.extend(step.undo.as_deref());
+        }
+        ahead
+    }
+}
+
+impl Action {
+    pub fn activities(&self) -> &[String] {
+        match self {
+            Self::Activity(activity) | Self::Each { activity, .. } => std::slice::from_ref(activity),
+            Self::All(activities) => activities,
+            Self::Signal { .. } | Self::Sleep { .. } => &[],
+        }
+    }
+}
