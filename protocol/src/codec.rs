@@ -178,6 +178,10 @@ mod tests {
             Up::Draining,
             Up::Failed { message: "no".into() },
             Up::Listening,
+            Up::AtPoint,
+            Up::Repeated { activity: "charge".into(), differs: true },
+            Up::Swept { session: 7 },
+            Up::Runs(crate::Runs::default()),
         ]);
         let second = Duration::from_secs(1);
         survives_any_split(&[
@@ -188,11 +192,13 @@ mod tests {
                 measure_queues: true,
                 probes: true,
                 workers: 6,
+                trial: None,
                 polls: false,
             }),
             Down::Wake,
             Down::SessionEnded { session: 7, announced: true },
             Down::Drain,
+            Down::Cut(second),
         ]);
     }
 
@@ -221,7 +227,7 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 2000, ..ProptestConfig::default() })]
 
         #[test]
-        fn noise_decodes_alike_however_it_is_split(number in 0..8u8, noise: Vec<u8>, piece in 1..40usize) {
+        fn noise_decodes_alike_however_it_is_split(number in 0..13u8, noise: Vec<u8>, piece in 1..40usize) {
             let bytes = [greeting(), framed(&[&[number], &noise[..]].concat()), noise].concat();
             prop_assert_eq!(read::<Up>(&bytes, piece), read::<Up>(&bytes, bytes.len()));
             prop_assert_eq!(read::<Down>(&bytes, piece), read::<Down>(&bytes, bytes.len()));

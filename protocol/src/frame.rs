@@ -1,6 +1,9 @@
 //! What the two sides say. A variant's position is its number on the wire: add at the end, and never reorder.
 
-use std::{fmt, time::Duration};
+use std::{
+    fmt,
+    time::{Duration, SystemTime},
+};
 
 use serde::{Deserialize, Serialize};
 
@@ -60,10 +63,26 @@ pub enum Up {
     },
     /// A child that serves HTTP, and so has no session, is accepting connections.
     Listening,
+    /// The worker has reached [`Trial::point`], and waits to be killed.
+    AtPoint,
+    /// In a trial: an activity that was taken more than once has its outcome.
+    Repeated {
+        /// Its name.
+        activity: String,
+        /// The outcome is not the one that it had before [`Point::BeforeCommit`].
+        differs: bool,
+    },
+    /// In a trial: a dead worker's messages are back in their queues.
+    Swept {
+        /// Its session's id.
+        session: i64,
+    },
+    /// In a trial: how the runs stand.
+    Runs(Runs),
 }
 
 impl Frame for Up {
-    const KNOWN: u32 = 8;
+    const KNOWN: u32 = 12;
 }
 
 /// From the supervisor to a worker.
@@ -83,10 +102,12 @@ pub enum Down {
     },
     /// Take no more messages, finish those in hand, and exit.
     Drain,
+    /// Drop the session's connection, and do nothing about that for this long.
+    Cut(Duration),
 }
 
 impl Frame for Down {
-    const KNOWN: u32 = 4;
+    const KNOWN: u32 = 5;
 }
 
 /// What a worker needs to know about its supervisor.
@@ -106,6 +127,50 @@ pub struct Settings {
     pub polls: bool,
     /// How many workers the supervisor keeps. A database with no more sessions than that has no other host to wake.
     pub workers: usize,
+    /// The test that the supervisor is running, if it is.
+    pub trial: Option<Trial>,
+}
+
+/// A worker's part in a test.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Trial {
+    /// When the supervisor started.
+    pub began: SystemTime,
+    /// Where in each activity to send [`Up::AtPoint`].
+    pub point: Option<Point>,
+    /// Whether to send [`Up::Runs`]. One child does.
+    pub watches: bool,
+    /// Whether that child fills in [`Runs::done`].
+    pub stops_when_done: bool,
+    /// Whether it makes timers due when there is nothing else to do.
+    pub skips_timers: bool,
+}
+
+/// A moment in the life of an activity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Point {
+    /// It has an outcome, which is not recorded.
+    BeforeCommit,
+    /// Its outcome has just been recorded.
+    AfterCommit,
+}
+
+/// How the whole database's runs stand.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Runs {
+    /// How many have each status.
+    pub counts: Vec<(String, u64)>,
+    /// Once none is running, those that failed or stalled during the trial.
+    pub done: Option<Troubled>,
+}
+
+/// Runs that failed or stalled.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Troubled {
+    /// How many.
+    pub count: u64,
+    /// A line for each of the first few.
+    pub first: Vec<String>,
 }
 
 /// What a worker has done since its last heartbeat.

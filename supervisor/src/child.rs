@@ -34,10 +34,21 @@ pub struct Program {
     pub args: Vec<OsString>,
     /// Added to its environment. This is how it gets the worker's options, which may hold a password.
     pub environment: Vec<(OsString, OsString)>,
-    /// Discards its stdout.
-    pub quiet: bool,
+    /// Where its stdout goes.
+    pub stdout: Stdout,
     /// The socket that `PROGRAM ui` accepts on. It is held here, so that no connection is refused during a restart.
     pub ui: Option<Arc<TcpListener>>,
+}
+
+/// Where a child's stdout goes.
+#[derive(Clone, Copy, Debug)]
+pub enum Stdout {
+    /// To the supervisor's.
+    Shared,
+    /// To the supervisor's stderr, which keeps its stdout for a report.
+    Aside,
+    /// Nowhere.
+    Discarded,
 }
 
 pub(crate) struct Child {
@@ -69,9 +80,11 @@ impl Child {
             .env_remove("NOTIFY_SOCKET");
         // In a group of its own, a child does not get the terminal's Ctrl-C, and can be killed with all that it spawned.
         command.process_group(0);
-        if program.quiet {
-            command.stdout(Stdio::null());
-        }
+        command.stdout(match program.stdout {
+            Stdout::Shared => Stdio::inherit(),
+            Stdout::Aside => io::stderr().into(),
+            Stdout::Discarded => Stdio::null(),
+        });
         let keep_open = move || {
             [its_reader.as_fd(), its_writer.as_fd()]
                 .into_iter()

@@ -5,7 +5,7 @@ use std::thread::JoinHandle;
 use tokio::sync::{mpsc, watch};
 
 use crate::{
-    Config, Failure, Snapshot,
+    Config, Failure, Findings, Snapshot,
     shell::{self, Order},
 };
 
@@ -13,7 +13,7 @@ use crate::{
 pub struct Fleet {
     orders: mpsc::Sender<Order>,
     snapshots: watch::Receiver<Snapshot>,
-    thread: JoinHandle<Result<(), Failure>>,
+    thread: JoinHandle<(Findings, Result<(), Failure>)>,
     size: usize,
 }
 
@@ -48,6 +48,6 @@ impl Fleet {
     /// Drains the fleet, and says how its supervisor ended.
     pub fn stop(self) -> Result<(), Failure> {
         self.orders.try_send(Order::Stop).ok();
-        self.thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        self.thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).1
     }
 }

@@ -4,15 +4,17 @@
 //! the two binaries of this package, and is not a stable API.
 
 mod child;
+mod findings;
 mod fleet;
 mod listen;
 mod metrics;
 mod policy;
 mod shell;
 
-pub use child::Program;
+pub use child::{Program, Stdout};
+pub use findings::Findings;
 pub use fleet::Fleet;
-pub use policy::{Chaos, Failure, Plan};
+pub use policy::{Chaos, Failure, Fault, Plan, Test};
 pub use shell::{Config, Snapshot, supervise};
 
 /// It also stands in for `malloc`, since SQLite frees its whole page cache whenever another process has written.

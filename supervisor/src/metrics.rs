@@ -58,10 +58,6 @@ impl Metrics {
         *self.restarts.entry((role, cause)).or_default() += 1;
     }
 
-    pub fn restarts(&self, cause: Cause) -> u64 {
-        self.restarts.iter().filter(|((_, of), _)| *of == cause).map(|(_, count)| count).sum()
-    }
-
     /// Whether each role that has children has one that is serving.
     pub fn is_ready(&self) -> bool {
         self.children.iter().all(|&(_, wanted, ready)| wanted == 0 || ready > 0)

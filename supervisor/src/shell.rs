@@ -7,7 +7,7 @@ use std::{
     net::SocketAddr,
     rc::Rc,
     task::Poll,
-    time::{Duration, Instant},
+    time::{Duration, Instant, SystemTime},
 };
 
 use durable_protocol::Up;
@@ -21,9 +21,10 @@ use tokio::{
 
 use crate::{
     child::{Child, Program, reap},
+    findings::Findings,
     listen,
     metrics::Metrics,
-    policy::{Action, Cause, ChildId, Event, Failure, Plan, Policy, Report},
+    policy::{Action, Cause, ChildId, Event, Failure, Fault, Plan, Policy, Report},
 };
 
 const SIGNALS: [Signal; 7] = [
@@ -66,7 +67,8 @@ pub(crate) enum Order {
     Kill(i32),
 }
 
-struct Shell {
+struct Shell<'f> {
+    findings: &'f mut Findings,
     config: Config,
     policy: Policy,
     children: BTreeMap<ChildId, Child>,
@@ -77,8 +79,8 @@ struct Shell {
     measured: Instant,
 }
 
-/// Keeps the fleet until a signal stops it, or it turns out to be misconfigured.
-pub fn supervise(config: Config) -> Result<(), Failure> {
+/// Keeps the fleet until a signal or the end of its test stops it, or it turns out to be misconfigured.
+pub fn supervise(config: Config) -> (Findings, Result<(), Failure>) {
     run(config, mpsc::channel(1).1, watch::Sender::default())
 }
 
@@ -86,6 +88,17 @@ pub(crate) fn run(
     config: Config,
     orders: mpsc::Receiver<Order>,
     snapshots: watch::Sender<Snapshot>,
+) -> (Findings, Result<(), Failure>) {
+    let mut findings = Findings::new(config.plan.test.clone());
+    let outcome = keep(config, orders, snapshots, &mut findings);
+    (findings, outcome)
+}
+
+fn keep(
+    config: Config,
+    orders: mpsc::Receiver<Order>,
+    snapshots: watch::Sender<Snapshot>,
+    findings: &mut Findings,
 ) -> Result<(), Failure> {
     let cannot_start = |error| Failure { code: 1, message: format!("cannot start: {error}") };
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(cannot_start)?;
@@ -100,13 +113,15 @@ pub(crate) fn run(
         if let Some(address) = config.listen {
             tokio::task::spawn_local(listen::serve(listen::bind(address).await?, metrics.clone()));
         }
-        let (policy, measured) = (Policy::new(config.plan.clone(), Instant::now()), Instant::now());
+        let (policy, measured) = (Policy::new(config.plan.clone(), Instant::now(), SystemTime::now()), Instant::now());
         let (children, ended, events) = (BTreeMap::new(), BTreeMap::new(), [Event::Tick].into());
-        Shell { config, policy, children, ended, events, metrics, measured }.run(signals, orders, snapshots).await
+        Shell { findings, config, policy, children, ended, events, metrics, measured }
+            .run(signals, orders, snapshots)
+            .await
     })
 }
 
-impl Shell {
+impl Shell<'_> {
     async fn run(
         mut self,
         mut signals: Vec<(Signal, unix::Signal)>,
@@ -115,8 +130,10 @@ impl Shell {
     ) -> Result<(), Failure> {
         loop {
             while let Some(event) = self.events.pop_front() {
-                if let Event::Heard(_, Up::Heartbeat(counters)) = &event {
-                    self.metrics.borrow_mut().add(counters);
+                match &event {
+                    Event::Heard(_, Up::Heartbeat(counters)) => self.metrics.borrow_mut().add(counters),
+                    Event::Heard(_, frame) => self.findings.heard(frame),
+                    _ => {}
                 }
                 for action in self.policy.handle(event, Instant::now()) {
                     if let Some(outcome) = self.perform(action) {
@@ -204,7 +221,7 @@ impl Shell {
         None
     }
 
-    fn report(&self, report: Report) {
+    fn report(&mut self, report: Report) {
         let pid = |id| self.children.get(&id).or(self.ended.get(&id)).map(|child| child.pid.as_raw());
         match report {
             Report::Replaced { child, role, cause, detail, delay } => {
@@ -214,13 +231,25 @@ impl Shell {
                     Cause::Recycled | Cause::Roll => {
                         tracing::debug!(role, pid, cause = name, "replaced a child: {detail}")
                     }
-                    Cause::Chaos | Cause::Signalled if self.config.quiet => {}
-                    Cause::Chaos => tracing::info!(role, pid, cause = name, "chaos killed a child"),
+                    Cause::Chaos => {}
+                    Cause::Signalled if self.config.quiet => {}
                     Cause::Memory => {
                         tracing::info!(role, pid, cause = name, "replaced a child that passed --max-memory")
                     }
                     _ if delay.is_zero() => tracing::warn!(role, pid, cause = name, "restarting a child: {detail}"),
                     _ => tracing::warn!(role, pid, cause = name, "restarting a child in {delay:?}: {detail}"),
+                }
+            }
+            Report::Picked(seat, fault) => tracing::debug!("chaos picked seat {seat} and {fault:?}"),
+            Report::Harmed { child, fault, session } => {
+                self.findings.harmed(fault, session);
+                let harmed = match fault {
+                    Fault::Kill => "killed",
+                    Fault::Freeze => "froze",
+                    Fault::Cut => "cut the session of",
+                };
+                if !self.config.quiet {
+                    tracing::info!(pid = pid(child), "chaos {harmed} a child");
                 }
             }
             Report::Stopping => {
@@ -246,7 +275,7 @@ impl Shell {
         metrics.children.iter_mut().for_each(|(role, _, ready)| *ready = self.policy.ready(*role));
         let now = Snapshot {
             ready: metrics.children.iter().map(|(.., ready)| ready).sum(),
-            chaos_kills: metrics.restarts(Cause::Chaos),
+            chaos_kills: self.findings.count(Fault::Kill),
         };
         if snapshots.send_if_modified(|last| std::mem::replace(last, now) != now)
             && metrics.is_ready()

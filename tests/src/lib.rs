@@ -6,7 +6,9 @@ mod http;
 mod ledger;
 mod process;
 mod proxy;
+mod scenario;
 mod server;
+mod soak;
 mod world;
 
 use std::time::{Duration, Instant};
@@ -16,9 +18,10 @@ pub use self::{
     database::{Connection, Kind},
     http::{Answer, Api},
     ledger::Mark,
-    process::{Finished, Process, children_of, is_alive, kill, signal},
+    process::{Finished, Process, children_of, is_alive, kill, megabytes, signal},
     proxy::{Link, Proxy},
     server::{Server, free_port, servers},
+    soak::{Soak, Soaked},
     world::World,
 };
 

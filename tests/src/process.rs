@@ -126,6 +126,13 @@ pub fn children_of(pid: i32) -> Vec<i32> {
     children
 }
 
+/// A process's `Rss:` or `Pss:`, unless it has ended.
+pub fn megabytes(pid: i32, field: &str) -> Option<f64> {
+    let memory = fs::read_to_string(format!("/proc/{pid}/smaps_rollup")).ok()?;
+    let kilobytes = memory.lines().find_map(|line| line.strip_prefix(field))?;
+    Some(kilobytes.trim().trim_end_matches(" kB").parse::<f64>().ok()? * 1024.0 / 1e6)
+}
+
 fn threads(pid: i32, file: &str) -> Vec<String> {
     let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
     threads.filter_map(|thread| fs::read_to_string(thread.path().join(file)).ok()).collect()

@@ -4,6 +4,7 @@ mod activities;
 mod api;
 mod bad_input;
 mod cancelling;
+mod chaos;
 mod children;
 mod commands;
 mod composing;
@@ -20,7 +21,9 @@ mod outages;
 mod queue_loop;
 mod retrying;
 mod saved_files;
+mod soaking;
 mod supervising;
+mod verifying;
 mod without_rust;
 
 use durable_tests::{Process, World, repository};

@@ -36,7 +36,9 @@ fn the_php_shop_charges_once_through_a_kill(world: &World) {
     let url = format!("http://{}", Api::of(&supervisor).address);
     supervisor.logs("serving");
     let shop = |args: &[&str]| {
-        Finished::of(world.command("timeout", &["90", &php]).arg(shop.join("shop.php")).args(args).env("SHOP_DURABLE_URL", &url))
+        Finished::of(
+            world.command("timeout", &["90", &php]).arg(shop.join("shop.php")).args(args).env("SHOP_DURABLE_URL", &url),
+        )
     };
     let ledger = |order: &str| {
         let entries = read(world, "vendors.ledger");

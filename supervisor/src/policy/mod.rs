@@ -6,18 +6,22 @@
 mod exits;
 #[cfg(test)]
 mod tests;
+mod trial;
 mod words;
 
 use std::{
     collections::{BTreeMap, BTreeSet, VecDeque},
-    time::{Duration, Instant},
+    time::{Duration, Instant, SystemTime},
 };
 
 use durable_protocol::{Down, Role, Settings, Up};
 use nix::sys::signal::Signal;
 
 pub(crate) use self::words::{Action, Cause, ChildId, Event, Exit, Post, Report};
-pub use self::words::{Chaos, Failure, Plan};
+pub use self::{
+    trial::{Chaos, Fault, Test},
+    words::{Failure, Plan},
+};
 
 /// How many children that have left one seat may still be draining before it waits for them.
 const MAX_DRAINING: usize = 4;
@@ -26,6 +30,7 @@ const MAX_OBITUARIES: usize = 32;
 
 pub(crate) struct Policy {
     plan: Plan,
+    began: (Instant, SystemTime),
     now: Instant,
     seats: Vec<Seat>,
     children: BTreeMap<ChildId, Child>,
@@ -62,6 +67,7 @@ struct Child {
     last_heard: Instant,
     greeted: bool,
     served: bool,
+    frozen_until: Option<Instant>,
     session: Option<i64>,
     /// Why it is ending, where that is known before it has.
     cause: Option<Cause>,
@@ -81,9 +87,10 @@ enum Phase {
 }
 
 impl Policy {
-    pub fn new(plan: Plan, now: Instant) -> Self {
+    pub fn new(plan: Plan, now: Instant, date: SystemTime) -> Self {
         let seat = |role| Seat { role, child: None, successor: None, outdated: None, failures: 0, vacant_until: now };
         Self {
+            began: (now, date),
             now,
             seats: plan.posts().flat_map(|(role, count)| std::iter::repeat_n(role, count)).map(seat).collect(),
             children: BTreeMap::new(),
@@ -93,7 +100,7 @@ impl Policy {
             idle: VecDeque::new(),
             owed_wake: BTreeSet::new(),
             obituaries: VecDeque::new(),
-            chaos: plan.chaos.map(|chaos| (fastrand::Rng::with_seed(chaos.seed), now + chaos.every)),
+            chaos: plan.test.chaos.as_ref().map(|chaos| (fastrand::Rng::with_seed(chaos.seed), now + chaos.every)),
             rolling: false,
             stopping: None,
             actions: Vec::new(),
@@ -117,12 +124,12 @@ impl Policy {
             Event::Measured(id, bytes) => self.measured(id, bytes),
             Event::Exited(id, exit) => self.ended(id, Ok(exit)),
         }
+        self.advance_trial();
         self.enforce_deadlines();
         match &self.stopping {
             Some(outcome) if self.children.is_empty() => self.actions.push(Action::Finish(outcome.clone())),
             Some(_) => {}
             None => {
-                self.cause_chaos();
                 self.fill_seats();
                 self.replace_outdated();
             }
@@ -134,7 +141,7 @@ impl Policy {
     pub fn next_tick(&self) -> Instant {
         let vacancies = self.seats.iter().filter(|seat| seat.child.is_none()).map(|seat| seat.vacant_until);
         let deadlines = self.children.iter().filter_map(|(&id, child)| self.deadline(id, child));
-        let times = vacancies.chain(deadlines).chain(self.chaos.as_ref().map(|(_, next)| *next));
+        let times = vacancies.chain(deadlines).chain(self.trial_deadlines());
         times.filter(|&time| time > self.now).fold(self.now + self.heartbeat(), Instant::min)
     }
 
@@ -216,6 +223,8 @@ impl Policy {
             Up::Waiting if serving => child.phase = Phase::Waiting,
             Up::Draining if serving => self.retire(id, Cause::Recycled),
             Up::Failed { message } => child.last_words = Some(message),
+            Up::AtPoint if self.plan.test.point.is_some() => self.chaos_kill(id),
+            Up::Runs(runs) if runs.done.is_some() => self.runs_are_done(),
             Up::Idle if self.owed_wake.remove(&role) => self.actions.push(Action::Send(id, Down::Wake)),
             Up::Idle => {
                 self.idle.retain(|&other| other != id);
@@ -232,9 +241,11 @@ impl Policy {
     /// One is enough: a child that fills up passes the word on.
     fn wake_one(&mut self, role: Role) {
         let able = |id: &ChildId| {
-            self.children
-                .get(id)
-                .is_some_and(|child| child.phase == Phase::Ready && self.seats[child.seat].role == Post::Worker(role))
+            self.children.get(id).is_some_and(|child| {
+                child.phase == Phase::Ready
+                    && child.frozen_until.is_none()
+                    && self.seats[child.seat].role == Post::Worker(role)
+            })
         };
         // The journal child that worked last has the warmest cache; attempts are better spread out.
         let position = match role {
@@ -302,6 +313,7 @@ impl Policy {
     fn deadline(&self, id: ChildId, child: &Child) -> Option<Instant> {
         let (silent, slow) = (child.last_heard + self.plan.hang_timeout, child.started + self.plan.hang_timeout);
         match child.phase {
+            _ if child.frozen_until.is_some() => None,
             Phase::Starting => Some(slow),
             Phase::Waiting if self.seats[child.seat].successor == Some(id) => Some(slow),
             Phase::Waiting | Phase::Ready | Phase::Draining(None) => Some(silent),
@@ -325,20 +337,6 @@ impl Policy {
                     self.kill(id, Cause::Hung, Some(format!("it was silent, or without the database, for {limit}")))
                 }
                 _ => self.kill(id, Cause::Hung, Some(format!("it was silent for {limit}"))),
-            }
-        }
-    }
-
-    /// It picks a seat, and spares one whose child is not serving. Picking among those that serve would, on a machine
-    /// where starting is slow, kill each child the moment that it is ready.
-    fn cause_chaos(&mut self) {
-        let (Some(Chaos { every, .. }), Some((random, next))) = (self.plan.chaos, &mut self.chaos) else { return };
-        if *next <= self.now {
-            *next = self.now + every.mul_f64(0.5 + random.f64());
-            let victim =
-                random.choice(&self.seats[..self.plan.journal + self.plan.activity]).and_then(|seat| seat.child);
-            if let Some(victim) = victim.filter(|id| self.children[id].phase == Phase::Ready) {
-                self.kill(victim, Cause::Chaos, None);
             }
         }
     }
@@ -382,6 +380,7 @@ impl Policy {
             last_heard: now,
             greeted: false,
             served: false,
+            frozen_until: None,
             session: None,
             cause: None,
             last_words: None,
@@ -398,6 +397,7 @@ impl Policy {
             probes: seat == 0,
             polls: seat == 0 || self.seats[seat - 1].role != role,
             workers: self.plan.journal + self.plan.activity,
+            trial: self.trial(seat),
         };
         self.actions.extend([Action::Spawn(id, role), Action::Send(id, Down::Settings(settings))]);
         self.actions.extend(self.obituaries.iter().map(|obituary| Action::Send(id, obituary.clone())));

@@ -14,7 +14,7 @@ fn plan(journal: usize, activity: usize) -> Plan {
         grace: 25 * SECOND,
         hang_timeout: 16 * SECOND,
         max_memory: Some(100),
-        chaos: None,
+        test: Test::default(),
         measure_queues: false,
     }
 }
@@ -23,7 +23,7 @@ fn plan(journal: usize, activity: usize) -> Plan {
 #[track_caller]
 fn check(plan: Plan, rows: &[&[(u64, &str, &str)]]) {
     let start = Instant::now();
-    let mut policy = Policy::new(plan, start);
+    let mut policy = Policy::new(plan, start, SystemTime::UNIX_EPOCH);
     for (ms, event, expected) in rows.concat() {
         let actions = policy.handle(parse(event), start + Duration::from_millis(ms));
         assert_eq!(
@@ -65,6 +65,7 @@ fn show(action: &Action) -> Option<String> {
             format!("tell {} of {session}{}", id.0, if *announced { " announced" } else { "" })
         }
         Action::Send(..) | Action::Report(Report::Stopping | Report::RollBegan | Report::GraceOver(_)) => return None,
+        Action::Report(Report::Picked(..) | Report::Harmed { .. }) => return None,
         Action::Signal(id, signal) => format!("{signal} {}", id.0),
         Action::Kill(id) => format!("kill {}", id.0),
         Action::Report(Report::Replaced { cause, delay, .. }) => format!("{} {}ms", cause.as_str(), delay.as_millis()),
@@ -300,9 +301,22 @@ fn work_wakes_one_idle_child_or_the_next_that_falls_idle() {
     );
 }
 
+fn under_chaos(fault: Fault) -> Plan {
+    let chaos = Chaos { every: SECOND, seed: 1, faults: vec![fault], freeze: SECOND * 3600 };
+    Plan { test: Test { chaos: Some(chaos), ..Test::default() }, ..plan(1, 1) }
+}
+
+#[test]
+fn a_frozen_child_is_thawed_to_drain() {
+    check(
+        under_chaos(Fault::Freeze),
+        &[TWO_READY, &[(1000, "tick", "SIGSTOP 2"), (1001, "SIGTERM", "SIGTERM 1; SIGTERM 2; SIGCONT 2")]],
+    );
+}
+
 #[test]
 fn chaos_announces_its_kill_first_and_spares_a_child_that_is_starting() {
-    let plan = Plan { chaos: Some(Chaos { every: SECOND, seed: 1 }), ..plan(1, 1) };
+    let plan = under_chaos(Fault::Kill);
     check(
         plan.clone(),
         &[

@@ -5,6 +5,8 @@ use std::{fmt, time::Duration};
 use durable_protocol::{Down, Role, Up};
 use nix::sys::signal::Signal;
 
+use super::{Fault, Test};
+
 /// The fleet to keep, and the rules to keep it by.
 #[derive(Clone, Debug)]
 pub struct Plan {
@@ -20,19 +22,10 @@ pub struct Plan {
     pub hang_timeout: Duration,
     /// A child whose resident memory passes this many bytes is drained and replaced.
     pub max_memory: Option<u64>,
-    /// Whether children are killed on purpose.
-    pub chaos: Option<Chaos>,
+    /// How the fleet is being tested.
+    pub test: Test,
     /// Whether anybody reads the depth of the queues.
     pub measure_queues: bool,
-}
-
-/// Kills a child now and then.
-#[derive(Clone, Copy, Debug)]
-pub struct Chaos {
-    /// The mean time between kills.
-    pub every: Duration,
-    /// Decides the times and the victims.
-    pub seed: u64,
 }
 
 /// Why the supervisor gave up.
@@ -120,6 +113,13 @@ pub(crate) enum Report {
         cause: Cause,
         detail: String,
         delay: Duration,
+    },
+    /// Chaos has picked a seat and a fault, which it may yet spare.
+    Picked(usize, Fault),
+    Harmed {
+        child: ChildId,
+        fault: Fault,
+        session: Option<i64>,
     },
     Stopping,
     GraceOver(ChildId),

@@ -20,6 +20,7 @@ mod start;
 mod status;
 #[cfg(feature = "web")]
 mod ui;
+mod verify;
 mod worker;
 
 use std::{ffi::OsString, process::ExitCode};
@@ -87,6 +88,8 @@ enum Command {
     Status(status::Args),
     /// Exit 0 if the database is writable and each role has a live worker
     Health,
+    /// Check every run against the promises, while the database is in use
+    Verify,
     /// Check stored runs against this program's code, changing nothing
     Replay(replay::Args),
 }
@@ -119,6 +122,7 @@ pub(crate) fn main(
         Command::Show(args) => block_on(show::run(args, url)),
         Command::List(args) => block_on(list::run(args, url)),
         Command::Status(args) => block_on(status::run(args, url)),
+        Command::Verify => block_on(verify::run(url)),
         Command::Health => block_on(health::run(url)),
         Command::Replay(args) => block_on(replay::run(args, url, registry)),
     };

@@ -1,5 +1,6 @@
 //! What is stored about a run, as plain data. The serialised form of everything here is a released format.
 
+mod audit;
 mod event;
 mod failure;
 mod id;
@@ -8,6 +9,7 @@ mod policy;
 mod status;
 mod time;
 
+pub(crate) use audit::{Audit, Outline};
 pub(crate) use event::{Child, Entry, Event, Once, RetryFrom, ScheduledActivity};
 pub use failure::Failure;
 pub(crate) use failure::kind;

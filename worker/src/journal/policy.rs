@@ -74,8 +74,12 @@ impl Policy {
         }
         let first = self.backoff_ms.unwrap_or(1_000);
         let cap = self.max_backoff_ms.unwrap_or(first.max(3_600_000));
-        let doubled = first as f64 * 2f64.powi(attempt.saturating_sub(1).min(63) as i32);
-        Some(Duration::from_millis((doubled * (1.0 + jitter / 4.0)).min(cap as f64) as u64))
+        let doubled = |attempt: u32| first as f64 * 2f64.powi(attempt.saturating_sub(1).min(63) as i32);
+        // The clock ends `retry_for` sooner, except in a test that skips the waits.
+        let waited = (1..attempt.min(64)).map(|earlier| doubled(earlier).min(cap as f64)).sum::<f64>()
+            + f64::from(attempt.saturating_sub(64)) * cap as f64;
+        let delay = Duration::from_millis((doubled(attempt) * (1.0 + jitter / 4.0)).min(cap as f64) as u64);
+        self.retry_for_ms.is_none_or(|limit| waited < limit as f64).then_some(delay)
     }
 }
 

@@ -15,6 +15,7 @@ use tokio::{
 use super::{
     hands::{Hand, Slot},
     settle::settle,
+    trial::settle_attempt,
     worker::Worker,
 };
 use crate::{
@@ -78,7 +79,7 @@ pub(super) async fn run(worker: Rc<Worker>, mut hand: Hand, slot: Slot) {
     // An attempt that saw `holds()` turn false may have returned early, with a result that means nothing.
     match outcome.filter(|_| worker.lease.holds()) {
         Some(outcome) => {
-            drop(settle(&worker, &hand, span.in_scope(|| verdict(taken, &policy, time_left, outcome))).await)
+            settle_attempt(&worker, &hand, span.in_scope(|| verdict(taken, &policy, time_left, outcome))).await
         }
         None => {
             span.in_scope(|| tracing::debug!("the attempt lost its claim, and was stopped"));

@@ -16,6 +16,7 @@ mod settle;
 mod sweep;
 mod take;
 mod triage;
+mod trial;
 mod wake;
 mod worker;
 
@@ -109,6 +110,7 @@ async fn run(setup: Setup, activities: Handle, stopping: BoxFuture<'static, ()>)
             never = settle::run(&worker) => match never {},
             never = sweep::run(&worker) => match never {},
             never = hands::reconcile(&worker) => match never {},
+            never = trial::watch(&worker) => match never {},
             never = wake::run(&worker) => match never {},
             error = worker.replayer.watch(worker.options.hang_timeout), if worker.options.serves(Role::Journal) => Err(error),
             reason = drain(&worker, takers) => Ok(Stopped { reason, processed: worker.processed.get() }),

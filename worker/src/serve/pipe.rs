@@ -99,6 +99,10 @@ async fn listen(worker: &Worker, pipe: &Pipe) -> Result<(), Box<dyn std::error::
         Down::Wake => Role::ALL.into_iter().for_each(|role| worker.wakes.wake_own(role)),
         Down::SessionEnded { session, announced } => worker.news.add(SessionId(session), announced),
         Down::Drain => worker.drain(Reason::Supervisor),
+        Down::Cut(down) => {
+            worker.cut.set(Some(down));
+            worker.notify();
+        }
         _ => {}
     })
     .await

@@ -23,6 +23,7 @@ const LONGEST_PAUSE: Duration = Duration::from_millis(500);
 
 /// Returns only with an error that waiting will not mend, and only if the worker has never served.
 pub(super) async fn keep(worker: &Worker) -> Error {
+    worker.until(|| worker.pipe.is_none() || worker.supervisor.borrow().is_some()).await;
     loop {
         let (id, mut lock) = match open(worker).await {
             Ok(opened) => opened,
@@ -33,10 +34,12 @@ pub(super) async fn keep(worker: &Worker) -> Error {
             worker.session.set(Some(id));
             worker.tell(Up::Ready { session: id.0 });
             worker.notify();
+            let mut down = Duration::ZERO;
             let lost = tokio::select! {
-                error = ping(worker, lock) => Some(error),
-                () = worker.until(|| worker.swept.get() == Some(id)) => None,
-            };
+                            error = ping(worker, lock) => Some(error),
+                            cut = worker.when(|| worker.cut.take()) => { down = cut; Some(Error::Unavailable("chaos has cut its connection".into())) }
+            () = worker.until(|| worker.swept.get() == Some(id)) => None,
+                        };
             worker.session.set(None);
             worker.tell(Up::Waiting);
             // The database may not be the one that the cache was built from.
@@ -44,6 +47,9 @@ pub(super) async fn keep(worker: &Worker) -> Error {
             let Some(error) = lost else { break };
             worker.store.close_idle();
             worker.complain("keep its session's lock", &error);
+            if !down.is_zero() {
+                sleep(down).await;
+            }
             let Some(regained) = regain(worker, id).await else { break };
             lock = regained;
         }
@@ -173,6 +179,7 @@ fn registration(worker: &Worker) -> Registration {
         pid: std::process::id(),
         role: options.role_name(),
         build: worker.build.clone(),
+        on_trial: worker.trial().is_some(),
         workflows: registry.workflows.keys().cloned().collect(),
         serves: workflows.chain(activities).map(|(queue, name)| (queue.as_str(), name.clone())).collect(),
     }

@@ -51,7 +51,7 @@ pub(super) async fn settle(worker: &Worker, hand: &Hand, verdict: Verdict) -> Se
             // An attempt's work is done, and too dear to throw away. A pass or a timer is cheap to repeat.
             Err(Error::Unavailable(_) | Error::Config(_)) if taken.queue == Queue::Activity || fell_back => None,
             Err(Error::Unavailable(_) | Error::Config(_)) => Some(give_back(taken)),
-            Err(_) if matches!(settlement.verdict, Verdict::Progress { .. }) => return Settled::Stale,
+            Err(_) if settlement.verdict.keeps() => return Settled::Stale,
             Err(_) if fell_back => None,
             Err(error) => Some(give_back_counted(taken, &worker.options, &format!("its commit failed: {error}"))),
         };
@@ -68,7 +68,7 @@ pub(super) async fn settle(worker: &Worker, hand: &Hand, verdict: Verdict) -> Se
 fn report(worker: &Worker, hand: &Hand, verdict: &Verdict, settled: Settled) {
     let (taken, run) = (&hand.taken, hand.taken.run.as_ref().map_or("", |run| &run.id));
     let outcome = match verdict {
-        Verdict::Progress { .. } => return,
+        Verdict::Progress { .. } | Verdict::Rehearsed { .. } => return,
         _ if settled == Settled::Stale => "stale",
         Verdict::Ack => "skipped",
         Verdict::Append(_) | Verdict::Pass { .. } | Verdict::Answer { .. } => "handled",

@@ -7,6 +7,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use durable_protocol::Up;
 use tokio::{sync::Notify, time::timeout};
 
 use super::{session::TRUCE, wake, worker::Worker};
@@ -111,7 +112,10 @@ impl Sweeper {
         }
         // Half-way to the limit a message is tried apart from other suspects, so only the guilty one gets there.
         let suspect_at = (worker.options.max_deaths / 2).max(1);
-        if let Some(swept) = worker.store.sweep(id, word == Some(true), suspect_at).await? {
+        if let Some(swept) = worker.store.sweep(id, word, suspect_at).await? {
+            if worker.trial().is_some() {
+                worker.tell(Up::Swept { session: id.0 });
+            }
             if swept.blamed && swept.messages > 0 {
                 let (dead_host, dead_pid, messages) = (swept.host, swept.pid, swept.messages);
                 tracing::warn!(

@@ -48,6 +48,7 @@ struct Taker<'w> {
 pub(super) fn room(worker: &Worker, role: Role) -> usize {
     let (held, slots) = (worker.hands.held(role), worker.options.concurrency);
     let room = match role {
+        _ if worker.doomed.get() => 0,
         Role::Journal => MAX_BATCH.saturating_sub(held),
         // A finished attempt frees its slot at once, but only so many may wait for their commit.
         Role::Activity => slots.saturating_sub(worker.hands.running()).min((4 * slots).saturating_sub(held)),

@@ -9,7 +9,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use durable_protocol::{Counters, Settings, Up};
+use durable_protocol::{Counters, Settings, Trial, Up};
 use tokio::{runtime::Handle, sync::Notify};
 
 use super::{
@@ -49,6 +49,12 @@ pub(super) struct Worker {
     /// A reply may have been lost, so the database may hold claims that are not in hand.
     pub in_doubt: Cell<bool>,
     pub draining: Cell<Option<Reason>>,
+    /// Chaos is about to kill it, so it takes no more.
+    pub doomed: Cell<bool>,
+    /// How many attempts wait for that kill.
+    pub at_point: Cell<usize>,
+    /// Chaos has asked for its session's connection to be down for this long.
+    pub cut: Cell<Option<Duration>>,
     pub hands: Hands,
     pub outbox: Outbox,
     pub wakes: Wakes,
@@ -93,6 +99,9 @@ impl Worker {
             truce: Instant::now().into(),
             in_doubt: false.into(),
             draining: Cell::default(),
+            doomed: false.into(),
+            at_point: 0.into(),
+            cut: Cell::default(),
             hands: Hands::new(changed.clone()),
             outbox: Outbox::default(),
             wakes: Wakes::default(),
@@ -155,6 +164,10 @@ impl Worker {
     /// `usual`, or longer if the supervisor has given the job to a sibling. This keeps an idle fleet cheap.
     pub fn interval(&self, usual: Duration, has_the_job: fn(&Settings) -> bool) -> Duration {
         if self.supervisor.borrow().as_ref().is_none_or(has_the_job) { usual } else { BACKUP_INTERVAL }
+    }
+
+    pub fn trial(&self) -> Option<Trial> {
+        self.supervisor.borrow().as_ref()?.trial
     }
 
     pub fn slots_for_commands(&self) -> usize {

@@ -22,6 +22,8 @@ mod sql;
 mod start;
 mod take;
 mod tally;
+mod trial;
+mod verify;
 
 pub(crate) use address::absolute_url;
 pub(crate) use control::append_to;

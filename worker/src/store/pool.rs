@@ -16,6 +16,7 @@ use super::{
     dialect::{self, Access, Backend, Bell, Held, Joinable, Purpose},
     link::{Link, within},
     message::SessionId,
+    sql::Sql,
 };
 use crate::{error::Error, journal::Timestamp};
 
@@ -178,11 +179,14 @@ impl<'a> Tx<'a> {
     /// Joins the application's transaction, which it is for the application to commit.
     pub async fn join(connection: &'a mut dyn Joinable) -> Result<Self> {
         let mut tx = Self::on(connection.lend(), None);
-        let clock = format!("SELECT {}", tx.dialect.now());
-        for mut row in tx.script(clock).await? {
-            tx.now = row.get()?;
-        }
+        tx.now = tx.clock().await?;
         Ok(tx)
+    }
+
+    /// The database's time.
+    pub(super) async fn clock(&mut self) -> Result<Timestamp> {
+        let clock = Sql::new(format!("SELECT {}", self.dialect.now()));
+        Ok(self.map(clock, |row| row.get()).await?.pop().unwrap_or_default())
     }
 
     pub(super) fn wake(&mut self, role: Role) {

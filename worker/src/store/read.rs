@@ -66,6 +66,7 @@ pub(crate) struct WorkerRow {
     pub build: String,
     pub serves: Vec<(String, String)>,
     pub draining: bool,
+    pub on_trial: bool,
 }
 
 impl Store {
@@ -152,8 +153,7 @@ impl Store {
     pub async fn workers(&self) -> Result<Vec<WorkerRow>> {
         let mut tx = self.read().await?;
         let sessions = self.backend.probe(&mut tx).await?;
-        let select =
-            "SELECT id, host, pid, role, build, serves, draining FROM durable_workers ORDER BY host, role, pid";
+        let select = "SELECT id, host, pid, role, build, serves, draining, on_trial FROM durable_workers ORDER BY host, role, pid";
         let mut workers = tx
             .map(Sql::new(select), |row| {
                 Ok(WorkerRow {
@@ -164,6 +164,7 @@ impl Store {
                     build: row.get()?,
                     serves: serde_json::from_str(&row.get::<String>()?).unwrap_or_default(),
                     draining: row.get()?,
+                    on_trial: row.get()?,
                 })
             })
             .await?;
@@ -174,8 +175,7 @@ impl Store {
     pub async fn census(&self) -> Result<Census> {
         let workers = self.workers().await?;
         let mut tx = self.read().await?;
-        let clock = Sql::new(format!("SELECT {}", tx.dialect.now()));
-        let now: Timestamp = tx.map(clock, |row| row.get()).await?.pop().unwrap_or_default();
+        let now = tx.clock().await?;
         let from = tx.dialect.through(&MESSAGES_BY_LANE, "t");
         let count = |range: &str| {
             let columns =

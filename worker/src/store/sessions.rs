@@ -23,6 +23,8 @@ pub(crate) struct Registration {
     pub workflows: Vec<String>,
     /// Each queue that it serves, with the name of a type.
     pub serves: Vec<(&'static str, String)>,
+    /// Its supervisor is running a test, and may harm it on purpose.
+    pub on_trial: bool,
 }
 
 /// A session's lock. Dropping it frees it.
@@ -52,10 +54,10 @@ impl Store {
     /// Inserts the row of a session whose lock is held, and checks that the work connections see that lock.
     pub async fn open_session(&self, id: SessionId, worker: &Registration) -> Result<()> {
         let mut tx = self.write().await?;
-        let insert =
-            "INSERT INTO durable_workers (id, host, pid, role, build, serves, started_at) VALUES (?, ?, ?, ?, ?, ?, ?)";
+        let insert = "INSERT INTO durable_workers (id, host, pid, role, build, serves, on_trial, started_at) \
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
         let insert = Sql::new(insert).bind(id.0).bind(&*worker.host).bind(worker.pid).bind(worker.role);
-        let insert = insert.bind(&*worker.build).bind(to_json(&worker.serves)).bind(tx.now);
+        let insert = insert.bind(&*worker.build).bind(to_json(&worker.serves)).bind(worker.on_trial).bind(tx.now);
         let types = Batch::new(&[("name", Name)], worker.workflows.iter().map(|name| row![&**name]));
         let writes = tx.dialect.inserts_of_new(&TYPES, types).into_iter().chain([insert]).collect();
         tx.execute_all(writes).await?;
@@ -99,16 +101,17 @@ impl Store {
 
     /// Ends a session whose lock is free, and returns its messages to their queues; `None` if it was not to be had.
     ///
-    /// Unless the kill was `announced` each counts a death, and goes to the suspects' lane at `suspect_at` of them.
-    pub async fn sweep(&self, id: SessionId, announced: bool, suspect_at: u32) -> Result<Option<Swept>> {
+    /// Each counts a death, and goes to the suspects' lane at `suspect_at` of them, unless the supervisor `announced` its
+    /// kill. With no word either way, a worker on trial gets the benefit of the doubt.
+    pub async fn sweep(&self, id: SessionId, announced: Option<bool>, suspect_at: u32) -> Result<Option<Swept>> {
         let mut tx = self.write().await?;
-        let about = Sql::new("SELECT host, pid, draining FROM durable_workers WHERE id = ?").bind(id.0);
-        let about = tx.map(about, |row| Ok((row.get()?, row.get()?, row.get::<bool>()?))).await?.pop();
-        let Some((host, pid, draining)) = about else { return tx.done(None).await };
+        let about = Sql::new("SELECT host, pid, draining, on_trial FROM durable_workers WHERE id = ?").bind(id.0);
+        let about = tx.map(about, |row| Ok((row.get()?, row.get()?, row.get::<bool>()?, row.get()?))).await?.pop();
+        let Some((host, pid, draining, on_trial)) = about else { return tx.done(None).await };
         if !self.backend.evict(&mut tx, id).await? {
             return tx.done(None).await;
         }
-        let blamed = !announced && !draining;
+        let blamed = !announced.unwrap_or(on_trial) && !draining;
         let messages = return_all(&mut tx, id, |queue, standing| {
             standing.interruptions += 1;
             // A timer runs nobody's code.

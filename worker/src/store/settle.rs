@@ -8,7 +8,7 @@ use super::{
     Result, Store,
     dialect::Access,
     edit::{Edit, Places},
-    message::{Claim, SessionId, Standing, to_json},
+    message::{Claim, MessageId, SessionId, Standing, to_json},
     schema::ANSWERS,
     sql::{
         Batch,
@@ -46,6 +46,8 @@ pub(crate) enum Verdict {
     Refuse { standing: Standing, cause: Failure },
     /// Keep it, and note that its attempt is under way, and how far it has got.
     Progress { checkpoint: Option<Json> },
+    /// Keep it, and note a digest of the outcome that chaos is about to lose, so that it does that only once.
+    Rehearsed { digest: i64 },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,6 +62,11 @@ pub(crate) enum Settled {
 }
 
 impl Verdict {
+    /// Whether the message stays in hand.
+    pub fn keeps(&self) -> bool {
+        matches!(self, Self::Progress { .. } | Self::Rehearsed { .. })
+    }
+
     pub fn events(&self) -> &[Event] {
         match self {
             Self::Append(event) => std::slice::from_ref(event),
@@ -89,9 +96,9 @@ impl Store {
         edit.look(&mut tx, Places { steps, ..Places::default() }, &events).await?;
 
         let mut answers = Vec::new();
-        // Progress comes last, so that it finds its message gone if another verdict has closed its step.
+        // A note comes last, so that it finds its message gone if another verdict has closed its step.
         let mut order: Vec<_> = (0..batch.len()).collect();
-        order.sort_by_key(|&index| matches!(batch[index].verdict, Verdict::Progress { .. }));
+        order.sort_by_key(|&index| batch[index].verdict.keeps());
         let mut settled = vec![Settled::Stale; batch.len()];
         order.into_iter().for_each(|index| settled[index] = apply(&mut edit, &batch[index], &mut answers));
         let answers = Batch::new(&[("id", Int), ("expires_at", Int), ("body", Text)], answers);
@@ -141,12 +148,16 @@ fn apply(edit: &mut Edit, settlement: &Settlement, answers: &mut Vec<Vec<Value>>
             stall(edit, run, Step::RUN, cause);
         }
         Verdict::Progress { checkpoint } => {
-            let note = "UPDATE durable_queue SET started = 1, checkpoint = ? WHERE run_key = ? AND step = ? AND id = ?";
-            let note = Sql::new(note).bind(checkpoint.map(|json| json.to_string()));
-            edit.other_writes.push(note.bind(run).bind(message.step).bind(message.id));
+            note(edit, message, Sql::new("started = 1, checkpoint = ?").bind(checkpoint.map(|json| json.to_string())));
         }
+        Verdict::Rehearsed { digest } => note(edit, message, Sql::new("first_outcome = ?").bind(digest)),
     }
     Settled::Done
+}
+
+fn note(edit: &mut Edit, MessageId { run, step, id }: MessageId, set: Sql) {
+    let update = Sql::new("UPDATE durable_queue SET").then(set).text("WHERE run_key = ? AND step = ? AND id = ?");
+    edit.other_writes.push(update.bind(run).bind(step).bind(id));
 }
 
 fn stall(edit: &mut Edit, run: RunKey, step: Step, cause: Failure) {

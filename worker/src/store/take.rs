@@ -48,6 +48,8 @@ pub(crate) struct Taken {
     pub body: std::result::Result<Body, String>,
     pub standing: Standing,
     pub checkpoint: Option<Json>,
+    /// See [`Verdict::Rehearsed`](super::Verdict::Rehearsed).
+    pub first_outcome: Option<i64>,
     /// The journal holds its step's outcome.
     pub has_outcome: bool,
     /// Another message for the same step is held.
@@ -148,7 +150,7 @@ async fn claim(
 async fn describe(tx: &mut Tx<'_>, claimed: Vec<MessageId>, token: Token, at: Timestamp) -> Result<Vec<Taken>> {
     let dialect = tx.dialect;
     let columns = format!(
-        "t.run_key, t.step, t.id, t.queue_name, t.name, t.body, {standing}, t.checkpoint, \
+        "t.run_key, t.step, t.id, t.queue_name, t.name, t.body, {standing}, t.checkpoint, t.first_outcome, \
          (SELECT COUNT(*) FROM {events} WHERE e.run_key = t.run_key AND e.once = {outcome}), \
          (SELECT COUNT(*) FROM {others} WHERE o.run_key = t.run_key AND o.step = t.step AND o.id <> t.id AND \
           CASE WHEN o.queue_name = t.queue_name THEN o.token <> 0 AND (o.token <> t.token OR o.id < t.id) END), {head}",
@@ -177,6 +179,7 @@ async fn describe(tx: &mut Tx<'_>, claimed: Vec<MessageId>, token: Token, at: Ti
                     },
                     standing: Standing::read(row)?,
                     checkpoint: row.optional::<String>()?.and_then(|text| text.parse().ok()),
+                    first_outcome: row.optional()?,
                     has_outcome: row.get()?,
                     has_rival: row.get()?,
                     run: Head::read_optional(row)?,

@@ -5,7 +5,8 @@ use std::{
     cell::Cell,
 };
 
-use proptest::{prelude::*, sample::Index};
+use durable_protocol::{Counters, Decoder, Down, MAX_FRAME, Up, encode, greeting};
+use proptest::{prelude::*, sample::Index, test_runner::RngSeed};
 
 /// Places, each with how many bytes to take out there and what to put in.
 #[derive(Clone, Debug)]
@@ -18,6 +19,28 @@ pub(crate) fn damage() -> impl Strategy<Value = Damage> {
     let inserted =
         prop_oneof![prop::collection::vec(any::<u8>(), 0..4), token.prop_map(|(it, times)| it.repeat(times).into())];
     prop::collection::vec((any::<Index>(), 0..12usize, inserted), 1..4).prop_map(Damage)
+}
+
+pub(crate) fn seeded() -> ProptestConfig {
+    ProptestConfig { rng_seed: RngSeed::Fixed(7), cases: 1000, failure_persistence: None, ..Default::default() }
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn a_damaged_frame_is_read_or_refused_within_bounds(damage in damage()) {
+        let counters = Counters { messages: vec![("timer".into(), "handled".into(), 3)], ..Counters::default() };
+        let frames = [Up::Heartbeat(counters), Up::Failed { message: "no".into() }, Up::Runs(Default::default())];
+        let bytes = [greeting().to_vec(), damage.done_to(&frames.map(|frame| encode(&frame).unwrap()).concat())].concat();
+        let most = peak_allocation(|| {
+            let (mut up, mut down, mut input) = (Decoder::<Up>::default(), Decoder::<Down>::default(), [&bytes[..]; 2]);
+            while let Ok(Some(_)) = up.decode(&mut input[0]) {}
+            while let Ok(Some(_)) = down.decode(&mut input[1]) {}
+        });
+        // serde sets aside up to a mebibyte for a list, on the word of its length alone.
+        prop_assert!(most <= 2 * (1 << 20) + 2 * MAX_FRAME, "{most} bytes were allocated");
+    }
 }
 
 impl Damage {

@@ -56,6 +56,36 @@ fn every_type_of_event_is_in_a_golden_journal() {
 }
 
 #[test]
+fn an_outline_says_what_its_whole_event_does() {
+    for (name, fields) in JOURNALS.iter().flat_map(|(journal, _)| lines(journal)) {
+        let outline = crate::journal::Outline::new(Seq::FIRST, name, &fields[..fields.len().min(32)]);
+        assert!(outline.agrees_with(&Event::decode(name, fields).unwrap()), "{name}");
+    }
+}
+
+proptest::proptest! {
+    #![proptest_config(super::damage::seeded())]
+
+    #[test]
+    fn a_damaged_event_or_message_is_read_or_refused_within_bounds(line: proptest::sample::Index, damage in super::damage()) {
+        let all: Vec<_> = JOURNALS.iter().flat_map(|(journal, _)| lines(journal)).collect();
+        let (name, fields) = *line.get(&all);
+        let attempt = format!(r#"{{"attempt":{{"input":{fields},"policy":{{"attempts":3}},"origin":1}}}}"#);
+        let append = format!(r#"{{"append":{{"{name}":{fields}}}}}"#);
+        for good in [fields, &attempt, &append, r#"{"resume":{"seq":1}}"#] {
+            assert!(good == fields || serde_json::from_str::<crate::store::Body>(good).is_ok());
+            let text = String::from_utf8_lossy(&damage.done_to(good.as_bytes())).into_owned();
+            let most = super::peak_allocation(|| {
+                crate::journal::Outline::new(Seq::FIRST, name, &text);
+                Event::decode(name, &text).map(|event| event.encode()).ok();
+                serde_json::from_str::<crate::store::Body>(&text).ok();
+            });
+            assert!(most < 2048 + 8 * text.len(), "{most} bytes were allocated for {text}");
+        }
+    }
+}
+
+#[test]
 fn events_are_written_as_they_were() {
     for (name, fields) in JOURNALS.iter().flat_map(|(journal, _)| lines(journal)) {
         assert_eq!(Event::decode(name, fields).unwrap().encode(), (name.into(), fields.into()));

@@ -41,5 +41,5 @@ mod tests;
 
 pub use attempt::TestAttempt;
 #[cfg(test)]
-pub(crate) use damage::{damage, peak_allocation};
+pub(crate) use damage::{damage, peak_allocation, seeded};
 pub use run::TestRun;

@@ -1,12 +1,13 @@
 //! `durable-supervisor`. Run as `durable-supervisor worker`, it is also the stock worker, so one file is an entrypoint.
 
 mod demo;
+mod test;
 
 use std::{ffi::OsString, net::SocketAddr, path::PathBuf, process::ExitCode, sync::Arc, time::Duration};
 
 use bytesize::ByteSize;
 use clap::{CommandFactory, FromArgMatches, Parser};
-use durable_supervisor::{Chaos, Config, Failure, Plan, Program, supervise};
+use durable_supervisor::{Chaos, Config, Failure, Plan, Program, Stdout, Test, supervise};
 use durable_worker::{
     App,
     cli::{Database, LogFormat, UiArgs, WorkerArgs, duration, init_logs, parse_or_exit},
@@ -37,12 +38,6 @@ struct Cli {
     /// Keep `PROGRAM ui` running too, with the HTTP API at HOST:PORT; a port alone is on loopback
     #[arg(long, value_name = "ADDR", env = "DURABLE_UI", value_parser = UiArgs::address)]
     ui: Option<SocketAddr>,
-    /// Kill a child about this often
-    #[arg(long, value_name = "D", env = "DURABLE_CHAOS", value_parser = duration)]
-    chaos: Option<Duration>,
-    /// Repeat the choices of an earlier run with --chaos [default: random]
-    #[arg(long, value_name = "N", env = "DURABLE_CHAOS_SEED")]
-    chaos_seed: Option<u64>,
     /// Start sample orders, kill children while they run, print the verified tally, and exit
     #[arg(long, env = "DURABLE_DEMO", conflicts_with = "program", value_parser = clap::builder::BoolishValueParser::new())]
     demo: bool,
@@ -55,6 +50,8 @@ struct Cli {
     worker: WorkerArgs,
     #[command(flatten)]
     guards: UiArgs,
+    #[command(flatten)]
+    test: test::TestArgs,
 }
 
 fn main() -> ExitCode {
@@ -74,14 +71,11 @@ fn main() -> ExitCode {
     code.into()
 }
 
-fn run(cli: Cli, environment: Vec<(OsString, OsString)>) -> Result<(), Failure> {
+fn run(mut cli: Cli, environment: Vec<(OsString, OsString)>) -> Result<(), Failure> {
     let usage = |message: &str| Err(Failure { code: 2, message: message.into() });
     match (cli.journal, cli.activity) {
         (0, 0) => return usage("--journal and --activity are both 0: ask for at least one child"),
         (0, _) | (_, 0) if cli.demo => return usage("--demo needs at least one child of each role"),
-        _ if cli.chaos.is_some_and(|every| every < Duration::from_millis(10)) => {
-            return usage("--chaos must be at least 10ms");
-        }
         _ if cli.max_memory.is_some() && !cfg!(target_os = "linux") => {
             return usage("--max-memory works only on Linux");
         }
@@ -91,8 +85,13 @@ fn run(cli: Cli, environment: Vec<(OsString, OsString)>) -> Result<(), Failure> 
         Some((path, args)) => (path.into(), args.into()),
         None => (own_path()?, Vec::new()),
     };
-    let every = cli.chaos.or(cli.demo.then_some(demo::CHAOS));
-    let chaos = every.map(|every| Chaos { every, seed: cli.chaos_seed.unwrap_or_else(|| fastrand::u32(..).into()) });
+    cli.test.chaos = cli.test.chaos.or(cli.demo.then_some(demo::CHAOS));
+    let test = cli.test.test().map_err(|message| Failure { code: 2, message: message.into() })?;
+    let stdout = match () {
+        () if cli.demo => Stdout::Discarded,
+        () if test == Test::default() => Stdout::Shared,
+        () => Stdout::Aside,
+    };
     let plan = Plan {
         journal: cli.journal,
         activity: cli.activity,
@@ -100,24 +99,21 @@ fn run(cli: Cli, environment: Vec<(OsString, OsString)>) -> Result<(), Failure> 
         grace: cli.grace,
         hang_timeout: cli.worker.hang_timeout,
         max_memory: cli.max_memory,
-        chaos,
+        test: test.clone(),
         measure_queues: cli.listen.is_some(),
     };
     let ui = cli.ui.map(|address| cli.guards.bind(address).map(Arc::new)).transpose();
     let ui = ui.map_err(|error| Failure { code: error.exit_code(), message: error.to_string() })?;
-    let config = Config {
-        plan,
-        program: Program { path, args, environment, quiet: cli.demo, ui },
-        listen: cli.listen,
-        quiet: cli.demo,
-    };
+    let config =
+        Config { plan, program: Program { path, args, environment, stdout, ui }, listen: cli.listen, quiet: cli.demo };
     if cli.demo {
         return demo::run(config, cli.database.database);
     }
-    if let Some(Chaos { seed, .. }) = chaos {
+    if let Some(Chaos { seed, .. }) = test.chaos {
         tracing::info!("chaos is on; --chaos-seed {seed} repeats its choices");
     }
-    supervise(config)
+    let (findings, ended) = supervise(config);
+    if test == Test::default() { ended } else { cli.test.close(&findings, ended) }
 }
 
 /// The path as it was invoked, so that a deploy which moves a symbolic link is followed at the next spawn.

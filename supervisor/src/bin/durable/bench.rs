@@ -9,7 +9,7 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::{CommandFactory, FromArgMatches, Parser};
-use durable_supervisor::{Config, Fleet, Plan, Program};
+use durable_supervisor::{Config, Fleet, Plan, Program, Stdout, Test};
 use durable_worker::{
     Client, Error, Run,
     cli::{Database, LogFormat, init_logs, parse_or_exit, report},
@@ -92,7 +92,7 @@ fn config(url: &str) -> Result<Config> {
         grace,
         hang_timeout,
         max_memory: None,
-        chaos: None,
+        test: Test::default(),
         measure_queues: false,
     };
     // The kills are meant, so the children need not warn of them.
@@ -105,7 +105,7 @@ fn config(url: &str) -> Result<Config> {
         path: std::env::current_exe()?,
         args: vec![probe::COMMAND.into()],
         environment,
-        quiet: true,
+        stdout: Stdout::Discarded,
         ui: None,
     };
     Ok(Config { plan, program, listen: None, quiet: true })

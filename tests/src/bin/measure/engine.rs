@@ -2,11 +2,8 @@
 
 use std::time::Instant;
 
-use durable_tests::{Mark, World, binary, block_on};
-use durable_worker::{
-    Client,
-    stock::{CHAIN, Chain},
-};
+use durable_tests::{Kind, Mark, Soak, World, block_on};
+
 use serde_json::json;
 
 use crate::spread;
@@ -17,29 +14,9 @@ pub fn bench(world: &World) -> String {
     world.durable(&["bench", "--json"]).ok()
 }
 
-/// 10,000 workflows while a child is killed every 200 ms.
-pub fn kills(world: &World) -> String {
-    let (client, deadlocks) = (world.client(), world.deadlocks());
-    let mut supervisor = world.spawn(world.command(binary("durable-supervisor"), &FLEET).arg("--chaos=200ms"));
-    let run = async |client: Client| {
-        assert_eq!(client.start(CHAIN, &Chain { steps: 3 }).await.unwrap().result().await.unwrap(), 3)
-    };
-    let began = Instant::now();
-    block_on(async {
-        let mut runs = tokio::task::JoinSet::new();
-        for _ in 0..10_000 {
-            if runs.len() == 1000 {
-                runs.join_next().await.unwrap().unwrap();
-            }
-            runs.spawn(run(client.clone()));
-        }
-        runs.join_all().await;
-    });
-    let took = began.elapsed();
-    world.all_complete(10_000);
-    supervisor.stop();
-    let (kills, deadlocks) = (supervisor.log().matches("chaos killed").count(), world.deadlocks() - deadlocks);
-    format!("10000 runs whole in {took:.1?}, through {kills} kills, with {deadlocks} deadlocks")
+pub fn soak(world: &World) -> String {
+    let every = if world.kind == Kind::Sqlite { "50ms" } else { "100ms" };
+    Soak { seed: 1, runs: 100_000, kills: 2_000, restarts: 4, width: 1_500, every }.run(world.kind).to_string()
 }
 
 /// From `kill -9` of a supervisor and all its children, until another's child runs the attempt.

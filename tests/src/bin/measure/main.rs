@@ -9,7 +9,7 @@ type Measurement = (&'static str, &'static [Kind], fn(&World) -> String);
 
 const MEASUREMENTS: [Measurement; 7] = [
     ("bench", &Kind::ALL, engine::bench),
-    ("kills", &Kind::ALL, engine::kills),
+    ("soak", &Kind::ALL, engine::soak),
     ("failover", &[Kind::Postgres, Kind::Mysql, Kind::Mariadb], engine::failover),
     ("length", &[Kind::Sqlite], engine::length),
     ("replay", &[Kind::Sqlite], engine::replay),

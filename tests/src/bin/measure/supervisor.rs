@@ -6,7 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use durable_tests::{Process, World, binary, kill};
+use durable_tests::{Process, World, binary, kill, megabytes};
 
 use crate::spread;
 
@@ -43,18 +43,14 @@ pub fn idle(world: &World) -> String {
     let (before, began) = (cpu(), Instant::now());
     sleep(Duration::from_secs(15));
     let percent = (cpu() - before) / began.elapsed().as_secs_f64() * 100.0;
-    let (own, fleet) =
-        (megabytes(supervisor.pid(), "Rss:"), all.iter().map(|&pid| megabytes(pid, "Pss:")).sum::<f64>());
+    let (own, fleet) = (
+        megabytes(supervisor.pid(), "Rss:").unwrap(),
+        all.iter().map(|&pid| megabytes(pid, "Pss:").unwrap()).sum::<f64>(),
+    );
     format!("supervisor {own:.1} MB resident; fleet {fleet:.1} MB PSS, {percent:.2}% of a core")
 }
 
 fn cpu_seconds(pid: i32) -> f64 {
     let clock = nix::time::clock_getcpuclockid(nix::unistd::Pid::from_raw(pid)).unwrap();
     Duration::from(clock.now().unwrap()).as_secs_f64()
-}
-
-fn megabytes(pid: i32, field: &str) -> f64 {
-    let memory = fs::read_to_string(format!("/proc/{pid}/smaps_rollup")).unwrap();
-    let kilobytes = memory.lines().find_map(|line| line.strip_prefix(field)).unwrap();
-    kilobytes.trim().trim_end_matches(" kB").parse::<f64>().unwrap() * 1024.0 / 1e6
 }

@@ -1,6 +1,6 @@
 //! What the reader says of each mistake, and that no text upsets it.
 
-use proptest::{prelude::*, test_runner::RngSeed};
+use proptest::prelude::*;
 
 use super::*;
 
@@ -71,7 +71,7 @@ fn nesting_without_end_is_a_mistake() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), cases: 1000, failure_persistence: None, ..Default::default() })]
+    #![proptest_config(crate::testing::seeded())]
 
     #[test]
     fn a_damaged_file_is_read_or_refused_within_bounds(damage in crate::testing::damage()) {

@@ -1,0 +1,135 @@
+//! The supervisor as a test: the faults that it causes in its own children, and when the test is over.
+
+use std::time::{Duration, Instant};
+
+use durable_protocol::{Down, Point, Trial};
+use nix::sys::signal::Signal;
+
+use super::{Action, Cause, ChildId, Failure, Phase, Policy, Report};
+
+/// Either side of how long the others take to find a free lock, so that some cuts are mended and some swept.
+const LONGEST_CUT: Duration = Duration::from_millis(800);
+const TIMED_OUT: u8 = 75;
+
+/// How a fleet is tested. The default is not at all.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Test {
+    /// Faults at random.
+    pub chaos: Option<Chaos>,
+    /// A kill at this point of every activity.
+    pub point: Option<Point>,
+    /// The fleet stops once no run is running.
+    pub stop_when_done: bool,
+    /// Or after this long.
+    pub timeout: Option<Duration>,
+    /// Timers and backoffs fall due whenever there is nothing else to do.
+    pub skip_timers: bool,
+}
+
+/// Harms a child now and then.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Chaos {
+    /// The mean time between faults.
+    pub every: Duration,
+    /// Decides the times, the victims and the faults.
+    pub seed: u64,
+    /// What to pick from; one that is there twice is twice as likely.
+    pub faults: Vec<Fault>,
+    /// The longest freeze.
+    pub freeze: Duration,
+}
+
+/// What chaos can do to a child.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
+pub enum Fault {
+    /// SIGKILL
+    Kill,
+    /// SIGSTOP, and later SIGCONT
+    Freeze,
+    /// It drops its session's connection, and is slow to notice
+    Cut,
+}
+
+impl Policy {
+    /// What the child in a seat is told of the test.
+    pub(super) fn trial(&self, seat: usize) -> Option<Trial> {
+        let test = &self.plan.test;
+        (*test != Test::default()).then_some(Trial {
+            began: self.began.1,
+            point: test.point,
+            watches: seat == 0,
+            stops_when_done: test.stop_when_done,
+            skips_timers: test.skip_timers,
+        })
+    }
+
+    /// When the test next needs a tick.
+    pub(super) fn trial_deadlines(&self) -> impl Iterator<Item = Instant> {
+        let thaws = self.children.values().filter_map(|child| child.frozen_until);
+        thaws
+            .chain(self.chaos.as_ref().map(|(_, next)| *next))
+            .chain(self.plan.test.timeout.map(|limit| self.began.0 + limit))
+    }
+
+    pub(super) fn advance_trial(&mut self) {
+        if let Some(limit) =
+            self.plan.test.timeout.filter(|&limit| self.began.0 + limit <= self.now && self.stopping.is_none())
+        {
+            let message = format!(
+                "runs were still running after {}: see durable list --status running",
+                humantime::format_duration(limit)
+            );
+            self.stop(Signal::SIGTERM, Err(Failure { code: TIMED_OUT, message }));
+        }
+        if self.stopping.is_none() {
+            self.cause_chaos();
+        }
+        for (&id, child) in &mut self.children {
+            let draining = matches!(child.phase, Phase::Draining(_));
+            if child.frozen_until.take_if(|until| *until <= self.now || draining).is_some() {
+                child.last_heard = self.now;
+                self.actions.push(Action::Signal(id, Signal::SIGCONT));
+            }
+        }
+    }
+
+    pub(super) fn runs_are_done(&mut self) {
+        if self.plan.test.stop_when_done && self.stopping.is_none() {
+            self.stop(Signal::SIGTERM, Ok(()));
+        }
+    }
+
+    pub(super) fn chaos_kill(&mut self, id: ChildId) {
+        if let Some(child) = self.children.get(&id).filter(|child| child.phase != Phase::Killed) {
+            self.actions.push(Action::Report(Report::Harmed { child: id, fault: Fault::Kill, session: child.session }));
+            self.kill(id, Cause::Chaos, None);
+        }
+    }
+
+    /// It picks a seat, and spares one whose child is not serving. Picking among those that serve would, on a machine
+    /// where starting is slow, kill each child the moment that it is ready; and a seed would not repeat its choices.
+    fn cause_chaos(&mut self) {
+        let (Some(chaos), Some((random, next))) =
+            (&self.plan.test.chaos, self.chaos.as_mut().filter(|(_, next)| *next <= self.now))
+        else {
+            return;
+        };
+        *next = self.now + chaos.every.mul_f64(0.5 + random.f64());
+        let seat = random.usize(..self.plan.journal + self.plan.activity);
+        let (Some(&fault), share) = (random.choice(&chaos.faults), random.f64()) else { return };
+        self.actions.push(Action::Report(Report::Picked(seat, fault)));
+        let victim = self.seats[seat].child.and_then(|id| Some((id, self.children.get_mut(&id)?)));
+        let Some((id, child)) = victim.filter(|(_, it)| it.phase == Phase::Ready && it.frozen_until.is_none()) else {
+            return;
+        };
+        let harm = match fault {
+            Fault::Kill => return self.chaos_kill(id),
+            Fault::Cut => Action::Send(id, Down::Cut(LONGEST_CUT.mul_f64(share))),
+            Fault::Freeze => {
+                child.frozen_until = Some(self.now + chaos.freeze.mul_f64(share));
+                Action::Signal(id, Signal::SIGSTOP)
+            }
+        };
+        self.actions.extend([Action::Report(Report::Harmed { child: id, fault, session: child.session }), harm]);
+    }
+}
