@@ -182,6 +182,7 @@ mod tests {
             Up::Repeated { activity: "charge".into(), differs: true },
             Up::Swept { session: 7 },
             Up::Runs(crate::Runs::default()),
+            Up::Spoilt("why".into()),
         ]);
         let second = Duration::from_secs(1);
         survives_any_split(&[
@@ -227,7 +228,7 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 2000, ..ProptestConfig::default() })]
 
         #[test]
-        fn noise_decodes_alike_however_it_is_split(number in 0..13u8, noise: Vec<u8>, piece in 1..40usize) {
+        fn noise_decodes_alike_however_it_is_split(number in 0..14u8, noise: Vec<u8>, piece in 1..40usize) {
             let bytes = [greeting(), framed(&[&[number], &noise[..]].concat()), noise].concat();
             prop_assert_eq!(read::<Up>(&bytes, piece), read::<Up>(&bytes, bytes.len()));
             prop_assert_eq!(read::<Down>(&bytes, piece), read::<Down>(&bytes, bytes.len()));

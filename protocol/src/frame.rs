@@ -79,10 +79,12 @@ pub enum Up {
     },
     /// In a trial: how the runs stand.
     Runs(Runs),
+    /// In a trial: why it cannot go on.
+    Spoilt(String),
 }
 
 impl Frame for Up {
-    const KNOWN: u32 = 12;
+    const KNOWN: u32 = 13;
 }
 
 /// From the supervisor to a worker.

@@ -71,25 +71,29 @@ impl Findings {
         self.faults.get(&fault).copied().unwrap_or(0)
     }
 
-    /// Whether a test that went on until the runs were done has passed. With `same_results`, an activity that gave a
+    /// Whether the test has passed. With `same_results`, an activity that gave a
     /// different result when it ran again fails it.
     pub fn verdict(&self, same_results: bool) -> Result<(), Failure> {
-        let Some(troubled) = &self.runs.done else { return Ok(()) };
+        let chaos = self.test.chaos.as_ref();
         let differing: Vec<_> = self
             .repeated
             .iter()
             .filter(|(_, it)| it.different_results > 0)
             .map(|(name, _)| format!("{name:?}"))
             .collect();
-        let chaos = self.test.chaos.as_ref();
+        let troubled = self.runs.done.as_ref().map(|troubled| troubled.count);
         let should_kill = self.test.point.is_some() || chaos.is_some_and(|chaos| chaos.faults.contains(&Fault::Kill));
         let message = if same_results && !differing.is_empty() {
             format!(
                 "not idempotent: {} gave a different result after a crash: use the idempotency key",
                 differing.join(", ")
             )
-        } else if troubled.count > 0 {
-            format!("{} run(s) failed or stalled: see durable list", troubled.count)
+        } else if !self.test.stop_when_done || troubled.is_none() && chaos.is_none() && !should_kill {
+            return Ok(());
+        } else if troubled.is_none() {
+            "the test was stopped before its runs had ended, so it shows nothing".into()
+        } else if let Some(count @ 1..) = troubled {
+            format!("{count} run(s) failed or stalled: see durable list")
         } else if should_kill && self.count(Fault::Kill) == 0 || chaos.is_some() && self.faults.is_empty() {
             "chaos killed nothing, so this shows nothing: start runs first, or more of them".into()
         } else {

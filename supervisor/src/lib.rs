@@ -17,6 +17,6 @@ pub use fleet::Fleet;
 pub use policy::{Chaos, Failure, Fault, Plan, Test};
 pub use shell::{Config, Snapshot, supervise};
 
-/// It also stands in for `malloc`, since SQLite frees its whole page cache whenever another process has written.
+/// On Linux it also stands in for `malloc`, since SQLite frees its whole page cache whenever another process has written.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

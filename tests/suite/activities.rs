@@ -3,9 +3,10 @@
 use durable_tests::{World, on};
 use serde_json::{Value, json};
 
-use crate::{HOUR_MS, ONE_ACTIVITY, hold};
+use crate::{HOUR_MS, ONE_ACTIVITY, call, hold};
 
 on!(all:
+    attempts_taken_ahead_neither_exceed_the_slots_nor_stay_hoarded,
     attempts_back_off_under_one_key_and_leave_no_events,
     failures_reach_the_workflow_by_kind,
     error_names_its_own_delay,
@@ -155,4 +156,20 @@ fn concurrency_bounds_what_a_worker_takes(world: &World) {
     assert_eq!((world.count("durable_queue WHERE token <> 0"), world.marks("start", "job").len()), (4, 4));
     world.open("job");
     world.all_complete(2);
+}
+
+fn attempts_taken_ahead_neither_exceed_the_slots_nor_stay_hoarded(world: &World) {
+    let mut journal = world.worker(&["--role=journal"]);
+    let jobs = (0..340).map(|number| if number < 300 { call("quick") } else { hold("slow") });
+    world.start("run", json!({"all": jobs.collect::<Vec<_>>()}));
+    world.has(340, "durable_queue WHERE queue_name = 'activity'");
+    journal.stop();
+    world.sql().run("UPDATE durable_queue SET due_at = step");
+    let _worker = world.worker(&["--concurrency=4"]);
+    world.mark("start", "slow", 4);
+    world.has(4, "durable_queue WHERE queue_name = 'activity' AND token <> 0");
+    assert_eq!(world.marks("start", "slow").len(), 4);
+    world.open("slow");
+    world.all_complete(1);
+    assert_eq!(world.marks("start", "").len(), 340);
 }

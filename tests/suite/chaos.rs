@@ -8,7 +8,8 @@ use crate::{HOUR_MS, call, documented, hold, read};
 on!(all: before_commit_runs_every_step_twice, skipped_timers_keep_their_order, freezes_and_cuts_blame_no_message);
 on!(sqlite:
     the_documented_recipe_names_a_charge_that_is_not_idempotent, after_commit_runs_no_step_twice, stop_when_done_waits_and_judges,
-    a_chaos_run_that_killed_nothing_fails, a_seed_repeats_its_choices, timers_are_not_skipped_beside_a_real_worker,
+    a_chaos_run_that_killed_nothing_fails, a_seed_repeats_its_choices, a_test_refuses_to_run_beside_a_real_worker,
+    a_chaos_test_that_is_interrupted_does_not_pass,
 );
 on!(postgres: another_host_blames_no_message_for_a_chaos_kill);
 
@@ -114,7 +115,8 @@ fn a_chaos_run_that_killed_nothing_fails(world: &World) {
 fn skipped_timers_keep_their_order(world: &World) {
     world.setup();
     let guarded = json!({"timeout": [HOUR_MS, {"call": {"label": "slow", "takes_ms": 300}}]});
-    let retried = json!({"call": {"label": "flaky", "fails": 3, "backoff_ms": HOUR_MS}});
+    let retried =
+        json!({"timeout": [3 * HOUR_MS + 60_000, {"call": {"label": "flaky", "fails": 3, "backoff_ms": HOUR_MS}}]});
     let race =
         json!({"timeout": [72 * HOUR_MS, {"child": {"runs": {"seq": [{"sleep": 71 * HOUR_MS}, call("late")]}}}]});
     world.start("run", json!({"seq": [guarded, retried, race, {"timeout": [HOUR_MS, {"receive": "a"}]}]}));
@@ -126,14 +128,23 @@ fn skipped_timers_keep_their_order(world: &World) {
     failed(test(world, &["--skip-timers"]), 1, "1 run(s) failed");
 }
 
-fn timers_are_not_skipped_beside_a_real_worker(world: &World) {
-    let mut real = world.worker(&[]);
+fn a_test_refuses_to_run_beside_a_real_worker(world: &World) {
+    let _real = world.worker(&[]);
     world.start("run", json!({"sleep": HOUR_MS}));
-    let mut supervisor = world.supervisor(&["--stop-when-done", "--skip-timers"]);
-    supervisor.logs("is not part of this test, so no timer is skipped");
+    for option in ["--skip-timers", "--chaos-at=before-commit"] {
+        let refused = test(world, &[option]);
+        assert!(refused.code == Some(78) && refused.stderr.contains("is not part of this test"), "{refused:?}");
+    }
     assert_eq!(world.show("run")["status"], "running");
-    real.stop();
-    assert_eq!(supervisor.wait(), Some(0));
+}
+
+fn a_chaos_test_that_is_interrupted_does_not_pass(world: &World) {
+    world.setup();
+    world.start("run", json!({"sleep": HOUR_MS}));
+    let mut supervisor = world.supervisor(&["--stop-when-done", "--chaos=1h"]);
+    supervisor.signal(nix::sys::signal::Signal::SIGTERM);
+    assert_eq!(supervisor.wait(), Some(1));
+    supervisor.logs("stopped before its runs had ended");
 }
 
 fn freezes_and_cuts_blame_no_message(world: &World) {

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::{HOUR_MS, call, hold};
 
-on!(all: starting_an_id_again_starts_nothing, show_list_status_and_health_tell_the_state, commands_need_setup, other_roles_are_refused);
+on!(all: starting_an_id_again_starts_nothing, show_list_status_and_health_tell_the_state, commands_need_setup, other_roles_are_refused, bench_refuses_a_database_with_real_runs);
 on!(sqlite: files_read_alike_however_they_were_saved, bench_reports_its_figures);
 
 fn starting_an_id_again_starts_nothing(world: &World) {
@@ -111,4 +111,11 @@ fn bench_reports_its_figures(world: &World) {
         assert!(figures[name].as_f64() > Some(0.0), "{figures}");
     }
     world.all_complete(20 + 100 + 21);
+}
+
+fn bench_refuses_a_database_with_real_runs(world: &World) {
+    world.setup();
+    world.start("order-1", call("job"));
+    world.durable(&["bench"]).fails(78, r#"holds real runs, such as "order-1""#);
+    assert_eq!((world.count("durable_runs"), world.count("durable_types")), (1, 0));
 }

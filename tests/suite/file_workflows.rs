@@ -64,10 +64,10 @@ fn each_kind_of_step_adds_its_result(world: &World) {
 fn a_signal_can_be_skipped_refused_or_late(world: &World) {
     let file = r#"
         workflows.asks.steps = [{ signal = "ok", when = "/input", expect = true, timeout = "1h" }, { activity = "a" }]
-        workflows.fails.steps = [{ signal = "ok", timeout = "10ms" }]
+        workflows.fails.steps = [{ activity = "b", undo = "b" }, { signal = "ok", timeout = "10ms" }]
         workflows.goes_on.steps = [{ signal = "ok", expect = 1, timeout = "10ms", on_timeout = "continue" }, { activity = "a" }]
     "#;
-    let _worker = serve(world, &["a"], file);
+    let _worker = serve(world, &["a", "b"], file);
     for input in ["null", "false", "0", "0.0", r#""""#, "[ ]", "{}"] {
         assert_eq!(world.durable(&["start", "asks", input, "--wait", "--timeout=60s"]).json(), "a");
     }
@@ -76,7 +76,10 @@ fn a_signal_can_be_skipped_refused_or_late(world: &World) {
         world.durable(&["signal", input, "ok", "false"]).ok();
         world.durable(&["result", input]).fails(1, r#"unexpected: the signal "ok" should be true, but is false"#);
     }
-    world.durable(&["start", "fails", "--wait"]).fails(1, r#"timeout: the signal "ok" did not come within 10ms"#);
+    world
+        .durable(&["start", "fails", "--id=late", "--wait"])
+        .fails(1, r#"timeout: the signal "ok" did not come within 10ms"#);
+    world.durable(&["retry", "late"]).fails(1, "--from-start");
     assert_eq!(world.durable(&["start", "goes_on", "--wait"]).json(), "a");
     assert_eq!(documents(world, "a").pop().unwrap()["results"], json!({"ok": null}));
 }
@@ -192,7 +195,11 @@ fn an_edit_breaks_no_run_in_flight(world: &World) {
 
 fn check_lists_the_runs_that_an_edit_would_strand(world: &World) {
     world.write("durable.toml", noting(&["a", "b", "c"]) + BEFORE);
-    assert!(world.durable(&["check"]).ok().ends_with("no database yet, and so no live run"));
+    world.durable(&["check"]).fails(78, "run durable setup");
+    let unnamed = durable_tests::Finished::of(
+        &mut world.shell("mkdir new; cd new; env -u DURABLE_DATABASE_URL durable check --config ../durable.toml"),
+    );
+    assert!(unnamed.ok().ends_with("no database yet, and so no live run"));
     let _worker = world.worker(&[]);
     world.durable(&["start", "order", "--id=live"]).ok();
     world.start("in-rust", json!({"receive": "a"}));

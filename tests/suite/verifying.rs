@@ -30,6 +30,11 @@ fn cases() -> Vec<(serde_json::Value, &'static str, &'static str)> {
             r#"UPDATE durable_events SET body = '{"step":1,' WHERE RUN AND seq = 3"#,
             "event 3 schedules step 1 again",
         ),
+        (
+            json!({"seq": [call("job"), asleep]}),
+            r#"UPDATE durable_events SET body = '{"step":1,' WHERE RUN AND seq = 4"#,
+            "event 4 schedules step 1 again",
+        ),
         (done.clone(), "UPDATE durable_events SET body = '?' WHERE RUN AND seq = 3", "event 3 names no step"),
         (
             done.clone(),
@@ -81,9 +86,10 @@ fn each_sort_of_damage_is_reported(world: &World) {
     world.start("whole", call("job"));
     cases.iter().enumerate().for_each(|(number, (script, ..))| world.start(&format!("case-{number}"), script.clone()));
     world.has(9, "durable_runs WHERE status = 'completed'");
-    world.has(0, "durable_runs WHERE resume_id <> 0");
+    world.has(3, "durable_queue");
+    world.has(0, "durable_queue WHERE queue_name <> 'timer'");
     worker.stop();
-    assert_eq!(world.durable(&["verify"]).ok(), "18 run(s) keep every promise");
+    assert_eq!(world.durable(&["verify"]).ok(), "19 run(s) keep every promise");
 
     for (number, (_, damage, _)) in cases.iter().enumerate() {
         let run = format!(
@@ -92,7 +98,7 @@ fn each_sort_of_damage_is_reported(world: &World) {
         world.sql().run(&damage.replace("parent_RUN", &format!("parent_{run}")).replace("RUN", &format!("run_{run}")));
     }
     let verified = world.durable(&["verify"]);
-    verified.fails(1, "fault(s) in 18 run(s)");
+    verified.fails(1, "fault(s) in 19 run(s)");
     for (number, (.., said)) in cases.iter().enumerate() {
         let told = |line: &str| line.starts_with(&format!("run case-{number}: ")) && line.contains(said);
         assert!(verified.stdout.lines().any(told), "case {number}: {}", verified.stdout);

@@ -14,7 +14,7 @@ const LONGEST_BACKOFF: Duration = Duration::from_secs(5);
 /// One that got as far as serving probably died of a message, and the other messages should not wait long for that.
 const LONGEST_BACKOFF_ONCE_READY: Duration = Duration::from_secs(1);
 
-const WRONG_CONFIGURATION: u8 = 78;
+pub(super) const WRONG_CONFIGURATION: u8 = 78;
 const NOT_A_WORKER: &str = "PROGRAM must be built on durable-worker, and call App::main";
 
 impl Policy {

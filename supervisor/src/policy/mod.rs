@@ -224,7 +224,8 @@ impl Policy {
             Up::Draining if serving => self.retire(id, Cause::Recycled),
             Up::Failed { message } => child.last_words = Some(message),
             Up::AtPoint if self.plan.test.point.is_some() => self.chaos_kill(id),
-            Up::Runs(runs) if runs.done.is_some() => self.runs_are_done(),
+            Up::Runs(runs) if runs.done.is_some() && self.plan.test.stop_when_done => self.end_trial(Ok(())),
+            Up::Spoilt(message) => self.end_trial(Err(Failure { code: exits::WRONG_CONFIGURATION, message })),
             Up::Idle if self.owed_wake.remove(&role) => self.actions.push(Action::Send(id, Down::Wake)),
             Up::Idle => {
                 self.idle.retain(|&other| other != id);

@@ -93,9 +93,9 @@ impl Policy {
         }
     }
 
-    pub(super) fn runs_are_done(&mut self) {
-        if self.plan.test.stop_when_done && self.stopping.is_none() {
-            self.stop(Signal::SIGTERM, Ok(()));
+    pub(super) fn end_trial(&mut self, outcome: Result<(), Failure>) {
+        if self.stopping.is_none() {
+            self.stop(Signal::SIGTERM, outcome);
         }
     }
 

@@ -1,9 +1,12 @@
 //! `durable check`: is the file valid, and would every live run still find what it needs?
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::Path,
+};
 
 use super::{
-    args::ConfigFile,
+    args::{ConfigFile, Database},
     output::{line, plain},
 };
 use crate::{
@@ -21,13 +24,14 @@ pub(super) struct Args {
     config: ConfigFile,
 }
 
-pub(super) async fn run(args: Args, url: &str, mut registry: Registry) -> Result<(), Error> {
-    let path = args.config.named();
+pub(super) async fn run(args: Args, database: &Database, mut registry: Registry) -> Result<(), Error> {
+    let (path, url) = (args.config.named(), database.url());
     let (activities, workflows) = load_file(&path, &mut registry, url)?;
     registry.validate()?;
     line(format_args!("{} is valid: {activities} activities, {workflows} workflow(s)", path.display()))?;
     let client = match Client::connect(url).await {
-        Err(Error::Config(why)) if why.starts_with("no durable tables") => {
+        // A database that was named and has no tables is probably the wrong one.
+        Err(Error::Config(_)) if database.database.is_none() && !Path::new(url).exists() => {
             return line("there is no database yet, and so no live run");
         }
         connected => connected?,

@@ -109,7 +109,7 @@ pub(crate) fn main(
         #[cfg(feature = "web")]
         Command::Ui(args) => return ui::run(args, url),
         Command::Init(args) => init::run(args),
-        Command::Check(args) => block_on(check::run(args, url, registry)),
+        Command::Check(args) => block_on(check::run(args, &database, registry)),
         Command::Setup => block_on(async { Client::setup(url).await.map(drop) }),
         Command::Start(args) => block_on(start::run(args, url)),
         Command::Signal(args) => block_on(signal::signal(args, url)),

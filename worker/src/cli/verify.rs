@@ -4,7 +4,11 @@ use super::{
     output::{line, plain},
     progress::bar,
 };
-use crate::{client::Client, error::Error, store::Filter};
+use crate::{
+    client::{Client, retrying},
+    error::Error,
+    store::Filter,
+};
 
 const PAGE: u32 = 250;
 const MAX_CLAIMS: u32 = 1000;
@@ -21,7 +25,7 @@ pub(super) async fn run(url: &str) -> Result<(), Error> {
     };
     while let Some(runs) = store.next_page(&mut filter, PAGE).await? {
         progress.inc(runs.len() as u64);
-        tell(store.verify(runs).await?)?;
+        tell(retrying(|| store.verify(runs.clone())).await?)?;
     }
     tell(store.verify_claims(MAX_CLAIMS).await?)?;
     let runs = progress.position();

@@ -6,6 +6,7 @@ use tokio::sync::{mpsc, oneshot};
 
 use crate::{
     error::Error,
+    journal::Status,
     store::{NewRun, Outcome, Store, start_runs},
 };
 
@@ -18,6 +19,7 @@ type Call<Q, A> = (Q, oneshot::Sender<Result<A, Error>>);
 pub(super) struct Batches {
     starts: mpsc::Sender<Call<NewRun, ()>>,
     reads: mpsc::Sender<Call<String, Option<Outcome>>>,
+    statuses: mpsc::Sender<Call<String, Option<Status>>>,
 }
 
 impl Batches {
@@ -25,11 +27,17 @@ impl Batches {
         let ((starts, to_start), (reads, to_read)) = (mpsc::channel(MAX_BATCH), mpsc::channel(MAX_BATCH));
         tokio::spawn(serve_starts(store.clone(), to_start));
         tokio::spawn(serve_reads(store.clone(), to_read));
-        Self { starts, reads }
+        let (statuses, to_ask) = mpsc::channel(MAX_BATCH);
+        tokio::spawn(serve_statuses(store.clone(), to_ask));
+        Self { starts, reads, statuses }
     }
 
     pub async fn start(&self, run: NewRun) -> Result<(), Error> {
         call(&self.starts, run).await
+    }
+
+    pub async fn status(&self, id: &str) -> Result<Status, Error> {
+        call(&self.statuses, id.into()).await?.ok_or_else(|| Error::UnknownRun(id.into()))
     }
 
     pub async fn read(&self, id: &str) -> Result<Outcome, Error> {
@@ -60,6 +68,13 @@ async fn serve_reads(store: Arc<Store>, mut calls: mpsc::Receiver<Call<String, O
     while let Some(first) = calls.recv().await {
         let (ids, replies) = gather(first, &mut calls);
         reply(replies, store.outcomes(&ids).await.map(|found| found.into_iter().map(Ok).collect()));
+    }
+}
+
+async fn serve_statuses(store: Arc<Store>, mut calls: mpsc::Receiver<Call<String, Option<Status>>>) {
+    while let Some(first) = calls.recv().await {
+        let (ids, replies) = gather(first, &mut calls);
+        reply(replies, store.statuses(&ids).await.map(|found| found.into_iter().map(Ok).collect()));
     }
 }
 

@@ -82,7 +82,7 @@ impl fmt::Debug for Client {
 }
 
 /// Repeats a call that found the database unavailable, at least once and for about two seconds.
-async fn retrying<T, F: Future<Output = Result<T, Error>>>(mut call: impl FnMut() -> F) -> Result<T, Error> {
+pub(crate) async fn retrying<T, F: Future<Output = Result<T, Error>>>(mut call: impl FnMut() -> F) -> Result<T, Error> {
     let (mut patience, mut pause) = (None, Duration::from_millis(5));
     loop {
         match call().await {

@@ -48,7 +48,8 @@ impl<O> Run<O> {
 
     /// Where the run stands now.
     pub async fn status(&self) -> Result<Status, Error> {
-        Ok(self.client.outcome(&self.id).await?.head.status)
+        check_id("run's id", &self.id)?;
+        retrying(|| self.client.batches.status(&self.id)).await
     }
 
     /// Waits until the run ends, through stalls and outages; put a timeout around it if you need one. A run that did
@@ -58,7 +59,11 @@ impl<O> Run<O> {
         O: DeserializeOwned,
     {
         check_id("run's id", &self.id)?;
-        let outcome = polling(|| async { Ok(self.client.batches.read(&self.id).await?.ending) }).await?;
+        let batches = &self.client.batches;
+        let ending = || async {
+            Ok(if batches.status(&self.id).await?.has_ended() { batches.read(&self.id).await?.ending } else { None })
+        };
+        let outcome = polling(ending).await?;
         Ok(outcome.map_err(Error::Failed)?.decode("run's result")?)
     }
 

@@ -28,6 +28,8 @@ pub(crate) struct Audit {
     consumed: Seq,
     last: Seq,
     ended: Option<Status>,
+    /// Steps are scheduled in the order of their numbers.
+    last_step: Option<Step>,
     pub open: BTreeSet<Step>,
     /// There is news after the last event that a pass consumed.
     pub has_news: bool,
@@ -86,7 +88,9 @@ impl Audit {
             (_, Some(_)) => Some(format!("event {number} comes after its ending")),
             (Effect::Ends(status), None) => self.ended.replace(status).and(None),
             (Effect::Opens(step), None) => {
-                (!self.open.insert(step)).then(|| format!("event {number} schedules step {step} again"))
+                self.open.insert(step);
+                (self.last_step.replace(step) >= Some(step))
+                    .then(|| format!("event {number} schedules step {step} again"))
             }
             (Effect::Closes(step), None) => (!self.open.remove(&step)).then(|| {
                 format!("event {number} is an outcome of step {step}, which has one already or was never scheduled")

@@ -58,7 +58,8 @@ impl Policy {
             max_backoff_ms: self.max_backoff_ms.or(other.max_backoff_ms),
             attempt_timeout_ms: self.attempt_timeout_ms.or(other.attempt_timeout_ms),
             heartbeat_timeout_ms: self.heartbeat_timeout_ms.or(other.heartbeat_timeout_ms),
-            deadline_ms: self.deadline_ms.or(other.deadline_ms),
+            // A deadline would fail the step outright.
+            deadline_ms: self.deadline_ms.or(other.deadline_ms).filter(|_| !self.stall_on_failure),
             retry_for_ms: self.retry_for_ms.or(other.retry_for_ms),
             at_most_once: self.at_most_once || other.at_most_once,
             stall_when_exhausted: self.stall_when_exhausted || other.stall_when_exhausted,

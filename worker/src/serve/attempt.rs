@@ -6,6 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use durable_protocol::Role;
 use tokio::{
     sync::mpsc,
     task::JoinHandle,
@@ -16,6 +17,7 @@ use super::{
     hands::{Hand, Slot},
     settle::settle,
     trial::settle_attempt,
+    wake,
     worker::Worker,
 };
 use crate::{
@@ -25,6 +27,10 @@ use crate::{
     store::{Body, Settled, Standing, Taken, Verdict},
 };
 
+/// An attempt that was taken ahead of a free slot, on a guess that proved wrong, is then left for another worker.
+/// It is short, since nothing checks meanwhile that the step is still wanted.
+const LONGEST_WAIT_FOR_SLOT: Duration = Duration::from_millis(100);
+
 type Outcome = Result<Json, Fault>;
 
 pub(super) async fn run(worker: Rc<Worker>, mut hand: Hand, slot: Slot) {
@@ -33,6 +39,15 @@ pub(super) async fn run(worker: Rc<Worker>, mut hand: Hand, slot: Slot) {
     else {
         unreachable!("triage sends only attempts of runs that exist");
     };
+    let Ok(permit) = timeout(LONGEST_WAIT_FOR_SLOT, worker.slots.acquire()).await else {
+        drop(slot);
+        settle(&worker, &hand, Verdict::GiveBack { standing: hand.taken.standing.clone(), delay: Duration::ZERO })
+            .await;
+        return wake::ring(&worker, Role::Activity);
+    };
+    if !*hand.held.borrow() || !worker.may_begin(hand.session) {
+        return worker.in_doubt.set(true);
+    }
     if policy.at_most_once {
         // A take may be lost in a crash of the database; this commit cannot be.
         if settle(&worker, &hand, Verdict::Progress { checkpoint: None }).await != Settled::Done {
@@ -74,12 +89,14 @@ pub(super) async fn run(worker: Rc<Worker>, mut hand: Hand, slot: Slot) {
         stop(task, function.time_to_tidy_up(), &span).await;
     }
     worker.count_attempt(began.elapsed());
-    drop(slot);
+    drop((permit, slot));
     let time_left = retry_until.map(|until| until.since(taken.at).saturating_sub(began.elapsed()));
+    // Where waits are skipped, each that differs from the others costs a jump of its own.
+    let jitter = if worker.trial().is_some_and(|trial| trial.skips_timers) { 0.0 } else { fastrand::f64() };
     // An attempt that saw `holds()` turn false may have returned early, with a result that means nothing.
     match outcome.filter(|_| worker.lease.holds()) {
         Some(outcome) => {
-            settle_attempt(&worker, &hand, span.in_scope(|| verdict(taken, &policy, time_left, outcome))).await
+            settle_attempt(&worker, &hand, span.in_scope(|| verdict(taken, &policy, time_left, jitter, outcome))).await
         }
         None => {
             span.in_scope(|| tracing::debug!("the attempt lost its claim, and was stopped"));
@@ -141,7 +158,7 @@ fn crashed(error: tokio::task::JoinError) -> Fault {
 }
 
 /// An attempt that will be followed by another leaves no event, so a journal does not grow with retries.
-fn verdict(taken: &Taken, policy: &Policy, time_left: Option<Duration>, outcome: Outcome) -> Verdict {
+fn verdict(taken: &Taken, policy: &Policy, time_left: Option<Duration>, jitter: f64, outcome: Outcome) -> Verdict {
     let (step, standing) = (taken.claim.message.step, &taken.standing);
     let attempt = standing.failures + 1;
     let fault = match outcome {
@@ -156,7 +173,7 @@ fn verdict(taken: &Taken, policy: &Policy, time_left: Option<Duration>, outcome:
         Err(fault) => fault,
     };
     let failure = fault.failure.clone();
-    let delay = fault.retry_delay(policy, attempt, fastrand::f64()).map(|delay| delay.min(time_left.unwrap_or(delay)));
+    let delay = fault.retry_delay(policy, attempt, jitter).map(|delay| delay.min(time_left.unwrap_or(delay)));
     match delay.filter(|_| time_left != Some(Duration::ZERO)) {
         Some(delay) => {
             tracing::warn!("the attempt failed, and the next is in {delay:?}: {:?}", failure.to_string());

@@ -47,7 +47,7 @@ pub(super) struct Hand {
     hands: Hands,
 }
 
-/// One of the slots for attempts.
+/// An attempt that is running, or about to be.
 pub(super) struct Slot {
     hands: Hands,
     command: bool,

@@ -29,6 +29,9 @@ use crate::{
 const MAX_BATCH: usize = 256;
 /// How long a peek is put off after a take that showed its lanes to be empty, or to have a backlog.
 const SECOND_PEEK: Duration = Duration::from_millis(25);
+/// Attempts that end sooner than a take does would leave slots empty, so this much work is taken at once instead.
+const WORK_PER_TAKE: Duration = Duration::from_millis(40);
+const MOST_PER_SLOT: usize = 8;
 const SHORTEST_POLL: Duration = Duration::from_millis(4);
 const LONGEST_POLL: Duration = Duration::from_millis(450);
 /// Where nothing wakes a worker, a poll is the only way to find what a client has started.
@@ -42,6 +45,8 @@ struct Taker<'w> {
     peeked: Instant,
     /// The lanes of a take that was full. They need no peek.
     backlog: Option<Vec<usize>>,
+    /// How many attempts the last take brought, and when, if that left no slot free.
+    filled: Option<(usize, Instant)>,
 }
 
 /// How many more messages the worker can hold.
@@ -51,7 +56,11 @@ pub(super) fn room(worker: &Worker, role: Role) -> usize {
         _ if worker.doomed.get() => 0,
         Role::Journal => MAX_BATCH.saturating_sub(held),
         // A finished attempt frees its slot at once, but only so many may wait for their commit.
-        Role::Activity => slots.saturating_sub(worker.hands.running()).min((4 * slots).saturating_sub(held)),
+        Role::Activity => {
+            let running = worker.hands.running();
+            let wanted = if running <= slots / 2 { slots.max(worker.appetite.get()) } else { slots };
+            wanted.saturating_sub(running).min((4 * wanted).saturating_sub(held))
+        }
     };
     let allowed = worker.options.max_tasks.map_or(u64::MAX, |most| most.saturating_sub(worker.taken.get()));
     room.min(allowed.min(MAX_BATCH as u64) as usize)
@@ -65,13 +74,14 @@ pub(super) fn is_full(worker: &Worker, role: Role) -> bool {
 /// Returns when the worker is draining.
 pub(super) async fn run(worker: &Rc<Worker>, role: Role) {
     let (lanes, now) = (Lanes::new(worker, role), Instant::now());
-    let mut taker = Taker { worker, role, lanes, last_took: now, peeked: now, backlog: None };
+    let mut taker = Taker { worker, role, lanes, last_took: now, peeked: now, backlog: None, filled: None };
     let (mut bell, mut expected) = (None, false);
     loop {
         let able = || worker.session.get().filter(|_| worker.lease.holds() && room(worker, role) > 0);
         worker.until(|| worker.draining.get().is_some() || able().is_some()).await;
         let Some(session) = able().filter(|_| worker.draining.get().is_none()) else { return };
         let bell = bell.get_or_insert_with(|| worker.store.listen(role));
+        taker.gauge_appetite();
         let had = taker.means();
         expected = match taker.turn(session, expected).await {
             Ok(Next::Turn) => true,
@@ -92,6 +102,16 @@ enum Next {
 }
 
 impl Taker<'_> {
+    /// Called as soon as there is room again, which shows how quickly the last take was worked through.
+    fn gauge_appetite(&mut self) {
+        if let Some((count, taken)) = self.filled.take() {
+            let appetite = (count as f64 * WORK_PER_TAKE.div_duration_f64(taken.elapsed())) as usize;
+            self.worker.appetite.set(appetite.min(2 * count).min(MOST_PER_SLOT * self.worker.options.concurrency));
+        } else if self.role == Role::Activity && self.last_took.elapsed() > 10 * WORK_PER_TAKE {
+            self.worker.appetite.set(0);
+        }
+    }
+
     async fn turn(&mut self, session: SessionId, expected: bool) -> Result<Next, Error> {
         let (worker, role) = (self.worker, self.role);
         let Seen { mut due, next_due, left_commands } = match self.backlog.take() {
@@ -129,6 +149,7 @@ impl Taker<'_> {
         }
         worker.taken.update(|taken| taken + count as u64);
         self.dispatch(taken.into_iter().map(|taken| worker.hands.grasp(session, taken)).collect()).await;
+        self.filled = (role == Role::Activity && room(worker, role) == 0).then(|| (count, Instant::now()));
         if worker.options.max_tasks.is_some_and(|most| worker.taken.get() >= most) {
             worker.drain(Reason::MaxTasks);
         }
@@ -145,8 +166,7 @@ impl Taker<'_> {
             spawn_local(async move { settle(&worker, &hand, verdict).await }.in_current_span());
         };
         for hand in hands {
-            // A claim in doubt starts nothing; the check of claims releases it if it turns out to stand.
-            if worker.session.get() != Some(hand.session) || !worker.lease.holds() {
+            if !worker.may_begin(hand.session) {
                 worker.in_doubt.set(true);
                 continue;
             }

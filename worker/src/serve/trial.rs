@@ -9,7 +9,7 @@ use super::{hands::Hand, settle::settle, wake, worker::Worker};
 use crate::{
     error::Error,
     journal::{Event, Status},
-    store::{Settled, Verdict},
+    store::{Settled, Verdict, WorkerRow},
 };
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(100);
@@ -78,6 +78,13 @@ pub(super) async fn watch(worker: &Worker) -> Infallible {
 
 async fn look(worker: &Worker, trial: Trial) -> Result<(), Error> {
     let (store, counts) = (&worker.store, worker.store.tally().await?.runs());
+    // Such a worker would pass steps untested, and its timers are somebody's real ones.
+    if (trial.skips_timers || trial.point.is_some())
+        && let Some(WorkerRow { host, pid, .. }) = store.workers().await?.into_iter().find(|worker| !worker.on_trial)
+    {
+        worker.tell(Up::Spoilt(format!("worker {pid} on {host} is not part of this test: use a scratch database")));
+        return Ok(());
+    }
     let mut troubled = None;
     if trial.stops_when_done && counts[&Status::Running] <= 0 {
         let (count, first) = store.troubled_since(trial.began, FEW_RUNS).await?;
@@ -90,16 +97,8 @@ async fn look(worker: &Worker, trial: Trial) -> Result<(), Error> {
     }
     let counts = counts.into_iter().map(|(status, count)| (status.to_string(), count.max(0) as u64)).collect();
     worker.tell(Up::Runs(Runs { counts, done: troubled }));
-    if trial.skips_timers && worker.draining.get().is_none() {
-        if let Some(other) = store.workers().await?.into_iter().find(|worker| !worker.on_trial) {
-            let (host, pid) = (other.host, other.pid);
-            return Err(Error::Config(format!(
-                "worker {pid} on {host} is not part of this test, so no timer is skipped: use a scratch database"
-            )));
-        }
-        if store.skip_ahead().await? {
-            Role::ALL.into_iter().for_each(|role| wake::ring(worker, role));
-        }
+    if trial.skips_timers && worker.draining.get().is_none() && store.skip_ahead().await? {
+        Role::ALL.into_iter().for_each(|role| wake::ring(worker, role));
     }
     Ok(())
 }

@@ -10,7 +10,10 @@ use std::{
 };
 
 use durable_protocol::{Counters, Settings, Trial, Up};
-use tokio::{runtime::Handle, sync::Notify};
+use tokio::{
+    runtime::Handle,
+    sync::{Notify, Semaphore},
+};
 
 use super::{
     Options, Pipe, Reason, cache::Cache, hands::Hands, replayer::Replayer, settle::Outbox, sweep::News, wake::Wakes,
@@ -56,6 +59,10 @@ pub(super) struct Worker {
     /// Chaos has asked for its session's connection to be down for this long.
     pub cut: Cell<Option<Duration>>,
     pub hands: Hands,
+    /// A permit for each attempt that can run at once.
+    pub slots: Semaphore,
+    /// How many attempts to take at once, if they have lately been so quick that this is more than there are slots.
+    pub appetite: Cell<usize>,
     pub outbox: Outbox,
     pub wakes: Wakes,
     pub news: News,
@@ -86,6 +93,8 @@ impl Worker {
                 User::Worker { lease: options.lease },
             )?,
             build: build(options.build.as_deref())?,
+            slots: Semaphore::new(options.concurrency),
+            appetite: 0.into(),
             options,
             registry,
             activities,
@@ -164,6 +173,11 @@ impl Worker {
     /// `usual`, or longer if the supervisor has given the job to a sibling. This keeps an idle fleet cheap.
     pub fn interval(&self, usual: Duration, has_the_job: fn(&Settings) -> bool) -> Duration {
         if self.supervisor.borrow().as_ref().is_none_or(has_the_job) { usual } else { BACKUP_INTERVAL }
+    }
+
+    /// A claim in doubt starts nothing; the check of claims releases it if it turns out to stand.
+    pub fn may_begin(&self, claimant: SessionId) -> bool {
+        self.session.get() == Some(claimant) && self.lease.holds()
     }
 
     pub fn trial(&self) -> Option<Trial> {

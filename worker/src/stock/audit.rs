@@ -1,4 +1,4 @@
-//! Counts what a run's journal really holds, for the demo's tally.
+//! What the demo and the benchmark read behind the client's back.
 
 use std::collections::BTreeMap;
 
@@ -21,6 +21,11 @@ pub struct Audit {
     pub doubled_steps: usize,
     /// Attempts that had to be taken again because their worker was lost.
     pub repeats: u32,
+}
+
+/// The id of some run that does not begin with `prefix`, if there is one.
+pub async fn real_run(client: &Client, prefix: &str) -> Result<Option<String>, Error> {
+    Ok(client.store.first_and_last_id().await?.into_iter().find(|id| !id.starts_with(prefix)))
 }
 
 /// Reads a run's journal, which must be short enough to hold in memory.

@@ -134,6 +134,7 @@ impl Progress {
 
     /// Any failure of an undo stalls the run, so this fails only if the run is over anyway.
     async fn back(&self, cause: &Failure, on_failure: Option<&str>) -> Result<()> {
+        self.cx.begin_to_compensate();
         if self.cut_short && !self.undos.is_empty() {
             self.cx.sleep(LET_COMMANDS_DIE).await?;
         }

@@ -9,7 +9,7 @@ mod plan;
 mod samples;
 mod text;
 
-pub use audit::{Audit, audit};
+pub use audit::{Audit, audit, real_run};
 pub(crate) use file::{load_file, with_file};
 pub(crate) use plan::Plan;
 pub use samples::{APPROVE, CHAIN, Chain, ECHO, FANOUT, Fanout, ORDER, Receipt, with_samples};

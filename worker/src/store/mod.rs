@@ -33,7 +33,7 @@ pub(crate) use head::Head;
 pub(crate) use journal::{Stored, Wanted};
 pub(crate) use message::{Body, Claim, Lane, Queue, SessionId, Standing, Token};
 pub(crate) use pool::{Store, Tx, User};
-pub(crate) use read::{Census, Filter, Outcome, Pending};
+pub(crate) use read::{Census, Filter, Outcome, Pending, WorkerRow};
 pub(crate) use retry::Retry;
 pub(crate) use sessions::{Registration, SessionLock};
 pub(crate) use settle::{Settled, Settlement, Verdict};

@@ -1,6 +1,6 @@
 //! What clients and operators read: runs, what they wait on, and the state of the whole installation.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::{
     Result, Store,
@@ -8,8 +8,8 @@ use super::{
     journal::events_at,
     message::{Body, MessageId, Queue, SessionId, Standing},
     retry::heads,
-    schema::{EVENT_BY_ONCE, MESSAGE_BY_KEY, MESSAGES_BY_LANE, RUN_BY_KEY, RUNS_BY_PARENT, RUNS_BY_STATUS},
-    sql::Sql,
+    schema::{EVENT_BY_ONCE, MESSAGE_BY_KEY, MESSAGES_BY_LANE, RUN_BY_ID, RUN_BY_KEY, RUNS_BY_PARENT, RUNS_BY_STATUS},
+    sql::{Batch, Kind::Name, Sql, row},
     start::heads_by_id,
     tally,
 };
@@ -70,6 +70,16 @@ pub(crate) struct WorkerRow {
 }
 
 impl Store {
+    /// Much cheaper than [`outcomes`](Self::outcomes), for those who ask again and again.
+    pub async fn statuses(&self, ids: &[String]) -> Result<Vec<Option<Status>>> {
+        let mut tx = self.read().await?;
+        let wanted = Batch::new(&[("id", Name)], ids.iter().map(|id| row![&**id]));
+        let select = tx.dialect.select("t.id, t.status", wanted, &RUN_BY_ID);
+        let found = tx.map(select, |row| Ok((row.get()?, row.text()?.parse().unwrap_or(Status::Stalled)))).await?;
+        let found: HashMap<String, Status> = found.into_iter().collect();
+        tx.done(ids.iter().map(|id| found.get(id).copied()).collect()).await
+    }
+
     pub async fn outcomes(&self, ids: &[String]) -> Result<Vec<Option<Outcome>>> {
         let mut tx = self.read().await?;
         let heads = heads_by_id(&mut tx, ids.iter().map(|id| &**id).collect::<BTreeSet<_>>()).await?;
@@ -88,6 +98,14 @@ impl Store {
         .await
     }
 
+    /// In the order of their bytes.
+    pub async fn first_and_last_id(&self) -> Result<Vec<String>> {
+        let mut tx = self.read().await?;
+        let ends = Sql::new("SELECT MIN(id) FROM durable_runs UNION ALL SELECT MAX(id) FROM durable_runs");
+        let ids = tx.map(ends, |row| row.optional()).await?;
+        tx.done(ids.into_iter().flatten().collect()).await
+    }
+
     pub async fn head(&self, key: RunKey) -> Result<Option<Head>> {
         let mut tx = self.read().await?;
         let head = heads(&mut tx, [key]).await?.remove(&key);
@@ -101,7 +119,7 @@ impl Store {
         let before = filter.before.unwrap_or(RunKey(uuid::Uuid::max()));
         let mut select = Sql::new(format!("SELECT {} FROM {from} WHERE t.run_key < ?", Head::select("t"))).bind(before);
         if let Some(status) = filter.status {
-            select = select.text("AND status = ?").bind(status.as_str());
+            select = select.text("AND").text(tx.dialect.looks_up("status", "?")).bind(status.as_str());
         }
         if let Some(workflow) = &filter.workflow {
             select = select.text("AND workflow = ?").bind(&**workflow);
@@ -114,7 +132,10 @@ impl Store {
             select = select.text(format!("AND status IN ('running', 'stalled') AND NOT EXISTS ({marked})"));
             select = select.bind(Once::change(change).0);
         }
-        let runs = tx.map(select.text("ORDER BY t.run_key DESC LIMIT ?").bind(limit), Head::read).await?;
+        // An order that only the index of statuses has keeps PostgreSQL from reading every run for a rare status.
+        let order =
+            if filter.status.is_some() { "ORDER BY status DESC, t.run_key DESC" } else { "ORDER BY t.run_key DESC" };
+        let runs = tx.map(select.text(order).text("LIMIT ?").bind(limit), Head::read).await?;
         tx.done(runs).await
     }
 

@@ -1,21 +1,9 @@
 //! What a fleet that is being tested asks of the database: how its runs have ended, and for time to pass more quickly.
 
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
-use super::{
-    Result, Store, Tx,
-    head::Head,
-    message::{Lane, Queue},
-    schema::RUNS_BY_STATUS,
-    sql::Sql,
-};
+use super::{Result, Store, Tx, head::Head, message::Lane, schema::RUNS_BY_STATUS, sql::Sql};
 use crate::journal::Timestamp;
-
-/// Messages that are due this soon after the first are made due with it, so that many runs need few jumps.
-const WITH_A_TIMER: Duration = Duration::from_millis(50);
-const WITH_A_BACKOFF: Duration = Duration::from_secs(5);
-/// How far into the past a jump moves a message, which must be where a take still looks.
-const FURTHEST_BACK_MS: i64 = 50;
 
 impl Store {
     /// How many runs have failed or stalled since a time by this host's clock, and the first few.
@@ -43,23 +31,15 @@ impl Store {
         }
         let mut tx = self.write().await?;
         let Some(by) = jump(&mut tx).await? else { return tx.done(false).await };
-        let (by, earliest) = (by.as_millis() as i64, tx.now.0 - FURTHEST_BACK_MS);
-        let shift =
-            "UPDATE durable_queue SET due_at = CASE WHEN due_at - ? < ? THEN ? ELSE due_at - ? END WHERE token = 0";
-        tx.execute(Sql::new(shift).bind(by).bind(earliest).bind(earliest).bind(by)).await?;
+        tx.execute(Sql::new("UPDATE durable_queue SET due_at = due_at - ? WHERE token = 0").bind(by)).await?;
         tx.done(true).await
     }
 }
 
-async fn jump(tx: &mut Tx<'_>) -> Result<Option<Duration>> {
+/// The milliseconds until a message is due, unless one is due or held.
+async fn jump(tx: &mut Tx<'_>) -> Result<Option<i64>> {
     let now = tx.clock().await?;
-    let first =
-        "SELECT queue_name, token, due_at FROM durable_queue WHERE lane <> ? ORDER BY token DESC, due_at LIMIT 1";
-    let read =
-        |row: &mut super::link::Row| Ok((Queue::read(row)?, row.get::<bool>()?, row.get::<Timestamp>()?.since(now)));
-    Ok(match tx.map(Sql::new(first).bind(Lane::REFUSED), read).await?.pop() {
-        None | Some((_, true, _) | (.., Duration::ZERO)) => None,
-        Some((Queue::Activity, _, wait)) => Some(wait + (wait / 4).min(WITH_A_BACKOFF)),
-        Some((.., wait)) => Some(wait + WITH_A_TIMER),
-    })
+    let first = Sql::new("SELECT MIN(CASE WHEN token = 0 THEN due_at ELSE 0 END) FROM durable_queue WHERE lane <> ?");
+    let first = tx.map(first.bind(Lane::REFUSED), |row| row.optional::<i64>()).await?.pop().flatten();
+    Ok(first.map(|first| first - now.0).filter(|&wait| wait > 0))
 }

@@ -13,7 +13,7 @@ use durable_supervisor::{Config, Fleet, Plan, Program, Stdout, Test};
 use durable_worker::{
     Client, Error, Run,
     cli::{Database, LogFormat, init_logs, parse_or_exit, report},
-    stock::{CHAIN, Chain},
+    stock::{CHAIN, Chain, real_run},
 };
 use futures_util::{StreamExt, TryStreamExt, stream};
 use serde::Serialize;
@@ -24,6 +24,8 @@ use tokio::{
 
 use crate::probe::{self, PROBE};
 
+/// How the ids of its own runs begin.
+const PREFIX: &str = "durable-bench-";
 const STEPS: u64 = 3;
 /// How many client calls are under way at once.
 const CALLS: usize = 256;
@@ -72,6 +74,10 @@ fn run(args: &Args) -> Result<Figures> {
     let url = args.database.database.clone().unwrap_or_else(|| scratch.path().join("bench.db").display().to_string());
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let client = runtime.block_on(Client::setup(&url))?;
+    if let Some(id) = runtime.block_on(real_run(&client, PREFIX))? {
+        let remedy = "name a scratch database, or leave out --database and DURABLE_DATABASE_URL";
+        return Err(Error::Config(format!("this database holds real runs, such as {id:?}: {remedy}")).into());
+    }
     let fleet = Fleet::start(config(&url)?);
     let figures = runtime.block_on(async {
         tokio::select! {
@@ -137,7 +143,12 @@ async fn measure(client: &Client, fleet: &Fleet, runs: u32) -> Result<Figures> {
 }
 
 async fn start(client: &Client) -> Result<Run<u64>> {
-    Ok(client.start(CHAIN, &Chain { steps: STEPS }).await?)
+    Ok(client.start(CHAIN, &Chain { steps: STEPS }).id(new_id()).await?)
+}
+
+/// In order of time, as the ids that a client makes are.
+fn new_id() -> String {
+    format!("{PREFIX}{}", uuid::Uuid::now_v7().simple())
 }
 
 async fn check(run: Run<u64>) -> Result<()> {
@@ -149,7 +160,7 @@ async fn check(run: Run<u64>) -> Result<()> {
 /// From just before `kill -9` of a worker inside an attempt, until that attempt is running again.
 async fn recover(client: &Client, fleet: &Fleet) -> Result<Duration> {
     let (socket, mut pid) = (UdpSocket::bind((Ipv4Addr::LOCALHOST, 0)).await?, [0; 4]);
-    let run = client.start(PROBE, &socket.local_addr()?.port()).await?;
+    let run = client.start(PROBE, &socket.local_addr()?.port()).id(new_id()).await?;
     socket.recv(&mut pid).await?;
     sleep(Duration::from_millis(fastrand::u64(50..150))).await;
     fleet.whole().await;

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::spread;
 
-const FLEET: [&str; 2] = ["--journal=2", "--activity=4"];
+pub const FLEET: [&str; 2] = ["--journal=2", "--activity=4"];
 
 pub fn bench(world: &World) -> String {
     world.durable(&["bench", "--json"]).ok()

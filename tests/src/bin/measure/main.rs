@@ -1,29 +1,36 @@
 //! The measurements in `docs/benchmarks.md`. Run them with `tests/bench [NAME]…`; each checks the results it times.
 
 mod engine;
+mod scale;
 mod supervisor;
 
 use durable_tests::{Kind, World};
 
 type Measurement = (&'static str, &'static [Kind], fn(&World) -> String);
 
-const MEASUREMENTS: [Measurement; 7] = [
+const THREE: [Kind; 3] = [Kind::Sqlite, Kind::Postgres, Kind::Mysql];
+const MEASUREMENTS: [Measurement; 11] = [
     ("bench", &Kind::ALL, engine::bench),
     ("soak", &Kind::ALL, engine::soak),
     ("failover", &[Kind::Postgres, Kind::Mysql, Kind::Mariadb], engine::failover),
     ("length", &[Kind::Sqlite], engine::length),
     ("replay", &[Kind::Sqlite], engine::replay),
+    ("timers", &Kind::ALL, scale::timers),
+    ("stored", &THREE, scale::stored),
+    ("backlog", &THREE, scale::backlog),
+    ("decay", &THREE, scale::decay),
     ("respawn", &[Kind::Sqlite], supervisor::respawn),
     ("idle", &[Kind::Sqlite, Kind::Postgres], supervisor::idle),
 ];
 
 fn main() -> anyhow::Result<()> {
     let (asked, names): (Vec<_>, _) = (std::env::args().skip(1).collect(), MEASUREMENTS.map(|(name, ..)| name));
+    let (databases, asked): (Vec<_>, Vec<_>) =
+        asked.into_iter().partition(|word| Kind::ALL.map(Kind::name).contains(word));
     anyhow::ensure!(asked.iter().all(|name| names.contains(&name.as_str())), "the measurements are {names:?}");
-    for (name, kinds, measure) in
-        MEASUREMENTS.iter().filter(|(name, ..)| asked.is_empty() || asked.iter().any(|it| it == name))
-    {
-        for &kind in *kinds {
+    let picks = |words: &[String], name: &str| words.is_empty() || words.iter().any(|word| word == name);
+    for (name, kinds, measure) in MEASUREMENTS.iter().filter(|(name, ..)| picks(&asked, name)) {
+        for &kind in kinds.iter().filter(|kind| picks(&databases, &kind.name())) {
             let available = kind == Kind::Sqlite || kind.shared_server().is_some();
             println!(
                 "{name:<9} {:<9} {}",
