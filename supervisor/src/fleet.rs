@@ -45,6 +45,11 @@ impl Fleet {
         self.orders.send(Order::Kill(pid)).await.ok();
     }
 
+    /// Ends chaos.
+    pub async fn calm(&self) {
+        self.orders.send(Order::Calm).await.ok();
+    }
+
     /// Drains the fleet, and says how its supervisor ended.
     pub fn stop(self) -> Result<(), Failure> {
         self.orders.try_send(Order::Stop).ok();

@@ -63,6 +63,7 @@ pub struct Snapshot {
 /// What a program that runs a supervisor inside itself can ask of it.
 pub(crate) enum Order {
     Stop,
+    Calm,
     /// With SIGKILL, if that is one of the children.
     Kill(i32),
 }
@@ -172,6 +173,7 @@ impl Shell<'_> {
         while let Poll::Ready(Some(order)) = orders.poll_recv(context) {
             match order {
                 Order::Stop => self.events.push_back(Event::Signal(Signal::SIGTERM)),
+                Order::Calm => self.events.push_back(Event::Calm),
                 Order::Kill(pid) => {
                     self.children.values().filter(|child| child.pid.as_raw() == pid).for_each(Child::kill)
                 }

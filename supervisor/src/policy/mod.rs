@@ -116,6 +116,7 @@ impl Policy {
         }
         match event {
             Event::Tick => {}
+            Event::Calm => self.chaos = None,
             Event::Signal(signal) => self.signalled(signal),
             Event::NotSpawned(id, why) => self.ended(id, Err(why)),
             Event::Greeted(id) => self.greeted(id),

@@ -76,6 +76,8 @@ pub(crate) enum Event {
     /// Time has passed, and nothing else.
     Tick,
     Signal(Signal),
+    /// Chaos is to end.
+    Calm,
     NotSpawned(ChildId, String),
     Greeted(ChildId),
     Heard(ChildId, Up),

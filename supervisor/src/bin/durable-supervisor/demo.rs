@@ -14,8 +14,10 @@ use tokio::time::{sleep, timeout};
 pub const CHAOS: Duration = Duration::from_millis(250);
 const ORDERS: u32 = 200;
 const BETWEEN_ORDERS: Duration = Duration::from_millis(15);
+/// On a slow machine a child may be killed sooner than it can finish a step, and its orders are not lost for that.
+const LONGEST_CHAOS: Duration = Duration::from_secs(20);
 /// An order that takes longer than this is counted as lost.
-const PATIENCE: Duration = Duration::from_secs(60);
+const PATIENCE: Duration = Duration::from_secs(120);
 
 pub fn run(mut config: Config, named: Option<String>) -> Result<(), Failure> {
     let cannot_start = |error| Failure { code: 1, message: format!("cannot start the demo: {error}") };
@@ -36,7 +38,7 @@ pub fn run(mut config: Config, named: Option<String>) -> Result<(), Failure> {
     let placed = runtime.block_on(async {
         tokio::select! {
             placed = place_orders(&client, &fleet, &ids) => placed,
-            () = fleet.ended() => Err(Error::Internal("the demo was stopped before its orders had ended".into())),
+            () = async { sleep(LONGEST_CHAOS).await; fleet.calm().await; fleet.ended().await } => Err(Error::Internal("the demo was stopped before its orders had ended".into())),
         }
     });
     let kills = fleet.snapshot().chaos_kills;

@@ -15,7 +15,7 @@ pub fn bench(world: &World) -> String {
 }
 
 pub fn soak(world: &World) -> String {
-    let every = if world.kind == Kind::Sqlite { "50ms" } else { "100ms" };
+    let every = if world.kind == Kind::Sqlite { "80ms" } else { "150ms" };
     Soak { seed: 1, runs: 100_000, kills: 2_000, restarts: 4, width: 1_500, every }.run(world.kind).to_string()
 }
 

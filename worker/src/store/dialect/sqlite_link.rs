@@ -110,9 +110,10 @@ fn run(connection: &Mutex<rusqlite::Connection>, sql: &Sql) -> rusqlite::Result<
     let connection = connection.lock().unwrap_or_else(PoisonError::into_inner);
     let (mut rows, before) = (Vec::new(), connection.total_changes());
     for (text, times) in executions(sql) {
-        // A pragma takes effect as it is prepared, so one from the cache might take none.
+        // A pragma takes effect as it is prepared, so one from the cache might take none. Some answer with a row, which
+        // must not pass for that of the statement after them.
         if text.starts_with("PRAGMA") {
-            execute(&mut connection.prepare(text)?, &[], &mut rows)?;
+            execute(&mut connection.prepare(text)?, &[], &mut Vec::new())?;
         } else {
             // Outside a transaction each row would take the file's locks anew, and might find the page cache stale.
             let wrapped = times.len() > 1 && connection.is_autocommit();
