@@ -15,8 +15,13 @@ pub fn bench(world: &World) -> String {
 }
 
 pub fn soak(world: &World) -> String {
-    let every = if world.kind == Kind::Sqlite { "80ms" } else { "150ms" };
-    Soak { seed: 1, runs: 100_000, kills: 2_000, restarts: 4, width: 1_500, every }.run(world.kind).to_string()
+    // A worker must often outlive a batch, or the soak would do nothing but restart them.
+    let every = match world.kind {
+        Kind::Sqlite => "80ms",
+        Kind::Postgres | Kind::Mariadb => "140ms",
+        Kind::Mysql => "220ms",
+    };
+    Soak { seed: 1, runs: 100_000, kills: 2_000, restarts: 4, width: 800, every }.run(world.kind).to_string()
 }
 
 /// From `kill -9` of a supervisor and all its children, until another's child runs the attempt.
