@@ -23,7 +23,8 @@ impl Policy {
         let Some(child) = self.children.remove(&id) else { return };
         self.idle.retain(|&other| other != id);
         if let Some(session) = child.session {
-            self.announce(id, Down::SessionEnded { session, announced: false });
+            // This may be all that a survivor hears: the first word can have been forgotten, or have named an older session.
+            self.announce(id, Down::SessionEnded { session, announced: child.was_killed_by_choice() });
         }
         let seat = &mut self.seats[child.seat];
         let was_successor = seat.successor.take_if(|successor| *successor == id).is_some();

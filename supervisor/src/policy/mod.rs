@@ -86,6 +86,12 @@ enum Phase {
     Killed,
 }
 
+impl Child {
+    fn was_killed_by_choice(&self) -> bool {
+        self.phase == Phase::Killed && !matches!(self.cause, Some(Cause::Hung | Cause::Protocol))
+    }
+}
+
 impl Policy {
     pub fn new(plan: Plan, now: Instant, date: SystemTime) -> Self {
         let seat = |role| Seat { role, child: None, successor: None, outdated: None, failures: 0, vacant_until: now };
@@ -297,7 +303,7 @@ impl Policy {
         let Some(child) = self.children.get_mut(&id).filter(|child| child.phase != Phase::Killed) else { return };
         (child.phase, child.cause, child.last_words) = (Phase::Killed, Some(cause), why);
         // Told first, so that whoever finds the lock free knows that no message is to blame.
-        if let Some(session) = child.session.filter(|_| !matches!(cause, Cause::Hung | Cause::Protocol)) {
+        if let Some(session) = child.session.filter(|_| child.was_killed_by_choice()) {
             self.announce(id, Down::SessionEnded { session, announced: true });
         }
         self.actions.push(Action::Kill(id));

@@ -324,7 +324,11 @@ fn chaos_announces_its_kill_first_and_spares_a_child_that_is_starting() {
             &[
                 (999, "tick", ""),
                 (1000, "tick", "tell 1 of 20 announced; kill 2"),
-                (1001, "2 killed", "tell 1 of 20; chaos 0ms; spawn 3 activity; tell 3 of 20 announced; tell 3 of 20"),
+                (
+                    1001,
+                    "2 killed",
+                    "tell 1 of 20 announced; chaos 0ms; spawn 3 activity; tell 3 of 20 announced; tell 3 of 20 announced",
+                ),
             ],
         ],
     );
