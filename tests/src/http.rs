@@ -36,7 +36,7 @@ impl Api {
             Some(
                 process
                     .log()
-                    .split_once("the HTTP API is on http://")?
+                    .split_once("the HTTP API are on http://")?
                     .1
                     .split_once('\n')?
                     .0

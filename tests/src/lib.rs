@@ -1,6 +1,7 @@
 //! The harness of the black-box tests and the measurements: real processes, real databases, and waits on conditions.
 
 mod binaries;
+mod browser;
 mod database;
 mod http;
 mod ledger;
@@ -15,6 +16,7 @@ use std::time::{Duration, Instant};
 
 pub use self::{
     binaries::{binary, repository},
+    browser::Browser,
     database::{Connection, Kind},
     http::{Answer, Api},
     ledger::Mark,

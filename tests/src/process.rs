@@ -22,10 +22,15 @@ pub struct Process {
 impl Process {
     /// Starts a command, with its log in `folder`.
     pub fn spawn(command: &mut Command, folder: &Path) -> Self {
+        Self::spawn_with_input(command.stdin(Stdio::null()), folder)
+    }
+
+    /// The same, with whatever stdin the command has been given.
+    pub fn spawn_with_input(command: &mut Command, folder: &Path) -> Self {
         static COUNT: AtomicU32 = AtomicU32::new(0);
         let log = folder.join(format!("{:05}.log", COUNT.fetch_add(1, Relaxed)));
         let file = File::options().create(true).append(true).open(&log).unwrap();
-        command.stdin(Stdio::null()).stdout(file.try_clone().unwrap()).stderr(file).process_group(0);
+        command.stdout(file.try_clone().unwrap()).stderr(file).process_group(0);
         Self { child: command.spawn().unwrap_or_else(|error| panic!("{:?}: {error}", command.get_program())), log }
     }
 

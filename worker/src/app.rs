@@ -8,8 +8,9 @@ use crate::{
     activity::{ActivityError, Attempt},
     contract::{Activity, Workflow},
     error::Error,
-    journal::Failure,
-    registry::{Function, MakeState, Registry, State},
+    journal::{Failure, Json, check_name},
+    registry::{Function, LimitKey, MakeState, Registry, Rules, State},
+    schedule::Schedule,
     serve::{Options, Setup, serve},
     workflow::{Code, Context, Result},
 };
@@ -87,7 +88,7 @@ impl<S: Send + Sync + 'static> App<S> {
 
     /// Adds an activity. It can run more than once, so have it use its [idempotency key](Attempt::idempotency_key).
     pub fn activity<I, O, E, F>(
-        mut self,
+        self,
         activity: Activity<I, O, E>,
         function: impl Fn(Attempt<S>, I) -> F + Send + Sync + 'static,
     ) -> Self
@@ -97,8 +98,7 @@ impl<S: Send + Sync + 'static> App<S> {
         E: Serialize,
         F: Future<Output = Result<O, ActivityError<E>>> + Send,
     {
-        self.registry.add_activity(activity.name, activity.policy, Function::new(function));
-        self
+        self.with_activity(activity, Function::new(function))
     }
 
     /// Adds an activity that blocks; each attempt gets a thread of its own. Nothing can interrupt a thread, so a
@@ -111,11 +111,29 @@ impl<S: Send + Sync + 'static> App<S> {
     /// let app = App::new().blocking_activity(SIZE, |_, path| Ok(std::fs::metadata(path)?.len()));
     /// ```
     pub fn blocking_activity<I: DeserializeOwned, O: Serialize, E: Serialize>(
-        mut self,
+        self,
         activity: Activity<I, O, E>,
         function: impl Fn(Attempt<S>, I) -> Result<O, ActivityError<E>> + Send + Sync + 'static,
     ) -> Self {
-        self.registry.add_activity(activity.name, activity.policy, Function::blocking(function));
+        self.with_activity(activity, Function::blocking(function))
+    }
+
+    fn with_activity<I, O, E>(mut self, activity: Activity<I, O, E>, function: Function) -> Self {
+        let Activity { name, policy, limit, limit_key, .. } = activity;
+        limit.inspect(|limit| self.registry.add_limit(limit.name, limit.bounds));
+        let (limit, limit_key) = (limit.map(|limit| limit.name.into()), limit_key.map(|_| LimitKey::Caller));
+        self.registry.add_activity(name, Rules { policy, limit, limit_key }, function);
+        self
+    }
+
+    /// Starts a run of `workflow` at each tick, with the id `NAME@TIME`. The journal workers of this app do that.
+    pub fn schedule<I: Serialize, O>(mut self, mut schedule: Schedule, workflow: Workflow<I, O>, input: &I) -> Self {
+        schedule.timetable.workflow = workflow.name.into();
+        match check_name("workflow's name", workflow.name).and(Json::encode("input", input)) {
+            Ok(input) => schedule.timetable.input = input,
+            Err(invalid) => self.registry.refuse("schedule", &schedule.name, Err(invalid.to_string())),
+        }
+        self.registry.add_schedule(schedule);
         self
     }
 

@@ -4,7 +4,10 @@ use std::{fmt, marker::PhantomData, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
-use crate::journal::{ParentClose, Policy, millis};
+use crate::{
+    journal::{ParentClose, Policy, millis},
+    limit::Limit,
+};
 
 /// A workflow's name, input `I` and result `O`.
 ///
@@ -47,13 +50,15 @@ impl<I, O> Workflow<I, O> {
 pub struct Activity<I, O, E = Never> {
     pub(crate) name: &'static str,
     pub(crate) policy: Policy,
+    pub(crate) limit: Option<Limit>,
+    pub(crate) limit_key: Option<fn(&I) -> String>,
     types: PhantomData<fn(I) -> Result<O, E>>,
 }
 
 impl<I, O, E> Activity<I, O, E> {
     /// The name is stored with each step, so keep it once runs exist.
     pub const fn new(name: &'static str) -> Self {
-        Self { name, policy: Policy::DEFAULT, types: PhantomData }
+        Self { name, policy: Policy::DEFAULT, limit: None, limit_key: None, types: PhantomData }
     }
 
     /// How many attempts it gets, the first included. An attempt that a crash interrupts is not counted.
@@ -103,6 +108,20 @@ impl<I, O, E> Activity<I, O, E> {
     /// When its attempts run out the run stalls until it is retried, and the workflow sees no failure.
     pub const fn stall_when_exhausted(mut self) -> Self {
         self.policy.stall_when_exhausted = true;
+        self
+    }
+
+    /// Its attempts count against this limit. What counts is the constant that the worker was given, so a deploy
+    /// changes the limit also for attempts that are waiting.
+    pub const fn limit(mut self, limit: Limit) -> Self {
+        self.limit = Some(limit);
+        self
+    }
+
+    /// Picks from its input the key, such as a tenant, for its limit's bounds on each key. A workflow calls this as it
+    /// schedules the activity.
+    pub const fn limit_key(mut self, key: fn(&I) -> String) -> Self {
+        self.limit_key = Some(key);
         self
     }
 }

@@ -16,6 +16,10 @@ mod journal;
 
 mod error;
 
+mod limit;
+
+mod schedule;
+
 mod contract;
 
 mod workflow;
@@ -27,6 +31,9 @@ mod registry;
 mod store;
 
 mod client;
+
+#[cfg(feature = "cli")]
+mod operator;
 
 mod serve;
 
@@ -55,6 +62,8 @@ pub use contract::{Activity, Never, Query, Signal, Update, Workflow};
 pub use durable_protocol::Role;
 pub use error::Error;
 pub use journal::{Failure, Json, ParentClose, Status};
+pub use limit::Limit;
+pub use schedule::{CatchUp, Overlap, Schedule};
 pub use serve::Options;
-pub use store::Joinable;
+pub use store::{Joinable, Pause};
 pub use workflow::{Call, Context, Either, Reply, Result, Saga};

@@ -58,6 +58,15 @@ pub struct WorkerArgs {
     /// Attempts at once in one worker [default: 32, of which 4 can be commands]
     #[arg(long, value_name = "N", env = "DURABLE_CONCURRENCY")]
     concurrency: Option<usize>,
+    /// Attempt only these activities, with commas between
+    #[arg(long, value_name = "NAMES", env = "DURABLE_ONLY", value_delimiter = ',')]
+    only: Vec<String>,
+    /// Leave these activities to other hosts
+    #[arg(long, value_name = "NAMES", env = "DURABLE_EXCEPT", value_delimiter = ',')]
+    except: Vec<String>,
+    /// Delete runs once they have been over for this long [default: never]
+    #[arg(long, value_name = "D", env = "DURABLE_PRUNE_OLDER_THAN", value_parser = duration)]
+    prune_older_than: Option<Duration>,
     #[command(flatten)]
     config: ConfigFile,
     /// The server frees the claims of a worker that is silent for this long
@@ -97,6 +106,9 @@ impl WorkerArgs {
         let defaults = Options::new(database);
         Options {
             session_database: self.session_database,
+            only: names(self.only),
+            except: names(self.except),
+            prune_older_than: self.prune_older_than,
             config: self.config.path(),
             lease: self.lease,
             hang_timeout: self.hang_timeout,
@@ -128,6 +140,11 @@ impl WorkerArgs {
         };
         command.get_arguments().filter_map(given).collect()
     }
+}
+
+/// A list as people write it, with spaces after its commas, or with nothing in it.
+fn names(list: Vec<String>) -> Vec<String> {
+    list.iter().map(|name| name.trim()).filter(|name| !name.is_empty()).map(String::from).collect()
 }
 
 fn defaults() -> Options {

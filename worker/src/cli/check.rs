@@ -15,7 +15,7 @@ use crate::{
     journal::{Entry, Event, Seq, Status},
     registry::Registry,
     stock::{Plan, load_file},
-    store::{Filter, Head, Wanted},
+    store::{Filter, Head, Listed, Wanted},
 };
 
 #[derive(clap::Args)]
@@ -37,17 +37,15 @@ pub(super) async fn run(args: Args, database: &Database, mut registry: Registry)
         connected => connected?,
     };
     let mut stranded = 0;
-    for status in [Status::Running, Status::Stalled] {
-        let mut filter = Filter { status: Some(status), ..Filter::default() };
-        while let Some(runs) = client.store.next_page(&mut filter, 200).await? {
-            for run in runs {
-                let wanted = Wanted { run: run.key, first: run.began, last: run.last, consumed: run.consumed };
-                let entries = client.store.journals(&[wanted]).await?.remove(0).map(|journal| journal.entries);
-                let lacking = lacking(&run, &entries.unwrap_or_default(), &registry);
-                if !lacking.is_empty() {
-                    stranded += 1;
-                    line(plain(&format!("run {} needs {}", run.id, lacking.join(", ")), usize::MAX))?;
-                }
+    let mut filter = Filter::of(&Status::LIVE);
+    while let Some(runs) = client.store.next_page(&mut filter, 200).await? {
+        for Listed { head: run, .. } in runs {
+            let wanted = Wanted { run: run.key, first: run.began, last: run.last, consumed: run.consumed };
+            let entries = client.store.journals(&[wanted]).await?.remove(0).map(|journal| journal.entries);
+            let lacking = lacking(&run, &entries.unwrap_or_default(), &registry);
+            if !lacking.is_empty() {
+                stranded += 1;
+                line(plain(&format!("run {} needs {}", run.id, lacking.join(", ")), usize::MAX))?;
             }
         }
     }

@@ -1,47 +1,131 @@
-//! `durable cancel`, `durable terminate` and `durable retry`
+//! `durable cancel`, `durable terminate` and `durable retry`, of one run or of all that match.
 
-use crate::{client::Client, error::Error, journal::Json};
+use std::{
+    io::{BufRead, Read, Write},
+    time::Duration,
+};
+
+use super::{
+    filter::FilterArgs,
+    output::{line, note, plain},
+    progress::bar,
+};
+use crate::{client::Client, error::Error, limit::Rate, operator::Action, store::Retry as How};
+
+/// How many refusals are told one by one.
+const FEW: u64 = 20;
 
 #[derive(clap::Args)]
-pub(super) struct Cancel {
-    /// The run's id
-    id: String,
+#[group(skip)]
+pub(super) struct Runs {
+    /// The run's id; or leave it out, and pick runs with the options below
+    #[arg(conflicts_with_all = ["filter", "all", "dry_run", "rate"], required_unless_present_any = ["filter", "all"])]
+    id: Option<String>,
+    /// Every run that this applies to
+    #[arg(long)]
+    all: bool,
+    /// Print the ids of the runs that match, and change nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Do not ask for the count to be confirmed
+    #[arg(long, short)]
+    yes: bool,
+    /// No more runs than this, such as 50/s or 100/min, evenly spread
+    #[arg(long, value_parser = gap)]
+    rate: Option<Duration>,
+    #[command(flatten)]
+    filter: FilterArgs,
 }
 
 #[derive(clap::Args)]
 pub(super) struct Terminate {
-    /// The run's id
-    id: String,
     /// Why, for the journal
     #[arg(long, default_value = "the run was terminated")]
     reason: String,
+    #[command(flatten)]
+    runs: Runs,
 }
 
 #[derive(clap::Args)]
 pub(super) struct Retry {
-    /// The run's id
-    id: String,
     /// Begin afresh with the same input; every step runs again, under a new idempotency key
     #[arg(long, conflicts_with = "now")]
     from_start: bool,
     /// Cut short any wait between attempts, also in a run that is running
     #[arg(long)]
     now: bool,
+    #[command(flatten)]
+    runs: Runs,
 }
 
-pub(super) async fn cancel(args: Cancel, url: &str) -> Result<(), Error> {
-    Client::connect(url).await?.run::<Json>(&args.id).cancel().await
+pub(super) async fn cancel(runs: Runs, url: &str) -> Result<(), Error> {
+    act(Action::Cancel, runs, url).await
 }
 
-pub(super) async fn terminate(args: Terminate, url: &str) -> Result<(), Error> {
-    Client::connect(url).await?.run::<Json>(&args.id).terminate(&args.reason).await
+pub(super) async fn terminate(Terminate { reason, runs }: Terminate, url: &str) -> Result<(), Error> {
+    act(Action::Terminate { reason }, runs, url).await
 }
 
-pub(super) async fn retry(args: Retry, url: &str) -> Result<(), Error> {
-    let run = Client::connect(url).await?.run::<Json>(&args.id);
-    match args {
-        Retry { from_start: true, .. } => run.retry_from_start().await,
-        Retry { now: true, .. } => run.retry_now().await,
-        _ => run.retry().await,
+pub(super) async fn retry(Retry { from_start, now, runs }: Retry, url: &str) -> Result<(), Error> {
+    let how = match (from_start, now) {
+        (true, _) => How::FromStart,
+        (_, true) => How::Now,
+        _ => How::Onward,
+    };
+    act(Action::Retry(how), runs, url).await
+}
+
+async fn act(action: Action, runs: Runs, url: &str) -> Result<(), Error> {
+    let client = Client::connect(url).await?;
+    if let Some(id) = &runs.id {
+        return client.act(&action, id).await;
     }
+    let ids = client.choose(&action, runs.filter.read(&client).await?).await?;
+    let (count, (verb, done_to)) = (ids.len(), action.verbs());
+    if runs.dry_run {
+        ids.iter().try_for_each(|id| line(plain(id, usize::MAX)))?;
+        note(&format!("{count} run(s) would be {done_to}."));
+        return Ok(());
+    }
+    if count > 0 && !runs.yes {
+        confirm(verb, count)?;
+    }
+
+    let (progress, mut done, mut refused) = (bar(verb, Some(count as u64)), 0, 0);
+    let tell = |_: &str, refusal: Option<Error>| {
+        progress.inc(1);
+        let Some(refusal) = refusal else { return done += 1 };
+        refused += 1;
+        if refused <= FEW {
+            progress.suspend(|| note(&refusal.to_string()));
+        }
+    };
+    let outcome = client.act_on_all(&action, ids, runs.rate, tell).await;
+    drop(progress);
+    line(format_args!("{done} run(s) {done_to}"))?;
+    match outcome? {
+        () if refused > 0 => {
+            Err(Error::Conflict(format!("{refused} of {count} run(s) refused, and were left as they were")))
+        }
+        () => Ok(()),
+    }
+}
+
+fn confirm(verb: &str, count: usize) -> Result<(), Error> {
+    let mut answer = String::new();
+    write!(std::io::stderr(), "This will {verb} {count} run(s). Type that number to go on: ").ok();
+    std::io::stdin().lock().take(100).read_line(&mut answer).ok();
+    if !std::io::IsTerminal::is_terminal(&std::io::stdin()) || !answer.ends_with('\n') {
+        note("");
+    }
+    match answer.trim().replace(',', "").parse() == Ok(count) {
+        true => Ok(()),
+        false => Err(Error::Invalid(format!("nothing was changed: type {count} when asked, or pass --yes"))),
+    }
+}
+
+/// A bare number is for each second.
+fn gap(text: &str) -> Result<Duration, String> {
+    let rate: Rate = if text.contains('/') { text.parse() } else { format!("{text}/s").parse() }?;
+    Ok(Duration::from_millis(rate.period_ms as u64) / rate.attempts)
 }

@@ -9,8 +9,7 @@ pub(super) async fn run(url: &str) -> Result<(), Error> {
     let store = Client::connect(url).await?.store;
     store.check_writable().await?;
     let workers = store.workers().await?;
-    let served =
-        |role: &Role| workers.iter().any(|worker| !worker.draining && [role.as_str(), "all"].contains(&&*worker.role));
+    let served = |role: &Role| workers.iter().any(|worker| !worker.draining && worker.has_role(*role));
     match Role::ALL.into_iter().find(|role| !served(role)) {
         Some(role) => Err(Error::Internal(format!(
             "no live worker has the {role} role: start durable-supervisor, or durable worker"

@@ -1,19 +1,26 @@
 //! The `durable` command line, a file for each command. Results go to stdout, and all else to stderr.
 
 mod args;
+mod backup;
 mod batch;
 mod check;
+mod completions;
 mod control;
+mod filter;
 mod health;
 mod init;
 mod input;
+mod limits;
 mod list;
 mod logs;
 mod output;
+mod pause;
 mod progress;
+mod prune;
 mod query;
 mod replay;
 mod result;
+mod schedules;
 mod show;
 mod signal;
 mod start;
@@ -32,7 +39,7 @@ pub use self::ui::UiArgs;
 pub use self::{
     args::{Database, WorkerArgs, parse_or_exit},
     logs::{LogFormat, init_logs},
-    output::report,
+    output::{line, report},
 };
 pub use crate::journal::duration;
 use crate::{
@@ -55,7 +62,7 @@ struct Cli {
 enum Command {
     /// Serve the queues until SIGTERM or SIGINT
     Worker(worker::Args),
-    /// Serve the HTTP API
+    /// Serve the dashboard and the HTTP API
     #[cfg(feature = "web")]
     Ui(ui::Args),
     /// Write a durable.toml to begin with
@@ -74,17 +81,27 @@ enum Command {
     Query(query::Args),
     /// Wait for a run to end, and print its result
     Result(result::Args),
-    /// Ask a run to stop and compensate
-    Cancel(control::Cancel),
-    /// Stop a run now, running none of its code
+    /// Ask a run, or all that match, to stop and compensate
+    Cancel(control::Runs),
+    /// Stop a run, or all that match, now and running no code
     Terminate(control::Terminate),
-    /// Have a failed or stalled run go on
+    /// Have a failed or stalled run go on, or all that match
     Retry(control::Retry),
-    /// Show a run and its journal
+    /// Hold a workflow, an activity, a schedule or everything, on every host
+    Pause(pause::Args),
+    /// End a pause
+    Resume(pause::Args),
+    /// List the schedules, with their last and next times
+    Schedules(schedules::Args),
+    /// List the limits, with what runs and waits under each
+    Limits(limits::Args),
+    /// Delete runs that ended long ago
+    Prune(prune::Args),
+    /// Tell what a run has done, and what it waits on
     Show(show::Args),
-    /// List runs, newest first
+    /// List runs, newest first, or count them by error
     List(list::Args),
-    /// Count runs and messages, and list the workers
+    /// Say what is wrong, count runs and messages, and list the workers
     Status(status::Args),
     /// Exit 0 if the database is writable and each role has a live worker
     Health,
@@ -92,6 +109,10 @@ enum Command {
     Verify,
     /// Check stored runs against this program's code, changing nothing
     Replay(replay::Args),
+    /// Copy a SQLite database safely, while it is in use
+    Backup(backup::Args),
+    /// Print a script that completes these commands in a shell
+    Completions(completions::Args),
 }
 
 /// `listed` is a command that the caller handles itself, and that the help should mention.
@@ -101,7 +122,8 @@ pub(crate) fn main(
     args: Vec<OsString>,
     listed: Option<clap::Command>,
 ) -> ExitCode {
-    let matches = parse_or_exit(Cli::command().subcommands(listed), args);
+    let grammar = || Cli::command().subcommands(listed.clone());
+    let matches = parse_or_exit(grammar(), args);
     let Cli { database, command } = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let url = database.url();
     let outcome = match command {
@@ -119,10 +141,17 @@ pub(crate) fn main(
         Command::Cancel(args) => block_on(control::cancel(args, url)),
         Command::Terminate(args) => block_on(control::terminate(args, url)),
         Command::Retry(args) => block_on(control::retry(args, url)),
+        Command::Pause(args) => block_on(pause::pause(args, url)),
+        Command::Resume(args) => block_on(pause::resume(args, url)),
+        Command::Schedules(args) => block_on(schedules::run(args, url)),
+        Command::Limits(args) => block_on(limits::run(args, url)),
+        Command::Prune(args) => block_on(prune::run(args, url)),
         Command::Show(args) => block_on(show::run(args, url)),
         Command::List(args) => block_on(list::run(args, url)),
         Command::Status(args) => block_on(status::run(args, url)),
         Command::Verify => block_on(verify::run(url)),
+        Command::Backup(args) => block_on(backup::run(args, url)),
+        Command::Completions(args) => completions::run(args, grammar()),
         Command::Health => block_on(health::run(url)),
         Command::Replay(args) => block_on(replay::run(args, url, registry)),
     };

@@ -2,21 +2,37 @@
 
 use std::{
     fmt::Display,
-    io::{self, Write},
+    io::{self, IsTerminal, Write},
     process::ExitCode,
 };
 
 use crate::error::Error;
 
 pub(super) fn print(text: impl Display) -> Result<(), Error> {
-    match write!(io::stdout().lock(), "{text}") {
+    let mut text = text.to_string();
+    // JSON lets these stand unescaped in a string. A program gets them as they were written.
+    if text.contains(|it| it != '\n' && drives_terminal(it)) && io::stdout().is_terminal() {
+        let shown = |it: char| match it {
+            '\r' => " ".into(),
+            _ if drives_terminal(it) && !"\n\t".contains(it) => format!("\\u{:04x}", u32::from(it)),
+            _ => it.to_string(),
+        };
+        text = text.chars().map(shown).collect();
+    }
+    match io::stdout().lock().write_all(text.as_bytes()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => std::process::exit(0),
         written => written.map_err(|error| Error::Internal(format!("cannot write the output: {error}"))),
     }
 }
 
-pub(super) fn line(text: impl Display) -> Result<(), Error> {
+/// Prints a line of a result.
+pub fn line(text: impl Display) -> Result<(), Error> {
     print(format_args!("{text}\n"))
+}
+
+/// A line for the person at the terminal, which is no result.
+pub(super) fn note(text: &str) {
+    writeln!(io::stderr(), "{}", plain(text, usize::MAX)).ok();
 }
 
 pub(super) fn json(value: &impl serde::Serialize) -> String {
@@ -35,11 +51,16 @@ pub(super) fn plain(text: &str, width: usize) -> String {
     for (count, character) in text.chars().enumerate() {
         match character {
             _ if count == width => return shown + "…",
-            _ if character.is_control() => shown.extend(character.escape_default()),
+            _ if drives_terminal(character) => shown.extend(character.escape_default()),
             _ => shown.push(character),
         }
     }
     shown
+}
+
+/// A control character, or one that turns the direction of the text around it.
+fn drives_terminal(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// Rows in columns, the first being the header.

@@ -46,15 +46,16 @@ pub(super) async fn run(args: Args, url: &str, mut registry: Registry) -> Result
     for id in &args.ids {
         check(&client, registry, client.outcome(id).await?.head, &mut tally).await?;
     }
-    let statuses = args.status.map_or(vec![Status::Running, Status::Stalled], |status| vec![status]);
-    for status in statuses.into_iter().filter(|_| args.ids.is_empty()) {
-        let mut filter = Filter { status: Some(status), workflow: args.workflow.clone(), ..Filter::default() };
-        while let Some(runs) = client.store.next_page(&mut filter, 200).await? {
-            for run in runs {
-                check(&client, registry, run, &mut tally).await?;
-            }
+    let statuses = args.status.map_or(Status::LIVE.into(), |status| vec![status]);
+    let mut filter = Filter { statuses, workflow: args.workflow, ..Filter::default() };
+    while args.ids.is_empty()
+        && let Some(runs) = client.store.next_page(&mut filter, 200).await?
+    {
+        for run in runs {
+            check(&client, registry, run.head, &mut tally).await?;
         }
     }
+
     let Tally { agree, disagree, foreign } = tally;
     line(format_args!(
         "{agree} run(s) replay, {disagree} do not, and {foreign} are of workflows that this program lacks"

@@ -1,48 +1,95 @@
-//! `durable show`. Events are read and printed a page at a time, so a journal of any length fits in memory.
+//! `durable show`. Events are read and printed a few at a time, so a journal of any length fits in memory.
+
+use std::time::Duration;
 
 use super::output::{json, line, plain, print};
 use crate::{
-    client::{Client, Description, Wait, event_json},
+    client::Client,
     error::Error,
     journal::Seq,
+    operator::{Description, Narrator, Told, Wait, event_json},
+    store::{Head, Stored},
 };
 
-const PAGE: i64 = 500;
 const WIDTH: usize = 200;
+const FOLLOW_INTERVAL: Duration = Duration::from_millis(200);
 
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// The run's id
     id: String,
-    /// Print one JSON object, with nothing cut
+    /// Print one JSON object, with nothing cut; with --follow, one for each event
     #[arg(long)]
     json: bool,
+    /// Go on printing what happens, until the run ends
+    #[arg(long, short)]
+    follow: bool,
 }
 
 pub(super) async fn run(args: Args, url: &str) -> Result<(), Error> {
     let client = Client::connect(url).await?;
-    let run = client.describe(&args.id).await?;
-    match args.json {
-        true => print(format_args!(r#"{},"events":["#, json(&run).strip_suffix('}').unwrap_or_default()))?,
-        false => summarise(&run)?,
+    let (mut run, mut narrator) = (client.describe(&args.id).await?, Narrator::default());
+    if args.json && !args.follow {
+        let mut separator = "";
+        print(format_args!(r#"{},"events":["#, json(&run).strip_suffix('}').unwrap_or_default()))?;
+        let each =
+            |event: &Stored| print(format_args!("{}{}", std::mem::replace(&mut separator, ","), event_json(event)));
+        return events(&client, &run.head, Seq::default(), each).await.and_then(|()| line("]}"));
     }
-    let mut separator = "";
-    for first in (1..=run.head.last.0).step_by(PAGE as usize) {
-        for event in client.store.stored_events(run.head.key, Seq(first), PAGE.min(run.head.last.0 - first + 1)).await?
-        {
-            match args.json {
-                true => print(format_args!("{}{}", std::mem::replace(&mut separator, ","), event_json(&event)))?,
-                false => line(format_args!(
-                    "{:>5}  {}  {:<19}  {}",
-                    event.seq.0,
-                    event.at,
-                    plain(&event.name, WIDTH),
-                    plain(&event.fields, WIDTH)
-                ))?,
-            }
+    if !args.json {
+        summarise(&run)?;
+    }
+    let mut tell = |event: &Stored| {
+        if args.json {
+            // A payload may have line breaks, but only between its values.
+            return line(event_json(event).replace(['\n', '\r'], " "));
         }
+        let (Told { words, detail }, _) = narrator.tell_stored(event);
+        let detail = detail.map(|detail| format!(": {}", plain(&detail, WIDTH))).unwrap_or_default();
+        line(format_args!("{:>5}  {}  {}{detail}", event.seq.0, event.at, plain(&words, usize::MAX)))
+    };
+    events(&client, &run.head, Seq::default(), &mut tell).await?;
+    while args.follow && !run.status.has_ended() {
+        tokio::time::sleep(FOLLOW_INTERVAL).await;
+        let later = match client.describe(&args.id).await {
+            Err(Error::Unavailable(_)) => continue,
+            described => described?,
+        };
+        events(&client, &later.head, run.head.last, &mut tell).await?;
+        let known = troubles(&run);
+        for trouble in troubles(&later).iter().filter(|it| !args.json && !known.contains(it)) {
+            line(format_args!("{:33}{}", "", plain(trouble, usize::MAX)))?;
+        }
+        run = later;
     }
-    if args.json { line("]}") } else { Ok(()) }
+    Ok(())
+}
+
+async fn events(
+    client: &Client,
+    run: &Head,
+    mut after: Seq,
+    mut each: impl FnMut(&Stored) -> Result<(), Error>,
+) -> Result<(), Error> {
+    while after < run.last {
+        let events;
+        (events, after) = client.some_events(run, after, run.last).await?;
+        events.iter().try_for_each(&mut each)?;
+    }
+    Ok(())
+}
+
+/// What has gone wrong, and left no event.
+fn troubles(run: &Description) -> Vec<String> {
+    let failed = run.waiting_on.iter().filter_map(|wait| match wait {
+        Wait::Activity { step, name, attempt, last_error: Some(error), .. } => {
+            Some(format!("step {step}: attempt {} of {name} failed: {error}", attempt - 1))
+        }
+        _ => None,
+    });
+    failed
+        .chain(run.error.iter().filter(|_| !run.status.has_ended()).map(|cause| format!("stalled: {cause}")))
+        .collect()
 }
 
 fn summarise(run: &Description) -> Result<(), Error> {
@@ -50,30 +97,18 @@ fn summarise(run: &Description) -> Result<(), Error> {
         ("run", Some(run.id.clone())),
         ("workflow", Some(run.workflow.clone())),
         ("status", Some(run.status.to_string())),
+        ("priority", (run.priority != 0).then(|| run.priority.to_string())),
         ("parent", run.parent.clone()),
         ("input", Some(plain(run.input.as_str(), WIDTH))),
         ("result", run.result.as_ref().map(|result| plain(result.as_str(), WIDTH))),
         ("error", run.error.as_ref().map(ToString::to_string)),
     ];
-    for (name, value) in
-        fields.into_iter().chain(run.waiting_on.iter().map(|wait| ("waiting on", Some(in_words(wait)))))
-    {
+    let waits = run.waiting_on.iter().flat_map(|wait| {
+        let error = if let Wait::Activity { last_error, .. } = wait { last_error.as_ref() } else { None };
+        [("waiting on", Some(wait.in_words())), ("last error", error.map(ToString::to_string))]
+    });
+    for (name, value) in fields.into_iter().chain(waits) {
         value.map_or(Ok(()), |value| line(format_args!("{name:<10}  {}", plain(&value, usize::MAX))))?;
     }
     line("")
-}
-
-fn in_words(wait: &Wait) -> String {
-    let when = |held: &bool, due_at: &str| if *held { "under way".into() } else { format!("due at {due_at}") };
-    match wait {
-        Wait::Pass { due_at, held } => format!("a pass, {}", when(held, due_at)),
-        Wait::Timer { step, due_at } => format!("step {step}: a timer, due at {due_at}"),
-        Wait::Child { step, name, id } => format!("step {step}: the child {name}, run {id}"),
-        Wait::Signal { name } => format!("the signal {name}"),
-        Wait::Activity { step, name, attempt, due_at, held, last_error } => {
-            let error =
-                last_error.as_ref().map(|error| format!("; the last one failed with {error}")).unwrap_or_default();
-            format!("step {step}: attempt {attempt} of {name}, {}{error}", when(held, due_at))
-        }
-    }
 }

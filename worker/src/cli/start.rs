@@ -3,7 +3,11 @@
 use std::time::Duration;
 
 use super::{batch, duration, input, output::line, result};
-use crate::{client::Client, error::Error, journal::Json};
+use crate::{
+    client::Client,
+    error::Error,
+    journal::{Json, Priority},
+};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -33,6 +37,9 @@ pub(super) struct Args {
     /// Cancel the run this long after it begins, and have it end as failed
     #[arg(long, value_name = "D", value_parser = duration)]
     deadline: Option<Duration>,
+    /// From -2 to 2; higher goes first, and its steps and children inherit it
+    #[arg(long, value_name = "N", default_value = "0", allow_negative_numbers = true)]
+    priority: Priority,
     /// A trace context, such as a W3C traceparent, for the span of every attempt
     #[arg(long, value_name = "CONTEXT")]
     trace: Option<String>,
@@ -42,7 +49,10 @@ pub(super) async fn run(args: Args, url: &str) -> Result<(), Error> {
     let input = input::read("input", args.input.as_deref())?;
     let client = Client::connect(url).await?;
     let start = |input: &Json, id: Option<&str>| {
-        let start = client.start_by_name(&args.name, input).delay(args.delay.unwrap_or_default());
+        let start = client
+            .start_by_name(&args.name, input)
+            .delay(args.delay.unwrap_or_default())
+            .priority(args.priority.into());
         let start = id.into_iter().fold(start, |start, id| start.id(id));
         args.deadline
             .into_iter()

@@ -8,7 +8,7 @@ use super::output::{line, plain, table};
 use crate::{
     client::Client,
     error::Error,
-    store::{Census, Queue},
+    operator::{diagnose, unserved},
 };
 
 #[derive(clap::Args)]
@@ -22,6 +22,7 @@ pub(super) async fn run(args: Args, url: &str) -> Result<(), Error> {
     let client = Client::connect(url).await?;
     let census = client.store.census().await?;
     let (runs, queues, unserved) = (&census.runs, census.queues(), unserved(&census));
+    let findings = diagnose(&census, &client.schedules(&census).await?);
     if args.json {
         let queues = queues.iter().map(|it| {
             let oldest = it.oldest_due.as_secs_f64();
@@ -37,9 +38,15 @@ pub(super) async fn run(args: Args, url: &str) -> Result<(), Error> {
             "queues": queues.collect::<BTreeMap<_, _>>(),
             "workers": workers.collect::<Vec<_>>(),
             "unserved": unserved.collect::<Vec<_>>(),
+            "paused": census.notices.pauses.keys().map(|it| json!({"kind": it.parts().0, "name": it.parts().1})).collect::<Vec<_>>(),
+            "findings": findings,
         }));
     }
 
+    for finding in &findings {
+        line(format_args!("{}\n    {}", plain(&finding.message, usize::MAX), plain(&finding.remedy, usize::MAX)))?;
+    }
+    line(if findings.is_empty() { "All is well.\n" } else { "" })?;
     let counts: Vec<_> = runs.iter().map(|(status, count)| format!("{count} {status}")).collect();
     line(format_args!("runs: {}\n", counts.join(", ")))?;
     let mut rows = vec![["QUEUE", "DUE", "DELAYED", "HELD", "OLDEST DUE"].map(String::from)];
@@ -47,28 +54,14 @@ pub(super) async fn run(args: Args, url: &str) -> Result<(), Error> {
         [it.queue, it.due.to_string(), it.delayed.to_string(), it.held.to_string(), format!("{:.1?}", it.oldest_due)]
     }));
     table(&rows)?;
-    line("")?;
     let mut rows = vec![["WORKER", "HOST", "PID", "BUILD"].map(String::from)];
     rows.extend(census.workers.iter().map(|it| {
         let role = format!("{}{}", it.role, if it.draining { " (draining)" } else { "" });
         [role, it.host.clone(), it.pid.to_string(), it.build.clone()]
     }));
-    if census.workers.is_empty() { line("no worker is running") } else { table(&rows) }?;
-    unserved.iter().try_for_each(|((queue, name), due)| {
-        let what = if *queue == Queue::Activity { "activity" } else { "workflow" };
-        line(format_args!("{due} message(s) wait for a worker that serves the {what} {}", plain(name, usize::MAX)))
-    })
-}
-
-/// The types that have messages due, and no live worker.
-fn unserved(census: &Census) -> BTreeMap<(Queue, &str), i64> {
-    let served = |queue: Queue, lane: &str| {
-        census
-            .workers
-            .iter()
-            .flat_map(|worker| &worker.serves)
-            .any(|(theirs, name)| theirs == queue.as_str() && name == lane)
-    };
-    let lanes = census.lanes.iter().filter(|it| it.due > 0 && it.queue != Queue::Timer && !it.lane.starts_with('!'));
-    lanes.filter(|it| !served(it.queue, &it.lane)).map(|it| ((it.queue, &*it.lane), it.due)).collect()
+    if !census.workers.is_empty() {
+        line("")?;
+        table(&rows)?;
+    }
+    Ok(())
 }

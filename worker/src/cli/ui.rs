@@ -43,7 +43,7 @@ pub(super) struct Args {
     log_format: LogFormat,
 }
 
-/// Who may use the HTTP API.
+/// Who may use the dashboard and the HTTP API.
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "HTTP options")]
 pub struct UiArgs {
@@ -53,6 +53,9 @@ pub struct UiArgs {
     /// Host names that requests may be addressed to, besides localhost and IP addresses
     #[arg(long, value_name = "NAMES", env = "DURABLE_ALLOW_HOST", value_delimiter = ',')]
     allow_host: Vec<String>,
+    /// Refuse whatever would change anything, in the dashboard and the API
+    #[arg(long, env = "DURABLE_READ_ONLY", value_parser = clap::builder::BoolishValueParser::new())]
+    read_only: bool,
 }
 
 impl UiArgs {
@@ -69,7 +72,7 @@ impl UiArgs {
         let listener = TcpListener::bind(address).and_then(|listener| Ok((listener.local_addr()?, listener)));
         let (bound, listener) = listener
             .map_err(|error| Error::Config(format!("cannot listen on {address}: {error}: use another address")))?;
-        tracing::info!("the HTTP API is on http://{bound}");
+        tracing::info!("the dashboard and the HTTP API are on http://{bound}");
         Ok(listener)
     }
 
@@ -77,7 +80,7 @@ impl UiArgs {
         let remedy = "make one with: openssl rand -hex 32 > FILE";
         let Some(path) = &self.token_file else {
             return match address.ip().to_canonical().is_loopback() {
-                true => Ok(Guard::new(None, &self.allow_host)),
+                true => Ok(Guard::new(None, &self.allow_host, self.read_only)),
                 false => {
                     Err(Error::Config(format!("{address} is not on loopback, so it needs --token-file FILE: {remedy}")))
                 }
@@ -87,7 +90,7 @@ impl UiArgs {
         let text = text.map_err(|error| Error::Config(format!("cannot read {}: {error}: {remedy}", path.display())))?;
         match text.as_deref().unwrap_or_default().trim() {
             token if token.len() >= MIN_TOKEN && token.bytes().all(|byte| byte.is_ascii_graphic()) => {
-                Ok(Guard::new(Some(token), &self.allow_host))
+                Ok(Guard::new(Some(token), &self.allow_host, self.read_only))
             }
             _ => Err(Error::Config(format!(
                 "{} must hold one word of {MIN_TOKEN} to 1000 ASCII characters: {remedy}",

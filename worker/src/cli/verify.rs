@@ -25,7 +25,7 @@ pub(super) async fn run(url: &str) -> Result<(), Error> {
     };
     while let Some(runs) = store.next_page(&mut filter, PAGE).await? {
         progress.inc(runs.len() as u64);
-        tell(retrying(|| store.verify(runs.clone())).await?)?;
+        tell(retrying(|| store.verify(runs.iter().map(|run| run.head.clone()).collect())).await?)?;
     }
     tell(store.verify_claims(MAX_CLAIMS).await?)?;
     let runs = progress.position();

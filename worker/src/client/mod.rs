@@ -1,8 +1,7 @@
 //! Starting runs, and reaching them afterwards. Every call is safe to repeat, and is repeated if the database blinks.
 
 mod batch;
-#[cfg(feature = "cli")]
-mod describe;
+
 mod run;
 mod signal;
 mod start;
@@ -13,14 +12,13 @@ use serde::Serialize;
 use tokio::time::{Instant, sleep};
 
 use self::batch::Batches;
-#[cfg(feature = "cli")]
-pub(crate) use self::describe::{Description, Summary, Wait, event_json};
+
 pub use self::{run::Run, signal::Sending, start::Start};
 use crate::{
     contract::Workflow,
     error::Error,
-    journal::Json,
-    store::{Store, User},
+    journal::{Json, check_name},
+    store::{Pause, Store, User},
 };
 
 /// The way in for programs that start runs. It is cheap to clone, and calls made at the same time share transactions.
@@ -73,12 +71,39 @@ impl Client {
     pub fn run<O>(&self, id: &str) -> Run<O> {
         Run::new(self.clone(), id.into())
     }
+
+    /// Holds work in its queues, on every host, until it is resumed. No worker need be running. Returns false if it was
+    /// paused already.
+    ///
+    /// ```no_run
+    /// # use durable_worker::{Client, Pause};
+    /// # async fn example(client: Client) -> Result<(), durable_worker::Error> {
+    /// let charges = Pause::Activity("charge".into());
+    /// client.pause(&charges).await?;
+    /// client.resume(&charges).await?;
+    /// # Ok(()) }
+    /// ```
+    pub async fn pause(&self, what: &Pause) -> Result<bool, Error> {
+        check_pause(what)?;
+        retrying(|| self.store.pause(what)).await
+    }
+
+    /// Ends one pause; any other stays. Returns false if there was none.
+    pub async fn resume(&self, what: &Pause) -> Result<bool, Error> {
+        check_pause(what)?;
+        retrying(|| self.store.resume(what)).await
+    }
 }
 
 impl fmt::Debug for Client {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Client").field(&self.store.label()).finish()
     }
+}
+
+fn check_pause(pause: &Pause) -> Result<(), Error> {
+    let (kind, name) = pause.parts();
+    Ok(if *pause == Pause::Everything { Ok(()) } else { check_name(&format!("{kind}'s name"), name) }?)
 }
 
 /// Repeats a call that found the database unavailable, at least once and for about two seconds.

@@ -140,7 +140,7 @@ impl<O> Run<O> {
         self.retry_with(Retry::FromStart).await
     }
 
-    async fn retry_with(&self, how: Retry) -> Result<(), Error> {
+    pub(crate) async fn retry_with(&self, how: Retry) -> Result<(), Error> {
         check_id("run's id", &self.id)?;
         retrying(|| self.client.store.retry(&self.id, how)).await
     }

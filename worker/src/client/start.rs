@@ -7,7 +7,7 @@ use futures_util::future::BoxFuture;
 use super::{Client, Run, retrying};
 use crate::{
     error::Error,
-    journal::{Invalid, Json, RunKey, check_id, check_name},
+    journal::{Invalid, Json, Priority, RunKey, check_id, check_name},
     store::{Joinable, NewRun, Tx, start_runs},
 };
 
@@ -33,17 +33,7 @@ pub struct Start<'c, O> {
 
 impl<O> Start<'_, O> {
     pub(super) fn new(client: &Client, workflow: &str, input: Result<Json, Invalid>) -> Self {
-        let key = RunKey::generate();
-        let run = NewRun {
-            key,
-            id: key.to_string(),
-            workflow: workflow.into(),
-            input: input.clone().unwrap_or_default(),
-            delay: Duration::ZERO,
-            deadline: None,
-            trace: String::new(),
-            parent: None,
-        };
+        let run = NewRun::new(RunKey::generate(), workflow, input.clone().unwrap_or_default());
         Self { client: client.clone(), run, invalid: input.err(), within: None, result: PhantomData }
     }
 
@@ -64,6 +54,16 @@ impl<O> Start<'_, O> {
     /// with the kind `deadline`.
     pub fn deadline(mut self, deadline: Duration) -> Self {
         self.run.deadline = Some(deadline);
+        self
+    }
+
+    /// From -2 to 2, and 0 by default. Its steps and its children have it too. Whatever is due with a higher one is taken
+    /// first, however long the rest have waited.
+    pub fn priority(mut self, priority: i32) -> Self {
+        match Priority::new(priority) {
+            Ok(priority) => self.run.priority = priority,
+            Err(invalid) => self.invalid = Some(invalid),
+        }
         self
     }
 

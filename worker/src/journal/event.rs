@@ -48,12 +48,19 @@ pub(crate) enum Event {
         attempt: u32,
         /// How often its worker was lost on the way.
         interruptions: u32,
+        /// How long the last attempt ran.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        took_ms: Option<i64>,
     },
     ActivityFailed {
         step: Step,
         error: Failure,
         /// Absent when no attempt caused the failure.
         attempt: Option<u32>,
+        #[serde(default)]
+        interruptions: u32,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        took_ms: Option<i64>,
     },
     TimerScheduled {
         step: Step,
@@ -103,6 +110,9 @@ pub(crate) struct ScheduledActivity {
     pub name: String,
     pub input: Json,
     pub policy: Policy,
+    /// Which of its limit's keys its attempts count against.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub limit_key: String,
     /// The step that the workflow made, when this is a successor that a retry gave it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub succeeds: Option<Step>,
@@ -155,6 +165,11 @@ impl Event {
     /// A failure that the engine found, and that no step is to blame for.
     pub fn failed(error: Failure) -> Self {
         Self::ExecutionFailed { error, retry: RetryFrom::Pass }
+    }
+
+    /// An activity's failure that no attempt caused.
+    pub fn activity_failed(step: Step, error: Failure) -> Self {
+        Self::ActivityFailed { step, error, attempt: None, interruptions: 0, took_ms: None }
     }
 
     /// The step that this event opens.

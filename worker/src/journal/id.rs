@@ -23,6 +23,11 @@ impl RunKey {
         Self(uuid::Builder::from_unix_timestamp_millis(at.0 as u64, &std::array::from_fn(|i| bytes[i])).into_uuid())
     }
 
+    /// Less than every key that was made at this time or later.
+    pub fn first_at(time: Timestamp) -> Self {
+        Self(Uuid::from_u128((time.0.clamp(0, (1 << 48) - 1) as u128) << 80))
+    }
+
     /// Other systems store this key, so the way that it is derived can never change.
     pub fn idempotency_key(self, step: Step) -> String {
         Uuid::new_v5(&self.0, &step.0.to_be_bytes()).to_string()

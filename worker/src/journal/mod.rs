@@ -6,6 +6,7 @@ mod failure;
 mod id;
 mod payload;
 mod policy;
+mod priority;
 mod status;
 mod time;
 
@@ -17,6 +18,7 @@ pub(crate) use id::{RunKey, Seq, Step, check_id, check_name};
 pub use payload::Json;
 pub use policy::ParentClose;
 pub(crate) use policy::Policy;
+pub(crate) use priority::Priority;
 pub use status::Status;
 pub use time::duration;
 pub(crate) use time::{Timestamp, millis};

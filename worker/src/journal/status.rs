@@ -27,6 +27,8 @@ impl Status {
     pub(crate) const ALL: [Self; 6] =
         [Self::Running, Self::Stalled, Self::Completed, Self::Failed, Self::Cancelled, Self::Terminated];
 
+    pub(crate) const LIVE: [Self; 2] = [Self::Running, Self::Stalled];
+
     /// Whether the run is neither running nor stalled.
     pub fn has_ended(self) -> bool {
         !matches!(self, Self::Running | Self::Stalled)

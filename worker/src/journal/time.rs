@@ -5,7 +5,7 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 /// A thousand years: longer waits are cut to this, so that no sum of times overflows.
 const LONGEST_MS: i64 = 1000 * 365 * 24 * 3_600_000;
@@ -18,6 +18,20 @@ impl Timestamp {
     /// The first time that is surely `delay` later: a reading of the clock has lost up to a millisecond.
     pub fn after(self, delay: Duration) -> Self {
         Self(self.0 + if delay.is_zero() { 0 } else { millis(delay) + 1 })
+    }
+
+    /// The start of the period that it is in.
+    pub fn floor(self, period_ms: i64) -> Self {
+        Self(self.0 - self.0.rem_euclid(period_ms))
+    }
+
+    /// For what is printed, where a time is text.
+    pub fn serialize_text<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+
+    pub fn serialize_optional_text<S: Serializer>(time: &Option<Self>, serializer: S) -> Result<S::Ok, S::Error> {
+        time.map(|time| time.to_string()).serialize(serializer)
     }
 
     /// Zero if `earlier` is not.

@@ -1,6 +1,7 @@
 //! Runs one attempt on the application's runtime, watches over it, and settles its message.
 
 use std::{
+    convert::Infallible,
     rc::Rc,
     sync::{Arc, Mutex},
     time::{Duration, Instant},
@@ -15,6 +16,7 @@ use tokio::{
 
 use super::{
     hands::{Hand, Slot},
+    permits::InUse,
     settle::settle,
     trial::settle_attempt,
     wake,
@@ -31,6 +33,10 @@ use crate::{
 /// It is short, since nothing checks meanwhile that the step is still wanted.
 const LONGEST_WAIT_FOR_SLOT: Duration = Duration::from_millis(100);
 
+/// An attempt counts against a rate from this long after its start, or from its end if that is sooner. By then what it
+/// calls has seen it begin, however long it took to get going.
+const SURELY_BEGUN: Duration = Duration::from_millis(100);
+
 type Outcome = Result<Json, Fault>;
 
 pub(super) async fn run(worker: Rc<Worker>, mut hand: Hand, slot: Slot) {
@@ -39,7 +45,7 @@ pub(super) async fn run(worker: Rc<Worker>, mut hand: Hand, slot: Slot) {
     else {
         unreachable!("triage sends only attempts of runs that exist");
     };
-    let Ok(permit) = timeout(LONGEST_WAIT_FOR_SLOT, worker.slots.acquire()).await else {
+    let Ok(turn) = timeout(LONGEST_WAIT_FOR_SLOT, worker.slots.acquire()).await else {
         drop(slot);
         settle(&worker, &hand, Verdict::GiveBack { standing: hand.taken.standing.clone(), delay: Duration::ZERO })
             .await;
@@ -56,6 +62,7 @@ pub(super) async fn run(worker: Rc<Worker>, mut hand: Hand, slot: Slot) {
         hand.taken.standing.started = true;
     }
 
+    let (of_rates, of_concurrency): (Vec<_>, Vec<_>) = hand.permits.drain(..).partition(|it| it.granted.lingers);
     let (taken, (checkpoints, requests)) = (&hand.taken, mpsc::channel(1));
     let (number, began) = (taken.standing.failures + 1, Instant::now());
     let traceparent = Some(&*run.trace).filter(|trace| !trace.is_empty());
@@ -83,20 +90,23 @@ pub(super) async fn run(worker: Rc<Worker>, mut hand: Hand, slot: Slot) {
         joined = &mut task => (Some(joined.unwrap_or_else(|error| Err(crashed(error)))), true),
         overdue = overdue(&policy, &core) => (Some(Err(Fault::new(overdue.retryable()))), false),
         () = store_checkpoints(&worker, &hand, requests) => (None, false),
+        never = release_once_begun(of_rates) => match never {},
     };
     if !finished {
         hand.held.send_replace(false);
         stop(task, function.time_to_tidy_up(), &span).await;
     }
-    worker.count_attempt(began.elapsed());
-    drop((permit, slot));
+    let took = began.elapsed();
+    worker.count_attempt(took);
+    drop((turn, slot, of_concurrency));
     let time_left = retry_until.map(|until| until.since(taken.at).saturating_sub(began.elapsed()));
     // Where waits are skipped, each that differs from the others costs a jump of its own.
     let jitter = if worker.trial().is_some_and(|trial| trial.skips_timers) { 0.0 } else { fastrand::f64() };
     // An attempt that saw `holds()` turn false may have returned early, with a result that means nothing.
     match outcome.filter(|_| worker.lease.holds()) {
         Some(outcome) => {
-            settle_attempt(&worker, &hand, span.in_scope(|| verdict(taken, &policy, time_left, jitter, outcome))).await
+            settle_attempt(&worker, &hand, span.in_scope(|| verdict(taken, &policy, took, time_left, jitter, outcome)))
+                .await
         }
         None => {
             span.in_scope(|| tracing::debug!("the attempt lost its claim, and was stopped"));
@@ -104,6 +114,14 @@ pub(super) async fn run(worker: Rc<Worker>, mut hand: Hand, slot: Slot) {
             worker.in_doubt.set(true);
         }
     }
+}
+
+async fn release_once_begun(permits: Vec<InUse>) -> Infallible {
+    if !permits.is_empty() {
+        sleep(SURELY_BEGUN).await;
+    }
+    drop(permits);
+    std::future::pending().await
 }
 
 /// Returns only when the attempt has really ended, so that the next one never overlaps it.
@@ -158,17 +176,20 @@ fn crashed(error: tokio::task::JoinError) -> Fault {
 }
 
 /// An attempt that will be followed by another leaves no event, so a journal does not grow with retries.
-fn verdict(taken: &Taken, policy: &Policy, time_left: Option<Duration>, jitter: f64, outcome: Outcome) -> Verdict {
+fn verdict(
+    taken: &Taken,
+    policy: &Policy,
+    took: Duration,
+    time_left: Option<Duration>,
+    jitter: f64,
+    outcome: Outcome,
+) -> Verdict {
     let (step, standing) = (taken.claim.message.step, &taken.standing);
-    let attempt = standing.failures + 1;
+    let (attempt, interruptions, took_ms) =
+        (standing.failures + 1, standing.interruptions, Some(took.as_millis() as i64));
     let fault = match outcome {
         Ok(result) => {
-            return Verdict::Append(Event::ActivityCompleted {
-                step,
-                result,
-                attempt,
-                interruptions: standing.interruptions,
-            });
+            return Verdict::Append(Event::ActivityCompleted { step, result, attempt, interruptions, took_ms });
         }
         Err(fault) => fault,
     };
@@ -183,6 +204,12 @@ fn verdict(taken: &Taken, policy: &Policy, time_left: Option<Duration>, jitter: 
             }
         }
         None if fault.stalls(policy) => Verdict::Stall(failure.exhausted(&taken.name)),
-        None => Verdict::Append(Event::ActivityFailed { step, error: failure, attempt: Some(attempt) }),
+        None => Verdict::Append(Event::ActivityFailed {
+            step,
+            error: failure,
+            attempt: Some(attempt),
+            interruptions,
+            took_ms,
+        }),
     }
 }

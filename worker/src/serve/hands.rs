@@ -14,7 +14,7 @@ use tokio::{
     time::sleep,
 };
 
-use super::worker::Worker;
+use super::{permits::InUse, worker::Worker};
 use crate::store::{Claim, Lane, SessionId, Taken, Token};
 
 /// How soon an attempt learns that its step was cancelled.
@@ -43,6 +43,8 @@ pub(super) struct Hand {
     pub session: SessionId,
     pub taken: Taken,
     pub held: watch::Sender<bool>,
+    /// What its limit has granted it.
+    pub permits: Vec<InUse>,
     suspect: bool,
     hands: Hands,
 }
@@ -69,13 +71,17 @@ impl Hands {
         taken
     }
 
-    pub fn grasp(&self, session: SessionId, taken: Taken) -> Hand {
+    pub fn is_taking(&self, token: Token) -> bool {
+        self.0.taking.borrow().contains(&token)
+    }
+
+    pub fn grasp(&self, session: SessionId, taken: Taken, permits: Vec<InUse>) -> Hand {
         let (held, role) = (watch::Sender::new(true), taken.queue.role() as usize);
         let suspect = taken.standing.lane.is(Lane::SUSPECT);
         self.0.claims.borrow_mut().insert(taken.claim, held.clone());
         self.0.held[role].update(|count| count + 1);
         self.0.suspects.update(|count| count + usize::from(suspect));
-        Hand { session, taken, held, suspect, hands: self.clone() }
+        Hand { session, taken, held, permits, suspect, hands: self.clone() }
     }
 
     pub fn occupy_slot(&self, command: bool) -> Slot {
@@ -143,7 +149,9 @@ pub(super) async fn reconcile(worker: &Worker) -> Infallible {
         let in_hand: Vec<Claim> = hands.claims.borrow().keys().copied().collect();
         sleep(CHECK_WHILE_RUNNING).await;
         let session = worker.when(|| worker.last_session.get()).await;
-        worker.in_doubt.set(false);
+        if worker.in_doubt.take() {
+            worker.permits.check();
+        }
         let checked = async {
             let stamped: HashSet<Claim> = worker.store.claims_of(session).await?.into_iter().collect();
             let mut astray: Vec<Claim> = {

@@ -1,17 +1,17 @@
 //! The lanes that one role takes from, and what was last seen in each, so that few are looked at while work flows.
 
 use std::{
-    sync::Arc,
+    cmp::Reverse,
     time::{Duration, Instant},
 };
 
 use durable_protocol::Role;
 
-use super::worker::Worker;
+use super::{sources::sources, worker::Worker};
 use crate::{
     error::Error,
     journal::Timestamp,
-    store::{Lane, Queue, Source, Taken},
+    store::{Lane, Notices, Source, Way, Yield},
 };
 
 /// How far before the last due time seen a take starts, for transactions that had not committed then.
@@ -25,6 +25,8 @@ const QUIET_INTERVAL: Duration = Duration::from_millis(100);
 
 pub(super) struct Lanes {
     role: Role,
+    /// What the lanes were chosen by.
+    pub notices: Notices,
     lanes: Vec<Watched>,
     /// The lane whose turn it is to be first.
     first: usize,
@@ -52,37 +54,54 @@ pub(super) struct Seen {
 }
 
 impl Lanes {
-    pub fn new(worker: &Worker, role: Role) -> Self {
-        let lanes = sources(worker, role).into_iter().map(|source| Watched { source, due: None, rest: None }).collect();
-        Self { role, lanes, first: 0, looked_back: Instant::now(), looked_at_all: Instant::now() }
+    pub fn new(worker: &Worker, role: Role, notices: Notices) -> Self {
+        let lanes = sources(worker, role, &notices)
+            .into_iter()
+            .map(|source| Watched { source, due: None, rest: None })
+            .collect();
+        Self { role, notices, lanes, first: 0, looked_back: Instant::now(), looked_at_all: Instant::now() }
     }
 
     /// When work is `expected`, it is probably where the last was.
     pub async fn peek(&mut self, worker: &Worker, expected: bool) -> Result<Seen, Error> {
         let (now, all) = (Instant::now(), 0..self.lanes.len());
         let asked_to = worker.wakes.should_look_back(self.role);
+        if self.role == Role::Activity && worker.permits.released.take() || asked_to {
+            self.lanes
+                .iter_mut()
+                .filter(|lane| !matches!(lane.source.way, Way::Free))
+                .for_each(|lane| lane.rest = None);
+        }
         if asked_to || now - self.looked_back > LOOK_BACK_INTERVAL {
             self.looked_back = now;
             self.lanes.iter_mut().for_each(|lane| lane.source.floor = Timestamp::default());
         }
         if expected && !asked_to && now - self.looked_at_all < QUIET_INTERVAL {
             let is_lively = |due: Instant| due.max(now) - due.min(now) < LIVELY;
-            let lively = all.clone().filter(|&lane| self.lanes[lane].due.is_some_and(is_lively)).collect();
-            let seen = self.peek_at(worker, lively).await?;
-            if !seen.due.is_empty() {
+            let lively: Vec<_> = all.filter(|&lane| self.lanes[lane].due.is_some_and(is_lively)).collect();
+            if !lively.is_empty()
+                && let Some(seen) = self.peek_at(worker, lively).await?.filter(|seen| !seen.due.is_empty())
+            {
                 return Ok(seen);
             }
         }
         self.looked_at_all = now;
-        self.peek_at(worker, all.collect()).await
+        loop {
+            match self.peek_at(worker, (0..self.lanes.len()).collect()).await? {
+                Some(seen) => return Ok(seen),
+                None => *self = Self::new(worker, self.role, worker.store.notices().await?),
+            }
+        }
     }
 
-    async fn peek_at(&mut self, worker: &Worker, lanes: Vec<usize>) -> Result<Seen, Error> {
+    /// `None` if the notices have changed.
+    async fn peek_at(&mut self, worker: &Worker, lanes: Vec<usize>) -> Result<Option<Seen>, Error> {
         let mut seen = Seen::default();
-        if lanes.is_empty() {
-            return Ok(seen);
+        let (now, revision, firsts) =
+            worker.store.peek(lanes.iter().map(|&lane| &self.lanes[lane].source).collect()).await?;
+        if revision != self.notices.revision {
+            return Ok(None);
         }
-        let (now, firsts) = worker.store.peek(lanes.iter().map(|&lane| &self.lanes[lane].source).collect()).await?;
         for (index, first) in lanes.into_iter().zip(firsts) {
             let lane = &mut self.lanes[index];
             lane.source.floor = Timestamp(first.map_or(now, |first| first.min(now)).0 - FLOOR_MARGIN_MS);
@@ -98,52 +117,33 @@ impl Lanes {
                 wait => seen.next_due = Some(seen.next_due.map_or(wait, |next| next.min(wait))),
             }
         }
-        Ok(seen)
+        Ok(Some(seen))
     }
 
-    /// The sources of some lanes, which take turns at being first.
+    /// The sources of some lanes, highest priority first. Those of one priority take turns at being first.
     pub fn in_turn(&mut self, lanes: &mut [usize]) -> Vec<Source> {
-        lanes.sort_by_key(|&lane| (lane < self.first, lane));
+        let highest = lanes.iter().filter_map(|&lane| self.lanes[lane].source.priority).max();
+        lanes.sort_by_key(|&lane| (Reverse(self.lanes[lane].source.priority.or(highest)), lane < self.first, lane));
         self.first = lanes.first().map_or(0, |lane| lane + 1);
         lanes.iter().map(|&lane| self.lanes[lane].source.clone()).collect()
     }
 
-    /// A lane that yields nothing holds messages that are locked, or not for this worker, and must not be spun on.
-    pub fn took(&mut self, lanes: &[usize], taken: &[Taken]) {
-        for &lane in lanes {
+    /// A lane that yields nothing must not be spun on. Returns the lanes that need no rest.
+    pub fn took(&mut self, lanes: Vec<usize>, yields: Vec<Yield>) -> Vec<usize> {
+        for (&lane, yielded) in lanes.iter().zip(yields) {
             let Watched { source, rest, .. } = &mut self.lanes[lane];
             let longest = Duration::from_millis(match &*source.lane.0 {
                 Lane::REFUSED => 5_000,
                 Lane::SUSPECT => 500,
                 _ => 50,
             });
-            let next = rest.map_or(Duration::from_millis(1), |(rest, _)| longest.min(rest * 2));
-            let yielded = taken.iter().any(|it| it.queue == source.queue && it.standing.lane == source.lane);
-            *rest = (!yielded).then(|| (next, Instant::now() + next));
+            let next = match yielded {
+                Yield::Open => None,
+                Yield::Nothing => Some(rest.map_or(Duration::from_millis(1), |(rest, _)| longest.min(rest * 2))),
+                Yield::Full(wait) => Some(wait),
+            };
+            *rest = next.map(|next| (next, Instant::now() + next));
         }
+        lanes.into_iter().filter(|&lane| self.lanes[lane].rest.is_none()).collect()
     }
-}
-
-fn sources(worker: &Worker, role: Role) -> Vec<Source> {
-    let registry = &worker.registry;
-    let lane = |queue, name: &str| Source {
-        queue,
-        lane: Lane::new(name),
-        names: None,
-        unless_refused_by: None,
-        floor: Timestamp::default(),
-        commands: queue == Queue::Activity && registry.is_command(name),
-    };
-    let (queue, names): (_, Arc<[String]>) = match role {
-        Role::Journal => (Queue::Resume, registry.workflows.keys().cloned().collect()),
-        Role::Activity => (Queue::Activity, registry.activities.keys().cloned().collect()),
-    };
-    let commands = role == Role::Activity && names.iter().any(|name| registry.is_command(name));
-    let shared = |name| Source { names: Some(names.clone()), commands, ..lane(queue, name) };
-    let mut sources: Vec<_> = names.iter().map(|name| lane(queue, name)).chain([shared(Lane::SUSPECT)]).collect();
-    if role == Role::Journal {
-        let refused = Source { unless_refused_by: Some(worker.build.clone()), ..shared(Lane::REFUSED) };
-        sources.extend([lane(Queue::Timer, ""), lane(queue, Lane::UNKNOWN), refused]);
-    }
-    sources
 }

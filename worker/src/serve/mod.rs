@@ -5,14 +5,17 @@
 
 mod attempt;
 mod cache;
+mod chores;
 mod hands;
 mod lanes;
 mod options;
 mod pass;
+mod permits;
 mod pipe;
 mod replayer;
 mod session;
 mod settle;
+mod sources;
 mod sweep;
 mod take;
 mod triage;
@@ -110,6 +113,9 @@ async fn run(setup: Setup, activities: Handle, stopping: BoxFuture<'static, ()>)
             never = settle::run(&worker) => match never {},
             never = sweep::run(&worker) => match never {},
             never = hands::reconcile(&worker) => match never {},
+            never = permits::run(&worker) => match never {},
+            never = chores::keep_schedules(&worker) => match never {},
+            never = chores::prune(&worker) => match never {},
             never = trial::watch(&worker) => match never {},
             never = wake::run(&worker) => match never {},
             error = worker.replayer.watch(worker.options.hang_timeout), if worker.options.serves(Role::Journal) => Err(error),

@@ -18,6 +18,9 @@ pub struct Options {
     pub(crate) role: Option<Role>,
     pub(crate) concurrency: usize,
     pub(crate) command_concurrency: usize,
+    pub(crate) only: Vec<String>,
+    pub(crate) except: Vec<String>,
+    pub(crate) prune_older_than: Option<Duration>,
     pub(crate) config: Option<PathBuf>,
     pub(crate) lease: Duration,
     pub(crate) hang_timeout: Duration,
@@ -39,6 +42,9 @@ impl Options {
             role: None,
             concurrency: 32,
             command_concurrency: 4,
+            only: Vec::new(),
+            except: Vec::new(),
+            prune_older_than: None,
             config: None,
             lease: Duration::from_secs(30),
             hang_timeout: Duration::from_secs(15),
@@ -65,6 +71,21 @@ impl Options {
     /// How many attempts run at once. By default that is 32, of which 4 can be commands.
     pub fn concurrency(self, concurrency: usize) -> Self {
         Self { concurrency, command_concurrency: concurrency, ..self }
+    }
+
+    /// Attempts only these activities.
+    pub fn only(self, activities: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self { only: activities.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// Leaves these activities to other workers.
+    pub fn except(self, activities: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self { except: activities.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// Deletes runs once they have been over for this long, as `durable prune` does. By default none is ever deleted.
+    pub fn prune_older_than(self, age: Duration) -> Self {
+        Self { prune_older_than: Some(age), ..self }
     }
 
     /// Adds the commands and workflows of a `durable.toml`.
@@ -95,6 +116,8 @@ impl Options {
             "--lease must be from 1s to 24h"
         } else if self.hang_timeout < Duration::from_millis(100) {
             "--hang-timeout must be at least 100ms"
+        } else if self.prune_older_than.is_some_and(|age| age.as_secs() == 0) {
+            "--prune-older-than must be at least 1s: leave it out to keep every run"
         } else if self.max_deaths == 0 || self.max_give_backs == 0 || self.max_tasks == Some(0) {
             "--max-deaths, --max-give-backs and --max-tasks must be at least 1"
         } else {

@@ -1,6 +1,7 @@
 //! Opens a session, keeps its lock, and takes the lock again when its connection drops.
 
 use std::{
+    collections::BTreeMap,
     convert::Infallible,
     time::{Duration, Instant},
 };
@@ -11,7 +12,7 @@ use tokio::time::{sleep, sleep_until, timeout};
 use super::worker::Worker;
 use crate::{
     error::Error,
-    store::{Queue, Registration, SessionId, SessionLock},
+    store::{Declared, Registration, SessionId, SessionLock},
 };
 
 /// While attempts run, a lost connection must be noticed quickly: a sweeper may be handing them to another worker.
@@ -69,6 +70,9 @@ async fn open(worker: &Worker) -> Result<(SessionId, SessionLock), Error> {
                 store.setup().await?
             } else {
                 store.check_schema().await?
+            }
+            if first {
+                declare(worker).await?;
             }
             let id = SessionId::random();
             let (asked, lock) = (Instant::now(), store.lock_session(id).await?);
@@ -168,12 +172,35 @@ async fn back_off(pause: &mut Duration) {
     *pause = LONGEST_PAUSE.min(*pause * 2);
 }
 
+/// A worker says what its limits and schedules are as it starts. Later it would overrule a newer one.
+async fn declare(worker: &Worker) -> Result<(), Error> {
+    if worker.options.serves(Role::Activity) {
+        let mut limits = BTreeMap::<String, Declared>::new();
+        for activity in worker.registry.activities.keys() {
+            if let Some((name, bounds)) = worker.registry.limit_of(activity) {
+                let limit = limits.entry(name.into()).or_insert(Declared { bounds, ..Declared::default() });
+                limit.activities.insert(activity.clone());
+            }
+        }
+        worker.store.declare_limits(&limits).await?;
+    }
+    if worker.options.serves(Role::Journal) {
+        worker.store.declare_schedules(&worker.registry.schedules).await?;
+    }
+    Ok(())
+}
+
 fn registration(worker: &Worker) -> Registration {
     let (registry, options) = (&worker.registry, &worker.options);
-    let workflows =
-        registry.workflows.keys().map(|name| (Queue::Resume, name)).filter(|_| options.serves(Role::Journal));
+    let schedules = registry.schedules.iter().map(|schedule| ("schedule", &schedule.name));
+    let journal = registry
+        .workflows
+        .keys()
+        .map(|name| ("workflow", name))
+        .chain(schedules)
+        .filter(|_| options.serves(Role::Journal));
     let activities =
-        registry.activities.keys().map(|name| (Queue::Activity, name)).filter(|_| options.serves(Role::Activity));
+        worker.served_activities().map(|name| ("activity", name)).filter(|_| options.serves(Role::Activity));
     Registration {
         host: nix::unistd::gethostname().unwrap_or_default().to_string_lossy().into_owned(),
         pid: std::process::id(),
@@ -181,6 +208,6 @@ fn registration(worker: &Worker) -> Registration {
         build: worker.build.clone(),
         on_trial: worker.trial().is_some(),
         workflows: registry.workflows.keys().cloned().collect(),
-        serves: workflows.chain(activities).map(|(queue, name)| (queue.as_str(), name.clone())).collect(),
+        serves: journal.chain(activities).map(|(kind, name)| (kind, name.clone())).collect(),
     }
 }

@@ -22,7 +22,7 @@ use super::{
 };
 use crate::{
     error::Error,
-    store::{Bell, Lane, Room, SessionId, Token},
+    store::{Bell, Lane, Notices, Room, SessionId, Stamp, Take, Taken, Token, Way},
 };
 
 /// The most resumes and timers that a worker holds, and the most messages in one take.
@@ -73,7 +73,7 @@ pub(super) fn is_full(worker: &Worker, role: Role) -> bool {
 
 /// Returns when the worker is draining.
 pub(super) async fn run(worker: &Rc<Worker>, role: Role) {
-    let (lanes, now) = (Lanes::new(worker, role), Instant::now());
+    let (lanes, now) = (Lanes::new(worker, role, Notices::default()), Instant::now());
     let mut taker = Taker { worker, role, lanes, last_took: now, peeked: now, backlog: None, filled: None };
     let (mut bell, mut expected) = (None, false);
     loop {
@@ -133,29 +133,37 @@ impl Taker<'_> {
 
         let (token, sources, mut asked) = (Token::random(), self.lanes.in_turn(&mut due), Room::default());
         let suspect = sources.iter().any(|source| source.lane.is(Lane::SUSPECT));
-        let take = worker.store.take(session, token, &sources, || {
+        let take = worker.store.take(Stamp { session, token }, self.lanes.notices.revision, &sources, || {
             asked = Room { all: room(worker, role), commands: worker.slots_for_commands() };
             asked
         });
-        let Some(taken) = worker.hands.taking(token, suspect, take).await? else {
-            worker.fenced_out(session);
-            return Ok(Next::Idle(SHORTEST_POLL));
+        let (taken, permits, yields) = match worker.hands.taking(token, suspect, take).await? {
+            Take::Done { taken, permits, yields } => (taken, permits, yields),
+            Take::Outdated => return Ok(Next::Turn),
+            Take::Swept => {
+                worker.fenced_out(session);
+                return Ok(Next::Idle(SHORTEST_POLL));
+            }
         };
-        let count = taken.len();
-        self.lanes.took(&due, &taken);
-        self.backlog = (count == asked.all && !suspect).then_some(due);
+        let (count, open) = (taken.len(), self.lanes.took(due, yields));
+        self.backlog = (count == asked.all && !suspect && !open.is_empty()).then_some(open);
         if count > 0 {
             self.last_took = Instant::now();
         }
         worker.taken.update(|taken| taken + count as u64);
-        self.dispatch(taken.into_iter().map(|taken| worker.hands.grasp(session, taken)).collect()).await;
+        let mut permits: Vec<_> = permits.into_iter().map(|granted| worker.permits.grasp(granted)).collect();
+        let grasp = move |taken: Taken| {
+            let own = permits.extract_if(.., |it| it.granted.message == taken.claim.message).collect();
+            worker.hands.grasp(session, taken, own)
+        };
+        self.dispatch(taken.into_iter().map(grasp).collect()).await;
         self.filled = (role == Role::Activity && room(worker, role) == 0).then(|| (count, Instant::now()));
         if worker.options.max_tasks.is_some_and(|most| worker.taken.get() >= most) {
             worker.drain(Reason::MaxTasks);
         }
         // Under any lane's share. A peek now would find nothing, and compete with the work that was just taken.
-        let emptied =
-            (1..asked.all / sources.len()).contains(&count) && !suspect && !sources.iter().any(|it| it.commands);
+        let plain = !suspect && sources.iter().all(|it| !it.commands && matches!(it.way, Way::Free));
+        let emptied = (1..asked.all / sources.len()).contains(&count) && plain;
         Ok(if emptied { Next::Idle(next_due.min(SECOND_PEEK)) } else { Next::Turn })
     }
 
@@ -170,7 +178,7 @@ impl Taker<'_> {
                 worker.in_doubt.set(true);
                 continue;
             }
-            match triage(&hand.taken, &worker.options, &worker.registry) {
+            match triage(&hand.taken, &worker.options, &worker.registry, &self.lanes.notices) {
                 Action::Settle(verdict) => conclude(hand, verdict),
                 Action::Replay => passes.push(hand),
                 Action::LookUp => unknown.push(hand),

@@ -6,7 +6,7 @@ use super::Options;
 use crate::{
     journal::{Event, FORMAT, Failure, MAX_EVENTS, Step, kind},
     registry::Registry,
-    store::{Body, Lane, Queue, Standing, Taken, Verdict},
+    store::{Body, Lane, Notices, Queue, Standing, Taken, Verdict},
 };
 
 const GIVE_BACK: Duration = Duration::from_millis(500);
@@ -23,13 +23,19 @@ pub(super) enum Action {
     LookUp,
 }
 
-pub(super) fn triage(taken: &Taken, options: &Options, registry: &Registry) -> Action {
+pub(super) fn triage(taken: &Taken, options: &Options, registry: &Registry, notices: &Notices) -> Action {
     let (name, step, standing) = (&taken.name, taken.claim.message.step, &taken.standing);
     let Some(run) = &taken.run else { return Action::Settle(Verdict::Ack) };
     let fail_run = |kind, message: String| Verdict::Append(Event::failed(Failure::new(kind, message)));
     let fail_step = |error: Failure, stalls: bool| match stalls {
         true => Verdict::Stall(error.exhausted(name)),
-        false => Verdict::Append(Event::ActivityFailed { step, error, attempt: Some(standing.failures + 1) }),
+        false => Verdict::Append(Event::ActivityFailed {
+            step,
+            error,
+            attempt: Some(standing.failures + 1),
+            interruptions: standing.interruptions,
+            took_ms: None,
+        }),
     };
     let deadly = standing.deaths >= options.max_deaths;
     let deaths = |what: &str| format!("{} workers died while {what} {name:?}", standing.deaths);
@@ -62,6 +68,7 @@ pub(super) fn triage(taken: &Taken, options: &Options, registry: &Registry) -> A
             Verdict::Stall(Failure::new(kind::LIMIT, format_args!("the run has reached {MAX_EVENTS} events: {remedy}")))
         }
         Ok(Body::Resume { .. }) if !registry.workflows.contains_key(name) => return Action::LookUp,
+        Ok(Body::Resume { .. }) if notices.is_paused(Queue::Resume, name) => leave_for_another(taken),
         Ok(Body::Resume { .. }) => return Action::Replay,
 
         Ok(Body::Attempt { policy, .. }) if policy.at_most_once && standing.started => {
@@ -93,10 +100,11 @@ pub(super) fn triage_unknown(taken: &Taken, options: &Options, known: Option<boo
     }
 }
 
-/// Its own lane is read only by workers that have its type.
+/// Its own lane is read only by workers that have its type, and only while that is not paused.
 fn leave_for_another(taken: &Taken) -> Verdict {
+    let priority = taken.run.as_ref().map(|run| run.priority).unwrap_or_default();
     Verdict::GiveBack {
-        standing: Standing { lane: Lane::new(&taken.name), ..taken.standing.clone() },
+        standing: Standing { lane: Lane::of(&taken.name, priority), ..taken.standing.clone() },
         delay: Duration::ZERO,
     }
 }

@@ -16,7 +16,8 @@ use tokio::{
 };
 
 use super::{
-    Options, Pipe, Reason, cache::Cache, hands::Hands, replayer::Replayer, settle::Outbox, sweep::News, wake::Wakes,
+    Options, Pipe, Reason, cache::Cache, hands::Hands, permits::Permits, replayer::Replayer, settle::Outbox,
+    sweep::News, wake::Wakes,
 };
 use crate::{
     activity::Lease,
@@ -63,6 +64,7 @@ pub(super) struct Worker {
     pub slots: Semaphore,
     /// How many attempts to take at once, if they have lately been so quick that this is more than there are slots.
     pub appetite: Cell<usize>,
+    pub permits: Rc<Permits>,
     pub outbox: Outbox,
     pub wakes: Wakes,
     pub news: News,
@@ -85,6 +87,14 @@ impl Worker {
     ) -> Result<Self, Error> {
         options.validate()?;
         registry.validate()?;
+        if let Some(name) =
+            options.only.iter().chain(&options.except).find(|name| !registry.activities.contains_key(*name))
+        {
+            let known = registry.activities.keys().take(16).map(String::as_str).collect::<Vec<_>>().join(", ");
+            return Err(Error::Config(format!(
+                "--only or --except names {name:?}, and this program has no such activity: it has {known}"
+            )));
+        }
         let changed = Rc::new(Notify::new());
         Ok(Self {
             store: Store::new(
@@ -112,6 +122,7 @@ impl Worker {
             at_point: 0.into(),
             cut: Cell::default(),
             hands: Hands::new(changed.clone()),
+            permits: Rc::default(),
             outbox: Outbox::default(),
             wakes: Wakes::default(),
             news: News::default(),
@@ -124,6 +135,15 @@ impl Worker {
             last_complaint: Cell::default(),
             changed,
         })
+    }
+
+    /// Those that `--only` and `--except` leave.
+    pub fn served_activities(&self) -> impl Iterator<Item = &String> {
+        let Options { only, except, .. } = &self.options;
+        self.registry
+            .activities
+            .keys()
+            .filter(|name| (only.is_empty() || only.contains(name)) && !except.contains(name))
     }
 
     pub fn notify(&self) {

@@ -153,6 +153,7 @@ impl Progress {
         self.cx.call_by_name(
             activity,
             Policy { document: true, stall_on_failure: is_undo, ..Policy::DEFAULT },
+            String::new(),
             &document,
         )
     }

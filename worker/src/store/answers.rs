@@ -22,7 +22,7 @@ impl Store {
         let expired = Sql::new("SELECT id FROM durable_answers WHERE expires_at < ? ORDER BY id LIMIT 16").bind(tx.now);
         let expired = tx.map(expired, |row| row.get().map(forget)).await?;
         let body = Body::Query { name: name.into(), argument, seq: head.last, expires: tx.now.after(patience) };
-        let question = NewMessage::new(head.key, Step::QUERY, &head.workflow, tx.now, body);
+        let question = NewMessage::new(head, Step::QUERY, &head.workflow, tx.now, body);
         let (id, mut edit) = (question.id.id, Edit::new(tx.now, []));
         edit.enqueue(question);
         edit.other_writes = expired;

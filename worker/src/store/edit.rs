@@ -197,10 +197,10 @@ impl Edit {
                     (activity.succeeds.unwrap_or(step), policy.deadline_ms.map(|ms| after(self.now, ms)));
                 let retry_until = policy.retry_for_ms.map(|ms| after(self.now, ms));
                 let body = Body::Attempt { input: activity.input.clone(), policy, origin, deadline, retry_until };
-                self.enqueue(NewMessage::new(run, step, &activity.name, self.now, body));
+                let attempt = NewMessage::new(&self.heads[&run], step, &activity.name, self.now, body);
+                self.enqueue(NewMessage { limit_key: activity.limit_key.clone(), ..attempt });
                 if let Some(deadline) = deadline {
-                    let failed =
-                        Event::ActivityFailed { step, error: Failure::past_deadline(&activity.name), attempt: None };
+                    let failed = Event::activity_failed(step, Failure::past_deadline(&activity.name));
                     self.enqueue(NewMessage::append(run, step, deadline, failed));
                 }
             }
@@ -229,7 +229,7 @@ impl Edit {
         if head.resume.is_some() || head.status.has_ended() {
             return;
         }
-        let mut resume = NewMessage::new(run, Step::RUN, &head.workflow, self.now, Body::Resume { seq: head.last });
+        let mut resume = NewMessage::new(head, Step::RUN, &head.workflow, self.now, Body::Resume { seq: head.last });
         if head.consumed == Seq::default() {
             resume.lane = Lane::new(Lane::UNKNOWN);
         }
@@ -281,8 +281,7 @@ impl Edit {
         let (mut moved, mut same) = (Vec::new(), Vec::new());
         for (run, &before) in &self.changed {
             let head = &self.heads[run];
-            self.tally.count(before, -1);
-            self.tally.count(head.status, 1);
+            self.tally.change(before, head.status);
             if head.status == before { same.push(head) } else { moved.push(head) }
         }
         let dialect = tx.dialect;

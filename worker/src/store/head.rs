@@ -1,11 +1,15 @@
 //! The rows of `durable_runs`: what must be known of a run without reading its journal.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use super::{
-    Result,
+    Result, Tx,
     link::Row,
     message::to_json,
+    schema::RUN_BY_KEY,
     sql::{
         Batch, Columns,
         Kind::{Int, Key, Name, Text},
@@ -14,7 +18,7 @@ use super::{
 };
 use crate::{
     error::Error,
-    journal::{FORMAT, Failure, ParentClose, RunKey, Seq, Status, Step, Timestamp},
+    journal::{FORMAT, Failure, ParentClose, Priority, RunKey, Seq, Status, Step, Timestamp},
 };
 
 #[derive(Clone, Debug)]
@@ -42,6 +46,7 @@ pub(crate) struct Head {
     pub workflow: Arc<str>,
     pub format: i64,
     pub trace: String,
+    pub priority: Priority,
     pub parent: Option<Parent>,
     pub created: Timestamp,
 }
@@ -72,6 +77,7 @@ impl Head {
         ("workflow", Name),
         ("format", Int),
         ("trace", Name),
+        ("priority", Int),
         ("parent_key", Key),
         ("parent_step", Int),
         ("on_parent_close", Name),
@@ -111,6 +117,7 @@ impl Head {
             workflow: row.text()?.into(),
             format: row.get()?,
             trace: row.get()?,
+            priority: row.get()?,
             parent: match (row.optional()?, row.get()?, row.get::<String>()?) {
                 (Some(key), step, policy) => {
                     Some(Parent { key, step, on_close: serde_json::from_str(&policy).unwrap_or(ParentClose::Abandon) })
@@ -126,7 +133,17 @@ impl Head {
             let (key, step) =
                 (head.parent.map(|parent| parent.key), head.parent.map_or(Step::RUN, |parent| parent.step));
             let policy = head.parent.map(|parent| to_json(&parent.on_close)).unwrap_or_default();
-            let fixed = row![&*head.id, &*head.workflow, head.format, &*head.trace, key, step, policy, head.created];
+            let fixed = row![
+                &*head.id,
+                &*head.workflow,
+                head.format,
+                &*head.trace,
+                head.priority,
+                key,
+                step,
+                policy,
+                head.created
+            ];
             let mut row = head.changing(true);
             row.extend(fixed);
             row
@@ -190,4 +207,13 @@ impl Head {
             (self.status, self.error) = (Status::Running, None);
         }
     }
+}
+
+pub(super) async fn heads(tx: &mut Tx<'_>, keys: impl IntoIterator<Item = RunKey>) -> Result<BTreeMap<RunKey, Head>> {
+    let mut heads = BTreeMap::new();
+    for batch in Batch::new(&[("run_key", Key)], keys.into_iter().map(|key| row![key])).split() {
+        let select = tx.dialect.select(&Head::select("t"), batch, &RUN_BY_KEY);
+        heads.extend(tx.map(select, Head::read).await?.into_iter().map(|head| (head.key, head)));
+    }
+    Ok(heads)
 }

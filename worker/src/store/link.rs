@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     error::Error,
-    journal::{RunKey, Seq, Step, Timestamp},
+    journal::{Priority, RunKey, Seq, Step, Timestamp},
 };
 
 /// What sqlx's three connection types have in common here.
@@ -97,6 +97,7 @@ from_column! {
     i64 => int, Some;
     u32 => int, |n| Some(n.clamp(0, u32::MAX.into()) as u32);
     bool => int, |n| Some(n != 0);
+    Priority => int, |n| Some(Priority::new(n as i32).unwrap_or_default());
     Seq => int, |n| Some(Seq(n));
     Step => int, |n| Some(Step(n));
     Timestamp => int, |n| Some(Timestamp(n));

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Result,
+    head::Head,
     link::Row,
     sql::{
         Batch, Columns,
@@ -14,7 +15,7 @@ use super::{
         Value, row,
     },
 };
-use crate::journal::{Event, FORMAT, Failure, Json, Policy, RunKey, Seq, Step, Timestamp};
+use crate::journal::{Event, FORMAT, Failure, Json, Policy, Priority, RunKey, Seq, Step, Timestamp};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct SessionId(pub i64);
@@ -96,6 +97,11 @@ impl Queue {
         Ok(Self::ALL.into_iter().find(|queue| queue.as_str() == name).unwrap_or(Self::Timer))
     }
 
+    /// What the name of one of its messages is the name of.
+    pub fn type_kind(self) -> &'static str {
+        if self == Self::Activity { "activity" } else { "workflow" }
+    }
+
     pub fn role(self) -> Role {
         if self == Self::Activity { Role::Activity } else { Role::Journal }
     }
@@ -116,6 +122,22 @@ impl Lane {
 
     pub fn new(name: &str) -> Self {
         Self(name.into())
+    }
+
+    /// The usual lane of a type's messages, for runs of a priority.
+    pub fn of(name: &str, priority: Priority) -> Self {
+        Self(if priority == Priority::default() { name.into() } else { format!("!{priority}/{name}") })
+    }
+
+    /// Where this lane's attempts wait for room under one key of their limit.
+    pub(super) fn parked(&self, key: &str) -> Self {
+        let hash = uuid::Uuid::new_v5(&uuid::Uuid::nil(), format!("{}\n{key}", self.0).as_bytes());
+        Self(format!("!{}/{}", hash.simple(), self.type_name().unwrap_or_default()))
+    }
+
+    /// The one type whose messages it holds, if it is not shared.
+    pub fn type_name(&self) -> Option<&str> {
+        if self.0.starts_with('!') { self.0.split_once('/').map(|(_, name)| name) } else { Some(&self.0) }
     }
 
     pub fn is(&self, name: &str) -> bool {
@@ -158,6 +180,7 @@ pub(super) struct NewMessage {
     pub id: MessageId,
     pub lane: Lane,
     pub name: String,
+    pub limit_key: String,
     pub due: Timestamp,
     pub body: Body,
 }
@@ -170,23 +193,26 @@ impl NewMessage {
         ("queue_name", Name),
         ("lane", Name),
         ("name", Name),
+        ("limit_key", Name),
         ("due_at", Int),
         ("format", Int),
         ("body", Text),
     ];
 
     /// `name` is that of the workflow or activity whose code the message needs.
-    pub fn new(run: RunKey, step: Step, name: &str, due: Timestamp, body: Body) -> Self {
-        Self { id: MessageId { run, step, id: random_id() }, lane: Lane::new(name), name: name.into(), due, body }
+    pub fn new(run: &Head, step: Step, name: &str, due: Timestamp, body: Body) -> Self {
+        let (id, lane) = (MessageId { run: run.key, step, id: random_id() }, Lane::of(name, run.priority));
+        Self { id, lane, name: name.into(), limit_key: String::new(), due, body }
     }
 
     pub fn append(run: RunKey, step: Step, due: Timestamp, event: Event) -> Self {
-        Self::new(run, step, "", due, Body::Append(event))
+        let (id, body) = (MessageId { run, step, id: random_id() }, Body::Append(event));
+        Self { id, lane: Lane::new(""), name: String::new(), limit_key: String::new(), due, body }
     }
 
     pub fn batch(messages: impl IntoIterator<Item = Self>) -> Batch {
-        let row = |Self { id, lane, name, due, body }| {
-            id.row(row![body.queue().as_str(), lane.0, name, due, FORMAT, to_json(&body)])
+        let row = |Self { id, lane, name, limit_key, due, body }| {
+            id.row(row![body.queue().as_str(), lane.0, name, limit_key, due, FORMAT, to_json(&body)])
         };
         Batch::new(Self::COLUMNS, messages.into_iter().map(row))
     }

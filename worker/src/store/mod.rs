@@ -4,20 +4,28 @@
 //! holder of a run's lock appends to its journal. A transaction that does not commit is dropped with its connection.
 
 mod address;
+mod admit;
 mod answers;
 mod control;
 mod dialect;
 mod edit;
 mod head;
 mod journal;
+mod limits;
 mod link;
 mod message;
+mod notices;
+mod permits;
 mod pool;
+mod prune;
 mod read;
 mod retry;
+mod schedules;
 mod schema;
+mod search;
 mod sessions;
 mod settle;
+mod setup;
 mod sql;
 mod start;
 mod take;
@@ -26,19 +34,26 @@ mod trial;
 mod verify;
 
 pub(crate) use address::absolute_url;
+pub(crate) use admit::Limited;
 pub(crate) use control::append_to;
 pub(crate) use dialect::Bell;
 pub use dialect::Joinable;
 pub(crate) use head::Head;
 pub(crate) use journal::{Stored, Wanted};
+pub(crate) use limits::Declared;
 pub(crate) use message::{Body, Claim, Lane, Queue, SessionId, Standing, Token};
+pub(crate) use notices::Notices;
+pub use notices::Pause;
+pub(crate) use permits::Granted;
 pub(crate) use pool::{Store, Tx, User};
-pub(crate) use read::{Census, Filter, Outcome, Pending, WorkerRow};
+pub(crate) use read::{Census, Outcome, Pending, WorkerRow};
 pub(crate) use retry::Retry;
+pub(crate) use search::{Filter, Listed};
 pub(crate) use sessions::{Registration, SessionLock};
 pub(crate) use settle::{Settled, Settlement, Verdict};
 pub(crate) use start::{NewRun, start_runs};
-pub(crate) use take::{Room, Source, Taken};
+pub(crate) use take::{Room, Source, Stamp, Take, Taken, Way, Yield};
+pub(crate) use tally::Endings;
 
 use crate::error::Error;
 

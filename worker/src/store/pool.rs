@@ -13,9 +13,10 @@ use tokio::sync::{Semaphore, SemaphorePermit};
 use super::{
     Result,
     address::Address,
-    dialect::{self, Access, Backend, Bell, Held, Joinable, Purpose},
-    link::{Link, within},
+    dialect::{self, Access, Backend, Bell, Dialect, Held, Joinable, Purpose},
+    link::{Link, Row, within},
     message::SessionId,
+    notices::Revision,
     sql::Sql,
 };
 use crate::{error::Error, journal::Timestamp};
@@ -100,26 +101,44 @@ impl Store {
     }
 
     pub async fn write(&self) -> Result<OwnTx<'_>> {
-        let tx = self.begin(Access::Synced, None).await?;
-        tx.ok_or_else(|| Error::Internal(format!("{} did not give the time", self.label)))
+        let tx = self.begin(Access::Synced, None, None).await?;
+        tx.map(|(tx, _)| tx).ok_or_else(|| Error::Internal(format!("{} did not give the time", self.label)))
     }
 
     /// Begins by share-locking the session's row. `None` means that the row is gone, and the worker may write nothing.
     pub(super) async fn fenced(&self, access: Access, session: SessionId) -> Result<Option<OwnTx<'_>>> {
-        self.begin(access, Some(session)).await
+        Ok(self.begin(access, Some(session), None).await?.map(|(tx, _)| tx))
     }
 
-    async fn begin(&self, access: Access, session: Option<SessionId>) -> Result<Option<OwnTx<'_>>> {
+    /// The same, and reads the revision of the notices in the same round trip.
+    pub(super) async fn fenced_for_take(
+        &self,
+        access: Access,
+        session: SessionId,
+    ) -> Result<Option<(OwnTx<'_>, Revision)>> {
+        let begun = self.begin(access, Some(session), Some(Revision::select)).await?;
+        begun.map(|(tx, mut row)| Ok((tx, Revision(row.get()?)))).transpose()
+    }
+
+    async fn begin(
+        &self,
+        access: Access,
+        session: Option<SessionId>,
+        also: Option<fn(&dyn Dialect) -> String>,
+    ) -> Result<Option<(OwnTx<'_>, Row)>> {
         let mut tx = self.check_out(access).await?;
         let (now, share) = (tx.dialect.now(), tx.dialect.share_lock());
         let fence = session.map(|id| format!("FROM durable_workers WHERE id = {} {share}", id.0)).unwrap_or_default();
-        let begin = format!("{}; SELECT {now} {fence}", self.backend.begin(access, tx.pooled));
+        let also = also.map(|column| format!(", {}", column(tx.dialect))).unwrap_or_default();
+        let begin = format!("{}; SELECT {now}{also} {fence}", self.backend.begin(access, tx.pooled));
         tx.open = true;
         match tx.brief(begin).await.inspect_err(|_| self.close_idle())?.pop() {
-            Some(mut row) => tx.now = row.get()?,
-            None => return tx.commit().await.map(|_| None),
+            Some(mut row) => {
+                tx.now = row.get()?;
+                Ok(Some((tx, row)))
+            }
+            None => tx.commit().await.map(|_| None),
         }
-        Ok(Some(tx))
     }
 
     async fn check_out(&self, access: Access) -> Result<OwnTx<'_>> {

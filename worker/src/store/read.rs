@@ -1,19 +1,24 @@
 //! What clients and operators read: runs, what they wait on, and the state of the whole installation.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::{
+    collections::{BTreeMap, BTreeSet, HashMap},
+    path::Path,
+};
+
+use durable_protocol::Role;
 
 use super::{
     Result, Store,
-    head::Head,
+    head::{Head, heads},
     journal::events_at,
-    message::{Body, MessageId, Queue, SessionId, Standing},
-    retry::heads,
-    schema::{EVENT_BY_ONCE, MESSAGE_BY_KEY, MESSAGES_BY_LANE, RUN_BY_ID, RUN_BY_KEY, RUNS_BY_PARENT, RUNS_BY_STATUS},
+    message::{Body, Lane, MessageId, Queue, SessionId, Standing},
+    notices::Notices,
+    schema::{MESSAGE_BY_KEY, MESSAGES_BY_LANE, RUN_BY_ID, RUNS_BY_PARENT},
     sql::{Batch, Kind::Name, Sql, row},
     start::heads_by_id,
     tally,
 };
-use crate::journal::{Failure, Json, Once, RunKey, Status, Timestamp};
+use crate::journal::{Failure, Json, RunKey, Status, Timestamp};
 
 pub(crate) struct Outcome {
     pub head: Head,
@@ -21,22 +26,12 @@ pub(crate) struct Outcome {
     pub ending: Option<std::result::Result<Json, Failure>>,
 }
 
-/// Which runs to list.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Filter {
-    pub status: Option<Status>,
-    pub workflow: Option<String>,
-    /// Only live runs whose journals do not mark this change.
-    pub without_change: Option<String>,
-    /// Only runs older than this one.
-    pub before: Option<RunKey>,
-}
-
 /// A message of a run, as an operator sees it.
 pub(crate) struct Pending {
     pub id: MessageId,
     pub name: String,
-    pub held: bool,
+    /// When it was taken, if it is held.
+    pub taken: Option<Timestamp>,
     pub standing: Standing,
     pub body: Option<Body>,
 }
@@ -47,11 +42,13 @@ pub(crate) struct Census {
     pub lanes: Vec<QueueCount>,
     /// Only those whose locks are held.
     pub workers: Vec<WorkerRow>,
+    pub notices: Notices,
 }
 
 pub(crate) struct QueueCount {
     pub queue: Queue,
-    pub lane: String,
+    /// The type whose lane it is; empty for a lane that is shared.
+    pub name: String,
     pub due: i64,
     pub delayed: i64,
     pub held: i64,
@@ -67,6 +64,18 @@ pub(crate) struct WorkerRow {
     pub serves: Vec<(String, String)>,
     pub draining: bool,
     pub on_trial: bool,
+    pub started: Timestamp,
+}
+
+impl WorkerRow {
+    /// Whether it serves the `workflow`, `activity` or `schedule` of this name.
+    pub fn has(&self, kind: &str, name: &str) -> bool {
+        self.serves.iter().any(|(its_kind, its_name)| its_kind == kind && its_name == name)
+    }
+
+    pub fn has_role(&self, role: Role) -> bool {
+        [role.as_str(), "all"].contains(&&*self.role)
+    }
 }
 
 impl Store {
@@ -112,53 +121,19 @@ impl Store {
         tx.done(head).await
     }
 
-    /// Newest first.
-    pub async fn list(&self, filter: &Filter, limit: u32) -> Result<Vec<Head>> {
-        let mut tx = self.read().await?;
-        let from = tx.dialect.through(if filter.status.is_some() { &RUNS_BY_STATUS } else { &RUN_BY_KEY }, "t");
-        let before = filter.before.unwrap_or(RunKey(uuid::Uuid::max()));
-        let mut select = Sql::new(format!("SELECT {} FROM {from} WHERE t.run_key < ?", Head::select("t"))).bind(before);
-        if let Some(status) = filter.status {
-            select = select.text("AND").text(tx.dialect.looks_up("status", "?")).bind(status.as_str());
-        }
-        if let Some(workflow) = &filter.workflow {
-            select = select.text("AND workflow = ?").bind(&**workflow);
-        }
-        if let Some(change) = &filter.without_change {
-            let marked = format!(
-                "SELECT 1 FROM {} WHERE e.run_key = t.run_key AND once = ?",
-                tx.dialect.through(&EVENT_BY_ONCE, "e")
-            );
-            select = select.text(format!("AND status IN ('running', 'stalled') AND NOT EXISTS ({marked})"));
-            select = select.bind(Once::change(change).0);
-        }
-        // An order that only the index of statuses has keeps PostgreSQL from reading every run for a rare status.
-        let order =
-            if filter.status.is_some() { "ORDER BY status DESC, t.run_key DESC" } else { "ORDER BY t.run_key DESC" };
-        let runs = tx.map(select.text(order).text("LIMIT ?").bind(limit), Head::read).await?;
-        tx.done(runs).await
-    }
-
-    /// The same, moving the filter on to the page after; `None` once there are no more.
-    pub async fn next_page(&self, filter: &mut Filter, limit: u32) -> Result<Option<Vec<Head>>> {
-        let runs = self.list(filter, limit).await?;
-        let Some(last) = runs.last() else { return Ok(None) };
-        filter.before = Some(last.key);
-        Ok(Some(runs))
-    }
-
     /// Up to `limit` of a run's messages, and as many of its live children.
     pub async fn pending(&self, run: RunKey, limit: u32) -> Result<(Vec<Pending>, Vec<Head>)> {
         let mut tx = self.read().await?;
         let messages = format!(
-            "SELECT run_key, step, id, name, token, {}, CASE WHEN queue_name = 'activity' THEN '' ELSE body END \
+            "SELECT run_key, step, id, name, CASE WHEN token <> 0 THEN taken_at END, {}, CASE WHEN queue_name = 'activity' THEN '' ELSE body END \
              FROM {} WHERE run_key = ? AND step >= 0 ORDER BY step LIMIT ?",
             Standing::SELECT,
             tx.dialect.through(&MESSAGE_BY_KEY, "t"),
         );
         let read = |row: &mut super::link::Row| {
-            let (id, name, held, standing) = (MessageId::read(row)?, row.get()?, row.get()?, Standing::read(row)?);
-            Ok(Pending { id, name, held, standing, body: serde_json::from_str(&row.get::<String>()?).ok() })
+            let (id, name, taken, standing) =
+                (MessageId::read(row)?, row.get()?, row.optional()?, Standing::read(row)?);
+            Ok(Pending { id, name, taken, standing, body: serde_json::from_str(&row.get::<String>()?).ok() })
         };
         let messages = tx.map(Sql::new(messages).bind(run).bind(limit), read).await?;
         let children = format!(
@@ -174,7 +149,7 @@ impl Store {
     pub async fn workers(&self) -> Result<Vec<WorkerRow>> {
         let mut tx = self.read().await?;
         let sessions = self.backend.probe(&mut tx).await?;
-        let select = "SELECT id, host, pid, role, build, serves, draining, on_trial FROM durable_workers ORDER BY host, role, pid";
+        let select = "SELECT id, host, pid, role, build, serves, draining, on_trial, started_at FROM durable_workers ORDER BY host, role, pid";
         let mut workers = tx
             .map(Sql::new(select), |row| {
                 Ok(WorkerRow {
@@ -186,6 +161,7 @@ impl Store {
                     serves: serde_json::from_str(&row.get::<String>()?).unwrap_or_default(),
                     draining: row.get()?,
                     on_trial: row.get()?,
+                    started: row.get()?,
                 })
             })
             .await?;
@@ -194,7 +170,7 @@ impl Store {
     }
 
     pub async fn census(&self) -> Result<Census> {
-        let workers = self.workers().await?;
+        let (workers, notices) = (self.workers().await?, self.notices().await?);
         let mut tx = self.read().await?;
         let now = tx.clock().await?;
         let from = tx.dialect.through(&MESSAGES_BY_LANE, "t");
@@ -213,13 +189,14 @@ impl Store {
         let ranges = ranges.map(|range| range.text("GROUP BY session_id, queue_name, lane"));
         let select = Sql::join(ranges, tx.dialect.union()).unwrap_or_default();
         let read = |row: &mut super::link::Row| {
-            let (queue, lane, held) = (Queue::read(row)?, row.get()?, row.get::<bool>()?);
+            let (queue, lane, held) = (Queue::read(row)?, Lane(row.get()?), row.get::<bool>()?);
+            let name = lane.type_name().unwrap_or_default().into();
             let (count, due, first): (i64, i64, Timestamp) = (row.get()?, row.get()?, row.get()?);
             Ok(match held {
-                true => QueueCount { queue, lane, due: 0, delayed: 0, held: count, oldest_due: None },
+                true => QueueCount { queue, name, due: 0, delayed: 0, held: count, oldest_due: None },
                 false => QueueCount {
                     queue,
-                    lane,
+                    name,
                     due,
                     delayed: count - due,
                     held: 0,
@@ -230,8 +207,20 @@ impl Store {
         let (mut lanes, tally) = (tx.map(select, read).await?, tally::sum(&mut tx).await?);
         let counted: i64 = lanes.iter().filter(|it| it.queue == Queue::Timer).map(|it| it.due + it.held).sum();
         let delayed = (tally.timers - counted).max(0);
-        lanes.push(QueueCount { queue: Queue::Timer, lane: String::new(), due: 0, delayed, held: 0, oldest_due: None });
-        tx.done(Census { now, runs: tally.runs(), lanes, workers }).await
+        lanes.push(QueueCount { queue: Queue::Timer, name: String::new(), due: 0, delayed, held: 0, oldest_due: None });
+        tx.done(Census { now, runs: tally.runs(), lanes, workers, notices }).await
+    }
+
+    /// The database's time.
+    pub async fn now(&self) -> Result<Timestamp> {
+        let mut tx = self.read().await?;
+        let now = tx.clock().await?;
+        tx.done(now).await
+    }
+
+    /// Copies the database, as it is at one moment, into an empty file.
+    pub async fn back_up(&self, to: &Path) -> Result<()> {
+        self.backend.back_up(to).await
     }
 
     /// Fails unless the database takes a write.

@@ -7,11 +7,11 @@ use super::{
     control::lock_by_id,
     dialect::IfLocked,
     edit::{Edit, Places},
-    head::Head,
+    head::{Head, heads},
     journal::{Wanted, events_at, journals, tagged},
     message::{MessageId, NewMessage, Queue, Standing},
-    schema::{MESSAGE_BY_KEY, RUN_BY_KEY},
-    sql::{Batch, Kind::Key, Sql, row},
+    schema::MESSAGE_BY_KEY,
+    sql::Sql,
 };
 use crate::{
     error::Error,
@@ -28,6 +28,17 @@ pub(crate) enum Retry {
     Now,
     /// Begin afresh with the same input.
     FromStart,
+}
+
+impl Retry {
+    pub fn applies_to(self, status: Status) -> bool {
+        match status {
+            Status::Failed | Status::Stalled => true,
+            Status::Running => self == Self::Now,
+            Status::Cancelled | Status::Terminated => self == Self::FromStart,
+            Status::Completed => false,
+        }
+    }
 }
 
 impl Store {
@@ -61,11 +72,10 @@ impl Store {
 }
 
 fn check_status(head: &Head, how: Retry) -> Result<()> {
-    let why = match (head.status, how) {
-        (Status::Failed | Status::Stalled, _) | (Status::Running, Retry::Now) => return Ok(()),
-        (Status::Cancelled | Status::Terminated, Retry::FromStart) => return Ok(()),
-        (Status::Running, _) => "pass --now to end its waits between attempts, or terminate it first",
-        (Status::Completed, _) => "start a new run instead",
+    let why = match head.status {
+        status if how.applies_to(status) => return Ok(()),
+        Status::Running => "pass --now to end its waits between attempts, or terminate it first",
+        Status::Completed => "start a new run instead",
         _ => "pass --from-start to begin it afresh",
     };
     Err(Error::Conflict(format!("run {:?} is {}: {why}", head.id, head.status)))
@@ -163,12 +173,7 @@ async fn go_on(tx: &mut Tx<'_>, edit: &mut Edit, head: &Head, entries: &[Entry])
             // The run's end deleted its message, and with it the knowledge of whether it had begun.
             Event::ActivityScheduled(activity) if activity.policy.at_most_once && head.status.has_ended() => {
                 let error = Failure::interrupted(&activity.name);
-                edit.enqueue(NewMessage::append(
-                    run,
-                    step,
-                    edit.now,
-                    Event::ActivityFailed { step, error, attempt: None },
-                ));
+                edit.enqueue(NewMessage::append(run, step, edit.now, Event::activity_failed(step, error)));
             }
             event => {
                 edit.clear(run, step, step);
@@ -211,13 +216,4 @@ fn next_step(entries: &[Entry]) -> Step {
         _ => entry.event.creates().map(Step::next),
     };
     entries.iter().filter_map(after).max().unwrap_or(Step::FIRST)
-}
-
-pub(super) async fn heads(tx: &mut Tx<'_>, keys: impl IntoIterator<Item = RunKey>) -> Result<BTreeMap<RunKey, Head>> {
-    let mut heads = BTreeMap::new();
-    for batch in Batch::new(&[("run_key", Key)], keys.into_iter().map(|key| row![key])).split() {
-        let select = tx.dialect.select(&Head::select("t"), batch, &RUN_BY_KEY);
-        heads.extend(tx.map(select, Head::read).await?.into_iter().map(|head| (head.key, head)));
-    }
-    Ok(heads)
 }

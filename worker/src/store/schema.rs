@@ -1,25 +1,9 @@
-//! The tables, and the migrations that create them. A migration only adds, and can be run again after dying half-way.
+//! The tables and their indexes.
 
-use super::{
-    Result, Store,
-    dialect::{Dialect, Purpose},
-    link::no_tables,
-    sql::{
-        Kind::{self, Int, Key, Name, Tag, Text},
-        Sql,
-    },
-};
-use crate::error::Error;
+use super::sql::Kind::{self, Int, Key, Name, Tag, Text};
 
-/// The statements that bring the schema to each version, with the oldest version whose release can use the result.
-const MIGRATIONS: &[(Statements, i64)] = &[(first_tables, 1)];
-const VERSION: i64 = MIGRATIONS.len() as i64;
-
-type Statements = fn(&dyn Dialect) -> Vec<String>;
-
-fn first_tables(dialect: &dyn Dialect) -> Vec<String> {
-    [RUNS, EVENTS, QUEUE, WORKERS, TYPES, ANSWERS, TALLIES].iter().map(|table| dialect.create(table)).collect()
-}
+pub(super) const ALL: [Table; 13] =
+    [RUNS, EVENTS, QUEUE, WORKERS, TYPES, ANSWERS, TALLIES, NOTICES, LIMITS, PERMITS, GATES, SCHEDULES, REMNANTS];
 
 pub struct Table {
     pub name: &'static str,
@@ -77,6 +61,7 @@ pub(super) const RUNS: Table = Table {
         ("stalled_steps", Text, REQUIRED),
         ("error", Text, REQUIRED),
         ("trace", Name, REQUIRED),
+        ("priority", Int, REQUIRED),
         ("parent_key", Key, OPTIONAL),
         ("parent_step", Int, REQUIRED),
         ("on_parent_close", Name, REQUIRED),
@@ -120,10 +105,12 @@ pub(super) const QUEUE: Table = Table {
         ("queue_name", Name, REQUIRED),
         ("lane", Name, REQUIRED),
         ("name", Name, REQUIRED),
+        ("limit_key", Name, EMPTY),
         ("due_at", Int, REQUIRED),
         ("format", Int, REQUIRED),
         ("session_id", Int, ZERO),
         ("token", Int, ZERO),
+        ("taken_at", Int, ZERO),
         ("failures", Int, ZERO),
         ("interruptions", Int, ZERO),
         ("deaths", Int, ZERO),
@@ -182,60 +169,100 @@ pub(super) const TALLIES: Table = Table {
         ("runs_cancelled", Int, REQUIRED),
         ("runs_terminated", Int, REQUIRED),
         ("timers", Int, REQUIRED),
+        ("completions", Int, ZERO),
+        ("failures", Int, ZERO),
+        ("counted_at", Int, ZERO),
     ],
     indexes: &[TALLY_BY_ID],
     churns: true,
 };
 
-const SCHEMA: Table = Table {
+pub(super) const NOTICE_BY_NAME: Index =
+    Index::new("durable_notices", "durable_notices_key", Role::Primary, &["kind", "name"]);
+
+/// Pauses, and what else every worker must heed.
+pub(super) const NOTICES: Table = Table {
+    name: "durable_notices",
+    columns: &[("kind", Name, REQUIRED), ("name", Name, REQUIRED), ("id", Int, REQUIRED), ("posted_at", Int, REQUIRED)],
+    indexes: &[NOTICE_BY_NAME],
+    churns: false,
+};
+
+pub(super) const LIMIT_BY_NAME: Index = Index::new("durable_limits", "durable_limits_key", Role::Primary, &["name"]);
+
+pub(super) const LIMITS: Table = Table {
+    name: "durable_limits",
+    columns: &[("name", Name, REQUIRED), ("definition", Text, REQUIRED)],
+    indexes: &[LIMIT_BY_NAME],
+    churns: false,
+};
+
+pub(super) const PERMIT_BY_BUCKET: Index =
+    Index::new("durable_permits", "durable_permits_key", Role::Primary, &["limit_name", "bucket", "id"]);
+/// Finds the permits that a session has, and those that have expired, whose session is 0.
+pub(super) const PERMITS_BY_SESSION: Index =
+    Index::new("durable_permits", "durable_permits_session", Role::Lookup, &["session_id", "expires_at"]);
+
+pub(super) const PERMITS: Table = Table {
+    name: "durable_permits",
+    columns: &[
+        ("limit_name", Name, REQUIRED),
+        ("bucket", Name, REQUIRED),
+        ("id", Int, REQUIRED),
+        ("session_id", Int, REQUIRED),
+        ("token", Int, REQUIRED),
+        ("linger_ms", Int, REQUIRED),
+        ("expires_at", Int, REQUIRED),
+    ],
+    indexes: &[PERMIT_BY_BUCKET, PERMITS_BY_SESSION],
+    churns: true,
+};
+
+pub(super) const GATE_BY_KEY: Index =
+    Index::new("durable_gates", "durable_gates_key", Role::Primary, &["limit_key", "lane"]);
+pub(super) const GATES_BY_TIME: Index =
+    Index::new("durable_gates", "durable_gates_time", Role::Lookup, &["lane", "due_at"]);
+
+/// The keys that have attempts parked.
+pub(super) const GATES: Table = Table {
+    name: "durable_gates",
+    columns: &[("limit_key", Name, REQUIRED), ("lane", Name, REQUIRED), ("due_at", Int, REQUIRED)],
+    indexes: &[GATE_BY_KEY, GATES_BY_TIME],
+    churns: true,
+};
+
+pub(super) const SCHEDULE_BY_NAME: Index =
+    Index::new("durable_schedules", "durable_schedules_key", Role::Primary, &["name"]);
+
+pub(super) const SCHEDULES: Table = Table {
+    name: "durable_schedules",
+    columns: &[
+        ("name", Name, REQUIRED),
+        ("next_at", Int, REQUIRED),
+        ("last_at", Int, REQUIRED),
+        ("definition", Text, REQUIRED),
+    ],
+    indexes: &[SCHEDULE_BY_NAME],
+    churns: false,
+};
+
+pub(super) const REMNANT_BY_KEY: Index =
+    Index::new("durable_remnants", "durable_remnants_key", Role::Primary, &["run_key"]);
+
+/// Runs that have been pruned, and still have events to delete.
+pub(super) const REMNANTS: Table = Table {
+    name: "durable_remnants",
+    columns: &[("run_key", Key, REQUIRED), ("last_seq", Int, REQUIRED), ("event_bytes", Int, REQUIRED)],
+    indexes: &[REMNANT_BY_KEY],
+    churns: true,
+};
+
+pub(super) const SCHEMA: Table = Table {
     name: "durable_schema",
     columns: &[("version", Int, REQUIRED), ("oldest_usable_by", Int, REQUIRED)],
     indexes: &[Index::new("durable_schema", "durable_schema_key", Role::Primary, &["version"])],
     churns: false,
 };
-
-const LATEST: &str = "SELECT version, oldest_usable_by FROM durable_schema ORDER BY version DESC LIMIT 1";
-
-impl Store {
-    /// Checks that the tables exist, in a version that this release can use.
-    pub async fn check_schema(&self) -> Result<()> {
-        let (label, mut tx) = (self.label(), self.read().await?);
-        let latest = tx.map(Sql::new(LATEST), |row| Ok((row.get::<i64>()?, row.get::<i64>()?))).await?.pop();
-        match tx.done(latest).await? {
-            None => Err(no_tables(label)),
-            Some((version, _)) if version < VERSION => Err(Error::Config(format!(
-                "the tables in {label} are at version {version} of {VERSION}: run durable setup"
-            ))),
-            Some((version, oldest)) if oldest > VERSION => Err(Error::Config(format!(
-                "the tables in {label} are at version {version}, which this release cannot use: upgrade this program"
-            ))),
-            Some(_) => Ok(()),
-        }
-    }
-
-    /// Creates or upgrades the tables. Where they are up to date this only reads, and so needs no right to do more.
-    pub async fn setup(&self) -> Result<()> {
-        match self.check_schema().await {
-            Err(Error::Config(_)) => {}
-            checked => return checked,
-        }
-        let mut link = self.connect(Purpose::Setup).await?;
-        let gate = self.gate().await?;
-        self.backend.begin_setup(&mut link).await?;
-        let dialect = link.dialect;
-        link.script(dialect.create(&SCHEMA)).await?;
-        let done: i64 = link.script(LATEST).await?.pop().map_or(Ok(0), |mut row| row.get())?;
-        for (version, (statements, oldest)) in (1i64..).zip(MIGRATIONS).filter(|(version, _)| *version > done) {
-            for statement in statements(dialect) {
-                link.script(statement).await?;
-            }
-            link.script(format!("INSERT INTO durable_schema VALUES ({version}, {oldest})")).await?;
-        }
-        link.script(self.backend.commit()).await?;
-        drop(gate);
-        self.check_schema().await
-    }
-}
 
 impl Table {
     pub fn columns(&self, type_of: impl Fn(Kind) -> &'static str) -> String {

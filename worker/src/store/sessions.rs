@@ -7,6 +7,7 @@ use super::{
     dialect::{Access, IfLocked, Presence},
     link::{Link, within},
     message::{Claim, Lane, MessageId, Queue, SessionId, Standing, Token, to_json},
+    permits::release_all,
     schema::{MESSAGE_BY_KEY, MESSAGES_BY_LANE, TYPES},
     sql::{Batch, Kind::Name, Sql, row},
 };
@@ -21,7 +22,7 @@ pub(crate) struct Registration {
     pub build: String,
     /// The workflows that its program has, whether or not it serves them.
     pub workflows: Vec<String>,
-    /// Each queue that it serves, with the name of a type.
+    /// Each workflow, activity and schedule that it serves, after that word.
     pub serves: Vec<(&'static str, String)>,
     /// Its supervisor is running a test, and may harm it on purpose.
     pub on_trial: bool,
@@ -172,6 +173,7 @@ async fn held_by(tx: &mut Tx<'_>, id: SessionId) -> Result<Vec<HeldMessage>> {
 }
 
 async fn return_all(tx: &mut Tx<'_>, id: SessionId, change: impl Fn(Queue, &mut Standing)) -> Result<usize> {
+    release_all(tx, id).await?;
     let held = held_by(tx, id).await?;
     return_held(tx, held, change).await
 }

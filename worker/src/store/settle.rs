@@ -8,6 +8,7 @@ use super::{
     Result, Store,
     dialect::Access,
     edit::{Edit, Places},
+    head::heads,
     message::{Claim, MessageId, SessionId, Standing, to_json},
     schema::ANSWERS,
     sql::{
@@ -95,12 +96,17 @@ impl Store {
             batch.iter().flat_map(|it| it.verdict.events().iter().map(|event| (it.claim.message.run, event))).collect();
         edit.look(&mut tx, Places { steps, ..Places::default() }, &events).await?;
 
+        // A run that could not be locked may have been pruned, and then never will be.
+        let mut gone: BTreeSet<_> = runs.into_iter().filter(|run| !edit.heads.contains_key(run)).collect();
+        let busy = heads(&mut tx, gone.clone()).await?;
+        gone.retain(|run| !busy.contains_key(run));
+
         let mut answers = Vec::new();
         // A note comes last, so that it finds its message gone if another verdict has closed its step.
         let mut order: Vec<_> = (0..batch.len()).collect();
         order.sort_by_key(|&index| batch[index].verdict.keeps());
         let mut settled = vec![Settled::Stale; batch.len()];
-        order.into_iter().for_each(|index| settled[index] = apply(&mut edit, &batch[index], &mut answers));
+        order.into_iter().for_each(|index| settled[index] = apply(&mut edit, &batch[index], &gone, &mut answers));
         let answers = Batch::new(&[("id", Int), ("expires_at", Int), ("body", Text)], answers);
         edit.other_writes.extend(tx.dialect.inserts_of_new(&ANSWERS, answers));
         edit.write(&mut tx).await?;
@@ -108,13 +114,16 @@ impl Store {
     }
 }
 
-fn apply(edit: &mut Edit, settlement: &Settlement, answers: &mut Vec<Vec<Value>>) -> Settled {
+fn apply(edit: &mut Edit, settlement: &Settlement, gone: &BTreeSet<RunKey>, answers: &mut Vec<Vec<Value>>) -> Settled {
     let (Claim { message, token }, verdict) = (settlement.claim, settlement.verdict.clone());
     let run = message.run;
     if edit.messages.get(&message).is_none_or(|(stamped, _)| *stamped != token) {
         return Settled::Stale;
     }
-    // A message whose run does not exist can never get its lock.
+    if gone.contains(&run) && !matches!(verdict, Verdict::Ack) {
+        edit.ack(message);
+        return Settled::Stale;
+    }
     if !edit.heads.contains_key(&run) && !matches!(verdict, Verdict::Ack) {
         return Settled::Busy;
     }

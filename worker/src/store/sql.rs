@@ -1,6 +1,6 @@
 //! Statements under construction. Users' values go in as arguments only; the text comes from this crate alone.
 
-use crate::journal::{RunKey, Seq, Step, Timestamp};
+use crate::journal::{Priority, RunKey, Seq, Step, Timestamp};
 
 /// A statement, or part of one, with `?` for each argument.
 #[derive(Clone, Debug, Default)]
@@ -145,6 +145,7 @@ values! {
     i64 => |it| Self::Int(it);
     u32 => |it| Self::Int(it.into());
     bool => |it| Self::Int(it.into());
+    Priority => |it| Self::Int(i32::from(it).into());
     Seq => |it| Self::Int(it.0);
     Step => |it| Self::Int(it.0);
     Timestamp => |it| Self::Int(it.0);

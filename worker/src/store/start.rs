@@ -11,12 +11,13 @@ use super::{
     head::{Head, Parent},
     journal::events_at,
     message::{Body, Lane, NewMessage},
+    notices::Notice,
     schema::{RUN_BY_ID, RUNS, TYPE_BY_NAME},
     sql::{Batch, Kind::Name, row},
 };
 use crate::{
     error::Error,
-    journal::{Child, Event, FORMAT, Failure, Json, RunKey, Seq, Status, Step, kind},
+    journal::{Child, Event, FORMAT, Failure, Json, Priority, RunKey, Seq, Status, Step, kind},
 };
 
 #[derive(Clone, Debug)]
@@ -29,26 +30,34 @@ pub(crate) struct NewRun {
     /// Counted from when it is due to begin.
     pub deadline: Option<Duration>,
     pub trace: String,
+    pub priority: Priority,
     pub parent: Option<Parent>,
 }
 
 impl NewRun {
+    /// Its id is its key, and it has no options.
+    pub fn new(key: RunKey, workflow: &str, input: Json) -> Self {
+        let (delay, deadline, trace, priority, parent) = Default::default();
+        Self { key, id: key.to_string(), workflow: workflow.into(), input, delay, deadline, trace, priority, parent }
+    }
+
     pub(super) fn child(child: &Child, parent: &Head) -> Self {
         Self {
-            key: child.key,
             id: child.id.clone(),
-            workflow: child.name.clone(),
-            input: child.input.clone(),
-            delay: Duration::ZERO,
-            deadline: None,
             trace: parent.trace.clone(),
+            priority: parent.priority,
             parent: Some(Parent { key: parent.key, step: child.step, on_close: child.on_parent_close }),
+            ..Self::new(child.key, &child.name, child.input.clone())
         }
     }
 }
 
 /// Starts each run whose id is free. A run whose id is taken by different work gets an error of its own.
 pub(crate) async fn start_runs(tx: &mut Tx<'_>, runs: &[NewRun]) -> Result<Vec<Result<()>>> {
+    let priorities: BTreeSet<_> = runs.iter().map(|run| run.priority).filter(|&it| it != Priority::default()).collect();
+    for priority in priorities {
+        Notice::Priority(priority).post(tx).await?;
+    }
     let mut edit = Edit::new(tx.now, []);
     let existing = create_runs(tx, &mut edit, runs).await?;
     edit.write(tx).await?;
@@ -84,19 +93,14 @@ pub(super) async fn create_runs(tx: &mut Tx<'_>, edit: &mut Edit, runs: &[NewRun
     let known = registered(tx, runs.iter().map(|run| &*run.workflow).collect()).await?;
     let draft = |run: &NewRun| {
         let started = Event::ExecutionStarted { input: run.input.clone() }.encode();
-        let mut resume =
-            NewMessage::new(run.key, Step::RUN, &run.workflow, now.after(run.delay), Body::Resume { seq: Seq::FIRST });
-        if !known.contains(&run.workflow) {
-            resume.lane = Lane::new(Lane::UNKNOWN);
-        }
-        let head = Head {
+        let mut head = Head {
             key: run.key,
             status: Status::Running,
             last: Seq::FIRST,
             consumed: Seq::default(),
             began: Seq::FIRST,
             bytes: started.1.len() as i64,
-            resume: Some(resume.id.id),
+            resume: None,
             has_children: false,
             awaited: Vec::new(),
             stalled: BTreeSet::new(),
@@ -106,9 +110,16 @@ pub(super) async fn create_runs(tx: &mut Tx<'_>, edit: &mut Edit, runs: &[NewRun
             workflow: (*run.workflow).into(),
             format: FORMAT,
             trace: run.trace.clone(),
+            priority: run.priority,
             parent: run.parent,
             created: now,
         };
+        let mut resume =
+            NewMessage::new(&head, Step::RUN, &run.workflow, now.after(run.delay), Body::Resume { seq: Seq::FIRST });
+        if !known.contains(&run.workflow) {
+            resume.lane = Lane::new(Lane::UNKNOWN);
+        }
+        head.resume = Some(resume.id.id);
         (head, started, resume)
     };
     let drafts: Vec<_> = runs.iter().map(draft).collect();

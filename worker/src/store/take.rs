@@ -1,12 +1,15 @@
 //! Finding due messages, and claiming them. A take never waits for a lock, and touches no run's row.
 
-use std::sync::Arc;
+use std::{cmp::Reverse, sync::Arc, time::Duration};
 
 use super::{
     Result, Store, Tx,
+    admit::{Limited, admit, gates_of},
     dialect::{Access, IfLocked},
     head::Head,
     message::{Body, Claim, Lane, MessageId, Queue, SessionId, Standing, Token},
+    notices::Revision,
+    permits::Granted,
     schema::{EVENT_BY_ONCE, MESSAGE_BY_KEY, MESSAGES_BY_LANE, RUN_BY_KEY},
     sql::{
         Batch,
@@ -14,7 +17,7 @@ use super::{
         Sql, row,
     },
 };
-use crate::journal::{FORMAT, Json, Timestamp};
+use crate::journal::{FORMAT, Json, Priority, Timestamp};
 
 /// A lane that a worker takes from.
 #[derive(Clone, Debug)]
@@ -29,6 +32,60 @@ pub(crate) struct Source {
     pub floor: Timestamp,
     /// Its messages may be commands, which have fewer slots.
     pub commands: bool,
+    /// A lane that runs of every priority share has none, and takes turns with the highest.
+    pub priority: Option<Priority>,
+    pub way: Way,
+}
+
+/// How a source's messages are come by.
+#[derive(Clone, Debug)]
+pub(crate) enum Way {
+    Free,
+    /// Each needs permits.
+    Limited(Arc<Limited>),
+    /// The same, for those that were parked out of the lane.
+    Gated(Arc<Limited>),
+}
+
+/// What a take marks as its own.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stamp {
+    pub session: SessionId,
+    pub token: Token,
+}
+
+/// How a take went.
+pub(crate) enum Take {
+    Done {
+        taken: Vec<Taken>,
+        permits: Vec<Granted>,
+        yields: Vec<Yield>,
+    },
+    /// The notices have changed, and nothing was claimed.
+    Outdated,
+    /// The session is gone.
+    Swept,
+}
+
+/// What a take learnt of a source.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Yield {
+    /// It may have more.
+    Open,
+    /// Its messages are locked, or not for this worker.
+    Nothing,
+    /// Its limit has no room for about this long.
+    Full(Duration),
+}
+
+/// What was done in one source.
+#[derive(Default)]
+pub(super) struct Found {
+    pub claimed: Vec<MessageId>,
+    pub permits: Vec<Granted>,
+    /// Something was put out of the way of what is behind it.
+    pub moved: bool,
+    pub rest: Option<Duration>,
 }
 
 /// How many messages a take may bring, and how many of them may be commands.
@@ -60,55 +117,86 @@ pub(crate) struct Taken {
 }
 
 impl Store {
-    /// The time, and when the first message of each source is due.
-    pub async fn peek(&self, sources: Vec<&Source>) -> Result<(Timestamp, Vec<Option<Timestamp>>)> {
-        let (mut tx, mut now, mut firsts) = (self.read().await?, Timestamp::default(), Vec::new());
-        for sources in sources.chunks(200) {
+    /// The time, the revision of the notices, and when the first message of each source is due.
+    pub async fn peek(&self, sources: Vec<&Source>) -> Result<(Timestamp, Revision, Vec<Option<Timestamp>>)> {
+        let (mut tx, mut firsts) = (self.read().await?, Vec::new());
+        let (mut now, mut revision) = Default::default();
+        for sources in sources.chunks(200).chain(sources.is_empty().then_some(&[][..])) {
             let first = |select: Sql, source: &&Source| {
-                select.text(", (SELECT due_at").then(free_in(&tx, source)).text("ORDER BY due_at LIMIT 1)")
+                let rows = if let Way::Gated(_) = source.way { gates_of(&tx, source) } else { free_in(&tx, source) };
+                select.text(", (SELECT due_at").then(rows).text("ORDER BY due_at LIMIT 1)")
             };
-            let select = sources.iter().fold(Sql::new(format!("SELECT {}", tx.dialect.now())), first);
+            let select = Sql::new(format!("SELECT {}, {}", tx.dialect.now(), Revision::select(tx.dialect)));
+            let select = sources.iter().fold(select, first);
             for mut row in tx.fetch(select).await? {
-                now = row.get()?;
+                (now, revision) = (row.get()?, Revision(row.get()?));
                 firsts.extend(sources.iter().map(|_| row.optional()).collect::<Result<Vec<_>>>()?);
             }
         }
-        tx.done((now, firsts)).await
+        tx.done((now, revision, firsts)).await
     }
 
-    /// Claims up to `room` due messages, shared out among the sources, and at most one suspect. `None` means that the
-    /// session is gone. The room is asked for once the transaction has begun, since it grows during the wait.
+    /// Claims up to `room` due messages, and at most one suspect. The sources come highest priority first; those of one
+    /// share the room, and a lower one gets what they cannot fill. The room is asked for once the transaction has
+    /// begun, since it grows during the wait.
     pub async fn take(
         &self,
-        session: SessionId,
-        token: Token,
+        stamp: Stamp,
+        revision: Revision,
         sources: &[Source],
         room: impl FnOnce() -> Room,
-    ) -> Result<Option<Vec<Taken>>> {
-        let Some(mut tx) = self.fenced(Access::Unsynced, session).await? else { return Ok(None) };
-        let (at, mut room, mut claimed) = (tx.now, room(), Vec::new());
-        for (index, source) in sources.iter().enumerate() {
-            let share = (room.all - claimed.len()).div_ceil(sources.len() - index);
-            let limit = if source.lane.is(Lane::SUSPECT) { share.min(1) } else { share };
-            let limit = if source.commands { limit.min(room.commands) } else { limit };
-            if limit > 0 {
-                let found = claim(&mut tx, session, token, source, limit).await?;
-                room.commands -= if source.commands { found.len() } else { 0 };
-                claimed.extend(found);
+    ) -> Result<Take> {
+        // A crash of the database must not lose the permits of attempts that go on running.
+        let free = sources.iter().all(|source| matches!(source.way, Way::Free));
+        let mut tx =
+            match self.fenced_for_take(if free { Access::Unsynced } else { Access::Synced }, stamp.session).await? {
+                None => return Ok(Take::Swept),
+                Some((tx, current)) if current != revision => return tx.done(Take::Outdated).await,
+                Some((tx, _)) => tx,
+            };
+        let (at, mut room, mut suspects) = (tx.now, room(), 1);
+        let (mut claimed, mut permits, mut yields) = (Vec::new(), Vec::new(), vec![Yield::Open; sources.len()]);
+        let highest = sources.iter().filter_map(|source| source.priority).max();
+        let (mut yielded, mut has_more) = (yields.iter_mut(), false);
+        for peers in sources.chunk_by(|a, b| a.priority.or(highest) == b.priority.or(highest)) {
+            for ((index, source), yielded) in peers.iter().enumerate().zip(&mut yielded) {
+                let (share, suspect) = (room.all.div_ceil(peers.len() - index), source.lane.is(Lane::SUSPECT));
+                let most = if suspect { share.min(suspects) } else { share };
+                let found = match (if source.commands { most.min(room.commands) } else { most }, &source.way) {
+                    (0, _) => continue,
+                    (most, Way::Free) => {
+                        Found { claimed: claim(&mut tx, stamp, source, most).await?, ..Found::default() }
+                    }
+                    (most, Way::Limited(limited) | Way::Gated(limited)) => {
+                        admit(&mut tx, stamp, source, limited, most).await?
+                    }
+                };
+                let count = found.claimed.len();
+                *yielded =
+                    found.rest.map_or(if count > 0 || found.moved { Yield::Open } else { Yield::Nothing }, Yield::Full);
+                room.all -= count;
+                room.commands -= if source.commands { count } else { 0 };
+                suspects -= if suspect { count } else { 0 };
+                has_more |= count == share;
+                claimed.extend(found.claimed);
+                permits.extend(found.permits);
+            }
+            if has_more {
+                break;
             }
         }
         tx.commit().await?;
         if claimed.is_empty() {
-            return Ok(Some(Vec::new()));
+            return Ok(Take::Done { taken: Vec::new(), permits, yields });
         }
         // After the commit: other writers need not wait for this, and of two rival takes at least one sees the other.
         let mut tx = self.read().await?;
-        let taken = describe(&mut tx, claimed, token, at).await?;
-        tx.done(Some(taken)).await
+        let taken = describe(&mut tx, claimed, stamp.token, at).await?;
+        tx.done(Take::Done { taken, permits, yields }).await
     }
 }
 
-fn free_in(tx: &Tx<'_>, source: &Source) -> Sql {
+pub(super) fn free_in(tx: &Tx<'_>, source: &Source) -> Sql {
     let from = tx.dialect.through(&MESSAGES_BY_LANE, "t");
     Sql::new(format!(
         "FROM {from} WHERE session_id = 0 AND queue_name = ? AND lane = ? AND due_at >= ? AND format <= {FORMAT}"
@@ -118,14 +206,8 @@ fn free_in(tx: &Tx<'_>, source: &Source) -> Sql {
     .bind(source.floor)
 }
 
-async fn claim(
-    tx: &mut Tx<'_>,
-    session: SessionId,
-    token: Token,
-    source: &Source,
-    limit: usize,
-) -> Result<Vec<MessageId>> {
-    let dialect = tx.dialect;
+/// What follows `SELECT` to lock the first messages of a source that are due.
+pub(super) fn due_in(tx: &Tx<'_>, source: &Source, count: usize) -> Sql {
     let mut due = free_in(tx, source).text("AND due_at <= ?").bind(tx.now);
     if let Some(names) = &source.names {
         let list = Sql::join(names.iter().map(|name| Sql::new("?").bind(&**name)), ",");
@@ -134,15 +216,25 @@ async fn claim(
     if let Some(build) = &source.unless_refused_by {
         due = due.text("AND refused_by NOT LIKE ?").bind(format!("%{build}%"));
     }
-    let due = due.text("ORDER BY due_at LIMIT ?").bind(limit as i64).text(dialect.lock(IfLocked::Skip));
+    due.text("ORDER BY due_at LIMIT ?").bind(count as i64).text(tx.dialect.lock(IfLocked::Skip))
+}
 
-    let stamp = Sql::new("session_id = ?, token = ?").bind(session.0).bind(token.0);
+async fn claim(
+    tx: &mut Tx<'_>,
+    Stamp { session, token }: Stamp,
+    source: &Source,
+    count: usize,
+) -> Result<Vec<MessageId>> {
+    let (dialect, due) = (tx.dialect, due_in(tx, source, count));
+
+    let stamp = Sql::new("session_id = ?, token = ?, taken_at = ?").bind(session.0).bind(token.0).bind(tx.now);
     if let Some(update) = dialect.update_returning(stamp, due.clone()) {
         return tx.map(update, MessageId::read).await;
     }
     let found = tx.map(Sql::new("SELECT run_key, step, id").then(due), MessageId::read).await?;
-    let columns = &[("run_key", Key), ("step", Int), ("id", Int), ("session_id", Int), ("token", Int)];
-    let stamps = Batch::new(columns, found.iter().map(|id| id.row(row![session.0, token.0])));
+    let columns =
+        &[("run_key", Key), ("step", Int), ("id", Int), ("session_id", Int), ("token", Int), ("taken_at", Int)];
+    let stamps = Batch::new(columns, found.iter().map(|id| id.row(row![session.0, token.0, tx.now])));
     tx.execute_all(dialect.updates(&MESSAGE_BY_KEY, stamps)).await?;
     Ok(found)
 }
@@ -188,6 +280,8 @@ async fn describe(tx: &mut Tx<'_>, claimed: Vec<MessageId>, token: Token, at: Ti
             },
         )
         .await?;
-    taken.sort_by_key(|taken| (taken.standing.due, taken.claim.message));
+    taken.sort_by_key(|taken| {
+        (Reverse(taken.run.as_ref().map(|run| run.priority)), taken.standing.due, taken.claim.message)
+    });
     Ok(taken)
 }

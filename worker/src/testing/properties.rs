@@ -119,8 +119,10 @@ fn happen(memory: &mut Memory, random: &mut fastrand::Rng) {
             (_, Some((step, Event::ChildScheduled(_)))) => {
                 Event::child_ended(step, if fails { Err(error) } else { Ok(result) })
             }
-            (_, Some((step, _))) if fails => Event::ActivityFailed { step, error, attempt: Some(1) },
-            (_, Some((step, _))) => Event::ActivityCompleted { step, result, attempt: 1, interruptions: 0 },
+            (_, Some((step, _))) if fails => Event::activity_failed(step, error),
+            (_, Some((step, _))) => {
+                Event::ActivityCompleted { step, result, attempt: 1, interruptions: 0, took_ms: None }
+            }
         };
         memory.append(event);
     }

@@ -257,15 +257,13 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
             Due::Attempt { activity, number, deadline } => {
                 self.calls.push((activity.name.clone(), activity.input.clone()));
                 match call(&mut self.activities, &activity.name, &activity.input) {
-                    Ok(result) => Event::ActivityCompleted { step, result, attempt: number, interruptions: 0 },
+                    Ok(result) => {
+                        Event::ActivityCompleted { step, result, attempt: number, interruptions: 0, took_ms: None }
+                    }
                     Err(fault) => match fault.retry_delay(&activity.policy, number, 0.0) {
                         Some(delay) => {
                             let due = Timestamp(self.memory.now.0 + millis(delay)).min(deadline);
-                            let late = Event::ActivityFailed {
-                                step,
-                                error: Failure::past_deadline(&activity.name),
-                                attempt: None,
-                            };
+                            let late = Event::activity_failed(step, Failure::past_deadline(&activity.name));
                             let next = if due < deadline {
                                 Due::Attempt { activity, number: number + 1, deadline }
                             } else {
@@ -277,7 +275,13 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
                         None if fault.stalls(&activity.policy) => {
                             panic!("the run would stall: {}", fault.failure.exhausted(&activity.name))
                         }
-                        None => Event::ActivityFailed { step, error: fault.failure, attempt: Some(number) },
+                        None => Event::ActivityFailed {
+                            step,
+                            error: fault.failure,
+                            attempt: Some(number),
+                            interruptions: 0,
+                            took_ms: None,
+                        },
                     },
                 }
             }

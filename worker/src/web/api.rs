@@ -1,10 +1,9 @@
 //! The routes under `/api`. They and their bodies are a released format, which `openapi.json` describes.
 
-use std::{collections::HashMap, str::FromStr, time::Duration};
+use std::time::Duration;
 
 use axum::{
     Router,
-    body::to_bytes,
     extract::{Path, RawQuery, Request, State, rejection::PathRejection},
     http::{StatusCode, header},
     response::{IntoResponse, Response},
@@ -12,22 +11,19 @@ use axum::{
 };
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use tokio::{sync::SemaphorePermit, time::timeout};
+use tokio::time::timeout;
 
-use super::{PATIENCE, Site, problem::Problem};
+use super::{
+    PATIENCE, Site,
+    parameters::{MAX_PAGE, Parameters},
+    problem::Problem,
+};
 use crate::{
-    client::{Summary, event_json},
-    error::Error,
     journal::{Failure, Json, RunKey, Seq, Status, duration},
-    store::Filter,
+    operator::{CRITERIA, PAGE_BYTES, Summary, event_json},
 };
 
 pub(super) const LONGEST_WAIT: Duration = Duration::from_secs(120);
-/// The largest payload, and the rest of a request to start.
-const MAX_BODY: usize = Json::MAX_BYTES + 16 * 1024;
-const MAX_PAGE: u32 = 1000;
-/// A page of events ends once it is this large.
-const PAGE_BYTES: usize = 4 * 1024 * 1024;
 
 type Answer = Result<Response, Problem>;
 type Id<T = String> = Result<Path<T>, PathRejection>;
@@ -41,16 +37,6 @@ pub(super) fn routes() -> Router<Site> {
         .route("/api/runs/{id}/result", get(result))
         .route("/api/runs/{id}/cancel", post(cancel))
         .route("/api/runs/{id}/signals/{name}", post(signal))
-        .fallback(async || {
-            Problem::new(StatusCode::NOT_FOUND, "no_route", "there is no such route: see /api/openapi.json")
-        })
-        .method_not_allowed_fallback(async || {
-            Problem::new(
-                StatusCode::METHOD_NOT_ALLOWED,
-                "no_route",
-                "this route takes another method: see /api/openapi.json",
-            )
-        })
 }
 
 #[derive(Deserialize)]
@@ -62,6 +48,8 @@ struct NewRun {
     input: Json,
     delay: Option<String>,
     deadline: Option<String>,
+    #[serde(default)]
+    priority: i32,
 }
 
 async fn start(State(site): State<Site>, request: Request) -> Answer {
@@ -80,6 +68,7 @@ async fn start(State(site): State<Site>, request: Request) -> Answer {
         .client
         .start_by_name(&wanted.workflow, &wanted.input)
         .trace(trace)
+        .priority(wanted.priority)
         .delay(span(wanted.delay)?.unwrap_or_default());
     let start = span(wanted.deadline)?.into_iter().fold(start, |start, deadline| start.deadline(deadline));
     let run = wanted.id.into_iter().fold(start, |start, id| start.id(id)).await?;
@@ -134,14 +123,11 @@ async fn show(State(site): State<Site>, id: Id, RawQuery(query): RawQuery) -> An
     let _permit = site.large.acquire().await;
     let run = site.client.describe(&id).await?;
     let (last, mut events, mut bytes) = (run.head.last.0.min(after + i64::from(limit)), Vec::new(), 0);
-    let at_once = if run.head.bytes < PAGE_BYTES as i64 && after + 1 >= run.head.began.0 { limit.into() } else { 4 };
     while after < last && bytes < PAGE_BYTES {
-        let count = (last - after).min(at_once);
-        for event in site.client.store.stored_events(run.head.key, Seq(after + 1), count).await? {
-            bytes += event.fields.len();
-            events.push(event_json(&event));
-        }
-        after += count;
+        let (some, read) = site.client.some_events(&run.head, Seq(after), Seq(last)).await?;
+        bytes += some.iter().map(|event| event.fields.len()).sum::<usize>();
+        events.extend(some.iter().map(event_json));
+        after = read.0;
     }
     let (described, next) = (text(&run), json!((after < run.head.last.0).then_some(after)));
     let fields = described.strip_suffix('}').unwrap_or_default();
@@ -154,59 +140,12 @@ async fn list(State(site): State<Site>, RawQuery(query): RawQuery) -> Answer {
         runs: Vec<Summary<'a>>,
         next: Option<RunKey>,
     }
-    let parameters = Parameters::of(query.as_deref(), &["status", "workflow", "after", "limit"])?;
-    let (status, workflow, before) =
-        (parameters.get("status")?, parameters.get("workflow")?, parameters.get("after")?.map(RunKey));
-    let limit = parameters.limit(50)?;
-    let mut runs = site.client.store.list(&Filter { status, workflow, before, ..Filter::default() }, limit + 1).await?;
-    let more = runs.drain(runs.len().min(limit as usize)..).count() > 0;
-    let next = runs.last().map(|run| run.key).filter(|_| more);
+    let parameters = Parameters::of(query.as_deref(), &[&CRITERIA[..], &["after", "limit"]].concat())?;
+    let mut filter = site.client.filter(|name| parameters.text(name)).await?;
+    filter.before = parameters.get("after")?.map(RunKey);
+    let (runs, more) = site.client.find(&mut filter, parameters.limit(50)? as usize, PATIENCE).await?;
+    let next = filter.before.filter(|_| more);
     Ok(reply(StatusCode::OK, text(&Page { runs: runs.iter().map(Summary::of).collect(), next })))
-}
-
-impl Site {
-    /// The body as text, with the permit for the memory that it takes.
-    async fn body(&self, request: Request) -> Result<(String, SemaphorePermit<'_>), Problem> {
-        let permit = self.large.acquire().await.expect("never closed");
-        let read = timeout(PATIENCE, to_bytes(request.into_body(), MAX_BODY)).await;
-        let read =
-            read.map_err(|_| Problem::new(StatusCode::REQUEST_TIMEOUT, "invalid", "the body came too slowly"))?;
-        let too_large =
-            |_| Error::TooLarge("the body is over the limit of 4 MiB: store it elsewhere and pass a reference".into());
-        let bytes = read.map_err(too_large)?;
-        let text = str::from_utf8(&bytes).map_err(|_| Problem::invalid("the body is not UTF-8"))?;
-        Ok((text.trim_start_matches('\u{feff}').into(), permit))
-    }
-}
-
-/// A query string that has only the names expected of it.
-struct Parameters(HashMap<String, String>);
-
-impl Parameters {
-    fn of(query: Option<&str>, known: &[&str]) -> Result<Self, Problem> {
-        let given: HashMap<_, _> =
-            url::form_urlencoded::parse(query.unwrap_or_default().as_bytes()).into_owned().collect();
-        match given.iter().find(|(name, value)| !known.contains(&name.as_str()) || value.contains('\0')) {
-            Some((name, _)) => Err(Problem::invalid(format_args!(
-                "the parameter {name:?} is unknown or malformed: this route takes {known:?}"
-            ))),
-            None => Ok(Self(given)),
-        }
-    }
-
-    fn get<T: FromStr<Err: ToString>>(&self, name: &str) -> Result<Option<T>, Problem> {
-        self.parse(name, |text| text.parse().map_err(|error: T::Err| error.to_string()))
-    }
-
-    fn parse<T>(&self, name: &str, parse: impl Fn(&str) -> Result<T, String>) -> Result<Option<T>, Problem> {
-        let refuse = |why| Problem::invalid(format_args!("the parameter {name} cannot be read: {why}"));
-        self.0.get(name).map(|text| parse(text).map_err(refuse)).transpose()
-    }
-
-    fn limit(&self, usual: u32) -> Result<u32, Problem> {
-        let limit = Some(self.get("limit")?.unwrap_or(usual)).filter(|limit| (1..=MAX_PAGE).contains(limit));
-        limit.ok_or_else(|| Problem::invalid(format_args!("the parameter limit must be from 1 to {MAX_PAGE}")))
-    }
 }
 
 fn header(request: &Request, name: &str) -> Result<Option<String>, Problem> {

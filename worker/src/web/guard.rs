@@ -4,51 +4,64 @@ use std::{net::IpAddr, sync::Arc};
 
 use axum::{
     extract::{Request, State},
-    http::{HeaderMap, HeaderValue, StatusCode, header, uri::Authority},
+    http::{HeaderValue, Method, StatusCode, header, uri::Authority},
     middleware::Next,
-    response::{IntoResponse, Response},
+    response::{IntoResponse, Redirect, Response},
 };
-use subtle::ConstantTimeEq;
 
-use super::problem::Problem;
+use super::{dashboard, problem::Problem, token::Token};
+
+const POLICY: &str = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; \
+                      form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
 pub(crate) struct Guard {
-    token: Option<String>,
+    pub(super) token: Option<Token>,
     hosts: Vec<String>,
+    pub(super) read_only: bool,
 }
 
 impl Guard {
-    pub fn new(token: Option<&str>, hosts: &[String]) -> Self {
+    pub fn new(token: Option<&str>, hosts: &[String], read_only: bool) -> Self {
         let hosts =
             hosts.iter().filter_map(|host| host.trim().parse::<Authority>().ok()).map(|host| host.host().into());
-        Self { token: token.map(String::from), hosts: hosts.chain(["localhost".into()]).collect() }
+        Self { token: token.map(Token::new), hosts: hosts.chain(["localhost".into()]).collect(), read_only }
     }
 
-    fn check(&self, headers: &HeaderMap) -> Result<(), Problem> {
-        let text = |name: &str| headers.get(name).map(|value| value.to_str().unwrap_or_default());
-        let host = text("host").unwrap_or_default();
+    fn check(&self, request: &Request) -> Result<(), Problem> {
+        let text = |name: &str| request.headers().get(name).map(|value| value.to_str().unwrap_or_default());
+        let (path, reads) = (request.uri().path(), [Method::GET, Method::HEAD].contains(request.method()));
+        let (host, is_page) = (text("host").unwrap_or_default(), !super::is_api(path));
         if !self.is_own(host) {
             let detail = format!("this server does not answer to the host {host:?}: add it with --allow-host");
             return Err(Problem::new(StatusCode::FORBIDDEN, "foreign_host", detail));
         }
+
         let same_origin =
             |origin: &str| origin.split_once("://").is_some_and(|(_, origin)| origin.eq_ignore_ascii_case(host));
-        if !text("sec-fetch-site").is_none_or(|site| ["same-origin", "none"].contains(&site))
-            || !text("origin").is_none_or(same_origin)
-        {
+        let same_site = text("sec-fetch-site").is_none_or(|site| ["same-origin", "none"].contains(&site));
+        // A link from an alert or a chat opens a page, which the other site cannot read, and which changes nothing.
+        let followed_link = is_page && reads && text("sec-fetch-dest") == Some("document");
+        if !(same_site || followed_link) || !text("origin").is_none_or(same_origin) {
             let detail = "a page of another site sent this request: call the API from your server instead";
             return Err(Problem::new(StatusCode::FORBIDDEN, "cross_site", detail));
         }
+
         let borne = text("authorization")
-            .and_then(|value| value.split_once(' '))
+            .and_then(|it| it.split_once(' '))
             .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
-        match &self.token {
-            Some(token) if !borne.is_some_and(|(_, borne)| borne.trim().as_bytes().ct_eq(token.as_bytes()).into()) => {
-                let detail = "send the content of --token-file in the header Authorization: Bearer TOKEN";
-                Err(Problem::new(StatusCode::UNAUTHORIZED, "unauthorized", detail))
-            }
-            _ => Ok(()),
+        let admits = |token: &Token| {
+            borne.is_some_and(|(_, borne)| token.is(borne))
+                || is_page && token.has_signed_in(text("cookie").unwrap_or_default())
+        };
+        if !dashboard::OPEN.contains(&path) && !self.token.as_ref().is_none_or(admits) {
+            let detail = "send the content of --token-file in the header Authorization: Bearer TOKEN";
+            return Err(Problem::new(StatusCode::UNAUTHORIZED, "unauthorized", detail));
         }
+        if self.read_only && !reads && !["/sign-in", "/sign-out"].contains(&path) {
+            let detail = "this server was started with --read-only: use one that was not, or the durable command";
+            return Err(Problem::new(StatusCode::FORBIDDEN, "read_only", detail));
+        }
+        Ok(())
     }
 
     /// Another site can point its own name at this server, but it cannot have an IP address for a name.
@@ -62,14 +75,19 @@ impl Guard {
 }
 
 pub(super) async fn admit(State(guard): State<Arc<Guard>>, request: Request, next: Next) -> Response {
-    let mut response = match guard.check(request.headers()) {
+    let mut response = match guard.check(&request) {
         Ok(()) => next.run(request).await,
-        Err(problem) => problem.into_response(),
+        Err(problem) if problem.status == StatusCode::UNAUTHORIZED && !super::is_api(request.uri().path()) => {
+            let wanted = request.uri().path_and_query().filter(|_| request.method() == Method::GET);
+            Redirect::to(&dashboard::link("/sign-in", wanted.map(|wanted| ("next", wanted.as_str())))).into_response()
+        }
+        Err(problem) => super::refuse(request.uri().path(), problem),
     };
     let headers = [
         (header::CACHE_CONTROL, "no-store"),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
-        (header::CONTENT_SECURITY_POLICY, "default-src 'none'; frame-ancestors 'none'"),
+        (header::REFERRER_POLICY, "same-origin"),
+        (header::CONTENT_SECURITY_POLICY, POLICY),
     ];
     response.headers_mut().extend(headers.map(|(name, value)| (name, HeaderValue::from_static(value))));
     response

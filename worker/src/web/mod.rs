@@ -1,12 +1,22 @@
-//! The HTTP API, on the client alone. Connections, bodies and waits are all bounded.
+//! The HTTP API and the dashboard, on the client alone. Connections, bodies and waits are all bounded.
 
 mod api;
+mod dashboard;
 mod guard;
+mod parameters;
 mod problem;
+mod token;
 
 use std::{pin::pin, sync::Arc, time::Duration};
 
-use axum::{Router, middleware};
+use axum::{
+    Router,
+    body::to_bytes,
+    extract::Request,
+    http::{StatusCode, Uri},
+    middleware,
+    response::{IntoResponse, Response},
+};
 use hyper::server::conn::http1;
 use hyper_util::{
     rt::{TokioIo, TokioTimer},
@@ -14,12 +24,13 @@ use hyper_util::{
 };
 use tokio::{
     net::{TcpListener, TcpStream},
-    sync::{Semaphore, watch},
+    sync::{Semaphore, SemaphorePermit, watch},
     time::{sleep, timeout},
 };
 
 pub(crate) use self::guard::Guard;
-use crate::client::Client;
+use self::problem::Problem;
+use crate::{client::Client, error::Error, journal::Json};
 
 const MAX_CONNECTIONS: u32 = 900;
 /// How many requests may hold a body, or a page of a journal, in memory.
@@ -29,19 +40,31 @@ const PATIENCE: Duration = Duration::from_secs(15);
 /// After this a connection is asked to close, so that one whose reader has stopped does not stay for ever.
 const LIFETIME: Duration = Duration::from_secs(600);
 
+/// The largest payload, and the rest of a request to start.
+const MAX_BODY: usize = Json::MAX_BYTES + 16 * 1024;
+
 /// What every handler has.
 #[derive(Clone)]
 struct Site {
     client: Client,
+    guard: Arc<Guard>,
+    jobs: Arc<dashboard::Jobs>,
     large: Arc<Semaphore>,
     stopping: watch::Receiver<bool>,
 }
 
 /// Serves until `stopping` turns true, and then finishes the requests under way.
 pub(crate) async fn serve(listener: TcpListener, client: Client, guard: Guard, stopping: watch::Receiver<bool>) {
-    let site = Site { client, large: Arc::new(Semaphore::new(MAX_LARGE)), stopping };
-    let router =
-        api::routes().with_state(site.clone()).layer(middleware::from_fn_with_state(Arc::new(guard), guard::admit));
+    let (guard, jobs) = (Arc::new(guard), Arc::default());
+    let site = Site { client, guard: guard.clone(), jobs, large: Arc::new(Semaphore::new(MAX_LARGE)), stopping };
+    let router = api::routes()
+        .merge(dashboard::routes())
+        .fallback(async |uri: Uri| no_route(&uri, StatusCode::NOT_FOUND, "there is no such route"))
+        .method_not_allowed_fallback(async |uri: Uri| {
+            no_route(&uri, StatusCode::METHOD_NOT_ALLOWED, "this route takes another method")
+        })
+        .with_state(site.clone())
+        .layer(middleware::from_fn_with_state(guard, guard::admit));
     let connections = Arc::new(Semaphore::new(MAX_CONNECTIONS as usize));
     let accept = async {
         while let Ok(permit) = connections.clone().acquire_owned().await {
@@ -76,7 +99,34 @@ async fn converse(stream: TcpStream, router: Router, site: Site) {
     timeout(api::LONGEST_WAIT + PATIENCE, connection).await.ok();
 }
 
+fn is_api(path: &str) -> bool {
+    path.starts_with("/api/")
+}
+
+/// As JSON for a program, or as a page for a person.
+fn refuse(path: &str, problem: Problem) -> Response {
+    if is_api(path) { problem.into_response() } else { dashboard::Trouble(problem).into_response() }
+}
+
+fn no_route(uri: &Uri, status: StatusCode, detail: &str) -> Response {
+    let remedy = if is_api(uri.path()) { ": see /api/openapi.json" } else { "" };
+    refuse(uri.path(), Problem::new(status, "no_route", format_args!("{detail}{remedy}")))
+}
+
 impl Site {
+    /// The body as text, with the permit for the memory that it takes.
+    async fn body(&self, request: Request) -> Result<(String, SemaphorePermit<'_>), Problem> {
+        let permit = self.large.acquire().await.expect("never closed");
+        let read = timeout(PATIENCE, to_bytes(request.into_body(), MAX_BODY)).await;
+        let read =
+            read.map_err(|_| Problem::new(StatusCode::REQUEST_TIMEOUT, "invalid", "the body came too slowly"))?;
+        let too_large =
+            |_| Error::TooLarge("the body is over the limit of 4 MiB: store it elsewhere and pass a reference".into());
+        let bytes = read.map_err(too_large)?;
+        let text = str::from_utf8(&bytes).map_err(|_| Problem::invalid("the body is not UTF-8"))?;
+        Ok((text.trim_start_matches('\u{feff}').into(), permit))
+    }
+
     async fn stopped(&self) {
         self.stopping.clone().wait_for(|stopping| *stopping).await.ok();
     }

@@ -10,9 +10,9 @@ use serde_json::json;
 use crate::error::Error;
 
 pub(super) struct Problem {
-    status: StatusCode,
+    pub status: StatusCode,
     code: &'static str,
-    detail: String,
+    pub detail: String,
 }
 
 impl Problem {

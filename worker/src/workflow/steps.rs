@@ -21,6 +21,7 @@ use crate::{
         Child, Event, Failure, Invalid, Json, Policy, RunKey, ScheduledActivity, Step, check_id, check_name, kind,
         millis,
     },
+    limit::storable_key,
 };
 
 impl Context {
@@ -35,13 +36,27 @@ impl Context {
     /// }
     /// ```
     pub fn call<I: Serialize, O, E>(&self, activity: Activity<I, O, E>, input: &I) -> Call<O, E> {
-        self.call_by_name(activity.name, activity.policy, input)
+        let limit_key = activity.limit_key.map(|key| storable_key(key(input))).unwrap_or_default();
+        self.call_by_name(activity.name, activity.policy, limit_key, input)
     }
 
-    pub(crate) fn call_by_name<O, E>(&self, name: &str, policy: Policy, input: &impl Serialize) -> Call<O, E> {
+    pub(crate) fn call_by_name<O, E>(
+        &self,
+        name: &str,
+        policy: Policy,
+        limit_key: String,
+        input: &impl Serialize,
+    ) -> Call<O, E> {
         let input = check_name("activity's name", name).and_then(|()| Json::encode("activity's input", input));
         self.open(Shape::Activity(name.into()), input, |step, input, _| {
-            Event::ActivityScheduled(ScheduledActivity { step, name: name.into(), input, policy, succeeds: None })
+            Event::ActivityScheduled(ScheduledActivity {
+                step,
+                name: name.into(),
+                input,
+                policy,
+                limit_key,
+                succeeds: None,
+            })
         })
     }
 

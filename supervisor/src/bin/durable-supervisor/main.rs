@@ -35,7 +35,7 @@ struct Cli {
     /// Serve /healthz, /readyz and /metrics at HOST:PORT; a port alone is on loopback
     #[arg(long, value_name = "ADDR", env = "DURABLE_LISTEN", value_parser = UiArgs::address)]
     listen: Option<SocketAddr>,
-    /// Keep `PROGRAM ui` running too, with the HTTP API at HOST:PORT; a port alone is on loopback
+    /// Keep `PROGRAM ui` running too, with the dashboard and the HTTP API at HOST:PORT; a port alone is on loopback
     #[arg(long, value_name = "ADDR", env = "DURABLE_UI", value_parser = UiArgs::address)]
     ui: Option<SocketAddr>,
     /// Start sample orders, kill children while they run, print the verified tally, and exit

@@ -12,7 +12,7 @@ use clap::{CommandFactory, FromArgMatches, Parser};
 use durable_supervisor::{Config, Fleet, Plan, Program, Stdout, Test};
 use durable_worker::{
     Client, Error, Run,
-    cli::{Database, LogFormat, init_logs, parse_or_exit, report},
+    cli::{Database, LogFormat, init_logs, line, parse_or_exit, report},
     stock::{CHAIN, Chain, real_run},
 };
 use futures_util::{StreamExt, TryStreamExt, stream};
@@ -60,12 +60,10 @@ struct Figures {
 pub fn main(args: Vec<OsString>) -> ExitCode {
     let args = Args::from_arg_matches(&parse_or_exit(Args::command(), args)).unwrap_or_else(|error| error.exit());
     init_logs(LogFormat::Text);
-    match run(&args) {
-        Ok(figures) if args.json => println!("{}", serde_json::json!(figures)),
-        Ok(figures) => print_table(&figures),
-        Err(error) => return report(&error.downcast().unwrap_or_else(|error| Error::Internal(format!("{error:#}")))),
-    }
-    ExitCode::SUCCESS
+    let figures =
+        run(&args).map_err(|error| error.downcast().unwrap_or_else(|error| Error::Internal(format!("{error:#}"))));
+    let printed = figures.and_then(|it| if args.json { line(serde_json::json!(it)) } else { print_table(&it) });
+    printed.map_or_else(|error| report(&error), |()| ExitCode::SUCCESS)
 }
 
 fn run(args: &Args) -> Result<Figures> {
@@ -178,15 +176,14 @@ fn percentiles(mut samples: Vec<Duration>, wanted: [usize; 2]) -> [f64; 2] {
     wanted.map(|percent| (samples[(samples.len() * percent).div_ceil(100) - 1].as_secs_f64() * 1e4).round() / 10.0)
 }
 
-fn print_table(it: &Figures) {
-    println!("2 journal + 4 activity workers; {STEPS} activities a workflow; commits synced; every result checked\n");
-    println!("throughput  {:>8} workflows/s  over {} workflows", it.workflows_per_second, it.runs);
-    println!(
-        "latency     {:>8.1} ms median    p99 {:.1} ms, over {LATENCY_SAMPLES} workflows run one at a time",
-        it.latency_p50_ms, it.latency_p99_ms
-    );
-    println!(
-        "recovery    {:>8.1} ms median    worst {:.1} ms, from kill -9 to running again, over {KILLS} kills",
-        it.recovery_ms, it.recovery_max_ms
-    );
+fn print_table(it: &Figures) -> Result<(), Error> {
+    let Figures { runs, workflows_per_second, latency_p50_ms, latency_p99_ms, recovery_ms, recovery_max_ms } = it;
+    line(format_args!(
+        "2 journal + 4 activity workers; {STEPS} activities a workflow; commits synced; every result checked\n\n\
+         throughput  {workflows_per_second:>8} workflows/s  over {runs} workflows\n\
+         latency     {latency_p50_ms:>8.1} ms median    p99 {latency_p99_ms:.1} ms, \
+         over {LATENCY_SAMPLES} workflows run one at a time\n\
+         recovery    {recovery_ms:>8.1} ms median    worst {recovery_max_ms:.1} ms, \
+         from kill -9 to running again, over {KILLS} kills"
+    ))
 }

@@ -1,11 +1,15 @@
 //! `[activities.NAME]`
 
+use std::collections::BTreeMap;
+
 use super::{
     Surroundings,
     node::{Node, Read, Table},
 };
 use crate::{
     journal::{Policy, millis},
+    limit::Bounds,
+    registry::{LimitKey, Rules},
     stock::command::Command,
     store::absolute_url,
 };
@@ -19,13 +23,34 @@ const KEYS: &[&str] = &[
     "backoff",
     "at_most_once",
     "on_exhausted",
+    "limit",
+    "limit_key",
     "env",
     "pass_database",
 ];
 
-pub(super) fn read(table: Table<'_>, around: &Surroundings<'_>) -> Read<(Command, Policy)> {
+pub(super) fn read(
+    table: Table<'_>,
+    around: &Surroundings<'_>,
+    limits: &BTreeMap<&str, Bounds>,
+) -> Read<(Command, Rules)> {
     let table = table.with_keys(KEYS)?;
-    Ok((command(table, around)?, policy(table)?))
+    let limit = table.optional("limit", |node| node.one_of("limit", &Vec::from_iter(limits.keys().copied())))?;
+    let limit_key = match (limit.is_some_and(|limit| limits[limit].is_keyed()), table.get("limit_key")) {
+        (true, _) => Some(key_pointer(table.required("limit_key", r#""/input/tenant""#)?)?),
+        (false, Some(node)) => {
+            return node.mistake("limit_key needs a limit that has per_key: add that, or remove this");
+        }
+        (false, None) => None,
+    };
+    Ok((command(table, around)?, Rules { policy: policy(table)?, limit: limit.map(String::from), limit_key }))
+}
+
+fn key_pointer(node: Node<'_>) -> Read<LimitKey> {
+    match node.text()?.split('/').take(2).collect::<Vec<_>>()[..] {
+        ["", "input" | "item" | "results"] => Ok(LimitKey::Pointer(node.text()?.into())),
+        _ => node.mistake("limit_key must be a JSON pointer that begins /input, /item or /results"),
+    }
 }
 
 fn command(table: Table<'_>, around: &Surroundings<'_>) -> Read<Command> {

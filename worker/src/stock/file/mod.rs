@@ -1,7 +1,9 @@
 //! `durable.toml`: reading it, and adding what it defines to a program. Commands come from this file alone.
 
 mod activity;
+mod limit;
 mod node;
+mod schedule;
 #[cfg(test)]
 mod tests;
 mod workflow;
@@ -12,13 +14,22 @@ use toml::de::DeTable;
 
 use self::node::{Mistake, Node, Read};
 use super::{Text, command::Command, interpreter::interpret, plan::Plan};
-use crate::{error::Error, journal::Policy, registry::Registry, serve::Setup, workflow::Code};
+use crate::{
+    error::Error,
+    limit::Bounds,
+    registry::{Registry, Rules},
+    schedule::Schedule,
+    serve::Setup,
+    workflow::Code,
+};
 
 const MAX_BYTES: usize = 1024 * 1024;
 
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct File {
-    activities: BTreeMap<String, (Command, Policy)>,
+    activities: BTreeMap<String, (Command, Rules)>,
+    limits: BTreeMap<String, Bounds>,
+    schedules: Vec<Schedule>,
     workflows: BTreeMap<String, Plan>,
 }
 
@@ -60,14 +71,26 @@ pub(crate) fn load_file(path: &Path, registry: &mut Registry, database: &str) ->
 
 fn read(text: &str, around: &Surroundings<'_>) -> Read<File> {
     let root = DeTable::parse(text).map_err(|error| Mistake::syntax(&error))?;
-    let (root, mut file) = (Node::root(root.get_ref()).with_keys(&["activities", "workflows"])?, File::default());
+    let (root, mut file) =
+        (Node::root(root.get_ref()).with_keys(&["activities", "workflows", "limits", "schedules"])?, File::default());
+    for (name, table) in root.named_tables("limits", |name| around.registry.limits.contains_key(name))? {
+        file.limits.insert(name.into(), limit::read(table)?);
+    }
+    let limits = file.limits.iter().chain(&around.registry.limits).map(|(name, bounds)| (&**name, *bounds)).collect();
     for (name, table) in root.named_tables("activities", |name| around.registry.activities.contains_key(name))? {
-        file.activities.insert(name.into(), activity::read(table, around)?);
+        file.activities.insert(name.into(), activity::read(table, around, &limits)?);
     }
     let known: Vec<&str> =
         file.activities.keys().chain(around.registry.activities.keys()).map(String::as_str).collect();
     for (name, table) in root.named_tables("workflows", |name| around.registry.workflows.contains_key(name))? {
         file.workflows.insert(name.into(), workflow::read(table, &known)?);
+    }
+    let startable = file.workflows.keys().chain(file.activities.keys()).chain(around.registry.workflows.keys());
+    let startable: Vec<&str> = startable.map(String::as_str).collect();
+    for (name, table) in
+        root.named_tables("schedules", |name| around.registry.schedules.iter().any(|it| it.name == name))?
+    {
+        file.schedules.push(schedule::read(name, table, &startable)?);
     }
     Ok(file)
 }
@@ -75,8 +98,10 @@ fn read(text: &str, around: &Surroundings<'_>) -> Read<File> {
 impl File {
     /// An activity is also a workflow of one step, unless a workflow has its name.
     fn add_to(mut self, registry: &mut Registry) {
-        for (name, (command, policy)) in self.activities {
-            registry.add_activity(&name, policy, command.into_function());
+        self.limits.iter().for_each(|(name, bounds)| registry.add_limit(name, *bounds));
+        self.schedules.into_iter().for_each(|schedule| registry.add_schedule(schedule));
+        for (name, (command, rules)) in self.activities {
+            registry.add_activity(&name, rules, command.into_function());
             if !registry.workflows.contains_key(&name) {
                 self.workflows.entry(name).or_insert_with_key(|name| Plan::job(name));
             }

@@ -58,6 +58,35 @@ fn a_mistake_in_a_step_is_placed_and_explained() {
 }
 
 #[test]
+fn a_mistake_in_a_limit_or_a_schedule_is_placed_and_explained() {
+    let schedule = |rest: &str| format!("[schedules.s]\nstart = 'charge'\n{rest}");
+    for (rest, expected) in [
+        ("limit = 'gatway'\n[limits.gateway]\nrate = '5/s'".into(), r#"3:9: there is no limit "gatway" here: did you"#),
+        ("limit = 'a'\n[limits.a]\nper_key.concurrency = 1".into(), "1:1: limit_key is missing"),
+        ("limit_key = '/input'".into(), "3:13: limit_key needs a limit that has per_key"),
+        ("limit = 'a'\nlimit_key = 'id'\n[limits.a]\nper_key.rate = '1/s'".into(), "4:13: limit_key must be a JSON"),
+        ("[limits.a]".into(), "3:1: this limit bounds nothing"),
+        ("[limits.a]\nrate = 5".into(), "4:8: rate cannot be 5: write a whole number over a period"),
+        ("[limits.a]\nrate = '0/s'".into(), "4:8: rate cannot be 0/s: a rate of 0"),
+        ("[limits.a]\nconcurrency = 0".into(), "4:15: concurrency must be a whole number from 1"),
+        ("[schedules.s]\nstart = 'chrage'".into(), r#"4:9: there is no workflow "chrage" here: did you"#),
+        (schedule(""), "3:1: this schedule has no times"),
+        (schedule("cron = '61 * * * *'"), r#"5:8: "61 * * * *" is not a cron line"#),
+        (schedule("cron = '* * *'"), r#"5:8: "* * *" is not a cron line"#),
+        (schedule("cron = '0 0 30 2 *'"), r#"5:8: "0 0 30 2 *" names a day that never comes"#),
+        (schedule("cron = '@daily'\ntimezone = 'Europe/Pariss'"), r#"6:12: there is no time zone "Europe/Pariss""#),
+        (schedule("cron = '@daily'\nevery = '1d'"), "6:9: a schedule cannot have both"),
+        (schedule("every = '1d'\ntimezone = 'UTC'"), "5:9: an interval has no time zone"),
+        (schedule("every = '1ms'"), "5:9: an interval is at least 100ms"),
+        (schedule("every = 1\npriority = 3"), "6:12: the priority cannot be 3"),
+        (schedule("every = 1\ncatch_up = 'al'"), r#"6:12: there is no choice "al" here: did you mean "all"?"#),
+    ] {
+        let said = outcome(&format!("{ACTIVITY}{rest}\n")).unwrap_err();
+        assert!(said.starts_with(expected), "{rest}: {said}");
+    }
+}
+
+#[test]
 fn nesting_without_end_is_a_mistake() {
     for (open, close) in [("[", "]"), ("{a=", "}")] {
         let text = format!(

@@ -18,7 +18,7 @@ mod sqlite_joined;
 mod sqlite_link;
 mod statements;
 
-use std::{any::Any, time::Duration};
+use std::{any::Any, path::Path, time::Duration};
 
 use durable_protocol::Role;
 use futures_util::future::BoxFuture;
@@ -80,6 +80,11 @@ pub trait Dialect: Sync {
     fn delete_from(&self) -> &'static str {
         "DELETE FROM"
     }
+    /// A sum, as a whole number.
+    fn integer(&self, sum: &str) -> String {
+        format!("CAST({sum} AS BIGINT)")
+    }
+
     /// The tag of the outcome of `t.step`.
     fn outcome_tag(&self) -> &'static str {
         "'step:' || t.step"
@@ -169,6 +174,12 @@ pub(super) trait Backend: Send + Sync {
 
     /// Deletes a session's row while holding its lock. Returns false if the lock is held, or the row is gone.
     fn evict<'a>(&'a self, link: &'a mut Link<'static>, id: SessionId) -> BoxFuture<'a, Result<bool>>;
+
+    /// A server has tools of its own for this.
+    fn back_up<'a>(&'a self, _to: &'a Path) -> BoxFuture<'a, Result<()>> {
+        let remedy = "use pg_dump, or mysqldump --single-transaction";
+        Box::pin(async move { Err(Error::Config(format!("durable backup copies only SQLite databases: {remedy}"))) })
+    }
 
     /// Rings the bell, or returns a statement that will.
     fn ring(&self, _role: Role) -> Option<String> {

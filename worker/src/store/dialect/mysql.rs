@@ -99,6 +99,10 @@ impl Dialect for MySql {
         "DELETE t FROM"
     }
 
+    fn integer(&self, sum: &str) -> String {
+        format!("CAST({sum} AS SIGNED)")
+    }
+
     fn outcome_tag(&self) -> &'static str {
         "CAST(CONCAT('step:', t.step) AS BINARY)"
     }

@@ -176,6 +176,19 @@ impl Backend for Files {
         })
     }
 
+    /// This reads one snapshot, and so holds up no writer.
+    fn back_up<'a>(&'a self, to: &'a Path) -> BoxFuture<'a, Result<()>> {
+        Box::pin(async move {
+            let unnameable = || Error::Invalid(format!("{} is not UTF-8: name another file", to.display()));
+            let (mut original, path) = (self.connect(Purpose::Work).await?, to.to_str().ok_or_else(unnameable)?);
+            original.deadline = Duration::MAX;
+            original.execute(Sql::new("VACUUM INTO ?").bind(path)).await?;
+            // A copy does not keep the mode, and setup leaves alone a database that has its tables.
+            let copy = Self::new(to, path.into(), false)?;
+            copy.connect(Purpose::Work).await?.script("PRAGMA journal_mode = WAL").await.map(drop)
+        })
+    }
+
     fn ring(&self, role: Role) -> Option<String> {
         // A full pipe has rung already, and a missing one has no listener.
         self.folder().and_then(|folder| open_pipe(&folder.join(role.as_str()))?.write(&[0])).ok();

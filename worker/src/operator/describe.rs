@@ -1,12 +1,14 @@
 //! A run as an operator sees it. The serialised form of everything here is a released format.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
-use super::Client;
 use crate::{
+    client::Client,
     error::Error,
-    journal::{Event, Failure, Json, Seq, Status, Step},
-    store::{Body, Head, Pending, Stored},
+    journal::{Event, Failure, Json, Seq, Status, Step, Timestamp},
+    store::{Body, Declared, Head, Listed, Notices, Pending, Queue, Stored},
 };
 
 /// A wide fan-out shows only its first steps.
@@ -21,11 +23,22 @@ pub(crate) struct Summary<'a> {
     pub started_at: String,
     pub updated_at: String,
     pub error: &'a Option<Failure>,
+    /// Of an activity that is to be tried again.
+    pub last_error: &'a Option<Failure>,
 }
 
 impl<'a> Summary<'a> {
-    pub fn of(Head { id, workflow, status, created, updated, error, .. }: &'a Head) -> Self {
-        Self { id, workflow, status: *status, started_at: created.to_string(), updated_at: updated.to_string(), error }
+    pub fn of(Listed { head, last_error }: &'a Listed) -> Self {
+        let Head { id, workflow, status, created, updated, error, .. } = head;
+        Self {
+            id,
+            workflow,
+            status: *status,
+            started_at: created.to_string(),
+            updated_at: updated.to_string(),
+            error,
+            last_error,
+        }
     }
 }
 
@@ -36,6 +49,7 @@ pub(crate) struct Description {
     pub id: String,
     pub workflow: String,
     pub status: Status,
+    pub priority: i32,
     pub parent: Option<String>,
     pub started_at: String,
     pub updated_at: String,
@@ -50,20 +64,29 @@ pub(crate) struct Description {
 pub(crate) enum Wait {
     /// A journal worker.
     Pass {
-        due_at: String,
+        #[serde(serialize_with = "Timestamp::serialize_text")]
+        due_at: Timestamp,
         held: bool,
+        paused: bool,
     },
     Activity {
         step: Step,
         name: String,
         attempt: u32,
-        due_at: String,
+        interruptions: u32,
+        #[serde(serialize_with = "Timestamp::serialize_text")]
+        due_at: Timestamp,
         held: bool,
+        #[serde(serialize_with = "Timestamp::serialize_optional_text")]
+        taken_at: Option<Timestamp>,
+        paused: bool,
+        limit: Option<String>,
         last_error: Option<Failure>,
     },
     Timer {
         step: Step,
-        due_at: String,
+        #[serde(serialize_with = "Timestamp::serialize_text")]
+        due_at: Timestamp,
     },
     Child {
         step: Step,
@@ -87,7 +110,8 @@ impl Client {
         let mut waiting_on = Vec::new();
         if !head.status.has_ended() {
             let (messages, children) = store.pending(head.key, MAX_WAITS).await?;
-            waiting_on.extend(messages.into_iter().filter_map(wait_for));
+            let (notices, limits) = (store.notices().await?, store.limits().await?);
+            waiting_on.extend(messages.into_iter().filter_map(|message| wait_for(message, &notices, &limits)));
             waiting_on.extend(children.into_iter().filter_map(|child| {
                 Some(Wait::Child {
                     step: child.parent?.step,
@@ -105,6 +129,7 @@ impl Client {
             id: id.into(),
             workflow: head.workflow.to_string(),
             status: head.status,
+            priority: head.priority.into(),
             parent,
             started_at: head.created.to_string(),
             updated_at: head.updated.to_string(),
@@ -117,16 +142,21 @@ impl Client {
     }
 }
 
-fn wait_for(Pending { id, name, held, standing, body }: Pending) -> Option<Wait> {
-    let (step, due_at) = (id.step, standing.due.to_string());
+fn wait_for(message: Pending, notices: &Notices, limits: &BTreeMap<String, Declared>) -> Option<Wait> {
+    let Pending { id, name, taken, standing, body } = message;
+    let (step, due_at, held) = (id.step, standing.due, taken.is_some());
     match body {
-        Some(Body::Resume { .. }) => Some(Wait::Pass { due_at, held }),
+        Some(Body::Resume { .. }) => Some(Wait::Pass { due_at, held, paused: notices.is_paused(Queue::Resume, &name) }),
         Some(Body::Append(Event::TimerCompleted { .. })) => Some(Wait::Timer { step, due_at }),
         Some(_) => None,
         None => Some(Wait::Activity {
+            paused: notices.is_paused(Queue::Activity, &name),
+            limit: limits.iter().find(|(_, limit)| limit.activities.contains(&name)).map(|(limit, _)| limit.clone()),
             step,
             name,
             attempt: standing.failures + 1,
+            interruptions: standing.interruptions,
+            taken_at: taken,
             due_at,
             held,
             last_error: standing.last_error,

@@ -1,6 +1,6 @@
-//! What a program can run, by name and with JSON for its types.
+//! An activity's function, with JSON for its types.
 
-use std::{any::Any, collections::BTreeMap, sync::Arc, time::Duration};
+use std::{any::Any, sync::Arc, time::Duration};
 
 use futures_util::future::BoxFuture;
 use serde::{Serialize, de::DeserializeOwned};
@@ -10,8 +10,7 @@ use tracing::{Instrument, Span};
 use crate::{
     activity::{ActivityError, Attempt, Core, Fault},
     error::Error,
-    journal::{Event, Failure, Json, Policy, ScheduledActivity, check_name},
-    workflow::Code,
+    journal::{Failure, Json},
 };
 
 /// The application's shared state.
@@ -23,7 +22,7 @@ pub(crate) struct Launch {
     pub core: Arc<Core>,
     pub state: State,
     pub input: Json,
-    /// See [`Policy::document`].
+    /// See [`Policy::document`](crate::journal::Policy::document).
     pub document: bool,
     pub span: Span,
 }
@@ -90,6 +89,10 @@ impl Function {
         Self { spawn, command: None }
     }
 
+    pub fn is_command(&self) -> bool {
+        self.command.is_some()
+    }
+
     /// How long an attempt has, once told that it no longer holds its claim, before it is dropped.
     pub fn time_to_tidy_up(&self) -> Duration {
         self.command.unwrap_or(Duration::from_millis(100))
@@ -111,51 +114,4 @@ impl Launch {
 fn close<O: Serialize, E: Serialize>(outcome: Result<O, ActivityError<E>>) -> Result<Json, Fault> {
     let result = outcome.map_err(ActivityError::into_fault)?;
     Json::encode("activity's result", &result).map_err(|invalid| Fault::new(Failure::invalid(invalid)))
-}
-
-#[derive(Default)]
-pub(crate) struct Registry {
-    pub workflows: BTreeMap<String, Code>,
-    pub activities: BTreeMap<String, Function>,
-    /// The rules that each activity was registered with.
-    policies: BTreeMap<String, Policy>,
-    /// The first thing wrong with what was registered.
-    mistake: Option<String>,
-}
-
-impl Registry {
-    pub fn add_workflow(&mut self, name: &str, code: Code) {
-        let twice = self.workflows.insert(name.into(), code).is_some();
-        self.check("workflow", name, twice);
-    }
-
-    pub fn add_activity(&mut self, name: &str, policy: Policy, function: Function) {
-        self.policies.insert(name.into(), policy);
-        let twice = self.activities.insert(name.into(), function).is_some();
-        self.check("activity", name, twice);
-    }
-
-    pub fn is_command(&self, activity: &str) -> bool {
-        self.activities.get(activity).is_some_and(|function| function.command.is_some())
-    }
-
-    /// A workflow that knows an activity only by its name leaves the rules to whoever defined it.
-    pub fn apply_rules(&self, decision: &mut Event) {
-        if let Event::ActivityScheduled(ScheduledActivity { name, policy, .. }) = decision
-            && (policy.document || self.is_command(name))
-            && let Some(registered) = self.policies.get(name)
-        {
-            *policy = policy.or(*registered);
-        }
-    }
-
-    pub fn validate(&self) -> Result<(), Error> {
-        self.mistake.clone().map_or(Ok(()), |mistake| Err(Error::Config(mistake)))
-    }
-
-    fn check(&mut self, what: &str, name: &str, twice: bool) {
-        let invalid = check_name(&format!("{what}'s name"), name).err().map(|invalid| invalid.to_string());
-        let twice = twice.then(|| format!("the {what} {name:?} is registered twice: give each its own name"));
-        self.mistake = self.mistake.take().or(invalid).or(twice);
-    }
 }

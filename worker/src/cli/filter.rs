@@ -1,0 +1,53 @@
+//! The options that pick runs.
+
+use crate::{client::Client, error::Error, store::Filter};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Which runs")]
+#[group(id = "filter")]
+pub(super) struct FilterArgs {
+    /// running, stalled, completed, failed, cancelled or terminated; several with commas between
+    #[arg(long)]
+    status: Option<String>,
+    /// Runs of this workflow
+    #[arg(long, value_name = "NAME")]
+    workflow: Option<String>,
+    /// Runs whose ids begin with this
+    #[arg(long, value_name = "TEXT")]
+    id_prefix: Option<String>,
+    /// Runs started since then: how long ago, such as 2h, or a time, such as 2027-03-01T14:30Z
+    #[arg(long, value_name = "TIME")]
+    since: Option<String>,
+    /// Runs started before then
+    #[arg(long, value_name = "TIME")]
+    until: Option<String>,
+    /// Runs that moved on, stalled or ended since then
+    #[arg(long, value_name = "TIME")]
+    changed_since: Option<String>,
+    /// Runs whose error, or whose attempt's last error, has this text in any case; * stands for any other
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    error: Option<String>,
+    /// Runs that wait on an activity, signal, child, timer or pass; or on one by name, as in signal:approve
+    #[arg(long, value_name = "WHAT")]
+    waiting_on: Option<String>,
+    /// Live runs that have not taken the new branch of this change, and so may need the old one
+    #[arg(long, value_name = "CHANGE", requires = "workflow")]
+    without_change: Option<String>,
+}
+
+impl FilterArgs {
+    pub async fn read(&self, client: &Client) -> Result<Filter, Error> {
+        let given = |name: &str| match name {
+            "status" => &self.status,
+            "workflow" => &self.workflow,
+            "id_prefix" => &self.id_prefix,
+            "since" => &self.since,
+            "until" => &self.until,
+            "changed_since" => &self.changed_since,
+            "error" => &self.error,
+            "waiting_on" => &self.waiting_on,
+            _ => &self.without_change,
+        };
+        client.filter(|name| given(name).as_deref()).await
+    }
+}

@@ -1,0 +1,31 @@
+//! `durable limits`
+
+use super::output::{json, line, note, table};
+use crate::{client::Client, error::Error};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Print one JSON object a line
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) async fn run(args: Args, url: &str) -> Result<(), Error> {
+    let client = Client::connect(url).await?;
+    let limits = client.limits(&client.store.census().await?).await?;
+    if args.json {
+        return limits.iter().try_for_each(|limit| line(json(limit)));
+    }
+    if limits.is_empty() {
+        note("No worker has registered a limit in this database.");
+        return Ok(());
+    }
+    let mut rows = vec![["LIMIT", "OVERALL", "PER KEY", "RUNNING", "WAITING", "ACTIVITIES"].map(String::from)];
+    rows.extend(limits.into_iter().map(|it| {
+        let (running, activities) =
+            (it.running.map(|count| count.to_string()), Vec::from_iter(it.activities).join(", "));
+        let (overall, per_key) = (it.overall.to_string(), it.per_key.to_string());
+        [it.name, overall, per_key, running.unwrap_or_default(), it.waiting.to_string(), activities]
+    }));
+    table(&rows)
+}

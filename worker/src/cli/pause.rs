@@ -1,0 +1,47 @@
+//! `durable pause` and `durable resume`
+
+use super::output::{line, note, plain};
+use crate::{client::Client, error::Error, store::Pause};
+
+#[derive(clap::Args)]
+#[group(id = "what", required = true, multiple = false)]
+pub(super) struct Args {
+    /// Runs of this workflow, from their next step on
+    #[arg(long, value_name = "NAME")]
+    workflow: Option<String>,
+    /// Attempts of this activity
+    #[arg(long, value_name = "NAME")]
+    activity: Option<String>,
+    /// This schedule's ticks, which are never made up for
+    #[arg(long, value_name = "NAME")]
+    schedule: Option<String>,
+    /// Every workflow and activity
+    #[arg(long)]
+    all: bool,
+}
+
+impl Args {
+    fn pause(self) -> Pause {
+        let named = self.workflow.map(Pause::Workflow).or(self.activity.map(Pause::Activity));
+        named.or(self.schedule.map(Pause::Schedule)).unwrap_or(Pause::Everything)
+    }
+}
+
+pub(super) async fn pause(args: Args, url: &str) -> Result<(), Error> {
+    let (client, pause) = (Client::connect(url).await?, args.pause());
+    let already = if client.pause(&pause).await? { "" } else { " already" };
+    line(plain(&format!("{pause} is paused{already}"), usize::MAX))?;
+    let (workers, (kind, name)) = (client.store.workers().await?, pause.parts());
+    if pause != Pause::Everything && !workers.is_empty() && !workers.iter().any(|worker| worker.has(kind, name)) {
+        note(&format!("No live worker has {pause}: check the name."));
+    }
+    Ok(())
+}
+
+pub(super) async fn resume(args: Args, url: &str) -> Result<(), Error> {
+    let (client, pause) = (Client::connect(url).await?, args.pause());
+    let outcome = if client.resume(&pause).await? { "is resumed" } else { "was not paused" };
+    line(plain(&format!("{pause} {outcome}"), usize::MAX))?;
+    client.store.notices().await?.pauses.keys().for_each(|other| note(&format!("Still paused: {other}.")));
+    Ok(())
+}

@@ -1,0 +1,112 @@
+//! Doing one thing to many runs. They are chosen first, so that those acted on are those that were counted.
+
+use std::{sync::Arc, time::Duration};
+
+use futures_util::{StreamExt, TryStreamExt, stream};
+use tokio::time::{MissedTickBehavior, interval};
+
+use crate::{
+    client::Client,
+    error::Error,
+    journal::{Json, Status},
+    store::{Filter, Retry},
+};
+
+/// Their ids are held in memory.
+const MAX_RUNS: usize = 500_000;
+const AT_ONCE: usize = 3;
+
+#[derive(Clone, Debug)]
+pub(crate) enum Action {
+    Retry(Retry),
+    Cancel,
+    Terminate { reason: String },
+    Signal { name: String, payload: Json, key: Option<String> },
+}
+
+impl Action {
+    /// What it does, and what it has done.
+    pub fn verbs(&self) -> (&'static str, &'static str) {
+        match self {
+            Self::Retry(Retry::FromStart) => ("begin afresh", "begun afresh"),
+            Self::Retry(_) => ("retry", "retried"),
+            Self::Cancel => ("cancel", "asked to cancel"),
+            Self::Terminate { .. } => ("terminate", "terminated"),
+            Self::Signal { .. } => ("signal", "signalled"),
+        }
+    }
+
+    pub fn applies_to(&self, status: Status) -> bool {
+        match self {
+            Self::Retry(how) => how.applies_to(status),
+            _ => !status.has_ended(),
+        }
+    }
+}
+
+impl Client {
+    pub(crate) async fn act(&self, action: &Action, id: &str) -> Result<(), Error> {
+        let run = self.run::<Json>(id);
+        match action {
+            Action::Retry(how) => run.retry_with(*how).await,
+            Action::Cancel => run.cancel().await,
+            Action::Terminate { reason } => run.terminate(reason).await,
+            Action::Signal { name, payload, key } => {
+                key.iter().fold(run.signal_by_name(name, payload), |sending, key| sending.key(key)).await
+            }
+        }
+    }
+
+    /// The ids of the runs that match and that the action applies to, oldest first.
+    pub(crate) async fn choose(&self, action: &Action, mut filter: Filter) -> Result<Vec<Arc<str>>, Error> {
+        if filter.statuses.is_empty() {
+            // A run that somebody stopped is taken up again only if its status is named.
+            filter.statuses = vec![Status::Running, Status::Stalled, Status::Failed];
+        }
+        filter.statuses.retain(|&status| action.applies_to(status));
+        let (mut ids, mut more) = (Vec::new(), !filter.statuses.is_empty());
+        while more {
+            let runs;
+            (runs, more) = self.find(&mut filter, 499, Duration::MAX).await?;
+            ids.extend(runs.into_iter().map(|run| run.head.id));
+            if ids.len() > MAX_RUNS {
+                return Err(Error::TooLarge(format!("over {MAX_RUNS} runs match: narrow the filter, such as by time")));
+            }
+        }
+        ids.reverse();
+        Ok(ids)
+    }
+
+    /// Acts on each, at most one each `gap`, and tells of each whether it was refused. Any other error stops it.
+    pub(crate) async fn act_on_all(
+        &self,
+        action: &Action,
+        ids: Vec<Arc<str>>,
+        gap: Option<Duration>,
+        mut tell: impl FnMut(&str, Option<Error>),
+    ) -> Result<(), Error> {
+        let mut pace = gap.map(|gap| interval(gap.max(Duration::from_nanos(1))));
+        pace.iter_mut().for_each(|pace| pace.set_missed_tick_behavior(MissedTickBehavior::Delay));
+        let paced = stream::unfold((ids.into_iter(), pace), async |(mut ids, mut pace)| {
+            let id = ids.next()?;
+            if let Some(pace) = &mut pace {
+                pace.tick().await;
+            }
+            Some((id, (ids, pace)))
+        });
+        let act = |id: Arc<str>| async move {
+            match self.act(action, &id).await {
+                Ok(()) => Ok((id, None)),
+                Err(
+                    refusal @ (Error::Conflict(_) | Error::RunEnded { .. } | Error::UnknownRun(_) | Error::Failed(_)),
+                ) => Ok((id, Some(refusal))),
+                Err(error) => Err(error),
+            }
+        };
+        let mut outcomes = std::pin::pin!(paced.map(act).buffer_unordered(AT_ONCE));
+        while let Some((id, refusal)) = outcomes.try_next().await? {
+            tell(&id, refusal);
+        }
+        Ok(())
+    }
+}

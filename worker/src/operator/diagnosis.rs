@@ -1,0 +1,105 @@
+//! What is wrong with an installation, in words. The codes are a released format.
+
+use std::{collections::BTreeMap, time::Duration};
+
+use durable_protocol::Role;
+use serde::Serialize;
+
+use super::{flow::ScheduleState, story::span};
+use crate::{
+    journal::Status,
+    store::{Census, Queue},
+};
+
+/// A message that has been due for this long is worth a word.
+const BEHIND: Duration = Duration::from_secs(60);
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Finding {
+    pub code: &'static str,
+    pub message: String,
+    /// A command that mends it, or shows more.
+    pub remedy: String,
+}
+
+pub(crate) fn diagnose(census: &Census, schedules: &[ScheduleState]) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    let mut find =
+        |code, message: String, remedy: &str| findings.push(Finding { code, message, remedy: remedy.into() });
+    let has = |role| census.workers.iter().any(|worker| worker.has_role(role) && !worker.draining);
+    match (has(Role::Journal), has(Role::Activity)) {
+        (false, false) => find("no_worker", "No worker is running, so no run moves on.".into(), "durable-supervisor"),
+        (false, _) => find(
+            "no_worker",
+            "No journal worker is running, so no workflow moves on and no timer fires.".into(),
+            "durable worker --role journal",
+        ),
+        (_, false) => find(
+            "no_worker",
+            "No activity worker is running, so no activity is attempted.".into(),
+            "durable worker --role activity",
+        ),
+        _ => {}
+    }
+    let unserved = unserved(census);
+    for ((queue, name), due) in unserved.iter().filter(|((queue, _), _)| has(queue.role())) {
+        let message = format!("{due} message(s) wait for a worker that serves the {} {name}.", queue.type_kind());
+        find("unserved", message, "deploy it, or check --only and --except");
+    }
+    for (pause, since) in &census.notices.pauses {
+        let remedy = match pause.parts() {
+            (_, "") => "durable resume --all".into(),
+            (kind, name) => format!("durable resume --{kind} {}", quoted(name)),
+        };
+        find("paused", format!("Paused for {}: {pause}.", span(census.now.since(*since))), &remedy);
+    }
+    for (status, words) in [(Status::Stalled, "are stalled, and wait for a person"), (Status::Failed, "have failed")] {
+        if let runs @ 1.. = census.runs[&status] {
+            find(
+                status.as_str(),
+                format!("{runs} run(s) {words}."),
+                &format!("durable list --status {status} --group-by error"),
+            );
+        }
+    }
+    if let delayed @ 1.. =
+        census.lanes.iter().filter(|it| it.queue == Queue::Activity).map(|it| it.delayed).sum::<i64>()
+    {
+        let message = format!("{delayed} step(s) wait for another attempt.");
+        find("retrying", message, "durable list --status running --group-by error");
+    }
+    let explained = |queue: Queue, name: &str| {
+        !has(queue.role()) || unserved.contains_key(&(queue, name)) || census.notices.is_paused(queue, name)
+    };
+    let behind = census.lanes.iter().filter(|it| !it.name.is_empty() && !explained(it.queue, &it.name));
+    if let Some((since, lane)) = behind.filter_map(|it| Some((it.oldest_due?, it))).min_by_key(|(since, _)| *since)
+        && census.now.since(since) > BEHIND
+    {
+        let (kind, waited) = (lane.queue.type_kind(), span(census.now.since(since)));
+        find("behind", format!("The {kind} {} is {waited} behind.", lane.name), "add workers, or see durable limits");
+    }
+    for schedule in schedules.iter().filter(|it| has(Role::Journal) && !it.served && !it.paused) {
+        let remedy = format!("deploy it, or durable schedules --forget {}", quoted(&schedule.name));
+        find("unserved", format!("No live worker has the schedule {}.", schedule.name), &remedy);
+    }
+    findings
+}
+
+/// The types that have messages due, and no live worker.
+pub(crate) fn unserved(census: &Census) -> BTreeMap<(Queue, &str), i64> {
+    let mut unserved = BTreeMap::new();
+    for lane in census.lanes.iter().filter(|it| it.due > 0 && !it.name.is_empty()) {
+        if !census.workers.iter().any(|worker| worker.has(lane.queue.type_kind(), &lane.name)) {
+            *unserved.entry((lane.queue, &*lane.name)).or_default() += lane.due;
+        }
+    }
+    unserved
+}
+
+/// As one word for a shell.
+pub(crate) fn quoted(text: &str) -> String {
+    match text.chars().all(|it| it.is_ascii_alphanumeric() || "._-:@".contains(it)) {
+        true => text.into(),
+        false => format!("'{}'", text.replace('\'', r"'\''")),
+    }
+}

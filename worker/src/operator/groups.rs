@@ -1,0 +1,75 @@
+//! Counting runs by their errors. Errors that differ only in numbers and ids are one.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+
+use super::secrets;
+use crate::store::Listed;
+
+const MAX_GROUPS: usize = 1000;
+/// How much of an error tells it from another.
+const MAX_CHARS: usize = 240;
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Group {
+    pub runs: u64,
+    /// What the runs share, as the filter of that name takes it. `None` stands for all the groups that did not fit.
+    pub value: Option<String>,
+    /// The id of the newest.
+    pub example: String,
+}
+
+#[derive(Default)]
+pub(crate) struct Groups(HashMap<Option<String>, Group>);
+
+impl Groups {
+    /// Counts a run under a value that is its own.
+    pub fn add(&mut self, run: &Listed, value: &str) {
+        self.group(value.into(), run, value);
+    }
+
+    /// Counts a run under its error, if it has one.
+    pub fn add_error(&mut self, run: &Listed) {
+        let Some(error) = run.error() else { return };
+        let text = secrets::mask(&error.to_string()).replace(secrets::MASK, "*");
+        // What a shell could not pass on, or a terminal show, is left to the wildcard too.
+        let text: String = text.chars().take(MAX_CHARS).map(|it| if it.is_control() { '*' } else { it }).collect();
+        let varies = |word: &str| word.contains(|it: char| it.is_ascii_digit()) || word == &*run.head.id;
+        let shape = words(&text).map(|word| if varies(word) { "*" } else { word }).collect();
+        if let Some(shared) = &mut self.group(shape, run, &text).value {
+            let agreed = words(shared).zip(words(&text)).map(|(ours, theirs)| if ours == theirs { ours } else { "*" });
+            *shared = agreed.collect();
+        }
+    }
+
+    fn group(&mut self, shape: String, run: &Listed, value: &str) -> &mut Group {
+        let shape = Some(shape);
+        let shape = if self.0.len() < MAX_GROUPS || self.0.contains_key(&shape) { shape } else { None };
+        let first = |shape: &Option<_>| Group {
+            runs: 0,
+            value: shape.as_ref().map(|_| value.into()),
+            example: run.head.id.to_string(),
+        };
+        let group = self.0.entry(shape).or_insert_with_key(first);
+        group.runs += 1;
+        group
+    }
+
+    /// The largest first.
+    pub fn into_sorted(self) -> Vec<Group> {
+        let mut groups: Vec<_> = self.0.into_values().collect();
+        groups.sort_by(|a, b| (b.runs, &a.value).cmp(&(a.runs, &b.value)));
+        groups
+    }
+}
+
+/// Each word, and each character between words.
+fn words(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let word = text.find(|it: char| !it.is_alphanumeric() && !"-_".contains(it)).unwrap_or(text.len());
+        let (first, rest) = text.split_at(word.max(text.chars().next()?.len_utf8()));
+        text = rest;
+        Some(first)
+    })
+}

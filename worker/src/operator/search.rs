@@ -1,0 +1,93 @@
+//! Finding runs by what an operator can say of them. The commands, the API and the dashboard share these criteria.
+
+use std::time::{Duration, Instant};
+
+use crate::{
+    client::{Client, retrying},
+    error::Error,
+    journal::{Timestamp, duration, millis},
+    store::{Filter, Listed},
+};
+
+pub(crate) const CRITERIA: [&str; 9] =
+    ["status", "workflow", "id_prefix", "since", "until", "changed_since", "error", "waiting_on", "without_change"];
+
+const PAGE: u32 = 500;
+
+impl Client {
+    /// `given` has the text of each of the [`CRITERIA`] that is to apply.
+    pub(crate) async fn filter<'a>(&self, given: impl Fn(&str) -> Option<&'a str>) -> Result<Filter, Error> {
+        let given = CRITERIA.map(given);
+        let has_time = given[3..6].iter().any(Option::is_some);
+        let now = if has_time { self.store.now().await? } else { Timestamp::default() };
+        let mut filter = Filter::default();
+        for (name, text) in CRITERIA.into_iter().zip(given).filter_map(|(name, text)| Some((name, text?))) {
+            add(&mut filter, name, text, now).map_err(|why| {
+                Error::Invalid(format!("the filter {} cannot be {text:?}: {why}", name.replace('_', "-")))
+            })?;
+        }
+        Ok(filter)
+    }
+
+    /// Up to `limit` more runs, and whether there may be others. It moves the filter past them. It gives up looking
+    /// after about `patience`.
+    pub(crate) async fn find(
+        &self,
+        filter: &mut Filter,
+        limit: usize,
+        patience: Duration,
+    ) -> Result<(Vec<Listed>, bool), Error> {
+        let (mut found, began) = (Vec::new(), Instant::now());
+        let mut page = PAGE.min(limit.saturating_add(1).try_into().unwrap_or(PAGE));
+        while let Some(runs) = self.next_page(filter, std::mem::replace(&mut page, PAGE)).await? {
+            found.extend(runs);
+            if found.len() > limit {
+                found.truncate(limit);
+                filter.before = found.last().map(|run| run.head.key);
+                return Ok((found, true));
+            }
+            if began.elapsed() > patience {
+                return Ok((found, true));
+            }
+        }
+        Ok((found, false))
+    }
+
+    async fn next_page(&self, filter: &mut Filter, limit: u32) -> Result<Option<Vec<Listed>>, Error> {
+        let (runs, moved) = retrying(|| {
+            let mut filter = filter.clone();
+            async move { Ok((self.store.next_page(&mut filter, limit).await?, filter)) }
+        })
+        .await?;
+        *filter = moved;
+        Ok(runs)
+    }
+}
+
+fn add(filter: &mut Filter, name: &str, text: &str, now: Timestamp) -> Result<(), String> {
+    // An unset variable in a script must not widen a filter to every run.
+    if text.trim().is_empty() || text.contains('\0') {
+        return Err("give it a value, or leave it out".into());
+    }
+    match name {
+        "status" => filter.statuses = text.split(',').map(|it| it.trim().parse()).collect::<Result<_, _>>()?,
+        "workflow" => filter.workflow = Some(text.into()),
+        "id_prefix" => filter.id_prefix = Some(text.into()),
+        "since" => filter.started_since = Some(time(text, now)?),
+        "until" => filter.started_before = Some(time(text, now)?),
+        "changed_since" => filter.changed_since = Some(time(text, now)?),
+        "error" => filter.error = Some(text.into()),
+        "waiting_on" => filter.waiting_on = Some(text.parse()?),
+        _ => filter.without_change = Some(text.into()),
+    }
+    Ok(())
+}
+
+/// Reads how long ago, or a time. One with no offset is in UTC.
+fn time(text: &str, now: Timestamp) -> Result<Timestamp, String> {
+    let text = text.trim();
+    let ago = duration(text.trim_end_matches(" ago")).ok().map(|ago| now.0 - millis(ago));
+    let at = ["", "Z", "T00:00Z"].iter().find_map(|rest| format!("{text}{rest}").parse::<jiff::Timestamp>().ok());
+    let remedy = "write how long ago, such as 2h, or a time, such as 2027-03-01 or 2027-03-01T14:30+01:00";
+    ago.or(at.map(jiff::Timestamp::as_millisecond)).map(Timestamp).ok_or_else(|| remedy.into())
+}

@@ -1,0 +1,146 @@
+//! A journal in words.
+
+use std::{collections::HashMap, fmt, time::Duration};
+
+use super::Wait;
+use crate::{
+    client::{Client, retrying},
+    error::Error,
+    journal::{Event, Json, Seq, Step},
+    store::{Head, Stored},
+};
+
+/// About how much of a journal is read at once.
+pub(crate) const PAGE_BYTES: usize = 4 * 1024 * 1024;
+
+/// Tells events in order. It remembers the names of the steps that it has seen open.
+#[derive(Default)]
+pub(crate) struct Narrator(HashMap<Step, String>);
+
+/// What an event means.
+pub(crate) struct Told {
+    pub words: String,
+    /// Its payload or its error.
+    pub detail: Option<String>,
+}
+
+impl Narrator {
+    pub fn tell(&mut self, event: &Event) -> Told {
+        match event {
+            Event::ActivityScheduled(it) => drop(self.0.insert(it.step, it.name.clone())),
+            Event::ChildScheduled(it) => drop(self.0.insert(it.step, format!("the child {}", it.name))),
+            Event::TimerScheduled { step, .. } => drop(self.0.insert(*step, "the timer".into())),
+            _ => {}
+        }
+        let name = event.closes().and_then(|step| self.0.remove(&step)).unwrap_or_else(|| "it".into());
+        let again = if event.succeeds().is_some() { " again" } else { "" };
+        let (words, detail): (String, Option<&dyn fmt::Display>) = match event {
+            Event::ExecutionStarted { input } => ("started".into(), Some(input)),
+            Event::ExecutionContinued { input, .. } => ("began afresh".into(), Some(input)),
+            Event::ExecutionRetried {} => ("was retried".into(), None),
+            Event::ExecutionCompleted { result } => ("completed".into(), Some(result)),
+            Event::ExecutionFailed { error, .. } => ("failed".into(), Some(error)),
+            Event::ExecutionCancelled {} => ("was cancelled".into(), None),
+            Event::ExecutionTerminated { reason } => ("was terminated".into(), Some(reason)),
+            Event::CancelRequested { error } => ("was asked to stop".into(), Some(error)),
+            Event::ActivityScheduled(it) => (format!("scheduled {}{again}", it.name), Some(&it.input)),
+            Event::ActivityCompleted { result, attempt, interruptions, took_ms, .. } => {
+                (format!("{name} completed{}", effort(*attempt, *interruptions, *took_ms)), Some(result))
+            }
+            Event::ActivityFailed { error, attempt, interruptions, took_ms, .. } => {
+                (format!("{name} failed{}", effort(attempt.unwrap_or(1), *interruptions, *took_ms)), Some(error))
+            }
+            Event::TimerScheduled { delay_ms, .. } => (format!("set a timer for {}", span_ms(*delay_ms)), None),
+            Event::TimerCompleted { .. } => ("the timer fired".into(), None),
+            Event::ChildScheduled(it) => {
+                (format!("started the child {}{again}, run {}", it.name, it.id), Some(&it.input))
+            }
+            Event::ChildCompleted { result, .. } => (format!("{name} completed"), Some(result)),
+            Event::ChildFailed { error, .. } => (format!("{name} failed"), Some(error)),
+            Event::StepCancelled { .. } => (format!("{name} was cancelled"), None),
+            Event::SignalReceived { name, payload, .. } => (format!("got the signal {name}"), Some(payload)),
+            Event::SignalAnswered { answer, .. } => ("answered an update".into(), Some(answer)),
+            Event::SignalRejected { error, .. } => ("rejected a signal".into(), Some(error)),
+            Event::ValueRecorded { name, value, .. } => (format!("recorded {name}"), Some(value)),
+            Event::VersionMarked { change } => (format!("took the new branch of {change}"), None),
+        };
+        let step = event.creates().or(event.closes()).map(|step| format!("step {step}: ")).unwrap_or_default();
+        let detail = detail.map(ToString::to_string).filter(|text| text != Json::default().as_str());
+        Told { words: step + &words, detail }
+    }
+
+    /// An event that this release cannot read is shown as it is stored.
+    pub fn tell_stored(&mut self, stored: &Stored) -> (Told, Option<Event>) {
+        match Event::decode(&stored.name, &stored.fields) {
+            Ok(event) => (self.tell(&event), Some(event)),
+            Err(_) => (Told { words: stored.name.clone(), detail: Some(stored.fields.clone()) }, None),
+        }
+    }
+}
+
+fn effort(attempt: u32, interruptions: u32, took_ms: Option<i64>) -> String {
+    let parts = [
+        took_ms.map(|ms| format!(" in {}", span_ms(ms))),
+        (attempt > 1).then(|| format!(" at attempt {attempt}")),
+        (interruptions > 0).then(|| format!(" after {interruptions} lost worker(s)")),
+    ];
+    parts.into_iter().flatten().collect()
+}
+
+impl Wait {
+    /// Without its last error.
+    pub fn in_words(&self) -> String {
+        let when = |held: bool, paused: bool, due_at| match (held, paused) {
+            (true, _) => "under way".into(),
+            (_, true) => "paused".into(),
+            _ => format!("due at {due_at}"),
+        };
+        match self {
+            Self::Pass { due_at, held, paused } => format!("a pass, {}", when(*held, *paused, due_at)),
+            Self::Timer { step, due_at } => format!("step {step}: a timer, due at {due_at}"),
+            Self::Child { step, name, id } => format!("step {step}: the child {name}, run {id}"),
+            Self::Signal { name } => format!("the signal {name}"),
+            Self::Activity { step, name, attempt, interruptions, due_at, held, paused, limit, .. } => {
+                let limit = limit
+                    .as_ref()
+                    .filter(|_| !held)
+                    .map(|name| format!(", under the limit {name}"))
+                    .unwrap_or_default();
+                let lost =
+                    if *interruptions > 0 { format!(", after {interruptions} lost worker(s)") } else { String::new() };
+                format!("step {step}: attempt {attempt} of {name}, {}{limit}{lost}", when(*held, *paused, due_at))
+            }
+        }
+    }
+}
+
+impl Client {
+    /// The next events after `after`, up to `last`: many if they are known to be small, and otherwise a few. It also
+    /// gives how far it has read.
+    pub(crate) async fn some_events(&self, run: &Head, after: Seq, last: Seq) -> Result<(Vec<Stored>, Seq), Error> {
+        let small = run.bytes < PAGE_BYTES as i64 && after.next() >= run.began;
+        let count = (last.0 - after.0).min(if small { 1000 } else { 16 });
+        Ok((retrying(|| self.store.stored_events(run.key, after.next(), count)).await?, Seq(after.0 + count)))
+    }
+}
+
+/// A length of time, to two places or so.
+pub(crate) fn span(time: Duration) -> String {
+    let seconds = time.as_secs();
+    let two = |large: u64, unit: &str, small: u64, part: &str| match small {
+        0 => format!("{large}{unit}"),
+        _ => format!("{large}{unit} {small}{part}"),
+    };
+    match seconds {
+        0 => format!("{}ms", time.as_millis()),
+        1..10 => format!("{}s", (time.as_millis() / 100) as f64 / 10.0),
+        10..60 => format!("{seconds}s"),
+        60..3600 => two(seconds / 60, "m", seconds % 60, "s"),
+        3600..86_400 => two(seconds / 3600, "h", seconds / 60 % 60, "m"),
+        _ => two(seconds / 86_400, "d", seconds / 3600 % 24, "h"),
+    }
+}
+
+fn span_ms(ms: i64) -> String {
+    span(Duration::from_millis(ms.max(0) as u64))
+}

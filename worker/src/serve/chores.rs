@@ -1,0 +1,78 @@
+//! What journal workers do by the clock: start the runs of schedules, and delete old ones. Every worker may try, since
+//! a row's lock decides who does.
+
+use std::{
+    convert::Infallible,
+    future::pending,
+    time::{Duration, Instant},
+};
+
+use durable_protocol::Role;
+use tokio::time::sleep;
+
+use super::worker::Worker;
+use crate::error::Error;
+
+/// Another worker may have changed a schedule, and the database's clock may have been set.
+const LOOK_ANYWAY: Duration = Duration::from_secs(10);
+/// After a tick that another worker has locked, or that waits for a run to end.
+const LOOK_AGAIN: Duration = Duration::from_millis(100);
+const PRUNE_INTERVAL: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(60)];
+
+pub(super) async fn keep_schedules(worker: &Worker) -> Infallible {
+    if worker.registry.schedules.is_empty() {
+        return pending().await;
+    }
+    loop {
+        on_duty(worker).await;
+        let wait = tick(worker).await.inspect_err(|error| worker.complain("read its schedules", error));
+        sleep(wait.unwrap_or(5 * LOOK_AGAIN)).await;
+    }
+}
+
+/// Returns how long there is nothing more to do.
+async fn tick(worker: &Worker) -> Result<Duration, Error> {
+    let (waits, read) = (worker.store.until_ticks().await?, Instant::now());
+    let mut soonest = LOOK_ANYWAY;
+    for (name, wait) in waits.iter().filter(|(name, _)| worker.registry.schedules.iter().any(|own| own.name == *name)) {
+        soonest = soonest.min(match wait.is_zero() {
+            false => *wait,
+            true => match worker.store.tick(name).await {
+                Ok(true) => Duration::ZERO,
+                Ok(false) => LOOK_AGAIN,
+                Err(error) => {
+                    worker.complain("start a schedule's run", &error);
+                    5 * LOOK_AGAIN
+                }
+            },
+        });
+    }
+    Ok(soonest.saturating_sub(read.elapsed()))
+}
+
+pub(super) async fn prune(worker: &Worker) -> Infallible {
+    let Some(age) = worker.options.prune_older_than else { return pending().await };
+    loop {
+        on_duty(worker).await;
+        if let Err(error) = prune_once(worker, age).await {
+            worker.complain("prune", &error);
+        }
+        sleep((age / 4).clamp(PRUNE_INTERVAL[0], PRUNE_INTERVAL[1]).mul_f64(0.5 + fastrand::f64())).await;
+    }
+}
+
+/// It rests for as long as it works.
+async fn prune_once(worker: &Worker, age: Duration) -> Result<(), Error> {
+    let (mut pruning, mut began) = (worker.store.begin_pruning(age, false).await?, Instant::now());
+    while worker.draining.get().is_none() && worker.store.prune_some(&mut pruning).await? {
+        sleep(began.elapsed()).await;
+        began = Instant::now();
+    }
+    tracing::debug!(runs = pruning.runs, "pruned");
+    Ok(())
+}
+
+async fn on_duty(worker: &Worker) {
+    let serves = worker.options.serves(Role::Journal);
+    worker.until(|| serves && worker.session.get().is_some() && worker.draining.get().is_none()).await;
+}

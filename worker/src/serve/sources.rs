@@ -1,0 +1,62 @@
+//! Which lanes a worker takes from, given what its program has and the notices in the database.
+
+use std::{collections::BTreeSet, sync::Arc};
+
+use durable_protocol::Role;
+
+use super::worker::Worker;
+use crate::{
+    journal::{Priority, Timestamp},
+    store::{Lane, Limited, Notices, Pause, Queue, Source, Way},
+};
+
+pub(super) fn sources(worker: &Worker, role: Role, notices: &Notices) -> Vec<Source> {
+    let registry = &worker.registry;
+    let (queue, mut names): (_, Vec<&String>) = match role {
+        Role::Journal => (Queue::Resume, registry.workflows.keys().collect()),
+        Role::Activity => (Queue::Activity, worker.served_activities().collect()),
+    };
+    names.retain(|name| !notices.is_paused(queue, name));
+    let limited = |name: &str| {
+        let (limit, bounds) = registry.limit_of(name).filter(|_| role == Role::Activity)?;
+        Some(Arc::new(Limited { activity: name.into(), limit: limit.into(), bounds }))
+    };
+    let shared = |lane: &str, names: &[&String]| Source {
+        names: Some(names.iter().copied().cloned().collect()),
+        commands: role == Role::Activity && names.iter().any(|name| registry.is_command(name)),
+        ..plain(queue, Lane::new(lane))
+    };
+
+    let (mut sources, mut free) = (Vec::new(), Vec::new());
+    let priorities: BTreeSet<_> = notices.priorities.iter().copied().chain([Priority::default()]).collect();
+    for &name in &names {
+        let way = limited(name).map_or(Way::Free, Way::Limited);
+        let gates = (role == Role::Activity && notices.keyed.contains(name)).then(|| {
+            let unlimited = || Limited { activity: name.clone(), limit: String::new(), bounds: Default::default() };
+            Way::Gated(limited(name).unwrap_or_else(|| unlimited().into()))
+        });
+        for (way, &priority) in gates.iter().chain([&way]).flat_map(|way| priorities.iter().map(move |it| (way, it))) {
+            let commands = role == Role::Activity && registry.is_command(name);
+            let lane = plain(queue, Lane::of(name, priority));
+            sources.push(Source { way: way.clone(), priority: Some(priority), commands, ..lane });
+        }
+        match way {
+            Way::Free => free.push(name),
+            way => sources.push(Source { way, ..shared(Lane::SUSPECT, &[name]) }),
+        }
+    }
+    sources.extend((!free.is_empty()).then(|| shared(Lane::SUSPECT, &free)));
+    if role == Role::Journal {
+        let refused = || Source { unless_refused_by: Some(worker.build.clone()), ..shared(Lane::REFUSED, &names) };
+        let unknown = || plain(queue, Lane::new(Lane::UNKNOWN));
+        sources.push(plain(Queue::Timer, Lane::new("")));
+        sources.extend((!notices.pauses.contains_key(&Pause::Everything)).then(unknown));
+        sources.extend((!names.is_empty()).then(refused));
+    }
+    sources
+}
+
+fn plain(queue: Queue, lane: Lane) -> Source {
+    let (names, unless_refused_by, priority, floor) = (None, None, None, Timestamp::default());
+    Source { queue, lane, names, unless_refused_by, floor, commands: false, priority, way: Way::Free }
+}

@@ -1,0 +1,184 @@
+//! What every worker must heed before it takes: pauses, and which lanes exist besides the usual ones.
+//!
+//! Notices are few and seldom change, so a worker keeps a copy. Each peek and take reads their *revision*, and a take
+//! that finds a different one claims nothing.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt,
+};
+
+use durable_protocol::Role;
+
+use super::{
+    Result, Store, Tx,
+    dialect::{Dialect, IfLocked},
+    message::{Queue, random_id},
+    schema::{NOTICE_BY_NAME, NOTICES},
+    sql::{
+        Batch, Columns,
+        Kind::{Int, Name},
+        Sql, row,
+    },
+};
+use crate::journal::{Priority, Timestamp};
+
+const COLUMNS: Columns = &[("kind", Name), ("name", Name), ("id", Int), ("posted_at", Int)];
+
+/// What to [pause](crate::Client::pause). Whatever is under way finishes, and timers still fire.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Pause {
+    /// No workflow moves on, and no attempt begins.
+    Everything,
+    /// Runs of this workflow take no further step. The activities that they have scheduled go on.
+    Workflow(String),
+    /// No attempt of this activity begins.
+    Activity(String),
+    /// This schedule's ticks start nothing, then or later.
+    Schedule(String),
+}
+
+pub(super) enum Notice<'a> {
+    Paused(&'a Pause),
+    /// Some run has had this priority.
+    Priority(Priority),
+    /// This activity has had a limit for each key, so its attempts may be parked.
+    Keyed(&'a str),
+}
+
+/// The sum of the notices' random ids.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Revision(pub(super) i64);
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Notices {
+    pub revision: Revision,
+    /// With when each began.
+    pub pauses: BTreeMap<Pause, Timestamp>,
+    pub priorities: BTreeSet<Priority>,
+    pub keyed: BTreeSet<String>,
+}
+
+impl Pause {
+    /// What sort of thing is paused, and its name.
+    pub(crate) fn parts(&self) -> (&str, &str) {
+        match self {
+            Self::Everything => ("everything", ""),
+            Self::Workflow(name) => ("workflow", name),
+            Self::Activity(name) => ("activity", name),
+            Self::Schedule(name) => ("schedule", name),
+        }
+    }
+
+    pub(crate) fn from_parts(kind: &str, name: &str) -> Option<Self> {
+        let all =
+            [Self::Everything, Self::Workflow(name.into()), Self::Activity(name.into()), Self::Schedule(name.into())];
+        all.into_iter().find(|pause| pause.parts().0 == kind)
+    }
+}
+
+impl fmt::Display for Pause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.parts() {
+            (kind, "") => f.write_str(kind),
+            (kind, name) => write!(f, "the {kind} {name}"),
+        }
+    }
+}
+
+impl Notices {
+    /// Whether messages for this workflow or activity must stay in their queue.
+    pub fn is_paused(&self, queue: Queue, name: &str) -> bool {
+        self.pauses.keys().any(|pause| match (pause, queue) {
+            (Pause::Everything, Queue::Resume | Queue::Activity) => true,
+            (Pause::Workflow(paused), Queue::Resume) | (Pause::Activity(paused), Queue::Activity) => paused == name,
+            _ => false,
+        })
+    }
+}
+
+impl Revision {
+    /// The expression that reads it.
+    pub(super) fn select(dialect: &dyn Dialect) -> String {
+        format!("(SELECT {} FROM durable_notices)", dialect.integer("COALESCE(SUM(id), 0)"))
+    }
+}
+
+impl Notice<'_> {
+    fn key(&self) -> (String, String) {
+        match self {
+            Self::Paused(pause) => (format!("paused {}", pause.parts().0), pause.parts().1.into()),
+            Self::Priority(priority) => ("priority".into(), priority.to_string()),
+            Self::Keyed(activity) => ("keyed".into(), (*activity).into()),
+        }
+    }
+
+    fn select(&self, tx: &Tx<'_>) -> Sql {
+        let ((kind, name), from) = (self.key(), tx.dialect.through(&NOTICE_BY_NAME, "t"));
+        Sql::new(format!("SELECT id FROM {from} WHERE kind = ? AND name = ?")).bind(kind).bind(name)
+    }
+
+    pub async fn is_posted(&self, tx: &mut Tx<'_>) -> Result<bool> {
+        let select = self.select(tx);
+        Ok(!tx.fetch(select).await?.is_empty())
+    }
+
+    /// Returns false if it was posted already.
+    pub async fn post(&self, tx: &mut Tx<'_>) -> Result<bool> {
+        // On MySQL an insert would wait for whoever has the row locked.
+        if self.is_posted(tx).await? {
+            return Ok(false);
+        }
+        let (kind, name) = self.key();
+        let notice = Batch::new(COLUMNS, [row![kind, name, 1 + (random_id() >> 24), tx.now]]);
+        let inserts = tx.dialect.inserts_of_new(&NOTICES, notice);
+        tx.execute_all(inserts).await.map(|()| true)
+    }
+
+    /// Locks its row, unless another transaction has.
+    pub async fn try_lock(&self, tx: &mut Tx<'_>) -> Result<bool> {
+        let select = self.select(tx).text(tx.dialect.lock(IfLocked::Skip));
+        Ok(!tx.fetch(select).await?.is_empty())
+    }
+}
+
+impl Store {
+    pub async fn notices(&self) -> Result<Notices> {
+        let (mut tx, mut notices) = (self.read().await?, Notices::default());
+        for mut row in tx.fetch(Sql::new("SELECT kind, name, id, posted_at FROM durable_notices")).await? {
+            let (kind, name, id, posted): (String, String, i64, _) = (row.get()?, row.get()?, row.get()?, row.get()?);
+            notices.revision.0 += id;
+            match kind.split_once(' ') {
+                Some(("paused", kind)) => notices.pauses.extend(Pause::from_parts(kind, &name).zip(Some(posted))),
+                _ if kind == "keyed" => drop(notices.keyed.insert(name)),
+                _ if kind == "priority" => notices.priorities.extend(name.parse::<Priority>()),
+                _ => {}
+            }
+        }
+        tx.done(notices).await
+    }
+
+    /// Returns false if it was paused already.
+    pub async fn pause(&self, pause: &Pause) -> Result<bool> {
+        let mut tx = self.write().await?;
+        let posted = Notice::Paused(pause).post(&mut tx).await?;
+        tx.done(posted).await
+    }
+
+    /// Returns false if it was not paused.
+    pub async fn resume(&self, pause: &Pause) -> Result<bool> {
+        let mut tx = self.write().await?;
+        if let Pause::Schedule(name) = pause
+            && Notice::Paused(pause).is_posted(&mut tx).await?
+        {
+            // No worker may have been there to pass over the ticks.
+            super::schedules::tick(&mut tx, name).await?;
+        }
+        let (kind, name) = Notice::Paused(pause).key();
+        let delete = Sql::new("DELETE FROM durable_notices WHERE kind = ? AND name = ?").bind(kind).bind(name);
+        let lifted = tx.execute(delete).await? > 0;
+        Role::ALL.into_iter().for_each(|role| tx.wake(role));
+        tx.commit_and_ring().await.map(|()| lifted)
+    }
+}

@@ -1,0 +1,64 @@
+//! What is around every page.
+
+use axum::response::{Html, IntoResponse, Response};
+use maud::{DOCTYPE, Markup, html};
+
+use super::Visit;
+
+const PAGES: [(&str, &str); 5] =
+    [("/", "Overview"), ("/runs", "Runs"), ("/workers", "Workers"), ("/schedules", "Schedules"), ("/limits", "Limits")];
+
+impl Visit {
+    /// Whatever in `content` has `data-live` and an id is kept up to date.
+    pub fn page(&self, title: &str, content: Markup) -> Response {
+        let (path, guard) = (self.here.split('?').next().unwrap_or_default(), &self.site.guard);
+        let section = if PAGES.iter().any(|(page, _)| *page == path) { path } else { "/runs" };
+        let header = html! {
+            nav aria-label="Pages" {
+                @for (page, name) in PAGES {
+                    a href=(page) aria-current=[(page == section).then_some("page")] { (name) }
+                }
+            }
+            .tools {
+                @if guard.read_only { span.badge { "read-only" } }
+                button #live .quiet type="button" aria-pressed="true" title="Keep this page up to date" hidden { "Live" }
+                @if guard.token.is_some() {
+                    form method="post" action="/sign-out" { button.quiet { "Sign out" } }
+                }
+            }
+        };
+        document(title, header, content)
+    }
+
+    pub fn can_act(&self) -> bool {
+        !self.site.guard.read_only
+    }
+}
+
+/// For someone who may not have signed in.
+pub(super) fn bare(title: &str, content: Markup) -> Response {
+    document(title, html! {}, content)
+}
+
+fn document(title: &str, header: Markup, content: Markup) -> Response {
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { (title) " · durable" }
+                link rel="icon" href="/icon.svg";
+                link rel="stylesheet" href="/style.css";
+                script src="/refresh.js" defer {}
+            }
+            body {
+                a.skip href="#main" { "Skip to the content" }
+                header { .bar { a.brand href="/" { img src="/icon.svg" alt=""; "durable" } (header) } }
+                p #stale role="status" hidden { "This page cannot be refreshed just now, so it may be out of date." }
+                main #main { (content) }
+            }
+        }
+    };
+    Html(page.into_string()).into_response()
+}

@@ -1,0 +1,83 @@
+//! The front page: what is wrong, how work is going, and the latest runs.
+
+use maud::{Markup, html};
+
+use super::{
+    Answer, Visit,
+    chart::chart,
+    link, runs,
+    widgets::{number, status},
+};
+use crate::{
+    journal::Status,
+    operator::{Finding, diagnose, span},
+    store::{Census, Filter, Pause},
+};
+
+const LATEST: usize = 15;
+
+pub(super) async fn page(visit: Visit) -> Answer {
+    let client = &visit.site.client;
+    let census = client.store.census().await?;
+    let mut findings = diagnose(&census, &client.schedules(&census).await?);
+    // These have a table of their own.
+    findings.retain(|finding| !["failed", "stalled"].contains(&finding.code));
+    let troubled = [("status", "failed,stalled")];
+    let causes = runs::causes(&visit, Filter::of(&[Status::Failed, Status::Stalled]), &troubled).await?;
+    let (latest, _) = client.find(&mut Filter::default(), LATEST, runs::PATIENCE).await?;
+    let (chart, paused) = (chart(&visit, census.now).await?, census.notices.pauses.contains_key(&Pause::Everything));
+
+    let content = html! {
+        #state data-live {
+            .heading { h1 { "Overview" } .actions { (visit.pause_button(&Pause::Everything, paused, "everything")) } }
+            @for finding in &findings { (alert(finding)) }
+            .tiles {
+                @for (&which, &count) in &census.runs {
+                    a.tile.(which.as_str()).some[count > 0] href=(link("/runs", [("status", which.as_str())])) {
+                        (status(which)) strong { (number(count)) }
+                    }
+                }
+            }
+        }
+        (causes)
+        .columns { (chart) (queues(&census)) }
+        section.card {
+            .heading { h2 { "Latest runs" } a href="/runs" { "All runs" } }
+            (runs::search(&visit))
+            #latest data-live { (runs::table(&latest, census.now, false)) }
+        }
+    };
+    Ok(visit.page("Overview", content))
+}
+
+fn alert(finding: &Finding) -> Markup {
+    let (page, words) = match finding.code {
+        "retrying" => ("/runs?status=running&error=*", "See why"),
+        _ if finding.message.contains("the schedule ") => ("/schedules", "Schedules"),
+        _ => ("/workers", "Workers"),
+    };
+    let grave = ["no_worker", "unserved"].contains(&finding.code);
+    html! { p.alert.grave[grave] { span.text { (finding.message) } a href=(page) { (words) } } }
+}
+
+fn queues(census: &Census) -> Markup {
+    html! {
+        section #queues .card data-live {
+            .heading { h2 { "Queues" } a href="/workers" { (census.workers.len()) " worker" @if census.workers.len() != 1 { "s" } } }
+            table.compact {
+                thead { tr { th { "Queue" } th.n { "Due" } th.n { "Held" } th.n { "Later" } th.n { "Oldest due" } } }
+                tbody {
+                    @for queue in census.queues() {
+                        tr {
+                            td { (queue.queue) }
+                            td.n { (number(queue.due)) }
+                            td.n { (number(queue.held)) }
+                            td.n { (number(queue.delayed)) }
+                            td.n { @if queue.due > 0 { (span(queue.oldest_due)) } @else { "–" } }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! Small parts that several pages use.
+
+use maud::{Markup, html};
+
+use super::{Visit, link};
+use crate::{
+    journal::{Failure, Status, Timestamp},
+    operator::{secrets, span},
+    store::Pause,
+};
+
+pub(super) fn run_path(id: &str) -> String {
+    link("/run", [("id", id)])
+}
+
+pub(super) fn run_link(id: &str) -> Markup {
+    html! { a.id href=(run_path(id)) { (id) } }
+}
+
+pub(super) fn status(status: Status) -> Markup {
+    html! { span.status.(status.as_str()) { (status.as_str()) } }
+}
+
+/// With commas between its thousands.
+pub(super) fn number(count: impl ToString) -> String {
+    let digits = count.to_string();
+    let commas = digits.char_indices().flat_map(|(at, digit)| {
+        (at > 0 && (digits.len() - at).is_multiple_of(3) && &digits[..at] != "-")
+            .then_some(',')
+            .into_iter()
+            .chain([digit])
+    });
+    commas.collect()
+}
+
+pub(super) fn runs(count: usize) -> String {
+    format!("{} run{}", number(count), if count == 1 { "" } else { "s" })
+}
+
+/// How far a time is from now. The time itself shows on hovering.
+pub(super) fn when(time: Timestamp, now: Timestamp) -> Markup {
+    let words = match time.0 - now.0 {
+        -999..=999 => "now".into(),
+        ..-999 => format!("{} ago", span(now.since(time))),
+        _ => format!("in {}", span(time.since(now))),
+    };
+    html! { time datetime=(time) title=(time) { (words) } }
+}
+
+pub(super) fn cut(text: &str, characters: usize) -> String {
+    text.char_indices().nth(characters).map_or_else(|| text.into(), |(end, _)| format!("{}…", &text[..end]))
+}
+
+/// On a line or two, with its secrets masked.
+pub(super) fn error(failure: &Failure) -> Markup {
+    html! { span.error.text { (cut(&secrets::mask(&failure.to_string()), 160)) } }
+}
+
+pub(super) fn hidden(fields: &[(&str, &str)]) -> Markup {
+    html! { @for (name, value) in fields { input type="hidden" name=(name) value=(value); } }
+}
+
+/// What a page says where it has nothing to list.
+pub(super) fn nothing(what: &str, how: Markup) -> Markup {
+    html! { .nothing { strong { (what) } p { (how) } } }
+}
+
+impl Visit {
+    /// A button that pauses something, or resumes it. `object` follows the verb.
+    pub fn pause_button(&self, what: &Pause, paused: bool, object: &str) -> Markup {
+        let ((kind, name), (verb, label)) =
+            (what.parts(), if paused { ("resume", "Resume") } else { ("pause", "Pause") });
+        html! {
+            @if self.can_act() {
+                form method="post" action="/pause" {
+                    (hidden(&[("kind", kind), ("name", name), ("do", verb), ("back", &self.here)]))
+                    button.primary[paused] aria-label={ (label) " " (what) } { (label) " " (object) }
+                }
+            }
+        }
+    }
+}
