@@ -12,10 +12,33 @@ on!(all:
     retry_now_ends_a_backoff,
     failure_that_was_awaited_late_is_retried,
     retried_parent_gets_new_children,
+    one_retry_mends_every_step_that_failed_unseen,
 );
 
 fn down(label: &str) -> Value {
     json!({"call": {"label": label, "does": "fail_until_open", "attempts": 1}})
+}
+
+fn one_retry_mends_every_step_that_failed_unseen(world: &World) {
+    let mut journal = world.worker(&["--role=journal"]);
+    let fatal = json!({"try": {"call": {"label": "fatal", "does": "fatal"}}});
+    let fan_out = json!({"all": [down("a"), down("b"), down("c"), fatal, call("done")]});
+    world.start("run", json!({"early": [down("early")["call"], fan_out]}));
+    world.settles("run");
+    journal.stop();
+    let _activity = world.worker(&["--role=activity"]);
+    world.has(0, "durable_queue WHERE queue_name = 'activity'");
+    let _journal = world.worker(&["--role=journal"]);
+    world.reaches("run", "failed");
+    ["early", "a", "b", "c"].into_iter().for_each(|label| world.open(label));
+    world.durable(&["retry", "run"]).ok();
+    assert_eq!(world.result("run"), "early");
+    assert_eq!(
+        ["early", "a", "b", "c", "fatal", "done"].map(|label| world.marks("start", label).len()),
+        [2, 2, 2, 2, 1, 1]
+    );
+    assert_eq!(world.mark("start", "b", 1).key, world.mark("start", "b", 2).key);
+    world.durable(&["verify"]).ok();
 }
 
 fn retry_goes_on_from_the_failed_step_under_the_same_key(world: &World) {

@@ -33,6 +33,9 @@ pub(crate) enum Event {
     ExecutionFailed {
         error: Failure,
         retry: RetryFrom,
+        /// Where a step is to blame, the others that the workflow had not seen end.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        unseen: Vec<Step>,
     },
     ExecutionCancelled {},
     ExecutionTerminated {
@@ -164,7 +167,7 @@ impl Once {
 impl Event {
     /// A failure that the engine found, and that no step is to blame for.
     pub fn failed(error: Failure) -> Self {
-        Self::ExecutionFailed { error, retry: RetryFrom::Pass }
+        Self::ExecutionFailed { error, retry: RetryFrom::Pass, unseen: Vec::new() }
     }
 
     /// An activity's failure that no attempt caused.

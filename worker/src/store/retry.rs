@@ -142,8 +142,18 @@ async fn go_on(tx: &mut Tx<'_>, edit: &mut Edit, head: &Head, entries: &[Entry])
                 head.id
             )));
         }
-        Some(Event::ExecutionFailed { retry: RetryFrom::Step(step), .. }) => {
-            entries.iter().filter(|entry| entry.event.opens() == Some(*step)).collect()
+        Some(Event::ExecutionFailed { retry: RetryFrom::Step(step), unseen, .. }) => {
+            // An outage fails the steps beside it too, and each would otherwise need a retry of its own.
+            let retryable: BTreeSet<_> = entries.iter().filter_map(worth_retrying).collect();
+            let failed: BTreeSet<_> =
+                unseen.iter().copied().filter(|step| retryable.contains(step)).chain([*step]).collect();
+            let once_only = |event: &Event| matches!(event, Event::ActivityScheduled(it) if it.policy.at_most_once && it.step != *step);
+            entries
+                .iter()
+                .filter(|Entry { event, .. }| {
+                    event.opens().is_some_and(|step| failed.contains(&step)) && !once_only(event)
+                })
+                .collect()
         }
         _ => Vec::new(),
     };
@@ -199,6 +209,16 @@ async fn go_on(tx: &mut Tx<'_>, edit: &mut Edit, head: &Head, entries: &[Entry])
         step = step.next();
     }
     Ok(())
+}
+
+/// The step that this event fails, if another attempt could have succeeded.
+fn worth_retrying(entry: &Entry) -> Option<Step> {
+    match &entry.event {
+        Event::ActivityFailed { step, error, .. } | Event::ChildFailed { step, error } if error.is_retryable() => {
+            Some(*step)
+        }
+        _ => None,
+    }
 }
 
 fn open_steps(entries: &[Entry]) -> BTreeMap<Step, &Entry> {

@@ -159,6 +159,7 @@ impl Replay {
             let _muted = replaying.then(|| tracing::dispatcher::set_default(&MUTED));
             self.state.borrow_mut().replaying = replaying;
             self.state.borrow_mut().last_failure = None;
+            self.state.borrow_mut().dropped.clear();
             self.deliver(entry, &journal.carried);
             let decided_before = self.state.borrow().decisions.len();
             let Some(task) = &mut self.task else {
@@ -218,7 +219,8 @@ impl Replay {
             End::Returned(Err(error)) if cancelled && error.kind() == kind::CANCELLED => Event::ExecutionCancelled {},
             End::Returned(Err(error)) => {
                 let otherwise = if acted || cancelled { RetryFrom::Start } else { RetryFrom::Pass };
-                Event::ExecutionFailed { error, retry: unanswered.map_or(otherwise, RetryFrom::Step) }
+                let unseen = if unanswered.is_some() { std::mem::take(&mut state.dropped) } else { Vec::new() };
+                Event::ExecutionFailed { error, retry: unanswered.map_or(otherwise, RetryFrom::Step), unseen }
             }
             End::Panicked(error) => Event::failed(error),
             End::Continued(input) => {

@@ -48,6 +48,8 @@ pub(super) struct State {
     pub first_failure: Option<Step>,
     /// The last step that it saw fail while the current event was fed, and the number that the next step had then.
     pub last_failure: Option<(Step, Step)>,
+    /// The steps that it let go of while the current event was fed, without having seen them end.
+    pub dropped: Vec<Step>,
     pub cancel: Option<Cancel>,
     /// While any is up, a request to cancel waits.
     pub shields: usize,
@@ -108,6 +110,7 @@ impl State {
             missed_changes: BTreeSet::new(),
             first_failure: None,
             last_failure: None,
+            dropped: Vec::new(),
             cancel: None,
             shields: 0,
             continuation: None,
@@ -139,6 +142,11 @@ impl State {
 
     /// Forgets a step whose future is done or dropped, and cancels it if it is still open.
     pub fn release_step(&mut self, step: Step) {
+        self.dropped.extend(self.steps.contains_key(&step).then(|| self.history.in_journal(step)));
+        self.forget_step(step);
+    }
+
+    fn forget_step(&mut self, step: Step) {
         if let Some(slot) = self.steps.remove(&step) {
             self.turns.end(slot.wait);
             self.close(step, slot.outcome.is_none());
@@ -158,7 +166,7 @@ impl State {
             self.first_failure.get_or_insert(self.next_step);
             self.last_failure = Some((self.history.in_journal(step), self.next_step));
         }
-        self.release_step(step);
+        self.forget_step(step);
     }
 
     /// Hands an outcome to the step that waits for it, if one does.
