@@ -13,6 +13,8 @@ on!(all:
     a_suspect_still_needs_its_permit,
 );
 on!(sqlite:
+    activities_that_share_a_limit_take_turns,
+    an_attempt_that_never_begins_spends_no_rate,
     a_cancelled_attempt_counts_until_it_has_stopped,
     parked_attempts_run_once_their_limit_is_removed,
     a_command_takes_its_key_from_its_document,
@@ -147,6 +149,26 @@ fn a_suspect_still_needs_its_permit(world: &World) {
     world.result("later");
     world.open("a:holder");
     assert!(world.mark("start", "a:suspect", 2).at > world.mark("end", "a:holder", 1).at);
+}
+
+fn activities_that_share_a_limit_take_turns(world: &World) {
+    limit(world, "rate = '1/s'");
+    let _worker = world.worker(&[]);
+    world.start("run", jobs((0..8).map(|n| (n % 2).to_string()), &json!({})));
+    world.mark("start", "", 4);
+    assert!(["0 1 0 1", "1 0 1 0"].iter().any(|turns| world.started().starts_with(turns)), "{}", world.started());
+}
+
+fn an_attempt_that_never_begins_spends_no_rate(world: &World) {
+    limit(world, "rate = '1/day'");
+    let _journal = world.worker(&["--role=journal"]);
+    world.start("spoilt", one("spoilt", json!({})));
+    world.has(1, "durable_queue WHERE queue_name = 'activity'");
+    world.sql().run("UPDATE durable_queue SET body = '?'");
+    let _activity = world.worker(&["--role=activity"]);
+    world.reaches("spoilt", "failed");
+    world.start("sound", one("sound", json!({})));
+    assert_eq!(world.result("sound"), json!(["sound"]));
 }
 
 fn a_cancelled_attempt_counts_until_it_has_stopped(world: &World) {

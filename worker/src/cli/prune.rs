@@ -22,7 +22,10 @@ pub(super) async fn run(Args { older_than, dry_run }: Args, url: &str) -> Result
     let store = Client::connect(url).await?.store;
     let (mut pruning, progress) = (retrying(|| store.begin_pruning(older_than, dry_run)).await?, bar("pruning", None));
     let mut began = Instant::now();
-    while store.prune_some(&mut pruning).await? {
+    // A piece that fails is begun again from where it stood.
+    let piece = async |mut pruning| Ok(store.prune_some(&mut pruning).await?.then_some(pruning));
+    while let Some(further) = retrying(|| piece(pruning.clone())).await? {
+        pruning = further;
         progress.set_position(pruning.runs);
         // Other writers get their share of the database.
         tokio::time::sleep(if dry_run { Duration::ZERO } else { began.elapsed() / 2 }).await;

@@ -62,6 +62,7 @@ pub(super) async fn run(worker: Rc<Worker>, mut hand: Hand, slot: Slot) {
         hand.taken.standing.started = true;
     }
 
+    hand.permits.iter_mut().for_each(|permit| permit.spent = true);
     let (of_rates, of_concurrency): (Vec<_>, Vec<_>) = hand.permits.drain(..).partition(|it| it.granted.lingers);
     let (taken, (checkpoints, requests)) = (&hand.taken, mpsc::channel(1));
     let (number, began) = (taken.standing.failures + 1, Instant::now());

@@ -15,34 +15,38 @@ use crate::error::Error;
 
 /// Another worker may have changed a schedule, and the database's clock may have been set.
 const LOOK_ANYWAY: Duration = Duration::from_secs(10);
-/// After a tick that another worker has locked, or that waits for a run to end.
-const LOOK_AGAIN: Duration = Duration::from_millis(100);
+/// After a tick that another worker has locked, or that waits for a run to end: at first, and at most.
+const LOOK_AGAIN: [Duration; 2] = [Duration::from_millis(50), Duration::from_secs(1)];
 const PRUNE_INTERVAL: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(60)];
 
 pub(super) async fn keep_schedules(worker: &Worker) -> Infallible {
     if worker.registry.schedules.is_empty() {
         return pending().await;
     }
+    let mut again = LOOK_AGAIN[0];
     loop {
         on_duty(worker).await;
-        let wait = tick(worker).await.inspect_err(|error| worker.complain("read its schedules", error));
-        sleep(wait.unwrap_or(5 * LOOK_AGAIN)).await;
+        let wait = tick(worker, &mut again).await.inspect_err(|error| worker.complain("read its schedules", error));
+        sleep(wait.unwrap_or(LOOK_AGAIN[1] / 2)).await;
     }
 }
 
 /// Returns how long there is nothing more to do.
-async fn tick(worker: &Worker) -> Result<Duration, Error> {
+async fn tick(worker: &Worker, again: &mut Duration) -> Result<Duration, Error> {
     let (waits, read) = (worker.store.until_ticks().await?, Instant::now());
-    let mut soonest = LOOK_ANYWAY;
+    let (mut soonest, pause) = (LOOK_ANYWAY, std::mem::replace(again, LOOK_AGAIN[0]));
     for (name, wait) in waits.iter().filter(|(name, _)| worker.registry.schedules.iter().any(|own| own.name == *name)) {
         soonest = soonest.min(match wait.is_zero() {
             false => *wait,
             true => match worker.store.tick(name).await {
                 Ok(true) => Duration::ZERO,
-                Ok(false) => LOOK_AGAIN,
+                Ok(false) => {
+                    *again = LOOK_AGAIN[1].min(pause * 2);
+                    pause
+                }
                 Err(error) => {
                     worker.complain("start a schedule's run", &error);
-                    5 * LOOK_AGAIN
+                    LOOK_AGAIN[1] / 2
                 }
             },
         });

@@ -11,7 +11,7 @@ use super::{sources::sources, worker::Worker};
 use crate::{
     error::Error,
     journal::Timestamp,
-    store::{Lane, Notices, Source, Way, Yield},
+    store::{Lane, Notices, Outlook, Source, Way, Yield},
 };
 
 /// How far before the last due time seen a take starts, for transactions that had not committed then.
@@ -28,14 +28,16 @@ pub(super) struct Lanes {
     /// What the lanes were chosen by.
     pub notices: Notices,
     lanes: Vec<Watched>,
-    /// The lane whose turn it is to be first.
-    first: usize,
+    /// How many times a lane has given something.
+    turns: u64,
     looked_back: Instant,
     looked_at_all: Instant,
 }
 
 struct Watched {
     source: Source,
+    /// The turn at which it last gave something.
+    served: u64,
     /// When it last had, or will next have, something due.
     due: Option<Instant>,
     /// After a take that found nothing though something was due: how long the lane rests, and until when.
@@ -57,9 +59,9 @@ impl Lanes {
     pub fn new(worker: &Worker, role: Role, notices: Notices) -> Self {
         let lanes = sources(worker, role, &notices)
             .into_iter()
-            .map(|source| Watched { source, due: None, rest: None })
+            .map(|source| Watched { source, served: 0, due: None, rest: None })
             .collect();
-        Self { role, notices, lanes, first: 0, looked_back: Instant::now(), looked_at_all: Instant::now() }
+        Self { role, notices, lanes, turns: 0, looked_back: Instant::now(), looked_at_all: Instant::now() }
     }
 
     /// When work is `expected`, it is probably where the last was.
@@ -120,27 +122,31 @@ impl Lanes {
         Ok(Some(seen))
     }
 
-    /// The sources of some lanes, highest priority first. Those of one priority take turns at being first.
-    pub fn in_turn(&mut self, lanes: &mut [usize]) -> Vec<Source> {
+    /// The sources of some lanes, highest priority first. Within one, the lane that has waited longest is first, and
+    /// so gets what there is only a little of: a slot, or the room under a limit.
+    pub fn in_turn(&self, lanes: &mut [usize]) -> Vec<Source> {
         let highest = lanes.iter().filter_map(|&lane| self.lanes[lane].source.priority).max();
-        lanes.sort_by_key(|&lane| (Reverse(self.lanes[lane].source.priority.or(highest)), lane < self.first, lane));
-        self.first = lanes.first().map_or(0, |lane| lane + 1);
+        lanes.sort_by_key(|&lane| (Reverse(self.lanes[lane].source.priority.or(highest)), self.lanes[lane].served));
         lanes.iter().map(|&lane| self.lanes[lane].source.clone()).collect()
     }
 
     /// A lane that yields nothing must not be spun on. Returns the lanes that need no rest.
     pub fn took(&mut self, lanes: Vec<usize>, yields: Vec<Yield>) -> Vec<usize> {
         for (&lane, yielded) in lanes.iter().zip(yields) {
-            let Watched { source, rest, .. } = &mut self.lanes[lane];
+            let Watched { source, rest, served, .. } = &mut self.lanes[lane];
+            if yielded.claimed > 0 {
+                self.turns += 1;
+                *served = self.turns;
+            }
             let longest = Duration::from_millis(match &*source.lane.0 {
                 Lane::REFUSED => 5_000,
                 Lane::SUSPECT => 500,
                 _ => 50,
             });
-            let next = match yielded {
-                Yield::Open => None,
-                Yield::Nothing => Some(rest.map_or(Duration::from_millis(1), |(rest, _)| longest.min(rest * 2))),
-                Yield::Full(wait) => Some(wait),
+            let next = match yielded.outlook {
+                Outlook::Open => None,
+                Outlook::Nothing => Some(rest.map_or(Duration::from_millis(1), |(rest, _)| longest.min(rest * 2))),
+                Outlook::Full(wait) => Some(wait),
             };
             *rest = next.map(|next| (next, Instant::now() + next));
         }

@@ -24,6 +24,8 @@ const AFTER_ERROR: Duration = Duration::from_millis(250);
 #[derive(Default)]
 pub(super) struct Permits {
     in_use: RefCell<HashSet<i64>>,
+    /// Those of rates that were let go with no attempt begun, and so need not linger.
+    unspent: RefCell<HashSet<i64>>,
     to_check: Notify,
     /// A limit may have room that it lacked.
     pub released: Cell<bool>,
@@ -32,13 +34,14 @@ pub(super) struct Permits {
 /// Dropping it has the permit released.
 pub(super) struct InUse {
     pub granted: Granted,
+    pub spent: bool,
     permits: Rc<Permits>,
 }
 
 impl Permits {
     pub fn grasp(self: &Rc<Self>, granted: Granted) -> InUse {
         self.in_use.borrow_mut().insert(granted.id);
-        InUse { granted, permits: self.clone() }
+        InUse { granted, spent: false, permits: self.clone() }
     }
 
     pub fn check(&self) {
@@ -49,6 +52,7 @@ impl Permits {
 impl Drop for InUse {
     fn drop(&mut self) {
         self.permits.in_use.borrow_mut().remove(&self.granted.id);
+        self.permits.unspent.borrow_mut().extend((self.granted.lingers && !self.spent).then_some(self.granted.id));
         self.permits.check();
     }
 }
@@ -71,6 +75,8 @@ async fn release(worker: &Worker) -> Result<(), Error> {
     let mut permits = worker.store.permits_of(session).await?;
     permits
         .retain(|permit| !worker.permits.in_use.borrow().contains(&permit.id) && !worker.hands.is_taking(permit.token));
+    let unspent = worker.permits.unspent.take();
+    permits.iter_mut().filter(|permit| unspent.contains(&permit.id)).for_each(|permit| permit.linger_ms = 0);
     if !permits.is_empty() {
         worker.store.release_permits(session, permits).await?;
         worker.permits.released.set(true);

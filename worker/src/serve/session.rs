@@ -71,9 +71,7 @@ async fn open(worker: &Worker) -> Result<(SessionId, SessionLock), Error> {
             } else {
                 store.check_schema().await?
             }
-            if first {
-                declare(worker).await?;
-            }
+            declare(worker, first).await?;
             let id = SessionId::random();
             let (asked, lock) = (Instant::now(), store.lock_session(id).await?);
             let lock = lock.ok_or_else(|| Error::Unavailable("a new session's lock is held".into()))?;
@@ -172,8 +170,9 @@ async fn back_off(pause: &mut Duration) {
     *pause = LONGEST_PAUSE.min(*pause * 2);
 }
 
-/// A worker says what its limits and schedules are as it starts. Later it would overrule a newer one.
-async fn declare(worker: &Worker) -> Result<(), Error> {
+/// A worker's limits and schedules replace those that are stored only as it starts. Later that would overrule a newer
+/// worker, so it only puts back what a failover has lost.
+async fn declare(worker: &Worker, replace: bool) -> Result<(), Error> {
     if worker.options.serves(Role::Activity) {
         let mut limits = BTreeMap::<String, Declared>::new();
         for activity in worker.registry.activities.keys() {
@@ -182,10 +181,10 @@ async fn declare(worker: &Worker) -> Result<(), Error> {
                 limit.activities.insert(activity.clone());
             }
         }
-        worker.store.declare_limits(&limits).await?;
+        worker.store.declare_limits(&limits, replace).await?;
     }
     if worker.options.serves(Role::Journal) {
-        worker.store.declare_schedules(&worker.registry.schedules).await?;
+        worker.store.declare_schedules(&worker.registry.schedules, replace).await?;
     }
     Ok(())
 }

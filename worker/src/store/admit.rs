@@ -15,13 +15,13 @@ use super::{
     message::{Lane, MessageId},
     notices::Notice,
     permits::Usage,
-    schema::{GATE_BY_KEY, GATES, GATES_BY_TIME, LIMIT_BY_NAME, MESSAGE_BY_KEY},
+    schema::{GATE_BY_KEY, GATES, GATES_BY_TIME, LIMIT_BY_NAME, MESSAGE_BY_KEY, MESSAGES_BY_LANE},
     sql::{
         Batch, Columns,
         Kind::{Int, Key, Name},
         Sql, Value, row,
     },
-    take::{Found, Source, Stamp, Way, due_in, free_in},
+    take::{Found, Source, Stamp, Way, due_in},
 };
 use crate::{journal::Timestamp, limit::Bounds};
 
@@ -163,8 +163,12 @@ impl Admission<'_> {
                 Source { lane: self.source.lane.parked(key), floor: Timestamp::default(), ..self.source.clone() };
             let first = first_of(tx, &parked, share).await?;
             moves.extend(first.iter().map(|(message, _)| self.claim(*message, key)));
-            // Any that was locked, and so passed over, still needs the gate.
-            let left = Sql::new("SELECT due_at").then(free_in(tx, &parked)).text("LIMIT ?").bind(share as i64 + 1);
+            // Any that was passed over, being locked or of a later format, still needs the gate.
+            let left = format!(
+                "SELECT due_at FROM {} WHERE session_id = 0 AND queue_name = 'activity' AND lane = ? LIMIT ?",
+                tx.dialect.through(&MESSAGES_BY_LANE, "t")
+            );
+            let left = Sql::new(left).bind(parked.lane.0).bind(share as i64 + 1);
             match first.len() < share && tx.fetch(left).await?.len() <= first.len() {
                 true => emptied.push(row![&***key, &*self.source.lane.0]),
                 false => kept.push(self.gate(key)),

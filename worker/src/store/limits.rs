@@ -27,12 +27,14 @@ pub(crate) struct Declared {
 
 impl Store {
     /// Each change has a transaction of its own, so that workers which start together hold one lock at a time.
-    pub async fn declare_limits(&self, limits: &BTreeMap<String, Declared>) -> Result<()> {
+    pub async fn declare_limits(&self, limits: &BTreeMap<String, Declared>, replace: bool) -> Result<()> {
         if limits.is_empty() {
             return Ok(());
         }
         let stored = self.limits().await?;
-        for (name, limit) in limits.iter().filter(|(name, limit)| stored.get(*name) != Some(limit)) {
+        for (name, limit) in
+            limits.iter().filter(|(name, limit)| stored.get(*name).is_none_or(|stored| replace && stored != *limit))
+        {
             let (mut tx, row) = (self.write().await?, Batch::new(COLUMNS, [row![&**name, to_json(limit)]]));
             for activity in limit.activities.iter().filter(|_| limit.bounds.is_keyed()) {
                 Notice::Keyed(activity).post(&mut tx).await?;

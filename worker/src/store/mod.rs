@@ -52,7 +52,7 @@ pub(crate) use search::{Filter, Listed};
 pub(crate) use sessions::{Registration, SessionLock};
 pub(crate) use settle::{Settled, Settlement, Verdict};
 pub(crate) use start::{NewRun, start_runs};
-pub(crate) use take::{Room, Source, Stamp, Take, Taken, Way, Yield};
+pub(crate) use take::{Outlook, Room, Source, Stamp, Take, Taken, Way, Yield};
 pub(crate) use tally::Endings;
 
 use crate::error::Error;

@@ -49,7 +49,7 @@ pub(crate) struct Permit {
     bucket: String,
     pub id: i64,
     pub token: Token,
-    linger_ms: i64,
+    pub linger_ms: i64,
 }
 
 /// How much of one limit is in use. In its methods a key of `None` stands for the buckets that all keys share.

@@ -13,7 +13,7 @@ use super::{
     dialect::IfLocked,
     edit::Edit,
     head::{Head, heads},
-    schema::{EVENT_BY_ONCE, EVENT_BY_SEQ, REMNANT_BY_KEY, REMNANTS, RUN_BY_KEY},
+    schema::{EVENT_BY_ONCE, EVENT_BY_SEQ, REMNANT_BY_KEY, REMNANTS, RUN_BY_ID, RUN_BY_KEY},
     search::Filter,
     sql::{
         Batch, Columns,
@@ -31,6 +31,7 @@ const EVENT_BYTES: i64 = 4096;
 const REMNANT: Columns = &[("run_key", Key), ("last_seq", Int), ("event_bytes", Int)];
 
 /// One pass over the runs that have ended.
+#[derive(Clone)]
 pub(crate) struct Pruning {
     cutoff: Timestamp,
     dry_run: bool,
@@ -74,7 +75,14 @@ impl Store {
     /// A lineage is left whole if any of it is locked, or has been retried meanwhile.
     async fn delete_runs(&self, lineages: &[Vec<RunKey>], cutoff: Timestamp) -> Result<u64> {
         let (mut tx, mut tally) = (self.write().await?, Tally::default());
-        let locked = Edit::lock(&mut tx, &lineages.iter().flatten().copied().collect()).await?.heads;
+        let mut locked = Edit::lock(&mut tx, &lineages.iter().flatten().copied().collect()).await?.heads;
+        // On MySQL whoever reaches a run by its id locks that entry first, and the delete would wait for it.
+        let mut by_id = BTreeSet::<RunKey>::new();
+        for ids in Batch::new(&[("id", Name)], locked.values().map(|run| row![&*run.id])).split() {
+            let select = tx.dialect.select("t.run_key", ids, &RUN_BY_ID).text(tx.dialect.lock(IfLocked::Skip));
+            by_id.extend(tx.map(select, |row| row.get::<RunKey>()).await?);
+        }
+        locked.retain(|key, _| by_id.contains(key));
         let can_go = |key: &RunKey| locked.get(key).is_some_and(|run| is_old(run, cutoff));
         let going: BTreeSet<_> = lineages.iter().filter(|keys| keys.iter().all(can_go)).flatten().collect();
         let going = || going.iter().map(|&key| &locked[key]);

@@ -54,11 +54,14 @@ impl ScheduleRow {
 }
 
 impl Store {
-    /// The worker that starts last has the say. A schedule that is new, or whose times have changed, makes up for no tick.
-    pub async fn declare_schedules(&self, schedules: &[Schedule]) -> Result<()> {
+    /// A schedule that is new, or whose times have changed, makes up for no tick.
+    pub async fn declare_schedules(&self, schedules: &[Schedule], replace: bool) -> Result<()> {
         let stored = if schedules.is_empty() { Vec::new() } else { self.schedules().await? };
         for Schedule { name, timetable } in schedules {
-            if stored.iter().any(|(row, _)| row.name == *name && row.timetable.as_ref() == Some(timetable)) {
+            if stored
+                .iter()
+                .any(|(row, _)| row.name == *name && (!replace || row.timetable.as_ref() == Some(timetable)))
+            {
                 continue;
             }
             let mut tx = self.write().await?;

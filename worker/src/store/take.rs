@@ -67,10 +67,18 @@ pub(crate) enum Take {
     Swept,
 }
 
-/// What a take learnt of a source.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Yield {
+/// What a take got from a source.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Yield {
+    pub claimed: usize,
+    pub outlook: Outlook,
+}
+
+/// What another take would.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) enum Outlook {
     /// It may have more.
+    #[default]
     Open,
     /// Its messages are locked, or not for this worker.
     Nothing,
@@ -155,7 +163,7 @@ impl Store {
                 Some((tx, _)) => tx,
             };
         let (at, mut room, mut suspects) = (tx.now, room(), 1);
-        let (mut claimed, mut permits, mut yields) = (Vec::new(), Vec::new(), vec![Yield::Open; sources.len()]);
+        let (mut claimed, mut permits, mut yields) = (Vec::new(), Vec::new(), vec![Yield::default(); sources.len()]);
         let highest = sources.iter().filter_map(|source| source.priority).max();
         let (mut yielded, mut has_more) = (yields.iter_mut(), false);
         for peers in sources.chunk_by(|a, b| a.priority.or(highest) == b.priority.or(highest)) {
@@ -172,8 +180,8 @@ impl Store {
                     }
                 };
                 let count = found.claimed.len();
-                *yielded =
-                    found.rest.map_or(if count > 0 || found.moved { Yield::Open } else { Yield::Nothing }, Yield::Full);
+                let outlook = if count > 0 || found.moved { Outlook::Open } else { Outlook::Nothing };
+                *yielded = Yield { claimed: count, outlook: found.rest.map_or(outlook, Outlook::Full) };
                 room.all -= count;
                 room.commands -= if source.commands { count } else { 0 };
                 suspects -= if suspect { count } else { 0 };
@@ -196,7 +204,7 @@ impl Store {
     }
 }
 
-pub(super) fn free_in(tx: &Tx<'_>, source: &Source) -> Sql {
+fn free_in(tx: &Tx<'_>, source: &Source) -> Sql {
     let from = tx.dialect.through(&MESSAGES_BY_LANE, "t");
     Sql::new(format!(
         "FROM {from} WHERE session_id = 0 AND queue_name = ? AND lane = ? AND due_at >= ? AND format <= {FORMAT}"
