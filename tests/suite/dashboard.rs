@@ -205,7 +205,7 @@ fn in_chromium_every_page_fits_a_phone_in_light_and_dark(world: &World) {
 fn every_page_renders(world: &World) {
     let (_supervisor, (_ui, api, _)) = (busy(world), ui(world, &[]));
     for (page, texts) in [
-        ("", &["1 step(s) wait for another attempt", ">1 failed<", "the vendor answered 503"][..]),
+        ("", &["1 step waits for another attempt", ">1 failed<", "the vendor answered 503"][..]),
         ("?range=day", &[">1 failed<"]),
         ("runs?waiting_on=timer&status=", &["import-7"]),
         (
@@ -251,7 +251,7 @@ fn pages_have_the_guards_of_the_api(world: &World) {
     let head = sign_in("/").head;
     let cookie = head.lines().find_map(|line| line.strip_prefix("set-cookie: ")).unwrap();
     assert!(cookie.contains("httponly; samesite=lax") && !cookie.contains(TOKEN));
-    let operator = stranger.with("Cookie", cookie.split(';').next().unwrap());
+    let operator = stranger.with("Cookie", &format!("other=é; {}", cookie.split(';').next().unwrap()));
 
     let page = operator.get("/");
     assert!(page.status == 200 && page.head.contains("default-src 'none'") && !page.head.contains("unsafe"));

@@ -11,6 +11,8 @@ on!(all: four_thousand_failed_runs_are_mended_in_three_commands, each_filter_fin
 on!(sqlite:
     acting_on_many_needs_their_count,
     runs_that_refuse_are_named_and_the_rest_go_on,
+    retrying_many_leaves_children_to_their_parents,
+    a_run_whose_status_has_changed_since_it_was_counted_is_left,
     show_tells_the_story_and_follows_it,
     status_says_what_is_wrong,
     a_backup_under_load_is_whole_and_can_be_served,
@@ -57,7 +59,7 @@ fn ids(world: &World, args: &[&str]) -> String {
 fn four_thousand_failed_runs_are_mended_in_three_commands(world: &World) {
     let _worker = after_an_outage(world);
     let status = world.durable(&["status"]).ok();
-    assert!(status.starts_with("4003 run(s) have failed.\n"), "{status}");
+    assert!(status.starts_with("4003 runs have failed.\n"), "{status}");
 
     let groups = Finished::of(&mut world.shell(status.lines().nth(1).unwrap())).ok();
     let largest: Vec<_> = groups.lines().nth(1).unwrap().split("  ").filter(|cell| !cell.is_empty()).collect();
@@ -67,7 +69,7 @@ fn four_thousand_failed_runs_are_mended_in_three_commands(world: &World) {
         "{groups}"
     );
 
-    let retried = Finished::of(&mut world.shell(&format!("echo 4000 | durable retry --error '{}'", largest[2])));
+    let retried = Finished::of(&mut world.shell(&format!("echo 4000 | durable retry --error-like '{}'", largest[2])));
     assert_eq!(retried.ok(), "4000 run(s) retried");
     reach(world, 4000, "completed");
     assert_eq!(ids(world, &["--status=failed"]), "order-4002 order-4001 order-4000");
@@ -104,6 +106,7 @@ fn each_filter_finds_its_runs(world: &World) {
         ("--error=VENDOR*down", "retrying"),
         ("--error=refused:", "failed"),
         ("--error=%", ""),
+        ("--error-like=refused:", ""),
         ("--waiting-on=signal:b", "A_3"),
         ("--waiting-on=signal --id-prefix=a", "a%2"),
         ("--waiting-on=timer", "A_3"),
@@ -115,7 +118,7 @@ fn each_filter_finds_its_runs(world: &World) {
         assert_eq!(ids(world, &filter.split(' ').collect::<Vec<_>>()), expected, "{filter}");
     }
     assert_eq!(lines(world, &["--group-by=status"])[0], json!({"runs": 7, "value": "running", "example": "later"}));
-    for bad in ["--status=done", "--since=yesterday", "--waiting-on=godot", "--workflow="] {
+    for bad in ["--status=done", "--since=yesterday", "--since=1798000000", "--waiting-on=godot", "--workflow="] {
         world.durable(&["list", bad]).fails(2, "the filter");
     }
 }
@@ -182,6 +185,35 @@ fn runs_that_refuse_are_named_and_the_rest_go_on(world: &World) {
     assert_eq!(world.result("plain"), "job");
 }
 
+fn retrying_many_leaves_children_to_their_parents(world: &World) {
+    let _worker = world.worker(&[]);
+    let child = |label| json!({"child": {"runs": {"call": {"label": label, "does": "call_vendor", "attempts": 1}}}});
+    world.start("parent", json!({"all": [child("a"), child("b")]}));
+    world.has(0, "durable_runs WHERE status = 'running'");
+    world.open("vendor");
+    assert_eq!(world.durable(&["retry", "--all", "--now", "--yes"]).ok(), "0 run(s) retried");
+    assert_eq!(world.durable(&["retry", "--all", "--yes"]).ok(), "1 run(s) retried");
+    assert_eq!(world.result("parent"), json!(["a", "b"]));
+    world.has(0, "durable_queue");
+    assert_eq!(world.marks("end", "").len(), 2);
+}
+
+fn a_run_whose_status_has_changed_since_it_was_counted_is_left(world: &World) {
+    let _worker = world.worker(&[]);
+    world.start("run", json!({"seq": [{"call": {"label": "job", "does": "fail_until_open", "attempts": 1, "stalls": true}}, {"receive": "a"}]}));
+    world.reaches("run", "stalled");
+    let mut asking = world.spawn(
+        &mut world
+            .shell("(until [ -e open-answer ]; do sleep 0.02; done; echo 1) | durable terminate --status stalled"),
+    );
+    asking.logs("This will terminate 1 run(s)");
+    world.open("job");
+    world.durable(&["retry", "run"]).ok();
+    world.open("answer");
+    assert_eq!((asking.wait(), &world.show("run")["status"]), (Some(1), &json!("running")));
+    asking.logs("was stalled when it was chosen, and is now running");
+}
+
 fn show_tells_the_story_and_follows_it(world: &World) {
     let _worker = world.worker(&[]);
     world.start(
@@ -214,9 +246,9 @@ fn status_says_what_is_wrong(world: &World) {
     let _activity = world.worker(&["--role=activity", "--concurrency=1"]);
     says("All is well");
     world.start("stalled", json!({"call": {"label": "x", "fails": 1, "attempts": 1, "stalls": true}}));
-    says("1 run(s) are stalled");
+    says("1 run is stalled");
     world.start("new", json!({"call": {"label": "x", "activity": "new_job"}}));
-    says("1 message(s) wait for a worker that serves the activity new_job");
+    says("1 message waits for a worker that serves the activity new_job");
     world.start("busy", json!({"all": [hold("a"), hold("b")]}));
     world.has(1, "durable_queue WHERE name = 'job' AND token <> 0");
     world.sql().run("UPDATE durable_queue SET due_at = due_at - 7200000 WHERE token = 0");

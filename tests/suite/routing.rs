@@ -34,7 +34,7 @@ fn activities_go_only_to_the_hosts_that_serve_them(world: &World) {
     let usual = world.worker(&["--except=blocking_job"]);
     world.start("special", json!({"call": {"label": "special", "activity": "blocking_job"}}));
     world.has(1, "durable_queue WHERE name = 'blocking_job'");
-    assert!(world.durable(&["status"]).ok().contains("wait for a worker that serves the activity blocking_job"));
+    assert!(world.durable(&["status"]).ok().contains("waits for a worker that serves the activity blocking_job"));
     let special = world.supervisor(&["--journal=0", "--activity=1", "--only=blocking_job, sample.ship"]);
     world.start("usual", json!({"all": vec![call("usual"); 100]}));
     world.all_complete(2);

@@ -80,10 +80,10 @@ async fn act(action: Action, runs: Runs, url: &str) -> Result<(), Error> {
     if let Some(id) = &runs.id {
         return client.act(&action, id).await;
     }
-    let ids = client.choose(&action, runs.filter.read(&client).await?).await?;
-    let (count, (verb, done_to)) = (ids.len(), action.verbs());
+    let chosen = client.choose(&action, runs.filter.read(&client).await?).await?;
+    let (count, (verb, done_to)) = (chosen.len(), action.verbs());
     if runs.dry_run {
-        ids.iter().try_for_each(|id| line(plain(id, usize::MAX)))?;
+        chosen.iter().try_for_each(|run| line(plain(&run.id, usize::MAX)))?;
         note(&format!("{count} run(s) would be {done_to}."));
         return Ok(());
     }
@@ -100,7 +100,7 @@ async fn act(action: Action, runs: Runs, url: &str) -> Result<(), Error> {
             progress.suspend(|| note(&refusal.to_string()));
         }
     };
-    let outcome = client.act_on_all(&action, ids, runs.rate, tell).await;
+    let outcome = client.act_on_all(&action, chosen, runs.rate, tell).await;
     drop(progress);
     line(format_args!("{done} run(s) {done_to}"))?;
     match outcome? {

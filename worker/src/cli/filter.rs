@@ -27,6 +27,9 @@ pub(super) struct FilterArgs {
     /// Runs whose error, or whose attempt's last error, has this text in any case; * stands for any other
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     error: Option<String>,
+    /// Runs in the group that this error is in, as --group-by error makes them
+    #[arg(long, value_name = "TEXT")]
+    error_like: Option<String>,
     /// Runs that wait on an activity, signal, child, timer or pass; or on one by name, as in signal:approve
     #[arg(long, value_name = "WHAT")]
     waiting_on: Option<String>,
@@ -45,6 +48,7 @@ impl FilterArgs {
             "until" => &self.until,
             "changed_since" => &self.changed_since,
             "error" => &self.error,
+            "error_like" => &self.error_like,
             "waiting_on" => &self.waiting_on,
             _ => &self.without_change,
         };

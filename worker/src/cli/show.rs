@@ -105,7 +105,10 @@ fn summarise(run: &Description) -> Result<(), Error> {
     ];
     let waits = run.waiting_on.iter().flat_map(|wait| {
         let error = if let Wait::Activity { last_error, .. } = wait { last_error.as_ref() } else { None };
-        [("waiting on", Some(wait.in_words())), ("last error", error.map(ToString::to_string))]
+        [
+            ("waiting on", Some(wait.in_words(|time| format!("at {time}")))),
+            ("last error", error.map(ToString::to_string)),
+        ]
     });
     for (name, value) in fields.into_iter().chain(waits) {
         value.map_or(Ok(()), |value| line(format_args!("{name:<10}  {}", plain(&value, usize::MAX))))?;

@@ -8,8 +8,8 @@ use tokio::time::{MissedTickBehavior, interval};
 use crate::{
     client::Client,
     error::Error,
-    journal::{Json, Status},
-    store::{Filter, Retry},
+    journal::{Json, ParentClose, Status},
+    store::{Filter, Head, Retry},
 };
 
 /// Their ids are held in memory.
@@ -22,6 +22,13 @@ pub(crate) enum Action {
     Cancel,
     Terminate { reason: String },
     Signal { name: String, payload: Json, key: Option<String> },
+}
+
+/// A run as it stood when it was chosen.
+#[derive(Clone, Debug)]
+pub(crate) struct Chosen {
+    pub id: Arc<str>,
+    pub status: Status,
 }
 
 impl Action {
@@ -57,45 +64,60 @@ impl Client {
         }
     }
 
-    /// The ids of the runs that match and that the action applies to, oldest first.
-    pub(crate) async fn choose(&self, action: &Action, mut filter: Filter) -> Result<Vec<Arc<str>>, Error> {
+    /// The runs that match and that the action applies to, oldest first.
+    pub(crate) async fn choose(&self, action: &Action, mut filter: Filter) -> Result<Vec<Chosen>, Error> {
         if filter.statuses.is_empty() {
-            // A run that somebody stopped is taken up again only if its status is named.
-            filter.statuses = vec![Status::Running, Status::Stalled, Status::Failed];
+            // To end some waits is not to revive what failed, and what somebody stopped is left unless its status is named.
+            filter.statuses = match action {
+                Action::Retry(Retry::Now) => vec![Status::Running],
+                _ => vec![Status::Running, Status::Stalled, Status::Failed],
+            };
         }
         filter.statuses.retain(|&status| action.applies_to(status));
-        let (mut ids, mut more) = (Vec::new(), !filter.statuses.is_empty());
+        let (mut chosen, mut more) = (Vec::new(), !filter.statuses.is_empty());
         while more {
             let runs;
             (runs, more) = self.find(&mut filter, 499, Duration::MAX).await?;
-            ids.extend(runs.into_iter().map(|run| run.head.id));
-            if ids.len() > MAX_RUNS {
+            // Retrying a parent replaces its children that have ended. To revive one too would do its work twice.
+            let is_own =
+                |run: &Head| !run.status.has_ended() || run.parent.is_none_or(|it| it.on_close == ParentClose::Abandon);
+            let runs = runs.into_iter().map(|run| run.head).filter(is_own);
+            chosen.extend(runs.map(|Head { id, status, .. }| Chosen { id, status }));
+            if chosen.len() > MAX_RUNS {
                 return Err(Error::TooLarge(format!("over {MAX_RUNS} runs match: narrow the filter, such as by time")));
             }
         }
-        ids.reverse();
-        Ok(ids)
+        chosen.reverse();
+        Ok(chosen)
     }
 
-    /// Acts on each, at most one each `gap`, and tells of each whether it was refused. Any other error stops it.
+    /// Acts on each that still has its status, at most one each `gap`, and tells of each whether it was refused. Any other
+    /// error stops it.
     pub(crate) async fn act_on_all(
         &self,
         action: &Action,
-        ids: Vec<Arc<str>>,
+        chosen: Vec<Chosen>,
         gap: Option<Duration>,
         mut tell: impl FnMut(&str, Option<Error>),
     ) -> Result<(), Error> {
         let mut pace = gap.map(|gap| interval(gap.max(Duration::from_nanos(1))));
         pace.iter_mut().for_each(|pace| pace.set_missed_tick_behavior(MissedTickBehavior::Delay));
-        let paced = stream::unfold((ids.into_iter(), pace), async |(mut ids, mut pace)| {
-            let id = ids.next()?;
+        let paced = stream::unfold((chosen.into_iter(), pace), async |(mut chosen, mut pace)| {
+            let run = chosen.next()?;
             if let Some(pace) = &mut pace {
                 pace.tick().await;
             }
-            Some((id, (ids, pace)))
+            Some((run, (chosen, pace)))
         });
-        let act = |id: Arc<str>| async move {
-            match self.act(action, &id).await {
+        let act = |Chosen { id, status }| async move {
+            let outcome = match self.run::<Json>(&id).status().await {
+                Ok(now) if now != status => {
+                    Err(Error::Conflict(format!("run {id:?} was {status} when it was chosen, and is now {now}")))
+                }
+                Ok(_) => self.act(action, &id).await,
+                Err(error) => Err(error),
+            };
+            match outcome {
                 Ok(()) => Ok((id, None)),
                 Err(
                     refusal @ (Error::Conflict(_) | Error::RunEnded { .. } | Error::UnknownRun(_) | Error::Failed(_)),

@@ -43,7 +43,11 @@ pub(crate) fn diagnose(census: &Census, schedules: &[ScheduleState]) -> Vec<Find
     }
     let unserved = unserved(census);
     for ((queue, name), due) in unserved.iter().filter(|((queue, _), _)| has(queue.role())) {
-        let message = format!("{due} message(s) wait for a worker that serves the {} {name}.", queue.type_kind());
+        let message = format!(
+            "{} for a worker that serves the {} {name}.",
+            count(*due, "message waits", "messages wait"),
+            queue.type_kind()
+        );
         find("unserved", message, "deploy it, or check --only and --except");
     }
     for (pause, since) in &census.notices.pauses {
@@ -53,19 +57,18 @@ pub(crate) fn diagnose(census: &Census, schedules: &[ScheduleState]) -> Vec<Find
         };
         find("paused", format!("Paused for {}: {pause}.", span(census.now.since(*since))), &remedy);
     }
-    for (status, words) in [(Status::Stalled, "are stalled, and wait for a person"), (Status::Failed, "have failed")] {
+    for (status, one, many) in [
+        (Status::Stalled, "run is stalled.", "runs are stalled."),
+        (Status::Failed, "run has failed.", "runs have failed."),
+    ] {
         if let runs @ 1.. = census.runs[&status] {
-            find(
-                status.as_str(),
-                format!("{runs} run(s) {words}."),
-                &format!("durable list --status {status} --group-by error"),
-            );
+            find(status.as_str(), count(runs, one, many), &format!("durable list --status {status} --group-by error"));
         }
     }
     if let delayed @ 1.. =
         census.lanes.iter().filter(|it| it.queue == Queue::Activity).map(|it| it.delayed).sum::<i64>()
     {
-        let message = format!("{delayed} step(s) wait for another attempt.");
+        let message = format!("{} for another attempt.", count(delayed, "step waits", "steps wait"));
         find("retrying", message, "durable list --status running --group-by error");
     }
     let explained = |queue: Queue, name: &str| {
@@ -80,9 +83,13 @@ pub(crate) fn diagnose(census: &Census, schedules: &[ScheduleState]) -> Vec<Find
     }
     for schedule in schedules.iter().filter(|it| has(Role::Journal) && !it.served && !it.paused) {
         let remedy = format!("deploy it, or durable schedules --forget {}", quoted(&schedule.name));
-        find("unserved", format!("No live worker has the schedule {}.", schedule.name), &remedy);
+        find("unserved_schedule", format!("No live worker has the schedule {}.", schedule.name), &remedy);
     }
     findings
+}
+
+fn count(number: i64, one: &str, many: &str) -> String {
+    format!("{number} {}", if number == 1 { one } else { many })
 }
 
 /// The types that have messages due, and no live worker.

@@ -14,7 +14,7 @@ const MAX_CHARS: usize = 240;
 #[derive(Debug, Serialize)]
 pub(crate) struct Group {
     pub runs: u64,
-    /// What the runs share, as the filter of that name takes it. `None` stands for all the groups that did not fit.
+    /// What the runs share, as a filter takes it. `None` stands for all the groups that did not fit.
     pub value: Option<String>,
     /// The id of the newest.
     pub example: String,
@@ -31,13 +31,8 @@ impl Groups {
 
     /// Counts a run under its error, if it has one.
     pub fn add_error(&mut self, run: &Listed) {
-        let Some(error) = run.error() else { return };
-        let text = secrets::mask(&error.to_string()).replace(secrets::MASK, "*");
-        // What a shell could not pass on, or a terminal show, is left to the wildcard too.
-        let text: String = text.chars().take(MAX_CHARS).map(|it| if it.is_control() { '*' } else { it }).collect();
-        let varies = |word: &str| word.contains(|it: char| it.is_ascii_digit()) || word == &*run.head.id;
-        let shape = words(&text).map(|word| if varies(word) { "*" } else { word }).collect();
-        if let Some(shared) = &mut self.group(shape, run, &text).value {
+        let Some(text) = text_of(run) else { return };
+        if let Some(shared) = &mut self.group(shape(&text), run, &text).value {
             let agreed = words(shared).zip(words(&text)).map(|(ours, theirs)| if ours == theirs { ours } else { "*" });
             *shared = agreed.collect();
         }
@@ -62,6 +57,23 @@ impl Groups {
         groups.sort_by(|a, b| (b.runs, &a.value).cmp(&(a.runs, &b.value)));
         groups
     }
+}
+
+/// What a run's error is grouped by.
+pub(super) fn shape_of(run: &Listed) -> Option<String> {
+    text_of(run).map(|text| shape(&text))
+}
+
+/// A group's value has the shape of each error in it.
+pub(super) fn shape(text: &str) -> String {
+    words(text).map(|word| if word.contains(|it: char| it.is_ascii_digit()) { "*" } else { word }).collect()
+}
+
+/// Secrets, the run's own id, and what a shell could not pass on are left to the wildcard.
+fn text_of(run: &Listed) -> Option<String> {
+    let text = secrets::mask(&run.error()?.to_string()).replace(secrets::MASK, "*");
+    let text: String = text.chars().take(MAX_CHARS).map(|it| if it.is_control() { '*' } else { it }).collect();
+    Some(words(&text).map(|word| if *word == *run.head.id { "*" } else { word }).collect())
 }
 
 /// Each word, and each character between words.

@@ -10,7 +10,7 @@ pub(crate) mod secrets;
 mod story;
 
 pub(crate) use self::{
-    bulk::Action,
+    bulk::{Action, Chosen},
     describe::{Description, Summary, Wait, event_json},
     diagnosis::{Finding, diagnose, quoted, unserved},
     groups::Groups,

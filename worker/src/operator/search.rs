@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::groups;
 use crate::{
     client::{Client, retrying},
     error::Error,
@@ -9,8 +10,18 @@ use crate::{
     store::{Filter, Listed},
 };
 
-pub(crate) const CRITERIA: [&str; 9] =
-    ["status", "workflow", "id_prefix", "since", "until", "changed_since", "error", "waiting_on", "without_change"];
+pub(crate) const CRITERIA: [&str; 10] = [
+    "status",
+    "workflow",
+    "id_prefix",
+    "since",
+    "until",
+    "changed_since",
+    "error",
+    "error_like",
+    "waiting_on",
+    "without_change",
+];
 
 const PAGE: u32 = 500;
 
@@ -40,7 +51,10 @@ impl Client {
         let (mut found, began) = (Vec::new(), Instant::now());
         let mut page = PAGE.min(limit.saturating_add(1).try_into().unwrap_or(PAGE));
         while let Some(runs) = self.next_page(filter, std::mem::replace(&mut page, PAGE)).await? {
-            found.extend(runs);
+            found.extend(
+                runs.into_iter()
+                    .filter(|run| filter.error_shape.is_none() || groups::shape_of(run) == filter.error_shape),
+            );
             if found.len() > limit {
                 found.truncate(limit);
                 filter.before = found.last().map(|run| run.head.key);
@@ -77,6 +91,7 @@ fn add(filter: &mut Filter, name: &str, text: &str, now: Timestamp) -> Result<()
         "until" => filter.started_before = Some(time(text, now)?),
         "changed_since" => filter.changed_since = Some(time(text, now)?),
         "error" => filter.error = Some(text.into()),
+        "error_like" => filter.error_shape = Some(groups::shape(text)),
         "waiting_on" => filter.waiting_on = Some(text.parse()?),
         _ => filter.without_change = Some(text.into()),
     }
@@ -86,7 +101,11 @@ fn add(filter: &mut Filter, name: &str, text: &str, now: Timestamp) -> Result<()
 /// Reads how long ago, or a time. One with no offset is in UTC.
 fn time(text: &str, now: Timestamp) -> Result<Timestamp, String> {
     let text = text.trim();
-    let ago = duration(text.trim_end_matches(" ago")).ok().map(|ago| now.0 - millis(ago));
+    // A bare number may be meant as a date or as a time since 1970, and as seconds ago would pick far more.
+    let ago = duration(text.trim_end_matches(" ago"))
+        .ok()
+        .filter(|_| text.parse::<f64>().is_err())
+        .map(|ago| now.0 - millis(ago));
     let at = ["", "Z", "T00:00Z"].iter().find_map(|rest| format!("{text}{rest}").parse::<jiff::Timestamp>().ok());
     let remedy = "write how long ago, such as 2h, or a time, such as 2027-03-01 or 2027-03-01T14:30+01:00";
     ago.or(at.map(jiff::Timestamp::as_millisecond)).map(Timestamp).ok_or_else(|| remedy.into())

@@ -23,7 +23,14 @@ const WORDS: [&str; 15] = [
     "cookie",
 ];
 
-pub(crate) fn mask(mut text: &str) -> String {
+/// Each string that JSON is quoted in doubles the escapes of what is written back, so one that is deeper is masked whole.
+const MAX_QUOTING: usize = 3;
+
+pub(crate) fn mask(text: &str) -> String {
+    mask_within(text, 0)
+}
+
+fn mask_within(mut text: &str, quoting: usize) -> String {
     let mut masked = String::with_capacity(text.len());
     while let Some(quote) = text.find('"') {
         masked.push_str(&text[..quote]);
@@ -42,7 +49,7 @@ pub(crate) fn mask(mut text: &str) -> String {
                     text.len() - value.len() + leading::<IgnoredAny>(value).map_or(value.len(), |(_, length)| length);
             }
             Some((inner, length)) if inner.contains('"') => {
-                let hidden = mask(&inner);
+                let hidden = if quoting < MAX_QUOTING { mask_within(&inner, quoting + 1) } else { MASK.into() };
                 masked += &if hidden == inner { text[..length].into() } else { serde_json::json!(hidden).to_string() };
                 passed = length;
             }
@@ -51,7 +58,8 @@ pub(crate) fn mask(mut text: &str) -> String {
                 // Whatever spoilt this string would spoil one that began at an escaped quote in it.
                 let unescaped = text.match_indices('"').skip(1).find(|(at, _)| !text[..*at].ends_with('\\'));
                 passed = unescaped.map_or(text.len(), |(at, _)| at);
-                masked.push_str(&text[..passed]);
+                let spoilt = &text[..passed];
+                masked.push_str(if spoilt.contains(r#"\""#) && is_secret(spoilt) { MASK } else { spoilt });
             }
         }
         text = &text[passed..];
@@ -75,6 +83,13 @@ mod tests {
     use super::*;
 
     #[test]
+    fn json_that_is_quoted_over_and_over_does_not_grow() {
+        let quote = |text: String, _| format!(r#""{}""#, text.replace('\\', r"\u005c").replace('"', r"\u0022"));
+        let masked = mask(&(0..40).fold(r#"{"token": 7654}"#.into(), quote));
+        assert!(masked.len() < 100 && !masked.contains("7654"), "{masked}");
+    }
+
+    #[test]
     fn secrets_are_hidden_at_any_depth_and_nothing_else_changes() {
         for (text, expected) in [
             (
@@ -84,6 +99,7 @@ mod tests {
             (r#"[{"card":{"number":[4,"}"]},"cvc":123,"to":"é\u00e9"}]"#, r#"[{"card":#,"cvc":#,"to":"é\u00e9"}]"#),
             (r#"{"pass\u0077ord":null}"#, r#"{"pass\u0077ord":#}"#),
             (r#"a 6" pipe: {"accessToken": "abc"} was refused"#, r#"a 6" pipe: {"accessToken": #} was refused"#),
+            (r#"body "{\"password\":\"hunter2\",…"#, "body #"),
             (r#"cut {"password": "hunt"#, r#"cut {"password": #"#),
             (r#""{\"token\": 1}""#, r#""{\"token\": \"••••••\"}""#),
         ] {

@@ -6,7 +6,7 @@ use super::Wait;
 use crate::{
     client::{Client, retrying},
     error::Error,
-    journal::{Event, Json, Seq, Step},
+    journal::{Event, Json, Seq, Step, Timestamp},
     store::{Head, Stored},
 };
 
@@ -88,16 +88,16 @@ fn effort(attempt: u32, interruptions: u32, took_ms: Option<i64>) -> String {
 }
 
 impl Wait {
-    /// Without its last error.
-    pub fn in_words(&self) -> String {
-        let when = |held: bool, paused: bool, due_at| match (held, paused) {
+    /// Without its last error. `when` puts a time into words.
+    pub fn in_words(&self, when: impl Fn(Timestamp) -> String) -> String {
+        let state = |held: bool, paused: bool, due_at: &Timestamp| match (held, paused) {
             (true, _) => "under way".into(),
             (_, true) => "paused".into(),
-            _ => format!("due at {due_at}"),
+            _ => format!("due {}", when(*due_at)),
         };
         match self {
-            Self::Pass { due_at, held, paused } => format!("a pass, {}", when(*held, *paused, due_at)),
-            Self::Timer { step, due_at } => format!("step {step}: a timer, due at {due_at}"),
+            Self::Pass { due_at, held, paused } => format!("a pass, {}", state(*held, *paused, due_at)),
+            Self::Timer { step, due_at } => format!("step {step}: a timer, {}", state(false, false, due_at)),
             Self::Child { step, name, id } => format!("step {step}: the child {name}, run {id}"),
             Self::Signal { name } => format!("the signal {name}"),
             Self::Activity { step, name, attempt, interruptions, due_at, held, paused, limit, .. } => {
@@ -108,7 +108,7 @@ impl Wait {
                     .unwrap_or_default();
                 let lost =
                     if *interruptions > 0 { format!(", after {interruptions} lost worker(s)") } else { String::new() };
-                format!("step {step}: attempt {attempt} of {name}, {}{limit}{lost}", when(*held, *paused, due_at))
+                format!("step {step}: attempt {attempt} of {name}, {}{limit}{lost}", state(*held, *paused, due_at))
             }
         }
     }

@@ -27,6 +27,8 @@ pub(crate) struct Filter {
     pub changed_since: Option<Timestamp>,
     /// Text in [`Listed::error`], in any case; `*` stands for any other.
     pub error: Option<String>,
+    /// The store only finds the runs that have an error for this, and leaves comparing it to its caller.
+    pub error_shape: Option<String>,
     pub waiting_on: Option<WaitingOn>,
     /// Only live runs whose journals do not mark this change.
     pub without_change: Option<String>,
@@ -69,7 +71,7 @@ impl Filter {
         let possible = |status: &Status| {
             (self.statuses.is_empty() || self.statuses.contains(status))
                 && !(live_only && status.has_ended())
-                && !(self.error.is_some() && *status == Status::Completed)
+                && !(self.error.as_ref().or(self.error_shape.as_ref()).is_some() && *status == Status::Completed)
         };
         let ranges: Vec<_> = Status::ALL.into_iter().filter(possible).map(Some).collect();
         if ranges.len() == Status::ALL.len() { vec![None] } else { ranges }
@@ -145,9 +147,9 @@ impl Store {
     /// Looks at up to `limit` more runs, and moves the filter past them. It gives those that match, who may be none;
     /// and `None` once there are no more to look at.
     pub async fn next_page(&self, filter: &mut Filter, limit: u32) -> Result<Option<Vec<Listed>>> {
-        let (mut tx, mut heads) = (self.read().await?, Vec::new());
+        let mut tx = self.read().await?;
         let few_ids = has_few_ids(&mut tx, filter).await?;
-        for status in filter.ranges() {
+        let range = |status: Option<Status>| {
             // An order that only one index has, or none, keeps PostgreSQL to the index that is meant.
             let (index, order) = match status {
                 _ if few_ids => (&RUN_BY_ID, "COALESCE(t.run_key, t.run_key) DESC"),
@@ -158,11 +160,17 @@ impl Store {
                 Sql::new(format!("SELECT {} FROM {} WHERE", Head::select("t"), tx.dialect.through(index, "t")));
             let status = status.map(|it| Sql::new("AND").text(tx.dialect.looks_up("t.status", "?")).bind(it.as_str()));
             let select = select.then(filter.conditions(&tx)).then(status.unwrap_or_default());
-            heads.extend(tx.map(select.text(format!("ORDER BY {order} LIMIT ?")).bind(limit), Head::read).await?);
-        }
-        // A run whose status changed between two of those may be in both.
+            Sql::new("SELECT * FROM (")
+                .then(select)
+                .text(format!("ORDER BY {order} LIMIT ?) range_of_runs"))
+                .bind(limit)
+        };
+        // In one statement, so that a run whose status changes meanwhile is in one range, and only one.
+        let Some(select) = Sql::join(filter.ranges().into_iter().map(range), "UNION ALL") else {
+            return tx.done(None).await;
+        };
+        let mut heads = tx.map(select, Head::read).await?;
         heads.sort_by_key(|head| Reverse(head.key));
-        heads.dedup_by_key(|head| head.key);
         heads.truncate(limit as usize);
         let Some(last) = heads.last().map(|head| head.key) else { return tx.done(None).await };
         let mut errors = last_errors(&mut tx, &heads).await?;

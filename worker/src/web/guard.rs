@@ -49,10 +49,11 @@ impl Guard {
         let borne = text("authorization")
             .and_then(|it| it.split_once(' '))
             .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
-        let admits = |token: &Token| {
-            borne.is_some_and(|(_, borne)| token.is(borne))
-                || is_page && token.has_signed_in(text("cookie").unwrap_or_default())
-        };
+        // Other programs on this host may have set cookies that are not ASCII.
+        let cookies =
+            request.headers().get("cookie").map(|it| String::from_utf8_lossy(it.as_bytes())).unwrap_or_default();
+        let admits =
+            |token: &Token| borne.is_some_and(|(_, borne)| token.is(borne)) || is_page && token.has_signed_in(&cookies);
         if !dashboard::OPEN.contains(&path) && !self.token.as_ref().is_none_or(admits) {
             let detail = "send the content of --token-file in the header Authorization: Bearer TOKEN";
             return Err(Problem::new(StatusCode::UNAUTHORIZED, "unauthorized", detail));

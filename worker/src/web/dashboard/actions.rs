@@ -5,7 +5,7 @@ use axum::extract::{Request, State};
 use super::{Answer, Parameters, Problem, Site, go_to, link, runs::criteria, widgets::run_path};
 use crate::{
     journal::{Json, check_name},
-    operator::Action,
+    operator::{Action, Chosen},
     store::{Pause, Retry},
 };
 
@@ -45,14 +45,19 @@ pub(super) async fn on_run(State(site): State<Site>, request: Request) -> Answer
 pub(super) async fn propose(State(site): State<Site>, request: Request) -> Answer {
     let form = site.form(request).await?;
     let action = action(&form)?;
-    let (ids, back) = match form.text("id") {
-        Some(id) => (vec![id.into()], run_path(id)),
+    let (chosen, back) = match form.text("id") {
+        Some(id) => (vec![Chosen { id: id.into(), status: site.client.run::<Json>(id).status().await? }], run_path(id)),
         None => {
             let (filter, _permit) = (site.client.filter(|name| form.text(name)).await?, site.large.acquire().await);
             (site.client.choose(&action, filter).await?, link("/runs", criteria(&form)))
         }
     };
-    Ok(go_to(Some(&site.jobs.propose(action, ids, back)?)))
+    Ok(go_to(Some(&site.jobs.propose(
+        action,
+        chosen,
+        back,
+        criteria(&form).iter().map(|(name, text)| format!("{}: {text}", name.replace('_', " "))).collect(),
+    )?)))
 }
 
 pub(super) async fn pause(State(site): State<Site>, request: Request) -> Answer {

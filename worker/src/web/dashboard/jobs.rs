@@ -1,6 +1,6 @@
 //! An action on many runs: proposed, confirmed, and then carried out while its page shows how far it has got.
 //!
-//! Jobs live in this process alone. One that is cut short has acted on some of its runs, and is safe to propose again.
+//! Jobs live in this process alone. One that is cut short has acted on some of its runs, and not on the rest.
 
 use std::{
     collections::VecDeque,
@@ -17,9 +17,13 @@ use tokio::sync::Notify;
 
 use super::{
     Answer, Problem, Site, Visit, go_to, link,
-    widgets::{hidden, number, run_link, runs},
+    widgets::{hidden, number, run_link, runs, status},
 };
-use crate::{error::Error, operator::Action, store::Retry};
+use crate::{
+    error::Error,
+    operator::{Action, Chosen},
+    store::Retry,
+};
 
 const MAX_JOBS: usize = 8;
 /// After this long the runs that were chosen may no longer be those that match.
@@ -34,7 +38,9 @@ struct Job {
     id: String,
     action: Action,
     total: usize,
-    first: Vec<Arc<str>>,
+    first: Vec<Chosen>,
+    /// What they were chosen by, in words.
+    criteria: Vec<String>,
     /// The page that it was proposed from.
     back: String,
     proposed: Instant,
@@ -45,7 +51,7 @@ struct Job {
 #[derive(Default)]
 struct Progress {
     /// Until it is confirmed.
-    chosen: Option<Vec<Arc<str>>>,
+    chosen: Option<Vec<Chosen>>,
     running: bool,
     done: usize,
     refused: usize,
@@ -59,7 +65,13 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Jobs {
     /// Returns the path of its page.
-    pub(super) fn propose(&self, action: Action, ids: Vec<Arc<str>>, back: String) -> Result<String, Problem> {
+    pub(super) fn propose(
+        &self,
+        action: Action,
+        runs: Vec<Chosen>,
+        back: String,
+        criteria: Vec<String>,
+    ) -> Result<String, Problem> {
         let mut jobs = lock(&self.0);
         if jobs.len() == MAX_JOBS {
             let busy = || Error::Conflict(format!("{MAX_JOBS} jobs are under way: wait for one to end"));
@@ -67,14 +79,15 @@ impl Jobs {
             jobs.remove(oldest);
         }
         let (id, total, first) =
-            (uuid::Uuid::new_v4().simple().to_string(), ids.len(), ids.iter().take(FEW).cloned().collect());
+            (uuid::Uuid::new_v4().simple().to_string(), runs.len(), runs.iter().take(FEW).cloned().collect());
         let (path, progress) =
-            (link("/job", [("id", &*id)]), Progress { chosen: Some(ids), ..Progress::default() }.into());
+            (link("/job", [("id", &*id)]), Progress { chosen: Some(runs), ..Progress::default() }.into());
         jobs.push_back(Arc::new(Job {
             id,
             action,
             total,
             first,
+            criteria,
             back,
             proposed: Instant::now(),
             progress,
@@ -100,14 +113,14 @@ pub(super) async fn control(State(site): State<Site>, request: Request) -> Answe
     let mut progress = lock(&job.progress);
     if form.text("stop").is_some() {
         job.stop.notify_one();
-    } else if let Some(ids) = progress.chosen.take() {
+    } else if let Some(chosen) = progress.chosen.take() {
         progress.running = true;
-        tokio::spawn(carry_out(site.clone(), job.clone(), ids, gap));
+        tokio::spawn(carry_out(site.clone(), job.clone(), chosen, gap));
     }
     Ok(go_to(Some(&link("/job", [("id", &*job.id)]))))
 }
 
-async fn carry_out(site: Site, job: Arc<Job>, ids: Vec<Arc<str>>, gap: Option<Duration>) {
+async fn carry_out(site: Site, job: Arc<Job>, chosen: Vec<Chosen>, gap: Option<Duration>) {
     let tell = |id: &str, refusal: Option<Error>| {
         let mut progress = lock(&job.progress);
         *if refusal.is_some() { &mut progress.refused } else { &mut progress.done } += 1;
@@ -115,7 +128,7 @@ async fn carry_out(site: Site, job: Arc<Job>, ids: Vec<Arc<str>>, gap: Option<Du
         progress.refusals.truncate(FEW);
     };
     let stopped_by = tokio::select! {
-        outcome = site.client.act_on_all(&job.action, ids, gap, tell) => outcome.err().map(|error| error.to_string()),
+        outcome = site.client.act_on_all(&job.action, chosen, gap, tell) => outcome.err().map(|error| error.to_string()),
         () = job.stop.notified() => Some("it was asked to. The few runs in hand may have been acted on".into()),
     };
     let mut progress = lock(&job.progress);
@@ -136,11 +149,13 @@ fn offer(job: &Job, title: &str) -> Markup {
         Action::Retry(Retry::Onward) => {
             ("Each goes on from where it stopped. Nothing that completed runs again.".into(), false)
         }
-        Action::Retry(Retry::Now) => ("Each goes on at once, without waiting for its next attempt.".into(), false),
+        Action::Retry(Retry::Now) => {
+            ("Each goes on at once. One that has failed or stalled gets fresh attempts.".into(), false)
+        }
         Action::Retry(Retry::FromStart) => ("Every step runs again, under a new idempotency key.".into(), true),
         Action::Cancel => ("Each is asked to stop, and can undo what it has done.".into(), true),
         Action::Terminate { .. } => ("Each stops now, and undoes nothing.".into(), true),
-        Action::Signal { name, .. } => (format!("Each gets the signal {name}."), false),
+        Action::Signal { name, .. } => (format!("Each gets the signal {name}, even if it has had one before."), false),
     };
     html! {
         section.card.narrow {
@@ -151,8 +166,9 @@ fn offer(job: &Job, title: &str) -> Markup {
             } @else {
                 h1 { (title) "?" }
                 p.text { (effect) }
+                @if !job.criteria.is_empty() { p.muted.text { "Chosen by " (job.criteria.join("; ")) } }
                 ul.waits {
-                    @for id in &job.first { li { (run_link(id)) } }
+                    @for run in &job.first { li { (run_link(&run.id)) " " (status(run.status)) } }
                     @if job.total > FEW { li.muted { "and " (number(job.total - FEW)) " more" } }
                 }
                 form.fields method="post" action="/job" {

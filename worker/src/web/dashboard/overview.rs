@@ -53,10 +53,12 @@ pub(super) async fn page(visit: Visit) -> Answer {
 fn alert(finding: &Finding) -> Markup {
     let (page, words) = match finding.code {
         "retrying" => ("/runs?status=running&error=*", "See why"),
-        _ if finding.message.contains("the schedule ") => ("/schedules", "Schedules"),
+        _ if finding.code == "unserved_schedule" || finding.remedy.starts_with("durable resume --schedule") => {
+            ("/schedules", "Schedules")
+        }
         _ => ("/workers", "Workers"),
     };
-    let grave = ["no_worker", "unserved"].contains(&finding.code);
+    let grave = ["no_worker", "unserved", "unserved_schedule"].contains(&finding.code);
     html! { p.alert.grave[grave] { span.text { (finding.message) } a href=(page) { (words) } } }
 }
 

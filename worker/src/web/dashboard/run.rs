@@ -7,7 +7,7 @@ use super::{
     Answer, Problem, Visit, link,
     runs::signal_form,
     timeline::Timeline,
-    widgets::{cut, hidden, number, run_link, run_path, status, when},
+    widgets::{cut, hidden, number, relative, run_link, run_path, status, when},
 };
 use crate::{
     error::Error,
@@ -65,7 +65,7 @@ pub(super) async fn page(visit: Visit) -> Answer {
                 }
             }
             (facts(&run, now))
-            (waits(&visit, &run.waiting_on))
+            (waits(&visit, &run.waiting_on, now))
         }
         @if visit.can_act() && !run.status.has_ended() {
             section.card { (signal_form("/run", &[("id", id), ("key", &uuid::Uuid::new_v4().to_string())], awaited)) }
@@ -157,7 +157,7 @@ fn facts(run: &Description, now: Timestamp) -> Markup {
     }
 }
 
-fn waits(visit: &Visit, waits: &[Wait]) -> Markup {
+fn waits(visit: &Visit, waits: &[Wait], now: Timestamp) -> Markup {
     const FEW: usize = 10;
     html! {
         @if !waits.is_empty() {
@@ -168,7 +168,7 @@ fn waits(visit: &Visit, waits: &[Wait]) -> Markup {
                         li.text {
                             @match wait {
                                 Wait::Child { step, name, id } => { "step " (step) ": the child " (name) ", run " (run_link(id)) },
-                                _ => (wait.in_words()),
+                                _ => (wait.in_words(|time| relative(time, now))),
                             }
                             @if let Wait::Activity { last_error: Some(error), .. } = wait {
                                 span.error { (cut(&visit.masked(&error.to_string()), 1000)) }

@@ -30,8 +30,9 @@ pub(super) fn criteria(parameters: &super::Parameters) -> Vec<(&'static str, &st
 pub(super) async fn page(visit: Visit) -> Answer {
     let (client, given) = (&visit.site.client, criteria(&visit.parameters));
     let mut filter = client.filter(|name| visit.parameters.text(name)).await?;
-    let in_trouble =
-        filter.error.is_some() || filter.statuses.iter().any(|it| [Status::Failed, Status::Stalled].contains(it));
+    let in_trouble = filter.error.is_some()
+        || filter.error_shape.is_some()
+        || filter.statuses.iter().any(|it| [Status::Failed, Status::Stalled].contains(it));
     let causes = if in_trouble {
         causes(&visit, filter.clone(), &given).await?
     } else {
@@ -115,7 +116,7 @@ pub(super) fn search(visit: &Visit) -> Markup {
     };
     let statuses = Status::ALL.map(Status::as_str);
     let several = given("status").filter(|given| !statuses.contains(given));
-    let rare = ["since", "until", "changed_since", "waiting_on"];
+    let rare = ["since", "until", "changed_since", "waiting_on", "error_like"];
     html! {
         form.search action="/runs" role="search" {
             .fields {
@@ -140,6 +141,7 @@ pub(super) fn search(visit: &Visit) -> Markup {
                     (field("until", "Started before", "30m"))
                     (field("changed_since", "Changed since", "1h"))
                     (field("waiting_on", "Waiting on", "timer, or signal:approve"))
+                    (field("error_like", "Error is like", "a whole error"))
                 }
             }
         }
@@ -160,7 +162,7 @@ pub(super) fn table(found: &[Listed], now: Timestamp, filtered: bool) -> Markup 
                 @for run @ Listed { head, .. } in found {
                     tr {
                         td.first { (run_link(&head.id)) @if let Some(failure) = run.error().filter(|_| head.status != Status::Cancelled) { (error(failure)) } }
-                        td { a.plain.text href=(link("/runs", [("workflow", &*head.workflow)])) { (head.workflow) } }
+                        td.name { a.plain.text href=(link("/runs", [("workflow", &*head.workflow)])) { (head.workflow) } }
                         td { (status(head.status)) }
                         td.muted { (when(head.created, now)) }
                         td.n.muted { @if head.status.has_ended() { (crate::operator::span(head.updated.since(head.created))) } }
@@ -192,7 +194,7 @@ pub(super) async fn causes(visit: &Visit, mut filter: Filter, given: &[(&str, &s
             table.causes {
                 tbody {
                     @for (count, cause) in groups.iter().filter_map(|group| Some((group.runs, group.value.as_ref()?))).take(CAUSES) {
-                        @let narrowed: Vec<_> = given.iter().copied().filter(|(name, _)| *name != "error").chain([("error", &**cause)]).collect();
+                        @let narrowed: Vec<_> = given.iter().copied().filter(|(name, _)| *name != "error_like").chain([("error_like", &**cause)]).collect();
                         tr {
                             td.n { strong { (number(count)) } }
                             td.first { a.cause.text href=(link("/runs", narrowed.clone())) { (cause) } }

@@ -39,12 +39,15 @@ pub(super) fn runs(count: usize) -> String {
 
 /// How far a time is from now. The time itself shows on hovering.
 pub(super) fn when(time: Timestamp, now: Timestamp) -> Markup {
-    let words = match time.0 - now.0 {
+    html! { time datetime=(time) title=(time) { (relative(time, now)) } }
+}
+
+pub(super) fn relative(time: Timestamp, now: Timestamp) -> String {
+    match time.0 - now.0 {
         -999..=999 => "now".into(),
         ..-999 => format!("{} ago", span(now.since(time))),
         _ => format!("in {}", span(time.since(now))),
-    };
-    html! { time datetime=(time) title=(time) { (words) } }
+    }
 }
 
 pub(super) fn cut(text: &str, characters: usize) -> String {
