@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use durable_tests::{Kind, Mark, Soak, World, block_on};
+use durable_tests::{Api, Kind, Mark, Soak, World, binary, block_on};
 
 use serde_json::json;
 
@@ -71,4 +71,18 @@ pub fn replay(world: &World) -> String {
         began.elapsed().as_secs_f64()
     };
     format!("{} events: {}", world.count("durable_events"), spread((0..5).map(replay).collect()))
+}
+
+/// The dashboard's page of a run that has 100,002 events.
+pub fn page(world: &World) -> String {
+    let _supervisor = world.supervisor(&FLEET);
+    assert_eq!(world.durable(&["start", "sample.fanout", r#"{"width": 50000}"#, "--id=run", "--wait"]).json(), 50_000);
+    let ui = world.spawn(&mut world.command(binary("durable"), &["ui", "--listen=0"]));
+    let api = Api::of(&ui);
+    let open = |_| {
+        let began = Instant::now();
+        assert!(api.get("/run?id=run").body.contains("of 100,002"));
+        began.elapsed().as_secs_f64()
+    };
+    spread((0..5).map(open).collect())
 }

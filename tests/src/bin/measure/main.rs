@@ -9,7 +9,7 @@ use durable_tests::{Kind, World};
 type Measurement = (&'static str, &'static [Kind], fn(&World) -> String);
 
 const THREE: [Kind; 3] = [Kind::Sqlite, Kind::Postgres, Kind::Mysql];
-const MEASUREMENTS: [Measurement; 11] = [
+const MEASUREMENTS: [Measurement; 13] = [
     ("bench", &Kind::ALL, engine::bench),
     ("soak", &Kind::ALL, engine::soak),
     ("failover", &[Kind::Postgres, Kind::Mysql, Kind::Mariadb], engine::failover),
@@ -19,6 +19,8 @@ const MEASUREMENTS: [Measurement; 11] = [
     ("stored", &THREE, scale::stored),
     ("backlog", &THREE, scale::backlog),
     ("decay", &THREE, scale::decay),
+    ("waiting", &THREE, scale::waiting),
+    ("page", &[Kind::Sqlite], engine::page),
     ("respawn", &[Kind::Sqlite], supervisor::respawn),
     ("idle", &[Kind::Sqlite, Kind::Postgres], supervisor::idle),
 ];

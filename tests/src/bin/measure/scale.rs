@@ -87,7 +87,7 @@ fn multiply(world: &World, id: &str, series: u8, count: u64) {
     let tables = [
         ("runs", format!("id, {runs}"), format!("{}, {runs}", text(id))),
         ("events", "seq, type, once, recorded_at, body".into(), String::new()),
-        ("queue", "step, id, queue_name, lane, name, due_at, format, body".into(), String::new()),
+        ("queue", "step, id, queue_name, lane, name, limit_key, due_at, format, body".into(), String::new()),
     ];
     let mut sql = world.sql();
     let digits: Vec<_> = (0..100).map(|digit| format!("({digit})")).collect();
@@ -129,7 +129,14 @@ pub fn stored(world: &World) -> String {
     analyze(world);
     let full = throughput();
     assert_eq!(world.durable(&["status", "--json"]).json()["queues"]["timer"]["delayed"], STORED + 1);
-    let commands: [&[&str]; 4] = [&["status"], &["list"], &["list", "--status=failed"], &["show", "asleep-500000"]];
+    let commands: [&[&str]; 6] = [
+        &["status"],
+        &["list"],
+        &["list", "--status=failed"],
+        &["list", "--status=running"],
+        &["list", "--id-prefix=done-5000"],
+        &["show", "asleep-500000"],
+    ];
     let time = |args: &[&str]| {
         let once = |_| {
             let began = Instant::now();
@@ -159,6 +166,50 @@ pub fn backlog(world: &World) -> String {
         format!("{runs} at {rate:.0}/s in {memory:.0} MB")
     };
     [20_000, 200_000].map(drain).join("; ")
+}
+
+/// Throughput with nothing waiting, and beside 100,000 attempts that wait on a limit, as many on one key of another, and
+/// as many on a pause. The two databases are measured by turns, so that a change in the machine's speed falls on both.
+pub fn waiting(world: &World) -> String {
+    const NAMES: [&str; 3] = ["limited", "keyed", "paused"];
+    let file = r#"
+        limits = { one.concurrency = 1, each.per_key.concurrency = 1 }
+        activities.limited = { run = "sleep 3600", limit = "one" }
+        activities.keyed = { run = "sleep 3600", limit = "each", limit_key = "/input" }
+        activities.paused.run = "sleep 3600"
+    "#;
+    world.write("durable.toml", file);
+    let mut scheduling = world.worker(&["--role=journal"]);
+    for name in NAMES {
+        world.durable(&["start", name, "1", "--id", name]).ok();
+    }
+    world.has(3, "durable_queue WHERE queue_name = 'activity'");
+    scheduling.stop();
+    world.durable(&["pause", "--activity=paused"]).ok();
+    (1..).zip(NAMES).for_each(|(series, name)| multiply(world, name, series, 100_000));
+
+    let plain = World::new(world.kind);
+    let _fleets = [fleet(&plain), fleet(world)];
+    let (began, unparked) = (
+        Instant::now(),
+        "SELECT 1 FROM durable_queue WHERE session_id = 0 AND queue_name = 'activity' AND lane = 'keyed'",
+    );
+    while !world.sql().run(&format!("{unparked} LIMIT 1")).is_empty() {
+        sleep(Duration::from_millis(200));
+    }
+    let parking = began.elapsed().as_secs_f64();
+    let rate = |world: &World| {
+        let (load, began) = (Load::on(world), Instant::now());
+        // Each of its callers is then in its first workflow.
+        sleep(Duration::from_millis(100));
+        let done = load.done.clone();
+        load.end();
+        done.load(Relaxed) as f64 / began.elapsed().as_secs_f64()
+    };
+    let rounds = [(); 3].map(|()| [rate(&plain), rate(world)]);
+    let [alone, beside] = [0, 1].map(|side| rounds.iter().map(|round| round[side]).sum::<f64>() / 3.0);
+    assert_eq!(world.count("durable_queue WHERE token = 0"), 300_001);
+    format!("{alone:.0}/s alone, {beside:.0}/s beside them, of {rounds:.0?}; parking took {parking:.1} s")
 }
 
 /// Ten minutes at full load, after statistics were gathered on nearly empty tables.
