@@ -137,12 +137,12 @@ fn corrupt(error: impl ToString) -> Error {
 
 #[cfg(test)]
 mod tests {
-    use std::time::Duration;
+    use std::time::{Duration, SystemTime};
 
     use proptest::{prelude::*, test_runner::RngSeed};
 
     use super::*;
-    use crate::{Counters, Down, Role, Settings, Up};
+    use crate::{Counters, Down, Point, QueueDepth, Role, Runs, Settings, Trial, Troubled, Up};
 
     fn read<F: Frame>(bytes: &[u8], piece: usize) -> Result<Vec<F>, Error> {
         let (mut decoder, mut frames) = (Decoder::default(), Vec::new());
@@ -159,48 +159,71 @@ mod tests {
         [&(body.len() as u32).to_le_bytes()[..], body].concat()
     }
 
-    fn survives_any_split<F: Frame + PartialEq + std::fmt::Debug>(frames: &[F]) {
+    fn survives_any_split<F: Frame + PartialEq + std::fmt::Debug>(frames: &[F], released: &str) {
         assert_eq!(frames.len(), F::KNOWN as usize, "one example of each frame");
         let bytes: Vec<u8> = greeting().into_iter().chain(frames.iter().flat_map(|f| encode(f).unwrap())).collect();
+        let hex = |frame: &F| encode(frame).unwrap().iter().map(|byte| format!("{byte:02x}")).collect::<String>();
+        assert_eq!(frames.iter().map(hex).collect::<Vec<_>>(), released.lines().collect::<Vec<_>>());
         for piece in 1..=bytes.len() {
             assert_eq!(read::<F>(&bytes, piece).unwrap(), frames);
         }
     }
 
     #[test]
-    fn every_frame_survives_any_split() {
-        survives_any_split(&[
-            Up::Ready { session: i64::MAX },
-            Up::Waiting,
-            Up::Heartbeat(Counters { messages: vec![("timer".into(), "handled".into(), 3)], ..Counters::default() }),
-            Up::Enqueued(Role::Activity),
-            Up::Idle,
-            Up::Draining,
-            Up::Failed { message: "no".into() },
-            Up::Listening,
-            Up::AtPoint,
-            Up::Repeated { activity: "charge".into(), differs: true },
-            Up::Swept { session: 7 },
-            Up::Runs(crate::Runs::default()),
-            Up::Spoilt("why".into()),
-        ]);
+    fn every_frame_keeps_its_bytes_and_survives_any_split() {
+        assert_eq!(greeting(), b"DURABLE\0\x01\0\x01\0");
         let second = Duration::from_secs(1);
-        survives_any_split(&[
-            Down::Settings(Settings {
-                heartbeat: second,
-                roles: Role::ALL.into(),
-                grace: second,
-                measure_queues: true,
-                probes: true,
-                workers: 6,
-                trial: None,
-                polls: false,
-            }),
-            Down::Wake,
-            Down::SessionEnded { session: 7, announced: true },
-            Down::Drain,
-            Down::Cut(second),
-        ]);
+        survives_any_split(
+            &[
+                Up::Ready { session: i64::MAX },
+                Up::Waiting,
+                Up::Heartbeat(Counters {
+                    messages: vec![("timer".into(), "handled".into(), 3)],
+                    attempts: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11],
+                    attempt_time: second,
+                    queues: vec![QueueDepth { queue: "timer".into(), due: 1, delayed: 2, held: 3, oldest_due: second }],
+                }),
+                Up::Enqueued(Role::Activity),
+                Up::Idle,
+                Up::Draining,
+                Up::Failed { message: "no".into() },
+                Up::Listening,
+                Up::AtPoint,
+                Up::Repeated { activity: "charge".into(), differs: true },
+                Up::Swept { session: 7 },
+                Up::Runs(Runs {
+                    counts: vec![("failed".into(), 2)],
+                    done: Some(Troubled { count: 2, first: vec!["a".into()] }),
+                }),
+                Up::Spoilt("why".into()),
+            ],
+            include_str!("golden/up.hex"),
+        );
+        survives_any_split(
+            &[
+                Down::Settings(Settings {
+                    heartbeat: second,
+                    roles: Role::ALL.into(),
+                    grace: second,
+                    measure_queues: true,
+                    probes: true,
+                    workers: 6,
+                    trial: Some(Trial {
+                        began: SystemTime::UNIX_EPOCH + second,
+                        point: Some(Point::AfterCommit),
+                        watches: true,
+                        stops_when_done: false,
+                        skips_timers: true,
+                    }),
+                    polls: false,
+                }),
+                Down::Wake,
+                Down::SessionEnded { session: 7, announced: true },
+                Down::Drain,
+                Down::Cut(second),
+            ],
+            include_str!("golden/down.hex"),
+        );
     }
 
     #[test]
