@@ -30,7 +30,7 @@ pub(super) struct Args {
 }
 
 #[derive(Default)]
-struct Tally {
+struct Counts {
     agree: u64,
     disagree: u64,
     foreign: u64,
@@ -42,9 +42,9 @@ pub(super) async fn run(args: Args, url: &str, mut registry: Registry) -> Result
     }
     let registry = &registry;
     registry.validate()?;
-    let (client, mut tally) = (Client::connect(url).await?, Tally::default());
+    let (client, mut counts) = (Client::connect(url).await?, Counts::default());
     for id in &args.ids {
-        check(&client, registry, client.outcome(id).await?.head, &mut tally).await?;
+        check(&client, registry, client.outcome(id).await?.head, &mut counts).await?;
     }
     let statuses = args.status.map_or(Status::LIVE.into(), |status| vec![status]);
     let mut filter = Filter { statuses, workflow: args.workflow, ..Filter::default() };
@@ -52,11 +52,11 @@ pub(super) async fn run(args: Args, url: &str, mut registry: Registry) -> Result
         && let Some(runs) = client.store.next_page(&mut filter, 200).await?
     {
         for run in runs {
-            check(&client, registry, run.head, &mut tally).await?;
+            check(&client, registry, run.head, &mut counts).await?;
         }
     }
 
-    let Tally { agree, disagree, foreign } = tally;
+    let Counts { agree, disagree, foreign } = counts;
     line(format_args!(
         "{agree} run(s) replay, {disagree} do not, and {foreign} are of workflows that this program lacks"
     ))?;
@@ -69,9 +69,9 @@ pub(super) async fn run(args: Args, url: &str, mut registry: Registry) -> Result
     }
 }
 
-async fn check(client: &Client, registry: &Registry, run: Head, tally: &mut Tally) -> Result<(), Error> {
+async fn check(client: &Client, registry: &Registry, run: Head, counts: &mut Counts) -> Result<(), Error> {
     let Some(code) = registry.workflows.get(&*run.workflow).cloned() else {
-        tally.foreign += 1;
+        counts.foreign += 1;
         return Ok(());
     };
     let wanted = Wanted { run: run.key, first: run.began, last: run.last, consumed: run.consumed };
@@ -81,9 +81,9 @@ async fn check(client: &Client, registry: &Registry, run: Head, tally: &mut Tall
     let inspect = || Replay::new(code, identity, || 0).inspect(&journal?);
     let inspected = std::thread::scope(|scope| scope.spawn(inspect).join());
     match inspected.unwrap_or_else(|panic| Err(Failure::panicked(&*panic))) {
-        Ok(()) => tally.agree += 1,
+        Ok(()) => counts.agree += 1,
         Err(cause) => {
-            tally.disagree += 1;
+            counts.disagree += 1;
             line(plain(&format!("{} ({}): {cause}", run.id, run.workflow), usize::MAX))?;
         }
     }

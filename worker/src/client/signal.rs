@@ -15,12 +15,12 @@ use crate::{
 /// A signal or update about to be sent. Set its options, then await it; an update gives its answer `A`.
 #[must_use = "nothing is sent until this is awaited"]
 pub struct Sending<'c, A = ()> {
-    letter: Letter,
+    draft: Draft,
     within: Option<&'c mut dyn Joinable>,
     answer: PhantomData<fn() -> A>,
 }
 
-struct Letter {
+struct Draft {
     client: Client,
     run: String,
     name: String,
@@ -38,14 +38,14 @@ impl<A> Sending<'_, A> {
         wants_answer: bool,
     ) -> Self {
         let (client, key) = (client.clone(), uuid::Uuid::now_v7().to_string());
-        let letter = Letter { client, run: run.into(), name: name.into(), key, payload, wants_answer };
-        Self { letter, within: None, answer: PhantomData }
+        let draft = Draft { client, run: run.into(), name: name.into(), key, payload, wants_answer };
+        Self { draft, within: None, answer: PhantomData }
     }
 
     /// A run gets one signal for each key, however often it is sent; an update that is sent again gets its first
     /// answer. Use the id of whatever caused it, such as a webhook's.
     pub fn key(mut self, key: impl Into<String>) -> Self {
-        self.letter.key = key.into();
+        self.draft.key = key.into();
         self
     }
 }
@@ -54,11 +54,7 @@ impl Sending<'_, ()> {
     /// Sends the signal inside your own transaction, as [`Start::within`](crate::Start::within) does. The run waits
     /// until that transaction ends, so keep it short. An update sent this way is not waited for.
     pub fn within(self, transaction: &mut impl Joinable) -> Sending<'_> {
-        Sending {
-            letter: Letter { wants_answer: false, ..self.letter },
-            within: Some(transaction),
-            answer: PhantomData,
-        }
+        Sending { draft: Draft { wants_answer: false, ..self.draft }, within: Some(transaction), answer: PhantomData }
     }
 }
 
@@ -67,7 +63,7 @@ impl<'c, A: DeserializeOwned + 'static> IntoFuture for Sending<'c, A> {
     type IntoFuture = BoxFuture<'c, Self::Output>;
 
     fn into_future(self) -> Self::IntoFuture {
-        let Self { letter: Letter { client, run, name, key, payload, wants_answer }, within, .. } = self;
+        let Self { draft: Draft { client, run, name, key, payload, wants_answer }, within, .. } = self;
         Box::pin(async move {
             check_id("run's id", &run)?;
             check_name("signal's name", &name)?;
@@ -96,9 +92,6 @@ async fn answer_to(client: &Client, run: &Head, key: &str) -> Result<Option<Json
 
 impl<A> fmt::Debug for Sending<'_, A> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Sending")
-            .field("run", &self.letter.run)
-            .field("name", &self.letter.name)
-            .finish_non_exhaustive()
+        f.debug_struct("Sending").field("run", &self.draft.run).field("name", &self.draft.name).finish_non_exhaustive()
     }
 }

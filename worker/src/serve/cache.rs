@@ -5,7 +5,7 @@ use std::{
     collections::{BTreeMap, HashMap},
 };
 
-use super::replayer::Copy;
+use super::replayer::LiveCopy;
 use crate::{
     journal::{RunKey, Seq},
     store::Head,
@@ -27,7 +27,7 @@ struct Inner {
 }
 
 pub(super) struct Cached {
-    pub copy: Copy,
+    pub copy: LiveCopy,
     /// The last event that the copy knows of.
     pub seen: Seq,
     pub began: Seq,

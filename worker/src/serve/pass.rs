@@ -8,7 +8,7 @@ use tracing::Instrument;
 use super::{
     cache::Cached,
     hands::Hand,
-    replayer::{Copy, Done, Job},
+    replayer::{Done, Job, LiveCopy},
     settle::settle,
     triage::give_back,
     worker::Worker,
@@ -26,7 +26,7 @@ const MAX_REFUSALS: usize = 12;
 
 struct Turn {
     hand: Hand,
-    copy: Copy,
+    copy: LiveCopy,
     wanted: Wanted,
 }
 

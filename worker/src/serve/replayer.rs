@@ -28,7 +28,7 @@ pub(super) struct Replayer {
 }
 
 /// A workflow in the thread's memory. Dropping this drops it there.
-pub(super) struct Copy {
+pub(super) struct LiveCopy {
     pub number: u64,
     thread: mpsc::Sender<Request>,
 }
@@ -57,9 +57,9 @@ enum Request {
 }
 
 impl Replayer {
-    pub fn new_copy(&self) -> Copy {
+    pub fn new_copy(&self) -> LiveCopy {
         self.copies.update(|copies| copies + 1);
-        Copy { number: self.copies.get(), thread: self.thread().clone() }
+        LiveCopy { number: self.copies.get(), thread: self.thread().clone() }
     }
 
     pub async fn run(&self, jobs: Vec<Job>) -> Vec<Done> {
@@ -95,7 +95,7 @@ impl Replayer {
     }
 }
 
-impl Drop for Copy {
+impl Drop for LiveCopy {
     fn drop(&mut self) {
         self.thread.send(Request::Forget(self.number)).ok();
     }

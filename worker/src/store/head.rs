@@ -7,8 +7,8 @@ use std::{
 
 use super::{
     Result, Tx,
-    link::Row,
     message::to_json,
+    row::Row,
     schema::RUN_BY_KEY,
     sql::{
         Batch, Columns,

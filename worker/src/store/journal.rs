@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
     Result, Store, Tx,
-    link::Row,
+    row::Row,
     schema::{EVENT_BY_ONCE, EVENT_BY_SEQ},
     sql::{
         Batch,

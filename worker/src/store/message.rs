@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     Result,
     head::Head,
-    link::Row,
+    row::Row,
     sql::{
         Batch, Columns,
         Kind::{Int, Key, Name, Text},

@@ -9,8 +9,8 @@ use durable_protocol::Role;
 use super::{
     Result, Store, Tx,
     dialect::{Access, IfLocked},
-    link::Row,
     message::{MessageId, SessionId, Token, random_id},
+    row::Row,
     schema::{PERMIT_BY_BUCKET, PERMITS, PERMITS_BY_SESSION},
     sql::{
         Batch, Columns,

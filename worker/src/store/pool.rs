@@ -14,9 +14,10 @@ use super::{
     Result,
     address::Address,
     dialect::{self, Access, Backend, Bell, Dialect, Held, Joinable, Purpose},
-    link::{Link, Row, within},
+    link::{Link, within},
     message::SessionId,
     notices::Revision,
+    row::Row,
     sql::Sql,
 };
 use crate::{error::Error, journal::Timestamp};

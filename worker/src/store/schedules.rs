@@ -6,9 +6,9 @@ use super::{
     Result, Store, Tx,
     dialect::IfLocked,
     head::Head,
-    link::Row,
     message::to_json,
     notices::{Notice, Pause},
+    row::Row,
     schema::{SCHEDULE_BY_NAME, SCHEDULES},
     sql::{
         Batch, Columns,

@@ -18,14 +18,14 @@ pub struct Table {
 pub struct Index {
     pub table: &'static str,
     pub name: &'static str,
-    pub role: Role,
+    pub kind: IndexKind,
     pub columns: &'static [&'static str],
     /// A column that is mostly null; where the database can, those rows are left out.
     sparse: Option<&'static str>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub enum IndexKind {
     Primary,
     Unique,
     Lookup,
@@ -36,12 +36,12 @@ const ZERO: &str = "NOT NULL DEFAULT 0";
 const EMPTY: &str = "NOT NULL DEFAULT ''";
 const OPTIONAL: &str = "";
 
-pub(super) const RUN_BY_KEY: Index = Index::new("durable_runs", "durable_runs_key", Role::Primary, &["run_key"]);
-pub(super) const RUN_BY_ID: Index = Index::new("durable_runs", "durable_runs_id", Role::Unique, &["id"]);
+pub(super) const RUN_BY_KEY: Index = Index::new("durable_runs", "durable_runs_key", IndexKind::Primary, &["run_key"]);
+pub(super) const RUN_BY_ID: Index = Index::new("durable_runs", "durable_runs_id", IndexKind::Unique, &["id"]);
 pub(super) const RUNS_BY_STATUS: Index =
-    Index::new("durable_runs", "durable_runs_status", Role::Lookup, &["status", "run_key"]);
+    Index::new("durable_runs", "durable_runs_status", IndexKind::Lookup, &["status", "run_key"]);
 pub(super) const RUNS_BY_PARENT: Index =
-    Index::new("durable_runs", "durable_runs_parent", Role::Lookup, &["parent_key", "parent_step"])
+    Index::new("durable_runs", "durable_runs_parent", IndexKind::Lookup, &["parent_key", "parent_step"])
         .sparse("parent_key");
 pub(super) const RUNS: Table = Table {
     name: "durable_runs",
@@ -73,9 +73,9 @@ pub(super) const RUNS: Table = Table {
 };
 
 pub(super) const EVENT_BY_SEQ: Index =
-    Index::new("durable_events", "durable_events_key", Role::Primary, &["run_key", "seq"]);
+    Index::new("durable_events", "durable_events_key", IndexKind::Primary, &["run_key", "seq"]);
 pub(super) const EVENT_BY_ONCE: Index =
-    Index::new("durable_events", "durable_events_once", Role::Unique, &["run_key", "once"]).sparse("once");
+    Index::new("durable_events", "durable_events_once", IndexKind::Unique, &["run_key", "once"]).sparse("once");
 pub(super) const EVENTS: Table = Table {
     name: "durable_events",
     columns: &[
@@ -92,10 +92,14 @@ pub(super) const EVENTS: Table = Table {
 };
 
 pub(super) const MESSAGE_BY_KEY: Index =
-    Index::new("durable_queue", "durable_queue_key", Role::Primary, &["run_key", "step", "id"]);
+    Index::new("durable_queue", "durable_queue_key", IndexKind::Primary, &["run_key", "step", "id"]);
 /// Finds the due messages of a lane, whose session is 0, and the messages that a session holds.
-pub(super) const MESSAGES_BY_LANE: Index =
-    Index::new("durable_queue", "durable_queue_lane", Role::Lookup, &["session_id", "queue_name", "lane", "due_at"]);
+pub(super) const MESSAGES_BY_LANE: Index = Index::new(
+    "durable_queue",
+    "durable_queue_lane",
+    IndexKind::Lookup,
+    &["session_id", "queue_name", "lane", "due_at"],
+);
 pub(super) const QUEUE: Table = Table {
     name: "durable_queue",
     columns: &[
@@ -139,11 +143,11 @@ pub(super) const WORKERS: Table = Table {
         ("on_trial", Int, ZERO),
         ("started_at", Int, REQUIRED),
     ],
-    indexes: &[Index::new("durable_workers", "durable_workers_key", Role::Primary, &["id"])],
+    indexes: &[Index::new("durable_workers", "durable_workers_key", IndexKind::Primary, &["id"])],
     churns: false,
 };
 
-pub(super) const TYPE_BY_NAME: Index = Index::new("durable_types", "durable_types_key", Role::Primary, &["name"]);
+pub(super) const TYPE_BY_NAME: Index = Index::new("durable_types", "durable_types_key", IndexKind::Primary, &["name"]);
 /// Every workflow that a worker has ever registered.
 pub(super) const TYPES: Table =
     Table { name: "durable_types", columns: &[("name", Name, REQUIRED)], indexes: &[TYPE_BY_NAME], churns: false };
@@ -152,11 +156,11 @@ pub(super) const TYPES: Table =
 pub(super) const ANSWERS: Table = Table {
     name: "durable_answers",
     columns: &[("id", Int, REQUIRED), ("expires_at", Int, REQUIRED), ("body", Text, REQUIRED)],
-    indexes: &[Index::new("durable_answers", "durable_answers_key", Role::Primary, &["id"])],
+    indexes: &[Index::new("durable_answers", "durable_answers_key", IndexKind::Primary, &["id"])],
     churns: true,
 };
 
-pub(super) const TALLY_BY_ID: Index = Index::new("durable_tallies", "durable_tallies_key", Role::Primary, &["id"]);
+pub(super) const TALLY_BY_ID: Index = Index::new("durable_tallies", "durable_tallies_key", IndexKind::Primary, &["id"]);
 /// Changes to the counts of runs and timers.
 pub(super) const TALLIES: Table = Table {
     name: "durable_tallies",
@@ -178,7 +182,7 @@ pub(super) const TALLIES: Table = Table {
 };
 
 pub(super) const NOTICE_BY_NAME: Index =
-    Index::new("durable_notices", "durable_notices_key", Role::Primary, &["kind", "name"]);
+    Index::new("durable_notices", "durable_notices_key", IndexKind::Primary, &["kind", "name"]);
 
 /// Pauses, and what else every worker must heed.
 pub(super) const NOTICES: Table = Table {
@@ -188,7 +192,8 @@ pub(super) const NOTICES: Table = Table {
     churns: false,
 };
 
-pub(super) const LIMIT_BY_NAME: Index = Index::new("durable_limits", "durable_limits_key", Role::Primary, &["name"]);
+pub(super) const LIMIT_BY_NAME: Index =
+    Index::new("durable_limits", "durable_limits_key", IndexKind::Primary, &["name"]);
 
 pub(super) const LIMITS: Table = Table {
     name: "durable_limits",
@@ -198,10 +203,10 @@ pub(super) const LIMITS: Table = Table {
 };
 
 pub(super) const PERMIT_BY_BUCKET: Index =
-    Index::new("durable_permits", "durable_permits_key", Role::Primary, &["limit_name", "bucket", "id"]);
+    Index::new("durable_permits", "durable_permits_key", IndexKind::Primary, &["limit_name", "bucket", "id"]);
 /// Finds the permits that a session has, and those that have expired, whose session is 0.
 pub(super) const PERMITS_BY_SESSION: Index =
-    Index::new("durable_permits", "durable_permits_session", Role::Lookup, &["session_id", "expires_at"]);
+    Index::new("durable_permits", "durable_permits_session", IndexKind::Lookup, &["session_id", "expires_at"]);
 
 pub(super) const PERMITS: Table = Table {
     name: "durable_permits",
@@ -219,9 +224,9 @@ pub(super) const PERMITS: Table = Table {
 };
 
 pub(super) const GATE_BY_KEY: Index =
-    Index::new("durable_gates", "durable_gates_key", Role::Primary, &["limit_key", "lane"]);
+    Index::new("durable_gates", "durable_gates_key", IndexKind::Primary, &["limit_key", "lane"]);
 pub(super) const GATES_BY_TIME: Index =
-    Index::new("durable_gates", "durable_gates_time", Role::Lookup, &["lane", "due_at"]);
+    Index::new("durable_gates", "durable_gates_time", IndexKind::Lookup, &["lane", "due_at"]);
 
 /// The keys that have attempts parked.
 pub(super) const GATES: Table = Table {
@@ -232,7 +237,7 @@ pub(super) const GATES: Table = Table {
 };
 
 pub(super) const SCHEDULE_BY_NAME: Index =
-    Index::new("durable_schedules", "durable_schedules_key", Role::Primary, &["name"]);
+    Index::new("durable_schedules", "durable_schedules_key", IndexKind::Primary, &["name"]);
 
 pub(super) const SCHEDULES: Table = Table {
     name: "durable_schedules",
@@ -247,7 +252,7 @@ pub(super) const SCHEDULES: Table = Table {
 };
 
 pub(super) const REMNANT_BY_KEY: Index =
-    Index::new("durable_remnants", "durable_remnants_key", Role::Primary, &["run_key"]);
+    Index::new("durable_remnants", "durable_remnants_key", IndexKind::Primary, &["run_key"]);
 
 /// Runs that have been pruned, and still have events to delete.
 pub(super) const REMNANTS: Table = Table {
@@ -260,7 +265,7 @@ pub(super) const REMNANTS: Table = Table {
 pub(super) const SCHEMA: Table = Table {
     name: "durable_schema",
     columns: &[("version", Int, REQUIRED), ("oldest_usable_by", Int, REQUIRED)],
-    indexes: &[Index::new("durable_schema", "durable_schema_key", Role::Primary, &["version"])],
+    indexes: &[Index::new("durable_schema", "durable_schema_key", IndexKind::Primary, &["version"])],
     churns: false,
 };
 
@@ -272,8 +277,8 @@ impl Table {
 }
 
 impl Index {
-    const fn new(table: &'static str, name: &'static str, role: Role, columns: &'static [&'static str]) -> Self {
-        Self { table, name, role, columns, sparse: None }
+    const fn new(table: &'static str, name: &'static str, kind: IndexKind, columns: &'static [&'static str]) -> Self {
+        Self { table, name, kind, columns, sparse: None }
     }
 
     const fn sparse(self, column: &'static str) -> Self {
@@ -283,13 +288,13 @@ impl Index {
     /// The same, with a condition that a lookup's first column is not null.
     #[cfg(feature = "postgres")]
     pub fn guarded(self) -> Self {
-        if self.role == Role::Lookup { self.sparse(self.columns[0]) } else { self }
+        if self.kind == IndexKind::Lookup { self.sparse(self.columns[0]) } else { self }
     }
 
     /// The statement that creates it, where indexes are created on their own.
     pub fn create(&self) -> String {
         let (Self { name, table, .. }, columns) = (self, self.columns.join(", "));
-        let unique = if self.role == Role::Lookup { "" } else { "UNIQUE" };
+        let unique = if self.kind == IndexKind::Lookup { "" } else { "UNIQUE" };
         let filter = self.sparse.map(|column| format!("WHERE {column} IS NOT NULL")).unwrap_or_default();
         format!("CREATE {unique} INDEX IF NOT EXISTS {name} ON {table} ({columns}) {filter};")
     }

@@ -8,6 +8,7 @@ use super::{
     link::{Link, within},
     message::{Claim, Lane, MessageId, Queue, SessionId, Standing, Token, to_json},
     permits::release_all,
+    row::Row,
     schema::{MESSAGE_BY_KEY, MESSAGES_BY_LANE, TYPES},
     sql::{Batch, Kind::Name, Sql, row},
 };
@@ -162,7 +163,7 @@ fn held_columns() -> String {
     format!("t.run_key, t.step, t.id, t.token, t.queue_name, {}", Standing::SELECT)
 }
 
-fn read_held(row: &mut super::link::Row) -> Result<HeldMessage> {
+fn read_held(row: &mut Row) -> Result<HeldMessage> {
     Ok((Claim { message: MessageId::read(row)?, token: Token(row.get()?) }, Queue::read(row)?, Standing::read(row)?))
 }
 

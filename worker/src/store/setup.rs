@@ -3,7 +3,7 @@
 use super::{
     Result, Store,
     dialect::{Dialect, Purpose},
-    link::no_tables,
+    meaning::no_tables,
     schema::{ALL, SCHEMA},
     sql::Sql,
 };

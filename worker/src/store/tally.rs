@@ -8,8 +8,8 @@ use std::collections::BTreeMap;
 use super::{
     Result, Store, Tx,
     dialect::IfLocked,
-    link::Row,
     message::random_id,
+    row::Row,
     schema::{TALLIES, TALLY_BY_ID},
     sql::{Batch, Columns, Kind::Int, Sql, Value, row},
 };

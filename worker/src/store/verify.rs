@@ -9,8 +9,8 @@ use super::{
     Result, Store, Tx,
     control::lock_by_id,
     head::Head,
-    link::Row,
     message::MessageId,
+    row::Row,
     schema::{EVENT_BY_SEQ, MESSAGE_BY_KEY, MESSAGES_BY_LANE, RUNS_BY_PARENT},
     sql::{Batch, Kind::Key, Sql, row},
 };

@@ -1,5 +1,6 @@
 //! What differs between the databases: how a statement is spelled, and how locks and wake-ups work. No rule lives here.
 
+mod backend;
 #[cfg(feature = "mysql")]
 mod mysql;
 #[cfg(feature = "mysql")]
@@ -8,6 +9,8 @@ mod mysql_server;
 mod postgres;
 #[cfg(feature = "postgres")]
 mod postgres_server;
+#[cfg(any(feature = "postgres", feature = "mysql"))]
+mod server;
 #[cfg(feature = "sqlite")]
 mod sqlite;
 #[cfg(feature = "sqlite")]
@@ -18,17 +21,15 @@ mod sqlite_joined;
 mod sqlite_link;
 mod statements;
 
-use std::{any::Any, path::Path, time::Duration};
-
-use durable_protocol::Role;
-use futures_util::future::BoxFuture;
 use sqlx::error::DatabaseError;
 
+pub(crate) use self::backend::Bell;
+pub(super) use self::backend::{Access, Backend, Held, Presence, Purpose};
 use super::{
     Result, User,
     address::Address,
-    link::{Link, Meaning},
-    message::SessionId,
+    link::Link,
+    meaning::Meaning,
     schema::{Index, Table},
     sql::{Batch, Columns, Sql},
 };
@@ -130,81 +131,6 @@ pub enum IfLocked {
     Skip,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Access {
-    Read,
-    /// A write that a crash of the database may lose.
-    Unsynced,
-    Synced,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Purpose {
-    Work,
-    /// Direct, and creating the database if there is none.
-    Setup,
-}
-
-/// A lock that this process holds outside the database, for as long as it keeps this.
-pub type Held = Option<Box<dyn Any + Send + Sync>>;
-
-/// A particular database, and how its connections, locks and wake-ups work.
-pub(super) trait Backend: Send + Sync {
-    fn connect(&self, purpose: Purpose) -> BoxFuture<'_, Result<Link<'static>>>;
-
-    /// Waits for this process's turn to write, where the database has no fair queue of its own.
-    fn gate(&self) -> BoxFuture<'_, Result<Held>> {
-        Box::pin(async { Ok(None) })
-    }
-
-    fn begin(&self, access: Access, pooled: bool) -> String;
-
-    fn commit(&self) -> &'static str {
-        "COMMIT"
-    }
-
-    /// Begins a transaction that no other setup runs beside.
-    fn begin_setup<'a>(&'a self, link: &'a mut Link<'static>) -> BoxFuture<'a, Result<()>>;
-
-    /// Takes a session's lock on a connection of its own, unless it is held.
-    fn lock_session(&self, id: SessionId) -> BoxFuture<'_, Result<Option<Box<dyn Presence>>>>;
-
-    /// Every session, and whether its lock is free. This does not wait.
-    fn probe<'a>(&'a self, link: &'a mut Link<'static>) -> BoxFuture<'a, Result<Vec<(SessionId, bool)>>>;
-
-    /// Deletes a session's row while holding its lock. Returns false if the lock is held, or the row is gone.
-    fn evict<'a>(&'a self, link: &'a mut Link<'static>, id: SessionId) -> BoxFuture<'a, Result<bool>>;
-
-    /// A server has tools of its own for this.
-    fn back_up<'a>(&'a self, _to: &'a Path) -> BoxFuture<'a, Result<()>> {
-        let remedy = "use pg_dump, or mysqldump --single-transaction";
-        Box::pin(async move { Err(Error::Config(format!("durable backup copies only SQLite databases: {remedy}"))) })
-    }
-
-    /// Rings the bell, or returns a statement that will.
-    fn ring(&self, _role: Role) -> Option<String> {
-        None
-    }
-
-    fn listen(&self, _role: Role) -> Option<Box<dyn Bell>> {
-        None
-    }
-}
-
-/// A session's lock.
-pub(super) trait Presence: Send {
-    /// Checks that the lock is still held, on a database that can be written.
-    fn ping(&mut self) -> BoxFuture<'_, Result<()>>;
-
-    /// How long the server had been up when the lock was taken; `None` if there is no server, and so no lease.
-    fn server_uptime(&self) -> Option<Duration>;
-}
-
-pub(crate) trait Bell: Send {
-    /// Waits for a ring. Dropping the future loses none.
-    fn wait(&mut self) -> BoxFuture<'_, ()>;
-}
-
 /// A connection of the application's own, inside its transaction: sqlx's `SqliteConnection`, `PgConnection` or
 /// `MySqlConnection`. See [`Start::within`](crate::Start::within).
 pub trait Joinable: Send {
@@ -238,49 +164,4 @@ pub(super) fn backend(address: Address, session: Option<Address>, user: User) ->
             Err(Error::Config(format!("this program was built without the durable-worker feature that {label} needs")))
         }
     }
-}
-
-/// A session's lock on a server, which frees it when the connection drops or idles for a lease.
-#[cfg(any(feature = "postgres", feature = "mysql"))]
-struct ServerLock {
-    link: Link<'static>,
-    label: std::sync::Arc<str>,
-    /// Gives the connection's number on the server, and whether the server is read-only.
-    ping: &'static str,
-    connection: i64,
-    uptime: Duration,
-}
-
-#[cfg(any(feature = "postgres", feature = "mysql"))]
-impl Presence for ServerLock {
-    fn ping(&mut self) -> BoxFuture<'_, Result<()>> {
-        Box::pin(async {
-            let mut row = self.link.ask(self.ping).await?;
-            if row.get::<i64>()? != self.connection {
-                return Err(behind_a_pooler(&self.label));
-            }
-            match row.get()? {
-                true => Err(Error::Unavailable(format!("{} is read-only: waiting for a writable server", self.label))),
-                false => Ok(()),
-            }
-        })
-    }
-
-    fn server_uptime(&self) -> Option<Duration> {
-        Some(self.uptime)
-    }
-}
-
-#[cfg(any(feature = "postgres", feature = "mysql"))]
-fn behind_a_pooler(label: &str) -> Error {
-    Error::Config(format!(
-        "{label} is a pooler in transaction mode, which cannot hold a session's lock: \
-         pass a direct URL of the server as --session-database"
-    ))
-}
-
-/// How long a server lets a transaction sit idle, and a statement wait for a lock.
-#[cfg(any(feature = "postgres", feature = "mysql"))]
-fn patience(lease: Duration) -> (Duration, Duration) {
-    (lease.min(Duration::from_secs(5)), lease.min(Duration::from_secs(3)))
 }

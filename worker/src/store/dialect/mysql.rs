@@ -13,8 +13,10 @@ use sqlx::{
 
 use super::{Dialect, IfLocked, Joinable, Rows, matching};
 use crate::store::{
-    link::{Link, Meaning, driver},
-    schema::{Index, Role, Table},
+    driver::driver,
+    link::Link,
+    meaning::Meaning,
+    schema::{Index, IndexKind, Table},
     sql::{Arg, Batch, Columns, Kind, Sql, Value},
 };
 
@@ -58,7 +60,7 @@ impl Dialect for MySql {
     }
 
     fn through(&self, index: &Index, alias: &str) -> String {
-        let name = if index.role == Role::Primary { "PRIMARY" } else { index.name };
+        let name = if index.kind == IndexKind::Primary { "PRIMARY" } else { index.name };
         format!("{} {alias} FORCE INDEX ({name})", index.table)
     }
 
@@ -127,10 +129,10 @@ impl Dialect for MySql {
             Kind::Name | Kind::Tag => "VARBINARY(255)",
             Kind::Text => "LONGTEXT",
         });
-        let index = |index: &Index| match index.role {
-            Role::Primary => format!(", PRIMARY KEY ({})", index.columns.join(", ")),
-            Role::Unique => format!(", UNIQUE KEY {} ({})", index.name, index.columns.join(", ")),
-            Role::Lookup => format!(", KEY {} ({})", index.name, index.columns.join(", ")),
+        let index = |index: &Index| match index.kind {
+            IndexKind::Primary => format!(", PRIMARY KEY ({})", index.columns.join(", ")),
+            IndexKind::Unique => format!(", UNIQUE KEY {} ({})", index.name, index.columns.join(", ")),
+            IndexKind::Lookup => format!(", KEY {} ({})", index.name, index.columns.join(", ")),
         };
         let indexes: String = table.indexes.iter().map(index).collect();
         let options = "ENGINE = InnoDB, ROW_FORMAT = DYNAMIC, CHARACTER SET = utf8mb4, COLLATE = utf8mb4_bin";

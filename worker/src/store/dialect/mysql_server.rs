@@ -9,18 +9,13 @@ use sqlx::{ConnectOptions, Executor, Row, mysql::MySqlConnectOptions};
 use url::Url;
 
 use super::{
-    Access, Backend, Presence, Purpose, ServerLock,
+    Access, Backend, Presence, Purpose,
     mysql::{MySql, number},
-    patience,
+    server::{ServerLock, patience},
 };
 use crate::{
     error::Error,
-    store::{
-        Result,
-        link::{Link, explain},
-        message::SessionId,
-        sql::Sql,
-    },
+    store::{Result, link::Link, meaning::explain, message::SessionId, sql::Sql},
 };
 
 const PING: &str = "SELECT CONNECTION_ID(), @@global.read_only + 0";

@@ -10,7 +10,9 @@ use sqlx::{
 
 use super::{Dialect, IfLocked, Joinable, Rows};
 use crate::store::{
-    link::{Link, Meaning, driver},
+    driver::driver,
+    link::Link,
+    meaning::Meaning,
     schema::{Index, Table},
     sql::{Arg, Batch, Kind, Sql, Value},
 };

@@ -17,15 +17,14 @@ use sqlx::{
 use tokio::{sync::Notify, task::JoinSet};
 use url::Url;
 
-use super::{Access, Backend, Bell, Presence, Purpose, ServerLock, behind_a_pooler, patience, postgres::Postgres};
+use super::{
+    Access, Backend, Bell, Presence, Purpose,
+    postgres::Postgres,
+    server::{ServerLock, behind_a_pooler, patience},
+};
 use crate::{
     error::Error,
-    store::{
-        Result,
-        link::{Link, explain},
-        message::SessionId,
-        sql::Sql,
-    },
+    store::{Result, link::Link, meaning::explain, message::SessionId, sql::Sql},
 };
 
 const OLDEST_VERSION: i64 = 140_000;

@@ -4,7 +4,7 @@ use sqlx::error::DatabaseError;
 
 use super::{Dialect, IfLocked, Rows};
 use crate::store::{
-    link::Meaning,
+    meaning::Meaning,
     schema::{Index, Table},
     sql::{Batch, Kind, Sql},
 };

@@ -26,7 +26,8 @@ use crate::{
     error::Error,
     store::{
         Result,
-        link::{Link, explain, no_tables},
+        link::Link,
+        meaning::{explain, no_tables},
         message::SessionId,
         sql::Sql,
     },

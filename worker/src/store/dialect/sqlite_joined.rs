@@ -5,7 +5,8 @@ use sqlx::{AssertSqlSafe, Executor, SqliteConnection, sqlite::SqliteRow};
 
 use super::{Joinable, sqlite::Sqlite, sqlite_link::executions};
 use crate::store::{
-    link::{Driver, Link, Output, results},
+    driver::{Driver, Output, results},
+    link::Link,
     sql::{Sql, Value},
 };
 

@@ -18,7 +18,8 @@ use sqlx::error::{DatabaseError, ErrorKind};
 
 use super::Held;
 use crate::store::{
-    link::{Columns, Driver, Output, Row},
+    driver::{Driver, Output},
+    row::{Cells, Row},
     sql::{Arg, Sql, Value},
 };
 
@@ -177,7 +178,7 @@ enum Cell {
     Bytes(Range<usize>),
 }
 
-impl Columns for Packed {
+impl Cells for Packed {
     fn int(&self, index: usize) -> sqlx::Result<Option<i64>> {
         Ok(if let Some(Cell::Int(number)) = self.cells.get(index) { Some(*number) } else { None })
     }

@@ -1,0 +1,86 @@
+//! What each database must provide besides its spelling: connections, locks and wake-ups.
+
+use std::{any::Any, path::Path, time::Duration};
+
+use durable_protocol::Role;
+use futures_util::future::BoxFuture;
+
+use crate::{
+    error::Error,
+    store::{Result, link::Link, message::SessionId},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::store) enum Access {
+    Read,
+    /// A write that a crash of the database may lose.
+    Unsynced,
+    Synced,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::store) enum Purpose {
+    Work,
+    /// Direct, and creating the database if there is none.
+    Setup,
+}
+
+/// A lock that this process holds outside the database, for as long as it keeps this.
+pub type Held = Option<Box<dyn Any + Send + Sync>>;
+
+/// A particular database, and how its connections, locks and wake-ups work.
+pub(in crate::store) trait Backend: Send + Sync {
+    fn connect(&self, purpose: Purpose) -> BoxFuture<'_, Result<Link<'static>>>;
+
+    /// Waits for this process's turn to write, where the database has no fair queue of its own.
+    fn gate(&self) -> BoxFuture<'_, Result<Held>> {
+        Box::pin(async { Ok(None) })
+    }
+
+    fn begin(&self, access: Access, pooled: bool) -> String;
+
+    fn commit(&self) -> &'static str {
+        "COMMIT"
+    }
+
+    /// Begins a transaction that no other setup runs beside.
+    fn begin_setup<'a>(&'a self, link: &'a mut Link<'static>) -> BoxFuture<'a, Result<()>>;
+
+    /// Takes a session's lock on a connection of its own, unless it is held.
+    fn lock_session(&self, id: SessionId) -> BoxFuture<'_, Result<Option<Box<dyn Presence>>>>;
+
+    /// Every session, and whether its lock is free. This does not wait.
+    fn probe<'a>(&'a self, link: &'a mut Link<'static>) -> BoxFuture<'a, Result<Vec<(SessionId, bool)>>>;
+
+    /// Deletes a session's row while holding its lock. Returns false if the lock is held, or the row is gone.
+    fn evict<'a>(&'a self, link: &'a mut Link<'static>, id: SessionId) -> BoxFuture<'a, Result<bool>>;
+
+    /// A server has tools of its own for this.
+    fn back_up<'a>(&'a self, _to: &'a Path) -> BoxFuture<'a, Result<()>> {
+        let remedy = "use pg_dump, or mysqldump --single-transaction";
+        Box::pin(async move { Err(Error::Config(format!("durable backup copies only SQLite databases: {remedy}"))) })
+    }
+
+    /// Rings the bell, or returns a statement that will.
+    fn ring(&self, _role: Role) -> Option<String> {
+        None
+    }
+
+    fn listen(&self, _role: Role) -> Option<Box<dyn Bell>> {
+        None
+    }
+}
+
+/// A session's lock.
+pub(in crate::store) trait Presence: Send {
+    /// Checks that the lock is still held, on a database that can be written.
+    fn ping(&mut self) -> BoxFuture<'_, Result<()>>;
+
+    /// How long the server had been up when the lock was taken; `None` if there is no server, and so no lease.
+    fn server_uptime(&self) -> Option<Duration>;
+}
+
+pub(crate) trait Bell: Send {
+    /// Waits for a ring. Dropping the future loses none.
+    fn wait(&mut self) -> BoxFuture<'_, ()>;
+}

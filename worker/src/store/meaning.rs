@@ -1,0 +1,40 @@
+//! Turns a database's error into one that says whether to try again, or what to mend.
+
+use super::dialect::Dialect;
+use crate::error::Error;
+
+/// What an error from the database means for the caller.
+pub enum Meaning {
+    /// It may pass: a lock wait, a deadlock, a lost connection, a busy, read-only or full database.
+    Passing,
+    NoTables,
+    /// With the remedy.
+    Misconfigured(&'static str),
+    Other,
+}
+
+pub(super) fn explain(dialect: &dyn Dialect, label: &str, error: &sqlx::Error) -> Error {
+    const TLS: &str = "check the URL's TLS options and the server's certificate";
+    let (meaning, cause) = match error {
+        sqlx::Error::Database(error) => (dialect.meaning(&**error), error.message().to_owned()),
+        // This is how rustls reports a certificate that it refuses.
+        sqlx::Error::Io(io) if io.kind() == std::io::ErrorKind::InvalidData => {
+            (Meaning::Misconfigured(TLS), io.to_string())
+        }
+        sqlx::Error::Io(io) => (Meaning::Passing, io.to_string()),
+        sqlx::Error::Tls(error) => (Meaning::Misconfigured(TLS), error.to_string()),
+        sqlx::Error::Configuration(error) => (Meaning::Misconfigured("check the URL"), error.to_string()),
+        sqlx::Error::Protocol(_) | sqlx::Error::WorkerCrashed => (Meaning::Passing, error.to_string()),
+        _ => (Meaning::Other, error.to_string()),
+    };
+    match meaning {
+        Meaning::Passing => Error::Unavailable(format!("{label} is unavailable: {cause}")),
+        Meaning::NoTables => no_tables(label),
+        Meaning::Misconfigured(remedy) => Error::Config(format!("cannot use {label}: {cause}: {remedy}")),
+        Meaning::Other => Error::Internal(format!("{label}: {cause}")),
+    }
+}
+
+pub(super) fn no_tables(label: &str) -> Error {
+    Error::Config(format!("no durable tables in {label}: run durable setup"))
+}
