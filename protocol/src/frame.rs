@@ -129,11 +129,11 @@ pub struct Settings {
     pub polls: bool,
     /// How many workers the supervisor keeps. A database with no more sessions than that has no other host to wake.
     pub workers: usize,
-    /// The test that the supervisor is running, if it is.
+    /// The trial that the supervisor is running, if it is.
     pub trial: Option<Trial>,
 }
 
-/// A worker's part in a test.
+/// A worker's part in a trial, in which the supervisor tests its program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Trial {
     /// When the supervisor started.

@@ -1,4 +1,4 @@
-//! What a test found, gathered from what the children say: the closing report, and whether the test passed.
+//! What a trial found, gathered from what the children say: the closing report, and whether the trial passed.
 
 use std::{
     collections::BTreeMap,
@@ -10,15 +10,15 @@ use durable_protocol::{Runs, Up};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::policy::{Failure, Fault, Test};
+use crate::policy::{Failure, Fault, TrialPlan};
 
 /// Bounds the names of activities, and the kills that wait for their sweep.
 const MAX_ENTRIES: usize = 4096;
 
-/// What a test found.
+/// What a trial found.
 #[derive(Clone, Debug, Default)]
 pub struct Findings {
-    test: Test,
+    trial: TrialPlan,
     faults: BTreeMap<Fault, u64>,
     /// When each session's worker was killed, until it has been swept.
     killed: BTreeMap<i64, Instant>,
@@ -35,8 +35,8 @@ struct Repeats {
 }
 
 impl Findings {
-    pub(crate) fn new(test: Test) -> Self {
-        Self { test, ..Self::default() }
+    pub(crate) fn new(trial: TrialPlan) -> Self {
+        Self { trial, ..Self::default() }
     }
 
     pub(crate) fn harmed(&mut self, fault: Fault, session: Option<i64>) {
@@ -71,10 +71,10 @@ impl Findings {
         self.faults.get(&fault).copied().unwrap_or(0)
     }
 
-    /// Whether the test has passed. With `same_results`, an activity that gave a
+    /// Whether the trial has passed. With `same_results`, an activity that gave a
     /// different result when it ran again fails it.
     pub fn verdict(&self, same_results: bool) -> Result<(), Failure> {
-        let chaos = self.test.chaos.as_ref();
+        let chaos = self.trial.chaos.as_ref();
         let differing: Vec<_> = self
             .repeated
             .iter()
@@ -82,13 +82,13 @@ impl Findings {
             .map(|(name, _)| format!("{name:?}"))
             .collect();
         let troubled = self.runs.done.as_ref().map(|troubled| troubled.count);
-        let should_kill = self.test.point.is_some() || chaos.is_some_and(|chaos| chaos.faults.contains(&Fault::Kill));
+        let should_kill = self.trial.point.is_some() || chaos.is_some_and(|chaos| chaos.faults.contains(&Fault::Kill));
         let message = if same_results && !differing.is_empty() {
             format!(
                 "not idempotent: {} gave a different result after a crash: use the idempotency key",
                 differing.join(", ")
             )
-        } else if !self.test.stop_when_done || troubled.is_none() && chaos.is_none() && !should_kill {
+        } else if !self.trial.stop_when_done || troubled.is_none() && chaos.is_none() && !should_kill {
             return Ok(());
         } else if troubled.is_none() {
             "the test was stopped before its runs had ended, so it shows nothing".into()
@@ -107,7 +107,7 @@ impl Findings {
         let [p50, p99, max] = self.recovery_ms();
         json!({
             "passed": passed && self.runs.done.is_some(),
-            "seed": self.test.chaos.as_ref().map(|chaos| chaos.seed),
+            "seed": self.trial.chaos.as_ref().map(|chaos| chaos.seed),
             "kills": self.count(Fault::Kill),
             "freezes": self.count(Fault::Freeze),
             "cuts": self.count(Fault::Cut),
@@ -134,7 +134,7 @@ impl Findings {
 impl Display for Findings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [kills, freezes, cuts] = [Fault::Kill, Fault::Freeze, Fault::Cut].map(|fault| self.count(fault));
-        let seed = self.test.chaos.as_ref().map(|chaos| format!("; --chaos-seed {}", chaos.seed)).unwrap_or_default();
+        let seed = self.trial.chaos.as_ref().map(|chaos| format!("; --chaos-seed {}", chaos.seed)).unwrap_or_default();
         writeln!(f, "faults     {kills} kills, {freezes} freezes, {cuts} cuts{seed}")?;
         if let [Some(p50), Some(p99), Some(max)] = self.recovery_ms() {
             writeln!(

@@ -80,7 +80,7 @@ struct Shell<'f> {
     measured: Instant,
 }
 
-/// Keeps the fleet until a signal or the end of its test stops it, or it turns out to be misconfigured.
+/// Keeps the fleet until a signal or the end of its trial stops it, or it turns out to be misconfigured.
 pub fn supervise(config: Config) -> (Findings, Result<(), Failure>) {
     run(config, mpsc::channel(1).1, watch::Sender::default())
 }
@@ -90,7 +90,7 @@ pub(crate) fn run(
     orders: mpsc::Receiver<Order>,
     snapshots: watch::Sender<Snapshot>,
 ) -> (Findings, Result<(), Failure>) {
-    let mut findings = Findings::new(config.plan.test.clone());
+    let mut findings = Findings::new(config.plan.trial.clone());
     let outcome = keep(config, orders, snapshots, &mut findings);
     (findings, outcome)
 }

@@ -102,7 +102,7 @@ fn each_filter_finds_its_runs(world: &World) {
         ("--until=1h", "failed"),
         ("--until=2020-01-01", ""),
         ("--since=1h --status=failed", ""),
-        ("--since=2020-01-01T10:00+01:00 --changed-since=1h --status=failed", "failed"),
+        ("--since=2020-01-01T10:00+01:00 --updated-since=1h --status=failed", "failed"),
         ("--error=VENDOR*down", "retrying"),
         ("--error=refused:", "failed"),
         ("--error=%", ""),

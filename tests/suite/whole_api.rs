@@ -71,7 +71,7 @@ async fn everything(cx: Context, number: u32) -> Result<Vec<u32>> {
     let shared = seen.clone();
     cx.on_query(SEEN, move |extra| shared.get() + extra);
     let _recorded: (SystemTime, u64, String, usize) =
-        (cx.now(), cx.random(), cx.uuid(), cx.side_effect("id", || cx.run_id().len())?);
+        (cx.now(), cx.random(), cx.uuid(), cx.record("id", || cx.run_id().len())?);
     assert!(cx.changed("change"));
     cx.both(cx.sleep(Duration::ZERO), cx.sleep_until(SystemTime::UNIX_EPOCH)).await?;
 

@@ -19,7 +19,7 @@ use nix::sys::signal::Signal;
 
 pub(crate) use self::words::{Action, Cause, ChildId, Event, Exit, Post, Report};
 pub use self::{
-    trial::{Chaos, Fault, Test},
+    trial::{Chaos, Fault, TrialPlan},
     words::{Failure, Plan},
 };
 
@@ -106,7 +106,7 @@ impl Policy {
             idle: VecDeque::new(),
             owed_wake: BTreeSet::new(),
             obituaries: VecDeque::new(),
-            chaos: plan.test.chaos.as_ref().map(|chaos| (fastrand::Rng::with_seed(chaos.seed), now + chaos.every)),
+            chaos: plan.trial.chaos.as_ref().map(|chaos| (fastrand::Rng::with_seed(chaos.seed), now + chaos.every)),
             rolling: false,
             stopping: None,
             actions: Vec::new(),
@@ -230,8 +230,8 @@ impl Policy {
             Up::Waiting if serving => child.phase = Phase::Waiting,
             Up::Draining if serving => self.retire(id, Cause::Recycled),
             Up::Failed { message } => child.last_words = Some(message),
-            Up::AtPoint if self.plan.test.point.is_some() => self.chaos_kill(id),
-            Up::Runs(runs) if runs.done.is_some() && self.plan.test.stop_when_done => self.end_trial(Ok(())),
+            Up::AtPoint if self.plan.trial.point.is_some() => self.chaos_kill(id),
+            Up::Runs(runs) if runs.done.is_some() && self.plan.trial.stop_when_done => self.end_trial(Ok(())),
             Up::Spoilt(message) => self.end_trial(Err(Failure { code: exits::WRONG_CONFIGURATION, message })),
             Up::Idle if self.owed_wake.remove(&role) => self.actions.push(Action::Send(id, Down::Wake)),
             Up::Idle => {

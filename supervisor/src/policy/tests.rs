@@ -14,7 +14,7 @@ fn plan(journal: usize, activity: usize) -> Plan {
         grace: 25 * SECOND,
         hang_timeout: 16 * SECOND,
         max_memory: Some(100),
-        test: Test::default(),
+        trial: TrialPlan::default(),
         measure_queues: false,
     }
 }
@@ -303,7 +303,7 @@ fn work_wakes_one_idle_child_or_the_next_that_falls_idle() {
 
 fn under_chaos(fault: Fault) -> Plan {
     let chaos = Chaos { every: SECOND, seed: 1, faults: vec![fault], freeze: SECOND * 3600 };
-    Plan { test: Test { chaos: Some(chaos), ..Test::default() }, ..plan(1, 1) }
+    Plan { trial: TrialPlan { chaos: Some(chaos), ..TrialPlan::default() }, ..plan(1, 1) }
 }
 
 #[test]

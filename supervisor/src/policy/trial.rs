@@ -1,4 +1,4 @@
-//! The supervisor as a test: the faults that it causes in its own children, and when the test is over.
+//! A *trial* is the supervisor testing a program: the faults that it causes in its own children, and when it is over.
 
 use std::time::{Duration, Instant};
 
@@ -13,7 +13,7 @@ const TIMED_OUT: u8 = 75;
 
 /// How a fleet is tested. The default is not at all.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Test {
+pub struct TrialPlan {
     /// Faults at random.
     pub chaos: Option<Chaos>,
     /// A kill at this point of every activity.
@@ -51,29 +51,29 @@ pub enum Fault {
 }
 
 impl Policy {
-    /// What the child in a seat is told of the test.
+    /// What the child in a seat is told of the trial.
     pub(super) fn trial(&self, seat: usize) -> Option<Trial> {
-        let test = &self.plan.test;
-        (*test != Test::default()).then_some(Trial {
+        let trial = &self.plan.trial;
+        (*trial != TrialPlan::default()).then_some(Trial {
             began: self.began.1,
-            point: test.point,
+            point: trial.point,
             watches: seat == 0,
-            stops_when_done: test.stop_when_done,
-            skips_timers: test.skip_timers,
+            stops_when_done: trial.stop_when_done,
+            skips_timers: trial.skip_timers,
         })
     }
 
-    /// When the test next needs a tick.
+    /// When the trial next needs a tick.
     pub(super) fn trial_deadlines(&self) -> impl Iterator<Item = Instant> {
         let thaws = self.children.values().filter_map(|child| child.frozen_until);
         thaws
             .chain(self.chaos.as_ref().map(|(_, next)| *next))
-            .chain(self.plan.test.timeout.map(|limit| self.began.0 + limit))
+            .chain(self.plan.trial.timeout.map(|limit| self.began.0 + limit))
     }
 
     pub(super) fn advance_trial(&mut self) {
         if let Some(limit) =
-            self.plan.test.timeout.filter(|&limit| self.began.0 + limit <= self.now && self.stopping.is_none())
+            self.plan.trial.timeout.filter(|&limit| self.began.0 + limit <= self.now && self.stopping.is_none())
         {
             let message = format!(
                 "runs were still running after {}: see durable list --status running",
@@ -110,7 +110,7 @@ impl Policy {
     /// where starting is slow, kill each child the moment that it is ready; and a seed would not repeat its choices.
     fn cause_chaos(&mut self) {
         let (Some(chaos), Some((random, next))) =
-            (&self.plan.test.chaos, self.chaos.as_mut().filter(|(_, next)| *next <= self.now))
+            (&self.plan.trial.chaos, self.chaos.as_mut().filter(|(_, next)| *next <= self.now))
         else {
             return;
         };

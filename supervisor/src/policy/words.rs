@@ -5,7 +5,7 @@ use std::{fmt, time::Duration};
 use durable_protocol::{Down, Role, Up};
 use nix::sys::signal::Signal;
 
-use super::{Fault, Test};
+use super::{Fault, TrialPlan};
 
 /// The fleet to keep, and the rules to keep it by.
 #[derive(Clone, Debug)]
@@ -23,7 +23,7 @@ pub struct Plan {
     /// A child whose resident memory passes this many bytes is drained and replaced.
     pub max_memory: Option<u64>,
     /// How the fleet is being tested.
-    pub test: Test,
+    pub trial: TrialPlan,
     /// Whether anybody reads the depth of the queues.
     pub measure_queues: bool,
 }

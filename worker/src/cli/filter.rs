@@ -23,7 +23,7 @@ pub(super) struct FilterArgs {
     until: Option<String>,
     /// Runs that moved on, stalled or ended since then
     #[arg(long, value_name = "TIME")]
-    changed_since: Option<String>,
+    updated_since: Option<String>,
     /// Runs whose error, or whose attempt's last error, has this text in any case; * stands for any other
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     error: Option<String>,
@@ -46,7 +46,7 @@ impl FilterArgs {
             "id_prefix" => &self.id_prefix,
             "since" => &self.since,
             "until" => &self.until,
-            "changed_since" => &self.changed_since,
+            "updated_since" => &self.updated_since,
             "error" => &self.error,
             "error_like" => &self.error_like,
             "waiting_on" => &self.waiting_on,

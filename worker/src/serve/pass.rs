@@ -95,7 +95,7 @@ async fn conclude(worker: Rc<Worker>, Turn { hand, copy, wanted }: Turn, done: O
         if run.consumed.0 - run.began.0 < MANY_EVENTS && run.events() > MANY_EVENTS {
             tracing::warn!(run = &*run.id, "the run has over {MANY_EVENTS} events: have its workflow continue as new");
         }
-        // Under a test, each pass replays as one after a crash would.
+        // In a trial, each pass replays as one after a crash would.
         if live && worker.trial().is_none_or(|trial| trial.point.is_none()) {
             worker.cache.check_in(run.key, Cached { copy, seen, began: run.began, bytes: run.bytes });
         }

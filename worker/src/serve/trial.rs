@@ -1,4 +1,4 @@
-//! A worker's part in a supervisor's test: dying at a chosen point, watching the runs, and skipping time.
+//! A worker's part in a supervisor's trial: dying at a chosen point, watching the runs, and skipping time.
 
 use std::{convert::Infallible, time::Duration};
 
@@ -20,7 +20,7 @@ const GATHER: Duration = Duration::from_millis(250);
 const FEW_RUNS: u32 = 5;
 const LINE_BYTES: usize = 700;
 
-/// Settles a finished attempt, with whatever the supervisor's test adds to that.
+/// Settles a finished attempt, with whatever the supervisor's trial adds to that.
 pub(super) async fn settle_attempt(worker: &Worker, hand: &Hand, verdict: Verdict) {
     let (Some(trial), Verdict::Append(outcome)) = (worker.trial(), &verdict) else {
         settle(worker, hand, verdict).await;

@@ -40,7 +40,7 @@ struct Progress {
 }
 
 pub(super) async fn interpret(cx: Context, current: Plan, input: Json) -> Result<Json> {
-    let plan: Plan = cx.side_effect(Plan::RECORD, || current)?;
+    let plan: Plan = cx.record(Plan::RECORD, || current)?;
     let mut progress =
         Progress { cx: cx.clone(), input, results: BTreeMap::new(), undos: Vec::new(), cut_short: false };
     match progress.forward(&plan.steps).await {

@@ -24,7 +24,7 @@ pub(crate) struct Filter {
     pub id_prefix: Option<String>,
     pub started_since: Option<Timestamp>,
     pub started_before: Option<Timestamp>,
-    pub changed_since: Option<Timestamp>,
+    pub updated_since: Option<Timestamp>,
     /// Text in [`Listed::error`], in any case; `*` stands for any other.
     pub error: Option<String>,
     /// The store only finds the runs that have an error for this, and leaves comparing it to its caller.
@@ -131,7 +131,7 @@ impl Filter {
             self.id_prefix.as_deref().map(begins_with),
             self.started_since.map(since),
             self.started_before.map(|time| Sql::new("t.created_at < ?").bind(time)),
-            self.changed_since.map(|time| Sql::new("t.updated_at >= ?").bind(time)),
+            self.updated_since.map(|time| Sql::new("t.updated_at >= ?").bind(time)),
             self.waiting_on.as_ref().map(waiting),
             self.without_change.as_ref().map(unmarked),
         ];

@@ -25,7 +25,7 @@ pub(crate) struct Registration {
     pub workflows: Vec<String>,
     /// Each workflow, activity and schedule that it serves, after that word.
     pub serves: Vec<(&'static str, String)>,
-    /// Its supervisor is running a test, and may harm it on purpose.
+    /// Its supervisor is running a trial, and may harm it on purpose.
     pub on_trial: bool,
 }
 

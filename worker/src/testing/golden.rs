@@ -27,7 +27,7 @@ async fn golden(cx: Context, round: u32) -> Result<u64> {
     let mut base = 0;
     if round == 1 && cx.changed("greet") {
         cx.now();
-        cx.side_effect("nothing", || Some(1))?;
+        cx.record("nothing", || Some(1))?;
         cx.timeout(SECOND, cx.call(WORK, &1)).await?;
         base = cx.any([1, 2].map(|input| cx.child(CHILD, &input))).await?;
     }

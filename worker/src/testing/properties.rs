@@ -46,7 +46,7 @@ fn run<'a>(cx: &'a Context, shape: &'a Shape, ended: &'a Cell<u32>) -> LocalBoxF
             Shape::Call => call().await?,
             Shape::Sleep => cx.sleep(Duration::from_secs(1)).await.map(|()| "slept".into())?,
             Shape::Child => cx.child(Workflow::<u32, String>::new("child"), &ended.get()).await?,
-            Shape::Record => cx.side_effect("count", || ended.get().to_string())?,
+            Shape::Record => cx.record("count", || ended.get().to_string())?,
             Shape::Receive(which) => cx.receive(Signal::<String>::new(SIGNALS[*which])).await?,
             Shape::Until(count) => cx.until(|| ended.get() >= *count).await.map(|()| "reached".into())?,
             Shape::Changed => cx.changed("change").to_string(),

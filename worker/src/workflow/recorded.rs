@@ -33,31 +33,30 @@ impl Context {
         self.builtin("uuid", uuid::Builder::from_random_bytes(random.to_le_bytes()).into_uuid().to_string())
     }
 
-    /// Calls `effect` and records its value; a replay gets the value without the call. It must be quick, and harmless
+    /// Calls `make` and records its value; a replay gets the value without the call. It must be quick, and harmless
     /// to repeat, since a crash before the value is committed calls it again. Anything else belongs in an activity.
     ///
     /// ```
     /// # use durable_worker::{Context, Result};
     /// async fn region(cx: Context, (): ()) -> Result<Option<String>> {
-    ///     cx.side_effect("region", || std::env::var("REGION").ok())
+    ///     cx.record("region", || std::env::var("REGION").ok())
     /// }
     /// ```
-    pub fn side_effect<T: Serialize + DeserializeOwned>(&self, name: &str, effect: impl FnOnce() -> T) -> Result<T> {
-        check_name("side effect's name", name).map_err(Failure::invalid)?;
+    pub fn record<T: Serialize + DeserializeOwned>(&self, name: &str, make: impl FnOnce() -> T) -> Result<T> {
+        check_name("value's name", name).map_err(Failure::invalid)?;
         let (step, made) = self.state.borrow_mut().make_step(&Shape::Value(name.into()));
         let value = match made {
             Made::Again(value) => value.unwrap_or_default(),
             Made::Diverged => return Err(Failure::new(kind::DIVERGED, "the code disagrees with the journal")),
             Made::New => {
                 // With no value in the journal a replay could not fail the same way, so the workflow must not go on.
-                let value =
-                    Json::encode("side effect's value", &effect()).unwrap_or_else(|invalid| panic!("{invalid}"));
+                let value = Json::encode("recorded value", &make()).unwrap_or_else(|invalid| panic!("{invalid}"));
                 let recorded = Event::ValueRecorded { step, name: name.into(), value: value.clone() };
                 self.state.borrow_mut().decisions.push(recorded);
                 value
             }
         };
-        value.decode("side effect's value").map_err(Failure::invalid)
+        value.decode("recorded value").map_err(Failure::invalid)
     }
 
     /// Guards a change to the code of a workflow that has live runs: false in a run that passed this point before the
@@ -95,7 +94,7 @@ impl Context {
     }
 
     fn builtin<T: Serialize + DeserializeOwned + Clone>(&self, name: &str, fresh: T) -> T {
-        self.side_effect(name, || fresh.clone()).unwrap_or_else(|failure| {
+        self.record(name, || fresh.clone()).unwrap_or_else(|failure| {
             // The run stalls, so nothing comes of the value that is returned.
             self.state.borrow_mut().diverge(failure.message());
             fresh

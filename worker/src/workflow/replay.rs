@@ -113,7 +113,7 @@ impl Replay {
         Ok(Pass { decisions: std::mem::take(&mut state.decisions), consumed, awaited })
     }
 
-    /// Replays only what earlier passes consumed, so that no side effect runs, and checks that the code agrees.
+    /// Replays only what earlier passes consumed, so that no value is recorded, and checks that the code agrees.
     pub fn inspect(&mut self, journal: &Journal) -> Result<()> {
         let consumed = journal.entries.partition_point(|entry| entry.seq <= journal.consumed);
         let stop = self.feed_all(journal, consumed)?;

@@ -1,13 +1,13 @@
 //! `durable-supervisor`. Run as `durable-supervisor worker`, it is also the stock worker, so one file is an entrypoint.
 
 mod demo;
-mod test;
+mod trial;
 
 use std::{ffi::OsString, net::SocketAddr, path::PathBuf, process::ExitCode, sync::Arc, time::Duration};
 
 use bytesize::ByteSize;
 use clap::{CommandFactory, FromArgMatches, Parser};
-use durable_supervisor::{Chaos, Config, Failure, Plan, Program, Stdout, Test, supervise};
+use durable_supervisor::{Chaos, Config, Failure, Plan, Program, Stdout, TrialPlan, supervise};
 use durable_worker::{
     App,
     cli::{Database, LogFormat, UiArgs, WorkerArgs, duration, init_logs, parse_or_exit},
@@ -51,7 +51,7 @@ struct Cli {
     #[command(flatten)]
     guards: UiArgs,
     #[command(flatten)]
-    test: test::TestArgs,
+    trial: trial::TrialArgs,
 }
 
 fn main() -> ExitCode {
@@ -85,11 +85,11 @@ fn run(mut cli: Cli, environment: Vec<(OsString, OsString)>) -> Result<(), Failu
         Some((path, args)) => (path.into(), args.into()),
         None => (own_path()?, Vec::new()),
     };
-    cli.test.chaos = cli.test.chaos.or(cli.demo.then_some(demo::CHAOS));
-    let test = cli.test.test().map_err(|message| Failure { code: 2, message: message.into() })?;
+    cli.trial.chaos = cli.trial.chaos.or(cli.demo.then_some(demo::CHAOS));
+    let trial = cli.trial.plan().map_err(|message| Failure { code: 2, message: message.into() })?;
     let stdout = match () {
         () if cli.demo => Stdout::Discarded,
-        () if test == Test::default() => Stdout::Shared,
+        () if trial == TrialPlan::default() => Stdout::Shared,
         () => Stdout::Aside,
     };
     let plan = Plan {
@@ -99,7 +99,7 @@ fn run(mut cli: Cli, environment: Vec<(OsString, OsString)>) -> Result<(), Failu
         grace: cli.grace,
         hang_timeout: cli.worker.hang_timeout,
         max_memory: cli.max_memory,
-        test: test.clone(),
+        trial: trial.clone(),
         measure_queues: cli.listen.is_some(),
     };
     let ui = cli.ui.map(|address| cli.guards.bind(address).map(Arc::new)).transpose();
@@ -109,11 +109,11 @@ fn run(mut cli: Cli, environment: Vec<(OsString, OsString)>) -> Result<(), Failu
     if cli.demo {
         return demo::run(config, cli.database.database);
     }
-    if let Some(Chaos { seed, .. }) = test.chaos {
+    if let Some(Chaos { seed, .. }) = trial.chaos {
         tracing::info!("chaos is on; --chaos-seed {seed} repeats its choices");
     }
     let (findings, ended) = supervise(config);
-    if test == Test::default() { ended } else { cli.test.close(&findings, ended) }
+    if trial == TrialPlan::default() { ended } else { cli.trial.close(&findings, ended) }
 }
 
 /// The path as it was invoked, so that a deploy which moves a symbolic link is followed at the next spawn.

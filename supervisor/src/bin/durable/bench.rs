@@ -9,7 +9,7 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::{CommandFactory, FromArgMatches, Parser};
-use durable_supervisor::{Config, Fleet, Plan, Program, Stdout, Test};
+use durable_supervisor::{Config, Fleet, Plan, Program, Stdout, TrialPlan};
 use durable_worker::{
     Client, Error, Run,
     cli::{Database, LogFormat, init_logs, line, parse_or_exit, report},
@@ -96,7 +96,7 @@ fn config(url: &str) -> Result<Config> {
         grace,
         hang_timeout,
         max_memory: None,
-        test: Test::default(),
+        trial: TrialPlan::default(),
         measure_queues: false,
     };
     // The kills are meant, so the children need not warn of them.

@@ -116,7 +116,7 @@ pub(super) fn search(visit: &Visit) -> Markup {
     };
     let statuses = Status::ALL.map(Status::as_str);
     let several = given("status").filter(|given| !statuses.contains(given));
-    let rare = ["since", "until", "changed_since", "waiting_on", "error_like"];
+    let rare = ["since", "until", "updated_since", "waiting_on", "error_like"];
     html! {
         form.search action="/runs" role="search" {
             .fields {
@@ -139,7 +139,7 @@ pub(super) fn search(visit: &Visit) -> Markup {
                 .fields {
                     (field("since", "Started since", "2h, or 2027-03-01"))
                     (field("until", "Started before", "30m"))
-                    (field("changed_since", "Changed since", "1h"))
+                    (field("updated_since", "Updated since", "1h"))
                     (field("waiting_on", "Waiting on", "timer, or signal:approve"))
                     (field("error_like", "Error is like", "a whole error"))
                 }

@@ -1,15 +1,15 @@
-//! The options that make the supervisor a test, and its closing report.
+//! The options that have the supervisor run a trial, and its closing report.
 
 use std::{io::Write, time::Duration};
 
 use clap::{Args, ValueEnum, builder::BoolishValueParser};
 use durable_protocol::Point;
-use durable_supervisor::{Chaos, Failure, Fault, Findings, Test};
+use durable_supervisor::{Chaos, Failure, Fault, Findings, TrialPlan};
 use durable_worker::cli::duration;
 
 #[derive(Args)]
 #[command(next_help_heading = "Testing")]
-pub struct TestArgs {
+pub struct TrialArgs {
     /// Kill a child about this often
     #[arg(long, value_name = "D", env = "DURABLE_CHAOS", value_parser = often)]
     pub chaos: Option<Duration>,
@@ -56,8 +56,8 @@ enum Format {
     Json,
 }
 
-impl TestArgs {
-    pub fn test(&self) -> Result<Test, &'static str> {
+impl TrialArgs {
+    pub fn plan(&self) -> Result<TrialPlan, &'static str> {
         if !self.stop_when_done && (self.timeout.is_some() || self.skip_timers || self.same_results) {
             return Err("--timeout, --skip-timers and --same-results are allowed only with --stop-when-done");
         }
@@ -65,7 +65,7 @@ impl TestArgs {
             return Err("--same-results has nothing to compare without --chaos-at before-commit");
         }
         let seed = self.chaos_seed.unwrap_or_else(|| fastrand::u32(..).into());
-        Ok(Test {
+        Ok(TrialPlan {
             chaos: self.chaos.map(|every| Chaos {
                 every,
                 seed,
@@ -81,7 +81,7 @@ impl TestArgs {
         })
     }
 
-    /// Prints the report, unless the fleet never got as far as a test, and gives the supervisor's outcome.
+    /// Prints the report, unless the fleet never got as far as a trial, and gives the supervisor's outcome.
     pub fn close(&self, findings: &Findings, ended: Result<(), Failure>) -> Result<(), Failure> {
         if ended.as_ref().is_err_and(|failure| failure.code != 75) {
             return ended;
