@@ -5,7 +5,7 @@ use std::time::Duration;
 use durable_tests::{Kind, Link, Proxy, World, block_on, eventually, on, until};
 use durable_worker::{
     Client,
-    stock::{CHAIN, Chain},
+    internal::{CHAIN, Chain},
 };
 use nix::sys::signal::Signal;
 use serde_json::json;

@@ -1,7 +1,7 @@
 //! `kill -9`, at every sort of moment.
 
 use durable_tests::{World, block_on, kill, on, until};
-use durable_worker::stock::{CHAIN, Chain};
+use durable_worker::internal::{CHAIN, Chain};
 use nix::sys::signal::Signal;
 use serde_json::json;
 

@@ -3,7 +3,7 @@
 use durable_tests::{Connection, Finished, Kind, Link, Proxy, Server, World, binary, block_on, on, until};
 use durable_worker::{
     Client,
-    stock::{CHAIN, Chain},
+    internal::{CHAIN, Chain},
 };
 use serde_json::json;
 

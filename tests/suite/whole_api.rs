@@ -11,8 +11,8 @@ use std::{
 use durable_tests::{World, block_on, on};
 use durable_worker::{
     Activity, ActivityError, App, Attempt, Call, CatchUp, Client, Context, Either, Error, Failure, Joinable, Json,
-    Limit, Never, Options, Overlap, ParentClose, Pause, Query, Reply, Result, Role, Run, Saga, Schedule, Sending,
-    Signal, Start, Status, Update, Workflow,
+    Limit, Never, Options, Overlap, ParentClose, Pause, Query, Reply, Result, Run, Saga, Schedule, Sending, Signal,
+    Start, Status, Update, Workflow,
     testing::{TestAttempt, TestRun},
 };
 use sqlx::Connection;
@@ -143,7 +143,7 @@ async fn drive(client: Client, url: &str) -> Result<(), Error> {
     later.retry_now().await?;
     later.terminate("enough").await?;
     let status: Status = later.status().await?;
-    assert_eq!((status.has_ended(), status.as_str().parse()), (true, Ok(Status::Terminated)));
+    assert_eq!((status.has_ended(), status.as_str().parse::<Status>()?), (true, Status::Terminated));
     later.retry_from_start().await?;
     assert_eq!(client.run::<u32>(later.id()).result().await?, 0);
     assert_eq!(client.run::<()>("nobody").status().await.unwrap_err().exit_code(), 1);
@@ -152,8 +152,8 @@ async fn drive(client: Client, url: &str) -> Result<(), Error> {
 
 fn a_program_that_uses_every_item_runs(world: &World) {
     let options = Options::new(&world.url).concurrency(8).lease(HOUR).no_setup().build("1").prune_older_than(HOUR);
-    let journal = options.clone().role(Role::Journal).config(world.write("durable.toml", ""));
-    let activity = options.role(Role::Activity).only([ADD.name(), NOTE.name()]).except(Vec::<String>::new());
+    let journal = options.clone().journal_role().config(world.write("durable.toml", ""));
+    let activity = options.activity_role().only([ADD.name(), NOTE.name()]).except(Vec::<String>::new());
     block_on(async {
         Client::setup(&world.url).await.unwrap();
         let (stop, stopping) = tokio::sync::watch::channel(());
@@ -197,7 +197,8 @@ const _: fn() = || {
     let _ = [shareable::<Failure>, shareable::<Json>, shareable::<Limit>, shareable::<Schedule>, shareable::<Pause>];
     let _ = [joinable::<sqlx::PgConnection>, joinable::<sqlx::MySqlConnection>];
     let _: (fn(App) -> ExitCode, App, _) = (App::main, App::default(), [DOUBLE.name(), SEEN.name()]);
-    let _ = ([ParentClose::Cancel, ParentClose::Abandon], CatchUp::None, Either::<(), _>::Second(Role::ALL));
+    let _ = ([ParentClose::Cancel, ParentClose::Abandon], CatchUp::None, Either::<(), _>::Second(()));
+    let _ = |url: &String| tokio::spawn(App::new().serve(url, async {}));
     let _ = [Status::Running, Status::Stalled, Status::Failed, Status::Cancelled];
     let _ = [Error::Invalid, Error::TooLarge, Error::UnknownRun, Error::Timeout, Error::Unavailable, Error::Internal];
 };

@@ -2,6 +2,7 @@
 
 use std::{fmt, marker::PhantomData, sync::Arc};
 
+use futures_util::future::BoxFuture;
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
@@ -37,8 +38,8 @@ use crate::{
 /// ```
 #[must_use = "an app does nothing until it is run"]
 pub struct App<S = ()> {
-    registry: Registry,
-    make_state: MakeState,
+    pub(crate) registry: Registry,
+    pub(crate) make_state: MakeState,
     state: PhantomData<fn() -> S>,
 }
 
@@ -145,30 +146,24 @@ impl<S: Send + Sync + 'static> App<S> {
     /// app.serve("postgres://db/shop", async { tokio::signal::ctrl_c().await.unwrap() }).await
     /// # }
     /// ```
-    pub fn serve(
+    #[must_use = "nothing is served until this is awaited"]
+    pub fn serve<'a>(
         self,
         options: impl Into<Options>,
-        shutdown: impl Future<Output = ()>,
-    ) -> impl Future<Output = Result<(), Error>> {
+        shutdown: impl Future<Output = ()> + Send + 'a,
+    ) -> BoxFuture<'a, Result<(), Error>> {
         let setup = Setup { options: options.into(), registry: self.registry, make_state: self.make_state, pipe: None };
-        async {
+        Box::pin(async {
             #[cfg(feature = "cli")]
             let setup = crate::stock::with_file(setup)?;
             serve(setup, tokio::runtime::Handle::current(), shutdown).await.map(drop)
-        }
+        })
     }
 
     /// Makes this program the whole `durable` command line, and so a child that `durable-supervisor` can run.
     #[cfg(feature = "cli")]
     pub fn main(self) -> std::process::ExitCode {
-        self.main_with(std::env::args_os().collect(), None)
-    }
-
-    /// For the stock binaries, which have arguments and a command of their own.
-    #[cfg(feature = "cli")]
-    #[doc(hidden)]
-    pub fn main_with(self, args: Vec<std::ffi::OsString>, listed: Option<clap::Command>) -> std::process::ExitCode {
-        crate::cli::main(self.registry, self.make_state, args, listed)
+        crate::cli::main(self.registry, self.make_state, std::env::args_os().collect(), None)
     }
 }
 

@@ -1,6 +1,8 @@
 //! What can go wrong outside a workflow: in a client call, or in starting a worker.
 
-use crate::journal::{Failure, Status};
+use std::str::FromStr;
+
+use crate::journal::{Failure, Invalid, Status};
 
 /// Why a call on a [`Client`](crate::Client), or a worker, failed. Each message names the cause and the remedy.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -17,6 +19,7 @@ pub enum Error {
     UnknownRun(String),
     /// The run has ended, so nothing more reaches it.
     #[error("run {id:?} has ended ({status}), so nothing more can reach it")]
+    #[non_exhaustive]
     RunEnded {
         /// The run's id.
         id: String,
@@ -55,11 +58,21 @@ impl Error {
     }
 }
 
-impl From<crate::journal::Invalid> for Error {
-    fn from(invalid: crate::journal::Invalid) -> Self {
+impl From<Invalid> for Error {
+    fn from(invalid: Invalid) -> Self {
         match invalid {
-            crate::journal::Invalid::Malformed(message) => Self::Invalid(message),
-            crate::journal::Invalid::TooLarge(message) => Self::TooLarge(message),
+            Invalid::Malformed(message) => Self::Invalid(message),
+            Invalid::TooLarge(message) => Self::TooLarge(message),
         }
+    }
+}
+
+/// Reads what [`Status::as_str`] gives.
+impl FromStr for Status {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let unknown = || format!("{text:?} is not a status: use {}", Self::ALL.map(Self::as_str).join(", "));
+        Self::ALL.into_iter().find(|status| status.as_str() == text).ok_or_else(|| Error::Invalid(unknown()))
     }
 }

@@ -9,7 +9,10 @@
 //! - [`testing`] runs a workflow in a plain `#[test]`, with no database.
 
 // What only a missing feature would use is checked in the build that has them all.
-#![cfg_attr(not(all(feature = "web", feature = "sqlite", feature = "postgres", feature = "mysql")), allow(unused))]
+#![cfg_attr(
+    not(all(feature = "web", feature = "sqlite", feature = "postgres", feature = "mysql")),
+    allow(dead_code, unused_imports)
+)]
 
 // A module uses only those listed above it.
 mod journal;
@@ -40,17 +43,19 @@ mod serve;
 pub mod testing;
 
 #[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod stock;
+mod stock;
 
 #[cfg(feature = "web")]
 mod web;
 
 #[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
+mod cli;
 
 mod app;
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod internal;
 
 #[cfg(not(any(feature = "sqlite", feature = "postgres", feature = "mysql")))]
 compile_error!("durable-worker needs at least one of the features sqlite, postgres and mysql");
@@ -59,7 +64,6 @@ pub use activity::{ActivityError, Attempt};
 pub use app::App;
 pub use client::{Client, Run, Sending, Start};
 pub use contract::{Activity, Never, Query, Signal, Update, Workflow};
-pub use durable_protocol::Role;
 pub use error::Error;
 pub use journal::{Failure, Json, ParentClose, Status};
 pub use limit::Limit;

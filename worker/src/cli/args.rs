@@ -9,7 +9,7 @@ use std::{
 use clap::{ArgMatches, Args, builder::BoolishValueParser, error::ErrorKind, parser::ValueSource};
 
 use super::{LogFormat, duration};
-use crate::serve::Options;
+use crate::{error::Error, serve::Options};
 
 /// Which database to use.
 #[derive(Args, Clone)]
@@ -124,7 +124,7 @@ impl WorkerArgs {
     }
 
     /// Checks what a worker would, for a supervisor to refuse before it spawns any.
-    pub fn validate(&self) -> Result<(), crate::Error> {
+    pub fn validate(&self) -> Result<(), Error> {
         self.clone().options("").validate()
     }
 

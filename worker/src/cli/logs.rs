@@ -1,8 +1,12 @@
 //! Log lines, on stderr.
 
-use std::io::IsTerminal;
+use std::{io::IsTerminal, process::ExitCode};
 
+use durable_protocol::Up;
 use tracing_subscriber::EnvFilter;
+
+use super::output::{plain, report};
+use crate::{error::Error, serve::Pipe};
 
 /// How log lines are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -29,4 +33,16 @@ pub fn init_logs(format: LogFormat) {
         LogFormat::Json => logs.json().flatten_event(true).with_current_span(false).try_init(),
     }
     .ok();
+}
+
+/// Reports the error that ends a process which a supervisor may have started.
+pub(super) fn last_words(error: &Error, pipe: Option<&Pipe>, format: LogFormat) -> ExitCode {
+    // The supervisor says it once, however many children fail the same way.
+    let told = pipe.is_some_and(|pipe| pipe.send(&Up::Failed { message: plain(&error.to_string(), 900) }));
+    match format {
+        _ if told => {}
+        LogFormat::Json => tracing::error!("{error}"),
+        LogFormat::Text => return report(error),
+    }
+    error.exit_code().into()
 }

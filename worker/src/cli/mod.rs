@@ -41,10 +41,10 @@ pub use self::{
     logs::{LogFormat, init_logs},
     output::{line, report},
 };
-pub use crate::journal::duration;
 use crate::{
     client::Client,
     error::Error,
+    journal::duration,
     registry::{MakeState, Registry},
 };
 

@@ -17,7 +17,7 @@ use tokio::{
     time::sleep,
 };
 
-use super::{LogFormat, block_on, init_logs, worker::last_words};
+use super::{LogFormat, block_on, init_logs, logs::last_words};
 use crate::{
     client::Client,
     error::Error,

@@ -2,12 +2,13 @@
 
 use std::{process::ExitCode, sync::Arc};
 
-use durable_protocol::{Role, Up};
+use durable_protocol::Role;
 use tokio::signal::unix::{SignalKind, signal};
 
 use super::{
     LogFormat, WorkerArgs, init_logs,
-    output::{line, plain, report},
+    logs::last_words,
+    output::{line, report},
 };
 use crate::{
     error::Error,
@@ -58,18 +59,6 @@ pub(super) fn run(args: Args, url: &str, registry: Registry, make_state: MakeSta
         }
         Err(error) => last_words(&error, pipe.as_deref(), format),
     }
-}
-
-/// Reports the error that ends a process which a supervisor may have started.
-pub(super) fn last_words(error: &Error, pipe: Option<&Pipe>, format: LogFormat) -> ExitCode {
-    // The supervisor says it once, however many children fail the same way.
-    let told = pipe.is_some_and(|pipe| pipe.send(&Up::Failed { message: plain(&error.to_string(), 900) }));
-    match format {
-        _ if told => {}
-        LogFormat::Json => tracing::error!("{error}"),
-        LogFormat::Text => return report(error),
-    }
-    error.exit_code().into()
 }
 
 fn work(setup: Setup) -> Result<Stopped, Error> {

@@ -30,7 +30,8 @@ pub(crate) mod kind {
     pub const UNEXPECTED: &str = "unexpected";
 }
 
-/// Why a step or a run did not produce a result. It is a workflow's error type, and `?` makes one of any error.
+/// Why a step or a run did not produce a result. It is a workflow's error type, and `?` makes one of any
+/// [`std::error::Error`].
 ///
 /// ```
 /// let failure = durable_worker::Failure::new("out_of_stock", "no more of SKU 7");
@@ -51,7 +52,8 @@ impl Failure {
         Self { kind: cut(kind.into()), message: cut(message.to_string()), details: Json::default(), retryable: false }
     }
 
-    /// A short name for what went wrong, such as `error`, `timeout` or `cancelled`.
+    /// A short name for what went wrong: your own, or one of the engine's, such as `error`, `timeout` or `cancelled`.
+    /// The manual's page on writing workflows lists them.
     pub fn kind(&self) -> &str {
         &self.kind
     }

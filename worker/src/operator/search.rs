@@ -84,7 +84,13 @@ fn add(filter: &mut Filter, name: &str, text: &str, now: Timestamp) -> Result<()
         return Err("give it a value, or leave it out".into());
     }
     match name {
-        "status" => filter.statuses = text.split(',').map(|it| it.trim().parse()).collect::<Result<_, _>>()?,
+        "status" => {
+            filter.statuses = text
+                .split(',')
+                .map(|it| it.trim().parse())
+                .collect::<Result<_, Error>>()
+                .map_err(|why| why.to_string())?
+        }
         "workflow" => filter.workflow = Some(text.into()),
         "id_prefix" => filter.id_prefix = Some(text.into()),
         "since" => filter.started_since = Some(time(text, now)?),

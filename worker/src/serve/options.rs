@@ -63,9 +63,14 @@ impl Options {
         Self { session_database: Some(url.into()), ..self }
     }
 
-    /// Serves only this role's queues.
-    pub fn role(self, role: Role) -> Self {
-        Self { role: Some(role), ..self }
+    /// Serves only resumes and timers, as `--role=journal` does.
+    pub fn journal_role(self) -> Self {
+        Self { role: Some(Role::Journal), ..self }
+    }
+
+    /// Serves only activities, as `--role=activity` does.
+    pub fn activity_role(self) -> Self {
+        Self { role: Some(Role::Activity), ..self }
     }
 
     /// How many attempts run at once. By default that is 32, of which 4 can be commands.
@@ -137,6 +142,12 @@ impl Options {
 
 impl From<&str> for Options {
     fn from(database: &str) -> Self {
+        Self::new(database)
+    }
+}
+
+impl From<&String> for Options {
+    fn from(database: &String) -> Self {
         Self::new(database)
     }
 }

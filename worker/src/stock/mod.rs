@@ -1,4 +1,4 @@
-//! What needs no Rust: `durable.toml`, and the sample workflows. None of it is part of the stable API.
+//! What needs no Rust: `durable.toml`, and the sample workflows.
 
 mod audit;
 mod command;
@@ -12,5 +12,5 @@ mod text;
 pub use audit::{Audit, audit, real_run};
 pub(crate) use file::{load_file, with_file};
 pub(crate) use plan::Plan;
-pub use samples::{APPROVE, CHAIN, Chain, ECHO, FANOUT, Fanout, ORDER, Receipt, with_samples};
+pub use samples::{APPROVE, CHAIN, Chain, ORDER, with_samples};
 pub(crate) use text::{Line, Text};

@@ -8,6 +8,8 @@ pub enum Meaning {
     /// It may pass: a lock wait, a deadlock, a lost connection, a busy, read-only or full database.
     Passing,
     NoTables,
+    /// The column or index that was to be added is there.
+    Present,
     /// With the remedy.
     Misconfigured(&'static str),
     Other,
@@ -31,6 +33,7 @@ pub(super) fn explain(dialect: &dyn Dialect, label: &str, error: &sqlx::Error) -
         Meaning::Passing => Error::Unavailable(format!("{label} is unavailable: {cause}")),
         Meaning::NoTables => no_tables(label),
         Meaning::Misconfigured(remedy) => Error::Config(format!("cannot use {label}: {cause}: {remedy}")),
+        Meaning::Present => Error::Conflict(format!("{label}: {cause}")),
         Meaning::Other => Error::Internal(format!("{label}: {cause}")),
     }
 }

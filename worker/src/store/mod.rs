@@ -56,6 +56,7 @@ pub(crate) use retry::Retry;
 pub(crate) use search::{Filter, Listed};
 pub(crate) use sessions::{Registration, SessionLock};
 pub(crate) use settle::{Settled, Settlement, Verdict};
+pub use setup::add_migration;
 pub(crate) use start::{NewRun, start_runs};
 pub(crate) use take::{Outlook, Room, Source, Stamp, Take, Taken, Way, Yield};
 pub(crate) use tally::Endings;

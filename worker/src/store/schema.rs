@@ -1,4 +1,4 @@
-//! The tables and their indexes.
+//! The tables and their indexes, as version 1 has them. Whatever comes later is a migration, and no edit here.
 
 use super::sql::Kind::{self, Int, Key, Name, Tag, Text};
 
@@ -161,7 +161,8 @@ pub(super) const ANSWERS: Table = Table {
 };
 
 pub(super) const TALLY_BY_ID: Index = Index::new("durable_tallies", "durable_tallies_key", IndexKind::Primary, &["id"]);
-/// Changes to the counts of runs and timers.
+/// Changes to the counts of runs and timers. A release that folds them drops any column that it does not know, so a new
+/// count needs a new table.
 pub(super) const TALLIES: Table = Table {
     name: "durable_tallies",
     columns: &[

@@ -1,22 +1,50 @@
 //! The migrations that create the tables. A migration only adds, and can be run again after dying half-way.
 
+use std::sync::OnceLock;
+
 use super::{
     Result, Store,
     dialect::{Dialect, Purpose},
     meaning::no_tables,
-    schema::{ALL, SCHEMA},
+    schema::{ALL, SCHEMA, Table},
     sql::Sql,
 };
 use crate::error::Error;
 
-/// The statements that bring the schema to each version, with the oldest version whose release can use the result.
-const MIGRATIONS: &[(Statements, i64)] = &[(first_tables, 1)];
-const VERSION: i64 = MIGRATIONS.len() as i64;
+/// What brings the schema to its next version.
+struct Migration {
+    statements: Statements,
+    /// The oldest version whose release can use the result.
+    oldest_usable_by: i64,
+}
 
-type Statements = fn(&dyn Dialect) -> Vec<String>;
+enum Statements {
+    Tables(&'static [Table]),
+    /// They read alike on every database.
+    Portable(&'static [&'static str]),
+}
 
-fn first_tables(dialect: &dyn Dialect) -> Vec<String> {
-    ALL.iter().map(|table| dialect.create(table)).collect()
+const MIGRATIONS: &[Migration] = &[Migration { statements: Statements::Tables(&ALL), oldest_usable_by: 1 }];
+
+static ADDED: OnceLock<Migration> = OnceLock::new();
+
+/// Makes this process a later release, whose schema has these additions. The test of upgrades needs one.
+pub fn add_migration(statements: &'static [&'static str]) {
+    ADDED.get_or_init(|| Migration { statements: Statements::Portable(statements), oldest_usable_by: 1 });
+}
+
+/// Each, after the version that it leads to.
+fn migrations() -> impl Iterator<Item = (i64, &'static Migration)> {
+    (1..).zip(MIGRATIONS.iter().chain(ADDED.get()))
+}
+
+impl Statements {
+    fn spelled(&self, dialect: &dyn Dialect) -> Vec<String> {
+        match self {
+            Self::Tables(tables) => tables.iter().map(|table| dialect.create(table)).collect(),
+            Self::Portable(statements) => statements.iter().map(|&statement| statement.into()).collect(),
+        }
+    }
 }
 
 const LATEST: &str = "SELECT version, oldest_usable_by FROM durable_schema ORDER BY version DESC LIMIT 1";
@@ -26,12 +54,13 @@ impl Store {
     pub async fn check_schema(&self) -> Result<()> {
         let (label, mut tx) = (self.label(), self.read().await?);
         let latest = tx.map(Sql::new(LATEST), |row| Ok((row.get::<i64>()?, row.get::<i64>()?))).await?.pop();
+        let own = migrations().count() as i64;
         match tx.done(latest).await? {
             None => Err(no_tables(label)),
-            Some((version, _)) if version < VERSION => Err(Error::Config(format!(
-                "the tables in {label} are at version {version} of {VERSION}: run durable setup"
+            Some((version, _)) if version < own => Err(Error::Config(format!(
+                "the tables in {label} are at version {version} of {own}: run durable setup"
             ))),
-            Some((version, oldest)) if oldest > VERSION => Err(Error::Config(format!(
+            Some((version, oldest)) if oldest > own => Err(Error::Config(format!(
                 "the tables in {label} are at version {version}, which this release cannot use: upgrade this program"
             ))),
             Some(_) => Ok(()),
@@ -50,10 +79,15 @@ impl Store {
         let dialect = link.dialect;
         link.script(dialect.create(&SCHEMA)).await?;
         let done: i64 = link.script(LATEST).await?.pop().map_or(Ok(0), |mut row| row.get())?;
-        for (version, (statements, oldest)) in (1i64..).zip(MIGRATIONS).filter(|(version, _)| *version > done) {
-            for statement in statements(dialect) {
-                link.script(statement).await?;
+        for (version, migration) in migrations().filter(|(version, _)| *version > done) {
+            for statement in migration.statements.spelled(dialect) {
+                match link.script(statement).await {
+                    // MySQL commits each on its own, so a setup that died may have got this far.
+                    Ok(_) | Err(Error::Conflict(_)) => {}
+                    Err(error) => return Err(error),
+                }
             }
+            let oldest = migration.oldest_usable_by;
             link.script(format!("INSERT INTO durable_schema VALUES ({version}, {oldest})")).await?;
         }
         link.script(self.backend.commit()).await?;

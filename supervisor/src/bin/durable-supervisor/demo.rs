@@ -5,7 +5,7 @@ use std::time::Duration;
 use durable_supervisor::{Config, Failure, Fleet};
 use durable_worker::{
     Client, Error, Json,
-    stock::{APPROVE, Audit, ORDER, audit},
+    internal::{APPROVE, Audit, ORDER, audit},
 };
 use futures_util::{StreamExt, stream::FuturesUnordered};
 use indicatif::{ProgressBar, ProgressStyle};

@@ -10,8 +10,7 @@ use clap::{CommandFactory, FromArgMatches, Parser};
 use durable_supervisor::{Chaos, Config, Failure, Plan, Program, Stdout, TrialPlan, supervise};
 use durable_worker::{
     App,
-    cli::{Database, LogFormat, UiArgs, WorkerArgs, duration, init_logs, parse_or_exit},
-    stock::with_samples,
+    internal::{Database, LogFormat, UiArgs, WorkerArgs, duration, init_logs, main_with, parse_or_exit, with_samples},
 };
 
 /// Runs workers for durable workflows, and replaces any that dies.
@@ -57,7 +56,7 @@ struct Cli {
 fn main() -> ExitCode {
     let args: Vec<_> = std::env::args_os().collect();
     if args.get(1).is_some_and(|first| first == "worker" || first == "ui") {
-        return with_samples(App::new()).main_with(args, None);
+        return main_with(with_samples(App::new()), args, None);
     }
     let matches = parse_or_exit(Cli::command(), args);
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());

@@ -5,7 +5,7 @@ use std::{io::Write, time::Duration};
 use clap::{Args, ValueEnum, builder::BoolishValueParser};
 use durable_protocol::Point;
 use durable_supervisor::{Chaos, Failure, Fault, Findings, TrialPlan};
-use durable_worker::cli::duration;
+use durable_worker::internal::duration;
 
 #[derive(Args)]
 #[command(next_help_heading = "Testing")]

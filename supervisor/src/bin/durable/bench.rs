@@ -12,8 +12,7 @@ use clap::{CommandFactory, FromArgMatches, Parser};
 use durable_supervisor::{Config, Fleet, Plan, Program, Stdout, TrialPlan};
 use durable_worker::{
     Client, Error, Run,
-    cli::{Database, LogFormat, init_logs, line, parse_or_exit, report},
-    stock::{CHAIN, Chain, real_run},
+    internal::{CHAIN, Chain, Database, LogFormat, init_logs, line, parse_or_exit, real_run, report},
 };
 use futures_util::{StreamExt, TryStreamExt, stream};
 use serde::Serialize;

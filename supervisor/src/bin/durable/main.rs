@@ -6,7 +6,10 @@ mod probe;
 use std::process::ExitCode;
 
 use clap::CommandFactory;
-use durable_worker::{App, stock::with_samples};
+use durable_worker::{
+    App,
+    internal::{main_with, with_samples},
+};
 
 fn main() -> ExitCode {
     let mut args: Vec<_> = std::env::args_os().collect();
@@ -23,8 +26,8 @@ fn main() -> ExitCode {
         }
         Some(probe::COMMAND) => {
             args.remove(command);
-            probe::with_probe(with_samples(App::new())).main_with(args, None)
+            main_with(probe::with_probe(with_samples(App::new())), args, None)
         }
-        _ => with_samples(App::new()).main_with(args, Some(bench::Args::command())),
+        _ => main_with(with_samples(App::new()), args, Some(bench::Args::command())),
     }
 }

@@ -10,7 +10,7 @@ use std::{
 };
 
 use durable_tests::{Kind, Process, World, block_on, megabytes};
-use durable_worker::stock::{CHAIN, Chain};
+use durable_worker::internal::{CHAIN, Chain};
 use serde_json::json;
 
 use crate::{engine::FLEET, spread};

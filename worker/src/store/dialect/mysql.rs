@@ -142,6 +142,7 @@ impl Dialect for MySql {
     fn meaning(&self, error: &dyn DatabaseError) -> Meaning {
         match number(error) {
             1049 | 1146 => Meaning::NoTables,
+            1060 | 1061 => Meaning::Present,
             1046 => Meaning::Misconfigured("name a database in the URL"),
             1045 | 1130 | 1698 | 3159 => Meaning::Misconfigured("check the URL's user, password and TLS options"),
             1044 | 1142 | 1143 => {
