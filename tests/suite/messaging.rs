@@ -1,7 +1,7 @@
 //! Signals, updates and queries, and starting inside the application's own transaction.
 
 use durable_tests::{Connection, World, block_on, on};
-use durable_worker::{Error, Query, Update, Workflow};
+use durable_worker::{Client, Error, Joinable, Query, Update, Workflow};
 use serde_json::json;
 
 on!(all:
@@ -43,28 +43,36 @@ fn updates_answer_and_queries_only_read(world: &World) {
 fn start_and_signal_commit_with_the_applications_transaction(world: &World) {
     let (client, _worker, mut app) = (world.client(), world.worker(&[]), world.connect());
     app.run("CREATE TABLE orders (id INTEGER)");
-    macro_rules! within {
-        ($call:expr) => {
-            match &mut app {
-                Connection::Sqlite(connection) => block_on($call.within(connection)),
-                Connection::Postgres(connection) => block_on($call.within(connection)),
-                Connection::Mysql(connection) => block_on($call.within(connection)),
-            }
+    macro_rules! transact {
+        ($connection:expr, $begin:expr, $end:expr) => {
+            block_on(async {
+                let mut tx = sqlx::Connection::begin_with($connection, $begin).await.unwrap();
+                sqlx::query("INSERT INTO orders VALUES (1)").execute(&mut *tx).await.unwrap();
+                start_and_signal(&client, &mut tx, $end).await;
+                if $end == "COMMIT" { tx.commit().await.unwrap() } else { tx.rollback().await.unwrap() }
+            })
         };
     }
     for (end, rows) in [("ROLLBACK", 0), ("COMMIT", 1)] {
-        app.run(if world.kind == durable_tests::Kind::Sqlite { "BEGIN IMMEDIATE" } else { "BEGIN" });
-        app.run("INSERT INTO orders VALUES (1)");
-        let run = within!(client.start_by_name("script", &json!({"receive": "a"})).id("ünï")).unwrap();
-        within!(client.start_by_name("script", &json!({"receive": "a"})).id("ünï")).unwrap();
-        assert!(matches!(within!(client.start_by_name("script", &1).id("ünï")), Err(Error::Conflict(_))));
-        within!(run.signal_by_name("a", &end).key("k")).unwrap();
-        within!(run.signal_by_name("a", &end).key("k")).unwrap();
-        app.run(end);
+        match &mut app {
+            Connection::Sqlite(connection) => transact!(connection, "BEGIN IMMEDIATE", end),
+            Connection::Postgres(connection) => transact!(connection, "BEGIN", end),
+            Connection::Mysql(connection) => transact!(connection, "BEGIN", end),
+        }
         assert_eq!((world.count("orders"), world.count("durable_runs")), (rows, rows));
     }
     assert_eq!(
         (world.result("ünï"), &*world.journal("ünï")),
         (json!("COMMIT"), "ExecutionStarted SignalReceived ExecutionCompleted")
     );
+}
+
+/// Does each twice.
+async fn start_and_signal(client: &Client, tx: &mut impl Joinable, payload: &str) {
+    let start = |input| client.start_by_name("script", &input).id("ünï");
+    let run = start(json!({"receive": "a"})).within(tx).await.unwrap();
+    start(json!({"receive": "a"})).within(tx).await.unwrap();
+    assert!(matches!(start(json!(1)).within(tx).await, Err(Error::Conflict(_))));
+    run.signal_by_name("a", &payload).key("k").within(tx).await.unwrap();
+    run.signal_by_name("a", &payload).key("k").within(tx).await.unwrap();
 }

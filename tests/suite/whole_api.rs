@@ -137,8 +137,8 @@ async fn drive(client: Client, url: &str) -> Result<(), Error> {
 
     let mut connection = sqlx::SqliteConnection::connect(url).await.unwrap();
     let mut tx = connection.begin_with("BEGIN IMMEDIATE").await.unwrap();
-    let later: Run<Json> = client.start_by_name(COUNTDOWN.name(), &1).delay(HOUR).within(&mut *tx).await?;
-    later.signal_by_name(GO.name(), &1).within(&mut *tx).await?;
+    let later: Run<Json> = client.start_by_name(COUNTDOWN.name(), &1).delay(HOUR).within(&mut tx).await?;
+    later.signal_by_name(GO.name(), &1).within(&mut tx).await?;
     tx.commit().await.unwrap();
     later.retry_now().await?;
     later.terminate("enough").await?;
@@ -195,7 +195,7 @@ const _: fn() = || {
     fn joinable<T: Joinable>() {}
     let _ = [shareable::<Client>, shareable::<Run<u8>>, shareable::<Attempt>, shareable::<Options>, shareable::<Error>];
     let _ = [shareable::<Failure>, shareable::<Json>, shareable::<Limit>, shareable::<Schedule>, shareable::<Pause>];
-    let _ = [joinable::<sqlx::PgConnection>, joinable::<sqlx::MySqlConnection>];
+    let _ = [joinable::<sqlx::PgTransaction<'_>>, joinable::<sqlx::MySqlTransaction<'_>>];
     let _: (fn(App) -> ExitCode, App, _) = (App::main, App::default(), [DOUBLE.name(), SEEN.name()]);
     let _ = ([ParentClose::Cancel, ParentClose::Abandon], CatchUp::None, Either::<(), _>::Second(()));
     let _ = |url: &String| tokio::spawn(App::new().serve(url, async {}));

@@ -31,7 +31,7 @@ async fn sign_up(State((pool, client)): Shared, Path(name): Path<String>) -> (St
     let signing_up = async {
         let mut tx = pool.begin_with("BEGIN IMMEDIATE").await?;
         sqlx::query("INSERT INTO users VALUES (?, 'new')").bind(&name).execute(&mut *tx).await?;
-        let run = client.start(ONBOARD, &name).id(format!("onboard-{name}")).within(&mut *tx).await?;
+        let run = client.start(ONBOARD, &name).id(format!("onboard-{name}")).within(&mut tx).await?;
         tx.commit().await?;
         anyhow::Ok(run.id().to_owned())
     };

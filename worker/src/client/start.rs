@@ -83,7 +83,7 @@ impl<O> Start<'_, O> {
     /// # async fn example(client: Client, pool: sqlx::PgPool) -> anyhow::Result<()> {
     /// let mut tx = pool.begin().await?;
     /// sqlx::query("INSERT INTO orders (id) VALUES ($1)").bind(42i64).execute(&mut *tx).await?;
-    /// client.start(CHECKOUT, &42).id("order-42").within(&mut *tx).await?;
+    /// client.start(CHECKOUT, &42).id("order-42").within(&mut tx).await?;
     /// tx.commit().await?;
     /// # Ok(()) }
     /// ```

@@ -131,8 +131,9 @@ pub enum IfLocked {
     Skip,
 }
 
-/// A connection of the application's own, inside its transaction: sqlx's `SqliteConnection`, `PgConnection` or
-/// `MySqlConnection`. See [`Start::within`](crate::Start::within).
+/// The application's own `sqlx::Transaction`, of sqlx 0.9. See [`Start::within`](crate::Start::within).
+///
+/// A bare connection will not do: it would commit each statement on its own, and a crash could leave half a run.
 pub trait Joinable: Send {
     #[doc(hidden)]
     fn lend(&mut self) -> Link<'_>;

@@ -179,8 +179,8 @@ fn query(sql: Sql) -> Query<'static, sqlx::MySql, MySqlArguments> {
 driver!(MySqlConnection, MySqlRow, query);
 
 /// The two servers differ only in how they skip locked rows, which a joined transaction never does.
-impl Joinable for MySqlConnection {
+impl Joinable for sqlx::Transaction<'_, sqlx::MySql> {
     fn lend(&mut self) -> Link<'_> {
-        Link::lent(self, &MySql::Oracle)
+        Link::lent(&mut **self, &MySql::Oracle)
     }
 }

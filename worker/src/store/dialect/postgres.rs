@@ -137,8 +137,8 @@ fn text_of(value: Value) -> Option<String> {
 
 driver!(PgConnection, PgRow, query);
 
-impl Joinable for PgConnection {
+impl Joinable for sqlx::Transaction<'_, sqlx::Postgres> {
     fn lend(&mut self) -> Link<'_> {
-        Link::lent(self, &Postgres)
+        Link::lent(&mut **self, &Postgres)
     }
 }

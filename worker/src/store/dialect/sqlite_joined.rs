@@ -40,8 +40,8 @@ impl Driver for SqliteConnection {
 
 results!(SqliteConnection, SqliteRow);
 
-impl Joinable for SqliteConnection {
+impl Joinable for sqlx::Transaction<'_, sqlx::Sqlite> {
     fn lend(&mut self) -> Link<'_> {
-        Link::lent(self, &Sqlite)
+        Link::lent(&mut **self, &Sqlite)
     }
 }
