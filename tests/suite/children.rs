@@ -7,6 +7,7 @@ use crate::call;
 
 on!(all:
     child_gives_its_result_or_its_failure,
+    cancelled_child_is_no_request_to_cancel_its_parent,
     parent_close_policy_decides_a_childs_fate,
     cancel_at_each_boundary_ends_parent_and_child,
     flooded_run_continues_as_new_with_each_signal_once,
@@ -22,6 +23,14 @@ fn child_gives_its_result_or_its_failure(world: &World) {
     assert_eq!(world.result("run"), json!(["job", "refused", "conflict"]));
     assert_eq!(world.show("good")["parent"], "run");
     world.durable(&["retry", "bad"]).fails(1, "retry the parent");
+}
+
+fn cancelled_child_is_no_request_to_cancel_its_parent(world: &World) {
+    let _worker = world.worker(&[]);
+    world.start("run", json!({"try": child("child", json!({"receive": "a"}))}));
+    world.settles("child");
+    world.durable(&["cancel", "child"]).ok();
+    assert_eq!(world.result("run"), "child_cancelled");
 }
 
 fn parent_close_policy_decides_a_childs_fate(world: &World) {

@@ -237,7 +237,7 @@ impl Event {
     pub fn child_ended(step: Step, outcome: Result<Json, Failure>) -> Self {
         match outcome {
             Ok(result) => Self::ChildCompleted { step, result },
-            Err(error) => Self::ChildFailed { step, error },
+            Err(error) => Self::ChildFailed { step, error: error.for_parent() },
         }
     }
 

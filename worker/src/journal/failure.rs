@@ -18,6 +18,7 @@ pub(crate) mod kind {
     pub const INTERRUPTED: &str = "interrupted";
     pub const DEATHS: &str = "deaths";
     pub const CANCELLED: &str = "cancelled";
+    pub const CHILD_CANCELLED: &str = "child_cancelled";
     pub const DEADLINE: &str = "deadline";
     pub const TERMINATED: &str = "terminated";
     pub const CONFLICT: &str = "conflict";
@@ -97,6 +98,16 @@ impl Failure {
         let message =
             format!("the activity {activity:?} has no attempts left, and waits for durable retry: {}", self.message);
         Self { message: cut(message), ..self }
+    }
+
+    /// What a parent gets of its child's failure. That the child was cancelled does not mean that the parent is.
+    pub(crate) fn for_parent(self) -> Self {
+        if self.is_cancelled() { Self { kind: kind::CHILD_CANCELLED.into(), ..self } } else { self }
+    }
+
+    /// The failure of an undo, which `cause` had led to.
+    pub(crate) fn while_undoing(self, cause: &Self) -> Self {
+        Self { message: cut(format!("{} (while undoing after {cause})", self.message)), ..self }
     }
 
     pub(crate) fn retryable(self) -> Self {

@@ -114,3 +114,29 @@ fn test_attempts_share_a_key_and_can_lose_their_claims() {
     step.lose_claim();
     assert!(!second.holds());
 }
+
+#[test]
+fn a_shield_is_up_before_it_is_awaited() {
+    let mut run = run(async |cx| {
+        let shielded = cx.shield(cx.sleep(2 * SECOND));
+        cx.sleep(SECOND).await?;
+        shielded.await?;
+        cx.receive(GO).await
+    });
+    run.cancel();
+    assert_eq!((run.result().unwrap_err().is_cancelled(), run.elapsed()), (true, 2 * SECOND));
+}
+
+#[test]
+fn a_failed_undo_keeps_its_typed_error() {
+    const UNDO: Activity<(), (), u32> = Activity::new("undo");
+    let mut run = run(async |cx| {
+        let undone = cx.saga::<()>(async |saga| {
+            saga.undo(UNDO, ());
+            Err(Failure::new("refused", "no"))
+        });
+        Ok(undone.await.unwrap_err().details().unwrap())
+    });
+    run.mock(UNDO, |()| Err(ActivityError::typed(51)));
+    assert_eq!(run.result(), Ok(51));
+}

@@ -67,7 +67,7 @@ impl Context {
         .await
     }
 
-    /// Runs `work` to its end: a request to cancel that arrives meanwhile reaches the workflow afterwards.
+    /// Runs `work` to its end: from this call until then, a request to cancel is held back.
     ///
     /// ```
     /// # use durable_worker::{Activity, Context, Result};
@@ -76,18 +76,20 @@ impl Context {
     ///     cx.shield(cx.call(CAPTURE, &cents)).await
     /// }
     /// ```
-    pub async fn shield<T>(&self, work: impl Future<Output = T>) -> T {
-        struct Shield<'a>(&'a Shared);
-
-        impl Drop for Shield<'_> {
+    pub fn shield<T, F: Future<Output = T>>(&self, work: F) -> impl Future<Output = T> + use<T, F> {
+        struct Shield(Shared);
+        impl Drop for Shield {
             fn drop(&mut self) {
                 self.0.borrow_mut().shields -= 1;
             }
         }
-
+        // A step begins when it is made, so its shield must too.
         self.state.borrow_mut().shields += 1;
-        let _shield = Shield(&self.state);
-        work.await
+        let shield = Shield(self.state.clone());
+        async move {
+            let _shield = shield;
+            work.await
+        }
     }
 
     /// Notes that any further step is a reaction to a failure, which a retry could then not go on from.

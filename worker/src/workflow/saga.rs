@@ -30,10 +30,7 @@ impl Saga {
     async fn unwind(&self, cause: Failure) -> Failure {
         for undo in self.undos.take().into_iter().rev() {
             if let Err(failure) = undo.await {
-                return Failure::new(
-                    failure.kind(),
-                    format_args!("{} (while undoing after {cause})", failure.message()),
-                );
+                return failure.while_undoing(&cause);
             }
         }
         cause
