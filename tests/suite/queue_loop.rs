@@ -17,6 +17,7 @@ on!(all:
     panic_in_a_workflow_fails_its_run,
     unknown_workflow_fails_after_its_grace,
     newer_format_is_left_alone,
+    run_that_gets_a_newer_format_under_an_attempt_is_not_written,
     stale_token_acks_and_gives_back_nothing,
     worker_whose_session_is_swept_writes_nothing,
     row_that_cannot_be_written_sinks_no_other,
@@ -193,6 +194,18 @@ fn newer_format_is_left_alone(world: &World) {
     world.start("run", call("job"));
     assert_eq!((world.result("run"), &*world.journal("newer")), (json!("job"), "ExecutionStarted"));
     world.durable(&["cancel", "newer"]).fails(78, "later release");
+}
+
+fn run_that_gets_a_newer_format_under_an_attempt_is_not_written(world: &World) {
+    let mut worker = world.worker(&[]);
+    world.start("run", hold("job"));
+    world.mark("start", "job", 1);
+    world.sql().run("UPDATE durable_runs SET format = 2");
+    world.open("job");
+    world.mark("end", "job", 1);
+    worker.stop();
+    assert_eq!(world.journal("run"), "ExecutionStarted ActivityScheduled");
+    assert_eq!(world.count("durable_queue WHERE queue_name = 'activity' AND token = 0"), 1);
 }
 
 fn stale_token_acks_and_gives_back_nothing(world: &World) {

@@ -7,7 +7,7 @@ use crate::with_file;
 
 on!(all: no_tick_is_doubled_or_missed_through_kills, ticks_that_passed_with_no_worker_follow_their_policy);
 on!(servers: schedules_go_on_through_restarts_of_the_server);
-on!(sqlite: a_tick_beside_a_live_run_follows_its_policy, a_paused_schedule_makes_up_for_nothing, an_edit_takes_effect_as_a_worker_starts, a_program_has_schedules_in_rust);
+on!(sqlite: a_tick_beside_a_live_run_follows_its_policy, a_paused_schedule_makes_up_for_nothing, an_edit_takes_effect_as_a_worker_starts, a_program_has_schedules_in_rust, a_later_releases_schedule_is_left_alone);
 
 const EVERY_TICK: &str =
     "[schedules.beat]\nstart = 'sample.echo'\ninput = { n = 1 }\nevery = '250ms'\noverlap = 'allow'\ncatch_up = 'all'";
@@ -147,4 +147,16 @@ fn a_program_has_schedules_in_rust(world: &World) {
     world.write("cron-line", "every day");
     Finished::of(&mut world.worker_command(&[]))
         .fails(78, r#"the schedule "rust" cannot be used: "every day" is not a cron line"#);
+}
+
+fn a_later_releases_schedule_is_left_alone(world: &World) {
+    with_file(world, EVERY_TICK, &[]).stop();
+    world.sql().run(r#"UPDATE durable_schedules SET definition = '{"when":"at_sunrise"}'"#);
+    let mut worker = world.worker(&[]);
+    worker.logs("written by a later release");
+    assert_eq!(world.count("durable_schedules WHERE definition LIKE '%sunrise%'"), 1);
+    world.durable(&["schedules", "--forget=beat"]).ok();
+    worker.stop();
+    let _worker = world.worker(&[]);
+    more_ticks(world, "beat", 1);
 }

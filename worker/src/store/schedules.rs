@@ -54,14 +54,14 @@ impl ScheduleRow {
 }
 
 impl Store {
-    /// A schedule that is new, or whose times have changed, makes up for no tick.
+    /// A schedule that is new, or whose times have changed, makes up for no tick. One that only a later release can
+    /// read is left to that.
     pub async fn declare_schedules(&self, schedules: &[Schedule], replace: bool) -> Result<()> {
         let stored = if schedules.is_empty() { Vec::new() } else { self.schedules().await? };
         for Schedule { name, timetable } in schedules {
-            if stored
-                .iter()
-                .any(|(row, _)| row.name == *name && (!replace || row.timetable.as_ref() == Some(timetable)))
-            {
+            if stored.iter().any(|(row, _)| {
+                row.name == *name && (!replace || row.timetable.as_ref().is_none_or(|stored| stored == timetable))
+            }) {
                 continue;
             }
             let mut tx = self.write().await?;
@@ -120,7 +120,7 @@ pub(super) async fn tick(tx: &mut Tx<'_>, name: &str) -> Result<bool> {
     let Some(row) = lock(tx, name, IfLocked::Skip).await? else { return Ok(false) };
     let Some(timetable) = row.timetable.clone() else {
         return Err(Error::Config(format!(
-            "the schedule {name:?} was written by a later release: upgrade this program"
+            "the schedule {name:?} was written by a later release: upgrade this program, or see durable schedules --forget"
         )));
     };
     let calendar = calendar(name, &timetable)?;

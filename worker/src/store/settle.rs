@@ -127,6 +127,12 @@ fn apply(edit: &mut Edit, settlement: &Settlement, gone: &BTreeSet<RunKey>, answ
     if !edit.heads.contains_key(&run) && !matches!(verdict, Verdict::Ack) {
         return Settled::Busy;
     }
+    // A later release has made the run its own since the take. The check of claims returns the message.
+    if edit.heads.get(&run).is_some_and(|head| head.check_format().is_err())
+        && !matches!(verdict, Verdict::GiveBack { .. })
+    {
+        return Settled::Stale;
+    }
     match verdict {
         Verdict::Ack => edit.ack(message),
         Verdict::Append(event) => {
