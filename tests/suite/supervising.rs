@@ -32,6 +32,7 @@ on!(sqlite:
     child_that_freezes_before_it_is_ready_is_replaced,
     sighup_onto_a_broken_binary_leaves_the_old_children,
     recycling_loses_no_attempt,
+    idle_child_that_reaches_its_time_limit_has_not_crashed,
     metrics_are_read_by_a_standard_parser,
     logs_are_json_and_systemd_is_told,
 );
@@ -246,6 +247,17 @@ fn recycling_loses_no_attempt(world: &World) {
         assert_eq!((world.result(label), world.marks("start", label).len()), (json!(label), 1));
         until("it has gone", || !is_alive(worker));
         supervisor.stop();
+    }
+}
+
+fn idle_child_that_reaches_its_time_limit_has_not_crashed(world: &World) {
+    let mut command = world.command(binary("durable-supervisor"), &["--activity=7", "--time-limit=3s"]);
+    let supervisor = world.spawn(command.env("DURABLE_LOG", "durable_supervisor=debug"));
+    for child in world.whole(&supervisor) {
+        let named = format!("pid={child} ");
+        let report = |line: &&str| line.contains(&named) && line.contains("cause=");
+        let report = eventually("it is replaced", || supervisor.log().lines().find(report).map(String::from));
+        assert!(report.contains("recycled"), "{report}");
     }
 }
 

@@ -151,7 +151,6 @@ async fn drain(worker: &Worker, takers: impl Future) -> Reason {
     };
     let excused = async {
         worker.when(|| worker.draining.get()).await;
-        worker.tell(Up::Draining);
         if let Some(session) = worker.last_session.get() {
             worker.store.mark_draining(session).await.ok();
         }

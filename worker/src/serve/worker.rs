@@ -164,7 +164,13 @@ impl Worker {
     }
 
     pub fn drain(&self, reason: Reason) {
-        self.draining.set(self.draining.get().or(Some(reason)));
+        if self.draining.get().is_none() {
+            self.draining.set(Some(reason));
+            // One that stops before it has ever served is for the supervisor to back off from.
+            if self.last_session.get().is_some() {
+                self.tell(Up::Draining);
+            }
+        }
         self.notify();
     }
 
