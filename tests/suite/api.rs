@@ -63,6 +63,7 @@ fn errors_are_problems_with_the_right_status(world: &World) {
     for path in ["signals/a", "cancel"] {
         api.post(&format!("/api/runs/done/{path}"), 1).problem(409, "run_ended");
         api.post(&format!("/api/runs/nobody/{path}"), 1).problem(404, "unknown_run");
+        api.post(&format!("/api/runs/done/{path}?force=1"), 1).problem(400, "invalid");
     }
     for path in ["", "/result", "/result?wait=1m"] {
         api.get(&format!("/api/runs/nobody{path}")).problem(404, "unknown_run");

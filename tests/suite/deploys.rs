@@ -77,6 +77,8 @@ fn old_workers_leave_new_types_alone(world: &World) {
     );
     let _new = new_worker(world);
     world.all_complete(3);
+    let workers = world.durable(&["status", "--json"]).json()["workers"].clone();
+    assert!(workers.as_array().unwrap().iter().any(|worker| worker["build"] == "new"), "{workers}");
 }
 
 fn recorded_values_replay_and_logs_do_not(world: &World) {

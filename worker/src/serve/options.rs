@@ -4,7 +4,7 @@ use std::{fmt, path::PathBuf, time::Duration};
 
 use durable_protocol::Role;
 
-use crate::error::Error;
+use crate::{error::Error, journal::check_id};
 
 /// The settings of a worker that runs inside a service. A URL alone converts into one with every default.
 ///
@@ -123,6 +123,8 @@ impl Options {
             "--hang-timeout must be at least 100ms"
         } else if self.prune_older_than.is_some_and(|age| age.as_secs() == 0) {
             "--prune-older-than must be at least 1s: leave it out to keep every run"
+        } else if self.build.as_ref().is_some_and(|build| check_id("build", build).is_err()) {
+            "--build must be plain text of 1 to 200 bytes"
         } else if self.max_deaths == 0 || self.max_give_backs == 0 || self.max_tasks == Some(0) {
             "--max-deaths, --max-give-backs and --max-tasks must be at least 1"
         } else {

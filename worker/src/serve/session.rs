@@ -204,7 +204,7 @@ fn registration(worker: &Worker) -> Registration {
         host: nix::unistd::gethostname().unwrap_or_default().to_string_lossy().into_owned(),
         pid: std::process::id(),
         role: options.role_name(),
-        build: worker.build.clone(),
+        build: options.build.clone().unwrap_or_else(|| worker.build.clone()),
         on_trial: worker.trial().is_some(),
         workflows: registry.workflows.keys().cloned().collect(),
         serves: journal.chain(activities).map(|(kind, name)| (kind, name.clone())).collect(),

@@ -89,7 +89,8 @@ async fn signal(State(site): State<Site>, path: Id<(String, String)>, request: R
     Ok(StatusCode::NO_CONTENT.into_response())
 }
 
-async fn cancel(State(site): State<Site>, id: Id) -> Answer {
+async fn cancel(State(site): State<Site>, id: Id, RawQuery(query): RawQuery) -> Answer {
+    Parameters::of(query.as_deref(), &[])?;
     site.client.run::<Json>(&id?).cancel().await?;
     Ok(StatusCode::NO_CONTENT.into_response())
 }
