@@ -61,19 +61,23 @@ impl Connection {
 
     /// Runs statements, and gives the first column of the rows as text.
     pub fn attempt(&mut self, sql: &str) -> sqlx::Result<Vec<String>> {
+        self.column(0, sql)
+    }
+
+    pub(crate) fn column(&mut self, index: usize, sql: &str) -> sqlx::Result<Vec<String>> {
         let sql = raw_sql(AssertSqlSafe(sql));
-        macro_rules! first_column {
+        macro_rules! column {
             ($connection:expr) => {
                 block_on(sql.fetch_all($connection))?
                     .iter()
-                    .map(|row| row.try_get_unchecked::<Option<String>, _>(0).map(Option::unwrap_or_default))
+                    .map(|row| row.try_get_unchecked::<Option<String>, _>(index).map(Option::unwrap_or_default))
                     .collect()
             };
         }
         match self {
-            Self::Sqlite(connection) => first_column!(connection),
-            Self::Postgres(connection) => first_column!(connection),
-            Self::Mysql(connection) => first_column!(connection),
+            Self::Sqlite(connection) => column!(connection),
+            Self::Postgres(connection) => column!(connection),
+            Self::Mysql(connection) => column!(connection),
         }
     }
 
