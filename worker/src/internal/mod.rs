@@ -1,15 +1,21 @@
 //! What `durable-supervisor` and this repository's tests need beyond the API. Any release may change it, which is why
 //! the supervisor requires exactly its own version of this crate.
 
+mod audit;
+mod samples;
+
 use std::{ffi::OsString, process::ExitCode};
 
+pub use self::{
+    audit::{Audit, audit, real_run},
+    samples::{APPROVE, CHAIN, Chain, ORDER, with_samples},
+};
 use crate::app::App;
 #[cfg(feature = "web")]
 pub use crate::cli::UiArgs;
 pub use crate::{
     cli::{Database, LogFormat, WorkerArgs, init_logs, line, parse_or_exit, report},
     journal::duration,
-    stock::{APPROVE, Audit, CHAIN, Chain, ORDER, audit, real_run, with_samples},
     store::add_migration,
 };
 

@@ -4,7 +4,13 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Activity, ActivityError, App, Attempt, Context, Failure, Json, Result, Signal, Workflow};
+use crate::{
+    activity::{ActivityError, Attempt},
+    app::App,
+    contract::{Activity, Signal, Workflow},
+    journal::{Failure, Json},
+    workflow::{Context, Result},
+};
 
 /// Reserves, charges, waits a moment, waits for [`APPROVE`], and ships.
 pub const ORDER: Workflow<Json, Receipt> = Workflow::new("sample.order");

@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use super::plan::{Action, Plan, Planned};
 use crate::{
-    Call, Context, Failure, Json, Result,
-    journal::{Invalid, Policy, kind},
+    journal::{Failure, Invalid, Json, Policy, kind},
+    workflow::{Call, Context, Result},
 };
 
 /// Kept free in the document, so that an undo can always be given the error.
