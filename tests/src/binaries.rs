@@ -25,7 +25,8 @@ fn build() -> PathBuf {
     cargo.arg(if cfg!(debug_assertions) { "--examples" } else { "--release" });
     // Cargo set these for this package. Some build scripts watch them, and would run again.
     for (name, _) in std::env::vars_os() {
-        if ["CARGO_PKG_", "CARGO_MANIFEST_"].iter().any(|prefix| name.to_string_lossy().starts_with(prefix)) {
+        if ["CARGO_PKG_", "CARGO_MANIFEST_", "OUT_DIR"].iter().any(|prefix| name.to_string_lossy().starts_with(prefix))
+        {
             cargo.env_remove(name);
         }
     }

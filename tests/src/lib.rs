@@ -3,6 +3,7 @@
 mod binaries;
 mod browser;
 mod database;
+mod dump;
 mod http;
 mod ledger;
 mod process;
@@ -29,6 +30,16 @@ pub use self::{
 
 /// Long enough for a loaded machine. Nothing waits this long unless it is about to fail.
 const DEADLINE: Duration = Duration::from_secs(90);
+
+/// What a later release might add to the tables: a column in each that workers write most, an index, and a table.
+pub const TRIAL_MIGRATION: [&str; 6] = [
+    "ALTER TABLE durable_workers ADD COLUMN tenant BIGINT NOT NULL DEFAULT 0",
+    "ALTER TABLE durable_runs ADD COLUMN tenant BIGINT NOT NULL DEFAULT 0",
+    "ALTER TABLE durable_events ADD COLUMN tenant BIGINT",
+    "ALTER TABLE durable_queue ADD COLUMN tenant BIGINT NOT NULL DEFAULT 0",
+    "CREATE INDEX durable_runs_tenant ON durable_runs (tenant)",
+    "CREATE TABLE IF NOT EXISTS durable_tenants (id BIGINT PRIMARY KEY)",
+];
 
 /// Waits until `probe` gives something.
 #[track_caller]
@@ -78,8 +89,3 @@ macro_rules! on {
         }
     };
 }
-
-/// The README's program compiles.
-#[cfg(doctest)]
-#[doc = include_str!("../../README.md")]
-struct Readme;

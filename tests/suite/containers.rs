@@ -39,7 +39,7 @@ fn runs(world: &World, line: &[String], check: &[String]) {
     assert!(!healthy());
     let mut supervisor = world.spawn(&mut command(world, line));
     until("it is healthy", healthy);
-    assert_eq!(world.durable(&["start", "sample.echo", "1", "--wait"]).json(), 1);
+    assert_eq!(world.durable(&["start", "sample.echo", "1", "--wait", "--timeout=90s"]).json(), 1);
     supervisor.stop();
 }
 

@@ -163,8 +163,10 @@ fn runs_under_chaos_lose_and_double_nothing(world: &World) {
 }
 
 fn demo_ends_with_a_verified_tally(world: &World) {
+    let first = crate::documented("README.md", "--demo");
+    let args = first.strip_prefix("cargo run --release -- ").and_then(|rest| rest.split('#').next()).unwrap();
     let mut demo =
-        world.command(durable_tests::binary("durable-supervisor"), &["--journal", "2", "--activity", "4", "--demo"]);
+        world.command(durable_tests::binary("durable-supervisor"), &args.split_whitespace().collect::<Vec<_>>());
     if world.kind == durable_tests::Kind::Sqlite {
         demo.env_remove("DURABLE_DATABASE_URL");
     }

@@ -1,4 +1,4 @@
-//! What the manual tells someone with no Rust to do, done: the README's first steps, and the shop in PHP.
+//! What the manual tells people to do, done as it is written: the README's blocks, and the shop in PHP.
 
 use std::path::Path;
 
@@ -7,20 +7,24 @@ use serde_json::json;
 
 use crate::{documented, read};
 
-on!(sqlite: the_readmes_first_run_survives_its_kill);
+on!(sqlite: the_readmes_first_run_survives_its_kill, the_readmes_program_runs);
 on!(mysql: the_php_shop_charges_once_through_a_kill);
 
 fn the_readmes_first_run_survives_its_kill(world: &World) {
-    // A person would wait for these two, which take moments.
-    let steps = documented("README.md", "durable init")
-        .replace("durable start", "until durable health; do sleep 0.05; done\ndurable start")
-        .replace("kill -9", "until [ -s worker.pid ]; do sleep 0.05; done\nkill -9");
+    let steps = documented("README.md", "durable init");
     let mut shell = world.spawn(&mut world.shell(&format!("{steps}\nwait")));
     assert_eq!(shell.wait(), Some(0));
     assert!(shell.log().contains("\"paid under "));
     let events = world.show("order-1")["events"].clone();
     assert_eq!((&events[5]["type"], &events[5]["interruptions"]), (&json!("ActivityCompleted"), &json!(1)));
     world.durable(&["init"]).fails(1, "exists already");
+}
+
+fn the_readmes_program_runs(world: &World) {
+    std::os::unix::fs::symlink(binary("readme"), world.folder().join("shop")).unwrap();
+    let mut shell = world.spawn(&mut world.shell(&format!("{}\nwait", documented("README.md", "./shop setup"))));
+    assert_eq!(shell.wait(), Some(0));
+    assert!(shell.log().contains("\"charged 4900 under "));
 }
 
 fn the_php_shop_charges_once_through_a_kill(world: &World) {
