@@ -196,8 +196,10 @@ mod tests {
                     done: Some(Troubled { count: 2, first: vec!["a".into()] }),
                 }),
                 Up::Spoilt("why".into()),
+                Up::Trouble(Some("full".into())),
+                Up::LogLinesDropped(9),
             ],
-            include_str!("golden/up.hex"),
+            concat!(include_str!("golden/up.hex"), include_str!("golden/up-2.hex")),
         );
         survives_any_split(
             &[
@@ -221,8 +223,9 @@ mod tests {
                 Down::SessionEnded { session: 7, announced: true },
                 Down::Drain,
                 Down::Cut(second),
+                Down::WorkerGone { session: 7, announced: true },
             ],
-            include_str!("golden/down.hex"),
+            concat!(include_str!("golden/down.hex"), include_str!("golden/down-2.hex")),
         );
     }
 
@@ -251,7 +254,7 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 2000, ..ProptestConfig::default() })]
 
         #[test]
-        fn noise_decodes_alike_however_it_is_split(number in 0..14u8, noise: Vec<u8>, piece in 1..40usize) {
+        fn noise_decodes_alike_however_it_is_split(number in 0..16u8, noise: Vec<u8>, piece in 1..40usize) {
             let bytes = [greeting(), framed(&[&[number], &noise[..]].concat()), noise].concat();
             prop_assert_eq!(read::<Up>(&bytes, piece), read::<Up>(&bytes, bytes.len()));
             prop_assert_eq!(read::<Down>(&bytes, piece), read::<Down>(&bytes, bytes.len()));

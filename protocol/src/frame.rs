@@ -81,10 +81,14 @@ pub enum Up {
     Runs(Runs),
     /// In a trial: why it cannot go on.
     Spoilt(String),
+    /// Why the worker cannot use the database, or `None` once it can again.
+    Trouble(Option<String>),
+    /// It has dropped this many more lines of its log, since nobody was reading them.
+    LogLinesDropped(u64),
 }
 
 impl Frame for Up {
-    const KNOWN: u32 = 13;
+    const KNOWN: u32 = 15;
 }
 
 /// From the supervisor to a worker.
@@ -106,10 +110,17 @@ pub enum Down {
     Drain,
     /// Drop the session's connection, and do nothing about that for this long.
     Cut(Duration),
+    /// Another worker has been reaped and its commands are gone, so none of its attempts is running.
+    WorkerGone {
+        /// Its session's id.
+        session: i64,
+        /// As in [`Down::SessionEnded`].
+        announced: bool,
+    },
 }
 
 impl Frame for Down {
-    const KNOWN: u32 = 5;
+    const KNOWN: u32 = 6;
 }
 
 /// What a worker needs to know about its supervisor.

@@ -3,6 +3,8 @@
 //! Each side opens with a [`greeting`], then sends frames: a little-endian `u32` length and that many bytes of bincode.
 //! Supervisor and worker ship separately, so a [`Decoder`] skips frames that it does not know, and bytes that follow
 //! the fields that it does know. The bytes are stable; this crate's Rust API serves the other two, and is not.
+//!
+//! Whatever guards a worker's commands holds the worker's writing end too. So that pipe ends only when they are gone.
 
 mod codec;
 mod frame;

@@ -58,6 +58,8 @@ pub(crate) struct Child {
     /// `None` once there is no more to read.
     from_child: Option<Receiver>,
     decoder: Decoder<Up>,
+    /// Nobody holds the other end of its pipe: neither the child, nor the keeper of any of its commands.
+    pub hung_up: bool,
 }
 
 impl Child {
@@ -95,7 +97,7 @@ impl Child {
         unsafe { command.pre_exec(keep_open) };
         // The command owns the child's ends, and closes them here as it is dropped.
         let pid = Pid::from_raw(command.spawn()?.id() as i32);
-        Ok(Self { id, pid, to_child, from_child, decoder: Decoder::default() })
+        Ok(Self { id, pid, to_child, from_child, decoder: Decoder::default(), hung_up: false })
     }
 
     /// Never waits. A pipe takes a write this small whole or not at all; a child that has let it fill is hung.
@@ -132,7 +134,7 @@ impl Child {
                     context.waker().wake_by_ref();
                     return self.decode(&buffer[..read], events);
                 }
-                _ => self.from_child = None,
+                end => (self.from_child, self.hung_up) = (None, end.is_ok()),
             }
         }
     }
@@ -140,8 +142,13 @@ impl Child {
     /// Reads what a child that has ended left in its pipe.
     pub fn last_events(&mut self, events: &mut impl Extend<Event>) {
         let mut buffer = vec![0; 64 * 1024];
-        if let Some(Ok(read)) = self.from_child.take().map(|pipe| nix::unistd::read(&pipe, &mut buffer)) {
-            self.decode(&buffer[..read], events);
+        // The second read finds the end of the pipe, if nothing has outlived the child.
+        for _ in 0..2 {
+            match self.from_child.as_ref().map(|pipe| nix::unistd::read(pipe, &mut buffer)) {
+                Some(Ok(0)) => (self.from_child, self.hung_up) = (None, true),
+                Some(Ok(read)) => self.decode(&buffer[..read], events),
+                _ => break,
+            }
         }
     }
 

@@ -1,10 +1,11 @@
 //! `/healthz`, `/readyz` and `/metrics`. They are served on the supervisor's own thread, so an answer shows that it turns.
 
-use std::{cell::RefCell, convert::Infallible, net::SocketAddr, rc::Rc, sync::Arc, time::Duration};
+use std::{cell::RefCell, convert::Infallible, net::SocketAddr, rc::Rc, time::Duration};
 
+use durable_worker::internal::Door;
 use hyper::{Method, Request, Response, StatusCode, header, server::conn::http1, service::service_fn};
 use hyper_util::rt::TokioIo;
-use tokio::{net::TcpListener, sync::Semaphore, task::spawn_local, time::timeout};
+use tokio::{net::TcpListener, task::spawn_local, time::timeout};
 
 use crate::{Failure, metrics::Metrics};
 
@@ -20,25 +21,18 @@ pub(crate) async fn bind(address: SocketAddr) -> Result<TcpListener, Failure> {
 }
 
 pub(crate) async fn serve(listener: TcpListener, metrics: Rc<RefCell<Metrics>>) {
-    let connections = Arc::new(Semaphore::new(MAX_CONNECTIONS));
-    while let Ok(permit) = connections.clone().acquire_owned().await {
-        let Ok((stream, _)) = listener.accept().await else {
-            // Probably out of descriptors, which trying at once would not mend.
-            tokio::time::sleep(Duration::from_millis(100)).await;
-            continue;
-        };
+    let door = Door::new(listener, MAX_CONNECTIONS);
+    loop {
+        // An answer takes no time, so no connection is ever too busy to make room.
+        let (stream, seat) = door.admit().await;
         let metrics = metrics.clone();
         spawn_local(async move {
             let service =
                 service_fn(|request| std::future::ready(Ok::<_, Infallible>(answer(&request, &metrics.borrow()))));
             let mut http = http1::Builder::new();
-            timeout(
-                PATIENCE,
-                http.keep_alive(false).max_buf_size(16 * 1024).serve_connection(TokioIo::new(stream), service),
-            )
-            .await
-            .ok();
-            drop(permit);
+            let conversation =
+                http.keep_alive(false).max_buf_size(16 * 1024).serve_connection(TokioIo::new(stream), service);
+            seat.until_evicted(timeout(PATIENCE, conversation)).await;
         });
     }
 }
@@ -51,14 +45,9 @@ fn answer<B>(request: &Request<B>, metrics: &Metrics) -> Response<String> {
         "/healthz" => (StatusCode::OK, "ok\n".into()),
         "/readyz" => {
             let status = if metrics.is_ready() { StatusCode::OK } else { StatusCode::SERVICE_UNAVAILABLE };
-            (
-                status,
-                metrics
-                    .children
-                    .iter()
-                    .map(|(role, wanted, ready)| format!("{role}: {ready} of {wanted} serving\n"))
-                    .collect(),
-            )
+            let roles =
+                metrics.children.iter().map(|(role, wanted, ready)| format!("{role}: {ready} of {wanted} serving\n"));
+            (status, roles.chain(metrics.troubles.iter().map(|(trouble, _)| format!("{trouble}\n"))).collect())
         }
         "/metrics" => (StatusCode::OK, metrics.to_string()),
         _ => (StatusCode::NOT_FOUND, "try /healthz, /readyz or /metrics\n".into()),

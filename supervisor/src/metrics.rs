@@ -1,12 +1,13 @@
 //! What the children have reported, in Prometheus's text format.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     fmt::{self, Display},
     time::{Duration, Instant},
 };
 
 use durable_protocol::{Counters, QueueDepth};
+use durable_worker::internal::dropped_log_lines;
 
 use crate::policy::{Cause, Plan, Post};
 
@@ -18,7 +19,11 @@ const DEPTHS_KEEP_FOR: Duration = Duration::from_secs(120);
 pub(crate) struct Metrics {
     /// For each role, how many children are wanted and how many are serving.
     pub children: Vec<(Post, usize, usize)>,
+    /// See [`Policy::troubles`](crate::policy::Policy::troubles).
+    pub troubles: BTreeSet<(String, bool)>,
     pub was_ready: bool,
+    /// The children's.
+    dropped_log_lines: u64,
     restarts: BTreeMap<(Post, Cause), u64>,
     messages: BTreeMap<(String, String), u64>,
     attempts: [u64; Counters::ATTEMPT_BOUNDS_MS.len() + 1],
@@ -30,7 +35,9 @@ impl Metrics {
     pub fn new(plan: &Plan) -> Self {
         Self {
             children: plan.posts().map(|(role, wanted)| (role, wanted, 0)).collect(),
+            troubles: BTreeSet::new(),
             was_ready: false,
+            dropped_log_lines: 0,
             restarts: plan.posts().flat_map(|(role, _)| Cause::ALL.map(|cause| ((role, cause), 0))).collect(),
             messages: BTreeMap::new(),
             attempts: Default::default(),
@@ -58,9 +65,15 @@ impl Metrics {
         *self.restarts.entry((role, cause)).or_default() += 1;
     }
 
-    /// Whether each role that has children has one that is serving.
+    pub fn count_dropped(&mut self, lines: u64) {
+        self.dropped_log_lines = self.dropped_log_lines.saturating_add(lines);
+    }
+
+    /// Whether each role that has children has one that is serving, and none of those finds that it cannot write. Its
+    /// siblings share that database, and may only have had nothing to write.
     pub fn is_ready(&self) -> bool {
         self.children.iter().all(|&(_, wanted, ready)| wanted == 0 || ready > 0)
+            && !self.troubles.iter().any(|(_, serving)| *serving)
     }
 }
 
@@ -74,6 +87,9 @@ impl Display for Metrics {
             .iter()
             .map(|((role, cause), count)| (format!(r#"{{role="{role}",cause="{}"}}"#, cause.as_str()), count));
         family(f, "restarts_total", "counter", "Children that were replaced.", restarts)?;
+
+        let dropped = [(String::new(), self.dropped_log_lines.saturating_add(dropped_log_lines()))];
+        family(f, "log_lines_dropped_total", "counter", "Log lines that nobody was there to read.", dropped)?;
 
         let messages = self
             .messages

@@ -24,7 +24,7 @@ use crate::{
     findings::Findings,
     listen,
     metrics::Metrics,
-    policy::{Action, Cause, ChildId, Event, Failure, Fault, Plan, Policy, Report},
+    policy::{Action, Cause, ChildId, Event, Failure, Fault, MAX_LINGERING, Plan, Policy, Report},
 };
 
 const SIGNALS: [Signal; 7] = [
@@ -73,7 +73,7 @@ struct Shell<'f> {
     config: Config,
     policy: Policy,
     children: BTreeMap<ChildId, Child>,
-    /// Children that have ended, until the policy has said what follows.
+    /// Children that have ended, until the policy has said what follows and their commands are gone.
     ended: BTreeMap<ChildId, Child>,
     events: VecDeque<Event>,
     metrics: Rc<RefCell<Metrics>>,
@@ -133,6 +133,7 @@ impl Shell<'_> {
             while let Some(event) = self.events.pop_front() {
                 match &event {
                     Event::Heard(_, Up::Heartbeat(counters)) => self.metrics.borrow_mut().add(counters),
+                    Event::Heard(_, Up::LogLinesDropped(lines)) => self.metrics.borrow_mut().count_dropped(*lines),
                     Event::Heard(_, frame) => self.findings.heard(frame),
                     _ => {}
                 }
@@ -142,7 +143,10 @@ impl Shell<'_> {
                     }
                 }
             }
-            self.ended.clear();
+            self.ended.retain(|_, child| !child.hung_up);
+            while self.ended.len() > MAX_LINGERING {
+                self.ended.pop_first();
+            }
             self.publish(&snapshots);
             // Lets the runtime look at signals and sockets, however much a child has to say.
             tokio::task::yield_now().await;
@@ -162,6 +166,10 @@ impl Shell<'_> {
         orders: &mut mpsc::Receiver<Order>,
     ) -> Poll<()> {
         self.children.values_mut().for_each(|child| child.poll_events(context, &mut self.events));
+        for (&id, child) in &mut self.ended {
+            child.poll_events(context, &mut self.events);
+            self.events.extend(child.hung_up.then_some(Event::Gone(id)));
+        }
         for (signal, stream) in signals {
             while let Poll::Ready(Some(())) = stream.poll_recv(context) {
                 match signal {
@@ -187,6 +195,7 @@ impl Shell<'_> {
             for (id, mut child) in self.children.extract_if(.., |_, child| child.pid == pid) {
                 child.kill_group();
                 child.last_events(&mut self.events);
+                self.events.extend(child.hung_up.then_some(Event::Gone(id)));
                 self.events.push_back(Event::Exited(id, exit));
                 self.ended.insert(id, child);
             }
@@ -243,7 +252,7 @@ impl Shell<'_> {
                 }
             }
             Report::Picked(seat, fault) => tracing::debug!("chaos picked seat {seat} and {fault:?}"),
-            Report::Harmed { child, fault, session } => {
+            Report::Harmed { child, fault, session, lasts } => {
                 self.findings.harmed(fault, session);
                 let harmed = match fault {
                     Fault::Kill => "killed",
@@ -251,7 +260,8 @@ impl Shell<'_> {
                     Fault::Cut => "cut the session of",
                 };
                 if !self.config.quiet {
-                    tracing::info!(pid = pid(child), "chaos {harmed} a child");
+                    let ms = lasts.map(|lasts| lasts.as_millis() as u64);
+                    tracing::info!(pid = pid(child), ms, "chaos {harmed} a child");
                 }
             }
             Report::Stopping => {
@@ -275,14 +285,13 @@ impl Shell<'_> {
     fn publish(&self, snapshots: &watch::Sender<Snapshot>) {
         let (plan, mut metrics) = (&self.config.plan, self.metrics.borrow_mut());
         metrics.children.iter_mut().for_each(|(role, _, ready)| *ready = self.policy.ready(*role));
+        metrics.troubles = self.policy.troubles();
         let now = Snapshot {
             ready: metrics.children.iter().map(|(.., ready)| ready).sum(),
             chaos_kills: self.findings.count(Fault::Kill),
         };
-        if snapshots.send_if_modified(|last| std::mem::replace(last, now) != now)
-            && metrics.is_ready()
-            && !metrics.was_ready
-        {
+        snapshots.send_if_modified(|last| std::mem::replace(last, now) != now);
+        if metrics.is_ready() && !metrics.was_ready {
             metrics.was_ready = true;
             sd_notify::notify(false, &[NotifyState::Ready]).ok();
             if !self.config.quiet {

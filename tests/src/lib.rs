@@ -5,6 +5,7 @@ mod browser;
 mod database;
 mod dump;
 mod http;
+mod judge;
 mod ledger;
 mod process;
 mod proxy;
@@ -16,7 +17,7 @@ mod world;
 use std::time::{Duration, Instant};
 
 pub use self::{
-    binaries::{binary, repository},
+    binaries::{binary, released, repository},
     browser::Browser,
     database::{Connection, Kind},
     http::{Answer, Api},
@@ -67,12 +68,22 @@ pub fn block_on<F: IntoFuture>(future: F) -> F::Output {
     RUNTIME.block_on(future.into_future())
 }
 
-/// Makes a test of each function for each database named. Those that need a server are ignored until `tests/run`,
+/// Makes a test of each function for each database named. Those that need a server or the release are ignored until `tests/run`,
 /// which starts the servers, asks for them.
 #[macro_export]
 macro_rules! on {
     (all: $($test:ident),+ $(,)?) => { $($crate::on!(@each $test: sqlite postgres mysql mariadb);)+ };
     (servers: $($test:ident),+ $(,)?) => { $($crate::on!(@each $test: postgres mysql mariadb);)+ };
+    (with_history: $($test:ident),+ $(,)?) => { $(mod $test {
+        #[test]
+        #[ignore = "builds the release: use tests/run"]
+        fn sqlite() {
+            super::$test(&$crate::World::new($crate::Kind::Sqlite));
+        }
+        $crate::on!(@one $test postgres);
+        $crate::on!(@one $test mysql);
+        $crate::on!(@one $test mariadb);
+    })+ };
     (@each $test:ident: $($kind:ident)+) => { mod $test { $($crate::on!(@one $test $kind);)+ } };
     ($kind:ident: $($test:ident),+ $(,)?) => { $($crate::on!(@each $test: $kind);)+ };
     (@one $test:ident sqlite) => {

@@ -8,12 +8,26 @@ use tokio::time::sleep;
 
 const HOUR_MS: u64 = 3_600_000;
 /// Any higher number plays a run of one activity.
-pub const SCENARIOS: u32 = 16;
+pub const SCENARIOS: u32 = 19;
 
-/// The jobs that a run must have done, in order, and one that it may have begun but only once. A job whose label ends
-/// in `/aside` is left to the run's result to check.
+/// What the ledger must say of a run. A job whose label ends in `/aside` is left to the run's result to check.
 #[derive(Default)]
-pub struct Expected(pub Vec<String>, pub Option<String>);
+pub struct Expected {
+    /// The jobs that it must have done, in order.
+    pub done: Vec<String>,
+    /// One that it may have begun, but only once.
+    pub at_most_once: Option<String>,
+    /// One whose attempts must not have overlapped.
+    pub apart: Option<String>,
+    /// Jobs, each with its undo. If it had any effect, the undo must have been done, and begun only after that.
+    pub undone: Vec<(String, String)>,
+}
+
+impl Expected {
+    fn of(done: &[&str]) -> Self {
+        Self { done: done.iter().map(|&label| label.into()).collect(), ..Self::default() }
+    }
+}
 
 pub struct Scenario {
     pub client: Client,
@@ -25,7 +39,9 @@ impl Scenario {
     pub async fn play(&self, which: u32) -> Expected {
         let [a, b, aside] = ["a", "b", "aside"].map(|name| format!("{}/{name}", self.id));
         let (call, run) = (|label: &str| json!({"call": {"label": label}}), self.client.run::<Value>(&self.id));
-        let (one, both) = (Expected(vec![a.clone()], None), Expected(vec![a.clone(), b.clone()], None));
+        let (one, both) = (Expected::of(&[&a]), Expected::of(&[&a, &b]));
+        let effect = |label: &str, ms: u64| json!({"label": label, "does": {"effect": ms}});
+        let [un_a, un_b] = [&a, &b].map(|label| format!("undo/{label}"));
         let start = async |name: &str, input: Value| {
             drop(insist(|| self.client.start_by_name(name, &input).id(&self.id)).await.unwrap())
         };
@@ -80,7 +96,7 @@ impl Scenario {
                 start("script", json!({"try": {"call": {"label": a, "at_most_once": true, "takes_ms": 30}}})).await;
                 let result = run.result().await.unwrap();
                 assert!(result == a || result == "interrupted", "{result}");
-                return Expected(Vec::from_iter((result == a).then(|| a.clone())), Some(a));
+                return Expected { done: Vec::from_iter((result == a).then(|| a.clone())), at_most_once: Some(a), ..Expected::default() };
             }
             14 | 15 => {
                 let (label, stalls) = (self.id.clone(), which == 14);
@@ -89,10 +105,36 @@ impl Scenario {
                     sleep(Duration::from_millis(250)).await;
                 }
                 std::fs::write(self.folder.join(format!("open-{label}")), "").unwrap();
-                // After a lost reply, a second request finds the run going on already.
+                // A client gives up on an outage after two seconds, and a new call may find the run going on already.
                 assert!(matches!(insist(|| run.retry()).await, Ok(()) | Err(Error::Conflict(_))));
                 assert_eq!(run.result().await.unwrap(), label);
-                return Expected(vec![label], None);
+                return Expected::of(&[&label]);
+            }
+            16 => {
+                let steps = json!([[effect(&a, 50), effect(&un_a, 0)], [effect(&b, 5_000), effect(&un_b, 20)]]);
+                start("script", json!({"tied_saga": steps})).await;
+                sleep(Duration::from_millis(1500)).await;
+                let cancelled = insist(|| run.cancel()).await.and(run.result().await);
+                // The cancel may have been kept out by an outage for as long as the run took.
+                if !matches!(cancelled, Err(Error::Failed(failure)) if failure.is_cancelled()) {
+                    assert_eq!(run.result().await.unwrap(), "done");
+                    return both;
+                }
+                return Expected { undone: vec![(b, un_b), (a, un_a)], ..Expected::default() };
+            }
+            17 => {
+                let mut charge = effect(&a, 1500);
+                charge["at_most_once"] = json!(true);
+                start("script", json!({"try": {"saga": [[{"seq": [{"call": charge}, "fail"]}, effect(&un_a, 0)]]}})).await;
+                let result = run.result().await.unwrap();
+                assert!(result == "refused" || result == "interrupted", "{result}");
+                return Expected { at_most_once: Some(a.clone()), undone: vec![(a, un_a)], ..Expected::default() };
+            }
+            18 => {
+                let mut job = effect(&a, 500);
+                job["no_overlap"] = json!(true);
+                gives(json!({"call": job}), json!(a)).await;
+                return Expected { apart: Some(a), ..one };
             }
             _ => gives(call(&a), json!(a)).await,
         }

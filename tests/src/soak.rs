@@ -1,8 +1,7 @@
-//! Every workflow feature at once, under kills, freezes, cut sessions and server restarts. The judge is the ledger that
+//! Every workflow feature at once, under kills, freezes, cuts and server restarts. The judge is the ledger that
 //! the activities keep outside the engine, and then `durable verify`.
 
 use std::{
-    collections::{BTreeMap, HashMap},
     fmt,
     path::PathBuf,
     sync::{
@@ -17,12 +16,24 @@ use serde_json::Value;
 use tokio::{task::JoinSet, time::timeout};
 
 use crate::{
-    Kind, Mark, Server, World, binary, block_on, megabytes,
+    Kind, Link, Mark, Proxy, Server, World, binary, block_on,
+    judge::{Judged, judge_ledger},
+    megabytes,
     scenario::{Expected, SCENARIOS, Scenario},
 };
 
 /// A run that takes longer than this is stuck.
 const PATIENCE: Duration = Duration::from_secs(240);
+const LEASE_MS: u128 = 2000;
+/// What the second host's link does, over and over, and for how many milliseconds.
+const LINKS: [(Link, u128); 6] = [
+    (Link::Sound, 3000),
+    (Link::Down, 3000),
+    (Link::Sound, 3000),
+    (Link::Silent, 3000),
+    (Link::Sound, 3000),
+    (Link::Down, 500),
+];
 
 /// How much to do. It goes on until it has had both the runs and the kills.
 #[derive(Clone, Copy, Debug)]
@@ -33,6 +44,8 @@ pub struct Soak {
     pub runs: u64,
     /// At least this many kills.
     pub kills: usize,
+    /// At least this many freezes, and as many cuts of each sort, that outlast the lease.
+    pub long_faults: usize,
     /// How often the server, if there is one, is stopped or killed.
     pub restarts: u64,
     /// How many runs are under way at once.
@@ -48,8 +61,9 @@ pub struct Soaked {
     runs: u64,
     restarts: u64,
     took: Duration,
-    /// Attempts beyond the one that each job needed.
-    repeats: usize,
+    /// The freezes, the cuts of a session, and the cuts of a whole host, that outlasted the lease.
+    long_faults: [usize; 3],
+    judged: Judged,
     /// The supervisor's resident megabytes and its largest child's, at most, in each quarter of the time.
     memory: Vec<[f64; 2]>,
 }
@@ -64,7 +78,8 @@ impl Soak {
             "--journal=2",
             "--activity=4",
             "--lease=2s",
-            "--chaos-freeze=3s",
+            "--chaos-freeze=4s",
+            "--chaos-cut=4s",
             "--max-deaths=1",
             "--report=json",
             faults,
@@ -72,11 +87,26 @@ impl Soak {
         let (client, mut command) = (world.client(), world.command(binary("durable-supervisor"), &args));
         command.args(["--chaos", self.every, "--chaos-seed", &self.seed.to_string(), "--"]).arg(binary("fixture"));
         let (mut supervisor, began) = (world.spawn(&mut command), Instant::now());
+        // A second host, which is spared all else, loses its whole link now and then.
+        let proxy = server.is_some().then(|| Proxy::to(&world.url));
+        let mut remote = proxy.as_ref().map(|proxy| {
+            let args = ["--lease=2s", "--max-deaths=1", "--chaos=100h", "--activity=1", "--database", &proxy.url, "--"];
+            world.spawn(world.command(binary("durable-supervisor"), &args).arg(binary("fixture")))
+        });
+        let (mut links, mut long_faults) = (LINKS.iter().cycle(), [0; 3]);
+        let mut link = (Instant::now(), links.next().unwrap());
         let (done, wanted) = (Arc::new(AtomicU64::new(0)), Arc::new(AtomicU64::new(u64::MAX)));
         let driver = drive(self, client, world.folder().into(), done.clone(), wanted.clone());
         let (driver, mut restarts, mut memory) = (std::thread::spawn(|| block_on(driver)), 0, Vec::new());
         while !driver.is_finished() {
-            let kills = supervisor.log().matches("chaos killed").count();
+            let log = supervisor.log();
+            let kills = log.matches("chaos killed").count();
+            [long_faults[0], long_faults[1]] = ["chaos froze", "chaos cut"].map(|fault| outlasting(&log, fault));
+            if let Some(proxy) = proxy.as_ref().filter(|_| link.0.elapsed().as_millis() >= link.1.1) {
+                long_faults[2] += usize::from(link.1.0 != Link::Sound && link.1.1 > LEASE_MS);
+                link = (Instant::now(), links.next().unwrap());
+                proxy.set(link.1.0);
+            }
             let progress = (done.load(Relaxed) as f64 / self.runs as f64).min(kills as f64 / self.kills as f64);
             if restarts < self.restarts && progress * (self.restarts + 1) as f64 >= (restarts + 1) as f64 {
                 world.durable(&["verify"]).ok();
@@ -89,7 +119,9 @@ impl Soak {
                     server.start();
                 }
                 restarts += 1;
-            } else if progress >= 1.0 {
+            } else if progress >= 1.0
+                && long_faults[..2 + proxy.iter().len()].iter().all(|&count| count >= self.long_faults)
+            {
                 wanted.store(0, Relaxed);
             }
             let largest =
@@ -99,7 +131,9 @@ impl Soak {
         }
         let (expected, took) = (driver.join().unwrap_or_else(|_| panic!("{self:?} failed")), began.elapsed());
         world.reconnect();
+        proxy.iter().for_each(|proxy| proxy.set(Link::Sound));
         world.has(0, "durable_queue");
+        remote.iter_mut().for_each(|remote| remote.stop());
         supervisor.stop();
         judge_database(&world);
         let report =
@@ -110,10 +144,17 @@ impl Soak {
             runs: done.load(Relaxed),
             restarts: if server.is_some() { restarts } else { 0 },
             took,
-            repeats: judge_ledger(Mark::read_all(world.folder()), expected),
+            long_faults,
+            judged: judge_ledger(Mark::read_all(world.folder()), expected),
             memory: memory.chunks(memory.len().div_ceil(4)).map(peak).collect(),
         }
     }
+}
+
+/// How many faults of a sort the supervisor's log has, that were to last longer than the lease.
+fn outlasting(log: &str, fault: &str) -> usize {
+    let ms = |line: &str| line.split_once(fault)?.1.split_once(" ms=")?.1.parse::<u128>().ok();
+    log.lines().filter(|line| ms(line).is_some_and(|ms| ms > LEASE_MS)).count()
 }
 
 async fn drive(
@@ -152,45 +193,15 @@ fn judge_database(world: &World) {
     assert_eq!(world.sql().number("SELECT SUM(timers) FROM durable_tallies"), 0);
 }
 
-/// Returns how many attempts were repeats.
-fn judge_ledger(marks: Vec<Mark>, expected: Vec<Expected>) -> usize {
-    let mut jobs = HashMap::<String, Vec<Mark>>::new();
-    marks.into_iter().for_each(|mark| jobs.entry(mark.label.clone()).or_default().push(mark));
-    let starts = |marks: &[Mark]| marks.iter().filter(|mark| mark.what != "end" && mark.what != "stopped").count();
-    let mut keys = BTreeMap::new();
-    for (label, mark) in jobs.iter().flat_map(|(label, marks)| marks.iter().map(move |mark| (label, mark))) {
-        assert!(
-            *keys.entry(&mark.key).or_insert(label) == label && mark.key == jobs[label][0].key,
-            "{label} has no one key of its own"
-        );
-    }
-    let mut repeats = 0;
-    for Expected(in_order, at_most_once) in expected {
-        let once = at_most_once.as_ref().and_then(|label| jobs.get(label));
-        assert!(once.is_none_or(|marks| starts(marks) <= 1), "an at-most-once job ran twice: {once:?}");
-        let mut earlier_ended = 0.0;
-        for label in in_order {
-            let marks = jobs.remove(&label).unwrap_or_else(|| panic!("{label} never ran"));
-            assert!(marks[0].at >= earlier_ended, "{label} began before the job before it had ended");
-            earlier_ended =
-                marks.iter().find(|mark| mark.what == "end").unwrap_or_else(|| panic!("{label} never ended")).at;
-            repeats += starts(&marks).saturating_sub(marks.iter().map(|mark| mark.attempt as usize).max().unwrap_or(0));
-        }
-        at_most_once.and_then(|label| jobs.remove(&label));
-    }
-    jobs.retain(|label, _| !label.ends_with("/aside") && !label.starts_with('{'));
-    assert!(jobs.is_empty(), "jobs ran that should not have: {:?}", jobs.keys().take(5).collect::<Vec<_>>());
-    repeats
-}
-
 impl fmt::Display for Soaked {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { report, runs, restarts, took, repeats, memory } = self;
+        let Self { report, runs, restarts, took, long_faults, judged: Judged { repeats, undos }, memory } = self;
         let [kills, freezes, cuts] = ["kills", "freezes", "cuts"].map(|fault| &report[fault]);
         write!(
             f,
-            "{runs} runs whole in {took:.0?}: {kills} kills, {freezes} freezes, {cuts} cuts, {restarts} restarts, {repeats} repeats; "
+            "{runs} runs whole in {took:.0?}: {kills} kills, {freezes} freezes, {cuts} cuts, {restarts} restarts, {repeats} repeats, {undos} undos in order; "
         )?;
+        write!(f, "freezes, cut sessions and cut hosts that outlasted the lease: {long_faults:?}; ")?;
         write!(f, "MB of the supervisor and its largest child, by quarter: {memory:.1?}")
     }
 }

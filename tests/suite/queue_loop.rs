@@ -189,7 +189,7 @@ fn unknown_workflow_fails_after_its_grace(world: &World) {
 fn newer_format_is_left_alone(world: &World) {
     world.setup();
     world.start("newer", call("newer"));
-    world.sql().run("UPDATE durable_queue SET format = 2, body = '?'; UPDATE durable_runs SET format = 2");
+    world.sql().run("UPDATE durable_queue SET format = 3, body = '?'; UPDATE durable_runs SET format = 3");
     let _worker = world.worker(&[]);
     world.start("run", call("job"));
     assert_eq!((world.result("run"), &*world.journal("newer")), (json!("job"), "ExecutionStarted"));
@@ -200,7 +200,7 @@ fn run_that_gets_a_newer_format_under_an_attempt_is_not_written(world: &World) {
     let mut worker = world.worker(&[]);
     world.start("run", hold("job"));
     world.mark("start", "job", 1);
-    world.sql().run("UPDATE durable_runs SET format = 2");
+    world.sql().run("UPDATE durable_runs SET format = 3");
     world.open("job");
     world.mark("end", "job", 1);
     worker.stop();
@@ -244,10 +244,9 @@ fn worker_whose_session_is_swept_writes_nothing(world: &World) {
     world.mark("end", "job", 1);
     sweeper.run("COMMIT");
     worker.logs("the session has ended");
-    // A run that comes later shows that the first verdict has been through the writer.
-    world.start("later", call("later"));
-    world.result("later");
-    assert_eq!(world.journal("run"), "ExecutionStarted ActivityScheduled");
+    // The outcome that counts is that of a second attempt, under its next session.
+    world.result("run");
+    assert_eq!((&*world.started(), &world.show("run")["events"][2]["interruptions"]), ("job job", &json!(1)));
 }
 
 fn row_that_cannot_be_written_sinks_no_other(world: &World) {

@@ -50,6 +50,22 @@ fn scripts() -> Vec<(&'static str, Value, Value)> {
     ]
 }
 
+/// The same, for the states that version 2 added.
+fn scripts_2() -> Vec<(&'static str, Value, Value)> {
+    let stubborn =
+        json!({"call": {"label": "stubborn", "activity": "blocking_job", "does": "block_thread", "holds": true}});
+    let undone = json!({"try": {"saga": [[{"any": [stubborn, {"receive": "a"}]}, {"label": "late"}], ["fail", {"label": "never"}]]}});
+    vec![
+        ("settling", undone, json!("refused")),
+        ("apart", json!({"call": {"label": "apart", "holds": true, "no_overlap": true}}), json!("apart")),
+        (
+            "unattempted",
+            json!({"seq": [{"timeout": [0, {"call": {"activity": "new_job"}}]}, {"receive": "a"}]}),
+            json!(["late", 1]),
+        ),
+    ]
+}
+
 /// Runs commands whose words have a space between each.
 fn tell(world: &World, commands: &[&str]) {
     for command in commands {
@@ -69,8 +85,11 @@ fn fill(world: &World) -> Value {
     world.has(1, "durable_runs WHERE awaited_signals <> '[]'");
     worker.stop();
     configure(world);
-    let mut worker = world.serving(world.worker_command(&["--build=new"]).env("FIXTURE_NEW", "1"));
-    tell(world, &["signal diverged a 1", "pause --activity=blocking_job"]);
+    let mut worker =
+        world.serving(world.worker_command(&["--build=new", "--lease=3s", "--except=new_job"]).env("FIXTURE_NEW", "1"));
+    scripts_2().into_iter().for_each(|(id, script, _)| world.start(id, script));
+    world.mark("start", "stubborn", 1);
+    tell(world, &["signal diverged a 1", "pause --activity=blocking_job", "signal settling a"]);
     scripts().into_iter().for_each(|(id, script, _)| world.start(id, script));
     for id in ["cancelled", "terminated", "cancelling"] {
         world.start(id, json!({"receive": "a"}));
@@ -89,10 +108,14 @@ fn fill(world: &World) -> Value {
     {
         world.reaches(id, status);
     }
-    for (what, label) in [("start", "held"), ("half", "count"), ("start", "once"), ("start", "undo")] {
+    for (what, label) in
+        [("start", "held"), ("half", "count"), ("start", "once"), ("start", "undo"), ("start", "apart")]
+    {
         world.mark(what, label, 1);
     }
     world.has(1, "durable_gates");
+    world.has(1, "durable_stragglers");
+    world.has(1, "durable_runs WHERE id = 'unattempted' AND awaited_signals <> '[]'");
     world.has(1, "durable_queue WHERE failures = 1");
     world.has(1, "durable_schedules WHERE last_at > 0");
     tell(world, &["pause --schedule=beat"]);
@@ -124,15 +147,23 @@ fn finish(world: &World, promised: &Value) {
     assert!(has_all_of(&schedule, &json!({"name": "beat", "paused": true, "last_status": "completed"})), "{schedule}");
     tell(world, &["verify"]);
 
-    ["failed", "stalled", "held", "count", "undo", "key:1", "key:2"].into_iter().for_each(|label| world.open(label));
-    let mut supervisor = world.supervisor(&[]);
+    ["failed", "stalled", "held", "count", "undo", "key:1", "key:2", "apart"]
+        .into_iter()
+        .for_each(|label| world.open(label));
+    // Nobody knows that the dump's worker is dead, and in version 1 it did not say what its lease was.
+    let mut supervisor = world.supervisor(&["--lease=3s"]);
+    let has_2 = runs.iter().any(|run| run["id"] == "settling");
+    if has_2 {
+        tell(world, &["signal unattempted a 1"]);
+    }
     tell(world, &["retry failed", "retry stalled", "resume --activity=blocking_job", "signal filed go"]);
     tell(world, &["signal waiting a 1", "signal child a 1", "signal continued item 5"]);
     assert_eq!(world.durable(&["update", "counter", "add", "2", "--key=first"]).json(), 2);
     assert_eq!(world.durable(&["update", "counter", "add", "3"]).json(), 5);
     assert_eq!(world.result("diverged"), json!([null, 1]));
     supervisor.stop();
-    let mut skipping = world.command(binary("durable-supervisor"), &["--stop-when-done", "--skip-timers", "--"]);
+    let mut skipping =
+        world.command(binary("durable-supervisor"), &["--stop-when-done", "--skip-timers", "--lease=3s", "--"]);
     assert_eq!(world.spawn(skipping.arg(binary("fixture"))).wait(), Some(0));
 
     let others = [
@@ -141,7 +172,12 @@ fn finish(world: &World, promised: &Value) {
         ("filed", json!("hello")),
         ("delayed", json!(7)),
     ];
-    for (id, result) in scripts().into_iter().map(|(id, _, result)| (id, result)).chain(others) {
+    for (id, result) in scripts()
+        .into_iter()
+        .chain(scripts_2().into_iter().filter(|_| has_2))
+        .map(|(id, _, result)| (id, result))
+        .chain(others)
+    {
         assert!(has_all_of(&world.result(id), &result), "{id}: {}", world.result(id));
     }
     assert_eq!(world.durable(&["result", "queued"]).ok(), "1.10");

@@ -38,7 +38,7 @@ on!(sqlite:
 );
 
 /// Where a supervisor listens.
-pub struct Endpoints(String);
+pub struct Endpoints(pub String);
 
 impl Endpoints {
     pub fn of(supervisor: &Process) -> Self {

@@ -34,7 +34,7 @@ const ADD: Activity<u32, u32, String> = Activity::<u32, u32, String>::new("add")
     .stall_when_exhausted()
     .limit(SHARED)
     .limit_key(u32::to_string);
-const NOTE: Activity<Json, (), Never> = Activity::new("note").at_most_once();
+const NOTE: Activity<Json, (), Never> = Activity::new("note").at_most_once().no_overlap();
 const GO: Signal<u32> = Signal::new("go");
 const DOUBLE: Update<u32, u32> = Update::new("double");
 const SEEN: Query<u32, u32> = Query::new("seen");
@@ -151,7 +151,13 @@ async fn drive(client: Client, url: &str) -> Result<(), Error> {
 }
 
 fn a_program_that_uses_every_item_runs(world: &World) {
-    let options = Options::new(&world.url).concurrency(8).lease(HOUR).no_setup().build("1").prune_older_than(HOUR);
+    let options = Options::new(&world.url)
+        .concurrency(8)
+        .memory_budget(1 << 26)
+        .lease(HOUR)
+        .no_setup()
+        .build("1")
+        .prune_older_than(HOUR);
     let journal = options.clone().journal_role().config(world.write("durable.toml", ""));
     let activity = options.activity_role().only([ADD.name(), NOTE.name()]).except(Vec::<String>::new());
     block_on(async {

@@ -139,7 +139,7 @@ impl<S: Send + Sync + 'static> App<S> {
     }
 
     /// Runs a worker inside a service, until `shutdown` resolves and the messages in hand are finished. Activities
-    /// run on the caller's runtime.
+    /// run on the caller's runtime. If it has to end with an error, it first stops its attempts and waits for them.
     ///
     /// ```no_run
     /// # async fn example(app: durable_worker::App) -> Result<(), durable_worker::Error> {
@@ -152,7 +152,8 @@ impl<S: Send + Sync + 'static> App<S> {
         options: impl Into<Options>,
         shutdown: impl Future<Output = ()> + Send + 'a,
     ) -> BoxFuture<'a, Result<(), Error>> {
-        let setup = Setup { options: options.into(), registry: self.registry, make_state: self.make_state, pipe: None };
+        let Self { registry, make_state, .. } = self;
+        let setup = Setup { options: options.into(), registry, make_state, pipe: None, process: None };
         Box::pin(async {
             #[cfg(feature = "cli")]
             let setup = crate::stock::with_file(setup)?;

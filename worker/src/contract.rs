@@ -44,7 +44,7 @@ impl<I, O> Workflow<I, O> {
 /// const CHARGE: Activity<u64, String> =
 ///     Activity::new("charge").attempts(5).attempt_timeout(Duration::from_secs(30)).stall_when_exhausted();
 /// const IMPORT: Activity<String, u64> =
-///     Activity::new("import").heartbeat_timeout(Duration::from_secs(10)).deadline(Duration::from_secs(3600));
+///     Activity::new("import").no_overlap().heartbeat_timeout(Duration::from_secs(10)).deadline(Duration::from_secs(3600));
 /// const SEND_SMS: Activity<String, ()> = Activity::new("send_sms").at_most_once();
 /// ```
 pub struct Activity<I, O, E = Never> {
@@ -99,9 +99,17 @@ impl<I, O, E> Activity<I, O, E> {
         self
     }
 
-    /// It gets one attempt, and if a crash interrupts that, it fails as `interrupted` instead of running again.
+    /// It gets one attempt, and if a crash interrupts that, it fails as `interrupted` instead of running again. It
+    /// fails only once that attempt must be over.
     pub const fn at_most_once(mut self) -> Self {
         self.policy.at_most_once = true;
+        self
+    }
+
+    /// Within one run, no attempt begins while an earlier one may still be running. After a worker is lost with no word
+    /// of its death, that means waiting for its lease to run out. To keep runs apart, use a [limit](Self::limit).
+    pub const fn no_overlap(mut self) -> Self {
+        self.policy.no_overlap = true;
         self
     }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use durable_protocol::Down;
 use nix::sys::signal::Signal;
 
-use super::{Action, Cause, Child, ChildId, Exit, Failure, Policy, Report};
+use super::{Action, Cause, Child, ChildId, Exit, Failure, MAX_LINGERING, Policy, Report};
 
 /// A child that fails within this long of its start may be in a crash loop.
 const SOON: Duration = Duration::from_secs(5);
@@ -18,6 +18,17 @@ pub(super) const WRONG_CONFIGURATION: u8 = 78;
 const NOT_A_WORKER: &str = "PROGRAM must be built on durable-worker, and call App::main";
 
 impl Policy {
+    pub(super) fn gone(&mut self, id: ChildId) {
+        let news = match self.children.get_mut(&id) {
+            Some(child) => {
+                child.gone = true;
+                child.news_of_being_gone()
+            }
+            None => self.lingering.remove(&id),
+        };
+        news.into_iter().for_each(|news| self.announce(id, news));
+    }
+
     /// `end` is an error if the child could not be spawned.
     pub(super) fn ended(&mut self, id: ChildId, end: Result<Exit, String>) {
         let Some(child) = self.children.remove(&id) else { return };
@@ -25,6 +36,10 @@ impl Policy {
         if let Some(session) = child.session {
             // This may be all that a survivor hears: the first word can have been forgotten, or have named an older session.
             self.announce(id, Down::SessionEnded { session, announced: child.was_killed_by_choice() });
+        }
+        self.lingering.extend(child.news_of_being_gone().filter(|_| !child.gone).map(|news| (id, news)));
+        if self.lingering.len() > MAX_LINGERING {
+            self.lingering.pop_first();
         }
         let seat = &mut self.seats[child.seat];
         let was_successor = seat.successor.take_if(|successor| *successor == id).is_some();

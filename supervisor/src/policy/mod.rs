@@ -25,8 +25,10 @@ pub use self::{
 
 /// How many children that have left one seat may still be draining before it waits for them.
 const MAX_DRAINING: usize = 4;
-/// How many ended sessions a new child is told of, in case no survivor was there to sweep them.
-const MAX_OBITUARIES: usize = 32;
+/// How much news of ended sessions a new child is given, in case no survivor was there to sweep them.
+const MAX_OBITUARIES: usize = 96;
+/// How many children that have exited are watched for the end of their commands. The rest cost a lease.
+pub(crate) const MAX_LINGERING: usize = 64;
 
 pub(crate) struct Policy {
     plan: Plan,
@@ -42,6 +44,8 @@ pub(crate) struct Policy {
     /// Roles that got work while none of their children was idle.
     owed_wake: BTreeSet<Post>,
     obituaries: VecDeque<Down>,
+    /// For each child that has exited, what to announce once its commands are gone.
+    lingering: BTreeMap<ChildId, Down>,
     chaos: Option<(fastrand::Rng, Instant)>,
     rolling: bool,
     /// How the supervisor will end, once its children have.
@@ -73,6 +77,10 @@ struct Child {
     cause: Option<Cause>,
     /// What it said of its failure, or what was wrong with its pipe.
     last_words: Option<String>,
+    /// Why it cannot use the database.
+    trouble: Option<String>,
+    /// Its commands are known to be gone.
+    gone: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,6 +98,10 @@ impl Child {
     fn was_killed_by_choice(&self) -> bool {
         self.phase == Phase::Killed && !matches!(self.cause, Some(Cause::Hung | Cause::Protocol))
     }
+
+    fn news_of_being_gone(&self) -> Option<Down> {
+        Some(Down::WorkerGone { session: self.session?, announced: self.was_killed_by_choice() })
+    }
 }
 
 impl Policy {
@@ -106,6 +118,7 @@ impl Policy {
             idle: VecDeque::new(),
             owed_wake: BTreeSet::new(),
             obituaries: VecDeque::new(),
+            lingering: BTreeMap::new(),
             chaos: plan.trial.chaos.as_ref().map(|chaos| (fastrand::Rng::with_seed(chaos.seed), now + chaos.every)),
             rolling: false,
             stopping: None,
@@ -130,6 +143,7 @@ impl Policy {
             Event::Garbled(id, why) => self.kill(id, Cause::Protocol, Some(why)),
             Event::Measured(id, bytes) => self.measured(id, bytes),
             Event::Exited(id, exit) => self.ended(id, Ok(exit)),
+            Event::Gone(id) => self.gone(id),
         }
         self.advance_trial();
         self.enforce_deadlines();
@@ -158,6 +172,12 @@ impl Policy {
             .values()
             .filter(|child| child.phase == Phase::Ready && self.seats[child.seat].role == role)
             .count()
+    }
+
+    /// What children say keeps them from the database, each with whether a child that says so has a session.
+    pub fn troubles(&self) -> BTreeSet<(String, bool)> {
+        let trouble = |child: &Child| Some((child.trouble.clone()?, child.phase == Phase::Ready));
+        self.children.values().filter_map(trouble).collect()
     }
 
     /// Metrics and memory are read as heartbeats come, and so want them more often.
@@ -230,6 +250,7 @@ impl Policy {
             Up::Waiting if serving => child.phase = Phase::Waiting,
             Up::Draining if serving => self.retire(id, Cause::Recycled),
             Up::Failed { message } => child.last_words = Some(message),
+            Up::Trouble(trouble) => child.trouble = trouble,
             Up::AtPoint if self.plan.trial.point.is_some() => self.chaos_kill(id),
             Up::Runs(runs) if runs.done.is_some() && self.plan.trial.stop_when_done => self.end_trial(Ok(())),
             Up::Spoilt(message) => self.end_trial(Err(Failure { code: exits::WRONG_CONFIGURATION, message })),
@@ -392,6 +413,8 @@ impl Policy {
             session: None,
             cause: None,
             last_words: None,
+            trouble: None,
+            gone: false,
         };
         self.children.insert(id, child);
         let settings = Settings {

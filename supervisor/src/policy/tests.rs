@@ -52,6 +52,7 @@ fn parse(event: &str) -> Event {
         "uses" => Event::Measured(id, rest.parse().unwrap()),
         "exits" => Event::Exited(id, Exit::Code(rest.parse().unwrap())),
         "killed" => Event::Exited(id, Exit::Signal(9)),
+        "gone" => Event::Gone(id),
         other => panic!("no event is called {other}"),
     }
 }
@@ -64,6 +65,7 @@ fn show(action: &Action) -> Option<String> {
         Action::Send(id, Down::SessionEnded { session, announced }) => {
             format!("tell {} of {session}{}", id.0, if *announced { " announced" } else { "" })
         }
+        Action::Send(id, Down::WorkerGone { session, .. }) => format!("tell {} that {session} is gone", id.0),
         Action::Send(..) | Action::Report(Report::Stopping | Report::RollBegan | Report::GraceOver(_)) => return None,
         Action::Report(Report::Picked(..) | Report::Harmed { .. }) => return None,
         Action::Signal(id, signal) => format!("{signal} {}", id.0),
@@ -302,7 +304,7 @@ fn work_wakes_one_idle_child_or_the_next_that_falls_idle() {
 }
 
 fn under_chaos(fault: Fault) -> Plan {
-    let chaos = Chaos { every: SECOND, seed: 1, faults: vec![fault], freeze: SECOND * 3600 };
+    let chaos = Chaos { every: SECOND, seed: 1, faults: vec![fault], freeze: SECOND * 3600, cut: SECOND };
     Plan { trial: TrialPlan { chaos: Some(chaos), ..TrialPlan::default() }, ..plan(1, 1) }
 }
 
@@ -333,4 +335,20 @@ fn chaos_announces_its_kill_first_and_spares_a_child_that_is_starting() {
         ],
     );
     check(plan, &[&TWO_READY[..4], &[(1000, "tick", "")]]);
+}
+
+#[test]
+fn a_death_is_told_as_known_only_once_its_commands_are_gone() {
+    check(
+        plan(1, 1),
+        &[&[
+            (0, "tick", "spawn 1 journal; spawn 2 activity"),
+            (1, "1 ready", ""),
+            (1, "2 ready", ""),
+            (2, "2 killed", "tell 1 of 20; signalled 0ms; spawn 3 activity; tell 3 of 20"),
+            (3, "2 gone", "tell 1 that 20 is gone; tell 3 that 20 is gone"),
+            (4, "2 gone", ""),
+            (5, "1 gone", "tell 3 that 10 is gone"),
+        ]],
+    );
 }

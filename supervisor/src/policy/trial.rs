@@ -7,8 +7,6 @@ use nix::sys::signal::Signal;
 
 use super::{Action, Cause, ChildId, Failure, Phase, Policy, Report};
 
-/// Either side of how long the others take to find a free lock, so that some cuts are mended and some swept.
-const LONGEST_CUT: Duration = Duration::from_millis(800);
 const TIMED_OUT: u8 = 75;
 
 /// How a fleet is tested. The default is not at all.
@@ -37,6 +35,8 @@ pub struct Chaos {
     pub faults: Vec<Fault>,
     /// The longest freeze.
     pub freeze: Duration,
+    /// The longest cut.
+    pub cut: Duration,
 }
 
 /// What chaos can do to a child.
@@ -101,7 +101,12 @@ impl Policy {
 
     pub(super) fn chaos_kill(&mut self, id: ChildId) {
         if let Some(child) = self.children.get(&id).filter(|child| child.phase != Phase::Killed) {
-            self.actions.push(Action::Report(Report::Harmed { child: id, fault: Fault::Kill, session: child.session }));
+            self.actions.push(Action::Report(Report::Harmed {
+                child: id,
+                fault: Fault::Kill,
+                session: child.session,
+                lasts: None,
+            }));
             self.kill(id, Cause::Chaos, None);
         }
     }
@@ -122,14 +127,18 @@ impl Policy {
         let Some((id, child)) = victim.filter(|(_, it)| it.phase == Phase::Ready && it.frozen_until.is_none()) else {
             return;
         };
+        let lasts = if fault == Fault::Cut { chaos.cut } else { chaos.freeze }.mul_f64(share);
         let harm = match fault {
             Fault::Kill => return self.chaos_kill(id),
-            Fault::Cut => Action::Send(id, Down::Cut(LONGEST_CUT.mul_f64(share))),
+            Fault::Cut => Action::Send(id, Down::Cut(lasts)),
             Fault::Freeze => {
-                child.frozen_until = Some(self.now + chaos.freeze.mul_f64(share));
+                child.frozen_until = Some(self.now + lasts);
                 Action::Signal(id, Signal::SIGSTOP)
             }
         };
-        self.actions.extend([Action::Report(Report::Harmed { child: id, fault, session: child.session }), harm]);
+        self.actions.extend([
+            Action::Report(Report::Harmed { child: id, fault, session: child.session, lasts: Some(lasts) }),
+            harm,
+        ]);
     }
 }

@@ -85,6 +85,8 @@ pub(crate) enum Event {
     Garbled(ChildId, String),
     Measured(ChildId, u64),
     Exited(ChildId, Exit),
+    /// It has exited, and its commands are gone. When that is known at once, this comes first.
+    Gone(ChildId),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -122,6 +124,7 @@ pub(crate) enum Report {
         child: ChildId,
         fault: Fault,
         session: Option<i64>,
+        lasts: Option<Duration>,
     },
     Stopping,
     GraceOver(ChildId),

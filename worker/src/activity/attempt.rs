@@ -36,6 +36,10 @@ pub(crate) struct Core {
 }
 
 impl Core {
+    pub fn holds(&self) -> bool {
+        *self.held.borrow() && self.lease.holds()
+    }
+
     pub fn progress(&self) -> MutexGuard<'_, (Instant, Option<Json>)> {
         self.progress.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -79,7 +83,7 @@ impl<S> Attempt<S> {
     /// It turns false when the step is cancelled, the run ends, the attempt times out, or the worker loses its claim.
     /// An async function is dropped 100 ms later. Nothing can stop a blocking one, so it should ask as it goes.
     pub fn holds(&self) -> bool {
-        *self.core.held.borrow() && self.core.lease.holds()
+        self.core.holds()
     }
 
     /// Waits until [`holds`](Self::holds) turns false.

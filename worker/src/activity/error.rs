@@ -41,6 +41,8 @@ pub(crate) struct Fault {
     pub failure: Failure,
     /// Stands in for the policy's backoff.
     pub delay: Option<Duration>,
+    /// Nothing of the attempt ran, through no fault of its own, so it is not spent.
+    pub unstarted: bool,
 }
 
 impl<E> ActivityError<E> {
@@ -56,7 +58,7 @@ impl<E> ActivityError<E> {
 
     /// Spends this attempt, and has the next one wait for `delay` instead of the usual backoff.
     pub fn retry_after(delay: Duration, message: impl fmt::Display) -> Self {
-        Self(Cause::Other(Fault { failure: Failure::new(kind::ERROR, message).retryable(), delay: Some(delay) }))
+        Self(Cause::Other(Fault { delay: Some(delay), ..Fault::new(Failure::new(kind::ERROR, message).retryable()) }))
     }
 }
 
@@ -82,7 +84,11 @@ impl<E, T: Into<Box<dyn Error + Send + Sync>>> From<T> for ActivityError<E> {
 
 impl Fault {
     pub fn new(failure: Failure) -> Self {
-        Self { failure, delay: None }
+        Self { failure, delay: None, unstarted: false }
+    }
+
+    pub fn unstarted(why: impl fmt::Display) -> Self {
+        Self { unstarted: true, ..Self::new(Failure::new(kind::ERROR, why)) }
     }
 
     /// The wait before the attempt after `attempt`, if there is to be one.

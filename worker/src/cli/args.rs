@@ -6,6 +6,7 @@ use std::{
     time::Duration,
 };
 
+use bytesize::ByteSize;
 use clap::{ArgMatches, Args, builder::BoolishValueParser, error::ErrorKind, parser::ValueSource};
 
 use super::{LogFormat, duration};
@@ -58,6 +59,9 @@ pub struct WorkerArgs {
     /// Attempts at once in one worker [default: 32, of which 4 can be commands]
     #[arg(long, value_name = "N", env = "DURABLE_CONCURRENCY")]
     concurrency: Option<usize>,
+    /// The memory that a worker gives to payloads and journals, and the most that one run can need [default: 320MiB]
+    #[arg(long, value_name = "SIZE", env = "DURABLE_MEMORY_BUDGET", value_parser = size)]
+    memory_budget: Option<u64>,
     /// Attempt only these activities, with commas between
     #[arg(long, value_name = "NAMES", env = "DURABLE_ONLY", value_delimiter = ',')]
     only: Vec<String>,
@@ -106,6 +110,7 @@ impl WorkerArgs {
         let defaults = Options::new(database);
         Options {
             session_database: self.session_database,
+            memory_budget: self.memory_budget.unwrap_or(defaults.memory_budget),
             only: names(self.only),
             except: names(self.except),
             prune_older_than: self.prune_older_than,
@@ -145,6 +150,12 @@ impl WorkerArgs {
 /// A list as people write it, with spaces after its commas, or with nothing in it.
 fn names(list: Vec<String>) -> Vec<String> {
     list.iter().map(|name| name.trim()).filter(|name| !name.is_empty()).map(String::from).collect()
+}
+
+/// Reads `512MiB` or `2GB`.
+pub fn size(text: &str) -> Result<u64, &'static str> {
+    let bytes = text.parse().ok().map(|ByteSize(bytes)| bytes);
+    bytes.filter(|&bytes| bytes >= 1_000_000).ok_or("write a size of at least 1MB, such as 512MiB")
 }
 
 fn defaults() -> Options {

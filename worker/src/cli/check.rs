@@ -40,8 +40,7 @@ pub(super) async fn run(args: Args, database: &Database, mut registry: Registry)
     let mut filter = Filter::of(&Status::LIVE);
     while let Some(runs) = client.store.next_page(&mut filter, 200).await? {
         for Listed { head: run, .. } in runs {
-            let wanted = Wanted { run: run.key, first: run.began, last: run.last, consumed: run.consumed };
-            let entries = client.store.journals(&[wanted]).await?.remove(0).map(|journal| journal.entries);
+            let entries = client.store.journals(&[Wanted::whole(&run)]).await?.remove(0).map(|journal| journal.entries);
             let lacking = lacking(&run, &entries.unwrap_or_default(), &registry);
             if !lacking.is_empty() {
                 stranded += 1;

@@ -7,8 +7,9 @@ use crate::{client::Client, error::Error};
 
 pub(super) async fn run(url: &str) -> Result<(), Error> {
     let store = Client::connect(url).await?.store;
-    store.check_writable().await?;
     let workers = store.workers().await?;
+    store.trouble(&workers).map_or(Ok(()), |trouble| Err(Error::Unavailable(trouble)))?;
+    store.check_writable().await?;
     let served = |role: &Role| workers.iter().any(|worker| !worker.draining && worker.has_role(*role));
     match Role::ALL.into_iter().find(|role| !served(role)) {
         Some(role) => Err(Error::Internal(format!(

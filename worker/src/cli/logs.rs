@@ -1,11 +1,17 @@
 //! Log lines, on stderr.
 
-use std::{io::IsTerminal, process::ExitCode};
+use std::{
+    io::{IsTerminal, Write},
+    process::ExitCode,
+};
 
 use durable_protocol::Up;
 use tracing_subscriber::EnvFilter;
 
-use super::output::{plain, report};
+use super::{
+    log_queue::{self, Queued},
+    output::plain,
+};
 use crate::{error::Error, serve::Pipe};
 
 /// How log lines are written.
@@ -17,13 +23,14 @@ pub enum LogFormat {
     Json,
 }
 
-/// Does nothing if the application has set up tracing itself.
+/// Leaves tracing alone if the application has set it up itself. The process must call [`end_logs`] before it exits.
 pub fn init_logs(format: LogFormat) {
+    log_queue::start();
     // sqlx repeats the server's notices, and the parts of a URL that it does not know.
     let wanted = std::env::var("DURABLE_LOG").unwrap_or_default();
     let logs = tracing_subscriber::fmt()
         .with_env_filter(EnvFilter::builder().parse_lossy(format!("info,sqlx=error,{wanted}")))
-        .with_writer(std::io::stderr)
+        .with_writer(|| Queued)
         .log_internal_errors(false)
         .with_target(false);
     match format {
@@ -35,14 +42,20 @@ pub fn init_logs(format: LogFormat) {
     .ok();
 }
 
+/// Adds the error that ends the process, if one does, and gives stderr a moment to take what is left.
+pub fn end_logs(error: Option<(&str, LogFormat)>) {
+    match error {
+        Some((message, LogFormat::Text)) => drop(Queued.write(format!("error: {message}\n").as_bytes())),
+        Some((message, LogFormat::Json)) => tracing::error!("{message}"),
+        None => {}
+    }
+    Queued.flush().ok();
+}
+
 /// Reports the error that ends a process which a supervisor may have started.
 pub(super) fn last_words(error: &Error, pipe: Option<&Pipe>, format: LogFormat) -> ExitCode {
     // The supervisor says it once, however many children fail the same way.
     let told = pipe.is_some_and(|pipe| pipe.send(&Up::Failed { message: plain(&error.to_string(), 900) }));
-    match format {
-        _ if told => {}
-        LogFormat::Json => tracing::error!("{error}"),
-        LogFormat::Text => return report(error),
-    }
+    end_logs((!told).then_some((&plain(&error.to_string(), usize::MAX), format)));
     error.exit_code().into()
 }

@@ -12,6 +12,7 @@ mod init;
 mod input;
 mod limits;
 mod list;
+mod log_queue;
 mod logs;
 mod output;
 mod pause;
@@ -37,8 +38,9 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 #[cfg(feature = "web")]
 pub use self::ui::UiArgs;
 pub use self::{
-    args::{Database, WorkerArgs, parse_or_exit},
-    logs::{LogFormat, init_logs},
+    args::{Database, WorkerArgs, parse_or_exit, size},
+    log_queue::dropped_log_lines,
+    logs::{LogFormat, end_logs, init_logs},
     output::{line, report},
 };
 use crate::{

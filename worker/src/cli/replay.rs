@@ -11,7 +11,7 @@ use crate::{
     registry::Registry,
     stock::load_file,
     store::{Filter, Head, Wanted},
-    workflow::{Identity, Replay},
+    workflow::Replay,
 };
 
 #[derive(clap::Args)]
@@ -74,11 +74,9 @@ async fn check(client: &Client, registry: &Registry, run: Head, counts: &mut Cou
         counts.foreign += 1;
         return Ok(());
     };
-    let wanted = Wanted { run: run.key, first: run.began, last: run.last, consumed: run.consumed };
-    let journal = client.store.journals(&[wanted]).await?.remove(0);
-    let identity = Identity { id: run.id.clone(), workflow: run.workflow.clone() };
+    let journal = client.store.journals(&[Wanted::whole(&run)]).await?.remove(0);
     // As in a worker, the workflow must find no tokio around it.
-    let inspect = || Replay::new(code, identity, || 0).inspect(&journal?);
+    let inspect = || Replay::new(code, run.identity(), || 0).inspect(journal?);
     let inspected = std::thread::scope(|scope| scope.spawn(inspect).join());
     match inspected.unwrap_or_else(|panic| Err(Failure::panicked(&*panic))) {
         Ok(()) => counts.agree += 1,

@@ -102,6 +102,7 @@ fn summarise(run: &Description) -> Result<(), Error> {
         ("input", Some(plain(run.input.as_str(), WIDTH))),
         ("result", run.result.as_ref().map(|result| plain(result.as_str(), WIDTH))),
         ("error", run.error.as_ref().map(ToString::to_string)),
+        ("not undone", (!run.not_undone.is_empty()).then(|| run.not_undone.join(", "))),
     ];
     let waits = run.waiting_on.iter().flat_map(|wait| {
         let error = if let Wait::Activity { last_error, .. } = wait { last_error.as_ref() } else { None };

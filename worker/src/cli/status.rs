@@ -20,7 +20,13 @@ pub(super) struct Args {
 
 pub(super) async fn run(args: Args, url: &str) -> Result<(), Error> {
     let client = Client::connect(url).await?;
-    let census = client.store.census().await?;
+    let mut census = client.store.census().await?;
+    // An account that may only read gets another error, and is not told that the database is broken.
+    if census.trouble.is_none()
+        && let Err(Error::Unavailable(cause)) = client.store.check_writable().await
+    {
+        census.trouble = Some(cause);
+    }
     let (runs, queues, unserved) = (&census.runs, census.queues(), unserved(&census));
     let findings = diagnose(&census, &client.schedules(&census).await?);
     if args.json {

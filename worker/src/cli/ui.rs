@@ -111,7 +111,11 @@ pub(super) fn run(args: Args, url: &str) -> ExitCode {
             outcome = open(&args, url, pipe.as_ref(), stopping) => outcome,
         }
     });
-    outcome.map_or_else(|error| last_words(&error, pipe.as_ref(), args.log_format), |()| ExitCode::SUCCESS)
+    if let Err(error) = outcome {
+        return last_words(&error, pipe.as_ref(), args.log_format);
+    }
+    super::end_logs(None);
+    ExitCode::SUCCESS
 }
 
 async fn open(args: &Args, url: &str, pipe: Option<&Pipe>, stopping: watch::Receiver<bool>) -> Result<(), Error> {

@@ -6,14 +6,14 @@ use durable_protocol::Role;
 use tokio::signal::unix::{SignalKind, signal};
 
 use super::{
-    LogFormat, WorkerArgs, init_logs,
+    LogFormat, WorkerArgs, dropped_log_lines, end_logs, init_logs,
     logs::last_words,
     output::{line, report},
 };
 use crate::{
     error::Error,
     registry::{MakeState, Registry},
-    serve::{Options, Pipe, Reason, Setup, Stopped, serve},
+    serve::{Options, Pipe, Process, Reason, Setup, Stopped, serve},
     stock::with_file,
 };
 
@@ -45,15 +45,17 @@ pub(super) fn run(args: Args, url: &str, registry: Registry, make_state: MakeSta
     let format = args.worker.log_format;
     init_logs(format);
     let pipe = Pipe::adopt().map(Arc::new);
-    let setup =
-        Setup { options: Options { role, ..args.worker.options(url) }, registry, make_state, pipe: pipe.clone() };
+    let (options, process) = (Options { role, ..args.worker.options(url) }, Some(Process { dropped_log_lines }));
+    let setup = Setup { options, registry, make_state, pipe: pipe.clone(), process };
     match with_file(setup).and_then(work) {
         Ok(Stopped { reason, processed }) => {
             let summary = format!("{processed} task(s) processed, stopped by {}.", cause(reason));
             if format == LogFormat::Json {
-                tracing::info!("{summary}")
-            } else {
-                drop(line(summary))
+                tracing::info!("{summary}");
+            }
+            end_logs(None);
+            if format == LogFormat::Text {
+                line(summary).ok();
             }
             ExitCode::SUCCESS
         }

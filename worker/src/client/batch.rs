@@ -7,17 +7,19 @@ use tokio::sync::{mpsc, oneshot};
 use crate::{
     error::Error,
     journal::Status,
-    store::{NewRun, Outcome, Store, start_runs},
+    store::{NewRun, Outcome, Started, Store},
 };
 
 const MAX_BATCH: usize = 256;
+/// A batch of starts takes no more once it has this much input.
+const MAX_BYTES: usize = 2 * 1024 * 1024;
 
 type Call<Q, A> = (Q, oneshot::Sender<Result<A, Error>>);
 
 /// The tasks behind these end when the last client is dropped.
 #[derive(Clone)]
 pub(super) struct Batches {
-    starts: mpsc::Sender<Call<NewRun, ()>>,
+    starts: mpsc::Sender<Call<NewRun, Started>>,
     reads: mpsc::Sender<Call<String, Option<Outcome>>>,
     statuses: mpsc::Sender<Call<String, Option<Status>>>,
 }
@@ -32,7 +34,7 @@ impl Batches {
         Self { starts, reads, statuses }
     }
 
-    pub async fn start(&self, run: NewRun) -> Result<(), Error> {
+    pub async fn start(&self, run: NewRun) -> Result<Started, Error> {
         call(&self.starts, run).await
     }
 
@@ -51,35 +53,46 @@ async fn call<Q, A>(calls: &mpsc::Sender<Call<Q, A>>, question: Q) -> Result<A, 
     answer.await.map_err(|_| Error::Internal("the runtime that this client was connected on has shut down".into()))?
 }
 
-async fn serve_starts(store: Arc<Store>, mut calls: mpsc::Receiver<Call<NewRun, ()>>) {
+async fn serve_starts(store: Arc<Store>, mut calls: mpsc::Receiver<Call<NewRun, Started>>) {
     while let Some(first) = calls.recv().await {
-        let begun = store.write().await;
-        let (runs, replies) = gather(first, &mut calls);
-        let started = async {
-            let mut tx = begun?;
-            let started = start_runs(&mut tx, &runs).await?;
-            tx.commit_and_ring().await.map(|()| started)
+        let mut replies = Vec::new();
+        let runs = || {
+            let runs;
+            (runs, replies) = gather(first, &mut calls, |run| run.input.as_str().len());
+            runs
         };
-        reply(replies, started.await);
+        let started = store.start(runs).await;
+        reply(replies, started);
     }
 }
 
 async fn serve_reads(store: Arc<Store>, mut calls: mpsc::Receiver<Call<String, Option<Outcome>>>) {
     while let Some(first) = calls.recv().await {
-        let (ids, replies) = gather(first, &mut calls);
+        let (ids, replies) = gather(first, &mut calls, String::len);
         reply(replies, store.outcomes(&ids).await.map(|found| found.into_iter().map(Ok).collect()));
     }
 }
 
 async fn serve_statuses(store: Arc<Store>, mut calls: mpsc::Receiver<Call<String, Option<Status>>>) {
     while let Some(first) = calls.recv().await {
-        let (ids, replies) = gather(first, &mut calls);
+        let (ids, replies) = gather(first, &mut calls, String::len);
         reply(replies, store.statuses(&ids).await.map(|found| found.into_iter().map(Ok).collect()));
     }
 }
 
-fn gather<Q, R>(first: (Q, R), calls: &mut mpsc::Receiver<(Q, R)>) -> (Vec<Q>, Vec<R>) {
-    std::iter::once(first).chain(std::iter::from_fn(|| calls.try_recv().ok())).take(MAX_BATCH).unzip()
+fn gather<Q, R>(first: (Q, R), calls: &mut mpsc::Receiver<(Q, R)>, bytes: fn(&Q) -> usize) -> (Vec<Q>, Vec<R>) {
+    let mut total = 0;
+    let mut next = |(last, _): &(Q, R)| {
+        total += bytes(last);
+        (total < MAX_BYTES).then(|| calls.try_recv().ok()).flatten()
+    };
+    let mut batch = vec![first];
+    while batch.len() < MAX_BATCH
+        && let Some(call) = batch.last().and_then(&mut next)
+    {
+        batch.push(call);
+    }
+    batch.into_iter().unzip()
 }
 
 /// A caller who has gone away needs no reply.

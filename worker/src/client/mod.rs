@@ -1,7 +1,7 @@
 //! Starting runs, and reaching them afterwards. Every call is safe to repeat, and is repeated if the database blinks.
 
 mod batch;
-
+mod joined;
 mod run;
 mod signal;
 mod start;
@@ -11,14 +11,13 @@ use std::{fmt, sync::Arc, time::Duration};
 use serde::Serialize;
 use tokio::time::{Instant, sleep};
 
-use self::batch::Batches;
-
+use self::{batch::Batches, joined::Joined};
 pub use self::{run::Run, signal::Sending, start::Start};
 use crate::{
     contract::Workflow,
     error::Error,
     journal::{Json, check_name},
-    store::{Pause, Store, User},
+    store::{Pause, Receipt, Store, User},
 };
 
 /// The way in for programs that start runs. It is cheap to clone, and calls made at the same time share transactions.
@@ -39,6 +38,7 @@ use crate::{
 pub struct Client {
     pub(crate) store: Arc<Store>,
     batches: Batches,
+    joined: Joined,
 }
 
 impl Client {
@@ -47,14 +47,18 @@ impl Client {
     pub async fn connect(url: &str) -> Result<Self, Error> {
         let store = Arc::new(Store::new(url, None, User::Client)?);
         retrying(|| store.check_schema()).await?;
-        Ok(Self { batches: Batches::spawn(&store), store })
+        Ok(Self::on(store))
     }
 
     /// Creates or upgrades the tables, as `durable setup` does, and connects. Many may do this at once.
     pub async fn setup(url: &str) -> Result<Self, Error> {
         let store = Arc::new(Store::new(url, None, User::Client)?);
         retrying(|| store.setup()).await?;
-        Ok(Self { batches: Batches::spawn(&store), store })
+        Ok(Self::on(store))
+    }
+
+    fn on(store: Arc<Store>) -> Self {
+        Self { batches: Batches::spawn(&store), joined: Joined::spawn(&store), store }
     }
 
     /// Starts a run when awaited. Once that returns, the run survives any crash.
@@ -85,13 +89,15 @@ impl Client {
     /// ```
     pub async fn pause(&self, what: &Pause) -> Result<bool, Error> {
         check_pause(what)?;
-        retrying(|| self.store.pause(what)).await
+        let receipt = Receipt::new();
+        retrying(|| self.store.pause(what, receipt)).await
     }
 
     /// Ends one pause; any other stays. Returns false if there was none.
     pub async fn resume(&self, what: &Pause) -> Result<bool, Error> {
         check_pause(what)?;
-        retrying(|| self.store.resume(what)).await
+        let receipt = Receipt::new();
+        retrying(|| self.store.resume(what, receipt)).await
     }
 }
 

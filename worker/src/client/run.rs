@@ -9,7 +9,7 @@ use crate::{
     contract::{Query, Signal, Update},
     error::Error,
     journal::{Event, Failure, Json, Status, check_id, check_name, kind},
-    store::{Head, Outcome, Retry, append_to},
+    store::{Head, Outcome, Receipt, Retry},
 };
 
 const QUERY_PATIENCE: Duration = Duration::from_secs(30);
@@ -65,6 +65,13 @@ impl<O> Run<O> {
         };
         let outcome = polling(ending).await?;
         Ok(outcome.map_err(Error::Failed)?.decode("run's result")?)
+    }
+
+    /// The same wait, which reads no result.
+    #[cfg(feature = "web")]
+    pub(crate) async fn ended(&self) -> Result<(), Error> {
+        check_id("run's id", &self.id)?;
+        polling(|| async { Ok(self.client.batches.status(&self.id).await?.has_ended().then_some(())) }).await
     }
 
     /// Sends a signal when awaited. Once that returns the signal is in the journal, where it waits to be received.
@@ -142,7 +149,8 @@ impl<O> Run<O> {
 
     pub(crate) async fn retry_with(&self, how: Retry) -> Result<(), Error> {
         check_id("run's id", &self.id)?;
-        retrying(|| self.client.store.retry(&self.id, how)).await
+        let receipt = Receipt::new();
+        retrying(|| self.client.store.retry(&self.id, how, receipt)).await
     }
 }
 
@@ -154,13 +162,9 @@ impl Client {
 
     pub(super) async fn append(&self, id: &str, event: &Event) -> Result<Head, Error> {
         check_id("run's id", id)?;
-        retrying(|| async {
-            let mut tx = self.store.write().await?;
-            let appended = append_to(&mut tx, id, event.clone()).await?;
-            tx.commit_and_ring().await?;
-            appended
-        })
-        .await
+        // A signal has its key.
+        let receipt = (!matches!(event, Event::SignalReceived { .. })).then(Receipt::new);
+        retrying(|| self.store.append(id, event.clone(), receipt)).await
     }
 }
 

@@ -9,7 +9,7 @@ use super::{Client, polling};
 use crate::{
     error::Error,
     journal::{Event, Invalid, Json, Once, check_id, check_name},
-    store::{Head, Joinable, Tx, append_to},
+    store::{Head, Joinable, Tx, append_within},
 };
 
 /// A signal or update about to be sent. Set its options, then await it; an update gives its answer `A`.
@@ -70,7 +70,11 @@ impl<'c, A: DeserializeOwned + 'static> IntoFuture for Sending<'c, A> {
             check_id("signal's key", &key)?;
             let event = Event::SignalReceived { name, key: key.clone(), payload: payload? };
             let head = match within {
-                Some(connection) => append_to(&mut Tx::join(connection).await?, &run, event).await??,
+                Some(connection) => {
+                    let head = append_within(&mut Tx::join(connection).await?, &run, event).await?;
+                    client.joined.wake_at(&run, head.last);
+                    head
+                }
                 None => client.append(&run, &event).await?,
             };
             let answer =

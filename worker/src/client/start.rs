@@ -3,13 +3,17 @@
 use std::{fmt, marker::PhantomData, time::Duration};
 
 use futures_util::future::BoxFuture;
+use tokio::time::{Instant, timeout_at};
 
-use super::{Client, Run, retrying};
+use super::{Client, Run, polling, retrying};
 use crate::{
     error::Error,
-    journal::{Invalid, Json, Priority, RunKey, check_id, check_name},
-    store::{Joinable, NewRun, Tx, start_runs},
+    journal::{Invalid, Json, Priority, RunKey, Seq, check_id, check_name},
+    store::{Joinable, NewRun, Started, Tx},
 };
+
+/// How long a start waits for another transaction that has started the same id.
+const RESERVED_PATIENCE: Duration = Duration::from_secs(30);
 
 /// A run about to be started. Set its options, then await it.
 ///
@@ -74,8 +78,9 @@ impl<O> Start<'_, O> {
         self
     }
 
-    /// Starts the run inside your own transaction on the same database: both commit, or neither. Workers find it by
-    /// polling, within half a second of your commit. On SQLite, begin with `BEGIN IMMEDIATE`.
+    /// Starts the run inside your own transaction on the same database: both commit, or neither. The client
+    /// wakes a worker once it sees your commit. Until then, anybody else who starts the same id waits. On SQLite, begin
+    /// with `BEGIN IMMEDIATE`; there every other writer waits.
     ///
     /// ```no_run
     /// # use durable_worker::{Client, Workflow};
@@ -113,13 +118,26 @@ impl<'c, O: 'static> IntoFuture for Start<'c, O> {
             }
             match within {
                 Some(connection) => {
-                    start_runs(&mut Tx::join(connection).await?, std::slice::from_ref(&run)).await?.remove(0)?
+                    client.store.start_within(&mut Tx::join(connection).await?, run.clone()).await?;
+                    client.joined.wake_at(&run.id, Seq::FIRST);
                 }
-                None => retrying(|| client.batches.start(run.clone())).await?,
+                None => start(&client, &run).await?,
             }
             Ok(Run::new(client, run.id))
         })
     }
+}
+
+async fn start(client: &Client, run: &NewRun) -> Result<(), Error> {
+    let (give_up, ids) = (Instant::now() + RESERVED_PATIENCE, [vec![&*run.id]]);
+    while retrying(|| client.batches.start(run.clone())).await? == Started::NotYet {
+        let free = polling(|| async { Ok((!client.store.reserved(&ids).await?[0]).then_some(())) });
+        let reserved = |_| {
+            Error::Unavailable(format!("another transaction is starting run {:?}: try again once it has ended", run.id))
+        };
+        timeout_at(give_up, free).await.map_err(reserved)??;
+    }
+    Ok(())
 }
 
 impl<O> fmt::Debug for Start<'_, O> {

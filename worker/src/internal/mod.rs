@@ -12,9 +12,9 @@ pub use self::{
 };
 use crate::app::App;
 #[cfg(feature = "web")]
-pub use crate::cli::UiArgs;
+pub use crate::{cli::UiArgs, web::Door};
 pub use crate::{
-    cli::{Database, LogFormat, WorkerArgs, init_logs, line, parse_or_exit, report},
+    cli::{Database, LogFormat, WorkerArgs, dropped_log_lines, end_logs, init_logs, line, parse_or_exit, report, size},
     journal::duration,
     store::add_migration,
 };

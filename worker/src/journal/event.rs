@@ -64,10 +64,16 @@ pub(crate) enum Event {
         interruptions: u32,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         took_ms: Option<i64>,
+        /// As in [`Event::StepCancelled`].
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        unattempted: bool,
     },
     TimerScheduled {
         step: Step,
         delay_ms: i64,
+        /// It fires once the run has no stragglers, and nor have its children from this step on.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        settles_from: Option<Step>,
     },
     TimerCompleted {
         step: Step,
@@ -83,6 +89,9 @@ pub(crate) enum Event {
     },
     StepCancelled {
         step: Step,
+        /// It is an activity, and surely no attempt began. The store finds that out as it deletes the message.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        unattempted: bool,
     },
     SignalReceived {
         name: String,
@@ -172,7 +181,56 @@ impl Event {
 
     /// An activity's failure that no attempt caused.
     pub fn activity_failed(step: Step, error: Failure) -> Self {
-        Self::ActivityFailed { step, error, attempt: None, interruptions: 0, took_ms: None }
+        Self::ActivityFailed { step, error, attempt: None, interruptions: 0, took_ms: None, unattempted: false }
+    }
+
+    pub fn step_cancelled(step: Step) -> Self {
+        Self::StepCancelled { step, unattempted: false }
+    }
+
+    /// The mark that no attempt began, if this event can bear it.
+    pub fn unattempted(&mut self) -> Option<&mut bool> {
+        match self {
+            Self::StepCancelled { unattempted, .. } | Self::ActivityFailed { unattempted, .. } => Some(unattempted),
+            _ => None,
+        }
+    }
+
+    /// The size of the user's value in it.
+    pub fn payload_bytes(&self) -> usize {
+        match self {
+            Self::ActivityScheduled(ScheduledActivity { input: value, .. })
+            | Self::ChildScheduled(Child { input: value, .. })
+            | Self::ExecutionStarted { input: value }
+            | Self::ExecutionContinued { input: value, .. }
+            | Self::ExecutionCompleted { result: value }
+            | Self::ActivityCompleted { result: value, .. }
+            | Self::ChildCompleted { result: value, .. }
+            | Self::SignalReceived { payload: value, .. }
+            | Self::SignalAnswered { answer: value, .. }
+            | Self::ValueRecorded { value, .. } => value.as_str().len(),
+            _ => 0,
+        }
+    }
+
+    /// Frees the value that this event feeds to the workflow.
+    pub fn forget_news(&mut self) {
+        if let Self::ExecutionStarted { input: value }
+        | Self::ActivityCompleted { result: value, .. }
+        | Self::ChildCompleted { result: value, .. }
+        | Self::SignalReceived { payload: value, .. } = self
+        {
+            *value = Json::default();
+        }
+    }
+
+    /// Frees the input of the step that this event schedules, which no replay reads.
+    pub fn forget_input(&mut self) {
+        if let Self::ActivityScheduled(ScheduledActivity { input, .. }) | Self::ChildScheduled(Child { input, .. }) =
+            self
+        {
+            *input = Json::default();
+        }
     }
 
     /// The step that this event opens.
@@ -210,7 +268,7 @@ impl Event {
             | Self::TimerCompleted { step }
             | Self::ChildCompleted { step, .. }
             | Self::ChildFailed { step, .. }
-            | Self::StepCancelled { step } => Some(*step),
+            | Self::StepCancelled { step, .. } => Some(*step),
             _ => None,
         }
     }

@@ -100,6 +100,22 @@ impl Failure {
         Self { message: cut(message), ..self }
     }
 
+    /// The cause of a stall, when the workflow could not be run to call these undos.
+    pub(crate) fn before_undoing(self, undos: &[String]) -> Self {
+        let remedy = "mend that, and run durable retry";
+        let message = format!("{}; what it has done is not undone ({}): {remedy}", self.message, undos.join(", "));
+        Self { message: cut(message), ..self }
+    }
+
+    /// The cause of a stall, when a run would need more than `budget` bytes of a worker's memory for `what`.
+    pub(crate) fn over_budget(what: &str, budget: usize) -> Self {
+        let remedy = "raise that and run durable retry, or pass references instead of large values";
+        Self::new(
+            kind::LIMIT,
+            format_args!("{what} over the worker's --memory-budget of {} MiB: {remedy}", budget >> 20),
+        )
+    }
+
     /// What a parent gets of its child's failure. That the child was cancelled does not mean that the parent is.
     pub(crate) fn for_parent(self) -> Self {
         if self.is_cancelled() { Self { kind: kind::CHILD_CANCELLED.into(), ..self } } else { self }

@@ -45,6 +45,8 @@ impl fmt::Display for RunKey {
 pub(crate) struct Step(pub i64);
 
 impl Step {
+    /// Stands for the step in the attempt of `on_failure` for a run that the engine has stopped. It has no events.
+    pub const ALERT: Self = Self(-2);
     /// Stands for the step in a query's message, which outlives the run.
     pub const QUERY: Self = Self(-1);
     /// Stands for the step in a message about the run as a whole.

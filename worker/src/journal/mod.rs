@@ -1,6 +1,7 @@
 //! What is stored about a run, as plain data. The serialised form of everything here is a released format.
 
 mod audit;
+mod compensation;
 mod event;
 mod failure;
 mod id;
@@ -11,6 +12,7 @@ mod status;
 mod time;
 
 pub(crate) use audit::{Audit, Outline};
+pub(crate) use compensation::Compensation;
 pub(crate) use event::{Child, Entry, Event, Once, RetryFrom, ScheduledActivity};
 pub use failure::Failure;
 pub(crate) use failure::kind;
@@ -23,8 +25,13 @@ pub use status::Status;
 pub use time::duration;
 pub(crate) use time::{Timestamp, millis};
 
-/// The format of the runs and messages that this release writes, and the newest that it handles.
-pub(crate) const FORMAT: i64 = 1;
+/// The format of the runs that this release starts, and the newest that it handles. A run keeps its format, and hands it
+/// on to its children and its messages.
+pub(crate) const FORMAT: i64 = 2;
+/// From this format on, undos wait for stragglers, pass over what was never attempted, and outlive a dropped saga.
+pub(crate) const SAFE_UNDOS: i64 = 2;
+/// From this format on, a run must fit in a worker's memory budget, and its large messages have lanes of their own.
+pub(crate) const BUDGETED: i64 = 2;
 /// A run that has this many events since it last began is worth a warning.
 pub(crate) const MANY_EVENTS: i64 = 50_000;
 /// A run that has this many events since it last began is stalled.

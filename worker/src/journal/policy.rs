@@ -25,6 +25,9 @@ pub(crate) struct Policy {
     pub retry_for_ms: Option<i64>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub at_most_once: bool,
+    /// An attempt waits for its run's stragglers of the same activity.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub no_overlap: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub stall_when_exhausted: bool,
     /// Any failure stalls the run, even one that no attempt could mend. This is for an undo.
@@ -45,6 +48,7 @@ impl Policy {
         deadline_ms: None,
         retry_for_ms: None,
         at_most_once: false,
+        no_overlap: false,
         stall_when_exhausted: false,
         stall_on_failure: false,
         document: false,
@@ -62,6 +66,7 @@ impl Policy {
             deadline_ms: self.deadline_ms.or(other.deadline_ms).filter(|_| !self.stall_on_failure),
             retry_for_ms: self.retry_for_ms.or(other.retry_for_ms),
             at_most_once: self.at_most_once || other.at_most_once,
+            no_overlap: self.no_overlap || other.no_overlap,
             stall_when_exhausted: self.stall_when_exhausted || other.stall_when_exhausted,
             ..self
         }

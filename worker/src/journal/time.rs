@@ -15,6 +15,9 @@ const LONGEST_MS: i64 = 1000 * 365 * 24 * 3_600_000;
 pub(crate) struct Timestamp(pub i64);
 
 impl Timestamp {
+    /// Later than any that is stored, and still exact in the JSON that carries a batch to MySQL.
+    pub const NEVER: Self = Self(1 << 52);
+
     /// The first time that is surely `delay` later: a reading of the clock has lost up to a millisecond.
     pub fn after(self, delay: Duration) -> Self {
         Self(self.0 + if delay.is_zero() { 0 } else { millis(delay) + 1 })

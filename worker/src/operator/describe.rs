@@ -7,12 +7,13 @@ use serde::Serialize;
 use crate::{
     client::Client,
     error::Error,
-    journal::{Event, Failure, Json, Seq, Status, Step, Timestamp},
-    store::{Body, Declared, Head, Listed, Notices, Pending, Queue, Stored},
+    journal::{Event, Failure, Json, Status, Step, Timestamp},
+    store::{Body, Declared, Head, Holdup, Listed, Notices, Pending, Queue, Scope, Stored, Straggler},
 };
 
 /// A wide fan-out shows only its first steps.
 const MAX_WAITS: u32 = 100;
+const FEW_STRAGGLERS: usize = 5;
 
 /// A run in a list.
 #[derive(Serialize)]
@@ -56,6 +57,8 @@ pub(crate) struct Description {
     pub input: Json,
     pub result: Option<Json>,
     pub error: Option<Failure>,
+    /// The undos that a run which has stopped short still owes.
+    pub not_undone: Vec<String>,
     pub waiting_on: Vec<Wait>,
 }
 
@@ -96,22 +99,54 @@ pub(crate) enum Wait {
     Signal {
         name: String,
     },
+    /// The end of all that the run has given up on.
+    Settled {
+        step: Step,
+    },
+    /// An attempt that may still be running, of this run or of one below it.
+    Straggler {
+        run: String,
+        step: Step,
+        name: String,
+        /// Its worker's, unless that is lost.
+        host: Option<String>,
+        pid: Option<u32>,
+        /// When it must be over, if its worker is lost.
+        #[serde(serialize_with = "Timestamp::serialize_optional_text")]
+        over_at: Option<Timestamp>,
+    },
+}
+
+impl From<Straggler> for Wait {
+    fn from(Straggler { attempt, over, name, worker, run_id, .. }: Straggler) -> Self {
+        let (host, pid) = worker.unzip();
+        Self::Straggler { run: run_id, step: attempt.step, name, host, pid, over_at: over }
+    }
 }
 
 impl Client {
     pub(crate) async fn describe(&self, id: &str) -> Result<Description, Error> {
         let outcome = self.outcome(id).await?;
         let (head, store) = (outcome.head, &self.store);
-        let first = store.stored_events(head.key, head.began.max(Seq::FIRST), 1).await?.pop();
-        let input = match first.map(|event| Event::decode(&event.name, &event.fields)) {
-            Some(Ok(Event::ExecutionStarted { input } | Event::ExecutionContinued { input, .. })) => input,
-            _ => Json::default(),
-        };
+        let input = store.input(&head).await?;
         let mut waiting_on = Vec::new();
         if !head.status.has_ended() {
             let (messages, children) = store.pending(head.key, MAX_WAITS).await?;
             let (notices, limits) = (store.notices().await?, store.limits().await?);
+            let scopes = messages.iter().filter_map(|message| match message.body {
+                Some(Body::Settle { from }) => Some(Scope::Family(from)),
+                _ if message.taken.is_none() && message.standing.interruptions > 0 => {
+                    Some(Scope::Step(message.id.step))
+                }
+                _ => None,
+            });
+            let scopes: Vec<_> = scopes.take(FEW_STRAGGLERS).collect();
             waiting_on.extend(messages.into_iter().filter_map(|message| wait_for(message, &notices, &limits)));
+            for scope in scopes {
+                if let Some(Holdup::Straggler(straggler)) = store.holdup(&head, &scope).await? {
+                    waiting_on.push(straggler.into());
+                }
+            }
             waiting_on.extend(children.into_iter().filter_map(|child| {
                 Some(Wait::Child {
                     step: child.parent?.step,
@@ -136,6 +171,7 @@ impl Client {
             input,
             result: outcome.ending.and_then(Result::ok),
             error: head.error.clone(),
+            not_undone: if head.status == Status::Running { Vec::new() } else { head.compensation.undos.clone() },
             waiting_on,
             head,
         })
@@ -143,13 +179,14 @@ impl Client {
 }
 
 fn wait_for(message: Pending, notices: &Notices, limits: &BTreeMap<String, Declared>) -> Option<Wait> {
-    let Pending { id, name, taken, standing, body } = message;
+    let Pending { id, name, taken, standing, is_attempt, body } = message;
     let (step, due_at, held) = (id.step, standing.due, taken.is_some());
     match body {
         Some(Body::Resume { .. }) => Some(Wait::Pass { due_at, held, paused: notices.is_paused(Queue::Resume, &name) }),
         Some(Body::Append(Event::TimerCompleted { .. })) => Some(Wait::Timer { step, due_at }),
-        Some(_) => None,
-        None => Some(Wait::Activity {
+        Some(Body::Settle { .. }) => Some(Wait::Settled { step }),
+        _ if !is_attempt => None,
+        _ => Some(Wait::Activity {
             paused: notices.is_paused(Queue::Activity, &name),
             limit: limits.iter().find(|(_, limit)| limit.activities.contains(&name)).map(|(limit, _)| limit.clone()),
             step,

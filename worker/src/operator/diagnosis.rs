@@ -8,11 +8,13 @@ use serde::Serialize;
 use super::{flow::ScheduleState, story::span};
 use crate::{
     journal::Status,
-    store::{Census, Queue},
+    store::{Census, Queue, Straggler},
 };
 
 /// A message that has been due for this long is worth a word.
 const BEHIND: Duration = Duration::from_secs(60);
+/// Longer than it takes to stop a command.
+const STUBBORN: Duration = Duration::from_secs(5);
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Finding {
@@ -26,6 +28,13 @@ pub(crate) fn diagnose(census: &Census, schedules: &[ScheduleState]) -> Vec<Find
     let mut findings = Vec::new();
     let mut find =
         |code, message: String, remedy: &str| findings.push(Finding { code, message, remedy: remedy.into() });
+    if let Some(trouble) = &census.trouble {
+        find(
+            "unwritable",
+            format!("The database cannot be written: {trouble}."),
+            "mend that; workers go on by themselves",
+        );
+    }
     let has = |role| census.workers.iter().any(|worker| worker.has_role(role) && !worker.draining);
     match (has(Role::Journal), has(Role::Activity)) {
         (false, false) => find("no_worker", "No worker is running, so no run moves on.".into(), "durable-supervisor"),
@@ -40,6 +49,13 @@ pub(crate) fn diagnose(census: &Census, schedules: &[ScheduleState]) -> Vec<Find
             "durable worker --role activity",
         ),
         _ => {}
+    }
+    if let outdated @ 1.. = census.workers.iter().filter(|worker| worker.outdated).count() as i64 {
+        let message = format!(
+            "{} of an earlier release, and will not take the runs that this one starts.",
+            count(outdated, "worker is", "workers are")
+        );
+        find("outdated_worker", message, "deploy this release to every host");
     }
     let unserved = unserved(census);
     for ((queue, name), due) in unserved.iter().filter(|((queue, _), _)| has(queue.role())) {
@@ -71,15 +87,34 @@ pub(crate) fn diagnose(census: &Census, schedules: &[ScheduleState]) -> Vec<Find
         let message = format!("{} for another attempt.", count(delayed, "step waits", "steps wait"));
         find("retrying", message, "durable list --status running --group-by error");
     }
+    for straggler in census.stragglers.iter().filter(|it| it.now.since(it.since) > STUBBORN) {
+        let (Straggler { name, run_id, .. }, Some((host, pid))) = (straggler, &straggler.worker) else { continue };
+        let told = span(straggler.now.since(straggler.since));
+        let message = format!(
+            "An attempt of {name} in run {run_id} was told to stop {told} ago, and has not. Any undo waits for it."
+        );
+        find("straggler", message, &format!("wait for it, or on {host}: kill -9 {pid}"));
+    }
     let explained = |queue: Queue, name: &str| {
         !has(queue.role()) || unserved.contains_key(&(queue, name)) || census.notices.is_paused(queue, name)
     };
-    let behind = census.lanes.iter().filter(|it| !it.name.is_empty() && !explained(it.queue, &it.name));
+    let behind = census.lanes.iter().filter(|it| (it.large || !it.name.is_empty()) && !explained(it.queue, &it.name));
     if let Some((since, lane)) = behind.filter_map(|it| Some((it.oldest_due?, it))).min_by_key(|(since, _)| *since)
         && census.now.since(since) > BEHIND
     {
         let (kind, waited) = (lane.queue.type_kind(), span(census.now.since(since)));
-        find("behind", format!("The {kind} {} is {waited} behind.", lane.name), "add workers, or see durable limits");
+        match lane.large {
+            true => find(
+                "behind",
+                format!("Large {kind} messages are {waited} behind."),
+                "check that they are served and not paused, or add workers",
+            ),
+            false => find(
+                "behind",
+                format!("The {kind} {} is {waited} behind.", lane.name),
+                "add workers, or see durable limits",
+            ),
+        }
     }
     for schedule in schedules.iter().filter(|it| has(Role::Journal) && !it.served && !it.paused) {
         let remedy = format!("deploy it, or durable schedules --forget {}", quoted(&schedule.name));

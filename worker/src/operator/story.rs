@@ -13,6 +13,8 @@ use crate::{
 /// About how much of a journal is read at once.
 pub(crate) const PAGE_BYTES: usize = 4 * 1024 * 1024;
 
+const SETTLING: &str = "the wait for earlier attempts";
+
 /// Tells events in order. It remembers the names of the steps that it has seen open.
 #[derive(Default)]
 pub(crate) struct Narrator(HashMap<Step, String>);
@@ -29,7 +31,8 @@ impl Narrator {
         match event {
             Event::ActivityScheduled(it) => drop(self.0.insert(it.step, it.name.clone())),
             Event::ChildScheduled(it) => drop(self.0.insert(it.step, format!("the child {}", it.name))),
-            Event::TimerScheduled { step, .. } => drop(self.0.insert(*step, "the timer".into())),
+            Event::TimerScheduled { step, settles_from: None, .. } => drop(self.0.insert(*step, "the timer".into())),
+            Event::TimerScheduled { step, .. } => drop(self.0.insert(*step, SETTLING.into())),
             _ => {}
         }
         let name = event.closes().and_then(|step| self.0.remove(&step)).unwrap_or_else(|| "it".into());
@@ -50,6 +53,10 @@ impl Narrator {
             Event::ActivityFailed { error, attempt, interruptions, took_ms, .. } => {
                 (format!("{name} failed{}", effort(attempt.unwrap_or(1), *interruptions, *took_ms)), Some(error))
             }
+            Event::TimerScheduled { settles_from: Some(_), .. } => {
+                ("began to wait for earlier attempts to end".into(), None)
+            }
+            Event::TimerCompleted { .. } if name == SETTLING => ("no earlier attempt can be running".into(), None),
             Event::TimerScheduled { delay_ms, .. } => (format!("set a timer for {}", span_ms(*delay_ms)), None),
             Event::TimerCompleted { .. } => ("the timer fired".into(), None),
             Event::ChildScheduled(it) => {
@@ -57,6 +64,9 @@ impl Narrator {
             }
             Event::ChildCompleted { result, .. } => (format!("{name} completed"), Some(result)),
             Event::ChildFailed { error, .. } => (format!("{name} failed"), Some(error)),
+            Event::StepCancelled { unattempted: true, .. } => {
+                (format!("{name} was cancelled before any attempt"), None)
+            }
             Event::StepCancelled { .. } => (format!("{name} was cancelled"), None),
             Event::SignalReceived { name, payload, .. } => (format!("got the signal {name}"), Some(payload)),
             Event::SignalAnswered { answer, .. } => ("answered an update".into(), Some(answer)),
@@ -100,6 +110,21 @@ impl Wait {
             Self::Timer { step, due_at } => format!("step {step}: a timer, {}", state(false, false, due_at)),
             Self::Child { step, name, id } => format!("step {step}: the child {name}, run {id}"),
             Self::Signal { name } => format!("the signal {name}"),
+            Self::Settled { step } => {
+                format!("step {step}: the end of the attempts and children that it has given up on")
+            }
+            Self::Straggler { run, step, name, host, pid, over_at } => {
+                let state = match (host.as_ref().zip(*pid), over_at) {
+                    (Some((host, pid)), _) => {
+                        format!("has been told to stop, and is still running in worker {pid} on {host}")
+                    }
+                    (None, Some(over)) => {
+                        format!("may still be running in a worker that is lost; it must be over {}", when(*over))
+                    }
+                    (None, None) => "may still be running in a worker that is lost".into(),
+                };
+                format!("an attempt of {name} (step {step} of run {run}) {state}")
+            }
             Self::Activity { step, name, attempt, interruptions, due_at, held, paused, limit, .. } => {
                 let limit = limit
                     .as_ref()

@@ -1,6 +1,6 @@
 //! An activity's function, with JSON for its types.
 
-use std::{any::Any, sync::Arc, time::Duration};
+use std::{any::Any, fs::File, sync::Arc, time::Duration};
 
 use futures_util::future::BoxFuture;
 use serde::{Serialize, de::DeserializeOwned};
@@ -25,6 +25,10 @@ pub(crate) struct Launch {
     /// See [`Policy::document`](crate::journal::Policy::document).
     pub document: bool,
     pub span: Span,
+    /// When a command must be stopped, whatever has become of its worker.
+    pub timeout: Option<Duration>,
+    /// For a command's keeper to hold, so that the supervisor can tell when the command is gone.
+    pub tether: Option<Arc<File>>,
 }
 
 type Spawn = dyn Fn(&Handle, Launch) -> JoinHandle<Result<Json, Fault>> + Send + Sync;
@@ -104,9 +108,15 @@ impl Function {
 }
 
 impl Launch {
+    /// The attempt may have waited for a thread, or its worker may have been frozen.
+    pub fn check_wanted(&self) -> Result<(), Fault> {
+        if self.core.holds() { Ok(()) } else { Err(Fault::unstarted("it lost its claim before it began")) }
+    }
+
     fn open<S: Send + Sync + 'static, I: DeserializeOwned>(self) -> Result<(Attempt<S>, I), Fault> {
-        let state = self.state.downcast().expect("an app's activities take the app's state");
         let input = self.input.decode("activity's input").map_err(|invalid| Fault::new(Failure::invalid(invalid)))?;
+        self.check_wanted()?;
+        let state = self.state.downcast().expect("an app's activities take the app's state");
         Ok((Attempt { core: self.core, state }, input))
     }
 }

@@ -9,7 +9,7 @@ use std::{
 
 use durable_protocol::Role;
 use tokio::{
-    sync::mpsc,
+    sync::{mpsc, watch},
     task::JoinHandle,
     time::{sleep, timeout},
 };
@@ -18,15 +18,15 @@ use super::{
     hands::{Hand, Slot},
     permits::InUse,
     settle::settle,
+    stragglers::put_off,
     trial::settle_attempt,
-    wake,
     worker::Worker,
 };
 use crate::{
     activity::{Checkpoint, Core, Fault},
     journal::{Event, Failure, Json, Policy, kind},
     registry::Launch,
-    store::{Body, Settled, Standing, Taken, Verdict},
+    store::{Body, Scope, Settled, Standing, Taken, Verdict},
 };
 
 /// An attempt that was taken ahead of a free slot, on a guess that proved wrong, is then left for another worker.
@@ -37,27 +37,44 @@ const LONGEST_WAIT_FOR_SLOT: Duration = Duration::from_millis(100);
 /// calls has seen it begin, however long it took to get going.
 const SURELY_BEGUN: Duration = Duration::from_millis(100);
 
+/// How long a command that the system would not start stays in its queue.
+const AFTER_REFUSAL: Duration = Duration::from_millis(100);
+
 type Outcome = Result<Json, Fault>;
 
-pub(super) async fn run(worker: Rc<Worker>, mut hand: Hand, slot: Slot) {
+pub(super) async fn run(worker: Rc<Worker>, mut hand: Hand, mut slot: Slot) {
     let (Ok(Body::Attempt { input, policy, origin, retry_until, .. }), Some(run)) =
         (hand.taken.body.clone(), hand.taken.run.clone())
     else {
         unreachable!("triage sends only attempts of runs that exist");
     };
-    let Ok(turn) = timeout(LONGEST_WAIT_FOR_SLOT, worker.slots.acquire()).await else {
+    let unstarted = hand.taken.standing.clone();
+    let give_back = |delay| Verdict::GiveBack { standing: unstarted.clone(), delay };
+    if policy.no_overlap
+        && let Some(later) = put_off(&worker, &hand, &Scope::Activity(hand.taken.name.clone())).await
+    {
         drop(slot);
-        settle(&worker, &hand, Verdict::GiveBack { standing: hand.taken.standing.clone(), delay: Duration::ZERO })
-            .await;
-        return wake::ring(&worker, Role::Activity);
+        settle(&worker, &hand, later).await;
+        return;
+    }
+    let free = async {
+        let turn = worker.slots.acquire().await;
+        worker.until(|| !worker.budget.is_backed_up(Role::Activity)).await;
+        turn
+    };
+    let Ok(turn) = timeout(LONGEST_WAIT_FOR_SLOT, free).await else {
+        drop(slot);
+        settle(&worker, &hand, give_back(Duration::ZERO)).await;
+        return;
     };
     if !*hand.held.borrow() || !worker.may_begin(hand.session) {
-        return worker.in_doubt.set(true);
+        return worker.doubt();
     }
+    let lease = worker.lease.borrow().clone();
     if policy.at_most_once {
-        // A take may be lost in a crash of the database; this commit cannot be.
+        // From this commit on, a crash counts as having interrupted it.
         if settle(&worker, &hand, Verdict::Progress { checkpoint: None }).await != Settled::Done {
-            return worker.in_doubt.set(true);
+            return worker.doubt();
         }
         hand.taken.standing.started = true;
     }
@@ -75,46 +92,102 @@ pub(super) async fn run(worker: Rc<Worker>, mut hand: Hand, slot: Slot) {
         idempotency_key: run.key.idempotency_key(origin),
         trace: run.trace.clone(),
         held: hand.held.subscribe(),
-        lease: worker.lease.clone(),
+        lease,
         progress: Mutex::new((began, taken.checkpoint.clone())),
         checkpoints: Some(checkpoints),
     });
     let state = worker.state.get().expect("the state is made before anything is taken").clone();
-    let launch = Launch { core: core.clone(), state, input, document: policy.document, span: span.clone() };
-    let function = &worker.registry.activities[&taken.name];
-    let mut task = function.spawn(&worker.activities, launch);
+    let timeout = [policy.attempt_timeout_ms, policy.heartbeat_timeout_ms].into_iter().flatten().min().map(span_of);
+    let tether = worker.pipe.as_ref().map(|pipe| pipe.tether());
+    let launch =
+        Launch { core: core.clone(), state, input, document: policy.document, span: span.clone(), timeout, tether };
+    let (function, runtimes) = (&worker.registry.activities[&taken.name], &worker.runtimes);
+    let runtime = if function.is_command() { &runtimes.commands } else { &runtimes.activities };
+    slot.begin();
+    let mut task = Running(function.spawn(runtime, launch), hand.held.clone());
 
     let mut held = hand.held.subscribe();
-    let (outcome, finished) = tokio::select! {
+    let (mut outcome, finished) = tokio::select! {
         biased;
         _ = held.wait_for(|held| !held) => (None, false),
-        joined = &mut task => (Some(joined.unwrap_or_else(|error| Err(crashed(error)))), true),
+        outcome = task.outcome() => (Some(outcome), true),
         overdue = overdue(&policy, &core) => (Some(Err(Fault::new(overdue.retryable()))), false),
         () = store_checkpoints(&worker, &hand, requests) => (None, false),
         never = release_once_begun(of_rates) => match never {},
     };
     if !finished {
-        hand.held.send_replace(false);
-        stop(task, function.time_to_tidy_up(), &span).await;
+        let last = task.stop(function.time_to_tidy_up(), &span).await;
+        outcome = outcome.or(last.filter(is_unstarted));
     }
     let took = began.elapsed();
-    worker.count_attempt(took);
     drop((turn, slot, of_concurrency));
+    if let Some(Err(fault)) = outcome.take_if(|outcome| is_unstarted(outcome)) {
+        if core.holds() {
+            worker.take_fewer_commands();
+            worker.complain("start a command", fault.failure.message());
+        }
+        settle(&worker, &hand, give_back(AFTER_REFUSAL)).await;
+        return;
+    }
+    worker.count_attempt(took);
     let time_left = retry_until.map(|until| until.since(taken.at).saturating_sub(began.elapsed()));
     // Where waits are skipped, each that differs from the others costs a jump of its own.
     let jitter = if worker.trial().is_some_and(|trial| trial.skips_timers) { 0.0 } else { fastrand::f64() };
     // An attempt that saw `holds()` turn false may have returned early, with a result that means nothing.
-    match outcome.filter(|_| worker.lease.holds()) {
+    match outcome.filter(|_| core.lease.holds()) {
         Some(outcome) => {
             settle_attempt(&worker, &hand, span.in_scope(|| verdict(taken, &policy, took, time_left, jitter, outcome)))
                 .await
         }
         None => {
             span.in_scope(|| tracing::debug!("the attempt lost its claim, and was stopped"));
-            worker.count_message(taken.queue, "stale");
-            worker.in_doubt.set(true);
+            let standing = Standing { interruptions: taken.standing.interruptions + 1, ..taken.standing.clone() };
+            settle(&worker, &hand, Verdict::GiveBack { standing, delay: Duration::ZERO }).await;
         }
     }
+}
+
+/// An attempt's task, and the way to tell it to stop. Dropping this stops it, should the worker's loop panic.
+struct Running(JoinHandle<Outcome>, watch::Sender<bool>);
+
+impl Running {
+    async fn outcome(&mut self) -> Outcome {
+        (&mut self.0).await.unwrap_or_else(|error| Err(crashed(error)))
+    }
+
+    /// Returns only when the attempt has really ended, so that the next one never overlaps it. It gives the outcome of
+    /// one that ended of its own accord.
+    async fn stop(&mut self, to_tidy_up: Duration, span: &tracing::Span) -> Option<Outcome> {
+        self.1.send_replace(false);
+        if let Ok(outcome) = timeout(to_tidy_up, self.outcome()).await {
+            return Some(outcome);
+        }
+        self.0.abort();
+        if timeout(Duration::from_secs(10), &mut self.0).await.is_err() {
+            span.in_scope(|| {
+                tracing::warn!("the attempt was told to stop, and is blocking its thread: have it ask holds()")
+            });
+            (&mut self.0).await.ok();
+        }
+        None
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        if !self.0.is_finished() {
+            self.1.send_replace(false);
+            self.0.abort();
+        }
+    }
+}
+
+fn is_unstarted(outcome: &Outcome) -> bool {
+    outcome.as_ref().is_err_and(|fault| fault.unstarted)
+}
+
+fn span_of(ms: i64) -> Duration {
+    Duration::from_millis(ms.max(0) as u64)
 }
 
 async fn release_once_begun(permits: Vec<InUse>) -> Infallible {
@@ -125,23 +198,9 @@ async fn release_once_begun(permits: Vec<InUse>) -> Infallible {
     std::future::pending().await
 }
 
-/// Returns only when the attempt has really ended, so that the next one never overlaps it.
-async fn stop(mut task: JoinHandle<Outcome>, to_tidy_up: Duration, span: &tracing::Span) {
-    if timeout(to_tidy_up, &mut task).await.is_ok() {
-        return;
-    }
-    task.abort();
-    if timeout(Duration::from_secs(10), &mut task).await.is_err() {
-        span.in_scope(|| {
-            tracing::warn!("the attempt was told to stop, and is blocking its thread: have it ask holds()")
-        });
-        task.await.ok();
-    }
-}
-
 async fn overdue(policy: &Policy, core: &Core) -> Failure {
-    let [whole, silence] = [policy.attempt_timeout_ms, policy.heartbeat_timeout_ms]
-        .map(|ms| ms.map_or(Duration::MAX, |ms| Duration::from_millis(ms.max(0) as u64)));
+    let [whole, silence] =
+        [policy.attempt_timeout_ms, policy.heartbeat_timeout_ms].map(|ms| ms.map_or(Duration::MAX, span_of));
     if (whole, silence) == (Duration::MAX, Duration::MAX) {
         return std::future::pending().await;
     }
@@ -211,6 +270,7 @@ fn verdict(
             attempt: Some(attempt),
             interruptions,
             took_ms,
+            unattempted: false,
         }),
     }
 }

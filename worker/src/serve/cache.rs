@@ -12,18 +12,17 @@ use crate::{
 };
 
 const MAX_RUNS: usize = 10_000;
-/// A run's journal stands in for its size in memory, which cannot be known.
-const MAX_BYTES: i64 = 64 * 1024 * 1024;
 
-#[derive(Default)]
-pub(super) struct Cache(RefCell<Inner>);
+pub(super) struct Cache(RefCell<Inner>, usize);
 
 #[derive(Default)]
 struct Inner {
     runs: HashMap<RunKey, (u64, Cached)>,
     by_age: BTreeMap<u64, RunKey>,
     clock: u64,
-    bytes: i64,
+    bytes: usize,
+    /// The one run that is too large to be among the others. It would otherwise be replayed at every step.
+    outsize: Option<(RunKey, Cached)>,
 }
 
 pub(super) struct Cached {
@@ -31,20 +30,43 @@ pub(super) struct Cached {
     /// The last event that the copy knows of.
     pub seen: Seq,
     pub began: Seq,
-    pub bytes: i64,
+    /// The size of the run's journal when it was last taken.
+    pub stored_bytes: i64,
+    /// The size of what it has been fed, which stands in for its size in memory.
+    pub bytes: usize,
+}
+
+impl Cached {
+    fn serves(&self, run: &Head) -> bool {
+        self.began == run.began && self.seen <= run.last
+    }
 }
 
 impl Cache {
-    /// Takes a run out. It comes back only when its pass is known to be committed.
-    pub fn check_out(&self, run: &Head) -> Option<Cached> {
-        self.0.borrow_mut().remove(run.key).filter(|cached| cached.began == run.began && cached.seen <= run.last)
+    pub fn new(max_bytes: usize) -> Self {
+        Self(RefCell::default(), max_bytes)
     }
 
-    /// The run that comes in stays even if it alone is over the bound: it would otherwise be replayed at every step.
+    /// At least the size of what a pass of the run has to read.
+    pub fn unread_bytes(&self, run: &Head) -> usize {
+        let cache = self.0.borrow();
+        let outsize = cache.outsize.as_ref().filter(|(key, _)| *key == run.key).map(|(_, cached)| cached);
+        let cached = cache.runs.get(&run.key).map(|(_, cached)| cached).or(outsize).filter(|it| it.serves(run));
+        (run.bytes - cached.map_or(0, |cached| cached.stored_bytes)).max(0) as usize
+    }
+
+    /// Takes a run out. It comes back only when its pass is known to be committed.
+    pub fn check_out(&self, run: &Head) -> Option<Cached> {
+        self.0.borrow_mut().remove(run.key).filter(|cached| cached.serves(run))
+    }
+
     pub fn check_in(&self, run: RunKey, cached: Cached) {
         let mut cache = self.0.borrow_mut();
         cache.remove(run);
-        while cache.runs.len() >= MAX_RUNS || cache.bytes + cached.bytes > MAX_BYTES {
+        if cached.bytes > self.1 {
+            return cache.outsize = Some((run, cached));
+        }
+        while cache.runs.len() >= MAX_RUNS || cache.bytes + cached.bytes > self.1 {
             let Some(&oldest) = cache.by_age.values().next() else { break };
             cache.remove(oldest);
         }
@@ -55,6 +77,11 @@ impl Cache {
         cache.runs.insert(run, (age, cached));
     }
 
+    /// Makes room for another run that is as large.
+    pub fn drop_outsize(&self) {
+        self.0.borrow_mut().outsize = None;
+    }
+
     pub fn clear(&self) {
         self.0.take();
     }
@@ -62,6 +89,9 @@ impl Cache {
 
 impl Inner {
     fn remove(&mut self, run: RunKey) -> Option<Cached> {
+        if let Some((_, cached)) = self.outsize.take_if(|(key, _)| *key == run) {
+            return Some(cached);
+        }
         let (age, cached) = self.runs.remove(&run)?;
         self.by_age.remove(&age);
         self.bytes -= cached.bytes;

@@ -5,7 +5,7 @@ use std::{
     collections::{HashMap, HashSet},
     convert::Infallible,
     rc::Rc,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use durable_protocol::Role;
@@ -14,8 +14,8 @@ use tokio::{
     time::sleep,
 };
 
-use super::{permits::InUse, worker::Worker};
-use crate::store::{Claim, Lane, SessionId, Taken, Token};
+use super::{budget::Reserved, permits::InUse, worker::Worker};
+use crate::store::{AttemptId, Claim, Lane, Queue, SessionId, Taken, Token};
 
 /// How soon an attempt learns that its step was cancelled.
 const CHECK_WHILE_RUNNING: Duration = Duration::from_millis(200);
@@ -24,9 +24,11 @@ const CHECK_ANYWAY: Duration = Duration::from_secs(10);
 #[derive(Clone)]
 pub(super) struct Hands(Rc<Inner>);
 
+/// Whether a claim is still believed in, and its activity if it is an attempt's.
+type Belief = (watch::Sender<bool>, Option<String>);
+
 struct Inner {
-    /// For each claim, whether it is still believed in.
-    claims: RefCell<HashMap<Claim, watch::Sender<bool>>>,
+    claims: RefCell<HashMap<Claim, Belief>>,
     /// The tokens of takes that have not returned.
     taking: RefCell<HashSet<Token>>,
     held: [Cell<usize>; 2],
@@ -35,6 +37,8 @@ struct Inner {
     running: Cell<usize>,
     /// Those of the running attempts that are commands.
     commands: Cell<usize>,
+    /// Those of them whose code has begun: functions, and commands.
+    begun: [Cell<usize>; 2],
     changed: Rc<Notify>,
 }
 
@@ -45,6 +49,10 @@ pub(super) struct Hand {
     pub held: watch::Sender<bool>,
     /// What its limit has granted it.
     pub permits: Vec<InUse>,
+    /// Its part of the memory budget, if it is large.
+    pub memory: Option<Reserved>,
+    /// When it was taken, by this host's clock.
+    pub since: Instant,
     suspect: bool,
     hands: Hands,
 }
@@ -53,12 +61,13 @@ pub(super) struct Hand {
 pub(super) struct Slot {
     hands: Hands,
     command: bool,
+    begun: bool,
 }
 
 impl Hands {
     pub fn new(changed: Rc<Notify>) -> Self {
-        let (claims, taking, held, suspects, running, commands) = Default::default();
-        Self(Rc::new(Inner { claims, taking, held, suspects, running, commands, changed }))
+        let (claims, taking, held, suspects, running, commands, begun) = Default::default();
+        Self(Rc::new(Inner { claims, taking, held, suspects, running, commands, begun, changed }))
     }
 
     /// Runs a take, during which what it stamps is neither in hand nor astray.
@@ -78,17 +87,18 @@ impl Hands {
     pub fn grasp(&self, session: SessionId, taken: Taken, permits: Vec<InUse>) -> Hand {
         let (held, role) = (watch::Sender::new(true), taken.queue.role() as usize);
         let suspect = taken.standing.lane.is(Lane::SUSPECT);
-        self.0.claims.borrow_mut().insert(taken.claim, held.clone());
+        let activity = (taken.queue == Queue::Activity).then(|| taken.name.clone());
+        self.0.claims.borrow_mut().insert(taken.claim, (held.clone(), activity));
         self.0.held[role].update(|count| count + 1);
         self.0.suspects.update(|count| count + usize::from(suspect));
-        Hand { session, taken, held, permits, suspect, hands: self.clone() }
+        Hand { session, taken, held, permits, memory: None, since: Instant::now(), suspect, hands: self.clone() }
     }
 
     pub fn occupy_slot(&self, command: bool) -> Slot {
         self.0.commands.update(|count| count + usize::from(command));
         self.0.running.update(|count| count + 1);
         self.0.changed.notify_waiters();
-        Slot { hands: self.clone(), command }
+        Slot { hands: self.clone(), command, begun: false }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -111,13 +121,29 @@ impl Hands {
         self.0.commands.get()
     }
 
+    /// Whether any activity's code is running, as opposed to waiting to.
+    pub fn any_begun(&self) -> bool {
+        self.0.begun.iter().any(|count| count.get() > 0)
+    }
+
+    /// The same, for code that runs inside this process.
+    pub fn any_function_begun(&self) -> bool {
+        self.0.begun[0].get() > 0
+    }
+
+    /// The attempts in hand, each with its activity.
+    pub fn attempts(&self) -> Vec<(AttemptId, String)> {
+        let claims = self.0.claims.borrow();
+        claims.iter().filter_map(|(&claim, (_, activity))| Some((claim.into(), activity.clone()?))).collect()
+    }
+
     /// Tells every attempt that its claim is lost.
     pub fn stop_all(&self) {
         self.0.claims.borrow().values().for_each(lose);
     }
 }
 
-fn lose(held: &watch::Sender<bool>) {
+fn lose((held, _): &Belief) {
     held.send_replace(false);
 }
 
@@ -131,16 +157,25 @@ impl Drop for Hand {
     }
 }
 
+impl Slot {
+    pub fn begin(&mut self) {
+        self.begun = true;
+        self.hands.0.begun[usize::from(self.command)].update(|count| count + 1);
+    }
+}
+
 impl Drop for Slot {
     fn drop(&mut self) {
         let hands = &self.hands.0;
         hands.running.update(|count| count - 1);
         hands.commands.update(|count| count - usize::from(self.command));
+        hands.begun[usize::from(self.command)].update(|count| count - usize::from(self.begun));
         hands.changed.notify_waiters();
     }
 }
 
-/// Stops the attempts whose claims are gone, and releases the claims that are stamped with the session but not in hand.
+/// Stops the attempts whose claims are gone. It releases the session's claims that are not in hand, and forgets its
+/// stragglers that are not.
 pub(super) async fn reconcile(worker: &Worker) -> Infallible {
     let hands = &worker.hands.0;
     loop {
@@ -153,17 +188,20 @@ pub(super) async fn reconcile(worker: &Worker) -> Infallible {
             worker.permits.check();
         }
         let checked = async {
-            let stamped: HashSet<Claim> = worker.store.claims_of(session).await?.into_iter().collect();
+            let (stamped, mut ended) = worker.store.claims_of(session).await?;
+            let stamped: HashSet<Claim> = stamped.into_iter().collect();
             let mut astray: Vec<Claim> = {
                 let (claims, taking) = (hands.claims.borrow(), hands.taking.borrow());
                 let lost = in_hand.iter().filter(|claim| !stamped.contains(claim));
                 lost.filter_map(|claim| claims.get(claim)).for_each(lose);
+                ended.retain(|it| !taking.contains(&it.token) && !claims.keys().any(|&claim| *it == claim.into()));
                 stamped
                     .into_iter()
                     .filter(|claim| !claims.contains_key(claim) && !taking.contains(&claim.token))
                     .collect()
             };
             astray.sort_by_key(|claim| claim.message);
+            worker.store.forget_attempts(session, &ended).await?;
             if astray.is_empty() { Ok(()) } else { worker.store.release(session, &astray).await }
         };
         if let Err(error) = checked.await {

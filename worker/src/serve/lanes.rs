@@ -51,8 +51,8 @@ pub(super) struct Seen {
     pub due: Vec<usize>,
     /// How long it is until another will be.
     pub next_due: Option<Duration>,
-    /// Commands are due, and this worker has no slot for one.
-    pub left_commands: bool,
+    /// Commands or large messages are due, and this worker has no room for one.
+    pub left_some: bool,
 }
 
 impl Lanes {
@@ -114,7 +114,10 @@ impl Lanes {
             }
             match wait.max(lane.rest.map_or(wait, |(_, until)| until.saturating_duration_since(Instant::now()))) {
                 _ if lane.source.lane.is(Lane::SUSPECT) && worker.hands.has_suspect() => {}
-                Duration::ZERO if lane.source.commands && !worker.has_slot_for_command() => seen.left_commands = true,
+                Duration::ZERO if lane.source.commands && !worker.has_slot_for_command() => seen.left_some = true,
+                Duration::ZERO if lane.source.lane.is_large() && worker.budget.large_room(self.role) == 0 => {
+                    seen.left_some = true
+                }
                 Duration::ZERO => seen.due.push(index),
                 wait => seen.next_due = Some(seen.next_due.map_or(wait, |next| next.min(wait))),
             }

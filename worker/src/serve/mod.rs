@@ -4,8 +4,11 @@
 //! activities on the application's runtime. So nothing that a user writes can starve the session or the pipe.
 
 mod attempt;
+mod budget;
 mod cache;
 mod chores;
+mod dispatch;
+mod ending;
 mod hands;
 mod lanes;
 mod options;
@@ -16,18 +19,24 @@ mod replayer;
 mod session;
 mod settle;
 mod sources;
+mod stragglers;
 mod sweep;
 mod take;
 mod triage;
 mod trial;
+mod trouble;
 mod wake;
 mod worker;
 
-use std::{rc::Rc, sync::Arc, time::Duration};
+use std::{convert::Infallible, future::pending, rc::Rc, sync::Arc};
 
 use durable_protocol::{Role, Up};
 use futures_util::future::{BoxFuture, join_all};
-use tokio::{runtime::Handle, sync::oneshot, task::LocalSet};
+use tokio::{
+    runtime::{Builder, Handle},
+    sync::{mpsc, oneshot},
+    task::LocalSet,
+};
 use tracing::Instrument;
 
 pub use self::options::Options;
@@ -35,10 +44,8 @@ pub(crate) use self::pipe::Pipe;
 use self::worker::Worker;
 use crate::{
     error::Error,
-    registry::{MakeState, Registry},
+    registry::{Function, MakeState, Registry},
 };
-
-const LAST_SWEEP: Duration = Duration::from_millis(500);
 
 /// Why a worker stopped of its own accord.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,7 +69,23 @@ pub(crate) struct Setup {
     pub registry: Registry,
     pub make_state: MakeState,
     pub pipe: Option<Arc<Pipe>>,
+    pub process: Option<Process>,
 }
+
+/// For a worker that is its whole process, which exits as soon as [`serve`] returns.
+#[derive(Clone, Copy)]
+pub(crate) struct Process {
+    pub dropped_log_lines: fn() -> u64,
+}
+
+/// Where attempts run.
+struct Runtimes {
+    activities: Handle,
+    /// Apart from the application's, so that an activity which blocks that keeps no command from being stopped.
+    commands: Handle,
+}
+
+type Outcome = Result<Stopped, Error>;
 
 /// Serves until `shutdown`, then finishes what it holds. If this future is dropped, the worker drains on its own.
 /// Attempts run on `activities`.
@@ -71,37 +94,56 @@ pub(crate) async fn serve(
     activities: Handle,
     shutdown: impl Future<Output = ()>,
 ) -> Result<Stopped, Error> {
-    let ((stop, stopping), (finish, mut finished)) = (oneshot::channel::<()>(), oneshot::channel());
+    let ((stop, stopping), (finish, mut finished)) = (oneshot::channel::<()>(), mpsc::channel::<Outcome>(1));
     let cannot_start = |error| Error::Internal(format!("cannot start a thread: {error}"));
 
     let engine = move || {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-        let outcome = runtime.map_err(cannot_start).and_then(|runtime| {
+        let has_commands =
+            setup.options.serves(Role::Activity) && setup.registry.activities.values().any(Function::is_command);
+        let mut commands = Builder::new_multi_thread();
+        let commands =
+            has_commands.then(|| commands.worker_threads(2).thread_name("durable-commands").enable_all().build());
+        let runtimes =
+            Builder::new_current_thread().enable_all().build().and_then(|own| Ok((own, commands.transpose()?)));
+        let outcome = runtimes.map_err(cannot_start).and_then(|(own, commands)| {
             let span = tracing::error_span!("worker", role = setup.options.role_name(), pid = std::process::id());
             let stopping = Box::pin(async { drop(stopping.await) });
-            let outcome = LocalSet::new().block_on(&runtime, run(setup, activities, stopping).instrument(span));
+            let runtimes =
+                Runtimes { commands: commands.as_ref().map_or(&activities, |it| it.handle()).clone(), activities };
+            let outcome = LocalSet::new().block_on(&own, run(setup, runtimes, stopping, &finish).instrument(span));
             // A thread may be waiting for SQLite's writer lock, behind a frozen process.
-            runtime.shutdown_background();
+            commands.into_iter().chain([own]).for_each(|runtime| runtime.shutdown_background());
             outcome
         });
-        finish.send(outcome).ok();
+        finish.try_send(outcome).ok();
     };
     std::thread::Builder::new().name("durable-engine".into()).spawn(engine).map_err(cannot_start)?;
     let outcome = tokio::select! {
-        outcome = &mut finished => outcome,
+        outcome = finished.recv() => outcome,
         () = shutdown => {
             drop(stop);
-            finished.await
+            finished.recv().await
         }
     };
-    outcome.map_err(|_| Error::Internal("the worker's loop panicked".into()))?
+    outcome.ok_or_else(|| Error::Internal("the worker's loop panicked".into()))?
 }
 
-async fn run(setup: Setup, activities: Handle, stopping: BoxFuture<'static, ()>) -> Result<Stopped, Error> {
-    let worker = Rc::new(Worker::new(setup.options, setup.registry, setup.pipe, activities)?);
+/// `exit` makes [`serve`] return while the loops go on, so that the session outlasts whatever is still running.
+async fn run(
+    setup: Setup,
+    runtimes: Runtimes,
+    stopping: BoxFuture<'static, ()>,
+    exit: &mpsc::Sender<Outcome>,
+) -> Outcome {
+    let (worker, make_state) = Worker::new(setup, runtimes)?;
+    let worker = Rc::new(worker);
+    let exit = async |outcome| {
+        exit.try_send(outcome).ok();
+        pending::<Infallible>().await
+    };
     let serving = async {
         if worker.options.serves(Role::Activity) {
-            let made = worker.activities.spawn(setup.make_state).await;
+            let made = worker.runtimes.activities.spawn(make_state).await;
             let state = made.map_err(|panic| Error::Internal(format!("cannot make the shared state: {panic}")))??;
             worker.state.get_or_init(|| state);
         }
@@ -109,7 +151,7 @@ async fn run(setup: Setup, activities: Handle, stopping: BoxFuture<'static, ()>)
         let takers = join_all(roles.map(|role| take::run(&worker, role)));
         tokio::select! {
             error = session::keep(&worker) => Err(error),
-            never = session::enforce_lease(&worker) => match never {},
+            never = async { exit(Err(session::enforce_lease(&worker).await)).await } => match never {},
             never = settle::run(&worker) => match never {},
             never = sweep::run(&worker) => match never {},
             never = hands::reconcile(&worker) => match never {},
@@ -117,9 +159,9 @@ async fn run(setup: Setup, activities: Handle, stopping: BoxFuture<'static, ()>)
             never = chores::keep_schedules(&worker) => match never {},
             never = chores::prune(&worker) => match never {},
             never = trial::watch(&worker) => match never {},
+            never = trouble::run(&worker) => match never {},
             never = wake::run(&worker) => match never {},
-            error = worker.replayer.watch(worker.options.hang_timeout), if worker.options.serves(Role::Journal) => Err(error),
-            reason = drain(&worker, takers) => Ok(Stopped { reason, processed: worker.processed.get() }),
+            outcome = ending::run(&worker, takers, &exit) => outcome,
         }
     };
     let asked = async {
@@ -127,46 +169,17 @@ async fn run(setup: Setup, activities: Handle, stopping: BoxFuture<'static, ()>)
             () = stopping => Reason::Asked,
             () = worker.time_limit() => Reason::TimeLimit,
         });
-        std::future::pending().await
+        pending::<Infallible>().await
     };
     let outcome = tokio::select! {
         outcome = serving => outcome,
-        error = pipe::run(&worker) => Err(error),
-        () = asked => unreachable!("it waits for ever"),
+        never = pipe::run(&worker) => match never {},
+        never = asked => match never {},
         // With no session yet there is nothing to finish.
         reason = worker.when(|| worker.draining.get().filter(|_| worker.last_session.get().is_none())) => {
             Ok(Stopped { reason, processed: 0 })
         }
     };
-    worker.hands.stop_all();
     worker.tell(Up::Heartbeat(worker.take_counters()));
     outcome
-}
-
-/// Waits to be told to stop, then for the messages in hand, and closes the session.
-async fn drain(worker: &Worker, takers: impl Future) -> Reason {
-    let finished = async {
-        takers.await;
-        worker.until(|| worker.hands.is_empty()).await;
-    };
-    let excused = async {
-        worker.when(|| worker.draining.get()).await;
-        if let Some(session) = worker.last_session.get() {
-            worker.store.mark_draining(session).await.ok();
-        }
-        // Cut off for longer than its lease, a worker has nothing left that it could finish.
-        worker.until(|| !worker.lease.holds()).await;
-    };
-    tokio::select! {
-        () = finished => {}
-        () = excused => {}
-    }
-    // Only those who have heard of a kill know that no message is to blame, and this may be the last of them.
-    tokio::time::timeout(LAST_SWEEP, worker.until(|| worker.news.is_empty())).await.ok();
-    wake::flush(worker).await;
-    // If this fails, the lock is freed as the process ends and the session is swept.
-    if let Some(session) = worker.session.get() {
-        worker.store.close_session(session).await.ok();
-    }
-    worker.draining.get().unwrap_or(Reason::Asked)
 }

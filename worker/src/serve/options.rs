@@ -18,6 +18,7 @@ pub struct Options {
     pub(crate) role: Option<Role>,
     pub(crate) concurrency: usize,
     pub(crate) command_concurrency: usize,
+    pub(crate) memory_budget: u64,
     pub(crate) only: Vec<String>,
     pub(crate) except: Vec<String>,
     pub(crate) prune_older_than: Option<Duration>,
@@ -42,6 +43,7 @@ impl Options {
             role: None,
             concurrency: 32,
             command_concurrency: 4,
+            memory_budget: 320 << 20,
             only: Vec::new(),
             except: Vec::new(),
             prune_older_than: None,
@@ -76,6 +78,12 @@ impl Options {
     /// How many attempts run at once. By default that is 32, of which 4 can be commands.
     pub fn concurrency(self, concurrency: usize) -> Self {
         Self { concurrency, command_concurrency: concurrency, ..self }
+    }
+
+    /// How many bytes the worker gives to payloads and journals: 320 MiB by default, and at least 16 MiB. Large messages
+    /// wait their turn within it, and a run that would need more on its own stalls.
+    pub fn memory_budget(self, bytes: u64) -> Self {
+        Self { memory_budget: bytes, ..self }
     }
 
     /// Attempts only these activities.
@@ -117,6 +125,8 @@ impl Options {
     pub(crate) fn validate(&self) -> Result<(), Error> {
         let mistake = if !(1..=100_000).contains(&self.concurrency) {
             "--concurrency must be from 1 to 100000"
+        } else if self.memory_budget < 16 << 20 {
+            "--memory-budget must be at least 16MiB"
         } else if !(1..=86_400).contains(&self.lease.as_secs()) {
             "--lease must be from 1s to 24h"
         } else if self.hang_timeout < Duration::from_millis(100) {

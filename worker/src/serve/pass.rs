@@ -1,11 +1,13 @@
 //! Handles resumes and queries: reads what each run's copy has not seen, replays it, and settles.
 
-use std::rc::Rc;
+use std::{collections::VecDeque, rc::Rc};
 
+use durable_protocol::Role;
 use tokio::task::spawn_local;
 use tracing::Instrument;
 
 use super::{
+    budget::Use,
     cache::Cached,
     hands::Hand,
     replayer::{Done, Job, LiveCopy},
@@ -14,13 +16,12 @@ use super::{
     worker::Worker,
 };
 use crate::{
-    journal::{Failure, MANY_EVENTS},
+    journal::{BUDGETED, Event, Failure, MANY_EVENTS, Step},
     store::{Body, Head, Lane, Settled, Standing, Verdict, Wanted},
-    workflow::Identity,
 };
 
 /// About how much of several runs' journals is read at once.
-const MAX_BYTES: i64 = 16 * 1024 * 1024;
+const MAX_BYTES: usize = 4 * 1024 * 1024;
 /// How many builds a resume remembers being refused by.
 const MAX_REFUSALS: usize = 12;
 
@@ -28,24 +29,32 @@ struct Turn {
     hand: Hand,
     copy: LiveCopy,
     wanted: Wanted,
+    /// The size of what the copy has been fed.
+    bytes: usize,
+}
+
+/// At least the size of the journal that a message's replay has to read.
+pub(super) fn unread_bytes(worker: &Worker, hand: &Hand) -> usize {
+    let Some(run) = &hand.taken.run else { return 0 };
+    if hand.taken.claim.message.step == Step::QUERY { run.bytes as usize } else { worker.cache.unread_bytes(run) }
 }
 
 pub(super) async fn run(worker: &Rc<Worker>, hands: Vec<Hand>) {
-    let (mut turns, mut bytes) = (Vec::new(), 0);
+    let (mut turns, mut total) = (Vec::new(), 0);
     for hand in hands {
-        let run = head(&hand);
+        let (run, bytes) = (head(&hand), unread_bytes(worker, &hand));
         let cached = query(&hand).is_none().then(|| worker.cache.check_out(run)).flatten();
-        bytes += run.bytes - cached.as_ref().map_or(0, |cached| cached.bytes);
-        let first = cached.as_ref().map_or(run.began, |cached| cached.seen.next());
-        let wanted = Wanted { run: run.key, first, last: run.last, consumed: run.consumed };
-        turns.push(Turn {
-            copy: cached.map_or_else(|| worker.replayer.new_copy(), |cached| cached.copy),
-            wanted,
-            hand,
-        });
-        if bytes > MAX_BYTES {
+        let (first, fed) = cached.as_ref().map_or((run.began, 0), |cached| (cached.seen.next(), cached.bytes));
+        if fed + bytes > worker.budget.for_cache() {
+            worker.cache.drop_outsize();
+        }
+        let wanted = Wanted { first, bytes, budget: (budget_of(worker, run), fed), ..Wanted::whole(run) };
+        let copy = cached.map_or_else(|| worker.replayer.new_copy(), |cached| cached.copy);
+        turns.push(Turn { copy, wanted, hand, bytes: fed });
+        total += bytes;
+        if total > MAX_BYTES {
             replay(worker, std::mem::take(&mut turns)).await;
-            bytes = 0;
+            total = 0;
         }
     }
     if !turns.is_empty() {
@@ -53,34 +62,76 @@ pub(super) async fn run(worker: &Rc<Worker>, hands: Vec<Hand>) {
     }
 }
 
+fn budget_of(worker: &Worker, run: &Head) -> usize {
+    if run.format >= BUDGETED { worker.budget.whole } else { usize::MAX }
+}
+
 async fn replay(worker: &Rc<Worker>, turns: Vec<Turn>) {
-    let conclude = |turn, done| drop(spawn_local(conclude(worker.clone(), turn, done).in_current_span()));
     let journals = match worker.store.journals(&turns.iter().map(|turn| turn.wanted).collect::<Vec<_>>()).await {
         Ok(journals) => journals,
         Err(error) => {
             worker.complain("read journals", &error);
-            return turns.into_iter().for_each(|turn| conclude(turn, None));
+            return turns.into_iter().for_each(|turn| conclude(worker, turn, None));
         }
     };
-    let (mut replaying, mut jobs) = (Vec::new(), Vec::new());
-    for (turn, journal) in turns.into_iter().zip(journals) {
+    let (mut replaying, mut jobs) = (VecDeque::new(), VecDeque::new());
+    for (mut turn, journal) in turns.into_iter().zip(journals) {
         let (run, code) = (head(&turn.hand), worker.registry.workflows.get(&turn.hand.taken.name));
-        match (journal, code.filter(|_| *turn.hand.held.borrow() && worker.lease.holds())) {
-            (_, None) => conclude(turn, None),
-            (Err(unreadable), _) if query(&turn.hand).is_some() => conclude(turn, Some(Done::Answer(Err(unreadable)))),
-            (Err(unreadable), _) => conclude(turn, Some(Done::Refused(unreadable))),
+        match (journal, code.filter(|_| *turn.hand.held.borrow() && worker.lease_holds())) {
+            (_, None) => conclude(worker, turn, None),
+            (Err(cause), _) if query(&turn.hand).is_some() => conclude(worker, turn, Some(Done::Answer(Err(cause)))),
+            (Err(cause), _) => conclude(worker, turn, Some(Done::Refused(cause))),
             (Ok(journal), Some(code)) => {
-                let identity = Identity { id: run.id.clone(), workflow: run.workflow.clone() };
+                let (identity, budget) = (run.identity(), budget_of(worker, run));
                 let (copy, now, query) = (turn.copy.number, turn.hand.taken.at, query(&turn.hand));
-                jobs.push(Job { copy, code: code.clone(), identity, journal, now, query });
-                replaying.push(turn);
+                turn.bytes += journal.bytes;
+                jobs.push_back(Job { copy, code: code.clone(), identity, journal, now, budget, query });
+                replaying.push_back(turn);
             }
         }
     }
-    replaying.into_iter().zip(worker.replayer.run(jobs).await).for_each(|(turn, done)| conclude(turn, Some(done)));
+    while !jobs.is_empty() {
+        worker.until(|| !worker.budget.is_backed_up(Role::Journal)).await;
+        let done;
+        (done, jobs) = worker.replayer.run(jobs, worker.budget.share()).await;
+        let (naming, others): (Vec<_>, _) =
+            replaying.drain(..done.len()).zip(done).partition(|(_, done)| !chosen_ids(done).is_empty());
+        others.into_iter().for_each(|(turn, done)| conclude(worker, turn, Some(done)));
+        if !naming.is_empty() {
+            spawn_local(conclude_unless_reserved(worker.clone(), naming).in_current_span());
+        }
+        // So that what they have decided is counted before the next are run.
+        if !jobs.is_empty() {
+            tokio::task::yield_now().await;
+        }
+    }
 }
 
-async fn conclude(worker: Rc<Worker>, Turn { hand, copy, wanted }: Turn, done: Option<Done>) {
+/// The ids that a pass has chosen for new children.
+fn chosen_ids(done: &Done) -> Vec<&str> {
+    let Done::Pass(pass, _) = done else { return Vec::new() };
+    let children =
+        pass.decisions.iter().filter_map(|it| if let Event::ChildScheduled(child) = it { Some(child) } else { None });
+    children.filter(|child| child.id != child.key.to_string()).map(|child| &*child.id).collect()
+}
+
+/// A pass whose child's id is reserved would hold up the whole commit, and so is repeated later instead.
+async fn conclude_unless_reserved(worker: Rc<Worker>, passes: Vec<(Turn, Done)>) {
+    let _counted =
+        worker.budget.reserve(Role::Journal, Use::Verdicts, passes.iter().map(|(_, it)| it.payload_bytes()).sum());
+    let reserved = worker.store.reserved(&Vec::from_iter(passes.iter().map(|(_, done)| chosen_ids(done)))).await;
+    let reserved = reserved.inspect_err(|error| worker.complain("check children's ids", error));
+    for (index, (turn, done)) in passes.into_iter().enumerate() {
+        conclude(&worker, turn, reserved.as_ref().is_ok_and(|reserved| !reserved[index]).then_some(done));
+    }
+}
+
+/// With nothing `done`, the message is given back.
+fn conclude(worker: &Rc<Worker>, turn: Turn, done: Option<Done>) {
+    spawn_local(commit(worker.clone(), turn, done).in_current_span());
+}
+
+async fn commit(worker: Rc<Worker>, Turn { hand, copy, wanted, bytes }: Turn, done: Option<Done>) {
     let (taken, run, live) = (&hand.taken, head(&hand), matches!(done, Some(Done::Pass(_, true))));
     let verdict = match (done, &taken.body) {
         (Some(Done::Pass(mut pass, _)), _) => {
@@ -97,7 +148,7 @@ async fn conclude(worker: Rc<Worker>, Turn { hand, copy, wanted }: Turn, done: O
         }
         // In a trial, each pass replays as one after a crash would.
         if live && worker.trial().is_none_or(|trial| trial.point.is_none()) {
-            worker.cache.check_in(run.key, Cached { copy, seen, began: run.began, bytes: run.bytes });
+            worker.cache.check_in(run.key, Cached { copy, seen, began: run.began, stored_bytes: run.bytes, bytes });
         }
     }
 }

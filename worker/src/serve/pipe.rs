@@ -1,12 +1,14 @@
 //! The worker's end of the pipe to its supervisor.
 
 use std::{
+    convert::Infallible,
     fs::File,
     io::Write,
     os::{
         fd::{BorrowedFd, FromRawFd, OwnedFd, RawFd},
         unix::fs::FileTypeExt,
     },
+    sync::Arc,
     time::Duration,
 };
 
@@ -15,13 +17,16 @@ use nix::fcntl::{FcntlArg, FdFlag, OFlag, fcntl};
 use tokio::{io::AsyncReadExt, net::unix::pipe::Receiver, time::sleep};
 
 use super::{Reason, worker::Worker};
-use crate::{error::Error, store::SessionId};
+use crate::{
+    error::Error,
+    store::{SessionId, Word},
+};
 
 const MEASURE_INTERVAL: Duration = Duration::from_secs(2);
 
 pub(crate) struct Pipe {
     from_supervisor: File,
-    to_supervisor: File,
+    to_supervisor: Arc<File>,
 }
 
 impl Pipe {
@@ -29,8 +34,9 @@ impl Pipe {
     pub fn adopt() -> Option<Self> {
         let named = std::env::var(PIPE_VARIABLE).ok()?;
         let (read, write) = named.split_once(',')?;
-        let pipe = Self { from_supervisor: inherit(read.parse().ok()?)?, to_supervisor: inherit(write.parse().ok()?)? };
-        (&pipe.to_supervisor).write_all(&greeting()).ok();
+        let pipe =
+            Self { from_supervisor: inherit(read.parse().ok()?)?, to_supervisor: inherit(write.parse().ok()?)?.into() };
+        (&*pipe.to_supervisor).write_all(&greeting()).ok();
         Some(pipe)
     }
 
@@ -38,7 +44,12 @@ impl Pipe {
     /// loses frames, and never half of one.
     pub fn send(&self, frame: &Up) -> bool {
         let bytes = encode(frame).ok().filter(|bytes| bytes.len() <= nix::libc::PIPE_BUF);
-        bytes.is_some_and(|bytes| (&self.to_supervisor).write(&bytes).is_ok())
+        bytes.is_some_and(|bytes| (&*self.to_supervisor).write(&bytes).is_ok())
+    }
+
+    /// The supervisor takes this worker's commands for gone once nobody holds this.
+    pub fn tether(&self) -> Arc<File> {
+        self.to_supervisor.clone()
     }
 
     /// Hands on each frame, until the supervisor is gone.
@@ -74,8 +85,7 @@ fn inherit(fd: RawFd) -> Option<File> {
     Some(unsafe { OwnedFd::from_raw_fd(fd) }.into())
 }
 
-/// Returns only when the worker must end without finishing what it holds.
-pub(super) async fn run(worker: &Worker) -> Error {
+pub(super) async fn run(worker: &Worker) -> Infallible {
     let Some(pipe) = &worker.pipe else { return std::future::pending().await };
     tokio::select! {
         heard = listen(worker, pipe) => if let Err(error) = heard {
@@ -87,7 +97,10 @@ pub(super) async fn run(worker: &Worker) -> Error {
     worker.drain(Reason::SupervisorGone);
     let grace = worker.supervisor.take().map(|settings| settings.grace);
     sleep(grace.unwrap_or(worker.options.hang_timeout)).await;
-    Error::Internal("the supervisor is gone, and attempts were still running at the end of its grace".into())
+    worker.fail(Error::Internal(
+        "the supervisor is gone, and attempts were still running at the end of its grace".into(),
+    ));
+    std::future::pending().await
 }
 
 async fn listen(worker: &Worker, pipe: &Pipe) -> Result<(), Box<dyn std::error::Error>> {
@@ -97,7 +110,10 @@ async fn listen(worker: &Worker, pipe: &Pipe) -> Result<(), Box<dyn std::error::
             worker.notify();
         }
         Down::Wake => Role::ALL.into_iter().for_each(|role| worker.wakes.wake_own(role)),
-        Down::SessionEnded { session, announced } => worker.news.add(SessionId(session), announced),
+        Down::SessionEnded { session, announced } => {
+            worker.news.add(SessionId(session), Word { announced, gone: false })
+        }
+        Down::WorkerGone { session, announced } => worker.news.add(SessionId(session), Word { announced, gone: true }),
         Down::Drain => worker.drain(Reason::Supervisor),
         Down::Cut(down) => {
             worker.cut.set(Some(down));
@@ -110,8 +126,13 @@ async fn listen(worker: &Worker, pipe: &Pipe) -> Result<(), Box<dyn std::error::
 
 async fn beat(worker: &Worker) {
     let interval = worker.when(|| worker.supervisor.borrow().as_ref().map(|settings| settings.heartbeat)).await;
+    let mut reported = 0;
     loop {
         worker.tell(Up::Heartbeat(worker.take_counters()));
+        let dropped = worker.process.map_or(0, |process| (process.dropped_log_lines)());
+        if dropped > reported {
+            worker.tell(Up::LogLinesDropped(dropped - std::mem::replace(&mut reported, dropped)));
+        }
         sleep(interval).await;
     }
 }

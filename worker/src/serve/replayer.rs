@@ -2,7 +2,7 @@
 
 use std::{
     cell::{Cell, OnceCell},
-    collections::HashMap,
+    collections::{HashMap, VecDeque},
     sync::{Arc, Mutex, PoisonError, mpsc},
     time::Duration,
 };
@@ -39,6 +39,8 @@ pub(super) struct Job {
     pub identity: Identity,
     pub journal: Journal,
     pub now: Timestamp,
+    /// The most that its steps may hold.
+    pub budget: usize,
     /// The name and argument of a query to answer, instead of running a pass.
     pub query: Option<(String, Json)>,
 }
@@ -50,9 +52,19 @@ pub(super) enum Done {
     Answer(Result<Json, Failure>),
 }
 
-/// The channel is bounded by its senders: one batch of jobs at a time, and one request to forget for each copy.
+impl Done {
+    pub fn payload_bytes(&self) -> usize {
+        match self {
+            Self::Pass(pass, _) => pass.payload_bytes(),
+            Self::Answer(answer) => answer.as_ref().map_or(0, |answer| answer.as_str().len()),
+            Self::Refused(_) => 0,
+        }
+    }
+}
+
+/// The channel is bounded by its senders: a job for each message in hand, and one request to forget for each copy.
 enum Request {
-    Run(Vec<Job>, oneshot::Sender<Vec<Done>>),
+    Run(VecDeque<Job>, usize, oneshot::Sender<(Vec<Done>, VecDeque<Job>)>),
     Forget(u64),
 }
 
@@ -62,9 +74,10 @@ impl Replayer {
         LiveCopy { number: self.copies.get(), thread: self.thread().clone() }
     }
 
-    pub async fn run(&self, jobs: Vec<Job>) -> Vec<Done> {
+    /// Stops once the jobs have made more than `most` bytes, and gives back those that are left.
+    pub async fn run(&self, jobs: VecDeque<Job>, most: usize) -> (Vec<Done>, VecDeque<Job>) {
         let (reply, done) = oneshot::channel();
-        self.thread().send(Request::Run(jobs, reply)).ok();
+        self.thread().send(Request::Run(jobs, most, reply)).ok();
         done.await.expect("the replay thread catches a workflow's panics")
     }
 
@@ -108,28 +121,28 @@ fn serve(requests: mpsc::Receiver<Request>, current: &Current) {
     for request in requests {
         match request {
             Request::Forget(copy) => drop(copies.remove(&copy)),
-            Request::Run(jobs, reply) => {
-                let run = |job: Job| {
+            Request::Run(mut jobs, most, reply) => {
+                let (mut done, mut bytes) = (Vec::new(), 0);
+                while let Some(job) = jobs.pop_front_if(|_| bytes <= most) {
                     passes += 1;
                     show(Some((passes, job.identity.id.clone())));
-                    run(&mut copies, job)
-                };
-                let done = jobs.into_iter().map(run).collect();
+                    bytes += done.push_mut(run(&mut copies, job)).payload_bytes();
+                }
                 show(None);
-                reply.send(done).ok();
+                reply.send((done, jobs)).ok();
             }
         }
     }
 }
 
 fn run(copies: &mut HashMap<u64, Replay>, job: Job) -> Done {
-    let Job { copy, code, identity, journal, now, query } = job;
+    let Job { copy, code, identity, journal, now, budget, query } = job;
     let _span = tracing::error_span!("pass", run = &*identity.id, workflow = &*identity.workflow).entered();
-    let mut replay = copies.remove(&copy).unwrap_or_else(|| Replay::new(code, identity, entropy));
+    let mut replay = copies.remove(&copy).unwrap_or_else(|| Replay::new(code, identity, entropy).within(budget));
     if let Some((name, argument)) = query {
-        return Done::Answer(replay.inspect(&journal).and_then(|()| replay.query(&name, &argument)));
+        return Done::Answer(replay.inspect(journal).and_then(|()| replay.query(&name, &argument)));
     }
-    match replay.advance(&journal, now) {
+    match replay.advance(journal, now) {
         Ok(pass) => {
             let live = replay.is_live();
             copies.extend(live.then_some((copy, replay)));

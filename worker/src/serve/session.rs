@@ -2,7 +2,6 @@
 
 use std::{
     collections::BTreeMap,
-    convert::Infallible,
     time::{Duration, Instant},
 };
 
@@ -11,6 +10,7 @@ use tokio::time::{sleep, sleep_until, timeout};
 
 use super::worker::Worker;
 use crate::{
+    activity::Lease,
     error::Error,
     store::{Declared, Registration, SessionId, SessionLock},
 };
@@ -30,17 +30,28 @@ pub(super) async fn keep(worker: &Worker) -> Error {
             Ok(opened) => opened,
             Err(error) => return error,
         };
-        worker.last_session.set(Some(id));
+        if worker.last_session.replace(Some(id)).is_some() {
+            // Some of the stragglers that it has just declared may have ended meanwhile.
+            worker.doubt();
+        }
         loop {
             worker.session.set(Some(id));
             worker.tell(Up::Ready { session: id.0 });
             worker.notify();
             let mut down = Duration::ZERO;
+            let cut = async {
+                down = worker.when(|| worker.cut.take()).await;
+                Error::Unavailable("chaos has cut its connection".into())
+            };
             let lost = tokio::select! {
-                            error = ping(worker, lock) => Some(error),
-                            cut = worker.when(|| worker.cut.take()) => { down = cut; Some(Error::Unavailable("chaos has cut its connection".into())) }
-            () = worker.until(|| worker.swept.get() == Some(id)) => None,
-                        };
+                error = ping(worker, lock) => Some(error),
+                error = cut => Some(error),
+                () = worker.until(|| worker.swept.get() == Some(id)) => None,
+            };
+            // With no server, there is a lease only while the lock is lost.
+            if worker.lease.borrow().end().is_none() {
+                renew(worker, Some(Instant::now()));
+            }
             worker.session.set(None);
             worker.tell(Up::Waiting);
             // The database may not be the one that the cache was built from.
@@ -75,7 +86,7 @@ async fn open(worker: &Worker) -> Result<(SessionId, SessionLock), Error> {
             let id = SessionId::random();
             let (asked, lock) = (Instant::now(), store.lock_session(id).await?);
             let lock = lock.ok_or_else(|| Error::Unavailable("a new session's lock is held".into()))?;
-            store.open_session(id, &registration(worker)).await?;
+            store.open_session(id, registration(worker)).await?;
             begin_lease(worker, &lock, asked);
             Ok((id, lock))
         };
@@ -101,7 +112,7 @@ async fn regain(worker: &Worker, id: SessionId) -> Option<SessionLock> {
                 worker.truce.set(Instant::now() + TRUCE);
                 return Some(lock);
             }
-            Ok((None, true)) if !worker.lease.holds() => return None,
+            Ok((None, true)) if !worker.lease_holds() => return None,
             Ok((None, true)) => back_off(&mut pause).await,
             Err(error) => wait_for_database(worker, &error, &mut pause).await,
         }
@@ -112,11 +123,9 @@ async fn regain(worker: &Worker, id: SessionId) -> Option<SessionLock> {
 fn begin_lease(worker: &Worker, lock: &SessionLock, asked: Instant) {
     if let Some(uptime) = lock.server_uptime() {
         worker.truce.set(worker.truce.get().max(Instant::now() + TRUCE.saturating_sub(uptime)));
-        if !worker.lease.holds() {
-            worker.hands.stop_all();
-        }
-        renew(worker, asked);
     }
+    renew(worker, lock.server_uptime().map(|_| asked));
+    worker.trouble.mended();
 }
 
 async fn ping(worker: &Worker, mut lock: SessionLock) -> Error {
@@ -129,31 +138,43 @@ async fn ping(worker: &Worker, mut lock: SessionLock) -> Error {
         timeout(idle, running).await.ok();
         let asked = Instant::now();
         match lock.ping().await {
-            Ok(()) if lock.server_uptime().is_some() => renew(worker, asked),
-            Ok(()) => {}
+            Ok(()) if lock.server_uptime().is_some() => renew(worker, Some(asked)),
+            Ok(()) => worker.trouble.saw(worker.store.ailment()),
             Err(error) => return error,
         }
     }
 }
 
-/// The server counts a whole lease from when it answered. Counting two thirds from when it was asked leaves time to stop.
-fn renew(worker: &Worker, asked: Instant) {
-    worker.lease.extend(asked + worker.options.lease * 2 / 3);
+fn renew(worker: &Worker, asked: Option<Instant>) {
+    if !worker.lease.borrow().renew(asked) {
+        worker.hands.stop_all();
+        let next = Lease::new(worker.options.lease);
+        next.renew(asked);
+        worker.lease.replace(next);
+    }
     worker.notify();
 }
 
-/// Stops the attempts when the server has been silent for so long that it may soon free their claims.
-pub(super) async fn enforce_lease(worker: &Worker) -> Infallible {
+/// Stops the attempts when the server has been silent for so long that it may soon free their claims. It returns if one
+/// will not stop, and ending the process would stop it: others are about to take it for over.
+pub(super) async fn enforce_lease(worker: &Worker) -> Error {
     loop {
-        let end = worker.when(|| worker.lease.end().filter(|_| worker.lease.holds())).await;
+        let end = worker.when(|| worker.lease.borrow().end().filter(|_| worker.lease_holds())).await;
         sleep_until(end.into()).await;
-        if !worker.lease.holds() {
-            tracing::warn!(
-                attempts = worker.hands.running(),
-                "the database has been silent for too long; stopping attempts"
+        if worker.lease_holds() {
+            continue;
+        }
+        worker.hands.stop_all();
+        worker.notify();
+        tracing::warn!(
+            attempts = worker.hands.running(),
+            "the database has been silent for too long; stopping attempts"
+        );
+        let is_safe = || worker.lease_holds() || !worker.hands.any_function_begun();
+        if timeout(worker.options.lease / 4, worker.until(is_safe)).await.is_err() && worker.process.is_some() {
+            return Error::Internal(
+                "its lease has run out, and an attempt would not stop: have that ask holds()".into(),
             );
-            worker.hands.stop_all();
-            worker.notify();
         }
     }
 }
@@ -162,6 +183,7 @@ async fn wait_for_database(worker: &Worker, error: &Error, pause: &mut Duration)
     worker.tell(Up::Waiting);
     worker.store.close_idle();
     worker.complain("reach the database", error);
+    worker.trouble.failed("reach the database", error);
     back_off(pause).await;
 }
 
@@ -206,6 +228,7 @@ fn registration(worker: &Worker) -> Registration {
         role: options.role_name(),
         build: options.build.clone().unwrap_or_else(|| worker.build.clone()),
         on_trial: worker.trial().is_some(),
+        earlier: worker.last_session.get().map(|session| (session, worker.hands.attempts())),
         workflows: registry.workflows.keys().cloned().collect(),
         serves: journal.chain(activities).map(|(kind, name)| (kind, name.clone())).collect(),
     }

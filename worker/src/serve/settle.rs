@@ -8,6 +8,7 @@ use tokio::{
 };
 
 use super::{
+    budget::Use,
     hands::Hand,
     triage::{give_back, give_back_counted},
     wake,
@@ -15,11 +16,13 @@ use super::{
 };
 use crate::{
     error::Error,
-    journal::Event,
-    store::{Queue, SessionId, Settled, Settlement, Verdict},
+    journal::{Event, Step},
+    store::{LARGE_BYTES, Queue, SessionId, Settled, Settlement, Verdict},
 };
 
 const MAX_BATCH: usize = 512;
+/// A commit takes no more large verdicts once it has this much of them, so that small ones never wait long.
+const MAX_LARGE_BYTES: usize = 2 * 1024 * 1024;
 const LONGEST_PAUSE: Duration = Duration::from_millis(250);
 
 /// Each message in hand has at most one entry, so the hands bound it.
@@ -32,6 +35,8 @@ pub(super) struct Outbox {
 struct Entry {
     session: SessionId,
     settlement: Rc<Settlement>,
+    /// Its size, if it is large.
+    large: Option<usize>,
     reply: oneshot::Sender<Result<Settled, Error>>,
 }
 
@@ -39,13 +44,20 @@ struct Entry {
 /// this very verdict is known to be committed.
 pub(super) async fn settle(worker: &Worker, hand: &Hand, verdict: Verdict) -> Settled {
     let taken = &hand.taken;
-    let (mut settlement, mut pause) = (Rc::new(Settlement { claim: taken.claim, verdict }), Duration::from_millis(1));
+    let _counted = worker.budget.reserve(taken.queue.role(), Use::Verdicts, verdict.payload_bytes());
+    let at = if taken.queue == Queue::Timer { taken.standing.due } else { taken.at.after(hand.since.elapsed()) };
+    let (mut settlement, mut pause) =
+        (Rc::new(Settlement { claim: taken.claim, verdict, at }), Duration::from_millis(1));
     let mut fell_back = false;
     loop {
         let fallback = match worker.outbox.submit(hand.session, settlement.clone()).await {
             Ok(Settled::Busy) => None,
             Ok(settled) => {
                 report(worker, hand, &settlement.verdict, settled);
+                // Whoever took its message away has left a straggler's row.
+                if settled == Settled::Stale && taken.queue == Queue::Activity {
+                    worker.doubt();
+                }
                 return if fell_back { Settled::Stale } else { settled };
             }
             // An attempt's work is done, and too dear to throw away. A pass or a timer is cheap to repeat.
@@ -56,7 +68,7 @@ pub(super) async fn settle(worker: &Worker, hand: &Hand, verdict: Verdict) -> Se
             Err(error) => Some(give_back_counted(taken, &worker.options, &format!("its commit failed: {error}"))),
         };
         match fallback {
-            Some(verdict) => (settlement, fell_back) = (Rc::new(Settlement { claim: taken.claim, verdict }), true),
+            Some(verdict) => (settlement, fell_back) = (Rc::new(Settlement { claim: taken.claim, verdict, at }), true),
             None => {
                 sleep(pause).await;
                 pause = LONGEST_PAUSE.min(pause * 2);
@@ -70,6 +82,13 @@ fn report(worker: &Worker, hand: &Hand, verdict: &Verdict, settled: Settled) {
     let outcome = match verdict {
         Verdict::Progress { .. } | Verdict::Rehearsed { .. } => return,
         _ if settled == Settled::Stale => "stale",
+        Verdict::Alerting(verdict, _) => return report(worker, hand, verdict, settled),
+        Verdict::Append(Event::ActivityFailed { error: cause, .. }) | Verdict::Stall(cause)
+            if taken.claim.message.step == Step::ALERT =>
+        {
+            tracing::error!(run, "the run's on_failure has failed too: {:?}", cause.to_string());
+            "handled"
+        }
         Verdict::Ack => "skipped",
         Verdict::Append(_) | Verdict::Pass { .. } | Verdict::Answer { .. } => "handled",
         Verdict::GiveBack { standing, .. } if standing.failures > taken.standing.failures => "retried",
@@ -89,17 +108,23 @@ fn report(worker: &Worker, hand: &Hand, verdict: &Verdict, settled: Settled) {
 impl Outbox {
     async fn submit(&self, session: SessionId, settlement: Rc<Settlement>) -> Result<Settled, Error> {
         let (reply, settled) = oneshot::channel();
-        self.waiting.borrow_mut().push_back(Entry { session, settlement, reply });
+        let large = Some(settlement.verdict.payload_bytes()).filter(|&bytes| bytes > LARGE_BYTES);
+        self.waiting.borrow_mut().push_back(Entry { session, settlement, large, reply });
         self.arrived.notify_one();
         settled.await.unwrap_or(Ok(Settled::Stale))
     }
 
     /// An entry that nobody waits for is a checkpoint of an attempt that has ended, and must not meet its verdict.
     fn gather(&self, session: SessionId, batch: &mut Vec<Entry>) {
-        let mut waiting = self.waiting.borrow_mut();
+        let (mut waiting, mut passed_over) = (self.waiting.borrow_mut(), Vec::new());
+        let mut bytes: usize = batch.iter().filter_map(|entry| entry.large).sum();
         while let Some(entry) = waiting.pop_front_if(|entry| entry.session == session && batch.len() < MAX_BATCH) {
-            batch.push(entry);
+            match entry.large {
+                Some(_) if bytes >= MAX_LARGE_BYTES => passed_over.push(entry),
+                _ => bytes += batch.push_mut(entry).large.unwrap_or(0),
+            }
         }
+        passed_over.into_iter().rev().for_each(|entry| waiting.push_front(entry));
         batch.retain(|entry| !entry.reply.is_closed());
     }
 }
@@ -122,6 +147,10 @@ pub(super) async fn run(worker: &Worker) -> Infallible {
             let settled = match worker.store.settle(session, settlements).await {
                 Ok(Some((settled, woken))) => {
                     woken.into_iter().for_each(|role| wake::ring(worker, role));
+                    // Giving a message back needs no more room, and so shows little.
+                    if batch.iter().any(|entry| !entry.settlement.verdict.events().is_empty()) {
+                        worker.trouble.mended();
+                    }
                     settled.into_iter().map(Ok).collect()
                 }
                 Ok(None) => {
@@ -135,6 +164,9 @@ pub(super) async fn run(worker: &Worker) -> Infallible {
                 }
                 Err(error) => {
                     worker.complain("commit", &error);
+                    if !matches!(error, Error::Internal(_)) {
+                        worker.trouble.failed("commit", &error);
+                    }
                     if std::mem::take(&mut open) {
                         worker.outbox.gather(session, &mut batch);
                     }

@@ -29,6 +29,9 @@ pub(super) fn sources(worker: &Worker, role: Role, notices: &Notices) -> Vec<Sou
 
     let (mut sources, mut free) = (Vec::new(), Vec::new());
     let priorities: BTreeSet<_> = notices.priorities.iter().copied().chain([Priority::default()]).collect();
+    let large = |names: &[&String]| {
+        Vec::from_iter(priorities.iter().map(|&it| Source { priority: Some(it), ..shared(&Lane::large(it).0, names) }))
+    };
     for &name in &names {
         let way = limited(name).map_or(Way::Free, Way::Limited);
         let gates = (role == Role::Activity && notices.keyed.contains(name)).then(|| {
@@ -42,14 +45,21 @@ pub(super) fn sources(worker: &Worker, role: Role, notices: &Notices) -> Vec<Sou
         }
         match way {
             Way::Free => free.push(name),
-            way => sources.push(Source { way, ..shared(Lane::SUSPECT, &[name]) }),
+            way => {
+                sources.extend(large(&[name]).into_iter().map(|source| Source { way: way.clone(), ..source }));
+                sources.push(Source { way, ..shared(Lane::SUSPECT, &[name]) });
+            }
         }
     }
     sources.extend((!free.is_empty()).then(|| shared(Lane::SUSPECT, &free)));
+    let (commands, others): (Vec<_>, _) =
+        free.into_iter().partition(|name| role == Role::Activity && registry.is_command(name));
+    sources.extend([commands, others].iter().filter(|names| !names.is_empty()).flat_map(|names| large(names)));
     if role == Role::Journal {
         let refused = || Source { unless_refused_by: Some(worker.build.clone()), ..shared(Lane::REFUSED, &names) };
         let unknown = || plain(queue, Lane::new(Lane::UNKNOWN));
         sources.push(plain(Queue::Timer, Lane::new("")));
+        sources.extend(priorities.iter().map(|&priority| plain(Queue::Timer, Lane::large(priority))));
         sources.extend((!notices.pauses.contains_key(&Pause::Everything)).then(unknown));
         sources.extend((!names.is_empty()).then(refused));
     }

@@ -11,7 +11,10 @@ use durable_protocol::Up;
 use tokio::{sync::Notify, time::timeout};
 
 use super::{session::TRUCE, wake, worker::Worker};
-use crate::{error::Error, store::SessionId};
+use crate::{
+    error::Error,
+    store::{SessionId, Word},
+};
 
 const PROBE_INTERVAL: Duration = Duration::from_millis(300);
 /// With no word of a death, a free lock must stay free this long: its owner may be reconnecting, and those who have
@@ -19,21 +22,22 @@ const PROBE_INTERVAL: Duration = Duration::from_millis(300);
 const SECOND_LOOK: Duration = Duration::from_millis(50);
 const MAX_NEWS: usize = 1024;
 
-/// The sessions that the supervisor has said are dead or about to be, when it said so, and whether it killed them.
+/// The sessions that the supervisor has said are dead or about to be, when it said so, and what.
 #[derive(Default)]
 pub(super) struct News {
-    ended: RefCell<BTreeMap<SessionId, (Instant, bool)>>,
+    ended: RefCell<BTreeMap<SessionId, (Instant, Word)>>,
     arrived: Notify,
 }
 
 impl News {
-    pub fn add(&self, session: SessionId, announced: bool) {
+    pub fn add(&self, session: SessionId, word: Word) {
         let mut ended = self.ended.borrow_mut();
         if ended.len() >= MAX_NEWS {
             ended.pop_first();
         }
-        let announced = announced || ended.get(&session).is_some_and(|(_, announced)| *announced);
-        ended.insert(session, (Instant::now(), announced));
+        let earlier = ended.get(&session).map(|(_, word)| *word).unwrap_or_default();
+        let word = Word { announced: word.announced || earlier.announced, gone: word.gone || earlier.gone };
+        ended.insert(session, (Instant::now(), word));
         self.arrived.notify_one();
     }
 
@@ -77,8 +81,6 @@ pub(super) async fn run(worker: &Worker) -> Infallible {
 impl Sweeper {
     async fn probe(&mut self, worker: &Worker, own: SessionId) -> Result<(), Error> {
         let sessions: BTreeMap<_, _> = worker.store.probe().await?.into_iter().collect();
-        worker.news.ended.borrow_mut().retain(|id, _| sessions.contains_key(id));
-        worker.notify();
         self.free.retain(|id, _| sessions.get(id) == Some(&true));
         if self.sessions.iter().any(|id| !sessions.contains_key(id)) {
             worker.wakes.look_back();
@@ -101,12 +103,26 @@ impl Sweeper {
                 }
             }
         }
+        self.close_news(worker).await
+    }
+
+    /// Forgets the news of sessions that have been swept. Whoever did that may not have known that their workers were gone.
+    async fn close_news(&self, worker: &Worker) -> Result<(), Error> {
+        let swept = |id: &SessionId| !self.sessions.contains(id);
+        let gone = Vec::from_iter(
+            worker.news.ended.borrow().iter().filter(|(id, (_, word))| word.gone && swept(id)).map(|(id, _)| *id),
+        );
+        if !gone.is_empty() {
+            worker.store.forget_stragglers_of(&gone).await?;
+        }
+        worker.news.ended.borrow_mut().retain(|id, (_, word)| !swept(id) || word.gone && !gone.contains(id));
+        worker.notify();
         Ok(())
     }
 
     async fn sweep_if_dead(&mut self, worker: &Worker, id: SessionId) -> Result<(), Error> {
         let since = *self.free.entry(id).or_insert_with(Instant::now);
-        let word = worker.news.ended.borrow().get(&id).map(|(_, announced)| *announced);
+        let word = worker.news.ended.borrow().get(&id).map(|(_, word)| *word);
         if word.is_none() && (since.elapsed() < SECOND_LOOK || Instant::now() < worker.truce.get()) {
             return Ok(());
         }

@@ -7,16 +7,12 @@ use std::{
 
 use durable_protocol::{Role, Settings, Up};
 use futures_util::future::OptionFuture;
-use tokio::{task::spawn_local, time::sleep};
-use tracing::Instrument;
+use tokio::time::sleep;
 
 use super::{
-    Reason, attempt,
-    hands::Hand,
+    Reason,
+    dispatch::dispatch,
     lanes::{Lanes, Seen},
-    pass,
-    settle::settle,
-    triage::{Action, triage, triage_unknown},
     wake,
     worker::Worker,
 };
@@ -47,13 +43,15 @@ struct Taker<'w> {
     backlog: Option<Vec<usize>>,
     /// How many attempts the last take brought, and when, if that left no slot free.
     filled: Option<(usize, Instant)>,
+    /// When it last told a sibling of what it had no room for. Two that kept telling each other would never rest.
+    passed_on: Option<Instant>,
 }
 
 /// How many more messages the worker can hold.
 pub(super) fn room(worker: &Worker, role: Role) -> usize {
     let (held, slots) = (worker.hands.held(role), worker.options.concurrency);
     let room = match role {
-        _ if worker.doomed.get() => 0,
+        _ if worker.doomed.get() || worker.budget.is_backed_up(role) => 0,
         Role::Journal => MAX_BATCH.saturating_sub(held),
         // A finished attempt frees its slot at once, but only so many may wait for their commit.
         Role::Activity => {
@@ -74,10 +72,11 @@ pub(super) fn is_full(worker: &Worker, role: Role) -> bool {
 /// Returns when the worker is draining.
 pub(super) async fn run(worker: &Rc<Worker>, role: Role) {
     let (lanes, now) = (Lanes::new(worker, role, Notices::default()), Instant::now());
-    let mut taker = Taker { worker, role, lanes, last_took: now, peeked: now, backlog: None, filled: None };
+    let mut taker =
+        Taker { worker, role, lanes, last_took: now, peeked: now, backlog: None, filled: None, passed_on: None };
     let (mut bell, mut expected) = (None, false);
     loop {
-        let able = || worker.session.get().filter(|_| worker.lease.holds() && room(worker, role) > 0);
+        let able = || worker.session.get().filter(|_| worker.lease_holds() && room(worker, role) > 0);
         worker.until(|| worker.draining.get().is_some() || able().is_some()).await;
         let Some(session) = able().filter(|_| worker.draining.get().is_none()) else { return };
         let bell = bell.get_or_insert_with(|| worker.store.listen(role));
@@ -88,6 +87,7 @@ pub(super) async fn run(worker: &Rc<Worker>, role: Role) {
             Ok(Next::Idle(next_due)) => taker.idle(next_due, bell, had).await,
             Err(error) => {
                 worker.complain("take messages", &error);
+                worker.trouble.failed("take messages", &error);
                 tokio::time::timeout(LONGEST_POLL, worker.when(|| worker.draining.get())).await.ok();
                 false
             }
@@ -114,7 +114,7 @@ impl Taker<'_> {
 
     async fn turn(&mut self, session: SessionId, expected: bool) -> Result<Next, Error> {
         let (worker, role) = (self.worker, self.role);
-        let Seen { mut due, next_due, left_commands } = match self.backlog.take() {
+        let Seen { mut due, next_due, left_some } = match self.backlog.take() {
             Some(due) if self.peeked.elapsed() < SECOND_PEEK => {
                 Seen { due, next_due: Some(Duration::ZERO), ..Seen::default() }
             }
@@ -123,7 +123,8 @@ impl Taker<'_> {
                 self.lanes.peek(worker, expected).await?
             }
         };
-        if left_commands {
+        if left_some && self.passed_on.is_none_or(|told| told.elapsed() > SECOND_PEEK) {
+            self.passed_on = Some(Instant::now());
             worker.tell(Up::Enqueued(role));
         }
         let next_due = next_due.unwrap_or(Duration::MAX);
@@ -134,17 +135,24 @@ impl Taker<'_> {
         let (token, sources, mut asked) = (Token::random(), self.lanes.in_turn(&mut due), Room::default());
         let suspect = sources.iter().any(|source| source.lane.is(Lane::SUSPECT));
         let take = worker.store.take(Stamp { session, token }, self.lanes.notices.revision, &sources, || {
-            asked = Room { all: room(worker, role), commands: worker.slots_for_commands() };
+            asked = Room {
+                all: room(worker, role),
+                commands: worker.slots_for_commands(),
+                large: worker.budget.large_room(role),
+            };
             asked
         });
-        let (taken, permits, yields) = match worker.hands.taking(token, suspect, take).await? {
-            Take::Done { taken, permits, yields } => (taken, permits, yields),
+        let (taken, permits, yields, vanished) = match worker.hands.taking(token, suspect, take).await? {
+            Take::Done { taken, permits, yields, vanished } => (taken, permits, yields, vanished),
             Take::Outdated => return Ok(Next::Turn),
             Take::Swept => {
                 worker.fenced_out(session);
                 return Ok(Next::Idle(SHORTEST_POLL));
             }
         };
+        if vanished {
+            worker.doubt();
+        }
         let (count, open) = (taken.len(), self.lanes.took(due, yields));
         self.backlog = (count == asked.all && !suspect && !open.is_empty()).then_some(open);
         if count > 0 {
@@ -156,50 +164,20 @@ impl Taker<'_> {
             let own = permits.extract_if(.., |it| it.granted.message == taken.claim.message).collect();
             worker.hands.grasp(session, taken, own)
         };
-        self.dispatch(taken.into_iter().map(grasp).collect()).await;
+        let rest = dispatch(worker, taken.into_iter().map(grasp).collect(), &self.lanes.notices);
+        if is_full(worker, role) {
+            wake::ring(worker, role);
+        }
+        rest.finish(worker).await;
         self.filled = (role == Role::Activity && room(worker, role) == 0).then(|| (count, Instant::now()));
         if worker.options.max_tasks.is_some_and(|most| worker.taken.get() >= most) {
             worker.drain(Reason::MaxTasks);
         }
         // Under any lane's share. A peek now would find nothing, and compete with the work that was just taken.
-        let plain = !suspect && sources.iter().all(|it| !it.commands && matches!(it.way, Way::Free));
+        let plain =
+            !suspect && sources.iter().all(|it| !it.commands && !it.lane.is_large() && matches!(it.way, Way::Free));
         let emptied = (1..asked.all / sources.len()).contains(&count) && plain;
         Ok(if emptied { Next::Idle(next_due.min(SECOND_PEEK)) } else { Next::Turn })
-    }
-
-    async fn dispatch(&self, hands: Vec<Hand>) {
-        let (worker, mut passes, mut unknown) = (self.worker, Vec::new(), Vec::new());
-        let conclude = |hand: Hand, verdict| {
-            let worker = worker.clone();
-            spawn_local(async move { settle(&worker, &hand, verdict).await }.in_current_span());
-        };
-        for hand in hands {
-            if !worker.may_begin(hand.session) {
-                worker.in_doubt.set(true);
-                continue;
-            }
-            match triage(&hand.taken, &worker.options, &worker.registry, &self.lanes.notices) {
-                Action::Settle(verdict) => conclude(hand, verdict),
-                Action::Replay => passes.push(hand),
-                Action::LookUp => unknown.push(hand),
-                Action::Attempt => {
-                    let slot = worker.hands.occupy_slot(worker.registry.is_command(&hand.taken.name));
-                    spawn_local(attempt::run(worker.clone(), hand, slot).in_current_span());
-                }
-            }
-        }
-        if is_full(worker, self.role) {
-            wake::ring(worker, self.role);
-        }
-        if !unknown.is_empty() {
-            let known = worker.store.registered(unknown.iter().map(|hand| &*hand.taken.name).collect()).await;
-            for hand in unknown {
-                let known = known.as_ref().ok().map(|known| known.contains(&hand.taken.name));
-                let verdict = triage_unknown(&hand.taken, &worker.options, known);
-                conclude(hand, verdict);
-            }
-        }
-        pass::run(worker, passes).await;
     }
 
     /// Whether work is likely to come from where no sibling can tell of it: from a client, or from another host.
@@ -208,13 +186,18 @@ impl Taker<'_> {
         self.worker.supervisor.borrow().as_ref().is_none_or(eager)
     }
 
-    /// Whether the worker could take a suspect, and a command.
-    fn means(&self) -> [bool; 2] {
-        [!self.worker.hands.has_suspect(), self.role == Role::Journal || self.worker.has_slot_for_command()]
+    /// Whether the worker could take a suspect, a command, and a large message.
+    fn means(&self) -> [bool; 3] {
+        let (worker, role) = (self.worker, self.role);
+        [
+            !worker.hands.has_suspect(),
+            role == Role::Journal || worker.has_slot_for_command(),
+            worker.budget.large_room(role) > 0,
+        ]
     }
 
     /// Returns whether there was word of work. `had` is the means with which the lanes were last looked at.
-    async fn idle(&self, next_due: Duration, bell: &mut Option<Box<dyn Bell>>, had: [bool; 2]) -> bool {
+    async fn idle(&self, next_due: Duration, bell: &mut Option<Box<dyn Bell>>, had: [bool; 3]) -> bool {
         let (worker, full) = (self.worker, is_full(self.worker, self.role));
         if !full {
             worker.tell(Up::Idle);

@@ -4,18 +4,21 @@ use std::time::Duration;
 
 use super::Options;
 use crate::{
-    journal::{Event, FORMAT, Failure, MAX_EVENTS, Step, kind},
+    journal::{BUDGETED, Event, FORMAT, Failure, MAX_EVENTS, SAFE_UNDOS, Step, kind},
     registry::Registry,
-    store::{Body, Lane, Notices, Queue, Standing, Taken, Verdict},
+    store::{Body, Head, Lane, Notices, Queue, Scope, Standing, Taken, Verdict},
 };
 
 const GIVE_BACK: Duration = Duration::from_millis(500);
 /// How soon a query looks again at a run that has events still to consume.
 const CATCHING_UP: Duration = Duration::from_millis(20);
 
-#[expect(clippy::large_enum_variant, reason = "it is matched as soon as it is made")]
 pub(super) enum Action {
     Settle(Verdict),
+    /// The same, once these stragglers are gone.
+    SettleAfter(Scope, Verdict),
+    /// The workflow cannot be run, and so cannot deal with this failure.
+    GiveUp(Failure),
     /// Run the workflow's code, for a pass or a query.
     Replay,
     Attempt,
@@ -26,7 +29,7 @@ pub(super) enum Action {
 pub(super) fn triage(taken: &Taken, options: &Options, registry: &Registry, notices: &Notices) -> Action {
     let (name, step, standing) = (&taken.name, taken.claim.message.step, &taken.standing);
     let Some(run) = &taken.run else { return Action::Settle(Verdict::Ack) };
-    let fail_run = |kind, message: String| Verdict::Append(Event::failed(Failure::new(kind, message)));
+    let give_up = |kind, message: String| Action::GiveUp(Failure::new(kind, message));
     let fail_step = |error: Failure, stalls: bool| match stalls {
         true => Verdict::Stall(error.exhausted(name)),
         false => Verdict::Append(Event::ActivityFailed {
@@ -35,6 +38,7 @@ pub(super) fn triage(taken: &Taken, options: &Options, registry: &Registry, noti
             attempt: Some(standing.failures + 1),
             interruptions: standing.interruptions,
             took_ms: None,
+            unattempted: !standing.attempted() && run.format >= SAFE_UNDOS,
         }),
     };
     let deadly = standing.deaths >= options.max_deaths;
@@ -44,7 +48,7 @@ pub(super) fn triage(taken: &Taken, options: &Options, registry: &Registry, noti
         _ if run.format > FORMAT => give_back(taken),
 
         // A query is no business of its run's: it outlives the run, and never fails it.
-        Err(_) if step == Step::QUERY => Verdict::Ack,
+        Err(_) if step == Step::QUERY || step == Step::ALERT => Verdict::Ack,
         Ok(Body::Query { expires, .. }) if *expires < taken.at || deadly => Verdict::Ack,
         Ok(Body::Query { seq, .. }) if run.consumed < *seq && run.resume.is_some() && run.stalled.is_empty() => {
             Verdict::GiveBack { standing: standing.clone(), delay: CATCHING_UP }
@@ -52,17 +56,25 @@ pub(super) fn triage(taken: &Taken, options: &Options, registry: &Registry, noti
         Ok(Body::Query { .. }) => return Action::Replay,
 
         // Whether this is still wanted is decided under the run's lock, since a retry may be reviving the run.
+        Ok(Body::Append(event @ Event::ActivityFailed { error, .. })) if error.kind() == kind::INTERRUPTED => {
+            return Action::SettleAfter(Scope::Step(step), Verdict::Append(event.clone()));
+        }
         Ok(Body::Append(event)) => Verdict::Append(event.clone()),
+        Ok(Body::Settle { from }) => {
+            return Action::SettleAfter(Scope::Family(*from), Verdict::Append(Event::TimerCompleted { step }));
+        }
 
-        _ if run.status.has_ended() || taken.has_outcome => Verdict::Ack,
-        Err(why) => fail_run(kind::UNREADABLE, format!("a message in the {} queue cannot be read: {why}", taken.queue)),
+        _ if run.status.has_ended() && step != Step::ALERT || taken.has_outcome => Verdict::Ack,
+        Err(why) => {
+            return give_up(kind::UNREADABLE, format!("a message in the {} queue cannot be read: {why}", taken.queue));
+        }
         _ if taken.has_rival => give_back(taken),
 
         Ok(Body::Resume { seq }) if *seq > run.last => {
             let cause = format!("its resume names event {}, and the journal ends at {}", seq.0, run.last.0);
             give_back_counted(taken, options, &cause)
         }
-        Ok(Body::Resume { .. }) if deadly => fail_run(kind::DEATHS, deaths("running a pass of the workflow")),
+        Ok(Body::Resume { .. }) if deadly => return give_up(kind::DEATHS, deaths("running a pass of the workflow")),
         Ok(Body::Resume { .. }) if run.events() >= MAX_EVENTS => {
             let remedy = "terminate it, and have the workflow continue as new sooner";
             Verdict::Stall(Failure::new(kind::LIMIT, format_args!("the run has reached {MAX_EVENTS} events: {remedy}")))
@@ -72,10 +84,12 @@ pub(super) fn triage(taken: &Taken, options: &Options, registry: &Registry, noti
         Ok(Body::Resume { .. }) => return Action::Replay,
 
         Ok(Body::Attempt { policy, .. }) if policy.at_most_once && standing.started => {
-            fail_step(Failure::interrupted(name), policy.stall_on_failure || policy.stall_when_exhausted)
+            let stalls = policy.stall_on_failure || policy.stall_when_exhausted;
+            return Action::SettleAfter(Scope::Step(step), fail_step(Failure::interrupted(name), stalls));
         }
         Ok(Body::Attempt { policy, .. }) if deadly => {
-            fail_step(Failure::new(kind::DEATHS, deaths("attempting the activity")), policy.stall_on_failure)
+            let failure = Failure::new(kind::DEATHS, deaths("attempting the activity"));
+            return Action::SettleAfter(Scope::Step(step), fail_step(failure, policy.stall_on_failure));
         }
         Ok(Body::Attempt { deadline: Some(deadline), .. }) if *deadline <= taken.at => {
             fail_step(Failure::past_deadline(name), false)
@@ -95,6 +109,25 @@ pub(super) fn triage_unknown(taken: &Taken, options: &Options, known: Option<boo
             let message =
                 format!("no worker has ever registered the workflow {:?} in this database: {remedy}", taken.name);
             Verdict::Append(Event::failed(Failure::new(kind::UNKNOWN_TYPE, message)))
+        }
+        _ => give_back(taken),
+    }
+}
+
+/// A run that has something to undo must not end, or nothing ever would.
+pub(super) fn give_up(run: &Head, cause: Failure) -> Verdict {
+    match &run.compensation.undos[..] {
+        [] => Verdict::Append(Event::failed(cause)),
+        undos => Verdict::Stall(cause.before_undoing(undos)),
+    }
+}
+
+/// For a large message that there is no memory for. Where it can, it goes where it is in no small one's way.
+pub(super) fn set_aside(taken: &Taken) -> Verdict {
+    match taken.run.as_ref().filter(|run| run.format >= BUDGETED) {
+        Some(run) if taken.standing.lane.type_name().is_some() || taken.standing.lane.is_large() => {
+            let standing = Standing { lane: Lane::large(run.priority), ..taken.standing.clone() };
+            Verdict::GiveBack { standing, delay: Duration::ZERO }
         }
         _ => give_back(taken),
     }

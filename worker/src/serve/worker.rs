@@ -3,6 +3,7 @@
 use std::{
     cell::{Cell, OnceCell, RefCell},
     collections::BTreeMap,
+    fmt::Display,
     io::Read,
     rc::Rc,
     sync::Arc,
@@ -10,19 +11,16 @@ use std::{
 };
 
 use durable_protocol::{Counters, Settings, Trial, Up};
-use tokio::{
-    runtime::Handle,
-    sync::{Notify, Semaphore},
-};
+use tokio::sync::{Notify, Semaphore};
 
 use super::{
-    Options, Pipe, Reason, cache::Cache, hands::Hands, permits::Permits, replayer::Replayer, settle::Outbox,
-    sweep::News, wake::Wakes,
+    Options, Pipe, Process, Reason, Runtimes, Setup, budget::Budget, cache::Cache, hands::Hands, permits::Permits,
+    replayer::Replayer, settle::Outbox, sweep::News, trouble::Trouble, wake::Wakes,
 };
 use crate::{
     activity::Lease,
     error::Error,
-    registry::{Registry, State},
+    registry::{MakeState, Registry, State},
     store::{Queue, SessionId, Store, User},
 };
 
@@ -30,6 +28,8 @@ use crate::{
 const COMPLAINT_INTERVAL: Duration = Duration::from_secs(10);
 
 const BACKUP_INTERVAL: Duration = Duration::from_secs(3);
+/// How quickly a worker that could not start a command goes back to running as many as before.
+const ONE_MORE_COMMAND: Duration = Duration::from_secs(2);
 
 pub(super) struct Worker {
     pub options: Options,
@@ -37,9 +37,10 @@ pub(super) struct Worker {
     pub store: Store,
     /// Sixteen hex digits.
     pub build: String,
-    pub activities: Handle,
+    pub runtimes: Runtimes,
     pub state: OnceCell<State>,
     pub pipe: Option<Arc<Pipe>>,
+    pub process: Option<Process>,
     pub supervisor: RefCell<Option<Settings>>,
     /// The session, while its lock is held.
     pub session: Cell<Option<SessionId>>,
@@ -47,12 +48,16 @@ pub(super) struct Worker {
     pub last_session: Cell<Option<SessionId>>,
     /// A session whose row was found to be gone.
     pub swept: Cell<Option<SessionId>>,
-    pub lease: Lease,
+    pub lease: RefCell<Lease>,
     /// Until then, others may be reconnecting after a restart of the server, and are not to be swept.
     pub truce: Cell<Instant>,
     /// A reply may have been lost, so the database may hold claims that are not in hand.
     pub in_doubt: Cell<bool>,
     pub draining: Cell<Option<Reason>>,
+    /// Why it must end without finishing what it holds.
+    pub fatal: OnceCell<Error>,
+    /// It is ending, and begins nothing more.
+    pub halted: Cell<bool>,
     /// Chaos is about to kill it, so it takes no more.
     pub doomed: Cell<bool>,
     /// How many attempts wait for that kill.
@@ -64,6 +69,10 @@ pub(super) struct Worker {
     pub slots: Semaphore,
     /// How many attempts to take at once, if they have lately been so quick that this is more than there are slots.
     pub appetite: Cell<usize>,
+    /// How many commands it could bear when one last failed to start, and when that was.
+    bearable_commands: Cell<Option<(usize, Instant)>>,
+    pub budget: Rc<Budget>,
+    pub trouble: Trouble,
     pub permits: Rc<Permits>,
     pub outbox: Outbox,
     pub wakes: Wakes,
@@ -79,12 +88,8 @@ pub(super) struct Worker {
 }
 
 impl Worker {
-    pub fn new(
-        options: Options,
-        registry: Registry,
-        pipe: Option<Arc<Pipe>>,
-        activities: Handle,
-    ) -> Result<Self, Error> {
+    pub fn new(setup: Setup, runtimes: Runtimes) -> Result<(Self, MakeState), Error> {
+        let Setup { options, registry, make_state, pipe, process } = setup;
         options.validate()?;
         registry.validate()?;
         if let Some(name) =
@@ -96,7 +101,8 @@ impl Worker {
             )));
         }
         let changed = Rc::new(Notify::new());
-        Ok(Self {
+        let budget = Budget::new(options.memory_budget.try_into().unwrap_or(usize::MAX), changed.clone());
+        let worker = Self {
             store: Store::new(
                 &options.database,
                 options.session_database.as_deref(),
@@ -105,16 +111,23 @@ impl Worker {
             build: build(options.build.as_deref())?,
             slots: Semaphore::new(options.concurrency),
             appetite: 0.into(),
+            bearable_commands: Cell::default(),
+            lease: Lease::new(options.lease).into(),
+            cache: Cache::new(budget.for_cache()),
+            budget,
+            trouble: Trouble::default(),
             options,
             registry,
-            activities,
+            runtimes,
+            process,
+            fatal: OnceCell::new(),
+            halted: false.into(),
             state: OnceCell::new(),
             pipe,
             supervisor: RefCell::default(),
             session: Cell::default(),
             last_session: Cell::default(),
             swept: Cell::default(),
-            lease: Lease::default(),
             truce: Instant::now().into(),
             in_doubt: false.into(),
             draining: Cell::default(),
@@ -126,7 +139,6 @@ impl Worker {
             outbox: Outbox::default(),
             wakes: Wakes::default(),
             news: News::default(),
-            cache: Cache::default(),
             replayer: Replayer::default(),
             taken: 0.into(),
             processed: 0.into(),
@@ -134,7 +146,8 @@ impl Worker {
             counters: RefCell::default(),
             last_complaint: Cell::default(),
             changed,
-        })
+        };
+        Ok((worker, make_state))
     }
 
     /// Those that `--only` and `--except` leave.
@@ -174,6 +187,15 @@ impl Worker {
         self.notify();
     }
 
+    pub fn fail(&self, error: Error) {
+        self.fatal.get_or_init(|| error);
+        self.notify();
+    }
+
+    pub fn lease_holds(&self) -> bool {
+        self.lease.borrow().holds()
+    }
+
     pub async fn time_limit(&self) {
         tokio::time::sleep(self.options.time_limit.unwrap_or(Duration::MAX)).await;
     }
@@ -186,10 +208,15 @@ impl Worker {
         }
     }
 
-    /// Notes an error from the database, and logs it unless one was logged a moment ago.
-    pub fn complain(&self, doing: &str, error: &Error) {
+    /// Has the session's claims and stragglers checked against what is in hand.
+    pub fn doubt(&self) {
         self.in_doubt.set(true);
         self.notify();
+    }
+
+    /// Notes an error from the database, and logs it unless one was logged a moment ago.
+    pub fn complain(&self, doing: &str, error: impl Display) {
+        self.doubt();
         if self.last_complaint.get().is_none_or(|last| last.elapsed() > COMPLAINT_INTERVAL) {
             self.last_complaint.set(Some(Instant::now()));
             tracing::warn!("cannot {doing}, and will try again: {error}");
@@ -203,7 +230,7 @@ impl Worker {
 
     /// A claim in doubt starts nothing; the check of claims releases it if it turns out to stand.
     pub fn may_begin(&self, claimant: SessionId) -> bool {
-        self.session.get() == Some(claimant) && self.lease.holds()
+        self.session.get() == Some(claimant) && self.lease_holds() && !self.halted.get()
     }
 
     pub fn trial(&self) -> Option<Trial> {
@@ -211,7 +238,16 @@ impl Worker {
     }
 
     pub fn slots_for_commands(&self) -> usize {
-        self.options.command_concurrency.saturating_sub(self.hands.running_commands())
+        let recovered = |(bearable, since): (usize, Instant)| {
+            bearable + since.elapsed().div_duration_f64(ONE_MORE_COMMAND) as usize
+        };
+        let most = self.bearable_commands.get().map_or(usize::MAX, recovered).min(self.options.command_concurrency);
+        most.saturating_sub(self.hands.running_commands())
+    }
+
+    /// For when the system has refused a command. It leaves some of whatever ran out for the worker's own connections.
+    pub fn take_fewer_commands(&self) {
+        self.bearable_commands.set(Some((self.hands.running_commands() / 2, Instant::now())));
     }
 
     pub fn has_slot_for_command(&self) -> bool {

@@ -2,20 +2,21 @@
 
 use std::{
     collections::VecDeque,
+    convert::Infallible,
     io,
     os::unix::process::ExitStatusExt,
     path::PathBuf,
     pin::pin,
     process::{ExitStatus, Stdio},
     sync::Arc,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
-use nix::sys::signal::Signal;
+use nix::{errno::Errno, sys::signal::Signal};
 use tokio::{
     io::{AsyncRead, AsyncReadExt, AsyncWriteExt},
     process::Child,
-    time::timeout,
+    time::{sleep, timeout},
 };
 
 use super::keeper::Keeper;
@@ -29,6 +30,8 @@ use crate::{
 const GRACE: Duration = Duration::from_secs(3);
 /// How long output is waited for after the command has exited, since something that it spawned may hold the pipes.
 const LINGER: Duration = Duration::from_millis(250);
+/// How long past its time a command is left to its worker, before its keeper kills it with no warning.
+const KEEPER_WAITS: Duration = Duration::from_millis(500);
 const STDERR_TAIL: usize = 4096;
 /// `EX_DATAERR`: no further attempt would do better.
 const FATAL: i32 = 65;
@@ -56,17 +59,26 @@ impl Command {
 
     async fn attempt(self: Arc<Self>, launch: Launch) -> Result<Json, Fault> {
         let retry = |message: String| Fault::new(Failure::new(kind::ERROR, message).retryable());
-        let cannot_run = |error| retry(format!("cannot run {:?} in {}: {error}", self.program, self.folder.display()));
-        let (keeper, mut child) = Keeper::spawn(&mut self.prepare(&launch)).await.map_err(cannot_run)?;
+        let cannot_run =
+            |error: &io::Error| format!("cannot run {:?} in {}: {error}", self.program, self.folder.display());
+        let due = launch.timeout.map(|timeout| Instant::now() + timeout);
+        launch.check_wanted()?;
+        let spawned = Keeper::spawn(&mut self.prepare(&launch), last_moment(&launch, due), launch.tether.as_deref());
+        let (keeper, mut child) = spawned.map_err(|error| match error.raw_os_error().map(Errno::from_raw) {
+            Some(Errno::EMFILE | Errno::ENFILE | Errno::EAGAIN | Errno::ENOMEM | Errno::ENOBUFS) => {
+                Fault::unstarted(cannot_run(&error))
+            }
+            _ => retry(cannot_run(&error)),
+        })?;
         let (mut stdout, mut stderr) = (Vec::new(), VecDeque::new());
-        let end = watch(&mut child, &keeper, &launch, &mut stdout, &mut stderr).await;
+        let end = watch(&mut child, &keeper, &launch, due, &mut stdout, &mut stderr).await;
         keeper.kill().await;
 
         let said = String::from_utf8_lossy(stderr.make_contiguous());
         let said =
             Some(said.trim()).filter(|said| !said.is_empty()).map(|said| format!(": {said}")).unwrap_or_default();
         let status = match end {
-            End::Exited(status) => status.map_err(cannot_run)?,
+            End::Exited(status) => status.map_err(|error| retry(cannot_run(&error)))?,
             End::Stopped => return Err(retry("the command was stopped".into())),
             End::TooMuchOutput => {
                 let message =
@@ -120,6 +132,7 @@ async fn watch(
     child: &mut Child,
     keeper: &Keeper,
     launch: &Launch,
+    due: Option<Instant>,
     stdout: &mut Vec<u8>,
     stderr: &mut VecDeque<u8>,
 ) -> End {
@@ -147,10 +160,15 @@ async fn watch(
                 None => talked = true,
             },
             status = child.wait() => {
+                // Its keeper has killed it, while the worker stood still. The worker is about to call that a timeout.
+                if status.as_ref().is_ok_and(|it| it.code().is_none()) && due.is_some_and(|due| due < Instant::now()) {
+                    launch.core.held.clone().wait_for(|held| !held).await.ok();
+                }
                 let cut = if talked { None } else { timeout(LINGER, talk).await.ok().flatten() };
                 return cut.unwrap_or(End::Exited(status));
             }
             () = async { drop(held.wait_for(|held| !held).await) } => break,
+            never = relay_lease(keeper, launch, due) => match never {},
         }
     }
     keeper.signal(Signal::SIGTERM);
@@ -161,8 +179,22 @@ async fn watch(
         }
         child.wait().await
     };
-    timeout(GRACE, tidied).await.ok();
-    End::Stopped
+    tokio::select! {
+        _ = timeout(GRACE, tidied) => End::Stopped,
+        never = relay_lease(keeper, launch, Some(Instant::now() + GRACE)) => match never {},
+    }
+}
+
+async fn relay_lease(keeper: &Keeper, launch: &Launch, due: Option<Instant>) -> Infallible {
+    loop {
+        keeper.set_deadline(last_moment(launch, due));
+        sleep(launch.core.lease.relay_interval()).await;
+    }
+}
+
+/// When the keeper is to kill a command that is `due` to be stopped.
+fn last_moment(launch: &Launch, due: Option<Instant>) -> Option<Instant> {
+    due.map(|due| due + KEEPER_WAITS).into_iter().chain(launch.core.lease.last_moment()).min()
 }
 
 async fn keep_tail(mut pipe: impl AsyncRead + Unpin, tail: &mut VecDeque<u8>) {

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::plan::{Action, Plan, Planned};
 use crate::{
-    journal::{Failure, Invalid, Json, Policy, kind},
+    journal::{Failure, Invalid, Json, Policy, Step, kind},
     workflow::{Call, Context, Result},
 };
 
@@ -15,7 +15,7 @@ use crate::{
 const ROOM_FOR_ERROR: usize = 128 * 1024;
 /// Each item of an `each` is journalled with the whole document.
 const MAX_EACH_BYTES: usize = 256 * 1024 * 1024;
-/// Longer than it takes a worker to notice that a command's step is cancelled, and to kill the command.
+/// In a run of format 1, how long undos wait for the commands that were cut short.
 const LET_COMMANDS_DIE: Duration = Duration::from_secs(4);
 
 /// What a command reads.
@@ -33,18 +33,28 @@ struct Progress {
     cx: Context,
     input: Json,
     results: BTreeMap<String, Json>,
-    /// Activities, each with its item.
-    undos: Vec<(String, Option<Json>)>,
+    undos: Vec<Undo>,
     /// Commands were still running when the run failed.
     cut_short: bool,
+}
+
+struct Undo {
+    activity: String,
+    item: Option<Json>,
+    /// The steps that it undoes.
+    of: Vec<Step>,
 }
 
 pub(super) async fn interpret(cx: Context, current: Plan, input: Json) -> Result<Json> {
     let plan: Plan = cx.record(Plan::RECORD, || current)?;
     let mut progress =
         Progress { cx: cx.clone(), input, results: BTreeMap::new(), undos: Vec::new(), cut_short: false };
+    cx.set_on_failure(plan.on_failure.as_deref());
     match progress.forward(&plan.steps).await {
-        Ok(result) => Ok(result),
+        Ok(result) => {
+            progress.undos.iter().for_each(|undo| cx.discharge_undo(&undo.activity));
+            Ok(result)
+        }
         Err(cause) => cx.shield(progress.back(&cause, plan.on_failure.as_deref())).await.and(Err(cause)),
     }
 }
@@ -76,11 +86,16 @@ impl Progress {
             }
             Action::Activity(_) | Action::All(_) => step.does.activities().iter().map(|name| (name, None)).collect(),
         };
-        let undone = if let Action::Each { .. } = step.does { &calls[..] } else { &calls[..calls.len().min(1)] };
-        self.undos.extend(undone.iter().filter_map(|(_, item)| Some((step.undo.clone()?, item.clone()))));
-
-        let call = |(name, item): &(&String, Option<Json>)| self.call(name, item.as_ref(), None, false);
-        let outcome = self.cx.all(calls.iter().map(call)).await;
+        let made: Vec<_> = calls.iter().map(|(name, item)| self.call(name, item.as_ref(), None, false)).collect();
+        if let Some(activity) = &step.undo {
+            let together = if let Action::Each { .. } = step.does { 1 } else { calls.len().max(1) };
+            for (made, calls) in made.chunks(together).zip(calls.chunks(together)) {
+                let (item, of) = (calls[0].1.clone(), made.iter().filter_map(Call::step).collect());
+                self.cx.owe_undo(activity);
+                self.undos.push(Undo { activity: activity.clone(), item, of });
+            }
+        }
+        let outcome = self.cx.all(made).await;
         self.cut_short = outcome.as_ref().is_err_and(|failure| failure.is_cancelled() || calls.len() > 1);
         let mut results = outcome?;
         match &step.does {
@@ -133,14 +148,20 @@ impl Progress {
     }
 
     /// Any failure of an undo stalls the run, so this fails only if the run is over anyway.
-    async fn back(&self, cause: &Failure, on_failure: Option<&str>) -> Result<()> {
+    async fn back(&mut self, cause: &Failure, on_failure: Option<&str>) -> Result<()> {
         self.cx.begin_to_compensate();
-        if self.cut_short && !self.undos.is_empty() {
+        if self.cx.has_safe_undos() && !self.undos.is_empty() {
+            self.cx.settled().await?;
+            let needless = |undo: &mut Undo| !undo.of.iter().any(|&step| self.cx.may_have_attempted(step));
+            self.undos.extract_if(.., needless).for_each(|undo| self.cx.discharge_undo(&undo.activity));
+        } else if self.cut_short && !self.undos.is_empty() {
             self.cx.sleep(LET_COMMANDS_DIE).await?;
         }
-        for (undo, item) in self.undos.iter().rev() {
-            self.call(undo, item.as_ref(), Some(cause), true).await?;
+        for Undo { activity, item, .. } in self.undos.iter().rev() {
+            self.call(activity, item.as_ref(), Some(cause), true).await?;
+            self.cx.discharge_undo(activity);
         }
+        self.cx.set_on_failure(None);
         if let Some(activity) = on_failure.filter(|_| cause.kind() != kind::CANCELLED) {
             // The run's own failure matters more than this one's, which the journal has.
             self.call(activity, None, Some(cause), false).await.ok();
@@ -160,7 +181,7 @@ impl Progress {
 
     fn encode(&self) -> Result<Json> {
         let document = encode(&Document { input: &self.input, results: &self.results, item: None, error: None })?;
-        let largest_item = self.undos.iter().filter_map(|(_, item)| Some(item.as_ref()?.as_str().len())).max();
+        let largest_item = self.undos.iter().filter_map(|undo| Some(undo.item.as_ref()?.as_str().len())).max();
         if document.as_str().len() + largest_item.unwrap_or(0) + ROOM_FOR_ERROR > Json::MAX_BYTES {
             let message = "the input and the results together near the limit of 4 MiB: pass references instead";
             return Err(Failure::invalid(Invalid::TooLarge(message.into())));

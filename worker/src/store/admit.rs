@@ -12,7 +12,7 @@ use std::{
 use super::{
     Result, Tx,
     dialect::IfLocked,
-    message::{Lane, MessageId},
+    message::MessageId,
     notices::Notice,
     permits::Usage,
     schema::{GATE_BY_KEY, GATES, GATES_BY_TIME, LIMIT_BY_NAME, MESSAGE_BY_KEY, MESSAGES_BY_LANE},
@@ -74,7 +74,7 @@ pub(super) async fn admit(
     room: usize,
 ) -> Result<Found> {
     let gated = matches!(source.way, Way::Gated(_));
-    let parks = limited.bounds.is_keyed() && !source.lane.is(Lane::SUSPECT);
+    let parks = limited.bounds.is_keyed() && source.lane.type_name().is_some();
     if limited.bounds != Bounds::default() && !try_lock(tx, &limited.limit).await?
         || (gated || parks) && !Notice::Keyed(&limited.activity).try_lock(tx).await?
     {
@@ -87,7 +87,7 @@ pub(super) async fn admit(
     match admission.room {
         0 => {}
         _ if gated => admission.serve_gates(tx).await?,
-        // A few suspects cannot be parked, and one whose key is full must not hide the rest.
+        // Those in a shared lane cannot be parked, and one whose key is full must not hide the rest.
         _ if limited.bounds.is_keyed() && !parks => admission.sort(tx, PAGE, false).await?,
         room => {
             admission.sort(tx, room, parks).await?;

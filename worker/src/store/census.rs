@@ -8,12 +8,16 @@ use super::{
     Result, Store,
     message::{Lane, Queue, SessionId},
     notices::Notices,
+    receipts::Receipt,
     row::Row,
     schema::MESSAGES_BY_LANE,
     sql::Sql,
+    stragglers::Straggler,
     tally,
 };
 use crate::journal::{Status, Timestamp};
+
+const FEW_STRAGGLERS: u32 = 10;
 
 pub(crate) struct Census {
     pub now: Timestamp,
@@ -22,12 +26,17 @@ pub(crate) struct Census {
     /// Only those whose locks are held.
     pub workers: Vec<WorkerRow>,
     pub notices: Notices,
+    /// The oldest of the attempts that have been told to stop.
+    pub stragglers: Vec<Straggler>,
+    /// Why the database cannot be written, as far as is known.
+    pub trouble: Option<String>,
 }
 
 pub(crate) struct QueueCount {
     pub queue: Queue,
     /// The type whose lane it is; empty for a lane that is shared.
     pub name: String,
+    pub large: bool,
     pub due: i64,
     pub delayed: i64,
     pub held: i64,
@@ -44,6 +53,10 @@ pub(crate) struct WorkerRow {
     pub draining: bool,
     pub on_trial: bool,
     pub started: Timestamp,
+    /// Why it cannot write.
+    pub trouble: Option<String>,
+    /// It is of the release that had version 1 of the tables.
+    pub outdated: bool,
 }
 
 impl WorkerRow {
@@ -61,7 +74,7 @@ impl Store {
     pub async fn workers(&self) -> Result<Vec<WorkerRow>> {
         let mut tx = self.read().await?;
         let sessions = self.backend.probe(&mut tx).await?;
-        let select = "SELECT id, host, pid, role, build, serves, draining, on_trial, started_at FROM durable_workers ORDER BY host, role, pid";
+        let select = "SELECT id, host, pid, role, build, serves, draining, on_trial, started_at, trouble, lease_ms FROM durable_workers ORDER BY host, role, pid";
         let mut workers = tx
             .map(Sql::new(select), |row| {
                 Ok(WorkerRow {
@@ -74,6 +87,8 @@ impl Store {
                     draining: row.get()?,
                     on_trial: row.get()?,
                     started: row.get()?,
+                    trouble: row.optional()?,
+                    outdated: !row.get::<bool>()?,
                 })
             })
             .await?;
@@ -83,6 +98,7 @@ impl Store {
 
     pub async fn census(&self) -> Result<Census> {
         let (workers, notices) = (self.workers().await?, self.notices().await?);
+        let (stragglers, trouble) = (self.stragglers_of_live_workers(FEW_STRAGGLERS).await?, self.trouble(&workers));
         let mut tx = self.read().await?;
         let now = tx.clock().await?;
         let from = tx.dialect.through(&MESSAGES_BY_LANE, "t");
@@ -102,13 +118,14 @@ impl Store {
         let select = Sql::join(ranges, tx.dialect.union()).unwrap_or_default();
         let read = |row: &mut Row| {
             let (queue, lane, held) = (Queue::read(row)?, Lane(row.get()?), row.get::<bool>()?);
-            let name = lane.type_name().unwrap_or_default().into();
+            let (name, large) = (lane.type_name().unwrap_or_default().into(), lane.is_large());
             let (count, due, first): (i64, i64, Timestamp) = (row.get()?, row.get()?, row.get()?);
             Ok(match held {
-                true => QueueCount { queue, name, due: 0, delayed: 0, held: count, oldest_due: None },
+                true => QueueCount { queue, name, large, due: 0, delayed: 0, held: count, oldest_due: None },
                 false => QueueCount {
                     queue,
                     name,
+                    large,
                     due,
                     delayed: count - due,
                     held: 0,
@@ -119,8 +136,22 @@ impl Store {
         let (mut lanes, tally) = (tx.map(select, read).await?, tally::sum(&mut tx).await?);
         let counted: i64 = lanes.iter().filter(|it| it.queue == Queue::Timer).map(|it| it.due + it.held).sum();
         let delayed = (tally.timers - counted).max(0);
-        lanes.push(QueueCount { queue: Queue::Timer, name: String::new(), due: 0, delayed, held: 0, oldest_due: None });
-        tx.done(Census { now, runs: tally.runs(), lanes, workers, notices }).await
+        lanes.push(QueueCount {
+            queue: Queue::Timer,
+            name: String::new(),
+            large: false,
+            due: 0,
+            delayed,
+            held: 0,
+            oldest_due: None,
+        });
+        tx.done(Census { now, runs: tally.runs(), lanes, workers, notices, stragglers, trouble }).await
+    }
+
+    /// Why the database cannot be written, by what can be seen of it and what the workers say.
+    pub fn trouble(&self, workers: &[WorkerRow]) -> Option<String> {
+        let said = |it: &WorkerRow| Some(format!("worker {} on {} says: {}", it.pid, it.host, it.trouble.as_ref()?));
+        self.ailment().or_else(|| workers.iter().find_map(said))
     }
 
     /// The database's time.
@@ -138,7 +169,8 @@ impl Store {
     /// Fails unless the database takes a write.
     pub async fn check_writable(&self) -> Result<()> {
         let mut tx = self.write().await?;
-        tx.execute(Sql::new("DELETE FROM durable_workers WHERE id = 0")).await?;
+        // A statement that changes nothing would succeed on a full disk.
+        Receipt::new().write(&mut tx).await?;
         tx.commit().await.map(drop)
     }
 }

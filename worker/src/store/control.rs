@@ -1,41 +1,116 @@
 //! Appending to a run from outside: signals, requests to cancel, and termination.
 
+use std::time::{Duration, Instant};
+
 use super::{
-    Result, Tx,
+    Result, Store, Tx,
     dialect::IfLocked,
     edit::{Edit, Places},
     head::Head,
-    schema::RUN_BY_ID,
-    sql::Sql,
+    overdue::Overdue,
+    pool::OwnTx,
+    receipts::Receipt,
+    schema::{Index, RUN_BY_ID, RUN_BY_KEY},
+    sql::{Sql, Value},
+    start::heads_by_id,
 };
 use crate::{
     error::Error,
-    journal::{Event, MAX_EVENTS},
+    journal::{Event, MAX_EVENTS, RunKey},
 };
 
-/// Waits for a run's lock.
-pub(super) async fn lock_by_id(tx: &mut Tx<'_>, id: &str) -> Result<Option<Head>> {
-    let (from, lock) = (tx.dialect.through(&RUN_BY_ID, "t"), tx.dialect.lock(IfLocked::Wait));
-    let select = Sql::new(format!("SELECT {} FROM {from} WHERE id = ? {lock}", Head::select("t"))).bind(id);
+/// About as long as a server lets a statement wait for a lock.
+const PATIENCE: Duration = Duration::from_secs(3);
+
+impl Store {
+    /// Appends an event, at most once for a `receipt`.
+    pub async fn append(&self, id: &str, event: Event, receipt: Option<Receipt>) -> Result<Head> {
+        let (mut tx, head) = self.lock_run(id).await?;
+        if let Some(receipt) = receipt
+            && receipt.exists(&mut tx).await?
+        {
+            return tx.done(head).await;
+        }
+        let appended = append(&mut tx, head, event).await?;
+        if let Some(receipt) = receipt.filter(|_| appended.is_ok()) {
+            receipt.write(&mut tx).await?;
+        }
+        tx.commit_and_ring().await.and(appended)
+    }
+
+    /// Begins a transaction with a run's lock. An application can hold that for as long as it likes, so those who wait
+    /// for one never have all the connections.
+    pub(super) async fn lock_run(&self, id: &str) -> Result<(OwnTx<'_>, Head)> {
+        let (began, mut locked) = (Instant::now(), false);
+        loop {
+            let may_wait = self.waiters.try_acquire().ok();
+            let mut tx = self.write().await?;
+            match lock_by_id(&mut tx, id, if may_wait.is_some() { IfLocked::Wait } else { IfLocked::Skip }).await? {
+                Some(head) => return Ok((tx, head)),
+                None if may_wait.is_none() => locked = locked || !heads_by_id(&mut tx, [id].into()).await?.is_empty(),
+                None => locked = false,
+            }
+            tx.commit().await?;
+            if !locked {
+                return Err(Error::UnknownRun(id.into()));
+            } else if began.elapsed() > PATIENCE {
+                return Err(Error::Unavailable(format!(
+                    "another transaction has run {id:?} locked: try again once it has ended"
+                )));
+            }
+            tokio::time::sleep(began.elapsed() / 4).await;
+        }
+    }
+}
+
+pub(super) async fn lock_by_id(tx: &mut Tx<'_>, id: &str, locked: IfLocked) -> Result<Option<Head>> {
+    lock(tx, &RUN_BY_ID, id, locked).await
+}
+
+async fn lock(tx: &mut Tx<'_>, by: &Index, value: impl Into<Value>, locked: IfLocked) -> Result<Option<Head>> {
+    let (from, column, lock) = (tx.dialect.through(by, "t"), by.columns[0], tx.dialect.lock(locked));
+    let select = Sql::new(format!("SELECT {} FROM {from} WHERE {column} = ? {lock}", Head::select("t"))).bind(value);
     Ok(tx.map(select, Head::read).await?.pop())
 }
 
-/// The outer error spoils the transaction; the inner one is a refusal, and nothing was written.
+/// [`Store::append`], in the application's transaction.
+pub(crate) async fn append_within(tx: &mut Tx<'_>, id: &str, event: Event) -> Result<Head> {
+    // By its key if the snapshot has that: MariaDB would lock the gap before its id too, and keep out other starts.
+    let key = Sql::new(format!("SELECT run_key FROM {} WHERE id = ?", tx.dialect.through(&RUN_BY_ID, "t"))).bind(id);
+    let mut head = None;
+    if let Some(key) = tx.map(key, |row| row.get::<RunKey>()).await?.pop() {
+        head = lock(tx, &RUN_BY_KEY, key, IfLocked::Wait).await?;
+    }
+    if head.is_none() {
+        head = lock_by_id(tx, id, IfLocked::Wait).await?;
+    }
+    append(tx, head.ok_or_else(|| Error::UnknownRun(id.into()))?, event).await?
+}
+
+/// Gives the run as it then stands. The outer error spoils the transaction; the inner one is a refusal of the event.
 ///
 /// An event that the journal holds already succeeds even if the run has since ended, so that a caller who lost the
 /// reply can ask again.
-pub(crate) async fn append_to(tx: &mut Tx<'_>, id: &str, event: Event) -> Result<Result<Head>> {
-    let Some(head) = lock_by_id(tx, id).await? else { return Ok(Err(Error::UnknownRun(id.into()))) };
-    let mut edit = Edit::new(tx.now, [head.clone()]);
-    edit.look(tx, Places::default(), &[(head.key, &event)]).await?;
-    if edit.holds(head.key, &event) {
-        return Ok(Ok(head));
+async fn append(tx: &mut Tx<'_>, head: Head, event: Event) -> Result<Result<Head>> {
+    let (run, now, refusal) =
+        (head.key, tx.now, head.check_format().and(head.check_live()).and(check_room(&head, &event)));
+    let may_be_late = refusal.is_ok() && Overdue::is_possible(&head, &event, now, now);
+    let mut edit = Edit::new(now, [head]);
+    let mut overdue = if may_be_late { Overdue::read(tx, &mut edit, run, now).await? } else { Overdue::default() };
+    let (mut places, mut events) = (Places::default(), vec![(run, &event)]);
+    overdue.add_to(&mut places, &mut events);
+    edit.look(tx, places, &events).await?;
+    if edit.holds(run, &event) {
+        return Ok(Ok(edit.heads[&run].clone()));
     }
-    if let Err(refusal) = head.check_format().and(head.check_live()).and(check_room(&head, &event)) {
+    if let Err(refusal) = refusal {
         return Ok(Err(refusal));
     }
-    edit.deliver(head.key, event);
-    edit.write(tx).await.map(|()| Ok(head))
+    overdue.deliver(&mut edit, now);
+    let live = edit.heads[&run].check_live();
+    edit.deliver(run, event);
+    let head = edit.heads[&run].clone();
+    edit.write(tx).await.map(|()| live.map(|()| head))
 }
 
 fn check_room(head: &Head, event: &Event) -> Result<()> {

@@ -10,6 +10,7 @@ use super::{
     Result, Tx,
     dialect::IfLocked,
     head::{Head, Parent},
+    journal::tags_past_snapshot,
     message::{Body, Lane, MessageId, NewMessage, Queue, Standing, Token},
     schema::{EVENT_BY_ONCE, EVENTS, MESSAGE_BY_KEY, QUEUE, RUN_BY_KEY, RUNS_BY_PARENT},
     sql::{
@@ -18,9 +19,10 @@ use super::{
         Sql, Value, row,
     },
     start::{NewRun, create_runs},
+    stragglers,
     tally::Tally,
 };
-use crate::journal::{Event, Failure, Once, ParentClose, RunKey, Seq, Status, Step, Timestamp, kind};
+use crate::journal::{Event, Failure, Once, ParentClose, RunKey, SAFE_UNDOS, Seq, Status, Step, Timestamp, kind};
 
 const EVENT_COLUMNS: Columns =
     &[("run_key", Key), ("seq", Int), ("type", Name), ("once", Tag), ("recorded_at", Int), ("body", Text)];
@@ -32,8 +34,14 @@ pub(super) struct Edit {
     changed: BTreeMap<RunKey, Status>,
     /// The messages that were looked at and are not yet deleted, with their tokens.
     pub messages: BTreeMap<MessageId, (Token, Queue)>,
-    journalled: HashSet<(RunKey, Once)>,
+    pub journalled: HashSet<(RunKey, Once)>,
     events: Vec<Vec<Value>>,
+    /// The stored messages of attempts whose steps were ended under them.
+    cut_short: BTreeSet<MessageId>,
+    /// The events that ended such steps, each with its place in `events`.
+    cut_short_by: Vec<(MessageId, usize, Event)>,
+    /// The runs with an event that may turn out to be marked as unattempted, which their copies in memory must read.
+    pub marked: BTreeSet<RunKey>,
     enqueued: BTreeMap<MessageId, NewMessage>,
     deleted: BTreeSet<MessageId>,
     returned: BTreeMap<MessageId, Standing>,
@@ -61,6 +69,9 @@ impl Edit {
             messages: BTreeMap::new(),
             journalled: HashSet::new(),
             events: Vec::new(),
+            cut_short: BTreeSet::new(),
+            cut_short_by: Vec::new(),
+            marked: BTreeSet::new(),
             enqueued: BTreeMap::new(),
             deleted: BTreeSet::new(),
             returned: BTreeMap::new(),
@@ -94,17 +105,21 @@ impl Edit {
         let (dialect, message) = (tx.dialect, "t.run_key, t.step, t.id, t.token, t.queue_name");
         let [steps, runs] = places.batches(&[("run_key", Key), ("step", Int)]);
         let tags = Batch::new(&[("run_key", Key), ("once", Name)], tags);
+        let latest = if tx.is_lent() { dialect.latest() } else { "" };
         let looks = [
-            (message, steps, &MESSAGE_BY_KEY),
-            (message, runs, &MESSAGE_BY_KEY),
-            ("t.run_key, t.seq, t.seq - t.seq, t.seq, t.once", tags, &EVENT_BY_ONCE),
+            (message, steps, &MESSAGE_BY_KEY, latest),
+            (message, runs, &MESSAGE_BY_KEY, latest),
+            ("t.run_key, t.seq, t.seq - t.seq, t.seq, t.once", tags, &EVENT_BY_ONCE, ""),
         ];
         let looks = looks.into_iter().filter(|(_, batch, ..)| !batch.rows.is_empty());
-        let looks: Vec<_> = looks.map(|(columns, batch, index)| dialect.select(columns, batch, index)).collect();
-        let statements: Vec<_> = match tx.is_lent() {
-            true => looks.into_iter().map(|look| look.text(dialect.latest())).collect(),
-            false => Sql::join(looks, dialect.union()).into_iter().collect(),
-        };
+        let looks: Vec<_> =
+            looks.map(|(columns, batch, index, lock)| dialect.select(columns, batch, index).text(lock)).collect();
+        let statements = if tx.is_lent() { looks } else { Sql::join(looks, dialect.union()).into_iter().collect() };
+        if !latest.is_empty() {
+            for head in self.heads.values() {
+                self.journalled.extend(tags_past_snapshot(tx, head).await?.into_iter().map(|tag| (head.key, tag)));
+            }
+        }
         for statement in statements {
             for mut row in tx.fetch(statement).await? {
                 // No message has the id 0, which marks the rows that are events.
@@ -126,7 +141,8 @@ impl Edit {
     pub fn head(&mut self, run: RunKey) -> &mut Head {
         let head = self.heads.get_mut(&run).expect("only locked runs are edited");
         self.changed.entry(run).or_insert(head.status);
-        head.updated = self.now;
+        // This transaction may have begun before the last one that had the lock.
+        head.updated = head.updated.max(self.now);
         head
     }
 
@@ -143,21 +159,22 @@ impl Edit {
     }
 
     /// Appends an event with all that it causes. Returns false if the run has ended, or its journal holds it already.
-    pub fn append(&mut self, run: RunKey, event: Event) -> bool {
+    pub fn append(&mut self, run: RunKey, mut event: Event) -> bool {
         let once = event.once(self.heads[&run].began);
         if self.heads[&run].status.has_ended()
             || once.as_ref().is_some_and(|it| !self.journalled.insert((run, it.clone())))
         {
             return false;
         }
+        self.mark_if_unattempted(run, &mut event);
         let ((name, body), now, head) = (event.encode(), self.now, self.head(run));
         head.last = head.last.next();
         if let Event::ExecutionContinued { .. } = event {
             (head.began, head.consumed, head.bytes) = (head.last, head.last.previous(), 0);
         }
         head.bytes += body.len() as i64;
-        let seq = head.last;
-        self.events.push(row![run, seq, name, once.map(|once| once.0), now, body]);
+        let (seq, at) = (head.last, head.updated);
+        self.events.push(row![run, seq, name, once.map(|once| once.0), at, body]);
         self.open(run, &event, now);
         if let Some(step) = event.closes() {
             self.clear(run, step, step);
@@ -173,23 +190,53 @@ impl Edit {
             let (parent, has_children) = (head.parent, head.has_children);
             self.orphaning.runs.extend(has_children.then_some(run));
             if let Some(Parent { key, step, .. }) = parent {
-                self.enqueue(NewMessage::append(key, step, now, Event::child_ended(step, outcome)));
+                self.enqueue(
+                    NewMessage::append(&self.heads[&run], step, now, Event::child_ended(step, outcome)).to(key),
+                );
             }
         }
         true
+    }
+
+    /// For an event that ends an activity from outside its attempt. Of a stored message, only its lock can tell.
+    fn mark_if_unattempted(&mut self, run: RunKey, event: &mut Event) {
+        let Some(step) = event.closes().filter(|_| event.unattempted().is_some()) else { return };
+        if self.heads[&run].format < SAFE_UNDOS {
+            return;
+        }
+        let range = MessageId::range(run, step, step);
+        let queued = self.enqueued.range(range.clone()).any(|(_, it)| it.body.queue() == Queue::Activity && !it.again);
+        let stored = self.messages.range(range).find(|(_, (_, queue))| *queue == Queue::Activity).map(|(id, _)| *id);
+        self.cut_short_by.extend(stored.map(|message| (message, self.events.len(), event.clone())));
+        event.unattempted().into_iter().for_each(|mark| *mark |= queued);
+        self.marked.extend((queued || stored.is_some()).then_some(run));
+    }
+
+    /// Has an event appended when its time comes.
+    fn set_timer(&mut self, run: RunKey, step: Step, due: Timestamp, event: Event) {
+        let head = self.head(run);
+        head.first_timer = head.first_timer.min(due);
+        self.enqueue(NewMessage::append(&self.heads[&run], step, due, event));
+    }
+
+    /// Sets a step going again, whose earlier messages are gone.
+    pub fn reopen(&mut self, run: RunKey, step: Step, event: &Event, at: Timestamp) {
+        self.clear(run, step, step);
+        self.open(run, event, at);
+        for (_, message) in self.enqueued.range_mut(MessageId::range(run, step, step)) {
+            message.again = true;
+        }
     }
 
     /// Sets a step going that was scheduled at `at`.
     pub fn open(&mut self, run: RunKey, event: &Event, at: Timestamp) {
         let after = |start: Timestamp, ms: i64| start.after(Duration::from_millis(ms.max(0) as u64));
         match event {
-            Event::TimerScheduled { step, delay_ms } => {
-                self.enqueue(NewMessage::append(
-                    run,
-                    *step,
-                    after(at, *delay_ms),
-                    Event::TimerCompleted { step: *step },
-                ));
+            &Event::TimerScheduled { step, settles_from: Some(from), .. } => {
+                self.enqueue(NewMessage::new(&self.heads[&run], step, "", self.now, Body::Settle { from }));
+            }
+            &Event::TimerScheduled { step, delay_ms, .. } => {
+                self.set_timer(run, step, after(at, delay_ms), Event::TimerCompleted { step });
             }
             Event::ActivityScheduled(activity) => {
                 let (step, policy) = (activity.step, activity.policy);
@@ -197,11 +244,12 @@ impl Edit {
                     (activity.succeeds.unwrap_or(step), policy.deadline_ms.map(|ms| after(self.now, ms)));
                 let retry_until = policy.retry_for_ms.map(|ms| after(self.now, ms));
                 let body = Body::Attempt { input: activity.input.clone(), policy, origin, deadline, retry_until };
-                let attempt = NewMessage::new(&self.heads[&run], step, &activity.name, self.now, body);
-                self.enqueue(NewMessage { limit_key: activity.limit_key.clone(), ..attempt });
-                if let Some(deadline) = deadline {
+                let mut attempt = NewMessage::new(&self.heads[&run], step, &activity.name, self.now, body);
+                attempt.limit_key.clone_from(&activity.limit_key);
+                self.enqueue(attempt);
+                if let Some(deadline) = deadline.filter(|_| step != Step::ALERT) {
                     let failed = Event::activity_failed(step, Failure::past_deadline(&activity.name));
-                    self.enqueue(NewMessage::append(run, step, deadline, failed));
+                    self.set_timer(run, step, deadline, failed);
                 }
             }
             Event::ChildScheduled(child) => {
@@ -214,9 +262,11 @@ impl Edit {
 
     /// Deletes the messages of some steps, held or not. That is how an attempt learns that its step is over.
     pub fn clear(&mut self, run: RunKey, first: Step, last: Step) {
-        let range = MessageId { run, step: first, id: i64::MIN }..=MessageId { run, step: last, id: i64::MAX };
-        let stored: Vec<_> = self.messages.range(range.clone()).map(|(id, _)| *id).collect();
-        stored.into_iter().for_each(|id| self.ack(id));
+        let range = MessageId::range(run, first, last);
+        for (id, queue) in Vec::from_iter(self.messages.range(range.clone()).map(|(id, (_, queue))| (*id, *queue))) {
+            self.cut_short.extend((queue == Queue::Activity && !self.returned.contains_key(&id)).then_some(id));
+            self.ack(id);
+        }
         self.enqueued.extract_if(range, |_, _| true).for_each(drop);
         if !self.heads[&run].stalled.is_empty() {
             self.head(run).unstall(|step| (first..=last).contains(&step));
@@ -273,6 +323,10 @@ impl Edit {
     pub async fn write(mut self, tx: &mut Tx<'_>) -> Result<()> {
         self.start_children(tx).await?;
         self.close_children(tx).await?;
+        self.note_cut_short(tx).await?;
+        for message in self.returned.keys() {
+            self.messages.get(message).into_iter().for_each(|(_, queue)| tx.wake(queue.role()));
+        }
         for message in self.enqueued.values() {
             tx.wake(message.body.queue().role());
             self.tally.timers += i64::from(message.body.queue() == Queue::Timer);
@@ -296,6 +350,22 @@ impl Edit {
             self.other_writes,
         ];
         tx.execute_all(writes.into_iter().flatten().collect()).await
+    }
+
+    /// An attempt that is under way as its message goes becomes a straggler, and one that never began is marked so.
+    async fn note_cut_short(&mut self, tx: &mut Tx<'_>) -> Result<()> {
+        if self.cut_short.is_empty() {
+            return Ok(());
+        }
+        // All of them, so that they are still locked in the order of their keys.
+        let messages: BTreeSet<_> = self.deleted.iter().chain(self.returned.keys()).copied().collect();
+        let (unattempted, inserts) = stragglers::from_messages(tx, messages, &self.cut_short).await?;
+        self.other_writes.extend(inserts);
+        for (_, index, mut event) in self.cut_short_by.drain(..).filter(|(it, ..)| unattempted.contains(it)) {
+            event.unattempted().into_iter().for_each(|mark| *mark = true);
+            *self.events[index].last_mut().expect("the body is last") = event.encode().1.into();
+        }
+        Ok(())
     }
 
     /// A new run has no lock to wait for, so a child is created in its parent's commit, and never half exists.
@@ -323,7 +393,7 @@ impl Edit {
                     }
                     _ => continue,
                 };
-                self.enqueue(NewMessage::append(child.key, Step::RUN, self.now, event));
+                self.enqueue(NewMessage::append(&child, Step::RUN, self.now, event));
             }
         }
         Ok(())

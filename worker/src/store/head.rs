@@ -18,7 +18,8 @@ use super::{
 };
 use crate::{
     error::Error,
-    journal::{FORMAT, Failure, ParentClose, Priority, RunKey, Seq, Status, Step, Timestamp},
+    journal::{Compensation, FORMAT, Failure, ParentClose, Priority, RunKey, Seq, Status, Step, Timestamp},
+    workflow::Identity,
 };
 
 #[derive(Clone, Debug)]
@@ -41,6 +42,10 @@ pub(crate) struct Head {
     pub stalled: BTreeSet<Step>,
     /// Why it is stalled, or did not complete.
     pub error: Option<Failure>,
+    /// No timer or deadline of its own is due before this.
+    pub first_timer: Timestamp,
+    /// As its last pass left it.
+    pub compensation: Compensation,
     pub updated: Timestamp,
     pub id: Arc<str>,
     pub workflow: Arc<str>,
@@ -71,6 +76,8 @@ impl Head {
         ("awaited_signals", Text),
         ("stalled_steps", Text),
         ("error", Text),
+        ("first_timer_at", Int),
+        ("compensation", Text),
         ("updated_at", Int),
         ("status", Name),
         ("id", Name),
@@ -83,7 +90,7 @@ impl Head {
         ("on_parent_close", Name),
         ("created_at", Int),
     ];
-    const CHANGING: usize = 12;
+    const CHANGING: usize = 14;
     /// A condition to add, written so that no planner reads the index of statuses for it.
     pub(super) const IS_LIVE: &str = "AND COALESCE(t.status, '') IN ('running', 'stalled')";
 
@@ -100,7 +107,6 @@ impl Head {
         let Some(key) = row.optional()? else { return Ok(None) };
         Ok(Some(Self {
             key,
-
             last: row.get()?,
             consumed: row.get()?,
             began: row.get()?,
@@ -110,6 +116,11 @@ impl Head {
             awaited: serde_json::from_str(&row.text()?).unwrap_or_default(),
             stalled: row.text()?.split(',').filter_map(|step| step.parse().ok().map(Step)).collect(),
             error: Some(row.text()?).filter(|text| !text.is_empty()).and_then(|t| serde_json::from_str(&t).ok()),
+            first_timer: row.get()?,
+            compensation: Some(row.text()?)
+                .filter(|text| !text.is_empty())
+                .and_then(|it| serde_json::from_str(&it).ok())
+                .unwrap_or_default(),
             updated: row.get()?,
             // A status from a later release belongs to a run whose format says to leave it alone.
             status: row.text()?.parse().unwrap_or(Status::Stalled),
@@ -168,10 +179,16 @@ impl Head {
             to_json(&self.awaited),
             self.stalled.iter().map(Step::to_string).collect::<Vec<_>>().join(","),
             self.error.as_ref().map(to_json).unwrap_or_default(),
+            self.first_timer,
+            Some(&self.compensation).filter(|it| **it != Compensation::default()).map(to_json).unwrap_or_default(),
             self.updated,
         ];
         row.extend(with_status.then(|| self.status.as_str().into()));
         row
+    }
+
+    pub fn identity(&self) -> Identity {
+        Identity { id: self.id.clone(), workflow: self.workflow.clone(), format: self.format }
     }
 
     /// How many events a replay has to read.

@@ -1,6 +1,6 @@
 //! The rows of `durable_queue`.
 
-use std::{cell::RefCell, fmt};
+use std::{cell::RefCell, fmt, ops::RangeInclusive};
 
 use durable_protocol::Role;
 use serde::{Deserialize, Serialize};
@@ -15,7 +15,10 @@ use super::{
         Value, row,
     },
 };
-use crate::journal::{Event, FORMAT, Failure, Json, Policy, Priority, RunKey, Seq, Step, Timestamp};
+use crate::journal::{BUDGETED, Event, Failure, Json, Policy, Priority, RunKey, SAFE_UNDOS, Seq, Step, Timestamp};
+
+/// A message that brings more than this into memory is *large*. Those are bounded by their bytes, and the rest by number.
+pub(crate) const LARGE_BYTES: usize = 64 * 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct SessionId(pub i64);
@@ -59,6 +62,11 @@ impl MessageId {
 
     pub(super) fn read(row: &mut Row) -> Result<Self> {
         Ok(Self { run: row.get()?, step: row.get()?, id: row.get()? })
+    }
+
+    /// The messages of some steps.
+    pub(super) fn range(run: RunKey, first: Step, last: Step) -> RangeInclusive<Self> {
+        Self { run, step: first, id: i64::MIN }..=Self { run, step: last, id: i64::MAX }
     }
 
     pub(super) fn row(self, rest: impl IntoIterator<Item = Value>) -> Vec<Value> {
@@ -129,6 +137,15 @@ impl Lane {
         Self(if priority == Priority::default() { name.into() } else { format!("!{priority}/{name}") })
     }
 
+    /// Where large messages of every type wait, so that small ones pass them.
+    pub fn large(priority: Priority) -> Self {
+        Self(format!("!large{priority}"))
+    }
+
+    pub fn is_large(&self) -> bool {
+        self.0.starts_with("!large")
+    }
+
     /// Where this lane's attempts wait for room under one key of their limit.
     pub(super) fn parked(&self, key: &str) -> Self {
         let hash = uuid::Uuid::new_v5(&uuid::Uuid::nil(), format!("{}\n{key}", self.0).as_bytes());
@@ -154,6 +171,8 @@ pub(crate) enum Body {
     Query { name: String, argument: Json, seq: Seq, expires: Timestamp },
     /// Append an event. This is a timer, and also how one run has an effect on another.
     Append(Event),
+    /// Complete the step's timer once the run has no stragglers, and nor have its children from this step on.
+    Settle { from: Step },
     /// Attempt an activity. The idempotency key comes from `origin`, which a retry does not change.
     Attempt {
         input: Json,
@@ -170,8 +189,16 @@ impl Body {
     pub fn queue(&self) -> Queue {
         match self {
             Self::Resume { .. } | Self::Query { .. } => Queue::Resume,
-            Self::Append(_) => Queue::Timer,
+            Self::Append(_) | Self::Settle { .. } => Queue::Timer,
             Self::Attempt { .. } => Queue::Activity,
+        }
+    }
+
+    fn payload_bytes(&self) -> usize {
+        match self {
+            Self::Query { argument: value, .. } | Self::Attempt { input: value, .. } => value.as_str().len(),
+            Self::Append(event) => event.payload_bytes(),
+            Self::Resume { .. } | Self::Settle { .. } => 0,
         }
     }
 }
@@ -182,7 +209,10 @@ pub(super) struct NewMessage {
     pub name: String,
     pub limit_key: String,
     pub due: Timestamp,
+    format: i64,
     pub body: Body,
+    /// It stands in for an earlier message, whose attempt may have begun. That counts as being given back once.
+    pub again: bool,
 }
 
 impl NewMessage {
@@ -197,22 +227,37 @@ impl NewMessage {
         ("due_at", Int),
         ("format", Int),
         ("body", Text),
+        ("give_backs", Int),
     ];
 
     /// `name` is that of the workflow or activity whose code the message needs.
     pub fn new(run: &Head, step: Step, name: &str, due: Timestamp, body: Body) -> Self {
-        let (id, lane) = (MessageId { run: run.key, step, id: random_id() }, Lane::of(name, run.priority));
-        Self { id, lane, name: name.into(), limit_key: String::new(), due, body }
+        let lane = match body.queue() {
+            _ if body.payload_bytes() > LARGE_BYTES && run.format >= BUDGETED => Lane::large(run.priority),
+            Queue::Timer => Lane::new(""),
+            _ => Lane::of(name, run.priority),
+        };
+        let needs_safe_undos = match body {
+            Body::Attempt { policy, .. } => policy.no_overlap || step == Step::ALERT,
+            _ => matches!(body, Body::Settle { .. }),
+        };
+        let format = if needs_safe_undos { run.format.max(SAFE_UNDOS) } else { run.format };
+        let id = MessageId { run: run.key, step, id: random_id() };
+        Self { id, lane, name: name.into(), limit_key: String::new(), due, format, body, again: false }
     }
 
-    pub fn append(run: RunKey, step: Step, due: Timestamp, event: Event) -> Self {
-        let (id, body) = (MessageId { run, step, id: random_id() }, Body::Append(event));
-        Self { id, lane: Lane::new(""), name: String::new(), limit_key: String::new(), due, body }
+    pub fn append(run: &Head, step: Step, due: Timestamp, event: Event) -> Self {
+        Self::new(run, step, "", due, Body::Append(event))
+    }
+
+    /// The same message, for a relative of its run. They share a format and a priority.
+    pub fn to(self, run: RunKey) -> Self {
+        Self { id: MessageId { run, ..self.id }, ..self }
     }
 
     pub fn batch(messages: impl IntoIterator<Item = Self>) -> Batch {
-        let row = |Self { id, lane, name, limit_key, due, body }| {
-            id.row(row![body.queue().as_str(), lane.0, name, limit_key, due, FORMAT, to_json(&body)])
+        let row = |Self { id, lane, name, limit_key, due, format, body, again }| {
+            id.row(row![body.queue().as_str(), lane.0, name, limit_key, due, format, to_json(&body), again])
         };
         Batch::new(Self::COLUMNS, messages.into_iter().map(row))
     }
@@ -269,6 +314,11 @@ impl Standing {
             refused_by: row.get()?,
             last_error: row.optional::<String>()?.and_then(|text| serde_json::from_str(&text).ok()),
         })
+    }
+
+    /// Whether an attempt may have begun. Whatever returns a message after that leaves one of these marks.
+    pub fn attempted(&self) -> bool {
+        self.failures > 0 || self.interruptions > 0 || self.give_backs > 0 || self.started
     }
 
     /// The batch that returns messages to their queues, in the order given.

@@ -14,6 +14,7 @@ use super::{
     Result, Store, Tx,
     dialect::{Dialect, IfLocked},
     message::{Queue, random_id},
+    receipts::Receipt,
     schema::{NOTICE_BY_NAME, NOTICES},
     sql::{
         Batch, Columns,
@@ -160,15 +161,24 @@ impl Store {
     }
 
     /// Returns false if it was paused already.
-    pub async fn pause(&self, pause: &Pause) -> Result<bool> {
+    pub async fn pause(&self, pause: &Pause, receipt: Receipt) -> Result<bool> {
         let mut tx = self.write().await?;
+        if receipt.exists(&mut tx).await? {
+            return tx.done(true).await;
+        }
         let posted = Notice::Paused(pause).post(&mut tx).await?;
+        if posted {
+            receipt.write(&mut tx).await?;
+        }
         tx.done(posted).await
     }
 
     /// Returns false if it was not paused.
-    pub async fn resume(&self, pause: &Pause) -> Result<bool> {
+    pub async fn resume(&self, pause: &Pause, receipt: Receipt) -> Result<bool> {
         let mut tx = self.write().await?;
+        if receipt.exists(&mut tx).await? {
+            return tx.done(true).await;
+        }
         if let Pause::Schedule(name) = pause
             && Notice::Paused(pause).is_posted(&mut tx).await?
         {
@@ -178,6 +188,9 @@ impl Store {
         let (kind, name) = Notice::Paused(pause).key();
         let delete = Sql::new("DELETE FROM durable_notices WHERE kind = ? AND name = ?").bind(kind).bind(name);
         let lifted = tx.execute(delete).await? > 0;
+        if lifted {
+            receipt.write(&mut tx).await?;
+        }
         Role::ALL.into_iter().for_each(|role| tx.wake(role));
         tx.commit_and_ring().await.map(|()| lifted)
     }

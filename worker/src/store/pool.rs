@@ -52,6 +52,9 @@ pub(crate) struct Store {
     label: Arc<str>,
     idle: Mutex<Vec<(Link<'static>, Instant)>>,
     permits: Semaphore,
+    /// Only so many of the connections may be waiting for a run that somebody else has locked.
+    pub(super) waiters: Semaphore,
+    pub(super) lease: Duration,
 }
 
 /// A transaction, or a connection for reading. Dropping it closes the connection, which rolls everything back.
@@ -81,12 +84,18 @@ impl Store {
         let address = Address::parse(url)?;
         let label = address.label();
         let backend = dialect::backend(address, session_url.map(Address::parse).transpose()?, user)?;
-        Ok(Self { backend, label, idle: Mutex::default(), permits: Semaphore::new(MAX_CONNECTIONS) })
+        let [permits, waiters] = [MAX_CONNECTIONS, MAX_CONNECTIONS / 2].map(Semaphore::new);
+        Ok(Self { backend, label, idle: Mutex::default(), permits, waiters, lease: user.lease() })
     }
 
     /// The database's address, without its password.
     pub fn label(&self) -> &str {
         &self.label
+    }
+
+    /// See [`Backend::ailment`].
+    pub fn ailment(&self) -> Option<String> {
+        self.backend.ailment()
     }
 
     /// For statements that only read. Each may see a later moment than the one before.
@@ -102,7 +111,11 @@ impl Store {
     }
 
     pub async fn write(&self) -> Result<OwnTx<'_>> {
-        let tx = self.begin(Access::Synced, None, None).await?;
+        self.write_with(Access::Synced).await
+    }
+
+    pub(super) async fn write_with(&self, access: Access) -> Result<OwnTx<'_>> {
+        let tx = self.begin(access, None, None).await?;
         tx.map(|(tx, _)| tx).ok_or_else(|| Error::Internal(format!("{} did not give the time", self.label)))
     }
 
@@ -185,6 +198,10 @@ impl Store {
         }
     }
 
+    pub fn can_ring(&self) -> bool {
+        self.backend.has_bell()
+    }
+
     /// The other end of [`ring`](Self::ring).
     pub fn listen(&self, role: Role) -> Option<Box<dyn Bell>> {
         self.backend.listen(role)
@@ -222,7 +239,7 @@ impl OwnTx<'_> {
         let Self { tx: Tx { mut link, woken, tallied, _gate: gate, .. }, store, open, access, _permit: permit } = self;
         match access {
             _ if !open => drop(gate),
-            Access::Synced => link.last(store.backend.commit(), gate).await?,
+            Access::Synced | Access::Impatient => link.last(store.backend.commit(), gate).await?,
             _ => link.brief(store.backend.commit()).await.map(|_| drop(gate))?,
         }
         store.idle().push((link, Instant::now()));
@@ -231,6 +248,13 @@ impl OwnTx<'_> {
             Box::pin(store.fold_tallies_sometimes()).await;
         }
         Ok(woken)
+    }
+
+    /// Undoes what was written, and keeps the connection.
+    pub(super) async fn roll_back(mut self) -> Result<()> {
+        self.script("ROLLBACK").await?;
+        self.open = false;
+        self.done(()).await
     }
 
     /// Commits, and wakes the workers that now have work.

@@ -12,7 +12,7 @@ use super::{
     sql::{Batch, Kind::Name, Sql, row},
     start::heads_by_id,
 };
-use crate::journal::{Failure, Json, RunKey, Status, Timestamp};
+use crate::journal::{Event, Failure, Json, RunKey, Seq, Status, Timestamp};
 
 pub(crate) struct Outcome {
     pub head: Head,
@@ -27,6 +27,8 @@ pub(crate) struct Pending {
     /// When it was taken, if it is held.
     pub taken: Option<Timestamp>,
     pub standing: Standing,
+    pub is_attempt: bool,
+    /// Only if it is short, as those of passes and timers are.
     pub body: Option<Body>,
 }
 
@@ -59,6 +61,22 @@ impl Store {
         .await
     }
 
+    /// The last event of each of the runs that exists.
+    pub async fn last_events(&self, ids: BTreeSet<&str>) -> Result<HashMap<String, Seq>> {
+        let mut tx = self.read().await?;
+        let heads = heads_by_id(&mut tx, ids).await?;
+        tx.done(heads.into_iter().map(|(id, head)| (id, head.last)).collect()).await
+    }
+
+    /// The input that a run last began with; `null` if that cannot be read.
+    pub async fn input(&self, run: &Head) -> Result<Json> {
+        let first = self.stored_events(run.key, run.began.max(Seq::FIRST), 1).await?.pop();
+        Ok(match first.map(|event| Event::decode(&event.name, &event.fields)) {
+            Some(Ok(Event::ExecutionStarted { input } | Event::ExecutionContinued { input, .. })) => input,
+            _ => Json::default(),
+        })
+    }
+
     /// In the order of their bytes.
     pub async fn first_and_last_id(&self) -> Result<Vec<String>> {
         let mut tx = self.read().await?;
@@ -77,15 +95,23 @@ impl Store {
     pub async fn pending(&self, run: RunKey, limit: u32) -> Result<(Vec<Pending>, Vec<Head>)> {
         let mut tx = self.read().await?;
         let messages = format!(
-            "SELECT run_key, step, id, name, CASE WHEN token <> 0 THEN taken_at END, {}, CASE WHEN queue_name = 'activity' THEN '' ELSE body END \
+            "SELECT run_key, step, id, name, CASE WHEN token <> 0 THEN taken_at END, {}, {}, CASE WHEN queue_name = 'activity' THEN '' ELSE SUBSTR(body, 1, 200) END \
              FROM {} WHERE run_key = ? AND step >= 0 ORDER BY step LIMIT ?",
             Standing::SELECT,
+            tx.dialect.integer("CASE WHEN queue_name = 'activity' THEN 1 ELSE 0 END"),
             tx.dialect.through(&MESSAGE_BY_KEY, "t"),
         );
         let read = |row: &mut Row| {
             let (id, name, taken, standing) =
                 (MessageId::read(row)?, row.get()?, row.optional()?, Standing::read(row)?);
-            Ok(Pending { id, name, taken, standing, body: serde_json::from_str(&row.get::<String>()?).ok() })
+            Ok(Pending {
+                id,
+                name,
+                taken,
+                standing,
+                is_attempt: row.get()?,
+                body: serde_json::from_str(&row.get::<String>()?).ok(),
+            })
         };
         let messages = tx.map(Sql::new(messages).bind(run).bind(limit), read).await?;
         let children = format!(

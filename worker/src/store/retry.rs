@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
     Result, Store, Tx,
-    control::lock_by_id,
     dialect::IfLocked,
     edit::{Edit, Places},
     head::{Head, heads},
     journal::{Wanted, events_at, journals, tagged},
     message::{MessageId, NewMessage, Queue, Standing},
+    receipts::Receipt,
     schema::MESSAGE_BY_KEY,
     sql::Sql,
 };
@@ -42,9 +42,11 @@ impl Retry {
 }
 
 impl Store {
-    pub async fn retry(&self, id: &str, how: Retry) -> Result<()> {
-        let mut tx = self.write().await?;
-        let Some(head) = lock_by_id(&mut tx, id).await? else { return Err(Error::UnknownRun(id.into())) };
+    pub async fn retry(&self, id: &str, how: Retry, receipt: Receipt) -> Result<()> {
+        let (mut tx, head) = self.lock_run(id).await?;
+        if receipt.exists(&mut tx).await? {
+            return tx.done(()).await;
+        }
         head.check_format()?;
         check_status(&head, how)?;
         check_parent(&mut tx, &head).await?;
@@ -53,8 +55,18 @@ impl Store {
             end_backoffs(&mut tx, &mut edit, run).await?;
         }
         if head.status != Status::Running {
-            let wanted = Wanted { run, first: head.began, last: head.last, consumed: head.consumed };
-            let entries = journals(&mut tx, &[wanted]).await?.remove(0).map_err(Error::Failed)?.entries;
+            // A run may be stalled for the very size of its journal, and only needs another pass.
+            let entries =
+                match how != Retry::FromStart && head.status == Status::Stalled && head.stalled == [Step::RUN].into() {
+                    true => Vec::new(),
+                    false => {
+                        journals(&mut tx, &[Wanted { inputs: true, ..Wanted::whole(&head) }])
+                            .await?
+                            .remove(0)
+                            .map_err(Error::Failed)?
+                            .entries
+                    }
+                };
             edit.look(&mut tx, Places { runs: [run].into(), ..Places::default() }, &[]).await?;
             let revived = edit.head(run);
             (revived.status, revived.error, revived.stalled) = (Status::Running, None, BTreeSet::new());
@@ -67,6 +79,7 @@ impl Store {
             edit.resume(run);
         }
         edit.write(&mut tx).await?;
+        receipt.write(&mut tx).await?;
         tx.commit_and_ring().await
     }
 }
@@ -124,7 +137,7 @@ fn begin_afresh(edit: &mut Edit, run: RunKey, entries: &[Entry]) {
         }
     }
     for step in open_steps(entries).into_keys() {
-        edit.append(run, Event::StepCancelled { step });
+        edit.append(run, Event::step_cancelled(step));
     }
     edit.clear(run, Step::RUN, Step::RUN);
     edit.append(
@@ -171,11 +184,11 @@ async fn go_on(tx: &mut Tx<'_>, edit: &mut Edit, head: &Head, entries: &[Entry])
                 let let_go = head.status.has_ended() && child.on_parent_close != ParentClose::Abandon;
                 match outcome {
                     Some(outcome) if outcome.is_ok() || !let_go => {
-                        edit.enqueue(NewMessage::append(run, step, edit.now, Event::child_ended(step, outcome)));
+                        edit.enqueue(NewMessage::append(head, step, edit.now, Event::child_ended(step, outcome)));
                     }
                     None if !let_go && children.contains_key(&child.key) => {}
                     _ => {
-                        edit.append(run, Event::StepCancelled { step });
+                        edit.append(run, Event::step_cancelled(step));
                         replaced.push(entry);
                     }
                 }
@@ -183,12 +196,9 @@ async fn go_on(tx: &mut Tx<'_>, edit: &mut Edit, head: &Head, entries: &[Entry])
             // The run's end deleted its message, and with it the knowledge of whether it had begun.
             Event::ActivityScheduled(activity) if activity.policy.at_most_once && head.status.has_ended() => {
                 let error = Failure::interrupted(&activity.name);
-                edit.enqueue(NewMessage::append(run, step, edit.now, Event::activity_failed(step, error)));
+                edit.enqueue(NewMessage::append(head, step, edit.now, Event::activity_failed(step, error)));
             }
-            event => {
-                edit.clear(run, step, step);
-                edit.open(run, event, entry.at);
-            }
+            event => edit.reopen(run, step, event, entry.at),
         }
     }
 

@@ -129,6 +129,8 @@ pub(super) async fn tick(tx: &mut Tx<'_>, name: &str) -> Result<bool> {
     } else {
         let last = row.run_id(row.last.unwrap_or_default());
         let last = heads_by_id(tx, BTreeSet::from([&*last])).await?.into_values().next();
+        // It may have ended since this transaction began, and its successor must not seem to have overlapped it.
+        tx.now = tx.clock().await?;
         let live = last.filter(|run| !run.status.has_ended()).map(|run| Live { created: run.created });
         timetable.plan(&calendar, row.next, tx.now, live)
     };

@@ -1,13 +1,24 @@
-//! The tables and their indexes, as version 1 has them. Whatever comes later is a migration, and no edit here.
+//! The tables and their indexes, each as the version that made it had it. A change is a migration, and no edit here.
 
 use super::sql::Kind::{self, Int, Key, Name, Tag, Text};
 
-pub(super) const ALL: [Table; 13] =
+pub(super) const TABLES_1: [Table; 13] =
     [RUNS, EVENTS, QUEUE, WORKERS, TYPES, ANSWERS, TALLIES, NOTICES, LIMITS, PERMITS, GATES, SCHEDULES, REMNANTS];
+
+pub(super) const TABLES_2: [Table; 2] = [STRAGGLERS, RECEIPTS];
+pub(super) const COLUMNS_2: [(&str, Column); 4] = [
+    (WORKERS.name, ("lease_ms", Int, ZERO)),
+    (WORKERS.name, ("trouble", Text, OPTIONAL)),
+    (RUNS.name, ("first_timer_at", Int, ZERO)),
+    (RUNS.name, ("compensation", Text, OPTIONAL)),
+];
+
+/// Its name, its kind and its constraint.
+pub(super) type Column = (&'static str, Kind, &'static str);
 
 pub struct Table {
     pub name: &'static str,
-    columns: &'static [(&'static str, Kind, &'static str)],
+    columns: &'static [Column],
     /// The primary key comes first.
     pub indexes: &'static [Index],
     /// Its rows live for moments.
@@ -262,6 +273,38 @@ pub(super) const REMNANTS: Table = Table {
     indexes: &[REMNANT_BY_KEY],
     churns: true,
 };
+
+pub(super) const STRAGGLER_BY_KEY: Index = Index::new(
+    "durable_stragglers",
+    "durable_stragglers_key",
+    IndexKind::Primary,
+    &["run_key", "step", "token", "session_id"],
+);
+pub(super) const STRAGGLERS_BY_SESSION: Index =
+    Index::new("durable_stragglers", "durable_stragglers_session", IndexKind::Lookup, &["session_id"]);
+
+/// Attempts that have lost their messages, and may still be running.
+pub(super) const STRAGGLERS: Table = Table {
+    name: "durable_stragglers",
+    columns: &[
+        ("run_key", Key, REQUIRED),
+        ("step", Int, REQUIRED),
+        ("token", Int, REQUIRED),
+        ("session_id", Int, REQUIRED),
+        ("over_at", Int, REQUIRED),
+        ("name", Name, REQUIRED),
+        ("since_at", Int, REQUIRED),
+    ],
+    indexes: &[STRAGGLER_BY_KEY, STRAGGLERS_BY_SESSION],
+    churns: true,
+};
+
+pub(super) const RECEIPT_BY_ID: Index =
+    Index::new("durable_receipts", "durable_receipts_key", IndexKind::Primary, &["id"]);
+
+/// Clients' calls that have taken effect lately.
+pub(super) const RECEIPTS: Table =
+    Table { name: "durable_receipts", columns: &[("id", Key, REQUIRED)], indexes: &[RECEIPT_BY_ID], churns: true };
 
 pub(super) const SCHEMA: Table = Table {
     name: "durable_schema",

@@ -9,10 +9,11 @@ use super::{
     message::{Claim, Lane, MessageId, Queue, SessionId, Standing, Token, to_json},
     permits::release_all,
     row::Row,
-    schema::{MESSAGE_BY_KEY, MESSAGES_BY_LANE, TYPES},
+    schema::{MESSAGE_BY_KEY, MESSAGES_BY_LANE, STRAGGLERS_BY_SESSION, TYPES},
     sql::{Batch, Kind::Name, Sql, row},
+    stragglers::{self, AttemptId},
 };
-use crate::error::Error;
+use crate::{error::Error, journal::millis};
 
 /// What a worker says of itself.
 #[derive(Clone, Debug)]
@@ -27,6 +28,17 @@ pub(crate) struct Registration {
     pub serves: Vec<(&'static str, String)>,
     /// Its supervisor is running a trial, and may harm it on purpose.
     pub on_trial: bool,
+    /// Its last session, and the attempts of that and of earlier ones that have not ended.
+    pub earlier: Option<(SessionId, Vec<(AttemptId, String)>)>,
+}
+
+/// What a supervisor has said of a worker.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Word {
+    /// It chose to kill it.
+    pub announced: bool,
+    /// It has reaped it, and its commands are gone.
+    pub gone: bool,
 }
 
 /// A session's lock. Dropping it frees it.
@@ -54,12 +66,21 @@ impl Store {
     }
 
     /// Inserts the row of a session whose lock is held, and checks that the work connections see that lock.
-    pub async fn open_session(&self, id: SessionId, worker: &Registration) -> Result<()> {
+    pub async fn open_session(&self, id: SessionId, worker: Registration) -> Result<()> {
         let mut tx = self.write().await?;
-        let insert = "INSERT INTO durable_workers (id, host, pid, role, build, serves, on_trial, started_at) \
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
+        if let Some((earlier, running)) = worker.earlier {
+            end_own(&mut tx, earlier).await?;
+            stragglers::hand_over(&mut tx, earlier, id, running).await?;
+        }
+        let insert = "INSERT INTO durable_workers (id, host, pid, role, build, serves, on_trial, started_at, lease_ms) \
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
         let insert = Sql::new(insert).bind(id.0).bind(&*worker.host).bind(worker.pid).bind(worker.role);
-        let insert = insert.bind(&*worker.build).bind(to_json(&worker.serves)).bind(worker.on_trial).bind(tx.now);
+        let insert = insert
+            .bind(&*worker.build)
+            .bind(to_json(&worker.serves))
+            .bind(worker.on_trial)
+            .bind(tx.now)
+            .bind(millis(self.lease));
         let types = Batch::new(&[("name", Name)], worker.workflows.iter().map(|name| row![&**name]));
         let writes = tx.dialect.inserts_of_new(&TYPES, types).into_iter().chain([insert]).collect();
         tx.execute_all(writes).await?;
@@ -70,6 +91,13 @@ impl Store {
                  --session-database must lead to the same server and database"
             )));
         }
+        tx.commit_and_ring().await
+    }
+
+    /// Tells operators why a worker cannot write, or that it can again. That takes a write, but a small one.
+    pub async fn report_trouble(&self, id: SessionId, trouble: Option<&str>) -> Result<()> {
+        let mut tx = self.write().await?;
+        tx.execute(Sql::new("UPDATE durable_workers SET trouble = ? WHERE id = ?").bind(trouble).bind(id.0)).await?;
         tx.commit().await.map(drop)
     }
 
@@ -86,11 +114,11 @@ impl Store {
         tx.commit().await.map(drop)
     }
 
-    /// Ends a worker's own session, and returns whatever is still stamped with it.
+    /// Ends a worker's own session once no attempt of it is running, and returns whatever is still stamped with it.
     pub async fn close_session(&self, id: SessionId) -> Result<()> {
         let mut tx = self.write().await?;
-        tx.execute(Sql::new("DELETE FROM durable_workers WHERE id = ?").bind(id.0)).await?;
-        return_all(&mut tx, id, |_, _| {}).await?;
+        end_own(&mut tx, id).await?;
+        stragglers::hand_over(&mut tx, id, id, Vec::new()).await?;
         tx.commit_and_ring().await
     }
 
@@ -103,18 +131,23 @@ impl Store {
 
     /// Ends a session whose lock is free, and returns its messages to their queues; `None` if it was not to be had.
     ///
-    /// Each counts a death, and goes to the suspects' lane at `suspect_at` of them, unless the supervisor `announced` its
-    /// kill. With no word either way, a worker on trial gets the benefit of the doubt.
-    pub async fn sweep(&self, id: SessionId, announced: Option<bool>, suspect_at: u32) -> Result<Option<Swept>> {
+    /// Each counts a death, and goes to the suspects' lane at `suspect_at` of them, unless the supervisor announced its
+    /// kill. With no `word` either way, a worker on trial gets the benefit of the doubt. Its attempts become stragglers,
+    /// unless it is known to be gone.
+    pub async fn sweep(&self, id: SessionId, word: Option<Word>, suspect_at: u32) -> Result<Option<Swept>> {
         let mut tx = self.write().await?;
-        let about = Sql::new("SELECT host, pid, draining, on_trial FROM durable_workers WHERE id = ?").bind(id.0);
-        let about = tx.map(about, |row| Ok((row.get()?, row.get()?, row.get::<bool>()?, row.get()?))).await?.pop();
-        let Some((host, pid, draining, on_trial)) = about else { return tx.done(None).await };
+        let about =
+            Sql::new("SELECT host, pid, draining, on_trial, lease_ms FROM durable_workers WHERE id = ?").bind(id.0);
+        let about = tx
+            .map(about, |row| Ok((row.get()?, row.get()?, row.get::<bool>()?, row.get()?, row.get::<u32>()?)))
+            .await?
+            .pop();
+        let Some((host, pid, draining, on_trial, lease_ms)) = about else { return tx.done(None).await };
         if !self.backend.evict(&mut tx, id).await? {
             return tx.done(None).await;
         }
-        let blamed = !announced.unwrap_or(on_trial) && !draining;
-        let messages = return_all(&mut tx, id, |queue, standing| {
+        let blamed = !word.map_or(on_trial, |word| word.announced) && !draining;
+        let held = return_all(&mut tx, id, |queue, standing| {
             standing.interruptions += 1;
             // A timer runs nobody's code.
             if blamed && queue != Queue::Timer {
@@ -125,14 +158,29 @@ impl Store {
             }
         })
         .await?;
+        let messages = held.len();
+        if !word.is_some_and(|word| word.gone) {
+            // A worker of version 1 does not say what its lease is.
+            let lease = if lease_ms > 0 { Duration::from_millis(lease_ms.into()) } else { self.lease };
+            let attempts =
+                held.into_iter().filter(|it| it.queue == Queue::Activity).map(|it| (it.claim.into(), it.name));
+            stragglers::bound(&mut tx, id, lease, attempts).await?;
+        }
         Ok(Some(Swept { host, pid, blamed, messages, woken: tx.commit().await? }))
     }
 
-    /// The claims that are stamped with a session.
-    pub async fn claims_of(&self, id: SessionId) -> Result<Vec<Claim>> {
+    /// The claims that are stamped with a session, and its stragglers.
+    pub async fn claims_of(&self, id: SessionId) -> Result<(Vec<Claim>, Vec<AttemptId>)> {
         let mut tx = self.read().await?;
-        let held = held_by(&mut tx, id).await?;
-        tx.done(held.into_iter().map(|(claim, ..)| claim).collect()).await
+        let select = |id_or_zero, index| {
+            let from = tx.dialect.through(index, "t");
+            Sql::new(format!("SELECT run_key, step, {id_or_zero}, token FROM {from} WHERE session_id = ?")).bind(id.0)
+        };
+        let both =
+            select("id", &MESSAGES_BY_LANE).text("UNION ALL").then(select("step - step", &STRAGGLERS_BY_SESSION));
+        let both = tx.map(both, |row| Ok(Claim { message: MessageId::read(row)?, token: Token(row.get()?) })).await?;
+        let (claims, stragglers): (_, Vec<_>) = both.into_iter().partition(|claim| claim.message.id != 0);
+        tx.done((claims, stragglers.into_iter().map(AttemptId::from).collect())).await
     }
 
     /// Returns to their queues those of the claims that still stand.
@@ -142,8 +190,8 @@ impl Store {
         let keys = Batch::new(MessageId::COLUMNS, claims.iter().map(|claim| claim.message.row([])));
         let locked = tx.dialect.select(&held_columns(), keys, &MESSAGE_BY_KEY).text(tx.dialect.lock(IfLocked::Skip));
         let mut held = tx.map(locked, read_held).await?;
-        held.retain(|(claim, ..)| claims.contains(claim));
-        return_held(&mut tx, held, |_, _| {}).await?;
+        held.retain(|held| claims.contains(&held.claim));
+        return_held(&mut tx, &mut held, |_, _| {}).await?;
         tx.commit_and_ring().await
     }
 }
@@ -157,41 +205,44 @@ pub(crate) struct Swept {
     pub woken: Vec<durable_protocol::Role>,
 }
 
-type HeldMessage = (Claim, Queue, Standing);
+struct Held {
+    claim: Claim,
+    queue: Queue,
+    name: String,
+    standing: Standing,
+}
 
 fn held_columns() -> String {
-    format!("t.run_key, t.step, t.id, t.token, t.queue_name, {}", Standing::SELECT)
+    format!("t.run_key, t.step, t.id, t.token, t.queue_name, t.name, {}", Standing::SELECT)
 }
 
-fn read_held(row: &mut Row) -> Result<HeldMessage> {
-    Ok((Claim { message: MessageId::read(row)?, token: Token(row.get()?) }, Queue::read(row)?, Standing::read(row)?))
+fn read_held(row: &mut Row) -> Result<Held> {
+    let claim = Claim { message: MessageId::read(row)?, token: Token(row.get()?) };
+    Ok(Held { claim, queue: Queue::read(row)?, name: row.get()?, standing: Standing::read(row)? })
 }
 
-async fn held_by(tx: &mut Tx<'_>, id: SessionId) -> Result<Vec<HeldMessage>> {
+/// A session's owner needs no lock to end it, and blames no message.
+async fn end_own(tx: &mut Tx<'_>, id: SessionId) -> Result<()> {
+    tx.execute(Sql::new("DELETE FROM durable_workers WHERE id = ?").bind(id.0)).await?;
+    return_all(tx, id, |queue, standing| standing.interruptions += u32::from(queue == Queue::Activity)).await.map(drop)
+}
+
+async fn return_all(tx: &mut Tx<'_>, id: SessionId, change: impl Fn(Queue, &mut Standing)) -> Result<Vec<Held>> {
+    release_all(tx, id).await?;
     let select =
         format!("SELECT {} FROM {} WHERE session_id = ?", held_columns(), tx.dialect.through(&MESSAGES_BY_LANE, "t"));
-    tx.map(Sql::new(select).bind(id.0), read_held).await
-}
-
-async fn return_all(tx: &mut Tx<'_>, id: SessionId, change: impl Fn(Queue, &mut Standing)) -> Result<usize> {
-    release_all(tx, id).await?;
-    let held = held_by(tx, id).await?;
-    return_held(tx, held, change).await
+    let mut held = tx.map(Sql::new(select).bind(id.0), read_held).await?;
+    return_held(tx, &mut held, change).await.map(|()| held)
 }
 
 /// They keep their due times, and so go to the front of their lanes.
-async fn return_held(
-    tx: &mut Tx<'_>,
-    mut held: Vec<HeldMessage>,
-    change: impl Fn(Queue, &mut Standing),
-) -> Result<usize> {
-    let count = held.len();
-    held.sort_by_key(|(claim, ..)| claim.message);
-    for (_, queue, standing) in &mut held {
+async fn return_held(tx: &mut Tx<'_>, held: &mut [Held], change: impl Fn(Queue, &mut Standing)) -> Result<()> {
+    held.sort_by_key(|held| held.claim.message);
+    for Held { queue, standing, .. } in held.iter_mut() {
         change(*queue, standing);
         tx.wake(queue.role());
     }
-    let returning = Standing::returning(held.into_iter().map(|(claim, _, standing)| (claim.message, standing)));
+    let returning = Standing::returning(held.iter().map(|held| (held.claim.message, held.standing.clone())));
     let writes = tx.dialect.updates(&MESSAGE_BY_KEY, returning);
-    tx.execute_all(writes).await.map(|()| count)
+    tx.execute_all(writes).await
 }

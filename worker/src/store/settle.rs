@@ -1,6 +1,10 @@
 //! The commit: settles a batch of messages, each in the same transaction as its events and the messages they cause.
 
-use std::{collections::BTreeSet, rc::Rc, time::Duration};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    rc::Rc,
+    time::Duration,
+};
 
 use durable_protocol::Role;
 
@@ -10,6 +14,7 @@ use super::{
     edit::{Edit, Places},
     head::heads,
     message::{Claim, MessageId, SessionId, Standing, to_json},
+    overdue::Overdue,
     schema::ANSWERS,
     sql::{
         Batch,
@@ -26,6 +31,8 @@ use crate::{
 pub(crate) struct Settlement {
     pub claim: Claim,
     pub verdict: Verdict,
+    /// When what it says happened: the timer fell due, or the attempt ended.
+    pub at: Timestamp,
 }
 
 /// What is to become of a message.
@@ -41,6 +48,8 @@ pub(crate) enum Verdict {
     Answer { answer: std::result::Result<Json, Failure>, expires: Timestamp },
     /// Ack it, and stall its run.
     Stall(Failure),
+    /// The same as one of those, and queue the activity that this event schedules, which tells somebody.
+    Alerting(Box<Verdict>, Event),
     /// Return it to its queue.
     GiveBack { standing: Standing, delay: Duration },
     /// Return it to its queue, and stall its run.
@@ -72,7 +81,16 @@ impl Verdict {
         match self {
             Self::Append(event) => std::slice::from_ref(event),
             Self::Pass { pass, .. } => &pass.decisions,
+            Self::Alerting(verdict, _) => verdict.events(),
             _ => &[],
+        }
+    }
+
+    /// The size of the users' values in it.
+    pub fn payload_bytes(&self) -> usize {
+        match self {
+            Self::Answer { answer: Ok(value), .. } | Self::Progress { checkpoint: Some(value) } => value.as_str().len(),
+            _ => self.events().iter().map(Event::payload_bytes).sum(),
         }
     }
 }
@@ -91,10 +109,16 @@ impl Store {
         let runs: BTreeSet<_> = batch.iter().map(|it| it.claim.message.run).collect();
         let mut edit = Edit::lock(&mut tx, &runs).await?;
 
+        let mut overdue = BTreeMap::new();
+        for (run, before) in may_be_late(&edit, &batch) {
+            overdue.insert(run, Overdue::read(&mut tx, &mut edit, run, before).await?);
+        }
         let steps = batch.iter().map(|it| (it.claim.message.run, it.claim.message.step)).collect();
-        let events: Vec<_> =
+        let mut places = Places { steps, ..Places::default() };
+        let mut events: Vec<_> =
             batch.iter().flat_map(|it| it.verdict.events().iter().map(|event| (it.claim.message.run, event))).collect();
-        edit.look(&mut tx, Places { steps, ..Places::default() }, &events).await?;
+        overdue.values().for_each(|timers| timers.add_to(&mut places, &mut events));
+        edit.look(&mut tx, places, &events).await?;
 
         // A run that could not be locked may have been pruned, and then never will be.
         let mut gone: BTreeSet<_> = runs.into_iter().filter(|run| !edit.heads.contains_key(run)).collect();
@@ -106,7 +130,13 @@ impl Store {
         let mut order: Vec<_> = (0..batch.len()).collect();
         order.sort_by_key(|&index| batch[index].verdict.keeps());
         let mut settled = vec![Settled::Stale; batch.len()];
-        order.into_iter().for_each(|index| settled[index] = apply(&mut edit, &batch[index], &gone, &mut answers));
+        for index in order {
+            let Settlement { claim, verdict, at } = &*batch[index];
+            if let (Verdict::Append(_), Some(timers)) = (verdict, overdue.get_mut(&claim.message.run)) {
+                timers.deliver(&mut edit, *at);
+            }
+            settled[index] = apply(&mut edit, *claim, verdict.clone(), &gone, &mut answers);
+        }
         let answers = Batch::new(&[("id", Int), ("expires_at", Int), ("body", Text)], answers);
         edit.other_writes.extend(tx.dialect.inserts_of_new(&ANSWERS, answers));
         edit.write(&mut tx).await?;
@@ -114,9 +144,30 @@ impl Store {
     }
 }
 
-fn apply(edit: &mut Edit, settlement: &Settlement, gone: &BTreeSet<RunKey>, answers: &mut Vec<Vec<Value>>) -> Settled {
-    let (Claim { message, token }, verdict) = (settlement.claim, settlement.verdict.clone());
-    let run = message.run;
+/// The runs that may have timers which were due before their events, each with the time of its last such event.
+fn may_be_late(edit: &Edit, batch: &[Rc<Settlement>]) -> BTreeMap<RunKey, Timestamp> {
+    let mut runs = BTreeMap::new();
+    for Settlement { claim, verdict, at } in batch.iter().map(|it| &**it) {
+        if let (Verdict::Append(event), Some(head)) = (verdict, edit.heads.get(&claim.message.run))
+            && head.check_format().is_ok()
+            && Overdue::is_possible(head, event, *at, edit.now)
+        {
+            // A timer is never early, whatever a worker makes of the time.
+            let latest: &mut Timestamp = runs.entry(head.key).or_default();
+            *latest = edit.now.min(*at).max(*latest);
+        }
+    }
+    runs
+}
+
+fn apply(
+    edit: &mut Edit,
+    claim: Claim,
+    verdict: Verdict,
+    gone: &BTreeSet<RunKey>,
+    answers: &mut Vec<Vec<Value>>,
+) -> Settled {
+    let (Claim { message, token }, run) = (claim, claim.message.run);
     if edit.messages.get(&message).is_none_or(|(stamped, _)| *stamped != token) {
         return Settled::Stale;
     }
@@ -135,6 +186,13 @@ fn apply(edit: &mut Edit, settlement: &Settlement, gone: &BTreeSet<RunKey>, answ
     }
     match verdict {
         Verdict::Ack => edit.ack(message),
+        Verdict::Append(_) | Verdict::Stall(_) if message.step == Step::ALERT => edit.ack(message),
+        Verdict::Alerting(verdict, alert) => {
+            if !edit.heads[&run].status.has_ended() {
+                edit.open(run, &alert, edit.now);
+            }
+            return apply(edit, claim, *verdict, gone, answers);
+        }
         Verdict::Append(event) => {
             edit.ack(message);
             edit.deliver(run, event);
@@ -185,7 +243,7 @@ fn stall(edit: &mut Edit, run: RunKey, step: Step, cause: Failure) {
 fn record(edit: &mut Edit, run: RunKey, pass: Pass, read: Seq) -> Settled {
     let head = edit.head(run);
     let newer = read.next().0..=head.last.0;
-    (head.consumed, head.awaited) = (pass.consumed, pass.awaited);
+    (head.consumed, head.awaited, head.compensation) = (pass.consumed, pass.awaited, pass.compensation);
     head.unstall(|step| step == Step::RUN);
     let mut again = !newer.is_empty();
     for mut decision in pass.decisions {
@@ -195,5 +253,5 @@ fn record(edit: &mut Edit, run: RunKey, pass: Pass, read: Seq) -> Settled {
     if again {
         edit.resume(run);
     }
-    Settled::Recorded(if newer.is_empty() { edit.heads[&run].last } else { read })
+    Settled::Recorded(if newer.is_empty() && !edit.marked.contains(&run) { edit.heads[&run].last } else { read })
 }

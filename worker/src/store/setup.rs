@@ -6,7 +6,7 @@ use super::{
     Result, Store,
     dialect::{Dialect, Purpose},
     meaning::no_tables,
-    schema::{ALL, SCHEMA, Table},
+    schema::{COLUMNS_2, Column, SCHEMA, TABLES_1, TABLES_2, Table},
     sql::Sql,
 };
 use crate::error::Error;
@@ -19,12 +19,16 @@ struct Migration {
 }
 
 enum Statements {
-    Tables(&'static [Table]),
+    /// New tables, and new columns for old ones.
+    Additions(&'static [Table], &'static [(&'static str, Column)]),
     /// They read alike on every database.
     Portable(&'static [&'static str]),
 }
 
-const MIGRATIONS: &[Migration] = &[Migration { statements: Statements::Tables(&ALL), oldest_usable_by: 1 }];
+const MIGRATIONS: &[Migration] = &[
+    Migration { statements: Statements::Additions(&TABLES_1, &[]), oldest_usable_by: 1 },
+    Migration { statements: Statements::Additions(&TABLES_2, &COLUMNS_2), oldest_usable_by: 1 },
+];
 
 static ADDED: OnceLock<Migration> = OnceLock::new();
 
@@ -41,7 +45,12 @@ fn migrations() -> impl Iterator<Item = (i64, &'static Migration)> {
 impl Statements {
     fn spelled(&self, dialect: &dyn Dialect) -> Vec<String> {
         match self {
-            Self::Tables(tables) => tables.iter().map(|table| dialect.create(table)).collect(),
+            Self::Additions(tables, columns) => {
+                let add = |&(table, (name, kind, rule)): &(&str, Column)| {
+                    format!("ALTER TABLE {table} ADD COLUMN {name} {} {rule}", dialect.column_type(kind))
+                };
+                tables.iter().map(|table| dialect.create(table)).chain(columns.iter().map(add)).collect()
+            }
             Self::Portable(statements) => statements.iter().map(|&statement| statement.into()).collect(),
         }
     }

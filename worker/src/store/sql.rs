@@ -70,8 +70,26 @@ impl Sql {
         self.text(next.text)
     }
 
+    /// About how large its arguments are.
+    #[cfg(feature = "sqlite")]
+    pub fn bytes(&self) -> usize {
+        let bytes = |arg: &Arg| match arg {
+            Arg::One(value) => value.bytes(),
+            #[cfg(feature = "postgres")]
+            Arg::Column(_, values) => values.iter().map(Value::bytes).sum(),
+            Arg::Rows(rows) => rows.iter().flatten().map(Value::bytes).sum(),
+        };
+        self.args.iter().map(bytes).sum()
+    }
+
     pub fn join(parts: impl IntoIterator<Item = Self>, separator: &str) -> Option<Self> {
         parts.into_iter().reduce(|joined, part| joined.text(separator).then(part))
+    }
+}
+
+impl Value {
+    fn bytes(&self) -> usize {
+        if let Self::Text(text) = self { text.len() } else { 20 }
     }
 }
 
@@ -96,7 +114,7 @@ impl Batch {
     pub fn split(self) -> Vec<Self> {
         let (mut parts, mut room) = (Vec::<Self>::new(), 0usize);
         for row in self.rows {
-            let bytes = row.iter().map(|value| if let Value::Text(text) = value { text.len() } else { 20 }).sum();
+            let bytes = row.iter().map(Value::bytes).sum();
             match (parts.last_mut(), room.checked_sub(bytes)) {
                 (Some(part), Some(left)) => {
                     part.rows.push(row);

@@ -17,7 +17,9 @@ use super::{
 };
 use crate::{
     error::Error,
-    journal::{Child, Event, FORMAT, Failure, Json, Priority, RunKey, Seq, Status, Step, kind},
+    journal::{
+        Child, Compensation, Event, FORMAT, Failure, Json, Priority, RunKey, Seq, Status, Step, Timestamp, kind,
+    },
 };
 
 #[derive(Clone, Debug)]
@@ -32,13 +34,25 @@ pub(crate) struct NewRun {
     pub trace: String,
     pub priority: Priority,
     pub parent: Option<Parent>,
+    pub format: i64,
 }
 
 impl NewRun {
     /// Its id is its key, and it has no options.
     pub fn new(key: RunKey, workflow: &str, input: Json) -> Self {
         let (delay, deadline, trace, priority, parent) = Default::default();
-        Self { key, id: key.to_string(), workflow: workflow.into(), input, delay, deadline, trace, priority, parent }
+        Self {
+            key,
+            id: key.to_string(),
+            workflow: workflow.into(),
+            input,
+            delay,
+            deadline,
+            trace,
+            priority,
+            parent,
+            format: FORMAT,
+        }
     }
 
     pub(super) fn child(child: &Child, parent: &Head) -> Self {
@@ -46,18 +60,56 @@ impl NewRun {
             id: child.id.clone(),
             trace: parent.trace.clone(),
             priority: parent.priority,
+            format: parent.format,
             parent: Some(Parent { key: parent.key, step: child.step, on_close: child.on_parent_close }),
             ..Self::new(child.key, &child.name, child.input.clone())
+        }
+    }
+
+    /// Whether somebody chose its id, so that another transaction may have it.
+    pub(super) fn is_named(&self) -> bool {
+        self.id != self.key.to_string()
+    }
+
+    /// Its row, before it has an event or a message.
+    pub(super) fn head(&self, now: Timestamp) -> Head {
+        Head {
+            key: self.key,
+            status: Status::Running,
+            last: Seq::FIRST,
+            consumed: Seq::default(),
+            began: Seq::FIRST,
+            bytes: 0,
+            resume: None,
+            has_children: false,
+            awaited: Vec::new(),
+            stalled: BTreeSet::new(),
+            error: None,
+            first_timer: self.deadline.map_or(Timestamp::NEVER, |deadline| now.after(self.delay).after(deadline)),
+            compensation: Compensation::default(),
+            updated: now,
+            id: (*self.id).into(),
+            workflow: (*self.workflow).into(),
+            format: self.format,
+            trace: self.trace.clone(),
+            priority: self.priority,
+            parent: self.parent,
+            created: now,
         }
     }
 }
 
 /// Starts each run whose id is free. A run whose id is taken by different work gets an error of its own.
-pub(crate) async fn start_runs(tx: &mut Tx<'_>, runs: &[NewRun]) -> Result<Vec<Result<()>>> {
+pub(super) async fn start_runs(tx: &mut Tx<'_>, runs: &[NewRun]) -> Result<Vec<Result<()>>> {
     let priorities: BTreeSet<_> = runs.iter().map(|run| run.priority).filter(|&it| it != Priority::default()).collect();
     for priority in priorities {
         Notice::Priority(priority).post(tx).await?;
     }
+    start_posted(tx, runs).await
+}
+
+/// The same, once their priorities have their notices.
+async fn start_posted(tx: &mut Tx<'_>, runs: &[NewRun]) -> Result<Vec<Result<()>>> {
     let mut edit = Edit::new(tx.now, []);
     let existing = create_runs(tx, &mut edit, runs).await?;
     edit.write(tx).await?;
@@ -93,27 +145,7 @@ pub(super) async fn create_runs(tx: &mut Tx<'_>, edit: &mut Edit, runs: &[NewRun
     let known = registered(tx, runs.iter().map(|run| &*run.workflow).collect()).await?;
     let draft = |run: &NewRun| {
         let started = Event::ExecutionStarted { input: run.input.clone() }.encode();
-        let mut head = Head {
-            key: run.key,
-            status: Status::Running,
-            last: Seq::FIRST,
-            consumed: Seq::default(),
-            began: Seq::FIRST,
-            bytes: started.1.len() as i64,
-            resume: None,
-            has_children: false,
-            awaited: Vec::new(),
-            stalled: BTreeSet::new(),
-            error: None,
-            updated: now,
-            id: (*run.id).into(),
-            workflow: (*run.workflow).into(),
-            format: FORMAT,
-            trace: run.trace.clone(),
-            priority: run.priority,
-            parent: run.parent,
-            created: now,
-        };
+        let mut head = Head { bytes: started.1.len() as i64, ..run.head(now) };
         let mut resume =
             NewMessage::new(&head, Step::RUN, &run.workflow, now.after(run.delay), Body::Resume { seq: Seq::FIRST });
         if !known.contains(&run.workflow) {
@@ -146,7 +178,7 @@ pub(super) async fn create_runs(tx: &mut Tx<'_>, edit: &mut Edit, runs: &[NewRun
             if let Some(deadline) = run.deadline {
                 let passed = format!("the run passed its deadline of {}", humantime::format_duration(deadline));
                 let cancel = Event::CancelRequested { error: Failure::new(kind::DEADLINE, passed) };
-                edit.enqueue(NewMessage::append(run.key, Step::RUN, resume.due.after(deadline), cancel));
+                edit.enqueue(NewMessage::append(&head, Step::RUN, head.first_timer, cancel));
             }
             edit.record_start(run.key, started);
             edit.enqueue(resume);
@@ -170,6 +202,18 @@ async fn registered(tx: &mut Tx<'_>, workflows: BTreeSet<&str>) -> Result<HashSe
 }
 
 impl Store {
+    /// Starts a run in the application's transaction.
+    pub async fn start_within(&self, tx: &mut Tx<'_>, run: NewRun) -> Result<()> {
+        if run.priority == Priority::default() || !self.backend.is_server() {
+            return start_runs(tx, &[run]).await?.remove(0);
+        }
+        // Every other start of this priority would wait for a notice that was left uncommitted.
+        let mut own = self.write().await?;
+        Notice::Priority(run.priority).post(&mut own).await?;
+        own.commit().await?;
+        start_posted(tx, &[run]).await?.remove(0)
+    }
+
     /// For each id and input, the error that starting it would give because of a run that exists.
     pub async fn conflicts(&self, workflow: &str, runs: &[(&str, &Json)]) -> Result<Vec<Result<()>>> {
         let mut tx = self.read().await?;

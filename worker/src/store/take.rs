@@ -7,9 +7,10 @@ use super::{
     admit::{Limited, admit, gates_of},
     dialect::{Access, IfLocked},
     head::Head,
-    message::{Body, Claim, Lane, MessageId, Queue, SessionId, Standing, Token},
+    message::{Body, Claim, LARGE_BYTES, Lane, MessageId, Queue, SessionId, Standing, Token},
     notices::Revision,
     permits::Granted,
+    row::Row,
     schema::{EVENT_BY_ONCE, MESSAGE_BY_KEY, MESSAGES_BY_LANE, RUN_BY_KEY},
     sql::{
         Batch,
@@ -60,6 +61,8 @@ pub(crate) enum Take {
         taken: Vec<Taken>,
         permits: Vec<Granted>,
         yields: Vec<Yield>,
+        /// A message was deleted just after it was claimed, which has left a straggler that never ran.
+        vanished: bool,
     },
     /// The notices have changed, and nothing was claimed.
     Outdated,
@@ -96,11 +99,12 @@ pub(super) struct Found {
     pub rest: Option<Duration>,
 }
 
-/// How many messages a take may bring, and how many of them may be commands.
+/// How many messages a take may bring, and how many of them may be commands, or come from the large lanes.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Room {
     pub all: usize,
     pub commands: usize,
+    pub large: usize,
 }
 
 /// A message in a worker's hands, and its run as it stood just afterwards.
@@ -111,6 +115,8 @@ pub(crate) struct Taken {
     pub name: String,
     /// Or why it cannot be read.
     pub body: std::result::Result<Body, String>,
+    /// The size of its body and its checkpoint. If that is large, they wait to be [loaded](Store::load).
+    pub bytes: usize,
     pub standing: Standing,
     pub checkpoint: Option<Json>,
     /// See [`Verdict::Rehearsed`](super::Verdict::Rehearsed).
@@ -154,14 +160,15 @@ impl Store {
         sources: &[Source],
         room: impl FnOnce() -> Room,
     ) -> Result<Take> {
-        // A crash of the database must not lose the permits of attempts that go on running.
-        let free = sources.iter().all(|source| matches!(source.way, Way::Free));
-        let mut tx =
-            match self.fenced_for_take(if free { Access::Unsynced } else { Access::Synced }, stamp.session).await? {
-                None => return Ok(Take::Swept),
-                Some((tx, current)) if current != revision => return tx.done(Take::Outdated).await,
-                Some((tx, _)) => tx,
-            };
+        // A crash of the database must not lose the claims of attempts that go on running, nor a rate's permits.
+        let matters =
+            |it: &Source| it.queue == Queue::Activity && self.backend.is_server() || !matches!(it.way, Way::Free);
+        let access = if sources.iter().any(matters) { Access::Synced } else { Access::Unsynced };
+        let mut tx = match self.fenced_for_take(access, stamp.session).await? {
+            None => return Ok(Take::Swept),
+            Some((tx, current)) if current != revision => return tx.done(Take::Outdated).await,
+            Some((tx, _)) => tx,
+        };
         let (at, mut room, mut suspects) = (tx.now, room(), 1);
         let (mut claimed, mut permits, mut yields) = (Vec::new(), Vec::new(), vec![Yield::default(); sources.len()]);
         let highest = sources.iter().filter_map(|source| source.priority).max();
@@ -169,7 +176,14 @@ impl Store {
         for peers in sources.chunk_by(|a, b| a.priority.or(highest) == b.priority.or(highest)) {
             for ((index, source), yielded) in peers.iter().enumerate().zip(&mut yielded) {
                 let (share, suspect) = (room.all.div_ceil(peers.len() - index), source.lane.is(Lane::SUSPECT));
-                let most = if suspect { share.min(suspects) } else { share };
+                let large = source.lane.is_large();
+                let most = if suspect {
+                    share.min(suspects)
+                } else if large {
+                    share.min(room.large)
+                } else {
+                    share
+                };
                 let found = match (if source.commands { most.min(room.commands) } else { most }, &source.way) {
                     (0, _) => continue,
                     (most, Way::Free) => {
@@ -184,6 +198,7 @@ impl Store {
                 *yielded = Yield { claimed: count, outlook: found.rest.map_or(outlook, Outlook::Full) };
                 room.all -= count;
                 room.commands -= if source.commands { count } else { 0 };
+                room.large -= if large { count } else { 0 };
                 suspects -= if suspect { count } else { 0 };
                 has_more |= count == share;
                 claimed.extend(found.claimed);
@@ -195,12 +210,32 @@ impl Store {
         }
         tx.commit().await?;
         if claimed.is_empty() {
-            return Ok(Take::Done { taken: Vec::new(), permits, yields });
+            return Ok(Take::Done { taken: Vec::new(), permits, yields, vanished: false });
         }
         // After the commit: other writers need not wait for this, and of two rival takes at least one sees the other.
         let mut tx = self.read().await?;
-        let taken = describe(&mut tx, claimed, stamp.token, at).await?;
-        tx.done(Take::Done { taken, permits, yields }).await
+        let (count, taken) = (claimed.len(), describe(&mut tx, claimed, stamp.token, at).await?);
+        tx.done(Take::Done { vanished: taken.len() < count, taken, permits, yields }).await
+    }
+
+    /// Reads the body and the checkpoint that a take left out. Returns false if the message is gone.
+    pub async fn load(&self, taken: &mut Taken) -> Result<bool> {
+        let (mut tx, key) = (self.read().await?, Batch::new(MessageId::COLUMNS, [taken.claim.message.row([])]));
+        let select = tx.dialect.select("t.body, t.checkpoint", key, &MESSAGE_BY_KEY);
+        let rows = tx.fetch(select).await?;
+        let Some(mut row) = tx.done(rows).await?.pop() else { return Ok(false) };
+        taken.read_payloads(&mut row).map(|()| true)
+    }
+}
+
+impl Taken {
+    fn read_payloads(&mut self, row: &mut Row) -> Result<()> {
+        self.body = match serde_json::from_str::<Body>(&row.text()?) {
+            Ok(body) if body.queue() != self.queue => Err(format!("it belongs in the {} queue", body.queue())),
+            parsed => parsed.map_err(|error| error.to_string()),
+        };
+        self.checkpoint = row.optional::<String>()?.and_then(|text| text.parse().ok());
+        Ok(())
     }
 }
 
@@ -250,12 +285,14 @@ async fn claim(
 async fn describe(tx: &mut Tx<'_>, claimed: Vec<MessageId>, token: Token, at: Timestamp) -> Result<Vec<Taken>> {
     let dialect = tx.dialect;
     let columns = format!(
-        "t.run_key, t.step, t.id, t.queue_name, t.name, t.body, {standing}, t.checkpoint, t.first_outcome, \
+        "t.run_key, t.step, t.id, t.queue_name, t.name, {size}, {standing}, t.first_outcome, \
+         CASE WHEN {size} <= {LARGE_BYTES} THEN t.body END, CASE WHEN {size} <= {LARGE_BYTES} THEN t.checkpoint END, \
          (SELECT COUNT(*) FROM {events} WHERE e.run_key = t.run_key AND e.once = {outcome}), \
          (SELECT COUNT(*) FROM {others} WHERE o.run_key = t.run_key AND o.step = t.step AND o.id <> t.id AND \
           CASE WHEN o.queue_name = t.queue_name THEN o.token <> 0 AND (o.token <> t.token OR o.id < t.id) END), {head}",
         standing = Standing::SELECT,
-        outcome = dialect.outcome_tag(),
+        outcome = dialect.outcome_tag("t.step"),
+        size = dialect.integer("OCTET_LENGTH(t.body) + COALESCE(OCTET_LENGTH(t.checkpoint), 0)"),
         events = dialect.through(&EVENT_BY_ONCE, "e"),
         others = dialect.through(&MESSAGE_BY_KEY, "o"),
         head = Head::select("r"),
@@ -267,24 +304,22 @@ async fn describe(tx: &mut Tx<'_>, claimed: Vec<MessageId>, token: Token, at: Ti
         .map(
             dialect.select_joined(&columns, keys, &MESSAGE_BY_KEY, &run).text("AND t.token = ?").bind(token.0),
             |row| {
-                let (message, queue, name, body) =
-                    (MessageId::read(row)?, Queue::read(row)?, row.get()?, row.get::<String>()?);
-                Ok(Taken {
-                    claim: Claim { message, token },
-                    queue,
-                    name,
-                    body: match serde_json::from_str::<Body>(&body) {
-                        Ok(body) if body.queue() != queue => Err(format!("it belongs in the {} queue", body.queue())),
-                        parsed => parsed.map_err(|error| error.to_string()),
-                    },
+                let mut taken = Taken {
+                    claim: Claim { message: MessageId::read(row)?, token },
+                    queue: Queue::read(row)?,
+                    name: row.get()?,
+                    bytes: row.get::<i64>()? as usize,
                     standing: Standing::read(row)?,
-                    checkpoint: row.optional::<String>()?.and_then(|text| text.parse().ok()),
                     first_outcome: row.optional()?,
-                    has_outcome: row.get()?,
-                    has_rival: row.get()?,
-                    run: Head::read_optional(row)?,
+                    body: Err(String::new()),
+                    checkpoint: None,
+                    has_outcome: false,
+                    has_rival: false,
+                    run: None,
                     at,
-                })
+                };
+                taken.read_payloads(row)?;
+                Ok(Taken { has_outcome: row.get()?, has_rival: row.get()?, run: Head::read_optional(row)?, ..taken })
             },
         )
         .await?;

@@ -41,5 +41,10 @@ async fn jump(tx: &mut Tx<'_>) -> Result<Option<i64>> {
     let now = tx.clock().await?;
     let first = Sql::new("SELECT MIN(CASE WHEN token = 0 THEN due_at ELSE 0 END) FROM durable_queue WHERE lane <> ?");
     let first = tx.map(first.bind(Lane::REFUSED), |row| row.optional::<i64>()).await?.pop().flatten();
+    // A straggler is under way too.
+    let stragglers = Sql::new("SELECT 1 FROM durable_stragglers WHERE over_at = 0 OR over_at > ? LIMIT 1").bind(now);
+    if !tx.fetch(stragglers).await?.is_empty() {
+        return Ok(None);
+    }
     Ok(first.map(|first| first - now.0).filter(|&wait| wait > 0))
 }

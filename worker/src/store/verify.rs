@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{
     Result, Store, Tx,
     control::lock_by_id,
+    dialect::IfLocked,
     head::Head,
     message::MessageId,
     row::Row,
@@ -42,7 +43,7 @@ impl Store {
         let mut broken = Vec::new();
         for id in suspects {
             let mut tx = self.write().await?;
-            let run = lock_by_id(&mut tx, &id).await?;
+            let run = lock_by_id(&mut tx, &id, IfLocked::Wait).await?;
             broken.extend(check(&mut tx, run.as_slice()).await?);
             tx.commit().await?;
         }

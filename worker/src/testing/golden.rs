@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, time::Duration};
 
 use super::memory::Memory;
 use crate::{
-    Activity, Context, Json, Result, Update, Workflow,
+    Activity, Context, Either, Json, Result, Update, Workflow,
     journal::{Entry, Event, Seq, Timestamp},
     workflow::Code,
 };
@@ -16,15 +16,26 @@ const CHILD: Workflow<u32, u32> = Workflow::new("child");
 const ASK: Update<u32, u32> = Update::new("ask");
 const SECOND: Duration = Duration::from_secs(1);
 
-/// Each journal, with each beginning in it: its first event, its last, and the last that was consumed.
-const JOURNALS: [(&str, &[[i64; 3]]); 3] = [
-    (include_str!("golden/completed.journal"), &[[1, 17, 13], [18, 29, 27]]),
-    (include_str!("golden/cancelled.journal"), &[[1, 9, 6]]),
-    (include_str!("golden/terminated.journal"), &[[1, 2, 1]]),
+/// Each journal, with its format and each beginning in it: its first event, its last, and the last that was consumed.
+const JOURNALS: [(&str, i64, &[[i64; 3]]); 4] = [
+    (include_str!("golden/completed.journal"), 1, &[[1, 17, 13], [18, 29, 27]]),
+    (include_str!("golden/cancelled.journal"), 1, &[[1, 9, 6]]),
+    (include_str!("golden/terminated.journal"), 1, &[[1, 2, 1]]),
+    (include_str!("golden/undone.journal"), 2, &[[1, 12, 11]]),
 ];
 
 async fn golden(cx: Context, round: u32) -> Result<u64> {
     let mut base = 0;
+    if round == 3 {
+        let saga = cx.saga(async |saga| {
+            saga.undo_of(cx.call(WORK.no_overlap(), &1), WORK, 11).await?;
+            saga.undo_of(cx.call(WORK, &2), WORK, 12).await
+        });
+        if let Either::Second((number, reply)) = cx.race(saga, cx.receive_update(ASK)).await? {
+            reply.send(&number);
+        }
+        return Ok(0);
+    }
     if round == 1 && cx.changed("greet") {
         cx.now();
         cx.record("nothing", || Some(1))?;
@@ -50,14 +61,14 @@ fn every_type_of_event_is_in_a_golden_journal() {
     let complaint = Event::decode("?", "{}").unwrap_err().to_string();
     let types: BTreeSet<_> = complaint.split('`').skip(3).step_by(2).collect();
     assert_eq!(
-        JOURNALS.iter().flat_map(|(journal, _)| lines(journal)).map(|(name, _)| name).collect::<BTreeSet<_>>(),
+        JOURNALS.iter().flat_map(|(journal, ..)| lines(journal)).map(|(name, _)| name).collect::<BTreeSet<_>>(),
         types
     );
 }
 
 #[test]
 fn an_outline_says_what_its_whole_event_does() {
-    for (name, fields) in JOURNALS.iter().flat_map(|(journal, _)| lines(journal)) {
+    for (name, fields) in JOURNALS.iter().flat_map(|(journal, ..)| lines(journal)) {
         let outline = crate::journal::Outline::new(Seq::FIRST, name, &fields[..fields.len().min(32)]);
         assert!(outline.agrees_with(&Event::decode(name, fields).unwrap()), "{name}");
     }
@@ -68,7 +79,7 @@ proptest::proptest! {
 
     #[test]
     fn a_damaged_event_or_message_is_read_or_refused_within_bounds(line: proptest::sample::Index, damage in super::damage()) {
-        let all: Vec<_> = JOURNALS.iter().flat_map(|(journal, _)| lines(journal)).collect();
+        let all: Vec<_> = JOURNALS.iter().flat_map(|(journal, ..)| lines(journal)).collect();
         let (name, fields) = *line.get(&all);
         let attempt = format!(r#"{{"attempt":{{"input":{fields},"policy":{{"attempts":3}},"origin":1}}}}"#);
         let append = format!(r#"{{"append":{{"{name}":{fields}}}}}"#);
@@ -87,15 +98,16 @@ proptest::proptest! {
 
 #[test]
 fn events_are_written_as_they_were() {
-    for (name, fields) in JOURNALS.iter().flat_map(|(journal, _)| lines(journal)) {
+    for (name, fields) in JOURNALS.iter().flat_map(|(journal, ..)| lines(journal)) {
         assert_eq!(Event::decode(name, fields).unwrap().encode(), (name.into(), fields.into()));
     }
 }
 
 #[test]
 fn golden_journals_replay_to_the_same_ends() {
-    for (journal, beginnings) in JOURNALS {
+    for (journal, format, beginnings) in JOURNALS {
         let mut memory = Memory::new(Code::new(golden), GOLDEN.name(), Json::default());
+        memory.identity.format = format;
         let entry = |(seq, (name, fields))| Entry {
             seq: Seq(seq),
             at: Timestamp(0),
@@ -108,13 +120,13 @@ fn golden_journals_replay_to_the_same_ends() {
                 memory.entries[last.0 as usize..].first().unwrap_or(&memory.entries[last.0 as usize - 1]).event.clone();
             let mut journal = memory.journal(first, last);
             if let Event::ExecutionTerminated { .. } = ending {
-                assert_eq!(memory.fresh().inspect(&journal), Ok(()));
+                assert_eq!(memory.fresh().inspect(journal), Ok(()));
                 continue;
             }
             // With all but its ending in the journal, the ending is all that is left to decide.
             journal.entries.retain(|entry| entry.event != ending);
             journal.consumed = consumed.previous();
-            assert_eq!(memory.fresh().advance(&journal, Timestamp(0)).unwrap().decisions, [ending]);
+            assert_eq!(memory.fresh().advance(journal, Timestamp(0)).unwrap().decisions, [ending]);
         }
     }
 }

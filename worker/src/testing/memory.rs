@@ -3,14 +3,14 @@
 use std::collections::HashSet;
 
 use crate::{
-    journal::{Entry, Event, Failure, Json, Once, Seq, Timestamp},
+    journal::{Entry, Event, FORMAT, Failure, Json, Once, Seq, Timestamp},
     workflow::{Code, Identity, Journal, Pass, Replay},
 };
 
 #[derive(Clone)]
 pub(super) struct Memory {
     code: Code,
-    identity: Identity,
+    pub identity: Identity,
     pub entries: Vec<Entry>,
     pub began: Seq,
     pub consumed: Seq,
@@ -23,7 +23,7 @@ impl Memory {
     pub const START: Timestamp = Timestamp(1_735_689_600_000);
 
     pub fn new(code: Code, workflow: &str, input: Json) -> Self {
-        let identity = Identity { id: "test".into(), workflow: workflow.into() };
+        let identity = Identity { id: "test".into(), workflow: workflow.into(), format: FORMAT };
         let (entries, consumed, journalled) = Default::default();
         let mut memory = Self { code, identity, entries, began: Seq::FIRST, consumed, now: Self::START, journalled };
         memory.append(Event::ExecutionStarted { input });
@@ -68,6 +68,6 @@ impl Memory {
             }
             _ => Vec::new(),
         };
-        Journal { entries, carried, consumed: self.consumed }
+        Journal { entries, carried, consumed: self.consumed, bytes: 0 }
     }
 }

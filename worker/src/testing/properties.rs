@@ -35,6 +35,8 @@ enum Shape {
     /// Makes a step, and awaits it only after the rest.
     Early(Box<Shape>),
     Continue(Box<Shape>),
+    /// Has an undo, and then a step with an undo of its own, before the rest.
+    Saga(Box<Shape>),
 }
 
 /// Every result, and the count of leaves so far, goes into later inputs, so any change of order shows.
@@ -66,6 +68,14 @@ fn run<'a>(cx: &'a Context, shape: &'a Shape, ended: &'a Cell<u32>) -> LocalBoxF
                 let early = call();
                 run(cx, rest, ended).await? + &early.await?
             }
+            Shape::Saga(rest) => {
+                let undo = Activity::<u32, String>::new("undo");
+                cx.saga(async |saga| {
+                    saga.undo(undo, ended.get());
+                    Ok(saga.undo_of(call(), undo, ended.get() + 100).await? + &run(cx, rest, ended).await?)
+                })
+                .await?
+            }
             Shape::Continue(next) => cx.continue_as_new(GENERATED, next).await?,
         };
         ended.update(|ended| ended + 1);
@@ -94,6 +104,7 @@ fn shapes() -> impl Strategy<Value = Shape> {
             3 => one.clone().prop_map(Shape::Try),
             1 => one.clone().prop_map(Shape::Shield),
             2 => one.clone().prop_map(Shape::Early),
+            3 => one.clone().prop_map(Shape::Saga),
             1 => one.prop_map(Shape::Continue),
         ]
     });
@@ -142,7 +153,7 @@ fn effect(memory: &Memory, pass: &Pass) -> Vec<String> {
 fn event_by_event(memory: &Memory) -> Pass {
     let (mut replay, known) = (memory.fresh(), memory.entries.iter().rposition(|entry| is_decision(&entry.event)));
     let known = Seq(known.map_or(0, |index| index as i64 + 1)).max(memory.began).max(memory.consumed);
-    let mut whole = replay.advance(&memory.journal(memory.began, known), memory.now).unwrap();
+    let mut whole = replay.advance(memory.journal(memory.began, known), memory.now).unwrap();
     for seq in (known.next().0..=memory.last().0).map(Seq) {
         if !replay.is_live() {
             // Events that the workflow never got to are carried, as one pass would have carried them.
@@ -154,7 +165,7 @@ fn event_by_event(memory: &Memory) -> Pass {
             continue;
         }
         let pass =
-            replay.advance(&Journal { consumed: whole.consumed, ..memory.journal(seq, seq) }, memory.now).unwrap();
+            replay.advance(Journal { consumed: whole.consumed, ..memory.journal(seq, seq) }, memory.now).unwrap();
         whole = Pass { decisions: [whole.decisions, pass.decisions].concat(), ..pass };
     }
     whole
@@ -177,8 +188,8 @@ proptest! {
             let (cache, read) = (&mut caches[random.usize(..2)], memory.last());
             let cached = cache.take().filter(|(_, began, _)| *began == memory.began);
             let (mut replay, began, seen) = cached.unwrap_or_else(|| (memory.fresh(), memory.began, memory.began.previous()));
-            let mut pass = replay.advance(&memory.journal(seen.next(), read), memory.now).unwrap();
-            let cold = memory.fresh().advance(&memory.journal(began, read), memory.now).unwrap();
+            let mut pass = replay.advance(memory.journal(seen.next(), read), memory.now).unwrap();
+            let cold = memory.fresh().advance(memory.journal(began, read), memory.now).unwrap();
             prop_assert_eq!(effect(&memory, &pass), effect(&memory, &cold));
             prop_assert_eq!(effect(&memory, &pass), effect(&memory, &event_by_event(&memory)));
 
@@ -186,11 +197,21 @@ proptest! {
             if random.bool() {
                 happen(&mut memory, &mut random);
             }
-            let interrupted = memory.last() > read;
+            let mut interrupted = memory.last() > read;
+            // The store may find that a step which is cancelled was never attempted, and the copy then reads that back.
+            for decision in &mut pass.decisions {
+                let is_activity = |step| memory.entries.iter().any(|it| matches!(&it.event, Event::ActivityScheduled(it) if it.step == step));
+                if let Event::StepCancelled { step, unattempted } = decision
+                    && is_activity(*step)
+                {
+                    *unattempted = random.bool();
+                    interrupted |= *unattempted;
+                }
+            }
             pass.decisions.last_mut().map(|last| last.carry((read.next().0..=memory.last().0).map(Seq)));
             memory.record(pass);
             *cache = replay.is_live().then(|| (replay, began, if interrupted { read } else { memory.last() }));
-            prop_assert_eq!(memory.fresh().inspect(&memory.journal(memory.began, memory.last())), Ok(()));
+            prop_assert_eq!(memory.fresh().inspect(memory.journal(memory.began, memory.last())), Ok(()));
             if memory.ending().is_some() {
                 break;
             }

@@ -112,7 +112,7 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
     pub fn query<T: Serialize, A: DeserializeOwned>(&mut self, query: Query<T, A>, argument: &T) -> Result<A> {
         self.advance(Duration::ZERO);
         let mut replay = self.memory.fresh();
-        replay.inspect(&self.memory.journal(self.memory.began, self.memory.last()))?;
+        replay.inspect(self.memory.journal(self.memory.began, self.memory.last()))?;
         replay.query(query.name, &encode(argument)).map(|answer| decode(&answer))
     }
 
@@ -154,7 +154,7 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
             let comparable = |decisions: &[Event]| -> Vec<_> {
                 decisions.iter().filter(|event| !is_recorded(event)).map(without_child_key).collect()
             };
-            match self.memory.fresh().advance(&journal, *now) {
+            match self.memory.fresh().advance(journal, *now) {
                 Ok(again) => assert_eq!(
                     comparable(&again.decisions),
                     comparable(&pass.decisions),
@@ -218,11 +218,11 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
         let Memory { began, consumed, now, .. } = self.memory;
         let (mut replay, seen) = self.copy.take().unwrap_or_else(|| (self.memory.fresh(), began.previous()));
         let read = self.memory.last();
-        let pass = replay.advance(&self.memory.journal(seen.next(), read), now);
+        let pass = replay.advance(self.memory.journal(seen.next(), read), now);
         let pass = pass.unwrap_or_else(|cause| panic!("the run would stall: {cause}"));
         for decision in &pass.decisions {
             let (due, step, what) = match decision.clone() {
-                Event::TimerScheduled { step, delay_ms } => {
+                Event::TimerScheduled { step, delay_ms, .. } => {
                     (now.0 + delay_ms, step, Due::Append(Event::TimerCompleted { step }))
                 }
                 Event::ChildScheduled(child) => {
@@ -232,7 +232,7 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
                     let deadline = Timestamp(activity.policy.deadline_ms.map_or(i64::MAX, |ms| now.0 + ms));
                     (now.0, activity.step, Due::Attempt { activity, number: 1, deadline })
                 }
-                Event::StepCancelled { step } => {
+                Event::StepCancelled { step, .. } => {
                     self.agenda.retain(|(_, other), _| *other != step);
                     continue;
                 }
@@ -281,6 +281,7 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
                             attempt: Some(number),
                             interruptions: 0,
                             took_ms: None,
+                            unattempted: false,
                         },
                     },
                 }

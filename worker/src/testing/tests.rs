@@ -140,3 +140,51 @@ fn a_failed_undo_keeps_its_typed_error() {
     run.mock(UNDO, |()| Err(ActivityError::typed(51)));
     assert_eq!(run.result(), Ok(51));
 }
+
+const UNDO: Activity<u32, ()> = Activity::new("undo");
+
+async fn waiting_saga(cx: &Context) -> Result<u32> {
+    cx.saga(async |saga| {
+        saga.undo(UNDO, 1);
+        cx.call(DOUBLE, &1).await?;
+        saga.undo(UNDO, 2);
+        cx.receive(GO).await
+    })
+    .await
+}
+
+#[test]
+fn a_saga_that_times_out_is_undone_before_the_run_ends() {
+    let mut run = run(async |cx| Ok(cx.timeout(SECOND, waiting_saga(&cx)).await?.unwrap_or(7)));
+    run.mock(UNDO, |_| Ok(()));
+    assert_eq!((run.result(), run.calls(UNDO)), (Ok(7), vec![2, 1]));
+    run.assert_replays();
+}
+
+#[test]
+fn an_undo_of_a_dropped_saga_that_fails_fails_the_run() {
+    let mut run = run(async |cx| {
+        cx.timeout(SECOND, waiting_saga(&cx)).await?;
+        cx.receive(OTHER).await
+    });
+    run.mock(UNDO, |_| Err(ActivityError::fatal("no")));
+    assert_eq!(
+        run.result().unwrap_err().message(),
+        "no (while undoing after error: the saga was dropped before it had ended)"
+    );
+}
+
+#[test]
+fn a_run_continues_as_new_only_after_the_undos_of_its_dropped_saga() {
+    const ROUNDS: Workflow<bool, u32> = Workflow::new("rounds");
+    let rounds = async |cx: Context, first: bool| {
+        if first {
+            let again = async { cx.sleep(SECOND).await.and(cx.continue_as_new(ROUNDS, &false).await) };
+            cx.race(waiting_saga(&cx), again).await?;
+        }
+        Ok(3)
+    };
+    let mut run = TestRun::new(ROUNDS, rounds, &true);
+    run.mock(DOUBLE, Ok).mock(UNDO, |_| Ok(()));
+    assert_eq!((run.result(), run.calls(UNDO)), (Ok(3), vec![2, 1]));
+}

@@ -104,18 +104,23 @@ async fn result(State(site): State<Site>, id: Id, RawQuery(query): RawQuery) -> 
         error: Option<Failure>,
     }
     let (Path(id), wait) = (id?, Parameters::of(query.as_deref(), &["wait"])?.parse("wait", duration)?);
-    if let Some(wait) = wait {
+    let place = wait.map(|_| site.waiting.try_acquire());
+    let turned_away = matches!(place, Some(Err(_)));
+    if let Some(wait) = wait.filter(|_| !turned_away) {
         // However the wait ends, the answer is how the run stands then.
         let run = site.client.run::<Json>(&id);
         tokio::select! {
-            _ = timeout(wait.min(LONGEST_WAIT), run.result()) => {}
+            _ = timeout(wait.min(LONGEST_WAIT), run.ended()) => {}
             () = site.stopped() => {}
         }
     }
+    let _permit = site.large.acquire().await;
     let outcome = site.client.outcome(&id).await?;
     let code = if outcome.ending.is_some() { StatusCode::OK } else { StatusCode::ACCEPTED };
     let (status, result) = (outcome.head.status, outcome.ending.and_then(Result::ok));
-    Ok(reply(code, text(&Ending { id: &id, status, result, error: outcome.head.error })))
+    let answer = reply(code, text(&Ending { id: &id, status, result, error: outcome.head.error }));
+    let again = (turned_away && code == StatusCode::ACCEPTED).then_some([(header::RETRY_AFTER, "1")]);
+    Ok((again, answer).into_response())
 }
 
 async fn show(State(site): State<Site>, id: Id, RawQuery(query): RawQuery) -> Answer {

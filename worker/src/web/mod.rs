@@ -2,6 +2,7 @@
 
 mod api;
 mod dashboard;
+mod door;
 mod guard;
 mod parameters;
 mod problem;
@@ -11,13 +12,16 @@ use std::{pin::pin, sync::Arc, time::Duration};
 
 use axum::{
     Router,
-    body::to_bytes,
+    body::{HttpBody, to_bytes},
     extract::Request,
     http::{StatusCode, Uri},
     middleware,
     response::{IntoResponse, Response},
 };
-use hyper::server::conn::http1;
+use hyper::{
+    server::conn::http1,
+    service::{Service, service_fn},
+};
 use hyper_util::{
     rt::{TokioIo, TokioTimer},
     service::TowerToHyperService,
@@ -28,13 +32,18 @@ use tokio::{
     time::{sleep, timeout},
 };
 
+pub use self::door::Door;
 pub(crate) use self::guard::Guard;
-use self::problem::Problem;
+use self::{door::Seat, problem::Problem};
 use crate::{client::Client, error::Error, journal::Json};
 
-const MAX_CONNECTIONS: u32 = 900;
-/// How many requests may hold a body, or a page of a journal, in memory.
+const MAX_CONNECTIONS: usize = 900;
+/// How many of them may be waiting for a run to end. The rest are kept for what those runs wait for.
+const MAX_WAITING: usize = 700;
+/// How many requests may hold a large body in memory, and how many a result or a page of a journal.
 const MAX_LARGE: usize = 32;
+/// A body that says it is no longer than this does not queue behind the large ones.
+const SMALL_BODY: u64 = 64 * 1024;
 /// For a request's head or body, and for the next request on a connection.
 const PATIENCE: Duration = Duration::from_secs(15);
 /// After this a connection is asked to close, so that one whose reader has stopped does not stay for ever.
@@ -50,13 +59,16 @@ struct Site {
     guard: Arc<Guard>,
     jobs: Arc<dashboard::Jobs>,
     large: Arc<Semaphore>,
+    uploads: Arc<Semaphore>,
+    waiting: Arc<Semaphore>,
     stopping: watch::Receiver<bool>,
 }
 
 /// Serves until `stopping` turns true, and then finishes the requests under way.
 pub(crate) async fn serve(listener: TcpListener, client: Client, guard: Guard, stopping: watch::Receiver<bool>) {
     let (guard, jobs) = (Arc::new(guard), Arc::default());
-    let site = Site { client, guard: guard.clone(), jobs, large: Arc::new(Semaphore::new(MAX_LARGE)), stopping };
+    let [large, uploads, waiting] = [MAX_LARGE, MAX_LARGE, MAX_WAITING].map(|most| Arc::new(Semaphore::new(most)));
+    let site = Site { client, guard: guard.clone(), jobs, large, uploads, waiting, stopping };
     let router = api::routes()
         .merge(dashboard::routes())
         .fallback(async |uri: Uri| no_route(&uri, StatusCode::NOT_FOUND, "there is no such route"))
@@ -65,31 +77,34 @@ pub(crate) async fn serve(listener: TcpListener, client: Client, guard: Guard, s
         })
         .with_state(site.clone())
         .layer(middleware::from_fn_with_state(guard, guard::admit));
-    let connections = Arc::new(Semaphore::new(MAX_CONNECTIONS as usize));
+    let door = Door::new(listener, MAX_CONNECTIONS);
     let accept = async {
-        while let Ok(permit) = connections.clone().acquire_owned().await {
-            let Ok((stream, _)) = listener.accept().await else {
-                // Probably out of descriptors, which trying at once would not mend.
-                sleep(Duration::from_millis(100)).await;
-                continue;
-            };
-            let conversation = converse(stream, router.clone(), site.clone());
-            tokio::spawn(async move { (conversation.await, permit) });
+        loop {
+            let (stream, seat) = door.admit().await;
+            let seat = Arc::new(seat);
+            let conversation = converse(stream, seat.clone(), router.clone(), site.clone());
+            tokio::spawn(async move { seat.until_evicted(conversation).await });
         }
     };
     tokio::select! {
         () = accept => {}
         () = site.stopped() => {}
     }
-    drop(listener);
-    timeout(PATIENCE, connections.acquire_many(MAX_CONNECTIONS)).await.ok();
+    timeout(PATIENCE, door.close()).await.ok();
 }
 
-async fn converse(stream: TcpStream, router: Router, site: Site) {
+async fn converse(stream: TcpStream, seat: Arc<Seat>, router: Router, site: Site) {
     stream.set_nodelay(true).ok();
+    let router = TowerToHyperService::new(router);
+    let service = service_fn(move |mut request: Request<_>| {
+        seat.set_busy(true);
+        request.extensions_mut().insert(seat.clone());
+        let (answer, seat) = (router.call(request), seat.clone());
+        async move { (answer.await, seat.set_busy(false)).0 }
+    });
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(PATIENCE).max_buf_size(64 * 1024);
-    let mut connection = pin!(http.serve_connection(TokioIo::new(stream), TowerToHyperService::new(router)));
+    let mut connection = pin!(http.serve_connection(TokioIo::new(stream), service));
     tokio::select! {
         _ = &mut connection => return,
         // A connection that has only just been accepted gets a moment to send its request.
@@ -115,9 +130,14 @@ fn no_route(uri: &Uri, status: StatusCode, detail: &str) -> Response {
 
 impl Site {
     /// The body as text, with the permit for the memory that it takes.
-    async fn body(&self, request: Request) -> Result<(String, SemaphorePermit<'_>), Problem> {
-        let permit = self.large.acquire().await.expect("never closed");
-        let read = timeout(PATIENCE, to_bytes(request.into_body(), MAX_BODY)).await;
+    async fn body(&self, request: Request) -> Result<(String, Option<SemaphorePermit<'_>>), Problem> {
+        let (head, body) = request.into_parts();
+        let set_busy = |busy| head.extensions.get::<Arc<Seat>>().map(|seat| seat.set_busy(busy));
+        set_busy(false);
+        let small = body.size_hint().upper().is_some_and(|bytes| bytes <= SMALL_BODY);
+        let permit = if small { None } else { self.uploads.acquire().await.ok() };
+        let read = timeout(PATIENCE, to_bytes(body, MAX_BODY)).await;
+        set_busy(true);
         let read =
             read.map_err(|_| Problem::new(StatusCode::REQUEST_TIMEOUT, "invalid", "the body came too slowly"))?;
         let too_large =

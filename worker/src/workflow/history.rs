@@ -12,6 +12,7 @@ use crate::journal::{Entry, Event, Json, Step};
 pub(super) enum Shape {
     Activity(String),
     Timer,
+    Settled,
     Child(String),
     Value(String),
 }
@@ -21,6 +22,7 @@ impl fmt::Display for Shape {
         match self {
             Self::Activity(name) => write!(f, "the activity {name:?}"),
             Self::Timer => f.write_str("a timer"),
+            Self::Settled => f.write_str("a wait for earlier attempts to end"),
             Self::Child(name) => write!(f, "the child workflow {name:?}"),
             Self::Value(name) => write!(f, "the recorded value {name:?}"),
         }
@@ -58,7 +60,8 @@ impl History {
         for Entry { event, .. } in entries {
             let (step, recorded) = match event {
                 Event::ActivityScheduled(activity) => (activity.step, (Shape::Activity(activity.name.clone()), None)),
-                Event::TimerScheduled { step, .. } => (*step, (Shape::Timer, None)),
+                Event::TimerScheduled { step, settles_from: None, .. } => (*step, (Shape::Timer, None)),
+                Event::TimerScheduled { step, .. } => (*step, (Shape::Settled, None)),
                 Event::ChildScheduled(child) => (child.step, (Shape::Child(child.name.clone()), None)),
                 Event::ValueRecorded { step, name, value } => {
                     (*step, (Shape::Value(name.clone()), Some(value.clone())))

@@ -14,6 +14,7 @@ mod state;
 mod steps;
 mod task;
 mod turns;
+mod undos;
 
 pub use combine::Either;
 pub use context::Context;

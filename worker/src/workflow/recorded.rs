@@ -52,7 +52,7 @@ impl Context {
                 // With no value in the journal a replay could not fail the same way, so the workflow must not go on.
                 let value = Json::encode("recorded value", &make()).unwrap_or_else(|invalid| panic!("{invalid}"));
                 let recorded = Event::ValueRecorded { step, name: name.into(), value: value.clone() };
-                self.state.borrow_mut().decisions.push(recorded);
+                self.state.borrow_mut().decide(recorded);
                 value
             }
         };

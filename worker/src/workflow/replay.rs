@@ -18,7 +18,7 @@ use super::{
     state::{Cancel, Identity, Letter, Shared, State},
     task::{End, Task},
 };
-use crate::journal::{Entry, Event, Failure, Json, RetryFrom, Seq, Timestamp, kind};
+use crate::journal::{Compensation, Entry, Event, Failure, Json, RetryFrom, Seq, Timestamp, kind};
 
 /// Registered once and kept, so that a log line first reached during a replay is not switched off for good.
 static MUTED: LazyLock<Dispatch> = LazyLock::new(|| Dispatch::new(NoSubscriber::new()));
@@ -57,6 +57,8 @@ pub(crate) struct Journal {
     pub carried: Vec<Entry>,
     /// The last event that any pass has consumed.
     pub consumed: Seq,
+    /// The size of all this, which stands in for what the workflow may keep of it.
+    pub bytes: usize,
 }
 
 /// What one pass decided.
@@ -67,6 +69,13 @@ pub(crate) struct Pass {
     pub consumed: Seq,
     /// The names of the signals that the workflow now waits for.
     pub awaited: Vec<String>,
+    pub compensation: Compensation,
+}
+
+impl Pass {
+    pub fn payload_bytes(&self) -> usize {
+        self.decisions.iter().map(Event::payload_bytes).sum()
+    }
 }
 
 pub(crate) struct Replay {
@@ -90,19 +99,32 @@ impl Replay {
         Self { code, state, task: None }
     }
 
+    /// Has a pass refused if the steps that it makes hold more than this many bytes.
+    pub fn within(self, budget: usize) -> Self {
+        self.state.borrow_mut().budget = budget;
+        self
+    }
+
     /// Whether another pass can follow on this copy.
     pub fn is_live(&self) -> bool {
         self.task.is_some()
     }
 
     /// One pass. An error is a reason to stall the run, and this copy is then of no further use.
-    pub fn advance(&mut self, journal: &Journal, now: Timestamp) -> Result<Pass> {
+    pub fn advance(&mut self, mut journal: Journal, now: Timestamp) -> Result<Pass> {
         self.state.borrow_mut().now = now;
-        let stop = self.feed_all(journal, journal.entries.len())?;
+        self.state.borrow_mut().decided_bytes = 0;
+        let count = journal.entries.len();
+        let stop = self.feed_all(&mut journal, count)?;
         if let Some(stop) = stop.as_ref().filter(|stop| journal.entries[stop.index].seq <= journal.consumed) {
             self.ended_early(stop);
         }
+        let compensation = self.state.borrow().undos.compensation();
         let consumed = match stop {
+            Some(Stop { end: End::Panicked(panic), .. }) if !compensation.undos.is_empty() => {
+                self.state.borrow().fault.clone().map_or(Ok(()), Err)?;
+                return Err(panic.before_undoing(&compensation.undos));
+            }
             Some(stop) => self.finish(stop, &journal.entries),
             None => journal.entries.last().map_or(journal.consumed, |entry| entry.seq),
         };
@@ -110,13 +132,13 @@ impl Replay {
         let state = &mut *self.state.borrow_mut();
         let awaited = state.mailboxes.iter().filter(|(_, mailbox)| !mailbox.receivers.is_empty());
         let awaited = awaited.map(|(name, _)| name.clone()).collect();
-        Ok(Pass { decisions: std::mem::take(&mut state.decisions), consumed, awaited })
+        Ok(Pass { decisions: std::mem::take(&mut state.decisions), consumed, awaited, compensation })
     }
 
     /// Replays only what earlier passes consumed, so that no value is recorded, and checks that the code agrees.
-    pub fn inspect(&mut self, journal: &Journal) -> Result<()> {
+    pub fn inspect(&mut self, mut journal: Journal) -> Result<()> {
         let consumed = journal.entries.partition_point(|entry| entry.seq <= journal.consumed);
-        let stop = self.feed_all(journal, consumed)?;
+        let stop = self.feed_all(&mut journal, consumed)?;
         let later = || journal.entries[consumed..].iter().map(|entry| &entry.event);
         let returned = later().any(|e| matches!(e, Event::ExecutionCompleted { .. } | Event::ExecutionCancelled {}));
         let completed = later().any(|event| matches!(event, Event::ExecutionCompleted { .. }));
@@ -142,8 +164,9 @@ impl Replay {
         catch_unwind(AssertUnwindSafe(|| handler(argument))).unwrap_or_else(|panic| Err(Failure::panicked(&*panic)))
     }
 
-    /// Learns all of the journal's decisions, and feeds its first `count` entries.
-    fn feed_all(&mut self, journal: &Journal, count: usize) -> Result<Option<Stop>> {
+    /// Learns all of the journal's decisions, and feeds its first `count` entries. Each gives up its value as it is fed,
+    /// so that a run is in memory once.
+    fn feed_all(&mut self, journal: &mut Journal, count: usize) -> Result<Option<Stop>> {
         {
             let State { history, next_step, steps, .. } = &mut *self.state.borrow_mut();
             // This copy may hold, unseen, a failure that a retry has since replaced.
@@ -154,13 +177,14 @@ impl Replay {
                 steps.get(&step).is_some_and(|slot| slot.outcome.is_none())
             });
         }
-        for (index, entry) in journal.entries[..count].iter().enumerate() {
+        for (index, entry) in journal.entries[..count].iter_mut().enumerate() {
             let replaying = entry.seq <= journal.consumed;
             let _muted = replaying.then(|| tracing::dispatcher::set_default(&MUTED));
             self.state.borrow_mut().replaying = replaying;
             self.state.borrow_mut().last_failure = None;
             self.state.borrow_mut().dropped.clear();
-            self.deliver(entry, &journal.carried);
+            self.deliver(entry, &std::mem::take(&mut journal.carried));
+            entry.event.forget_news();
             let decided_before = self.state.borrow().decisions.len();
             let Some(task) = &mut self.task else {
                 return Err(Failure::new(kind::UNREADABLE, "the journal does not begin with the run's start"));
@@ -175,10 +199,16 @@ impl Replay {
     /// Makes an event available to the workflow.
     fn deliver(&mut self, entry: &Entry, carried: &[Entry]) {
         let (seq, mut state) = (entry.seq, self.state.borrow_mut());
+        if let Event::StepCancelled { step, unattempted: true } | Event::ActivityFailed { step, unattempted: true, .. } =
+            entry.event
+            && state.history.known_as(step) == Some(step)
+        {
+            state.undos.unattempted.insert(step);
+        }
         match &entry.event {
             Event::ExecutionStarted { input } | Event::ExecutionContinued { input, .. } => {
                 if let Event::ExecutionContinued { first_step, changes, .. } = &entry.event {
-                    state.next_step = *first_step;
+                    (state.first_step, state.next_step) = (*first_step, *first_step);
                     state.history.changes.extend(changes.iter().cloned());
                 }
                 drop(state);
@@ -276,6 +306,8 @@ impl Replay {
         let task = self.task.take();
         // The panic has been reported by its hook, and the workflow is over either way.
         catch_unwind(AssertUnwindSafe(|| drop(task))).ok();
+        let detached = std::mem::take(&mut self.state.borrow_mut().undos.detached);
+        catch_unwind(AssertUnwindSafe(|| drop(detached))).ok();
         let mut state = self.state.borrow_mut();
         while let Some(&step) = state.steps.keys().next() {
             state.release_step(step);

@@ -12,6 +12,7 @@ use super::{
     Result,
     history::{History, Shape},
     turns::{Turns, WaitId},
+    undos::Undos,
 };
 use crate::journal::{Event, Failure, Json, Seq, Step, Timestamp, kind};
 
@@ -23,6 +24,7 @@ pub(super) type QueryHandler = Rc<dyn Fn(&Json) -> Result<Json>>;
 pub(crate) struct Identity {
     pub id: Arc<str>,
     pub workflow: Arc<str>,
+    pub format: i64,
 }
 
 pub(super) struct State {
@@ -34,6 +36,8 @@ pub(super) struct State {
     pub replaying: bool,
     pub history: History,
     pub turns: Turns,
+    /// The number of the first step since the run last began.
+    pub first_step: Step,
     pub next_step: Step,
     /// The steps whose futures the workflow still holds.
     pub steps: BTreeMap<Step, Slot>,
@@ -55,7 +59,11 @@ pub(super) struct State {
     pub shields: usize,
     /// The input to continue as new with.
     pub continuation: Option<Json>,
+    pub undos: Undos,
     pub decisions: Vec<Event>,
+    /// The size of the values in the steps among those, and the most that it may be.
+    pub decided_bytes: usize,
+    pub budget: usize,
     /// Why the run must stall. Once it is set, nothing that the workflow does counts.
     pub fault: Option<Failure>,
 }
@@ -101,6 +109,7 @@ impl State {
             replaying: false,
             history: History::default(),
             turns: Turns::default(),
+            first_step: Step::FIRST,
             next_step: Step::FIRST,
             steps: BTreeMap::new(),
             mailboxes: BTreeMap::new(),
@@ -114,7 +123,10 @@ impl State {
             cancel: None,
             shields: 0,
             continuation: None,
+            undos: Undos::default(),
             decisions: Vec::new(),
+            decided_bytes: 0,
+            budget: usize::MAX,
             fault: None,
         }
     }
@@ -133,6 +145,16 @@ impl State {
             None => self.diverge(format_args!("the journal has no step {step} here, but the code asks for {shape}")),
         }
         (step, Made::Diverged)
+    }
+
+    /// Records a new step.
+    pub fn decide(&mut self, step: Event) {
+        self.decided_bytes += step.payload_bytes();
+        if self.decided_bytes > self.budget {
+            self.fault
+                .get_or_insert(Failure::over_budget("the inputs of the steps that it makes at once are", self.budget));
+        }
+        self.decisions.push(step);
     }
 
     pub fn diverge(&mut self, how: impl fmt::Display) {
@@ -156,7 +178,7 @@ impl State {
     fn close(&mut self, step: Step, open: bool) {
         self.history.cancelled.remove(&step);
         if !self.history.closed.remove(&step) && open {
-            self.decisions.push(Event::StepCancelled { step: self.history.in_journal(step) });
+            self.decisions.push(Event::step_cancelled(self.history.in_journal(step)));
         }
     }
 

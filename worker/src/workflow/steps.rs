@@ -70,7 +70,39 @@ impl Context {
     /// }
     /// ```
     pub fn sleep(&self, delay: Duration) -> Call<()> {
-        self.open(Shape::Timer, Ok(()), |step, (), _| Event::TimerScheduled { step, delay_ms: millis(delay) })
+        self.open(Shape::Timer, Ok(()), |step, (), _| Event::TimerScheduled {
+            step,
+            delay_ms: millis(delay),
+            settles_from: None,
+        })
+    }
+
+    /// Waits until nothing that this run has given up on can still have an effect. A step that is cancelled or passes
+    /// its deadline ends at once, while its attempt may go on for a moment, or for a lease if its worker is out of
+    /// reach. So call this before compensating by hand; a [saga](Self::saga) does it for you.
+    ///
+    /// It also waits for the children that were told to stop, and for their attempts. It does not wait for steps that
+    /// the workflow still holds.
+    ///
+    /// ```
+    /// # use std::time::Duration;
+    /// # use durable_worker::{Activity, Context, Result};
+    /// # const CHARGE: Activity<u64, ()> = Activity::new("charge");
+    /// # const REFUND: Activity<u64, ()> = Activity::new("refund");
+    /// async fn pay(cx: Context, order: u64) -> Result<()> {
+    ///     if cx.timeout(Duration::from_secs(30), cx.call(CHARGE, &order)).await?.is_none() {
+    ///         cx.settled().await?;
+    ///         cx.call(REFUND, &order).await?;
+    ///     }
+    ///     Ok(())
+    /// }
+    /// ```
+    pub fn settled(&self) -> Call<()> {
+        self.open(Shape::Settled, Ok(()), |step, (), state| Event::TimerScheduled {
+            step,
+            delay_ms: 0,
+            settles_from: Some(state.first_step),
+        })
     }
 
     /// A durable timer that ends once the database's clock has reached `time`.
@@ -125,8 +157,9 @@ impl Context {
             let (step, made) = state.make_step(&shape);
             if let Made::New = made {
                 let event = event(step, input, &mut state);
-                state.decisions.push(event);
+                state.decide(event);
             }
+            state.undos.effects += usize::from(matches!(shape, Shape::Activity(_) | Shape::Child(_)));
             let wait = state.turns.new_id();
             state.steps.insert(step, Slot { wait, outcome: None });
             step
@@ -141,6 +174,13 @@ pub struct Call<O, E = Never> {
     state: Shared,
     step: Result<Step>,
     types: PhantomData<fn() -> Result<O, E>>,
+}
+
+impl<O, E> Call<O, E> {
+    /// `None` if its input was refused, so that no step was made.
+    pub(crate) fn step(&self) -> Option<Step> {
+        self.step.as_ref().ok().copied()
+    }
 }
 
 impl<O: DeserializeOwned, E: DeserializeOwned> Call<O, E> {

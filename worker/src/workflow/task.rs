@@ -16,7 +16,12 @@ use super::{Result, state::Shared};
 use crate::journal::{Failure, Json, kind};
 
 pub(super) struct Task {
-    future: LocalBoxFuture<'static, Result<Json>>,
+    /// `None` once the workflow's function has ended.
+    future: Option<LocalBoxFuture<'static, Result<Json>>>,
+    /// How it did. The run ends that way once there is nothing left in `detached`.
+    end: Option<End>,
+    /// The undos of sagas that were dropped.
+    detached: Vec<LocalBoxFuture<'static, Result<()>>>,
     flag: Arc<Flag>,
 }
 
@@ -43,7 +48,7 @@ impl Wake for Flag {
 impl Task {
     pub fn new(future: LocalBoxFuture<'static, Result<Json>>) -> Self {
         let flag = Flag { thread: thread::current().id(), woken: true.into(), woken_from_outside: false.into() };
-        Self { future, flag: Arc::new(flag) }
+        Self { future: Some(future), end: None, detached: Vec::new(), flag: Arc::new(flag) }
     }
 
     /// Hands out turns until none is left. An error is a reason to stall the run.
@@ -102,13 +107,25 @@ impl Task {
 
     fn poll(&mut self, state: &Shared) -> Option<End> {
         let waker = Waker::from(self.flag.clone());
+        let task = &mut task::Context::from_waker(&waker);
         while self.flag.woken.swap(false, SeqCst) {
-            let polled = self.future.as_mut().poll(&mut task::Context::from_waker(&waker));
-            if let Some(input) = state.borrow_mut().continuation.take() {
-                return Some(End::Continued(input));
+            if let Some(polled) = self.future.as_mut().map(|future| future.as_mut().poll(task)) {
+                let continued = state.borrow_mut().continuation.take().map(End::Continued);
+                self.end =
+                    continued.or(if let Poll::Ready(outcome) = polled { Some(End::Returned(outcome)) } else { None });
+                // The panic has been reported by its hook, and the workflow is over either way.
+                catch_unwind(AssertUnwindSafe(|| drop(self.future.take_if(|_| self.end.is_some())))).ok();
             }
-            if let Poll::Ready(outcome) = polled {
-                return Some(End::Returned(outcome));
+            self.detached.append(&mut state.borrow_mut().undos.detached);
+            let mut failed = None;
+            self.detached.retain_mut(|undos| {
+                failed.is_some() || undos.as_mut().poll(task).map(|outcome| failed = outcome.err()).is_pending()
+            });
+            if let Some(failure) = failed {
+                return Some(End::Returned(Err(failure)));
+            }
+            if self.detached.is_empty() && self.end.is_some() {
+                return self.end.take();
             }
         }
         None

@@ -5,12 +5,13 @@ mod trial;
 
 use std::{ffi::OsString, net::SocketAddr, path::PathBuf, process::ExitCode, sync::Arc, time::Duration};
 
-use bytesize::ByteSize;
 use clap::{CommandFactory, FromArgMatches, Parser};
 use durable_supervisor::{Chaos, Config, Failure, Plan, Program, Stdout, TrialPlan, supervise};
 use durable_worker::{
     App,
-    internal::{Database, LogFormat, UiArgs, WorkerArgs, duration, init_logs, main_with, parse_or_exit, with_samples},
+    internal::{
+        Database, UiArgs, WorkerArgs, duration, end_logs, init_logs, main_with, parse_or_exit, size, with_samples,
+    },
 };
 
 /// Runs workers for durable workflows, and replaces any that dies.
@@ -62,12 +63,9 @@ fn main() -> ExitCode {
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let format = cli.worker.log_format;
     init_logs(format);
-    let Err(Failure { code, message }) = run(cli, WorkerArgs::environment(&matches)) else { return ExitCode::SUCCESS };
-    match format {
-        LogFormat::Text => eprintln!("error: {message}"),
-        LogFormat::Json => tracing::error!("{message}"),
-    }
-    code.into()
+    let outcome = run(cli, WorkerArgs::environment(&matches));
+    end_logs(outcome.as_ref().err().map(|failure| (&*failure.message, format)));
+    outcome.map_or_else(|failure| failure.code.into(), |()| ExitCode::SUCCESS)
 }
 
 fn run(mut cli: Cli, environment: Vec<(OsString, OsString)>) -> Result<(), Failure> {
@@ -130,12 +128,4 @@ fn own_path() -> Result<PathBuf, Failure> {
 
 fn children(text: &str) -> Result<usize, &'static str> {
     text.parse().ok().filter(|&count| count <= 256).ok_or("write a number from 0 to 256")
-}
-
-fn size(text: &str) -> Result<u64, &'static str> {
-    text.parse()
-        .ok()
-        .map(|ByteSize(bytes)| bytes)
-        .filter(|&bytes| bytes >= 1_000_000)
-        .ok_or("write a size of at least 1MB, such as 512MiB")
 }

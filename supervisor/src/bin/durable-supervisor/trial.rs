@@ -19,6 +19,9 @@ pub struct TrialArgs {
     /// The longest freeze; pass --lease for it to cost a child its claims
     #[arg(long, value_name = "D", env = "DURABLE_CHAOS_FREEZE", default_value = "2s", value_parser = duration)]
     chaos_freeze: Duration,
+    /// The longest cut. By default some are mended before the others notice, and some are not
+    #[arg(long, value_name = "D", env = "DURABLE_CHAOS_CUT", default_value = "800ms", value_parser = duration)]
+    chaos_cut: Duration,
     /// Repeat the choices of an earlier run with --chaos [default: random]
     #[arg(long, value_name = "N", env = "DURABLE_CHAOS_SEED")]
     chaos_seed: Option<u64>,
@@ -71,6 +74,7 @@ impl TrialArgs {
                 seed,
                 faults: self.chaos_faults.clone(),
                 freeze: self.chaos_freeze,
+                cut: self.chaos_cut,
             }),
             point: self
                 .chaos_at

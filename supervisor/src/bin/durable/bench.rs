@@ -12,7 +12,7 @@ use clap::{CommandFactory, FromArgMatches, Parser};
 use durable_supervisor::{Config, Fleet, Plan, Program, Stdout, TrialPlan};
 use durable_worker::{
     Client, Error, Run,
-    internal::{CHAIN, Chain, Database, LogFormat, init_logs, line, parse_or_exit, real_run, report},
+    internal::{CHAIN, Chain, Database, LogFormat, end_logs, init_logs, line, parse_or_exit, real_run, report},
 };
 use futures_util::{StreamExt, TryStreamExt, stream};
 use serde::Serialize;
@@ -61,6 +61,7 @@ pub fn main(args: Vec<OsString>) -> ExitCode {
     init_logs(LogFormat::Text);
     let figures =
         run(&args).map_err(|error| error.downcast().unwrap_or_else(|error| Error::Internal(format!("{error:#}"))));
+    end_logs(None);
     let printed = figures.and_then(|it| if args.json { line(serde_json::json!(it)) } else { print_table(&it) });
     printed.map_or_else(|error| report(&error), |()| ExitCode::SUCCESS)
 }

@@ -2,8 +2,7 @@
 
 use std::time::Instant;
 
-use durable_tests::{Api, Kind, Mark, Soak, World, binary, block_on};
-
+use durable_tests::{Api, Kind, Mark, Soak, World, binary, block_on, eventually, kill, until};
 use serde_json::json;
 
 use crate::spread;
@@ -21,7 +20,9 @@ pub fn soak(world: &World) -> String {
         Kind::Postgres | Kind::Mariadb => "140ms",
         Kind::Mysql => "220ms",
     };
-    Soak { seed: 1, runs: 100_000, kills: 2_000, restarts: 4, width: 800, every }.run(world.kind).to_string()
+    Soak { seed: 1, runs: 100_000, kills: 2_000, long_faults: 20, restarts: 4, width: 800, every }
+        .run(world.kind)
+        .to_string()
 }
 
 /// From `kill -9` of a supervisor and all its children, until another's child runs the attempt.
@@ -37,6 +38,51 @@ pub fn failover(world: &World) -> String {
         world.mark("start", "job", nth).at - killed
     };
     spread((2..=10).map(fail_over).collect())
+}
+
+/// From `kill -9` of a child, until the run moves on: for an ordinary step its next attempt, and for one that is at most
+/// once the step after it. A command's own start is part of its figure.
+pub fn recovery(world: &World) -> String {
+    let file = r#"
+        activities.hang = { run = "echo $PPID > pid; exec sleep 600", at_most_once = true }
+        workflows.hangs = { steps = [{ activity = "hang" }], on_failure = "note" }
+        activities.note.run = "date +%s.%N > noted"
+    "#;
+    world.write("durable.toml", file);
+    let supervisor = world.supervisor(&FLEET);
+    let kill_at = |pid| {
+        until("the fleet is whole", || world.whole(&supervisor).len() == 6);
+        std::thread::sleep(std::time::Duration::from_millis(fastrand::u64(100..200)));
+        let killed = Mark::now();
+        kill(pid);
+        killed
+    };
+    let taken = |name: &str| {
+        let path = world.folder().join(name);
+        let value = eventually("it is written", || std::fs::read_to_string(&path).ok()?.trim().parse::<f64>().ok());
+        std::fs::remove_file(path).unwrap();
+        value
+    };
+    let in_rust = |at_most_once: bool, round: u32| {
+        let (id, after) = (format!("{at_most_once}-{round}"), format!("after-{round}"));
+        let job = json!({"call": {"label": id, "holds": true, "at_most_once": at_most_once}});
+        world.start(&id, if at_most_once { json!({"seq": [{"try": job}, {"call": {"label": after}}]}) } else { job });
+        let killed = kill_at(world.mark("start", &id, 1).pid);
+        let moved = if at_most_once { world.mark("start", &after, 1) } else { world.mark("start", &id, 2) };
+        world.open(&id);
+        world.result(&id);
+        moved.at - killed
+    };
+    let command = |_| {
+        world.durable(&["start", "hangs"]).ok();
+        let killed = kill_at(taken("pid") as i32);
+        taken("noted") - killed
+    };
+    let [ordinary, once] = [false, true].map(|once| spread((0..31).map(|round| in_rust(once, round)).collect()));
+    format!(
+        "ordinary: {ordinary}; at most once: {once}; an at-most-once command: {}",
+        spread((0..31).map(command).collect())
+    )
 }
 
 /// What ten times the steps cost.

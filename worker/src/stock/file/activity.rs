@@ -22,6 +22,7 @@ const KEYS: &[&str] = &[
     "retry_for",
     "backoff",
     "at_most_once",
+    "no_overlap",
     "on_exhausted",
     "limit",
     "limit_key",
@@ -95,6 +96,7 @@ fn policy(table: Table<'_>) -> Read<Policy> {
         backoff_ms: period("backoff")?,
         attempt_timeout_ms: period("timeout")?,
         at_most_once: table.optional("at_most_once", Node::flag)? == Some(true),
+        no_overlap: table.optional("no_overlap", Node::flag)? == Some(true),
         stall_when_exhausted: table.optional("on_exhausted", |node| node.one_of("choice", &["fail", "stall"]))?
             == Some("stall"),
         ..Policy::DEFAULT

@@ -16,6 +16,8 @@ pub(in crate::store) enum Access {
     /// A write that a crash of the database may lose.
     Unsynced,
     Synced,
+    /// Synced, and where [`Backend::can_be_impatient`] it fails rather than wait more than a moment for a row.
+    Impatient,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,6 +41,21 @@ pub(in crate::store) trait Backend: Send + Sync {
 
     fn begin(&self, access: Access, pooled: bool) -> String;
 
+    /// Whether [`Access::Impatient`] keeps a transaction from waiting for another's rows.
+    fn can_be_impatient(&self) -> bool {
+        true
+    }
+
+    /// Whether the database is a server, which can crash or be cut off while its workers go on, and has many writers.
+    fn is_server(&self) -> bool {
+        true
+    }
+
+    /// What is wrong with the database that can be seen without using it.
+    fn ailment(&self) -> Option<String> {
+        None
+    }
+
     fn commit(&self) -> &'static str {
         "COMMIT"
     }
@@ -59,6 +76,10 @@ pub(in crate::store) trait Backend: Send + Sync {
     fn back_up<'a>(&'a self, _to: &'a Path) -> BoxFuture<'a, Result<()>> {
         let remedy = "use pg_dump, or mysqldump --single-transaction";
         Box::pin(async move { Err(Error::Config(format!("durable backup copies only SQLite databases: {remedy}"))) })
+    }
+
+    fn has_bell(&self) -> bool {
+        true
     }
 
     /// Rings the bell, or returns a statement that will.

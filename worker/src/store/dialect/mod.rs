@@ -31,7 +31,7 @@ use super::{
     link::Link,
     meaning::Meaning,
     schema::{Index, Table},
-    sql::{Batch, Columns, Sql},
+    sql::{Batch, Columns, Kind, Sql},
 };
 use crate::error::Error;
 
@@ -86,9 +86,13 @@ pub trait Dialect: Sync {
         format!("CAST({sum} AS BIGINT)")
     }
 
-    /// The tag of the outcome of `t.step`.
-    fn outcome_tag(&self) -> &'static str {
-        "'step:' || t.step"
+    /// The tag of the outcome of the step in a column.
+    fn outcome_tag(&self, step: &str) -> String {
+        format!("'step:' || {step}")
+    }
+    /// Makes a query fail at once if a row that it looks for is locked, or is being inserted. Not every database shows that.
+    fn fail_if_locked(&self) -> Option<&'static str> {
+        None
     }
     /// Whether a join can read a range of an index.
     fn joins_on_ranges(&self) -> bool {
@@ -104,6 +108,8 @@ pub trait Dialect: Sync {
     fn union(&self) -> &'static str {
         "UNION ALL"
     }
+
+    fn column_type(&self, kind: Kind) -> &'static str;
 
     /// Creates what is missing of a table.
     fn create(&self, table: &Table) -> String;

@@ -105,8 +105,15 @@ impl Dialect for MySql {
         format!("CAST({sum} AS SIGNED)")
     }
 
-    fn outcome_tag(&self) -> &'static str {
-        "CAST(CONCAT('step:', t.step) AS BINARY)"
+    fn outcome_tag(&self, step: &str) -> String {
+        format!("CAST(CONCAT('step:', {step}) AS BINARY)")
+    }
+
+    fn fail_if_locked(&self) -> Option<&'static str> {
+        Some(match self {
+            Self::Oracle => "FOR SHARE NOWAIT",
+            Self::Maria => "LOCK IN SHARE MODE NOWAIT",
+        })
     }
 
     fn joins_on_ranges(&self) -> bool {
@@ -121,14 +128,18 @@ impl Dialect for MySql {
         writes
     }
 
-    /// One statement with its indexes, so that a setup that dies leaves each table whole or absent.
-    fn create(&self, table: &Table) -> String {
-        let columns = table.columns(|kind| match kind {
+    fn column_type(&self, kind: Kind) -> &'static str {
+        match kind {
             Kind::Int => "BIGINT",
             Kind::Key => "BINARY(16)",
             Kind::Name | Kind::Tag => "VARBINARY(255)",
             Kind::Text => "LONGTEXT",
-        });
+        }
+    }
+
+    /// One statement with its indexes, so that a setup that dies leaves each table whole or absent.
+    fn create(&self, table: &Table) -> String {
+        let columns = table.columns(|kind| self.column_type(kind));
         let index = |index: &Index| match index.kind {
             IndexKind::Primary => format!(", PRIMARY KEY ({})", index.columns.join(", ")),
             IndexKind::Unique => format!(", UNIQUE KEY {} ({})", index.name, index.columns.join(", ")),

@@ -94,6 +94,15 @@ impl Backend for Server {
         format!("SET wait_timeout = {}; BEGIN", seconds(patience(self.lease).0))
     }
 
+    /// MySQL waits for at least a second.
+    fn can_be_impatient(&self) -> bool {
+        false
+    }
+
+    fn has_bell(&self) -> bool {
+        false
+    }
+
     fn commit(&self) -> &'static str {
         "COMMIT; SET wait_timeout = DEFAULT"
     }

@@ -75,13 +75,17 @@ impl Dialect for Postgres {
         merged.map(|parts| Sql::new("WITH").then(parts).text("SELECT")).collect()
     }
 
-    fn create(&self, table: &Table) -> String {
-        let columns = table.columns(|kind| match kind {
+    fn column_type(&self, kind: Kind) -> &'static str {
+        match kind {
             Kind::Int => "bigint",
             Kind::Key => "bytea",
             Kind::Name | Kind::Tag => r#"text COLLATE "C""#,
             Kind::Text => "text",
-        });
+        }
+    }
+
+    fn create(&self, table: &Table) -> String {
+        let columns = table.columns(|kind| self.column_type(kind));
         let (primary, others) = table.indexes.split_first().expect("every table has a key");
         let key = format!("CONSTRAINT {} PRIMARY KEY ({})", primary.name, primary.columns.join(", "));
         let storage = match table.churns {

@@ -148,8 +148,12 @@ impl Backend for Server {
 
     fn begin(&self, access: Access, pooled: bool) -> String {
         let settings = if pooled { self.settings("LOCAL") } else { String::new() };
-        let sync = if access == Access::Unsynced { "SET LOCAL synchronous_commit = off" } else { "" };
-        format!("BEGIN ISOLATION LEVEL READ COMMITTED; {settings} {sync}")
+        let own = match access {
+            Access::Unsynced => "SET LOCAL synchronous_commit = off",
+            Access::Impatient => "SET LOCAL lock_timeout = 20",
+            Access::Read | Access::Synced => "",
+        };
+        format!("BEGIN ISOLATION LEVEL READ COMMITTED; {settings} {own}")
     }
 
     fn begin_setup<'a>(&'a self, link: &'a mut Link<'static>) -> BoxFuture<'a, Result<()>> {

@@ -55,13 +55,17 @@ impl Dialect for Sqlite {
         Sql::join(writes, ";").into_iter().collect()
     }
 
-    /// Tables keep their rowids: a table without one would put payloads of megabytes in the inner pages of its tree.
-    fn create(&self, table: &Table) -> String {
-        let columns = table.columns(|kind| match kind {
+    fn column_type(&self, kind: Kind) -> &'static str {
+        match kind {
             Kind::Int => "INTEGER",
             Kind::Key => "BLOB",
             Kind::Name | Kind::Tag | Kind::Text => "TEXT",
-        });
+        }
+    }
+
+    /// Tables keep their rowids: a table without one would put payloads of megabytes in the inner pages of its tree.
+    fn create(&self, table: &Table) -> String {
+        let columns = table.columns(|kind| self.column_type(kind));
         let indexes = table.indexes.iter().map(Index::create);
         format!("CREATE TABLE IF NOT EXISTS {} ({columns});{}", table.name, indexes.collect::<String>())
     }

@@ -14,7 +14,11 @@ use std::{
 
 use durable_protocol::Role;
 use futures_util::future::BoxFuture;
-use nix::{fcntl::OFlag, sys::stat::Mode};
+use nix::{
+    fcntl::OFlag,
+    sys::{stat::Mode, statvfs::statvfs},
+    unistd::geteuid,
+};
 use tokio::{
     io::AsyncReadExt,
     net::unix::pipe,
@@ -36,6 +40,8 @@ use crate::{
 const SETTINGS: &str = "PRAGMA schema_version; PRAGMA temp_store = MEMORY; PRAGMA fullfsync = ON; \
                         PRAGMA journal_size_limit = 67108864";
 const CHECKPOINT_PAGES: u32 = 4000;
+/// A disk with less than this left takes hardly a commit.
+const FULL_BYTES: u64 = 128 * 1024;
 
 pub(super) struct Files {
     path: PathBuf,
@@ -43,12 +49,14 @@ pub(super) struct Files {
     may_block: bool,
     folder: OnceLock<PathBuf>,
     gate: Arc<Mutex<Option<File>>>,
+    /// The inode that this process first found at the path. A worker also holds a lock that is named after it.
+    opened: OnceLock<(u64, Option<File>)>,
 }
 
 impl Files {
     pub fn new(path: &Path, label: Arc<str>, may_block: bool) -> Result<Self> {
         let path = std::path::absolute(path).map_err(|error| Error::Config(format!("cannot use {label}: {error}")))?;
-        Ok(Self { path, label, may_block, folder: OnceLock::new(), gate: Arc::default() })
+        Ok(Self { path, label, may_block, folder: OnceLock::new(), gate: Arc::default(), opened: OnceLock::new() })
     }
 
     /// Named after the real file, so that every path to one database leads to the same locks.
@@ -97,6 +105,37 @@ impl Files {
         Ok(try_lock(&file)?.then_some(Some(file)))
     }
 
+    /// Fails if the path leads to another file than this process, or any live worker, has open. SQLite would go on writing
+    /// to the one that nobody can find, and read the other through a log that is not its own.
+    fn check_not_replaced(&self) -> Result<()> {
+        let inode = fs::metadata(&self.path).map(|file| file.ino());
+        let same = match self.opened.get() {
+            Some((opened, _)) => {
+                inode.map_or_else(|error| error.kind() != io::ErrorKind::NotFound, |now| now == *opened)
+            }
+            None => {
+                let is_another = |name: &str| {
+                    name.strip_prefix("inode-").is_some_and(|it| it.parse().ok() != inode.as_ref().ok().copied())
+                };
+                let entries = self.folder().and_then(fs::read_dir).into_iter().flatten().flatten();
+                let mut others = entries.filter(|entry| is_another(&entry.file_name().to_string_lossy()));
+                !others.any(|entry| File::open(entry.path()).is_ok_and(|file| try_lock(&file).is_ok_and(|free| !free)))
+            }
+        };
+        if same { Ok(()) } else { Err(replaced(&self.label)) }
+    }
+
+    fn note_opened(&self) -> Result<()> {
+        if self.opened.get().is_none() {
+            let inode = fs::metadata(&self.path).map_err(|error| self.unusable(error))?.ino();
+            let lock =
+                self.may_block.then(|| self.open_lock(&format!("inode-{inode}"))).transpose()?.map(|(file, _)| file);
+            lock.iter().try_for_each(File::lock_shared).map_err(|error| self.unusable(error))?;
+            self.opened.get_or_init(|| (inode, lock));
+        }
+        Ok(())
+    }
+
     fn unusable(&self, error: io::Error) -> Error {
         let cause = format!("cannot use the lock files beside {}: {error}", self.label);
         match error.kind() {
@@ -111,6 +150,7 @@ impl Files {
 impl Backend for Files {
     fn connect(&self, purpose: Purpose) -> BoxFuture<'_, Result<Link<'static>>> {
         Box::pin(async move {
+            self.check_not_replaced()?;
             if purpose == Purpose::Work && self.path.try_exists().is_ok_and(|exists| !exists) {
                 return Err(no_tables(&self.label));
             }
@@ -123,6 +163,7 @@ impl Backend for Files {
             let mut link = Link::new(connection, &Sqlite, self.label.clone());
             // This also finds out whether this is a database at all, before anything is put beside it.
             link.script(SETTINGS).await?;
+            self.note_opened()?;
             Ok(link)
         })
     }
@@ -130,6 +171,7 @@ impl Backend for Files {
     /// SQLite's own way to wait is to sleep and try again, which starves some writers for seconds.
     fn gate(&self) -> BoxFuture<'_, Result<Held>> {
         Box::pin(async {
+            self.check_not_replaced()?;
             let mut turn = Turn(self.gate.clone().lock_owned().await);
             let file = match &mut *turn.0 {
                 Some(file) => file,
@@ -148,6 +190,21 @@ impl Backend for Files {
         // A checkpoint waits for the disk, and so is left to the commits that do so anyway.
         let (sync, pages) = if access == Access::Unsynced { ("NORMAL", 0) } else { ("FULL", CHECKPOINT_PAGES) };
         format!("PRAGMA synchronous = {sync}; PRAGMA wal_autocheckpoint = {pages}; BEGIN IMMEDIATE")
+    }
+
+    fn is_server(&self) -> bool {
+        false
+    }
+
+    fn ailment(&self) -> Option<String> {
+        if let Err(replaced) = self.check_not_replaced() {
+            return Some(replaced.to_string());
+        }
+        let disk = statvfs(&self.path).ok().filter(|disk| disk.blocks() > 0)?;
+        let blocks = if geteuid().is_root() { disk.blocks_free() } else { disk.blocks_available() };
+        #[allow(clippy::useless_conversion, reason = "the widths differ between systems")]
+        let left = u64::from(blocks).saturating_mul(disk.fragment_size().into());
+        (left < FULL_BYTES).then(|| format!("the disk that holds {} is full: free some space", self.label))
     }
 
     fn begin_setup<'a>(&'a self, link: &'a mut Link<'static>) -> BoxFuture<'a, Result<()>> {
@@ -200,6 +257,13 @@ impl Backend for Files {
         let path = self.ensure(role.as_str(), |path| Ok(nix::unistd::mkfifo(path, Mode::S_IRWXU)?)).ok()?;
         Some(Box::new(open_pipe(&path).and_then(pipe::Receiver::from_file).ok()?))
     }
+}
+
+fn replaced(label: &str) -> Error {
+    Error::Config(format!(
+        "{label} was replaced or deleted while it was in use: stop every program that uses it, delete its -wal and -shm \
+         files, put the file that you want in place, and start them again"
+    ))
 }
 
 /// Opened both ways, a named pipe neither waits for another end nor signals that it has gone.

@@ -9,7 +9,7 @@ use std::{
     ops::Range,
     path::PathBuf,
     sync::{Arc, Mutex, PoisonError},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use futures_util::future::BoxFuture;
@@ -25,7 +25,11 @@ use crate::store::{
 
 /// How long a statement waits for a writer that is not one of the engine's.
 const PATIENCE: Duration = Duration::from_secs(3);
-const FEW_ROWS: usize = 8;
+/// What may be done on a worker's own thread.
+const SHORT_READ: Duration = Duration::from_millis(2);
+const SMALL_WRITE: usize = 512 * 1024;
+/// How many of SQLite's instructions pass between looks at the clock.
+const LOOK_EVERY: i32 = 500;
 
 pub(super) struct Connection {
     shared: Arc<Mutex<rusqlite::Connection>>,
@@ -50,16 +54,21 @@ impl Connection {
 }
 
 impl Driver for Connection {
-    /// Such a statement reads, or writes under a lock that is held already, and so waits for nobody. A long read still
-    /// goes to another thread: this one may be given its turn to write meanwhile, and all other writers would wait.
+    /// Such a statement reads, or writes under a lock that is held already, and so waits for nobody. It is done here if
+    /// it is short, and otherwise on another thread: this one keeps the session, and may be given its turn to write.
     fn run(&mut self, sql: Sql, _: bool) -> BoxFuture<'_, sqlx::Result<Output>> {
         let shared = self.shared.clone();
-        let long = || sql.args.iter().any(|arg| matches!(arg, Arg::Rows(rows) if rows.len() > FEW_ROWS));
-        let writing = || !shared.lock().unwrap_or_else(PoisonError::into_inner).is_autocommit();
-        match self.may_block && (!long() || writing()) {
-            true => Box::pin(async move { run(&shared, &sql).map_err(refusal) }),
-            false => Box::pin(on_a_thread(move || run(&shared, &sql))),
-        }
+        Box::pin(async move {
+            // A write cannot be broken off and begun again, so its size has to tell.
+            let reads = sql.text.starts_with("SELECT");
+            if self.may_block && (reads || sql.bytes() < SMALL_WRITE) {
+                match run(&shared, &sql, reads.then(|| Instant::now() + SHORT_READ)) {
+                    Err(error) if error.sqlite_error_code() == Some(ErrorCode::OperationInterrupted) => {}
+                    outcome => return outcome.map_err(refusal),
+                }
+            }
+            on_a_thread(move || run(&shared, &sql, None)).await
+        })
     }
 
     /// These begin and commit, and may wait for another writer or for the disk.
@@ -69,7 +78,7 @@ impl Driver for Connection {
 
     fn last(&mut self, text: String, gate: Held) -> BoxFuture<'_, sqlx::Result<Output>> {
         let shared = self.shared.clone();
-        Box::pin(on_a_thread(move || run(&shared, &Sql::new(text)).inspect(|_| drop(gate))))
+        Box::pin(on_a_thread(move || run(&shared, &Sql::new(text), None).inspect(|_| drop(gate))))
     }
 
     /// Every other writer waits while a call crosses threads, so this does that only if it would have to wait itself.
@@ -79,7 +88,7 @@ impl Driver for Connection {
         }
         let patience = |wait| self.shared.lock().unwrap_or_else(PoisonError::into_inner).busy_timeout(wait);
         let sql = Sql::new(text);
-        let outcome = patience(Duration::ZERO).and_then(|()| run(&self.shared, &sql));
+        let outcome = patience(Duration::ZERO).and_then(|()| run(&self.shared, &sql, None));
         match patience(PATIENCE).and(outcome) {
             Err(error) if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) => self.script(sql.text),
             outcome => Box::pin(std::future::ready(outcome.map_err(refusal))),
@@ -107,28 +116,46 @@ pub(super) fn executions(sql: &Sql) -> impl Iterator<Item = (&str, Vec<Vec<&Valu
     })
 }
 
-fn run(connection: &Mutex<rusqlite::Connection>, sql: &Sql) -> rusqlite::Result<Output> {
-    let connection = connection.lock().unwrap_or_else(PoisonError::into_inner);
+/// A read that is still going on at `deadline` is interrupted.
+fn run(connection: &Mutex<rusqlite::Connection>, sql: &Sql, deadline: Option<Instant>) -> rusqlite::Result<Output> {
+    let mut connection = connection.lock().unwrap_or_else(PoisonError::into_inner);
+    let Some(deadline) = deadline else { return run_each(&connection, sql, None) };
+    let was_autocommit = connection.is_autocommit();
+    connection.progress_handler(LOOK_EVERY, Some(move || Instant::now() > deadline))?;
+    let outcome = run_each(&connection, sql, Some(deadline));
+    connection.progress_handler(0, None::<fn() -> bool>)?;
+    if was_autocommit && !connection.is_autocommit() {
+        connection.execute_batch("ROLLBACK")?;
+    }
+    outcome
+}
+
+fn run_each(connection: &rusqlite::Connection, sql: &Sql, deadline: Option<Instant>) -> rusqlite::Result<Output> {
     let (mut rows, before) = (Vec::new(), connection.total_changes());
     for (text, times) in executions(sql) {
         // A pragma takes effect as it is prepared, so one from the cache might take none. Some answer with a row, which
         // must not pass for that of the statement after them.
         if text.starts_with("PRAGMA") {
-            execute(&mut connection.prepare(text)?, &[], &mut Vec::new())?;
+            execute(&mut connection.prepare(text)?, &[], &mut Vec::new(), None)?;
         } else {
             // Outside a transaction each row would take the file's locks anew, and might find the page cache stale.
             let wrapped = times.len() > 1 && connection.is_autocommit();
             let around = |text| if wrapped { connection.prepare_cached(text)?.raw_execute() } else { Ok(0) };
             let mut statement = connection.prepare_cached(text)?;
             around("BEGIN")?;
-            times.iter().try_for_each(|args| execute(&mut statement, args, &mut rows))?;
+            times.iter().try_for_each(|args| execute(&mut statement, args, &mut rows, deadline))?;
             around("COMMIT")?;
         }
     }
     Ok(Output { rows, changed: connection.total_changes() - before })
 }
 
-fn execute(statement: &mut Statement<'_>, args: &[&Value], rows: &mut Vec<Row>) -> rusqlite::Result<()> {
+fn execute(
+    statement: &mut Statement<'_>,
+    args: &[&Value],
+    rows: &mut Vec<Row>,
+    deadline: Option<Instant>,
+) -> rusqlite::Result<()> {
     for (index, arg) in (1..).zip(args) {
         match arg {
             Value::Int(number) => statement.raw_bind_parameter::<usize, _>(index, number)?,
@@ -151,6 +178,13 @@ fn execute(statement: &mut Statement<'_>, args: &[&Value], rows: &mut Vec<Row>) 
             });
         }
         rows.push(Row::new(packed));
+        // A large row takes few instructions.
+        if deadline.is_some_and(|deadline| Instant::now() > deadline) {
+            return Err(rusqlite::Error::SqliteFailure(
+                rusqlite::ffi::Error::new(rusqlite::ffi::SQLITE_INTERRUPT),
+                None,
+            ));
+        }
     }
     Ok(())
 }
@@ -219,5 +253,21 @@ impl DatabaseError for Refusal {
 
     fn into_error(self: Box<Self>) -> Box<dyn Error + Send + Sync + 'static> {
         self
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use futures_util::FutureExt;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_long_read_leaves_the_callers_thread_and_is_still_answered_whole() {
+        let mut connection = Connection::open(":memory:".into(), true, true).await.unwrap();
+        let long = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 2000000) SELECT i FROM n";
+        let mut reading = connection.run(Sql::new(format!("SELECT COUNT(*) FROM ({long})")), true);
+        assert!((&mut reading).now_or_never().is_none());
+        assert_eq!(reading.await.unwrap().rows[0].get::<i64>().unwrap(), 2_000_000);
     }
 }

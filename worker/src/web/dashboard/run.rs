@@ -152,6 +152,7 @@ fn facts(run: &Description, now: Timestamp) -> Markup {
             }
             div { dt { "Events" } dd { (number(head.last.0)) } }
             @if run.priority != 0 { div { dt { "Priority" } dd { (run.priority) } } }
+            @if !run.not_undone.is_empty() { div { dt { "Not undone" } dd { (run.not_undone.join(", ")) } } }
             @if let Some(parent) = &run.parent { div { dt { "Parent" } dd { (run_link(parent)) } } }
         }
     }

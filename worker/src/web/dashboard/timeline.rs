@@ -42,6 +42,7 @@ impl Timeline {
         self.open.extend(event.opens().map(|step| (step, self.rows.len())));
         self.rows.extend(match event {
             Event::ActivityScheduled(activity) => Some(row(&activity.name, "waiting")),
+            Event::TimerScheduled { settles_from: Some(_), .. } => Some(row("earlier attempts", "waiting")),
             Event::TimerScheduled { .. } => Some(row("timer", "waiting")),
             Event::ChildScheduled(child) => Some(Row { child: Some(child.id.clone()), ..row(&child.name, "child") }),
             Event::SignalReceived { name, .. } => Some(moment(&format!("signal {name}"))),

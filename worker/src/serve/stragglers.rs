@@ -1,0 +1,40 @@
+//! Puts off a message that must wait for stragglers. It waits in its queue, and so holds nothing of a worker's.
+
+use std::time::Duration;
+
+use super::{hands::Hand, triage::give_back, worker::Worker};
+use crate::{
+    error::Error,
+    store::{Holdup, Scope, Straggler, Verdict},
+};
+
+/// It looks again after a quarter of the time that it has been kept waiting: soon, when the word of a death is only
+/// moments behind the sweep, and seldom while a lease runs out.
+const LOOK_AGAIN: [Duration; 2] = [Duration::from_millis(1), Duration::from_secs(1)];
+
+/// What to do with the message, if it cannot go ahead yet.
+pub(super) async fn put_off(worker: &Worker, hand: &Hand, scope: &Scope) -> Option<Verdict> {
+    match wait(worker, hand, scope).await {
+        Ok(wait) => wait.map(|delay| Verdict::GiveBack { standing: hand.taken.standing.clone(), delay }),
+        Err(error) => {
+            worker.complain("look for earlier attempts", &error);
+            Some(give_back(&hand.taken))
+        }
+    }
+}
+
+async fn wait(worker: &Worker, hand: &Hand, scope: &Scope) -> Result<Option<Duration>, Error> {
+    let Some(run) = &hand.taken.run else { return Ok(None) };
+    let after = |waited: Duration| (waited / 4).clamp(LOOK_AGAIN[0], LOOK_AGAIN[1]);
+    Ok(match worker.store.holdup(run, scope).await? {
+        None => None,
+        // Looking through a large family takes time of its own.
+        Some(Holdup::Child) => Some(after(hand.taken.at.since(run.updated)).max(hand.since.elapsed() * 4)),
+        Some(Holdup::Straggler(Straggler { session, over, since, worker: its_worker, now, .. })) => {
+            if over.is_none() && its_worker.is_none() {
+                worker.store.bound_stragglers(session).await?;
+            }
+            Some(after(now.since(since)).min(over.map_or(Duration::MAX, |over| over.since(now))))
+        }
+    })
+}

@@ -1,0 +1,114 @@
+//! Accepts connections up to a bound. At the bound the one that has been idle longest is closed, so that clients who
+//! only sit there keep nobody out.
+
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::{Duration, Instant},
+};
+
+use tokio::{
+    net::{TcpListener, TcpStream},
+    sync::{Notify, watch},
+    time::sleep,
+};
+
+/// A connection has this long to say what it wants, so that a crowd which has just come in does not push itself out.
+const LEAST_IDLE: Duration = Duration::from_millis(50);
+
+/// A listener with a bound on its connections.
+pub struct Door {
+    listener: TcpListener,
+    capacity: usize,
+    room: Arc<Room>,
+}
+
+struct Room {
+    /// The seats that can be taken back, by when each fell idle.
+    idle: Mutex<BTreeMap<(Instant, u64), Arc<Notify>>>,
+    /// How many seats there have been, and how many there are.
+    seats: watch::Sender<(u64, usize)>,
+}
+
+/// One connection's place. It starts out idle.
+pub struct Seat {
+    number: u64,
+    idle_since: Mutex<Instant>,
+    evicted: Arc<Notify>,
+    room: Arc<Room>,
+}
+
+impl Door {
+    /// At most `capacity` connections are served at once.
+    pub fn new(listener: TcpListener, capacity: usize) -> Self {
+        Self { listener, capacity, room: Arc::new(Room { idle: Mutex::default(), seats: watch::Sender::default() }) }
+    }
+
+    /// The next connection. It waits only while every seat is busy.
+    pub async fn admit(&self) -> (TcpStream, Seat) {
+        let stream = loop {
+            match self.listener.accept().await {
+                Ok((stream, _)) => break stream,
+                // Probably out of descriptors.
+                Err(_) => self.make_room().await,
+            }
+        };
+        while self.room.seats.borrow().1 >= self.capacity {
+            self.make_room().await;
+        }
+        self.room.seats.send_modify(|(ever, now)| (*ever, *now) = (*ever + 1, *now + 1));
+        let (number, room) = (self.room.seats.borrow().0, self.room.clone());
+        let seat = Seat { number, idle_since: Instant::now().into(), evicted: Arc::default(), room };
+        seat.set_busy(false);
+        (stream, seat)
+    }
+
+    /// Stops listening, and waits for every connection to end.
+    pub async fn close(self) {
+        drop(self.listener);
+        self.room.seats.subscribe().wait_for(|(_, seats)| *seats == 0).await.ok();
+    }
+
+    async fn make_room(&self) {
+        let mut seats = self.room.seats.subscribe();
+        if let Some(longest) = self.room.idle().first_entry().filter(|it| it.key().0.elapsed() >= LEAST_IDLE) {
+            longest.remove().notify_one();
+        }
+        tokio::select! {
+            _ = seats.changed() => {}
+            () = sleep(LEAST_IDLE / 4) => {}
+        }
+    }
+}
+
+impl Room {
+    fn idle(&self) -> MutexGuard<'_, BTreeMap<(Instant, u64), Arc<Notify>>> {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Seat {
+    /// A connection is busy while it waits for the server, and idle while the server waits for it.
+    pub fn set_busy(&self, busy: bool) {
+        let (mut since, mut idle) = (self.idle_since.lock().unwrap_or_else(PoisonError::into_inner), self.room.idle());
+        idle.remove(&(*since, self.number));
+        *since = Instant::now();
+        idle.extend((!busy).then(|| ((*since, self.number), self.evicted.clone())));
+    }
+
+    /// Runs a conversation until it ends, or its seat is needed.
+    pub async fn until_evicted(&self, conversation: impl Future) {
+        tokio::select! {
+            biased;
+            _ = conversation => {}
+            () = self.evicted.notified() => {}
+        }
+    }
+}
+
+impl Drop for Seat {
+    fn drop(&mut self) {
+        self.set_busy(true);
+        self.room.seats.send_modify(|(_, seats)| *seats -= 1);
+    }
+}
