@@ -59,7 +59,7 @@ fn json_keeps_its_fields_and_their_types(world: &World) {
             "show failed",
             json!({
                 "id": "", "workflow": "", "status": "failed", "priority": 0, "parent": null, "started_at": "", "updated_at": "",
-                "input": null, "result": null, "error": error, "waiting_on": [],
+                "input": null, "result": null, "error": error, "not_undone": [], "waiting_on": [],
                 "events": [
                     {"seq": 0, "type": "ExecutionStarted", "at": "", "input": null},
                     {"type": "ActivityScheduled", "step": 0, "name": "", "input": null},

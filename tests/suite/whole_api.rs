@@ -92,6 +92,7 @@ async fn everything(cx: Context, number: u32) -> Result<Vec<u32>> {
         Err(Failure::new("refused", "no"))
     });
     assert_eq!(undone.await.unwrap_err().message(), "no");
+    cx.saga(async |saga| saga.undo_of(cx.settled(), NOTE, Json::default()).await).await?;
     if let Either::First(number) = cx.race(cx.receive(GO), cx.sleep(HOUR)).await? {
         seen.set(number);
     }
