@@ -5,6 +5,7 @@ use std::{
     collections::{BTreeMap, VecDeque},
     future::poll_fn,
     net::SocketAddr,
+    io::ErrorKind,
     rc::Rc,
     task::Poll,
     time::{Duration, Instant, SystemTime},
@@ -216,10 +217,11 @@ impl Shell<'_> {
             Action::Spawn(id, role) => match Child::spawn(id, role, &self.config.program) {
                 Ok(child) => drop(self.children.insert(id, child)),
                 Err(error) => {
-                    let why = format!(
-                        "cannot run {}: {error}: check its path, and that it is executable",
-                        self.config.program.path.display()
-                    );
+                    let remedy = match error.kind() {
+                        ErrorKind::NotFound | ErrorKind::PermissionDenied => "check its path, and that it is executable",
+                        _ => "check that it is a program, and the limits on open files, processes and memory",
+                    };
+                    let why = format!("cannot run {}: {error}: {remedy}", self.config.program.path.display());
                     self.events.push_back(Event::NotSpawned(id, why));
                 }
             },

@@ -1,11 +1,16 @@
 //! When nothing can move, `health`, `status` and `/readyz` all say why.
 
 use durable_tests::{Finished, Kind, World, binary, eventually, on, until};
+use serde_json::json;
 
 use crate::{call, hold, supervising::Endpoints};
 
 on!(servers: commits_that_keep_failing_are_told_everywhere);
-on!(sqlite: full_disk_is_told_everywhere, replaced_file_is_told_everywhere_and_takes_no_write);
+on!(sqlite:
+    full_disk_is_told_everywhere, replaced_file_is_told_everywhere_and_takes_no_write,
+    folder_that_is_copied_whole_is_not_taken_for_replaced, worker_that_can_start_no_command_is_told_everywhere,
+    lost_worker_that_a_step_waits_for_is_told,
+);
 
 fn not_ready(endpoints: &Endpoints, why: &str) {
     until("it is not ready, and says why", || matches!(endpoints.get("/readyz"), (503, body) if body.contains(why)));
@@ -26,7 +31,7 @@ fn commits_that_keep_failing_are_told_everywhere(world: &World) {
     not_ready(&endpoints, "no space");
     eventually("health fails", || Some(world.durable(&["health"])).filter(|it| it.code != Some(0)))
         .fails(75, "no space");
-    assert_eq!(world.durable(&["status", "--json"]).json()["findings"][0]["code"], "unwritable");
+    assert_eq!(world.durable(&["status", "--json"]).json()["findings"][0]["code"], "blocked");
 
     world.sql().run(if is_postgres { "DROP TRIGGER disk ON durable_events" } else { "DROP TRIGGER disk" });
     until("all is well again", || endpoints.get("/readyz").0 == 200 && world.durable(&["health"]).code == Some(0));
@@ -53,7 +58,7 @@ fn full_disk_is_told_everywhere(world: &World) {
     assert!(inside("dd", &["if=/dev/zero", "of=disk/ballast", "bs=4k", "count=8k"]).stderr.contains("No space"));
     not_ready(&endpoints, "is full");
     durable(&["health"]).fails(75, "is full");
-    assert!(durable(&["status"]).ok().starts_with("The database cannot be written: the disk that holds"));
+    assert!(durable(&["status"]).ok().starts_with("Work is blocked: the disk that holds"));
     inside("rm", &["disk/ballast"]).ok();
     until("it is ready again", || endpoints.get("/readyz").0 == 200);
     assert_eq!(durable(&["start", "sample.echo", "1", "--wait"]).ok(), "1");
@@ -72,7 +77,51 @@ fn replaced_file_is_told_everywhere_and_takes_no_write(world: &World) {
 
     supervisor.stop();
     drop(client);
+    let restored = std::fs::read(&world.url).unwrap();
+    world.durable(&["status"]).fails(78, why);
+    assert!(std::fs::read(&world.url).unwrap() == restored);
     ["-wal", "-shm"].into_iter().for_each(|side| drop(std::fs::remove_file(format!("{}{side}", world.url))));
     let _supervisor = world.supervisor(&[]);
     world.durable(&["health"]).ok();
+}
+
+fn folder_that_is_copied_whole_is_not_taken_for_replaced(world: &World) {
+    let mut worker = world.worker(&[]);
+    world.start("run", call("job"));
+    world.result("run");
+    worker.kill_all();
+    let copied = "mkdir copy; cp -a durable.db* copy; durable result run --database copy/durable.db";
+    assert_eq!(Finished::of(&mut world.shell(copied)).json(), "job");
+}
+
+fn worker_that_can_start_no_command_is_told_everywhere(world: &World) {
+    world.write("durable.toml", "activities.job.run = 'echo done'");
+    let supervisor = world.supervisor(&["--activity=1", "--listen=0"]);
+    world.durable(&["start", "job", "--wait"]).ok();
+    let pid = world.sql().number("SELECT pid FROM durable_workers WHERE role = 'activity'");
+    let limit = |most: usize| {
+        Finished::of(&mut world.command("prlimit", &[&format!("--pid={pid}"), &format!("--nofile={most}:")])).ok()
+    };
+    // Enough for a connection, and not for a command with its keeper.
+    limit(std::fs::read_dir(format!("/proc/{pid}/fd")).unwrap().count() + 4);
+    world.durable(&["start", "job", "--id=run"]).ok();
+    let why = "Too many open files";
+    not_ready(&Endpoints::of(&supervisor), why);
+    for command in [&["status"][..], &["show", "run"]] {
+        until("it gives the cause", || world.durable(command).ok().contains(why));
+    }
+    limit(1000);
+    assert_eq!(world.result("run"), "done");
+}
+
+fn lost_worker_that_a_step_waits_for_is_told(world: &World) {
+    let mut lost = world.worker(&["--lease=1h"]);
+    world.start("run", json!({"call": {"label": "once", "holds": true, "at_most_once": true}}));
+    world.mark("start", "once", 1);
+    lost.kill_all();
+    let _other = world.worker(&[]);
+    world.has(1, "durable_stragglers");
+    let findings = &world.durable(&["status", "--json"]).json()["findings"];
+    assert_eq!((&findings[0]["code"], &findings[1]), (&json!("straggler"), &json!(null)), "{findings}");
+    until("no second attempt is shown as due", || world.show("run")["waiting_on"][0]["type"] == "settled");
 }

@@ -155,7 +155,7 @@ fn names(list: Vec<String>) -> Vec<String> {
 /// Reads `512MiB` or `2GB`.
 pub fn size(text: &str) -> Result<u64, &'static str> {
     let bytes = text.parse().ok().map(|ByteSize(bytes)| bytes);
-    bytes.filter(|&bytes| bytes >= 1_000_000).ok_or("write a size of at least 1MB, such as 512MiB")
+    bytes.filter(|&bytes| bytes >= 1_000_000).ok_or("write a size with its unit, such as 512MiB")
 }
 
 fn defaults() -> Options {

@@ -185,6 +185,10 @@ fn wait_for(message: Pending, notices: &Notices, limits: &BTreeMap<String, Decla
         Some(Body::Resume { .. }) => Some(Wait::Pass { due_at, held, paused: notices.is_paused(Queue::Resume, &name) }),
         Some(Body::Append(Event::TimerCompleted { .. })) => Some(Wait::Timer { step, due_at }),
         Some(Body::Settle { .. }) => Some(Wait::Settled { step }),
+        // It is over, and no other follows: it waits to be called interrupted.
+        Some(Body::Attempt { policy, .. }) if policy.at_most_once && standing.started && !held => {
+            Some(Wait::Settled { step })
+        }
         _ if !is_attempt => None,
         _ => Some(Wait::Activity {
             paused: notices.is_paused(Queue::Activity, &name),

@@ -29,11 +29,7 @@ pub(crate) fn diagnose(census: &Census, schedules: &[ScheduleState]) -> Vec<Find
     let mut find =
         |code, message: String, remedy: &str| findings.push(Finding { code, message, remedy: remedy.into() });
     if let Some(trouble) = &census.trouble {
-        find(
-            "unwritable",
-            format!("The database cannot be written: {trouble}."),
-            "mend that; workers go on by themselves",
-        );
+        find("blocked", format!("Work is blocked: {trouble}."), "mend that; workers go on by themselves");
     }
     let has = |role| census.workers.iter().any(|worker| worker.has_role(role) && !worker.draining);
     match (has(Role::Journal), has(Role::Activity)) {
@@ -81,10 +77,8 @@ pub(crate) fn diagnose(census: &Census, schedules: &[ScheduleState]) -> Vec<Find
             find(status.as_str(), count(runs, one, many), &format!("durable list --status {status} --group-by error"));
         }
     }
-    if let delayed @ 1.. =
-        census.lanes.iter().filter(|it| it.queue == Queue::Activity).map(|it| it.delayed).sum::<i64>()
-    {
-        let message = format!("{} for another attempt.", count(delayed, "step waits", "steps wait"));
+    if census.retrying > 0 {
+        let message = format!("{} for another attempt.", count(census.retrying, "step waits", "steps wait"));
         find("retrying", message, "durable list --status running --group-by error");
     }
     for straggler in census.stragglers.iter().filter(|it| it.now.since(it.since) > STUBBORN) {
@@ -94,6 +88,16 @@ pub(crate) fn diagnose(census: &Census, schedules: &[ScheduleState]) -> Vec<Find
             "An attempt of {name} in run {run_id} was told to stop {told} ago, and has not. Any undo waits for it."
         );
         find("straggler", message, &format!("wait for it, or on {host}: kill -9 {pid}"));
+    }
+    if let Some((over, Straggler { name, run_id, now, .. })) =
+        census.stragglers.iter().filter_map(|it| Some((it.over?, it))).max_by_key(|(over, _)| *over)
+    {
+        let message = format!(
+            "A worker was lost, and its attempts may still be running, such as one of {name} in run {run_id}. \
+             Undos and at-most-once steps wait {} more for them.",
+            span(over.since(*now))
+        );
+        find("straggler", message, "wait; a shorter --lease shortens such waits");
     }
     let explained = |queue: Queue, name: &str| {
         !has(queue.role()) || unserved.contains_key(&(queue, name)) || census.notices.is_paused(queue, name)

@@ -122,11 +122,16 @@ pub(super) async fn run(worker: Rc<Worker>, mut hand: Hand, mut slot: Slot) {
     let took = began.elapsed();
     drop((turn, slot, of_concurrency));
     if let Some(Err(fault)) = outcome.take_if(|outcome| is_unstarted(outcome)) {
+        let mut standing = unstarted;
         if core.holds() {
             worker.take_fewer_commands();
             worker.complain("start a command", fault.failure.message());
+            if worker.hands.running_commands() == 0 {
+                worker.trouble.failed("start a command", format_args!("{}: raise its limits", fault.failure.message()));
+            }
+            standing.last_error = Some(fault.failure);
         }
-        settle(&worker, &hand, give_back(AFTER_REFUSAL)).await;
+        settle(&worker, &hand, Verdict::GiveBack { standing, delay: AFTER_REFUSAL }).await;
         return;
     }
     worker.count_attempt(took);

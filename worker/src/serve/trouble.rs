@@ -3,6 +3,7 @@
 use std::{
     cell::RefCell,
     convert::Infallible,
+    fmt::Display,
     time::{Duration, Instant},
 };
 
@@ -10,7 +11,6 @@ use durable_protocol::Up;
 use tokio::{sync::Notify, time::sleep};
 
 use super::worker::Worker;
-use crate::error::Error;
 
 /// Failures are worth a word once they have gone on for this long, and until there has been none for that long.
 const LASTING: Duration = Duration::from_secs(1);
@@ -28,7 +28,7 @@ pub(super) struct Trouble {
 }
 
 impl Trouble {
-    pub fn failed(&self, doing: &str, error: &Error) {
+    pub fn failed(&self, doing: &str, error: impl Display) {
         let (now, mut failing) = (Instant::now(), self.failing.borrow_mut());
         *failing = Some((failing.as_ref().map_or(now, |(first, ..)| *first), now, format!("cannot {doing}: {error}")));
         self.arose.notify_one();

@@ -26,9 +26,11 @@ pub(crate) struct Census {
     /// Only those whose locks are held.
     pub workers: Vec<WorkerRow>,
     pub notices: Notices,
-    /// The oldest of the attempts that have been told to stop.
+    /// How many attempts wait after a failure.
+    pub retrying: i64,
+    /// The oldest of the attempts that have lost their steps, and may still be running.
     pub stragglers: Vec<Straggler>,
-    /// Why the database cannot be written, as far as is known.
+    /// Why no work gets done, as far as is known.
     pub trouble: Option<String>,
 }
 
@@ -53,7 +55,7 @@ pub(crate) struct WorkerRow {
     pub draining: bool,
     pub on_trial: bool,
     pub started: Timestamp,
-    /// Why it cannot write.
+    /// Why it gets nothing done.
     pub trouble: Option<String>,
     /// It is of the release that had version 1 of the tables.
     pub outdated: bool,
@@ -98,7 +100,7 @@ impl Store {
 
     pub async fn census(&self) -> Result<Census> {
         let (workers, notices) = (self.workers().await?, self.notices().await?);
-        let (stragglers, trouble) = (self.stragglers_of_live_workers(FEW_STRAGGLERS).await?, self.trouble(&workers));
+        let (stragglers, trouble) = (self.stragglers(FEW_STRAGGLERS).await?, self.trouble(&workers));
         let mut tx = self.read().await?;
         let now = tx.clock().await?;
         let from = tx.dialect.through(&MESSAGES_BY_LANE, "t");
@@ -134,6 +136,12 @@ impl Store {
             })
         };
         let (mut lanes, tally) = (tx.map(select, read).await?, tally::sum(&mut tx).await?);
+        let mut retrying = 0;
+        if lanes.iter().any(|it| it.queue == Queue::Activity && it.delayed > 0) {
+            let failed = "session_id = 0 AND queue_name = 'activity' AND due_at > ? AND last_error IS NOT NULL";
+            let select = Sql::new(format!("SELECT COUNT(*) FROM {from} WHERE {failed}")).bind(now);
+            retrying = tx.map(select, |row| row.get()).await?.pop().unwrap_or(0);
+        }
         let counted: i64 = lanes.iter().filter(|it| it.queue == Queue::Timer).map(|it| it.due + it.held).sum();
         let delayed = (tally.timers - counted).max(0);
         lanes.push(QueueCount {
@@ -145,10 +153,10 @@ impl Store {
             held: 0,
             oldest_due: None,
         });
-        tx.done(Census { now, runs: tally.runs(), lanes, workers, notices, stragglers, trouble }).await
+        tx.done(Census { now, runs: tally.runs(), lanes, workers, notices, retrying, stragglers, trouble }).await
     }
 
-    /// Why the database cannot be written, by what can be seen of it and what the workers say.
+    /// Why no work gets done, by what can be seen of the database and what the workers say.
     pub fn trouble(&self, workers: &[WorkerRow]) -> Option<String> {
         let said = |it: &WorkerRow| Some(format!("worker {} on {} says: {}", it.pid, it.host, it.trouble.as_ref()?));
         self.ailment().or_else(|| workers.iter().find_map(said))

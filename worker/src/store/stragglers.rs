@@ -120,15 +120,13 @@ impl Store {
         tx.done(holdup).await
     }
 
-    /// Up to `limit` of those whose workers have told them to stop, oldest first.
-    pub async fn stragglers_of_live_workers(&self, limit: u32) -> Result<Vec<Straggler>> {
+    /// Up to `limit` of those that may still be running, oldest first.
+    pub async fn stragglers(&self, limit: u32) -> Result<Vec<Straggler>> {
         let mut tx = self.read().await?;
-        let select = format!(
-            "SELECT {} FROM durable_stragglers t WHERE over_at = 0 ORDER BY since_at LIMIT ?",
-            Straggler::select(&tx)
-        );
-        let mut stragglers = tx.map(Sql::new(select).bind(limit), Straggler::read).await?;
-        stragglers.retain(|it| it.worker.is_some());
+        let (columns, now) = (Straggler::select(&tx), tx.dialect.now());
+        let select =
+            format!("SELECT {columns} FROM durable_stragglers t WHERE over_at = 0 OR over_at > {now} ORDER BY since_at LIMIT ?");
+        let stragglers = tx.map(Sql::new(select).bind(limit), Straggler::read).await?;
         tx.done(stragglers).await
     }
 

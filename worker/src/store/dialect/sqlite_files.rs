@@ -105,33 +105,47 @@ impl Files {
         Ok(try_lock(&file)?.then_some(Some(file)))
     }
 
-    /// Fails if the path leads to another file than this process, or any live worker, has open. SQLite would go on writing
-    /// to the one that nobody can find, and read the other through a log that is not its own.
+    /// Fails if the path leads to another file than this process, or any live worker, has open, or if that file's log is
+    /// still there. SQLite would go on writing to the one that nobody can find, and ruin the other with a log not its own.
     fn check_not_replaced(&self) -> Result<()> {
         let inode = fs::metadata(&self.path).map(|file| file.ino());
         let same = match self.opened.get() {
             Some((opened, _)) => {
                 inode.map_or_else(|error| error.kind() != io::ErrorKind::NotFound, |now| now == *opened)
             }
-            None => {
-                let is_another = |name: &str| {
-                    name.strip_prefix("inode-").is_some_and(|it| it.parse().ok() != inode.as_ref().ok().copied())
-                };
-                let entries = self.folder().and_then(fs::read_dir).into_iter().flatten().flatten();
-                let mut others = entries.filter(|entry| is_another(&entry.file_name().to_string_lossy()));
-                !others.any(|entry| File::open(entry.path()).is_ok_and(|file| try_lock(&file).is_ok_and(|free| !free)))
-            }
+            None => !self.marks_of_others(inode.ok()).any(|mark| {
+                File::open(&mark).is_ok_and(|file| try_lock(&file).is_ok_and(|free| !free))
+                    || self.log_identity().is_some_and(|log| fs::read_to_string(&mark).is_ok_and(|its| its == log))
+            }),
         };
         if same { Ok(()) } else { Err(replaced(&self.label)) }
+    }
+
+    /// A worker leaves a mark that is named after the database's inode. It holds its lock, and writes its log's identity there.
+    fn marks_of_others(&self, inode: Option<u64>) -> impl Iterator<Item = PathBuf> {
+        let is_another = move |name: &str| name.strip_prefix("inode-").is_some_and(|it| it.parse().ok() != inode);
+        let entries = self.folder().and_then(fs::read_dir).into_iter().flatten().flatten();
+        entries.filter(move |entry| is_another(&entry.file_name().to_string_lossy())).map(|entry| entry.path())
+    }
+
+    /// A copy of the log has another. Inodes are used again, and times of birth are not.
+    fn log_identity(&self) -> Option<String> {
+        let mut log = self.path.canonicalize().ok()?.into_os_string();
+        log.push("-wal");
+        let log = fs::metadata(log).ok()?;
+        Some(format!("{} {:?}", log.ino(), log.created().ok()?))
     }
 
     fn note_opened(&self) -> Result<()> {
         if self.opened.get().is_none() {
             let inode = fs::metadata(&self.path).map_err(|error| self.unusable(error))?.ino();
-            let lock =
-                self.may_block.then(|| self.open_lock(&format!("inode-{inode}"))).transpose()?.map(|(file, _)| file);
-            lock.iter().try_for_each(File::lock_shared).map_err(|error| self.unusable(error))?;
-            self.opened.get_or_init(|| (inode, lock));
+            let mark = self.may_block.then(|| self.open_lock(&format!("inode-{inode}"))).transpose()?;
+            if let Some((lock, path)) = &mark {
+                lock.lock_shared().map_err(|error| self.unusable(error))?;
+                fs::write(path, self.log_identity().unwrap_or_default()).ok();
+                self.marks_of_others(Some(inode)).for_each(|old| drop(fs::remove_file(old)));
+            }
+            self.opened.get_or_init(|| (inode, mark.map(|(lock, _)| lock)));
         }
         Ok(())
     }

@@ -58,7 +58,7 @@ fn alert(finding: &Finding) -> Markup {
         }
         _ => ("/workers", "Workers"),
     };
-    let grave = ["no_worker", "unserved", "unserved_schedule"].contains(&finding.code);
+    let grave = ["blocked", "no_worker", "unserved", "unserved_schedule"].contains(&finding.code);
     html! { p.alert.grave[grave] { span.text { (finding.message) } a href=(page) { (words) } } }
 }
 
