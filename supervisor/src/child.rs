@@ -23,7 +23,10 @@ use nix::{
 };
 use tokio::net::unix::pipe::Receiver;
 
-use crate::policy::{ChildId, Event, Exit, Post};
+use crate::{
+    policy::{ChildId, Event, Exit, Post},
+    release::Release,
+};
 
 /// What each child runs, before `worker --role=ROLE`.
 #[derive(Clone, Debug)]
@@ -34,6 +37,8 @@ pub struct Program {
     pub args: Vec<OsString>,
     /// Added to its environment. This is how it gets the worker's options, which may hold a password.
     pub environment: Vec<(OsString, OsString)>,
+    /// Where it starts.
+    pub release: Release,
     /// Where its stdout goes.
     pub stdout: Stdout,
     /// The socket that `PROGRAM ui` accepts on. It is held here, so that no connection is refused during a restart.
@@ -72,6 +77,9 @@ impl Child {
 
         let mut command = Command::new(&program.path);
         command.args(&program.args).envs(program.environment.iter().cloned());
+        if let Some(folder) = program.release.folder() {
+            command.current_dir(folder);
+        }
         match (post, &program.ui) {
             (Post::Worker(role), _) => command.args(["worker", &format!("--role={role}")]).stdin(Stdio::null()),
             (Post::Ui, Some(listener)) => command.args(["ui", "--inherit"]).stdin(OwnedFd::from(listener.try_clone()?)),

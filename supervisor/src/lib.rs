@@ -9,12 +9,14 @@ mod fleet;
 mod listen;
 mod metrics;
 mod policy;
+mod release;
 mod shell;
 
 pub use child::{Program, Stdout};
 pub use findings::Findings;
 pub use fleet::Fleet;
 pub use policy::{Chaos, Failure, Fault, Plan, TrialPlan};
+pub use release::Release;
 pub use shell::{Config, Snapshot, supervise};
 
 /// On Linux it also stands in for `malloc`, since SQLite frees its whole page cache whenever another process has written.

@@ -4,8 +4,8 @@ use std::{
     cell::RefCell,
     collections::{BTreeMap, VecDeque},
     future::poll_fn,
-    net::SocketAddr,
     io::ErrorKind,
+    net::SocketAddr,
     rc::Rc,
     task::Poll,
     time::{Duration, Instant, SystemTime},
@@ -25,7 +25,7 @@ use crate::{
     findings::Findings,
     listen,
     metrics::Metrics,
-    policy::{Action, Cause, ChildId, Event, Failure, Fault, MAX_LINGERING, Plan, Policy, Report},
+    policy::{Action, Cause, ChildId, Event, Failure, Fault, MAX_LINGERING, Plan, Policy, Post, Report},
 };
 
 const SIGNALS: [Signal; 7] = [
@@ -214,16 +214,9 @@ impl Shell<'_> {
 
     fn perform(&mut self, action: Action) -> Option<Result<(), Failure>> {
         match action {
-            Action::Spawn(id, role) => match Child::spawn(id, role, &self.config.program) {
+            Action::Spawn(id, post) => match self.spawn(id, post) {
                 Ok(child) => drop(self.children.insert(id, child)),
-                Err(error) => {
-                    let remedy = match error.kind() {
-                        ErrorKind::NotFound | ErrorKind::PermissionDenied => "check its path, and that it is executable",
-                        _ => "check that it is a program, and the limits on open files, processes and memory",
-                    };
-                    let why = format!("cannot run {}: {error}: {remedy}", self.config.program.path.display());
-                    self.events.push_back(Event::NotSpawned(id, why));
-                }
+                Err(why) => self.events.push_back(Event::NotSpawned(id, why)),
             },
             Action::Send(id, frame) => self.children.get_mut(&id)?.send(&frame),
             Action::Signal(id, signal) => self.children.get(&id)?.signal(signal),
@@ -232,6 +225,20 @@ impl Shell<'_> {
             Action::Finish(outcome) => return Some(outcome),
         }
         None
+    }
+
+    fn spawn(&mut self, id: ChildId, post: Post) -> Result<Child, String> {
+        let program = &mut self.config.program;
+        if post != Post::Ui {
+            program.release.check()?;
+        }
+        Child::spawn(id, post, program).map_err(|error| {
+            let remedy = match error.kind() {
+                ErrorKind::NotFound | ErrorKind::PermissionDenied => "check its path, and that it is executable",
+                _ => "check that it is a program, and the limits on open files, processes and memory",
+            };
+            format!("cannot run {}: {error}: {remedy}", program.path.display())
+        })
     }
 
     fn report(&mut self, report: Report) {

@@ -15,130 +15,130 @@ CREATE TABLE `durable_events` (
   PRIMARY KEY (`run_key`,`seq`),
   UNIQUE KEY `durable_events_once` (`run_key`,`once`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
-INSERT INTO durable_events VALUES (0x01A2B444C72B7263AB55D6A62D7A33B6, 1, 'ExecutionStarted', NULL, 1798320736047, 'json', '{"input":{"seq":[{"deploy":[{"sleep":0},{"call":{"label":"new"}}]},{"receive":"a"}]}}');
-INSERT INTO durable_events VALUES (0x01A2B444C72B7263AB55D6A62D7A33B6, 2, 'TimerScheduled', NULL, 1798320736229, 'json', '{"step":1,"delay_ms":0}');
-INSERT INTO durable_events VALUES (0x01A2B444C72B7263AB55D6A62D7A33B6, 3, 'TimerCompleted', 'step:1', 1798320736278, 'json', '{"step":1}');
-INSERT INTO durable_events VALUES (0x01A2B444C72B7263AB55D6A62D7A33B6, 4, 'SignalReceived', 'signal:01a2b444-d379-77ee-9f43-efc7beeb593a', 1798320739194, 'json', '{"name":"a","key":"01a2b444-d379-77ee-9f43-efc7beeb593a","payload":1}');
-INSERT INTO durable_events VALUES (0x01A2B444CD07773295F74670E8F670A1, 1, 'ExecutionStarted', NULL, 1798320737541, 'json', '{"input":null}');
-INSERT INTO durable_events VALUES (0x01A2B444CD07773295F74670E8F670A1, 2, 'ValueRecorded', NULL, 1798320737908, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
-INSERT INTO durable_events VALUES (0x01A2B444CD07773295F74670E8F670A1, 3, 'ActivityScheduled', NULL, 1798320737908, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
-INSERT INTO durable_events VALUES (0x01A2B444CD07773295F74670E8F670A1, 4, 'ActivityCompleted', 'step:2', 1798320738159, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":100}');
-INSERT INTO durable_events VALUES (0x01A2B444CD07773295F74670E8F670A1, 5, 'ExecutionCompleted', NULL, 1798320738562, 'json', '{"result":"hello"}');
-INSERT INTO durable_events VALUES (0x01A2B444CDA273D1A0A639FC0DCEFDEB, 1, 'ExecutionStarted', NULL, 1798320737707, 'json', '{"input":{"try":{"saga":[[{"any":[{"call":{"activity":"blocking_job","does":"block_thread","holds":true,"label":"stubborn"}},{"receive":"a"}]},{"label":"late"}],["fail",{"label":"never"}]]}}}');
-INSERT INTO durable_events VALUES (0x01A2B444CDA273D1A0A639FC0DCEFDEB, 2, 'ActivityScheduled', NULL, 1798320738371, 'json', '{"step":1,"name":"blocking_job","input":{"label":"stubborn","does":"block_thread","holds":true,"fails":0,"takes_ms":0,"activity":"blocking_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
-INSERT INTO durable_events VALUES (0x01A2B444CDA273D1A0A639FC0DCEFDEB, 3, 'SignalReceived', 'signal:01a2b444-d486-72aa-bd9e-317bacbeb76e', 1798320739478, 'json', '{"name":"a","key":"01a2b444-d486-72aa-bd9e-317bacbeb76e","payload":null}');
-INSERT INTO durable_events VALUES (0x01A2B444CDA273D1A0A639FC0DCEFDEB, 4, 'StepCancelled', 'step:1', 1798320739621, 'json', '{"step":1}');
-INSERT INTO durable_events VALUES (0x01A2B444CDA273D1A0A639FC0DCEFDEB, 5, 'TimerScheduled', NULL, 1798320739621, 'json', '{"step":2,"delay_ms":0,"settles_from":1}');
-INSERT INTO durable_events VALUES (0x01A2B444CEA7747E8AE5C1873A4F2166, 1, 'ExecutionStarted', NULL, 1798320737981, 'json', '{"input":{"call":{"holds":true,"label":"apart","no_overlap":true}}}');
-INSERT INTO durable_events VALUES (0x01A2B444CEA7747E8AE5C1873A4F2166, 2, 'ActivityScheduled', NULL, 1798320738371, 'json', '{"step":1,"name":"job","input":{"label":"apart","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"no_overlap":true,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1,"no_overlap":true}}');
-INSERT INTO durable_events VALUES (0x01A2B444CF8A7096AC15F4CE8963CB3B, 1, 'ExecutionStarted', NULL, 1798320738202, 'json', '{"input":{"seq":[{"timeout":[0,{"call":{"activity":"new_job"}}]},{"receive":"a"}]}}');
-INSERT INTO durable_events VALUES (0x01A2B444CF8A7096AC15F4CE8963CB3B, 2, 'TimerScheduled', NULL, 1798320738371, 'json', '{"step":1,"delay_ms":0}');
-INSERT INTO durable_events VALUES (0x01A2B444CF8A7096AC15F4CE8963CB3B, 3, 'ActivityScheduled', NULL, 1798320738371, 'json', '{"step":2,"name":"new_job","input":{"label":"","does":"nothing","holds":false,"fails":0,"takes_ms":0,"activity":"new_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
-INSERT INTO durable_events VALUES (0x01A2B444CF8A7096AC15F4CE8963CB3B, 4, 'TimerCompleted', 'step:1', 1798320738804, 'json', '{"step":1}');
-INSERT INTO durable_events VALUES (0x01A2B444CF8A7096AC15F4CE8963CB3B, 5, 'StepCancelled', 'step:2', 1798320738955, 'json', '{"step":2,"unattempted":true}');
-INSERT INTO durable_events VALUES (0x01A2B444D24975B88336603F56BF22E3, 1, 'ExecutionStarted', NULL, 1798320738879, 'json', '{"input":null}');
-INSERT INTO durable_events VALUES (0x01A2B444D24975B88336603F56BF22E3, 2, 'ValueRecorded', NULL, 1798320739336, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
-INSERT INTO durable_events VALUES (0x01A2B444D24975B88336603F56BF22E3, 3, 'ActivityScheduled', NULL, 1798320739336, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
-INSERT INTO durable_events VALUES (0x01A2B444D24975B88336603F56BF22E3, 4, 'ActivityCompleted', 'step:2', 1798320739621, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":74}');
-INSERT INTO durable_events VALUES (0x01A2B444D24975B88336603F56BF22E3, 5, 'ExecutionCompleted', NULL, 1798320740010, 'json', '{"result":"hello"}');
-INSERT INTO durable_events VALUES (0x01A2B444D52374089B4399BB5689F4C9, 1, 'ExecutionStarted', NULL, 1798320739623, 'json', '{"input":{"seq":[{"call":{"label":"é\\n\'\\\\"}},{"catch":{"does":"decline"}},{"sleep":1}]}}');
-INSERT INTO durable_events VALUES (0x01A2B444D52374089B4399BB5689F4C9, 2, 'ActivityScheduled', NULL, 1798320739837, 'json', '{"step":1,"name":"job","input":{"label":"é\\n\'\\\\","does":"nothing","holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
-INSERT INTO durable_events VALUES (0x01A2B444D52374089B4399BB5689F4C9, 3, 'ActivityCompleted', 'step:1', 1798320740010, 'json', '{"step":1,"result":"é\\n\'\\\\","attempt":1,"interruptions":0,"took_ms":8}');
-INSERT INTO durable_events VALUES (0x01A2B444D52374089B4399BB5689F4C9, 4, 'ActivityScheduled', NULL, 1798320740505, 'json', '{"step":2,"name":"job","input":{"label":"","does":"decline","holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
-INSERT INTO durable_events VALUES (0x01A2B444D52374089B4399BB5689F4C9, 5, 'ActivityFailed', 'step:2', 1798320740829, 'json', '{"step":2,"error":{"kind":"typed","message":"{\\"code\\":51}","details":{"code":51},"retryable":false},"attempt":1,"interruptions":0,"took_ms":6}');
-INSERT INTO durable_events VALUES (0x01A2B444D52374089B4399BB5689F4C9, 6, 'TimerScheduled', NULL, 1798320741104, 'json', '{"step":3,"delay_ms":1}');
-INSERT INTO durable_events VALUES (0x01A2B444D52374089B4399BB5689F4C9, 7, 'TimerCompleted', 'step:3', 1798320741405, 'json', '{"step":3}');
-INSERT INTO durable_events VALUES (0x01A2B444D52374089B4399BB5689F4C9, 8, 'ExecutionCompleted', NULL, 1798320741510, 'json', '{"result":["é\\n\'\\\\",51,null]}');
-INSERT INTO durable_events VALUES (0x01A2B444D5A574348676E5CAC07525DB, 1, 'ExecutionStarted', NULL, 1798320739753, 'json', '{"input":{"call":{"attempts":1,"does":"fail_until_open","label":"failed","stalls":false}}}');
-INSERT INTO durable_events VALUES (0x01A2B444D5A574348676E5CAC07525DB, 2, 'ActivityScheduled', NULL, 1798320740010, 'json', '{"step":1,"name":"job","input":{"label":"failed","does":"fail_until_open","holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":1,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":1,"backoff_ms":1,"max_backoff_ms":1}}');
-INSERT INTO durable_events VALUES (0x01A2B444D5A574348676E5CAC07525DB, 3, 'ActivityFailed', 'step:1', 1798320740505, 'json', '{"step":1,"error":{"kind":"error","message":"the vendor is down","details":null,"retryable":true},"attempt":1,"interruptions":0,"took_ms":1}');
-INSERT INTO durable_events VALUES (0x01A2B444D5A574348676E5CAC07525DB, 4, 'ExecutionFailed', NULL, 1798320740966, 'json', '{"error":{"kind":"error","message":"the vendor is down","details":null,"retryable":true},"retry":{"step":1}}');
-INSERT INTO durable_events VALUES (0x01A2B444D5A574348676E5CAC07525DB, 5, 'ExecutionRetried', NULL, 1798320743367, 'json', '{}');
-INSERT INTO durable_events VALUES (0x01A2B444D5A574348676E5CAC07525DB, 6, 'ActivityScheduled', NULL, 1798320743367, 'json', '{"step":2,"name":"job","input":{"label":"failed","does":"fail_until_open","holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":1,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":1,"backoff_ms":1,"max_backoff_ms":1},"succeeds":1}');
-INSERT INTO durable_events VALUES (0x01A2B444D5A574348676E5CAC07525DB, 7, 'ActivityFailed', 'step:2', 1798320743497, 'json', '{"step":2,"error":{"kind":"error","message":"the vendor is down","details":null,"retryable":true},"attempt":1,"interruptions":0,"took_ms":3}');
-INSERT INTO durable_events VALUES (0x01A2B444D5A574348676E5CAC07525DB, 8, 'ExecutionFailed', NULL, 1798320743585, 'json', '{"error":{"kind":"error","message":"the vendor is down","details":null,"retryable":true},"retry":{"step":2}}');
-INSERT INTO durable_events VALUES (0x01A2B444D65F72D0B90BE4E4F280C525, 1, 'ExecutionStarted', NULL, 1798320739944, 'json', '{"input":{"call":{"attempts":1,"does":"fail_until_open","label":"stalled","stalls":true}}}');
-INSERT INTO durable_events VALUES (0x01A2B444D65F72D0B90BE4E4F280C525, 2, 'ActivityScheduled', NULL, 1798320740161, 'json', '{"step":1,"name":"job","input":{"label":"stalled","does":"fail_until_open","holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":1,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":true},"policy":{"attempts":1,"backoff_ms":1,"max_backoff_ms":1,"stall_when_exhausted":true}}');
-INSERT INTO durable_events VALUES (0x01A2B444D6FA73CC9A302C3BF36C9B1B, 1, 'ExecutionStarted', NULL, 1798320740103, 'json', '{"input":{"seq":["record",{"sleep":3600000}]}}');
-INSERT INTO durable_events VALUES (0x01A2B444D6FA73CC9A302C3BF36C9B1B, 2, 'ValueRecorded', NULL, 1798320740505, 'json', '{"step":1,"name":"now","value":1798320740282}');
-INSERT INTO durable_events VALUES (0x01A2B444D6FA73CC9A302C3BF36C9B1B, 3, 'ValueRecorded', NULL, 1798320740505, 'json', '{"step":2,"name":"pid","value":4715}');
-INSERT INTO durable_events VALUES (0x01A2B444D6FA73CC9A302C3BF36C9B1B, 4, 'ValueRecorded', NULL, 1798320740505, 'json', '{"step":3,"name":"nothing","value":1}');
-INSERT INTO durable_events VALUES (0x01A2B444D6FA73CC9A302C3BF36C9B1B, 5, 'ValueRecorded', NULL, 1798320740505, 'json', '{"step":4,"name":"random","value":18350028477713240689}');
-INSERT INTO durable_events VALUES (0x01A2B444D6FA73CC9A302C3BF36C9B1B, 6, 'ValueRecorded', NULL, 1798320740505, 'json', '{"step":5,"name":"uuid","value":"42c09e90-797d-49f9-8d7e-26f9295a4fa4"}');
-INSERT INTO durable_events VALUES (0x01A2B444D6FA73CC9A302C3BF36C9B1B, 7, 'ActivityScheduled', NULL, 1798320740505, 'json', '{"step":6,"name":"job","input":{"label":"{\\"nothing\\":1,\\"now\\":1798320740282,\\"pid\\":4715,\\"random\\":18350028477713240689,\\"uuid\\":\\"42c09e90-797d-49f9-8d7e-26f9295a4fa4\\"}","does":"nothing","holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
-INSERT INTO durable_events VALUES (0x01A2B444D6FA73CC9A302C3BF36C9B1B, 8, 'ActivityCompleted', 'step:6', 1798320740829, 'json', '{"step":6,"result":"{\\"nothing\\":1,\\"now\\":1798320740282,\\"pid\\":4715,\\"random\\":18350028477713240689,\\"uuid\\":\\"42c09e90-797d-49f9-8d7e-26f9295a4fa4\\"}","attempt":1,"interruptions":0,"took_ms":6}');
-INSERT INTO durable_events VALUES (0x01A2B444D6FA73CC9A302C3BF36C9B1B, 9, 'TimerScheduled', NULL, 1798320741104, 'json', '{"step":7,"delay_ms":3600000}');
-INSERT INTO durable_events VALUES (0x01A2B444D7B772289336198E8CB4EFEF, 1, 'ExecutionStarted', NULL, 1798320740256, 'json', '{"input":null}');
-INSERT INTO durable_events VALUES (0x01A2B444D7B772289336198E8CB4EFEF, 2, 'ValueRecorded', NULL, 1798320740694, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
-INSERT INTO durable_events VALUES (0x01A2B444D7B772289336198E8CB4EFEF, 3, 'ActivityScheduled', NULL, 1798320740694, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
-INSERT INTO durable_events VALUES (0x01A2B444D7B772289336198E8CB4EFEF, 4, 'ActivityCompleted', 'step:2', 1798320741405, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":34}');
-INSERT INTO durable_events VALUES (0x01A2B444D7B772289336198E8CB4EFEF, 5, 'ExecutionCompleted', NULL, 1798320741510, 'json', '{"result":"hello"}');
-INSERT INTO durable_events VALUES (0x01A2B444D7CC74E28B8CD6BC152FF8C8, 1, 'ExecutionStarted', NULL, 1798320740302, 'json', '{"input":{"seq":[{"receive":"a"},{"receive":"b"}]}}');
-INSERT INTO durable_events VALUES (0x01A2B444D7CC74E28B8CD6BC152FF8C8, 2, 'SignalReceived', 'signal:01a2b444-e00a-7141-a949-9d9585475f8b', 1798320742410, 'json', '{"name":"b","key":"01a2b444-e00a-7141-a949-9d9585475f8b","payload":2}');
-INSERT INTO durable_events VALUES (0x01A2B444D86D7699A6F73CB0D0ECDDCB, 1, 'ExecutionStarted', NULL, 1798320740465, 'json', '{"input":{"call":{"backoff_ms":3600000,"fails":1,"label":"again"}}}');
-INSERT INTO durable_events VALUES (0x01A2B444D86D7699A6F73CB0D0ECDDCB, 2, 'ActivityScheduled', NULL, 1798320740694, 'json', '{"step":1,"name":"job","input":{"label":"again","does":"nothing","holds":false,"fails":1,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":3600000,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":3600000,"max_backoff_ms":3600000}}');
-INSERT INTO durable_events VALUES (0x01A2B444D90D72F1BCBD31428F3D400F, 1, 'ExecutionStarted', NULL, 1798320740632, 'json', '{"input":{"call":{"holds":true,"label":"held"}}}');
-INSERT INTO durable_events VALUES (0x01A2B444D90D72F1BCBD31428F3D400F, 2, 'ActivityScheduled', NULL, 1798320740966, 'json', '{"step":1,"name":"job","input":{"label":"held","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
-INSERT INTO durable_events VALUES (0x01A2B444D9C8720F924EB2DBA5598A2E, 1, 'ExecutionStarted', NULL, 1798320740809, 'json', '{"input":{"call":{"does":{"count_to":4},"label":"count"}}}');
-INSERT INTO durable_events VALUES (0x01A2B444D9C8720F924EB2DBA5598A2E, 2, 'ActivityScheduled', NULL, 1798320741104, 'json', '{"step":1,"name":"job","input":{"label":"count","does":{"count_to":4},"holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
-INSERT INTO durable_events VALUES (0x01A2B444DA5E73A597FCBBD2CCEB2945, 1, 'ExecutionStarted', NULL, 1798320740963, 'json', '{"input":{"try":{"call":{"at_most_once":true,"holds":true,"label":"once"}}}}');
-INSERT INTO durable_events VALUES (0x01A2B444DA5E73A597FCBBD2CCEB2945, 2, 'ActivityScheduled', NULL, 1798320741104, 'json', '{"step":1,"name":"job","input":{"label":"once","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":true,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1,"at_most_once":true}}');
-INSERT INTO durable_events VALUES (0x01A2B444DAE176289A5E814861F281EA, 1, 'ExecutionStarted', NULL, 1798320741099, 'json', '{"input":{"all":[{"call":{"activity":"limited_job","holds":true,"label":"key:1"}},{"call":{"activity":"limited_job","holds":true,"label":"key:2"}}]}}');
-INSERT INTO durable_events VALUES (0x01A2B444DAE176289A5E814861F281EA, 2, 'ActivityScheduled', NULL, 1798320741332, 'json', '{"step":1,"name":"limited_job","input":{"label":"key:1","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":"limited_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"limit_key":"key"}');
-INSERT INTO durable_events VALUES (0x01A2B444DAE176289A5E814861F281EA, 3, 'ActivityScheduled', NULL, 1798320741332, 'json', '{"step":2,"name":"limited_job","input":{"label":"key:2","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":"limited_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"limit_key":"key"}');
-INSERT INTO durable_events VALUES (0x01A2B444DB997046BCDEC88F703EDDB8, 1, 'ExecutionStarted', NULL, 1798320741278, 'json', '{"input":{"call":{"activity":"blocking_job","label":"paused"}}}');
-INSERT INTO durable_events VALUES (0x01A2B444DB997046BCDEC88F703EDDB8, 2, 'ActivityScheduled', NULL, 1798320741332, 'json', '{"step":1,"name":"blocking_job","input":{"label":"paused","does":"nothing","holds":false,"fails":0,"takes_ms":0,"activity":"blocking_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
-INSERT INTO durable_events VALUES (0x01A2B444DC1C77F9B4608515AAC48915, 1, 'ExecutionStarted', NULL, 1798320741414, 'json', '{"input":{"try":{"saga":[[{"call":{"does":"fatal"}},{"holds":true,"label":"undo"}]]}}}');
-INSERT INTO durable_events VALUES (0x01A2B444DC1C77F9B4608515AAC48915, 2, 'ActivityScheduled', NULL, 1798320741483, 'json', '{"step":1,"name":"job","input":{"label":"","does":"fatal","holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
-INSERT INTO durable_events VALUES (0x01A2B444DC1C77F9B4608515AAC48915, 3, 'ActivityFailed', 'step:1', 1798320741635, 'json', '{"step":1,"error":{"kind":"error","message":"no such account","details":null,"retryable":false},"attempt":1,"interruptions":0,"took_ms":8}');
-INSERT INTO durable_events VALUES (0x01A2B444DC1C77F9B4608515AAC48915, 4, 'TimerScheduled', NULL, 1798320741996, 'json', '{"step":2,"delay_ms":0,"settles_from":1}');
-INSERT INTO durable_events VALUES (0x01A2B444DC1C77F9B4608515AAC48915, 5, 'TimerCompleted', 'step:2', 1798320742107, 'json', '{"step":2}');
-INSERT INTO durable_events VALUES (0x01A2B444DC1C77F9B4608515AAC48915, 6, 'ActivityScheduled', NULL, 1798320742249, 'json', '{"step":3,"name":"job","input":{"label":"undo","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
-INSERT INTO durable_events VALUES (0x01A2B444DCA47414B309062198CBC5CD, 1, 'ExecutionStarted', NULL, 1798320741548, 'json', '{"input":{"child":{"id":"child","runs":{"receive":"a"}}}}');
-INSERT INTO durable_events VALUES (0x01A2B444DCA47414B309062198CBC5CD, 2, 'ChildScheduled', NULL, 1798320741758, 'json', '{"step":1,"name":"script","id":"child","key":"01a2b444-dced-7158-a1e6-cc6c9d31a830","input":{"receive":"a"},"on_parent_close":"cancel"}');
-INSERT INTO durable_events VALUES (0x01A2B444DCED7158A1E6CC6C9D31A830, 1, 'ExecutionStarted', NULL, 1798320741758, 'json', '{"input":{"receive":"a"}}');
-INSERT INTO durable_events VALUES (0x01A2B444DD007581A4FC5EA2625D23B7, 1, 'ExecutionStarted', NULL, 1798320741630, 'json', '{"input":null}');
-INSERT INTO durable_events VALUES (0x01A2B444DD007581A4FC5EA2625D23B7, 2, 'ValueRecorded', NULL, 1798320741996, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
-INSERT INTO durable_events VALUES (0x01A2B444DD007581A4FC5EA2625D23B7, 3, 'ActivityScheduled', NULL, 1798320741996, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
-INSERT INTO durable_events VALUES (0x01A2B444DD007581A4FC5EA2625D23B7, 4, 'ActivityCompleted', 'step:2', 1798320742249, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":77}');
-INSERT INTO durable_events VALUES (0x01A2B444DD007581A4FC5EA2625D23B7, 5, 'ExecutionCompleted', NULL, 1798320742877, 'json', '{"result":"hello"}');
-INSERT INTO durable_events VALUES (0x01A2B444DD11702D9510197A334CBEF7, 1, 'ExecutionStarted', NULL, 1798320741650, 'json', '{"input":{"receive":"a"}}');
-INSERT INTO durable_events VALUES (0x01A2B444DD11702D9510197A334CBEF7, 2, 'CancelRequested', 'cancel:1', 1798320742096, 'json', '{"error":{"kind":"cancelled","message":"the run was cancelled","details":null,"retryable":false}}');
-INSERT INTO durable_events VALUES (0x01A2B444DD11702D9510197A334CBEF7, 3, 'ExecutionCancelled', NULL, 1798320742249, 'json', '{}');
-INSERT INTO durable_events VALUES (0x01A2B444DD787205B022155CE8781F0B, 1, 'ExecutionStarted', NULL, 1798320741764, 'json', '{"input":{"receive":"a"}}');
-INSERT INTO durable_events VALUES (0x01A2B444DD787205B022155CE8781F0B, 2, 'ExecutionTerminated', NULL, 1798320742271, 'json', '{"reason":"the run was terminated"}');
-INSERT INTO durable_events VALUES (0x01A2B444DDD7761CA2E96D4E6F07462A, 1, 'ExecutionStarted', NULL, 1798320741848, 'json', '{"input":{"receive":"a"}}');
-INSERT INTO durable_events VALUES (0x01A2B444DDD7761CA2E96D4E6F07462A, 2, 'CancelRequested', 'cancel:1', 1798320744503, 'json', '{"error":{"kind":"cancelled","message":"the run was cancelled","details":null,"retryable":false}}');
-INSERT INTO durable_events VALUES (0x01A2B444E08E77FE81AEFA4051403EE2, 1, 'ExecutionStarted', NULL, 1798320742544, 'json', '{"input":null}');
-INSERT INTO durable_events VALUES (0x01A2B444E08E77FE81AEFA4051403EE2, 2, 'ValueRecorded', NULL, 1798320742760, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"},"id":"greet"},{"does":{"signal":{"name":"go","expect":null,"timeout_ms":null,"continues":false}},"id":"go"},{"does":{"activity":"greet"},"id":"again"}]}}');
-INSERT INTO durable_events VALUES (0x01A2B444E08E77FE81AEFA4051403EE2, 3, 'ActivityScheduled', NULL, 1798320742760, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
-INSERT INTO durable_events VALUES (0x01A2B444E08E77FE81AEFA4051403EE2, 4, 'ActivityCompleted', 'step:2', 1798320742877, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":67}');
-INSERT INTO durable_events VALUES (0x01A2B444E10971CBAB211EAA073FAA7D, 1, 'ExecutionStarted', NULL, 1798320742684, 'json', '{"input":5}');
-INSERT INTO durable_events VALUES (0x01A2B444E10971CBAB211EAA073FAA7D, 2, 'SignalReceived', 'signal:first', 1798320742786, 'json', '{"name":"add","key":"first","payload":2}');
-INSERT INTO durable_events VALUES (0x01A2B444E10971CBAB211EAA073FAA7D, 3, 'SignalAnswered', 'answer:first', 1798320742948, 'json', '{"key":"first","answer":2}');
-INSERT INTO durable_events VALUES (0x01A2B444E26074F7905383A8A39BAA02, 1, 'ExecutionStarted', NULL, 1798320743007, 'json', '{"input":null}');
-INSERT INTO durable_events VALUES (0x01A2B444E26074F7905383A8A39BAA02, 2, 'ValueRecorded', NULL, 1798320743072, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
-INSERT INTO durable_events VALUES (0x01A2B444E26074F7905383A8A39BAA02, 3, 'ActivityScheduled', NULL, 1798320743072, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
-INSERT INTO durable_events VALUES (0x01A2B444E26074F7905383A8A39BAA02, 4, 'ActivityCompleted', 'step:2', 1798320743148, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":43}');
-INSERT INTO durable_events VALUES (0x01A2B444E26074F7905383A8A39BAA02, 5, 'ExecutionCompleted', NULL, 1798320743252, 'json', '{"result":"hello"}');
-INSERT INTO durable_events VALUES (0x01A2B444E27975818416DC83A93D546C, 1, 'ExecutionStarted', NULL, 1798320743037, 'json', '{"input":[5,[]]}');
-INSERT INTO durable_events VALUES (0x01A2B444E27975818416DC83A93D546C, 2, 'SignalReceived', 'signal:01a2b444-e2b2-77fd-8d75-8716a722dd02', 1798320743090, 'json', '{"name":"item","key":"01a2b444-e2b2-77fd-8d75-8716a722dd02","payload":1}');
-INSERT INTO durable_events VALUES (0x01A2B444E27975818416DC83A93D546C, 3, 'SignalReceived', 'signal:01a2b444-e30b-7093-9ed4-6351d5bedbdd', 1798320743181, 'json', '{"name":"item","key":"01a2b444-e30b-7093-9ed4-6351d5bedbdd","payload":2}');
-INSERT INTO durable_events VALUES (0x01A2B444E27975818416DC83A93D546C, 4, 'SignalReceived', 'signal:01a2b444-e347-7152-be11-8d7d39dd7a05', 1798320743240, 'json', '{"name":"item","key":"01a2b444-e347-7152-be11-8d7d39dd7a05","payload":3}');
-INSERT INTO durable_events VALUES (0x01A2B444E27975818416DC83A93D546C, 5, 'ExecutionContinued', NULL, 1798320743273, 'json', '{"input":[5,[1,2,3]],"first_step":1,"unreceived":[],"changes":[]}');
-INSERT INTO durable_events VALUES (0x01A2B444E27975818416DC83A93D546C, 6, 'SignalReceived', 'signal:01a2b444-e37b-768e-8dda-9fe8a190fae8', 1798320743291, 'json', '{"name":"item","key":"01a2b444-e37b-768e-8dda-9fe8a190fae8","payload":4}');
-INSERT INTO durable_events VALUES (0x01A2B444E43077C4964C385912BDCE66, 1, 'ExecutionStarted', NULL, 1798320743434, 'json', '{"input":null}');
-INSERT INTO durable_events VALUES (0x01A2B444E43077C4964C385912BDCE66, 2, 'ValueRecorded', NULL, 1798320743548, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
-INSERT INTO durable_events VALUES (0x01A2B444E43077C4964C385912BDCE66, 3, 'ActivityScheduled', NULL, 1798320743548, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
-INSERT INTO durable_events VALUES (0x01A2B444E43077C4964C385912BDCE66, 4, 'ActivityCompleted', 'step:2', 1798320743625, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":27}');
-INSERT INTO durable_events VALUES (0x01A2B444E43077C4964C385912BDCE66, 5, 'ExecutionCompleted', NULL, 1798320743697, 'json', '{"result":"hello"}');
-INSERT INTO durable_events VALUES (0x01A2B444E582772887A10F53EC3E9480, 1, 'ExecutionStarted', NULL, 1798320743810, 'json', '{"input":null}');
-INSERT INTO durable_events VALUES (0x01A2B444E582772887A10F53EC3E9480, 2, 'ValueRecorded', NULL, 1798320743871, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
-INSERT INTO durable_events VALUES (0x01A2B444E582772887A10F53EC3E9480, 3, 'ActivityScheduled', NULL, 1798320743871, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
-INSERT INTO durable_events VALUES (0x01A2B444E582772887A10F53EC3E9480, 4, 'ActivityCompleted', 'step:2', 1798320743954, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":27}');
-INSERT INTO durable_events VALUES (0x01A2B444E582772887A10F53EC3E9480, 5, 'ExecutionCompleted', NULL, 1798320744422, 'json', '{"result":"hello"}');
-INSERT INTO durable_events VALUES (0x01A2B444E869748F9A931A6F56A01C75, 1, 'ExecutionStarted', NULL, 1798320744554, 'json', '{"input":1.10}');
-INSERT INTO durable_events VALUES (0x01A2B444E896711483BF48B241762615, 1, 'ExecutionStarted', NULL, 1798320744599, 'json', '{"input":7}');
+INSERT INTO durable_events VALUES (0x01A2BBAF214172C7BDF387613442CEE2, 1, 'ExecutionStarted', NULL, 1798445146436, 'json', '{"input":{"seq":[{"deploy":[{"sleep":0},{"call":{"label":"new"}}]},{"receive":"a"}]}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF214172C7BDF387613442CEE2, 2, 'TimerScheduled', NULL, 1798445146498, 'json', '{"step":1,"delay_ms":0}');
+INSERT INTO durable_events VALUES (0x01A2BBAF214172C7BDF387613442CEE2, 3, 'TimerCompleted', 'step:1', 1798445146570, 'json', '{"step":1}');
+INSERT INTO durable_events VALUES (0x01A2BBAF214172C7BDF387613442CEE2, 4, 'SignalReceived', 'signal:01a2bbaf-23a6-70ea-a788-ed3ab83e2e04', 1798445147047, 'json', '{"name":"a","key":"01a2bbaf-23a6-70ea-a788-ed3ab83e2e04","payload":1}');
+INSERT INTO durable_events VALUES (0x01A2BBAF22B1746A9A568B70D61BFADB, 1, 'ExecutionStarted', NULL, 1798445146805, 'json', '{"input":{"try":{"saga":[[{"any":[{"call":{"activity":"blocking_job","does":"block_thread","holds":true,"label":"stubborn"}},{"receive":"a"}]},{"label":"late"}],["fail",{"label":"never"}]]}}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF22B1746A9A568B70D61BFADB, 2, 'ActivityScheduled', NULL, 1798445146869, 'json', '{"step":1,"name":"blocking_job","input":{"label":"stubborn","does":"block_thread","holds":true,"fails":0,"takes_ms":0,"activity":"blocking_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF22B1746A9A568B70D61BFADB, 3, 'SignalReceived', 'signal:01a2bbaf-2473-7270-9854-52779df54d38', 1798445147252, 'json', '{"name":"a","key":"01a2bbaf-2473-7270-9854-52779df54d38","payload":null}');
+INSERT INTO durable_events VALUES (0x01A2BBAF22B1746A9A568B70D61BFADB, 4, 'StepCancelled', 'step:1', 1798445147404, 'json', '{"step":1}');
+INSERT INTO durable_events VALUES (0x01A2BBAF22B1746A9A568B70D61BFADB, 5, 'TimerScheduled', NULL, 1798445147404, 'json', '{"step":2,"delay_ms":0,"settles_from":1}');
+INSERT INTO durable_events VALUES (0x01A2BBAF22C071D99BB7F581D66A619A, 1, 'ExecutionStarted', NULL, 1798445146811, 'json', '{"input":null}');
+INSERT INTO durable_events VALUES (0x01A2BBAF22C071D99BB7F581D66A619A, 2, 'ValueRecorded', NULL, 1798445146913, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF22C071D99BB7F581D66A619A, 3, 'ActivityScheduled', NULL, 1798445146913, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF22C071D99BB7F581D66A619A, 4, 'ActivityCompleted', 'step:2', 1798445146991, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":32}');
+INSERT INTO durable_events VALUES (0x01A2BBAF22C071D99BB7F581D66A619A, 5, 'ExecutionCompleted', NULL, 1798445147113, 'json', '{"result":"hello"}');
+INSERT INTO durable_events VALUES (0x01A2BBAF22F07717AD1FEE22EB1D5EFA, 1, 'ExecutionStarted', NULL, 1798445146869, 'json', '{"input":{"call":{"holds":true,"label":"apart","no_overlap":true}}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF22F07717AD1FEE22EB1D5EFA, 2, 'ActivityScheduled', NULL, 1798445146946, 'json', '{"step":1,"name":"job","input":{"label":"apart","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"no_overlap":true,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1,"no_overlap":true}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF233E75D495482E7041167A46, 1, 'ExecutionStarted', NULL, 1798445146950, 'json', '{"input":{"seq":[{"timeout":[0,{"call":{"activity":"new_job"}}]},{"receive":"a"}]}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF233E75D495482E7041167A46, 2, 'TimerScheduled', NULL, 1798445147066, 'json', '{"step":1,"delay_ms":0}');
+INSERT INTO durable_events VALUES (0x01A2BBAF233E75D495482E7041167A46, 3, 'ActivityScheduled', NULL, 1798445147066, 'json', '{"step":2,"name":"new_job","input":{"label":"","does":"nothing","holds":false,"fails":0,"takes_ms":0,"activity":"new_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF233E75D495482E7041167A46, 4, 'TimerCompleted', 'step:1', 1798445147173, 'json', '{"step":1}');
+INSERT INTO durable_events VALUES (0x01A2BBAF233E75D495482E7041167A46, 5, 'StepCancelled', 'step:2', 1798445147404, 'json', '{"step":2,"unattempted":true}');
+INSERT INTO durable_events VALUES (0x01A2BBAF245073C2B9EB03DE2C582FB6, 1, 'ExecutionStarted', NULL, 1798445147215, 'json', '{"input":null}');
+INSERT INTO durable_events VALUES (0x01A2BBAF245073C2B9EB03DE2C582FB6, 2, 'ValueRecorded', NULL, 1798445147338, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF245073C2B9EB03DE2C582FB6, 3, 'ActivityScheduled', NULL, 1798445147338, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF245073C2B9EB03DE2C582FB6, 4, 'ActivityCompleted', 'step:2', 1798445147514, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":38}');
+INSERT INTO durable_events VALUES (0x01A2BBAF245073C2B9EB03DE2C582FB6, 5, 'ExecutionCompleted', NULL, 1798445147687, 'json', '{"result":"hello"}');
+INSERT INTO durable_events VALUES (0x01A2BBAF24DE7734974FA95CEA1D4FD0, 1, 'ExecutionStarted', NULL, 1798445147361, 'json', '{"input":{"seq":[{"call":{"label":"é\\n\'\\\\"}},{"catch":{"does":"decline"}},{"sleep":1}]}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF24DE7734974FA95CEA1D4FD0, 2, 'ActivityScheduled', NULL, 1798445147514, 'json', '{"step":1,"name":"job","input":{"label":"é\\n\'\\\\","does":"nothing","holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF24DE7734974FA95CEA1D4FD0, 3, 'ActivityCompleted', 'step:1', 1798445147687, 'json', '{"step":1,"result":"é\\n\'\\\\","attempt":1,"interruptions":0,"took_ms":7}');
+INSERT INTO durable_events VALUES (0x01A2BBAF24DE7734974FA95CEA1D4FD0, 4, 'ActivityScheduled', NULL, 1798445147846, 'json', '{"step":2,"name":"job","input":{"label":"","does":"decline","holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF24DE7734974FA95CEA1D4FD0, 5, 'ActivityFailed', 'step:2', 1798445147905, 'json', '{"step":2,"error":{"kind":"typed","message":"{\\"code\\":51}","details":{"code":51},"retryable":false},"attempt":1,"interruptions":0,"took_ms":1}');
+INSERT INTO durable_events VALUES (0x01A2BBAF24DE7734974FA95CEA1D4FD0, 6, 'TimerScheduled', NULL, 1798445148040, 'json', '{"step":3,"delay_ms":1}');
+INSERT INTO durable_events VALUES (0x01A2BBAF24DE7734974FA95CEA1D4FD0, 7, 'TimerCompleted', 'step:3', 1798445148151, 'json', '{"step":3}');
+INSERT INTO durable_events VALUES (0x01A2BBAF24DE7734974FA95CEA1D4FD0, 8, 'ExecutionCompleted', NULL, 1798445148373, 'json', '{"result":["é\\n\'\\\\",51,null]}');
+INSERT INTO durable_events VALUES (0x01A2BBAF254570B18B4117500F7CA6BC, 1, 'ExecutionStarted', NULL, 1798445147476, 'json', '{"input":{"call":{"attempts":1,"does":"fail_until_open","label":"failed","stalls":false}}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF254570B18B4117500F7CA6BC, 2, 'ActivityScheduled', NULL, 1798445147573, 'json', '{"step":1,"name":"job","input":{"label":"failed","does":"fail_until_open","holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":1,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":1,"backoff_ms":1,"max_backoff_ms":1}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF254570B18B4117500F7CA6BC, 3, 'ActivityFailed', 'step:1', 1798445147687, 'json', '{"step":1,"error":{"kind":"error","message":"the vendor is down","details":null,"retryable":true},"attempt":1,"interruptions":0,"took_ms":4}');
+INSERT INTO durable_events VALUES (0x01A2BBAF254570B18B4117500F7CA6BC, 4, 'ExecutionFailed', NULL, 1798445147846, 'json', '{"error":{"kind":"error","message":"the vendor is down","details":null,"retryable":true},"retry":{"step":1}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF254570B18B4117500F7CA6BC, 5, 'ExecutionRetried', NULL, 1798445149498, 'json', '{}');
+INSERT INTO durable_events VALUES (0x01A2BBAF254570B18B4117500F7CA6BC, 6, 'ActivityScheduled', NULL, 1798445149498, 'json', '{"step":2,"name":"job","input":{"label":"failed","does":"fail_until_open","holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":1,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":1,"backoff_ms":1,"max_backoff_ms":1},"succeeds":1}');
+INSERT INTO durable_events VALUES (0x01A2BBAF254570B18B4117500F7CA6BC, 7, 'ActivityFailed', 'step:2', 1798445149540, 'json', '{"step":2,"error":{"kind":"error","message":"the vendor is down","details":null,"retryable":true},"attempt":1,"interruptions":0,"took_ms":0}');
+INSERT INTO durable_events VALUES (0x01A2BBAF254570B18B4117500F7CA6BC, 8, 'ExecutionFailed', NULL, 1798445149571, 'json', '{"error":{"kind":"error","message":"the vendor is down","details":null,"retryable":true},"retry":{"step":2}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF259B73148BA31A65F4DD721F, 1, 'ExecutionStarted', NULL, 1798445147553, 'json', '{"input":{"call":{"attempts":1,"does":"fail_until_open","label":"stalled","stalls":true}}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF259B73148BA31A65F4DD721F, 2, 'ActivityScheduled', NULL, 1798445147687, 'json', '{"step":1,"name":"job","input":{"label":"stalled","does":"fail_until_open","holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":1,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":true},"policy":{"attempts":1,"backoff_ms":1,"max_backoff_ms":1,"stall_when_exhausted":true}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF25CC76EB9C8EF99DAE2B62B2, 1, 'ExecutionStarted', NULL, 1798445147599, 'json', '{"input":{"seq":["record",{"sleep":3600000}]}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF25CC76EB9C8EF99DAE2B62B2, 2, 'ValueRecorded', NULL, 1798445147762, 'json', '{"step":1,"name":"now","value":1798445147662}');
+INSERT INTO durable_events VALUES (0x01A2BBAF25CC76EB9C8EF99DAE2B62B2, 3, 'ValueRecorded', NULL, 1798445147762, 'json', '{"step":2,"name":"pid","value":23048}');
+INSERT INTO durable_events VALUES (0x01A2BBAF25CC76EB9C8EF99DAE2B62B2, 4, 'ValueRecorded', NULL, 1798445147762, 'json', '{"step":3,"name":"nothing","value":1}');
+INSERT INTO durable_events VALUES (0x01A2BBAF25CC76EB9C8EF99DAE2B62B2, 5, 'ValueRecorded', NULL, 1798445147762, 'json', '{"step":4,"name":"random","value":10378023545024707342}');
+INSERT INTO durable_events VALUES (0x01A2BBAF25CC76EB9C8EF99DAE2B62B2, 6, 'ValueRecorded', NULL, 1798445147762, 'json', '{"step":5,"name":"uuid","value":"0d4e6150-7b4d-49f1-b2b4-a10c6b3ff8ec"}');
+INSERT INTO durable_events VALUES (0x01A2BBAF25CC76EB9C8EF99DAE2B62B2, 7, 'ActivityScheduled', NULL, 1798445147762, 'json', '{"step":6,"name":"job","input":{"label":"{\\"nothing\\":1,\\"now\\":1798445147662,\\"pid\\":23048,\\"random\\":10378023545024707342,\\"uuid\\":\\"0d4e6150-7b4d-49f1-b2b4-a10c6b3ff8ec\\"}","does":"nothing","holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF25CC76EB9C8EF99DAE2B62B2, 8, 'ActivityCompleted', 'step:6', 1798445147872, 'json', '{"step":6,"result":"{\\"nothing\\":1,\\"now\\":1798445147662,\\"pid\\":23048,\\"random\\":10378023545024707342,\\"uuid\\":\\"0d4e6150-7b4d-49f1-b2b4-a10c6b3ff8ec\\"}","attempt":1,"interruptions":0,"took_ms":1}');
+INSERT INTO durable_events VALUES (0x01A2BBAF25CC76EB9C8EF99DAE2B62B2, 9, 'TimerScheduled', NULL, 1798445148040, 'json', '{"step":7,"delay_ms":3600000}');
+INSERT INTO durable_events VALUES (0x01A2BBAF262E73A98BD61234DC7D9C93, 1, 'ExecutionStarted', NULL, 1798445147697, 'json', '{"input":{"seq":[{"receive":"a"},{"receive":"b"}]}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF262E73A98BD61234DC7D9C93, 2, 'SignalReceived', 'signal:01a2bbaf-2ac9-720c-91e0-11e4c76fbf83', 1798445148873, 'json', '{"name":"b","key":"01a2bbaf-2ac9-720c-91e0-11e4c76fbf83","payload":2}');
+INSERT INTO durable_events VALUES (0x01A2BBAF267E7007A26A183439F8138F, 1, 'ExecutionStarted', NULL, 1798445147776, 'json', '{"input":{"call":{"backoff_ms":3600000,"fails":1,"label":"again"}}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF267E7007A26A183439F8138F, 2, 'ActivityScheduled', NULL, 1798445147872, 'json', '{"step":1,"name":"job","input":{"label":"again","does":"nothing","holds":false,"fails":1,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":3600000,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":3600000,"max_backoff_ms":3600000}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF26A972C99EA68C78CB7B4C34, 1, 'ExecutionStarted', NULL, 1798445147816, 'json', '{"input":null}');
+INSERT INTO durable_events VALUES (0x01A2BBAF26A972C99EA68C78CB7B4C34, 2, 'ValueRecorded', NULL, 1798445147967, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF26A972C99EA68C78CB7B4C34, 3, 'ActivityScheduled', NULL, 1798445147967, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF26A972C99EA68C78CB7B4C34, 4, 'ActivityCompleted', 'step:2', 1798445148084, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":46}');
+INSERT INTO durable_events VALUES (0x01A2BBAF26A972C99EA68C78CB7B4C34, 5, 'ExecutionCompleted', NULL, 1798445148312, 'json', '{"result":"hello"}');
+INSERT INTO durable_events VALUES (0x01A2BBAF26D4719DBA6C2993036F44A1, 1, 'ExecutionStarted', NULL, 1798445147863, 'json', '{"input":{"call":{"holds":true,"label":"held"}}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF26D4719DBA6C2993036F44A1, 2, 'ActivityScheduled', NULL, 1798445148040, 'json', '{"step":1,"name":"job","input":{"label":"held","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF272370AE82537269B4287408, 1, 'ExecutionStarted', NULL, 1798445147941, 'json', '{"input":{"call":{"does":{"count_to":4},"label":"count"}}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF272370AE82537269B4287408, 2, 'ActivityScheduled', NULL, 1798445148040, 'json', '{"step":1,"name":"job","input":{"label":"count","does":{"count_to":4},"holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF277177B48B58D78CEAE4991A, 1, 'ExecutionStarted', NULL, 1798445148026, 'json', '{"input":{"try":{"call":{"at_most_once":true,"holds":true,"label":"once"}}}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF277177B48B58D78CEAE4991A, 2, 'ActivityScheduled', NULL, 1798445148151, 'json', '{"step":1,"name":"job","input":{"label":"once","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":true,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1,"at_most_once":true}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF27E675B0885F835D22501F6D, 1, 'ExecutionStarted', NULL, 1798445148146, 'json', '{"input":{"all":[{"call":{"activity":"limited_job","holds":true,"label":"key:1"}},{"call":{"activity":"limited_job","holds":true,"label":"key:2"}}]}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF27E675B0885F835D22501F6D, 2, 'ActivityScheduled', NULL, 1798445148373, 'json', '{"step":1,"name":"limited_job","input":{"label":"key:1","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":"limited_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"limit_key":"key"}');
+INSERT INTO durable_events VALUES (0x01A2BBAF27E675B0885F835D22501F6D, 3, 'ActivityScheduled', NULL, 1798445148373, 'json', '{"step":2,"name":"limited_job","input":{"label":"key:2","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":"limited_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"limit_key":"key"}');
+INSERT INTO durable_events VALUES (0x01A2BBAF281C77F383A2687D055ACE34, 1, 'ExecutionStarted', NULL, 1798445148189, 'json', '{"input":{"call":{"activity":"blocking_job","label":"paused"}}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF281C77F383A2687D055ACE34, 2, 'ActivityScheduled', NULL, 1798445148373, 'json', '{"step":1,"name":"blocking_job","input":{"label":"paused","does":"nothing","holds":false,"fails":0,"takes_ms":0,"activity":"blocking_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF28A070D0BDDD733B63AD01AD, 1, 'ExecutionStarted', NULL, 1798445148326, 'json', '{"input":{"try":{"saga":[[{"call":{"does":"fatal"}},{"holds":true,"label":"undo"}]]}}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF28A070D0BDDD733B63AD01AD, 2, 'ActivityScheduled', NULL, 1798445148456, 'json', '{"step":1,"name":"job","input":{"label":"","does":"fatal","holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF28A070D0BDDD733B63AD01AD, 3, 'ActivityFailed', 'step:1', 1798445148658, 'json', '{"step":1,"error":{"kind":"error","message":"no such account","details":null,"retryable":false},"attempt":1,"interruptions":0,"took_ms":8}');
+INSERT INTO durable_events VALUES (0x01A2BBAF28A070D0BDDD733B63AD01AD, 4, 'TimerScheduled', NULL, 1798445148824, 'json', '{"step":2,"delay_ms":0,"settles_from":1}');
+INSERT INTO durable_events VALUES (0x01A2BBAF28A070D0BDDD733B63AD01AD, 5, 'TimerCompleted', 'step:2', 1798445148895, 'json', '{"step":2}');
+INSERT INTO durable_events VALUES (0x01A2BBAF28A070D0BDDD733B63AD01AD, 6, 'ActivityScheduled', NULL, 1798445148928, 'json', '{"step":3,"name":"job","input":{"label":"undo","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF28FB71D48531B1E804FA36ED, 1, 'ExecutionStarted', NULL, 1798445148421, 'json', '{"input":{"child":{"id":"child","runs":{"receive":"a"}}}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF28FB71D48531B1E804FA36ED, 2, 'ChildScheduled', NULL, 1798445148518, 'json', '{"step":1,"name":"script","id":"child","key":"01a2bbaf-2944-7e86-9d6a-369a9529ccf5","input":{"receive":"a"},"on_parent_close":"cancel"}');
+INSERT INTO durable_events VALUES (0x01A2BBAF293E76E28E5FA4A9E266CDCB, 1, 'ExecutionStarted', NULL, 1798445148455, 'json', '{"input":null}');
+INSERT INTO durable_events VALUES (0x01A2BBAF293E76E28E5FA4A9E266CDCB, 2, 'ValueRecorded', NULL, 1798445148561, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF293E76E28E5FA4A9E266CDCB, 3, 'ActivityScheduled', NULL, 1798445148561, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF293E76E28E5FA4A9E266CDCB, 4, 'ActivityCompleted', 'step:2', 1798445148743, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":38}');
+INSERT INTO durable_events VALUES (0x01A2BBAF293E76E28E5FA4A9E266CDCB, 5, 'ExecutionCompleted', NULL, 1798445148860, 'json', '{"result":"hello"}');
+INSERT INTO durable_events VALUES (0x01A2BBAF29447E869D6A369A9529CCF5, 1, 'ExecutionStarted', NULL, 1798445148518, 'json', '{"input":{"receive":"a"}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF295071D2802D1101171933E3, 1, 'ExecutionStarted', NULL, 1798445148499, 'json', '{"input":{"receive":"a"}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF295071D2802D1101171933E3, 2, 'CancelRequested', 'cancel:1', 1798445148701, 'json', '{"error":{"kind":"cancelled","message":"the run was cancelled","details":null,"retryable":false}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF295071D2802D1101171933E3, 3, 'ExecutionCancelled', NULL, 1798445148824, 'json', '{}');
+INSERT INTO durable_events VALUES (0x01A2BBAF29877543B99612EFCDBF4DD0, 1, 'ExecutionStarted', NULL, 1798445148553, 'json', '{"input":{"receive":"a"}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF29877543B99612EFCDBF4DD0, 2, 'ExecutionTerminated', NULL, 1798445148792, 'json', '{"reason":"the run was terminated"}');
+INSERT INTO durable_events VALUES (0x01A2BBAF29C77492BD3A5B3AB5556B39, 1, 'ExecutionStarted', NULL, 1798445148625, 'json', '{"input":{"receive":"a"}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF29C77492BD3A5B3AB5556B39, 2, 'CancelRequested', 'cancel:1', 1798445150046, 'json', '{"error":{"kind":"cancelled","message":"the run was cancelled","details":null,"retryable":false}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF2B1E702DA0A162FB142D0B85, 1, 'ExecutionStarted', NULL, 1798445148962, 'json', '{"input":null}');
+INSERT INTO durable_events VALUES (0x01A2BBAF2B1E702DA0A162FB142D0B85, 2, 'ValueRecorded', NULL, 1798445149001, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"},"id":"greet"},{"does":{"signal":{"name":"go","expect":null,"timeout_ms":null,"continues":false}},"id":"go"},{"does":{"activity":"greet"},"id":"again"}]}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF2B1E702DA0A162FB142D0B85, 3, 'ActivityScheduled', NULL, 1798445149001, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF2B1E702DA0A162FB142D0B85, 4, 'ActivityCompleted', 'step:2', 1798445149089, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":32}');
+INSERT INTO durable_events VALUES (0x01A2BBAF2B5C71A0AC35D86F1A54C66A, 1, 'ExecutionStarted', NULL, 1798445149020, 'json', '{"input":null}');
+INSERT INTO durable_events VALUES (0x01A2BBAF2B5C71A0AC35D86F1A54C66A, 2, 'ValueRecorded', NULL, 1798445149089, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF2B5C71A0AC35D86F1A54C66A, 3, 'ActivityScheduled', NULL, 1798445149089, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF2B5C71A0AC35D86F1A54C66A, 4, 'ActivityCompleted', 'step:2', 1798445149198, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":32}');
+INSERT INTO durable_events VALUES (0x01A2BBAF2B5C71A0AC35D86F1A54C66A, 5, 'ExecutionCompleted', NULL, 1798445149269, 'json', '{"result":"hello"}');
+INSERT INTO durable_events VALUES (0x01A2BBAF2B5F702DA0B1711BDA786A63, 1, 'ExecutionStarted', NULL, 1798445149031, 'json', '{"input":5}');
+INSERT INTO durable_events VALUES (0x01A2BBAF2B5F702DA0B1711BDA786A63, 2, 'SignalReceived', 'signal:first', 1798445149098, 'json', '{"name":"add","key":"first","payload":2}');
+INSERT INTO durable_events VALUES (0x01A2BBAF2B5F702DA0B1711BDA786A63, 3, 'SignalAnswered', 'answer:first', 1798445149135, 'json', '{"key":"first","answer":2}');
+INSERT INTO durable_events VALUES (0x01A2BBAF2C1E76679F7664C78ADEB10E, 1, 'ExecutionStarted', NULL, 1798445149217, 'json', '{"input":[5,[]]}');
+INSERT INTO durable_events VALUES (0x01A2BBAF2C1E76679F7664C78ADEB10E, 2, 'SignalReceived', 'signal:01a2bbaf-2c4e-7609-9a2b-a1579d09b5f6', 1798445149262, 'json', '{"name":"item","key":"01a2bbaf-2c4e-7609-9a2b-a1579d09b5f6","payload":1}');
+INSERT INTO durable_events VALUES (0x01A2BBAF2C1E76679F7664C78ADEB10E, 3, 'SignalReceived', 'signal:01a2bbaf-2c93-702e-ae74-e4ca59896675', 1798445149332, 'json', '{"name":"item","key":"01a2bbaf-2c93-702e-ae74-e4ca59896675","payload":2}');
+INSERT INTO durable_events VALUES (0x01A2BBAF2C1E76679F7664C78ADEB10E, 4, 'SignalReceived', 'signal:01a2bbaf-2cd0-728d-af88-4b846b72f76e', 1798445149394, 'json', '{"name":"item","key":"01a2bbaf-2cd0-728d-af88-4b846b72f76e","payload":3}');
+INSERT INTO durable_events VALUES (0x01A2BBAF2C1E76679F7664C78ADEB10E, 5, 'SignalReceived', 'signal:01a2bbaf-2d04-7041-b381-7eeddf58f7a1', 1798445149444, 'json', '{"name":"item","key":"01a2bbaf-2d04-7041-b381-7eeddf58f7a1","payload":4}');
+INSERT INTO durable_events VALUES (0x01A2BBAF2C1E76679F7664C78ADEB10E, 6, 'ExecutionContinued', NULL, 1798445149471, 'json', '{"input":[5,[1,2,3]],"first_step":1,"unreceived":[5],"changes":[]}');
+INSERT INTO durable_events VALUES (0x01A2BBAF2CE57579913105C6DD9B6D82, 1, 'ExecutionStarted', NULL, 1798445149410, 'json', '{"input":null}');
+INSERT INTO durable_events VALUES (0x01A2BBAF2CE57579913105C6DD9B6D82, 2, 'ValueRecorded', NULL, 1798445149444, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF2CE57579913105C6DD9B6D82, 3, 'ActivityScheduled', NULL, 1798445149444, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF2CE57579913105C6DD9B6D82, 4, 'ActivityCompleted', 'step:2', 1798445149499, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":22}');
+INSERT INTO durable_events VALUES (0x01A2BBAF2CE57579913105C6DD9B6D82, 5, 'ExecutionCompleted', NULL, 1798445149551, 'json', '{"result":"hello"}');
+INSERT INTO durable_events VALUES (0x01A2BBAF2DAF776F9B1D270B1E4BBBDC, 1, 'ExecutionStarted', NULL, 1798445149614, 'json', '{"input":null}');
+INSERT INTO durable_events VALUES (0x01A2BBAF2DAF776F9B1D270B1E4BBBDC, 2, 'ValueRecorded', NULL, 1798445149659, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF2DAF776F9B1D270B1E4BBBDC, 3, 'ActivityScheduled', NULL, 1798445149659, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
+INSERT INTO durable_events VALUES (0x01A2BBAF2DAF776F9B1D270B1E4BBBDC, 4, 'ActivityCompleted', 'step:2', 1798445149721, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":21}');
+INSERT INTO durable_events VALUES (0x01A2BBAF2DAF776F9B1D270B1E4BBBDC, 5, 'ExecutionCompleted', NULL, 1798445149750, 'json', '{"result":"hello"}');
+INSERT INTO durable_events VALUES (0x01A2BBAF2F7875AA98FB722BAED7D47F, 1, 'ExecutionStarted', NULL, 1798445150073, 'json', '{"input":1.10}');
+INSERT INTO durable_events VALUES (0x01A2BBAF2F8F70C8876860C1460AC4DC, 1, 'ExecutionStarted', NULL, 1798445150096, 'json', '{"input":7}');
 CREATE TABLE `durable_gates` (
   `limit_key` varbinary(255) NOT NULL,
   `lane` varbinary(255) NOT NULL,
@@ -146,7 +146,14 @@ CREATE TABLE `durable_gates` (
   PRIMARY KEY (`limit_key`,`lane`),
   KEY `durable_gates_time` (`lane`,`due_at`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
-INSERT INTO durable_gates VALUES ('key', 'limited_job', 1798320741436);
+INSERT INTO durable_gates VALUES ('key', 'limited_job', 1798445148438);
+CREATE TABLE `durable_home` (
+  `id` bigint NOT NULL,
+  `server` varbinary(255) NOT NULL,
+  `renewed_at` bigint NOT NULL,
+  PRIMARY KEY (`id`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
+INSERT INTO durable_home VALUES (1, 'vm:16997 4591d62d-0295-11f2-9cbf-02fc00000001', 1798445149532);
 CREATE TABLE `durable_limits` (
   `name` varbinary(255) NOT NULL,
   `definition` longtext COLLATE utf8mb4_bin NOT NULL,
@@ -160,11 +167,11 @@ CREATE TABLE `durable_notices` (
   `posted_at` bigint NOT NULL,
   PRIMARY KEY (`kind`,`name`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
-INSERT INTO durable_notices VALUES ('keyed', 'limited_job', 99135775825, 1798320736557);
-INSERT INTO durable_notices VALUES ('keyed', 'other_limited_job', 261100889241, 1798320736557);
-INSERT INTO durable_notices VALUES ('paused activity', 'blocking_job', 357402947386, 1798320739361);
-INSERT INTO durable_notices VALUES ('paused schedule', 'beat', 432982618819, 1798320743927);
-INSERT INTO durable_notices VALUES ('priority', '2', 439180519341, 1798320744554);
+INSERT INTO durable_notices VALUES ('keyed', 'limited_job', 112727200578, 1798445146714);
+INSERT INTO durable_notices VALUES ('keyed', 'other_limited_job', 90482691068, 1798445146714);
+INSERT INTO durable_notices VALUES ('paused activity', 'blocking_job', 281369538484, 1798445147159);
+INSERT INTO durable_notices VALUES ('paused schedule', 'beat', 173799701096, 1798445149744);
+INSERT INTO durable_notices VALUES ('priority', '2', 74553646925, 1798445150073);
 CREATE TABLE `durable_permits` (
   `limit_name` varbinary(255) NOT NULL,
   `bucket` varbinary(255) NOT NULL,
@@ -176,8 +183,8 @@ CREATE TABLE `durable_permits` (
   PRIMARY KEY (`limit_name`,`bucket`,`id`),
   KEY `durable_permits_session` (`session_id`,`expires_at`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
-INSERT INTO durable_permits VALUES ('gateway', 'begun', 7858804965827672727, 0, 3934513952858671129, 1000, 1798320742714);
-INSERT INTO durable_permits VALUES ('gateway', 'running:key', 4200112800840774135, 3424006219024498476, 3934513952858671129, 0, 0);
+INSERT INTO durable_permits VALUES ('gateway', 'begun', 5658769276126061452, 0, 336968601084794338, 1000, 1798445149679);
+INSERT INTO durable_permits VALUES ('gateway', 'running:key', 4774537379657028912, 529226813787784814, 336968601084794338, 0, 0);
 CREATE TABLE `durable_queue` (
   `run_key` binary(16) NOT NULL,
   `step` bigint NOT NULL,
@@ -204,32 +211,32 @@ CREATE TABLE `durable_queue` (
   PRIMARY KEY (`run_key`,`step`,`id`),
   KEY `durable_queue_lane` (`session_id`,`queue_name`,`lane`,`due_at`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
-INSERT INTO durable_queue VALUES (0x01A2B444C72B7263AB55D6A62D7A33B6, 0, 9049651173286387736, 'resume', '!refused', 'script', '', 1798320739409, 2, 0, 0, 1798320739361, 0, 0, 0, 0, 0, '6be3444500000003', '', NULL, NULL, '{"resume":{"seq":4}}');
-INSERT INTO durable_queue VALUES (0x01A2B444CDA273D1A0A639FC0DCEFDEB, 2, 7046666158688587184, 'timer', '', '', '', 1798320744447, 2, 0, 0, 1798320743427, 0, 0, 0, 0, 0, '', '', NULL, NULL, '{"settle":{"from":1}}');
-INSERT INTO durable_queue VALUES (0x01A2B444CEA7747E8AE5C1873A4F2166, 1, 6857910043488822267, 'activity', 'job', 'job', '', 1798320738371, 2, 3424006219024498476, 4471162204970183304, 1798320738993, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"attempt":{"input":{"label":"apart","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"no_overlap":true,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1,"no_overlap":true},"origin":1}}');
-INSERT INTO durable_queue VALUES (0x01A2B444D6FA73CC9A302C3BF36C9B1B, 7, 1243471055047976656, 'timer', '', '', '', 1798324341105, 2, 0, 0, 0, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"append":{"TimerCompleted":{"step":7}}}');
-INSERT INTO durable_queue VALUES (0x01A2B444D86D7699A6F73CB0D0ECDDCB, 1, 8215411671695625966, 'activity', 'job', 'job', '', 1798324341406, 2, 0, 0, 1798320741252, 1, 0, 0, 0, 0, '', '{"kind":"error","message":"the vendor is down","details":null,"retryable":true}', NULL, NULL, '{"attempt":{"input":{"label":"again","does":"nothing","holds":false,"fails":1,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":3600000,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":3600000,"max_backoff_ms":3600000},"origin":1}}');
-INSERT INTO durable_queue VALUES (0x01A2B444D90D72F1BCBD31428F3D400F, 1, 2272517781428205347, 'activity', 'job', 'job', '', 1798320740966, 2, 3424006219024498476, 7350778748390166495, 1798320740997, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"attempt":{"input":{"label":"held","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"origin":1}}');
-INSERT INTO durable_queue VALUES (0x01A2B444D9C8720F924EB2DBA5598A2E, 1, 7622415646904249307, 'activity', 'job', 'job', '', 1798320741104, 2, 3424006219024498476, 5550663570451420920, 1798320741252, 0, 0, 0, 0, 1, '', NULL, '2', NULL, '{"attempt":{"input":{"label":"count","does":{"count_to":4},"holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"origin":1}}');
-INSERT INTO durable_queue VALUES (0x01A2B444DA5E73A597FCBBD2CCEB2945, 1, 6920301744167655656, 'activity', 'job', 'job', '', 1798320741104, 2, 3424006219024498476, 5550663570451420920, 1798320741252, 0, 0, 0, 0, 1, '', NULL, NULL, NULL, '{"attempt":{"input":{"label":"once","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":true,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1,"at_most_once":true},"origin":1}}');
-INSERT INTO durable_queue VALUES (0x01A2B444DAE176289A5E814861F281EA, 1, 292733264052305099, 'activity', 'limited_job', 'limited_job', 'key', 1798320741332, 2, 3424006219024498476, 3934513952858671129, 1798320741436, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"attempt":{"input":{"label":"key:1","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":"limited_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"origin":1}}');
-INSERT INTO durable_queue VALUES (0x01A2B444DAE176289A5E814861F281EA, 2, 2038434847663748298, 'activity', '!23eb3814f5025038a759f50ed1f602cb/limited_job', 'limited_job', 'key', 1798320741332, 2, 0, 0, 0, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"attempt":{"input":{"label":"key:2","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":"limited_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"origin":2}}');
-INSERT INTO durable_queue VALUES (0x01A2B444DB997046BCDEC88F703EDDB8, 1, 1707025038956974506, 'activity', 'blocking_job', 'blocking_job', '', 1798320741332, 2, 0, 0, 0, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"attempt":{"input":{"label":"paused","does":"nothing","holds":false,"fails":0,"takes_ms":0,"activity":"blocking_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"origin":1}}');
-INSERT INTO durable_queue VALUES (0x01A2B444DC1C77F9B4608515AAC48915, 3, 2766554657297552026, 'activity', 'job', 'job', '', 1798320742249, 2, 3424006219024498476, 4217732644919303822, 1798320742398, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"attempt":{"input":{"label":"undo","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"origin":3}}');
-INSERT INTO durable_queue VALUES (0x01A2B444DDD7761CA2E96D4E6F07462A, 0, 3835530557322173035, 'resume', 'script', 'script', '', 1798320744503, 2, 0, 0, 0, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"resume":{"seq":2}}');
-INSERT INTO durable_queue VALUES (0x01A2B444E869748F9A931A6F56A01C75, 0, 1813288336231736144, 'resume', '!2/sample.echo', 'sample.echo', '', 1798320744554, 2, 0, 0, 0, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"resume":{"seq":1}}');
-INSERT INTO durable_queue VALUES (0x01A2B444E896711483BF48B241762615, 0, 3845498072509117481, 'timer', '', '', '', 4954084344601, 2, 0, 0, 0, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"append":{"CancelRequested":{"error":{"kind":"deadline","message":"the run passed its deadline of 100years","details":null,"retryable":false}}}}');
-INSERT INTO durable_queue VALUES (0x01A2B444E896711483BF48B241762615, 0, 7037698106386632110, 'resume', 'sample.echo', 'sample.echo', '', 1798324344600, 2, 0, 0, 0, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"resume":{"seq":1}}');
+INSERT INTO durable_queue VALUES (0x01A2BBAF214172C7BDF387613442CEE2, 0, 7361702529900416230, 'resume', '!refused', 'script', '', 1798445147173, 2, 0, 0, 1798445147139, 0, 0, 0, 0, 0, '6be3444500000003', '', NULL, NULL, '{"resume":{"seq":4}}');
+INSERT INTO durable_queue VALUES (0x01A2BBAF22B1746A9A568B70D61BFADB, 2, 942613257733580768, 'timer', '', '', '', 1798445150301, 2, 0, 0, 1798445149705, 0, 0, 0, 0, 0, '', '', NULL, NULL, '{"settle":{"from":1}}');
+INSERT INTO durable_queue VALUES (0x01A2BBAF22F07717AD1FEE22EB1D5EFA, 1, 5861535476351390552, 'activity', 'job', 'job', '', 1798445146946, 2, 529226813787784814, 8345089254167896088, 1798445146983, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"attempt":{"input":{"label":"apart","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"no_overlap":true,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1,"no_overlap":true},"origin":1}}');
+INSERT INTO durable_queue VALUES (0x01A2BBAF25CC76EB9C8EF99DAE2B62B2, 7, 9098023877226424267, 'timer', '', '', '', 1798448748041, 2, 0, 0, 0, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"append":{"TimerCompleted":{"step":7}}}');
+INSERT INTO durable_queue VALUES (0x01A2BBAF267E7007A26A183439F8138F, 1, 972669505098848541, 'activity', 'job', 'job', '', 1798448747934, 2, 0, 0, 1798445147902, 1, 0, 0, 0, 0, '', '{"kind":"error","message":"the vendor is down","details":null,"retryable":true}', NULL, NULL, '{"attempt":{"input":{"label":"again","does":"nothing","holds":false,"fails":1,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":3600000,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":3600000,"max_backoff_ms":3600000},"origin":1}}');
+INSERT INTO durable_queue VALUES (0x01A2BBAF26D4719DBA6C2993036F44A1, 1, 60531358792551337, 'activity', 'job', 'job', '', 1798445148040, 2, 529226813787784814, 814597095767563344, 1798445148096, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"attempt":{"input":{"label":"held","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"origin":1}}');
+INSERT INTO durable_queue VALUES (0x01A2BBAF272370AE82537269B4287408, 1, 5420856299495844777, 'activity', 'job', 'job', '', 1798445148040, 2, 529226813787784814, 814597095767563344, 1798445148096, 0, 0, 0, 0, 1, '', NULL, '2', NULL, '{"attempt":{"input":{"label":"count","does":{"count_to":4},"holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"origin":1}}');
+INSERT INTO durable_queue VALUES (0x01A2BBAF277177B48B58D78CEAE4991A, 1, 5720679093848014558, 'activity', 'job', 'job', '', 1798445148151, 2, 529226813787784814, 2693067479739284013, 1798445148314, 0, 0, 0, 0, 1, '', NULL, NULL, NULL, '{"attempt":{"input":{"label":"once","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":true,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1,"at_most_once":true},"origin":1}}');
+INSERT INTO durable_queue VALUES (0x01A2BBAF27E675B0885F835D22501F6D, 1, 4653088231211163666, 'activity', 'limited_job', 'limited_job', 'key', 1798445148373, 2, 529226813787784814, 336968601084794338, 1798445148438, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"attempt":{"input":{"label":"key:1","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":"limited_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"origin":1}}');
+INSERT INTO durable_queue VALUES (0x01A2BBAF27E675B0885F835D22501F6D, 2, 670518239484062947, 'activity', '!23eb3814f5025038a759f50ed1f602cb/limited_job', 'limited_job', 'key', 1798445148373, 2, 0, 0, 0, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"attempt":{"input":{"label":"key:2","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":"limited_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"origin":2}}');
+INSERT INTO durable_queue VALUES (0x01A2BBAF281C77F383A2687D055ACE34, 1, 7454229855965975545, 'activity', 'blocking_job', 'blocking_job', '', 1798445148373, 2, 0, 0, 0, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"attempt":{"input":{"label":"paused","does":"nothing","holds":false,"fails":0,"takes_ms":0,"activity":"blocking_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"origin":1}}');
+INSERT INTO durable_queue VALUES (0x01A2BBAF28A070D0BDDD733B63AD01AD, 3, 3545052563967466235, 'activity', 'job', 'job', '', 1798445148928, 2, 529226813787784814, 5937549721346611840, 1798445148950, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"attempt":{"input":{"label":"undo","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"origin":3}}');
+INSERT INTO durable_queue VALUES (0x01A2BBAF29C77492BD3A5B3AB5556B39, 0, 2906379713889364553, 'resume', 'script', 'script', '', 1798445150046, 2, 0, 0, 0, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"resume":{"seq":2}}');
+INSERT INTO durable_queue VALUES (0x01A2BBAF2F7875AA98FB722BAED7D47F, 0, 1436612310101210832, 'resume', '!2/sample.echo', 'sample.echo', '', 1798445150073, 2, 0, 0, 0, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"resume":{"seq":1}}');
+INSERT INTO durable_queue VALUES (0x01A2BBAF2F8F70C8876860C1460AC4DC, 0, 688787117245252743, 'timer', '', '', '', 4954208750098, 2, 0, 0, 0, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"append":{"CancelRequested":{"error":{"kind":"deadline","message":"the run passed its deadline of 100years","details":null,"retryable":false}}}}');
+INSERT INTO durable_queue VALUES (0x01A2BBAF2F8F70C8876860C1460AC4DC, 0, 5984223951858606873, 'resume', 'sample.echo', 'sample.echo', '', 1798448750097, 2, 0, 0, 0, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"resume":{"seq":1}}');
 CREATE TABLE `durable_receipts` (
   `id` binary(16) NOT NULL,
   PRIMARY KEY (`id`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
-INSERT INTO durable_receipts VALUES (0x01A2B444D42175D1B62B3DB36135F21B);
-INSERT INTO durable_receipts VALUES (0x01A2B444DED072F89BA28ABFA908AE78);
-INSERT INTO durable_receipts VALUES (0x01A2B444DF7E7743A2B20561002704DE);
-INSERT INTO durable_receipts VALUES (0x01A2B444E3C776EC8B87B5D214762F60);
-INSERT INTO durable_receipts VALUES (0x01A2B444E5F6716286BC0B82DE43186E);
-INSERT INTO durable_receipts VALUES (0x01A2B444E837700381477F578A50D00F);
+INSERT INTO durable_receipts VALUES (0x01A2BBAF2416713F83DAD33FEF9A1D86);
+INSERT INTO durable_receipts VALUES (0x01A2BBAF2A1D736DAA90A134B290CAB3);
+INSERT INTO durable_receipts VALUES (0x01A2BBAF2A78752682CBBAD56DD02646);
+INSERT INTO durable_receipts VALUES (0x01A2BBAF2D3A75998AB0BE2A558273C0);
+INSERT INTO durable_receipts VALUES (0x01A2BBAF2E2F75358E0947E18A54420D);
+INSERT INTO durable_receipts VALUES (0x01A2BBAF2F5E71FDBBA8952B0C756A24);
 CREATE TABLE `durable_remnants` (
   `run_key` binary(16) NOT NULL,
   `last_seq` bigint NOT NULL,
@@ -265,39 +272,39 @@ CREATE TABLE `durable_runs` (
   KEY `durable_runs_status` (`status`,`run_key`),
   KEY `durable_runs_parent` (`parent_key`,`parent_step`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
-INSERT INTO durable_runs VALUES (0x01A2B444C72B7263AB55D6A62D7A33B6, 'diverged', 'script', 'stalled', 2, 4, 3, 1, 187, 9049651173286387736, 0, '["a"]', '0', '{"kind":"diverged","message":"step 1 is a timer in the journal, but the code asks for the activity \\"job\\": roll the code back, or guard the change with Context::changed","details":null,"retryable":false}', '', 0, NULL, 0, '', 1798320736047, 1798320739409, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2B444CD07773295F74670E8F670A1, 'beat@2026-12-26T21:32:17.400Z', 'greet', 'completed', 2, 5, 4, 1, 286, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798320737541, 1798320738562, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2B444CDA273D1A0A639FC0DCEFDEB, 'settling', 'script', 'running', 2, 5, 3, 1, 666, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798320737707, 1798320739621, 4503599627370496, '{"undos":["job"]}');
-INSERT INTO durable_runs VALUES (0x01A2B444CEA7747E8AE5C1873A4F2166, 'apart', 'script', 'running', 2, 2, 1, 1, 429, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798320737981, 1798320738371, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2B444CF8A7096AC15F4CE8963CB3B, 'unattempted', 'script', 'running', 2, 5, 4, 1, 457, 0, 0, '["a"]', '', '', '', 0, NULL, 0, '', 1798320738202, 1798320738955, 1798320738371, '');
-INSERT INTO durable_runs VALUES (0x01A2B444D24975B88336603F56BF22E3, 'beat@2026-12-26T21:32:18.800Z', 'greet', 'completed', 2, 5, 4, 1, 285, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798320738879, 1798320740010, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2B444D52374089B4399BB5689F4C9, 'completed', 'script', 'completed', 2, 8, 7, 1, 1017, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798320739623, 1798320741510, 1798320741106, '');
-INSERT INTO durable_runs VALUES (0x01A2B444D5A574348676E5CAC07525DB, 'failed', 'script', 'failed', 2, 8, 6, 1, 1265, 0, 0, '[]', '', '{"kind":"error","message":"the vendor is down","details":null,"retryable":true}', '', 0, NULL, 0, '', 1798320739753, 1798320743585, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2B444D65F72D0B90BE4E4F280C525, 'stalled', 'script', 'stalled', 2, 2, 1, 1, 450, 0, 0, '[]', '1', '{"kind":"error","message":"the activity \\"job\\" has no attempts left, and waits for durable retry: the vendor is down","details":null,"retryable":true}', '', 0, NULL, 0, '', 1798320739944, 1798320740346, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2B444D6FA73CC9A302C3BF36C9B1B, 'sleeping', 'script', 'running', 2, 9, 8, 1, 969, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798320740103, 1798320741104, 1798324341105, '');
-INSERT INTO durable_runs VALUES (0x01A2B444D7B772289336198E8CB4EFEF, 'beat@2026-12-26T21:32:20.200Z', 'greet', 'completed', 2, 5, 4, 1, 285, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798320740256, 1798320741510, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2B444D7CC74E28B8CD6BC152FF8C8, 'waiting', 'script', 'running', 2, 2, 2, 1, 120, 0, 0, '["a"]', '', '', '', 0, NULL, 0, '', 1798320740302, 1798320742554, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2B444D86D7699A6F73CB0D0ECDDCB, 'backing-off', 'script', 'running', 2, 2, 1, 1, 409, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798320740465, 1798320740694, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2B444D90D72F1BCBD31428F3D400F, 'held', 'script', 'running', 2, 2, 1, 1, 373, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798320740632, 1798320740966, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2B444D9C8720F924EB2DBA5598A2E, 'checkpointed', 'script', 'running', 2, 2, 1, 1, 390, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798320740809, 1798320741104, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2B444DA5E73A597FCBBD2CCEB2945, 'at-most-once', 'script', 'running', 2, 2, 1, 1, 420, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798320740963, 1798320741104, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2B444DAE176289A5E814861F281EA, 'limited', 'script', 'running', 2, 3, 1, 1, 871, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798320741099, 1798320741332, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2B444DB997046BCDEC88F703EDDB8, 'paused', 'script', 'running', 2, 2, 1, 1, 410, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798320741278, 1798320741332, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2B444DC1C77F9B4608515AAC48915, 'undoing', 'script', 'running', 2, 6, 5, 1, 919, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798320741414, 1798320742249, 4503599627370496, '{"undos":["job"]}');
-INSERT INTO durable_runs VALUES (0x01A2B444DCA47414B309062198CBC5CD, 'parent', 'script', 'running', 2, 2, 1, 1, 192, 0, 1, '[]', '', '', '', 0, NULL, 0, '', 1798320741548, 1798320741758, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2B444DCED7158A1E6CC6C9D31A830, 'child', 'script', 'running', 2, 1, 1, 1, 25, 0, 0, '["a"]', '', '', '', 0, 0x01A2B444DCA47414B309062198CBC5CD, 1, '"cancel"', 1798320741758, 1798320742170, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2B444DD007581A4FC5EA2625D23B7, 'beat@2026-12-26T21:32:21.600Z', 'greet', 'completed', 2, 5, 4, 1, 285, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798320741630, 1798320742877, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2B444DD11702D9510197A334CBEF7, 'cancelled', 'script', 'cancelled', 2, 3, 2, 1, 124, 0, 0, '[]', '', '{"kind":"cancelled","message":"the run was cancelled","details":null,"retryable":false}', '', 0, NULL, 0, '', 1798320741650, 1798320742249, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2B444DD787205B022155CE8781F0B, 'terminated', 'script', 'terminated', 2, 2, 1, 1, 60, 0, 0, '["a"]', '', '{"kind":"terminated","message":"the run was terminated","details":null,"retryable":false}', '', 0, NULL, 0, '', 1798320741764, 1798320742271, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2B444DDD7761CA2E96D4E6F07462A, 'cancelling', 'script', 'running', 2, 2, 1, 1, 122, 3835530557322173035, 0, '["a"]', '', '', '', 0, NULL, 0, '', 1798320741848, 1798320744503, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2B444E08E77FE81AEFA4051403EE2, 'filed', 'filed', 'running', 2, 4, 4, 1, 417, 0, 0, '["go"]', '', '', '', 0, NULL, 0, '', 1798320742544, 1798320742948, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2B444E10971CBAB211EAA073FAA7D, 'counter', 'counter', 'running', 2, 3, 2, 1, 77, 0, 0, '["add"]', '', '', '', 0, NULL, 0, '', 1798320742684, 1798320742948, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2B444E26074F7905383A8A39BAA02, 'beat@2026-12-26T21:32:23Z', 'greet', 'completed', 2, 5, 4, 1, 285, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798320743007, 1798320743252, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2B444E27975818416DC83A93D546C, 'continued', 'collect', 'running', 2, 6, 6, 5, 137, 0, 0, '["item"]', '', '', '', 0, NULL, 0, '', 1798320743037, 1798320743320, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2B444E43077C4964C385912BDCE66, 'beat@2026-12-26T21:32:23.400Z', 'greet', 'completed', 2, 5, 4, 1, 285, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798320743434, 1798320743697, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2B444E582772887A10F53EC3E9480, 'beat@2026-12-26T21:32:23.800Z', 'greet', 'completed', 2, 5, 4, 1, 285, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798320743810, 1798320744422, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2B444E869748F9A931A6F56A01C75, 'queued', 'sample.echo', 'running', 2, 1, 0, 1, 14, 1813288336231736144, 0, '[]', '', '', 'trace', 2, NULL, 0, '', 1798320744554, 1798320744554, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2B444E896711483BF48B241762615, 'delayed', 'sample.echo', 'running', 2, 1, 0, 1, 11, 7037698106386632110, 0, '[]', '', '', '', 0, NULL, 0, '', 1798320744599, 1798320744599, 4954084344601, '');
+INSERT INTO durable_runs VALUES (0x01A2BBAF214172C7BDF387613442CEE2, 'diverged', 'script', 'stalled', 2, 4, 3, 1, 187, 7361702529900416230, 0, '["a"]', '0', '{"kind":"diverged","message":"step 1 is a timer in the journal, but the code asks for the activity \\"job\\": roll the code back, or guard the change with Context::changed","details":null,"retryable":false}', '', 0, NULL, 0, '', 1798445146436, 1798445147173, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2BBAF22B1746A9A568B70D61BFADB, 'settling', 'script', 'running', 2, 5, 3, 1, 666, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798445146805, 1798445147404, 4503599627370496, '{"undos":["job"]}');
+INSERT INTO durable_runs VALUES (0x01A2BBAF22C071D99BB7F581D66A619A, 'beat@2026-12-28T08:05:46.800Z', 'greet', 'completed', 2, 5, 4, 1, 285, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798445146811, 1798445147113, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2BBAF22F07717AD1FEE22EB1D5EFA, 'apart', 'script', 'running', 2, 2, 1, 1, 429, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798445146869, 1798445146946, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2BBAF233E75D495482E7041167A46, 'unattempted', 'script', 'running', 2, 5, 4, 1, 457, 0, 0, '["a"]', '', '', '', 0, NULL, 0, '', 1798445146950, 1798445147404, 1798445147066, '');
+INSERT INTO durable_runs VALUES (0x01A2BBAF245073C2B9EB03DE2C582FB6, 'beat@2026-12-28T08:05:47.200Z', 'greet', 'completed', 2, 5, 4, 1, 285, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798445147215, 1798445147687, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2BBAF24DE7734974FA95CEA1D4FD0, 'completed', 'script', 'completed', 2, 8, 7, 1, 1017, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798445147361, 1798445148373, 1798445148042, '');
+INSERT INTO durable_runs VALUES (0x01A2BBAF254570B18B4117500F7CA6BC, 'failed', 'script', 'failed', 2, 8, 6, 1, 1265, 0, 0, '[]', '', '{"kind":"error","message":"the vendor is down","details":null,"retryable":true}', '', 0, NULL, 0, '', 1798445147476, 1798445149571, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2BBAF259B73148BA31A65F4DD721F, 'stalled', 'script', 'stalled', 2, 2, 1, 1, 450, 0, 0, '[]', '1', '{"kind":"error","message":"the activity \\"job\\" has no attempts left, and waits for durable retry: the vendor is down","details":null,"retryable":true}', '', 0, NULL, 0, '', 1798445147553, 1798445147813, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2BBAF25CC76EB9C8EF99DAE2B62B2, 'sleeping', 'script', 'running', 2, 9, 8, 1, 972, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798445147599, 1798445148040, 1798448748041, '');
+INSERT INTO durable_runs VALUES (0x01A2BBAF262E73A98BD61234DC7D9C93, 'waiting', 'script', 'running', 2, 2, 2, 1, 120, 0, 0, '["a"]', '', '', '', 0, NULL, 0, '', 1798445147697, 1798445148928, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2BBAF267E7007A26A183439F8138F, 'backing-off', 'script', 'running', 2, 2, 1, 1, 409, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798445147776, 1798445147872, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2BBAF26A972C99EA68C78CB7B4C34, 'beat@2026-12-28T08:05:47.800Z', 'greet', 'completed', 2, 5, 4, 1, 285, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798445147816, 1798445148312, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2BBAF26D4719DBA6C2993036F44A1, 'held', 'script', 'running', 2, 2, 1, 1, 373, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798445147863, 1798445148040, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2BBAF272370AE82537269B4287408, 'checkpointed', 'script', 'running', 2, 2, 1, 1, 390, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798445147941, 1798445148040, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2BBAF277177B48B58D78CEAE4991A, 'at-most-once', 'script', 'running', 2, 2, 1, 1, 420, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798445148026, 1798445148151, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2BBAF27E675B0885F835D22501F6D, 'limited', 'script', 'running', 2, 3, 1, 1, 871, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798445148146, 1798445148373, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2BBAF281C77F383A2687D055ACE34, 'paused', 'script', 'running', 2, 2, 1, 1, 410, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798445148189, 1798445148373, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2BBAF28A070D0BDDD733B63AD01AD, 'undoing', 'script', 'running', 2, 6, 5, 1, 919, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798445148326, 1798445148928, 4503599627370496, '{"undos":["job"]}');
+INSERT INTO durable_runs VALUES (0x01A2BBAF28FB71D48531B1E804FA36ED, 'parent', 'script', 'running', 2, 2, 1, 1, 192, 0, 1, '[]', '', '', '', 0, NULL, 0, '', 1798445148421, 1798445148518, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2BBAF293E76E28E5FA4A9E266CDCB, 'beat@2026-12-28T08:05:48.400Z', 'greet', 'completed', 2, 5, 4, 1, 285, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798445148455, 1798445148860, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2BBAF29447E869D6A369A9529CCF5, 'child', 'script', 'running', 2, 1, 1, 1, 25, 0, 0, '["a"]', '', '', '', 0, 0x01A2BBAF28FB71D48531B1E804FA36ED, 1, '"cancel"', 1798445148518, 1798445148561, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2BBAF295071D2802D1101171933E3, 'cancelled', 'script', 'cancelled', 2, 3, 2, 1, 124, 0, 0, '[]', '', '{"kind":"cancelled","message":"the run was cancelled","details":null,"retryable":false}', '', 0, NULL, 0, '', 1798445148499, 1798445148824, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2BBAF29877543B99612EFCDBF4DD0, 'terminated', 'script', 'terminated', 2, 2, 1, 1, 60, 0, 0, '["a"]', '', '{"kind":"terminated","message":"the run was terminated","details":null,"retryable":false}', '', 0, NULL, 0, '', 1798445148553, 1798445148792, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2BBAF29C77492BD3A5B3AB5556B39, 'cancelling', 'script', 'running', 2, 2, 1, 1, 122, 2906379713889364553, 0, '["a"]', '', '', '', 0, NULL, 0, '', 1798445148625, 1798445150046, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2BBAF2B1E702DA0A162FB142D0B85, 'filed', 'filed', 'running', 2, 4, 4, 1, 417, 0, 0, '["go"]', '', '', '', 0, NULL, 0, '', 1798445148962, 1798445149172, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2BBAF2B5C71A0AC35D86F1A54C66A, 'beat@2026-12-28T08:05:49Z', 'greet', 'completed', 2, 5, 4, 1, 285, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798445149020, 1798445149269, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2BBAF2B5F702DA0B1711BDA786A63, 'counter', 'counter', 'running', 2, 3, 2, 1, 77, 0, 0, '["add"]', '', '', '', 0, NULL, 0, '', 1798445149031, 1798445149135, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2BBAF2C1E76679F7664C78ADEB10E, 'continued', 'collect', 'running', 2, 6, 6, 6, 66, 0, 0, '["item"]', '', '', '', 0, NULL, 0, '', 1798445149217, 1798445149527, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2BBAF2CE57579913105C6DD9B6D82, 'beat@2026-12-28T08:05:49.400Z', 'greet', 'completed', 2, 5, 4, 1, 285, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798445149410, 1798445149551, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2BBAF2DAF776F9B1D270B1E4BBBDC, 'beat@2026-12-28T08:05:49.600Z', 'greet', 'completed', 2, 5, 4, 1, 285, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798445149614, 1798445149750, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2BBAF2F7875AA98FB722BAED7D47F, 'queued', 'sample.echo', 'running', 2, 1, 0, 1, 14, 1436612310101210832, 0, '[]', '', '', 'trace', 2, NULL, 0, '', 1798445150073, 1798445150073, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2BBAF2F8F70C8876860C1460AC4DC, 'delayed', 'sample.echo', 'running', 2, 1, 0, 1, 11, 5984223951858606873, 0, '[]', '', '', '', 0, NULL, 0, '', 1798445150096, 1798445150096, 4954208750098, '');
 CREATE TABLE `durable_schedules` (
   `name` varbinary(255) NOT NULL,
   `next_at` bigint NOT NULL,
@@ -305,7 +312,7 @@ CREATE TABLE `durable_schedules` (
   `definition` longtext COLLATE utf8mb4_bin NOT NULL,
   PRIMARY KEY (`name`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
-INSERT INTO durable_schedules VALUES ('beat', 1798320744600, 1798320743800, '{"workflow":"greet","input":null,"when":{"every_ms":200},"timezone":null,"overlap":"skip","catch_up":"latest","priority":0}');
+INSERT INTO durable_schedules VALUES ('beat', 1798445150200, 1798445149600, '{"workflow":"greet","input":null,"when":{"every_ms":200},"timezone":null,"overlap":"skip","catch_up":"latest","priority":0}');
 CREATE TABLE `durable_schema` (
   `version` bigint NOT NULL,
   `oldest_usable_by` bigint NOT NULL,
@@ -324,7 +331,7 @@ CREATE TABLE `durable_stragglers` (
   PRIMARY KEY (`run_key`,`step`,`token`,`session_id`),
   KEY `durable_stragglers_session` (`session_id`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
-INSERT INTO durable_stragglers VALUES (0x01A2B444CDA273D1A0A639FC0DCEFDEB, 1, 4471162204970183304, 3424006219024498476, 0, 'blocking_job', 1798320739621);
+INSERT INTO durable_stragglers VALUES (0x01A2BBAF22B1746A9A568B70D61BFADB, 1, 1333310434433965881, 529226813787784814, 0, 'blocking_job', 1798445147404);
 CREATE TABLE `durable_tallies` (
   `id` bigint NOT NULL,
   `runs_running` bigint NOT NULL,
@@ -339,62 +346,61 @@ CREATE TABLE `durable_tallies` (
   `counted_at` bigint NOT NULL DEFAULT '0',
   PRIMARY KEY (`id`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
-INSERT INTO durable_tallies VALUES (136962740463010473, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798320738202);
-INSERT INTO durable_tallies VALUES (285204017999996140, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798320743697);
-INSERT INTO durable_tallies VALUES (297358200644586551, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798320740963);
-INSERT INTO durable_tallies VALUES (337257659203323355, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798320741630);
-INSERT INTO durable_tallies VALUES (817223829835836860, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798320739623);
-INSERT INTO durable_tallies VALUES (1170326966992931929, -1, 0, 0, 0, 0, 1, 0, 0, 0, 1798320742271);
-INSERT INTO durable_tallies VALUES (1503545876929202910, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798320740256);
-INSERT INTO durable_tallies VALUES (1886871579898825474, 0, 0, 0, 0, 0, 0, 1, 0, 0, 1798320741996);
-INSERT INTO durable_tallies VALUES (2307324444227468155, 0, 0, 0, 0, 0, 0, 1, 0, 0, 1798320739621);
-INSERT INTO durable_tallies VALUES (2309047164900410352, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798320741758);
-INSERT INTO durable_tallies VALUES (2407247547927522518, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798320738562);
-INSERT INTO durable_tallies VALUES (2463545696768141739, 1, 0, 0, 0, 0, 0, 1, 0, 0, 1798320744599);
-INSERT INTO durable_tallies VALUES (2580185935126200840, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798320743252);
-INSERT INTO durable_tallies VALUES (2943125188432958402, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798320743434);
-INSERT INTO durable_tallies VALUES (3156937898551635833, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798320737707);
-INSERT INTO durable_tallies VALUES (3439384819065584133, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798320740302);
-INSERT INTO durable_tallies VALUES (3529266981949588337, 0, 0, 0, 0, 0, 0, 2, 0, 0, 1798320741104);
-INSERT INTO durable_tallies VALUES (3653015344063283569, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798320741414);
-INSERT INTO durable_tallies VALUES (3699936115076897785, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798320741764);
-INSERT INTO durable_tallies VALUES (3740802561902935877, -1, 1, 0, 0, 0, 0, 0, 0, 0, 1798320740346);
-INSERT INTO durable_tallies VALUES (3752029949860309276, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798320743810);
-INSERT INTO durable_tallies VALUES (3788238137264925057, -1, 0, 0, 1, 0, 0, 0, 0, 1, 1798320743585);
-INSERT INTO durable_tallies VALUES (4091102532860625442, -1, 0, 0, 1, 0, 0, 0, 0, 1, 1798320740966);
-INSERT INTO durable_tallies VALUES (4374661009850701834, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798320742544);
-INSERT INTO durable_tallies VALUES (4498326185521501336, 0, 0, 0, 0, 0, 0, 1, 0, 0, 1798320736229);
-INSERT INTO durable_tallies VALUES (4706443659245063584, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798320743037);
-INSERT INTO durable_tallies VALUES (4989652148701807112, -1, 0, 0, 0, 1, 0, 0, 0, 0, 1798320742249);
-INSERT INTO durable_tallies VALUES (5115342666863920261, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798320740632);
-INSERT INTO durable_tallies VALUES (5308241951208080525, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798320742877);
-INSERT INTO durable_tallies VALUES (5581921252125222135, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798320741278);
-INSERT INTO durable_tallies VALUES (5752027971963434723, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798320736047);
-INSERT INTO durable_tallies VALUES (5803128456386334997, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798320740010);
-INSERT INTO durable_tallies VALUES (5988253202639150481, 0, 0, 0, 0, 0, 0, -1, 0, 0, 1798320738804);
-INSERT INTO durable_tallies VALUES (6105577161249143758, 0, 0, 0, 0, 0, 0, -1, 0, 0, 1798320742107);
-INSERT INTO durable_tallies VALUES (6238961636715032470, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798320742684);
-INSERT INTO durable_tallies VALUES (6431649884312577638, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798320741548);
-INSERT INTO durable_tallies VALUES (6572318657293769909, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798320744554);
-INSERT INTO durable_tallies VALUES (6588635309358235385, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798320738879);
-INSERT INTO durable_tallies VALUES (6629368496310061430, -2, 0, 2, 0, 0, 0, 0, 2, 0, 1798320741510);
-INSERT INTO durable_tallies VALUES (6668767014201589416, 0, 0, 0, 0, 0, 0, -1, 0, 0, 1798320736278);
-INSERT INTO durable_tallies VALUES (6775902007453580810, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798320737541);
-INSERT INTO durable_tallies VALUES (6785872513207780402, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798320737981);
-INSERT INTO durable_tallies VALUES (6948497403833696276, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798320744422);
-INSERT INTO durable_tallies VALUES (7057648140247003312, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798320741848);
-INSERT INTO durable_tallies VALUES (7236301712053660363, 0, 0, 0, 0, 0, 0, 1, 0, 0, 1798320738371);
-INSERT INTO durable_tallies VALUES (7302869231389254903, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798320743007);
-INSERT INTO durable_tallies VALUES (7359946856195147246, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798320740809);
-INSERT INTO durable_tallies VALUES (7473180434852821092, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798320741650);
-INSERT INTO durable_tallies VALUES (7657315041438920376, -1, 1, 0, 0, 0, 0, 0, 0, 0, 1798320739409);
-INSERT INTO durable_tallies VALUES (7667953138040540932, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798320739753);
-INSERT INTO durable_tallies VALUES (7730819827518865146, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798320739944);
-INSERT INTO durable_tallies VALUES (7929860244924224170, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798320740103);
-INSERT INTO durable_tallies VALUES (8156973000711291604, 0, 0, 0, 0, 0, 0, -1, 0, 0, 1798320741405);
-INSERT INTO durable_tallies VALUES (8840082619805208329, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798320740465);
-INSERT INTO durable_tallies VALUES (9034844374003199815, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1798320743367);
-INSERT INTO durable_tallies VALUES (9175875705977518801, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798320741099);
+INSERT INTO durable_tallies VALUES (92488513831896044, -1, 0, 0, 0, 1, 0, 1, 0, 0, 1798445148824);
+INSERT INTO durable_tallies VALUES (343268658116192981, -1, 0, 0, 1, 0, 0, 0, 0, 1, 1798445147846);
+INSERT INTO durable_tallies VALUES (423483942867630961, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1798445149498);
+INSERT INTO durable_tallies VALUES (538673499255908614, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445148962);
+INSERT INTO durable_tallies VALUES (547277726063739396, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445148553);
+INSERT INTO durable_tallies VALUES (563904901429885139, 0, 0, 0, 0, 0, 0, 1, 0, 0, 1798445146498);
+INSERT INTO durable_tallies VALUES (1340458778997059147, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445150073);
+INSERT INTO durable_tallies VALUES (1386766169231507263, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445148189);
+INSERT INTO durable_tallies VALUES (1574765064450785234, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445147697);
+INSERT INTO durable_tallies VALUES (1577606003285820244, 0, 0, 0, 0, 0, 0, -1, 0, 0, 1798445148151);
+INSERT INTO durable_tallies VALUES (1641849578426352568, 0, 0, 0, 0, 0, 0, 2, 0, 0, 1798445148040);
+INSERT INTO durable_tallies VALUES (1654160739313021211, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445149614);
+INSERT INTO durable_tallies VALUES (1820691390636386788, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445147215);
+INSERT INTO durable_tallies VALUES (1841816763736294840, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798445149750);
+INSERT INTO durable_tallies VALUES (1862223053715036344, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445147816);
+INSERT INTO durable_tallies VALUES (2145774283395160693, 0, 0, 0, 0, 0, 0, -1, 0, 0, 1798445148895);
+INSERT INTO durable_tallies VALUES (2146233394526301133, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445147863);
+INSERT INTO durable_tallies VALUES (2190576070219920297, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798445149551);
+INSERT INTO durable_tallies VALUES (2194855218447244076, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445147553);
+INSERT INTO durable_tallies VALUES (2463275708434299445, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445148518);
+INSERT INTO durable_tallies VALUES (2501880058874347378, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445148421);
+INSERT INTO durable_tallies VALUES (3001237234534268947, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798445148312);
+INSERT INTO durable_tallies VALUES (3068532479788666497, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445148625);
+INSERT INTO durable_tallies VALUES (3133285709449845310, -1, 0, 0, 1, 0, 0, 0, 0, 1, 1798445149571);
+INSERT INTO durable_tallies VALUES (3272049558653475737, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445146950);
+INSERT INTO durable_tallies VALUES (3318053842422691501, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445148146);
+INSERT INTO durable_tallies VALUES (3564874658048687352, 0, 0, 0, 0, 0, 0, -1, 0, 0, 1798445146570);
+INSERT INTO durable_tallies VALUES (3927499964994689735, -1, 0, 0, 0, 0, 1, 0, 0, 0, 1798445148792);
+INSERT INTO durable_tallies VALUES (4246922218714977561, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445147361);
+INSERT INTO durable_tallies VALUES (4360796026098345226, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445146811);
+INSERT INTO durable_tallies VALUES (4495882525722856095, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445146869);
+INSERT INTO durable_tallies VALUES (4585366353159775928, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445147776);
+INSERT INTO durable_tallies VALUES (4869661564804574247, 0, 0, 0, 0, 0, 0, 1, 0, 0, 1798445147066);
+INSERT INTO durable_tallies VALUES (5223247225889137484, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445147599);
+INSERT INTO durable_tallies VALUES (5382504040910151971, 0, 0, 0, 0, 0, 0, 1, 0, 0, 1798445147404);
+INSERT INTO durable_tallies VALUES (5448887549632732380, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798445148373);
+INSERT INTO durable_tallies VALUES (5496308458007786147, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445148326);
+INSERT INTO durable_tallies VALUES (5697655931737078694, 1, 0, 0, 0, 0, 0, 1, 0, 0, 1798445150096);
+INSERT INTO durable_tallies VALUES (5933701061733759298, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445149410);
+INSERT INTO durable_tallies VALUES (5946578049261648335, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445149031);
+INSERT INTO durable_tallies VALUES (6038510106614988842, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798445147113);
+INSERT INTO durable_tallies VALUES (6561322000577571058, -1, 1, 0, 0, 0, 0, 0, 0, 0, 1798445147813);
+INSERT INTO durable_tallies VALUES (6591196097508458159, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445148026);
+INSERT INTO durable_tallies VALUES (6613920688903648083, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445148499);
+INSERT INTO durable_tallies VALUES (6909150564611623645, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798445149269);
+INSERT INTO durable_tallies VALUES (7008642828293474294, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445146436);
+INSERT INTO durable_tallies VALUES (7195591895499992772, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445149020);
+INSERT INTO durable_tallies VALUES (7246360721576081959, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445146805);
+INSERT INTO durable_tallies VALUES (7264707180487646629, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798445148860);
+INSERT INTO durable_tallies VALUES (7970012908904651867, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445149217);
+INSERT INTO durable_tallies VALUES (7972497595842589611, -1, 1, 0, 0, 0, 0, -1, 0, 0, 1798445147173);
+INSERT INTO durable_tallies VALUES (8132736239978525908, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445147476);
+INSERT INTO durable_tallies VALUES (8469799335657286103, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445147941);
+INSERT INTO durable_tallies VALUES (8795070425389017407, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798445147687);
+INSERT INTO durable_tallies VALUES (9083013038413756601, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445148455);
 CREATE TABLE `durable_types` (
   `name` varbinary(255) NOT NULL,
   PRIMARY KEY (`name`)
@@ -422,6 +428,7 @@ CREATE TABLE `durable_workers` (
   `started_at` bigint NOT NULL,
   `lease_ms` bigint NOT NULL DEFAULT '0',
   `trouble` longtext COLLATE utf8mb4_bin,
+  `declares` longtext COLLATE utf8mb4_bin,
   PRIMARY KEY (`id`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
-INSERT INTO durable_workers VALUES (3424006219024498476, 'old-host', 4715, 'all', 'new', '[["workflow","calls_command"],["workflow","collect"],["workflow","counter"],["workflow","filed"],["workflow","greet"],["workflow","new_script"],["workflow","sample.chain"],["workflow","sample.echo"],["workflow","sample.fanout"],["workflow","sample.order"],["workflow","script"],["schedule","beat"],["activity","blocking_job"],["activity","greet"],["activity","job"],["activity","limited_job"],["activity","other_limited_job"],["activity","sample.add_one"],["activity","sample.charge"],["activity","sample.refund"],["activity","sample.release"],["activity","sample.reserve"],["activity","sample.return_input"],["activity","sample.ship"]]', 0, 0, 1798320737462, 3000, NULL);
+INSERT INTO durable_workers VALUES (529226813787784814, 'old-host', 23048, 'all', 'new', '[["workflow","calls_command"],["workflow","collect"],["workflow","counter"],["workflow","filed"],["workflow","greet"],["workflow","new_script"],["workflow","sample.chain"],["workflow","sample.echo"],["workflow","sample.fanout"],["workflow","sample.order"],["workflow","script"],["schedule","beat"],["activity","blocking_job"],["activity","greet"],["activity","job"],["activity","limited_job"],["activity","other_limited_job"],["activity","sample.add_one"],["activity","sample.charge"],["activity","sample.refund"],["activity","sample.release"],["activity","sample.reserve"],["activity","sample.return_input"],["activity","sample.ship"]]', 0, 0, 1798445146749, 3000, NULL, '{"schedules":{"beat":{"workflow":"greet","input":null,"when":{"every_ms":200},"timezone":null,"overlap":"skip","catch_up":"latest","priority":0}},"limits":{"gateway":{"overall":{"concurrency":null,"rate":{"attempts":100,"period_ms":1000}},"per_key":{"concurrency":1,"rate":null}}},"signals":{"filed":["go"],"greet":[]}}');

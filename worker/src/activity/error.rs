@@ -41,8 +41,19 @@ pub(crate) struct Fault {
     pub failure: Failure,
     /// Stands in for the policy's backoff.
     pub delay: Option<Duration>,
-    /// Nothing of the attempt ran, through no fault of its own, so it is not spent.
-    pub unstarted: bool,
+    pub cost: Cost,
+}
+
+/// What a [`Fault`] costs its step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cost {
+    Attempt,
+    /// Nothing of the attempt ran, through no fault of its own.
+    Nothing,
+    /// It ran, and what it waits for has not happened yet.
+    Time,
+    /// No attempt can do better until somebody has mended the database.
+    Stall,
 }
 
 impl<E> ActivityError<E> {
@@ -84,11 +95,11 @@ impl<E, T: Into<Box<dyn Error + Send + Sync>>> From<T> for ActivityError<E> {
 
 impl Fault {
     pub fn new(failure: Failure) -> Self {
-        Self { failure, delay: None, unstarted: false }
+        Self { failure, delay: None, cost: Cost::Attempt }
     }
 
     pub fn unstarted(why: impl fmt::Display) -> Self {
-        Self { unstarted: true, ..Self::new(Failure::new(kind::ERROR, why)) }
+        Self { cost: Cost::Nothing, ..Self::new(Failure::new(kind::ERROR, why)) }
     }
 
     /// The wait before the attempt after `attempt`, if there is to be one.

@@ -7,5 +7,5 @@ mod lease;
 pub use attempt::Attempt;
 pub(crate) use attempt::{Checkpoint, Core};
 pub use error::ActivityError;
-pub(crate) use error::Fault;
+pub(crate) use error::{Cost, Fault};
 pub(crate) use lease::Lease;

@@ -10,7 +10,7 @@ use bytesize::ByteSize;
 use clap::{ArgMatches, Args, builder::BoolishValueParser, error::ErrorKind, parser::ValueSource};
 
 use super::{LogFormat, duration};
-use crate::{error::Error, serve::Options};
+use crate::{error::Error, journal::means_months, serve::Options};
 
 /// Which database to use.
 #[derive(Args, Clone)]
@@ -128,6 +128,11 @@ impl WorkerArgs {
         }
     }
 
+    /// The file that a worker would load, if it is there.
+    pub fn config(&self) -> PathBuf {
+        self.config.clone().named()
+    }
+
     /// Checks what a worker would, for a supervisor to refuse before it spawns any.
     pub fn validate(&self) -> Result<(), Error> {
         self.clone().options("").validate()
@@ -160,6 +165,15 @@ pub fn size(text: &str) -> Result<u64, &'static str> {
 
 fn defaults() -> Options {
     Options::new("")
+}
+
+/// Warns of each duration on a command line, or in the variables behind it, that may have been meant as minutes.
+pub fn warn_of_months(matches: &ArgMatches) {
+    let durations = matches.ids().filter(|id| matches!(matches.try_get_one::<Duration>(id.as_str()), Ok(Some(_))));
+    for text in durations.filter_map(|id| matches.get_raw(id.as_str())).flatten() {
+        means_months(&text.to_string_lossy()).into_iter().for_each(|warning| tracing::warn!("{warning}"));
+    }
+    matches.subcommand().into_iter().for_each(|(_, matches)| warn_of_months(matches));
 }
 
 /// Parses a command line. A value that is wrong gets one line, and an argument that is out of place is not repeated

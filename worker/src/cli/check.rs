@@ -1,9 +1,6 @@
 //! `durable check`: is the file valid, and would every live run still find what it needs?
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    path::Path,
-};
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
     args::{ConfigFile, Database},
@@ -12,11 +9,13 @@ use super::{
 use crate::{
     client::Client,
     error::Error,
-    journal::{Entry, Event, Seq, Status},
+    journal::{Entry, Event, Seq, Status, Timestamp},
     registry::Registry,
-    stock::{Plan, load_file},
-    store::{Filter, Head, Listed, Wanted},
+    stock::{Plan, Severity, load_file},
+    store::{Filter, Head, Listed, Wanted, is_no_tables},
 };
+
+const NEXT_TIMES: usize = 3;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -26,27 +25,46 @@ pub(super) struct Args {
 
 pub(super) async fn run(args: Args, database: &Database, mut registry: Registry) -> Result<(), Error> {
     let (path, url) = (args.config.named(), database.url());
-    let (activities, workflows) = load_file(&path, &mut registry, url)?;
+    let file = load_file(&path, &mut registry, url)?;
     registry.validate()?;
+    if let Some((_, refusal)) = file.doubts.iter().find(|(severity, _)| *severity == Severity::Refusal) {
+        return Err(Error::Config(refusal.clone()));
+    }
+    file.doubts.iter().for_each(|(_, doubt)| tracing::warn!("{doubt}"));
+    registry.warn_of_schedules();
+    let (activities, workflows) = (file.activities, file.workflows.len());
     line(format_args!("{} is valid: {activities} activities, {workflows} workflow(s)", path.display()))?;
+    for schedule in &registry.schedules {
+        let now = Timestamp(jiff::Timestamp::now().as_millisecond());
+        let times = schedule.timetable.upcoming(now, NEXT_TIMES).map_err(Error::Config)?;
+        line(plain(&format!("the schedule {} starts next on {}", schedule.name, times.join(", ")), usize::MAX))?;
+    }
     let client = match Client::connect(url).await {
-        // A database that was named and has no tables is probably the wrong one.
-        Err(Error::Config(_)) if database.database.is_none() && !Path::new(url).exists() => {
-            return line("there is no database yet, and so no live run");
-        }
+        Err(error) if is_no_tables(&error) => return line("there is no database yet, and so no live run"),
         connected => connected?,
     };
-    let mut stranded = 0;
+    let (mut stranded, mut outdated) = (0, BTreeMap::<_, u64>::new());
     let mut filter = Filter::of(&Status::LIVE);
     while let Some(runs) = client.store.next_page(&mut filter, 200).await? {
         for Listed { head: run, .. } in runs {
-            let entries = client.store.journals(&[Wanted::whole(&run)]).await?.remove(0).map(|journal| journal.entries);
-            let lacking = lacking(&run, &entries.unwrap_or_default(), &registry);
+            let journal = client.store.journals(&[Wanted::whole(&run)]).await?.remove(0);
+            let entries = journal.map(|journal| journal.entries).unwrap_or_default();
+            let plan = Plan::recorded(&entries);
+            if plan.as_ref().zip(file.workflows.get(&*run.workflow)).is_some_and(|(own, current)| own != current) {
+                *outdated.entry(run.workflow.clone()).or_default() += 1;
+            }
+            let lacking = lacking(&run, plan, &entries, &registry);
             if !lacking.is_empty() {
                 stranded += 1;
                 line(plain(&format!("run {} needs {}", run.id, lacking.join(", ")), usize::MAX))?;
             }
         }
+    }
+    for (workflow, count) in outdated {
+        tracing::warn!(
+            "{count} live run(s) of {workflow} keep steps that differ from the file's, and will run its commands: have \
+             those cope with the old steps' results, or give the changed ones new names"
+        );
     }
     match stranded {
         0 => line("no live run needs a name that it lacks"),
@@ -57,8 +75,8 @@ pub(super) async fn run(args: Args, database: &Database, mut registry: Registry)
 }
 
 /// What the run needs, and the program lacks. A run of some other program's Rust workflow is that program's affair.
-fn lacking(run: &Head, entries: &[Entry], registry: &Registry) -> Vec<String> {
-    let (plan, has_workflow) = (Plan::recorded(entries), registry.workflows.contains_key(&*run.workflow));
+fn lacking(run: &Head, plan: Option<Plan>, entries: &[Entry], registry: &Registry) -> Vec<String> {
+    let has_workflow = registry.workflows.contains_key(&*run.workflow);
     if !has_workflow && plan.is_none() && run.consumed != Seq::default() {
         return Vec::new();
     }

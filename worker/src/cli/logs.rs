@@ -6,11 +6,12 @@ use std::{
 };
 
 use durable_protocol::Up;
-use tracing_subscriber::EnvFilter;
+use tracing::{Event, Level, Subscriber, field::Field};
+use tracing_subscriber::{EnvFilter, Layer, filter::Targets, layer::Context, prelude::*};
 
 use super::{
     log_queue::{self, Queued},
-    output::plain,
+    output::{note, plain},
 };
 use crate::{error::Error, serve::Pipe};
 
@@ -40,6 +41,22 @@ pub fn init_logs(format: LogFormat) {
         LogFormat::Json => logs.json().flatten_event(true).with_current_span(false).try_init(),
     }
     .ok();
+}
+
+/// For a command that keeps no log: has the engine's warnings printed as they come.
+pub(super) fn print_warnings() {
+    struct Warnings;
+    impl<S: Subscriber> Layer<S> for Warnings {
+        fn on_event(&self, event: &Event<'_>, _: Context<'_, S>) {
+            event.record(&mut |field: &Field, value: &dyn std::fmt::Debug| {
+                if field.name() == "message" {
+                    note(&format!("warning: {value:?}"));
+                }
+            });
+        }
+    }
+    let own = Targets::new().with_target(env!("CARGO_CRATE_NAME"), Level::WARN);
+    tracing_subscriber::registry().with(Warnings.with_filter(own)).try_init().ok();
 }
 
 /// Adds the error that ends the process, if one does, and gives stderr a moment to take what is left.

@@ -38,7 +38,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 #[cfg(feature = "web")]
 pub use self::ui::UiArgs;
 pub use self::{
-    args::{Database, WorkerArgs, parse_or_exit, size},
+    args::{Database, WorkerArgs, parse_or_exit, size, warn_of_months},
     log_queue::dropped_log_lines,
     logs::{LogFormat, end_logs, init_logs},
     output::{line, report},
@@ -128,13 +128,20 @@ pub(crate) fn main(
     let matches = parse_or_exit(grammar(), args);
     let Cli { database, command } = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let url = database.url();
+    match &command {
+        Command::Worker(args) => init_logs(args.worker.log_format),
+        #[cfg(feature = "web")]
+        Command::Ui(args) => init_logs(args.log_format),
+        _ => logs::print_warnings(),
+    }
+    warn_of_months(&matches);
     let outcome = match command {
         Command::Worker(args) => return worker::run(args, url, registry, make_state),
         #[cfg(feature = "web")]
         Command::Ui(args) => return ui::run(args, url),
         Command::Init(args) => init::run(args),
         Command::Check(args) => block_on(check::run(args, &database, registry)),
-        Command::Setup => block_on(async { Client::setup(url).await.map(drop) }),
+        Command::Setup => block_on(async { Client::setup(url).await?.store.warn_of_settings().await }),
         Command::Start(args) => block_on(start::run(args, url)),
         Command::Signal(args) => block_on(signal::signal(args, url)),
         Command::Update(args) => block_on(signal::update(args, url)),

@@ -30,8 +30,11 @@ pub(super) struct UpdateArgs {
 
 pub(super) async fn signal(Args { id, name, payload, key }: Args, url: &str) -> Result<(), Error> {
     let payload = input::read("payload", payload.as_deref())?;
-    let sending = Client::connect(url).await?.run::<Json>(&id).signal_by_name(&name, &payload);
-    key.into_iter().fold(sending, |sending, key| sending.key(key)).await
+    let client = Client::connect(url).await?;
+    let sending = client.run::<Json>(&id).signal_by_name(&name, &payload);
+    key.into_iter().fold(sending, |sending, key| sending.key(key)).await?;
+    client.doubt_signal(&id, &name).await.into_iter().for_each(|warning| tracing::warn!("{warning}"));
+    Ok(())
 }
 
 pub(super) async fn update(UpdateArgs { signal, timeout }: UpdateArgs, url: &str) -> Result<(), Error> {

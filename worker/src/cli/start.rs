@@ -48,6 +48,7 @@ pub(super) struct Args {
 pub(super) async fn run(args: Args, url: &str) -> Result<(), Error> {
     let input = input::read("input", args.input.as_deref())?;
     let client = Client::connect(url).await?;
+    client.doubt_workflow(&args.name).await.into_iter().for_each(|warning| tracing::warn!("{warning}"));
     let start = |input: &Json, id: Option<&str>| {
         let start = client
             .start_by_name(&args.name, input)

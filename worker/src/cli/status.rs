@@ -8,7 +8,7 @@ use super::output::{line, plain, table};
 use crate::{
     client::Client,
     error::Error,
-    operator::{diagnose, unserved},
+    operator::{diagnose, span, unserved},
 };
 
 #[derive(clap::Args)]
@@ -57,7 +57,8 @@ pub(super) async fn run(args: Args, url: &str) -> Result<(), Error> {
     line(format_args!("runs: {}\n", counts.join(", ")))?;
     let mut rows = vec![["QUEUE", "DUE", "DELAYED", "HELD", "OLDEST DUE"].map(String::from)];
     rows.extend(queues.into_iter().map(|it| {
-        [it.queue, it.due.to_string(), it.delayed.to_string(), it.held.to_string(), format!("{:.1?}", it.oldest_due)]
+        let oldest = if it.due > 0 { span(it.oldest_due) } else { "-".into() };
+        [it.queue, it.due.to_string(), it.delayed.to_string(), it.held.to_string(), oldest]
     }));
     table(&rows)?;
     let mut rows = vec![["WORKER", "HOST", "PID", "BUILD"].map(String::from)];

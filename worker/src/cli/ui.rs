@@ -17,7 +17,7 @@ use tokio::{
     time::sleep,
 };
 
-use super::{LogFormat, block_on, init_logs, logs::last_words};
+use super::{LogFormat, block_on, logs::last_words};
 use crate::{
     client::Client,
     error::Error,
@@ -40,7 +40,7 @@ pub(super) struct Args {
     guards: UiArgs,
     /// How log lines are written
     #[arg(long, value_name = "FORMAT", env = "DURABLE_LOG_FORMAT", default_value = "text")]
-    log_format: LogFormat,
+    pub log_format: LogFormat,
 }
 
 /// Who may use the dashboard and the HTTP API.
@@ -101,7 +101,6 @@ impl UiArgs {
 }
 
 pub(super) fn run(args: Args, url: &str) -> ExitCode {
-    init_logs(args.log_format);
     let pipe = Pipe::adopt();
     let outcome = block_on(async {
         let (stop, stopping) = watch::channel(false);

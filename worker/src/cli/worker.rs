@@ -6,7 +6,7 @@ use durable_protocol::Role;
 use tokio::signal::unix::{SignalKind, signal};
 
 use super::{
-    LogFormat, WorkerArgs, dropped_log_lines, end_logs, init_logs,
+    LogFormat, WorkerArgs, dropped_log_lines, end_logs,
     logs::last_words,
     output::{line, report},
 };
@@ -26,7 +26,7 @@ pub(super) struct Args {
     #[arg(long, env = "DURABLE_ROLE")]
     role: Option<String>,
     #[command(flatten)]
-    worker: WorkerArgs,
+    pub worker: WorkerArgs,
 }
 
 pub(super) fn run(args: Args, url: &str, registry: Registry, make_state: MakeState) -> ExitCode {
@@ -43,7 +43,6 @@ pub(super) fn run(args: Args, url: &str, registry: Registry, make_state: MakeSta
         }
     };
     let format = args.worker.log_format;
-    init_logs(format);
     let pipe = Pipe::adopt().map(Arc::new);
     let (options, process) = (Options { role, ..args.worker.options(url) }, Some(Process { dropped_log_lines }));
     let setup = Setup { options, registry, make_state, pipe: pipe.clone(), process };

@@ -55,14 +55,20 @@ async fn call<Q, A>(calls: &mpsc::Sender<Call<Q, A>>, question: Q) -> Result<A, 
 
 async fn serve_starts(store: Arc<Store>, mut calls: mpsc::Receiver<Call<NewRun, Started>>) {
     while let Some(first) = calls.recv().await {
-        let mut replies = Vec::new();
-        let runs = || {
-            let runs;
+        let (mut runs, mut replies) = Default::default();
+        let gathered = || {
             (runs, replies) = gather(first, &mut calls, |run| run.input.as_str().len());
-            runs
+            Vec::clone(&runs)
         };
-        let started = store.start(runs).await;
-        reply(replies, started);
+        match store.start(gathered).await {
+            // What the database cannot store of one run is no reason to refuse the others.
+            Err(Error::Invalid(_) | Error::TooLarge(_)) if runs.len() > 1 => {
+                for (run, own) in runs.into_iter().zip(replies) {
+                    reply(vec![own], store.start(|| vec![run]).await);
+                }
+            }
+            started => reply(replies, started),
+        }
     }
 }
 

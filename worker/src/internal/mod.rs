@@ -14,9 +14,12 @@ use crate::app::App;
 #[cfg(feature = "web")]
 pub use crate::{cli::UiArgs, web::Door};
 pub use crate::{
-    cli::{Database, LogFormat, WorkerArgs, dropped_log_lines, end_logs, init_logs, line, parse_or_exit, report, size},
+    cli::{
+        Database, LogFormat, WorkerArgs, dropped_log_lines, end_logs, init_logs, line, parse_or_exit, report, size,
+        warn_of_months,
+    },
     journal::duration,
-    store::add_migration,
+    store::{add_migration, sqlite_path},
 };
 
 /// [`App::main`], for a binary that has arguments of its own, or a command for the help to list.

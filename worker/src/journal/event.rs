@@ -168,12 +168,21 @@ impl Once {
         Self(format!("answer:{key}"))
     }
 
+    pub fn shared(step: Step) -> Self {
+        Self(format!("shared:{step}"))
+    }
+
     pub fn change(change: &str) -> Self {
         Self(format!("change:{change}"))
     }
 }
 
 impl Event {
+    /// The name of a recorded value that attempts read as [part of their input](Policy::shared).
+    pub const SHARED: &str = "!shared";
+    /// The name of a recorded value that says which step of `durable.toml` was skipped, and why.
+    pub const SKIPPED: &str = "!skipped";
+
     /// A failure that the engine found, and that no step is to blame for.
     pub fn failed(error: Failure) -> Self {
         Self::ExecutionFailed { error, retry: RetryFrom::Pass, unseen: Vec::new() }
@@ -305,6 +314,7 @@ impl Event {
             Self::SignalReceived { key, .. } => Some(Once(format!("signal:{key}"))),
             Self::SignalAnswered { key, .. } | Self::SignalRejected { key, .. } => Some(Once::answer(key)),
             Self::VersionMarked { change } => Some(Once::change(change)),
+            Self::ValueRecorded { step, name, .. } if name == Self::SHARED => Some(Once::shared(*step)),
             Self::CancelRequested { .. } => Some(Once(format!("cancel:{}", began.0))),
             _ => self.closes().map(Once::outcome),
         }

@@ -29,6 +29,7 @@ pub(crate) mod kind {
     pub const GIVE_BACKS: &str = "give_backs";
     pub const LIMIT: &str = "limit";
     pub const UNEXPECTED: &str = "unexpected";
+    pub const UNSTORABLE: &str = "unstorable";
 }
 
 /// Why a step or a run did not produce a result. It is a workflow's error type, and `?` makes one of any

@@ -23,7 +23,7 @@ pub(crate) use policy::Policy;
 pub(crate) use priority::Priority;
 pub use status::Status;
 pub use time::duration;
-pub(crate) use time::{Timestamp, millis};
+pub(crate) use time::{Timestamp, means_months, millis};
 
 /// The format of the runs that this release starts, and the newest that it handles. A run keeps its format, and hands it
 /// on to its children and its messages.
@@ -32,6 +32,9 @@ pub(crate) const FORMAT: i64 = 2;
 pub(crate) const SAFE_UNDOS: i64 = 2;
 /// From this format on, a run must fit in a worker's memory budget, and its large messages have lanes of their own.
 pub(crate) const BUDGETED: i64 = 2;
+/// From this format on, a run of `durable.toml` records what it skips, fails on a pointer that cannot be worked out,
+/// stores one document for all the items of an `each`, and can have steps with `input` and `on_error`.
+pub(crate) const STRICT_PLANS: i64 = 2;
 /// A run that has this many events since it last began is worth a warning.
 pub(crate) const MANY_EVENTS: i64 = 50_000;
 /// A run that has this many events since it last began is stalled.

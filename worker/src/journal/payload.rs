@@ -65,6 +65,12 @@ impl Json {
         part.map(|part| Self(part.to_owned().into()))
     }
 
+    /// The members of two objects, neither of them empty. The result is never stored, and so can be over the limit.
+    pub(crate) fn joined(&self, other: &Self) -> Option<Self> {
+        let text = [self.as_str().strip_suffix('}')?, ",", other.as_str().strip_prefix('{')?].concat();
+        RawValue::from_string(text).ok().map(|raw| Self(raw.into()))
+    }
+
     /// Equality that ignores spacing, escapes and the order of keys. Numbers compare as written, so none is rounded.
     pub(crate) fn means_the_same(&self, other: &Self) -> bool {
         same(&self.0, &other.0)

@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::Step;
+
 /// How an activity is attempted. Times are in milliseconds, and what is left at its default is not stored.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -36,6 +38,12 @@ pub(crate) struct Policy {
     /// The input is the whole of what a command reads, and not only its `input`.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub document: bool,
+    /// The rest of that document is what this step recorded, once for many.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shared: Option<Step>,
+    /// The input is the part of a document that a step of `durable.toml` has picked.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub part: bool,
 }
 
 impl Policy {
@@ -52,6 +60,8 @@ impl Policy {
         stall_when_exhausted: false,
         stall_on_failure: false,
         document: false,
+        shared: None,
+        part: false,
     };
 
     /// These rules, and `other`'s where these say nothing.
@@ -72,13 +82,17 @@ impl Policy {
         }
     }
 
+    pub fn first_backoff(&self) -> Duration {
+        Duration::from_millis(self.backoff_ms.unwrap_or(1_000).max(0) as u64)
+    }
+
     /// The wait before the attempt after `attempt`, or `None` if that was the last. `jitter` is in `0.0..1.0`.
     pub fn retry_delay(&self, attempt: u32, jitter: f64) -> Option<Duration> {
         let usual = if self.retry_for_ms.is_some() { u32::MAX } else { 20 };
         if self.at_most_once || attempt >= self.attempts.unwrap_or(usual) {
             return None;
         }
-        let first = self.backoff_ms.unwrap_or(1_000);
+        let first = self.first_backoff().as_millis() as i64;
         let cap = self.max_backoff_ms.unwrap_or(first.max(3_600_000));
         let doubled = |attempt: u32| first as f64 * 2f64.powi(attempt.saturating_sub(1).min(63) as i32);
         // The clock ends `retry_for` sooner, except in a test that skips the waits.

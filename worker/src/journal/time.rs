@@ -64,14 +64,25 @@ pub(crate) const fn millis(duration: Duration) -> i64 {
     if ms > LONGEST_MS as u128 { LONGEST_MS } else { ms as i64 }
 }
 
-/// Reads `500ms`, `8s` or `2h 30m`; a bare number is seconds.
+/// Reads `500ms`, `8s`, `1H` or `2h 30m`; a bare number is seconds. Only `M`, for months, differs from its small letter.
 pub fn duration(text: &str) -> Result<Duration, String> {
     let seconds = text.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    match seconds.or_else(|| humantime::parse_duration(text).ok()) {
-        Some(duration) if duration.as_secs() < 1 << 34 => Ok(duration),
-        Some(_) => Err("that is over 500 years".into()),
-        None => Err("write a duration such as 500ms, 8s or 2h 30m".into()),
+    let [written, small] = [text, &text.to_lowercase()].map(|text| humantime::parse_duration(text).ok());
+    match (seconds.or(written), small) {
+        (None, Some(_)) if has_months(text) => Err("M is months: for minutes, write m".into()),
+        (Some(duration), _) | (_, Some(duration)) if duration.as_secs() < 1 << 34 => Ok(duration),
+        (None, None) => Err("write a duration such as 500ms, 8s or 2h 30m".into()),
+        _ => Err("that is over 500 years".into()),
     }
+}
+
+/// A warning for a duration or a rate whose writer may have meant minutes.
+pub(crate) fn means_months(text: &str) -> Option<String> {
+    has_months(text).then(|| format!("the M in {} means months: for minutes, write m", text.trim()))
+}
+
+fn has_months(text: &str) -> bool {
+    text.split(|it: char| !it.is_alphabetic()).any(|unit| unit == "M")
 }
 
 #[cfg(test)]
@@ -83,5 +94,8 @@ mod tests {
         let read = |text| duration(text).map(|duration| duration.as_millis()).ok();
         assert_eq!(["500ms", "8s", "2h 30m", "3", "0.25"].map(read), [500, 8000, 9_000_000, 3000, 250].map(Some));
         assert_eq!(["", "-1", "soon", "1e300", "NaN", "9999y"].map(read), [None; 6]);
+        assert_eq!(["1H", "2D 5MIN", "500MS"].map(read), [3_600_000, 173_100_000, 500].map(Some));
+        assert_eq!(["1M", "1H30M", "9999Y"].map(read), [Some(2_630_016_000), None, None]);
+        assert_eq!(["30M", "5/M", "30m", "30MS"].map(|text| means_months(text).is_some()), [true, true, false, false]);
     }
 }

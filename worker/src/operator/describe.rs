@@ -179,17 +179,15 @@ impl Client {
 }
 
 fn wait_for(message: Pending, notices: &Notices, limits: &BTreeMap<String, Declared>) -> Option<Wait> {
-    let Pending { id, name, taken, standing, is_attempt, body } = message;
+    let Pending { id, name, taken, standing, is_attempt, is_spent, body } = message;
     let (step, due_at, held) = (id.step, standing.due, taken.is_some());
     match body {
         Some(Body::Resume { .. }) => Some(Wait::Pass { due_at, held, paused: notices.is_paused(Queue::Resume, &name) }),
         Some(Body::Append(Event::TimerCompleted { .. })) => Some(Wait::Timer { step, due_at }),
         Some(Body::Settle { .. }) => Some(Wait::Settled { step }),
-        // It is over, and no other follows: it waits to be called interrupted.
-        Some(Body::Attempt { policy, .. }) if policy.at_most_once && standing.started && !held => {
-            Some(Wait::Settled { step })
-        }
         _ if !is_attempt => None,
+        // An at-most-once attempt is over, and no other follows: it waits to be called interrupted.
+        _ if is_spent && !held => Some(Wait::Settled { step }),
         _ => Some(Wait::Activity {
             paused: notices.is_paused(Queue::Activity, &name),
             limit: limits.iter().find(|(_, limit)| limit.activities.contains(&name)).map(|(limit, _)| limit.clone()),

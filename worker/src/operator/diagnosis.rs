@@ -1,6 +1,9 @@
 //! What is wrong with an installation, in words. The codes are a released format.
 
-use std::{collections::BTreeMap, time::Duration};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    time::Duration,
+};
 
 use durable_protocol::Role;
 use serde::Serialize;
@@ -8,7 +11,7 @@ use serde::Serialize;
 use super::{flow::ScheduleState, story::span};
 use crate::{
     journal::Status,
-    store::{Census, Queue, Straggler},
+    store::{Census, Declarations, Queue, Straggler, WorkerRow, versions},
 };
 
 /// A message that has been due for this long is worth a word.
@@ -31,6 +34,9 @@ pub(crate) fn diagnose(census: &Census, schedules: &[ScheduleState]) -> Vec<Find
     if let Some(trouble) = &census.trouble {
         find("blocked", format!("Work is blocked: {trouble}."), "mend that; workers go on by themselves");
     }
+    for caution in &census.cautions {
+        find("server_setting", caution.risk.clone(), caution.remedy);
+    }
     let has = |role| census.workers.iter().any(|worker| worker.has_role(role) && !worker.draining);
     match (has(Role::Journal), has(Role::Activity)) {
         (false, false) => find("no_worker", "No worker is running, so no run moves on.".into(), "durable-supervisor"),
@@ -52,6 +58,14 @@ pub(crate) fn diagnose(census: &Census, schedules: &[ScheduleState]) -> Vec<Find
             count(outdated, "worker is", "workers are")
         );
         find("outdated_worker", message, "deploy this release to every host");
+    }
+    let schedules_differ = disagreements(&census.workers, "schedule", |declares| &declares.schedules);
+    for message in schedules_differ.chain(disagreements(&census.workers, "limit", |declares| &declares.limits)) {
+        find(
+            "disagreement",
+            message,
+            "give every host the same file and code; see durable schedules and durable limits",
+        );
     }
     let unserved = unserved(census);
     for ((queue, name), due) in unserved.iter().filter(|((queue, _), _)| has(queue.role())) {
@@ -148,4 +162,21 @@ pub(crate) fn quoted(text: &str) -> String {
         true => text.into(),
         false => format!("'{}'", text.replace('\'', r"'\''")),
     }
+}
+
+/// A sentence for each schedule or limit that the live workers have different versions of.
+fn disagreements<'w, T: PartialEq + 'w>(
+    workers: &'w [WorkerRow],
+    what: &str,
+    declared: fn(&Declarations) -> &BTreeMap<String, T>,
+) -> impl Iterator<Item = String> {
+    let names: BTreeSet<_> = workers.iter().flat_map(|worker| declared(&worker.declares).keys()).collect();
+    names.into_iter().filter_map(move |name| {
+        let versions = versions(workers, |worker| declared(&worker.declares).get(name));
+        let [newer, older] = [versions.first()?, versions.get(1)?].map(|(_, holders)| holders[0]);
+        Some(format!(
+            "Workers disagree on the {what} {name}: worker {} on {} has a newer one than worker {} on {}.",
+            newer.pid, newer.host, older.pid, older.host
+        ))
+    })
 }

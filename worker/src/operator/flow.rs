@@ -8,9 +8,9 @@ use crate::{
     client::Client,
     error::Error,
     journal::{Status, Timestamp},
-    limit::Allowance,
+    limit::{Allowance, Bounds},
     schedule::{CatchUp, Overlap},
-    store::{Census, Pause, Queue},
+    store::{Census, Pause, Queue, versions},
 };
 
 #[derive(Serialize)]
@@ -67,7 +67,8 @@ impl Client {
     pub(crate) async fn limits(&self, census: &Census) -> Result<Vec<LimitState>, Error> {
         let (limits, running) = (self.store.limits().await?, self.store.running_under_limits().await?);
         let states = limits.into_iter().map(|(name, limit)| {
-            let (overall, per_key) = (limit.bounds.overall, limit.bounds.per_key);
+            let live = versions(&census.workers, |worker| worker.declares.limits.get(&name));
+            let Bounds { overall, per_key } = live.first().map_or(limit.bounds, |(bounds, _)| **bounds);
             let lanes =
                 census.lanes.iter().filter(|it| it.queue == Queue::Activity && limit.activities.contains(&it.name));
             LimitState {

@@ -71,6 +71,12 @@ impl Narrator {
             Event::SignalReceived { name, payload, .. } => (format!("got the signal {name}"), Some(payload)),
             Event::SignalAnswered { answer, .. } => ("answered an update".into(), Some(answer)),
             Event::SignalRejected { error, .. } => ("rejected a signal".into(), Some(error)),
+            Event::ValueRecorded { name, value, .. } if name == Event::SKIPPED => {
+                (format!("skipped {}", value.decode::<String>("reason").unwrap_or_default()), None)
+            }
+            Event::ValueRecorded { name, value, .. } if name == Event::SHARED => {
+                ("recorded the document that the next steps share".into(), Some(value))
+            }
             Event::ValueRecorded { name, value, .. } => (format!("recorded {name}"), Some(value)),
             Event::VersionMarked { change } => (format!("took the new branch of {change}"), None),
         };

@@ -19,6 +19,8 @@ pub(crate) struct Registry {
     pub activities: BTreeMap<String, Function>,
     pub limits: BTreeMap<String, Bounds>,
     pub schedules: Vec<Schedule>,
+    /// The signals that each workflow of `durable.toml` waits for.
+    pub signals: BTreeMap<String, Vec<String>>,
     rules: BTreeMap<String, Rules>,
     /// The first thing wrong with what was registered.
     mistake: Option<String>,
@@ -80,15 +82,20 @@ impl Registry {
     /// A workflow that knows an activity only by its name leaves the rules to whoever defined it.
     pub fn apply_rules(&self, decision: &mut Event) {
         if let Event::ActivityScheduled(ScheduledActivity { name, input, policy, limit_key, .. }) = decision
-            && (policy.document || self.is_command(name))
+            && (policy.document || policy.part || self.is_command(name))
             && let Some(rules) = self.rules.get(name)
         {
             *policy = policy.or(rules.policy);
             if let Some(LimitKey::Pointer(pointer)) = rules.limit_key.as_ref().filter(|_| limit_key.is_empty()) {
                 let pointer = if policy.document { Some(&**pointer) } else { pointer.strip_prefix("/input") };
-                let text = |key: Json| key.decode("key").unwrap_or_else(|_| key.to_string());
-                *limit_key = storable_key(pointer.and_then(|it| input.pointer(it)).map(text).unwrap_or_default());
+                *limit_key = pointer.map(|pointer| key_at(input, pointer)).unwrap_or_default();
             }
+        }
+    }
+
+    pub fn warn_of_schedules(&self) {
+        for Schedule { name, timetable } in &self.schedules {
+            timetable.doubts().iter().for_each(|doubt| tracing::warn!("in the schedule {name}, {doubt}"));
         }
     }
 
@@ -123,4 +130,10 @@ impl Registry {
         let twice = twice.then(|| format!("the {what} {name:?} is registered twice: give each its own name"));
         self.mistake = self.mistake.take().or(invalid).or(twice);
     }
+}
+
+/// The key for a limit that a pointer leads to.
+pub(crate) fn key_at(document: &Json, pointer: &str) -> String {
+    let text = |key: Json| key.decode("key").unwrap_or_else(|_| key.to_string());
+    storable_key(document.pointer(pointer).map(text).unwrap_or_default())
 }

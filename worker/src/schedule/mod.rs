@@ -1,5 +1,7 @@
 //! When a schedule ticks, and which ticks start runs. This is pure: it is told the time.
 
+mod dialects;
+
 use std::{fmt, iter::successors, time::Duration};
 
 use croner::{
@@ -157,6 +159,19 @@ impl Timetable {
         }
     }
 
+    /// How another scheduler would read its line differently.
+    pub fn doubts(&self) -> Vec<String> {
+        if let When::Cron(line) = &self.when { dialects::doubts(line) } else { Vec::new() }
+    }
+
+    /// Its first ticks after a time, as the clocks of its zone show them.
+    pub fn upcoming(&self, after: Timestamp, count: usize) -> Result<Vec<String>, String> {
+        let (calendar, zone) = (self.calendar()?, self.timezone.as_deref().map_or(Ok(TimeZone::UTC), timezone)?);
+        let ticks = successors(Some(calendar.after(after)), |&tick| Some(calendar.after(tick))).take(count);
+        let times = ticks.map_while(|tick| jiff::Timestamp::from_millisecond(tick.0).ok());
+        Ok(times.map(|time| time.to_zoned_datetime(zone.clone()).strftime("%a %F %T%.f %Z").to_string()).collect())
+    }
+
     /// The ticks that start runs now, and the first that is left for later. `next` is the first not yet dealt with.
     pub fn plan(&self, calendar: &Calendar, next: Timestamp, now: Timestamp, live: Option<Live>) -> Ticks {
         let passed = |first| successors(Some(first), |&tick| Some(calendar.after(tick))).take_while(|&it| it <= now);
@@ -239,7 +254,8 @@ fn search(
 
 /// When the clocks change, a line that names its times of day fires once at each; any other follows the clock.
 pub(crate) fn cron(line: &str) -> Result<Cron, String> {
-    let parser = CronParser::builder().year(Year::Disallowed).fixed_time_rule(FixedTimeRule::NoWildcard).build();
+    let parser = CronParser::builder().year(Year::Disallowed).fixed_time_rule(FixedTimeRule::NoWildcard);
+    let parser = parser.sloppy_ranges(true).build();
     let remedy = r#"write minute, hour, day, month and weekday, such as "30 2 * * *""#;
     let cron = parser.parse(line).map_err(|error| {
         format!("{line:?} is not a cron line ({}): {remedy}", error.to_string().trim_end_matches('.'))

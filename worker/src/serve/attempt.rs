@@ -15,18 +15,21 @@ use tokio::{
 };
 
 use super::{
+    budget::Use,
     hands::{Hand, Slot},
+    outcome::{Outcome, verdict},
     permits::InUse,
-    settle::settle,
+    settle::{note, settle},
     stragglers::put_off,
+    triage,
     trial::settle_attempt,
     worker::Worker,
 };
 use crate::{
-    activity::{Checkpoint, Core, Fault},
-    journal::{Event, Failure, Json, Policy, kind},
+    activity::{Checkpoint, Core, Cost, Fault},
+    journal::{Failure, Json, Policy, kind},
     registry::Launch,
-    store::{Body, Scope, Settled, Standing, Taken, Verdict},
+    store::{Body, LARGE_BYTES, Scope, Settled, Standing, Verdict},
 };
 
 /// An attempt that was taken ahead of a free slot, on a guess that proved wrong, is then left for another worker.
@@ -39,8 +42,6 @@ const SURELY_BEGUN: Duration = Duration::from_millis(100);
 
 /// How long a command that the system would not start stays in its queue.
 const AFTER_REFUSAL: Duration = Duration::from_millis(100);
-
-type Outcome = Result<Json, Fault>;
 
 pub(super) async fn run(worker: Rc<Worker>, mut hand: Hand, mut slot: Slot) {
     let (Ok(Body::Attempt { input, policy, origin, retry_until, .. }), Some(run)) =
@@ -57,9 +58,20 @@ pub(super) async fn run(worker: Rc<Worker>, mut hand: Hand, mut slot: Slot) {
         settle(&worker, &hand, later).await;
         return;
     }
+    let shared = match shared_document(&worker, &hand, &policy).await {
+        Ok(shared) => shared,
+        Err(instead) => {
+            drop(slot);
+            settle(&worker, &hand, instead).await;
+            return;
+        }
+    };
+    let copied = shared.as_ref().map(|document| document.as_str().len()).filter(|&bytes| bytes > LARGE_BYTES);
     let free = async {
-        let turn = worker.slots.acquire().await;
-        worker.until(|| !worker.budget.is_backed_up(Role::Activity)).await;
+        let (turn, budget) = (worker.slots.acquire().await, &worker.budget);
+        // What it holds already must not keep it out.
+        let fits = || copied.is_none() || hand.memory.is_some() || budget.admits(Role::Activity);
+        worker.until(|| !budget.is_backed_up(Role::Activity) && fits()).await;
         turn
     };
     let Ok(turn) = timeout(LONGEST_WAIT_FOR_SLOT, free).await else {
@@ -70,6 +82,8 @@ pub(super) async fn run(worker: Rc<Worker>, mut hand: Hand, mut slot: Slot) {
     if !*hand.held.borrow() || !worker.may_begin(hand.session) {
         return worker.doubt();
     }
+    let copy = copied.map(|bytes| worker.budget.reserve(Role::Activity, Use::Messages, bytes));
+    let input = shared.and_then(|document| document.joined(&input)).unwrap_or(input);
     let lease = worker.lease.borrow().clone();
     if policy.at_most_once {
         // From this commit on, a crash counts as having interrupted it.
@@ -112,7 +126,7 @@ pub(super) async fn run(worker: Rc<Worker>, mut hand: Hand, mut slot: Slot) {
         _ = held.wait_for(|held| !held) => (None, false),
         outcome = task.outcome() => (Some(outcome), true),
         overdue = overdue(&policy, &core) => (Some(Err(Fault::new(overdue.retryable()))), false),
-        () = store_checkpoints(&worker, &hand, requests) => (None, false),
+        unstorable = store_checkpoints(&worker, &hand, requests) => (unstorable.map(Err), false),
         never = release_once_begun(of_rates) => match never {},
     };
     if !finished {
@@ -120,7 +134,7 @@ pub(super) async fn run(worker: Rc<Worker>, mut hand: Hand, mut slot: Slot) {
         outcome = outcome.or(last.filter(is_unstarted));
     }
     let took = began.elapsed();
-    drop((turn, slot, of_concurrency));
+    drop((turn, slot, of_concurrency, copy));
     if let Some(Err(fault)) = outcome.take_if(|outcome| is_unstarted(outcome)) {
         let mut standing = unstarted;
         if core.holds() {
@@ -149,6 +163,21 @@ pub(super) async fn run(worker: Rc<Worker>, mut hand: Hand, mut slot: Slot) {
             let standing = Standing { interruptions: taken.standing.interruptions + 1, ..taken.standing.clone() };
             settle(&worker, &hand, Verdict::GiveBack { standing, delay: Duration::ZERO }).await;
         }
+    }
+}
+
+/// The rest of an attempt's input, or what is to become of its message without that.
+async fn shared_document(worker: &Worker, hand: &Hand, policy: &Policy) -> Result<Option<Json>, Verdict> {
+    let Some(step) = policy.shared else { return Ok(None) };
+    match worker.documents.get(&worker.store, hand.taken.claim.message.run, step).await {
+        Ok(None) => {
+            let missing = format!("the document of step {step} is missing from the journal: retry --from-start");
+            Err(Verdict::Stall(Failure::new(kind::UNREADABLE, missing)))
+        }
+        found => found.map_err(|error| {
+            worker.complain("read a document", &error);
+            triage::give_back(&hand.taken)
+        }),
     }
 }
 
@@ -188,7 +217,7 @@ impl Drop for Running {
 }
 
 fn is_unstarted(outcome: &Outcome) -> bool {
-    outcome.as_ref().is_err_and(|fault| fault.unstarted)
+    outcome.as_ref().is_err_and(|fault| fault.cost == Cost::Nothing)
 }
 
 fn span_of(ms: i64) -> Duration {
@@ -222,14 +251,15 @@ async fn overdue(policy: &Policy, core: &Core) -> Failure {
     Failure::new(kind::TIMEOUT, format_args!("the attempt {what} {}", humantime::format_duration(limit)))
 }
 
-/// Returns when one cannot be stored.
-async fn store_checkpoints(worker: &Worker, hand: &Hand, mut requests: mpsc::Receiver<Checkpoint>) {
+/// Returns when one cannot be stored, with the cause if no other attempt could store it either.
+async fn store_checkpoints(worker: &Worker, hand: &Hand, mut requests: mpsc::Receiver<Checkpoint>) -> Option<Fault> {
     while let Some((checkpoint, stored)) = requests.recv().await {
-        if settle(worker, hand, Verdict::Progress { checkpoint: Some(checkpoint) }).await != Settled::Done {
-            return;
+        match note(worker, hand, Verdict::Progress { checkpoint: Some(checkpoint) }).await {
+            Ok(Settled::Done) => drop(stored.send(())),
+            refused => return refused.err().map(|cause| Fault { cost: Cost::Stall, ..Fault::new(cause) }),
         }
-        stored.send(()).ok();
     }
+    None
 }
 
 fn crashed(error: tokio::task::JoinError) -> Fault {
@@ -238,44 +268,4 @@ fn crashed(error: tokio::task::JoinError) -> Fault {
         Err(_) => Failure::new(kind::ERROR, "the application's runtime shut down"),
     };
     Fault::new(failure.retryable())
-}
-
-/// An attempt that will be followed by another leaves no event, so a journal does not grow with retries.
-fn verdict(
-    taken: &Taken,
-    policy: &Policy,
-    took: Duration,
-    time_left: Option<Duration>,
-    jitter: f64,
-    outcome: Outcome,
-) -> Verdict {
-    let (step, standing) = (taken.claim.message.step, &taken.standing);
-    let (attempt, interruptions, took_ms) =
-        (standing.failures + 1, standing.interruptions, Some(took.as_millis() as i64));
-    let fault = match outcome {
-        Ok(result) => {
-            return Verdict::Append(Event::ActivityCompleted { step, result, attempt, interruptions, took_ms });
-        }
-        Err(fault) => fault,
-    };
-    let failure = fault.failure.clone();
-    let delay = fault.retry_delay(policy, attempt, jitter).map(|delay| delay.min(time_left.unwrap_or(delay)));
-    match delay.filter(|_| time_left != Some(Duration::ZERO)) {
-        Some(delay) => {
-            tracing::warn!("the attempt failed, and the next is in {delay:?}: {:?}", failure.to_string());
-            Verdict::GiveBack {
-                standing: Standing { failures: attempt, last_error: Some(failure), ..standing.clone() },
-                delay,
-            }
-        }
-        None if fault.stalls(policy) => Verdict::Stall(failure.exhausted(&taken.name)),
-        None => Verdict::Append(Event::ActivityFailed {
-            step,
-            error: failure,
-            attempt: Some(attempt),
-            interruptions,
-            took_ms,
-            unattempted: false,
-        }),
-    }
 }

@@ -13,7 +13,7 @@ use tokio::time::sleep;
 use super::worker::Worker;
 use crate::error::Error;
 
-/// Another worker may have changed a schedule, and the database's clock may have been set.
+/// The worker whose word a schedule was may have gone, and the database's clock may have been set.
 const LOOK_ANYWAY: Duration = Duration::from_secs(10);
 /// After a tick that another worker has locked, or that waits for a run to end: at first, and at most.
 const LOOK_AGAIN: [Duration; 2] = [Duration::from_millis(50), Duration::from_secs(1)];
@@ -35,10 +35,18 @@ pub(super) async fn keep_schedules(worker: &Worker) -> Infallible {
 async fn tick(worker: &Worker, again: &mut Duration) -> Result<Duration, Error> {
     let (waits, read) = (worker.store.until_ticks().await?, Instant::now());
     let (mut soonest, pause) = (LOOK_ANYWAY, std::mem::replace(again, LOOK_AGAIN[0]));
-    for (name, wait) in waits.iter().filter(|(name, _)| worker.registry.schedules.iter().any(|own| own.name == *name)) {
+    for (row, wait) in &waits {
+        let Some(own) = worker.registry.schedules.iter().find(|own| own.name == row.name) else { continue };
+        // One that only a later release can read is left to that.
+        if let Some(stored) = row.timetable.as_ref().filter(|stored| **stored != own.timetable)
+            && worker.store.redeclare(own, stored).await?
+        {
+            soonest = Duration::ZERO;
+            continue;
+        }
         soonest = soonest.min(match wait.is_zero() {
             false => *wait,
-            true => match worker.store.tick(name).await {
+            true => match worker.store.tick(&row.name).await {
                 Ok(true) => Duration::ZERO,
                 Ok(false) => {
                     *again = LOOK_AGAIN[1].min(pause * 2);

@@ -8,10 +8,13 @@ mod budget;
 mod cache;
 mod chores;
 mod dispatch;
+mod documents;
 mod ending;
+
 mod hands;
 mod lanes;
 mod options;
+mod outcome;
 mod pass;
 mod permits;
 mod pipe;

@@ -16,7 +16,7 @@ use super::{
     worker::Worker,
 };
 use crate::{
-    journal::{BUDGETED, Event, Failure, MANY_EVENTS, Step},
+    journal::{BUDGETED, Event, Failure, MANY_EVENTS, MAX_EVENTS, Step},
     store::{Body, Head, Lane, Settled, Standing, Verdict, Wanted},
 };
 
@@ -144,7 +144,10 @@ async fn commit(worker: Rc<Worker>, Turn { hand, copy, wanted, bytes }: Turn, do
     };
     if let Settled::Recorded(seen) = settle(&worker, &hand, verdict).await {
         if run.consumed.0 - run.began.0 < MANY_EVENTS && run.events() > MANY_EVENTS {
-            tracing::warn!(run = &*run.id, "the run has over {MANY_EVENTS} events: have its workflow continue as new");
+            tracing::warn!(
+                run = &*run.id,
+                "the run has over {MANY_EVENTS} events, and stalls at {MAX_EVENTS}: have it continue as new, or split it"
+            );
         }
         // In a trial, each pass replays as one after a crash would.
         if live && worker.trial().is_none_or(|trial| trial.point.is_none()) {

@@ -12,7 +12,7 @@ use super::worker::Worker;
 use crate::{
     activity::Lease,
     error::Error,
-    store::{Declared, Registration, SessionId, SessionLock},
+    store::{Declarations, Declared, HomeWatch, Registration, SessionId, SessionLock},
 };
 
 /// While attempts run, a lost connection must be noticed quickly: a sweeper may be handing them to another worker.
@@ -44,6 +44,7 @@ pub(super) async fn keep(worker: &Worker) -> Error {
                 Error::Unavailable("chaos has cut its connection".into())
             };
             let lost = tokio::select! {
+                error = renew_home(worker, lock.is_clustered()) => Some(error),
                 error = ping(worker, lock) => Some(error),
                 error = cut => Some(error),
                 () = worker.until(|| worker.swept.get() == Some(id)) => None,
@@ -75,6 +76,7 @@ pub(super) async fn keep(worker: &Worker) -> Error {
 
 async fn open(worker: &Worker) -> Result<(SessionId, SessionLock), Error> {
     let (store, first, mut pause) = (&worker.store, worker.last_session.get().is_none(), Duration::from_millis(10));
+    let mut home = HomeWatch::default();
     loop {
         let opening = async {
             if worker.options.setup && first {
@@ -82,11 +84,15 @@ async fn open(worker: &Worker) -> Result<(SessionId, SessionLock), Error> {
             } else {
                 store.check_schema().await?
             }
+            store.claim_home(&mut home).await?;
+            if first {
+                store.warn_of_settings().await?;
+            }
             declare(worker, first).await?;
             let id = SessionId::random();
             let (asked, lock) = (Instant::now(), store.lock_session(id).await?);
             let lock = lock.ok_or_else(|| Error::Unavailable("a new session's lock is held".into()))?;
-            store.open_session(id, registration(worker)).await?;
+            worker.started.set(Some(store.open_session(id, registration(worker)).await?));
             begin_lease(worker, &lock, asked);
             Ok((id, lock))
         };
@@ -98,12 +104,18 @@ async fn open(worker: &Worker) -> Result<(SessionId, SessionLock), Error> {
     }
 }
 
-/// `None` if the session has been swept, or its lock is still held by a connection that the server thinks alive.
+/// `None` if the session has been swept, was on another server, or its lock is still held by a connection that the server
+/// thinks alive.
 async fn regain(worker: &Worker, id: SessionId) -> Option<SessionLock> {
     let mut pause = Duration::from_millis(2);
     loop {
         let asked = Instant::now();
-        let regaining = async { Ok((worker.store.lock_session(id).await?, worker.store.session_exists(id).await?)) };
+        let regaining = async {
+            if !worker.store.renew_home().await? {
+                return Ok((None, false));
+            }
+            Ok((worker.store.lock_session(id).await?, worker.store.session_exists(id).await?))
+        };
         match regaining.await {
             Ok((_, false)) => return None,
             Ok((Some(lock), true)) => {
@@ -143,6 +155,20 @@ async fn ping(worker: &Worker, mut lock: SessionLock) -> Error {
             Err(error) => return error,
         }
     }
+}
+
+/// Returns if the server is a node of a `clustered` database and has stopped taking writes: the other nodes may be about
+/// to go on without it. Elsewhere a ping notices that the home has moved.
+async fn renew_home(worker: &Worker, clustered: bool) -> Error {
+    let (interval, mut missed) = (worker.options.lease / 3, 0);
+    if !worker.store.has_home() {
+        return std::future::pending().await;
+    }
+    while !clustered || missed < 2 {
+        sleep(interval.mul_f64(if missed == 0 { 1.0 - fastrand::f64() / 4.0 } else { 0.1 })).await;
+        missed = if let Ok(Ok(_)) = timeout(interval, worker.store.renew_home()).await { 0 } else { missed + 1 };
+    }
+    Error::Unavailable(format!("{} takes no writes, and may be cut off from its cluster", worker.store.label()))
 }
 
 fn renew(worker: &Worker, asked: Option<Instant>) {
@@ -192,8 +218,8 @@ async fn back_off(pause: &mut Duration) {
     *pause = LONGEST_PAUSE.min(*pause * 2);
 }
 
-/// A worker's limits and schedules replace those that are stored only as it starts. Later that would overrule a newer
-/// worker, so it only puts back what a failover has lost.
+/// A worker's limits replace those that are stored only as it starts. Later that would overrule a newer worker, so it
+/// only puts back what a failover has lost.
 async fn declare(worker: &Worker, replace: bool) -> Result<(), Error> {
     if worker.options.serves(Role::Activity) {
         let mut limits = BTreeMap::<String, Declared>::new();
@@ -206,7 +232,7 @@ async fn declare(worker: &Worker, replace: bool) -> Result<(), Error> {
         worker.store.declare_limits(&limits, replace).await?;
     }
     if worker.options.serves(Role::Journal) {
-        worker.store.declare_schedules(&worker.registry.schedules, replace).await?;
+        worker.store.declare_schedules(&worker.registry.schedules).await?;
     }
     Ok(())
 }
@@ -228,6 +254,12 @@ fn registration(worker: &Worker) -> Registration {
         role: options.role_name(),
         build: options.build.clone().unwrap_or_else(|| worker.build.clone()),
         on_trial: worker.trial().is_some(),
+        declares: Declarations {
+            schedules: registry.schedules.iter().map(|it| (it.name.clone(), it.timetable.clone())).collect(),
+            limits: registry.limits.clone(),
+            signals: registry.signals.clone(),
+        },
+        started: worker.started.get(),
         earlier: worker.last_session.get().map(|session| (session, worker.hands.attempts())),
         workflows: registry.workflows.keys().cloned().collect(),
         serves: journal.chain(activities).map(|(kind, name)| (kind, name.clone())).collect(),

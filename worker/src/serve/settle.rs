@@ -16,8 +16,8 @@ use super::{
 };
 use crate::{
     error::Error,
-    journal::{Event, Step},
-    store::{LARGE_BYTES, Queue, SessionId, Settled, Settlement, Verdict},
+    journal::{Event, Failure, Step, kind},
+    store::{LARGE_BYTES, Queue, SessionId, Settled, Settlement, Taken, Verdict},
 };
 
 const MAX_BATCH: usize = 512;
@@ -43,12 +43,17 @@ struct Entry {
 /// Commits a verdict, or what the message's queue falls back on when the database refuses. It returns `Stale` unless
 /// this very verdict is known to be committed.
 pub(super) async fn settle(worker: &Worker, hand: &Hand, verdict: Verdict) -> Settled {
+    note(worker, hand, verdict).await.unwrap_or(Settled::Stale)
+}
+
+/// The same. A verdict that keeps its message has nothing to fall back on, so this says why it can never be committed.
+pub(super) async fn note(worker: &Worker, hand: &Hand, verdict: Verdict) -> Result<Settled, Failure> {
     let taken = &hand.taken;
     let _counted = worker.budget.reserve(taken.queue.role(), Use::Verdicts, verdict.payload_bytes());
     let at = if taken.queue == Queue::Timer { taken.standing.due } else { taken.at.after(hand.since.elapsed()) };
     let (mut settlement, mut pause) =
         (Rc::new(Settlement { claim: taken.claim, verdict, at }), Duration::from_millis(1));
-    let mut fell_back = false;
+    let (mut fell_back, mut refusals) = (false, 0);
     loop {
         let fallback = match worker.outbox.submit(hand.session, settlement.clone()).await {
             Ok(Settled::Busy) => None,
@@ -58,14 +63,24 @@ pub(super) async fn settle(worker: &Worker, hand: &Hand, verdict: Verdict) -> Se
                 if settled == Settled::Stale && taken.queue == Queue::Activity {
                     worker.doubt();
                 }
-                return if fell_back { Settled::Stale } else { settled };
+                return Ok(if fell_back { Settled::Stale } else { settled });
             }
             // An attempt's work is done, and too dear to throw away. A pass or a timer is cheap to repeat.
             Err(Error::Unavailable(_) | Error::Config(_)) if taken.queue == Queue::Activity || fell_back => None,
             Err(Error::Unavailable(_) | Error::Config(_)) => Some(give_back(taken)),
-            Err(_) if settlement.verdict.keeps() => return Settled::Stale,
             Err(_) if fell_back => None,
-            Err(error) => Some(give_back_counted(taken, &worker.options, &format!("its commit failed: {error}"))),
+            Err(error @ (Error::Internal(_) | Error::Conflict(_))) if taken.queue != Queue::Activity => {
+                Some(give_back_counted(taken, &worker.options, &format!("its commit failed: {error}")))
+            }
+            Err(Error::Internal(_) | Error::Conflict(_)) if refusals + 1 < worker.options.max_give_backs => {
+                refusals += 1;
+                None
+            }
+            Err(error) => Some(match (&settlement.verdict, unstorable(taken, &error)) {
+                (verdict, cause) if verdict.keeps() => return Err(cause),
+                (&Verdict::Answer { expires, .. }, cause) => Verdict::Answer { answer: Err(cause), expires },
+                (_, cause) => Verdict::Stall(cause),
+            }),
         };
         match fallback {
             Some(verdict) => (settlement, fell_back) = (Rc::new(Settlement { claim: taken.claim, verdict, at }), true),
@@ -75,6 +90,17 @@ pub(super) async fn settle(worker: &Worker, hand: &Hand, verdict: Verdict) -> Se
             }
         }
     }
+}
+
+fn unstorable(taken: &Taken, error: &Error) -> Failure {
+    let message = match taken.queue {
+        Queue::Activity => format!(
+            "the activity {:?} ran, and its commit failed: {error}. After that, durable retry runs it again",
+            taken.name
+        ),
+        _ => format!("a commit failed: {error}. After that, run durable retry"),
+    };
+    Failure::new(kind::UNSTORABLE, message)
 }
 
 fn report(worker: &Worker, hand: &Hand, verdict: &Verdict, settled: Settled) {
@@ -158,13 +184,13 @@ pub(super) async fn run(worker: &Worker) -> Infallible {
                     vec![Ok(Settled::Stale); batch.len()]
                 }
                 // Halving finds the one row to blame, and lets the others through.
-                Err(Error::Internal(_)) if batch.len() > 1 => {
+                Err(error) if is_of_one_row(&error) && batch.len() > 1 => {
                     batches.extend([batch.split_off(batch.len() / 2), batch]);
                     continue;
                 }
                 Err(error) => {
                     worker.complain("commit", &error);
-                    if !matches!(error, Error::Internal(_)) {
+                    if !is_of_one_row(&error) {
                         worker.trouble.failed("commit", &error);
                     }
                     if std::mem::take(&mut open) {
@@ -176,4 +202,9 @@ pub(super) async fn run(worker: &Worker) -> Infallible {
             batch.into_iter().zip(settled).for_each(|(entry, settled)| drop(entry.reply.send(settled)));
         }
     }
+}
+
+/// Whether the database would take other writes.
+fn is_of_one_row(error: &Error) -> bool {
+    matches!(error, Error::Internal(_) | Error::Invalid(_) | Error::TooLarge(_))
 }

@@ -14,12 +14,13 @@ use durable_protocol::{Counters, Settings, Trial, Up};
 use tokio::sync::{Notify, Semaphore};
 
 use super::{
-    Options, Pipe, Process, Reason, Runtimes, Setup, budget::Budget, cache::Cache, hands::Hands, permits::Permits,
-    replayer::Replayer, settle::Outbox, sweep::News, trouble::Trouble, wake::Wakes,
+    Options, Pipe, Process, Reason, Runtimes, Setup, budget::Budget, cache::Cache, documents::Documents, hands::Hands,
+    permits::Permits, replayer::Replayer, settle::Outbox, sweep::News, trouble::Trouble, wake::Wakes,
 };
 use crate::{
     activity::Lease,
     error::Error,
+    journal::Timestamp,
     registry::{MakeState, Registry, State},
     store::{Queue, SessionId, Store, User},
 };
@@ -46,6 +47,8 @@ pub(super) struct Worker {
     pub session: Cell<Option<SessionId>>,
     /// The session, even while its lock is being taken again.
     pub last_session: Cell<Option<SessionId>>,
+    /// When its first session began, by the database's clock.
+    pub started: Cell<Option<Timestamp>>,
     /// A session whose row was found to be gone.
     pub swept: Cell<Option<SessionId>>,
     pub lease: RefCell<Lease>,
@@ -79,6 +82,7 @@ pub(super) struct Worker {
     pub news: News,
     pub cache: Cache,
     pub replayer: Replayer,
+    pub documents: Documents,
     pub taken: Cell<u64>,
     pub processed: Cell<u64>,
     outcomes: RefCell<BTreeMap<(Queue, &'static str), u64>>,
@@ -92,6 +96,7 @@ impl Worker {
         let Setup { options, registry, make_state, pipe, process } = setup;
         options.validate()?;
         registry.validate()?;
+        registry.warn_of_schedules();
         if let Some(name) =
             options.only.iter().chain(&options.except).find(|name| !registry.activities.contains_key(*name))
         {
@@ -127,6 +132,7 @@ impl Worker {
             supervisor: RefCell::default(),
             session: Cell::default(),
             last_session: Cell::default(),
+            started: Cell::default(),
             swept: Cell::default(),
             truce: Instant::now().into(),
             in_doubt: false.into(),
@@ -140,6 +146,7 @@ impl Worker {
             wakes: Wakes::default(),
             news: News::default(),
             replayer: Replayer::default(),
+            documents: Documents::default(),
             taken: 0.into(),
             processed: 0.into(),
             outcomes: RefCell::default(),

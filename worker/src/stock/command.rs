@@ -1,7 +1,6 @@
 //! One attempt of an activity that is a command. The run's data reaches it on stdin alone.
 
 use std::{
-    collections::VecDeque,
     convert::Infallible,
     io,
     os::unix::process::ExitStatusExt,
@@ -14,12 +13,12 @@ use std::{
 
 use nix::{errno::Errno, sys::signal::Signal};
 use tokio::{
-    io::{AsyncRead, AsyncReadExt, AsyncWriteExt},
+    io::{AsyncReadExt, AsyncWriteExt},
     process::Child,
     time::{sleep, timeout},
 };
 
-use super::keeper::Keeper;
+use super::{keeper::Keeper, stderr::Stderr, wish};
 use crate::{
     activity::Fault,
     journal::{Failure, Json, kind},
@@ -32,7 +31,6 @@ const GRACE: Duration = Duration::from_secs(3);
 const LINGER: Duration = Duration::from_millis(250);
 /// How long past its time a command is left to its worker, before its keeper kills it with no warning.
 const KEEPER_WAITS: Duration = Duration::from_millis(500);
-const STDERR_TAIL: usize = 4096;
 /// `EX_DATAERR`: no further attempt would do better.
 const FATAL: i32 = 65;
 
@@ -70,13 +68,12 @@ impl Command {
             }
             _ => retry(cannot_run(&error)),
         })?;
-        let (mut stdout, mut stderr) = (Vec::new(), VecDeque::new());
+        let (mut stdout, mut stderr) = (Vec::new(), Stderr::default());
         let end = watch(&mut child, &keeper, &launch, due, &mut stdout, &mut stderr).await;
         keeper.kill().await;
 
-        let said = String::from_utf8_lossy(stderr.make_contiguous());
         let said =
-            Some(said.trim()).filter(|said| !said.is_empty()).map(|said| format!(": {said}")).unwrap_or_default();
+            Some(stderr.tail()).filter(|said| !said.is_empty()).map(|said| format!(": {said}")).unwrap_or_default();
         let status = match end {
             End::Exited(status) => status.map_err(|error| retry(cannot_run(&error)))?,
             End::Stopped => return Err(retry("the command was stopped".into())),
@@ -89,11 +86,11 @@ impl Command {
         match status.code() {
             Some(0) => {}
             Some(FATAL) => return Err(Fault::new(Failure::new(kind::ERROR, format_args!("exit code {FATAL}{said}")))),
+            Some(code @ wish::LATER) => {
+                return Err(wish::fault(&String::from_utf8_lossy(&stdout), &format!("exit code {code}{said}")));
+            }
             Some(code) => return Err(retry(format!("exit code {code}{said}"))),
             None => return Err(retry(format!("killed by signal {}{said}", status.signal().unwrap_or_default()))),
-        }
-        if !said.is_empty() {
-            tracing::debug!("the command wrote to stderr{}", said.escape_debug());
         }
         // The side effect has happened, so a byte that is not UTF-8 is no reason to run it again.
         let output = String::from_utf8_lossy(&stdout);
@@ -118,6 +115,8 @@ impl Command {
         for (name, _) in std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"DURABLE_")) {
             command.env_remove(name);
         }
+        // The trace that the worker was started in is not the run's.
+        command.env_remove("TRACEPARENT").env_remove("TRACESTATE");
         command.args(&self.args).current_dir(&self.folder).envs(self.environment.iter().cloned());
         command.env("DURABLE_RUN_ID", &*core.run_id).env("DURABLE_ATTEMPT", core.number.to_string());
         command.env("DURABLE_IDEMPOTENCY_KEY", &core.idempotency_key);
@@ -134,7 +133,7 @@ async fn watch(
     launch: &Launch,
     due: Option<Instant>,
     stdout: &mut Vec<u8>,
-    stderr: &mut VecDeque<u8>,
+    stderr: &mut Stderr,
 ) -> End {
     let (Some(mut input), Some(output), Some(errors)) = (child.stdin.take(), child.stdout.take(), child.stderr.take())
     else {
@@ -149,7 +148,7 @@ async fn watch(
             output.take(Json::MAX_BYTES as u64 + 1).read_to_end(stdout).await.ok();
             if stdout.len() > Json::MAX_BYTES { Err(End::TooMuchOutput) } else { Ok(()) }
         };
-        let others = async { Ok(tokio::join!(feed, keep_tail(errors, stderr))) };
+        let others = async { Ok(tokio::join!(feed, stderr.read(errors))) };
         tokio::try_join!(read, others).err()
     });
     let (mut held, mut talked) = (launch.core.held.clone(), false);
@@ -195,12 +194,4 @@ async fn relay_lease(keeper: &Keeper, launch: &Launch, due: Option<Instant>) -> 
 /// When the keeper is to kill a command that is `due` to be stopped.
 fn last_moment(launch: &Launch, due: Option<Instant>) -> Option<Instant> {
     due.map(|due| due + KEEPER_WAITS).into_iter().chain(launch.core.lease.last_moment()).min()
-}
-
-async fn keep_tail(mut pipe: impl AsyncRead + Unpin, tail: &mut VecDeque<u8>) {
-    let mut buffer = vec![0; 16 * 1024];
-    while let Ok(read @ 1..) = pipe.read(&mut buffer).await {
-        tail.extend(&buffer[..read]);
-        tail.drain(..tail.len().saturating_sub(STDERR_TAIL));
-    }
 }

@@ -1,61 +1,94 @@
-//! The one workflow behind every workflow of `durable.toml`. Live runs replay it, so what it does for a plan that has
-//! been recorded can never change.
+//! The one workflow behind every workflow of `durable.toml`. Live runs replay it, so the steps that it makes for a
+//! recorded plan can never change within a format.
 
-use std::{collections::BTreeMap, time::Duration};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
-use serde::Serialize;
-
-use super::plan::{Action, Plan, Planned};
+use super::{
+    document::{Document, Known, ROOM_FOR_ERROR, encode},
+    plan::{Action, Plan, Planned},
+    pointer::{follow, is_true},
+    undo::{Undo, Undos},
+};
 use crate::{
-    journal::{Failure, Invalid, Json, Policy, Step, kind},
+    journal::{Event, Failure, Invalid, Json, Policy, STRICT_PLANS, Step, kind},
+    registry::key_at,
     workflow::{Call, Context, Result},
 };
 
-/// Kept free in the document, so that an undo can always be given the error.
-const ROOM_FOR_ERROR: usize = 128 * 1024;
-/// Each item of an `each` is journalled with the whole document.
+/// With its undo an item takes four events, and a run can have a million.
+const MAX_ITEMS: usize = 200_000;
+/// In a run of format 1, each item of an `each` is journalled with the whole document.
 const MAX_EACH_BYTES: usize = 256 * 1024 * 1024;
-/// In a run of format 1, how long undos wait for the commands that were cut short.
-const LET_COMMANDS_DIE: Duration = Duration::from_secs(4);
+/// How many of the errors of one step's items are kept in the document.
+const MAX_ERRORS: usize = 100;
 
-/// What a command reads.
-#[derive(Clone, Copy, Serialize)]
-struct Document<'a> {
-    input: &'a Json,
-    results: &'a BTreeMap<String, Json>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    item: Option<&'a Json>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    error: Option<&'a Failure>,
+/// For each command that has one, its `limit_key`.
+pub(super) type LimitKeys = Arc<BTreeMap<String, String>>;
+
+/// Makes the calls of a run.
+pub(super) struct Caller {
+    pub cx: Context,
+    limit_keys: LimitKeys,
+}
+
+/// A document that is stored once, for many calls of one activity.
+pub(super) struct Shared {
+    step: Step,
+    /// Empty if it comes from the rest of their input.
+    limit_key: String,
 }
 
 struct Progress {
-    cx: Context,
-    input: Json,
-    results: BTreeMap<String, Json>,
-    undos: Vec<Undo>,
-    /// Commands were still running when the run failed.
-    cut_short: bool,
+    caller: Caller,
+    known: Known,
+    undos: Undos,
 }
 
-struct Undo {
-    activity: String,
+/// One activity of a step.
+struct Work<'a> {
+    activity: &'a str,
     item: Option<Json>,
-    /// The steps that it undoes.
-    of: Vec<Step>,
+    /// All that it gets, if its step has `input`.
+    part: Option<Result<Json>>,
 }
 
-pub(super) async fn interpret(cx: Context, current: Plan, input: Json) -> Result<Json> {
+/// A step's result, and the errors that the run goes on after.
+#[derive(Default)]
+struct Ended {
+    result: Json,
+    /// By the name of the activity, or the number of the item.
+    errors: BTreeMap<String, Failure>,
+}
+
+pub(super) async fn interpret(cx: Context, current: Plan, limit_keys: LimitKeys, input: Json) -> Result<Json> {
     let plan: Plan = cx.record(Plan::RECORD, || current)?;
-    let mut progress =
-        Progress { cx: cx.clone(), input, results: BTreeMap::new(), undos: Vec::new(), cut_short: false };
-    cx.set_on_failure(plan.on_failure.as_deref());
-    match progress.forward(&plan.steps).await {
+    cx.raise_format(plan.format());
+    let (caller, known) = (Caller { cx: cx.clone(), limit_keys }, Known { input, ..Known::default() });
+    let mut progress = Progress { undos: Undos::new(&cx, plan.on_failure), caller, known };
+    let outcome = progress.forward(&plan.steps).await;
+    let Progress { caller, known, undos } = progress;
+    match outcome {
         Ok(result) => {
-            progress.undos.iter().for_each(|undo| cx.discharge_undo(&undo.activity));
+            undos.discharge();
             Ok(result)
         }
-        Err(cause) => cx.shield(progress.back(&cause, plan.on_failure.as_deref())).await.and(Err(cause)),
+        Err(cause) => cx.shield(undos.run(&caller, &known, &cause)).await.and(Err(cause)),
+    }
+}
+
+impl Caller {
+    pub fn is_strict(&self) -> bool {
+        self.cx.format() >= STRICT_PLANS
+    }
+
+    pub fn shared(&self, activity: &str, document: &Json, step: Step) -> Shared {
+        let limit_key = self.limit_keys.get(activity).map(|pointer| key_at(document, pointer));
+        Shared { step, limit_key: limit_key.unwrap_or_default() }
+    }
+
+    pub fn call(&self, activity: &str, policy: Policy, shared: Option<&Shared>, own: Document<'_>) -> Call<Json> {
+        let policy = Policy { document: true, shared: shared.map(|shared| shared.step), ..policy };
+        self.cx.call_by_name(activity, policy, shared.map(|it| it.limit_key.clone()).unwrap_or_default(), &own)
     }
 }
 
@@ -63,46 +96,133 @@ impl Progress {
     async fn forward(&mut self, steps: &[Planned]) -> Result<Json> {
         let (mut last, mut document) = (Json::default(), self.encode()?);
         for (index, step) in steps.iter().enumerate() {
-            if step.when.as_ref().is_some_and(|when| !document.pointer(when).is_some_and(|value| is_true(&value))) {
+            if self.skips(step, &document)? {
                 last = Json::default();
                 continue;
             }
-            last = self.step(step, &document).await?;
+            let ended = self.step(step, &document).await?;
             if index + 1 < steps.len() {
-                document = self.keep(step, &last)?;
+                document = self.keep(step, &ended)?;
             }
+            last = ended.result;
         }
         Ok(last)
     }
 
-    async fn step(&mut self, step: &Planned, document: &Json) -> Result<Json> {
-        let calls: Vec<(&String, Option<Json>)> = match &step.does {
-            Action::Sleep { delay_ms } => return self.cx.sleep(span(*delay_ms)).await.map(|()| Json::default()),
-            Action::Signal { name, expect, timeout_ms, continues } => {
-                return self.signal(name, expect.as_ref(), timeout_ms.map(span), *continues).await;
-            }
-            Action::Each { activity, over } => {
-                items(document, over)?.into_iter().map(|item| (activity, Some(item))).collect()
-            }
-            Action::Activity(_) | Action::All(_) => step.does.activities().iter().map(|name| (name, None)).collect(),
-        };
-        let made: Vec<_> = calls.iter().map(|(name, item)| self.call(name, item.as_ref(), None, false)).collect();
-        if let Some(activity) = &step.undo {
-            let together = if let Action::Each { .. } = step.does { 1 } else { calls.len().max(1) };
-            for (made, calls) in made.chunks(together).zip(calls.chunks(together)) {
-                let (item, of) = (calls[0].1.clone(), made.iter().filter_map(Call::step).collect());
-                self.cx.owe_undo(activity);
-                self.undos.push(Undo { activity: activity.clone(), item, of });
-            }
+    fn skips(&self, step: &Planned, document: &Json) -> Result<bool> {
+        let Some(when) = &step.when else { return Ok(false) };
+        if !self.caller.is_strict() {
+            return Ok(!document.pointer(when).is_some_and(|value| is_true(&value)));
         }
-        let outcome = self.cx.all(made).await;
-        self.cut_short = outcome.as_ref().is_err_and(|failure| failure.is_cancelled() || calls.len() > 1);
-        let mut results = outcome?;
-        match &step.does {
+        let found = match follow(document, when).map_err(|why| self.hopeless(unworkable(step, "when", when, &why)))? {
+            Some(value) if is_true(&value) => return Ok(false),
+            Some(value) => format!("is {}", value.as_str().split_whitespace().collect::<String>()),
+            None => "leads to nothing".into(),
+        };
+        self.caller.cx.record_as(Event::SKIPPED, || format!("{}, since {when} {found}", step.name())).map(|_| true)
+    }
+
+    async fn step(&mut self, step: &Planned, document: &Json) -> Result<Ended> {
+        let cx = self.caller.cx.clone();
+        let work = match &step.does {
+            Action::Sleep { delay_ms } => return cx.sleep(span(*delay_ms)).await.map(|()| Ended::default()),
+            Action::Signal { name, expect, timeout_ms, continues } => {
+                let result = self.signal(name, expect.as_ref(), timeout_ms.map(span), *continues).await?;
+                return Ok(Ended { result, ..Ended::default() });
+            }
+            _ => self.work(step, document).map_err(|failure| self.hopeless(failure))?,
+        };
+        let calls = self.begin(step, document, &work)?;
+        let waits = calls.into_iter().map(|call| async {
+            match async { call?.await }.await {
+                Err(failure) if !step.continues || failure.is_cancelled() => Err(failure),
+                outcome => Ok(outcome),
+            }
+        });
+        let outcomes = cx.all(waits).await;
+        self.undos.cut_short = outcomes.as_ref().is_err_and(|failure| failure.is_cancelled() || work.len() > 1);
+        let (mut results, mut errors) = (Vec::new(), BTreeMap::new());
+        for (index, (work, outcome)) in work.iter().zip(outcomes?).enumerate() {
+            let name = || if work.item.is_some() { index.to_string() } else { work.activity.into() };
+            errors.extend(outcome.clone().err().filter(|_| errors.len() < MAX_ERRORS).map(|error| (name(), error)));
+            results.push(outcome.unwrap_or_default());
+        }
+        let result = match &step.does {
             Action::Each { .. } => encode(&results),
             Action::All(names) => encode(&names.iter().zip(results).collect::<BTreeMap<_, _>>()),
             _ => Ok(results.remove(0)),
+        };
+        Ok(Ended { result: result.map_err(|failure| self.hopeless(failure))?, errors })
+    }
+
+    /// Fails before anything has begun, if some part is missing and the step could not go on without it.
+    fn work<'a>(&self, step: &'a Planned, document: &Json) -> Result<Vec<Work<'a>>> {
+        let part = |within: &Json, which: &str| {
+            let pointer = step.input.as_ref()?;
+            let found = follow(within, pointer).and_then(|it| it.ok_or_else(|| "there is nothing there".into()));
+            Some(found.map_err(|why| unworkable(step, "input", pointer, &format!("{which}{why}"))))
+        };
+        let work: Vec<_> = if let Action::Each { activity, over } = &step.does {
+            let work = |(index, item): (usize, Json)| {
+                let within = encode(&Document { item: Some(&item), ..Document::default() })?;
+                Ok(Work { activity, part: part(&within, &format!("for item {index}, ")), item: Some(item) })
+            };
+            self.items(document, over)?.into_iter().enumerate().map(work).collect::<Result<_>>()?
+        } else {
+            let part = part(document, "");
+            step.does.activities().iter().map(|activity| Work { activity, item: None, part: part.clone() }).collect()
+        };
+        let missing = work.iter().find_map(|work| work.part.clone()?.err()).filter(|_| !step.continues);
+        missing.map_or(Ok(work), Err)
+    }
+
+    fn items(&self, document: &Json, over: &str) -> Result<Vec<Json>> {
+        let refuse = |why: &str| Failure::new(kind::PAYLOAD, format_args!("each cannot go over {over}: {why}"));
+        let list =
+            follow(document, over).map_err(|why| refuse(&why))?.ok_or_else(|| refuse("there is nothing there"))?;
+        let items: Vec<Json> = list.decode("list").map_err(|_| refuse("that is not a list"))?;
+        let (count, bytes) = (items.len(), document.as_str().len());
+        let largest = items.iter().map(|item| item.as_str().len()).max().unwrap_or(0);
+        let too_large = bytes * count > MAX_EACH_BYTES || bytes + largest + ROOM_FOR_ERROR > Json::MAX_BYTES;
+        let excess = match self.caller.is_strict() {
+            true if count > MAX_ITEMS => format!("{count} items are over the limit of {MAX_ITEMS}"),
+            false if too_large => format!("a document of {bytes} bytes for each of {count} items is over the limit"),
+            _ => return Ok(items),
+        };
+        Err(refuse(&format!("{excess}: split them between runs")))
+    }
+
+    fn begin(&mut self, step: &Planned, document: &Json, work: &[Work<'_>]) -> Result<Vec<Result<Call<Json>>>> {
+        let Self { caller, known, undos } = self;
+        let shared = match work.first() {
+            Some(Work { activity, item: Some(_), part: None }) if caller.is_strict() => {
+                Some(caller.shared(activity, document, caller.cx.share(document)?))
+            }
+            _ => None,
+        };
+        let call = |Work { activity, item, part }: &Work<'_>| match part.clone().transpose()? {
+            Some(part) => {
+                Ok(caller.cx.call_by_name(activity, Policy { part: true, ..Policy::DEFAULT }, String::new(), &part))
+            }
+            None => {
+                let own =
+                    Document { known: shared.is_none().then_some(known), item: item.as_ref(), ..Document::default() };
+                Ok(caller.call(activity, Policy::DEFAULT, shared.as_ref(), own))
+            }
+        };
+        let calls: Vec<Result<Call<Json>>> = work.iter().map(call).collect();
+        if let Some(activity) = &step.undo {
+            let (together, by_name) = if let Action::All(_) = step.does { (work.len(), true) } else { (1, false) };
+            for (work, calls) in work.chunks(together).zip(calls.chunks(together)) {
+                let made = |(work, call): (&Work<'_>, &Result<Call<Json>>)| {
+                    Some((by_name.then(|| work.activity.into()), call.as_ref().ok()?.step()?))
+                };
+                let (item, part) = (work[0].item.clone(), work[0].part.clone().and_then(Result::ok));
+                let of = work.iter().zip(calls).filter_map(made).collect();
+                undos.owe(Undo { activity: activity.clone(), item, part, of });
+            }
         }
+        Ok(calls)
     }
 
     async fn signal(
@@ -112,107 +232,73 @@ impl Progress {
         timeout: Option<Duration>,
         continues: bool,
     ) -> Result<Json> {
-        let receive = self.cx.receive_by_name(name);
-        let payload = match timeout {
+        let (cx, receive) = (&self.caller.cx, self.caller.cx.receive_by_name(name));
+        let (payload, key) = match timeout {
             None => receive.await?,
-            Some(limit) => match self.cx.timeout(limit, receive).await? {
-                Some(payload) => payload,
+            Some(limit) => match cx.timeout(limit, receive).await? {
+                Some(received) => received,
                 None if continues => return Ok(Json::default()),
                 None => {
-                    let limit = humantime::format_duration(limit);
-                    return Err(Failure::new(
-                        kind::TIMEOUT,
-                        format_args!("the signal {name:?} did not come within {limit}"),
-                    ));
+                    let late = format!("the signal {name:?} did not come within {}", humantime::format_duration(limit));
+                    return Err(self.hopeless(Failure::new(kind::TIMEOUT, late)));
                 }
             },
         };
-        match expect.filter(|expected| !expected.means_the_same(&payload)) {
-            Some(expected) => Err(Failure::new(
-                kind::UNEXPECTED,
-                format_args!("the signal {name:?} should be {expected}, but is {payload}"),
-            )),
-            None => Ok(payload),
+        let Some(expected) = expect.filter(|expected| !expected.means_the_same(&payload)) else { return Ok(payload) };
+        let failure =
+            Failure::new(kind::UNEXPECTED, format_args!("the signal {name:?} should be {expected}, but is {payload}"));
+        if !self.caller.is_strict() || self.undos.has_work() {
+            return Err(self.hopeless(failure));
         }
+        // Nothing follows, so a retry can go on from here, and wait for the next signal.
+        cx.reject_signal(key, failure.clone());
+        Err(failure)
     }
 
-    /// Adds a step's result to the document, if the undos could still be given that.
-    fn keep(&mut self, step: &Planned, result: &Json) -> Result<Json> {
-        let added: BTreeMap<String, Json> = match (&step.id, &step.does) {
-            (Some(id), _) => [(id.clone(), result.clone())].into(),
-            (None, Action::All(_)) => result.decode("result").map_err(Failure::invalid)?,
-            (None, _) => BTreeMap::new(),
+    /// Adds a step's result and errors to the document, if the undos could still be given that.
+    fn keep(&mut self, step: &Planned, Ended { result, errors }: &Ended) -> Result<Json> {
+        let before = (self.known.results.clone(), self.known.errors.clone());
+        let mut add = || {
+            match (&step.id, &step.does) {
+                (Some(id), _) => drop(self.known.results.insert(id.clone(), result.clone())),
+                (None, Action::All(_)) => {
+                    self.known.results.append(&mut result.decode("result").map_err(Failure::invalid)?)
+                }
+                (None, _) => {}
+            }
+            match (&step.id, &step.does) {
+                _ if errors.is_empty() => {}
+                (Some(id), Action::All(_) | Action::Each { .. }) => {
+                    self.known.errors.insert(id.clone(), encode(errors)?);
+                }
+                (id, _) => {
+                    for (name, error) in errors {
+                        self.known.errors.insert(id.as_ref().unwrap_or(name).clone(), encode(error)?);
+                    }
+                }
+            }
+            self.encode()
         };
-        self.results.extend(added.clone());
-        self.encode().inspect_err(|_| self.results.retain(|id, _| !added.contains_key(id)))
-    }
-
-    /// Any failure of an undo stalls the run, so this fails only if the run is over anyway.
-    async fn back(&mut self, cause: &Failure, on_failure: Option<&str>) -> Result<()> {
-        self.cx.begin_to_compensate();
-        if self.cx.has_safe_undos() && !self.undos.is_empty() {
-            self.cx.settled().await?;
-            let needless = |undo: &mut Undo| !undo.of.iter().any(|&step| self.cx.may_have_attempted(step));
-            self.undos.extract_if(.., needless).for_each(|undo| self.cx.discharge_undo(&undo.activity));
-        } else if self.cut_short && !self.undos.is_empty() {
-            self.cx.sleep(LET_COMMANDS_DIE).await?;
-        }
-        for Undo { activity, item, .. } in self.undos.iter().rev() {
-            self.call(activity, item.as_ref(), Some(cause), true).await?;
-            self.cx.discharge_undo(activity);
-        }
-        self.cx.set_on_failure(None);
-        if let Some(activity) = on_failure.filter(|_| cause.kind() != kind::CANCELLED) {
-            // The run's own failure matters more than this one's, which the journal has.
-            self.call(activity, None, Some(cause), false).await.ok();
-        }
-        Ok(())
-    }
-
-    fn call(&self, activity: &str, item: Option<&Json>, error: Option<&Failure>, is_undo: bool) -> Call<Json> {
-        let document = Document { input: &self.input, results: &self.results, item, error };
-        self.cx.call_by_name(
-            activity,
-            Policy { document: true, stall_on_failure: is_undo, ..Policy::DEFAULT },
-            String::new(),
-            &document,
-        )
+        add().inspect_err(|_| (self.known.results, self.known.errors) = before)
     }
 
     fn encode(&self) -> Result<Json> {
-        let document = encode(&Document { input: &self.input, results: &self.results, item: None, error: None })?;
-        let largest_item = self.undos.iter().filter_map(|undo| Some(undo.item.as_ref()?.as_str().len())).max();
-        if document.as_str().len() + largest_item.unwrap_or(0) + ROOM_FOR_ERROR > Json::MAX_BYTES {
+        let document = encode(&self.known).map_err(|failure| self.hopeless(failure))?;
+        let beside = if self.caller.is_strict() { 0 } else { self.undos.largest_item() };
+        if document.as_str().len() + beside + ROOM_FOR_ERROR > Json::MAX_BYTES {
             let message = "the input and the results together near the limit of 4 MiB: pass references instead";
-            return Err(Failure::invalid(Invalid::TooLarge(message.into())));
+            return Err(self.hopeless(Failure::invalid(Invalid::TooLarge(message.into()))));
         }
         Ok(document)
     }
-}
 
-fn items(document: &Json, over: &str) -> Result<Vec<Json>> {
-    let refuse = |why: &str| Failure::new(kind::PAYLOAD, format_args!("each cannot go over {over}: {why}"));
-    let list = document.pointer(over).ok_or_else(|| refuse("there is nothing there"))?;
-    let items: Vec<Json> = list.decode("list").map_err(|_| refuse("that is not a list"))?;
-    let (bytes, largest) = (document.as_str().len(), items.iter().map(|item| item.as_str().len()).max().unwrap_or(0));
-    if bytes * items.len() > MAX_EACH_BYTES || bytes + largest + ROOM_FOR_ERROR > Json::MAX_BYTES {
-        return Err(refuse(&format!(
-            "a document of {bytes} bytes for each of {} items is over the limit: split them between runs",
-            items.len()
-        )));
+    fn hopeless(&self, failure: Failure) -> Failure {
+        self.caller.cx.hopeless(failure)
     }
-    Ok(items)
 }
 
-fn is_true(value: &Json) -> bool {
-    let bare: String = value.as_str().chars().filter(|it| !it.is_whitespace()).take(3).collect();
-    !(["null", "false", r#""""#].contains(&value.as_str())
-        || ["[]", "{}"].contains(&&*bare)
-        || value.as_str().parse() == Ok(0f64))
-}
-
-fn encode(value: &impl Serialize) -> Result<Json> {
-    Json::encode("document of the input and the results", value).map_err(Failure::invalid)
+fn unworkable(step: &Planned, key: &str, pointer: &str, why: &str) -> Failure {
+    Failure::new(kind::PAYLOAD, format_args!("{key} = {pointer:?} cannot be worked out for {}: {why}", step.name()))
 }
 
 fn span(ms: i64) -> Duration {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::journal::{Entry, Event, Json};
+use crate::journal::{Entry, Event, Json, STRICT_PLANS};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Plan {
@@ -23,6 +23,12 @@ pub(super) struct Planned {
     pub when: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub undo: Option<String>,
+    /// Points at the only part of the document that it gets.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub input: Option<String>,
+    /// The run goes on if one of its activities fails.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub continues: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,7 +47,8 @@ impl Plan {
 
     /// The plan of a run that is one activity.
     pub(super) fn job(activity: &str) -> Self {
-        let step = Planned { does: Action::Activity(activity.into()), id: None, when: None, undo: None };
+        let does = Action::Activity(activity.into());
+        let step = Planned { does, id: None, when: None, undo: None, input: None, continues: false };
         Self { steps: vec![step], on_failure: None }
     }
 
@@ -53,6 +60,17 @@ impl Plan {
         })
     }
 
+    /// The earliest format whose workers understand all of it.
+    pub(super) fn format(&self) -> i64 {
+        if self.steps.iter().any(|step| step.input.is_some() || step.continues) { STRICT_PLANS } else { 1 }
+    }
+
+    pub(super) fn signals(&self) -> Vec<String> {
+        let signal =
+            |step: &Planned| if let Action::Signal { name, .. } = &step.does { Some(name.clone()) } else { None };
+        self.steps.iter().filter_map(signal).collect()
+    }
+
     /// The activities that a run may yet schedule, given those that it has.
     pub fn ahead(&self, scheduled: &BTreeSet<&str>) -> BTreeSet<&str> {
         let (mut passed, mut ahead) = (BTreeSet::new(), BTreeSet::from_iter(self.on_failure.as_deref()));
@@ -62,6 +80,17 @@ impl Plan {
             ahead.extend(step.undo.as_deref());
         }
         ahead
+    }
+}
+
+impl Planned {
+    /// What people call it.
+    pub fn name(&self) -> String {
+        match (&self.id, &self.does) {
+            (Some(id), _) => id.clone(),
+            (None, Action::Sleep { .. }) => "a sleep".into(),
+            (None, does) => does.activities().join(", "),
+        }
     }
 }
 

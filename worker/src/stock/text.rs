@@ -2,13 +2,16 @@
 
 use std::io::{self, BufRead, BufReader, Chain, Cursor, Read};
 
-type Wide = fn([u8; 2]) -> u16;
+use encoding_rs::{Decoder, DecoderResult, UTF_8, UTF_16BE, UTF_16LE};
 
 /// Reads lines, each within a bound.
 pub(crate) struct Text<R> {
     source: BufReader<Chain<Cursor<Vec<u8>>, R>>,
-    /// How to read a unit of UTF-16, or `None` for UTF-8.
-    wide: Option<Wide>,
+    decoder: Decoder,
+    /// A piece of the text, and how much of it has been read.
+    piece: (String, usize),
+    /// Set once no piece follows, to whether that is for a byte that is not text.
+    broken: Option<bool>,
     after_return: bool,
 }
 
@@ -23,39 +26,32 @@ pub(crate) enum Line {
 impl<R: Read> Text<R> {
     pub fn new(mut source: R) -> io::Result<Self> {
         let mut first = Vec::new();
-        source.by_ref().take(4).read_to_end(&mut first)?;
-        // JSON and TOML begin with an ASCII character, so UTF-16 shows itself even with no byte order mark.
-        let (mark, wide): (_, Option<Wide>) = match first[..] {
-            [0xff, 0xfe, 0, 0] | [0, 0, ..] | [_, 0, 0, 0] => return Err(unknown_encoding()),
-            [0xef, 0xbb, 0xbf, ..] => (3, None),
-            [0xff, 0xfe, ..] => (2, Some(u16::from_le_bytes)),
-            [0xfe, 0xff, ..] => (2, Some(u16::from_be_bytes)),
-            [1..=127, 0, ..] => (0, Some(u16::from_le_bytes)),
-            [0, 1..=127, ..] => (0, Some(u16::from_be_bytes)),
-            _ => (0, None),
+        source.by_ref().take(2).read_to_end(&mut first)?;
+        // The decoder reads a byte order mark. Without one, UTF-16 shows in the ASCII that JSON and TOML begin with.
+        let encoding = match first[..] {
+            [1..=127, 0] => UTF_16LE,
+            [0, 1..=127] => UTF_16BE,
+            _ => UTF_8,
         };
-        Ok(Self { source: BufReader::new(Cursor::new(first.split_off(mark)).chain(source)), wide, after_return: false })
+        let (source, piece) = (BufReader::new(Cursor::new(first).chain(source)), (String::with_capacity(16 * 1024), 0));
+        Ok(Self { source, decoder: encoding.new_decoder(), piece, broken: None, after_return: false })
     }
 
-    /// The next line, if it has at most `limit` units. Files that were joined can have a byte order mark on any line.
+    /// The next line, if it has at most `limit` bytes. Files that were joined can have a byte order mark on any line.
     pub fn line(&mut self, limit: usize) -> io::Result<Line> {
-        let mut units = Vec::new();
+        let mut line = String::new();
         loop {
-            let unit = self.unit()?;
-            match (unit, std::mem::replace(&mut self.after_return, unit == Some(0x0d))) {
-                (None, _) if units.is_empty() => return Ok(Line::End),
-                (Some(0x0a), true) => {}
-                (None | Some(0x0a | 0x0d), _) => break,
-                _ if units.len() == limit => return Ok(Line::TooLong),
-                (Some(unit), _) => units.push(unit),
+            let next = self.next()?;
+            match (next, std::mem::replace(&mut self.after_return, next == Some('\r'))) {
+                (None, _) if line.is_empty() => return Ok(Line::End),
+                (Some('\n'), true) => {}
+                (Some('\u{feff}'), _) if line.is_empty() => {}
+                (None | Some('\n' | '\r'), _) => return Ok(Line::Whole(line)),
+                (Some('\0'), _) => return Err(unknown_encoding()),
+                _ if line.len() >= limit => return Ok(Line::TooLong),
+                (Some(next), _) => line.push(next),
             }
         }
-        let line = match self.wide {
-            Some(_) => String::from_utf16(&units).ok(),
-            None => String::from_utf8(units.into_iter().map(|unit| unit as u8).collect()).ok(),
-        };
-        let line = line.ok_or_else(unknown_encoding)?;
-        Ok(Line::Whole(line.strip_prefix('\u{feff}').map(String::from).unwrap_or(line)))
     }
 
     /// All of it, with a newline after each line; `None` if that is over `limit` bytes.
@@ -70,16 +66,20 @@ impl<R: Read> Text<R> {
         }
     }
 
-    fn unit(&mut self) -> io::Result<Option<u16>> {
-        let Some(first) = self.byte()? else { return Ok(None) };
-        let Some(wide) = self.wide else { return Ok(Some(first.into())) };
-        Ok(Some(wide([first, self.byte()?.ok_or_else(unknown_encoding)?])))
-    }
-
-    fn byte(&mut self) -> io::Result<Option<u8>> {
-        let byte = self.source.fill_buf()?.first().copied();
-        self.source.consume(byte.map_or(0, |_| 1));
-        Ok(byte)
+    fn next(&mut self) -> io::Result<Option<char>> {
+        let (piece, read) = &mut self.piece;
+        while *read == piece.len() {
+            if let Some(broken) = self.broken {
+                return if broken { Err(unknown_encoding()) } else { Ok(None) };
+            }
+            let bytes = self.source.fill_buf()?;
+            piece.clear();
+            let (result, used) = self.decoder.decode_to_string_without_replacement(bytes, piece, bytes.is_empty());
+            let broken = matches!(result, DecoderResult::Malformed(..));
+            (*read, self.broken) = (0, (broken || bytes.is_empty()).then_some(broken));
+            self.source.consume(used);
+        }
+        Ok(piece[*read..].chars().next().inspect(|next| *read += next.len_utf8()))
     }
 }
 

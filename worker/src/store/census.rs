@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, path::Path};
 use durable_protocol::Role;
 
 use super::{
-    Result, Store,
+    Caution, Declarations, Result, Store,
     message::{Lane, Queue, SessionId},
     notices::Notices,
     receipts::Receipt,
@@ -26,6 +26,7 @@ pub(crate) struct Census {
     /// Only those whose locks are held.
     pub workers: Vec<WorkerRow>,
     pub notices: Notices,
+    pub cautions: Vec<Caution>,
     /// How many attempts wait after a failure.
     pub retrying: i64,
     /// The oldest of the attempts that have lost their steps, and may still be running.
@@ -57,6 +58,7 @@ pub(crate) struct WorkerRow {
     pub started: Timestamp,
     /// Why it gets nothing done.
     pub trouble: Option<String>,
+    pub declares: Declarations,
     /// It is of the release that had version 1 of the tables.
     pub outdated: bool,
 }
@@ -76,7 +78,7 @@ impl Store {
     pub async fn workers(&self) -> Result<Vec<WorkerRow>> {
         let mut tx = self.read().await?;
         let sessions = self.backend.probe(&mut tx).await?;
-        let select = "SELECT id, host, pid, role, build, serves, draining, on_trial, started_at, trouble, lease_ms FROM durable_workers ORDER BY host, role, pid";
+        let select = "SELECT id, host, pid, role, build, serves, draining, on_trial, started_at, trouble, declares, lease_ms FROM durable_workers ORDER BY host, role, pid";
         let mut workers = tx
             .map(Sql::new(select), |row| {
                 Ok(WorkerRow {
@@ -90,6 +92,7 @@ impl Store {
                     on_trial: row.get()?,
                     started: row.get()?,
                     trouble: row.optional()?,
+                    declares: serde_json::from_str(&row.text()?).unwrap_or_default(),
                     outdated: !row.get::<bool>()?,
                 })
             })
@@ -101,6 +104,7 @@ impl Store {
     pub async fn census(&self) -> Result<Census> {
         let (workers, notices) = (self.workers().await?, self.notices().await?);
         let (stragglers, trouble) = (self.stragglers(FEW_STRAGGLERS).await?, self.trouble(&workers));
+        let cautions = self.cautions().await?;
         let mut tx = self.read().await?;
         let now = tx.clock().await?;
         let from = tx.dialect.through(&MESSAGES_BY_LANE, "t");
@@ -138,7 +142,7 @@ impl Store {
         let (mut lanes, tally) = (tx.map(select, read).await?, tally::sum(&mut tx).await?);
         let mut retrying = 0;
         if lanes.iter().any(|it| it.queue == Queue::Activity && it.delayed > 0) {
-            let failed = "session_id = 0 AND queue_name = 'activity' AND due_at > ? AND last_error IS NOT NULL";
+            let failed = "session_id = 0 AND queue_name = 'activity' AND due_at > ? AND last_error <> ''";
             let select = Sql::new(format!("SELECT COUNT(*) FROM {from} WHERE {failed}")).bind(now);
             retrying = tx.map(select, |row| row.get()).await?.pop().unwrap_or(0);
         }
@@ -153,13 +157,28 @@ impl Store {
             held: 0,
             oldest_due: None,
         });
-        tx.done(Census { now, runs: tally.runs(), lanes, workers, notices, retrying, stragglers, trouble }).await
+        tx.done(Census { now, runs: tally.runs(), lanes, workers, notices, cautions, retrying, stragglers, trouble })
+            .await
     }
 
     /// Why no work gets done, by what can be seen of the database and what the workers say.
     pub fn trouble(&self, workers: &[WorkerRow]) -> Option<String> {
         let said = |it: &WorkerRow| Some(format!("worker {} on {} says: {}", it.pid, it.host, it.trouble.as_ref()?));
         self.ailment().or_else(|| workers.iter().find_map(said))
+    }
+
+    /// The server's settings that put the promises at risk.
+    pub async fn cautions(&self) -> Result<Vec<Caution>> {
+        let mut tx = self.read().await?;
+        let cautions = self.backend.cautions(&mut tx).await?;
+        tx.done(cautions).await
+    }
+
+    pub async fn warn_of_settings(&self) -> Result<()> {
+        for Caution { risk, remedy } in self.cautions().await? {
+            tracing::warn!("{}: {remedy}", risk.trim_end_matches('.'));
+        }
+        Ok(())
     }
 
     /// The database's time.

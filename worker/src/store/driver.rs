@@ -54,7 +54,9 @@ macro_rules! results {
             }
 
             fn bytes(&self, index: usize) -> sqlx::Result<Option<&[u8]>> {
-                sqlx::Row::try_get_unchecked(self, index)
+                // PostgreSQL answers a statement that has no arguments in text, which sqlx lends only as that.
+                let text = |_| Ok(sqlx::Row::try_get_unchecked::<Option<&str>, _>(self, index)?.map(str::as_bytes));
+                sqlx::Row::try_get_unchecked(self, index).or_else(text)
             }
         }
 

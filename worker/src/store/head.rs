@@ -79,10 +79,10 @@ impl Head {
         ("first_timer_at", Int),
         ("compensation", Text),
         ("updated_at", Int),
+        ("format", Int),
         ("status", Name),
         ("id", Name),
         ("workflow", Name),
-        ("format", Int),
         ("trace", Name),
         ("priority", Int),
         ("parent_key", Key),
@@ -90,7 +90,7 @@ impl Head {
         ("on_parent_close", Name),
         ("created_at", Int),
     ];
-    const CHANGING: usize = 14;
+    const CHANGING: usize = 15;
     /// A condition to add, written so that no planner reads the index of statuses for it.
     pub(super) const IS_LIVE: &str = "AND COALESCE(t.status, '') IN ('running', 'stalled')";
 
@@ -122,11 +122,11 @@ impl Head {
                 .and_then(|it| serde_json::from_str(&it).ok())
                 .unwrap_or_default(),
             updated: row.get()?,
+            format: row.get()?,
             // A status from a later release belongs to a run whose format says to leave it alone.
             status: row.text()?.parse().unwrap_or(Status::Stalled),
             id: row.text()?.into(),
             workflow: row.text()?.into(),
-            format: row.get()?,
             trace: row.get()?,
             priority: row.get()?,
             parent: match (row.optional()?, row.get()?, row.get::<String>()?) {
@@ -144,17 +144,7 @@ impl Head {
             let (key, step) =
                 (head.parent.map(|parent| parent.key), head.parent.map_or(Step::RUN, |parent| parent.step));
             let policy = head.parent.map(|parent| to_json(&parent.on_close)).unwrap_or_default();
-            let fixed = row![
-                &*head.id,
-                &*head.workflow,
-                head.format,
-                &*head.trace,
-                head.priority,
-                key,
-                step,
-                policy,
-                head.created
-            ];
+            let fixed = row![&*head.id, &*head.workflow, &*head.trace, head.priority, key, step, policy, head.created];
             let mut row = head.changing(true);
             row.extend(fixed);
             row
@@ -182,13 +172,14 @@ impl Head {
             self.first_timer,
             Some(&self.compensation).filter(|it| **it != Compensation::default()).map(to_json).unwrap_or_default(),
             self.updated,
+            self.format,
         ];
         row.extend(with_status.then(|| self.status.as_str().into()));
         row
     }
 
     pub fn identity(&self) -> Identity {
-        Identity { id: self.id.clone(), workflow: self.workflow.clone(), format: self.format }
+        Identity { key: self.key, id: self.id.clone(), workflow: self.workflow.clone(), format: self.format }
     }
 
     /// How many events a replay has to read.

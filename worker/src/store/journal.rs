@@ -146,6 +146,17 @@ impl Store {
         tx.done(events).await
     }
 
+    /// The first value that a run has recorded since it last began, if that is among its first few events.
+    pub async fn first_recorded(&self, run: &Head) -> Result<Option<Entry>> {
+        let mut tx = self.read().await?;
+        let from = tx.dialect.through(&EVENT_BY_SEQ, "t");
+        let select = Sql::new(format!(
+            "SELECT {COLUMNS} FROM {from} WHERE run_key = ? AND seq BETWEEN ? AND ? AND type = 'ValueRecorded' ORDER BY seq LIMIT 1"
+        ));
+        let stored = tx.map(select.bind(run.key).bind(run.began).bind(run.began.0 + FEW), Stored::read).await?.pop();
+        tx.done(stored.and_then(|stored| stored.decode().1.ok())).await
+    }
+
     pub async fn event_tagged(&self, run: RunKey, once: Once) -> Result<Option<Event>> {
         let mut tx = self.read().await?;
         let event = tagged(&mut tx, run, once).await?;

@@ -9,7 +9,7 @@ use futures_util::future::BoxFuture;
 
 use super::{
     Result,
-    dialect::{Dialect, Held},
+    dialect::{Backend, Dialect, Held, Purpose},
     driver::{Driver, Output},
     meaning::explain,
     row::Row,
@@ -31,19 +31,29 @@ pub struct Link<'a> {
     /// A pooler may be in between, so nothing can be left on the server from one transaction to the next.
     pub(super) pooled: bool,
     pub(super) deadline: Duration,
+    /// The most that the server takes in one statement. It drops a connection that sends more, often with no word why.
+    pub(super) max_bytes: usize,
+    /// The connection has been idle, and may be dead. If its next statement finds so, that is sent on a new one from here.
+    pub(super) redial: Option<Arc<dyn Backend>>,
 }
 
 impl<'a> Link<'a> {
     pub(super) const DEADLINE: Duration = Duration::from_secs(10);
 
     pub(super) fn new(driver: impl Driver + 'static, dialect: &'static dyn Dialect, label: Arc<str>) -> Self {
-        Self { driver: Holding::Own(Box::new(driver)), dialect, label, pooled: false, deadline: Self::DEADLINE }
+        let (driver, deadline) = (Holding::Own(Box::new(driver)), Self::DEADLINE);
+        Self { driver, dialect, label, pooled: false, deadline, max_bytes: usize::MAX, redial: None }
     }
 
     /// The application's own connection. Its timeouts are the application's affair.
     pub(super) fn lent(driver: &'a mut dyn Driver, dialect: &'static dyn Dialect) -> Self {
-        let label = "the application's transaction".into();
-        Self { driver: Holding::Lent(driver), dialect, label, pooled: true, deadline: Duration::MAX }
+        let (driver, label) = (Holding::Lent(driver), "the application's transaction".into());
+        Self { driver, dialect, label, pooled: true, deadline: Duration::MAX, max_bytes: usize::MAX, redial: None }
+    }
+
+    #[cfg(any(feature = "postgres", feature = "mysql"))]
+    pub(super) fn label(&self) -> &str {
+        &self.label
     }
 
     pub(super) fn is_lent(&self) -> bool {
@@ -51,8 +61,7 @@ impl<'a> Link<'a> {
     }
 
     pub(super) async fn fetch(&mut self, sql: Sql) -> Result<Vec<Row>> {
-        let (cached, _timed) = (!self.pooled, Timed::new(&sql.text));
-        Ok(self.call(|driver| driver.run(sql, cached)).await?.rows)
+        Ok(self.run(sql).await?.rows)
     }
 
     /// Reads each row of a query with `read`.
@@ -62,8 +71,18 @@ impl<'a> Link<'a> {
 
     /// Returns how many rows changed.
     pub(super) async fn execute(&mut self, sql: Sql) -> Result<u64> {
+        Ok(self.run(sql).await?.changed)
+    }
+
+    async fn run(&mut self, sql: Sql) -> Result<Output> {
         let (cached, _timed) = (!self.pooled, Timed::new(&sql.text));
-        Ok(self.call(|driver| driver.run(sql, cached)).await?.changed)
+        if self.max_bytes != usize::MAX && sql.bytes() > self.max_bytes {
+            let (label, bytes) = (&self.label, sql.bytes());
+            return Err(Error::TooLarge(format!(
+                "{label} cannot store that: a statement of {bytes} bytes is over its max_allowed_packet: raise that to 16M"
+            )));
+        }
+        self.call_or_redial(move |driver| driver.run(sql, cached)).await
     }
 
     /// Runs writes that touch different rows, in as few round trips as the database allows.
@@ -77,7 +96,7 @@ impl<'a> Link<'a> {
     pub(super) async fn script(&mut self, text: impl Into<String>) -> Result<Vec<Row>> {
         let text = text.into();
         let _timed = Timed::new(&text);
-        Ok(self.call(|driver| driver.script(text)).await?.rows)
+        Ok(self.call_or_redial(move |driver| driver.script(text)).await?.rows)
     }
 
     /// See [`Driver::last`].
@@ -90,13 +109,32 @@ impl<'a> Link<'a> {
     pub(super) async fn brief(&mut self, text: impl Into<String>) -> Result<Vec<Row>> {
         let text = text.into();
         let _timed = Timed::new(&text);
-        Ok(self.call(|driver| driver.brief(text)).await?.rows)
+        Ok(self.call_or_redial(move |driver| driver.brief(text)).await?.rows)
     }
 
     /// The one row of a query that has no arguments.
     #[cfg(any(feature = "postgres", feature = "mysql"))]
     pub(super) async fn ask(&mut self, text: impl Into<String>) -> Result<Row> {
         self.script(text).await?.pop().ok_or_else(|| Error::Internal(format!("{}: a query gave no row", self.label)))
+    }
+
+    /// A connection's first statement only reads or begins, and so is safe to repeat.
+    async fn call_or_redial(
+        &mut self,
+        call: impl Clone + for<'c> FnOnce(&'c mut dyn Driver) -> BoxFuture<'c, sqlx::Result<Output>>,
+    ) -> Result<Output> {
+        if let Some(backend) = self.redial.take() {
+            let began = Instant::now();
+            match self.call(call.clone()).await {
+                Err(Error::Unavailable(_)) if began.elapsed() < self.deadline => {}
+                outcome => return outcome,
+            }
+            let new = within(Self::DEADLINE, &self.label, backend.connect(Purpose::Work)).await??;
+            if let Holding::Own(driver) = new.driver {
+                (self.driver, self.label, self.max_bytes) = (Holding::Own(driver), new.label, new.max_bytes);
+            }
+        }
+        self.call(call).await
     }
 
     async fn call(

@@ -3,6 +3,8 @@
 use super::dialect::Dialect;
 use crate::error::Error;
 
+const NO_TABLES: &str = "no durable tables in";
+
 /// What an error from the database means for the caller.
 pub enum Meaning {
     /// It may pass: a lock wait, a deadlock, a lost connection, a busy, read-only or full database.
@@ -12,6 +14,8 @@ pub enum Meaning {
     Present,
     /// With the remedy.
     Misconfigured(&'static str),
+    /// This database will never store that value. With the remedy.
+    Unstorable(&'static str),
     Other,
 }
 
@@ -33,11 +37,16 @@ pub(super) fn explain(dialect: &dyn Dialect, label: &str, error: &sqlx::Error) -
         Meaning::Passing => Error::Unavailable(format!("{label} is unavailable: {cause}")),
         Meaning::NoTables => no_tables(label),
         Meaning::Misconfigured(remedy) => Error::Config(format!("cannot use {label}: {cause}: {remedy}")),
+        Meaning::Unstorable(remedy) => Error::Invalid(format!("{label} cannot store that: {cause}: {remedy}")),
         Meaning::Present => Error::Conflict(format!("{label}: {cause}")),
         Meaning::Other => Error::Internal(format!("{label}: {cause}")),
     }
 }
 
 pub(super) fn no_tables(label: &str) -> Error {
-    Error::Config(format!("no durable tables in {label}: run durable setup"))
+    Error::Config(format!("{NO_TABLES} {label}: run durable setup"))
+}
+
+pub(crate) fn is_no_tables(error: &Error) -> bool {
+    matches!(error, Error::Config(message) if message.starts_with(NO_TABLES))
 }

@@ -48,13 +48,15 @@ impl User {
 
 /// One database.
 pub(crate) struct Store {
-    pub(super) backend: Box<dyn Backend>,
+    pub(super) backend: Arc<dyn Backend>,
     label: Arc<str>,
     idle: Mutex<Vec<(Link<'static>, Instant)>>,
     permits: Semaphore,
     /// Only so many of the connections may be waiting for a run that somebody else has locked.
     pub(super) waiters: Semaphore,
     pub(super) lease: Duration,
+    /// A worker must notice that a connection is gone. Nobody else need.
+    redials: bool,
 }
 
 /// A transaction, or a connection for reading. Dropping it closes the connection, which rolls everything back.
@@ -85,7 +87,8 @@ impl Store {
         let label = address.label();
         let backend = dialect::backend(address, session_url.map(Address::parse).transpose()?, user)?;
         let [permits, waiters] = [MAX_CONNECTIONS, MAX_CONNECTIONS / 2].map(Semaphore::new);
-        Ok(Self { backend, label, idle: Mutex::default(), permits, waiters, lease: user.lease() })
+        let redials = matches!(user, User::Client) && backend.is_server();
+        Ok(Self { backend, label, idle: Mutex::default(), permits, waiters, lease: user.lease(), redials })
     }
 
     /// The database's address, without its password.
@@ -163,7 +166,10 @@ impl Store {
             idle.pop()
         };
         let mut link = match idle {
-            Some((link, _)) => link,
+            Some((mut link, _)) => {
+                link.redial = self.redials.then(|| self.backend.clone());
+                link
+            }
             None => self.connect(Purpose::Work).await?,
         };
         link.deadline = Link::DEADLINE;

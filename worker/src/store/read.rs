@@ -28,6 +28,8 @@ pub(crate) struct Pending {
     pub taken: Option<Timestamp>,
     pub standing: Standing,
     pub is_attempt: bool,
+    /// It is marked as begun and has no checkpoint, which only an at-most-once attempt is.
+    pub is_spent: bool,
     /// Only if it is short, as those of passes and timers are.
     pub body: Option<Body>,
 }
@@ -95,10 +97,11 @@ impl Store {
     pub async fn pending(&self, run: RunKey, limit: u32) -> Result<(Vec<Pending>, Vec<Head>)> {
         let mut tx = self.read().await?;
         let messages = format!(
-            "SELECT run_key, step, id, name, CASE WHEN token <> 0 THEN taken_at END, {}, {}, CASE WHEN queue_name = 'activity' THEN '' ELSE SUBSTR(body, 1, 200) END \
+            "SELECT run_key, step, id, name, CASE WHEN token <> 0 THEN taken_at END, {}, {}, {}, CASE WHEN queue_name = 'activity' THEN '' ELSE SUBSTR(body, 1, 200) END \
              FROM {} WHERE run_key = ? AND step >= 0 ORDER BY step LIMIT ?",
             Standing::SELECT,
             tx.dialect.integer("CASE WHEN queue_name = 'activity' THEN 1 ELSE 0 END"),
+            tx.dialect.integer("CASE WHEN started = 1 AND checkpoint IS NULL THEN 1 ELSE 0 END"),
             tx.dialect.through(&MESSAGE_BY_KEY, "t"),
         );
         let read = |row: &mut Row| {
@@ -110,6 +113,7 @@ impl Store {
                 taken,
                 standing,
                 is_attempt: row.get()?,
+                is_spent: row.get()?,
                 body: serde_json::from_str(&row.get::<String>()?).ok(),
             })
         };

@@ -151,7 +151,7 @@ async fn go_on(tx: &mut Tx<'_>, edit: &mut Edit, head: &Head, entries: &[Entry])
     let mut replaced = match entries.last().map(|entry| &entry.event) {
         Some(Event::ExecutionFailed { retry: RetryFrom::Start, .. }) => {
             return Err(Error::Conflict(format!(
-                "run {:?} has acted on its failure, so it cannot go on from there: pass --from-start to begin it afresh",
+                "run {:?} has acted on its failure, or would only repeat it: pass --from-start to begin it afresh",
                 head.id
             )));
         }

@@ -4,6 +4,7 @@ use std::{collections::BTreeSet, time::Duration};
 
 use super::{
     Result, Store, Tx,
+    declarations::versions,
     dialect::IfLocked,
     head::Head,
     message::to_json,
@@ -54,34 +55,43 @@ impl ScheduleRow {
 }
 
 impl Store {
-    /// A schedule that is new, or whose times have changed, makes up for no tick. One that only a later release can
-    /// read is left to that.
-    pub async fn declare_schedules(&self, schedules: &[Schedule], replace: bool) -> Result<()> {
+    /// Adds those that are not stored. A new schedule makes up for no tick.
+    pub async fn declare_schedules(&self, schedules: &[Schedule]) -> Result<()> {
         let stored = if schedules.is_empty() { Vec::new() } else { self.schedules().await? };
         for Schedule { name, timetable } in schedules {
-            if stored.iter().any(|(row, _)| {
-                row.name == *name && (!replace || row.timetable.as_ref().is_none_or(|stored| stored == timetable))
-            }) {
-                continue;
+            if !stored.iter().any(|(row, _)| row.name == *name) {
+                let mut tx = self.write().await?;
+                let next = calendar(name, timetable)?.after(tx.now);
+                let row = ScheduleRow { name: name.clone(), next, last: None, timetable: None };
+                let inserts = tx.dialect.inserts_of_new(&SCHEDULES, row.batch(Some(timetable)));
+                tx.execute_all(inserts).await?;
+                tx.commit().await?;
             }
-            let mut tx = self.write().await?;
-            let next = calendar(name, timetable)?.after(tx.now);
-            let writes = match lock(&mut tx, name, IfLocked::Wait).await? {
-                Some(row) => {
-                    let same_times =
-                        |old: &Timetable| (&old.when, &old.timezone) == (&timetable.when, &timetable.timezone);
-                    let next = if row.timetable.as_ref().is_some_and(same_times) { row.next } else { next };
-                    tx.dialect.updates(&SCHEDULE_BY_NAME, ScheduleRow { next, ..row }.batch(Some(timetable)))
-                }
-                None => {
-                    let row = ScheduleRow { name: name.clone(), next, last: None, timetable: None };
-                    tx.dialect.inserts_of_new(&SCHEDULES, row.batch(Some(timetable)))
-                }
-            };
-            tx.execute_all(writes).await?;
-            tx.commit().await?;
         }
         Ok(())
+    }
+
+    /// Replaces what is `stored` of a schedule, if the live workers' word is this one, and returns whether it is. Times
+    /// that have changed make up for no tick.
+    pub async fn redeclare(&self, Schedule { name, timetable }: &Schedule, stored: &Timetable) -> Result<bool> {
+        let workers = self.workers().await?;
+        // A worker of version 1 does not say what it has. It stored that as it started.
+        let said = versions(&workers, |it| {
+            it.declares.schedules.get(name).or((it.outdated && it.has("schedule", name)).then_some(stored))
+        });
+        let served = said.into_iter().find(|(_, holders)| holders.iter().any(|it| it.has("schedule", name)));
+        if served.is_none_or(|(newest, _)| newest != timetable) {
+            return Ok(false);
+        }
+        let mut tx = self.write().await?;
+        if let Some(row) = lock(&mut tx, name, IfLocked::Wait).await?.filter(|it| it.timetable.as_ref() == Some(stored))
+        {
+            let same_times = (&stored.when, &stored.timezone) == (&timetable.when, &timetable.timezone);
+            let next = if same_times { row.next } else { calendar(name, timetable)?.after(tx.now) };
+            let updates = tx.dialect.updates(&SCHEDULE_BY_NAME, ScheduleRow { next, ..row }.batch(Some(timetable)));
+            tx.execute_all(updates).await?;
+        }
+        tx.done(true).await
     }
 
     /// Each schedule, with the run that it started last if that is still stored.
@@ -93,11 +103,16 @@ impl Store {
         tx.done(rows.into_iter().zip(ids.iter().map(|id| runs.remove(id))).collect()).await
     }
 
-    /// How long it is until each schedule's next tick.
-    pub async fn until_ticks(&self) -> Result<Vec<(String, Duration)>> {
+    /// Each schedule, with how long it is until its next tick.
+    pub async fn until_ticks(&self) -> Result<Vec<(ScheduleRow, Duration)>> {
         let mut tx = self.read().await?;
-        let select = Sql::new(format!("SELECT name, next_at, {} FROM durable_schedules", tx.dialect.now()));
-        let waits = tx.map(select, |row| Ok((row.get()?, row.get::<Timestamp>()?.since(row.get()?)))).await?;
+        let select = format!("SELECT name, next_at, last_at, definition, {} FROM durable_schedules", tx.dialect.now());
+        let read = |row: &mut Row| {
+            let schedule = ScheduleRow::read(row)?;
+            let wait = schedule.next.since(row.get()?);
+            Ok((schedule, wait))
+        };
+        let waits = tx.map(Sql::new(select), read).await?;
         tx.done(waits).await
     }
 

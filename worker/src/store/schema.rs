@@ -5,10 +5,11 @@ use super::sql::Kind::{self, Int, Key, Name, Tag, Text};
 pub(super) const TABLES_1: [Table; 13] =
     [RUNS, EVENTS, QUEUE, WORKERS, TYPES, ANSWERS, TALLIES, NOTICES, LIMITS, PERMITS, GATES, SCHEDULES, REMNANTS];
 
-pub(super) const TABLES_2: [Table; 2] = [STRAGGLERS, RECEIPTS];
-pub(super) const COLUMNS_2: [(&str, Column); 4] = [
+pub(super) const TABLES_2: [Table; 3] = [STRAGGLERS, RECEIPTS, HOME];
+pub(super) const COLUMNS_2: [(&str, Column); 5] = [
     (WORKERS.name, ("lease_ms", Int, ZERO)),
     (WORKERS.name, ("trouble", Text, OPTIONAL)),
+    (WORKERS.name, ("declares", Text, OPTIONAL)),
     (RUNS.name, ("first_timer_at", Int, ZERO)),
     (RUNS.name, ("compensation", Text, OPTIONAL)),
 ];
@@ -305,6 +306,14 @@ pub(super) const RECEIPT_BY_ID: Index =
 /// Clients' calls that have taken effect lately.
 pub(super) const RECEIPTS: Table =
     Table { name: "durable_receipts", columns: &[("id", Key, REQUIRED)], indexes: &[RECEIPT_BY_ID], churns: true };
+
+/// The one server that sessions are on.
+pub(super) const HOME: Table = Table {
+    name: "durable_home",
+    columns: &[("id", Int, REQUIRED), ("server", Name, REQUIRED), ("renewed_at", Int, REQUIRED)],
+    indexes: &[Index::new("durable_home", "durable_home_key", IndexKind::Primary, &["id"])],
+    churns: false,
+};
 
 pub(super) const SCHEMA: Table = Table {
     name: "durable_schema",

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{
-    Result, Store, Tx,
+    Declarations, Result, Store, Tx,
     dialect::{Access, IfLocked, Presence},
     link::{Link, within},
     message::{Claim, Lane, MessageId, Queue, SessionId, Standing, Token, to_json},
@@ -13,10 +13,13 @@ use super::{
     sql::{Batch, Kind::Name, Sql, row},
     stragglers::{self, AttemptId},
 };
-use crate::{error::Error, journal::millis};
+use crate::{
+    error::Error,
+    journal::{Timestamp, millis},
+};
 
 /// What a worker says of itself.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Registration {
     pub host: String,
     pub pid: u32,
@@ -28,6 +31,9 @@ pub(crate) struct Registration {
     pub serves: Vec<(&'static str, String)>,
     /// Its supervisor is running a trial, and may harm it on purpose.
     pub on_trial: bool,
+    pub declares: Declarations,
+    /// When its first session began.
+    pub started: Option<Timestamp>,
     /// Its last session, and the attempts of that and of earlier ones that have not ended.
     pub earlier: Option<(SessionId, Vec<(AttemptId, String)>)>,
 }
@@ -53,6 +59,11 @@ impl SessionLock {
     pub fn server_uptime(&self) -> Option<Duration> {
         self.0.server_uptime()
     }
+
+    /// See [`Presence::is_clustered`].
+    pub fn is_clustered(&self) -> bool {
+        self.0.is_clustered()
+    }
 }
 
 impl Store {
@@ -65,33 +76,42 @@ impl Store {
         Ok(Some(SessionLock(presence)))
     }
 
-    /// Inserts the row of a session whose lock is held, and checks that the work connections see that lock.
-    pub async fn open_session(&self, id: SessionId, worker: Registration) -> Result<()> {
-        let mut tx = self.write().await?;
+    /// Inserts the row of a session whose lock is held, and checks that the work connections see that lock. It gives the
+    /// time at which the worker started.
+    pub async fn open_session(&self, id: SessionId, worker: Registration) -> Result<Timestamp> {
+        let (mut tx, label) = (self.write().await?, self.label());
+        let started = worker.started.unwrap_or(tx.now);
         if let Some((earlier, running)) = worker.earlier {
             end_own(&mut tx, earlier).await?;
             stragglers::hand_over(&mut tx, earlier, id, running).await?;
         }
-        let insert = "INSERT INTO durable_workers (id, host, pid, role, build, serves, on_trial, started_at, lease_ms) \
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
+        let insert = "INSERT INTO durable_workers (id, host, pid, role, build, serves, on_trial, started_at, lease_ms, declares) \
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
         let insert = Sql::new(insert).bind(id.0).bind(&*worker.host).bind(worker.pid).bind(worker.role);
         let insert = insert
             .bind(&*worker.build)
             .bind(to_json(&worker.serves))
             .bind(worker.on_trial)
-            .bind(tx.now)
-            .bind(millis(self.lease));
+            .bind(started)
+            .bind(millis(self.lease))
+            .bind(to_json(&worker.declares));
         let types = Batch::new(&[("name", Name)], worker.workflows.iter().map(|name| row![&**name]));
         let writes = tx.dialect.inserts_of_new(&TYPES, types).into_iter().chain([insert]).collect();
         tx.execute_all(writes).await?;
         if self.backend.probe(&mut tx).await?.contains(&(id, true)) {
-            let label = self.label();
-            return Err(Error::Config(format!(
+            let unseen = format!(
                 "{label} does not see the lock on the session's connection: \
                  --session-database must lead to the same server and database"
-            )));
+            );
+            return Err(if self.backend.has_several_hosts() {
+                Error::Unavailable(unseen)
+            } else {
+                Error::Config(unseen)
+            });
+        } else if !self.renew_home_in(&mut tx).await? {
+            return Err(Error::Unavailable(format!("the sessions have moved from {label} to another server")));
         }
-        tx.commit_and_ring().await
+        tx.commit_and_ring().await.map(|()| started)
     }
 
     /// Tells operators why a worker cannot write, or that it can again. That takes a write, but a small one.

@@ -244,6 +244,7 @@ fn record(edit: &mut Edit, run: RunKey, pass: Pass, read: Seq) -> Settled {
     let head = edit.head(run);
     let newer = read.next().0..=head.last.0;
     (head.consumed, head.awaited, head.compensation) = (pass.consumed, pass.awaited, pass.compensation);
+    head.format = head.format.max(pass.format);
     head.unstall(|step| step == Step::RUN);
     let mut again = !newer.is_empty();
     for mut decision in pass.decisions {

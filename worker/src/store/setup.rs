@@ -96,8 +96,9 @@ impl Store {
                     Err(error) => return Err(error),
                 }
             }
-            let oldest = migration.oldest_usable_by;
-            link.script(format!("INSERT INTO durable_schema VALUES ({version}, {oldest})")).await?;
+            // The lock does not keep out a setup on another node of a cluster.
+            let (oldest, (insert, unless_there)) = (migration.oldest_usable_by, dialect.insert_new());
+            link.script(format!("{insert} INTO durable_schema VALUES ({version}, {oldest}) {unless_there}")).await?;
         }
         link.script(self.backend.commit()).await?;
         drop(gate);

@@ -71,7 +71,6 @@ impl Sql {
     }
 
     /// About how large its arguments are.
-    #[cfg(feature = "sqlite")]
     pub fn bytes(&self) -> usize {
         let bytes = |arg: &Arg| match arg {
             Arg::One(value) => value.bytes(),

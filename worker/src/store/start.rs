@@ -13,7 +13,7 @@ use super::{
     message::{Body, Lane, NewMessage},
     notices::Notice,
     schema::{RUN_BY_ID, RUNS, TYPE_BY_NAME},
-    sql::{Batch, Kind::Name, row},
+    sql::{Batch, Kind::Name, Sql, row},
 };
 use crate::{
     error::Error,
@@ -221,6 +221,14 @@ impl Store {
         let pairs = runs.iter().map(|&(id, input)| ((workflow, input), existing.get(id).cloned())).collect();
         let compared = compare(&mut tx, pairs).await?;
         tx.done(compared).await
+    }
+
+    /// The workflows that workers have ever registered in this database, or a thousand of them.
+    pub async fn workflows(&self) -> Result<Vec<String>> {
+        let mut tx = self.read().await?;
+        let names =
+            tx.map(Sql::new("SELECT name FROM durable_types ORDER BY name LIMIT 1000"), |row| row.get()).await?;
+        tx.done(names).await
     }
 
     /// Those of the workflows that some worker has ever registered in this database.

@@ -124,8 +124,9 @@ impl Store {
     pub async fn stragglers(&self, limit: u32) -> Result<Vec<Straggler>> {
         let mut tx = self.read().await?;
         let (columns, now) = (Straggler::select(&tx), tx.dialect.now());
-        let select =
-            format!("SELECT {columns} FROM durable_stragglers t WHERE over_at = 0 OR over_at > {now} ORDER BY since_at LIMIT ?");
+        let select = format!(
+            "SELECT {columns} FROM durable_stragglers t WHERE over_at = 0 OR over_at > {now} ORDER BY since_at LIMIT ?"
+        );
         let stragglers = tx.map(Sql::new(select).bind(limit), Straggler::read).await?;
         tx.done(stragglers).await
     }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::{
-    journal::{Entry, Event, FORMAT, Failure, Json, Once, Seq, Timestamp},
+    journal::{Entry, Event, FORMAT, Failure, Json, Once, RunKey, Seq, Timestamp},
     workflow::{Code, Identity, Journal, Pass, Replay},
 };
 
@@ -23,7 +23,8 @@ impl Memory {
     pub const START: Timestamp = Timestamp(1_735_689_600_000);
 
     pub fn new(code: Code, workflow: &str, input: Json) -> Self {
-        let identity = Identity { id: "test".into(), workflow: workflow.into(), format: FORMAT };
+        let identity =
+            Identity { key: RunKey(Default::default()), id: "test".into(), workflow: workflow.into(), format: FORMAT };
         let (entries, consumed, journalled) = Default::default();
         let mut memory = Self { code, identity, entries, began: Seq::FIRST, consumed, now: Self::START, journalled };
         memory.append(Event::ExecutionStarted { input });

@@ -19,7 +19,7 @@ use super::{
     problem::Problem,
 };
 use crate::{
-    journal::{Failure, Json, RunKey, Seq, Status, duration},
+    journal::{Failure, Json, RunKey, Seq, Status, duration, means_months},
     operator::{CRITERIA, PAGE_BYTES, Summary, event_json},
 };
 
@@ -54,13 +54,15 @@ struct NewRun {
 
 async fn start(State(site): State<Site>, request: Request) -> Answer {
     Parameters::of(request.uri().query(), &[])?;
-    let trace = header(&request, "traceparent")?.unwrap_or_default();
+    let trace = traceparent(&request).unwrap_or_default();
     let (body, _permit) = site.body(request).await?;
     let wanted: NewRun = serde_json::from_str(&body).map_err(|error| {
         Problem::invalid(format_args!(
             r#"the body must be like {{"workflow": "order", "id": "order-42", "input": {{}}}}: {error}"#
         ))
     })?;
+    let months = [&wanted.delay, &wanted.deadline].into_iter().filter_map(|text| means_months(text.as_ref()?));
+    let mut warnings: Vec<_> = months.collect();
     let span = |text: Option<String>| {
         text.map(|text| duration(&text).map_err(|why| Problem::invalid(format_args!("{text:?}: {why}")))).transpose()
     };
@@ -72,7 +74,12 @@ async fn start(State(site): State<Site>, request: Request) -> Answer {
         .delay(span(wanted.delay)?.unwrap_or_default());
     let start = span(wanted.deadline)?.into_iter().fold(start, |start, deadline| start.deadline(deadline));
     let run = wanted.id.into_iter().fold(start, |start, id| start.id(id)).await?;
-    Ok(reply(StatusCode::CREATED, json!({"id": run.id()}).to_string()))
+    warnings.extend(site.client.doubt_workflow(&wanted.workflow).await);
+    let mut body = json!({"id": run.id()});
+    if !warnings.is_empty() {
+        body["warning"] = warnings.join("; ").into();
+    }
+    Ok(warned(reply(StatusCode::CREATED, body.to_string()), warnings))
 }
 
 async fn signal(State(site): State<Site>, path: Id<(String, String)>, request: Request) -> Answer {
@@ -86,7 +93,7 @@ async fn signal(State(site): State<Site>, path: Id<(String, String)>, request: R
     key.into_iter()
         .fold(site.client.run::<Json>(&id).signal_by_name(&name, &payload), |sending, key| sending.key(key))
         .await?;
-    Ok(StatusCode::NO_CONTENT.into_response())
+    Ok(warned(StatusCode::NO_CONTENT.into_response(), site.client.doubt_signal(&id, &name).await))
 }
 
 async fn cancel(State(site): State<Site>, id: Id, RawQuery(query): RawQuery) -> Answer {
@@ -151,12 +158,42 @@ async fn list(State(site): State<Site>, RawQuery(query): RawQuery) -> Answer {
     filter.before = parameters.get("after")?.map(RunKey);
     let (runs, more) = site.client.find(&mut filter, parameters.limit(50)? as usize, PATIENCE).await?;
     let next = filter.before.filter(|_| more);
-    Ok(reply(StatusCode::OK, text(&Page { runs: runs.iter().map(Summary::of).collect(), next })))
+    let months =
+        ["since", "until", "updated_since"].into_iter().filter_map(|name| means_months(parameters.text(name)?));
+    Ok(warned(reply(StatusCode::OK, text(&Page { runs: runs.iter().map(Summary::of).collect(), next })), months))
 }
 
 fn header(request: &Request, name: &str) -> Result<Option<String>, Problem> {
     let value = request.headers().get(name).map(|value| str::from_utf8(value.as_bytes()).map(String::from));
     value.transpose().map_err(|_| Problem::invalid(format_args!("the header {name} is not UTF-8")))
+}
+
+/// The request's trace context, unless it is not valid, which W3C has a receiver ignore.
+fn traceparent(request: &Request) -> Option<String> {
+    let [value] = Vec::from_iter(request.headers().get_all("traceparent"))[..] else { return None };
+    let fields: Vec<_> = value.to_str().ok()?.trim().split('-').collect();
+    let [version, trace, parent, flags, ref later @ ..] = fields[..] else { return None };
+    let is_hex = |(field, length): (&str, usize)| {
+        field.len() == length && field.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
+    };
+    let valid = [(version, 2), (trace, 32), (parent, 16), (flags, 2)].into_iter().all(is_hex)
+        && [trace, parent].iter().all(|id| id.bytes().any(|byte| byte != b'0'))
+        && version != "ff"
+        && (version != "00" || later.is_empty());
+    // Of a later version, only these fields are understood.
+    valid.then(|| format!("00-{trace}-{parent}-{flags}"))
+}
+
+/// Says in a header, and in the log, what was accepted and is probably a mistake.
+fn warned(mut response: Response, warnings: impl IntoIterator<Item = String>) -> Response {
+    for warning in warnings {
+        let shown =
+            |it: char| if it == ' ' || it.is_ascii_graphic() { it.to_string() } else { it.escape_default().collect() };
+        let warning: String = warning.chars().take(1000).map(shown).collect();
+        tracing::warn!("a request was accepted: {warning}");
+        response.headers_mut().append("durable-warning", warning.parse().expect("it is printable ASCII"));
+    }
+    response
 }
 
 fn text(value: &impl Serialize) -> String {

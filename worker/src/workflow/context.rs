@@ -92,13 +92,6 @@ impl Context {
         }
     }
 
-    /// Notes that any further step is a reaction to a failure, which a retry could then not go on from.
-    #[cfg(feature = "cli")]
-    pub(crate) fn begin_to_compensate(&self) {
-        let state = &mut *self.state.borrow_mut();
-        state.first_failure.get_or_insert(state.next_step);
-    }
-
     /// Answers a query from now on, even after the run has ended. The handler only reads; nothing is journalled.
     ///
     /// ```

@@ -6,6 +6,8 @@
 mod combine;
 mod context;
 mod history;
+#[cfg(feature = "cli")]
+mod planned;
 mod recorded;
 mod replay;
 mod saga;

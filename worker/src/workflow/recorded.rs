@@ -44,6 +44,11 @@ impl Context {
     /// ```
     pub fn record<T: Serialize + DeserializeOwned>(&self, name: &str, make: impl FnOnce() -> T) -> Result<T> {
         check_name("value's name", name).map_err(Failure::invalid)?;
+        self.record_as(name, make)
+    }
+
+    /// The same, under any name. The engine's own begin with `!`.
+    pub(crate) fn record_as<T: Serialize + DeserializeOwned>(&self, name: &str, make: impl FnOnce() -> T) -> Result<T> {
         let (step, made) = self.state.borrow_mut().make_step(&Shape::Value(name.into()));
         let value = match made {
             Made::Again(value) => value.unwrap_or_default(),

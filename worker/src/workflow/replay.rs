@@ -70,6 +70,8 @@ pub(crate) struct Pass {
     /// The names of the signals that the workflow now waits for.
     pub awaited: Vec<String>,
     pub compensation: Compensation,
+    /// The run's, which the pass may have raised.
+    pub format: i64,
 }
 
 impl Pass {
@@ -132,7 +134,8 @@ impl Replay {
         let state = &mut *self.state.borrow_mut();
         let awaited = state.mailboxes.iter().filter(|(_, mailbox)| !mailbox.receivers.is_empty());
         let awaited = awaited.map(|(name, _)| name.clone()).collect();
-        Ok(Pass { decisions: std::mem::take(&mut state.decisions), consumed, awaited, compensation })
+        let (decisions, format) = (std::mem::take(&mut state.decisions), state.identity.format);
+        Ok(Pass { decisions, consumed, awaited, compensation, format })
     }
 
     /// Replays only what earlier passes consumed, so that no value is recorded, and checks that the code agrees.
@@ -248,7 +251,7 @@ impl Replay {
             End::Returned(Ok(result)) => Event::ExecutionCompleted { result },
             End::Returned(Err(error)) if cancelled && error.kind() == kind::CANCELLED => Event::ExecutionCancelled {},
             End::Returned(Err(error)) => {
-                let otherwise = if acted || cancelled { RetryFrom::Start } else { RetryFrom::Pass };
+                let otherwise = if acted || cancelled || state.hopeless { RetryFrom::Start } else { RetryFrom::Pass };
                 let unseen = if unanswered.is_some() { std::mem::take(&mut state.dropped) } else { Vec::new() };
                 Event::ExecutionFailed { error, retry: unanswered.map_or(otherwise, RetryFrom::Step), unseen }
             }

@@ -55,11 +55,6 @@ impl Context {
         Ok((payload, Reply { state: self.state.clone(), key, answer: PhantomData }))
     }
 
-    #[cfg(feature = "cli")]
-    pub(crate) async fn receive_by_name(&self, name: &str) -> Result<Json> {
-        Ok(self.next_letter(name).await?.payload)
-    }
-
     async fn next_valid<T: DeserializeOwned>(&self, name: &str) -> Result<(T, String)> {
         loop {
             let Letter { key, payload, .. } = self.next_letter(name).await?;
@@ -73,7 +68,7 @@ impl Context {
         }
     }
 
-    async fn next_letter(&self, name: &str) -> Result<Letter> {
+    pub(super) async fn next_letter(&self, name: &str) -> Result<Letter> {
         let waiting = Waiting::for_signal(&self.state, name);
         poll_fn(|task| {
             let state = &mut *self.state.borrow_mut();

@@ -14,7 +14,7 @@ use super::{
     turns::{Turns, WaitId},
     undos::Undos,
 };
-use crate::journal::{Event, Failure, Json, Seq, Step, Timestamp, kind};
+use crate::journal::{Event, Failure, Json, RunKey, Seq, Step, Timestamp, kind};
 
 pub(super) type Shared = Rc<RefCell<State>>;
 pub(super) type QueryHandler = Rc<dyn Fn(&Json) -> Result<Json>>;
@@ -22,6 +22,7 @@ pub(super) type QueryHandler = Rc<dyn Fn(&Json) -> Result<Json>>;
 /// Which run a workflow is.
 #[derive(Clone, Debug)]
 pub(crate) struct Identity {
+    pub key: RunKey,
     pub id: Arc<str>,
     pub workflow: Arc<str>,
     pub format: i64,
@@ -52,6 +53,8 @@ pub(super) struct State {
     pub first_failure: Option<Step>,
     /// The last step that it saw fail while the current event was fed, and the number that the next step had then.
     pub last_failure: Option<(Step, Step)>,
+    /// It is about to fail, and a retry would only have it do so again.
+    pub hopeless: bool,
     /// The steps that it let go of while the current event was fed, without having seen them end.
     pub dropped: Vec<Step>,
     pub cancel: Option<Cancel>,
@@ -119,6 +122,7 @@ impl State {
             missed_changes: BTreeSet::new(),
             first_failure: None,
             last_failure: None,
+            hopeless: false,
             dropped: Vec::new(),
             cancel: None,
             shields: 0,
@@ -196,6 +200,9 @@ impl State {
         let Some(step) = self.history.known_as(step) else { return };
         if let Some((recorded, _)) = self.history.steps.get(&step).cloned() {
             self.diverge(format_args!("step {step} is {recorded} in the journal, but the code has not asked for it"));
+        }
+        if let Some((kept, Ok(result))) = self.undos.results.get_mut(&step).zip(Some(&outcome)) {
+            *kept = Some(result.clone());
         }
         let Some(slot) = self.steps.get_mut(&step).filter(|slot| slot.outcome.is_none()) else { return };
         slot.outcome = Some((seq, outcome));

@@ -5,17 +5,19 @@ use std::collections::{BTreeMap, BTreeSet};
 use futures_util::future::LocalBoxFuture;
 
 use super::{Context, Result};
-use crate::journal::{Compensation, SAFE_UNDOS, Step};
+use crate::journal::{Compensation, Json, SAFE_UNDOS, Step};
 
 #[derive(Default)]
 pub(super) struct Undos {
     /// How many of each name.
     owed: BTreeMap<String, usize>,
-    on_failure: Option<String>,
+    pub on_failure: Option<String>,
     /// How many activities and children the workflow has asked for.
     pub effects: usize,
     /// The activities that ended before any attempt, by the events fed so far.
     pub unattempted: BTreeSet<Step>,
+    /// For the steps whose undos are to be told: the result, even if the workflow had let go of the step by then.
+    pub results: BTreeMap<Step, Option<Json>>,
     /// The undos of sagas that were dropped, for the executor to finish.
     pub detached: Vec<LocalBoxFuture<'static, Result<()>>>,
 }
@@ -44,12 +46,6 @@ impl Context {
             Some(count @ 2..) => *count -= 1,
             _ => drop(owed.remove(name)),
         }
-    }
-
-    /// Names the activity for the engine to run if it has to stop this run.
-    #[cfg(feature = "cli")]
-    pub(crate) fn set_on_failure(&self, activity: Option<&str>) {
-        self.state.borrow_mut().undos.on_failure = activity.map(String::from);
     }
 
     /// Whether an attempt of a step may have begun. Ask after [`settled`](Self::settled), by when that is journalled.

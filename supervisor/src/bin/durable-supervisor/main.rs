@@ -6,11 +6,12 @@ mod trial;
 use std::{ffi::OsString, net::SocketAddr, path::PathBuf, process::ExitCode, sync::Arc, time::Duration};
 
 use clap::{CommandFactory, FromArgMatches, Parser};
-use durable_supervisor::{Chaos, Config, Failure, Plan, Program, Stdout, TrialPlan, supervise};
+use durable_supervisor::{Chaos, Config, Failure, Plan, Program, Release, Stdout, TrialPlan, supervise};
 use durable_worker::{
     App,
     internal::{
-        Database, UiArgs, WorkerArgs, duration, end_logs, init_logs, main_with, parse_or_exit, size, with_samples,
+        Database, UiArgs, WorkerArgs, duration, end_logs, init_logs, main_with, parse_or_exit, size, warn_of_months,
+        with_samples,
     },
 };
 
@@ -63,12 +64,13 @@ fn main() -> ExitCode {
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let format = cli.worker.log_format;
     init_logs(format);
+    warn_of_months(&matches);
     let outcome = run(cli, WorkerArgs::environment(&matches));
     end_logs(outcome.as_ref().err().map(|failure| (&*failure.message, format)));
     outcome.map_or_else(|failure| failure.code.into(), |()| ExitCode::SUCCESS)
 }
 
-fn run(mut cli: Cli, environment: Vec<(OsString, OsString)>) -> Result<(), Failure> {
+fn run(mut cli: Cli, mut environment: Vec<(OsString, OsString)>) -> Result<(), Failure> {
     let usage = |message: &str| Err(Failure { code: 2, message: message.into() });
     match (cli.journal, cli.activity) {
         (0, 0) => return usage("--journal and --activity are both 0: ask for at least one child"),
@@ -78,9 +80,11 @@ fn run(mut cli: Cli, environment: Vec<(OsString, OsString)>) -> Result<(), Failu
         }
         _ => cli.worker.validate().or_else(|error| usage(&error.to_string()))?,
     }
+    let release = Release::here(cli.worker.config());
+    environment.extend(release.pin(cli.database.url()).filter(|_| !cli.demo));
     let (path, args) = match cli.program.split_first() {
         Some((path, args)) => (path.into(), args.into()),
-        None => (own_path()?, Vec::new()),
+        None => (own_path(&release)?, Vec::new()),
     };
     cli.trial.chaos = cli.trial.chaos.or(cli.demo.then_some(demo::CHAOS));
     let trial = cli.trial.plan().map_err(|message| Failure { code: 2, message: message.into() })?;
@@ -101,8 +105,12 @@ fn run(mut cli: Cli, environment: Vec<(OsString, OsString)>) -> Result<(), Failu
     };
     let ui = cli.ui.map(|address| cli.guards.bind(address).map(Arc::new)).transpose();
     let ui = ui.map_err(|error| Failure { code: error.exit_code(), message: error.to_string() })?;
-    let config =
-        Config { plan, program: Program { path, args, environment, stdout, ui }, listen: cli.listen, quiet: cli.demo };
+    let config = Config {
+        plan,
+        program: Program { path, args, environment, release, stdout, ui },
+        listen: cli.listen,
+        quiet: cli.demo,
+    };
     if cli.demo {
         return demo::run(config, cli.database.database);
     }
@@ -114,13 +122,14 @@ fn run(mut cli: Cli, environment: Vec<(OsString, OsString)>) -> Result<(), Failu
 }
 
 /// The path as it was invoked, so that a deploy which moves a symbolic link is followed at the next spawn.
-fn own_path() -> Result<PathBuf, Failure> {
+fn own_path(release: &Release) -> Result<PathBuf, Failure> {
     let unknown =
         |error| Failure { code: 78, message: format!("cannot find this executable: {error}: name it after --") };
     let real = std::env::current_exe().map_err(unknown);
     let name = PathBuf::from(std::env::args_os().next().unwrap_or_default());
     let search = std::env::var_os("PATH").filter(|_| name.components().count() == 1).unwrap_or_default();
-    let mut invoked = std::env::split_paths(&search).filter_map(|folder| std::path::absolute(folder.join(&name)).ok());
+    let mut invoked =
+        std::env::split_paths(&search).filter_map(|folder| std::path::absolute(release.find(folder).join(&name)).ok());
     let is_this =
         |path: &PathBuf| path.canonicalize().is_ok_and(|path| real.as_ref().ok().is_none_or(|real| *real == path));
     invoked.find(is_this).map_or(real, Ok)

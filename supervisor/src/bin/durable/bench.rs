@@ -106,6 +106,7 @@ fn config(url: &str) -> Result<Config> {
         ("DURABLE_LOG".into(), format!("durable_worker::serve::sweep=error,{logs}").into()),
     ];
     let program = Program {
+        release: Default::default(),
         path: std::env::current_exe()?,
         args: vec![probe::COMMAND.into()],
         environment,

@@ -4,13 +4,16 @@ use std::collections::BTreeMap;
 
 use super::{
     Surroundings,
-    node::{Node, Read, Table},
+    node::{Node, Read, Severity, Table},
 };
 use crate::{
     journal::{Policy, millis},
     limit::Bounds,
     registry::{LimitKey, Rules},
-    stock::command::Command,
+    stock::{
+        command::Command,
+        pointer::{NO_EXPRESSIONS, is_expression},
+    },
     store::absolute_url,
 };
 
@@ -21,6 +24,7 @@ const KEYS: &[&str] = &[
     "attempts",
     "retry_for",
     "backoff",
+    "max_backoff",
     "at_most_once",
     "no_overlap",
     "on_exhausted",
@@ -48,6 +52,9 @@ pub(super) fn read(
 }
 
 fn key_pointer(node: Node<'_>) -> Read<LimitKey> {
+    if is_expression(node.text()?) {
+        node.doubt(Severity::Warning, NO_EXPRESSIONS);
+    }
     match node.text()?.split('/').take(2).collect::<Vec<_>>()[..] {
         ["", "input" | "item" | "results"] => Ok(LimitKey::Pointer(node.text()?.into())),
         _ => node.mistake("limit_key must be a JSON pointer that begins /input, /item or /results"),
@@ -62,6 +69,13 @@ fn command(table: Table<'_>, around: &Surroundings<'_>) -> Read<Command> {
     };
     if args[if run.is_text() { 2 } else { 0 }].trim().is_empty() {
         return run.mistake("run is empty: write a command");
+    }
+    let words = if run.is_text() { args[2].split_whitespace().collect() } else { args.clone() };
+    if let Some(script) = script(&words).filter(|script| !around.folder.join(script).exists()) {
+        run.doubt(
+            Severity::Warning,
+            format_args!("there is no {script} on this host, beside the file: check its path"),
+        );
     }
     // A relative path is the file's, wherever the worker was started.
     let program = args.remove(0);
@@ -88,12 +102,26 @@ fn command(table: Table<'_>, around: &Surroundings<'_>) -> Read<Command> {
     })
 }
 
+/// The file that a command plainly needs: its program, or the script that it gives an interpreter.
+fn script<'a>(words: &[&'a str]) -> Option<&'a str> {
+    let is_plain = |word: &&str| word.chars().all(|it| it.is_alphanumeric() || "/._-".contains(it));
+    match words {
+        [program, ..] if program.contains('/') => Some(*program),
+        ["php" | "python" | "python3" | "node" | "ruby" | "perl" | "bash" | "sh", script, ..] => {
+            Some(*script).filter(|script| !script.starts_with('-') && script.contains('.'))
+        }
+        _ => None,
+    }
+    .filter(is_plain)
+}
+
 fn policy(table: Table<'_>) -> Read<Policy> {
     let period = |key| Ok(table.optional(key, Node::period)?.map(millis));
     let policy = Policy {
         attempts: table.optional("attempts", Node::count)?,
         retry_for_ms: period("retry_for")?,
         backoff_ms: period("backoff")?,
+        max_backoff_ms: period("max_backoff")?,
         attempt_timeout_ms: period("timeout")?,
         at_most_once: table.optional("at_most_once", Node::flag)? == Some(true),
         no_overlap: table.optional("no_overlap", Node::flag)? == Some(true),

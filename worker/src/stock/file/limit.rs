@@ -16,6 +16,7 @@ pub(super) fn read(table: Table<'_>) -> Read<Bounds> {
 fn allowance(table: Table<'_>) -> Read<Allowance> {
     let rate = |node: Node<'_>| {
         let text = if node.is_text() { node.text()?.into() } else { node.json()?.to_string() };
+        node.doubt_months(&text);
         text.parse().or_else(|why| node.mistake(format_args!("rate cannot be {text}: {why}")))
     };
     Ok(Allowance { concurrency: table.optional("concurrency", Node::count)?, rate: table.optional("rate", rate)? })

@@ -8,16 +8,17 @@ mod schedule;
 mod tests;
 mod workflow;
 
-use std::{collections::BTreeMap, path::Path};
+use std::{collections::BTreeMap, path::Path, sync::Arc};
 
 use toml::de::DeTable;
 
-use self::node::{Mistake, Node, Read};
+pub(crate) use self::node::Severity;
+use self::node::{Doubts, Mistake, Node, Read};
 use super::{Text, command::Command, interpreter::interpret, plan::Plan};
 use crate::{
     error::Error,
     limit::Bounds,
-    registry::{Registry, Rules},
+    registry::{LimitKey, Registry, Rules},
     schedule::Schedule,
     serve::Setup,
     workflow::Code,
@@ -25,12 +26,22 @@ use crate::{
 
 const MAX_BYTES: usize = 1024 * 1024;
 
+type Activities = BTreeMap<String, (Command, Rules)>;
+
 #[derive(Debug, Default, PartialEq)]
-pub(crate) struct File {
-    activities: BTreeMap<String, (Command, Rules)>,
+struct File {
+    activities: Activities,
     limits: BTreeMap<String, Bounds>,
     schedules: Vec<Schedule>,
     workflows: BTreeMap<String, Plan>,
+}
+
+/// What a file has added to a program.
+pub(crate) struct Loaded {
+    pub activities: usize,
+    pub workflows: BTreeMap<String, Plan>,
+    /// Each with its place in the file.
+    pub doubts: Vec<(Severity, String)>,
 }
 
 /// What a file is read beside.
@@ -44,13 +55,13 @@ struct Surroundings<'a> {
 /// Adds the file that a worker's options name, if they name one.
 pub(crate) fn with_file(mut setup: Setup) -> Result<Setup, Error> {
     if let Some(path) = &setup.options.config {
-        load_file(path, &mut setup.registry, &setup.options.database)?;
+        let loaded = load_file(path, &mut setup.registry, &setup.options.database)?;
+        loaded.doubts.iter().for_each(|(_, doubt)| tracing::warn!("{doubt}"));
     }
     Ok(setup)
 }
 
-/// Returns how many activities and workflows the file has.
-pub(crate) fn load_file(path: &Path, registry: &mut Registry, database: &str) -> Result<(usize, usize), Error> {
+pub(crate) fn load_file(path: &Path, registry: &mut Registry, database: &str) -> Result<Loaded, Error> {
     let unreadable = |why: String| Error::Config(format!("cannot read {}: {why}", path.display()));
     let text = match std::fs::File::open(path).and_then(|file| Text::new(file)?.read_all(MAX_BYTES)) {
         Ok(Some(text)) => text,
@@ -62,17 +73,21 @@ pub(crate) fn load_file(path: &Path, registry: &mut Registry, database: &str) ->
     };
     let whole = std::path::absolute(path).map_err(|error| unreadable(error.to_string()))?;
     let around = Surroundings { folder: whole.parent().unwrap_or(&whole), registry, database };
-    let file = read(&text, &around)
-        .map_err(|mistake| Error::Config(format!("{}:{}", path.display(), mistake.placed(&text))))?;
-    let counts = (file.activities.len(), file.workflows.len());
+    let (doubts, placed) =
+        (Doubts::default(), |mistake: Mistake| format!("{}:{}", path.display(), mistake.placed(&text)));
+    let file = read(&text, &around, &doubts).map_err(|mistake| Error::Config(placed(mistake)))?;
+    let doubts = doubts.take().into_iter().map(|(severity, doubt)| (severity, placed(doubt))).collect();
+    let loaded = Loaded { activities: file.activities.len(), workflows: file.workflows.clone(), doubts };
     file.add_to(registry);
-    Ok(counts)
+    Ok(loaded)
 }
 
-fn read(text: &str, around: &Surroundings<'_>) -> Read<File> {
+fn read(text: &str, around: &Surroundings<'_>, doubts: &Doubts) -> Read<File> {
     let root = DeTable::parse(text).map_err(|error| Mistake::syntax(&error))?;
-    let (root, mut file) =
-        (Node::root(root.get_ref()).with_keys(&["activities", "workflows", "limits", "schedules"])?, File::default());
+    let (root, mut file) = (
+        Node::root(root.get_ref(), doubts).with_keys(&["activities", "workflows", "limits", "schedules"])?,
+        File::default(),
+    );
     for (name, table) in root.named_tables("limits", |name| around.registry.limits.contains_key(name))? {
         file.limits.insert(name.into(), limit::read(table)?);
     }
@@ -83,7 +98,7 @@ fn read(text: &str, around: &Surroundings<'_>) -> Read<File> {
     let known: Vec<&str> =
         file.activities.keys().chain(around.registry.activities.keys()).map(String::as_str).collect();
     for (name, table) in root.named_tables("workflows", |name| around.registry.workflows.contains_key(name))? {
-        file.workflows.insert(name.into(), workflow::read(table, &known)?);
+        file.workflows.insert(name.into(), workflow::read(table, &known, &file.activities)?);
     }
     let startable = file.workflows.keys().chain(file.activities.keys()).chain(around.registry.workflows.keys());
     let startable: Vec<&str> = startable.map(String::as_str).collect();
@@ -100,14 +115,24 @@ impl File {
     fn add_to(mut self, registry: &mut Registry) {
         self.limits.iter().for_each(|(name, bounds)| registry.add_limit(name, *bounds));
         self.schedules.into_iter().for_each(|schedule| registry.add_schedule(schedule));
+        let mut limit_keys = BTreeMap::new();
         for (name, (command, rules)) in self.activities {
+            if let Some(LimitKey::Pointer(pointer)) = &rules.limit_key {
+                limit_keys.insert(name.clone(), pointer.clone());
+            }
             registry.add_activity(&name, rules, command.into_function());
             if !registry.workflows.contains_key(&name) {
                 self.workflows.entry(name).or_insert_with_key(|name| Plan::job(name));
             }
         }
+        let limit_keys = Arc::new(limit_keys);
         for (name, plan) in self.workflows {
-            registry.add_workflow(&name, Code::new(move |cx, input| interpret(cx, plan.clone(), input)));
+            registry.signals.insert(name.clone(), plan.signals());
+            let limit_keys = limit_keys.clone();
+            registry.add_workflow(
+                &name,
+                Code::new(move |cx, input| interpret(cx, plan.clone(), limit_keys.clone(), input)),
+            );
         }
     }
 }

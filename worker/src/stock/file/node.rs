@@ -1,11 +1,14 @@
 //! The values of a TOML file with their places in it, so that each mistake can say where it is.
 
-use std::{fmt::Display, time::Duration};
+use std::{cell::RefCell, fmt::Display, time::Duration};
 
 use serde_json::Value;
 use toml::de::{DeTable, DeValue};
 
-use crate::journal::{check_name, duration};
+use crate::{
+    journal::{check_name, duration, means_months},
+    stock::names::unknown,
+};
 
 pub(super) type Read<T> = Result<T, Mistake>;
 
@@ -15,18 +18,30 @@ pub(super) struct Mistake {
     message: String,
 }
 
+/// What is probably a mistake, in a file that workers have always served and so still do.
+pub(super) type Doubts = RefCell<Vec<(Severity, Mistake)>>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Severity {
+    Warning,
+    /// `durable check` refuses the file.
+    Refusal,
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Node<'a> {
     /// The key that it, or the list that it is in, stands under.
     key: &'a str,
     offset: usize,
     value: &'a DeValue<'a>,
+    doubts: &'a Doubts,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Table<'a> {
     offset: usize,
     entries: &'a DeTable<'a>,
+    doubts: &'a Doubts,
 }
 
 impl Mistake {
@@ -45,8 +60,16 @@ impl Mistake {
 }
 
 impl<'a> Node<'a> {
-    pub fn root(entries: &'a DeTable<'a>) -> Table<'a> {
-        Table { offset: 0, entries }
+    pub fn root(entries: &'a DeTable<'a>, doubts: &'a Doubts) -> Table<'a> {
+        Table { offset: 0, entries, doubts }
+    }
+
+    pub fn doubt(self, severity: Severity, message: impl Display) {
+        self.doubts.borrow_mut().push((severity, Mistake { offset: self.offset, message: message.to_string() }));
+    }
+
+    pub fn doubt_months(self, text: &str) {
+        means_months(text).into_iter().for_each(|warning| self.doubt(Severity::Warning, warning));
     }
 
     pub fn mistake<T>(self, message: impl Display) -> Read<T> {
@@ -94,6 +117,7 @@ impl<'a> Node<'a> {
     pub fn duration(self) -> Read<Duration> {
         let text =
             self.value.as_str().map_or_else(|| self.json().map(|number| number.to_string()), |text| Ok(text.into()))?;
+        self.doubt_months(&text);
         duration(&text).or_else(|why| self.mistake(format_args!("{} cannot be {text}: {why}", self.key)))
     }
 
@@ -114,7 +138,7 @@ impl<'a> Node<'a> {
 
     pub fn table(self) -> Read<Table<'a>> {
         match self.value {
-            DeValue::Table(entries) => Ok(Table { offset: self.offset, entries }),
+            DeValue::Table(entries) => Ok(Table { offset: self.offset, entries, doubts: self.doubts }),
             _ => self.mistake(format_args!("{} needs a table here, such as {{ key = \"value\" }}", self.key)),
         }
     }
@@ -144,10 +168,11 @@ impl<'a> Table<'a> {
     }
 
     pub fn entries(self) -> impl Iterator<Item = Node<'a>> {
-        self.entries.iter().map(|(key, value)| Node {
+        self.entries.iter().map(move |(key, value)| Node {
             key: key.get_ref(),
             offset: value.span().start,
             value: value.get_ref(),
+            doubts: self.doubts,
         })
     }
 
@@ -183,18 +208,5 @@ impl<'a> Table<'a> {
             Ok(()) => Ok((node.key, node.table()?)),
         };
         self.optional(section, Node::table)?.into_iter().flat_map(Self::entries).map(named).collect()
-    }
-}
-
-/// Suggests the nearest name if one is near, and otherwise lists a few.
-pub(super) fn unknown(what: &str, name: &str, known: &[&str]) -> String {
-    let shown: String = name.chars().take(80).collect();
-    let nearest = known.iter().map(|known| (strsim::osa_distance(known, &shown.to_lowercase()), known)).min();
-    match nearest {
-        None => format!("there is no {what} {shown:?} here"),
-        Some((distance, nearest)) if distance <= nearest.len().div_ceil(3).max(2) => {
-            format!("there is no {what} {shown:?} here: did you mean {nearest:?}?")
-        }
-        Some(_) => format!("there is no {what} {shown:?} here: use one of {}", known[..known.len().min(16)].join(", ")),
     }
 }

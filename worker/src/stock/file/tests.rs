@@ -8,7 +8,7 @@ const ACTIVITY: &str = "[activities.charge]\nrun = 'true'\n";
 
 fn outcome(text: &str) -> Result<File, String> {
     let around = Surroundings { folder: Path::new("/shop"), registry: &Registry::default(), database: "a.db" };
-    read(text, &around).map_err(|mistake| mistake.placed(text))
+    read(text, &around, &Doubts::default()).map_err(|mistake| mistake.placed(text))
 }
 
 #[test]
@@ -50,6 +50,15 @@ fn a_mistake_in_a_step_is_placed_and_explained() {
         ("{ each = 'charge' }", "5:1: over is missing"),
         ("{ signal = 'go', on_timeout = 'continue' }", "5:1: timeout is missing"),
         ("{ signal = 'go', when = 'input.large' }", "5:25: when must be a JSON pointer"),
+        ("{ signal = 'go', when = 'cents > 5' }", "5:25: a pointer cannot compare"),
+        ("{ each = 'charge', over = '/input', input = '/input/a' }", "5:45: the input of an each must be"),
+        ("{ activity = 'charge', input = '/item' }", "5:32: input must be a JSON pointer that begins /input"),
+        ("{ activity = 'charge', on_error = 'contine' }", r#"5:35: there is no choice "contine" here: did you"#),
+        ("{ activity = 'charge' }, { sleep = 1, when = '/errors/charge' }", "5:46: charge leaves no error"),
+        (
+            "{ workflow = 'v' }",
+            r#"5:3: there is no key "workflow" here: use one of activity, undo, input, on_error, signal, expect, timeout, on_timeout, sleep, all, each, over, id, when"#,
+        ),
         ("{ activity = 'charge', when = '/results/charge' }", r#"5:31: there is no earlier step "charge""#),
     ] {
         let said = outcome(&format!("{ACTIVITY}[workflows.order]\nsteps = [\n{steps}\n]\n")).unwrap_err();

@@ -1,28 +1,40 @@
 //! `[workflows.NAME]`
 
-use super::node::{Node, Read, Table, unknown};
+use std::collections::BTreeMap;
+
+use super::{
+    Activities,
+    node::{Node, Read, Severity, Table},
+};
 use crate::{
     journal::{Json, millis},
-    stock::plan::{Action, Plan, Planned},
+    registry::LimitKey,
+    stock::{
+        names::unknown,
+        plan::{Action, Plan, Planned},
+        pointer::{NO_EXPRESSIONS, is_expression},
+    },
 };
 
 /// Each kind of step, with the keys that it has besides `id` and `when`.
 const KINDS: [&[&str]; 5] = [
-    &["activity", "undo"],
+    &["activity", "undo", "input", "on_error"],
     &["signal", "expect", "timeout", "on_timeout"],
     &["sleep"],
-    &["all", "undo"],
-    &["each", "over", "undo"],
+    &["all", "undo", "input", "on_error"],
+    &["each", "over", "undo", "input", "on_error"],
 ];
 
 struct Steps<'a> {
     activities: &'a [&'a str],
-    /// The names of the results so far.
-    ids: Vec<String>,
+    commands: &'a Activities,
+    /// The results so far, each with the action that makes it and whether the run goes on if that fails.
+    earlier: BTreeMap<String, (Action, bool)>,
 }
 
-pub(super) fn read(table: Table<'_>, activities: &[&str]) -> Read<Plan> {
-    let (table, mut steps) = (table.with_keys(&["steps", "on_failure"])?, Steps { activities, ids: Vec::new() });
+pub(super) fn read(table: Table<'_>, activities: &[&str], commands: &Activities) -> Read<Plan> {
+    let (table, mut steps) =
+        (table.with_keys(&["steps", "on_failure"])?, Steps { activities, commands, earlier: BTreeMap::new() });
     let list = table.required("steps", r#"[{ activity = "charge" }]"#)?.list()?;
     let plan = Plan {
         on_failure: table.optional("on_failure", |node| steps.activity(node))?,
@@ -49,6 +61,9 @@ impl Steps<'_> {
         let table = table.with_keys(&[keys, &["id", "when"]].concat())?;
         let does = self.action(table, main)?;
         let when = table.optional("when", |node| self.pointer(node))?;
+        let input = table.optional("input", |node| self.input(node, &does, table))?;
+        let continues =
+            table.optional("on_error", |node| node.one_of("choice", &["fail", "continue"]))? == Some("continue");
         let named = match &does {
             Action::Activity(name) | Action::Signal { name, .. } | Action::Each { activity: name, .. } => {
                 Some(name.clone())
@@ -56,14 +71,14 @@ impl Steps<'_> {
             Action::Sleep { .. } | Action::All(_) => None,
         };
         let id = table.optional("id", Node::name)?.or(named);
-        for id in id.as_ref().map_or(does.activities(), std::slice::from_ref) {
-            if self.ids.contains(id) {
+        for name in id.as_ref().map_or(does.activities(), std::slice::from_ref) {
+            let made_by = if id.is_some() { does.clone() } else { Action::Activity(name.clone()) };
+            if self.earlier.insert(name.clone(), (made_by, continues)).is_some() {
                 let place = table.get("id").unwrap_or(main);
-                return place.mistake(format_args!("two steps are called {id:?}: give one of them another id"));
+                return place.mistake(format_args!("two steps are called {name:?}: give one of them another id"));
             }
-            self.ids.push(id.clone());
         }
-        Ok(Planned { does, id, when, undo: table.optional("undo", |node| self.activity(node))? })
+        Ok(Planned { does, id, when, undo: table.optional("undo", |node| self.activity(node))?, input, continues })
     }
 
     fn action(&self, table: Table<'_>, main: Node<'_>) -> Read<Action> {
@@ -105,25 +120,74 @@ impl Steps<'_> {
         node.one_of("activity", self.activities).map(String::from)
     }
 
-    /// A pointer that leads nowhere would skip its step without a word, so as much of it as can be is checked.
-    fn pointer(&self, node: Node<'_>) -> Read<String> {
-        let pointer = node.text()?;
-        match pointer.split('/').take(3).collect::<Vec<_>>()[..] {
-            ["", "input", ..] => {}
-            ["", "results", id] => {
-                let (id, ids) =
-                    (id.replace("~1", "/").replace("~0", "~"), Vec::from_iter(self.ids.iter().map(String::as_str)));
-                if !ids.contains(&&*id) {
-                    return node.mistake(unknown("earlier step", &id, &ids));
-                }
-            }
-            _ => {
-                return node.mistake(format_args!(
-                    "{} must be a JSON pointer that begins /input or /results/STEP",
-                    node.key()
-                ));
+    /// A step with `input` reads nothing else, and nor does its undo.
+    fn input(&self, node: Node<'_>, does: &Action, step: Table<'_>) -> Read<String> {
+        let undo = step.optional("undo", |node| self.activity(node))?;
+        for name in does.activities().iter().chain(&undo) {
+            if let Some(LimitKey::Pointer(key)) =
+                self.commands.get(name).and_then(|(_, rules)| rules.limit_key.as_ref())
+                && !key.starts_with("/input")
+            {
+                let remedy = "what input picks is at /input, so have limit_key begin there";
+                return node
+                    .mistake(format_args!("{name} has limit_key = {key:?}, which this step would not get: {remedy}"));
             }
         }
+        match (does, node.text()?.split('/').take(2).collect::<Vec<_>>() == ["", "item"]) {
+            (Action::Each { .. }, true) if is_expression(node.text()?) => node.mistake(NO_EXPRESSIONS),
+            (Action::Each { .. }, true) => node.text().map(String::from),
+            (Action::Each { .. }, false) => {
+                node.mistake("the input of an each must be a JSON pointer that begins /item")
+            }
+            _ => self.pointer(node),
+        }
+    }
+
+    /// A pointer that leads nowhere skips its step, so as much of it as can be is checked.
+    fn pointer(&self, node: Node<'_>) -> Read<String> {
+        let pointer = node.text()?;
+        let tokens: Vec<_> = pointer.split('/').map(|token| token.replace("~1", "/").replace("~0", "~")).collect();
+        let refusal = match Vec::from_iter(tokens.iter().map(String::as_str))[..] {
+            ["", "input", ..] => None,
+            ["", "errors"] if self.earlier.values().any(|(_, continues)| *continues) => None,
+            ["", section @ ("results" | "errors"), id, ref rest @ ..] => match self.earlier.get(id) {
+                None if is_expression(id) => return node.mistake(NO_EXPRESSIONS),
+                None => return node.mistake(unknown("earlier step", id, &Vec::from_iter(self.earlier.keys()))),
+                Some((_, false)) if section == "errors" => {
+                    return node.mistake(format_args!("{id} leaves no error: give it on_error = \"continue\""));
+                }
+                Some((does, _)) => self.misfit(does, rest, node.key() == "over").filter(|_| section == "results"),
+            },
+            _ if is_expression(pointer) => return node.mistake(NO_EXPRESSIONS),
+            _ => {
+                let key = node.key();
+                return node.mistake(format_args!(
+                    "{key} must be a JSON pointer that begins /input, /results/STEP or /errors/STEP"
+                ));
+            }
+        };
+        if let Some(why) = is_expression(pointer).then(|| NO_EXPRESSIONS.into()).or(refusal) {
+            node.doubt(Severity::Refusal, format_args!("{} cannot be {pointer:?}: {why}", node.key()));
+        }
         Ok(pointer.into())
+    }
+
+    /// Why the result of an action can never have anything at `rest`, or no list there.
+    fn misfit(&self, does: &Action, rest: &[&str], wants_list: bool) -> Option<String> {
+        let (activity, rest) = match (does, rest) {
+            (Action::Activity(activity), _) => (activity.as_str(), rest),
+            (Action::Each { activity, .. }, [index, rest @ ..]) if index.parse::<usize>().is_ok() => {
+                (activity.as_str(), rest)
+            }
+            (Action::Each { .. }, [_, ..]) => {
+                return Some("the result of an each is a list: pick an item by its number".into());
+            }
+            (Action::All(names), [name, rest @ ..]) if names.iter().any(|it| it == name) => (*name, rest),
+            (Action::All(names), [name, ..]) => return Some(unknown("activity", name, names)),
+            _ => return None,
+        };
+        let prints_text = self.commands.get(activity).is_some_and(|(command, _)| !command.json_output);
+        (prints_text && (wants_list || !rest.is_empty()))
+            .then(|| format!("the output of {activity} is text, which has no parts: give it output = \"json\""))
     }
 }

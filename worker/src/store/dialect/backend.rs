@@ -27,6 +27,12 @@ pub(in crate::store) enum Purpose {
     Setup,
 }
 
+/// A setting of the server's that puts the promises at risk.
+pub(crate) struct Caution {
+    pub risk: String,
+    pub remedy: &'static str,
+}
+
 /// A lock that this process holds outside the database, for as long as it keeps this.
 pub type Held = Option<Box<dyn Any + Send + Sync>>;
 
@@ -54,6 +60,25 @@ pub(in crate::store) trait Backend: Send + Sync {
     /// What is wrong with the database that can be seen without using it.
     fn ailment(&self) -> Option<String> {
         None
+    }
+
+    fn cautions<'a>(&'a self, _link: &'a mut Link<'static>) -> BoxFuture<'a, Result<Vec<Caution>>> {
+        Box::pin(async { Ok(Vec::new()) })
+    }
+
+    /// Whether a URL lists several hosts, so that two connections may for a moment lead to different servers.
+    fn has_several_hosts(&self) -> bool {
+        false
+    }
+
+    /// Whether this sort of server can be one of several that take writes.
+    fn may_have_rivals(&self) -> bool {
+        false
+    }
+
+    /// Whether no other server's writes can be reaching this one. In doubt, they can.
+    fn is_sole_writer<'a>(&'a self, _link: &'a mut Link<'static>) -> BoxFuture<'a, Result<bool>> {
+        Box::pin(async { Ok(true) })
     }
 
     fn commit(&self) -> &'static str {
@@ -99,6 +124,11 @@ pub(in crate::store) trait Presence: Send {
 
     /// How long the server had been up when the lock was taken; `None` if there is no server, and so no lease.
     fn server_uptime(&self) -> Option<Duration>;
+
+    /// Whether the server is a node of a cluster, which may go on answering after the others have gone on without it.
+    fn is_clustered(&self) -> bool {
+        false
+    }
 }
 
 pub(crate) trait Bell: Send {

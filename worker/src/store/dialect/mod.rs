@@ -1,12 +1,18 @@
 //! What differs between the databases: how a statement is spelled, and how locks and wake-ups work. No rule lives here.
 
 mod backend;
+#[cfg(any(feature = "postgres", feature = "mysql"))]
+mod hosts;
 #[cfg(feature = "mysql")]
 mod mysql;
+#[cfg(feature = "mysql")]
+mod mysql_host;
 #[cfg(feature = "mysql")]
 mod mysql_server;
 #[cfg(feature = "postgres")]
 mod postgres;
+#[cfg(feature = "postgres")]
+mod postgres_host;
 #[cfg(feature = "postgres")]
 mod postgres_server;
 #[cfg(any(feature = "postgres", feature = "mysql"))]
@@ -21,13 +27,15 @@ mod sqlite_joined;
 mod sqlite_link;
 mod statements;
 
+use std::sync::Arc;
+
 use sqlx::error::DatabaseError;
 
-pub(crate) use self::backend::Bell;
 pub(super) use self::backend::{Access, Backend, Held, Presence, Purpose};
+pub(crate) use self::backend::{Bell, Caution};
 use super::{
     Result, User,
-    address::Address,
+    address::{Address, Family},
     link::Link,
     meaning::Meaning,
     schema::{Index, Table},
@@ -109,6 +117,11 @@ pub trait Dialect: Sync {
         "UNION ALL"
     }
 
+    /// What tells this server from the others that have the same data, with a name for people before the first space.
+    fn server_name(&self) -> &'static str {
+        "''"
+    }
+
     fn column_type(&self, kind: Kind) -> &'static str;
 
     /// Creates what is missing of a table.
@@ -145,27 +158,26 @@ pub trait Joinable: Send {
     fn lend(&mut self) -> Link<'_>;
 }
 
-pub(super) fn backend(address: Address, session: Option<Address>, user: User) -> Result<Box<dyn Backend>> {
-    if session.as_ref().is_some_and(|session| std::mem::discriminant(session) != std::mem::discriminant(&address))
-        || matches!(session, Some(Address::Sqlite(_)))
-    {
+pub(super) fn backend(address: Address, session: Option<Address>, user: User) -> Result<Arc<dyn Backend>> {
+    let family = |address: &Address| if let Address::Server(url) = address { Some(url.family) } else { None };
+    if session.as_ref().is_some_and(|session| family(session).is_none() || family(session) != family(&address)) {
         return Err(Error::Config(
             "--session-database must be a direct URL of the server that --database names".into(),
         ));
     }
-    let (label, direct) = (address.label(), session.as_ref().unwrap_or(&address));
-    match (&address, direct, user.lease()) {
+    let label = address.label();
+    match (&address, session.as_ref().unwrap_or(&address), family(&address)) {
         #[cfg(feature = "sqlite")]
         (Address::Sqlite(path), ..) => {
-            Ok(Box::new(sqlite_files::Files::new(path, label, matches!(user, User::Worker { .. }))?))
+            Ok(Arc::new(sqlite_files::Files::new(path, label, matches!(user, User::Worker { .. }))?))
         }
         #[cfg(feature = "postgres")]
-        (Address::Postgres(url), Address::Postgres(session), lease) => {
-            Ok(Box::new(postgres_server::Server::new((url, label), (session, direct.label()), lease)?))
+        (Address::Server(work), Address::Server(direct), Some(Family::Postgres)) => {
+            Ok(Arc::new(postgres_server::Server::new(work, direct, user.lease())?))
         }
         #[cfg(feature = "mysql")]
-        (Address::MySql(url), Address::MySql(session), lease) => {
-            Ok(Box::new(mysql_server::Server::new((url, label), (session, direct.label()), lease)?))
+        (Address::Server(work), Address::Server(direct), Some(Family::MySql)) => {
+            Ok(Arc::new(mysql_server::Server::new(work, direct, user.lease())?))
         }
         _ => {
             Err(Error::Config(format!("this program was built without the durable-worker feature that {label} needs")))

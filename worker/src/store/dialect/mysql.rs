@@ -128,6 +128,14 @@ impl Dialect for MySql {
         writes
     }
 
+    /// Hosts can share a name. The end of a UUID is the machine's own.
+    fn server_name(&self) -> &'static str {
+        match self {
+            Self::Oracle => "CAST(CONCAT(LEFT(@@hostname, 200), ':', @@port, ' ', @@server_uuid) AS BINARY)",
+            Self::Maria => "CAST(CONCAT(LEFT(@@hostname, 200), ':', @@port, ' ', RIGHT(UUID(), 12)) AS BINARY)",
+        }
+    }
+
     fn column_type(&self, kind: Kind) -> &'static str {
         match kind {
             Kind::Int => "BIGINT",
@@ -159,8 +167,13 @@ impl Dialect for MySql {
             1044 | 1142 | 1143 => {
                 Meaning::Misconfigured("grant the right, or run durable setup as an account that has it")
             }
-            // A lock wait, a deadlock; a read-only server; a killed or idle connection, a shutdown.
-            1205 | 1213 | 3572 | 1290 | 1792 | 1836 | 1317 | 1927 | 4031 | 1053 | 1158..=1161 => Meaning::Passing,
+            1665 => Meaning::Misconfigured("set binlog_format = ROW"),
+            1153 | 1301 => Meaning::Unstorable("raise max_allowed_packet to 16M"),
+            1366 => Meaning::Unstorable("convert the durable tables back to utf8mb4"),
+            // A lock wait, a deadlock; a killed or idle connection, a shutdown.
+            1205 | 1213 | 3572 | 1317 | 1927 | 4031 | 1053 | 1158..=1161 => Meaning::Passing,
+            // A server or an engine that is read-only, or offline; a commit that its group turned down.
+            1290 | 1792 | 1836 | 1015 | 1036 | 1874 | 3032 | 3100 | 3101 | 3796 => Meaning::Passing,
             // Out of connections, statements or disk; a commit that failed; a cluster node that is not ready.
             1040 | 1203 | 1226 | 1461 | 1021 | 1030 | 1114 | 1180 | 1047 => Meaning::Passing,
             _ => Meaning::Other,

@@ -1,73 +1,36 @@
-//! Connections to MySQL and MariaDB, and named locks for sessions. Neither has a way to wake a worker.
+//! MySQL and MariaDB: the settings of their connections, and named locks for sessions. Neither has a way to wake a worker.
 //!
 //! Named locks are server-wide. A session's name holds its random id, so two installations never meet.
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::BTreeMap, time::Duration};
 
 use futures_util::future::BoxFuture;
-use sqlx::{ConnectOptions, Executor, Row, mysql::MySqlConnectOptions};
-use url::Url;
 
 use super::{
-    Access, Backend, Presence, Purpose,
-    mysql::{MySql, number},
+    Access, Backend, Caution, Presence, Purpose,
+    hosts::Hosts,
+    mysql_host::{MySqlHost, READ_ONLY, quoted},
     server::{ServerLock, patience},
 };
 use crate::{
     error::Error,
-    store::{Result, link::Link, meaning::explain, message::SessionId, sql::Sql},
+    store::{Result, address::ServerUrl, link::Link, message::SessionId, sql::Sql},
 };
 
-const PING: &str = "SELECT CONNECTION_ID(), @@global.read_only + 0";
+const LEAST_PACKET: i64 = 16 << 20;
 
 pub(super) struct Server {
-    work: Endpoint,
-    direct: Endpoint,
+    work: Hosts<MySqlHost>,
+    direct: Hosts<MySqlHost>,
+    /// Its name, quoted. The session's own URL may name another.
+    database: String,
     lease: Duration,
 }
 
-struct Endpoint {
-    options: MySqlConnectOptions,
-    label: Arc<str>,
-}
-
-impl Endpoint {
-    fn new((url, label): (&Url, Arc<str>)) -> Result<Self> {
-        let options = MySqlConnectOptions::from_url(url).map_err(|error| explain(&MySql::Oracle, &label, &error))?;
-        if options.get_database().is_none() {
-            return Err(Error::Config(format!("{label} names no database: add one, as in {label}/durable")));
-        }
-        Ok(Self { options: options.charset("utf8mb4").disable_statement_logging(), label })
-    }
-
-    async fn connect(&self, create: bool) -> Result<Link<'static>> {
-        let connected = async {
-            let mut connection = match self.options.connect().await {
-                Err(sqlx::Error::Database(error)) if create && number(&*error) == 1049 => {
-                    let name = self.options.get_database().unwrap_or_default().replace('`', "``");
-                    let mut server = self.options.clone().database("information_schema").connect().await?;
-                    server.execute(sqlx::AssertSqlSafe(format!("CREATE DATABASE IF NOT EXISTS `{name}`"))).await?;
-                    self.options.connect().await?
-                }
-                connected => connected?,
-            };
-            let version: String = connection.fetch_one("SELECT VERSION()").await?.try_get_unchecked(0)?;
-            Ok((connection, version))
-        };
-        let (connection, version) = connected.await.map_err(|error| explain(&MySql::Oracle, &self.label, &error))?;
-        let (dialect, oldest) =
-            if version.contains("MariaDB") { (&MySql::Maria, [10, 6]) } else { (&MySql::Oracle, [8, 0]) };
-        if version.split('.').take(2).map(|part| part.parse().unwrap_or(0u32)).lt(oldest) {
-            let label = &self.label;
-            return Err(Error::Config(format!("{label} is version {version}: upgrade to MySQL 8.0 or MariaDB 10.6")));
-        }
-        Ok(Link::new(connection, dialect, self.label.clone()))
-    }
-}
-
 impl Server {
-    pub fn new(work: (&Url, Arc<str>), direct: (&Url, Arc<str>), lease: Duration) -> Result<Self> {
-        Ok(Self { work: Endpoint::new(work)?, direct: Endpoint::new(direct)?, lease })
+    pub fn new(work: &ServerUrl, direct: &ServerUrl, lease: Duration) -> Result<Self> {
+        let database = quoted(work.database.as_deref().unwrap_or_default());
+        Ok(Self { work: Hosts::new(work)?, direct: Hosts::new(direct)?, database, lease })
     }
 }
 
@@ -103,6 +66,58 @@ impl Backend for Server {
         false
     }
 
+    /// A session cannot choose any of these for itself.
+    fn cautions<'a>(&'a self, link: &'a mut Link<'static>) -> BoxFuture<'a, Result<Vec<Caution>>> {
+        Box::pin(async {
+            let ask = "SELECT @@innodb_flush_log_at_trx_commit IN (0, 2), @@log_bin AND @@sync_binlog <> 1, \
+                       CAST(@@global.max_allowed_packet AS SIGNED)";
+            let mut row = link.ask(ask).await?;
+            let unsynced = |what: &str, remedy| Caution {
+                risk: format!(
+                    "The server does not sync {what} at each commit, so a crash can lose what was confirmed."
+                ),
+                remedy,
+            };
+            let cautions = [
+                row.get::<bool>()?.then(|| unsynced("its log", "set innodb_flush_log_at_trx_commit = 1")),
+                row.get::<bool>()?.then(|| unsynced("its binary log", "set sync_binlog = 1")),
+                Some(row.get::<i64>()?).filter(|&packet| packet < LEAST_PACKET).map(|packet| Caution {
+                    risk: format!(
+                        "The server's max_allowed_packet is {packet} bytes, so a run with more to store stalls."
+                    ),
+                    remedy: "set max_allowed_packet = 16M",
+                }),
+            ];
+            Ok(cautions.into_iter().flatten().collect())
+        })
+    }
+
+    fn has_several_hosts(&self) -> bool {
+        self.work.is_list() || self.direct.is_list()
+    }
+
+    fn may_have_rivals(&self) -> bool {
+        true
+    }
+
+    /// Only MariaDB tells every account whether it is a replica.
+    fn is_sole_writer<'a>(&'a self, link: &'a mut Link<'static>) -> BoxFuture<'a, Result<bool>> {
+        Box::pin(async {
+            if is_clustered(link).await? {
+                return Ok(false);
+            } else if let Some(count) = show(link, "STATUS", "'Slaves_running'").await?.get("slaves_running") {
+                return Ok(count == "0");
+            }
+            let applying =
+                "SELECT COUNT(*) FROM performance_schema.replication_applier_status WHERE service_state = 'ON'";
+            match link.ask(applying).await {
+                Ok(mut row) => Ok(!row.get::<bool>()?),
+                Err(Error::Config(_)) => Ok(false),
+                Err(error) => Err(error),
+            }
+        })
+    }
+
     fn commit(&self) -> &'static str {
         "COMMIT; SET wait_timeout = DEFAULT"
     }
@@ -122,25 +137,39 @@ impl Backend for Server {
         Box::pin(async move {
             let mut link = self.direct.connect(false).await?;
             let lock = format!("SELECT GET_LOCK('durable-{}', 0), CONNECTION_ID()", id.0);
-            let mut row = link.ask(format!("SET wait_timeout = {}; {lock}", seconds(self.lease))).await?;
+            let mut row =
+                link.ask(format!("SET autocommit = 1, wait_timeout = {}; {lock}", seconds(self.lease))).await?;
             let (locked, connection) = (row.optional()? == Some(true), row.get()?);
-            let mut status = link.ask("SHOW GLOBAL STATUS LIKE 'Uptime'").await?;
-            let (_name, uptime): (String, String) = (status.get()?, status.get()?);
+            let uptime = show(&mut link, "STATUS", "'Uptime'").await?.get("uptime").and_then(|it| it.parse().ok());
+            let (uptime, clustered) = (Duration::from_secs(uptime.unwrap_or(0)), is_clustered(&mut link).await?);
+            // It reads a table, which a Galera node refuses once it is cut off from the others.
+            let ping = format!(
+                "SELECT CONNECTION_ID(), {READ_ONLY}, (SELECT COUNT(*) FROM {}.durable_home WHERE server <> {})",
+                self.database,
+                link.dialect.server_name()
+            );
             link.deadline = self.lease;
-            let (label, uptime) = (self.direct.label.clone(), Duration::from_secs(uptime.parse().unwrap_or(0)));
-            Ok(locked.then(|| Box::new(ServerLock { link, label, ping: PING, connection, uptime }) as _))
+            Ok(locked.then(|| Box::new(ServerLock { link, ping, connection, uptime, clustered }) as _))
         })
     }
 
+    /// Away from the home every lock is free. There a session counts as live for as long as the home is renewed.
     fn probe<'a>(&'a self, link: &'a mut Link<'static>) -> BoxFuture<'a, Result<Vec<(SessionId, bool)>>> {
-        let probe = Sql::new("SELECT id, IS_FREE_LOCK(CONCAT('durable-', id)) FROM durable_workers");
+        let (here, now) = (link.dialect.server_name(), link.dialect.now());
+        let probe = Sql::new(format!(
+            "SELECT w.id, IS_FREE_LOCK(CONCAT('durable-', w.id)) AND COALESCE(h.renewed_at + w.lease_ms < {now}, TRUE) \
+             FROM durable_workers w LEFT JOIN durable_home h ON h.server <> {here}"
+        ));
         Box::pin(link.map(probe, |row| Ok((SessionId(row.get()?), row.get()?))))
     }
 
     /// Once the row is deleted, its own lock keeps the owner out until the commit.
     fn evict<'a>(&'a self, link: &'a mut Link<'static>, id: SessionId) -> BoxFuture<'a, Result<bool>> {
         Box::pin(async move {
-            if link.ask(format!("SELECT GET_LOCK('durable-{}', 0)", id.0)).await?.optional()? != Some(true) {
+            let away = format!("EXISTS (SELECT 1 FROM durable_home WHERE server <> {})", link.dialect.server_name());
+            if link.ask(format!("SELECT IF({away}, 0, GET_LOCK('durable-{}', 0))", id.0)).await?.optional()?
+                != Some(true)
+            {
                 return Ok(false);
             }
             let deleted = link.execute(Sql::new("DELETE FROM durable_workers WHERE id = ?").bind(id.0)).await?;
@@ -148,6 +177,20 @@ impl Backend for Server {
             Ok(deleted > 0)
         })
     }
+}
+
+/// Whether it is a node of Galera or of Group Replication.
+async fn is_clustered(link: &mut Link<'static>) -> Result<bool> {
+    let settings =
+        show(link, "VARIABLES", "'wsrep_on', 'wsrep_cluster_address', 'group_replication_group_name'").await?;
+    let is_set = |name| settings.get(name).is_some_and(|value| !["", "OFF"].contains(&&**value));
+    Ok(is_set("wsrep_on") && is_set("wsrep_cluster_address") || is_set("group_replication_group_name"))
+}
+
+/// Those of the server's variables or counters that it has, by their names in lower case.
+async fn show(link: &mut Link<'static>, what: &str, names: &str) -> Result<BTreeMap<String, String>> {
+    let rows = link.script(format!("SHOW GLOBAL {what} WHERE Variable_name IN ({names})")).await?;
+    rows.into_iter().map(|mut row| Ok((row.text()?.to_lowercase(), row.text()?.into()))).collect()
 }
 
 /// Rounded up, so that the server never gives up on a worker before the worker expects it to.

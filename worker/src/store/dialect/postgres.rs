@@ -105,6 +105,8 @@ impl Dialect for Postgres {
         match (code.get(..2).unwrap_or_default(), &*code) {
             (_, "42P01" | "3D000") => Meaning::NoTables,
             (_, "42501") => Meaning::Misconfigured("grant the right, or run durable setup as an account that has it"),
+            (_, "22P05" | "22021") => Meaning::Unstorable("use a database that was created with ENCODING 'UTF8'"),
+            (_, "3F000") => Meaning::Misconfigured("create the schema that search_path names"),
             ("28", _) => Meaning::Misconfigured("check the URL's user and password"),
             ("08" | "40" | "53" | "57" | "58", _) | (_, "55P03" | "25006" | "25P03") => Meaning::Passing,
             _ => Meaning::Other,

@@ -1,4 +1,4 @@
-//! Connections to PostgreSQL, advisory locks for sessions, and NOTIFY for wake-ups.
+//! PostgreSQL: the settings of its connections, advisory locks for sessions, and NOTIFY for wake-ups.
 
 use std::{
     sync::{
@@ -10,89 +10,31 @@ use std::{
 
 use durable_protocol::Role;
 use futures_util::future::BoxFuture;
-use sqlx::{
-    ConnectOptions,
-    postgres::{PgConnectOptions, PgListener, PgPoolOptions},
-};
+use sqlx::postgres::{PgConnectOptions, PgListener, PgPoolOptions};
 use tokio::{sync::Notify, task::JoinSet};
-use url::Url;
 
 use super::{
-    Access, Backend, Bell, Presence, Purpose,
-    postgres::Postgres,
+    Access, Backend, Bell, Caution, Presence, Purpose,
+    hosts::Hosts,
+    postgres_host::{PostgresHost, READ_ONLY},
     server::{ServerLock, behind_a_pooler, patience},
 };
-use crate::{
-    error::Error,
-    store::{Result, link::Link, meaning::explain, message::SessionId, sql::Sql},
-};
+use crate::store::{Result, address::ServerUrl, link::Link, message::SessionId, sql::Sql};
 
-const OLDEST_VERSION: i64 = 140_000;
 /// Sessions' ids are positive, so this lock is never one of theirs.
 const SETUP_LOCK: i64 = -0x0064_7572_6162_6c65;
-const PING: &str = "SELECT pg_backend_pid(), current_setting('transaction_read_only')::bool::int";
+const CONNECTION: &str = "SELECT pg_backend_pid()";
 
 pub(super) struct Server {
-    work: Endpoint,
-    direct: Endpoint,
+    work: Hosts<PostgresHost>,
+    direct: Arc<Hosts<PostgresHost>>,
     lease: Duration,
     pooler_ruled_out: AtomicBool,
 }
 
-struct Endpoint {
-    options: PgConnectOptions,
-    label: Arc<str>,
-    refuses_options: AtomicBool,
-}
-
-impl Endpoint {
-    fn new((url, label): (&Url, Arc<str>)) -> Result<Self> {
-        let options = PgConnectOptions::from_url(url).map_err(|error| explain(&Postgres, &label, &error))?;
-        let name = options.get_application_name().unwrap_or("durable").to_owned();
-        // PgBouncer refuses the start-up parameter for float digits.
-        let options = options.application_name(&name).extra_float_digits(None).disable_statement_logging();
-        Ok(Self { options, label, refuses_options: false.into() })
-    }
-
-    /// A pooler drops or refuses start-up options, so one that arrives shows that the connection is direct.
-    async fn connect(&self, create: bool) -> Result<Link<'static>> {
-        let mut create = create;
-        let connection = loop {
-            let marked = !self.refuses_options.load(Relaxed);
-            let options =
-                if marked { self.options.clone().options([("durable.direct", "1")]) } else { self.options.clone() };
-            match options.connect().await {
-                Ok(connection) => break connection,
-                Err(error) if marked && code(&error) == "08P01" => self.refuses_options.store(true, Relaxed),
-                Err(error) if code(&error) == "3D000" && std::mem::take(&mut create) => self.create_database().await?,
-                Err(error) => return Err(explain(&Postgres, &self.label, &error)),
-            }
-        };
-        if connection.server_version_num().is_some_and(|version| i64::from(version) < OLDEST_VERSION) {
-            return Err(Error::Config(format!("{} is older than PostgreSQL 14: upgrade it", self.label)));
-        }
-        let mut link = Link::new(connection, &Postgres, self.label.clone());
-        link.pooled = link.ask("SELECT (current_setting('durable.direct', true) IS NULL)::int").await?.get()?;
-        Ok(link)
-    }
-
-    async fn create_database(&self) -> Result<()> {
-        let name = self.options.get_database().unwrap_or(self.options.get_username()).replace('"', "\"\"");
-        let created = async {
-            let mut connection = self.options.clone().database("postgres").connect().await?;
-            sqlx::Executor::execute(&mut connection, sqlx::AssertSqlSafe(format!("CREATE DATABASE \"{name}\""))).await
-        };
-        match created.await {
-            // Another worker was quicker.
-            Err(error) if !matches!(&*code(&error), "42P04" | "23505") => Err(explain(&Postgres, &self.label, &error)),
-            _ => Ok(()),
-        }
-    }
-}
-
 impl Server {
-    pub fn new(work: (&Url, Arc<str>), direct: (&Url, Arc<str>), lease: Duration) -> Result<Self> {
-        Ok(Self { work: Endpoint::new(work)?, direct: Endpoint::new(direct)?, lease, pooler_ruled_out: false.into() })
+    pub fn new(work: &ServerUrl, direct: &ServerUrl, lease: Duration) -> Result<Self> {
+        Ok(Self { work: Hosts::new(work)?, direct: Hosts::new(direct)?.into(), lease, pooler_ruled_out: false.into() })
     }
 
     /// Statistics taken while a queue was nearly empty make for ruinous plans, so every plan but the one that each
@@ -103,6 +45,7 @@ impl Server {
             format!("lock_timeout = {}", lock.as_millis()),
             format!("idle_in_transaction_session_timeout = {}", idle.as_millis()),
             format!("tcp_user_timeout = {}", self.lease.as_millis()),
+            "synchronous_commit = on".into(),
             "plan_cache_mode = force_generic_plan".into(),
             "join_collapse_limit = 1".into(),
         ];
@@ -118,10 +61,10 @@ impl Server {
     /// A pooler in transaction mode lends a client's backend to the next one who begins a transaction.
     async fn rule_out_pooler(&self, link: &mut Link<'static>) -> Result<()> {
         let mut other = self.direct.connect(false).await?;
-        let own: i64 = link.ask(PING).await?.get()?;
+        let own: i64 = link.ask(CONNECTION).await?.get()?;
         for _ in 0..3 {
-            let others: i64 = other.ask(format!("BEGIN; {PING}")).await?.get()?;
-            let shared = others == own || link.ask(PING).await?.get::<i64>()? != own;
+            let others: i64 = other.ask(format!("BEGIN; {CONNECTION}")).await?.get()?;
+            let shared = others == own || link.ask(CONNECTION).await?.get::<i64>()? != own;
             other.script("COMMIT").await?;
             if shared {
                 return Err(behind_a_pooler(&self.direct.label));
@@ -156,6 +99,26 @@ impl Backend for Server {
         format!("BEGIN ISOLATION LEVEL READ COMMITTED; {settings} {own}")
     }
 
+    fn cautions<'a>(&'a self, link: &'a mut Link<'static>) -> BoxFuture<'a, Result<Vec<Caution>>> {
+        Box::pin(async {
+            let mut row = link.ask("SELECT current_setting('fsync'), current_setting('server_encoding')").await?;
+            let (syncs, encoding) = (row.text()? == "on", row.text()?);
+            let unsynced = (!syncs).then(|| Caution {
+                risk: "The server has fsync off, so a crash of its machine can lose what was confirmed.".into(),
+                remedy: "set fsync = on",
+            });
+            let narrow = (!["UTF8", "SQL_ASCII"].contains(&&*encoding)).then(|| Caution {
+                risk: format!("The database's encoding is {encoding}, so a run with other characters in it stalls."),
+                remedy: "use a database that was created with ENCODING 'UTF8'",
+            });
+            Ok(unsynced.into_iter().chain(narrow).collect())
+        })
+    }
+
+    fn has_several_hosts(&self) -> bool {
+        self.work.is_list() || self.direct.is_list()
+    }
+
     fn begin_setup<'a>(&'a self, link: &'a mut Link<'static>) -> BoxFuture<'a, Result<()>> {
         let begin = self.begin(Access::Synced, true);
         Box::pin(
@@ -179,8 +142,8 @@ impl Backend for Server {
                 .await?;
             let (locked, connection, uptime): (bool, _, u32) = (row.get()?, row.get()?, row.get()?);
             link.deadline = self.lease;
-            let (label, uptime) = (self.direct.label.clone(), Duration::from_secs(uptime.into()));
-            Ok(locked.then(|| Box::new(ServerLock { link, label, ping: PING, connection, uptime }) as _))
+            let (ping, uptime) = (format!("{CONNECTION}, {READ_ONLY}, 0"), Duration::from_secs(uptime.into()));
+            Ok(locked.then(|| Box::new(ServerLock { link, ping, connection, uptime, clustered: false }) as _))
         })
     }
 
@@ -202,12 +165,17 @@ impl Backend for Server {
     }
 
     fn listen(&self, role: Role) -> Option<Box<dyn Bell>> {
-        let (rung, options) = (Arc::new(Notify::new()), self.direct.options.clone());
+        let (rung, hosts) = (Arc::new(Notify::new()), self.direct.clone());
         let mut bell = Notifications { rung: rung.clone(), listener: JoinSet::new() };
         bell.listener.spawn(async move {
+            let mut preferred = hosts.preferred.subscribe();
             loop {
-                forward_notifications(options.clone(), role, &rung).await.ok();
-                tokio::time::sleep(Duration::from_secs(1)).await;
+                let options = hosts.endpoints[*preferred.borrow_and_update()].0.options.clone();
+                let listening = async {
+                    forward_notifications(options, role, &rung).await.ok();
+                    tokio::time::sleep(Duration::from_secs(1)).await;
+                };
+                tokio::select! { () = listening => {}, _ = preferred.changed() => {} }
             }
         });
         Some(Box::new(bell))
@@ -234,8 +202,4 @@ impl Bell for Notifications {
     fn wait(&mut self) -> BoxFuture<'_, ()> {
         Box::pin(self.rung.notified())
     }
-}
-
-fn code(error: &sqlx::Error) -> String {
-    error.as_database_error().and_then(|error| error.code()).unwrap_or_default().into_owned()
 }

@@ -1,6 +1,6 @@
 //! What PostgreSQL, MySQL and MariaDB have in common, and SQLite lacks: a session that is a connection.
 
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
 use futures_util::future::BoxFuture;
 
@@ -13,23 +13,24 @@ use crate::{
 /// A session's lock on a server, which frees it when the connection drops or idles for a lease.
 pub(super) struct ServerLock {
     pub link: Link<'static>,
-    pub label: Arc<str>,
-    /// Gives the connection's number on the server, and whether the server is read-only.
-    pub ping: &'static str,
+    /// Gives the connection's number on the server, whether the server is read-only, and whether the home is another.
+    pub ping: String,
     pub connection: i64,
     pub uptime: Duration,
+    pub clustered: bool,
 }
 
 impl Presence for ServerLock {
     fn ping(&mut self) -> BoxFuture<'_, Result<()>> {
         Box::pin(async {
-            let mut row = self.link.ask(self.ping).await?;
-            if row.get::<i64>()? != self.connection {
-                return Err(behind_a_pooler(&self.label));
-            }
-            match row.get()? {
-                true => Err(Error::Unavailable(format!("{} is read-only: waiting for a writable server", self.label))),
-                false => Ok(()),
+            let (mut row, label) = (self.link.ask(&self.ping).await?, self.link.label());
+            match (row.get::<i64>()? == self.connection, row.get()?, row.get()?) {
+                (false, ..) => Err(behind_a_pooler(label)),
+                (_, true, _) => Err(Error::Unavailable(format!("{label} is read-only: waiting for a writable server"))),
+                (.., true) => {
+                    Err(Error::Unavailable(format!("the sessions have moved from {label} to another server")))
+                }
+                _ => Ok(()),
             }
         })
     }
@@ -37,12 +38,23 @@ impl Presence for ServerLock {
     fn server_uptime(&self) -> Option<Duration> {
         Some(self.uptime)
     }
+
+    fn is_clustered(&self) -> bool {
+        self.clustered
+    }
 }
 
 pub(super) fn behind_a_pooler(label: &str) -> Error {
     Error::Config(format!(
         "{label} is a pooler in transaction mode, which cannot hold a session's lock: \
          pass a direct URL of the server as --session-database"
+    ))
+}
+
+/// For a server that speaks the protocol, and whose locks do not keep anybody out.
+pub(super) fn impostor(label: &str, product: &str) -> Error {
+    Error::Config(format!(
+        "{label} is {product}, whose locks cannot keep workers apart: use PostgreSQL, MySQL, MariaDB or SQLite"
     ))
 }
 

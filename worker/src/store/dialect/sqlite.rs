@@ -79,7 +79,9 @@ impl Dialect for Sqlite {
             | libsqlite3_sys::SQLITE_FULL
             | libsqlite3_sys::SQLITE_PROTOCOL => Meaning::Passing,
             libsqlite3_sys::SQLITE_READONLY | libsqlite3_sys::SQLITE_CANTOPEN | libsqlite3_sys::SQLITE_PERM => {
-                Meaning::Misconfigured("make the file and its folder writable, raise ulimit -n, or pass another --database")
+                Meaning::Misconfigured(
+                    "make the file and its folder writable, raise ulimit -n, or pass another --database",
+                )
             }
             libsqlite3_sys::SQLITE_NOTADB => Meaning::Misconfigured("pass another --database"),
             libsqlite3_sys::SQLITE_CORRUPT => Meaning::Misconfigured("restore it from a backup"),

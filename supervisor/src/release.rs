@@ -1,0 +1,67 @@
+//! Where children start, so that each runs what has been deployed by then, and nothing that is half there.
+
+use std::{
+    ffi::OsString,
+    path::{Path, PathBuf},
+};
+
+use durable_worker::internal::sqlite_path;
+
+/// The application's files.
+#[derive(Clone, Debug, Default)]
+pub struct Release {
+    /// The working directory as the shell named it, if a symbolic link is on the way. A deploy may move that.
+    folder: Option<PathBuf>,
+    config: PathBuf,
+    had_config: bool,
+}
+
+impl Release {
+    /// The working directory, whose workers load `config` if it is there.
+    pub fn here(config: PathBuf) -> Self {
+        let real = std::env::current_dir().ok();
+        let is_link =
+            |named: &PathBuf| named.is_absolute() && named.canonicalize().ok() == real && Some(named) != real.as_ref();
+        Self { folder: std::env::var_os("PWD").map(PathBuf::from).filter(is_link), config, had_config: false }
+    }
+
+    /// Where a path leads for the next child.
+    pub fn find(&self, path: impl AsRef<Path>) -> PathBuf {
+        self.folder.clone().unwrap_or_default().join(path)
+    }
+
+    /// The variable that keeps every child on the SQLite file that `url` names now, wherever the link leads later.
+    pub fn pin(&self, url: &str) -> Option<(OsString, OsString)> {
+        let path = sqlite_path(url).filter(|path| path.is_relative() && self.folder.is_some())?;
+        let (path, folder) = (std::path::absolute(path).ok()?, std::env::current_dir().ok()?);
+        let beside = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+        let real = path.canonicalize().ok().or_else(beside)?;
+        if real.starts_with(folder) {
+            tracing::warn!(
+                "the database {} is in a folder that was reached through a link, and stays there if the link is moved: \
+                 keep it outside the release, and name it with --database",
+                real.display()
+            );
+        }
+        Some(("DURABLE_DATABASE_URL".into(), real.into()))
+    }
+
+    pub(crate) fn folder(&self) -> Option<&Path> {
+        self.folder.as_deref()
+    }
+
+    /// Says why no child should start now. One that found no file would serve nothing, and seem well.
+    pub(crate) fn check(&mut self) -> Result<(), String> {
+        if let Some(folder) = self.folder.as_ref().filter(|folder| !folder.is_dir()) {
+            return Err(format!("{} leads to no folder: point it at a release", folder.display()));
+        }
+        let config = self.find(&self.config);
+        let has_config = config.metadata().is_ok_and(|file| file.len() > 0);
+        if self.had_config && !has_config {
+            let remedy = "put it back, or restart the supervisor to do without it";
+            return Err(format!("{} is gone or empty: {remedy}", config.display()));
+        }
+        self.had_config = has_config;
+        Ok(())
+    }
+}

@@ -1,0 +1,26 @@
+//! Lines that are valid here, and that pick other days in the scheduler that they may have been copied from.
+
+/// Each is a clause to follow the schedule's name.
+pub(super) fn doubts(line: &str) -> Vec<String> {
+    let fields: Vec<_> = line.split_whitespace().collect();
+    let [.., day, _, weekday] = fields[..] else { return Vec::new() };
+    let restricts = |field: &str| !["*", "?"].contains(&field);
+    let either = restricts(day) && restricts(weekday) && !weekday.starts_with('+');
+    let vixie = (either && (day.starts_with('*') || weekday.starts_with('*'))).then(|| {
+        format!(
+            "{line:?} fires when either the day or the weekday matches, where Unix cron needs both: for that, write \
+             +{weekday} as the weekday"
+        )
+    });
+    // A number after # or / counts weeks or days, and names none.
+    let numbered =
+        weekday.split(',').any(|part| part.split(['#', '/']).take(1).any(|it| it.contains(char::is_numeric)));
+    let from_quartz = day == "?" || fields.len() == 6 && weekday.contains(['L', 'l', '#']);
+    let quartz = (numbered && from_quartz).then(|| {
+        format!(
+            "{line:?} counts Monday as 1, where Quartz and EventBridge count Sunday as 1: write names, such as MON-FRI \
+             or FRIL"
+        )
+    });
+    vixie.into_iter().chain(quartz).collect()
+}

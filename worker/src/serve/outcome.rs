@@ -1,0 +1,69 @@
+//! What becomes of a message once its attempt has ended. This is pure, but for its log lines.
+
+use std::time::Duration;
+
+use crate::{
+    activity::{Cost, Fault},
+    journal::{Event, Failure, Json, Policy, kind},
+    store::{Standing, Taken, Verdict},
+};
+
+/// An attempt that says "not yet" is never repeated sooner, since nothing else bounds how often it is.
+const SHORTEST_POLL: Duration = Duration::from_millis(100);
+
+pub(super) type Outcome = Result<Json, Fault>;
+
+/// An attempt that will be followed by another leaves no event, so a journal does not grow with retries.
+pub(super) fn verdict(
+    taken: &Taken,
+    policy: &Policy,
+    took: Duration,
+    time_left: Option<Duration>,
+    jitter: f64,
+    outcome: Outcome,
+) -> Verdict {
+    let (step, standing) = (taken.claim.message.step, &taken.standing);
+    let (attempt, interruptions, took_ms) =
+        (standing.failures + 1, standing.interruptions, Some(took.as_millis() as i64));
+    let (in_time, has_time) =
+        (|delay: Duration| delay.min(time_left.unwrap_or(delay)), time_left != Some(Duration::ZERO));
+    let unready =
+        |kind, why| Fault::new(Failure::new(kind, format_args!("it said \"not yet\", and {why}")).retryable());
+    let fault = match outcome {
+        Ok(result) => {
+            return Verdict::Append(Event::ActivityCompleted { step, result, attempt, interruptions, took_ms });
+        }
+        Err(fault) if fault.cost == Cost::Stall => return Verdict::Stall(fault.failure),
+        Err(fault) if fault.cost == Cost::Time && policy.at_most_once => {
+            unready(kind::ERROR, "at_most_once allows no second attempt: ask in a step of its own")
+        }
+        Err(fault) if fault.cost == Cost::Time && !has_time => unready(kind::TIMEOUT, "its retry_for has run out"),
+        Err(Fault { cost: Cost::Time, delay, .. }) => {
+            let delay = in_time(delay.unwrap_or(policy.first_backoff()).max(SHORTEST_POLL));
+            tracing::debug!("the attempt said \"not yet\", and is repeated in {delay:?}");
+            // Being given back marks it as attempted, so that it can be undone.
+            let standing = Standing { give_backs: standing.give_backs.max(1), last_error: None, ..standing.clone() };
+            return Verdict::GiveBack { standing, delay };
+        }
+        Err(fault) => fault,
+    };
+    let failure = fault.failure.clone();
+    match fault.retry_delay(policy, attempt, jitter).map(in_time).filter(|_| has_time) {
+        Some(delay) => {
+            tracing::warn!("the attempt failed, and the next is in {delay:?}: {:?}", failure.to_string());
+            Verdict::GiveBack {
+                standing: Standing { failures: attempt, last_error: Some(failure), ..standing.clone() },
+                delay,
+            }
+        }
+        None if fault.stalls(policy) => Verdict::Stall(failure.exhausted(&taken.name)),
+        None => Verdict::Append(Event::ActivityFailed {
+            step,
+            error: failure,
+            attempt: Some(attempt),
+            interruptions,
+            took_ms,
+            unattempted: false,
+        }),
+    }
+}

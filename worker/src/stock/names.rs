@@ -1,0 +1,51 @@
+//! Names that are probably misspelt, and what was probably meant.
+
+use super::Plan;
+use crate::{client::Client, error::Error, journal::Seq};
+
+/// Suggests the nearest name if one is near, and otherwise lists a few.
+pub(super) fn unknown(what: &str, name: &str, known: &[impl AsRef<str>]) -> String {
+    let (shown, mut distinct): (String, _) = (name.chars().take(80).collect(), Vec::new());
+    for known in known.iter().map(AsRef::as_ref) {
+        distinct.extend((!distinct.contains(&known)).then_some(known));
+    }
+    let nearest = distinct.iter().map(|it| (strsim::osa_distance(&it.to_lowercase(), &shown.to_lowercase()), it)).min();
+    match nearest {
+        None => format!("there is no {what} {shown:?} here"),
+        Some((distance, nearest)) if distance <= nearest.len().div_ceil(3).max(2) => {
+            format!("there is no {what} {shown:?} here: did you mean {nearest:?}?")
+        }
+        Some(_) => {
+            format!("there is no {what} {shown:?} here: use one of {}", distinct[..distinct.len().min(16)].join(", "))
+        }
+    }
+}
+
+/// These only advise, so they say nothing if the database cannot be read.
+impl Client {
+    /// A warning for the start of a workflow that no worker has ever had, unless none has had any.
+    pub(crate) async fn doubt_workflow(&self, name: &str) -> Option<String> {
+        self.store.registered([name].into()).await.ok().filter(|known| known.is_empty())?;
+        let known = self.store.workflows().await.ok().filter(|known| !known.is_empty())?;
+        Some(format!("no worker has had this workflow yet; {}", unknown("workflow", name, &known)))
+    }
+
+    /// A warning for a signal that no step of a run from `durable.toml` waits for.
+    pub(crate) async fn doubt_signal(&self, id: &str, name: &str) -> Option<String> {
+        let known = self.signals_of(id).await.ok()??;
+        (!known.iter().any(|known| known == name))
+            .then(|| format!("no step of the run waits for this signal; {}", unknown("signal", name, &known)))
+    }
+
+    /// `None` for a workflow in Rust, which could wait for any.
+    async fn signals_of(&self, id: &str) -> Result<Option<Vec<String>>, Error> {
+        let run = self.outcome(id).await?.head;
+        let recorded = Plan::recorded(self.store.first_recorded(&run).await?.as_slice());
+        if recorded.is_some() || run.consumed != Seq::default() {
+            return Ok(recorded.map(|plan| plan.signals()));
+        }
+        let declared =
+            self.store.workers().await?.into_iter().filter_map(|mut it| it.declares.signals.remove(&*run.workflow));
+        Ok(declared.reduce(|all, more| [all, more].concat()))
+    }
+}

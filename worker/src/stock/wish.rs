@@ -1,0 +1,47 @@
+//! How a command says when it wants to run again: it exits 75, and its last line of output is
+//! `{"retry_after": WHEN}` or `{"not_yet": WHEN}`.
+
+use std::time::Duration;
+
+use serde_json::{Map, Value};
+
+use crate::{
+    activity::{Cost, Fault},
+    journal::{Failure, duration, kind},
+};
+
+/// `EX_TEMPFAIL`
+pub(super) const LATER: i32 = 75;
+
+/// `failed` says how the command ended. A wish that cannot be read costs an attempt, like any other failure.
+pub(super) fn fault(stdout: &str, failed: &str) -> Fault {
+    let line = stdout.trim_start_matches('\u{feff}').trim_end().lines().last().unwrap_or_default();
+    let fault = |remark: &str| Fault::new(Failure::new(kind::ERROR, format_args!("{failed}{remark}")).retryable());
+    let members: Map<String, Value> = serde_json::from_str(line).unwrap_or_default();
+    let (cost, when) = match (members.get("retry_after"), members.get("not_yet")) {
+        (Some(when), None) => (Cost::Attempt, when),
+        (None, Some(when)) if *when != false => (Cost::Time, when),
+        _ if ["retry", "yet"].iter().any(|word| line.to_lowercase().contains(word)) => {
+            return fault(r#" (to name a delay, print a last line like {"retry_after": 30} or {"not_yet": 30})"#);
+        }
+        _ => return fault(""),
+    };
+    match delay(when) {
+        Ok(delay) => Fault { cost, delay, ..fault("") },
+        Err(why) => fault(&format!(" (its delay cannot be {when}: {why}, or a time)")),
+    }
+}
+
+/// Takes a `Retry-After` header as it comes, even a missing one.
+fn delay(when: &Value) -> Result<Option<Duration>, String> {
+    let text = match when {
+        Value::Null | Value::Bool(_) => return Ok(None),
+        Value::String(text) if text.trim().is_empty() => return Ok(None),
+        Value::String(text) => text.trim().into(),
+        other => other.to_string(),
+    };
+    match jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(&text).or_else(|_| text.parse()) {
+        Ok(time) => Ok(Some(time.duration_since(jiff::Timestamp::now()).try_into().unwrap_or_default())),
+        Err(_) => duration(&text).map(Some),
+    }
+}
