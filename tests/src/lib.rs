@@ -74,6 +74,7 @@ pub fn block_on<F: IntoFuture>(future: F) -> F::Output {
 macro_rules! on {
     (all: $($test:ident),+ $(,)?) => { $($crate::on!(@each $test: sqlite postgres mysql mariadb);)+ };
     (servers: $($test:ident),+ $(,)?) => { $($crate::on!(@each $test: postgres mysql mariadb);)+ };
+    (mysqls: $($test:ident),+ $(,)?) => { $($crate::on!(@each $test: mysql mariadb);)+ };
     (with_history: $($test:ident),+ $(,)?) => { $(mod $test {
         #[test]
         #[ignore = "builds the release: use tests/run"]

@@ -172,6 +172,13 @@ impl Finished {
         self.stdout.trim_end_matches('\n').into()
     }
 
+    /// Checks that it succeeded with a warning that says `text`, and gives its output.
+    #[track_caller]
+    pub fn warns(self, text: &str) -> String {
+        assert!(self.stderr.lines().any(|line| line.starts_with("warning: ") && line.contains(text)), "{self:?}");
+        self.ok()
+    }
+
     /// Its output, as JSON.
     #[track_caller]
     pub fn json(self) -> Value {

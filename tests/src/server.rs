@@ -31,29 +31,78 @@ pub fn free_port() -> u16 {
 /// A server on loopback. Dropping it kills it.
 pub struct Server {
     process: Option<Process>,
-    args: Vec<String>,
+    kind: String,
     folder: TempDir,
+    /// Where it listens.
+    pub port: u16,
+    /// What it is started with, besides the usual.
+    pub options: Vec<String>,
     /// Its administrator's URL.
     pub url: String,
 }
 
 impl Server {
-    /// Starts a server of a kind that `tests/servers` knows. A PgBouncer needs the port of its PostgreSQL.
-    pub fn new(kind: &str, behind: Option<u16>) -> Self {
-        let folder = tempfile::Builder::new().permissions(Permissions::from_mode(0o711)).tempdir().unwrap();
-        let (data, port) = (folder.path().join("server").display().to_string(), free_port().to_string());
-        let url = servers(&["url", kind, &port]);
-        let args =
-            ["run".into(), kind.into(), data, port].into_iter().chain(behind.map(|port| port.to_string())).collect();
-        let mut server = Self { process: None, args, folder, url };
+    /// Starts a server of a kind that `tests/servers` knows, with more options. A PgBouncer's is the port of its PostgreSQL.
+    pub fn new(kind: &str, options: &[&str]) -> Self {
+        let mut server = Self::unstarted(kind, options);
         server.start();
         server
     }
 
+    fn unstarted(kind: &str, options: &[&str]) -> Self {
+        let folder = tempfile::Builder::new().permissions(Permissions::from_mode(0o711)).tempdir().unwrap();
+        let (port, options) = (free_port(), options.iter().map(|option| option.to_string()).collect());
+        let url = servers(&["url", kind, &port.to_string()]);
+        Self { process: None, kind: kind.into(), folder, port, options, url }
+    }
+
+    /// Starts a PostgreSQL that streams from this one.
+    pub fn standby(&self) -> Self {
+        let mut standby = Self::unstarted("postgres", &[]);
+        servers(&["follow", &standby.folder(), &self.port.to_string()]);
+        standby.start();
+        standby
+    }
+
+    /// Starts two MariaDB nodes of one Galera cluster. The second can go on without the first.
+    pub fn galera() -> [Self; 2] {
+        let (provider, first) = (format!("--wsrep-provider={}", servers(&["galera"])), free_port());
+        [(first, String::new(), 1), (free_port(), format!("127.0.0.1:{first}"), 2)].map(|(port, peer, weight)| {
+            let tuning = "gcache.size=16M;evs.suspect_timeout=PT3S;pc.recovery=false";
+            let own = format!("gmcast.listen_addr=tcp://127.0.0.1:{port};ist.recv_addr=127.0.0.1:{}", free_port());
+            let options = [
+                &provider,
+                &format!("--wsrep-provider-options={own};pc.weight={weight};{tuning}"),
+                &format!("--wsrep-cluster-address=gcomm://{peer}"),
+                &format!("--wsrep-node-address=127.0.0.1:{port}"),
+                &format!("--wsrep-sst-receive-address=127.0.0.1:{}", free_port()),
+                "--wsrep-on",
+                "--binlog-format=ROW",
+                "--innodb-autoinc-lock-mode=2",
+            ];
+            let node = Self::new("mariadb", &options);
+            let ready =
+                "SELECT variable_value FROM information_schema.global_status WHERE variable_name = 'wsrep_ready'";
+            until("the node is ready", || node.admin().attempt(ready).is_ok_and(|ready| ready == ["ON"]));
+            node
+        })
+    }
+
+    /// Where its data and its socket are.
+    pub fn folder(&self) -> String {
+        self.folder.path().join("server").display().to_string()
+    }
+
+    /// A connection of its administrator.
+    pub fn admin(&self) -> Connection {
+        Connection::open(&self.url).unwrap()
+    }
+
     /// Starts it again, and waits until it answers.
     pub fn start(&mut self) {
-        let mut process =
-            Process::spawn(Command::new(repository().join("tests/servers")).args(&self.args), self.folder.path());
+        let mut command = Command::new(repository().join("tests/servers"));
+        command.args(["run", &self.kind, &self.folder(), &self.port.to_string()]).args(&self.options);
+        let mut process = Process::spawn(&mut command, self.folder.path());
         until("the server answers", || {
             assert!(process.is_running(), "{}", process.log());
             // A pooler refuses sqlx's usual start-up parameters, so for it the log has to do.

@@ -71,7 +71,7 @@ pub struct Soaked {
 impl Soak {
     /// On a server of its own. It panics if a promise is broken.
     pub fn run(self, kind: Kind) -> Soaked {
-        let mut server = (kind != Kind::Sqlite).then(|| Server::new(&kind.name(), None));
+        let mut server = (kind != Kind::Sqlite).then(|| Server::new(&kind.name(), &[]));
         let world = World::on(kind, server.as_ref().map(|server| &*server.url));
         let faults = "--chaos-faults=kill,kill,kill,kill,kill,kill,kill,kill,cut,freeze";
         let args = [

@@ -11,7 +11,7 @@ on!(sqlite: lists_and_journals_come_in_pages, foreign_hosts_and_sites_are_refuse
 
 const TOKEN: &str = "0123456789abcdef0123";
 
-fn ui(world: &World, args: &[&str]) -> (Process, Api) {
+pub fn ui(world: &World, args: &[&str]) -> (Process, Api) {
     world.setup();
     let process = world.spawn(world.command(binary("durable"), &["ui"]).args(args).env("DURABLE_UI", "0"));
     let api = Api::of(&process);

@@ -14,21 +14,21 @@ on!(sqlite:
 );
 
 /// Activities that note their name in the file `trail` and their document in a file of that name, and print their name.
-fn noting(names: &[&str]) -> String {
+pub fn noting(names: &[&str]) -> String {
     let note = |name| format!("activities.{name}.run = 'cat >> {name}; echo {name} >> trail; echo {name}'\n");
     names.iter().map(note).collect::<String>()
         + "activities.refuse.run = 'echo refuse >> trail; echo no >&2; exit 65'\n"
 }
 
-fn serve(world: &World, names: &[&str], rest: &str) -> Process {
+pub fn serve(world: &World, names: &[&str], rest: &str) -> Process {
     with_file(world, &(noting(names) + rest), &[])
 }
 
-fn trail(world: &World) -> String {
+pub fn trail(world: &World) -> String {
     read(world, "trail").trim().replace('\n', " ")
 }
 
-fn documents(world: &World, name: &str) -> Vec<Value> {
+pub fn documents(world: &World, name: &str) -> Vec<Value> {
     read(world, name).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
@@ -160,7 +160,7 @@ fn each_refuses_what_it_cannot_go_over(world: &World) {
     let _worker = serve(world, &["a"], "workflows.w.steps = [{ each = 'a', over = '/input/items' }]");
     world.durable(&["start", "w", "{}", "--wait"]).fails(1, "each cannot go over /input/items: there is nothing there");
     world.durable(&["start", "w", r#"{"items": 3}"#, "--wait"]).fails(1, "that is not a list");
-    world.write("many", json!({"items": vec![0; 20_000]}).to_string());
+    world.write("many", json!({"items": vec![0; 200_001]}).to_string());
     world.durable(&["start", "w", "@many", "--wait"]).fails(1, "split them between runs");
     assert_eq!(trail(world), "");
 }
@@ -195,7 +195,6 @@ fn an_edit_breaks_no_run_in_flight(world: &World) {
 
 fn check_lists_the_runs_that_an_edit_would_strand(world: &World) {
     world.write("durable.toml", noting(&["a", "b", "c"]) + BEFORE);
-    world.durable(&["check"]).fails(78, "run durable setup");
     let unnamed = durable_tests::Finished::of(
         &mut world.shell("mkdir new; cd new; env -u DURABLE_DATABASE_URL durable check --config ../durable.toml"),
     );

@@ -20,7 +20,7 @@ fn commits_that_keep_failing_are_told_everywhere(world: &World) {
     let supervisor = world.supervisor(&["--listen=0"]);
     let endpoints = Endpoints::of(&supervisor);
     world.start("run", hold("job"));
-    world.mark("start", "job", 1);
+    world.mark("start", "task", 1);
     let (trigger, is_postgres) =
         ("CREATE TRIGGER disk BEFORE INSERT ON durable_events FOR EACH ROW", world.kind == Kind::Postgres);
     world.sql().run(&match is_postgres {
@@ -95,16 +95,16 @@ fn folder_that_is_copied_whole_is_not_taken_for_replaced(world: &World) {
 }
 
 fn worker_that_can_start_no_command_is_told_everywhere(world: &World) {
-    world.write("durable.toml", "activities.job.run = 'echo done'");
+    world.write("durable.toml", "activities.task.run = 'echo done'");
     let supervisor = world.supervisor(&["--activity=1", "--listen=0"]);
-    world.durable(&["start", "job", "--wait"]).ok();
+    world.durable(&["start", "task", "--wait"]).ok();
     let pid = world.sql().number("SELECT pid FROM durable_workers WHERE role = 'activity'");
     let limit = |most: usize| {
         Finished::of(&mut world.command("prlimit", &[&format!("--pid={pid}"), &format!("--nofile={most}:")])).ok()
     };
     // Enough for a connection, and not for a command with its keeper.
     limit(std::fs::read_dir(format!("/proc/{pid}/fd")).unwrap().count() + 4);
-    world.durable(&["start", "job", "--id=run"]).ok();
+    world.durable(&["start", "task", "--id=run"]).ok();
     let why = "Too many open files";
     not_ready(&Endpoints::of(&supervisor), why);
     for command in [&["status"][..], &["show", "run"]] {

@@ -109,7 +109,7 @@ fn work_moves_to_another_supervisor(world: &World) {
 
 fn pgbouncer_is_refused_unless_sessions_go_around_it(world: &World) {
     let mut pooled = Url::parse(&world.url).unwrap();
-    let bouncer = Server::new("pgbouncer", pooled.port());
+    let bouncer = Server::new("pgbouncer", &[&pooled.port().unwrap().to_string()]);
     pooled.set_port(Url::parse(&bouncer.url).unwrap().port()).unwrap();
     world
         .durable(&["worker", "--database", pooled.as_str()])
@@ -134,7 +134,7 @@ fn pgbouncer_is_refused_unless_sessions_go_around_it(world: &World) {
 }
 
 fn journal_and_shop_live_on_two_servers(world: &World) {
-    let server = Server::new("mysql", None);
+    let server = Server::new("mysql", &[]);
     let shop = World::on(Kind::Mysql, Some(&server.url));
     shop.sql().run("CREATE TABLE charges (idempotency_key CHAR(36) PRIMARY KEY)");
     // The application's own variable names the shop, and must never be read.

@@ -1,10 +1,12 @@
 //! Black-box tests of real processes on real databases. A test's name is the promise that it checks.
 
 mod activities;
+mod addresses;
 mod api;
 mod bad_input;
 mod cancelling;
 mod chaos;
+mod checking;
 mod children;
 mod commands;
 mod composing;
@@ -15,7 +17,10 @@ mod dashboard;
 mod deploys;
 mod embedding;
 mod examples;
+mod failover;
 mod file_activities;
+mod file_steps;
+mod file_waits;
 mod file_workflows;
 mod health;
 mod installing;
@@ -32,11 +37,13 @@ mod outages;
 mod pruning;
 mod queue_loop;
 mod races;
+mod redeploying;
 mod released;
 mod retrying;
 mod routing;
 mod saved_files;
 mod schedules;
+mod settings;
 mod shapes;
 mod soaking;
 mod stragglers;
@@ -46,7 +53,7 @@ mod upgrading;
 mod verifying;
 mod whole_api;
 
-use durable_tests::{Process, World, repository};
+use durable_tests::{Process, Server, World, repository};
 use serde_json::{Value, json};
 
 /// A job that does nothing but note that it ran.
@@ -66,6 +73,20 @@ fn with_file(world: &World, file: &str, args: &[&str]) -> Process {
     let mut worker = world.worker(args);
     assert!(worker.is_running());
     worker
+}
+
+/// A world of the same kind, on a server of its own that has these options.
+fn own_server(world: &World, options: &[&str]) -> (Server, World) {
+    let server = Server::new(&world.kind.name(), options);
+    let world = World::on(world.kind, Some(&server.url));
+    (server, world)
+}
+
+/// What `durable status` finds under a code.
+fn findings(world: &World, code: &str) -> Vec<String> {
+    let status = world.durable(&["status", "--json"]).json();
+    let found = status["findings"].as_array().unwrap().iter().filter(|finding| finding["code"] == code);
+    found.map(|finding| format!("{} {}", finding["message"].as_str().unwrap(), finding["remedy"])).collect()
 }
 
 /// A file that a command has written, or nothing if it has not.

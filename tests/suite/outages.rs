@@ -7,7 +7,7 @@ use durable_worker::{
 };
 use serde_json::json;
 
-use crate::{call, hold, installing::account, supervising::Endpoints};
+use crate::{call, hold, installing::account, own_server, supervising::Endpoints};
 
 on!(servers:
     restarts_under_load_lose_nothing_and_end_no_child,
@@ -17,12 +17,6 @@ on!(servers:
     many_producers_and_consumers_meet_no_deadlock,
 );
 on!(all: full_disk_costs_no_attempt, old_snapshot_stops_nothing);
-
-fn own_server(world: &World) -> (Server, World) {
-    let server = Server::new(&world.kind.name(), None);
-    let world = World::on(world.kind, Some(&server.url));
-    (server, world)
-}
 
 fn start_chains(client: &Client, count: usize) {
     let start = |client: Client| tokio::spawn(async move { client.start(CHAIN, &Chain { steps: 3 }).await });
@@ -34,7 +28,7 @@ fn start_chains(client: &Client, count: usize) {
 }
 
 fn restarts_under_load_lose_nothing_and_end_no_child(world: &World) {
-    let (mut server, world) = own_server(world);
+    let (mut server, world) = own_server(world, &[]);
     let (client, supervisor) = (world.client(), world.supervisor(&["--lease=10m"]));
     let children = supervisor.children();
     world.start("long", hold("long"));
@@ -66,7 +60,7 @@ fn workers_wait_for_a_database_that_is_down(world: &World) {
 }
 
 fn read_only_server_is_waited_out_with_no_sweep(world: &World) {
-    let (server, world) = own_server(world);
+    let (server, world) = own_server(world, &[]);
     // MySQL lets an administrator write to a read-only server.
     world.setup();
     let proxy = Proxy::to(&account(&world, ""));
@@ -145,7 +139,7 @@ fn old_snapshot_stops_nothing(world: &World) {
 }
 
 fn many_producers_and_consumers_meet_no_deadlock(world: &World) {
-    let (_server, world) = own_server(world);
+    let (_server, world) = own_server(world, &[]);
     let mut supervisor = world.supervisor(&["--journal=2", "--activity=3"]);
     let script = json!({"seq": [{"all": [call("a"), call("b"), {"timeout": [0, call("c")]}]}, {"receive": "a"}]});
     std::thread::scope(|threads| {

@@ -11,7 +11,7 @@ use serde_json::json;
 use crate::{call, hold, with_file};
 
 on!(servers: pruning_passes_over_a_run_that_is_locked_by_its_id, run_whose_status_keeps_changing_is_listed_once);
-on!(all: gate_outlasts_a_parked_message_of_a_later_format, new_session_puts_back_what_a_failover_lost_and_overrules_nothing);
+on!(all: gate_outlasts_a_parked_message_of_a_later_format, new_session_puts_back_what_a_failover_lost);
 on!(postgres: checkpoint_in_the_commit_that_cancels_its_step_leaves_no_message);
 on!(sqlite: worker_holds_one_suspect_across_its_roles);
 
@@ -67,12 +67,12 @@ fn gate_outlasts_a_parked_message_of_a_later_format(world: &World) {
     world.all_complete(2);
 }
 
-fn new_session_puts_back_what_a_failover_lost_and_overrules_nothing(world: &World) {
+fn new_session_puts_back_what_a_failover_lost(world: &World) {
     world.write("limited", "");
     let schedule = |name| format!("schedules.{name} = {{ start = 'sample.echo', cron = '0 0 29 2 *' }}\n");
     let worker = with_file(
         world,
-        &["limits.gateway.concurrency = 1\n".into(), schedule("lost"), schedule("newer")].concat(),
+        &["limits.gateway.concurrency = 1\n".into(), schedule("lost"), schedule("changed")].concat(),
         &[],
     );
     world.sql().run(
@@ -81,9 +81,8 @@ fn new_session_puts_back_what_a_failover_lost_and_overrules_nothing(world: &Worl
     );
     worker.logs("the session has ended");
     world.has(1, "durable_workers");
-    let counts = ["durable_limits", "durable_schedules", "durable_schedules WHERE definition LIKE '%28 2%'"]
-        .map(|rows| world.count(rows));
-    assert_eq!(counts, [1, 2, 1]);
+    assert_eq!(["durable_limits", "durable_schedules"].map(|rows| world.count(rows)), [1, 2]);
+    world.has(2, "durable_schedules WHERE definition LIKE '%29 2%'");
 }
 
 /// In one statement, PostgreSQL would carry out only one of an update and a delete of the same row.

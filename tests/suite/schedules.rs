@@ -55,7 +55,7 @@ fn no_tick_is_doubled_or_missed_through_kills(world: &World) {
 }
 
 fn schedules_go_on_through_restarts_of_the_server(world: &World) {
-    let mut server = Server::new(&world.kind.name(), None);
+    let mut server = Server::new(&world.kind.name(), &[]);
     let world = World::on(world.kind, Some(&server.url));
     world.write("durable.toml", EVERY_TICK);
     let supervisor = world.supervisor(&[]);

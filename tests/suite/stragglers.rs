@@ -331,7 +331,7 @@ fn lease_is_not_renewed_until_the_sessions_row_is_seen(world: &World) {
 }
 
 fn claim_of_a_running_attempt_survives_a_crash_of_the_server(_: &World) {
-    let mut server = Server::new("postgres", None);
+    let mut server = Server::new("postgres", &[]);
     let (world, mut admin) = (World::on(Kind::Postgres, Some(&server.url)), Connection::open(&server.url).unwrap());
     // Nothing then reaches the disk that a commit does not wait for.
     admin.run("ALTER SYSTEM SET wal_writer_delay = '10s'");

@@ -1,6 +1,7 @@
 //! The measurements in `docs/benchmarks.md`. Run them with `tests/bench [NAME]…`; each checks the results it times.
 
 mod engine;
+mod file;
 mod memory;
 mod scale;
 mod supervisor;
@@ -10,7 +11,7 @@ use durable_tests::{Kind, World};
 type Measurement = (&'static str, &'static [Kind], fn(&World) -> String);
 
 const THREE: [Kind; 3] = [Kind::Sqlite, Kind::Postgres, Kind::Mysql];
-const MEASUREMENTS: [Measurement; 16] = [
+const MEASUREMENTS: [Measurement; 17] = [
     ("bench", &Kind::ALL, engine::bench),
     ("soak", &Kind::ALL, engine::soak),
     ("failover", &[Kind::Postgres, Kind::Mysql, Kind::Mariadb], engine::failover),
@@ -18,6 +19,7 @@ const MEASUREMENTS: [Measurement; 16] = [
     ("payloads", &Kind::ALL, memory::payloads),
     ("gather", &THREE, memory::gather),
     ("length", &[Kind::Sqlite], engine::length),
+    ("each", &THREE, file::each),
     ("replay", &[Kind::Sqlite], engine::replay),
     ("timers", &Kind::ALL, scale::timers),
     ("stored", &THREE, scale::stored),
