@@ -186,10 +186,12 @@ fn every_documented_route_is_served(world: &World) {
     let (_ui, api) = ui(world, &[]);
     api.post("/api/runs", start("run", call("job"))).json(201);
     let (document, mut operations) = (api.get("/api/openapi.json").json(200), 0);
+    // Months get a warning, so the answer has every field.
+    let body = json!({"workflow": "script", "id": "late", "delay": "1M"}).to_string();
     for (path, methods) in document["paths"].as_object().unwrap() {
         for (method, operation) in methods.as_object().unwrap() {
             let path = path.replace("{id}", "run").replace("{name}", "a");
-            let answer = api.send(&method.to_uppercase(), &path, &start("run", call("job")).to_string());
+            let answer = api.send(&method.to_uppercase(), &path, &body);
             let described =
                 operation["responses"].get(answer.status.to_string()).unwrap_or_else(|| panic!("{path}: {answer:?}"));
             let schema = &described["content"]["application/json"]["schema"];
