@@ -6,7 +6,7 @@ use serde_json::json;
 use crate::{api::ui, file_workflows::noting, with_file};
 
 on!(all: check_needs_no_database, misspelt_workflow_or_signal_is_accepted_with_a_warning);
-on!(sqlite:
+on!(sqlite: check_warns_of_what_is_valid_and_surely_not_meant,
     check_counts_the_live_runs_whose_steps_differ, cron_step_can_begin_at_a_number,
     check_gives_next_times_and_warns_where_dialects_differ, months_are_warned_of_and_units_can_be_capitals,
     messages_are_tidy, invalid_traceparent_is_ignored_and_none_is_inherited,
@@ -75,6 +75,19 @@ fn misspelt_workflow_or_signal_is_accepted_with_a_warning(world: &World) {
     assert!(misspelt.status == 204 && misspelt.head.contains(r#"did you mean "approve"?"#), "{misspelt:?}");
     world.durable(&["signal", "run", "aprove"]).warns(r#"did you mean "approve"?"#);
     assert!(!api.post("/api/runs/run/signals/approve", true).head.contains("durable-warning"));
+}
+
+fn check_warns_of_what_is_valid_and_surely_not_meant(world: &World) {
+    let keyed =
+        "limits.a.per_key.concurrency = 1\nactivities.a = { run = 'true', limit = 'a', limit_key = '/input/shop' }";
+    for (file, said) in [
+        ("activities.a.run = ['sh x.sh']".into(), "give each argument an item of its own"),
+        ("schedules.s = { start = 'sample.echo', cron = '*/90 * * * *' }".into(), "for an interval, write every"),
+        (format!("{keyed}\nworkflows.w.steps = [{{ activity = 'a', input = '/input/shop' }}]"), "inside this part"),
+    ] {
+        world.write("durable.toml", file);
+        world.durable(&["check"]).warns(said);
+    }
 }
 
 fn check_needs_no_database(world: &World) {

@@ -10,9 +10,10 @@ use durable_worker::Client;
 use serde_json::json;
 use url::Url;
 
-use crate::hold;
+use crate::{call, findings, hold};
 
 on!(postgres: promoted_synchronous_standby_loses_and_repeats_nothing, standby_that_lagged_breaks_only_what_the_manual_says);
+on!(postgres: former_primary_that_takes_writes_is_not_used, workers_leave_a_primary_that_has_gone_silent);
 on!(mariadb: galera_that_loses_its_first_node_loses_and_repeats_nothing, galera_keeps_all_sessions_on_one_node);
 
 /// The world's URL, with these servers in place of its own.
@@ -90,7 +91,7 @@ fn standby_that_lagged_breaks_only_what_the_manual_says(world: &World) {
     standby.admin().run("SELECT pg_reload_conf()");
     world.has(0, "pg_stat_replication");
     let _host = world.supervisor(&["--database", &listing(&world, &[&primary, &standby])]);
-    world.start("lost", crate::call("job"));
+    world.start("lost", call("job"));
     world.all_complete(2);
 
     primary.kill();
@@ -102,6 +103,49 @@ fn standby_that_lagged_breaks_only_what_the_manual_says(world: &World) {
     assert!(starts.len() == 2 && starts[0].key == starts[1].key);
     let guarantees = std::fs::read_to_string(repository().join("docs/guarantees.md")).unwrap();
     assert!(guarantees.contains("An at-most-once step can run twice"));
+}
+
+fn former_primary_that_takes_writes_is_not_used(world: &World) {
+    let (mut former, mut world) = crate::own_server(world, &[]);
+    world.setup();
+    let mut promoted = former.standby();
+    former.kill();
+    promoted.admin().run("SELECT pg_promote()");
+    former.options.push("--synchronous-standby-names=*".into());
+    former.start();
+    assert!(findings(&world, "server_setting")[0].contains("wait for a synchronous standby, and none is connected"));
+    former.kill();
+    former.options.clear();
+    former.start();
+
+    let alone = world.url.clone();
+    world.url = listing(&world, &[&former, &promoted]);
+    let worker = world.spawn(&mut world.worker_command(&[]));
+    world.durable(&["start", "script", &call("job").to_string(), "--wait"]).ok();
+    assert!(findings(&world, "server_setting")[0].contains(&format!("{}/", former.port)));
+    promoted.kill();
+    worker.logs("is a former primary, and is not used");
+    world.url = alone;
+    world.reconnect();
+    assert_eq!(["durable_runs", "durable_workers"].map(|rows| world.count(rows)), [0, 0]);
+}
+
+/// The lease would outlast the test, so the session has to follow the other connections.
+fn workers_leave_a_primary_that_has_gone_silent(world: &World) {
+    let (primary, mut world) = crate::own_server(world, &[]);
+    world.setup();
+    let (standby, link) = (primary.standby(), Proxy::to(&world.url));
+    let port = |url: &str| format!("127.0.0.1:{}", Url::parse(url).unwrap().port().unwrap());
+    let url = link.url.replace(&port(&link.url), &format!("{},{}", port(&link.url), port(&standby.url)));
+    let worker = world.worker(&["--lease=10m", "--database", &url]);
+    look_at(&mut world, &standby);
+    world.has(1, "durable_workers");
+    link.set(Link::Silent);
+    standby.admin().run("SELECT pg_promote()");
+    world.has(1, "pg_locks WHERE locktype = 'advisory' AND mode = 'ExclusiveLock'");
+    world.start("run", call("job"));
+    world.all_complete(1);
+    assert!(worker.log().contains("the database is now") && !worker.log().contains("no answer in 1m"));
 }
 
 fn galera_that_loses_its_first_node_loses_and_repeats_nothing(world: &World) {

@@ -8,11 +8,17 @@ on!(all: not_yet_spends_no_attempt);
 on!(sqlite: command_can_name_its_next_delay, max_backoff_caps_the_waits, stderr_is_logged_with_its_run, the_manuals_poll_works);
 
 fn command_can_name_its_next_delay(world: &World) {
-    let file = r#"activities.task = { run = '''echo asking; printf '{"retry_after": %s}\n' "$(cat delay)"; exit 75''', backoff = "9h" }"#;
+    let file = r#"
+        activities.task = { run = '''echo asking; printf '{"retry_after": %b}\n' "$(cat delay)"; exit 75''', backoff = "9h" }
+        activities.miscoded = { run = '''echo '{"retry_after": 1}'; exit 1''', attempts = 1 }
+    "#;
     let _worker = with_file(world, file, &[]);
     let in_an_hour = jiff::Timestamp::now() + std::time::Duration::from_secs(3700);
     let date = jiff::fmt::rfc2822::DateTimePrinter::new().timestamp_to_rfc9110_string(&in_an_hour).unwrap();
-    for (id, delay) in ["3600", r#""3600""#, r#""1h""#, &format!("{date:?}")].into_iter().enumerate() {
+    let unix_time = in_an_hour.as_second().to_string();
+    for (id, delay) in
+        ["3600", r#""3600""#, r#""1h""#, &format!("{date:?}"), &unix_time, r"\n  3600\n"].into_iter().enumerate()
+    {
         world.write("delay", delay);
         world.durable(&["start", "task", "--id", &id.to_string()]).ok();
         let waits = format!("failures = 1 AND due_at - created_at BETWEEN {HOUR_MS} AND {}", HOUR_MS + 200_000);
@@ -26,6 +32,7 @@ fn command_can_name_its_next_delay(world: &World) {
     until("it says what it could not read", || {
         world.durable(&["show", "unclear"]).ok().contains("its delay cannot be")
     });
+    world.durable(&["start", "miscoded", "--wait"]).fails(1, "to name a delay, exit 75");
 }
 
 fn not_yet_spends_no_attempt(world: &World) {

@@ -133,7 +133,10 @@ async fn start(client: &Client, run: &NewRun) -> Result<(), Error> {
     while retrying(|| client.batches.start(run.clone())).await? == Started::NotYet {
         let free = polling(|| async { Ok((!client.store.reserved(&ids).await?[0]).then_some(())) });
         let reserved = |_| {
-            Error::Unavailable(format!("another transaction is starting run {:?}: try again once it has ended", run.id))
+            Error::Unavailable(format!(
+                "a transaction that has not ended is starting run {:?}: try again once it has",
+                run.id
+            ))
         };
         timeout_at(give_up, free).await.map_err(reserved)??;
     }

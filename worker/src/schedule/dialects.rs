@@ -22,5 +22,10 @@ pub(super) fn doubts(line: &str) -> Vec<String> {
              or FRIL"
         )
     });
-    vixie.into_iter().chain(quartz).collect()
+    let long_step =
+        |field: &&&str| field.split_once('/').is_some_and(|(_, step)| step.parse().is_ok_and(|it: u32| it > 60));
+    let long = fields.iter().find(long_step).map(|field| {
+        format!("{line:?} has {field}, whose count begins again when its field does: for an interval, write every")
+    });
+    vixie.into_iter().chain(quartz).chain(long).collect()
 }

@@ -86,10 +86,9 @@ impl Command {
         match status.code() {
             Some(0) => {}
             Some(FATAL) => return Err(Fault::new(Failure::new(kind::ERROR, format_args!("exit code {FATAL}{said}")))),
-            Some(code @ wish::LATER) => {
-                return Err(wish::fault(&String::from_utf8_lossy(&stdout), &format!("exit code {code}{said}")));
+            Some(code) => {
+                return Err(wish::fault(code, &String::from_utf8_lossy(&stdout), &format!("exit code {code}{said}")));
             }
-            Some(code) => return Err(retry(format!("exit code {code}{said}"))),
             None => return Err(retry(format!("killed by signal {}{said}", status.signal().unwrap_or_default()))),
         }
         // The side effect has happened, so a byte that is not UTF-8 is no reason to run it again.

@@ -11,13 +11,22 @@ use crate::{
 };
 
 /// `EX_TEMPFAIL`
-pub(super) const LATER: i32 = 75;
+const LATER: i32 = 75;
+/// More seconds than this are a Unix time, as in `X-RateLimit-Reset`. As a delay they would be over 31 years.
+const UNIX_TIMES: i64 = 1_000_000_000;
 
 /// `failed` says how the command ended. A wish that cannot be read costs an attempt, like any other failure.
-pub(super) fn fault(stdout: &str, failed: &str) -> Fault {
-    let line = stdout.trim_start_matches('\u{feff}').trim_end().lines().last().unwrap_or_default();
+pub(super) fn fault(code: i32, stdout: &str, failed: &str) -> Fault {
+    let stdout = stdout.trim_start_matches('\u{feff}').trim_end();
+    let line = stdout.lines().last().unwrap_or_default();
     let fault = |remark: &str| Fault::new(Failure::new(kind::ERROR, format_args!("{failed}{remark}")).retryable());
-    let members: Map<String, Value> = serde_json::from_str(line).unwrap_or_default();
+    // jq spreads an object over several lines.
+    let object = if line == "}" { &stdout[stdout.rfind("\n{").unwrap_or(0)..] } else { line };
+    let members: Map<String, Value> = serde_json::from_str(object).unwrap_or_default();
+    if code != LATER {
+        let wishes = members.contains_key("retry_after") || members.contains_key("not_yet");
+        return fault(if wishes { " (to name a delay, exit 75)" } else { "" });
+    }
     let (cost, when) = match (members.get("retry_after"), members.get("not_yet")) {
         (Some(when), None) => (Cost::Attempt, when),
         (None, Some(when)) if *when != false => (Cost::Time, when),
@@ -40,7 +49,11 @@ fn delay(when: &Value) -> Result<Option<Duration>, String> {
         Value::String(text) => text.trim().into(),
         other => other.to_string(),
     };
-    match jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(&text).or_else(|_| text.parse()) {
+    let time = match text.parse() {
+        Ok(seconds @ UNIX_TIMES..) => Ok(jiff::Timestamp::from_second(seconds).map_err(|_| "write seconds")?),
+        _ => jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(&text).or_else(|_| text.parse()),
+    };
+    match time {
         Ok(time) => Ok(Some(time.duration_since(jiff::Timestamp::now()).try_into().unwrap_or_default())),
         Err(_) => duration(&text).map(Some),
     }

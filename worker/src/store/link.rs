@@ -6,6 +6,7 @@ use std::{
 };
 
 use futures_util::future::BoxFuture;
+use tokio::sync::watch;
 
 use super::{
     Result,
@@ -35,6 +36,8 @@ pub struct Link<'a> {
     pub(super) max_bytes: usize,
     /// The connection has been idle, and may be dead. If its next statement finds so, that is sent on a new one from here.
     pub(super) redial: Option<Arc<dyn Backend>>,
+    /// Which host of a list is in use, and which this leads to. Once they differ it fails, without waiting for a silent server.
+    pub(super) picked: Option<(watch::Receiver<usize>, usize)>,
 }
 
 impl<'a> Link<'a> {
@@ -42,13 +45,22 @@ impl<'a> Link<'a> {
 
     pub(super) fn new(driver: impl Driver + 'static, dialect: &'static dyn Dialect, label: Arc<str>) -> Self {
         let (driver, deadline) = (Holding::Own(Box::new(driver)), Self::DEADLINE);
-        Self { driver, dialect, label, pooled: false, deadline, max_bytes: usize::MAX, redial: None }
+        Self { driver, dialect, label, pooled: false, deadline, max_bytes: usize::MAX, redial: None, picked: None }
     }
 
     /// The application's own connection. Its timeouts are the application's affair.
     pub(super) fn lent(driver: &'a mut dyn Driver, dialect: &'static dyn Dialect) -> Self {
         let (driver, label) = (Holding::Lent(driver), "the application's transaction".into());
-        Self { driver, dialect, label, pooled: true, deadline: Duration::MAX, max_bytes: usize::MAX, redial: None }
+        Self {
+            driver,
+            dialect,
+            label,
+            pooled: true,
+            deadline: Duration::MAX,
+            max_bytes: usize::MAX,
+            redial: None,
+            picked: None,
+        }
     }
 
     #[cfg(any(feature = "postgres", feature = "mysql"))]
@@ -132,6 +144,7 @@ impl<'a> Link<'a> {
             let new = within(Self::DEADLINE, &self.label, backend.connect(Purpose::Work)).await??;
             if let Holding::Own(driver) = new.driver {
                 (self.driver, self.label, self.max_bytes) = (Holding::Own(driver), new.label, new.max_bytes);
+                self.picked = new.picked;
             }
         }
         self.call(call).await
@@ -145,9 +158,17 @@ impl<'a> Link<'a> {
             Holding::Own(driver) => &mut **driver,
             Holding::Lent(driver) => &mut **driver,
         };
-        within(self.deadline, &self.label, call(driver))
-            .await?
-            .map_err(|error| explain(self.dialect, &self.label, &error))
+        let replaced = async {
+            let (in_use, own) = self.picked.as_mut()?;
+            in_use.wait_for(|in_use| in_use != own).await.ok().map(drop)
+        };
+        tokio::select! {
+            biased;
+            Some(()) = replaced => Err(Error::Unavailable(format!("another server has replaced {}", self.label))),
+            output = within(self.deadline, &self.label, call(driver)) => {
+                output?.map_err(|error| explain(self.dialect, &self.label, &error))
+            }
+        }
     }
 }
 

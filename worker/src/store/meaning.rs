@@ -30,6 +30,9 @@ pub(super) fn explain(dialect: &dyn Dialect, label: &str, error: &sqlx::Error) -
         sqlx::Error::Io(io) => (Meaning::Passing, io.to_string()),
         sqlx::Error::Tls(error) => (Meaning::Misconfigured(TLS), error.to_string()),
         sqlx::Error::Configuration(error) => (Meaning::Misconfigured("check the URL"), error.to_string()),
+        sqlx::Error::Protocol(text) if text.contains("SSLRequest") => {
+            (Meaning::Passing, format!("{text}: check that the URL's scheme and port belong together"))
+        }
         sqlx::Error::Protocol(_) | sqlx::Error::WorkerCrashed => (Meaning::Passing, error.to_string()),
         _ => (Meaning::Other, error.to_string()),
     };

@@ -146,7 +146,7 @@ impl Notice<'_> {
 
 impl Store {
     pub async fn notices(&self) -> Result<Notices> {
-        let (mut tx, mut notices) = (self.read().await?, Notices::default());
+        let (mut tx, mut notices) = (self.glance().await?, Notices::default());
         for mut row in tx.fetch(Sql::new("SELECT kind, name, id, posted_at FROM durable_notices")).await? {
             let (kind, name, id, posted): (String, String, i64, _) = (row.get()?, row.get()?, row.get()?, row.get()?);
             notices.revision.0 += id;

@@ -122,7 +122,7 @@ impl<'a> Usage<'a> {
 
 impl Store {
     pub async fn permits_of(&self, session: SessionId) -> Result<Vec<Permit>> {
-        let mut tx = self.read().await?;
+        let mut tx = self.glance().await?;
         let permits = permits_of(&mut tx, session).await?;
         tx.done(permits).await
     }

@@ -113,6 +113,13 @@ impl Store {
         Ok(tx)
     }
 
+    /// A read that is always short, and that a worker's loops wait for: silence means that the server is gone.
+    pub(super) async fn glance(&self) -> Result<OwnTx<'_>> {
+        let mut tx = self.read().await?;
+        tx.deadline = Link::DEADLINE;
+        Ok(tx)
+    }
+
     pub async fn write(&self) -> Result<OwnTx<'_>> {
         self.write_with(Access::Synced).await
     }

@@ -144,7 +144,7 @@ impl Store {
 
     /// Every session, and whether its lock is free.
     pub async fn probe(&self) -> Result<Vec<(SessionId, bool)>> {
-        let mut tx = self.read().await?;
+        let mut tx = self.glance().await?;
         let sessions = self.backend.probe(&mut tx).await?;
         tx.done(sessions).await
     }
@@ -191,7 +191,7 @@ impl Store {
 
     /// The claims that are stamped with a session, and its stragglers.
     pub async fn claims_of(&self, id: SessionId) -> Result<(Vec<Claim>, Vec<AttemptId>)> {
-        let mut tx = self.read().await?;
+        let mut tx = self.glance().await?;
         let select = |id_or_zero, index| {
             let from = tx.dialect.through(index, "t");
             Sql::new(format!("SELECT run_key, step, {id_or_zero}, token FROM {from} WHERE session_id = ?")).bind(id.0)

@@ -133,7 +133,7 @@ pub(crate) struct Taken {
 impl Store {
     /// The time, the revision of the notices, and when the first message of each source is due.
     pub async fn peek(&self, sources: Vec<&Source>) -> Result<(Timestamp, Revision, Vec<Option<Timestamp>>)> {
-        let (mut tx, mut firsts) = (self.read().await?, Vec::new());
+        let (mut tx, mut firsts) = (self.glance().await?, Vec::new());
         let (mut now, mut revision) = Default::default();
         for sources in sources.chunks(200).chain(sources.is_empty().then_some(&[][..])) {
             let first = |select: Sql, source: &&Source| {
@@ -213,7 +213,7 @@ impl Store {
             return Ok(Take::Done { taken: Vec::new(), permits, yields, vanished: false });
         }
         // After the commit: other writers need not wait for this, and of two rival takes at least one sees the other.
-        let mut tx = self.read().await?;
+        let mut tx = self.glance().await?;
         let (count, taken) = (claimed.len(), describe(&mut tx, claimed, stamp.token, at).await?);
         tx.done(Take::Done { vanished: taken.len() < count, taken, permits, yields }).await
     }

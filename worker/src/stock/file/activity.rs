@@ -77,6 +77,12 @@ fn command(table: Table<'_>, around: &Surroundings<'_>) -> Read<Command> {
             format_args!("there is no {script} on this host, beside the file: check its path"),
         );
     }
+    if !run.is_text() && args[0].contains(' ') && !around.folder.join(args[0]).exists() {
+        run.doubt(
+            Severity::Warning,
+            "the first item of run is a program's name: give each argument an item of its own",
+        );
+    }
     // A relative path is the file's, wherever the worker was started.
     let program = args.remove(0);
     let program =
@@ -129,6 +135,9 @@ fn policy(table: Table<'_>) -> Read<Policy> {
             == Some("stall"),
         ..Policy::DEFAULT
     };
+    if let Some(node) = table.get("max_backoff").filter(|_| policy.max_backoff_ms < policy.backoff_ms) {
+        return node.mistake("max_backoff is less than backoff: raise it");
+    }
     let retries = table.get("retry_for").or(table.get("attempts").filter(|_| policy.attempts > Some(1)));
     match retries.filter(|_| policy.at_most_once) {
         Some(node) => node.mistake(format_args!("at_most_once allows one attempt: remove it, or {}", node.key())),

@@ -19,6 +19,7 @@ fn a_mistake_in_an_activity_is_placed_and_explained() {
         ("attempts = '3'", "3:12: attempts must be a whole number from 1, without quotes"),
         ("timeout = 'soon'", "3:11: timeout cannot be soon: write a duration"),
         ("backoff = 0", "3:11: backoff must be more than 0"),
+        ("backoff = '1m'\nmax_backoff = '1s'", "4:15: max_backoff is less than backoff"),
         ("output = 'jsno'", r#"3:10: there is no output "jsno" here: did you mean "json"?"#),
         ("at_most_once = true\nattempts = 2", "4:12: at_most_once allows one attempt"),
         ("env = { 'A=B' = 'c' }", r#"3:17: "A=B" cannot name a variable"#),

@@ -124,13 +124,16 @@ impl Steps<'_> {
     fn input(&self, node: Node<'_>, does: &Action, step: Table<'_>) -> Read<String> {
         let undo = step.optional("undo", |node| self.activity(node))?;
         for name in does.activities().iter().chain(&undo) {
-            if let Some(LimitKey::Pointer(key)) =
-                self.commands.get(name).and_then(|(_, rules)| rules.limit_key.as_ref())
-                && !key.starts_with("/input")
-            {
-                let remedy = "what input picks is at /input, so have limit_key begin there";
+            let Some(LimitKey::Pointer(key)) = self.commands.get(name).and_then(|(_, rules)| rules.limit_key.as_ref())
+            else {
+                continue;
+            };
+            let remedy = "what input picks is at /input, so have limit_key begin there";
+            if !key.starts_with("/input") {
                 return node
                     .mistake(format_args!("{name} has limit_key = {key:?}, which this step would not get: {remedy}"));
+            } else if node.text()? != "/input" && format!("{key}/").starts_with(&format!("{}/", node.text()?)) {
+                node.doubt(Severity::Warning, format_args!("{name} looks for {key:?} inside this part: {remedy}"));
             }
         }
         match (does, node.text()?.split('/').take(2).collect::<Vec<_>>() == ["", "item"]) {

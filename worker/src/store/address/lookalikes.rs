@@ -14,6 +14,8 @@ pub(super) fn mistake(text: &str) -> Option<String> {
             true => format!("has the unknown scheme {scheme:?}: {FORMS}"),
             false => "has other text before it: give the URL alone".into(),
         }
+    } else if is_login(text) {
+        format!("is a command, a secret or a line of .pgpass, and not a URL: {FORMS}")
     } else if has_placeholder(text) {
         UNEXPANDED.into()
     } else if ["postgres", "postgresql", "mysql", "mariadb"].contains(&&*before.to_lowercase()) {
@@ -23,6 +25,16 @@ pub(super) fn mistake(text: &str) -> Option<String> {
     } else {
         return None;
     })
+}
+
+/// What a console offers beside the URL: a command line, a secret as JSON, or `host:port:database:user:password`.
+fn is_login(text: &str) -> bool {
+    let is_option = |word: &str| word.starts_with('-') && word.trim_start_matches('-').starts_with(char::is_alphabetic);
+    let fields: Vec<_> = text.split(':').collect();
+    text.split_whitespace().skip(1).any(is_option)
+        || text.to_lowercase().contains("password=")
+        || text.starts_with('{') && text.contains("\":")
+        || fields.len() >= 5 && (fields[1] == "*" || fields[1].len() >= 4 && fields[1].parse::<u16>().is_ok())
 }
 
 pub(super) const UNEXPANDED: &str = "has a variable or a placeholder that nothing has filled in: write its value";
@@ -49,17 +61,28 @@ fn from_pairs(text: &str) -> Option<String> {
     let database = find(&["dbname", "database", "initialcatalog"]);
     host.or(database).or(find(&["password", "pwd", "service"]))?;
 
-    let port = find(&["port"]).map(|port| format!(":{port}")).unwrap_or_default();
-    let is_mysql = driver == "mysql" || port == ":3306" || find(&["uid"]).is_some();
+    let port = find(&["port"]);
+    let is_mysql =
+        driver == "mysql" || port == Some("3306") || find(&["server", "uid"]).is_some() && port != Some("5432");
     let user = find(&["user", "username", "userid", "uid"]).unwrap_or("USER");
-    let tls = find(&["sslmode"]).map(|mode| format!("?sslmode={}", mode.to_lowercase())).unwrap_or_default();
-    let (scheme, host) = (if is_mysql { "mysql" } else { "postgres" }, host.unwrap_or("HOST").replace('/', "%2F"));
-    Some(format!("{scheme}://{user}:PASSWORD@{host}{port}/{}{tls}", database.unwrap_or("DATABASE")))
+    let (ports, hosts) = (port.unwrap_or_default().split(',').cycle(), host.unwrap_or("HOST").split(','));
+    let place =
+        |(host, port): (&str, &str)| format!("{}:{port}", host.replace('/', "%2F")).trim_end_matches(':').into();
+    let hosts = hosts.zip(ports).map(place).collect::<Vec<String>>().join(",");
+    // Any other pair could be a part of the password.
+    let tls: [&[&str]; 4] = [&["sslmode"], &["sslrootcert", "rootcertificate", "sslca"], &["sslcert"], &["sslkey"]];
+    let options: Vec<_> = tls.iter().filter_map(|keys| Some(format!("{}={}", keys[0], find(keys)?))).collect();
+    let query = if options.is_empty() { String::new() } else { format!("?{}", options.join("&")) };
+    let shown = [host, port, database, find(&["password", "pwd"]), Some(user).filter(|user| *user != "USER")];
+    let more =
+        if pairs.len() > shown.iter().flatten().count() + options.len() { ", and add its other options" } else { "" };
+    let (scheme, database) = (if is_mysql { "mysql" } else { "postgres" }, database.unwrap_or("DATABASE"));
+    Some(format!("{scheme}://{user}:PASSWORD@{hosts}/{database}{query}{more}"))
 }
 
-/// `user:password@tcp(host:3306)/shop`
+/// `user:password@tcp(host:3306)/shop`, or with `unix(/path)`.
 fn from_go(text: &str) -> Option<String> {
-    let (account, rest) = text.rsplit_once("@tcp(")?;
-    let ((host, path), user) = (rest.split_once(')')?, account.split(':').next()?);
-    Some(format!("mysql://{user}:PASSWORD@{host}{path}"))
+    let (account, rest) = text.rsplit_once("@tcp(").or(text.rsplit_once("@unix("))?;
+    let ((host, path), user) = (rest.split_once(')')?, account.trim_start_matches("mysql://").split(':').next()?);
+    Some(format!("mysql://{user}:PASSWORD@{}{path}", host.replace('/', "%2F")))
 }

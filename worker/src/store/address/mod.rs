@@ -46,13 +46,16 @@ impl Address {
         let unquoted = ['"', '\''].iter().find_map(|&quote| text.strip_prefix(quote)?.strip_suffix(quote));
         let text = unquoted.filter(|_| !exists(text)).unwrap_or(text);
         let url = text.strip_prefix("jdbc:").unwrap_or(text);
+        let is_jdbc = url != text;
         let (scheme, rest) = url.split_once(':').unwrap_or_default();
         let path = match (database_of(scheme).as_str(), rest.strip_prefix("//")) {
             ("postgres" | "postgresql" | "pgsql" | "postgis", Some(rest)) => {
-                return ServerUrl::read(Family::Postgres, scheme, rest, variable, warnings).map(Self::from);
+                return ServerUrl::read(Family::Postgres, is_jdbc, scheme, rest, variable, warnings).map(Self::from);
             }
-            ("mysql" | "mysql2" | "mysqli" | "mariadb" | "trilogy", Some(rest)) => {
-                return ServerUrl::read(Family::MySql, scheme, rest, variable, warnings).map(Self::from);
+            ("mysql" | "mysql2" | "mysqli" | "mariadb" | "trilogy", Some(rest))
+                if !rest.contains("@tcp(") && !rest.contains("@unix(") =>
+            {
+                return ServerUrl::read(Family::MySql, is_jdbc, scheme, rest, variable, warnings).map(Self::from);
             }
             ("sqlite" | "sqlite3" | "file", _) if !exists(text) => {
                 let rest = rest.strip_prefix("//").unwrap_or(rest);

@@ -55,6 +55,7 @@ impl ServerUrl {
     /// `rest` follows the scheme and its slashes.
     pub(super) fn read(
         family: Family,
+        is_jdbc: bool,
         scheme: &str,
         rest: &str,
         variable: &dyn Fn(&str) -> Option<String>,
@@ -67,8 +68,14 @@ impl ServerUrl {
             return Err(UNEXPANDED.into());
         } else if path.contains('@') || rest.contains('#') || query.contains('#') {
             return Err(malformed());
+        } else if path.contains(['&', ';']) && path.contains('=') {
+            return Err("has options in its database's name: put ? before the first, and & between them".into());
         }
         let (user, password) = account.split_once(':').unwrap_or((account, ""));
+        // A real password can look like anything.
+        if [user, password].into_iter().any(|part| has_placeholder(part) || part.starts_with("[YOUR")) {
+            warnings.push("may have a placeholder for its user or its password: write the value".into());
+        }
         let given = |text: &str| decode(text).map(|text| Some(text).filter(|text| !text.is_empty()));
         let mut url = Self {
             family,
@@ -82,13 +89,14 @@ impl ServerUrl {
             passed_on: Vec::new(),
         };
         let (mut places, mut tls) = (Places::default(), Asked::default());
+        tls.true_checks = is_jdbc && url.scheme != "mysql";
         for (key, value) in options(query)? {
             if !url.take(&key, &value, &mut places)? && !tls.take(&key, &value)? {
                 warnings.push(unused(&key, &url)?);
             }
         }
         url.place(places)?;
-        url.tls = tls.decide(if family == Family::Postgres { variable } else { &|_| None })?;
+        url.tls = tls.decide(if family == Family::Postgres { variable } else { &|_| None }, warnings)?;
         Ok(url)
     }
 
@@ -97,8 +105,10 @@ impl ServerUrl {
         let (postgres, plain) = (self.family == Family::Postgres, normal(value));
         let mut pass_on = |key: &str| self.passed_on.push((key.into(), value.into()));
         match &*normal(key) {
-            "host" => places.hosts.extend(value.split(',').map(Host::read).collect::<Read<Vec<_>>>()?),
-            "socket" | "unixsocket" | "unixsock" | "socketpath" | "localsocket" if !value.is_empty() => {
+            "host" if !value.contains("/.s.PGSQL.") => {
+                places.hosts.extend(value.split(',').map(Host::read).collect::<Read<Vec<_>>>()?)
+            }
+            "host" | "socket" | "unixsocket" | "unixsock" | "socketpath" | "localsocket" if !value.is_empty() => {
                 let folder = value.rsplit_once("/.s.PGSQL.").filter(|_| postgres);
                 let (name, port) = folder.map_or((value, None), |(folder, port)| (folder, port.parse().ok()));
                 let name = std::path::absolute(name).map_err(|_| malformed())?.display().to_string();

@@ -23,6 +23,7 @@ fn each_way_to_name_a_file_gives_its_path() {
         ("data/year=2027/a$b.db", "data/year=2027/a$b.db"),
         ("12:30.db", "12:30.db"),
         ("'a b.db'", "a b.db"),
+        ("a - copy.db", "a - copy.db"),
         ("sqlite:a.db", "a.db"),
         ("sqlite://a.db?mode=rwc", "a.db"),
         ("sqlite:///x/a.db", "/x/a.db"),
@@ -42,6 +43,7 @@ fn each_way_to_name_a_server_leads_there() {
         ("postgres://me:a%2Fb@/shop?host=/cloudsql/p:eu:db", "postgres://%2Fcloudsql%2Fp:eu:db/shop"),
         ("postgres://me:a%2Fb@%2Frun%2Fpg:5/shop", "postgres://%2Frun%2Fpg:5/shop"),
         ("postgresql+pg8000://me:a%2Fb@/shop?unix_sock=/s/.s.PGSQL.5", "postgresql://%2Fs:5/shop"),
+        ("postgres://me:a%2Fb@/shop?host=/s/.s.PGSQL.5", "postgres://%2Fs:5/shop"),
         ("postgres://me:a%2Fb@a:1,b:2,c/shop?target_session_attrs=read-write", "postgres://a:1,b:2,c/shop"),
         ("postgres:///?host=a,b&port=1,2&user=me&password=a/b&dbname=shop", "postgres://a:1,b:2/shop"),
         ("postgres://me:a%2Fb@/shop?host=a,::1&port=7", "postgres://a:7,::1:7/shop"),
@@ -65,7 +67,7 @@ fn the_strongest_protection_that_is_asked_for_is_given() {
     use Protection::*;
     for (options, protection) in [
         ("", IfOffered),
-        ("sslmode=disable&sslrootcert=ca.pem", Off),
+        ("sslmode=disable", Off),
         ("useSSL=false", Off),
         ("useSSL=true&requireSSL=false", IfOffered),
         ("channel_binding=prefer&gssencmode=disable", IfOffered),
@@ -89,6 +91,15 @@ fn the_strongest_protection_that_is_asked_for_is_given() {
         for scheme in ["postgres", "mysql"] {
             assert_eq!(server(&format!("{scheme}://h/shop?{options}")).tls.protection, protection, "{options}");
         }
+    }
+    for (url, protection) in [
+        ("postgresql://h/d?ssl=true", Named),
+        ("postgresql://h/d?ssl=true&sslmode=require", Encrypted),
+        ("postgresql://h/d?ssl=true&sslfactory=org.postgresql.ssl.NonValidatingFactory", Encrypted),
+        ("mariadb://h/d?useSsl=true", Named),
+        ("mysql://h/d?useSSL=true", Encrypted),
+    ] {
+        assert_eq!(server(&format!("jdbc:{url}")).tls.protection, protection, "{url}");
     }
     for (variables, options, protection) in [
         (&[("PGSSLMODE", "require"), ("PGSSLROOTCERT", "ca.pem")][..], "", Signed),
@@ -120,6 +131,17 @@ fn what_cannot_be_honoured_is_refused_with_its_remedy() {
         ("host=h dbname=shop sslmode=require", "write postgres://USER:PASSWORD@h/shop?sslmode=require"),
         ("mysql:host=h;dbname=shop", "write mysql://USER:PASSWORD@h/shop"),
         ("me:x@tcp(h:3306)/shop?tls=true", "write mysql://me:PASSWORD@h:3306/shop?tls=true"),
+        ("mysql://me:x@tcp(h:3306)/shop", "write mysql://me:PASSWORD@h:3306/shop"),
+        ("me:x@unix(/run/my.sock)/shop", "write mysql://me:PASSWORD@%2Frun%2Fmy.sock/shop"),
+        (
+            "host=a,b port=1,2 dbname=d sslrootcert=ca.pem",
+            "write postgres://USER:PASSWORD@a:1,b:2/d?sslrootcert=ca.pem",
+        ),
+        (
+            "Server=h;Database=d;SslCa=ca.pem;Pooling=no",
+            "mysql://USER:PASSWORD@h/d?sslrootcert=ca.pem, and add its other",
+        ),
+        ("postgres://h/shop&sslmode=verify-full", "put ? before the first"),
         ("${DATABASE_URL}", "nothing has filled in"),
         ("$DATABASE_URL", "nothing has filled in"),
         ("%DATABASE_URL%", "nothing has filled in"),
@@ -145,6 +167,9 @@ fn what_is_ignored_gets_a_warning() {
         ("postgres://h/d?target_session_attrs=standby", "can be written"),
         ("mysql://h/d?serverVersion=8.0", "has serverVersion, which is ignored"),
         ("mysql://h/d?charset=latin1", "always UTF-8"),
+        ("postgres://h/d?sslmode=disable&sslrootcert=ca.pem", "sslmode turns TLS off"),
+        ("postgres://me:${PASSWORD}@h/d", "may have a placeholder"),
+        ("postgres://me:[YOUR-PASSWORD]@h/d", "may have a placeholder"),
         ("sqlite:a.db?mode=ro", "has mode, which is ignored"),
     ] {
         let (address, warnings) = with(&[], text);
@@ -167,6 +192,10 @@ fn no_label_or_error_shows_the_password() {
         "me:hunter2@tcp(db)/shop",
         "host=db password=hunter2",
         "Host=db;Password=hunter2://",
+        "PGPASSWORD=hunter2 psql shop",
+        "mysql -h db -u me -phunter2 shop",
+        "db:5432:shop:me:hunter2",
+        r#"{"username":"me","password":"hunter2","host":"db"}"#,
         "URL=postgres://me:hunter2@db/shop",
     ] {
         let shown = format!("{:?}", with(&[], text));

@@ -50,6 +50,8 @@ pub(in crate::store) struct Pem {
 /// The options so far.
 #[derive(Default)]
 pub(super) struct Asked {
+    /// To the JDBC drivers of PostgreSQL and MariaDB, `ssl=true` alone asks for a fully checked certificate.
+    pub true_checks: bool,
     strongest: Option<(Protection, String)>,
     seen: Vec<String>,
     /// An option has said in so many words that the certificate is not to be checked.
@@ -123,7 +125,11 @@ impl Asked {
     }
 
     /// `variable` reads libpq's variables, which stand in for the options that were left out.
-    pub fn decide(mut self, variable: &dyn Fn(&str) -> Option<String>) -> Result<Tls, String> {
+    pub fn decide(
+        mut self,
+        variable: &dyn Fn(&str) -> Option<String>,
+        warnings: &mut Vec<String>,
+    ) -> Result<Tls, String> {
         let variable = |name: &str| variable(name).filter(|value| !value.is_empty());
         for (name, option) in VARIABLES {
             if let Some(value) = variable(name).filter(|_| !self.seen.contains(&normal(option))) {
@@ -143,6 +149,12 @@ impl Asked {
         let (mut protection, mut asked_by) = self.strongest.unwrap_or_default();
         if self.optional && normal(&asked_by) == "usessl" {
             protection = protection.min(Protection::IfOffered);
+        }
+        let has_mode = self.seen.iter().any(|key| key == "sslmode");
+        if self.true_checks && protection == Protection::Encrypted && !has_mode && !self.trusting {
+            protection = Protection::Named;
+        } else if protection == Protection::Off && self.authority.is_some() {
+            warnings.push(format!("names an authority, which is ignored since {asked_by} turns TLS off: remove one"));
         }
         let inherited = variable("PGSSLROOTCERT").filter(|_| protection >= Protection::Encrypted);
         let authority = self.authority.or(inherited).filter(|_| protection != Protection::Off);
@@ -171,10 +183,13 @@ impl Tls {
     pub fn explain(&self, error: Error, cause: &sqlx::Error) -> Error {
         let is_tls = matches!(cause, sqlx::Error::Tls(_) | sqlx::Error::Io(_));
         match error {
-            Error::Config(message) if is_tls && self.protection >= Protection::Signed => Error::Config(format!(
-                "{message}. Here {} asks for a checked certificate, and sslrootcert=FILE names who may have signed it",
-                self.asked_by
-            )),
+            Error::Config(message) if is_tls && self.protection >= Protection::Signed => {
+                let signer = match self.authority.as_ref().filter(|source| !source.contains("-----BEGIN")) {
+                    Some(file) => format!("{file} or one of the system's authorities must have signed it"),
+                    None => "sslrootcert=FILE names who may have signed it".into(),
+                };
+                Error::Config(format!("{message}. Here {} asks for a checked certificate, and {signer}", self.asked_by))
+            }
             error => error,
         }
     }

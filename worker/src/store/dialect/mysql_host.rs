@@ -9,7 +9,7 @@ use sqlx::{
 use url::Url;
 
 use super::{
-    hosts::{Endpoint, Fitness},
+    hosts::{Endpoint, Fitness, Timeline},
     mysql::{MySql, number},
     server::impostor,
 };
@@ -92,14 +92,14 @@ impl Endpoint for MySqlHost {
     }
 
     /// Until some worker has made one the home, the first that is listed is best for all alike.
-    async fn fitness(&self, link: &mut Link<'static>) -> Result<Fitness> {
+    async fn fitness(&self, link: &mut Link<'static>) -> Result<(Fitness, Option<Timeline>)> {
         if link.ask(format!("SET autocommit = 1; SELECT {READ_ONLY}")).await?.get()? {
-            return Ok(Fitness::ReadOnly);
+            return Ok((Fitness::ReadOnly, None));
         }
         let is_home = format!("SELECT COUNT(*) FROM durable_home WHERE server = {}", link.dialect.server_name());
         match link.ask(is_home).await {
-            Ok(mut row) => Ok(if row.get()? { Fitness::Best } else { Fitness::Writable }),
-            Err(error) if is_no_tables(&error) => Ok(Fitness::Writable),
+            Ok(mut row) => Ok((if row.get()? { Fitness::Best } else { Fitness::Writable }, None)),
+            Err(error) if is_no_tables(&error) => Ok((Fitness::Writable, None)),
             Err(error) => Err(error),
         }
     }

@@ -2,7 +2,7 @@
 //!
 //! Named locks are server-wide. A session's name holds its random id, so two installations never meet.
 
-use std::{collections::BTreeMap, time::Duration};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use futures_util::future::BoxFuture;
 
@@ -20,8 +20,8 @@ use crate::{
 const LEAST_PACKET: i64 = 16 << 20;
 
 pub(super) struct Server {
-    work: Hosts<MySqlHost>,
-    direct: Hosts<MySqlHost>,
+    work: Arc<Hosts<MySqlHost>>,
+    direct: Arc<Hosts<MySqlHost>>,
     /// Its name, quoted. The session's own URL may name another.
     database: String,
     lease: Duration,
@@ -30,7 +30,8 @@ pub(super) struct Server {
 impl Server {
     pub fn new(work: &ServerUrl, direct: &ServerUrl, lease: Duration) -> Result<Self> {
         let database = quoted(work.database.as_deref().unwrap_or_default());
-        Ok(Self { work: Hosts::new(work)?, direct: Hosts::new(direct)?, database, lease })
+        let (work, direct) = Hosts::pair(work, direct)?;
+        Ok(Self { work, direct, database, lease })
     }
 }
 

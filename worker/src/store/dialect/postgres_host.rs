@@ -12,7 +12,7 @@ use sqlx::{
 use url::Url;
 
 use super::{
-    hosts::{Endpoint, Fitness},
+    hosts::{Endpoint, Fitness, Timeline},
     postgres::Postgres,
     server::impostor,
 };
@@ -95,8 +95,18 @@ impl Endpoint for PostgresHost {
         Ok(link)
     }
 
-    async fn fitness(&self, link: &mut Link<'static>) -> Result<Fitness> {
-        Ok(if link.ask(format!("SELECT {READ_ONLY}")).await?.get()? { Fitness::ReadOnly } else { Fitness::Best })
+    async fn fitness(&self, link: &mut Link<'static>) -> Result<(Fitness, Option<Timeline>)> {
+        if link.ask(format!("SELECT {READ_ONLY}")).await?.get()? {
+            return Ok((Fitness::ReadOnly, None));
+        }
+        let select = "SELECT system_identifier, ('x' || left(pg_walfile_name(pg_current_wal_lsn()), 8))::bit(32)::bigint \
+                      FROM pg_control_system()";
+        match link.ask(select).await {
+            Ok(mut row) => Ok((Fitness::Primary, Some(Timeline { cluster: row.get()?, number: row.get()? }))),
+            Err(error @ Error::Unavailable(_)) => Err(error),
+            // A product with storage of its own may have no such functions.
+            Err(_) => Ok((Fitness::Best, None)),
+        }
     }
 }
 

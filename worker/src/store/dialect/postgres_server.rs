@@ -26,7 +26,7 @@ const SETUP_LOCK: i64 = -0x0064_7572_6162_6c65;
 const CONNECTION: &str = "SELECT pg_backend_pid()";
 
 pub(super) struct Server {
-    work: Hosts<PostgresHost>,
+    work: Arc<Hosts<PostgresHost>>,
     direct: Arc<Hosts<PostgresHost>>,
     lease: Duration,
     pooler_ruled_out: AtomicBool,
@@ -34,7 +34,8 @@ pub(super) struct Server {
 
 impl Server {
     pub fn new(work: &ServerUrl, direct: &ServerUrl, lease: Duration) -> Result<Self> {
-        Ok(Self { work: Hosts::new(work)?, direct: Hosts::new(direct)?.into(), lease, pooler_ruled_out: false.into() })
+        let (work, direct) = Hosts::pair(work, direct)?;
+        Ok(Self { work, direct, lease, pooler_ruled_out: false.into() })
     }
 
     /// Statistics taken while a queue was nearly empty make for ruinous plans, so every plan but the one that each
@@ -101,8 +102,21 @@ impl Backend for Server {
 
     fn cautions<'a>(&'a self, link: &'a mut Link<'static>) -> BoxFuture<'a, Result<Vec<Caution>>> {
         Box::pin(async {
-            let mut row = link.ask("SELECT current_setting('fsync'), current_setting('server_encoding')").await?;
-            let (syncs, encoding) = (row.text()? == "on", row.text()?);
+            let select = "SELECT current_setting('fsync'), current_setting('server_encoding'), \
+                (current_setting('synchronous_standby_names') <> '' AND NOT pg_is_in_recovery() \
+                AND NOT EXISTS (SELECT FROM pg_stat_replication))::int";
+            let mut row = link.ask(select).await?;
+            let (syncs, encoding, alone) = (row.get::<String>()? == "on", row.get::<String>()?, row.get::<bool>()?);
+            let alone = alone.then(|| Caution {
+                risk: "Commits wait for a synchronous standby, and none is connected.".into(),
+                remedy: "start one; or, if one was promoted, stop this server and put that one in the URL",
+            });
+            let former = self.work.former_primary().map(|label| Caution {
+                risk: format!(
+                    "{label} is a former primary and takes writes. Whoever uses it repeats steps and loses runs."
+                ),
+                remedy: "stop it, or make it a standby",
+            });
             let unsynced = (!syncs).then(|| Caution {
                 risk: "The server has fsync off, so a crash of its machine can lose what was confirmed.".into(),
                 remedy: "set fsync = on",
@@ -111,7 +125,7 @@ impl Backend for Server {
                 risk: format!("The database's encoding is {encoding}, so a run with other characters in it stalls."),
                 remedy: "use a database that was created with ENCODING 'UTF8'",
             });
-            Ok(unsynced.into_iter().chain(narrow).collect())
+            Ok([former, alone, unsynced, narrow].into_iter().flatten().collect())
         })
     }
 
