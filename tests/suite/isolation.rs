@@ -191,7 +191,7 @@ fn idle_sockets_keep_out_no_probe(world: &World) {
     let idle: Vec<_> = (0..70).map(|_| TcpStream::connect(&endpoints.0).unwrap()).collect();
     assert_eq!(endpoints.get("/healthz").0, 200);
     // It was let in by closing the oldest, and not by waiting until they had all timed out.
-    assert!(!is_open(&idle[0]) && is_open(&idle[40]));
+    assert!(!is_open(&idle[0]) && is_open(&idle[8]));
 }
 
 fn is_open(mut stream: &TcpStream) -> bool {

@@ -17,7 +17,8 @@ on!(sqlite: worker_holds_one_suspect_across_its_roles);
 
 fn pruning_passes_over_a_run_that_is_locked_by_its_id(world: &World) {
     world.setup();
-    for id in ["free", "locked"] {
+    // It is the older, so pruning has come to it by the time that the other goes.
+    for id in ["locked", "free"] {
         world.start(id, call(id));
         world.durable(&["terminate", id]).ok();
     }
