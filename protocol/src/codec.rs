@@ -224,6 +224,7 @@ mod tests {
                 Down::Drain,
                 Down::Cut(second),
                 Down::WorkerGone { session: 7, announced: true },
+                Down::StandBy,
             ],
             concat!(include_str!("golden/down.hex"), include_str!("golden/down-2.hex")),
         );

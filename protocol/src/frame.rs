@@ -117,10 +117,12 @@ pub enum Down {
         /// As in [`Down::SessionEnded`].
         announced: bool,
     },
+    /// An idle sibling gets the news that follows too. Leave the sweep to it for a moment.
+    StandBy,
 }
 
 impl Frame for Down {
-    const KNOWN: u32 = 6;
+    const KNOWN: u32 = 7;
 }
 
 /// What a worker needs to know about its supervisor.

@@ -330,9 +330,17 @@ impl Policy {
         self.actions.push(Action::Kill(id));
     }
 
+    /// Survivors that all raced to sweep would hold each other up, so an idle one gets a head start. An activity worker is
+    /// best, since it can take over the attempts itself, and the oldest has its statements prepared.
     fn announce(&mut self, about: ChildId, obituary: Down) {
-        let survivors = self.ids(|child| child.phase != Phase::Killed).into_iter().filter(|&id| id != about);
-        self.actions.extend(survivors.map(|id| Action::Send(id, obituary.clone())));
+        let idle = self.idle.iter().filter(|&&id| id != about).filter_map(|id| Some((*id, self.children.get(id)?)));
+        let able = idle.filter(|(_, child)| child.phase == Phase::Ready && child.frozen_until.is_none());
+        let sweeper = able.min_by_key(|(id, child)| (self.seats[child.seat].role != Post::Worker(Role::Activity), *id));
+        let sweeper = sweeper.map(|(id, _)| id);
+        for id in self.ids(|child| child.phase != Phase::Killed).into_iter().filter(|&id| id != about) {
+            self.actions.extend(sweeper.filter(|&sweeper| sweeper != id).map(|_| Action::Send(id, Down::StandBy)));
+            self.actions.push(Action::Send(id, obituary.clone()));
+        }
         if self.obituaries.len() == MAX_OBITUARIES {
             self.obituaries.pop_front();
         }

@@ -61,6 +61,7 @@ fn show(action: &Action) -> Option<String> {
     Some(match action {
         Action::Spawn(id, role) => format!("spawn {} {role}", id.0),
         Action::Send(id, Down::Wake) => format!("wake {}", id.0),
+        Action::Send(id, Down::StandBy) => format!("hold {}", id.0),
         Action::Send(id, Down::Drain) => format!("drain {}", id.0),
         Action::Send(id, Down::SessionEnded { session, announced }) => {
             format!("tell {} of {session}{}", id.0, if *announced { " announced" } else { "" })
@@ -100,6 +101,22 @@ fn a_killed_child_is_replaced_at_once_however_often_and_the_survivors_are_told()
                 (30, "3 killed", "tell 1 of 30; signalled 0ms; spawn 4 activity; tell 4 of 20; tell 4 of 30"),
             ],
         ],
+    );
+}
+
+#[test]
+fn an_idle_survivor_sweeps_while_the_others_stand_by() {
+    check(
+        plan(1, 2),
+        &[&[
+            (0, "tick", "spawn 1 journal; spawn 2 activity; spawn 3 activity"),
+            (0, "1 ready", ""),
+            (0, "2 ready", ""),
+            (0, "3 ready", ""),
+            (0, "2 idle", ""),
+            (0, "1 idle", ""),
+            (10, "3 killed", "hold 1; tell 1 of 30; tell 2 of 30; signalled 0ms; spawn 4 activity; tell 4 of 30"),
+        ]],
     );
 }
 

@@ -109,6 +109,9 @@ async fn listen(worker: &Worker, pipe: &Pipe) -> Result<(), Box<dyn std::error::
             worker.supervisor.replace(Some(settings));
             worker.notify();
         }
+        // The sweep that a sibling has made returned messages with old due times.
+        Down::Wake if !worker.news.is_empty() => worker.wakes.look_back(),
+        Down::StandBy => worker.news.stand_by(),
         Down::Wake => Role::ALL.into_iter().for_each(|role| worker.wakes.wake_own(role)),
         Down::SessionEnded { session, announced } => {
             worker.news.add(SessionId(session), Word { announced, gone: false })

@@ -1,14 +1,17 @@
 //! Finds sessions whose locks are free, and ends them. The supervisor's news makes that prompt; probing makes it sure.
 
 use std::{
-    cell::RefCell,
+    cell::{Cell, RefCell},
     collections::{BTreeMap, BTreeSet},
     convert::Infallible,
     time::{Duration, Instant},
 };
 
 use durable_protocol::Up;
-use tokio::{sync::Notify, time::timeout};
+use tokio::{
+    sync::Notify,
+    time::{sleep_until, timeout},
+};
 
 use super::{session::TRUCE, wake, worker::Worker};
 use crate::{
@@ -20,6 +23,8 @@ const PROBE_INTERVAL: Duration = Duration::from_millis(300);
 /// With no word of a death, a free lock must stay free this long: its owner may be reconnecting, and those who have
 /// had word of it know whether its messages are to blame.
 const SECOND_LOOK: Duration = Duration::from_millis(50);
+/// How long a sibling has to sweep and take over, when the supervisor has left that to it.
+const HEAD_START: Duration = Duration::from_millis(30);
 const MAX_NEWS: usize = 1024;
 
 /// The sessions that the supervisor has said are dead or about to be, when it said so, and what.
@@ -27,6 +32,7 @@ const MAX_NEWS: usize = 1024;
 pub(super) struct News {
     ended: RefCell<BTreeMap<SessionId, (Instant, Word)>>,
     arrived: Notify,
+    stand_by_until: Cell<Option<Instant>>,
 }
 
 impl News {
@@ -39,6 +45,10 @@ impl News {
         let word = Word { announced: word.announced || earlier.announced, gone: word.gone || earlier.gone };
         ended.insert(session, (Instant::now(), word));
         self.arrived.notify_one();
+    }
+
+    pub fn stand_by(&self) {
+        self.stand_by_until.set(Some(Instant::now() + HEAD_START));
     }
 
     pub fn is_empty(&self) -> bool {
@@ -75,6 +85,9 @@ pub(super) async fn run(worker: &Worker) -> Infallible {
             }
         };
         timeout(pause, worker.news.arrived.notified()).await.ok();
+        if let Some(until) = worker.news.stand_by_until.take() {
+            sleep_until(until.into()).await;
+        }
     }
 }
 
@@ -129,6 +142,12 @@ impl Sweeper {
         // Half-way to the limit a message is tried apart from other suspects, so only the guilty one gets there.
         let suspect_at = (worker.options.max_deaths / 2).max(1);
         if let Some(swept) = worker.store.sweep(id, word, suspect_at).await? {
+            // No further probe is needed for it, which would only be in the way of the take.
+            self.sessions.remove(&id);
+            self.free.remove(&id);
+            if word.is_some_and(|word| word.gone) {
+                worker.news.ended.borrow_mut().remove(&id);
+            }
             if worker.trial().is_some() {
                 worker.tell(Up::Swept { session: id.0 });
             }

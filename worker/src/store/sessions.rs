@@ -179,7 +179,9 @@ impl Store {
         })
         .await?;
         let messages = held.len();
-        if !word.is_some_and(|word| word.gone) {
+        if word.is_some_and(|word| word.gone) {
+            stragglers::hand_over(&mut tx, id, id, Vec::new()).await?;
+        } else {
             // A worker of version 1 does not say what its lease is.
             let lease = if lease_ms > 0 { Duration::from_millis(lease_ms.into()) } else { self.lease };
             let attempts =
