@@ -21,13 +21,20 @@ use crate::{
 };
 
 const MAX_BATCH: usize = 512;
-/// A commit takes no more large verdicts once it has this much of them, so that small ones never wait long.
-const MAX_LARGE_BYTES: usize = 2 * 1024 * 1024;
+/// A commit takes no more verdicts once it has this much of users' values.
+const MAX_BYTES: usize = 2 * 1024 * 1024;
 const LONGEST_PAUSE: Duration = Duration::from_millis(250);
 
 /// Each message in hand has at most one entry, so the hands bound it.
 #[derive(Default)]
 pub(super) struct Outbox {
+    small: Line,
+    /// These are committed apart, so that no small verdict waits for them.
+    large: Line,
+}
+
+#[derive(Default)]
+struct Line {
     waiting: RefCell<VecDeque<Entry>>,
     arrived: Notify,
 }
@@ -35,8 +42,7 @@ pub(super) struct Outbox {
 struct Entry {
     session: SessionId,
     settlement: Rc<Settlement>,
-    /// Its size, if it is large.
-    large: Option<usize>,
+    bytes: usize,
     reply: oneshot::Sender<Result<Settled, Error>>,
 }
 
@@ -134,39 +140,48 @@ fn report(worker: &Worker, hand: &Hand, verdict: &Verdict, settled: Settled) {
 impl Outbox {
     async fn submit(&self, session: SessionId, settlement: Rc<Settlement>) -> Result<Settled, Error> {
         let (reply, settled) = oneshot::channel();
-        let large = Some(settlement.verdict.payload_bytes()).filter(|&bytes| bytes > LARGE_BYTES);
-        self.waiting.borrow_mut().push_back(Entry { session, settlement, large, reply });
-        self.arrived.notify_one();
+        let bytes = settlement.verdict.payload_bytes();
+        let line = if bytes > LARGE_BYTES { &self.large } else { &self.small };
+        line.waiting.borrow_mut().push_back(Entry { session, settlement, bytes, reply });
+        line.arrived.notify_one();
         settled.await.unwrap_or(Ok(Settled::Stale))
     }
+}
 
+impl Line {
     /// An entry that nobody waits for is a checkpoint of an attempt that has ended, and must not meet its verdict.
     fn gather(&self, session: SessionId, batch: &mut Vec<Entry>) {
-        let (mut waiting, mut passed_over) = (self.waiting.borrow_mut(), Vec::new());
-        let mut bytes: usize = batch.iter().filter_map(|entry| entry.large).sum();
-        while let Some(entry) = waiting.pop_front_if(|entry| entry.session == session && batch.len() < MAX_BATCH) {
-            match entry.large {
-                Some(_) if bytes >= MAX_LARGE_BYTES => passed_over.push(entry),
-                _ => bytes += batch.push_mut(entry).large.unwrap_or(0),
-            }
+        let (mut waiting, mut bytes) =
+            (self.waiting.borrow_mut(), batch.iter().map(|entry| entry.bytes).sum::<usize>());
+        while batch.len() < MAX_BATCH
+            && bytes < MAX_BYTES
+            && let Some(entry) = waiting.pop_front_if(|entry| entry.session == session)
+        {
+            bytes += batch.push_mut(entry).bytes;
         }
-        passed_over.into_iter().rev().for_each(|entry| waiting.push_front(entry));
         batch.retain(|entry| !entry.reply.is_closed());
     }
 }
 
 pub(super) async fn run(worker: &Worker) -> Infallible {
+    tokio::select! {
+        never = commit(worker, &worker.outbox.small) => never,
+        never = commit(worker, &worker.outbox.large) => never,
+    }
+}
+
+async fn commit(worker: &Worker, line: &Line) -> Infallible {
     loop {
-        let next = worker.outbox.waiting.borrow_mut().pop_front();
+        let next = line.waiting.borrow_mut().pop_front();
         let Some(first) = next else {
-            worker.outbox.arrived.notified().await;
+            line.arrived.notified().await;
             continue;
         };
         let (session, mut batches, mut open) = (first.session, vec![vec![first]], true);
         while let Some(mut batch) = batches.pop() {
             let settlements = || {
                 if std::mem::take(&mut open) {
-                    worker.outbox.gather(session, &mut batch);
+                    line.gather(session, &mut batch);
                 }
                 batch.iter().map(|entry| entry.settlement.clone()).collect()
             };
@@ -194,7 +209,7 @@ pub(super) async fn run(worker: &Worker) -> Infallible {
                         worker.trouble.failed("commit", &error);
                     }
                     if std::mem::take(&mut open) {
-                        worker.outbox.gather(session, &mut batch);
+                        line.gather(session, &mut batch);
                     }
                     vec![Err(error); batch.len()]
                 }

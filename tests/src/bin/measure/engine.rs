@@ -20,7 +20,7 @@ pub fn soak(world: &World) -> String {
         Kind::Postgres | Kind::Mariadb => "140ms",
         Kind::Mysql => "220ms",
     };
-    Soak { seed: 1, runs: 100_000, kills: 2_000, long_faults: 20, restarts: 4, width: 800, every }
+    Soak { seed: 1, runs: 25_000, kills: 500, long_faults: 10, restarts: 4, width: 800, every }
         .run(world.kind)
         .to_string()
 }

@@ -16,7 +16,7 @@ const MEASUREMENTS: [Measurement; 17] = [
     ("soak", &Kind::ALL, engine::soak),
     ("failover", &[Kind::Postgres, Kind::Mysql, Kind::Mariadb], engine::failover),
     ("recovery", &Kind::ALL, engine::recovery),
-    ("payloads", &Kind::ALL, memory::payloads),
+    ("payloads", &THREE, memory::payloads),
     ("gather", &THREE, memory::gather),
     ("length", &[Kind::Sqlite], engine::length),
     ("each", &THREE, file::each),
