@@ -14,7 +14,9 @@
     allow(dead_code, unused_imports)
 )]
 
-// A module uses only those listed above it.
+// A module uses only those listed above it. Those that may read the real clock are outside the simulation.
+mod ambient;
+
 mod journal;
 
 mod error;
@@ -31,11 +33,14 @@ mod activity;
 
 mod registry;
 
+mod rules;
+
 mod store;
 
 mod client;
 
 #[cfg(feature = "cli")]
+#[allow(clippy::disallowed_methods)]
 mod operator;
 
 mod serve;
@@ -43,18 +48,22 @@ mod serve;
 pub mod testing;
 
 #[cfg(feature = "cli")]
+#[allow(clippy::disallowed_methods)]
 mod stock;
 
 #[cfg(feature = "web")]
+#[allow(clippy::disallowed_methods)]
 mod web;
 
 #[cfg(feature = "cli")]
+#[allow(clippy::disallowed_methods)]
 mod cli;
 
 mod app;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
+#[allow(clippy::disallowed_methods)]
 pub mod internal;
 
 #[cfg(not(any(feature = "sqlite", feature = "postgres", feature = "mysql")))]

@@ -2,8 +2,10 @@
 
 use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
-    time::{Duration, Instant},
+    time::Duration,
 };
+
+use tokio::time::Instant;
 
 /// Reading it consults the clock, so a process that wakes from a freeze knows at once that its claims are in doubt.
 /// Once it has lapsed it stays so: an attempt may have seen that, and given up. The worker then starts another.

@@ -11,8 +11,9 @@ use crate::{
     error::Error,
     journal::{Entry, Event, Seq, Status, Timestamp},
     registry::Registry,
+    rules::Head,
     stock::{Plan, Severity, load_file},
-    store::{Filter, Head, Listed, Wanted, is_no_tables},
+    store::{Filter, Listed, Wanted, is_no_tables},
 };
 
 const NEXT_TIMES: usize = 3;

@@ -9,8 +9,9 @@ use crate::{
     error::Error,
     journal::{Failure, Status},
     registry::Registry,
+    rules::Head,
     stock::load_file,
-    store::{Filter, Head, Wanted},
+    store::{Filter, Wanted},
     workflow::Replay,
 };
 

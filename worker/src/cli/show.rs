@@ -8,7 +8,8 @@ use crate::{
     error::Error,
     journal::Seq,
     operator::{Description, Narrator, Told, Wait, event_json},
-    store::{Head, Stored},
+    rules::Head,
+    store::Stored,
 };
 
 const WIDTH: usize = 200;

@@ -7,7 +7,8 @@ use tokio::sync::{mpsc, oneshot};
 use crate::{
     error::Error,
     journal::Status,
-    store::{NewRun, Outcome, Started, Store},
+    rules::NewRun,
+    store::{Outcome, Started, Store},
 };
 
 const MAX_BATCH: usize = 256;

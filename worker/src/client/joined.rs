@@ -1,14 +1,13 @@
 //! Wakes the workers once an application has committed a start or a signal. Nothing tells a client of that commit, and
 //! a NOTIFY inside it would have the application's commits queue on one lock, so the client looks until it sees it.
 
-use std::{
-    collections::VecDeque,
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::{collections::VecDeque, sync::Arc, time::Duration};
 
 use durable_protocol::Role;
-use tokio::{sync::mpsc, time::sleep};
+use tokio::{
+    sync::mpsc,
+    time::{Instant, sleep},
+};
 
 use crate::{journal::Seq, store::Store};
 

@@ -12,13 +12,14 @@ use serde::Serialize;
 use tokio::time::{Instant, sleep};
 
 use self::{batch::Batches, joined::Joined};
-pub use self::{run::Run, signal::Sending, start::Start};
 use crate::{
     contract::Workflow,
     error::Error,
     journal::{Json, check_name},
     store::{Pause, Receipt, Store, User},
 };
+
+pub use self::{run::Run, signal::Sending, start::Start};
 
 /// The way in for programs that start runs. It is cheap to clone, and calls made at the same time share transactions.
 ///
@@ -120,7 +121,7 @@ pub(crate) async fn retrying<T, F: Future<Output = Result<T, Error>>>(mut call: 
             Err(Error::Unavailable(_))
                 if Instant::now() < *patience.get_or_insert(Instant::now() + Duration::from_secs(2)) =>
             {
-                sleep(pause.mul_f64(0.5 + fastrand::f64())).await;
+                sleep(pause.mul_f64(0.5 + crate::ambient::fraction())).await;
                 pause *= 2;
             }
             outcome => return outcome,

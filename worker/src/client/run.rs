@@ -9,7 +9,8 @@ use crate::{
     contract::{Query, Signal, Update},
     error::Error,
     journal::{Event, Failure, Json, Status, check_id, check_name, kind},
-    store::{Head, Outcome, Receipt, Retry},
+    rules::Head,
+    store::{Outcome, Receipt, Retry},
 };
 
 const QUERY_PATIENCE: Duration = Duration::from_secs(30);

@@ -9,7 +9,8 @@ use super::{Client, polling};
 use crate::{
     error::Error,
     journal::{Event, Invalid, Json, Once, check_id, check_name},
-    store::{Head, Joinable, Tx, append_within},
+    rules::Head,
+    store::{Joinable, Tx, append_within},
 };
 
 /// A signal or update about to be sent. Set its options, then await it; an update gives its answer `A`.
@@ -37,7 +38,7 @@ impl<A> Sending<'_, A> {
         payload: Result<Json, Invalid>,
         wants_answer: bool,
     ) -> Self {
-        let (client, key) = (client.clone(), uuid::Uuid::now_v7().to_string());
+        let (client, key) = (client.clone(), crate::ambient::ordered_uuid().to_string());
         let draft = Draft { client, run: run.into(), name: name.into(), key, payload, wants_answer };
         Self { draft, within: None, answer: PhantomData }
     }

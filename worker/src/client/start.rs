@@ -9,7 +9,8 @@ use super::{Client, Run, polling, retrying};
 use crate::{
     error::Error,
     journal::{Invalid, Json, Priority, RunKey, Seq, check_id, check_name},
-    store::{Joinable, NewRun, Started, Tx},
+    rules::NewRun,
+    store::{Joinable, Started, Tx},
 };
 
 /// How long a start waits for another transaction that has started the same id.

@@ -15,7 +15,7 @@ pub(crate) struct RunKey(pub Uuid);
 
 impl RunKey {
     pub fn generate() -> Self {
-        Self(Uuid::now_v7())
+        Self(crate::ambient::ordered_uuid())
     }
 
     pub fn from_parts(at: Timestamp, random: u128) -> Self {

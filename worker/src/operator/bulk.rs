@@ -9,7 +9,8 @@ use crate::{
     client::Client,
     error::Error,
     journal::{Json, ParentClose, Status},
-    store::{Filter, Head, Retry},
+    rules::Head,
+    store::{Filter, Retry},
 };
 
 /// Their ids are held in memory.

@@ -8,7 +8,8 @@ use crate::{
     client::Client,
     error::Error,
     journal::{Event, Failure, Json, Status, Step, Timestamp},
-    store::{Body, Declared, Head, Holdup, Listed, Notices, Pending, Queue, Scope, Stored, Straggler},
+    rules::{Body, Head, Queue},
+    store::{Declared, Holdup, Listed, Notices, Pending, Scope, Stored, Straggler},
 };
 
 /// A wide fan-out shows only its first steps.
@@ -135,7 +136,7 @@ impl Client {
             let (notices, limits) = (store.notices().await?, store.limits().await?);
             let scopes = messages.iter().filter_map(|message| match message.body {
                 Some(Body::Settle { from }) => Some(Scope::Family(from)),
-                _ if message.taken.is_none() && message.standing.interruptions > 0 => {
+                _ if message.taken.is_none() && message.delivery.interruptions > 0 => {
                     Some(Scope::Step(message.id.step))
                 }
                 _ => None,
@@ -179,8 +180,8 @@ impl Client {
 }
 
 fn wait_for(message: Pending, notices: &Notices, limits: &BTreeMap<String, Declared>) -> Option<Wait> {
-    let Pending { id, name, taken, standing, is_attempt, is_spent, body } = message;
-    let (step, due_at, held) = (id.step, standing.due, taken.is_some());
+    let Pending { id, name, taken, delivery, is_attempt, is_spent, body } = message;
+    let (step, due_at, held) = (id.step, delivery.due, taken.is_some());
     match body {
         Some(Body::Resume { .. }) => Some(Wait::Pass { due_at, held, paused: notices.is_paused(Queue::Resume, &name) }),
         Some(Body::Append(Event::TimerCompleted { .. })) => Some(Wait::Timer { step, due_at }),
@@ -193,12 +194,12 @@ fn wait_for(message: Pending, notices: &Notices, limits: &BTreeMap<String, Decla
             limit: limits.iter().find(|(_, limit)| limit.activities.contains(&name)).map(|(limit, _)| limit.clone()),
             step,
             name,
-            attempt: standing.failures + 1,
-            interruptions: standing.interruptions,
+            attempt: delivery.failures + 1,
+            interruptions: delivery.interruptions,
             taken_at: taken,
             due_at,
             held,
-            last_error: standing.last_error,
+            last_error: delivery.last_error,
         }),
     }
 }

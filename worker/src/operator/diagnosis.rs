@@ -11,7 +11,8 @@ use serde::Serialize;
 use super::{flow::ScheduleState, story::span};
 use crate::{
     journal::Status,
-    store::{Census, Declarations, Queue, Straggler, WorkerRow, versions},
+    rules::Queue,
+    store::{Census, Declarations, Straggler, WorkerRow, versions},
 };
 
 /// A message that has been due for this long is worth a word.

@@ -9,8 +9,9 @@ use crate::{
     error::Error,
     journal::{Status, Timestamp},
     limit::{Allowance, Bounds},
+    rules::Queue,
     schedule::{CatchUp, Overlap},
-    store::{Census, Pause, Queue, versions},
+    store::{Census, Pause, versions},
 };
 
 #[derive(Serialize)]

@@ -7,7 +7,8 @@ use crate::{
     client::{Client, retrying},
     error::Error,
     journal::{Event, Json, Seq, Step, Timestamp},
-    store::{Head, Stored},
+    rules::Head,
+    store::Stored,
 };
 
 /// About how much of a journal is read at once.

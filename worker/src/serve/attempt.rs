@@ -4,20 +4,19 @@ use std::{
     convert::Infallible,
     rc::Rc,
     sync::{Arc, Mutex},
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use durable_protocol::Role;
 use tokio::{
     sync::{mpsc, watch},
     task::JoinHandle,
-    time::{sleep, timeout},
+    time::{Instant, sleep, timeout},
 };
 
 use super::{
     budget::Use,
     hands::{Hand, Slot},
-    outcome::{Outcome, verdict},
     permits::InUse,
     settle::{note, settle},
     stragglers::put_off,
@@ -27,9 +26,11 @@ use super::{
 };
 use crate::{
     activity::{Checkpoint, Core, Cost, Fault},
+    ambient,
     journal::{Failure, Json, Policy, kind},
     registry::Launch,
-    store::{Body, LARGE_BYTES, Scope, Settled, Standing, Verdict},
+    rules::{Attempted, Body, Delivery, LARGE_BYTES, Settled, Verdict, verdict_on},
+    store::Scope,
 };
 
 /// An attempt that was taken ahead of a free slot, on a guess that proved wrong, is then left for another worker.
@@ -43,14 +44,16 @@ const SURELY_BEGUN: Duration = Duration::from_millis(100);
 /// How long a command that the system would not start stays in its queue.
 const AFTER_REFUSAL: Duration = Duration::from_millis(100);
 
+type Outcome = Result<Json, Fault>;
+
 pub(super) async fn run(worker: Rc<Worker>, mut hand: Hand, mut slot: Slot) {
     let (Ok(Body::Attempt { input, policy, origin, retry_until, .. }), Some(run)) =
         (hand.taken.body.clone(), hand.taken.run.clone())
     else {
         unreachable!("triage sends only attempts of runs that exist");
     };
-    let unstarted = hand.taken.standing.clone();
-    let give_back = |delay| Verdict::GiveBack { standing: unstarted.clone(), delay };
+    let unstarted = hand.taken.delivery.clone();
+    let give_back = |delay| Verdict::GiveBack { delivery: unstarted.clone(), delay };
     if policy.no_overlap
         && let Some(later) = put_off(&worker, &hand, &Scope::Activity(hand.taken.name.clone())).await
     {
@@ -90,19 +93,19 @@ pub(super) async fn run(worker: Rc<Worker>, mut hand: Hand, mut slot: Slot) {
         if settle(&worker, &hand, Verdict::Progress { checkpoint: None }).await != Settled::Done {
             return worker.doubt();
         }
-        hand.taken.standing.started = true;
+        hand.taken.delivery.started = true;
     }
 
     hand.permits.iter_mut().for_each(|permit| permit.spent = true);
     let (of_rates, of_concurrency): (Vec<_>, Vec<_>) = hand.permits.drain(..).partition(|it| it.granted.lingers);
     let (taken, (checkpoints, requests)) = (&hand.taken, mpsc::channel(1));
-    let (number, began) = (taken.standing.failures + 1, Instant::now());
+    let (number, began) = (taken.delivery.failures + 1, Instant::now());
     let traceparent = Some(&*run.trace).filter(|trace| !trace.is_empty());
     let span = tracing::error_span!("attempt", run = &*run.id, activity = taken.name, attempt = number, traceparent);
     let core = Arc::new(Core {
         run_id: run.id.clone(),
         number,
-        interruptions: taken.standing.interruptions,
+        interruptions: taken.delivery.interruptions,
         idempotency_key: run.key.idempotency_key(origin),
         trace: run.trace.clone(),
         held: hand.held.subscribe(),
@@ -136,32 +139,49 @@ pub(super) async fn run(worker: Rc<Worker>, mut hand: Hand, mut slot: Slot) {
     let took = began.elapsed();
     drop((turn, slot, of_concurrency, copy));
     if let Some(Err(fault)) = outcome.take_if(|outcome| is_unstarted(outcome)) {
-        let mut standing = unstarted;
+        let mut delivery = unstarted;
         if core.holds() {
             worker.take_fewer_commands();
             worker.complain("start a command", fault.failure.message());
             if worker.hands.running_commands() == 0 {
                 worker.trouble.failed("start a command", format_args!("{}: raise its limits", fault.failure.message()));
             }
-            standing.last_error = Some(fault.failure);
+            delivery.last_error = Some(fault.failure);
         }
-        settle(&worker, &hand, Verdict::GiveBack { standing, delay: AFTER_REFUSAL }).await;
+        settle(&worker, &hand, Verdict::GiveBack { delivery, delay: AFTER_REFUSAL }).await;
         return;
     }
     worker.count_attempt(took);
     let time_left = retry_until.map(|until| until.since(taken.at).saturating_sub(began.elapsed()));
     // Where waits are skipped, each that differs from the others costs a jump of its own.
-    let jitter = if worker.trial().is_some_and(|trial| trial.skips_timers) { 0.0 } else { fastrand::f64() };
+    let jitter = if worker.trial().is_some_and(|trial| trial.skips_timers) { 0.0 } else { ambient::fraction() };
     // An attempt that saw `holds()` turn false may have returned early, with a result that means nothing.
     match outcome.filter(|_| core.lease.holds()) {
         Some(outcome) => {
-            settle_attempt(&worker, &hand, span.in_scope(|| verdict(taken, &policy, took, time_left, jitter, outcome)))
-                .await
+            settle_attempt(
+                &worker,
+                &hand,
+                span.in_scope(|| {
+                    verdict_on(
+                        Attempted {
+                            step: taken.claim.message.step,
+                            name: &taken.name,
+                            policy: &policy,
+                            delivery: &taken.delivery,
+                            took: Some(took),
+                            time_left,
+                            jitter,
+                        },
+                        outcome,
+                    )
+                }),
+            )
+            .await
         }
         None => {
             span.in_scope(|| tracing::debug!("the attempt lost its claim, and was stopped"));
-            let standing = Standing { interruptions: taken.standing.interruptions + 1, ..taken.standing.clone() };
-            settle(&worker, &hand, Verdict::GiveBack { standing, delay: Duration::ZERO }).await;
+            let delivery = Delivery { interruptions: taken.delivery.interruptions + 1, ..taken.delivery.clone() };
+            settle(&worker, &hand, Verdict::GiveBack { delivery, delay: Duration::ZERO }).await;
         }
     }
 }

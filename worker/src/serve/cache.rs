@@ -8,7 +8,7 @@ use std::{
 use super::replayer::LiveCopy;
 use crate::{
     journal::{RunKey, Seq},
-    store::Head,
+    rules::Head,
 };
 
 const MAX_RUNS: usize = 10_000;

@@ -1,17 +1,13 @@
 //! What journal workers do by the clock: start the runs of schedules, and delete old ones. Every worker may try, since
 //! a row's lock decides who does.
 
-use std::{
-    convert::Infallible,
-    future::pending,
-    time::{Duration, Instant},
-};
+use std::{convert::Infallible, future::pending, time::Duration};
 
 use durable_protocol::Role;
-use tokio::time::sleep;
+use tokio::time::{Instant, sleep};
 
 use super::worker::Worker;
-use crate::error::Error;
+use crate::{ambient, error::Error};
 
 /// The worker whose word a schedule was may have gone, and the database's clock may have been set.
 const LOOK_ANYWAY: Duration = Duration::from_secs(10);
@@ -69,7 +65,7 @@ pub(super) async fn prune(worker: &Worker) -> Infallible {
         if let Err(error) = prune_once(worker, age).await {
             worker.complain("prune", &error);
         }
-        sleep((age / 4).clamp(PRUNE_INTERVAL[0], PRUNE_INTERVAL[1]).mul_f64(0.5 + fastrand::f64())).await;
+        sleep((age / 4).clamp(PRUNE_INTERVAL[0], PRUNE_INTERVAL[1]).mul_f64(0.5 + ambient::fraction())).await;
     }
 }
 

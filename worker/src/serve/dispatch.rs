@@ -1,4 +1,4 @@
-//! Hands each message of a take to its handler. Large ones go their own way, so that no small one waits for them.
+//! Hands each message of a take to its handler. Large ones go their own admission, so that no small one waits for them.
 
 use std::rc::Rc;
 
@@ -19,7 +19,8 @@ use super::{
 use crate::{
     error::Error,
     journal::{Event, Failure, Json, Policy, ScheduledActivity, Step},
-    store::{Head, LARGE_BYTES, Notices, Queue, Verdict},
+    rules::{Head, LARGE_BYTES, Queue, Verdict},
+    store::Notices,
 };
 
 /// What is left to do for some messages, once the others are on their way.

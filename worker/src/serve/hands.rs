@@ -5,17 +5,20 @@ use std::{
     collections::{HashMap, HashSet},
     convert::Infallible,
     rc::Rc,
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use durable_protocol::Role;
 use tokio::{
     sync::{Notify, watch},
-    time::sleep,
+    time::{Instant, sleep},
 };
 
 use super::{budget::Reserved, permits::InUse, worker::Worker};
-use crate::store::{AttemptId, Claim, Lane, Queue, SessionId, Taken, Token};
+use crate::{
+    rules::{Claim, Lane, Queue, Token},
+    store::{AttemptId, SessionId, Taken},
+};
 
 /// How soon an attempt learns that its step was cancelled.
 const CHECK_WHILE_RUNNING: Duration = Duration::from_millis(200);
@@ -86,7 +89,7 @@ impl Hands {
 
     pub fn grasp(&self, session: SessionId, taken: Taken, permits: Vec<InUse>) -> Hand {
         let (held, role) = (watch::Sender::new(true), taken.queue.role() as usize);
-        let suspect = taken.standing.lane.is(Lane::SUSPECT);
+        let suspect = taken.delivery.lane.is(Lane::SUSPECT);
         let activity = (taken.queue == Queue::Activity).then(|| taken.name.clone());
         self.0.claims.borrow_mut().insert(taken.claim, (held.clone(), activity));
         self.0.held[role].update(|count| count + 1);

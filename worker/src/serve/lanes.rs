@@ -1,17 +1,16 @@
 //! The lanes that one role takes from, and what was last seen in each, so that few are looked at while work flows.
 
-use std::{
-    cmp::Reverse,
-    time::{Duration, Instant},
-};
+use std::{cmp::Reverse, time::Duration};
 
 use durable_protocol::Role;
+use tokio::time::Instant;
 
 use super::{sources::sources, worker::Worker};
 use crate::{
     error::Error,
     journal::Timestamp,
-    store::{Lane, Notices, Outlook, Source, Way, Yield},
+    rules::Lane,
+    store::{Admission, Notices, Outlook, Source, Yield},
 };
 
 /// How far before the last due time seen a take starts, for transactions that had not committed then.
@@ -71,7 +70,7 @@ impl Lanes {
         if self.role == Role::Activity && worker.permits.released.take() || asked_to {
             self.lanes
                 .iter_mut()
-                .filter(|lane| !matches!(lane.source.way, Way::Free))
+                .filter(|lane| !matches!(lane.source.admission, Admission::Free))
                 .for_each(|lane| lane.rest = None);
         }
         if asked_to || now - self.looked_back > LOOK_BACK_INTERVAL {

@@ -14,7 +14,6 @@ mod ending;
 mod hands;
 mod lanes;
 mod options;
-mod outcome;
 mod pass;
 mod permits;
 mod pipe;
@@ -42,13 +41,14 @@ use tokio::{
 };
 use tracing::Instrument;
 
-pub use self::options::Options;
-pub(crate) use self::pipe::Pipe;
 use self::worker::Worker;
 use crate::{
     error::Error,
     registry::{Function, MakeState, Registry},
 };
+
+pub use self::options::Options;
+pub(crate) use self::pipe::Pipe;
 
 /// Why a worker stopped of its own accord.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -17,7 +17,8 @@ use super::{
 };
 use crate::{
     journal::{BUDGETED, Event, Failure, MANY_EVENTS, MAX_EVENTS, Step},
-    store::{Body, Head, Lane, Settled, Standing, Verdict, Wanted},
+    rules::{Body, Delivery, Head, Lane, Settled, Verdict},
+    store::Wanted,
 };
 
 /// About how much of several runs' journals is read at once.
@@ -138,7 +139,7 @@ async fn commit(worker: Rc<Worker>, Turn { hand, copy, wanted, bytes }: Turn, do
             pass.decisions.iter_mut().for_each(|decision| worker.registry.apply_rules(decision));
             Verdict::Pass { pass, base: wanted.consumed, read: wanted.last }
         }
-        (Some(Done::Refused(cause)), _) => refuse(&taken.standing, &worker.build, cause),
+        (Some(Done::Refused(cause)), _) => refuse(&taken.delivery, &worker.build, cause),
         (Some(Done::Answer(answer)), Ok(Body::Query { expires, .. })) => Verdict::Answer { answer, expires: *expires },
         _ => give_back(taken),
     };
@@ -156,10 +157,10 @@ async fn commit(worker: Rc<Worker>, Turn { hand, copy, wanted, bytes }: Turn, do
     }
 }
 
-fn refuse(standing: &Standing, build: &str, cause: Failure) -> Verdict {
-    let earlier = standing.refused_by.split(' ').filter(|other| !other.is_empty() && *other != build);
+fn refuse(delivery: &Delivery, build: &str, cause: Failure) -> Verdict {
+    let earlier = delivery.refused_by.split(' ').filter(|other| !other.is_empty() && *other != build);
     let refused_by = [build].into_iter().chain(earlier).take(MAX_REFUSALS).collect::<Vec<_>>().join(" ");
-    Verdict::Refuse { standing: Standing { lane: Lane::new(Lane::REFUSED), refused_by, ..standing.clone() }, cause }
+    Verdict::Refuse { delivery: Delivery { lane: Lane::new(Lane::REFUSED), refused_by, ..delivery.clone() }, cause }
 }
 
 fn head(hand: &Hand) -> &Head {

@@ -19,7 +19,7 @@ use tokio::{io::AsyncReadExt, net::unix::pipe::Receiver, time::sleep};
 use super::{Reason, worker::Worker};
 use crate::{
     error::Error,
-    store::{SessionId, Word},
+    store::{Death, SessionId},
 };
 
 const MEASURE_INTERVAL: Duration = Duration::from_secs(2);
@@ -114,9 +114,9 @@ async fn listen(worker: &Worker, pipe: &Pipe) -> Result<(), Box<dyn std::error::
         Down::StandBy => worker.news.stand_by(),
         Down::Wake => Role::ALL.into_iter().for_each(|role| worker.wakes.wake_own(role)),
         Down::SessionEnded { session, announced } => {
-            worker.news.add(SessionId(session), Word { announced, gone: false })
+            worker.news.add(SessionId(session), Death { announced, gone: false })
         }
-        Down::WorkerGone { session, announced } => worker.news.add(SessionId(session), Word { announced, gone: true }),
+        Down::WorkerGone { session, announced } => worker.news.add(SessionId(session), Death { announced, gone: true }),
         Down::Drain => worker.drain(Reason::Supervisor),
         Down::Cut(down) => {
             worker.cut.set(Some(down));
@@ -145,7 +145,7 @@ async fn measure(worker: &Worker) {
     let asked = || worker.supervisor.borrow().as_ref().is_some_and(|settings| settings.measure_queues);
     loop {
         worker.until(|| asked() && worker.session.get().is_some()).await;
-        let began = std::time::Instant::now();
+        let began = tokio::time::Instant::now();
         if let Ok(census) = worker.store.census().await {
             worker.tell(Up::Heartbeat(durable_protocol::Counters { queues: census.queues(), ..Default::default() }));
         }

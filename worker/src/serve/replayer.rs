@@ -10,6 +10,7 @@ use std::{
 use tokio::sync::oneshot;
 
 use crate::{
+    ambient,
     error::Error,
     journal::{Failure, Json, Timestamp},
     workflow::{Code, Identity, Journal, Pass, Replay},
@@ -17,7 +18,7 @@ use crate::{
 
 const STACK_BYTES: usize = 16 * 1024 * 1024;
 
-/// The pass under way, as its number and its run's id.
+/// The pass under admission, as its number and its run's id.
 type Current = Arc<Mutex<Option<(u64, Arc<str>)>>>;
 
 #[derive(Default)]
@@ -138,7 +139,8 @@ fn serve(requests: mpsc::Receiver<Request>, current: &Current) {
 fn run(copies: &mut HashMap<u64, Replay>, job: Job) -> Done {
     let Job { copy, code, identity, journal, now, budget, query } = job;
     let _span = tracing::error_span!("pass", run = &*identity.id, workflow = &*identity.workflow).entered();
-    let mut replay = copies.remove(&copy).unwrap_or_else(|| Replay::new(code, identity, entropy).within(budget));
+    let mut replay =
+        copies.remove(&copy).unwrap_or_else(|| Replay::new(code, identity, ambient::entropy).within(budget));
     if let Some((name, argument)) = query {
         return Done::Answer(replay.inspect(journal).and_then(|()| replay.query(&name, &argument)));
     }
@@ -150,9 +152,4 @@ fn run(copies: &mut HashMap<u64, Replay>, job: Job) -> Done {
         }
         Err(cause) => Done::Refused(cause),
     }
-}
-
-/// A UUID has a few fixed bits, which a second one, shifted, covers.
-fn entropy() -> u128 {
-    uuid::Uuid::new_v4().as_u128() ^ uuid::Uuid::new_v4().as_u128().rotate_left(32)
 }

@@ -1,16 +1,14 @@
 //! Opens a session, keeps its lock, and takes the lock again when its connection drops.
 
-use std::{
-    collections::BTreeMap,
-    time::{Duration, Instant},
-};
+use std::{collections::BTreeMap, time::Duration};
 
 use durable_protocol::{Role, Up};
-use tokio::time::{sleep, sleep_until, timeout};
+use tokio::time::{Instant, sleep, sleep_until, timeout};
 
 use super::worker::Worker;
 use crate::{
     activity::Lease,
+    ambient,
     error::Error,
     store::{Declarations, Declared, HomeWatch, Registration, SessionId, SessionLock},
 };
@@ -165,7 +163,7 @@ async fn renew_home(worker: &Worker, clustered: bool) -> Error {
         return std::future::pending().await;
     }
     while !clustered || missed < 2 {
-        sleep(interval.mul_f64(if missed == 0 { 1.0 - fastrand::f64() / 4.0 } else { 0.1 })).await;
+        sleep(interval.mul_f64(if missed == 0 { 1.0 - ambient::fraction() / 4.0 } else { 0.1 })).await;
         missed = if let Ok(Ok(_)) = timeout(interval, worker.store.renew_home()).await { 0 } else { missed + 1 };
     }
     Error::Unavailable(format!("{} takes no writes, and may be cut off from its cluster", worker.store.label()))
@@ -186,7 +184,7 @@ fn renew(worker: &Worker, asked: Option<Instant>) {
 pub(super) async fn enforce_lease(worker: &Worker) -> Error {
     loop {
         let end = worker.when(|| worker.lease.borrow().end().filter(|_| worker.lease_holds())).await;
-        sleep_until(end.into()).await;
+        sleep_until(end).await;
         if worker.lease_holds() {
             continue;
         }
@@ -214,7 +212,7 @@ async fn wait_for_database(worker: &Worker, error: &Error, pause: &mut Duration)
 }
 
 async fn back_off(pause: &mut Duration) {
-    sleep(pause.mul_f64(0.5 + fastrand::f64() / 2.0)).await;
+    sleep(pause.mul_f64(0.5 + ambient::fraction() / 2.0)).await;
     *pause = LONGEST_PAUSE.min(*pause * 2);
 }
 

@@ -17,7 +17,8 @@ use super::{
 use crate::{
     error::Error,
     journal::{Event, Failure, Step, kind},
-    store::{LARGE_BYTES, Queue, SessionId, Settled, Settlement, Taken, Verdict},
+    rules::{LARGE_BYTES, Queue, Settled, Verdict},
+    store::{SessionId, Settlement, Taken},
 };
 
 const MAX_BATCH: usize = 512;
@@ -56,7 +57,7 @@ pub(super) async fn settle(worker: &Worker, hand: &Hand, verdict: Verdict) -> Se
 pub(super) async fn note(worker: &Worker, hand: &Hand, verdict: Verdict) -> Result<Settled, Failure> {
     let taken = &hand.taken;
     let _counted = worker.budget.reserve(taken.queue.role(), Use::Verdicts, verdict.payload_bytes());
-    let at = if taken.queue == Queue::Timer { taken.standing.due } else { taken.at.after(hand.since.elapsed()) };
+    let at = if taken.queue == Queue::Timer { taken.delivery.due } else { taken.at.after(hand.since.elapsed()) };
     let (mut settlement, mut pause) =
         (Rc::new(Settlement { claim: taken.claim, verdict, at }), Duration::from_millis(1));
     let (mut fell_back, mut refusals) = (false, 0);
@@ -123,7 +124,7 @@ fn report(worker: &Worker, hand: &Hand, verdict: &Verdict, settled: Settled) {
         }
         Verdict::Ack => "skipped",
         Verdict::Append(_) | Verdict::Pass { .. } | Verdict::Answer { .. } => "handled",
-        Verdict::GiveBack { standing, .. } if standing.failures > taken.standing.failures => "retried",
+        Verdict::GiveBack { delivery, .. } if delivery.failures > taken.delivery.failures => "retried",
         Verdict::GiveBack { .. } => "given_back",
         Verdict::Stall(cause) | Verdict::Refuse { cause, .. } => {
             tracing::error!(run, "the run is stalled: {:?}", cause.to_string());

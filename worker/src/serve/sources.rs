@@ -7,7 +7,8 @@ use durable_protocol::Role;
 use super::worker::Worker;
 use crate::{
     journal::{Priority, Timestamp},
-    store::{Lane, Limited, Notices, Pause, Queue, Source, Way},
+    rules::{Lane, Queue},
+    store::{Admission, Limited, Notices, Pause, Source},
 };
 
 pub(super) fn sources(worker: &Worker, role: Role, notices: &Notices) -> Vec<Source> {
@@ -33,21 +34,24 @@ pub(super) fn sources(worker: &Worker, role: Role, notices: &Notices) -> Vec<Sou
         Vec::from_iter(priorities.iter().map(|&it| Source { priority: Some(it), ..shared(&Lane::large(it).0, names) }))
     };
     for &name in &names {
-        let way = limited(name).map_or(Way::Free, Way::Limited);
+        let admission = limited(name).map_or(Admission::Free, Admission::Limited);
         let gates = (role == Role::Activity && notices.keyed.contains(name)).then(|| {
             let unlimited = || Limited { activity: name.clone(), limit: String::new(), bounds: Default::default() };
-            Way::Gated(limited(name).unwrap_or_else(|| unlimited().into()))
+            Admission::Gated(limited(name).unwrap_or_else(|| unlimited().into()))
         });
-        for (way, &priority) in gates.iter().chain([&way]).flat_map(|way| priorities.iter().map(move |it| (way, it))) {
+        for (admission, &priority) in
+            gates.iter().chain([&admission]).flat_map(|admission| priorities.iter().map(move |it| (admission, it)))
+        {
             let commands = role == Role::Activity && registry.is_command(name);
             let lane = plain(queue, Lane::of(name, priority));
-            sources.push(Source { way: way.clone(), priority: Some(priority), commands, ..lane });
+            sources.push(Source { admission: admission.clone(), priority: Some(priority), commands, ..lane });
         }
-        match way {
-            Way::Free => free.push(name),
-            way => {
-                sources.extend(large(&[name]).into_iter().map(|source| Source { way: way.clone(), ..source }));
-                sources.push(Source { way, ..shared(Lane::SUSPECT, &[name]) });
+        match admission {
+            Admission::Free => free.push(name),
+            admission => {
+                sources
+                    .extend(large(&[name]).into_iter().map(|source| Source { admission: admission.clone(), ..source }));
+                sources.push(Source { admission, ..shared(Lane::SUSPECT, &[name]) });
             }
         }
     }
@@ -68,5 +72,5 @@ pub(super) fn sources(worker: &Worker, role: Role, notices: &Notices) -> Vec<Sou
 
 fn plain(queue: Queue, lane: Lane) -> Source {
     let (names, unless_refused_by, priority, floor) = (None, None, None, Timestamp::default());
-    Source { queue, lane, names, unless_refused_by, floor, commands: false, priority, way: Way::Free }
+    Source { queue, lane, names, unless_refused_by, floor, commands: false, priority, admission: Admission::Free }
 }

@@ -5,7 +5,8 @@ use std::time::Duration;
 use super::{hands::Hand, triage::give_back, worker::Worker};
 use crate::{
     error::Error,
-    store::{Holdup, Scope, Straggler, Verdict},
+    rules::Verdict,
+    store::{Holdup, Scope, Straggler},
 };
 
 /// It looks again after a quarter of the time that it has been kept waiting: soon, when the word of a death is only
@@ -15,7 +16,7 @@ const LOOK_AGAIN: [Duration; 2] = [Duration::from_millis(1), Duration::from_secs
 /// What to do with the message, if it cannot go ahead yet.
 pub(super) async fn put_off(worker: &Worker, hand: &Hand, scope: &Scope) -> Option<Verdict> {
     match wait(worker, hand, scope).await {
-        Ok(wait) => wait.map(|delay| Verdict::GiveBack { standing: hand.taken.standing.clone(), delay }),
+        Ok(wait) => wait.map(|delay| Verdict::GiveBack { delivery: hand.taken.delivery.clone(), delay }),
         Err(error) => {
             worker.complain("look for earlier attempts", &error);
             Some(give_back(&hand.taken))

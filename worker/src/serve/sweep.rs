@@ -4,19 +4,19 @@ use std::{
     cell::{Cell, RefCell},
     collections::{BTreeMap, BTreeSet},
     convert::Infallible,
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use durable_protocol::Up;
 use tokio::{
     sync::Notify,
-    time::{sleep_until, timeout},
+    time::{Instant, sleep_until, timeout},
 };
 
 use super::{session::TRUCE, wake, worker::Worker};
 use crate::{
     error::Error,
-    store::{SessionId, Word},
+    store::{Death, SessionId},
 };
 
 const PROBE_INTERVAL: Duration = Duration::from_millis(300);
@@ -30,20 +30,20 @@ const MAX_NEWS: usize = 1024;
 /// The sessions that the supervisor has said are dead or about to be, when it said so, and what.
 #[derive(Default)]
 pub(super) struct News {
-    ended: RefCell<BTreeMap<SessionId, (Instant, Word)>>,
+    ended: RefCell<BTreeMap<SessionId, (Instant, Death)>>,
     arrived: Notify,
     stand_by_until: Cell<Option<Instant>>,
 }
 
 impl News {
-    pub fn add(&self, session: SessionId, word: Word) {
+    pub fn add(&self, session: SessionId, death: Death) {
         let mut ended = self.ended.borrow_mut();
         if ended.len() >= MAX_NEWS {
             ended.pop_first();
         }
-        let earlier = ended.get(&session).map(|(_, word)| *word).unwrap_or_default();
-        let word = Word { announced: word.announced || earlier.announced, gone: word.gone || earlier.gone };
-        ended.insert(session, (Instant::now(), word));
+        let earlier = ended.get(&session).map(|(_, death)| *death).unwrap_or_default();
+        let death = Death { announced: death.announced || earlier.announced, gone: death.gone || earlier.gone };
+        ended.insert(session, (Instant::now(), death));
         self.arrived.notify_one();
     }
 
@@ -86,7 +86,7 @@ pub(super) async fn run(worker: &Worker) -> Infallible {
         };
         timeout(pause, worker.news.arrived.notified()).await.ok();
         if let Some(until) = worker.news.stand_by_until.take() {
-            sleep_until(until.into()).await;
+            sleep_until(until).await;
         }
     }
 }
@@ -123,29 +123,29 @@ impl Sweeper {
     async fn close_news(&self, worker: &Worker) -> Result<(), Error> {
         let swept = |id: &SessionId| !self.sessions.contains(id);
         let gone = Vec::from_iter(
-            worker.news.ended.borrow().iter().filter(|(id, (_, word))| word.gone && swept(id)).map(|(id, _)| *id),
+            worker.news.ended.borrow().iter().filter(|(id, (_, death))| death.gone && swept(id)).map(|(id, _)| *id),
         );
         if !gone.is_empty() {
             worker.store.forget_stragglers_of(&gone).await?;
         }
-        worker.news.ended.borrow_mut().retain(|id, (_, word)| !swept(id) || word.gone && !gone.contains(id));
+        worker.news.ended.borrow_mut().retain(|id, (_, death)| !swept(id) || death.gone && !gone.contains(id));
         worker.notify();
         Ok(())
     }
 
     async fn sweep_if_dead(&mut self, worker: &Worker, id: SessionId) -> Result<(), Error> {
         let since = *self.free.entry(id).or_insert_with(Instant::now);
-        let word = worker.news.ended.borrow().get(&id).map(|(_, word)| *word);
-        if word.is_none() && (since.elapsed() < SECOND_LOOK || Instant::now() < worker.truce.get()) {
+        let death = worker.news.ended.borrow().get(&id).map(|(_, death)| *death);
+        if death.is_none() && (since.elapsed() < SECOND_LOOK || Instant::now() < worker.truce.get()) {
             return Ok(());
         }
         // Half-way to the limit a message is tried apart from other suspects, so only the guilty one gets there.
         let suspect_at = (worker.options.max_deaths / 2).max(1);
-        if let Some(swept) = worker.store.sweep(id, word, suspect_at).await? {
+        if let Some(swept) = worker.store.sweep(id, death, suspect_at).await? {
             // No further probe is needed for it, which would only be in the way of the take.
             self.sessions.remove(&id);
             self.free.remove(&id);
-            if word.is_some_and(|word| word.gone) {
+            if death.is_some_and(|death| death.gone) {
                 worker.news.ended.borrow_mut().remove(&id);
             }
             if worker.trial().is_some() {

@@ -1,13 +1,10 @@
 //! One role's loop: find what is due, take as much as there is room for, and hand each message to its handler.
 
-use std::{
-    rc::Rc,
-    time::{Duration, Instant},
-};
+use std::{rc::Rc, time::Duration};
 
 use durable_protocol::{Role, Settings, Up};
 use futures_util::future::OptionFuture;
-use tokio::time::sleep;
+use tokio::time::{Instant, sleep};
 
 use super::{
     Reason,
@@ -18,7 +15,8 @@ use super::{
 };
 use crate::{
     error::Error,
-    store::{Bell, Lane, Notices, Room, SessionId, Stamp, Take, Taken, Token, Way},
+    rules::{Lane, Token},
+    store::{Admission, Bell, Notices, Room, SessionId, Stamp, Take, Taken},
 };
 
 /// The most resumes and timers that a worker holds, and the most messages in one take.
@@ -174,8 +172,8 @@ impl Taker<'_> {
             worker.drain(Reason::MaxTasks);
         }
         // Under any lane's share. A peek now would find nothing, and compete with the work that was just taken.
-        let plain =
-            !suspect && sources.iter().all(|it| !it.commands && !it.lane.is_large() && matches!(it.way, Way::Free));
+        let plain = !suspect
+            && sources.iter().all(|it| !it.commands && !it.lane.is_large() && matches!(it.admission, Admission::Free));
         let emptied = (1..asked.all / sources.len()).contains(&count) && plain;
         Ok(if emptied { Next::Idle(next_due.min(SECOND_PEEK)) } else { Next::Turn })
     }

@@ -2,11 +2,13 @@
 
 use std::time::Duration;
 
-use super::Options;
+use super::options::Options;
 use crate::{
+    ambient,
     journal::{BUDGETED, Event, FORMAT, Failure, MAX_EVENTS, SAFE_UNDOS, Step, kind},
     registry::Registry,
-    store::{Body, Head, Lane, Notices, Queue, Scope, Standing, Taken, Verdict},
+    rules::{Body, Delivery, Head, Lane, Queue, Verdict},
+    store::{Notices, Scope, Taken},
 };
 
 const GIVE_BACK: Duration = Duration::from_millis(500);
@@ -27,7 +29,7 @@ pub(super) enum Action {
 }
 
 pub(super) fn triage(taken: &Taken, options: &Options, registry: &Registry, notices: &Notices) -> Action {
-    let (name, step, standing) = (&taken.name, taken.claim.message.step, &taken.standing);
+    let (name, step, delivery) = (&taken.name, taken.claim.message.step, &taken.delivery);
     let Some(run) = &taken.run else { return Action::Settle(Verdict::Ack) };
     let give_up = |kind, message: String| Action::GiveUp(Failure::new(kind, message));
     let fail_step = |error: Failure, stalls: bool| match stalls {
@@ -35,14 +37,14 @@ pub(super) fn triage(taken: &Taken, options: &Options, registry: &Registry, noti
         false => Verdict::Append(Event::ActivityFailed {
             step,
             error,
-            attempt: Some(standing.failures + 1),
-            interruptions: standing.interruptions,
+            attempt: Some(delivery.failures + 1),
+            interruptions: delivery.interruptions,
             took_ms: None,
-            unattempted: !standing.attempted() && run.format >= SAFE_UNDOS,
+            unattempted: !delivery.attempted() && run.format >= SAFE_UNDOS,
         }),
     };
-    let deadly = standing.deaths >= options.max_deaths;
-    let deaths = |what: &str| format!("{} workers died while {what} {name:?}", standing.deaths);
+    let deadly = delivery.deaths >= options.max_deaths;
+    let deaths = |what: &str| format!("{} workers died while {what} {name:?}", delivery.deaths);
 
     Action::Settle(match &taken.body {
         _ if run.format > FORMAT => give_back(taken),
@@ -51,7 +53,7 @@ pub(super) fn triage(taken: &Taken, options: &Options, registry: &Registry, noti
         Err(_) if step == Step::QUERY || step == Step::ALERT => Verdict::Ack,
         Ok(Body::Query { expires, .. }) if *expires < taken.at || deadly => Verdict::Ack,
         Ok(Body::Query { seq, .. }) if run.consumed < *seq && run.resume.is_some() && run.stalled.is_empty() => {
-            Verdict::GiveBack { standing: standing.clone(), delay: CATCHING_UP }
+            Verdict::GiveBack { delivery: delivery.clone(), delay: CATCHING_UP }
         }
         Ok(Body::Query { .. }) => return Action::Replay,
 
@@ -83,7 +85,7 @@ pub(super) fn triage(taken: &Taken, options: &Options, registry: &Registry, noti
         Ok(Body::Resume { .. }) if notices.is_paused(Queue::Resume, name) => leave_for_another(taken),
         Ok(Body::Resume { .. }) => return Action::Replay,
 
-        Ok(Body::Attempt { policy, .. }) if policy.at_most_once && standing.started => {
+        Ok(Body::Attempt { policy, .. }) if policy.at_most_once && delivery.started => {
             let stalls = policy.stall_on_failure || policy.stall_when_exhausted;
             return Action::SettleAfter(Scope::Step(step), fail_step(Failure::interrupted(name), stalls));
         }
@@ -125,9 +127,9 @@ pub(super) fn give_up(run: &Head, cause: Failure) -> Verdict {
 /// For a large message that there is no memory for. Where it can, it goes where it is in no small one's way.
 pub(super) fn set_aside(taken: &Taken) -> Verdict {
     match taken.run.as_ref().filter(|run| run.format >= BUDGETED) {
-        Some(run) if taken.standing.lane.type_name().is_some() || taken.standing.lane.is_large() => {
-            let standing = Standing { lane: Lane::large(run.priority), ..taken.standing.clone() };
-            Verdict::GiveBack { standing, delay: Duration::ZERO }
+        Some(run) if taken.delivery.lane.type_name().is_some() || taken.delivery.lane.is_large() => {
+            let delivery = Delivery { lane: Lane::large(run.priority), ..taken.delivery.clone() };
+            Verdict::GiveBack { delivery, delay: Duration::ZERO }
         }
         _ => give_back(taken),
     }
@@ -137,21 +139,21 @@ pub(super) fn set_aside(taken: &Taken) -> Verdict {
 fn leave_for_another(taken: &Taken) -> Verdict {
     let priority = taken.run.as_ref().map(|run| run.priority).unwrap_or_default();
     Verdict::GiveBack {
-        standing: Standing { lane: Lane::of(&taken.name, priority), ..taken.standing.clone() },
+        delivery: Delivery { lane: Lane::of(&taken.name, priority), ..taken.delivery.clone() },
         delay: Duration::ZERO,
     }
 }
 
 /// The jitter parts two messages that keep being taken together.
 pub(super) fn give_back(taken: &Taken) -> Verdict {
-    Verdict::GiveBack { standing: taken.standing.clone(), delay: GIVE_BACK.mul_f64(1.0 + fastrand::f64() / 10.0) }
+    Verdict::GiveBack { delivery: taken.delivery.clone(), delay: GIVE_BACK.mul_f64(1.0 + ambient::fraction() / 10.0) }
 }
 
 /// For a cause that may never pass.
 pub(super) fn give_back_counted(taken: &Taken, options: &Options, cause: &str) -> Verdict {
-    let give_backs = taken.standing.give_backs + 1;
+    let give_backs = taken.delivery.give_backs + 1;
     if give_backs < options.max_give_backs {
-        return Verdict::GiveBack { standing: Standing { give_backs, ..taken.standing.clone() }, delay: GIVE_BACK };
+        return Verdict::GiveBack { delivery: Delivery { give_backs, ..taken.delivery.clone() }, delay: GIVE_BACK };
     }
     let what = if taken.queue == Queue::Resume { "resume" } else { "message" };
     let message =

@@ -9,7 +9,8 @@ use super::{hands::Hand, settle::settle, wake, worker::Worker};
 use crate::{
     error::Error,
     journal::{Event, Status},
-    store::{Settled, Verdict, WorkerRow},
+    rules::{Settled, Verdict},
+    store::WorkerRow,
 };
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(100);
@@ -36,7 +37,7 @@ pub(super) async fn settle_attempt(worker: &Worker, hand: &Hand, verdict: Verdic
         timeout(GATHER, worker.until(|| worker.at_point.get() == worker.hands.held(Role::Activity))).await.ok();
         return die(worker).await;
     }
-    if taken.standing.failures + taken.standing.interruptions > 0 {
+    if taken.delivery.failures + taken.delivery.interruptions > 0 {
         let differs = taken.first_outcome.is_some_and(|first| first != digest);
         worker.tell(Up::Repeated { activity: taken.name.clone(), differs });
     }

@@ -1,14 +1,12 @@
 //! Says why a worker gets nothing done: to its supervisor for `/readyz`, and in its row for `status` and `health`.
 
-use std::{
-    cell::RefCell,
-    convert::Infallible,
-    fmt::Display,
-    time::{Duration, Instant},
-};
+use std::{cell::RefCell, convert::Infallible, fmt::Display, time::Duration};
 
 use durable_protocol::Up;
-use tokio::{sync::Notify, time::sleep};
+use tokio::{
+    sync::Notify,
+    time::{Instant, sleep},
+};
 
 use super::worker::Worker;
 

@@ -7,22 +7,27 @@ use std::{
     io::Read,
     rc::Rc,
     sync::Arc,
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use durable_protocol::{Counters, Settings, Trial, Up};
-use tokio::sync::{Notify, Semaphore};
+use tokio::{
+    sync::{Notify, Semaphore},
+    time::Instant,
+};
 
 use super::{
-    Options, Pipe, Process, Reason, Runtimes, Setup, budget::Budget, cache::Cache, documents::Documents, hands::Hands,
-    permits::Permits, replayer::Replayer, settle::Outbox, sweep::News, trouble::Trouble, wake::Wakes,
+    Process, Reason, Runtimes, Setup, budget::Budget, cache::Cache, documents::Documents, hands::Hands,
+    options::Options, permits::Permits, pipe::Pipe, replayer::Replayer, settle::Outbox, sweep::News, trouble::Trouble,
+    wake::Wakes,
 };
 use crate::{
     activity::Lease,
     error::Error,
     journal::Timestamp,
     registry::{MakeState, Registry, State},
-    store::{Queue, SessionId, Store, User},
+    rules::Queue,
+    store::{SessionId, Store, User},
 };
 
 /// How often an error that keeps happening is logged.

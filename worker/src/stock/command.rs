@@ -192,5 +192,5 @@ async fn relay_lease(keeper: &Keeper, launch: &Launch, due: Option<Instant>) -> 
 
 /// When the keeper is to kill a command that is `due` to be stopped.
 fn last_moment(launch: &Launch, due: Option<Instant>) -> Option<Instant> {
-    due.map(|due| due + KEEPER_WAITS).into_iter().chain(launch.core.lease.last_moment()).min()
+    due.map(|due| due + KEEPER_WAITS).into_iter().chain(launch.core.lease.last_moment().map(Instant::from)).min()
 }

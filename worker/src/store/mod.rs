@@ -1,79 +1,33 @@
-//! Every SQL statement, as whole transactions. The rules are written once; a database adds only its dialect.
+//! Every SQL statement, as whole transactions. Each is written once; a database adds only its dialect.
 //!
 //! Locks are taken in one order, under READ COMMITTED: the session, then runs by key, then messages by key. Only the
 //! holder of a run's lock appends to its journal. A transaction that does not commit is dropped with its connection.
 
-mod address;
-mod admit;
-mod answers;
-mod census;
-mod control;
-mod declarations;
-mod dialect;
-mod driver;
-mod edit;
-mod head;
-mod home;
-mod journal;
-mod limits;
-mod link;
-mod meaning;
-mod message;
-mod notices;
-mod overdue;
-mod permits;
-mod pool;
-mod prune;
-mod read;
-mod receipts;
-mod reserved;
-mod retry;
-mod row;
-mod schedules;
-mod schema;
-mod search;
-mod sessions;
-mod settle;
-mod setup;
-mod sql;
-mod start;
-mod stragglers;
-mod take;
-mod tally;
-mod trial;
-mod verify;
+// Each uses only those above it.
+mod db;
 
-pub(crate) use address::absolute_url;
-pub use address::sqlite_path;
-pub(crate) use admit::Limited;
-pub(crate) use census::{Census, WorkerRow};
-pub(crate) use control::append_within;
-pub(crate) use declarations::{Declarations, versions};
-pub use dialect::Joinable;
-pub(crate) use dialect::{Bell, Caution};
-pub(crate) use head::Head;
-pub(crate) use home::HomeWatch;
-pub(crate) use journal::{Stored, Wanted};
-pub(crate) use limits::Declared;
-pub(crate) use meaning::is_no_tables;
-pub(crate) use message::{Body, Claim, LARGE_BYTES, Lane, Queue, SessionId, Standing, Token};
-pub(crate) use notices::Notices;
-pub use notices::Pause;
-pub(crate) use permits::Granted;
-pub(crate) use pool::{Store, Tx, User};
-pub(crate) use read::{Outcome, Pending};
-pub(crate) use receipts::Receipt;
-pub(crate) use reserved::Started;
-pub(crate) use retry::Retry;
-pub(crate) use search::{Filter, Listed};
-pub(crate) use sessions::{Registration, SessionLock, Word};
-pub(crate) use settle::{Settled, Settlement, Verdict};
-pub use setup::add_migration;
-pub(crate) use start::NewRun;
-pub(crate) use stragglers::{AttemptId, Holdup, Scope, Straggler};
-pub(crate) use take::{Outlook, Room, Source, Stamp, Take, Taken, Way, Yield};
-pub(crate) use tally::Endings;
+mod runs;
 
+mod flow;
+
+mod queue;
+
+mod admin;
+
+pub(crate) use self::{
+    admin::{Census, Filter, Listed},
+    db::{Bell, HomeWatch, SessionId, Store, Tx, User, absolute_url, is_no_tables},
+    flow::{Admission, Declarations, Declared, Granted, Limited, Notices, Source, Stamp, WorkerRow, versions},
+    queue::{Death, Outlook, Registration, Room, SessionLock, Settlement, Take, Taken, Yield},
+    runs::{
+        AttemptId, Endings, Holdup, Outcome, Pending, Receipt, Retry, Scope, Started, Stored, Straggler, Wanted,
+        append_within,
+    },
+};
+pub use self::{
+    db::{Joinable, add_migration, sqlite_path},
+    flow::Pause,
+};
 use crate::error::Error;
 
 type Result<T> = std::result::Result<T, Error>;

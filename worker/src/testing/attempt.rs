@@ -3,10 +3,9 @@
 use std::{
     fmt,
     sync::{Arc, Mutex},
-    time::Instant,
 };
 
-use tokio::sync::watch;
+use tokio::{sync::watch, time::Instant};
 
 use crate::{
     activity::{Attempt, Core, Lease},

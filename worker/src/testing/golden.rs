@@ -84,12 +84,12 @@ proptest::proptest! {
         let attempt = format!(r#"{{"attempt":{{"input":{fields},"policy":{{"attempts":3}},"origin":1}}}}"#);
         let append = format!(r#"{{"append":{{"{name}":{fields}}}}}"#);
         for good in [fields, &attempt, &append, r#"{"resume":{"seq":1}}"#] {
-            assert!(good == fields || serde_json::from_str::<crate::store::Body>(good).is_ok());
+            assert!(good == fields || serde_json::from_str::<crate::rules::Body>(good).is_ok());
             let text = String::from_utf8_lossy(&damage.done_to(good.as_bytes())).into_owned();
             let most = super::peak_allocation(|| {
                 crate::journal::Outline::new(Seq::FIRST, name, &text);
                 Event::decode(name, &text).map(|event| event.encode()).ok();
-                serde_json::from_str::<crate::store::Body>(&text).ok();
+                serde_json::from_str::<crate::rules::Body>(&text).ok();
             });
             assert!(most < 2048 + 8 * text.len(), "{most} bytes were allocated for {text}");
         }
@@ -107,7 +107,7 @@ fn events_are_written_as_they_were() {
 fn golden_journals_replay_to_the_same_ends() {
     for (journal, format, beginnings) in JOURNALS {
         let mut memory = Memory::new(Code::new(golden), GOLDEN.name(), Json::default());
-        memory.identity.format = format;
+        memory.head_mut().format = format;
         let entry = |(seq, (name, fields))| Entry {
             seq: Seq(seq),
             at: Timestamp(0),
@@ -115,7 +115,7 @@ fn golden_journals_replay_to_the_same_ends() {
         };
         memory.entries = (1..).zip(lines(journal)).map(entry).collect();
         for [first, last, consumed] in beginnings.iter().map(|seqs| seqs.map(Seq)) {
-            memory.consumed = consumed;
+            memory.head_mut().consumed = consumed;
             let ending =
                 memory.entries[last.0 as usize..].first().unwrap_or(&memory.entries[last.0 as usize - 1]).event.clone();
             let mut journal = memory.journal(first, last);

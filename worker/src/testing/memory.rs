@@ -1,21 +1,35 @@
-//! One run's journal in memory, with the store's rules for appending and no database.
+//! One run in memory: the engine's own rules, with no database behind them.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::{
-    journal::{Entry, Event, FORMAT, Failure, Json, Once, RunKey, Seq, Timestamp},
-    workflow::{Code, Identity, Journal, Pass, Replay},
+    journal::{Entry, Event, Failure, Json, RunKey, Seq, Step, Timestamp},
+    rules::{Body, Changes, Claim, Delivery, Head, MessageId, NewEvent, NewRun, Places, Queue, Token, Verdict},
+    workflow::{Code, Journal, Pass, Replay},
 };
+
+const RUN: RunKey = RunKey(uuid::Uuid::nil());
+/// Every message counts as claimed with this.
+const TOKEN: Token = Token(1);
 
 #[derive(Clone)]
 pub(super) struct Memory {
     code: Code,
-    pub identity: Identity,
+    changes: Changes,
     pub entries: Vec<Entry>,
-    pub began: Seq,
-    pub consumed: Seq,
-    pub now: Timestamp,
-    journalled: HashSet<Once>,
+    /// The timers and attempts. One of each can be due at once for a step, and then the timer comes first.
+    queue: BTreeMap<(Timestamp, Step, Queue, MessageId), Queued>,
+    due: BTreeMap<MessageId, (Timestamp, Queue)>,
+    /// The children that it waits for, and that have not been run.
+    children: BTreeMap<Step, NewRun>,
+}
+
+#[derive(Clone)]
+pub(super) struct Queued {
+    pub claim: Claim,
+    pub name: String,
+    pub body: Body,
+    pub delivery: Delivery,
 }
 
 impl Memory {
@@ -23,12 +37,29 @@ impl Memory {
     pub const START: Timestamp = Timestamp(1_735_689_600_000);
 
     pub fn new(code: Code, workflow: &str, input: Json) -> Self {
-        let identity =
-            Identity { key: RunKey(Default::default()), id: "test".into(), workflow: workflow.into(), format: FORMAT };
-        let (entries, consumed, journalled) = Default::default();
-        let mut memory = Self { code, identity, entries, began: Seq::FIRST, consumed, now: Self::START, journalled };
-        memory.append(Event::ExecutionStarted { input });
+        let draft = NewRun { id: "test".into(), ..NewRun::new(RUN, workflow, input) }.draft(Self::START, true);
+        let (entries, queue, due, children) = Default::default();
+        let mut memory =
+            Self { code, changes: Changes::new(Self::START, [draft.head.clone()]), entries, queue, due, children };
+        memory.change(|changes| changes.start(draft));
         memory
+    }
+
+    pub fn head(&self) -> &Head {
+        &self.changes.heads[&RUN]
+    }
+
+    #[cfg(test)]
+    pub fn head_mut(&mut self) -> &mut Head {
+        self.changes.head(RUN)
+    }
+
+    pub fn now(&self) -> Timestamp {
+        self.changes.now
+    }
+
+    pub fn set_clock(&mut self, now: Timestamp) {
+        self.changes.now = now;
     }
 
     pub fn last(&self) -> Seq {
@@ -39,25 +70,74 @@ impl Memory {
         self.entries.last()?.event.ending().map(|(_, outcome)| outcome)
     }
 
+    /// Appends an event from outside the workflow.
     pub fn append(&mut self, event: Event) {
-        if self.ending().is_none() && event.once(self.began).is_none_or(|once| self.journalled.insert(once)) {
-            let seq = self.last().next();
-            if let Event::ExecutionContinued { .. } = event {
-                (self.began, self.consumed) = (seq, seq.previous());
-            }
-            self.entries.push(Entry { seq, at: self.now, event });
-        }
+        self.change(|changes| changes.deliver(RUN, event));
     }
 
-    pub fn record(&mut self, pass: Pass) {
-        self.consumed = pass.consumed;
-        pass.decisions.into_iter().for_each(|decision| self.append(decision));
+    /// Records a pass that has read up to `read`, and gives the last event that is no news to it.
+    pub fn record(&mut self, pass: Pass, read: Seq) -> Seq {
+        self.change(|changes| changes.record(RUN, pass, read))
+    }
+
+    pub fn settle(&mut self, claim: Claim, verdict: Verdict) {
+        self.change(|changes| changes.settle(claim, verdict, &BTreeSet::new()));
+    }
+
+    /// The message that is due first, and when.
+    pub fn next_message(&self) -> Option<(Timestamp, &Queued)> {
+        self.queue.first_key_value().map(|((due, ..), queued)| (*due, queued))
+    }
+
+    /// The first child that is yet to be run, if its step comes before `step`.
+    pub fn take_child_before(&mut self, step: Step) -> Option<(Step, NewRun)> {
+        self.children.first_entry().filter(|first| *first.key() < step).map(|first| first.remove_entry())
+    }
+
+    /// Does with the rules' writes what the store would.
+    fn change<T>(&mut self, change: impl FnOnce(&mut Changes) -> T) -> T {
+        let outcome = change(&mut self.changes);
+        self.changes.marked.clear();
+        let mut writes = std::mem::take(&mut self.changes.writes);
+        let unattempted = |id: &MessageId| self.remove(*id).is_some_and(|it| !it.delivery.attempted());
+        writes.never_began(&writes.deleted.iter().copied().filter(unattempted).collect());
+        for (id, delivery) in writes.returned {
+            self.remove(id).into_iter().for_each(|queued| self.add(Queued { delivery: delivery.clone(), ..queued }));
+        }
+        // A pass is run whenever there is a new event, so resumes are left out.
+        for message in writes.enqueued.into_values().filter(|message| message.body.queue() != Queue::Resume) {
+            let (claim, delivery) = (Claim { message: message.id, token: TOKEN }, Delivery::first(&message));
+            self.add(Queued { claim, delivery, name: message.name, body: message.body });
+        }
+        self.children.extend(writes.children.into_iter().filter_map(|child| Some((child.parent?.step, child))));
+        let Places { steps, runs } = writes.orphaning;
+        steps.iter().for_each(|(_, step)| drop(self.children.remove(step)));
+        if !runs.is_empty() {
+            self.children.clear();
+        }
+        for NewEvent { seq, at, name, body, .. } in writes.events {
+            self.entries.push(Entry { seq, at, event: Event::decode(&name, &body).expect("it was just encoded") });
+        }
+        outcome
+    }
+
+    fn add(&mut self, queued: Queued) {
+        // The rules add the millisecond that a reading of a real clock may have lost.
+        let (id, queue, due) =
+            (queued.claim.message, queued.body.queue(), self.now().max(Timestamp(queued.delivery.due.0 - 1)));
+        self.changes.messages.insert(id, (TOKEN, queue));
+        self.due.insert(id, (due, queue));
+        self.queue.insert((due, id.step, queue, id), queued);
+    }
+
+    fn remove(&mut self, id: MessageId) -> Option<Queued> {
+        self.due.remove(&id).and_then(|(due, queue)| self.queue.remove(&(due, id.step, queue, id)))
     }
 
     /// A copy of the workflow that has seen nothing.
     pub fn fresh(&self) -> Replay {
-        let mut random = fastrand::Rng::with_seed(self.began.0 as u64);
-        Replay::new(self.code.clone(), self.identity.clone(), move || random.u128(..))
+        let mut random = fastrand::Rng::with_seed(self.head().began.0 as u64);
+        Replay::new(self.code.clone(), self.head().identity(), move || random.u128(..))
     }
 
     /// The events from `first` to `last`.
@@ -69,6 +149,6 @@ impl Memory {
             }
             _ => Vec::new(),
         };
-        Journal { entries, carried, consumed: self.consumed, bytes: 0 }
+        Journal { entries, carried, consumed: self.head().consumed, bytes: 0 }
     }
 }

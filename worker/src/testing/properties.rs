@@ -6,10 +6,14 @@ use futures_util::{FutureExt, future::LocalBoxFuture};
 use proptest::{prelude::*, test_runner::RngSeed};
 use serde::{Deserialize, Serialize};
 
-use super::{memory::Memory, run::without_child_key};
+use super::{
+    memory::{Memory, Queued},
+    run::without_child_key,
+};
 use crate::{
     Activity, Context, Failure, Json, Result, Signal, Workflow,
     journal::{Entry, Event, Seq},
+    rules::{Delivery, Verdict},
     workflow::{Code, Journal, Pass, Replay},
 };
 
@@ -136,24 +140,29 @@ fn happen(memory: &mut Memory, random: &mut fastrand::Rng) {
             }
         };
         memory.append(event);
+        if let Some((_, Queued { claim, delivery, .. })) = memory.next_message().filter(|_| random.bool()) {
+            let delivery = Delivery { interruptions: 1, ..delivery.clone() };
+            memory.settle(*claim, Verdict::GiveBack { delivery, delay: Duration::from_secs(9) });
+        }
     }
 }
 
 /// What a pass would add to the journal.
 fn effect(memory: &Memory, pass: &Pass) -> Vec<String> {
     let mut after = memory.clone();
-    after.record(pass.clone());
+    after.record(pass.clone(), memory.last());
     let added = after.entries[memory.entries.len()..].iter().map(|entry| without_child_key(&entry.event));
     // A copy in memory does not read its own decisions back, and whether those count as consumed changes nothing.
-    let waiting = after.entries[after.consumed.0 as usize..].iter().filter(|entry| !is_decision(&entry.event)).count();
+    let waiting =
+        after.entries[after.head().consumed.0 as usize..].iter().filter(|entry| !is_decision(&entry.event)).count();
     added.chain([format!("{waiting} events to consume; awaits {:?}", pass.awaited)]).collect()
 }
 
 /// Feeds a fresh copy what was consumed before, and then the new events one pass at a time.
 fn event_by_event(memory: &Memory) -> Pass {
     let (mut replay, known) = (memory.fresh(), memory.entries.iter().rposition(|entry| is_decision(&entry.event)));
-    let known = Seq(known.map_or(0, |index| index as i64 + 1)).max(memory.began).max(memory.consumed);
-    let mut whole = replay.advance(memory.journal(memory.began, known), memory.now).unwrap();
+    let known = Seq(known.map_or(0, |index| index as i64 + 1)).max(memory.head().began).max(memory.head().consumed);
+    let mut whole = replay.advance(memory.journal(memory.head().began, known), memory.now()).unwrap();
     for seq in (known.next().0..=memory.last().0).map(Seq) {
         if !replay.is_live() {
             // Events that the workflow never got to are carried, as one pass would have carried them.
@@ -165,7 +174,7 @@ fn event_by_event(memory: &Memory) -> Pass {
             continue;
         }
         let pass =
-            replay.advance(Journal { consumed: whole.consumed, ..memory.journal(seq, seq) }, memory.now).unwrap();
+            replay.advance(Journal { consumed: whole.consumed, ..memory.journal(seq, seq) }, memory.now()).unwrap();
         whole = Pass { decisions: [whole.decisions, pass.decisions].concat(), ..pass };
     }
     whole
@@ -186,10 +195,10 @@ proptest! {
         let (mut caches, mut random) = ([None::<(Replay, Seq, Seq)>, None], fastrand::Rng::with_seed(seed));
         for _ in 0..40 {
             let (cache, read) = (&mut caches[random.usize(..2)], memory.last());
-            let cached = cache.take().filter(|(_, began, _)| *began == memory.began);
-            let (mut replay, began, seen) = cached.unwrap_or_else(|| (memory.fresh(), memory.began, memory.began.previous()));
-            let mut pass = replay.advance(memory.journal(seen.next(), read), memory.now).unwrap();
-            let cold = memory.fresh().advance(memory.journal(began, read), memory.now).unwrap();
+            let cached = cache.take().filter(|(_, began, _)| *began == memory.head().began);
+            let (mut replay, began, seen) = cached.unwrap_or_else(|| (memory.fresh(), memory.head().began, memory.head().began.previous()));
+            let pass = replay.advance(memory.journal(seen.next(), read), memory.now()).unwrap();
+            let cold = memory.fresh().advance(memory.journal(began, read), memory.now()).unwrap();
             prop_assert_eq!(effect(&memory, &pass), effect(&memory, &cold));
             prop_assert_eq!(effect(&memory, &pass), effect(&memory, &event_by_event(&memory)));
 
@@ -197,21 +206,10 @@ proptest! {
             if random.bool() {
                 happen(&mut memory, &mut random);
             }
-            let mut interrupted = memory.last() > read;
-            // The store may find that a step which is cancelled was never attempted, and the copy then reads that back.
-            for decision in &mut pass.decisions {
-                let is_activity = |step| memory.entries.iter().any(|it| matches!(&it.event, Event::ActivityScheduled(it) if it.step == step));
-                if let Event::StepCancelled { step, unattempted } = decision
-                    && is_activity(*step)
-                {
-                    *unattempted = random.bool();
-                    interrupted |= *unattempted;
-                }
-            }
-            pass.decisions.last_mut().map(|last| last.carry((read.next().0..=memory.last().0).map(Seq)));
-            memory.record(pass);
-            *cache = replay.is_live().then(|| (replay, began, if interrupted { read } else { memory.last() }));
-            prop_assert_eq!(memory.fresh().inspect(memory.journal(memory.began, memory.last())), Ok(()));
+            // A step that is cancelled may be found never to have been attempted, and the copy then reads that back.
+            let seen = memory.record(pass, read);
+            *cache = replay.is_live().then_some((replay, began, seen));
+            prop_assert_eq!(memory.fresh().inspect(memory.journal(memory.head().began, memory.last())), Ok(()));
             if memory.ending().is_some() {
                 break;
             }

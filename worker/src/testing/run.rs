@@ -1,24 +1,20 @@
 //! One run of a workflow, with mocks for its steps and a clock that skips.
 
-use std::{
-    collections::{BTreeMap, HashMap},
-    fmt,
-    marker::PhantomData,
-    time::Duration,
-};
+use std::{collections::HashMap, fmt, marker::PhantomData, time::Duration};
 
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::memory::Memory;
+use super::memory::{Memory, Queued};
 use crate::{
     activity::{ActivityError, Fault},
     contract::{Activity, Query, Signal, Update, Workflow},
-    journal::{Event, Failure, Json, ScheduledActivity, Seq, Step, Timestamp, millis},
+    journal::{Event, Failure, Json, Seq, Step, Timestamp, millis},
+    rules::{Attempted, Body, Head, Verdict, verdict_on},
     workflow::{Code, Context, Journal, Pass, Replay, Result},
 };
 
 /// A workflow that never ends must fail its test, not hang it.
-const MAX_TURNS: usize = 100_000;
+const MAX_ROUNDS: usize = 100_000;
 
 type Mock = Box<dyn FnMut(&Json) -> Result<Json, Fault>>;
 
@@ -32,17 +28,10 @@ pub struct TestRun<O> {
     copy: Option<(Replay, Seq)>,
     activities: HashMap<&'static str, Mock>,
     children: HashMap<&'static str, Mock>,
-    agenda: BTreeMap<(Timestamp, Step), Due>,
     calls: Vec<(String, Json)>,
     /// Each pass, with where the run had begun, what it had consumed, and how far the pass read.
     passes: Vec<(Pass, [Seq; 3], Timestamp)>,
     result: PhantomData<fn() -> O>,
-}
-
-enum Due {
-    Append(Event),
-    Attempt { activity: ScheduledActivity, number: u32, deadline: Timestamp },
-    Child { name: String, input: Json },
 }
 
 impl<O: Serialize + DeserializeOwned> TestRun<O> {
@@ -57,8 +46,8 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
         F: Future<Output = Result<O>> + 'static,
     {
         let memory = Memory::new(Code::new(function), workflow.name, encode(input));
-        let (copy, activities, children, agenda, calls, passes, result) = Default::default();
-        Self { memory, copy, activities, children, agenda, calls, passes, result }
+        let (copy, activities, children, calls, passes, result) = Default::default();
+        Self { memory, copy, activities, children, calls, passes, result }
     }
 
     /// Stands in for an activity. It is called once for each attempt.
@@ -86,9 +75,9 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
 
     /// Moves the clock on, running all that falls due on the way.
     pub fn advance(&mut self, time: Duration) {
-        let end = Timestamp(self.memory.now.0 + millis(time));
+        let end = Timestamp(self.memory.now().0 + millis(time));
         self.run_until(end);
-        self.memory.now = end;
+        self.memory.set_clock(end);
     }
 
     /// Sends a signal, and runs all that follows at once.
@@ -112,7 +101,7 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
     pub fn query<T: Serialize, A: DeserializeOwned>(&mut self, query: Query<T, A>, argument: &T) -> Result<A> {
         self.advance(Duration::ZERO);
         let mut replay = self.memory.fresh();
-        replay.inspect(self.memory.journal(self.memory.began, self.memory.last()))?;
+        replay.inspect(self.memory.journal(self.memory.head().began, self.memory.last()))?;
         replay.query(query.name, &encode(argument)).map(|answer| decode(&answer))
     }
 
@@ -128,7 +117,7 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
 
     /// How far the clock has moved.
     pub fn elapsed(&self) -> Duration {
-        self.memory.now.since(Memory::START)
+        self.memory.now().since(Memory::START)
     }
 
     /// The input of each attempt at an activity so far, in order.
@@ -181,114 +170,86 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
     }
 
     fn skip_until<T>(&mut self, what: &str, found: impl Fn(&Memory) -> Option<T>) -> T {
-        for _ in 0..MAX_TURNS {
-            self.run_until(self.memory.now);
+        for _ in 0..MAX_ROUNDS {
+            self.run_until(self.memory.now());
             if let Some(found) = found(&self.memory) {
                 return found;
             }
             let awaited = self.passes.last().map(|(pass, ..)| &pass.awaited[..]).unwrap_or_default();
-            match self.agenda.first_key_value() {
-                Some(((due, _), _)) => self.memory.now = *due,
+            match self.memory.next_message() {
+                Some((due, _)) => self.memory.set_clock(due),
                 None => {
                     panic!("no amount of time will do until {what}: the workflow waits for the signals {awaited:?}")
                 }
             }
         }
-        panic!("the clock was moved {MAX_TURNS} times, and still not until {what}");
+        panic!("the clock was moved {MAX_ROUNDS} times, and still not until {what}");
     }
 
+    /// What is due at one time is done in the order of its steps.
     fn run_until(&mut self, end: Timestamp) {
-        for _ in 0..MAX_TURNS {
+        for _ in 0..MAX_ROUNDS {
             if self.memory.ending().is_some() {
-                return self.agenda.clear();
+                return;
             } else if self.copy.as_ref().is_none_or(|(_, seen)| *seen < self.memory.last()) {
                 self.pass();
-            } else if let Some(next) = self.agenda.first_entry().filter(|next| next.key().0 <= end) {
-                let ((due, step), what) = next.remove_entry();
-                self.memory.now = due;
-                self.perform(step, what);
-            } else {
-                return;
+                continue;
+            }
+            let next = self.memory.next_message().filter(|(due, _)| *due <= end).map(|(due, it)| (due, it.clone()));
+            let due_now = next.as_ref().filter(|(due, _)| *due <= self.memory.now());
+            let before = due_now.map_or(Step::LAST, |(_, it)| it.claim.message.step);
+            match (self.memory.take_child_before(before), next) {
+                (Some((step, child)), _) => {
+                    let outcome = call(&mut self.children, &child.workflow, &child.input);
+                    self.memory.append(Event::child_ended(step, outcome.map_err(|it| it.failure)));
+                }
+                (None, Some((due, message))) => {
+                    self.memory.set_clock(due);
+                    self.handle(message);
+                }
+                (None, None) => return,
             }
         }
-        panic!("the workflow has taken {MAX_TURNS} turns without a pause: it probably loops");
+        panic!("the workflow has gone on {MAX_ROUNDS} times without a pause: it probably loops");
     }
 
     fn pass(&mut self) {
-        let Memory { began, consumed, now, .. } = self.memory;
+        let (&Head { began, consumed, .. }, now) = (self.memory.head(), self.memory.now());
         let (mut replay, seen) = self.copy.take().unwrap_or_else(|| (self.memory.fresh(), began.previous()));
         let read = self.memory.last();
         let pass = replay.advance(self.memory.journal(seen.next(), read), now);
         let pass = pass.unwrap_or_else(|cause| panic!("the run would stall: {cause}"));
-        for decision in &pass.decisions {
-            let (due, step, what) = match decision.clone() {
-                Event::TimerScheduled { step, delay_ms, .. } => {
-                    (now.0 + delay_ms, step, Due::Append(Event::TimerCompleted { step }))
-                }
-                Event::ChildScheduled(child) => {
-                    (now.0, child.step, Due::Child { name: child.name, input: child.input })
-                }
-                Event::ActivityScheduled(activity) => {
-                    let deadline = Timestamp(activity.policy.deadline_ms.map_or(i64::MAX, |ms| now.0 + ms));
-                    (now.0, activity.step, Due::Attempt { activity, number: 1, deadline })
-                }
-                Event::StepCancelled { step, .. } => {
-                    self.agenda.retain(|(_, other), _| *other != step);
-                    continue;
-                }
-                _ => continue,
-            };
-            self.agenda.insert((Timestamp(due), step), what);
-        }
         self.passes.push((pass.clone(), [began, consumed, read], now));
-        self.memory.record(pass);
-        self.copy = replay.is_live().then(|| (replay, self.memory.last()));
+        let seen = self.memory.record(pass, read);
+        self.copy = replay.is_live().then_some((replay, seen));
     }
 
-    fn perform(&mut self, step: Step, due: Due) {
-        let call = |mocks: &mut HashMap<_, Mock>, name: &str, input| {
-            mocks.get_mut(name).unwrap_or_else(|| panic!("the workflow asks for {name:?}, which has no mock"))(input)
-        };
-        let event = match due {
-            Due::Append(event) => event,
-            Due::Child { name, input } => {
-                Event::child_ended(step, call(&mut self.children, &name, &input).map_err(|it| it.failure))
+    fn handle(&mut self, Queued { claim, name, body, delivery }: Queued) {
+        let step = claim.message.step;
+        let verdict = match body {
+            Body::Append(event) => Verdict::Append(event),
+            Body::Attempt { input, policy, .. } => {
+                let outcome = call(&mut self.activities, &name, &input);
+                self.calls.push((name.clone(), input));
+                let (name, policy, delivery) = (&*name, &policy, &delivery);
+                verdict_on(
+                    Attempted { step, name, policy, delivery, took: None, time_left: None, jitter: 0.0 },
+                    outcome,
+                )
             }
-            Due::Attempt { activity, number, deadline } => {
-                self.calls.push((activity.name.clone(), activity.input.clone()));
-                match call(&mut self.activities, &activity.name, &activity.input) {
-                    Ok(result) => {
-                        Event::ActivityCompleted { step, result, attempt: number, interruptions: 0, took_ms: None }
-                    }
-                    Err(fault) => match fault.retry_delay(&activity.policy, number, 0.0) {
-                        Some(delay) => {
-                            let due = Timestamp(self.memory.now.0 + millis(delay)).min(deadline);
-                            let late = Event::activity_failed(step, Failure::past_deadline(&activity.name));
-                            let next = if due < deadline {
-                                Due::Attempt { activity, number: number + 1, deadline }
-                            } else {
-                                Due::Append(late)
-                            };
-                            self.agenda.insert((due, step), next);
-                            return;
-                        }
-                        None if fault.stalls(&activity.policy) => {
-                            panic!("the run would stall: {}", fault.failure.exhausted(&activity.name))
-                        }
-                        None => Event::ActivityFailed {
-                            step,
-                            error: fault.failure,
-                            attempt: Some(number),
-                            interruptions: 0,
-                            took_ms: None,
-                            unattempted: false,
-                        },
-                    },
-                }
-            }
+            // A mock takes no time, and so never straggles.
+            Body::Settle { .. } => Verdict::Append(Event::TimerCompleted { step }),
+            Body::Resume { .. } | Body::Query { .. } => Verdict::Ack,
         };
-        self.memory.append(event);
+        if let Verdict::Stall(cause) = verdict {
+            panic!("the run would stall: {cause}");
+        }
+        self.memory.settle(claim, verdict);
     }
+}
+
+fn call(mocks: &mut HashMap<&'static str, Mock>, name: &str, input: &Json) -> Result<Json, Fault> {
+    mocks.get_mut(name).unwrap_or_else(|| panic!("the workflow asks for {name:?}, which has no mock"))(input)
 }
 
 impl<O> fmt::Debug for TestRun<O> {

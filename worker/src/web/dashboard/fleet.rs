@@ -10,7 +10,8 @@ use super::{
 };
 use crate::{
     operator::span,
-    store::{Census, Pause, Queue},
+    rules::Queue,
+    store::{Census, Pause},
 };
 
 pub(super) async fn workers(visit: Visit) -> Answer {

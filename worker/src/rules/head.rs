@@ -1,0 +1,90 @@
+//! What must be known of a run without reading its journal.
+
+use std::{collections::BTreeSet, sync::Arc};
+
+use crate::{
+    error::Error,
+    journal::{Compensation, FORMAT, Failure, ParentClose, Priority, RunKey, Seq, Status, Step, Timestamp},
+    workflow::Identity,
+};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Head {
+    pub key: RunKey,
+    pub status: Status,
+    pub last: Seq,
+    /// The last event that a pass has consumed.
+    pub consumed: Seq,
+    /// The event at which the run last began: its start, or where it continued as new.
+    pub began: Seq,
+    /// The size of the events since then.
+    pub bytes: i64,
+    /// The id of its one resume, if it has one.
+    pub resume: Option<i64>,
+    pub has_children: bool,
+    /// The signals that its last pass left it waiting for.
+    pub awaited: Vec<String>,
+    /// The steps that it is stalled on; [`Step::RUN`] stands for its passes.
+    pub stalled: BTreeSet<Step>,
+    /// Why it is stalled, or did not complete.
+    pub error: Option<Failure>,
+    /// No timer or deadline of its own is due before this.
+    pub first_timer: Timestamp,
+    /// As its last pass left it.
+    pub compensation: Compensation,
+    pub updated: Timestamp,
+    pub id: Arc<str>,
+    pub workflow: Arc<str>,
+    pub format: i64,
+    pub trace: String,
+    pub priority: Priority,
+    pub parent: Option<Parent>,
+    pub created: Timestamp,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Parent {
+    pub key: RunKey,
+    pub step: Step,
+    pub on_close: ParentClose,
+}
+
+impl Head {
+    pub fn identity(&self) -> Identity {
+        Identity { key: self.key, id: self.id.clone(), workflow: self.workflow.clone(), format: self.format }
+    }
+
+    /// How many events a replay has to read.
+    pub fn events(&self) -> i64 {
+        self.last.0 - self.began.0 + 1
+    }
+
+    pub fn check_format(&self) -> Result<(), Error> {
+        match self.format > FORMAT {
+            true => {
+                Err(Error::Config(format!("run {:?} was written by a later release: upgrade this program", self.id)))
+            }
+            false => Ok(()),
+        }
+    }
+
+    pub fn check_live(&self) -> Result<(), Error> {
+        match self.status.has_ended() {
+            true => Err(Error::RunEnded { id: self.id.to_string(), status: self.status }),
+            false => Ok(()),
+        }
+    }
+
+    pub fn stall(&mut self, step: Step, cause: Failure) {
+        self.stalled.insert(step);
+        (self.status, self.error) = (Status::Stalled, Some(cause));
+    }
+
+    /// Forgets the stalls that `over` picks, and runs again if none is left.
+    pub fn unstall(&mut self, over: impl Fn(Step) -> bool) {
+        self.stalled.retain(|&step| !over(step));
+        if self.status == Status::Stalled && self.stalled.is_empty() {
+            (self.status, self.error) = (Status::Running, None);
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! What can become of a message, and what each of those does to its run.
+
+use std::{collections::BTreeSet, time::Duration};
+
+use super::{
+    changes::Changes,
+    message::{Claim, Delivery},
+    writes::{Answer, Note},
+};
+use crate::{
+    journal::{Event, Failure, Json, RunKey, Seq, Step, Timestamp},
+    workflow::Pass,
+};
+
+/// What is to become of a message.
+#[derive(Clone, Debug)]
+pub(crate) enum Verdict {
+    /// Ack it, and leave its run untouched.
+    Ack,
+    /// Ack it, and append an event.
+    Append(Event),
+    /// Ack it, and record a pass that began when `base` was consumed and read up to `read`.
+    Pass { pass: Pass, base: Seq, read: Seq },
+    /// Ack it, and leave this for the caller of a query.
+    Answer { answer: std::result::Result<Json, Failure>, expires: Timestamp },
+    /// Ack it, and stall its run.
+    Stall(Failure),
+    /// The same as one of those, and queue the activity that this event schedules, which tells somebody.
+    Alerting(Box<Verdict>, Event),
+    /// Return it to its queue.
+    GiveBack { delivery: Delivery, delay: Duration },
+    /// Return it to its queue, and stall its run.
+    Refuse { delivery: Delivery, cause: Failure },
+    /// Keep it, and note that its attempt is under admission, and how far it has got.
+    Progress { checkpoint: Option<Json> },
+    /// Keep it, and note a digest of the outcome that chaos is about to lose, so that it does that only once.
+    Rehearsed { digest: i64 },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Settled {
+    Done,
+    /// A pass is recorded, and nothing up to this event is news to its replay.
+    Recorded(Seq),
+    /// Another transaction has the run's lock. Nothing was written; come back for it.
+    Busy,
+    /// The claim is not this worker's any more, or another pass came between. The verdict counted for nothing.
+    Stale,
+}
+
+impl Verdict {
+    /// Whether the message stays in hand.
+    pub fn keeps(&self) -> bool {
+        matches!(self, Self::Progress { .. } | Self::Rehearsed { .. })
+    }
+
+    pub fn events(&self) -> &[Event] {
+        match self {
+            Self::Append(event) => std::slice::from_ref(event),
+            Self::Pass { pass, .. } => &pass.decisions,
+            Self::Alerting(verdict, _) => verdict.events(),
+            _ => &[],
+        }
+    }
+
+    /// The size of the users' values in it.
+    pub fn payload_bytes(&self) -> usize {
+        match self {
+            Self::Answer { answer: Ok(value), .. } | Self::Progress { checkpoint: Some(value) } => value.as_str().len(),
+            _ => self.events().iter().map(Event::payload_bytes).sum(),
+        }
+    }
+}
+
+impl Changes {
+    /// Applies a verdict, if its claim stands. The runs that are `gone` have been pruned.
+    pub fn settle(&mut self, claim: Claim, verdict: Verdict, gone: &BTreeSet<RunKey>) -> Settled {
+        let (Claim { message, token }, run) = (claim, claim.message.run);
+        if self.messages.get(&message).is_none_or(|(stamped, _)| *stamped != token) {
+            return Settled::Stale;
+        }
+        if gone.contains(&run) && !matches!(verdict, Verdict::Ack) {
+            self.ack(message);
+            return Settled::Stale;
+        }
+        if !self.heads.contains_key(&run) && !matches!(verdict, Verdict::Ack) {
+            return Settled::Busy;
+        }
+        // A later release has made the run its own since the take. The check of claims returns the message.
+        if self.heads.get(&run).is_some_and(|head| head.check_format().is_err())
+            && !matches!(verdict, Verdict::GiveBack { .. })
+        {
+            return Settled::Stale;
+        }
+        match verdict {
+            Verdict::Ack => self.ack(message),
+            Verdict::Append(_) | Verdict::Stall(_) if message.step == Step::ALERT => self.ack(message),
+            Verdict::Alerting(verdict, alert) => {
+                if !self.heads[&run].status.has_ended() {
+                    self.open(run, &alert, self.now);
+                }
+                return self.settle(claim, *verdict, gone);
+            }
+            Verdict::Append(event) => {
+                self.ack(message);
+                self.deliver(run, event);
+            }
+            Verdict::Pass { pass, base, read } => {
+                self.ack(message);
+                if self.heads[&run].consumed == base && self.heads[&run].began <= read {
+                    return Settled::Recorded(self.record(run, pass, read));
+                }
+                self.resume(run);
+                return Settled::Stale;
+            }
+            Verdict::Answer { answer, expires } => {
+                self.ack(message);
+                self.writes.answers.push(Answer { question: message.id, expires, answer });
+            }
+            Verdict::Stall(cause) => {
+                self.ack(message);
+                self.stall(run, message.step, cause);
+            }
+            Verdict::GiveBack { delivery, delay } => {
+                self.give_back(message, Delivery { due: self.now.after(delay), ..delivery })
+            }
+            Verdict::Refuse { delivery, cause } => {
+                self.give_back(message, Delivery { due: self.now, ..delivery });
+                self.stall(run, Step::RUN, cause);
+            }
+            Verdict::Progress { checkpoint } => self.writes.notes.push((message, Note::Progress(checkpoint))),
+            Verdict::Rehearsed { digest } => self.writes.notes.push((message, Note::Rehearsed(digest))),
+        }
+        Settled::Done
+    }
+
+    fn stall(&mut self, run: RunKey, step: Step, cause: Failure) {
+        if step != Step::QUERY && !self.heads[&run].status.has_ended() {
+            self.head(run).stall(step, cause);
+        }
+    }
+
+    /// Events may have been appended while the pass was under way. They come before its decisions, and wait for the next.
+    /// Gives the last event that is no news to the replay.
+    pub fn record(&mut self, run: RunKey, pass: Pass, read: Seq) -> Seq {
+        let head = self.head(run);
+        let newer = read.next().0..=head.last.0;
+        (head.consumed, head.awaited, head.compensation) = (pass.consumed, pass.awaited, pass.compensation);
+        head.format = head.format.max(pass.format);
+        head.unstall(|step| step == Step::RUN);
+        let mut again = !newer.is_empty();
+        for mut decision in pass.decisions {
+            again |= decision.carry(newer.clone().map(Seq));
+            self.append(run, decision);
+        }
+        if again {
+            self.resume(run);
+        }
+        if newer.is_empty() && !self.marked.contains(&run) { self.heads[&run].last } else { read }
+    }
+}

@@ -1,0 +1,224 @@
+//! Finding runs, newest first. A page ends at a run's key, so paging neither loses a run nor repeats one.
+
+use std::{cmp::Reverse, collections::HashMap, str::FromStr};
+
+use crate::{
+    journal::{Failure, Once, RunKey, Status, Timestamp},
+    rules::Head,
+    store::{
+        Result,
+        db::{
+            Batch, EVENT_BY_ONCE, Index, Kind::Key, MESSAGE_BY_KEY, RUN_BY_ID, RUN_BY_KEY, RUNS_BY_PARENT,
+            RUNS_BY_STATUS, Sql, Store, Tx, row,
+        },
+    },
+};
+
+/// Up to this many runs with a prefix are found by their ids, and sorted; more are met soon enough by their keys.
+const FEW_IDS: i64 = 5000;
+/// How far the clock that made a run's key may be behind the database's.
+const SKEW_MS: i64 = 24 * 3_600_000;
+
+/// Which runs to list.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Filter {
+    /// Any, if there is none.
+    pub statuses: Vec<Status>,
+    pub workflow: Option<String>,
+    pub id_prefix: Option<String>,
+    pub started_since: Option<Timestamp>,
+    pub started_before: Option<Timestamp>,
+    pub updated_since: Option<Timestamp>,
+    /// Text in [`Listed::error`], in any case; `*` stands for any other.
+    pub error: Option<String>,
+    /// The store only finds the runs that have an error for this, and leaves comparing it to its caller.
+    pub error_shape: Option<String>,
+    pub waiting_on: Option<WaitingOn>,
+    /// Only live runs whose journals do not mark this change.
+    pub without_change: Option<String>,
+    /// Only runs older than this one.
+    pub before: Option<RunKey>,
+}
+
+/// A sort of wait, perhaps with the name of what is waited for.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum WaitingOn {
+    Pass,
+    Timer,
+    Activity(Option<String>),
+    Child(Option<String>),
+    Signal(Option<String>),
+}
+
+/// A run that was found.
+#[derive(Clone, Debug)]
+pub(crate) struct Listed {
+    pub head: Head,
+    /// For a run that is running, the last error of an activity that is to be tried again.
+    pub last_error: Option<Failure>,
+}
+
+impl Listed {
+    pub fn error(&self) -> Option<&Failure> {
+        self.head.error.as_ref().or(self.last_error.as_ref())
+    }
+}
+
+impl Filter {
+    pub fn of(statuses: &[Status]) -> Self {
+        Self { statuses: statuses.into(), ..Self::default() }
+    }
+
+    /// The statuses to look through, each in its index; `None` stands for all of them.
+    fn ranges(&self) -> Vec<Option<Status>> {
+        let live_only = self.waiting_on.is_some() || self.without_change.is_some();
+        let possible = |status: &Status| {
+            (self.statuses.is_empty() || self.statuses.contains(status))
+                && !(live_only && status.has_ended())
+                && !(self.error.as_ref().or(self.error_shape.as_ref()).is_some() && *status == Status::Completed)
+        };
+        let ranges: Vec<_> = Status::ALL.into_iter().filter(possible).map(Some).collect();
+        if ranges.len() == Status::ALL.len() { vec![None] } else { ranges }
+    }
+
+    /// The conditions that SQL could not put alike on every database.
+    fn admits(&self, run: &Listed) -> bool {
+        let awaits = match &self.waiting_on {
+            Some(WaitingOn::Signal(Some(name))) => run.head.awaited.contains(name),
+            _ => true,
+        };
+        let has = |error: &Failure, pattern: &str| {
+            let text = error.to_string().to_lowercase();
+            let after = |rest: &'_ str, part: &str| rest.find(part).map(|at| at + part.len());
+            pattern
+                .to_lowercase()
+                .split('*')
+                .try_fold(0, |from, part| Some(from + after(&text[from..], part)?))
+                .is_some()
+        };
+        awaits && self.error.as_ref().is_none_or(|pattern| run.error().is_some_and(|error| has(error, pattern)))
+    }
+
+    fn conditions(&self, tx: &Tx<'_>) -> Sql {
+        let before = self.before.unwrap_or(RunKey(uuid::Uuid::max()));
+        let is = |condition: &str, value: &String| Sql::new(condition).bind(&**value);
+        let named =
+            |column: &str, name: &Option<String>| name.as_ref().map(|name| is(&format!("AND {column} = ?"), name));
+        // As a count, which no planner turns into a join.
+        let count = |index: &Index, condition: &str, name: Option<Sql>| {
+            let (from, key) = (tx.dialect.through(index, "o"), index.columns[0]);
+            let select = format!("(SELECT COUNT(*) FROM {from} WHERE o.{key} = t.run_key AND {condition}");
+            Sql::new(select).then(name.unwrap_or_default()).text(")")
+        };
+        let live = "COALESCE(o.status, '') IN ('running', 'stalled')";
+        let waiting = |wait: &WaitingOn| match wait {
+            WaitingOn::Pass => Sql::new("t.resume_id <> 0"),
+            WaitingOn::Signal(_) => Sql::new("t.awaited_signals <> '[]'"),
+            WaitingOn::Timer => {
+                count(&MESSAGE_BY_KEY, r#"o.body LIKE '{"append":{"TimerCompleted%'"#, None).text("> 0")
+            }
+            WaitingOn::Activity(name) => {
+                count(&MESSAGE_BY_KEY, "o.queue_name = 'activity'", named("o.name", name)).text("> 0")
+            }
+            WaitingOn::Child(name) => count(&RUNS_BY_PARENT, live, named("o.workflow", name)).text("> 0"),
+        };
+        let unmarked =
+            |change: &String| count(&EVENT_BY_ONCE, "o.once =", Some(is("?", &Once::change(change).0))).text("= 0");
+        let since = |time: Timestamp| {
+            Sql::new("t.created_at >= ? AND t.run_key >= ?")
+                .bind(time)
+                .bind(RunKey::first_at(Timestamp(time.0 - SKEW_MS)))
+        };
+        let conditions = [
+            Some(Sql::new("t.run_key < ?").bind(before)),
+            self.workflow.as_ref().map(|name| is("t.workflow = ?", name)),
+            self.id_prefix.as_deref().map(begins_with),
+            self.started_since.map(since),
+            self.started_before.map(|time| Sql::new("t.created_at < ?").bind(time)),
+            self.updated_since.map(|time| Sql::new("t.updated_at >= ?").bind(time)),
+            self.waiting_on.as_ref().map(waiting),
+            self.without_change.as_ref().map(unmarked),
+        ];
+        Sql::join(conditions.into_iter().flatten(), "AND").unwrap_or_default()
+    }
+}
+
+fn begins_with(prefix: &str) -> Sql {
+    Sql::new("t.id >= ? AND t.id < ?").bind(prefix).bind(format!("{prefix}{}", char::MAX))
+}
+
+impl Store {
+    /// Looks at up to `limit` more runs, and moves the filter past them. It gives those that match, who may be none;
+    /// and `None` once there are no more to look at.
+    pub async fn next_page(&self, filter: &mut Filter, limit: u32) -> Result<Option<Vec<Listed>>> {
+        let mut tx = self.read().await?;
+        let few_ids = has_few_ids(&mut tx, filter).await?;
+        let range = |status: Option<Status>| {
+            // An order that only one index has, or none, keeps PostgreSQL to the index that is meant.
+            let (index, order) = match status {
+                _ if few_ids => (&RUN_BY_ID, "COALESCE(t.run_key, t.run_key) DESC"),
+                Some(_) => (&RUNS_BY_STATUS, "t.status DESC, t.run_key DESC"),
+                None => (&RUN_BY_KEY, "t.run_key DESC"),
+            };
+            let select =
+                Sql::new(format!("SELECT {} FROM {} WHERE", Head::select("t"), tx.dialect.through(index, "t")));
+            let status = status.map(|it| Sql::new("AND").text(tx.dialect.looks_up("t.status", "?")).bind(it.as_str()));
+            let select = select.then(filter.conditions(&tx)).then(status.unwrap_or_default());
+            Sql::new("SELECT * FROM (")
+                .then(select)
+                .text(format!("ORDER BY {order} LIMIT ?) range_of_runs"))
+                .bind(limit)
+        };
+        // In one statement, so that a run whose status changes meanwhile is in one range, and only one.
+        let Some(select) = Sql::join(filter.ranges().into_iter().map(range), "UNION ALL") else {
+            return tx.done(None).await;
+        };
+        let mut heads = tx.map(select, Head::read).await?;
+        heads.sort_by_key(|head| Reverse(head.key));
+        heads.truncate(limit as usize);
+        let Some(last) = heads.last().map(|head| head.key) else { return tx.done(None).await };
+        let mut errors = last_errors(&mut tx, &heads).await?;
+        tx.commit().await?;
+        filter.before = Some(last);
+        let runs = heads.into_iter().map(|head| Listed { last_error: errors.remove(&head.key), head });
+        Ok(Some(runs.filter(|run| filter.admits(run)).collect()))
+    }
+}
+
+async fn has_few_ids(tx: &mut Tx<'_>, filter: &Filter) -> Result<bool> {
+    let Some(prefix) = &filter.id_prefix else { return Ok(false) };
+    let ids = Sql::new(format!("SELECT COUNT(*) FROM (SELECT t.id FROM {} WHERE", tx.dialect.through(&RUN_BY_ID, "t")));
+    let count = ids.then(begins_with(prefix)).text(format!("LIMIT {FEW_IDS}) ids"));
+    Ok(tx.map(count, |row| row.get::<i64>()).await?.pop() < Some(FEW_IDS))
+}
+
+async fn last_errors(tx: &mut Tx<'_>, heads: &[Head]) -> Result<HashMap<RunKey, Failure>> {
+    let running = heads.iter().filter(|head| head.status == Status::Running).map(|head| row![head.key]);
+    let mut errors = HashMap::new();
+    for runs in Batch::new(&[("run_key", Key)], running).split() {
+        let select = tx.dialect.select("t.run_key, MAX(t.last_error)", runs, &MESSAGE_BY_KEY);
+        for mut row in tx.fetch(select.text("AND t.failures > 0 GROUP BY t.run_key")).await? {
+            errors.extend(Some(row.get::<RunKey>()?).zip(serde_json::from_str(&row.text()?).ok()));
+        }
+    }
+    Ok(errors)
+}
+
+/// Reads `timer`, `signal` or `signal:approve`.
+impl FromStr for WaitingOn {
+    type Err = String;
+
+    fn from_str(text: &str) -> std::result::Result<Self, String> {
+        match text.split_once(':').map_or((text, None), |(sort, name)| (sort, Some(name.to_owned()))) {
+            ("pass", None) => Ok(Self::Pass),
+            ("timer", None) => Ok(Self::Timer),
+            ("activity", name) => Ok(Self::Activity(name)),
+            ("child", name) => Ok(Self::Child(name)),
+            ("signal", name) => Ok(Self::Signal(name)),
+            _ => Err(
+                "write activity, signal, child, timer or pass; the first three can take a name, as in signal:approve"
+                    .into(),
+            ),
+        }
+    }
+}

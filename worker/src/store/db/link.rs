@@ -1,0 +1,206 @@
+//! One connection, whatever its driver. Every call has a deadline.
+
+use std::{sync::Arc, time::Duration};
+
+use futures_util::future::BoxFuture;
+use tokio::{sync::watch, time::Instant};
+
+use super::{
+    dialect::Dialect,
+    driver::{Driver, Held, Output},
+    meaning::explain,
+    row::Row,
+    sql::Sql,
+};
+use crate::{error::Error, store::Result};
+
+/// The application's own `sqlx::Transaction`, of sqlx 0.9. See [`Start::within`](crate::Start::within).
+///
+/// A bare connection will not do: it would commit each statement on its own, and a crash could leave half a run.
+pub trait Joinable: Send {
+    #[doc(hidden)]
+    fn lend(&mut self) -> Link<'_>;
+}
+
+/// Makes a connection to stand in for one that is dead.
+pub(super) type Redial = BoxFuture<'static, Result<Link<'static>>>;
+
+enum Holding<'a> {
+    Own(Box<dyn Driver>),
+    Lent(&'a mut dyn Driver),
+}
+
+/// A connection. After an error or a cancelled call its state is unknown, and its owner must drop it.
+pub struct Link<'a> {
+    driver: Holding<'a>,
+    pub(in crate::store) dialect: &'static dyn Dialect,
+    /// Where it leads, without the password.
+    label: Arc<str>,
+    /// A pooler may be in between, so nothing can be left on the server from one transaction to the next.
+    pub(in crate::store) pooled: bool,
+    pub(in crate::store) deadline: Duration,
+    /// The most that the server takes in one statement. It drops a connection that sends more, often with no word why.
+    pub(in crate::store) max_bytes: usize,
+    /// The connection has been idle, and may be dead. If its next statement finds so, that is sent on a new one from here.
+    pub(in crate::store) redial: Option<Redial>,
+    /// Which host of a list is in use, and which this leads to. Once they differ it fails, without waiting for a silent server.
+    pub(super) picked: Option<(watch::Receiver<usize>, usize)>,
+}
+
+impl<'a> Link<'a> {
+    pub(in crate::store) const DEADLINE: Duration = Duration::from_secs(10);
+
+    pub(in crate::store) fn new(driver: impl Driver + 'static, dialect: &'static dyn Dialect, label: Arc<str>) -> Self {
+        let (driver, deadline) = (Holding::Own(Box::new(driver)), Self::DEADLINE);
+        Self { driver, dialect, label, pooled: false, deadline, max_bytes: usize::MAX, redial: None, picked: None }
+    }
+
+    /// The application's own connection. Its timeouts are the application's affair.
+    pub(in crate::store) fn lent(driver: &'a mut dyn Driver, dialect: &'static dyn Dialect) -> Self {
+        let (driver, label) = (Holding::Lent(driver), "the application's transaction".into());
+        Self {
+            driver,
+            dialect,
+            label,
+            pooled: true,
+            deadline: Duration::MAX,
+            max_bytes: usize::MAX,
+            redial: None,
+            picked: None,
+        }
+    }
+
+    #[cfg(any(feature = "postgres", feature = "mysql"))]
+    pub(in crate::store) fn label(&self) -> &str {
+        &self.label
+    }
+
+    pub(in crate::store) fn is_lent(&self) -> bool {
+        matches!(self.driver, Holding::Lent(_))
+    }
+
+    pub(in crate::store) async fn fetch(&mut self, sql: Sql) -> Result<Vec<Row>> {
+        Ok(self.run(sql).await?.rows)
+    }
+
+    /// Reads each row of a query with `read`.
+    pub(in crate::store) async fn map<T>(
+        &mut self,
+        sql: Sql,
+        mut read: impl FnMut(&mut Row) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        self.fetch(sql).await?.iter_mut().map(&mut read).collect()
+    }
+
+    /// Returns how many rows changed.
+    pub(in crate::store) async fn execute(&mut self, sql: Sql) -> Result<u64> {
+        Ok(self.run(sql).await?.changed)
+    }
+
+    async fn run(&mut self, sql: Sql) -> Result<Output> {
+        let (cached, _timed) = (!self.pooled, Timed::new(&sql.text));
+        if self.max_bytes != usize::MAX && sql.bytes() > self.max_bytes {
+            let (label, bytes) = (&self.label, sql.bytes());
+            return Err(Error::TooLarge(format!(
+                "{label} cannot store that: a statement of {bytes} bytes is over its max_allowed_packet: raise that to 16M"
+            )));
+        }
+        self.call_or_redial(move |driver| driver.run(sql, cached)).await
+    }
+
+    /// Runs writes that touch different rows, in as few round trips as the database allows.
+    pub(in crate::store) async fn execute_all(&mut self, writes: Vec<Sql>) -> Result<()> {
+        for sql in self.dialect.merge(writes) {
+            self.execute(sql).await?;
+        }
+        Ok(())
+    }
+
+    pub(in crate::store) async fn script(&mut self, text: impl Into<String>) -> Result<Vec<Row>> {
+        let text = text.into();
+        let _timed = Timed::new(&text);
+        Ok(self.call_or_redial(move |driver| driver.script(text)).await?.rows)
+    }
+
+    /// See [`Driver::last`].
+    pub(in crate::store) async fn last(&mut self, text: &str, gate: Held) -> Result<()> {
+        let (text, _timed) = (text.to_owned(), Timed::new(text));
+        self.call(|driver| driver.last(text, gate)).await.map(drop)
+    }
+
+    /// See [`Driver::brief`].
+    pub(in crate::store) async fn brief(&mut self, text: impl Into<String>) -> Result<Vec<Row>> {
+        let text = text.into();
+        let _timed = Timed::new(&text);
+        Ok(self.call_or_redial(move |driver| driver.brief(text)).await?.rows)
+    }
+
+    /// The one row of a query that has no arguments.
+    #[cfg(any(feature = "postgres", feature = "mysql"))]
+    pub(in crate::store) async fn ask(&mut self, text: impl Into<String>) -> Result<Row> {
+        self.script(text).await?.pop().ok_or_else(|| Error::Internal(format!("{}: a query gave no row", self.label)))
+    }
+
+    /// A connection's first statement only reads or begins, and so is safe to repeat.
+    async fn call_or_redial(
+        &mut self,
+        call: impl Clone + for<'c> FnOnce(&'c mut dyn Driver) -> BoxFuture<'c, sqlx::Result<Output>>,
+    ) -> Result<Output> {
+        if let Some(connect) = self.redial.take() {
+            let began = Instant::now();
+            match self.call(call.clone()).await {
+                Err(Error::Unavailable(_)) if began.elapsed() < self.deadline => {}
+                outcome => return outcome,
+            }
+            let new = within(Self::DEADLINE, &self.label, connect).await??;
+            if let Holding::Own(driver) = new.driver {
+                (self.driver, self.label, self.max_bytes) = (Holding::Own(driver), new.label, new.max_bytes);
+                self.picked = new.picked;
+            }
+        }
+        self.call(call).await
+    }
+
+    async fn call(
+        &mut self,
+        call: impl for<'c> FnOnce(&'c mut dyn Driver) -> BoxFuture<'c, sqlx::Result<Output>>,
+    ) -> Result<Output> {
+        let driver: &mut dyn Driver = match &mut self.driver {
+            Holding::Own(driver) => &mut **driver,
+            Holding::Lent(driver) => &mut **driver,
+        };
+        let replaced = async {
+            let (in_use, own) = self.picked.as_mut()?;
+            in_use.wait_for(|in_use| in_use != own).await.ok().map(drop)
+        };
+        tokio::select! {
+            biased;
+            Some(()) = replaced => Err(Error::Unavailable(format!("another server has replaced {}", self.label))),
+            output = within(self.deadline, &self.label, call(driver)) => {
+                output?.map_err(|error| explain(self.dialect, &self.label, &error))
+            }
+        }
+    }
+}
+
+/// Logs a statement and how long it took, at the trace level. Its arguments are users' data, and are left out.
+struct Timed(Option<(String, Instant)>);
+
+impl Timed {
+    fn new(statement: &str) -> Self {
+        Self(tracing::enabled!(tracing::Level::TRACE).then(|| (statement.into(), Instant::now())))
+    }
+}
+
+impl Drop for Timed {
+    fn drop(&mut self) {
+        if let Some((statement, began)) = &self.0 {
+            tracing::trace!(micros = began.elapsed().as_micros() as u64, "{statement}");
+        }
+    }
+}
+
+pub(crate) async fn within<T>(deadline: Duration, label: &str, call: impl Future<Output = T>) -> Result<T> {
+    let silent = |_| Error::Unavailable(format!("{label} gave no answer in {}", humantime::format_duration(deadline)));
+    tokio::time::timeout(deadline, call).await.map_err(silent)
+}

@@ -1,0 +1,44 @@
+//! Connections, transactions, the schema, and all that differs between databases. It knows nothing of runs.
+
+mod address;
+mod backend;
+mod dialect;
+mod driver;
+mod home;
+mod link;
+mod meaning;
+#[cfg(feature = "mysql")]
+mod mysql;
+mod open;
+mod pool;
+#[cfg(feature = "postgres")]
+mod postgres;
+mod row;
+mod schema;
+#[cfg(any(feature = "postgres", feature = "mysql"))]
+mod server;
+mod setup;
+mod sql;
+#[cfg(feature = "sqlite")]
+mod sqlite;
+mod statements;
+
+pub(crate) use self::{
+    address::absolute_url,
+    backend::{Access, Bell, Caution, Presence, SessionId, User},
+    dialect::{Dialect, IfLocked},
+    home::HomeWatch,
+    link::{Link, within},
+    meaning::is_no_tables,
+    pool::{OwnTx, Store, Tx},
+    row::Row,
+    schema::{
+        ANSWERS, EVENT_BY_ONCE, EVENT_BY_SEQ, EVENTS, GATE_BY_KEY, GATES, GATES_BY_TIME, Index, LIMIT_BY_NAME, LIMITS,
+        MESSAGE_BY_KEY, MESSAGES_BY_LANE, NOTICE_BY_NAME, NOTICES, PERMIT_BY_BUCKET, PERMITS, PERMITS_BY_SESSION,
+        QUEUE, RECEIPT_BY_ID, RECEIPTS, REMNANT_BY_KEY, REMNANTS, RUN_BY_ID, RUN_BY_KEY, RUNS, RUNS_BY_PARENT,
+        RUNS_BY_STATUS, SCHEDULE_BY_NAME, SCHEDULES, STRAGGLER_BY_KEY, STRAGGLERS, STRAGGLERS_BY_SESSION, TALLIES,
+        TALLY_BY_ID, TYPE_BY_NAME, TYPES,
+    },
+    sql::{Batch, Columns, Kind, Sql, Value, row},
+};
+pub use self::{address::sqlite_path, link::Joinable, setup::add_migration};

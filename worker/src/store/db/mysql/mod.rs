@@ -1,0 +1,7 @@
+//! MySQL and MariaDB.
+
+mod dialect;
+mod host;
+mod server;
+
+pub(super) use self::server::Server;

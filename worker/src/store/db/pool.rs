@@ -1,0 +1,297 @@
+//! Connections and transactions. A connection returns to the pool only from a commit: sqlx's pools would also take
+//! back one whose call was cancelled, and its statement may still be running on the server.
+
+use std::{
+    ops::{Deref, DerefMut},
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
+
+use durable_protocol::Role;
+use futures_util::future::BoxFuture;
+use tokio::{
+    sync::{Semaphore, SemaphorePermit},
+    time::Instant,
+};
+
+use super::{
+    backend::{Access, Backend, Bell, Purpose, SessionId, User},
+    dialect::Dialect,
+    driver::Held,
+    link::{Joinable, Link, Redial, within},
+    row::Row,
+    sql::Sql,
+};
+use crate::{error::Error, journal::Timestamp, store::Result};
+
+const MAX_CONNECTIONS: usize = 4;
+const MAX_IDLE: Duration = Duration::from_secs(60);
+/// A whole journal, or a count over a large table, may take longer than other calls.
+const READ_DEADLINE: Duration = Duration::from_secs(60);
+
+/// One database.
+pub(crate) struct Store {
+    pub(in crate::store) backend: Arc<dyn Backend>,
+    label: Arc<str>,
+    idle: Mutex<Vec<(Link<'static>, Instant)>>,
+    permits: Semaphore,
+    /// Only so many of the connections may be waiting for a run that somebody else has locked.
+    pub(in crate::store) waiters: Semaphore,
+    pub(in crate::store) lease: Duration,
+    /// A worker must notice that a connection is gone. Nobody else need.
+    redials: bool,
+}
+
+/// A transaction, or a connection for reading. Dropping it closes the connection, which rolls everything back.
+pub(crate) struct Tx<'a> {
+    link: Link<'a>,
+    /// The database's time when a writing transaction began.
+    pub(in crate::store) now: Timestamp,
+    /// The roles that this transaction has made work for.
+    pub(in crate::store) woken: Vec<Role>,
+    /// Housekeeping to do once it has committed.
+    pub(in crate::store) afterwards: Option<fn(&Store) -> BoxFuture<'_, ()>>,
+    _gate: Held,
+}
+
+/// A [`Tx`] on one of the store's own connections.
+pub(crate) struct OwnTx<'s> {
+    tx: Tx<'static>,
+    store: &'s Store,
+    open: bool,
+    access: Access,
+    _permit: SemaphorePermit<'s>,
+}
+
+impl Store {
+    pub(in crate::store) fn on(backend: Arc<dyn Backend>, label: Arc<str>, user: User) -> Self {
+        let [permits, waiters] = [MAX_CONNECTIONS, MAX_CONNECTIONS / 2].map(Semaphore::new);
+        let redials = matches!(user, User::Client) && backend.is_server();
+        Self { backend, label, idle: Mutex::default(), permits, waiters, lease: user.lease(), redials }
+    }
+
+    /// The database's address, without its password.
+    pub fn label(&self) -> &str {
+        &self.label
+    }
+
+    /// See [`Backend::ailment`].
+    pub fn ailment(&self) -> Option<String> {
+        self.backend.ailment()
+    }
+
+    /// For statements that only read. Each may see a later moment than the one before.
+    pub(in crate::store) async fn read(&self) -> Result<OwnTx<'_>> {
+        let mut tx = self.check_out(Access::Read).await?;
+        if tx.pooled {
+            let begin = self.backend.begin(Access::Read, true);
+            tx.script(begin).await?;
+            tx.open = true;
+        }
+        tx.deadline = READ_DEADLINE;
+        Ok(tx)
+    }
+
+    /// A read that is always short, and that a worker's loops wait for: silence means that the server is gone.
+    pub(in crate::store) async fn glance(&self) -> Result<OwnTx<'_>> {
+        let mut tx = self.read().await?;
+        tx.deadline = Link::DEADLINE;
+        Ok(tx)
+    }
+
+    pub async fn write(&self) -> Result<OwnTx<'_>> {
+        self.write_with(Access::Synced).await
+    }
+
+    pub(in crate::store) async fn write_with(&self, access: Access) -> Result<OwnTx<'_>> {
+        let tx = self.begin(access, None, None).await?;
+        tx.map(|(tx, _)| tx).ok_or_else(|| Error::Internal(format!("{} did not give the time", self.label)))
+    }
+
+    /// Begins by share-locking the session's row. `None` means that the row is gone, and the worker may write nothing.
+    pub(in crate::store) async fn fenced(&self, access: Access, session: SessionId) -> Result<Option<OwnTx<'_>>> {
+        Ok(self.begin(access, Some(session), None).await?.map(|(tx, _)| tx))
+    }
+
+    /// The same, and reads one more column in the same round trip.
+    pub(in crate::store) async fn fenced_reading(
+        &self,
+        access: Access,
+        session: SessionId,
+        column: fn(&dyn Dialect) -> String,
+    ) -> Result<Option<(OwnTx<'_>, Row)>> {
+        self.begin(access, Some(session), Some(column)).await
+    }
+
+    async fn begin(
+        &self,
+        access: Access,
+        session: Option<SessionId>,
+        also: Option<fn(&dyn Dialect) -> String>,
+    ) -> Result<Option<(OwnTx<'_>, Row)>> {
+        let mut tx = self.check_out(access).await?;
+        let (now, share) = (tx.dialect.now(), tx.dialect.share_lock());
+        let fence = session.map(|id| format!("FROM durable_workers WHERE id = {} {share}", id.0)).unwrap_or_default();
+        let also = also.map(|column| format!(", {}", column(tx.dialect))).unwrap_or_default();
+        let begin = format!("{}; SELECT {now}{also} {fence}", self.backend.begin(access, tx.pooled));
+        tx.open = true;
+        match tx.brief(begin).await.inspect_err(|_| self.close_idle())?.pop() {
+            Some(mut row) => {
+                tx.now = row.get()?;
+                Ok(Some((tx, row)))
+            }
+            None => tx.commit().await.map(|_| None),
+        }
+    }
+
+    async fn check_out(&self, access: Access) -> Result<OwnTx<'_>> {
+        let permit = within(READ_DEADLINE, &self.label, self.permits.acquire()).await?.expect("never closed");
+        let idle = {
+            let mut idle = self.idle();
+            idle.retain(|(_, since)| since.elapsed() < MAX_IDLE);
+            idle.pop()
+        };
+        let mut link = match idle {
+            Some((mut link, _)) => {
+                link.redial = self
+                    .redials
+                    .then(|| self.backend.clone())
+                    .map(|backend| Box::pin(async move { backend.connect(Purpose::Work).await }) as Redial);
+                link
+            }
+            None => self.connect(Purpose::Work).await?,
+        };
+        link.deadline = Link::DEADLINE;
+        let gate = if access == Access::Read { None } else { self.gate().await? };
+        Ok(OwnTx { tx: Tx::on(link, gate), store: self, open: false, access, _permit: permit })
+    }
+
+    pub(in crate::store) async fn connect(&self, purpose: Purpose) -> Result<Link<'static>> {
+        within(Link::DEADLINE, &self.label, self.backend.connect(purpose)).await?
+    }
+
+    pub(in crate::store) async fn gate(&self) -> Result<Held> {
+        within(Link::DEADLINE, &self.label, self.backend.gate()).await?
+    }
+
+    /// When one connection has failed the others probably lead to the same place.
+    pub fn close_idle(&self) {
+        self.idle().clear();
+    }
+
+    fn idle(&self) -> MutexGuard<'_, Vec<(Link<'static>, Instant)>> {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Tells a role's idle workers that there is work, if the database has a way. It is a hint, so errors are dropped.
+    pub async fn ring(&self, role: Role) {
+        let Some(script) = self.backend.ring(role) else { return };
+        if let Ok(mut tx) = self.check_out(Access::Read).await
+            && tx.script(script).await.is_ok()
+        {
+            tx.commit().await.ok();
+        }
+    }
+
+    pub fn can_ring(&self) -> bool {
+        self.backend.has_bell()
+    }
+
+    /// The other end of [`ring`](Self::ring).
+    pub fn listen(&self, role: Role) -> Option<Box<dyn Bell>> {
+        self.backend.listen(role)
+    }
+}
+
+impl<'a> Tx<'a> {
+    fn on(link: Link<'a>, gate: Held) -> Self {
+        Self { link, now: Timestamp::default(), woken: Vec::new(), afterwards: None, _gate: gate }
+    }
+
+    /// Joins the application's transaction, which it is for the application to commit.
+    pub async fn join(connection: &'a mut dyn Joinable) -> Result<Self> {
+        let mut tx = Self::on(connection.lend(), None);
+        tx.now = tx.clock().await?;
+        Ok(tx)
+    }
+
+    /// The database's time.
+    pub(in crate::store) async fn clock(&mut self) -> Result<Timestamp> {
+        let clock = Sql::new(format!("SELECT {}", self.dialect.now()));
+        Ok(self.map(clock, |row| row.get()).await?.pop().unwrap_or_default())
+    }
+
+    pub(in crate::store) fn wake(&mut self, role: Role) {
+        if !self.woken.contains(&role) {
+            self.woken.push(role);
+        }
+    }
+}
+
+impl OwnTx<'_> {
+    /// Commits, or ends the reading, and returns the roles that now have work.
+    pub async fn commit(self) -> Result<Vec<Role>> {
+        let Self { tx: Tx { mut link, woken, afterwards, _gate: gate, .. }, store, open, access, _permit: permit } =
+            self;
+        match access {
+            _ if !open => drop(gate),
+            Access::Synced | Access::Impatient => link.last(store.backend.commit(), gate).await?,
+            _ => link.brief(store.backend.commit()).await.map(|_| drop(gate))?,
+        }
+        store.idle().push((link, Instant::now()));
+        drop(permit);
+        if let Some(tidy) = afterwards {
+            tidy(store).await;
+        }
+        Ok(woken)
+    }
+
+    /// Undoes what was written, and keeps the connection.
+    pub(in crate::store) async fn roll_back(mut self) -> Result<()> {
+        self.script("ROLLBACK").await?;
+        self.open = false;
+        self.done(()).await
+    }
+
+    /// Commits, and wakes the workers that now have work.
+    pub async fn commit_and_ring(self) -> Result<()> {
+        let store = self.store;
+        for role in self.commit().await? {
+            store.ring(role).await;
+        }
+        Ok(())
+    }
+
+    /// Ends the reading, and passes on what was read.
+    pub(in crate::store) async fn done<T>(self, value: T) -> Result<T> {
+        self.commit().await.map(|_| value)
+    }
+}
+
+impl<'a> Deref for Tx<'a> {
+    type Target = Link<'a>;
+
+    fn deref(&self) -> &Link<'a> {
+        &self.link
+    }
+}
+
+impl DerefMut for Tx<'_> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.link
+    }
+}
+
+impl Deref for OwnTx<'_> {
+    type Target = Tx<'static>;
+
+    fn deref(&self) -> &Tx<'static> {
+        &self.tx
+    }
+}
+
+impl DerefMut for OwnTx<'_> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.tx
+    }
+}

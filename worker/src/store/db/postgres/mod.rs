@@ -1,0 +1,7 @@
+//! PostgreSQL.
+
+mod dialect;
+mod host;
+mod server;
+
+pub(super) use self::server::Server;

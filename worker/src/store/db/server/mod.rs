@@ -1,0 +1,9 @@
+//! What PostgreSQL, MySQL and MariaDB have in common.
+
+mod hosts;
+mod lock;
+
+pub(crate) use self::{
+    hosts::{Endpoint, Fitness, Hosts, Timeline},
+    lock::{ServerLock, behind_a_pooler, impostor, patience},
+};

@@ -1,0 +1,108 @@
+//! The migrations that create the tables. A migration only adds, and can be run again after dying half-way.
+
+use std::sync::OnceLock;
+
+use super::{
+    backend::Purpose,
+    dialect::Dialect,
+    meaning::no_tables,
+    pool::Store,
+    schema::{COLUMNS_2, Column, SCHEMA, TABLES_1, TABLES_2, Table},
+    sql::Sql,
+};
+use crate::{error::Error, store::Result};
+
+/// What brings the schema to its next version.
+struct Migration {
+    statements: Statements,
+    /// The oldest version whose release can use the result.
+    oldest_usable_by: i64,
+}
+
+enum Statements {
+    /// New tables, and new columns for old ones.
+    Additions(&'static [Table], &'static [(&'static str, Column)]),
+    /// They read alike on every database.
+    Portable(&'static [&'static str]),
+}
+
+const MIGRATIONS: &[Migration] = &[
+    Migration { statements: Statements::Additions(&TABLES_1, &[]), oldest_usable_by: 1 },
+    Migration { statements: Statements::Additions(&TABLES_2, &COLUMNS_2), oldest_usable_by: 1 },
+];
+
+static ADDED: OnceLock<Migration> = OnceLock::new();
+
+/// Makes this process a later release, whose schema has these additions. The test of upgrades needs one.
+pub fn add_migration(statements: &'static [&'static str]) {
+    ADDED.get_or_init(|| Migration { statements: Statements::Portable(statements), oldest_usable_by: 1 });
+}
+
+/// Each, after the version that it leads to.
+fn migrations() -> impl Iterator<Item = (i64, &'static Migration)> {
+    (1..).zip(MIGRATIONS.iter().chain(ADDED.get()))
+}
+
+impl Statements {
+    fn spelled(&self, dialect: &dyn Dialect) -> Vec<String> {
+        match self {
+            Self::Additions(tables, columns) => {
+                let add = |&(table, (name, kind, rule)): &(&str, Column)| {
+                    format!("ALTER TABLE {table} ADD COLUMN {name} {} {rule}", dialect.column_type(kind))
+                };
+                tables.iter().map(|table| dialect.create(table)).chain(columns.iter().map(add)).collect()
+            }
+            Self::Portable(statements) => statements.iter().map(|&statement| statement.into()).collect(),
+        }
+    }
+}
+
+const LATEST: &str = "SELECT version, oldest_usable_by FROM durable_schema ORDER BY version DESC LIMIT 1";
+
+impl Store {
+    /// Checks that the tables exist, in a version that this release can use.
+    pub async fn check_schema(&self) -> Result<()> {
+        let (label, mut tx) = (self.label(), self.read().await?);
+        let latest = tx.map(Sql::new(LATEST), |row| Ok((row.get::<i64>()?, row.get::<i64>()?))).await?.pop();
+        let own = migrations().count() as i64;
+        match tx.done(latest).await? {
+            None => Err(no_tables(label)),
+            Some((version, _)) if version < own => Err(Error::Config(format!(
+                "the tables in {label} are at version {version} of {own}: run durable setup"
+            ))),
+            Some((version, oldest)) if oldest > own => Err(Error::Config(format!(
+                "the tables in {label} are at version {version}, which this release cannot use: upgrade this program"
+            ))),
+            Some(_) => Ok(()),
+        }
+    }
+
+    /// Creates or upgrades the tables. Where they are up to date this only reads, and so needs no right to do more.
+    pub async fn setup(&self) -> Result<()> {
+        match self.check_schema().await {
+            Err(Error::Config(_)) => {}
+            checked => return checked,
+        }
+        let mut link = self.connect(Purpose::Setup).await?;
+        let gate = self.gate().await?;
+        self.backend.begin_setup(&mut link).await?;
+        let dialect = link.dialect;
+        link.script(dialect.create(&SCHEMA)).await?;
+        let done: i64 = link.script(LATEST).await?.pop().map_or(Ok(0), |mut row| row.get())?;
+        for (version, migration) in migrations().filter(|(version, _)| *version > done) {
+            for statement in migration.statements.spelled(dialect) {
+                match link.script(statement).await {
+                    // MySQL commits each on its own, so a setup that died may have got this far.
+                    Ok(_) | Err(Error::Conflict(_)) => {}
+                    Err(error) => return Err(error),
+                }
+            }
+            // The lock does not keep out a setup on another node of a cluster.
+            let (oldest, (insert, unless_there)) = (migration.oldest_usable_by, dialect.insert_new());
+            link.script(format!("{insert} INTO durable_schema VALUES ({version}, {oldest}) {unless_there}")).await?;
+        }
+        link.script(self.backend.commit()).await?;
+        drop(gate);
+        self.check_schema().await
+    }
+}

@@ -1,0 +1,8 @@
+//! SQLite, with files in place of a server.
+
+mod dialect;
+mod files;
+mod joined;
+mod link;
+
+pub(super) use self::files::Files;

@@ -1,0 +1,19 @@
+//! What may begin, and when: lanes, limits, pauses and schedules.
+
+mod admit;
+mod declarations;
+mod limits;
+mod notices;
+mod permits;
+mod schedules;
+mod source;
+
+pub use self::notices::Pause;
+pub(crate) use self::{
+    admit::{admit, gates_of},
+    declarations::{Declarations, WorkerRow, versions},
+    limits::Declared,
+    notices::{Notices, Revision},
+    permits::{Granted, release_all},
+    source::{Admission, Found, Limited, Source, Stamp, due_in, free_in},
+};

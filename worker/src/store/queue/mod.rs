@@ -1,0 +1,11 @@
+//! A worker's transactions: its session, taking messages, and committing what became of them.
+
+mod sessions;
+mod settle;
+mod take;
+
+pub(crate) use self::{
+    sessions::{Death, Registration, SessionLock},
+    settle::Settlement,
+    take::{Outlook, Room, Take, Taken, Yield},
+};

@@ -1,0 +1,88 @@
+//! The commit: settles a batch of messages, each in the same transaction as its events and the messages they cause.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    rc::Rc,
+};
+
+use durable_protocol::Role;
+
+use crate::{
+    journal::{RunKey, Timestamp},
+    rules::{Changes, Claim, Places, Settled, Verdict},
+    store::{
+        Result,
+        db::{Access, SessionId, Store},
+        runs::{Overdue, heads},
+    },
+};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Settlement {
+    pub claim: Claim,
+    pub verdict: Verdict,
+    /// When what it says happened: the timer fell due, or the attempt ended.
+    pub at: Timestamp,
+}
+
+impl Store {
+    /// Returns how each was settled, and the roles that now have work. `None` means that the session is gone.
+    ///
+    /// The batch is asked for once the transaction has begun, so that it holds all that came up during the wait.
+    pub async fn settle(
+        &self,
+        session: SessionId,
+        batch: impl FnOnce() -> Vec<Rc<Settlement>>,
+    ) -> Result<Option<(Vec<Settled>, Vec<Role>)>> {
+        let Some(mut tx) = self.fenced(Access::Synced, session).await? else { return Ok(None) };
+        let batch = batch();
+        let runs: BTreeSet<_> = batch.iter().map(|it| it.claim.message.run).collect();
+        let mut changes = Changes::lock(&mut tx, &runs).await?;
+
+        let mut overdue = BTreeMap::new();
+        for (run, before) in may_be_late(&changes, &batch) {
+            overdue.insert(run, Overdue::read(&mut tx, &mut changes, run, before).await?);
+        }
+        let steps = batch.iter().map(|it| (it.claim.message.run, it.claim.message.step)).collect();
+        let mut places = Places { steps, ..Places::default() };
+        let mut events: Vec<_> =
+            batch.iter().flat_map(|it| it.verdict.events().iter().map(|event| (it.claim.message.run, event))).collect();
+        overdue.values().for_each(|timers| timers.add_to(&mut places, &mut events));
+        changes.look(&mut tx, places, &events).await?;
+
+        // A run that could not be locked may have been pruned, and then never will be.
+        let mut gone: BTreeSet<_> = runs.into_iter().filter(|run| !changes.heads.contains_key(run)).collect();
+        let busy = heads(&mut tx, gone.clone()).await?;
+        gone.retain(|run| !busy.contains_key(run));
+
+        // A note comes last, so that it finds its message gone if another verdict has closed its step.
+        let mut order: Vec<_> = (0..batch.len()).collect();
+        order.sort_by_key(|&index| batch[index].verdict.keeps());
+        let mut settled = vec![Settled::Stale; batch.len()];
+        for index in order {
+            let Settlement { claim, verdict, at } = &*batch[index];
+            if let (Verdict::Append(_), Some(timers)) = (verdict, overdue.get_mut(&claim.message.run)) {
+                timers.deliver(&mut changes, *at);
+            }
+            settled[index] = changes.settle(*claim, verdict.clone(), &gone);
+        }
+        changes.write(&mut tx).await?;
+        Ok(Some((settled, tx.commit().await?)))
+    }
+}
+
+/// The runs that may have timers which were due before their events, each with the time of its last such event.
+fn may_be_late(changes: &Changes, batch: &[Rc<Settlement>]) -> BTreeMap<RunKey, Timestamp> {
+    let mut runs = BTreeMap::new();
+    for Settlement { claim, verdict, at } in batch.iter().map(|it| &**it) {
+        if let (Verdict::Append(event), Some(head)) = (verdict, changes.heads.get(&claim.message.run))
+            && head.check_format().is_ok()
+            && Overdue::is_possible(head, event, *at, changes.now)
+        {
+            // A timer is never early, whatever a worker makes of the time.
+            let latest: &mut Timestamp = runs.entry(head.key).or_default();
+            *latest = changes.now.min(*at).max(*latest);
+        }
+    }
+    runs
+}

@@ -1,0 +1,172 @@
+//! Changes to locked runs, in three steps: lock, look, and once the rules have been applied, write. Each takes a few
+//! set-based statements, however many runs there are.
+
+use std::collections::BTreeSet;
+
+use super::{journal::tags_past_snapshot, message::to_json, start::create_runs, stragglers, tally::Tally};
+use crate::{
+    journal::{Event, Once, RunKey, Status, Step},
+    rules::{Changes, Delivery, Head, MessageId, NewEvent, NewMessage, Note, Places, Queue, Token},
+    store::{
+        Result,
+        db::{
+            ANSWERS, Batch, Columns, EVENT_BY_ONCE, EVENTS, IfLocked,
+            Kind::{Int, Key, Name, Tag, Text},
+            MESSAGE_BY_KEY, QUEUE, RUN_BY_KEY, RUNS_BY_PARENT, Sql, Tx, row,
+        },
+    },
+};
+
+const EVENT_COLUMNS: Columns =
+    &[("run_key", Key), ("seq", Int), ("type", Name), ("once", Tag), ("recorded_at", Int), ("body", Text)];
+
+impl Changes {
+    /// Locks those of the runs that nobody else has locked.
+    pub(in crate::store) async fn lock(tx: &mut Tx<'_>, runs: &BTreeSet<RunKey>) -> Result<Self> {
+        let keys = Batch::new(&[("run_key", Key)], runs.iter().map(|&run| row![run]));
+        let select = tx.dialect.select(&Head::select("t"), keys, &RUN_BY_KEY).text(tx.dialect.lock(IfLocked::Skip));
+        Ok(Self::new(tx.now, tx.map(select, Head::read).await?))
+    }
+
+    /// Reads the messages at `places`, and what is needed to append `events`. While a run is locked, none of its
+    /// messages is deleted or taken from a live session, so this needs no lock of its own.
+    pub(in crate::store) async fn look(
+        &mut self,
+        tx: &mut Tx<'_>,
+        mut places: Places,
+        events: &[(RunKey, &Event)],
+    ) -> Result<()> {
+        let mut tags = Vec::new();
+        for &(run, event) in events {
+            let Some(head) = self.heads.get(&run) else { continue };
+            tags.extend(event.once(head.began).map(|once| row![run, once.0]));
+            places.steps.extend(event.closes().map(|step| (run, step)));
+            match event {
+                Event::CancelRequested { .. } => drop(places.steps.insert((run, Step::RUN))),
+                Event::ExecutionContinued { .. } => drop(places.runs.insert(run)),
+                _ => places.runs.extend(event.ending().map(|_| run)),
+            }
+        }
+        let (dialect, message) = (tx.dialect, "t.run_key, t.step, t.id, t.token, t.queue_name");
+        let [steps, runs] = places.batches(&[("run_key", Key), ("step", Int)]);
+        let tags = Batch::new(&[("run_key", Key), ("once", Name)], tags);
+        let latest = if tx.is_lent() { dialect.latest() } else { "" };
+        let looks = [
+            (message, steps, &MESSAGE_BY_KEY, latest),
+            (message, runs, &MESSAGE_BY_KEY, latest),
+            ("t.run_key, t.seq, t.seq - t.seq, t.seq, t.once", tags, &EVENT_BY_ONCE, ""),
+        ];
+        let looks = looks.into_iter().filter(|(_, batch, ..)| !batch.rows.is_empty());
+        let looks: Vec<_> =
+            looks.map(|(columns, batch, index, lock)| dialect.select(columns, batch, index).text(lock)).collect();
+        let statements = if tx.is_lent() { looks } else { Sql::join(looks, dialect.union()).into_iter().collect() };
+        if !latest.is_empty() {
+            for head in self.heads.values() {
+                self.journalled.extend(tags_past_snapshot(tx, head).await?.into_iter().map(|tag| (head.key, tag)));
+            }
+        }
+        for statement in statements {
+            for mut row in tx.fetch(statement).await? {
+                // No message has the id 0, which marks the rows that are events.
+                match (MessageId::read(&mut row)?, Token(row.get()?)) {
+                    (MessageId { run, id: 0, .. }, _) => drop(self.journalled.insert((run, Once(row.get()?)))),
+                    (message, token) => drop(self.messages.insert(message, (token, Queue::read(&mut row)?))),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(in crate::store) async fn write(mut self, tx: &mut Tx<'_>) -> Result<()> {
+        self.start_children(tx).await?;
+        self.close_children(tx).await?;
+        let stragglers = self.note_cut_short(tx).await?;
+        let (Self { heads, messages, writes, .. }, mut tally) = (self, Tally::default());
+        tally.count(Status::Running, writes.started);
+        tally.timers = writes.timers;
+        for message in writes.returned.keys() {
+            messages.get(message).into_iter().for_each(|(_, queue)| tx.wake(queue.role()));
+        }
+        for message in writes.enqueued.values() {
+            tx.wake(message.body.queue().role());
+            tally.timers += i64::from(message.body.queue() == Queue::Timer);
+        }
+        // The status is indexed, and so is written only where it has changed.
+        let (mut moved, mut same) = (Vec::new(), Vec::new());
+        for (run, &before) in &writes.changed {
+            let head = &heads[run];
+            tally.change(before, head.status);
+            if head.status == before { same.push(head) } else { moved.push(head) }
+        }
+        let event = |it: NewEvent| row![it.run, it.seq, it.name, it.once.map(|once| once.0), it.at, it.body];
+        let answers = writes.answers.iter().map(|it| row![it.question, it.expires, to_json(&it.answer)]);
+        let dialect = tx.dialect;
+        let statements = [
+            dialect.updates(&RUN_BY_KEY, Head::updates(same, false)),
+            dialect.updates(&RUN_BY_KEY, Head::updates(moved, true)),
+            dialect.inserts(&EVENTS, Batch::new(EVENT_COLUMNS, writes.events.into_iter().map(event))),
+            dialect
+                .deletes(&MESSAGE_BY_KEY, Batch::new(MessageId::COLUMNS, writes.deleted.iter().map(|id| id.row([])))),
+            dialect.updates(&MESSAGE_BY_KEY, Delivery::returning(writes.returned)),
+            dialect.inserts(&QUEUE, NewMessage::batch(writes.enqueued.into_values())),
+            tally.writes(tx),
+            writes.notes.into_iter().map(note).collect(),
+            dialect.inserts_of_new(&ANSWERS, Batch::new(&[("id", Int), ("expires_at", Int), ("body", Text)], answers)),
+            stragglers,
+        ];
+        tx.execute_all(statements.into_iter().flatten().collect()).await
+    }
+
+    /// An attempt that is under way as its message goes becomes a straggler, and one that never began is marked so.
+    async fn note_cut_short(&mut self, tx: &mut Tx<'_>) -> Result<Vec<Sql>> {
+        let writes = &mut self.writes;
+        if writes.cut_short.is_empty() {
+            return Ok(Vec::new());
+        }
+        // All of them, so that they are still locked in the order of their keys.
+        let messages = writes.deleted.iter().chain(writes.returned.keys()).copied().collect();
+        let (unattempted, inserts) = stragglers::from_messages(tx, messages, &writes.cut_short).await?;
+        writes.never_began(&unattempted);
+        Ok(inserts)
+    }
+
+    /// A new run has no lock to wait for, so a child is created in its parent's commit, and never half exists.
+    async fn start_children(&mut self, tx: &mut Tx<'_>) -> Result<()> {
+        let children = std::mem::take(&mut self.writes.children);
+        for (child, existing) in children.iter().zip(create_runs(tx, self, &children).await?) {
+            if existing.is_some() {
+                self.id_is_taken(child);
+            }
+        }
+        Ok(())
+    }
+
+    async fn close_children(&mut self, tx: &mut Tx<'_>) -> Result<()> {
+        let batches = std::mem::take(&mut self.writes.orphaning).batches(&[("parent_key", Key), ("parent_step", Int)]);
+        for batch in batches.into_iter().filter(|batch| !batch.rows.is_empty()) {
+            let children = tx.dialect.select(&Head::select("t"), batch, &RUNS_BY_PARENT);
+            tx.map(children.text(Head::IS_LIVE), Head::read).await?.iter().for_each(|child| self.let_go(child));
+        }
+        Ok(())
+    }
+}
+
+fn note((MessageId { run, step, id }, note): (MessageId, Note)) -> Sql {
+    let set = match note {
+        Note::Progress(checkpoint) => Sql::new("started = 1, checkpoint = ?").bind(checkpoint.map(|it| it.to_string())),
+        Note::Rehearsed(digest) => Sql::new("first_outcome = ?").bind(digest),
+    };
+    let update = Sql::new("UPDATE durable_queue SET").then(set).text("WHERE run_key = ? AND step = ? AND id = ?");
+    update.bind(run).bind(step).bind(id)
+}
+
+impl Places {
+    /// The steps that no whole run covers, and the whole runs.
+    fn batches(self, columns: Columns) -> [Batch; 2] {
+        let steps = self.steps.iter().filter(|(run, _)| !self.runs.contains(run));
+        [
+            Batch::new(columns, steps.map(|&(run, step)| row![run, step])),
+            Batch::new(&columns[..1], self.runs.iter().map(|&run| row![run])),
+        ]
+    }
+}

@@ -1,0 +1,118 @@
+//! Appending to a run from outside: signals, requests to cancel, and termination.
+
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+use super::{overdue::Overdue, receipts::Receipt, start::heads_by_id};
+use crate::{
+    error::Error,
+    journal::{Event, MAX_EVENTS, RunKey},
+    rules::{Changes, Head, Places},
+    store::{
+        Result,
+        db::{IfLocked, Index, OwnTx, RUN_BY_ID, RUN_BY_KEY, Sql, Store, Tx, Value},
+    },
+};
+
+/// About as long as a server lets a statement wait for a lock.
+const PATIENCE: Duration = Duration::from_secs(3);
+
+impl Store {
+    /// Appends an event, at most once for a `receipt`.
+    pub async fn append(&self, id: &str, event: Event, receipt: Option<Receipt>) -> Result<Head> {
+        let (mut tx, head) = self.lock_run(id).await?;
+        if let Some(receipt) = receipt
+            && receipt.exists(&mut tx).await?
+        {
+            return tx.done(head).await;
+        }
+        let appended = append(&mut tx, head, event).await?;
+        if let Some(receipt) = receipt.filter(|_| appended.is_ok()) {
+            receipt.write(&mut tx).await?;
+        }
+        tx.commit_and_ring().await.and(appended)
+    }
+
+    /// Begins a transaction with a run's lock. An application can hold that for as long as it likes, so those who wait
+    /// for one never have all the connections.
+    pub(in crate::store) async fn lock_run(&self, id: &str) -> Result<(OwnTx<'_>, Head)> {
+        let (began, mut locked) = (Instant::now(), false);
+        loop {
+            let may_wait = self.waiters.try_acquire().ok();
+            let mut tx = self.write().await?;
+            match lock_by_id(&mut tx, id, if may_wait.is_some() { IfLocked::Wait } else { IfLocked::Skip }).await? {
+                Some(head) => return Ok((tx, head)),
+                None if may_wait.is_none() => locked = locked || !heads_by_id(&mut tx, [id].into()).await?.is_empty(),
+                None => locked = false,
+            }
+            tx.commit().await?;
+            if !locked {
+                return Err(Error::UnknownRun(id.into()));
+            } else if began.elapsed() > PATIENCE {
+                return Err(Error::Unavailable(format!(
+                    "another transaction has run {id:?} locked: try again once it has ended"
+                )));
+            }
+            tokio::time::sleep(began.elapsed() / 4).await;
+        }
+    }
+}
+
+pub(crate) async fn lock_by_id(tx: &mut Tx<'_>, id: &str, locked: IfLocked) -> Result<Option<Head>> {
+    lock(tx, &RUN_BY_ID, id, locked).await
+}
+
+async fn lock(tx: &mut Tx<'_>, by: &Index, value: impl Into<Value>, locked: IfLocked) -> Result<Option<Head>> {
+    let (from, column, lock) = (tx.dialect.through(by, "t"), by.columns[0], tx.dialect.lock(locked));
+    let select = Sql::new(format!("SELECT {} FROM {from} WHERE {column} = ? {lock}", Head::select("t"))).bind(value);
+    Ok(tx.map(select, Head::read).await?.pop())
+}
+
+/// [`Store::append`], in the application's transaction.
+pub(crate) async fn append_within(tx: &mut Tx<'_>, id: &str, event: Event) -> Result<Head> {
+    // By its key if the snapshot has that: MariaDB would lock the gap before its id too, and keep out other starts.
+    let key = Sql::new(format!("SELECT run_key FROM {} WHERE id = ?", tx.dialect.through(&RUN_BY_ID, "t"))).bind(id);
+    let mut head = None;
+    if let Some(key) = tx.map(key, |row| row.get::<RunKey>()).await?.pop() {
+        head = lock(tx, &RUN_BY_KEY, key, IfLocked::Wait).await?;
+    }
+    if head.is_none() {
+        head = lock_by_id(tx, id, IfLocked::Wait).await?;
+    }
+    append(tx, head.ok_or_else(|| Error::UnknownRun(id.into()))?, event).await?
+}
+
+/// Gives the run as it then stands. The outer error spoils the transaction; the inner one is a refusal of the event.
+///
+/// An event that the journal holds already succeeds even if the run has since ended, so that a caller who lost the
+/// reply can ask again.
+async fn append(tx: &mut Tx<'_>, head: Head, event: Event) -> Result<Result<Head>> {
+    let (run, now, refusal) =
+        (head.key, tx.now, head.check_format().and(head.check_live()).and(check_room(&head, &event)));
+    let may_be_late = refusal.is_ok() && Overdue::is_possible(&head, &event, now, now);
+    let mut changes = Changes::new(now, [head]);
+    let mut overdue = if may_be_late { Overdue::read(tx, &mut changes, run, now).await? } else { Overdue::default() };
+    let (mut places, mut events) = (Places::default(), vec![(run, &event)]);
+    overdue.add_to(&mut places, &mut events);
+    changes.look(tx, places, &events).await?;
+    if changes.holds(run, &event) {
+        return Ok(Ok(changes.heads[&run].clone()));
+    }
+    if let Err(refusal) = refusal {
+        return Ok(Err(refusal));
+    }
+    overdue.deliver(&mut changes, now);
+    let live = changes.heads[&run].check_live();
+    changes.deliver(run, event);
+    let head = changes.heads[&run].clone();
+    changes.write(tx).await.map(|()| live.map(|()| head))
+}
+
+fn check_room(head: &Head, event: &Event) -> Result<()> {
+    if head.events() >= MAX_EVENTS && matches!(event, Event::SignalReceived { .. }) {
+        let id = &head.id;
+        return Err(Error::TooLarge(format!("run {id:?} has reached the limit of {MAX_EVENTS} events: terminate it")));
+    }
+    Ok(())
+}

@@ -1,0 +1,143 @@
+//! The rows of `durable_runs`.
+
+use std::collections::BTreeMap;
+
+use super::message::to_json;
+use crate::{
+    error::Error,
+    journal::{Compensation, ParentClose, RunKey, Status, Step},
+    rules::{Head, Parent},
+    store::{
+        Result,
+        db::{
+            Batch, Columns,
+            Kind::{Int, Key, Name, Text},
+            RUN_BY_KEY, Row, Tx, Value, row,
+        },
+    },
+};
+
+impl Head {
+    /// The key, then what changes, then what does not.
+    const COLUMNS: Columns = &[
+        ("run_key", Key),
+        ("last_seq", Int),
+        ("consumed_seq", Int),
+        ("began_seq", Int),
+        ("journal_bytes", Int),
+        ("resume_id", Int),
+        ("has_children", Int),
+        ("awaited_signals", Text),
+        ("stalled_steps", Text),
+        ("error", Text),
+        ("first_timer_at", Int),
+        ("compensation", Text),
+        ("updated_at", Int),
+        ("format", Int),
+        ("status", Name),
+        ("id", Name),
+        ("workflow", Name),
+        ("trace", Name),
+        ("priority", Int),
+        ("parent_key", Key),
+        ("parent_step", Int),
+        ("on_parent_close", Name),
+        ("created_at", Int),
+    ];
+    const CHANGING: usize = 15;
+    /// A condition to add, written so that no planner reads the index of statuses for it.
+    pub(in crate::store) const IS_LIVE: &str = "AND COALESCE(t.status, '') IN ('running', 'stalled')";
+
+    pub(in crate::store) fn select(alias: &str) -> String {
+        Self::COLUMNS.iter().map(|(name, _)| format!("{alias}.{name}")).collect::<Vec<_>>().join(", ")
+    }
+
+    pub(in crate::store) fn read(row: &mut Row) -> Result<Self> {
+        Self::read_optional(row)?.ok_or_else(|| Error::Internal("a run's key is malformed".into()))
+    }
+
+    /// `None` if an outer join found no run.
+    pub(in crate::store) fn read_optional(row: &mut Row) -> Result<Option<Self>> {
+        let Some(key) = row.optional()? else { return Ok(None) };
+        Ok(Some(Self {
+            key,
+            last: row.get()?,
+            consumed: row.get()?,
+            began: row.get()?,
+            bytes: row.get()?,
+            resume: Some(row.get()?).filter(|&id| id != 0),
+            has_children: row.get()?,
+            awaited: serde_json::from_str(&row.text()?).unwrap_or_default(),
+            stalled: row.text()?.split(',').filter_map(|step| step.parse().ok().map(Step)).collect(),
+            error: Some(row.text()?).filter(|text| !text.is_empty()).and_then(|t| serde_json::from_str(&t).ok()),
+            first_timer: row.get()?,
+            compensation: Some(row.text()?)
+                .filter(|text| !text.is_empty())
+                .and_then(|it| serde_json::from_str(&it).ok())
+                .unwrap_or_default(),
+            updated: row.get()?,
+            format: row.get()?,
+            // A status from a later release belongs to a run whose format says to leave it alone.
+            status: row.text()?.parse().unwrap_or(Status::Stalled),
+            id: row.text()?.into(),
+            workflow: row.text()?.into(),
+            trace: row.get()?,
+            priority: row.get()?,
+            parent: match (row.optional()?, row.get()?, row.get::<String>()?) {
+                (Some(key), step, policy) => {
+                    Some(Parent { key, step, on_close: serde_json::from_str(&policy).unwrap_or(ParentClose::Abandon) })
+                }
+                (None, ..) => None,
+            },
+            created: row.get()?,
+        }))
+    }
+
+    pub(in crate::store) fn inserts<'a>(heads: impl IntoIterator<Item = &'a Self>) -> Batch {
+        let row = |head: &Self| {
+            let (key, step) =
+                (head.parent.map(|parent| parent.key), head.parent.map_or(Step::RUN, |parent| parent.step));
+            let policy = head.parent.map(|parent| to_json(&parent.on_close)).unwrap_or_default();
+            let fixed = row![&*head.id, &*head.workflow, &*head.trace, head.priority, key, step, policy, head.created];
+            let mut row = head.changing(true);
+            row.extend(fixed);
+            row
+        };
+        Batch::new(Self::COLUMNS, heads.into_iter().map(row))
+    }
+
+    pub(in crate::store) fn updates<'a>(heads: impl IntoIterator<Item = &'a Self>, with_status: bool) -> Batch {
+        let columns = &Self::COLUMNS[..Self::CHANGING - usize::from(!with_status)];
+        Batch::new(columns, heads.into_iter().map(|head| head.changing(with_status)))
+    }
+
+    fn changing(&self, with_status: bool) -> Vec<Value> {
+        let mut row = row![
+            self.key,
+            self.last,
+            self.consumed,
+            self.began,
+            self.bytes,
+            self.resume.unwrap_or(0),
+            self.has_children,
+            to_json(&self.awaited),
+            self.stalled.iter().map(Step::to_string).collect::<Vec<_>>().join(","),
+            self.error.as_ref().map(to_json).unwrap_or_default(),
+            self.first_timer,
+            Some(&self.compensation).filter(|it| **it != Compensation::default()).map(to_json).unwrap_or_default(),
+            self.updated,
+            self.format,
+        ];
+        row.extend(with_status.then(|| self.status.as_str().into()));
+        row
+    }
+}
+
+pub(crate) async fn heads(tx: &mut Tx<'_>, keys: impl IntoIterator<Item = RunKey>) -> Result<BTreeMap<RunKey, Head>> {
+    let mut heads = BTreeMap::new();
+    for batch in Batch::new(&[("run_key", Key)], keys.into_iter().map(|key| row![key])).split() {
+        let select = tx.dialect.select(&Head::select("t"), batch, &RUN_BY_KEY);
+        heads.extend(tx.map(select, Head::read).await?.into_iter().map(|head| (head.key, head)));
+    }
+    Ok(heads)
+}

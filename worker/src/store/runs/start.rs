@@ -1,0 +1,137 @@
+//! Creating runs. An id that exists creates nothing, so starting again after a lost reply is safe.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use super::{journal::events_at, notice::Notice};
+use crate::{
+    error::Error,
+    journal::{Event, Json, Priority, Seq},
+    rules::{Changes, Head, NewRun},
+    store::{
+        Result,
+        db::{Batch, Kind::Name, RUN_BY_ID, RUNS, Sql, Store, TYPE_BY_NAME, Tx, row},
+    },
+};
+
+/// Starts each run whose id is free. A run whose id is taken by different work gets an error of its own.
+pub(crate) async fn start_runs(tx: &mut Tx<'_>, runs: &[NewRun]) -> Result<Vec<Result<()>>> {
+    let priorities: BTreeSet<_> = runs.iter().map(|run| run.priority).filter(|&it| it != Priority::default()).collect();
+    for priority in priorities {
+        Notice::priority(priority).post(tx).await?;
+    }
+    start_posted(tx, runs).await
+}
+
+/// The same, once their priorities have their notices.
+async fn start_posted(tx: &mut Tx<'_>, runs: &[NewRun]) -> Result<Vec<Result<()>>> {
+    let mut changes = Changes::new(tx.now, []);
+    let existing = create_runs(tx, &mut changes, runs).await?;
+    changes.write(tx).await?;
+    compare(tx, runs.iter().map(|run| (&*run.workflow, &run.input)).zip(existing).collect()).await
+}
+
+/// For each workflow and input, whether the run that has its id, if any, is the same work.
+async fn compare(tx: &mut Tx<'_>, pairs: Vec<((&str, &Json), Option<Head>)>) -> Result<Vec<Result<()>>> {
+    let firsts: Vec<_> = pairs.iter().filter_map(|(_, head)| Some((head.as_ref()?.key, Seq::FIRST))).collect();
+    let firsts = events_at(tx, firsts).await?;
+    let compare = |((wanted, wanted_input), existing): ((&str, &Json), Option<Head>)| {
+        let Some(Head { key, workflow, id, .. }) = existing else { return Ok(()) };
+        let differs = match firsts.get(&(key, Seq::FIRST)) {
+            _ if *workflow != *wanted => format!("as a run of {workflow:?}"),
+            Some(Ok(entry)) if matches!(&entry.event, Event::ExecutionStarted { input } if input.means_the_same(wanted_input)) =>
+            {
+                return Ok(());
+            }
+            _ => "with a different input".into(),
+        };
+        Err(Error::Conflict(format!("run {id:?} exists already, {differs}: use another id")))
+    };
+    Ok(pairs.into_iter().map(compare).collect())
+}
+
+/// Inserts the runs' rows, and adds their first events and messages to `changes`. For each whose id is taken, it
+/// returns the run that has it.
+pub(super) async fn create_runs(tx: &mut Tx<'_>, changes: &mut Changes, runs: &[NewRun]) -> Result<Vec<Option<Head>>> {
+    if runs.is_empty() {
+        return Ok(Vec::new());
+    }
+    let (dialect, now) = (tx.dialect, changes.now);
+    let known = registered(tx, runs.iter().map(|run| &*run.workflow).collect()).await?;
+    let drafts: Vec<_> = runs.iter().map(|run| run.draft(now, known.contains(&run.workflow))).collect();
+
+    // In the order of their ids, so that two transactions that start the same ones cannot deadlock.
+    let mut heads: Vec<_> = drafts.iter().map(|draft| &draft.head).collect();
+    heads.sort_by_key(|head| &head.id);
+    let mut inserted = 0;
+    for insert in dialect.inserts_of_new(&RUNS, Head::inserts(heads)) {
+        inserted += tx.execute(insert).await?;
+    }
+    let mut stored = HashMap::new();
+    if inserted < runs.len() as u64 {
+        stored = heads_by_id(tx, runs.iter().map(|run| &*run.id).collect()).await?;
+    }
+
+    let mut existing = Vec::with_capacity(runs.len());
+    for (run, draft) in runs.iter().zip(drafts) {
+        let other = stored.get(&run.id).filter(|stored| stored.resume != draft.head.resume);
+        if other.is_none() && inserted < runs.len() as u64 && !stored.contains_key(&run.id) {
+            return Err(Error::Unavailable(format!("run {:?} was neither started nor found: try again", run.id)));
+        }
+        if other.is_none() {
+            changes.start(draft);
+        }
+        existing.push(other.cloned());
+    }
+    Ok(existing)
+}
+
+pub(crate) async fn heads_by_id(tx: &mut Tx<'_>, ids: BTreeSet<&str>) -> Result<HashMap<String, Head>> {
+    let latest = if tx.is_lent() { tx.dialect.latest() } else { "" };
+    let ids = Batch::new(&[("id", Name)], ids.into_iter().map(|id| row![id]));
+    let select = tx.dialect.select(&Head::select("t"), ids, &RUN_BY_ID).text(latest);
+    Ok(tx.map(select, Head::read).await?.into_iter().map(|head| (head.id.to_string(), head)).collect())
+}
+
+async fn registered(tx: &mut Tx<'_>, workflows: BTreeSet<&str>) -> Result<HashSet<String>> {
+    let names = Batch::new(&[("name", Name)], workflows.into_iter().map(|name| row![name]));
+    let select = tx.dialect.select("t.name", names, &TYPE_BY_NAME);
+    Ok(tx.map(select, |row| row.get()).await?.into_iter().collect())
+}
+
+impl Store {
+    /// Starts a run in the application's transaction.
+    pub async fn start_within(&self, tx: &mut Tx<'_>, run: NewRun) -> Result<()> {
+        if run.priority == Priority::default() || !self.backend.is_server() {
+            return start_runs(tx, &[run]).await?.remove(0);
+        }
+        // Every other start of this priority would wait for a notice that was left uncommitted.
+        let mut own = self.write().await?;
+        Notice::priority(run.priority).post(&mut own).await?;
+        own.commit().await?;
+        start_posted(tx, &[run]).await?.remove(0)
+    }
+
+    /// For each id and input, the error that starting it would give because of a run that exists.
+    pub async fn conflicts(&self, workflow: &str, runs: &[(&str, &Json)]) -> Result<Vec<Result<()>>> {
+        let mut tx = self.read().await?;
+        let existing = heads_by_id(&mut tx, runs.iter().map(|(id, _)| *id).collect()).await?;
+        let pairs = runs.iter().map(|&(id, input)| ((workflow, input), existing.get(id).cloned())).collect();
+        let compared = compare(&mut tx, pairs).await?;
+        tx.done(compared).await
+    }
+
+    /// The workflows that workers have ever registered in this database, or a thousand of them.
+    pub async fn workflows(&self) -> Result<Vec<String>> {
+        let mut tx = self.read().await?;
+        let names =
+            tx.map(Sql::new("SELECT name FROM durable_types ORDER BY name LIMIT 1000"), |row| row.get()).await?;
+        tx.done(names).await
+    }
+
+    /// Those of the workflows that some worker has ever registered in this database.
+    pub async fn registered(&self, workflows: BTreeSet<&str>) -> Result<HashSet<String>> {
+        let mut tx = self.read().await?;
+        let known = registered(&mut tx, workflows).await?;
+        tx.done(known).await
+    }
+}
