@@ -14,7 +14,7 @@
     allow(dead_code, unused_imports)
 )]
 
-// A module uses only those listed above it. Those that may read the real clock are outside the simulation.
+// A module uses only those listed above it. Those that may read the real clock are no part of the engine.
 mod ambient;
 
 mod journal;
