@@ -20,7 +20,7 @@ fn commits_that_keep_failing_are_told_everywhere(world: &World) {
     let supervisor = world.supervisor(&["--listen=0"]);
     let endpoints = Endpoints::of(&supervisor);
     world.start("run", hold("job"));
-    world.mark("start", "task", 1);
+    world.mark("start", "job", 1);
     let (trigger, is_postgres) =
         ("CREATE TRIGGER disk BEFORE INSERT ON durable_events FOR EACH ROW", world.kind == Kind::Postgres);
     world.sql().run(&match is_postgres {
