@@ -2,8 +2,6 @@
 
 use std::time::Duration;
 
-use tokio::time::Instant;
-
 use super::{overdue::Overdue, receipts::Receipt, start::heads_by_id};
 use crate::{
     error::Error,
@@ -37,7 +35,8 @@ impl Store {
     /// Begins a transaction with a run's lock. An application can hold that for as long as it likes, so those who wait
     /// for one never have all the connections.
     pub(in crate::store) async fn lock_run(&self, id: &str) -> Result<(OwnTx<'_>, Head)> {
-        let (began, mut locked) = (Instant::now(), false);
+        // Only the pauses count: the wait for a connection says nothing of how long the run has been locked.
+        let (mut paused, mut locked) = (Duration::ZERO, false);
         loop {
             let may_wait = self.waiters.try_acquire().ok();
             let mut tx = self.write().await?;
@@ -49,12 +48,14 @@ impl Store {
             tx.commit().await?;
             if !locked {
                 return Err(Error::UnknownRun(id.into()));
-            } else if began.elapsed() > PATIENCE {
+            } else if paused > PATIENCE {
                 return Err(Error::Unavailable(format!(
                     "another transaction has run {id:?} locked: try again once it has ended"
                 )));
             }
-            tokio::time::sleep(began.elapsed() / 4).await;
+            let pause = (paused / 4).max(Duration::from_millis(1));
+            tokio::time::sleep(pause).await;
+            paused += pause;
         }
     }
 }
