@@ -23,6 +23,22 @@ impl Kind {
     /// Each of them.
     pub const ALL: [Self; 4] = [Self::Sqlite, Self::Postgres, Self::Mysql, Self::Mariadb];
 
+    /// The table of connections on MySQL or MariaDB. MySQL 9 cannot show a statement with a binary key in the older one.
+    pub fn processlist(self) -> &'static str {
+        if self == Self::Mysql { "performance_schema.processlist" } else { "information_schema.processlist" }
+    }
+
+    /// Picks from that table the connections whose insert waits for a lock.
+    pub fn blocked_inserting(self) -> &'static str {
+        match self {
+            Self::Mysql => {
+                "id IN (SELECT processlist_id FROM performance_schema.threads \
+                 JOIN performance_schema.data_lock_waits ON requesting_thread_id = thread_id)"
+            }
+            _ => "info LIKE 'INSERT%'",
+        }
+    }
+
     /// The kind that has this [name](Self::name).
     pub fn named(name: &str) -> Self {
         Self::ALL.into_iter().find(|kind| kind.name() == name).unwrap_or_else(|| panic!("no database is called {name}"))

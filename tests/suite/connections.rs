@@ -28,8 +28,18 @@ on!(servers:
 fn connections(world: &World, postgres: &str, mysql: &str) -> Vec<String> {
     world.sql().run(&match world.kind {
         Kind::Postgres => format!("SELECT pid FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid() AND {postgres}"),
-        _ => format!("SELECT id FROM information_schema.processlist WHERE db = DATABASE() AND id <> CONNECTION_ID() AND {mysql}"),
+        _ => format!("SELECT id FROM {} WHERE db = DATABASE() AND id <> CONNECTION_ID() AND {mysql}", world.kind.processlist()),
     })
+}
+
+fn in_transaction(world: &World) -> &'static str {
+    match world.kind {
+        Kind::Mysql => {
+            "id IN (SELECT processlist_id FROM performance_schema.threads \
+             JOIN performance_schema.events_transactions_current USING (thread_id) WHERE state = 'ACTIVE')"
+        }
+        _ => "id IN (SELECT trx_mysql_thread_id FROM information_schema.innodb_trx)",
+    }
 }
 
 fn cut(world: &World, connection: &str) {
@@ -59,7 +69,11 @@ fn hex(world: &World) -> &'static str {
 
 fn blocked_connection(world: &World) -> String {
     eventually("a commit is blocked", || {
-        connections(world, "wait_event_type = 'Lock'", "info LIKE 'INSERT INTO durable_events%'").pop()
+        let on_mysql = match world.kind {
+            Kind::Mysql => world.kind.blocked_inserting(),
+            _ => "info LIKE 'INSERT INTO durable_events%'",
+        };
+        connections(world, "wait_event_type = 'Lock'", on_mysql).pop()
     })
 }
 
@@ -207,7 +221,7 @@ fn cancelled_calls_leave_no_transaction_open(world: &World) {
         block_on(async { tokio::time::timeout(Duration::from_millis(ms), run.signal_by_name("cut", &ms)).await.ok() });
     }
     assert_eq!(world.count("durable_events WHERE body LIKE '%kept%'"), 15);
-    let in_transaction = "id IN (SELECT trx_mysql_thread_id FROM information_schema.innodb_trx)";
+    let in_transaction = in_transaction(world);
     proxy.set(Link::Sound);
     block_on(run.signal_by_name("last", &0)).unwrap();
     world.sql().run("SELECT id FROM durable_runs FOR UPDATE NOWAIT");

@@ -51,9 +51,14 @@ fn start_within(client: &Client, id: &str, tx: &mut impl Joinable) {
 
 /// Whether some connection to the database waits for a row.
 fn is_blocked(world: &World) -> bool {
+    let inserting = format!(
+        "{} WHERE db = DATABASE() AND time > 1 AND {}",
+        world.kind.processlist(),
+        world.kind.blocked_inserting()
+    );
     0 < world.count(match world.kind {
         Kind::Postgres => "pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock' AND now() - query_start > '1s'",
-        _ => "information_schema.processlist WHERE db = DATABASE() AND time > 1 AND info LIKE 'INSERT%'",
+        _ => &inserting,
     })
 }
 
