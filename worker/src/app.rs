@@ -153,7 +153,7 @@ impl<S: Send + Sync + 'static> App<S> {
         shutdown: impl Future<Output = ()> + Send + 'a,
     ) -> BoxFuture<'a, Result<(), Error>> {
         let Self { registry, make_state, .. } = self;
-        let setup = Setup { options: options.into(), registry, make_state, pipe: None, process: None };
+        let setup = Setup { options: options.into(), registry, make_state, supervisor: None, process: None };
         Box::pin(async {
             #[cfg(feature = "cli")]
             let setup = crate::stock::with_file(setup)?;

@@ -13,7 +13,10 @@ use super::{
     log_queue::{self, Queued},
     output::{note, plain},
 };
-use crate::{error::Error, serve::Pipe};
+use crate::{
+    error::Error,
+    serve::{Channel, Pipe},
+};
 
 /// How log lines are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]

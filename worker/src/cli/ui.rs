@@ -21,7 +21,7 @@ use super::{LogFormat, block_on, logs::last_words};
 use crate::{
     client::Client,
     error::Error,
-    serve::Pipe,
+    serve::{Channel, Pipe},
     stock::Text,
     web::{Guard, serve},
 };
@@ -153,12 +153,12 @@ async fn obey(pipe: Option<&Pipe>, stop: watch::Sender<bool>) -> std::convert::I
     };
     let listen = async {
         let Some(pipe) = pipe else { return };
-        let heard = |frame| match frame {
+        let mut heard = |frame| match frame {
             Down::Settings(settings) => interval.set(settings.heartbeat),
             Down::Drain => drop(stop.send_replace(true)),
             _ => {}
         };
-        pipe.listen(heard).await.ok();
+        pipe.listen(&mut heard).await.ok();
         stop.send_replace(true);
     };
     let beat = async {

@@ -45,7 +45,7 @@ pub(super) fn run(args: Args, url: &str, registry: Registry, make_state: MakeSta
     let format = args.worker.log_format;
     let pipe = Pipe::adopt().map(Arc::new);
     let (options, process) = (Options { role, ..args.worker.options(url) }, Some(Process { dropped_log_lines }));
-    let setup = Setup { options, registry, make_state, pipe: pipe.clone(), process };
+    let setup = Setup { options, registry, make_state, supervisor: pipe.clone().map(|pipe| pipe as _), process };
     match with_file(setup).and_then(work) {
         Ok(Stopped { reason, processed }) => {
             let summary = format!("{processed} task(s) processed, stopped by {}.", cause(reason));
@@ -82,7 +82,7 @@ fn work(setup: Setup) -> Result<Stopped, Error> {
         .map(|kind| signal(kind).expect("these signals can be handled"));
         let (stop, stopping) = tokio::sync::oneshot::channel::<()>();
         // A service manager may signal a supervised worker as well as its supervisor, which is not a second request.
-        let supervised = setup.pipe.is_some();
+        let supervised = setup.supervisor.is_some();
         let mut stop = Some(stop);
         let signals = async {
             loop {

@@ -31,7 +31,7 @@ pub(crate) enum Verdict {
     GiveBack { delivery: Delivery, delay: Duration },
     /// Return it to its queue, and stall its run.
     Refuse { delivery: Delivery, cause: Failure },
-    /// Keep it, and note that its attempt is under admission, and how far it has got.
+    /// Keep it, and note that its attempt is under way, and how far it has got.
     Progress { checkpoint: Option<Json> },
     /// Keep it, and note a digest of the outcome that chaos is about to lose, so that it does that only once.
     Rehearsed { digest: i64 },

@@ -6,7 +6,7 @@ use std::{convert::Infallible, future::pending, time::Duration};
 use durable_protocol::Role;
 use tokio::time::{Instant, sleep};
 
-use super::worker::Worker;
+use super::{common::Worker, session::Session};
 use crate::{ambient, error::Error};
 
 /// The worker whose word a schedule was may have gone, and the database's clock may have been set.
@@ -15,20 +15,21 @@ const LOOK_ANYWAY: Duration = Duration::from_secs(10);
 const LOOK_AGAIN: [Duration; 2] = [Duration::from_millis(50), Duration::from_secs(1)];
 const PRUNE_INTERVAL: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(60)];
 
-pub(super) async fn keep_schedules(worker: &Worker) -> Infallible {
+pub(super) async fn keep_schedules(worker: &Worker, session: &Session) -> Infallible {
     if worker.registry.schedules.is_empty() {
         return pending().await;
     }
     let mut again = LOOK_AGAIN[0];
     loop {
-        on_duty(worker).await;
-        let wait = tick(worker, &mut again).await.inspect_err(|error| worker.complain("read its schedules", error));
+        on_duty(worker, session).await;
+        let wait =
+            tick(worker, session, &mut again).await.inspect_err(|error| session.complain("read its schedules", error));
         sleep(wait.unwrap_or(LOOK_AGAIN[1] / 2)).await;
     }
 }
 
 /// Returns how long there is nothing more to do.
-async fn tick(worker: &Worker, again: &mut Duration) -> Result<Duration, Error> {
+async fn tick(worker: &Worker, session: &Session, again: &mut Duration) -> Result<Duration, Error> {
     let (waits, read) = (worker.store.until_ticks().await?, Instant::now());
     let (mut soonest, pause) = (LOOK_ANYWAY, std::mem::replace(again, LOOK_AGAIN[0]));
     for (row, wait) in &waits {
@@ -49,7 +50,7 @@ async fn tick(worker: &Worker, again: &mut Duration) -> Result<Duration, Error> 
                     pause
                 }
                 Err(error) => {
-                    worker.complain("start a schedule's run", &error);
+                    session.complain("start a schedule's run", &error);
                     LOOK_AGAIN[1] / 2
                 }
             },
@@ -58,12 +59,12 @@ async fn tick(worker: &Worker, again: &mut Duration) -> Result<Duration, Error> 
     Ok(soonest.saturating_sub(read.elapsed()))
 }
 
-pub(super) async fn prune(worker: &Worker) -> Infallible {
+pub(super) async fn prune(worker: &Worker, session: &Session) -> Infallible {
     let Some(age) = worker.options.prune_older_than else { return pending().await };
     loop {
-        on_duty(worker).await;
+        on_duty(worker, session).await;
         if let Err(error) = prune_once(worker, age).await {
-            worker.complain("prune", &error);
+            session.complain("prune", &error);
         }
         sleep((age / 4).clamp(PRUNE_INTERVAL[0], PRUNE_INTERVAL[1]).mul_f64(0.5 + ambient::fraction())).await;
     }
@@ -72,7 +73,7 @@ pub(super) async fn prune(worker: &Worker) -> Infallible {
 /// It rests for as long as it works.
 async fn prune_once(worker: &Worker, age: Duration) -> Result<(), Error> {
     let (mut pruning, mut began) = (worker.store.begin_pruning(age, false).await?, Instant::now());
-    while worker.draining.get().is_none() && worker.store.prune_some(&mut pruning).await? {
+    while !worker.life.is_draining() && worker.store.prune_some(&mut pruning).await? {
         sleep(began.elapsed()).await;
         began = Instant::now();
     }
@@ -80,7 +81,7 @@ async fn prune_once(worker: &Worker, age: Duration) -> Result<(), Error> {
     Ok(())
 }
 
-async fn on_duty(worker: &Worker) {
+async fn on_duty(worker: &Worker, session: &Session) {
     let serves = worker.options.serves(Role::Journal);
-    worker.until(|| serves && worker.session.get().is_some() && worker.draining.get().is_none()).await;
+    worker.watch.until(|| serves && session.id().is_some() && !worker.life.is_draining()).await;
 }

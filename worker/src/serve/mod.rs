@@ -1,64 +1,51 @@
-//! The table-queue loop: session, take, handle, settle.
+//! A worker. Messages flow from `intake` through `handle` to `commit`, and all three ask `session`. Each part owns its
+//! state, and the others see only its methods.
 //!
-//! The loops below share one thread, on which no user code ever runs: workflows are polled on a second thread, and
-//! activities on the application's runtime. So nothing that a user writes can starve the session or the pipe.
+//! The loops share one thread, on which no user code ever runs: workflows are polled on a second thread, and activities
+//! on the application's runtime. So nothing that a user writes can starve the session or the pipe. Every `select!` is
+//! biased, so that a simulation takes the same course each time.
 
-mod attempt;
-mod budget;
-mod cache;
-mod chores;
-mod dispatch;
-mod documents;
-mod ending;
+// Each uses only those above it.
+mod common;
 
-mod hands;
-mod lanes;
-mod options;
-mod pass;
-mod permits;
-mod pipe;
-mod replayer;
 mod session;
-mod settle;
-mod sources;
-mod stragglers;
-mod sweep;
-mod take;
-mod triage;
-mod trial;
-mod trouble;
-mod wake;
-mod worker;
 
-use std::{convert::Infallible, future::pending, rc::Rc, sync::Arc};
+mod commit;
+
+mod handle;
+
+mod intake;
+
+mod chores;
+mod ending;
+mod pipe;
+mod supervised;
+mod trial;
+
+use std::{convert::Infallible, future::pending, rc::Rc, sync::Arc, time::Duration};
 
 use durable_protocol::{Role, Up};
-use futures_util::future::{BoxFuture, join_all};
 use tokio::{
     runtime::{Builder, Handle},
     sync::{mpsc, oneshot},
     task::LocalSet,
+    time::sleep,
 };
 use tracing::Instrument;
 
-use self::worker::Worker;
+use self::{commit::Committer, common::Worker, handle::Handlers, intake::Intake, session::Session};
 use crate::{
     error::Error,
     registry::{Function, MakeState, Registry},
+    store::{Store, User},
 };
 
-pub use self::options::Options;
-pub(crate) use self::pipe::Pipe;
-
-/// Why a worker stopped of its own accord.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Reason {
-    Asked,
-    Supervisor,
-    SupervisorGone,
-    MaxTasks,
-    TimeLimit,
-}
+pub use self::common::Options;
+pub(crate) use self::{
+    common::{Channel, Process, Reason},
+    handle::{Executors, Replayer},
+    pipe::Pipe,
+};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Stopped {
@@ -71,21 +58,16 @@ pub(crate) struct Setup {
     pub options: Options,
     pub registry: Registry,
     pub make_state: MakeState,
-    pub pipe: Option<Arc<Pipe>>,
+    pub supervisor: Option<Arc<dyn Channel>>,
     pub process: Option<Process>,
 }
 
-/// For a worker that is its whole process, which exits as soon as [`serve`] returns.
-#[derive(Clone, Copy)]
-pub(crate) struct Process {
-    pub dropped_log_lines: fn() -> u64,
-}
-
-/// Where attempts run.
-struct Runtimes {
-    activities: Handle,
-    /// Apart from the application's, so that an activity which blocks that keeps no command from being stopped.
-    commands: Handle,
+struct Parts {
+    worker: Rc<Worker>,
+    session: Rc<Session>,
+    committer: Rc<Committer>,
+    handlers: Rc<Handlers>,
+    intake: Intake,
 }
 
 type Outcome = Result<Stopped, Error>;
@@ -110,10 +92,16 @@ pub(crate) async fn serve(
             Builder::new_current_thread().enable_all().build().and_then(|own| Ok((own, commands.transpose()?)));
         let outcome = runtimes.map_err(cannot_start).and_then(|(own, commands)| {
             let span = tracing::error_span!("worker", role = setup.options.role_name(), pid = std::process::id());
-            let stopping = Box::pin(async { drop(stopping.await) });
-            let runtimes =
-                Runtimes { commands: commands.as_ref().map_or(&activities, |it| it.handle()).clone(), activities };
-            let outcome = LocalSet::new().block_on(&own, run(setup, runtimes, stopping, &finish).instrument(span));
+            let executors = Executors {
+                passes: Replayer::on_own_thread(),
+                commands: commands.as_ref().map_or(&activities, |it| it.handle()).clone(),
+                activities,
+            };
+            let open = |it: &Options| {
+                Store::new(&it.database, it.session_database.as_deref(), User::Worker { lease: it.lease })
+            };
+            let serving = run(setup, open, executors, async { drop(stopping.await) }, &finish);
+            let outcome = LocalSet::new().block_on(&own, serving.instrument(span));
             // A thread may be waiting for SQLite's writer lock, behind a frozen process.
             commands.into_iter().chain([own]).for_each(|runtime| runtime.shutdown_background());
             outcome
@@ -122,6 +110,7 @@ pub(crate) async fn serve(
     };
     std::thread::Builder::new().name("durable-engine".into()).spawn(engine).map_err(cannot_start)?;
     let outcome = tokio::select! {
+        biased;
         outcome = finished.recv() => outcome,
         () = shutdown => {
             drop(stop);
@@ -131,58 +120,65 @@ pub(crate) async fn serve(
     outcome.ok_or_else(|| Error::Internal("the worker's loop panicked".into()))?
 }
 
-/// `exit` makes [`serve`] return while the loops go on, so that the session outlasts whatever is still running.
-async fn run(
-    setup: Setup,
-    runtimes: Runtimes,
-    stopping: BoxFuture<'static, ()>,
+/// The whole of a worker, as one task of a [`LocalSet`]. It sends its outcome to `exit`, and goes on, when the session
+/// must outlast something that only the end of the process can stop.
+pub(crate) async fn run(
+    Setup { options, registry, make_state, supervisor, process }: Setup,
+    open: impl FnOnce(&Options) -> Result<Store, Error>,
+    executors: Executors,
+    stopping: impl Future<Output = ()>,
     exit: &mpsc::Sender<Outcome>,
 ) -> Outcome {
-    let (worker, make_state) = Worker::new(setup, runtimes)?;
-    let worker = Rc::new(worker);
+    let parts = Parts::new(Worker::new(options, registry, supervisor, process, open)?, executors);
+    let Parts { worker, session, committer, handlers, intake } = &parts;
     let exit = async |outcome| {
         exit.try_send(outcome).ok();
         pending::<Infallible>().await
     };
     let serving = async {
         if worker.options.serves(Role::Activity) {
-            let made = worker.runtimes.activities.spawn(make_state).await;
-            let state = made.map_err(|panic| Error::Internal(format!("cannot make the shared state: {panic}")))??;
-            worker.state.get_or_init(|| state);
+            handlers.prepare(make_state).await?;
         }
-        let roles = Role::ALL.into_iter().filter(|&role| worker.options.serves(role));
-        let takers = join_all(roles.map(|role| take::run(&worker, role)));
         tokio::select! {
-            error = session::keep(&worker) => Err(error),
-            never = async { exit(Err(session::enforce_lease(&worker).await)).await } => match never {},
-            never = settle::run(&worker) => match never {},
-            never = sweep::run(&worker) => match never {},
-            never = hands::reconcile(&worker) => match never {},
-            never = permits::run(&worker) => match never {},
-            never = chores::keep_schedules(&worker) => match never {},
-            never = chores::prune(&worker) => match never {},
-            never = trial::watch(&worker) => match never {},
-            never = trouble::run(&worker) => match never {},
-            never = wake::run(&worker) => match never {},
-            outcome = ending::run(&worker, takers, &exit) => outcome,
+            biased;
+            error = session.run(async |error| exit(Err(error)).await) => Err(error),
+            never = committer.run() => match never {},
+            never = intake.pass_word_on() => match never {},
+            outcome = ending::take_until_the_end(&parts, &exit) => outcome,
+            never = chores::keep_schedules(worker, session) => match never {},
+            never = chores::prune(worker, session) => match never {},
+            never = trial::watch(worker, session) => match never {},
         }
     };
     let asked = async {
         worker.drain(tokio::select! {
+            biased;
             () = stopping => Reason::Asked,
-            () = worker.time_limit() => Reason::TimeLimit,
+            () = sleep(worker.options.time_limit.unwrap_or(Duration::MAX)) => Reason::TimeLimit,
         });
         pending::<Infallible>().await
     };
     let outcome = tokio::select! {
-        outcome = serving => outcome,
-        never = pipe::run(&worker) => match never {},
+        biased;
+        never = supervised::run(worker, session) => match never {},
         never = asked => match never {},
         // With no session yet there is nothing to finish.
-        reason = worker.when(|| worker.draining.get().filter(|_| worker.last_session.get().is_none())) => {
+        reason = worker.watch.when(|| worker.life.draining().filter(|_| !worker.life.has_served())) => {
             Ok(Stopped { reason, processed: 0 })
         }
+        outcome = serving => outcome,
     };
-    worker.tell(Up::Heartbeat(worker.take_counters()));
+    worker.supervisor.tell(Up::Heartbeat(worker.report.take_counters()));
     outcome
+}
+
+impl Parts {
+    fn new(worker: Worker, executors: Executors) -> Self {
+        let worker = Rc::new(worker);
+        let session = Rc::new(Session::new(worker.clone()));
+        let committer = Rc::new(Committer::new(worker.clone(), session.clone()));
+        let handlers = Rc::new(Handlers::new(worker.clone(), session.clone(), committer.clone(), executors));
+        let intake = Intake::new(worker.clone(), session.clone(), handlers.clone());
+        Self { worker, session, committer, handlers, intake }
+    }
 }

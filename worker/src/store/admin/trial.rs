@@ -34,7 +34,7 @@ impl Store {
         tx.done((count, first)).await
     }
 
-    /// If nothing is due or under admission, brings every message forward until one is due, and returns true. All move
+    /// If nothing is due or under way, brings every message forward until one is due, and returns true. All move
     /// alike, so a timeout still loses to the work that it guards.
     pub async fn skip_ahead(&self) -> Result<bool> {
         let mut tx = self.read().await?;

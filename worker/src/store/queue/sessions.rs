@@ -26,7 +26,7 @@ pub(crate) struct Registration {
     pub build: String,
     /// The workflows that its program has, whether or not it serves them.
     pub workflows: Vec<String>,
-    /// Each workflow, activity and schedule that it serves, after that death.
+    /// Each workflow, activity and schedule that it serves, after that word.
     pub serves: Vec<(&'static str, String)>,
     /// Its supervisor is running a trial, and may harm it on purpose.
     pub on_trial: bool,
@@ -151,8 +151,8 @@ impl Store {
     /// Ends a session whose lock is free, and returns its messages to their queues; `None` if it was not to be had.
     ///
     /// Each counts a death, and goes to the suspects' lane at `suspect_at` of them, unless the supervisor announced its
-    /// kill. With no `death` either admission, a worker on trial gets the benefit of the doubt. Its attempts become stragglers,
-    /// unless it is known to be gone.
+    /// kill. With no word of its `death`, a worker on trial gets the benefit of the doubt. Its attempts become
+    /// stragglers, unless it is known to be gone.
     pub async fn sweep(&self, id: SessionId, death: Option<Death>, suspect_at: u32) -> Result<Option<Swept>> {
         let mut tx = self.write().await?;
         let about =

@@ -1,7 +1,7 @@
 //! Which runs are in memory, so that a pass reads only what is new. It holds no claim, and only what was committed.
 
 use std::{
-    cell::RefCell,
+    cell::{Cell, RefCell},
     collections::{BTreeMap, HashMap},
 };
 
@@ -13,7 +13,11 @@ use crate::{
 
 const MAX_RUNS: usize = 10_000;
 
-pub(super) struct Cache(RefCell<Inner>, usize);
+pub(super) struct Cache {
+    inner: RefCell<Inner>,
+    max_bytes: usize,
+    generation: Cell<u64>,
+}
 
 #[derive(Default)]
 struct Inner {
@@ -44,12 +48,12 @@ impl Cached {
 
 impl Cache {
     pub fn new(max_bytes: usize) -> Self {
-        Self(RefCell::default(), max_bytes)
+        Self { inner: RefCell::default(), max_bytes, generation: 0.into() }
     }
 
     /// At least the size of what a pass of the run has to read.
     pub fn unread_bytes(&self, run: &Head) -> usize {
-        let cache = self.0.borrow();
+        let cache = self.inner.borrow();
         let outsize = cache.outsize.as_ref().filter(|(key, _)| *key == run.key).map(|(_, cached)| cached);
         let cached = cache.runs.get(&run.key).map(|(_, cached)| cached).or(outsize).filter(|it| it.serves(run));
         (run.bytes - cached.map_or(0, |cached| cached.stored_bytes)).max(0) as usize
@@ -57,16 +61,16 @@ impl Cache {
 
     /// Takes a run out. It comes back only when its pass is known to be committed.
     pub fn check_out(&self, run: &Head) -> Option<Cached> {
-        self.0.borrow_mut().remove(run.key).filter(|cached| cached.serves(run))
+        self.inner.borrow_mut().remove(run.key).filter(|cached| cached.serves(run))
     }
 
     pub fn check_in(&self, run: RunKey, cached: Cached) {
-        let mut cache = self.0.borrow_mut();
+        let mut cache = self.inner.borrow_mut();
         cache.remove(run);
-        if cached.bytes > self.1 {
+        if cached.bytes > self.max_bytes {
             return cache.outsize = Some((run, cached));
         }
-        while cache.runs.len() >= MAX_RUNS || cache.bytes + cached.bytes > self.1 {
+        while cache.runs.len() >= MAX_RUNS || cache.bytes + cached.bytes > self.max_bytes {
             let Some(&oldest) = cache.by_age.values().next() else { break };
             cache.remove(oldest);
         }
@@ -79,11 +83,13 @@ impl Cache {
 
     /// Makes room for another run that is as large.
     pub fn drop_outsize(&self) {
-        self.0.borrow_mut().outsize = None;
+        self.inner.borrow_mut().outsize = None;
     }
 
-    pub fn clear(&self) {
-        self.0.take();
+    pub fn clear_if_older_than(&self, generation: u64) {
+        if self.generation.replace(generation) < generation {
+            self.inner.take();
+        }
     }
 }
 

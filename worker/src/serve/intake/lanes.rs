@@ -5,11 +5,12 @@ use std::{cmp::Reverse, time::Duration};
 use durable_protocol::Role;
 use tokio::time::Instant;
 
-use super::{sources::sources, worker::Worker};
+use super::{Intake, sources::sources};
 use crate::{
     error::Error,
     journal::Timestamp,
     rules::Lane,
+    serve::common::Worker,
     store::{Admission, Notices, Outlook, Source, Yield},
 };
 
@@ -28,14 +29,14 @@ pub(super) struct Lanes {
     pub notices: Notices,
     lanes: Vec<Watched>,
     /// How many times a lane has given something.
-    turns: u64,
+    served: u64,
     looked_back: Instant,
     looked_at_all: Instant,
 }
 
 struct Watched {
     source: Source,
-    /// The turn at which it last gave something.
+    /// How many times a lane had, when this one last did.
     served: u64,
     /// When it last had, or will next have, something due.
     due: Option<Instant>,
@@ -60,14 +61,14 @@ impl Lanes {
             .into_iter()
             .map(|source| Watched { source, served: 0, due: None, rest: None })
             .collect();
-        Self { role, notices, lanes, turns: 0, looked_back: Instant::now(), looked_at_all: Instant::now() }
+        Self { role, notices, lanes, served: 0, looked_back: Instant::now(), looked_at_all: Instant::now() }
     }
 
     /// When work is `expected`, it is probably where the last was.
-    pub async fn peek(&mut self, worker: &Worker, expected: bool) -> Result<Seen, Error> {
-        let (now, all) = (Instant::now(), 0..self.lanes.len());
-        let asked_to = worker.wakes.should_look_back(self.role);
-        if self.role == Role::Activity && worker.permits.released.take() || asked_to {
+    pub async fn peek(&mut self, intake: &Intake, expected: bool) -> Result<Seen, Error> {
+        let (worker, now, all) = (&intake.worker, Instant::now(), 0..self.lanes.len());
+        let asked_to = worker.hints.take_look_back(self.role);
+        if self.role == Role::Activity && worker.hints.take_permits_released() || asked_to {
             self.lanes
                 .iter_mut()
                 .filter(|lane| !matches!(lane.source.admission, Admission::Free))
@@ -81,14 +82,14 @@ impl Lanes {
             let is_lively = |due: Instant| due.max(now) - due.min(now) < LIVELY;
             let lively: Vec<_> = all.filter(|&lane| self.lanes[lane].due.is_some_and(is_lively)).collect();
             if !lively.is_empty()
-                && let Some(seen) = self.peek_at(worker, lively).await?.filter(|seen| !seen.due.is_empty())
+                && let Some(seen) = self.peek_at(intake, lively).await?.filter(|seen| !seen.due.is_empty())
             {
                 return Ok(seen);
             }
         }
         self.looked_at_all = now;
         loop {
-            match self.peek_at(worker, (0..self.lanes.len()).collect()).await? {
+            match self.peek_at(intake, (0..self.lanes.len()).collect()).await? {
                 Some(seen) => return Ok(seen),
                 None => *self = Self::new(worker, self.role, worker.store.notices().await?),
             }
@@ -96,13 +97,14 @@ impl Lanes {
     }
 
     /// `None` if the notices have changed.
-    async fn peek_at(&mut self, worker: &Worker, lanes: Vec<usize>) -> Result<Option<Seen>, Error> {
+    async fn peek_at(&mut self, intake: &Intake, lanes: Vec<usize>) -> Result<Option<Seen>, Error> {
         let mut seen = Seen::default();
         let (now, revision, firsts) =
-            worker.store.peek(lanes.iter().map(|&lane| &self.lanes[lane].source).collect()).await?;
+            intake.worker.store.peek(lanes.iter().map(|&lane| &self.lanes[lane].source).collect()).await?;
         if revision != self.notices.revision {
             return Ok(None);
         }
+        let can_take = intake.can_take(self.role);
         for (index, first) in lanes.into_iter().zip(firsts) {
             let lane = &mut self.lanes[index];
             lane.source.floor = Timestamp(first.map_or(now, |first| first.min(now)).0 - FLOOR_MARGIN_MS);
@@ -112,11 +114,9 @@ impl Lanes {
                 lane.due = Some(Instant::now() + wait);
             }
             match wait.max(lane.rest.map_or(wait, |(_, until)| until.saturating_duration_since(Instant::now()))) {
-                _ if lane.source.lane.is(Lane::SUSPECT) && worker.hands.has_suspect() => {}
-                Duration::ZERO if lane.source.commands && !worker.has_slot_for_command() => seen.left_some = true,
-                Duration::ZERO if lane.source.lane.is_large() && worker.budget.large_room(self.role) == 0 => {
-                    seen.left_some = true
-                }
+                _ if lane.source.lane.is(Lane::SUSPECT) && !can_take.suspect => {}
+                Duration::ZERO if lane.source.commands && !can_take.command => seen.left_some = true,
+                Duration::ZERO if lane.source.lane.is_large() && !can_take.large => seen.left_some = true,
                 Duration::ZERO => seen.due.push(index),
                 wait => seen.next_due = Some(seen.next_due.map_or(wait, |next| next.min(wait))),
             }
@@ -126,7 +126,7 @@ impl Lanes {
 
     /// The sources of some lanes, highest priority first. Within one, the lane that has waited longest is first, and
     /// so gets what there is only a little of: a slot, or the room under a limit.
-    pub fn in_turn(&self, lanes: &mut [usize]) -> Vec<Source> {
+    pub fn by_priority(&self, lanes: &mut [usize]) -> Vec<Source> {
         let highest = lanes.iter().filter_map(|&lane| self.lanes[lane].source.priority).max();
         lanes.sort_by_key(|&lane| (Reverse(self.lanes[lane].source.priority.or(highest)), self.lanes[lane].served));
         lanes.iter().map(|&lane| self.lanes[lane].source.clone()).collect()
@@ -137,8 +137,8 @@ impl Lanes {
         for (&lane, yielded) in lanes.iter().zip(yields) {
             let Watched { source, rest, served, .. } = &mut self.lanes[lane];
             if yielded.claimed > 0 {
-                self.turns += 1;
-                *served = self.turns;
+                self.served += 1;
+                *served = self.served;
             }
             let longest = Duration::from_millis(match &*source.lane.0 {
                 Lane::REFUSED => 5_000,

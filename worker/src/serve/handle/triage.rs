@@ -2,16 +2,17 @@
 
 use std::time::Duration;
 
-use super::options::Options;
 use crate::{
-    ambient,
     journal::{BUDGETED, Event, FORMAT, Failure, MAX_EVENTS, SAFE_UNDOS, Step, kind},
     registry::Registry,
     rules::{Body, Delivery, Head, Lane, Queue, Verdict},
+    serve::{
+        commit::{give_back, give_back_counted},
+        common::Options,
+    },
     store::{Notices, Scope, Taken},
 };
 
-const GIVE_BACK: Duration = Duration::from_millis(500);
 /// How soon a query looks again at a run that has events still to consume.
 const CATCHING_UP: Duration = Duration::from_millis(20);
 
@@ -142,21 +143,4 @@ fn leave_for_another(taken: &Taken) -> Verdict {
         delivery: Delivery { lane: Lane::of(&taken.name, priority), ..taken.delivery.clone() },
         delay: Duration::ZERO,
     }
-}
-
-/// The jitter parts two messages that keep being taken together.
-pub(super) fn give_back(taken: &Taken) -> Verdict {
-    Verdict::GiveBack { delivery: taken.delivery.clone(), delay: GIVE_BACK.mul_f64(1.0 + ambient::fraction() / 10.0) }
-}
-
-/// For a cause that may never pass.
-pub(super) fn give_back_counted(taken: &Taken, options: &Options, cause: &str) -> Verdict {
-    let give_backs = taken.delivery.give_backs + 1;
-    if give_backs < options.max_give_backs {
-        return Verdict::GiveBack { delivery: Delivery { give_backs, ..taken.delivery.clone() }, delay: GIVE_BACK };
-    }
-    let what = if taken.queue == Queue::Resume { "resume" } else { "message" };
-    let message =
-        format!("a {what} was given back {give_backs} times, because {cause}: mend that, and run durable retry");
-    Verdict::Stall(Failure::new(kind::GIVE_BACKS, message))
 }

@@ -6,19 +6,19 @@
 use std::{cell::Cell, rc::Rc};
 
 use durable_protocol::Role;
-use tokio::sync::Notify;
 
+use super::watch::Watch;
 use crate::journal::Json;
 
-pub(super) struct Budget {
+pub(crate) struct Budget {
     pub whole: usize,
     /// For each role, the bytes of each [`Use`].
     used: [[Cell<usize>; 2]; 2],
-    changed: Rc<Notify>,
+    watch: Watch,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Use {
+pub(crate) enum Use {
     /// Large messages in hand, with the journals that they need.
     Messages,
     /// Results and decisions that wait for their commit. Their size is not known until they exist.
@@ -26,15 +26,15 @@ pub(super) enum Use {
 }
 
 /// Dropping it frees the bytes.
-pub(super) struct Reserved {
+pub(crate) struct Reserved {
     budget: Rc<Budget>,
     account: (Role, Use),
     bytes: usize,
 }
 
 impl Budget {
-    pub fn new(whole: usize, changed: Rc<Notify>) -> Rc<Self> {
-        Rc::new(Self { whole, used: Default::default(), changed })
+    pub(super) fn new(whole: usize, watch: Watch) -> Rc<Self> {
+        Rc::new(Self { whole, used: Default::default(), watch })
     }
 
     pub fn share(&self) -> usize {
@@ -73,6 +73,6 @@ impl Budget {
 impl Drop for Reserved {
     fn drop(&mut self) {
         self.budget.account(self.account.0, self.account.1).update(|used| used - self.bytes);
-        self.budget.changed.notify_waiters();
+        self.budget.watch.notify();
     }
 }

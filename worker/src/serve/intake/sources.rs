@@ -4,10 +4,10 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use durable_protocol::Role;
 
-use super::worker::Worker;
 use crate::{
     journal::{Priority, Timestamp},
     rules::{Lane, Queue},
+    serve::common::Worker,
     store::{Admission, Limited, Notices, Pause, Source},
 };
 

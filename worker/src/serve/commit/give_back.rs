@@ -1,0 +1,30 @@
+//! The verdicts for a message that cannot be dealt with now.
+
+use std::time::Duration;
+
+use crate::{
+    ambient,
+    journal::{Failure, kind},
+    rules::{Delivery, Queue, Verdict},
+    serve::common::Options,
+    store::Taken,
+};
+
+const GIVE_BACK: Duration = Duration::from_millis(500);
+
+/// The jitter parts two messages that keep being taken together.
+pub(crate) fn give_back(taken: &Taken) -> Verdict {
+    Verdict::GiveBack { delivery: taken.delivery.clone(), delay: GIVE_BACK.mul_f64(1.0 + ambient::fraction() / 10.0) }
+}
+
+/// For a cause that may never pass.
+pub(crate) fn give_back_counted(taken: &Taken, options: &Options, cause: &str) -> Verdict {
+    let give_backs = taken.delivery.give_backs + 1;
+    if give_backs < options.max_give_backs {
+        return Verdict::GiveBack { delivery: Delivery { give_backs, ..taken.delivery.clone() }, delay: GIVE_BACK };
+    }
+    let what = if taken.queue == Queue::Resume { "resume" } else { "message" };
+    let message =
+        format!("a {what} was given back {give_backs} times, because {cause}: mend that, and run durable retry");
+    Verdict::Stall(Failure::new(kind::GIVE_BACKS, message))
+}

@@ -1,0 +1,35 @@
+//! Counts what became of a message, and logs it if somebody should know.
+
+use crate::{
+    journal::{Event, Step},
+    rules::{Settled, Verdict},
+    serve::common::Worker,
+    store::Taken,
+};
+
+pub(super) fn report(worker: &Worker, taken: &Taken, verdict: &Verdict, settled: Settled) {
+    let run = taken.run.as_ref().map_or("", |run| &run.id);
+    let outcome = match verdict {
+        Verdict::Progress { .. } | Verdict::Rehearsed { .. } => return,
+        _ if settled == Settled::Stale => "stale",
+        Verdict::Alerting(verdict, _) => return report(worker, taken, verdict, settled),
+        Verdict::Append(Event::ActivityFailed { error: cause, .. }) | Verdict::Stall(cause)
+            if taken.claim.message.step == Step::ALERT =>
+        {
+            tracing::error!(run, "the run's on_failure has failed too: {:?}", cause.to_string());
+            "handled"
+        }
+        Verdict::Ack => "skipped",
+        Verdict::Append(_) | Verdict::Pass { .. } | Verdict::Answer { .. } => "handled",
+        Verdict::GiveBack { delivery, .. } if delivery.failures > taken.delivery.failures => "retried",
+        Verdict::GiveBack { .. } => "given_back",
+        Verdict::Stall(cause) | Verdict::Refuse { cause, .. } => {
+            tracing::error!(run, "the run is stalled: {:?}", cause.to_string());
+            "stalled"
+        }
+    };
+    if let Some(Event::ExecutionFailed { error, .. }) = verdict.events().last().filter(|_| outcome == "handled") {
+        tracing::warn!(run, "the run failed: {:?}", error.to_string());
+    }
+    worker.report.count_message(taken.queue, outcome);
+}

@@ -1,0 +1,131 @@
+//! What all parts of a worker have in common: its settings, its database, and a few services. Each service keeps its own
+//! state, and none of them knows of a part. All run on one thread, so plain cells do.
+
+mod budget;
+mod chaos;
+mod hints;
+mod life;
+mod options;
+mod report;
+mod supervisor;
+mod trouble;
+mod watch;
+
+use std::{io::Read, rc::Rc, sync::Arc};
+
+use durable_protocol::{Role, Up};
+
+use self::{
+    budget::Budget, chaos::Chaos, hints::Hints, life::Life, report::Report, supervisor::Supervisor, trouble::Trouble,
+};
+use crate::{error::Error, registry::Registry, store::Store};
+
+pub use self::options::Options;
+pub(crate) use self::{
+    budget::{Reserved, Use},
+    life::Reason,
+    supervisor::{BACKUP_INTERVAL, Channel},
+    watch::Watch,
+};
+
+/// For a worker that is its whole process, which exits as soon as it has stopped serving.
+#[derive(Clone, Copy)]
+pub(crate) struct Process {
+    pub dropped_log_lines: fn() -> u64,
+}
+
+pub(crate) struct Worker {
+    pub options: Options,
+    pub registry: Registry,
+    pub store: Store,
+    /// Sixteen hex digits.
+    pub build: String,
+    pub process: Option<Process>,
+    pub watch: Watch,
+    pub life: Life,
+    pub supervisor: Rc<Supervisor>,
+    pub budget: Rc<Budget>,
+    pub hints: Hints,
+    pub report: Report,
+    pub trouble: Trouble,
+    pub chaos: Chaos,
+}
+
+impl Worker {
+    pub fn new(
+        options: Options,
+        registry: Registry,
+        channel: Option<Arc<dyn Channel>>,
+        process: Option<Process>,
+        open: impl FnOnce(&Options) -> Result<Store, Error>,
+    ) -> Result<Self, Error> {
+        options.validate()?;
+        registry.validate()?;
+        registry.warn_of_schedules();
+        if let Some(name) =
+            options.only.iter().chain(&options.except).find(|name| !registry.activities.contains_key(*name))
+        {
+            let known = registry.activities.keys().take(16).map(String::as_str).collect::<Vec<_>>().join(", ");
+            return Err(Error::Config(format!(
+                "--only or --except names {name:?}, and this program has no such activity: it has {known}"
+            )));
+        }
+        let watch = Watch::default();
+        let supervisor = Rc::new(Supervisor::new(channel, watch.clone()));
+        Ok(Self {
+            store: open(&options)?,
+            build: build(options.build.as_deref())?,
+            life: Life::new(watch.clone()),
+            budget: Budget::new(options.memory_budget.try_into().unwrap_or(usize::MAX), watch.clone()),
+            hints: Hints::default(),
+            report: Report::default(),
+            trouble: Trouble::default(),
+            chaos: Chaos::new(supervisor.clone(), watch.clone()),
+            options,
+            registry,
+            process,
+            watch,
+            supervisor,
+        })
+    }
+
+    pub fn roles(&self) -> impl Iterator<Item = Role> {
+        Role::ALL.into_iter().filter(|&role| self.options.serves(role))
+    }
+
+    /// Those that `--only` and `--except` leave.
+    pub fn served_activities(&self) -> impl Iterator<Item = &String> {
+        let Options { only, except, .. } = &self.options;
+        self.registry
+            .activities
+            .keys()
+            .filter(|name| (only.is_empty() || only.contains(name)) && !except.contains(name))
+    }
+
+    /// Has the worker take no more, and end when it has finished what it holds.
+    pub fn drain(&self, reason: Reason) {
+        // One that stops before it has ever served is for the supervisor to back off from.
+        if self.life.begin_draining(reason) && self.life.has_served() {
+            self.supervisor.tell(Up::Draining);
+        }
+    }
+}
+
+/// The checksum and length of the build's name, or else of the executable.
+fn build(name: Option<&str>) -> Result<String, Error> {
+    fn digest(mut source: impl Read) -> std::io::Result<String> {
+        let (mut checksum, mut length, mut buffer) = (crc32fast::Hasher::new(), 0u32, [0; 32 * 1024]);
+        while let read @ 1.. = source.read(&mut buffer)? {
+            checksum.update(&buffer[..read]);
+            length = length.wrapping_add(read as u32);
+        }
+        Ok(format!("{:08x}{length:08x}", checksum.finalize()))
+    }
+    // The path may lead to a newer file by now; on Linux the link in /proc never does.
+    let executable =
+        || std::fs::File::open("/proc/self/exe").or_else(|_| std::env::current_exe().and_then(std::fs::File::open));
+    let digest = name.map_or_else(|| executable().and_then(digest), |name| digest(name.as_bytes()));
+    digest.map_err(|error| {
+        Error::Config(format!("cannot read this executable to identify its build: {error}: pass --build"))
+    })
+}

@@ -1,0 +1,68 @@
+//! What a worker knows of its supervisor, and how it speaks to it. With no supervisor, what it says goes nowhere.
+
+use std::{cell::RefCell, error::Error, fs::File, sync::Arc, time::Duration};
+
+use durable_protocol::{Down, Settings, Up};
+use futures_util::future::LocalBoxFuture;
+
+use super::watch::Watch;
+
+/// How often a worker does a job that the supervisor has given to a sibling. This keeps an idle fleet cheap.
+pub(crate) const BACKUP_INTERVAL: Duration = Duration::from_secs(3);
+
+/// What carries frames between a worker and its supervisor.
+pub(crate) trait Channel: Send + Sync {
+    /// Never waits, and returns false if the frame is lost.
+    fn send(&self, frame: &Up) -> bool;
+
+    /// Hands on each frame, until the supervisor is gone.
+    fn listen<'a>(&'a self, heard: &'a mut dyn FnMut(Down)) -> LocalBoxFuture<'a, Result<(), Box<dyn Error>>>;
+
+    /// The supervisor takes this worker's commands for gone once nobody holds this.
+    fn tether(&self) -> Option<Arc<File>>;
+}
+
+pub(crate) struct Supervisor {
+    channel: Option<Arc<dyn Channel>>,
+    settings: RefCell<Option<Settings>>,
+    watch: Watch,
+}
+
+impl Supervisor {
+    pub(super) fn new(channel: Option<Arc<dyn Channel>>, watch: Watch) -> Self {
+        Self { channel, settings: RefCell::default(), watch }
+    }
+
+    pub fn channel(&self) -> Option<&dyn Channel> {
+        self.channel.as_deref()
+    }
+
+    pub fn tell(&self, frame: Up) {
+        self.channel().map(|channel| channel.send(&frame));
+    }
+
+    pub fn configure(&self, settings: Settings) {
+        self.settings.replace(Some(settings));
+        self.watch.notify();
+    }
+
+    /// For when the supervisor is gone.
+    pub fn forget(&self) -> Option<Settings> {
+        self.settings.take()
+    }
+
+    /// Waits for the supervisor's first frame, if there is a supervisor.
+    pub async fn configured(&self) {
+        self.watch.until(|| self.channel.is_none() || self.settings.borrow().is_some()).await;
+    }
+
+    /// `None` if there is no supervisor.
+    pub fn setting<T>(&self, read: impl FnOnce(&Settings) -> T) -> Option<T> {
+        self.settings.borrow().as_ref().map(read)
+    }
+
+    /// Whether a job falls to this worker. With no supervisor, every job does.
+    pub fn has_job(&self, given: impl FnOnce(&Settings) -> bool) -> bool {
+        self.setting(given).unwrap_or(true)
+    }
+}

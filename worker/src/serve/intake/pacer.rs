@@ -1,0 +1,261 @@
+//! How much one role takes, and how often it looks. This is pure: events and the time go in, and decisions come out.
+
+use std::time::Duration;
+
+use durable_protocol::Role;
+use tokio::time::Instant;
+
+use crate::serve::common::BACKUP_INTERVAL;
+
+/// The most resumes and timers that a worker holds, and the most messages in one take.
+const MAX_BATCH: usize = 256;
+/// How long a peek is put off after a take that showed its lanes to be empty, or to have a backlog.
+const SECOND_PEEK: Duration = Duration::from_millis(25);
+/// Attempts that end sooner than a take does would leave slots empty, so this much work is taken at once instead.
+const WORK_PER_TAKE: Duration = Duration::from_millis(40);
+const MOST_PER_SLOT: usize = 8;
+pub(super) const SHORTEST_POLL: Duration = Duration::from_millis(4);
+pub(super) const LONGEST_POLL: Duration = Duration::from_millis(450);
+/// Where nothing wakes a worker, a poll is the only way to find what a client has started.
+const LONGEST_POLL_UNAIDED: Duration = Duration::from_millis(100);
+
+pub(super) struct Pacer {
+    role: Role,
+    slots: usize,
+    /// How many attempts to take at once, if they have lately been so quick that this is more than there are slots.
+    prefetch: usize,
+    last_took: Instant,
+    peeked: Instant,
+    /// The lanes of a take that was full. They need no peek.
+    backlog: Option<Vec<usize>>,
+    /// How many attempts the last take brought, and when, if that left no slot free.
+    filled: Option<(usize, Instant)>,
+    /// When it last told a sibling of what it had no room for.
+    passed_on: Option<Instant>,
+}
+
+/// What a worker has on its hands.
+#[derive(Clone, Copy)]
+pub(super) struct Load {
+    /// The role's messages in hand.
+    pub held: usize,
+    /// Attempts that have a slot.
+    pub running: usize,
+    /// The most that it may take, for other reasons.
+    pub allowed: u64,
+}
+
+/// How a take went.
+pub(super) struct Took {
+    pub count: usize,
+    pub asked: usize,
+    /// How many lanes it asked.
+    pub lanes: usize,
+    /// Those that may have more.
+    pub open: Vec<usize>,
+    pub bound: Bound,
+}
+
+/// What, besides its room, may have kept a take from bringing more.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Bound {
+    Nothing,
+    /// A limit, or the room for commands or for large messages.
+    Scarcity,
+    /// A worker holds one suspect at a time.
+    Suspect,
+}
+
+/// How a worker that has nothing to do will hear of more.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Hearing {
+    /// The database wakes it, and it polls in case a wake-up is lost.
+    Bell,
+    /// The same, where a sibling does that polling.
+    BellAndSibling,
+    /// Nothing wakes it for a client's work, or another host's.
+    PollOnly,
+    /// The same, where a sibling polls more often; or it has no room, and takes no wake-ups.
+    Spare,
+}
+
+impl Pacer {
+    pub fn new(role: Role, slots: usize, now: Instant) -> Self {
+        Self { role, slots, prefetch: 0, last_took: now, peeked: now, backlog: None, filled: None, passed_on: None }
+    }
+
+    pub fn room(&self, Load { held, running, allowed }: Load) -> usize {
+        let room = match self.role {
+            Role::Journal => MAX_BATCH.saturating_sub(held),
+            // A finished attempt frees its slot at once, but only so many may wait for their commit.
+            Role::Activity => {
+                let wanted = if running <= self.slots / 2 { self.slots.max(self.prefetch) } else { self.slots };
+                wanted.saturating_sub(running).min((4 * wanted).saturating_sub(held))
+            }
+        };
+        room.min(allowed.min(MAX_BATCH as u64) as usize)
+    }
+
+    /// For as soon as there is room, which shows how quickly the last take was worked through.
+    pub fn has_room(&mut self, now: Instant) {
+        if let Some((count, taken)) = self.filled.take() {
+            let prefetch = (count as f64 * WORK_PER_TAKE.div_duration_f64(now - taken)) as usize;
+            self.prefetch = prefetch.min(2 * count).min(MOST_PER_SLOT * self.slots);
+        } else if now - self.last_took > 10 * WORK_PER_TAKE {
+            self.prefetch = 0;
+        }
+    }
+
+    /// The lanes to take from with no peek. `None` says to peek now.
+    pub fn backlog(&mut self, now: Instant) -> Option<Vec<usize>> {
+        let backlog = self.backlog.take().filter(|_| now - self.peeked < SECOND_PEEK);
+        if backlog.is_none() {
+            self.peeked = now;
+        }
+        backlog
+    }
+
+    /// Whether to tell a sibling of what there is no room for. Two that kept telling each other would never rest.
+    pub fn passes_on(&mut self, now: Instant) -> bool {
+        let passes = self.passed_on.is_none_or(|told| now - told > SECOND_PEEK);
+        self.passed_on = if passes { Some(now) } else { self.passed_on };
+        passes
+    }
+
+    /// Gives how long to rest before the next peek, if at all.
+    pub fn took(&mut self, Took { count, asked, lanes, open, bound }: Took, now: Instant) -> Option<Duration> {
+        self.backlog = (count == asked && bound != Bound::Suspect && !open.is_empty()).then_some(open);
+        if count > 0 {
+            self.last_took = now;
+        }
+        // Every lane gave less than its share, so all are empty. A peek would only compete with what was just taken.
+        ((1..asked / lanes).contains(&count) && bound == Bound::Nothing).then_some(SECOND_PEEK)
+    }
+
+    /// For a take of `count` that has left no room.
+    pub fn filled(&mut self, count: usize, now: Instant) {
+        self.filled = (self.role == Role::Activity).then_some((count, now));
+    }
+
+    /// How long to wait for word of work before looking anyway.
+    pub fn poll_interval(&self, hearing: Hearing, now: Instant) -> Duration {
+        match hearing {
+            Hearing::Bell => LONGEST_POLL,
+            Hearing::BellAndSibling => BACKUP_INTERVAL,
+            Hearing::PollOnly => ((now - self.last_took) / 8).clamp(SHORTEST_POLL, LONGEST_POLL_UNAIDED),
+            Hearing::Spare => LONGEST_POLL_UNAIDED,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// An event, with the decision that it must get. Times are in milliseconds.
+    enum Line {
+        After(u64),
+        Room { held: usize, running: usize, allowed: u64, is: usize },
+        HasRoom,
+        Filled(usize),
+        Took { count: usize, asked: usize, lanes: usize, bound: Bound, rests: Option<u64> },
+        Peeks(bool),
+        PassesOn(bool),
+        Polls(Hearing, u64),
+    }
+    use Line::*;
+
+    const fn room(held: usize, running: usize, is: usize) -> Line {
+        Room { held, running, allowed: u64::MAX, is }
+    }
+
+    const fn took(count: usize, asked: usize, rests: Option<u64>) -> Line {
+        Line::Took { count, asked, lanes: 1, bound: Bound::Nothing, rests }
+    }
+
+    #[track_caller]
+    fn check(role: Role, lines: &[Line]) {
+        let (mut now, ms) = (Instant::now(), Duration::from_millis);
+        let mut pacer = Pacer::new(role, 8, now);
+        for (index, line) in lines.iter().enumerate() {
+            match *line {
+                After(wait) => now += ms(wait),
+                Room { held, running, allowed, is } => {
+                    assert_eq!(pacer.room(Load { held, running, allowed }), is, "line {index}");
+                }
+                HasRoom => pacer.has_room(now),
+                Filled(count) => pacer.filled(count, now),
+                Line::Took { count, asked, lanes, bound, rests } => {
+                    let took = super::Took { count, asked, lanes, open: vec![0], bound };
+                    assert_eq!(pacer.took(took, now), rests.map(ms), "line {index}");
+                }
+                Peeks(peeks) => assert_eq!(pacer.backlog(now).is_none(), peeks, "line {index}"),
+                PassesOn(passes) => assert_eq!(pacer.passes_on(now), passes, "line {index}"),
+                Polls(hearing, interval) => assert_eq!(pacer.poll_interval(hearing, now), ms(interval), "line {index}"),
+            }
+        }
+    }
+
+    #[test]
+    fn room_is_what_is_free_within_every_bound() {
+        let only = |allowed, is| Room { held: 0, running: 0, allowed, is };
+        check(
+            Role::Activity,
+            &[room(0, 0, 8), room(5, 5, 3), room(8, 8, 0), room(30, 0, 2), room(32, 0, 0), only(3, 3)],
+        );
+        check(Role::Journal, &[room(0, 8, 256), room(250, 0, 6), room(256, 0, 0), only(0, 0)]);
+    }
+
+    #[test]
+    fn quick_attempts_are_taken_ahead_twice_as_many_each_time_up_to_eight_a_slot() {
+        let round = |count, next| [Filled(count), After(1), HasRoom, room(0, 0, next)];
+        let rounds = [round(8, 16), round(16, 32), round(32, 64), round(64, 64)];
+        check(Role::Activity, rounds.as_flattened());
+    }
+
+    #[test]
+    fn taking_ahead_stops_when_attempts_are_slow_or_few_or_the_slots_are_busy() {
+        let after = |rest: [Line; 3]| Vec::from_iter([Filled(8), After(1), HasRoom].into_iter().chain(rest));
+        check(Role::Activity, &after([room(4, 4, 12), room(5, 5, 3), room(8, 8, 0)]));
+        check(Role::Activity, &after([After(300), HasRoom, room(0, 0, 16)]));
+        check(Role::Activity, &after([After(401), HasRoom, room(0, 0, 8)]));
+        check(Role::Activity, &[Filled(16), After(64), HasRoom, room(0, 0, 10)]);
+        check(Role::Activity, &[Filled(16), After(200), HasRoom, room(0, 0, 8)]);
+    }
+
+    #[test]
+    fn a_full_take_needs_no_peek_for_a_while() {
+        let full = || took(8, 8, None);
+        check(Role::Activity, &[Peeks(true), full(), After(20), Peeks(false), full(), After(5), Peeks(true)]);
+        check(Role::Activity, &[Peeks(true), took(7, 8, Some(25)), Peeks(true)]);
+        let suspect = Line::Took { count: 1, asked: 1, lanes: 1, bound: Bound::Suspect, rests: None };
+        check(Role::Activity, &[Peeks(true), suspect, Peeks(true)]);
+    }
+
+    #[test]
+    fn only_a_take_that_surely_emptied_its_lanes_is_followed_by_a_rest() {
+        let of_two = |count, bound, rests| Line::Took { count, asked: 8, lanes: 2, bound, rests };
+        let lines = [
+            of_two(3, Bound::Nothing, Some(25)),
+            of_two(4, Bound::Nothing, None),
+            of_two(0, Bound::Nothing, None),
+            of_two(3, Bound::Scarcity, None),
+        ];
+        check(Role::Journal, &lines);
+    }
+
+    #[test]
+    fn word_is_passed_on_at_most_once_in_a_while() {
+        check(Role::Activity, &[PassesOn(true), After(25), PassesOn(false), After(1), PassesOn(true), PassesOn(false)]);
+    }
+
+    #[test]
+    fn with_no_bell_polls_thin_out_as_work_stays_away() {
+        let polls = |interval| Polls(Hearing::PollOnly, interval);
+        check(Role::Journal, &[polls(4), After(400), polls(50), After(4000), polls(100), took(1, 1, None), polls(4)]);
+        check(
+            Role::Journal,
+            &[Polls(Hearing::Bell, 450), Polls(Hearing::BellAndSibling, 3000), Polls(Hearing::Spare, 100)],
+        );
+    }
+}

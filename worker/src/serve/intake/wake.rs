@@ -1,0 +1,78 @@
+//! Tells whoever can take it soonest that there is work: this worker, a sibling, or any that hears the database.
+
+use std::{
+    cell::{Cell, RefCell},
+    collections::BTreeSet,
+    convert::Infallible,
+    time::Duration,
+};
+
+use durable_protocol::{Role, Up};
+use tokio::time::timeout;
+
+use super::Intake;
+
+/// Where a sibling has been woken already, other hosts are told at most this often, and in case it is busy.
+const DEBOUNCE: Duration = Duration::from_millis(100);
+
+/// The roles to ring the database's bell for.
+#[derive(Default)]
+pub(super) struct Rings {
+    roles: RefCell<BTreeSet<Role>>,
+    /// Nobody on this host can take the work.
+    urgent: Cell<bool>,
+}
+
+impl Intake {
+    /// Acts on the work that other parts announce.
+    pub async fn pass_word_on(&self) -> Infallible {
+        let (watch, hints) = (&self.worker.watch, &self.worker.hints);
+        let nearby = async {
+            loop {
+                hints.announcement().await;
+                hints.take_announced().into_iter().for_each(|role| self.wake_one(role));
+            }
+        };
+        let far = async {
+            loop {
+                watch.until(|| !self.rings.roles.borrow().is_empty()).await;
+                timeout(DEBOUNCE, watch.until(|| self.rings.urgent.get())).await.ok();
+                self.ring().await;
+            }
+        };
+        tokio::select! {
+            biased;
+            never = nearby => never,
+            never = far => never,
+        }
+    }
+
+    /// Passes on at once all the word that is waiting.
+    pub async fn flush(&self) {
+        self.worker.hints.take_announced().into_iter().for_each(|role| self.wake_one(role));
+        self.ring().await;
+    }
+
+    pub(super) fn wake_one(&self, role: Role) {
+        let (worker, supervisor) = (&self.worker, &self.worker.supervisor);
+        let sibling = supervisor.setting(|settings| settings.roles.contains(&role)) == Some(true);
+        if worker.options.serves(role) && !worker.life.is_draining() && !self.is_full(role) {
+            worker.hints.wake(role);
+        } else if sibling {
+            supervisor.tell(Up::Enqueued(role));
+        } else {
+            self.rings.urgent.set(true);
+        }
+        if !sibling || supervisor.setting(|settings| self.session.count() > settings.workers) == Some(true) {
+            self.rings.roles.borrow_mut().insert(role);
+            worker.watch.notify();
+        }
+    }
+
+    async fn ring(&self) {
+        self.rings.urgent.set(false);
+        for role in self.rings.roles.take() {
+            self.worker.store.ring(role).await;
+        }
+    }
+}
