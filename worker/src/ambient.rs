@@ -23,15 +23,67 @@ pub(crate) fn fraction() -> f64 {
 
 /// Bits that nobody can guess. A UUID has a few fixed ones, which a second, shifted, covers.
 pub(crate) fn entropy() -> u128 {
+    #[cfg(test)]
+    if simulated::time().is_some() {
+        return RANDOM.with_borrow_mut(|random| random.u128(..));
+    }
     Uuid::new_v4().as_u128() ^ Uuid::new_v4().as_u128().rotate_left(32)
 }
 
 /// One that sorts by when it was made.
 pub(crate) fn ordered_uuid() -> Uuid {
+    #[cfg(test)]
+    if let Some(time) = simulated::time() {
+        let random = std::array::from_fn(|_| random_id() as u8);
+        return uuid::Builder::from_unix_timestamp_millis(time.as_millis() as u64, &random).into_uuid();
+    }
     Uuid::now_v7()
 }
 
 /// How long it is since 1970, by this host's clock. Times that are stored come from the database's.
 pub(crate) fn time_of_day() -> Duration {
+    #[cfg(test)]
+    if let Some(time) = simulated::time() {
+        return time;
+    }
     std::time::UNIX_EPOCH.elapsed().unwrap_or_default()
+}
+
+/// Makes both repeatable, on one thread.
+#[cfg(test)]
+pub(crate) mod simulated {
+    use std::{cell::Cell, time::Duration};
+
+    use tokio::time::Instant;
+
+    /// The first moment of 2026.
+    pub const START: Duration = Duration::from_secs(1_767_225_600);
+
+    thread_local!(static CLOCK: Cell<Option<Clock>> = const { Cell::new(None) });
+
+    #[derive(Clone, Copy)]
+    pub enum Clock {
+        Stopped,
+        /// It follows tokio's.
+        RunningSince(Instant),
+    }
+
+    /// The simulation lasts as long as this does.
+    pub struct Simulated(());
+
+    pub fn begin(seed: u64, clock: Clock) -> Simulated {
+        super::RANDOM.set(fastrand::Rng::with_seed(seed));
+        CLOCK.set(Some(clock));
+        Simulated(())
+    }
+
+    pub(super) fn time() -> Option<Duration> {
+        CLOCK.get().map(|clock| if let Clock::RunningSince(origin) = clock { START + origin.elapsed() } else { START })
+    }
+
+    impl Drop for Simulated {
+        fn drop(&mut self) {
+            CLOCK.set(None);
+        }
+    }
 }

@@ -61,6 +61,9 @@ mod cli;
 
 mod app;
 
+#[cfg(all(test, feature = "sqlite"))]
+mod simulation;
+
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 #[allow(clippy::disallowed_methods)]

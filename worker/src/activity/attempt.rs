@@ -35,6 +35,9 @@ pub(crate) struct Core {
     pub progress: Mutex<(Instant, Option<Json>)>,
     /// `None` keeps checkpoints in memory only, for tests.
     pub checkpoints: Option<mpsc::Sender<Checkpoint>>,
+    /// Its run, its step and the token of its take, by which a simulation tells attempts apart.
+    #[cfg(test)]
+    pub claim: Option<(crate::journal::RunKey, crate::journal::Step, i64)>,
 }
 
 impl Core {

@@ -58,7 +58,7 @@ impl Client {
         Ok(Self::on(store))
     }
 
-    fn on(store: Arc<Store>) -> Self {
+    pub(crate) fn on(store: Arc<Store>) -> Self {
         Self { batches: Batches::spawn(&store), joined: Joined::spawn(&store), store }
     }
 

@@ -33,7 +33,7 @@ use tokio::{
 };
 use tracing::Instrument;
 
-use self::{commit::Committer, common::Worker, handle::Handlers, intake::Intake, session::Session};
+use self::{commit::Committer, handle::Handlers, intake::Intake, session::Session};
 use crate::{
     error::Error,
     registry::{Function, MakeState, Registry},
@@ -41,8 +41,10 @@ use crate::{
 };
 
 pub use self::common::Options;
+#[cfg(test)]
+pub(crate) use self::intake::sources;
 pub(crate) use self::{
-    common::{Channel, Process, Reason},
+    common::{Channel, Process, Reason, Worker},
     handle::{Executors, Replayer},
     pipe::Pipe,
 };

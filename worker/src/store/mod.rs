@@ -14,6 +14,8 @@ mod queue;
 
 mod admin;
 
+#[cfg(all(test, feature = "sqlite"))]
+pub(crate) use self::db::simulated;
 pub(crate) use self::{
     admin::{Census, Filter, Listed},
     db::{Bell, HomeWatch, SessionId, Store, Tx, User, absolute_url, is_no_tables},

@@ -52,6 +52,8 @@ impl<S> TestAttempt<S> {
             lease: Lease::default(),
             progress: Mutex::new((Instant::now(), before.and_then(|core| core.progress().1.clone()))),
             checkpoints: None,
+            #[cfg(test)]
+            claim: None,
         });
         self.latest = Some((core.clone(), held));
         Attempt { core, state: self.state.clone() }

@@ -108,6 +108,8 @@ impl Handlers {
             lease,
             progress: Mutex::new((began, taken.checkpoint.clone())),
             checkpoints: Some(checkpoints),
+            #[cfg(test)]
+            claim: Some((run.key, taken.claim.message.step, taken.claim.token.0)),
         });
         let launch = Launch {
             core: core.clone(),

@@ -25,6 +25,9 @@ use crate::{
     store::Room,
 };
 
+#[cfg(test)]
+pub(crate) use self::sources::sources;
+
 pub(crate) struct Intake {
     worker: Rc<Worker>,
     session: Rc<Session>,

@@ -11,7 +11,7 @@ use crate::{
     store::{Admission, Limited, Notices, Pause, Source},
 };
 
-pub(super) fn sources(worker: &Worker, role: Role, notices: &Notices) -> Vec<Source> {
+pub(crate) fn sources(worker: &Worker, role: Role, notices: &Notices) -> Vec<Source> {
     let registry = &worker.registry;
     let (queue, mut names): (_, Vec<&String>) = match role {
         Role::Journal => (Queue::Resume, registry.workflows.keys().collect()),

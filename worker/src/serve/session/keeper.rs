@@ -91,8 +91,13 @@ impl Session {
                 self.declare(first).await?;
                 let id = SessionId::random();
                 let (asked, lock) = (Instant::now(), store.lock_session(id).await?);
-                let lock = lock.ok_or_else(|| Error::Unavailable("a new session's lock is held".into()))?;
-                self.started.set(Some(store.open_session(id, self.registration()).await?));
+                let mut lock = lock.ok_or_else(|| Error::Unavailable("a new session's lock is held".into()))?;
+                let opened = store.open_session(id, self.registration()).await;
+                // A lock that cannot be seen means a wrong URL only if it is still held.
+                if let Err(Error::Config(_)) = opened {
+                    lock.ping().await?;
+                }
+                self.started.set(Some(opened?));
                 self.begin_lease(&lock, asked);
                 Ok((id, lock))
             };

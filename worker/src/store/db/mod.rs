@@ -18,6 +18,8 @@ mod schema;
 #[cfg(any(feature = "postgres", feature = "mysql"))]
 mod server;
 mod setup;
+#[cfg(all(test, feature = "sqlite"))]
+pub(crate) mod simulated;
 mod sql;
 #[cfg(feature = "sqlite")]
 mod sqlite;

@@ -8,7 +8,7 @@ use crate::store::db::{
     sql::{Batch, Kind, Sql},
 };
 
-pub(super) struct Sqlite;
+pub(in crate::store) struct Sqlite;
 
 impl Dialect for Sqlite {
     fn now(&self) -> &'static str {

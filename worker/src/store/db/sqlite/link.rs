@@ -135,7 +135,7 @@ fn run(
     outcome
 }
 
-fn run_each(
+pub(in crate::store) fn run_each(
     connection: &rusqlite::Connection,
     sql: &Sql,
     deadline: Option<std::time::Instant>,
@@ -204,7 +204,7 @@ async fn on_a_thread<T: Send + 'static>(
     tokio::task::spawn_blocking(call).await.map_err(|_| sqlx::Error::WorkerCrashed)?.map_err(refusal)
 }
 
-fn refusal(error: rusqlite::Error) -> sqlx::Error {
+pub(in crate::store) fn refusal(error: rusqlite::Error) -> sqlx::Error {
     let code = error.sqlite_error().map_or(0, |error| error.extended_code);
     let message = if let rusqlite::Error::SqlInputError { msg, .. } = error { msg } else { error.to_string() };
     Refusal { code, message }.into()

@@ -6,3 +6,8 @@ mod joined;
 mod link;
 
 pub(super) use self::files::Files;
+#[cfg(test)]
+pub(super) use self::{
+    dialect::Sqlite,
+    link::{refusal, run_each},
+};

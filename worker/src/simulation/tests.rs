@@ -1,0 +1,92 @@
+//! The seeds that CI plays, and the way in for `tests/simulate`.
+
+use std::{
+    sync::{
+        Mutex,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
+    thread,
+    time::Duration,
+};
+
+use tokio::time::Instant;
+use tracing::Level;
+
+use super::{check, faults::Fault, judge::Totals, simulate};
+use crate::{journal::duration, store::simulated::Kind};
+
+const FIXED_SEEDS: &str = "0..60";
+
+/// Plays seeds on every core, until they or the time run out, or `most_failures` have failed.
+fn play(seeds: std::ops::Range<u64>, time: Duration, most_failures: usize) -> (u64, Totals, Vec<String>) {
+    let (next, began, found) =
+        (AtomicU64::new(seeds.start), Instant::now(), Mutex::new((0, Totals::default(), vec![])));
+    let goes_on = || began.elapsed() < time && found.lock().unwrap().2.len() < most_failures;
+    thread::scope(|threads| {
+        for _ in 0..thread::available_parallelism().unwrap().get() {
+            let player = || {
+                while let Some(seed) = Some(next.fetch_add(1, Relaxed)).filter(|seed| seeds.contains(seed) && goes_on())
+                {
+                    let outcome = check(seed, |_| {});
+                    let (passed, all, failures) = &mut *found.lock().unwrap();
+                    match outcome {
+                        Ok(Totals { runs, effects, undos, sweeps }) => {
+                            *passed += 1;
+                            (all.runs, all.effects) = (all.runs + runs, all.effects + effects);
+                            (all.undos, all.sweeps) = (all.undos + undos, all.sweeps + sweeps);
+                        }
+                        Err(report) => failures.push(report),
+                    }
+                }
+            };
+            thread::Builder::new().stack_size(16 << 20).spawn_scoped(threads, player).unwrap();
+        }
+    });
+    found.into_inner().unwrap()
+}
+
+/// `tests/simulate` asks for other seeds through the environment.
+#[test]
+fn seeds_keep_every_promise() {
+    let setting = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
+    let asked = setting("DURABLE_SIMULATE");
+    let Some((first, end)) = asked.as_deref().unwrap_or(FIXED_SEEDS).split_once("..") else {
+        let level = setting("DURABLE_LOG").map_or(Level::INFO, |level| level.parse().unwrap());
+        let (verdict, trace) = simulate(asked.unwrap().parse().unwrap(), |_| {}, Some(level));
+        println!("{trace}");
+        return println!("It passed: {:?}", verdict.unwrap());
+    };
+    let seeds = first.parse().unwrap()..if end.is_empty() { u64::MAX / 2 } else { end.parse().unwrap() };
+    let time = setting("DURABLE_SIMULATE_FOR").map_or(Duration::MAX, |time| duration(&time).unwrap());
+    let most_failures = setting("DURABLE_SIMULATE_FAILURES").map_or(1, |most| most.parse().unwrap());
+    let (passed, totals, failures) = play(seeds, time, most_failures);
+    failures.iter().for_each(|report| println!("{report}\n"));
+    println!("{passed} seeds passed, and {} failed: {totals:?}", failures.len());
+    assert!(failures.is_empty());
+    // Otherwise the fixed seeds have stopped trying anything.
+    let Totals { runs, effects, undos, sweeps } = totals;
+    assert!(asked.is_some() || [runs / 20, effects / 20, undos, sweeps].iter().all(|&count| count > passed));
+}
+
+#[test]
+fn a_seed_gives_the_same_trace_twice() {
+    for seed in 1..4 {
+        // At this level every statement is in it.
+        let trace = |seed| thread::spawn(move || simulate(seed, |_| {}, Some(Level::TRACE)).1).join().unwrap();
+        let (first, second) = (trace(seed), trace(seed));
+        assert!(first.contains("COMMIT") && first.contains("effect of step"));
+        assert_eq!(first.lines().zip(second.lines()).find(|(first, second)| first != second), None);
+        assert_eq!(first.len(), second.len());
+    }
+}
+
+#[test]
+fn a_broken_promise_is_reported_with_its_seed_and_its_story() {
+    let careless = |it: &mut super::Scenario| {
+        (it.kind, it.never_syncs, it.faults) = (Kind::Server, true, vec![Fault::DatabaseCrashes])
+    };
+    let (seed, report) = (0..20).find_map(|seed| Some((seed, check(seed, careless).err()?))).unwrap();
+    for part in ["FAULT: the database crashes", "BROKEN", "a crash lost", &format!("tests/simulate {seed}")] {
+        assert!(report.contains(part), "{part} is not in {report}");
+    }
+}

@@ -1,0 +1,109 @@
+//! What people and programs do to runs, through the real client. Whatever is confirmed to them is checked.
+
+use std::{rc::Rc, time::Duration};
+
+use fastrand::Rng;
+use tokio::time::sleep;
+use tracing::info;
+
+use super::{
+    plan::{Plan, milliseconds},
+    program::{ECHO, GO, NEXT, PLAN},
+    scenario::World,
+};
+use crate::{
+    client::Run,
+    error::Error,
+    journal::kind,
+    store::{Pause, Retry},
+};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Act {
+    StartAgain,
+    Signal,
+    Update,
+    Query,
+    Cancel,
+    Terminate,
+    Retry(Retry),
+}
+
+impl Act {
+    pub const ALL: [Self; 9] = [
+        Self::StartAgain,
+        Self::Signal,
+        Self::Update,
+        Self::Query,
+        Self::Cancel,
+        Self::Terminate,
+        Self::Retry(Retry::Onward),
+        Self::Retry(Retry::Now),
+        Self::Retry(Retry::FromStart),
+    ];
+
+    pub async fn on(self, world: &World, id: &str, plan: &Plan) {
+        let (run, number, judge): (Run<Vec<u64>>, _, _) = (world.client.run(id), world.next_number(), &world.judge);
+        let key = format!("key-{number}");
+        info!("{id}: a user asks for {self:?}");
+        let outcome = match self {
+            Self::StartAgain => world.client.start(PLAN, plan).id(id).await.map(|_| judge.confirmed(id, None)),
+            Self::Signal => run.signal(GO, &number).key(&key).await.map(|()| judge.confirmed(id, Some(&key))),
+            Self::Update => run.update(NEXT, &number).key(&key).await.map(|answer| {
+                judge.confirmed(id, Some(&key));
+                judge.answered(id, answer, number + 1);
+            }),
+            Self::Query => run.query(ECHO, &number).await.map(|answer| judge.answered(id, answer, number)),
+            Self::Cancel => run.cancel().await,
+            Self::Terminate => run.terminate("a user said so").await,
+            Self::Retry(how) => {
+                judge.retry_asked(id);
+                run.retry_with(how).await
+            }
+        };
+        hear(world, id, self, outcome);
+    }
+}
+
+/// Starts a run, and then does a few things to it.
+pub(super) async fn attend(world: Rc<World>, id: String, plan: Rc<Plan>, acts: Rc<[Act]>, mut random: Rng) {
+    let length = |random: &mut Rng| Duration::from_millis(milliseconds(random));
+    let mut start = world.client.start(PLAN, &plan).id(&id);
+    start = match random.u8(..12) {
+        0 => start.delay(length(&mut random)),
+        1 => start.deadline(length(&mut random)),
+        2 => start.priority(random.i32(-1..=1)),
+        _ => start,
+    };
+    hear(&world, &id, "a start", start.await.map(|_| world.judge.confirmed(&id, None)));
+    for _ in 0..random.choice([0, 0, 1, 2, 4]).unwrap() {
+        sleep(length(&mut random)).await;
+        random.choice(&*acts).unwrap().on(&world, &id, &plan).await;
+    }
+}
+
+pub(super) fn pauses() -> [Pause; 3] {
+    [Pause::Everything, Pause::Workflow(PLAN.name().into()), Pause::Activity("plain".into())]
+}
+
+pub(super) async fn pause_for_a_while(world: Rc<World>, mut random: Rng) {
+    let pause = random.choice(pauses()).unwrap();
+    info!("FAULT: a user pauses {pause:?}");
+    world.client.pause(&pause).await.ok();
+    sleep(Duration::from_millis(milliseconds(&mut random))).await;
+    world.client.resume(&pause).await.ok();
+}
+
+/// A call may be refused, or have no known outcome. It may not find the engine broken.
+fn hear(world: &World, id: &str, what: impl std::fmt::Debug, outcome: Result<(), Error>) {
+    let Err(error) = outcome else { return };
+    info!("{id}: the user who asked for {what:?} is told: {error}");
+    let expected = match &error {
+        Error::Failed(failure) => failure.kind() != kind::DIVERGED || world.builds.len() > 1,
+        Error::Internal(_) | Error::Config(_) | Error::Invalid(_) | Error::TooLarge(_) => false,
+        _ => true,
+    };
+    if !expected {
+        world.judge.fail(Some(id), format!("a user who asked for {what:?} was told: {error}"));
+    }
+}

@@ -1,0 +1,105 @@
+//! What each transaction did, as triggers on the tables saw it. None of this depends on what the engine says of itself.
+
+use std::sync::{Arc, Mutex};
+
+use rusqlite::functions::{Context, FunctionFlags};
+use uuid::Uuid;
+
+use crate::{
+    journal::{Entry, Event, RunKey, Seq, Step, Timestamp},
+    store::db::backend::SessionId,
+};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Fact {
+    Created {
+        run: RunKey,
+        id: String,
+        parent: Option<(RunKey, Step)>,
+    },
+    Appended {
+        run: RunKey,
+        entry: Entry,
+    },
+    Stalled {
+        run: RunKey,
+        cause: String,
+    },
+    Pruned {
+        run: RunKey,
+    },
+    /// A message was stamped by a take, or with the session 0, went back to its queue.
+    Stamped {
+        run: RunKey,
+        step: Step,
+        queue: String,
+        session: SessionId,
+        token: i64,
+    },
+    /// A message was deleted while it bore this token.
+    Acked {
+        run: RunKey,
+        step: Step,
+        token: i64,
+    },
+    Opened(SessionId),
+    Ended(SessionId),
+}
+
+pub(crate) trait Witness: Send + Sync {
+    fn committed(&self, by: &str, facts: &[Fact]);
+
+    /// A crash has undone these.
+    fn lost(&self, facts: Vec<Fact>);
+}
+
+type Read = fn(&Context<'_>) -> rusqlite::Result<Fact>;
+
+/// When each fact arises, the columns that it is read from, and how.
+const TRIGGERS: [(&str, &str, Read); 8] = [
+    ("INSERT ON durable_runs", "NEW.run_key, NEW.id, NEW.parent_key, NEW.parent_step", |row| {
+        let parent = row.get::<Option<[u8; 16]>>(2)?.map(|key| RunKey(Uuid::from_bytes(key)));
+        Ok(Fact::Created { run: run(row)?, id: row.get(1)?, parent: parent.zip(Some(Step(row.get(3)?))) })
+    }),
+    ("INSERT ON durable_events", "NEW.run_key, NEW.seq, NEW.recorded_at, NEW.type, NEW.body", |row| {
+        let event = Event::decode(&row.get::<String>(3)?, &row.get::<String>(4)?).unwrap();
+        Ok(Fact::Appended { run: run(row)?, entry: Entry { seq: Seq(row.get(1)?), at: Timestamp(row.get(2)?), event } })
+    }),
+    (
+        "UPDATE ON durable_runs WHEN NEW.status = 'stalled' AND NEW.error <> OLD.error",
+        "NEW.run_key, NEW.error",
+        |row| Ok(Fact::Stalled { run: run(row)?, cause: row.get(1)? }),
+    ),
+    ("DELETE ON durable_runs", "OLD.run_key", |row| Ok(Fact::Pruned { run: run(row)? })),
+    (
+        "UPDATE OF token ON durable_queue WHEN NEW.token <> OLD.token",
+        "NEW.run_key, NEW.step, NEW.queue_name, NEW.session_id, NEW.token",
+        |row| {
+            let (step, session) = (Step(row.get(1)?), SessionId(row.get(3)?));
+            Ok(Fact::Stamped { run: run(row)?, step, queue: row.get(2)?, session, token: row.get(4)? })
+        },
+    ),
+    ("DELETE ON durable_queue WHEN OLD.queue_name = 'activity'", "OLD.run_key, OLD.step, OLD.token", |row| {
+        Ok(Fact::Acked { run: run(row)?, step: Step(row.get(1)?), token: row.get(2)? })
+    }),
+    ("INSERT ON durable_workers", "NEW.id", |row| Ok(Fact::Opened(SessionId(row.get(0)?)))),
+    ("DELETE ON durable_workers", "OLD.id", |row| Ok(Fact::Ended(SessionId(row.get(0)?)))),
+];
+
+fn run(row: &Context<'_>) -> rusqlite::Result<RunKey> {
+    Ok(RunKey(Uuid::from_bytes(row.get(0)?)))
+}
+
+/// Has all that a connection writes added to `facts`.
+pub(super) fn watch(connection: &rusqlite::Connection, facts: Arc<Mutex<Vec<Fact>>>) -> rusqlite::Result<()> {
+    for (number, (when, columns, read)) in TRIGGERS.into_iter().enumerate() {
+        let (name, facts) = (format!("fact_{number}"), facts.clone());
+        connection.create_scalar_function(&*name, -1, FunctionFlags::SQLITE_UTF8, move |row| {
+            facts.lock().unwrap().push(read(row)?);
+            Ok(0)
+        })?;
+        connection
+            .execute_batch(&format!("CREATE TEMP TRIGGER {name} AFTER {when} BEGIN SELECT {name}({columns}); END"))?;
+    }
+    Ok(())
+}
