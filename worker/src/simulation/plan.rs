@@ -150,6 +150,8 @@ pub(super) struct Planner {
     shapes: Vec<Shape>,
     kinds: Vec<Kind>,
     labels: Label,
+    /// The chance that a job may outlast a lease.
+    long: f64,
     /// Draws the length of a sleep or a timeout.
     delay: fn(&mut Rng) -> u64,
 }
@@ -169,7 +171,8 @@ pub(super) fn milliseconds(random: &mut Rng) -> u64 {
 impl Planner {
     pub fn new(mut random: Rng, delay: fn(&mut Rng) -> u64) -> Self {
         let shapes = some_of(&mut random, &Shape::ALL);
-        Self { shapes, kinds: some_of(&mut random, &Kind::DRAWN), random, labels: 0, delay }
+        let long = random.choice([0.0, 0.0, 0.1]).unwrap();
+        Self { shapes, kinds: some_of(&mut random, &Kind::DRAWN), random, long, labels: 0, delay }
     }
 
     /// With every shape, and these kinds of job.
@@ -226,7 +229,8 @@ impl Planner {
         Job {
             label: self.label(),
             kind: *self.random.choice(&self.kinds).unwrap(),
-            ms: milliseconds(&mut self.random),
+            ms: milliseconds(&mut self.random)
+                + if self.random.f64() < self.long { self.random.u64(..8000) } else { 0 },
             fails: self.random.choice([0, 0, 0, 0, 0, 0, 0, 1, 1, 3]).unwrap(),
             checkpoints: self.random.u8(..10) == 0,
             large: self.random.u8(..100) == 0,

@@ -36,7 +36,7 @@ use crate::{
 };
 
 /// How long runs have to end, once the faults have stopped.
-const PATIENCE: Duration = Duration::from_secs(180);
+const PATIENCE: Duration = Duration::from_secs(300);
 /// How long three quick steps may take on a fleet at rest. It is less than a poll, so a lost wake-up shows.
 const PROMPTLY: Duration = Duration::from_millis(150);
 /// A link with no faults. Some messages take time, or a loop that waits for something would never let time pass.

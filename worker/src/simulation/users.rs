@@ -58,7 +58,11 @@ impl Act {
             Self::Terminate => run.terminate("a user said so").await,
             Self::Retry(how) => {
                 judge.retry_asked(id);
-                run.retry_with(how).await
+                let outcome = run.retry_with(how).await;
+                if let Err(Error::Conflict(_)) = outcome {
+                    judge.retry_refused(id);
+                }
+                outcome
             }
         };
         hear(world, id, self, outcome);

@@ -56,7 +56,7 @@ impl Records {
             Fact::Appended { run, entry } => {
                 info!("{}: {by} commits {}", self.runs[run].name, in_brief(&entry.event));
                 let named = |what| format!("{}: {what}", self.runs[run].name);
-                self.may_append(*run, entry, all).map_err(named)?;
+                self.may_append(by, *run, entry, all).map_err(named)?;
                 self.append(*run, entry);
             }
             Fact::Stalled { run, cause } => {
@@ -78,6 +78,8 @@ impl Records {
                 ensure(!taken || self.sessions.contains_key(&session), || {
                     format!("{name}: {by} took it with no session")
                 })?;
+                let is_anothers = self.sessions.get(&session).is_some_and(|holder| holder != by);
+                ensure(!is_anothers, || format!("{name}: {by} returned step {step}, which another worker held"))?;
                 if taken && queue == "activity" {
                     ensure(!steps[&step].has_outcome, || format!("{name}: step {step} was taken after its outcome"))?;
                     self.takes.insert((run, step, token), session);
@@ -124,7 +126,7 @@ impl Records {
         self.families
     }
 
-    fn may_append(&self, key: RunKey, Entry { seq, at, event }: &Entry, all: &[Fact]) -> Result<(), String> {
+    fn may_append(&self, by: &str, key: RunKey, Entry { seq, at, event }: &Entry, all: &[Fact]) -> Result<(), String> {
         let (run, is_retry) = (&self.runs[&key], matches!(event, Event::ExecutionRetried {}));
         ensure(*seq == run.last.next(), || format!("event {} follows event {}", seq.0, run.last.0))?;
         ensure(run.ended.is_none() || is_retry, || "an event follows its end".into())?;
@@ -139,7 +141,7 @@ impl Records {
                 let effect =
                     self.effect(number_in(result)).filter(|it| (it.run, it.step, it.succeeded) == (key, *step, true));
                 let effect = effect.ok_or_else(|| format!("step {step} has a result that no attempt of it made"))?;
-                let held = |fact: &Fact| matches!(*fact, Fact::Acked { run, step, token } if (run, step, token) == (key, effect.step, effect.token));
+                let held = |fact: &Fact| matches!(*fact, Fact::Acked { run, step, token, .. } if (run, step, token) == (key, effect.step, effect.token));
                 ensure(all.iter().any(held), || {
                     format!("step {step} has the result of an attempt that had lost its claim")
                 })?;
@@ -149,6 +151,13 @@ impl Records {
             }
             Event::ActivityFailed { step, error, .. } if error.kind() == kind::INTERRUPTED => {
                 self.ensure_none("it fails as interrupted", |effect| (effect.run, effect.step) == (key, *step))
+            }
+            Event::ActivityScheduled(it) if it.succeeds.is_none() => {
+                let held = |fact: &Fact| {
+                    let Fact::Acked { run, step: Step::RUN, session, .. } = fact else { return false };
+                    *run == key && self.sessions.get(session).is_some_and(|holder| holder == by)
+                };
+                ensure(all.iter().any(held), || format!("{by} recorded a pass whose resume it did not hold"))
             }
             Event::TimerCompleted { step } => ensure(run.timers.get(step).is_none_or(|due| due <= at), || {
                 format!("the timer of step {step} fired early")

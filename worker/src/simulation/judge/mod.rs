@@ -176,6 +176,14 @@ impl Judge {
         self.check(Some(id), |_| ensure(answer == expected, || format!("{id} answered {answer} for {expected}")));
     }
 
+    pub fn retry_refused(&self, id: &str) {
+        self.check(Some(id), |records| {
+            let owed = records.retries_owed.entry(id.into()).or_default();
+            *owed = owed.checked_sub(1).ok_or_else(|| format!("a retry of {id} was refused, and had taken effect"))?;
+            Ok(())
+        });
+    }
+
     pub fn retry_asked(&self, id: &str) {
         *self.records().retries_owed.entry(id.into()).or_default() += 1;
     }

@@ -173,7 +173,19 @@ impl Store {
         // After the commit: other writers need not wait for this, and of two rival takes at least one sees the other.
         let mut tx = self.glance().await?;
         let (count, taken) = (claimed.len(), describe(&mut tx, claimed, stamp.token, at).await?);
-        tx.done(Take::Done { vanished: taken.len() < count, taken, permits, yields }).await
+        tx.commit().await?;
+        if let Some(first) = taken.iter().find(|it| access == Access::Unsynced && it.decides_an_undo()) {
+            self.sync(first).await?;
+        }
+        Ok(Take::Done { vanished: taken.len() < count, taken, permits, yields })
+    }
+
+    /// Takes all that has been committed to the disk. A commit that changed nothing would not.
+    async fn sync(&self, Taken { claim: Claim { message, .. }, .. }: &Taken) -> Result<()> {
+        let touch = "UPDATE durable_queue SET taken_at = taken_at + 1 WHERE run_key = ? AND step = ? AND id = ?";
+        let mut tx = self.write().await?;
+        tx.execute(Sql::new(touch).bind(message.run).bind(message.step).bind(message.id)).await?;
+        tx.commit().await.map(drop)
     }
 
     /// Reads the body and the checkpoint that a take left out. Returns false if the message is gone.
@@ -187,6 +199,13 @@ impl Store {
 }
 
 impl Taken {
+    /// Whether its claim is the only sign that an attempt may have begun, in a run that passes over the undo of a step
+    /// that has none. A loss of power must not lose such a claim.
+    fn decides_an_undo(&self) -> bool {
+        let owes_undos = self.run.as_ref().is_some_and(|run| !run.compensation.undos.is_empty());
+        owes_undos && self.queue == Queue::Activity && !self.delivery.attempted()
+    }
+
     fn read_payloads(&mut self, row: &mut Row) -> Result<()> {
         self.body = match serde_json::from_str::<Body>(&row.text()?) {
             Ok(body) if body.queue() != self.queue => Err(format!("it belongs in the {} queue", body.queue())),

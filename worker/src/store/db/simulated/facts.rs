@@ -28,7 +28,7 @@ pub(crate) enum Fact {
     Pruned {
         run: RunKey,
     },
-    /// A message was stamped by a take, or with the session 0, went back to its queue.
+    /// A message was stamped by a take. Or with the token 0, it went back to its queue from that session.
     Stamped {
         run: RunKey,
         step: Step,
@@ -36,10 +36,11 @@ pub(crate) enum Fact {
         session: SessionId,
         token: i64,
     },
-    /// A message was deleted while it bore this token.
+    /// A message was deleted while it bore this stamp.
     Acked {
         run: RunKey,
         step: Step,
+        session: SessionId,
         token: i64,
     },
     Opened(SessionId),
@@ -73,14 +74,14 @@ const TRIGGERS: [(&str, &str, Read); 8] = [
     ("DELETE ON durable_runs", "OLD.run_key", |row| Ok(Fact::Pruned { run: run(row)? })),
     (
         "UPDATE OF token ON durable_queue WHEN NEW.token <> OLD.token",
-        "NEW.run_key, NEW.step, NEW.queue_name, NEW.session_id, NEW.token",
+        "NEW.run_key, NEW.step, NEW.queue_name, MAX(NEW.session_id, OLD.session_id), NEW.token",
         |row| {
             let (step, session) = (Step(row.get(1)?), SessionId(row.get(3)?));
             Ok(Fact::Stamped { run: run(row)?, step, queue: row.get(2)?, session, token: row.get(4)? })
         },
     ),
-    ("DELETE ON durable_queue WHEN OLD.queue_name = 'activity'", "OLD.run_key, OLD.step, OLD.token", |row| {
-        Ok(Fact::Acked { run: run(row)?, step: Step(row.get(1)?), token: row.get(2)? })
+    ("DELETE ON durable_queue", "OLD.run_key, OLD.step, OLD.session_id, OLD.token", |row| {
+        Ok(Fact::Acked { run: run(row)?, step: Step(row.get(1)?), session: SessionId(row.get(2)?), token: row.get(3)? })
     }),
     ("INSERT ON durable_workers", "NEW.id", |row| Ok(Fact::Opened(SessionId(row.get(0)?)))),
     ("DELETE ON durable_workers", "OLD.id", |row| Ok(Fact::Ended(SessionId(row.get(0)?)))),
