@@ -59,7 +59,10 @@ impl Fault {
         let Some(child) = random.choice(host.children()) else { return };
         child.process.steps(random.u32(..30)).await;
         // Mostly a moment, and now and then longer than a lease or two.
-        let length = world.options.lease.mul_f64(random.choice([0.02, 0.2, 0.7, 1.2, 2.5]).unwrap() * random.f64());
+        let length = world
+            .options
+            .lease
+            .mul_f64(random.choice([0.01, 0.05, 0.2, 0.5, 1.0, 2.5]).unwrap() * (0.5 + random.f64() / 2.0));
         let (length, name) = (Duration::from_millis(length.as_millis() as u64), &child.process.name);
         match self {
             _ if child.process.is_dead() || !Rc::ptr_eq(&host, &world.hosts.borrow()[place]) => {}

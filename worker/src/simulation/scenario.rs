@@ -122,7 +122,7 @@ impl Scenario {
         let weather = Weather {
             slow: random.choice([0.05, 0.2, 0.6]).unwrap(),
             stalls: random.choice([0.0, 0.0, 0.002]).unwrap(),
-            breaks: if kind == Kind::File { 0.0 } else { random.choice([0.0, 0.0002, 0.002]).unwrap() },
+            breaks: if kind == Kind::File { 0.0 } else { random.choice([0.0, 0.0002, 0.002, 0.008]).unwrap() },
         };
         let overlap = random.choice([Overlap::Skip, Overlap::Allow]).unwrap();
         let catch_up = random.choice([CatchUp::None, CatchUp::Latest, CatchUp::All]).unwrap();
@@ -151,6 +151,8 @@ impl Scenario {
             divergence: self.builds.len() > 1,
             overlapping_ticks: self.schedule.is_some_and(|(overlap, _)| overlap == Overlap::Allow),
             pruning_after: self.prune_after,
+            lost_claims: self.kind == Kind::File,
+            straggling: self.lease,
         }
     }
 

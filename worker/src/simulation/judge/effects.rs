@@ -93,10 +93,18 @@ impl UnderWay {
 
 impl Drop for UnderWay {
     fn drop(&mut self) {
-        let records = &mut *self.judge.records();
-        if !records.effects[self.index].process.is_dead() && records.live.remove(&self.index) {
-            info!("{} is stopped", records.describe(&records.effects[self.index]));
-        }
+        self.judge.check(None, |records| {
+            let effect = &records.effects[self.index];
+            if effect.process.is_dead() {
+                return Ok(());
+            } else if records.live.remove(&self.index) {
+                info!("{} is stopped", records.describe(effect));
+            }
+            let straggled = records.ended_sessions.get(&effect.session).map_or(Duration::ZERO, Instant::elapsed);
+            ensure(straggled <= records.allowed.straggling || effect.is_excused(), || {
+                format!("{} went on for {straggled:?} after its session had ended", records.describe(effect))
+            })
+        });
     }
 }
 

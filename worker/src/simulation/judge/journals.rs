@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use tokio::time::Instant;
 use tracing::info;
 
 use super::{Activity, Judge, Records, Run, ensure};
@@ -36,7 +37,11 @@ impl Witness for Judge {
         for fact in facts {
             self.check(None, |records| match fact {
                 Fact::Stamped { run, step, .. } => {
-                    info!("{}: the crash undoes a change to the claim on step {step}", records.runs[&run].name);
+                    let Run { name, steps, .. } = records.runs.get_mut(&run).unwrap();
+                    info!("{name}: the crash undoes a change to the claim on step {step}");
+                    let excused =
+                        steps.get_mut(&step).filter(|it| records.allowed.lost_claims && it.job.saga.is_none());
+                    excused.into_iter().for_each(|it| it.may_be_forgotten = true);
                     Ok(())
                 }
                 Fact::Created { run, .. } | Fact::Appended { run, .. } => {
@@ -93,6 +98,7 @@ impl Records {
             Fact::Ended(session) => {
                 let owner = self.sessions.remove(session).unwrap();
                 info!("SESSION: {by} ends that of {owner}");
+                self.ended_sessions.insert(*session, Instant::now());
                 self.totals.sweeps += u64::from(owner != by);
                 ensure(owner == by || self.allowed.interruptions, || format!("{owner} was swept with nothing wrong"))?;
             }
@@ -132,7 +138,9 @@ impl Records {
         ensure(run.ended.is_none() || is_retry, || "an event follows its end".into())?;
         if let Some((step, activity)) = event.closes().and_then(|step| Some((step, run.steps.get(&step)?))) {
             ensure(!activity.has_outcome, || format!("step {step} has two outcomes"))?;
-            let denied = event.clone().unattempted().is_some_and(|mark| *mark) && !activity.effects.is_empty();
+            let denied = event.clone().unattempted().is_some_and(|mark| *mark)
+                && !activity.effects.is_empty()
+                && !activity.may_be_forgotten;
             ensure(!denied, || format!("the journal says that no attempt of step {step} began, and one did"))?;
         }
         match event {
@@ -204,9 +212,11 @@ impl Records {
             Event::ActivityScheduled(it) => {
                 let (job, origin) =
                     (it.input.decode::<Padded<Job>>("input").unwrap().0, it.succeeds.unwrap_or(it.step));
-                let (has_outcome, unattempted, effects) = Default::default();
-                run.steps
-                    .insert(it.step, Activity { job, family: run.family, origin, has_outcome, unattempted, effects });
+                let (has_outcome, unattempted, may_be_forgotten, effects) = Default::default();
+                run.steps.insert(
+                    it.step,
+                    Activity { job, family: run.family, origin, has_outcome, unattempted, may_be_forgotten, effects },
+                );
             }
             &Event::TimerScheduled { step, delay_ms, settles_from: None } => {
                 run.timers.insert(step, at.after(Duration::from_millis(delay_ms as u64)));

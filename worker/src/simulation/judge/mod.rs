@@ -26,6 +26,10 @@ pub(super) struct Allowed {
     pub divergence: bool,
     pub overlapping_ticks: bool,
     pub pruning_after: Option<Duration>,
+    /// A loss of power may leave no sign of an attempt, unless an undo depends on that.
+    pub lost_claims: bool,
+    /// How long an effect may go on after its session has ended.
+    pub straggling: Duration,
 }
 
 /// A promise that was broken.
@@ -67,6 +71,7 @@ struct Records {
     retries_owed: BTreeMap<String, u32>,
     /// The sessions that have rows, with their workers' names.
     sessions: BTreeMap<SessionId, String>,
+    ended_sessions: BTreeMap<SessionId, Instant>,
     /// The takes of attempts that have not begun.
     takes: BTreeMap<(RunKey, Step, i64), SessionId>,
     effects: Vec<Effect>,
@@ -109,6 +114,8 @@ struct Activity {
     has_outcome: bool,
     /// The journal says that no attempt of it began.
     unattempted: bool,
+    /// See [`Allowed::lost_claims`].
+    may_be_forgotten: bool,
     effects: Vec<usize>,
 }
 

@@ -199,6 +199,8 @@ impl Backend {
             tracing::info!("FAULT: the reply to a {what} of {owner} is lost");
         }
         self.answer(request).await.ok();
+        // Whoever still waits learns of it late.
+        sleep(Duration::from_millis(600).mul_f64(fraction().powi(2))).await;
         None
     }
 
