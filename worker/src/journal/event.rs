@@ -197,6 +197,11 @@ impl Event {
         Self::StepCancelled { step, unattempted: false }
     }
 
+    /// Whether it says that an at-most-once attempt is over, which it may only once that has no straggler.
+    pub fn is_interruption(&self) -> bool {
+        matches!(self, Self::ActivityFailed { error, .. } if error.kind() == kind::INTERRUPTED)
+    }
+
     /// The mark that no attempt began, if this event can bear it.
     pub fn unattempted(&mut self) -> Option<&mut bool> {
         match self {

@@ -13,7 +13,7 @@ use tokio::time::{sleep, timeout};
 
 use super::{
     judge::Judge,
-    plan::{Job, Kind, Plan, Planner},
+    plan::{Job, Kind, Plan, Planner, Shape},
     process::Process,
     program::{Build, GO, PLAN, Padded, Surroundings, app},
     users::pauses,
@@ -70,7 +70,7 @@ impl Player {
             .await
             .unwrap();
         let planner = Planner::new(random.fork(), |random| random.u64(..2) * HOUR.as_millis() as u64);
-        let planner = planner.with_every_shape(&[Kind::Plain, Kind::AtMostOnce, Kind::NoOverlap, Kind::Command]);
+        let planner = planner.only(&Shape::ALL, &[Kind::Plain, Kind::AtMostOnce, Kind::NoOverlap, Kind::Command]);
         Self { worker, random, planner, started: Vec::new(), sessions: Vec::new(), in_hand: Vec::new() }
     }
 

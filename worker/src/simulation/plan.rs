@@ -122,8 +122,8 @@ impl Plan {
     }
 }
 
-#[derive(Clone, Copy)]
-enum Shape {
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Shape {
     Sleep,
     Wait,
     Seq,
@@ -138,7 +138,7 @@ enum Shape {
 
 impl Shape {
     /// Sagas count twice.
-    const ALL: [Self; 11] = {
+    pub const ALL: [Self; 11] = {
         use Shape::*;
         [Sleep, Wait, Seq, All, Race, Timeout, Try, Saga, Saga, Child, Changed]
     };
@@ -175,9 +175,9 @@ impl Planner {
         Self { shapes, kinds: some_of(&mut random, &Kind::DRAWN), random, long, labels: 0, delay }
     }
 
-    /// With every shape, and these kinds of job.
-    pub fn with_every_shape(self, kinds: &[Kind]) -> Self {
-        Self { shapes: Shape::ALL.into(), kinds: kinds.into(), ..self }
+    /// With these in place of the ones that it has drawn.
+    pub fn only(self, shapes: &[Shape], kinds: &[Kind]) -> Self {
+        Self { shapes: shapes.into(), kinds: kinds.into(), ..self }
     }
 
     pub fn plan(&mut self) -> Plan {

@@ -20,7 +20,7 @@ use super::{
     faults::{Fault, finish_deploying},
     host::{Fleet, Host},
     judge::{Allowed, Judge},
-    plan::{Job, Plan, Planner, milliseconds, some_of},
+    plan::{self, Job, Plan, Planner, Shape, milliseconds, some_of},
     program::{Build, PLAN},
     users::{Act, attend, pause_for_a_while, pauses},
 };
@@ -48,9 +48,11 @@ const TICK: &str = "tick";
 pub(super) struct Scenario {
     pub kind: Kind,
     pub never_syncs: bool,
+    /// Narrows what the plans are drawn from.
+    pub focus: Option<(&'static [Shape], &'static [plan::Kind])>,
     pub faults: Vec<Fault>,
     fault_every: Duration,
-    weather: Weather,
+    pub weather: Weather,
     fleets: Vec<Fleet>,
     builds: Vec<Build>,
     lease: Duration,
@@ -58,8 +60,8 @@ pub(super) struct Scenario {
     max_deaths: u32,
     prune_after: Option<Duration>,
     schedule: Option<(Overlap, CatchUp)>,
-    acts: Vec<Act>,
-    runs: u32,
+    pub acts: Vec<Act>,
+    pub runs: u32,
     storm: Duration,
 }
 
@@ -129,6 +131,7 @@ impl Scenario {
         Self {
             kind,
             never_syncs: false,
+            focus: None,
             faults: if faultless { Vec::new() } else { some_of(random, Fault::possible(kind)) },
             fault_every: Duration::from_millis(random.choice([200, 500, 1500]).unwrap()),
             weather: if faultless { Weather { breaks: 0.0, ..weather } } else { weather },
@@ -222,6 +225,9 @@ impl Scenario {
     /// Returns the plan of each run, once every fault is over.
     async fn storm(&self, world: &Rc<World>, random: &mut Rng) -> BTreeMap<String, Rc<Plan>> {
         let (mut planner, acts) = (Planner::new(random.fork(), milliseconds), Rc::<[Act]>::from(&*self.acts));
+        if let Some((shapes, kinds)) = self.focus {
+            planner = planner.only(shapes, kinds);
+        }
         let (mut users, mut faults, mut plans) = (JoinSet::new(), JoinSet::new(), BTreeMap::new());
         // Runs come in bursts, so that transactions hold several.
         let bursts: Vec<_> = (0..random.u32(1..=self.runs)).map(|_| self.storm.mul_f64(random.f64())).collect();

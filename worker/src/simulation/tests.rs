@@ -12,8 +12,19 @@ use std::{
 use tokio::time::Instant;
 use tracing::Level;
 
-use super::{check, faults::Fault, judge::Totals, simulate};
-use crate::{journal::duration, store::simulated::Kind};
+use super::{
+    check,
+    faults::Fault,
+    judge::Totals,
+    plan::{self, Shape},
+    scenario::Scenario,
+    simulate,
+    users::Act,
+};
+use crate::{
+    journal::duration,
+    store::{Retry, simulated::Kind},
+};
 
 const FIXED_SEEDS: &str = "0..60";
 
@@ -82,11 +93,57 @@ fn a_seed_gives_the_same_trace_twice() {
 
 #[test]
 fn a_broken_promise_is_reported_with_its_seed_and_its_story() {
-    let careless = |it: &mut super::Scenario| {
-        (it.kind, it.never_syncs, it.faults) = (Kind::Server, true, vec![Fault::DatabaseCrashes])
-    };
+    let careless =
+        |it: &mut Scenario| (it.kind, it.never_syncs, it.faults) = (Kind::Server, true, vec![Fault::DatabaseCrashes]);
     let (seed, report) = (0..20).find_map(|seed| Some((seed, check(seed, careless).err()?))).unwrap();
     for part in ["FAULT: the database crashes", "BROKEN", "a crash lost", &format!("tests/simulate {seed}")] {
         assert!(report.contains(part), "{part} is not in {report}");
+    }
+}
+
+/// Seeds that have found a fault. Each narrows its scenario to what matters, so that it is likely to meet the same order
+/// of events after the engine has changed.
+mod found {
+    use super::*;
+
+    fn keep(seeds: std::ops::Range<u64>, narrow: fn(&mut Scenario)) {
+        seeds.for_each(|seed| {
+            if let Err(report) = check(seed, narrow) {
+                panic!("{report}")
+            }
+        });
+    }
+
+    #[test]
+    fn a_loss_of_power_skips_no_undo() {
+        keep(0..4, |it| {
+            (it.kind, it.faults, it.weather.breaks, it.runs) = (Kind::File, vec![Fault::DatabaseCrashes], 0.0, 30);
+            it.focus = Some((&[Shape::Saga], &[plan::Kind::Hurried]));
+        });
+    }
+
+    #[test]
+    fn a_timer_whose_commit_fails_is_not_overtaken() {
+        keep(0..4, |it| {
+            (it.kind, it.faults, it.weather.breaks, it.acts) =
+                (Kind::Server, vec![Fault::Kill], 0.008, vec![Act::Signal]);
+            it.focus = Some((&[Shape::Sleep], &[plan::Kind::Plain]));
+        });
+    }
+
+    #[test]
+    fn a_signal_does_not_hurry_the_failure_of_a_straggler() {
+        keep(0..4, |it| {
+            it.acts = vec![Act::Signal, Act::Retry(Retry::Onward)];
+            it.focus = Some((&[Shape::All, Shape::Child], &[plan::Kind::CommandAtMostOnce]));
+        });
+    }
+
+    #[test]
+    fn a_lock_that_drops_as_a_worker_starts_is_not_blamed_on_its_url() {
+        keep(0..4, |it| {
+            (it.kind, it.faults, it.runs) =
+                (Kind::Server, vec![Fault::Kill, Fault::Freeze, Fault::ConnectionBreaks], 10)
+        });
     }
 }

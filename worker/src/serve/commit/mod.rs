@@ -70,8 +70,9 @@ impl Committer {
                     }
                     return Ok(if fell_back { Settled::Stale } else { settled });
                 }
-                // An attempt's work is done, and too dear to throw away. A pass or a timer is cheap to repeat.
-                Err(Error::Unavailable(_) | Error::Config(_)) if taken.queue == Queue::Activity || fell_back => None,
+                // An attempt's work is too dear to throw away, and a timer that fell due afresh could be overtaken.
+                // A pass is cheap to repeat.
+                Err(Error::Unavailable(_) | Error::Config(_)) if taken.queue != Queue::Resume || fell_back => None,
                 Err(Error::Unavailable(_) | Error::Config(_)) => Some(give_back(taken)),
                 Err(_) if fell_back => None,
                 Err(error @ (Error::Internal(_) | Error::Conflict(_))) if taken.queue != Queue::Activity => {

@@ -59,7 +59,7 @@ pub(super) fn triage(taken: &Taken, options: &Options, registry: &Registry, noti
         Ok(Body::Query { .. }) => return Action::Replay,
 
         // Whether this is still wanted is decided under the run's lock, since a retry may be reviving the run.
-        Ok(Body::Append(event @ Event::ActivityFailed { error, .. })) if error.kind() == kind::INTERRUPTED => {
+        Ok(Body::Append(event)) if event.is_interruption() => {
             return Action::SettleAfter(Scope::Step(step), Verdict::Append(event.clone()));
         }
         Ok(Body::Append(event)) => Verdict::Append(event.clone()),

@@ -14,7 +14,7 @@ use tokio::{
 use crate::store::{Death, SessionId};
 
 /// How long a sibling has to sweep and take over, when the supervisor has left that to it.
-const HEAD_START: Duration = Duration::from_millis(30);
+const HEAD_START: Duration = Duration::from_millis(60);
 const MAX_DEATHS: usize = 1024;
 
 #[derive(Default)]
