@@ -7,7 +7,7 @@ use tokio::sync::{mpsc, oneshot};
 use crate::{
     error::Error,
     journal::Status,
-    rules::NewRun,
+    rules::{LARGE_BYTES, NewRun},
     store::{Outcome, Started, Store},
 };
 
@@ -56,6 +56,8 @@ async fn call<Q, A>(calls: &mpsc::Sender<Call<Q, A>>, question: Q) -> Result<A, 
 
 async fn serve_starts(store: Arc<Store>, mut calls: mpsc::Receiver<Call<NewRun, Started>>) {
     while let Some(first) = calls.recv().await {
+        let is_large = first.0.input.as_str().len() > LARGE_BYTES;
+        let _queued = if is_large { store.queue_for_large_write().await } else { None };
         let (mut runs, mut replies) = Default::default();
         let gathered = || {
             (runs, replies) = gather(first, &mut calls, |run| run.input.as_str().len());

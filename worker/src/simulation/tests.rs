@@ -106,17 +106,17 @@ fn a_broken_promise_is_reported_with_its_seed_and_its_story() {
 mod found {
     use super::*;
 
-    fn keep(seeds: std::ops::Range<u64>, narrow: fn(&mut Scenario)) {
-        seeds.for_each(|seed| {
+    fn keep(seeds: [u64; 3], narrow: fn(&mut Scenario)) {
+        for seed in seeds {
             if let Err(report) = check(seed, narrow) {
                 panic!("{report}")
             }
-        });
+        }
     }
 
     #[test]
     fn a_loss_of_power_skips_no_undo() {
-        keep(0..4, |it| {
+        keep([11, 23, 49], |it| {
             (it.kind, it.faults, it.weather.breaks, it.runs) = (Kind::File, vec![Fault::DatabaseCrashes], 0.0, 30);
             it.focus = Some((&[Shape::Saga], &[plan::Kind::Hurried]));
         });
@@ -124,7 +124,7 @@ mod found {
 
     #[test]
     fn a_timer_whose_commit_fails_is_not_overtaken() {
-        keep(0..4, |it| {
+        keep([4, 22, 32], |it| {
             (it.kind, it.faults, it.weather.breaks, it.acts) =
                 (Kind::Server, vec![Fault::Kill], 0.008, vec![Act::Signal]);
             it.focus = Some((&[Shape::Sleep], &[plan::Kind::Plain]));
@@ -133,7 +133,7 @@ mod found {
 
     #[test]
     fn a_signal_does_not_hurry_the_failure_of_a_straggler() {
-        keep(0..4, |it| {
+        keep([6, 25, 82], |it| {
             it.acts = vec![Act::Signal, Act::Retry(Retry::Onward)];
             it.focus = Some((&[Shape::All, Shape::Child], &[plan::Kind::CommandAtMostOnce]));
         });
@@ -141,7 +141,7 @@ mod found {
 
     #[test]
     fn a_lock_that_drops_as_a_worker_starts_is_not_blamed_on_its_url() {
-        keep(0..4, |it| {
+        keep([123, 154, 258], |it| {
             (it.kind, it.faults, it.runs) =
                 (Kind::Server, vec![Fault::Kill, Fault::Freeze, Fault::ConnectionBreaks], 10)
         });

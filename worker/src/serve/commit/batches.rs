@@ -6,7 +6,7 @@ use tokio::sync::{Notify, oneshot};
 
 use crate::{
     error::Error,
-    rules::Settled,
+    rules::{LARGE_BYTES, Settled},
     serve::{common::Worker, session::Session},
     store::{SessionId, Settlement},
 };
@@ -44,6 +44,7 @@ impl Line {
                 self.arrived.notified().await;
                 continue;
             };
+            let _queued = if first.bytes > LARGE_BYTES { worker.store.queue_for_large_write().await } else { None };
             let (id, mut batches, mut open) = (first.session, vec![vec![first]], true);
             while let Some(mut batch) = batches.pop() {
                 let settlements = || {

@@ -68,6 +68,11 @@ pub(in crate::store) trait Backend: Send + Sync {
         Box::pin(async { Ok(None) })
     }
 
+    /// The same, among those who have much to write. They pass this first.
+    fn gate_for_large(&self) -> BoxFuture<'_, Result<Held>> {
+        Box::pin(async { Ok(None) })
+    }
+
     fn begin(&self, access: Access, pooled: bool) -> String;
 
     /// Whether [`Access::Impatient`] keeps a transaction from waiting for another's rows.

@@ -174,6 +174,11 @@ impl Store {
         within(Link::DEADLINE, &self.label, self.backend.gate()).await?
     }
 
+    /// Where there is one writer, waits until no other large write is queued for it. Keep what this gives until the commit.
+    pub async fn queue_for_large_write(&self) -> Held {
+        within(Link::DEADLINE, &self.label, self.backend.gate_for_large()).await.flatten().unwrap_or_default()
+    }
+
     /// When one connection has failed the others probably lead to the same place.
     pub fn close_idle(&self) {
         self.idle().clear();

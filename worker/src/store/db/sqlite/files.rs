@@ -1,4 +1,4 @@
-//! What stands in for a server on SQLite: a folder beside the database, with a lock file for each session, one that
+//! What stands in for a server on SQLite: a folder beside the database, with a lock file for each session, two that
 //! writers queue on, and a named pipe for each role's wake-ups. The kernel frees a lock the moment its holder dies.
 //!
 //! The database file itself is never opened here: closing it would drop SQLite's own locks.
@@ -46,12 +46,15 @@ const CHECKPOINT_PAGES: u32 = 4000;
 /// A disk with less than this left takes hardly a commit.
 const FULL_BYTES: u64 = 128 * 1024;
 
+type Gate = Arc<Mutex<Option<File>>>;
+
 pub(in crate::store) struct Files {
     path: PathBuf,
     label: Arc<str>,
     may_block: bool,
     folder: OnceLock<PathBuf>,
-    gate: Arc<Mutex<Option<File>>>,
+    gate: Gate,
+    gate_for_large: Gate,
     /// The inode that this process first found at the path. A worker also holds a lock that is named after it.
     opened: OnceLock<(u64, Option<File>)>,
 }
@@ -59,7 +62,8 @@ pub(in crate::store) struct Files {
 impl Files {
     pub fn new(path: &Path, label: Arc<str>, may_block: bool) -> Result<Self> {
         let path = std::path::absolute(path).map_err(|error| Error::Config(format!("cannot use {label}: {error}")))?;
-        Ok(Self { path, label, may_block, folder: OnceLock::new(), gate: Arc::default(), opened: OnceLock::new() })
+        let (folder, gate, gate_for_large, opened) = Default::default();
+        Ok(Self { path, label, may_block, folder, gate, gate_for_large, opened })
     }
 
     /// Named after the real file, so that every path to one database leads to the same locks.
@@ -93,6 +97,21 @@ impl Files {
     fn open_lock(&self, name: &str) -> Result<(File, PathBuf)> {
         let path = self.ensure(name, |path| File::create_new(path).map(drop)).map_err(|error| self.unusable(error))?;
         Ok((File::open(&path).map_err(|error| self.unusable(error))?, path))
+    }
+
+    /// Waits for the lock of a file, behind the other tasks of this process and then behind other processes.
+    async fn queue_on(&self, gate: &Gate, name: &str) -> Result<Held> {
+        let mut held = WriterLock(gate.clone().lock_owned().await);
+        let file = match &mut *held.0 {
+            Some(file) => file,
+            none => none.insert(self.open_lock(name)?.0),
+        };
+        if !try_lock(file).map_err(|error| self.unusable(error))? {
+            // If this call is cancelled, the thread still ends by dropping the lock.
+            let waiting = tokio::task::spawn_blocking(|| held.0.iter().try_for_each(File::lock).map(|()| held));
+            held = waiting.await.map_err(io::Error::other).flatten().map_err(|error| self.unusable(error))?;
+        }
+        Ok(Some(Box::new(held) as _))
     }
 
     fn session_file(id: SessionId) -> String {
@@ -189,18 +208,13 @@ impl Backend for Files {
     fn gate(&self) -> BoxFuture<'_, Result<Held>> {
         Box::pin(async {
             self.check_not_replaced()?;
-            let mut held = WriterLock(self.gate.clone().lock_owned().await);
-            let file = match &mut *held.0 {
-                Some(file) => file,
-                none => none.insert(self.open_lock("writer")?.0),
-            };
-            if !try_lock(file).map_err(|error| self.unusable(error))? {
-                // If this call is cancelled, the thread still ends by dropping the lock.
-                let waiting = tokio::task::spawn_blocking(|| held.0.iter().try_for_each(File::lock).map(|()| held));
-                held = waiting.await.map_err(io::Error::other).flatten().map_err(|error| self.unusable(error))?;
-            }
-            Ok(Some(Box::new(held) as _))
+            self.queue_on(&self.gate, "writer").await
         })
+    }
+
+    /// Otherwise a small write could find a large one of every process ahead of it.
+    fn gate_for_large(&self) -> BoxFuture<'_, Result<Held>> {
+        Box::pin(self.queue_on(&self.gate_for_large, "large-writer"))
     }
 
     fn begin(&self, access: Access, _: bool) -> String {
@@ -307,7 +321,7 @@ fn try_lock(file: &File) -> io::Result<bool> {
     }
 }
 
-/// This process's hold on the right to write.
+/// This process's hold on a lock that writers queue on.
 struct WriterLock(OwnedMutexGuard<Option<File>>);
 
 impl Drop for WriterLock {
