@@ -106,3 +106,15 @@ fn a_circle_is_seen_however_it_is_closed() {
         assert_eq!(circle(&store).len(), found, "{back}");
     }
 }
+
+#[test]
+fn the_architecture_names_functions_that_exist() {
+    let page = fs::read_to_string(repository().join("docs/architecture.md")).unwrap();
+    let pieces: Vec<_> = page.split('`').collect();
+    let named: Vec<_> = pieces.windows(3).filter(|it| it[1].trim() == "in" && it[2].ends_with(".rs")).collect();
+    assert!(named.len() > 30);
+    for it in named {
+        let (function, file) = (it[0], repository().join("worker/src").join(it[2]));
+        assert!(code(&file).contains(&format!("fn {function}(")), "{} has no {function}", it[2]);
+    }
+}
