@@ -1,6 +1,12 @@
 //! A link on loopback between a worker and a test's server, which can misbehave.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
+    time::Duration,
+};
 
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
@@ -41,6 +47,7 @@ struct Shared {
     link: watch::Sender<Link>,
     /// How many COMMITs it has counted, and how many replies it has lost.
     commits: watch::Sender<(u64, u64)>,
+    in_a_row: AtomicU64,
 }
 
 impl Proxy {
@@ -50,7 +57,11 @@ impl Proxy {
         assert_eq!(url.host_str(), Some("127.0.0.1"));
         let (port, shared) = (
             url.port().unwrap(),
-            Arc::new(Shared { link: watch::Sender::new(Link::Sound), commits: watch::Sender::default() }),
+            Arc::new(Shared {
+                link: watch::Sender::new(Link::Sound),
+                commits: watch::Sender::default(),
+                in_a_row: 0.into(),
+            }),
         );
         block_on(async {
             let (listener, theirs) = (TcpListener::bind("127.0.0.1:0").await.unwrap(), shared.clone());
@@ -79,6 +90,11 @@ impl Proxy {
     pub fn lost_replies(&self) -> u64 {
         self.shared.commits.borrow().1
     }
+
+    /// The longest chain of round trips so far, on any connections, in which each began after the last had ended.
+    pub fn in_a_row(&self) -> u64 {
+        self.shared.in_a_row.load(Relaxed)
+    }
 }
 
 impl Drop for Proxy {
@@ -91,6 +107,7 @@ async fn forward(mut client: TcpStream, port: u16, shared: Arc<Shared>) -> std::
     let (mut server, mut link) = (TcpStream::connect(("127.0.0.1", port)).await?, shared.link.subscribe());
     [&client, &server].into_iter().try_for_each(|stream| stream.set_nodelay(true))?;
     let (mut request, mut reply, mut lose_reply) = (vec![0; 16 * 1024], vec![0; 16 * 1024], false);
+    let mut place_in_row = 0;
     loop {
         let (read, upward) = tokio::select! {
             biased;
@@ -98,6 +115,9 @@ async fn forward(mut client: TcpStream, port: u16, shared: Arc<Shared>) -> std::
             read = client.read(&mut request) => (read.unwrap_or(0), true),
             read = server.read(&mut reply) => (read.unwrap_or(0), false),
         };
+        if upward {
+            place_in_row = shared.in_a_row.load(Relaxed) + 1;
+        }
         // The word, and not the start of READ COMMITTED.
         let commit = upward && String::from_utf8_lossy(&request[..read]).replace("COMMITTED", "").contains("COMMIT");
         let now = *link.borrow();
@@ -115,7 +135,10 @@ async fn forward(mut client: TcpStream, port: u16, shared: Arc<Shared>) -> std::
         match upward {
             _ if read == 0 || (lose_reply && !upward) => return Ok(()),
             true => server.write_all(&request[..read]).await?,
-            false => client.write_all(&reply[..read]).await?,
+            false => {
+                shared.in_a_row.fetch_max(place_in_row, Relaxed);
+                client.write_all(&reply[..read]).await?
+            }
         }
     }
 }

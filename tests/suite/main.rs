@@ -40,6 +40,7 @@ mod races;
 mod redeploying;
 mod released;
 mod retrying;
+mod round_trips;
 mod routing;
 mod saved_files;
 mod schedules;

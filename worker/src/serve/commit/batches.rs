@@ -44,6 +44,7 @@ impl Line {
                 self.arrived.notified().await;
                 continue;
             };
+            self.let_gather().await;
             let _queued = if first.bytes > LARGE_BYTES { worker.store.queue_for_large_write().await } else { None };
             let (id, mut batches, mut open) = (first.session, vec![vec![first]], true);
             while let Some(mut batch) = batches.pop() {
@@ -84,6 +85,14 @@ impl Line {
                 };
                 batch.into_iter().zip(settled).for_each(|(entry, settled)| drop(entry.reply.send(settled)));
             }
+        }
+    }
+
+    /// Lets the tasks that are ready hand in their verdicts first.
+    async fn let_gather(&self) {
+        let (count, mut seen) = (|| self.waiting.borrow().len(), None);
+        while count() < MAX_BATCH && seen.replace(count()) != Some(count()) {
+            tokio::task::yield_now().await;
         }
     }
 

@@ -113,6 +113,10 @@ pub(in crate::store) trait Backend: Send + Sync {
         "COMMIT"
     }
 
+    fn roll_back(&self) -> &'static str {
+        "ROLLBACK"
+    }
+
     /// Begins a transaction that no other setup runs beside.
     fn begin_setup<'a>(&'a self, link: &'a mut Link<'static>) -> BoxFuture<'a, Result<()>>;
 

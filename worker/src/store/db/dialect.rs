@@ -3,6 +3,7 @@
 use sqlx::error::DatabaseError;
 
 use super::{
+    pipeline::Prepared,
     schema::{Index, Table},
     sql::{Batch, Columns, Kind, Sql},
 };
@@ -11,6 +12,21 @@ use super::{
 pub trait Dialect: Sync {
     /// The time, in milliseconds since 1970.
     fn now(&self) -> &'static str;
+
+    /// The same, as it was when the statement arrived, so that an index can be searched for it.
+    fn statement_time(&self) -> &'static str {
+        self.now()
+    }
+
+    /// Whether statements are worth sending together, because a call is a round trip.
+    fn has_scripts(&self) -> bool {
+        false
+    }
+
+    /// If so, the statements that stand for `sql` in a script. They may add to what is `prepared` on the connection.
+    fn spell(&self, _sql: Sql, _prepared: Option<&mut Prepared>) -> Vec<String> {
+        unreachable!("this dialect has no scripts")
+    }
 
     /// A batch as a table, or else as the arguments of a statement that is written for one row.
     fn rows(&self, batch: Batch) -> Rows;

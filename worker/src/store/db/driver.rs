@@ -30,6 +30,8 @@ pub trait Driver: Send {
 pub struct Output {
     pub rows: Vec<Row>,
     pub changed: u64,
+    /// From a server: how many rows there were as each statement ended.
+    pub ends: Vec<usize>,
 }
 
 /// Implements [`Driver`] for one of sqlx's servers, given how it prepares and binds.
@@ -54,21 +56,25 @@ macro_rules! driver {
     };
 }
 
-/// Implements [`Cells`](super::row::Cells) for one of sqlx's rows, and defines `collect` to gather them.
-macro_rules! results {
-    ($connection:ty, $row:ty) => {
+/// Implements [`Cells`](super::row::Cells) for one of sqlx's rows, where that lends any cell as bytes.
+#[cfg(any(feature = "sqlite", feature = "mysql"))]
+macro_rules! cells {
+    ($row:ty) => {
         impl $crate::store::db::row::Cells for $row {
             fn int(&self, index: usize) -> sqlx::Result<Option<i64>> {
                 sqlx::Row::try_get_unchecked(self, index)
             }
 
             fn bytes(&self, index: usize) -> sqlx::Result<Option<&[u8]>> {
-                // PostgreSQL answers a statement that has no arguments in text, which sqlx lends only as that.
-                let text = |_| Ok(sqlx::Row::try_get_unchecked::<Option<&str>, _>(self, index)?.map(str::as_bytes));
-                sqlx::Row::try_get_unchecked(self, index).or_else(text)
+                sqlx::Row::try_get_unchecked(self, index)
             }
         }
+    };
+}
 
+/// Defines `collect`, which gathers what one of sqlx's connections answers.
+macro_rules! results {
+    ($connection:ty, $row:ty) => {
         type Done = <<$connection as sqlx::Connection>::Database as sqlx::Database>::QueryResult;
 
         fn collect(
@@ -78,7 +84,10 @@ macro_rules! results {
                 let mut output = $crate::store::db::driver::Output::default();
                 while let Some(result) = futures_util::TryStreamExt::try_next(&mut results).await? {
                     match result {
-                        sqlx::Either::Left(done) => output.changed += done.rows_affected(),
+                        sqlx::Either::Left(done) => {
+                            output.changed += done.rows_affected();
+                            output.ends.push(output.rows.len());
+                        }
                         sqlx::Either::Right(row) => output.rows.push($crate::store::db::row::Row::new(row)),
                     }
                 }
@@ -88,6 +97,8 @@ macro_rules! results {
     };
 }
 
+#[cfg(any(feature = "sqlite", feature = "mysql"))]
+pub(super) use cells;
 #[cfg(any(feature = "postgres", feature = "mysql"))]
 pub(super) use driver;
 pub(super) use results;

@@ -7,8 +7,9 @@ use tokio::{sync::watch, time::Instant};
 
 use super::{
     dialect::Dialect,
-    driver::{Driver, Held, Output},
+    driver::{Driver, Output},
     meaning::explain,
+    pipeline::{Call, Pipeline},
     row::Row,
     sql::Sql,
 };
@@ -45,28 +46,36 @@ pub struct Link<'a> {
     pub(in crate::store) redial: Option<Redial>,
     /// Which host of a list is in use, and which this leads to. Once they differ it fails, without waiting for a silent server.
     pub(super) picked: Option<(watch::Receiver<usize>, usize)>,
+    pub(super) pipeline: Pipeline,
+    /// It is in a transaction that the store will end, so writes can wait for the next round trip.
+    pub(super) in_own_transaction: bool,
 }
 
 impl<'a> Link<'a> {
     pub(in crate::store) const DEADLINE: Duration = Duration::from_secs(10);
 
     pub(in crate::store) fn new(driver: impl Driver + 'static, dialect: &'static dyn Dialect, label: Arc<str>) -> Self {
-        let (driver, deadline) = (Holding::Own(Box::new(driver)), Self::DEADLINE);
-        Self { driver, dialect, label, pooled: false, deadline, max_bytes: usize::MAX, redial: None, picked: None }
+        Self::on(Holding::Own(Box::new(driver)), dialect, label)
     }
 
     /// The application's own connection. Its timeouts are the application's affair.
     pub(in crate::store) fn lent(driver: &'a mut dyn Driver, dialect: &'static dyn Dialect) -> Self {
-        let (driver, label) = (Holding::Lent(driver), "the application's transaction".into());
+        let link = Self::on(Holding::Lent(driver), dialect, "the application's transaction".into());
+        Self { pooled: true, deadline: Duration::MAX, ..link }
+    }
+
+    fn on(driver: Holding<'a>, dialect: &'static dyn Dialect, label: Arc<str>) -> Self {
         Self {
             driver,
             dialect,
             label,
-            pooled: true,
-            deadline: Duration::MAX,
+            pooled: false,
+            deadline: Self::DEADLINE,
             max_bytes: usize::MAX,
             redial: None,
             picked: None,
+            pipeline: Pipeline::default(),
+            in_own_transaction: false,
         }
     }
 
@@ -80,7 +89,8 @@ impl<'a> Link<'a> {
     }
 
     pub(in crate::store) async fn fetch(&mut self, sql: Sql) -> Result<Vec<Row>> {
-        Ok(self.run(sql).await?.rows)
+        let ticket = self.queue(sql);
+        self.rows(ticket).await
     }
 
     /// Reads each row of a query with `read`.
@@ -94,6 +104,7 @@ impl<'a> Link<'a> {
 
     /// Returns how many rows changed.
     pub(in crate::store) async fn execute(&mut self, sql: Sql) -> Result<u64> {
+        self.flush().await?;
         Ok(self.run(sql).await?.changed)
     }
 
@@ -108,31 +119,44 @@ impl<'a> Link<'a> {
         self.call_or_redial(move |driver| driver.run(sql, cached)).await
     }
 
-    /// Runs writes that touch different rows, in as few round trips as the database allows.
+    /// Runs writes that touch different rows. In the store's own transaction they go with whatever is sent next, and so
+    /// it may be the commit that has their error.
     pub(in crate::store) async fn execute_all(&mut self, writes: Vec<Sql>) -> Result<()> {
         for sql in self.dialect.merge(writes) {
-            self.execute(sql).await?;
+            if self.in_own_transaction {
+                self.pipeline.add(Call::Run(sql));
+            } else {
+                self.execute(sql).await?;
+            }
         }
         Ok(())
     }
 
     pub(in crate::store) async fn script(&mut self, text: impl Into<String>) -> Result<Vec<Row>> {
+        self.flush().await?;
         let text = text.into();
-        let _timed = Timed::new(&text);
-        Ok(self.call_or_redial(move |driver| driver.script(text)).await?.rows)
+        Ok(self.send_script(text.clone(), &text).await?.rows)
     }
 
-    /// See [`Driver::last`].
-    pub(in crate::store) async fn last(&mut self, text: &str, gate: Held) -> Result<()> {
-        let (text, _timed) = (text.to_owned(), Timed::new(text));
-        self.call(|driver| driver.last(text, gate)).await.map(drop)
+    /// The log has it as `shown`.
+    pub(super) async fn send_script(&mut self, text: String, shown: &str) -> Result<Output> {
+        let _timed = Timed::new(shown);
+        self.call_or_redial(move |driver| driver.script(text)).await
     }
 
-    /// See [`Driver::brief`].
-    pub(in crate::store) async fn brief(&mut self, text: impl Into<String>) -> Result<Vec<Row>> {
-        let text = text.into();
-        let _timed = Timed::new(&text);
-        Ok(self.call_or_redial(move |driver| driver.brief(text)).await?.rows)
+    /// Makes a call by itself.
+    pub(super) async fn send(&mut self, call: Call) -> Result<Output> {
+        match call {
+            Call::Run(sql) => self.run(sql).await,
+            Call::Brief(text, _gate) => {
+                let _timed = Timed::new(&text);
+                self.call_or_redial(move |driver| driver.brief(text)).await
+            }
+            Call::Last(text, gate) => {
+                let _timed = Timed::new(&text);
+                self.call(|driver| driver.last(text, gate)).await
+            }
+        }
     }
 
     /// The one row of a query that has no arguments.
@@ -141,7 +165,7 @@ impl<'a> Link<'a> {
         self.script(text).await?.pop().ok_or_else(|| Error::Internal(format!("{}: a query gave no row", self.label)))
     }
 
-    /// A connection's first statement only reads or begins, and so is safe to repeat.
+    /// A client's first statement goes by itself, and only reads or begins. So it is safe to repeat.
     async fn call_or_redial(
         &mut self,
         call: impl Clone + for<'c> FnOnce(&'c mut dyn Driver) -> BoxFuture<'c, sqlx::Result<Output>>,
@@ -155,7 +179,7 @@ impl<'a> Link<'a> {
             let new = within(Self::DEADLINE, &self.label, connect).await??;
             if let Holding::Own(driver) = new.driver {
                 (self.driver, self.label, self.max_bytes) = (Holding::Own(driver), new.label, new.max_bytes);
-                self.picked = new.picked;
+                (self.picked, self.pipeline.prepared) = (new.picked, new.pipeline.prepared);
             }
         }
         self.call(call).await

@@ -10,6 +10,7 @@ mod meaning;
 #[cfg(feature = "mysql")]
 mod mysql;
 mod open;
+mod pipeline;
 mod pool;
 #[cfg(feature = "postgres")]
 mod postgres;
@@ -24,6 +25,8 @@ mod sql;
 #[cfg(feature = "sqlite")]
 mod sqlite;
 mod statements;
+#[cfg(all(test, feature = "postgres", feature = "mysql"))]
+mod tests;
 
 pub(crate) use self::{
     address::absolute_url,
@@ -32,6 +35,7 @@ pub(crate) use self::{
     home::HomeWatch,
     link::{Link, within},
     meaning::is_no_tables,
+    pipeline::Ticket,
     pool::{OwnTx, Store, Tx},
     row::Row,
     schema::{

@@ -19,6 +19,7 @@ use super::{
     dialect::Dialect,
     driver::Held,
     link::{Joinable, Link, Redial, within},
+    pipeline::{Call, Ticket},
     row::Row,
     sql::Sql,
 };
@@ -51,14 +52,13 @@ pub(crate) struct Tx<'a> {
     pub(in crate::store) woken: Vec<Role>,
     /// Housekeeping to do once it has committed.
     pub(in crate::store) afterwards: Option<fn(&Store) -> BoxFuture<'_, ()>>,
-    _gate: Held,
+    gate: Held,
 }
 
 /// A [`Tx`] on one of the store's own connections.
 pub(crate) struct OwnTx<'s> {
     tx: Tx<'static>,
     store: &'s Store,
-    open: bool,
     access: Access,
     _permit: SemaphorePermit<'s>,
 }
@@ -86,7 +86,7 @@ impl Store {
         if tx.pooled {
             let begin = self.backend.begin(Access::Read, true);
             tx.script(begin).await?;
-            tx.open = true;
+            tx.in_own_transaction = true;
         }
         tx.deadline = READ_DEADLINE;
         Ok(tx)
@@ -104,44 +104,33 @@ impl Store {
     }
 
     pub(in crate::store) async fn write_with(&self, access: Access) -> Result<OwnTx<'_>> {
-        let tx = self.begin(access, None, None).await?;
-        tx.map(|(tx, _)| tx).ok_or_else(|| Error::Internal(format!("{} did not give the time", self.label)))
+        let (mut tx, opening) = self.begin(access, None, None).await?;
+        let begun = tx.has_begun(opening).await?;
+        begun.map(|_| tx).ok_or_else(|| Error::Internal(format!("{} did not give the time", self.label)))
     }
 
     /// Begins by share-locking the session's row. `None` means that the row is gone, and the worker may write nothing.
     pub(in crate::store) async fn fenced(&self, access: Access, session: SessionId) -> Result<Option<OwnTx<'_>>> {
-        Ok(self.begin(access, Some(session), None).await?.map(|(tx, _)| tx))
+        let (mut tx, opening) = self.begin(access, Some(session), None).await?;
+        if tx.has_begun(opening).await?.is_some() { Ok(Some(tx)) } else { tx.done(None).await }
     }
 
-    /// The same, and reads one more column in the same round trip.
-    pub(in crate::store) async fn fenced_reading(
-        &self,
-        access: Access,
-        session: SessionId,
-        column: fn(&dyn Dialect) -> String,
-    ) -> Result<Option<(OwnTx<'_>, Row)>> {
-        self.begin(access, Some(session), Some(column)).await
-    }
-
-    async fn begin(
+    /// Queues the beginning of a transaction, so that its first statements can go in the same round trip. That reads the
+    /// time and perhaps one more column, and checks the fence of a `session`. See [`OwnTx::has_begun`].
+    pub(in crate::store) async fn begin(
         &self,
         access: Access,
         session: Option<SessionId>,
         also: Option<fn(&dyn Dialect) -> String>,
-    ) -> Result<Option<(OwnTx<'_>, Row)>> {
+    ) -> Result<(OwnTx<'_>, Ticket)> {
         let mut tx = self.check_out(access).await?;
         let (now, share) = (tx.dialect.now(), tx.dialect.share_lock());
         let fence = session.map(|id| format!("FROM durable_workers WHERE id = {} {share}", id.0)).unwrap_or_default();
         let also = also.map(|column| format!(", {}", column(tx.dialect))).unwrap_or_default();
         let begin = format!("{}; SELECT {now}{also} {fence}", self.backend.begin(access, tx.pooled));
-        tx.open = true;
-        match tx.brief(begin).await.inspect_err(|_| self.close_idle())?.pop() {
-            Some(mut row) => {
-                tx.now = row.get()?;
-                Ok(Some((tx, row)))
-            }
-            None => tx.commit().await.map(|_| None),
-        }
+        tx.in_own_transaction = true;
+        let opening = tx.pipeline.ask(Call::Brief(begin, None));
+        Ok((tx, opening))
     }
 
     async fn check_out(&self, access: Access) -> Result<OwnTx<'_>> {
@@ -163,7 +152,7 @@ impl Store {
         };
         link.deadline = Link::DEADLINE;
         let gate = if access == Access::Read { None } else { self.gate().await? };
-        Ok(OwnTx { tx: Tx::on(link, gate), store: self, open: false, access, _permit: permit })
+        Ok(OwnTx { tx: Tx::on(link, gate), store: self, access, _permit: permit })
     }
 
     pub(in crate::store) async fn connect(&self, purpose: Purpose) -> Result<Link<'static>> {
@@ -210,7 +199,7 @@ impl Store {
 
 impl<'a> Tx<'a> {
     fn on(link: Link<'a>, gate: Held) -> Self {
-        Self { link, now: Timestamp::default(), woken: Vec::new(), afterwards: None, _gate: gate }
+        Self { link, now: Timestamp::default(), woken: Vec::new(), afterwards: None, gate }
     }
 
     /// Joins the application's transaction, which it is for the application to commit.
@@ -234,15 +223,22 @@ impl<'a> Tx<'a> {
 }
 
 impl OwnTx<'_> {
+    /// Sends what is queued, sets the time, and gives the column that was asked for besides. `None` means that the session
+    /// is gone, and that whatever the transaction has written must be rolled back.
+    pub(in crate::store) async fn has_begun(&mut self, opening: Ticket) -> Result<Option<Row>> {
+        let store = self.store;
+        let Some(mut row) = self.rows(opening).await.inspect_err(|_| store.close_idle())?.pop() else {
+            return Ok(None);
+        };
+        self.now = row.get()?;
+        Ok(Some(row))
+    }
+
     /// Commits, or ends the reading, and returns the roles that now have work.
-    pub async fn commit(self) -> Result<Vec<Role>> {
-        let Self { tx: Tx { mut link, woken, afterwards, _gate: gate, .. }, store, open, access, _permit: permit } =
-            self;
-        match access {
-            _ if !open => drop(gate),
-            Access::Synced | Access::Impatient => link.last(store.backend.commit(), gate).await?,
-            _ => link.brief(store.backend.commit()).await.map(|_| drop(gate))?,
-        }
+    pub async fn commit(mut self) -> Result<Vec<Role>> {
+        self.queue_commit();
+        self.flush().await?;
+        let Self { tx: Tx { link, woken, afterwards, .. }, store, _permit: permit, .. } = self;
         store.idle().push((link, Instant::now()));
         drop(permit);
         if let Some(tidy) = afterwards {
@@ -251,10 +247,35 @@ impl OwnTx<'_> {
         Ok(woken)
     }
 
+    /// Commits, and in the same round trip runs a query that sees what others have committed until then.
+    pub(in crate::store) async fn commit_and_fetch(mut self, select: Sql) -> Result<Vec<Row>> {
+        self.queue_commit();
+        if self.pooled {
+            let begin = self.store.backend.begin(Access::Read, true);
+            self.pipeline.add(Call::Brief(begin, None));
+            self.in_own_transaction = true;
+        }
+        let selected = self.queue(select);
+        self.queue_commit();
+        let rows = self.rows(selected).await?;
+        self.done(rows).await
+    }
+
+    fn queue_commit(&mut self) {
+        let (commit, gate) = (self.store.backend.commit().into(), self.gate.take());
+        let open = std::mem::take(&mut self.in_own_transaction);
+        match self.access {
+            _ if !open => {}
+            Access::Synced | Access::Impatient => self.pipeline.add(Call::Last(commit, gate)),
+            Access::Read | Access::Unsynced => self.pipeline.add(Call::Brief(commit, gate)),
+        }
+    }
+
     /// Undoes what was written, and keeps the connection.
     pub(in crate::store) async fn roll_back(mut self) -> Result<()> {
-        self.script("ROLLBACK").await?;
-        self.open = false;
+        let roll_back = self.store.backend.roll_back();
+        self.script(roll_back).await?;
+        self.in_own_transaction = false;
         self.done(()).await
     }
 

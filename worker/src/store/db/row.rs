@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use uuid::Uuid;
+
 use crate::{
     error::Error,
     journal::{Priority, RunKey, Seq, Step, Timestamp},
@@ -68,6 +70,12 @@ from_cell! {
     Seq => int, |n| Some(Seq(n));
     Step => int, |n| Some(Step(n));
     Timestamp => int, |n| Some(Timestamp(n));
-    RunKey => bytes, |bytes| uuid::Uuid::from_slice(bytes).ok().map(RunKey);
+    RunKey => bytes, key;
     String => bytes, |bytes| Some(str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes).into(), String::from));
+}
+
+/// PostgreSQL answers a script in text, where bytes are in hex.
+fn key(bytes: &[u8]) -> Option<RunKey> {
+    let hex = || Uuid::try_parse_ascii(bytes.strip_prefix(b"\\x")?).ok();
+    bytes.try_into().ok().map(Uuid::from_bytes).or_else(hex).map(RunKey)
 }

@@ -81,6 +81,15 @@ impl Sql {
         self.args.iter().map(bytes).sum()
     }
 
+    /// The text of a statement, with one of these in the place of each `?`.
+    #[cfg(any(feature = "postgres", feature = "mysql"))]
+    pub fn filled(text: &str, fillings: impl IntoIterator<Item = String>) -> String {
+        let (mut parts, mut fillings) = (text.split('?'), fillings.into_iter());
+        let mut filled = parts.next().unwrap_or_default().to_owned();
+        parts.for_each(|part| filled.extend([&fillings.next().expect("each placeholder has an argument"), part]));
+        filled
+    }
+
     pub fn join(parts: impl IntoIterator<Item = Self>, separator: &str) -> Option<Self> {
         parts.into_iter().reduce(|joined, part| joined.text(separator).then(part))
     }

@@ -75,7 +75,7 @@ pub(crate) fn free_in(tx: &Tx<'_>, source: &Source) -> Sql {
 
 /// What follows `SELECT` to lock the first messages of a source that are due.
 pub(crate) fn due_in(tx: &Tx<'_>, source: &Source, count: usize) -> Sql {
-    let mut due = free_in(tx, source).text("AND due_at <= ?").bind(tx.now);
+    let mut due = free_in(tx, source).text(format!("AND due_at <= {}", tx.dialect.statement_time()));
     if let Some(names) = &source.names {
         let list = Sql::join(names.iter().map(|name| Sql::new("?").bind(&**name)), ",");
         due = due.text("AND name IN (").then(list.unwrap_or_else(|| Sql::new("NULL"))).text(")");

@@ -1,4 +1,7 @@
 //! The commit: settles a batch of messages, each in the same transaction as its events and the messages they cause.
+//!
+//! It is two round trips: one begins, checks the fence, locks the runs and looks; the other writes and commits. Only
+//! overdue timers, children and attempts that are cut short take more.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -8,7 +11,7 @@ use std::{
 use durable_protocol::Role;
 
 use crate::{
-    journal::{RunKey, Timestamp},
+    journal::{RunKey, Seq, Timestamp},
     rules::{Changes, Claim, Places, Settled, Verdict},
     store::{
         Result,
@@ -28,25 +31,36 @@ pub(crate) struct Settlement {
 impl Store {
     /// Returns how each was settled, and the roles that now have work. `None` means that the session is gone.
     ///
-    /// The batch is asked for once the transaction has begun, so that it holds all that came up during the wait.
+    /// The batch is asked for once it is this writer's turn, so that it holds all that came up during the wait.
     pub async fn settle(
         &self,
         session: SessionId,
         batch: impl FnOnce() -> Vec<Rc<Settlement>>,
     ) -> Result<Option<(Vec<Settled>, Vec<Role>)>> {
-        let Some(mut tx) = self.fenced(Access::Synced, session).await? else { return Ok(None) };
+        let (mut tx, opening) = self.begin(Access::Synced, Some(session), None).await?;
         let batch = batch();
         let runs: BTreeSet<_> = batch.iter().map(|it| it.claim.message.run).collect();
-        let mut changes = Changes::lock(&mut tx, &runs).await?;
+        let steps = batch.iter().map(|it| (it.claim.message.run, it.claim.message.step)).collect();
+        let mut events: Vec<_> =
+            batch.iter().flat_map(|it| it.verdict.events().iter().map(|event| (it.claim.message.run, event))).collect();
+        let locking = Changes::queue_lock(&mut tx, &runs);
+        let looking =
+            Changes::queue_look(&mut tx, Places { steps, ..Places::default() }, &events, |_| Some(Seq::FIRST));
+        if tx.has_begun(opening).await?.is_none() {
+            return tx.done(None).await;
+        }
+        let mut changes = Changes::locked(&mut tx, locking).await?;
+        changes.looked(&mut tx, looking).await?;
 
-        let mut overdue = BTreeMap::new();
+        // That look took it that no run had continued as new, and knew of no overdue timer.
+        events.retain(|(run, event)| {
+            let began = changes.heads.get(run).map_or(Seq::FIRST, |head| head.began);
+            began != Seq::FIRST && event.once(began) != event.once(Seq::FIRST)
+        });
+        let (mut overdue, mut places) = (BTreeMap::new(), Places::default());
         for (run, before) in may_be_late(&changes, &batch) {
             overdue.insert(run, Overdue::read(&mut tx, &mut changes, run, before).await?);
         }
-        let steps = batch.iter().map(|it| (it.claim.message.run, it.claim.message.step)).collect();
-        let mut places = Places { steps, ..Places::default() };
-        let mut events: Vec<_> =
-            batch.iter().flat_map(|it| it.verdict.events().iter().map(|event| (it.claim.message.run, event))).collect();
         overdue.values().for_each(|timers| timers.add_to(&mut places, &mut events));
         changes.look(&mut tx, places, &events).await?;
 

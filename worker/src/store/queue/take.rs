@@ -1,4 +1,7 @@
 //! Finding due messages, and claiming them. A take never waits for a lock, and touches no run's row.
+//!
+//! It is two round trips: one begins, checks the fence and claims; the other commits and reads what was claimed. Only a
+//! limit or a second priority takes more.
 
 use std::{cmp::Reverse, time::Duration};
 
@@ -8,9 +11,9 @@ use crate::{
     store::{
         Result,
         db::{
-            Access, Batch, EVENT_BY_ONCE,
+            Access, Batch, Dialect, EVENT_BY_ONCE,
             Kind::{Int, Key},
-            MESSAGE_BY_KEY, RUN_BY_KEY, Row, Sql, Store, Tx, row,
+            MESSAGE_BY_KEY, OwnTx, RUN_BY_KEY, Row, Sql, Store, Ticket, Tx, row,
         },
         flow::{Admission, Found, Granted, Revision, Source, Stamp, admit, due_in, free_in, gates_of},
     },
@@ -56,6 +59,31 @@ pub(crate) struct Room {
     pub all: usize,
     pub commands: usize,
     pub large: usize,
+}
+
+/// What a take has not yet spent.
+#[derive(Clone, Copy)]
+struct Left {
+    room: Room,
+    suspects: usize,
+}
+
+impl Left {
+    fn for_source(&self, source: &Source) -> usize {
+        let scarce = [
+            (source.commands, self.room.commands),
+            (source.lane.is_large(), self.room.large),
+            (source.lane.is(Lane::SUSPECT), self.suspects),
+        ];
+        scarce.into_iter().filter(|(applies, _)| *applies).fold(self.room.all, |most, (_, left)| most.min(left))
+    }
+
+    fn spend(&mut self, source: &Source, count: usize) {
+        self.room.all -= count;
+        self.room.commands -= if source.commands { count } else { 0 };
+        self.room.large -= if source.lane.is_large() { count } else { 0 };
+        self.suspects -= if source.lane.is(Lane::SUSPECT) { count } else { 0 };
+    }
 }
 
 /// A message in a worker's hands, and its run as it stood just afterwards.
@@ -106,8 +134,8 @@ impl Store {
     }
 
     /// Claims up to `room` due messages, and at most one suspect. The sources come highest priority first; those of one
-    /// share the room, and a lower one gets what they cannot fill. The room is asked for once the transaction has
-    /// begun, since it grows during the wait.
+    /// share the room, and a lower one gets what they cannot fill. The room is asked for once it is this writer's
+    /// turn, since it grows during the wait.
     pub async fn take(
         &self,
         stamp: Stamp,
@@ -120,60 +148,66 @@ impl Store {
             it.queue == Queue::Activity && self.backend.is_server() || !matches!(it.admission, Admission::Free)
         };
         let access = if sources.iter().any(matters) { Access::Synced } else { Access::Unsynced };
-        let mut tx = match self.fenced_reading(access, stamp.session, Revision::select).await? {
-            None => return Ok(Take::Swept),
-            Some((tx, mut row)) => match Revision(row.get()?) == revision {
-                true => tx,
-                false => return tx.done(Take::Outdated).await,
-            },
-        };
-        let (at, mut room, mut suspects) = (tx.now, room(), 1);
-        let (mut claimed, mut permits, mut yields) = (Vec::new(), Vec::new(), vec![Yield::default(); sources.len()]);
+        let (mut tx, opening) = self.begin(access, Some(stamp.session), Some(Revision::select)).await?;
+        let (mut opening, mut left) = (Some(opening), Left { room: room(), suspects: 1 });
+        let (mut claimed, mut permits, mut yields) = (Vec::new(), Vec::new(), Vec::new());
         let highest = sources.iter().filter_map(|source| source.priority).max();
-        let (mut yielded, mut has_more) = (yields.iter_mut(), false);
+        let is_free = |source: &Source| matches!(source.admission, Admission::Free);
         for peers in sources.chunk_by(|a, b| a.priority.or(highest) == b.priority.or(highest)) {
-            for ((index, source), yielded) in peers.iter().enumerate().zip(&mut yielded) {
-                let (share, suspect) = (room.all.div_ceil(peers.len() - index), source.lane.is(Lane::SUSPECT));
-                let large = source.lane.is_large();
-                let most = if suspect {
-                    share.min(suspects)
-                } else if large {
-                    share.min(room.large)
-                } else {
-                    share
-                };
-                let found = match (if source.commands { most.min(room.commands) } else { most }, &source.admission) {
-                    (0, _) => continue,
-                    (most, Admission::Free) => {
-                        Found { claimed: claim(&mut tx, stamp, source, most).await?, ..Found::default() }
-                    }
-                    (most, Admission::Limited(limited) | Admission::Gated(limited)) => {
-                        admit(&mut tx, stamp, source, limited, most).await?
-                    }
-                };
-                let count = found.claimed.len();
-                let outlook = if count > 0 || found.moved { Outlook::Open } else { Outlook::Nothing };
-                *yielded = Yield { claimed: count, outlook: found.rest.map_or(outlook, Outlook::Full) };
-                room.all -= count;
-                room.commands -= if source.commands { count } else { 0 };
-                room.large -= if large { count } else { 0 };
-                suspects -= if suspect { count } else { 0 };
-                has_more |= count == share;
-                claimed.extend(found.claimed);
-                permits.extend(found.permits);
+            let (mut sharers, mut has_more) = (peers.len(), false);
+            // Those that need no permits are asked in one round trip, and so each as if the others had plenty.
+            for together in peers.chunk_by(|a, b| is_free(a) && is_free(b)) {
+                let (mut unasked, mut asked) = (left, Vec::new());
+                for source in together {
+                    let share = unasked.room.all.div_ceil(sharers);
+                    let most = share.min(unasked.for_source(source));
+                    unasked.spend(source, most);
+                    sharers -= 1;
+                    asked
+                        .push((most, (most > 0 && is_free(source)).then(|| queue_claim(&mut tx, stamp, source, most))));
+                }
+                if let Some(refusal) = refusal(&mut tx, opening.take(), revision).await? {
+                    return tx.roll_back().await.map(|()| refusal);
+                }
+                let mut filled = Vec::new();
+                for (source, (most, claiming)) in together.iter().zip(asked) {
+                    let found = match (claiming, &source.admission) {
+                        (Some(claiming), _) => {
+                            Found { claimed: finish_claim(&mut tx, stamp, claiming).await?, ..Found::default() }
+                        }
+                        (None, Admission::Limited(limited) | Admission::Gated(limited)) if most > 0 => {
+                            admit(&mut tx, stamp, source, limited, most).await?
+                        }
+                        _ => Found::default(),
+                    };
+                    let count = found.claimed.len();
+                    let outlook = if count > 0 || found.moved || most == 0 { Outlook::Open } else { Outlook::Nothing };
+                    yields.push(Yield { claimed: count, outlook: found.rest.map_or(outlook, Outlook::Full) });
+                    left.spend(source, count);
+                    filled.extend((count == most).then_some(source));
+                    claimed.extend(found.claimed);
+                    permits.extend(found.permits);
+                }
+                has_more |= filled.into_iter().any(|source| left.for_source(source) > 0);
             }
             if has_more {
                 break;
             }
         }
-        tx.commit().await?;
+        if let Some(refusal) = refusal(&mut tx, opening, revision).await? {
+            return tx.roll_back().await.map(|()| refusal);
+        }
+        yields.resize(sources.len(), Yield::default());
         if claimed.is_empty() {
-            return Ok(Take::Done { taken: Vec::new(), permits, yields, vanished: false });
+            return tx.done(Take::Done { taken: Vec::new(), permits, yields, vanished: false }).await;
         }
         // After the commit: other writers need not wait for this, and of two rival takes at least one sees the other.
-        let mut tx = self.glance().await?;
-        let (count, taken) = (claimed.len(), describe(&mut tx, claimed, stamp.token, at).await?);
-        tx.commit().await?;
+        let (count, at, select) = (claimed.len(), tx.now, description(tx.dialect, claimed, stamp.token));
+        let read = |row: &mut Row| Taken::read(row, stamp.token, at);
+        let mut taken = tx.commit_and_fetch(select).await?.iter_mut().map(read).collect::<Result<Vec<_>>>()?;
+        taken.sort_by_key(|taken| {
+            (Reverse(taken.run.as_ref().map(|run| run.priority)), taken.delivery.due, taken.claim.message)
+        });
         if let Some(first) = taken.iter().find(|it| access == Access::Unsynced && it.decides_an_undo()) {
             self.sync(first).await?;
         }
@@ -199,6 +233,25 @@ impl Store {
 }
 
 impl Taken {
+    fn read(row: &mut Row, token: Token, at: Timestamp) -> Result<Self> {
+        let mut taken = Self {
+            claim: Claim { message: MessageId::read(row)?, token },
+            queue: Queue::read(row)?,
+            name: row.get()?,
+            bytes: row.get::<i64>()? as usize,
+            delivery: Delivery::read(row)?,
+            first_outcome: row.optional()?,
+            body: Err(String::new()),
+            checkpoint: None,
+            has_outcome: false,
+            has_rival: false,
+            run: None,
+            at,
+        };
+        taken.read_payloads(row)?;
+        Ok(Self { has_outcome: row.get()?, has_rival: row.get()?, run: Head::read_optional(row)?, ..taken })
+    }
+
     /// Whether its claim is the only sign that an attempt may have begun, in a run that passes over the undo of a step
     /// that has none. A loss of power must not lose such a claim.
     fn decides_an_undo(&self) -> bool {
@@ -216,28 +269,44 @@ impl Taken {
     }
 }
 
-async fn claim(
-    tx: &mut Tx<'_>,
-    Stamp { session, token }: Stamp,
-    source: &Source,
-    count: usize,
-) -> Result<Vec<MessageId>> {
-    let (dialect, due) = (tx.dialect, due_in(tx, source, count));
+/// Why a take must keep nothing, if its beginning has not been checked yet and says so.
+async fn refusal(tx: &mut OwnTx<'_>, opening: Option<Ticket>, revision: Revision) -> Result<Option<Take>> {
+    let Some(opening) = opening else { return Ok(None) };
+    Ok(match tx.has_begun(opening).await? {
+        Some(mut row) => (Revision(row.get()?) != revision).then_some(Take::Outdated),
+        None => Some(Take::Swept),
+    })
+}
 
-    let stamp = Sql::new("session_id = ?, token = ?, taken_at = ?").bind(session.0).bind(token.0).bind(tx.now);
-    if let Some(update) = dialect.update_returning(stamp, due.clone()) {
-        return tx.map(update, MessageId::read).await;
+/// The first due messages of a source are being locked.
+struct Claiming {
+    found: Ticket,
+    /// The same statement stamps them.
+    stamps: bool,
+}
+
+fn queue_claim(tx: &mut Tx<'_>, Stamp { session, token }: Stamp, source: &Source, count: usize) -> Claiming {
+    let (due, set) =
+        (due_in(tx, source, count), format!("session_id = ?, token = ?, taken_at = {}", tx.dialect.statement_time()));
+    let update = tx.dialect.update_returning(Sql::new(set).bind(session.0).bind(token.0), due.clone());
+    let stamps = update.is_some();
+    Claiming { found: tx.queue(update.unwrap_or_else(|| Sql::new("SELECT run_key, step, id").then(due))), stamps }
+}
+
+async fn finish_claim(tx: &mut Tx<'_>, Stamp { session, token }: Stamp, claiming: Claiming) -> Result<Vec<MessageId>> {
+    let found = tx.rows(claiming.found).await?.iter_mut().map(MessageId::read).collect::<Result<Vec<_>>>()?;
+    if !claiming.stamps {
+        let columns =
+            &[("run_key", Key), ("step", Int), ("id", Int), ("session_id", Int), ("token", Int), ("taken_at", Int)];
+        let stamps = Batch::new(columns, found.iter().map(|id| id.row(row![session.0, token.0, tx.now])));
+        let updates = tx.dialect.updates(&MESSAGE_BY_KEY, stamps);
+        tx.execute_all(updates).await?;
     }
-    let found = tx.map(Sql::new("SELECT run_key, step, id").then(due), MessageId::read).await?;
-    let columns =
-        &[("run_key", Key), ("step", Int), ("id", Int), ("session_id", Int), ("token", Int), ("taken_at", Int)];
-    let stamps = Batch::new(columns, found.iter().map(|id| id.row(row![session.0, token.0, tx.now])));
-    tx.execute_all(dialect.updates(&MESSAGE_BY_KEY, stamps)).await?;
     Ok(found)
 }
 
-async fn describe(tx: &mut Tx<'_>, claimed: Vec<MessageId>, token: Token, at: Timestamp) -> Result<Vec<Taken>> {
-    let dialect = tx.dialect;
+/// The query for [`Taken::read`].
+fn description(dialect: &'static dyn Dialect, claimed: Vec<MessageId>, token: Token) -> Sql {
     let columns = format!(
         "t.run_key, t.step, t.id, t.queue_name, t.name, {size}, {delivery}, t.first_outcome, \
          CASE WHEN {size} <= {LARGE_BYTES} THEN t.body END, CASE WHEN {size} <= {LARGE_BYTES} THEN t.checkpoint END, \
@@ -254,31 +323,5 @@ async fn describe(tx: &mut Tx<'_>, claimed: Vec<MessageId>, token: Token, at: Ti
     let keys = Batch::new(MessageId::COLUMNS, claimed.into_iter().map(|id| id.row([])));
     let run =
         format!("LEFT JOIN {} ON {}", dialect.through(&RUN_BY_KEY, "r"), dialect.looks_up("r.run_key", "t.run_key"));
-    let mut taken = tx
-        .map(
-            dialect.select_joined(&columns, keys, &MESSAGE_BY_KEY, &run).text("AND t.token = ?").bind(token.0),
-            |row| {
-                let mut taken = Taken {
-                    claim: Claim { message: MessageId::read(row)?, token },
-                    queue: Queue::read(row)?,
-                    name: row.get()?,
-                    bytes: row.get::<i64>()? as usize,
-                    delivery: Delivery::read(row)?,
-                    first_outcome: row.optional()?,
-                    body: Err(String::new()),
-                    checkpoint: None,
-                    has_outcome: false,
-                    has_rival: false,
-                    run: None,
-                    at,
-                };
-                taken.read_payloads(row)?;
-                Ok(Taken { has_outcome: row.get()?, has_rival: row.get()?, run: Head::read_optional(row)?, ..taken })
-            },
-        )
-        .await?;
-    taken.sort_by_key(|taken| {
-        (Reverse(taken.run.as_ref().map(|run| run.priority)), taken.delivery.due, taken.claim.message)
-    });
-    Ok(taken)
+    dialect.select_joined(&columns, keys, &MESSAGE_BY_KEY, &run).text("AND t.token = ?").bind(token.0)
 }

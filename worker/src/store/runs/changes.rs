@@ -5,14 +5,14 @@ use std::collections::BTreeSet;
 
 use super::{journal::tags_past_snapshot, message::to_json, start::create_runs, stragglers, tally::Tally};
 use crate::{
-    journal::{Event, Once, RunKey, Status, Step},
+    journal::{Event, Once, RunKey, Seq, Status, Step},
     rules::{Changes, Delivery, Head, MessageId, NewEvent, NewMessage, Note, Places, Queue, Token},
     store::{
         Result,
         db::{
             ANSWERS, Batch, Columns, EVENT_BY_ONCE, EVENTS, IfLocked,
             Kind::{Int, Key, Name, Tag, Text},
-            MESSAGE_BY_KEY, QUEUE, RUN_BY_KEY, RUNS_BY_PARENT, Sql, Tx, row,
+            MESSAGE_BY_KEY, QUEUE, RUN_BY_KEY, RUNS_BY_PARENT, Sql, Ticket, Tx, row,
         },
     },
 };
@@ -23,9 +23,20 @@ const EVENT_COLUMNS: Columns =
 impl Changes {
     /// Locks those of the runs that nobody else has locked.
     pub(in crate::store) async fn lock(tx: &mut Tx<'_>, runs: &BTreeSet<RunKey>) -> Result<Self> {
+        let locking = Self::queue_lock(tx, runs);
+        Self::locked(tx, locking).await
+    }
+
+    /// The first half of that.
+    pub(in crate::store) fn queue_lock(tx: &mut Tx<'_>, runs: &BTreeSet<RunKey>) -> Ticket {
         let keys = Batch::new(&[("run_key", Key)], runs.iter().map(|&run| row![run]));
         let select = tx.dialect.select(&Head::select("t"), keys, &RUN_BY_KEY).text(tx.dialect.lock(IfLocked::Skip));
-        Ok(Self::new(tx.now, tx.map(select, Head::read).await?))
+        tx.queue(select)
+    }
+
+    pub(in crate::store) async fn locked(tx: &mut Tx<'_>, locking: Ticket) -> Result<Self> {
+        let heads = tx.rows(locking).await?.iter_mut().map(Head::read).collect::<Result<Vec<_>>>()?;
+        Ok(Self::new(tx.now, heads))
     }
 
     /// Reads the messages at `places`, and what is needed to append `events`. While a run is locked, none of its
@@ -33,13 +44,30 @@ impl Changes {
     pub(in crate::store) async fn look(
         &mut self,
         tx: &mut Tx<'_>,
-        mut places: Places,
+        places: Places,
         events: &[(RunKey, &Event)],
     ) -> Result<()> {
+        if tx.is_lent() && !tx.dialect.latest().is_empty() {
+            for head in self.heads.values() {
+                self.journalled.extend(tags_past_snapshot(tx, head).await?.into_iter().map(|tag| (head.key, tag)));
+            }
+        }
+        let looking = Self::queue_look(tx, places, events, |run| Some(self.heads.get(&run)?.began));
+        self.looked(tx, looking).await
+    }
+
+    /// The first half of that, given where each run last `began`. It is a statement apart from the lock's, which would
+    /// read as of before it had the lock.
+    pub(in crate::store) fn queue_look(
+        tx: &mut Tx<'_>,
+        mut places: Places,
+        events: &[(RunKey, &Event)],
+        began: impl Fn(RunKey) -> Option<Seq>,
+    ) -> Vec<Ticket> {
         let mut tags = Vec::new();
         for &(run, event) in events {
-            let Some(head) = self.heads.get(&run) else { continue };
-            tags.extend(event.once(head.began).map(|once| row![run, once.0]));
+            let Some(began) = began(run) else { continue };
+            tags.extend(event.once(began).map(|once| row![run, once.0]));
             places.steps.extend(event.closes().map(|step| (run, step)));
             match event {
                 Event::CancelRequested { .. } => drop(places.steps.insert((run, Step::RUN))),
@@ -60,13 +88,12 @@ impl Changes {
         let looks: Vec<_> =
             looks.map(|(columns, batch, index, lock)| dialect.select(columns, batch, index).text(lock)).collect();
         let statements = if tx.is_lent() { looks } else { Sql::join(looks, dialect.union()).into_iter().collect() };
-        if !latest.is_empty() {
-            for head in self.heads.values() {
-                self.journalled.extend(tags_past_snapshot(tx, head).await?.into_iter().map(|tag| (head.key, tag)));
-            }
-        }
-        for statement in statements {
-            for mut row in tx.fetch(statement).await? {
+        statements.into_iter().map(|statement| tx.queue(statement)).collect()
+    }
+
+    pub(in crate::store) async fn looked(&mut self, tx: &mut Tx<'_>, looking: Vec<Ticket>) -> Result<()> {
+        for ticket in looking {
+            for mut row in tx.rows(ticket).await? {
                 // No message has the id 0, which marks the rows that are events.
                 match (MessageId::read(&mut row)?, Token(row.get()?)) {
                     (MessageId { run, id: 0, .. }, _) => drop(self.journalled.insert((run, Once(row.get()?)))),

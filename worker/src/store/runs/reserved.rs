@@ -28,12 +28,13 @@ impl Store {
         let begun = if self.backend.can_be_impatient() { Some(self.write_with(Access::Impatient).await) } else { None };
         let runs = gather();
         if let Some(mut tx) = begun.transpose()? {
-            match start_runs(&mut tx, &runs).await {
+            let started = async {
+                let started = start_runs(&mut tx, &runs).await?;
+                tx.commit_and_ring().await.map(|()| started.into_iter().map(|it| it.map(|()| Started::Yes)).collect())
+            };
+            match started.await {
                 Err(Error::Unavailable(_)) if self.backend.is_server() => {}
-                started => {
-                    let started = started?.into_iter().map(|it| it.map(|()| Started::Yes)).collect();
-                    return tx.commit_and_ring().await.map(|()| started);
-                }
+                started => return started,
             }
         }
         let ids: Vec<_> = runs.iter().map(|run| Vec::from_iter(run.is_named().then_some(&*run.id))).collect();

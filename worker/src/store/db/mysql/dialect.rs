@@ -13,8 +13,9 @@ use sqlx::{
 
 use crate::store::db::{
     dialect::{Dialect, IfLocked, Meaning, Rows, matching},
-    driver::driver,
+    driver::{cells, driver},
     link::{Joinable, Link},
+    pipeline::Prepared,
     schema::{Index, IndexKind, Table},
     sql::{Arg, Batch, Columns, Kind, Sql, Value},
 };
@@ -35,6 +36,15 @@ impl Dialect for MySql {
     /// This does not pass through the session's time zone, in which an hour can happen twice.
     fn now(&self) -> &'static str {
         "(TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(3)) DIV 1000)"
+    }
+
+    fn has_scripts(&self) -> bool {
+        true
+    }
+
+    /// Neither server keeps a prepared statement's plan, so there is little to gain by preparing.
+    fn spell(&self, Sql { text, args }: Sql, _: Option<&mut Prepared>) -> Vec<String> {
+        vec![Sql::filled(&text, values(args).map(literal))]
     }
 
     /// A lone row needs no temporary table. A large row is always alone, and so is not escaped to twice its size.
@@ -184,14 +194,27 @@ pub(super) fn number(error: &dyn DatabaseError) -> u16 {
     error.try_downcast_ref::<MySqlDatabaseError>().map_or(0, MySqlDatabaseError::number)
 }
 
-fn query(sql: Sql) -> Query<'static, sqlx::MySql, MySqlArguments> {
-    let values = sql.args.into_iter().flat_map(|arg| match arg {
+fn values(args: Vec<Arg>) -> impl Iterator<Item = Value> {
+    args.into_iter().flat_map(|arg| match arg {
         Arg::One(value) => vec![value],
         Arg::Rows(rows) => rows.into_iter().flatten().collect(),
         #[cfg(feature = "postgres")]
         Arg::Column(..) => unreachable!("this dialect has no arrays"),
-    });
-    values.fold(sqlx::query(AssertSqlSafe(sql.text)), |query, value| match value {
+    })
+}
+
+/// Text is in hex, so nothing in it can end the literal, whatever the `sql_mode`.
+fn literal(value: Value) -> String {
+    match value {
+        Value::Int(number) => number.to_string(),
+        Value::Text(text) => format!("_utf8mb4 X'{}'", hex::encode(text)),
+        Value::Key(key) => format!("X'{}'", hex::encode(key)),
+        Value::Null => "NULL".into(),
+    }
+}
+
+fn query(sql: Sql) -> Query<'static, sqlx::MySql, MySqlArguments> {
+    values(sql.args).fold(sqlx::query(AssertSqlSafe(sql.text)), |query, value| match value {
         Value::Int(number) => query.bind(number),
         Value::Text(text) => query.bind(text),
         Value::Key(key) => query.bind(key.to_vec()),
@@ -199,6 +222,7 @@ fn query(sql: Sql) -> Query<'static, sqlx::MySql, MySqlArguments> {
     })
 }
 
+cells!(MySqlRow);
 driver!(MySqlConnection, MySqlRow, query);
 
 /// The two servers differ only in how they skip locked rows, which a joined transaction never does.

@@ -127,6 +127,10 @@ impl Backend for Server {
         "COMMIT; SET wait_timeout = DEFAULT"
     }
 
+    fn roll_back(&self) -> &'static str {
+        "ROLLBACK; SET wait_timeout = DEFAULT"
+    }
+
     fn begin_setup<'a>(&'a self, link: &'a mut Link<'static>) -> BoxFuture<'a, Result<()>> {
         Box::pin(async {
             // A name has at most 64 characters, and ignores case.

@@ -2,16 +2,19 @@
 
 use futures_util::future::BoxFuture;
 use sqlx::{
-    AssertSqlSafe, PgConnection,
+    AssertSqlSafe, PgConnection, Row, ValueRef,
     error::DatabaseError,
     postgres::{PgArguments, PgRow},
     query::Query,
 };
 
+use super::script;
 use crate::store::db::{
     dialect::{Dialect, IfLocked, Meaning, Rows},
     driver::driver,
     link::{Joinable, Link},
+    pipeline::Prepared,
+    row::Cells,
     schema::{Index, Table},
     sql::{Arg, Batch, Kind, Sql, Value},
 };
@@ -21,6 +24,18 @@ pub(super) struct Postgres;
 impl Dialect for Postgres {
     fn now(&self) -> &'static str {
         "floor(extract(epoch FROM clock_timestamp()) * 1000)::bigint"
+    }
+
+    fn statement_time(&self) -> &'static str {
+        "floor(extract(epoch FROM statement_timestamp()) * 1000)::bigint"
+    }
+
+    fn has_scripts(&self) -> bool {
+        true
+    }
+
+    fn spell(&self, sql: Sql, prepared: Option<&mut Prepared>) -> Vec<String> {
+        script::spell(sql, prepared)
     }
 
     fn rows(&self, batch: Batch) -> Rows {
@@ -114,9 +129,7 @@ impl Dialect for Postgres {
 }
 
 fn query(sql: Sql) -> Query<'static, sqlx::Postgres, PgArguments> {
-    let mut parts = sql.text.split('?');
-    let mut text = parts.next().unwrap_or_default().to_owned();
-    parts.enumerate().for_each(|(index, part)| text.extend(["$", &(index + 1).to_string(), part]));
+    let text = script::numbered(&sql.text);
     sql.args.into_iter().fold(sqlx::query(AssertSqlSafe(text)), |query, arg| match arg {
         Arg::One(Value::Int(number)) => query.bind(number),
         Arg::One(Value::Key(key)) => query.bind(key),
@@ -141,6 +154,17 @@ fn text_of(value: Value) -> Option<String> {
 }
 
 driver!(PgConnection, PgRow, query);
+
+impl Cells for PgRow {
+    fn int(&self, index: usize) -> sqlx::Result<Option<i64>> {
+        self.try_get_unchecked(index)
+    }
+
+    fn bytes(&self, index: usize) -> sqlx::Result<Option<&[u8]>> {
+        let value = self.try_get_raw(index)?;
+        (!value.is_null()).then(|| value.as_bytes()).transpose().map_err(sqlx::Error::Decode)
+    }
+}
 
 impl Joinable for sqlx::Transaction<'_, sqlx::Postgres> {
     fn lend(&mut self) -> Link<'_> {

@@ -2,6 +2,7 @@
 
 mod dialect;
 mod host;
+mod script;
 mod server;
 
 pub(super) use self::server::Server;

@@ -53,6 +53,7 @@ impl Server {
             "synchronous_commit = on".into(),
             "plan_cache_mode = force_generic_plan".into(),
             "join_collapse_limit = 1".into(),
+            "bytea_output = hex".into(),
         ];
         let off =
             ["enable_seqscan", "enable_bitmapscan", "enable_hashjoin", "enable_mergejoin", "enable_material", "jit"];

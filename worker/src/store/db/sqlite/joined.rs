@@ -5,7 +5,7 @@ use sqlx::{AssertSqlSafe, Executor, SqliteConnection, sqlite::SqliteRow};
 
 use super::{dialect::Sqlite, link::executions};
 use crate::store::db::{
-    driver::{Driver, Output, results},
+    driver::{Driver, Output, cells, results},
     link::{Joinable, Link},
     sql::{Sql, Value},
 };
@@ -25,7 +25,7 @@ impl Driver for SqliteConnection {
         Box::pin(async move {
             let mut all = Output::default();
             for query in queries {
-                let Output { rows, changed } = collect((&mut *self).fetch_many(query)).await?;
+                let Output { rows, changed, .. } = collect((&mut *self).fetch_many(query)).await?;
                 all.rows.extend(rows);
                 all.changed += changed;
             }
@@ -38,6 +38,7 @@ impl Driver for SqliteConnection {
     }
 }
 
+cells!(SqliteRow);
 results!(SqliteConnection, SqliteRow);
 
 impl Joinable for sqlx::Transaction<'_, sqlx::Sqlite> {

@@ -156,7 +156,7 @@ pub(in crate::store) fn run_each(
             around("COMMIT")?;
         }
     }
-    Ok(Output { rows, changed: connection.total_changes() - before })
+    Ok(Output { rows, changed: connection.total_changes() - before, ends: Vec::new() })
 }
 
 fn execute(
