@@ -1,6 +1,7 @@
 //! The seeds that CI plays, and the way in for `tests/simulate`.
 
 use std::{
+    num::NonZero,
     sync::{
         Mutex,
         atomic::{AtomicU64, Ordering::Relaxed},
@@ -62,18 +63,21 @@ fn seeds_keep_every_promise() {
     let setting = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
     let asked = setting("DURABLE_SIMULATE");
     let Some((first, end)) = asked.as_deref().unwrap_or(FIXED_SEEDS).split_once("..") else {
-        let level = setting("DURABLE_LOG").map_or(Level::INFO, |level| level.parse().unwrap());
+        let level = setting("DURABLE_LOG")
+            .map_or(Level::INFO, |level| level.parse().expect("set DURABLE_LOG to info, debug or trace"));
         let (verdict, trace) = simulate(asked.unwrap().parse().unwrap(), |_| {}, Some(level));
         println!("{trace}");
         return println!("It passed: {:?}", verdict.unwrap());
     };
     let seeds = first.parse().unwrap()..if end.is_empty() { u64::MAX / 2 } else { end.parse().unwrap() };
     let time = setting("DURABLE_SIMULATE_FOR").map_or(Duration::MAX, |time| duration(&time).unwrap());
-    let most_failures = setting("DURABLE_SIMULATE_FAILURES").map_or(1, |most| most.parse().unwrap());
+    let most_failures = setting("DURABLE_SIMULATE_FAILURES")
+        .map_or(1, |most| most.parse::<NonZero<_>>().expect("set DURABLE_SIMULATE_FAILURES to 1 or more").get());
     let (passed, totals, failures) = play(seeds, time, most_failures);
     failures.iter().for_each(|report| println!("{report}\n"));
     println!("{passed} seeds passed, and {} failed: {totals:?}", failures.len());
     assert!(failures.is_empty());
+    assert!(passed > 0, "no seed was played: END must be above FIRST, and TIME above 0");
     // Otherwise the fixed seeds have stopped trying anything.
     let Totals { runs, effects, undos, sweeps } = totals;
     assert!(asked.is_some() || [runs / 20, effects / 20, undos, sweeps].iter().all(|&count| count > passed));
