@@ -1,5 +1,5 @@
-//! The time of day and chance, which the engine takes from here alone, so that each has one place to be replaced. For
-//! all other time it uses tokio's clock, which can be paused. `clippy.toml` keeps it so.
+//! The time of day, chance and which process this is. The engine takes them from here alone, so that each has one place
+//! to be replaced. For all other time it uses tokio's clock, which can be paused. `clippy.toml` keeps it so.
 
 #![allow(clippy::disallowed_methods)]
 
@@ -49,7 +49,16 @@ pub(crate) fn time_of_day() -> Duration {
     std::time::UNIX_EPOCH.elapsed().unwrap_or_default()
 }
 
-/// Makes both repeatable, on one thread.
+/// The host's name, and this process's id.
+pub(crate) fn process() -> (String, u32) {
+    #[cfg(test)]
+    if simulated::time().is_some() {
+        return ("simulated".into(), 0);
+    }
+    (nix::unistd::gethostname().unwrap_or_default().to_string_lossy().into_owned(), std::process::id())
+}
+
+/// Makes them repeatable, on one thread.
 #[cfg(test)]
 pub(crate) mod simulated {
     use std::{cell::Cell, time::Duration};

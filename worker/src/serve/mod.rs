@@ -93,7 +93,8 @@ pub(crate) async fn serve(
         let runtimes =
             Builder::new_current_thread().enable_all().build().and_then(|own| Ok((own, commands.transpose()?)));
         let outcome = runtimes.map_err(cannot_start).and_then(|(own, commands)| {
-            let span = tracing::error_span!("worker", role = setup.options.role_name(), pid = std::process::id());
+            let span =
+                tracing::error_span!("worker", role = setup.options.role_name(), pid = crate::ambient::process().1);
             let executors = Executors {
                 passes: Replayer::on_own_thread(),
                 commands: commands.as_ref().map_or(&activities, |it| it.handle()).clone(),

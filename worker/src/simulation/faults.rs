@@ -70,6 +70,7 @@ impl Fault {
                 info!("FAULT: {name} is killed");
                 child.process.kill();
             }
+            Self::ChosenKill | Self::SupervisorDies if !host.fleet.supervised => {}
             Self::ChosenKill => {
                 info!("FAULT: {name} is killed by its supervisor");
                 host.kill(&child);

@@ -62,17 +62,17 @@ fn play(seeds: std::ops::Range<u64>, time: Duration, most_failures: usize) -> (u
 fn seeds_keep_every_promise() {
     let setting = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
     let asked = setting("DURABLE_SIMULATE");
+    let level = setting("DURABLE_LOG").filter(|_| asked.is_some());
+    let level = level.map(|level| level.parse().expect("set DURABLE_LOG to info, debug or trace"));
+    let most_failures = setting("DURABLE_SIMULATE_FAILURES")
+        .map_or(1, |most| most.parse::<NonZero<_>>().expect("set DURABLE_SIMULATE_FAILURES to 1 or more").get());
     let Some((first, end)) = asked.as_deref().unwrap_or(FIXED_SEEDS).split_once("..") else {
-        let level = setting("DURABLE_LOG")
-            .map_or(Level::INFO, |level| level.parse().expect("set DURABLE_LOG to info, debug or trace"));
-        let (verdict, trace) = simulate(asked.unwrap().parse().unwrap(), |_| {}, Some(level));
+        let (verdict, trace) = simulate(asked.unwrap().parse().unwrap(), |_| {}, level.or(Some(Level::INFO)));
         println!("{trace}");
-        return println!("It passed: {:?}", verdict.unwrap());
+        return println!("It passed: {:?}", verdict.unwrap_or_else(|broken| panic!("It failed: {}", broken.what)));
     };
     let seeds = first.parse().unwrap()..if end.is_empty() { u64::MAX / 2 } else { end.parse().unwrap() };
     let time = setting("DURABLE_SIMULATE_FOR").map_or(Duration::MAX, |time| duration(&time).unwrap());
-    let most_failures = setting("DURABLE_SIMULATE_FAILURES")
-        .map_or(1, |most| most.parse::<NonZero<_>>().expect("set DURABLE_SIMULATE_FAILURES to 1 or more").get());
     let (passed, totals, failures) = play(seeds, time, most_failures);
     failures.iter().for_each(|report| println!("{report}\n"));
     println!("{passed} seeds passed, and {} failed: {totals:?}", failures.len());

@@ -42,9 +42,10 @@ impl Session {
             .filter(|_| options.serves(Role::Journal));
         let activities =
             worker.served_activities().map(|name| ("activity", name)).filter(|_| options.serves(Role::Activity));
+        let (host, pid) = crate::ambient::process();
         Registration {
-            host: nix::unistd::gethostname().unwrap_or_default().to_string_lossy().into_owned(),
-            pid: std::process::id(),
+            host,
+            pid,
             role: options.role_name(),
             build: options.build.clone().unwrap_or_else(|| worker.build.clone()),
             on_trial: worker.chaos.trial().is_some(),

@@ -77,9 +77,10 @@ impl Records {
                 let old = ended.zip(self.allowed.pruning_after).is_some_and(|(ended, age)| now.since(ended) >= age);
                 ensure(old, || format!("{name} was pruned too soon"))?;
             }
-            &Fact::Stamped { run, step, ref queue, session, token } => {
+            &Fact::Stamped { run, step, ref queue, name: ref of, session, token } => {
                 let (Run { name, steps, .. }, taken) = (&self.runs[&run], token != 0);
-                info!("{name}: {by} {} the {queue} of step {step}", if taken { "takes" } else { "returns" });
+                info!("{name}: {by} {} {}", if taken { "takes" } else { "returns" }, message(queue, step));
+                ensure(!taken || !self.is_paused(queue, of), || format!("{name}: {by} took it while {of} was paused"))?;
                 ensure(!taken || self.sessions.contains_key(&session), || {
                     format!("{name}: {by} took it with no session")
                 })?;
@@ -90,7 +91,17 @@ impl Records {
                     self.takes.insert((run, step, token), session);
                 }
             }
-            Fact::Acked { .. } => {}
+            Fact::Acked { run, step, queue, .. } => {
+                info!("{}: {by} deletes {}", self.runs[run].name, message(queue, *step))
+            }
+            Fact::Posted(kind, name) => {
+                info!("{by} posts the notice: {kind} {name}");
+                self.notices.insert((kind.clone(), name.clone()));
+            }
+            Fact::Lifted(kind, name) => {
+                info!("{by} lifts the notice: {kind} {name}");
+                self.notices.remove(&(kind.clone(), name.clone()));
+            }
             Fact::Opened(session) => {
                 info!("SESSION: {by} opens one");
                 self.sessions.insert(*session, by.into());
@@ -104,6 +115,15 @@ impl Records {
             }
         }
         Ok(())
+    }
+
+    fn is_paused(&self, queue: &str, name: &str) -> bool {
+        let pause = match queue {
+            "resume" => "paused workflow",
+            "activity" => "paused activity",
+            _ => return false,
+        };
+        self.notices.iter().any(|(kind, of)| kind == "paused everything" || (&**kind, &**of) == (pause, name))
     }
 
     fn created(&mut self, key: RunKey, id: &str, parent: Option<(RunKey, Step)>) -> Result<(), String> {
@@ -235,6 +255,10 @@ impl Records {
             _ => {}
         }
     }
+}
+
+fn message(queue: &str, step: Step) -> String {
+    if step == Step::RUN { format!("its {queue}") } else { format!("the {queue} of step {step}") }
 }
 
 fn number_in(result: &Json) -> u64 {

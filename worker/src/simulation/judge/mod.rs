@@ -69,6 +69,8 @@ struct Records {
     stored: BTreeSet<(String, Option<String>)>,
     /// For each id, the retries that have been asked for and have not taken effect.
     retries_owed: BTreeMap<String, u32>,
+    /// The kind and name of each, such as a pause.
+    notices: BTreeSet<(String, String)>,
     /// The sessions that have rows, with their workers' names.
     sessions: BTreeMap<SessionId, String>,
     ended_sessions: BTreeMap<SessionId, Instant>,

@@ -33,6 +33,8 @@ pub(crate) enum Fact {
         run: RunKey,
         step: Step,
         queue: String,
+        /// Of its workflow or activity.
+        name: String,
         session: SessionId,
         token: i64,
     },
@@ -40,9 +42,13 @@ pub(crate) enum Fact {
     Acked {
         run: RunKey,
         step: Step,
+        queue: String,
         session: SessionId,
         token: i64,
     },
+    /// A notice's kind and name.
+    Posted(String, String),
+    Lifted(String, String),
     Opened(SessionId),
     Ended(SessionId),
 }
@@ -57,7 +63,7 @@ pub(crate) trait Witness: Send + Sync {
 type Read = fn(&Context<'_>) -> rusqlite::Result<Fact>;
 
 /// When each fact arises, the columns that it is read from, and how.
-const TRIGGERS: [(&str, &str, Read); 8] = [
+const TRIGGERS: [(&str, &str, Read); 10] = [
     ("INSERT ON durable_runs", "NEW.run_key, NEW.id, NEW.parent_key, NEW.parent_step", |row| {
         let parent = row.get::<Option<[u8; 16]>>(2)?.map(|key| RunKey(Uuid::from_bytes(key)));
         Ok(Fact::Created { run: run(row)?, id: row.get(1)?, parent: parent.zip(Some(Step(row.get(3)?))) })
@@ -74,15 +80,25 @@ const TRIGGERS: [(&str, &str, Read); 8] = [
     ("DELETE ON durable_runs", "OLD.run_key", |row| Ok(Fact::Pruned { run: run(row)? })),
     (
         "UPDATE OF token ON durable_queue WHEN NEW.token <> OLD.token",
-        "NEW.run_key, NEW.step, NEW.queue_name, MAX(NEW.session_id, OLD.session_id), NEW.token",
+        "NEW.run_key, NEW.step, NEW.queue_name, MAX(NEW.session_id, OLD.session_id), NEW.token, NEW.name",
         |row| {
             let (step, session) = (Step(row.get(1)?), SessionId(row.get(3)?));
-            Ok(Fact::Stamped { run: run(row)?, step, queue: row.get(2)?, session, token: row.get(4)? })
+            Ok(Fact::Stamped {
+                run: run(row)?,
+                step,
+                queue: row.get(2)?,
+                name: row.get(5)?,
+                session,
+                token: row.get(4)?,
+            })
         },
     ),
-    ("DELETE ON durable_queue", "OLD.run_key, OLD.step, OLD.session_id, OLD.token", |row| {
-        Ok(Fact::Acked { run: run(row)?, step: Step(row.get(1)?), session: SessionId(row.get(2)?), token: row.get(3)? })
+    ("DELETE ON durable_queue", "OLD.run_key, OLD.step, OLD.queue_name, OLD.session_id, OLD.token", |row| {
+        let (step, session) = (Step(row.get(1)?), SessionId(row.get(3)?));
+        Ok(Fact::Acked { run: run(row)?, step, queue: row.get(2)?, session, token: row.get(4)? })
     }),
+    ("INSERT ON durable_notices", "NEW.kind, NEW.name", |row| Ok(Fact::Posted(row.get(0)?, row.get(1)?))),
+    ("DELETE ON durable_notices", "OLD.kind, OLD.name", |row| Ok(Fact::Lifted(row.get(0)?, row.get(1)?))),
     ("INSERT ON durable_workers", "NEW.id", |row| Ok(Fact::Opened(SessionId(row.get(0)?)))),
     ("DELETE ON durable_workers", "OLD.id", |row| Ok(Fact::Ended(SessionId(row.get(0)?)))),
 ];
