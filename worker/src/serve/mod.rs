@@ -49,6 +49,9 @@ pub(crate) use self::{
     pipe::Pipe,
 };
 
+/// A worker's loops are one future, which a debug build copies several times over on its stack.
+pub(crate) const STACK_BYTES: usize = 16 << 20;
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Stopped {
     pub reason: Reason,
@@ -111,7 +114,11 @@ pub(crate) async fn serve(
         });
         finish.try_send(outcome).ok();
     };
-    std::thread::Builder::new().name("durable-engine".into()).spawn(engine).map_err(cannot_start)?;
+    std::thread::Builder::new()
+        .name("durable-engine".into())
+        .stack_size(STACK_BYTES)
+        .spawn(engine)
+        .map_err(cannot_start)?;
     let outcome = tokio::select! {
         biased;
         outcome = finished.recv() => outcome,

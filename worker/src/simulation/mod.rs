@@ -14,7 +14,7 @@ mod tests;
 mod trace;
 mod users;
 
-use std::sync::Arc;
+use std::{sync::Arc, thread};
 
 use fastrand::Rng;
 use tokio::{runtime::Builder, task::LocalSet, time::Instant};
@@ -24,10 +24,18 @@ use self::{
     judge::{Judge, Totals, Violation},
     scenario::Scenario,
 };
-use crate::ambient::simulated::{self, Clock};
+use crate::{
+    ambient::simulated::{self, Clock},
+    serve::STACK_BYTES,
+};
 
 /// Plays one seed, as `adjust` changes its scenario. It gives the trace down to a level, if one is asked for.
 fn simulate(seed: u64, adjust: fn(&mut Scenario), level: Option<Level>) -> (Result<Totals, Violation>, String) {
+    let thread = thread::Builder::new().stack_size(STACK_BYTES);
+    thread.spawn(move || play(seed, adjust, level)).unwrap().join().unwrap()
+}
+
+fn play(seed: u64, adjust: fn(&mut Scenario), level: Option<Level>) -> (Result<Totals, Violation>, String) {
     let mut random = Rng::with_seed(seed);
     let mut scenario = Scenario::draw(&mut random);
     adjust(&mut scenario);

@@ -51,7 +51,7 @@ fn play(seeds: std::ops::Range<u64>, time: Duration, most_failures: usize) -> (u
                     }
                 }
             };
-            thread::Builder::new().stack_size(16 << 20).spawn_scoped(threads, player).unwrap();
+            threads.spawn(player);
         }
     });
     found.into_inner().unwrap()
@@ -87,7 +87,7 @@ fn seeds_keep_every_promise() {
 fn a_seed_gives_the_same_trace_twice() {
     for seed in 1..4 {
         // At this level every statement is in it.
-        let trace = |seed| thread::spawn(move || simulate(seed, |_| {}, Some(Level::TRACE)).1).join().unwrap();
+        let trace = |seed| simulate(seed, |_| {}, Some(Level::TRACE)).1;
         let (first, second) = (trace(seed), trace(seed));
         assert!(first.contains("COMMIT") && first.contains("effect of step"));
         assert_eq!(first.lines().zip(second.lines()).find(|(first, second)| first != second), None);
