@@ -8,6 +8,7 @@ use crate::call;
 on!(all:
     reordered_steps_stall_the_run_until_a_rollback,
     version_marker_keeps_old_runs_on_the_old_branch,
+    run_that_begins_afresh_on_old_code_stays_on_the_old_branch,
     old_workers_leave_new_types_alone,
     recorded_values_replay_and_logs_do_not,
     waiting_outside_the_context_stalls_the_run,
@@ -60,6 +61,29 @@ fn version_marker_keeps_old_runs_on_the_old_branch(world: &World) {
         (world.result("before"), world.result("after")),
         (json!(["old", null, "old"]), json!([null, null, null]))
     );
+}
+
+fn run_that_begins_afresh_on_old_code_stays_on_the_old_branch(world: &World) {
+    let begin_afresh = |steps_so_far| {
+        world.durable(&["terminate", "run"]).ok();
+        world.durable(&["retry", "run", "--from-start"]).ok();
+        world.has(steps_so_far, "durable_events WHERE type IN ('TimerCompleted', 'ActivityCompleted')");
+        world.settles("run");
+    };
+    let mut new = new_worker(world);
+    world.start("run", json!({"seq": [{"guarded": [call("old"), {"sleep": 0}]}, {"receive": "a"}]}));
+    world.has(1, "durable_events WHERE type = 'TimerCompleted'");
+    begin_afresh(2);
+    assert!(
+        Finished::of(world.command(binary("fixture"), &["replay"]).env("FIXTURE_NEW", "1")).ok().starts_with("1 run")
+    );
+    new.stop();
+    let mut rolled_back = world.worker(&[]);
+    begin_afresh(3);
+    rolled_back.stop();
+    let _new = new_worker(world);
+    world.durable(&["signal", "run", "a"]).ok();
+    assert_eq!(world.result("run"), json!(["old", null]));
 }
 
 fn old_workers_leave_new_types_alone(world: &World) {

@@ -5,6 +5,7 @@ mod addresses;
 mod api;
 mod bad_input;
 mod cancelling;
+mod carrying;
 mod chaos;
 mod checking;
 mod children;

@@ -7,7 +7,7 @@ use durable_worker::internal::{CHAIN, Chain};
 
 on!(servers: three_steps_wait_for_few_round_trips_in_a_row);
 
-const MOST: u64 = 44;
+const MOST: u64 = 22;
 
 /// Polls and probes that happen to fall in between count too, so a count can be too high, and never too low.
 fn three_steps_wait_for_few_round_trips_in_a_row(world: &World) {

@@ -57,7 +57,11 @@ fn dropped_saga_is_undone_through_a_kill_before_its_run_ends(world: &World) {
 
 fn run_that_kills_its_workers_stalls_with_its_undos_and_can_be_retried(world: &World) {
     let mut supervisor = world.supervisor(&["--activity=1", "--max-deaths=2"]);
-    world.start("run", json!({"saga": [[call("charge"), {"label": "refund"}], [{"deploy": ["kill_its_worker", "fail"]}, {"label": "undo"}]]}));
+    let charge = json!({"call": {"label": "charge", "at_most_once": true}});
+    world.start(
+        "run",
+        json!({"saga": [[charge, {"label": "refund"}], [{"deploy": ["kill_its_worker", "fail"]}, {"label": "undo"}]]}),
+    );
     let run = world.reaches("run", "stalled");
     assert_eq!((&run["error"]["kind"], &run["not_undone"]), (&json!("deaths"), &json!(["job"])));
     assert!(world.durable(&["status"]).ok().contains("1 run is stalled"));

@@ -68,6 +68,9 @@ pub struct WorkerArgs {
     /// Leave these activities to other hosts
     #[arg(long, value_name = "NAMES", env = "DURABLE_EXCEPT", value_delimiter = ',')]
     except: Vec<String>,
+    /// Run workflows' code in journal workers only, and send every step through the queues
+    #[arg(long, env = "DURABLE_STRICT_ROLES", value_parser = BoolishValueParser::new())]
+    strict_roles: bool,
     /// Delete runs once they have been over for this long [default: never]
     #[arg(long, value_name = "D", env = "DURABLE_PRUNE_OLDER_THAN", value_parser = duration)]
     prune_older_than: Option<Duration>,
@@ -113,6 +116,7 @@ impl WorkerArgs {
             memory_budget: self.memory_budget.unwrap_or(defaults.memory_budget),
             only: names(self.only),
             except: names(self.except),
+            strict_roles: self.strict_roles,
             prune_older_than: self.prune_older_than,
             config: self.config.path(),
             lease: self.lease,

@@ -113,6 +113,9 @@ pub(crate) enum Event {
     },
     VersionMarked {
         change: String,
+        /// It was marked before the run last began afresh, too.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        again: bool,
     },
 }
 
@@ -318,7 +321,7 @@ impl Event {
         match self {
             Self::SignalReceived { key, .. } => Some(Once(format!("signal:{key}"))),
             Self::SignalAnswered { key, .. } | Self::SignalRejected { key, .. } => Some(Once::answer(key)),
-            Self::VersionMarked { change } => Some(Once::change(change)),
+            Self::VersionMarked { change, again: false } => Some(Once::change(change)),
             Self::ValueRecorded { step, name, .. } if name == Self::SHARED => Some(Once::shared(*step)),
             Self::CancelRequested { .. } => Some(Once(format!("cancel:{}", began.0))),
             _ => self.closes().map(Once::outcome),

@@ -35,6 +35,8 @@ pub(crate) const BUDGETED: i64 = 2;
 /// From this format on, a run of `durable.toml` records what it skips, fails on a pointer that cannot be worked out,
 /// stores one document for all the items of an `each`, and can have steps with `input` and `on_error`.
 pub(crate) const STRICT_PLANS: i64 = 2;
+/// From this format on, a run that has begun afresh marks each change again as it passes the guard.
+pub(crate) const FRESH_MARKS: i64 = 2;
 /// A run that has this many events since it last began is worth a warning.
 pub(crate) const MANY_EVENTS: i64 = 50_000;
 /// A run that has this many events since it last began is stalled.

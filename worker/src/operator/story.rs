@@ -79,7 +79,7 @@ impl Narrator {
                 ("recorded the document that the next steps share".into(), Some(value))
             }
             Event::ValueRecorded { name, value, .. } => (format!("recorded {name}"), Some(value)),
-            Event::VersionMarked { change } => (format!("took the new branch of {change}"), None),
+            Event::VersionMarked { change, .. } => (format!("took the new branch of {change}"), None),
         };
         let step = event.creates().or(event.closes()).map(|step| format!("step {step}: ")).unwrap_or_default();
         let detail = detail.map(ToString::to_string).filter(|text| text != Json::default().as_str());

@@ -21,6 +21,8 @@ pub(crate) struct Registry {
     pub schedules: Vec<Schedule>,
     /// The signals that each workflow of `durable.toml` waits for.
     pub signals: BTreeMap<String, Vec<String>>,
+    /// A checksum of that file.
+    pub file: u32,
     rules: BTreeMap<String, Rules>,
     /// The first thing wrong with what was registered.
     mistake: Option<String>,

@@ -152,7 +152,7 @@ impl Body {
         }
     }
 
-    fn payload_bytes(&self) -> usize {
+    pub fn payload_bytes(&self) -> usize {
         match self {
             Self::Query { argument: value, .. } | Self::Attempt { input: value, .. } => value.as_str().len(),
             Self::Append(event) => event.payload_bytes(),
@@ -172,6 +172,8 @@ pub(crate) struct NewMessage {
     pub body: Body,
     /// It stands in for an earlier message, whose attempt may have begun. That counts as being given back once.
     pub again: bool,
+    /// It is claimed from the start, by the worker that stores it.
+    pub token: Option<Token>,
 }
 
 impl NewMessage {
@@ -188,7 +190,7 @@ impl NewMessage {
         };
         let format = if needs_safe_undos { run.format.max(SAFE_UNDOS) } else { run.format };
         let id = MessageId { run: run.key, step, id: ambient::random_id() };
-        Self { id, lane, name: name.into(), limit_key: String::new(), due, format, body, again: false }
+        Self { id, lane, name: name.into(), limit_key: String::new(), due, format, body, again: false, token: None }
     }
 
     pub fn append(run: &Head, step: Step, due: Timestamp, event: Event) -> Self {

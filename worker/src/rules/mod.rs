@@ -4,6 +4,7 @@ mod changes;
 mod head;
 mod message;
 mod new_run;
+mod onward;
 mod outcome;
 mod verdict;
 mod writes;
@@ -13,6 +14,7 @@ pub(crate) use self::{
     head::{Head, Parent},
     message::{Body, Claim, Delivery, LARGE_BYTES, Lane, MessageId, NewMessage, Queue, Token},
     new_run::NewRun,
+    onward::Onward,
     outcome::{Attempted, verdict_on},
     verdict::{Settled, Verdict},
     writes::{NewEvent, Note, Places},

@@ -1,6 +1,6 @@
 //! How serving ends. However it does, the attempts stop before the session goes, and with it their claims.
 
-use std::{convert::Infallible, time::Duration};
+use std::{convert::Infallible, future::pending, time::Duration};
 
 use durable_protocol::Role;
 use tokio::time::timeout;
@@ -16,13 +16,27 @@ const LAST_SWEEP: Duration = Duration::from_millis(500);
 /// Takes messages until the end. `exit` ends the process, which is the only way to stop an attempt that blocks its thread.
 pub(super) async fn take_until_the_end(parts: &Parts, exit: impl AsyncFn(Outcome) -> Infallible) -> Outcome {
     let Parts { worker, session, handlers, .. } = parts;
+    let mut stuck = None;
+    // A pass that only carried a run on holds no message, so the attempts beside it can finish.
+    let hung = async {
+        let error = handlers.hung().await;
+        if worker.options.serves(Role::Journal) {
+            return error;
+        }
+        tracing::error!("{error}; this worker will end once its attempts have");
+        stuck = Some(error);
+        worker.drain(Reason::Asked);
+        pending().await
+    };
     let ended: Result<Reason, Error> = tokio::select! {
         biased;
         error = worker.life.failed() => Err(error),
-        error = handlers.hung(), if worker.options.serves(Role::Journal) => Err(error),
+        error = hung => Err(error),
         reason = take_and_drain(parts) => Ok(reason),
     };
-    let outcome = || ended.clone().map(|reason| Stopped { reason, processed: worker.report.processed() });
+    let outcome = || {
+        stuck.clone().map_or(ended.clone(), Err).map(|reason| Stopped { reason, processed: worker.report.processed() })
+    };
     worker.life.halt();
     session.claims.lose_all();
     let stopped = || worker.watch.until(|| !session.slots.any_begun());

@@ -24,17 +24,17 @@ use crate::{
         simulated::{self, Clock},
     },
     error::Error,
-    journal::{Event, Failure, Json, Priority, RunKey, Seq, Timestamp, kind},
-    rules::{Body, Delivery, NewRun, Token, Verdict},
+    journal::{Entry, Event, Failure, Json, Priority, RunKey, Seq, Timestamp, kind},
+    rules::{Body, Delivery, NewRun, Onward, Queue, Token, Verdict},
     serve::{Options, Worker, sources},
     store::{
-        Death, Declarations, Declared, Filter, HomeWatch, Receipt, Registration, Retry, Room, Scope, SessionId,
-        SessionLock, Settlement, Stamp, Store, Take, Taken, User, Wanted,
+        Death, Declarations, Declared, Filter, HomeWatch, Receipt, Registration, Retry, Revision, Room, Scope,
+        SessionId, SessionLock, Settlement, Stamp, Store, Take, Taken, User, Wanted,
     },
     workflow::Replay,
 };
 
-const SEEDS: [u64; 2] = [1, 2];
+const SEEDS: [u64; 2] = [1, 3];
 const OPERATIONS: u64 = 400;
 const HOUR: Duration = Duration::from_secs(3600);
 /// Runs of one limited activity have ids that begin with this.
@@ -222,13 +222,40 @@ impl Player {
         for (_, taken) in Vec::from_iter(chosen) {
             let verdict = self.verdict(&taken).await?;
             self.in_hand.extend(verdict.keeps().then(|| (session, taken.clone())));
-            batch.push(Rc::new(Settlement { claim: taken.claim, verdict, at: Timestamp::NEVER }));
+            let onward = self.onward(session, &taken, &verdict).await?;
+            batch.push(Rc::new(Settlement { claim: taken.claim, verdict, at: Timestamp::NEVER, onward }));
         }
         if batch.is_empty() {
             return Ok("nothing chosen".into());
         }
-        let settled = self.worker.store.settle(session, || batch).await?;
-        Ok(format!("settled {:?}", settled.map(|(settled, woken)| (settled, woken.len()))))
+        let Some((committed, woken)) = self.worker.store.settle(session, || batch).await? else {
+            return Ok("fenced out".into());
+        };
+        let settled = Vec::from_iter(committed.iter().map(|it| (it.settled, it.next.is_some())));
+        self.in_hand.extend(committed.into_iter().filter_map(|it| Some((session, *it.next?))));
+        Ok(format!("settled {settled:?}, and woke {}", woken.len()))
+    }
+
+    /// The pass that follows an attempt's outcome, with a claim on its first attempt.
+    async fn onward(
+        &mut self,
+        session: SessionId,
+        taken: &Taken,
+        verdict: &Verdict,
+    ) -> Result<Option<(Onward, Revision)>, Error> {
+        let store = &self.worker.store;
+        let (Verdict::Append(event), Some(run), Queue::Activity) = (verdict, &taken.run, taken.queue) else {
+            return Ok(None);
+        };
+        let Some(Ok(mut journal)) = store.trails(session, &[Wanted::whole(run)]).await?.pop() else { return Ok(None) };
+        journal.entries.push(Entry { seq: run.last.next(), at: Timestamp::default(), event: event.clone() });
+        let code = self.worker.registry.workflows[PLAN.name()].clone();
+        let Ok(pass) = Replay::new(code, run.identity(), ambient::entropy).advance(journal, Timestamp::default())
+        else {
+            return Ok(None);
+        };
+        let claim = pass.decisions.iter().find_map(Event::opens).map(|step| (step, Token::random()));
+        Ok(Some((Onward { pass, after: run.last, claim }, store.notices().await?.revision)))
     }
 
     async fn verdict(&mut self, taken: &Taken) -> Result<Verdict, Error> {
@@ -315,7 +342,10 @@ async fn compare_with_sqlite(variable: &str) {
             assert!(expected == got, "seed {seed}, answer {line}\nSQLite: {expected}\nthe server: {got}");
         }
         assert_eq!(expected.len(), got.len());
-        for tried in ["Stale", "Recorded", "swept", "Conflict", "retried Ok", "ChildScheduled", "ExecutionCompleted"] {
+        // The third is an attempt that was claimed as its run was carried on.
+        for tried in
+            ["Stale", "Recorded", "), true)", "swept", "Conflict", "retried Ok", "ChildScheduled", "ExecutionCompleted"]
+        {
             assert!(expected.iter().any(|answer| answer.contains(tried)), "seed {seed} has no {tried}");
         }
     }

@@ -54,7 +54,7 @@ pub(super) struct Scenario {
     fault_every: Duration,
     pub weather: Weather,
     fleets: Vec<Fleet>,
-    builds: Vec<Build>,
+    pub builds: Vec<Build>,
     lease: Duration,
     concurrency: usize,
     max_deaths: u32,
@@ -63,6 +63,8 @@ pub(super) struct Scenario {
     pub acts: Vec<Act>,
     pub runs: u32,
     storm: Duration,
+    pauses: u8,
+    strict_roles: bool,
 }
 
 pub(super) struct World {
@@ -128,10 +130,12 @@ impl Scenario {
         };
         let overlap = random.choice([Overlap::Skip, Overlap::Allow]).unwrap();
         let catch_up = random.choice([CatchUp::None, CatchUp::Latest, CatchUp::All]).unwrap();
+        // Few runs of other seeds are ever carried on.
+        let chains = random.u8(..6) == 0;
         Self {
             kind,
             never_syncs: false,
-            focus: None,
+            focus: chains.then_some((&[Shape::Seq, Shape::Seq, Shape::Saga], &[plan::Kind::Plain])),
             faults: if faultless { Vec::new() } else { some_of(random, Fault::possible(kind)) },
             fault_every: Duration::from_millis(random.choice([200, 500, 1500]).unwrap()),
             weather: if faultless { Weather { breaks: 0.0, ..weather } } else { weather },
@@ -145,6 +149,8 @@ impl Scenario {
             acts: some_of(random, &Act::ALL),
             runs: random.u32(10..80),
             storm: seconds(random.u64(2..8)),
+            pauses: if chains { random.u8(..4) } else { (random.u8(..4) == 0).into() },
+            strict_roles: !chains && random.u8(..4) == 0,
         }
     }
 
@@ -189,6 +195,7 @@ impl Scenario {
         server.never_syncs.set(self.never_syncs);
         let options = Options {
             max_deaths: self.max_deaths,
+            strict_roles: self.strict_roles,
             prune_older_than: self.prune_after,
             // A run may be started before any worker has.
             unknown_type_grace: Duration::MAX,
@@ -237,7 +244,7 @@ impl Scenario {
             users.spawn_local(after(*random.choice(&bursts).unwrap(), attending));
             plans.insert(id, plan);
         }
-        if random.u8(..4) == 0 {
+        for _ in 0..self.pauses {
             users.spawn_local(after(self.storm.mul_f64(random.f64()), pause_for_a_while(world.clone(), random.fork())));
         }
         let length = self.storm + Duration::from_secs(1);

@@ -18,6 +18,7 @@ use super::{
     faults::Fault,
     judge::Totals,
     plan::{self, Shape},
+    program::Build,
     scenario::Scenario,
     simulate,
     users::Act,
@@ -148,6 +149,15 @@ mod found {
         keep([123, 154, 258], |it| {
             (it.kind, it.faults, it.runs) =
                 (Kind::Server, vec![Fault::Kill, Fault::Freeze, Fault::ConnectionBreaks], 10)
+        });
+    }
+
+    #[test]
+    fn a_mark_from_before_a_run_began_afresh_does_not_strand_it() {
+        keep([53, 76, 181], |it| {
+            (it.builds, it.faults) = (vec![Build::Old, Build::New], vec![Fault::Deploy]);
+            it.acts = vec![Act::Terminate, Act::Retry(Retry::FromStart)];
+            it.focus = Some((&[Shape::Changed, Shape::Seq], &[plan::Kind::Plain]));
         });
     }
 }

@@ -14,22 +14,22 @@ mod queue;
 
 mod admin;
 
-#[cfg(all(test, feature = "sqlite"))]
-pub(crate) use self::db::simulated;
 pub(crate) use self::{
     admin::{Census, Filter, Listed},
     db::{Bell, HomeWatch, SessionId, Store, Tx, User, absolute_url, is_no_tables},
     flow::{Admission, Declarations, Declared, Granted, Limited, Notices, Source, Stamp, WorkerRow, versions},
-    queue::{Death, Outlook, Registration, Room, SessionLock, Settlement, Take, Taken, Yield},
+    queue::{Committed, Death, Outlook, Registration, Room, SessionLock, Settlement, Take, Taken, Yield},
     runs::{
         AttemptId, Endings, Holdup, Outcome, Pending, Receipt, Retry, Scope, Started, Stored, Straggler, Wanted,
         append_within,
     },
 };
+#[cfg(all(test, feature = "sqlite"))]
+pub(crate) use self::{db::simulated, flow::Revision};
 pub use self::{
     db::{Joinable, add_migration, sqlite_path},
     flow::Pause,
 };
 use crate::error::Error;
 
-type Result<T> = std::result::Result<T, Error>;
+type Result<T, E = Error> = std::result::Result<T, E>;

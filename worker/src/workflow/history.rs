@@ -39,7 +39,10 @@ pub(super) struct History {
     pub cancelled: BTreeSet<Step>,
     /// The keys of signals that have an answer.
     pub answered: HashSet<String>,
+    /// Those that are marked since the run last began.
     pub changes: BTreeSet<String>,
+    /// Those that were marked before.
+    pub earlier_changes: BTreeSet<String>,
     /// For each successor that a retry made, the step that the workflow knows it by.
     originals: HashMap<Step, Step>,
     /// For each step that was retried, its latest successor.
@@ -70,7 +73,7 @@ impl History {
                     self.answered.insert(key.clone());
                     continue;
                 }
-                Event::VersionMarked { change } => {
+                Event::VersionMarked { change, .. } => {
                     self.changes.insert(change.clone());
                     continue;
                 }

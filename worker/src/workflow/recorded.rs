@@ -5,7 +5,7 @@ use std::time::SystemTime;
 use serde::{Serialize, de::DeserializeOwned};
 
 use super::{Context, Result, history::Shape, state::Made};
-use crate::journal::{Event, Failure, Json, Timestamp, check_name, kind};
+use crate::journal::{Event, FRESH_MARKS, Failure, Json, Timestamp, check_name, kind};
 
 impl Context {
     /// The time by the database's clock, recorded.
@@ -65,7 +65,7 @@ impl Context {
     }
 
     /// Guards a change to the code of a workflow that has live runs: false in a run that passed this point before the
-    /// change, true in every other. A run gets the same answer each time that it asks.
+    /// change, true in every other. A run gets the same answer each time that it asks, until it begins afresh.
     ///
     /// Once `durable list --workflow NAME --without-change CHANGE` shows no live run, the guard and the old branch can go.
     ///
@@ -86,7 +86,9 @@ impl Context {
     pub fn changed(&self, change: &str) -> bool {
         check_name("change's name", change).unwrap_or_else(|invalid| panic!("{invalid}"));
         let mut state = self.state.borrow_mut();
-        if state.history.changes.contains(change) {
+        // Code without the guard may have had the run since it began afresh, so an earlier mark proves nothing.
+        let again = state.history.earlier_changes.contains(change);
+        if state.history.changes.contains(change) || again && state.identity.format < FRESH_MARKS {
             return true;
         }
         if state.replaying || state.missed_changes.contains(change) {
@@ -94,7 +96,7 @@ impl Context {
             return false;
         }
         state.history.changes.insert(change.into());
-        state.decisions.push(Event::VersionMarked { change: change.into() });
+        state.decisions.push(Event::VersionMarked { change: change.into(), again });
         true
     }
 

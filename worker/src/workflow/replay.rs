@@ -212,7 +212,7 @@ impl Replay {
             Event::ExecutionStarted { input } | Event::ExecutionContinued { input, .. } => {
                 if let Event::ExecutionContinued { first_step, changes, .. } = &entry.event {
                     (state.first_step, state.next_step) = (*first_step, *first_step);
-                    state.history.changes.extend(changes.iter().cloned());
+                    state.history.earlier_changes.extend(changes.iter().cloned());
                 }
                 drop(state);
                 self.task = Some(Task::new((self.code.0)(Context { state: self.state.clone() }, input.clone())));
@@ -262,7 +262,7 @@ impl Replay {
                 let unfed = entries[stop.index + 1..].iter().filter(|e| is_carried(&e.event)).map(|entry| entry.seq);
                 let mut unreceived: Vec<_> = buffered.chain(shielded).chain(unfed).collect();
                 unreceived.sort_unstable();
-                let changes = state.history.changes.iter().cloned().collect();
+                let changes = state.history.changes.union(&state.history.earlier_changes).cloned().collect();
                 let first_step = state.history.free_from(state.next_step);
                 Event::ExecutionContinued { input, first_step, unreceived, changes }
             }

@@ -8,7 +8,7 @@ use crate::{
     error::Error,
     rules::{LARGE_BYTES, Settled},
     serve::{common::Worker, session::Session},
-    store::{SessionId, Settlement},
+    store::{Committed, SessionId, Settlement},
 };
 
 const MAX_BATCH: usize = 512;
@@ -26,15 +26,15 @@ struct Entry {
     session: SessionId,
     settlement: Rc<Settlement>,
     bytes: usize,
-    reply: oneshot::Sender<Result<Settled, Error>>,
+    reply: oneshot::Sender<Result<Committed, Error>>,
 }
 
 impl Line {
-    pub async fn submit(&self, session: SessionId, settlement: Rc<Settlement>) -> Result<Settled, Error> {
-        let ((reply, settled), bytes) = (oneshot::channel(), settlement.verdict.payload_bytes());
+    pub async fn submit(&self, session: SessionId, settlement: Rc<Settlement>) -> Result<Committed, Error> {
+        let ((reply, settled), bytes) = (oneshot::channel(), settlement.payload_bytes());
         self.waiting.borrow_mut().push_back(Entry { session, settlement, bytes, reply });
         self.arrived.notify_one();
-        settled.await.unwrap_or(Ok(Settled::Stale))
+        settled.await.unwrap_or(Ok(Settled::Stale.into()))
     }
 
     pub async fn commit(&self, worker: &Worker, session: &Session) -> Infallible {
@@ -65,7 +65,7 @@ impl Line {
                     }
                     Ok(None) => {
                         session.fenced_out(id);
-                        vec![Ok(Settled::Stale); batch.len()]
+                        vec![Ok(Settled::Stale.into()); batch.len()]
                     }
                     // Halving finds the one row to blame, and lets the others through.
                     Err(error) if is_of_one_row(&error) && batch.len() > 1 => {

@@ -17,7 +17,7 @@ use crate::{
         common::{Use, Worker},
         session::{Claimed, Session},
     },
-    store::{SessionId, Settlement, Taken},
+    store::{Committed, SessionId, Settlement, Taken},
 };
 
 pub(crate) use self::give_back::{give_back, give_back_counted};
@@ -53,22 +53,33 @@ impl Committer {
 
     /// The same. A verdict that keeps its message has nothing to fall back on, so this says why it can never be committed.
     pub async fn note(&self, claimed: &Claimed, verdict: Verdict) -> Result<Settled, Failure> {
-        let (worker, taken) = (&self.worker, &claimed.taken);
-        let _counted = worker.budget.reserve(taken.queue.role(), Use::Verdicts, verdict.payload_bytes());
-        let at = if taken.queue == Queue::Timer { taken.delivery.due } else { taken.at.after(claimed.since.elapsed()) };
-        let (mut settlement, mut pause) =
-            (Rc::new(Settlement { claim: taken.claim, verdict, at }), Duration::from_millis(1));
+        self.insist(claimed, Settlement::new(claimed.taken.claim, verdict, claimed.moment())).await.map(|it| it.settled)
+    }
+
+    /// Commits an outcome, and its onward pass with it unless anything goes wrong.
+    pub async fn settle_onward(&self, claimed: &Claimed, settlement: Settlement) -> Committed {
+        self.insist(claimed, settlement).await.unwrap_or(Settled::Stale.into())
+    }
+
+    async fn insist(&self, claimed: &Claimed, settlement: Settlement) -> Result<Committed, Failure> {
+        let (worker, taken, at) = (&self.worker, &claimed.taken, settlement.at);
+        let _counted = worker.budget.reserve(taken.queue.role(), Use::Verdicts, settlement.payload_bytes());
+        let (mut settlement, mut pause) = (Rc::new(settlement), Duration::from_millis(1));
         let (mut fell_back, mut refusals) = (false, 0);
         loop {
             let fallback = match self.submit(claimed.session, settlement.clone()).await {
-                Ok(Settled::Busy) => None,
-                Ok(settled) => {
-                    report(worker, taken, &settlement.verdict, settled);
+                Ok(Committed { settled: Settled::Busy, .. }) => None,
+                Ok(committed @ Committed { settled, .. }) => {
+                    report(worker, taken, &settlement, settled);
                     // Whoever took its message away has left a straggler's row.
                     if settled == Settled::Stale && taken.queue == Queue::Activity {
                         self.session.doubt();
                     }
-                    return Ok(if fell_back { Settled::Stale } else { settled });
+                    return Ok(if fell_back { Settled::Stale.into() } else { committed });
+                }
+                Err(_) if settlement.onward.is_some() => {
+                    settlement = Rc::new(Settlement::new(taken.claim, settlement.verdict.clone(), at));
+                    continue;
                 }
                 // An attempt's work is too dear to throw away, and a timer that fell due afresh could be overtaken.
                 // A pass is cheap to repeat.
@@ -89,9 +100,7 @@ impl Committer {
                 }),
             };
             match fallback {
-                Some(verdict) => {
-                    (settlement, fell_back) = (Rc::new(Settlement { claim: taken.claim, verdict, at }), true)
-                }
+                Some(verdict) => (settlement, fell_back) = (Rc::new(Settlement::new(taken.claim, verdict, at)), true),
                 None => {
                     sleep(pause).await;
                     pause = LONGEST_PAUSE.min(pause * 2);
@@ -100,8 +109,8 @@ impl Committer {
         }
     }
 
-    async fn submit(&self, session: SessionId, settlement: Rc<Settlement>) -> Result<Settled, Error> {
-        let line = if settlement.verdict.payload_bytes() > LARGE_BYTES { &self.large } else { &self.small };
+    async fn submit(&self, session: SessionId, settlement: Rc<Settlement>) -> Result<Committed, Error> {
+        let line = if settlement.payload_bytes() > LARGE_BYTES { &self.large } else { &self.small };
         line.submit(session, settlement).await
     }
 }

@@ -4,15 +4,15 @@ use crate::{
     journal::{Event, Step},
     rules::{Settled, Verdict},
     serve::common::Worker,
-    store::Taken,
+    store::{Settlement, Taken},
 };
 
-pub(super) fn report(worker: &Worker, taken: &Taken, verdict: &Verdict, settled: Settled) {
+pub(super) fn report(worker: &Worker, taken: &Taken, settlement: &Settlement, settled: Settled) {
     let run = taken.run.as_ref().map_or("", |run| &run.id);
+    let verdict = if let Verdict::Alerting(verdict, _) = &settlement.verdict { verdict } else { &settlement.verdict };
     let outcome = match verdict {
         Verdict::Progress { .. } | Verdict::Rehearsed { .. } => return,
         _ if settled == Settled::Stale => "stale",
-        Verdict::Alerting(verdict, _) => return report(worker, taken, verdict, settled),
         Verdict::Append(Event::ActivityFailed { error: cause, .. }) | Verdict::Stall(cause)
             if taken.claim.message.step == Step::ALERT =>
         {
@@ -20,7 +20,7 @@ pub(super) fn report(worker: &Worker, taken: &Taken, verdict: &Verdict, settled:
             "handled"
         }
         Verdict::Ack => "skipped",
-        Verdict::Append(_) | Verdict::Pass { .. } | Verdict::Answer { .. } => "handled",
+        Verdict::Append(_) | Verdict::Pass { .. } | Verdict::Answer { .. } | Verdict::Alerting(..) => "handled",
         Verdict::GiveBack { delivery, .. } if delivery.failures > taken.delivery.failures => "retried",
         Verdict::GiveBack { .. } => "given_back",
         Verdict::Stall(cause) | Verdict::Refuse { cause, .. } => {
@@ -28,7 +28,8 @@ pub(super) fn report(worker: &Worker, taken: &Taken, verdict: &Verdict, settled:
             "stalled"
         }
     };
-    if let Some(Event::ExecutionFailed { error, .. }) = verdict.events().last().filter(|_| outcome == "handled") {
+    let last = if let Settled::Recorded(_) = settled { settlement.events().last() } else { verdict.events().last() };
+    if let Some(Event::ExecutionFailed { error, .. }) = last.filter(|_| outcome == "handled") {
         tracing::warn!(run, "the run failed: {:?}", error.to_string());
     }
     worker.report.count_message(taken.queue, outcome);

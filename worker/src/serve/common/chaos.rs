@@ -54,7 +54,7 @@ impl Chaos {
         self.awaits_kill.get()
     }
 
-    /// Whether each pass must replay from the start, as one after a crash would.
+    /// Whether each pass must replay from the start, and each attempt come from its queue, as after a crash.
     pub fn stops_caching(&self) -> bool {
         self.point().is_some()
     }

@@ -93,13 +93,16 @@ impl Worker {
         Role::ALL.into_iter().filter(|&role| self.options.serves(role))
     }
 
-    /// Those that `--only` and `--except` leave.
-    pub fn served_activities(&self) -> impl Iterator<Item = &String> {
+    /// Whether it has the activity, and `--only` and `--except` leave it.
+    pub fn serves_activity(&self, name: &String) -> bool {
         let Options { only, except, .. } = &self.options;
-        self.registry
-            .activities
-            .keys()
-            .filter(|name| (only.is_empty() || only.contains(name)) && !except.contains(name))
+        self.registry.activities.contains_key(name)
+            && (only.is_empty() || only.contains(name))
+            && !except.contains(name)
+    }
+
+    pub fn served_activities(&self) -> impl Iterator<Item = &String> {
+        self.registry.activities.keys().filter(|name| self.serves_activity(name))
     }
 
     /// Has the worker take no more, and end when it has finished what it holds.

@@ -16,6 +16,7 @@ pub struct Options {
     pub(crate) database: String,
     pub(crate) session_database: Option<String>,
     pub(crate) role: Option<Role>,
+    pub(crate) strict_roles: bool,
     pub(crate) concurrency: usize,
     pub(crate) command_concurrency: usize,
     pub(crate) memory_budget: u64,
@@ -41,6 +42,7 @@ impl Options {
             database: database.into(),
             session_database: None,
             role: None,
+            strict_roles: false,
             concurrency: 32,
             command_concurrency: 4,
             memory_budget: 320 << 20,
@@ -73,6 +75,11 @@ impl Options {
     /// Serves only activities, as `--role=activity` does.
     pub fn activity_role(self) -> Self {
         Self { role: Some(Role::Activity), ..self }
+    }
+
+    /// Sends every step through the queues, instead of carrying a run on after its attempt.
+    pub fn strict_roles(self) -> Self {
+        Self { strict_roles: true, ..self }
     }
 
     /// How many attempts run at once. By default that is 32, of which 4 can be commands.

@@ -1,6 +1,7 @@
 //! Runs one attempt, watches over it, and settles its message.
 
 use std::{
+    cell::Cell,
     convert::Infallible,
     rc::Rc,
     sync::{Arc, Mutex},
@@ -16,6 +17,7 @@ use tokio::{
 use super::{
     Handlers,
     running::{Outcome, Running, overdue, span_of},
+    trail::Trail,
 };
 use crate::{
     activity::{Checkpoint, Core, Cost, Fault},
@@ -32,7 +34,7 @@ use crate::{
 
 /// An attempt that was taken ahead of a free slot, on a guess that proved wrong, is then left for another worker.
 /// It is short, since nothing checks meanwhile that the step is still wanted.
-const LONGEST_WAIT_FOR_SLOT: Duration = Duration::from_millis(100);
+pub(super) const LONGEST_WAIT_FOR_SLOT: Duration = Duration::from_millis(100);
 
 /// An attempt counts against a rate from this long after its start, or from its end if that is sooner. By then what it
 /// calls has seen it begin, however long it took to get going.
@@ -42,9 +44,15 @@ const SURELY_BEGUN: Duration = Duration::from_millis(100);
 const AFTER_REFUSAL: Duration = Duration::from_millis(100);
 
 impl Handlers {
-    pub(super) async fn attempt(self: Rc<Self>, mut claimed: Claimed, slot: Slot) {
+    pub(super) async fn attempt(self: Rc<Self>, mut claimed: Claimed, slot: Slot, trail: Option<Trail>) {
+        let at_most_once = matches!(&claimed.taken.body, Ok(Body::Attempt { policy, .. }) if policy.at_most_once);
+        let _protected = at_most_once.then(|| self.company.protect());
         let Some(verdict) = self.try_attempt(&mut claimed, slot).await else { return self.session.doubt() };
-        let settle = async |verdict| self.committer.settle(&claimed, verdict).await;
+        let trail = Cell::new(trail);
+        let settle = async |verdict| match trail.take() {
+            Some(trail) => self.carry_on(&claimed, verdict, trail).await,
+            None => self.committer.settle(&claimed, verdict).await,
+        };
         let in_hand = || self.session.claims.held(Role::Activity);
         self.worker.chaos.around_commit(&claimed.taken, verdict, settle, in_hand).await;
     }
@@ -71,7 +79,9 @@ impl Handlers {
             let (admitted, budget) = (self.capacity.admit().await, &worker.budget);
             // What it holds already must not keep it out.
             let fits = || copied.is_none() || claimed.memory.is_some() || budget.admits(Role::Activity);
-            worker.watch.until(|| !budget.is_backed_up(Role::Activity) && fits()).await;
+            // A worker that serves the journal has passes beside its attempts anyway.
+            let safe = || !policy.at_most_once || !self.company.has_passes() || worker.options.serves(Role::Journal);
+            worker.watch.until(|| !budget.is_backed_up(Role::Activity) && fits() && safe()).await;
             admitted
         };
         let Ok(_admitted) = timeout(LONGEST_WAIT_FOR_SLOT, free).await else {

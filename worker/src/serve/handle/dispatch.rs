@@ -8,6 +8,7 @@ use tracing::Instrument;
 
 use super::{
     Handlers,
+    trail::{Sought, Trail},
     triage::{Action, give_up, set_aside, triage, triage_unknown},
 };
 use crate::{
@@ -27,18 +28,19 @@ use crate::{
 struct Rest {
     passes: Vec<Claimed>,
     unknown: Vec<Claimed>,
+    trails: Vec<Sought>,
 }
 
 impl Handlers {
     /// Sets the attempts going at once. The future runs the passes, but waits for no commit.
-    pub fn dispatch(self: &Rc<Self>, claims: Vec<Claimed>, notices: &Notices) -> impl Future<Output = ()> + use<> {
+    pub fn dispatch(self: &Rc<Self>, claims: Vec<Claimed>, notices: &Rc<Notices>) -> impl Future<Output = ()> + use<> {
         let (worker, mut rest, mut large) = (&self.worker, Rest::default(), Vec::new());
         for mut claimed in claims {
             let (taken, role) = (&claimed.taken, claimed.taken.queue.role());
             let replays = taken.queue == Queue::Resume && worker.registry.workflows.contains_key(&taken.name);
             let bytes = taken.bytes + if replays { self.unread_bytes(&claimed) } else { 0 };
             if bytes <= LARGE_BYTES {
-                self.route(claimed, None, notices, &mut rest);
+                self.route(claimed, None, None, notices, &mut rest);
             } else if worker.budget.admits(role) {
                 claimed.memory = Some(worker.budget.reserve(role, Use::Messages, bytes));
                 large.push(((claimed.taken.queue == Queue::Activity).then(|| self.slot(&claimed)), claimed));
@@ -52,20 +54,34 @@ impl Handlers {
         self.clone().finish(rest)
     }
 
-    async fn load(self: Rc<Self>, large: Vec<(Option<Slot>, Claimed)>, notices: Notices) {
+    async fn load(self: Rc<Self>, large: Vec<(Option<Slot>, Claimed)>, notices: Rc<Notices>) {
         let (store, mut rest) = (&self.worker.store, Rest::default());
         for (slot, mut claimed) in large {
             let loaded =
                 if claimed.taken.bytes > LARGE_BYTES { store.load(&mut claimed.taken).await } else { Ok(true) };
             match loaded.inspect_err(|error| self.session.complain("read a message", error)) {
-                Ok(true) => self.route(claimed, slot, &notices, &mut rest),
+                Ok(true) => self.route(claimed, slot, None, &notices, &mut rest),
                 _ => self.conclude(claimed, async |_, claimed| give_back(&claimed.taken)),
             }
         }
         self.finish(rest).await;
     }
 
-    fn route(self: &Rc<Self>, claimed: Claimed, occupied: Option<Slot>, notices: &Notices, rest: &mut Rest) {
+    /// For an attempt that was claimed as its run was carried on.
+    pub(super) fn dispatch_next(self: &Rc<Self>, claimed: Claimed, trail: Option<Trail>, notices: &Rc<Notices>) {
+        let mut rest = Rest::default();
+        self.route(claimed, None, trail, notices, &mut rest);
+        self.read_trails(rest.trails);
+    }
+
+    fn route(
+        self: &Rc<Self>,
+        claimed: Claimed,
+        occupied: Option<Slot>,
+        trail: Option<Trail>,
+        notices: &Rc<Notices>,
+        rest: &mut Rest,
+    ) {
         if !self.session.may_begin(&claimed) {
             return self.session.doubt();
         }
@@ -87,12 +103,14 @@ impl Handlers {
             Action::LookUp => rest.unknown.push(claimed),
             Action::Attempt => {
                 let slot = occupied.unwrap_or_else(|| self.slot(&claimed));
-                spawn_local(self.clone().attempt(claimed, slot).in_current_span());
+                let trail = trail.or_else(|| self.seek_trail(&claimed, notices, &mut rest.trails));
+                spawn_local(self.clone().attempt(claimed, slot, trail).in_current_span());
             }
         }
     }
 
-    async fn finish(self: Rc<Self>, Rest { passes, unknown }: Rest) {
+    async fn finish(self: Rc<Self>, Rest { passes, unknown, trails }: Rest) {
+        self.read_trails(trails);
         if !unknown.is_empty() {
             let known = self.worker.store.registered(unknown.iter().map(|it| &*it.taken.name).collect()).await;
             for claimed in unknown {

@@ -4,19 +4,22 @@
 mod attempt;
 mod cache;
 mod capacity;
+mod carry;
 mod dispatch;
 mod documents;
 mod pass;
 mod replayer;
 mod running;
 mod stragglers;
+mod trail;
 mod triage;
 
 use std::{cell::OnceCell, rc::Rc};
 
+use durable_protocol::Role;
 use tokio::runtime::Handle;
 
-use self::{cache::Cache, capacity::Capacity, documents::Documents};
+use self::{cache::Cache, capacity::Capacity, carry::Company, documents::Documents};
 use crate::{
     error::Error,
     registry::{MakeState, State},
@@ -41,6 +44,7 @@ pub(crate) struct Handlers {
     state: OnceCell<State>,
     capacity: Capacity,
     cache: Cache,
+    company: Rc<Company>,
     documents: Documents,
 }
 
@@ -48,6 +52,7 @@ impl Handlers {
     pub fn new(worker: Rc<Worker>, session: Rc<Session>, committer: Rc<Committer>, executors: Executors) -> Self {
         let (capacity, cache) = (Capacity::new(&worker.options), Cache::new(worker.budget.for_cache()));
         Self {
+            company: Company::new(worker.watch.clone()),
             worker,
             session,
             committer,
@@ -74,6 +79,7 @@ impl Handlers {
 
     /// Returns if one pass goes on for the whole of `--hang-timeout`.
     pub async fn hung(&self) -> Error {
+        self.worker.watch.until(|| self.worker.options.serves(Role::Journal) || self.company.is_held_up()).await;
         self.executors.passes.watch(self.worker.options.hang_timeout).await
     }
 

@@ -162,7 +162,7 @@ impl Handlers {
 }
 
 /// The ids that a pass has chosen for new children.
-fn chosen_ids(done: &Done) -> Vec<&str> {
+pub(super) fn chosen_ids(done: &Done) -> Vec<&str> {
     let Done::Pass(pass, _) = done else { return Vec::new() };
     let children =
         pass.decisions.iter().filter_map(|it| if let Event::ChildScheduled(child) = it { Some(child) } else { None });

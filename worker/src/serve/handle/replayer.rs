@@ -8,6 +8,7 @@ use std::{
     time::Duration,
 };
 
+use futures_util::FutureExt;
 use tokio::sync::oneshot;
 
 use crate::{
@@ -111,10 +112,14 @@ impl Replayer {
     }
 
     /// Stops once the jobs have made more than `most` bytes, and gives back those that are left.
-    pub(super) async fn run(&self, jobs: VecDeque<Job>, most: usize) -> (Vec<Done>, VecDeque<Job>) {
+    pub(super) fn run(
+        &self,
+        jobs: VecDeque<Job>,
+        most: usize,
+    ) -> impl Future<Output = (Vec<Done>, VecDeque<Job>)> + Unpin + use<> {
         let (reply, done) = oneshot::channel();
         (self.post)(Request::Run(jobs, most, reply));
-        done.await.expect("the replay thread catches a workflow's panics")
+        done.map(|done| done.expect("the replay thread catches a workflow's panics"))
     }
 
     /// Returns when one pass has gone on for `limit`. It counts ticks, so that a frozen process blames no pass.

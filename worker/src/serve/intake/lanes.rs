@@ -1,6 +1,6 @@
 //! The lanes that one role takes from, and what was last seen in each, so that few are looked at while work flows.
 
-use std::{cmp::Reverse, time::Duration};
+use std::{cmp::Reverse, rc::Rc, time::Duration};
 
 use durable_protocol::Role;
 use tokio::time::Instant;
@@ -26,7 +26,7 @@ const QUIET_INTERVAL: Duration = Duration::from_millis(100);
 pub(super) struct Lanes {
     role: Role,
     /// What the lanes were chosen by.
-    pub notices: Notices,
+    pub notices: Rc<Notices>,
     lanes: Vec<Watched>,
     /// How many times a lane has given something.
     served: u64,
@@ -61,7 +61,14 @@ impl Lanes {
             .into_iter()
             .map(|source| Watched { source, served: 0, due: None, rest: None })
             .collect();
-        Self { role, notices, lanes, served: 0, looked_back: Instant::now(), looked_at_all: Instant::now() }
+        Self {
+            role,
+            notices: notices.into(),
+            lanes,
+            served: 0,
+            looked_back: Instant::now(),
+            looked_at_all: Instant::now(),
+        }
     }
 
     /// When work is `expected`, it is probably where the last was.

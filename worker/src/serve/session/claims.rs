@@ -11,6 +11,7 @@ use tokio::{sync::watch, time::Instant};
 
 use super::permits::Permit;
 use crate::{
+    journal::Timestamp,
     rules::{Claim, Lane, Queue, Token},
     serve::common::{Reserved, Watch},
     store::{AttemptId, SessionId, Taken},
@@ -122,6 +123,15 @@ impl Claims {
 impl Claimed {
     pub fn is_held(&self) -> bool {
         *self.held.borrow()
+    }
+
+    /// When whatever is now said of it happened, by the database's clock. A timer's event happened as it fell due.
+    pub fn moment(&self) -> Timestamp {
+        if self.taken.queue == Queue::Timer {
+            self.taken.delivery.due
+        } else {
+            self.taken.at.after(self.since.elapsed())
+        }
     }
 }
 

@@ -53,6 +53,7 @@ impl Session {
                 schedules: registry.schedules.iter().map(|it| (it.name.clone(), it.timetable.clone())).collect(),
                 limits: registry.limits.clone(),
                 signals: registry.signals.clone(),
+                file: registry.file,
             },
             started: self.started.get(),
             earlier: self.last_id.get().map(|id| (id, self.claims.attempts())),

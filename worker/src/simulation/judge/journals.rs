@@ -9,9 +9,10 @@ use super::{Activity, Judge, Records, Run, ensure};
 use crate::{
     ambient,
     journal::{Entry, Event, Failure, Json, RunKey, Status, Step, Timestamp, kind, millis},
+    rules::Lane,
     simulation::{
         plan::{Job, Kind},
-        program::{KEPT, Padded},
+        program::{KEPT, PLAN, Padded},
     },
     store::simulated::{Fact, Witness},
 };
@@ -77,10 +78,17 @@ impl Records {
                 let old = ended.zip(self.allowed.pruning_after).is_some_and(|(ended, age)| now.since(ended) >= age);
                 ensure(old, || format!("{name} was pruned too soon"))?;
             }
-            &Fact::Stamped { run, step, ref queue, name: ref of, session, token } => {
-                let (Run { name, steps, .. }, taken) = (&self.runs[&run], token != 0);
+            &Fact::Stamped { run, step, ref queue, name: ref of, ref lane, session, token } => {
+                let (taken, paused) = (token != 0, self.is_paused(queue, of));
+                if step == Step::RUN && queue == "resume" {
+                    self.runs.get_mut(&run).unwrap().taken_in_pause = paused;
+                }
+                let Run { name, steps, .. } = &self.runs[&run];
                 info!("{name}: {by} {} {}", if taken { "takes" } else { "returns" }, message(queue, step));
-                ensure(!taken || !self.is_paused(queue, of), || format!("{name}: {by} took it while {of} was paused"))?;
+                // Only by taking from that lane can a worker learn whose a message is.
+                ensure(!taken || !paused || lane == Lane::UNKNOWN, || {
+                    format!("{name}: {by} took it while {of} was paused")
+                })?;
                 ensure(!taken || self.sessions.contains_key(&session), || {
                     format!("{name}: {by} took it with no session")
                 })?;
@@ -135,11 +143,24 @@ impl Records {
             }
             None => (id.into(), Vec::new()),
         };
-        let (last, ended, steps, timers, given, kept, undo_failed) = Default::default();
+        let (last, ended, steps, timers, given, kept, undo_failed, taken_in_pause) = Default::default();
         let family = self.new_family();
         self.runs.insert(
             key,
-            Run { id: id.into(), name, family, ancestry, last, ended, steps, timers, given, kept, undo_failed },
+            Run {
+                id: id.into(),
+                name,
+                family,
+                ancestry,
+                last,
+                ended,
+                steps,
+                timers,
+                given,
+                kept,
+                undo_failed,
+                taken_in_pause,
+            },
         );
         self.totals.runs += 1;
         let again = !self.stored.insert((id.into(), None));
@@ -181,11 +202,16 @@ impl Records {
                 self.ensure_none("it fails as interrupted", |effect| (effect.run, effect.step) == (key, *step))
             }
             Event::ActivityScheduled(it) if it.succeeds.is_none() => {
-                let held = |fact: &Fact| {
-                    let Fact::Acked { run, step: Step::RUN, session, .. } = fact else { return false };
-                    *run == key && self.sessions.get(session).is_some_and(|holder| holder == by)
+                let held = |wanted: &str| {
+                    all.iter().any(|fact| {
+                        matches!(fact, Fact::Acked { run, queue, session, .. }
+                            if *run == key && queue == wanted && self.sessions.get(session).is_some_and(|it| it == by))
+                    })
                 };
-                ensure(all.iter().any(held), || format!("{by} recorded a pass whose resume it did not hold"))
+                let carried = !held("resume");
+                ensure(!carried || held("activity"), || format!("{by} recorded a pass, and held no message for it"))?;
+                let paused = if carried { self.is_paused("resume", PLAN.name()) } else { run.taken_in_pause };
+                ensure(!paused, || format!("{by} moved a paused run on"))
             }
             Event::TimerCompleted { step } => ensure(run.timers.get(step).is_none_or(|due| due <= at), || {
                 format!("the timer of step {step} fired early")

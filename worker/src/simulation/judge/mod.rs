@@ -105,6 +105,8 @@ struct Run {
     kept: BTreeSet<Label>,
     /// An undo has failed, which ends its saga early.
     undo_failed: bool,
+    /// Its resume was last taken while its workflow was paused.
+    taken_in_pause: bool,
 }
 
 /// A step that is an activity.

@@ -79,6 +79,7 @@ pub(crate) fn load_file(path: &Path, registry: &mut Registry, database: &str) ->
     let doubts = doubts.take().into_iter().map(|(severity, doubt)| (severity, placed(doubt))).collect();
     let loaded = Loaded { activities: file.activities.len(), workflows: file.workflows.clone(), doubts };
     file.add_to(registry);
+    registry.file = crc32fast::hash(text.as_bytes());
     Ok(loaded)
 }
 

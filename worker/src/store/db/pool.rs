@@ -48,6 +48,8 @@ pub(crate) struct Tx<'a> {
     link: Link<'a>,
     /// The database's time when a writing transaction began.
     pub(in crate::store) now: Timestamp,
+    /// The session whose fence it has checked, or 0.
+    pub(in crate::store) session: SessionId,
     /// The roles that this transaction has made work for.
     pub(in crate::store) woken: Vec<Role>,
     /// Housekeeping to do once it has committed.
@@ -129,6 +131,7 @@ impl Store {
         let also = also.map(|column| format!(", {}", column(tx.dialect))).unwrap_or_default();
         let begin = format!("{}; SELECT {now}{also} {fence}", self.backend.begin(access, tx.pooled));
         tx.in_own_transaction = true;
+        tx.session = session.unwrap_or(tx.session);
         let opening = tx.pipeline.ask(Call::Brief(begin, None));
         Ok((tx, opening))
     }
@@ -199,7 +202,7 @@ impl Store {
 
 impl<'a> Tx<'a> {
     fn on(link: Link<'a>, gate: Held) -> Self {
-        Self { link, now: Timestamp::default(), woken: Vec::new(), afterwards: None, gate }
+        Self { link, now: Timestamp::default(), session: SessionId(0), woken: Vec::new(), afterwards: None, gate }
     }
 
     /// Joins the application's transaction, which it is for the application to commit.

@@ -22,6 +22,8 @@ pub(crate) struct Declarations {
     pub limits: BTreeMap<String, Bounds>,
     /// The signals that each workflow of `durable.toml` waits for.
     pub signals: BTreeMap<String, Vec<String>>,
+    /// A checksum of that file.
+    pub file: u32,
 }
 
 pub(crate) struct WorkerRow {

@@ -1,11 +1,12 @@
 //! A worker's transactions: its session, taking messages, and committing what became of them.
 
+mod onward;
 mod sessions;
 mod settle;
 mod take;
 
 pub(crate) use self::{
     sessions::{Death, Registration, SessionLock},
-    settle::Settlement,
+    settle::{Committed, Settlement},
     take::{Outlook, Room, Take, Taken, Yield},
 };

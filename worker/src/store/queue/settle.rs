@@ -10,12 +10,17 @@ use std::{
 
 use durable_protocol::Role;
 
+use super::{
+    onward::{claimed, queue_terms, terms},
+    take::Taken,
+};
 use crate::{
-    journal::{RunKey, Seq, Timestamp},
-    rules::{Changes, Claim, Places, Settled, Verdict},
+    journal::{Event, RunKey, Seq, Timestamp},
+    rules::{Changes, Claim, Onward, Places, Settled, Verdict},
     store::{
         Result,
         db::{Access, SessionId, Store},
+        flow::Revision,
         runs::{Overdue, heads},
     },
 };
@@ -26,6 +31,37 @@ pub(crate) struct Settlement {
     pub verdict: Verdict,
     /// When what it says happened: the timer fell due, or the attempt ended.
     pub at: Timestamp,
+    /// A pass to record with an outcome, if the notices still have this revision.
+    pub onward: Option<(Onward, Revision)>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Committed {
+    pub settled: Settled,
+    /// The attempt that its onward pass has claimed.
+    pub next: Option<Box<Taken>>,
+}
+
+impl Settlement {
+    pub fn new(claim: Claim, verdict: Verdict, at: Timestamp) -> Self {
+        Self { claim, verdict, at, onward: None }
+    }
+
+    /// All that it may append.
+    pub fn events(&self) -> impl Iterator<Item = &Event> {
+        self.verdict.events().iter().chain(self.onward.iter().flat_map(|(onward, _)| &onward.pass.decisions))
+    }
+
+    /// The size of the users' values in it.
+    pub fn payload_bytes(&self) -> usize {
+        self.verdict.payload_bytes() + self.onward.as_ref().map_or(0, |(onward, _)| onward.pass.payload_bytes())
+    }
+}
+
+impl From<Settled> for Committed {
+    fn from(settled: Settled) -> Self {
+        Self { settled, next: None }
+    }
 }
 
 impl Store {
@@ -36,21 +72,23 @@ impl Store {
         &self,
         session: SessionId,
         batch: impl FnOnce() -> Vec<Rc<Settlement>>,
-    ) -> Result<Option<(Vec<Settled>, Vec<Role>)>> {
+    ) -> Result<Option<(Vec<Committed>, Vec<Role>)>> {
         let (mut tx, opening) = self.begin(Access::Synced, Some(session), None).await?;
         let batch = batch();
         let runs: BTreeSet<_> = batch.iter().map(|it| it.claim.message.run).collect();
         let steps = batch.iter().map(|it| (it.claim.message.run, it.claim.message.step)).collect();
         let mut events: Vec<_> =
-            batch.iter().flat_map(|it| it.verdict.events().iter().map(|event| (it.claim.message.run, event))).collect();
+            batch.iter().flat_map(|it| it.events().map(|event| (it.claim.message.run, event))).collect();
         let locking = Changes::queue_lock(&mut tx, &runs);
         let looking =
             Changes::queue_look(&mut tx, Places { steps, ..Places::default() }, &events, |_| Some(Seq::FIRST));
+        let asked = batch.iter().any(|it| it.onward.is_some()).then(|| queue_terms(&mut tx, session));
         if tx.has_begun(opening).await?.is_none() {
             return tx.done(None).await;
         }
         let mut changes = Changes::locked(&mut tx, locking).await?;
         changes.looked(&mut tx, looking).await?;
+        let revision = if let Some(asked) = asked { terms(&mut tx, asked).await? } else { None };
 
         // That look took it that no run had continued as new, and knew of no overdue timer.
         events.retain(|(run, event)| {
@@ -69,26 +107,33 @@ impl Store {
         let busy = heads(&mut tx, gone.clone()).await?;
         gone.retain(|run| !busy.contains_key(run));
 
-        // A note comes last, so that it finds its message gone if another verdict has closed its step.
+        // A note comes last, so that it finds its message gone if another verdict has closed its step. Likewise an
+        // onward pass finds that another has moved its run.
         let mut order: Vec<_> = (0..batch.len()).collect();
-        order.sort_by_key(|&index| batch[index].verdict.keeps());
-        let mut settled = vec![Settled::Stale; batch.len()];
+        order.sort_by_key(|&index| (batch[index].verdict.keeps(), batch[index].onward.is_some()));
+        let mut committed = vec![Committed::from(Settled::Stale); batch.len()];
         for index in order {
-            let Settlement { claim, verdict, at } = &*batch[index];
+            let Settlement { claim, verdict, at, onward } = &*batch[index];
             if let (Verdict::Append(_), Some(timers)) = (verdict, overdue.get_mut(&claim.message.run)) {
                 timers.deliver(&mut changes, *at);
             }
-            settled[index] = changes.settle(*claim, verdict.clone(), &gone);
+            committed[index] = match onward {
+                Some((onward, seen)) if revision == Some(*seen) && !gone.contains(&claim.message.run) => Committed {
+                    settled: changes.settle_onward(*claim, verdict.clone(), onward.clone()),
+                    next: claimed(&changes, *claim, onward).map(Box::new),
+                },
+                _ => changes.settle(*claim, verdict.clone(), &gone).into(),
+            };
         }
         changes.write(&mut tx).await?;
-        Ok(Some((settled, tx.commit().await?)))
+        Ok(Some((committed, tx.commit().await?)))
     }
 }
 
 /// The runs that may have timers which were due before their events, each with the time of its last such event.
 fn may_be_late(changes: &Changes, batch: &[Rc<Settlement>]) -> BTreeMap<RunKey, Timestamp> {
     let mut runs = BTreeMap::new();
-    for Settlement { claim, verdict, at } in batch.iter().map(|it| &**it) {
+    for Settlement { claim, verdict, at, .. } in batch.iter().map(|it| &**it) {
         if let (Verdict::Append(event), Some(head)) = (verdict, changes.heads.get(&claim.message.run))
             && head.check_format().is_ok()
             && Overdue::is_possible(head, event, *at, changes.now)

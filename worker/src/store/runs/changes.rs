@@ -115,7 +115,9 @@ impl Changes {
             messages.get(message).into_iter().for_each(|(_, queue)| tx.wake(queue.role()));
         }
         for message in writes.enqueued.values() {
-            tx.wake(message.body.queue().role());
+            if message.token.is_none() {
+                tx.wake(message.body.queue().role());
+            }
             tally.timers += i64::from(message.body.queue() == Queue::Timer);
         }
         // The status is indexed, and so is written only where it has changed.
@@ -135,7 +137,7 @@ impl Changes {
             dialect
                 .deletes(&MESSAGE_BY_KEY, Batch::new(MessageId::COLUMNS, writes.deleted.iter().map(|id| id.row([])))),
             dialect.updates(&MESSAGE_BY_KEY, Delivery::returning(writes.returned)),
-            dialect.inserts(&QUEUE, NewMessage::batch(writes.enqueued.into_values())),
+            dialect.inserts(&QUEUE, NewMessage::batch(writes.enqueued.into_values(), tx.session)),
             tally.writes(tx),
             writes.notes.into_iter().map(note).collect(),
             dialect.inserts_of_new(&ANSWERS, Batch::new(&[("id", Int), ("expires_at", Int), ("body", Text)], answers)),

@@ -182,7 +182,10 @@ pub(super) async fn tags_past_snapshot(tx: &mut Tx<'_>, run: &Head) -> Result<Ve
     Ok(tags)
 }
 
-pub(super) async fn journals(tx: &mut Tx<'_>, wanted: &[Wanted]) -> Result<Vec<std::result::Result<Journal, Failure>>> {
+pub(in crate::store) async fn journals(
+    tx: &mut Tx<'_>,
+    wanted: &[Wanted],
+) -> Result<Vec<std::result::Result<Journal, Failure>>> {
     let seqs = |wanted: &Wanted| (wanted.first.0..=wanted.last.0).map(Seq);
     let (short, long): (Vec<Wanted>, _) =
         wanted.iter().partition(|it| it.last.0 - it.first.0 < FEW && it.bytes <= PAGE_BYTES);

@@ -9,7 +9,7 @@ use crate::{
         db::{
             Batch, Columns,
             Kind::{Int, Key, Name, Text},
-            Row, Value, row,
+            Row, SessionId, Value, row,
         },
     },
 };
@@ -47,11 +47,17 @@ impl NewMessage {
         ("format", Int),
         ("body", Text),
         ("give_backs", Int),
+        ("session_id", Int),
+        ("token", Int),
+        ("taken_at", Int),
     ];
 
-    pub fn batch(messages: impl IntoIterator<Item = Self>) -> Batch {
-        let row = |Self { id, lane, name, limit_key, due, format, body, again }| {
-            id.row(row![body.queue().as_str(), lane.0, name, limit_key, due, format, to_json(&body), again])
+    /// Those that have a token are claimed by this `session`.
+    pub fn batch(messages: impl IntoIterator<Item = Self>, session: SessionId) -> Batch {
+        let row = |Self { id, lane, name, limit_key, due, format, body, again, token }| {
+            let stamp = token.map_or([0; 3], |token| [session.0, token.0, due.0]).map(Value::from);
+            let message = row![body.queue().as_str(), lane.0, name, limit_key, due, format, to_json(&body), again];
+            id.row(message.into_iter().chain(stamp))
         };
         Batch::new(Self::COLUMNS, messages.into_iter().map(row))
     }

@@ -17,6 +17,7 @@ mod start;
 mod stragglers;
 mod tally;
 
+pub(super) use self::journal::journals;
 pub(crate) use self::{
     control::{append_within, lock_by_id},
     head::heads,

@@ -131,7 +131,7 @@ fn begin_afresh(changes: &mut Changes, run: RunKey, entries: &[Entry]) {
             Event::ExecutionContinued { input: first, changes: marked, .. } => {
                 (input, marks) = (first.clone(), marked.clone())
             }
-            Event::VersionMarked { change } => marks.push(change.clone()),
+            Event::VersionMarked { change, again: false } => marks.push(change.clone()),
             _ => {}
         }
     }

@@ -35,6 +35,7 @@ pub(crate) enum Fact {
         queue: String,
         /// Of its workflow or activity.
         name: String,
+        lane: String,
         session: SessionId,
         token: i64,
     },
@@ -63,7 +64,7 @@ pub(crate) trait Witness: Send + Sync {
 type Read = fn(&Context<'_>) -> rusqlite::Result<Fact>;
 
 /// When each fact arises, the columns that it is read from, and how.
-const TRIGGERS: [(&str, &str, Read); 10] = [
+const TRIGGERS: [(&str, &str, Read); 11] = [
     ("INSERT ON durable_runs", "NEW.run_key, NEW.id, NEW.parent_key, NEW.parent_step", |row| {
         let parent = row.get::<Option<[u8; 16]>>(2)?.map(|key| RunKey(Uuid::from_bytes(key)));
         Ok(Fact::Created { run: run(row)?, id: row.get(1)?, parent: parent.zip(Some(Step(row.get(3)?))) })
@@ -80,18 +81,13 @@ const TRIGGERS: [(&str, &str, Read); 10] = [
     ("DELETE ON durable_runs", "OLD.run_key", |row| Ok(Fact::Pruned { run: run(row)? })),
     (
         "UPDATE OF token ON durable_queue WHEN NEW.token <> OLD.token",
-        "NEW.run_key, NEW.step, NEW.queue_name, MAX(NEW.session_id, OLD.session_id), NEW.token, NEW.name",
-        |row| {
-            let (step, session) = (Step(row.get(1)?), SessionId(row.get(3)?));
-            Ok(Fact::Stamped {
-                run: run(row)?,
-                step,
-                queue: row.get(2)?,
-                name: row.get(5)?,
-                session,
-                token: row.get(4)?,
-            })
-        },
+        "NEW.run_key, NEW.step, NEW.queue_name, MAX(NEW.session_id, OLD.session_id), NEW.token, NEW.name, NEW.lane",
+        stamped,
+    ),
+    (
+        "INSERT ON durable_queue WHEN NEW.token <> 0",
+        "NEW.run_key, NEW.step, NEW.queue_name, NEW.session_id, NEW.token, NEW.name, NEW.lane",
+        stamped,
     ),
     ("DELETE ON durable_queue", "OLD.run_key, OLD.step, OLD.queue_name, OLD.session_id, OLD.token", |row| {
         let (step, session) = (Step(row.get(1)?), SessionId(row.get(3)?));
@@ -102,6 +98,12 @@ const TRIGGERS: [(&str, &str, Read); 10] = [
     ("INSERT ON durable_workers", "NEW.id", |row| Ok(Fact::Opened(SessionId(row.get(0)?)))),
     ("DELETE ON durable_workers", "OLD.id", |row| Ok(Fact::Ended(SessionId(row.get(0)?)))),
 ];
+
+fn stamped(row: &Context<'_>) -> rusqlite::Result<Fact> {
+    let (step, session) = (Step(row.get(1)?), SessionId(row.get(3)?));
+    let (queue, name, lane) = (row.get(2)?, row.get(5)?, row.get(6)?);
+    Ok(Fact::Stamped { run: run(row)?, step, queue, name, lane, session, token: row.get(4)? })
+}
 
 fn run(row: &Context<'_>) -> rusqlite::Result<RunKey> {
     Ok(RunKey(Uuid::from_bytes(row.get(0)?)))
