@@ -7,6 +7,7 @@ use crate::call;
 
 on!(all:
     reordered_steps_stall_the_run_until_a_rollback,
+    rollback_leaves_the_cause_of_a_stalled_step,
     version_marker_keeps_old_runs_on_the_old_branch,
     run_that_begins_afresh_on_old_code_stays_on_the_old_branch,
     old_workers_leave_new_types_alone,
@@ -40,6 +41,24 @@ fn reordered_steps_stall_the_run_until_a_rollback(world: &World) {
     let _rolled_back = world.worker(&[]);
     assert_eq!(world.result("run"), json!([["job", null], 1]));
     assert_eq!(new.log().matches("the run is stalled").count(), 1);
+}
+
+fn rollback_leaves_the_cause_of_a_stalled_step(world: &World) {
+    let mut old = world.worker(&[]);
+    let job = json!({"call": {"label": "job", "does": "fail_until_open", "attempts": 1, "stalls": true}});
+    world.start("run", json!({"all": [{"deploy": [job, {"sleep": 0}]}, {"receive": "a"}]}));
+    let cause = world.reaches("run", "stalled")["error"].clone();
+    old.stop();
+    let mut new = new_worker(world);
+    world.durable(&["signal", "run", "a", "1"]).ok();
+    new.logs("diverged");
+    new.stop();
+    let _rolled_back = world.worker(&[]);
+    world.settles("run");
+    assert_eq!(world.show("run")["error"], cause);
+    world.open("job");
+    world.durable(&["retry", "run"]).ok();
+    assert_eq!(world.result("run"), json!(["job", 1]));
 }
 
 fn version_marker_keeps_old_runs_on_the_old_branch(world: &World) {

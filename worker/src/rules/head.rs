@@ -76,8 +76,11 @@ impl Head {
     }
 
     pub fn stall(&mut self, step: Step, cause: Failure) {
+        // Another worker may lift the stall of a pass, and its cause would then stand for a step that awaits a retry.
+        if step != Step::RUN || self.stalled.iter().all(|&it| it == Step::RUN) {
+            (self.status, self.error) = (Status::Stalled, Some(cause));
+        }
         self.stalled.insert(step);
-        (self.status, self.error) = (Status::Stalled, Some(cause));
     }
 
     /// Forgets the stalls that `over` picks, and runs again if none is left.

@@ -160,4 +160,12 @@ mod found {
             it.focus = Some((&[Shape::Changed, Shape::Seq], &[plan::Kind::Plain]));
         });
     }
+
+    #[test]
+    fn a_stalled_step_keeps_its_cause_through_a_rollback() {
+        keep([1, 2, 6], |it| {
+            (it.builds, it.faults, it.acts) = (vec![Build::Old, Build::New], vec![Fault::Deploy], vec![Act::Query]);
+            it.focus = Some((&[Shape::Changed, Shape::All], &[plan::Kind::Stalling]));
+        });
+    }
 }
