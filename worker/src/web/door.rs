@@ -10,6 +10,7 @@ use std::{
 use tokio::{
     net::{TcpListener, TcpStream},
     sync::{Notify, watch},
+    task::yield_now,
     time::sleep,
 };
 
@@ -33,7 +34,7 @@ struct Room {
 /// One connection's place. It starts out idle.
 pub struct Seat {
     number: u64,
-    idle_since: Mutex<Instant>,
+    idle_since: Mutex<Option<Instant>>,
     evicted: Arc<Notify>,
     room: Arc<Room>,
 }
@@ -58,7 +59,7 @@ impl Door {
         }
         self.room.seats.send_modify(|(ever, now)| (*ever, *now) = (*ever + 1, *now + 1));
         let (number, room) = (self.room.seats.borrow().0, self.room.clone());
-        let seat = Seat { number, idle_since: Instant::now().into(), evicted: Arc::default(), room };
+        let seat = Seat { number, idle_since: Mutex::default(), evicted: Arc::default(), room };
         seat.set_busy(false);
         (stream, seat)
     }
@@ -90,18 +91,37 @@ impl Room {
 impl Seat {
     /// A connection is busy while it waits for the server, and idle while the server waits for it.
     pub fn set_busy(&self, busy: bool) {
-        let (mut since, mut idle) = (self.idle_since.lock().unwrap_or_else(PoisonError::into_inner), self.room.idle());
-        idle.remove(&(*since, self.number));
-        *since = Instant::now();
-        idle.extend((!busy).then(|| ((*since, self.number), self.evicted.clone())));
+        let (mut since, mut idle) = (self.idle_since(), self.room.idle());
+        since.and_then(|since| idle.remove(&(since, self.number)));
+        *since = (!busy).then(Instant::now);
+        idle.extend(since.map(|since| ((since, self.number), self.evicted.clone())));
+    }
+
+    fn idle_since(&self) -> MutexGuard<'_, Option<Instant>> {
+        self.idle_since.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Whether it has been asked for, and has been idle ever since.
+    fn is_forfeit(&self) -> bool {
+        self.idle_since().is_some_and(|since| !self.room.idle().contains_key(&(since, self.number)))
     }
 
     /// Runs a conversation until it ends, or its seat is needed.
     pub async fn until_evicted(&self, conversation: impl Future) {
+        let evicted = async {
+            loop {
+                self.evicted.notified().await;
+                // A busy server may not yet have read a request that came long ago.
+                yield_now().await;
+                if self.is_forfeit() {
+                    return;
+                }
+            }
+        };
         tokio::select! {
             biased;
             _ = conversation => {}
-            () = self.evicted.notified() => {}
+            () = evicted => {}
         }
     }
 }
@@ -110,5 +130,39 @@ impl Drop for Seat {
     fn drop(&mut self) {
         self.set_busy(true);
         self.room.seats.send_modify(|(_, seats)| *seats -= 1);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Whether a conversation is let finish, if its seat was asked for and it has since been busy or idle like this.
+    async fn is_spared(since: &[bool]) -> bool {
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let _client = TcpStream::connect(listener.local_addr().unwrap()).await.unwrap();
+        let door = Door::new(listener, 1);
+        let (_stream, seat) = door.admit().await;
+        while !door.room.idle().is_empty() {
+            door.make_room().await;
+        }
+        since.iter().for_each(|&busy| seat.set_busy(busy));
+        let mut turns = 0;
+        let conversation = async {
+            while turns < 10 {
+                yield_now().await;
+                turns += 1;
+            }
+        };
+        seat.until_evicted(conversation).await;
+        turns == 10
+    }
+
+    #[tokio::test]
+    async fn a_request_that_comes_as_its_seat_is_asked_for_is_answered() {
+        assert_eq!(
+            [is_spared(&[]).await, is_spared(&[true]).await, is_spared(&[true, false]).await],
+            [false, true, true]
+        );
     }
 }
