@@ -22,6 +22,7 @@ on!(servers:
     deadlock_never_acks,
     lost_commit_replies_double_nothing,
     cancelled_calls_leave_no_transaction_open,
+    fleet_at_rest_keeps_few_connections,
 );
 
 /// The ids of the other connections to the world's database that match a condition, for PostgreSQL and for the rest.
@@ -228,4 +229,12 @@ fn cancelled_calls_leave_no_transaction_open(world: &World) {
     until("no transaction is open", || {
         connections(world, "state LIKE 'idle in transaction%'", in_transaction).is_empty()
     });
+}
+
+/// Each worker has its session and one for work. On PostgreSQL one of each role also listens.
+fn fleet_at_rest_keeps_few_connections(world: &World) {
+    let _fleet = world.supervisor(&["--journal=2", "--activity=4"]);
+    assert_eq!(world.durable(&["start", "sample.fanout", r#"{"width": 2000}"#, "--wait"]).json(), 2000);
+    let few = if world.kind == Kind::Postgres { 14 } else { 12 };
+    until(&format!("it has {few}"), || connections(world, "backend_type = 'client backend'", "TRUE").len() == few);
 }

@@ -128,7 +128,7 @@ impl Player {
             return store.close_session(id).await.map(|()| "closed".into());
         };
         drop(lock);
-        while !store.probe().await?.contains(&(id, true)) {
+        while !store.probe(false).await?.0.contains(&(id, true)) {
             sleep(Duration::from_millis(2)).await;
         }
         let swept = store.sweep(id, Some(Death { announced: self.random.bool(), gone }), u32::MAX).await?.unwrap();
@@ -180,7 +180,7 @@ impl Player {
         let (store, session) = (&self.worker.store, self.sessions[self.random.usize(..2)].0);
         let (notices, room) = (store.notices().await?, Room { all: 100_000, commands: 100_000, large: 100_000 });
         let (sources, stamp) = (sources(&self.worker, role, &notices), Stamp { session, token: Token::random() });
-        let (now, _, firsts) = store.peek(sources.iter().collect()).await?;
+        let crate::store::Peek { now, firsts, .. } = store.peek(sources.iter().collect()).await?;
         let due = sources.into_iter().zip(firsts).filter(|(_, first)| first.is_some_and(|first| first <= now));
         let due: Vec<_> = due.map(|(source, _)| source).collect();
         let Take::Done { mut taken, permits, .. } = store.take(stamp, notices.revision, &due, || room).await? else {

@@ -18,7 +18,7 @@ pub(crate) use self::{
     admin::{Census, Filter, Listed},
     db::{Bell, HomeWatch, SessionId, Store, Tx, User, absolute_url, is_no_tables},
     flow::{Admission, Declarations, Declared, Granted, Limited, Notices, Source, Stamp, WorkerRow, versions},
-    queue::{Committed, Death, Outlook, Registration, Room, SessionLock, Settlement, Take, Taken, Yield},
+    queue::{Committed, Death, Outlook, Peek, Registration, Room, SessionLock, Settlement, Take, Taken, Yield},
     runs::{
         AttemptId, Endings, Holdup, Outcome, Pending, Receipt, Retry, Scope, Started, Stored, Straggler, Wanted,
         append_within,

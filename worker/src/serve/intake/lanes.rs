@@ -11,7 +11,7 @@ use crate::{
     journal::Timestamp,
     rules::Lane,
     serve::common::Worker,
-    store::{Admission, Notices, Outlook, Source, Yield},
+    store::{Admission, Notices, Outlook, Peek, Source, Yield},
 };
 
 /// How far before the last due time seen a take starts, for transactions that had not committed then.
@@ -32,6 +32,8 @@ pub(super) struct Lanes {
     served: u64,
     looked_back: Instant,
     looked_at_all: Instant,
+    /// See [`Peek::sessions`].
+    sessions: Option<i64>,
 }
 
 struct Watched {
@@ -68,6 +70,7 @@ impl Lanes {
             served: 0,
             looked_back: Instant::now(),
             looked_at_all: Instant::now(),
+            sessions: None,
         }
     }
 
@@ -106,10 +109,14 @@ impl Lanes {
     /// `None` if the notices have changed.
     async fn peek_at(&mut self, intake: &Intake, lanes: Vec<usize>) -> Result<Option<Seen>, Error> {
         let mut seen = Seen::default();
-        let (now, revision, firsts) =
+        let Peek { now, revision, sessions, firsts } =
             intake.worker.store.peek(lanes.iter().map(|&lane| &self.lanes[lane].source).collect()).await?;
         if revision != self.notices.revision {
             return Ok(None);
+        }
+        // The messages of a session that has ended are back, with their old due times.
+        if self.sessions.replace(sessions).is_some_and(|earlier| earlier != sessions) {
+            intake.worker.hints.look_back();
         }
         let can_take = intake.can_take(self.role);
         for (index, first) in lanes.into_iter().zip(firsts) {

@@ -71,7 +71,7 @@ pub(super) enum Bound {
 pub(super) enum Hearing {
     /// The database wakes it, and it polls in case a wake-up is lost.
     Bell,
-    /// The same, where a sibling does that polling.
+    /// The same, where a sibling does that polling, and on a server the listening too.
     BellAndSibling,
     /// Nothing wakes it for a client's work, or another host's.
     PollOnly,

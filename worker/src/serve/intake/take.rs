@@ -1,6 +1,6 @@
 //! One role's loop: find what is due, take as much as there is room for, and dispatch it.
 
-use std::{cell::RefMut, time::Duration};
+use std::{cell::RefMut, pin::pin, time::Duration};
 
 use durable_protocol::{Role, Settings, Up};
 use futures_util::future::OptionFuture;
@@ -14,7 +14,7 @@ use super::{
 use crate::{
     error::Error,
     rules::{Lane, Token},
-    serve::common::Reason,
+    serve::common::{Reason, Worker},
     store::{Admission, Bell, Notices, SessionId, Source, Stamp, Take},
 };
 
@@ -37,14 +37,17 @@ pub(super) async fn run(intake: &Intake, role: Role) {
     let (mut bell, mut expected) = (None, false);
     loop {
         let able = || session.id().filter(|_| session.lease_holds() && intake.room(role).all > 0);
-        worker.watch.until(|| worker.life.is_draining() || able().is_some()).await;
+        let ready = worker.watch.until(|| worker.life.is_draining() || able().is_some());
+        relaying(worker, role, &mut bell, ready).await;
         let Some(id) = able().filter(|_| !worker.life.is_draining()) else { return };
-        let bell = bell.get_or_insert_with(|| worker.store.listen(role));
+        if bell.is_none() && (!worker.store.bell_is_scarce() || worker.supervisor.has_job(|settings| settings.polls)) {
+            bell = worker.store.listen(role);
+        }
         taker.pacer().has_room(Instant::now());
         let could_take = intake.can_take(role);
-        expected = match taker.look_and_take(id, expected).await {
+        expected = match relaying(worker, role, &mut bell, taker.look_and_take(id, expected)).await {
             Ok(Next::Again) => true,
-            Ok(Next::Idle(next_due)) => taker.idle(next_due, bell, could_take).await,
+            Ok(Next::Idle(next_due)) => taker.idle(next_due, &mut bell, could_take).await,
             Err(error) => {
                 session.complain("take messages", &error);
                 worker.trouble.failed("take messages", &error);
@@ -52,6 +55,28 @@ pub(super) async fn run(intake: &Intake, role: Role) {
                 false
             }
         };
+    }
+}
+
+/// A worker that listens for its siblings tells them of a ring that comes while it is `busy`.
+async fn relaying<T>(
+    worker: &Worker,
+    role: Role,
+    bell: &mut Option<Box<dyn Bell>>,
+    busy: impl Future<Output = T>,
+) -> T {
+    let for_siblings = worker.store.bell_is_scarce() && worker.supervisor.channel().is_some();
+    let Some(bell) = bell.as_mut().filter(|_| for_siblings) else { return busy.await };
+    let mut busy = pin!(busy);
+    loop {
+        tokio::select! {
+            biased;
+            done = &mut busy => return done,
+            () = bell.wait() => {
+                worker.hints.wake(role);
+                worker.supervisor.tell(Up::Enqueued(role));
+            }
+        }
     }
 }
 
@@ -126,12 +151,13 @@ impl<'a> Taker<'a> {
         }
         // Work from a client or another host comes with no word from a sibling, and most of it is the journal's.
         let polls_first = |it: &Settings| it.polls && (role == Role::Journal || !it.roles.contains(&Role::Journal));
-        let hearing = match bell {
-            Some(_) if full => Hearing::Spare,
-            Some(_) if worker.supervisor.has_job(|settings| settings.polls) => Hearing::Bell,
-            Some(_) => Hearing::BellAndSibling,
-            None if worker.supervisor.has_job(polls_first) => Hearing::PollOnly,
-            None => Hearing::Spare,
+        let rings = bell.is_some() || worker.store.bell_is_scarce();
+        let hearing = match rings {
+            true if full => Hearing::Spare,
+            true if worker.supervisor.has_job(|settings| settings.polls) => Hearing::Bell,
+            true => Hearing::BellAndSibling,
+            false if worker.supervisor.has_job(polls_first) => Hearing::PollOnly,
+            false => Hearing::Spare,
         };
         let poll = self.pacer().poll_interval(hearing, Instant::now());
         tokio::select! {

@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// While attempts run, a lost connection must be noticed quickly: a sweeper may be handing them to another worker.
-const PING_WHILE_RUNNING: Duration = Duration::from_millis(100);
+const PING_WHILE_RUNNING: Duration = Duration::from_millis(50);
 const PING_WHILE_IDLE: Duration = Duration::from_secs(5);
 const LONGEST_PAUSE: Duration = Duration::from_millis(500);
 

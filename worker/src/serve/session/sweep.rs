@@ -15,10 +15,12 @@ use crate::{
     store::SessionId,
 };
 
-const PROBE_INTERVAL: Duration = Duration::from_millis(300);
-/// With no word of a death, a free lock must stay free this long: its owner may be reconnecting, and those who have
-/// had word of it know whether its messages are to blame.
-const SECOND_LOOK: Duration = Duration::from_millis(50);
+const PROBE_INTERVAL: Duration = Duration::from_millis(500);
+/// While there are other hosts, and somebody holds a claim. It is for all of them together.
+const PROBE_WHILE_CLAIMED: Duration = Duration::from_millis(30);
+/// With no word of a death, a free lock must stay free this long: its owner may be reconnecting, which takes it a ping
+/// and a little more, and those who have had word of it know whether its messages are to blame.
+const SECOND_LOOK: Duration = Duration::from_millis(60);
 /// How long after a server comes back workers have to reconnect, before they are taken for dead.
 pub(super) const TIME_TO_RECONNECT: Duration = Duration::from_secs(3);
 
@@ -28,11 +30,14 @@ struct Sweeper<'a> {
     sessions: BTreeSet<SessionId>,
     /// When each free lock was first seen free.
     free: BTreeMap<SessionId, Instant>,
+    /// There are other hosts, and somebody holds a claim.
+    claimed: bool,
 }
 
 impl Session {
     pub(super) async fn sweep(&self) -> Infallible {
-        let mut sweeper = Sweeper { worker: &self.worker, own: self, sessions: BTreeSet::new(), free: BTreeMap::new() };
+        let (sessions, free) = Default::default();
+        let mut sweeper = Sweeper { worker: &self.worker, own: self, sessions, free, claimed: false };
         loop {
             let pause = match sweeper.probe(self.connected().await).await {
                 Ok(()) => sweeper.next_probe(),
@@ -56,19 +61,32 @@ impl Session {
 impl Sweeper<'_> {
     /// Word of a death can outrun the lock, so the probes then start at once, and thin out.
     fn next_probe(&self) -> Duration {
-        let usual = if self.worker.supervisor.has_job(|it| it.probes) { PROBE_INTERVAL } else { BACKUP_INTERVAL };
-        let pause = self.own.deaths.freshest().map_or(usual, |age| (age / 4).min(PROBE_INTERVAL));
+        let usual = match self.worker.supervisor.has_job(|it| it.probes) {
+            true if self.claimed => PROBE_INTERVAL.min(PROBE_WHILE_CLAIMED * self.other_hosts().max(1)),
+            true => PROBE_INTERVAL,
+            false => BACKUP_INTERVAL,
+        };
+        let pause = self.own.deaths.freshest().map_or(usual, |age| (age / 4).min(PROBE_INTERVAL).min(usual));
         if self.free.is_empty() { pause } else { pause.min(SECOND_LOOK) }
+    }
+
+    /// About how many, if they are like this one.
+    fn other_hosts(&self) -> u32 {
+        let here = self.worker.supervisor.setting(|settings| settings.workers).unwrap_or(1).max(1);
+        self.sessions.len().saturating_sub(here).div_ceil(here) as u32
     }
 
     async fn probe(&mut self, own: SessionId) -> Result<(), Error> {
         let store = &self.worker.store;
-        let sessions: BTreeMap<_, _> = store.probe().await?.into_iter().collect();
+        let sessions;
+        (sessions, self.claimed) = store.probe(self.sessions.is_empty() || self.other_hosts() > 0).await?;
+        let sessions = BTreeMap::from_iter(sessions);
         self.free.retain(|id, _| sessions.get(id) == Some(&true));
         if self.sessions.iter().any(|id| !sessions.contains_key(id)) {
             self.worker.hints.look_back();
         }
         self.sessions = sessions.keys().copied().collect();
+        self.claimed &= self.other_hosts() > 0;
         self.own.sessions.set(sessions.len());
         match sessions.get(&own) {
             None => self.own.fenced_out(own),

@@ -5,6 +5,7 @@ mod backend;
 mod dialect;
 mod driver;
 mod home;
+mod idle;
 mod link;
 mod meaning;
 #[cfg(feature = "mysql")]

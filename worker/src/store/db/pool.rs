@@ -3,7 +3,7 @@
 
 use std::{
     ops::{Deref, DerefMut},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::Arc,
     time::Duration,
 };
 
@@ -18,6 +18,7 @@ use super::{
     backend::{Access, Backend, Bell, Purpose, SessionId, User},
     dialect::Dialect,
     driver::Held,
+    idle::Idle,
     link::{Joinable, Link, Redial, within},
     pipeline::{Call, Ticket},
     row::Row,
@@ -26,7 +27,6 @@ use super::{
 use crate::{error::Error, journal::Timestamp, store::Result};
 
 const MAX_CONNECTIONS: usize = 4;
-const MAX_IDLE: Duration = Duration::from_secs(60);
 /// A whole journal, or a count over a large table, may take longer than other calls.
 const READ_DEADLINE: Duration = Duration::from_secs(60);
 
@@ -34,7 +34,7 @@ const READ_DEADLINE: Duration = Duration::from_secs(60);
 pub(crate) struct Store {
     pub(in crate::store) backend: Arc<dyn Backend>,
     label: Arc<str>,
-    idle: Mutex<Vec<(Link<'static>, Instant)>>,
+    idle: Idle,
     permits: Semaphore,
     /// Only so many of the connections may be waiting for a run that somebody else has locked.
     pub(in crate::store) waiters: Semaphore,
@@ -69,7 +69,7 @@ impl Store {
     pub(in crate::store) fn on(backend: Arc<dyn Backend>, label: Arc<str>, user: User) -> Self {
         let [permits, waiters] = [MAX_CONNECTIONS, MAX_CONNECTIONS / 2].map(Semaphore::new);
         let redials = matches!(user, User::Client) && backend.is_server();
-        Self { backend, label, idle: Mutex::default(), permits, waiters, lease: user.lease(), redials }
+        Self { idle: Idle::new(backend.is_server()), backend, label, permits, waiters, lease: user.lease(), redials }
     }
 
     /// The database's address, without its password.
@@ -138,20 +138,20 @@ impl Store {
 
     async fn check_out(&self, access: Access) -> Result<OwnTx<'_>> {
         let permit = within(READ_DEADLINE, &self.label, self.permits.acquire()).await?.expect("never closed");
-        let idle = {
-            let mut idle = self.idle();
-            idle.retain(|(_, since)| since.elapsed() < MAX_IDLE);
-            idle.pop()
-        };
-        let mut link = match idle {
-            Some((mut link, _)) => {
+        let in_use = MAX_CONNECTIONS - 1 - self.permits.available_permits();
+        let mut link = match self.idle.take(access, in_use).await {
+            Some(mut link) => {
                 link.redial = self
                     .redials
                     .then(|| self.backend.clone())
                     .map(|backend| Box::pin(async move { backend.connect(Purpose::Work).await }) as Redial);
                 link
             }
-            None => self.connect(Purpose::Work).await?,
+            None => {
+                let (began, link) = (Instant::now(), self.connect(Purpose::Work).await?);
+                self.idle.opened_in(began.elapsed());
+                link
+            }
         };
         link.deadline = Link::DEADLINE;
         let gate = if access == Access::Read { None } else { self.gate().await? };
@@ -173,11 +173,7 @@ impl Store {
 
     /// When one connection has failed the others probably lead to the same place.
     pub fn close_idle(&self) {
-        self.idle().clear();
-    }
-
-    fn idle(&self) -> MutexGuard<'_, Vec<(Link<'static>, Instant)>> {
-        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+        self.idle.close_all();
     }
 
     /// Tells a role's idle workers that there is work, if the database has a way. It is a hint, so errors are dropped.
@@ -192,6 +188,11 @@ impl Store {
 
     pub fn can_ring(&self) -> bool {
         self.backend.has_bell()
+    }
+
+    /// Whether listening for a ring takes a connection.
+    pub fn bell_is_scarce(&self) -> bool {
+        self.backend.has_bell() && self.backend.is_server()
     }
 
     /// The other end of [`ring`](Self::ring).
@@ -242,7 +243,7 @@ impl OwnTx<'_> {
         self.queue_commit();
         self.flush().await?;
         let Self { tx: Tx { link, woken, afterwards, .. }, store, _permit: permit, .. } = self;
-        store.idle().push((link, Instant::now()));
+        store.idle.put(link);
         drop(permit);
         if let Some(tidy) = afterwards {
             tidy(store).await;

@@ -8,5 +8,5 @@ mod take;
 pub(crate) use self::{
     sessions::{Death, Registration, SessionLock},
     settle::{Committed, Settlement},
-    take::{Outlook, Room, Take, Taken, Yield},
+    take::{Outlook, Peek, Room, Take, Taken, Yield},
 };

@@ -141,11 +141,15 @@ impl Store {
         tx.commit_and_ring().await
     }
 
-    /// Every session, and whether its lock is free.
-    pub async fn probe(&self) -> Result<Vec<(SessionId, bool)>> {
+    /// Every session, and whether its lock is free. With `and_claims`, also whether anybody holds a claim.
+    pub async fn probe(&self, and_claims: bool) -> Result<(Vec<(SessionId, bool)>, bool)> {
         let mut tx = self.glance().await?;
+        let from = tx.dialect.through(&MESSAGES_BY_LANE, "t");
+        let claim = Sql::new(format!("SELECT session_id FROM {from} WHERE session_id > 0 ORDER BY session_id LIMIT 1"));
+        let claim = and_claims.then(|| tx.queue(claim));
         let sessions = self.backend.probe(&mut tx).await?;
-        tx.done(sessions).await
+        let claimed = if let Some(claim) = claim { !tx.rows(claim).await?.is_empty() } else { false };
+        tx.done((sessions, claimed)).await
     }
 
     /// Ends a session whose lock is free, and returns its messages to their queues; `None` if it was not to be had.

@@ -19,6 +19,17 @@ use crate::{
     },
 };
 
+/// What a look at the queues shows.
+#[derive(Default)]
+pub(crate) struct Peek {
+    pub now: Timestamp,
+    pub revision: Revision,
+    /// It changes when a session begins or ends.
+    pub sessions: i64,
+    /// When the first message of each source is due.
+    pub firsts: Vec<Option<Timestamp>>,
+}
+
 /// How a take went.
 pub(crate) enum Take {
     Done {
@@ -110,10 +121,9 @@ pub(crate) struct Taken {
 }
 
 impl Store {
-    /// The time, the revision of the notices, and when the first message of each source is due.
-    pub async fn peek(&self, sources: Vec<&Source>) -> Result<(Timestamp, Revision, Vec<Option<Timestamp>>)> {
-        let (mut tx, mut firsts) = (self.glance().await?, Vec::new());
-        let (mut now, mut revision) = Default::default();
+    pub async fn peek(&self, sources: Vec<&Source>) -> Result<Peek> {
+        let (mut tx, mut peek) = (self.glance().await?, Peek::default());
+        let sessions = format!("(SELECT {} FROM durable_workers)", tx.dialect.integer("COALESCE(SUM(id >> 24), 0)"));
         for sources in sources.chunks(200).chain(sources.is_empty().then_some(&[][..])) {
             let first = |select: Sql, source: &&Source| {
                 let rows = if let Admission::Gated(_) = source.admission {
@@ -123,14 +133,14 @@ impl Store {
                 };
                 select.text(", (SELECT due_at").then(rows).text("ORDER BY due_at LIMIT 1)")
             };
-            let select = Sql::new(format!("SELECT {}, {}", tx.dialect.now(), Revision::select(tx.dialect)));
+            let select = Sql::new(format!("SELECT {}, {}, {sessions}", tx.dialect.now(), Revision::select(tx.dialect)));
             let select = sources.iter().fold(select, first);
             for mut row in tx.fetch(select).await? {
-                (now, revision) = (row.get()?, Revision(row.get()?));
-                firsts.extend(sources.iter().map(|_| row.optional()).collect::<Result<Vec<_>>>()?);
+                (peek.now, peek.revision, peek.sessions) = (row.get()?, Revision(row.get()?), row.get()?);
+                peek.firsts.extend(sources.iter().map(|_| row.optional()).collect::<Result<Vec<_>>>()?);
             }
         }
-        tx.done((now, revision, firsts)).await
+        tx.done(peek).await
     }
 
     /// Claims up to `room` due messages, and at most one suspect. The sources come highest priority first; those of one

@@ -1,0 +1,86 @@
+//! The connections that are not in use. A server has only so many, so a store at rest keeps one.
+
+use std::{
+    sync::{Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
+
+use tokio::{
+    sync::Notify,
+    time::{Instant, timeout},
+};
+
+use super::{backend::Access, link::Link};
+
+const MAX_IDLE: Duration = Duration::from_secs(60);
+/// How long more than one are kept, after they were last needed.
+const KEEP_SPARES: Duration = Duration::from_secs(10);
+
+pub(super) struct Idle {
+    state: Mutex<State>,
+    returned: Notify,
+    on_server: bool,
+}
+
+struct State {
+    links: Vec<(Link<'static>, Instant)>,
+    needed_spares: Instant,
+    /// What the last one was asked for.
+    latest: Access,
+    /// How long the last one took to open.
+    opening: Duration,
+}
+
+impl Idle {
+    pub fn new(on_server: bool) -> Self {
+        let (needed_spares, opening) = (Instant::now(), Duration::ZERO);
+        let state = State { links: Vec::new(), needed_spares, latest: Access::Read, opening };
+        Self { state: state.into(), returned: Notify::new(), on_server }
+    }
+
+    /// `None` says to open one. Polls that happen to meet are no reason for that, so a caller that reads, or is behind
+    /// one that does, first waits for as long as opening would take.
+    pub async fn take(&self, access: Access, in_use: usize) -> Option<Link<'static>> {
+        let returned = self.returned.notified();
+        let patience = {
+            let mut state = self.state();
+            state.links.retain(|(_, since)| since.elapsed() < MAX_IDLE);
+            let both = [std::mem::replace(&mut state.latest, access), access];
+            let can_share = self.on_server && in_use == 1 && both.contains(&Access::Read);
+            if in_use > 0 && !can_share {
+                state.needed_spares = Instant::now();
+            }
+            if !can_share || !state.links.is_empty() {
+                return state.links.pop().map(|(link, _)| link);
+            }
+            state.opening
+        };
+        timeout(patience, returned).await.ok();
+        let mut state = self.state();
+        if state.links.is_empty() {
+            state.needed_spares = Instant::now();
+        }
+        state.links.pop().map(|(link, _)| link)
+    }
+
+    pub fn opened_in(&self, time: Duration) {
+        self.state().opening = time;
+    }
+
+    pub fn put(&self, link: Link<'static>) {
+        let mut state = self.state();
+        if self.on_server && state.needed_spares.elapsed() > KEEP_SPARES {
+            state.links.clear();
+        }
+        state.links.push((link, Instant::now()));
+        self.returned.notify_waiters();
+    }
+
+    pub fn close_all(&self) {
+        self.state().links.clear();
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
