@@ -1,8 +1,10 @@
 //! The measurements in `docs/benchmarks.md`. Run them with `tests/bench [NAME]…`; each checks the results it times.
 
+mod distance;
 mod engine;
 mod file;
 mod memory;
+mod peers;
 mod scale;
 mod supervisor;
 
@@ -33,9 +35,14 @@ const MEASUREMENTS: [Measurement; 17] = [
 
 fn main() -> anyhow::Result<()> {
     let (asked, names): (Vec<_>, _) = (std::env::args().skip(1).collect(), MEASUREMENTS.map(|(name, ..)| name));
+    if asked == ["peers"] {
+        peers::compare();
+        return Ok(());
+    }
     let (databases, asked): (Vec<_>, Vec<_>) =
         asked.into_iter().partition(|word| Kind::ALL.map(Kind::name).contains(word));
-    anyhow::ensure!(asked.iter().all(|name| names.contains(&name.as_str())), "the measurements are {names:?}");
+    let known = asked.iter().all(|name| names.contains(&name.as_str()));
+    anyhow::ensure!(known, "the measurements are {names:?}, or \"peers\" by itself");
     let picks = |words: &[String], name: &str| words.is_empty() || words.iter().any(|word| word == name);
     for (name, kinds, measure) in MEASUREMENTS.iter().filter(|(name, ..)| picks(&asked, name)) {
         for &kind in kinds.iter().filter(|kind| picks(&databases, &kind.name())) {

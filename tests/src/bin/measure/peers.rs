@@ -1,0 +1,109 @@
+//! This engine beside others, on the same work. They take turns, since the machine's speed drifts.
+
+use std::{path::Path, process::Command};
+
+use durable_tests::{Finished, Kind, World, repository};
+
+use crate::distance::far;
+
+const ROUNDS: usize = 3;
+const RUNS: &str = "3000";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Storage {
+    Near(Kind),
+    /// A millisecond from the workers and the client.
+    Far(Kind),
+    Own,
+}
+use Storage::{Far, Near, Own};
+
+/// Each name is that of a driver in `tests/peers`, except ours.
+const OURS: &str = "this engine";
+const CONTESTANTS: [(&str, Storage); 17] = [
+    (OURS, Near(Kind::Sqlite)),
+    (OURS, Near(Kind::Postgres)),
+    ("Restate", Own),
+    (OURS, Near(Kind::Mysql)),
+    (OURS, Near(Kind::Mariadb)),
+    ("Absurd", Near(Kind::Postgres)),
+    ("DBOS", Near(Kind::Postgres)),
+    ("DBOS", Near(Kind::Sqlite)),
+    ("duroxide", Near(Kind::Postgres)),
+    ("duroxide", Near(Kind::Sqlite)),
+    ("Temporal", Near(Kind::Sqlite)),
+    (OURS, Far(Kind::Postgres)),
+    (OURS, Far(Kind::Mysql)),
+    (OURS, Far(Kind::Mariadb)),
+    ("Absurd", Far(Kind::Postgres)),
+    ("DBOS", Far(Kind::Postgres)),
+    ("duroxide", Far(Kind::Postgres)),
+];
+
+#[derive(Clone, Copy)]
+struct Figures {
+    name: &'static str,
+    storage: Storage,
+    per_second: f64,
+    alone_ms: f64,
+}
+
+/// Prints a table in Markdown. Each ratio is the median of those within a round.
+pub fn compare() {
+    let installed = Finished::of(&mut Command::new(repository().join("tests/peers/install"))).ok();
+    let round = |_| CONTESTANTS.map(|(name, storage)| measure(name, storage, &installed));
+    let rounds = Vec::from_iter((0..ROUNDS).map(round));
+    println!("| engine | stores in | workflows a second | times Restate | one alone | times the best peer |");
+    println!("|---|---|---|---|---|---|");
+    for (index, (name, storage)) in CONTESTANTS.into_iter().enumerate() {
+        let median = |figure: &dyn Fn(Figures, &[Figures]) -> f64| {
+            let mut figures = Vec::from_iter(rounds.iter().map(|round| figure(round[index], round)));
+            figures.sort_by(f64::total_cmp);
+            figures[ROUNDS / 2]
+        };
+        let is_far = |storage| matches!(storage, Far(_));
+        let restate = |round: &[Figures]| round.iter().find(|it| it.storage == Own).unwrap().per_second;
+        let best_peer = |round: &[Figures]| {
+            let peers = round.iter().filter(|it| it.name != OURS && is_far(it.storage) == is_far(storage));
+            peers.map(|it| it.alone_ms).fold(f64::INFINITY, f64::min)
+        };
+        println!(
+            "| {name} | {} | {:.0} | {:.2} | {:.1} ms | {:.2} |",
+            describe(storage),
+            median(&|it, _| it.per_second),
+            median(&|it, round| it.per_second / restate(round)),
+            median(&|it, _| it.alone_ms),
+            median(&|it, round| it.alone_ms / best_peer(round)),
+        );
+    }
+}
+
+fn measure(name: &'static str, storage: Storage, installed: &str) -> Figures {
+    let world = match storage {
+        Near(kind) => World::new(kind),
+        Far(kind) => World::on(kind, kind.shared_server().map(|server| far(&server)).as_deref()),
+        Own => World::new(Kind::Sqlite),
+    };
+    let figures = if name == OURS {
+        world.durable(&["bench", "--json", "--runs", RUNS]).json()
+    } else {
+        let driver = repository().join(format!("tests/peers/with_{}.py", name.to_lowercase()));
+        let mut command = world.command(Path::new(installed).join("python/bin/python"), &["-B"]);
+        command.arg(driver).args([installed, RUNS]).args((world.kind != Kind::Sqlite).then_some(&world.url));
+        Finished::of(&mut command).json()
+    };
+    let [per_second, alone_ms] = ["workflows_per_second", "latency_p50_ms"].map(|it| figures[it].as_f64().unwrap());
+    eprintln!("{name}, {}: {per_second:.0} a second, and {alone_ms:.1} ms alone", describe(storage));
+    Figures { name, storage, per_second, alone_ms }
+}
+
+fn describe(storage: Storage) -> String {
+    match storage {
+        Near(Kind::Sqlite) => "SQLite".into(),
+        Near(Kind::Postgres) => "PostgreSQL".into(),
+        Near(Kind::Mysql) => "MySQL".into(),
+        Near(Kind::Mariadb) => "MariaDB".into(),
+        Far(kind) => format!("{}, 1 ms away", describe(Near(kind))),
+        Own => "its own server".into(),
+    }
+}
