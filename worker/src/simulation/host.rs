@@ -175,16 +175,18 @@ impl Host {
         };
         let work = self.work(&child, Pipe { up, down: Some(down).into() });
         tokio::select! {
-                   biased;
-                   () = process.killed() => {}
-                   () = listening => {}
-                   outcome = process.while_awake(work) => match outcome {
-                       Ok(()) => tracing::info!("{} has drained, and exits", process.name),
-                       // Its grace has run out, or the time for its attempts to stop has passed while it stood still.
-        Err(error) if self.stopped.get() || process.was_frozen_within(Duration::ZERO) => tracing::info!("{} exits: {error}", process.name),
-                       Err(error) => judge.fail(None, format!("{} ended with an error: {error}", process.name)),
-                   },
-               }
+            biased;
+            () = process.killed() => {}
+            () = listening => {}
+            outcome = process.while_awake(work) => match outcome {
+                Ok(()) => tracing::info!("{} has drained, and exits", process.name),
+                // Its grace has run out, or the time for its attempts to stop has passed while it stood still.
+                Err(error) if self.stopped.get() || process.was_frozen_within(Duration::ZERO) => {
+                    tracing::info!("{} exits: {error}", process.name)
+                }
+                Err(error) => judge.fail(None, format!("{} ended with an error: {error}", process.name)),
+            },
+        }
         process.kill();
         judge.reaped(process, false);
         self.children.borrow_mut().retain(|other| !Rc::ptr_eq(other, &child));

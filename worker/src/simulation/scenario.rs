@@ -55,7 +55,7 @@ pub(super) struct Scenario {
     pub weather: Weather,
     fleets: Vec<Fleet>,
     pub builds: Vec<Build>,
-    lease: Duration,
+    pub lease: Duration,
     concurrency: usize,
     max_deaths: u32,
     prune_after: Option<Duration>,
@@ -303,9 +303,7 @@ async fn bring_to_rest(world: &Rc<World>, plans: &BTreeMap<String, Rc<Plan>>) ->
         {
             Act::Retry(Retry::Onward).on(world, &run.head.id, &Plan::Forever).await;
         }
-        let locks =
-            world.server.wires().iter().filter(|wire| wire.session.get().is_some() && !wire.is_broken()).count();
-        let spare_sessions = [count(world, "durable_workers") as usize, locks] != [world.workers.get(); 2];
+        let spare_sessions = !only_the_living_have_sessions(world);
         let left =
             leftovers.into_iter().find(|rows| count(world, rows) > 0).or(spare_sessions.then_some("durable_workers"));
         match (left, judge.live_runs().pop()) {
@@ -317,6 +315,15 @@ async fn bring_to_rest(world: &Rc<World>, plans: &BTreeMap<String, Rc<Plan>>) ->
             }
         }
     }
+}
+
+/// Counting is not enough: a dead host's lock may linger while a live worker is without one.
+fn only_the_living_have_sessions(world: &World) -> bool {
+    let locks = world.server.wires().into_iter().filter(|wire| wire.session.get().is_some() && !wire.is_broken());
+    let holders = Vec::from_iter(locks.map(|wire| wire.owner.to_string()));
+    let living = Vec::from_iter(world.every_host().iter().flat_map(|host| host.children()));
+    [count(world, "durable_workers") as usize, holders.len(), living.len()] == [world.workers.get(); 3]
+        && living.iter().all(|child| holders.contains(&child.process.name))
 }
 
 async fn check_what_is_stored(world: &World) -> Result<(), Box<dyn std::error::Error>> {

@@ -168,4 +168,12 @@ mod found {
             it.focus = Some((&[Shape::Changed, Shape::All], &[plan::Kind::Stalling]));
         });
     }
+
+    #[test]
+    fn a_fleet_is_not_at_rest_while_a_dead_hosts_lock_lingers() {
+        keep([416, 1202, 1997], |it| {
+            (it.kind, it.faults, it.runs) = (Kind::ServerWithoutBell, vec![Fault::HostDies, Fault::ChosenCut], 10);
+            (it.lease, it.weather.breaks) = (Duration::from_secs(6), 0.0);
+        });
+    }
 }
