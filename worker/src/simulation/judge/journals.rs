@@ -284,7 +284,12 @@ impl Records {
 }
 
 fn message(queue: &str, step: Step) -> String {
-    if step == Step::RUN { format!("its {queue}") } else { format!("the {queue} of step {step}") }
+    match step {
+        Step::RUN => format!("its {queue}"),
+        Step::QUERY => "a query".into(),
+        Step::ALERT => "its alert".into(),
+        _ => format!("the {queue} of step {step}"),
+    }
 }
 
 fn number_in(result: &Json) -> u64 {
