@@ -5,7 +5,7 @@ use std::time::Duration;
 use durable_protocol::Down;
 use nix::sys::signal::Signal;
 
-use super::{Action, Cause, Child, ChildId, Exit, Failure, MAX_LINGERING, Policy, Report};
+use super::{Action, Cause, Child, ChildId, Exit, Failure, MAX_LINGERING, Phase, Policy, Report};
 
 /// A child that fails within this long of its start may be in a crash loop.
 const SOON: Duration = Duration::from_secs(5);
@@ -13,6 +13,9 @@ const FIRST_BACKOFF: Duration = Duration::from_millis(100);
 const LONGEST_BACKOFF: Duration = Duration::from_secs(5);
 /// One that got as far as serving probably died of a message, and the other messages should not wait long for that.
 const LONGEST_BACKOFF_ONCE_READY: Duration = Duration::from_secs(1);
+
+/// A worker that is starting competes for the cores, and for the server, with the sibling that takes over the dead one's work.
+const SIBLING_FIRST: Duration = Duration::from_millis(25);
 
 pub(super) const WRONG_CONFIGURATION: u8 = 78;
 const NOT_A_WORKER: &str = "PROGRAM must be built on durable-worker, and call App::main";
@@ -96,9 +99,11 @@ impl Policy {
         }
     }
 
-    /// The first failure is restarted at once, and so is any child that was killed from outside while serving.
+    /// The first failure gets no backoff, and nor does any child that was killed from outside while serving.
     fn back_off(&mut self, child: &Child, end: &Result<Exit, String>) -> Duration {
-        let served = child.served;
+        let (served, role) = (child.served, self.seats[child.seat].role);
+        let is_sibling = |it: &Child| it.phase == Phase::Ready && self.seats[it.seat].role == role;
+        let relieved = self.idle.iter().filter_map(|id| self.children.get(id)).any(is_sibling);
         let its_own_doing = !served || *end != Ok(Exit::Signal(Signal::SIGKILL as i32));
         let seat = &mut self.seats[child.seat];
         seat.failures =
@@ -108,7 +113,7 @@ impl Policy {
             .failures
             .checked_sub(2)
             .map_or(Duration::ZERO, |doublings| longest.min(FIRST_BACKOFF * (1 << doublings.min(16))));
-        seat.vacant_until = self.now + delay;
+        seat.vacant_until = self.now + if served && relieved { delay.max(SIBLING_FIRST) } else { delay };
         delay
     }
 }

@@ -105,7 +105,7 @@ fn a_killed_child_is_replaced_at_once_however_often_and_the_survivors_are_told()
 }
 
 #[test]
-fn an_idle_survivor_sweeps_while_the_others_stand_by() {
+fn an_idle_survivor_sweeps_while_the_others_and_the_replacement_stand_by() {
     check(
         plan(1, 2),
         &[&[
@@ -115,7 +115,9 @@ fn an_idle_survivor_sweeps_while_the_others_stand_by() {
             (0, "3 ready", ""),
             (0, "2 idle", ""),
             (0, "1 idle", ""),
-            (10, "3 killed", "hold 1; tell 1 of 30; tell 2 of 30; signalled 0ms; spawn 4 activity; tell 4 of 30"),
+            (10, "3 killed", "hold 1; tell 1 of 30; tell 2 of 30; signalled 0ms"),
+            (34, "tick", ""),
+            (35, "tick", "spawn 4 activity; tell 4 of 30"),
         ]],
     );
 }
