@@ -106,7 +106,9 @@ fn files_read_alike_however_they_were_saved(world: &World) {
 }
 
 fn bench_reports_its_figures(world: &World) {
-    let figures = world.durable(&["bench", "--runs=20", "--json"]).json();
+    let bench = world.durable(&["bench", "--runs=20", "--json"]);
+    assert!(!bench.stderr.contains("a worker is gone"), "{}", bench.stderr);
+    let figures = bench.json();
     for name in ["workflows_per_second", "latency_p50_ms", "latency_p99_ms", "recovery_ms"] {
         assert!(figures[name].as_f64() > Some(0.0), "{figures}");
     }
