@@ -75,7 +75,9 @@ pub(super) enum Hearing {
     BellAndSibling,
     /// Nothing wakes it for a client's work, or another host's.
     PollOnly,
-    /// The same, where a sibling polls more often; or it has no room, and takes no wake-ups.
+    /// The same, where a sibling of its role polls more often.
+    PollAndSibling,
+    /// The same, for a role that seldom has such work; or it has no room, and takes no wake-ups.
     Spare,
 }
 
@@ -143,6 +145,7 @@ impl Pacer {
             Hearing::Bell => LONGEST_POLL,
             Hearing::BellAndSibling => BACKUP_INTERVAL,
             Hearing::PollOnly => ((now - self.last_took) / 8).clamp(SHORTEST_POLL, LONGEST_POLL_UNAIDED),
+            Hearing::PollAndSibling => ((now - self.last_took) / 8).clamp(LONGEST_POLL_UNAIDED, LONGEST_POLL),
             Hearing::Spare => LONGEST_POLL_UNAIDED,
         }
     }
@@ -253,6 +256,8 @@ mod tests {
     fn with_no_bell_polls_thin_out_as_work_stays_away() {
         let polls = |interval| Polls(Hearing::PollOnly, interval);
         check(Role::Journal, &[polls(4), After(400), polls(50), After(4000), polls(100), took(1, 1, None), polls(4)]);
+        let polls = |interval| Polls(Hearing::PollAndSibling, interval);
+        check(Role::Activity, &[polls(100), After(1600), polls(200), After(9000), polls(450)]);
         check(
             Role::Journal,
             &[Polls(Hearing::Bell, 450), Polls(Hearing::BellAndSibling, 3000), Polls(Hearing::Spare, 100)],

@@ -157,7 +157,8 @@ impl<'a> Taker<'a> {
             true if worker.supervisor.has_job(|settings| settings.polls) => Hearing::Bell,
             true => Hearing::BellAndSibling,
             false if worker.supervisor.has_job(polls_first) => Hearing::PollOnly,
-            false => Hearing::Spare,
+            false if worker.supervisor.has_job(|settings| settings.polls) => Hearing::Spare,
+            false => Hearing::PollAndSibling,
         };
         let poll = self.pacer().poll_interval(hearing, Instant::now());
         tokio::select! {
