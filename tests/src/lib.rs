@@ -4,6 +4,7 @@ mod binaries;
 mod browser;
 mod database;
 mod dump;
+mod events;
 mod http;
 mod judge;
 mod ledger;
@@ -20,6 +21,7 @@ pub use self::{
     binaries::{binary, released, repository},
     browser::Browser,
     database::{Connection, Kind},
+    events::Events,
     http::{Answer, Api},
     ledger::Mark,
     process::{Finished, Process, children_of, is_alive, kill, megabytes, signal},

@@ -1,5 +1,7 @@
 //! The HTTP API: its routes, its errors, its guards, and its place under the supervisor.
 
+use std::collections::BTreeSet;
+
 use durable_tests::{Api, Process, World, binary, eventually, is_alive, kill, on, until};
 use nix::sys::signal::Signal;
 use serde_json::{Value, json};
@@ -25,10 +27,10 @@ fn start(id: &str, script: Value) -> Value {
 fn a_run_is_started_signalled_awaited_and_shown(world: &World) {
     let (_worker, (mut process, api)) = (world.worker(&[]), ui(world, &[]));
     let (id, path) = ("shop/order 1?é", "/api/runs/shop%2Forder%201%3F%C3%A9");
-    for _ in 0..2 {
+    for started in [true, false] {
         assert_eq!(
             api.post("/api/runs", start(id, json!({"seq": [{"receive": "a"}, {"receive": "a"}]}))).json(201),
-            json!({"id": id})
+            json!({"id": id, "started": started})
         );
     }
     api.post(&format!("{path}/signals/a?key=k"), 1).json(204);
@@ -183,23 +185,44 @@ fn the_supervisor_keeps_the_api_up(world: &World) {
 }
 
 fn every_documented_route_is_served(world: &World) {
-    let (_ui, api) = ui(world, &[]);
-    api.post("/api/runs", start("run", call("job"))).json(201);
-    let (document, mut operations) = (api.get("/api/openapi.json").json(200), 0);
-    // Months get a warning, so the answer has every field.
-    let body = json!({"workflow": "script", "id": "late", "delay": "1M"}).to_string();
+    let ((_ui, api), _worker) = (ui(world, &[]), world.worker(&[]));
+    let (document, mut served) = (api.get("/api/openapi.json").json(200), BTreeSet::new());
     for (path, methods) in document["paths"].as_object().unwrap() {
+        served.insert(path.clone());
         for (method, operation) in methods.as_object().unwrap() {
-            let path = path.replace("{id}", "run").replace("{name}", "a");
-            let answer = api.send(&method.to_uppercase(), &path, &body);
+            let id = operation["operationId"].as_str().unwrap();
+            api.post("/api/runs", json!({"workflow": "cart", "id": id, "input": 0})).json(201);
+            let link =
+                |body| api.post(&format!("/api/runs/{id}/links"), body).json(201)["path"].as_str().unwrap().to_owned();
+            let path = match id {
+                "follow_link" => link("{}"),
+                "signal_by_link" => link(r#"{"signal": "a"}"#),
+                "get_blob" => {
+                    path.replace("{blob}", api.post("/api/runs/a/blobs", "null").json(201)["blob"].as_str().unwrap())
+                }
+                _ => path.replace("{id}", id).replace("{name}", if id == "query" { "total" } else { "add" }),
+            };
+            if operation["responses"]["200"]["content"].get("text/event-stream").is_some() {
+                api.events(&path);
+                continue;
+            }
+            let body = match id {
+                // Months get a warning, so the answer has every field.
+                "start" => json!({"workflow": "script", "id": "late", "delay": "1M"}),
+                "update" => json!(["", 1]),
+                "query" => json!(null),
+                _ => operation["requestBody"]["content"]["application/json"]["example"].clone(),
+            };
+            let answer = api.send(&method.to_uppercase(), &path, &body.to_string());
             let described =
                 operation["responses"].get(answer.status.to_string()).unwrap_or_else(|| panic!("{path}: {answer:?}"));
             let schema = &described["content"]["application/json"]["schema"];
             let schema = schema["$ref"].as_str().map_or(schema, |place| document.pointer(&place[1..]).unwrap());
             let fields = |object: &Value| object.as_object().map(|object| object.keys().cloned().collect::<Vec<_>>());
             assert_eq!(fields(&schema["properties"]), fields(&answer.json(answer.status)), "{path}");
-            operations += 1;
         }
     }
-    assert_eq!(operations, 6);
+    let routes = std::fs::read_to_string(durable_tests::repository().join("worker/src/web/api/mod.rs")).unwrap();
+    let routes = routes.split(".route(\"").skip(1).map(|rest| rest.split('"').next().unwrap().to_owned());
+    assert_eq!(served, routes.filter(|route| route != "/api/openapi.json").collect());
 }

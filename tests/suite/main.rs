@@ -3,7 +3,9 @@
 mod activities;
 mod addresses;
 mod api;
+mod api_control;
 mod bad_input;
+mod blobs;
 mod cancelling;
 mod carrying;
 mod chaos;
@@ -23,15 +25,20 @@ mod file_activities;
 mod file_steps;
 mod file_waits;
 mod file_workflows;
+mod handlers;
 mod health;
+mod inbox;
 mod installing;
 mod isolation;
+mod labels;
 mod layers;
 mod lengths;
 mod limits;
+mod links;
 mod manual;
 mod memory;
 mod messaging;
+mod once;
 mod operating;
 mod ordering;
 mod outages;
@@ -48,14 +55,17 @@ mod schedules;
 mod settings;
 mod shapes;
 mod soaking;
+mod starting;
 mod stragglers;
+mod streams;
 mod supervising;
+mod trimming;
 mod undoing;
 mod upgrading;
 mod verifying;
 mod whole_api;
 
-use durable_tests::{Process, Server, World, repository};
+use durable_tests::{Api, Process, Server, World, binary, repository};
 use serde_json::{Value, json};
 
 /// A job that does nothing but note that it ran.
@@ -76,6 +86,36 @@ fn with_file(world: &World, file: &str, args: &[&str]) -> Process {
     assert!(worker.is_running());
     worker
 }
+
+/// The HTTP API of a `durable ui` that has these options.
+fn served(world: &World, args: &[&str]) -> (Process, Api) {
+    world.setup();
+    let ui = world.spawn(world.command(binary("durable"), &["ui", "--listen=0"]).args(args));
+    let api = Api::of(&ui);
+    (ui, api)
+}
+
+/// Runs `$body` with `$tx` as an application's sqlx transaction on a world's database.
+macro_rules! in_transaction {
+    ($world:expr, |$tx:ident| $body:expr) => {{
+        use sqlx::Connection as _;
+        match $world.connect() {
+            durable_tests::Connection::Sqlite(mut it) => {
+                let mut $tx = durable_tests::block_on(it.begin_with("BEGIN IMMEDIATE")).unwrap();
+                $body
+            }
+            durable_tests::Connection::Postgres(mut it) => {
+                let mut $tx = durable_tests::block_on(it.begin()).unwrap();
+                $body
+            }
+            durable_tests::Connection::Mysql(mut it) => {
+                let mut $tx = durable_tests::block_on(it.begin()).unwrap();
+                $body
+            }
+        }
+    }};
+}
+use in_transaction;
 
 /// A world of the same kind, on a server of its own that has these options.
 fn own_server(world: &World, options: &[&str]) -> (Server, World) {

@@ -209,3 +209,106 @@ const _: fn() = || {
     let _ = [Status::Running, Status::Stalled, Status::Failed, Status::Cancelled];
     let _ = [Error::Invalid, Error::TooLarge, Error::UnknownRun, Error::Timeout, Error::Unavailable, Error::Internal];
 };
+
+/// What version 2 added around a run.
+mod around {
+    use std::time::Duration;
+
+    use durable_tests::{World, block_on, on};
+    use durable_worker::{
+        Activity, ActivityError, App, Attempt, Blob, Client, Context, Error, Failure, Options, Result, Signal, Status,
+        Stream, StreamEvent, Update, Workflow,
+        testing::{TestAttempt, TestRun},
+    };
+    use sqlx::SqlitePool;
+
+    on!(sqlite: a_program_that_uses_every_item_runs);
+
+    const HOUR: Duration = Duration::from_secs(3600);
+    const COPY: Activity<Blob, Blob> = Activity::new("copy");
+    const SHOUT: Activity<(), ()> = Activity::new("shout");
+    const GO: Signal<()> = Signal::new("go");
+    const ASK: Update<u32, u32> = Update::new("ask");
+    const MAIN: Workflow<Blob, Blob> = Workflow::new("main");
+    const IDLE: Workflow<(), ()> = Workflow::new("idle");
+
+    async fn copy(attempt: Attempt<SqlitePool>, blob: Blob) -> Result<Blob, ActivityError> {
+        let mut bytes = Vec::new();
+        attempt.read_blob(&blob, &mut bytes).await?;
+        let copy = attempt.put_blob(&bytes[..]).await?;
+        let mut tx = attempt.state().begin_with("BEGIN IMMEDIATE").await?;
+        let one: i64 =
+            attempt.once(&mut tx, async |db| Ok(sqlx::query_scalar("SELECT 1").fetch_one(db).await?)).await?;
+        let copy = attempt.once_for("copy", &mut tx, async |_| Ok(copy)).await?;
+        tx.commit().await?;
+        attempt.set_progress(&one)?;
+        attempt.stream(&copy.bytes()).await?;
+        Ok(copy)
+    }
+
+    fn shout<S>(attempt: Attempt<S>, (): ()) -> Result<(), ActivityError> {
+        Ok(attempt.blocking_stream("hey")?)
+    }
+
+    async fn idle(cx: Context, (): ()) -> Result<()> {
+        cx.receive(GO).await
+    }
+
+    async fn main(cx: Context, blob: Blob) -> Result<Blob> {
+        let steps = cx.clone();
+        cx.on_signal(Signal::new("shout"), async move |()| steps.call(SHOUT, &()).await);
+        cx.on_update(Update::new("echo"), async |number: u32| Ok(number));
+        cx.set_label("bytes", blob.bytes()).and(cx.set_progress(&0)).and(cx.stream("begun"))?;
+        cx.receive_update(ASK).await?.1.fail(Failure::rejection(&"no"));
+        cx.child(IDLE, &()).cancel().await?;
+        cx.handlers_idle().await?;
+        cx.call(COPY, &blob).await
+    }
+
+    async fn drive(client: Client) -> Result<(), Error> {
+        let (blob, mut read) = (client.put_blob("run", &b"bytes"[..]).await?, Vec::new());
+        let start = client.start(MAIN, &blob).id("run").reuse_id().label("customer", 42);
+        let run = start.signal(Signal::new("shout"), &()).signal_key("first").await?;
+        assert_eq!(run.update(ASK, &1).timeout(HOUR).catch::<String>().await?, Err("no".into()));
+        client.read_blob(&run.result().await?, &mut read).await?;
+        assert_eq!(
+            (&read[..], run.is_new(), run.labels().await?.len(), run.progress().await?),
+            (&b"bytes"[..], true, 2, Some(1))
+        );
+        let (mut stream, mut items): (Stream, _) = (run.stream(0).await?, Vec::new());
+        while let Some(event) = stream.next().await? {
+            match event {
+                StreamEvent::Item { id, step, value } => items.push(format!("{id} {step} {value}")),
+                StreamEvent::End(status) => assert_eq!(status, Status::Completed),
+                StreamEvent::Restart { id: _, step: _, attempt: _ } | StreamEvent::Gap { id: _, missed: _ } => {
+                    panic!("{event:?}")
+                }
+                other => assert!(matches!(other, StreamEvent::Progress(_)) && other.id().is_none()),
+            }
+        }
+        assert_eq!((items.len(), &*items[0]), (3, r#"1 0 "begun""#));
+        assert_ne!(run.stream_link(HOUR).await?, run.signal_link(GO, HOUR).await?);
+        client.revoke_links().await
+    }
+
+    fn a_program_that_uses_every_item_runs(world: &World) {
+        let (shop, client) = (world.write("shop.db", "").display().to_string(), world.client());
+        block_on(Client::setup_inbox(&shop)).unwrap();
+        let options = Options::new(&world.url).inbox_database(&shop).trim_continued();
+        let app = App::with_state(async move || SqlitePool::connect(&shop).await);
+        let app = app.workflow(MAIN, main).workflow(IDLE, idle).activity(COPY, copy).blocking_activity(SHOUT, shout);
+        block_on(app.serve(options, async { drive(client).await.unwrap() })).unwrap();
+
+        let mut step = TestAttempt::new(());
+        let blob = step.put_blob("bytes");
+        shout(step.attempt(), ()).unwrap();
+        assert_eq!((step.streamed::<String>(), step.progress::<u32>()), (vec!["hey".into()], None));
+        assert!(step.read_blob(&blob).unwrap().len() as u64 <= Blob::MAX_BYTES);
+        let mut run = TestRun::new(MAIN, main, &blob);
+        run.real_child(IDLE, idle).mock(COPY, Ok).update(ASK, &1).unwrap_err();
+        assert_eq!(
+            (run.result(), run.streamed::<String>().len(), run.progress(), run.labels().len()),
+            (Ok(blob), 1, Some(0), 1)
+        );
+    }
+}

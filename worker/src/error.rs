@@ -17,6 +17,9 @@ pub enum Error {
     /// No run has this id.
     #[error("no run has the id {0:?}: check the id and the database, or see durable list")]
     UnknownRun(String),
+    /// No blob has this id.
+    #[error("no blob has the id {0}: check the id and the database, and whether its run has been pruned")]
+    UnknownBlob(String),
     /// The run has ended, so nothing more reaches it.
     #[error("run {id:?} has ended ({status}), so nothing more can reach it")]
     #[non_exhaustive]
@@ -53,7 +56,12 @@ impl Error {
             Self::Invalid(_) | Self::TooLarge(_) => 2,
             Self::Timeout(_) | Self::Unavailable(_) => 75,
             Self::Config(_) => 78,
-            Self::UnknownRun(_) | Self::RunEnded { .. } | Self::Conflict(_) | Self::Failed(_) | Self::Internal(_) => 1,
+            Self::UnknownRun(_)
+            | Self::UnknownBlob(_)
+            | Self::RunEnded { .. }
+            | Self::Conflict(_)
+            | Self::Failed(_)
+            | Self::Internal(_) => 1,
         }
     }
 }

@@ -74,10 +74,10 @@ compile_error!("durable-worker needs at least one of the features sqlite, postgr
 
 pub use activity::{ActivityError, Attempt};
 pub use app::App;
-pub use client::{Client, Run, Sending, Start};
+pub use client::{Client, Run, Sending, Start, Stream, StreamEvent};
 pub use contract::{Activity, Never, Query, Signal, Update, Workflow};
 pub use error::Error;
-pub use journal::{Failure, Json, ParentClose, Status};
+pub use journal::{Blob, Failure, Json, ParentClose, Status};
 pub use limit::Limit;
 pub use schedule::{CatchUp, Overlap, Schedule};
 pub use serve::Options;

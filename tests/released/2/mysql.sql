@@ -4,6 +4,28 @@ CREATE TABLE `durable_answers` (
   `body` longtext COLLATE utf8mb4_bin NOT NULL,
   PRIMARY KEY (`id`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
+CREATE TABLE `durable_blobs` (
+  `id` binary(16) NOT NULL,
+  `run_key` binary(16) NOT NULL,
+  `run_id` varbinary(255) NOT NULL,
+  `created_at` bigint NOT NULL,
+  `bytes` bigint DEFAULT NULL,
+  PRIMARY KEY (`id`),
+  KEY `durable_blobs_run` (`run_key`,`id`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
+CREATE TABLE `durable_chunks` (
+  `blob_id` binary(16) NOT NULL,
+  `number` bigint NOT NULL,
+  `data` mediumblob NOT NULL,
+  PRIMARY KEY (`blob_id`,`number`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
+CREATE TABLE `durable_drains` (
+  `name` varbinary(255) NOT NULL,
+  `batches` bigint NOT NULL DEFAULT '0',
+  `backlog` longtext COLLATE utf8mb4_bin,
+  `seen_at` bigint NOT NULL DEFAULT '0',
+  PRIMARY KEY (`name`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
 CREATE TABLE `durable_events` (
   `run_key` binary(16) NOT NULL,
   `seq` bigint NOT NULL,
@@ -15,130 +37,163 @@ CREATE TABLE `durable_events` (
   PRIMARY KEY (`run_key`,`seq`),
   UNIQUE KEY `durable_events_once` (`run_key`,`once`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
-INSERT INTO durable_events VALUES (0x01A2BBAF214172C7BDF387613442CEE2, 1, 'ExecutionStarted', NULL, 1798445146436, 'json', '{"input":{"seq":[{"deploy":[{"sleep":0},{"call":{"label":"new"}}]},{"receive":"a"}]}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF214172C7BDF387613442CEE2, 2, 'TimerScheduled', NULL, 1798445146498, 'json', '{"step":1,"delay_ms":0}');
-INSERT INTO durable_events VALUES (0x01A2BBAF214172C7BDF387613442CEE2, 3, 'TimerCompleted', 'step:1', 1798445146570, 'json', '{"step":1}');
-INSERT INTO durable_events VALUES (0x01A2BBAF214172C7BDF387613442CEE2, 4, 'SignalReceived', 'signal:01a2bbaf-23a6-70ea-a788-ed3ab83e2e04', 1798445147047, 'json', '{"name":"a","key":"01a2bbaf-23a6-70ea-a788-ed3ab83e2e04","payload":1}');
-INSERT INTO durable_events VALUES (0x01A2BBAF22B1746A9A568B70D61BFADB, 1, 'ExecutionStarted', NULL, 1798445146805, 'json', '{"input":{"try":{"saga":[[{"any":[{"call":{"activity":"blocking_job","does":"block_thread","holds":true,"label":"stubborn"}},{"receive":"a"}]},{"label":"late"}],["fail",{"label":"never"}]]}}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF22B1746A9A568B70D61BFADB, 2, 'ActivityScheduled', NULL, 1798445146869, 'json', '{"step":1,"name":"blocking_job","input":{"label":"stubborn","does":"block_thread","holds":true,"fails":0,"takes_ms":0,"activity":"blocking_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF22B1746A9A568B70D61BFADB, 3, 'SignalReceived', 'signal:01a2bbaf-2473-7270-9854-52779df54d38', 1798445147252, 'json', '{"name":"a","key":"01a2bbaf-2473-7270-9854-52779df54d38","payload":null}');
-INSERT INTO durable_events VALUES (0x01A2BBAF22B1746A9A568B70D61BFADB, 4, 'StepCancelled', 'step:1', 1798445147404, 'json', '{"step":1}');
-INSERT INTO durable_events VALUES (0x01A2BBAF22B1746A9A568B70D61BFADB, 5, 'TimerScheduled', NULL, 1798445147404, 'json', '{"step":2,"delay_ms":0,"settles_from":1}');
-INSERT INTO durable_events VALUES (0x01A2BBAF22C071D99BB7F581D66A619A, 1, 'ExecutionStarted', NULL, 1798445146811, 'json', '{"input":null}');
-INSERT INTO durable_events VALUES (0x01A2BBAF22C071D99BB7F581D66A619A, 2, 'ValueRecorded', NULL, 1798445146913, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF22C071D99BB7F581D66A619A, 3, 'ActivityScheduled', NULL, 1798445146913, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF22C071D99BB7F581D66A619A, 4, 'ActivityCompleted', 'step:2', 1798445146991, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":32}');
-INSERT INTO durable_events VALUES (0x01A2BBAF22C071D99BB7F581D66A619A, 5, 'ExecutionCompleted', NULL, 1798445147113, 'json', '{"result":"hello"}');
-INSERT INTO durable_events VALUES (0x01A2BBAF22F07717AD1FEE22EB1D5EFA, 1, 'ExecutionStarted', NULL, 1798445146869, 'json', '{"input":{"call":{"holds":true,"label":"apart","no_overlap":true}}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF22F07717AD1FEE22EB1D5EFA, 2, 'ActivityScheduled', NULL, 1798445146946, 'json', '{"step":1,"name":"job","input":{"label":"apart","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"no_overlap":true,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1,"no_overlap":true}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF233E75D495482E7041167A46, 1, 'ExecutionStarted', NULL, 1798445146950, 'json', '{"input":{"seq":[{"timeout":[0,{"call":{"activity":"new_job"}}]},{"receive":"a"}]}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF233E75D495482E7041167A46, 2, 'TimerScheduled', NULL, 1798445147066, 'json', '{"step":1,"delay_ms":0}');
-INSERT INTO durable_events VALUES (0x01A2BBAF233E75D495482E7041167A46, 3, 'ActivityScheduled', NULL, 1798445147066, 'json', '{"step":2,"name":"new_job","input":{"label":"","does":"nothing","holds":false,"fails":0,"takes_ms":0,"activity":"new_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF233E75D495482E7041167A46, 4, 'TimerCompleted', 'step:1', 1798445147173, 'json', '{"step":1}');
-INSERT INTO durable_events VALUES (0x01A2BBAF233E75D495482E7041167A46, 5, 'StepCancelled', 'step:2', 1798445147404, 'json', '{"step":2,"unattempted":true}');
-INSERT INTO durable_events VALUES (0x01A2BBAF245073C2B9EB03DE2C582FB6, 1, 'ExecutionStarted', NULL, 1798445147215, 'json', '{"input":null}');
-INSERT INTO durable_events VALUES (0x01A2BBAF245073C2B9EB03DE2C582FB6, 2, 'ValueRecorded', NULL, 1798445147338, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF245073C2B9EB03DE2C582FB6, 3, 'ActivityScheduled', NULL, 1798445147338, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF245073C2B9EB03DE2C582FB6, 4, 'ActivityCompleted', 'step:2', 1798445147514, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":38}');
-INSERT INTO durable_events VALUES (0x01A2BBAF245073C2B9EB03DE2C582FB6, 5, 'ExecutionCompleted', NULL, 1798445147687, 'json', '{"result":"hello"}');
-INSERT INTO durable_events VALUES (0x01A2BBAF24DE7734974FA95CEA1D4FD0, 1, 'ExecutionStarted', NULL, 1798445147361, 'json', '{"input":{"seq":[{"call":{"label":"é\\n\'\\\\"}},{"catch":{"does":"decline"}},{"sleep":1}]}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF24DE7734974FA95CEA1D4FD0, 2, 'ActivityScheduled', NULL, 1798445147514, 'json', '{"step":1,"name":"job","input":{"label":"é\\n\'\\\\","does":"nothing","holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF24DE7734974FA95CEA1D4FD0, 3, 'ActivityCompleted', 'step:1', 1798445147687, 'json', '{"step":1,"result":"é\\n\'\\\\","attempt":1,"interruptions":0,"took_ms":7}');
-INSERT INTO durable_events VALUES (0x01A2BBAF24DE7734974FA95CEA1D4FD0, 4, 'ActivityScheduled', NULL, 1798445147846, 'json', '{"step":2,"name":"job","input":{"label":"","does":"decline","holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF24DE7734974FA95CEA1D4FD0, 5, 'ActivityFailed', 'step:2', 1798445147905, 'json', '{"step":2,"error":{"kind":"typed","message":"{\\"code\\":51}","details":{"code":51},"retryable":false},"attempt":1,"interruptions":0,"took_ms":1}');
-INSERT INTO durable_events VALUES (0x01A2BBAF24DE7734974FA95CEA1D4FD0, 6, 'TimerScheduled', NULL, 1798445148040, 'json', '{"step":3,"delay_ms":1}');
-INSERT INTO durable_events VALUES (0x01A2BBAF24DE7734974FA95CEA1D4FD0, 7, 'TimerCompleted', 'step:3', 1798445148151, 'json', '{"step":3}');
-INSERT INTO durable_events VALUES (0x01A2BBAF24DE7734974FA95CEA1D4FD0, 8, 'ExecutionCompleted', NULL, 1798445148373, 'json', '{"result":["é\\n\'\\\\",51,null]}');
-INSERT INTO durable_events VALUES (0x01A2BBAF254570B18B4117500F7CA6BC, 1, 'ExecutionStarted', NULL, 1798445147476, 'json', '{"input":{"call":{"attempts":1,"does":"fail_until_open","label":"failed","stalls":false}}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF254570B18B4117500F7CA6BC, 2, 'ActivityScheduled', NULL, 1798445147573, 'json', '{"step":1,"name":"job","input":{"label":"failed","does":"fail_until_open","holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":1,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":1,"backoff_ms":1,"max_backoff_ms":1}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF254570B18B4117500F7CA6BC, 3, 'ActivityFailed', 'step:1', 1798445147687, 'json', '{"step":1,"error":{"kind":"error","message":"the vendor is down","details":null,"retryable":true},"attempt":1,"interruptions":0,"took_ms":4}');
-INSERT INTO durable_events VALUES (0x01A2BBAF254570B18B4117500F7CA6BC, 4, 'ExecutionFailed', NULL, 1798445147846, 'json', '{"error":{"kind":"error","message":"the vendor is down","details":null,"retryable":true},"retry":{"step":1}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF254570B18B4117500F7CA6BC, 5, 'ExecutionRetried', NULL, 1798445149498, 'json', '{}');
-INSERT INTO durable_events VALUES (0x01A2BBAF254570B18B4117500F7CA6BC, 6, 'ActivityScheduled', NULL, 1798445149498, 'json', '{"step":2,"name":"job","input":{"label":"failed","does":"fail_until_open","holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":1,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":1,"backoff_ms":1,"max_backoff_ms":1},"succeeds":1}');
-INSERT INTO durable_events VALUES (0x01A2BBAF254570B18B4117500F7CA6BC, 7, 'ActivityFailed', 'step:2', 1798445149540, 'json', '{"step":2,"error":{"kind":"error","message":"the vendor is down","details":null,"retryable":true},"attempt":1,"interruptions":0,"took_ms":0}');
-INSERT INTO durable_events VALUES (0x01A2BBAF254570B18B4117500F7CA6BC, 8, 'ExecutionFailed', NULL, 1798445149571, 'json', '{"error":{"kind":"error","message":"the vendor is down","details":null,"retryable":true},"retry":{"step":2}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF259B73148BA31A65F4DD721F, 1, 'ExecutionStarted', NULL, 1798445147553, 'json', '{"input":{"call":{"attempts":1,"does":"fail_until_open","label":"stalled","stalls":true}}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF259B73148BA31A65F4DD721F, 2, 'ActivityScheduled', NULL, 1798445147687, 'json', '{"step":1,"name":"job","input":{"label":"stalled","does":"fail_until_open","holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":1,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":true},"policy":{"attempts":1,"backoff_ms":1,"max_backoff_ms":1,"stall_when_exhausted":true}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF25CC76EB9C8EF99DAE2B62B2, 1, 'ExecutionStarted', NULL, 1798445147599, 'json', '{"input":{"seq":["record",{"sleep":3600000}]}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF25CC76EB9C8EF99DAE2B62B2, 2, 'ValueRecorded', NULL, 1798445147762, 'json', '{"step":1,"name":"now","value":1798445147662}');
-INSERT INTO durable_events VALUES (0x01A2BBAF25CC76EB9C8EF99DAE2B62B2, 3, 'ValueRecorded', NULL, 1798445147762, 'json', '{"step":2,"name":"pid","value":23048}');
-INSERT INTO durable_events VALUES (0x01A2BBAF25CC76EB9C8EF99DAE2B62B2, 4, 'ValueRecorded', NULL, 1798445147762, 'json', '{"step":3,"name":"nothing","value":1}');
-INSERT INTO durable_events VALUES (0x01A2BBAF25CC76EB9C8EF99DAE2B62B2, 5, 'ValueRecorded', NULL, 1798445147762, 'json', '{"step":4,"name":"random","value":10378023545024707342}');
-INSERT INTO durable_events VALUES (0x01A2BBAF25CC76EB9C8EF99DAE2B62B2, 6, 'ValueRecorded', NULL, 1798445147762, 'json', '{"step":5,"name":"uuid","value":"0d4e6150-7b4d-49f1-b2b4-a10c6b3ff8ec"}');
-INSERT INTO durable_events VALUES (0x01A2BBAF25CC76EB9C8EF99DAE2B62B2, 7, 'ActivityScheduled', NULL, 1798445147762, 'json', '{"step":6,"name":"job","input":{"label":"{\\"nothing\\":1,\\"now\\":1798445147662,\\"pid\\":23048,\\"random\\":10378023545024707342,\\"uuid\\":\\"0d4e6150-7b4d-49f1-b2b4-a10c6b3ff8ec\\"}","does":"nothing","holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF25CC76EB9C8EF99DAE2B62B2, 8, 'ActivityCompleted', 'step:6', 1798445147872, 'json', '{"step":6,"result":"{\\"nothing\\":1,\\"now\\":1798445147662,\\"pid\\":23048,\\"random\\":10378023545024707342,\\"uuid\\":\\"0d4e6150-7b4d-49f1-b2b4-a10c6b3ff8ec\\"}","attempt":1,"interruptions":0,"took_ms":1}');
-INSERT INTO durable_events VALUES (0x01A2BBAF25CC76EB9C8EF99DAE2B62B2, 9, 'TimerScheduled', NULL, 1798445148040, 'json', '{"step":7,"delay_ms":3600000}');
-INSERT INTO durable_events VALUES (0x01A2BBAF262E73A98BD61234DC7D9C93, 1, 'ExecutionStarted', NULL, 1798445147697, 'json', '{"input":{"seq":[{"receive":"a"},{"receive":"b"}]}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF262E73A98BD61234DC7D9C93, 2, 'SignalReceived', 'signal:01a2bbaf-2ac9-720c-91e0-11e4c76fbf83', 1798445148873, 'json', '{"name":"b","key":"01a2bbaf-2ac9-720c-91e0-11e4c76fbf83","payload":2}');
-INSERT INTO durable_events VALUES (0x01A2BBAF267E7007A26A183439F8138F, 1, 'ExecutionStarted', NULL, 1798445147776, 'json', '{"input":{"call":{"backoff_ms":3600000,"fails":1,"label":"again"}}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF267E7007A26A183439F8138F, 2, 'ActivityScheduled', NULL, 1798445147872, 'json', '{"step":1,"name":"job","input":{"label":"again","does":"nothing","holds":false,"fails":1,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":3600000,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":3600000,"max_backoff_ms":3600000}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF26A972C99EA68C78CB7B4C34, 1, 'ExecutionStarted', NULL, 1798445147816, 'json', '{"input":null}');
-INSERT INTO durable_events VALUES (0x01A2BBAF26A972C99EA68C78CB7B4C34, 2, 'ValueRecorded', NULL, 1798445147967, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF26A972C99EA68C78CB7B4C34, 3, 'ActivityScheduled', NULL, 1798445147967, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF26A972C99EA68C78CB7B4C34, 4, 'ActivityCompleted', 'step:2', 1798445148084, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":46}');
-INSERT INTO durable_events VALUES (0x01A2BBAF26A972C99EA68C78CB7B4C34, 5, 'ExecutionCompleted', NULL, 1798445148312, 'json', '{"result":"hello"}');
-INSERT INTO durable_events VALUES (0x01A2BBAF26D4719DBA6C2993036F44A1, 1, 'ExecutionStarted', NULL, 1798445147863, 'json', '{"input":{"call":{"holds":true,"label":"held"}}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF26D4719DBA6C2993036F44A1, 2, 'ActivityScheduled', NULL, 1798445148040, 'json', '{"step":1,"name":"job","input":{"label":"held","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF272370AE82537269B4287408, 1, 'ExecutionStarted', NULL, 1798445147941, 'json', '{"input":{"call":{"does":{"count_to":4},"label":"count"}}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF272370AE82537269B4287408, 2, 'ActivityScheduled', NULL, 1798445148040, 'json', '{"step":1,"name":"job","input":{"label":"count","does":{"count_to":4},"holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF277177B48B58D78CEAE4991A, 1, 'ExecutionStarted', NULL, 1798445148026, 'json', '{"input":{"try":{"call":{"at_most_once":true,"holds":true,"label":"once"}}}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF277177B48B58D78CEAE4991A, 2, 'ActivityScheduled', NULL, 1798445148151, 'json', '{"step":1,"name":"job","input":{"label":"once","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":true,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1,"at_most_once":true}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF27E675B0885F835D22501F6D, 1, 'ExecutionStarted', NULL, 1798445148146, 'json', '{"input":{"all":[{"call":{"activity":"limited_job","holds":true,"label":"key:1"}},{"call":{"activity":"limited_job","holds":true,"label":"key:2"}}]}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF27E675B0885F835D22501F6D, 2, 'ActivityScheduled', NULL, 1798445148373, 'json', '{"step":1,"name":"limited_job","input":{"label":"key:1","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":"limited_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"limit_key":"key"}');
-INSERT INTO durable_events VALUES (0x01A2BBAF27E675B0885F835D22501F6D, 3, 'ActivityScheduled', NULL, 1798445148373, 'json', '{"step":2,"name":"limited_job","input":{"label":"key:2","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":"limited_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"limit_key":"key"}');
-INSERT INTO durable_events VALUES (0x01A2BBAF281C77F383A2687D055ACE34, 1, 'ExecutionStarted', NULL, 1798445148189, 'json', '{"input":{"call":{"activity":"blocking_job","label":"paused"}}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF281C77F383A2687D055ACE34, 2, 'ActivityScheduled', NULL, 1798445148373, 'json', '{"step":1,"name":"blocking_job","input":{"label":"paused","does":"nothing","holds":false,"fails":0,"takes_ms":0,"activity":"blocking_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF28A070D0BDDD733B63AD01AD, 1, 'ExecutionStarted', NULL, 1798445148326, 'json', '{"input":{"try":{"saga":[[{"call":{"does":"fatal"}},{"holds":true,"label":"undo"}]]}}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF28A070D0BDDD733B63AD01AD, 2, 'ActivityScheduled', NULL, 1798445148456, 'json', '{"step":1,"name":"job","input":{"label":"","does":"fatal","holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF28A070D0BDDD733B63AD01AD, 3, 'ActivityFailed', 'step:1', 1798445148658, 'json', '{"step":1,"error":{"kind":"error","message":"no such account","details":null,"retryable":false},"attempt":1,"interruptions":0,"took_ms":8}');
-INSERT INTO durable_events VALUES (0x01A2BBAF28A070D0BDDD733B63AD01AD, 4, 'TimerScheduled', NULL, 1798445148824, 'json', '{"step":2,"delay_ms":0,"settles_from":1}');
-INSERT INTO durable_events VALUES (0x01A2BBAF28A070D0BDDD733B63AD01AD, 5, 'TimerCompleted', 'step:2', 1798445148895, 'json', '{"step":2}');
-INSERT INTO durable_events VALUES (0x01A2BBAF28A070D0BDDD733B63AD01AD, 6, 'ActivityScheduled', NULL, 1798445148928, 'json', '{"step":3,"name":"job","input":{"label":"undo","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF28FB71D48531B1E804FA36ED, 1, 'ExecutionStarted', NULL, 1798445148421, 'json', '{"input":{"child":{"id":"child","runs":{"receive":"a"}}}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF28FB71D48531B1E804FA36ED, 2, 'ChildScheduled', NULL, 1798445148518, 'json', '{"step":1,"name":"script","id":"child","key":"01a2bbaf-2944-7e86-9d6a-369a9529ccf5","input":{"receive":"a"},"on_parent_close":"cancel"}');
-INSERT INTO durable_events VALUES (0x01A2BBAF293E76E28E5FA4A9E266CDCB, 1, 'ExecutionStarted', NULL, 1798445148455, 'json', '{"input":null}');
-INSERT INTO durable_events VALUES (0x01A2BBAF293E76E28E5FA4A9E266CDCB, 2, 'ValueRecorded', NULL, 1798445148561, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF293E76E28E5FA4A9E266CDCB, 3, 'ActivityScheduled', NULL, 1798445148561, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF293E76E28E5FA4A9E266CDCB, 4, 'ActivityCompleted', 'step:2', 1798445148743, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":38}');
-INSERT INTO durable_events VALUES (0x01A2BBAF293E76E28E5FA4A9E266CDCB, 5, 'ExecutionCompleted', NULL, 1798445148860, 'json', '{"result":"hello"}');
-INSERT INTO durable_events VALUES (0x01A2BBAF29447E869D6A369A9529CCF5, 1, 'ExecutionStarted', NULL, 1798445148518, 'json', '{"input":{"receive":"a"}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF295071D2802D1101171933E3, 1, 'ExecutionStarted', NULL, 1798445148499, 'json', '{"input":{"receive":"a"}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF295071D2802D1101171933E3, 2, 'CancelRequested', 'cancel:1', 1798445148701, 'json', '{"error":{"kind":"cancelled","message":"the run was cancelled","details":null,"retryable":false}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF295071D2802D1101171933E3, 3, 'ExecutionCancelled', NULL, 1798445148824, 'json', '{}');
-INSERT INTO durable_events VALUES (0x01A2BBAF29877543B99612EFCDBF4DD0, 1, 'ExecutionStarted', NULL, 1798445148553, 'json', '{"input":{"receive":"a"}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF29877543B99612EFCDBF4DD0, 2, 'ExecutionTerminated', NULL, 1798445148792, 'json', '{"reason":"the run was terminated"}');
-INSERT INTO durable_events VALUES (0x01A2BBAF29C77492BD3A5B3AB5556B39, 1, 'ExecutionStarted', NULL, 1798445148625, 'json', '{"input":{"receive":"a"}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF29C77492BD3A5B3AB5556B39, 2, 'CancelRequested', 'cancel:1', 1798445150046, 'json', '{"error":{"kind":"cancelled","message":"the run was cancelled","details":null,"retryable":false}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF2B1E702DA0A162FB142D0B85, 1, 'ExecutionStarted', NULL, 1798445148962, 'json', '{"input":null}');
-INSERT INTO durable_events VALUES (0x01A2BBAF2B1E702DA0A162FB142D0B85, 2, 'ValueRecorded', NULL, 1798445149001, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"},"id":"greet"},{"does":{"signal":{"name":"go","expect":null,"timeout_ms":null,"continues":false}},"id":"go"},{"does":{"activity":"greet"},"id":"again"}]}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF2B1E702DA0A162FB142D0B85, 3, 'ActivityScheduled', NULL, 1798445149001, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF2B1E702DA0A162FB142D0B85, 4, 'ActivityCompleted', 'step:2', 1798445149089, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":32}');
-INSERT INTO durable_events VALUES (0x01A2BBAF2B5C71A0AC35D86F1A54C66A, 1, 'ExecutionStarted', NULL, 1798445149020, 'json', '{"input":null}');
-INSERT INTO durable_events VALUES (0x01A2BBAF2B5C71A0AC35D86F1A54C66A, 2, 'ValueRecorded', NULL, 1798445149089, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF2B5C71A0AC35D86F1A54C66A, 3, 'ActivityScheduled', NULL, 1798445149089, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF2B5C71A0AC35D86F1A54C66A, 4, 'ActivityCompleted', 'step:2', 1798445149198, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":32}');
-INSERT INTO durable_events VALUES (0x01A2BBAF2B5C71A0AC35D86F1A54C66A, 5, 'ExecutionCompleted', NULL, 1798445149269, 'json', '{"result":"hello"}');
-INSERT INTO durable_events VALUES (0x01A2BBAF2B5F702DA0B1711BDA786A63, 1, 'ExecutionStarted', NULL, 1798445149031, 'json', '{"input":5}');
-INSERT INTO durable_events VALUES (0x01A2BBAF2B5F702DA0B1711BDA786A63, 2, 'SignalReceived', 'signal:first', 1798445149098, 'json', '{"name":"add","key":"first","payload":2}');
-INSERT INTO durable_events VALUES (0x01A2BBAF2B5F702DA0B1711BDA786A63, 3, 'SignalAnswered', 'answer:first', 1798445149135, 'json', '{"key":"first","answer":2}');
-INSERT INTO durable_events VALUES (0x01A2BBAF2C1E76679F7664C78ADEB10E, 1, 'ExecutionStarted', NULL, 1798445149217, 'json', '{"input":[5,[]]}');
-INSERT INTO durable_events VALUES (0x01A2BBAF2C1E76679F7664C78ADEB10E, 2, 'SignalReceived', 'signal:01a2bbaf-2c4e-7609-9a2b-a1579d09b5f6', 1798445149262, 'json', '{"name":"item","key":"01a2bbaf-2c4e-7609-9a2b-a1579d09b5f6","payload":1}');
-INSERT INTO durable_events VALUES (0x01A2BBAF2C1E76679F7664C78ADEB10E, 3, 'SignalReceived', 'signal:01a2bbaf-2c93-702e-ae74-e4ca59896675', 1798445149332, 'json', '{"name":"item","key":"01a2bbaf-2c93-702e-ae74-e4ca59896675","payload":2}');
-INSERT INTO durable_events VALUES (0x01A2BBAF2C1E76679F7664C78ADEB10E, 4, 'SignalReceived', 'signal:01a2bbaf-2cd0-728d-af88-4b846b72f76e', 1798445149394, 'json', '{"name":"item","key":"01a2bbaf-2cd0-728d-af88-4b846b72f76e","payload":3}');
-INSERT INTO durable_events VALUES (0x01A2BBAF2C1E76679F7664C78ADEB10E, 5, 'SignalReceived', 'signal:01a2bbaf-2d04-7041-b381-7eeddf58f7a1', 1798445149444, 'json', '{"name":"item","key":"01a2bbaf-2d04-7041-b381-7eeddf58f7a1","payload":4}');
-INSERT INTO durable_events VALUES (0x01A2BBAF2C1E76679F7664C78ADEB10E, 6, 'ExecutionContinued', NULL, 1798445149471, 'json', '{"input":[5,[1,2,3]],"first_step":1,"unreceived":[5],"changes":[]}');
-INSERT INTO durable_events VALUES (0x01A2BBAF2CE57579913105C6DD9B6D82, 1, 'ExecutionStarted', NULL, 1798445149410, 'json', '{"input":null}');
-INSERT INTO durable_events VALUES (0x01A2BBAF2CE57579913105C6DD9B6D82, 2, 'ValueRecorded', NULL, 1798445149444, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF2CE57579913105C6DD9B6D82, 3, 'ActivityScheduled', NULL, 1798445149444, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF2CE57579913105C6DD9B6D82, 4, 'ActivityCompleted', 'step:2', 1798445149499, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":22}');
-INSERT INTO durable_events VALUES (0x01A2BBAF2CE57579913105C6DD9B6D82, 5, 'ExecutionCompleted', NULL, 1798445149551, 'json', '{"result":"hello"}');
-INSERT INTO durable_events VALUES (0x01A2BBAF2DAF776F9B1D270B1E4BBBDC, 1, 'ExecutionStarted', NULL, 1798445149614, 'json', '{"input":null}');
-INSERT INTO durable_events VALUES (0x01A2BBAF2DAF776F9B1D270B1E4BBBDC, 2, 'ValueRecorded', NULL, 1798445149659, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF2DAF776F9B1D270B1E4BBBDC, 3, 'ActivityScheduled', NULL, 1798445149659, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
-INSERT INTO durable_events VALUES (0x01A2BBAF2DAF776F9B1D270B1E4BBBDC, 4, 'ActivityCompleted', 'step:2', 1798445149721, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":21}');
-INSERT INTO durable_events VALUES (0x01A2BBAF2DAF776F9B1D270B1E4BBBDC, 5, 'ExecutionCompleted', NULL, 1798445149750, 'json', '{"result":"hello"}');
-INSERT INTO durable_events VALUES (0x01A2BBAF2F7875AA98FB722BAED7D47F, 1, 'ExecutionStarted', NULL, 1798445150073, 'json', '{"input":1.10}');
-INSERT INTO durable_events VALUES (0x01A2BBAF2F8F70C8876860C1460AC4DC, 1, 'ExecutionStarted', NULL, 1798445150096, 'json', '{"input":7}');
+INSERT INTO durable_events VALUES (0x01A2C561117075BA9622C26DE801CC65, 1, 'ExecutionStarted', NULL, 1798607802741, 'json', '{"input":{"seq":[{"deploy":[{"sleep":0},{"call":{"label":"new"}}]},{"receive":"a"}]}}');
+INSERT INTO durable_events VALUES (0x01A2C561117075BA9622C26DE801CC65, 2, 'TimerScheduled', NULL, 1798607802972, 'json', '{"step":1,"delay_ms":0}');
+INSERT INTO durable_events VALUES (0x01A2C561117075BA9622C26DE801CC65, 3, 'TimerCompleted', 'step:1', 1798607803243, 'json', '{"step":1}');
+INSERT INTO durable_events VALUES (0x01A2C561117075BA9622C26DE801CC65, 4, 'SignalReceived', 'signal:01a2c561-1d8d-70db-8034-794e181d4b00', 1798607805848, 'json', '{"name":"a","key":"01a2c561-1d8d-70db-8034-794e181d4b00","payload":1}');
+INSERT INTO durable_events VALUES (0x01A2C561194773C6966CCC7531E09CEE, 1, 'ExecutionStarted', NULL, 1798607804761, 'json', '{"input":{"try":{"saga":[[{"any":[{"call":{"activity":"blocking_job","does":"block_thread","holds":true,"label":"stubborn"}},{"receive":"a"}]},{"label":"late"}],["fail",{"label":"never"}]]}}}');
+INSERT INTO durable_events VALUES (0x01A2C561194773C6966CCC7531E09CEE, 2, 'ActivityScheduled', NULL, 1798607804968, 'json', '{"step":1,"name":"blocking_job","input":{"label":"stubborn","does":"block_thread","holds":true,"fails":0,"takes_ms":0,"activity":"blocking_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
+INSERT INTO durable_events VALUES (0x01A2C561194773C6966CCC7531E09CEE, 3, 'SignalReceived', 'signal:01a2c561-210a-7000-82d0-3822cdf8418d', 1798607806735, 'json', '{"name":"a","key":"01a2c561-210a-7000-82d0-3822cdf8418d","payload":null}');
+INSERT INTO durable_events VALUES (0x01A2C561194773C6966CCC7531E09CEE, 4, 'StepCancelled', 'step:1', 1798607807400, 'json', '{"step":1}');
+INSERT INTO durable_events VALUES (0x01A2C561194773C6966CCC7531E09CEE, 5, 'TimerScheduled', NULL, 1798607807400, 'json', '{"step":2,"delay_ms":0,"settles_from":1}');
+INSERT INTO durable_events VALUES (0x01A2C561198F722E8B24365459F357E9, 1, 'ExecutionStarted', NULL, 1798607804802, 'json', '{"input":null}');
+INSERT INTO durable_events VALUES (0x01A2C561198F722E8B24365459F357E9, 2, 'ValueRecorded', NULL, 1798607805136, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
+INSERT INTO durable_events VALUES (0x01A2C561198F722E8B24365459F357E9, 3, 'ActivityScheduled', NULL, 1798607805136, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
+INSERT INTO durable_events VALUES (0x01A2C561198F722E8B24365459F357E9, 4, 'ActivityCompleted', 'step:2', 1798607805682, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":157}');
+INSERT INTO durable_events VALUES (0x01A2C561198F722E8B24365459F357E9, 5, 'ExecutionCompleted', NULL, 1798607805682, 'json', '{"result":"hello"}');
+INSERT INTO durable_events VALUES (0x01A2C5611A74721AA8D015652DDBD5F4, 1, 'ExecutionStarted', NULL, 1798607805078, 'json', '{"input":{"call":{"holds":true,"label":"apart","no_overlap":true}}}');
+INSERT INTO durable_events VALUES (0x01A2C5611A74721AA8D015652DDBD5F4, 2, 'ActivityScheduled', NULL, 1798607805613, 'json', '{"step":1,"name":"job","input":{"label":"apart","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"no_overlap":true,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1,"no_overlap":true}}');
+INSERT INTO durable_events VALUES (0x01A2C5611C0B722E948946BC6E78F49E, 1, 'ExecutionStarted', NULL, 1798607805481, 'json', '{"input":{"seq":[{"timeout":[0,{"call":{"activity":"new_job"}}]},{"receive":"a"}]}}');
+INSERT INTO durable_events VALUES (0x01A2C5611C0B722E948946BC6E78F49E, 2, 'TimerScheduled', NULL, 1798607805841, 'json', '{"step":1,"delay_ms":0}');
+INSERT INTO durable_events VALUES (0x01A2C5611C0B722E948946BC6E78F49E, 3, 'ActivityScheduled', NULL, 1798607805841, 'json', '{"step":2,"name":"new_job","input":{"label":"","does":"nothing","holds":false,"fails":0,"takes_ms":0,"activity":"new_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
+INSERT INTO durable_events VALUES (0x01A2C5611C0B722E948946BC6E78F49E, 4, 'TimerCompleted', 'step:1', 1798607806330, 'json', '{"step":1}');
+INSERT INTO durable_events VALUES (0x01A2C5611C0B722E948946BC6E78F49E, 5, 'StepCancelled', 'step:2', 1798607807137, 'json', '{"step":2,"unattempted":true}');
+INSERT INTO durable_events VALUES (0x01A2C5611D807666BBF5DD50F79DFFAD, 1, 'ExecutionStarted', NULL, 1798607805824, 'json', '{"input":null}');
+INSERT INTO durable_events VALUES (0x01A2C5611D807666BBF5DD50F79DFFAD, 2, 'ValueRecorded', NULL, 1798607806133, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
+INSERT INTO durable_events VALUES (0x01A2C5611D807666BBF5DD50F79DFFAD, 3, 'ActivityScheduled', NULL, 1798607806133, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
+INSERT INTO durable_events VALUES (0x01A2C5611D807666BBF5DD50F79DFFAD, 4, 'ActivityCompleted', 'step:2', 1798607806756, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":168}');
+INSERT INTO durable_events VALUES (0x01A2C5611D807666BBF5DD50F79DFFAD, 5, 'ExecutionCompleted', NULL, 1798607807400, 'json', '{"result":"hello"}');
+INSERT INTO durable_events VALUES (0x01A2C561231B747B8FD62385A50C53BE, 1, 'ExecutionStarted', NULL, 1798607807285, 'json', '{"input":{"seq":[{"call":{"label":"é\\n\'\\\\"}},{"catch":{"does":"decline"}},{"sleep":1}]}}');
+INSERT INTO durable_events VALUES (0x01A2C561231B747B8FD62385A50C53BE, 2, 'ActivityScheduled', NULL, 1798607807671, 'json', '{"step":1,"name":"job","input":{"label":"é\\n\'\\\\","does":"nothing","holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
+INSERT INTO durable_events VALUES (0x01A2C561231B747B8FD62385A50C53BE, 3, 'ActivityCompleted', 'step:1', 1798607808031, 'json', '{"step":1,"result":"é\\n\'\\\\","attempt":1,"interruptions":0,"took_ms":21}');
+INSERT INTO durable_events VALUES (0x01A2C561231B747B8FD62385A50C53BE, 4, 'ActivityScheduled', NULL, 1798607808031, 'json', '{"step":2,"name":"job","input":{"label":"","does":"decline","holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
+INSERT INTO durable_events VALUES (0x01A2C561231B747B8FD62385A50C53BE, 5, 'ActivityFailed', 'step:2', 1798607808246, 'json', '{"step":2,"error":{"kind":"typed","message":"{\\"code\\":51}","details":{"code":51},"retryable":false},"attempt":1,"interruptions":0,"took_ms":52}');
+INSERT INTO durable_events VALUES (0x01A2C561231B747B8FD62385A50C53BE, 6, 'TimerScheduled', NULL, 1798607808246, 'json', '{"step":3,"delay_ms":1}');
+INSERT INTO durable_events VALUES (0x01A2C561231B747B8FD62385A50C53BE, 7, 'TimerCompleted', 'step:3', 1798607808653, 'json', '{"step":3}');
+INSERT INTO durable_events VALUES (0x01A2C561231B747B8FD62385A50C53BE, 8, 'ExecutionCompleted', NULL, 1798607809327, 'json', '{"result":["é\\n\'\\\\",51,null]}');
+INSERT INTO durable_events VALUES (0x01A2C56124E1719DAC769D180629EF20, 1, 'ExecutionStarted', NULL, 1798607807754, 'json', '{"input":{"call":{"attempts":1,"does":"fail_until_open","label":"failed","stalls":false}}}');
+INSERT INTO durable_events VALUES (0x01A2C56124E1719DAC769D180629EF20, 2, 'ActivityScheduled', NULL, 1798607808246, 'json', '{"step":1,"name":"job","input":{"label":"failed","does":"fail_until_open","holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":1,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":1,"backoff_ms":1,"max_backoff_ms":1}}');
+INSERT INTO durable_events VALUES (0x01A2C56124E1719DAC769D180629EF20, 3, 'ActivityFailed', 'step:1', 1798607808653, 'json', '{"step":1,"error":{"kind":"error","message":"the vendor is down","details":null,"retryable":true},"attempt":1,"interruptions":0,"took_ms":14}');
+INSERT INTO durable_events VALUES (0x01A2C56124E1719DAC769D180629EF20, 4, 'ExecutionFailed', NULL, 1798607808653, 'json', '{"error":{"kind":"error","message":"the vendor is down","details":null,"retryable":true},"retry":{"step":1}}');
+INSERT INTO durable_events VALUES (0x01A2C56124E1719DAC769D180629EF20, 5, 'ExecutionRetried', NULL, 1798607816660, 'json', '{}');
+INSERT INTO durable_events VALUES (0x01A2C56124E1719DAC769D180629EF20, 6, 'ActivityScheduled', NULL, 1798607816660, 'json', '{"step":2,"name":"job","input":{"label":"failed","does":"fail_until_open","holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":1,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":1,"backoff_ms":1,"max_backoff_ms":1},"succeeds":1}');
+INSERT INTO durable_events VALUES (0x01A2C56124E1719DAC769D180629EF20, 7, 'ActivityFailed', 'step:2', 1798607817321, 'json', '{"step":2,"error":{"kind":"error","message":"the vendor is down","details":null,"retryable":true},"attempt":1,"interruptions":0,"took_ms":0}');
+INSERT INTO durable_events VALUES (0x01A2C56124E1719DAC769D180629EF20, 8, 'ExecutionFailed', NULL, 1798607817390, 'json', '{"error":{"kind":"error","message":"the vendor is down","details":null,"retryable":true},"retry":{"step":2}}');
+INSERT INTO durable_events VALUES (0x01A2C56125B5745DA0F66AB8E558668B, 1, 'ExecutionStarted', NULL, 1798607807878, 'json', '{"input":null}');
+INSERT INTO durable_events VALUES (0x01A2C56125B5745DA0F66AB8E558668B, 2, 'ValueRecorded', NULL, 1798607808428, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
+INSERT INTO durable_events VALUES (0x01A2C56125B5745DA0F66AB8E558668B, 3, 'ActivityScheduled', NULL, 1798607808428, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
+INSERT INTO durable_events VALUES (0x01A2C56125B5745DA0F66AB8E558668B, 4, 'ActivityCompleted', 'step:2', 1798607809100, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":209}');
+INSERT INTO durable_events VALUES (0x01A2C56125B5745DA0F66AB8E558668B, 5, 'ExecutionCompleted', NULL, 1798607809100, 'json', '{"result":"hello"}');
+INSERT INTO durable_events VALUES (0x01A2C5612690734EBDB038ADB0A1508D, 1, 'ExecutionStarted', NULL, 1798607808178, 'json', '{"input":{"call":{"attempts":1,"does":"fail_until_open","label":"stalled","stalls":true}}}');
+INSERT INTO durable_events VALUES (0x01A2C5612690734EBDB038ADB0A1508D, 2, 'ActivityScheduled', NULL, 1798607808778, 'json', '{"step":1,"name":"job","input":{"label":"stalled","does":"fail_until_open","holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":1,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":true},"policy":{"attempts":1,"backoff_ms":1,"max_backoff_ms":1,"stall_when_exhausted":true}}');
+INSERT INTO durable_events VALUES (0x01A2C56127FC74E69BC5A0431495CF90, 1, 'ExecutionStarted', NULL, 1798607808523, 'json', '{"input":{"seq":["record",{"sleep":3600000}]}}');
+INSERT INTO durable_events VALUES (0x01A2C56127FC74E69BC5A0431495CF90, 2, 'ValueRecorded', NULL, 1798607809327, 'json', '{"step":1,"name":"now","value":1798607808798}');
+INSERT INTO durable_events VALUES (0x01A2C56127FC74E69BC5A0431495CF90, 3, 'ValueRecorded', NULL, 1798607809327, 'json', '{"step":2,"name":"pid","value":31358}');
+INSERT INTO durable_events VALUES (0x01A2C56127FC74E69BC5A0431495CF90, 4, 'ValueRecorded', NULL, 1798607809327, 'json', '{"step":3,"name":"nothing","value":1}');
+INSERT INTO durable_events VALUES (0x01A2C56127FC74E69BC5A0431495CF90, 5, 'ValueRecorded', NULL, 1798607809327, 'json', '{"step":4,"name":"random","value":4283139739015705312}');
+INSERT INTO durable_events VALUES (0x01A2C56127FC74E69BC5A0431495CF90, 6, 'ValueRecorded', NULL, 1798607809327, 'json', '{"step":5,"name":"uuid","value":"1c2e0dd7-542b-4053-b20c-5a243e783544"}');
+INSERT INTO durable_events VALUES (0x01A2C56127FC74E69BC5A0431495CF90, 7, 'ActivityScheduled', NULL, 1798607809327, 'json', '{"step":6,"name":"job","input":{"label":"{\\"nothing\\":1,\\"now\\":1798607808798,\\"pid\\":31358,\\"random\\":4283139739015705312,\\"uuid\\":\\"1c2e0dd7-542b-4053-b20c-5a243e783544\\"}","does":"nothing","holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
+INSERT INTO durable_events VALUES (0x01A2C56127FC74E69BC5A0431495CF90, 8, 'ActivityCompleted', 'step:6', 1798607810348, 'json', '{"step":6,"result":"{\\"nothing\\":1,\\"now\\":1798607808798,\\"pid\\":31358,\\"random\\":4283139739015705312,\\"uuid\\":\\"1c2e0dd7-542b-4053-b20c-5a243e783544\\"}","attempt":1,"interruptions":0,"took_ms":35}');
+INSERT INTO durable_events VALUES (0x01A2C56127FC74E69BC5A0431495CF90, 9, 'TimerScheduled', NULL, 1798607810348, 'json', '{"step":7,"delay_ms":3600000}');
+INSERT INTO durable_events VALUES (0x01A2C561298C775183CDAB82A9F7C588, 1, 'ExecutionStarted', NULL, 1798607808921, 'json', '{"input":{"seq":[{"receive":"a"},{"receive":"b"}]}}');
+INSERT INTO durable_events VALUES (0x01A2C561298C775183CDAB82A9F7C588, 2, 'SignalReceived', 'signal:01a2c561-3da1-748a-af0e-69608b2ecffa', 1798607814052, 'json', '{"name":"b","key":"01a2c561-3da1-748a-af0e-69608b2ecffa","payload":2}');
+INSERT INTO durable_events VALUES (0x01A2C5612A277745B6361C64E8A0368D, 1, 'ExecutionStarted', NULL, 1798607809074, 'json', '{"input":{"call":{"backoff_ms":3600000,"fails":1,"label":"again"}}}');
+INSERT INTO durable_events VALUES (0x01A2C5612A277745B6361C64E8A0368D, 2, 'ActivityScheduled', NULL, 1798607809577, 'json', '{"step":1,"name":"job","input":{"label":"again","does":"nothing","holds":false,"fails":1,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":3600000,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":3600000,"max_backoff_ms":3600000}}');
+INSERT INTO durable_events VALUES (0x01A2C5612B0A7266BF05C8E1ECB98FE0, 1, 'ExecutionStarted', NULL, 1798607809275, 'json', '{"input":null}');
+INSERT INTO durable_events VALUES (0x01A2C5612B0A7266BF05C8E1ECB98FE0, 2, 'ValueRecorded', NULL, 1798607810038, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
+INSERT INTO durable_events VALUES (0x01A2C5612B0A7266BF05C8E1ECB98FE0, 3, 'ActivityScheduled', NULL, 1798607810038, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
+INSERT INTO durable_events VALUES (0x01A2C5612B0A7266BF05C8E1ECB98FE0, 4, 'ActivityCompleted', 'step:2', 1798607810733, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":105}');
+INSERT INTO durable_events VALUES (0x01A2C5612B0A7266BF05C8E1ECB98FE0, 5, 'ExecutionCompleted', NULL, 1798607810733, 'json', '{"result":"hello"}');
+INSERT INTO durable_events VALUES (0x01A2C5612BEC750693FEF148B4367616, 1, 'ExecutionStarted', NULL, 1798607809564, 'json', '{"input":{"call":{"holds":true,"label":"held"}}}');
+INSERT INTO durable_events VALUES (0x01A2C5612BEC750693FEF148B4367616, 2, 'ActivityScheduled', NULL, 1798607810138, 'json', '{"step":1,"name":"job","input":{"label":"held","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
+INSERT INTO durable_events VALUES (0x01A2C5612D1972838FFD72CDB525DB6C, 1, 'ExecutionStarted', NULL, 1798607809852, 'json', '{"input":{"call":{"does":{"count_to":4},"label":"count"}}}');
+INSERT INTO durable_events VALUES (0x01A2C5612D1972838FFD72CDB525DB6C, 2, 'ActivityScheduled', NULL, 1798607810348, 'json', '{"step":1,"name":"job","input":{"label":"count","does":{"count_to":4},"holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
+INSERT INTO durable_events VALUES (0x01A2C5612EB177D7BA70DA1EA6239464, 1, 'ExecutionStarted', NULL, 1798607810245, 'json', '{"input":{"try":{"call":{"at_most_once":true,"holds":true,"label":"once"}}}}');
+INSERT INTO durable_events VALUES (0x01A2C5612EB177D7BA70DA1EA6239464, 2, 'ActivityScheduled', NULL, 1798607810868, 'json', '{"step":1,"name":"job","input":{"label":"once","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":true,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1,"at_most_once":true}}');
+INSERT INTO durable_events VALUES (0x01A2C561302D75D5B12C3281DA695575, 1, 'ExecutionStarted', NULL, 1798607810657, 'json', '{"input":{"all":[{"call":{"activity":"limited_job","holds":true,"label":"key:1"}},{"call":{"activity":"limited_job","holds":true,"label":"key:2"}}]}}');
+INSERT INTO durable_events VALUES (0x01A2C561302D75D5B12C3281DA695575, 2, 'ActivityScheduled', NULL, 1798607811029, 'json', '{"step":1,"name":"limited_job","input":{"label":"key:1","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":"limited_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"limit_key":"key"}');
+INSERT INTO durable_events VALUES (0x01A2C561302D75D5B12C3281DA695575, 3, 'ActivityScheduled', NULL, 1798607811029, 'json', '{"step":2,"name":"limited_job","input":{"label":"key:2","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":"limited_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"limit_key":"key"}');
+INSERT INTO durable_events VALUES (0x01A2C56131E87676AE4C777EFAF9AD97, 1, 'ExecutionStarted', NULL, 1798607811075, 'json', '{"input":{"call":{"activity":"blocking_job","label":"paused"}}}');
+INSERT INTO durable_events VALUES (0x01A2C56131E87676AE4C777EFAF9AD97, 2, 'ActivityScheduled', NULL, 1798607811506, 'json', '{"step":1,"name":"blocking_job","input":{"label":"paused","does":"nothing","holds":false,"fails":0,"takes_ms":0,"activity":"blocking_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
+INSERT INTO durable_events VALUES (0x01A2C561324874BA9B79C413D82CC0A5, 1, 'ExecutionStarted', NULL, 1798607811036, 'json', '{"input":null}');
+INSERT INTO durable_events VALUES (0x01A2C561324874BA9B79C413D82CC0A5, 2, 'ValueRecorded', NULL, 1798607811812, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
+INSERT INTO durable_events VALUES (0x01A2C561324874BA9B79C413D82CC0A5, 3, 'ActivityScheduled', NULL, 1798607811812, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
+INSERT INTO durable_events VALUES (0x01A2C561324874BA9B79C413D82CC0A5, 4, 'ActivityCompleted', 'step:2', 1798607812264, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":155}');
+INSERT INTO durable_events VALUES (0x01A2C561324874BA9B79C413D82CC0A5, 5, 'ExecutionCompleted', NULL, 1798607813322, 'json', '{"result":"hello"}');
+INSERT INTO durable_events VALUES (0x01A2C561333C71E1BD68140C7FD33FF8, 1, 'ExecutionStarted', NULL, 1798607811431, 'json', '{"input":{"try":{"saga":[[{"call":{"does":"fatal"}},{"holds":true,"label":"undo"}]]}}}');
+INSERT INTO durable_events VALUES (0x01A2C561333C71E1BD68140C7FD33FF8, 2, 'ActivityScheduled', NULL, 1798607811812, 'json', '{"step":1,"name":"job","input":{"label":"","does":"fatal","holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
+INSERT INTO durable_events VALUES (0x01A2C561333C71E1BD68140C7FD33FF8, 3, 'ActivityFailed', 'step:1', 1798607812107, 'json', '{"step":1,"error":{"kind":"error","message":"no such account","details":null,"retryable":false},"attempt":1,"interruptions":0,"took_ms":7}');
+INSERT INTO durable_events VALUES (0x01A2C561333C71E1BD68140C7FD33FF8, 4, 'TimerScheduled', NULL, 1798607812707, 'json', '{"step":2,"delay_ms":0,"settles_from":1}');
+INSERT INTO durable_events VALUES (0x01A2C561333C71E1BD68140C7FD33FF8, 5, 'TimerCompleted', 'step:2', 1798607813322, 'json', '{"step":2}');
+INSERT INTO durable_events VALUES (0x01A2C561333C71E1BD68140C7FD33FF8, 6, 'ActivityScheduled', NULL, 1798607813885, 'json', '{"step":3,"name":"job","input":{"label":"undo","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
+INSERT INTO durable_events VALUES (0x01A2C56134F775FD83F61716E93359CA, 1, 'ExecutionStarted', NULL, 1798607811861, 'json', '{"input":{"child":{"id":"child","runs":{"receive":"a"}}}}');
+INSERT INTO durable_events VALUES (0x01A2C56134F775FD83F61716E93359CA, 2, 'ChildScheduled', NULL, 1798607812264, 'json', '{"step":1,"name":"script","id":"child","key":"01a2c561-35aa-783e-aec2-48498636284b","input":{"receive":"a"},"on_parent_close":"cancel"}');
+INSERT INTO durable_events VALUES (0x01A2C56135AA783EAEC248498636284B, 1, 'ExecutionStarted', NULL, 1798607812264, 'json', '{"input":{"receive":"a"}}');
+INSERT INTO durable_events VALUES (0x01A2C56136A771B3B695C9274743D435, 1, 'ExecutionStarted', NULL, 1798607812308, 'json', '{"input":{"receive":"a"}}');
+INSERT INTO durable_events VALUES (0x01A2C56136A771B3B695C9274743D435, 2, 'CancelRequested', 'cancel:1', 1798607813381, 'json', '{"error":{"kind":"cancelled","message":"the run was cancelled","details":null,"retryable":false}}');
+INSERT INTO durable_events VALUES (0x01A2C56136A771B3B695C9274743D435, 3, 'ExecutionCancelled', NULL, 1798607813885, 'json', '{}');
+INSERT INTO durable_events VALUES (0x01A2C5613880742584F2676D66387421, 1, 'ExecutionStarted', NULL, 1798607812789, 'json', '{"input":{"receive":"a"}}');
+INSERT INTO durable_events VALUES (0x01A2C5613880742584F2676D66387421, 2, 'ExecutionTerminated', NULL, 1798607813784, 'json', '{"reason":"the run was terminated"}');
+INSERT INTO durable_events VALUES (0x01A2C5613987741BBDE3645925AC41B1, 1, 'ExecutionStarted', NULL, 1798607813035, 'json', '{"input":{"receive":"a"}}');
+INSERT INTO durable_events VALUES (0x01A2C5613987741BBDE3645925AC41B1, 2, 'CancelRequested', 'cancel:1', 1798607819434, 'json', '{"error":{"kind":"cancelled","message":"the run was cancelled","details":null,"retryable":false}}');
+INSERT INTO durable_events VALUES (0x01A2C5613B6F7405A71C395AD1BD939F, 1, 'ExecutionStarted', NULL, 1798607813464, 'json', '{"input":null}');
+INSERT INTO durable_events VALUES (0x01A2C5613B6F7405A71C395AD1BD939F, 2, 'ValueRecorded', NULL, 1798607814053, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
+INSERT INTO durable_events VALUES (0x01A2C5613B6F7405A71C395AD1BD939F, 3, 'ActivityScheduled', NULL, 1798607814053, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
+INSERT INTO durable_events VALUES (0x01A2C5613B6F7405A71C395AD1BD939F, 4, 'ActivityCompleted', 'step:2', 1798607814575, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":81}');
+INSERT INTO durable_events VALUES (0x01A2C5613B6F7405A71C395AD1BD939F, 5, 'ExecutionCompleted', NULL, 1798607814786, 'json', '{"result":"hello"}');
+INSERT INTO durable_events VALUES (0x01A2C5613F15734596FD5856219F8054, 1, 'ExecutionStarted', NULL, 1798607814437, 'json', '{"input":null}');
+INSERT INTO durable_events VALUES (0x01A2C5613F15734596FD5856219F8054, 2, 'ValueRecorded', NULL, 1798607814639, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"},"id":"greet"},{"does":{"signal":{"name":"go","expect":null,"timeout_ms":null,"continues":false}},"id":"go"},{"does":{"activity":"greet"},"id":"again"}]}}');
+INSERT INTO durable_events VALUES (0x01A2C5613F15734596FD5856219F8054, 3, 'ActivityScheduled', NULL, 1798607814639, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
+INSERT INTO durable_events VALUES (0x01A2C5613F15734596FD5856219F8054, 4, 'ActivityCompleted', 'step:2', 1798607814908, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":135}');
+INSERT INTO durable_events VALUES (0x01A2C5613FEE761A89B1534D4BAFF013, 1, 'ExecutionStarted', NULL, 1798607814659, 'json', '{"input":5}');
+INSERT INTO durable_events VALUES (0x01A2C5613FEE761A89B1534D4BAFF013, 2, 'SignalReceived', 'signal:first', 1798607814951, 'json', '{"name":"add","key":"first","payload":2}');
+INSERT INTO durable_events VALUES (0x01A2C5613FEE761A89B1534D4BAFF013, 3, 'SignalAnswered', 'answer:first', 1798607815107, 'json', '{"key":"first","answer":2}');
+INSERT INTO durable_events VALUES (0x01A2C56140F872E09DA5DF876E995D39, 1, 'ExecutionStarted', NULL, 1798607814903, 'json', '{"input":null}');
+INSERT INTO durable_events VALUES (0x01A2C56140F872E09DA5DF876E995D39, 2, 'ValueRecorded', NULL, 1798607815016, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
+INSERT INTO durable_events VALUES (0x01A2C56140F872E09DA5DF876E995D39, 3, 'ActivityScheduled', NULL, 1798607815016, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
+INSERT INTO durable_events VALUES (0x01A2C56140F872E09DA5DF876E995D39, 4, 'ActivityCompleted', 'step:2', 1798607815207, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":77}');
+INSERT INTO durable_events VALUES (0x01A2C56140F872E09DA5DF876E995D39, 5, 'ExecutionCompleted', NULL, 1798607815308, 'json', '{"result":"hello"}');
+INSERT INTO durable_events VALUES (0x01A2C561426573CF8937C81EA8F3B027, 1, 'ExecutionStarted', NULL, 1798607815278, 'json', '{"input":[5,[]]}');
+INSERT INTO durable_events VALUES (0x01A2C561426573CF8937C81EA8F3B027, 2, 'SignalReceived', 'signal:01a2c561-42fb-7136-82cd-6ac2cd4f7080', 1798607815420, 'json', '{"name":"item","key":"01a2c561-42fb-7136-82cd-6ac2cd4f7080","payload":1}');
+INSERT INTO durable_events VALUES (0x01A2C561426573CF8937C81EA8F3B027, 3, 'SignalReceived', 'signal:01a2c561-4402-730c-bea6-d8a14368b83b', 1798607815691, 'json', '{"name":"item","key":"01a2c561-4402-730c-bea6-d8a14368b83b","payload":2}');
+INSERT INTO durable_events VALUES (0x01A2C561426573CF8937C81EA8F3B027, 4, 'SignalReceived', 'signal:01a2c561-4512-7216-b5bb-9ef4134e1f99', 1798607815959, 'json', '{"name":"item","key":"01a2c561-4512-7216-b5bb-9ef4134e1f99","payload":3}');
+INSERT INTO durable_events VALUES (0x01A2C561426573CF8937C81EA8F3B027, 5, 'SignalReceived', 'signal:01a2c561-4598-7121-a7e2-760bba416d98', 1798607816089, 'json', '{"name":"item","key":"01a2c561-4598-7121-a7e2-760bba416d98","payload":4}');
+INSERT INTO durable_events VALUES (0x01A2C561426573CF8937C81EA8F3B027, 6, 'ExecutionContinued', NULL, 1798607816382, 'json', '{"input":[5,[1,2,3]],"first_step":1,"unreceived":[5],"changes":[]}');
+INSERT INTO durable_events VALUES (0x01A2C561436670DE95EE829017E422C0, 1, 'ExecutionStarted', NULL, 1798607815516, 'json', '{"input":null}');
+INSERT INTO durable_events VALUES (0x01A2C561436670DE95EE829017E422C0, 2, 'ValueRecorded', NULL, 1798607815677, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
+INSERT INTO durable_events VALUES (0x01A2C561436670DE95EE829017E422C0, 3, 'ActivityScheduled', NULL, 1798607815677, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
+INSERT INTO durable_events VALUES (0x01A2C561436670DE95EE829017E422C0, 4, 'ActivityCompleted', 'step:2', 1798607815926, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":143}');
+INSERT INTO durable_events VALUES (0x01A2C561436670DE95EE829017E422C0, 5, 'ExecutionCompleted', NULL, 1798607816228, 'json', '{"result":"hello"}');
+INSERT INTO durable_events VALUES (0x01A2C561469B70518A2B3ACE85EE5A6D, 1, 'ExecutionStarted', NULL, 1798607816314, 'json', '{"input":null}');
+INSERT INTO durable_events VALUES (0x01A2C561469B70518A2B3ACE85EE5A6D, 2, 'ValueRecorded', NULL, 1798607816757, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
+INSERT INTO durable_events VALUES (0x01A2C561469B70518A2B3ACE85EE5A6D, 3, 'ActivityScheduled', NULL, 1798607816757, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
+INSERT INTO durable_events VALUES (0x01A2C561469B70518A2B3ACE85EE5A6D, 4, 'ActivityCompleted', 'step:2', 1798607817245, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":54}');
+INSERT INTO durable_events VALUES (0x01A2C561469B70518A2B3ACE85EE5A6D, 5, 'ExecutionCompleted', NULL, 1798607817286, 'json', '{"result":"hello"}');
+INSERT INTO durable_events VALUES (0x01A2C5614AD373D9810577782D2A3740, 1, 'ExecutionStarted', NULL, 1798607817425, 'json', '{"input":null}');
+INSERT INTO durable_events VALUES (0x01A2C5614AD373D9810577782D2A3740, 2, 'ValueRecorded', NULL, 1798607817471, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
+INSERT INTO durable_events VALUES (0x01A2C5614AD373D9810577782D2A3740, 3, 'ActivityScheduled', NULL, 1798607817471, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
+INSERT INTO durable_events VALUES (0x01A2C5614AD373D9810577782D2A3740, 4, 'ActivityCompleted', 'step:2', 1798607817596, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":66}');
+INSERT INTO durable_events VALUES (0x01A2C5614AD373D9810577782D2A3740, 5, 'ExecutionCompleted', NULL, 1798607817675, 'json', '{"result":"hello"}');
+INSERT INTO durable_events VALUES (0x01A2C5614CF8776FA1BB56DB7CAD2CFD, 1, 'ExecutionStarted', NULL, 1798607817970, 'json', '{"input":null}');
+INSERT INTO durable_events VALUES (0x01A2C5614CF8776FA1BB56DB7CAD2CFD, 2, 'ValueRecorded', NULL, 1798607818076, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
+INSERT INTO durable_events VALUES (0x01A2C5614CF8776FA1BB56DB7CAD2CFD, 3, 'ActivityScheduled', NULL, 1798607818076, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
+INSERT INTO durable_events VALUES (0x01A2C5614CF8776FA1BB56DB7CAD2CFD, 4, 'ActivityCompleted', 'step:2', 1798607818231, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":63}');
+INSERT INTO durable_events VALUES (0x01A2C5614CF8776FA1BB56DB7CAD2CFD, 5, 'ExecutionCompleted', NULL, 1798607818321, 'json', '{"result":"hello"}');
+INSERT INTO durable_events VALUES (0x01A2C5614F167687BCC5A81B7BB98790, 1, 'ExecutionStarted', NULL, 1798607818515, 'json', '{"input":null}');
+INSERT INTO durable_events VALUES (0x01A2C5614F167687BCC5A81B7BB98790, 2, 'ValueRecorded', NULL, 1798607818766, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
+INSERT INTO durable_events VALUES (0x01A2C5614F167687BCC5A81B7BB98790, 3, 'ActivityScheduled', NULL, 1798607818766, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
+INSERT INTO durable_events VALUES (0x01A2C5614F167687BCC5A81B7BB98790, 4, 'ActivityCompleted', 'step:2', 1798607819216, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":75}');
+INSERT INTO durable_events VALUES (0x01A2C5614F167687BCC5A81B7BB98790, 5, 'ExecutionCompleted', NULL, 1798607819316, 'json', '{"result":"hello"}');
+INSERT INTO durable_events VALUES (0x01A2C561531C7570B796041C4CF515AE, 1, 'ExecutionStarted', NULL, 1798607819561, 'json', '{"input":1.10}');
+INSERT INTO durable_events VALUES (0x01A2C56153947019B3C3FEEBE2DAFF2F, 1, 'ExecutionStarted', NULL, 1798607819680, 'json', '{"input":7}');
+CREATE TABLE `durable_feeds` (
+  `run_key` binary(16) NOT NULL,
+  `last_seq` bigint NOT NULL,
+  `bytes` bigint NOT NULL,
+  `revision` bigint NOT NULL,
+  `progress` longtext COLLATE utf8mb4_bin,
+  PRIMARY KEY (`run_key`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
 CREATE TABLE `durable_gates` (
   `limit_key` varbinary(255) NOT NULL,
   `lane` varbinary(255) NOT NULL,
@@ -146,14 +201,44 @@ CREATE TABLE `durable_gates` (
   PRIMARY KEY (`limit_key`,`lane`),
   KEY `durable_gates_time` (`lane`,`due_at`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
-INSERT INTO durable_gates VALUES ('key', 'limited_job', 1798445148438);
+INSERT INTO durable_gates VALUES ('key', 'limited_job', 1798607811317);
 CREATE TABLE `durable_home` (
   `id` bigint NOT NULL,
   `server` varbinary(255) NOT NULL,
   `renewed_at` bigint NOT NULL,
   PRIMARY KEY (`id`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
-INSERT INTO durable_home VALUES (1, 'vm:16997 4591d62d-0295-11f2-9cbf-02fc00000001', 1798445149532);
+INSERT INTO durable_home VALUES (1, 'vm:18233 59b18af2-03fe-11f2-b120-02fc00000001', 1798607818846);
+CREATE TABLE `durable_inbox` (
+  `id` bigint NOT NULL AUTO_INCREMENT,
+  `action` longtext COLLATE utf8mb4_bin,
+  `run_id` longtext COLLATE utf8mb4_bin,
+  `name` longtext COLLATE utf8mb4_bin,
+  `payload` longtext COLLATE utf8mb4_bin,
+  `labels` longtext COLLATE utf8mb4_bin,
+  `delay` longtext COLLATE utf8mb4_bin,
+  `deadline` longtext COLLATE utf8mb4_bin,
+  `priority` bigint DEFAULT NULL,
+  `trace` longtext COLLATE utf8mb4_bin,
+  `reuse_id` bigint DEFAULT NULL,
+  `signal_key` longtext COLLATE utf8mb4_bin,
+  `wait_for` longtext COLLATE utf8mb4_bin,
+  `state` bigint NOT NULL DEFAULT '0',
+  `error` longtext COLLATE utf8mb4_bin,
+  `awaits` varbinary(255) NOT NULL DEFAULT '',
+  `waits_until` bigint NOT NULL DEFAULT '0',
+  `token` bigint NOT NULL DEFAULT '0',
+  `stamped_at` bigint NOT NULL DEFAULT '0',
+  PRIMARY KEY (`id`),
+  KEY `durable_inbox_state` (`state`,`awaits`,`id`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
+CREATE TABLE `durable_labels` (
+  `run_key` binary(16) NOT NULL,
+  `name` varbinary(255) NOT NULL,
+  `value` varbinary(255) NOT NULL,
+  PRIMARY KEY (`run_key`,`name`),
+  KEY `durable_labels_value` (`value`,`name`,`run_key`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
 CREATE TABLE `durable_limits` (
   `name` varbinary(255) NOT NULL,
   `definition` longtext COLLATE utf8mb4_bin NOT NULL,
@@ -167,11 +252,18 @@ CREATE TABLE `durable_notices` (
   `posted_at` bigint NOT NULL,
   PRIMARY KEY (`kind`,`name`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
-INSERT INTO durable_notices VALUES ('keyed', 'limited_job', 112727200578, 1798445146714);
-INSERT INTO durable_notices VALUES ('keyed', 'other_limited_job', 90482691068, 1798445146714);
-INSERT INTO durable_notices VALUES ('paused activity', 'blocking_job', 281369538484, 1798445147159);
-INSERT INTO durable_notices VALUES ('paused schedule', 'beat', 173799701096, 1798445149744);
-INSERT INTO durable_notices VALUES ('priority', '2', 74553646925, 1798445150073);
+INSERT INTO durable_notices VALUES ('keyed', 'limited_job', 217448003136, 1798607804210);
+INSERT INTO durable_notices VALUES ('keyed', 'other_limited_job', 410586111325, 1798607804210);
+INSERT INTO durable_notices VALUES ('paused activity', 'blocking_job', 481279810538, 1798607806237);
+INSERT INTO durable_notices VALUES ('paused schedule', 'beat', 316049721917, 1798607818602);
+INSERT INTO durable_notices VALUES ('priority', '2', 539257386096, 1798607819561);
+CREATE TABLE `durable_once` (
+  `run_key` binary(16) NOT NULL,
+  `step` bigint NOT NULL,
+  `name` varbinary(255) NOT NULL,
+  `result` longtext COLLATE utf8mb4_bin,
+  PRIMARY KEY (`run_key`,`step`,`name`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
 CREATE TABLE `durable_permits` (
   `limit_name` varbinary(255) NOT NULL,
   `bucket` varbinary(255) NOT NULL,
@@ -183,8 +275,8 @@ CREATE TABLE `durable_permits` (
   PRIMARY KEY (`limit_name`,`bucket`,`id`),
   KEY `durable_permits_session` (`session_id`,`expires_at`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
-INSERT INTO durable_permits VALUES ('gateway', 'begun', 5658769276126061452, 0, 336968601084794338, 1000, 1798445149679);
-INSERT INTO durable_permits VALUES ('gateway', 'running:key', 4774537379657028912, 529226813787784814, 336968601084794338, 0, 0);
+INSERT INTO durable_permits VALUES ('gateway', 'begun', 8956944488492047319, 0, 8689623475908501286, 1000, 1798607812925);
+INSERT INTO durable_permits VALUES ('gateway', 'running:key', 6326640429957808417, 4169112996898966553, 8689623475908501286, 0, 0);
 CREATE TABLE `durable_queue` (
   `run_key` binary(16) NOT NULL,
   `step` bigint NOT NULL,
@@ -211,32 +303,32 @@ CREATE TABLE `durable_queue` (
   PRIMARY KEY (`run_key`,`step`,`id`),
   KEY `durable_queue_lane` (`session_id`,`queue_name`,`lane`,`due_at`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
-INSERT INTO durable_queue VALUES (0x01A2BBAF214172C7BDF387613442CEE2, 0, 7361702529900416230, 'resume', '!refused', 'script', '', 1798445147173, 2, 0, 0, 1798445147139, 0, 0, 0, 0, 0, '6be3444500000003', '', NULL, NULL, '{"resume":{"seq":4}}');
-INSERT INTO durable_queue VALUES (0x01A2BBAF22B1746A9A568B70D61BFADB, 2, 942613257733580768, 'timer', '', '', '', 1798445150301, 2, 0, 0, 1798445149705, 0, 0, 0, 0, 0, '', '', NULL, NULL, '{"settle":{"from":1}}');
-INSERT INTO durable_queue VALUES (0x01A2BBAF22F07717AD1FEE22EB1D5EFA, 1, 5861535476351390552, 'activity', 'job', 'job', '', 1798445146946, 2, 529226813787784814, 8345089254167896088, 1798445146983, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"attempt":{"input":{"label":"apart","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"no_overlap":true,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1,"no_overlap":true},"origin":1}}');
-INSERT INTO durable_queue VALUES (0x01A2BBAF25CC76EB9C8EF99DAE2B62B2, 7, 9098023877226424267, 'timer', '', '', '', 1798448748041, 2, 0, 0, 0, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"append":{"TimerCompleted":{"step":7}}}');
-INSERT INTO durable_queue VALUES (0x01A2BBAF267E7007A26A183439F8138F, 1, 972669505098848541, 'activity', 'job', 'job', '', 1798448747934, 2, 0, 0, 1798445147902, 1, 0, 0, 0, 0, '', '{"kind":"error","message":"the vendor is down","details":null,"retryable":true}', NULL, NULL, '{"attempt":{"input":{"label":"again","does":"nothing","holds":false,"fails":1,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":3600000,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":3600000,"max_backoff_ms":3600000},"origin":1}}');
-INSERT INTO durable_queue VALUES (0x01A2BBAF26D4719DBA6C2993036F44A1, 1, 60531358792551337, 'activity', 'job', 'job', '', 1798445148040, 2, 529226813787784814, 814597095767563344, 1798445148096, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"attempt":{"input":{"label":"held","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"origin":1}}');
-INSERT INTO durable_queue VALUES (0x01A2BBAF272370AE82537269B4287408, 1, 5420856299495844777, 'activity', 'job', 'job', '', 1798445148040, 2, 529226813787784814, 814597095767563344, 1798445148096, 0, 0, 0, 0, 1, '', NULL, '2', NULL, '{"attempt":{"input":{"label":"count","does":{"count_to":4},"holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"origin":1}}');
-INSERT INTO durable_queue VALUES (0x01A2BBAF277177B48B58D78CEAE4991A, 1, 5720679093848014558, 'activity', 'job', 'job', '', 1798445148151, 2, 529226813787784814, 2693067479739284013, 1798445148314, 0, 0, 0, 0, 1, '', NULL, NULL, NULL, '{"attempt":{"input":{"label":"once","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":true,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1,"at_most_once":true},"origin":1}}');
-INSERT INTO durable_queue VALUES (0x01A2BBAF27E675B0885F835D22501F6D, 1, 4653088231211163666, 'activity', 'limited_job', 'limited_job', 'key', 1798445148373, 2, 529226813787784814, 336968601084794338, 1798445148438, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"attempt":{"input":{"label":"key:1","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":"limited_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"origin":1}}');
-INSERT INTO durable_queue VALUES (0x01A2BBAF27E675B0885F835D22501F6D, 2, 670518239484062947, 'activity', '!23eb3814f5025038a759f50ed1f602cb/limited_job', 'limited_job', 'key', 1798445148373, 2, 0, 0, 0, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"attempt":{"input":{"label":"key:2","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":"limited_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"origin":2}}');
-INSERT INTO durable_queue VALUES (0x01A2BBAF281C77F383A2687D055ACE34, 1, 7454229855965975545, 'activity', 'blocking_job', 'blocking_job', '', 1798445148373, 2, 0, 0, 0, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"attempt":{"input":{"label":"paused","does":"nothing","holds":false,"fails":0,"takes_ms":0,"activity":"blocking_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"origin":1}}');
-INSERT INTO durable_queue VALUES (0x01A2BBAF28A070D0BDDD733B63AD01AD, 3, 3545052563967466235, 'activity', 'job', 'job', '', 1798445148928, 2, 529226813787784814, 5937549721346611840, 1798445148950, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"attempt":{"input":{"label":"undo","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"origin":3}}');
-INSERT INTO durable_queue VALUES (0x01A2BBAF29C77492BD3A5B3AB5556B39, 0, 2906379713889364553, 'resume', 'script', 'script', '', 1798445150046, 2, 0, 0, 0, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"resume":{"seq":2}}');
-INSERT INTO durable_queue VALUES (0x01A2BBAF2F7875AA98FB722BAED7D47F, 0, 1436612310101210832, 'resume', '!2/sample.echo', 'sample.echo', '', 1798445150073, 2, 0, 0, 0, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"resume":{"seq":1}}');
-INSERT INTO durable_queue VALUES (0x01A2BBAF2F8F70C8876860C1460AC4DC, 0, 688787117245252743, 'timer', '', '', '', 4954208750098, 2, 0, 0, 0, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"append":{"CancelRequested":{"error":{"kind":"deadline","message":"the run passed its deadline of 100years","details":null,"retryable":false}}}}');
-INSERT INTO durable_queue VALUES (0x01A2BBAF2F8F70C8876860C1460AC4DC, 0, 5984223951858606873, 'resume', 'sample.echo', 'sample.echo', '', 1798448750097, 2, 0, 0, 0, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"resume":{"seq":1}}');
+INSERT INTO durable_queue VALUES (0x01A2C561117075BA9622C26DE801CC65, 0, 8645138865967036261, 'resume', '!refused', 'script', '', 1798607806488, 2, 0, 0, 1798607806148, 0, 0, 0, 0, 0, '6be3444500000003', '', NULL, NULL, '{"resume":{"seq":4}}');
+INSERT INTO durable_queue VALUES (0x01A2C561194773C6966CCC7531E09CEE, 2, 1857034339228681982, 'timer', '', '', '', 1798607820144, 2, 0, 0, 1798607819069, 0, 0, 0, 0, 0, '', '', NULL, NULL, '{"settle":{"from":1}}');
+INSERT INTO durable_queue VALUES (0x01A2C5611A74721AA8D015652DDBD5F4, 1, 6546586130748014627, 'activity', 'job', 'job', '', 1798607805613, 2, 4169112996898966553, 7629802951690556780, 1798607805778, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"attempt":{"input":{"label":"apart","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"no_overlap":true,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1,"no_overlap":true},"origin":1}}');
+INSERT INTO durable_queue VALUES (0x01A2C56127FC74E69BC5A0431495CF90, 7, 9019727166623378223, 'timer', '', '', '', 1798611410349, 2, 0, 0, 0, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"append":{"TimerCompleted":{"step":7}}}');
+INSERT INTO durable_queue VALUES (0x01A2C5612A277745B6361C64E8A0368D, 1, 2077892797537602803, 'activity', 'job', 'job', '', 1798611410039, 2, 0, 0, 1798607809730, 1, 0, 0, 0, 0, '', '{"kind":"error","message":"the vendor is down","details":null,"retryable":true}', NULL, NULL, '{"attempt":{"input":{"label":"again","does":"nothing","holds":false,"fails":1,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":3600000,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":3600000,"max_backoff_ms":3600000},"origin":1}}');
+INSERT INTO durable_queue VALUES (0x01A2C5612BEC750693FEF148B4367616, 1, 2932639988952902835, 'activity', 'job', 'job', '', 1798607810138, 2, 4169112996898966553, 3696372079193570339, 1798607810329, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"attempt":{"input":{"label":"held","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"origin":1}}');
+INSERT INTO durable_queue VALUES (0x01A2C5612D1972838FFD72CDB525DB6C, 1, 6795887143106303512, 'activity', 'job', 'job', '', 1798607810348, 2, 4169112996898966553, 995532707292108591, 1798607810963, 0, 0, 0, 0, 1, '', NULL, '2', NULL, '{"attempt":{"input":{"label":"count","does":{"count_to":4},"holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"origin":1}}');
+INSERT INTO durable_queue VALUES (0x01A2C5612EB177D7BA70DA1EA6239464, 1, 8572979274866047721, 'activity', 'job', 'job', '', 1798607810868, 2, 4169112996898966553, 995532707292108591, 1798607810963, 0, 0, 0, 0, 1, '', NULL, NULL, NULL, '{"attempt":{"input":{"label":"once","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":true,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1,"at_most_once":true},"origin":1}}');
+INSERT INTO durable_queue VALUES (0x01A2C561302D75D5B12C3281DA695575, 1, 2742465857746089883, 'activity', 'limited_job', 'limited_job', 'key', 1798607811029, 2, 4169112996898966553, 8689623475908501286, 1798607811317, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"attempt":{"input":{"label":"key:1","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":"limited_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"origin":1}}');
+INSERT INTO durable_queue VALUES (0x01A2C561302D75D5B12C3281DA695575, 2, 2682123624022707192, 'activity', '!23eb3814f5025038a759f50ed1f602cb/limited_job', 'limited_job', 'key', 1798607811029, 2, 0, 0, 0, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"attempt":{"input":{"label":"key:2","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":"limited_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"origin":2}}');
+INSERT INTO durable_queue VALUES (0x01A2C56131E87676AE4C777EFAF9AD97, 1, 2189041674204370702, 'activity', 'blocking_job', 'blocking_job', '', 1798607811506, 2, 0, 0, 0, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"attempt":{"input":{"label":"paused","does":"nothing","holds":false,"fails":0,"takes_ms":0,"activity":"blocking_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"origin":1}}');
+INSERT INTO durable_queue VALUES (0x01A2C561333C71E1BD68140C7FD33FF8, 3, 859569158878811346, 'activity', 'job', 'job', '', 1798607813885, 2, 4169112996898966553, 9095762316468708171, 1798607814091, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"attempt":{"input":{"label":"undo","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"origin":3}}');
+INSERT INTO durable_queue VALUES (0x01A2C5613987741BBDE3645925AC41B1, 0, 5318999590245173580, 'resume', 'script', 'script', '', 1798607819434, 2, 0, 0, 0, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"resume":{"seq":2}}');
+INSERT INTO durable_queue VALUES (0x01A2C561531C7570B796041C4CF515AE, 0, 6663828567382836883, 'resume', '!2/sample.echo', 'sample.echo', '', 1798607819561, 2, 0, 0, 0, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"resume":{"seq":1}}');
+INSERT INTO durable_queue VALUES (0x01A2C56153947019B3C3FEEBE2DAFF2F, 0, 3019426585433975701, 'resume', 'sample.echo', 'sample.echo', '', 1798611419681, 2, 0, 0, 0, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"resume":{"seq":1}}');
+INSERT INTO durable_queue VALUES (0x01A2C56153947019B3C3FEEBE2DAFF2F, 0, 3350313844323659698, 'timer', '', '', '', 4954371419682, 2, 0, 0, 0, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"append":{"CancelRequested":{"error":{"kind":"deadline","message":"the run passed its deadline of 100years","details":null,"retryable":false}}}}');
 CREATE TABLE `durable_receipts` (
   `id` binary(16) NOT NULL,
   PRIMARY KEY (`id`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
-INSERT INTO durable_receipts VALUES (0x01A2BBAF2416713F83DAD33FEF9A1D86);
-INSERT INTO durable_receipts VALUES (0x01A2BBAF2A1D736DAA90A134B290CAB3);
-INSERT INTO durable_receipts VALUES (0x01A2BBAF2A78752682CBBAD56DD02646);
-INSERT INTO durable_receipts VALUES (0x01A2BBAF2D3A75998AB0BE2A558273C0);
-INSERT INTO durable_receipts VALUES (0x01A2BBAF2E2F75358E0947E18A54420D);
-INSERT INTO durable_receipts VALUES (0x01A2BBAF2F5E71FDBBA8952B0C756A24);
+INSERT INTO durable_receipts VALUES (0x01A2C5611F1B776C9DBDDDA6DF539B6E);
+INSERT INTO durable_receipts VALUES (0x01A2C5613B0472409EBB8CEA9B625586);
+INSERT INTO durable_receipts VALUES (0x01A2C5613C957096B4B16F7701B96A5A);
+INSERT INTO durable_receipts VALUES (0x01A2C56147CF720EA64A614CC2F13CB2);
+INSERT INTO durable_receipts VALUES (0x01A2C5614F697427B61F1972B4D1E437);
+INSERT INTO durable_receipts VALUES (0x01A2C56152A8725884A851B84D670608);
 CREATE TABLE `durable_remnants` (
   `run_key` binary(16) NOT NULL,
   `last_seq` bigint NOT NULL,
@@ -272,39 +364,44 @@ CREATE TABLE `durable_runs` (
   KEY `durable_runs_status` (`status`,`run_key`),
   KEY `durable_runs_parent` (`parent_key`,`parent_step`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
-INSERT INTO durable_runs VALUES (0x01A2BBAF214172C7BDF387613442CEE2, 'diverged', 'script', 'stalled', 2, 4, 3, 1, 187, 7361702529900416230, 0, '["a"]', '0', '{"kind":"diverged","message":"step 1 is a timer in the journal, but the code asks for the activity \\"job\\": roll the code back, or guard the change with Context::changed","details":null,"retryable":false}', '', 0, NULL, 0, '', 1798445146436, 1798445147173, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2BBAF22B1746A9A568B70D61BFADB, 'settling', 'script', 'running', 2, 5, 3, 1, 666, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798445146805, 1798445147404, 4503599627370496, '{"undos":["job"]}');
-INSERT INTO durable_runs VALUES (0x01A2BBAF22C071D99BB7F581D66A619A, 'beat@2026-12-28T08:05:46.800Z', 'greet', 'completed', 2, 5, 4, 1, 285, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798445146811, 1798445147113, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2BBAF22F07717AD1FEE22EB1D5EFA, 'apart', 'script', 'running', 2, 2, 1, 1, 429, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798445146869, 1798445146946, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2BBAF233E75D495482E7041167A46, 'unattempted', 'script', 'running', 2, 5, 4, 1, 457, 0, 0, '["a"]', '', '', '', 0, NULL, 0, '', 1798445146950, 1798445147404, 1798445147066, '');
-INSERT INTO durable_runs VALUES (0x01A2BBAF245073C2B9EB03DE2C582FB6, 'beat@2026-12-28T08:05:47.200Z', 'greet', 'completed', 2, 5, 4, 1, 285, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798445147215, 1798445147687, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2BBAF24DE7734974FA95CEA1D4FD0, 'completed', 'script', 'completed', 2, 8, 7, 1, 1017, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798445147361, 1798445148373, 1798445148042, '');
-INSERT INTO durable_runs VALUES (0x01A2BBAF254570B18B4117500F7CA6BC, 'failed', 'script', 'failed', 2, 8, 6, 1, 1265, 0, 0, '[]', '', '{"kind":"error","message":"the vendor is down","details":null,"retryable":true}', '', 0, NULL, 0, '', 1798445147476, 1798445149571, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2BBAF259B73148BA31A65F4DD721F, 'stalled', 'script', 'stalled', 2, 2, 1, 1, 450, 0, 0, '[]', '1', '{"kind":"error","message":"the activity \\"job\\" has no attempts left, and waits for durable retry: the vendor is down","details":null,"retryable":true}', '', 0, NULL, 0, '', 1798445147553, 1798445147813, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2BBAF25CC76EB9C8EF99DAE2B62B2, 'sleeping', 'script', 'running', 2, 9, 8, 1, 972, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798445147599, 1798445148040, 1798448748041, '');
-INSERT INTO durable_runs VALUES (0x01A2BBAF262E73A98BD61234DC7D9C93, 'waiting', 'script', 'running', 2, 2, 2, 1, 120, 0, 0, '["a"]', '', '', '', 0, NULL, 0, '', 1798445147697, 1798445148928, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2BBAF267E7007A26A183439F8138F, 'backing-off', 'script', 'running', 2, 2, 1, 1, 409, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798445147776, 1798445147872, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2BBAF26A972C99EA68C78CB7B4C34, 'beat@2026-12-28T08:05:47.800Z', 'greet', 'completed', 2, 5, 4, 1, 285, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798445147816, 1798445148312, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2BBAF26D4719DBA6C2993036F44A1, 'held', 'script', 'running', 2, 2, 1, 1, 373, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798445147863, 1798445148040, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2BBAF272370AE82537269B4287408, 'checkpointed', 'script', 'running', 2, 2, 1, 1, 390, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798445147941, 1798445148040, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2BBAF277177B48B58D78CEAE4991A, 'at-most-once', 'script', 'running', 2, 2, 1, 1, 420, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798445148026, 1798445148151, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2BBAF27E675B0885F835D22501F6D, 'limited', 'script', 'running', 2, 3, 1, 1, 871, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798445148146, 1798445148373, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2BBAF281C77F383A2687D055ACE34, 'paused', 'script', 'running', 2, 2, 1, 1, 410, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798445148189, 1798445148373, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2BBAF28A070D0BDDD733B63AD01AD, 'undoing', 'script', 'running', 2, 6, 5, 1, 919, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798445148326, 1798445148928, 4503599627370496, '{"undos":["job"]}');
-INSERT INTO durable_runs VALUES (0x01A2BBAF28FB71D48531B1E804FA36ED, 'parent', 'script', 'running', 2, 2, 1, 1, 192, 0, 1, '[]', '', '', '', 0, NULL, 0, '', 1798445148421, 1798445148518, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2BBAF293E76E28E5FA4A9E266CDCB, 'beat@2026-12-28T08:05:48.400Z', 'greet', 'completed', 2, 5, 4, 1, 285, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798445148455, 1798445148860, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2BBAF29447E869D6A369A9529CCF5, 'child', 'script', 'running', 2, 1, 1, 1, 25, 0, 0, '["a"]', '', '', '', 0, 0x01A2BBAF28FB71D48531B1E804FA36ED, 1, '"cancel"', 1798445148518, 1798445148561, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2BBAF295071D2802D1101171933E3, 'cancelled', 'script', 'cancelled', 2, 3, 2, 1, 124, 0, 0, '[]', '', '{"kind":"cancelled","message":"the run was cancelled","details":null,"retryable":false}', '', 0, NULL, 0, '', 1798445148499, 1798445148824, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2BBAF29877543B99612EFCDBF4DD0, 'terminated', 'script', 'terminated', 2, 2, 1, 1, 60, 0, 0, '["a"]', '', '{"kind":"terminated","message":"the run was terminated","details":null,"retryable":false}', '', 0, NULL, 0, '', 1798445148553, 1798445148792, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2BBAF29C77492BD3A5B3AB5556B39, 'cancelling', 'script', 'running', 2, 2, 1, 1, 122, 2906379713889364553, 0, '["a"]', '', '', '', 0, NULL, 0, '', 1798445148625, 1798445150046, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2BBAF2B1E702DA0A162FB142D0B85, 'filed', 'filed', 'running', 2, 4, 4, 1, 417, 0, 0, '["go"]', '', '', '', 0, NULL, 0, '', 1798445148962, 1798445149172, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2BBAF2B5C71A0AC35D86F1A54C66A, 'beat@2026-12-28T08:05:49Z', 'greet', 'completed', 2, 5, 4, 1, 285, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798445149020, 1798445149269, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2BBAF2B5F702DA0B1711BDA786A63, 'counter', 'counter', 'running', 2, 3, 2, 1, 77, 0, 0, '["add"]', '', '', '', 0, NULL, 0, '', 1798445149031, 1798445149135, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2BBAF2C1E76679F7664C78ADEB10E, 'continued', 'collect', 'running', 2, 6, 6, 6, 66, 0, 0, '["item"]', '', '', '', 0, NULL, 0, '', 1798445149217, 1798445149527, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2BBAF2CE57579913105C6DD9B6D82, 'beat@2026-12-28T08:05:49.400Z', 'greet', 'completed', 2, 5, 4, 1, 285, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798445149410, 1798445149551, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2BBAF2DAF776F9B1D270B1E4BBBDC, 'beat@2026-12-28T08:05:49.600Z', 'greet', 'completed', 2, 5, 4, 1, 285, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798445149614, 1798445149750, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2BBAF2F7875AA98FB722BAED7D47F, 'queued', 'sample.echo', 'running', 2, 1, 0, 1, 14, 1436612310101210832, 0, '[]', '', '', 'trace', 2, NULL, 0, '', 1798445150073, 1798445150073, 4503599627370496, '');
-INSERT INTO durable_runs VALUES (0x01A2BBAF2F8F70C8876860C1460AC4DC, 'delayed', 'sample.echo', 'running', 2, 1, 0, 1, 11, 5984223951858606873, 0, '[]', '', '', '', 0, NULL, 0, '', 1798445150096, 1798445150096, 4954208750098, '');
+INSERT INTO durable_runs VALUES (0x01A2C561117075BA9622C26DE801CC65, 'diverged', 'script', 'stalled', 2, 4, 3, 1, 187, 8645138865967036261, 0, '["a"]', '0', '{"kind":"diverged","message":"step 1 is a timer in the journal, but the code asks for the activity \\"job\\": roll the code back, or guard the change with Context::changed","details":null,"retryable":false}', '', 0, NULL, 0, '', 1798607802741, 1798607806488, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2C561194773C6966CCC7531E09CEE, 'settling', 'script', 'running', 2, 5, 3, 1, 666, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798607804761, 1798607807400, 4503599627370496, '{"undos":["job"]}');
+INSERT INTO durable_runs VALUES (0x01A2C561198F722E8B24365459F357E9, 'beat@2026-12-30T05:16:44.800Z', 'greet', 'completed', 2, 5, 4, 1, 286, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798607804802, 1798607805682, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2C5611A74721AA8D015652DDBD5F4, 'apart', 'script', 'running', 2, 2, 1, 1, 429, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798607805078, 1798607805613, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2C5611C0B722E948946BC6E78F49E, 'unattempted', 'script', 'running', 2, 5, 4, 1, 457, 0, 0, '["a"]', '', '', '', 0, NULL, 0, '', 1798607805481, 1798607807137, 1798607805841, '');
+INSERT INTO durable_runs VALUES (0x01A2C5611D807666BBF5DD50F79DFFAD, 'beat@2026-12-30T05:16:45.800Z', 'greet', 'completed', 2, 5, 4, 1, 286, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798607805824, 1798607807400, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2C561231B747B8FD62385A50C53BE, 'completed', 'script', 'completed', 2, 8, 7, 1, 1019, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798607807285, 1798607809327, 1798607808248, '');
+INSERT INTO durable_runs VALUES (0x01A2C56124E1719DAC769D180629EF20, 'failed', 'script', 'failed', 2, 8, 6, 1, 1266, 0, 0, '[]', '', '{"kind":"error","message":"the vendor is down","details":null,"retryable":true}', '', 0, NULL, 0, '', 1798607807754, 1798607817390, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2C56125B5745DA0F66AB8E558668B, 'beat@2026-12-30T05:16:47.800Z', 'greet', 'completed', 2, 5, 4, 1, 286, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798607807878, 1798607809100, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2C5612690734EBDB038ADB0A1508D, 'stalled', 'script', 'stalled', 2, 2, 1, 1, 450, 0, 0, '[]', '1', '{"kind":"error","message":"the activity \\"job\\" has no attempts left, and waits for durable retry: the vendor is down","details":null,"retryable":true}', '', 0, NULL, 0, '', 1798607808178, 1798607809100, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2C56127FC74E69BC5A0431495CF90, 'sleeping', 'script', 'running', 2, 9, 8, 1, 970, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798607808523, 1798607810348, 1798611410349, '');
+INSERT INTO durable_runs VALUES (0x01A2C561298C775183CDAB82A9F7C588, 'waiting', 'script', 'running', 2, 2, 2, 1, 120, 0, 0, '["a"]', '', '', '', 0, NULL, 0, '', 1798607808921, 1798607814351, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2C5612A277745B6361C64E8A0368D, 'backing-off', 'script', 'running', 2, 2, 1, 1, 409, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798607809074, 1798607809577, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2C5612B0A7266BF05C8E1ECB98FE0, 'beat@2026-12-30T05:16:49.200Z', 'greet', 'completed', 2, 5, 4, 1, 286, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798607809275, 1798607810733, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2C5612BEC750693FEF148B4367616, 'held', 'script', 'running', 2, 2, 1, 1, 373, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798607809564, 1798607810138, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2C5612D1972838FFD72CDB525DB6C, 'checkpointed', 'script', 'running', 2, 2, 1, 1, 390, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798607809852, 1798607810348, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2C5612EB177D7BA70DA1EA6239464, 'at-most-once', 'script', 'running', 2, 2, 1, 1, 420, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798607810245, 1798607810868, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2C561302D75D5B12C3281DA695575, 'limited', 'script', 'running', 2, 3, 1, 1, 871, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798607810657, 1798607811029, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2C56131E87676AE4C777EFAF9AD97, 'paused', 'script', 'running', 2, 2, 1, 1, 410, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798607811075, 1798607811506, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2C561324874BA9B79C413D82CC0A5, 'beat@2026-12-30T05:16:51Z', 'greet', 'completed', 2, 5, 4, 1, 286, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798607811036, 1798607813322, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2C561333C71E1BD68140C7FD33FF8, 'undoing', 'script', 'running', 2, 6, 5, 1, 919, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798607811431, 1798607813885, 4503599627370496, '{"undos":["job"]}');
+INSERT INTO durable_runs VALUES (0x01A2C56134F775FD83F61716E93359CA, 'parent', 'script', 'running', 2, 2, 1, 1, 192, 0, 1, '[]', '', '', '', 0, NULL, 0, '', 1798607811861, 1798607812264, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2C56135AA783EAEC248498636284B, 'child', 'script', 'running', 2, 1, 1, 1, 25, 0, 0, '["a"]', '', '', '', 0, 0x01A2C56134F775FD83F61716E93359CA, 1, '"cancel"', 1798607812264, 1798607813161, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2C56136A771B3B695C9274743D435, 'cancelled', 'script', 'cancelled', 2, 3, 2, 1, 124, 0, 0, '[]', '', '{"kind":"cancelled","message":"the run was cancelled","details":null,"retryable":false}', '', 0, NULL, 0, '', 1798607812308, 1798607813885, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2C5613880742584F2676D66387421, 'terminated', 'script', 'terminated', 2, 2, 1, 1, 60, 0, 0, '["a"]', '', '{"kind":"terminated","message":"the run was terminated","details":null,"retryable":false}', '', 0, NULL, 0, '', 1798607812789, 1798607813784, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2C5613987741BBDE3645925AC41B1, 'cancelling', 'script', 'running', 2, 2, 1, 1, 122, 5318999590245173580, 0, '["a"]', '', '', '', 0, NULL, 0, '', 1798607813035, 1798607819434, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2C5613B6F7405A71C395AD1BD939F, 'beat@2026-12-30T05:16:53.400Z', 'greet', 'completed', 2, 5, 4, 1, 285, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798607813464, 1798607814786, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2C5613F15734596FD5856219F8054, 'filed', 'filed', 'running', 2, 4, 4, 1, 418, 0, 0, '["go"]', '', '', '', 0, NULL, 0, '', 1798607814437, 1798607814958, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2C5613FEE761A89B1534D4BAFF013, 'counter', 'counter', 'running', 2, 3, 2, 1, 77, 0, 0, '["add"]', '', '', '', 0, NULL, 0, '', 1798607814659, 1798607815107, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2C56140F872E09DA5DF876E995D39, 'beat@2026-12-30T05:16:54.800Z', 'greet', 'completed', 2, 5, 4, 1, 285, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798607814903, 1798607815308, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2C561426573CF8937C81EA8F3B027, 'continued', 'collect', 'running', 2, 6, 6, 6, 66, 0, 0, '["item"]', '', '', '', 0, NULL, 0, '', 1798607815278, 1798607816757, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2C561436670DE95EE829017E422C0, 'beat@2026-12-30T05:16:55.400Z', 'greet', 'completed', 2, 5, 4, 1, 286, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798607815516, 1798607816228, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2C561469B70518A2B3ACE85EE5A6D, 'beat@2026-12-30T05:16:56.200Z', 'greet', 'completed', 2, 5, 4, 1, 285, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798607816314, 1798607817286, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2C5614AD373D9810577782D2A3740, 'beat@2026-12-30T05:16:57.400Z', 'greet', 'completed', 2, 5, 4, 1, 285, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798607817425, 1798607817675, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2C5614CF8776FA1BB56DB7CAD2CFD, 'beat@2026-12-30T05:16:57.800Z', 'greet', 'completed', 2, 5, 4, 1, 285, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798607817970, 1798607818321, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2C5614F167687BCC5A81B7BB98790, 'beat@2026-12-30T05:16:58.400Z', 'greet', 'completed', 2, 5, 4, 1, 285, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798607818515, 1798607819316, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2C561531C7570B796041C4CF515AE, 'queued', 'sample.echo', 'running', 2, 1, 0, 1, 14, 6663828567382836883, 0, '[]', '', '', 'trace', 2, NULL, 0, '', 1798607819561, 1798607819561, 4503599627370496, '');
+INSERT INTO durable_runs VALUES (0x01A2C56153947019B3C3FEEBE2DAFF2F, 'delayed', 'sample.echo', 'running', 2, 1, 0, 1, 11, 3019426585433975701, 0, '[]', '', '', '', 0, NULL, 0, '', 1798607819680, 1798607819680, 4954371419682, '');
 CREATE TABLE `durable_schedules` (
   `name` varbinary(255) NOT NULL,
   `next_at` bigint NOT NULL,
@@ -312,7 +409,7 @@ CREATE TABLE `durable_schedules` (
   `definition` longtext COLLATE utf8mb4_bin NOT NULL,
   PRIMARY KEY (`name`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
-INSERT INTO durable_schedules VALUES ('beat', 1798445150200, 1798445149600, '{"workflow":"greet","input":null,"when":{"every_ms":200},"timezone":null,"overlap":"skip","catch_up":"latest","priority":0}');
+INSERT INTO durable_schedules VALUES ('beat', 1798607819400, 1798607818400, '{"workflow":"greet","input":null,"when":{"every_ms":200},"timezone":null,"overlap":"skip","catch_up":"latest","priority":0}');
 CREATE TABLE `durable_schema` (
   `version` bigint NOT NULL,
   `oldest_usable_by` bigint NOT NULL,
@@ -320,6 +417,11 @@ CREATE TABLE `durable_schema` (
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
 INSERT INTO durable_schema VALUES (1, 1);
 INSERT INTO durable_schema VALUES (2, 1);
+CREATE TABLE `durable_secrets` (
+  `name` varbinary(255) NOT NULL,
+  `secret` varbinary(255) NOT NULL,
+  PRIMARY KEY (`name`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
 CREATE TABLE `durable_stragglers` (
   `run_key` binary(16) NOT NULL,
   `step` bigint NOT NULL,
@@ -331,7 +433,19 @@ CREATE TABLE `durable_stragglers` (
   PRIMARY KEY (`run_key`,`step`,`token`,`session_id`),
   KEY `durable_stragglers_session` (`session_id`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
-INSERT INTO durable_stragglers VALUES (0x01A2BBAF22B1746A9A568B70D61BFADB, 1, 1333310434433965881, 529226813787784814, 0, 'blocking_job', 1798445147404);
+INSERT INTO durable_stragglers VALUES (0x01A2C561194773C6966CCC7531E09CEE, 1, 4763097369521867398, 4169112996898966553, 0, 'blocking_job', 1798607807400);
+CREATE TABLE `durable_streams` (
+  `run_key` binary(16) NOT NULL,
+  `seq` bigint NOT NULL,
+  `first_byte` bigint NOT NULL,
+  `step` bigint NOT NULL,
+  `number` bigint NOT NULL,
+  `writer` bigint NOT NULL,
+  `restarts_as` bigint NOT NULL,
+  `body` longtext COLLATE utf8mb4_bin NOT NULL,
+  PRIMARY KEY (`run_key`,`seq`),
+  KEY `durable_streams_step` (`step`,`run_key`,`number`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
 CREATE TABLE `durable_tallies` (
   `id` bigint NOT NULL,
   `runs_running` bigint NOT NULL,
@@ -346,76 +460,52 @@ CREATE TABLE `durable_tallies` (
   `counted_at` bigint NOT NULL DEFAULT '0',
   PRIMARY KEY (`id`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
-INSERT INTO durable_tallies VALUES (92488513831896044, -1, 0, 0, 0, 1, 0, 1, 0, 0, 1798445148824);
-INSERT INTO durable_tallies VALUES (343268658116192981, -1, 0, 0, 1, 0, 0, 0, 0, 1, 1798445147846);
-INSERT INTO durable_tallies VALUES (423483942867630961, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1798445149498);
-INSERT INTO durable_tallies VALUES (538673499255908614, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445148962);
-INSERT INTO durable_tallies VALUES (547277726063739396, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445148553);
-INSERT INTO durable_tallies VALUES (563904901429885139, 0, 0, 0, 0, 0, 0, 1, 0, 0, 1798445146498);
-INSERT INTO durable_tallies VALUES (1340458778997059147, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445150073);
-INSERT INTO durable_tallies VALUES (1386766169231507263, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445148189);
-INSERT INTO durable_tallies VALUES (1574765064450785234, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445147697);
-INSERT INTO durable_tallies VALUES (1577606003285820244, 0, 0, 0, 0, 0, 0, -1, 0, 0, 1798445148151);
-INSERT INTO durable_tallies VALUES (1641849578426352568, 0, 0, 0, 0, 0, 0, 2, 0, 0, 1798445148040);
-INSERT INTO durable_tallies VALUES (1654160739313021211, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445149614);
-INSERT INTO durable_tallies VALUES (1820691390636386788, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445147215);
-INSERT INTO durable_tallies VALUES (1841816763736294840, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798445149750);
-INSERT INTO durable_tallies VALUES (1862223053715036344, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445147816);
-INSERT INTO durable_tallies VALUES (2145774283395160693, 0, 0, 0, 0, 0, 0, -1, 0, 0, 1798445148895);
-INSERT INTO durable_tallies VALUES (2146233394526301133, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445147863);
-INSERT INTO durable_tallies VALUES (2190576070219920297, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798445149551);
-INSERT INTO durable_tallies VALUES (2194855218447244076, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445147553);
-INSERT INTO durable_tallies VALUES (2463275708434299445, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445148518);
-INSERT INTO durable_tallies VALUES (2501880058874347378, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445148421);
-INSERT INTO durable_tallies VALUES (3001237234534268947, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798445148312);
-INSERT INTO durable_tallies VALUES (3068532479788666497, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445148625);
-INSERT INTO durable_tallies VALUES (3133285709449845310, -1, 0, 0, 1, 0, 0, 0, 0, 1, 1798445149571);
-INSERT INTO durable_tallies VALUES (3272049558653475737, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445146950);
-INSERT INTO durable_tallies VALUES (3318053842422691501, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445148146);
-INSERT INTO durable_tallies VALUES (3564874658048687352, 0, 0, 0, 0, 0, 0, -1, 0, 0, 1798445146570);
-INSERT INTO durable_tallies VALUES (3927499964994689735, -1, 0, 0, 0, 0, 1, 0, 0, 0, 1798445148792);
-INSERT INTO durable_tallies VALUES (4246922218714977561, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445147361);
-INSERT INTO durable_tallies VALUES (4360796026098345226, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445146811);
-INSERT INTO durable_tallies VALUES (4495882525722856095, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445146869);
-INSERT INTO durable_tallies VALUES (4585366353159775928, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445147776);
-INSERT INTO durable_tallies VALUES (4869661564804574247, 0, 0, 0, 0, 0, 0, 1, 0, 0, 1798445147066);
-INSERT INTO durable_tallies VALUES (5223247225889137484, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445147599);
-INSERT INTO durable_tallies VALUES (5382504040910151971, 0, 0, 0, 0, 0, 0, 1, 0, 0, 1798445147404);
-INSERT INTO durable_tallies VALUES (5448887549632732380, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798445148373);
-INSERT INTO durable_tallies VALUES (5496308458007786147, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445148326);
-INSERT INTO durable_tallies VALUES (5697655931737078694, 1, 0, 0, 0, 0, 0, 1, 0, 0, 1798445150096);
-INSERT INTO durable_tallies VALUES (5933701061733759298, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445149410);
-INSERT INTO durable_tallies VALUES (5946578049261648335, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445149031);
-INSERT INTO durable_tallies VALUES (6038510106614988842, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798445147113);
-INSERT INTO durable_tallies VALUES (6561322000577571058, -1, 1, 0, 0, 0, 0, 0, 0, 0, 1798445147813);
-INSERT INTO durable_tallies VALUES (6591196097508458159, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445148026);
-INSERT INTO durable_tallies VALUES (6613920688903648083, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445148499);
-INSERT INTO durable_tallies VALUES (6909150564611623645, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798445149269);
-INSERT INTO durable_tallies VALUES (7008642828293474294, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445146436);
-INSERT INTO durable_tallies VALUES (7195591895499992772, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445149020);
-INSERT INTO durable_tallies VALUES (7246360721576081959, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445146805);
-INSERT INTO durable_tallies VALUES (7264707180487646629, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798445148860);
-INSERT INTO durable_tallies VALUES (7970012908904651867, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445149217);
-INSERT INTO durable_tallies VALUES (7972497595842589611, -1, 1, 0, 0, 0, 0, -1, 0, 0, 1798445147173);
-INSERT INTO durable_tallies VALUES (8132736239978525908, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445147476);
-INSERT INTO durable_tallies VALUES (8469799335657286103, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445147941);
-INSERT INTO durable_tallies VALUES (8795070425389017407, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798445147687);
-INSERT INTO durable_tallies VALUES (9083013038413756601, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798445148455);
+INSERT INTO durable_tallies VALUES (99823762891749140, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798607816314);
+INSERT INTO durable_tallies VALUES (450708366828265615, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798607817425);
+INSERT INTO durable_tallies VALUES (485409045807892106, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1798607816660);
+INSERT INTO durable_tallies VALUES (692816902520282814, 18, 2, 6, 1, 1, 1, 2, 6, 1, 1798607760000);
+INSERT INTO durable_tallies VALUES (835337751654347168, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798607814786);
+INSERT INTO durable_tallies VALUES (1751782461643764990, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798607819561);
+INSERT INTO durable_tallies VALUES (1899132120568972685, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798607818515);
+INSERT INTO durable_tallies VALUES (2674126081782653079, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798607814903);
+INSERT INTO durable_tallies VALUES (3200161527837050268, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798607817675);
+INSERT INTO durable_tallies VALUES (3672215214493819137, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798607817286);
+INSERT INTO durable_tallies VALUES (3724636871803278921, 1, 0, 0, 0, 0, 0, 1, 0, 0, 1798607819680);
+INSERT INTO durable_tallies VALUES (4588509424969598935, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798607815308);
+INSERT INTO durable_tallies VALUES (5193142520130274450, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798607816228);
+INSERT INTO durable_tallies VALUES (5695800275090272854, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798607818321);
+INSERT INTO durable_tallies VALUES (6826369046051830588, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798607819316);
+INSERT INTO durable_tallies VALUES (7258137722227332236, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798607815278);
+INSERT INTO durable_tallies VALUES (7930882471868645002, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798607817970);
+INSERT INTO durable_tallies VALUES (8076599263866441731, -1, 0, 0, 1, 0, 0, 0, 0, 1, 1798607817390);
+INSERT INTO durable_tallies VALUES (9145565530407381428, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798607815516);
+CREATE TABLE `durable_trims` (
+  `run_key` binary(16) NOT NULL,
+  `whole_from` bigint NOT NULL,
+  `first_step` bigint NOT NULL,
+  `done_seq` bigint NOT NULL,
+  PRIMARY KEY (`run_key`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
 CREATE TABLE `durable_types` (
   `name` varbinary(255) NOT NULL,
   PRIMARY KEY (`name`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
 INSERT INTO durable_types VALUES ('calls_command');
+INSERT INTO durable_types VALUES ('cart');
 INSERT INTO durable_types VALUES ('collect');
 INSERT INTO durable_types VALUES ('counter');
 INSERT INTO durable_types VALUES ('filed');
+INSERT INTO durable_types VALUES ('filler');
 INSERT INTO durable_types VALUES ('greet');
 INSERT INTO durable_types VALUES ('new_script');
+INSERT INTO durable_types VALUES ('payer');
 INSERT INTO durable_types VALUES ('sample.chain');
 INSERT INTO durable_types VALUES ('sample.echo');
 INSERT INTO durable_types VALUES ('sample.fanout');
 INSERT INTO durable_types VALUES ('sample.order');
 INSERT INTO durable_types VALUES ('script');
+INSERT INTO durable_types VALUES ('summer');
+INSERT INTO durable_types VALUES ('talker');
 CREATE TABLE `durable_workers` (
   `id` bigint NOT NULL,
   `host` varbinary(255) NOT NULL,
@@ -431,4 +521,4 @@ CREATE TABLE `durable_workers` (
   `declares` longtext COLLATE utf8mb4_bin,
   PRIMARY KEY (`id`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
-INSERT INTO durable_workers VALUES (529226813787784814, 'old-host', 23048, 'all', 'new', '[["workflow","calls_command"],["workflow","collect"],["workflow","counter"],["workflow","filed"],["workflow","greet"],["workflow","new_script"],["workflow","sample.chain"],["workflow","sample.echo"],["workflow","sample.fanout"],["workflow","sample.order"],["workflow","script"],["schedule","beat"],["activity","blocking_job"],["activity","greet"],["activity","job"],["activity","limited_job"],["activity","other_limited_job"],["activity","sample.add_one"],["activity","sample.charge"],["activity","sample.refund"],["activity","sample.release"],["activity","sample.reserve"],["activity","sample.return_input"],["activity","sample.ship"]]', 0, 0, 1798445146749, 3000, NULL, '{"schedules":{"beat":{"workflow":"greet","input":null,"when":{"every_ms":200},"timezone":null,"overlap":"skip","catch_up":"latest","priority":0}},"limits":{"gateway":{"overall":{"concurrency":null,"rate":{"attempts":100,"period_ms":1000}},"per_key":{"concurrency":1,"rate":null}}},"signals":{"filed":["go"],"greet":[]}}');
+INSERT INTO durable_workers VALUES (4169112996898966553, 'old-host', 31358, 'all', 'new', '[["workflow","calls_command"],["workflow","cart"],["workflow","collect"],["workflow","counter"],["workflow","filed"],["workflow","filler"],["workflow","greet"],["workflow","new_script"],["workflow","payer"],["workflow","sample.chain"],["workflow","sample.echo"],["workflow","sample.fanout"],["workflow","sample.order"],["workflow","script"],["workflow","summer"],["workflow","talker"],["schedule","beat"],["activity","blocking_job"],["activity","fill"],["activity","greet"],["activity","job"],["activity","limited_job"],["activity","other_limited_job"],["activity","pay"],["activity","price"],["activity","sample.add_one"],["activity","sample.charge"],["activity","sample.refund"],["activity","sample.release"],["activity","sample.reserve"],["activity","sample.return_input"],["activity","sample.ship"],["activity","sum"],["activity","talk"]]', 0, 0, 1798607804464, 3000, NULL, '{"schedules":{"beat":{"workflow":"greet","input":null,"when":{"every_ms":200},"timezone":null,"overlap":"skip","catch_up":"latest","priority":0}},"limits":{"gateway":{"overall":{"concurrency":null,"rate":{"attempts":100,"period_ms":1000}},"per_key":{"concurrency":1,"rate":null}}},"signals":{"filed":["go"],"greet":[]},"file":3796475683}');

@@ -1,6 +1,7 @@
 //! One try at an activity, as its function sees it.
 
 use std::{
+    collections::BTreeSet,
     fmt,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
@@ -11,8 +12,11 @@ use tokio::{
     time::Instant,
 };
 
-use super::Lease;
-use crate::{error::Error, journal::Json};
+use super::{Blobs, Lease};
+use crate::{
+    error::Error,
+    journal::{Json, Remarks, RunKey, Step},
+};
 
 /// A request to store a checkpoint, and where to say that it is stored.
 pub(crate) type Checkpoint = (Json, oneshot::Sender<()>);
@@ -25,6 +29,8 @@ pub struct Attempt<S = ()> {
 
 pub(crate) struct Core {
     pub run_id: Arc<str>,
+    /// Its run, and its step as the workflow knows it.
+    pub step: (RunKey, Step),
     pub number: u32,
     pub interruptions: u32,
     pub idempotency_key: String,
@@ -35,9 +41,14 @@ pub(crate) struct Core {
     pub progress: Mutex<(Instant, Option<Json>)>,
     /// `None` keeps checkpoints in memory only, for tests.
     pub checkpoints: Option<mpsc::Sender<Checkpoint>>,
+    /// Those that its worker has not taken yet.
+    pub remarks: watch::Sender<Remarks>,
+    pub blobs: Arc<dyn Blobs>,
+    /// The names that it has called `once` with.
+    pub once_names: Mutex<BTreeSet<String>>,
     /// Its run, its step and the token of its take, by which a simulation tells attempts apart.
     #[cfg(test)]
-    pub claim: Option<(crate::journal::RunKey, crate::journal::Step, i64)>,
+    pub claim: Option<(RunKey, Step, i64)>,
 }
 
 impl Core {
@@ -149,9 +160,7 @@ impl<S> Attempt<S> {
     /// # Panics
     /// If it has to wait, and is called from async code.
     pub fn blocking_checkpoint<T: Serialize>(&self, value: &T) -> Result<(), Error> {
-        let mut storing = std::pin::pin!(self.checkpoint(value));
-        futures_util::FutureExt::now_or_never(&mut storing)
-            .unwrap_or_else(|| tokio::runtime::Handle::current().block_on(storing))
+        block_on(self.checkpoint(value))
     }
 
     /// The latest checkpoint, of this attempt or an earlier one.
@@ -159,6 +168,12 @@ impl<S> Attempt<S> {
         let checkpoint = self.core.progress().1.clone();
         Ok(checkpoint.map(|value| value.decode("checkpoint")).transpose()?)
     }
+}
+
+/// It needs no runtime unless it has to wait.
+pub(super) fn block_on<T>(work: impl Future<Output = T>) -> T {
+    let mut work = std::pin::pin!(work);
+    futures_util::FutureExt::now_or_never(&mut work).unwrap_or_else(|| tokio::runtime::Handle::current().block_on(work))
 }
 
 impl<S> Clone for Attempt<S> {

@@ -1,11 +1,15 @@
 //! What an activity's function is given, and what it can return.
 
 mod attempt;
+mod blobs;
 mod error;
 mod lease;
+mod remarks;
 
 pub use attempt::Attempt;
 pub(crate) use attempt::{Checkpoint, Core};
+pub(crate) use blobs::{Blobs, Sink, Source};
 pub use error::ActivityError;
 pub(crate) use error::{Cost, Fault};
 pub(crate) use lease::Lease;
+pub(crate) use remarks::FULL_BYTES;

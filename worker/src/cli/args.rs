@@ -27,6 +27,14 @@ impl Database {
     }
 }
 
+/// Where the application's own tables are.
+#[derive(Args, Clone)]
+pub(super) struct InboxDatabase {
+    /// The application's own database, when the journal is in another: it has an inbox, and the records of `once`
+    #[arg(long, value_name = "URL", env = "DURABLE_INBOX_DATABASE_URL", hide_env_values = true)]
+    pub inbox_database: Option<String>,
+}
+
 /// Which file defines commands and workflows.
 #[derive(Args, Clone)]
 pub(super) struct ConfigFile {
@@ -56,6 +64,8 @@ pub struct WorkerArgs {
     /// A direct URL of the same database, when --database leads through a pooler in transaction mode
     #[arg(long, value_name = "URL", env = "DURABLE_SESSION_DATABASE_URL", hide_env_values = true)]
     session_database: Option<String>,
+    #[command(flatten)]
+    inbox: InboxDatabase,
     /// Attempts at once in one worker [default: 32, of which 4 can be commands]
     #[arg(long, value_name = "N", env = "DURABLE_CONCURRENCY")]
     concurrency: Option<usize>,
@@ -74,6 +84,9 @@ pub struct WorkerArgs {
     /// Delete runs once they have been over for this long [default: never]
     #[arg(long, value_name = "D", env = "DURABLE_PRUNE_OLDER_THAN", value_parser = duration)]
     prune_older_than: Option<Duration>,
+    /// Delete what came before a live run last continued as new
+    #[arg(long, env = "DURABLE_TRIM_CONTINUED", value_parser = BoolishValueParser::new())]
+    trim_continued: bool,
     #[command(flatten)]
     config: ConfigFile,
     /// The server frees the claims of a worker that is silent for this long
@@ -113,6 +126,8 @@ impl WorkerArgs {
         let defaults = Options::new(database);
         Options {
             session_database: self.session_database,
+            inbox_database: self.inbox.inbox_database,
+            trim_continued: self.trim_continued,
             memory_budget: self.memory_budget.unwrap_or(defaults.memory_budget),
             only: names(self.only),
             except: names(self.except),

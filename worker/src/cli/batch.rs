@@ -97,7 +97,7 @@ impl Spool {
                 Ok(Line::End) => break,
                 Ok(Line::Whole(line)) if line.trim().is_empty() => Ok(()),
                 Ok(Line::Whole(line)) => spool.add(number, &line, id_from),
-                Ok(Line::TooLong) => Err("it is over the limit of 4 MiB".into()),
+                Ok(Line::TooLong) => Err(format!("it is over the limit of 4 MiB: {}", Json::IF_TOO_LARGE).into()),
                 Err(error) => Err(error.into()),
             };
             added.map_err(|why| format!(", line {number}: {why}"))?;

@@ -15,6 +15,9 @@ pub(super) struct FilterArgs {
     /// Runs whose ids begin with this
     #[arg(long, value_name = "TEXT")]
     id_prefix: Option<String>,
+    /// Runs that have this label, such as customer=42; give it again for runs that have several
+    #[arg(long, value_name = "NAME=VALUE")]
+    label: Vec<String>,
     /// Runs started since then: how long ago, such as 2h, or a time, such as 2027-03-01T14:30Z
     #[arg(long, value_name = "TIME")]
     since: Option<String>,
@@ -40,7 +43,9 @@ pub(super) struct FilterArgs {
 
 impl FilterArgs {
     pub async fn read(&self, client: &Client) -> Result<Filter, Error> {
+        let labels = (!self.label.is_empty()).then(|| self.label.join("\n"));
         let given = |name: &str| match name {
+            "label" => &labels,
             "status" => &self.status,
             "workflow" => &self.workflow,
             "id_prefix" => &self.id_prefix,

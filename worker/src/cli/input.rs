@@ -26,6 +26,6 @@ pub(super) fn read(what: &str, argument: Option<&str>) -> Result<Json, Error> {
 }
 
 fn read_text(source: io::Result<impl Read>) -> io::Result<String> {
-    let too_long = || io::Error::other("it is over the limit of 4 MiB: store it elsewhere and pass a reference");
+    let too_long = || io::Error::other(format!("it is over the limit of 4 MiB: {}", Json::IF_TOO_LARGE));
     Text::new(source?)?.read_all(MAX_BYTES)?.ok_or_else(too_long)
 }

@@ -3,6 +3,7 @@
 mod args;
 mod backup;
 mod batch;
+mod blob;
 mod check;
 mod completions;
 mod control;
@@ -11,6 +12,7 @@ mod health;
 mod init;
 mod input;
 mod limits;
+mod link;
 mod list;
 mod log_queue;
 mod logs;
@@ -22,10 +24,12 @@ mod query;
 mod replay;
 mod result;
 mod schedules;
+mod setup;
 mod show;
 mod signal;
 mod start;
 mod status;
+mod stream;
 #[cfg(feature = "web")]
 mod ui;
 mod verify;
@@ -44,7 +48,6 @@ pub use self::{
     output::{line, report},
 };
 use crate::{
-    client::Client,
     error::Error,
     journal::duration,
     registry::{MakeState, Registry},
@@ -72,7 +75,7 @@ enum Command {
     /// Check durable.toml, and that live runs need nothing that it lacks
     Check(check::Args),
     /// Create or upgrade the tables
-    Setup,
+    Setup(args::InboxDatabase),
     /// Start a run, and print its id
     Start(start::Args),
     /// Send a signal to a run
@@ -83,6 +86,13 @@ enum Command {
     Query(query::Args),
     /// Wait for a run to end, and print its result
     Result(result::Args),
+    /// Print a run's progress and the items of its stream, until it ends
+    Stream(stream::Args),
+    /// Print the path of a signed link, for a browser to follow a run or send it a signal
+    Link(link::Args),
+    /// Store or fetch a value that is too large for a journal
+    #[command(subcommand)]
+    Blob(blob::Command),
     /// Ask a run, or all that match, to stop and compensate
     Cancel(control::Runs),
     /// Stop a run, or all that match, now and running no code
@@ -141,7 +151,10 @@ pub(crate) fn main(
         Command::Ui(args) => return ui::run(args, url),
         Command::Init(args) => init::run(args),
         Command::Check(args) => block_on(check::run(args, &database, registry)),
-        Command::Setup => block_on(async { Client::setup(url).await?.store.warn_of_settings().await }),
+        Command::Setup(args) => block_on(setup::run(args, url)),
+        Command::Stream(args) => block_on(stream::run(args, url)),
+        Command::Link(args) => block_on(link::run(args, url)),
+        Command::Blob(command) => block_on(blob::run(command, url)),
         Command::Start(args) => block_on(start::run(args, url)),
         Command::Signal(args) => block_on(signal::signal(args, url)),
         Command::Update(args) => block_on(signal::update(args, url)),

@@ -41,7 +41,9 @@ pub(super) fn json(value: &impl serde::Serialize) -> String {
 
 /// Prints an error as one line, and gives its exit code.
 pub fn report(error: &Error) -> ExitCode {
-    writeln!(io::stderr(), "error: {}", plain(&error.to_string(), usize::MAX)).ok();
+    // A failure begins with its kind, which is often that very word.
+    let text = plain(&error.to_string(), usize::MAX);
+    writeln!(io::stderr(), "error: {}", text.strip_prefix("error: ").unwrap_or(&text)).ok();
     error.exit_code().into()
 }
 

@@ -31,10 +31,7 @@ pub(super) async fn pause(args: Args, url: &str) -> Result<(), Error> {
     let (client, pause) = (Client::connect(url).await?, args.pause());
     let already = if client.pause(&pause).await? { "" } else { " already" };
     line(plain(&format!("{pause} is paused{already}"), usize::MAX))?;
-    let (workers, (kind, name)) = (client.store.workers().await?, pause.parts());
-    if pause != Pause::Everything && !workers.is_empty() && !workers.iter().any(|worker| worker.has(kind, name)) {
-        note(&format!("No live worker has {pause}: check the name."));
-    }
+    client.doubt_pause(&pause).await?.into_iter().for_each(|doubt| note(&doubt));
     Ok(())
 }
 

@@ -3,7 +3,11 @@
 use std::time::Duration;
 
 use super::{duration, output::line};
-use crate::{client::Client, error::Error, journal::Json};
+use crate::{
+    client::{Client, Run},
+    error::Error,
+    journal::Json,
+};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -15,12 +19,13 @@ pub(super) struct Args {
 }
 
 pub(super) async fn run(args: Args, url: &str) -> Result<(), Error> {
-    wait(&Client::connect(url).await?, &args.id, args.timeout).await
+    let client = Client::connect(url).await?;
+    wait(&client, &client.run(&args.id), args.timeout).await
 }
 
-pub(super) async fn wait(client: &Client, id: &str, timeout: Option<Duration>) -> Result<(), Error> {
-    let patience = timeout.unwrap_or(Duration::MAX);
-    if let Ok(result) = tokio::time::timeout(patience, client.run::<Json>(id).result()).await {
+pub(super) async fn wait(client: &Client, run: &Run<Json>, timeout: Option<Duration>) -> Result<(), Error> {
+    let (id, patience) = (run.id(), timeout.unwrap_or(Duration::MAX));
+    if let Ok(result) = tokio::time::timeout(patience, run.result()).await {
         return line(result?);
     }
     // One more look, so that even a timeout of zero finds a run that has ended.

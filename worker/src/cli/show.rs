@@ -56,6 +56,12 @@ pub(super) async fn run(args: Args, url: &str) -> Result<(), Error> {
             Err(Error::Unavailable(_)) => continue,
             described => described?,
         };
+        if later.head.key != run.head.key {
+            return Err(Error::Conflict(format!(
+                "another run has the id now: see durable show {}",
+                run.head.key.id_once_replaced()
+            )));
+        }
         events(&client, &later.head, run.head.last, &mut tell).await?;
         let known = troubles(&run);
         for trouble in troubles(&later).iter().filter(|it| !args.json && !known.contains(it)) {
@@ -100,6 +106,16 @@ fn summarise(run: &Description) -> Result<(), Error> {
         ("status", Some(run.status.to_string())),
         ("priority", (run.priority != 0).then(|| run.priority.to_string())),
         ("parent", run.parent.clone()),
+        (
+            "labels",
+            Some(Vec::from_iter(run.labels.iter().map(|(name, value)| format!("{name}={value}"))).join(", "))
+                .filter(|it| !it.is_empty()),
+        ),
+        ("progress", run.progress.as_ref().map(|progress| plain(progress.as_str(), WIDTH))),
+        (
+            "trimmed",
+            run.trimmed_before.map(|seq| format!("before event {}, most events and signals' payloads are gone", seq.0)),
+        ),
         ("input", Some(plain(run.input.as_str(), WIDTH))),
         ("result", run.result.as_ref().map(|result| plain(result.as_str(), WIDTH))),
         ("error", run.error.as_ref().map(ToString::to_string)),

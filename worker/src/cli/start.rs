@@ -6,7 +6,7 @@ use super::{batch, duration, input, output::line, result};
 use crate::{
     client::Client,
     error::Error,
-    journal::{Json, Priority},
+    journal::{Json, Priority, label},
 };
 
 #[derive(clap::Args)]
@@ -43,10 +43,29 @@ pub(super) struct Args {
     /// A trace context, such as a W3C traceparent, for the span of every attempt
     #[arg(long, value_name = "CONTEXT")]
     trace: Option<String>,
+    /// A label to find the run by, such as customer=42; give it again for more
+    #[arg(long, value_name = "NAME=VALUE", value_parser = label)]
+    label: Vec<(String, String)>,
+    /// Start even if a run that has ended has the id
+    #[arg(long, requires = "id")]
+    reuse_id: bool,
+    /// Also send this signal, in the same transaction; a run that has the id already gets it too
+    #[arg(long, value_name = "NAME", conflicts_with = "batch")]
+    signal: Option<String>,
+    /// That signal's payload [default: null]
+    #[arg(long, value_name = "JSON", requires = "signal", allow_negative_numbers = true)]
+    signal_payload: Option<String>,
+    /// That signal's key: the run gets one for each, however often it is sent
+    #[arg(long, value_name = "KEY", requires = "signal")]
+    signal_key: Option<String>,
+    /// Print {"id", "started"}, which says whether anything started
+    #[arg(long, conflicts_with_all = ["wait", "batch"])]
+    json: bool,
 }
 
 pub(super) async fn run(args: Args, url: &str) -> Result<(), Error> {
     let input = input::read("input", args.input.as_deref())?;
+    let payload = input::read("signal's payload", args.signal_payload.as_deref())?;
     let client = Client::connect(url).await?;
     client.doubt_workflow(&args.name).await.into_iter().for_each(|warning| tracing::warn!("{warning}"));
     let start = |input: &Json, id: Option<&str>| {
@@ -55,6 +74,7 @@ pub(super) async fn run(args: Args, url: &str) -> Result<(), Error> {
             .delay(args.delay.unwrap_or_default())
             .priority(args.priority.into());
         let start = id.into_iter().fold(start, |start, id| start.id(id));
+        let start = args.label.iter().fold(start, |start, (name, value)| start.label(name, value));
         args.deadline
             .into_iter()
             .fold(start, |start, deadline| start.deadline(deadline))
@@ -63,6 +83,13 @@ pub(super) async fn run(args: Args, url: &str) -> Result<(), Error> {
     if let Some(file) = &args.batch {
         return batch::run(&client, &args.name, file, args.id_from.as_deref(), start).await;
     }
-    let run = start(&input, args.id.as_deref()).await?;
-    if args.wait { result::wait(&client, run.id(), args.timeout).await } else { line(run.id()) }
+    let start =
+        args.signal.iter().fold(start(&input, args.id.as_deref()), |start, name| start.signal_by_name(name, &payload));
+    let start = args.signal_key.iter().fold(start, |start, key| start.signal_key(key));
+    let run = if args.reuse_id { start.reuse_id() } else { start }.await?;
+    match (args.wait, args.json) {
+        (true, _) => result::wait(&client, &run, args.timeout).await,
+        (_, true) => line(serde_json::json!({"id": run.id(), "started": run.is_new()})),
+        _ => line(run.id()),
+    }
 }

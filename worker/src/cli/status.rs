@@ -1,14 +1,10 @@
 //! `durable status`
 
-use std::collections::BTreeMap;
-
-use serde_json::json;
-
 use super::output::{line, plain, table};
 use crate::{
     client::Client,
     error::Error,
-    operator::{diagnose, span, unserved},
+    operator::{span, status_json},
 };
 
 #[derive(clap::Args)]
@@ -19,44 +15,28 @@ pub(super) struct Args {
 }
 
 pub(super) async fn run(args: Args, url: &str) -> Result<(), Error> {
-    let client = Client::connect(url).await?;
-    let mut census = client.store.census().await?;
-    // An account that may only read gets another error, and is not told that the database is broken.
-    if census.trouble.is_none()
-        && let Err(Error::Unavailable(cause)) = client.store.check_writable().await
-    {
-        census.trouble = Some(cause);
-    }
-    let (runs, queues, unserved) = (&census.runs, census.queues(), unserved(&census));
-    let findings = diagnose(&census, &client.schedules(&census).await?);
+    let (census, findings) = Client::connect(url).await?.status().await?;
     if args.json {
-        let queues = queues.iter().map(|it| {
-            let oldest = it.oldest_due.as_secs_f64();
-            (&it.queue, json!({"due": it.due, "delayed": it.delayed, "held": it.held, "oldest_due_seconds": oldest}))
-        });
-        let workers = census.workers.iter().map(
-            |it| json!({"pid": it.pid, "host": it.host, "role": it.role, "build": it.build, "draining": it.draining}),
-        );
-        let unserved =
-            unserved.iter().map(|((queue, name), due)| json!({"queue": queue.as_str(), "name": name, "due": due}));
-        return line(json!({
-            "runs": runs,
-            "queues": queues.collect::<BTreeMap<_, _>>(),
-            "workers": workers.collect::<Vec<_>>(),
-            "unserved": unserved.collect::<Vec<_>>(),
-            "paused": census.notices.pauses.keys().map(|it| json!({"kind": it.parts().0, "name": it.parts().1})).collect::<Vec<_>>(),
-            "findings": findings,
-        }));
+        return line(status_json(&census, &findings));
     }
-
     for finding in &findings {
         line(format_args!("{}\n    {}", plain(&finding.message, usize::MAX), plain(&finding.remedy, usize::MAX)))?;
     }
     line(if findings.is_empty() { "All is well.\n" } else { "" })?;
-    let counts: Vec<_> = runs.iter().map(|(status, count)| format!("{count} {status}")).collect();
-    line(format_args!("runs: {}\n", counts.join(", ")))?;
+    let counts: Vec<_> = census.runs.iter().map(|(status, count)| format!("{count} {status}")).collect();
+    line(format_args!("runs: {}", counts.join(", ")))?;
+    for (place, it) in census
+        .inboxes
+        .iter()
+        .enumerate()
+        .filter(|(place, it)| it.error.is_none() && (*place > 0 || it.new + it.waiting + it.rejected > 0))
+    {
+        let name = if place == 0 { "inbox".into() } else { format!("inbox in {}", plain(&it.database, usize::MAX)) };
+        line(format_args!("{name}: {} new, {} waiting for their runs, {} rejected", it.new, it.waiting, it.rejected))?;
+    }
+    line("")?;
     let mut rows = vec![["QUEUE", "DUE", "DELAYED", "HELD", "OLDEST DUE"].map(String::from)];
-    rows.extend(queues.into_iter().map(|it| {
+    rows.extend(census.queues().into_iter().map(|it| {
         let oldest = if it.due > 0 { span(it.oldest_due) } else { "-".into() };
         [it.queue, it.due.to_string(), it.delayed.to_string(), it.held.to_string(), oldest]
     }));

@@ -6,7 +6,7 @@ use tokio::sync::{mpsc, oneshot};
 
 use crate::{
     error::Error,
-    journal::Status,
+    journal::{RunKey, Status},
     rules::{LARGE_BYTES, NewRun},
     store::{Outcome, Started, Store},
 };
@@ -22,7 +22,7 @@ type Call<Q, A> = (Q, oneshot::Sender<Result<A, Error>>);
 pub(super) struct Batches {
     starts: mpsc::Sender<Call<NewRun, Started>>,
     reads: mpsc::Sender<Call<String, Option<Outcome>>>,
-    statuses: mpsc::Sender<Call<String, Option<Status>>>,
+    statuses: mpsc::Sender<Call<String, Option<(RunKey, Status)>>>,
 }
 
 impl Batches {
@@ -39,7 +39,7 @@ impl Batches {
         call(&self.starts, run).await
     }
 
-    pub async fn status(&self, id: &str) -> Result<Status, Error> {
+    pub async fn status(&self, id: &str) -> Result<(RunKey, Status), Error> {
         call(&self.statuses, id.into()).await?.ok_or_else(|| Error::UnknownRun(id.into()))
     }
 
@@ -82,7 +82,7 @@ async fn serve_reads(store: Arc<Store>, mut calls: mpsc::Receiver<Call<String, O
     }
 }
 
-async fn serve_statuses(store: Arc<Store>, mut calls: mpsc::Receiver<Call<String, Option<Status>>>) {
+async fn serve_statuses(store: Arc<Store>, mut calls: mpsc::Receiver<Call<String, Option<(RunKey, Status)>>>) {
     while let Some(first) = calls.recv().await {
         let (ids, replies) = gather(first, &mut calls, String::len);
         reply(replies, store.statuses(&ids).await.map(|found| found.into_iter().map(Ok).collect()));

@@ -1,17 +1,22 @@
 //! Starting runs, and reaching them afterwards. Every call is safe to repeat, and is repeated if the database blinks.
 
 mod batch;
+mod blobs;
 mod joined;
+mod link;
+mod once;
 mod run;
 mod signal;
 mod start;
+mod stream;
+mod watching;
 
 use std::{fmt, sync::Arc, time::Duration};
 
 use serde::Serialize;
 use tokio::time::{Instant, sleep};
 
-use self::{batch::Batches, joined::Joined};
+use self::{batch::Batches, joined::Joined, watching::Watching};
 use crate::{
     contract::Workflow,
     error::Error,
@@ -19,7 +24,13 @@ use crate::{
     store::{Pause, Receipt, Store, User},
 };
 
-pub use self::{run::Run, signal::Sending, start::Start};
+pub(crate) use self::{blobs::LazyBlobs, link::Link};
+pub use self::{
+    run::Run,
+    signal::Sending,
+    start::Start,
+    stream::{Stream, StreamEvent},
+};
 
 /// The way in for programs that start runs. It is cheap to clone, and calls made at the same time share transactions.
 ///
@@ -40,6 +51,7 @@ pub struct Client {
     pub(crate) store: Arc<Store>,
     batches: Batches,
     joined: Joined,
+    watching: Watching,
 }
 
 impl Client {
@@ -58,8 +70,20 @@ impl Client {
         Ok(Self::on(store))
     }
 
+    /// Creates only the inbox and the table for [`once`](crate::Attempt::once), in an application's own database. That is
+    /// for when the journal is in another. See [`Options::inbox_database`](crate::Options::inbox_database).
+    pub async fn setup_inbox(url: &str) -> Result<(), Error> {
+        let store = Store::new(url, None, User::Client)?;
+        retrying(|| store.setup_for_application()).await
+    }
+
     pub(crate) fn on(store: Arc<Store>) -> Self {
-        Self { batches: Batches::spawn(&store), joined: Joined::spawn(&store), store }
+        Self {
+            batches: Batches::spawn(&store),
+            joined: Joined::spawn(&store),
+            watching: Watching::spawn(&store),
+            store,
+        }
     }
 
     /// Starts a run when awaited. Once that returns, the run survives any crash.
@@ -74,7 +98,7 @@ impl Client {
 
     /// A handle on the run with this id, whose result is an `O`. Whether it exists shows when the handle is used.
     pub fn run<O>(&self, id: &str) -> Run<O> {
-        Run::new(self.clone(), id.into())
+        Run::new(self.clone(), id.into(), None)
     }
 
     /// Holds work in its queues, on every host, until it is resumed. No worker need be running. Returns false if it was

@@ -1,6 +1,6 @@
 //! A handle on one run.
 
-use std::{fmt, marker::PhantomData, time::Duration};
+use std::{collections::BTreeMap, fmt, marker::PhantomData, sync::OnceLock, time::Duration};
 
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -8,9 +8,9 @@ use super::{Client, Sending, polling, retrying};
 use crate::{
     contract::{Query, Signal, Update},
     error::Error,
-    journal::{Event, Failure, Json, Status, check_id, check_name, kind},
+    journal::{Event, Failure, Json, RunKey, Status, check_id, check_name, kind},
     rules::Head,
-    store::{Outcome, Receipt, Retry},
+    store::{Begun, Joinable, Outcome, Receipt, Retry, Tx, append_within},
 };
 
 const QUERY_PATIENCE: Duration = Duration::from_secs(30);
@@ -32,14 +32,16 @@ const QUERY_PATIENCE: Duration = Duration::from_secs(30);
 /// # Ok(()) }
 /// ```
 pub struct Run<O> {
-    client: Client,
+    pub(super) client: Client,
     id: String,
+    /// If a start gave this handle.
+    begun: Option<Begun>,
     result: PhantomData<fn() -> O>,
 }
 
 impl<O> Run<O> {
-    pub(super) fn new(client: Client, id: String) -> Self {
-        Self { client, id, result: PhantomData }
+    pub(super) fn new(client: Client, id: String, begun: Option<Begun>) -> Self {
+        Self { client, id, begun, result: PhantomData }
     }
 
     /// The run's id.
@@ -47,10 +49,15 @@ impl<O> Run<O> {
         &self.id
     }
 
+    /// Whether the start that gave this handle started the run, and did not find it there.
+    pub fn is_new(&self) -> bool {
+        self.begun.is_some_and(|begun| begun.is_new)
+    }
+
     /// Where the run stands now.
     pub async fn status(&self) -> Result<Status, Error> {
         check_id("run's id", &self.id)?;
-        retrying(|| self.client.batches.status(&self.id)).await
+        retrying(|| self.client.batches.status(&self.id)).await.map(|(_, status)| status)
     }
 
     /// Waits until the run ends, through stalls and outages; put a timeout around it if you need one. A run that did
@@ -59,20 +66,43 @@ impl<O> Run<O> {
     where
         O: DeserializeOwned,
     {
-        check_id("run's id", &self.id)?;
-        let batches = &self.client.batches;
+        let key = OnceLock::new();
+        self.begun.map(|begun| key.set(begun.key));
         let ending = || async {
-            Ok(if batches.status(&self.id).await?.has_ended() { batches.read(&self.id).await?.ending } else { None })
+            let Some(key) = self.end_of(&key).await? else { return Ok(None) };
+            Ok(self.client.outcome_of(key, &self.id).await?.ending)
         };
         let outcome = polling(ending).await?;
         Ok(outcome.map_err(Error::Failed)?.decode("run's result")?)
     }
 
-    /// The same wait, which reads no result.
+    /// The same wait, which reads no result. It gives the run's key.
     #[cfg(feature = "web")]
-    pub(crate) async fn ended(&self) -> Result<(), Error> {
+    pub(crate) async fn ended(&self) -> Result<RunKey, Error> {
+        let key = OnceLock::new();
+        polling(|| self.end_of(&key)).await
+    }
+
+    /// The key of the run that first had the id, once that has ended. It has, if another has the id by now.
+    async fn end_of(&self, first: &OnceLock<RunKey>) -> Result<Option<RunKey>, Error> {
         check_id("run's id", &self.id)?;
-        polling(|| async { Ok(self.client.batches.status(&self.id).await?.has_ended().then_some(())) }).await
+        let (key, status) = self.client.batches.status(&self.id).await?;
+        Ok(Some(*first.get_or_init(|| key)).filter(|&first| first != key || status.has_ended()))
+    }
+
+    /// The key of the run that a start gave, or else of the one that has the id.
+    pub(crate) async fn key(&self) -> Result<RunKey, Error> {
+        check_id("run's id", &self.id)?;
+        match self.begun {
+            Some(begun) => Ok(begun.key),
+            None => retrying(|| self.client.batches.status(&self.id)).await.map(|(key, _)| key),
+        }
+    }
+
+    /// The labels that it has now.
+    pub async fn labels(&self) -> Result<BTreeMap<String, String>, Error> {
+        let key = self.key().await?;
+        retrying(|| self.client.store.labels(key)).await
     }
 
     /// Sends a signal when awaited. Once that returns the signal is in the journal, where it waits to be received.
@@ -123,6 +153,15 @@ impl<O> Run<O> {
         self.client.append(&self.id, &Event::CancelRequested { error: Failure::cancelled() }).await.map(drop)
     }
 
+    /// [`cancel`](Self::cancel), inside your own transaction, as [`Start::within`](crate::Start::within) has it.
+    pub async fn cancel_within(&self, transaction: &mut impl Joinable) -> Result<(), Error> {
+        check_id("run's id", &self.id)?;
+        let cancel = Event::CancelRequested { error: Failure::cancelled() };
+        let head = append_within(&mut Tx::join(transaction).await?, &self.id, cancel).await?;
+        self.client.joined.wake_at(&self.id, head.last);
+        Ok(())
+    }
+
     /// Ends the run now, without running any of its code.
     pub async fn terminate(&self, reason: &str) -> Result<(), Error> {
         let reason = Failure::new(kind::TERMINATED, reason).message().into();
@@ -161,6 +200,14 @@ impl Client {
         retrying(|| self.batches.read(id)).await
     }
 
+    /// Of a run that had this id, and may since have been replaced.
+    pub(crate) async fn outcome_of(&self, key: RunKey, id: &str) -> Result<Outcome, Error> {
+        match self.outcome(id).await? {
+            outcome if outcome.head.key == key => Ok(outcome),
+            _ => self.outcome(&key.id_once_replaced()).await,
+        }
+    }
+
     pub(super) async fn append(&self, id: &str, event: &Event) -> Result<Head, Error> {
         check_id("run's id", id)?;
         // A signal has its key.
@@ -171,7 +218,7 @@ impl Client {
 
 impl<O> Clone for Run<O> {
     fn clone(&self) -> Self {
-        Self::new(self.client.clone(), self.id.clone())
+        Self::new(self.client.clone(), self.id.clone(), self.begun)
     }
 }
 

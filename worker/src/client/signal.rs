@@ -1,6 +1,6 @@
 //! The options of one signal or update.
 
-use std::{fmt, marker::PhantomData};
+use std::{fmt, marker::PhantomData, time::Duration};
 
 use futures_util::future::BoxFuture;
 use serde::de::DeserializeOwned;
@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use super::{Client, polling};
 use crate::{
     error::Error,
-    journal::{Event, Invalid, Json, Once, check_id, check_name},
+    journal::{Event, Invalid, Json, Once, check_id, check_name, kind},
     rules::Head,
     store::{Joinable, Tx, append_within},
 };
@@ -28,6 +28,7 @@ struct Draft {
     key: String,
     payload: Result<Json, Invalid>,
     wants_answer: bool,
+    timeout: Duration,
 }
 
 impl<A> Sending<'_, A> {
@@ -39,7 +40,8 @@ impl<A> Sending<'_, A> {
         wants_answer: bool,
     ) -> Self {
         let (client, key) = (client.clone(), crate::ambient::ordered_uuid().to_string());
-        let draft = Draft { client, run: run.into(), name: name.into(), key, payload, wants_answer };
+        let draft =
+            Draft { client, run: run.into(), name: name.into(), key, payload, wants_answer, timeout: Duration::MAX };
         Self { draft, within: None, answer: PhantomData }
     }
 
@@ -48,6 +50,41 @@ impl<A> Sending<'_, A> {
     pub fn key(mut self, key: impl Into<String>) -> Self {
         self.draft.key = key.into();
         self
+    }
+
+    /// Stops waiting for an update's answer this long after it is in the journal, with [`Error::Timeout`]. The workflow
+    /// still gets the update, and sending it again with the same [key](Self::key) waits for the same answer.
+    pub fn timeout(mut self, timeout: Duration) -> Self {
+        self.draft.timeout = timeout;
+        self
+    }
+
+    /// Sends an update, and separates the workflow's typed [rejection](crate::Failure::rejection) from every other error.
+    ///
+    /// ```no_run
+    /// # use std::time::Duration;
+    /// # use durable_worker::{Run, Update};
+    /// # const ADD: Update<String, u64> = Update::new("add");
+    /// #[derive(serde::Deserialize)]
+    /// struct OverLimit { cents: u64 }
+    ///
+    /// # async fn example(cart: Run<u64>) -> Result<(), durable_worker::Error> {
+    /// match cart.update(ADD, &"tea".into()).timeout(Duration::from_secs(5)).catch().await? {
+    ///     Ok(total) => println!("the total is {total}"),
+    ///     Err(OverLimit { cents }) => println!("{cents} more is over the limit"),
+    /// }
+    /// # Ok(()) }
+    /// ```
+    pub async fn catch<E: DeserializeOwned>(self) -> Result<Result<A, E>, Error>
+    where
+        A: DeserializeOwned + 'static,
+    {
+        match self.await {
+            Err(Error::Failed(failure)) if failure.kind() == kind::REJECTED => {
+                failure.details().map(Err).ok_or(Error::Failed(failure))
+            }
+            answer => answer.map(Ok),
+        }
     }
 }
 
@@ -64,7 +101,7 @@ impl<'c, A: DeserializeOwned + 'static> IntoFuture for Sending<'c, A> {
     type IntoFuture = BoxFuture<'c, Self::Output>;
 
     fn into_future(self) -> Self::IntoFuture {
-        let Self { draft: Draft { client, run, name, key, payload, wants_answer }, within, .. } = self;
+        let Self { draft: Draft { client, run, name, key, payload, wants_answer, timeout }, within, .. } = self;
         Box::pin(async move {
             check_id("run's id", &run)?;
             check_name("signal's name", &name)?;
@@ -78,8 +115,20 @@ impl<'c, A: DeserializeOwned + 'static> IntoFuture for Sending<'c, A> {
                 }
                 None => client.append(&run, &event).await?,
             };
-            let answer =
-                if wants_answer { polling(|| answer_to(&client, &head, &key)).await? } else { Json::default() };
+            let mut answer = Json::default();
+            if wants_answer {
+                let late = || {
+                    Error::Timeout(format!(
+                        "the update has no answer yet: to wait for it, send it again with the key {key}"
+                    ))
+                };
+                let ask = || answer_to(&client, &head, &key);
+                answer = match tokio::time::timeout(timeout, polling(ask)).await {
+                    Ok(answer) => answer?,
+                    // One more look, so that even a timeout of zero finds an answer that is there.
+                    Err(_) => ask().await?.ok_or_else(late)?,
+                };
+            }
             Ok(answer.decode("update's answer")?)
         })
     }
@@ -87,7 +136,7 @@ impl<'c, A: DeserializeOwned + 'static> IntoFuture for Sending<'c, A> {
 
 async fn answer_to(client: &Client, run: &Head, key: &str) -> Result<Option<Json>, Error> {
     // Read first: an answer cannot follow the run's end.
-    let now = client.batches.read(&run.id).await?.head;
+    let now = client.outcome_of(run.key, &run.id).await?.head;
     match client.store.event_tagged(run.key, Once::answer(key)).await? {
         Some(Event::SignalAnswered { answer, .. }) => Ok(Some(answer)),
         Some(Event::SignalRejected { error, .. }) => Err(Error::Failed(error)),

@@ -3,14 +3,17 @@
 use std::{fmt, marker::PhantomData, time::Duration};
 
 use futures_util::future::BoxFuture;
+use serde::Serialize;
 use tokio::time::{Instant, timeout_at};
 
 use super::{Client, Run, polling, retrying};
 use crate::{
+    ambient,
+    contract::Signal,
     error::Error,
-    journal::{Invalid, Json, Priority, RunKey, Seq, check_id, check_name},
+    journal::{Event, Invalid, Json, Priority, RunKey, Seq, check_id, check_name},
     rules::NewRun,
-    store::{Joinable, Started, Tx},
+    store::{Begun, Joinable, Started, Tx, start_and_signal},
 };
 
 /// How long a start waits for another transaction that has started the same id.
@@ -31,6 +34,8 @@ const RESERVED_PATIENCE: Duration = Duration::from_secs(30);
 pub struct Start<'c, O> {
     client: Client,
     run: NewRun,
+    /// The name and payload of one to send with it, and its key.
+    signal: (Option<(String, Json)>, Option<String>),
     invalid: Option<Invalid>,
     within: Option<&'c mut dyn Joinable>,
     result: PhantomData<fn() -> O>,
@@ -39,14 +44,92 @@ pub struct Start<'c, O> {
 impl<O> Start<'_, O> {
     pub(super) fn new(client: &Client, workflow: &str, input: Result<Json, Invalid>) -> Self {
         let run = NewRun::new(RunKey::generate(), workflow, input.clone().unwrap_or_default());
-        Self { client: client.clone(), run, invalid: input.err(), within: None, result: PhantomData }
+        Self {
+            client: client.clone(),
+            run,
+            signal: (None, None),
+            invalid: input.err(),
+            within: None,
+            result: PhantomData,
+        }
     }
 
     /// The run's id, of up to 200 bytes; by default a new UUID. If a run has it already, with the same workflow and
-    /// input, nothing starts and you get that run. With any other, you get [`Error::Conflict`].
+    /// input, nothing starts and you get that run. With any other, you get [`Error::Conflict`]. [`Run::is_new`] tells which.
     pub fn id(mut self, id: impl Into<String>) -> Self {
         self.run.id = id.into();
         self
+    }
+
+    /// Starts even if a run that has ended has the [id](Self::id). That run is kept, under another id and with the label
+    /// `former_id`. A run that is still live keeps its id, as without this.
+    pub fn reuse_id(mut self) -> Self {
+        self.run.reuses_id = true;
+        self
+    }
+
+    /// A name and a value, each of up to 200 bytes, that the run can be found by, as with `durable list --label`. A start
+    /// takes up to 32.
+    pub fn label(mut self, name: impl Into<String>, value: impl ToString) -> Self {
+        let (name, value) = (name.into(), value.to_string());
+        if self.run.labels.insert(name.clone(), value.clone()).is_some_and(|other| other != value) {
+            self.invalid = Some(Invalid::Malformed(format!(
+                "the label {name:?} is given twice: a run has one value for each name"
+            )));
+        }
+        self
+    }
+
+    /// Also sends a signal, in the same transaction. If a run of this workflow has the [id](Self::id) already, it gets the
+    /// signal whatever its input was.
+    ///
+    /// ```no_run
+    /// # use durable_worker::{Client, Signal, Workflow};
+    /// # const CART: Workflow<(), u64> = Workflow::new("cart");
+    /// # const ADD: Signal<String> = Signal::new("add");
+    /// # async fn example(client: Client) -> Result<(), durable_worker::Error> {
+    /// let cart = client.start(CART, &()).id("cart-7").reuse_id().signal(ADD, &"tea".into()).signal_key("click-1").await?;
+    /// println!("{} cart", if cart.is_new() { "a new" } else { "the same" });
+    /// # Ok(()) }
+    /// ```
+    pub fn signal<T: Serialize>(self, signal: Signal<T>, payload: &T) -> Self {
+        self.signal_by_name(signal.name, payload)
+    }
+
+    /// [`signal`](Self::signal), for a name that is not known until the program runs.
+    pub fn signal_by_name(mut self, name: &str, payload: &impl Serialize) -> Self {
+        match check_name("signal's name", name).and_then(|()| Json::encode("signal's payload", payload)) {
+            Ok(_) if self.signal.0.is_some() => {
+                self.invalid = Some(Invalid::Malformed("a start takes one signal: send the others afterwards".into()))
+            }
+            Ok(payload) => self.signal.0 = Some((name.into(), payload)),
+            Err(invalid) => self.invalid = Some(invalid),
+        }
+        self
+    }
+
+    /// The [key](crate::Sending::key) of that signal.
+    pub fn signal_key(mut self, key: impl Into<String>) -> Self {
+        self.signal.1 = Some(key.into());
+        self
+    }
+
+    /// The run and its signal, if all is well with them.
+    pub(crate) fn checked(&self) -> Result<(NewRun, Option<Event>), Invalid> {
+        self.invalid.clone().map_or(Ok(()), Err)?;
+        self.run.check()?;
+        let signal = match self.signal.clone() {
+            (None, None) => None,
+            (None, Some(_)) => {
+                return Err(Invalid::Malformed("the start has a signal's key and no signal: add one".into()));
+            }
+            (Some((name, payload)), key) => {
+                let key = key.unwrap_or_else(|| ambient::ordered_uuid().to_string());
+                check_id("signal's key", &key)?;
+                Some(Event::SignalReceived { name, key, payload })
+            }
+        };
+        Ok((self.run.clone(), signal))
     }
 
     /// Has the workflow begin this much later. Signals sent meanwhile are kept for it.
@@ -97,6 +180,7 @@ impl<O> Start<'_, O> {
         Start {
             client: self.client,
             run: self.run,
+            signal: self.signal,
             invalid: self.invalid,
             within: Some(transaction),
             result: PhantomData,
@@ -109,29 +193,33 @@ impl<'c, O: 'static> IntoFuture for Start<'c, O> {
     type IntoFuture = BoxFuture<'c, Self::Output>;
 
     fn into_future(self) -> Self::IntoFuture {
-        let Self { client, run, invalid, within, .. } = self;
+        let (checked, Self { client, within, .. }) = (self.checked(), self);
         Box::pin(async move {
-            invalid.map_or(Ok(()), Err)?;
-            check_id("run's id", &run.id)?;
-            check_name("workflow's name", &run.workflow)?;
-            if !run.trace.is_empty() {
-                check_id("trace context", &run.trace)?;
-            }
-            match within {
-                Some(connection) => {
-                    client.store.start_within(&mut Tx::join(connection).await?, run.clone()).await?;
-                    client.joined.wake_at(&run.id, Seq::FIRST);
+            let (run, signal) = checked?;
+            let begun = match (within, signal) {
+                (Some(connection), signal) => {
+                    let mut tx = Tx::join(connection).await?;
+                    let (begun, last) = match signal {
+                        Some(signal) => start_and_signal(&mut tx, &run, signal).await?,
+                        None => (client.store.start_within(&mut tx, run.clone()).await?, Seq::FIRST),
+                    };
+                    client.joined.wake_at(&run.id, last);
+                    begun
                 }
-                None => start(&client, &run).await?,
-            }
-            Ok(Run::new(client, run.id))
+                (None, Some(signal)) => retrying(|| client.store.start_and_signal(&run, signal.clone())).await?,
+                (None, None) => start(&client, &run).await?,
+            };
+            Ok(Run::new(client, run.id, Some(begun)))
         })
     }
 }
 
-async fn start(client: &Client, run: &NewRun) -> Result<(), Error> {
+async fn start(client: &Client, run: &NewRun) -> Result<Begun, Error> {
     let (give_up, ids) = (Instant::now() + RESERVED_PATIENCE, [vec![&*run.id]]);
-    while retrying(|| client.batches.start(run.clone())).await? == Started::NotYet {
+    loop {
+        if let Started::Yes(begun) = retrying(|| client.batches.start(run.clone())).await? {
+            return Ok(begun);
+        }
         let free = polling(|| async { Ok((!client.store.reserved(&ids).await?[0]).then_some(())) });
         let reserved = |_| {
             Error::Unavailable(format!(
@@ -141,7 +229,6 @@ async fn start(client: &Client, run: &NewRun) -> Result<(), Error> {
         };
         timeout_at(give_up, free).await.map_err(reserved)??;
     }
-    Ok(())
 }
 
 impl<O> fmt::Debug for Start<'_, O> {

@@ -26,6 +26,8 @@ enum Effect {
 #[derive(Default)]
 pub(crate) struct Audit {
     consumed: Seq,
+    /// What is left of the events before this one has been trimmed, and obeys no rule.
+    whole_from: Seq,
     last: Seq,
     ended: Option<Status>,
     /// Steps are scheduled in the order of their numbers.
@@ -77,7 +79,14 @@ impl Audit {
         Self { consumed, ..Self::default() }
     }
 
+    pub fn whole_from(self, seq: Seq) -> Self {
+        Self { whole_from: seq, last: seq.previous(), ..self }
+    }
+
     pub fn feed(&mut self, Outline { seq, effect, is_news }: Outline) {
+        if (Seq::FIRST..self.whole_from).contains(&seq) {
+            return;
+        }
         let (before, number) = (std::mem::replace(&mut self.last, seq), seq.0);
         let gap =
             (seq != before.next()).then(|| format!("its journal has a gap between events {} and {number}", before.0));

@@ -167,6 +167,10 @@ impl Once {
         Self(format!("step:{step}"))
     }
 
+    pub fn signal(key: &str) -> Self {
+        Self(format!("signal:{key}"))
+    }
+
     pub fn answer(key: &str) -> Self {
         Self(format!("answer:{key}"))
     }
@@ -319,7 +323,7 @@ impl Event {
     /// `began` is where the run last began: it can be cancelled once each time.
     pub fn once(&self, began: Seq) -> Option<Once> {
         match self {
-            Self::SignalReceived { key, .. } => Some(Once(format!("signal:{key}"))),
+            Self::SignalReceived { key, .. } => Some(Once::signal(key)),
             Self::SignalAnswered { key, .. } | Self::SignalRejected { key, .. } => Some(Once::answer(key)),
             Self::VersionMarked { change, again: false } => Some(Once::change(change)),
             Self::ValueRecorded { step, name, .. } if name == Self::SHARED => Some(Once::shared(*step)),

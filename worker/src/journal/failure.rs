@@ -29,6 +29,8 @@ pub(crate) mod kind {
     pub const GIVE_BACKS: &str = "give_backs";
     pub const LIMIT: &str = "limit";
     pub const UNEXPECTED: &str = "unexpected";
+    pub const REJECTED: &str = "rejected";
+    pub const UNANSWERED: &str = "unanswered";
     pub const UNSTORABLE: &str = "unstorable";
 }
 
@@ -67,7 +69,7 @@ impl Failure {
 
     /// An activity's typed error, if this failure carries one of type `T`.
     pub fn details<T: DeserializeOwned>(&self) -> Option<T> {
-        (self.kind == kind::TYPED).then(|| self.details.decode("error").ok()).flatten()
+        [kind::TYPED, kind::REJECTED].contains(&&*self.kind).then(|| self.details.decode("error").ok()).flatten()
     }
 
     /// Whether another attempt could have succeeded.
@@ -78,6 +80,14 @@ impl Failure {
     /// Whether the wait was cut short by a request to cancel, or by the run's deadline.
     pub fn is_cancelled(&self) -> bool {
         self.kind == kind::CANCELLED || self.kind == kind::DEADLINE
+    }
+
+    /// Refuses an update with a typed reason, which its sender can [catch](crate::Sending::catch). Its kind is `rejected`.
+    pub fn rejection<E: Serialize>(reason: &E) -> Self {
+        match Self::typed(reason) {
+            typed if typed.kind == kind::TYPED => Self { kind: kind::REJECTED.into(), ..typed },
+            unwritable => unwritable,
+        }
     }
 
     pub(crate) fn cancelled() -> Self {
@@ -110,7 +120,7 @@ impl Failure {
 
     /// The cause of a stall, when a run would need more than `budget` bytes of a worker's memory for `what`.
     pub(crate) fn over_budget(what: &str, budget: usize) -> Self {
-        let remedy = "raise that and run durable retry, or pass references instead of large values";
+        let remedy = "raise that and run durable retry, or pass blobs instead of large values";
         Self::new(
             kind::LIMIT,
             format_args!("{what} over the worker's --memory-budget of {} MiB: {remedy}", budget >> 20),

@@ -32,6 +32,11 @@ impl RunKey {
     pub fn idempotency_key(self, step: Step) -> String {
         Uuid::new_v5(&self.0, &step.0.to_be_bytes()).to_string()
     }
+
+    /// The id that a run has once another has reused its own.
+    pub fn id_once_replaced(self) -> String {
+        format!("{self}~replaced")
+    }
 }
 
 impl fmt::Display for RunKey {

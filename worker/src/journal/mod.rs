@@ -1,6 +1,7 @@
 //! What is stored about a run, as plain data. The serialised form of everything here is a released format.
 
 mod audit;
+mod blob;
 mod compensation;
 mod event;
 mod failure;
@@ -8,10 +9,13 @@ mod id;
 mod payload;
 mod policy;
 mod priority;
+mod remarks;
 mod status;
 mod time;
 
 pub(crate) use audit::{Audit, Outline};
+pub use blob::Blob;
+pub(crate) use blob::BlobId;
 pub(crate) use compensation::Compensation;
 pub(crate) use event::{Child, Entry, Event, Once, RetryFrom, ScheduledActivity};
 pub use failure::Failure;
@@ -21,6 +25,7 @@ pub use payload::Json;
 pub use policy::ParentClose;
 pub(crate) use policy::Policy;
 pub(crate) use priority::Priority;
+pub(crate) use remarks::{Labels, Remarks, check_label, check_label_count, label, labels_in};
 pub use status::Status;
 pub use time::duration;
 pub(crate) use time::{Timestamp, means_months, millis};
@@ -37,6 +42,11 @@ pub(crate) const BUDGETED: i64 = 2;
 pub(crate) const STRICT_PLANS: i64 = 2;
 /// From this format on, a run that has begun afresh marks each change again as it passes the guard.
 pub(crate) const FRESH_MARKS: i64 = 2;
+/// From this format on, an update that is unanswered as its run continues as new is received again, and one whose reply
+/// is dropped has a kind of failure to itself.
+pub(crate) const KEPT_UPDATES: i64 = 2;
+/// From this format on, a journal may lack what came before its run last began.
+pub(crate) const TRIMMED: i64 = 2;
 /// A run that has this many events since it last began is worth a warning.
 pub(crate) const MANY_EVENTS: i64 = 50_000;
 /// A run that has this many events since it last began is stalled.

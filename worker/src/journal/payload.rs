@@ -22,6 +22,7 @@ pub struct Json(Arc<RawValue>);
 
 impl Json {
     pub(crate) const MAX_BYTES: usize = 4 * 1024 * 1024;
+    pub(crate) const IF_TOO_LARGE: &str = "store it as a blob, and pass the reference";
 
     /// The JSON text.
     pub fn as_str(&self) -> &str {
@@ -34,7 +35,7 @@ impl Json {
             .map_err(|error| Invalid::Malformed(format!("the {what} cannot be written as JSON: {error}")))?;
         let bytes = raw.get().len();
         if bytes > Self::MAX_BYTES {
-            let remedy = "store it elsewhere and pass a reference";
+            let remedy = Self::IF_TOO_LARGE;
             return Err(Invalid::TooLarge(format!("the {what} is {bytes} bytes, over the limit of 4 MiB: {remedy}")));
         }
         if depth(raw.get()) > MAX_DEPTH {

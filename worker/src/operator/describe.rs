@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::{
     client::Client,
     error::Error,
-    journal::{Event, Failure, Json, Status, Step, Timestamp},
+    journal::{Event, Failure, Json, Labels, Seq, Status, Step, Timestamp},
     rules::{Body, Head, Queue},
     store::{Declared, Holdup, Listed, Notices, Pending, Scope, Stored, Straggler},
 };
@@ -27,10 +27,11 @@ pub(crate) struct Summary<'a> {
     pub error: &'a Option<Failure>,
     /// Of an activity that is to be tried again.
     pub last_error: &'a Option<Failure>,
+    pub labels: &'a Labels,
 }
 
 impl<'a> Summary<'a> {
-    pub fn of(Listed { head, last_error }: &'a Listed) -> Self {
+    pub fn of(Listed { head, last_error, labels }: &'a Listed) -> Self {
         let Head { id, workflow, status, created, updated, error, .. } = head;
         Self {
             id,
@@ -40,6 +41,7 @@ impl<'a> Summary<'a> {
             updated_at: updated.to_string(),
             error,
             last_error,
+            labels,
         }
     }
 }
@@ -61,6 +63,10 @@ pub(crate) struct Description {
     /// The undos that a run which has stopped short still owes.
     pub not_undone: Vec<String>,
     pub waiting_on: Vec<Wait>,
+    pub labels: Labels,
+    pub progress: Option<Json>,
+    /// Most events before this one have been deleted.
+    pub trimmed_before: Option<Seq>,
 }
 
 #[derive(Serialize)]
@@ -174,6 +180,9 @@ impl Client {
             error: head.error.clone(),
             not_undone: if head.status == Status::Running { Vec::new() } else { head.compensation.undos.clone() },
             waiting_on,
+            labels: store.labels(head.key).await?,
+            progress: store.progress(head.key).await?,
+            trimmed_before: store.whole_from(&head).await?,
             head,
         })
     }

@@ -92,6 +92,27 @@ pub(crate) fn diagnose(census: &Census, schedules: &[ScheduleState]) -> Vec<Find
             find(status.as_str(), count(runs, one, many), &format!("durable list --status {status} --group-by error"));
         }
     }
+    for inbox in &census.inboxes {
+        if let Some(error) = &inbox.error {
+            find(
+                "inbox_unreadable",
+                format!("An inbox cannot be drained: {error}."),
+                "mend that; its rows wait meanwhile",
+            );
+        }
+        if let Some(latest) = inbox.latest_rejected.first() {
+            let (rows, database) = (count(inbox.rejected, "row", "rows"), &inbox.database);
+            let message = format!(
+                "The inbox in {database} has rejected {rows}. The latest, with the id {}: {}.",
+                latest.id, latest.error
+            );
+            find(
+                "inbox_rejected",
+                message,
+                "SELECT * FROM durable_inbox WHERE state = 2; then mend each and set its state to 0, or delete it",
+            );
+        }
+    }
     if census.retrying > 0 {
         let message = format!("{} for another attempt.", count(census.retrying, "step waits", "steps wait"));
         find("retrying", message, "durable list --status running --group-by error");

@@ -44,6 +44,13 @@ pub(crate) struct LimitState {
 }
 
 impl Client {
+    /// A warning for a pause whose name is probably misspelt.
+    pub(crate) async fn doubt_pause(&self, pause: &Pause) -> Result<Option<String>, Error> {
+        let (workers, (kind, name)) = (self.store.workers().await?, pause.parts());
+        let is_known = *pause == Pause::Everything || workers.is_empty() || workers.iter().any(|it| it.has(kind, name));
+        Ok((!is_known).then(|| format!("No live worker has {pause}: check the name.")))
+    }
+
     pub(crate) async fn schedules(&self, census: &Census) -> Result<Vec<ScheduleState>, Error> {
         let rows = self.store.schedules().await?.into_iter();
         let states = rows.filter_map(|(row, last)| {

@@ -7,6 +7,7 @@ mod flow;
 mod groups;
 mod search;
 pub(crate) mod secrets;
+mod status;
 mod story;
 
 pub(crate) use self::{
@@ -15,5 +16,6 @@ pub(crate) use self::{
     diagnosis::{Finding, diagnose, quoted, unserved},
     groups::Groups,
     search::CRITERIA,
+    status::status_json,
     story::{Narrator, PAGE_BYTES, Told, span},
 };

@@ -6,11 +6,11 @@ use super::groups;
 use crate::{
     client::{Client, retrying},
     error::Error,
-    journal::{Timestamp, duration, means_months, millis},
+    journal::{Timestamp, check_label_count, duration, label, means_months, millis},
     store::{Filter, Listed},
 };
 
-pub(crate) const CRITERIA: [&str; 10] = [
+pub(crate) const CRITERIA: [&str; 11] = [
     "status",
     "workflow",
     "id_prefix",
@@ -21,12 +21,13 @@ pub(crate) const CRITERIA: [&str; 10] = [
     "error_like",
     "waiting_on",
     "without_change",
+    "label",
 ];
 
 const PAGE: u32 = 500;
 
 impl Client {
-    /// `given` has the text of each of the [`CRITERIA`] that is to apply.
+    /// `given` has the text of each of the [`CRITERIA`] that is to apply. Several labels have a line each.
     pub(crate) async fn filter<'a>(&self, given: impl Fn(&str) -> Option<&'a str>) -> Result<Filter, Error> {
         let given = CRITERIA.map(given);
         let has_time = given[3..6].iter().any(Option::is_some);
@@ -99,6 +100,10 @@ fn add(filter: &mut Filter, name: &str, text: &str, now: Timestamp) -> Result<()
         "error" => filter.error = Some(text.into()),
         "error_like" => filter.error_shape = Some(groups::shape(text)),
         "waiting_on" => filter.waiting_on = Some(text.parse()?),
+        "label" => {
+            filter.labels = text.split('\n').map(label).collect::<Result<_, _>>().map_err(|why| why.to_string())?;
+            check_label_count(filter.labels.len()).map_err(|why| why.to_string())?;
+        }
         _ => filter.without_change = Some(text.into()),
     }
     Ok(())

@@ -151,8 +151,10 @@ impl Client {
     /// gives how far it has read.
     pub(crate) async fn some_events(&self, run: &Head, after: Seq, last: Seq) -> Result<(Vec<Stored>, Seq), Error> {
         let small = run.bytes < PAGE_BYTES as i64 && after.next() >= run.began;
-        let count = (last.0 - after.0).min(if small { 1000 } else { 16 });
-        Ok((retrying(|| self.store.stored_events(run.key, after.next(), count)).await?, Seq(after.0 + count)))
+        let count = if small { 1000 } else { 16 };
+        let events = retrying(|| self.store.events_between(run.key, after, last, count)).await?;
+        let read = events.get(count as usize - 1).map_or(last, |event| event.seq);
+        Ok((events, read))
     }
 }
 

@@ -42,13 +42,14 @@ impl Changes {
     }
 
     /// Adds the first event and the messages of a run whose row has just been stored.
-    pub fn start(&mut self, Draft { head, started: (name, body), resume, deadline }: Draft) {
+    pub fn start(&mut self, Draft { head, started: (name, body), resume, deadline, labels }: Draft) {
         if let Some(deadline) = deadline {
             let passed = format!("the run passed its deadline of {}", humantime::format_duration(deadline));
             let cancel = Event::CancelRequested { error: Failure::new(kind::DEADLINE, passed) };
             self.enqueue(NewMessage::append(&head, Step::RUN, head.first_timer, cancel));
         }
         self.writes.started += 1;
+        self.writes.labels.extend(labels.into_iter().map(|(name, value)| ((head.key, name), value)));
         self.writes.events.push(NewEvent { run: head.key, seq: Seq::FIRST, at: self.now, once: None, name, body });
         self.enqueue(resume);
     }
@@ -241,18 +242,25 @@ impl Changes {
     /// For a child that could not be created.
     pub fn id_is_taken(&mut self, child: &NewRun) {
         if let Some(Parent { key, step, .. }) = child.parent {
-            let error = Failure::new(kind::CONFLICT, format_args!("a run with the id {:?} exists already", child.id));
-            self.deliver(key, Event::ChildFailed { step, error });
+            self.deliver(key, child.id_is_taken(step));
         }
     }
 
     /// For a live child that its parent has stopped waiting for.
     pub fn let_go(&mut self, child: &Head) {
-        let event = match child.parent.map(|parent| parent.on_close) {
-            Some(ParentClose::Cancel) => Event::CancelRequested { error: Failure::cancelled() },
-            Some(ParentClose::Terminate) => Event::ExecutionTerminated { reason: "its parent let go of it".into() },
-            _ => return,
-        };
-        self.enqueue(NewMessage::append(child, Step::RUN, self.now, event));
+        if let Some(event) = child.parent.and_then(|parent| parent.on_close.event()) {
+            self.enqueue(NewMessage::append(child, Step::RUN, self.now, event));
+        }
+    }
+}
+
+impl ParentClose {
+    /// What a child gets when its parent lets go of it.
+    pub(crate) fn event(self) -> Option<Event> {
+        match self {
+            Self::Cancel => Some(Event::CancelRequested { error: Failure::cancelled() }),
+            Self::Terminate => Some(Event::ExecutionTerminated { reason: "its parent let go of it".into() }),
+            Self::Abandon => None,
+        }
     }
 }

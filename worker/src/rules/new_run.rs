@@ -6,7 +6,10 @@ use super::{
     head::{Head, Parent},
     message::{Body, Lane, NewMessage},
 };
-use crate::journal::{Child, Compensation, Event, FORMAT, Json, Priority, RunKey, Seq, Status, Step, Timestamp};
+use crate::journal::{
+    Child, Compensation, Event, FORMAT, Failure, Invalid, Json, Labels, Priority, RunKey, Seq, Status, Step, Timestamp,
+    check_id, check_label, check_label_count, check_name, kind,
+};
 
 #[derive(Clone, Debug)]
 pub(crate) struct NewRun {
@@ -21,12 +24,15 @@ pub(crate) struct NewRun {
     pub priority: Priority,
     pub parent: Option<Parent>,
     pub format: i64,
+    pub labels: Labels,
+    /// It takes its id from a run that has ended.
+    pub reuses_id: bool,
 }
 
 impl NewRun {
     /// Its id is its key, and it has no options.
     pub fn new(key: RunKey, workflow: &str, input: Json) -> Self {
-        let (delay, deadline, trace, priority, parent) = Default::default();
+        let (delay, deadline, trace, priority, parent, labels, reuses_id) = Default::default();
         Self {
             key,
             id: key.to_string(),
@@ -38,6 +44,8 @@ impl NewRun {
             priority,
             parent,
             format: FORMAT,
+            labels,
+            reuses_id,
         }
     }
 
@@ -50,6 +58,23 @@ impl NewRun {
             parent: Some(Parent { key: parent.key, step: child.step, on_close: child.on_parent_close }),
             ..Self::new(child.key, &child.name, child.input.clone())
         }
+    }
+
+    /// What the parent is told at its `step`, if this child cannot be created.
+    pub fn id_is_taken(&self, step: Step) -> Event {
+        let error = Failure::new(kind::CONFLICT, format_args!("a run with the id {:?} exists already", self.id));
+        Event::ChildFailed { step, error }
+    }
+
+    /// For one that a user has asked for.
+    pub fn check(&self) -> Result<(), Invalid> {
+        check_id("run's id", &self.id)?;
+        check_name("workflow's name", &self.workflow)?;
+        if !self.trace.is_empty() {
+            check_id("trace context", &self.trace)?;
+        }
+        check_label_count(self.labels.len())?;
+        self.labels.iter().try_for_each(|(name, value)| check_label(name, value))
     }
 
     /// Whether somebody chose its id, so that another transaction may have it.
@@ -94,7 +119,7 @@ impl NewRun {
             resume.lane = Lane::new(Lane::UNKNOWN);
         }
         head.resume = Some(resume.id.id);
-        Draft { head, started, resume, deadline: self.deadline }
+        Draft { head, started, resume, deadline: self.deadline, labels: self.labels.clone() }
     }
 }
 
@@ -105,4 +130,5 @@ pub(crate) struct Draft {
     pub(super) started: (String, String),
     pub(super) resume: NewMessage,
     pub(super) deadline: Option<Duration>,
+    pub(super) labels: Labels,
 }

@@ -5,10 +5,10 @@ use std::{collections::BTreeSet, time::Duration};
 use super::{
     changes::Changes,
     message::{Claim, Delivery},
-    writes::{Answer, Note},
+    writes::{Answer, Author, Note},
 };
 use crate::{
-    journal::{Event, Failure, Json, RunKey, Seq, Step, Timestamp},
+    journal::{Event, Failure, Json, Remarks, RunKey, Seq, Step, Timestamp},
     workflow::Pass,
 };
 
@@ -33,6 +33,8 @@ pub(crate) enum Verdict {
     Refuse { delivery: Delivery, cause: Failure },
     /// Keep it, and note that its attempt is under way, and how far it has got.
     Progress { checkpoint: Option<Json> },
+    /// Keep it, and store what its attempt has told those who watch the run.
+    Remarks(Author, Remarks),
     /// Keep it, and note a digest of the outcome that chaos is about to lose, so that it does that only once.
     Rehearsed { digest: i64 },
 }
@@ -51,7 +53,7 @@ pub(crate) enum Settled {
 impl Verdict {
     /// Whether the message stays in hand.
     pub fn keeps(&self) -> bool {
-        matches!(self, Self::Progress { .. } | Self::Rehearsed { .. })
+        matches!(self, Self::Progress { .. } | Self::Remarks(..) | Self::Rehearsed { .. })
     }
 
     pub fn events(&self) -> &[Event] {
@@ -67,6 +69,8 @@ impl Verdict {
     pub fn payload_bytes(&self) -> usize {
         match self {
             Self::Answer { answer: Ok(value), .. } | Self::Progress { checkpoint: Some(value) } => value.as_str().len(),
+            Self::Remarks(_, remarks) => remarks.bytes(),
+            Self::Pass { pass, .. } => pass.payload_bytes(),
             _ => self.events().iter().map(Event::payload_bytes).sum(),
         }
     }
@@ -129,6 +133,7 @@ impl Changes {
                 self.stall(run, Step::RUN, cause);
             }
             Verdict::Progress { checkpoint } => self.writes.notes.push((message, Note::Progress(checkpoint))),
+            Verdict::Remarks(author, remarks) => self.writes.remarks.push((run, Some(author), remarks)),
             Verdict::Rehearsed { digest } => self.writes.notes.push((message, Note::Rehearsed(digest))),
         }
         Settled::Done
@@ -148,6 +153,7 @@ impl Changes {
         (head.consumed, head.awaited, head.compensation) = (pass.consumed, pass.awaited, pass.compensation);
         head.format = head.format.max(pass.format);
         head.unstall(|step| step == Step::RUN);
+        self.writes.remarks.extend((!pass.remarks.is_empty()).then_some((run, None, pass.remarks)));
         let mut again = !newer.is_empty();
         for mut decision in pass.decisions {
             again |= decision.carry(newer.clone().map(Seq));

@@ -6,7 +6,7 @@ use super::{
     message::{Delivery, MessageId, NewMessage},
     new_run::NewRun,
 };
-use crate::journal::{Event, Failure, Json, Once, RunKey, Seq, Status, Step, Timestamp};
+use crate::journal::{Event, Failure, Json, Once, Remarks, RunKey, Seq, Status, Step, Timestamp};
 
 #[derive(Clone, Default)]
 pub(crate) struct Writes {
@@ -27,6 +27,9 @@ pub(crate) struct Writes {
     pub cut_short: BTreeSet<MessageId>,
     /// The events that ended such steps, each with its place in `events`.
     pub(super) cut_short_by: Vec<(MessageId, usize, Event)>,
+    /// The labels of runs that have begun.
+    pub labels: BTreeMap<(RunKey, String), String>,
+    pub remarks: Vec<(RunKey, Option<Author>, Remarks)>,
     /// How many runs have begun.
     pub started: i64,
     /// The change in the number of timers, less those that are `enqueued`.
@@ -49,6 +52,18 @@ pub(crate) enum Note {
     Progress(Option<Json>),
     /// A digest of its first outcome.
     Rehearsed(i64),
+}
+
+/// The attempt that has made some remarks.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Author {
+    /// As its workflow knows it.
+    pub step: Step,
+    pub attempt: u32,
+    /// Random for each time that an attempt begins.
+    pub writer: i64,
+    /// How many times it has added to the stream before. With the rest, this shows remarks that are sent again.
+    pub number: i64,
 }
 
 /// For the caller of a query.

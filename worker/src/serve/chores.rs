@@ -7,7 +7,7 @@ use durable_protocol::Role;
 use tokio::time::{Instant, sleep};
 
 use super::{common::Worker, session::Session};
-use crate::{ambient, error::Error};
+use crate::{ambient, error::Error, store::Retention};
 
 /// The worker whose word a schedule was may have gone, and the database's clock may have been set.
 const LOOK_ANYWAY: Duration = Duration::from_secs(10);
@@ -60,20 +60,25 @@ async fn tick(worker: &Worker, session: &Session, again: &mut Duration) -> Resul
 }
 
 pub(super) async fn prune(worker: &Worker, session: &Session) -> Infallible {
-    let Some(age) = worker.options.prune_older_than else { return pending().await };
+    let retention = Retention { older_than: worker.options.prune_older_than, trims: worker.options.trim_continued };
+    if retention == Retention::default() {
+        return pending().await;
+    }
+    let interval =
+        retention.older_than.map_or(PRUNE_INTERVAL[1], |age| (age / 4).clamp(PRUNE_INTERVAL[0], PRUNE_INTERVAL[1]));
     loop {
         on_duty(worker, session).await;
-        if let Err(error) = prune_once(worker, age).await {
+        if let Err(error) = prune_once(worker, retention).await {
             session.complain("prune", &error);
         }
-        sleep((age / 4).clamp(PRUNE_INTERVAL[0], PRUNE_INTERVAL[1]).mul_f64(0.5 + ambient::fraction())).await;
+        sleep(interval.mul_f64(0.5 + ambient::fraction())).await;
     }
 }
 
 /// It rests for as long as it works.
-async fn prune_once(worker: &Worker, age: Duration) -> Result<(), Error> {
-    let (mut pruning, mut began) = (worker.store.begin_pruning(age, false).await?, Instant::now());
-    while !worker.life.is_draining() && worker.store.prune_some(&mut pruning).await? {
+async fn prune_once(worker: &Worker, retention: Retention) -> Result<(), Error> {
+    let (mut pruning, mut began) = (worker.store.begin_pruning(retention, false).await?, Instant::now());
+    while !worker.life.is_draining() && worker.store.prune_some(&mut pruning, worker.application.as_ref()).await? {
         sleep(began.elapsed()).await;
         began = Instant::now();
     }
@@ -81,7 +86,7 @@ async fn prune_once(worker: &Worker, age: Duration) -> Result<(), Error> {
     Ok(())
 }
 
-async fn on_duty(worker: &Worker, session: &Session) {
+pub(super) async fn on_duty(worker: &Worker, session: &Session) {
     let serves = worker.options.serves(Role::Journal);
     worker.watch.until(|| serves && session.id().is_some() && !worker.life.is_draining()).await;
 }

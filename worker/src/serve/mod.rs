@@ -18,6 +18,7 @@ mod intake;
 
 mod chores;
 mod ending;
+mod inbox;
 mod pipe;
 mod supervised;
 mod trial;
@@ -104,7 +105,8 @@ pub(crate) async fn serve(
                 activities,
             };
             let open = |it: &Options| {
-                Store::new(&it.database, it.session_database.as_deref(), User::Worker { lease: it.lease })
+                let store = Store::new(&it.database, it.session_database.as_deref(), User::Worker { lease: it.lease })?;
+                Ok((store, it.inbox_database.as_deref().map(|url| Store::new(url, None, User::Client)).transpose()?))
             };
             let serving = run(setup, open, executors, async { drop(stopping.await) }, &finish);
             let outcome = LocalSet::new().block_on(&own, serving.instrument(span));
@@ -134,7 +136,7 @@ pub(crate) async fn serve(
 /// must outlast something that only the end of the process can stop.
 pub(crate) async fn run(
     Setup { options, registry, make_state, supervisor, process }: Setup,
-    open: impl FnOnce(&Options) -> Result<Store, Error>,
+    open: impl FnOnce(&Options) -> Result<(Store, Option<Store>), Error>,
     executors: Executors,
     stopping: impl Future<Output = ()>,
     exit: &mpsc::Sender<Outcome>,
@@ -149,6 +151,7 @@ pub(crate) async fn run(
         if worker.options.serves(Role::Activity) {
             handlers.prepare(make_state).await?;
         }
+        inbox::prepare(worker).await?;
         tokio::select! {
             biased;
             error = session.run(async |error| exit(Err(error)).await) => Err(error),
@@ -157,6 +160,7 @@ pub(crate) async fn run(
             outcome = ending::take_until_the_end(&parts, &exit) => outcome,
             never = chores::keep_schedules(worker, session) => match never {},
             never = chores::prune(worker, session) => match never {},
+            never = inbox::drain_all(worker, session) => match never {},
             never = trial::watch(worker, session) => match never {},
         }
     };

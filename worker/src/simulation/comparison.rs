@@ -28,8 +28,8 @@ use crate::{
     rules::{Body, Delivery, NewRun, Onward, Queue, Token, Verdict},
     serve::{Options, Worker, sources},
     store::{
-        Death, Declarations, Declared, Filter, HomeWatch, Receipt, Registration, Retry, Revision, Room, Scope,
-        SessionId, SessionLock, Settlement, Stamp, Store, Take, Taken, User, Wanted,
+        Death, Declarations, Declared, Filter, HomeWatch, Receipt, Registration, Retention, Retry, Revision, Room,
+        Scope, SessionId, SessionLock, Settlement, Stamp, Store, Take, Taken, User, Wanted,
     },
     workflow::Replay,
 };
@@ -58,8 +58,9 @@ impl Player {
         let surroundings =
             Surroundings { judge: Arc::new(Judge::new(Default::default())), process: Process::new("".into()) };
         let (registry, options) = (app(Build::New, None, surroundings).registry, Options::new(url).build("one"));
-        let worker =
-            Worker::new(options, registry, None, None, |_| Store::new(url, None, User::Worker { lease: HOUR }));
+        let worker = Worker::new(options, registry, None, None, |_| {
+            Ok((Store::new(url, None, User::Worker { lease: HOUR })?, None))
+        });
         let (worker, mut random) = (worker.unwrap(), Rng::with_seed(seed));
         worker.store.setup().await.unwrap();
         worker.store.claim_home(&mut HomeWatch::default()).await.unwrap();
@@ -95,8 +96,12 @@ impl Player {
                 ))
             }
             _ => {
-                let mut pruning = self.worker.store.begin_pruning(Duration::ZERO, false).await?;
-                while self.worker.store.prune_some(&mut pruning).await? {}
+                let mut pruning = self
+                    .worker
+                    .store
+                    .begin_pruning(Retention { older_than: Some(Duration::ZERO), trims: true }, false)
+                    .await?;
+                while self.worker.store.prune_some(&mut pruning, None).await? {}
                 Ok(format!("pruned {}", pruning.runs))
             }
         }

@@ -214,7 +214,10 @@ impl Host {
         let stopping = async {
             if self.fleet.supervised { std::future::pending().await } else { drop(pipe.listen(&mut drop).await) }
         };
-        let open = |it: &Options| Ok(world.server.store(name, &self.route, User::Worker { lease: it.lease }));
+        let open = |it: &Options| {
+            let application = world.application.as_ref().map(|server| server.store(name, &self.route, User::Client));
+            Ok((world.server.store(name, &self.route, User::Worker { lease: it.lease }), application))
+        };
         let executors =
             Executors { passes: Replayer::inline(), activities: Handle::current(), commands: Handle::current() };
         let (exit, mut exited) = mpsc::channel(1);

@@ -97,6 +97,10 @@ impl Kind {
 }
 
 impl Job {
+    pub fn streams(&self) -> bool {
+        self.label % 4 == 1 && !self.kind.is_command()
+    }
+
     pub fn limit_key(&self) -> String {
         (self.label % 3).to_string()
     }

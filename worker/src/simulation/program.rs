@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use tokio::time::{Instant, sleep, sleep_until};
 
 use super::{
-    judge::Judge,
+    judge::{ITEMS, Judge},
     plan::{Job, Kind, Plan},
     process::Process,
 };
@@ -131,7 +131,10 @@ fn follow<'a>(cx: &'a Context, build: Build, plan: &'a Plan) -> LocalBoxFuture<'
             Plan::Call(job) => seen.push(call(cx, job).await?.0),
             Plan::Sleep(ms) => cx.sleep(Duration::from_millis(*ms)).await?,
             Plan::Forever => cx.sleep(Duration::from_secs(86_400)).await?,
-            Plan::Signal => seen.push(cx.receive(GO).await?),
+            Plan::Signal => {
+                seen.push(cx.receive(GO).await?);
+                cx.stream(&seen).and(cx.set_label("signal", seen[0]))?;
+            }
             Plan::Update => {
                 let (number, reply) = cx.receive_update(NEXT).await?;
                 reply.send(&(number + 1));
@@ -194,11 +197,19 @@ async fn function(attempt: Attempt<Surroundings>, Padded(job, _): Padded<Job>) -
             return Err(ActivityError::retry_after(Duration::ZERO, "it woke without its claim"));
         }
         let (effect, half) = (judge.begin(&attempt.core, process, &job), Duration::from_millis(job.ms / 2));
+        let stream = async |items: std::ops::Range<u64>| {
+            for item in items.filter(|_| job.streams()) {
+                attempt.stream(&(effect.number(), item)).await.ok();
+            }
+        };
+        stream(0..1).await;
         pause(half).await;
+        stream(1..2).await;
         if job.checkpoints {
             attempt.checkpoint(&job.label).await.ok();
         }
         pause(half).await;
+        stream(2..ITEMS).await;
         effect.end().map(|number| Padded::for_job(number, &job)).ok_or_else(planned_failure)
     };
     process.while_awake(work).await

@@ -30,7 +30,7 @@ use crate::{
     schedule::{CatchUp, Overlap, Schedule},
     serve::Options,
     store::{
-        Filter, Pause, Retry, User,
+        Filter, Pause, Retry, Store, User,
         simulated::{Kind, Route, Server, Weather},
     },
 };
@@ -65,10 +65,14 @@ pub(super) struct Scenario {
     storm: Duration,
     pauses: u8,
     strict_roles: bool,
+    inbox_apart: bool,
 }
 
 pub(super) struct World {
     pub server: Arc<Server>,
+    /// The application's own database, if the inbox is there, and the users' way to it.
+    pub application: Option<Arc<Server>>,
+    application_store: Option<Store>,
     pub judge: Arc<Judge>,
     pub client: Client,
     pub users_route: Arc<Route>,
@@ -89,6 +93,15 @@ impl World {
     pub fn next_number(&self) -> u64 {
         self.numbers.update(|number| number + 1);
         self.numbers.get()
+    }
+
+    pub fn inbox(&self) -> &Store {
+        self.application_store.as_ref().unwrap_or(&self.client.store)
+    }
+
+    fn count_in_inbox(&self, condition: &str) -> i64 {
+        let server = self.application.as_ref().unwrap_or(&self.server);
+        server.number(&format!("SELECT COUNT(*) FROM durable_inbox WHERE {condition}"))
     }
 
     pub fn every_host(&self) -> Vec<Rc<Host>> {
@@ -151,6 +164,7 @@ impl Scenario {
             storm: seconds(random.u64(2..8)),
             pauses: if chains { random.u8(..4) } else { (random.u8(..4) == 0).into() },
             strict_roles: !chains && random.u8(..4) == 0,
+            inbox_apart: random.bool(),
         }
     }
 
@@ -172,9 +186,10 @@ impl Scenario {
         let _cleanup = Cleanup(world.clone());
         let plans = self.storm(&world, random).await;
         info!("the faults stop");
-        world.server.weather.set(FAIR);
+        world.application.iter().chain([&world.server]).for_each(|server| server.weather.set(FAIR));
         world.every_host().iter().for_each(finish_deploying);
         bring_to_rest(&world, &plans).await?;
+        world.judge.check_inbox(|number| world.count_in_inbox(&format!("payload = '{number}'")) > 0);
         check_what_is_stored(&world).await.map_err(|error| error.to_string())?;
         // An idle connection that is broken fails the next call on it, which rightly costs a pause or the last commit.
         let sound = !world.server.wires().iter().any(|wire| wire.is_broken());
@@ -193,7 +208,14 @@ impl Scenario {
         server.begin_witnessing();
         server.weather.set(self.weather);
         server.never_syncs.set(self.never_syncs);
+        let application = self.inbox_apart.then(|| Server::new(Kind::ServerWithoutBell, judge.clone()));
+        let application_store = application.as_ref().map(|server| server.store("users", &users_route, User::Client));
+        if let Some((server, store)) = application.as_ref().zip(application_store.as_ref()) {
+            store.setup_for_application().await.unwrap();
+            server.weather.set(self.weather);
+        }
         let options = Options {
+            trim_continued: self.prune_after.is_some(),
             max_deaths: self.max_deaths,
             strict_roles: self.strict_roles,
             prune_older_than: self.prune_after,
@@ -209,6 +231,8 @@ impl Scenario {
         let (hosts, former_hosts, workers, crashing, numbers) = Default::default();
         let world = Rc::new(World {
             server,
+            application,
+            application_store,
             judge,
             client,
             users_route,
@@ -306,6 +330,7 @@ async fn bring_to_rest(world: &Rc<World>, plans: &BTreeMap<String, Rc<Plan>>) ->
         let spare_sessions = !only_the_living_have_sessions(world);
         let left =
             leftovers.into_iter().find(|rows| count(world, rows) > 0).or(spare_sessions.then_some("durable_workers"));
+        let left = left.or((world.count_in_inbox("state <> 2") > 0).then_some("durable_inbox"));
         match (left, judge.live_runs().pop()) {
             (None, _) => return Ok(()),
             _ if began.elapsed() < PATIENCE => {}

@@ -27,10 +27,12 @@ pub(super) enum Act {
     Cancel,
     Terminate,
     Retry(Retry),
+    SignalsInSql,
+    CancelInSql,
 }
 
 impl Act {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 11] = [
         Self::StartAgain,
         Self::Signal,
         Self::Update,
@@ -40,6 +42,8 @@ impl Act {
         Self::Retry(Retry::Onward),
         Self::Retry(Retry::Now),
         Self::Retry(Retry::FromStart),
+        Self::SignalsInSql,
+        Self::CancelInSql,
     ];
 
     pub async fn on(self, world: &World, id: &str, plan: &Plan) {
@@ -54,6 +58,14 @@ impl Act {
                 judge.answered(id, answer, number + 1);
             }),
             Self::Query => run.query(ECHO, &number).await.map(|answer| judge.answered(id, answer, number)),
+            Self::SignalsInSql => {
+                let numbers = [number, world.next_number()];
+                judge.in_order(numbers[0], numbers[1]);
+                let rows = numbers.map(|number| ["signal", id, GO.name(), &number.to_string()].map(String::from));
+                let inserted = world.inbox().put_in_inbox(rows.into()).await;
+                inserted.map(|()| numbers.into_iter().for_each(|number| judge.in_inbox(id, number)))
+            }
+            Self::CancelInSql => world.inbox().put_in_inbox(vec![["cancel", id, "", ""].map(String::from)]).await,
             Self::Cancel => run.cancel().await,
             Self::Terminate => run.terminate("a user said so").await,
             Self::Retry(how) => {
@@ -79,7 +91,16 @@ pub(super) async fn attend(world: Rc<World>, id: String, plan: Rc<Plan>, acts: R
         2 => start.priority(random.i32(-1..=1)),
         _ => start,
     };
-    hear(&world, &id, "a start", start.await.map(|_| world.judge.confirmed(&id, None)));
+    if acts.iter().any(|act| matches!(act, Act::SignalsInSql)) && random.bool() {
+        // These wait for their run.
+        if random.bool() {
+            Act::SignalsInSql.on(&world, &id, &plan).await;
+        }
+        let row = ["start", &id, PLAN.name(), &serde_json::to_string(&plan).unwrap()].map(String::from);
+        hear(&world, &id, "a start in SQL", world.inbox().put_in_inbox(vec![row]).await);
+    } else {
+        hear(&world, &id, "a start", start.await.map(|_| world.judge.confirmed(&id, None)));
+    }
     for _ in 0..random.choice([0, 0, 1, 2, 4]).unwrap() {
         sleep(length(&mut random)).await;
         random.choice(&*acts).unwrap().on(&world, &id, &plan).await;

@@ -41,6 +41,8 @@ pub(super) struct Command {
     pub folder: PathBuf,
     pub environment: Vec<(String, String)>,
     pub json_output: bool,
+    /// Each line of its stderr goes to the run's stream too.
+    pub streams: bool,
 }
 
 enum End {
@@ -68,9 +70,11 @@ impl Command {
             }
             _ => retry(cannot_run(&error)),
         })?;
-        let (mut stdout, mut stderr) = (Vec::new(), Stderr::default());
+        let errors = child.stderr.take().expect("it is piped");
+        let (mut stdout, mut stderr) = (Vec::new(), Stderr::new(errors, self.streams.then(|| launch.core.clone())));
         let end = watch(&mut child, &keeper, &launch, due, &mut stdout, &mut stderr).await;
         keeper.kill().await;
+        stderr.stream_the_rest(LINGER).await;
 
         let said =
             Some(stderr.tail()).filter(|said| !said.is_empty()).map(|said| format!(": {said}")).unwrap_or_default();
@@ -78,8 +82,7 @@ impl Command {
             End::Exited(status) => status.map_err(|error| retry(cannot_run(&error)))?,
             End::Stopped => return Err(retry("the command was stopped".into())),
             End::TooMuchOutput => {
-                let message =
-                    "the command's output is over the limit of 4 MiB: store it elsewhere and print a reference";
+                let message = "the command's output is over the limit of 4 MiB: pipe it to durable blob put, which prints a reference";
                 return Err(Fault::new(Failure::new(kind::PAYLOAD, message)));
             }
         };
@@ -134,9 +137,8 @@ async fn watch(
     stdout: &mut Vec<u8>,
     stderr: &mut Stderr,
 ) -> End {
-    let (Some(mut input), Some(output), Some(errors)) = (child.stdin.take(), child.stdout.take(), child.stderr.take())
-    else {
-        unreachable!("all three are piped");
+    let (Some(mut input), Some(output)) = (child.stdin.take(), child.stdout.take()) else {
+        unreachable!("both are piped")
     };
     let (before, after) = if launch.document { ("", "\n") } else { (r#"{"input":"#, ",\"results\":{}}\n") };
     let document = [before, launch.input.as_str(), after].concat();
@@ -147,7 +149,7 @@ async fn watch(
             output.take(Json::MAX_BYTES as u64 + 1).read_to_end(stdout).await.ok();
             if stdout.len() > Json::MAX_BYTES { Err(End::TooMuchOutput) } else { Ok(()) }
         };
-        let others = async { Ok(tokio::join!(feed, stderr.read(errors))) };
+        let others = async { Ok(tokio::join!(feed, stderr.read())) };
         tokio::try_join!(read, others).err()
     });
     let (mut held, mut talked) = (launch.core.held.clone(), false);

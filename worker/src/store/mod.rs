@@ -12,16 +12,19 @@ mod flow;
 
 mod queue;
 
+mod inbox;
+
 mod admin;
 
 pub(crate) use self::{
-    admin::{Census, Filter, Listed},
+    admin::{Census, Filter, Listed, Retention},
     db::{Bell, HomeWatch, SessionId, Store, Tx, User, absolute_url, is_no_tables},
     flow::{Admission, Declarations, Declared, Granted, Limited, Notices, Source, Stamp, WorkerRow, versions},
+    inbox::{Backlog, Drained, Inbox},
     queue::{Committed, Death, Outlook, Peek, Registration, Room, SessionLock, Settlement, Take, Taken, Yield},
     runs::{
-        AttemptId, Endings, Holdup, Outcome, Pending, Receipt, Retry, Scope, Started, Stored, Straggler, Wanted,
-        append_within,
+        AttemptId, Begun, Endings, Glimpse, Holdup, OnceRecord, Outcome, Pending, Piece, Receipt, Retry, Scope,
+        Started, Stored, Straggler, Wanted, append_within, start_and_signal,
     },
 };
 #[cfg(all(test, feature = "sqlite"))]

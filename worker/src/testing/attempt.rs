@@ -5,11 +5,14 @@ use std::{
     sync::{Arc, Mutex},
 };
 
+use serde::de::DeserializeOwned;
 use tokio::{sync::watch, time::Instant};
 
+use super::{blobs::MemoryBlobs, run::parse};
 use crate::{
     activity::{Attempt, Core, Lease},
-    journal::{RunKey, Step},
+    error::Error,
+    journal::{Blob, RunKey, Step},
 };
 
 /// Makes the attempts of one step, for a test to call an activity's function with.
@@ -29,13 +32,14 @@ use crate::{
 pub struct TestAttempt<S = ()> {
     state: Arc<S>,
     key: RunKey,
+    blobs: Arc<MemoryBlobs>,
     latest: Option<(Arc<Core>, watch::Sender<bool>)>,
 }
 
 impl<S> TestAttempt<S> {
     /// `state` is what [`Attempt::state`] gives.
     pub fn new(state: S) -> Self {
-        Self { state: Arc::new(state), key: RunKey::generate(), latest: None }
+        Self { state: Arc::new(state), key: RunKey::generate(), blobs: Arc::default(), latest: None }
     }
 
     /// The next attempt. It has the next number, the same idempotency key, and the last checkpoint of the one before.
@@ -44,6 +48,7 @@ impl<S> TestAttempt<S> {
         let (before, held) = (self.latest.as_ref().map(|(core, _)| core), watch::Sender::new(true));
         let core = Arc::new(Core {
             run_id: "test".into(),
+            step: (self.key, Step::FIRST),
             number: before.map_or(1, |core| core.number + 1),
             interruptions: 0,
             idempotency_key: self.key.idempotency_key(Step::FIRST),
@@ -52,11 +57,37 @@ impl<S> TestAttempt<S> {
             lease: Lease::default(),
             progress: Mutex::new((Instant::now(), before.and_then(|core| core.progress().1.clone()))),
             checkpoints: None,
+            remarks: Default::default(),
+            blobs: self.blobs.clone(),
+            once_names: Mutex::default(),
             #[cfg(test)]
             claim: None,
         });
         self.latest = Some((core.clone(), held));
         Attempt { core, state: self.state.clone() }
+    }
+
+    /// What the latest attempt has [streamed](Attempt::stream).
+    pub fn streamed<T: DeserializeOwned>(&self) -> Vec<T> {
+        self.latest
+            .iter()
+            .flat_map(|(core, _)| Vec::from_iter(core.remarks.borrow().items().iter().map(|it| parse(it))))
+            .collect()
+    }
+
+    /// What it last [set](Attempt::set_progress) as its progress.
+    pub fn progress<T: DeserializeOwned>(&self) -> Option<T> {
+        self.latest.as_ref()?.0.remarks.borrow().progress.as_deref().map(parse)
+    }
+
+    /// A blob for the attempts to read. It is kept in memory, as are those that they store.
+    pub fn put_blob(&self, bytes: impl Into<Vec<u8>>) -> Blob {
+        self.blobs.add(bytes.into())
+    }
+
+    /// The bytes of such a blob.
+    pub fn read_blob(&self, blob: &Blob) -> Result<Vec<u8>, Error> {
+        self.blobs.get(blob)
     }
 
     /// Makes [`Attempt::holds`] turn false in the latest attempt, as a cancel or a lost connection would.

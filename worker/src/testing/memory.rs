@@ -21,7 +21,12 @@ pub(super) struct Memory {
     queue: BTreeMap<(Timestamp, Step, Queue, MessageId), Queued>,
     due: BTreeMap<MessageId, (Timestamp, Queue)>,
     /// The children that it waits for, and that have not been run.
-    children: BTreeMap<Step, NewRun>,
+    pub children: BTreeMap<Step, NewRun>,
+    /// All the children that it has made, and where it has let go of any, until these are taken.
+    pub made: Vec<NewRun>,
+    pub let_go: Vec<Places>,
+    /// It keeps one run's recorded values apart from another's.
+    seed: u64,
 }
 
 #[derive(Clone)]
@@ -37,10 +42,15 @@ impl Memory {
     pub const START: Timestamp = Timestamp(1_735_689_600_000);
 
     pub fn new(code: Code, workflow: &str, input: Json) -> Self {
-        let draft = NewRun { id: "test".into(), ..NewRun::new(RUN, workflow, input) }.draft(Self::START, true);
-        let (entries, queue, due, children) = Default::default();
-        let mut memory =
-            Self { code, changes: Changes::new(Self::START, [draft.head.clone()]), entries, queue, due, children };
+        Self::of(code, NewRun { id: "test".into(), ..NewRun::new(RUN, workflow, input) }, Self::START, 0)
+    }
+
+    /// It knows nothing of any parent.
+    pub fn of(code: Code, run: NewRun, now: Timestamp, seed: u64) -> Self {
+        let draft = NewRun { key: RUN, parent: None, ..run }.draft(now, true);
+        let (changes, (entries, queue, due, children, made, let_go)) =
+            (Changes::new(now, [draft.head.clone()]), Default::default());
+        let mut memory = Self { code, changes, entries, queue, due, children, made, let_go, seed };
         memory.change(|changes| changes.start(draft));
         memory
     }
@@ -84,9 +94,9 @@ impl Memory {
         self.change(|changes| changes.settle(claim, verdict, &BTreeSet::new()));
     }
 
-    /// The message that is due first, and when.
-    pub fn next_message(&self) -> Option<(Timestamp, &Queued)> {
-        self.queue.first_key_value().map(|((due, ..), queued)| (*due, queued))
+    /// With when each is due, the earliest first.
+    pub fn messages(&self) -> impl Iterator<Item = (Timestamp, &Queued)> {
+        self.queue.iter().map(|((due, ..), queued)| (*due, queued))
     }
 
     /// The first child that is yet to be run, if its step comes before `step`.
@@ -109,8 +119,10 @@ impl Memory {
             let (claim, delivery) = (Claim { message: message.id, token: TOKEN }, Delivery::first(&message));
             self.add(Queued { claim, delivery, name: message.name, body: message.body });
         }
+        self.made.extend(writes.children.iter().cloned());
         self.children.extend(writes.children.into_iter().filter_map(|child| Some((child.parent?.step, child))));
-        let Places { steps, runs } = writes.orphaning;
+        let Places { steps, runs } = &writes.orphaning;
+        self.let_go.extend((!steps.is_empty() || !runs.is_empty()).then(|| writes.orphaning.clone()));
         steps.iter().for_each(|(_, step)| drop(self.children.remove(step)));
         if !runs.is_empty() {
             self.children.clear();
@@ -136,7 +148,7 @@ impl Memory {
 
     /// A copy of the workflow that has seen nothing.
     pub fn fresh(&self) -> Replay {
-        let mut random = fastrand::Rng::with_seed(self.head().began.0 as u64);
+        let mut random = fastrand::Rng::with_seed(self.head().began.0 as u64 ^ self.seed << 32);
         Replay::new(self.code.clone(), self.head().identity(), move || random.u128(..))
     }
 

@@ -29,7 +29,11 @@
 
 mod attempt;
 #[cfg(test)]
+mod beside;
+mod blobs;
+#[cfg(test)]
 mod damage;
+mod family;
 #[cfg(test)]
 mod golden;
 mod memory;

@@ -140,7 +140,8 @@ fn happen(memory: &mut Memory, random: &mut fastrand::Rng) {
             }
         };
         memory.append(event);
-        if let Some((_, Queued { claim, delivery, .. })) = memory.next_message().filter(|_| random.bool()) {
+        let first = memory.messages().next();
+        if let Some((_, Queued { claim, delivery, .. })) = first.filter(|_| random.bool()) {
             let delivery = Delivery { interruptions: 1, ..delivery.clone() };
             memory.settle(*claim, Verdict::GiveBack { delivery, delay: Duration::from_secs(9) });
         }

@@ -1,16 +1,24 @@
 //! One run of a workflow, with mocks for its steps and a clock that skips.
 
-use std::{collections::HashMap, fmt, marker::PhantomData, time::Duration};
+use std::{
+    collections::{BTreeMap, HashMap},
+    fmt,
+    marker::PhantomData,
+    time::Duration,
+};
 
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::memory::{Memory, Queued};
+use super::{
+    family::Family,
+    memory::{Memory, Queued},
+};
 use crate::{
     activity::{ActivityError, Fault},
     contract::{Activity, Query, Signal, Update, Workflow},
-    journal::{Event, Failure, Json, Seq, Step, Timestamp, millis},
-    rules::{Attempted, Body, Head, Verdict, verdict_on},
-    workflow::{Code, Context, Journal, Pass, Replay, Result},
+    journal::{Event, Failure, Json, Remarks, Step, Timestamp, millis},
+    rules::{Attempted, Body, Verdict, verdict_on},
+    workflow::{Code, Context, Journal, Result},
 };
 
 /// A workflow that never ends must fail its test, not hang it.
@@ -23,14 +31,10 @@ type Mock = Box<dyn FnMut(&Json) -> Result<Json, Fault>>;
 /// Nothing runs until a method needs it to, so add the mocks first. Mocks take no time; backoffs and deadlines apply
 /// as they would in a worker. Where the run would stall, or something has no mock, the method panics and says why.
 pub struct TestRun<O> {
-    memory: Memory,
-    /// The live copy of the workflow, and the last event that it knows of.
-    copy: Option<(Replay, Seq)>,
+    family: Family,
     activities: HashMap<&'static str, Mock>,
     children: HashMap<&'static str, Mock>,
     calls: Vec<(String, Json)>,
-    /// Each pass, with where the run had begun, what it had consumed, and how far the pass read.
-    passes: Vec<(Pass, [Seq; 3], Timestamp)>,
     result: PhantomData<fn() -> O>,
 }
 
@@ -45,9 +49,9 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
         I: Serialize + DeserializeOwned,
         F: Future<Output = Result<O>> + 'static,
     {
-        let memory = Memory::new(Code::new(function), workflow.name, encode(input));
-        let (copy, activities, children, calls, passes, result) = Default::default();
-        Self { memory, copy, activities, children, calls, passes, result }
+        let family = Family::new(Memory::new(Code::new(function), workflow.name, encode(input)));
+        let (activities, children, calls, result) = Default::default();
+        Self { family, activities, children, calls, result }
     }
 
     /// Stands in for an activity. It is called once for each attempt.
@@ -73,21 +77,39 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
         self
     }
 
+    /// Runs the real code of a child workflow, on the same clock and with the same mocks. It is cancelled, terminated or
+    /// abandoned as it would be in a worker.
+    pub fn real_child<I: DeserializeOwned, R: Serialize, F: Future<Output = Result<R>> + 'static>(
+        &mut self,
+        workflow: Workflow<I, R>,
+        function: impl Fn(Context, I) -> F + Send + Sync + 'static,
+    ) -> &mut Self {
+        self.family.workflows.insert(workflow.name, Code::new(function));
+        self
+    }
+
     /// Moves the clock on, running all that falls due on the way.
     pub fn advance(&mut self, time: Duration) {
-        let end = Timestamp(self.memory.now().0 + millis(time));
+        let end = Timestamp(self.memory().now().0 + millis(time));
         self.run_until(end);
-        self.memory.set_clock(end);
+        self.family.set_clock(end);
     }
 
     /// Sends a signal, and runs all that follows at once.
     pub fn signal<T: Serialize>(&mut self, signal: Signal<T>, payload: &T) {
-        self.send(signal.name, encode(payload));
+        self.send(0, signal.name, encode(payload));
+    }
+
+    /// The same, to the [real child](Self::real_child) that has this id.
+    pub fn signal_child<T: Serialize>(&mut self, id: &str, signal: Signal<T>, payload: &T) {
+        self.advance(Duration::ZERO);
+        let child = self.family.members.iter().position(|member| *member.memory.head().id == *id);
+        self.send(child.unwrap_or_else(|| panic!("no real child has the id {id:?}")), signal.name, encode(payload));
     }
 
     /// Sends an update, and skips time until it is answered.
     pub fn update<T: Serialize, A: DeserializeOwned>(&mut self, update: Update<T, A>, payload: &T) -> Result<A> {
-        let (asked, sent) = (self.memory.entries.len(), self.send(update.name, encode(payload)));
+        let (asked, sent) = (self.memory().entries.len(), self.send(0, update.name, encode(payload)));
         self.skip_until("the update is answered", |memory| {
             memory.entries[asked..].iter().find_map(|entry| match &entry.event {
                 Event::SignalAnswered { key, answer } if *key == sent => Some(Ok(decode(answer))),
@@ -100,14 +122,14 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
     /// Asks a query.
     pub fn query<T: Serialize, A: DeserializeOwned>(&mut self, query: Query<T, A>, argument: &T) -> Result<A> {
         self.advance(Duration::ZERO);
-        let mut replay = self.memory.fresh();
-        replay.inspect(self.memory.journal(self.memory.head().began, self.memory.last()))?;
+        let mut replay = self.memory().fresh();
+        replay.inspect(self.memory().journal(self.memory().head().began, self.memory().last()))?;
         replay.query(query.name, &encode(argument)).map(|answer| decode(&answer))
     }
 
     /// Asks the run to cancel, and runs all that follows at once.
     pub fn cancel(&mut self) {
-        self.deliver(Event::CancelRequested { error: Failure::cancelled() });
+        self.deliver(0, Event::CancelRequested { error: Failure::cancelled() });
     }
 
     /// Skips time until the run ends.
@@ -117,7 +139,7 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
 
     /// How far the clock has moved.
     pub fn elapsed(&self) -> Duration {
-        self.memory.now().since(Memory::START)
+        self.memory().now().since(Memory::START)
     }
 
     /// The input of each attempt at an activity so far, in order.
@@ -125,14 +147,30 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
         self.calls.iter().filter(|(name, _)| name == activity.name).map(|(_, input)| decode(input)).collect()
     }
 
+    /// What the workflow has [streamed](Context::stream) so far.
+    pub fn streamed<T: DeserializeOwned>(&self) -> Vec<T> {
+        self.remarks().flat_map(Remarks::items).map(|item| parse(item)).collect()
+    }
+
+    /// What it last [set](Context::set_progress) as its progress.
+    pub fn progress<T: DeserializeOwned>(&self) -> Option<T> {
+        self.remarks().filter_map(|remarks| remarks.progress.as_deref()).last().map(parse)
+    }
+
+    /// The labels that it has [set](Context::set_label).
+    pub fn labels(&self) -> BTreeMap<String, String> {
+        self.remarks().flat_map(|remarks| remarks.labels.clone()).collect()
+    }
+
     /// Checks that the workflow is deterministic: from each prefix of its journal that a crash could leave, a fresh
-    /// copy must decide exactly what this run did next, inputs and result included.
+    /// copy must decide exactly what this run did next, inputs and result included. So must each real child.
     pub fn assert_replays(&self) {
-        for (pass, [began, consumed, read], now) in &self.passes {
-            let mut journal = Journal { consumed: *consumed, ..self.memory.journal(*began, *read) };
+        let passes = self.family.members.iter().flat_map(|it| it.passes.iter().map(|pass| (&it.memory, pass)));
+        for (memory, (pass, [began, consumed, read], now)) in passes {
+            let mut journal = Journal { consumed: *consumed, ..memory.journal(*began, *read) };
             // What is recorded may differ from one copy to the next, so it is given rather than compared.
             let is_recorded = |event: &Event| matches!(event, Event::ValueRecorded { .. });
-            let after = &self.memory.entries[read.0 as usize..];
+            let after = &memory.entries[read.0 as usize..];
             journal.entries.extend(
                 after
                     .iter()
@@ -143,7 +181,7 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
             let comparable = |decisions: &[Event]| -> Vec<_> {
                 decisions.iter().filter(|event| !is_recorded(event)).map(without_child_key).collect()
             };
-            match self.memory.fresh().advance(journal, *now) {
+            match memory.fresh().advance(journal, *now) {
                 Ok(again) => assert_eq!(
                     comparable(&again.decisions),
                     comparable(&pass.decisions),
@@ -155,30 +193,40 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
         }
     }
 
-    fn send(&mut self, name: &str, payload: Json) -> String {
+    fn memory(&self) -> &Memory {
+        &self.family.members[0].memory
+    }
+
+    fn remarks(&self) -> impl Iterator<Item = &Remarks> {
+        self.family.members[0].passes.iter().map(|(pass, ..)| &pass.remarks)
+    }
+
+    fn send(&mut self, place: usize, name: &str, payload: Json) -> String {
         self.advance(Duration::ZERO);
-        let key = self.memory.last().0.to_string();
-        self.deliver(Event::SignalReceived { name: name.into(), key: key.clone(), payload });
+        let key = self.family.members[place].memory.last().0.to_string();
+        self.deliver(place, Event::SignalReceived { name: name.into(), key: key.clone(), payload });
         key
     }
 
-    fn deliver(&mut self, event: Event) {
+    fn deliver(&mut self, place: usize, event: Event) {
         self.advance(Duration::ZERO);
-        assert!(self.memory.ending().is_none(), "the run has ended, so nothing more can reach it");
-        self.memory.append(event);
+        let memory = &mut self.family.members[place].memory;
+        assert!(memory.ending().is_none(), "the run has ended, so nothing more can reach it");
+        memory.append(event);
         self.advance(Duration::ZERO);
     }
 
     fn skip_until<T>(&mut self, what: &str, found: impl Fn(&Memory) -> Option<T>) -> T {
         for _ in 0..MAX_ROUNDS {
-            self.run_until(self.memory.now());
-            if let Some(found) = found(&self.memory) {
+            self.run_until(self.family.now());
+            if let Some(found) = found(self.memory()) {
                 return found;
             }
-            let awaited = self.passes.last().map(|(pass, ..)| &pass.awaited[..]).unwrap_or_default();
-            match self.memory.next_message() {
-                Some((due, _)) => self.memory.set_clock(due),
+            match self.family.next_message() {
+                Some((due, ..)) => self.family.set_clock(due),
                 None => {
+                    let live = self.family.live().into_iter().map(|place| self.family.members[place].memory.head());
+                    let awaited = Vec::from_iter(live.flat_map(|head| &head.awaited));
                     panic!("no amount of time will do until {what}: the workflow waits for the signals {awaited:?}")
                 }
             }
@@ -186,26 +234,33 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
         panic!("the clock was moved {MAX_ROUNDS} times, and still not until {what}");
     }
 
-    /// What is due at one time is done in the order of its steps.
+    /// What is due at one time is done in the order of its runs, and then of its steps.
     fn run_until(&mut self, end: Timestamp) {
         for _ in 0..MAX_ROUNDS {
-            if self.memory.ending().is_some() {
-                return;
-            } else if self.copy.as_ref().is_none_or(|(_, seen)| *seen < self.memory.last()) {
-                self.pass();
+            if self.family.move_on() {
                 continue;
             }
-            let next = self.memory.next_message().filter(|(due, _)| *due <= end).map(|(due, it)| (due, it.clone()));
-            let due_now = next.as_ref().filter(|(due, _)| *due <= self.memory.now());
-            let before = due_now.map_or(Step::LAST, |(_, it)| it.claim.message.step);
-            match (self.memory.take_child_before(before), next) {
-                (Some((step, child)), _) => {
+            let next = self
+                .family
+                .next_message()
+                .filter(|(due, ..)| *due <= end)
+                .map(|(due, place, it)| (due, place, it.clone()));
+            let due_now = next.as_ref().filter(|(due, ..)| *due <= self.family.now());
+            let mocked = self.family.live().into_iter().find_map(|place| {
+                let before =
+                    due_now.filter(|(_, its, _)| *its == place).map_or(Step::LAST, |(.., it)| it.claim.message.step);
+                Some((place, self.family.members[place].memory.take_child_before(before)?))
+            });
+            match (mocked, next) {
+                (Some((place, (step, child))), _) => {
                     let outcome = call(&mut self.children, &child.workflow, &child.input);
-                    self.memory.append(Event::child_ended(step, outcome.map_err(|it| it.failure)));
+                    self.family.members[place]
+                        .memory
+                        .append(Event::child_ended(step, outcome.map_err(|it| it.failure)));
                 }
-                (None, Some((due, message))) => {
-                    self.memory.set_clock(due);
-                    self.handle(message);
+                (None, Some((due, place, message))) => {
+                    self.family.set_clock(due);
+                    self.handle(place, message);
                 }
                 (None, None) => return,
             }
@@ -213,18 +268,7 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
         panic!("the workflow has gone on {MAX_ROUNDS} times without a pause: it probably loops");
     }
 
-    fn pass(&mut self) {
-        let (&Head { began, consumed, .. }, now) = (self.memory.head(), self.memory.now());
-        let (mut replay, seen) = self.copy.take().unwrap_or_else(|| (self.memory.fresh(), began.previous()));
-        let read = self.memory.last();
-        let pass = replay.advance(self.memory.journal(seen.next(), read), now);
-        let pass = pass.unwrap_or_else(|cause| panic!("the run would stall: {cause}"));
-        self.passes.push((pass.clone(), [began, consumed, read], now));
-        let seen = self.memory.record(pass, read);
-        self.copy = replay.is_live().then_some((replay, seen));
-    }
-
-    fn handle(&mut self, Queued { claim, name, body, delivery }: Queued) {
+    fn handle(&mut self, place: usize, Queued { claim, name, body, delivery }: Queued) {
         let step = claim.message.step;
         let verdict = match body {
             Body::Append(event) => Verdict::Append(event),
@@ -244,7 +288,7 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
         if let Verdict::Stall(cause) = verdict {
             panic!("the run would stall: {cause}");
         }
-        self.memory.settle(claim, verdict);
+        self.family.members[place].memory.settle(claim, verdict);
     }
 }
 
@@ -254,7 +298,7 @@ fn call(mocks: &mut HashMap<&'static str, Mock>, name: &str, input: &Json) -> Re
 
 impl<O> fmt::Debug for TestRun<O> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list().entries(self.memory.entries.iter().map(|entry| &entry.event)).finish()
+        f.debug_list().entries(self.family.members[0].memory.entries.iter().map(|entry| &entry.event)).finish()
     }
 }
 
@@ -273,4 +317,8 @@ fn encode(value: &impl Serialize) -> Json {
 
 fn decode<T: DeserializeOwned>(value: &Json) -> T {
     value.decode("value").unwrap_or_else(|invalid| panic!("{invalid}"))
+}
+
+pub(super) fn parse<T: DeserializeOwned>(text: &str) -> T {
+    serde_json::from_str(text).unwrap_or_else(|error| panic!("{text} does not have the expected type: {error}"))
 }

@@ -3,13 +3,13 @@
 
 use std::{
     collections::BTreeMap,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError},
     time::{Duration, Instant},
 };
 
 use tokio::{
     net::{TcpListener, TcpStream},
-    sync::{Notify, watch},
+    sync::{Notify, OwnedSemaphorePermit, watch},
     task::yield_now,
     time::sleep,
 };
@@ -37,6 +37,8 @@ pub struct Seat {
     idle_since: Mutex<Option<Instant>>,
     evicted: Arc<Notify>,
     room: Arc<Room>,
+    /// What the connection counts against instead, once it has given this up.
+    instead: OnceLock<OwnedSemaphorePermit>,
 }
 
 impl Door {
@@ -59,7 +61,8 @@ impl Door {
         }
         self.room.seats.send_modify(|(ever, now)| (*ever, *now) = (*ever + 1, *now + 1));
         let (number, room) = (self.room.seats.borrow().0, self.room.clone());
-        let seat = Seat { number, idle_since: Mutex::default(), evicted: Arc::default(), room };
+        let seat =
+            Seat { number, idle_since: Mutex::default(), evicted: Arc::default(), room, instead: OnceLock::new() };
         seat.set_busy(false);
         (stream, seat)
     }
@@ -93,8 +96,20 @@ impl Seat {
     pub fn set_busy(&self, busy: bool) {
         let (mut since, mut idle) = (self.idle_since(), self.room.idle());
         since.and_then(|since| idle.remove(&(since, self.number)));
-        *since = (!busy).then(Instant::now);
+        *since = (!busy && self.instead.get().is_none()).then(Instant::now);
         idle.extend(since.map(|since| ((since, self.number), self.evicted.clone())));
+    }
+
+    /// For a connection that carries one long answer, and then closes. It is never evicted.
+    pub fn give_up_for(&self, permit: OwnedSemaphorePermit) {
+        if self.instead.set(permit).is_ok() {
+            self.leave();
+        }
+    }
+
+    fn leave(&self) {
+        self.set_busy(true);
+        self.room.seats.send_modify(|(_, seats)| *seats -= 1);
     }
 
     fn idle_since(&self) -> MutexGuard<'_, Option<Instant>> {
@@ -128,8 +143,9 @@ impl Seat {
 
 impl Drop for Seat {
     fn drop(&mut self) {
-        self.set_busy(true);
-        self.room.seats.send_modify(|(_, seats)| *seats -= 1);
+        if self.instead.get().is_none() {
+            self.leave();
+        }
     }
 }
 

@@ -10,6 +10,7 @@ use axum::{
 };
 
 use super::{dashboard, problem::Problem, token::Token};
+use crate::client::Link;
 
 const POLICY: &str = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; \
                       form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
@@ -31,6 +32,10 @@ impl Guard {
         let text = |name: &str| request.headers().get(name).map(|value| value.to_str().unwrap_or_default());
         let (path, reads) = (request.uri().path(), [Method::GET, Method::HEAD].contains(request.method()));
         let (host, is_page) = (text("host").unwrap_or_default(), !super::is_api(path));
+        // A link is its own proof, wherever it comes from.
+        if path.starts_with(Link::PATH) {
+            return self.check_writes(request.method() == Method::POST);
+        }
         if !self.is_own(host) {
             let detail = format!("this server does not answer to the host {host:?}: add it with --allow-host");
             return Err(Problem::new(StatusCode::FORBIDDEN, "foreign_host", detail));
@@ -58,7 +63,12 @@ impl Guard {
             let detail = "send the content of --token-file in the header Authorization: Bearer TOKEN";
             return Err(Problem::new(StatusCode::UNAUTHORIZED, "unauthorized", detail));
         }
-        if self.read_only && !reads && !["/sign-in", "/sign-out"].contains(&path) {
+        let is_query = !is_page && path.split('/').nth(4) == Some("queries");
+        self.check_writes(!reads && !is_query && !["/sign-in", "/sign-out"].contains(&path))
+    }
+
+    fn check_writes(&self, writes: bool) -> Result<(), Problem> {
+        if self.read_only && writes {
             let detail = "this server was started with --read-only: use one that was not, or the durable command";
             return Err(Problem::new(StatusCode::FORBIDDEN, "read_only", detail));
         }
@@ -76,6 +86,7 @@ impl Guard {
 }
 
 pub(super) async fn admit(State(guard): State<Arc<Guard>>, request: Request, next: Next) -> Response {
+    let is_link = request.uri().path().starts_with(Link::PATH);
     let mut response = match guard.check(&request) {
         Ok(()) => next.run(request).await,
         Err(problem) if problem.status == StatusCode::UNAUTHORIZED && !super::is_api(request.uri().path()) => {
@@ -91,5 +102,8 @@ pub(super) async fn admit(State(guard): State<Arc<Guard>>, request: Request, nex
         (header::CONTENT_SECURITY_POLICY, POLICY),
     ];
     response.headers_mut().extend(headers.map(|(name, value)| (name, HeaderValue::from_static(value))));
+    response
+        .headers_mut()
+        .extend(is_link.then(|| (header::ACCESS_CONTROL_ALLOW_ORIGIN, HeaderValue::from_static("*"))));
     response
 }

@@ -26,6 +26,7 @@ use hyper_util::{
     rt::{TokioIo, TokioTimer},
     service::TowerToHyperService,
 };
+use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use tokio::{
     net::{TcpListener, TcpStream},
     sync::{Semaphore, SemaphorePermit, watch},
@@ -40,6 +41,11 @@ use crate::{client::Client, error::Error, journal::Json};
 const MAX_CONNECTIONS: usize = 900;
 /// How many of them may be waiting for a run to end. The rest are kept for what those runs wait for.
 const MAX_WAITING: usize = 700;
+/// Streams are counted apart. There are fewer if the process may not open that many files besides the others.
+const MAX_STREAMS: u64 = 10_000;
+const OTHER_FILES: u64 = 1000;
+/// How many blobs may be passing through.
+const MAX_BLOBS: usize = 16;
 /// How many requests may hold a large body in memory, and how many a result or a page of a journal.
 const MAX_LARGE: usize = 32;
 /// A body that says it is no longer than this does not queue behind the large ones.
@@ -61,14 +67,20 @@ struct Site {
     large: Arc<Semaphore>,
     uploads: Arc<Semaphore>,
     waiting: Arc<Semaphore>,
+    streams: Arc<Semaphore>,
+    blobs: Arc<Semaphore>,
+    /// For checking a link.
+    strangers: Arc<Semaphore>,
     stopping: watch::Receiver<bool>,
 }
 
 /// Serves until `stopping` turns true, and then finishes the requests under way.
 pub(crate) async fn serve(listener: TcpListener, client: Client, guard: Guard, stopping: watch::Receiver<bool>) {
     let (guard, jobs) = (Arc::new(guard), Arc::default());
-    let [large, uploads, waiting] = [MAX_LARGE, MAX_LARGE, MAX_WAITING].map(|most| Arc::new(Semaphore::new(most)));
-    let site = Site { client, guard: guard.clone(), jobs, large, uploads, waiting, stopping };
+    let [large, uploads, waiting, streams, blobs, strangers] =
+        [MAX_LARGE, MAX_LARGE, MAX_WAITING, most_streams(), MAX_BLOBS, 1].map(|most| Arc::new(Semaphore::new(most)));
+    let site =
+        Site { client, guard: guard.clone(), jobs, large, uploads, waiting, streams, blobs, strangers, stopping };
     let router = api::routes()
         .merge(dashboard::routes())
         .fallback(async |uri: Uri| no_route(&uri, StatusCode::NOT_FOUND, "there is no such route"))
@@ -90,7 +102,15 @@ pub(crate) async fn serve(listener: TcpListener, client: Client, guard: Guard, s
         () = accept => {}
         () = site.stopped() => {}
     }
-    timeout(PATIENCE, door.close()).await.ok();
+    timeout(PATIENCE, async { (door.close().await, site.blobs.acquire_many(MAX_BLOBS as u32).await) }).await.ok();
+}
+
+/// It raises the limit on open files as far as that needs, and as the system lets it.
+fn most_streams() -> usize {
+    let (soft, hard) = getrlimit(Resource::RLIMIT_NOFILE).unwrap_or_default();
+    let wanted = hard.min(MAX_STREAMS + OTHER_FILES).max(soft);
+    let files = setrlimit(Resource::RLIMIT_NOFILE, wanted, hard).map_or(soft, |()| wanted);
+    files.saturating_sub(OTHER_FILES).clamp(1, MAX_STREAMS) as usize
 }
 
 async fn converse(stream: TcpStream, seat: Arc<Seat>, router: Router, site: Site) {
@@ -131,18 +151,26 @@ fn no_route(uri: &Uri, status: StatusCode, detail: &str) -> Response {
 impl Site {
     /// The body as text, with the permit for the memory that it takes.
     async fn body(&self, request: Request) -> Result<(String, Option<SemaphorePermit<'_>>), Problem> {
+        self.body_up_to(request, MAX_BODY, &format!("the body is over the limit of 4 MiB: {}", Json::IF_TOO_LARGE))
+            .await
+    }
+
+    async fn body_up_to(
+        &self,
+        request: Request,
+        most: usize,
+        otherwise: &str,
+    ) -> Result<(String, Option<SemaphorePermit<'_>>), Problem> {
         let (head, body) = request.into_parts();
         let set_busy = |busy| head.extensions.get::<Arc<Seat>>().map(|seat| seat.set_busy(busy));
         set_busy(false);
-        let small = body.size_hint().upper().is_some_and(|bytes| bytes <= SMALL_BODY);
+        let small = most as u64 <= SMALL_BODY || body.size_hint().upper().is_some_and(|bytes| bytes <= SMALL_BODY);
         let permit = if small { None } else { self.uploads.acquire().await.ok() };
-        let read = timeout(PATIENCE, to_bytes(body, MAX_BODY)).await;
+        let read = timeout(PATIENCE, to_bytes(body, most)).await;
         set_busy(true);
         let read =
             read.map_err(|_| Problem::new(StatusCode::REQUEST_TIMEOUT, "invalid", "the body came too slowly"))?;
-        let too_large =
-            |_| Error::TooLarge("the body is over the limit of 4 MiB: store it elsewhere and pass a reference".into());
-        let bytes = read.map_err(too_large)?;
+        let bytes = read.map_err(|_| Error::TooLarge(otherwise.into()))?;
         let text = str::from_utf8(&bytes).map_err(|_| Problem::invalid("the body is not UTF-8"))?;
         Ok((text.trim_start_matches('\u{feff}').into(), permit))
     }

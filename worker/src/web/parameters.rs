@@ -11,13 +11,12 @@ pub(super) struct Parameters(HashMap<String, String>);
 impl Parameters {
     /// From a browser, which sends the fields that were left empty too.
     pub fn of_form(text: &str) -> Self {
-        Self(url::form_urlencoded::parse(text.as_bytes()).into_owned().filter(|(_, value)| !value.is_empty()).collect())
+        Self(gather(url::form_urlencoded::parse(text.as_bytes()).into_owned().filter(|(_, value)| !value.is_empty())))
     }
 
     /// From a program, which must send only the names expected of it.
     pub fn of(query: Option<&str>, known: &[&str]) -> Result<Self, Problem> {
-        let given: HashMap<_, _> =
-            url::form_urlencoded::parse(query.unwrap_or_default().as_bytes()).into_owned().collect();
+        let given = gather(url::form_urlencoded::parse(query.unwrap_or_default().as_bytes()).into_owned());
         match given.iter().find(|(name, value)| !known.contains(&name.as_str()) || value.contains('\0')) {
             Some((name, _)) => Err(Problem::invalid(format_args!(
                 "the parameter {name:?} is unknown or malformed: this route takes {known:?}"
@@ -47,4 +46,17 @@ impl Parameters {
         let limit = Some(self.get("limit")?.unwrap_or(usual)).filter(|limit| (1..=MAX_PAGE).contains(limit));
         limit.ok_or_else(|| Problem::invalid(format_args!("the parameter limit must be from 1 to {MAX_PAGE}")))
     }
+}
+
+/// `label` can be given several times, and then has a line for each. A browser sends those with its own line ends.
+fn gather(pairs: impl Iterator<Item = (String, String)>) -> HashMap<String, String> {
+    let mut given = HashMap::<String, String>::new();
+    for (name, mut value) in pairs {
+        if name == "label" {
+            value =
+                given.remove(&name).map(|earlier| earlier + "\n").unwrap_or_default() + &value.replace("\r\n", "\n");
+        }
+        given.insert(name, value);
+    }
+    given
 }

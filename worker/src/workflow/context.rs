@@ -121,7 +121,12 @@ impl Context {
     }
 
     /// Begins this run afresh with a new input, so that replay stays short however long it lives. It keeps its id and
-    /// the signals that it has not received; its open steps are cancelled. This returns only to report a bad input.
+    /// the signals that it has not received; its open steps are cancelled. An update that it has not answered is
+    /// received again.
+    ///
+    /// It first waits for any [handler](Self::on_update) that is running. If handlers change what goes into `input`, call
+    /// [`handlers_idle`](Self::handlers_idle) before you work that out. It returns only to report a bad input, or a request
+    /// to cancel that came during that wait.
     ///
     /// ```
     /// # use std::time::Duration;
@@ -139,6 +144,7 @@ impl Context {
             let message = format!("a run of {own:?} cannot continue as {:?}: start that as a child", workflow.name);
             return Err(Failure::new(kind::ERROR, message));
         }
+        self.close_handlers().await?;
         let input = Json::encode("input", input).map_err(Failure::invalid)?;
         self.state.borrow_mut().continuation.get_or_insert(input);
         std::future::pending().await

@@ -5,10 +5,12 @@
 
 mod combine;
 mod context;
+mod handlers;
 mod history;
 #[cfg(feature = "cli")]
 mod planned;
 mod recorded;
+mod remarks;
 mod replay;
 mod saga;
 mod signals;

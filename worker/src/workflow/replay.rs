@@ -18,7 +18,7 @@ use super::{
     state::{Cancel, Identity, Letter, Shared, State},
     task::{End, Task},
 };
-use crate::journal::{Compensation, Entry, Event, Failure, Json, RetryFrom, Seq, Timestamp, kind};
+use crate::journal::{Compensation, Entry, Event, Failure, Json, Remarks, RetryFrom, Seq, Timestamp, kind};
 
 /// Registered once and kept, so that a log line first reached during a replay is not switched off for good.
 static MUTED: LazyLock<Dispatch> = LazyLock::new(|| Dispatch::new(NoSubscriber::new()));
@@ -70,13 +70,14 @@ pub(crate) struct Pass {
     /// The names of the signals that the workflow now waits for.
     pub awaited: Vec<String>,
     pub compensation: Compensation,
+    pub remarks: Remarks,
     /// The run's, which the pass may have raised.
     pub format: i64,
 }
 
 impl Pass {
     pub fn payload_bytes(&self) -> usize {
-        self.decisions.iter().map(Event::payload_bytes).sum()
+        self.decisions.iter().map(Event::payload_bytes).sum::<usize>() + self.remarks.bytes()
     }
 }
 
@@ -135,7 +136,7 @@ impl Replay {
         let awaited = state.mailboxes.iter().filter(|(_, mailbox)| !mailbox.receivers.is_empty());
         let awaited = awaited.map(|(name, _)| name.clone()).collect();
         let (decisions, format) = (std::mem::take(&mut state.decisions), state.identity.format);
-        Ok(Pass { decisions, consumed, awaited, compensation, format })
+        Ok(Pass { decisions, consumed, awaited, compensation, remarks: std::mem::take(&mut state.remarks), format })
     }
 
     /// Replays only what earlier passes consumed, so that no value is recorded, and checks that the code agrees.
@@ -260,7 +261,8 @@ impl Replay {
                 let buffered = state.mailboxes.values().flat_map(|mailbox| &mailbox.letters).map(|letter| letter.seq);
                 let shielded = state.cancel.iter().filter(|cancel| !cancel.delivered).map(|cancel| cancel.seq);
                 let unfed = entries[stop.index + 1..].iter().filter(|e| is_carried(&e.event)).map(|entry| entry.seq);
-                let mut unreceived: Vec<_> = buffered.chain(shielded).chain(unfed).collect();
+                let mut unreceived: Vec<_> =
+                    buffered.chain(shielded).chain(unfed).chain(state.unanswered.values().copied()).collect();
                 unreceived.sort_unstable();
                 let changes = state.history.changes.union(&state.history.earlier_changes).cloned().collect();
                 let first_step = state.history.free_from(state.next_step);
@@ -309,6 +311,8 @@ impl Replay {
         let task = self.task.take();
         // The panic has been reported by its hook, and the workflow is over either way.
         catch_unwind(AssertUnwindSafe(|| drop(task))).ok();
+        let handlers = std::mem::take(&mut self.state.borrow_mut().handling.new);
+        catch_unwind(AssertUnwindSafe(|| drop(handlers))).ok();
         let detached = std::mem::take(&mut self.state.borrow_mut().undos.detached);
         catch_unwind(AssertUnwindSafe(|| drop(detached))).ok();
         let mut state = self.state.borrow_mut();

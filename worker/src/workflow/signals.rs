@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     contract::{Signal, Update},
-    journal::{Failure, Json, kind},
+    journal::{Failure, Json, KEPT_UPDATES, Seq, kind},
 };
 
 impl Context {
@@ -51,15 +51,19 @@ impl Context {
     /// }
     /// ```
     pub async fn receive_update<T: DeserializeOwned, A>(&self, update: Update<T, A>) -> Result<(T, Reply<A>)> {
-        let (payload, key) = self.next_valid(update.name).await?;
+        let (payload, key, seq) = self.next_valid(update.name).await?;
+        let state = &mut *self.state.borrow_mut();
+        if state.identity.format >= KEPT_UPDATES && !state.history.answered.contains(&key) {
+            state.unanswered.insert(key.clone(), seq);
+        }
         Ok((payload, Reply { state: self.state.clone(), key, answer: PhantomData }))
     }
 
-    async fn next_valid<T: DeserializeOwned>(&self, name: &str) -> Result<(T, String)> {
+    async fn next_valid<T: DeserializeOwned>(&self, name: &str) -> Result<(T, String, Seq)> {
         loop {
-            let Letter { key, payload, .. } = self.next_letter(name).await?;
+            let Letter { key, payload, seq } = self.next_letter(name).await?;
             match payload.decode("signal's payload") {
-                Ok(payload) => return Ok((payload, key)),
+                Ok(payload) => return Ok((payload, key, seq)),
                 Err(invalid) => {
                     tracing::warn!(signal = name, "a signal was rejected: {invalid}");
                     self.state.borrow_mut().answer(key, Err(Failure::invalid(invalid)));
@@ -88,6 +92,7 @@ impl Context {
 }
 
 /// The way to answer one update. Dropping it rejects the update, so that its sender does not wait in vain.
+/// If the run continues as new instead, it receives the update again.
 #[must_use = "dropping a reply rejects its update"]
 pub struct Reply<A> {
     state: Shared,
@@ -109,6 +114,11 @@ impl<A> Reply<A> {
         self.record(Err(Failure::new(kind::ERROR, message)));
     }
 
+    /// Refuses the update with a failure, such as a typed [rejection](Failure::rejection).
+    pub fn fail(self, failure: Failure) {
+        self.record(Err(failure));
+    }
+
     /// Only the first answer to a key is recorded.
     fn record(&self, answer: Result<Json>) {
         self.state.borrow_mut().answer(self.key.clone(), answer);
@@ -117,7 +127,14 @@ impl<A> Reply<A> {
 
 impl<A> Drop for Reply<A> {
     fn drop(&mut self) {
-        self.record(Err(Failure::new(kind::ERROR, "the workflow received the update, and did not answer it")));
+        let (is_kept, has_continued) = {
+            let state = self.state.borrow();
+            (state.identity.format >= KEPT_UPDATES, state.has_continued)
+        };
+        if !(is_kept && has_continued) {
+            let kind = if is_kept { kind::UNANSWERED } else { kind::ERROR };
+            self.record(Err(Failure::new(kind, "the workflow received the update, and did not answer it")));
+        }
     }
 }
 

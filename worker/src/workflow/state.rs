@@ -10,11 +10,12 @@ use std::{
 
 use super::{
     Result,
+    handlers::Handling,
     history::{History, Shape},
     turns::{Turns, WaitId},
     undos::Undos,
 };
-use crate::journal::{Event, Failure, Json, RunKey, Seq, Step, Timestamp, kind};
+use crate::journal::{Event, Failure, Json, Remarks, RunKey, Seq, Step, Timestamp, kind};
 
 pub(super) type Shared = Rc<RefCell<State>>;
 pub(super) type QueryHandler = Rc<dyn Fn(&Json) -> Result<Json>>;
@@ -62,7 +63,14 @@ pub(super) struct State {
     pub shields: usize,
     /// The input to continue as new with.
     pub continuation: Option<Json>,
+    pub has_continued: bool,
+    /// The updates that it has received and not answered, by their keys.
+    pub unanswered: BTreeMap<String, Seq>,
+    pub handling: Handling,
     pub undos: Undos,
+    pub remarks: Remarks,
+    /// Of the labels that it has set since it last began.
+    pub label_names: BTreeSet<String>,
     pub decisions: Vec<Event>,
     /// The size of the values in the steps among those, and the most that it may be.
     pub decided_bytes: usize,
@@ -127,7 +135,12 @@ impl State {
             cancel: None,
             shields: 0,
             continuation: None,
+            has_continued: false,
+            unanswered: BTreeMap::new(),
+            handling: Handling::default(),
             undos: Undos::default(),
+            remarks: Remarks::default(),
+            label_names: BTreeSet::new(),
             decisions: Vec::new(),
             decided_bytes: 0,
             budget: usize::MAX,
@@ -153,12 +166,16 @@ impl State {
 
     /// Records a new step.
     pub fn decide(&mut self, step: Event) {
-        self.decided_bytes += step.payload_bytes();
+        self.count_decided(step.payload_bytes());
+        self.decisions.push(step);
+    }
+
+    pub fn count_decided(&mut self, bytes: usize) {
+        self.decided_bytes += bytes;
         if self.decided_bytes > self.budget {
             self.fault
                 .get_or_insert(Failure::over_budget("the inputs of the steps that it makes at once are", self.budget));
         }
-        self.decisions.push(step);
     }
 
     pub fn diverge(&mut self, how: impl fmt::Display) {
@@ -241,6 +258,7 @@ impl State {
 
     /// Records the answer to a signal, unless the journal has it.
     pub fn answer(&mut self, key: String, answer: Result<Json>) {
+        self.unanswered.remove(&key);
         if self.history.answered.insert(key.clone()) {
             self.decisions.push(match answer {
                 Ok(answer) => Event::SignalAnswered { key, answer },

@@ -177,6 +177,28 @@ pub struct Call<O, E = Never> {
 }
 
 impl<O, E> Call<O, E> {
+    /// Cancels the step as dropping it would, and then waits until the run is [settled](Context::settled). So for a child
+    /// it returns once that has finished undoing, unless its [policy](Workflow::on_parent_close) is to go on.
+    ///
+    /// ```
+    /// # use std::time::Duration;
+    /// # use durable_worker::{Context, Result, Workflow};
+    /// # const BOOK: Workflow<String, ()> = Workflow::new("book");
+    /// async fn travel(cx: Context, (): ()) -> Result<()> {
+    ///     let mut flight = cx.child(BOOK, &"flight".into());
+    ///     if cx.timeout(Duration::from_secs(600), &mut flight).await?.is_none() {
+    ///         flight.cancel().await?;
+    ///         cx.child(BOOK, &"train".into()).await?;
+    ///     }
+    ///     Ok(())
+    /// }
+    /// ```
+    pub fn cancel(self) -> Call<()> {
+        let cx = Context { state: self.state.clone() };
+        drop(self);
+        cx.settled()
+    }
+
     /// `None` if its input was refused, so that no step was made.
     pub(crate) fn step(&self) -> Option<Step> {
         self.step.as_ref().ok().copied()

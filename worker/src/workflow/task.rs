@@ -12,12 +12,13 @@ use std::{
 
 use futures_util::future::LocalBoxFuture;
 
-use super::{Result, state::Shared};
+use super::{Result, handlers::Handlers, state::Shared};
 use crate::journal::{Failure, Json, kind};
 
 pub(super) struct Task {
     /// `None` once the workflow's function has ended.
     future: Option<LocalBoxFuture<'static, Result<Json>>>,
+    handlers: Handlers,
     /// How it did. The run ends that way once there is nothing left in `detached`.
     end: Option<End>,
     /// The undos of sagas that were dropped.
@@ -48,7 +49,13 @@ impl Wake for Flag {
 impl Task {
     pub fn new(future: LocalBoxFuture<'static, Result<Json>>) -> Self {
         let flag = Flag { thread: thread::current().id(), woken: true.into(), woken_from_outside: false.into() };
-        Self { future: Some(future), end: None, detached: Vec::new(), flag: Arc::new(flag) }
+        Self {
+            future: Some(future),
+            handlers: Handlers::default(),
+            end: None,
+            detached: Vec::new(),
+            flag: Arc::new(flag),
+        }
     }
 
     /// Hands out turns until none is left. An error is a reason to stall the run.
@@ -113,8 +120,16 @@ impl Task {
                 let continued = state.borrow_mut().continuation.take().map(End::Continued);
                 self.end =
                     continued.or(if let Poll::Ready(outcome) = polled { Some(End::Returned(outcome)) } else { None });
-                // The panic has been reported by its hook, and the workflow is over either way.
-                catch_unwind(AssertUnwindSafe(|| drop(self.future.take_if(|_| self.end.is_some())))).ok();
+                if self.end.is_none() {
+                    self.end = self.handlers.poll(state, task).err().map(|failure| End::Returned(Err(failure)));
+                }
+                if self.end.is_some() {
+                    state.borrow_mut().has_continued = matches!(self.end, Some(End::Continued(_)));
+                    self.handlers.adopt(state);
+                    let over = (self.future.take(), std::mem::take(&mut self.handlers));
+                    // The panic has been reported by its hook, and the workflow is over either way.
+                    catch_unwind(AssertUnwindSafe(|| drop(over))).ok();
+                }
             }
             self.detached.append(&mut state.borrow_mut().undos.detached);
             let mut failed = None;

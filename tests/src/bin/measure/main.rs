@@ -1,5 +1,6 @@
 //! The measurements in `docs/benchmarks.md`. Run them with `tests/bench [NAME]…`; each checks the results it times.
 
+mod around;
 mod distance;
 mod engine;
 mod file;
@@ -13,7 +14,7 @@ use durable_tests::{Kind, World};
 type Measurement = (&'static str, &'static [Kind], fn(&World) -> String);
 
 const THREE: [Kind; 3] = [Kind::Sqlite, Kind::Postgres, Kind::Mysql];
-const MEASUREMENTS: [Measurement; 17] = [
+const MEASUREMENTS: [Measurement; 20] = [
     ("bench", &Kind::ALL, engine::bench),
     ("soak", &Kind::ALL, engine::soak),
     ("failover", &[Kind::Postgres, Kind::Mysql, Kind::Mariadb], engine::failover),
@@ -28,9 +29,12 @@ const MEASUREMENTS: [Measurement; 17] = [
     ("backlog", &THREE, scale::backlog),
     ("decay", &THREE, scale::decay),
     ("waiting", &THREE, scale::waiting),
+    ("inbox", &Kind::ALL, around::inbox),
+    ("labels", &THREE, around::labels),
+    ("streams", &THREE, around::streams),
     ("page", &[Kind::Sqlite], engine::page),
     ("respawn", &[Kind::Sqlite], supervisor::respawn),
-    ("idle", &[Kind::Sqlite, Kind::Postgres], supervisor::idle),
+    ("idle", &Kind::ALL, supervisor::idle),
 ];
 
 fn main() -> anyhow::Result<()> {
@@ -62,4 +66,9 @@ fn spread(mut seconds: Vec<f64>) -> String {
     seconds.sort_by(f64::total_cmp);
     let count = seconds.len();
     format!("median {:.1} ms, worst {:.1} ms, of {count}", seconds[count / 2] * 1e3, seconds[count - 1] * 1e3)
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
 }

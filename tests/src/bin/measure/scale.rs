@@ -15,7 +15,7 @@ use serde_json::json;
 
 use crate::{engine::FLEET, spread};
 
-const STORED: u64 = 1_000_000;
+pub const STORED: u64 = 1_000_000;
 /// How many workflows are under way at once under full load.
 const WIDTH: usize = 4_000;
 
@@ -66,7 +66,7 @@ fn fleet(world: &World) -> Process {
     supervisor
 }
 
-fn analyze(world: &World) {
+pub fn analyze(world: &World) {
     world.sql().run(match world.kind {
         Kind::Sqlite | Kind::Postgres => "ANALYZE",
         _ => "ANALYZE TABLE durable_runs, durable_events, durable_queue",
@@ -74,7 +74,7 @@ fn analyze(world: &World) {
 }
 
 /// Copies a run's rows `count` times, under keys that are older than any real one and begin with the digit `series`.
-fn multiply(world: &World, id: &str, series: u8, count: u64) {
+pub fn multiply(world: &World, id: &str, series: u8, count: u64) {
     let (key, text): (_, fn(&str) -> String) = match world.kind {
         Kind::Sqlite => (format!("unhex(printf('00{series}%029d', n))"), |id| format!("'{id}-' || n")),
         Kind::Postgres => {

@@ -11,7 +11,7 @@ pub(super) fn report(worker: &Worker, taken: &Taken, settlement: &Settlement, se
     let run = taken.run.as_ref().map_or("", |run| &run.id);
     let verdict = if let Verdict::Alerting(verdict, _) = &settlement.verdict { verdict } else { &settlement.verdict };
     let outcome = match verdict {
-        Verdict::Progress { .. } | Verdict::Rehearsed { .. } => return,
+        Verdict::Progress { .. } | Verdict::Remarks(..) | Verdict::Rehearsed { .. } => return,
         _ if settled == Settled::Stale => "stale",
         Verdict::Append(Event::ActivityFailed { error: cause, .. }) | Verdict::Stall(cause)
             if taken.claim.message.step == Step::ALERT =>

@@ -18,7 +18,7 @@ use durable_protocol::{Role, Up};
 use self::{
     budget::Budget, chaos::Chaos, hints::Hints, life::Life, report::Report, supervisor::Supervisor, trouble::Trouble,
 };
-use crate::{error::Error, registry::Registry, store::Store};
+use crate::{activity::Blobs, client::LazyBlobs, error::Error, registry::Registry, store::Store};
 
 pub use self::options::Options;
 pub(crate) use self::{
@@ -38,6 +38,9 @@ pub(crate) struct Worker {
     pub options: Options,
     pub registry: Registry,
     pub store: Store,
+    /// See [`Options::inbox_database`].
+    pub application: Option<Store>,
+    pub blobs: Arc<dyn Blobs>,
     /// Sixteen hex digits.
     pub build: String,
     pub process: Option<Process>,
@@ -57,7 +60,7 @@ impl Worker {
         registry: Registry,
         channel: Option<Arc<dyn Channel>>,
         process: Option<Process>,
-        open: impl FnOnce(&Options) -> Result<Store, Error>,
+        open: impl FnOnce(&Options) -> Result<(Store, Option<Store>), Error>,
     ) -> Result<Self, Error> {
         options.validate()?;
         registry.validate()?;
@@ -72,8 +75,11 @@ impl Worker {
         }
         let watch = Watch::default();
         let supervisor = Rc::new(Supervisor::new(channel, watch.clone()));
+        let (store, application) = open(&options)?;
         Ok(Self {
-            store: open(&options)?,
+            store,
+            application,
+            blobs: Arc::new(LazyBlobs::new(&options.database)),
             build: build(options.build.as_deref())?,
             life: Life::new(watch.clone()),
             budget: Budget::new(options.memory_budget.try_into().unwrap_or(usize::MAX), watch.clone()),

@@ -15,6 +15,7 @@ use crate::{error::Error, journal::check_id};
 pub struct Options {
     pub(crate) database: String,
     pub(crate) session_database: Option<String>,
+    pub(crate) inbox_database: Option<String>,
     pub(crate) role: Option<Role>,
     pub(crate) strict_roles: bool,
     pub(crate) concurrency: usize,
@@ -23,6 +24,7 @@ pub struct Options {
     pub(crate) only: Vec<String>,
     pub(crate) except: Vec<String>,
     pub(crate) prune_older_than: Option<Duration>,
+    pub(crate) trim_continued: bool,
     pub(crate) config: Option<PathBuf>,
     pub(crate) lease: Duration,
     pub(crate) hang_timeout: Duration,
@@ -41,6 +43,7 @@ impl Options {
         Self {
             database: database.into(),
             session_database: None,
+            inbox_database: None,
             role: None,
             strict_roles: false,
             concurrency: 32,
@@ -49,6 +52,7 @@ impl Options {
             only: Vec::new(),
             except: Vec::new(),
             prune_older_than: None,
+            trim_continued: false,
             config: None,
             lease: Duration::from_secs(30),
             hang_timeout: Duration::from_secs(15),
@@ -65,6 +69,12 @@ impl Options {
     /// A direct URL of the same database, for when the first leads through a pooler in transaction mode.
     pub fn session_database(self, url: impl Into<String>) -> Self {
         Self { session_database: Some(url.into()), ..self }
+    }
+
+    /// The application's own database, when the journal is in another. The worker drains the inbox there too, and prunes
+    /// the records of [`once`](crate::Attempt::once) there.
+    pub fn inbox_database(self, url: impl Into<String>) -> Self {
+        Self { inbox_database: Some(url.into()), ..self }
     }
 
     /// Serves only resumes and timers, as `--role=journal` does.
@@ -106,6 +116,11 @@ impl Options {
     /// Deletes runs once they have been over for this long, as `durable prune` does. By default none is ever deleted.
     pub fn prune_older_than(self, age: Duration) -> Self {
         Self { prune_older_than: Some(age), ..self }
+    }
+
+    /// Deletes what came before a live run last continued as new, as `durable prune --trim-continued` does.
+    pub fn trim_continued(self) -> Self {
+        Self { trim_continued: true, ..self }
     }
 
     /// Adds the commands and workflows of a `durable.toml`.

@@ -16,6 +16,7 @@ use tokio::{
 
 use super::{
     Handlers,
+    remarks::Relay,
     running::{Outcome, Running, overdue, span_of},
     trail::Trail,
 };
@@ -110,6 +111,7 @@ impl Handlers {
             tracing::error_span!("attempt", run = &*run.id, activity = taken.name, attempt = number, traceparent);
         let core = Arc::new(Core {
             run_id: run.id.clone(),
+            step: (run.key, origin),
             number,
             interruptions: taken.delivery.interruptions,
             idempotency_key: run.key.idempotency_key(origin),
@@ -118,6 +120,9 @@ impl Handlers {
             lease,
             progress: Mutex::new((began, taken.checkpoint.clone())),
             checkpoints: Some(checkpoints),
+            remarks: Default::default(),
+            blobs: worker.blobs.clone(),
+            once_names: Mutex::default(),
             #[cfg(test)]
             claim: Some((run.key, taken.claim.message.step, taken.claim.token.0)),
         });
@@ -131,9 +136,15 @@ impl Handlers {
             tether: worker.supervisor.channel().and_then(|channel| channel.tether()),
         };
         slot.begin();
-        let mut outcome = self.run_function(claimed, launch, &policy, requests, of_rates).await;
+        let mut relay = Relay::new(&self.committer, claimed, &core);
+        let mut outcome = tokio::select! {
+            biased;
+            outcome = self.run_function(claimed, launch, &policy, requests, of_rates) => outcome,
+            never = relay.run() => match never {},
+        };
         let took = began.elapsed();
         drop(slot);
+        relay.finish().await;
 
         if let Some(Err(fault)) = outcome.take_if(|outcome| is_unstarted(outcome)) {
             return Some(self.refused(unstarted, core.holds().then_some(fault.failure)));

@@ -8,6 +8,7 @@ mod carry;
 mod dispatch;
 mod documents;
 mod pass;
+mod remarks;
 mod replayer;
 mod running;
 mod stragglers;

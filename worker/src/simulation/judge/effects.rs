@@ -76,6 +76,10 @@ impl Judge {
 }
 
 impl UnderWay {
+    pub fn number(&self) -> u64 {
+        FIRST_NUMBER + self.index as u64
+    }
+
     /// Gives the effect's number if it succeeds, and `None` if its job is still to fail.
     pub fn end(self) -> Option<u64> {
         let records = &mut *self.judge.records();
@@ -87,7 +91,7 @@ impl UnderWay {
         records.undone.extend(effect.job.undoes.iter().filter(|_| succeeded).map(|&label| (effect.family, label)));
         records.live.remove(&self.index);
         info!("{} {}", records.describe(&records.effects[self.index]), if succeeded { "succeeds" } else { "fails" });
-        succeeded.then_some(FIRST_NUMBER + self.index as u64)
+        succeeded.then_some(self.number())
     }
 }
 

@@ -63,6 +63,9 @@ impl Records {
                 info!("{}: {by} commits {}", self.runs[run].name, in_brief(&entry.event));
                 let named = |what| format!("{}: {what}", self.runs[run].name);
                 self.may_append(by, *run, entry, all).map_err(named)?;
+                if let Event::SignalReceived { payload, .. } = &entry.event {
+                    self.around.signalled(payload.decode("payload").unwrap()).map_err(named)?;
+                }
                 self.append(*run, entry);
             }
             Fact::Stalled { run, cause } => {
@@ -101,6 +104,10 @@ impl Records {
             }
             Fact::Acked { run, step, queue, .. } => {
                 info!("{}: {by} deletes {}", self.runs[run].name, message(queue, *step))
+            }
+            &Fact::Streamed { run, last, step, restarts, ref items } => {
+                info!("{}: {by} streams {items:?} for step {step}", self.runs[&run].name);
+                self.streamed(run, last, step, restarts, items)?;
             }
             Fact::Posted(kind, name) => {
                 info!("{by} posts the notice: {kind} {name}");
@@ -194,6 +201,9 @@ impl Records {
                 ensure(all.iter().any(held), || {
                     format!("step {step} has the result of an attempt that had lost its claim")
                 })?;
+                if run.steps[step].job.streams() {
+                    self.around.check_streamed(number_in(result))?;
+                }
                 ensure(*interruptions == 0 || self.allowed.interruptions, || {
                     format!("step {step} was interrupted for nothing")
                 })

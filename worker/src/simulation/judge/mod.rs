@@ -1,6 +1,7 @@
 //! Holds the engine to docs/guarantees.md. It sees two things: what each transaction committed, and a ledger of side
 //! effects with their beginnings and ends. It shares no rule with the engine.
 
+mod around;
 mod effects;
 mod journals;
 
@@ -12,7 +13,8 @@ use std::{
 
 use tokio::{sync::Notify, time::Instant};
 
-use self::effects::Effect;
+pub(super) use self::around::ITEMS;
+use self::{around::Around, effects::Effect};
 use super::plan::{Job, Label};
 use crate::{
     journal::{RunKey, Seq, Step, Timestamp},
@@ -85,6 +87,7 @@ struct Records {
     undone: BTreeSet<(Family, Label)>,
     /// When each effect under the rate began.
     rated: Vec<Instant>,
+    around: Around,
 }
 
 struct Run {

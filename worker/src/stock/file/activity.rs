@@ -32,6 +32,7 @@ const KEYS: &[&str] = &[
     "limit_key",
     "env",
     "pass_database",
+    "stream_stderr",
 ];
 
 pub(super) fn read(
@@ -104,6 +105,7 @@ fn command(table: Table<'_>, around: &Surroundings<'_>) -> Read<Command> {
         args: args.into_iter().map(String::from).collect(),
         folder: around.folder.into(),
         environment,
+        streams: table.optional("stream_stderr", Node::flag)? == Some(true),
         json_output: table.optional("output", |node| node.one_of("output", &["text", "json"]))? == Some("json"),
     })
 }

@@ -9,6 +9,7 @@ use crate::{
         Result,
         db::{Caution, MESSAGES_BY_LANE, Row, Sql, Store},
         flow::{Notices, WorkerRow},
+        inbox::Backlog,
         runs::{Receipt, Straggler, tally},
     },
 };
@@ -27,6 +28,7 @@ pub(crate) struct Census {
     pub retrying: i64,
     /// The oldest of the attempts that have lost their steps, and may still be running.
     pub stragglers: Vec<Straggler>,
+    pub inboxes: Vec<Backlog>,
     /// Why no work gets done, as far as is known.
     pub trouble: Option<String>,
 }
@@ -46,7 +48,7 @@ impl Store {
     pub async fn census(&self) -> Result<Census> {
         let (workers, notices) = (self.workers().await?, self.notices().await?);
         let (stragglers, trouble) = (self.stragglers(FEW_STRAGGLERS).await?, self.trouble(&workers));
-        let cautions = self.cautions().await?;
+        let (cautions, inboxes) = (self.cautions().await?, self.backlogs().await?);
         let mut tx = self.read().await?;
         let now = tx.clock().await?;
         let from = tx.dialect.through(&MESSAGES_BY_LANE, "t");
@@ -99,8 +101,19 @@ impl Store {
             held: 0,
             oldest_due: None,
         });
-        tx.done(Census { now, runs: sum.runs(), lanes, workers, notices, cautions, retrying, stragglers, trouble })
-            .await
+        tx.done(Census {
+            now,
+            runs: sum.runs(),
+            lanes,
+            workers,
+            notices,
+            cautions,
+            retrying,
+            stragglers,
+            inboxes,
+            trouble,
+        })
+        .await
     }
 
     /// Why no work gets done, by what can be seen of the database and what the workers say.

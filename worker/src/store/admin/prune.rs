@@ -8,10 +8,10 @@ use std::{
     time::Duration,
 };
 
-use super::search::Filter;
+use super::{search::Filter, trim::trims};
 use crate::{
     ambient,
-    journal::{Once, RunKey, Seq, Status, Timestamp, millis},
+    journal::{Once, RunKey, Seq, Status, TRIMMED, Timestamp, millis},
     rules::{Changes, Head},
     store::{
         Result,
@@ -20,7 +20,7 @@ use crate::{
             Kind::{Int, Key, Name},
             REMNANT_BY_KEY, REMNANTS, RUN_BY_ID, RUN_BY_KEY, Sql, Store, Tx, row,
         },
-        runs::{Tally, heads},
+        runs::{NO_RUN, Tally, heads},
     },
 };
 
@@ -30,35 +30,65 @@ const BUDGET_BYTES: i64 = 8 * 1024 * 1024;
 const EVENT_BYTES: i64 = 4096;
 const REMNANT: Columns = &[("run_key", Key), ("last_seq", Int), ("event_bytes", Int)];
 
-/// One pass over the runs that have ended.
+/// How long a blob waits for its run to begin, at least.
+const BLOB_PATIENCE: Duration = Duration::from_secs(86_400);
+
+/// What is to be deleted.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Retention {
+    /// The runs that ended at least this long ago.
+    pub older_than: Option<Duration>,
+    /// What came before a live run last began afresh.
+    pub trims: bool,
+}
+
+/// One pass over the runs.
 #[derive(Clone)]
 pub(crate) struct Pruning {
     cutoff: Timestamp,
     dry_run: bool,
+    /// The last blob that has been given to its run, and since when one may have waited, until all have been looked at.
+    placing: Option<(RunKey, Timestamp)>,
     /// The runs of each status that are yet to be looked at.
     left: Vec<Filter>,
+    /// The same for trimming, and those that have been found.
+    untrimmed: Option<(Filter, Vec<RunKey>)>,
     /// How many have been deleted, or would have been.
     pub runs: u64,
+    /// How many have been trimmed, or would have been.
+    pub trimmed: u64,
 }
 
 impl Store {
-    pub async fn begin_pruning(&self, older_than: Duration, dry_run: bool) -> Result<Pruning> {
-        let mut tx = self.read().await?;
-        let now = tx.clock().await?;
+    pub async fn begin_pruning(&self, Retention { older_than, trims }: Retention, dry_run: bool) -> Result<Pruning> {
+        let (now, age) = (self.now().await?, older_than.unwrap_or_default());
         // A key has the clock of whoever started the run. One that was ahead of both of these only delays its end.
         let latest = now.0.max(millis(ambient::time_of_day()));
-        let before = Some(RunKey::first_at(Timestamp(latest - millis(older_than) + 1)));
-        let ended = Status::ALL.into_iter().filter(|status| status.has_ended());
-        let left = ended.map(|status| Filter { before, ..Filter::of(&[status]) }).collect();
-        tx.done(Pruning { cutoff: Timestamp(now.0 - millis(older_than)), dry_run, left, runs: 0 }).await
+        let before = Some(RunKey::first_at(Timestamp(latest - millis(age) + 1)));
+        let ended = Status::ALL.into_iter().filter(|status| status.has_ended() && older_than.is_some());
+        Ok(Pruning {
+            cutoff: Timestamp(now.0 - millis(age)),
+            dry_run,
+            placing: (older_than.is_some() && !dry_run)
+                .then(|| (NO_RUN, Timestamp(now.0 - millis(age.max(BLOB_PATIENCE))))),
+            left: ended.map(|status| Filter { before, ..Filter::of(&[status]) }).collect(),
+            untrimmed: trims.then(|| (Filter { untrimmed: true, ..Filter::default() }, Vec::new())),
+            runs: 0,
+            trimmed: 0,
+        })
     }
 
-    /// Does one small piece, and returns false once there is none left.
-    pub async fn prune_some(&self, pruning: &mut Pruning) -> Result<bool> {
-        if !pruning.dry_run && self.delete_remnants().await? {
+    /// Does one small piece, and returns false once there is none left. The `application`'s database may have records of
+    /// `once`.
+    pub async fn prune_some(&self, pruning: &mut Pruning, application: Option<&Self>) -> Result<bool> {
+        if let Some((after, cutoff)) = pruning.placing {
+            pruning.placing = self.place_blobs(after, cutoff).await?.map(|after| (after, cutoff));
             return Ok(true);
         }
-        let Some(filter) = pruning.left.last_mut() else { return Ok(false) };
+        if !pruning.dry_run && self.delete_remnants(application).await? {
+            return Ok(true);
+        }
+        let Some(filter) = pruning.left.last_mut() else { return self.trim_next(pruning).await };
         let Some(runs) = self.next_page(filter, PAGE).await? else { return Ok(pruning.left.pop().is_some()) };
         let runs = runs.into_iter().map(|run| run.head).filter(|run| is_old(run, pruning.cutoff)).collect();
 
@@ -69,6 +99,20 @@ impl Store {
             true => lineages.len() as u64,
             false => self.delete_runs(&lineages, pruning.cutoff).await?,
         };
+        Ok(true)
+    }
+
+    async fn trim_next(&self, pruning: &mut Pruning) -> Result<bool> {
+        let Some((filter, found)) = &mut pruning.untrimmed else { return Ok(false) };
+        if let Some(&run) = found.last() {
+            if pruning.dry_run || !self.trim_some(run).await? {
+                found.pop();
+            }
+            return Ok(true);
+        }
+        let Some(runs) = self.next_page(filter, PAGE).await? else { return Ok(false) };
+        found.extend(runs.iter().filter(|run| run.head.format >= TRIMMED).map(|run| run.head.key));
+        pruning.trimmed += found.len() as u64;
         Ok(true)
     }
 
@@ -98,19 +142,22 @@ impl Store {
     }
 
     /// Returns false if there was none to be had.
-    async fn delete_remnants(&self) -> Result<bool> {
-        let select = |tx: &Tx<'_>, count| {
-            let from = tx.dialect.through(&REMNANT_BY_KEY, "t");
-            Sql::new(format!("SELECT run_key, last_seq, event_bytes FROM {from} ORDER BY run_key LIMIT {count}"))
-        };
+    async fn delete_remnants(&self, application: Option<&Self>) -> Result<bool> {
         let mut tx = self.read().await?;
-        let any = select(&tx, 1);
-        let none = tx.fetch(any).await?.is_empty();
-        if tx.done(none).await? {
-            return Ok(false);
+        let from = tx.dialect.through(&REMNANT_BY_KEY, "t");
+        let runs = tx
+            .map(Sql::new(format!("SELECT run_key FROM {from} ORDER BY run_key LIMIT {PAGE}")), |row| row.get())
+            .await?;
+        let runs: Vec<RunKey> = tx.done(runs).await?;
+        if runs.is_empty() || self.delete_belongings(&runs, application).await? {
+            return Ok(!runs.is_empty());
         }
         let mut tx = self.write().await?;
-        let some = select(&tx, PAGE).text(tx.dialect.lock(IfLocked::Skip));
+        let runs = Batch::new(&REMNANT[..1], runs.into_iter().map(|run| row![run]));
+        let some = tx
+            .dialect
+            .select("t.run_key, t.last_seq, t.event_bytes", runs, &REMNANT_BY_KEY)
+            .text(tx.dialect.lock(IfLocked::Skip));
         let remnants: Vec<(RunKey, i64, i64)> = tx.map(some, |row| Ok((row.get()?, row.get()?, row.get()?))).await?;
         let (mut budget, mut events, mut finished, mut shortened) = (BUDGET_BYTES, Vec::new(), Vec::new(), Vec::new());
         for &(run, last, bytes) in &remnants {
@@ -155,7 +202,10 @@ async fn lineages(tx: &mut Tx<'_>, runs: Vec<Head>, cutoff: Timestamp) -> Result
             let select = tx.dialect.select("t.run_key, t.once, t.seq", tags, &EVENT_BY_ONCE);
             outcomes.extend(tx.map(select, |row| Ok(((row.get()?, row.get()?), row.get()?))).await?);
         }
+        let trims =
+            trims(tx, Vec::from_iter(parents.values().filter(|it| it.began > Seq::FIRST).map(|it| it.key))).await?;
         for (mut keys, place) in std::mem::take(&mut climbing) {
+            let place = place.filter(|place| trims.get(&place.key).is_none_or(|trim| place.step >= trim.first_step));
             let parent = place.and_then(|place| {
                 let outcome = outcomes.get(&(place.key, Once::outcome(place.step).0));
                 parents.get(&place.key).filter(|parent| outcome.is_none_or(|seq| *seq > parent.began))

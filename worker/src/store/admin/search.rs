@@ -3,14 +3,15 @@
 use std::{cmp::Reverse, collections::HashMap, str::FromStr};
 
 use crate::{
-    journal::{Failure, Once, RunKey, Status, Timestamp},
+    journal::{Failure, Labels, Once, RunKey, Status, Timestamp},
     rules::Head,
     store::{
         Result,
         db::{
-            Batch, EVENT_BY_ONCE, Index, Kind::Key, MESSAGE_BY_KEY, RUN_BY_ID, RUN_BY_KEY, RUNS_BY_PARENT,
-            RUNS_BY_STATUS, Sql, Store, Tx, row,
+            Batch, EVENT_BY_ONCE, Index, Kind::Key, LABEL_BY_RUN, LABELS_BY_VALUE, MESSAGE_BY_KEY, RUN_BY_ID,
+            RUN_BY_KEY, RUNS_BY_PARENT, RUNS_BY_STATUS, Sql, Store, TRIM_BY_RUN, Tx, row,
         },
+        runs::labels_of,
     },
 };
 
@@ -36,6 +37,10 @@ pub(crate) struct Filter {
     pub waiting_on: Option<WaitingOn>,
     /// Only live runs whose journals do not mark this change.
     pub without_change: Option<String>,
+    /// It must have them all. The first is looked up, and the rest are checked.
+    pub labels: Vec<(String, String)>,
+    /// Only runs that have begun afresh, and still have events from before that.
+    pub untrimmed: bool,
     /// Only runs older than this one.
     pub before: Option<RunKey>,
 }
@@ -56,6 +61,7 @@ pub(crate) struct Listed {
     pub head: Head,
     /// For a run that is running, the last error of an activity that is to be tried again.
     pub last_error: Option<Failure>,
+    pub labels: Labels,
 }
 
 impl Listed {
@@ -71,7 +77,7 @@ impl Filter {
 
     /// The statuses to look through, each in its index; `None` stands for all of them.
     fn ranges(&self) -> Vec<Option<Status>> {
-        let live_only = self.waiting_on.is_some() || self.without_change.is_some();
+        let live_only = self.waiting_on.is_some() || self.without_change.is_some() || self.untrimmed;
         let possible = |status: &Status| {
             (self.statuses.is_empty() || self.statuses.contains(status))
                 && !(live_only && status.has_ended())
@@ -129,6 +135,12 @@ impl Filter {
                 .bind(time)
                 .bind(RunKey::first_at(Timestamp(time.0 - SKEW_MS)))
         };
+        let labelled = |(name, value): &(String, String)| {
+            count(&LABEL_BY_RUN, "o.name =", Some(is("? AND o.value = ?", name).bind(&**value))).text("> 0")
+        };
+        let untrimmed = || {
+            Sql::new("t.began_seq > 1 AND").then(count(&TRIM_BY_RUN, "o.done_seq + 1 >= t.began_seq", None)).text("= 0")
+        };
         let conditions = [
             Some(Sql::new("t.run_key < ?").bind(before)),
             self.workflow.as_ref().map(|name| is("t.workflow = ?", name)),
@@ -138,8 +150,29 @@ impl Filter {
             self.updated_since.map(|time| Sql::new("t.updated_at >= ?").bind(time)),
             self.waiting_on.as_ref().map(waiting),
             self.without_change.as_ref().map(unmarked),
+            self.untrimmed.then(untrimmed),
         ];
-        Sql::join(conditions.into_iter().flatten(), "AND").unwrap_or_default()
+        let labels = self.labels.iter().skip(1).map(labelled);
+        Sql::join(conditions.into_iter().flatten().chain(labels), "AND").unwrap_or_default()
+    }
+
+    /// The runs that have a label, through its index.
+    fn by_label(&self, tx: &Tx<'_>, (name, value): &(String, String), limit: u32) -> Option<Sql> {
+        let (dialect, ranges) = (tx.dialect, self.ranges());
+        let statuses = Vec::from_iter(ranges.iter().flatten().map(|status| format!("'{status}'"))).join(", ");
+        let statuses =
+            if statuses.is_empty() { statuses } else { format!("AND COALESCE(t.status, '') IN ({statuses})") };
+        let select = Sql::new(format!(
+            "SELECT {} FROM {} {} {} ON {} WHERE l.value = ? AND l.name = ? AND l.run_key < ? {statuses} AND",
+            Head::select("t"),
+            dialect.through(&LABELS_BY_VALUE, "l"),
+            dialect.ordered_join(),
+            dialect.through(&RUN_BY_KEY, "t"),
+            dialect.looks_up("t.run_key", "l.run_key"),
+        ));
+        let select = select.bind(&**value).bind(&**name).bind(self.before.unwrap_or(RunKey(uuid::Uuid::max())));
+        (!ranges.is_empty())
+            .then(|| select.then(self.conditions(tx)).text("ORDER BY l.run_key DESC LIMIT ?").bind(limit))
     }
 }
 
@@ -170,23 +203,30 @@ impl Store {
                 .bind(limit)
         };
         // In one statement, so that a run whose status changes meanwhile is in one range, and only one.
-        let Some(select) = Sql::join(filter.ranges().into_iter().map(range), "UNION ALL") else {
-            return tx.done(None).await;
+        let select = match filter.labels.first() {
+            Some(label) => filter.by_label(&tx, label, limit),
+            None => Sql::join(filter.ranges().into_iter().map(range), "UNION ALL"),
         };
+        let Some(select) = select else { return tx.done(None).await };
         let mut heads = tx.map(select, Head::read).await?;
         heads.sort_by_key(|head| Reverse(head.key));
         heads.truncate(limit as usize);
         let Some(last) = heads.last().map(|head| head.key) else { return tx.done(None).await };
         let mut errors = last_errors(&mut tx, &heads).await?;
+        let mut labels = labels_of(&mut tx, heads.iter().map(|head| head.key)).await?;
         tx.commit().await?;
         filter.before = Some(last);
-        let runs = heads.into_iter().map(|head| Listed { last_error: errors.remove(&head.key), head });
+        let runs = heads.into_iter().map(|head| Listed {
+            last_error: errors.remove(&head.key),
+            labels: labels.remove(&head.key).unwrap_or_default(),
+            head,
+        });
         Ok(Some(runs.filter(|run| filter.admits(run)).collect()))
     }
 }
 
 async fn has_few_ids(tx: &mut Tx<'_>, filter: &Filter) -> Result<bool> {
-    let Some(prefix) = &filter.id_prefix else { return Ok(false) };
+    let Some(prefix) = filter.id_prefix.as_ref().filter(|_| filter.labels.is_empty()) else { return Ok(false) };
     let ids = Sql::new(format!("SELECT COUNT(*) FROM (SELECT t.id FROM {} WHERE", tx.dialect.through(&RUN_BY_ID, "t")));
     let count = ids.then(begins_with(prefix)).text(format!("LIMIT {FEW_IDS}) ids"));
     Ok(tx.map(count, |row| row.get::<i64>()).await?.pop() < Some(FEW_IDS))

@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::trim::trims;
 use crate::{
     journal::{Audit, Outline, RunKey, Seq, Step},
     rules::{Head, MessageId},
@@ -69,7 +70,10 @@ impl Store {
 }
 
 async fn check(tx: &mut Tx<'_>, runs: &[Head]) -> Result<Vec<(String, String)>> {
-    let mut audits: BTreeMap<_, _> = runs.iter().map(|run| (run.key, Audit::new(run.consumed))).collect();
+    let trims = trims(tx, Vec::from_iter(runs.iter().filter(|run| run.began > Seq::FIRST).map(|run| run.key))).await?;
+    let whole_from = |run: &Head| trims.get(&run.key).map_or(Seq::FIRST, |trim| trim.whole_from);
+    let mut audits: BTreeMap<_, _> =
+        runs.iter().map(|run| (run.key, Audit::new(run.consumed).whole_from(whole_from(run)))).collect();
     let mut feed = |mut events: Vec<(RunKey, Outline)>| {
         events.sort_by_key(|(run, event)| (*run, event.seq));
         events

@@ -4,6 +4,7 @@ use std::{path::Path, time::Duration};
 
 use durable_protocol::Role;
 use futures_util::future::BoxFuture;
+use tokio::sync::Notify;
 
 use super::{driver::Held, link::Link};
 use crate::{ambient, error::Error, store::Result};
@@ -145,6 +146,11 @@ pub(in crate::store) trait Backend: Send + Sync {
     }
 
     fn listen(&self, _role: Role) -> Option<Box<dyn Bell>> {
+        None
+    }
+
+    /// Where an insert into the inbox rings, this is told of it for as long as somebody listens for the journal's role.
+    fn inbox_bell(&self) -> Option<&Notify> {
         None
     }
 }

@@ -10,7 +10,7 @@ use std::{
 use durable_protocol::Role;
 use futures_util::future::BoxFuture;
 use tokio::{
-    sync::{Semaphore, SemaphorePermit},
+    sync::{Notify, Semaphore, SemaphorePermit},
     time::Instant,
 };
 
@@ -198,6 +198,11 @@ impl Store {
     /// The other end of [`ring`](Self::ring).
     pub fn listen(&self, role: Role) -> Option<Box<dyn Bell>> {
         self.backend.listen(role)
+    }
+
+    /// See [`Backend::inbox_bell`].
+    pub fn inbox_bell(&self) -> Option<&Notify> {
+        self.backend.inbox_bell()
     }
 }
 

@@ -71,6 +71,7 @@ from_cell! {
     Step => int, |n| Some(Step(n));
     Timestamp => int, |n| Some(Timestamp(n));
     RunKey => bytes, key;
+    Vec<u8> => bytes, |bytes| Some(bytes.to_vec());
     String => bytes, |bytes| Some(str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes).into(), String::from));
 }
 

@@ -3,11 +3,11 @@
 use std::sync::OnceLock;
 
 use super::{
-    backend::Purpose,
+    backend::{Access, Purpose},
     dialect::Dialect,
-    meaning::no_tables,
+    meaning::{is_no_tables, no_tables},
     pool::Store,
-    schema::{COLUMNS_2, Column, SCHEMA, TABLES_1, TABLES_2, Table},
+    schema::{APPLICATION_TABLES, COLUMNS_2, Column, SCHEMA, TABLES_1, TABLES_2, Table},
     sql::Sql,
 };
 use crate::{error::Error, store::Result};
@@ -104,5 +104,49 @@ impl Store {
         link.script(self.backend.commit()).await?;
         drop(gate);
         self.check_schema().await
+    }
+
+    /// Checks that this database, which is an application's, has an inbox and a table for `once`.
+    pub async fn check_application_tables(&self) -> Result<()> {
+        let check = async {
+            let mut tx = self.read().await?;
+            for table in APPLICATION_TABLES {
+                tx.fetch(Sql::new(format!("SELECT 1 FROM {} LIMIT 1", table.name))).await?;
+            }
+            tx.done(()).await
+        };
+        check.await.map_err(|error| self.as_application(error))
+    }
+
+    /// Creates those two tables, and nothing else. Unlike [`setup`](Self::setup), it creates no database.
+    pub async fn setup_for_application(&self) -> Result<()> {
+        match self.check_application_tables().await {
+            Err(Error::Config(_)) => {}
+            checked => return checked,
+        }
+        let mut link = self.connect(Purpose::Work).await.map_err(|error| match is_no_tables(&error) {
+            true => Error::Config(format!("there is no database {}: check --inbox-database", self.label())),
+            false => error,
+        })?;
+        let gate = self.gate().await?;
+        match self.backend.is_server() {
+            true => self.backend.begin_setup(&mut link).await?,
+            // Its journal mode is the application's affair.
+            false => drop(link.script(self.backend.begin(Access::Synced, false)).await?),
+        }
+        for table in APPLICATION_TABLES {
+            link.script(link.dialect.create(&table)).await?;
+        }
+        link.script(self.backend.commit()).await?;
+        drop(gate);
+        self.check_application_tables().await
+    }
+
+    /// Has an error from an application's database name the right remedy.
+    pub fn as_application(&self, error: Error) -> Error {
+        match is_no_tables(&error) {
+            true => Error::Config(format!("{} has no inbox: run durable setup with --inbox-database", self.label())),
+            false => error,
+        }
     }
 }

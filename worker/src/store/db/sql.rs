@@ -24,6 +24,8 @@ pub enum Value {
     Int(i64),
     Text(String),
     Key([u8; 16]),
+    /// Never part of a batch.
+    Bytes(Vec<u8>),
     Null,
 }
 
@@ -37,6 +39,9 @@ pub enum Kind {
     /// A name, or null.
     Tag,
     Text,
+    Bytes,
+    /// A primary key that the database numbers.
+    Serial,
 }
 
 pub type Columns = &'static [(&'static str, Kind)];
@@ -97,7 +102,11 @@ impl Sql {
 
 impl Value {
     fn bytes(&self) -> usize {
-        if let Self::Text(text) = self { text.len() } else { 20 }
+        match self {
+            Self::Text(text) => text.len(),
+            Self::Bytes(bytes) => bytes.len(),
+            _ => 20,
+        }
     }
 }
 
@@ -152,6 +161,7 @@ impl serde::Serialize for Value {
             Self::Key(key) => {
                 serializer.serialize_str(uuid::Uuid::from_bytes(*key).simple().encode_lower(&mut [0; 32]))
             }
+            Self::Bytes(_) => unreachable!("no batch has bytes"),
             Self::Null => serializer.serialize_str(""),
         }
     }
@@ -176,6 +186,7 @@ values! {
     Step => |it| Self::Int(it.0);
     Timestamp => |it| Self::Int(it.0);
     RunKey => |it| Self::Key(it.0.into_bytes());
+    Vec<u8> => |it| Self::Bytes(it);
     String => |it| Self::Text(it);
     &str => |it| Self::Text(it.into());
 }

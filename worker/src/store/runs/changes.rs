@@ -3,7 +3,9 @@
 
 use std::collections::BTreeSet;
 
-use super::{journal::tags_past_snapshot, message::to_json, start::create_runs, stragglers, tally::Tally};
+use super::{
+    journal::tags_past_snapshot, labels, message::to_json, remarks, start::create_runs, stragglers, tally::Tally,
+};
 use crate::{
     journal::{Event, Once, RunKey, Seq, Status, Step},
     rules::{Changes, Delivery, Head, MessageId, NewEvent, NewMessage, Note, Places, Queue, Token},
@@ -109,6 +111,9 @@ impl Changes {
         self.close_children(tx).await?;
         let stragglers = self.note_cut_short(tx).await?;
         let (Self { heads, messages, writes, .. }, mut tally) = (self, Tally::default());
+        if !writes.remarks.is_empty() {
+            Box::pin(remarks::write(tx, writes.remarks)).await?;
+        }
         tally.count(Status::Running, writes.started);
         tally.timers = writes.timers;
         for message in writes.returned.keys() {
@@ -142,6 +147,7 @@ impl Changes {
             writes.notes.into_iter().map(note).collect(),
             dialect.inserts_of_new(&ANSWERS, Batch::new(&[("id", Int), ("expires_at", Int), ("body", Text)], answers)),
             stragglers,
+            labels::inserts(tx, writes.labels),
         ];
         tx.execute_all(statements.into_iter().flatten().collect()).await
     }

@@ -32,6 +32,17 @@ impl Store {
         tx.commit_and_ring().await.and(appended)
     }
 
+    /// Sends a signal to this very run, whichever has its id by now.
+    pub async fn signal_by_key(&self, run: RunKey, signal: Event) -> Result<()> {
+        let _may_wait = self.waiters.acquire().await;
+        let mut tx = self.write().await?;
+        let sent = match lock_by_key(&mut tx, run).await? {
+            Some(head) => append(&mut tx, head, signal).await?.map(drop),
+            None => Err(Error::UnknownRun(run.to_string())),
+        };
+        tx.commit_and_ring().await.and(sent)
+    }
+
     /// Begins a transaction with a run's lock. An application can hold that for as long as it likes, so those who wait
     /// for one never have all the connections.
     pub(in crate::store) async fn lock_run(&self, id: &str) -> Result<(OwnTx<'_>, Head)> {
@@ -70,25 +81,37 @@ async fn lock(tx: &mut Tx<'_>, by: &Index, value: impl Into<Value>, locked: IfLo
     Ok(tx.map(select, Head::read).await?.pop())
 }
 
+pub(super) async fn lock_by_key(tx: &mut Tx<'_>, key: RunKey) -> Result<Option<Head>> {
+    lock(tx, &RUN_BY_KEY, key, IfLocked::Wait).await
+}
+
+/// Locks a run that the transaction's snapshot has, by its key. MariaDB would lock the gap before its id too, and keep
+/// out other starts.
+pub(super) async fn lock_seen(tx: &mut Tx<'_>, id: &str) -> Result<Option<Head>> {
+    let key = Sql::new(format!("SELECT run_key FROM {} WHERE id = ?", tx.dialect.through(&RUN_BY_ID, "t"))).bind(id);
+    let Some(key) = tx.map(key, |row| row.get()).await?.pop() else { return Ok(None) };
+    Ok(lock_by_key(tx, key).await?.filter(|head| *head.id == *id))
+}
+
+/// The same, and failing that a run which is newer than the snapshot.
+pub(super) async fn lock_wherever(tx: &mut Tx<'_>, id: &str) -> Result<Option<Head>> {
+    match lock_seen(tx, id).await? {
+        None => lock_by_id(tx, id, IfLocked::Wait).await,
+        seen => Ok(seen),
+    }
+}
+
 /// [`Store::append`], in the application's transaction.
 pub(crate) async fn append_within(tx: &mut Tx<'_>, id: &str, event: Event) -> Result<Head> {
-    // By its key if the snapshot has that: MariaDB would lock the gap before its id too, and keep out other starts.
-    let key = Sql::new(format!("SELECT run_key FROM {} WHERE id = ?", tx.dialect.through(&RUN_BY_ID, "t"))).bind(id);
-    let mut head = None;
-    if let Some(key) = tx.map(key, |row| row.get::<RunKey>()).await?.pop() {
-        head = lock(tx, &RUN_BY_KEY, key, IfLocked::Wait).await?;
-    }
-    if head.is_none() {
-        head = lock_by_id(tx, id, IfLocked::Wait).await?;
-    }
-    append(tx, head.ok_or_else(|| Error::UnknownRun(id.into()))?, event).await?
+    let head = lock_wherever(tx, id).await?.ok_or_else(|| Error::UnknownRun(id.into()))?;
+    append(tx, head, event).await?
 }
 
 /// Gives the run as it then stands. The outer error spoils the transaction; the inner one is a refusal of the event.
 ///
 /// An event that the journal holds already succeeds even if the run has since ended, so that a caller who lost the
 /// reply can ask again.
-async fn append(tx: &mut Tx<'_>, head: Head, event: Event) -> Result<Result<Head>> {
+pub(in crate::store) async fn append(tx: &mut Tx<'_>, head: Head, event: Event) -> Result<Result<Head>> {
     let (run, now, refusal) =
         (head.key, tx.now, head.check_format().and(head.check_live()).and(check_room(&head, &event)));
     let may_be_late = refusal.is_ok() && Overdue::is_possible(&head, &event, now, now);

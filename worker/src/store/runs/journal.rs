@@ -24,7 +24,7 @@ const PAGE: i64 = 10_000;
 const PAGE_BYTES: usize = 4 * 1024 * 1024;
 
 /// An event, or why it cannot be read.
-pub(super) type Readable = std::result::Result<Entry, Failure>;
+pub(in crate::store) type Readable = std::result::Result<Entry, Failure>;
 
 /// The events of a run from `first` to `last`.
 #[derive(Clone, Copy, Debug)]
@@ -144,6 +144,14 @@ impl Store {
         tx.done(events).await
     }
 
+    /// Up to `limit` of the events after one and up to another. A journal that has been trimmed lacks some.
+    pub async fn events_between(&self, run: RunKey, after: Seq, last: Seq, limit: i64) -> Result<Vec<Stored>> {
+        let mut tx = self.read().await?;
+        let select = in_range(&tx, run, after.next(), last).text("LIMIT ?").bind(limit);
+        let events = tx.map(select, Stored::read).await?;
+        tx.done(events).await
+    }
+
     /// The first value that a run has recorded since it last began, if that is among its first few events.
     pub async fn first_recorded(&self, run: &Head) -> Result<Option<Entry>> {
         let mut tx = self.read().await?;
@@ -246,7 +254,7 @@ pub(in crate::store) async fn journals(
     Ok(wanted.iter().map(journal).collect())
 }
 
-pub(super) async fn events_at(
+pub(in crate::store) async fn events_at(
     tx: &mut Tx<'_>,
     wanted: impl IntoIterator<Item = (RunKey, Seq)>,
 ) -> Result<BTreeMap<(RunKey, Seq), Readable>> {
@@ -264,8 +272,13 @@ fn places(places: impl IntoIterator<Item = (RunKey, Seq)>) -> Batch {
 }
 
 async fn range(tx: &mut Tx<'_>, run: RunKey, first: Seq, last: Seq) -> Result<Vec<Stored>> {
+    let select = in_range(tx, run, first, last);
+    tx.map(select, Stored::read).await
+}
+
+fn in_range(tx: &Tx<'_>, run: RunKey, first: Seq, last: Seq) -> Sql {
     let from = tx.dialect.through(&EVENT_BY_SEQ, "t");
     let select =
         Sql::new(format!("SELECT {COLUMNS} FROM {from} WHERE run_key = ? AND seq BETWEEN ? AND ? ORDER BY seq"));
-    tx.map(select.bind(run).bind(first).bind(last), Stored::read).await
+    select.bind(run).bind(first).bind(last)
 }

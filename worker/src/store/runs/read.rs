@@ -34,12 +34,14 @@ pub(crate) struct Pending {
 
 impl Store {
     /// Much cheaper than [`outcomes`](Self::outcomes), for those who ask again and again.
-    pub async fn statuses(&self, ids: &[String]) -> Result<Vec<Option<Status>>> {
+    pub async fn statuses(&self, ids: &[String]) -> Result<Vec<Option<(RunKey, Status)>>> {
         let mut tx = self.read().await?;
         let wanted = Batch::new(&[("id", Name)], ids.iter().map(|id| row![&**id]));
-        let select = tx.dialect.select("t.id, t.status", wanted, &RUN_BY_ID);
-        let found = tx.map(select, |row| Ok((row.get()?, row.text()?.parse().unwrap_or(Status::Stalled)))).await?;
-        let found: HashMap<String, Status> = found.into_iter().collect();
+        let select = tx.dialect.select("t.id, t.run_key, t.status", wanted, &RUN_BY_ID);
+        let found = tx
+            .map(select, |row| Ok((row.get()?, (row.get()?, row.text()?.parse().unwrap_or(Status::Stalled)))))
+            .await?;
+        let found: HashMap<String, _> = found.into_iter().collect();
         tx.done(ids.iter().map(|id| found.get(id).copied()).collect()).await
     }
 

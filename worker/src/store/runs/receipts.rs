@@ -1,6 +1,8 @@
 //! A call that has no key of its own leaves a receipt with its effect. If its reply is lost and it is sent again, it finds
 //! that, and does nothing more.
 
+use std::time::Duration;
+
 use crate::{
     ambient,
     journal::{RunKey, Timestamp, millis},
@@ -13,10 +15,11 @@ use crate::{
 const COLUMNS: Columns = &[("id", Key)];
 /// Far longer than a client goes on trying.
 const KEPT_MS: i64 = 3_600_000;
+const KEPT_FOR_ROWS: Duration = Duration::from_secs(7 * 86_400);
 const TIDY_EVERY: i64 = 32;
 
 /// Made once for a call, however often that is sent. Like a run's key, it is in order of time.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Receipt(RunKey);
 
 impl Receipt {
@@ -24,25 +27,42 @@ impl Receipt {
         Self(RunKey::generate())
     }
 
+    /// For a row of an inbox elsewhere, which may be read again for as long as no worker has deleted it.
+    pub(in crate::store) fn for_row(token: i64, stamped: Timestamp) -> Self {
+        Self(RunKey::from_parts(stamped.after(KEPT_FOR_ROWS), (token as u128) << 16))
+    }
+
     pub(in crate::store) async fn exists(self, tx: &mut Tx<'_>) -> Result<bool> {
-        let select = tx.dialect.select("t.id", self.batch(), &RECEIPT_BY_ID);
-        Ok(!tx.fetch(select).await?.is_empty())
+        Ok(!Self::existing(tx, &[self]).await?.is_empty())
+    }
+
+    pub(in crate::store) async fn existing(tx: &mut Tx<'_>, receipts: &[Self]) -> Result<Vec<Self>> {
+        if receipts.is_empty() {
+            return Ok(Vec::new());
+        }
+        let select = tx.dialect.select("t.id", batch(receipts), &RECEIPT_BY_ID);
+        tx.map(select, |row| row.get().map(Self)).await
     }
 
     pub(in crate::store) async fn write(self, tx: &mut Tx<'_>) -> Result<()> {
-        let mut writes = tx.dialect.inserts_of_new(&RECEIPTS, self.batch());
-        if ambient::random_id() % TIDY_EVERY == 0 {
+        Self::write_all(tx, &[self]).await
+    }
+
+    /// On average it deletes more old ones than it writes.
+    pub(in crate::store) async fn write_all(tx: &mut Tx<'_>, receipts: &[Self]) -> Result<()> {
+        let (mut writes, count) = (tx.dialect.inserts_of_new(&RECEIPTS, batch(receipts)), receipts.len() as i64);
+        if ambient::random_id() % TIDY_EVERY < count {
             let now = tx.now.0.min(millis(ambient::time_of_day()));
             let from = tx.dialect.through(&RECEIPT_BY_ID, "t");
-            let old = Sql::new(format!("SELECT id FROM {from} WHERE id < ? ORDER BY id LIMIT {}", TIDY_EVERY * 8));
+            let old = Sql::new(format!("SELECT id FROM {from} WHERE id < ? ORDER BY id LIMIT {}", TIDY_EVERY * 16));
             let old = old.bind(RunKey::first_at(Timestamp(now - KEPT_MS))).text(tx.dialect.lock(IfLocked::Skip));
             let old = tx.map(old, |row| Ok(row![row.get::<RunKey>()?])).await?;
             writes.extend(tx.dialect.deletes(&RECEIPT_BY_ID, Batch::new(COLUMNS, old)));
         }
         tx.execute_all(writes).await
     }
+}
 
-    fn batch(self) -> Batch {
-        Batch::new(COLUMNS, [row![self.0]])
-    }
+fn batch(receipts: &[Receipt]) -> Batch {
+    Batch::new(COLUMNS, receipts.iter().map(|receipt| row![receipt.0]))
 }

@@ -2,7 +2,7 @@
 //! application likes. Inserting it again would wait, and with it everything else in that batch. So such ids are found
 //! first, and only those who want them wait.
 
-use super::start::start_runs;
+use super::start::{Begun, start_runs};
 use crate::{
     error::Error,
     journal::{Json, RunKey},
@@ -17,7 +17,7 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Started {
     /// The run exists.
-    Yes,
+    Yes(Begun),
     /// Nothing was done; come back when its id is no longer reserved.
     NotYet,
 }
@@ -30,7 +30,7 @@ impl Store {
         if let Some(mut tx) = begun.transpose()? {
             let started = async {
                 let started = start_runs(&mut tx, &runs).await?;
-                tx.commit_and_ring().await.map(|()| started.into_iter().map(|it| it.map(|()| Started::Yes)).collect())
+                tx.commit_and_ring().await.map(|()| started.into_iter().map(|it| it.map(Started::Yes)).collect())
             };
             match started.await {
                 Err(Error::Unavailable(_)) if self.backend.is_server() => {}
@@ -46,7 +46,7 @@ impl Store {
         tx.commit_and_ring().await?;
         let outcome = |reserved: bool| match reserved {
             true => Ok(Started::NotYet),
-            false => started.next().expect("each run has an outcome").map(|()| Started::Yes),
+            false => started.next().expect("each run has an outcome").map(Started::Yes),
         };
         Ok(reserved.into_iter().map(outcome).collect())
     }

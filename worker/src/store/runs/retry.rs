@@ -85,6 +85,7 @@ impl Store {
 
 fn check_status(head: &Head, how: Retry) -> Result<()> {
     let why = match head.status {
+        _ if *head.id == head.key.id_once_replaced() => "another run has reused its id, so start a new one",
         status if how.applies_to(status) => return Ok(()),
         Status::Running => "pass --now to end its waits between attempts, or terminate it first",
         Status::Completed => "start a new run instead",

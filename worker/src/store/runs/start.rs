@@ -1,11 +1,14 @@
 //! Creating runs. An id that exists creates nothing, so starting again after a lost reply is safe.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::{
+    borrow::Cow,
+    collections::{BTreeSet, HashMap, HashSet},
+};
 
-use super::{journal::events_at, notice::Notice};
+use super::{journal::events_at, notice::Notice, reuse::free_ids};
 use crate::{
     error::Error,
-    journal::{Event, Json, Priority, Seq},
+    journal::{Event, Json, Priority, RunKey, Seq},
     rules::{Changes, Head, NewRun},
     store::{
         Result,
@@ -13,8 +16,16 @@ use crate::{
     },
 };
 
+/// The run that a start has made or found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Begun {
+    pub key: RunKey,
+    /// This start made it, now or when it was sent before.
+    pub is_new: bool,
+}
+
 /// Starts each run whose id is free. A run whose id is taken by different work gets an error of its own.
-pub(crate) async fn start_runs(tx: &mut Tx<'_>, runs: &[NewRun]) -> Result<Vec<Result<()>>> {
+pub(crate) async fn start_runs(tx: &mut Tx<'_>, runs: &[NewRun]) -> Result<Vec<Result<Begun>>> {
     let priorities: BTreeSet<_> = runs.iter().map(|run| run.priority).filter(|&it| it != Priority::default()).collect();
     for priority in priorities {
         Notice::priority(priority).post(tx).await?;
@@ -23,11 +34,18 @@ pub(crate) async fn start_runs(tx: &mut Tx<'_>, runs: &[NewRun]) -> Result<Vec<R
 }
 
 /// The same, once their priorities have their notices.
-async fn start_posted(tx: &mut Tx<'_>, runs: &[NewRun]) -> Result<Vec<Result<()>>> {
-    let mut changes = Changes::new(tx.now, []);
-    let existing = create_runs(tx, &mut changes, runs).await?;
+async fn start_posted(tx: &mut Tx<'_>, runs: &[NewRun]) -> Result<Vec<Result<Begun>>> {
+    let (mut changes, mut runs) = (Changes::new(tx.now, []), Cow::Borrowed(runs));
+    if runs.iter().any(|run| run.reuses_id) {
+        free_ids(tx, runs.to_mut()).await?;
+    }
+    let existing = create_runs(tx, &mut changes, &runs).await?;
     changes.write(tx).await?;
-    compare(tx, runs.iter().map(|run| (&*run.workflow, &run.input)).zip(existing).collect()).await
+    let keys =
+        Vec::from_iter(runs.iter().zip(&existing).map(|(run, other)| other.as_ref().map_or(run.key, |it| it.key)));
+    let compared = compare(tx, runs.iter().map(|run| (&*run.workflow, &run.input)).zip(existing).collect()).await?;
+    let begun = runs.iter().zip(keys).map(|(run, key)| Begun { key, is_new: key == run.key });
+    Ok(compared.into_iter().zip(begun).map(|(same, begun)| same.map(|()| begun)).collect())
 }
 
 /// For each workflow and input, whether the run that has its id, if any, is the same work.
@@ -100,7 +118,7 @@ async fn registered(tx: &mut Tx<'_>, workflows: BTreeSet<&str>) -> Result<HashSe
 
 impl Store {
     /// Starts a run in the application's transaction.
-    pub async fn start_within(&self, tx: &mut Tx<'_>, run: NewRun) -> Result<()> {
+    pub async fn start_within(&self, tx: &mut Tx<'_>, run: NewRun) -> Result<Begun> {
         if run.priority == Priority::default() || !self.backend.is_server() {
             return start_runs(tx, &[run]).await?.remove(0);
         }

@@ -10,6 +10,7 @@ mod payload;
 mod run;
 mod runs;
 mod sign_in;
+mod stream;
 mod timeline;
 mod widgets;
 

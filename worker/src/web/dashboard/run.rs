@@ -6,8 +6,9 @@ use maud::{Markup, html};
 use super::{
     Answer, Problem, Visit, link,
     runs::signal_form,
+    stream,
     timeline::Timeline,
-    widgets::{cut, hidden, number, relative, run_link, run_path, status, when},
+    widgets::{cut, hidden, labels, number, relative, run_link, run_path, status, when},
 };
 use crate::{
     error::Error,
@@ -52,6 +53,7 @@ pub(super) async fn page(visit: Visit) -> Answer {
         masks || [run.input.as_str()].into_iter().chain(outcome.as_ref().map(|(_, text)| &**text)).any(has_secret);
     let awaited =
         run.waiting_on.iter().find_map(|wait| if let Wait::Signal { name } = wait { Some(&**name) } else { None });
+    let tail = stream::tail(client, run.head.key).await?;
     let pause = Pause::Workflow(run.workflow.clone());
     let content = html! {
         #run data-live {
@@ -77,6 +79,7 @@ pub(super) async fn page(visit: Visit) -> Answer {
                     section.card.bad[run.error.is_some()] { .heading { h2 { (title) } } (visit.payload(text, LONG)) }
                 }
             }
+            (stream::render(&visit, &run, &tail))
             (timeline.render(until))
             (journal(&visit, &run, &lines, after))
         }
@@ -153,6 +156,8 @@ fn facts(run: &Description, now: Timestamp) -> Markup {
             div { dt { "Events" } dd { (number(head.last.0)) } }
             @if run.priority != 0 { div { dt { "Priority" } dd { (run.priority) } } }
             @if !run.not_undone.is_empty() { div { dt { "Not undone" } dd { (run.not_undone.join(", ")) } } }
+            @if !run.labels.is_empty() { div { dt { "Labels" } dd { (labels(&run.labels)) } } }
+            @if let Some(seq) = run.trimmed_before { div { dt { "Trimmed" } dd { "before event " (number(seq.0)) } } }
             @if let Some(parent) = &run.parent { div { dt { "Parent" } dd { (run_link(parent)) } } }
         }
     }

@@ -6,7 +6,7 @@ use maud::{Markup, html};
 
 use super::{
     Answer, Visit, link,
-    widgets::{error, hidden, nothing, number, run_link, runs, status, when},
+    widgets::{error, hidden, labels, nothing, number, run_link, runs, status, when},
 };
 use crate::{
     error::Error,
@@ -131,6 +131,9 @@ pub(super) fn search(visit: &Visit) -> Markup {
                     }
                 }
                 (field("workflow", "Workflow", "any"))
+                @for label in given("label").unwrap_or_default().split('\n') {
+                    label { "Label" input name="label" value=(label) placeholder="customer=42"; }
+                }
                 (field("error", "Error has", "any text"))
                 button { "Search" }
             }
@@ -161,7 +164,7 @@ pub(super) fn table(found: &[Listed], now: Timestamp, filtered: bool) -> Markup 
             tbody {
                 @for run @ Listed { head, .. } in found {
                     tr {
-                        td.first { (run_link(&head.id)) @if let Some(failure) = run.error().filter(|_| head.status != Status::Cancelled) { (error(failure)) } }
+                        td.first { (run_link(&head.id)) (labels(&run.labels)) @if let Some(failure) = run.error().filter(|_| head.status != Status::Cancelled) { (error(failure)) } }
                         td.name { a.plain.text href=(link("/runs", [("workflow", &*head.workflow)])) { (head.workflow) } }
                         td { (status(head.status)) }
                         td.muted { (when(head.created, now)) }

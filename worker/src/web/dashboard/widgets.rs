@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::{Visit, link};
 use crate::{
-    journal::{Failure, Status, Timestamp},
+    journal::{Failure, Labels, Status, Timestamp},
     operator::{secrets, span},
     store::Pause,
 };
@@ -78,6 +78,19 @@ impl Visit {
                 form method="post" action="/pause" {
                     (hidden(&[("kind", kind), ("name", name), ("do", verb), ("back", &self.here)]))
                     button.primary[paused] aria-label={ (label) " " (what) } { (label) " " (object) }
+                }
+            }
+        }
+    }
+}
+
+/// Each leads to the runs that have it.
+pub(super) fn labels(labels: &Labels) -> Markup {
+    html! {
+        @if !labels.is_empty() {
+            span.labels {
+                @for label in labels.iter().map(|(name, value)| format!("{name}={value}")) {
+                    a.text href=(link("/runs", [("label", &*label)])) { (cut(&label, 60)) }
                 }
             }
         }

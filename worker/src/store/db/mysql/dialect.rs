@@ -59,6 +59,7 @@ impl Dialect for MySql {
                 Kind::Name => ("VARCHAR(255) CHARACTER SET utf8mb4", format!("CAST({name} AS BINARY)")),
                 Kind::Tag => ("VARCHAR(255) CHARACTER SET utf8mb4", format!("NULLIF(CAST({name} AS BINARY), '')")),
                 Kind::Text => ("LONGTEXT CHARACTER SET utf8mb4", name.to_string()),
+                Kind::Bytes | Kind::Serial => unreachable!("no batch has such a column"),
             };
             (format!("{name} {stored} PATH '$[{index}]'"), format!("{value} AS {name}"))
         };
@@ -151,6 +152,8 @@ impl Dialect for MySql {
             Kind::Key => "BINARY(16)",
             Kind::Name | Kind::Tag => "VARBINARY(255)",
             Kind::Text => "LONGTEXT",
+            Kind::Bytes => "MEDIUMBLOB",
+            Kind::Serial => "BIGINT AUTO_INCREMENT",
         }
     }
 
@@ -209,6 +212,7 @@ fn literal(value: Value) -> String {
         Value::Int(number) => number.to_string(),
         Value::Text(text) => format!("_utf8mb4 X'{}'", hex::encode(text)),
         Value::Key(key) => format!("X'{}'", hex::encode(key)),
+        Value::Bytes(bytes) => format!("X'{}'", hex::encode(bytes)),
         Value::Null => "NULL".into(),
     }
 }
@@ -218,6 +222,7 @@ fn query(sql: Sql) -> Query<'static, sqlx::MySql, MySqlArguments> {
         Value::Int(number) => query.bind(number),
         Value::Text(text) => query.bind(text),
         Value::Key(key) => query.bind(key.to_vec()),
+        Value::Bytes(bytes) => query.bind(bytes),
         Value::Null => query.bind(None::<String>),
     })
 }

@@ -134,7 +134,7 @@ impl Backend for Server {
     fn begin_setup<'a>(&'a self, link: &'a mut Link<'static>) -> BoxFuture<'a, Result<()>> {
         Box::pin(async {
             // A name has at most 64 characters, and ignores case.
-            let lock = "SELECT GET_LOCK(CONCAT('durable-setup-', LEFT(SHA2(DATABASE(), 256), 32)), 5)";
+            let lock = "SELECT GET_LOCK(CONCAT('durable-setup-', LEFT(SHA2(DATABASE(), 256), 32)), 9)";
             match link.ask(format!("{}; {lock}", self.begin(Access::Synced, false))).await?.optional()? {
                 Some(true) => Ok(()),
                 _ => Err(Error::Unavailable(format!("another setup of {} is under way", self.direct.label))),

@@ -34,7 +34,7 @@ pub(super) fn numbered(text: &str) -> String {
 fn type_of(arg: &Arg) -> &'static str {
     match arg {
         Arg::One(Value::Int(_)) => "bigint",
-        Arg::One(Value::Key(_)) => "bytea",
+        Arg::One(Value::Key(_) | Value::Bytes(_)) => "bytea",
         Arg::One(_) => "text",
         Arg::Column(Kind::Int, _) => "bigint[]",
         Arg::Column(Kind::Key, _) => "bytea[]",
@@ -59,6 +59,7 @@ fn as_text(value: &Value) -> Option<String> {
         Value::Int(number) => Some(number.to_string()),
         Value::Text(text) => Some(text.clone()),
         Value::Key(key) => Some(format!(r"\x{}", Uuid::from_bytes(*key).simple())),
+        Value::Bytes(bytes) => Some(format!(r"\x{}", hex::encode(bytes))),
         Value::Null => None,
     }
 }

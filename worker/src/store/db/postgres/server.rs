@@ -34,12 +34,13 @@ pub(in crate::store) struct Server {
     direct: Arc<Hosts<PostgresHost>>,
     lease: Duration,
     pooler_ruled_out: AtomicBool,
+    inbox: Arc<Notify>,
 }
 
 impl Server {
     pub fn new(work: &ServerUrl, direct: &ServerUrl, lease: Duration) -> Result<Self> {
         let (work, direct) = Hosts::pair(work, direct)?;
-        Ok(Self { work, direct, lease, pooler_ruled_out: false.into() })
+        Ok(Self { work, direct, lease, pooler_ruled_out: false.into(), inbox: Arc::default() })
     }
 
     /// Statistics taken while a queue was nearly empty make for ruinous plans, so every plan but the one that each
@@ -184,14 +185,14 @@ impl Backend for Server {
     }
 
     fn listen(&self, role: Role) -> Option<Box<dyn Bell>> {
-        let (rung, hosts) = (Arc::new(Notify::new()), self.direct.clone());
+        let (rung, hosts, inbox) = (Arc::new(Notify::new()), self.direct.clone(), self.inbox.clone());
         let mut bell = Notifications { rung: rung.clone(), listener: JoinSet::new() };
         bell.listener.spawn(async move {
             let mut preferred = hosts.preferred.subscribe();
             loop {
                 let options = hosts.endpoints[*preferred.borrow_and_update()].0.options.clone();
                 let listening = async {
-                    forward_notifications(options, role, &rung).await.ok();
+                    forward_notifications(options, role, &rung, &inbox).await.ok();
                     tokio::time::sleep(Duration::from_secs(1)).await;
                 };
                 tokio::select! { biased; () = listening => {}, _ = preferred.changed() => {} }
@@ -199,16 +200,27 @@ impl Backend for Server {
         });
         Some(Box::new(bell))
     }
+
+    fn inbox_bell(&self) -> Option<&Notify> {
+        Some(&self.inbox)
+    }
 }
 
-async fn forward_notifications(options: PgConnectOptions, role: Role, rung: &Notify) -> sqlx::Result<()> {
+async fn forward_notifications(
+    options: PgConnectOptions,
+    role: Role,
+    rung: &Notify,
+    inbox: &Notify,
+) -> sqlx::Result<()> {
     let pool = PgPoolOptions::new().max_connections(1).idle_timeout(None).max_lifetime(None).connect_lazy_with(options);
     let mut listener = PgListener::connect_with(&pool).await?;
-    listener.listen(&format!("durable_{role}")).await?;
+    let own = format!("durable_{role}");
+    listener.listen_all([&*own].into_iter().chain((role == Role::Journal).then_some("durable_inbox"))).await?;
+    rung.notify_one();
     loop {
-        // This also follows a reconnection, during which notifications were lost.
-        rung.notify_one();
-        listener.try_recv().await?;
+        // There is none after a reconnection, during which notifications were lost.
+        let for_inbox = listener.try_recv().await?.is_some_and(|it| it.channel() != own);
+        if for_inbox { inbox } else { rung }.notify_one();
     }
 }
 

@@ -47,6 +47,14 @@ pub(crate) enum Fact {
         session: SessionId,
         token: i64,
     },
+    /// Items were added to a run's stream, of which the last has this number.
+    Streamed {
+        run: RunKey,
+        last: i64,
+        step: Step,
+        restarts: bool,
+        items: String,
+    },
     /// A notice's kind and name.
     Posted(String, String),
     Lifted(String, String),
@@ -64,7 +72,7 @@ pub(crate) trait Witness: Send + Sync {
 type Read = fn(&Context<'_>) -> rusqlite::Result<Fact>;
 
 /// When each fact arises, the columns that it is read from, and how.
-const TRIGGERS: [(&str, &str, Read); 11] = [
+const TRIGGERS: [(&str, &str, Read); 12] = [
     ("INSERT ON durable_runs", "NEW.run_key, NEW.id, NEW.parent_key, NEW.parent_step", |row| {
         let parent = row.get::<Option<[u8; 16]>>(2)?.map(|key| RunKey(Uuid::from_bytes(key)));
         Ok(Fact::Created { run: run(row)?, id: row.get(1)?, parent: parent.zip(Some(Step(row.get(3)?))) })
@@ -92,6 +100,15 @@ const TRIGGERS: [(&str, &str, Read); 11] = [
     ("DELETE ON durable_queue", "OLD.run_key, OLD.step, OLD.queue_name, OLD.session_id, OLD.token", |row| {
         let (step, session) = (Step(row.get(1)?), SessionId(row.get(3)?));
         Ok(Fact::Acked { run: run(row)?, step, queue: row.get(2)?, session, token: row.get(4)? })
+    }),
+    ("INSERT ON durable_streams", "NEW.run_key, NEW.seq, NEW.step, NEW.restarts_as > 0, NEW.body", |row| {
+        Ok(Fact::Streamed {
+            run: run(row)?,
+            last: row.get(1)?,
+            step: Step(row.get(2)?),
+            restarts: row.get(3)?,
+            items: row.get(4)?,
+        })
     }),
     ("INSERT ON durable_notices", "NEW.kind, NEW.name", |row| Ok(Fact::Posted(row.get(0)?, row.get(1)?))),
     ("DELETE ON durable_notices", "OLD.kind, OLD.name", |row| Ok(Fact::Lifted(row.get(0)?, row.get(1)?))),

@@ -57,7 +57,8 @@ impl Dialect for Sqlite {
     fn column_type(&self, kind: Kind) -> &'static str {
         match kind {
             Kind::Int => "INTEGER",
-            Kind::Key => "BLOB",
+            Kind::Serial => "INTEGER PRIMARY KEY",
+            Kind::Key | Kind::Bytes => "BLOB",
             Kind::Name | Kind::Tag | Kind::Text => "TEXT",
         }
     }

@@ -17,6 +17,7 @@ impl Driver for SqliteConnection {
                 Value::Int(number) => query.bind(*number),
                 Value::Text(text) => query.bind(text.clone()),
                 Value::Key(key) => query.bind(key.to_vec()),
+                Value::Bytes(bytes) => query.bind(bytes.clone()),
                 Value::Null => query.bind(None::<i64>),
             })
         };

@@ -170,6 +170,7 @@ fn execute(
             Value::Int(number) => statement.raw_bind_parameter::<usize, _>(index, number)?,
             Value::Text(text) => statement.raw_bind_parameter(index, text)?,
             Value::Key(key) => statement.raw_bind_parameter(index, key)?,
+            Value::Bytes(bytes) => statement.raw_bind_parameter(index, bytes)?,
             Value::Null => statement.raw_bind_parameter(index, rusqlite::types::Null)?,
         }
     }

@@ -1,11 +1,17 @@
 //! The tables and their indexes, each as the version that made it had it. A change is a migration, and no edit here.
 
+mod around;
+
+pub(crate) use self::around::*;
 use super::sql::Kind::{self, Int, Key, Name, Tag, Text};
 
 pub(super) const TABLES_1: [Table; 13] =
     [RUNS, EVENTS, QUEUE, WORKERS, TYPES, ANSWERS, TALLIES, NOTICES, LIMITS, PERMITS, GATES, SCHEDULES, REMNANTS];
 
-pub(super) const TABLES_2: [Table; 3] = [STRAGGLERS, RECEIPTS, HOME];
+pub(super) const TABLES_2: [Table; 13] =
+    [STRAGGLERS, RECEIPTS, HOME, INBOX, DRAINS, ONCE, FEEDS, STREAMS, LABELS, BLOBS, CHUNKS, SECRETS, TRIMS];
+/// Those that an application's own database can have, apart from the rest.
+pub(super) const APPLICATION_TABLES: [Table; 2] = [INBOX, ONCE];
 pub(super) const COLUMNS_2: [(&str, Column); 5] = [
     (WORKERS.name, ("lease_ms", Int, ZERO)),
     (WORKERS.name, ("trouble", Text, OPTIONAL)),

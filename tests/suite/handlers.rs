@@ -1,0 +1,52 @@
+//! Updates that are handled beside their workflow, and a parent's wait for its child's undoing.
+
+use std::time::Duration;
+
+use durable_tests::{World, block_on, kill, on};
+use durable_worker::{Error, Update};
+use serde_json::{Value, json};
+
+use crate::{call, hold};
+
+on!(all: an_update_in_flight_outlives_a_kill_and_a_continue, a_parent_waits_for_its_cancelled_child_to_undo);
+
+const ADD: Update<(&str, u64), u64> = Update::new("add");
+
+fn an_update_in_flight_outlives_a_kill_and_a_continue(world: &World) {
+    let (client, first) = (world.client(), world.worker(&[]));
+    let cart = block_on(client.start_by_name("cart", &0).id("cart")).unwrap();
+    let slow = || cart.update(ADD, &("slow", 100)).key("slow");
+    assert!(
+        matches!(block_on(slow().timeout(Duration::from_millis(20))), Err(Error::Timeout(cause)) if cause.contains("the key slow"))
+    );
+    world.mark("holds", "slow", 1);
+    assert_eq!(block_on(cart.update(ADD, &("", 1)).catch::<Value>()).unwrap(), Ok(1));
+    assert_eq!(block_on(cart.update(ADD, &("", 0)).catch::<Value>()).unwrap(), Err(json!({"free": ""})));
+    let mistyped = block_on(cart.update(Update::<_, u64>::new("add"), &"text").catch::<Value>());
+    assert!(matches!(mistyped, Err(Error::Failed(failure)) if failure.kind() == "payload"));
+
+    world.durable(&["signal", "cart", "renew", "true"]).ok();
+    world.settles("cart");
+    kill(first.pid());
+    let _second = world.worker(&[]);
+    world.mark("holds", "slow", 2);
+    assert!(!world.journal("cart").contains("Continued"));
+    world.open("slow");
+    assert_eq!((block_on(slow()).unwrap(), block_on(slow().timeout(Duration::ZERO)).unwrap()), (101, 101));
+    world.durable(&["signal", "cart", "renew", "false"]).ok();
+    assert_eq!((world.result("cart"), world.journal("cart").matches("Continued").count()), (json!(101), 1));
+}
+
+fn a_parent_waits_for_its_cancelled_child_to_undo(world: &World) {
+    let _supervisor = world.supervisor(&[]);
+    let child = json!({"saga": [[hold("book"), {"label": "unbook", "holds": true}]]});
+    world.start("parent", json!({"seq": [{"cancel_on_signal": child}, call("next")]}));
+    world.mark("start", "book", 1);
+    world.durable(&["signal", "parent", "a"]).ok();
+    kill(world.mark("start", "unbook", 1).pid);
+    world.mark("start", "unbook", 2);
+    assert_eq!(world.show("parent")["waiting_on"][0]["type"], "settled");
+    world.open("unbook");
+    world.result("parent");
+    assert_eq!(world.started(), "book unbook unbook next");
+}

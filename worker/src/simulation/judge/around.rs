@@ -1,0 +1,87 @@
+//! What streams and the inbox promise.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Judge, Records, ensure};
+use crate::journal::{RunKey, Step};
+
+/// How many items an attempt that streams has, each with its effect's number and its own.
+pub(in crate::simulation) const ITEMS: u64 = 3;
+
+#[derive(Default)]
+pub(super) struct Around {
+    /// The number of each stream's last event.
+    ends: BTreeMap<RunKey, i64>,
+    /// The steps that have streamed, and how many items each effect has.
+    steps: BTreeSet<(RunKey, Step)>,
+    items: BTreeMap<u64, u64>,
+    /// The numbers that signals have brought.
+    signals: BTreeSet<u64>,
+    /// For a signal in the inbox, the one that follows it in its transaction.
+    followers: BTreeMap<u64, u64>,
+    /// The signals that the inbox is known to have been given.
+    promised: BTreeMap<u64, String>,
+}
+
+impl Records {
+    pub(super) fn streamed(
+        &mut self,
+        run: RunKey,
+        last: i64,
+        step: Step,
+        restarts: bool,
+        items: &str,
+    ) -> Result<(), String> {
+        let (name, around) = (&self.runs[&run].name, &mut self.around);
+        let before = around.ends.insert(run, last).unwrap_or(0);
+        let added = items.lines().count() as i64 + i64::from(restarts);
+        ensure(before + added == last, || {
+            format!("{name}: its stream goes from {before} to {last} with {added} events")
+        })?;
+        for (place, item) in items.lines().enumerate().filter(|_| step != Step::RUN) {
+            let (effect, number): (u64, u64) = serde_json::from_str(item).unwrap();
+            let count = around.items.entry(effect).or_default();
+            ensure(number == *count, || format!("{name}: step {step} has its item {number} after {count} items"))?;
+            *count += 1;
+            let begins_again = !around.steps.insert((run, step)) && number == 0;
+            ensure(begins_again == (restarts && place == 0), || {
+                format!("{name}: the mark that step {step} began again is wrong")
+            })?;
+        }
+        Ok(())
+    }
+}
+
+impl Around {
+    pub fn check_streamed(&self, effect: u64) -> Result<(), String> {
+        ensure(self.items.get(&effect) == Some(&ITEMS), || "an outcome came before its attempt's items".into())
+    }
+
+    pub fn signalled(&mut self, number: u64) -> Result<(), String> {
+        ensure(self.signals.insert(number), || format!("the signal {number} took effect twice"))?;
+        let overtaken = self.followers.get(&number).is_some_and(|follower| self.signals.contains(follower));
+        ensure(!overtaken, || format!("the signal {number} was overtaken by the next in its transaction"))
+    }
+}
+
+impl Judge {
+    pub fn in_order(&self, first: u64, second: u64) {
+        self.records().around.followers.insert(first, second);
+    }
+
+    pub fn in_inbox(&self, id: &str, signal: u64) {
+        self.records().around.promised.insert(signal, id.into());
+    }
+
+    /// Each signal that the inbox was given has either taken effect, or is kept as rejected.
+    pub fn check_inbox(&self, is_rejected: impl Fn(u64) -> bool) {
+        let promised = self.records().around.promised.clone();
+        for (number, id) in promised {
+            let has_come = self.records().around.signals.contains(&number);
+            if has_come == is_rejected(number) {
+                let what = if has_come { "took effect, and is kept as rejected" } else { "is lost" };
+                self.fail(Some(&id), format!("{id}: the signal {number} in the inbox {what}"));
+            }
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! The records of writes that happen once, in the application's own transaction.
+//!
+//! A record is inserted before the work. An attempt that overlaps then waits on it, and finds either a result or no record.
+
+use crate::{
+    error::Error,
+    journal::{Json, RunKey, Step},
+    store::{
+        Result,
+        db::{
+            Batch, Columns, IfLocked, Joinable,
+            Kind::{Int, Key, Name},
+            Link, ONCE, ONCE_BY_STEP, Sql, is_no_tables, row,
+        },
+    },
+};
+
+const COLUMNS: Columns = &[("run_key", Key), ("step", Int), ("name", Name)];
+
+#[derive(Clone, Copy)]
+pub(crate) struct OnceRecord<'a> {
+    pub run: RunKey,
+    pub step: Step,
+    pub name: &'a str,
+}
+
+impl OnceRecord<'_> {
+    /// Gives the result of the work if that has been done. Otherwise the record is this transaction's, until it ends.
+    pub async fn claim(self, transaction: &mut dyn Joinable) -> Result<Option<Json>> {
+        self.claim_on(&mut transaction.lend()).await.map_err(|error| match is_no_tables(&error) {
+            true => Error::Config("this transaction's database has no table durable_once: run durable setup with its URL as --inbox-database".into()),
+            false => error,
+        })
+    }
+
+    async fn claim_on(self, link: &mut Link<'_>) -> Result<Option<Json>> {
+        let (dialect, key) = (link.dialect, || Batch::new(COLUMNS, [row![self.run, self.step, self.name]]));
+        if link.execute(dialect.inserts_of_new(&ONCE, key()).remove(0)).await? > 0 {
+            return Ok(None);
+        }
+        // With a lock, since the record may be newer than the transaction's snapshot.
+        let select = dialect.select("t.result", key(), &ONCE_BY_STEP).text(dialect.lock(IfLocked::Wait));
+        let vanished = || Error::Unavailable("the step's record in durable_once is out of sight: try again".into());
+        let result = link.map(select, |row| row.optional::<String>()).await?.pop().ok_or_else(vanished)?;
+        let unreadable = |error| Error::Internal(format!("a result in durable_once cannot be read: {error}"));
+        result.map(|text| text.parse().map_err(unreadable)).transpose()
+    }
+
+    pub async fn store(self, transaction: &mut dyn Joinable, result: &Json) -> Result<()> {
+        let update = Sql::new("UPDATE durable_once SET result = ? WHERE run_key = ? AND step = ? AND name = ?");
+        let update = update.bind(result.as_str()).bind(self.run).bind(self.step).bind(self.name);
+        match transaction.lend().execute(update).await? {
+            0 => Err(Error::Conflict(
+                "the transaction was rolled back during once: return its error, and begin another".into(),
+            )),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Reading runs: one run's result, one run's journal, and lists.
+
+use axum::{
+    extract::{Path, RawQuery, State},
+    http::{StatusCode, header},
+    response::IntoResponse,
+};
+use serde::Serialize;
+use serde_json::json;
+use tokio::time::timeout;
+
+use super::{Answer, Id, LONGEST_WAIT, reply, text, warned};
+use crate::{
+    journal::{Failure, Json, RunKey, Seq, Status, duration, means_months},
+    operator::{CRITERIA, PAGE_BYTES, Summary, event_json},
+    web::{
+        PATIENCE, Site,
+        parameters::{MAX_PAGE, Parameters},
+    },
+};
+
+pub(super) async fn result(State(site): State<Site>, id: Id, RawQuery(query): RawQuery) -> Answer {
+    #[derive(Serialize)]
+    struct Ending<'a> {
+        id: &'a str,
+        status: Status,
+        result: Option<Json>,
+        error: Option<Failure>,
+    }
+    let (Path(id), wait) = (id?, Parameters::of(query.as_deref(), &["wait"])?.parse("wait", duration)?);
+    let place = wait.map(|_| site.waiting.try_acquire());
+    let turned_away = matches!(place, Some(Err(_)));
+    let mut ended = None;
+    if let Some(wait) = wait.filter(|_| !turned_away) {
+        // However the wait ends, the answer is how the run stands then.
+        let run = site.client.run::<Json>(&id);
+        tokio::select! {
+            key = timeout(wait.min(LONGEST_WAIT), run.ended()) => ended = key.ok().and_then(Result::ok),
+            () = site.stopped() => {}
+        }
+    }
+    let _permit = site.large.acquire().await;
+    let outcome = match ended {
+        Some(key) => site.client.outcome_of(key, &id).await?,
+        None => site.client.outcome(&id).await?,
+    };
+    let code = if outcome.ending.is_some() { StatusCode::OK } else { StatusCode::ACCEPTED };
+    let (status, result) = (outcome.head.status, outcome.ending.and_then(Result::ok));
+    let answer = reply(code, text(&Ending { id: &id, status, result, error: outcome.head.error }));
+    let again = (turned_away && code == StatusCode::ACCEPTED).then_some([(header::RETRY_AFTER, "1")]);
+    Ok((again, answer).into_response())
+}
+
+pub(super) async fn show(State(site): State<Site>, id: Id, RawQuery(query): RawQuery) -> Answer {
+    let (Path(id), parameters) = (id?, Parameters::of(query.as_deref(), &["after", "limit"])?);
+    let (mut after, limit) = (i64::from(parameters.get::<u32>("after")?.unwrap_or(0)), parameters.limit(MAX_PAGE)?);
+    let _permit = site.large.acquire().await;
+    let run = site.client.describe(&id).await?;
+    let (last, mut events, mut bytes) = (run.head.last.0.min(after + i64::from(limit)), Vec::new(), 0);
+    while after < last && bytes < PAGE_BYTES {
+        let (some, read) = site.client.some_events(&run.head, Seq(after), Seq(last)).await?;
+        bytes += some.iter().map(|event| event.fields.len()).sum::<usize>();
+        events.extend(some.iter().map(event_json));
+        after = read.0;
+    }
+    let (described, next) = (text(&run), json!((after < run.head.last.0).then_some(after)));
+    let fields = described.strip_suffix('}').unwrap_or_default();
+    Ok(reply(StatusCode::OK, format!(r#"{fields},"events":[{}],"next":{next}}}"#, events.join(","))))
+}
+
+pub(super) async fn list(State(site): State<Site>, RawQuery(query): RawQuery) -> Answer {
+    #[derive(Serialize)]
+    struct Page<'a> {
+        runs: Vec<Summary<'a>>,
+        next: Option<RunKey>,
+    }
+    let parameters = Parameters::of(query.as_deref(), &[&CRITERIA[..], &["after", "limit"]].concat())?;
+    let mut filter = site.client.filter(|name| parameters.text(name)).await?;
+    filter.before = parameters.get("after")?.map(RunKey);
+    let (runs, more) = site.client.find(&mut filter, parameters.limit(50)? as usize, PATIENCE).await?;
+    let next = filter.before.filter(|_| more);
+    let months =
+        ["since", "until", "updated_since"].into_iter().filter_map(|name| means_months(parameters.text(name)?));
+    Ok(warned(reply(StatusCode::OK, text(&Page { runs: runs.iter().map(Summary::of).collect(), next })), months))
+}
