@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use durable_tests::{World, block_on, kill, on};
+use durable_tests::{World, block_on, kill, on, until};
 use durable_worker::{Error, Update};
 use serde_json::{Value, json};
 
 use crate::{call, hold};
 
-on!(all: an_update_in_flight_outlives_a_kill_and_a_continue, a_parent_waits_for_its_cancelled_child_to_undo);
+on!(all: an_update_in_flight_outlives_a_kill_and_a_continue, a_parent_waits_for_its_cancelled_child_to_undo, a_parent_waits_until_its_childs_failed_undo_is_retried);
 
 const ADD: Update<(&str, u64), u64> = Update::new("add");
 
@@ -47,6 +47,26 @@ fn a_parent_waits_for_its_cancelled_child_to_undo(world: &World) {
     world.mark("start", "unbook", 2);
     assert_eq!(world.show("parent")["waiting_on"][0]["type"], "settled");
     world.open("unbook");
+    world.result("parent");
+    assert_eq!(world.started(), "book unbook unbook next");
+}
+
+fn a_parent_waits_until_its_childs_failed_undo_is_retried(world: &World) {
+    let _worker = world.worker(&[]);
+    let child = json!({"saga": [[hold("book"), {"label": "unbook", "does": "fail_until_open", "attempts": 1}]]});
+    world.start("parent", json!({"seq": [{"cancel_on_signal": child}, call("next")]}));
+    world.mark("start", "book", 1);
+    world.durable(&["signal", "parent", "a"]).ok();
+    world.has(1, "durable_runs WHERE status = 'failed'");
+    // The wait has been looked at since, and put off again.
+    let due = || world.sql().number("SELECT due_at FROM durable_queue");
+    for _ in 0..2 {
+        let before = due();
+        until("it is put off", || due() > before);
+    }
+    let waits = world.show("parent")["waiting_on"].take();
+    world.open("unbook");
+    world.durable(&["retry", waits[1]["id"].as_str().unwrap()]).ok();
     world.result("parent");
     assert_eq!(world.started(), "book unbook unbook next");
 }

@@ -55,12 +55,12 @@ fn a_start_has_every_option(world: &World) {
     let _worker = world.worker(&[]);
     world.sql().run(
         r#"INSERT INTO durable_inbox (action, run_id, name, labels, delay, deadline, priority, trace)
-           VALUES ('START', 'später', 'script', '{"customer": 42, "shop": "é"}', '1h', '2h', 1, 'trace');
-           INSERT INTO durable_inbox (action, name) VALUES ('start', 'sample.echo')"#,
+           VALUES ('START', 'später', 'script', '{"customer": 42, "shop": "é", "vip": true, "coupon": "", "card": null}', '1h', '2h', 1, 'trace');
+           INSERT INTO durable_inbox (action, name, labels) VALUES ('start', 'sample.echo', '[]')"#,
     );
     world.has(1, "durable_runs WHERE status = 'completed'");
     let run = world.show("später");
-    assert_eq!((&run["labels"], &run["priority"]), (&json!({"customer": "42", "shop": "é"}), &json!(1)));
+    assert_eq!((&run["labels"], &run["priority"]), (&json!({"customer": "42", "shop": "é", "vip": "true"}), &json!(1)));
     assert_eq!((world.journal("später"), world.count("durable_queue")), ("ExecutionStarted".into(), 2));
 
     let large = json!("é".repeat(400_000));
@@ -90,7 +90,7 @@ fn a_signal_waits_for_its_run_and_holds_back_nothing_else(world: &World) {
     world.has(600, "durable_inbox WHERE state = 1");
     assert_eq!(world.durable(&["status", "--json"]).json()["inboxes"][0]["waiting"], 600);
     world.durable(&["start", "collect", "[301, []]", "--id=late"]).ok();
-    world.sql().run(&item("late", 300));
+    world.sql().run(&format!("BEGIN; {} {} COMMIT", item("late", 300), row("cancel", "late", "", "")));
     assert_eq!(world.result("late"), json!(Vec::from_iter(0..301)));
 
     world
@@ -121,6 +121,7 @@ fn bad_rows_are_kept_with_their_causes_and_harm_no_other(world: &World) {
         (row("cancel", "over", "", 1), "a cancel has no use for payload"),
         (with("priority", "7"), "the priority cannot be \"7\""),
         (with("delay", "'soon'"), "the delay cannot be \"soon\""),
+        (with("delay", "'1800000000'"), "and not a time"),
         (with("labels", "'customer=42'"), "the labels must be like"),
         (with("signal_key", "'k'"), "a start has no use for signal_key"),
     ];
@@ -204,12 +205,18 @@ fn an_inbox_elsewhere_is_prepared_and_reported(world: &World) {
         .fails(78, "there is no database");
     world.durable(&["setup", &flag]).ok();
     assert!(application.sql().attempt("SELECT 1 FROM durable_runs").is_err());
-    let _supervisor = world.supervisor(&["--no-setup", &flag]);
+    let mut supervisor = world.supervisor(&["--no-setup", &flag]);
     application.sql().run(&[row("start", "there", "sample.echo", 1), row("start", "bad", "sample.echo", "{")].concat());
     world.sql().run(&row("start", "here", "sample.echo", 2));
     assert_eq!([result(world, "there"), result(world, "here")], [1, 2]);
     until("status has the row", || findings(world, "inbox_rejected").concat().contains("the payload is not JSON"));
     assert_eq!((application.count("durable_inbox WHERE state = 2"), world.count("durable_inbox")), (1, 0));
+
+    supervisor.stop();
+    world.sql().run("UPDATE durable_drains SET seen_at = seen_at - 60000 WHERE name <> ''");
+    assert!(findings(world, "inbox_undrained").concat().contains("give the workers --inbox-database"));
+    let _supervisor = world.supervisor(&["--no-setup", &flag]);
+    until("it is drained again", || findings(world, "inbox_undrained").is_empty());
 
     application.sql().run("DROP TABLE durable_inbox");
     until("status says so", || findings(world, "inbox_unreadable").concat().contains("has no inbox"));

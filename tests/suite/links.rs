@@ -24,9 +24,9 @@ fn a_link_allows_one_thing_of_one_run(world: &World) {
     let (owner, stranger) = both(world, api);
     let follows = owner.post("/api/runs/order-7/links", "").json(201)["path"].as_str().unwrap().to_owned();
     let signals = world.durable(&["link", "order-7", "--signal=a"]).ok();
-    let events = stranger.events(&follows);
+    let events = stranger.events(&format!("{follows}?utm_source=mail"));
     assert!(events.head.contains("access-control-allow-origin: *"));
-    assert!(stranger.send("OPTIONS", &signals, "").head.contains("access-control-allow-headers: content-type"));
+    assert!(stranger.send("OPTIONS", &signals, "").head.contains("access-control-allow-headers: *"));
 
     stranger.post(&follows, "1").problem(403, "bad_link");
     stranger.get(&signals).problem(403, "bad_link");
@@ -34,7 +34,7 @@ fn a_link_allows_one_thing_of_one_run(world: &World) {
     stranger.get(&format!("{follows}/../../runs/order-7")).problem(404, "no_route");
     stranger.get("/api/runs/order-7/stream").problem(403, "foreign_host");
     stranger.post(&signals, json!("x".repeat(70_000))).problem(413, "too_large");
-    stranger.post(&signals, "{").problem(400, "invalid");
+    ["{", ""].iter().for_each(|body| drop(stranger.post(&signals, body).problem(400, "invalid")));
     for _ in 0..2 {
         stranger.post(&signals, r#"{"ok": true}"#).json(204);
     }

@@ -85,4 +85,9 @@ fn a_cancel_joins_a_transaction(world: &World) {
         });
     }
     world.reaches("run", "cancelled");
+    let elsewhere = World::new(world.kind);
+    in_transaction!(elsewhere, |tx| {
+        let refusal = block_on(client.run::<Value>("run").cancel_within(&mut tx)).unwrap_err().to_string();
+        assert!(refusal.contains("it must be on the journal's database"), "{refusal}");
+    });
 }

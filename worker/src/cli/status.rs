@@ -25,12 +25,9 @@ pub(super) async fn run(args: Args, url: &str) -> Result<(), Error> {
     line(if findings.is_empty() { "All is well.\n" } else { "" })?;
     let counts: Vec<_> = census.runs.iter().map(|(status, count)| format!("{count} {status}")).collect();
     line(format_args!("runs: {}", counts.join(", ")))?;
-    for (place, it) in census
-        .inboxes
-        .iter()
-        .enumerate()
-        .filter(|(place, it)| it.error.is_none() && (*place > 0 || it.new + it.waiting + it.rejected > 0))
-    {
+    for (place, it) in census.inboxes.iter().enumerate().filter(|(place, it)| {
+        it.error.is_none() && it.undrained_since.is_none() && (*place > 0 || it.new + it.waiting + it.rejected > 0)
+    }) {
         let name = if place == 0 { "inbox".into() } else { format!("inbox in {}", plain(&it.database, usize::MAX)) };
         line(format_args!("{name}: {} new, {} waiting for their runs, {} rejected", it.new, it.waiting, it.rejected))?;
     }

@@ -200,7 +200,10 @@ impl<'c, O: 'static> IntoFuture for Start<'c, O> {
                 (Some(connection), signal) => {
                     let mut tx = Tx::join(connection).await?;
                     let (begun, last) = match signal {
-                        Some(signal) => start_and_signal(&mut tx, &run, signal).await?,
+                        Some(signal) => {
+                            client.store.post_apart(run.priority).await?;
+                            start_and_signal(&mut tx, &run, signal).await?
+                        }
                         None => (client.store.start_within(&mut tx, run.clone()).await?, Seq::FIRST),
                     };
                     client.joined.wake_at(&run.id, last);

@@ -74,6 +74,9 @@ pub(crate) enum Event {
         /// It fires once the run has no stragglers, and nor have its children from this step on.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         settles_from: Option<Step>,
+        /// It also waits while the child of this step has failed, and owes undos.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        undone: Option<Step>,
     },
     TimerCompleted {
         step: Step,

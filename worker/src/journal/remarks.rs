@@ -83,18 +83,23 @@ pub(crate) fn label(text: &str) -> Result<(String, String), Invalid> {
     check_label(name, value).map(|()| (name.into(), value.into()))
 }
 
-/// Reads `{"customer": 42}`. A number stands for its digits, since that is how SQL and most programs have an id.
+/// Reads `{"customer": 42}`. A number or a boolean stands for its text. A null or empty value is no label, as a trigger
+/// has for a column that was left out.
 pub(crate) fn labels_in(object: &str) -> Result<Labels, Invalid> {
     let malformed = |why: &dyn std::fmt::Display| {
         Invalid::Malformed(format!(r#"the labels must be like {{"customer": "42"}}: {why}"#))
     };
-    let given: BTreeMap<String, Json> = serde_json::from_str(object).map_err(|error| malformed(&error))?;
-    let text = |(name, value): (String, Json)| match value.as_str().as_bytes()[0] {
-        b'-' | b'0'..=b'9' => Ok((name, value.to_string())),
-        _ => match value.decode("label") {
-            Ok(text) => Ok((name, text)),
-            Err(_) => Err(malformed(&format_args!("{name:?} is neither a string nor a number"))),
-        },
-    };
-    given.into_iter().map(text).collect()
+    // PHP writes an empty map as a list.
+    let object = if object.trim() == "[]" { "null" } else { object };
+    let given: Option<BTreeMap<String, Option<Json>>> =
+        serde_json::from_str(object).map_err(|error| malformed(&error))?;
+    let mut labels = Labels::new();
+    for (name, value) in given.into_iter().flatten().filter_map(|(name, value)| Some((name, value?))) {
+        if value.as_str().starts_with(['[', '{']) {
+            return Err(malformed(&format_args!("{name:?} is neither a string nor a number")));
+        }
+        let text: String = if value.as_str().starts_with('"') { value.decode("label")? } else { value.to_string() };
+        labels.extend((!text.is_empty()).then_some((name, text)));
+    }
+    Ok(labels)
 }

@@ -138,10 +138,10 @@ impl Client {
         let input = store.input(&head).await?;
         let mut waiting_on = Vec::new();
         if !head.status.has_ended() {
-            let (messages, children) = store.pending(head.key, MAX_WAITS).await?;
+            let (messages, mut children) = store.pending(head.key, MAX_WAITS).await?;
             let (notices, limits) = (store.notices().await?, store.limits().await?);
             let scopes = messages.iter().filter_map(|message| match message.body {
-                Some(Body::Settle { from }) => Some(Scope::Family(from)),
+                Some(Body::Settle { from, undone }) => Some(Scope::Family(from, undone)),
                 _ if message.taken.is_none() && message.delivery.interruptions > 0 => {
                     Some(Scope::Step(message.id.step))
                 }
@@ -150,8 +150,10 @@ impl Client {
             let scopes: Vec<_> = scopes.take(FEW_STRAGGLERS).collect();
             waiting_on.extend(messages.into_iter().filter_map(|message| wait_for(message, &notices, &limits)));
             for scope in scopes {
-                if let Some(Holdup::Straggler(straggler)) = store.holdup(&head, &scope).await? {
-                    waiting_on.push(straggler.into());
+                match store.holdup(&head, &scope).await? {
+                    Some(Holdup::Straggler(straggler)) => waiting_on.push(straggler.into()),
+                    Some(Holdup::FailedChild(child)) => children.push(*child),
+                    _ => {}
                 }
             }
             waiting_on.extend(children.into_iter().filter_map(|child| {

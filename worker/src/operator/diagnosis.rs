@@ -97,7 +97,17 @@ pub(crate) fn diagnose(census: &Census, schedules: &[ScheduleState]) -> Vec<Find
             find(
                 "inbox_unreadable",
                 format!("An inbox cannot be drained: {error}."),
-                "mend that; its rows wait meanwhile",
+                "mend that; no row is lost meanwhile",
+            );
+        }
+        if let Some(since) = &inbox.undrained_since {
+            let name = inbox.database.replace('\'', "''");
+            find(
+                "inbox_undrained",
+                format!("No worker has drained the inbox in {} since {since}, so its rows wait.", inbox.database),
+                &format!(
+                    "give the workers --inbox-database; or if it has moved, DELETE FROM durable_drains WHERE name = '{name}'"
+                ),
             );
         }
         if let Some(latest) = inbox.latest_rejected.first() {

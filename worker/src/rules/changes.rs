@@ -155,8 +155,8 @@ impl Changes {
     pub fn open(&mut self, run: RunKey, event: &Event, at: Timestamp) {
         let after = |start: Timestamp, ms: i64| start.after(Duration::from_millis(ms.max(0) as u64));
         match event {
-            &Event::TimerScheduled { step, settles_from: Some(from), .. } => {
-                self.enqueue(NewMessage::new(&self.heads[&run], step, "", self.now, Body::Settle { from }));
+            &Event::TimerScheduled { step, settles_from: Some(from), undone, .. } => {
+                self.enqueue(NewMessage::new(&self.heads[&run], step, "", self.now, Body::Settle { from, undone }));
             }
             &Event::TimerScheduled { step, delay_ms, .. } => {
                 self.set_timer(run, step, after(at, delay_ms), Event::TimerCompleted { step });

@@ -59,6 +59,10 @@ impl Head {
         self.last.0 - self.began.0 + 1
     }
 
+    pub fn has_failed_to_undo(&self) -> bool {
+        self.status == Status::Failed && !self.compensation.undos.is_empty()
+    }
+
     pub fn check_format(&self) -> Result<(), Error> {
         match self.format > FORMAT {
             true => {

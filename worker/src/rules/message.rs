@@ -130,7 +130,11 @@ pub(crate) enum Body {
     /// Append an event. This is a timer, and also how one run has an effect on another.
     Append(Event),
     /// Complete the step's timer once the run has no stragglers, and nor have its children from this step on.
-    Settle { from: Step },
+    Settle {
+        from: Step,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        undone: Option<Step>,
+    },
     /// Attempt an activity. The idempotency key comes from `origin`, which a retry does not change.
     Attempt {
         input: Json,

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     error::Error,
-    store::{Backlog, Drained, Inbox},
+    store::{Backlog, Drained, Glance, Inbox},
 };
 
 const SHORTEST_POLL: Duration = Duration::from_millis(4);
@@ -30,8 +30,9 @@ struct Drainer<'a> {
     inbox: Inbox<'a>,
     is_apart: bool,
     has_tables: bool,
-    has_waiting: bool,
-    /// When it last found a row, and when it last looked at the signals that wait.
+    /// What it last saw of the inbox, and when.
+    glance: (Glance, Instant),
+    /// When rows last came or went, and when it last looked at the signals that wait.
     found: Option<Instant>,
     reviewed: Instant,
     /// When it last counted the rows of an inbox elsewhere, and what it last noted of that and when.
@@ -70,7 +71,7 @@ impl<'a> Drainer<'a> {
             inbox,
             is_apart,
             has_tables: !is_apart,
-            has_waiting: false,
+            glance: (Glance::default(), Instant::now()),
             found,
             reviewed: Instant::now(),
             counted,
@@ -100,11 +101,14 @@ impl<'a> Drainer<'a> {
                 _ => BACKUP_INTERVAL,
             };
             rung = tokio::select! {
-                biased;
-                () = tokio::task::yield_now(), if pause.is_zero() => true,
-                Some(()) = OptionFuture::from(store.inbox_bell().map(|bell| bell.notified())) => true,
-                () = sleep(pause) => false,
-            };
+                            biased;
+                            () = tokio::task::yield_now(), if pause.is_zero() => true,
+                            Some(()) = OptionFuture::from(store.inbox_bell().map(|bell| bell.notified())) => {
+             self.found = Some(Instant::now());
+             true
+            }
+                            () = sleep(pause) => false,
+                        };
         }
     }
 
@@ -124,22 +128,22 @@ impl<'a> Drainer<'a> {
         if !self.has_tables {
             self.find_tables().await?;
         }
-        let (mut is_used, mut has_new, mut more) = (true, true, false);
-        if !expected {
-            let glance = self.inbox.glance().await?;
-            (is_used, has_new, self.has_waiting) = (glance.is_used, glance.has_new, glance.has_waiting);
+        let mut more = expected && self.drain().await?;
+        if !expected || self.glance.1.elapsed() >= REVIEW_INTERVAL {
+            let (before, _) = std::mem::replace(&mut self.glance, (self.inbox.glance().await?, Instant::now()));
+            if self.glance.0.has_new && !expected {
+                self.found = if before.has_new { self.found } else { Some(Instant::now()) };
+                more = self.drain().await?;
+            }
         }
-        if has_new {
-            self.found = Some(Instant::now());
-            more = self.drain().await?;
-        }
-        if self.has_waiting && self.reviewed.elapsed() >= REVIEW_INTERVAL {
+        let Glance { is_used, has_waiting, .. } = self.glance.0;
+        if has_waiting && self.reviewed.elapsed() >= REVIEW_INTERVAL {
             self.reviewed = Instant::now();
             more |= self.inbox.review_waiting().await?;
         }
         let longest = match self.inbox.store().inbox_bell() {
             None if is_used => POLL_UNAIDED,
-            _ if self.has_waiting => REVIEW_INTERVAL,
+            _ if has_waiting => REVIEW_INTERVAL,
             _ => LONGEST_POLL,
         };
         // Rows come in bursts, and one whose commit met another's rang no bell.
@@ -149,12 +153,13 @@ impl<'a> Drainer<'a> {
 
     /// Returns whether there may be more at once.
     async fn drain(&mut self) -> Result<bool, Error> {
-        let Drained { more, woken, started, rejected } = self.inbox.drain().await?;
+        let Drained { more, moved, woken, started, rejected } = self.inbox.drain().await?;
+        self.found = if moved { Some(Instant::now()) } else { self.found };
         woken.into_iter().for_each(|role| self.worker.hints.announce(role));
         if let Some((row, cause)) = rejected.first() {
             tracing::warn!(row, rows = rejected.len(), "the inbox has rejected a row: {cause:?}");
         }
-        Ok(self.has_waiting && self.inbox.renew(started).await? || more)
+        Ok(self.glance.0.has_waiting && self.inbox.renew(started).await? || more)
     }
 
     async fn note(&mut self, error: Option<&Error>) -> Result<(), Error> {

@@ -271,7 +271,7 @@ impl Player {
         Ok(match (body, self.random.u8(..40)) {
             (_, 0..3) => give_back(Duration::ZERO),
             (Body::Append(event), _) => Verdict::Append(event.clone()),
-            (&Body::Settle { from }, _) => match store.holdup(run, &Scope::Family(from)).await? {
+            (&Body::Settle { from, undone }, _) => match store.holdup(run, &Scope::Family(from, undone)).await? {
                 Some(_) => give_back(Duration::ZERO),
                 None => Verdict::Append(Event::TimerCompleted { step }),
             },

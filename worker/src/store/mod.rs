@@ -20,7 +20,7 @@ pub(crate) use self::{
     admin::{Census, Filter, Listed, Retention},
     db::{Bell, HomeWatch, SessionId, Store, Tx, User, absolute_url, is_no_tables},
     flow::{Admission, Declarations, Declared, Granted, Limited, Notices, Source, Stamp, WorkerRow, versions},
-    inbox::{Backlog, Drained, Inbox},
+    inbox::{Backlog, Drained, Glance, Inbox},
     queue::{Committed, Death, Outlook, Peek, Registration, Room, SessionLock, Settlement, Take, Taken, Yield},
     runs::{
         AttemptId, Begun, Endings, Glimpse, Holdup, OnceRecord, Outcome, Pending, Piece, Receipt, Retry, Scope,

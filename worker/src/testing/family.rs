@@ -72,8 +72,7 @@ impl Family {
     /// The message that is due first, with when that is and whose it is.
     pub fn next_message(&self) -> Option<(Timestamp, usize, &Queued)> {
         let first = |&place: &usize| {
-            let is_ready =
-                |(_, it): &(_, &Queued)| !matches!(it.body, Body::Settle { from } if self.is_undoing(place, from));
+            let is_ready = |(_, it): &(_, &Queued)| !matches!(it.body, Body::Settle { from, undone } if self.is_undoing(place, from) || self.has_failed_to_undo(place, undone));
             self.members[place].memory.messages().find(is_ready).map(|(due, message)| (due, place, message))
         };
         self.live.iter().filter_map(first).min_by_key(|(due, place, _)| (*due, *place))
@@ -89,6 +88,13 @@ impl Family {
                     .any(|it| it.is_let_go && it.parent.is_some_and(|(parent, it)| parent == place && it.step >= from))
         };
         self.live.iter().any(is_below)
+    }
+
+    fn has_failed_to_undo(&self, place: usize, step: Option<Step>) -> bool {
+        let is_it =
+            |member: &&Member| member.parent.is_some_and(|(parent, it)| (parent, Some(it.step)) == (place, step));
+        step.is_some()
+            && self.members.iter().find(is_it).is_some_and(|it| it.is_let_go && it.memory.head().has_failed_to_undo())
     }
 
     fn start_children(&mut self, place: usize) {

@@ -129,6 +129,9 @@ impl Context {
         if is_idle() {
             return Ok(());
         }
+        tracing::warn!(
+            "continue_as_new waits for handlers, and its input may lack what they change: call handlers_idle first"
+        );
         self.state.borrow_mut().handling.closings += 1;
         let _closing = Closing(&self.state);
         self.until(is_idle).await

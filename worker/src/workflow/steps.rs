@@ -74,6 +74,7 @@ impl Context {
             step,
             delay_ms: millis(delay),
             settles_from: None,
+            undone: None,
         })
     }
 
@@ -98,10 +99,15 @@ impl Context {
     /// }
     /// ```
     pub fn settled(&self) -> Call<()> {
+        self.settled_with(None)
+    }
+
+    fn settled_with(&self, undone: Option<Step>) -> Call<()> {
         self.open(Shape::Settled, Ok(()), |step, (), state| Event::TimerScheduled {
             step,
             delay_ms: 0,
             settles_from: Some(state.first_step),
+            undone: undone.map(|step| state.history.in_journal(step)),
         })
     }
 
@@ -178,7 +184,8 @@ pub struct Call<O, E = Never> {
 
 impl<O, E> Call<O, E> {
     /// Cancels the step as dropping it would, and then waits until the run is [settled](Context::settled). So for a child
-    /// it returns once that has finished undoing, unless its [policy](Workflow::on_parent_close) is to go on.
+    /// it returns once that has finished undoing, unless its [policy](Workflow::on_parent_close) is another. If an undo
+    /// of the child's fails, this goes on waiting until the child has been retried, and the undo has run.
     ///
     /// ```
     /// # use std::time::Duration;
@@ -194,9 +201,9 @@ impl<O, E> Call<O, E> {
     /// }
     /// ```
     pub fn cancel(self) -> Call<()> {
-        let cx = Context { state: self.state.clone() };
+        let (cx, step) = (Context { state: self.state.clone() }, self.step());
         drop(self);
-        cx.settled()
+        cx.settled_with(step)
     }
 
     /// `None` if its input was refused, so that no step was made.

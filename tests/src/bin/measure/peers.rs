@@ -7,7 +7,7 @@ use durable_tests::{Finished, Kind, World, repository};
 use crate::distance::far;
 
 const ROUNDS: usize = 3;
-const RUNS: &str = "3000";
+const RUNS: &str = "1500";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Storage {
@@ -20,7 +20,7 @@ use Storage::{Far, Near, Own};
 
 /// Each name is that of a driver in `tests/peers`, except ours.
 const OURS: &str = "this engine";
-const CONTESTANTS: [(&str, Storage); 17] = [
+const CONTESTANTS: [(&str, Storage); 16] = [
     (OURS, Near(Kind::Sqlite)),
     (OURS, Near(Kind::Postgres)),
     ("Restate", Own),
@@ -37,7 +37,6 @@ const CONTESTANTS: [(&str, Storage); 17] = [
     (OURS, Far(Kind::Mariadb)),
     ("Absurd", Far(Kind::Postgres)),
     ("DBOS", Far(Kind::Postgres)),
-    ("duroxide", Far(Kind::Postgres)),
 ];
 
 #[derive(Clone, Copy)]

@@ -32,7 +32,9 @@ impl Handlers {
         Ok(match self.worker.store.holdup(run, scope).await? {
             None => None,
             // Looking through a large family takes time of its own.
-            Some(Holdup::Child) => Some(after(claimed.taken.at.since(run.updated)).max(claimed.since.elapsed() * 4)),
+            Some(Holdup::Child | Holdup::FailedChild(_)) => {
+                Some(after(claimed.taken.at.since(run.updated)).max(claimed.since.elapsed() * 4))
+            }
             Some(Holdup::Straggler(Straggler { session, over, since, worker, now, .. })) => {
                 if over.is_none() && worker.is_none() {
                     self.worker.store.bound_stragglers(session).await?;

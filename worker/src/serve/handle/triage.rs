@@ -63,8 +63,8 @@ pub(super) fn triage(taken: &Taken, options: &Options, registry: &Registry, noti
             return Action::SettleAfter(Scope::Step(step), Verdict::Append(event.clone()));
         }
         Ok(Body::Append(event)) => Verdict::Append(event.clone()),
-        Ok(Body::Settle { from }) => {
-            return Action::SettleAfter(Scope::Family(*from), Verdict::Append(Event::TimerCompleted { step }));
+        Ok(Body::Settle { from, undone }) => {
+            return Action::SettleAfter(Scope::Family(*from, *undone), Verdict::Append(Event::TimerCompleted { step }));
         }
 
         _ if run.status.has_ended() && step != Step::ALERT || taken.has_outcome => Verdict::Ack,

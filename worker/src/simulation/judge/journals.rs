@@ -274,7 +274,7 @@ impl Records {
                     Activity { job, family: run.family, origin, has_outcome, unattempted, may_be_forgotten, effects },
                 );
             }
-            &Event::TimerScheduled { step, delay_ms, settles_from: None } => {
+            &Event::TimerScheduled { step, delay_ms, settles_from: None, .. } => {
                 run.timers.insert(step, at.after(Duration::from_millis(delay_ms as u64)));
             }
             Event::ActivityCompleted { result, .. } => run.given.extend([number_in(result)]),

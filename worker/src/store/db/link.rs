@@ -8,7 +8,7 @@ use tokio::{sync::watch, time::Instant};
 use super::{
     dialect::Dialect,
     driver::{Driver, Output},
-    meaning::explain,
+    meaning::{LENT, explain},
     pipeline::{Call, Pipeline},
     row::Row,
     sql::Sql,
@@ -60,7 +60,7 @@ impl<'a> Link<'a> {
 
     /// The application's own connection. Its timeouts are the application's affair.
     pub(in crate::store) fn lent(driver: &'a mut dyn Driver, dialect: &'static dyn Dialect) -> Self {
-        let link = Self::on(Holding::Lent(driver), dialect, "the application's transaction".into());
+        let link = Self::on(Holding::Lent(driver), dialect, LENT.into());
         Self { pooled: true, deadline: Duration::MAX, ..link }
     }
 

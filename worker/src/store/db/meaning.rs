@@ -3,6 +3,8 @@
 use super::dialect::{Dialect, Meaning};
 use crate::error::Error;
 
+/// What stands for the address of a connection that the application has lent.
+pub(super) const LENT: &str = "the application's transaction";
 const NO_TABLES: &str = "no durable tables in";
 
 pub(super) fn explain(dialect: &dyn Dialect, label: &str, error: &sqlx::Error) -> Error {
@@ -33,7 +35,13 @@ pub(super) fn explain(dialect: &dyn Dialect, label: &str, error: &sqlx::Error) -
 }
 
 pub(super) fn no_tables(label: &str) -> Error {
-    Error::Config(format!("{NO_TABLES} {label}: run durable setup"))
+    let remedy = match label {
+        LENT => {
+            "it must be on the journal's database; from another, insert into durable_inbox and pass --inbox-database"
+        }
+        _ => "run durable setup",
+    };
+    Error::Config(format!("{NO_TABLES} {label}: {remedy}"))
 }
 
 pub(crate) fn is_no_tables(error: &Error) -> bool {

@@ -108,20 +108,21 @@ impl Store {
 
     /// Checks that this database, which is an application's, has an inbox and a table for `once`.
     pub async fn check_application_tables(&self) -> Result<()> {
-        let check = async {
-            let mut tx = self.read().await?;
-            for table in APPLICATION_TABLES {
-                tx.fetch(Sql::new(format!("SELECT 1 FROM {} LIMIT 1", table.name))).await?;
-            }
-            tx.done(()).await
-        };
-        check.await.map_err(|error| self.as_application(error))
+        self.find_application_tables().await.map_err(|error| self.as_application(error))
+    }
+
+    async fn find_application_tables(&self) -> Result<()> {
+        let mut tx = self.read().await?;
+        for table in APPLICATION_TABLES {
+            tx.fetch(Sql::new(format!("SELECT 1 FROM {} LIMIT 1", table.name))).await?;
+        }
+        tx.done(()).await
     }
 
     /// Creates those two tables, and nothing else. Unlike [`setup`](Self::setup), it creates no database.
     pub async fn setup_for_application(&self) -> Result<()> {
-        match self.check_application_tables().await {
-            Err(Error::Config(_)) => {}
+        match self.find_application_tables().await {
+            Err(error) if is_no_tables(&error) => {}
             checked => return checked,
         }
         let mut link = self.connect(Purpose::Work).await.map_err(|error| match is_no_tables(&error) {

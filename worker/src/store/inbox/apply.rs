@@ -71,8 +71,7 @@ impl Applied {
         if self.starts.iter().any(|(_, start)| start.id == *run) {
             self.start(tx).await?;
         }
-        let is_behind =
-            wait.is_some() && (row.is_behind || self.waiting_for(run).first().is_some_and(|&it| it < index));
+        let is_behind = row.is_behind || self.waiting_for(run).first().is_some_and(|&it| it < index);
         if !is_behind && let Some(head) = lock_by_id(tx, run, IfLocked::Skip).await? {
             let sent = append(tx, head, Event::clone(event)).await?;
             self.fates[index] = sent.map_or_else(|refusal| Fate::Rejected(refusal.to_string()), |_| Fate::Done);
@@ -89,6 +88,8 @@ impl Applied {
                 "no run had the id {run:?} within {}: check the id, or set a longer wait_for",
                 humantime::format_duration(wait)
             )),
+            // Its run's signals are about to be delivered, and come first.
+            None if exists => Fate::Waits { run: run.clone(), until: tx.now },
             None => Fate::Rejected(format!("no run has the id {run:?}: check the id")),
         };
         Ok(())

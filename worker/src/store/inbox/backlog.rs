@@ -8,6 +8,7 @@ use super::{
     drain::Inbox,
     rows::{NEW, REJECTED, WAITING},
 };
+use crate::journal::{Timestamp, millis};
 use crate::store::{
     Result,
     db::{
@@ -21,8 +22,9 @@ use crate::store::{
 /// Counting stops here.
 const MOST_COUNTED: u32 = 100_000;
 const FEW_REJECTED: u32 = 3;
-/// A note that no worker has renewed for this long is of an inbox that is no longer drained.
-const NOTE_LASTS: Duration = Duration::from_secs(60);
+/// A note that no worker has renewed for this long is of an inbox that is no longer drained. That is told for a week.
+const NOTE_LASTS: Duration = Duration::from_secs(30);
+const REMEMBERED: Duration = Duration::from_secs(7 * 86_400);
 const COLUMNS: Columns = &[("name", Name), ("backlog", Text), ("seen_at", Int)];
 
 /// The serialised form is a released format.
@@ -36,6 +38,8 @@ pub(crate) struct Backlog {
     pub latest_rejected: Vec<Rejected>,
     /// Why it cannot be read.
     pub error: Option<String>,
+    /// If no worker drains it any more. The rest is then as it was at that time.
+    pub undrained_since: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -68,8 +72,15 @@ impl Inbox<'_> {
                 |row: &mut Row| Ok(Rejected { id: row.get()?, run_id: row.text()?.into(), error: row.text()?.into() });
             latest_rejected = tx.map(Sql::new(select), read).await?;
         }
-        tx.done(Backlog { database: self.store().label().into(), new, waiting, rejected, latest_rejected, error: None })
-            .await
+        tx.done(Backlog {
+            database: self.store().label().into(),
+            new,
+            waiting,
+            rejected,
+            latest_rejected,
+            ..Backlog::default()
+        })
+        .await
     }
 
     pub async fn note(&self, backlog: &Backlog) -> Result<()> {
@@ -89,10 +100,16 @@ impl Store {
     pub async fn backlogs(&self) -> Result<Vec<Backlog>> {
         let own = Inbox::new(self, None).backlog().await?;
         let mut tx = self.read().await?;
-        let since = format!("{} - {}", tx.dialect.now(), NOTE_LASTS.as_millis());
-        let select =
-            Sql::new(format!("SELECT backlog FROM durable_drains WHERE seen_at > {since} ORDER BY name LIMIT 100"));
-        let others = tx.map(select, |row| Ok(serde_json::from_str(&row.text()?).ok())).await?;
+        let now = tx.clock().await?;
+        let select = Sql::new("SELECT backlog, seen_at FROM durable_drains WHERE seen_at > ? ORDER BY name LIMIT 100");
+        let read = |row: &mut Row| {
+            let (noted, seen): (Option<Backlog>, Timestamp) = (serde_json::from_str(&row.text()?).ok(), row.get()?);
+            let is_stale = now.since(seen) > NOTE_LASTS;
+            // One that could not be read, and that nobody tries any more, was a wrong URL.
+            let noted = noted.filter(|noted| !is_stale || noted.error.is_none());
+            Ok(noted.map(|noted| Backlog { undrained_since: is_stale.then(|| seen.to_string()), ..noted }))
+        };
+        let others = tx.map(select.bind(now.0 - millis(REMEMBERED)), read).await?;
         tx.done([own].into_iter().chain(others.into_iter().flatten()).collect()).await
     }
 }

@@ -50,6 +50,8 @@ pub(crate) struct Glance {
 pub(crate) struct Drained {
     /// There may be more to drain at once.
     pub more: bool,
+    /// Some row has had its fate.
+    pub moved: bool,
     /// The roles that now have work.
     pub woken: Vec<Role>,
     /// The runs that it has started, for which signals may be waiting.
@@ -207,6 +209,7 @@ impl<'s> Inbox<'s> {
         if applied.fates.iter().all(|fate| matches!(fate, Fate::Later)) {
             return tx.done(outcome).await;
         }
+        outcome.moved = true;
         Receipt::write_all(&mut tx, &receipts).await?;
         tx.execute_all(vec![Sql::new("UPDATE durable_drains SET batches = ? WHERE name = ''").bind(drained + 1)])
             .await?;

@@ -13,5 +13,5 @@ mod waiting;
 
 pub(crate) use self::{
     backlog::Backlog,
-    drain::{Drained, Inbox},
+    drain::{Drained, Glance, Inbox},
 };

@@ -62,13 +62,21 @@ fn start(fields: &mut Fields<'_>) -> Result<NewRun, Invalid> {
     let mut run = NewRun::new(RunKey::generate(), fields.required("name")?, fields.payload()?);
     fields.take("run_id").into_iter().for_each(|id| run.id = id.into());
     run.labels = fields.take("labels").map(labels_in).transpose()?.unwrap_or_default();
-    run.delay = fields.parse("delay", duration)?.unwrap_or_default();
-    run.deadline = fields.parse("deadline", duration)?;
+    run.delay = fields.parse("delay", span)?.unwrap_or_default();
+    run.deadline = fields.parse("deadline", span)?;
     run.priority = fields.parse("priority", str::parse)?.unwrap_or_default();
     run.trace = fields.take("trace").unwrap_or_default().into();
     let flag = |text: &str| ["0", "1"].iter().position(|it| *it == text).ok_or("write 1 or 0");
     run.reuses_id = fields.parse("reuse_id", flag)? == Some(1);
     run.check().map(|()| run)
+}
+
+/// A number of seconds that large is surely a time since 1970.
+fn span(text: &str) -> Result<Duration, String> {
+    match text.parse::<f64>() {
+        Ok(1e9..) => Err("write how long from now, such as 90s, and not a time".into()),
+        _ => duration(text),
+    }
 }
 
 fn signal(fields: &mut Fields<'_>) -> Result<Request, Invalid> {

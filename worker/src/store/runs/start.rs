@@ -119,14 +119,21 @@ async fn registered(tx: &mut Tx<'_>, workflows: BTreeSet<&str>) -> Result<HashSe
 impl Store {
     /// Starts a run in the application's transaction.
     pub async fn start_within(&self, tx: &mut Tx<'_>, run: NewRun) -> Result<Begun> {
-        if run.priority == Priority::default() || !self.backend.is_server() {
-            return start_runs(tx, &[run]).await?.remove(0);
+        match self.post_apart(run.priority).await? {
+            true => start_posted(tx, &[run]).await?.remove(0),
+            false => start_runs(tx, &[run]).await?.remove(0),
         }
-        // Every other start of this priority would wait for a notice that was left uncommitted.
+    }
+
+    /// Posts a priority's notice in a transaction of its own, and returns whether it did. Every other start of that priority
+    /// would wait for one that the application had left uncommitted.
+    pub async fn post_apart(&self, priority: Priority) -> Result<bool> {
+        if priority == Priority::default() || !self.backend.is_server() {
+            return Ok(false);
+        }
         let mut own = self.write().await?;
-        Notice::priority(run.priority).post(&mut own).await?;
-        own.commit().await?;
-        start_posted(tx, &[run]).await?.remove(0)
+        Notice::priority(priority).post(&mut own).await?;
+        own.done(true).await
     }
 
     /// For each id and input, the error that starting it would give because of a run that exists.

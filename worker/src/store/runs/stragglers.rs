@@ -62,8 +62,9 @@ pub(crate) struct Straggler {
 pub(crate) enum Scope {
     Step(Step),
     Activity(String),
-    /// All of them, and those of the children that it has let go of from this step on.
-    Family(Step),
+    /// All of them, and those of the children that it has let go of from this step on. A second step is that of a
+    /// child whose undos must have run.
+    Family(Step, Option<Step>),
 }
 
 /// What keeps something waiting.
@@ -71,6 +72,8 @@ pub(crate) enum Holdup {
     Straggler(Straggler),
     /// A run that has been told to stop, and has not ended.
     Child,
+    /// One that has failed, with undos still to run.
+    FailedChild(Box<Head>),
 }
 
 impl From<Claim> for AttemptId {
@@ -248,7 +251,7 @@ async fn holdup(tx: &mut Tx<'_>, run: &Head, scope: &Scope) -> Result<Option<Hol
     let in_scope = |it: &Straggler| match scope {
         Scope::Step(step) => it.attempt.step == *step,
         Scope::Activity(name) => it.name == *name,
-        Scope::Family(_) => true,
+        Scope::Family(..) => true,
     };
     let mut generation = vec![(run.key, run.has_children)];
     while !generation.is_empty() {
@@ -262,7 +265,7 @@ async fn holdup(tx: &mut Tx<'_>, run: &Head, scope: &Scope) -> Result<Option<Hol
                 return Ok(Some(Holdup::Straggler(found)));
             }
         }
-        let Scope::Family(from) = scope else { break };
+        let Scope::Family(from, _) = scope else { break };
         for parents in Batch::new(&[("parent_key", Key)], parents).split() {
             let select = children_let_go(tx, parents, run.key, *from);
             for mut row in tx.fetch(select).await? {
@@ -273,7 +276,17 @@ async fn holdup(tx: &mut Tx<'_>, run: &Head, scope: &Scope) -> Result<Option<Hol
             }
         }
     }
-    Ok(None)
+    let Scope::Family(_, Some(step)) = scope else { return Ok(None) };
+    let child = Batch::new(&[("parent_key", Key), ("parent_step", Int)], [row![run.key, *step]]);
+    let select = tx.dialect.select(&Head::select("t"), child, &RUNS_BY_PARENT);
+    let child = tx.map(select, Head::read).await?.pop();
+    Ok(child.filter(|it| it.parent.is_some_and(|it| it.on_close == ParentClose::Cancel)).and_then(|child| {
+        match child.status.has_ended() {
+            true => child.has_failed_to_undo().then(|| Holdup::FailedChild(child.into())),
+            // It has been retried since the look above.
+            false => Some(Holdup::Child),
+        }
+    }))
 }
 
 /// The children that may matter, each with whether it has children and whether it is live. Those that `root` still waits

@@ -5,22 +5,27 @@ use std::{io, sync::Arc};
 use axum::{
     body::{Body, HttpBody},
     extract::{Path, Request, State},
-    http::{StatusCode, header},
+    http::StatusCode,
     response::IntoResponse,
 };
 use futures_util::{StreamExt, stream};
 use tokio::time::timeout;
 use tokio_util::io::StreamReader;
 
-use super::{Answer, Id, reply, text};
+use super::{Answer, Id, header, reply, text};
 use crate::{
     error::Error,
     journal::Blob,
-    web::{PATIENCE, Site, door::Seat, parameters::Parameters},
+    web::{PATIENCE, Site, door::Seat, parameters::Parameters, problem::Problem},
 };
 
 pub(super) async fn put(State(site): State<Site>, id: Id, request: Request) -> Answer {
     Parameters::of(request.uri().query(), &[])?;
+    if header(&request, "content-type")?.is_some_and(|kind| kind.to_ascii_lowercase().starts_with("multipart/")) {
+        return Err(Problem::invalid(
+            "the body must be the bytes themselves, and not a form: with curl, use --data-binary @FILE",
+        ));
+    }
     let (Path(id), body) = (id?, request.into_body());
     Blob::check_size(body.size_hint().lower()).map_err(Error::from)?;
     let _permit = site.blobs.acquire().await;

@@ -48,8 +48,10 @@ pub(super) async fn make(State(site): State<Site>, id: Id, request: Request) -> 
 }
 
 pub(super) async fn follow(State(site): State<Site>, token: Id, request: Request) -> Answer {
+    // Mail and browsers add parameters of their own.
+    let place = Place::of(&Parameters::of_form(request.uri().query().unwrap_or_default()), &request);
     let following = async {
-        let (place, (link, left)) = (Place::of(request)?, admit(&site, &token?).await?);
+        let (place, (link, left)) = (place?, admit(&site, &token?).await?);
         if link.signal.is_some() {
             return Err(forbidden("this link only sends a signal: POST its payload"));
         }
@@ -61,11 +63,13 @@ pub(super) async fn follow(State(site): State<Site>, token: Id, request: Request
 
 pub(super) async fn signal(State(site): State<Site>, token: Id, request: Request) -> Answer {
     let sending = async {
-        Parameters::of(request.uri().query(), &[])?;
         let (link, _) = admit(&site, &token?).await?;
         let name = link.signal.ok_or_else(|| forbidden("this link only follows a run"))?;
         let (body, _) =
             site.body_up_to(request, SMALL_BODY as usize, "the body is over the limit of 64 KiB for a link").await?;
+        if body.trim().is_empty() {
+            return Err(Problem::invalid("the body is empty: send the signal's payload as JSON, such as true or null"));
+        }
         let (payload, key) = (
             payload("signal's payload", &body)?,
             format!("link:{}", uuid::Uuid::new_v5(&link.run.0, format!("{}.{name}", link.expires.0).as_bytes())),
@@ -89,7 +93,7 @@ pub(super) async fn signal(State(site): State<Site>, token: Id, request: Request
 pub(super) async fn preflight() -> Response {
     let allowed = [
         (header::ACCESS_CONTROL_ALLOW_METHODS, "GET, POST"),
-        (header::ACCESS_CONTROL_ALLOW_HEADERS, "Content-Type, Last-Event-ID"),
+        (header::ACCESS_CONTROL_ALLOW_HEADERS, "*"),
         (header::ACCESS_CONTROL_MAX_AGE, "7200"),
     ];
     (StatusCode::NO_CONTENT, allowed).into_response()

@@ -72,6 +72,9 @@ pub(super) async fn batch(State(site): State<Site>, request: Request) -> Answer 
     Parameters::of(request.uri().query(), &[])?;
     let trace = traceparent(&request).unwrap_or_default();
     let (body, _permit) = site.body(request).await?;
+    if body.trim_start().starts_with('[') {
+        return Err(Problem::invalid(r#"the body is a list: send it as {"runs": […]}"#));
+    }
     let Batch { runs: wanted } = fields(&body, &format!(r#"{{"runs": [{EXAMPLE}]}}"#))?;
     if wanted.len() > MAX_BATCH {
         return Err(Error::TooLarge(format!(

@@ -25,7 +25,7 @@ const KEEP_ALIVE: Duration = Duration::from_secs(15);
 const LONGEST: Duration = LIFETIME.saturating_sub(Duration::from_secs(60));
 
 pub(super) async fn follow(State(site): State<Site>, id: Id, request: Request) -> Answer {
-    let (Path(id), place) = (id?, Place::of(request)?);
+    let (Path(id), place) = (id?, Place::of(&Parameters::of(request.uri().query(), &["after"])?, &request)?);
     let run = site.client.run::<()>(&id).key().await?;
     open(site, run, place, LONGEST).await
 }
@@ -35,10 +35,10 @@ pub(super) struct Place(u64, Option<Arc<Seat>>);
 
 impl Place {
     /// A browser that reconnects sends the same URL, so its header goes before the parameter.
-    pub fn of(request: Request) -> Result<Self, Problem> {
-        let after = Parameters::of(request.uri().query(), &["after"])?.get("after")?;
+    pub fn of(parameters: &Parameters, request: &Request) -> Result<Self, Problem> {
+        let after = parameters.get("after")?;
         let last =
-            header(&request, "last-event-id")?.filter(|id| !id.is_empty()).map(|id| id.trim().parse()).transpose();
+            header(request, "last-event-id")?.filter(|id| !id.is_empty()).map(|id| id.trim().parse()).transpose();
         let last = last
             .map_err(|_| Problem::invalid("the header Last-Event-ID must be the id of an event, which is a number"))?;
         Ok(Self(last.or(after).unwrap_or(0), request.extensions().get().cloned()))

@@ -51,6 +51,10 @@ pub(super) async fn page(visit: Visit) -> Answer {
 }
 
 fn alert(finding: &Finding) -> Markup {
+    // No page has more on an inbox.
+    if finding.code.starts_with("inbox_") {
+        return html! { p.alert.grave[finding.code != "inbox_rejected"] { span.text { (finding.message) " " code { (finding.remedy) } } } };
+    }
     let (page, words) = match finding.code {
         "retrying" => ("/runs?status=running&error=*", "See why"),
         _ if finding.code == "unserved_schedule" || finding.remedy.starts_with("durable resume --schedule") => {
