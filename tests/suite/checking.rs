@@ -70,7 +70,10 @@ fn misspelt_workflow_or_signal_is_accepted_with_a_warning(world: &World) {
     assert!(misspelt.json(201)["warning"].as_str().unwrap().ends_with(r#"did you mean "order"?"#));
     world.durable(&["start", "ordr"]).warns(r#"did you mean "order"?"#);
 
-    assert_eq!(api.post("/api/runs", json!({"workflow": "order", "id": "run"})).json(201), json!({"id": "run", "started": true}));
+    assert_eq!(
+        api.post("/api/runs", json!({"workflow": "order", "id": "run"})).json(201),
+        json!({"id": "run", "started": true})
+    );
     let misspelt = api.post("/api/runs/run/signals/aprove", true);
     assert!(misspelt.status == 204 && misspelt.head.contains(r#"did you mean "approve"?"#), "{misspelt:?}");
     world.durable(&["signal", "run", "aprove"]).warns(r#"did you mean "approve"?"#);
