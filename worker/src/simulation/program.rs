@@ -29,6 +29,8 @@ pub(super) const PLAN: Workflow<Plan, Vec<u64>> = Workflow::new("plan");
 pub(super) const GO: Signal<u64> = Signal::new("go");
 /// Its answer is the next number.
 pub(super) const NEXT: Update<u64, u64> = Update::new("next");
+/// The same, from a handler that takes its time.
+pub(super) const ASK: Update<u64, u64> = Update::new("ask");
 /// Its answer is the same number.
 pub(super) const ECHO: Query<u64, u64> = Query::new("echo");
 /// The value that a saga records as it succeeds.
@@ -115,6 +117,10 @@ pub(super) fn app(build: Build, schedule: Option<&(Schedule, Plan)>, surrounding
 pub(super) fn add_workflow(registry: &mut Registry, build: Build) {
     let workflow = move |cx: Context, plan: Plan| async move {
         cx.on_query(ECHO, |number| number);
+        let steps = cx.clone();
+        cx.on_update(ASK, async move |number| {
+            steps.sleep(Duration::from_millis(number % 5 * 200)).await.map(|()| number + 1)
+        });
         follow(&cx, build, &plan).await
     };
     registry.add_workflow(PLAN.name(), crate::workflow::Code::new(workflow));
@@ -181,6 +187,8 @@ fn follow<'a>(cx: &'a Context, build: Build, plan: &'a Plan) -> LocalBoxFuture<'
             Plan::Changed(_) => {}
             Plan::Continue(first, second) => {
                 next(first).await?;
+                // The run is to get this again.
+                let _in_flight = cx.timeout(Duration::from_millis(200), cx.receive_update(NEXT)).await?;
                 return cx.continue_as_new(PLAN, second).await;
             }
         }

@@ -26,7 +26,7 @@ use super::{
 };
 use crate::{
     client::Client,
-    journal::{Status, kind},
+    journal::{Blob, RunKey, Status, kind},
     schedule::{CatchUp, Overlap, Schedule},
     serve::Options,
     store::{
@@ -86,6 +86,8 @@ pub(super) struct World {
     pub workers: Cell<usize>,
     pub crashing: Cell<bool>,
     numbers: Cell<u64>,
+    /// The blobs that were stored while their runs were live, each with the number that it holds and that names a record.
+    pub belongings: RefCell<Vec<(RunKey, Blob, u64)>>,
 }
 
 impl World {
@@ -99,9 +101,12 @@ impl World {
         self.application_store.as_ref().unwrap_or(&self.client.store)
     }
 
+    fn count_in_application(&self, rows: &str) -> i64 {
+        self.application.as_ref().unwrap_or(&self.server).number(&format!("SELECT COUNT(*) FROM {rows}"))
+    }
+
     fn count_in_inbox(&self, condition: &str) -> i64 {
-        let server = self.application.as_ref().unwrap_or(&self.server);
-        server.number(&format!("SELECT COUNT(*) FROM durable_inbox WHERE {condition}"))
+        self.count_in_application(&format!("durable_inbox WHERE {condition}"))
     }
 
     pub fn every_host(&self) -> Vec<Rc<Host>> {
@@ -190,6 +195,7 @@ impl Scenario {
         world.every_host().iter().for_each(finish_deploying);
         bring_to_rest(&world, &plans).await?;
         world.judge.check_inbox(|number| world.count_in_inbox(&format!("payload = '{number}'")) > 0);
+        check_belongings(&world)?;
         check_what_is_stored(&world).await.map_err(|error| error.to_string())?;
         // An idle connection that is broken fails the next call on it, which rightly costs a pause or the last commit.
         let sound = !world.server.wires().iter().any(|wire| wire.is_broken());
@@ -228,7 +234,7 @@ impl Scenario {
             (every, Plan::Call(Job { ms: milliseconds(random), ..Job::default() }))
         });
         let (client, builds) = (Client::on(store.into()), self.builds.clone());
-        let (hosts, former_hosts, workers, crashing, numbers) = Default::default();
+        let (hosts, former_hosts, workers, crashing, numbers, belongings) = Default::default();
         let world = Rc::new(World {
             server,
             application,
@@ -244,6 +250,7 @@ impl Scenario {
             workers,
             crashing,
             numbers,
+            belongings,
         });
         for (fleet, name) in self.fleets.iter().zip(["east", "west"]) {
             let host =
@@ -368,8 +375,26 @@ async fn check_what_is_stored(world: &World) -> Result<(), Box<dyn std::error::E
     Ok(())
 }
 
+/// They last as long as their run, and are gone once it has been pruned to the end.
+fn check_belongings(world: &World) -> Result<(), String> {
+    for (run, blob, number) in &*world.belongings.borrow() {
+        let (key, id) = (run.0.simple(), blob.id.simple());
+        let of_run = |table| count(world, &format!("{table} WHERE run_key = x'{key}'"));
+        let left = [
+            count(world, &format!("durable_blobs WHERE id = x'{id}'")),
+            count(world, &format!("durable_chunks WHERE blob_id = x'{id}' AND data = x'{number:016x}'")),
+            world.count_in_application(&format!("durable_once WHERE run_key = x'{key}' AND name = '{number}'")),
+        ];
+        if of_run("durable_remnants") == 0 && left != [of_run("durable_runs"); 3] {
+            return Err(format!("the blob, chunk and record of {run} do not last as long as it: {left:?} are left"));
+        }
+    }
+    Ok(())
+}
+
 async fn check_promptness(world: &World) -> Result<(), String> {
     let (steps, began) = (Plan::Seq(vec![Plan::Call(Job::default()); 3]), Instant::now());
+    world.judge.start_asked("run-last");
     world.client.start(PLAN, &steps).id("run-last").await.map_err(|error| error.to_string())?;
     until("the last run has ended", PATIENCE, || world.judge.live_runs().is_empty()).await?;
     if began.elapsed() > PROMPTLY {

@@ -8,14 +8,14 @@ use tracing::info;
 
 use super::{
     plan::{Plan, milliseconds},
-    program::{ECHO, GO, NEXT, PLAN},
+    program::{ASK, ECHO, GO, NEXT, PLAN},
     scenario::World,
 };
 use crate::{
     client::Run,
     error::Error,
-    journal::kind,
-    store::{Pause, Retry},
+    journal::{Step, kind},
+    store::{OnceRecord, Pause, Retry},
 };
 
 #[derive(Clone, Copy, Debug)]
@@ -29,10 +29,15 @@ pub(super) enum Act {
     Retry(Retry),
     SignalsInSql,
     CancelInSql,
+    /// An update that has a handler.
+    Ask,
+    Reuse,
+    /// A blob and a record of `once`, as an attempt would store them.
+    Belongings,
 }
 
 impl Act {
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 14] = [
         Self::StartAgain,
         Self::Signal,
         Self::Update,
@@ -44,6 +49,9 @@ impl Act {
         Self::Retry(Retry::FromStart),
         Self::SignalsInSql,
         Self::CancelInSql,
+        Self::Ask,
+        Self::Reuse,
+        Self::Belongings,
     ];
 
     pub async fn on(self, world: &World, id: &str, plan: &Plan) {
@@ -51,12 +59,21 @@ impl Act {
         let key = format!("key-{number}");
         info!("{id}: a user asks for {self:?}");
         let outcome = match self {
-            Self::StartAgain => world.client.start(PLAN, plan).id(id).await.map(|_| judge.confirmed(id, None)),
+            Self::StartAgain | Self::Reuse => {
+                judge.start_asked(id);
+                let start = world.client.start(PLAN, plan).id(id);
+                let start = if matches!(self, Self::Reuse) { start.reuse_id() } else { start };
+                start.await.map(|_| judge.confirmed(id, None))
+            }
+            Self::Belongings => store_belongings(world, id, number).await,
             Self::Signal => run.signal(GO, &number).key(&key).await.map(|()| judge.confirmed(id, Some(&key))),
-            Self::Update => run.update(NEXT, &number).key(&key).await.map(|answer| {
-                judge.confirmed(id, Some(&key));
-                judge.answered(id, answer, number + 1);
-            }),
+            Self::Update | Self::Ask => {
+                let update = if matches!(self, Self::Ask) { ASK } else { NEXT };
+                run.update(update, &number).key(&key).await.map(|answer| {
+                    judge.confirmed(id, Some(&key));
+                    judge.answered(id, answer, number + 1);
+                })
+            }
             Self::Query => run.query(ECHO, &number).await.map(|answer| judge.answered(id, answer, number)),
             Self::SignalsInSql => {
                 let numbers = [number, world.next_number()];
@@ -85,6 +102,7 @@ impl Act {
 pub(super) async fn attend(world: Rc<World>, id: String, plan: Rc<Plan>, acts: Rc<[Act]>, mut random: Rng) {
     let length = |random: &mut Rng| Duration::from_millis(milliseconds(random));
     let mut start = world.client.start(PLAN, &plan).id(&id);
+    world.judge.start_asked(&id);
     start = match random.u8(..12) {
         0 => start.delay(length(&mut random)),
         1 => start.deadline(length(&mut random)),
@@ -105,6 +123,14 @@ pub(super) async fn attend(world: Rc<World>, id: String, plan: Rc<Plan>, acts: R
         sleep(length(&mut random)).await;
         random.choice(&*acts).unwrap().on(&world, &id, &plan).await;
     }
+}
+
+async fn store_belongings(world: &World, id: &str, number: u64) -> Result<(), Error> {
+    let Some(run) = world.judge.live_key(id) else { return Ok(()) };
+    let blob = world.client.put_blob(id, &number.to_be_bytes()[..]).await?;
+    world.inbox().put_once(OnceRecord { run, step: Step::FIRST, name: &number.to_string() }).await?;
+    world.belongings.borrow_mut().extend((world.judge.live_key(id) == Some(run)).then_some((run, blob, number)));
+    Ok(())
 }
 
 pub(super) fn pauses() -> [Pause; 3] {

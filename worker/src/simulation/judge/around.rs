@@ -1,9 +1,13 @@
-//! What streams and the inbox promise.
+//! What streams, the inbox, updates and the reuse of ids promise.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Judge, Records, ensure};
-use crate::journal::{RunKey, Step};
+use crate::{
+    journal::{Entry, Event, RunKey, Seq, Step, kind},
+    simulation::program::GO,
+    store::simulated::Fact,
+};
 
 /// How many items an attempt that streams has, each with its effect's number and its own.
 pub(in crate::simulation) const ITEMS: u64 = 3;
@@ -21,9 +25,22 @@ pub(super) struct Around {
     followers: BTreeMap<u64, u64>,
     /// The signals that the inbox is known to have been given.
     promised: BTreeMap<u64, String>,
+    /// Each run's updates that have no answer, by their keys.
+    unanswered: BTreeMap<RunKey, BTreeMap<String, Seq>>,
+    /// For each id, the starts that have been asked for and have not made a run.
+    starts_owed: BTreeMap<String, i64>,
 }
 
 impl Records {
+    pub(super) fn may_take_id(&mut self, id: &str) -> Result<(), String> {
+        let is_free = self.runs.values().all(|run| run.id != id || run.ended.is_some());
+        ensure(is_free, || format!("{id} was taken from a live run"))?;
+        let Some(owed) = self.around.starts_owed.get_mut(id) else { return Ok(()) };
+        *owed -= 1;
+        // Once a run is pruned, nothing tells a start that is sent again from a new one.
+        ensure(*owed >= 0 || self.allowed.pruning_after.is_some(), || format!("{id}: one start took effect twice"))
+    }
+
     pub(super) fn streamed(
         &mut self,
         run: RunKey,
@@ -53,6 +70,37 @@ impl Records {
 }
 
 impl Around {
+    /// A run that continues as new must carry each update that it has not answered. A retry owes none.
+    pub fn follow_updates(
+        &mut self,
+        run: RunKey,
+        Entry { seq, event, .. }: &Entry,
+        all: &[Fact],
+    ) -> Result<(), String> {
+        let has = |wanted: fn(&Event) -> bool| {
+            all.iter()
+                .any(|fact| matches!(fact, Fact::Appended { run: its, entry } if *its == run && wanted(&entry.event)))
+        };
+        let continues = || {
+            has(|it| matches!(it, Event::ExecutionContinued { .. }))
+                && !has(|it| matches!(it, Event::ExecutionRetried {}))
+        };
+        let unanswered = self.unanswered.entry(run).or_default();
+        match event {
+            Event::SignalReceived { name, key, .. } if name != GO.name() => drop(unanswered.insert(key.clone(), *seq)),
+            Event::SignalRejected { key, error } if error.kind() == kind::UNANSWERED && continues() => {
+                return Err(format!("the update {key} was dropped as it continued"));
+            }
+            Event::SignalAnswered { key, .. } | Event::SignalRejected { key, .. } => drop(unanswered.remove(key)),
+            Event::ExecutionContinued { unreceived, .. } => {
+                let lost = unanswered.extract_if(.., |_, seq| !unreceived.contains(seq)).count();
+                ensure(lost == 0 || !continues(), || format!("it lost {lost} update(s) as it continued"))?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
     pub fn check_streamed(&self, effect: u64) -> Result<(), String> {
         ensure(self.items.get(&effect) == Some(&ITEMS), || "an outcome came before its attempt's items".into())
     }
@@ -65,6 +113,14 @@ impl Around {
 }
 
 impl Judge {
+    pub fn start_asked(&self, id: &str) {
+        *self.records().around.starts_owed.entry(id.into()).or_default() += 1;
+    }
+
+    pub fn live_key(&self, id: &str) -> Option<RunKey> {
+        self.records().runs.iter().find(|(_, run)| run.id == id && run.ended.is_none()).map(|(key, _)| *key)
+    }
+
     pub fn in_order(&self, first: u64, second: u64) {
         self.records().around.followers.insert(first, second);
     }

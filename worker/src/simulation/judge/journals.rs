@@ -66,6 +66,7 @@ impl Records {
                 if let Event::SignalReceived { payload, .. } = &entry.event {
                     self.around.signalled(payload.decode("payload").unwrap()).map_err(named)?;
                 }
+                self.around.follow_updates(*run, entry, all).map_err(named)?;
                 self.append(*run, entry);
             }
             Fact::Stalled { run, cause } => {
@@ -142,6 +143,7 @@ impl Records {
     }
 
     fn created(&mut self, key: RunKey, id: &str, parent: Option<(RunKey, Step)>) -> Result<(), String> {
+        let may_take_id = self.may_take_id(id);
         let is_tick = |id: &str| id.starts_with("tick@");
         let overlaps = is_tick(id) && self.runs.values().any(|run| is_tick(&run.id) && run.ended.is_none());
         let (name, ancestry) = match parent.map(|(parent, step)| (&self.runs[&parent], step)) {
@@ -170,6 +172,7 @@ impl Records {
             },
         );
         self.totals.runs += 1;
+        may_take_id?;
         let again = !self.stored.insert((id.into(), None));
         ensure(!again || !is_tick(id), || format!("{id} was started twice"))?;
         ensure(!overlaps || self.allowed.overlapping_ticks, || format!("{id} was started beside an earlier tick's run"))

@@ -57,3 +57,12 @@ impl OnceRecord<'_> {
         }
     }
 }
+
+#[cfg(test)]
+impl crate::store::Store {
+    pub async fn put_once(&self, record: OnceRecord<'_>) -> Result<()> {
+        let mut tx = self.write().await?;
+        record.claim_on(&mut tx).await?;
+        tx.done(()).await
+    }
+}
