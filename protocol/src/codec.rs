@@ -198,6 +198,7 @@ mod tests {
                 Up::Spoilt("why".into()),
                 Up::Trouble(Some("full".into())),
                 Up::LogLinesDropped(9),
+                Up::Interpreters { resident_bytes: 9 },
             ],
             concat!(include_str!("golden/up.hex"), include_str!("golden/up-2.hex")),
         );
@@ -225,6 +226,7 @@ mod tests {
                 Down::Cut(second),
                 Down::WorkerGone { session: 7, announced: true },
                 Down::StandBy,
+                Down::KillInterpreter(3),
             ],
             concat!(include_str!("golden/down.hex"), include_str!("golden/down-2.hex")),
         );

@@ -85,10 +85,15 @@ pub enum Up {
     Trouble(Option<String>),
     /// It has dropped this many more lines of its log, since nobody was reading them.
     LogLinesDropped(u64),
+    /// It has apps. This follows each heartbeat.
+    Interpreters {
+        /// The memory of all their processes.
+        resident_bytes: u64,
+    },
 }
 
 impl Frame for Up {
-    const KNOWN: u32 = 15;
+    const KNOWN: u32 = 16;
 }
 
 /// From the supervisor to a worker.
@@ -119,10 +124,12 @@ pub enum Down {
     },
     /// An idle sibling gets the news that follows too. Leave the sweep to it for a moment.
     StandBy,
+    /// In a trial: kill the interpreter that this number picks.
+    KillInterpreter(u32),
 }
 
 impl Frame for Down {
-    const KNOWN: u32 = 7;
+    const KNOWN: u32 = 8;
 }
 
 /// What a worker needs to know about its supervisor.

@@ -14,3 +14,10 @@ pub use frame::{Counters, Down, Point, QueueDepth, Role, Runs, Settings, Trial, 
 
 /// The environment variable in which the supervisor names the child's descriptors, as `READ,WRITE`.
 pub const PIPE_VARIABLE: &str = "DURABLE_SUPERVISOR_PIPE";
+
+/// A process's memory, as both sides count it. Only Linux says.
+pub fn resident_bytes(pid: u32) -> Option<u64> {
+    let status = std::fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
+    let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?.trim().strip_suffix(" kB")?;
+    Some(kilobytes.parse::<u64>().ok()? * 1024)
+}

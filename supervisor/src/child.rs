@@ -56,6 +56,14 @@ pub enum Stdout {
     Discarded,
 }
 
+/// The variable that leads an app's client to this socket, unless it has been set.
+pub fn url_for_apps(ui: &TcpListener) -> Option<(OsString, OsString)> {
+    let address = ui.local_addr().ok().filter(|_| std::env::var_os("DURABLE_URL").is_none())?;
+    let host =
+        if address.ip().is_unspecified() { format!("localhost:{}", address.port()) } else { address.to_string() };
+    Some(("DURABLE_URL".into(), format!("http://{host}").into()))
+}
+
 pub(crate) struct Child {
     id: ChildId,
     pub pid: Pid,
@@ -176,11 +184,8 @@ impl Child {
         }
     }
 
-    /// Only Linux says.
     pub fn resident_bytes(&self) -> Option<u64> {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", self.pid)).ok()?;
-        let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?.trim().strip_suffix(" kB")?;
-        Some(kilobytes.parse::<u64>().ok()? * 1024)
+        durable_protocol::resident_bytes(self.pid.as_raw() as u32)
     }
 }
 

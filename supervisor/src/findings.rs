@@ -94,7 +94,9 @@ impl Findings {
             "the test was stopped before its runs had ended, so it shows nothing".into()
         } else if let Some(count @ 1..) = troubled {
             format!("{count} run(s) failed or stalled: see durable list")
-        } else if should_kill && self.count(Fault::Kill) == 0 || chaos.is_some() && self.faults.is_empty() {
+        } else if should_kill && self.count(Fault::Kill) + self.count(Fault::Interpreter) == 0
+            || chaos.is_some() && self.faults.is_empty()
+        {
             "chaos killed nothing, so this shows nothing: start runs first, or more of them".into()
         } else {
             return Ok(());
@@ -109,6 +111,7 @@ impl Findings {
             "passed": passed && self.runs.done.is_some(),
             "seed": self.trial.chaos.as_ref().map(|chaos| chaos.seed),
             "kills": self.count(Fault::Kill),
+            "interpreter_kills": self.count(Fault::Interpreter),
             "freezes": self.count(Fault::Freeze),
             "cuts": self.count(Fault::Cut),
             "recovery_ms": {"count": self.recoveries.values().sum::<u64>(), "p50": p50, "p99": p99, "max": max},
@@ -135,7 +138,9 @@ impl Display for Findings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [kills, freezes, cuts] = [Fault::Kill, Fault::Freeze, Fault::Cut].map(|fault| self.count(fault));
         let seed = self.trial.chaos.as_ref().map(|chaos| format!("; --chaos-seed {}", chaos.seed)).unwrap_or_default();
-        writeln!(f, "faults     {kills} kills, {freezes} freezes, {cuts} cuts{seed}")?;
+        let interpreters =
+            self.faults.get(&Fault::Interpreter).map(|it| format!(" {it} kills of interpreters,")).unwrap_or_default();
+        writeln!(f, "faults     {kills} kills,{interpreters} {freezes} freezes, {cuts} cuts{seed}")?;
         if let [Some(p50), Some(p99), Some(max)] = self.recovery_ms() {
             writeln!(
                 f,

@@ -1,4 +1,4 @@
-//! A supervisor on a thread of its own, for the commands that drive a fleet from outside: the demo and the benchmark.
+//! A supervisor on a thread of its own, for the commands that drive a fleet from outside: the demo, the benchmark and `dev`.
 
 use std::thread::JoinHandle;
 
@@ -43,6 +43,11 @@ impl Fleet {
     /// Kills one of the children, as an outsider would. Any other pid is left alone.
     pub async fn kill(&self, pid: i32) {
         self.orders.send(Order::Kill(pid)).await.ok();
+    }
+
+    /// Begins a rolling restart.
+    pub async fn reload(&self) {
+        self.orders.send(Order::Reload).await.ok();
     }
 
     /// Ends chaos.

@@ -12,7 +12,7 @@ mod policy;
 mod release;
 mod shell;
 
-pub use child::{Program, Stdout};
+pub use child::{Program, Stdout, url_for_apps};
 pub use findings::Findings;
 pub use fleet::Fleet;
 pub use policy::{Chaos, Failure, Fault, Plan, TrialPlan};

@@ -65,6 +65,7 @@ pub struct Snapshot {
 pub(crate) enum Order {
     Stop,
     Calm,
+    Reload,
     /// With SIGKILL, if that is one of the children.
     Kill(i32),
 }
@@ -182,6 +183,7 @@ impl Shell<'_> {
         while let Poll::Ready(Some(order)) = orders.poll_recv(context) {
             match order {
                 Order::Stop => self.events.push_back(Event::Signal(Signal::SIGTERM)),
+                Order::Reload => self.events.push_back(Event::Signal(Signal::SIGHUP)),
                 Order::Calm => self.events.push_back(Event::Calm),
                 Order::Kill(pid) => {
                     self.children.values().filter(|child| child.pid.as_raw() == pid).for_each(Child::kill)
@@ -265,6 +267,7 @@ impl Shell<'_> {
                 self.findings.harmed(fault, session);
                 let harmed = match fault {
                     Fault::Kill => "killed",
+                    Fault::Interpreter => "killed an interpreter of",
                     Fault::Freeze => "froze",
                     Fault::Cut => "cut the session of",
                 };

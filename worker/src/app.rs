@@ -156,7 +156,8 @@ impl<S: Send + Sync + 'static> App<S> {
         let setup = Setup { options: options.into(), registry, make_state, supervisor: None, process: None };
         Box::pin(async {
             #[cfg(feature = "cli")]
-            let setup = crate::stock::with_file(setup)?;
+            let setup =
+                tokio::task::spawn_blocking(|| crate::stock::with_program(setup)).await.expect("it does not panic")?;
             serve(setup, tokio::runtime::Handle::current(), shutdown).await.map(drop)
         })
     }
@@ -164,7 +165,7 @@ impl<S: Send + Sync + 'static> App<S> {
     /// Makes this program the whole `durable` command line, and so a child that `durable-supervisor` can run.
     #[cfg(feature = "cli")]
     pub fn main(self) -> std::process::ExitCode {
-        crate::cli::main(self.registry, self.make_state, std::env::args_os().collect(), None)
+        crate::cli::main(self.registry, self.make_state, std::env::args_os().collect(), Vec::new())
     }
 }
 

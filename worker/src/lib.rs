@@ -49,6 +49,14 @@ pub mod testing;
 
 #[cfg(feature = "cli")]
 #[allow(clippy::disallowed_methods)]
+mod keeper;
+
+#[cfg(feature = "cli")]
+#[allow(clippy::disallowed_methods)]
+mod apps;
+
+#[cfg(feature = "cli")]
+#[allow(clippy::disallowed_methods)]
 mod stock;
 
 #[cfg(feature = "web")]

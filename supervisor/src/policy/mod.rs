@@ -81,6 +81,8 @@ struct Child {
     trouble: Option<String>,
     /// Its commands are known to be gone.
     gone: bool,
+    /// The memory of its interpreters, if it has apps.
+    interpreters: Option<u64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -251,6 +253,7 @@ impl Policy {
             Up::Draining if serving => self.retire(id, Cause::Recycled),
             Up::Failed { message } => child.last_words = Some(message),
             Up::Trouble(trouble) => child.trouble = trouble,
+            Up::Interpreters { resident_bytes } => child.interpreters = Some(resident_bytes),
             Up::AtPoint if self.plan.trial.point.is_some() => self.chaos_kill(id),
             Up::Runs(runs) if runs.done.is_some() && self.plan.trial.stop_when_done => self.end_trial(Ok(())),
             Up::Spoilt(message) => self.end_trial(Err(Failure { code: exits::WRONG_CONFIGURATION, message })),
@@ -288,6 +291,7 @@ impl Policy {
     }
 
     fn measured(&mut self, id: ChildId, bytes: u64) {
+        let bytes = bytes.saturating_add(self.children.get(&id).and_then(|child| child.interpreters).unwrap_or(0));
         let seat = self.seats.iter_mut().find(|seat| seat.child == Some(id));
         if let Some(seat) = seat.filter(|_| self.plan.max_memory.is_some_and(|most| bytes > most)) {
             seat.outdated.get_or_insert(Cause::Memory);
@@ -423,6 +427,7 @@ impl Policy {
             last_words: None,
             trouble: None,
             gone: false,
+            interpreters: None,
         };
         self.children.insert(id, child);
         let settings = Settings {

@@ -42,12 +42,15 @@ pub struct Chaos {
 /// What chaos can do to a child.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
 pub enum Fault {
-    /// SIGKILL
+    /// SIGKILL. For a child that has apps, half of these go to one of its interpreters
     Kill,
     /// SIGSTOP, and later SIGCONT
     Freeze,
     /// It drops its session's connection, and is slow to notice
     Cut,
+    /// What such a kill is reported as
+    #[value(skip)]
+    Interpreter,
 }
 
 impl Policy {
@@ -128,8 +131,14 @@ impl Policy {
             return;
         };
         let lasts = if fault == Fault::Cut { chaos.cut } else { chaos.freeze }.mul_f64(share);
+        let fault = if fault == Fault::Kill && child.interpreters.is_some() && share < 0.5 {
+            Fault::Interpreter
+        } else {
+            fault
+        };
         let harm = match fault {
             Fault::Kill => return self.chaos_kill(id),
+            Fault::Interpreter => Action::Send(id, Down::KillInterpreter((share * 1e6) as u32)),
             Fault::Cut => Action::Send(id, Down::Cut(lasts)),
             Fault::Freeze => {
                 child.frozen_until = Some(self.now + lasts);
@@ -137,7 +146,12 @@ impl Policy {
             }
         };
         self.actions.extend([
-            Action::Report(Report::Harmed { child: id, fault, session: child.session, lasts: Some(lasts) }),
+            Action::Report(Report::Harmed {
+                child: id,
+                fault,
+                session: child.session,
+                lasts: Some(lasts).filter(|_| fault != Fault::Interpreter),
+            }),
             harm,
         ]);
     }

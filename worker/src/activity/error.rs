@@ -54,6 +54,10 @@ pub(crate) enum Cost {
     Time,
     /// No attempt can do better until somebody has mended the database.
     Stall,
+    /// Its interpreter died, which counts as a worker's death does.
+    Interruption {
+        blamed: bool,
+    },
 }
 
 impl<E> ActivityError<E> {

@@ -6,11 +6,10 @@ use std::{
     time::Duration,
 };
 
-use bytesize::ByteSize;
 use clap::{ArgMatches, Args, builder::BoolishValueParser, error::ErrorKind, parser::ValueSource};
 
 use super::{LogFormat, duration};
-use crate::{error::Error, journal::means_months, serve::Options};
+use crate::{error::Error, journal::means_months, serve::Options, stock::size};
 
 /// Which database to use.
 #[derive(Args, Clone)]
@@ -41,6 +40,18 @@ pub(super) struct ConfigFile {
     /// The file of commands and workflows [default: ./durable.toml, if there is one]
     #[arg(long, value_name = "FILE", env = "DURABLE_CONFIG")]
     config: Option<PathBuf>,
+}
+
+/// Which programs in other languages have workflows and activities.
+#[derive(Args, Clone)]
+pub(super) struct AppCommands {
+    /// A command that runs an app, such as 'python shop.py'. Repeat it for several
+    #[arg(long = "app", value_name = "COMMAND", env = "DURABLE_APP", value_delimiter = '\n', value_parser = app)]
+    pub apps: Vec<String>,
+}
+
+fn app(command: &str) -> Result<String, &'static str> {
+    Some(command.trim().to_owned()).filter(|it| !it.is_empty()).ok_or("write a command, such as 'python shop.py'")
 }
 
 impl ConfigFile {
@@ -89,6 +100,11 @@ pub struct WorkerArgs {
     trim_continued: bool,
     #[command(flatten)]
     config: ConfigFile,
+    #[command(flatten)]
+    apps: AppCommands,
+    /// Run each pass on two copies of its workflow, and stall a run whose copies decide differently
+    #[arg(long, env = "DURABLE_REPLAY_TWICE", value_parser = BoolishValueParser::new())]
+    replay_twice: bool,
     /// The server frees the claims of a worker that is silent for this long
     #[arg(long, value_name = "D", env = "DURABLE_LEASE", default_value = "30s", value_parser = duration)]
     lease: Duration,
@@ -113,7 +129,7 @@ pub struct WorkerArgs {
     /// Leave the tables for `durable setup` to create and upgrade
     #[arg(long, env = "DURABLE_NO_SETUP", value_parser = BoolishValueParser::new())]
     no_setup: bool,
-    /// Names this version of the code [default: a hash of the executable]
+    /// Names this version of the code [default: a hash of the executable, and of apps' sources]
     #[arg(long, value_name = "ID", env = "DURABLE_BUILD")]
     build: Option<String>,
     /// How log lines are written; DURABLE_LOG picks which, as in `debug`
@@ -134,6 +150,8 @@ impl WorkerArgs {
             strict_roles: self.strict_roles,
             prune_older_than: self.prune_older_than,
             config: self.config.path(),
+            apps: self.apps.apps,
+            replay_twice: self.replay_twice,
             lease: self.lease,
             hang_timeout: self.hang_timeout,
             max_deaths: self.max_deaths,
@@ -152,6 +170,11 @@ impl WorkerArgs {
         self.config.clone().named()
     }
 
+    /// Whether a worker would have anything but its own program to run.
+    pub fn names_work(&self) -> bool {
+        !self.apps.apps.is_empty() || self.config.clone().path().is_some()
+    }
+
     /// Checks what a worker would, for a supervisor to refuse before it spawns any.
     pub fn validate(&self) -> Result<(), Error> {
         self.clone().options("").validate()
@@ -165,7 +188,8 @@ impl WorkerArgs {
         let given = |arg: &clap::Arg| {
             let id = arg.get_id().as_str();
             matches.value_source(id).filter(|source| *source == ValueSource::CommandLine)?;
-            Some((arg.get_env()?.to_owned(), matches.get_raw(id)?.collect::<Vec<_>>().join(",".as_ref())))
+            let between = arg.get_value_delimiter().unwrap_or(',').to_string();
+            Some((arg.get_env()?.to_owned(), matches.get_raw(id)?.collect::<Vec<_>>().join(between.as_ref())))
         };
         command.get_arguments().filter_map(given).collect()
     }
@@ -174,12 +198,6 @@ impl WorkerArgs {
 /// A list as people write it, with spaces after its commas, or with nothing in it.
 fn names(list: Vec<String>) -> Vec<String> {
     list.iter().map(|name| name.trim()).filter(|name| !name.is_empty()).map(String::from).collect()
-}
-
-/// Reads `512MiB` or `2GB`.
-pub fn size(text: &str) -> Result<u64, &'static str> {
-    let bytes = text.parse().ok().map(|ByteSize(bytes)| bytes);
-    bytes.filter(|&bytes| bytes >= 1_000_000).ok_or("write a size with its unit, such as 512MiB")
 }
 
 fn defaults() -> Options {

@@ -3,16 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
-    args::{ConfigFile, Database},
+    args::{AppCommands, ConfigFile, Database},
     output::{line, plain},
 };
 use crate::{
+    apps::Purpose,
     client::Client,
     error::Error,
     journal::{Entry, Event, Seq, Status, Timestamp},
     registry::Registry,
     rules::Head,
-    stock::{Plan, Severity, load_file},
+    stock::{Plan, Severity, load},
     store::{Filter, Listed, Wanted, is_no_tables},
 };
 
@@ -22,11 +23,15 @@ const NEXT_TIMES: usize = 3;
 pub(super) struct Args {
     #[command(flatten)]
     config: ConfigFile,
+    #[command(flatten)]
+    apps: AppCommands,
 }
 
 pub(super) async fn run(args: Args, database: &Database, mut registry: Registry) -> Result<(), Error> {
-    let (path, url) = (args.config.named(), database.url());
-    let file = load_file(&path, &mut registry, url)?;
+    let (path, url) =
+        (if args.apps.apps.is_empty() { Some(args.config.named()) } else { args.config.path() }, database.url());
+    let own = registry.activities.len();
+    let file = load(path.as_deref(), &args.apps.apps, Purpose::INSPECTION, &mut registry, url)?;
     registry.validate()?;
     if let Some((_, refusal)) = file.doubts.iter().find(|(severity, _)| *severity == Severity::Refusal) {
         return Err(Error::Config(refusal.clone()));
@@ -34,7 +39,13 @@ pub(super) async fn run(args: Args, database: &Database, mut registry: Registry)
     file.doubts.iter().for_each(|(_, doubt)| tracing::warn!("{doubt}"));
     registry.warn_of_schedules();
     let (activities, workflows) = (file.activities, file.workflows.len());
-    line(format_args!("{} is valid: {activities} activities, {workflows} workflow(s)", path.display()))?;
+    if let Some(path) = path {
+        line(format_args!("{} is valid: {activities} activities, {workflows} workflow(s)", path.display()))?;
+    }
+    if let apps @ 1.. = registry.app_builds.len() {
+        let (activities, workflows) = (registry.activities.len() - own - activities, registry.app_workflows.len());
+        line(format_args!("{apps} app(s) start: {activities} activities, {workflows} workflow(s)"))?;
+    }
     for schedule in &registry.schedules {
         let now = Timestamp(jiff::Timestamp::now().as_millisecond());
         let times = schedule.timetable.upcoming(now, NEXT_TIMES).map_err(Error::Config)?;

@@ -3,6 +3,7 @@
 use std::{
     fs::File,
     io::{ErrorKind, Write},
+    path::Path,
 };
 
 use super::args::ConfigFile;
@@ -10,22 +11,43 @@ use crate::error::Error;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
+    /// Write a first app in this language [default: steps that are shell commands]
+    #[arg(long)]
+    language: Option<Language>,
     #[command(flatten)]
     config: ConfigFile,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Language {
+    Python,
+}
+
 pub(super) fn run(args: Args) -> Result<(), Error> {
     let path = args.config.named();
-    let (shown, written) =
-        (path.display(), File::create_new(&path).and_then(|mut file| file.write_all(include_bytes!("init.toml"))));
-    match written {
-        Ok(()) => {
-            eprintln!("Wrote {shown}. Run durable-supervisor, and beside it: durable start order --wait");
-            Ok(())
-        }
-        Err(error) if error.kind() == ErrorKind::AlreadyExists => {
-            Err(Error::Conflict(format!("{shown} exists already: edit it, and run durable check")))
-        }
-        Err(error) => Err(Error::Config(format!("cannot write {shown}: {error}: pass another --config"))),
+    let Some(Language::Python) = args.language else {
+        write(&path, include_str!("init.toml"))?;
+        eprintln!("Wrote {}. Run durable-supervisor, and beside it: durable start order --wait", path.display());
+        return Ok(());
+    };
+    let app = path.with_file_name("app.py");
+    if let Some(taken) = [&path, &app].into_iter().find(|path| path.exists()) {
+        return Err(exists(taken));
     }
+    write(&app, include_str!("init.py"))?;
+    write(&path, "[apps.app]\nrun = \"python app.py\"\n")?;
+    let next = r#"Run durable dev, and beside it: durable start checkout '{"cents": 4900}' --wait"#;
+    eprintln!("Wrote {} and {}. {next}", app.display(), path.display());
+    Ok(())
+}
+
+fn write(path: &Path, text: &str) -> Result<(), Error> {
+    File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes())).map_err(|error| match error.kind() {
+        ErrorKind::AlreadyExists => exists(path),
+        _ => Error::Config(format!("cannot write {}: {error}: pass another --config", path.display())),
+    })
+}
+
+fn exists(path: &Path) -> Error {
+    Error::Conflict(format!("{} exists already: edit it, and run durable check", path.display()))
 }

@@ -42,7 +42,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 #[cfg(feature = "web")]
 pub use self::ui::UiArgs;
 pub use self::{
-    args::{Database, WorkerArgs, parse_or_exit, size, warn_of_months},
+    args::{Database, WorkerArgs, parse_or_exit, warn_of_months},
     log_queue::dropped_log_lines,
     logs::{LogFormat, end_logs, init_logs},
     output::{line, report},
@@ -70,9 +70,9 @@ enum Command {
     /// Serve the dashboard and the HTTP API
     #[cfg(feature = "web")]
     Ui(ui::Args),
-    /// Write a durable.toml to begin with
+    /// Write a durable.toml to begin with, and perhaps a first app
     Init(init::Args),
-    /// Check durable.toml, and that live runs need nothing that it lacks
+    /// Check durable.toml and apps, and that live runs need nothing that they lack
     Check(check::Args),
     /// Create or upgrade the tables
     Setup(args::InboxDatabase),
@@ -125,14 +125,17 @@ enum Command {
     Backup(backup::Args),
     /// Print a script that completes these commands in a shell
     Completions(completions::Args),
+    /// Serve one run of an SDK's test, on stdin
+    #[command(hide = true)]
+    TestKit,
 }
 
-/// `listed` is a command that the caller handles itself, and that the help should mention.
+/// `listed` are commands that the caller handles itself, and that the help should mention.
 pub(crate) fn main(
     registry: Registry,
     make_state: MakeState,
     args: Vec<OsString>,
-    listed: Option<clap::Command>,
+    listed: Vec<clap::Command>,
 ) -> ExitCode {
     let grammar = || Cli::command().subcommands(listed.clone());
     let matches = parse_or_exit(grammar(), args);
@@ -174,6 +177,7 @@ pub(crate) fn main(
         Command::Verify => block_on(verify::run(url)),
         Command::Backup(args) => block_on(backup::run(args, url)),
         Command::Completions(args) => completions::run(args, grammar()),
+        Command::TestKit => crate::apps::serve_test_kit(),
         Command::Health => block_on(health::run(url)),
         Command::Replay(args) => block_on(replay::run(args, url, registry)),
     };

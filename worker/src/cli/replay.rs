@@ -1,16 +1,17 @@
 //! `durable replay`: would this program's code agree with the runs that are stored?
 
 use super::{
-    args::ConfigFile,
+    args::{AppCommands, ConfigFile},
     output::{line, plain},
 };
 use crate::{
+    apps::Purpose,
     client::Client,
     error::Error,
     journal::{Failure, Status},
     registry::Registry,
     rules::Head,
-    stock::load_file,
+    stock::load,
     store::{Filter, Wanted},
     workflow::Replay,
 };
@@ -28,6 +29,8 @@ pub(super) struct Args {
     workflow: Option<String>,
     #[command(flatten)]
     config: ConfigFile,
+    #[command(flatten)]
+    apps: AppCommands,
 }
 
 #[derive(Default)]
@@ -38,9 +41,7 @@ struct Counts {
 }
 
 pub(super) async fn run(args: Args, url: &str, mut registry: Registry) -> Result<(), Error> {
-    if let Some(path) = args.config.path() {
-        load_file(&path, &mut registry, url)?;
-    }
+    load(args.config.path().as_deref(), &args.apps.apps, Purpose::INSPECTION, &mut registry, url)?;
     let registry = &registry;
     registry.validate()?;
     let (client, mut counts) = (Client::connect(url).await?, Counts::default());

@@ -14,7 +14,7 @@ use crate::{
     error::Error,
     registry::{MakeState, Registry},
     serve::{Options, Pipe, Process, Reason, Setup, Stopped, serve},
-    stock::with_file,
+    stock::with_program,
 };
 
 const NO_NEXUS: &str = "The database backend has no Nexus role: Nexus operations need a Temporal cluster. \
@@ -46,7 +46,7 @@ pub(super) fn run(args: Args, url: &str, registry: Registry, make_state: MakeSta
     let pipe = Pipe::adopt().map(Arc::new);
     let (options, process) = (Options { role, ..args.worker.options(url) }, Some(Process { dropped_log_lines }));
     let setup = Setup { options, registry, make_state, supervisor: pipe.clone().map(|pipe| pipe as _), process };
-    match with_file(setup).and_then(work) {
+    match with_program(setup).and_then(work) {
         Ok(Stopped { reason, processed }) => {
             let summary = format!("{processed} task(s) processed, stopped by {}.", cause(reason));
             if format == LogFormat::Json {
@@ -108,5 +108,6 @@ fn cause(reason: Reason) -> &'static str {
         Reason::SupervisorGone => "the end of the supervisor",
         Reason::MaxTasks => "--max-tasks",
         Reason::TimeLimit => "--time-limit",
+        Reason::App => "an app that no longer starts as it did",
     }
 }

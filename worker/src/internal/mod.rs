@@ -15,14 +15,15 @@ use crate::app::App;
 pub use crate::{cli::UiArgs, web::Door};
 pub use crate::{
     cli::{
-        Database, LogFormat, WorkerArgs, dropped_log_lines, end_logs, init_logs, line, parse_or_exit, report, size,
+        Database, LogFormat, WorkerArgs, dropped_log_lines, end_logs, init_logs, line, parse_or_exit, report,
         warn_of_months,
     },
     journal::duration,
+    stock::size,
     store::{add_migration, sqlite_path},
 };
 
 /// [`App::main`], for a binary that has arguments of its own, or a command for the help to list.
-pub fn main_with<S>(app: App<S>, args: Vec<OsString>, listed: Option<clap::Command>) -> ExitCode {
-    crate::cli::main(app.registry, app.make_state, args, listed)
+pub fn main_with<S>(app: App<S>, args: Vec<OsString>, listed: impl IntoIterator<Item = clap::Command>) -> ExitCode {
+    crate::cli::main(app.registry, app.make_state, args, listed.into_iter().collect())
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use super::{Invalid, Json};
 
 const MAX_MESSAGE_BYTES: usize = 16 * 1024;
+const MAX_ORIGIN_BYTES: usize = 64 * 1024;
 
 /// The kinds of failure that the engine makes.
 pub(crate) mod kind {
@@ -48,12 +49,21 @@ pub struct Failure {
     #[serde(default)]
     details: Json,
     retryable: bool,
+    /// For an app's exception: its classes, fields, stack and cause.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    origin: Option<Json>,
 }
 
 impl Failure {
     /// A failure of a kind that you name. Text past 16 KiB is cut.
     pub fn new(kind: &str, message: impl fmt::Display) -> Self {
-        Self { kind: cut(kind.into()), message: cut(message.to_string()), details: Json::default(), retryable: false }
+        Self {
+            kind: cut(kind.into()),
+            message: cut(message.to_string()),
+            details: Json::default(),
+            retryable: false,
+            origin: None,
+        }
     }
 
     /// A short name for what went wrong: your own, or one of the engine's, such as `error`, `timeout` or `cancelled`.
@@ -88,6 +98,27 @@ impl Failure {
             typed if typed.kind == kind::TYPED => Self { kind: kind::REJECTED.into(), ..typed },
             unwritable => unwritable,
         }
+    }
+
+    /// Where an app's exception was raised, as its language prints that.
+    pub(crate) fn stack(&self) -> Option<String> {
+        self.origin.as_ref()?.pointer("/stack")?.decode("stack").ok()
+    }
+
+    /// Within the limits, for one that an app has made.
+    pub(crate) fn bounded(self) -> Self {
+        let origin = self.origin.filter(|origin| origin.as_str().len() <= MAX_ORIGIN_BYTES);
+        Self { kind: cut(self.kind), message: cut(self.message), origin, ..self }
+    }
+
+    /// Its own kind goes into its message.
+    pub(crate) fn of_kind(self, kind: &str) -> Self {
+        Self { kind: kind.into(), message: cut(self.to_string()), retryable: false, ..self }
+    }
+
+    /// Why a pass or an attempt came to nothing, through no fault of its own.
+    pub(crate) fn no_interpreter() -> Self {
+        Self::new(kind::INTERRUPTED, "the app's interpreter has ended")
     }
 
     pub(crate) fn cancelled() -> Self {
@@ -153,6 +184,9 @@ impl Failure {
     }
 
     pub(crate) fn panicked(panic: &(dyn Any + Send)) -> Self {
+        if let Some(bug) = panic.downcast_ref::<Self>() {
+            return bug.clone();
+        }
         let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
         Self::new(kind::PANIC, text.unwrap_or("a panic with no message"))
     }

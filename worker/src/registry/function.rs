@@ -29,7 +29,14 @@ pub(crate) struct Launch {
     pub timeout: Option<Duration>,
     /// For a command's keeper to hold, so that the supervisor can tell when the command is gone.
     pub tether: Option<Arc<File>>,
+    pub at_most_once: bool,
+    /// See [`Function::seat`].
+    pub seat: Option<Seat>,
 }
+
+/// Room for one attempt in an interpreter.
+pub(crate) type Seat = Box<dyn Any + Send + Sync>;
+type FindSeat = dyn Fn() -> BoxFuture<'static, Seat> + Send + Sync;
 
 type Spawn = dyn Fn(&Handle, Launch) -> JoinHandle<Result<Json, Fault>> + Send + Sync;
 
@@ -38,6 +45,8 @@ pub(crate) struct Function {
     spawn: Box<Spawn>,
     /// For a command, how long it takes at most to stop.
     command: Option<Duration>,
+    /// For an app's activity.
+    find_seat: Option<Box<FindSeat>>,
 }
 
 impl Function {
@@ -86,11 +95,32 @@ impl Function {
             let span = launch.span.clone();
             runtime.spawn(run(launch).instrument(span))
         };
-        Self { spawn: Box::new(spawn), command: Some(time_to_stop) }
+        Self { command: Some(time_to_stop), ..Self::of(Box::new(spawn)) }
+    }
+
+    /// For an app's activity. `run` sees to it that the attempt ends once it has been told to.
+    pub fn elsewhere<F>(
+        find_seat: impl Fn() -> BoxFuture<'static, Seat> + Send + Sync + 'static,
+        run: impl Fn(Launch) -> F + Send + Sync + 'static,
+    ) -> Self
+    where
+        F: Future<Output = Result<Json, Fault>> + Send + 'static,
+    {
+        let spawn = move |_: &Handle, launch| tokio::spawn(run(launch));
+        Self { find_seat: Some(Box::new(find_seat)), ..Self::of(Box::new(spawn)) }
+    }
+
+    /// Waits until an interpreter has room, if the attempt needs one. That comes before the attempt's time begins.
+    pub async fn seat(&self) -> Option<Seat> {
+        Some(self.find_seat.as_ref()?().await)
+    }
+
+    pub fn is_an_apps(&self) -> bool {
+        self.find_seat.is_some()
     }
 
     fn of(spawn: Box<Spawn>) -> Self {
-        Self { spawn, command: None }
+        Self { spawn, command: None, find_seat: None }
     }
 
     pub fn is_command(&self) -> bool {
@@ -99,7 +129,7 @@ impl Function {
 
     /// How long an attempt has, once told that it no longer holds its claim, before it is dropped.
     pub fn time_to_tidy_up(&self) -> Duration {
-        self.command.unwrap_or(Duration::from_millis(100))
+        self.command.unwrap_or(if self.is_an_apps() { Duration::MAX } else { Duration::from_millis(100) })
     }
 
     pub fn spawn(&self, runtime: &Handle, launch: Launch) -> JoinHandle<Result<Json, Fault>> {

@@ -1,10 +1,16 @@
 //! What a program can run, by name, and the rules that it runs under.
 
 mod function;
+mod interpreters;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-pub(crate) use self::function::{Function, Launch, MakeState, State};
+use durable_protocol::Role;
+
+pub(crate) use self::{
+    function::{Function, Launch, MakeState, State},
+    interpreters::{Interpreters, Readiness},
+};
 use crate::{
     error::Error,
     journal::{Event, Json, Policy, ScheduledActivity, check_name},
@@ -23,6 +29,10 @@ pub(crate) struct Registry {
     pub signals: BTreeMap<String, Vec<String>>,
     /// A checksum of that file.
     pub file: u32,
+    /// A checksum of each app, the workflows that are apps', and their processes.
+    pub app_builds: Vec<u32>,
+    pub app_workflows: BTreeSet<String>,
+    pub interpreters: Option<Box<dyn Interpreters>>,
     rules: BTreeMap<String, Rules>,
     /// The first thing wrong with what was registered.
     mistake: Option<String>,
@@ -76,15 +86,23 @@ impl Registry {
         self.activities.get(activity).is_some_and(Function::is_command)
     }
 
+    /// Whether an app is waiting for an interpreter. Its work is then better left to another worker.
+    pub fn is_cold(&self, role: Role) -> bool {
+        self.interpreters.as_ref().is_some_and(|it| it.readiness().borrow().cold[role as usize] > 0)
+    }
+
     pub fn limit_of(&self, activity: &str) -> Option<(&str, Bounds)> {
         let name = self.rules.get(activity)?.limit.as_ref()?;
         Some((name, *self.limits.get(name)?))
     }
 
     /// A workflow that knows an activity only by its name leaves the rules to whoever defined it.
-    pub fn apply_rules(&self, decision: &mut Event) {
+    pub fn apply_rules(&self, workflow: &str, decision: &mut Event) {
         if let Event::ActivityScheduled(ScheduledActivity { name, input, policy, limit_key, .. }) = decision
-            && (policy.document || policy.part || self.is_command(name))
+            && (policy.document
+                || policy.part
+                || self.app_workflows.contains(workflow)
+                || self.activities.get(name).is_some_and(|it| it.is_command() || it.is_an_apps()))
             && let Some(rules) = self.rules.get(name)
         {
             *policy = policy.or(rules.policy);

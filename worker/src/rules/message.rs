@@ -227,6 +227,15 @@ pub(crate) struct Delivery {
 }
 
 impl Delivery {
+    /// Its holder was lost. If it may be to blame, it joins the suspects at that many deaths.
+    pub fn interrupt(&mut self, suspect_at: Option<u32>) {
+        self.interruptions += 1;
+        self.deaths += u32::from(suspect_at.is_some());
+        if suspect_at.is_some_and(|deaths| self.deaths >= deaths) {
+            self.lane = Lane::new(Lane::SUSPECT);
+        }
+    }
+
     /// Of a message that nothing has happened to.
     pub fn first(message: &NewMessage) -> Self {
         Self {

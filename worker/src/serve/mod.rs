@@ -16,6 +16,7 @@ mod handle;
 
 mod intake;
 
+mod apps;
 mod chores;
 mod ending;
 mod inbox;
@@ -161,6 +162,7 @@ pub(crate) async fn run(
             never = chores::keep_schedules(worker, session) => match never {},
             never = chores::prune(worker, session) => match never {},
             never = inbox::drain_all(worker, session) => match never {},
+            never = apps::watch(worker) => match never {},
             never = trial::watch(worker, session) => match never {},
         }
     };

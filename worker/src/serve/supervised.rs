@@ -44,6 +44,7 @@ fn obey(worker: &Worker, session: &Session, frame: Down) {
         Down::WorkerGone { session, announced } => deaths.add(SessionId(session), Death { announced, gone: true }),
         Down::Drain => worker.drain(Reason::Supervisor),
         Down::Cut(down) => worker.chaos.ask_for_cut(down),
+        Down::KillInterpreter(pick) => worker.registry.interpreters.iter().for_each(|it| it.kill_one(pick)),
         _ => {}
     }
 }
@@ -53,6 +54,9 @@ async fn beat(worker: &Worker) -> Infallible {
     let mut reported = 0;
     loop {
         worker.supervisor.tell(Up::Heartbeat(worker.report.take_counters()));
+        if let Some(interpreters) = &worker.registry.interpreters {
+            worker.supervisor.tell(Up::Interpreters { resident_bytes: interpreters.resident_bytes() });
+        }
         let dropped = worker.process.map_or(0, |process| (process.dropped_log_lines)());
         if dropped > reported {
             worker.supervisor.tell(Up::LogLinesDropped(dropped - std::mem::replace(&mut reported, dropped)));

@@ -18,10 +18,11 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-use super::{keeper::Keeper, stderr::Stderr, wish};
+use super::{stderr::Stderr, wish};
 use crate::{
     activity::Fault,
     journal::{Failure, Json, kind},
+    keeper::Keeper,
     registry::{Function, Launch},
 };
 

@@ -4,7 +4,6 @@ mod command;
 mod document;
 mod file;
 mod interpreter;
-mod keeper;
 mod names;
 mod plan;
 mod pointer;
@@ -13,6 +12,12 @@ mod text;
 mod undo;
 mod wish;
 
-pub(crate) use file::{Severity, load_file, with_file};
+pub(crate) use file::{Severity, load, with_program};
 pub(crate) use plan::Plan;
 pub(crate) use text::{Line, Text};
+
+/// Reads `512MiB` or `2GB`.
+pub fn size(text: &str) -> Result<u64, &'static str> {
+    let bytes = text.parse().ok().map(|bytesize::ByteSize(bytes)| bytes);
+    bytes.filter(|&bytes| bytes >= 1_000_000).ok_or("write a size with its unit, such as 512MiB")
+}

@@ -6,15 +6,12 @@ use futures_util::{FutureExt, future::LocalBoxFuture};
 use proptest::{prelude::*, test_runner::RngSeed};
 use serde::{Deserialize, Serialize};
 
-use super::{
-    memory::{Memory, Queued},
-    run::without_child_key,
-};
+use super::memory::{Memory, Queued};
 use crate::{
     Activity, Context, Failure, Json, Result, Signal, Workflow,
     journal::{Entry, Event, Seq},
     rules::{Delivery, Verdict},
-    workflow::{Code, Journal, Pass, Replay},
+    workflow::{Code, Journal, Pass, Replay, without_child_key},
 };
 
 const GENERATED: Workflow<Shape, String> = Workflow::new("generated");

@@ -18,7 +18,7 @@ use crate::{
     contract::{Activity, Query, Signal, Update, Workflow},
     journal::{Event, Failure, Json, Remarks, Step, Timestamp, millis},
     rules::{Attempted, Body, Verdict, verdict_on},
-    workflow::{Code, Context, Journal, Result},
+    workflow::{Code, Context, Journal, Result, comparable},
 };
 
 /// A workflow that never ends must fail its test, not hang it.
@@ -49,7 +49,11 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
         I: Serialize + DeserializeOwned,
         F: Future<Output = Result<O>> + 'static,
     {
-        let family = Family::new(Memory::new(Code::new(function), workflow.name, encode(input)));
+        Self::of_code(Code::new(function), workflow.name, encode(input))
+    }
+
+    pub(crate) fn of_code(code: Code, workflow: &str, input: Json) -> Self {
+        let family = Family::new(Memory::new(code, workflow, input));
         let (activities, children, calls, result) = Default::default();
         Self { family, activities, children, calls, result }
     }
@@ -84,8 +88,19 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
         workflow: Workflow<I, R>,
         function: impl Fn(Context, I) -> F + Send + Sync + 'static,
     ) -> &mut Self {
-        self.family.workflows.insert(workflow.name, Code::new(function));
+        self.add_real_child(workflow.name, Code::new(function));
         self
+    }
+
+    pub(crate) fn add_real_child(&mut self, name: &'static str, code: Code) {
+        self.family.workflows.insert(name, code);
+    }
+
+    /// A child's mock takes the place of its code.
+    #[cfg(feature = "cli")]
+    pub(crate) fn add_mock(&mut self, name: &'static str, child: bool, mock: Mock) {
+        self.family.workflows.retain(|real, _| !child || *real != name);
+        if child { &mut self.children } else { &mut self.activities }.insert(name, mock);
     }
 
     /// Moves the clock on, running all that falls due on the way.
@@ -178,9 +193,6 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
                     .take(pass.decisions.iter().filter(|it| is_recorded(it)).count())
                     .cloned(),
             );
-            let comparable = |decisions: &[Event]| -> Vec<_> {
-                decisions.iter().filter(|event| !is_recorded(event)).map(without_child_key).collect()
-            };
             match memory.fresh().advance(journal, *now) {
                 Ok(again) => assert_eq!(
                     comparable(&again.decisions),
@@ -299,15 +311,6 @@ fn call(mocks: &mut HashMap<&'static str, Mock>, name: &str, input: &Json) -> Re
 impl<O> fmt::Debug for TestRun<O> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_list().entries(self.family.members[0].memory.entries.iter().map(|entry| &entry.event)).finish()
-    }
-}
-
-/// A child's key is random, and so is its id unless the workflow named it.
-pub(super) fn without_child_key(event: &Event) -> String {
-    let (name, fields) = event.encode();
-    match event {
-        Event::ChildScheduled(child) => format!("{name} {}", fields.replace(&child.key.to_string(), "")),
-        _ => format!("{name} {fields}"),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Waiting for several things. Only what was woken is polled, lowest index first, so a fan-out costs its width.
 
 use std::{
-    collections::BTreeSet,
+    collections::{BTreeMap, BTreeSet},
     future::poll_fn,
     pin::{Pin, pin},
     sync::{Arc, Mutex, MutexGuard, PoisonError},
@@ -153,8 +153,8 @@ impl Context {
 }
 
 /// Futures with a waker each. Dropping it drops those that are left, in order.
-struct Set<F> {
-    futures: Vec<Option<(Pin<Box<F>>, Waker)>>,
+pub(crate) struct Set<F> {
+    futures: BTreeMap<usize, (Pin<Box<F>>, Waker)>,
     woken: Arc<Woken>,
 }
 
@@ -181,12 +181,19 @@ impl Wake for Member {
 }
 
 impl<T, F: Future<Output = Result<T>>> Set<F> {
-    fn new(futures: impl IntoIterator<Item = F>) -> Self {
-        let woken = Arc::<Woken>::default();
-        let member = |(index, future)| Some((Box::pin(future), Arc::new(Member(index, woken.clone())).into()));
-        let futures: Vec<_> = futures.into_iter().enumerate().map(member).collect();
-        woken.lock().0.extend(0..futures.len());
-        Self { futures, woken }
+    pub fn new(futures: impl IntoIterator<Item = F>) -> Self {
+        let mut set = Self { futures: BTreeMap::new(), woken: Arc::default() };
+        futures.into_iter().enumerate().for_each(|(index, future)| set.insert(index, future));
+        set
+    }
+
+    pub fn insert(&mut self, index: usize, future: F) {
+        self.futures.insert(index, (Box::pin(future), Arc::new(Member(index, self.woken.clone())).into()));
+        self.woken.lock().0.insert(index);
+    }
+
+    pub fn remove(&mut self, index: usize) {
+        self.futures.remove(&index);
     }
 
     /// Waits for `count` successes, or for all.
@@ -205,14 +212,14 @@ impl<T, F: Future<Output = Result<T>>> Set<F> {
         Ok(results)
     }
 
-    fn poll_next(&mut self, parent: &Waker) -> Poll<(usize, Result<T>)> {
+    pub fn poll_next(&mut self, parent: &Waker) -> Poll<(usize, Result<T>)> {
         self.woken.lock().1 = Some(parent.clone());
         loop {
             let Some(index) = self.woken.lock().0.pop_first() else { return Poll::Pending };
-            if let Some((future, waker)) = &mut self.futures[index]
+            if let Some((future, waker)) = self.futures.get_mut(&index)
                 && let Poll::Ready(outcome) = future.as_mut().poll(&mut std::task::Context::from_waker(waker))
             {
-                self.futures[index] = None;
+                self.remove(index);
                 return Poll::Ready((index, outcome));
             }
         }

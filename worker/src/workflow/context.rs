@@ -116,7 +116,11 @@ impl Context {
             let answer = handler(argument.decode("query's argument").map_err(Failure::invalid)?);
             Json::encode("query's answer", &answer).map_err(Failure::invalid)
         };
-        let replaced = self.state.borrow_mut().queries.insert(query.name, Rc::new(handler));
+        self.on_query_by_name(query.name, handler);
+    }
+
+    pub(crate) fn on_query_by_name(&self, name: &str, handler: impl Fn(&Json) -> Result<Json> + 'static) {
+        let replaced = self.state.borrow_mut().queries.insert(name.into(), Rc::new(handler));
         drop(replaced);
     }
 
@@ -145,7 +149,10 @@ impl Context {
             return Err(Failure::new(kind::ERROR, message));
         }
         self.close_handlers().await?;
-        let input = Json::encode("input", input).map_err(Failure::invalid)?;
+        self.continue_with(Json::encode("input", input).map_err(Failure::invalid)?).await
+    }
+
+    pub(crate) async fn continue_with<T>(&self, input: Json) -> T {
         self.state.borrow_mut().continuation.get_or_insert(input);
         std::future::pending().await
     }

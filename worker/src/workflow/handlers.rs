@@ -110,8 +110,7 @@ impl Context {
         self.check_outside_handlers("handlers_idle")?;
         self.until(|| {
             let state = self.state.borrow();
-            let has_letters = |name| state.mailboxes.get(name).is_some_and(|mailbox| !mailbox.letters.is_empty());
-            state.handling.running == 0 && !state.handling.names.iter().any(has_letters)
+            state.handling.running == 0 && !state.handling.names.iter().any(|name| self.has_signal(name))
         })
         .await
     }

@@ -10,6 +10,8 @@ mod history;
 #[cfg(feature = "cli")]
 mod planned;
 mod recorded;
+#[cfg(feature = "cli")]
+mod relayed;
 mod remarks;
 mod replay;
 mod saga;
@@ -18,15 +20,21 @@ mod state;
 mod steps;
 mod task;
 mod turns;
+mod twin;
 mod undos;
 
 pub use combine::Either;
+#[cfg(feature = "cli")]
+pub(crate) use combine::Set;
 pub use context::Context;
 pub(crate) use replay::{Code, Journal, Pass, Replay};
 pub use saga::Saga;
 pub use signals::Reply;
 pub(crate) use state::Identity;
 pub use steps::Call;
+#[cfg(test)]
+pub(crate) use twin::without_child_key;
+pub(crate) use twin::{Twins, comparable};
 
 /// What a workflow, and each of its waits, returns.
 pub type Result<T, E = crate::journal::Failure> = std::result::Result<T, E>;

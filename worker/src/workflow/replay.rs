@@ -161,7 +161,7 @@ impl Replay {
 
     pub fn query(&self, name: &str, argument: &Json) -> Result<Json> {
         let handler = self.state.borrow().queries.get(name).cloned().ok_or_else(|| {
-            let mut known: Vec<_> = self.state.borrow().queries.keys().copied().collect();
+            let mut known: Vec<_> = self.state.borrow().queries.keys().cloned().collect();
             known.sort_unstable();
             Failure::new(kind::UNKNOWN_TYPE, format_args!("the run answers no query {name:?}; it answers {known:?}"))
         })?;
@@ -330,6 +330,10 @@ impl Drop for Replay {
         let queries = std::mem::take(&mut self.state.borrow_mut().queries);
         catch_unwind(AssertUnwindSafe(|| drop(queries))).ok();
     }
+}
+
+pub(super) fn muted<T>(work: impl FnOnce() -> T) -> T {
+    tracing::dispatcher::with_default(&MUTED, work)
 }
 
 fn is_carried(event: &Event) -> bool {

@@ -23,7 +23,7 @@ pub struct Saga {
 }
 
 struct Undo {
-    name: &'static str,
+    name: String,
     of: Undone,
     call: LocalBoxFuture<'static, Result<()>>,
 }
@@ -37,7 +37,7 @@ enum Undone {
 }
 
 /// Undos under way. Dropping it leaves them to the executor.
-struct Unwinding {
+pub(crate) struct Unwinding {
     cx: Context,
     rest: Option<LocalBoxFuture<'static, Result<()>>>,
 }
@@ -53,8 +53,7 @@ impl Saga {
         O: DeserializeOwned + 'static,
         E: 'static,
     {
-        let effects = self.cx.state.borrow().undos.effects;
-        self.add(Undone::Following(effects), activity, input);
+        self.add(None, activity, input);
     }
 
     /// Adds the undo of one call, and hands the call back. The undo is passed over if no attempt of that call began.
@@ -73,11 +72,11 @@ impl Saga {
         O: DeserializeOwned + 'static,
         E: 'static,
     {
-        self.add(Undone::Step(call.step()), activity, input);
+        self.add(Some(call.step()), activity, input);
         call
     }
 
-    fn add<I, O, E>(&self, of: Undone, activity: Activity<I, O, E>, input: I)
+    fn add<I, O, E>(&self, of: Option<Option<Step>>, activity: Activity<I, O, E>, input: I)
     where
         I: Serialize + 'static,
         O: DeserializeOwned + 'static,
@@ -85,11 +84,26 @@ impl Saga {
     {
         let cx = self.cx.clone();
         let call = async move { cx.call(activity, &input).await.map(drop) }.boxed_local();
-        self.cx.owe_undo(activity.name);
-        self.undos.borrow_mut().push(Undo { name: activity.name, of, call });
+        self.add_call(of, activity.name.into(), call);
     }
 
-    fn unwind(&self, cause: Failure) -> Unwinding {
+    pub(crate) fn new(cx: &Context) -> Self {
+        Self { cx: cx.clone(), undos: RefCell::default() }
+    }
+
+    /// `of` is the step of the call that it undoes, if it is tied to one.
+    pub(crate) fn add_call(&self, of: Option<Option<Step>>, name: String, call: LocalBoxFuture<'static, Result<()>>) {
+        let of = of.map_or(Undone::Following(self.cx.state.borrow().undos.effects), Undone::Step);
+        self.cx.owe_undo(&name);
+        self.undos.borrow_mut().push(Undo { name, of, call });
+    }
+
+    /// It has succeeded.
+    pub(crate) fn keep(&self) {
+        self.undos.take().into_iter().for_each(|undo| self.cx.discharge_undo(&undo.name));
+    }
+
+    pub(crate) fn unwind(&self, cause: Failure) -> Unwinding {
         let (cx, mut undos, effects) = (self.cx.clone(), self.undos.take(), self.cx.state.borrow().undos.effects);
         let rest = async move {
             if cx.has_safe_undos() && !undos.is_empty() {
@@ -98,11 +112,11 @@ impl Saga {
                     Undone::Following(earlier) => earlier < effects && !cx.may_have_attempted_anything(),
                     Undone::Step(step) => step.is_none_or(|step| !cx.may_have_attempted(step)),
                 };
-                undos.extract_if(.., needless).for_each(|undo| cx.discharge_undo(undo.name));
+                undos.extract_if(.., needless).for_each(|undo| cx.discharge_undo(&undo.name));
             }
             for undo in undos.into_iter().rev() {
                 undo.call.await.map_err(|failure| failure.while_undoing(&cause))?;
-                cx.discharge_undo(undo.name);
+                cx.discharge_undo(&undo.name);
             }
             Ok(())
         };
@@ -162,10 +176,10 @@ impl Context {
     /// }
     /// ```
     pub async fn saga<T>(&self, body: impl AsyncFnOnce(&Saga) -> Result<T>) -> Result<T> {
-        let saga = Saga { cx: self.clone(), undos: RefCell::default() };
+        let saga = Saga::new(self);
         match body(&saga).await {
             Ok(result) => {
-                saga.undos.take().into_iter().for_each(|undo| self.discharge_undo(undo.name));
+                saga.keep();
                 Ok(result)
             }
             Err(cause) => saga.unwind(cause.clone()).await.and(Err(cause)),

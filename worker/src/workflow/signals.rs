@@ -51,7 +51,11 @@ impl Context {
     /// }
     /// ```
     pub async fn receive_update<T: DeserializeOwned, A>(&self, update: Update<T, A>) -> Result<(T, Reply<A>)> {
-        let (payload, key, seq) = self.next_valid(update.name).await?;
+        self.receive_update_by_name(update.name).await
+    }
+
+    pub(crate) async fn receive_update_by_name<T: DeserializeOwned, A>(&self, name: &str) -> Result<(T, Reply<A>)> {
+        let (payload, key, seq) = self.next_valid(name).await?;
         let state = &mut *self.state.borrow_mut();
         if state.identity.format >= KEPT_UPDATES && !state.history.answered.contains(&key) {
             state.unanswered.insert(key.clone(), seq);
@@ -59,7 +63,11 @@ impl Context {
         Ok((payload, Reply { state: self.state.clone(), key, answer: PhantomData }))
     }
 
-    async fn next_valid<T: DeserializeOwned>(&self, name: &str) -> Result<(T, String, Seq)> {
+    pub(crate) fn has_signal(&self, name: &str) -> bool {
+        self.state.borrow().mailboxes.get(name).is_some_and(|mailbox| !mailbox.letters.is_empty())
+    }
+
+    pub(crate) async fn next_valid<T: DeserializeOwned>(&self, name: &str) -> Result<(T, String, Seq)> {
         loop {
             let Letter { key, payload, seq } = self.next_letter(name).await?;
             match payload.decode("signal's payload") {
@@ -117,6 +125,11 @@ impl<A> Reply<A> {
     /// Refuses the update with a failure, such as a typed [rejection](Failure::rejection).
     pub fn fail(self, failure: Failure) {
         self.record(Err(failure));
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn key(&self) -> &str {
+        &self.key
     }
 
     /// Only the first answer to a key is recorded.

@@ -47,7 +47,7 @@ pub(super) struct State {
     pub conditions: BTreeSet<WaitId>,
     /// Set when a condition comes true, since what follows may make another one true.
     pub progressed: bool,
-    pub queries: HashMap<&'static str, QueryHandler>,
+    pub queries: HashMap<String, QueryHandler>,
     /// The changes that this run passed before the code had them.
     pub missed_changes: BTreeSet<String>,
     /// The number that the next step had when the workflow first saw a step fail.

@@ -18,8 +18,8 @@ use super::{
 use crate::{
     contract::{Activity, Never, Workflow},
     journal::{
-        Child, Event, Failure, Invalid, Json, Policy, RunKey, ScheduledActivity, Step, check_id, check_name, kind,
-        millis,
+        Child, Event, Failure, Invalid, Json, ParentClose, Policy, RunKey, ScheduledActivity, Step, check_id,
+        check_name, kind, millis,
     },
     limit::storable_key,
 };
@@ -102,7 +102,7 @@ impl Context {
         self.settled_with(None)
     }
 
-    fn settled_with(&self, undone: Option<Step>) -> Call<()> {
+    pub(crate) fn settled_with(&self, undone: Option<Step>) -> Call<()> {
         self.open(Shape::Settled, Ok(()), |step, (), state| Event::TimerScheduled {
             step,
             delay_ms: 0,
@@ -132,16 +132,21 @@ impl Context {
     /// }
     /// ```
     pub fn child<I: Serialize, O>(&self, workflow: Workflow<I, O>, input: &I) -> Call<O> {
-        self.open_child(None, workflow, input)
+        self.child_by_name(None, workflow.name, workflow.on_parent_close, input)
     }
 
     /// Like [`child`](Self::child), with an id that others can signal it by. If the id is taken, the call fails.
     pub fn child_with_id<I: Serialize, O>(&self, id: &str, workflow: Workflow<I, O>, input: &I) -> Call<O> {
-        self.open_child(Some(id), workflow, input)
+        self.child_by_name(Some(id), workflow.name, workflow.on_parent_close, input)
     }
 
-    fn open_child<I: Serialize, O>(&self, id: Option<&str>, workflow: Workflow<I, O>, input: &I) -> Call<O> {
-        let Workflow { name, on_parent_close, .. } = workflow;
+    pub(crate) fn child_by_name<O>(
+        &self,
+        id: Option<&str>,
+        name: &str,
+        on_parent_close: ParentClose,
+        input: &impl Serialize,
+    ) -> Call<O> {
         let input = check_name("workflow's name", name)
             .and(id.map_or(Ok(()), |id| check_id("child's id", id)))
             .and_then(|()| Json::encode("child's input", input));

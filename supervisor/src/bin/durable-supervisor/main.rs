@@ -6,7 +6,7 @@ mod trial;
 use std::{ffi::OsString, net::SocketAddr, path::PathBuf, process::ExitCode, sync::Arc, time::Duration};
 
 use clap::{CommandFactory, FromArgMatches, Parser};
-use durable_supervisor::{Chaos, Config, Failure, Plan, Program, Release, Stdout, TrialPlan, supervise};
+use durable_supervisor::{Chaos, Config, Failure, Plan, Program, Release, Stdout, TrialPlan, supervise, url_for_apps};
 use durable_worker::{
     App,
     internal::{
@@ -105,6 +105,7 @@ fn run(mut cli: Cli, mut environment: Vec<(OsString, OsString)>) -> Result<(), F
     };
     let ui = cli.ui.map(|address| cli.guards.bind(address).map(Arc::new)).transpose();
     let ui = ui.map_err(|error| Failure { code: error.exit_code(), message: error.to_string() })?;
+    environment.extend(ui.as_deref().and_then(url_for_apps));
     let config = Config {
         plan,
         program: Program { path, args, environment, release, stdout, ui },

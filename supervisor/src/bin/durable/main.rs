@@ -1,6 +1,7 @@
-//! `durable`: the stock worker, and the commands that every application's binary has, with `bench` besides.
+//! `durable`: the stock worker, and the commands that every application's binary has, with `dev` and `bench` besides.
 
 mod bench;
+mod dev;
 mod probe;
 
 use std::process::ExitCode;
@@ -24,10 +25,14 @@ fn main() -> ExitCode {
             args.remove(command);
             bench::main(args)
         }
+        Some("dev") => {
+            args.remove(command);
+            dev::main(args)
+        }
         Some(probe::COMMAND) => {
             args.remove(command);
             main_with(probe::with_probe(with_samples(App::new())), args, None)
         }
-        _ => main_with(with_samples(App::new()), args, Some(bench::Args::command())),
+        _ => main_with(with_samples(App::new()), args, [dev::Args::command(), bench::Args::command()]),
     }
 }

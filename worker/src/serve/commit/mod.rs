@@ -20,7 +20,7 @@ use crate::{
     store::{Committed, SessionId, Settlement, Taken},
 };
 
-pub(crate) use self::give_back::{give_back, give_back_counted};
+pub(crate) use self::give_back::{after_death, give_back, give_back_counted};
 
 const LONGEST_PAUSE: Duration = Duration::from_millis(250);
 

@@ -13,6 +13,8 @@ pub(crate) enum Reason {
     SupervisorGone,
     MaxTasks,
     TimeLimit,
+    /// An app needs another interpreter, and no longer starts as it did.
+    App,
 }
 
 #[derive(Default)]

@@ -80,7 +80,7 @@ impl Worker {
             store,
             application,
             blobs: Arc::new(LazyBlobs::new(&options.database)),
-            build: build(options.build.as_deref())?,
+            build: build(options.build.as_deref(), &registry.app_builds)?,
             life: Life::new(watch.clone()),
             budget: Budget::new(options.memory_budget.try_into().unwrap_or(usize::MAX), watch.clone()),
             hints: Hints::default(),
@@ -120,8 +120,8 @@ impl Worker {
     }
 }
 
-/// The checksum and length of the build's name, or else of the executable.
-fn build(name: Option<&str>) -> Result<String, Error> {
+/// The checksum and length of the build's name, or else of the executable and the apps.
+fn build(name: Option<&str>, apps: &[u32]) -> Result<String, Error> {
     fn digest(mut source: impl Read) -> std::io::Result<String> {
         let (mut checksum, mut length, mut buffer) = (crc32fast::Hasher::new(), 0u32, [0; 32 * 1024]);
         while let read @ 1.. = source.read(&mut buffer)? {
@@ -133,7 +133,9 @@ fn build(name: Option<&str>) -> Result<String, Error> {
     // The path may lead to a newer file by now; on Linux the link in /proc never does.
     let executable =
         || std::fs::File::open("/proc/self/exe").or_else(|_| std::env::current_exe().and_then(std::fs::File::open));
-    let digest = name.map_or_else(|| executable().and_then(digest), |name| digest(name.as_bytes()));
+    let apps = Vec::from_iter(apps.iter().flat_map(|app| app.to_be_bytes()));
+    let digest =
+        name.map_or_else(|| executable().and_then(|file| digest(file.chain(&*apps))), |name| digest(name.as_bytes()));
     digest.map_err(|error| {
         Error::Config(format!("cannot read this executable to identify its build: {error}: pass --build"))
     })

@@ -26,6 +26,8 @@ pub struct Options {
     pub(crate) prune_older_than: Option<Duration>,
     pub(crate) trim_continued: bool,
     pub(crate) config: Option<PathBuf>,
+    pub(crate) apps: Vec<String>,
+    pub(crate) replay_twice: bool,
     pub(crate) lease: Duration,
     pub(crate) hang_timeout: Duration,
     pub(crate) max_deaths: u32,
@@ -54,6 +56,8 @@ impl Options {
             prune_older_than: None,
             trim_continued: false,
             config: None,
+            apps: Vec::new(),
+            replay_twice: false,
             lease: Duration::from_secs(30),
             hang_timeout: Duration::from_secs(15),
             max_deaths: 10,
@@ -163,6 +167,11 @@ impl Options {
             return Ok(());
         };
         Err(Error::Invalid(mistake.into()))
+    }
+
+    /// Half-way to `max_deaths` a message is tried apart from other suspects, so only the guilty one gets there.
+    pub(crate) fn suspect_at(&self) -> u32 {
+        (self.max_deaths / 2).max(1)
     }
 
     pub(crate) fn serves(&self, role: Role) -> bool {

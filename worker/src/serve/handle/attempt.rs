@@ -26,7 +26,7 @@ use crate::{
     registry::Launch,
     rules::{Attempted, Body, Delivery, LARGE_BYTES, Settled, Verdict, verdict_on},
     serve::{
-        commit::give_back,
+        commit::{after_death, give_back},
         common::Use,
         session::{Claimed, Permit, Slot},
     },
@@ -83,9 +83,9 @@ impl Handlers {
             // A worker that serves the journal has passes beside its attempts anyway.
             let safe = || !policy.at_most_once || !self.company.has_passes() || worker.options.serves(Role::Journal);
             worker.watch.until(|| !budget.is_backed_up(Role::Activity) && fits() && safe()).await;
-            admitted
+            (admitted, worker.registry.activities[&claimed.taken.name].seat().await)
         };
-        let Ok(_admitted) = timeout(LONGEST_WAIT_FOR_SLOT, free).await else {
+        let Ok((_admitted, seat)) = timeout(LONGEST_WAIT_FOR_SLOT, free).await else {
             return Some(Verdict::GiveBack { delivery: unstarted, delay: Duration::ZERO });
         };
         if !claimed.is_held() || !self.session.may_begin(claimed) {
@@ -134,6 +134,8 @@ impl Handlers {
             span: span.clone(),
             timeout: [policy.attempt_timeout_ms, policy.heartbeat_timeout_ms].into_iter().flatten().min().map(span_of),
             tether: worker.supervisor.channel().and_then(|channel| channel.tether()),
+            at_most_once: policy.at_most_once,
+            seat,
         };
         slot.begin();
         let mut relay = Relay::new(&self.committer, claimed, &core);
@@ -157,6 +159,9 @@ impl Handlers {
             let delivery = Delivery { interruptions: taken.delivery.interruptions + 1, ..taken.delivery.clone() };
             return Some(Verdict::GiveBack { delivery, delay: Duration::ZERO });
         };
+        if let Err(Fault { cost: Cost::Interruption { blamed }, failure, .. }) = outcome {
+            return Some(after_death(taken, &worker.options, failure, blamed));
+        }
         let attempted = Attempted {
             step: taken.claim.message.step,
             name: &taken.name,

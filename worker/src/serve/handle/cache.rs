@@ -12,10 +12,13 @@ use crate::{
 };
 
 const MAX_RUNS: usize = 10_000;
+/// A run takes far more room in an interpreter than its journal does.
+const MAX_RUNS_WITH_APPS: usize = 2_000;
 
 pub(super) struct Cache {
     inner: RefCell<Inner>,
     max_bytes: usize,
+    max_runs: usize,
     generation: Cell<u64>,
 }
 
@@ -47,8 +50,9 @@ impl Cached {
 }
 
 impl Cache {
-    pub fn new(max_bytes: usize) -> Self {
-        Self { inner: RefCell::default(), max_bytes, generation: 0.into() }
+    pub fn new(max_bytes: usize, with_apps: bool) -> Self {
+        let max_runs = if with_apps { MAX_RUNS_WITH_APPS } else { MAX_RUNS };
+        Self { inner: RefCell::default(), max_bytes, max_runs, generation: 0.into() }
     }
 
     /// At least the size of what a pass of the run has to read.
@@ -70,7 +74,7 @@ impl Cache {
         if cached.bytes > self.max_bytes {
             return cache.outsize = Some((run, cached));
         }
-        while cache.runs.len() >= MAX_RUNS || cache.bytes + cached.bytes > self.max_bytes {
+        while cache.runs.len() >= self.max_runs || cache.bytes + cached.bytes > self.max_bytes {
             let Some(&oldest) = cache.by_age.values().next() else { break };
             cache.remove(oldest);
         }

@@ -132,7 +132,16 @@ impl Handlers {
         let member = wanted.then(|| self.company.admit_pass())??;
 
         let (code, identity) = (worker.registry.workflows[&*run.workflow].clone(), run.identity());
-        let job = Job { copy: copy.number, code, identity, journal, now: at, budget: LARGE_BYTES, query: None };
+        let job = Job {
+            copy: copy.number,
+            code,
+            identity,
+            journal,
+            now: at,
+            budget: LARGE_BYTES,
+            query: None,
+            twice: worker.options.replay_twice,
+        };
         let mut running = self.executors.passes.run([job].into(), usize::MAX);
         let Ok((mut done, _)) = timeout(LONGEST_PASS, &mut running).await else {
             self.company.held_up.set(true);
@@ -142,7 +151,7 @@ impl Handlers {
         };
         // Only a journal worker checks that the ids of children are not reserved.
         let Done::Pass(mut pass, live) = done.pop().filter(|done| chosen_ids(done).is_empty())? else { return None };
-        pass.decisions.iter_mut().for_each(|decision| worker.registry.apply_rules(decision));
+        pass.decisions.iter_mut().for_each(|decision| worker.registry.apply_rules(&run.workflow, decision));
         (pass.payload_bytes() <= LARGE_BYTES).then(|| (pass, live.then_some(copy)))
     }
 

@@ -154,6 +154,6 @@ async fn with_alert(worker: &Worker, run: &Head, cause: Failure) -> Result<Verdi
         // Each alert gets an idempotency key of its own.
         succeeds: Some(Step(Step::ALERT.0 - run.last.0)),
     });
-    worker.registry.apply_rules(&mut scheduled);
+    worker.registry.apply_rules(&run.workflow, &mut scheduled);
     Ok(Verdict::Alerting(verdict.into(), scheduled))
 }

@@ -51,7 +51,10 @@ pub(crate) struct Handlers {
 
 impl Handlers {
     pub fn new(worker: Rc<Worker>, session: Rc<Session>, committer: Rc<Committer>, executors: Executors) -> Self {
-        let (capacity, cache) = (Capacity::new(&worker.options), Cache::new(worker.budget.for_cache()));
+        let (capacity, cache) = (
+            Capacity::new(&worker.options),
+            Cache::new(worker.budget.for_cache(), !worker.registry.app_workflows.is_empty()),
+        );
         Self {
             company: Company::new(worker.watch.clone()),
             worker,

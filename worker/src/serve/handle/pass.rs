@@ -14,7 +14,11 @@ use super::{
 use crate::{
     journal::{BUDGETED, Event, Failure, MANY_EVENTS, MAX_EVENTS, Step},
     rules::{Body, Delivery, Head, Lane, Settled, Verdict},
-    serve::{commit::give_back, common::Use, session::Claimed},
+    serve::{
+        commit::{after_death, give_back},
+        common::Use,
+        session::Claimed,
+    },
     store::Wanted,
 };
 
@@ -92,7 +96,8 @@ impl Handlers {
                     let (identity, budget) = (run.identity(), self.budget_of(run));
                     let (copy, now, query) = (work.copy.number, work.claimed.taken.at, query(&work.claimed));
                     work.bytes += journal.bytes;
-                    jobs.push_back(Job { copy, code: code.clone(), identity, journal, now, budget, query });
+                    let twice = self.worker.options.replay_twice;
+                    jobs.push_back(Job { copy, code: code.clone(), identity, journal, now, budget, query, twice });
                     replaying.push_back(work);
                 }
             }
@@ -138,9 +143,12 @@ impl Handlers {
         let (taken, run, live) = (&claimed.taken, head(&claimed), matches!(done, Some(Done::Pass(_, true))));
         let verdict = match (done, &taken.body) {
             (Some(Done::Pass(mut pass, _)), _) => {
-                pass.decisions.iter_mut().for_each(|decision| self.worker.registry.apply_rules(decision));
+                pass.decisions
+                    .iter_mut()
+                    .for_each(|decision| self.worker.registry.apply_rules(&run.workflow, decision));
                 Verdict::Pass { pass, base: wanted.consumed, read: wanted.last }
             }
+            (Some(Done::Lost { cause, blamed }), _) => after_death(taken, &self.worker.options, cause, blamed),
             (Some(Done::Refused(cause)), _) => refuse(&taken.delivery, &self.worker.build, cause),
             (Some(Done::Answer(answer)), Ok(Body::Query { expires, .. })) => {
                 Verdict::Answer { answer, expires: *expires }

@@ -14,8 +14,8 @@ use tokio::sync::oneshot;
 use crate::{
     ambient,
     error::Error,
-    journal::{Failure, Json, Timestamp},
-    workflow::{Code, Identity, Journal, Pass, Replay},
+    journal::{Failure, Json, Timestamp, kind},
+    workflow::{Code, Identity, Journal, Pass, Replay, Twins},
 };
 
 const STACK_BYTES: usize = 16 * 1024 * 1024;
@@ -48,12 +48,19 @@ pub(super) struct Job {
     pub budget: usize,
     /// The name and argument of a query to answer, instead of running a pass.
     pub query: Option<(String, Json)>,
+    /// A second copy checks the first.
+    pub twice: bool,
 }
 
 pub(super) enum Done {
     /// With whether the copy can serve another.
     Pass(Pass, bool),
     Refused(Failure),
+    /// The copy's interpreter has ended, and is `blamed` on this run if it died in its pass.
+    Lost {
+        cause: Failure,
+        blamed: bool,
+    },
     Answer(Result<Json, Failure>),
 }
 
@@ -62,7 +69,7 @@ impl Done {
         match self {
             Self::Pass(pass, _) => pass.payload_bytes(),
             Self::Answer(answer) => answer.as_ref().map_or(0, |answer| answer.as_str().len()),
-            Self::Refused(_) => 0,
+            Self::Refused(_) | Self::Lost { .. } => 0,
         }
     }
 }
@@ -75,7 +82,7 @@ enum Request {
 
 /// The workflows that are in memory.
 struct Copies {
-    replays: HashMap<u64, Replay>,
+    replays: HashMap<u64, Twins>,
     passes: u64,
     current: Current,
 }
@@ -172,20 +179,28 @@ impl Copies {
     }
 
     fn run(&mut self, job: Job) -> Done {
-        let Job { copy, code, identity, journal, now, budget, query } = job;
+        let Job { copy, code, identity, journal, now, budget, query, twice } = job;
         let _span = tracing::error_span!("pass", run = &*identity.id, workflow = &*identity.workflow).entered();
-        let mut replay =
-            self.replays.remove(&copy).unwrap_or_else(|| Replay::new(code, identity, ambient::entropy).within(budget));
-        if let Some((name, argument)) = query {
-            return Done::Answer(replay.inspect(journal).and_then(|()| replay.query(&name, &argument)));
-        }
-        match replay.advance(journal, now) {
-            Ok(pass) => {
-                let live = replay.is_live();
-                self.replays.extend(live.then_some((copy, replay)));
-                Done::Pass(pass, live)
+        let fresh = || Replay::new(code.clone(), identity.clone(), ambient::entropy).within(budget);
+        let mut twins =
+            self.replays.remove(&copy).unwrap_or_else(|| Twins { first: fresh(), second: twice.then(fresh) });
+        let done = match query {
+            Some((name, argument)) => {
+                Done::Answer(twins.first.inspect(journal).and_then(|()| twins.first.query(&name, &argument)))
             }
-            Err(cause) => Done::Refused(cause),
+            None => twins.advance(journal, now).map_or_else(Done::Refused, |pass| {
+                let live = twins.first.is_live();
+                self.replays.extend(live.then_some((copy, twins)));
+                Done::Pass(pass, live)
+            }),
+        };
+        match done {
+            Done::Refused(cause) | Done::Answer(Err(cause))
+                if [kind::DEATHS, kind::INTERRUPTED].contains(&cause.kind()) =>
+            {
+                Done::Lost { blamed: cause.kind() == kind::DEATHS, cause }
+            }
+            done => done,
         }
     }
 }

@@ -45,7 +45,10 @@ pub(super) fn triage(taken: &Taken, options: &Options, registry: &Registry, noti
         }),
     };
     let deadly = delivery.deaths >= options.max_deaths;
-    let deaths = |what: &str| format!("{} workers died while {what} {name:?}", delivery.deaths);
+    let deaths = |what: &str| match delivery.last_error.as_ref().filter(|error| error.kind() == kind::DEATHS) {
+        Some(last) => format!("{} interpreters died while {what} {name:?}; last, {}", delivery.deaths, last.message()),
+        None => format!("{} workers died while {what} {name:?}", delivery.deaths),
+    };
 
     Action::Settle(match &taken.body {
         _ if run.format > FORMAT => give_back(taken),

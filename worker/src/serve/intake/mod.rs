@@ -55,7 +55,7 @@ impl Intake {
     fn room(&self, role: Role) -> Room {
         let (worker, session) = (&self.worker, &self.session);
         let allowed = match worker.options.max_tasks {
-            _ if worker.chaos.stops_intake() || worker.budget.is_backed_up(role) => 0,
+            _ if worker.chaos.stops_intake() || worker.budget.is_backed_up(role) || worker.registry.is_cold(role) => 0,
             most => most.map_or(u64::MAX, |most| most.saturating_sub(self.taken.get())),
         };
         let load = Load { held: session.claims.held(role), running: session.slots.occupied(), allowed };

@@ -123,9 +123,7 @@ impl Sweeper<'_> {
         if death.is_none() && (since.elapsed() < SECOND_LOOK || Instant::now() < self.own.no_sweep_until.get()) {
             return Ok(());
         }
-        // Half-way to the limit a message is tried apart from other suspects, so only the guilty one gets there.
-        let suspect_at = (worker.options.max_deaths / 2).max(1);
-        if let Some(swept) = worker.store.sweep(id, death, suspect_at).await? {
+        if let Some(swept) = worker.store.sweep(id, death, worker.options.suspect_at()).await? {
             // No further probe is needed for it, which would only be in the way of the take.
             self.sessions.remove(&id);
             self.free.remove(&id);

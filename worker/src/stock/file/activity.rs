@@ -62,7 +62,7 @@ fn key_pointer(node: Node<'_>) -> Read<LimitKey> {
     }
 }
 
-fn command(table: Table<'_>, around: &Surroundings<'_>) -> Read<Command> {
+pub(super) fn command(table: Table<'_>, around: &Surroundings<'_>) -> Read<Command> {
     let run = table.required("run", r#""php bin/charge.php""#)?;
     let mut args: Vec<&str> = match run.is_text() {
         true => vec!["/bin/sh", "-c", run.text()?],

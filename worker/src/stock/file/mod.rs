@@ -1,6 +1,7 @@
 //! `durable.toml`: reading it, and adding what it defines to a program. Commands come from this file alone.
 
 mod activity;
+mod app;
 mod limit;
 mod node;
 mod schedule;
@@ -10,12 +11,14 @@ mod workflow;
 
 use std::{collections::BTreeMap, path::Path, sync::Arc};
 
+use durable_protocol::Role;
 use toml::de::DeTable;
 
 pub(crate) use self::node::Severity;
 use self::node::{Doubts, Mistake, Node, Read};
 use super::{Text, command::Command, interpreter::interpret, plan::Plan};
 use crate::{
+    apps::{self, Purpose, Spec},
     error::Error,
     limit::Bounds,
     registry::{LimitKey, Registry, Rules},
@@ -25,6 +28,7 @@ use crate::{
 };
 
 const MAX_BYTES: usize = 1024 * 1024;
+const SECTIONS: &[&str] = &["apps", "activities", "workflows", "limits", "schedules"];
 
 type Activities = BTreeMap<String, (Command, Rules)>;
 
@@ -37,6 +41,7 @@ struct File {
 }
 
 /// What a file has added to a program.
+#[derive(Default)]
 pub(crate) struct Loaded {
     pub activities: usize,
     pub workflows: BTreeMap<String, Plan>,
@@ -47,21 +52,37 @@ pub(crate) struct Loaded {
 /// What a file is read beside.
 struct Surroundings<'a> {
     folder: &'a Path,
-    /// What the program has in Rust.
+    /// What the program has in Rust, and what its apps have.
     registry: &'a Registry,
     database: &'a str,
 }
 
-/// Adds the file that a worker's options name, if they name one.
-pub(crate) fn with_file(mut setup: Setup) -> Result<Setup, Error> {
-    if let Some(path) = &setup.options.config {
-        let loaded = load_file(path, &mut setup.registry, &setup.options.database)?;
-        loaded.doubts.iter().for_each(|(_, doubt)| tracing::warn!("{doubt}"));
-    }
+/// Adds the file and the apps that a worker's options name.
+pub(crate) fn with_program(mut setup: Setup) -> Result<Setup, Error> {
+    let options = &setup.options;
+    options.validate()?;
+    let purpose = Purpose {
+        workflows: options.serves(Role::Journal),
+        activities: options.serves(Role::Activity).then_some(options.concurrency),
+        waits_for_interpreters: false,
+        hang_timeout: options.hang_timeout,
+        tether: setup.supervisor.as_ref().and_then(|channel| channel.tether()),
+    };
+    let loaded = load(options.config.as_deref(), &options.apps, purpose, &mut setup.registry, &options.database)?;
+    loaded.doubts.iter().for_each(|(_, doubt)| tracing::warn!("{doubt}"));
     Ok(setup)
 }
 
-pub(crate) fn load_file(path: &Path, registry: &mut Registry, database: &str) -> Result<Loaded, Error> {
+/// Adds a file, if there is one, and the apps that it and `commands` name. The apps come first, so its steps can use theirs.
+pub(crate) fn load(
+    path: Option<&Path>,
+    commands: &[String],
+    purpose: Purpose,
+    registry: &mut Registry,
+    database: &str,
+) -> Result<Loaded, Error> {
+    let mut specs = commands.iter().map(|command| Spec::of_command(command)).collect::<Result<Vec<_>, _>>()?;
+    let Some(path) = path else { return apps::add(specs, purpose, registry).map(|()| Loaded::default()) };
     let unreadable = |why: String| Error::Config(format!("cannot read {}: {why}", path.display()));
     let text = match std::fs::File::open(path).and_then(|file| Text::new(file)?.read_all(MAX_BYTES)) {
         Ok(Some(text)) => text,
@@ -72,10 +93,14 @@ pub(crate) fn load_file(path: &Path, registry: &mut Registry, database: &str) ->
         Err(error) => return Err(unreadable(error.to_string())),
     };
     let whole = std::path::absolute(path).map_err(|error| unreadable(error.to_string()))?;
-    let around = Surroundings { folder: whole.parent().unwrap_or(&whole), registry, database };
+    let folder = whole.parent().unwrap_or(&whole);
     let (doubts, placed) =
         (Doubts::default(), |mistake: Mistake| format!("{}:{}", path.display(), mistake.placed(&text)));
-    let file = read(&text, &around, &doubts).map_err(|mistake| Error::Config(placed(mistake)))?;
+    let refused = |mistake| Error::Config(placed(mistake));
+    let named = read_apps(&text, &Surroundings { folder, registry, database }, &doubts).map_err(refused)?;
+    specs.retain(|spec| !named.iter().any(|it| (&it.args, &it.folder) == (&spec.args, &spec.folder)));
+    apps::add(named.into_iter().chain(specs).collect(), purpose, registry)?;
+    let file = read(&text, &Surroundings { folder, registry, database }, &doubts).map_err(refused)?;
     let doubts = doubts.take().into_iter().map(|(severity, doubt)| (severity, placed(doubt))).collect();
     let loaded = Loaded { activities: file.activities.len(), workflows: file.workflows.clone(), doubts };
     file.add_to(registry);
@@ -83,12 +108,15 @@ pub(crate) fn load_file(path: &Path, registry: &mut Registry, database: &str) ->
     Ok(loaded)
 }
 
+fn read_apps(text: &str, around: &Surroundings<'_>, doubts: &Doubts) -> Read<Vec<Spec>> {
+    let root = DeTable::parse(text).map_err(|error| Mistake::syntax(&error))?;
+    let tables = Node::root(root.get_ref(), doubts).with_keys(SECTIONS)?.named_tables("apps", |_| false)?;
+    tables.into_iter().map(|(name, table)| app::read(name, table, around)).collect()
+}
+
 fn read(text: &str, around: &Surroundings<'_>, doubts: &Doubts) -> Read<File> {
     let root = DeTable::parse(text).map_err(|error| Mistake::syntax(&error))?;
-    let (root, mut file) = (
-        Node::root(root.get_ref(), doubts).with_keys(&["activities", "workflows", "limits", "schedules"])?,
-        File::default(),
-    );
+    let (root, mut file) = (Node::root(root.get_ref(), doubts).with_keys(SECTIONS)?, File::default());
     for (name, table) in root.named_tables("limits", |name| around.registry.limits.contains_key(name))? {
         file.limits.insert(name.into(), limit::read(table)?);
     }

@@ -203,7 +203,7 @@ impl<'a> Table<'a> {
         let named = |node: Node<'a>| match check_name("name", node.key) {
             Err(invalid) => node.mistake(invalid),
             Ok(()) if taken(node.key) => {
-                node.mistake(format_args!("the program has {:?} in Rust: rename this one", node.key))
+                node.mistake(format_args!("the program or an app has {:?} already: rename this one", node.key))
             }
             Ok(()) => Ok((node.key, node.table()?)),
         };

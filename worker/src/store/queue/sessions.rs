@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::{
     error::Error,
     journal::{Timestamp, millis},
-    rules::{Claim, Delivery, Lane, MessageId, Queue, Token},
+    rules::{Claim, Delivery, MessageId, Queue, Token},
     store::{
         Result,
         db::{
@@ -171,14 +171,8 @@ impl Store {
         }
         let blamed = !death.map_or(on_trial, |death| death.announced) && !draining;
         let held = return_all(&mut tx, id, |queue, delivery| {
-            delivery.interruptions += 1;
             // A timer runs nobody's code.
-            if blamed && queue != Queue::Timer {
-                delivery.deaths += 1;
-                if delivery.deaths >= suspect_at {
-                    delivery.lane = Lane::new(Lane::SUSPECT);
-                }
-            }
+            delivery.interrupt((blamed && queue != Queue::Timer).then_some(suspect_at));
         })
         .await?;
         let messages = held.len();

@@ -1,4 +1,4 @@
-//! Makes a command, and all that it spawned, die with its attempt and with its worker.
+//! Makes a command, and all that it spawned, die with its attempt and with its worker. An app's interpreter is such a command.
 //!
 //! A command has a process group of its own, so that stopping its worker gracefully does not touch it. Beside it runs a
 //! keeper: a shell that reads a socket from the worker, and kills the command when it can read no further. That is when
@@ -34,7 +34,7 @@ done
 "#;
 
 /// Dropping it kills the command.
-pub(super) struct Keeper {
+pub(crate) struct Keeper {
     shell: Child,
     group: Pid,
     ours: UnixStream,

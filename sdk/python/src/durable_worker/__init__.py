@@ -1,0 +1,58 @@
+"""Durable workflows on the database that you already have.
+
+`App` holds workflows and activities. `Context` is all that a workflow can do, and `Attempt` all that an activity knows.
+`Client`, `AsyncClient` and `within` start runs from any other program.
+"""
+
+from typing import TYPE_CHECKING, Any
+
+from ._app import App
+from ._attempt import Attempt
+from ._context import Context, Saga
+from ._contracts import Activity, Limit, Query, Signal, Update, Workflow
+from ._failure import Failure, RetryAfter, TimedOut
+from ._handlers import Reply
+from ._inbox import Inbox, within
+from ._steps import Step
+from ._values import Blob
+
+if TYPE_CHECKING:
+    from .client import ApiError, AsyncClient, AsyncRun, Client, Run, StreamEvent, UnknownRun
+
+__all__ = [
+    "Activity",
+    "ApiError",
+    "App",
+    "AsyncClient",
+    "AsyncRun",
+    "Attempt",
+    "Blob",
+    "Client",
+    "Context",
+    "Failure",
+    "Inbox",
+    "Limit",
+    "Query",
+    "Reply",
+    "RetryAfter",
+    "Run",
+    "Saga",
+    "Signal",
+    "Step",
+    "StreamEvent",
+    "TimedOut",
+    "UnknownRun",
+    "Update",
+    "Workflow",
+    "within",
+]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        """The client is imported when it is first used, so that an interpreter starts sooner."""
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from . import client
+
+        return getattr(client, name)

@@ -1,0 +1,166 @@
+"""One try at an activity, as its function sees it."""
+
+from __future__ import annotations
+
+import asyncio
+import io
+import json
+import shutil
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from tempfile import NamedTemporaryFile
+from typing import IO, TYPE_CHECKING, Any, Protocol, TypeVar
+
+from ._channel import Frame
+from ._failure import Failure, pack, unpack
+from ._sql import Database
+from ._values import Blob, Duration, codec, milliseconds
+
+if TYPE_CHECKING:
+    from typing_extensions import TypeForm
+
+T = TypeVar("T")
+
+_BEATS_APART = 0.01
+
+
+class Engine(Protocol):
+    def send(self, frame: Frame) -> None: ...
+    def ask(self, attempt: int, about: Frame) -> Future[str]: ...
+
+
+class Attempt:
+    """The context of one attempt.
+
+    When it has to stop, an `async def` is cancelled. A thread cannot be, so these methods then raise `CancelledError`.
+    Those that can wait have a twin for async code, whose name begins with `a`.
+    """
+
+    activity: str
+    run_id: str
+    number: int
+    """From 1. An attempt that runs again after a crash keeps its number."""
+    interruptions: int
+    """How many times a worker or an interpreter was lost while it held this activity."""
+    idempotency_key: str
+    """A UUID for this step of this run, the same through attempts and crashes.
+
+    Give it to what must not happen twice.
+    """
+    trace: str | None
+    """The trace context that the run was started with."""
+
+    def __init__(self, engine: Engine, frame: Frame) -> None:
+        self.activity, self.run_id, self.number = frame["activity"], frame["run_id"], frame["number"]
+        self.interruptions, self.idempotency_key = frame["interruptions"], frame["idempotency_key"]
+        self.trace = frame["trace"] or None
+        self._engine, self._id, self._step = engine, frame["attempt"], (frame["run_key"], frame["step"])
+        self._checkpoint: str | None = frame["checkpoint"]
+        self._stopped, self._beat = threading.Event(), 0.0
+        self._once_names: set[str] = set()
+
+    def holds(self) -> bool:
+        """Whether its outcome still counts.
+
+        That ends when its step is cancelled, it times out, or its claim is lost.
+        """
+        return not self._stopped.is_set()
+
+    def sleep(self, delay: Duration) -> None:
+        """`time.sleep`, for a thread that is to stop when it is told to."""
+        if self._stopped.wait(min(milliseconds(delay) / 1000, threading.TIMEOUT_MAX)):
+            raise asyncio.CancelledError
+
+    def heartbeat(self) -> None:
+        """Shows that the attempt is getting on, for its `heartbeat_timeout`. It is cheap, so call it freely."""
+        self.sleep(0)
+        if (now := time.monotonic()) - self._beat > _BEATS_APART:
+            self._beat = now
+            self._engine.send({"type": "heartbeat", "attempt": self._id})
+
+    def set_progress(self, value: object) -> None:
+        """Replaces the run's progress, a value of up to 8 KiB. It does not wait for the database."""
+        self._wait(self._tell("progress", value))
+
+    def stream(self, item: object) -> None:
+        """Appends an item of up to 64 KiB to the run's stream. It waits only if the database is behind."""
+        self._wait(self._tell("stream", item))
+
+    async def astream(self, item: object) -> None:
+        await asyncio.wrap_future(self._tell("stream", item))
+
+    def checkpoint(self, value: object) -> None:
+        """Stores how far the activity has got, for the next attempt to resume from."""
+        self._wait(self._tell("checkpoint", value))
+        self._checkpoint = pack(codec(Any), value, "checkpoint")
+
+    async def acheckpoint(self, value: object) -> None:
+        await asyncio.to_thread(self.checkpoint, value)
+
+    def last_checkpoint(self, kind: TypeForm[T]) -> T | None:
+        """The latest checkpoint, of this attempt or an earlier one."""
+        return None if self._checkpoint is None else unpack(codec(kind), self._checkpoint, "checkpoint")
+
+    def put_blob(self, source: bytes | IO[bytes]) -> Blob:
+        """Stores up to 256 MiB, until this run is pruned."""
+        with NamedTemporaryFile(prefix="durable-blob-") as file:
+            shutil.copyfileobj(io.BytesIO(source) if isinstance(source, bytes | bytearray) else source, file)
+            file.flush()
+            return Blob(**json.loads(self._wait(self._ask(type="put_blob", path=file.name))))
+
+    async def aput_blob(self, source: bytes | IO[bytes]) -> Blob:
+        return await asyncio.to_thread(self.put_blob, source)
+
+    def open_blob(self, blob: Blob) -> IO[bytes]:
+        """Fetches a blob, of this run or any other, into a file that is gone once it is closed."""
+        with NamedTemporaryFile(prefix="durable-blob-") as file:
+            self._wait(self._ask(type="read_blob", blob=pack(codec(Blob), blob, "blob"), path=file.name))
+            return open(file.name, "rb")
+
+    async def aopen_blob(self, blob: Blob) -> IO[bytes]:
+        return await asyncio.to_thread(self.open_blob, blob)
+
+    def once(self, connection: object, kind: TypeForm[T], work: Callable[[], T], *, name: str = "") -> T:
+        """Calls `work`, and records its result in this connection's transaction, which you then commit.
+
+        Every later attempt of the step gets that result, and does not call `work`. A step that has several such writes
+        gives each a `name`. The connection is one that `within` takes.
+        """
+        database, key = Database(connection), (bytes.fromhex(self._step[0]), self._step[1], name)
+        if database.commits_each_statement():
+            raise Failure("once needs a transaction, and this connection commits each statement: begin one first")
+        if len(name.encode()) > 200:
+            raise Failure("the name for once is over 200 bytes: shorten it")
+        into, where = (
+            "INTO durable_once (run_key, step, name) VALUES (?, ?, ?)",
+            "run_key = ? AND step = ? AND name = ?",
+        )
+        insert = f"INSERT IGNORE {into}" if database.is_mysql else f"INSERT {into} ON CONFLICT DO NOTHING"
+        recorded = None
+        if not database.execute(insert, key)[0]:
+            # With a lock, since the record may be newer than the transaction's snapshot.
+            lock = "" if database.is_sqlite else " FOR UPDATE"
+            _, recorded = database.execute(f"SELECT result FROM durable_once WHERE {where}{lock}", key)
+        if recorded is not None and name in self._once_names:
+            raise Failure(f"this attempt has called once twice under the name {name!r}: give each write its own name")
+        self._once_names.add(name)
+        if recorded is None:
+            recorded = pack(codec(kind), work(), "result of once")
+            if not database.execute(f"UPDATE durable_once SET result = ? WHERE {where}", (recorded, *key))[0]:
+                raise RuntimeError("the transaction was rolled back during once: let its error through")
+        result: T = unpack(codec(kind), recorded, "result of once")
+        return result
+
+    def _tell(self, what: str, value: object) -> Future[str]:
+        return self._ask(type=what, value=pack(codec(Any), value, what))
+
+    def _ask(self, **about: object) -> Future[str]:
+        self.sleep(0)
+        return self._engine.ask(self._id, about)
+
+    def _wait(self, reply: Future[str]) -> str:
+        if reply.exception():
+            self.sleep(0)
+        return reply.result()

@@ -1,0 +1,279 @@
+"""The handle through which a workflow does everything."""
+
+from __future__ import annotations
+
+import asyncio
+import json
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from datetime import UTC, datetime, timedelta
+from types import TracebackType
+from typing import TYPE_CHECKING, Any, NoReturn, Self, TypeVar, get_args, overload
+from uuid import UUID
+
+from . import _guard
+from ._channel import Frame
+from ._contracts import Activity, ParentClose, Query, Signal, Update, Workflow, require
+from ._failure import Failure, TimedOut, dump, pack, unpack
+from ._handlers import Handlers, Receiving, Reply
+from ._run import Copy
+from ._steps import Step, first, pause
+from ._values import NOTHING, Duration, codec, milliseconds
+
+if TYPE_CHECKING:
+    from typing_extensions import TypeForm
+
+In = TypeVar("In")
+Out = TypeVar("Out")
+T = TypeVar("T")
+U = TypeVar("U")
+
+_EPOCH = datetime.fromtimestamp(0, UTC)
+
+
+class Context:
+    """A workflow's only link to the world.
+
+    A workflow is run again from its journal, so it must decide the same each time. It awaits only what this context and
+    asyncio give it, and leaves I/O, threads, the clock and `random` alone.
+
+    A request to cancel raises `asyncio.CancelledError` in the workflow, once. Later steps work, so it can compensate.
+    """
+
+    def __init__(self, copy: Copy, workflow: Workflow[Any, Any]) -> None:
+        self._copy, self._workflow, self._handlers = copy, workflow, Handlers(copy)
+
+    @property
+    def run_id(self) -> str:
+        return self._copy.run_id
+
+    @overload
+    def call(self, activity: Activity[None, Out]) -> Step[Out]: ...
+    @overload
+    def call(self, activity: Activity[In, Out], input: In) -> Step[Out]: ...
+    def call(self, activity: Activity[Any, Out], input: Any = None) -> Step[Out]:
+        """Schedules an activity. It gives the result once an attempt succeeds, or raises once none is left."""
+        on = {"type": "activity", **_call(activity, input)}
+        return Step(self._copy, on, lambda text: unpack(activity._result, text, "step's result"))
+
+    def child(
+        self,
+        workflow: Workflow[In, Out],
+        input: In = NOTHING,
+        *,
+        id: str | None = None,
+        on_parent_close: ParentClose = "cancel",
+    ) -> Step[Out]:
+        """Starts a run of another workflow.
+
+        `on_parent_close` applies if the step is cancelled, or this run ends first.
+        """
+        require(workflow, Workflow, "child")
+        if on_parent_close not in get_args(ParentClose) or not isinstance(id, str | None):
+            raise ValueError(f"a child's id is a str, and on_parent_close is one of {get_args(ParentClose)}")
+        text = pack(workflow._input, input, f"input of {workflow.name!r}")
+        on = {"type": "child", "name": workflow.name, "input": text, "id": id, "on_parent_close": on_parent_close}
+        return Step(self._copy, on, lambda text: unpack(workflow._result, text, "step's result"))
+
+    def sleep(self, delay: Duration) -> Step[None]:
+        """A durable timer, as `asyncio.sleep` is here. While it runs, the workflow occupies no worker."""
+        return pause(self._copy, {"type": "sleep", "ms": milliseconds(delay)})
+
+    def sleep_until(self, time: datetime) -> Step[None]:
+        """A durable timer that ends once the database's clock has reached `time`, which needs a time zone."""
+        if time.utcoffset() is None:
+            raise ValueError("sleep_until needs a time with a zone, such as one made from cx.now()")
+        return pause(self._copy, {"type": "sleep_until", "unix_ms": milliseconds(time - _EPOCH)})
+
+    def settled(self) -> Step[None]:
+        """Ends once nothing that this run has given up on can still have an effect.
+
+        Await it before compensating by hand.
+        """
+        return pause(self._copy, {"type": "settled"})
+
+    def receive(self, signal: Signal[T]) -> Coroutine[Any, Any, T]:
+        """The next signal of this name. They are kept in order. One of the wrong type is rejected, and passed over."""
+        require(signal, Signal, "receive")
+        return Receiving(self._copy, signal)
+
+    def receive_update(self, update: Update[In, Out]) -> Coroutine[Any, Any, tuple[In, Reply[Out]]]:
+        """The next update of this name. Its sender waits for the reply, which may come many steps later."""
+        require(update, Update, "receive_update")
+        return Receiving(self._copy, update)
+
+    def on_signal(self, signal: Signal[T], handler: Callable[[T], object]) -> None:
+        """Runs `handler`, which can be async, for each signal, beside the workflow. If it fails, so does the run."""
+        require(signal, Signal, "on_signal")
+        self._handlers.add(signal, handler)
+
+    def on_update(self, update: Update[In, Out], handler: Callable[[In], Awaitable[Out] | Out]) -> None:
+        """The same for updates. The sender gets the handler's answer or its `Failure`, and the run goes on."""
+        require(update, Update, "on_update")
+        self._handlers.add(update, handler)
+
+    async def handlers_idle(self) -> None:
+        """Waits until no handler is running, and no signal is waiting for one."""
+        await self._handlers.idle()
+
+    def on_query(self, query: Query[In, Out], handler: Callable[[In], Out]) -> None:
+        """Answers a query from now on, even after the run has ended. The handler only reads."""
+        require(query, Query, "on_query")
+
+        def answer(argument: str) -> str:
+            return pack(query._result, handler(unpack(query._input, argument, "query's argument")), "query's answer")
+
+        self._copy.queries[query.name] = answer
+        self._copy.send({"type": "on_query", "name": query.name})
+
+    async def until(self, condition: Callable[[], object]) -> None:
+        """Waits until a condition over the workflow's own state is true."""
+        await self._copy.until(condition)
+
+    async def all(self, waits: Iterable[Awaitable[T]]) -> list[T]:
+        """Gives every result, in the order given. Unlike with `asyncio.gather`, the first failure cancels the rest."""
+        results = dict(await first(self._copy, waits, None, spare=False))
+        return [results[place] for place in range(len(results))]
+
+    async def some(self, count: int, waits: Iterable[Awaitable[T]]) -> list[T]:
+        """Gives the first `count` successes as they came, and cancels the rest. It raises once that is out of reach."""
+        return [result for _, result in await first(self._copy, waits, count, spare=True)]
+
+    async def any(self, waits: Iterable[Awaitable[T]]) -> T:
+        """Gives the first success, and cancels the rest. If all fail, it raises the last failure."""
+        return (await self.some(1, waits))[0]
+
+    async def race(self, one: Awaitable[T], other: Awaitable[U]) -> T | U:
+        """Ends as whichever ends first does, and cancels the other."""
+        waits: list[Awaitable[T | U]] = [one, other]
+        return (await first(self._copy, waits, 1, spare=False))[0][1]
+
+    async def timeout(self, limit: Duration, wait: Awaitable[T]) -> T:
+        """Cancels the wait and raises `TimedOut`, which is a `TimeoutError` and a `Failure`, if it takes over
+        `limit`.
+        """
+        waits: list[Awaitable[Any]] = [wait, self.sleep(limit)]
+        [(place, result)] = await first(self._copy, waits, 1, spare=False)
+        if place == 1:
+            raise TimedOut(f"it had not ended after {timedelta(milliseconds=milliseconds(limit))}")
+        ended: T = result
+        return ended
+
+    async def shield(self, work: Awaitable[T]) -> T:
+        """Holds back a request to cancel the run until `work` has ended."""
+        self._copy.send({"type": "shield"})
+        try:
+            return await work
+        finally:
+            self._copy.send({"type": "unshield"})
+
+    def saga(self) -> Saga:
+        """For `async with`. If the block fails or is cancelled, the undos that it added are called, last first."""
+        return Saga(self._copy)
+
+    def now(self) -> datetime:
+        """The time by the database's clock, in UTC, recorded."""
+        return _EPOCH + timedelta(milliseconds=int(self._copy.ask(type="now")))
+
+    def random(self) -> int:
+        """A random number of 64 bits, recorded. For more, seed a `random.Random` with it."""
+        return int(self._copy.ask(type="random"))
+
+    def uuid(self) -> UUID:
+        """A random UUID, recorded."""
+        return UUID(json.loads(self._copy.ask(type="uuid")))
+
+    def record(self, name: str, kind: TypeForm[T], make: Callable[[], T]) -> T:
+        """Calls `make` and records its value; a replay gets that without the call.
+
+        It must be quick, and safe to repeat.
+        """
+        converter, recalled = codec(kind), self._copy.ask(type="recall", name=name)[1:-1]
+        if not recalled:
+            try:
+                with _guard.unwatched():
+                    made = pack(converter, make(), "recorded value")
+            except Exception as error:
+                # With no value in the journal a replay could not fail the same way, so the workflow must not go on.
+                self._copy.crash(error)
+                raise
+            recalled = self._copy.ask(type="record", name=name, value=made)
+        value: T = unpack(converter, recalled, "recorded value")
+        return value
+
+    def changed(self, change: str) -> bool:
+        """Guards a change to the code: false in a run that passed this point before the change, true in every other."""
+        return self._copy.ask(type="changed", name=change) == "true"
+
+    def set_progress(self, value: object) -> None:
+        """Replaces the run's progress, a value of up to 8 KiB."""
+        self._copy.ask(type="progress", value=pack(codec(Any), value, "progress"))
+
+    def stream(self, item: object) -> None:
+        """Appends an item of up to 64 KiB to the run's stream."""
+        self._copy.ask(type="stream", value=pack(codec(Any), item, "stream's item"))
+
+    def set_label(self, name: str, value: object) -> None:
+        """Gives the run a label that it can be found by, in place of any that has this name."""
+        self._copy.ask(type="label", name=name, value=str(value))
+
+    async def continue_as_new(self, input: object = None) -> NoReturn:
+        """Begins this run afresh, so that its replay stays short.
+
+        It keeps its id, and the signals it has not received.
+        """
+        await self._handlers.close()
+        self._copy.end({"type": "continue", "input": pack(self._workflow._input, input, "input")})
+        raise asyncio.CancelledError
+
+
+class Saga:
+    """The list of what to undo. See `Context.saga`."""
+
+    def __init__(self, copy: Copy) -> None:
+        self._copy, self._number = copy, 0
+
+    def undo(self, activity: Activity[In, Any], input: In = NOTHING) -> None:
+        """Adds an undo.
+
+        Add it before its step, which may half happen; so it must cope with there being nothing to undo.
+        """
+        self._add(_call(activity, input), None)
+
+    def undo_of(self, step: Step[T], activity: Activity[In, Any], input: In = NOTHING) -> Step[T]:
+        """Adds the undo of one call, and hands the call back.
+
+        The undo is passed over if no attempt of that call began.
+        """
+        if not isinstance(step, Step):
+            raise TypeError("undo_of takes a call that has not been awaited: await saga.undo_of(cx.call(...), ...)")
+        self._add(_call(activity, input), step._wait)
+        return step
+
+    def _add(self, call: Frame, of: int | None) -> None:
+        if not self._number:
+            raise RuntimeError("a saga takes undos only inside its block: async with cx.saga() as saga")
+        self._copy.send({"type": "undo", "saga": self._number, "call": call, "of": of})
+
+    async def __aenter__(self) -> Self:
+        self._number = next(self._copy.loop.numbers)
+        return self
+
+    async def __aexit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
+        copy, number, self._number = self._copy, self._number, 0
+        if error is None:
+            return copy.send({"type": "keep", "saga": number})
+        cause = copy.failure_of(error)
+        if isinstance(error, asyncio.CancelledError):
+            cause = cause or Failure("the saga was dropped before it had ended")
+        if cause is None:
+            # Even if the workflow would catch it, since the saga has neither succeeded nor been undone.
+            copy.crash(error)
+        elif not copy.is_over:
+            await pause(copy, {"type": "unwind", "saga": number, "cause": dump(cause)})
+
+
+def _call(activity: Activity[In, Any], input: In) -> Frame:
+    require(activity, Activity, "call")
+    text = pack(activity._input, input, f"input of {activity.name!r}")
+    key = str(activity.limit_key(input)) if activity.limit_key else None
+    return {"name": activity.name, "input": text, "options": activity._options, "limit_key": key}

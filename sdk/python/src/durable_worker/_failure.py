@@ -1,0 +1,196 @@
+"""Failures, and how an exception keeps its class, fields, cause and stack on its way through a journal."""
+
+import json
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, TypeVar, cast, get_type_hints
+
+from ._values import Codec, Duration, codec, encode
+
+T = TypeVar("T")
+
+MAX_VALUE_BYTES = 4 * 1024 * 1024
+_TEXT = 8000
+_FIELD = 2000
+_CAUSES = 3
+_PACKAGE = str(Path(__file__).parent)
+
+
+class Failure(Exception):
+    """Why a step or a run did not produce a result.
+
+    Raised in an activity, it ends that with no further attempt. Raised in a workflow, it fails the run, and sagas undo.
+    Subclass it for your own failures: a subclass's `kind` is its name.
+    """
+
+    kind: str = "error"
+    details: Any = None
+    """Any JSON, for callers in other languages."""
+    retryable: bool = False
+    """Whether another attempt could have succeeded."""
+    stack: str | None = None
+    """Where it was first raised, if that was in another process."""
+    _received: dict[str, Any] | None = None
+
+    def __init__(self, message: str = "", *, kind: str | None = None, details: object = None) -> None:
+        self.args = (message,)
+        self.kind, self.details = kind or self.kind, details
+
+    def __init_subclass__(cls) -> None:
+        cls.kind = vars(cls).get("kind", cls.__name__)
+
+    def __str__(self) -> str:
+        return BaseException.__str__(self)
+
+
+class RetryAfter(Failure):
+    """Spends this attempt, and has the next one wait for `delay` instead of the usual backoff."""
+
+    kind = "error"
+    retryable = True
+
+    def __init__(self, delay: Duration, message: str = "it asked to be tried again later") -> None:
+        super().__init__(message)
+        self.delay = delay
+
+
+class TimedOut(Failure, TimeoutError):
+    """`Context.timeout` gave up waiting."""
+
+    kind = "timeout"
+
+
+def is_cancel(failure: Failure) -> bool:
+    return failure.kind in ("cancelled", "deadline")
+
+
+def as_failure(error: BaseException) -> Failure | None:
+    """What a workflow fails with, unless the error is a bug. A TaskGroup raises its tasks' failures as a group."""
+    if isinstance(error, BaseExceptionGroup):
+        failures = [as_failure(member) for member in error.exceptions]
+        return None if None in failures else failures[0]
+    return error if isinstance(error, Failure) else None
+
+
+def pack(converter: Codec[T], value: T, what: str) -> str:
+    text = converter.encode(value, what)
+    if len(text) > MAX_VALUE_BYTES:
+        remedy = "store it as a blob, and pass the reference"
+        raise Failure(f"the {what} is over the limit of 4 MiB: {remedy}", kind="payload")
+    return text
+
+
+def unpack(converter: Codec[T], text: str, what: str) -> T:
+    try:
+        return converter.decode(text, what)
+    except ValueError as error:
+        raise Failure(str(error), kind="payload") from None
+
+
+def dump(error: BaseException, *, retryable: bool = False) -> str:
+    return json.dumps(_describe(error, retryable, _CAUSES), ensure_ascii=False)
+
+
+def _describe(error: BaseException, retryable: bool, causes: int) -> dict[str, Any]:
+    kind, details = type(error).__name__, None
+    if isinstance(error, Failure):
+        if error._received is not None:
+            return error._received
+        kind, details, retryable = error.kind, _plain(error.details, MAX_VALUE_BYTES // 2), error.retryable
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.startswith(_PACKAGE)]
+    fields = {name: _plain(value, _FIELD) for name, value in vars(error).items() if _is_field(name)}
+    cause = error.__cause__ or (None if error.__suppress_context__ else error.__context__)
+    if isinstance(error, BaseExceptionGroup):
+        cause = next((member for member in error.exceptions if as_failure(member) is None), cause)
+    origin = {
+        "classes": [_name(cls) for cls in type(error).__mro__ if cls not in Failure.__mro__],
+        "fields": fields,
+        "stack": "".join(traceback.format_list(frames))[-_TEXT:],
+        "cause": _describe(cause, False, causes - 1) if cause and causes else None,
+    }
+    return {"kind": kind, "message": _message(error), "details": details, "retryable": retryable, "origin": origin}
+
+
+def _message(error: BaseException) -> str:
+    if isinstance(error, BaseExceptionGroup):
+        return "; ".join(f"{type(member).__name__}: {_message(member)}" for member in error.exceptions)[:_TEXT]
+    try:
+        return str(error)[:_TEXT]
+    except Exception:
+        return "its message cannot be printed"
+
+
+def _is_field(name: str) -> bool:
+    return not name.startswith("_") and name not in vars(Failure)
+
+
+def _plain(value: object, most: int) -> Any:
+    """A value that is large, or is not data, becomes null."""
+    with suppress(Exception):
+        if not isinstance(value, Iterator) and len(text := encode(value, "field")) <= most:
+            return json.loads(text)
+    return None
+
+
+def load(described: dict[str, Any]) -> Failure:
+    """Makes the exception again, as an instance of both its own class and `Failure`."""
+    origin = described.get("origin") or {}
+    failure = next(filter(None, map(_instance, origin.get("classes", ()))), None) or Failure()
+    types = _field_types(cast(Any, type(failure)))
+    for name, value in (origin.get("fields") or {}).items():
+        with suppress(Exception):
+            value = codec(types[name]).decode(json.dumps(value), name) if name in types else value
+        vars(failure)[name] = value
+    known = {name: described.get(name) for name in ("kind", "details", "retryable")}
+    vars(failure).update(known, stack=origin.get("stack"), _received=described)
+    if failure.stack:
+        vars(failure)["__notes__"] = [f"It was first raised at:\n{failure.stack.rstrip()}"]
+    object.__setattr__(failure, "args", (described["message"],))
+    object.__setattr__(failure, "__cause__", load(origin["cause"]) if origin.get("cause") else None)
+    return failure
+
+
+def _main_name() -> str:
+    """The name that the program's own file has when a client imports it."""
+    main = sys.modules["__main__"]
+    return getattr(main.__spec__, "name", None) or Path(getattr(main, "__file__", "")).stem
+
+
+def _name(cls: type) -> str:
+    return f"{_main_name() if cls.__module__ == '__main__' else cls.__module__}:{cls.__qualname__}"
+
+
+def _instance(name: str) -> Failure | None:
+    """A name in a journal never has anything imported or called."""
+    module, _, path = name.partition(":")
+    found: Any = sys.modules.get("__main__" if module == _main_name() else module)
+    for part in path.split("."):
+        found = getattr(found, "__dict__", {}).get(part)
+    # A coroutine cannot raise the ends of iterations.
+    if isinstance(found, type) and issubclass(found, Exception) and found not in (StopIteration, StopAsyncIteration):
+        with suppress(TypeError):
+            cls = _as_failure_class(cast(Any, found))
+            return cls.__new__(cls)
+    return None
+
+
+@lru_cache(maxsize=1024)
+def _as_failure_class(cls: type[Exception]) -> type[Failure]:
+    if issubclass(cls, Failure):
+        return cls
+    return type(cls.__name__, (Failure, cls), {"__module__": cls.__module__, "__new__": _native_new(cls)})
+
+
+def _native_new(cls: type[Exception]) -> Any:
+    return next(base for base in cls.__mro__ if base.__module__ == "builtins").__new__
+
+
+@lru_cache(maxsize=1024)
+def _field_types(cls: type[Failure]) -> dict[str, Any]:
+    with suppress(NameError):
+        return get_type_hints(cls)
+    return {}

@@ -1,0 +1,98 @@
+"""Starting, signalling and cancelling runs in the application's own transaction."""
+
+import json
+import os
+import time
+from collections.abc import Mapping
+from typing import Any, TypedDict, TypeVar, Unpack
+from uuid import UUID
+
+from ._contracts import Signal, Workflow, require
+from ._failure import pack
+from ._sql import Database
+from ._values import NOTHING, Duration, milliseconds
+
+In = TypeVar("In")
+
+
+class StartOptions(TypedDict, total=False):
+    id: str
+    """If a run has it, with the same workflow and input, nothing starts."""
+    reuse_id: bool
+    """Starts even if a run that has ended has the id."""
+    labels: Mapping[str, object]
+    delay: Duration
+    deadline: Duration
+    priority: int
+    trace: str
+
+
+def start_fields(options: StartOptions) -> dict[str, Any]:
+    """As the HTTP API takes them. It has an id, so that it is safe to send again."""
+    if unknown := options.keys() - StartOptions.__annotations__:
+        raise TypeError(f"a start has no option {min(unknown)!r}: it has {', '.join(StartOptions.__annotations__)}")
+    fields: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
+    fields |= {name: span(fields[name]) for name in ("delay", "deadline") if name in fields}
+    if "labels" in fields:
+        fields["labels"] = {name: str(value) for name, value in fields["labels"].items() if value is not None}
+    return fields | {"id": str(fields["id"]) if "id" in fields else new_id()}
+
+
+def span(duration: Duration) -> str:
+    return f"{milliseconds(duration)}ms"
+
+
+def new_id() -> str:
+    """A UUID of version 7, since an index takes ids faster in the order of time."""
+    random = int.from_bytes(os.urandom(10)) & ~(0xF << 76 | 0x3 << 62)
+    return str(UUID(int=time.time_ns() // 1_000_000 << 80 | 0x7 << 76 | 0x2 << 62 | random))
+
+
+class Inbox:
+    """See `within`."""
+
+    def __init__(self, connection: object) -> None:
+        self._database = Database(connection)
+
+    def start(self, workflow: Workflow[In, Any], input: In = NOTHING, **options: Unpack[StartOptions]) -> str:
+        """Gives the run's id."""
+        require(workflow, Workflow, "start")
+        fields = start_fields(options)
+        run_id: str = fields.pop("id")
+        fields |= {"labels": json.dumps(fields["labels"])} if "labels" in fields else {}
+        fields["reuse_id"] = 1 if fields.get("reuse_id") else None
+        self._insert("start", run_id, name=workflow.name, payload=pack(workflow._input, input, "input"), **fields)
+        return run_id
+
+    def signal(
+        self,
+        run_id: str,
+        signal: Signal[In],
+        payload: In = NOTHING,
+        *,
+        key: str | None = None,
+        wait_for: Duration | None = None,
+    ) -> None:
+        """A run gets one signal for each `key`.
+
+        If it has not started, the signal waits for it: ten minutes by default.
+        """
+        require(signal, Signal, "signal")
+        text, waits = pack(signal._input, payload, "signal's payload"), None if wait_for is None else span(wait_for)
+        self._insert("signal", run_id, name=signal.name, payload=text, signal_key=key, wait_for=waits)
+
+    def cancel(self, run_id: str) -> None:
+        self._insert("cancel", run_id)
+
+    def _insert(self, action: str, run_id: str, **columns: object) -> None:
+        row = {"action": action, "run_id": run_id} | {name: it for name, it in columns.items() if it is not None}
+        insert = f"INSERT INTO durable_inbox ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
+        self._database.execute(insert, list(row.values()))
+
+
+def within(connection: object) -> Inbox:
+    """Starts, signals and cancels runs in this connection's transaction: if you roll back, nothing happens.
+
+    It takes a DB-API connection, SQLAlchemy's Session or Connection, or Django's connection. It needs no HTTP.
+    """
+    return Inbox(connection)

@@ -1,0 +1,179 @@
+"""An event loop that does the same on every replay. Its timers are durable, and it has no I/O and no threads."""
+
+import asyncio
+import itertools
+import sys
+import traceback
+from collections import deque
+from collections.abc import AsyncGenerator, Callable, Iterable
+from contextvars import Context
+from functools import cache
+from typing import Any, NoReturn, Protocol
+
+from . import _guard
+
+_FOREIGN = {
+    "uses a thread": "run_in_executor call_soon_threadsafe",
+    "runs a program": "subprocess_exec subprocess_shell",
+    "uses the network": "getaddrinfo getnameinfo create_connection create_server create_unix_connection add_reader "
+    "add_writer create_datagram_endpoint sock_connect sock_recv sock_sendall connect_read_pipe connect_write_pipe",
+}
+# How often a task that is being unwound is cancelled, before it counts as one that never ends.
+_CANCELS = 100
+
+
+class Owner(Protocol):
+    def start_timer(self, seconds: float, ended: Callable[[bool], None]) -> int: ...
+    def drop(self, wait: int) -> None: ...
+    def crash(self, bug: BaseException) -> None: ...
+    def refuse(self, what: str) -> BaseException: ...
+
+
+class Future(asyncio.Future[Any]):
+    """Its hash is its number, and not its address, so the sets that asyncio keeps have the same order each time."""
+
+    number = 0
+
+    def __hash__(self) -> int:
+        return self.number
+
+
+class Task(asyncio.Task[Any]):
+    def __init__(self, coroutine: Any, loop: "Loop", **options: Any) -> None:
+        self.number = next(loop.numbers)
+        super().__init__(coroutine, loop=loop, **options)
+
+    def __hash__(self) -> int:
+        return self.number
+
+
+class Loop(asyncio.AbstractEventLoop):
+    def __init__(self, owner: Owner) -> None:
+        self.owner, self.numbers = owner, itertools.count(1)
+        # These are held, so that the garbage collector never runs a `finally`.
+        self.tasks: dict[Task, None] = {}
+        self._generators: list[AsyncGenerator[Any, Any]] = []
+        self._ready: deque[asyncio.Handle] = deque()
+        self._timers: dict[int, int] = {}
+        self._time = 0.0
+
+    def run(self, when_quiet: Callable[[], None]) -> None:
+        """Runs until nothing is ready, even after `when_quiet`."""
+        outer, hooks = asyncio._get_running_loop(), sys.get_asyncgen_hooks()
+        asyncio._set_running_loop(self)
+        sys.set_asyncgen_hooks(self._generators.append, None)
+        _guard.watch.refuse = self.owner.refuse
+        try:
+            while self._ready or (when_quiet() or self._ready):  # type: ignore[func-returns-value]
+                if not (handle := self._ready.popleft()).cancelled():
+                    try:
+                        handle._run()
+                    except (SystemExit, KeyboardInterrupt) as exit:
+                        self.owner.crash(exit)
+        finally:
+            _guard.watch.refuse = None
+            sys.set_asyncgen_hooks(*hooks)
+            asyncio._set_running_loop(outer)
+
+    def unwind(self) -> bool:
+        """Ends every task and generator, and returns whether that worked."""
+        for _ in range(_CANCELS):
+            for task in self.tasks:
+                task.cancel()
+            while self._generators and not self.tasks:
+                self.create_task(_close(self._generators[:]))
+                self._generators.clear()
+            self.run(lambda: None)
+            if not self.tasks and not self._generators:
+                return True
+        return False
+
+    def call_soon(self, callback: Any, *args: Any, context: Context | None = None) -> asyncio.Handle:  # type: ignore[override]
+        self._ready.append(handle := asyncio.Handle(callback, args, self, context))
+        return handle
+
+    def call_later(self, delay: float, callback: Any, *args: Any, context: Context | None = None) -> Any:  # type: ignore[override]
+        return self.call_at(self._time + delay, callback, *args, context=context)
+
+    def call_at(self, when: float, callback: Any, *args: Any, context: Context | None = None) -> Any:  # type: ignore[override]
+        handle = asyncio.TimerHandle(when, callback, args, self, context)
+
+        def ended(fired: bool) -> None:
+            # A request to cancel ends every timer in the journal, but only a task's own cancellation ends its sleep.
+            if not fired:
+                return start()
+            del self._timers[id(handle)]
+            self._time = max(self._time, when)
+            self._ready.append(handle)
+
+        def start() -> None:
+            self._timers[id(handle)] = self.owner.start_timer(when - self._time, ended)
+
+        start()
+        return handle
+
+    def _timer_handle_cancelled(self, handle: asyncio.TimerHandle) -> None:
+        if wait := self._timers.pop(id(handle), None):
+            self.owner.drop(wait)
+
+    def time(self) -> float:
+        """It moves only as timers fire."""
+        return self._time
+
+    def create_future(self) -> Future:
+        future = Future(loop=self)
+        future.number = next(self.numbers)
+        return future
+
+    def create_task(self, coro: Any, **options: Any) -> Task:
+        task: Task = getattr(coro, "task_class", Task)(coro, self, **options)
+        self.tasks[task] = None
+        asyncio.Task.add_done_callback(task, self.tasks.pop)
+        return task
+
+    def call_exception_handler(self, context: dict[str, Any]) -> None:
+        error = context.get("exception")
+        if error and "handle" in context:
+            self.owner.crash(error)
+        elif error:
+            print(context["message"], "".join(traceback.format_exception(error)), sep="\n", file=sys.stderr)
+
+    def get_debug(self) -> bool:
+        return False
+
+    def is_running(self) -> bool:
+        return True
+
+    def is_closed(self) -> bool:
+        return False
+
+
+async def _close(generators: list[AsyncGenerator[Any, Any]]) -> None:
+    await asyncio.gather(*(generator.aclose() for generator in generators), return_exceptions=True)
+
+
+def _refusing(what: str) -> Callable[..., NoReturn]:
+    def refuse(loop: Loop, *_: Any, **__: Any) -> NoReturn:
+        raise loop.owner.refuse(what)
+
+    return refuse
+
+
+for _what, _names in _FOREIGN.items():
+    for _name in _names.split():
+        setattr(Loop, _name, _refusing(_what))
+
+
+@cache
+def order_as_completed() -> None:
+    """`asyncio.as_completed` starts its coroutines in the order of their addresses.
+
+    This starts them as they are given.
+    """
+
+    def started(members: Iterable[Any] = ()) -> set[Any]:
+        if not isinstance(asyncio._get_running_loop(), Loop):
+            return set(members)
+        return {asyncio.ensure_future(member) for member in dict.fromkeys(members)}
+
+    vars(asyncio.tasks)["set"] = started

@@ -1,0 +1,149 @@
+"""One copy of a workflow. It goes as far as it can after each frame, and tells the engine what it waits for."""
+
+import asyncio
+import json
+from collections.abc import Awaitable, Callable
+from types import FrameType
+from typing import Any
+
+from . import _guard
+from ._channel import Channel, Frame
+from ._failure import Failure, as_failure, dump, load
+from ._loop import Loop
+from ._values import milliseconds
+
+_REMEDY = "do that in an activity, and wait only with the context, asyncio.sleep and the workflow's own tasks"
+
+
+class NotDurable(BaseException):
+    """No `except Exception` hides it."""
+
+
+class Copy:
+    def __init__(self, channel: Channel, run_id: str) -> None:
+        self.run_id, self._channel = run_id, channel
+        self.loop = Loop(self)  # type: ignore[abstract]
+        self.is_over = False
+        self.queries: dict[str, Callable[[str], str]] = {}
+        self.cancelled: Failure | None = None
+        # The activities that it has called and not awaited, by their waits.
+        self.unawaited: dict[int, str] = {}
+        self._is_answering = False
+        self._waits: dict[int, Callable[[Frame], None]] = {}
+        self._conditions: dict[asyncio.Future[None], Callable[[], object]] = {}
+
+    def start(self, workflow: Callable[[], Awaitable[str]]) -> None:
+        self._root = self.loop.create_task(self._run(workflow))
+        self._settle()
+
+    async def _run(self, workflow: Callable[[], Awaitable[str]]) -> None:
+        try:
+            result = await workflow()
+        except BaseException as error:
+            if failure := self.failure_of(error):
+                self.end({"type": "return", "failure": dump(failure)})
+            else:
+                self.crash(error)
+        else:
+            for name in self.unawaited.values():
+                self.send({"type": "log", "text": f"the call of {name!r} was never awaited, and ends with the run"})
+            self.end({"type": "return", "value": result})
+
+    def failure_of(self, error: BaseException) -> Failure | None:
+        return self.cancelled if isinstance(error, asyncio.CancelledError) else as_failure(error)
+
+    def resolve(self, frame: Frame) -> None:
+        self._waits.pop(frame["wait"])(frame)
+        self._settle()
+
+    def cancel(self, frame: Frame) -> None:
+        self.cancelled = load(json.loads(frame["failure"]))
+        self._root.cancel()
+        for waiting in self._conditions:
+            waiting.cancel()
+        self._settle()
+
+    def query(self, frame: Frame) -> Frame:
+        self._is_answering = True
+        try:
+            return {"type": "return", "value": self.queries[frame["name"]](frame["argument"])}
+        except Exception as error:
+            failure = as_failure(error) or Failure(f"{type(error).__name__}: {error}", kind="panic")
+            return {"type": "return", "failure": dump(failure)}
+        finally:
+            self._is_answering = False
+
+    def _settle(self) -> None:
+        self.loop.run(self._check_conditions)
+        if not self.is_over and not self._waits and not self._conditions:
+            self._stall("waits for something that nothing in it can end", _suspended(self._root.get_coro()))
+
+    def _check_conditions(self) -> None:
+        """Ends one wait at a time, since what follows it may make another's condition false again."""
+        for waiting, condition in list(self._conditions.items()):
+            try:
+                if not self.is_over and not waiting.done() and condition():
+                    return waiting.set_result(None)
+            except BaseException as error:
+                return self.crash(error)
+
+    async def until(self, condition: Callable[[], object]) -> None:
+        waiting = self.loop.create_future()
+        self._conditions[waiting] = condition
+        try:
+            await waiting
+        finally:
+            del self._conditions[waiting]
+
+    def send(self, frame: Frame) -> None:
+        """What a copy asks for once it is over is ignored."""
+        if self._is_answering:
+            raise RuntimeError("a query's handler only reads: change the run with an update")
+        if not self.is_over:
+            self._channel.put(frame)
+
+    def ask(self, **about: Any) -> str:
+        self.send({"type": "ask", "about": about})
+        if self.is_over:
+            raise asyncio.CancelledError
+        self._channel.flush()
+        reply = self._channel.receive()
+        if "failure" in reply:
+            raise load(json.loads(reply["failure"]))
+        return str(reply["value"])
+
+    def open(self, on: Frame, ended: Callable[[Frame], None]) -> int:
+        wait = next(self.loop.numbers)
+        self.send({"type": "wait", "wait": wait, "on": on})
+        self._waits[wait] = ended
+        return wait
+
+    def drop(self, wait: int) -> None:
+        self.unawaited.pop(wait, None)
+        if self._waits.pop(wait, None):
+            self.send({"type": "drop", "wait": wait})
+
+    def start_timer(self, seconds: float, ended: Callable[[bool], None]) -> int:
+        return self.open({"type": "sleep", "ms": milliseconds(seconds)}, lambda frame: ended("failure" not in frame))
+
+    def end(self, frame: Frame) -> None:
+        self.send(frame)
+        self.is_over = True
+
+    def crash(self, bug: BaseException) -> None:
+        if not self.is_over:
+            self.end({"type": "bug", "failure": dump(bug)})
+
+    def refuse(self, what: str) -> BaseException:
+        return self._stall(what, _guard.stack())
+
+    def _stall(self, what: str, frames: list[FrameType]) -> BaseException:
+        message = f"the workflow {what}{_guard.place(frames)}: {_REMEDY}"
+        self.end({"type": "not_durable", "message": message})
+        return NotDurable(message)
+
+
+def _suspended(coroutine: Any) -> list[FrameType]:
+    """Innermost first."""
+    frame = getattr(coroutine, "cr_frame", None)
+    return [*_suspended(coroutine.cr_await), frame] if frame else []

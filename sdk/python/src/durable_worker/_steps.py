@@ -1,0 +1,110 @@
+"""What a workflow awaits.
+
+Only its task's cancellation, a call or the run's end cancels a step: being unused never does.
+"""
+
+import asyncio
+import json
+from collections.abc import Awaitable, Callable, Coroutine, Generator, Iterable
+from typing import Any, Generic, TypeVar
+
+from ._channel import Frame
+from ._failure import Failure, as_failure, is_cancel, load
+from ._loop import Future
+from ._run import Copy
+
+T_co = TypeVar("T_co", covariant=True)
+
+
+class _Outcome(Future):
+    withdraw: Callable[[], None]
+
+    def cancel(self, msg: Any | None = None) -> bool:
+        self.withdraw()
+        return super().cancel(msg)
+
+
+class Wait(Coroutine[Any, Any, T_co], Generic[T_co]):
+    """A coroutine, so that all of asyncio takes it. Unlike most, it can be awaited again."""
+
+    def __init__(self, copy: Copy) -> None:
+        self._copy = copy
+        self._outcome = _Outcome(loop=copy.loop)
+        self._outcome.withdraw = self._withdraw
+        self._driver: Generator[Any, None, T_co] | None = None
+
+    def _withdraw(self) -> None:
+        raise NotImplementedError
+
+    def send(self, value: Any, /) -> Any:
+        self._driver = self._driver or self.__await__()
+        return self._driver.send(value)
+
+    def throw(self, *error: Any) -> Any:
+        self._outcome.cancel()
+        return (self._driver or self.__await__()).throw(*error)
+
+    def close(self) -> None:
+        self._outcome.cancel()
+
+
+class Step(Wait[T_co]):
+    """An activity, a timer or a child. It begins when it is made, and awaiting it gives its result."""
+
+    def __init__(self, copy: Copy, on: Frame, read: Callable[[str], T_co]) -> None:
+        super().__init__(copy)
+        self._read = read
+        self._wait = copy.open(on, self._outcome.set_result)
+        if on["type"] == "activity":
+            copy.unawaited[self._wait] = on["name"]
+
+    def _withdraw(self) -> None:
+        self._copy.drop(self._wait)
+
+    def __await__(self) -> Generator[Any, None, T_co]:
+        self._copy.unawaited.pop(self._wait, None)
+        frame = yield from self._outcome.__await__()
+        if "failure" in frame:
+            failure = load(json.loads(frame["failure"]))
+            raise asyncio.CancelledError if self._copy.cancelled and is_cancel(failure) else failure
+        return self._read(frame["value"])
+
+    def cancel(self) -> "Step[None]":
+        """Cancels the step.
+
+        What it gives ends once the step can have no more effect, and a child has finished undoing.
+        """
+        self._outcome.cancel()
+        return pause(self._copy, {"type": "settled", "undone": self._wait})
+
+
+def pause(copy: Copy, on: Frame) -> Step[None]:
+    return Step(copy, on, lambda _: None)
+
+
+async def first(
+    copy: Copy, waits: Iterable[Awaitable[T_co]], count: int | None, *, spare: bool
+) -> list[tuple[int, T_co]]:
+    """The first `count` successes, or all, with their places. With `spare`, it bears as many failures as it can."""
+    tasks = [asyncio.ensure_future(wait, loop=copy.loop) for wait in waits]
+    count = len(tasks) if count is None else count
+    bearable = len(tasks) - count if spare else 0
+    ended: asyncio.Queue[int] = asyncio.Queue()
+    for place, task in enumerate(tasks):
+        task.add_done_callback(lambda _, place=place: ended.put_nowait(place))  # type: ignore[misc]
+    results: list[tuple[int, T_co]] = []
+    try:
+        if count > len(tasks):
+            raise Failure(f"{count} results were asked of {len(tasks)} waits")
+        while len(results) < count:
+            place = await ended.get()
+            try:
+                results.append((place, tasks[place].result()))
+            except Exception as error:
+                if (bearable := bearable - 1) < 0 or not as_failure(error):
+                    raise
+        return results
+    finally:
+        # The losers' steps are cancelled before the workflow makes another.
+        if [task for task in tasks if task.cancel()] and not copy.is_over:
+            await copy.until(lambda: True)

@@ -1,0 +1,172 @@
+"""The client for async code. It is the other one, with `await`."""
+
+import asyncio
+from collections.abc import AsyncIterable, AsyncIterator, Iterable, Mapping
+from typing import Any, Generic, Self, TypeVar, Unpack
+
+import httpx
+
+from .._contracts import Query, Signal, Update, Workflow
+from .._inbox import StartOptions, within
+from .._values import NOTHING, Blob, Codec, Duration, codec
+from . import _calls
+from ._calls import StreamEvent
+
+In = TypeVar("In")
+Out = TypeVar("Out")
+T = TypeVar("T")
+
+
+class AsyncClient:
+    """Starts runs and talks to them. Make one and share it within an event loop: it keeps its connections."""
+
+    within = staticmethod(within)
+
+    def __init__(self, url: str | None = None, *, token: str | None = None) -> None:
+        self._http = httpx.AsyncClient(**_calls.settings(url, token))
+
+    async def start(
+        self, workflow: Workflow[In, Out], input: In = NOTHING, **options: Unpack[StartOptions]
+    ) -> "AsyncRun[Out]":
+        return AsyncRun(self, workflow._result, *await self._do(_calls.start(workflow, input, options, None)))
+
+    async def signal_with_start(
+        self,
+        workflow: Workflow[In, Out],
+        input: In,
+        signal: Signal[T],
+        payload: T,
+        *,
+        key: str | None = None,
+        **options: Unpack[StartOptions],
+    ) -> "AsyncRun[Out]":
+        """Signals the run that has the id, and in the same transaction starts it if there is none."""
+        return AsyncRun(
+            self, workflow._result, *await self._do(_calls.start(workflow, input, options, (signal, payload, key)))
+        )
+
+    async def start_all(
+        self, workflow: Workflow[In, Out], inputs: Mapping[str, In] | Iterable[In]
+    ) -> "list[AsyncRun[Out]]":
+        """Starts up to 1,000 runs, or none of them. A mapping gives each its id."""
+        return [AsyncRun(self, workflow._result, *run) for run in await self._do(_calls.start_all(workflow, inputs))]
+
+    def run(self, id: str, workflow: Workflow[Any, Out] | None = None) -> "AsyncRun[Out]":
+        """A handle on a run that exists. With its workflow, its result has that type."""
+        return AsyncRun(self, workflow._result if workflow else codec(Any), id, False)
+
+    async def find(
+        self, *, limit: int = 50, labels: Mapping[str, object] | None = None, **filters: str
+    ) -> list[dict[str, Any]]:
+        """Lists runs, newest first. The filters are those of `durable list`, such as `status` and `workflow`."""
+        return await self._do(_calls.find(limit, labels, filters))
+
+    async def put_blob(self, run_id: str, source: bytes | AsyncIterable[bytes]) -> Blob:
+        """Stores up to 256 MiB for the run with this id, which may be started afterwards."""
+        return Blob(**await self._do(_calls.request("POST", _calls.path(run_id, "blobs"), again=False, content=source)))
+
+    def read_blob(self, blob: Blob) -> AsyncIterator[bytes]:
+        """Gives its bytes, a piece at a time."""
+        return self._download({"method": "GET", "url": f"/api/blobs/{blob.blob}"})
+
+    async def close(self) -> None:
+        await self._http.aclose()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def _do(self, call: _calls.Call[T]) -> T:
+        try:
+            wanted = next(call)
+            while True:
+                if not isinstance(wanted, dict):
+                    await asyncio.sleep(wanted)
+                    wanted = next(call)
+                    continue
+                try:
+                    response = await self._http.request(**wanted)
+                except httpx.TransportError as error:
+                    wanted = call.throw(_calls.unreachable(error))
+                else:
+                    wanted = call.send(response)
+        except StopIteration as end:
+            outcome: T = end.value
+            return outcome
+
+    async def _download(self, request: dict[str, Any]) -> AsyncIterator[bytes]:
+        try:
+            async with self._http.stream(**request) as response:
+                if not response.is_success:
+                    await response.aread()
+                async for chunk in _calls.check(response).aiter_bytes():
+                    yield chunk
+        except httpx.TransportError as error:
+            raise _calls.unreachable(error) from None
+
+
+class AsyncRun(Generic[Out]):
+    """A handle on one run."""
+
+    def __init__(self, client: AsyncClient, converter: Codec[Out], id: str, is_new: bool) -> None:
+        self._client, self._converter = client, converter
+        self.id = id
+        self.is_new = is_new
+        """Whether the start that gave this handle started the run, and did not find it there."""
+
+    async def result(self, timeout: Duration | None = None) -> Out:
+        """Waits for the run to end. It raises the run's `Failure`, or `TimeoutError`. A stalled run has not ended."""
+        return await self._client._do(_calls.result(self.id, self._converter, timeout))
+
+    async def signal(self, signal: Signal[T], payload: T = NOTHING, *, key: str | None = None) -> None:
+        """The run gets one signal for each `key`, however often it is sent."""
+        await self._client._do(_calls.signal(self.id, signal, payload, key))
+
+    async def update(
+        self, update: Update[In, T], payload: In = NOTHING, *, key: str | None = None, timeout: Duration | None = 30
+    ) -> T:
+        """Gives the workflow's answer, or raises its `Failure`.
+
+        After a `TimeoutError` the run still gets the update.
+        """
+        return await self._client._do(_calls.update(self.id, update, payload, key, timeout))
+
+    async def query(self, query: Query[In, T], argument: In = NOTHING) -> T:
+        return await self._client._do(_calls.query(self.id, query, argument))
+
+    async def cancel(self) -> None:
+        """Asks the run to stop and compensate."""
+        await self._client._do(_calls.act(self.id, "cancel"))
+
+    async def terminate(self, reason: str | None = None) -> None:
+        """Stops the run now, running no code."""
+        await self._client._do(_calls.act(self.id, "terminate", reason=reason))
+
+    async def retry(self, *, now: bool = False, from_start: bool = False) -> None:
+        """Has a failed or stalled run go on."""
+        await self._client._do(_calls.act(self.id, "retry", now=now, from_start=from_start))
+
+    async def describe(self) -> dict[str, Any]:
+        """What `durable show --json` prints, with the first page of its events."""
+        described: dict[str, Any] = await self._client._do(_calls.request("GET", _calls.path(self.id)))
+        return described
+
+    async def link(self, signal: Signal[Any] | None = None, *, valid_for: Duration = 3600) -> str:
+        """The path of a signed link, for a browser to follow this run, or else to send it that signal."""
+        return await self._client._do(_calls.link(self.id, signal, valid_for))
+
+    async def stream(self, after: int = 0) -> AsyncIterator[StreamEvent]:
+        """Follows the run's progress and stream until it ends, reconnecting as needed."""
+        events = _calls.Events(self.id, after)
+        while not events.has_ended:
+            await self._client._do(events.wait_for_run())
+            try:
+                async for chunk in self._client._download(events.request()):
+                    for event in events.read(chunk):
+                        yield event
+            except _calls.ApiError as error:
+                if error.code != "unavailable":
+                    raise
+                await asyncio.sleep(1)

@@ -1,0 +1,167 @@
+"""The client for code that blocks."""
+
+import time
+from collections.abc import Iterable, Iterator, Mapping
+from typing import IO, Any, Generic, Self, TypeVar, Unpack
+
+import httpx
+
+from .._contracts import Query, Signal, Update, Workflow
+from .._inbox import StartOptions, within
+from .._values import NOTHING, Blob, Codec, Duration, codec
+from . import _calls
+from ._calls import StreamEvent
+
+In = TypeVar("In")
+Out = TypeVar("Out")
+T = TypeVar("T")
+
+
+class Client:
+    """Starts runs and talks to them.
+
+    Make one and share it: it keeps its connections, and threads can use it at once.
+    """
+
+    within = staticmethod(within)
+
+    def __init__(self, url: str | None = None, *, token: str | None = None) -> None:
+        self._http = httpx.Client(**_calls.settings(url, token))
+
+    def start(self, workflow: Workflow[In, Out], input: In = NOTHING, **options: Unpack[StartOptions]) -> "Run[Out]":
+        return Run(self, workflow._result, *self._do(_calls.start(workflow, input, options, None)))
+
+    def signal_with_start(
+        self,
+        workflow: Workflow[In, Out],
+        input: In,
+        signal: Signal[T],
+        payload: T,
+        *,
+        key: str | None = None,
+        **options: Unpack[StartOptions],
+    ) -> "Run[Out]":
+        """Signals the run that has the id, and in the same transaction starts it if there is none."""
+        return Run(self, workflow._result, *self._do(_calls.start(workflow, input, options, (signal, payload, key))))
+
+    def start_all(self, workflow: Workflow[In, Out], inputs: Mapping[str, In] | Iterable[In]) -> "list[Run[Out]]":
+        """Starts up to 1,000 runs, or none of them. A mapping gives each its id."""
+        return [Run(self, workflow._result, *run) for run in self._do(_calls.start_all(workflow, inputs))]
+
+    def run(self, id: str, workflow: Workflow[Any, Out] | None = None) -> "Run[Out]":
+        """A handle on a run that exists. With its workflow, its result has that type."""
+        return Run(self, workflow._result if workflow else codec(Any), id, False)
+
+    def find(
+        self, *, limit: int = 50, labels: Mapping[str, object] | None = None, **filters: str
+    ) -> list[dict[str, Any]]:
+        """Lists runs, newest first. The filters are those of `durable list`, such as `status` and `workflow`."""
+        return self._do(_calls.find(limit, labels, filters))
+
+    def put_blob(self, run_id: str, source: bytes | IO[bytes]) -> Blob:
+        """Stores up to 256 MiB for the run with this id, which may be started afterwards."""
+        return Blob(**self._do(_calls.request("POST", _calls.path(run_id, "blobs"), again=False, content=source)))
+
+    def read_blob(self, blob: Blob) -> Iterator[bytes]:
+        """Gives its bytes, a piece at a time."""
+        return self._download({"method": "GET", "url": f"/api/blobs/{blob.blob}"})
+
+    def close(self) -> None:
+        self._http.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _do(self, call: _calls.Call[T]) -> T:
+        try:
+            wanted = next(call)
+            while True:
+                if not isinstance(wanted, dict):
+                    time.sleep(wanted)
+                    wanted = next(call)
+                    continue
+                try:
+                    response = self._http.request(**wanted)
+                except httpx.TransportError as error:
+                    wanted = call.throw(_calls.unreachable(error))
+                else:
+                    wanted = call.send(response)
+        except StopIteration as end:
+            outcome: T = end.value
+            return outcome
+
+    def _download(self, request: dict[str, Any]) -> Iterator[bytes]:
+        try:
+            with self._http.stream(**request) as response:
+                if not response.is_success:
+                    response.read()
+                yield from _calls.check(response).iter_bytes()
+        except httpx.TransportError as error:
+            raise _calls.unreachable(error) from None
+
+
+class Run(Generic[Out]):
+    """A handle on one run."""
+
+    def __init__(self, client: Client, converter: Codec[Out], id: str, is_new: bool) -> None:
+        self._client, self._converter = client, converter
+        self.id = id
+        self.is_new = is_new
+        """Whether the start that gave this handle started the run, and did not find it there."""
+
+    def result(self, timeout: Duration | None = None) -> Out:
+        """Waits for the run to end. It raises the run's `Failure`, or `TimeoutError`. A stalled run has not ended."""
+        return self._client._do(_calls.result(self.id, self._converter, timeout))
+
+    def signal(self, signal: Signal[T], payload: T = NOTHING, *, key: str | None = None) -> None:
+        """The run gets one signal for each `key`, however often it is sent."""
+        self._client._do(_calls.signal(self.id, signal, payload, key))
+
+    def update(
+        self, update: Update[In, T], payload: In = NOTHING, *, key: str | None = None, timeout: Duration | None = 30
+    ) -> T:
+        """Gives the workflow's answer, or raises its `Failure`.
+
+        After a `TimeoutError` the run still gets the update.
+        """
+        return self._client._do(_calls.update(self.id, update, payload, key, timeout))
+
+    def query(self, query: Query[In, T], argument: In = NOTHING) -> T:
+        return self._client._do(_calls.query(self.id, query, argument))
+
+    def cancel(self) -> None:
+        """Asks the run to stop and compensate."""
+        self._client._do(_calls.act(self.id, "cancel"))
+
+    def terminate(self, reason: str | None = None) -> None:
+        """Stops the run now, running no code."""
+        self._client._do(_calls.act(self.id, "terminate", reason=reason))
+
+    def retry(self, *, now: bool = False, from_start: bool = False) -> None:
+        """Has a failed or stalled run go on."""
+        self._client._do(_calls.act(self.id, "retry", now=now, from_start=from_start))
+
+    def describe(self) -> dict[str, Any]:
+        """What `durable show --json` prints, with the first page of its events."""
+        described: dict[str, Any] = self._client._do(_calls.request("GET", _calls.path(self.id)))
+        return described
+
+    def link(self, signal: Signal[Any] | None = None, *, valid_for: Duration = 3600) -> str:
+        """The path of a signed link, for a browser to follow this run, or else to send it that signal."""
+        return self._client._do(_calls.link(self.id, signal, valid_for))
+
+    def stream(self, after: int = 0) -> Iterator[StreamEvent]:
+        """Follows the run's progress and stream until it ends, reconnecting as needed."""
+        events = _calls.Events(self.id, after)
+        while not events.has_ended:
+            self._client._do(events.wait_for_run())
+            try:
+                for chunk in self._client._download(events.request()):
+                    yield from events.read(chunk)
+            except _calls.ApiError as error:
+                if error.code != "unavailable":
+                    raise
+                time.sleep(1)

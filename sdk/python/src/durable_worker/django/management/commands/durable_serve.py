@@ -1,0 +1,15 @@
+from django.core.management.base import BaseCommand
+from django.db import connections
+from django.utils.module_loading import autodiscover_modules
+
+from ... import app
+
+
+class Command(BaseCommand):
+    help = "Serves the workflows and activities in each app's workflows.py. Give this command to a worker as --app."
+    requires_system_checks = ()
+
+    def handle(self, *args: object, **options: object) -> None:
+        autodiscover_modules("workflows")
+        connections.close_all()
+        app.main()

@@ -1,0 +1,265 @@
+"""Tests for your own workflows and activities. The pytest fixtures `durable` and `durable_chaos` hand these out."""
+
+import inspect
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sysconfig
+from collections import defaultdict
+from collections.abc import Callable
+from concurrent.futures import Future
+from datetime import timedelta
+from pathlib import Path
+from typing import Any, Generic, Self, TypeVar
+
+from ._activities import failed, succeeded
+from ._attempt import Attempt
+from ._channel import Channel, Frame
+from ._contracts import Activity, Query, Signal, Update, Workflow, require
+from ._failure import load, pack, unpack
+from ._inbox import new_id
+from ._values import NOTHING, Blob, Duration, milliseconds
+from ._workflows import Workflows
+
+In = TypeVar("In")
+Out = TypeVar("Out")
+T = TypeVar("T")
+
+__all__ = ["Chaos", "TestAttempt", "TestRun"]
+
+
+def _binary(name: str) -> str:
+    if found := shutil.which(name, path=sysconfig.get_path("scripts")) or shutil.which(name):
+        return found
+    raise FileNotFoundError(f"there is no {name} on the path: install the wheel of durable-worker, which has it")
+
+
+def _environment() -> dict[str, str]:
+    """A test must not reach the database that a developer's shell names."""
+    return {name: value for name, value in os.environ.items() if not name.startswith("DURABLE_")}
+
+
+class TestRun(Generic[Out]):
+    """One run, on the real engine, with mocks for its activities, a clock that skips, and no database.
+
+    Nothing runs until a method needs it to, so add the mocks first. Children run their own code unless they are mocked.
+    Where the run would stall, or an activity has no mock, the method raises `AssertionError`.
+    """
+
+    __test__ = False
+
+    def __init__(self, workflow: Workflow[In, Out], input: In = NOTHING) -> None:
+        require(workflow, Workflow, "a test")
+        if workflow.app is None:
+            raise TypeError(f"{workflow!r} has no code here: test one that @app.workflow has made")
+        begin = {"type": "begin", "workflow": workflow.name, "input": pack(workflow._input, input, "input")}
+        ours, theirs = socket.socketpair()
+        with theirs:
+            self._engine = subprocess.Popen([_binary("durable"), "test-kit"], stdin=theirs.fileno(), env=_environment())
+        self._channel, self._converter = Channel(ours), workflow._result
+        self._workflows = Workflows(self._channel, workflow.app._workflows)
+        self._mocks: dict[tuple[str, bool], tuple[Any, Callable[[Any], Any]]] = {}
+        self._calls: defaultdict[tuple[str, bool], list[Any]] = defaultdict(list)
+        self._mistake: BaseException | None = None
+        self._channel.greet({"pid": os.getpid(), "workflows": list(workflow.app._workflows)})
+        self._channel.send(begin)
+
+    def mock(self, what: Activity[In, T] | Workflow[In, T], mock: Callable[[In], T]) -> Self:
+        """Stands in for an activity, once for each attempt, or for a child workflow. It can raise as they would."""
+        if not callable(mock) or inspect.iscoroutinefunction(mock):
+            raise TypeError("a mock is a plain function of the input, such as lambda order: 'paid'")
+        self._mocks[what.name, isinstance(what, Workflow)] = what, mock
+        self._order(type="mock", name=what.name, child=isinstance(what, Workflow))
+        return self
+
+    def calls(self, what: Activity[In, Any] | Workflow[In, Any]) -> list[In]:
+        """The input of each call of a mock so far."""
+        self.advance(0)
+        return list(self._calls[what.name, isinstance(what, Workflow)])
+
+    def advance(self, time: Duration) -> None:
+        """Moves the clock on, running all that falls due on the way."""
+        self._order(type="advance", ms=milliseconds(time))
+
+    def signal(self, signal: Signal[T], payload: T = NOTHING, *, child: str | None = None) -> None:
+        """Sends a signal, to the run or to the child with that id, and runs all that follows at once."""
+        self._order(type="signal", name=signal.name, payload=pack(signal._input, payload, "payload"), child_id=child)
+
+    def update(self, update: Update[In, T], payload: In = NOTHING) -> T:
+        """Sends an update, and skips time until it is answered."""
+        answer = self._order(type="update", name=update.name, payload=pack(update._input, payload, "payload"))
+        return unpack(update._result, answer, "update's answer")
+
+    def query(self, query: Query[In, T], argument: In = NOTHING) -> T:
+        answer = self._order(type="query", name=query.name, argument=pack(query._input, argument, "argument"))
+        return unpack(query._result, answer, "query's answer")
+
+    def cancel(self) -> None:
+        """Asks the run to cancel, and runs all that follows at once."""
+        self._order(type="cancel")
+
+    def result(self) -> Out:
+        """Skips time until the run ends. It raises the run's `Failure`, whose kind is `panic` for a bug."""
+        return unpack(self._converter, self._order(type="result"), "run's result")
+
+    def assert_replays(self) -> None:
+        """Checks that from each point at which a crash could leave the run, a fresh copy decides what this one did."""
+        self._order(type="assert_replays")
+
+    @property
+    def elapsed(self) -> timedelta:
+        """How far the clock has moved."""
+        return timedelta(milliseconds=self._inspect()["elapsed_ms"])
+
+    @property
+    def streamed(self) -> list[Any]:
+        """What the workflow itself has streamed."""
+        return list(self._inspect()["streamed"])
+
+    @property
+    def progress(self) -> Any:
+        return self._inspect()["progress"]
+
+    @property
+    def labels(self) -> dict[str, str]:
+        return dict(self._inspect()["labels"])
+
+    def close(self) -> None:
+        self._channel.close()
+        self._engine.kill()
+        self._engine.wait()
+        self._workflows.discard_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _inspect(self) -> Any:
+        self.advance(0)
+        return json.loads(self._order(type="inspect"))
+
+    def _order(self, **order: object) -> str:
+        __tracebackhide__ = True
+        self._channel.send(order)
+        while (frame := self._channel.receive())["type"] not in ("outcome", "trouble"):
+            if frame["type"] == "mock":
+                self._channel.send({"type": "done", **self._call_mock(frame)})
+            else:
+                self._workflows.handle(frame)
+        mistake, self._mistake = self._mistake, None
+        if mistake or frame["type"] == "trouble":
+            raise mistake or AssertionError(frame["message"])
+        if "failure" in frame:
+            raise load(json.loads(frame["failure"]))
+        return str(frame["value"])
+
+    def _call_mock(self, frame: Frame) -> Frame:
+        what, mock = self._mocks[key := (frame["name"], frame["child"])]
+        try:
+            self._calls[key].append(input := unpack(what._input, frame["input"], "input"))
+            return succeeded(what, mock(input))
+        except BaseException as error:
+            # An assertion in a mock is the test's, and no reason for another attempt.
+            if isinstance(error, AssertionError) or not isinstance(error, Exception):
+                self._mistake = self._mistake or error
+            return failed(what, error)
+
+
+class TestAttempt(Attempt):
+    """For calling an activity directly, as in `charge(TestAttempt(), order)`.
+
+    It keeps in memory what the activity stores.
+    """
+
+    __test__ = False
+
+    def __init__(self) -> None:
+        self.streamed: list[Any] = []
+        self.progress: Any = None
+        self._blobs: dict[str, bytes] = {}
+        key = new_id()
+        step = {"run_id": "test", "run_key": key.replace("-", ""), "step": 1, "idempotency_key": key, "trace": ""}
+        super().__init__(
+            self, {"attempt": 1, "activity": "test", "number": 1, "interruptions": 0, "checkpoint": None} | step
+        )
+
+    def next(self) -> Self:
+        """Becomes the step's next attempt, with the same idempotency key and the last checkpoint."""
+        self.number += 1
+        self._stopped.clear()
+        self._once_names.clear()
+        return self
+
+    def stop(self) -> None:
+        """Makes `holds()` false, as a cancel would."""
+        self._stopped.set()
+
+    def send(self, frame: Frame) -> None:
+        """Nothing watches a test's heartbeats."""
+
+    def ask(self, attempt: int, about: Frame) -> Future[str]:
+        reply: Future[str] = Future()
+        answer = None
+        match about["type"]:
+            case "stream":
+                self.streamed.append(json.loads(about["value"]))
+            case "progress":
+                self.progress = json.loads(about["value"])
+            case "put_blob":
+                self._blobs[name := new_id()] = Path(about["path"]).read_bytes()
+                answer = vars(Blob(name, len(self._blobs[name])))
+            case "read_blob":
+                Path(about["path"]).write_bytes(self._blobs[json.loads(about["blob"])["blob"]])
+        reply.set_result(json.dumps(answer))
+        return reply
+
+
+class Chaos:
+    """Runs workflows on real workers and a scratch database, killing the worker after each activity's effect."""
+
+    def __init__(self, folder: Path) -> None:
+        self.database = str(folder / "durable.db")
+        self._durable("setup")
+
+    def start(self, workflow: Workflow[In, Any], input: In = NOTHING, *, id: str | None = None) -> str:
+        """Gives the run's id. It begins with `run`."""
+        run_id = id or new_id()
+        self._durable("start", workflow.name, "-", f"--id={run_id}", input=pack(workflow._input, input, "input"))
+        return run_id
+
+    def signal(self, run_id: str, signal: Signal[T], payload: T = NOTHING) -> None:
+        self._durable("signal", run_id, signal.name, "-", input=pack(signal._input, payload, "payload"))
+
+    def run(self, app: str, *options: str, same_results: bool = True, timeout: Duration = 120) -> dict[str, Any]:
+        """Runs the command `app` until every run has ended, skipping timers, and gives the supervisor's report.
+
+        It raises `AssertionError` if a run fails or stalls, or with `same_results` if an activity is not idempotent.
+        """
+        __tracebackhide__ = True
+        command = [_binary("durable-supervisor"), f"--database={self.database}", f"--app={app}", "--activity=1"]
+        command += ["--chaos-at=before-commit", "--stop-when-done", "--skip-timers", "--report=json"]
+        command += [f"--timeout={milliseconds(timeout)}ms", *["--same-results"] * same_results, *options]
+        path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", os.defpath)])
+        ended = subprocess.run(
+            command, env=_environment() | {"PATH": path}, capture_output=True, text=True, check=False
+        )
+        if ended.returncode:
+            runs = self._durable("list", "--status=failed,stalled")
+            raise AssertionError(f"{ended.stderr.splitlines()[-1]}\n{runs}\n{ended.stderr[-4000:]}")
+        return dict(json.loads(ended.stdout))
+
+    def result(self, run_id: str, workflow: Workflow[Any, Out]) -> Out:
+        return unpack(workflow._result, self._durable("result", run_id, "--timeout=1s"), "run's result")
+
+    def _durable(self, *arguments: str, input: str = "") -> str:
+        command = [_binary("durable"), f"--database={self.database}", *arguments]
+        ended = subprocess.run(
+            command, input=input, env=_environment(), capture_output=True, encoding="utf-8", check=False
+        )
+        if ended.returncode:
+            raise AssertionError(ended.stderr)
+        return ended.stdout

@@ -1,0 +1,21 @@
+//! Acts on what becomes of a worker's interpreters.
+
+use std::{convert::Infallible, future::pending};
+
+use super::{Reason, common::Worker};
+
+pub(super) async fn watch(worker: &Worker) -> Infallible {
+    let Some(interpreters) = &worker.registry.interpreters else { return pending().await };
+    let mut readiness = interpreters.readiness().subscribe();
+    loop {
+        let spent = readiness.borrow_and_update().spent.clone();
+        if let Some(why) = spent.filter(|_| !worker.life.is_draining()) {
+            tracing::error!("{why}; this worker will end once its attempts have");
+            worker.drain(Reason::App);
+        }
+        // A wake-up must not be spent on a worker that takes nothing.
+        worker.roles().filter(|&role| worker.registry.is_cold(role)).for_each(|role| worker.hints.announce(role));
+        worker.watch.notify();
+        readiness.changed().await.ok();
+    }
+}
