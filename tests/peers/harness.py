@@ -22,6 +22,7 @@ from pathlib import Path
 SAMPLES = 100
 LONGEST_PAUSE = 0.02
 PATIENCE = 600
+QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
 
 def until(what, probe, every=0.02):
@@ -76,6 +77,19 @@ class Driver:
             return Path(f"ready-{worker.pid}").exists() or None
 
         until("a worker is ready", ready)
+
+    def spawn_fleet(self, app, *options):
+        """This engine. It gives the address of the HTTP API."""
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            port = probe.getsockname()[1]
+        supervisor = Path(os.environ["BINARIES"], "durable-supervisor")
+        self.spawn(supervisor, "--ui", port, "--app", app, *options, DURABLE_LOG="warn")
+        until(
+            "the fleet is ready",
+            lambda: subprocess.call([supervisor.with_name("durable"), "health"], **QUIET) == 0 or None,
+        )
+        return f"127.0.0.1:{port}"
 
     def times_from(self, *command):
         """For a client in another language, which prints a time in seconds on each line."""

@@ -7,6 +7,7 @@ mod dump;
 mod events;
 mod http;
 mod judge;
+mod language;
 mod ledger;
 mod process;
 mod proxy;
@@ -23,6 +24,7 @@ pub use self::{
     database::{Connection, Kind},
     events::Events,
     http::{Answer, Api},
+    language::Language,
     ledger::Mark,
     process::{Finished, Process, children_of, is_alive, kill, megabytes, signal},
     proxy::{Link, Proxy},

@@ -99,6 +99,10 @@ fn stop_when_done_waits_and_judges(world: &World) {
     assert_eq!(test(world, &[]).json()["repeated"], json!({"job": {"steps": 1, "different_results": 0}}));
     assert_eq!(world.show("slow")["status"], "completed");
 
+    world.sql().run(r#"INSERT INTO durable_inbox (action, run_id, name, payload) VALUES ('start', 'row', 'script', '{"sleep": 1}')"#);
+    test(world, &[]).json();
+    assert_eq!(world.show("row")["status"], "completed");
+
     world.start("asleep", json!({"sleep": HOUR_MS}));
     failed(test(world, &["--timeout=1s"]), 75, "still running after 1s");
     for args in [&["--skip-timers"][..], &["--timeout=1"], &["--stop-when-done", "--same-results"]] {

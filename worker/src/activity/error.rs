@@ -52,7 +52,7 @@ pub(crate) enum Cost {
     Nothing,
     /// It ran, and what it waits for has not happened yet.
     Time,
-    /// No attempt can do better until somebody has mended the database.
+    /// No attempt can do better until somebody has mended the database, or the code.
     Stall,
     /// Its interpreter died, which counts as a worker's death does.
     Interruption {

@@ -214,9 +214,8 @@ impl Board {
         loop {
             match receive(&mut reader).await {
                 Err(error) => return error,
-                Ok(FromActivities::Done { attempt, outcome, retry_after_ms }) => {
-                    let delay = retry_after_ms.map(Duration::from_millis);
-                    let outcome = outcome.read("activity's result").map_err(|it| Fault { delay, ..Fault::new(it) });
+                Ok(FromActivities::Done { attempt, done }) => {
+                    let outcome = done.read();
                     lock(&self.calls).open.remove(&attempt).map(|open| open.done.send(outcome));
                 }
                 Ok(FromActivities::Heartbeat { attempt }) => {

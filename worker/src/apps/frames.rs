@@ -2,12 +2,18 @@
 //!
 //! Users' values and failures travel as strings of JSON text, so no value can spoil a frame, and no number is rounded.
 
-use std::io::{self, Read};
+use std::{
+    io::{self, Read},
+    time::Duration,
+};
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use tokio::io::{AsyncRead, AsyncReadExt};
 
-use crate::journal::{Failure, Invalid, Json, ParentClose, Policy};
+use crate::{
+    activity::{Cost, Fault},
+    journal::{Failure, Invalid, Json, ParentClose, Policy},
+};
 
 pub(super) const VERSION: u32 = 1;
 /// Room for the largest value, however it is escaped.
@@ -217,8 +223,7 @@ pub(super) enum FromActivities {
     Done {
         attempt: u64,
         #[serde(flatten)]
-        outcome: Outcome,
-        retry_after_ms: Option<u64>,
+        done: Done,
     },
     Heartbeat {
         attempt: u64,
@@ -232,6 +237,17 @@ pub(super) enum FromActivities {
         ask: u64,
         about: Request,
     },
+}
+
+/// How an attempt ended.
+#[derive(Deserialize)]
+pub(super) struct Done {
+    #[serde(flatten)]
+    outcome: Outcome,
+    retry_after_ms: Option<u64>,
+    /// The failure is a mistake in the code, which the workflow must not take for the activity's own.
+    #[serde(default)]
+    stalls: bool,
 }
 
 #[derive(Deserialize)]
@@ -276,6 +292,14 @@ impl Outcome {
             (None, Some(value)) => value.value(what).map_err(Failure::invalid),
             (None, None) => Ok(Json::default()),
         }
+    }
+}
+
+impl Done {
+    pub fn read(&self) -> Result<Json, Fault> {
+        let (delay, cost) =
+            (self.retry_after_ms.map(Duration::from_millis), if self.stalls { Cost::Stall } else { Cost::Attempt });
+        self.outcome.read("activity's result").map_err(|failure| Fault { failure, delay, cost })
     }
 }
 

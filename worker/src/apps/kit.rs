@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{
-    frames::{Outcome, Text, garbled},
+    frames::{Done, Outcome, Text, garbled},
     hello::Hello,
     line::{Host, Line},
     proxy,
@@ -55,13 +55,6 @@ enum ToTest<'a> {
     Trouble {
         message: &'a str,
     },
-}
-
-#[derive(Deserialize)]
-struct Done {
-    #[serde(flatten)]
-    outcome: Outcome,
-    retry_after_ms: Option<u64>,
 }
 
 impl Host for Arc<Line> {
@@ -137,8 +130,5 @@ fn obey(run: &mut TestRun<Json>, order: Order, line: &Arc<Line>) -> Result<Json,
 fn call_mock(line: &Line, name: &str, child: bool, input: &Json) -> Result<Json, Fault> {
     let mut exchange = line.exchange();
     let done = exchange.send(&ToTest::Mock { name, child, input: Text::of(input) }).and_then(|()| exchange.next());
-    let Done { outcome, retry_after_ms } = done.unwrap_or_else(|error| panic!("the mock of {name:?} {error}"));
-    outcome
-        .read("mock's result")
-        .map_err(|it| Fault { delay: retry_after_ms.map(Duration::from_millis), ..Fault::new(it) })
+    Done::read(&done.unwrap_or_else(|error| panic!("the mock of {name:?} {error}")))
 }

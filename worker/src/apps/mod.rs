@@ -73,7 +73,7 @@ impl Spec {
 }
 
 impl Purpose {
-    /// For a command that only needs to know apps' types, or to replay their workflows.
+    /// For a command that replays apps' workflows.
     pub const INSPECTION: Self = Self {
         workflows: true,
         activities: None,

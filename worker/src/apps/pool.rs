@@ -28,6 +28,11 @@ const AFTER_FAILED_START: Duration = Duration::from_secs(30);
 /// An interpreter above the minimum goes once it has had nothing to do for this long.
 const LONGEST_IDLE: Duration = Duration::from_secs(60);
 
+/// An attempt that has waited this long for a seat has another interpreter started. Quick ones just take turns.
+const STARVED: Duration = Duration::from_millis(50);
+/// How many are kept warm by default, of interpreters that can be full.
+const USUALLY_WARM: usize = 4;
+
 /// The engine's end of an interpreter's socket.
 pub(super) trait Link: Send + Sync + Sized + 'static {
     const ROLE: Role;
@@ -47,6 +52,9 @@ struct State<L> {
     /// Those that can be given work.
     members: Vec<Arc<Member<L>>>,
     starting: usize,
+    starved: usize,
+    /// Whether its interpreters take only so many attempts at once.
+    can_be_full: bool,
     build: u32,
     /// Whether any interpreter is to be kept.
     wanted: bool,
@@ -76,7 +84,16 @@ pub(super) struct Seat<L: Link> {
 
 impl<L: Link> Pool<L> {
     pub fn new(crew: &Arc<Crew>, spec: &Arc<Spec>, bounds: PoolBounds) -> Arc<Self> {
-        let state = State { members: Vec::new(), starting: 0, build: 0, wanted: false, failed: None, cold: false };
+        let state = State {
+            members: Vec::new(),
+            starting: 0,
+            starved: 0,
+            can_be_full: false,
+            build: 0,
+            wanted: false,
+            failed: None,
+            cold: false,
+        };
         Arc::new(Self { crew: crew.clone(), spec: spec.clone(), bounds, state: state.into(), has_room: Notify::new() })
     }
 
@@ -84,6 +101,7 @@ impl<L: Link> Pool<L> {
     pub async fn open(self: &Arc<Self>) -> Result<Hello, Error> {
         let (member, hello) = self.start().await?;
         let state = &mut *lock(&self.state);
+        state.can_be_full = member.slots < usize::MAX;
         state.members.push(member);
         Ok(hello)
     }
@@ -103,6 +121,22 @@ impl<L: Link> Pool<L> {
     }
 
     pub async fn seat(self: Arc<Self>) -> Seat<L> {
+        struct Starving<'a, L: Link>(&'a Arc<Pool<L>>);
+        impl<L: Link> Drop for Starving<'_, L> {
+            fn drop(&mut self) {
+                lock(&self.0.state).starved -= 1;
+            }
+        }
+        let mut seat = std::pin::pin!(self.free_seat());
+        if let Ok(seat) = timeout(STARVED, &mut seat).await {
+            return seat;
+        }
+        self.change(|state| state.starved += 1);
+        let _starving = Starving(&self);
+        seat.await
+    }
+
+    async fn free_seat(self: &Arc<Self>) -> Seat<L> {
         loop {
             let has_room = self.has_room.notified();
             match self.try_seat() {
@@ -122,6 +156,7 @@ impl<L: Link> Pool<L> {
     fn try_seat(self: &Arc<Self>) -> Option<Seat<L>> {
         let member = self.change(|state| {
             state.wanted = true;
+            // Of equals this is the oldest, so those that are not needed fall idle.
             let member = state.members.iter().filter(|it| it.has_room()).min_by_key(|it| it.load.load(Relaxed))?;
             member.load.fetch_add(1, Relaxed);
             let used = &mut *lock(&member.used);
@@ -140,15 +175,15 @@ impl<L: Link> Pool<L> {
         if !state.wanted || self.crew.is_dismissed() {
             return outcome;
         }
-        let min = self.bounds.min.unwrap_or(1) as usize;
+        let max = self.bounds.max.filter(|_| state.can_be_full).unwrap_or(1) as usize;
+        let min = self.bounds.min.map_or(max.min(USUALLY_WARM), |min| min as usize);
         if state.members.len() > min
             && let Some(idle) = state.members.iter().rposition(|member| member.is_idle())
         {
             state.members.remove(idle);
         }
-        // One more than is busy, so that the next attempt finds it warm.
         let is_full = state.members.iter().all(|member| !member.has_room());
-        let wanted = (state.members.len() + usize::from(is_full)).min(self.bounds.max.unwrap_or(1) as usize).max(min);
+        let wanted = (state.members.len() + if is_full { state.starved } else { 0 }).min(max).max(min);
         let fresh = state.members.iter().filter(|member| !member.worn.load(Relaxed)).count();
         state.failed.take_if(|(when, _)| when.elapsed() > AFTER_FAILED_START);
         while fresh + state.starting < wanted && state.failed.is_none() {
@@ -209,17 +244,18 @@ impl<L: Link> Pool<L> {
         let slots = hello.slots.filter(|_| L::ROLE == Role::Activity).map_or(usize::MAX, usize::from);
         let (load, used, worn) = (0.into(), (0, Instant::now()).into(), false.into());
         let member = Arc::new(Member { link, process: process.clone(), slots, load, used, worn });
-        let (pool, kept) = (self.clone(), Arc::downgrade(&member));
+        let pool = self.clone();
         self.crew.runtime.spawn(async move {
             let ending = loop {
                 let ended = timeout(LONGEST_IDLE, process.ended()).await;
-                let is_unexpected = kept.strong_count() > 0 && !pool.crew.is_dismissed();
                 pool.change(|_| ());
                 if let Ok(ending) = ended {
-                    break Some(ending).filter(|ending| ending.blamed && is_unexpected);
+                    break ending;
                 }
             };
-            ending.inspect(|ending| tracing::warn!(app = pool.spec.name, "an interpreter {}", ending.how));
+            if ending.blamed && !ending.orderly {
+                tracing::warn!(app = pool.spec.name, "an interpreter {}", ending.how);
+            }
         });
         Ok((member, hello))
     }
@@ -257,7 +293,9 @@ impl<L: Link> Drop for Seat<L> {
         let Self { member, pool } = self;
         let is_large = pool.bounds.resident_bytes.is_some_and(|most| member.process.resident_bytes() > most);
         pool.change(|_| {
-            member.worn.fetch_or(is_large, Relaxed);
+            if is_large && !member.worn.swap(true, Relaxed) {
+                tracing::info!(app = pool.spec.name, "an interpreter has passed max_memory, and is being replaced");
+            }
             member.load.fetch_sub(1, Relaxed);
         });
         pool.has_room.notify_one();

@@ -9,7 +9,10 @@ use std::{
         fd::OwnedFd,
         unix::{net::UnixStream, process::ExitStatusExt},
     },
-    sync::{Arc, Mutex, OnceLock},
+    sync::{
+        Arc, Mutex, OnceLock,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
     time::{Duration, Instant},
 };
 
@@ -45,6 +48,9 @@ pub(super) struct Process {
     keeper: Mutex<Option<Keeper>>,
     /// Why it was killed, if that was here.
     cause: OnceLock<Ending>,
+    asked_to_exit: AtomicBool,
+    /// It closed its socket before that.
+    broke_off: AtomicBool,
     greeted: Notify,
     closed: Notify,
     ended: watch::Sender<Option<Ending>>,
@@ -57,6 +63,8 @@ pub(super) struct Ending {
     /// What it was running may be the cause.
     pub blamed: bool,
     by_signal: bool,
+    /// It was asked to exit, and did.
+    pub orderly: bool,
 }
 
 impl Process {
@@ -106,8 +114,18 @@ impl Process {
         command.stdin(OwnedFd::from(theirs)).stdout(their_output.try_clone()?).stderr(their_output);
         let tether = purpose.tether.as_deref().filter(|_| role == Role::Activity);
         let (keeper, child) = Keeper::spawn(&mut command, None, tether)?;
-        let (pid, cause, greeted, closed, ended) = Default::default();
-        let this = Arc::new(Self { pid, socket, keeper: Some(keeper).into(), cause, greeted, closed, ended });
+        let (pid, cause, asked_to_exit, broke_off, greeted, closed, ended) = Default::default();
+        let this = Arc::new(Self {
+            pid,
+            socket,
+            keeper: Some(keeper).into(),
+            cause,
+            asked_to_exit,
+            broke_off,
+            greeted,
+            closed,
+            ended,
+        });
         tokio::spawn(this.clone().watch(child, output).instrument(tracing::error_span!("app", name = spec.name)));
         Ok(this)
     }
@@ -153,8 +171,9 @@ impl Process {
             Some(signal) => format!("was killed by {signal}"),
             None => format!("exited with code {}", code.unwrap_or_default()),
         };
+        let orderly = code == Some(0) && !self.broke_off.load(Relaxed);
         let by_signal = signal == Some(Signal::SIGKILL as i32);
-        let mut ending = self.cause.get().cloned().unwrap_or(Ending { how, blamed: true, by_signal });
+        let mut ending = self.cause.get().cloned().unwrap_or(Ending { how, blamed: true, by_signal, orderly });
         if let words = output.last_words().await
             && !words.is_empty()
         {
@@ -166,7 +185,7 @@ impl Process {
     /// The first cause is the one that is told.
     pub fn kill(&self, how: String, blamed: bool) {
         if let Some(keeper) = &*lock(&self.keeper) {
-            self.cause.get_or_init(|| Ending { how, blamed, by_signal: false });
+            self.cause.get_or_init(|| Ending { how, blamed, by_signal: false, orderly: false });
             keeper.signal(Signal::SIGKILL);
         }
     }
@@ -175,12 +194,16 @@ impl Process {
     pub fn fail(&self, error: &io::Error) {
         match error.kind() {
             ErrorKind::InvalidData | ErrorKind::TimedOut => self.kill(error.to_string(), true),
-            _ => self.close(),
+            _ => {
+                self.broke_off.store(!self.asked_to_exit.load(Relaxed), Relaxed);
+                self.close();
+            }
         }
     }
 
     /// Asks it to exit.
     pub fn close(&self) {
+        self.asked_to_exit.store(true, Relaxed);
         self.socket.shutdown(Shutdown::Write).ok();
         self.closed.notify_one();
     }

@@ -31,7 +31,13 @@ pub(super) async fn run(args: Args, database: &Database, mut registry: Registry)
     let (path, url) =
         (if args.apps.apps.is_empty() { Some(args.config.named()) } else { args.config.path() }, database.url());
     let own = registry.activities.len();
-    let file = load(path.as_deref(), &args.apps.apps, Purpose::INSPECTION, &mut registry, url)?;
+    let file = load(
+        path.as_deref(),
+        &args.apps.apps,
+        Purpose { activities: Some(1), ..Purpose::INSPECTION },
+        &mut registry,
+        url,
+    )?;
     registry.validate()?;
     if let Some((_, refusal)) = file.doubts.iter().find(|(severity, _)| *severity == Severity::Refusal) {
         return Err(Error::Config(refusal.clone()));

@@ -21,21 +21,28 @@ pub(super) struct Args {
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Language {
     Python,
+    Php,
+    Typescript,
 }
 
 pub(super) fn run(args: Args) -> Result<(), Error> {
     let path = args.config.named();
-    let Some(Language::Python) = args.language else {
+    let Some(language) = args.language else {
         write(&path, include_str!("init.toml"))?;
         eprintln!("Wrote {}. Run durable-supervisor, and beside it: durable start order --wait", path.display());
         return Ok(());
     };
-    let app = path.with_file_name("app.py");
+    let (program, name, source) = match language {
+        Language::Python => ("python", "app.py", include_str!("init.py")),
+        Language::Php => ("php", "app.php", include_str!("init.php")),
+        Language::Typescript => ("node --import tsx", "app.mts", include_str!("init.mts")),
+    };
+    let app = path.with_file_name(name);
     if let Some(taken) = [&path, &app].into_iter().find(|path| path.exists()) {
         return Err(exists(taken));
     }
-    write(&app, include_str!("init.py"))?;
-    write(&path, "[apps.app]\nrun = \"python app.py\"\n")?;
+    write(&app, source)?;
+    write(&path, &format!("[apps.app]\nrun = \"{program} {name}\"\n"))?;
     let next = r#"Run durable dev, and beside it: durable start checkout '{"cents": 4900}' --wait"#;
     eprintln!("Wrote {} and {}. {next}", app.display(), path.display());
     Ok(())

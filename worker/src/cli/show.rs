@@ -131,5 +131,13 @@ fn summarise(run: &Description) -> Result<(), Error> {
     for (name, value) in fields.into_iter().chain(waits) {
         value.map_or(Ok(()), |value| line(format_args!("{name:<10}  {}", plain(&value, usize::MAX))))?;
     }
+    let attempts = run
+        .waiting_on
+        .iter()
+        .filter_map(|it| if let Wait::Activity { last_error, .. } = it { last_error.as_ref() } else { None });
+    if let Some(stack) = run.error.iter().chain(attempts).find_map(|error| error.stack()) {
+        line("raised at")?;
+        stack.lines().try_for_each(|text| line(format_args!("  {}", plain(text, usize::MAX))))?;
+    }
     line("")
 }

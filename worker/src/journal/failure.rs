@@ -102,7 +102,7 @@ impl Failure {
 
     /// Where an app's exception was raised, as its language prints that.
     pub(crate) fn stack(&self) -> Option<String> {
-        self.origin.as_ref()?.pointer("/stack")?.decode("stack").ok()
+        self.origin.as_ref()?.pointer("/stack")?.decode("stack").ok().filter(|stack: &String| !stack.is_empty())
     }
 
     /// Within the limits, for one that an app has made.

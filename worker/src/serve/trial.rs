@@ -6,7 +6,11 @@ use durable_protocol::{Role, Runs, Trial, Troubled, Up};
 use tokio::time::sleep;
 
 use super::{common::Worker, session::Session};
-use crate::{error::Error, journal::Status, store::WorkerRow};
+use crate::{
+    error::Error,
+    journal::Status,
+    store::{Inbox, WorkerRow},
+};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(100);
 const SKIP_INTERVAL: Duration = Duration::from_millis(10);
@@ -26,7 +30,12 @@ pub(super) async fn watch(worker: &Worker, session: &Session) -> Infallible {
 }
 
 async fn look(worker: &Worker, trial: Trial) -> Result<(), Error> {
-    let (store, counts) = (&worker.store, worker.store.tally().await?.runs());
+    // A row leaves its inbox only once its run is counted, so the inboxes are read first.
+    let (store, mut coming) = (&worker.store, 0);
+    for apart in [None].into_iter().chain(worker.application.as_ref().map(Some)).filter(|_| trial.stops_when_done) {
+        coming += Inbox::new(store, apart).backlog().await?.new;
+    }
+    let counts = store.tally().await?.runs();
     // Such a worker would pass steps untested, and its timers are somebody's real ones.
     if (trial.skips_timers || trial.point.is_some())
         && let Some(WorkerRow { host, pid, .. }) = store.workers().await?.into_iter().find(|worker| !worker.on_trial)
@@ -37,7 +46,7 @@ async fn look(worker: &Worker, trial: Trial) -> Result<(), Error> {
         return Ok(());
     }
     let mut troubled = None;
-    if trial.stops_when_done && counts[&Status::Running] <= 0 {
+    if trial.stops_when_done && coming == 0 && counts[&Status::Running] <= 0 {
         let (count, first) = store.troubled_since(trial.began, FEW_RUNS).await?;
         let lines = first.into_iter().map(|run| {
             let line =
@@ -48,7 +57,7 @@ async fn look(worker: &Worker, trial: Trial) -> Result<(), Error> {
     }
     let counts = counts.into_iter().map(|(status, count)| (status.to_string(), count.max(0) as u64)).collect();
     worker.supervisor.tell(Up::Runs(Runs { counts, done: troubled }));
-    if trial.skips_timers && !worker.life.is_draining() && store.skip_ahead().await? {
+    if trial.skips_timers && coming == 0 && !worker.life.is_draining() && store.skip_ahead().await? {
         Role::ALL.into_iter().for_each(|role| worker.hints.announce(role));
     }
     Ok(())

@@ -179,7 +179,7 @@ impl State {
     }
 
     pub fn diverge(&mut self, how: impl fmt::Display) {
-        let remedy = "roll the code back, or guard the change with Context::changed";
+        let remedy = "roll the code back, or guard the change with the context's changed(name)";
         self.fault.get_or_insert_with(|| Failure::new(kind::DIVERGED, format_args!("{how}: {remedy}")));
     }
 

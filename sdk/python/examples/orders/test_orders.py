@@ -127,9 +127,6 @@ def three_teapots_and_no_charges(shop: Shop) -> None:
 
 def test_stock_is_taken_once_when_workers_are_killed(shop: Shop) -> None:
     order = shop.order("good")
-    # --stop-when-done waits only for runs that exist, so first have a worker start this one from the inbox.
-    with shop.running("durable", "worker", "--role=journal", *APP):
-        shop.wait_for_inbox()
     chaos = ["--chaos-at=before-commit", "--same-results", "--stop-when-done", "--report=json"]
     report = json.loads(shop.run("durable-supervisor", "--activity=1", *APP, *chaos))
     assert set(report["repeated"]) == {"reserve", "charge", "mark"}

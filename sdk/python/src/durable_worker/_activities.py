@@ -15,7 +15,7 @@ from . import _output
 from ._attempt import Attempt
 from ._channel import Channel, Frame
 from ._contracts import Activity
-from ._failure import Failure, RetryAfter, as_failure, dump, load, pack, unpack
+from ._failure import Failure, RetryAfter, as_failure, dump, load, pack
 from ._values import milliseconds
 
 Hook = Callable[..., Any]
@@ -39,7 +39,7 @@ class Activities:
         async with AsyncExitStack() as stack:
             await _enter(stack, lifespans)
             self._channel.greet(hello)
-            with ThreadPoolExecutor(1, thread_name_prefix="frames") as reader:
+            with ThreadPoolExecutor(1, thread_name_prefix="frames") as reader, suppress(EOFError, ConnectionError):
                 loop = asyncio.get_running_loop()
                 await loop.run_in_executor(reader, self._read, loop)
 
@@ -79,7 +79,7 @@ class Activities:
             with ExitStack() as stack:
                 for hook in filter(inspect.isgeneratorfunction, self._hooks):
                     stack.enter_context(contextmanager(hook)(attempt))
-                result = activity._invoke(attempt, unpack(activity._input, text, "activity's input"))
+                result = activity._invoke(attempt, _input(activity, text))
                 outcome = succeeded(activity, result)
         except BaseException as error:
             outcome = failed(activity, error)
@@ -90,7 +90,7 @@ class Activities:
         try:
             async with AsyncExitStack() as stack:
                 await _enter(stack, self._hooks, attempt)
-                result = await activity._invoke(attempt, unpack(activity._input, text, "activity's input"))
+                result = await activity._invoke(attempt, _input(activity, text))
                 outcome = succeeded(activity, result)
         except BaseException as error:
             outcome = failed(activity, error)
@@ -124,15 +124,31 @@ async def _enter(stack: AsyncExitStack, hooks: Sequence[Hook], *arguments: objec
             stack.enter_context(contextmanager(hook)(*arguments))
 
 
+class _Mismatch(Failure):
+    """The code disagrees with its own types. That stalls the run, since a failure would have a saga undo."""
+
+    kind = "payload"
+
+    def __init__(self, error: Exception) -> None:
+        super().__init__(f"{error}: mend the code, and run durable retry")
+
+
+def _input(activity: Activity[Any, Any], text: str) -> Any:
+    try:
+        return activity._input.decode(text, f"input of {activity.name!r}")
+    except ValueError as error:
+        raise _Mismatch(error) from None
+
+
 def succeeded(contract: Any, result: object) -> Frame:
     try:
-        return {"value": pack(contract._result, result, "activity's result")}
+        return {"value": pack(contract._result, result, f"result of {contract.name!r}")}
     except TypeError as error:
-        # Its effect has happened, and another attempt would only repeat that.
-        raise Failure(str(error), kind="payload") from None
+        raise _Mismatch(error) from None
 
 
 def failed(contract: Any, error: BaseException) -> Frame:
     error = as_failure(error) or error
-    outcome: Frame = {"failure": dump(error, retryable=not isinstance(error, getattr(contract, "fatal", ())))}
-    return outcome | {"retry_after_ms": milliseconds(error.delay)} if isinstance(error, RetryAfter) else outcome
+    retryable = not isinstance(error, getattr(contract, "fatal", ()))
+    delay = milliseconds(error.delay) if isinstance(error, RetryAfter) else None
+    return {"failure": dump(error, retryable=retryable), "retry_after_ms": delay, "stalls": type(error) is _Mismatch}

@@ -1,6 +1,7 @@
 """A program's workflows and activities."""
 
 import asyncio
+import faulthandler
 import inspect
 import os
 import signal
@@ -136,6 +137,8 @@ class App:
     ) -> None:
         """Starts a run of `workflow` at each tick of `cron`, or `every` so often."""
         require(workflow, Workflow, "schedule")
+        if overlap not in ("skip", "allow") or catch_up not in ("latest", "none", "all"):
+            raise ValueError('overlap is "skip" or "allow", and catch_up is "latest", "none" or "all"')
         when = {"cron": cron, "every_ms": None if every is None else milliseconds(every), "timezone": timezone}
         what = {"workflow": workflow.name, "input": pack(workflow._input, input, "schedule's input")}
         self._schedules.append(
@@ -164,6 +167,7 @@ class App:
             os.dup2(nothing.fileno(), 0)
         # A service manager may signal every process, and it is for the worker to say when attempts stop.
         signal.signal(signal.SIGTERM, lambda *_: None)
+        faulthandler.enable(all_threads=False)
         hello = self._hello()
         _output.capture()
         with suppress(EOFError, ConnectionResetError):

@@ -105,6 +105,8 @@ class Attempt:
 
     def put_blob(self, source: bytes | IO[bytes]) -> Blob:
         """Stores up to 256 MiB, until this run is pruned."""
+        if isinstance(source, str):
+            raise TypeError("a blob is made of bytes or of an open file: encode the text, or open the path")
         with NamedTemporaryFile(prefix="durable-blob-") as file:
             shutil.copyfileobj(io.BytesIO(source) if isinstance(source, bytes | bytearray) else source, file)
             file.flush()
@@ -130,7 +132,8 @@ class Attempt:
         """
         database, key = Database(connection), (bytes.fromhex(self._step[0]), self._step[1], name)
         if database.commits_each_statement():
-            raise Failure("once needs a transaction, and this connection commits each statement: begin one first")
+            remedy = "begin one first, in Django with transaction.atomic"
+            raise Failure(f"once needs a transaction, and this connection commits each statement: {remedy}")
         if len(name.encode()) > 200:
             raise Failure("the name for once is over 200 bytes: shorten it")
         into, where = (

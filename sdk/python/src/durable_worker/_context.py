@@ -53,7 +53,7 @@ class Context:
     def call(self, activity: Activity[Any, Out], input: Any = None) -> Step[Out]:
         """Schedules an activity. It gives the result once an attempt succeeds, or raises once none is left."""
         on = {"type": "activity", **_call(activity, input)}
-        return Step(self._copy, on, lambda text: unpack(activity._result, text, "step's result"))
+        return Step(self._copy, on, lambda text: activity._result.decode(text, f"result of {activity.name!r}"))
 
     def child(
         self,
@@ -72,7 +72,7 @@ class Context:
             raise ValueError(f"a child's id is a str, and on_parent_close is one of {get_args(ParentClose)}")
         text = pack(workflow._input, input, f"input of {workflow.name!r}")
         on = {"type": "child", "name": workflow.name, "input": text, "id": id, "on_parent_close": on_parent_close}
-        return Step(self._copy, on, lambda text: unpack(workflow._result, text, "step's result"))
+        return Step(self._copy, on, lambda text: workflow._result.decode(text, f"result of {workflow.name!r}"))
 
     def sleep(self, delay: Duration) -> Step[None]:
         """A durable timer, as `asyncio.sleep` is here. While it runs, the workflow occupies no worker."""
@@ -197,7 +197,7 @@ class Context:
                 self._copy.crash(error)
                 raise
             recalled = self._copy.ask(type="record", name=name, value=made)
-        value: T = unpack(converter, recalled, "recorded value")
+        value: T = converter.decode(recalled, "recorded value")
         return value
 
     def changed(self, change: str) -> bool:

@@ -85,9 +85,13 @@ class _Contract(Generic[In, Out]):
         parameters = list(inspect.signature(function).parameters.values())
         if not 1 <= len(parameters) <= 2 or any(it.kind > it.POSITIONAL_OR_KEYWORD for it in parameters):
             raise TypeError(f"{self!r} must take {first} and at most one input: put several values in a dataclass")
-        declared = parameters[0].annotation
-        if declared is not inspect.Parameter.empty and first.rpartition(" ")[2] not in str(declared):
-            raise TypeError(f"{self!r} must take {first} before its input")
+        name, declared = parameters[0].name, parameters[0].annotation
+        if declared is inspect.Parameter.empty:
+            is_right = len(parameters) == 2 or name.startswith(("_", "attempt", "cx", "ctx", "context"))
+        else:
+            is_right = first.rpartition(" ")[2] in str(declared)
+        if not is_right:
+            raise TypeError(f"{self!r} must take {first} before its input: add that, and annotate it")
         self.app, self.function, self.__doc__ = app, function, function.__doc__
         self._parameter = parameters[1].name if len(parameters) == 2 else None
 
@@ -171,4 +175,6 @@ def require(given: object, kind: type, by: str) -> None:
     if not isinstance(given, kind):
         name = kind.__name__
         remedy = f"make one with {name}(name, ...)" + f", or with @app.{name.lower()}" * (kind in (Activity, Workflow))
+        if by == "call" and isinstance(given, Workflow):
+            remedy = "use cx.child for a workflow"
         raise TypeError(f"{by} takes the {name} itself, and not {given!r}: {remedy}")

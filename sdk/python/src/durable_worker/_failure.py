@@ -17,6 +17,7 @@ MAX_VALUE_BYTES = 4 * 1024 * 1024
 _TEXT = 8000
 _FIELD = 2000
 _CAUSES = 3
+_OS_FIELDS = ("errno", "strerror", "filename")
 _PACKAGE = str(Path(__file__).parent)
 
 
@@ -102,13 +103,12 @@ def _describe(error: BaseException, retryable: bool, causes: int) -> dict[str, A
             return error._received
         kind, details, retryable = error.kind, _plain(error.details, MAX_VALUE_BYTES // 2), error.retryable
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.startswith(_PACKAGE)]
-    fields = {name: _plain(value, _FIELD) for name, value in vars(error).items() if _is_field(name)}
     cause = error.__cause__ or (None if error.__suppress_context__ else error.__context__)
     if isinstance(error, BaseExceptionGroup):
         cause = next((member for member in error.exceptions if as_failure(member) is None), cause)
     origin = {
         "classes": [_name(cls) for cls in type(error).__mro__ if cls not in Failure.__mro__],
-        "fields": fields,
+        "fields": _fields(error),
         "stack": "".join(traceback.format_list(frames))[-_TEXT:],
         "cause": _describe(cause, False, causes - 1) if cause and causes else None,
     }
@@ -124,8 +124,17 @@ def _message(error: BaseException) -> str:
         return "its message cannot be printed"
 
 
-def _is_field(name: str) -> bool:
-    return not name.startswith("_") and name not in vars(Failure)
+def _fields(error: BaseException) -> dict[str, Any]:
+    """Those that will arrive as they are: the plain ones, and those whose types the class declares."""
+    fields, types = {}, _field_types(cast(Any, type(error)))
+    native = {name: getattr(error, name) for name in _OS_FIELDS} if isinstance(error, OSError) else {}
+    for name, value in (native | vars(error)).items():
+        if not name.startswith("_") and name not in vars(Failure):
+            plain = _plain(value, _FIELD)
+            with suppress(Exception):
+                if (name in types and plain is not None) or (type(plain) is type(value) and plain == value):
+                    fields[name] = plain
+    return fields
 
 
 def _plain(value: object, most: int) -> Any:
@@ -144,7 +153,8 @@ def load(described: dict[str, Any]) -> Failure:
     for name, value in (origin.get("fields") or {}).items():
         with suppress(Exception):
             value = codec(types[name]).decode(json.dumps(value), name) if name in types else value
-        vars(failure)[name] = value
+        with suppress(AttributeError):
+            object.__setattr__(failure, name, value)
     known = {name: described.get(name) for name in ("kind", "details", "retryable")}
     vars(failure).update(known, stack=origin.get("stack"), _received=described)
     if failure.stack:
@@ -191,6 +201,6 @@ def _native_new(cls: type[Exception]) -> Any:
 
 @lru_cache(maxsize=1024)
 def _field_types(cls: type[Failure]) -> dict[str, Any]:
-    with suppress(NameError):
+    with suppress(Exception):
         return get_type_hints(cls)
     return {}

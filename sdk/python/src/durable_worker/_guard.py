@@ -25,8 +25,7 @@ _EVENTS = {
     "http.client.send": "uses the network",
     "sqlite3.connect": "uses a database",
     "subprocess.Popen": "runs a program",
-    "_thread.start_new_thread": "starts a thread",
-    "_thread.start_joinable_thread": "starts a thread",
+    "thread.start": "starts a thread",
     "time.sleep": "blocks in time.sleep",
 }
 # What these do decides nothing.
@@ -47,15 +46,20 @@ watch = _Watch()
 
 @cache
 def install() -> None:
-    sleep = time.sleep
-
-    def watched_sleep(seconds: float) -> None:
-        _audit("time.sleep", ())
-        sleep(seconds)
-
     sys.addaudithook(_audit)
-    if sys.version_info < (3, 13):
-        time.sleep = watched_sleep  # type: ignore[assignment]
+    # Not every version of Python reports these two.
+    _report(time, "sleep", "time.sleep")
+    _report(threading.Thread, "start", "thread.start")
+
+
+def _report(owner: object, name: str, event: str) -> None:
+    original = getattr(owner, name)
+
+    def reporting(*arguments: Any) -> Any:
+        _audit(event, arguments)
+        return original(*arguments)
+
+    setattr(owner, name, reporting)
 
 
 @contextmanager
@@ -67,8 +71,8 @@ def unwatched() -> Iterator[None]:
         watch.refuse = refuse
 
 
-def _audit(event: str, _: tuple[Any, ...]) -> None:
-    if event in _EVENTS and (refuse := watch.refuse):
+def _audit(event: str, arguments: tuple[Any, ...]) -> None:
+    if event in _EVENTS and (refuse := watch.refuse) and not (event == "open" and "zoneinfo" in str(arguments[0])):
         packages = {frame.f_globals.get("__name__", "").partition(".")[0] for frame in stack()}
         if _HARMLESS.isdisjoint(packages):
             raise refuse(_EVENTS[event])

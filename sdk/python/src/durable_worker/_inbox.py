@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import time
 from collections.abc import Mapping
 from typing import Any, TypedDict, TypeVar, Unpack
@@ -59,6 +60,10 @@ class Inbox:
         require(workflow, Workflow, "start")
         fields = start_fields(options)
         run_id: str = fields.pop("id")
+        for text in (*fields.get("labels", ()), *fields.get("labels", {}).values()):
+            _check(text)
+        if fields.get("priority", 0) not in range(-2, 3):
+            raise ValueError("a priority is a whole number from -2 to 2")
         fields |= {"labels": json.dumps(fields["labels"])} if "labels" in fields else {}
         fields["reuse_id"] = 1 if fields.get("reuse_id") else None
         self._insert("start", run_id, name=workflow.name, payload=pack(workflow._input, input, "input"), **fields)
@@ -85,9 +90,20 @@ class Inbox:
         self._insert("cancel", run_id)
 
     def _insert(self, action: str, run_id: str, **columns: object) -> None:
+        # The inbox would reject such a row only after the commit.
+        for text in (
+            run_id,
+            *(str(columns[name]) for name in ("signal_key", "trace") if columns.get(name) is not None),
+        ):
+            _check(text)
         row = {"action": action, "run_id": run_id} | {name: it for name, it in columns.items() if it is not None}
         insert = f"INSERT INTO durable_inbox ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
         self._database.execute(insert, list(row.values()))
+
+
+def _check(text: str) -> None:
+    if not isinstance(text, str) or not 0 < len(text.encode()) <= 200 or re.search(r"[\x00-\x1f\x7f-\x9f]", text):
+        raise ValueError(f"an id, a key or a label is a str of 1 to 200 bytes with no control character: {text!r:.80}")
 
 
 def within(connection: object) -> Inbox:

@@ -12,12 +12,7 @@ from typing import Any, NoReturn, Protocol
 
 from . import _guard
 
-_FOREIGN = {
-    "uses a thread": "run_in_executor call_soon_threadsafe",
-    "runs a program": "subprocess_exec subprocess_shell",
-    "uses the network": "getaddrinfo getnameinfo create_connection create_server create_unix_connection add_reader "
-    "add_writer create_datagram_endpoint sock_connect sock_recv sock_sendall connect_read_pipe connect_write_pipe",
-}
+_FOREIGN = {"run_in_executor": "uses a thread", "call_soon_threadsafe": "uses a thread"}
 # How often a task that is being unwound is cancelled, before it counts as one that never ends.
 _CANCELS = 100
 
@@ -138,6 +133,12 @@ class Loop(asyncio.AbstractEventLoop):
         elif error:
             print(context["message"], "".join(traceback.format_exception(error)), sep="\n", file=sys.stderr)
 
+    def get_task_factory(self) -> None:
+        return None
+
+    def get_exception_handler(self) -> None:
+        return None
+
     def get_debug(self) -> bool:
         return False
 
@@ -159,9 +160,9 @@ def _refusing(what: str) -> Callable[..., NoReturn]:
     return refuse
 
 
-for _what, _names in _FOREIGN.items():
-    for _name in _names.split():
-        setattr(Loop, _name, _refusing(_what))
+for _name in vars(asyncio.AbstractEventLoop).keys() - vars(Loop).keys():
+    if not _name.startswith("_"):
+        setattr(Loop, _name, _refusing(_FOREIGN.get(_name, "does I/O through the event loop")))
 
 
 @cache

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import traceback
 from collections.abc import Awaitable, Callable
 from types import FrameType
 from typing import Any
@@ -131,6 +132,8 @@ class Copy:
         self.is_over = True
 
     def crash(self, bug: BaseException) -> None:
+        if type(bug).__name__ == "SynchronousOnlyOperation":
+            self._stall("uses Django's ORM", [frame for frame, _ in traceback.walk_tb(bug.__traceback__)][::-1])
         if not self.is_over:
             self.end({"type": "bug", "failure": dump(bug)})
 

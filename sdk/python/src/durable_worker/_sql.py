@@ -1,6 +1,7 @@
 """SQL on the application's own connection, whichever library that is from."""
 
 import inspect
+import re
 from collections.abc import Sequence
 from contextlib import closing
 from typing import Any
@@ -28,6 +29,14 @@ class Database:
 
     def execute(self, sql: str, values: Sequence[object]) -> tuple[int, Any]:
         """Gives how many rows it changed, and the first value that it selected. Each parameter is a `?`."""
+        try:
+            return self._execute(sql, values)
+        except Exception as error:
+            if re.search(r"no such table|(relation|Table) .* (does not|doesn't) exist", str(error)):
+                error.add_note("Run durable setup with this database's URL, as --database or as --inbox-database.")
+            raise
+
+    def _execute(self, sql: str, values: Sequence[object]) -> tuple[int, Any]:
         selects = sql.startswith("SELECT")
         if self._is_alchemy:
             from sqlalchemy import text

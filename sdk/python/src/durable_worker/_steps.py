@@ -36,6 +36,9 @@ class Wait(Coroutine[Any, Any, T_co], Generic[T_co]):
     def _withdraw(self) -> None:
         raise NotImplementedError
 
+    def __bool__(self) -> bool:
+        raise TypeError("this is a wait, and not its result: put await before it")
+
     def send(self, value: Any, /) -> Any:
         self._driver = self._driver or self.__await__()
         return self._driver.send(value)
@@ -105,6 +108,17 @@ async def first(
                     raise
         return results
     finally:
-        # The losers' steps are cancelled before the workflow makes another.
-        if [task for task in tasks if task.cancel()] and not copy.is_over:
-            await copy.until(lambda: True)
+        await _cancel(copy, tasks)
+
+
+async def _cancel(copy: Copy, tasks: Iterable[asyncio.Future[Any]]) -> None:
+    """Waits while they tidy up, as a TaskGroup does, and raises what goes wrong in that."""
+    losers, interruption = [task for task in tasks if task.cancel()], None
+    while not copy.is_over and (tidying := [task for task in losers if not task.done()]):
+        try:
+            await asyncio.wait(tidying)
+        except asyncio.CancelledError as cancelled:
+            interruption = cancelled
+    errors = [task.exception() for task in losers if task.done() and not task.cancelled()]
+    if error := next(filter(None, errors), interruption):
+        raise error

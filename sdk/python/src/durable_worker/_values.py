@@ -33,13 +33,23 @@ class Codec(Generic[T]):
     def __init__(self, kind: Any) -> None:
         # A model or a dataclass takes no configuration from outside, but a tuple that holds one does.
         self._adapter: TypeAdapter[tuple[T]] = TypeAdapter(tuple[kind], config=_CONFIG)
+        self._is_typed = kind is not Any
+        if "_serialize_secret" in str(self._adapter.core_schema):
+            raise TypeError("it has a secret, which would be stored as asterisks")
 
     def encode(self, value: T, what: str) -> str:
         try:
-            return self._adapter.dump_json((value,), by_alias=True, round_trip=True, warnings="error")[1:-1].decode()
+            text = self._adapter.dump_json((value,), by_alias=True, round_trip=True, warnings="error")[1:-1].decode()
         except PydanticSerializationError as error:
             why = " ".join(str(error).split())
             raise TypeError(f"the {what} is not of its declared type, or cannot be JSON: {why}") from None
+        # Writing lets None pass for any type.
+        if self._is_typed and "null" in text:
+            try:
+                self.decode(text, what)
+            except ValueError as error:
+                raise TypeError(str(error)) from None
+        return text
 
     def decode(self, text: str, what: str) -> T:
         """Raises ValueError."""
@@ -59,5 +69,7 @@ def encode(value: object, what: str) -> str:
 
 
 def milliseconds(duration: Duration) -> int:
+    if not isinstance(duration, timedelta | int | float):
+        raise TypeError(f"a duration is a timedelta or a number of seconds, and not {duration!r}")
     seconds = duration.total_seconds() if isinstance(duration, timedelta) else duration
     return round(min(max(seconds, 0), 1e12) * 1000)

@@ -22,7 +22,7 @@ use tokio::{
 };
 
 const LOOK_EVERY: Duration = Duration::from_millis(300);
-const SOURCES: [&str; 7] = ["py", "php", "ts", "js", "mjs", "cjs", "toml"];
+const SOURCES: [&str; 8] = ["py", "php", "ts", "mts", "js", "mjs", "cjs", "toml"];
 const NOT_SOURCES: [&str; 5] = ["node_modules", "vendor", "var", "target", "__pycache__"];
 const MAX_ENTRIES: usize = 20_000;
 
@@ -65,6 +65,9 @@ fn config(args: &Args, mut environment: Vec<(OsString, OsString)>) -> Result<Con
     if !args.worker.names_work() {
         let remedy = "pass --app 'python shop.py', or run durable init --language python";
         return Err(Error::Invalid(format!("there is no app, and no durable.toml: {remedy}")));
+    }
+    if args.database.database.is_none() {
+        tracing::info!("the database is {}: pass --database to use your application's", args.database.url());
     }
     let ui = args.guards.bind(args.ui)?;
     environment.extend(url_for_apps(&ui));

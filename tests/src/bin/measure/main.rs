@@ -1,5 +1,6 @@
 //! The measurements in `docs/benchmarks.md`. Run them with `tests/bench [NAME]…`; each checks the results it times.
 
+mod apps;
 mod around;
 mod distance;
 mod engine;
@@ -9,12 +10,12 @@ mod peers;
 mod scale;
 mod supervisor;
 
-use durable_tests::{Kind, World};
+use durable_tests::{Kind, Language, World};
 
 type Measurement = (&'static str, &'static [Kind], fn(&World) -> String);
 
 const THREE: [Kind; 3] = [Kind::Sqlite, Kind::Postgres, Kind::Mysql];
-const MEASUREMENTS: [Measurement; 20] = [
+const MEASUREMENTS: [Measurement; 25] = [
     ("bench", &Kind::ALL, engine::bench),
     ("soak", &Kind::ALL, engine::soak),
     ("failover", &[Kind::Postgres, Kind::Mysql, Kind::Mariadb], engine::failover),
@@ -32,6 +33,11 @@ const MEASUREMENTS: [Measurement; 20] = [
     ("inbox", &Kind::ALL, around::inbox),
     ("labels", &THREE, around::labels),
     ("streams", &THREE, around::streams),
+    ("pages", &[Kind::Sqlite], apps::pages),
+    ("revival", &Kind::ALL, apps::revival),
+    ("steps", &[Kind::Sqlite], apps::steps),
+    ("wear", &[Kind::Sqlite], apps::wear),
+    ("ordeal", &Kind::ALL, apps::ordeal),
     ("page", &[Kind::Sqlite], engine::page),
     ("respawn", &[Kind::Sqlite], supervisor::respawn),
     ("idle", &Kind::ALL, supervisor::idle),
@@ -39,14 +45,18 @@ const MEASUREMENTS: [Measurement; 20] = [
 
 fn main() -> anyhow::Result<()> {
     let (asked, names): (Vec<_>, _) = (std::env::args().skip(1).collect(), MEASUREMENTS.map(|(name, ..)| name));
+    let asked = Vec::from_iter(asked.into_iter().filter(|word| !Language::ALL.map(Language::name).contains(word)));
     if asked == ["peers"] {
         peers::compare();
+        return Ok(());
+    } else if asked == ["rivals"] {
+        Language::ALL.into_iter().filter(|it| is_asked(*it)).for_each(peers::compare_in);
         return Ok(());
     }
     let (databases, asked): (Vec<_>, Vec<_>) =
         asked.into_iter().partition(|word| Kind::ALL.map(Kind::name).contains(word));
     let known = asked.iter().all(|name| names.contains(&name.as_str()));
-    anyhow::ensure!(known, "the measurements are {names:?}, or \"peers\" by itself");
+    anyhow::ensure!(known, "the measurements are {names:?}, or \"peers\" or \"rivals\" by itself");
     let picks = |words: &[String], name: &str| words.is_empty() || words.iter().any(|word| word == name);
     for (name, kinds, measure) in MEASUREMENTS.iter().filter(|(name, ..)| picks(&asked, name)) {
         for &kind in kinds.iter().filter(|kind| picks(&databases, &kind.name())) {
@@ -59,6 +69,12 @@ fn main() -> anyhow::Result<()> {
         }
     }
     Ok(())
+}
+
+/// All are, unless the command line names some.
+fn is_asked(language: Language) -> bool {
+    let is_named = |language: Language| std::env::args().any(|word| word == language.name());
+    is_named(language) || !Language::ALL.into_iter().any(is_named)
 }
 
 /// The median and the worst of some times in seconds.

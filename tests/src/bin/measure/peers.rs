@@ -2,7 +2,7 @@
 
 use std::{path::Path, process::Command};
 
-use durable_tests::{Finished, Kind, World, repository};
+use durable_tests::{Finished, Kind, Language, World, binary, repository};
 
 use crate::distance::far;
 
@@ -77,6 +77,27 @@ pub fn compare() {
     }
 }
 
+/// An SDK beside the engines that its language has, with a client in that language on both sides.
+pub fn compare_in(language: Language) {
+    let installed = Finished::of(&mut Command::new(repository().join("tests/peers/install"))).ok();
+    let contestants: &[_] = match language {
+        Language::Python => {
+            &[("Python", Near(Kind::Postgres)), ("DBOS", Near(Kind::Postgres)), ("Absurd", Near(Kind::Postgres))]
+        }
+    };
+    let round = |_| Vec::from_iter(contestants.iter().map(|&(name, storage)| measure(name, storage, &installed)));
+    let rounds = Vec::from_iter((0..ROUNDS).map(round));
+    println!(
+        "| engine | stores in | workflows a second | the first row's, times this | one alone |\n|---|---|---|---|---|"
+    );
+    for (index, &(name, storage)) in contestants.iter().enumerate() {
+        let median = |figure: &dyn Fn(&[Figures]) -> f64| crate::median(rounds.iter().map(|it| figure(it)).collect());
+        let (per_second, alone) = (median(&|it| it[index].per_second), median(&|it| it[index].alone_ms));
+        let ratio = median(&|it| it[0].per_second / it[index].per_second);
+        println!("| {name} | {} | {per_second:.0} | {ratio:.2} | {alone:.1} ms |", describe(storage));
+    }
+}
+
 fn measure(name: &'static str, storage: Storage, installed: &str) -> Figures {
     let world = match storage {
         Near(kind) => World::new(kind),
@@ -87,7 +108,10 @@ fn measure(name: &'static str, storage: Storage, installed: &str) -> Figures {
         world.durable(&["bench", "--json", "--runs", RUNS]).json()
     } else {
         let driver = repository().join(format!("tests/peers/with_{}.py", name.to_lowercase()));
-        let mut command = world.command(Path::new(installed).join("python/bin/python"), &["-B"]);
+        let sdk = Language::ALL.into_iter().find(|it| it.name() == name.to_lowercase());
+        let python = sdk.map_or(Path::new(installed).join("python/bin"), |_| Language::Python.tools());
+        let mut command = world.command(python.join("python"), &["-B"]);
+        command.env("BINARIES", binary("")).envs(sdk.map(|it| ("TOOLS", it.tools())));
         command.arg(driver).args([installed, RUNS]).args((world.kind != Kind::Sqlite).then_some(&world.url));
         Finished::of(&mut command).json()
     };

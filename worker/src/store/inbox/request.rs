@@ -131,7 +131,9 @@ impl<'a> Fields<'a> {
         parse: impl Fn(&str) -> Result<T, E>,
     ) -> Result<Option<T>, Invalid> {
         let parse = |text: &str| {
-            parse(text.trim()).map_err(|why| format!("the {name} cannot be {text:.40?}: {}", why.to_string()))
+            let (said, refused) =
+                (format!("the {name} cannot be {}: ", text.trim()), format!("the {name} cannot be {text:.40?}"));
+            parse(text.trim()).map_err(|why| format!("{refused}: {}", why.to_string().trim_start_matches(&said)))
         };
         self.take(name).map(parse).transpose().map_err(Invalid::Malformed)
     }

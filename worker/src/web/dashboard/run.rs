@@ -47,7 +47,7 @@ pub(super) async fn page(visit: Visit) -> Answer {
     let outcome = run
         .error
         .as_ref()
-        .map(|error| ("Error", error.to_string()))
+        .map(|error| ("Error", error.stack().map_or_else(|| error.to_string(), |stack| format!("{error}\n\n{stack}"))))
         .or(run.result.as_ref().map(|it| ("Result", it.to_string())));
     let masks =
         masks || [run.input.as_str()].into_iter().chain(outcome.as_ref().map(|(_, text)| &**text)).any(has_secret);

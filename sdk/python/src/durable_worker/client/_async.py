@@ -1,8 +1,8 @@
 """The client for async code. It is the other one, with `await`."""
 
 import asyncio
-from collections.abc import AsyncIterable, AsyncIterator, Iterable, Mapping
-from typing import Any, Generic, Self, TypeVar, Unpack
+from collections.abc import AsyncIterator, Iterable, Mapping
+from typing import IO, Any, Generic, Self, TypeVar, Unpack
 
 import httpx
 
@@ -28,7 +28,8 @@ class AsyncClient:
     async def start(
         self, workflow: Workflow[In, Out], input: In = NOTHING, **options: Unpack[StartOptions]
     ) -> "AsyncRun[Out]":
-        return AsyncRun(self, workflow._result, *await self._do(_calls.start(workflow, input, options, None)))
+        started = await self._do(_calls.start(workflow, input, options, None))
+        return AsyncRun(self, workflow._result, *started)
 
     async def signal_with_start(
         self,
@@ -41,9 +42,8 @@ class AsyncClient:
         **options: Unpack[StartOptions],
     ) -> "AsyncRun[Out]":
         """Signals the run that has the id, and in the same transaction starts it if there is none."""
-        return AsyncRun(
-            self, workflow._result, *await self._do(_calls.start(workflow, input, options, (signal, payload, key)))
-        )
+        started = await self._do(_calls.start(workflow, input, options, (signal, payload, key)))
+        return AsyncRun(self, workflow._result, *started)
 
     async def start_all(
         self, workflow: Workflow[In, Out], inputs: Mapping[str, In] | Iterable[In]
@@ -61,9 +61,18 @@ class AsyncClient:
         """Lists runs, newest first. The filters are those of `durable list`, such as `status` and `workflow`."""
         return await self._do(_calls.find(limit, labels, filters))
 
-    async def put_blob(self, run_id: str, source: bytes | AsyncIterable[bytes]) -> Blob:
+    async def put_blob(self, run_id: str, source: bytes | IO[bytes]) -> Blob:
         """Stores up to 256 MiB for the run with this id, which may be started afterwards."""
-        return Blob(**await self._do(_calls.request("POST", _calls.path(run_id, "blobs"), again=False, content=source)))
+        return Blob(
+            **await self._do(
+                _calls.request(
+                    "POST",
+                    _calls.path(run_id, "blobs"),
+                    again=False,
+                    content=source if isinstance(source, bytes) else _pieces(source),
+                )
+            )
+        )
 
     def read_blob(self, blob: Blob) -> AsyncIterator[bytes]:
         """Gives its bytes, a piece at a time."""
@@ -170,3 +179,8 @@ class AsyncRun(Generic[Out]):
                 if error.code != "unavailable":
                     raise
                 await asyncio.sleep(1)
+
+
+async def _pieces(file: IO[bytes]) -> AsyncIterator[bytes]:
+    while piece := await asyncio.to_thread(file.read, 1 << 20):
+        yield piece

@@ -48,6 +48,11 @@ class StreamEvent:
     data: dict[str, Any]
 
     @property
+    def step(self) -> int | None:
+        """Of an item or a restart. Step 0 is the workflow itself."""
+        return self.data.get("step")
+
+    @property
     def value(self) -> Any:
         """Of an item, or of the progress."""
         return self.data.get("value")
@@ -156,8 +161,15 @@ def _waits(timeout: Duration | None, what: str) -> Generator[str]:
 
 def result(run_id: str, converter: Codec[T], timeout: Duration | None) -> Call[T]:
     waits = _waits(timeout, f"the run {run_id!r} did not end")
+    answer: dict[str, Any] = {}
     while True:
-        answer = yield from request("GET", path(run_id, "result"), appearing=True, params={"wait": next(waits)})
+        try:
+            wait = next(waits)
+        except TimeoutError as late:
+            raise (
+                TimeoutError(f"{late}, and is stalled: {answer['error']['message']}") if answer["error"] else late
+            ) from None
+        answer = yield from request("GET", path(run_id, "result"), appearing=True, params={"wait": wait})
         if answer["status"] == "completed":
             return unpack(converter, json.dumps(answer["result"]), "run's result")
         if answer["status"] not in ("running", "stalled"):

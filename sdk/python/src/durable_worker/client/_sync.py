@@ -29,7 +29,8 @@ class Client:
         self._http = httpx.Client(**_calls.settings(url, token))
 
     def start(self, workflow: Workflow[In, Out], input: In = NOTHING, **options: Unpack[StartOptions]) -> "Run[Out]":
-        return Run(self, workflow._result, *self._do(_calls.start(workflow, input, options, None)))
+        started = self._do(_calls.start(workflow, input, options, None))
+        return Run(self, workflow._result, *started)
 
     def signal_with_start(
         self,
@@ -42,7 +43,8 @@ class Client:
         **options: Unpack[StartOptions],
     ) -> "Run[Out]":
         """Signals the run that has the id, and in the same transaction starts it if there is none."""
-        return Run(self, workflow._result, *self._do(_calls.start(workflow, input, options, (signal, payload, key))))
+        started = self._do(_calls.start(workflow, input, options, (signal, payload, key)))
+        return Run(self, workflow._result, *started)
 
     def start_all(self, workflow: Workflow[In, Out], inputs: Mapping[str, In] | Iterable[In]) -> "list[Run[Out]]":
         """Starts up to 1,000 runs, or none of them. A mapping gives each its id."""

@@ -1,0 +1,110 @@
+"""Both clients, against a real fleet."""
+
+import asyncio
+import inspect
+
+import pytest
+from conftest import World, free_port, until
+
+from durable_worker import ApiError, AsyncClient, Client, Failure, Query, Signal, UnknownRun, Update, Workflow
+
+SCRIPT = Workflow("script", dict, object)
+A, ADD, TOTAL = Signal("a", int), Update("add", int, int), Query("total", None, int)
+TOKEN = "a-token-of-enough-length"
+
+
+@pytest.fixture(scope="module")
+def fleet(tmp_path_factory):
+    world = World(tmp_path_factory.mktemp("fleet"), "sqlite")
+    (world.folder / "token").write_text(TOKEN)
+    with world.serving(f"python {__file__.replace('test_client', 'conformance')}", "--token-file=token"):
+        yield world
+
+
+class Blocking:
+    """Has the async client look like the other."""
+
+    def __init__(self, target, runner):
+        self._target, self._runner = target, runner
+
+    def __getattr__(self, name):
+        found = getattr(self._target, name)
+        return (lambda *args, **options: self._settle(found(*args, **options))) if callable(found) else found
+
+    def _settle(self, value):
+        async def gather():
+            return [it async for it in value]
+
+        if inspect.iscoroutine(value) or inspect.isasyncgen(value):
+            return self._settle(self._runner.run(value if inspect.iscoroutine(value) else gather()))
+        if isinstance(value, list):
+            return [self._settle(it) for it in value]
+        return Blocking(value, self._runner) if type(value).__name__ == "AsyncRun" else value
+
+
+@pytest.fixture(params=["sync", "async"])
+def client(request, fleet, monkeypatch):
+    monkeypatch.setenv("DURABLE_URL", fleet.api)
+    monkeypatch.setenv("DURABLE_TOKEN", TOKEN)
+    with asyncio.Runner() as runner:
+        client = Client() if request.param == "sync" else Blocking(AsyncClient(), runner)
+        yield client
+        client.close()
+
+
+def test_a_run_is_started_once_signalled_and_found(client, request):
+    name = f"{request.node.name} /?#%é"
+    run, again = (client.start(SCRIPT, {"receive": None}, id=name, labels={"test": name}) for _ in range(2))
+    assert (run.is_new, again.is_new) == (True, False)
+    with pytest.raises(TimeoutError):
+        run.result(timeout=0.01)
+    run.signal(A, 2**62 + 1)
+    assert client.run(name).result() == 2**62 + 1
+    assert [it["id"] for it in client.find(labels={"test": name}, status="completed")] == [name]
+    with pytest.raises(ApiError) as refused:
+        run.signal(A, 1)
+    assert refused.value.code == "run_ended"
+    assert client.signal_with_start(SCRIPT, {"receive": None}, A, 5, id=name, reuse_id=True).result() == 5
+
+
+def test_updates_and_queries_are_answered_or_refused(client):
+    run = client.start(SCRIPT, {"handle": 10})
+    assert [run.update(ADD, 2, key="same"), run.update(ADD, 2, key="same"), run.query(TOTAL)] == [2, 2, 2]
+    with pytest.raises(Failure) as refused:
+        run.update(ADD, -1)
+    assert refused.value.kind == "negative"
+    with pytest.raises(TimeoutError, match="was sent, and not answered"):
+        run.update(Update("misspelt", int, int), 1, timeout=0.05)
+
+
+def test_each_ending_is_told(client):
+    cancelled, terminated, failed = client.start_all(SCRIPT, [{"receive": None}, {"receive": None}, {"fail": 1}])
+    cancelled.cancel()
+    terminated.terminate("enough")
+    for run, kind in [(cancelled, "cancelled"), (terminated, "terminated"), (failed, "error")]:
+        with pytest.raises(Failure) as ended:
+            run.result()
+        assert ended.value.kind == kind
+    terminated.retry(from_start=True)
+    until("it runs again", lambda: terminated.describe()["status"] == "running")
+
+
+def test_a_stream_is_followed_and_resumed(client):
+    run = client.start(SCRIPT, {"act": {"label": "a", "do": "stream"}})
+    events = list(run.stream())
+    assert [it.value for it in events if it.kind == "item"] == ["one", {"two": 2}] and events[-1].kind == "end"
+    assert [it.value for it in run.stream(after=1) if it.kind == "item"] == [{"two": 2}]
+    assert run.link().startswith("/api/links/")
+
+
+def test_a_blob_comes_back_whole(client):
+    assert b"".join(client.read_blob(client.put_blob("later", b"\xff" * 3_000_000))) == b"\xff" * 3_000_000
+
+
+def test_what_cannot_be_done_is_explained(fleet):
+    with Client(fleet.api, token=TOKEN) as client, pytest.raises(UnknownRun):
+        client.run("nobody").cancel()
+    for url, code in [(fleet.api, "unauthorized"), (f"127.0.0.1:{free_port()}", "unavailable")]:
+        with Client(url) as client, pytest.raises(ApiError) as refused:
+            client.run("nobody").cancel()
+        assert refused.value.code == code

@@ -1,0 +1,69 @@
+//! The languages that have an SDK, and their conformance apps.
+
+use std::{fs, path::PathBuf, process::Command, sync::LazyLock};
+
+use crate::{Finished, World, repository};
+
+/// A language that has an SDK.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Language {
+    Python,
+}
+
+impl Language {
+    /// Each of them.
+    pub const ALL: [Self; 1] = [Self::Python];
+
+    /// What its folder is called.
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+
+    /// The folder of its interpreter and its tools, which are installed if need be.
+    pub fn tools(self) -> PathBuf {
+        static PYTHON: LazyLock<PathBuf> = LazyLock::new(|| prepared("tests/python"));
+        match self {
+            Self::Python => PYTHON.clone(),
+        }
+    }
+
+    /// The command that runs a program of this name, and the name of its file.
+    pub fn command(self, name: &str) -> (String, String) {
+        let (program, extension) = match self {
+            Self::Python => ("python", "py"),
+        };
+        (format!("{} {name}.{extension}", self.tools().join(program).display()), format!("{name}.{extension}"))
+    }
+
+    /// Puts one of its tests' apps into a world's folder, and gives the command that runs it.
+    pub fn install(self, world: &World, name: &str) -> String {
+        let (command, file) = self.command(name);
+        fs::copy(self.sdk().join("tests").join(&file), world.folder().join(file)).unwrap();
+        command
+    }
+
+    /// The folder of its SDK.
+    pub fn sdk(self) -> PathBuf {
+        repository().join("sdk").join(self.name())
+    }
+}
+
+fn prepared(script: &str) -> PathBuf {
+    Finished::of(&mut Command::new(repository().join(script))).ok().into()
+}
+
+/// Makes a test of each function for each language, on SQLite or on the database named.
+#[macro_export]
+macro_rules! in_each_language {
+    ($kind:ident: $($test:ident),+ $(,)?) => { $(mod $test {
+        $crate::in_each_language!(@one $kind $test python Python);
+    })+ };
+    (@one $kind:ident $test:ident $name:ident $language:ident) => {
+        #[test]
+        #[ignore = "installs the language's tools: use tests/run"]
+        fn $name() {
+            super::$test(&$crate::World::new($crate::Kind::named(stringify!($kind))), $crate::Language::$language);
+        }
+    };
+}
