@@ -9,11 +9,12 @@ use crate::{Finished, World, repository};
 #[allow(missing_docs)]
 pub enum Language {
     Python,
+    Php,
 }
 
 impl Language {
     /// Each of them.
-    pub const ALL: [Self; 1] = [Self::Python];
+    pub const ALL: [Self; 2] = [Self::Python, Self::Php];
 
     /// What its folder is called.
     pub fn name(self) -> String {
@@ -23,8 +24,10 @@ impl Language {
     /// The folder of its interpreter and its tools, which are installed if need be.
     pub fn tools(self) -> PathBuf {
         static PYTHON: LazyLock<PathBuf> = LazyLock::new(|| prepared("tests/python"));
+        static PHP: LazyLock<PathBuf> = LazyLock::new(|| prepared("tests/php"));
         match self {
             Self::Python => PYTHON.clone(),
+            Self::Php => PHP.clone(),
         }
     }
 
@@ -32,6 +35,7 @@ impl Language {
     pub fn command(self, name: &str) -> (String, String) {
         let (program, extension) = match self {
             Self::Python => ("python", "py"),
+            Self::Php => ("php", "php"),
         };
         (format!("{} {name}.{extension}", self.tools().join(program).display()), format!("{name}.{extension}"))
     }
@@ -39,8 +43,20 @@ impl Language {
     /// Puts one of its tests' apps into a world's folder, and gives the command that runs it.
     pub fn install(self, world: &World, name: &str) -> String {
         let (command, file) = self.command(name);
+        self.lend(world);
         fs::copy(self.sdk().join("tests").join(&file), world.folder().join(file)).unwrap();
         command
+    }
+
+    /// Has programs in a world's folder find the SDK of this checkout.
+    pub fn lend(self, world: &World) {
+        if self == Self::Php {
+            fs::create_dir_all(world.folder().join("vendor")).unwrap();
+            world.write(
+                "vendor/autoload.php",
+                format!("<?php require '{}';", self.sdk().join("tests/autoload.php").display()),
+            );
+        }
     }
 
     /// The folder of its SDK.
@@ -58,6 +74,7 @@ fn prepared(script: &str) -> PathBuf {
 macro_rules! in_each_language {
     ($kind:ident: $($test:ident),+ $(,)?) => { $(mod $test {
         $crate::in_each_language!(@one $kind $test python Python);
+        $crate::in_each_language!(@one $kind $test php Php);
     })+ };
     (@one $kind:ident $test:ident $name:ident $language:ident) => {
         #[test]

@@ -16,6 +16,7 @@ in_each_language!(sqlite:
 /// The second has a step that the first lacks, and the third cannot start.
 fn deploy(world: &World, language: Language, edition: u32) {
     let file = language.command("conformance").1;
+    language.lend(world);
     let first = std::fs::read_to_string(language.sdk().join("tests").join(&file)).unwrap();
     world.write("next", first.replace("EDITION = 1", &format!("EDITION = {edition}")));
     std::fs::rename(world.folder().join("next"), world.folder().join(file)).unwrap();
@@ -57,7 +58,7 @@ fn a_change_is_caught_by_replay_stalls_runs_and_is_healed_by_a_rollback(world: &
 }
 
 fn an_app_that_cannot_start_says_so_once_and_leaves_the_old_one_serving(world: &World, language: Language) {
-    let (mut supervisor, app) = (supervisor(world, language, &[]), language.command("conformance").0);
+    let (mut supervisor, app) = (supervisor(world, language, &["--concurrency=1"]), language.command("conformance").0);
     let old = world.whole(&supervisor);
     deploy(world, language, 3);
     supervisor.signal(Signal::SIGHUP);

@@ -104,6 +104,9 @@ async fn attempt(name: Arc<str>, launch: Launch, seat: Seat<Switchboard>) -> Res
     };
     let Err(_) = outcome else { return outcome.expect("it is no error") };
     let ending = board.process.ended().await;
+    if launch.must_not_overlap {
+        board.process.gone().await;
+    }
     Err(lost(Failure::new(kind::DEATHS, format_args!("the interpreter {}", ending.how)), ending.blamed))
 }
 

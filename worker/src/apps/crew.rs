@@ -88,7 +88,7 @@ impl Drop for Dismissal {
         let living = self.crew.living();
         lock(&self.crew.processes).take();
         living.iter().for_each(|process| process.close());
-        self.crew.wait_for(async move { drop(join_all(living.iter().map(|process| process.ended())).await) });
+        self.crew.wait_for(async move { drop(join_all(living.iter().map(|process| process.gone())).await) });
         self.runtime.take().into_iter().for_each(Runtime::shutdown_background);
     }
 }

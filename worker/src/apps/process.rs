@@ -54,6 +54,7 @@ pub(super) struct Process {
     greeted: Notify,
     closed: Notify,
     ended: watch::Sender<Option<Ending>>,
+    gone: watch::Sender<bool>,
 }
 
 #[derive(Clone, Debug)]
@@ -114,7 +115,7 @@ impl Process {
         command.stdin(OwnedFd::from(theirs)).stdout(their_output.try_clone()?).stderr(their_output);
         let tether = purpose.tether.as_deref().filter(|_| role == Role::Activity);
         let (keeper, child) = Keeper::spawn(&mut command, None, tether)?;
-        let (pid, cause, asked_to_exit, broke_off, greeted, closed, ended) = Default::default();
+        let (pid, cause, asked_to_exit, broke_off, greeted, closed, ended, gone) = Default::default();
         let this = Arc::new(Self {
             pid,
             socket,
@@ -123,9 +124,7 @@ impl Process {
             asked_to_exit,
             broke_off,
             greeted,
-            closed,
-            ended,
-        });
+            closed, ended, gone });
         tokio::spawn(this.clone().watch(child, output).instrument(tracing::error_span!("app", name = spec.name)));
         Ok(this)
     }
@@ -160,7 +159,7 @@ impl Process {
         let status =
             tokio::select! { status = child.wait() => status.ok(), () = reading => None, () = overstaying => None };
         let keeper = lock(&self.keeper).take().expect("only this takes it");
-        keeper.kill().await;
+        keeper.signal(Signal::SIGKILL);
         self.socket.shutdown(Shutdown::Both).ok();
 
         // A shell reports its child's signal as a code.
@@ -174,12 +173,15 @@ impl Process {
         let orderly = code == Some(0) && !self.broke_off.load(Relaxed);
         let by_signal = signal == Some(Signal::SIGKILL as i32);
         let mut ending = self.cause.get().cloned().unwrap_or(Ending { how, blamed: true, by_signal, orderly });
-        if let words = output.last_words().await
-            && !words.is_empty()
-        {
-            ending.how = format!("{}, after printing: {words}", ending.how);
-        }
-        self.ended.send_replace(Some(ending));
+        let telling = async {
+            let words = output.last_words().await;
+            if !words.is_empty() {
+                ending.how = format!("{}, after printing: {words}", ending.how);
+            }
+            self.ended.send_replace(Some(ending));
+        };
+        tokio::join!(telling, keeper.kill());
+        self.gone.send_replace(true);
     }
 
     /// The first cause is the one that is told.
@@ -217,7 +219,11 @@ impl Process {
         self.cause.get().is_none() && lock(&self.keeper).is_some()
     }
 
-    /// Returns once all that it spawned is gone too.
+    /// Returns once even what has left its process group is gone, which takes some milliseconds to find out.
+    pub async fn gone(&self) {
+        self.gone.subscribe().wait_for(|gone| *gone).await.ok();
+    }
+
     pub async fn ended(&self) -> Ending {
         let mut ended = self.ended.subscribe();
         let ending = ended.wait_for(Option::is_some).await.ok().and_then(|ending| ending.clone());

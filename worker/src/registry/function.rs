@@ -30,6 +30,8 @@ pub(crate) struct Launch {
     /// For a command's keeper to hold, so that the supervisor can tell when the command is gone.
     pub tether: Option<Arc<File>>,
     pub at_most_once: bool,
+    /// Nothing may follow it until all that it has spawned is gone.
+    pub must_not_overlap: bool,
     /// See [`Function::seat`].
     pub seat: Option<Seat>,
 }

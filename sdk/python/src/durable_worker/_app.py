@@ -2,6 +2,7 @@
 
 import asyncio
 import faulthandler
+import gc
 import inspect
 import os
 import signal
@@ -170,6 +171,8 @@ class App:
         faulthandler.enable(all_threads=False)
         hello = self._hello()
         _output.capture()
+        # What has been imported lasts, and need not be searched for garbage again.
+        gc.freeze()
         with suppress(EOFError, ConnectionResetError):
             if role == "workflows":
                 workflows = Workflows(channel, self._workflows)

@@ -4,6 +4,8 @@ import json
 import socket
 from typing import Any
 
+from pydantic_core import from_json
+
 Frame = dict[str, Any]
 
 VERSIONS = [1, 1]
@@ -34,7 +36,7 @@ class Channel:
         body = self._reader.read(length)
         if not body or len(body) < length:
             raise EOFError
-        frame: Frame = json.loads(body)
+        frame: Frame = from_json(body)
         return frame
 
     def greet(self, hello: Frame) -> None:

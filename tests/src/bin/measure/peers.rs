@@ -81,6 +81,7 @@ pub fn compare() {
 pub fn compare_in(language: Language) {
     let installed = Finished::of(&mut Command::new(repository().join("tests/peers/install"))).ok();
     let contestants: &[_] = match language {
+        Language::Php => &[("PHP", Near(Kind::Mysql)), (OURS, Near(Kind::Mysql)), ("Messenger", Near(Kind::Mysql))],
         Language::Python => {
             &[("Python", Near(Kind::Postgres)), ("DBOS", Near(Kind::Postgres)), ("Absurd", Near(Kind::Postgres))]
         }

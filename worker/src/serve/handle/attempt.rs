@@ -135,6 +135,7 @@ impl Handlers {
             timeout: [policy.attempt_timeout_ms, policy.heartbeat_timeout_ms].into_iter().flatten().min().map(span_of),
             tether: worker.supervisor.channel().and_then(|channel| channel.tether()),
             at_most_once: policy.at_most_once,
+            must_not_overlap: policy.at_most_once || policy.no_overlap,
             seat,
         };
         slot.begin();

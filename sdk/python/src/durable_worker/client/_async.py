@@ -23,7 +23,10 @@ class AsyncClient:
     within = staticmethod(within)
 
     def __init__(self, url: str | None = None, *, token: str | None = None) -> None:
-        self._http = httpx.AsyncClient(**_calls.settings(url, token))
+        self._url, headers = _calls.settings(url, token)
+        timeout = httpx.Timeout(_calls.READ_TIMEOUT, connect=_calls.CONNECT_TIMEOUT)
+        transport = httpx.AsyncHTTPTransport(limits=httpx.Limits(max_connections=None))
+        self._http = httpx.AsyncClient(base_url=self._url, headers=headers, timeout=timeout, transport=transport)
 
     async def start(
         self, workflow: Workflow[In, Out], input: In = NOTHING, **options: Unpack[StartOptions]
@@ -63,20 +66,12 @@ class AsyncClient:
 
     async def put_blob(self, run_id: str, source: bytes | IO[bytes]) -> Blob:
         """Stores up to 256 MiB for the run with this id, which may be started afterwards."""
-        return Blob(
-            **await self._do(
-                _calls.request(
-                    "POST",
-                    _calls.path(run_id, "blobs"),
-                    again=False,
-                    content=source if isinstance(source, bytes) else _pieces(source),
-                )
-            )
-        )
+        target = _calls.path(run_id, "blobs")
+        return Blob(**await self._do(_calls.request("POST", target, again=False, content=source)))
 
     def read_blob(self, blob: Blob) -> AsyncIterator[bytes]:
         """Gives its bytes, a piece at a time."""
-        return self._download({"method": "GET", "url": f"/api/blobs/{blob.blob}"})
+        return self._download(f"/api/blobs/{blob.blob}")
 
     async def close(self) -> None:
         await self._http.aclose()
@@ -91,29 +86,32 @@ class AsyncClient:
         try:
             wanted = next(call)
             while True:
-                if not isinstance(wanted, dict):
+                if not isinstance(wanted, _calls.Request):
                     await asyncio.sleep(wanted)
                     wanted = next(call)
                     continue
                 try:
-                    response = await self._http.request(**wanted)
+                    body = wanted.body if isinstance(wanted.body, bytes | None) else _pieces(wanted.body)
+                    response = await self._http.request(
+                        wanted.method, wanted.target, content=body, headers=wanted.headers
+                    )
                 except httpx.TransportError as error:
-                    wanted = call.throw(_calls.unreachable(error))
+                    wanted = call.throw(_calls.unreachable(self._url, error))
                 else:
-                    wanted = call.send(response)
+                    wanted = call.send((response.status_code, response.content))
         except StopIteration as end:
             outcome: T = end.value
             return outcome
 
-    async def _download(self, request: dict[str, Any]) -> AsyncIterator[bytes]:
+    async def _download(self, target: str) -> AsyncIterator[bytes]:
         try:
-            async with self._http.stream(**request) as response:
+            async with self._http.stream("GET", target) as response:
                 if not response.is_success:
-                    await response.aread()
-                async for chunk in _calls.check(response).aiter_bytes():
+                    raise _calls.refusal(response.status_code, await response.aread())
+                async for chunk in response.aiter_bytes():
                     yield chunk
         except httpx.TransportError as error:
-            raise _calls.unreachable(error) from None
+            raise _calls.unreachable(self._url, error) from None
 
 
 class AsyncRun(Generic[Out]):
@@ -172,7 +170,7 @@ class AsyncRun(Generic[Out]):
         while not events.has_ended:
             await self._client._do(events.wait_for_run())
             try:
-                async for chunk in self._client._download(events.request()):
+                async for chunk in self._client._download(events.target()):
                     for event in events.read(chunk):
                         yield event
             except _calls.ApiError as error:

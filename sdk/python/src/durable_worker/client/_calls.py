@@ -6,10 +6,8 @@ import os
 import time
 from collections.abc import Generator, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, Literal, TypeVar
-from urllib.parse import quote
-
-import httpx
+from typing import IO, Any, Literal, TypeVar
+from urllib.parse import quote, urlencode
 
 from .._contracts import Query, Signal, Update, Workflow, require
 from .._failure import Failure, load, pack, unpack
@@ -18,8 +16,19 @@ from .._values import Codec, Duration, milliseconds
 
 T = TypeVar("T")
 
-Call = Generator[dict[str, Any] | float, httpx.Response | None, T]
 
+@dataclass(frozen=True)
+class Request:
+    method: str
+    target: str
+    body: bytes | IO[bytes] | None = None
+    headers: dict[str, str] | None = None
+
+
+Response = tuple[int, bytes]
+Call = Generator[Request | float, Response | None, T]
+
+CONNECT_TIMEOUT, READ_TIMEOUT = 5.0, 90.0
 _RETRY_PAUSES = (0.1, 0.5, 1.5)
 # How long a run that was started through the inbox may take to appear.
 _APPEARING = 2.0
@@ -58,46 +67,52 @@ class StreamEvent:
         return self.data.get("value")
 
 
-def settings(url: str | None, token: str | None) -> dict[str, Any]:
+def settings(url: str | None, token: str | None) -> tuple[str, dict[str, str]]:
     url, token = url or os.environ.get("DURABLE_URL") or "127.0.0.1:7878", token or os.environ.get("DURABLE_TOKEN")
-    return {
-        "base_url": url if "://" in url else f"http://{url}",
-        "headers": {"authorization": f"Bearer {token.strip()}"} if token else {},
-        "timeout": httpx.Timeout(_LONGEST_WAIT + 30, connect=5),
-        "limits": httpx.Limits(max_connections=None),
-        "trust_env": url.startswith("https:"),
-    }
+    headers = {"authorization": f"Bearer {token.strip()}"} if token else {}
+    return (url if "://" in url else f"http://{url}").rstrip("/"), headers
 
 
 def path(run_id: str, *rest: str) -> str:
     return "/".join(["/api/runs", *(quote(str(part), safe="") for part in (run_id, *rest))])
 
 
-def unreachable(error: httpx.TransportError) -> ApiError:
+def unreachable(url: str, error: Exception) -> ApiError:
     remedy = "run durable dev, or durable-supervisor with --ui, and check DURABLE_URL"
-    return ApiError("unavailable", f"cannot reach {error.request.url.netloc.decode()}: {error!r}: {remedy}")
+    return ApiError("unavailable", f"cannot reach {url.rpartition('@')[2]}: {error!r}: {remedy}")
 
 
-def check(response: httpx.Response) -> httpx.Response:
-    if response.is_success:
-        return response
-    if "problem+json" not in response.headers.get("content-type", ""):
-        code = "unavailable" if response.is_server_error else "invalid"
-        raise ApiError(code, f"{response.url} answered {response.status_code}, and not as the API: check DURABLE_URL")
-    problem = response.json()
-    if problem.get("error"):
-        raise load(problem["error"])
-    raise (UnknownRun if problem["code"] == "unknown_run" else ApiError)(problem["code"], problem["detail"])
+def refusal(status: int, body: bytes) -> Exception:
+    try:
+        problem = json.loads(body)
+        if problem.get("error"):
+            return load(problem["error"])
+        return (UnknownRun if problem["code"] == "unknown_run" else ApiError)(problem["code"], problem["detail"])
+    except (ValueError, LookupError, AttributeError):
+        code = "unavailable" if status >= 500 else "invalid"
+        return ApiError(code, f"the server answered {status}, and not as the API: check DURABLE_URL")
 
 
-def request(method: str, url: str, *, again: bool = True, appearing: bool = False, **rest: Any) -> Call[Any]:
+def request(
+    method: str,
+    target: str,
+    *,
+    content: str | bytes | IO[bytes] | None = None,
+    params: Mapping[str, object] | None = None,
+    headers: dict[str, str] | None = None,
+    again: bool = True,
+    appearing: bool = False,
+) -> Call[Any]:
     """With `again` it is safe to repeat. With `appearing`, the run has a moment to come through the inbox."""
     pauses, began = list(_RETRY_PAUSES * again), time.monotonic()
+    target += f"?{urlencode(params, doseq=True)}" if params else ""
     while True:
         try:
-            response = yield {"method": method, "url": url, **rest}
+            response = yield Request(method, target, content.encode() if isinstance(content, str) else content, headers)
             assert response
-            return check(response).json() if response.content or response.is_error else None
+            if response[0] >= 300:
+                raise refusal(*response)
+            return json.loads(response[1] or "null")
         except UnknownRun:
             if not appearing or time.monotonic() - began > _APPEARING:
                 raise
@@ -203,12 +218,12 @@ def query(run_id: str, query: Query[Any, T], argument: object) -> Call[T]:
 
 
 def act(run_id: str, action: str, **body: object) -> Call[None]:
-    yield from request("POST", path(run_id, action), again=False, json=body or None)
+    yield from request("POST", path(run_id, action), again=False, content=json.dumps(body))
 
 
 def link(run_id: str, signal: Signal[Any] | None, valid_for: Duration) -> Call[str]:
     body = {"signal": signal and signal.name, "valid_for": span(valid_for)}
-    answer = yield from request("POST", path(run_id, "links"), appearing=True, json=body)
+    answer = yield from request("POST", path(run_id, "links"), appearing=True, content=json.dumps(body))
     return str(answer["path"])
 
 
@@ -223,9 +238,9 @@ class Events:
     def wait_for_run(self) -> Call[Any]:
         return request("GET", path(self.run_id), appearing=True, params={"limit": 1})
 
-    def request(self) -> dict[str, Any]:
+    def target(self) -> str:
         self._fields, self._rest = {}, b""
-        return {"method": "GET", "url": path(self.run_id, "stream"), "params": {"after": self.after}}
+        return f"{path(self.run_id, 'stream')}?after={self.after}"
 
     def read(self, chunk: bytes) -> Generator[StreamEvent]:
         *lines, self._rest = (self._rest + chunk).split(b"\n")

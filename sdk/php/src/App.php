@@ -1,0 +1,187 @@
+<?php
+
+declare(strict_types=1);
+
+namespace DurableWorker;
+
+use DurableWorker\Internal\Activities;
+use DurableWorker\Internal\Catalogue;
+use DurableWorker\Internal\Channel;
+use DurableWorker\Internal\Method;
+use DurableWorker\Internal\Values;
+use DurableWorker\Internal\Workflows;
+
+/** A program's workflows and activities. Call main() from the program that --app runs. */
+final class App
+{
+    /** @internal */
+    public readonly Catalogue $catalogue;
+
+    /** @var list<array<string, mixed>> */
+    private array $schedules = [];
+    /** @var array{start: list<\Closure>, stop: list<\Closure>, around: list<\Closure>} */
+    private array $hooks = ['start' => [], 'stop' => [], 'around' => []];
+
+    /**
+     * @param \Psr\Container\ContainerInterface|\Closure(class-string): object|null $container Where instances come from,
+     *     for each attempt and each run. By default they are made with no arguments.
+     * @param ?\Psr\Log\LoggerInterface $logger It is told of each attempt that fails.
+     */
+    public function __construct(
+        \Psr\Container\ContainerInterface|\Closure|null $container = null,
+        ?\Psr\Log\LoggerInterface $logger = null,
+    ) {
+        $this->catalogue = new Catalogue(
+            match (true) {
+                $container === null => static fn(string $class): object => new $class(),
+                $container instanceof \Closure => $container,
+                default => $container->get(...),
+            },
+        );
+        $this->aroundAttempt(static function (Attempt $attempt, \Closure $next) use ($logger): void {
+            try {
+                $next();
+            } catch (\Throwable $error) {
+                $about = ['activity' => $attempt->activity, 'run' => $attempt->runId, 'attempt' => $attempt->number];
+                $level = $error instanceof Failure ? 'notice' : 'warning';
+                $logger?->log(
+                    $level,
+                    'attempt {attempt} of {activity} failed in run {run}',
+                    $about + ['exception' => $error],
+                );
+                throw $error;
+            }
+        });
+    }
+
+    /** @param class-string ...$classes They have methods with #[Workflow] or #[Activity]. */
+    public function add(string ...$classes): self
+    {
+        array_map($this->catalogue->add(...), $classes);
+        return $this;
+    }
+
+    /**
+     * Starts a run of a workflow at each tick of a cron line, or every so many seconds.
+     *
+     * @param 'skip'|'allow' $overlap
+     * @param 'latest'|'none'|'all' $catchUp
+     */
+    public function schedule(
+        string $name,
+        string $workflow,
+        mixed $input = null,
+        ?string $cron = null,
+        ?float $every = null,
+        ?string $timezone = null,
+        string $overlap = 'skip',
+        string $catchUp = 'latest',
+        int $priority = 0,
+    ): self {
+        [$workflow, $type] = Method::workflow($workflow, $this->catalogue->workflows);
+        $this->schedules[] = compact('name', 'workflow', 'cron', 'timezone', 'overlap', 'priority') + [
+            'input' => Values::encode($input, "schedule's input", $type),
+            'every_ms' => $every === null ? null : Values::milliseconds($every),
+            'catch_up' => $catchUp,
+        ];
+        return $this;
+    }
+
+    /** Runs as each interpreter of activities starts. */
+    public function onStart(callable $hook): self
+    {
+        $this->hooks['start'][] = $hook(...);
+        return $this;
+    }
+
+    /** Runs as each of those stops, unless it is killed. */
+    public function onStop(callable $hook): self
+    {
+        $this->hooks['stop'][] = $hook(...);
+        return $this;
+    }
+
+    /** @param callable(Attempt, \Closure): void $hook It calls the closure, which runs the attempt. */
+    public function aroundAttempt(callable $hook): self
+    {
+        $this->hooks['around'][] = $hook(...);
+        return $this;
+    }
+
+    /** Serves the worker that started this process, until that has no more use for it. */
+    public function main(): never
+    {
+        $role = getenv('DURABLE_INTERPRETER');
+        if ($role === false) {
+            fwrite(
+                STDERR,
+                "A worker runs this program. Try: durable dev --app 'php " . implode(' ', $_SERVER['argv']) . "'\n",
+            );
+            exit(2);
+        }
+        putenv('DURABLE_INTERPRETER');
+        $channel = new Channel(fopen('php://fd/0', 'r+b'));
+        // Neither STDIN nor a subprocess must get at the socket. The next file to be opened takes its place.
+        fclose(STDIN);
+        $nothing = fopen('/dev/null', 'rb');
+        if (function_exists('pcntl_signal')) {
+            // A service manager may signal every process, and it is for the worker to say when attempts stop.
+            pcntl_signal(SIGTERM, static fn() => null);
+        }
+        $hello = $this->hello();
+        if ($role === 'workflows') {
+            $channel->greet($hello);
+            (new Workflows($channel, $this->catalogue))->serve();
+        } else {
+            array_map(call_user_func(...), $this->hooks['start']);
+            $channel->greet($hello);
+            (new Activities($channel, $this->catalogue, $this->hooks['around']))->serve();
+            array_map(call_user_func(...), $this->hooks['stop']);
+        }
+        fclose($nothing);
+        exit(0);
+    }
+
+    /** @return array<string, mixed> */
+    private function hello(): array
+    {
+        [$workflows, $activities] = [
+            array_values($this->catalogue->workflows),
+            array_values($this->catalogue->activities),
+        ];
+        $methods =
+            [...$workflows, ...$activities] ?:
+            throw new \LogicException('the app has no workflow or activity: add their classes');
+        $describe = static fn(Method $it): array => [
+            'name' => $it->name,
+            'options' => (object) $it->attribute->options(),
+            'keyed' => $it->attribute->limitKey !== null,
+            'limit' => ($limit = $it->attribute->limit)
+                ? [
+                    'name' => $limit->name,
+                    'concurrency' => $limit->concurrency,
+                    'rate' => $limit->rate,
+                    'concurrency_per_key' => $limit->concurrencyPerKey,
+                    'rate_per_key' => $limit->ratePerKey,
+                ]
+                : null,
+        ];
+        // Classes are loaded as they are needed, so what has been loaded by now says little.
+        $files = array_map(static fn(Method $it): string => (string) $it->reflection->getFileName(), $methods);
+        $folders = array_unique(
+            array_map(static fn(Method $it): string => dirname((string) $it->reflection->getFileName()), $workflows),
+        );
+        foreach (array_diff($folders, [dirname(get_included_files()[0])]) as $folder) {
+            array_push(
+                $files,
+                ...array_map(fn(string $name): string => "$folder/$name", preg_grep('/\.php$/', scandir($folder))),
+            );
+        }
+        return [
+            'workflows' => array_column($workflows, 'name'),
+            'activities' => array_map($describe, $activities),
+            'schedules' => $this->schedules,
+            'sources' => [get_included_files()[0], ...$files],
+        ];
+    }
+}

@@ -1,0 +1,331 @@
+<?php
+
+declare(strict_types=1);
+
+namespace DurableWorker;
+
+use DurableWorker\Internal\Catalogue;
+use DurableWorker\Internal\Combine;
+use DurableWorker\Internal\Copy;
+use DurableWorker\Internal\EchoLogger;
+use DurableWorker\Internal\Mailbox;
+use DurableWorker\Internal\Method;
+use DurableWorker\Internal\Stub;
+use DurableWorker\Internal\Values;
+
+/**
+ * A workflow's only link to the world.
+ *
+ * A workflow is run again from its journal, so it must decide the same each time. It waits only with this context, and
+ * leaves I/O, the clock and chance alone. A request to cancel ends the waits under way with Cancelled, once. Later steps
+ * work, so it can compensate. Durations are in seconds.
+ */
+final class Context
+{
+    private readonly Mailbox $mailbox;
+
+    /** @internal */
+    public function __construct(
+        public readonly string $runId,
+        private readonly Copy $copy,
+        private readonly Catalogue $catalogue,
+        private readonly Method $workflow,
+    ) {
+        $this->mailbox = new Mailbox($copy);
+    }
+
+    /**
+     * A stub of a class. Each call on it runs that activity, and waits for its result.
+     *
+     * @template T of object
+     * @param class-string<T> $class
+     * @param ?Activity $options They take the place of those that the methods have.
+     * @return T
+     */
+    public function activities(string $class, ?Activity $options = null): object
+    {
+        return new Stub(
+            $class,
+            fn(Method $it, mixed $input): mixed => $this->open($it, $input, $options, $it->result)->await(),
+        );
+    }
+
+    /**
+     * Schedules an activity by its name. It begins at once.
+     *
+     * @param ?string $returns The type of its result, if another program has it.
+     */
+    public function call(
+        string $activity,
+        mixed $input = null,
+        ?Activity $options = null,
+        ?string $returns = null,
+    ): Future {
+        return $this->open(
+            $activity,
+            $input,
+            $options,
+            $returns ?? ($this->catalogue->activities[$activity]->result ?? 'mixed'),
+        );
+    }
+
+    /**
+     * Starts a run of another workflow, given its class or its name.
+     *
+     * @param 'cancel'|'terminate'|'abandon' $onParentClose It applies if the step is cancelled, or this run ends first.
+     */
+    public function child(
+        string $workflow,
+        mixed $input = null,
+        ?string $id = null,
+        string $onParentClose = 'cancel',
+        ?string $returns = null,
+    ): Future {
+        if (!in_array($onParentClose, ['cancel', 'terminate', 'abandon'], true)) {
+            throw new \ValueError('onParentClose is "cancel", "terminate" or "abandon"');
+        }
+        [$name, $takes, $gives] = Method::workflow($workflow, $this->catalogue->workflows);
+        $text = Values::encode($input, "input of \"$name\"", $takes);
+        return $this->copy->step(
+            ['type' => 'child', 'name' => $name, 'input' => $text, 'id' => $id, 'on_parent_close' => $onParentClose],
+            static fn(string $text): mixed => Values::decode($text, "result of \"$name\"", $returns ?? $gives),
+        );
+    }
+
+    /** Waits on a durable timer. Meanwhile the workflow occupies no worker. */
+    public function sleep(float $seconds): void
+    {
+        $this->timer($seconds)->await();
+    }
+
+    /** @return Future<null> The same timer, to be awaited later or raced. */
+    public function timer(float $seconds): Future
+    {
+        return $this->copy->step(['type' => 'sleep', 'ms' => Values::milliseconds($seconds)]);
+    }
+
+    /** Waits until the database's clock has reached a time. */
+    public function sleepUntil(\DateTimeInterface $time): void
+    {
+        $this->copy->step(['type' => 'sleep_until', 'unix_ms' => max(0, (int) $time->format('Uv'))])->await();
+    }
+
+    /** Waits until nothing that this run has given up on can still have an effect. Call it before compensating by hand. */
+    public function settled(): void
+    {
+        $this->copy->step(['type' => 'settled'])->await();
+    }
+
+    /** The next signal of this name. They are kept in order. One of the wrong type is rejected, and passed over. */
+    public function receive(string $signal, string $type = 'mixed'): Future
+    {
+        return $this->mailbox->receive('signal', $signal, $type);
+    }
+
+    /** @return Future<array{mixed, Reply}> The next update of this name. Its sender waits for the reply. */
+    public function receiveUpdate(string $update, string $type = 'mixed'): Future
+    {
+        return $this->mailbox->receive('update', $update, $type);
+    }
+
+    /** Runs a handler for each signal, beside the workflow. Its parameter gives the type. If it fails, so does the run. */
+    public function onSignal(string $signal, callable $handler): void
+    {
+        $this->mailbox->handle('signal', $signal, $handler(...));
+    }
+
+    /** The same for updates. The sender gets the handler's answer or its Failure, and the run goes on. */
+    public function onUpdate(string $update, callable $handler): void
+    {
+        $this->mailbox->handle('update', $update, $handler(...));
+    }
+
+    /** Waits until no handler is running, and no signal is waiting for one. */
+    public function handlersIdle(): void
+    {
+        $this->mailbox->awaitIdle();
+    }
+
+    /** Answers a query from now on, even after the run has ended. The handler only reads. */
+    public function onQuery(string $query, callable $handler): void
+    {
+        $type = Values::typeOf((new \ReflectionFunction($handler(...)))->getParameters()[0] ?? null);
+        $this->copy->queries[$query] = static fn(string $text): string => Values::encode(
+            $handler(Values::accept($text, "query's argument", $type)),
+            "query's answer",
+        );
+        $this->copy->send(['type' => 'on_query', 'name' => $query]);
+    }
+
+    /** Waits until a condition is true. An arrow function copies its variables, so have it read properties. */
+    public function until(callable $condition): void
+    {
+        $this->copy->until($condition(...))->await();
+    }
+
+    /** Runs a closure beside the workflow. */
+    public function spawn(\Closure $work): Future
+    {
+        return $this->copy->spawn($work);
+    }
+
+    /**
+     * Gives every result, under the same keys. The first failure cancels the rest.
+     *
+     * @param iterable<Future|\Closure> $waits
+     * @return array<mixed>
+     */
+    public function all(iterable $waits): array
+    {
+        return Combine::first($this->copy, $waits, null, spare: false);
+    }
+
+    /**
+     * Gives the first successes as they came, and cancels the rest. It throws once that many are out of reach.
+     *
+     * @param iterable<Future|\Closure> $waits
+     * @return list<mixed>
+     */
+    public function some(int $count, iterable $waits): array
+    {
+        return array_values(Combine::first($this->copy, $waits, max(0, $count), spare: true));
+    }
+
+    /**
+     * Gives the first success, and cancels the rest. If all fail, it throws the last failure.
+     *
+     * @param iterable<Future|\Closure> $waits
+     */
+    public function any(iterable $waits): mixed
+    {
+        return $this->some(1, $waits)[0];
+    }
+
+    /** Ends as whichever ends first does, and cancels the others. */
+    public function race(Future|\Closure ...$waits): mixed
+    {
+        return current(Combine::first($this->copy, $waits, 1, spare: false));
+    }
+
+    /** @throws TimedOut Having cancelled the wait, if that takes too long. */
+    public function timeout(float $seconds, Future|\Closure $wait): mixed
+    {
+        $ended = Combine::first($this->copy, [$wait, $this->timer($seconds)], 1, spare: false);
+        return array_key_exists(0, $ended) ? $ended[0] : throw new TimedOut("it had not ended after $seconds s");
+    }
+
+    /** Holds back a request to cancel the run until the work has ended. */
+    public function shield(Future|\Closure $work): mixed
+    {
+        $this->copy->send(['type' => 'shield']);
+        try {
+            return Combine::future($this->copy, $work)->await();
+        } finally {
+            $this->copy->send(['type' => 'unshield']);
+        }
+    }
+
+    /**
+     * Runs a closure. If that fails or is cancelled, the undos that it added are called, last first.
+     *
+     * @template T
+     * @param \Closure(Saga): T $body
+     * @return T
+     */
+    public function saga(\Closure $body): mixed
+    {
+        return (new Saga($this->copy, $this->catalogue))->run($body);
+    }
+
+    /** The time by the database's clock, in UTC, recorded. */
+    public function now(): \DateTimeImmutable
+    {
+        return new \DateTimeImmutable(sprintf('@%.3F', (int) $this->copy->ask('now') / 1000));
+    }
+
+    /** A random number from 0 to 10^18, recorded. */
+    public function random(): int
+    {
+        return (int) substr($this->copy->ask('random'), -18);
+    }
+
+    /** A random UUID, recorded. */
+    public function uuid(): string
+    {
+        return json_decode($this->copy->ask('uuid'));
+    }
+
+    /**
+     * Calls a closure and records its value, as its return type. A replay gets that without the call. It must be quick,
+     * and safe to repeat.
+     *
+     * @template T
+     * @param \Closure(): T $make
+     * @return T
+     */
+    public function record(string $name, \Closure $make): mixed
+    {
+        $text = substr($this->copy->ask('recall', ['name' => $name]), 1, -1);
+        if ($text === '') {
+            try {
+                Copy::$current = null;
+                $text = Values::encode($make(), 'recorded value');
+            } catch (\Throwable $error) {
+                // With no value in the journal a replay could not fail the same way, so the workflow must not go on.
+                $this->copy->crash($error);
+                throw $error;
+            } finally {
+                Copy::$current = $this->copy;
+            }
+            $text = $this->copy->ask('record', ['name' => $name, 'value' => $text]);
+        }
+        return Values::decode($text, 'recorded value', Values::typeOf(new \ReflectionFunction($make)));
+    }
+
+    /** Guards a change to the code: false in a run that passed this point before the change, true in every other. */
+    public function changed(string $change): bool
+    {
+        return $this->copy->ask('changed', ['name' => $change]) === 'true';
+    }
+
+    /** Replaces the run's progress, a value of up to 8 KiB. */
+    public function setProgress(mixed $value): void
+    {
+        $this->copy->ask('progress', ['value' => Values::encode($value, 'progress')]);
+    }
+
+    /** Appends an item of up to 64 KiB to the run's stream. */
+    public function stream(mixed $item): void
+    {
+        $this->copy->ask('stream', ['value' => Values::encode($item, "stream's item")]);
+    }
+
+    /** Gives the run a label that it can be found by, in place of any that has this name. */
+    public function setLabel(string $name, string|int $value): void
+    {
+        $this->copy->ask('label', ['name' => $name, 'value' => "$value"]);
+    }
+
+    /** A logger that writes to the worker's log, with the run's id, and is silent during a replay. */
+    public function logger(): \Psr\Log\LoggerInterface
+    {
+        return new EchoLogger();
+    }
+
+    /** Begins this run afresh, so that its replay stays short. It keeps its id, and the signals it has not received. */
+    public function continueAsNew(mixed $input = null): never
+    {
+        $this->mailbox->close();
+        $this->copy->end(['type' => 'continue', 'input' => Values::encode($input, 'input', $this->workflow->input)]);
+        (new Future($this->copy))->await();
+        throw new Cancelled();
+    }
+
+    private function open(Method|string $activity, mixed $input, ?Activity $options, string $returns): Future
+    {
+        $call = $this->catalogue->call($activity, $input, $options);
+        $name = $call['name'];
+        $read = static fn(string $text): mixed => Values::decode($text, "result of \"$name\"", $returns);
+        return $this->copy->step(['type' => 'activity'] + $call, $read);
+    }
+}

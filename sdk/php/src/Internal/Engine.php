@@ -1,0 +1,24 @@
+<?php
+
+declare(strict_types=1);
+
+namespace DurableWorker\Internal;
+
+/**
+ * What an attempt needs of its worker.
+ *
+ * @internal
+ */
+interface Engine
+{
+    public function heartbeat(): void;
+
+    /**
+     * @param array<string, string> $about
+     * @return string The reply's value.
+     */
+    public function ask(array $about): string;
+
+    /** Waits for up to so long, and returns false as soon as the attempt is no longer wanted. */
+    public function holdsFor(float $seconds): bool;
+}

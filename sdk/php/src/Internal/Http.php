@@ -1,0 +1,106 @@
+<?php
+
+declare(strict_types=1);
+
+namespace DurableWorker\Internal;
+
+use DurableWorker\ApiError;
+
+/**
+ * Requests to the HTTP API, on one connection that is kept.
+ *
+ * @internal
+ */
+final class Http
+{
+    public const LONGEST_WAIT = 60.0;
+    private const RETRY_PAUSES = [0.1, 0.5, 1.5];
+    /** How long a run that was started through the inbox may take to appear. */
+    private const APPEARING = 2.0;
+
+    private ?\CurlHandle $idle = null;
+
+    public function __construct(private readonly string $url, #[\SensitiveParameter] private readonly ?string $token)
+    {
+    }
+
+    public static function path(string $runId, string ...$rest): string
+    {
+        return '/api/runs/' . implode('/', array_map(rawurlencode(...), [$runId, ...$rest]));
+    }
+
+    /**
+     * @param ?string $body Null makes it a GET.
+     * @param bool $again Whether it is safe to repeat.
+     * @param array<int, mixed> $options For curl.
+     */
+    public function call(
+        string $path,
+        ?string $body,
+        bool $again = true,
+        bool $appearing = false,
+        array $options = [],
+    ): ?\stdClass {
+        [$pauses, $began] = [$again ? self::RETRY_PAUSES : [], microtime(true)];
+        while (true) {
+            try {
+                return json_decode(
+                    $this->send($path, $body, $options) ?: 'null',
+                    flags: JSON_THROW_ON_ERROR | JSON_BIGINT_AS_STRING,
+                );
+            } catch (ApiError $error) {
+                $pause = match ($error->reason) {
+                    'unknown_run' => $appearing && microtime(true) - $began < self::APPEARING ? 0.025 : null,
+                    'unavailable' => array_shift($pauses),
+                    default => null,
+                };
+                usleep((int) (($pause ?? throw $error) * 1e6));
+            }
+        }
+    }
+
+    /**
+     * @param array<int, mixed> $options
+     * @param ?\Closure(string): void $take Gets a good answer in pieces, in place of its being returned.
+     */
+    public function send(string $path, ?string $body, array $options = [], ?\Closure $take = null): string
+    {
+        // $take may make a request of its own.
+        [$curl, $this->idle, $answer] = [$this->idle ?? curl_init(), null, ''];
+        $write = static function (\CurlHandle $curl, string $piece) use ($take, &$answer): int {
+            $take && curl_getinfo($curl, CURLINFO_RESPONSE_CODE) < 300 ? $take($piece) : ($answer .= $piece);
+            return strlen($piece);
+        };
+        $headers = ['Expect:', 'Content-Type: application/json', ...$options[CURLOPT_HTTPHEADER] ?? []];
+        curl_reset($curl);
+        curl_setopt_array(
+            $curl,
+            [
+                CURLOPT_URL => $this->url . $path,
+                CURLOPT_HTTPHEADER => $this->token ? [...$headers, "Authorization: Bearer $this->token"] : $headers,
+                CURLOPT_WRITEFUNCTION => $write,
+                CURLOPT_CONNECTTIMEOUT => 5,
+                CURLOPT_LOW_SPEED_LIMIT => 1,
+                CURLOPT_LOW_SPEED_TIME => (int) self::LONGEST_WAIT + 30,
+                CURLOPT_NOPROXY => 'localhost,127.0.0.1',
+            ] +
+                $options +
+                ($body === null ? [] : [CURLOPT_POSTFIELDS => $body]),
+        );
+        if (curl_exec($curl) === false) {
+            $remedy = 'run durable dev, or durable-supervisor with --ui, and check DURABLE_URL';
+            throw new ApiError('unavailable', "cannot reach $this->url: " . curl_error($curl) . ": $remedy");
+        }
+        [$this->idle, $status] = [$curl, curl_getinfo($curl, CURLINFO_RESPONSE_CODE)];
+        $problem = $status < 300 ? null : json_decode($answer);
+        return match (true) {
+            $status < 300 => $answer,
+            isset($problem->error, $problem->code) => throw Failures::load(json_encode($problem->error)),
+            isset($problem->code, $problem->detail) => throw new ApiError($problem->code, $problem->detail),
+            default => throw new ApiError(
+                $status < 500 ? 'invalid' : 'unavailable',
+                "$this->url answered $status, and not as the API: check DURABLE_URL",
+            ),
+        };
+    }
+}

@@ -1,0 +1,51 @@
+<?php
+
+declare(strict_types=1);
+
+namespace DurableWorker\Internal;
+
+/**
+ * Sends what is echoed to the engine, a line at a time, to be logged with its run's id.
+ *
+ * @internal
+ */
+final class Output
+{
+    private const PIECE_BYTES = 8192;
+
+    private string $rest = '';
+
+    /** @param \Closure(string): void $send */
+    private function __construct(private readonly \Closure $send)
+    {
+    }
+
+    /**
+     * @template T
+     * @param \Closure(string): void $send
+     * @param \Closure(): T $work
+     * @return T
+     */
+    public static function during(\Closure $send, \Closure $work): mixed
+    {
+        $level = ob_get_level();
+        ob_start((new self($send))->write(...), 1);
+        try {
+            return $work();
+        } finally {
+            while (ob_get_level() > $level && ob_end_flush()) {
+                // A template that threw may have left buffers of its own.
+            }
+        }
+    }
+
+    private function write(string $text, int $phase): string
+    {
+        $this->rest .= $text;
+        $isDue = $phase & PHP_OUTPUT_HANDLER_FINAL || strlen($this->rest) > self::PIECE_BYTES;
+        $end = $isDue ? strlen($this->rest) : (int) strrpos($this->rest, "\n");
+        array_map($this->send, str_split(substr($this->rest, 0, $end), self::PIECE_BYTES));
+        $this->rest = substr($this->rest, $end);
+        return '';
+    }
+}

@@ -1,0 +1,37 @@
+<?php
+
+declare(strict_types=1);
+
+namespace DurableWorker\Internal;
+
+/**
+ * What the client and the inbox both say of a new run.
+ *
+ * @internal
+ */
+final class Start
+{
+    /** A UUID of version 7, since an index takes ids faster in the order of time. */
+    public static function newId(): string
+    {
+        $hex = sprintf(
+            '%012x7%03x%x%s',
+            (int) (microtime(true) * 1000),
+            random_int(0, 0xfff),
+            random_int(8, 11),
+            bin2hex(random_bytes(8)),
+        );
+        return implode('-', sscanf($hex, '%8s%4s%4s%4s%12s'));
+    }
+
+    public static function span(?float $seconds): ?string
+    {
+        return $seconds === null ? null : Values::milliseconds($seconds) . 'ms';
+    }
+
+    /** @param array<string, string|int|null> $labels */
+    public static function labels(array $labels): \stdClass
+    {
+        return (object) array_map(strval(...), array_filter($labels, static fn(mixed $value): bool => $value !== null));
+    }
+}

@@ -1,0 +1,23 @@
+<?php
+
+declare(strict_types=1);
+
+namespace DurableWorker\Internal;
+
+use DurableWorker\Future;
+
+/**
+ * A closure on a fiber of its own.
+ *
+ * @internal
+ */
+final class Task
+{
+    public ?Future $awaited = null;
+    /** It is to be cancelled at its next wait. */
+    public bool $isDoomed = false;
+
+    public function __construct(public readonly \Fiber $fiber)
+    {
+    }
+}

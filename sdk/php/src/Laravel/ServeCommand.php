@@ -1,0 +1,82 @@
+<?php
+
+declare(strict_types=1);
+
+namespace DurableWorker\Laravel;
+
+use DurableWorker\App;
+use DurableWorker\Attempt;
+use DurableWorker\ConfiguresApp;
+use DurableWorker\Internal\Copy;
+use DurableWorker\Internal\Method;
+use Illuminate\Database\Events\QueryExecuted;
+use Illuminate\Support\Facades\Facade;
+use Symfony\Component\Finder\Finder;
+
+/** @internal */
+final class ServeCommand extends \Illuminate\Console\Command
+{
+    /** @var string */
+    protected $name = 'durable:serve';
+    /** @var string */
+    protected $description = 'Serve workflows and activities. Give this command to a worker as --app';
+
+    public function handle(): never
+    {
+        $app = new App($this->laravel->make(...), $this->laravel->make(\Psr\Log\LoggerInterface::class));
+        $app->aroundAttempt($this->around(...));
+        $named = $this->laravel->make('config')->get('durable.classes');
+        $classes = [...$this->discover(), ...$named];
+        $app->add(...array_filter($classes, static fn(string $class): bool => Method::allOf($class) !== []));
+        foreach (array_unique($classes) as $class) {
+            if (is_subclass_of($class, ConfiguresApp::class)) {
+                $this->laravel->make($class)->configureApp($app);
+            }
+        }
+        $this->laravel->make('events')->listen(QueryExecuted::class, static fn() => Copy::refuse('uses the database'));
+        $app->main();
+    }
+
+    /** @return list<class-string> The classes under app/Workflows and app/Activities. */
+    private function discover(): array
+    {
+        $classes = [];
+        foreach (array_filter([app_path('Workflows'), app_path('Activities')], is_dir(...)) as $folder) {
+            foreach (Finder::create()->in($folder)->files()->name('*.php')->sortByName() as $file) {
+                $classes[] =
+                    $this->laravel->getNamespace() .
+                    strtr(basename($folder) . '/' . substr($file->getRelativePathname(), 0, -4), '/', '\\');
+            }
+        }
+        $isConcrete = static fn(string $class): bool => class_exists($class) &&
+            !(new \ReflectionClass($class))->isAbstract();
+        return array_values(array_filter($classes, $isConcrete));
+    }
+
+    private function around(Attempt $attempt, \Closure $next): void
+    {
+        $databases = $this->laravel->make('db');
+        foreach ($databases->getConnections() as $connection) {
+            try {
+                $connection->getRawPdo() instanceof \PDO && $connection->getRawPdo()->query('SELECT 1');
+            } catch (\Exception) {
+                $connection->reconnect();
+            }
+        }
+        try {
+            $next();
+        } finally {
+            $open = array_filter(
+                $databases->getConnections(),
+                static fn(object $it): bool => $it->transactionLevel() > 0,
+            );
+            array_walk($open, static fn(object $it) => $it->rollBack(0));
+            $this->laravel->forgetScopedInstances();
+            Facade::clearResolvedInstances();
+            $this->laravel->make('log')->withoutContext();
+        }
+        if ($open !== []) {
+            throw new \LogicException('the activity left a transaction open, and that was rolled back: commit it');
+        }
+    }
+}

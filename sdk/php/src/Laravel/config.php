@@ -1,0 +1,10 @@
+<?php
+
+declare(strict_types=1);
+
+return [
+    'url' => env('DURABLE_URL'),
+    'token' => env('DURABLE_TOKEN'),
+    // Besides those under app/Workflows and app/Activities.
+    'classes' => [],
+];

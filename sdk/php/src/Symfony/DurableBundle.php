@@ -1,0 +1,76 @@
+<?php
+
+declare(strict_types=1);
+
+namespace DurableWorker\Symfony;
+
+use Doctrine\DBAL\Connection;
+use DurableWorker\Activity;
+use DurableWorker\Client;
+use DurableWorker\ConfiguresApp;
+use DurableWorker\Workflow;
+use Symfony\Component\DependencyInjection\Argument\IteratorArgument;
+use Symfony\Component\DependencyInjection\Argument\TaggedIteratorArgument;
+use Symfony\Component\DependencyInjection\ChildDefinition;
+use Symfony\Component\DependencyInjection\Compiler\CompilerPassInterface;
+use Symfony\Component\DependencyInjection\Compiler\ServiceLocatorTagPass;
+use Symfony\Component\DependencyInjection\ContainerBuilder;
+use Symfony\Component\DependencyInjection\ContainerInterface;
+use Symfony\Component\DependencyInjection\Reference;
+use Symfony\Component\HttpKernel\Bundle\Bundle;
+
+/** Finds the services that have #[Workflow] or #[Activity], offers the Client, and adds bin/console durable:serve. */
+final class DurableBundle extends Bundle implements CompilerPassInterface
+{
+    private const TAG = 'durable.class';
+
+    public function build(ContainerBuilder $container): void
+    {
+        $tag = static function (ChildDefinition $definition, object $attribute, \ReflectionMethod $method): void {
+            $definition->addTag(self::TAG);
+        };
+        $container->registerAttributeForAutoconfiguration(Workflow::class, $tag);
+        $container->registerAttributeForAutoconfiguration(Activity::class, $tag);
+        $container->registerForAutoconfiguration(ConfiguresApp::class)->addTag('durable.configures');
+        $container
+            ->register(Client::class)
+            ->setArguments(['%env(default::DURABLE_URL)%', '%env(default::DURABLE_TOKEN)%']);
+        $container->register(ServeCommand::class)->addTag('console.command', ['command' => 'durable:serve']);
+        $container->addCompilerPass($this);
+    }
+
+    public function process(ContainerBuilder $container): void
+    {
+        [$services, $connections] = [[], []];
+        foreach ($container->getDefinitions() as $id => $definition) {
+            $class = $container->getParameterBag()->resolveValue($definition->getClass());
+            if ($definition->isAbstract() || $definition->hasTag('container.excluded')) {
+                continue;
+            } elseif ($definition->hasTag(self::TAG)) {
+                $services[$class] = new Reference($id);
+            } elseif ($class === Connection::class) {
+                $connections[$id] = new Reference($id);
+            }
+        }
+        foreach (
+            $container->hasParameter('doctrine.connections') ? $container->getParameter('doctrine.connections') : []
+            as $id
+        ) {
+            $connections[$id] = new Reference($id);
+        }
+        $optional = static fn(string $id): Reference => new Reference(
+            $id,
+            ContainerInterface::NULL_ON_INVALID_REFERENCE,
+        );
+        $container
+            ->getDefinition(ServeCommand::class)
+            ->setArguments([
+                ServiceLocatorTagPass::register($container, $services),
+                array_keys($services),
+                new IteratorArgument(array_values($connections)),
+                new TaggedIteratorArgument('durable.configures'),
+                $optional('services_resetter'),
+                $optional('logger'),
+            ]);
+    }
+}

@@ -1,0 +1,68 @@
+<?php
+
+declare(strict_types=1);
+
+namespace DurableWorker\Symfony;
+
+use Doctrine\DBAL\Connection;
+use DurableWorker\App;
+use DurableWorker\Attempt;
+use Symfony\Component\Console\Command\Command;
+use Symfony\Component\Console\Input\InputInterface;
+use Symfony\Component\Console\Output\OutputInterface;
+use Symfony\Contracts\Service\ResetInterface;
+
+/** @internal */
+final class ServeCommand extends Command
+{
+    /**
+     * @param list<class-string> $classes
+     * @param iterable<Connection> $connections
+     * @param iterable<ConfiguresApp> $configurers
+     */
+    public function __construct(
+        private readonly \Psr\Container\ContainerInterface $services,
+        private readonly array $classes,
+        private readonly iterable $connections,
+        private readonly iterable $configurers,
+        private readonly ?ResetInterface $resetter,
+        private readonly ?\Psr\Log\LoggerInterface $logger,
+    ) {
+        parent::__construct('durable:serve');
+        $this->setDescription('Serves workflows and activities. Give this command to a worker as --app');
+    }
+
+    protected function execute(InputInterface $input, OutputInterface $output): int
+    {
+        $app = (new App($this->services, $this->logger))->add(...$this->classes)->aroundAttempt($this->around(...));
+        foreach ($this->configurers as $configurer) {
+            $configurer->configureApp($app);
+        }
+        $app->main();
+    }
+
+    private function around(Attempt $attempt, \Closure $next): void
+    {
+        foreach ($this->connections as $connection) {
+            try {
+                $connection->isConnected() && $connection->executeQuery('SELECT 1')->free();
+            } catch (\Exception) {
+                // The server has closed it, and Doctrine opens another when one is needed.
+                $connection->close();
+            }
+        }
+        try {
+            $next();
+        } finally {
+            $open = array_filter(
+                [...$this->connections],
+                static fn(Connection $it): bool => $it->isTransactionActive(),
+            );
+            array_walk($open, static fn(Connection $it) => $it->close());
+            $this->resetter?->reset();
+        }
+        if ($open !== []) {
+            throw new \LogicException('the activity left a transaction open, and that was rolled back: commit it');
+        }
+    }
+}

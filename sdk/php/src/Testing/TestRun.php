@@ -1,0 +1,201 @@
+<?php
+
+declare(strict_types=1);
+
+namespace DurableWorker\Testing;
+
+use DurableWorker\App;
+use DurableWorker\Internal\Activities;
+use DurableWorker\Internal\Catalogue;
+use DurableWorker\Internal\Channel;
+use DurableWorker\Internal\Failures;
+use DurableWorker\Internal\Method;
+use DurableWorker\Internal\Values;
+use DurableWorker\Internal\Workflows;
+
+/**
+ * One run, on the real engine, with mocks for its activities, a clock that skips, and no database.
+ *
+ * Nothing runs until a method needs it to, so add the mocks first. Children run their own code unless they are mocked.
+ * Where the run would stall, or an activity has no mock, the method throws AssertionError.
+ */
+final class TestRun
+{
+    /** @var resource */
+    private mixed $engine;
+    private readonly Channel $channel;
+    private readonly Workflows $workflows;
+    private readonly Catalogue $catalogue;
+    private readonly string $type;
+    /** @var array<int, array<string, \Closure>> Of activities, and of children. */
+    private array $mocks = [];
+    /** @var array<string, list<mixed>> */
+    private array $calls = [];
+    private ?\Throwable $mistake = null;
+
+    /** @param string $workflow Its class, or its name. The program durable must be on the path. */
+    public function __construct(App $app, string $workflow, mixed $input = null)
+    {
+        $this->catalogue = $app->catalogue;
+        [$name, $takes, $this->type] = Method::workflow($workflow, $this->catalogue->workflows);
+        if (!isset($this->catalogue->workflows[$name])) {
+            throw new \LogicException("the app has no workflow \"$name\": add its class");
+        }
+        $begin = ['type' => 'begin', 'workflow' => $name, 'input' => Values::encode($input, 'input', $takes)];
+        $this->engine = proc_open(['durable', 'test-kit'], [['socket']], $pipes);
+        $this->channel = new Channel($pipes[0]);
+        $this->workflows = new Workflows($this->channel, $this->catalogue);
+        $this->channel->greet(['workflows' => array_column($this->catalogue->workflows, 'name')]);
+        $this->channel->send($begin);
+    }
+
+    public function __destruct()
+    {
+        $this->workflows->discardAll();
+        proc_terminate($this->engine);
+    }
+
+    /** Stands in for an activity, once for each attempt. The mock gets the input, and can throw. */
+    public function mock(string $activity, callable $mock): self
+    {
+        $this->mocks[0][$activity] = $mock(...);
+        $this->order('mock', ['name' => $activity, 'child' => false]);
+        return $this;
+    }
+
+    /** Stands in for a child workflow, given its class or its name. */
+    public function mockChild(string $workflow, callable $mock): self
+    {
+        $this->mocks[1][($name = Method::workflow($workflow)[0])] = $mock(...);
+        $this->order('mock', ['name' => $name, 'child' => true]);
+        return $this;
+    }
+
+    /** @return list<mixed> The input of each call of the mock with this name so far. */
+    public function calls(string $name): array
+    {
+        $this->advance(0);
+        return $this->calls[$name] ?? [];
+    }
+
+    /** Moves the clock on, running all that falls due on the way. */
+    public function advance(float $seconds): void
+    {
+        $this->order('advance', ['ms' => Values::milliseconds($seconds)]);
+    }
+
+    /** Sends a signal, to the run or to the child with that id, and runs all that follows at once. */
+    public function signal(string $signal, mixed $payload = null, ?string $child = null): void
+    {
+        $this->order('signal', [
+            'name' => $signal,
+            'payload' => Values::encode($payload, 'payload'),
+            'child_id' => $child,
+        ]);
+    }
+
+    /** Sends an update, and skips time until it is answered. */
+    public function update(string $update, mixed $payload = null, string $returns = 'mixed'): mixed
+    {
+        return $this->order('update', ['name' => $update, 'payload' => Values::encode($payload, 'payload')], $returns);
+    }
+
+    public function query(string $query, mixed $argument = null, string $returns = 'mixed'): mixed
+    {
+        return $this->order('query', ['name' => $query, 'argument' => Values::encode($argument, 'argument')], $returns);
+    }
+
+    /** Asks the run to cancel, and runs all that follows at once. */
+    public function cancel(): void
+    {
+        $this->order('cancel');
+    }
+
+    /** Skips time until the run ends. It throws the run's failure, whose kind is "panic" for a bug. */
+    public function result(): mixed
+    {
+        return $this->order('result', [], $this->type);
+    }
+
+    /** Checks that from each point at which a crash could leave the run, a fresh copy decides what this one did. */
+    public function assertReplays(): void
+    {
+        $this->order('assert_replays');
+    }
+
+    /** How many seconds the clock has moved. */
+    public function elapsed(): float
+    {
+        return $this->inspect()['elapsed_ms'] / 1000;
+    }
+
+    /** @return list<mixed> What the workflow itself has streamed. */
+    public function streamed(): array
+    {
+        return $this->inspect()['streamed'];
+    }
+
+    public function progress(): mixed
+    {
+        return $this->inspect()['progress'];
+    }
+
+    /** @return array<string, string> */
+    public function labels(): array
+    {
+        return (array) $this->inspect()['labels'];
+    }
+
+    /** @return array<string, mixed> */
+    private function inspect(): array
+    {
+        $this->advance(0);
+        return $this->order('inspect');
+    }
+
+    /** @param array<string, mixed> $fields */
+    private function order(string $type, array $fields = [], string $returns = 'mixed'): mixed
+    {
+        $this->channel->send(['type' => $type] + $fields);
+        while (true) {
+            $frame =
+                $this->channel->receive() ??
+                throw new \RuntimeException('durable test-kit has ended: put durable on the path');
+            if (in_array($frame['type'], ['outcome', 'trouble'], true)) {
+                break;
+            }
+            $frame['type'] === 'mock'
+                ? $this->channel->send(['type' => 'done'] + $this->callMock($frame))
+                : $this->workflows->handle($frame);
+        }
+        [$mistake, $this->mistake] = [$this->mistake, null];
+        return match (true) {
+            $mistake !== null => throw $mistake,
+            isset($frame['message']) => throw new \AssertionError($frame['message']),
+            isset($frame['failure']) => throw Failures::load($frame['failure']),
+            default => Values::decode($frame['value'], 'outcome', $returns),
+        };
+    }
+
+    /**
+     * @param array<string, mixed> $frame
+     * @return array<string, mixed>
+     */
+    private function callMock(array $frame): array
+    {
+        ['name' => $name, 'child' => $isChild] = $frame;
+        $method = ($isChild ? $this->catalogue->workflows : $this->catalogue->activities)[$name] ?? null;
+        $mock = $this->mocks[(int) $isChild][$name];
+        try {
+            $type = $method->input ?? Values::typeOf((new \ReflectionFunction($mock))->getParameters()[0] ?? null);
+            $result = $mock($this->calls[$name][] = Values::decode($frame['input'], "input of \"$name\"", $type));
+            return ['value' => Values::encode($result, "result of \"$name\"", $method->result ?? 'mixed')];
+        } catch (\Throwable $error) {
+            // An assertion or a slip in a mock is the test's, and no reason for another attempt.
+            if ($error instanceof \Error || $error instanceof \PHPUnit\Framework\Exception) {
+                $this->mistake ??= $error;
+            }
+            return Activities::failed($isChild ? null : $method, $error);
+        }
+    }
+}

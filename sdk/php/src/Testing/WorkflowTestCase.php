@@ -1,0 +1,23 @@
+<?php
+
+declare(strict_types=1);
+
+namespace DurableWorker\Testing;
+
+use DurableWorker\App;
+
+/** A PHPUnit test case for workflows. */
+abstract class WorkflowTestCase extends \PHPUnit\Framework\TestCase
+{
+    /**
+     * A run with mocks, a clock that skips, and no database.
+     *
+     * @param class-string $workflow
+     * @param list<class-string> $with The classes of its children, and of the activities whose types and options apply.
+     * @param ?\Closure(class-string): object $make For workflows whose constructors take arguments.
+     */
+    protected function start(string $workflow, mixed $input = null, array $with = [], ?\Closure $make = null): TestRun
+    {
+        return new TestRun((new App($make))->add($workflow, ...$with), $workflow, $input);
+    }
+}

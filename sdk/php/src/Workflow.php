@@ -1,0 +1,15 @@
+<?php
+
+declare(strict_types=1);
+
+namespace DurableWorker;
+
+/** Marks a public method as a workflow. It takes a Context, and one input or none. */
+#[\Attribute(\Attribute::TARGET_METHOD)]
+final readonly class Workflow
+{
+    /** @param string $name What runs store. */
+    public function __construct(public string $name)
+    {
+    }
+}
