@@ -1,0 +1,20 @@
+<?php
+
+declare(strict_types=1);
+
+namespace App\Checkout;
+
+use DurableWorker\ListOf;
+
+final readonly class Order
+{
+    /** @param list<Line> $lines */
+    public function __construct(
+        public string $id,
+        public string $address,
+        public string $cardToken,
+        public int $cents,
+        #[ListOf(Line::class)] public array $lines,
+    ) {
+    }
+}
