@@ -23,7 +23,7 @@ final class App
     private array $hooks = ['start' => [], 'stop' => [], 'around' => []];
 
     /**
-     * @param \Psr\Container\ContainerInterface|\Closure(class-string): object|null $container Where instances come from,
+     * @param \Psr\Container\ContainerInterface|\Closure(class-string): object|null $container It makes the instances,
      *     for each attempt and each run. By default they are made with no arguments.
      * @param ?\Psr\Log\LoggerInterface $logger It is told of each attempt that fails.
      */

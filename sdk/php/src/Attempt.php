@@ -32,6 +32,8 @@ final class Attempt
     private int $beat = 0;
     /** @var array<string, true> */
     private array $onceNames = [];
+    /** @var array<int, object> */
+    private array $onceConnections = [];
 
     /**
      * @internal
@@ -49,7 +51,7 @@ final class Attempt
     {
         return self::$current ??
             throw new \LogicException(
-                'no attempt is running: a workflow calls an activity through $cx->activities(), and a test through TestStep',
+                'no attempt is running: call an activity through $cx->activities(), or in a test through TestStep',
             );
     }
 
@@ -62,6 +64,19 @@ final class Attempt
         } finally {
             self::$current = $outer;
         }
+    }
+
+    /** @internal Rolls back each transaction that has used once and is still open, and returns whether one was. */
+    public function rollBack(): bool
+    {
+        $wasOpen = false;
+        foreach ($this->onceConnections as $connection) {
+            while ((new Database($connection))->isInTransaction()) {
+                $connection->rollBack();
+                $wasOpen = true;
+            }
+        }
+        return $wasOpen;
     }
 
     /** Whether its outcome still counts. That ends when its step is cancelled, it times out, or its claim is lost. */
@@ -153,6 +168,7 @@ final class Attempt
         if (!$database->isInTransaction() || strlen($name) > 200) {
             throw new Failure('once needs a transaction, and a name of at most 200 bytes: begin the transaction first');
         }
+        $this->onceConnections[spl_object_id($connection)] = $connection;
         [$run, $recorded] = [$database->bytes($this->runKey), null];
         [$into, $where] = [
             "INTO durable_once (run_key, step, name) VALUES ($run, $this->step, ?)",

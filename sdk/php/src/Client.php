@@ -83,6 +83,9 @@ final readonly class Client
     {
         [[$name, $takes, $gives], $runs] = [Method::workflow($workflow), []];
         foreach ($inputs as $id => $input) {
+            if (is_int($id) && $id !== count($runs)) {
+                throw new \ValueError("the key $id is a number: make it an id such as \"order-$id\", or pass a list");
+            }
             $fields = [
                 json_encode($name),
                 json_encode(is_string($id) ? $id : Start::newId()),
@@ -135,6 +138,9 @@ final readonly class Client
      */
     public function putBlob(string $runId, mixed $source): Blob
     {
+        if (!is_string($source) && !is_resource($source)) {
+            throw new \TypeError('a blob is made from a string or a stream: open a file with fopen');
+        }
         $upload = is_string($source)
             ? []
             : [CURLOPT_UPLOAD => true, CURLOPT_INFILE => $source, CURLOPT_CUSTOMREQUEST => 'POST'];

@@ -17,7 +17,7 @@ use DurableWorker\Internal\Values;
  * A workflow's only link to the world.
  *
  * A workflow is run again from its journal, so it must decide the same each time. It waits only with this context, and
- * leaves I/O, the clock and chance alone. A request to cancel ends the waits under way with Cancelled, once. Later steps
+ * leaves I/O, the clock and chance alone. A cancel ends the waits under way with Cancelled, once. Later steps
  * work, so it can compensate. Durations are in seconds.
  */
 final class Context

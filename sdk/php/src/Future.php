@@ -21,6 +21,8 @@ final class Future
     public ?\Closure $stop = null;
     /** @internal */
     public ?\Throwable $error = null;
+    /** @internal Whether anything has waited for it. */
+    public bool $isWanted = false;
 
     private bool $isDone = false;
     private mixed $value = null;
@@ -61,6 +63,7 @@ final class Future
     /** @internal */
     public function abort(): void
     {
+        unset($this->copy->unawaited[spl_object_id($this)]);
         if (!$this->isDone) {
             $this->stop ? ($this->stop)() : $this->end(null, new Cancelled());
         }
@@ -86,7 +89,8 @@ final class Future
 
     private function want(): void
     {
-        [$begin, $this->begin] = [$this->begin, null];
+        unset($this->copy->unawaited[spl_object_id($this)]);
+        [$begin, $this->begin, $this->isWanted] = [$this->begin, null, true];
         $begin?->__invoke();
     }
 }

@@ -60,7 +60,7 @@ final class Saga
             $result = $body($this);
             $result = $result instanceof Future ? $result->await() : $result;
         } catch (\Throwable $error) {
-            // A bug ends the run even if the workflow would catch it, since the saga has neither succeeded nor been undone.
+            // A bug ends the run even if the workflow would catch it, as the saga is neither done nor undone.
             Failure::of($error) ?? $this->copy->crash($error);
             if (!$this->copy->isOver) {
                 $this->copy

@@ -6,7 +6,7 @@ declare(strict_types=1);
 spl_autoload_register(static function (string $class): void {
     $path = strtr($class, '\\', '/') . '.php';
     $file = str_starts_with($path, 'DurableWorker/')
-        ? realpath(dirname(__DIR__) . '/src' . strstr($path, '/'))
+        ? realpath(dirname(__DIR__) . strtr($path, ['DurableWorker/Tests' => '/tests', 'DurableWorker' => '/src']))
         : stream_resolve_include_path($path);
     if ($file !== false && str_contains($class, '\\')) {
         require_once $file;

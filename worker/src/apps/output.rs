@@ -49,7 +49,7 @@ impl Output {
         timeout(Duration::from_millis(250), self.read()).await.ok();
         let lines = self.kept.iter().map(|line| line.trim()).filter(|line| line.contains(char::is_alphanumeric));
         let mut words = String::new();
-        for line in lines.rev() {
+        for line in lines.filter(|line| !is_stack_frame(line)).rev() {
             if words.is_empty() {
                 words = line[..line.floor_char_boundary(LAST_WORDS_BYTES)].into();
             } else if words.len() + line.len() < LAST_WORDS_BYTES {
@@ -60,6 +60,13 @@ impl Output {
         }
         words
     }
+}
+
+/// PHP and Node print an error's stack after its message, and a long one would crowd the message out.
+fn is_stack_frame(line: &str) -> bool {
+    let line = line.strip_prefix('#').unwrap_or(line);
+    line.starts_with("at ")
+        || line.split_once(' ').is_some_and(|(n, rest)| n.parse::<u8>().is_ok() && rest.contains("): "))
 }
 
 /// An app must not be able to drive the terminal of whoever reads the log.

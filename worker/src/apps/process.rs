@@ -124,7 +124,10 @@ impl Process {
             asked_to_exit,
             broke_off,
             greeted,
-            closed, ended, gone });
+            closed,
+            ended,
+            gone,
+        });
         tokio::spawn(this.clone().watch(child, output).instrument(tracing::error_span!("app", name = spec.name)));
         Ok(this)
     }
@@ -162,10 +165,11 @@ impl Process {
         keeper.signal(Signal::SIGKILL);
         self.socket.shutdown(Shutdown::Both).ok();
 
-        // A shell reports its child's signal as a code.
+        // A shell reports its child's signal as a code. PHP's 255 is no signal's.
         let code = status.and_then(|status| status.code());
-        let signal =
-            status.and_then(|status| status.signal()).or(code.filter(|&code| code > 128).map(|code| code - 128));
+        let signal = status
+            .and_then(|status| status.signal())
+            .or(code.filter(|code| (129..=192).contains(code)).map(|code| code - 128));
         let how = match signal.map(|number| Signal::try_from(number).map_or(number.to_string(), |it| it.to_string())) {
             Some(signal) => format!("was killed by {signal}"),
             None => format!("exited with code {}", code.unwrap_or_default()),

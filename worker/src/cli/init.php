@@ -8,7 +8,9 @@ use DurableWorker\{Activity, App, Attempt, Context, Workflow};
 
 final readonly class Order
 {
-    public function __construct(public int $cents) {}
+    public function __construct(public int $cents)
+    {
+    }
 }
 
 final class Payments

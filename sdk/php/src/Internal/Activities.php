@@ -109,7 +109,14 @@ final class Activities implements Engine
             $next = static fn() => $hook($attempt, $next);
         }
         try {
-            $attempt->during($next);
+            try {
+                $attempt->during($next);
+            } finally {
+                $wasOpen = $attempt->rollBack();
+            }
+            if ($wasOpen) {
+                throw new \LogicException('the transaction of once was left open, and was rolled back: commit it');
+            }
             return $outcome ?? throw new \LogicException('a hook did not call $next, or swallowed its error');
         } catch (\Throwable $error) {
             // PHP's own check of what the method returns comes after its effect.

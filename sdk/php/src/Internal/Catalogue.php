@@ -30,7 +30,7 @@ final class Catalogue
         $methods =
             Method::allOf($class) ?:
             throw new \LogicException(
-                "$class has no method with #[Workflow] or #[Activity]: check that its file imports them from DurableWorker",
+                "$class has no method with #[Workflow] or #[Activity]: import those from DurableWorker in its file",
             );
         foreach ($methods as $method) {
             $known = &$this->{$method->attribute instanceof Workflow ? 'workflows' : 'activities'};

@@ -25,7 +25,7 @@ final class Copy
     public bool $isAnswering = false;
     /** @var array<string, \Closure(string): string> */
     public array $queries = [];
-    /** @var array<int, string> The activities that it has called and not awaited. */
+    /** @var array<int, array{Future, string|\Throwable}> By object id: each one's name, or a closure's failure. */
     public array $unawaited = [];
 
     private int $last = 0;
@@ -69,6 +69,9 @@ final class Copy
                     $future->end($value instanceof Future ? $value->await() : $value);
                 } catch (\Throwable $error) {
                     Failure::of($error) ?? $this->crash($error);
+                    if (!$future->isWanted && !($error instanceof Cancelled)) {
+                        $this->unawaited[spl_object_id($future)] = [$future, $error];
+                    }
                     $future->end(null, $error);
                 }
                 unset($this->tasks[$number]);
@@ -89,7 +92,6 @@ final class Copy
                 'only the workflow and its closures can wait: not a query, a condition or your own fiber',
             );
         }
-        unset($this->unawaited[$future->wait ?? 0]);
         if ($task->isDoomed) {
             $task->isDoomed = false;
             $future->abort();
@@ -114,6 +116,7 @@ final class Copy
                         ? throw Failures::load($frame['failure'])
                         : $read?->__invoke($frame['value']),
                 );
+                unset($this->unawaited[spl_object_id($future)]);
             } catch (\Throwable $error) {
                 $future->end(null, $error);
             }
@@ -123,7 +126,7 @@ final class Copy
             $future->end(null, new Cancelled());
         };
         if ($on['type'] === 'activity') {
-            $this->unawaited[$future->wait] = $on['name'];
+            $this->unawaited[spl_object_id($future)] = [$future, "the call of \"{$on['name']}\""];
         }
         return $future;
     }
@@ -143,7 +146,7 @@ final class Copy
 
     public function drop(int $wait): void
     {
-        unset($this->waits[$wait], $this->unawaited[$wait]);
+        unset($this->waits[$wait]);
         $this->send(['type' => 'drop', 'wait' => $wait]);
     }
 
@@ -151,7 +154,7 @@ final class Copy
     public function resolve(array $frame): void
     {
         $ended = $this->waits[$frame['wait']];
-        unset($this->waits[$frame['wait']], $this->unawaited[$frame['wait']]);
+        unset($this->waits[$frame['wait']]);
         $ended($frame);
     }
 

@@ -36,7 +36,9 @@ final class Mailbox
     /** @param 'signal'|'update' $kind An update comes with its Reply. */
     public function receive(string $kind, string $name, string $type): Future
     {
+        Values::checkType($type);
         $future = new Future($this->copy);
+        $this->copy->unawaited[spl_object_id($future)] = [$future, "the receive of \"$name\""];
         $future->begin = fn() => $this->open($future, $kind, $name, $type);
         return $future;
     }

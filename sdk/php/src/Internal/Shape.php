@@ -34,6 +34,9 @@ final class Shape
         if ($this->parser !== null) {
             return;
         }
+        if (is_a($class, \Illuminate\Database\Eloquent\Model::class, true)) {
+            throw new \UnexpectedValueException("a $class would be stored with its hidden fields: pass its id");
+        }
         $constructor = $reflection->getConstructor();
         if ($reflection->isInternal() || !$reflection->isInstantiable()) {
             throw new \UnexpectedValueException("a $class cannot be made again: pass plain data");
@@ -49,10 +52,20 @@ final class Shape
             $property = $constructor->getDeclaringClass()->getProperty($parameter->name);
             $this->properties[$parameter->name] = [$property, Values::typeOf($parameter)];
         }
-        foreach ($reflection->getProperties() as $property) {
-            if (!$property->isStatic() && !isset($this->properties[$property->name])) {
-                $this->properties[$property->name] = [$property, Values::typeOf($property)];
-            }
+        // A class does not list its parents' private properties.
+        for ($owner = $reflection; $owner !== false; $owner = $owner->getParentClass()) {
+            array_map($this->add(...), $owner->getProperties());
+        }
+    }
+
+    private function add(\ReflectionProperty $property): void
+    {
+        if ($property->isStatic()) {
+            return;
+        }
+        [$first] = $this->properties[$property->name] ??= [$property, Values::typeOf($property)];
+        if ($first->class !== $property->class && ($first->isPrivate() || $property->isPrivate())) {
+            throw new \UnexpectedValueException("a $this->class has two properties \$$property->name: rename one");
         }
     }
 

@@ -68,6 +68,17 @@ final class Values
         return $members === null ? $name : preg_replace_callback('/\barray\b/', fn(): string => "{$members}[]", $name);
     }
 
+    /** A type that does not exist would reject every value. */
+    public static function checkType(string $type): void
+    {
+        $builtIn = ['mixed', 'array', 'iterable', 'string', 'int', 'float', 'bool', 'true', 'false', 'null', 'void'];
+        foreach (array_diff(explode('|', str_replace('[]', '', $type)), $builtIn) as $name) {
+            if (!class_exists($name) && $name !== \DateTimeInterface::class) {
+                throw new \LogicException("there is no type \"$name\": give a class, or such as int, bool or int|null");
+            }
+        }
+    }
+
     public static function milliseconds(float $seconds): int
     {
         return (int) round(min(max($seconds, 0), 1e12) * 1000);

@@ -33,7 +33,9 @@ final class Workflows
         while ($frame = $this->channel->receive()) {
             $this->handle($frame);
             if (count($this->stubborn) >= self::MOST_STUBBORN) {
-                throw new \LogicException('many workflows go on however often they are cancelled: let Cancelled end their loops');
+                throw new \LogicException(
+                    'many workflows go on however often they are cancelled: let Cancelled end their loops',
+                );
             }
         }
         $this->discardAll();
@@ -43,10 +45,10 @@ final class Workflows
     public function handle(array $frame): void
     {
         $copy = $this->copies[$frame['copy']] ??= new Copy($this->channel);
-        $log = fn (string $text) => $this->channel->put(['type' => 'log', 'text' => $text]);
+        $log = fn(string $text) => $this->channel->put(['type' => 'log', 'text' => $text]);
         Output::during($log, function () use ($copy, $frame): void {
             match ($frame['type']) {
-                'start' => $copy->spawn(fn () => $this->run($copy, $frame)),
+                'start' => $copy->spawn(fn() => $this->run($copy, $frame)),
                 'resolve' => $copy->resolve($frame),
                 'cancel' => $copy->cancel($frame['failure']),
                 'query' => $this->channel->put(['type' => 'return'] + $this->answer($copy, $frame)),
@@ -72,16 +74,21 @@ final class Workflows
         try {
             $input = $method->takesInput ? [Values::accept($frame['input'], "workflow's input", $method->input)] : [];
             // A container shares its services, and each run needs properties of its own.
-            $workflow = clone ($this->catalogue->make)($method->class);
-            $result = $method->reflection->invoke($workflow, new Context($frame['run_id'], $copy, $this->catalogue, $method), ...$input);
+            $shared = ($this->catalogue->make)($method->class);
+            $workflow = clone $shared;
+            $result = $method->reflection->invoke(
+                $workflow,
+                new Context($frame['run_id'], $copy, $this->catalogue, $method),
+                ...$input,
+            );
             $value = Values::encode($result instanceof Future ? $result->await() : $result, "workflow's result");
+            foreach ($copy->unawaited as [, $what]) {
+                echo is_string($what) ? "$what was never awaited, and has no result\n" : throw $what;
+            }
         } catch (\Exception $error) {
             Failure::of($error) ?? throw $error;
             $copy->end(['type' => 'return', 'failure' => Failures::dump($error)]);
             return;
-        }
-        foreach ($copy->unawaited as $name) {
-            echo "the call of \"$name\" was never awaited, and ends with the run\n";
         }
         $copy->end(['type' => 'return', 'value' => $value]);
     }
@@ -108,7 +115,7 @@ final class Workflows
     {
         $copy = $this->copies[$number];
         unset($this->copies[$number]);
-        if (!Output::during(static fn () => null, $copy->unwind(...))) {
+        if (!Output::during(static fn() => null, $copy->unwind(...))) {
             $this->stubborn[] = $copy;
         }
     }

@@ -52,10 +52,8 @@ final class DurableBundle extends Bundle implements CompilerPassInterface
                 $connections[$id] = new Reference($id);
             }
         }
-        foreach (
-            $container->hasParameter('doctrine.connections') ? $container->getParameter('doctrine.connections') : []
-            as $id
-        ) {
+        $named = 'doctrine.connections';
+        foreach ($container->hasParameter($named) ? $container->getParameter($named) : [] as $id) {
             $connections[$id] = new Reference($id);
         }
         $optional = static fn(string $id): Reference => new Reference(

@@ -47,12 +47,14 @@ final class TestRun
         $this->workflows = new Workflows($this->channel, $this->catalogue);
         $this->channel->greet(['workflows' => array_column($this->catalogue->workflows, 'name')]);
         $this->channel->send($begin);
+        // A destructor cannot switch fibers.
+        register_shutdown_function($this->workflows->discardAll(...));
     }
 
     public function __destruct()
     {
-        $this->workflows->discardAll();
         proc_terminate($this->engine);
+        proc_close($this->engine);
     }
 
     /** Stands in for an activity, once for each attempt. The mock gets the input, and can throw. */
@@ -74,6 +76,9 @@ final class TestRun
     /** @return list<mixed> The input of each call of the mock with this name so far. */
     public function calls(string $name): array
     {
+        if (!isset($this->mocks[0][$name]) && !isset($this->mocks[1][$name])) {
+            throw new \LogicException("there is no mock of \"$name\": add one, or check the name");
+        }
         $this->advance(0);
         return $this->calls[$name] ?? [];
     }

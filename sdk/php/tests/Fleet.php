@@ -1,0 +1,96 @@
+<?php
+
+declare(strict_types=1);
+
+namespace DurableWorker\Tests;
+
+use DurableWorker\Client;
+use PDO;
+use PHPUnit\Framework\Assert;
+
+/** A folder, a database of its own, and a supervisor on them. */
+final class Fleet
+{
+    public readonly string $folder;
+    public readonly string $url;
+    /** @var array<string, string> */
+    public array $environment;
+
+    private readonly string $name;
+    private mixed $supervisor = null;
+
+    /** @param string $kind sqlite, postgres, mysql or mariadb */
+    public function __construct(private readonly string $kind)
+    {
+        $this->name = 'php_' . bin2hex(random_bytes(8));
+        $this->folder = sys_get_temp_dir() . "/$this->name";
+        if ($kind === 'sqlite') {
+            $this->url = "sqlite:$this->folder/durable.db";
+        } else {
+            self::connect($this->admin())->exec("CREATE DATABASE $this->name");
+            $this->url = preg_replace('~^(\w+://[^/?]*)[^?]*~', "$1/$this->name", $this->admin());
+        }
+        mkdir($this->folder);
+        $this->environment = ['PATH' => getenv('PATH'), 'HOME' => $this->folder, 'DURABLE_DATABASE_URL' => $this->url];
+        $this->environment['DATABASE_URL'] = $this->url;
+    }
+
+    public static function connect(string $url): PDO
+    {
+        if (str_starts_with($url, 'sqlite:')) {
+            return new PDO($url);
+        }
+        $it = parse_url($url);
+        $driver = $it['scheme'] === 'postgres' ? 'pgsql' : 'mysql';
+        $database = substr($it['path'], 1);
+        return new PDO("$driver:host={$it['host']};port={$it['port']};dbname=$database", $it['user'], $it['pass']);
+    }
+
+    /** Runs a script in the folder, and gives what it prints. */
+    public function shell(string $script, int $code = 0): string
+    {
+        $process = $this->open(['timeout', '120', 'bash', '-ec', $script], 'output');
+        Assert::assertSame($code, proc_close($process), $output = file_get_contents("$this->folder/output"));
+        return $output;
+    }
+
+    public function serve(string $app): Client
+    {
+        $options = ['--journal=1', '--activity=1', '--concurrency=1', '--ui=127.0.0.1:0', '--app', $app];
+        $this->supervisor = $this->open(['durable-supervisor', ...$options], 'log');
+        return new Client($this->environment['DURABLE_URL'] = $this->logs('~http://127\.0\.0\.1:\d+(?=\D)~'));
+    }
+
+    /** Waits for the log to match, and gives the match. */
+    public function logs(string $pattern): string
+    {
+        for ($end = time() + 90; !preg_match($pattern, $log = file_get_contents("$this->folder/log"), $found);) {
+            time() < $end && proc_get_status($this->supervisor)['running'] ? usleep(20_000) : Assert::fail($log);
+        }
+        return $found[0];
+    }
+
+    public function close(): void
+    {
+        if ($this->supervisor !== null) {
+            proc_terminate($this->supervisor);
+            proc_close($this->supervisor);
+        }
+        if ($this->kind !== 'sqlite') {
+            $force = $this->kind === 'postgres' ? 'WITH (FORCE)' : '';
+            self::connect($this->admin())->exec("DROP DATABASE $this->name $force");
+        }
+        exec('rm -r ' . escapeshellarg($this->folder));
+    }
+
+    private function admin(): string
+    {
+        return getenv('DURABLE_TEST_' . strtoupper($this->kind)) ?: Assert::markTestSkipped("no $this->kind");
+    }
+
+    private function open(array $command, string $output): mixed
+    {
+        $files = [['file', '/dev/null', 'r'], ['file', "$this->folder/$output", 'w'], ['redirect', 1]];
+        return proc_open($command, $files, $pipes, $this->folder, $this->environment);
+    }
+}

@@ -1,0 +1,58 @@
+<?php
+
+declare(strict_types=1);
+
+require __DIR__ . '/../autoload.php';
+require 'Doctrine/DBAL/autoload.php';
+require 'Symfony/Bundle/FrameworkBundle/autoload.php';
+
+use Doctrine\DBAL\{Connection, DriverManager};
+use DurableWorker\{Activity, Attempt, Context, Workflow};
+use Symfony\Bundle\FrameworkBundle\{Console\Application, FrameworkBundle, Kernel\MicroKernelTrait};
+use Symfony\Component\DependencyInjection\Loader\Configurator\ContainerConfigurator;
+
+final class Booking
+{
+    public function __construct(private Connection $db)
+    {
+    }
+
+    #[Workflow('booking')]
+    public function run(Context $cx): array
+    {
+        return $cx->activities(self::class)->book();
+    }
+
+    #[Activity(attempts: 1)]
+    public function book(): array
+    {
+        $insert = fn () => $this->db->executeStatement('INSERT INTO booked VALUES (CONNECTION_ID())');
+        $this->db->transactional(fn () => Attempt::current()->once($this->db, $insert));
+        return [getmypid(), $this->db->fetchOne('SELECT CONNECTION_ID()')];
+    }
+}
+
+final class Kernel extends Symfony\Component\HttpKernel\Kernel
+{
+    use MicroKernelTrait;
+
+    public function registerBundles(): iterable
+    {
+        return [new FrameworkBundle(), new DurableWorker\Symfony\DurableBundle()];
+    }
+
+    public function getProjectDir(): string
+    {
+        return getcwd();
+    }
+
+    protected function configureContainer(ContainerConfigurator $container): void
+    {
+        $services = $container->services()->defaults()->autowire()->autoconfigure();
+        $url = strtok(getenv('DATABASE_URL'), '?');
+        $services->set(Connection::class)->factory([DriverManager::class, 'getConnection'])->args([['url' => $url]]);
+        $services->set(Booking::class, Booking::class);
+    }
+}
+
+(new Application(new Kernel('prod', false)))->run();
