@@ -2,7 +2,7 @@
 
 use std::{fs, path::PathBuf, process::Command, sync::LazyLock};
 
-use crate::{Finished, World, repository};
+use crate::{Finished, World, binary, repository};
 
 /// A language that has an SDK.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,11 +10,12 @@ use crate::{Finished, World, repository};
 pub enum Language {
     Python,
     Php,
+    Typescript,
 }
 
 impl Language {
     /// Each of them.
-    pub const ALL: [Self; 2] = [Self::Python, Self::Php];
+    pub const ALL: [Self; 3] = [Self::Python, Self::Php, Self::Typescript];
 
     /// What its folder is called.
     pub fn name(self) -> String {
@@ -24,10 +25,12 @@ impl Language {
     /// The folder of its interpreter and its tools, which are installed if need be.
     pub fn tools(self) -> PathBuf {
         static PYTHON: LazyLock<PathBuf> = LazyLock::new(|| prepared("tests/python"));
+        static NODE: LazyLock<PathBuf> = LazyLock::new(|| prepared("tests/typescript"));
         static PHP: LazyLock<PathBuf> = LazyLock::new(|| prepared("tests/php"));
         match self {
             Self::Python => PYTHON.clone(),
             Self::Php => PHP.clone(),
+            Self::Typescript => NODE.clone(),
         }
     }
 
@@ -36,6 +39,7 @@ impl Language {
         let (program, extension) = match self {
             Self::Python => ("python", "py"),
             Self::Php => ("php", "php"),
+            Self::Typescript => ("node", "mjs"),
         };
         (format!("{} {name}.{extension}", self.tools().join(program).display()), format!("{name}.{extension}"))
     }
@@ -48,9 +52,20 @@ impl Language {
         command
     }
 
+    /// Runs a test runner of the language in a folder of its SDK, with the engine's programs on the path.
+    pub fn passes(self, folder: &str, runner: &str, args: &[&str]) {
+        let path = format!("{}:{}:{}", binary("").display(), self.tools().display(), std::env::var("PATH").unwrap());
+        let mut command = Command::new(self.tools().join(runner));
+        command.args(args).current_dir(self.sdk().join(folder)).env("PATH", path);
+        let Finished { code, stdout, stderr } = Finished::of(&mut command);
+        assert_eq!(code, Some(0), "{stdout}{stderr}");
+    }
+
     /// Has programs in a world's folder find the SDK of this checkout.
     pub fn lend(self, world: &World) {
-        if self == Self::Php {
+        if self == Self::Typescript && fs::create_dir(world.folder().join("node_modules")).is_ok() {
+            std::os::unix::fs::symlink(self.sdk(), world.folder().join("node_modules/durable-worker")).unwrap();
+        } else if self == Self::Php {
             fs::create_dir_all(world.folder().join("vendor")).unwrap();
             world.write(
                 "vendor/autoload.php",
@@ -75,6 +90,7 @@ macro_rules! in_each_language {
     ($kind:ident: $($test:ident),+ $(,)?) => { $(mod $test {
         $crate::in_each_language!(@one $kind $test python Python);
         $crate::in_each_language!(@one $kind $test php Php);
+        $crate::in_each_language!(@one $kind $test typescript Typescript);
     })+ };
     (@one $kind:ident $test:ident $name:ident $language:ident) => {
         #[test]

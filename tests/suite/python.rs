@@ -1,16 +1,9 @@
 //! The Python SDK's own tests and its examples, which pytest runs.
 
-use std::process::Command;
-
-use durable_tests::{Finished, Language, binary};
+use durable_tests::Language::Python;
 
 fn pytest(folder: &str) {
-    let tools = Language::Python.tools();
-    let path = format!("{}:{}:{}", tools.display(), binary("").display(), std::env::var("PATH").unwrap());
-    let mut pytest = Command::new(tools.join("pytest"));
-    pytest.args(["--quiet", "-p", "no:cacheprovider", "."]).current_dir(Language::Python.sdk().join(folder));
-    let Finished { code, stdout, stderr } = Finished::of(pytest.env("PATH", path));
-    assert_eq!(code, Some(0), "{stdout}{stderr}");
+    Python.passes(folder, "pytest", &["--quiet", "-p", "no:cacheprovider", "."]);
 }
 
 #[test]

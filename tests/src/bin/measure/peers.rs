@@ -82,6 +82,9 @@ pub fn compare_in(language: Language) {
     let installed = Finished::of(&mut Command::new(repository().join("tests/peers/install"))).ok();
     let contestants: &[_] = match language {
         Language::Php => &[("PHP", Near(Kind::Mysql)), (OURS, Near(Kind::Mysql)), ("Messenger", Near(Kind::Mysql))],
+        Language::Typescript => {
+            &[("Restate", Own), ("TypeScript", Near(Kind::Sqlite)), ("TypeScript", Near(Kind::Postgres))]
+        }
         Language::Python => {
             &[("Python", Near(Kind::Postgres)), ("DBOS", Near(Kind::Postgres)), ("Absurd", Near(Kind::Postgres))]
         }

@@ -1,0 +1,108 @@
+/** An interpreter of activities. It runs any number of attempts at once. */
+
+import { AsyncLocalStorage } from "node:async_hooks";
+import { Socket } from "node:net";
+import { inspect } from "node:util";
+import { Attempt, type Engine } from "./attempt.js";
+import { Decoder, encode, type Frame } from "./channel.js";
+import { packOutput } from "./contracts.js";
+import type { AnyActivity, AnyDefinition } from "./definitions.js";
+import { dump, Failure, load, RetryAfter } from "./failure.js";
+import { capture } from "./output.js";
+import { decode, milliseconds } from "./values.js";
+
+export type Around = (attempt: Attempt, next: () => Promise<void>) => unknown;
+
+/** The code disagrees with its own types. That stalls the run, since a failure would have a saga undo. */
+class Misfit extends Failure {
+  constructor(error: Error) {
+    super(`${error.message}: mend the code, and run durable retry`, { kind: "payload" });
+  }
+}
+
+export class Activities implements Engine {
+  readonly #socket = new Socket({ fd: 0, readable: true, writable: true });
+  readonly #attempts = new Map<number, Attempt>();
+  readonly #asked = new Map<number, (reply: Frame) => void>();
+  readonly #current = new AsyncLocalStorage<number>();
+  #asks = 0;
+
+  constructor(
+    readonly activities: ReadonlyMap<string, AnyActivity>,
+    readonly hooks: readonly Around[],
+  ) {}
+
+  serve(hello: Frame): Promise<void> {
+    capture(() => {
+      const attempt = this.#current.getStore();
+      return attempt === undefined ? undefined : (text) => this.send({ type: "log", attempt, text });
+    });
+    // By default Node would exit, and take every other attempt with it.
+    process.on("unhandledRejection", (error) => console.error("a rejection was not handled:", inspect(error)));
+    const decoder = new Decoder();
+    this.send(hello);
+    this.#socket.on("data", (piece: Buffer) => {
+      decoder.push(piece);
+      for (let frame; (frame = decoder.next());) this.#hear(frame);
+    });
+    return new Promise((closed) => this.#socket.on("close", closed).on("error", () => {}));
+  }
+
+  send(frame: Frame): void {
+    this.#socket.write(encode(frame));
+  }
+
+  async ask(attempt: number, about: Frame): Promise<string> {
+    const ask = this.#asks++;
+    this.send({ type: "ask", attempt, ask, about });
+    const reply = await new Promise<Frame>((answered) => this.#asked.set(ask, answered));
+    this.#asked.delete(ask);
+    if (reply.failure) throw load(reply.failure);
+    return reply.value;
+  }
+
+  #hear(frame: Frame): void {
+    if (frame.type === "attempt") void this.#current.run(frame.attempt, () => this.#run(frame));
+    else if (frame.type === "stop") this.#attempts.get(frame.attempt)?.stop();
+    else if (frame.type === "reply") this.#asked.get(frame.ask)?.(frame);
+  }
+
+  async #run(frame: Frame): Promise<void> {
+    const [activity, attempt] = [this.activities.get(frame.activity)!, new Attempt(this, frame)];
+    let outcome: Frame | undefined;
+    const run = async () => {
+      outcome = await succeeded(activity, frame.input, (input) => activity.run!(attempt, input));
+    };
+    this.#attempts.set(frame.attempt, attempt);
+    try {
+      await this.hooks.reduceRight<() => Promise<void>>(
+        (next, hook) => async () => void (await hook(attempt, next)),
+        run,
+      )();
+      if (!outcome) throw new Error("a hook did not await next(), or swallowed its error");
+    } catch (error) {
+      outcome = failed(activity, error);
+    }
+    this.#attempts.delete(frame.attempt);
+    this.send({ type: "done", attempt: frame.attempt, ...outcome });
+  }
+}
+
+export async function succeeded(it: AnyDefinition, input: string, run: (input: unknown) => unknown): Promise<Frame> {
+  const result = await run(fitting(() => decode(input, `input of the ${it.kind} "${it.name}"`, it.options.input)));
+  return { value: fitting(() => packOutput(it, result)) };
+}
+
+function fitting<T>(convert: () => T): T {
+  try {
+    return convert();
+  } catch (error) {
+    throw error instanceof Failure ? error : new Misfit(error as Error);
+  }
+}
+
+export function failed({ options }: AnyDefinition, error: unknown): Frame {
+  const isFatal = (options as AnyActivity["options"]).fatal?.some((errorClass) => error instanceof errorClass);
+  const delay = error instanceof RetryAfter && Number.isFinite(error.delay) ? milliseconds(error.delay) : undefined;
+  return { failure: dump(error, !isFatal), retry_after_ms: delay, stalls: error instanceof Misfit };
+}

@@ -1,0 +1,137 @@
+/** A program's workflows and activities. */
+
+import { Session } from "node:inspector";
+import { relative } from "node:path";
+import { fileURLToPath } from "node:url";
+import { Activities, type Around } from "./activities.js";
+import { Channel, type Frame, hello } from "./channel.js";
+import { optionsOf, packInput, resolve, snakeCase } from "./contracts.js";
+import type * as D from "./definitions.js";
+import { type ErrorClass, register } from "./failure.js";
+import { milliseconds } from "./values.js";
+import { Workflows } from "./workflows.js";
+
+/** Give either `cron`, or `every` so many milliseconds. */
+export interface Schedule {
+  readonly cron?: string;
+  readonly every?: number;
+  readonly timezone?: string;
+  readonly overlap?: "skip" | "allow";
+  readonly catchUp?: "latest" | "none" | "all";
+  readonly priority?: number;
+}
+
+export type Member = D.AnyWorkflow | D.AnyActivity | ErrorClass;
+
+/** Call `main` from the program that `--app` runs. */
+export class App {
+  /** @internal */
+  readonly workflows = new Map<string, D.AnyWorkflow>();
+  readonly #activities = new Map<string, D.AnyActivity>();
+  readonly #schedules: Frame[] = [];
+  readonly #hooks = { start: [] as (() => unknown)[], stop: [] as (() => unknown)[], around: [] as Around[] };
+
+  /** Add your error classes too, for a workflow to catch them with `instanceof`. A `Failure`'s need no adding. */
+  constructor(members: readonly Member[]) {
+    for (const member of members) {
+      if (typeof member === "function") {
+        register(member);
+        continue;
+      }
+      if (typeof member?.run !== "function") {
+        throw new TypeError(
+          `an app takes workflows and activities that have functions, and "${member?.name}" has none`,
+        );
+      }
+      const known: Map<string, Member> = member.kind === "workflow" ? this.workflows : this.#activities;
+      if ((known.get(member.name) ?? member) !== member)
+        throw new Error(`"${member.name}" is defined twice: rename one`);
+      known.set(member.name, member);
+      if (member.kind === "activity") member.options.fatal?.forEach(register);
+    }
+  }
+
+  /** Starts a run of a workflow at each tick. */
+  schedule<W extends D.AnyWorkflow>(name: string, workflow: D.Named<W>, input: D.InputOf<W>, when: Schedule): this {
+    const [it, { every, ...rest }] = [resolve(workflow, "workflow"), when];
+    const everyMs = every === undefined ? undefined : milliseconds(every);
+    this.#schedules.push(snakeCase({ name, workflow: it.name, input: packInput(it, input), everyMs, ...rest }));
+    return this;
+  }
+
+  /** Runs as each interpreter of activities starts. */
+  onStart(hook: () => unknown): this {
+    this.#hooks.start.push(hook);
+    return this;
+  }
+
+  /** Runs as each of those stops, unless it is killed. */
+  onStop(hook: () => unknown): this {
+    this.#hooks.stop.push(hook);
+    return this;
+  }
+
+  /** Wraps each attempt, which `await next()` runs. */
+  aroundAttempt(hook: Around): this {
+    this.#hooks.around.push(hook);
+    return this;
+  }
+
+  /** Serves the worker that started this process, and exits once that has no more use for it. */
+  main(): void {
+    const role = process.env.DURABLE_INTERPRETER;
+    delete process.env.DURABLE_INTERPRETER;
+    if (!role) {
+      const command = ["node", ...process.execArgv, relative(".", process.argv[1] ?? "")].join(" ");
+      console.error(`A worker runs this program. Try: durable dev --app '${command}'`);
+      process.exit(2);
+    }
+    // A service manager may signal every process, and it is for the worker to say when attempts stop.
+    process.on("SIGTERM", () => {});
+    this.#serve(role).then(
+      () => process.exit(),
+      (error) => {
+        console.error(error);
+        process.exit(1);
+      },
+    );
+  }
+
+  async #serve(role: string): Promise<void> {
+    // The rest of the program runs first, since this may block.
+    await new Promise(setImmediate);
+    const activities = [...this.#activities.values()].map((it) => ({
+      name: it.name,
+      options: optionsOf(it),
+      limit: it.options.limit && snakeCase(it.options.limit),
+      keyed: it.options.limitKey !== undefined,
+    }));
+    const greeting = hello({
+      workflows: [...this.workflows.keys()],
+      activities,
+      schedules: this.#schedules,
+      sources: sources(),
+    });
+    if (role === "workflows") {
+      const channel = new Channel(0);
+      channel.put(greeting);
+      channel.receive();
+      return new Workflows(channel, this.workflows).serve();
+    }
+    for (const hook of this.#hooks.start) await hook();
+    await new Activities(this.#activities, this.#hooks.around).serve(greeting);
+    for (const hook of this.#hooks.stop) await hook();
+  }
+}
+
+/** The app's own files. Only the inspector can list the modules that have been loaded. */
+function sources(): string[] {
+  const [session, urls] = [new Session(), [] as string[]];
+  session.connect();
+  session.on("Debugger.scriptParsed", ({ params }) => urls.push(params.url));
+  session.post("Debugger.enable");
+  session.disconnect();
+  return urls
+    .filter((url) => url.startsWith("file:") && !url.includes("/node_modules/"))
+    .map((url) => fileURLToPath(url));
+}

@@ -1,0 +1,140 @@
+/** The names and types of workflows, activities, signals, updates and queries. */
+
+import type { Attempt } from "./attempt.js";
+import type { Context } from "./context.js";
+import type { ErrorClass } from "./failure.js";
+import type { Schema } from "./values.js";
+
+export interface Schemas<In, Out> {
+  /** It checks each value, and can make again what JSON loses, such as a date. */
+  readonly input?: Schema<In>;
+  readonly output?: Schema<Out>;
+}
+
+interface Definition<Kind, In, Out, Name> {
+  readonly kind: Kind;
+  readonly name: Name;
+  /** It exists only for the type checker. */
+  readonly types?: (input: In) => Out;
+  readonly options: Schemas<In, Out>;
+}
+
+/** Bounds the attempts of the activities that share it, across all workers. A rate is such as "5/s" or "100/min". */
+export interface Limit {
+  readonly name: string;
+  readonly concurrency?: number;
+  readonly rate?: string;
+  readonly concurrencyPerKey?: number;
+  readonly ratePerKey?: string;
+}
+
+/** In milliseconds. By default there are 20 attempts, a second apart and doubling up to an hour. */
+export interface AttemptOptions {
+  readonly attempts?: number;
+  readonly backoff?: number;
+  readonly maxBackoff?: number;
+  readonly retryFor?: number;
+  readonly attemptTimeout?: number;
+  readonly heartbeatTimeout?: number;
+  readonly deadline?: number;
+  readonly atMostOnce?: boolean;
+  readonly noOverlap?: boolean;
+  readonly stallWhenExhausted?: boolean;
+}
+
+export interface ActivityOptions<In, Out> extends AttemptOptions, Schemas<In, Out> {
+  readonly limit?: Limit;
+  /** What the limit is counted by. */
+  readonly limitKey?: (input: In) => string | number;
+  /** Errors that get no further attempt, as a `Failure` does not. */
+  readonly fatal?: readonly ErrorClass[];
+}
+
+export interface Activity<In, Out, Name extends string = string> extends Definition<"activity", In, Out, Name> {
+  readonly options: ActivityOptions<In, Out>;
+  readonly run?: (attempt: Attempt, input: In) => Out | Promise<Out>;
+}
+
+export interface Workflow<In, Out, Name extends string = string> extends Definition<"workflow", In, Out, Name> {
+  readonly run?: (cx: Context, input: In) => Promise<Out>;
+}
+
+export type Signal<In> = Definition<"signal", In, void, string>;
+export type Update<In, Out> = Definition<"update", In, Out, string>;
+export type Query<In, Out> = Definition<"query", In, Out, string>;
+
+/* eslint-disable @typescript-eslint/no-explicit-any -- Nothing else is a bound for every input. */
+export type AnyActivity = Activity<any, any>;
+export type AnyWorkflow = Workflow<any, any>;
+export type AnySignal = Signal<any>;
+export type AnyUpdate = Update<any, any>;
+export type AnyQuery = Query<any, any>;
+export type AnyDefinition = Definition<string, any, any, string>;
+/* eslint-enable @typescript-eslint/no-explicit-any */
+
+export type InputOf<D extends AnyDefinition> = Parameters<NonNullable<D["types"]>>[0];
+export type OutputOf<D extends AnyDefinition> = ReturnType<NonNullable<D["types"]>>;
+/** A definition, or its name. With a name, give its type as in `start<typeof checkout>("checkout", …)`. */
+export type Named<D extends AnyDefinition> = D | D["name"];
+/** An input can be left out if there is none. */
+export type Arguments<In, Options = never> = undefined extends In
+  ? [input?: In, options?: Options]
+  : [input: In, options?: Options];
+
+type ActivityFunction<In, Out> = NonNullable<Activity<In, Out>["run"]>;
+type WorkflowFunction<In, Out> = NonNullable<Workflow<In, Out>["run"]>;
+
+/**
+ * Defines an activity, which can run more than once. With no function, it declares one that another program has.
+ *
+ * An error has it tried again, unless that is a `Failure` or one of `fatal`.
+ */
+export function activity<In = void, Out = void, Name extends string = string>(
+  name: Name,
+  run: ActivityFunction<In, Out>,
+): Activity<In, Out, Name>;
+export function activity<In = void, Out = void, Name extends string = string>(
+  name: Name,
+  options?: ActivityOptions<In, Out>,
+  run?: ActivityFunction<In, Out>,
+): Activity<In, Out, Name>;
+export function activity(name: string, ...rest: unknown[]): AnyDefinition {
+  return define("activity", name, rest);
+}
+
+/** Defines a workflow. With no function, it declares one that another program has. */
+export function workflow<In = void, Out = void, Name extends string = string>(
+  name: Name,
+  run: WorkflowFunction<In, Out>,
+): Workflow<In, Out, Name>;
+export function workflow<In = void, Out = void, Name extends string = string>(
+  name: Name,
+  options?: Schemas<In, Out>,
+  run?: WorkflowFunction<In, Out>,
+): Workflow<In, Out, Name>;
+export function workflow(name: string, ...rest: unknown[]): AnyDefinition {
+  return define("workflow", name, rest);
+}
+
+/** A message to a run. With a schema, one of the wrong type is rejected and passed over. */
+export function signal<In = void>(name: string, input?: Schema<In>): Signal<In> {
+  return define("signal", name, [{ input }]);
+}
+
+/** A signal whose sender waits for an answer. */
+export function update<In = void, Out = void>(name: string, schemas?: Schemas<In, Out>): Update<In, Out> {
+  return define("update", name, [schemas]);
+}
+
+/** A question that changes nothing, and can be asked even after the run has ended. */
+export function query<In = void, Out = void>(name: string, schemas?: Schemas<In, Out>): Query<In, Out> {
+  return define("query", name, [schemas]);
+}
+
+function define<Kind extends string>(kind: Kind, name: string, rest: unknown[]) {
+  const [options = {}, run] = typeof rest[0] === "function" ? [{}, rest[0]] : rest;
+  if (typeof name !== "string" || (typeof rest[0] === "function" && rest.length > 1)) {
+    throw new TypeError(`${kind}() takes a name, then any options, and then any function`);
+  }
+  return { kind, name, options: options as object, run };
+}

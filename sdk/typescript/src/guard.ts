@@ -1,0 +1,59 @@
+/** Keeps one workflow's mistakes its own. There is no sandbox: Node itself reports timers, I/O and lost rejections. */
+
+import { createHook } from "node:async_hooks";
+import type { Copy } from "./copy.js";
+import { asFailure, Cancelled } from "./failure.js";
+import { Scope, Step } from "./step.js";
+
+/** These have all run by the time that a copy is quiet. */
+const HARMLESS = new Set(["PROMISE", "TickObject", "Microtask"]);
+
+const current = () => Scope.current.getStore()?.copy;
+let isInstalled = false;
+
+export function install(): void {
+  if (isInstalled) return;
+  isInstalled = true;
+  createHook({
+    init(_, type) {
+      if (HARMLESS.has(type)) return;
+      current()?.refuse(type === "Timeout" || type === "Immediate" ? "sets a real timer" : `does I/O (${type})`);
+    },
+  }).enable();
+  const fetch = globalThis.fetch;
+  globalThis.fetch = (...rest) => {
+    const refusal = current()?.refuse("calls fetch");
+    return refusal ? Promise.reject(refusal) : fetch(...rest);
+  };
+  watchRejections();
+  releaseLosers("race");
+  releaseLosers("any");
+}
+
+/** A failure may be handled later, and otherwise fails the run as that ends. A bug ends it now. */
+function watchRejections(): void {
+  const owners = new WeakMap<object, Copy>();
+  process.on("unhandledRejection", (error, promise) => {
+    const [copy, failure] = [current(), asFailure(error)];
+    if (!copy) {
+      if (process.listenerCount("unhandledRejection") === 1) throw error;
+    } else if (!failure) {
+      copy.fail(error);
+    } else if (!(failure instanceof Cancelled)) {
+      owners.set(promise, copy);
+      copy.unhandled.set(promise, failure);
+    }
+  });
+  process.on("rejectionHandled", (promise) => owners.get(promise)?.unhandled.delete(promise));
+}
+
+/** A native race does not cancel its losers. One that is a receive takes no signal until it is awaited again. */
+function releaseLosers(name: "race" | "any"): void {
+  const original = Promise[name] as (this: unknown, waits: Iterable<unknown>) => Promise<unknown>;
+  Promise[name] = function (this: unknown, waits: Iterable<unknown>) {
+    if (!current()) return original.call(this, waits);
+    const all = [...waits];
+    const release = () => all.forEach((wait) => wait instanceof Step && wait.wait === undefined && wait.watch(-1));
+    return original.call(this, all).finally(release);
+  } as never;
+}

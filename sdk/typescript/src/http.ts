@@ -1,0 +1,97 @@
+/** Requests to the HTTP API. They are on node:http, since `fetch` costs several times as much. */
+
+import http, { type IncomingMessage } from "node:http";
+import https from "node:https";
+import { text } from "node:stream/consumers";
+import { pipeline } from "node:stream/promises";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Frame } from "./channel.js";
+import { ApiError, load } from "./failure.js";
+import { parse } from "./values.js";
+
+export const LONGEST_WAIT = 60_000;
+const RETRY_PAUSES = [100, 500, 1500];
+/** How long a run that was started through the inbox may take to appear. */
+const APPEARING = 2000;
+
+export interface Request {
+  /** With one it is a POST. */
+  readonly body?: string | Uint8Array | AsyncIterable<Uint8Array>;
+  readonly headers?: Record<string, string>;
+  /** It is not safe to repeat. */
+  readonly once?: boolean;
+  readonly appearing?: boolean;
+  readonly signal?: AbortSignal;
+}
+
+export function path(runId: string, ...rest: string[]): string {
+  return ["/api/runs", ...[runId, ...rest].map(encodeURIComponent)].join("/");
+}
+
+export class Http {
+  readonly #url: URL;
+  readonly #transport: typeof http | typeof https;
+  readonly #agent: http.Agent;
+  readonly #headers: Record<string, string>;
+
+  constructor(url: string, token: string | undefined) {
+    this.#url = new URL(url.includes("://") ? url : `http://${url}`);
+    this.#transport = this.#url.protocol === "https:" ? https : http;
+    this.#agent = new this.#transport.Agent({ keepAlive: true });
+    this.#headers = token ? { authorization: `Bearer ${token.trim()}` } : {};
+  }
+
+  async call(target: string, request: Request = {}): Promise<Frame> {
+    const [pauses, began] = [request.once ? [] : [...RETRY_PAUSES], performance.now()];
+    for (;;) {
+      try {
+        return parse((await this.#reading(text(await this.open(target, request)), request)) || "{}");
+      } catch (error) {
+        const code = error instanceof ApiError && error.code;
+        const isEarly = code === "unknown_run" && request.appearing && performance.now() - began < APPEARING;
+        const pause = isEarly ? 25 : code === "unavailable" && pauses.shift();
+        if (!pause) throw error;
+        await sleep(pause);
+      }
+    }
+  }
+
+  /** Gives a good answer, whose body is yet to be read. */
+  async open(target: string, request: Request = {}): Promise<IncomingMessage> {
+    const { body, headers, signal } = request;
+    const sending = new Promise<IncomingMessage>((answered, failed) => {
+      const options = {
+        method: body === undefined ? "GET" : "POST",
+        path: this.#url.pathname.replace(/\/$/, "") + target,
+        headers: { ...this.#headers, ...headers },
+        agent: this.#agent,
+        timeout: LONGEST_WAIT + 30_000,
+        signal,
+      };
+      const sent = this.#transport.request(this.#url, options, answered).on("error", failed);
+      sent.on("timeout", () => sent.destroy(new Error("it is silent")));
+      if (typeof body === "object" && Symbol.asyncIterator in body) pipeline(body, sent).catch(failed);
+      else sent.end(body);
+    });
+    const response = await this.#reading(sending, request);
+    const status = response.statusCode ?? 0;
+    if (status < 300) return response;
+    const answer = await this.#reading(text(response), request);
+    if (!response.headers["content-type"]?.includes("problem+json")) {
+      const message = `${this.#url.host} answered ${status}, and not as the API: check DURABLE_URL`;
+      throw new ApiError(status < 500 ? "invalid" : "unavailable", message);
+    }
+    const problem = parse<Frame>(answer);
+    throw problem.error ? load(problem.error) : new ApiError(problem.code, problem.detail);
+  }
+
+  async #reading<T>(work: Promise<T>, { signal }: Request): Promise<T> {
+    try {
+      return await work;
+    } catch (error) {
+      signal?.throwIfAborted();
+      const remedy = "run durable dev, or durable-supervisor with --ui, and check DURABLE_URL";
+      throw new ApiError("unavailable", `cannot reach ${this.#url.host}: ${(error as Error).message}: ${remedy}`);
+    }
+  }
+}

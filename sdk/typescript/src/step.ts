@@ -1,0 +1,101 @@
+/** What a workflow awaits. Only a call, its branch's losing or the run's end cancels one: being unused never does. */
+
+import { AsyncLocalStorage } from "node:async_hooks";
+import type { Copy } from "./copy.js";
+import { Cancelled } from "./failure.js";
+
+/** A part of a workflow that is cancelled as one: the whole, or a function that was given to `race` or the like. */
+export class Scope {
+  static readonly current = new AsyncLocalStorage<Scope>();
+  /** Its own, and those of the scopes within it. */
+  readonly open = new Set<Step<unknown>>();
+
+  constructor(
+    readonly copy: Copy,
+    readonly outer?: Scope,
+  ) {}
+
+  static within(copy: Copy): Scope {
+    const scope = Scope.current.getStore();
+    return scope?.copy === copy ? scope : copy.scope;
+  }
+
+  *lineage(): Generator<Scope> {
+    yield this;
+    if (this.outer) yield* this.outer.lineage();
+  }
+}
+
+/** A promise of a step's result, or of a signal. A step begins when it is made, whether or not it is awaited yet. */
+export class Step<T> implements Promise<T> {
+  readonly [Symbol.toStringTag] = "Step";
+  /** @internal The engine's number for it. */
+  wait?: number;
+  /** @internal */
+  isDone = false;
+  /** @internal How many are waiting for it. */
+  watchers = 0;
+  /** @internal Called when that number has changed, and when it has ended. */
+  changed?: () => void;
+
+  readonly #scope: Scope;
+  readonly #promise: Promise<T>;
+  #settle!: { resolve(value: T): void; reject(error: unknown): void };
+
+  /** @internal */
+  constructor(scope: Scope) {
+    this.#scope = scope;
+    this.#promise = new Promise((resolve, reject) => (this.#settle = { resolve, reject }));
+    // It may fail long before the workflow comes to await it.
+    this.#promise.catch(() => {});
+    for (const it of scope.lineage()) it.open.add(this as Step<unknown>);
+  }
+
+  then<A = T, B = never>(
+    fulfilled?: ((value: T) => A | PromiseLike<A>) | null,
+    rejected?: ((error: unknown) => B | PromiseLike<B>) | null,
+  ): Promise<A | B> {
+    this.watch(1);
+    return this.#promise.then(fulfilled, rejected);
+  }
+
+  catch<B = never>(rejected?: ((error: unknown) => B | PromiseLike<B>) | null): Promise<T | B> {
+    return this.then(undefined, rejected);
+  }
+
+  finally(ended?: (() => void) | null): Promise<T> {
+    return this.then().finally(ended);
+  }
+
+  /** Cancels the step. What this gives ends once the step can have no more effect, and a child has finished undoing. */
+  cancel(): Step<void> {
+    this.fail(new Cancelled());
+    return this.#scope.copy.step({ type: "settled", undone: this.wait });
+  }
+
+  /** @internal */
+  watch(more: number): void {
+    this.watchers += more;
+    this.changed?.();
+  }
+
+  /** @internal */
+  end(outcome: () => T): void {
+    if (this.isDone) return;
+    this.isDone = true;
+    for (const it of this.#scope.lineage()) it.open.delete(this as Step<unknown>);
+    this.changed?.();
+    try {
+      this.#settle.resolve(outcome());
+    } catch (error) {
+      this.#settle.reject(error);
+    }
+  }
+
+  /** @internal */
+  fail(error: unknown): void {
+    this.end(() => {
+      throw error;
+    });
+  }
+}

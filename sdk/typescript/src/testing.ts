@@ -1,0 +1,204 @@
+/** Tests for your own workflows and activities, under any test runner. */
+
+import { AssertionError } from "node:assert";
+import { type ChildProcess, spawn } from "node:child_process";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { failed, succeeded } from "./activities.js";
+import { App, type Member } from "./app.js";
+import { Attempt } from "./attempt.js";
+import { Channel, type Frame, hello } from "./channel.js";
+import { packInput, readOutput, resolve } from "./contracts.js";
+import type * as D from "./definitions.js";
+import { load } from "./failure.js";
+import { newId } from "./inbox.js";
+import { milliseconds, parse } from "./values.js";
+import { Workflows } from "./workflows.js";
+
+type Mockable = D.AnyActivity | D.AnyWorkflow;
+
+/**
+ * One run, on the real engine, with mocks for its activities, a clock that skips, and no database.
+ *
+ * Nothing runs until a method needs it to, so add the mocks first. Where the run would stall, or an activity has no mock,
+ * the method rejects with an `AssertionError`.
+ */
+export class TestRun<W extends D.AnyWorkflow> {
+  readonly #workflow: W;
+  readonly #engine: ChildProcess;
+  readonly #channel: Channel;
+  readonly #workflows: Workflows;
+  readonly #mocks = new Map<string, { it: Mockable; mock: (input: never) => unknown; calls: unknown[] }>();
+  /** The orders that are waiting their turn. */
+  #queue: Promise<unknown> = Promise.resolve();
+  #mistake?: unknown;
+
+  /** `with` has the children that run their own code, and the error classes that the workflow catches. */
+  constructor(workflow: W, ...[input, options]: D.Arguments<D.InputOf<W>, { with?: readonly Member[] }>) {
+    const { workflows } = new App([workflow, ...(options?.with ?? [])]);
+    const begin = { type: "begin", workflow: workflow.name, input: packInput(workflow, input) };
+    const packaged = fileURLToPath(new URL("../bin/durable", import.meta.url));
+    this.#engine = spawn(existsSync(packaged) ? packaged : "durable", ["test-kit"], {
+      stdio: ["pipe", "ignore", "inherit"],
+    });
+    if (!this.#engine.on("error", () => {}).pid) throw new Error("cannot run durable: install the package that has it");
+    // A workflow's questions are answered without awaiting, and only the descriptor can be read that way.
+    const socket = this.#engine.stdin as unknown as {
+      unref(): void;
+      _handle: { fd: number; setBlocking(on: true): void };
+    };
+    socket._handle.setBlocking(true);
+    socket.unref();
+    this.#engine.unref();
+    [this.#workflow, this.#channel] = [workflow, new Channel(socket._handle.fd)];
+    this.#workflows = new Workflows(this.#channel, workflows);
+    this.#channel.put(hello({ workflows: [...workflows.keys()] }));
+    this.#channel.receive();
+    this.#channel.put(begin);
+  }
+
+  /** Stands in for an activity, once for each attempt, or for a child workflow. It can throw as they would. */
+  mock<M extends Mockable>(it: M, mock: (input: D.InputOf<M>) => D.OutputOf<M> | Promise<D.OutputOf<M>>): this {
+    const child = it.kind === "workflow";
+    this.#mocks.set(`${child} ${it.name}`, { it, mock, calls: this.#mocks.get(`${child} ${it.name}`)?.calls ?? [] });
+    void this.#order({ type: "mock", name: it.name, child });
+    return this;
+  }
+
+  /** The input of each call of a mock so far. */
+  async calls<M extends Mockable>(it: M): Promise<D.InputOf<M>[]> {
+    const mocked = this.#mocks.get(`${it.kind === "workflow"} ${it.name}`);
+    if (!mocked) throw new Error(`there is no mock of "${it.name}": add one`);
+    await this.advance(0);
+    return [...mocked.calls];
+  }
+
+  /** Moves the clock on by so many milliseconds, running all that falls due on the way. */
+  async advance(time: number): Promise<void> {
+    await this.#order({ type: "advance", ms: milliseconds(time) });
+  }
+
+  /** Sends a signal, to the run or to the child with that id, and runs all that follows at once. */
+  async signal<In>(signal: D.Signal<In>, ...[payload, options]: D.Arguments<In, { child?: string }>): Promise<void> {
+    const it = resolve<D.AnySignal>(signal, "signal");
+    await this.#order({ type: "signal", name: it.name, payload: packInput(it, payload), child_id: options?.child });
+  }
+
+  /** Sends an update, and skips time until it is answered. */
+  async update<In, Out>(update: D.Update<In, Out>, ...[payload]: D.Arguments<In>): Promise<Out> {
+    return readOutput(
+      update,
+      await this.#order({ type: "update", name: update.name, payload: packInput(update, payload) }),
+    );
+  }
+
+  async query<In, Out>(query: D.Query<In, Out>, ...[argument]: D.Arguments<In>): Promise<Out> {
+    return readOutput(
+      query,
+      await this.#order({ type: "query", name: query.name, argument: packInput(query, argument) }),
+    );
+  }
+
+  /** Asks the run to cancel, and runs all that follows at once. */
+  async cancel(): Promise<void> {
+    await this.#order({ type: "cancel" });
+  }
+
+  /** Skips time until the run ends. It rejects with the run's `Failure`, whose kind is `panic` for a bug. */
+  async result(): Promise<D.OutputOf<W>> {
+    return readOutput(this.#workflow, await this.#order({ type: "result" }));
+  }
+
+  /** Checks that from each point at which a crash could leave the run, a fresh copy decides what this one did. */
+  async assertReplays(): Promise<void> {
+    await this.#order({ type: "assert_replays" });
+  }
+
+  /** How far the clock has moved, and what the workflow itself has told those who watch it. */
+  async inspect(): Promise<{
+    elapsed: number;
+    streamed: unknown[];
+    progress: unknown;
+    labels: Record<string, string>;
+  }> {
+    await this.advance(0);
+    const { elapsed_ms: elapsed, streamed, progress, labels } = parse<Frame>(await this.#order({ type: "inspect" }));
+    return { elapsed, streamed, progress, labels };
+  }
+
+  /** Ends the engine's process, which otherwise ends with this one. */
+  close(): void {
+    this.#engine.kill();
+  }
+
+  #order(order: Frame): Promise<string> {
+    const outcome = this.#queue.then(() => this.#obey(order));
+    this.#queue = outcome.catch(() => {});
+    return outcome;
+  }
+
+  async #obey(order: Frame): Promise<string> {
+    if (this.#engine.killed || this.#engine.exitCode !== null) throw new Error("this run has been closed");
+    this.#channel.put(order);
+    let frame;
+    while ((frame = this.#channel.receive()) && frame.type !== "outcome" && frame.type !== "trouble") {
+      if (frame.type === "mock") this.#channel.put({ type: "done", ...(await this.#callMock(frame)) });
+      else await this.#workflows.handle(frame);
+    }
+    const mistake = this.#mistake;
+    this.#mistake = undefined;
+    if (mistake) throw mistake;
+    if (frame?.type !== "outcome")
+      throw new AssertionError({ message: frame?.message ?? "durable test-kit has ended" });
+    if (frame.failure) throw load(frame.failure);
+    return frame.value;
+  }
+
+  async #callMock({ name, child, input }: Frame): Promise<Frame> {
+    const { it, mock, calls } = this.#mocks.get(`${child} ${name}`)!;
+    try {
+      return await succeeded(it, input, (value) => (calls.push(value), mock(value as never)));
+    } catch (error) {
+      // An assertion in a mock is the test's, and no reason for another attempt.
+      if ((error as Error | undefined)?.name === "AssertionError") this.#mistake ??= error;
+      return failed(it, error);
+    }
+  }
+}
+
+/** For calling an activity directly. Its attempts share an idempotency key, and what they store is kept in memory. */
+export class TestStep {
+  readonly streamed: unknown[] = [];
+  progress: unknown;
+
+  readonly #key = newId();
+  readonly #blobs = new Map<string, Buffer>();
+  #checkpoint?: string;
+  #latest?: Attempt;
+
+  /** Runs the activity as the step's next attempt. */
+  async attempt<A extends D.AnyActivity>(activity: A, ...[input]: D.Arguments<D.InputOf<A>>): Promise<D.OutputOf<A>> {
+    const step = { run_id: "test", run_key: this.#key.replaceAll("-", ""), step: 1, idempotency_key: this.#key };
+    const own = { activity: activity.name, number: (this.#latest?.number ?? 0) + 1, interruptions: 0 };
+    const engine = { send: () => {}, ask: async (_: number, about: Frame) => this.#answer(about) };
+    const attempt = (this.#latest = new Attempt(engine, { ...step, ...own, checkpoint: this.#checkpoint }));
+    const { value } = await succeeded(activity, packInput(activity, input), (it) => activity.run!(attempt, it));
+    return readOutput(activity, value);
+  }
+
+  /** Aborts the latest attempt's signal, as a cancel would. */
+  stop(): void {
+    this.#latest?.stop();
+  }
+
+  #answer({ type, value, path, blob }: Frame): string {
+    if (type === "stream") this.streamed.push(parse(value));
+    if (type === "progress") this.progress = parse(value);
+    if (type === "checkpoint") this.#checkpoint = value;
+    if (type === "read_blob") writeFileSync(path, this.#blobs.get(JSON.parse(blob).blob)!);
+    if (type !== "put_blob") return "null";
+    const [name, bytes] = [newId(), readFileSync(path)];
+    this.#blobs.set(name, bytes);
+    return JSON.stringify({ blob: name, bytes: bytes.length });
+  }
+}

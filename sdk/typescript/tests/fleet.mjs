@@ -1,0 +1,67 @@
+/** A folder, a database of its own, and a supervisor on them, for as long as a test lasts. */
+
+import { execFile, spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { promisify } from "node:util";
+import { Client } from "durable-worker";
+import mysql from "mysql2/promise";
+import pg from "pg";
+
+export async function connect(url) {
+  if (!url.startsWith("postgres")) return mysql.createConnection(url.split("?")[0]);
+  const client = new pg.Client(url);
+  await client.connect();
+  return client;
+}
+
+export async function fleetOf(t, kind = "sqlite") {
+  const [folder, undos] = [mkdtempSync(join(tmpdir(), "durable-")), [() => rmSync(folder, { recursive: true })]];
+  t.after(async () => {
+    for (const undo of undos.reverse()) await undo();
+  });
+  const open = async (url) => {
+    const connection = await connect(url);
+    undos.push(() => connection.end());
+    return connection;
+  };
+  let [url, log] = [`sqlite:${folder}/durable.db`, ""];
+  if (kind !== "sqlite") {
+    const [server, name] = [process.env[`DURABLE_TEST_${kind.toUpperCase()}`], `ts_${randomUUID().slice(-12)}`];
+    const admin = await open(server);
+    await admin.query(`CREATE DATABASE ${name}`);
+    undos.push(() => admin.query(`DROP DATABASE ${name} ${kind === "postgres" ? "WITH (FORCE)" : ""}`));
+    url = server.replace(/^(\w+:\/\/[^/?]*)[^?]*/, `$1/${name}`);
+  }
+  const env = { ...process.env, NODE_TEST_CONTEXT: undefined, DURABLE_DATABASE_URL: url, DATABASE_URL: url };
+  const options = { cwd: folder, env };
+  const logs = async (pattern) => {
+    for (const end = Date.now() + 90_000; !pattern.test(log); await setTimeout(20)) {
+      if (Date.now() > end) throw new Error(`the log lacks ${pattern}:\n${log}`);
+    }
+    return log.match(pattern)[0];
+  };
+  return {
+    folder,
+    logs,
+    connect: () => open(url),
+    async shell(script) {
+      const { stdout } = await promisify(execFile)("bash", ["-ec", script], options).catch((error) => {
+        throw new Error(error.message + error.stdout);
+      });
+      return stdout;
+    },
+    async serve(app, program = "durable-supervisor") {
+      const supervisor = spawn(program, ["--journal=1", "--activity=1", "--ui=127.0.0.1:0", "--app", app], options);
+      const ended = once(supervisor, "exit");
+      undos.push(() => (supervisor.kill(), ended));
+      for (const pipe of [supervisor.stdout, supervisor.stderr]) pipe.on("data", (text) => (log += text));
+      env.DURABLE_URL = await logs(/http:\/\/127\.0\.0\.1:\d+(?=\D)/);
+      return new Client({ url: env.DURABLE_URL });
+    },
+  };
+}

@@ -1,0 +1,54 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { activity, signal, workflow } from "durable-worker";
+import { TestRun, TestStep } from "durable-worker/testing";
+import { z } from "zod";
+
+const echo = activity("echo");
+const script = (run) => new TestRun(workflow("scripted", run)).mock(echo, (value) => value);
+
+test("native promises replay the same", async () => {
+  const run = script(async (cx) => {
+    const order = [];
+    const after = async (delay) => (await cx.sleep(delay), order.push(await cx.call(echo, delay)));
+    await Promise.all([after(3000), after(1000), Promise.race([after(2000), after(9000)])]);
+    return order;
+  });
+  assert.deepEqual(await run.result(), [1000, 2000, 3000]);
+  await run.assertReplays();
+});
+
+test("a receive that lost a native race leaves the signal for the next", async () => {
+  const go = signal("go");
+  const run = script(async (cx) => {
+    await Promise.race([cx.receive(go), cx.sleep(1000)]);
+    return await cx.receive(go);
+  });
+  await run.advance(2000);
+  await run.signal(go, "late");
+  assert.equal(await run.result(), "late");
+});
+
+test("a schema passes over a wrong signal, and makes a date again", async () => {
+  const due = signal("due", z.object({ at: z.coerce.date() }));
+  const run = script(async (cx) => (await cx.receive(due)).at.getTime());
+  await run.signal(signal("due"), { at: "never" });
+  await run.signal(due, { at: new Date(5) });
+  assert.equal(await run.result(), 5);
+});
+
+test("what JSON would change is refused", async () => {
+  for (const value of [NaN, new Date(), new Map(), () => {}]) {
+    await assert.rejects(script(async (cx) => cx.call(echo, { value })).result(), /which JSON cannot keep/);
+  }
+});
+
+test("the calls of an activity with no mock are refused", async () => {
+  await assert.rejects(script(async () => {}).calls(activity("other")), /there is no mock of "other"/);
+});
+
+test("an attempt's signal aborts when it has to stop", async () => {
+  const step = new TestStep();
+  const stops = activity("stops", (attempt) => [attempt.signal.aborted, (step.stop(), attempt.signal.aborted)]);
+  assert.deepEqual(await step.attempt(stops), [false, true]);
+});
