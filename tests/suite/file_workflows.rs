@@ -225,7 +225,7 @@ fn a_bad_file_stops_the_start_and_not_a_running_fleet(world: &World) {
         |args| durable_tests::Finished::of(&mut world.command(durable_tests::binary("durable-supervisor"), args));
     supervise(&["--config=none.toml"]).fails(78, "cannot read none.toml: there is no such file");
     world.write("durable.toml", "activities.'sample.add_one'.run = 'true'");
-    world.durable(&["check"]).fails(78, "in Rust: rename this one");
+    world.durable(&["check"]).fails(78, r#"an app has "sample.add_one" already: rename this one"#);
     world.write("durable.toml", bad);
     world.durable(&["check"]).fails(78, said);
     world.durable(&["worker"]).fails(78, said);

@@ -76,7 +76,8 @@ final class TestRun
     /** @return list<mixed> The input of each call of the mock with this name so far. */
     public function calls(string $name): array
     {
-        if (!isset($this->mocks[0][$name]) && !isset($this->mocks[1][$name])) {
+        $isKnown = isset($this->catalogue->activities[$name]);
+        if (!isset($this->mocks[0][$name]) && !isset($this->mocks[1][$name]) && !$isKnown) {
             throw new \LogicException("there is no mock of \"$name\": add one, or check the name");
         }
         $this->advance(0);
