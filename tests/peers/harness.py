@@ -95,6 +95,9 @@ class Driver:
         """For a client in another language, which prints a time in seconds on each line."""
         return [float(line) for line in subprocess.check_output(list(map(str, command)), text=True).split()]
 
+    def recovery(self):
+        """How long a step waits after `kill -9` of its worker, if the driver measures that."""
+
     def one_by_one(self):
         times = []
         for number in range(SAMPLES):
@@ -126,7 +129,8 @@ def main(kind, worker=None):
     try:
         driver.prepare()
         median = sorted(driver.one_by_one())[SAMPLES // 2 - 1]
-        print(json.dumps({"latency_p50_ms": median * 1000, "workflows_per_second": runs / driver.all_at_once(runs)}))
+        figures = {"latency_p50_ms": median * 1000, "workflows_per_second": runs / driver.all_at_once(runs)}
+        print(json.dumps({**figures, "recovery": driver.recovery()}))
     finally:
         for process in reversed(driver.processes):
             process.kill()

@@ -1,14 +1,9 @@
-// The worker and the client for with_restate.py: restate.cjs COMMAND PORT [RUNS]. The client prints times in seconds.
+// The worker and the client for with_restate.py.
 const fs = require("node:fs");
 const http = require("node:http");
 const http2 = require("node:http2");
-const { setTimeout: sleep } = require("node:timers/promises");
+const { command, port, main } = require("./harness.cjs");
 
-const CALLERS = 128;
-const LONGEST_PAUSE_MS = 20;
-
-const command = process.argv[2];
-const [port, runs] = process.argv.slice(3).map(Number);
 const agent = new http.Agent({ keepAlive: true });
 
 function worker() {
@@ -40,36 +35,9 @@ function call(path, input) {
 
 const workflow = (number) => `three/${command}-${number}`;
 
-function check(number, result) {
-  if (result !== number + 3) throw new Error(`the workflow for ${number} gave ${result}`);
-}
-
-async function time(job) {
-  const began = performance.now();
-  await job();
-  console.log((performance.now() - began) / 1000);
-}
-
-async function oneByOne() {
-  for (let number = 0; number < runs; number++) {
-    await sleep(Math.random() * LONGEST_PAUSE_MS);
-    await time(async () => check(number, await call(`/${workflow(number)}/run`, number)));
-  }
-}
-
-function forEachRun(job) {
-  let next = 0;
-  const caller = async () => {
-    while (next < runs) await job(next++);
-  };
-  return Promise.all(Array.from({ length: CALLERS }, caller));
-}
-
-function allAtOnce() {
-  return time(async () => {
-    await forEachRun((number) => call(`/${workflow(number)}/run/send`, number));
-    await forEachRun(async (number) => check(number, await call(`/restate/workflow/${workflow(number)}/attach`)));
-  });
-}
-
-({ worker, oneByOne, allAtOnce })[command]();
+main({
+  worker,
+  start: (number) => call(`/${workflow(number)}/run/send`, number),
+  result: (number) => call(`/restate/workflow/${workflow(number)}/attach`),
+  whole: (number) => call(`/${workflow(number)}/run`, number),
+});

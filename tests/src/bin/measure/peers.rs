@@ -121,6 +121,9 @@ fn measure(name: &'static str, storage: Storage, installed: &str) -> Figures {
     };
     let [per_second, alone_ms] = ["workflows_per_second", "latency_p50_ms"].map(|it| figures[it].as_f64().unwrap());
     eprintln!("{name}, {}: {per_second:.0} a second, and {alone_ms:.1} ms alone", describe(storage));
+    if let Some(recovery) = figures["recovery"].as_str() {
+        eprintln!("{name}, after kill -9: {recovery}");
+    }
     Figures { name, storage, per_second, alone_ms }
 }
 
