@@ -70,7 +70,8 @@ impl Player {
             .declare_limits(&BTreeMap::from_iter(worker.registry.limits.iter().map(declared)), true)
             .await
             .unwrap();
-        let planner = Planner::new(random.fork(), |random| random.u64(..2) * HOUR.as_millis() as u64);
+        let mut planner = Planner::new(random.fork(), |random| random.u64(..2) * HOUR.as_millis() as u64);
+        planner.linger = 0;
         let planner = planner.only(&Shape::ALL, &[Kind::Plain, Kind::AtMostOnce, Kind::NoOverlap, Kind::Command]);
         Self { worker, random, planner, started: Vec::new(), sessions: Vec::new(), in_hand: Vec::new() }
     }

@@ -25,7 +25,7 @@ pub(super) enum Plan {
     /// The new build does this, and the old one knows nothing of it.
     Changed(Job),
     /// It continues as new between the two.
-    Continue(Box<Plan>, Box<Plan>),
+    Continue(Box<Plan>, u64, Box<Plan>),
 }
 
 /// Names a job or a saga, among all of a seed's.
@@ -111,7 +111,7 @@ impl Plan {
     pub fn nodes(&self) -> Vec<&Self> {
         let below: Vec<&Self> = match self {
             Self::Seq(plans) | Self::All(plans) => plans.iter().collect(),
-            Self::Race(first, second) | Self::Continue(first, second) => vec![first, second],
+            Self::Race(first, second) | Self::Continue(first, _, second) => vec![first, second],
             Self::Child(ParentClose::Abandon, _) => Vec::new(),
             Self::Timeout(_, plan) | Self::Try(plan) | Self::Child(_, plan) => vec![plan],
             Self::Saga(_, steps, then) => steps.iter().map(|(step, _)| step).chain([&**then]).collect(),
@@ -150,6 +150,8 @@ impl Shape {
 
 /// Draws plans. Each seed has only some of the shapes and kinds, so that those meet each other often.
 pub(super) struct Planner {
+    /// How many milliseconds a run waits for an update before it continues as new.
+    pub linger: u64,
     random: Rng,
     shapes: Vec<Shape>,
     kinds: Vec<Kind>,
@@ -176,7 +178,7 @@ impl Planner {
     pub fn new(mut random: Rng, delay: fn(&mut Rng) -> u64) -> Self {
         let shapes = some_of(&mut random, &Shape::ALL);
         let long = random.choice([0.0, 0.0, 0.1]).unwrap();
-        Self { shapes, kinds: some_of(&mut random, &Kind::DRAWN), random, long, labels: 0, delay }
+        Self { linger: 200, shapes, kinds: some_of(&mut random, &Kind::DRAWN), random, long, labels: 0, delay }
     }
 
     /// With these in place of the ones that it has drawn.
@@ -186,7 +188,11 @@ impl Planner {
 
     pub fn plan(&mut self) -> Plan {
         let plan = self.draw(0, true);
-        if self.random.u8(..10) == 0 { Plan::Continue(plan.into(), self.draw(1, true).into()) } else { plan }
+        if self.random.u8(..10) == 0 {
+            Plan::Continue(plan.into(), self.linger, self.draw(1, true).into())
+        } else {
+            plan
+        }
     }
 
     /// Nobody sends a child a signal, so only the `top` run waits for one.

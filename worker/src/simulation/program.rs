@@ -185,10 +185,10 @@ fn follow<'a>(cx: &'a Context, build: Build, plan: &'a Plan) -> LocalBoxFuture<'
                 seen.push(call(cx, job).await?.0);
             }
             Plan::Changed(_) => {}
-            Plan::Continue(first, second) => {
+            Plan::Continue(first, ms, second) => {
                 next(first).await?;
                 // The run is to get this again.
-                let _in_flight = cx.timeout(Duration::from_millis(200), cx.receive_update(NEXT)).await?;
+                let _in_flight = cx.timeout(Duration::from_millis(*ms), cx.receive_update(NEXT)).await?;
                 return cx.continue_as_new(PLAN, second).await;
             }
         }
