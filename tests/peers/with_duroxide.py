@@ -1,10 +1,15 @@
 """duroxide, on PostgreSQL or SQLite. Its worker and its client are in duroxide/src/main.rs."""
 
+import subprocess
+from pathlib import Path
+
 import harness
 
 
 class Duroxide(harness.Driver):
     def prepare(self):
+        build = ["cargo", "build", "--quiet", "--release", "--locked", "--target-dir", self.installed / "duroxide"]
+        subprocess.check_call(build, cwd=Path(__file__).with_name("duroxide"))
         self.program = [self.installed / "duroxide/release/with-duroxide", self.url or "sqlite:duroxide.db?mode=rwc"]
         self.spawn_worker(*self.program, "worker", RUST_LOG="error")
 
