@@ -114,7 +114,7 @@ proptest! {
 
     #[test]
     fn a_damaged_file_is_read_or_refused_within_bounds(damage in crate::testing::damage()) {
-        let bytes = damage.done_to(include_bytes!("../../../examples/shop/durable.toml"));
+        let bytes = damage.done_to(include_bytes!("shop.toml"));
         let most = crate::testing::peak_allocation(|| {
             if let Ok(Some(text)) = Text::new(&bytes[..]).and_then(|text| text.read_all(MAX_BYTES)) {
                 let _ = outcome(&text);
