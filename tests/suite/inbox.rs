@@ -3,12 +3,12 @@
 use durable_tests::{Kind, Link, Proxy, World, block_on, kill, on, until};
 use serde_json::{Value, json};
 
-use crate::{documented, findings, hold, in_transaction};
+use crate::{documented, findings, hold, in_transaction, served};
 
 on!(all:
     rows_take_effect_with_their_transaction_and_in_order, a_start_has_every_option, a_signal_waits_for_its_run_and_holds_back_nothing_else,
     bad_rows_are_kept_with_their_causes_and_harm_no_other, each_row_takes_effect_once_under_kills, an_inbox_elsewhere_is_drained_once_under_kills,
-    an_inbox_elsewhere_is_prepared_and_reported, a_trigger_starts_a_run,
+    an_inbox_elsewhere_is_prepared_and_reported, a_trigger_starts_a_run, a_run_can_be_asked_for_as_soon_as_its_row_is_committed,
 );
 on!(servers: rows_pass_a_transaction_that_is_still_open, a_row_that_could_not_be_deleted_elsewhere_is_not_repeated);
 on!(postgres: an_insert_rings_only_as_it_commits);
@@ -49,6 +49,20 @@ fn rows_take_effect_with_their_transaction_and_in_order(world: &World) {
     assert_eq!(world.journal("stopped"), "ExecutionStarted SignalReceived CancelRequested ExecutionCancelled");
     world.has(0, "durable_inbox");
     assert_eq!((world.count("durable_runs"), world.count("durable_receipts")), (3, 0));
+}
+
+fn a_run_can_be_asked_for_as_soon_as_its_row_is_committed(world: &World) {
+    let (_worker, (_ui, api)) = (world.worker(&[]), served(world, &[]));
+    let start = |id| world.sql().run(&row("start", id, "sample.echo", 7));
+    start("result");
+    assert_eq!(api.get("/api/runs/result/result?wait=90s").json(200)["result"], 7);
+    start("link");
+    api.post("/api/runs/link/links", "").json(201);
+    start("stream");
+    assert!(api.get("/api/runs/stream/stream").body.contains("event: end"));
+    start("command");
+    assert_eq!(world.result("command"), 7);
+    api.get("/api/runs/never/result?wait=90s").problem(404, "unknown_run");
 }
 
 fn a_start_has_every_option(world: &World) {

@@ -24,7 +24,7 @@ final readonly class Run
     public function result(float $timeout = INF): mixed
     {
         foreach (self::waits($timeout) as $wait) {
-            $answer = $this->http->call(Http::path($this->id, 'result') . "?wait=$wait", null, appearing: true);
+            $answer = $this->http->call(Http::path($this->id, 'result') . "?wait=$wait", null);
             if ($answer->status === 'completed') {
                 return Values::convert($answer->result, $this->type);
             }
@@ -111,7 +111,7 @@ final readonly class Run
     public function link(?string $signal = null, float $validFor = 3600): string
     {
         $body = Values::encode(['signal' => $signal, 'valid_for' => Start::span($validFor)], 'link');
-        return $this->http->call(Http::path($this->id, 'links'), $body, appearing: true)->path;
+        return $this->http->call(Http::path($this->id, 'links'), $body)->path;
     }
 
     /**
@@ -121,10 +121,10 @@ final readonly class Run
      */
     public function stream(callable $each, int $after = 0): void
     {
-        for ($kind = null; $kind !== 'end';) {
-            $this->http->call(Http::path($this->id) . '?limit=1', null, appearing: true);
+        for ($kind = null, $pauses = Http::RETRY_PAUSES; $kind !== 'end';) {
             $rest = '';
-            $take = static function (string $piece) use ($each, &$rest, &$after, &$kind): void {
+            $take = static function (string $piece) use ($each, &$rest, &$after, &$kind, &$pauses): void {
+                $pauses = Http::RETRY_PAUSES;
                 $events = explode("\n\n", $rest . $piece);
                 $rest = array_pop($events);
                 foreach ($events as $event) {
@@ -144,7 +144,8 @@ final readonly class Run
             try {
                 $this->http->send(Http::path($this->id, 'stream') . "?after=$after", null, take: $take);
             } catch (ApiError $error) {
-                $error->reason === 'unavailable' ? sleep(1) : throw $error;
+                $pause = $error->reason === 'unavailable' ? array_shift($pauses) : null;
+                usleep((int) (($pause ?? throw $error) * 1e6));
             }
         }
     }

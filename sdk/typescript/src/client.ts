@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { packInput, readOutput, resolve, snakeCase } from "./contracts.js";
 import type * as D from "./definitions.js";
 import { ApiError, load } from "./failure.js";
-import { Http, LONGEST_WAIT, path } from "./http.js";
+import { Http, LONGEST_WAIT, path, persistently } from "./http.js";
 import { type Inbox, newId, span, startFields, type StartOptions, within } from "./inbox.js";
 import type { Connection } from "./sql.js";
 import { type BlobRef, parse, stringify } from "./values.js";
@@ -135,7 +135,6 @@ export class Run<Out> {
     let stalled = "";
     for await (const wait of waits(timeout)) {
       const { status, result, error } = await this.#http.call(`${path(this.id, "result")}?wait=${wait}`, {
-        appearing: true,
         signal,
       });
       if (status === "completed") return readOutput(this.#workflow, stringify(result, "result"));
@@ -207,14 +206,15 @@ export class Run<Out> {
   /** The path of a signed link, for a browser to follow this run, or else to send it that signal. */
   async link({ signal, validFor }: { signal?: D.Named<D.AnySignal>; validFor?: number } = {}): Promise<string> {
     const body = JSON.stringify({ signal: signal && resolve(signal, "signal").name, valid_for: span(validFor) });
-    return (await this.#http.call(path(this.id, "links"), { body, appearing: true })).path;
+    return (await this.#http.call(path(this.id, "links"), { body })).path;
   }
 
   /** Follows the run's progress and stream until it ends, reconnecting as needed. */
   async *stream({ after = 0, signal }: { after?: number; signal?: AbortSignal } = {}): AsyncGenerator<StreamEvent> {
     for (;;) {
-      await this.#http.call(`${path(this.id)}?limit=1`, { appearing: true, signal });
-      const response = await this.#http.open(`${path(this.id, "stream")}?after=${after}`, { signal });
+      const response = await persistently(() =>
+        this.#http.open(`${path(this.id, "stream")}?after=${after}`, { signal }),
+      );
       let rest = "";
       try {
         for await (const piece of response.setEncoding("utf8")) {

@@ -11,8 +11,6 @@ import { parse } from "./values.js";
 
 export const LONGEST_WAIT = 60_000;
 const RETRY_PAUSES = [100, 500, 1500];
-/** How long a run that was started through the inbox may take to appear. */
-const APPEARING = 2000;
 
 export interface Request {
   /** With one it is a POST. */
@@ -20,7 +18,6 @@ export interface Request {
   readonly headers?: Record<string, string>;
   /** It is not safe to repeat. */
   readonly once?: boolean;
-  readonly appearing?: boolean;
   readonly signal?: AbortSignal;
 }
 
@@ -41,19 +38,10 @@ export class Http {
     this.#headers = token ? { authorization: `Bearer ${token.trim()}` } : {};
   }
 
-  async call(target: string, request: Request = {}): Promise<Frame> {
-    const [pauses, began] = [request.once ? [] : [...RETRY_PAUSES], performance.now()];
-    for (;;) {
-      try {
-        return parse((await this.#reading(text(await this.open(target, request)), request)) || "{}");
-      } catch (error) {
-        const code = error instanceof ApiError && error.code;
-        const isEarly = code === "unknown_run" && request.appearing && performance.now() - began < APPEARING;
-        const pause = isEarly ? 25 : code === "unavailable" && pauses.shift();
-        if (!pause) throw error;
-        await sleep(pause);
-      }
-    }
+  call(target: string, request: Request = {}): Promise<Frame> {
+    const send = async () =>
+      parse<Frame>((await this.#reading(text(await this.open(target, request)), request)) || "{}");
+    return request.once ? send() : persistently(send);
   }
 
   /** Gives a good answer, whose body is yet to be read. */
@@ -94,4 +82,17 @@ export class Http {
       throw new ApiError("unavailable", `cannot reach ${this.#url.host}: ${(error as Error).message}: ${remedy}`);
     }
   }
+}
+
+/** Repeats a request a few times, if the server cannot be reached. */
+export async function persistently<T>(send: () => Promise<T>): Promise<T> {
+  for (const pause of RETRY_PAUSES) {
+    try {
+      return await send();
+    } catch (error) {
+      if (!(error instanceof ApiError && error.code === "unavailable")) throw error;
+      await sleep(pause);
+    }
+  }
+  return send();
 }

@@ -24,7 +24,8 @@ pub(super) struct Args {
 pub(super) async fn run(Args { id, signal, valid_for, .. }: Args, url: &str) -> Result<(), Error> {
     let client = Client::connect(url).await?;
     let Some(id) = id else { return client.revoke_links().await };
-    let (path, _) = client.run::<Json>(&id).link(signal.as_deref(), valid_for).await?;
+    let run = client.run::<Json>(&id);
+    let (path, _) = client.once_started(&id, || run.link(signal.as_deref(), valid_for)).await?;
     if let Some(name) = &signal {
         client.doubt_signal(&id, name).await.into_iter().for_each(|warning| tracing::warn!("{warning}"));
     }

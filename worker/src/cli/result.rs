@@ -25,7 +25,7 @@ pub(super) async fn run(args: Args, url: &str) -> Result<(), Error> {
 
 pub(super) async fn wait(client: &Client, run: &Run<Json>, timeout: Option<Duration>) -> Result<(), Error> {
     let (id, patience) = (run.id(), timeout.unwrap_or(Duration::MAX));
-    if let Ok(result) = tokio::time::timeout(patience, run.result()).await {
+    if let Ok(result) = tokio::time::timeout(patience, client.once_started(id, || run.result())).await {
         return line(result?);
     }
     // One more look, so that even a timeout of zero finds a run that has ended.

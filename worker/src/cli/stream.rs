@@ -13,7 +13,9 @@ pub(super) struct Args {
 }
 
 pub(super) async fn run(Args { id, after }: Args, url: &str) -> Result<(), Error> {
-    let mut stream = Client::connect(url).await?.run::<Json>(&id).stream(after).await?;
+    let client = Client::connect(url).await?;
+    let run = client.run::<Json>(&id);
+    let mut stream = client.once_started(&id, || run.stream(after)).await?;
     while let Some(event) = stream.next().await? {
         let (id, (name, data)) = (event.id().map(|id| format!(r#""id":{id},"#)).unwrap_or_default(), event.parts());
         line(format_args!(r#"{{"event":"{name}",{id}{}"#, &data[1..]))?;

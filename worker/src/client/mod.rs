@@ -1,5 +1,7 @@
 //! Starting runs, and reaching them afterwards. Every call is safe to repeat, and is repeated if the database blinks.
 
+#[cfg(feature = "cli")]
+mod arrival;
 mod batch;
 mod blobs;
 mod joined;

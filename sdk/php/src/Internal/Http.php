@@ -14,9 +14,7 @@ use DurableWorker\ApiError;
 final class Http
 {
     public const LONGEST_WAIT = 60.0;
-    private const RETRY_PAUSES = [0.1, 0.5, 1.5];
-    /** How long a run that was started through the inbox may take to appear. */
-    private const APPEARING = 2.0;
+    public const RETRY_PAUSES = [0.1, 0.5, 1.5];
 
     private ?\CurlHandle $idle = null;
 
@@ -34,14 +32,9 @@ final class Http
      * @param bool $again Whether it is safe to repeat.
      * @param array<int, mixed> $options For curl.
      */
-    public function call(
-        string $path,
-        ?string $body,
-        bool $again = true,
-        bool $appearing = false,
-        array $options = [],
-    ): ?\stdClass {
-        [$pauses, $began] = [$again ? self::RETRY_PAUSES : [], microtime(true)];
+    public function call(string $path, ?string $body, bool $again = true, array $options = []): ?\stdClass
+    {
+        $pauses = $again ? self::RETRY_PAUSES : [];
         while (true) {
             try {
                 return json_decode(
@@ -49,11 +42,7 @@ final class Http
                     flags: JSON_THROW_ON_ERROR | JSON_BIGINT_AS_STRING,
                 );
             } catch (ApiError $error) {
-                $pause = match ($error->reason) {
-                    'unknown_run' => $appearing && microtime(true) - $began < self::APPEARING ? 0.025 : null,
-                    'unavailable' => array_shift($pauses),
-                    default => null,
-                };
+                $pause = $error->reason === 'unavailable' ? array_shift($pauses) : null;
                 usleep((int) (($pause ?? throw $error) * 1e6));
             }
         }

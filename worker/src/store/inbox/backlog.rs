@@ -96,6 +96,20 @@ impl Inbox<'_> {
 }
 
 impl Store {
+    /// Whether this database's inbox has a new row for the run, or workers drain one that cannot be seen from here.
+    pub async fn may_be_in_an_inbox(&self, run_id: &str) -> Result<bool> {
+        let mut tx = self.read().await?;
+        let (from, now) = (tx.dialect.through(&INBOX_BY_STATE, "t"), tx.dialect.now());
+        let select = format!(
+            "SELECT (SELECT t.id FROM {from} WHERE {NEW} AND t.run_id = ? LIMIT 1), \
+             (SELECT MAX(seen_at) FROM durable_drains WHERE seen_at > {now} - {})",
+            millis(NOTE_LASTS)
+        );
+        let read = |row: &mut Row| Ok(row.optional::<i64>()?.is_some() || row.optional::<i64>()?.is_some());
+        let found = tx.map(Sql::new(select).bind(run_id), read).await?;
+        tx.done(found == [true]).await
+    }
+
     /// This database's own inbox, and then those elsewhere that workers drain into it.
     pub async fn backlogs(&self) -> Result<Vec<Backlog>> {
         let own = Inbox::new(self, None).backlog().await?;

@@ -36,7 +36,7 @@ pub(super) async fn make(State(site): State<Site>, id: Id, request: Request) -> 
     let (Path(id), example) = (id?, r#"{} or {"signal": "approve", "valid_for": "2d"}"#);
     let Wanted { signal, valid_for } = control::read(&site, request, example).await?;
     let (run, lasting) = (site.client.run::<()>(&id), span(valid_for.as_deref())?.unwrap_or(USUALLY_VALID));
-    let (path, expires) = run.link(signal.as_deref(), lasting).await?;
+    let (path, expires) = site.client.once_started(&id, || run.link(signal.as_deref(), lasting)).await?;
     let mut warnings = Vec::from_iter(valid_for.and_then(|text| means_months(&text)));
     if let Some(name) = &signal {
         warnings.extend(site.client.doubt_signal(&id, name).await);

@@ -35,7 +35,7 @@ pub(super) async fn result(State(site): State<Site>, id: Id, RawQuery(query): Ra
         // However the wait ends, the answer is how the run stands then.
         let run = site.client.run::<Json>(&id);
         tokio::select! {
-            key = timeout(wait.min(LONGEST_WAIT), run.ended()) => ended = key.ok().and_then(Result::ok),
+            key = timeout(wait.min(LONGEST_WAIT), site.client.once_started(&id, || run.ended())) => ended = key.ok().and_then(Result::ok),
             () = site.stopped() => {}
         }
     }

@@ -26,8 +26,9 @@ const LONGEST: Duration = LIFETIME.saturating_sub(Duration::from_secs(60));
 
 pub(super) async fn follow(State(site): State<Site>, id: Id, request: Request) -> Answer {
     let (Path(id), place) = (id?, Place::of(&Parameters::of(request.uri().query(), &["after"])?, &request)?);
-    let run = site.client.run::<()>(&id).key().await?;
-    open(site, run, place, LONGEST).await
+    let run = site.client.run::<()>(&id);
+    let key = site.client.once_started(&id, || run.key()).await?;
+    open(site, key, place, LONGEST).await
 }
 
 /// Where in a stream a request begins, and its connection's seat.

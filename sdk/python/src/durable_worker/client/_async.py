@@ -168,15 +168,12 @@ class AsyncRun(Generic[Out]):
         """Follows the run's progress and stream until it ends, reconnecting as needed."""
         events = _calls.Events(self.id, after)
         while not events.has_ended:
-            await self._client._do(events.wait_for_run())
             try:
                 async for chunk in self._client._download(events.target()):
                     for event in events.read(chunk):
                         yield event
             except _calls.ApiError as error:
-                if error.code != "unavailable":
-                    raise
-                await asyncio.sleep(1)
+                await asyncio.sleep(events.pause_after(error))
 
 
 async def _pieces(file: IO[bytes]) -> AsyncIterator[bytes]:

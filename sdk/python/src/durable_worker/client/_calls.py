@@ -30,8 +30,6 @@ Call = Generator[Request | float, Response | None, T]
 
 CONNECT_TIMEOUT, READ_TIMEOUT = 5.0, 90.0
 _RETRY_PAUSES = (0.1, 0.5, 1.5)
-# How long a run that was started through the inbox may take to appear.
-_APPEARING = 2.0
 _LONGEST_WAIT = 60.0
 
 
@@ -101,10 +99,9 @@ def request(
     params: Mapping[str, object] | None = None,
     headers: dict[str, str] | None = None,
     again: bool = True,
-    appearing: bool = False,
 ) -> Call[Any]:
-    """With `again` it is safe to repeat. With `appearing`, the run has a moment to come through the inbox."""
-    pauses, began = list(_RETRY_PAUSES * again), time.monotonic()
+    """With `again` it is safe to repeat."""
+    pauses = list(_RETRY_PAUSES * again)
     target += f"?{urlencode(params, doseq=True)}" if params else ""
     while True:
         try:
@@ -113,10 +110,6 @@ def request(
             if response[0] >= 300:
                 raise refusal(*response)
             return json.loads(response[1] or "null")
-        except UnknownRun:
-            if not appearing or time.monotonic() - began > _APPEARING:
-                raise
-            yield 0.025
         except ApiError as error:
             if error.code != "unavailable" or not pauses:
                 raise
@@ -184,7 +177,7 @@ def result(run_id: str, converter: Codec[T], timeout: Duration | None) -> Call[T
             raise (
                 TimeoutError(f"{late}, and is stalled: {answer['error']['message']}") if answer["error"] else late
             ) from None
-        answer = yield from request("GET", path(run_id, "result"), appearing=True, params={"wait": wait})
+        answer = yield from request("GET", path(run_id, "result"), params={"wait": wait})
         if answer["status"] == "completed":
             return unpack(converter, json.dumps(answer["result"]), "run's result")
         if answer["status"] not in ("running", "stalled"):
@@ -223,7 +216,7 @@ def act(run_id: str, action: str, **body: object) -> Call[None]:
 
 def link(run_id: str, signal: Signal[Any] | None, valid_for: Duration) -> Call[str]:
     body = {"signal": signal and signal.name, "valid_for": span(valid_for)}
-    answer = yield from request("POST", path(run_id, "links"), appearing=True, content=json.dumps(body))
+    answer = yield from request("POST", path(run_id, "links"), content=json.dumps(body))
     return str(answer["path"])
 
 
@@ -232,17 +225,23 @@ class Events:
 
     def __init__(self, run_id: str, after: int) -> None:
         self.run_id, self.after, self.has_ended = run_id, after, False
+        self._outages = 0
         self._fields: dict[str, str] = {}
         self._rest = b""
-
-    def wait_for_run(self) -> Call[Any]:
-        return request("GET", path(self.run_id), appearing=True, params={"limit": 1})
 
     def target(self) -> str:
         self._fields, self._rest = {}, b""
         return f"{path(self.run_id, 'stream')}?after={self.after}"
 
+    def pause_after(self, error: ApiError) -> float:
+        """How long to wait before connecting again. It raises the error if that is of no use."""
+        if error.code != "unavailable" or self._outages == len(_RETRY_PAUSES):
+            raise error
+        self._outages += 1
+        return _RETRY_PAUSES[self._outages - 1]
+
     def read(self, chunk: bytes) -> Generator[StreamEvent]:
+        self._outages = 0
         *lines, self._rest = (self._rest + chunk).split(b"\n")
         for line in lines:
             name, _, value = line.decode().partition(": ")

@@ -166,11 +166,8 @@ class Run(Generic[Out]):
         """Follows the run's progress and stream until it ends, reconnecting as needed."""
         events = _calls.Events(self.id, after)
         while not events.has_ended:
-            self._client._do(events.wait_for_run())
             try:
                 for chunk in self._client._download(events.target()):
                     yield from events.read(chunk)
             except _calls.ApiError as error:
-                if error.code != "unavailable":
-                    raise
-                time.sleep(1)
+                time.sleep(events.pause_after(error))
