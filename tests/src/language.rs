@@ -52,9 +52,10 @@ impl Language {
         command
     }
 
-    /// Runs a test runner of the language in a folder of its SDK, with the engine's programs on the path.
+    /// Runs a test runner of the language in a folder of its SDK, with the engine's programs and Python on the path.
     pub fn passes(self, folder: &str, runner: &str, args: &[&str]) {
-        let path = format!("{}:{}:{}", binary("").display(), self.tools().display(), std::env::var("PATH").unwrap());
+        let folders = [binary(""), Self::Python.tools(), self.tools()].map(|folder| folder.display().to_string());
+        let path = format!("{}:{}", folders.join(":"), std::env::var("PATH").unwrap());
         let mut command = Command::new(self.tools().join(runner));
         command.args(args).current_dir(self.sdk().join(folder)).env("PATH", path);
         let Finished { code, stdout, stderr } = Finished::of(&mut command);

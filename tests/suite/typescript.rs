@@ -7,3 +7,9 @@ use durable_tests::Language::Typescript;
 fn the_sdks_own_tests_pass() {
     Typescript.passes("tests", "node", &["--test"]);
 }
+
+#[test]
+#[ignore = "installs the languages' tools: use tests/run"]
+fn the_example_calls_python_and_php() {
+    Typescript.passes("examples/quotes", "node", &["--test"]);
+}

@@ -10,6 +10,9 @@ import { type Inbox, newId, span, startFields, type StartOptions, within } from 
 import type { Connection } from "./sql.js";
 import { type BlobRef, parse, stringify } from "./values.js";
 
+/** Before asking again a server that would not wait any longer. */
+const PAUSE = 50;
+
 /** Pass an `id` as `after` to resume. After a `restart`, discard that step's earlier items. */
 export type StreamEvent =
   | { kind: "item"; id: number; step: number; value: unknown }
@@ -133,7 +136,7 @@ export class Run<Out> {
   /** Waits for the run to end. It rejects with the run's `Failure`, or after the timeout. A stalled run has not ended. */
   async result({ timeout = Infinity, signal }: { timeout?: number; signal?: AbortSignal } = {}): Promise<Out> {
     let stalled = "";
-    for await (const wait of waits(timeout)) {
+    for (const wait of waits(timeout)) {
       const { status, result, error } = await this.#http.call(`${path(this.id, "result")}?wait=${wait}`, {
         signal,
       });
@@ -141,6 +144,7 @@ export class Run<Out> {
       if (status !== "running" && status !== "stalled")
         throw load(error ?? { kind: status, message: "the run was stopped" });
       stalled = error ? `, and is stalled: ${error.message}` : "";
+      await sleep(PAUSE);
     }
     throw new ApiError("timeout", `the run "${this.id}" did not end within the timeout${stalled}`);
   }
@@ -164,9 +168,10 @@ export class Run<Out> {
       `${path(this.id, "updates", it.name)}?key=${encodeURIComponent(key)}`,
       packInput(it, payload),
     ];
-    for await (const wait of waits(timeout)) {
+    for (const wait of waits(timeout)) {
       const { answer } = await this.#http.call(`${target}&wait=${wait}`, { body });
       if (answer !== undefined) return readOutput(it, stringify(answer, "answer"));
+      await sleep(PAUSE);
     }
     throw new ApiError("timeout", `the update "${it.name}" with the key "${key}" was sent, and not answered in time`);
   }
@@ -249,8 +254,8 @@ function withRaw(fields: object, raw: Record<string, string>): string {
 }
 
 /** How long each request may wait. */
-async function* waits(timeout: number): AsyncGenerator<string | undefined> {
-  for (const end = performance.now() + timeout; ; await sleep(50)) {
+function* waits(timeout: number): Generator<string | undefined> {
+  for (const end = performance.now() + timeout; ;) {
     yield span(Math.min(end - performance.now(), LONGEST_WAIT));
     if (performance.now() >= end) return;
   }

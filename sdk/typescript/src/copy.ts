@@ -10,7 +10,7 @@ const later = setImmediate;
 export class Copy {
   readonly scope: Scope = new Scope(this);
   readonly queries = new Map<string, (argument: string) => string>();
-  /** The failures of promises that nothing has handled so far. */
+  /** The failures of promises and steps that nothing has handled so far. */
   readonly unhandled = new Map<unknown, Failure>();
   isAnswering = false;
 
@@ -19,8 +19,8 @@ export class Copy {
   #last = 0;
   readonly #waits = new Map<number, (frame: Frame) => void>();
   readonly #conditions = new Map<Step<void>, () => unknown>();
-  /** The activities that it has called and not awaited. */
-  readonly #unawaited = new Map<number, string>();
+  /** The steps that are worth a word if they are open as the workflow returns, each with its name in the log. */
+  readonly #open = new Map<Step<unknown>, { what: string; hasEffect: boolean }>();
 
   constructor(readonly channel: Channel) {}
 
@@ -34,15 +34,29 @@ export class Copy {
 
   step<T = void>(on: Frame, read?: (text: string) => T): Step<T> {
     const step = new Step<T>(Scope.within(this));
-    const wait = (step.wait = this.open(on, ({ value, failure }) =>
-      failure ? step.fail(load(failure)) : step.end(() => read?.(value) as T),
-    ));
-    if (on.type === "activity") this.#unawaited.set(wait, on.name);
+    const wait = (step.wait = this.open(on, ({ value, failure }) => {
+      if (!failure) return step.end(() => read?.(value) as T);
+      const error = load(failure);
+      if (!step.wasAwaited && !(error instanceof Cancelled)) this.unhandled.set(step, error);
+      step.fail(error);
+    }));
     step.changed = () => {
-      const isCancelled = step.isDone && this.drop(wait);
-      if (isCancelled || step.watchers > 0) this.#unawaited.delete(wait);
+      if (step.isDone) this.drop(wait);
+      if (step.isDone) this.forget(step);
+      if (step.wasAwaited) this.unhandled.delete(step);
     };
+    if (on.name !== undefined && on.on_parent_close !== "abandon") this.mind(step, `the call of "${on.name}"`, true);
+    else if (on.type.startsWith("sleep")) this.mind(step, "a sleep");
     return step;
+  }
+
+  /** Has the log name a step that the workflow forgets to await. */
+  mind<T>(step: Step<T>, what: string, hasEffect = false): void {
+    this.#open.set(step as Step<unknown>, { what, hasEffect });
+  }
+
+  forget<T>(step: Step<T>): void {
+    this.#open.delete(step as Step<unknown>);
   }
 
   until(condition: () => unknown, scope = Scope.within(this)): Step<void> {
@@ -69,7 +83,6 @@ export class Copy {
   resolve(frame: Frame): void {
     const ended = this.#waits.get(frame.wait);
     this.#waits.delete(frame.wait);
-    if (frame.failure === undefined) this.#unawaited.delete(frame.wait);
     ended?.(frame);
   }
 
@@ -125,8 +138,10 @@ export class Copy {
     if (this.#end?.value !== undefined) {
       const [missed] = this.unhandled.values();
       this.#end = missed ? { type: "return", failure: dump(missed) } : this.#end;
-      for (const name of this.#unawaited.values())
-        this.log(`the call of "${name}" was never awaited, and has no result`);
+      for (const [step, { what, hasEffect }] of this.#open) {
+        if (!step.wasAwaited) this.log(`${what} was never awaited, and has no result`);
+        else if (hasEffect) this.log(`${what} is cancelled, since the workflow returned first: is an await missing?`);
+      }
     }
     if (this.#end) this.channel.put(this.#end);
   }

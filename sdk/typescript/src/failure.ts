@@ -1,6 +1,7 @@
 /** Failures, and how an error keeps its class, fields, cause and stack on its way through a journal. */
 
 import { fileURLToPath } from "node:url";
+import { inspect } from "node:util";
 import { decode, parse, type Schema, stringify } from "./values.js";
 
 const MAX_VALUE_BYTES = 4 * 1024 * 1024;
@@ -100,7 +101,12 @@ export function pack<T>(value: T, what: string, schema?: Schema<T> | "loosely"):
     const remedy = "store it as a blob, and pass the reference";
     throw new Failure(`the ${what} is over the limit of 4 MiB: ${remedy}`, { kind: "payload" });
   }
-  if (schema && schema !== "loosely") decode(text, what, schema);
+  try {
+    if (schema && schema !== "loosely") decode(text, what, schema);
+  } catch (error) {
+    const hint = ". A schema gets what JSON has kept, so it must coerce a date or a bigint";
+    throw /date|bigint/i.test((error as Error).message) ? new TypeError((error as Error).message + hint) : error;
+  }
   return text;
 }
 
@@ -126,7 +132,10 @@ export function dump(error: unknown, retryable = false): string {
 function describe(thrown: unknown, retryable: boolean, causes: number): Described {
   const known = received.get(thrown as object);
   if (known) return known;
-  const error = thrown instanceof Error ? thrown : Object.assign(new Error(String(thrown)), { stack: "" });
+  const error =
+    thrown instanceof Error
+      ? thrown
+      : Object.assign(new Error(typeof thrown === "object" ? inspect(thrown) : String(thrown)), { stack: "" });
   const names = [];
   for (let it = Object.getPrototypeOf(error); it && it !== Error.prototype; it = Object.getPrototypeOf(it)) {
     names.push(it.constructor.name as string);

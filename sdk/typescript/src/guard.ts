@@ -17,7 +17,10 @@ export function install(): void {
   createHook({
     init(_, type) {
       if (HARMLESS.has(type)) return;
-      current()?.refuse(type === "Timeout" || type === "Immediate" ? "sets a real timer" : `does I/O (${type})`);
+      const isTimer = type === "Timeout" || type === "Immediate";
+      current()?.refuse(
+        isTimer ? "sets a real timer" : `does I/O (${type})${type === "MESSAGEPORT" ? " or an import()" : ""}`,
+      );
     },
   }).enable();
   const fetch = globalThis.fetch;

@@ -2,9 +2,9 @@
 
 import http, { type IncomingMessage } from "node:http";
 import https from "node:https";
-import { text } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
+import { urlToHttpOptions } from "node:url";
 import type { Frame } from "./channel.js";
 import { ApiError, load } from "./failure.js";
 import { parse } from "./values.js";
@@ -28,13 +28,15 @@ export function path(runId: string, ...rest: string[]): string {
 export class Http {
   readonly #url: URL;
   readonly #transport: typeof http | typeof https;
-  readonly #agent: http.Agent;
+  readonly #options: http.RequestOptions;
   readonly #headers: Record<string, string>;
 
   constructor(url: string, token: string | undefined) {
     this.#url = new URL(url.includes("://") ? url : `http://${url}`);
     this.#transport = this.#url.protocol === "https:" ? https : http;
-    this.#agent = new this.#transport.Agent({ keepAlive: true });
+    const agent = new this.#transport.Agent({ keepAlive: true, timeout: LONGEST_WAIT + 30_000 });
+    const { hostname, port, auth } = urlToHttpOptions(this.#url);
+    this.#options = { hostname, port, auth, agent };
     this.#headers = token ? { authorization: `Bearer ${token.trim()}` } : {};
   }
 
@@ -49,14 +51,13 @@ export class Http {
     const { body, headers, signal } = request;
     const sending = new Promise<IncomingMessage>((answered, failed) => {
       const options = {
+        ...this.#options,
         method: body === undefined ? "GET" : "POST",
         path: this.#url.pathname.replace(/\/$/, "") + target,
         headers: { ...this.#headers, ...headers },
-        agent: this.#agent,
-        timeout: LONGEST_WAIT + 30_000,
         signal,
       };
-      const sent = this.#transport.request(this.#url, options, answered).on("error", failed);
+      const sent = this.#transport.request(options, answered).on("error", failed);
       sent.on("timeout", () => sent.destroy(new Error("it is silent")));
       if (typeof body === "object" && Symbol.asyncIterator in body) pipeline(body, sent).catch(failed);
       else sent.end(body);
@@ -82,6 +83,13 @@ export class Http {
       throw new ApiError("unavailable", `cannot reach ${this.#url.host}: ${(error as Error).message}: ${remedy}`);
     }
   }
+}
+
+/** That of node:stream/consumers costs as much as the rest of a request. */
+function text(response: IncomingMessage): Promise<string> {
+  let body = "";
+  response.setEncoding("utf8").on("data", (piece) => (body += piece));
+  return new Promise((ended, failed) => response.on("end", () => ended(body)).on("error", failed));
 }
 
 /** Repeats a request a few times, if the server cannot be reached. */

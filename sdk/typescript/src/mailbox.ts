@@ -30,6 +30,7 @@ export class Mailbox {
 
   receive<T>(message: Message): Step<T> {
     const step = new Step<T>(Scope.within(this.copy));
+    this.copy.mind(step, `a receive of "${message.name}"`);
     this.#read(step, message, {
       isWanted: () => step.watchers > 0,
       take: (payload, reply) => step.end(() => (message.kind === "update" ? [payload, reply] : payload) as T),
@@ -104,6 +105,7 @@ export class Mailbox {
       step.changed?.();
     };
     step.changed = () => {
+      if (step.isDone) copy.forget(step as Step<unknown>);
       if (!step.isDone && reader.isWanted()) wait ??= copy.open({ type: kind, name }, arrive);
       else if (wait !== undefined) wait = void copy.drop(wait);
     };

@@ -35,6 +35,8 @@ export class Step<T> implements Promise<T> {
   isDone = false;
   /** @internal How many are waiting for it. */
   watchers = 0;
+  /** @internal Whether any ever has. */
+  wasAwaited = false;
   /** @internal Called when that number has changed, and when it has ended. */
   changed?: () => void;
 
@@ -76,6 +78,7 @@ export class Step<T> implements Promise<T> {
   /** @internal */
   watch(more: number): void {
     this.watchers += more;
+    this.wasAwaited = true;
     this.changed?.();
   }
 

@@ -55,8 +55,11 @@ export function stringify(value: unknown, what: string, loosely = true): string 
     if (typeof original === "object" && original !== null && !Array.isArray(original)) {
       const name: string = original.constructor?.name ?? "Object";
       if ("then" in original && typeof original.then === "function") refuse("a promise", "await it");
-      if (name !== "Object" && (!loosely || original instanceof Map || original instanceof Set)) {
-        refuse(`a ${name}`, "pass plain data, or give the definition a schema that makes it again");
+      if (original instanceof Date && Number.isNaN(original.getTime())) refuse("an invalid Date", "pass a valid one");
+      if (written === original && [Map, Set, Error, RegExp].some((it) => original instanceof it))
+        refuse(`a ${name}`, "pass plain data");
+      if (name !== "Object" && !loosely) {
+        refuse(`a ${name}`, "pass plain data, or use a definition, and not its name, whose schema makes it again");
       }
     }
     return written;

@@ -30,6 +30,9 @@ const mistakes = {
   bug: async (cx) => (Promise.reject(new RangeError("unheard")), await cx.sleep(1)),
   failure: async (cx) => (Promise.reject(new Failure("unheard")), await cx.sleep(1)),
   unawaited: (cx) => void cx.call(echo, 1),
+  each: (cx) => [1].forEach(async (number) => await cx.call(echo, number)),
+  receive: (cx) => Boolean(cx.receive(signal("value"))),
+  sleep: (cx) => void cx.sleep(1000),
 };
 
 new App([

@@ -40,6 +40,9 @@ test("a workflow's mistake is named, and spares the run beside it", async (t) =>
     file: /does I\/O \(\w+\) at \S+app\.mjs:\d+/,
     never: /awaits something that its context did not give it/,
     unawaited: /the call of "echo" was never awaited/,
+    each: /the call of "echo" is cancelled/,
+    receive: /a receive of "value" was never awaited/,
+    sleep: /a sleep was never awaited/,
   };
   for (const [name, pattern] of Object.entries(logged)) {
     await client.start("mistaken", name);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { activity, signal, workflow } from "durable-worker";
+import { activity, Failure, signal, workflow } from "durable-worker";
 import { TestRun, TestStep } from "durable-worker/testing";
 import { z } from "zod";
 
@@ -41,6 +41,30 @@ test("what JSON would change is refused", async () => {
   for (const value of [NaN, new Date(), new Map(), () => {}]) {
     await assert.rejects(script(async (cx) => cx.call(echo, { value })).result(), /which JSON cannot keep/);
   }
+});
+
+test("a schema lets nothing through that JSON would change", async () => {
+  const dated = activity("echo", { input: z.object({ at: z.coerce.date(), more: z.any().optional() }) });
+  for (const input of [
+    { at: new Date("junk") },
+    { at: new Date(), more: /a/ },
+    { at: new Date(), more: new Error() },
+  ]) {
+    await assert.rejects(script(async (cx) => cx.call(dated, input)).result(), /which JSON cannot keep/);
+  }
+  const large = activity("echo", { input: z.bigint() });
+  await assert.rejects(script(async (cx) => cx.call(large, 5n)).result(), /must coerce/);
+});
+
+test("a call that fails fails the run, unless it is awaited at some time", async () => {
+  const late = (awaits) =>
+    script(async (cx) => {
+      const call = cx.call(echo);
+      await cx.sleep(1000);
+      return awaits ? await call.catch(() => "caught") : "missed";
+    }).mock(echo, () => Promise.reject(new Failure("declined")));
+  await assert.rejects(late(false).result(), /declined/);
+  assert.equal(await late(true).result(), "caught");
 });
 
 test("the calls of an activity with no mock are refused", async () => {
