@@ -30,4 +30,8 @@ if ($argv[1] === 'worker') {
     (new App())->add(Three::class)->main();
 }
 $client = new Client($argv[2]);
-client(fn (int $number): Run => $client->start(Three::class, $number), fn (Run $run): int => $run->result());
+client(
+    fn (int $number): Run => $client->start(Three::class, $number),
+    fn (Run $run): int => $run->result(),
+    fn (array $numbers): array => $client->startAll(Three::class, $numbers),
+);

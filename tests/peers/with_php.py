@@ -9,6 +9,7 @@ import harness
 
 class Php(harness.Driver):
     callers = 10
+    many = "allAtOnce"
     script = Path(__file__).with_name("php.php")
 
     def prepare(self):
@@ -24,7 +25,7 @@ class Php(harness.Driver):
         share, began = runs // self.callers, time.perf_counter()
         firsts = range(harness.SAMPLES, harness.SAMPLES + runs, share)
         with ThreadPoolExecutor(self.callers) as callers:
-            list(callers.map(lambda first: self.client("allAtOnce", first, share), firsts))
+            list(callers.map(lambda first: self.client(self.many, first, share), firsts))
         return time.perf_counter() - began
 
 

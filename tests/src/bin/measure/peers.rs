@@ -81,23 +81,26 @@ pub fn compare() {
 pub fn compare_in(language: Language) {
     let installed = Finished::of(&mut Command::new(repository().join("tests/peers/install"))).ok();
     let contestants: &[_] = match language {
-        Language::Php => &[("PHP", Near(Kind::Mysql)), (OURS, Near(Kind::Mysql)), ("Messenger", Near(Kind::Mysql))],
+        Language::Php => &[
+            (OURS, Near(Kind::Mysql)),
+            ("PHP in batches", Near(Kind::Mysql)),
+            ("PHP", Near(Kind::Mysql)),
+            ("Messenger", Near(Kind::Mysql)),
+        ],
         Language::Typescript => {
             &[("Restate", Own), ("TypeScript", Near(Kind::Sqlite)), ("TypeScript", Near(Kind::Postgres))]
         }
         Language::Python => {
-            &[("Python", Near(Kind::Postgres)), ("DBOS", Near(Kind::Postgres)), ("Absurd", Near(Kind::Postgres))]
+            &[("DBOS", Near(Kind::Postgres)), ("Python", Near(Kind::Postgres)), ("Absurd", Near(Kind::Postgres))]
         }
     };
     let round = |_| Vec::from_iter(contestants.iter().map(|&(name, storage)| measure(name, storage, &installed)));
     let rounds = Vec::from_iter((0..ROUNDS).map(round));
-    println!(
-        "| engine | stores in | workflows a second | the first row's, times this | one alone |\n|---|---|---|---|---|"
-    );
+    println!("| engine | stores in | workflows a second | times the first row | one alone |\n|---|---|---|---|---|");
     for (index, &(name, storage)) in contestants.iter().enumerate() {
         let median = |figure: &dyn Fn(&[Figures]) -> f64| crate::median(rounds.iter().map(|it| figure(it)).collect());
         let (per_second, alone) = (median(&|it| it[index].per_second), median(&|it| it[index].alone_ms));
-        let ratio = median(&|it| it[0].per_second / it[index].per_second);
+        let ratio = median(&|it| it[index].per_second / it[0].per_second);
         println!("| {name} | {} | {per_second:.0} | {ratio:.2} | {alone:.1} ms |", describe(storage));
     }
 }
@@ -111,8 +114,8 @@ fn measure(name: &'static str, storage: Storage, installed: &str) -> Figures {
     let figures = if name == OURS {
         world.durable(&["bench", "--json", "--runs", RUNS]).json()
     } else {
-        let driver = repository().join(format!("tests/peers/with_{}.py", name.to_lowercase()));
-        let sdk = Language::ALL.into_iter().find(|it| it.name() == name.to_lowercase());
+        let driver = repository().join(format!("tests/peers/with_{}.py", name.to_lowercase().replace(' ', "_")));
+        let sdk = Language::ALL.into_iter().find(|it| name.to_lowercase().starts_with(&it.name()));
         let python = sdk.map_or(Path::new(installed).join("python/bin"), |_| Language::Python.tools());
         let mut command = world.command(python.join("python"), &["-B"]);
         command.env("BINARIES", binary("")).envs(sdk.map(|it| ("TOOLS", it.tools())));

@@ -2,6 +2,7 @@
 
 use std::{rc::Rc, time::Duration};
 
+use durable_protocol::Role;
 use tokio::{sync::oneshot, task::spawn_local, time::timeout};
 use tracing::Instrument;
 
@@ -18,6 +19,8 @@ use crate::{
 const MOST_EVENTS: i64 = 48;
 /// How long an outcome waits for a journal that was asked for as its attempt began.
 const LONGEST_READ: Duration = Duration::from_millis(250);
+/// With this many attempts in hand, an app's passes cost less in a journal worker's batches than one by one here.
+const BATCH_FOR_APPS: usize = 8;
 
 pub(super) struct Trail {
     pub past: Past,
@@ -51,7 +54,10 @@ impl Handlers {
         let run = taken.run.as_ref().filter(|run| is_small(run) && run.events() <= MOST_EVENTS)?;
         // A workflow that crashes its process must cost an outcome at most once, and a payment never.
         let repeatable = matches!(&taken.body, Ok(Body::Attempt { policy, .. }) if !policy.at_most_once);
+        let is_dearer = worker.registry.app_workflows.contains(&*run.workflow)
+            && self.session.claims.held(Role::Activity) >= BATCH_FOR_APPS;
         let carries = !worker.options.strict_roles
+            && !is_dearer
             && repeatable
             && taken.delivery.interruptions == 0
             && taken.claim.message.step != Step::ALERT

@@ -28,22 +28,30 @@ pub(super) async fn result(State(site): State<Site>, id: Id, RawQuery(query): Ra
         error: Option<Failure>,
     }
     let (Path(id), wait) = (id?, Parameters::of(query.as_deref(), &["wait"])?.parse("wait", duration)?);
-    let place = wait.map(|_| site.waiting.try_acquire());
-    let turned_away = matches!(place, Some(Err(_)));
-    let mut ended = None;
-    if let Some(wait) = wait.filter(|_| !turned_away) {
-        // However the wait ends, the answer is how the run stands then.
-        let run = site.client.run::<Json>(&id);
-        tokio::select! {
-            key = timeout(wait.min(LONGEST_WAIT), site.client.once_started(&id, || run.ended())) => ended = key.ok().and_then(Result::ok),
-            () = site.stopped() => {}
+    let read = async |key| {
+        let permit = site.large.acquire().await;
+        let outcome = match key {
+            Some(key) => site.client.outcome_of(key, &id).await,
+            None => site.client.outcome(&id).await,
+        };
+        outcome.map(|outcome| (outcome, permit))
+    };
+    // A run has often ended by the time that it is asked for, and then one read does.
+    let (mut found, mut turned_away) = (read(None).await, false);
+    if let Some(wait) = wait.filter(|_| !found.as_ref().is_ok_and(|(outcome, _)| outcome.ending.is_some())) {
+        let (run, place) = (site.client.run::<Json>(&id), site.waiting.try_acquire());
+        turned_away = place.is_err();
+        if !turned_away {
+            drop(found);
+            // However the wait ends, the answer is how the run stands then.
+            let ended = tokio::select! {
+                key = timeout(wait.min(LONGEST_WAIT), site.client.once_started(&id, || run.ended())) => key.ok().and_then(Result::ok),
+                () = site.stopped() => None,
+            };
+            found = read(ended).await;
         }
     }
-    let _permit = site.large.acquire().await;
-    let outcome = match ended {
-        Some(key) => site.client.outcome_of(key, &id).await?,
-        None => site.client.outcome(&id).await?,
-    };
+    let (outcome, _permit) = found?;
     let code = if outcome.ending.is_some() { StatusCode::OK } else { StatusCode::ACCEPTED };
     let (status, result) = (outcome.head.status, outcome.ending.and_then(Result::ok));
     let answer = reply(code, text(&Ending { id: &id, status, result, error: outcome.head.error }));
