@@ -142,7 +142,7 @@ mod tests {
     use proptest::{prelude::*, test_runner::RngSeed};
 
     use super::*;
-    use crate::{Counters, Down, Point, QueueDepth, Role, Runs, Settings, Trial, Troubled, Up};
+    use crate::{BadDeploy, Counters, Down, Point, QueueDepth, Role, Runs, Settings, Times, Trial, Troubled, Up};
 
     fn read<F: Frame>(bytes: &[u8], piece: usize) -> Result<Vec<F>, Error> {
         let (mut decoder, mut frames) = (Decoder::default(), Vec::new());
@@ -199,6 +199,12 @@ mod tests {
                 Up::Trouble(Some("full".into())),
                 Up::LogLinesDropped(9),
                 Up::Interpreters { resident_bytes: 9 },
+                Up::Ended { workflow: "a".into(), status: "b".into(), runs: 2 },
+                Up::Attempted { activity: "a".into(), outcome: "b".into(), times: Times::of(second) },
+                Up::DatabaseErrors(3),
+                Up::Census { runs: vec![("a".into(), 1)], inbox: vec![("b".into(), 2)] },
+                Up::Load { percent: 75, lacking: 2 },
+                Up::WouldStall(BadDeploy { run: Some("a".into()), message: "b".into() }),
             ],
             concat!(include_str!("golden/up.hex"), include_str!("golden/up-2.hex")),
         );
@@ -227,6 +233,8 @@ mod tests {
                 Down::WorkerGone { session: 7, announced: true },
                 Down::StandBy,
                 Down::KillInterpreter(3),
+                Down::ReportLoad,
+                Down::Deploy(Some(BadDeploy { run: None, message: "b".into() })),
             ],
             concat!(include_str!("golden/down.hex"), include_str!("golden/down-2.hex")),
         );
@@ -257,7 +265,7 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 2000, ..ProptestConfig::default() })]
 
         #[test]
-        fn noise_decodes_alike_however_it_is_split(number in 0..16u8, noise: Vec<u8>, piece in 1..40usize) {
+        fn noise_decodes_alike_however_it_is_split(number in 0..22u8, noise: Vec<u8>, piece in 1..40usize) {
             let bytes = [greeting(), framed(&[&[number], &noise[..]].concat()), noise].concat();
             prop_assert_eq!(read::<Up>(&bytes, piece), read::<Up>(&bytes, bytes.len()));
             prop_assert_eq!(read::<Down>(&bytes, piece), read::<Down>(&bytes, bytes.len()));

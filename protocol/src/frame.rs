@@ -90,10 +90,46 @@ pub enum Up {
         /// The memory of all their processes.
         resident_bytes: u64,
     },
+    /// It has ended this many more runs. None at all says that it could.
+    Ended {
+        /// Their workflow.
+        workflow: String,
+        /// How they ended.
+        status: String,
+        /// How many.
+        runs: u64,
+    },
+    /// More attempts have ended.
+    Attempted {
+        /// Their activity.
+        activity: String,
+        /// How they ended.
+        outcome: String,
+        /// How long they took.
+        times: Times,
+    },
+    /// This many more of its calls to the database have failed.
+    DatabaseErrors(u64),
+    /// The whole database, as it has just been measured.
+    Census {
+        /// How many runs have each status.
+        runs: Vec<(String, u64)>,
+        /// How many rows of the inboxes are in each state.
+        inbox: Vec<(String, u64)>,
+    },
+    /// After [`Down::ReportLoad`]: this has changed, or work is waiting.
+    Load {
+        /// How much of its room for attempts is in use.
+        percent: u32,
+        /// How many more workers it would take to begin all the attempts that wait only for one.
+        lacking: u32,
+    },
+    /// A child that checks a deploy has found live runs that would stall.
+    WouldStall(BadDeploy),
 }
 
 impl Frame for Up {
-    const KNOWN: u32 = 16;
+    const KNOWN: u32 = 22;
 }
 
 /// From the supervisor to a worker.
@@ -126,10 +162,52 @@ pub enum Down {
     StandBy,
     /// In a trial: kill the interpreter that this number picks.
     KillInterpreter(u32),
+    /// Send [`Up::Load`] from now on.
+    ReportLoad,
+    /// What to tell operators of the last deploy, since the supervisor has no database to tell them through.
+    Deploy(Option<BadDeploy>),
 }
 
 impl Frame for Down {
-    const KNOWN: u32 = 8;
+    const KNOWN: u32 = 10;
+}
+
+/// What is wrong with new code.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct BadDeploy {
+    /// A run that it would stall, if that is the trouble.
+    pub run: Option<String>,
+    /// In words.
+    pub message: String,
+}
+
+/// How long some attempts took.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Times {
+    /// As in [`Counters::attempts`].
+    pub buckets: [u64; Counters::ATTEMPT_BOUNDS_MS.len() + 1],
+    /// Added up.
+    pub sum: Duration,
+}
+
+impl Times {
+    /// Of one attempt.
+    pub fn of(took: Duration) -> Self {
+        let mut times = Self { sum: took, ..Self::default() };
+        times.buckets[Counters::bucket(took)] = 1;
+        times
+    }
+
+    /// Adds those of other attempts.
+    pub fn add(&mut self, more: &Self) {
+        self.buckets.iter_mut().zip(more.buckets).for_each(|(total, count)| *total = total.saturating_add(count));
+        self.sum = self.sum.saturating_add(more.sum);
+    }
+
+    /// How many attempts there were.
+    pub fn count(&self) -> u64 {
+        self.buckets.into_iter().fold(0, u64::saturating_add)
+    }
 }
 
 /// What a worker needs to know about its supervisor.
@@ -211,6 +289,11 @@ pub struct Counters {
 impl Counters {
     /// The upper bounds of the buckets in [`Self::attempts`].
     pub const ATTEMPT_BOUNDS_MS: [u64; 10] = [1, 5, 25, 100, 500, 2_500, 10_000, 60_000, 600_000, 3_600_000];
+
+    /// Which of those an attempt belongs in.
+    pub fn bucket(took: Duration) -> usize {
+        Self::ATTEMPT_BOUNDS_MS.partition_point(|&bound| Duration::from_millis(bound) < took)
+    }
 }
 
 /// The state of one queue.

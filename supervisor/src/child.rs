@@ -90,6 +90,7 @@ impl Child {
         }
         match (post, &program.ui) {
             (Post::Worker(role), _) => command.args(["worker", &format!("--role={role}")]).stdin(Stdio::null()),
+            (Post::Check, _) => command.arg("check-deploy").stdin(Stdio::null()),
             (Post::Ui, Some(listener)) => command.args(["ui", "--inherit"]).stdin(OwnedFd::from(listener.try_clone()?)),
             (Post::Ui, None) => return Err(io::Error::other("there is no socket for the UI")),
         };

@@ -11,7 +11,6 @@ use std::{
     time::{Duration, Instant, SystemTime},
 };
 
-use durable_protocol::Up;
 use nix::sys::signal::Signal;
 use sd_notify::NotifyState;
 use tokio::{
@@ -133,11 +132,9 @@ impl Shell<'_> {
     ) -> Result<(), Failure> {
         loop {
             while let Some(event) = self.events.pop_front() {
-                match &event {
-                    Event::Heard(_, Up::Heartbeat(counters)) => self.metrics.borrow_mut().add(counters),
-                    Event::Heard(_, Up::LogLinesDropped(lines)) => self.metrics.borrow_mut().count_dropped(*lines),
-                    Event::Heard(_, frame) => self.findings.heard(frame),
-                    _ => {}
+                if let Event::Heard(_, frame) = &event {
+                    self.metrics.borrow_mut().heard(frame);
+                    self.findings.heard(frame);
                 }
                 for action in self.policy.handle(event, Instant::now()) {
                     if let Some(outcome) = self.perform(action) {
@@ -253,7 +250,7 @@ impl Shell<'_> {
                     Cause::Recycled | Cause::Roll => {
                         tracing::debug!(role, pid, cause = name, "replaced a child: {detail}")
                     }
-                    Cause::Chaos => {}
+                    Cause::Chaos | Cause::Spare => {}
                     Cause::Signalled if self.config.quiet => {}
                     Cause::Memory => {
                         tracing::info!(role, pid, cause = name, "replaced a child that passed --max-memory")
@@ -288,15 +285,21 @@ impl Shell<'_> {
             }
             Report::RollBegan => tracing::info!("a rolling restart has begun"),
             Report::RollEnded => tracing::info!("the rolling restart is complete"),
-            Report::RollAbandoned(why) => {
-                tracing::error!("a new child could not start, so the old ones go on serving: {why}")
+            Report::BadDeploy(message) => tracing::error!("{message}"),
+            Report::CheckBegan => tracing::info!("checking the new code against the live runs"),
+            Report::Scaled { from, to } if to > from => {
+                tracing::info!(from, to, "adding activity children, since work waits")
             }
+            Report::Scaled { from, to } => tracing::info!(from, to, "draining activity children that are not needed"),
         }
     }
 
     fn publish(&self, snapshots: &watch::Sender<Snapshot>) {
         let (plan, mut metrics) = (&self.config.plan, self.metrics.borrow_mut());
-        metrics.children.iter_mut().for_each(|(role, _, ready)| *ready = self.policy.ready(*role));
+        for (role, wanted, ready) in &mut metrics.children {
+            (*wanted, *ready) = (self.policy.wanted(*role), self.policy.ready(*role));
+        }
+        metrics.bad_deploy = self.policy.bad_deploy().cloned();
         metrics.troubles = self.policy.troubles();
         let now = Snapshot {
             ready: metrics.children.iter().map(|(.., ready)| ready).sum(),

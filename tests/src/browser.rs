@@ -118,6 +118,16 @@ impl Browser {
         });
     }
 
+    /// Scrolls to what a selector finds, and rests the mouse on it.
+    pub fn point_at(&mut self, selector: &str) {
+        let at = self.eval(&format!(
+            "(it => (it.scrollIntoView({{block: 'center'}}), it.getBoundingClientRect().toJSON()))(document.querySelector({}))",
+            json!(selector)
+        ));
+        let [x, y] = ["x", "y"].map(|name| at[name].as_f64().expect("the page has that") + 5.0);
+        self.call("Input.dispatchMouseEvent", json!({"type": "mouseMoved", "x": x, "y": y}));
+    }
+
     /// Presses a key, such as `Tab` or `/`.
     pub fn press(&mut self, key: &str) {
         let (code, text) = match key {

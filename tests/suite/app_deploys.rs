@@ -14,7 +14,7 @@ in_each_language!(sqlite:
 );
 
 /// The second has a step that the first lacks, and the third cannot start.
-fn deploy(world: &World, language: Language, edition: u32) {
+pub fn deploy(world: &World, language: Language, edition: u32) {
     let file = language.command("conformance").1;
     language.lend(world);
     let first = std::fs::read_to_string(language.sdk().join("tests").join(&file)).unwrap();

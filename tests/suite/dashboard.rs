@@ -23,7 +23,7 @@ on!(all: every_page_renders);
 const PAGES: [&str; 5] = ["", "runs", "workers", "schedules", "limits"];
 const TOKEN: &str = "0123456789abcdef0123";
 
-fn ui(world: &World, args: &[&str]) -> (Process, Api, String) {
+pub fn ui(world: &World, args: &[&str]) -> (Process, Api, String) {
     world.setup();
     let process = world.spawn(world.command(binary("durable"), &["ui", "--listen=0"]).args(args));
     let api = Api::of(&process);
@@ -36,7 +36,7 @@ fn in_chromium_four_thousand_failed_runs_are_mended_in_three_clicks(world: &Worl
     browser.open(&url);
     browser.shows("4,003");
     browser.screenshot("outage-overview");
-    browser.click("error: the vendor answered 503 to *");
+    browser.click("job: status 503");
     browser.screenshot("outage-runs");
     browser.click("Retry…");
     assert_eq!(world.count("durable_runs WHERE status = 'failed'"), 4003);
@@ -76,7 +76,7 @@ fn in_chromium_users_text_stays_text_and_secrets_are_masked(world: &World) {
         browser.open(&format!("{url}/{page}"));
         check(&mut browser);
     }
-    browser.tab_to("id_prefix");
+    browser.tab_to("id_has");
     browser.enter(markup);
     assert_eq!(browser.eval("document.getElementById('search').value"), markup);
     browser.click(markup);
@@ -210,7 +210,13 @@ fn every_page_renders(world: &World) {
         ("runs?waiting_on=timer&status=", &["import-7"]),
         (
             "run?id=order-1042",
-            &["attempt 2", "1 worker lost", r#"class="working""#, r#"class="waiting""#, "the tax service answered 503"],
+            &[
+                "attempt 2",
+                "1 interruption",
+                r#"class="working""#,
+                r#"class="waiting""#,
+                "the tax service answered 503",
+            ],
         ),
         ("workers", &["invoice", "activity"]),
         ("schedules", &["30 2 * * * (Europe/Paris)", "paused"]),
@@ -232,7 +238,7 @@ fn every_page_renders(world: &World) {
     }
 }
 
-fn location(answer: &durable_tests::Answer) -> &str {
+pub fn location(answer: &durable_tests::Answer) -> &str {
     assert_eq!(answer.status, 303, "{answer:?}");
     answer.head.lines().find_map(|line| line.strip_prefix("location: ")).unwrap()
 }

@@ -63,13 +63,12 @@ fn four_thousand_failed_runs_are_mended_in_three_commands(world: &World) {
 
     let groups = Finished::of(&mut world.shell(status.lines().nth(1).unwrap())).ok();
     let largest: Vec<_> = groups.lines().nth(1).unwrap().split("  ").filter(|cell| !cell.is_empty()).collect();
-    assert_eq!(
-        (largest[0], largest[2], groups.lines().count()),
-        ("4000", "error: the vendor answered 503 to *", 3),
-        "{groups}"
-    );
+    assert_eq!((largest[0], largest[2], groups.lines().count()), ("4000", "job: status 503", 3), "{groups}");
+    let by_error = lines(world, &["--group-by=error"]).remove(0);
+    assert_eq!(by_error["value"], "error: the vendor answered 503 to *");
+    assert_eq!(lines(world, &["--all", "--error-like", by_error["value"].as_str().unwrap()]).len(), 4000);
 
-    let retried = Finished::of(&mut world.shell(&format!("echo 4000 | durable retry --error-like '{}'", largest[2])));
+    let retried = Finished::of(&mut world.shell(&format!("echo 4000 | durable retry --cause '{}'", largest[2])));
     assert_eq!(retried.ok(), "4000 run(s) retried");
     reach(world, 4000, "completed");
     assert_eq!(ids(world, &["--status=failed"]), "order-4002 order-4001 order-4000");
@@ -99,6 +98,9 @@ fn each_filter_finds_its_runs(world: &World) {
         ("--workflow=sample.echo", "later"),
         ("--id-prefix=a", "a%2 a_1"),
         ("--id-prefix=a_", "a_1"),
+        ("--id-has=A_", "A_3 a_1"),
+        ("--id-has=%", "a%2"),
+        ("--id-has=TRY", "retrying"),
         ("--until=1h", "failed"),
         ("--until=2020-01-01", ""),
         ("--since=1h --status=failed", ""),

@@ -39,9 +39,7 @@ mod store;
 
 mod client;
 
-#[cfg(feature = "cli")]
-#[allow(clippy::disallowed_methods)]
-mod operator;
+mod telemetry;
 
 mod serve;
 
@@ -58,6 +56,10 @@ mod apps;
 #[cfg(feature = "cli")]
 #[allow(clippy::disallowed_methods)]
 mod stock;
+
+#[cfg(feature = "cli")]
+#[allow(clippy::disallowed_methods)]
+mod operator;
 
 #[cfg(feature = "web")]
 #[allow(clippy::disallowed_methods)]

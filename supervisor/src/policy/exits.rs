@@ -5,7 +5,7 @@ use std::time::Duration;
 use durable_protocol::Down;
 use nix::sys::signal::Signal;
 
-use super::{Action, Cause, Child, ChildId, Exit, Failure, MAX_LINGERING, Phase, Policy, Report};
+use super::{Action, Cause, Child, ChildId, Exit, Failure, MAX_LINGERING, Phase, Policy, Post, Report};
 
 /// A child that fails within this long of its start may be in a crash loop.
 const SOON: Duration = Duration::from_secs(5);
@@ -55,6 +55,9 @@ impl Policy {
         }
 
         let role = seat.role;
+        if role == Post::Check {
+            return self.checked(id, (end != Ok(Exit::Code(0))).then(|| describe(&child, &end)));
+        }
         if let Some(failure) =
             self.misconfiguration(&child, &end).filter(|_| was_seated && !self.ever_ready.contains(&role))
         {
@@ -62,9 +65,10 @@ impl Policy {
         }
         let detail = describe(&child, &end);
         if was_successor {
-            self.rolling = false;
-            self.seats.iter_mut().for_each(|seat| seat.outdated = None);
-            return self.actions.push(Action::Report(Report::RollAbandoned(detail)));
+            return self.abandon_roll(detail);
+        }
+        if child.cause == Some(Cause::Spare) {
+            return;
         }
         let delay = if was_seated { self.back_off(&child, &end) } else { Duration::ZERO };
         let cause = match (child.cause, end) {

@@ -1,9 +1,13 @@
 //! What the supervisor does, as a pure state machine: an event and the time go in, and actions come out.
 //!
 //! A *seat* is one of the children that were asked for. It has a child, and while that one is being replaced a
-//! successor; a child that drains has left its seat.
+//! successor; a child that drains has left its seat. The seats that scaling does not need are closed, and so is the last,
+//! which is for checks.
 
+mod deploys;
 mod exits;
+mod hints;
+mod scaling;
 #[cfg(test)]
 mod tests;
 mod trial;
@@ -14,19 +18,18 @@ use std::{
     time::{Duration, Instant, SystemTime},
 };
 
-use durable_protocol::{Down, Role, Settings, Up};
+use durable_protocol::{BadDeploy, Down, Role, Settings, Up};
 use nix::sys::signal::Signal;
 
+use self::scaling::Scaling;
 pub(crate) use self::words::{Action, Cause, ChildId, Event, Exit, Post, Report};
 pub use self::{
     trial::{Chaos, Fault, TrialPlan},
-    words::{Failure, Plan},
+    words::{Check, Failure, Plan},
 };
 
 /// How many children that have left one seat may still be draining before it waits for them.
 const MAX_DRAINING: usize = 4;
-/// How much news of ended sessions a new child is given, in case no survivor was there to sweep them.
-const MAX_OBITUARIES: usize = 96;
 /// How many children that have exited are watched for the end of their commands. The rest cost a lease.
 pub(crate) const MAX_LINGERING: usize = 64;
 
@@ -48,6 +51,10 @@ pub(crate) struct Policy {
     lingering: BTreeMap<ChildId, Down>,
     chaos: Option<(fastrand::Rng, Instant)>,
     rolling: bool,
+    /// The child that is checking a deploy, and what it has found.
+    checker: Option<(ChildId, Option<BadDeploy>)>,
+    bad_deploy: Option<BadDeploy>,
+    scaling: Scaling,
     /// How the supervisor will end, once its children have.
     stopping: Option<Result<(), Failure>>,
     actions: Vec<Action>,
@@ -55,6 +62,8 @@ pub(crate) struct Policy {
 
 struct Seat {
     role: Post,
+    /// It is to be kept filled.
+    open: bool,
     child: Option<ChildId>,
     successor: Option<ChildId>,
     /// Why its child is to be replaced.
@@ -83,6 +92,8 @@ struct Child {
     gone: bool,
     /// The memory of its interpreters, if it has apps.
     interpreters: Option<u64>,
+    /// In percent, if it is asked to say.
+    load: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,11 +119,23 @@ impl Child {
 
 impl Policy {
     pub fn new(plan: Plan, now: Instant, date: SystemTime) -> Self {
-        let seat = |role| Seat { role, child: None, successor: None, outdated: None, failures: 0, vacant_until: now };
+        let seat = |role, open| Seat {
+            role,
+            open,
+            child: None,
+            successor: None,
+            outdated: None,
+            failures: 0,
+            vacant_until: now,
+        };
+        let seats = plan.posts().flat_map(|(role, count)| {
+            let most = if role == Post::Worker(Role::Activity) { plan.most_activity } else { count };
+            (0..most).map(move |place| seat(role, place < count))
+        });
         Self {
             began: (now, date),
             now,
-            seats: plan.posts().flat_map(|(role, count)| std::iter::repeat_n(role, count)).map(seat).collect(),
+            seats: seats.chain([seat(Post::Check, false)]).collect(),
             children: BTreeMap::new(),
             spawned: 0,
             ever_greeted: false,
@@ -123,6 +146,9 @@ impl Policy {
             lingering: BTreeMap::new(),
             chaos: plan.trial.chaos.as_ref().map(|chaos| (fastrand::Rng::with_seed(chaos.seed), now + chaos.every)),
             rolling: false,
+            checker: None,
+            bad_deploy: None,
+            scaling: Scaling::new(now),
             stopping: None,
             actions: Vec::new(),
             plan,
@@ -153,6 +179,7 @@ impl Policy {
             Some(outcome) if self.children.is_empty() => self.actions.push(Action::Finish(outcome.clone())),
             Some(_) => {}
             None => {
+                self.shrink_if_calm();
                 self.fill_seats();
                 self.replace_outdated();
             }
@@ -162,9 +189,10 @@ impl Policy {
 
     /// When to send a tick, if nothing else has happened by then.
     pub fn next_tick(&self) -> Instant {
-        let vacancies = self.seats.iter().filter(|seat| seat.child.is_none()).map(|seat| seat.vacant_until);
+        let vacancies =
+            self.seats.iter().filter(|seat| seat.open && seat.child.is_none()).map(|seat| seat.vacant_until);
         let deadlines = self.children.iter().filter_map(|(&id, child)| self.deadline(id, child));
-        let times = vacancies.chain(deadlines).chain(self.trial_deadlines());
+        let times = vacancies.chain(deadlines).chain(self.trial_deadlines()).chain(self.calm_ends());
         times.filter(|&time| time > self.now).fold(self.now + self.heartbeat(), Instant::min)
     }
 
@@ -198,19 +226,12 @@ impl Policy {
                 self.stopping.get_or_insert(Ok(()));
                 self.ids(|_| true).into_iter().for_each(|id| self.kill(id, Cause::Recycled, None));
             }
-            Signal::SIGHUP if self.stopping.is_none() => {
-                self.rolling = true;
-                self.actions.push(Action::Report(Report::RollBegan));
-                for seat in &mut self.seats {
-                    (seat.outdated, seat.failures, seat.vacant_until) = (Some(Cause::Roll), 0, self.now);
-                }
-                // One that is starting was spawned from what was on disk before.
-                let successors: Vec<_> = self.seats.iter_mut().filter_map(|seat| seat.successor.take()).collect();
-                successors.into_iter().for_each(|id| self.retire(id, Cause::Roll));
-            }
+            Signal::SIGHUP if self.stopping.is_none() => self.deploy(),
             // A child that is still starting has no handler yet, and would die of it.
             Signal::SIGUSR1 | Signal::SIGUSR2 => {
-                let listening = self.ids(|child| child.greeted && child.phase != Phase::Starting);
+                let listening = self.ids(|child| {
+                    child.greeted && child.phase != Phase::Starting && self.seats[child.seat].role != Post::Check
+                });
                 self.actions.extend(listening.into_iter().map(|id| Action::Signal(id, signal)));
             }
             _ => {}
@@ -254,6 +275,10 @@ impl Policy {
             Up::Failed { message } => child.last_words = Some(message),
             Up::Trouble(trouble) => child.trouble = trouble,
             Up::Interpreters { resident_bytes } => child.interpreters = Some(resident_bytes),
+            Up::Load { percent, lacking } => self.loaded(id, percent, lacking),
+            Up::WouldStall(bad) if self.checker.as_ref().is_some_and(|(checker, _)| *checker == id) => {
+                self.checker = Some((id, Some(bad)));
+            }
             Up::AtPoint if self.plan.trial.point.is_some() => self.chaos_kill(id),
             Up::Runs(runs) if runs.done.is_some() && self.plan.trial.stop_when_done => self.end_trial(Ok(())),
             Up::Spoilt(message) => self.end_trial(Err(Failure { code: exits::WRONG_CONFIGURATION, message })),
@@ -270,42 +295,11 @@ impl Policy {
         }
     }
 
-    /// One is enough: a child that fills up passes the word on.
-    fn wake_one(&mut self, role: Role) {
-        let able = |id: &ChildId| {
-            self.children.get(id).is_some_and(|child| {
-                child.phase == Phase::Ready
-                    && child.frozen_until.is_none()
-                    && self.seats[child.seat].role == Post::Worker(role)
-            })
-        };
-        // The journal child that worked last has the warmest cache; attempts are better spread out.
-        let position = match role {
-            Role::Journal => self.idle.iter().rposition(able),
-            Role::Activity => self.idle.iter().position(able),
-        };
-        match position.and_then(|position| self.idle.remove(position)) {
-            Some(id) => self.actions.push(Action::Send(id, Down::Wake)),
-            None => drop(self.owed_wake.insert(Post::Worker(role))),
-        }
-    }
-
     fn measured(&mut self, id: ChildId, bytes: u64) {
         let bytes = bytes.saturating_add(self.children.get(&id).and_then(|child| child.interpreters).unwrap_or(0));
         let seat = self.seats.iter_mut().find(|seat| seat.child == Some(id));
         if let Some(seat) = seat.filter(|_| self.plan.max_memory.is_some_and(|most| bytes > most)) {
             seat.outdated.get_or_insert(Cause::Memory);
-        }
-    }
-
-    /// A successor that is ready takes the seat, and only then does the old child drain.
-    fn take_over(&mut self, seat: usize, id: ChildId) {
-        let seat = &mut self.seats[seat];
-        if seat.successor.take_if(|successor| *successor == id).is_some() {
-            let cause = seat.outdated.take().unwrap_or(Cause::Roll);
-            if let Some(old) = seat.child.replace(id) {
-                self.retire(old, cause);
-            }
         }
     }
 
@@ -332,23 +326,6 @@ impl Policy {
             self.announce(id, Down::SessionEnded { session, announced: true });
         }
         self.actions.push(Action::Kill(id));
-    }
-
-    /// Survivors that all raced to sweep would hold each other up, so an idle one gets a head start. An activity worker is
-    /// best, since it can take over the attempts itself, and the oldest has its statements prepared.
-    fn announce(&mut self, about: ChildId, obituary: Down) {
-        let idle = self.idle.iter().filter(|&&id| id != about).filter_map(|id| Some((*id, self.children.get(id)?)));
-        let able = idle.filter(|(_, child)| child.phase == Phase::Ready && child.frozen_until.is_none());
-        let sweeper = able.min_by_key(|(id, child)| (self.seats[child.seat].role != Post::Worker(Role::Activity), *id));
-        let sweeper = sweeper.map(|(id, _)| id);
-        for id in self.ids(|child| child.phase != Phase::Killed).into_iter().filter(|&id| id != about) {
-            self.actions.extend(sweeper.filter(|&sweeper| sweeper != id).map(|_| Action::Send(id, Down::StandBy)));
-            self.actions.push(Action::Send(id, obituary.clone()));
-        }
-        if self.obituaries.len() == MAX_OBITUARIES {
-            self.obituaries.pop_front();
-        }
-        self.obituaries.push_back(obituary);
     }
 
     fn deadline(&self, id: ChildId, child: &Child) -> Option<Instant> {
@@ -384,26 +361,11 @@ impl Policy {
 
     fn fill_seats(&mut self) {
         for index in 0..self.seats.len() {
-            if self.seats[index].child.is_none() && self.seats[index].vacant_until <= self.now && self.has_room(index) {
+            let seat = &self.seats[index];
+            if seat.open && seat.child.is_none() && seat.vacant_until <= self.now && self.has_room(index) {
                 let id = self.spawn(index);
                 (self.seats[index].child, self.seats[index].outdated) = (Some(id), None);
             }
-        }
-    }
-
-    /// One at a time, so that a bad binary costs one failed start and the fleet is never doubled.
-    fn replace_outdated(&mut self) {
-        if self.seats.iter().any(|seat| seat.successor.is_some()) {
-            return;
-        }
-        let due = |&index: &usize| {
-            self.seats[index].outdated.is_some() && self.seats[index].child.is_some() && self.has_room(index)
-        };
-        if let Some(index) = (0..self.seats.len()).find(due) {
-            self.seats[index].successor = Some(self.spawn(index));
-        } else if self.rolling && self.seats.iter().all(|seat| seat.outdated != Some(Cause::Roll)) {
-            self.rolling = false;
-            self.actions.push(Action::Report(Report::RollEnded));
         }
     }
 
@@ -428,24 +390,35 @@ impl Policy {
             trouble: None,
             gone: false,
             interpreters: None,
+            load: 0,
         };
         self.children.insert(id, child);
-        let settings = Settings {
+        self.actions.extend([Action::Spawn(id, role), Action::Send(id, Down::Settings(self.settings(seat)))]);
+        let scales = role == Post::Worker(Role::Activity) && self.plan.most_activity > self.plan.activity;
+        self.actions.extend(scales.then_some(Action::Send(id, Down::ReportLoad)));
+        self.actions.extend(
+            (seat == 0 && self.bad_deploy.is_some()).then(|| Action::Send(id, Down::Deploy(self.bad_deploy.clone()))),
+        );
+        self.actions.extend(self.obituaries.iter().map(|obituary| Action::Send(id, obituary.clone())));
+        id
+    }
+
+    fn settings(&self, seat: usize) -> Settings {
+        Settings {
             heartbeat: self.heartbeat(),
-            roles: Role::ALL
-                .into_iter()
-                .filter(|&role| self.seats.iter().any(|seat| seat.role == Post::Worker(role)))
-                .collect(),
+            roles: Role::ALL.into_iter().filter(|&role| self.wanted(Post::Worker(role)) > 0).collect(),
             grace: self.plan.grace,
             measure_queues: self.plan.measure_queues && seat == 0,
             probes: seat == 0,
-            polls: seat == 0 || self.seats[seat - 1].role != role,
-            workers: self.plan.journal + self.plan.activity,
+            polls: seat == 0 || self.seats[seat - 1].role != self.seats[seat].role,
+            workers: self.workers(),
             trial: self.trial(seat),
-        };
-        self.actions.extend([Action::Spawn(id, role), Action::Send(id, Down::Settings(settings))]);
-        self.actions.extend(self.obituaries.iter().map(|obituary| Action::Send(id, obituary.clone())));
-        id
+        }
+    }
+
+    /// Their seats come first.
+    fn workers(&self) -> usize {
+        Role::ALL.into_iter().map(|role| self.wanted(Post::Worker(role))).sum()
     }
 
     fn ids(&self, wanted: impl Fn(&Child) -> bool) -> Vec<ChildId> {

@@ -11,6 +11,8 @@ fn plan(journal: usize, activity: usize) -> Plan {
         ui: false,
         journal,
         activity,
+        most_activity: activity,
+        check: Check::Off,
         grace: 25 * SECOND,
         hang_timeout: 16 * SECOND,
         max_memory: Some(100),
@@ -52,6 +54,11 @@ fn parse(event: &str) -> Event {
         "uses" => Event::Measured(id, rest.parse().unwrap()),
         "exits" => Event::Exited(id, Exit::Code(rest.parse().unwrap())),
         "killed" => Event::Exited(id, Exit::Signal(9)),
+        "is" => {
+            let (percent, lacking) = rest.split_once("% busy, lacking ").unwrap();
+            Event::Heard(id, Up::Load { percent: percent.parse().unwrap(), lacking: lacking.parse().unwrap() })
+        }
+        "objects" => Event::Heard(id, Up::WouldStall(BadDeploy { run: Some(rest.into()), message: rest.into() })),
         "gone" => Event::Gone(id),
         other => panic!("no event is called {other}"),
     }
@@ -67,13 +74,20 @@ fn show(action: &Action) -> Option<String> {
             format!("tell {} of {session}{}", id.0, if *announced { " announced" } else { "" })
         }
         Action::Send(id, Down::WorkerGone { session, .. }) => format!("tell {} that {session} is gone", id.0),
-        Action::Send(..) | Action::Report(Report::Stopping | Report::RollBegan | Report::GraceOver(_)) => return None,
+        Action::Send(id, Down::Deploy(Some(BadDeploy { run: Some(run), .. }))) => format!("tell {} of {run}", id.0),
+        Action::Report(Report::Scaled { to, .. }) => format!("scale to {to}"),
+        Action::Send(..)
+        | Action::Report(Report::Stopping | Report::CheckBegan | Report::RollBegan | Report::GraceOver(_)) => {
+            return None;
+        }
         Action::Report(Report::Picked(..) | Report::Harmed { .. }) => return None,
         Action::Signal(id, signal) => format!("{signal} {}", id.0),
         Action::Kill(id) => format!("kill {}", id.0),
         Action::Report(Report::Replaced { cause, delay, .. }) => format!("{} {}ms", cause.as_str(), delay.as_millis()),
         Action::Report(Report::RollEnded) => "rolled".into(),
-        Action::Report(Report::RollAbandoned(why)) => format!("abandoned: {why}"),
+        Action::Report(Report::BadDeploy(message)) => {
+            format!("abandoned: {}", message.split_once("serving: ").map_or(&**message, |it| it.1))
+        }
         Action::Finish(Ok(())) => "exit 0".into(),
         Action::Finish(Err(failure)) => format!("exit {}: {}", failure.code, failure.message.split(':').next()?),
     })
@@ -370,4 +384,112 @@ fn a_death_is_told_as_known_only_once_its_commands_are_gone() {
             (5, "1 gone", "tell 3 that 10 is gone"),
         ]],
     );
+}
+
+/// Its children are never taken for hung, and need not beat.
+fn scaling(most: usize) -> Plan {
+    Plan { most_activity: most, hang_timeout: 10_000 * SECOND, ..plan(0, 1) }
+}
+
+const SMALLEST: &[(u64, &str, &str)] = &[(0, "tick", "spawn 1 activity"), (0, "1 ready", "")];
+
+#[test]
+fn the_fleet_grows_by_what_is_lacking_counting_those_that_start_and_up_to_its_most() {
+    check(
+        scaling(4),
+        &[
+            SMALLEST,
+            &[
+                (100, "1 is 100% busy, lacking 0", ""),
+                (200, "1 is 100% busy, lacking 1", "scale to 2; spawn 2 activity"),
+                (400, "1 is 100% busy, lacking 1", ""),
+                (500, "2 ready", ""),
+                (600, "1 is 100% busy, lacking 90", "scale to 4; spawn 3 activity; spawn 4 activity"),
+                (800, "1 is 100% busy, lacking 90", ""),
+            ],
+        ],
+    );
+}
+
+#[test]
+fn the_fleet_shrinks_after_a_calm_to_what_its_peak_needed_and_never_cuts_a_drain_short() {
+    check(
+        scaling(3),
+        &[
+            SMALLEST,
+            &[
+                (0, "1 is 100% busy, lacking 2", "scale to 3; spawn 2 activity; spawn 3 activity"),
+                (0, "2 ready", ""),
+                (0, "3 ready", ""),
+                (1_000, "2 is 100% busy, lacking 0", ""),
+                (2_000, "2 is 0% busy, lacking 0", ""),
+                (10_000, "tick", ""),
+                (19_999, "tick", ""),
+                (20_000, "tick", "scale to 2; drain 3"),
+                (30_000, "tick", ""),
+                (31_000, "1 is 50% busy, lacking 0", ""),
+                (40_000, "tick", ""),
+                (50_000, "tick", "scale to 1; drain 2"),
+                (900_000, "tick", ""),
+                (900_000, "3 exits 0", "tell 1 of 30; tell 2 of 30"),
+                (900_000, "SIGHUP", "spawn 4 activity; tell 4 of 30"),
+                (900_000, "4 ready", "drain 1; rolled"),
+            ],
+        ],
+    );
+}
+
+#[test]
+fn a_shrink_that_was_too_early_doubles_the_next_calm() {
+    check(
+        scaling(2),
+        &[
+            SMALLEST,
+            &[
+                (0, "1 is 50% busy, lacking 1", "scale to 2; spawn 2 activity"),
+                (10_000, "tick", "scale to 1; drain 2"),
+                (15_000, "1 is 50% busy, lacking 1", "scale to 2; spawn 3 activity"),
+                (34_999, "tick", ""),
+                (35_000, "tick", "scale to 1; drain 3"),
+            ],
+        ],
+    );
+}
+
+#[test]
+fn a_deploy_rolls_only_once_its_latest_check_has_passed() {
+    check(
+        Plan { check: Check::Refuse, ..plan(1, 0) },
+        &[
+            ONE_READY,
+            &[
+                (0, "SIGHUP", "spawn 2 check"),
+                (0, "2 objects order-1", ""),
+                (0, "2 exits 1", "abandoned: order-1; tell 1 of order-1"),
+                (0, "1 killed", "signalled 0ms; spawn 3 journal; tell 3 of order-1; tell 3 of 10"),
+                (0, "3 ready", ""),
+                (0, "SIGHUP", "spawn 4 check; tell 4 of 10"),
+                (0, "SIGHUP", "kill 4; spawn 5 check; tell 5 of 10"),
+                (0, "4 exits 0", ""),
+                (
+                    0,
+                    "5 exits 101",
+                    "abandoned: the new code could not be checked, since it exited with code 101 before speaking the protocol",
+                ),
+                (0, "SIGHUP", "spawn 6 check; tell 6 of 10"),
+                (0, "6 exits 0", "spawn 7 journal; tell 7 of 10"),
+                (0, "7 ready", "drain 3; rolled"),
+            ],
+        ],
+    );
+}
+
+#[test]
+fn a_check_that_only_warns_rolls_all_the_same() {
+    let rows = [
+        (0, "SIGHUP", "spawn 2 check"),
+        (0, "2 objects order-1", ""),
+        (0, "2 exits 1", "abandoned: order-1; tell 1 of order-1; spawn 3 journal; tell 3 of order-1"),
+    ];
+    check(Plan { check: Check::Warn, ..plan(1, 0) }, &[ONE_READY, &rows]);
 }

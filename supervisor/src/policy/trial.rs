@@ -117,13 +117,14 @@ impl Policy {
     /// It picks a seat, and spares one whose child is not serving. Picking among those that serve would, on a machine
     /// where starting is slow, kill each child the moment that it is ready; and a seed would not repeat its choices.
     fn cause_chaos(&mut self) {
+        let workers = self.workers();
         let (Some(chaos), Some((random, next))) =
             (&self.plan.trial.chaos, self.chaos.as_mut().filter(|(_, next)| *next <= self.now))
         else {
             return;
         };
         *next = self.now + chaos.every.mul_f64(0.5 + random.f64());
-        let seat = random.usize(..self.plan.journal + self.plan.activity);
+        let seat = random.usize(..workers);
         let (Some(&fault), share) = (random.choice(&chaos.faults), random.f64()) else { return };
         self.actions.push(Action::Report(Report::Picked(seat, fault)));
         let victim = self.seats[seat].child.and_then(|id| Some((id, self.children.get_mut(&id)?)));

@@ -12,8 +12,12 @@ use super::{Fault, TrialPlan};
 pub struct Plan {
     /// How many children have the journal role.
     pub journal: usize,
-    /// How many children have the activity role.
+    /// How many children have the activity role, at least.
     pub activity: usize,
+    /// How many may have it, while work waits for them.
+    pub most_activity: usize,
+    /// Whether new code is tried on the live runs before a rolling restart.
+    pub check: Check,
     /// Whether there is a child that serves HTTP.
     pub ui: bool,
     /// From the stop signal until children are killed.
@@ -26,6 +30,17 @@ pub struct Plan {
     pub trial: TrialPlan,
     /// Whether anybody reads the depth of the queues.
     pub measure_queues: bool,
+}
+
+/// What follows if new code would stall a live run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Check {
+    /// Nobody looks.
+    Off,
+    /// That is said, and the restart goes ahead.
+    Warn,
+    /// The old children go on.
+    Refuse,
 }
 
 /// Why the supervisor gave up.
@@ -45,15 +60,19 @@ pub(crate) struct ChildId(pub u64);
 pub(crate) enum Post {
     Worker(Role),
     Ui,
+    /// It replays the live runs, and exits.
+    Check,
 }
 
 impl Post {
+    /// Those that are kept filled.
     pub const ALL: [Self; 3] = [Self::Worker(Role::Journal), Self::Worker(Role::Activity), Self::Ui];
 
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Worker(role) => role.as_str(),
             Self::Ui => "ui",
+            Self::Check => "check",
         }
     }
 }
@@ -65,7 +84,7 @@ impl fmt::Display for Post {
 }
 
 impl Plan {
-    /// How many children have each post, leaving out a UI that is not wanted.
+    /// How many children have each post at least, leaving out a UI that is not wanted.
     pub(crate) fn posts(&self) -> impl Iterator<Item = (Post, usize)> {
         Post::ALL.into_iter().zip([self.journal, self.activity].into_iter().chain(self.ui.then_some(1)))
     }
@@ -128,10 +147,14 @@ pub(crate) enum Report {
     },
     Stopping,
     GraceOver(ChildId),
+    Scaled {
+        from: usize,
+        to: usize,
+    },
+    CheckBegan,
     RollBegan,
     RollEnded,
-    /// A new child could not start, so the old ones go on.
-    RollAbandoned(String),
+    BadDeploy(String),
 }
 
 /// Why a child had to be replaced.
@@ -146,9 +169,12 @@ pub(crate) enum Cause {
     /// It drained of its own accord.
     Recycled,
     Roll,
+    /// It is no longer needed, and so is not replaced.
+    Spare,
 }
 
 impl Cause {
+    /// Those that lead to a restart.
     pub const ALL: [Self; 8] = [
         Self::Exited,
         Self::Signalled,
@@ -170,6 +196,7 @@ impl Cause {
             Self::Memory => "memory",
             Self::Recycled => "recycled",
             Self::Roll => "rolling_restart",
+            Self::Spare => "spare",
         }
     }
 }

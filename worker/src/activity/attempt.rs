@@ -88,8 +88,8 @@ impl<S> Attempt<S> {
         &self.core.idempotency_key
     }
 
-    /// The [trace context](crate::Start::trace) that the run was started with. The attempt's span has it as
-    /// `traceparent`.
+    /// The [trace context](crate::Start::trace) that the run was started with. While spans are exported, it is
+    /// that of the attempt's own span instead. The attempt's log lines have it as `traceparent`.
     pub fn trace(&self) -> Option<&str> {
         Some(&*self.core.trace).filter(|trace| !trace.is_empty())
     }

@@ -10,7 +10,15 @@ use super::{
     output::{line, note, plain},
     progress::bar,
 };
-use crate::{client::Client, error::Error, limit::Rate, operator::Action, store::Retry as How};
+use crate::{
+    client::Client,
+    error::Error,
+    limit::Rate,
+    operator::{Action, Choice, Group},
+    rules::Head,
+    store::Retry as How,
+    telemetry::Telemetry,
+};
 
 /// How many refusals are told one by one.
 const FEW: u64 = 20;
@@ -77,10 +85,26 @@ pub(super) async fn retry(Retry { from_start, now, runs }: Retry, url: &str) -> 
 
 async fn act(action: Action, runs: Runs, url: &str) -> Result<(), Error> {
     let client = Client::connect(url).await?;
+    // Terminating a run ends it here, and not in a worker.
+    let telemetry = matches!(action, Action::Terminate { .. }).then(|| Telemetry::of(&client.store, None));
+    let outcome = act_with(&client, action, runs).await;
+    telemetry.into_iter().for_each(|it| it.finish());
+    outcome
+}
+
+async fn act_with(client: &Client, action: Action, runs: Runs) -> Result<(), Error> {
     if let Some(id) = &runs.id {
         return client.act(&action, id).await;
     }
-    let chosen = client.choose(&action, runs.filter.read(&client).await?).await?;
+    let mut stuck = 0;
+    let count_stuck = |run: &Head| {
+        stuck += usize::from(matches!(action, Action::Retry(How::Onward | How::Now)) && run.setback.afresh);
+        true
+    };
+    let Choice { runs: chosen, causes } = client.choose(&action, runs.filter.read(client).await?, count_stuck).await?;
+    if runs.dry_run || !runs.yes {
+        foretell(&causes, stuck);
+    }
     let (count, (verb, done_to)) = (chosen.len(), action.verbs());
     if runs.dry_run {
         chosen.iter().try_for_each(|run| line(plain(&run.id, usize::MAX)))?;
@@ -108,6 +132,19 @@ async fn act(action: Action, runs: Runs, url: &str) -> Result<(), Error> {
             Err(Error::Conflict(format!("{refused} of {count} run(s) refused, and were left as they were")))
         }
         () => Ok(()),
+    }
+}
+
+/// Says what the chosen runs are in trouble for, and how many will refuse.
+fn foretell(causes: &[Group], stuck: usize) {
+    for cause in causes.iter().take(FEW as usize) {
+        note(&format!("{:>7}  {}", cause.runs, cause.value.as_deref().unwrap_or("(others)")));
+    }
+    if let others @ 1.. = causes.iter().skip(FEW as usize).map(|cause| cause.runs).sum() {
+        note(&format!("{others:>7}  (others)"));
+    }
+    if stuck > 0 {
+        note(&format!("{stuck} of them cannot go on from where they stopped, and need --from-start."));
     }
 }
 

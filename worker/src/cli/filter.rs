@@ -15,6 +15,9 @@ pub(super) struct FilterArgs {
     /// Runs whose ids begin with this
     #[arg(long, value_name = "TEXT")]
     id_prefix: Option<String>,
+    /// Runs whose ids have this in them, in any case
+    #[arg(long, value_name = "TEXT")]
+    id_has: Option<String>,
     /// Runs that have this label, such as customer=42; give it again for runs that have several
     #[arg(long, value_name = "NAME=VALUE")]
     label: Vec<String>,
@@ -33,6 +36,9 @@ pub(super) struct FilterArgs {
     /// Runs in the group that this error is in, as --group-by error makes them
     #[arg(long, value_name = "TEXT")]
     error_like: Option<String>,
+    /// Runs that have this cause, as --group-by cause prints it
+    #[arg(long, value_name = "TEXT")]
+    cause: Option<String>,
     /// Runs that wait on an activity, signal, child, timer or pass; or on one by name, as in signal:approve
     #[arg(long, value_name = "WHAT")]
     waiting_on: Option<String>,
@@ -49,6 +55,8 @@ impl FilterArgs {
             "status" => &self.status,
             "workflow" => &self.workflow,
             "id_prefix" => &self.id_prefix,
+            "id_has" => &self.id_has,
+            "cause" => &self.cause,
             "since" => &self.since,
             "until" => &self.until,
             "updated_since" => &self.updated_since,

@@ -17,15 +17,17 @@ pub(super) async fn run(args: Args, url: &str) -> Result<(), Error> {
         return limits.iter().try_for_each(|limit| line(json(limit)));
     }
     if limits.is_empty() {
-        note("No worker has registered a limit in this database.");
+        note("No worker has a limit.");
         return Ok(());
     }
-    let mut rows = vec![["LIMIT", "OVERALL", "PER KEY", "RUNNING", "WAITING", "ACTIVITIES"].map(String::from)];
+    let mut rows =
+        vec![["LIMIT", "OVERALL", "PER KEY", "RUNNING", "WAITING", "ACTIVITIES", "HELD BACK"].map(String::from)];
     rows.extend(limits.into_iter().map(|it| {
+        let holds = Vec::from_iter(it.holds.iter().map(|hold| hold.in_words())).join("; ");
         let (running, activities) =
             (it.running.map(|count| count.to_string()), Vec::from_iter(it.activities).join(", "));
         let (overall, per_key) = (it.overall.to_string(), it.per_key.to_string());
-        [it.name, overall, per_key, running.unwrap_or_default(), it.waiting.to_string(), activities]
+        [it.name, overall, per_key, running.unwrap_or_default(), it.waiting.to_string(), activities, holds]
     }));
     table(&rows)
 }

@@ -43,6 +43,7 @@ enum GroupBy {
     Error,
     Workflow,
     Status,
+    Cause,
 }
 
 pub(super) async fn run(args: Args, url: &str) -> Result<(), Error> {
@@ -65,7 +66,7 @@ pub(super) async fn run(args: Args, url: &str) -> Result<(), Error> {
                 false => rows.push([
                     it.id.into(),
                     it.workflow.into(),
-                    it.status.to_string(),
+                    format!("{}{}", it.status, if it.cancelling { ", asked to cancel" } else { "" }),
                     it.started_at,
                     error.unwrap_or_default(),
                 ]),
@@ -86,7 +87,7 @@ pub(super) async fn run(args: Args, url: &str) -> Result<(), Error> {
 
 async fn group(client: &Client, mut filter: Filter, by: GroupBy, limit: usize, as_json: bool) -> Result<(), Error> {
     let (mut groups, mut more, progress) = (Groups::default(), true, bar("counting", None));
-    if let GroupBy::Error = by {
+    if let GroupBy::Error | GroupBy::Cause = by {
         filter.error.get_or_insert_default();
     }
     while more {
@@ -95,6 +96,7 @@ async fn group(client: &Client, mut filter: Filter, by: GroupBy, limit: usize, a
         progress.inc(runs.len() as u64);
         runs.iter().for_each(|run| match by {
             GroupBy::Error => groups.add_error(run),
+            GroupBy::Cause => groups.add_cause(run),
             GroupBy::Workflow => groups.add(run, &run.head.workflow),
             GroupBy::Status => groups.add(run, run.head.status.as_str()),
         });
@@ -105,7 +107,8 @@ async fn group(client: &Client, mut filter: Filter, by: GroupBy, limit: usize, a
     if as_json {
         groups.iter().try_for_each(|group| line(json(group)))?;
     } else {
-        let mut rows = vec![["RUNS", "NEWEST", ["ERROR", "WORKFLOW", "STATUS"][by as usize]].map(String::from)];
+        let mut rows =
+            vec![["RUNS", "NEWEST", ["ERROR", "WORKFLOW", "STATUS", "CAUSE"][by as usize]].map(String::from)];
         rows.extend(
             groups.into_iter().map(|it| [it.runs.to_string(), it.example, it.value.unwrap_or("(others)".into())]),
         );

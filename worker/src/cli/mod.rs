@@ -5,6 +5,7 @@ mod backup;
 mod batch;
 mod blob;
 mod check;
+mod check_deploy;
 mod completions;
 mod control;
 mod filter;
@@ -111,7 +112,7 @@ enum Command {
     Prune(prune::Args),
     /// Tell what a run has done, and what it waits on
     Show(show::Args),
-    /// List runs, newest first, or count them by error
+    /// List runs, newest first, or count them by cause
     List(list::Args),
     /// Say what is wrong, count runs and messages, and list the workers
     Status(status::Args),
@@ -128,6 +129,9 @@ enum Command {
     /// Serve one run of an SDK's test, on stdin
     #[command(hide = true)]
     TestKit,
+    /// Tell a supervisor whether this code would stall a live run
+    #[command(hide = true)]
+    CheckDeploy(check_deploy::Args),
 }
 
 /// `listed` are commands that the caller handles itself, and that the help should mention.
@@ -152,6 +156,7 @@ pub(crate) fn main(
         Command::Worker(args) => return worker::run(args, url, registry, make_state),
         #[cfg(feature = "web")]
         Command::Ui(args) => return ui::run(args, url),
+        Command::CheckDeploy(args) => return check_deploy::run(args, url, registry),
         Command::Init(args) => init::run(args),
         Command::Check(args) => block_on(check::run(args, &database, registry)),
         Command::Setup(args) => block_on(setup::run(args, url)),

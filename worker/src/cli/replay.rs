@@ -72,20 +72,27 @@ pub(super) async fn run(args: Args, url: &str, mut registry: Registry) -> Result
 }
 
 async fn check(client: &Client, registry: &Registry, run: Head, counts: &mut Counts) -> Result<(), Error> {
-    let Some(code) = registry.workflows.get(&*run.workflow).cloned() else {
-        counts.foreign += 1;
-        return Ok(());
-    };
-    let journal = client.store.journals(&[Wanted::whole(&run)]).await?.remove(0);
-    // As in a worker, the workflow must find no tokio around it.
-    let inspect = || Replay::new(code, run.identity(), || 0).inspect(journal?);
-    let inspected = std::thread::scope(|scope| scope.spawn(inspect).join());
-    match inspected.unwrap_or_else(|panic| Err(Failure::panicked(&*panic))) {
-        Ok(()) => counts.agree += 1,
-        Err(cause) => {
+    match inspect(client, registry, &run).await? {
+        None => counts.foreign += 1,
+        Some(Ok(())) => counts.agree += 1,
+        Some(Err(cause)) => {
             counts.disagree += 1;
             line(plain(&format!("{} ({}): {cause}", run.id, run.workflow), usize::MAX))?;
         }
     }
     Ok(())
+}
+
+/// Whether the code agrees with a run's journal. `None` if the program lacks its workflow.
+pub(super) async fn inspect(
+    client: &Client,
+    registry: &Registry,
+    run: &Head,
+) -> Result<Option<Result<(), Failure>>, Error> {
+    let Some(code) = registry.workflows.get(&*run.workflow).cloned() else { return Ok(None) };
+    let journal = client.store.journals(&[Wanted::whole(run)]).await?.remove(0);
+    // As in a worker, the workflow must find no tokio around it.
+    let inspect = || Replay::new(code, run.identity(), || 0).inspect(journal?);
+    let inspected = std::thread::scope(|scope| scope.spawn(inspect).join());
+    Ok(Some(inspected.unwrap_or_else(|panic| Err(Failure::panicked(&*panic)))))
 }

@@ -34,10 +34,10 @@ pub(super) async fn run(args: Args, url: &str) -> Result<(), Error> {
     let mut rows = vec![["SCHEDULE", "STARTS", "WHEN", "LAST", "NEXT"].map(String::from)];
     rows.extend(schedules.into_iter().map(|it| {
         let status = it.last_status.map(|status| format!(" ({status})")).unwrap_or_default();
-        let next = match (it.paused, it.served) {
-            (true, _) => "paused".into(),
-            (_, false) => format!("{} (no live worker has it)", it.next_at),
-            _ => it.next_at.to_string(),
+        let next = match it.hindrance() {
+            Some(why) if it.paused => why,
+            Some(why) => format!("{} ({why})", it.next_local),
+            None => it.next_local.clone(),
         };
         [it.name, it.workflow, it.when, it.last_at.map_or("never".into(), |at| format!("{at}{status}")), next]
     }));

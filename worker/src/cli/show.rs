@@ -103,7 +103,7 @@ fn summarise(run: &Description) -> Result<(), Error> {
     let fields = [
         ("run", Some(run.id.clone())),
         ("workflow", Some(run.workflow.clone())),
-        ("status", Some(run.status.to_string())),
+        ("status", Some(format!("{}{}", run.status, if run.cancelling { ", and asked to cancel" } else { "" }))),
         ("priority", (run.priority != 0).then(|| run.priority.to_string())),
         ("parent", run.parent.clone()),
         (
@@ -118,6 +118,10 @@ fn summarise(run: &Description) -> Result<(), Error> {
         ),
         ("input", Some(plain(run.input.as_str(), WIDTH))),
         ("result", run.result.as_ref().map(|result| plain(result.as_str(), WIDTH))),
+        (
+            "failed at",
+            run.failed_step.as_ref().map(|it| format!("{}, with {}", it.in_words(), plain(it.input.as_str(), WIDTH))),
+        ),
         ("error", run.error.as_ref().map(ToString::to_string)),
         ("not undone", (!run.not_undone.is_empty()).then(|| run.not_undone.join(", "))),
     ];

@@ -32,7 +32,7 @@ pub(super) async fn run(args: Args, url: &str) -> Result<(), Error> {
         line(format_args!("{name}: {} new, {} waiting for their runs, {} rejected", it.new, it.waiting, it.rejected))?;
     }
     line("")?;
-    let mut rows = vec![["QUEUE", "DUE", "DELAYED", "HELD", "OLDEST DUE"].map(String::from)];
+    let mut rows = vec![["QUEUE", "WAITING", "FOR LATER", "RUNNING", "LONGEST WAIT"].map(String::from)];
     rows.extend(census.queues().into_iter().map(|it| {
         let oldest = if it.due > 0 { span(it.oldest_due) } else { "-".into() };
         [it.queue, it.due.to_string(), it.delayed.to_string(), it.held.to_string(), oldest]

@@ -2,11 +2,11 @@
 
 use std::{
     cell::Cell,
-    fs::File,
     net::{SocketAddr, TcpListener, ToSocketAddrs},
     os::fd::AsFd,
     path::PathBuf,
     process::ExitCode,
+    sync::Arc,
     time::Duration,
 };
 
@@ -14,7 +14,7 @@ use durable_protocol::{Counters, Down, Up};
 use tokio::{
     signal::unix::{SignalKind, signal},
     sync::watch,
-    time::sleep,
+    time::{sleep, timeout},
 };
 
 use super::{LogFormat, block_on, logs::last_words};
@@ -22,11 +22,14 @@ use crate::{
     client::Client,
     error::Error,
     serve::{Channel, Pipe},
-    stock::Text,
-    web::{Guard, serve},
+    store::{Store, User},
+    telemetry::Telemetry,
+    web::{Guard, HOW_TO_MAKE, Pulse, serve},
 };
 
-const MIN_TOKEN: usize = 16;
+/// How long a mistake in the URL has to show itself, before this listens all the same.
+const FIRST_TRY: Duration = Duration::from_secs(3);
+const TRY_EVERY: Duration = Duration::from_millis(100);
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -47,7 +50,7 @@ pub(super) struct Args {
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "HTTP options")]
 pub struct UiArgs {
-    /// A file with the token that every request must bear
+    /// A file of tokens, one of which every request must bear. Each has a line, and may be followed by read-only
     #[arg(long, value_name = "FILE", env = "DURABLE_TOKEN_FILE")]
     token_file: Option<PathBuf>,
     /// Host names that requests may be addressed to, besides localhost and IP addresses
@@ -77,57 +80,52 @@ impl UiArgs {
     }
 
     fn guard(&self, address: SocketAddr) -> Result<Guard, Error> {
-        let remedy = "make one with: openssl rand -hex 32 > FILE";
-        let Some(path) = &self.token_file else {
-            return match address.ip().to_canonical().is_loopback() {
-                true => Ok(Guard::new(None, &self.allow_host, self.read_only)),
-                false => {
-                    Err(Error::Config(format!("{address} is not on loopback, so it needs --token-file FILE: {remedy}")))
-                }
-            };
-        };
-        let text = File::open(path).and_then(|file| Text::new(file)?.read_all(1024));
-        let text = text.map_err(|error| Error::Config(format!("cannot read {}: {error}: {remedy}", path.display())))?;
-        match text.as_deref().unwrap_or_default().trim() {
-            token if token.len() >= MIN_TOKEN && token.bytes().all(|byte| byte.is_ascii_graphic()) => {
-                Ok(Guard::new(Some(token), &self.allow_host, self.read_only))
-            }
-            _ => Err(Error::Config(format!(
-                "{} must hold one word of {MIN_TOKEN} to 1000 ASCII characters: {remedy}",
-                path.display()
-            ))),
+        if self.token_file.is_none() && !address.ip().to_canonical().is_loopback() {
+            return Err(Error::Config(format!(
+                "{address} is not on loopback, so it needs --token-file FILE: {HOW_TO_MAKE}"
+            )));
         }
+        Guard::new(self.token_file.as_deref(), &self.allow_host, self.read_only)
     }
 }
 
 pub(super) fn run(args: Args, url: &str) -> ExitCode {
-    let pipe = Pipe::adopt();
+    let pipe = Pipe::adopt().map(Arc::new);
     let outcome = block_on(async {
-        let (stop, stopping) = watch::channel(false);
-        tokio::select! {
+        let ((stop, stopping), store) = (watch::channel(false), Store::new(url, None, User::Client)?);
+        let telemetry = Telemetry::of(&store, pipe.clone().map(|pipe| Box::new(move |it: &Up| pipe.send(it)) as _));
+        let outcome = tokio::select! {
             biased;
-            never = obey(pipe.as_ref(), stop) => match never {},
-            outcome = open(&args, url, pipe.as_ref(), stopping) => outcome,
-        }
+            never = obey(pipe.as_deref(), &telemetry, stop) => match never {},
+            outcome = open(&args, url, Client::on(store.into()), pipe.as_deref(), stopping) => outcome,
+        };
+        telemetry.finish();
+        outcome
     });
     if let Err(error) = outcome {
-        return last_words(&error, pipe.as_ref(), args.log_format);
+        return last_words(&error, pipe.as_deref(), args.log_format);
     }
     super::end_logs(None);
     ExitCode::SUCCESS
 }
 
-async fn open(args: &Args, url: &str, pipe: Option<&Pipe>, stopping: watch::Receiver<bool>) -> Result<(), Error> {
-    let tell = |frame| pipe.map(|pipe| pipe.send(&frame));
-    let client = loop {
-        match Client::connect(url).await {
-            Ok(client) => break client,
-            Err(_) if *stopping.borrow() => return Ok(()),
-            // The workers create the tables, and it is for them to say if the database is misconfigured.
-            Err(_) if tell(Up::Waiting).is_some() => sleep(Duration::from_millis(100)).await,
-            Err(error) => return Err(error),
-        }
-    };
+async fn open(
+    args: &Args,
+    url: &str,
+    client: Client,
+    pipe: Option<&Pipe>,
+    stopping: watch::Receiver<bool>,
+) -> Result<(), Error> {
+    let (tell, pulse) = (|frame| pipe.map(|pipe| pipe.send(&frame)), Arc::new(Pulse::new(url)?));
+    let is_open = pipe.is_none()
+        && match timeout(FIRST_TRY, pulse.open()).await {
+            Ok(Ok(())) => true,
+            Ok(Err(Error::Unavailable(_))) | Err(_) => {
+                tracing::warn!("the database does not answer, and pages will say so until it does");
+                false
+            }
+            Ok(Err(error)) => return Err(error),
+        };
     let unusable = |error| Error::Config(format!("cannot accept connections: {error}"));
     let listener = match args.inherit {
         true => std::io::stdin().as_fd().try_clone_to_owned().map_err(unusable)?.into(),
@@ -136,13 +134,24 @@ async fn open(args: &Args, url: &str, pipe: Option<&Pipe>, stopping: watch::Rece
     let guard = args.guards.guard(listener.local_addr().map_err(unusable)?)?;
     let listener =
         listener.set_nonblocking(true).and_then(|()| tokio::net::TcpListener::from_std(listener)).map_err(unusable)?;
-    tell(Up::Listening);
-    serve(listener, client, guard, stopping).await;
-    Ok(())
+    let opening = async {
+        // The workers create the tables, and it is for them to say if the database is misconfigured.
+        while !is_open && pulse.open().await.is_err() {
+            tell(Up::Waiting);
+            sleep(TRY_EVERY).await;
+        }
+        tell(Up::Listening);
+        std::future::pending().await
+    };
+    tokio::select! {
+        biased;
+        never = opening => never,
+        () = serve(listener, client, pulse.clone(), guard, stopping) => Ok(()),
+    }
 }
 
 /// Beats for the supervisor, if there is one, and says when it or a signal asks for a stop.
-async fn obey(pipe: Option<&Pipe>, stop: watch::Sender<bool>) -> std::convert::Infallible {
+async fn obey(pipe: Option<&Pipe>, telemetry: &Telemetry, stop: watch::Sender<bool>) -> std::convert::Infallible {
     let kinds =
         [SignalKind::terminate(), SignalKind::interrupt(), SignalKind::user_defined1(), SignalKind::user_defined2()];
     let [mut term, mut interrupt, _, _] = kinds.map(|kind| signal(kind).expect("these signals can be handled"));
@@ -164,6 +173,7 @@ async fn obey(pipe: Option<&Pipe>, stop: watch::Sender<bool>) -> std::convert::I
     let beat = async {
         while let Some(pipe) = pipe {
             pipe.send(&Up::Heartbeat(Counters::default()));
+            telemetry.counts.send();
             sleep(interval.get()).await;
         }
     };

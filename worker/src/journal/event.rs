@@ -182,6 +182,10 @@ impl Once {
         Self(format!("shared:{step}"))
     }
 
+    pub fn cancel(began: Seq) -> Self {
+        Self(format!("cancel:{}", began.0))
+    }
+
     pub fn change(change: &str) -> Self {
         Self(format!("change:{change}"))
     }
@@ -330,7 +334,7 @@ impl Event {
             Self::SignalAnswered { key, .. } | Self::SignalRejected { key, .. } => Some(Once::answer(key)),
             Self::VersionMarked { change, again: false } => Some(Once::change(change)),
             Self::ValueRecorded { step, name, .. } if name == Self::SHARED => Some(Once::shared(*step)),
-            Self::CancelRequested { .. } => Some(Once(format!("cancel:{}", began.0))),
+            Self::CancelRequested { .. } => Some(Once::cancel(began)),
             _ => self.closes().map(Once::outcome),
         }
     }

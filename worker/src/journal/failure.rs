@@ -8,6 +8,8 @@ use super::{Invalid, Json};
 
 const MAX_MESSAGE_BYTES: usize = 16 * 1024;
 const MAX_ORIGIN_BYTES: usize = 64 * 1024;
+const EXHAUSTED: &str = " has no attempts left, and waits for durable retry: ";
+const WHILE_UNDOING: &str = " (while undoing after ";
 
 /// The kinds of failure that the engine makes.
 pub(crate) mod kind {
@@ -102,7 +104,18 @@ impl Failure {
 
     /// Where an app's exception was raised, as its language prints that.
     pub(crate) fn stack(&self) -> Option<String> {
-        self.origin.as_ref()?.pointer("/stack")?.decode("stack").ok().filter(|stack: &String| !stack.is_empty())
+        self.of_origin("/stack").filter(|stack: &String| !stack.is_empty())
+    }
+
+    /// What a pointer leads to, in what an app has said of its exception.
+    pub(crate) fn of_origin<T: DeserializeOwned>(&self, pointer: &str) -> Option<T> {
+        self.origin.as_ref()?.pointer(pointer)?.decode("origin").ok()
+    }
+
+    /// Its message, without what [`exhausted`](Self::exhausted) and [`while_undoing`](Self::while_undoing) have added.
+    pub(crate) fn own_message(&self) -> &str {
+        let own = self.message.split_once(WHILE_UNDOING).map_or(&*self.message, |(own, _)| own);
+        own.split_once(EXHAUSTED).map_or(own, |(_, own)| own)
     }
 
     /// Within the limits, for one that an app has made.
@@ -137,8 +150,7 @@ impl Failure {
 
     /// The cause of a stall, when this was the failure of an activity's last attempt.
     pub(crate) fn exhausted(self, activity: &str) -> Self {
-        let message =
-            format!("the activity {activity:?} has no attempts left, and waits for durable retry: {}", self.message);
+        let message = format!("the activity {activity:?}{EXHAUSTED}{}", self.message);
         Self { message: cut(message), ..self }
     }
 
@@ -165,7 +177,7 @@ impl Failure {
 
     /// The failure of an undo, which `cause` had led to.
     pub(crate) fn while_undoing(self, cause: &Self) -> Self {
-        Self { message: cut(format!("{} (while undoing after {cause})", self.message)), ..self }
+        Self { message: cut(format!("{}{WHILE_UNDOING}{cause})", self.message)), ..self }
     }
 
     pub(crate) fn retryable(self) -> Self {

@@ -10,6 +10,7 @@ mod payload;
 mod policy;
 mod priority;
 mod remarks;
+mod setback;
 mod status;
 mod time;
 
@@ -26,6 +27,7 @@ pub use policy::ParentClose;
 pub(crate) use policy::Policy;
 pub(crate) use priority::Priority;
 pub(crate) use remarks::{Labels, Remarks, check_label, check_label_count, label, labels_in};
+pub(crate) use setback::{Culprit, Setback};
 pub use status::Status;
 pub use time::duration;
 pub(crate) use time::{Timestamp, means_months, millis};

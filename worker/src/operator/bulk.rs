@@ -5,6 +5,7 @@ use std::{sync::Arc, time::Duration};
 use futures_util::{StreamExt, TryStreamExt, stream};
 use tokio::time::{MissedTickBehavior, interval};
 
+use super::{Group, Groups};
 use crate::{
     client::Client,
     error::Error,
@@ -30,6 +31,38 @@ pub(crate) enum Action {
 pub(crate) struct Chosen {
     pub id: Arc<str>,
     pub status: Status,
+}
+
+/// The runs to act on, oldest first, and the causes of their errors.
+#[derive(Default)]
+pub(crate) struct Choice {
+    pub runs: Vec<Chosen>,
+    pub causes: Vec<Group>,
+}
+
+/// The gentlest kind of retry that can help a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Remedy {
+    Onward,
+    Now,
+    Afresh,
+}
+
+impl Remedy {
+    pub fn of(run: &Head) -> Option<Self> {
+        match run.status {
+            _ if !is_own(run) => None,
+            Status::Running => Some(Self::Now),
+            Status::Failed | Status::Stalled if !run.setback.afresh => Some(Self::Onward),
+            Status::Completed => None,
+            _ => Some(Self::Afresh),
+        }
+    }
+}
+
+/// Retrying a parent replaces its children that have ended. To revive one too would do its work twice.
+fn is_own(run: &Head) -> bool {
+    !run.status.has_ended() || run.parent.is_none_or(|it| it.on_close == ParentClose::Abandon)
 }
 
 impl Action {
@@ -65,8 +98,13 @@ impl Client {
         }
     }
 
-    /// The runs that match and that the action applies to, oldest first.
-    pub(crate) async fn choose(&self, action: &Action, mut filter: Filter) -> Result<Vec<Chosen>, Error> {
+    /// The runs that match, that the action applies to, and that are `wanted`.
+    pub(crate) async fn choose(
+        &self,
+        action: &Action,
+        mut filter: Filter,
+        mut wanted: impl FnMut(&Head) -> bool,
+    ) -> Result<Choice, Error> {
         if filter.statuses.is_empty() {
             // To end some waits is not to revive what failed, and what somebody stopped is left unless its status is named.
             filter.statuses = match action {
@@ -75,21 +113,20 @@ impl Client {
             };
         }
         filter.statuses.retain(|&status| action.applies_to(status));
-        let (mut chosen, mut more) = (Vec::new(), !filter.statuses.is_empty());
+        let (mut chosen, mut causes, mut more) = (Vec::new(), Groups::default(), !filter.statuses.is_empty());
         while more {
             let runs;
             (runs, more) = self.find(&mut filter, 499, Duration::MAX).await?;
-            // Retrying a parent replaces its children that have ended. To revive one too would do its work twice.
-            let is_own =
-                |run: &Head| !run.status.has_ended() || run.parent.is_none_or(|it| it.on_close == ParentClose::Abandon);
-            let runs = runs.into_iter().map(|run| run.head).filter(is_own);
-            chosen.extend(runs.map(|Head { id, status, .. }| Chosen { id, status }));
+            for run in runs.into_iter().filter(|run| is_own(&run.head) && wanted(&run.head)) {
+                causes.add_cause(&run);
+                chosen.push(Chosen { id: run.head.id, status: run.head.status });
+            }
             if chosen.len() > MAX_RUNS {
                 return Err(Error::TooLarge(format!("over {MAX_RUNS} runs match: narrow the filter, such as by time")));
             }
         }
         chosen.reverse();
-        Ok(chosen)
+        Ok(Choice { runs: chosen, causes: causes.into_sorted() })
     }
 
     /// Acts on each that still has its status, at most one each `gap`, and tells of each whether it was refused. Any other

@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::Cause;
 use crate::{
     client::Client,
     error::Error,
-    journal::{Event, Failure, Json, Labels, Seq, Status, Step, Timestamp},
+    journal::{Culprit, Event, Failure, Json, Labels, Once, Seq, Status, Step, Timestamp},
     rules::{Body, Head, Queue},
-    store::{Declared, Holdup, Listed, Notices, Pending, Scope, Stored, Straggler},
+    stock::Plan,
+    store::{Declared, Holdup, Listed, Notices, Opening, Pending, Scope, Stored, Straggler},
 };
 
 /// A wide fan-out shows only its first steps.
@@ -27,11 +29,14 @@ pub(crate) struct Summary<'a> {
     pub error: &'a Option<Failure>,
     /// Of an activity that is to be tried again.
     pub last_error: &'a Option<Failure>,
+    /// What either is grouped by.
+    pub cause: Option<String>,
+    pub cancelling: bool,
     pub labels: &'a Labels,
 }
 
 impl<'a> Summary<'a> {
-    pub fn of(Listed { head, last_error, labels }: &'a Listed) -> Self {
+    pub fn of(run @ Listed { head, last_error, cancelling, labels, .. }: &'a Listed) -> Self {
         let Head { id, workflow, status, created, updated, error, .. } = head;
         Self {
             id,
@@ -41,6 +46,8 @@ impl<'a> Summary<'a> {
             updated_at: updated.to_string(),
             error,
             last_error,
+            cause: Cause::of(run).map(|cause| cause.name),
+            cancelling: *cancelling,
             labels,
         }
     }
@@ -60,6 +67,9 @@ pub(crate) struct Description {
     pub input: Json,
     pub result: Option<Json>,
     pub error: Option<Failure>,
+    pub failed_step: Option<FailedStep>,
+    /// It is live, and has been asked to cancel.
+    pub cancelling: bool,
     /// The undos that a run which has stopped short still owes.
     pub not_undone: Vec<String>,
     pub waiting_on: Vec<Wait>,
@@ -67,6 +77,18 @@ pub(crate) struct Description {
     pub progress: Option<Json>,
     /// Most events before this one have been deleted.
     pub trimmed_before: Option<Seq>,
+}
+
+/// The step that a run's error came from.
+#[derive(Serialize)]
+pub(crate) struct FailedStep {
+    #[serde(flatten)]
+    pub culprit: Culprit,
+    /// The event that scheduled it.
+    pub seq: Seq,
+    pub input: Json,
+    /// The id of its run, if it is a child.
+    pub child: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -91,6 +113,8 @@ pub(crate) enum Wait {
         taken_at: Option<Timestamp>,
         paused: bool,
         limit: Option<String>,
+        /// The bound of that limit which keeps it waiting, if one does.
+        held_back_by: Option<String>,
         last_error: Option<Failure>,
     },
     Timer {
@@ -105,6 +129,9 @@ pub(crate) enum Wait {
     },
     Signal {
         name: String,
+        /// Any other payload fails the run.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        expects: Option<Json>,
     },
     /// The end of all that the run has given up on.
     Settled {
@@ -139,7 +166,8 @@ impl Client {
         let mut waiting_on = Vec::new();
         if !head.status.has_ended() {
             let (messages, mut children) = store.pending(head.key, MAX_WAITS).await?;
-            let (notices, limits) = (store.notices().await?, store.limits().await?);
+            let (notices, limits) = (store.notices().await?, self.declared_limits(&store.workers().await?).await?);
+            let full = self.full_bounds(&limits, &messages).await?;
             let scopes = messages.iter().filter_map(|message| match message.body {
                 Some(Body::Settle { from, undone }) => Some(Scope::Family(from, undone)),
                 _ if message.taken.is_none() && message.delivery.interruptions > 0 => {
@@ -148,7 +176,7 @@ impl Client {
                 _ => None,
             });
             let scopes: Vec<_> = scopes.take(FEW_STRAGGLERS).collect();
-            waiting_on.extend(messages.into_iter().filter_map(|message| wait_for(message, &notices, &limits)));
+            waiting_on.extend(messages.into_iter().filter_map(|message| wait_for(message, &notices, &limits, &full)));
             for scope in scopes {
                 match store.holdup(&head, &scope).await? {
                     Some(Holdup::Straggler(straggler)) => waiting_on.push(straggler.into()),
@@ -163,7 +191,8 @@ impl Client {
                     id: child.id.to_string(),
                 })
             }));
-            waiting_on.extend(head.awaited.iter().map(|name| Wait::Signal { name: name.clone() }));
+            let signals = self.awaited_signals(&head).await?.into_iter();
+            waiting_on.extend(signals.map(|(name, expects)| Wait::Signal { name, expects }));
         }
         let parent = match head.parent {
             Some(parent) => store.head(parent.key).await?.map(|parent| parent.id.to_string()),
@@ -180,6 +209,9 @@ impl Client {
             input,
             result: outcome.ending.and_then(Result::ok),
             error: head.error.clone(),
+            failed_step: self.failed_step(&head).await?,
+            cancelling: !head.status.has_ended()
+                && store.event_tagged(head.key, Once::cancel(head.began)).await?.is_some(),
             not_undone: if head.status == Status::Running { Vec::new() } else { head.compensation.undos.clone() },
             waiting_on,
             labels: store.labels(head.key).await?,
@@ -188,10 +220,36 @@ impl Client {
             head,
         })
     }
+
+    /// The signals that a live run waits for, each with the only payload that it takes, if it has one.
+    pub(crate) async fn awaited_signals(&self, run: &Head) -> Result<Vec<(String, Option<Json>)>, Error> {
+        let recorded = if run.awaited.is_empty() { None } else { self.store.first_recorded(run).await? };
+        let plan = Plan::recorded(recorded.as_slice()).unwrap_or_default();
+        Ok(run.awaited.iter().map(|name| (name.clone(), plan.expects(name).cloned())).collect())
+    }
+
+    async fn failed_step(&self, run: &Head) -> Result<Option<FailedStep>, Error> {
+        let Some(culprit) = run.setback.culprit.clone().filter(|_| run.error.is_some()) else { return Ok(None) };
+        let Some(Opening { seq, .. }) = self.store.openings(run.key, &[culprit.step], run.last).await?.pop() else {
+            return Ok(None);
+        };
+        let stored = self.store.stored_events(run.key, seq, 1).await?.pop();
+        let (input, child) = match stored.map(|event| Event::decode(&event.name, &event.fields)) {
+            Some(Ok(Event::ActivityScheduled(it))) => (it.input, None),
+            Some(Ok(Event::ChildScheduled(it))) => (it.input, Some(it.id)),
+            _ => return Ok(None),
+        };
+        Ok(Some(FailedStep { culprit, seq, input, child }))
+    }
 }
 
-fn wait_for(message: Pending, notices: &Notices, limits: &BTreeMap<String, Declared>) -> Option<Wait> {
-    let Pending { id, name, taken, delivery, is_attempt, is_spent, body } = message;
+fn wait_for(
+    message: Pending,
+    notices: &Notices,
+    limits: &BTreeMap<String, Declared>,
+    full: &BTreeMap<Step, String>,
+) -> Option<Wait> {
+    let Pending { id, name, taken, delivery, is_attempt, is_spent, body, .. } = message;
     let (step, due_at, held) = (id.step, delivery.due, taken.is_some());
     match body {
         Some(Body::Resume { .. }) => Some(Wait::Pass { due_at, held, paused: notices.is_paused(Queue::Resume, &name) }),
@@ -203,6 +261,7 @@ fn wait_for(message: Pending, notices: &Notices, limits: &BTreeMap<String, Decla
         _ => Some(Wait::Activity {
             paused: notices.is_paused(Queue::Activity, &name),
             limit: limits.iter().find(|(_, limit)| limit.activities.contains(&name)).map(|(limit, _)| limit.clone()),
+            held_back_by: full.get(&step).cloned(),
             step,
             name,
             attempt: delivery.failures + 1,

@@ -5,10 +5,10 @@ use std::{
     time::Duration,
 };
 
-use durable_protocol::Role;
+use durable_protocol::{BadDeploy, Role};
 use serde::Serialize;
 
-use super::{flow::ScheduleState, story::span};
+use super::{schedules::ScheduleState, story::span};
 use crate::{
     journal::Status,
     rules::Queue,
@@ -26,12 +26,16 @@ pub(crate) struct Finding {
     pub message: String,
     /// A command that mends it, or shows more.
     pub remedy: String,
+    /// The run that it is about.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub run: Option<String>,
 }
 
 pub(crate) fn diagnose(census: &Census, schedules: &[ScheduleState]) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    let mut find =
-        |code, message: String, remedy: &str| findings.push(Finding { code, message, remedy: remedy.into() });
+    let mut findings = Vec::from_iter(bad_deploys(&census.workers));
+    let mut find = |code, message: String, remedy: &str| {
+        findings.push(Finding { code, message, remedy: remedy.into(), run: None })
+    };
     if let Some(trouble) = &census.trouble {
         find("blocked", format!("Work is blocked: {trouble}."), "mend that; workers go on by themselves");
     }
@@ -89,7 +93,7 @@ pub(crate) fn diagnose(census: &Census, schedules: &[ScheduleState]) -> Vec<Find
         (Status::Failed, "run has failed.", "runs have failed."),
     ] {
         if let runs @ 1.. = census.runs[&status] {
-            find(status.as_str(), count(runs, one, many), &format!("durable list --status {status} --group-by error"));
+            find(status.as_str(), count(runs, one, many), &format!("durable list --status {status} --group-by cause"));
         }
     }
     for inbox in &census.inboxes {
@@ -125,7 +129,7 @@ pub(crate) fn diagnose(census: &Census, schedules: &[ScheduleState]) -> Vec<Find
     }
     if census.retrying > 0 {
         let message = format!("{} for another attempt.", count(census.retrying, "step waits", "steps wait"));
-        find("retrying", message, "durable list --status running --group-by error");
+        find("retrying", message, "durable list --status running --group-by cause");
     }
     for straggler in census.stragglers.iter().filter(|it| it.now.since(it.since) > STUBBORN) {
         let (Straggler { name, run_id, .. }, Some((host, pid))) = (straggler, &straggler.worker) else { continue };
@@ -171,6 +175,14 @@ pub(crate) fn diagnose(census: &Census, schedules: &[ScheduleState]) -> Vec<Find
         find("unserved_schedule", format!("No live worker has the schedule {}.", schedule.name), &remedy);
     }
     findings
+}
+
+fn bad_deploys(workers: &[WorkerRow]) -> impl Iterator<Item = Finding> {
+    workers.iter().filter(|worker| !worker.draining).filter_map(|worker| {
+        let BadDeploy { run, message } = worker.declares.bad_deploy.clone()?;
+        let remedy = "mend the code or put the old back, and deploy again".into();
+        Some(Finding { code: "bad_deploy", message: format!("On {}, {message}.", worker.host), remedy, run })
+    })
 }
 
 fn count(number: i64, one: &str, many: &str) -> String {

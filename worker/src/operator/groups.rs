@@ -1,10 +1,10 @@
-//! Counting runs by their errors. Errors that differ only in numbers and ids are one.
+//! Counting runs by something that they share. Errors that differ only in numbers and ids are one.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use serde::Serialize;
 
-use super::secrets;
+use super::{Cause, Remedy, secrets};
 use crate::store::Listed;
 
 const MAX_GROUPS: usize = 1000;
@@ -18,6 +18,11 @@ pub(crate) struct Group {
     pub value: Option<String>,
     /// The id of the newest.
     pub example: String,
+    /// For a cause, the error of that run, with its secrets masked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    #[serde(skip)]
+    pub remedies: BTreeSet<Remedy>,
 }
 
 #[derive(Default)]
@@ -38,6 +43,14 @@ impl Groups {
         }
     }
 
+    /// Counts a run under the cause of its error, if it has one.
+    pub fn add_cause(&mut self, run: &Listed) {
+        let Some(Cause { name, headline }) = Cause::of(run) else { return };
+        let group = self.group(name.clone(), run, &name);
+        group.error.get_or_insert_with(|| secrets::mask(&headline).chars().take(MAX_CHARS).collect());
+        group.remedies.extend(Remedy::of(&run.head));
+    }
+
     fn group(&mut self, shape: String, run: &Listed, value: &str) -> &mut Group {
         let shape = Some(shape);
         let shape = if self.0.len() < MAX_GROUPS || self.0.contains_key(&shape) { shape } else { None };
@@ -45,6 +58,8 @@ impl Groups {
             runs: 0,
             value: shape.as_ref().map(|_| value.into()),
             example: run.head.id.to_string(),
+            error: None,
+            remedies: BTreeSet::new(),
         };
         let group = self.0.entry(shape).or_insert_with_key(first);
         group.runs += 1;

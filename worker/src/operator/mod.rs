@@ -1,20 +1,24 @@
 //! What an operator sees and does, on top of the client. The commands and the web pages only present it.
 
 mod bulk;
+mod cause;
 mod describe;
 mod diagnosis;
-mod flow;
 mod groups;
+mod limits;
+mod schedules;
 mod search;
 pub(crate) mod secrets;
 mod status;
 mod story;
 
 pub(crate) use self::{
-    bulk::{Action, Chosen},
-    describe::{Description, Summary, Wait, event_json},
+    bulk::{Action, Choice, Chosen, Remedy},
+    cause::Cause,
+    describe::{Description, FailedStep, Summary, Wait, event_json},
     diagnosis::{Finding, diagnose, quoted, unserved},
-    groups::Groups,
+    groups::{Group, Groups},
+    schedules::Outlook,
     search::CRITERIA,
     status::status_json,
     story::{Narrator, PAGE_BYTES, Told, span},

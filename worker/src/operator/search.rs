@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::groups;
+use super::{cause::Cause, groups};
 use crate::{
     client::{Client, retrying},
     error::Error,
@@ -10,7 +10,7 @@ use crate::{
     store::{Filter, Listed},
 };
 
-pub(crate) const CRITERIA: [&str; 11] = [
+pub(crate) const CRITERIA: [&str; 13] = [
     "status",
     "workflow",
     "id_prefix",
@@ -22,6 +22,8 @@ pub(crate) const CRITERIA: [&str; 11] = [
     "waiting_on",
     "without_change",
     "label",
+    "id_has",
+    "cause",
 ];
 
 const PAGE: u32 = 500;
@@ -29,16 +31,26 @@ const PAGE: u32 = 500;
 impl Client {
     /// `given` has the text of each of the [`CRITERIA`] that is to apply. Several labels have a line each.
     pub(crate) async fn filter<'a>(&self, given: impl Fn(&str) -> Option<&'a str>) -> Result<Filter, Error> {
+        self.read_filter(given)
+            .await?
+            .map_err(|(name, why)| Error::Invalid(format!("the filter {} {why}", name.replace('_', "-"))))
+    }
+
+    /// The same, with a criterion that cannot be read and why.
+    pub(crate) async fn read_filter<'a>(
+        &self,
+        given: impl Fn(&str) -> Option<&'a str>,
+    ) -> Result<Result<Filter, (&'static str, String)>, Error> {
         let given = CRITERIA.map(given);
         let has_time = given[3..6].iter().any(Option::is_some);
         let now = if has_time { self.store.now().await? } else { Timestamp::default() };
         let mut filter = Filter::default();
         for (name, text) in CRITERIA.into_iter().zip(given).filter_map(|(name, text)| Some((name, text?))) {
-            add(&mut filter, name, text, now).map_err(|why| {
-                Error::Invalid(format!("the filter {} cannot be {text:?}: {why}", name.replace('_', "-")))
-            })?;
+            if let Err(why) = add(&mut filter, name, text, now) {
+                return Ok(Err((name, format!("cannot be {text:?}: {why}"))));
+            }
         }
-        Ok(filter)
+        Ok(Ok(filter))
     }
 
     /// Up to `limit` more runs, and whether there may be others. It moves the filter past them. It gives up looking
@@ -54,7 +66,8 @@ impl Client {
         while let Some(runs) = self.next_page(filter, std::mem::replace(&mut page, PAGE)).await? {
             found.extend(
                 runs.into_iter()
-                    .filter(|run| filter.error_shape.is_none() || groups::shape_of(run) == filter.error_shape),
+                    .filter(|run| filter.error_shape.is_none() || groups::shape_of(run) == filter.error_shape)
+                    .filter(|run| filter.cause.is_none() || Cause::of(run).map(|it| it.name) == filter.cause),
             );
             if found.len() > limit {
                 found.truncate(limit);
@@ -94,6 +107,8 @@ fn add(filter: &mut Filter, name: &str, text: &str, now: Timestamp) -> Result<()
         }
         "workflow" => filter.workflow = Some(text.into()),
         "id_prefix" => filter.id_prefix = Some(text.into()),
+        "id_has" => filter.id_has = Some(text.trim().into()),
+        "cause" => filter.cause = Some(text.trim().into()),
         "since" => filter.started_since = Some(time(text, now)?),
         "until" => filter.started_before = Some(time(text, now)?),
         "updated_since" => filter.updated_since = Some(time(text, now)?),

@@ -5,23 +5,24 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 /// What stands for a value.
 pub(crate) const MASK: &str = "\"••••••\"";
 /// A key is a secret's if it has one of these in it, whatever its case and punctuation.
-const WORDS: [&str; 15] = [
+const STEMS: [&str; 13] = [
     "password",
     "passwd",
     "passphrase",
-    "secret",
-    "token",
-    "card",
-    "cvv",
-    "cvc",
-    "iban",
     "authorization",
     "apikey",
     "accesskey",
     "privatekey",
+    "secretkey",
     "credential",
+    "creditcard",
+    "debitcard",
+    "cardnum",
     "cookie",
 ];
+/// Or if one of its words ends in one of these, or is one of the next. Those also occur within harmless words.
+const ENDINGS: [&str; 4] = ["secret", "secrets", "token", "tokens"];
+const WORDS: [&str; 5] = ["card", "cards", "cvv", "cvc", "iban"];
 
 /// Each string that JSON is quoted in doubles the escapes of what is written back, so one that is deeper is masked whole.
 const MAX_QUOTING: usize = 3;
@@ -39,8 +40,9 @@ fn mask_within(mut text: &str, quoting: usize) -> String {
         let mut passed = 1;
         match leading::<String>(text) {
             Some((key, length))
-                if is_secret(&key)
-                    && let Some(value) = text[length..].trim_start().strip_prefix(':') =>
+                if let Some(value) = text[length..].trim_start().strip_prefix(':')
+                    && is_secret(&key)
+                    && !is_harmless(&key, value.trim_start()) =>
             {
                 let value = value.trim_start();
                 masked.extend([&text[..text.len() - value.len()], MASK]);
@@ -74,8 +76,22 @@ fn leading<T: DeserializeOwned>(text: &str) -> Option<(T, usize)> {
 }
 
 fn is_secret(key: &str) -> bool {
-    let letters: String = key.chars().filter(char::is_ascii_alphabetic).map(|it| it.to_ascii_lowercase()).collect();
-    WORDS.iter().any(|word| letters.contains(word))
+    let mut spaced = String::new();
+    for (before, letter) in std::iter::once(' ').chain(key.chars()).zip(key.chars()) {
+        spaced.extend((before.is_ascii_lowercase() && letter.is_ascii_uppercase()).then_some(' '));
+        spaced.push(if letter.is_ascii_alphabetic() { letter.to_ascii_lowercase() } else { ' ' });
+    }
+    let joined = spaced.replace(' ', "");
+    STEMS.iter().any(|stem| joined.contains(stem))
+        || spaced.split(' ').any(|word| WORDS.contains(&word) || ENDINGS.iter().any(|ending| word.ends_with(ending)))
+}
+
+/// A count of tokens, or what became of a card.
+fn is_harmless(key: &str, value: &str) -> bool {
+    let (key, string) = (key.to_ascii_lowercase(), leading::<String>(value).map(|(string, _)| string));
+    let words = string.as_deref().unwrap_or_else(|| value.split([',', '}', '\n']).next().unwrap_or_default());
+    key.ends_with("tokens") && value.starts_with(|it: char| it.is_ascii_digit())
+        || key == "card" && words.chars().all(|it| it.is_alphabetic() || " .".contains(it))
 }
 
 #[cfg(test)]
@@ -100,6 +116,11 @@ mod tests {
             (r#"{"pass\u0077ord":null}"#, r#"{"pass\u0077ord":#}"#),
             (r#"a 6" pipe: {"accessToken": "abc"} was refused"#, r#"a 6" pipe: {"accessToken": #} was refused"#),
             (r#"body "{\"password\":\"hunter2\",…"#, "body #"),
+            (r#"the "card": declined, try "again""#, r#"the "card": declined, try "again""#),
+            (
+                r#"{"discard_after":1,"secretary":2,"max_tokens":3,"card":"declined","cardNumber":4,"tokens":["a"],"card":"4242"}"#,
+                r#"{"discard_after":1,"secretary":2,"max_tokens":3,"card":"declined","cardNumber":#,"tokens":#,"card":#}"#,
+            ),
             (r#"cut {"password": "hunt"#, r#"cut {"password": #"#),
             (r#""{\"token\": 1}""#, r#""{\"token\": \"••••••\"}""#),
         ] {

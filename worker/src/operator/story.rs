@@ -2,13 +2,13 @@
 
 use std::{collections::HashMap, fmt, time::Duration};
 
-use super::Wait;
+use super::{FailedStep, Wait};
 use crate::{
     client::{Client, retrying},
     error::Error,
-    journal::{Event, Json, Seq, Step, Timestamp},
+    journal::{Culprit, Event, Json, Seq, Step, Timestamp},
     rules::Head,
-    store::Stored,
+    store::{Opening, Stored},
 };
 
 /// About how much of a journal is read at once.
@@ -28,6 +28,20 @@ pub(crate) struct Told {
 }
 
 impl Narrator {
+    pub fn knows(&self, step: Step) -> bool {
+        self.0.contains_key(&step)
+    }
+
+    /// For a step that was opened before the events that it tells.
+    pub fn recall(&mut self, Opening { step, is_child, name, settles, .. }: &Opening) {
+        let name = match name {
+            Some(name) if *is_child => format!("the child {name}"),
+            Some(name) => name.clone(),
+            None => if *settles { SETTLING } else { "the timer" }.into(),
+        };
+        self.0.insert(*step, name);
+    }
+
     pub fn tell(&mut self, event: &Event) -> Told {
         match event {
             Event::ActivityScheduled(it) => drop(self.0.insert(it.step, it.name.clone())),
@@ -99,9 +113,21 @@ fn effort(attempt: u32, interruptions: u32, took_ms: Option<i64>) -> String {
     let parts = [
         took_ms.map(|ms| format!(" in {}", span_ms(ms))),
         (attempt > 1).then(|| format!(" at attempt {attempt}")),
-        (interruptions > 0).then(|| format!(" after {interruptions} lost worker(s)")),
+        (interruptions > 0).then(|| format!(" after {interruptions} interruption(s)")),
     ];
     parts.into_iter().flatten().collect()
+}
+
+impl FailedStep {
+    pub fn in_words(&self) -> String {
+        let Culprit { step, name, attempts } = &self.culprit;
+        match attempts {
+            _ if self.child.is_some() => format!("step {step}: the child {name}"),
+            Some(1) => format!("step {step}: {name}, after 1 attempt"),
+            Some(attempts) => format!("step {step}: {name}, after {attempts} attempts"),
+            None => format!("step {step}: {name}"),
+        }
+    }
 }
 
 impl Wait {
@@ -116,7 +142,8 @@ impl Wait {
             Self::Pass { due_at, held, paused } => format!("a pass, {}", state(*held, *paused, due_at)),
             Self::Timer { step, due_at } => format!("step {step}: a timer, {}", state(false, false, due_at)),
             Self::Child { step, name, id } => format!("step {step}: the child {name}, run {id}"),
-            Self::Signal { name } => format!("the signal {name}"),
+            Self::Signal { name, expects: None } => format!("the signal {name}"),
+            Self::Signal { name, expects: Some(payload) } => format!("the signal {name}, which must be {payload}"),
             Self::Settled { step } => {
                 format!("step {step}: the end of the attempts and children that it has given up on")
             }
@@ -132,14 +159,14 @@ impl Wait {
                 };
                 format!("an attempt of {name} (step {step} of run {run}) {state}")
             }
-            Self::Activity { step, name, attempt, interruptions, due_at, held, paused, limit, .. } => {
-                let limit = limit
+            Self::Activity { step, name, attempt, interruptions, due_at, held, paused, held_back_by, .. } => {
+                let limit = held_back_by
                     .as_ref()
-                    .filter(|_| !held)
-                    .map(|name| format!(", under the limit {name}"))
+                    .filter(|_| !paused)
+                    .map(|it| format!(", held back by {it}"))
                     .unwrap_or_default();
                 let lost =
-                    if *interruptions > 0 { format!(", after {interruptions} lost worker(s)") } else { String::new() };
+                    if *interruptions > 0 { format!(", after {interruptions} interruption(s)") } else { String::new() };
                 format!("step {step}: attempt {attempt} of {name}, {}{limit}{lost}", state(*held, *paused, due_at))
             }
         }

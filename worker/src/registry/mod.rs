@@ -29,6 +29,8 @@ pub(crate) struct Registry {
     pub signals: BTreeMap<String, Vec<String>>,
     /// A checksum of that file.
     pub file: u32,
+    /// Its commands that are also workflows, of that one step.
+    pub jobs: BTreeSet<String>,
     /// A checksum of each app, the workflows that are apps', and their processes.
     pub app_builds: Vec<u32>,
     pub app_workflows: BTreeSet<String>,

@@ -12,7 +12,7 @@ use super::{
     new_run::{Draft, NewRun},
     writes::{NewEvent, Writes},
 };
-use crate::journal::{Event, Failure, Once, ParentClose, RunKey, SAFE_UNDOS, Seq, Step, Timestamp, kind};
+use crate::journal::{Event, Failure, Once, ParentClose, RetryFrom, RunKey, SAFE_UNDOS, Seq, Step, Timestamp, kind};
 
 /// Some runs as they stand, and what has been done to them.
 #[derive(Clone)]
@@ -109,6 +109,8 @@ impl Changes {
             self.clear(run, Step::RUN, Step::LAST);
             let head = self.head(run);
             (head.status, head.error, head.resume) = (status, outcome.clone().err(), None);
+            head.setback.culprit = None;
+            head.setback.afresh = matches!(event, Event::ExecutionFailed { retry: RetryFrom::Start, .. });
             let (parent, has_children) = (head.parent, head.has_children);
             self.writes.orphaning.runs.extend(has_children.then_some(run));
             if let Some(Parent { key, step, .. }) = parent {

@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use crate::{
     error::Error,
-    journal::{Compensation, FORMAT, Failure, ParentClose, Priority, RunKey, Seq, Status, Step, Timestamp},
+    journal::{Compensation, FORMAT, Failure, ParentClose, Priority, RunKey, Seq, Setback, Status, Step, Timestamp},
     workflow::Identity,
 };
 
@@ -32,6 +32,7 @@ pub(crate) struct Head {
     pub first_timer: Timestamp,
     /// As its last pass left it.
     pub compensation: Compensation,
+    pub setback: Setback,
     pub updated: Timestamp,
     pub id: Arc<str>,
     pub workflow: Arc<str>,
@@ -82,7 +83,7 @@ impl Head {
     pub fn stall(&mut self, step: Step, cause: Failure) {
         // Another worker may lift the stall of a pass, and its cause would then stand for a step that awaits a retry.
         if step != Step::RUN || self.stalled.iter().all(|&it| it == Step::RUN) {
-            (self.status, self.error) = (Status::Stalled, Some(cause));
+            (self.status, self.error, self.setback.culprit) = (Status::Stalled, Some(cause), None);
         }
         self.stalled.insert(step);
     }

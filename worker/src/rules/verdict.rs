@@ -159,6 +159,9 @@ impl Changes {
             again |= decision.carry(newer.clone().map(Seq));
             self.append(run, decision);
         }
+        if pass.culprit.is_some() {
+            self.head(run).setback.culprit = pass.culprit;
+        }
         if again {
             self.resume(run);
         }

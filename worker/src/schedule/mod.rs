@@ -166,10 +166,21 @@ impl Timetable {
 
     /// Its first ticks after a time, as the clocks of its zone show them.
     pub fn upcoming(&self, after: Timestamp, count: usize) -> Result<Vec<String>, String> {
-        let (calendar, zone) = (self.calendar()?, self.timezone.as_deref().map_or(Ok(TimeZone::UTC), timezone)?);
+        let calendar = self.calendar()?;
         let ticks = successors(Some(calendar.after(after)), |&tick| Some(calendar.after(tick))).take(count);
-        let times = ticks.map_while(|tick| jiff::Timestamp::from_millisecond(tick.0).ok());
-        Ok(times.map(|time| time.to_zoned_datetime(zone.clone()).strftime("%a %F %T%.f %Z").to_string()).collect())
+        Ok(ticks.map_while(|tick| self.local(tick)).collect())
+    }
+
+    /// A time as the clocks of its zone show it.
+    pub fn local(&self, time: Timestamp) -> Option<String> {
+        let zone = self.timezone.as_deref().map_or(Ok(TimeZone::UTC), timezone).ok()?;
+        Some(
+            jiff::Timestamp::from_millisecond(time.0)
+                .ok()?
+                .to_zoned_datetime(zone)
+                .strftime("%a %F %T%.f %Z")
+                .to_string(),
+        )
     }
 
     /// The ticks that start runs now, and the first that is left for later. `next` is the first not yet dealt with.

@@ -158,6 +158,7 @@ pub(crate) async fn run(
             error = session.run(async |error| exit(Err(error)).await) => Err(error),
             never = committer.run() => match never {},
             never = intake.pass_word_on() => match never {},
+            never = intake.report_load() => match never {},
             outcome = ending::take_until_the_end(&parts, &exit) => outcome,
             never = chores::keep_schedules(worker, session) => match never {},
             never = chores::prune(worker, session) => match never {},
@@ -185,6 +186,7 @@ pub(crate) async fn run(
         outcome = serving => outcome,
     };
     worker.supervisor.tell(Up::Heartbeat(worker.report.take_counters()));
+    worker.telemetry.finish();
     outcome
 }
 

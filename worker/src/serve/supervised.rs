@@ -8,7 +8,7 @@ use tokio::time::{Instant, sleep};
 use super::{Reason, common::Worker, session::Session};
 use crate::{
     error::Error,
-    store::{Death, SessionId},
+    store::{Backlog, Death, SessionId},
 };
 
 const MEASURE_INTERVAL: Duration = Duration::from_secs(2);
@@ -45,6 +45,8 @@ fn obey(worker: &Worker, session: &Session, frame: Down) {
         Down::Drain => worker.drain(Reason::Supervisor),
         Down::Cut(down) => worker.chaos.ask_for_cut(down),
         Down::KillInterpreter(pick) => worker.registry.interpreters.iter().for_each(|it| it.kill_one(pick)),
+        Down::ReportLoad => worker.supervisor.ask_for_load(),
+        Down::Deploy(bad) => worker.supervisor.note_deploy(bad),
         _ => {}
     }
 }
@@ -54,6 +56,7 @@ async fn beat(worker: &Worker) -> Infallible {
     let mut reported = 0;
     loop {
         worker.supervisor.tell(Up::Heartbeat(worker.report.take_counters()));
+        worker.telemetry.counts.send();
         if let Some(interpreters) = &worker.registry.interpreters {
             worker.supervisor.tell(Up::Interpreters { resident_bytes: interpreters.resident_bytes() });
         }
@@ -73,6 +76,13 @@ async fn measure(worker: &Worker, session: &Session) -> Infallible {
         let began = Instant::now();
         if let Ok(census) = worker.store.census().await {
             worker.supervisor.tell(Up::Heartbeat(Counters { queues: census.queues(), ..Counters::default() }));
+            let rows = |count: fn(&Backlog) -> i64| census.inboxes.iter().map(count).sum::<i64>() as u64;
+            let inbox =
+                [("new", rows(|it| it.new)), ("waiting", rows(|it| it.waiting)), ("rejected", rows(|it| it.rejected))];
+            worker.supervisor.tell(Up::Census {
+                runs: census.runs.iter().map(|(status, &count)| (status.to_string(), count.max(0) as u64)).collect(),
+                inbox: inbox.map(|(state, count)| (state.into(), count)).into(),
+            });
         }
         // Counting a long queue takes time, and must stay a small part of what the database does.
         sleep(MEASURE_INTERVAL.max(began.elapsed() * 50)).await;

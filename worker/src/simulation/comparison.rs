@@ -229,7 +229,7 @@ impl Player {
             let verdict = self.verdict(&taken).await?;
             self.in_hand.extend(verdict.keeps().then(|| (session, taken.clone())));
             let onward = self.onward(session, &taken, &verdict).await?;
-            batch.push(Rc::new(Settlement { claim: taken.claim, verdict, at: Timestamp::NEVER, onward }));
+            batch.push(Rc::new(Settlement { onward, ..Settlement::new(&taken, verdict, Timestamp::NEVER) }));
         }
         if batch.is_empty() {
             return Ok("nothing chosen".into());

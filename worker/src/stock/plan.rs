@@ -71,6 +71,15 @@ impl Plan {
         self.steps.iter().filter_map(signal).collect()
     }
 
+    /// The only payload that its steps take for a signal, if they agree on one.
+    pub fn expects(&self, signal: &str) -> Option<&Json> {
+        let mut expected = self.steps.iter().filter_map(|step| match &step.does {
+            Action::Signal { name, expect, .. } if name == signal => Some(expect.as_ref()),
+            _ => None,
+        });
+        expected.next()?.filter(|first| expected.all(|other| other == Some(first)))
+    }
+
     /// The activities that a run may yet schedule, given those that it has.
     pub fn ahead(&self, scheduled: &BTreeSet<&str>) -> BTreeSet<&str> {
         let (mut passed, mut ahead) = (BTreeSet::new(), BTreeSet::from_iter(self.on_failure.as_deref()));

@@ -19,12 +19,12 @@ mod admin;
 pub(crate) use self::{
     admin::{Census, Filter, Listed, Retention},
     db::{Bell, HomeWatch, SessionId, Store, Tx, User, absolute_url, is_no_tables},
-    flow::{Admission, Declarations, Declared, Granted, Limited, Notices, Source, Stamp, WorkerRow, versions},
+    flow::{Admission, Declarations, Declared, Granted, Hold, Limited, Notices, Source, Stamp, WorkerRow, versions},
     inbox::{Backlog, Drained, Glance, Inbox},
     queue::{Committed, Death, Outlook, Peek, Registration, Room, SessionLock, Settlement, Take, Taken, Yield},
     runs::{
-        AttemptId, Begun, Endings, Glimpse, Holdup, OnceRecord, Outcome, Pending, Piece, Receipt, Retry, Scope,
-        Started, Stored, Straggler, Wanted, append_within, start_and_signal,
+        AttemptId, Begun, Endings, Glimpse, Holdup, OnceRecord, Opening, Outcome, Pending, Piece, Receipt, Retry,
+        Scope, Started, Stored, Straggler, Wanted, append_within, start_and_signal,
     },
 };
 #[cfg(all(test, feature = "sqlite"))]

@@ -1,6 +1,10 @@
 //! Who gets in. Loopback alone keeps out no web page that the operator has open, so host and origin are always checked.
 
-use std::{net::IpAddr, sync::Arc};
+use std::{
+    net::IpAddr,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use axum::{
     extract::{Request, State},
@@ -10,31 +14,54 @@ use axum::{
 };
 
 use super::{dashboard, problem::Problem, token::Token};
-use crate::client::Link;
+use crate::{client::Link, error::Error};
 
 const POLICY: &str = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; \
                       form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
 pub(crate) struct Guard {
-    pub(super) token: Option<Token>,
+    token_file: Option<PathBuf>,
     hosts: Vec<String>,
-    pub(super) read_only: bool,
+    read_only: bool,
+}
+
+/// What a request that has been let in may do.
+#[derive(Clone, Copy)]
+pub(super) struct Rights {
+    pub writes: bool,
 }
 
 impl Guard {
-    pub fn new(token: Option<&str>, hosts: &[String], read_only: bool) -> Self {
+    pub fn new(token_file: Option<&Path>, hosts: &[String], read_only: bool) -> Result<Self, Error> {
+        token_file.map(Token::all_in).transpose()?;
         let hosts =
             hosts.iter().filter_map(|host| host.trim().parse::<Authority>().ok()).map(|host| host.host().into());
-        Self { token: token.map(Token::new), hosts: hosts.chain(["localhost".into()]).collect(), read_only }
+        Ok(Self {
+            token_file: token_file.map(PathBuf::from),
+            hosts: hosts.chain(["localhost".into()]).collect(),
+            read_only,
+        })
     }
 
-    fn check(&self, request: &Request) -> Result<(), Problem> {
+    pub(super) fn asks_for_token(&self) -> bool {
+        self.token_file.is_some()
+    }
+
+    /// The file is read each time, so a change takes effect at once. While it is unusable, nobody gets in.
+    pub(super) fn tokens(&self) -> Result<Vec<Token>, Problem> {
+        self.token_file.as_deref().map_or(Ok(Vec::new()), Token::all_in).map_err(|error| {
+            tracing::error!("a request is refused: {error}");
+            Error::Unavailable("the server's token file cannot be used: see its log".into()).into()
+        })
+    }
+
+    fn check(&self, request: &Request) -> Result<Rights, Problem> {
         let text = |name: &str| request.headers().get(name).map(|value| value.to_str().unwrap_or_default());
         let (path, reads) = (request.uri().path(), [Method::GET, Method::HEAD].contains(request.method()));
         let (host, is_page) = (text("host").unwrap_or_default(), !super::is_api(path));
         // A link is its own proof, wherever it comes from.
         if path.starts_with(Link::PATH) {
-            return self.check_writes(request.method() == Method::POST);
+            return self.rights(request.method() == Method::POST, false);
         }
         if !self.is_own(host) {
             let detail = format!("this server does not answer to the host {host:?}: add it with --allow-host");
@@ -59,20 +86,28 @@ impl Guard {
             request.headers().get("cookie").map(|it| String::from_utf8_lossy(it.as_bytes())).unwrap_or_default();
         let admits =
             |token: &Token| borne.is_some_and(|(_, borne)| token.is(borne)) || is_page && token.has_signed_in(&cookies);
-        if !dashboard::OPEN.contains(&path) && !self.token.as_ref().is_none_or(admits) {
-            let detail = "send the content of --token-file in the header Authorization: Bearer TOKEN";
+        let tokens = if dashboard::OPEN.contains(&path) { Vec::new() } else { self.tokens()? };
+        // A token that is listed twice has the lesser rights.
+        let only_reads = tokens.iter().filter(|token| admits(token)).map(|token| token.read_only).max();
+        if only_reads.is_none() && !tokens.is_empty() {
+            let detail = "send a token of --token-file in the header Authorization: Bearer TOKEN";
             return Err(Problem::new(StatusCode::UNAUTHORIZED, "unauthorized", detail));
         }
         let is_query = !is_page && path.split('/').nth(4) == Some("queries");
-        self.check_writes(!reads && !is_query && !["/sign-in", "/sign-out"].contains(&path))
+        self.rights(!reads && !is_query && !["/sign-in", "/sign-out"].contains(&path), only_reads == Some(true))
     }
 
-    fn check_writes(&self, writes: bool) -> Result<(), Problem> {
-        if self.read_only && writes {
-            let detail = "this server was started with --read-only: use one that was not, or the durable command";
-            return Err(Problem::new(StatusCode::FORBIDDEN, "read_only", detail));
+    fn rights(&self, writes: bool, token_only_reads: bool) -> Result<Rights, Problem> {
+        let why_not = match (self.read_only, token_only_reads) {
+            (true, _) => "this server was started with --read-only: use one that was not, or the durable command",
+            (_, true) => "this token is read-only: use one that is not",
+            _ => return Ok(Rights { writes: true }),
+        };
+        if writes {
+            Err(Problem::new(StatusCode::FORBIDDEN, "read_only", why_not))
+        } else {
+            Ok(Rights { writes: false })
         }
-        Ok(())
     }
 
     /// Another site can point its own name at this server, but it cannot have an IP address for a name.
@@ -85,10 +120,13 @@ impl Guard {
     }
 }
 
-pub(super) async fn admit(State(guard): State<Arc<Guard>>, request: Request, next: Next) -> Response {
+pub(super) async fn admit(State(guard): State<Arc<Guard>>, mut request: Request, next: Next) -> Response {
     let is_link = request.uri().path().starts_with(Link::PATH);
     let mut response = match guard.check(&request) {
-        Ok(()) => next.run(request).await,
+        Ok(rights) => {
+            request.extensions_mut().insert(rights);
+            next.run(request).await
+        }
         Err(problem) if problem.status == StatusCode::UNAUTHORIZED && !super::is_api(request.uri().path()) => {
             let wanted = request.uri().path_and_query().filter(|_| request.method() == Method::GET);
             Redirect::to(&dashboard::link("/sign-in", wanted.map(|wanted| ("next", wanted.as_str())))).into_response()

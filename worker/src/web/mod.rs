@@ -6,6 +6,7 @@ mod door;
 mod guard;
 mod parameters;
 mod problem;
+mod pulse;
 mod token;
 
 use std::{pin::pin, sync::Arc, time::Duration};
@@ -34,8 +35,8 @@ use tokio::{
 };
 
 pub use self::door::Door;
-pub(crate) use self::guard::Guard;
 use self::{door::Seat, problem::Problem};
+pub(crate) use self::{guard::Guard, pulse::Pulse, token::HOW_TO_MAKE};
 use crate::{client::Client, error::Error, journal::Json};
 
 const MAX_CONNECTIONS: usize = 900;
@@ -75,7 +76,13 @@ struct Site {
 }
 
 /// Serves until `stopping` turns true, and then finishes the requests under way.
-pub(crate) async fn serve(listener: TcpListener, client: Client, guard: Guard, stopping: watch::Receiver<bool>) {
+pub(crate) async fn serve(
+    listener: TcpListener,
+    client: Client,
+    pulse: Arc<Pulse>,
+    guard: Guard,
+    stopping: watch::Receiver<bool>,
+) {
     let (guard, jobs) = (Arc::new(guard), Arc::default());
     let [large, uploads, waiting, streams, blobs, strangers] =
         [MAX_LARGE, MAX_LARGE, MAX_WAITING, most_streams(), MAX_BLOBS, 1].map(|most| Arc::new(Semaphore::new(most)));
@@ -88,6 +95,7 @@ pub(crate) async fn serve(listener: TcpListener, client: Client, guard: Guard, s
             no_route(&uri, StatusCode::METHOD_NOT_ALLOWED, "this route takes another method")
         })
         .with_state(site.clone())
+        .layer(middleware::from_fn_with_state(pulse, pulse::attend))
         .layer(middleware::from_fn_with_state(guard, guard::admit));
     let door = Door::new(listener, MAX_CONNECTIONS);
     let accept = async {

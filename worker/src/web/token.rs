@@ -1,25 +1,53 @@
-//! The token, and the cookie that a browser gets for it.
+//! The tokens, and the cookie that a browser gets for one.
 //!
 //! A browser sends a cookie to every port of a host, so it is not the token itself: it is a time, signed with the token.
 //! Nothing is stored, so a sign-in outlives a restart, and changing the token ends them all.
 
-use std::time::SystemTime;
+use std::{fs::File, path::Path, time::SystemTime};
 
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::Sha256;
 use subtle::ConstantTimeEq;
 
-const SIGN_IN_SECONDS: u64 = 12 * 3600;
+use crate::{error::Error, stock::Text};
 
-pub(super) struct Token(String);
+const SIGN_IN_SECONDS: u64 = 12 * 3600;
+const LENGTHS: std::ops::RangeInclusive<usize> = 16..=1000;
+const MAX_FILE_BYTES: usize = 16 * 1024;
+pub(crate) const HOW_TO_MAKE: &str = "make one with: openssl rand -hex 32 > FILE";
+
+pub(super) struct Token {
+    text: String,
+    pub read_only: bool,
+}
 
 impl Token {
-    pub fn new(token: &str) -> Self {
-        Self(token.into())
+    /// Each line has one, perhaps followed by `read-only`.
+    pub fn all_in(path: &Path) -> Result<Vec<Self>, Error> {
+        let text = File::open(path).and_then(|file| Text::new(file)?.read_all(MAX_FILE_BYTES));
+        let text =
+            text.map_err(|error| Error::Config(format!("cannot read {}: {error}: {HOW_TO_MAKE}", path.display())))?;
+        let lines = text.as_deref().unwrap_or_default().split(['\n', '\r']).filter(|line| !line.trim().is_empty());
+        lines.map(Self::read).collect::<Option<Vec<_>>>().filter(|tokens| !tokens.is_empty()).ok_or_else(|| {
+            Error::Config(format!(
+                "{} must hold one word of 16 to 1000 ASCII characters on each line, perhaps followed by read-only: {HOW_TO_MAKE}",
+                path.display()
+            ))
+        })
+    }
+
+    fn read(line: &str) -> Option<Self> {
+        let (text, read_only) = match Vec::from_iter(line.split_whitespace())[..] {
+            [text] => (text, false),
+            [text, "read-only"] => (text, true),
+            _ => return None,
+        };
+        let is_valid = LENGTHS.contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_graphic());
+        is_valid.then(|| Self { text: text.into(), read_only })
     }
 
     pub fn is(&self, given: &str) -> bool {
-        same(given.trim(), &self.0)
+        same(given.trim(), &self.text)
     }
 
     /// The `Set-Cookie` that signs a browser in. `secure` keeps it to HTTPS.
@@ -50,7 +78,7 @@ impl Token {
     }
 
     fn sign(&self, text: &str) -> String {
-        let mac = Hmac::<Sha256>::new_from_slice(self.0.as_bytes()).expect("a key can have any length");
+        let mac = Hmac::<Sha256>::new_from_slice(self.text.as_bytes()).expect("a key can have any length");
         mac.chain_update(text).finalize().into_bytes().iter().map(|byte| format!("{byte:02x}")).collect()
     }
 }
@@ -69,11 +97,11 @@ mod tests {
 
     #[test]
     fn a_cookie_admits_only_until_its_time_and_under_its_token() {
-        let (token, later) = (Token::new("0123456789abcdef"), now() + 60);
+        let (token, later) = (Token::read("0123456789abcdef").unwrap(), now() + 60);
         let admits = |pass: String| token.has_signed_in(&format!("other=1; durable={pass}"));
         assert!(admits(token.pass(later)));
         assert!(!admits(token.pass(now() - 1)));
-        assert!(!admits(Token::new("another").pass(later)));
+        assert!(!admits(Token::read("fedcba9876543210").unwrap().pass(later)));
         assert!(!admits(token.pass(later).replace(&later.to_string(), &(later + 1).to_string())));
     }
 }

@@ -5,6 +5,7 @@
 
 mod combine;
 mod context;
+mod culprits;
 mod handlers;
 mod history;
 #[cfg(feature = "cli")]

@@ -18,7 +18,7 @@ use super::{
     state::{Cancel, Identity, Letter, Shared, State},
     task::{End, Task},
 };
-use crate::journal::{Compensation, Entry, Event, Failure, Json, Remarks, RetryFrom, Seq, Timestamp, kind};
+use crate::journal::{Compensation, Culprit, Entry, Event, Failure, Json, Remarks, RetryFrom, Seq, Timestamp, kind};
 
 /// Registered once and kept, so that a log line first reached during a replay is not switched off for good.
 static MUTED: LazyLock<Dispatch> = LazyLock::new(|| Dispatch::new(NoSubscriber::new()));
@@ -71,6 +71,8 @@ pub(crate) struct Pass {
     pub awaited: Vec<String>,
     pub compensation: Compensation,
     pub remarks: Remarks,
+    /// If the workflow has failed of a step's failure.
+    pub culprit: Option<Culprit>,
     /// The run's, which the pass may have raised.
     pub format: i64,
 }
@@ -136,7 +138,22 @@ impl Replay {
         let awaited = state.mailboxes.iter().filter(|(_, mailbox)| !mailbox.receivers.is_empty());
         let awaited = awaited.map(|(name, _)| name.clone()).collect();
         let (decisions, format) = (std::mem::take(&mut state.decisions), state.identity.format);
-        Ok(Pass { decisions, consumed, awaited, compensation, remarks: std::mem::take(&mut state.remarks), format })
+        let culprit = match decisions.last() {
+            Some(Event::ExecutionFailed { error, retry: RetryFrom::Step(step), .. }) => {
+                state.culprits.of(error, Some(*step))
+            }
+            Some(Event::ExecutionFailed { error, .. }) => state.culprits.of(error, None),
+            _ => None,
+        };
+        Ok(Pass {
+            decisions,
+            consumed,
+            awaited,
+            compensation,
+            remarks: std::mem::take(&mut state.remarks),
+            culprit,
+            format,
+        })
     }
 
     /// Replays only what earlier passes consumed, so that no value is recorded, and checks that the code agrees.
@@ -228,6 +245,10 @@ impl Replay {
                 state.deliver_outcome(seq, *step, Ok(Json::default()));
             }
             Event::ActivityFailed { step, error, .. } | Event::ChildFailed { step, error } => {
+                let attempts = if let Event::ActivityFailed { attempt, .. } = entry.event { attempt } else { None };
+                if let Some(known_as) = state.history.known_as(*step) {
+                    state.culprits.failed(known_as, *step, attempts, error);
+                }
                 state.deliver_outcome(seq, *step, Err(error.clone()));
             }
             Event::SignalReceived { name, key, payload } => {

@@ -10,6 +10,7 @@ use std::{
 
 use super::{
     Result,
+    culprits::Culprits,
     handlers::Handling,
     history::{History, Shape},
     turns::{Turns, WaitId},
@@ -54,6 +55,7 @@ pub(super) struct State {
     pub first_failure: Option<Step>,
     /// The last step that it saw fail while the current event was fed, and the number that the next step had then.
     pub last_failure: Option<(Step, Step)>,
+    pub culprits: Culprits,
     /// It is about to fail, and a retry would only have it do so again.
     pub hopeless: bool,
     /// The steps that it let go of while the current event was fed, without having seen them end.
@@ -130,6 +132,7 @@ impl State {
             missed_changes: BTreeSet::new(),
             first_failure: None,
             last_failure: None,
+            culprits: Culprits::default(),
             hopeless: false,
             dropped: Vec::new(),
             cancel: None,
@@ -152,6 +155,9 @@ impl State {
     pub fn make_step(&mut self, shape: &Shape) -> (Step, Made) {
         let step = self.history.free_from(self.next_step);
         self.next_step = step.next();
+        if let Shape::Activity(name) | Shape::Child(name) = shape {
+            self.culprits.names.insert(step, name.clone());
+        }
         match self.history.steps.remove(&step) {
             _ if self.fault.is_some() => {}
             Some((recorded, value)) if recorded == *shape => return (step, Made::Again(value)),
@@ -190,6 +196,7 @@ impl State {
     }
 
     fn forget_step(&mut self, step: Step) {
+        self.culprits.names.remove(&step);
         if let Some(slot) = self.steps.remove(&step) {
             self.turns.end(slot.wait);
             self.close(step, slot.outcome.is_none());

@@ -3,10 +3,14 @@
 mod demo;
 mod trial;
 
-use std::{ffi::OsString, net::SocketAddr, path::PathBuf, process::ExitCode, sync::Arc, time::Duration};
+use std::{
+    ffi::OsString, net::SocketAddr, ops::RangeInclusive, path::PathBuf, process::ExitCode, sync::Arc, time::Duration,
+};
 
 use clap::{CommandFactory, FromArgMatches, Parser};
-use durable_supervisor::{Chaos, Config, Failure, Plan, Program, Release, Stdout, TrialPlan, supervise, url_for_apps};
+use durable_supervisor::{
+    Chaos, Check, Config, Failure, Plan, Program, Release, Stdout, TrialPlan, supervise, url_for_apps,
+};
 use durable_worker::{
     App,
     internal::{
@@ -24,9 +28,12 @@ struct Cli {
     /// Children that run workflows and fire timers
     #[arg(long, value_name = "N", env = "DURABLE_JOURNAL", default_value_t = 1, value_parser = children)]
     journal: usize,
-    /// Children that run activities
-    #[arg(long, value_name = "N", env = "DURABLE_ACTIVITY", default_value_t = 2, value_parser = children)]
-    activity: usize,
+    /// Children that run activities; with a range such as 2..16, their number follows the work that waits
+    #[arg(long, value_name = "N", env = "DURABLE_ACTIVITY", default_value = "2", value_parser = range)]
+    activity: RangeInclusive<usize>,
+    /// On SIGHUP, first replay the live runs against the new code, and keep the old children if one would stall
+    #[arg(long, env = "DURABLE_CHECK_BEFORE_RESTART", value_parser = clap::builder::BoolishValueParser::new())]
+    check_before_restart: bool,
     /// From the stop signal until children are killed
     #[arg(long, value_name = "D", env = "DURABLE_GRACE", default_value = "25s", value_parser = duration)]
     grace: Duration,
@@ -57,7 +64,7 @@ struct Cli {
 
 fn main() -> ExitCode {
     let args: Vec<_> = std::env::args_os().collect();
-    if args.get(1).is_some_and(|first| first == "worker" || first == "ui") {
+    if args.get(1).is_some_and(|first| ["worker", "ui", "check-deploy"].iter().any(|it| first == it)) {
         return main_with(with_samples(App::new()), args, None);
     }
     let matches = parse_or_exit(Cli::command(), args);
@@ -72,7 +79,7 @@ fn main() -> ExitCode {
 
 fn run(mut cli: Cli, mut environment: Vec<(OsString, OsString)>) -> Result<(), Failure> {
     let usage = |message: &str| Err(Failure { code: 2, message: message.into() });
-    match (cli.journal, cli.activity) {
+    match (cli.journal, *cli.activity.start()) {
         (0, 0) => return usage("--journal and --activity are both 0: ask for at least one child"),
         (0, _) | (_, 0) if cli.demo => return usage("--demo needs at least one child of each role"),
         _ if cli.max_memory.is_some() && !cfg!(target_os = "linux") => {
@@ -95,7 +102,9 @@ fn run(mut cli: Cli, mut environment: Vec<(OsString, OsString)>) -> Result<(), F
     };
     let plan = Plan {
         journal: cli.journal,
-        activity: cli.activity,
+        activity: *cli.activity.start(),
+        most_activity: *cli.activity.end(),
+        check: if cli.check_before_restart { Check::Refuse } else { Check::Off },
         ui: cli.ui.is_some(),
         grace: cli.grace,
         hang_timeout: cli.worker.hang_timeout,
@@ -138,4 +147,12 @@ fn own_path(release: &Release) -> Result<PathBuf, Failure> {
 
 fn children(text: &str) -> Result<usize, &'static str> {
     text.parse().ok().filter(|&count| count <= 256).ok_or("write a number from 0 to 256")
+}
+
+fn range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
+    let Some((least, most)) = text.split_once("..") else { return children(text).map(|count| count..=count) };
+    match (children(least.trim()), children(most.trim())) {
+        (Ok(least @ 1..), Ok(most)) if least <= most => Ok(least..=most),
+        _ => Err("write the fewest and the most, from 1 to 256, as in 2..16"),
+    }
 }

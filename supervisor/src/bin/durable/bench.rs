@@ -92,6 +92,8 @@ fn config(url: &str) -> Result<Config> {
     let plan = Plan {
         journal: 2,
         activity: 4,
+        most_activity: 4,
+        check: durable_supervisor::Check::Off,
         ui: false,
         grace,
         hang_timeout,

@@ -11,7 +11,7 @@ use std::{
 };
 
 use clap::{CommandFactory, FromArgMatches, Parser};
-use durable_supervisor::{Config, Fleet, Plan, Program, Stdout, TrialPlan, url_for_apps};
+use durable_supervisor::{Check, Config, Fleet, Plan, Program, Stdout, TrialPlan, url_for_apps};
 use durable_worker::{
     Error,
     internal::{Database, UiArgs, WorkerArgs, end_logs, init_logs, parse_or_exit, report},
@@ -75,6 +75,8 @@ fn config(args: &Args, mut environment: Vec<(OsString, OsString)>) -> Result<Con
     let plan = Plan {
         journal: 1,
         activity: 1,
+        most_activity: 1,
+        check: Check::Warn,
         ui: true,
         grace: Duration::from_secs(5),
         hang_timeout: args.worker.hang_timeout,

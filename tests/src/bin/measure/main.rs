@@ -6,6 +6,7 @@ mod distance;
 mod engine;
 mod file;
 mod memory;
+mod operations;
 mod peers;
 mod scale;
 mod supervisor;
@@ -15,7 +16,7 @@ use durable_tests::{Kind, Language, World};
 type Measurement = (&'static str, &'static [Kind], fn(&World) -> String);
 
 const THREE: [Kind; 3] = [Kind::Sqlite, Kind::Postgres, Kind::Mysql];
-const MEASUREMENTS: [Measurement; 25] = [
+const MEASUREMENTS: [Measurement; 28] = [
     ("bench", &Kind::ALL, engine::bench),
     ("soak", &Kind::ALL, engine::soak),
     ("failover", &[Kind::Postgres, Kind::Mysql, Kind::Mariadb], engine::failover),
@@ -39,6 +40,9 @@ const MEASUREMENTS: [Measurement; 25] = [
     ("wear", &[Kind::Sqlite], apps::wear),
     ("ordeal", &Kind::ALL, apps::ordeal),
     ("page", &[Kind::Sqlite], engine::page),
+    ("scaling", &THREE, operations::scaling),
+    ("front", &THREE, operations::front),
+    ("tracing", &[Kind::Sqlite], operations::tracing),
     ("respawn", &[Kind::Sqlite], supervisor::respawn),
     ("idle", &Kind::ALL, supervisor::idle),
 ];

@@ -83,7 +83,7 @@ pub fn multiply(world: &World, id: &str, series: u8, count: u64) {
         _ => (format!("UNHEX(CONCAT('00{series}', LPAD(n, 29, '0')))"), |id| format!("CONCAT('{id}-', n)")),
     };
     let runs = "workflow, status, format, last_seq, consumed_seq, began_seq, journal_bytes, resume_id, has_children, \
-                awaited_signals, stalled_steps, error, trace, priority, parent_step, on_parent_close, created_at, updated_at";
+                awaited_signals, stalled_steps, error, trace, priority, parent_step, on_parent_close, created_at, updated_at, setback";
     let tables = [
         ("runs", format!("id, {runs}"), format!("{}, {runs}", text(id))),
         ("events", "seq, type, once, recorded_at, body".into(), String::new()),
@@ -104,9 +104,10 @@ pub fn multiply(world: &World, id: &str, series: u8, count: u64) {
     let of = |rows: &str| format!("{count} * (SELECT COUNT(*) FROM durable_runs r WHERE id = '{id}' AND {rows})");
     let timers = of("EXISTS (SELECT 1 FROM durable_queue q WHERE q.run_key = r.run_key AND queue_name = 'timer')");
     sql.run(&format!(
-        "DROP TABLE digits; INSERT INTO durable_tallies VALUES ({series}, {}, 0, {}, 0, 0, 0, {timers}, 0, 0, 0)",
+        "DROP TABLE digits; INSERT INTO durable_tallies VALUES ({series}, {}, 0, {}, {}, 0, 0, {timers}, 0, 0, 0)",
         of("status = 'running'"),
-        of("status = 'completed'")
+        of("status = 'completed'"),
+        of("status = 'failed'")
     ));
 }
 

@@ -53,7 +53,7 @@ impl Committer {
 
     /// The same. A verdict that keeps its message has nothing to fall back on, so this says why it can never be committed.
     pub async fn note(&self, claimed: &Claimed, verdict: Verdict) -> Result<Settled, Failure> {
-        self.insist(claimed, Settlement::new(claimed.taken.claim, verdict, claimed.moment())).await.map(|it| it.settled)
+        self.insist(claimed, Settlement::new(&claimed.taken, verdict, claimed.moment())).await.map(|it| it.settled)
     }
 
     /// Commits an outcome, and its onward pass with it unless anything goes wrong.
@@ -78,7 +78,7 @@ impl Committer {
                     return Ok(if fell_back { Settled::Stale.into() } else { committed });
                 }
                 Err(_) if settlement.onward.is_some() => {
-                    settlement = Rc::new(Settlement::new(taken.claim, settlement.verdict.clone(), at));
+                    settlement = Rc::new(Settlement::new(taken, settlement.verdict.clone(), at));
                     continue;
                 }
                 // An attempt's work is too dear to throw away, and a timer that fell due afresh could be overtaken.
@@ -100,7 +100,7 @@ impl Committer {
                 }),
             };
             match fallback {
-                Some(verdict) => (settlement, fell_back) = (Rc::new(Settlement::new(taken.claim, verdict, at)), true),
+                Some(verdict) => (settlement, fell_back) = (Rc::new(Settlement::new(taken, verdict, at)), true),
                 None => {
                     sleep(pause).await;
                     pause = LONGEST_PAUSE.min(pause * 2);

@@ -11,14 +11,14 @@ mod supervisor;
 mod trouble;
 mod watch;
 
-use std::{io::Read, rc::Rc, sync::Arc};
+use std::{fmt::Display, io::Read, rc::Rc, sync::Arc};
 
 use durable_protocol::{Role, Up};
 
 use self::{
     budget::Budget, chaos::Chaos, hints::Hints, life::Life, report::Report, supervisor::Supervisor, trouble::Trouble,
 };
-use crate::{activity::Blobs, client::LazyBlobs, error::Error, registry::Registry, store::Store};
+use crate::{activity::Blobs, client::LazyBlobs, error::Error, registry::Registry, store::Store, telemetry::Telemetry};
 
 pub use self::options::Options;
 pub(crate) use self::{
@@ -50,6 +50,7 @@ pub(crate) struct Worker {
     pub budget: Rc<Budget>,
     pub hints: Hints,
     pub report: Report,
+    pub telemetry: Arc<Telemetry>,
     pub trouble: Trouble,
     pub chaos: Chaos,
 }
@@ -74,8 +75,11 @@ impl Worker {
             )));
         }
         let watch = Watch::default();
-        let supervisor = Rc::new(Supervisor::new(channel, watch.clone()));
         let (store, application) = open(&options)?;
+        let telemetry =
+            Telemetry::of(&store, channel.clone().map(|channel| Box::new(move |it: &Up| channel.send(it)) as _));
+        telemetry.counts.begin_at_zero(registry.workflows.keys().filter(|_| options.serves(Role::Journal)));
+        let supervisor = Rc::new(Supervisor::new(channel, watch.clone()));
         Ok(Self {
             store,
             application,
@@ -85,6 +89,7 @@ impl Worker {
             budget: Budget::new(options.memory_budget.try_into().unwrap_or(usize::MAX), watch.clone()),
             hints: Hints::default(),
             report: Report::default(),
+            telemetry,
             trouble: Trouble::default(),
             chaos: Chaos::new(supervisor.clone(), watch.clone()),
             options,
@@ -93,6 +98,12 @@ impl Worker {
             watch,
             supervisor,
         })
+    }
+
+    /// Notes an error from the database.
+    pub fn complain(&self, doing: &str, error: impl Display) {
+        self.telemetry.counts.database_error();
+        self.report.complain(doing, error);
     }
 
     pub fn roles(&self) -> impl Iterator<Item = Role> {

@@ -38,7 +38,7 @@ impl Report {
     }
 
     pub fn count_attempt(&self, took: Duration) {
-        let bucket = Counters::ATTEMPT_BOUNDS_MS.partition_point(|&bound| Duration::from_millis(bound) < took);
+        let bucket = Counters::bucket(took);
         let mut counters = self.counters.borrow_mut();
         counters.attempts[bucket] += 1;
         counters.attempt_time += took;

@@ -1,8 +1,14 @@
 //! What a worker knows of its supervisor, and how it speaks to it. With no supervisor, what it says goes nowhere.
 
-use std::{cell::RefCell, error::Error, fs::File, sync::Arc, time::Duration};
+use std::{
+    cell::{Cell, Ref, RefCell},
+    error::Error,
+    fs::File,
+    sync::Arc,
+    time::Duration,
+};
 
-use durable_protocol::{Down, Settings, Up};
+use durable_protocol::{BadDeploy, Down, Settings, Up};
 use futures_util::future::LocalBoxFuture;
 
 use super::watch::Watch;
@@ -25,12 +31,14 @@ pub(crate) trait Channel: Send + Sync {
 pub(crate) struct Supervisor {
     channel: Option<Arc<dyn Channel>>,
     settings: RefCell<Option<Settings>>,
+    bad_deploy: RefCell<Option<BadDeploy>>,
+    wants_load: Cell<bool>,
     watch: Watch,
 }
 
 impl Supervisor {
     pub(super) fn new(channel: Option<Arc<dyn Channel>>, watch: Watch) -> Self {
-        Self { channel, settings: RefCell::default(), watch }
+        Self { channel, settings: RefCell::default(), bad_deploy: RefCell::default(), wants_load: false.into(), watch }
     }
 
     pub fn channel(&self) -> Option<&dyn Channel> {
@@ -44,6 +52,24 @@ impl Supervisor {
     pub fn configure(&self, settings: Settings) {
         self.settings.replace(Some(settings));
         self.watch.notify();
+    }
+
+    pub fn note_deploy(&self, bad: Option<BadDeploy>) {
+        self.bad_deploy.replace(bad);
+        self.watch.notify();
+    }
+
+    pub fn bad_deploy(&self) -> Ref<'_, Option<BadDeploy>> {
+        self.bad_deploy.borrow()
+    }
+
+    pub fn ask_for_load(&self) {
+        self.wants_load.set(true);
+        self.watch.notify();
+    }
+
+    pub fn wants_load(&self) -> bool {
+        self.wants_load.get()
     }
 
     /// For when the supervisor is gone.

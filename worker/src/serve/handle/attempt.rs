@@ -31,6 +31,7 @@ use crate::{
         session::{Claimed, Permit, Slot},
     },
     store::Scope,
+    telemetry::{self, AttemptSpan, Ending},
 };
 
 /// An attempt that was taken ahead of a free slot, on a guess that proved wrong, is then left for another worker.
@@ -106,7 +107,9 @@ impl Handlers {
         let (of_rates, _of_concurrency): (Vec<_>, Vec<_>) = claimed.permits.drain(..).partition(Permit::is_of_rate);
         let (taken, (checkpoints, requests)) = (&claimed.taken, mpsc::channel(1));
         let (number, began) = (taken.delivery.failures + 1, Instant::now());
-        let traceparent = Some(&*run.trace).filter(|trace| !trace.is_empty());
+        let exported = worker.telemetry.begin_attempt(&run);
+        let trace = exported.as_ref().and_then(AttemptSpan::traceparent).unwrap_or_else(|| run.trace.clone());
+        let traceparent = Some(&*trace).filter(|trace| !trace.is_empty());
         let span =
             tracing::error_span!("attempt", run = &*run.id, activity = taken.name, attempt = number, traceparent);
         let core = Arc::new(Core {
@@ -115,7 +118,7 @@ impl Handlers {
             number,
             interruptions: taken.delivery.interruptions,
             idempotency_key: run.key.idempotency_key(origin),
-            trace: run.trace.clone(),
+            trace,
             held: claimed.held.subscribe(),
             lease,
             progress: Mutex::new((began, taken.checkpoint.clone())),
@@ -155,7 +158,11 @@ impl Handlers {
         worker.report.count_attempt(took);
         let _span = span.entered();
         // An attempt that saw `holds()` turn false may have returned early, with a result that means nothing.
-        let Some(outcome) = outcome.filter(|_| core.lease.holds()) else {
+        let outcome = outcome.filter(|_| core.lease.holds());
+        let (step, interruptions, ending) = (taken.claim.message.step, core.interruptions, ending_of(outcome.as_ref()));
+        let ended = telemetry::Attempt { run: &run, activity: &taken.name, step, number, interruptions, took, ending };
+        worker.telemetry.end_attempt(exported, &ended);
+        let Some(outcome) = outcome else {
             tracing::debug!("the attempt lost its claim, and was stopped");
             let delivery = Delivery { interruptions: taken.delivery.interruptions + 1, ..taken.delivery.clone() };
             return Some(Verdict::GiveBack { delivery, delay: Duration::ZERO });
@@ -164,7 +171,7 @@ impl Handlers {
             return Some(after_death(taken, &worker.options, failure, blamed));
         }
         let attempted = Attempted {
-            step: taken.claim.message.step,
+            step,
             name: &taken.name,
             policy: &policy,
             delivery: &taken.delivery,
@@ -205,7 +212,7 @@ impl Handlers {
         if let Some(cause) = cause {
             let running = self.session.slots.occupied_by_commands();
             self.capacity.take_fewer_commands(running);
-            self.session.complain("start a command", cause.message());
+            self.worker.report.complain("start a command", cause.message());
             if running == 0 {
                 self.worker.trouble.failed("start a command", format_args!("{}: raise its limits", cause.message()));
             }
@@ -238,6 +245,15 @@ impl Handlers {
             }
         }
         None
+    }
+}
+
+fn ending_of(outcome: Option<&Outcome>) -> Ending<'_> {
+    match outcome {
+        Some(Ok(_)) => Ending::Completed,
+        None | Some(Err(Fault { cost: Cost::Interruption { .. }, .. })) => Ending::Interrupted,
+        Some(Err(Fault { cost: Cost::Time, .. })) => Ending::NotYet,
+        Some(Err(fault)) => Ending::Failed(&fault.failure),
     }
 }
 

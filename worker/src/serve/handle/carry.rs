@@ -91,8 +91,7 @@ impl Handlers {
             && claimed.since.elapsed() < LONGEST_WAIT_FOR_SLOT
             && run.priority >= notices.priorities.last().copied().unwrap_or_default().max(Default::default());
 
-        let (mut settlement, token, mut kept) =
-            (Settlement::new(claimed.taken.claim, verdict, at), Token::random(), None);
+        let (mut settlement, token, mut kept) = (Settlement::new(&claimed.taken, verdict, at), Token::random(), None);
         if let Verdict::Append(outcome) = &settlement.verdict
             && let Some((pass, copy)) = self.pass_after(claimed, run, past, outcome, at).await
         {

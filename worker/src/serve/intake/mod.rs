@@ -2,6 +2,7 @@
 //! queues, and passes word of new work on to whoever has room for it.
 
 mod lanes;
+mod load;
 mod pacer;
 mod sources;
 mod take;

@@ -1,4 +1,4 @@
-//! Says why a worker gets nothing done: to its supervisor for `/readyz`, and in its row for `status` and `health`.
+//! Says what is wrong, to the supervisor for `/readyz`, and in the worker's row for `status` and `health`.
 
 use std::{convert::Infallible, time::Duration};
 
@@ -10,6 +10,20 @@ use super::Session;
 const LOOK_AGAIN: Duration = Duration::from_millis(250);
 
 impl Session {
+    /// Passes on what the supervisor says of the last deploy.
+    pub(super) async fn report_deploy(&self) -> Infallible {
+        let (worker, mut stored) = (&self.worker, None);
+        loop {
+            let id = worker.watch.when(|| self.id().filter(|_| *worker.supervisor.bad_deploy() != stored)).await;
+            let declares = self.registration().declares;
+            match worker.store.declare_again(id, &declares).await {
+                Ok(()) => stored = declares.bad_deploy,
+                Err(_) => sleep(LOOK_AGAIN).await,
+            }
+        }
+    }
+
+    /// Says why the worker gets nothing done.
     pub(super) async fn report_trouble(&self) -> Infallible {
         let (worker, mut told, mut stored) = (&self.worker, None, None);
         loop {

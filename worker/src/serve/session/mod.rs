@@ -87,6 +87,7 @@ impl Session {
             never = self.reconcile() => match never {},
             never = self.release_permits() => match never {},
             never = self.report_trouble() => match never {},
+            never = self.report_deploy() => match never {},
         }
     }
 
@@ -141,7 +142,7 @@ impl Session {
     /// Notes an error from the database, after which a reply may have been lost.
     pub fn complain(&self, doing: &str, error: impl Display) {
         self.doubt();
-        self.worker.report.complain(doing, error);
+        self.worker.complain(doing, error);
     }
 
     /// Tells the database that the worker's death, if it comes now, is no message's fault.

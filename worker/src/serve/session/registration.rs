@@ -54,6 +54,8 @@ impl Session {
                 limits: registry.limits.clone(),
                 signals: registry.signals.clone(),
                 file: registry.file,
+                jobs: registry.jobs.clone(),
+                bad_deploy: worker.supervisor.bad_deploy().clone(),
             },
             started: self.started.get(),
             earlier: self.last_id.get().map(|id| (id, self.claims.attempts())),

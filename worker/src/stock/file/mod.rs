@@ -150,8 +150,9 @@ impl File {
                 limit_keys.insert(name.clone(), pointer.clone());
             }
             registry.add_activity(&name, rules, command.into_function());
-            if !registry.workflows.contains_key(&name) {
-                self.workflows.entry(name).or_insert_with_key(|name| Plan::job(name));
+            if !registry.workflows.contains_key(&name) && !self.workflows.contains_key(&name) {
+                self.workflows.insert(name.clone(), Plan::job(&name));
+                registry.jobs.insert(name);
             }
         }
         let limit_keys = Arc::new(limit_keys);

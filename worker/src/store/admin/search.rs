@@ -1,6 +1,10 @@
 //! Finding runs, newest first. A page ends at a run's key, so paging neither loses a run nor repeats one.
 
-use std::{cmp::Reverse, collections::HashMap, str::FromStr};
+use std::{
+    cmp::Reverse,
+    collections::{HashMap, HashSet},
+    str::FromStr,
+};
 
 use crate::{
     journal::{Failure, Labels, Once, RunKey, Status, Timestamp},
@@ -8,8 +12,10 @@ use crate::{
     store::{
         Result,
         db::{
-            Batch, EVENT_BY_ONCE, Index, Kind::Key, LABEL_BY_RUN, LABELS_BY_VALUE, MESSAGE_BY_KEY, RUN_BY_ID,
-            RUN_BY_KEY, RUNS_BY_PARENT, RUNS_BY_STATUS, Sql, Store, TRIM_BY_RUN, Tx, row,
+            Batch, EVENT_BY_ONCE, Index,
+            Kind::{Key, Name},
+            LABEL_BY_RUN, LABELS_BY_VALUE, MESSAGE_BY_KEY, RUN_BY_ID, RUN_BY_KEY, RUNS_BY_PARENT, RUNS_BY_STATUS, Sql,
+            Store, TRIM_BY_RUN, Tx, row,
         },
         runs::labels_of,
     },
@@ -27,13 +33,16 @@ pub(crate) struct Filter {
     pub statuses: Vec<Status>,
     pub workflow: Option<String>,
     pub id_prefix: Option<String>,
+    /// Text in its id, in any case.
+    pub id_has: Option<String>,
     pub started_since: Option<Timestamp>,
     pub started_before: Option<Timestamp>,
     pub updated_since: Option<Timestamp>,
     /// Text in [`Listed::error`], in any case; `*` stands for any other.
     pub error: Option<String>,
-    /// The store only finds the runs that have an error for this, and leaves comparing it to its caller.
+    /// The store only finds the runs that have an error for these two, and leaves comparing them to its caller.
     pub error_shape: Option<String>,
+    pub cause: Option<String>,
     pub waiting_on: Option<WaitingOn>,
     /// Only live runs whose journals do not mark this change.
     pub without_change: Option<String>,
@@ -61,6 +70,10 @@ pub(crate) struct Listed {
     pub head: Head,
     /// For a run that is running, the last error of an activity that is to be tried again.
     pub last_error: Option<Failure>,
+    /// The name of that activity.
+    pub retrying: Option<String>,
+    /// It is live, and has been asked to cancel.
+    pub cancelling: bool,
     pub labels: Labels,
 }
 
@@ -75,13 +88,18 @@ impl Filter {
         Self { statuses: statuses.into(), ..Self::default() }
     }
 
+    /// Whether only a run that has an error can match.
+    pub fn needs_error(&self) -> bool {
+        self.error.is_some() || self.error_shape.is_some() || self.cause.is_some()
+    }
+
     /// The statuses to look through, each in its index; `None` stands for all of them.
     fn ranges(&self) -> Vec<Option<Status>> {
         let live_only = self.waiting_on.is_some() || self.without_change.is_some() || self.untrimmed;
         let possible = |status: &Status| {
             (self.statuses.is_empty() || self.statuses.contains(status))
                 && !(live_only && status.has_ended())
-                && !(self.error.as_ref().or(self.error_shape.as_ref()).is_some() && *status == Status::Completed)
+                && !(self.needs_error() && *status == Status::Completed)
         };
         let ranges: Vec<_> = Status::ALL.into_iter().filter(possible).map(Some).collect();
         if ranges.len() == Status::ALL.len() { vec![None] } else { ranges }
@@ -145,6 +163,7 @@ impl Filter {
             Some(Sql::new("t.run_key < ?").bind(before)),
             self.workflow.as_ref().map(|name| is("t.workflow = ?", name)),
             self.id_prefix.as_deref().map(begins_with),
+            self.id_has.as_deref().map(id_has),
             self.started_since.map(since),
             self.started_before.map(|time| Sql::new("t.created_at < ?").bind(time)),
             self.updated_since.map(|time| Sql::new("t.updated_at >= ?").bind(time)),
@@ -178,6 +197,13 @@ impl Filter {
 
 fn begins_with(prefix: &str) -> Sql {
     Sql::new("t.id >= ? AND t.id < ?").bind(prefix).bind(format!("{prefix}{}", char::MAX))
+}
+
+fn id_has(text: &str) -> Sql {
+    let literal = text.replace('!', "!!").replace('%', "!%").replace('_', "!_");
+    // A database may know the cases of ASCII alone.
+    let like = |text: String| Sql::new("LOWER(t.id) LIKE ? ESCAPE '!'").bind(format!("%{text}%"));
+    Sql::new("(").then(like(literal.to_ascii_lowercase())).text("OR").then(like(literal.to_lowercase())).text(")")
 }
 
 impl Store {
@@ -214,12 +240,18 @@ impl Store {
         let Some(last) = heads.last().map(|head| head.key) else { return tx.done(None).await };
         let mut errors = last_errors(&mut tx, &heads).await?;
         let mut labels = labels_of(&mut tx, heads.iter().map(|head| head.key)).await?;
+        let cancelling = cancelling(&mut tx, &heads).await?;
         tx.commit().await?;
         filter.before = Some(last);
-        let runs = heads.into_iter().map(|head| Listed {
-            last_error: errors.remove(&head.key),
-            labels: labels.remove(&head.key).unwrap_or_default(),
-            head,
+        let runs = heads.into_iter().map(|head| {
+            let ((last_error, retrying), labels) = (errors.remove(&head.key).unzip(), labels.remove(&head.key));
+            Listed {
+                last_error,
+                retrying,
+                cancelling: cancelling.contains(&head.key),
+                labels: labels.unwrap_or_default(),
+                head,
+            }
         });
         Ok(Some(runs.filter(|run| filter.admits(run)).collect()))
     }
@@ -232,13 +264,28 @@ async fn has_few_ids(tx: &mut Tx<'_>, filter: &Filter) -> Result<bool> {
     Ok(tx.map(count, |row| row.get::<i64>()).await?.pop() < Some(FEW_IDS))
 }
 
-async fn last_errors(tx: &mut Tx<'_>, heads: &[Head]) -> Result<HashMap<RunKey, Failure>> {
+async fn cancelling(tx: &mut Tx<'_>, heads: &[Head]) -> Result<HashSet<RunKey>> {
+    let live = heads.iter().filter(|head| !head.status.has_ended()).map(|it| row![it.key, Once::cancel(it.began).0]);
+    let mut asked = HashSet::new();
+    for tags in Batch::new(&[("run_key", Key), ("once", Name)], live).split() {
+        let select = tx.dialect.select("t.run_key", tags, &EVENT_BY_ONCE);
+        asked.extend(tx.map(select, |row| row.get::<RunKey>()).await?);
+    }
+    Ok(asked)
+}
+
+/// Each with the name of its activity.
+async fn last_errors(tx: &mut Tx<'_>, heads: &[Head]) -> Result<HashMap<RunKey, (Failure, String)>> {
     let running = heads.iter().filter(|head| head.status == Status::Running).map(|head| row![head.key]);
     let mut errors = HashMap::new();
     for runs in Batch::new(&[("run_key", Key)], running).split() {
-        let select = tx.dialect.select("t.run_key, MAX(t.last_error)", runs, &MESSAGE_BY_KEY);
+        let select = tx.dialect.select("t.run_key, MAX(CONCAT(t.last_error, t.name))", runs, &MESSAGE_BY_KEY);
         for mut row in tx.fetch(select.text("AND t.failures > 0 GROUP BY t.run_key")).await? {
-            errors.extend(Some(row.get::<RunKey>()?).zip(serde_json::from_str(&row.text()?).ok()));
+            let (run, both): (RunKey, String) = (row.get()?, row.optional()?.unwrap_or_default());
+            let mut values = serde_json::Deserializer::from_str(&both).into_iter();
+            if let Some(Ok(error)) = values.next() {
+                errors.insert(run, (error, both[values.byte_offset()..].into()));
+            }
         }
     }
     Ok(errors)

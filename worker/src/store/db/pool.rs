@@ -3,7 +3,7 @@
 
 use std::{
     ops::{Deref, DerefMut},
-    sync::Arc,
+    sync::{Arc, OnceLock},
     time::Duration,
 };
 
@@ -24,7 +24,7 @@ use super::{
     row::Row,
     sql::Sql,
 };
-use crate::{error::Error, journal::Timestamp, store::Result};
+use crate::{error::Error, journal::Timestamp, rules::Head, store::Result};
 
 const MAX_CONNECTIONS: usize = 4;
 /// A whole journal, or a count over a large table, may take longer than other calls.
@@ -41,7 +41,11 @@ pub(crate) struct Store {
     pub(in crate::store) lease: Duration,
     /// A worker must notice that a connection is gone. Nobody else need.
     redials: bool,
+    listener: OnceLock<Listener>,
 }
+
+/// Hears of each run that a commit has ended.
+type Listener = Box<dyn Fn(&Head) + Send + Sync>;
 
 /// A transaction, or a connection for reading. Dropping it closes the connection, which rolls everything back.
 pub(crate) struct Tx<'a> {
@@ -52,6 +56,8 @@ pub(crate) struct Tx<'a> {
     pub(in crate::store) session: SessionId,
     /// The roles that this transaction has made work for.
     pub(in crate::store) woken: Vec<Role>,
+    /// The runs that it has ended.
+    pub(in crate::store) ended: Vec<Head>,
     /// Housekeeping to do once it has committed.
     pub(in crate::store) afterwards: Option<fn(&Store) -> BoxFuture<'_, ()>>,
     gate: Held,
@@ -69,7 +75,20 @@ impl Store {
     pub(in crate::store) fn on(backend: Arc<dyn Backend>, label: Arc<str>, user: User) -> Self {
         let [permits, waiters] = [MAX_CONNECTIONS, MAX_CONNECTIONS / 2].map(Semaphore::new);
         let redials = matches!(user, User::Client) && backend.is_server();
-        Self { idle: Idle::new(backend.is_server()), backend, label, permits, waiters, lease: user.lease(), redials }
+        Self {
+            idle: Idle::new(backend.is_server()),
+            backend,
+            label,
+            permits,
+            waiters,
+            lease: user.lease(),
+            redials,
+            listener: OnceLock::new(),
+        }
+    }
+
+    pub fn tell_of_endings(&self, listener: Listener) {
+        self.listener.set(listener).ok();
     }
 
     /// The database's address, without its password.
@@ -208,7 +227,15 @@ impl Store {
 
 impl<'a> Tx<'a> {
     fn on(link: Link<'a>, gate: Held) -> Self {
-        Self { link, now: Timestamp::default(), session: SessionId(0), woken: Vec::new(), afterwards: None, gate }
+        Self {
+            link,
+            now: Timestamp::default(),
+            session: SessionId(0),
+            woken: Vec::new(),
+            ended: Vec::new(),
+            afterwards: None,
+            gate,
+        }
     }
 
     /// Joins the application's transaction, which it is for the application to commit.
@@ -247,9 +274,10 @@ impl OwnTx<'_> {
     pub async fn commit(mut self) -> Result<Vec<Role>> {
         self.queue_commit();
         self.flush().await?;
-        let Self { tx: Tx { link, woken, afterwards, .. }, store, _permit: permit, .. } = self;
+        let Self { tx: Tx { link, woken, ended, afterwards, .. }, store, _permit: permit, .. } = self;
         store.idle.put(link);
         drop(permit);
+        store.listener.get().into_iter().for_each(|listener| ended.iter().for_each(listener));
         if let Some(tidy) = afterwards {
             tidy(store).await;
         }

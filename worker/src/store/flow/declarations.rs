@@ -1,8 +1,11 @@
 //! What each worker's code and file say of the things that a fleet must agree on, and whose word counts.
 
-use std::{cmp::Reverse, collections::BTreeMap};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
+};
 
-use durable_protocol::Role;
+use durable_protocol::{BadDeploy, Role};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -12,6 +15,7 @@ use crate::{
     store::{
         Result,
         db::{SessionId, Sql, Store},
+        runs::to_json,
     },
 };
 
@@ -24,6 +28,10 @@ pub(crate) struct Declarations {
     pub signals: BTreeMap<String, Vec<String>>,
     /// A checksum of that file.
     pub file: u32,
+    /// Its commands that are also workflows, of that one step.
+    pub jobs: BTreeSet<String>,
+    /// What its supervisor has said of the last deploy.
+    pub bad_deploy: Option<BadDeploy>,
 }
 
 pub(crate) struct WorkerRow {
@@ -55,6 +63,13 @@ impl WorkerRow {
 }
 
 impl Store {
+    pub async fn declare_again(&self, id: SessionId, declares: &Declarations) -> Result<()> {
+        let mut tx = self.write().await?;
+        tx.execute(Sql::new("UPDATE durable_workers SET declares = ? WHERE id = ?").bind(to_json(declares)).bind(id.0))
+            .await?;
+        tx.done(()).await
+    }
+
     pub async fn workers(&self) -> Result<Vec<WorkerRow>> {
         let mut tx = self.read().await?;
         let sessions = self.backend.probe(&mut tx).await?;

@@ -2,6 +2,7 @@
 
 mod admit;
 mod declarations;
+mod demand;
 mod limits;
 mod notices;
 mod permits;
@@ -12,6 +13,7 @@ pub use self::notices::Pause;
 pub(crate) use self::{
     admit::{admit, gates_of},
     declarations::{Declarations, WorkerRow, versions},
+    demand::Hold,
     limits::Declared,
     notices::{Notices, Revision},
     permits::{Granted, release_all},

@@ -10,7 +10,7 @@ use super::source::Stamp;
 use crate::{
     ambient,
     journal::Timestamp,
-    limit::{Bounds, Bucket},
+    limit::{Allowance, Bounds, Bucket},
     rules::{MessageId, Token},
     store::{
         Result,
@@ -97,6 +97,16 @@ impl<'a> Usage<'a> {
             (_, None) => Duration::from_millis(bucket.linger_ms as u64),
         };
         self.bounds.buckets(key).filter(|bucket| self.left(bucket) == 0).map(wait).max().unwrap_or_default()
+    }
+
+    /// The bound that has no room, if one has none. A rate's permits come free all the time, so nine tenths count as all.
+    pub fn used_up(&self, key: Option<&str>) -> Option<Allowance> {
+        let Allowance { concurrency, rate } = if key.is_some() { self.bounds.per_key } else { self.bounds.overall };
+        self.bounds.buckets(key).find_map(|bucket| match (bucket.linger_ms, self.left(&bucket)) {
+            (0, 0) => Some(Allowance { concurrency, rate: None }),
+            (1.., left) if left <= bucket.permits as usize / 10 => Some(Allowance { concurrency: None, rate }),
+            _ => None,
+        })
     }
 
     fn left(&self, bucket: &Bucket) -> usize {

@@ -15,8 +15,8 @@ use super::{
     take::Taken,
 };
 use crate::{
-    journal::{Event, RunKey, Seq, Timestamp},
-    rules::{Changes, Claim, Onward, Places, Settled, Verdict},
+    journal::{Culprit, Event, RunKey, Seq, Timestamp},
+    rules::{Changes, Claim, Onward, Places, Queue, Settled, Verdict},
     store::{
         Result,
         db::{Access, SessionId, Store},
@@ -33,6 +33,8 @@ pub(crate) struct Settlement {
     pub at: Timestamp,
     /// A pass to record with an outcome, if the notices still have this revision.
     pub onward: Option<(Onward, Revision)>,
+    /// For an attempt that stalls its run.
+    pub culprit: Option<Culprit>,
 }
 
 #[derive(Clone, Debug)]
@@ -43,8 +45,11 @@ pub(crate) struct Committed {
 }
 
 impl Settlement {
-    pub fn new(claim: Claim, verdict: Verdict, at: Timestamp) -> Self {
-        Self { claim, verdict, at, onward: None }
+    pub fn new(taken: &Taken, verdict: Verdict, at: Timestamp) -> Self {
+        let stalls = taken.queue == Queue::Activity && matches!(verdict, Verdict::Stall(_));
+        let (step, attempts) = (taken.claim.message.step, Some(taken.delivery.failures + 1));
+        let culprit = stalls.then(|| Culprit { step, name: taken.name.clone(), attempts });
+        Self { claim: taken.claim, verdict, at, onward: None, culprit }
     }
 
     /// All that it may append.
@@ -113,7 +118,7 @@ impl Store {
         order.sort_by_key(|&index| (batch[index].verdict.keeps(), batch[index].onward.is_some()));
         let mut committed = vec![Committed::from(Settled::Stale); batch.len()];
         for index in order {
-            let Settlement { claim, verdict, at, onward } = &*batch[index];
+            let Settlement { claim, verdict, at, onward, culprit } = &*batch[index];
             if let (Verdict::Append(_), Some(timers)) = (verdict, overdue.get_mut(&claim.message.run)) {
                 timers.deliver(&mut changes, *at);
             }
@@ -124,6 +129,11 @@ impl Store {
                 },
                 _ => changes.settle(*claim, verdict.clone(), &gone).into(),
             };
+            if let Some(culprit) = culprit.as_ref().filter(|_| committed[index].settled == Settled::Done)
+                && changes.heads[&claim.message.run].stalled.contains(&culprit.step)
+            {
+                changes.head(claim.message.run).setback.culprit = Some(culprit.clone());
+            }
         }
         changes.write(&mut tx).await?;
         Ok(Some((committed, tx.commit().await?)))

@@ -149,6 +149,8 @@ impl Changes {
             stragglers,
             labels::inserts(tx, writes.labels),
         ];
+        let was_live = |head: &Head| writes.changed.get(&head.key).is_some_and(|before| !before.has_ended());
+        tx.ended.extend(heads.into_values().filter(|head| head.status.has_ended() && was_live(head)));
         tx.execute_all(statements.into_iter().flatten().collect()).await
     }
 

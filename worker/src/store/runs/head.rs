@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Serialize, de::DeserializeOwned};
+
 use super::message::to_json;
 use crate::{
     error::Error,
-    journal::{Compensation, ParentClose, RunKey, Status, Step},
+    journal::{ParentClose, RunKey, Status, Step},
     rules::{Head, Parent},
     store::{
         Result,
@@ -32,6 +34,7 @@ impl Head {
         ("error", Text),
         ("first_timer_at", Int),
         ("compensation", Text),
+        ("setback", Text),
         ("updated_at", Int),
         ("format", Int),
         ("status", Name),
@@ -44,7 +47,7 @@ impl Head {
         ("on_parent_close", Name),
         ("created_at", Int),
     ];
-    const CHANGING: usize = 15;
+    const CHANGING: usize = 16;
     /// A condition to add, written so that no planner reads the index of statuses for it.
     pub(in crate::store) const IS_LIVE: &str = "AND COALESCE(t.status, '') IN ('running', 'stalled')";
 
@@ -71,10 +74,8 @@ impl Head {
             stalled: row.text()?.split(',').filter_map(|step| step.parse().ok().map(Step)).collect(),
             error: Some(row.text()?).filter(|text| !text.is_empty()).and_then(|t| serde_json::from_str(&t).ok()),
             first_timer: row.get()?,
-            compensation: Some(row.text()?)
-                .filter(|text| !text.is_empty())
-                .and_then(|it| serde_json::from_str(&it).ok())
-                .unwrap_or_default(),
+            compensation: from_column(&row.text()?),
+            setback: from_column(&row.text()?),
             updated: row.get()?,
             format: row.get()?,
             // A status from a later release belongs to a run whose format says to leave it alone.
@@ -124,13 +125,23 @@ impl Head {
             self.stalled.iter().map(Step::to_string).collect::<Vec<_>>().join(","),
             self.error.as_ref().map(to_json).unwrap_or_default(),
             self.first_timer,
-            Some(&self.compensation).filter(|it| **it != Compensation::default()).map(to_json).unwrap_or_default(),
+            to_column(&self.compensation),
+            to_column(&self.setback),
             self.updated,
             self.format,
         ];
         row.extend(with_status.then(|| self.status.as_str().into()));
         row
     }
+}
+
+/// The usual value takes no room.
+fn to_column<T: Default + PartialEq + Serialize>(value: &T) -> String {
+    if *value == T::default() { String::new() } else { to_json(value) }
+}
+
+fn from_column<T: Default + DeserializeOwned>(text: &str) -> T {
+    if text.is_empty() { T::default() } else { serde_json::from_str(text).unwrap_or_default() }
 }
 
 pub(crate) async fn heads(tx: &mut Tx<'_>, keys: impl IntoIterator<Item = RunKey>) -> Result<BTreeMap<RunKey, Head>> {

@@ -11,6 +11,7 @@ mod labels;
 mod message;
 mod notice;
 mod once;
+mod openings;
 mod overdue;
 mod read;
 mod receipts;
@@ -38,6 +39,7 @@ pub(crate) use self::{
     message::to_json,
     notice::Notice,
     once::OnceRecord,
+    openings::Opening,
     overdue::Overdue,
     read::{Outcome, Pending},
     receipts::Receipt,

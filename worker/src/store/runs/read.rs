@@ -22,6 +22,8 @@ pub(crate) struct Outcome {
 pub(crate) struct Pending {
     pub id: MessageId,
     pub name: String,
+    pub limit_key: String,
+    pub is_due: bool,
     /// When it was taken, if it is held.
     pub taken: Option<Timestamp>,
     pub delivery: Delivery,
@@ -97,11 +99,12 @@ impl Store {
     pub async fn pending(&self, run: RunKey, limit: u32) -> Result<(Vec<Pending>, Vec<Head>)> {
         let mut tx = self.read().await?;
         let messages = format!(
-            "SELECT run_key, step, id, name, CASE WHEN token <> 0 THEN taken_at END, {}, {}, {}, CASE WHEN queue_name = 'activity' THEN '' ELSE SUBSTR(body, 1, 200) END \
+            "SELECT run_key, step, id, name, CASE WHEN token <> 0 THEN taken_at END, {}, {}, {}, CASE WHEN queue_name = 'activity' THEN '' ELSE SUBSTR(body, 1, 200) END, limit_key, {} \
              FROM {} WHERE run_key = ? AND step >= 0 ORDER BY step LIMIT ?",
             Delivery::SELECT,
             tx.dialect.integer("CASE WHEN queue_name = 'activity' THEN 1 ELSE 0 END"),
             tx.dialect.integer("CASE WHEN started = 1 AND checkpoint IS NULL THEN 1 ELSE 0 END"),
+            tx.dialect.now(),
             tx.dialect.through(&MESSAGE_BY_KEY, "t"),
         );
         let read = |row: &mut Row| {
@@ -111,10 +114,12 @@ impl Store {
                 id,
                 name,
                 taken,
-                delivery,
                 is_attempt: row.get()?,
                 is_spent: row.get()?,
                 body: serde_json::from_str(&row.get::<String>()?).ok(),
+                limit_key: row.get()?,
+                is_due: delivery.due <= row.get()?,
+                delivery,
             })
         };
         let messages = tx.map(Sql::new(messages).bind(run).bind(limit), read).await?;

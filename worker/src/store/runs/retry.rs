@@ -10,7 +10,8 @@ use super::{
 use crate::{
     error::Error,
     journal::{
-        Child, Entry, Event, Failure, Json, Once, ParentClose, RetryFrom, RunKey, ScheduledActivity, Status, Step,
+        Child, Entry, Event, Failure, Json, Once, ParentClose, RetryFrom, RunKey, ScheduledActivity, Setback, Status,
+        Step,
     },
     rules::{Changes, Delivery, Head, MessageId, NewMessage, Places, Queue},
     store::{
@@ -69,6 +70,8 @@ impl Store {
             changes.look(&mut tx, Places { runs: [run].into(), ..Places::default() }, &[]).await?;
             let revived = changes.head(run);
             (revived.status, revived.error, revived.stalled) = (Status::Running, None, BTreeSet::new());
+            revived.setback =
+                Setback { revived: head.setback.revived || head.status.has_ended(), ..Setback::default() };
             changes.append(run, Event::ExecutionRetried {});
             match how {
                 Retry::FromStart => begin_afresh(&mut changes, run, &entries),

@@ -6,10 +6,10 @@ use maud::{Markup, html};
 
 use super::{
     Answer, Visit, link,
-    widgets::{nothing, number, run_path, status, when},
+    widgets::{nothing, number, queue_headings, run_path, status, when},
 };
 use crate::{
-    operator::span,
+    operator::{Outlook, span},
     rules::Queue,
     store::{Census, Pause},
 };
@@ -52,8 +52,15 @@ fn types(visit: &Visit, census: &Census, title: &str, queue: Queue, pause: fn(St
     let (kind, lanes) = (queue.type_kind(), || census.lanes.iter().filter(move |lane| lane.queue == queue));
     let served = census.workers.iter().flat_map(|worker| &worker.serves).map(|(kind, name)| (&**kind, &**name));
     let known = served.chain(census.notices.pauses.keys().map(Pause::parts)).filter(|(its, _)| *its == kind);
-    let names: BTreeSet<_> =
-        known.map(|(_, name)| name).chain(lanes().map(|lane| &*lane.name)).filter(|it| !it.is_empty()).collect();
+    let mut names: BTreeSet<_> = known.map(|(_, name)| name).chain(lanes().map(|lane| &*lane.name)).collect();
+    // A command is a workflow too, but only its pause as an activity holds it everywhere.
+    let is_command =
+        |name: &str| queue == Queue::Resume && census.workers.iter().any(|it| it.declares.jobs.contains(name));
+    let is_unused = |name: &str| name.starts_with("sample.") && lanes().all(|lane| lane.name != name);
+    names.retain(|name| {
+        !name.is_empty() && !is_command(name) && !is_unused(name)
+            || census.notices.pauses.contains_key(&pause((*name).into()))
+    });
     let runs_of = |name: &str| match queue {
         Queue::Activity => link("/runs", [("waiting_on", &*format!("activity:{name}"))]),
         _ => link("/runs", [("workflow", name)]),
@@ -62,7 +69,7 @@ fn types(visit: &Visit, census: &Census, title: &str, queue: Queue, pause: fn(St
         section.card hidden[names.is_empty()] {
             .heading { h2 { (title) } }
             table.stack {
-                thead { tr { th { "Name" } th.n { "Workers" } th.n { "Due" } th.n { "Held" } th.n { "Later" } th.n { "Oldest due" } td {} } }
+                thead { tr { th { "Name" } th.n { "Workers" } (queue_headings()) td {} } }
                 tbody {
                     @for name in names {
                         @let (own, pause) = (|| lanes().filter(|lane| lane.name == name), pause(name.into()));
@@ -74,9 +81,9 @@ fn types(visit: &Visit, census: &Census, title: &str, queue: Queue, pause: fn(St
                                 @if workers == 0 { " " span.badge.bad { "not served" } }
                             }
                             td.n data-label="workers" { (workers) }
-                            td.n data-label="due" { (number(own().map(|lane| lane.due).sum::<i64>())) }
-                            td.n data-label="held" { (number(own().map(|lane| lane.held).sum::<i64>())) }
-                            td.n data-label="later" { (number(own().map(|lane| lane.delayed).sum::<i64>())) }
+                            td.n data-label="waiting" { (number(own().map(|lane| lane.due).sum::<i64>())) }
+                            td.n data-label="running" { (number(own().map(|lane| lane.held).sum::<i64>())) }
+                            td.n data-label="for later" { (number(own().map(|lane| lane.delayed).sum::<i64>())) }
                             td.n { @if let Some(due) = own().filter_map(|lane| lane.oldest_due).min() { (span(census.now.since(due))) } }
                             td.n { (visit.pause_button(&pause, census.notices.pauses.contains_key(&pause), "")) }
                         }
@@ -112,9 +119,10 @@ pub(super) async fn schedules(visit: Visit) -> Answer {
                                     }
                                 }
                                 td data-label="next" {
-                                    @if it.paused { span.badge.warn { "paused" } }
-                                    @else if !it.served { span.badge.bad { "no live worker has it" } }
-                                    @else { (when(it.next_at, census.now)) }
+                                    @if [Outlook::Starts, Outlook::WorkflowPaused].contains(&it.outlook) {
+                                        (it.next_local) " " span.muted { (when(it.next_at, census.now)) }
+                                    }
+                                    @if let Some(why) = it.hindrance() { span.hindrance.text { (why) } }
                                 }
                                 td.n { (visit.pause_button(&Pause::Schedule(it.name.clone()), it.paused, "")) }
                             }
@@ -137,7 +145,7 @@ pub(super) async fn limits(visit: Visit) -> Answer {
                 (nothing("No limits", html! { "Add " code { "[limits.NAME]" } " to durable.toml, or call " code { "Activity::limit" } "." }))
             } @else {
                 table.stack {
-                    thead { tr { th { "Limit" } th { "Overall" } th { "For each key" } th.n { "Running" } th.n { "Waiting" } th { "Activities" } } }
+                    thead { tr { th { "Limit" } th { "Overall" } th { "For each key" } th.n { "Running" } th { "Holds back" } th { "Activities" } } }
                     tbody {
                         @for it in &limits {
                             tr {
@@ -145,7 +153,12 @@ pub(super) async fn limits(visit: Visit) -> Answer {
                                 td data-label="overall" { (or_none(it.overall.to_string())) }
                                 td data-label="for each key" { (or_none(it.per_key.to_string())) }
                                 td.n data-label="running" { (or_none(it.running.map(number).unwrap_or_default())) }
-                                td.n data-label="waiting" { (number(it.waiting)) }
+                                td data-label="holds back" {
+                                    @for hold in &it.holds { span.hindrance.text { (hold.in_words()) } }
+                                    @let others = it.waiting - it.holds.iter().map(|hold| hold.waiting).sum::<i64>();
+                                    @if others > 0 { span.hindrance { (number(others)) " on other keys" } }
+                                    @if it.waiting == 0 { span.muted { "nothing" } }
+                                }
                                 td.rest {
                                     @for (index, name) in it.activities.iter().enumerate() {
                                         @if index > 0 { ", " }

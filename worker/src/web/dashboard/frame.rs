@@ -11,7 +11,7 @@ const PAGES: [(&str, &str); 5] =
 impl Visit {
     /// Whatever in `content` has `data-live` and an id is kept up to date.
     pub fn page(&self, title: &str, content: Markup) -> Response {
-        let (path, guard) = (self.here.split('?').next().unwrap_or_default(), &self.site.guard);
+        let path = self.here.split('?').next().unwrap_or_default();
         let section = if PAGES.iter().any(|(page, _)| *page == path) { path } else { "/runs" };
         let header = html! {
             nav aria-label="Pages" {
@@ -20,27 +20,32 @@ impl Visit {
                 }
             }
             .tools {
-                @if guard.read_only { span.badge { "read-only" } }
+                span #reveal data-live { (self.reveal_link(&content)) }
+                @if !self.can_act() { span.badge { "read-only" } }
                 button #live .quiet type="button" aria-pressed="true" title="Keep this page up to date" hidden { "Live" }
-                @if guard.token.is_some() {
+                @if self.site.guard.asks_for_token() {
                     form method="post" action="/sign-out" { button.quiet { "Sign out" } }
                 }
             }
         };
-        document(title, header, content)
+        document(
+            title,
+            header,
+            html! { #jobs data-live { (self.site.jobs.banners(&self.here)) } main #main data-here=(self.here) { (content) } },
+        )
     }
 
     pub fn can_act(&self) -> bool {
-        !self.site.guard.read_only
+        self.rights.writes
     }
 }
 
 /// For someone who may not have signed in.
 pub(super) fn bare(title: &str, content: Markup) -> Response {
-    document(title, html! {}, content)
+    document(title, html! {}, html! { main #main { (content) } })
 }
 
-fn document(title: &str, header: Markup, content: Markup) -> Response {
+fn document(title: &str, header: Markup, body: Markup) -> Response {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -55,8 +60,8 @@ fn document(title: &str, header: Markup, content: Markup) -> Response {
             body {
                 a.skip href="#main" { "Skip to the content" }
                 header { .bar { a.brand href="/" { img src="/icon.svg" alt=""; "durable" } (header) } }
-                p #stale role="status" hidden { "This page cannot be refreshed just now, so it may be out of date." }
-                main #main { (content) }
+                p #stale role="status" hidden {}
+                (body)
             }
         }
     };

@@ -17,32 +17,23 @@ use tokio::sync::Notify;
 
 use super::{
     Answer, Problem, Site, Visit, go_to, link,
-    widgets::{hidden, number, run_link, runs, status},
+    offer::{FEW_RUNS, Offer},
+    widgets::{hidden, number, run_link, runs},
 };
-use crate::{
-    error::Error,
-    operator::{Action, Chosen},
-    store::Retry,
-};
+use crate::{error::Error, operator::Chosen};
 
 const MAX_JOBS: usize = 8;
 /// After this long the runs that were chosen may no longer be those that match.
 const OFFER: Duration = Duration::from_secs(15 * 60);
-/// How many runs, and how many refusals, are named.
-const FEW: usize = 8;
 
 #[derive(Default)]
 pub(in crate::web) struct Jobs(Mutex<VecDeque<Arc<Job>>>);
 
 struct Job {
     id: String,
-    action: Action,
+    /// It keeps only the first few of its runs.
+    offer: Offer,
     total: usize,
-    first: Vec<Chosen>,
-    /// What they were chosen by, in words.
-    criteria: Vec<String>,
-    /// The page that it was proposed from.
-    back: String,
     proposed: Instant,
     progress: Mutex<Progress>,
     stop: Notify,
@@ -63,37 +54,45 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+impl Job {
+    fn path(&self) -> String {
+        link("/job", [("id", &*self.id)])
+    }
+
+    fn title(&self) -> String {
+        let verb = self.offer.action.verbs().0;
+        format!("{}{} {}", verb[..1].to_uppercase(), &verb[1..], runs(self.total))
+    }
+}
+
 impl Jobs {
     /// Returns the path of its page.
-    pub(super) fn propose(
-        &self,
-        action: Action,
-        runs: Vec<Chosen>,
-        back: String,
-        criteria: Vec<String>,
-    ) -> Result<String, Problem> {
+    pub(super) fn propose(&self, mut offer: Offer) -> Result<String, Problem> {
         let mut jobs = lock(&self.0);
         if jobs.len() == MAX_JOBS {
             let busy = || Error::Conflict(format!("{MAX_JOBS} jobs are under way: wait for one to end"));
             let oldest = jobs.iter().position(|job| !lock(&job.progress).running).ok_or_else(busy)?;
             jobs.remove(oldest);
         }
-        let (id, total, first) =
-            (uuid::Uuid::new_v4().simple().to_string(), runs.len(), runs.iter().take(FEW).cloned().collect());
-        let (path, progress) =
-            (link("/job", [("id", &*id)]), Progress { chosen: Some(runs), ..Progress::default() }.into());
-        jobs.push_back(Arc::new(Job {
-            id,
-            action,
-            total,
-            first,
-            criteria,
-            back,
-            proposed: Instant::now(),
-            progress,
-            stop: Notify::new(),
-        }));
-        Ok(path)
+        let runs = std::mem::take(&mut offer.choice.runs);
+        offer.choice.runs.extend(runs.iter().take(FEW_RUNS).cloned());
+        let (id, total) = (uuid::Uuid::new_v4().simple().to_string(), runs.len());
+        let progress = Progress { chosen: Some(runs), ..Progress::default() }.into();
+        Ok(jobs
+            .push_back_mut(Arc::new(Job { id, offer, total, proposed: Instant::now(), progress, stop: Notify::new() }))
+            .path())
+    }
+
+    /// A way back to each job that is under way, but for the one whose page is `here`.
+    pub(super) fn banners(&self, here: &str) -> Markup {
+        html! {
+            @for job in lock(&self.0).iter().filter(|job| job.path() != here) {
+                @let progress = lock(&job.progress);
+                @if progress.running {
+                    p.alert { span { (job.title()) ": " (number(progress.done + progress.refused)) " so far." } a href=(job.path()) { "See or stop it" } }
+                }
+            }
+        }
     }
 
     fn find(&self, id: &str) -> Result<Arc<Job>, Problem> {
@@ -117,7 +116,7 @@ pub(super) async fn control(State(site): State<Site>, request: Request) -> Answe
         progress.running = true;
         tokio::spawn(carry_out(site.clone(), job.clone(), chosen, gap));
     }
-    Ok(go_to(Some(&link("/job", [("id", &*job.id)]))))
+    Ok(go_to(Some(&job.path())))
 }
 
 async fn carry_out(site: Site, job: Arc<Job>, chosen: Vec<Chosen>, gap: Option<Duration>) {
@@ -125,85 +124,45 @@ async fn carry_out(site: Site, job: Arc<Job>, chosen: Vec<Chosen>, gap: Option<D
         let mut progress = lock(&job.progress);
         *if refusal.is_some() { &mut progress.refused } else { &mut progress.done } += 1;
         progress.refusals.extend(refusal.map(|refusal| (id.into(), refusal)));
-        progress.refusals.truncate(FEW);
+        progress.refusals.truncate(FEW_RUNS);
     };
     let stopped_by = tokio::select! {
-        outcome = site.client.act_on_all(&job.action, chosen, gap, tell) => outcome.err().map(|error| error.to_string()),
+        outcome = site.client.act_on_all(&job.offer.action, chosen, gap, tell) => outcome.err().map(|error| error.to_string()),
         () = job.stop.notified() => Some("it was asked to. The few runs in hand may have been acted on".into()),
     };
     let mut progress = lock(&job.progress);
-    tracing::info!("from the dashboard, {} of {} were {}", progress.done, runs(job.total), job.action.verbs().1);
+    tracing::info!("from the dashboard, {} of {} were {}", progress.done, runs(job.total), job.offer.action.verbs().1);
     (progress.running, progress.stopped_by) = (false, stopped_by);
 }
 
 pub(super) async fn page(visit: Visit) -> Answer {
     let job = visit.site.jobs.find(visit.parameters.required("id")?)?;
-    let (progress, verb) = (lock(&job.progress), job.action.verbs().0);
-    let title = format!("{}{} {}", verb[..1].to_uppercase(), &verb[1..], runs(job.total));
-    let content = if progress.chosen.is_some() { offer(&job, &title) } else { report(&job, &progress, &title) };
+    let (progress, title) = (lock(&job.progress), job.title());
+    let content = match progress.chosen {
+        Some(_) => job.offer.render(&visit, &job.id, &title, job.total),
+        None => report(&visit, &job, &progress, &title),
+    };
+    drop(progress);
     Ok(visit.page(&title, content))
 }
 
-fn offer(job: &Job, title: &str) -> Markup {
-    let (effect, grave) = match &job.action {
-        Action::Retry(Retry::Onward) => {
-            ("Each goes on from where it stopped. Nothing that completed runs again.".into(), false)
-        }
-        Action::Retry(Retry::Now) => {
-            ("Each goes on at once. One that has failed or stalled gets fresh attempts.".into(), false)
-        }
-        Action::Retry(Retry::FromStart) => ("Every step runs again, under a new idempotency key.".into(), true),
-        Action::Cancel => ("Each is asked to stop, and can undo what it has done.".into(), true),
-        Action::Terminate { .. } => ("Each stops now, and undoes nothing.".into(), true),
-        Action::Signal { name, .. } => (format!("Each gets the signal {name}, even if it has had one before."), false),
-    };
-    html! {
-        section.card.narrow {
-            @if job.total == 0 {
-                h1 { "Nothing to " (job.action.verbs().0) }
-                p { "No run that matches is in a state for that." }
-                p { a href=(job.back) { "Back" } }
-            } @else {
-                h1 { (title) "?" }
-                p.text { (effect) }
-                @if !job.criteria.is_empty() { p.muted.text { "Chosen by " (job.criteria.join("; ")) } }
-                ul.waits {
-                    @for run in &job.first { li { (run_link(&run.id)) " " (status(run.status)) } }
-                    @if job.total > FEW { li.muted { "and " (number(job.total - FEW)) " more" } }
-                }
-                form.fields method="post" action="/job" {
-                    (hidden(&[("id", &job.id)]))
-                    @if job.total > 1 {
-                        label { "Pace" select name="rate" {
-                            option value="" { "as fast as it goes" }
-                            @for rate in [100, 10, 1] { option value=(rate) { (rate) " a second" } }
-                        } }
-                    }
-                    button #confirm .primary.danger[grave] { (title) }
-                    a.button href=(job.back) { "Back" }
-                }
-            }
-        }
-    }
-}
-
-fn report(job: &Job, progress: &Progress, title: &str) -> Markup {
+fn report(visit: &Visit, job: &Job, progress: &Progress, title: &str) -> Markup {
     html! {
         section #job .card.narrow data-live="fast" {
             h1 { (title) }
             progress max=(job.total) value=(progress.done + progress.refused) {}
             p {
                 @if progress.running { "Under way: " } @else if progress.stopped_by.is_none() { "Done: " }
-                (runs(progress.done)) " " (job.action.verbs().1)
+                (runs(progress.done)) " " (job.offer.action.verbs().1)
                 @if progress.refused > 0 { ", and " (number(progress.refused)) " refused" } "."
             }
             @if let Some(why) = &progress.stopped_by { p.alert.text { "It stopped early: " (why) "." } }
             ul.waits { @for (id, refusal) in &progress.refusals { li { (run_link(id)) span.error.text { (refusal) } } } }
             .actions {
-                @if progress.running {
+                @if progress.running && visit.can_act() {
                     form method="post" action="/job" { (hidden(&[("id", &job.id), ("stop", "1")])) button { "Stop" } }
                 }
-                a.button href=(job.back) { "Back" }
+                a.button href=(job.offer.back) { "Back" }
                 a.button href="/" { "Overview" }
             }
         }

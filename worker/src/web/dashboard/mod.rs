@@ -1,15 +1,21 @@
 //! The dashboard: pages rendered here, which work with no script. All that users wrote passes through maud's escaping.
 
 mod actions;
+mod causes;
 mod chart;
+mod event;
 mod fleet;
 mod frame;
 mod jobs;
+mod journal;
+mod offer;
 mod overview;
 mod payload;
 mod run;
 mod runs;
+mod search;
 mod sign_in;
+mod signal;
 mod stream;
 mod timeline;
 mod widgets;
@@ -19,14 +25,14 @@ use std::convert::Infallible;
 use axum::{
     Router,
     extract::FromRequestParts,
-    http::{header, request::Parts},
+    http::{StatusCode, header, request::Parts},
     response::{IntoResponse, Response},
     routing::{get, post},
 };
 use maud::html;
 
 pub(super) use self::jobs::Jobs;
-use super::{Site, parameters::Parameters, problem::Problem};
+use super::{Site, guard::Rights, parameters::Parameters, problem::Problem};
 
 /// Requests for these need no token.
 pub(super) const OPEN: [&str; 4] = ["/sign-in", "/style.css", "/refresh.js", "/icon.svg"];
@@ -38,7 +44,10 @@ pub(super) fn routes() -> Router<Site> {
         .route("/", get(overview::page))
         .route("/runs", get(runs::page))
         .route("/run", get(run::page).post(actions::on_run))
-        .route("/event", get(run::event))
+        .route("/causes", get(causes::page))
+        .route("/signal", get(signal::page))
+        .route("/event", get(event::page))
+        .route("/download", get(event::download))
         .route("/workers", get(fleet::workers))
         .route("/schedules", get(fleet::schedules))
         .route("/limits", get(fleet::limits))
@@ -58,6 +67,14 @@ struct Visit {
     /// Its path and query, to come back to after an action.
     here: String,
     parameters: Parameters,
+    rights: Rights,
+}
+
+impl Visit {
+    /// A visit to another page, to show that in answer to a form. It keeps what was typed.
+    fn instead(&self, here: String, form: Parameters) -> Self {
+        Self { site: self.site.clone(), here, parameters: form, rights: self.rights }
+    }
 }
 
 impl FromRequestParts<Site> for Visit {
@@ -65,7 +82,13 @@ impl FromRequestParts<Site> for Visit {
 
     async fn from_request_parts(parts: &mut Parts, site: &Site) -> Result<Self, Infallible> {
         let here = parts.uri.path_and_query().map_or("/", |here| here.as_str()).into();
-        Ok(Self { site: site.clone(), here, parameters: Parameters::of_form(parts.uri.query().unwrap_or_default()) })
+        let rights = parts.extensions.get().copied().unwrap_or(Rights { writes: false });
+        Ok(Self {
+            site: site.clone(),
+            here,
+            rights,
+            parameters: Parameters::of_form(parts.uri.query().unwrap_or_default()),
+        })
     }
 }
 
@@ -83,11 +106,13 @@ impl<E: Into<Problem>> From<E> for Trouble {
 impl IntoResponse for Trouble {
     fn into_response(self) -> Response {
         let Problem { status, detail, .. } = self.0;
-        let title = status.canonical_reason().unwrap_or("Error");
+        let is_passing = status == StatusCode::SERVICE_UNAVAILABLE;
+        let title = if is_passing { "Out of reach" } else { status.canonical_reason().unwrap_or("Error") };
         let content = html! {
-            section.card.narrow {
+            section #trouble .card.narrow data-live[is_passing] {
                 h1 { (title) }
-                p.text { (detail) }
+                p #why .text { (detail) }
+                @if is_passing { p.muted { "This page tries again by itself. If you had pressed a button, see then whether it took effect." } }
                 p { a href="/" { "Back to the overview" } }
             }
         };

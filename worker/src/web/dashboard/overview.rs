@@ -4,9 +4,10 @@ use maud::{Markup, html};
 
 use super::{
     Answer, Visit,
+    causes::Survey,
     chart::chart,
-    link, runs,
-    widgets::{number, status},
+    link, runs, search,
+    widgets::{number, queue_headings, run_path, status},
 };
 use crate::{
     journal::Status,
@@ -23,7 +24,8 @@ pub(super) async fn page(visit: Visit) -> Answer {
     // These have a table of their own.
     findings.retain(|finding| !["failed", "stalled"].contains(&finding.code));
     let troubled = [("status", "failed,stalled")];
-    let causes = runs::causes(&visit, Filter::of(&[Status::Failed, Status::Stalled]), &troubled).await?;
+    let causes =
+        Survey::of_newest(&visit, Filter::of(&[Status::Failed, Status::Stalled])).await?.card(&visit, &troubled);
     let (latest, _) = client.find(&mut Filter::default(), LATEST, runs::PATIENCE).await?;
     let (chart, paused) = (chart(&visit, census.now).await?, census.notices.pauses.contains_key(&Pause::Everything));
 
@@ -43,8 +45,8 @@ pub(super) async fn page(visit: Visit) -> Answer {
         .columns { (chart) (queues(&census)) }
         section.card {
             .heading { h2 { "Latest runs" } a href="/runs" { "All runs" } }
-            (runs::search(&visit))
-            #latest data-live { (runs::table(&latest, census.now, false)) }
+            (search::form(&visit, None, html! {}))
+            #latest data-live { (runs::table(&visit, &latest, census.now, false)) }
         }
     };
     Ok(visit.page("Overview", content))
@@ -55,14 +57,16 @@ fn alert(finding: &Finding) -> Markup {
     if finding.code.starts_with("inbox_") {
         return html! { p.alert.grave[finding.code != "inbox_rejected"] { span.text { (finding.message) " " code { (finding.remedy) } } } };
     }
+    let run = finding.run.as_deref().map(run_path);
     let (page, words) = match finding.code {
+        _ if let Some(run) = &run => (&**run, "See the run"),
         "retrying" => ("/runs?status=running&error=*", "See why"),
         _ if finding.code == "unserved_schedule" || finding.remedy.starts_with("durable resume --schedule") => {
             ("/schedules", "Schedules")
         }
         _ => ("/workers", "Workers"),
     };
-    let grave = ["blocked", "no_worker", "unserved", "unserved_schedule"].contains(&finding.code);
+    let grave = ["bad_deploy", "blocked", "no_worker", "unserved", "unserved_schedule"].contains(&finding.code);
     html! { p.alert.grave[grave] { span.text { (finding.message) } a href=(page) { (words) } } }
 }
 
@@ -71,11 +75,11 @@ fn queues(census: &Census) -> Markup {
         section #queues .card data-live {
             .heading { h2 { "Queues" } a href="/workers" { (census.workers.len()) " worker" @if census.workers.len() != 1 { "s" } } }
             table.compact {
-                thead { tr { th { "Queue" } th.n { "Due" } th.n { "Held" } th.n { "Later" } th.n { "Oldest due" } } }
+                thead { tr { th { "Queue" } (queue_headings()) } }
                 tbody {
                     @for queue in census.queues() {
                         tr {
-                            td { (queue.queue) }
+                            td { @match &*queue.queue { "resume" => "Workflows", "timer" => "Timers", _ => "Activities" } }
                             td.n { (number(queue.due)) }
                             td.n { (number(queue.held)) }
                             td.n { (number(queue.delayed)) }

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::{Visit, widgets::cut};
+use super::{Visit, link, widgets::cut};
 use crate::operator::secrets;
 
 /// Indenting can make a text far longer, so a long one is shown as it was written.
@@ -18,11 +18,34 @@ impl Visit {
         if self.reveals() { text.into() } else { secrets::mask(text) }
     }
 
+    /// The link that shows a page's masked values if it has any, or masks them again.
+    pub fn reveal_link(&self, content: &Markup) -> Markup {
+        let (path, query) = self.here.split_once('?').unwrap_or((&self.here, ""));
+        let kept = Vec::from_iter(url::form_urlencoded::parse(query.as_bytes()).filter(|(name, _)| name != "reveal"));
+        let kept = kept.iter().map(|(name, value)| (&**name, &**value));
+        html! {
+            @if self.reveals() { a href=(link(path, kept)) { "Mask secrets" } }
+            @else if content.0.contains(secrets::MASK.trim_matches('"')) { a href=(link(path, kept.chain([("reveal", "1")]))) { "Reveal secrets" } }
+        }
+    }
+
+    /// A link to another view of the same run, whose secrets are as masked as these.
+    pub fn link_within<'a>(
+        &self,
+        path: &str,
+        id: &'a str,
+        more: impl IntoIterator<Item = (&'a str, &'a str)>,
+    ) -> String {
+        link(path, [("id", id)].into_iter().chain(more).chain(self.reveals().then_some(("reveal", "1"))))
+    }
+
     /// JSON, or an error, cut to so many characters.
     pub fn payload(&self, text: &str, characters: usize) -> Markup {
         let text = self.masked(text);
         let is_json = text.len() < MAX_INDENTED && serde_json::from_str::<serde::de::IgnoredAny>(&text).is_ok();
-        html! { pre tabindex="0" { (cut(&if is_json { indent(&text) } else { text }, characters)) } }
+        // It is cut only if it is too long as it was written.
+        let shown = if is_json && text.chars().count() <= characters { indent(&text) } else { cut(&text, characters) };
+        html! { pre tabindex="0" { (shown) } }
     }
 }
 

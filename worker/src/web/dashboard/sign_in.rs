@@ -3,7 +3,7 @@
 use axum::{
     extract::{Request, State},
     http::{StatusCode, header},
-    response::{IntoResponse, Response},
+    response::{AppendHeaders, IntoResponse, Response},
 };
 use maud::html;
 
@@ -11,21 +11,23 @@ use super::{Answer, Site, Visit, frame, go_to, widgets::hidden};
 
 pub(super) async fn page(visit: Visit) -> Response {
     let next = visit.parameters.text("next");
-    if visit.site.guard.token.is_some() { form(next, false) } else { go_to(next) }
+    if visit.site.guard.asks_for_token() { form(next, false) } else { go_to(next) }
 }
 
 pub(super) async fn enter(State(site): State<Site>, request: Request) -> Answer {
     let secure = request.headers().get(header::ORIGIN).is_some_and(|origin| origin.as_bytes().starts_with(b"https:"));
     let given = site.small_form(request).await?;
-    Ok(match site.guard.token.as_ref().filter(|token| token.is(given.text("token").unwrap_or_default())) {
-        Some(token) => ([(header::SET_COOKIE, token.sign_in(secure))], go_to(given.text("next"))).into_response(),
-        None => (StatusCode::FORBIDDEN, form(given.text("next"), true)).into_response(),
-    })
+    let (tokens, text) = (site.guard.tokens()?, given.text("token").unwrap_or_default());
+    if !tokens.iter().any(|token| token.is(text)) {
+        return Ok((StatusCode::FORBIDDEN, form(given.text("next"), true)).into_response());
+    }
+    let cookies = tokens.iter().map(|token| if token.is(text) { token.sign_in(secure) } else { token.sign_out() });
+    Ok((AppendHeaders(cookies.map(|it| (header::SET_COOKIE, it))), go_to(given.text("next"))).into_response())
 }
 
-pub(super) async fn leave(State(site): State<Site>) -> Response {
-    (site.guard.token.as_ref().map(|token| [(header::SET_COOKIE, token.sign_out())]), go_to(Some("/sign-in")))
-        .into_response()
+pub(super) async fn leave(State(site): State<Site>) -> Answer {
+    let cookies = site.guard.tokens()?.into_iter().map(|token| (header::SET_COOKIE, token.sign_out()));
+    Ok((AppendHeaders(cookies), go_to(Some("/sign-in"))).into_response())
 }
 
 impl Site {
@@ -45,7 +47,7 @@ fn form(next: Option<&str>, wrong: bool) -> Response {
     let content = html! {
         section.card.narrow {
             h1 { "Sign in" }
-            p.muted { "The token is in the file that " code { "--token-file" } " names." }
+            p.muted { "A token is in the file that " code { "--token-file" } " names." }
             @if wrong { p.alert.grave role="alert" { "That is not the token." } }
             form.fields method="post" action="/sign-in" {
                 (hidden(&[("next", next.unwrap_or("/"))]))

@@ -8,6 +8,7 @@ use super::widgets::run_path;
 use crate::{
     journal::{Event, Step, Timestamp},
     operator::{Wait, span},
+    store::Opening,
 };
 
 pub(super) struct Timeline {
@@ -77,7 +78,7 @@ impl Timeline {
                 let row = self.row_of(*step);
                 (row.attempt, row.interruptions, row.worked) = (*attempt, *interruptions, *taken_at);
             }
-            Wait::Signal { name } => self.rows.push(Row {
+            Wait::Signal { name, .. } => self.rows.push(Row {
                 label: format!("signal {name}"),
                 sort: "waiting",
                 opened: since,
@@ -85,6 +86,11 @@ impl Timeline {
             }),
             _ => {}
         }
+    }
+
+    /// Names a step that was opened on an earlier page.
+    pub fn recall(&mut self, Opening { step, name, .. }: &Opening) {
+        self.row_of(*step).label = name.clone().unwrap_or("timer".into());
     }
 
     /// A step that was opened on an earlier page gets a row from the start of this one.
@@ -126,7 +132,7 @@ impl Timeline {
                                 span.notes {
                                     @if row.sort != "moment" { span { (span(closed.since(row.opened))) } }
                                     @if row.attempt > 1 { span.badge.warn { "attempt " (row.attempt) } }
-                                    @if row.interruptions > 0 { span.badge.warn { (row.interruptions) " worker" @if row.interruptions > 1 { "s" } " lost" } }
+                                    @if row.interruptions > 0 { span.badge.warn { (row.interruptions) " interruption" @if row.interruptions > 1 { "s" } } }
                                     @if let Some(ending) = row.ending { span.badge.bad[ending == "failed"] { (ending) } }
                                 }
                             }

@@ -4,8 +4,8 @@ use maud::{Markup, html};
 
 use super::{Visit, link};
 use crate::{
-    journal::{Failure, Labels, Status, Timestamp},
-    operator::{secrets, span},
+    journal::{Labels, Status, Timestamp},
+    operator::span,
     store::Pause,
 };
 
@@ -54,9 +54,29 @@ pub(super) fn cut(text: &str, characters: usize) -> String {
     text.char_indices().nth(characters).map_or_else(|| text.into(), |(end, _)| format!("{}…", &text[..end]))
 }
 
-/// On a line or two, with its secrets masked.
-pub(super) fn error(failure: &Failure) -> Markup {
-    html! { span.error.text { (cut(&secrets::mask(&failure.to_string()), 160)) } }
+/// A run's status, and whether it has been asked to cancel.
+pub(super) fn standing(of: Status, cancelling: bool) -> Markup {
+    html! { (status(of)) @if cancelling { " " span.badge.warn { "asked to cancel" } } }
+}
+
+/// What is wrong with what was typed into a field, and the field's name.
+pub(super) type Mistake = (&'static str, String);
+
+/// A labelled field of a form, with its mistake beside it if it has one.
+pub(super) fn field(label: &str, name: &str, value: Option<&str>, example: &str, mistake: Option<&Mistake>) -> Markup {
+    let why = mistake.filter(|(of, _)| *of == name).map(|(_, why)| why);
+    html! {
+        label.wide[why.is_some()] {
+            (label)
+            input name=(name) value=[value] placeholder=(example) aria-invalid=[why.map(|_| "true")] autofocus[why.is_some()] autocomplete="off";
+            @if let Some(why) = why { span.error.text role="alert" { "This " (why) "." } }
+        }
+    }
+}
+
+/// The headings of the counts of a queue.
+pub(super) fn queue_headings() -> Markup {
+    html! { th.n { "Waiting" } th.n { "Running" } th.n { "For later" } th.n { "Longest wait" } }
 }
 
 pub(super) fn hidden(fields: &[(&str, &str)]) -> Markup {

@@ -12,12 +12,13 @@ pub(super) const TABLES_2: [Table; 13] =
     [STRAGGLERS, RECEIPTS, HOME, INBOX, DRAINS, ONCE, FEEDS, STREAMS, LABELS, BLOBS, CHUNKS, SECRETS, TRIMS];
 /// Those that an application's own database can have, apart from the rest.
 pub(super) const APPLICATION_TABLES: [Table; 2] = [INBOX, ONCE];
-pub(super) const COLUMNS_2: [(&str, Column); 5] = [
+pub(super) const COLUMNS_2: [(&str, Column); 6] = [
     (WORKERS.name, ("lease_ms", Int, ZERO)),
     (WORKERS.name, ("trouble", Text, OPTIONAL)),
     (WORKERS.name, ("declares", Text, OPTIONAL)),
     (RUNS.name, ("first_timer_at", Int, ZERO)),
     (RUNS.name, ("compensation", Text, OPTIONAL)),
+    (RUNS.name, ("setback", Text, OPTIONAL)),
 ];
 
 /// Its name, its kind and its constraint.

@@ -1,0 +1,99 @@
+//! Putting new code to work: perhaps a check of it against the live runs, and then one new child at a time.
+
+use durable_protocol::{BadDeploy, Down};
+
+use super::{Action, Cause, Check, ChildId, Policy, Report};
+
+impl Policy {
+    /// For SIGHUP. Whatever is under way was begun for what was on disk before.
+    pub(super) fn deploy(&mut self) {
+        self.halt_roll();
+        let successors: Vec<_> = self.seats.iter_mut().filter_map(|seat| seat.successor.take()).collect();
+        successors.into_iter().for_each(|id| self.retire(id, Cause::Roll));
+        self.checker.take().into_iter().for_each(|(id, _)| self.kill(id, Cause::Roll, None));
+        if self.plan.check == Check::Off {
+            self.judge(None);
+            return self.begin_roll();
+        }
+        self.actions.push(Action::Report(Report::CheckBegan));
+        self.checker = Some((self.spawn(self.seats.len() - 1), None));
+    }
+
+    /// For a child that checks, once it has exited. It has a `failure` unless the code agrees with every run.
+    pub(super) fn checked(&mut self, id: ChildId, failure: Option<String>) {
+        let Some((_, stall)) = self.checker.take_if(|(checker, _)| *checker == id) else { return };
+        // A restart that goes ahead will say for itself why the code cannot start.
+        let bad = stall.or(failure
+            .filter(|_| self.plan.check == Check::Refuse)
+            .map(|why| BadDeploy { run: None, message: format!("the new code could not be checked, since {why}") }));
+        match bad {
+            Some(BadDeploy { run, message }) if self.plan.check == Check::Refuse => {
+                self.judge(Some(BadDeploy { run, message: format!("the old workers go on serving: {message}") }));
+            }
+            bad => {
+                self.judge(bad);
+                self.begin_roll();
+            }
+        }
+    }
+
+    /// For a successor that has ended before it was ready.
+    pub(super) fn abandon_roll(&mut self, why: String) {
+        self.halt_roll();
+        let message = format!("a new child could not start, so the old ones go on serving: {why}");
+        self.judge(Some(BadDeploy { run: None, message }));
+    }
+
+    /// What is wrong with the last deploy, if anything.
+    pub fn bad_deploy(&self) -> Option<&BadDeploy> {
+        self.bad_deploy.as_ref()
+    }
+
+    /// The child in the first seat passes the verdict on to operators.
+    fn judge(&mut self, bad: Option<BadDeploy>) {
+        self.actions.extend(bad.clone().map(|bad| Action::Report(Report::BadDeploy(bad.message))));
+        if std::mem::replace(&mut self.bad_deploy, bad.clone()) != bad {
+            self.actions.extend(self.seats[0].child.map(|id| Action::Send(id, Down::Deploy(bad))));
+        }
+    }
+
+    fn begin_roll(&mut self) {
+        self.rolling = true;
+        self.actions.push(Action::Report(Report::RollBegan));
+        for seat in self.seats.iter_mut().filter(|seat| seat.open) {
+            (seat.outdated, seat.failures, seat.vacant_until) = (Some(Cause::Roll), 0, self.now);
+        }
+    }
+
+    fn halt_roll(&mut self) {
+        self.rolling = false;
+        self.seats.iter_mut().for_each(|seat| seat.outdated = None);
+    }
+
+    /// A successor that is ready takes the seat, and only then does the old child drain.
+    pub(super) fn take_over(&mut self, seat: usize, id: ChildId) {
+        let seat = &mut self.seats[seat];
+        if seat.successor.take_if(|successor| *successor == id).is_some() {
+            let cause = seat.outdated.take().unwrap_or(Cause::Roll);
+            if let Some(old) = seat.child.replace(id) {
+                self.retire(old, cause);
+            }
+        }
+    }
+
+    /// One at a time, so that a bad binary costs one failed start and the fleet is never doubled.
+    pub(super) fn replace_outdated(&mut self) {
+        if self.seats.iter().any(|seat| seat.successor.is_some()) {
+            return;
+        }
+        let due = |&index: &usize| {
+            self.seats[index].outdated.is_some() && self.seats[index].child.is_some() && self.has_room(index)
+        };
+        if let Some(index) = (0..self.seats.len()).find(due) {
+            self.seats[index].successor = Some(self.spawn(index));
+        } else if self.rolling && self.seats.iter().all(|seat| seat.outdated != Some(Cause::Roll)) {
+            self.rolling = false;
+            self.actions.push(Action::Report(Report::RollEnded));
+        }
+    }
+}

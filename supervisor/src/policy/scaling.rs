@@ -1,0 +1,98 @@
+//! How many activity children there are. The fleet grows at once when work waits for it, and shrinks only after a calm, to
+//! a size that leaves room. A shrink that proves too early makes the next calm longer.
+
+use std::time::{Duration, Instant};
+
+use durable_protocol::{Down, Role};
+
+use super::{Action, Cause, ChildId, Phase, Policy, Post, Report};
+
+const SHORTEST_CALM: Duration = Duration::from_secs(10);
+const LONGEST_CALM: Duration = Duration::from_secs(320);
+/// Growing within this long of a shrink shows that to have been too early.
+const TOO_SOON: Duration = Duration::from_secs(60);
+/// How busy the children that stay may have been, at the peak of the calm.
+const KEPT_PERCENT: u32 = 70;
+
+pub(super) struct Scaling {
+    calm: Duration,
+    /// When the present calm began, and the most load since, in percent of one child.
+    since: Instant,
+    peak: u32,
+    shrunk: Option<Instant>,
+}
+
+impl Scaling {
+    pub fn new(now: Instant) -> Self {
+        Self { calm: SHORTEST_CALM, since: now, peak: 0, shrunk: None }
+    }
+}
+
+impl Policy {
+    const ACTIVITY: Post = Post::Worker(Role::Activity);
+
+    /// How many children a post is to have now.
+    pub fn wanted(&self, post: Post) -> usize {
+        self.seats.iter().filter(|seat| seat.open && seat.role == post).count()
+    }
+
+    /// Children that are starting have taken none of the work yet, and so are among those that are `lacking`.
+    pub(super) fn loaded(&mut self, id: ChildId, percent: u32, lacking: u32) {
+        self.children.entry(id).and_modify(|child| child.load = percent.min(100));
+        self.scaling.peak = self.scaling.peak.max(self.load());
+        if lacking == 0 || self.stopping.is_some() {
+            return;
+        }
+        self.begin_calm();
+        let size = self.ready(Self::ACTIVITY).saturating_add(lacking as usize).min(self.plan.most_activity);
+        if size > self.wanted(Self::ACTIVITY) {
+            let Scaling { calm, shrunk, .. } = &mut self.scaling;
+            match shrunk.take().map(|shrunk| self.now - shrunk) {
+                Some(rest) if rest < TOO_SOON => *calm = LONGEST_CALM.min(*calm * 2),
+                Some(rest) if rest > LONGEST_CALM => *calm = SHORTEST_CALM,
+                _ => {}
+            }
+            self.resize(size);
+        }
+    }
+
+    pub(super) fn shrink_if_calm(&mut self) {
+        if self.calm_ends().is_some_and(|end| end <= self.now) {
+            let size = (self.scaling.peak.div_ceil(KEPT_PERCENT) as usize).max(self.plan.activity);
+            if size < self.wanted(Self::ACTIVITY) {
+                self.scaling.shrunk = Some(self.now);
+                self.resize(size);
+            }
+            self.begin_calm();
+        }
+    }
+
+    /// `None` if the fleet is at its smallest.
+    pub(super) fn calm_ends(&self) -> Option<Instant> {
+        (self.wanted(Self::ACTIVITY) > self.plan.activity).then(|| self.scaling.since + self.scaling.calm)
+    }
+
+    fn begin_calm(&mut self) {
+        (self.scaling.since, self.scaling.peak) = (self.now, self.load());
+    }
+
+    fn load(&self) -> u32 {
+        self.children.values().filter(|child| child.phase == Phase::Ready).map(|child| child.load).sum()
+    }
+
+    fn resize(&mut self, size: usize) {
+        self.actions.push(Action::Report(Report::Scaled { from: self.wanted(Self::ACTIVITY), to: size }));
+        for (place, index) in (self.plan.journal..).take(self.plan.most_activity).enumerate() {
+            let seat = &mut self.seats[index];
+            seat.open = place < size;
+            if !seat.open {
+                (seat.outdated, seat.failures) = (None, 0);
+                [seat.successor, seat.child].into_iter().flatten().for_each(|id| self.retire(id, Cause::Spare));
+            }
+        }
+        // Each tells its siblings from other hosts by their number.
+        for (&id, child) in self.children.iter().filter(|(_, child)| child.phase != Phase::Killed) {
+            self.actions.push(Action::Send(id, Down::Settings(self.settings(child.seat))));
+        }
+    }
+}

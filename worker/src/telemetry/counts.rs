@@ -1,0 +1,89 @@
+//! What has been counted, and not yet sent to the supervisor. With no supervisor, nothing is counted.
+
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, Mutex, PoisonError},
+};
+
+use durable_protocol::{Times, Up};
+
+use super::Attempt;
+use crate::{
+    journal::{Status, kind},
+    rules::Head,
+};
+
+/// Anybody can start a run under any name, and those must not crowd out the real ones.
+const UNKNOWN: &str = "(unknown)";
+/// For a supervisor that has stopped reading.
+const MAX_UNSENT: usize = 10_000;
+
+/// Sends a frame, and returns false if it is lost.
+pub(crate) type Tell = Box<dyn Fn(&Up) -> bool + Send + Sync>;
+
+pub(crate) struct Counts(Option<(Tell, Mutex<Unsent>)>);
+
+#[derive(Default)]
+struct Unsent {
+    ended: BTreeMap<(Arc<str>, Status), u64>,
+    /// The activities are those of the program.
+    attempts: BTreeMap<(String, &'static str), Times>,
+    database_errors: u64,
+}
+
+impl Counts {
+    pub(super) fn new(supervisor: Option<Tell>) -> Self {
+        Self(supervisor.map(|tell| (tell, Mutex::default())))
+    }
+
+    fn with(&self, change: impl FnOnce(&mut Unsent, &Tell)) {
+        if let Some((tell, unsent)) = &self.0 {
+            change(&mut unsent.lock().unwrap_or_else(PoisonError::into_inner), tell);
+        }
+    }
+
+    /// Prometheus sees no increase in a series that first appears at 1, so each begins at 0.
+    pub fn begin_at_zero<'a>(&self, workflows: impl Iterator<Item = &'a String>) {
+        let names = workflows.map(String::as_str).chain([UNKNOWN]);
+        self.with(|unsent, _| unsent.ended.extend(names.map(|name| ((name.into(), Status::Failed), 0))));
+    }
+
+    pub(super) fn run_ended(&self, run: &Head) {
+        self.with(|unsent, _| {
+            let is_unknown =
+                run.error.as_ref().is_some_and(|it| it.kind() == kind::UNKNOWN_TYPE) && run.setback.culprit.is_none();
+            let name =
+                if is_unknown || unsent.ended.len() >= MAX_UNSENT { UNKNOWN.into() } else { run.workflow.clone() };
+            *unsent.ended.entry((name, run.status)).or_default() += 1;
+        });
+        // What is unsent is lost if this process is killed, and an alert may hang on this one.
+        if run.status == Status::Failed {
+            self.send();
+        }
+    }
+
+    pub(super) fn attempt_ended(&self, Attempt { activity, took, ending, .. }: &Attempt<'_>) {
+        self.with(|unsent, _| {
+            unsent.attempts.entry(((*activity).into(), ending.as_str())).or_default().add(&Times::of(*took))
+        });
+    }
+
+    pub fn database_error(&self) {
+        self.with(|unsent, _| unsent.database_errors += 1);
+    }
+
+    /// Keeps what the supervisor has no room for.
+    pub fn send(&self) {
+        self.with(|Unsent { ended, attempts, database_errors }, tell| {
+            ended.retain(|(workflow, status), &mut runs| {
+                !tell(&Up::Ended { workflow: workflow.to_string(), status: status.to_string(), runs })
+            });
+            attempts.retain(|(activity, outcome), times| {
+                !tell(&Up::Attempted { activity: activity.clone(), outcome: (*outcome).into(), times: times.clone() })
+            });
+            if *database_errors > 0 && tell(&Up::DatabaseErrors(*database_errors)) {
+                *database_errors = 0;
+            }
+        });
+    }
+}
