@@ -14,7 +14,7 @@ tests:
       - { series: 'durable_inbox_rows{state="new"}', values: 3x20 }
       - { series: 'durable_inbox_rows{state="rejected"}', values: 0x20 }
       - { series: "durable_database_errors_total", values: 0x17 1 1 1 }
-      - { series: 'durable_gauge_age_seconds{gauge="runs"}', values: 1x20 }
+      - { series: 'durable_measurement_age_seconds{metric="runs"}', values: 1x20 }
       - { series: 'durable_children_ready{role="journal"}', values: 0x20 }
       - { series: 'durable_children_wanted{role="journal"}', values: 0x20 }
       - { series: "durable_bad_deploy", values: 0x20 }
@@ -40,7 +40,7 @@ tests:
       - { series: 'durable_inbox_rows{state="new"}', values: 0+50x20 }
       - { series: 'durable_inbox_rows{state="rejected"}', values: 1x20 }
       - { series: "durable_database_errors_total", values: 0+5x20 }
-      - { series: 'durable_gauge_age_seconds{gauge="runs"}', values: 0+60x20 }
+      - { series: 'durable_measurement_age_seconds{metric="runs"}', values: 0+60x20 }
       - { series: 'durable_children_ready{role="journal"}', values: 0x20 }
       - { series: 'durable_children_wanted{role="journal"}', values: 1x20 }
       - { series: 'durable_bad_deploy{run="order-1",step="2"}', values: 1x20 }

@@ -46,7 +46,7 @@ groups:
         annotations:
           summary: "Workers of {{ $labels.instance }} keep getting errors from the database: see their log"
       - alert: DurableGaugesStale
-        expr: min(durable_gauge_age_seconds{gauge="runs"}) > 120
+        expr: min(durable_measurement_age_seconds{metric="runs"}) > 120
         labels: { severity: critical }
         annotations:
           summary: "No worker can measure the database, so the other alerts are blind"

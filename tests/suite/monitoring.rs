@@ -76,7 +76,7 @@ fn endings_attempts_and_gauges_are_read_by_a_standard_parser(world: &World) {
 fn an_outage_shows_as_errors_and_as_ageing_gauges(world: &World) {
     let proxy = Proxy::to(&world.url);
     let supervisor = world.supervisor(&["--listen=0", "--database", &proxy.url]);
-    let (endpoints, age) = (Endpoints::of(&supervisor), r#"durable_gauge_age_seconds{gauge="runs"}"#);
+    let (endpoints, age) = (Endpoints::of(&supervisor), r#"durable_measurement_age_seconds{metric="runs"}"#);
     shows(&endpoints, &[r#"durable_runs{status="failed"} 0"#]);
     proxy.set(Link::Down);
     until("it shows", || value(&endpoints, "durable_database_errors_total") > 0.0 && value(&endpoints, age) > 5.0);

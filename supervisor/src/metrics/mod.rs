@@ -185,8 +185,8 @@ impl Metrics {
             ("runs", self.runs.0),
             ("inbox_rows", self.inbox.0),
         ];
-        let ages = ages.map(|(gauge, at)| (labels(&[("gauge", gauge)]), at.elapsed().as_secs_f64()));
-        family(f, "gauge_age_seconds", "gauge", "How long ago a gauge of the database was measured.", ages)
+        let ages = ages.map(|(gauge, at)| (labels(&[("metric", gauge)]), at.elapsed().as_secs_f64()));
+        family(f, "measurement_age_seconds", "gauge", "How long ago a gauge of the database was measured.", ages)
     }
 }
 

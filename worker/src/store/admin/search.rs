@@ -163,7 +163,7 @@ impl Filter {
             Some(Sql::new("t.run_key < ?").bind(before)),
             self.workflow.as_ref().map(|name| is("t.workflow = ?", name)),
             self.id_prefix.as_deref().map(begins_with),
-            self.id_has.as_deref().map(id_has),
+            self.id_has.as_deref().map(|text| id_has(&tx.dialect.lower("t.id"), text)),
             self.started_since.map(since),
             self.started_before.map(|time| Sql::new("t.created_at < ?").bind(time)),
             self.updated_since.map(|time| Sql::new("t.updated_at >= ?").bind(time)),
@@ -199,10 +199,10 @@ fn begins_with(prefix: &str) -> Sql {
     Sql::new("t.id >= ? AND t.id < ?").bind(prefix).bind(format!("{prefix}{}", char::MAX))
 }
 
-fn id_has(text: &str) -> Sql {
+fn id_has(lower_id: &str, text: &str) -> Sql {
     let literal = text.replace('!', "!!").replace('%', "!%").replace('_', "!_");
     // A database may know the cases of ASCII alone.
-    let like = |text: String| Sql::new("LOWER(t.id) LIKE ? ESCAPE '!'").bind(format!("%{text}%"));
+    let like = |text: String| Sql::new(format!("{lower_id} LIKE ? ESCAPE '!'")).bind(format!("%{text}%"));
     Sql::new("(").then(like(literal.to_ascii_lowercase())).text("OR").then(like(literal.to_lowercase())).text(")")
 }
 

@@ -74,6 +74,11 @@ pub trait Dialect: Sync {
         format!("CAST({sum} AS BIGINT)")
     }
 
+    /// A column of names in lower case, at least as far as they are ASCII.
+    fn lower(&self, column: &str) -> String {
+        format!("LOWER({column})")
+    }
+
     /// The tag of the outcome of the step in a column.
     fn outcome_tag(&self, step: &str) -> String {
         format!("'step:' || {step}")

@@ -115,6 +115,10 @@ impl Dialect for MySql {
         format!("CAST({sum} AS SIGNED)")
     }
 
+    fn lower(&self, column: &str) -> String {
+        format!("CAST(LOWER(CONVERT({column} USING utf8mb4)) AS BINARY)")
+    }
+
     fn outcome_tag(&self, step: &str) -> String {
         format!("CAST(CONCAT('step:', {step}) AS BINARY)")
     }
