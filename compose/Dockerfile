@@ -2,12 +2,13 @@
 FROM rust:1.95-bookworm AS build
 WORKDIR /src
 COPY . .
-RUN cargo build --release --locked --package durable-supervisor
+RUN cargo build --release --locked --package durable-supervisor --bin durable
 
 FROM debian:bookworm-slim
 RUN apt-get update && apt-get install -y --no-install-recommends ca-certificates && rm -rf /var/lib/apt/lists/* \
     && useradd --system --uid 10001 durable && install -d -o durable /data
-COPY --from=build /src/target/release/durable-supervisor /src/target/release/durable /usr/local/bin/
+COPY --from=build /src/target/release/durable /usr/local/bin/
+RUN ln -s durable /usr/local/bin/durable-supervisor
 USER 10001
 # This user cannot write here, so with no DURABLE_DATABASE_URL the supervisor exits 78 rather than keep runs in a layer
 # that goes with the container. For SQLite, mount a volume on /data and set it to /data/durable.db.

@@ -1,11 +1,13 @@
 """Puts `durable` and `durable-supervisor` into the wheel.
 
-They are built here, unless DURABLE_BINARIES names their folder.
+DURABLE_PLATFORM is the wheel's tag, if DURABLE_BINARIES was built for more than this machine.
 """
 
 import os
+import shutil
 import subprocess
 import sysconfig
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -14,16 +16,14 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 class Binaries(BuildHookInterface):  # type: ignore[type-arg]
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        self.folder = Path(tempfile.mkdtemp())
         if version == "editable":
             return
-        folder = os.environ.get("DURABLE_BINARIES") or self.compile()
-        build_data["shared_scripts"] = {str(Path(folder, name)): name for name in ("durable", "durable-supervisor")}
-        build_data["tag"] = "py3-none-" + sysconfig.get_platform().replace("-", "_").replace(".", "_")
+        subprocess.run([Path(self.root).parent / "binaries", self.folder], check=True)
+        here = sysconfig.get_platform().replace("-", "_").replace(".", "_")
+        build_data["shared_scripts"] = {str(path): path.name for path in self.folder.iterdir()}
+        build_data["tag"] = "py3-none-" + os.environ.get("DURABLE_PLATFORM", here)
         build_data["pure_python"] = False
 
-    def compile(self) -> Path:
-        workspace = Path(self.root).parents[1]
-        subprocess.run(
-            ["cargo", "build", "--release", "--locked", "-p", "durable-supervisor"], cwd=workspace, check=True
-        )
-        return workspace / os.environ.get("CARGO_TARGET_DIR", "target") / "release"
+    def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
+        shutil.rmtree(self.folder)

@@ -4,6 +4,7 @@
 //! the two binaries of this package, and is not a stable API.
 
 mod child;
+pub mod commands;
 mod findings;
 mod fleet;
 mod listen;

@@ -120,8 +120,11 @@ final class FleetTest extends TestCase
         }
         preg_match('~^composer config.*?(?=^```)~ms', $guide, $install);
         $fleet->environment['COMPOSER_ALLOW_SUPERUSER'] = '1';
-        $fleet->shell(str_replace('CHECKOUT', dirname(__DIR__, 3), $install[0]));
-        $this->assertFalse(is_link("$fleet->folder/vendor/durable-supervisor/worker"));
+        $pack = dirname(__DIR__) . '/pack';
+        $fleet->shell("mkdir small; strip -o small/durable \"$(command -v durable)\"; export DIST=\$PWD/dist
+            DURABLE_BINARIES=\$PWD/small $pack dist
+            $install[0]");
+        $fleet->environment['PATH'] = "$fleet->folder/vendor/bin:/usr/bin:/bin";
 
         $client = $fleet->serve('php shop.php');
         $this->assertStringStartsWith('charged 90000 under ', $fleet->shell('php start.php'));
@@ -129,7 +132,7 @@ final class FleetTest extends TestCase
         $approval = ['name' => 'approve', 'payload' => true];
         $batch = $client->start('batch', [['cents' => 100], ['cents' => 200]], signal: $approval);
         $this->assertSame(3, $batch->result(timeout: 90));
-        $tested = $fleet->shell('phpunit --bootstrap classes.php ShopTest.php');
+        $tested = $fleet->shell('PATH=/usr/bin:/bin phpunit --bootstrap classes.php ShopTest.php');
         $this->assertStringContainsString('OK (2 tests', $tested);
     }
 }

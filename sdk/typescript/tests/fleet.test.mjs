@@ -68,11 +68,12 @@ test("the guide runs from the package that npm has installed", async (t) => {
   for (const [, name, code] of guide.matchAll(/^```ts\n\/\/ (\S+)\n(.*?)^```/gms)) {
     appendFileSync(join(fleet.folder, name), code);
   }
-  const install = guide.match(/^CHECKOUT.*?(?=^```)/ms)[0].replace("CHECKOUT", here("../../.."));
+  const install = guide.match(/^npm install.*?(?=^```)/ms)[0];
   const tools = here("../node_modules");
   await fleet.shell(`mkdir small && echo {} >package.json
-    for it in durable durable-supervisor; do strip -o small/$it "$(command -v $it)"; done
-    export DURABLE_BINARIES=$PWD/small npm_config_offline=true npm_config_audit=false
+    strip -o small/durable "$(command -v durable)"
+    export DURABLE_BINARIES=$PWD/small DIST=$PWD/dist npm_config_offline=true npm_config_audit=false
+    ${here("../pack")} dist
     ${install}
     ln -s ${tools}/{tsx,@types} node_modules`);
 

@@ -23,6 +23,7 @@ enum Language {
     Python,
     Php,
     Typescript,
+    Rust,
 }
 
 pub(super) fn run(args: Args) -> Result<(), Error> {
@@ -36,6 +37,7 @@ pub(super) fn run(args: Args) -> Result<(), Error> {
         Language::Python => ("python", "app.py", include_str!("init.py")),
         Language::Php => ("php", "app.php", include_str!("init.php")),
         Language::Typescript => ("node --import tsx", "app.mts", include_str!("init.mts")),
+        Language::Rust => return write_crate(&path.with_file_name("src/main.rs")),
     };
     let app = path.with_file_name(name);
     if let Some(taken) = [&path, &app].into_iter().find(|path| path.exists()) {
@@ -45,6 +47,18 @@ pub(super) fn run(args: Args) -> Result<(), Error> {
     write(&path, &format!("[apps.app]\nrun = \"{program} {name}\"\n"))?;
     let next = r#"Run durable dev, and beside it: durable start checkout '{"cents": 4900}' --wait"#;
     eprintln!("Wrote {} and {}. {next}", app.display(), path.display());
+    Ok(())
+}
+
+/// A program in Rust is its own worker, so it needs no `durable.toml`.
+fn write_crate(main: &Path) -> Result<(), Error> {
+    if main.exists() {
+        return Err(Error::Conflict(format!("{} exists already: run this in an empty folder", main.display())));
+    }
+    // If this fails, so does the write, which says why.
+    main.parent().map(std::fs::create_dir_all);
+    write(main, include_str!("init_main.rs"))?;
+    eprintln!("Wrote {}. Run cargo init, and add the crates durable-worker and serde, with derive", main.display());
     Ok(())
 }
 

@@ -42,7 +42,8 @@ final class TestRun
             throw new \LogicException("the app has no workflow \"$name\": add its class");
         }
         $begin = ['type' => 'begin', 'workflow' => $name, 'input' => Values::encode($input, 'input', $takes)];
-        $this->engine = proc_open(['durable', 'test-kit'], [['socket']], $pipes);
+        $packaged = dirname(__DIR__, 2) . '/bin/durable';
+        $this->engine = proc_open([is_file($packaged) ? $packaged : 'durable', 'test-kit'], [['socket']], $pipes);
         $this->channel = new Channel($pipes[0]);
         $this->workflows = new Workflows($this->channel, $this->catalogue);
         $this->channel->greet(['workflows' => array_column($this->catalogue->workflows, 'name')]);

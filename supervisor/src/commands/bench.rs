@@ -7,9 +7,9 @@ use std::{
     time::{Duration, Instant},
 };
 
+use crate::{Config, Fleet, Plan, Program, Stdout, TrialPlan};
 use anyhow::{Context, Result, bail, ensure};
 use clap::{CommandFactory, FromArgMatches, Parser};
-use durable_supervisor::{Config, Fleet, Plan, Program, Stdout, TrialPlan};
 use durable_worker::{
     Client, Error, Run,
     internal::{CHAIN, Chain, Database, LogFormat, end_logs, init_logs, line, parse_or_exit, real_run, report},
@@ -21,7 +21,7 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-use crate::probe::{self, PROBE};
+use super::probe::{self, PROBE};
 
 /// How the ids of its own runs begin.
 const PREFIX: &str = "durable-bench-";
@@ -93,7 +93,7 @@ fn config(url: &str) -> Result<Config> {
         journal: 2,
         activity: 4,
         most_activity: 4,
-        check: durable_supervisor::Check::Off,
+        check: crate::Check::Off,
         ui: false,
         grace,
         hang_timeout,

@@ -10,8 +10,8 @@ use std::{
     time::{Duration, SystemTime},
 };
 
+use crate::{Check, Config, Fleet, Plan, Program, Stdout, TrialPlan, url_for_apps};
 use clap::{CommandFactory, FromArgMatches, Parser};
-use durable_supervisor::{Check, Config, Fleet, Plan, Program, Stdout, TrialPlan, url_for_apps};
 use durable_worker::{
     Error,
     internal::{Database, UiArgs, WorkerArgs, end_logs, init_logs, parse_or_exit, report},

@@ -7,10 +7,8 @@ use std::{
     ffi::OsString, net::SocketAddr, ops::RangeInclusive, path::PathBuf, process::ExitCode, sync::Arc, time::Duration,
 };
 
+use crate::{Chaos, Check, Config, Failure, Plan, Program, Release, Stdout, TrialPlan, supervise, url_for_apps};
 use clap::{CommandFactory, FromArgMatches, Parser};
-use durable_supervisor::{
-    Chaos, Check, Config, Failure, Plan, Program, Release, Stdout, TrialPlan, supervise, url_for_apps,
-};
 use durable_worker::{
     App,
     internal::{
@@ -62,8 +60,8 @@ struct Cli {
     trial: trial::TrialArgs,
 }
 
-fn main() -> ExitCode {
-    let args: Vec<_> = std::env::args_os().collect();
+/// Supervises until it is told to stop.
+pub fn main(args: Vec<OsString>) -> ExitCode {
     if args.get(1).is_some_and(|first| ["worker", "ui", "check-deploy"].iter().any(|it| first == it)) {
         return main_with(with_samples(App::new()), args, None);
     }
@@ -138,8 +136,10 @@ fn own_path(release: &Release) -> Result<PathBuf, Failure> {
     let real = std::env::current_exe().map_err(unknown);
     let name = PathBuf::from(std::env::args_os().next().unwrap_or_default());
     let search = std::env::var_os("PATH").filter(|_| name.components().count() == 1).unwrap_or_default();
-    let mut invoked =
+    let invoked =
         std::env::split_paths(&search).filter_map(|folder| std::path::absolute(release.find(folder).join(&name)).ok());
+    // In a package that can hold no link, the name is that of a script, which runs the `durable` beside it.
+    let mut invoked = invoked.flat_map(|path| [path.clone(), path.with_file_name("durable")]);
     let is_this =
         |path: &PathBuf| path.canonicalize().is_ok_and(|path| real.as_ref().ok().is_none_or(|real| *real == path));
     invoked.find(is_this).map_or(real, Ok)

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use durable_supervisor::{Config, Failure, Fleet};
+use crate::{Config, Failure, Fleet};
 use durable_worker::{
     Client, Error, Json,
     internal::{APPROVE, Audit, ORDER, audit},

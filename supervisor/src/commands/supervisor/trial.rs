@@ -2,9 +2,9 @@
 
 use std::{io::Write, time::Duration};
 
+use crate::{Chaos, Failure, Fault, Findings, TrialPlan};
 use clap::{Args, ValueEnum, builder::BoolishValueParser};
 use durable_protocol::Point;
-use durable_supervisor::{Chaos, Failure, Fault, Findings, TrialPlan};
 use durable_worker::internal::duration;
 
 #[derive(Args)]

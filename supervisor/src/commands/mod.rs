@@ -1,10 +1,11 @@
-//! `durable`: the stock worker, and the commands that every application's binary has, with `dev` and `bench` besides.
+//! The two programs, as functions of their command lines.
 
 mod bench;
 mod dev;
 mod probe;
+mod supervisor;
 
-use std::process::ExitCode;
+use std::{ffi::OsString, process::ExitCode};
 
 use clap::CommandFactory;
 use durable_worker::{
@@ -12,8 +13,10 @@ use durable_worker::{
     internal::{main_with, with_samples},
 };
 
-fn main() -> ExitCode {
-    let mut args: Vec<_> = std::env::args_os().collect();
+pub use supervisor::main as supervisor;
+
+/// The stock worker, and the commands that every application's binary has, with `dev` and `bench` besides.
+pub fn durable(mut args: Vec<OsString>) -> ExitCode {
     // `--database` may come before the command.
     let command = match args.get(1).and_then(|first| first.to_str()) {
         Some("--database") => 3,
