@@ -27,7 +27,9 @@ class Python(harness.Driver):
     def prepare(self):
         from durable_worker import Client
 
-        self.client = Client(self.spawn_fleet(f"{sys.executable} -B {__file__} worker -", "--activity=1", "--concurrency=128"))
+        self.client = Client(
+            self.spawn_fleet(f"{sys.executable} -B {__file__} worker -", "--activity=1", "--concurrency=128")
+        )
 
     def start(self, number):
         return self.client.start(three, number)

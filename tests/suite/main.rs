@@ -56,6 +56,7 @@ mod queue_loop;
 mod races;
 mod redeploying;
 mod released;
+mod released_sdks;
 mod retrying;
 mod round_trips;
 mod routing;

@@ -1,7 +1,7 @@
 //! What a release has stored opens, whole, in every later one. `tests/released/VERSION/` has a dump of each database, with
 //! runs in every state, and what `durable show` said of them. Those files are never edited.
 //!
-//! `DURABLE_TEST_RELEASE=VERSION tests/run this_release` writes them for a new version of the schema.
+//! `DURABLE_TEST_RELEASE=VERSION tests/run this_release` writes them for a new version of the schema, and lists each SDK's API.
 
 use std::{fs, path::Path};
 
@@ -15,8 +15,18 @@ on!(all: this_release_finishes_runs_in_every_state, earlier_releases_dumps_open_
 const FILE: &str = r#"
 limits.gateway = { rate = "100/s", per_key.concurrency = 1 }
 activities.greet = { run = "echo hello", attempts = 3 }
+activities.narrate = { run = "echo one >&2; echo two >&2", stream_stderr = true }
 workflows.filed.steps = [{ activity = "greet" }, { signal = "go" }, { activity = "greet", id = "again" }]
 schedules.beat = { start = "greet", every = "200ms" }
+"#;
+
+/// Every column of the inbox that an application may write. It stands for users' SQL, so never change it.
+const INBOX: &str = r#"
+INSERT INTO durable_inbox (action, run_id, name, payload, labels, delay, deadline, priority, trace, reuse_id)
+VALUES ('start', 'inserted', 'script', '{"receive": "a"}', '{"shop": 7}', '1ms', '100y', 1, 'trace', 1);
+INSERT INTO durable_inbox (action, run_id, name, payload, signal_key, wait_for) VALUES ('signal', 'inserted', 'a', '8', 'key', '24h');
+INSERT INTO durable_inbox (action, run_id, name, payload) VALUES ('start', 'withdrawn', 'script', '{"receive": "a"}');
+INSERT INTO durable_inbox (action, run_id) VALUES ('cancel', 'withdrawn')
 "#;
 
 /// The runs of `script` that get to their state with no help: each one's id, script, and result once it is finished.
@@ -101,7 +111,11 @@ fn fill(world: &World) -> Value {
     );
     (1..=4).for_each(|item| tell(world, &[&format!("signal continued item {item}")]));
     world.reaches("failed", "failed");
-    tell(world, &["retry failed"]);
+    world.write("scan", "a scan");
+    let blob = world.durable(&["blob", "put", "scan", "--run=narrated"]).ok();
+    tell(world, &["retry failed", &format!("start narrate {blob} --id=narrated --label=customer=42 --wait")]);
+    world.sql().run("INSERT INTO durable_inbox (action) VALUES ('nonsense')");
+    world.has(1, "durable_inbox WHERE state = 2");
 
     for (id, status) in
         [("failed", "failed"), ("stalled", "stalled"), ("diverged", "stalled"), ("completed", "completed")]
@@ -129,7 +143,8 @@ fn fill(world: &World) -> Value {
     worker.kill_all();
 
     tell(world, &["cancel cancelling", "start sample.echo 1.10 --id=queued --priority=2 --trace=trace"]);
-    tell(world, &["start sample.echo 7 --id=delayed --delay=1h --deadline=100y"]);
+    tell(world, &["start sample.echo 7 --id=delayed --delay=1h --deadline=100y", "prune --trim-continued"]);
+    world.sql().run(INBOX);
     world.sql().run("UPDATE durable_workers SET host = 'old-host'");
     let key = world.mark("start", "held", 1).key;
     fs::remove_file(world.folder().join("ledger")).unwrap();
@@ -186,8 +201,25 @@ fn finish(world: &World, promised: &Value) {
     assert_eq!(world.mark("start", "held", 1).key, promised["idempotency_key"]);
     assert_eq!(["count 2", "count 3"].map(|what| world.marks(what, "count").len()), [0, 1]);
     assert!(world.marks("start", "once").is_empty());
-    assert_eq!((world.count("durable_runs"), world.count("durable_queue")), (runs.len() as i64, 0));
+    let inserted = if has_2 { finish_what_is_around_runs(world) } else { 0 };
+    assert_eq!((world.count("durable_runs"), world.count("durable_queue")), (runs.len() as i64 + inserted, 0));
     tell(world, &["verify"]);
+}
+
+/// Gives how many runs the inbox has started.
+fn finish_what_is_around_runs(world: &World) -> i64 {
+    let narrated = world.durable(&["list", "--label=customer=42", "--json"]).json();
+    assert_eq!(narrated["id"], "narrated");
+    assert_eq!(world.durable(&["blob", "get", &world.show("narrated")["input"].to_string()]).ok(), "a scan");
+    let stream = world.durable(&["stream", "narrated"]).ok();
+    assert!(stream.contains(r#""one""#) && stream.contains(r#""two""#), "{stream}");
+    let inserted = json!({"result": 8, "priority": 1, "labels": {"shop": "7"}});
+    assert!(has_all_of(&world.show("inserted"), &inserted) && world.show("withdrawn")["status"] == "cancelled");
+    assert_eq!(
+        (world.count("durable_inbox WHERE id > 0 AND state = 2 AND error IS NOT NULL"), world.count("durable_inbox")),
+        (1, 1)
+    );
+    2
 }
 
 /// Whether they are equal, but for keys that only `later` has.

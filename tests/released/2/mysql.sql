@@ -13,12 +13,14 @@ CREATE TABLE `durable_blobs` (
   PRIMARY KEY (`id`),
   KEY `durable_blobs_run` (`run_key`,`id`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
+INSERT INTO durable_blobs VALUES (0x01A2CC3FA46270CDB068C3608A8C80C3, 0x00000000000000000000000000000000, 'narrated', 1798723052643, 6);
 CREATE TABLE `durable_chunks` (
   `blob_id` binary(16) NOT NULL,
   `number` bigint NOT NULL,
   `data` mediumblob NOT NULL,
   PRIMARY KEY (`blob_id`,`number`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
+INSERT INTO durable_chunks VALUES (0x01A2CC3FA46270CDB068C3608A8C80C3, 0, 'a scan');
 CREATE TABLE `durable_drains` (
   `name` varbinary(255) NOT NULL,
   `batches` bigint NOT NULL DEFAULT '0',
@@ -26,6 +28,7 @@ CREATE TABLE `durable_drains` (
   `seen_at` bigint NOT NULL DEFAULT '0',
   PRIMARY KEY (`name`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
+INSERT INTO durable_drains VALUES ('', 1, NULL, 0);
 CREATE TABLE `durable_events` (
   `run_key` binary(16) NOT NULL,
   `seq` bigint NOT NULL,
@@ -37,140 +40,155 @@ CREATE TABLE `durable_events` (
   PRIMARY KEY (`run_key`,`seq`),
   UNIQUE KEY `durable_events_once` (`run_key`,`once`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
-INSERT INTO durable_events VALUES (0x01A2CC2FE21D7383AEA5852709117B70, 1, 'ExecutionStarted', NULL, 1798722019874, 'json', '{"input":{"seq":[{"deploy":[{"sleep":0},{"call":{"label":"new"}}]},{"receive":"a"}]}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE21D7383AEA5852709117B70, 2, 'TimerScheduled', NULL, 1798722019973, 'json', '{"step":1,"delay_ms":0}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE21D7383AEA5852709117B70, 3, 'TimerCompleted', 'step:1', 1798722019999, 'json', '{"step":1}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE21D7383AEA5852709117B70, 4, 'SignalReceived', 'signal:01a2cc2f-e611-73c7-b2e7-536208b6d1d2', 1798722020881, 'json', '{"name":"a","key":"01a2cc2f-e611-73c7-b2e7-536208b6d1d2","payload":1}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE481722D8BAA2C10B7C73E16, 1, 'ExecutionStarted', NULL, 1798722020483, 'json', '{"input":{"try":{"saga":[[{"any":[{"call":{"activity":"blocking_job","does":"block_thread","holds":true,"label":"stubborn"}},{"receive":"a"}]},{"label":"late"}],["fail",{"label":"never"}]]}}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE481722D8BAA2C10B7C73E16, 2, 'ActivityScheduled', NULL, 1798722020591, 'json', '{"step":1,"name":"blocking_job","input":{"label":"stubborn","does":"block_thread","holds":true,"fails":0,"takes_ms":0,"activity":"blocking_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE481722D8BAA2C10B7C73E16, 3, 'SignalReceived', 'signal:01a2cc2f-e728-76ff-860a-d30fa3406083', 1798722021161, 'json', '{"name":"a","key":"01a2cc2f-e728-76ff-860a-d30fa3406083","payload":null}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE481722D8BAA2C10B7C73E16, 4, 'StepCancelled', 'step:1', 1798722021289, 'json', '{"step":1}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE481722D8BAA2C10B7C73E16, 5, 'TimerScheduled', NULL, 1798722021289, 'json', '{"step":2,"delay_ms":0,"settles_from":1}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE4AC71FEBE08BF84A2EA9795, 1, 'ExecutionStarted', NULL, 1798722020524, 'json', '{"input":{"call":{"holds":true,"label":"apart","no_overlap":true}}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE4AC71FEBE08BF84A2EA9795, 2, 'ActivityScheduled', NULL, 1798722020723, 'json', '{"step":1,"name":"job","input":{"label":"apart","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"no_overlap":true,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1,"no_overlap":true}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE5367624B0E3751DE92E72E7, 1, 'ExecutionStarted', NULL, 1798722020675, 'json', '{"input":{"seq":[{"timeout":[0,{"call":{"activity":"new_job"}}]},{"receive":"a"}]}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE5367624B0E3751DE92E72E7, 2, 'TimerScheduled', NULL, 1798722020828, 'json', '{"step":1,"delay_ms":0}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE5367624B0E3751DE92E72E7, 3, 'ActivityScheduled', NULL, 1798722020828, 'json', '{"step":2,"name":"new_job","input":{"label":"","does":"nothing","holds":false,"fails":0,"takes_ms":0,"activity":"new_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE5367624B0E3751DE92E72E7, 4, 'TimerCompleted', 'step:1', 1798722020949, 'json', '{"step":1}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE5367624B0E3751DE92E72E7, 5, 'StepCancelled', 'step:2', 1798722021200, 'json', '{"step":2,"unattempted":true}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE54A754CBFF6389153BD19E1, 1, 'ExecutionStarted', NULL, 1798722020682, 'json', '{"input":null}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE54A754CBFF6389153BD19E1, 2, 'ValueRecorded', NULL, 1798722020828, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE54A754CBFF6389153BD19E1, 3, 'ActivityScheduled', NULL, 1798722020828, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE54A754CBFF6389153BD19E1, 4, 'ActivityCompleted', 'step:2', 1798722021121, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":55}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE54A754CBFF6389153BD19E1, 5, 'ExecutionCompleted', NULL, 1798722021289, 'json', '{"result":"hello"}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE7AB70558F04D232FC076A23, 1, 'ExecutionStarted', NULL, 1798722021295, 'json', '{"input":{"seq":[{"call":{"label":"é\\n\'\\\\"}},{"catch":{"does":"decline"}},{"sleep":1}]}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE7AB70558F04D232FC076A23, 2, 'ActivityScheduled', NULL, 1798722021410, 'json', '{"step":1,"name":"job","input":{"label":"é\\n\'\\\\","does":"nothing","holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE7AB70558F04D232FC076A23, 3, 'ActivityCompleted', 'step:1', 1798722021549, 'json', '{"step":1,"result":"é\\n\'\\\\","attempt":1,"interruptions":0,"took_ms":9}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE7AB70558F04D232FC076A23, 4, 'ActivityScheduled', NULL, 1798722021549, 'json', '{"step":2,"name":"job","input":{"label":"","does":"decline","holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE7AB70558F04D232FC076A23, 5, 'ActivityFailed', 'step:2', 1798722021641, 'json', '{"step":2,"error":{"kind":"typed","message":"{\\"code\\":51}","details":{"code":51},"retryable":false},"attempt":1,"interruptions":0,"took_ms":29}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE7AB70558F04D232FC076A23, 6, 'TimerScheduled', NULL, 1798722021641, 'json', '{"step":3,"delay_ms":1}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE7AB70558F04D232FC076A23, 7, 'TimerCompleted', 'step:3', 1798722021780, 'json', '{"step":3}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE7AB70558F04D232FC076A23, 8, 'ExecutionCompleted', NULL, 1798722021933, 'json', '{"result":["é\\n\'\\\\",51,null]}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE82C7195B7EE6B518A0CE908, 1, 'ExecutionStarted', NULL, 1798722021421, 'json', '{"input":{"call":{"attempts":1,"does":"fail_until_open","label":"failed","stalls":false}}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE82C7195B7EE6B518A0CE908, 2, 'ActivityScheduled', NULL, 1798722021700, 'json', '{"step":1,"name":"job","input":{"label":"failed","does":"fail_until_open","holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":1,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":1,"backoff_ms":1,"max_backoff_ms":1}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE82C7195B7EE6B518A0CE908, 3, 'ActivityFailed', 'step:1', 1798722021933, 'json', '{"step":1,"error":{"kind":"error","message":"the vendor is down","details":null,"retryable":true},"attempt":1,"interruptions":0,"took_ms":8}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE82C7195B7EE6B518A0CE908, 4, 'ExecutionFailed', NULL, 1798722021933, 'json', '{"error":{"kind":"error","message":"the vendor is down","details":null,"retryable":true},"retry":{"step":1}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE82C7195B7EE6B518A0CE908, 5, 'ExecutionRetried', NULL, 1798722025068, 'json', '{}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE82C7195B7EE6B518A0CE908, 6, 'ActivityScheduled', NULL, 1798722025068, 'json', '{"step":2,"name":"job","input":{"label":"failed","does":"fail_until_open","holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":1,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":1,"backoff_ms":1,"max_backoff_ms":1},"succeeds":1}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE82C7195B7EE6B518A0CE908, 7, 'ActivityFailed', 'step:2', 1798722025200, 'json', '{"step":2,"error":{"kind":"error","message":"the vendor is down","details":null,"retryable":true},"attempt":1,"interruptions":0,"took_ms":5}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE82C7195B7EE6B518A0CE908, 8, 'ExecutionFailed', NULL, 1798722025294, 'json', '{"error":{"kind":"error","message":"the vendor is down","details":null,"retryable":true},"retry":{"step":2}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE846719CA00837D5F8C2C7CD, 1, 'ExecutionStarted', NULL, 1798722021404, 'json', '{"input":null}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE846719CA00837D5F8C2C7CD, 2, 'ValueRecorded', NULL, 1798722021780, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE846719CA00837D5F8C2C7CD, 3, 'ActivityScheduled', NULL, 1798722021780, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE846719CA00837D5F8C2C7CD, 4, 'ActivityCompleted', 'step:2', 1798722022003, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":48}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE846719CA00837D5F8C2C7CD, 5, 'ExecutionCompleted', NULL, 1798722022003, 'json', '{"result":"hello"}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE8AA720E92CF8AD599208754, 1, 'ExecutionStarted', NULL, 1798722021552, 'json', '{"input":{"call":{"attempts":1,"does":"fail_until_open","label":"stalled","stalls":true}}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE8AA720E92CF8AD599208754, 2, 'ActivityScheduled', NULL, 1798722021700, 'json', '{"step":1,"name":"job","input":{"label":"stalled","does":"fail_until_open","holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":1,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":true},"policy":{"attempts":1,"backoff_ms":1,"max_backoff_ms":1,"stall_when_exhausted":true}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE9167639A9652AF8A71407E6, 1, 'ExecutionStarted', NULL, 1798722021657, 'json', '{"input":{"seq":["record",{"sleep":3600000}]}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE9167639A9652AF8A71407E6, 2, 'ValueRecorded', NULL, 1798722021780, 'json', '{"step":1,"name":"now","value":1798722021686}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE9167639A9652AF8A71407E6, 3, 'ValueRecorded', NULL, 1798722021780, 'json', '{"step":2,"name":"pid","value":18095}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE9167639A9652AF8A71407E6, 4, 'ValueRecorded', NULL, 1798722021780, 'json', '{"step":3,"name":"nothing","value":1}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE9167639A9652AF8A71407E6, 5, 'ValueRecorded', NULL, 1798722021780, 'json', '{"step":4,"name":"random","value":11416749498907182400}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE9167639A9652AF8A71407E6, 6, 'ValueRecorded', NULL, 1798722021780, 'json', '{"step":5,"name":"uuid","value":"8955a6af-a8dd-40a6-94a7-4b68632fb9c7"}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE9167639A9652AF8A71407E6, 7, 'ActivityScheduled', NULL, 1798722021780, 'json', '{"step":6,"name":"job","input":{"label":"{\\"nothing\\":1,\\"now\\":1798722021686,\\"pid\\":18095,\\"random\\":11416749498907182400,\\"uuid\\":\\"8955a6af-a8dd-40a6-94a7-4b68632fb9c7\\"}","does":"nothing","holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE9167639A9652AF8A71407E6, 8, 'ActivityCompleted', 'step:6', 1798722021933, 'json', '{"step":6,"result":"{\\"nothing\\":1,\\"now\\":1798722021686,\\"pid\\":18095,\\"random\\":11416749498907182400,\\"uuid\\":\\"8955a6af-a8dd-40a6-94a7-4b68632fb9c7\\"}","attempt":1,"interruptions":0,"took_ms":6}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE9167639A9652AF8A71407E6, 9, 'TimerScheduled', NULL, 1798722021933, 'json', '{"step":7,"delay_ms":3600000}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE970739E99A5C86FBF05D35E, 1, 'ExecutionStarted', NULL, 1798722021750, 'json', '{"input":{"seq":[{"receive":"a"},{"receive":"b"}]}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE970739E99A5C86FBF05D35E, 2, 'SignalReceived', 'signal:01a2cc2f-f084-76dd-bea2-94f18d1563c5', 1798722023556, 'json', '{"name":"b","key":"01a2cc2f-f084-76dd-bea2-94f18d1563c5","payload":2}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE9C974B08CE64824605A095F, 1, 'ExecutionStarted', NULL, 1798722021840, 'json', '{"input":{"call":{"backoff_ms":3600000,"fails":1,"label":"again"}}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FE9C974B08CE64824605A095F, 2, 'ActivityScheduled', NULL, 1798722021949, 'json', '{"step":1,"name":"job","input":{"label":"again","does":"nothing","holds":false,"fails":1,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":3600000,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":3600000,"max_backoff_ms":3600000}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FEA6074178F870C53E4C19CD4, 1, 'ExecutionStarted', NULL, 1798722022002, 'json', '{"input":{"call":{"holds":true,"label":"held"}}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FEA6074178F870C53E4C19CD4, 2, 'ActivityScheduled', NULL, 1798722022100, 'json', '{"step":1,"name":"job","input":{"label":"held","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FEB2871B99E91814B3E8BDBCF, 1, 'ExecutionStarted', NULL, 1798722022181, 'json', '{"input":null}');
-INSERT INTO durable_events VALUES (0x01A2CC2FEB2871B99E91814B3E8BDBCF, 2, 'ValueRecorded', NULL, 1798722022493, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FEB2871B99E91814B3E8BDBCF, 3, 'ActivityScheduled', NULL, 1798722022493, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FEB2871B99E91814B3E8BDBCF, 4, 'ActivityCompleted', 'step:2', 1798722022754, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":89}');
-INSERT INTO durable_events VALUES (0x01A2CC2FEB2871B99E91814B3E8BDBCF, 5, 'ExecutionCompleted', NULL, 1798722022754, 'json', '{"result":"hello"}');
-INSERT INTO durable_events VALUES (0x01A2CC2FEB3074BE84EB6D9DCCDE1C59, 1, 'ExecutionStarted', NULL, 1798722022197, 'json', '{"input":{"call":{"does":{"count_to":4},"label":"count"}}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FEB3074BE84EB6D9DCCDE1C59, 2, 'ActivityScheduled', NULL, 1798722022330, 'json', '{"step":1,"name":"job","input":{"label":"count","does":{"count_to":4},"holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FEBD375449342496BC8D4E462, 1, 'ExecutionStarted', NULL, 1798722022359, 'json', '{"input":{"try":{"call":{"at_most_once":true,"holds":true,"label":"once"}}}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FEBD375449342496BC8D4E462, 2, 'ActivityScheduled', NULL, 1798722022539, 'json', '{"step":1,"name":"job","input":{"label":"once","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":true,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1,"at_most_once":true}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FEC5274CFA64CB2639C671039, 1, 'ExecutionStarted', NULL, 1798722022491, 'json', '{"input":{"all":[{"call":{"activity":"limited_job","holds":true,"label":"key:1"}},{"call":{"activity":"limited_job","holds":true,"label":"key:2"}}]}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FEC5274CFA64CB2639C671039, 2, 'ActivityScheduled', NULL, 1798722022553, 'json', '{"step":1,"name":"limited_job","input":{"label":"key:1","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":"limited_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"limit_key":"key"}');
-INSERT INTO durable_events VALUES (0x01A2CC2FEC5274CFA64CB2639C671039, 3, 'ActivityScheduled', NULL, 1798722022553, 'json', '{"step":2,"name":"limited_job","input":{"label":"key:2","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":"limited_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"limit_key":"key"}');
-INSERT INTO durable_events VALUES (0x01A2CC2FECE874F6A13637D70E5EDA42, 1, 'ExecutionStarted', NULL, 1798722022637, 'json', '{"input":{"call":{"activity":"blocking_job","label":"paused"}}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FECE874F6A13637D70E5EDA42, 2, 'ActivityScheduled', NULL, 1798722022880, 'json', '{"step":1,"name":"blocking_job","input":{"label":"paused","does":"nothing","holds":false,"fails":0,"takes_ms":0,"activity":"blocking_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FED9D75B4B7B83455FAD0A5F5, 1, 'ExecutionStarted', NULL, 1798722022822, 'json', '{"input":{"try":{"saga":[[{"call":{"does":"fatal"}},{"holds":true,"label":"undo"}]]}}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FED9D75B4B7B83455FAD0A5F5, 2, 'ActivityScheduled', NULL, 1798722023156, 'json', '{"step":1,"name":"job","input":{"label":"","does":"fatal","holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FED9D75B4B7B83455FAD0A5F5, 3, 'ActivityFailed', 'step:1', 1798722023314, 'json', '{"step":1,"error":{"kind":"error","message":"no such account","details":null,"retryable":false},"attempt":1,"interruptions":0,"took_ms":4}');
-INSERT INTO durable_events VALUES (0x01A2CC2FED9D75B4B7B83455FAD0A5F5, 4, 'TimerScheduled', NULL, 1798722023483, 'json', '{"step":2,"delay_ms":0,"settles_from":1}');
-INSERT INTO durable_events VALUES (0x01A2CC2FED9D75B4B7B83455FAD0A5F5, 5, 'TimerCompleted', 'step:2', 1798722023687, 'json', '{"step":2}');
-INSERT INTO durable_events VALUES (0x01A2CC2FED9D75B4B7B83455FAD0A5F5, 6, 'ActivityScheduled', NULL, 1798722023805, 'json', '{"step":3,"name":"job","input":{"label":"undo","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FEDE676748219C064C0C23F16, 1, 'ExecutionStarted', NULL, 1798722022888, 'json', '{"input":{"child":{"id":"child","runs":{"receive":"a"}}}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FEDE676748219C064C0C23F16, 2, 'ChildScheduled', NULL, 1798722023203, 'json', '{"step":1,"name":"script","id":"child","key":"01a2cc2f-ee47-7680-86fd-d88e7abbc714","input":{"receive":"a"},"on_parent_close":"cancel"}');
-INSERT INTO durable_events VALUES (0x01A2CC2FEE257646A11B8E2EE32E6569, 1, 'ExecutionStarted', NULL, 1798722022950, 'json', '{"input":{"receive":"a"}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FEE257646A11B8E2EE32E6569, 2, 'CancelRequested', 'cancel:1', 1798722023304, 'json', '{"error":{"kind":"cancelled","message":"the run was cancelled","details":null,"retryable":false}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FEE257646A11B8E2EE32E6569, 3, 'ExecutionCancelled', NULL, 1798722023483, 'json', '{}');
-INSERT INTO durable_events VALUES (0x01A2CC2FEE47768086FDD88E7ABBC714, 1, 'ExecutionStarted', NULL, 1798722023203, 'json', '{"input":{"receive":"a"}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FEE6F728F915CC27288EDA824, 1, 'ExecutionStarted', NULL, 1798722023029, 'json', '{"input":{"receive":"a"}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FEE6F728F915CC27288EDA824, 2, 'ExecutionTerminated', NULL, 1798722023434, 'json', '{"reason":"the run was terminated"}');
-INSERT INTO durable_events VALUES (0x01A2CC2FEE9974B38CE05FAE929F47F1, 1, 'ExecutionStarted', NULL, 1798722023033, 'json', '{"input":null}');
-INSERT INTO durable_events VALUES (0x01A2CC2FEE9974B38CE05FAE929F47F1, 2, 'ValueRecorded', NULL, 1798722023397, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FEE9974B38CE05FAE929F47F1, 3, 'ActivityScheduled', NULL, 1798722023397, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FEE9974B38CE05FAE929F47F1, 4, 'ActivityCompleted', 'step:2', 1798722023736, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":49}');
-INSERT INTO durable_events VALUES (0x01A2CC2FEE9974B38CE05FAE929F47F1, 5, 'ExecutionCompleted', NULL, 1798722023822, 'json', '{"result":"hello"}');
-INSERT INTO durable_events VALUES (0x01A2CC2FEF04748F9D5EAC7924862DBE, 1, 'ExecutionStarted', NULL, 1798722023193, 'json', '{"input":{"receive":"a"}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FEF04748F9D5EAC7924862DBE, 2, 'CancelRequested', 'cancel:1', 1798722026314, 'json', '{"error":{"kind":"cancelled","message":"the run was cancelled","details":null,"retryable":false}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FF12473E897E6265C16CBC60F, 1, 'ExecutionStarted', NULL, 1798722023722, 'json', '{"input":null}');
-INSERT INTO durable_events VALUES (0x01A2CC2FF12473E897E6265C16CBC60F, 2, 'ValueRecorded', NULL, 1798722023869, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"},"id":"greet"},{"does":{"signal":{"name":"go","expect":null,"timeout_ms":null,"continues":false}},"id":"go"},{"does":{"activity":"greet"},"id":"again"}]}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FF12473E897E6265C16CBC60F, 3, 'ActivityScheduled', NULL, 1798722023869, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FF12473E897E6265C16CBC60F, 4, 'ActivityCompleted', 'step:2', 1798722024072, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":65}');
-INSERT INTO durable_events VALUES (0x01A2CC2FF19D741B9A9092C6C8DDB615, 1, 'ExecutionStarted', NULL, 1798722023844, 'json', '{"input":5}');
-INSERT INTO durable_events VALUES (0x01A2CC2FF19D741B9A9092C6C8DDB615, 2, 'SignalReceived', 'signal:first', 1798722024022, 'json', '{"name":"add","key":"first","payload":2}');
-INSERT INTO durable_events VALUES (0x01A2CC2FF19D741B9A9092C6C8DDB615, 3, 'SignalAnswered', 'answer:first', 1798722024168, 'json', '{"key":"first","answer":2}');
-INSERT INTO durable_events VALUES (0x01A2CC2FF1BB7742B4325D195821B836, 1, 'ExecutionStarted', NULL, 1798722023866, 'json', '{"input":null}');
-INSERT INTO durable_events VALUES (0x01A2CC2FF1BB7742B4325D195821B836, 2, 'ValueRecorded', NULL, 1798722024018, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FF1BB7742B4325D195821B836, 3, 'ActivityScheduled', NULL, 1798722024018, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FF1BB7742B4325D195821B836, 4, 'ActivityCompleted', 'step:2', 1798722024168, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":74}');
-INSERT INTO durable_events VALUES (0x01A2CC2FF1BB7742B4325D195821B836, 5, 'ExecutionCompleted', NULL, 1798722024253, 'json', '{"result":"hello"}');
-INSERT INTO durable_events VALUES (0x01A2CC2FF35777208F3609282F6DB98E, 1, 'ExecutionStarted', NULL, 1798722024286, 'json', '{"input":[5,[]]}');
-INSERT INTO durable_events VALUES (0x01A2CC2FF35777208F3609282F6DB98E, 2, 'SignalReceived', 'signal:01a2cc2f-f3dd-7207-8c83-95aa99646e59', 1798722024416, 'json', '{"name":"item","key":"01a2cc2f-f3dd-7207-8c83-95aa99646e59","payload":1}');
-INSERT INTO durable_events VALUES (0x01A2CC2FF35777208F3609282F6DB98E, 3, 'SignalReceived', 'signal:01a2cc2f-f469-76ba-9b9d-6e19ffc31478', 1798722024553, 'json', '{"name":"item","key":"01a2cc2f-f469-76ba-9b9d-6e19ffc31478","payload":2}');
-INSERT INTO durable_events VALUES (0x01A2CC2FF35777208F3609282F6DB98E, 4, 'SignalReceived', 'signal:01a2cc2f-f4f9-7180-86bb-7ed117401e89', 1798722024697, 'json', '{"name":"item","key":"01a2cc2f-f4f9-7180-86bb-7ed117401e89","payload":3}');
-INSERT INTO durable_events VALUES (0x01A2CC2FF35777208F3609282F6DB98E, 5, 'ExecutionContinued', NULL, 1798722024808, 'json', '{"input":[5,[1,2,3]],"first_step":1,"unreceived":[],"changes":[]}');
-INSERT INTO durable_events VALUES (0x01A2CC2FF35777208F3609282F6DB98E, 6, 'SignalReceived', 'signal:01a2cc2f-f58b-75e4-b2b4-02eeac783dfe', 1798722024844, 'json', '{"name":"item","key":"01a2cc2f-f58b-75e4-b2b4-02eeac783dfe","payload":4}');
-INSERT INTO durable_events VALUES (0x01A2CC2FF367720EA5514353A17D5373, 1, 'ExecutionStarted', NULL, 1798722024288, 'json', '{"input":null}');
-INSERT INTO durable_events VALUES (0x01A2CC2FF367720EA5514353A17D5373, 2, 'ValueRecorded', NULL, 1798722024380, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FF367720EA5514353A17D5373, 3, 'ActivityScheduled', NULL, 1798722024380, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FF367720EA5514353A17D5373, 4, 'ActivityCompleted', 'step:2', 1798722024567, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":68}');
-INSERT INTO durable_events VALUES (0x01A2CC2FF367720EA5514353A17D5373, 5, 'ExecutionCompleted', NULL, 1798722024668, 'json', '{"result":"hello"}');
-INSERT INTO durable_events VALUES (0x01A2CC2FF5847766A0B587DD7BC4E624, 1, 'ExecutionStarted', NULL, 1798722024835, 'json', '{"input":null}');
-INSERT INTO durable_events VALUES (0x01A2CC2FF5847766A0B587DD7BC4E624, 2, 'ValueRecorded', NULL, 1798722024861, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FF5847766A0B587DD7BC4E624, 3, 'ActivityScheduled', NULL, 1798722024861, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FF5847766A0B587DD7BC4E624, 4, 'ActivityCompleted', 'step:2', 1798722024960, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":45}');
-INSERT INTO durable_events VALUES (0x01A2CC2FF5847766A0B587DD7BC4E624, 5, 'ExecutionCompleted', NULL, 1798722025088, 'json', '{"result":"hello"}');
-INSERT INTO durable_events VALUES (0x01A2CC2FF73F72588201A997D8859173, 1, 'ExecutionStarted', NULL, 1798722025279, 'json', '{"input":null}');
-INSERT INTO durable_events VALUES (0x01A2CC2FF73F72588201A997D8859173, 2, 'ValueRecorded', NULL, 1798722025336, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FF73F72588201A997D8859173, 3, 'ActivityScheduled', NULL, 1798722025336, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FF73F72588201A997D8859173, 4, 'ActivityCompleted', 'step:2', 1798722025541, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":57}');
-INSERT INTO durable_events VALUES (0x01A2CC2FF73F72588201A997D8859173, 5, 'ExecutionCompleted', NULL, 1798722025609, 'json', '{"result":"hello"}');
-INSERT INTO durable_events VALUES (0x01A2CC2FF8BA7671AC9AF4EC39D29D8A, 1, 'ExecutionStarted', NULL, 1798722025658, 'json', '{"input":null}');
-INSERT INTO durable_events VALUES (0x01A2CC2FF8BA7671AC9AF4EC39D29D8A, 2, 'ValueRecorded', NULL, 1798722025763, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FF8BA7671AC9AF4EC39D29D8A, 3, 'ActivityScheduled', NULL, 1798722025763, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
-INSERT INTO durable_events VALUES (0x01A2CC2FF8BA7671AC9AF4EC39D29D8A, 4, 'ActivityCompleted', 'step:2', 1798722025933, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":74}');
-INSERT INTO durable_events VALUES (0x01A2CC2FF8BA7671AC9AF4EC39D29D8A, 5, 'ExecutionCompleted', NULL, 1798722026015, 'json', '{"result":"hello"}');
-INSERT INTO durable_events VALUES (0x01A2CC2FFB7476FC8EF7D2415EDD5863, 1, 'ExecutionStarted', NULL, 1798722026357, 'json', '{"input":1.10}');
-INSERT INTO durable_events VALUES (0x01A2CC2FFB947134A65B6A68288EF626, 1, 'ExecutionStarted', NULL, 1798722026388, 'json', '{"input":7}');
+INSERT INTO durable_events VALUES (0x01A2CC3F84AD712887BCA4DEB238A2AC, 1, 'ExecutionStarted', NULL, 1798723044530, 'json', '{"input":{"seq":[{"deploy":[{"sleep":0},{"call":{"label":"new"}}]},{"receive":"a"}]}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F84AD712887BCA4DEB238A2AC, 2, 'TimerScheduled', NULL, 1798723044625, 'json', '{"step":1,"delay_ms":0}');
+INSERT INTO durable_events VALUES (0x01A2CC3F84AD712887BCA4DEB238A2AC, 3, 'TimerCompleted', 'step:1', 1798723044679, 'json', '{"step":1}');
+INSERT INTO durable_events VALUES (0x01A2CC3F84AD712887BCA4DEB238A2AC, 4, 'SignalReceived', 'signal:01a2cc3f-8935-7077-971c-2c232b468289', 1798723045703, 'json', '{"name":"a","key":"01a2cc3f-8935-7077-971c-2c232b468289","payload":1}');
+INSERT INTO durable_events VALUES (0x01A2CC3F8717706EAE217F0A26463BBC, 1, 'ExecutionStarted', NULL, 1798723045145, 'json', '{"input":{"try":{"saga":[[{"any":[{"call":{"activity":"blocking_job","does":"block_thread","holds":true,"label":"stubborn"}},{"receive":"a"}]},{"label":"late"}],["fail",{"label":"never"}]]}}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F8717706EAE217F0A26463BBC, 2, 'ActivityScheduled', NULL, 1798723045238, 'json', '{"step":1,"name":"blocking_job","input":{"label":"stubborn","does":"block_thread","holds":true,"fails":0,"takes_ms":0,"activity":"blocking_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F8717706EAE217F0A26463BBC, 3, 'SignalReceived', 'signal:01a2cc3f-8b03-71d7-8fb7-d4a5a2c63317', 1798723046151, 'json', '{"name":"a","key":"01a2cc3f-8b03-71d7-8fb7-d4a5a2c63317","payload":null}');
+INSERT INTO durable_events VALUES (0x01A2CC3F8717706EAE217F0A26463BBC, 4, 'StepCancelled', 'step:1', 1798723046502, 'json', '{"step":1}');
+INSERT INTO durable_events VALUES (0x01A2CC3F8717706EAE217F0A26463BBC, 5, 'TimerScheduled', NULL, 1798723046502, 'json', '{"step":2,"delay_ms":0,"settles_from":1}');
+INSERT INTO durable_events VALUES (0x01A2CC3F877E754AA36738497CCF5DCC, 1, 'ExecutionStarted', NULL, 1798723045260, 'json', '{"input":{"call":{"holds":true,"label":"apart","no_overlap":true}}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F877E754AA36738497CCF5DCC, 2, 'ActivityScheduled', NULL, 1798723045404, 'json', '{"step":1,"name":"job","input":{"label":"apart","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"no_overlap":true,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1,"no_overlap":true}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F87C9774F8B3A3C5FF7E0A406, 1, 'ExecutionStarted', NULL, 1798723045287, 'json', '{"input":null}');
+INSERT INTO durable_events VALUES (0x01A2CC3F87C9774F8B3A3C5FF7E0A406, 2, 'ValueRecorded', NULL, 1798723045593, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F87C9774F8B3A3C5FF7E0A406, 3, 'ActivityScheduled', NULL, 1798723045593, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F87C9774F8B3A3C5FF7E0A406, 4, 'ActivityCompleted', 'step:2', 1798723046169, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":86}');
+INSERT INTO durable_events VALUES (0x01A2CC3F87C9774F8B3A3C5FF7E0A406, 5, 'ExecutionCompleted', NULL, 1798723046502, 'json', '{"result":"hello"}');
+INSERT INTO durable_events VALUES (0x01A2CC3F87F8716AA70FCD95D7C73A68, 1, 'ExecutionStarted', NULL, 1798723045379, 'json', '{"input":{"seq":[{"timeout":[0,{"call":{"activity":"new_job"}}]},{"receive":"a"}]}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F87F8716AA70FCD95D7C73A68, 2, 'TimerScheduled', NULL, 1798723045593, 'json', '{"step":1,"delay_ms":0}');
+INSERT INTO durable_events VALUES (0x01A2CC3F87F8716AA70FCD95D7C73A68, 3, 'ActivityScheduled', NULL, 1798723045593, 'json', '{"step":2,"name":"new_job","input":{"label":"","does":"nothing","holds":false,"fails":0,"takes_ms":0,"activity":"new_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F87F8716AA70FCD95D7C73A68, 4, 'TimerCompleted', 'step:1', 1798723045772, 'json', '{"step":1}');
+INSERT INTO durable_events VALUES (0x01A2CC3F87F8716AA70FCD95D7C73A68, 5, 'StepCancelled', 'step:2', 1798723046097, 'json', '{"step":2,"unattempted":true}');
+INSERT INTO durable_events VALUES (0x01A2CC3F8BD9759F87375FE2BD636AA1, 1, 'ExecutionStarted', NULL, 1798723046379, 'json', '{"input":{"seq":[{"call":{"label":"é\\n\'\\\\"}},{"catch":{"does":"decline"}},{"sleep":1}]}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F8BD9759F87375FE2BD636AA1, 2, 'ActivityScheduled', NULL, 1798723046583, 'json', '{"step":1,"name":"job","input":{"label":"é\\n\'\\\\","does":"nothing","holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F8BD9759F87375FE2BD636AA1, 3, 'ActivityCompleted', 'step:1', 1798723046913, 'json', '{"step":1,"result":"é\\n\'\\\\","attempt":1,"interruptions":0,"took_ms":17}');
+INSERT INTO durable_events VALUES (0x01A2CC3F8BD9759F87375FE2BD636AA1, 4, 'ActivityScheduled', NULL, 1798723046913, 'json', '{"step":2,"name":"job","input":{"label":"","does":"decline","holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F8BD9759F87375FE2BD636AA1, 5, 'ActivityFailed', 'step:2', 1798723046999, 'json', '{"step":2,"error":{"kind":"typed","message":"{\\"code\\":51}","details":{"code":51},"retryable":false},"attempt":1,"interruptions":0,"took_ms":9}');
+INSERT INTO durable_events VALUES (0x01A2CC3F8BD9759F87375FE2BD636AA1, 6, 'TimerScheduled', NULL, 1798723046999, 'json', '{"step":3,"delay_ms":1}');
+INSERT INTO durable_events VALUES (0x01A2CC3F8BD9759F87375FE2BD636AA1, 7, 'TimerCompleted', 'step:3', 1798723047515, 'json', '{"step":3}');
+INSERT INTO durable_events VALUES (0x01A2CC3F8BD9759F87375FE2BD636AA1, 8, 'ExecutionCompleted', NULL, 1798723047739, 'json', '{"result":["é\\n\'\\\\",51,null]}');
+INSERT INTO durable_events VALUES (0x01A2CC3F8CC97323AE80FAC4E413DA6B, 1, 'ExecutionStarted', NULL, 1798723046613, 'json', '{"input":{"call":{"attempts":1,"does":"fail_until_open","label":"failed","stalls":false}}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F8CC97323AE80FAC4E413DA6B, 2, 'ActivityScheduled', NULL, 1798723046913, 'json', '{"step":1,"name":"job","input":{"label":"failed","does":"fail_until_open","holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":1,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":1,"backoff_ms":1,"max_backoff_ms":1}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F8CC97323AE80FAC4E413DA6B, 3, 'ActivityFailed', 'step:1', 1798723047224, 'json', '{"step":1,"error":{"kind":"error","message":"the vendor is down","details":null,"retryable":true},"attempt":1,"interruptions":0,"took_ms":2}');
+INSERT INTO durable_events VALUES (0x01A2CC3F8CC97323AE80FAC4E413DA6B, 4, 'ExecutionFailed', NULL, 1798723047224, 'json', '{"error":{"kind":"error","message":"the vendor is down","details":null,"retryable":true},"retry":{"step":1}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F8CC97323AE80FAC4E413DA6B, 5, 'ExecutionRetried', NULL, 1798723052825, 'json', '{}');
+INSERT INTO durable_events VALUES (0x01A2CC3F8CC97323AE80FAC4E413DA6B, 6, 'ActivityScheduled', NULL, 1798723052825, 'json', '{"step":2,"name":"job","input":{"label":"failed","does":"fail_until_open","holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":1,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":1,"backoff_ms":1,"max_backoff_ms":1},"succeeds":1}');
+INSERT INTO durable_events VALUES (0x01A2CC3F8CC97323AE80FAC4E413DA6B, 7, 'ActivityFailed', 'step:2', 1798723052978, 'json', '{"step":2,"error":{"kind":"error","message":"the vendor is down","details":null,"retryable":true},"attempt":1,"interruptions":0,"took_ms":8}');
+INSERT INTO durable_events VALUES (0x01A2CC3F8CC97323AE80FAC4E413DA6B, 8, 'ExecutionFailed', NULL, 1798723053357, 'json', '{"error":{"kind":"error","message":"the vendor is down","details":null,"retryable":true},"retry":{"step":2}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F8D357717A64F30A2199D7837, 1, 'ExecutionStarted', NULL, 1798723046708, 'json', '{"input":null}');
+INSERT INTO durable_events VALUES (0x01A2CC3F8D357717A64F30A2199D7837, 2, 'ValueRecorded', NULL, 1798723047739, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F8D357717A64F30A2199D7837, 3, 'ActivityScheduled', NULL, 1798723047739, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F8D357717A64F30A2199D7837, 4, 'ActivityCompleted', 'step:2', 1798723048046, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":91}');
+INSERT INTO durable_events VALUES (0x01A2CC3F8D357717A64F30A2199D7837, 5, 'ExecutionCompleted', NULL, 1798723048046, 'json', '{"result":"hello"}');
+INSERT INTO durable_events VALUES (0x01A2CC3F8DB173E0ADFC9537B2997764, 1, 'ExecutionStarted', NULL, 1798723046854, 'json', '{"input":{"call":{"attempts":1,"does":"fail_until_open","label":"stalled","stalls":true}}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F8DB173E0ADFC9537B2997764, 2, 'ActivityScheduled', NULL, 1798723047224, 'json', '{"step":1,"name":"job","input":{"label":"stalled","does":"fail_until_open","holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":1,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":true},"policy":{"attempts":1,"backoff_ms":1,"max_backoff_ms":1,"stall_when_exhausted":true}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F8E6374CD89731E997B0422B2, 1, 'ExecutionStarted', NULL, 1798723047017, 'json', '{"input":{"seq":["record",{"sleep":3600000}]}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F8E6374CD89731E997B0422B2, 2, 'ValueRecorded', NULL, 1798723047515, 'json', '{"step":1,"name":"now","value":1798723047253}');
+INSERT INTO durable_events VALUES (0x01A2CC3F8E6374CD89731E997B0422B2, 3, 'ValueRecorded', NULL, 1798723047515, 'json', '{"step":2,"name":"pid","value":10897}');
+INSERT INTO durable_events VALUES (0x01A2CC3F8E6374CD89731E997B0422B2, 4, 'ValueRecorded', NULL, 1798723047515, 'json', '{"step":3,"name":"nothing","value":1}');
+INSERT INTO durable_events VALUES (0x01A2CC3F8E6374CD89731E997B0422B2, 5, 'ValueRecorded', NULL, 1798723047515, 'json', '{"step":4,"name":"random","value":7423753505785964842}');
+INSERT INTO durable_events VALUES (0x01A2CC3F8E6374CD89731E997B0422B2, 6, 'ValueRecorded', NULL, 1798723047515, 'json', '{"step":5,"name":"uuid","value":"b8dcecd8-7471-4ae9-8afc-e1045be9c9ae"}');
+INSERT INTO durable_events VALUES (0x01A2CC3F8E6374CD89731E997B0422B2, 7, 'ActivityScheduled', NULL, 1798723047515, 'json', '{"step":6,"name":"job","input":{"label":"{\\"nothing\\":1,\\"now\\":1798723047253,\\"pid\\":10897,\\"random\\":7423753505785964842,\\"uuid\\":\\"b8dcecd8-7471-4ae9-8afc-e1045be9c9ae\\"}","does":"nothing","holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F8E6374CD89731E997B0422B2, 8, 'ActivityCompleted', 'step:6', 1798723047805, 'json', '{"step":6,"result":"{\\"nothing\\":1,\\"now\\":1798723047253,\\"pid\\":10897,\\"random\\":7423753505785964842,\\"uuid\\":\\"b8dcecd8-7471-4ae9-8afc-e1045be9c9ae\\"}","attempt":1,"interruptions":0,"took_ms":10}');
+INSERT INTO durable_events VALUES (0x01A2CC3F8E6374CD89731E997B0422B2, 9, 'TimerScheduled', NULL, 1798723047805, 'json', '{"step":7,"delay_ms":3600000}');
+INSERT INTO durable_events VALUES (0x01A2CC3F8F2E71D39A7E1007CB27CACA, 1, 'ExecutionStarted', NULL, 1798723047229, 'json', '{"input":{"seq":[{"receive":"a"},{"receive":"b"}]}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F8F2E71D39A7E1007CB27CACA, 2, 'SignalReceived', 'signal:01a2cc3f-9a25-7262-b253-a9fe29ee84ba', 1798723050021, 'json', '{"name":"b","key":"01a2cc3f-9a25-7262-b253-a9fe29ee84ba","payload":2}');
+INSERT INTO durable_events VALUES (0x01A2CC3F8FF476708A28286C7CAA9290, 1, 'ExecutionStarted', NULL, 1798723047458, 'json', '{"input":{"call":{"backoff_ms":3600000,"fails":1,"label":"again"}}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F8FF476708A28286C7CAA9290, 2, 'ActivityScheduled', NULL, 1798723047739, 'json', '{"step":1,"name":"job","input":{"label":"again","does":"nothing","holds":false,"fails":1,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":3600000,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":3600000,"max_backoff_ms":3600000}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F9118741EAD5A82E6920AE017, 1, 'ExecutionStarted', NULL, 1798723047728, 'json', '{"input":{"call":{"holds":true,"label":"held"}}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F9118741EAD5A82E6920AE017, 2, 'ActivityScheduled', NULL, 1798723047955, 'json', '{"step":1,"name":"job","input":{"label":"held","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F91E076A2B9519AC28303E706, 1, 'ExecutionStarted', NULL, 1798723047915, 'json', '{"input":{"call":{"does":{"count_to":4},"label":"count"}}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F91E076A2B9519AC28303E706, 2, 'ActivityScheduled', NULL, 1798723048200, 'json', '{"step":1,"name":"job","input":{"label":"count","does":{"count_to":4},"holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F9290764DB62B428323290C04, 1, 'ExecutionStarted', NULL, 1798723048085, 'json', '{"input":{"try":{"call":{"at_most_once":true,"holds":true,"label":"once"}}}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F9290764DB62B428323290C04, 2, 'ActivityScheduled', NULL, 1798723048200, 'json', '{"step":1,"name":"job","input":{"label":"once","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":true,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1,"at_most_once":true}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F932B72078EB50719CF3D9D51, 1, 'ExecutionStarted', NULL, 1798723048239, 'json', '{"input":{"all":[{"call":{"activity":"limited_job","holds":true,"label":"key:1"}},{"call":{"activity":"limited_job","holds":true,"label":"key:2"}}]}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F932B72078EB50719CF3D9D51, 2, 'ActivityScheduled', NULL, 1798723048551, 'json', '{"step":1,"name":"limited_job","input":{"label":"key:1","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":"limited_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"limit_key":"key"}');
+INSERT INTO durable_events VALUES (0x01A2CC3F932B72078EB50719CF3D9D51, 3, 'ActivityScheduled', NULL, 1798723048551, 'json', '{"step":2,"name":"limited_job","input":{"label":"key:2","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":"limited_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"limit_key":"key"}');
+INSERT INTO durable_events VALUES (0x01A2CC3F940C7626859F561C59A5B128, 1, 'ExecutionStarted', NULL, 1798723048458, 'json', '{"input":null}');
+INSERT INTO durable_events VALUES (0x01A2CC3F940C7626859F561C59A5B128, 2, 'ValueRecorded', NULL, 1798723048714, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F940C7626859F561C59A5B128, 3, 'ActivityScheduled', NULL, 1798723048714, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F940C7626859F561C59A5B128, 4, 'ActivityCompleted', 'step:2', 1798723049409, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":114}');
+INSERT INTO durable_events VALUES (0x01A2CC3F940C7626859F561C59A5B128, 5, 'ExecutionCompleted', NULL, 1798723049594, 'json', '{"result":"hello"}');
+INSERT INTO durable_events VALUES (0x01A2CC3F9411760C96BFE1F4CE75787D, 1, 'ExecutionStarted', NULL, 1798723048468, 'json', '{"input":{"call":{"activity":"blocking_job","label":"paused"}}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F9411760C96BFE1F4CE75787D, 2, 'ActivityScheduled', NULL, 1798723048714, 'json', '{"step":1,"name":"blocking_job","input":{"label":"paused","does":"nothing","holds":false,"fails":0,"takes_ms":0,"activity":"blocking_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F94D2757CA9E378CC54AD591E, 1, 'ExecutionStarted', NULL, 1798723048668, 'json', '{"input":{"try":{"saga":[[{"call":{"does":"fatal"}},{"holds":true,"label":"undo"}]]}}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F94D2757CA9E378CC54AD591E, 2, 'ActivityScheduled', NULL, 1798723048981, 'json', '{"step":1,"name":"job","input":{"label":"","does":"fatal","holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F94D2757CA9E378CC54AD591E, 3, 'ActivityFailed', 'step:1', 1798723049825, 'json', '{"step":1,"error":{"kind":"error","message":"no such account","details":null,"retryable":false},"attempt":1,"interruptions":0,"took_ms":30}');
+INSERT INTO durable_events VALUES (0x01A2CC3F94D2757CA9E378CC54AD591E, 4, 'TimerScheduled', NULL, 1798723050163, 'json', '{"step":2,"delay_ms":0,"settles_from":1}');
+INSERT INTO durable_events VALUES (0x01A2CC3F94D2757CA9E378CC54AD591E, 5, 'TimerCompleted', 'step:2', 1798723050542, 'json', '{"step":2}');
+INSERT INTO durable_events VALUES (0x01A2CC3F94D2757CA9E378CC54AD591E, 6, 'ActivityScheduled', NULL, 1798723050803, 'json', '{"step":3,"name":"job","input":{"label":"undo","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F9589722EB1CAD9FF849439B7, 1, 'ExecutionStarted', NULL, 1798723048849, 'json', '{"input":{"child":{"id":"child","runs":{"receive":"a"}}}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F9589722EB1CAD9FF849439B7, 2, 'ChildScheduled', NULL, 1798723049409, 'json', '{"step":1,"name":"script","id":"child","key":"01a2cc3f-9616-7b7a-bb0f-a1a44f2b84fe","input":{"receive":"a"},"on_parent_close":"cancel"}');
+INSERT INTO durable_events VALUES (0x01A2CC3F96167B7ABB0FA1A44F2B84FE, 1, 'ExecutionStarted', NULL, 1798723049409, 'json', '{"input":{"receive":"a"}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F964671CC8B1B8893B32144EC, 1, 'ExecutionStarted', NULL, 1798723049045, 'json', '{"input":{"receive":"a"}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F964671CC8B1B8893B32144EC, 2, 'CancelRequested', 'cancel:1', 1798723049635, 'json', '{"error":{"kind":"cancelled","message":"the run was cancelled","details":null,"retryable":false}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F964671CC8B1B8893B32144EC, 3, 'ExecutionCancelled', NULL, 1798723049825, 'json', '{}');
+INSERT INTO durable_events VALUES (0x01A2CC3F971F7393A2712EE19635257B, 1, 'ExecutionStarted', NULL, 1798723049257, 'json', '{"input":{"receive":"a"}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F971F7393A2712EE19635257B, 2, 'ExecutionTerminated', NULL, 1798723049814, 'json', '{"reason":"the run was terminated"}');
+INSERT INTO durable_events VALUES (0x01A2CC3F97E774C7A8AFC68770EF27FF, 1, 'ExecutionStarted', NULL, 1798723049459, 'json', '{"input":{"receive":"a"}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F97E774C7A8AFC68770EF27FF, 2, 'CancelRequested', 'cancel:1', 1798723055146, 'json', '{"error":{"kind":"cancelled","message":"the run was cancelled","details":null,"retryable":false}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F98C870E885276E09D5F6D48F, 1, 'ExecutionStarted', NULL, 1798723049661, 'json', '{"input":null}');
+INSERT INTO durable_events VALUES (0x01A2CC3F98C870E885276E09D5F6D48F, 2, 'ValueRecorded', NULL, 1798723049825, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F98C870E885276E09D5F6D48F, 3, 'ActivityScheduled', NULL, 1798723049825, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F98C870E885276E09D5F6D48F, 4, 'ActivityCompleted', 'step:2', 1798723050618, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":100}');
+INSERT INTO durable_events VALUES (0x01A2CC3F98C870E885276E09D5F6D48F, 5, 'ExecutionCompleted', NULL, 1798723051029, 'json', '{"result":"hello"}');
+INSERT INTO durable_events VALUES (0x01A2CC3F9AE871D380D6D46BAE8BBC65, 1, 'ExecutionStarted', NULL, 1798723050221, 'json', '{"input":null}');
+INSERT INTO durable_events VALUES (0x01A2CC3F9AE871D380D6D46BAE8BBC65, 2, 'ValueRecorded', NULL, 1798723050618, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"},"id":"greet"},{"does":{"signal":{"name":"go","expect":null,"timeout_ms":null,"continues":false}},"id":"go"},{"does":{"activity":"greet"},"id":"again"}]}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F9AE871D380D6D46BAE8BBC65, 3, 'ActivityScheduled', NULL, 1798723050618, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F9AE871D380D6D46BAE8BBC65, 4, 'ActivityCompleted', 'step:2', 1798723051029, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":79}');
+INSERT INTO durable_events VALUES (0x01A2CC3F9BE4774BAC32FB0B5C6B3FF9, 1, 'ExecutionStarted', NULL, 1798723050487, 'json', '{"input":5}');
+INSERT INTO durable_events VALUES (0x01A2CC3F9BE4774BAC32FB0B5C6B3FF9, 2, 'SignalReceived', 'signal:first', 1798723050652, 'json', '{"name":"add","key":"first","payload":2}');
+INSERT INTO durable_events VALUES (0x01A2CC3F9BE4774BAC32FB0B5C6B3FF9, 3, 'SignalAnswered', 'answer:first', 1798723051106, 'json', '{"key":"first","answer":2}');
+INSERT INTO durable_events VALUES (0x01A2CC3F9EC074E183A8DDB66E0E740A, 1, 'ExecutionStarted', NULL, 1798723051177, 'json', '{"input":null}');
+INSERT INTO durable_events VALUES (0x01A2CC3F9EC074E183A8DDB66E0E740A, 2, 'ValueRecorded', NULL, 1798723051315, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F9EC074E183A8DDB66E0E740A, 3, 'ActivityScheduled', NULL, 1798723051315, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
+INSERT INTO durable_events VALUES (0x01A2CC3F9EC074E183A8DDB66E0E740A, 4, 'ActivityCompleted', 'step:2', 1798723051521, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":89}');
+INSERT INTO durable_events VALUES (0x01A2CC3F9EC074E183A8DDB66E0E740A, 5, 'ExecutionCompleted', NULL, 1798723051603, 'json', '{"result":"hello"}');
+INSERT INTO durable_events VALUES (0x01A2CC3F9F6277638E98323347F9446B, 1, 'ExecutionStarted', NULL, 1798723051387, 'json', '{"input":[5,[]]}');
+INSERT INTO durable_events VALUES (0x01A2CC3F9F6277638E98323347F9446B, 2, 'SignalReceived', 'signal:01a2cc3f-a036-71f2-b3cc-00e20f2c4213', 1798723051575, 'json', '{"name":"item","key":"01a2cc3f-a036-71f2-b3cc-00e20f2c4213","payload":null}');
+INSERT INTO durable_events VALUES (0x01A2CC3F9F6277638E98323347F9446B, 3, 'SignalReceived', 'signal:01a2cc3f-a119-72bc-8c54-7637c6f468a1', 1798723051802, 'json', '{"name":"item","key":"01a2cc3f-a119-72bc-8c54-7637c6f468a1","payload":null}');
+INSERT INTO durable_events VALUES (0x01A2CC3F9F6277638E98323347F9446B, 4, 'SignalReceived', 'signal:01a2cc3f-a1db-76e8-b525-cbc0159fd43b', 1798723051996, 'json', '{"name":"item","key":"01a2cc3f-a1db-76e8-b525-cbc0159fd43b","payload":null}');
+INSERT INTO durable_events VALUES (0x01A2CC3F9F6277638E98323347F9446B, 5, 'ExecutionContinued', NULL, 1798723052144, 'json', '{"input":[5,[1,2,3]],"first_step":1,"unreceived":[],"changes":[]}');
+INSERT INTO durable_events VALUES (0x01A2CC3F9F6277638E98323347F9446B, 6, 'SignalReceived', 'signal:01a2cc3f-a296-71a8-b244-e40eab9b1847', 1798723052183, 'json', '{"name":"item","key":"01a2cc3f-a296-71a8-b244-e40eab9b1847","payload":4}');
+INSERT INTO durable_events VALUES (0x01A2CC3FA0697622883EDE54B9C083CD, 1, 'ExecutionStarted', NULL, 1798723051625, 'json', '{"input":null}');
+INSERT INTO durable_events VALUES (0x01A2CC3FA0697622883EDE54B9C083CD, 2, 'ValueRecorded', NULL, 1798723051708, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
+INSERT INTO durable_events VALUES (0x01A2CC3FA0697622883EDE54B9C083CD, 3, 'ActivityScheduled', NULL, 1798723051708, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
+INSERT INTO durable_events VALUES (0x01A2CC3FA0697622883EDE54B9C083CD, 4, 'ActivityCompleted', 'step:2', 1798723051794, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":49}');
+INSERT INTO durable_events VALUES (0x01A2CC3FA0697622883EDE54B9C083CD, 5, 'ExecutionCompleted', NULL, 1798723051865, 'json', '{"result":"hello"}');
+INSERT INTO durable_events VALUES (0x01A2CC3FA238700591690BFF581DBBA5, 1, 'ExecutionStarted', NULL, 1798723052087, 'json', '{"input":null}');
+INSERT INTO durable_events VALUES (0x01A2CC3FA238700591690BFF581DBBA5, 2, 'ValueRecorded', NULL, 1798723052212, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
+INSERT INTO durable_events VALUES (0x01A2CC3FA238700591690BFF581DBBA5, 3, 'ActivityScheduled', NULL, 1798723052212, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
+INSERT INTO durable_events VALUES (0x01A2CC3FA238700591690BFF581DBBA5, 4, 'ActivityCompleted', 'step:2', 1798723052643, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":143}');
+INSERT INTO durable_events VALUES (0x01A2CC3FA238700591690BFF581DBBA5, 5, 'ExecutionCompleted', NULL, 1798723052739, 'json', '{"result":"hello"}');
+INSERT INTO durable_events VALUES (0x01A2CC3FA523775E943744512BFBBB53, 1, 'ExecutionStarted', NULL, 1798723052827, 'json', '{"input":null}');
+INSERT INTO durable_events VALUES (0x01A2CC3FA523775E943744512BFBBB53, 2, 'ValueRecorded', NULL, 1798723052888, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
+INSERT INTO durable_events VALUES (0x01A2CC3FA523775E943744512BFBBB53, 3, 'ActivityScheduled', NULL, 1798723052888, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
+INSERT INTO durable_events VALUES (0x01A2CC3FA523775E943744512BFBBB53, 4, 'ActivityCompleted', 'step:2', 1798723053117, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":121}');
+INSERT INTO durable_events VALUES (0x01A2CC3FA523775E943744512BFBBB53, 5, 'ExecutionCompleted', NULL, 1798723053357, 'json', '{"result":"hello"}');
+INSERT INTO durable_events VALUES (0x01A2CC3FA5B57669B2FC4318B4CD2BF3, 1, 'ExecutionStarted', NULL, 1798723052995, 'json', '{"input":{"blob":"01a2cc3f-a462-70cd-b068-c3608a8c80c3","bytes":6}}');
+INSERT INTO durable_events VALUES (0x01A2CC3FA5B57669B2FC4318B4CD2BF3, 2, 'ValueRecorded', NULL, 1798723053289, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"narrate"}}]}}');
+INSERT INTO durable_events VALUES (0x01A2CC3FA5B57669B2FC4318B4CD2BF3, 3, 'ActivityScheduled', NULL, 1798723053289, 'json', '{"step":2,"name":"narrate","input":{"input":{"blob":"01a2cc3f-a462-70cd-b068-c3608a8c80c3","bytes":6},"results":{}},"policy":{"document":true}}');
+INSERT INTO durable_events VALUES (0x01A2CC3FA5B57669B2FC4318B4CD2BF3, 4, 'ActivityCompleted', 'step:2', 1798723053572, 'json', '{"step":2,"result":"","attempt":1,"interruptions":0,"took_ms":60}');
+INSERT INTO durable_events VALUES (0x01A2CC3FA5B57669B2FC4318B4CD2BF3, 5, 'ExecutionCompleted', NULL, 1798723053633, 'json', '{"result":""}');
+INSERT INTO durable_events VALUES (0x01A2CC3FA74772779DB83A18C8E653B3, 1, 'ExecutionStarted', NULL, 1798723053383, 'json', '{"input":null}');
+INSERT INTO durable_events VALUES (0x01A2CC3FA74772779DB83A18C8E653B3, 2, 'ValueRecorded', NULL, 1798723053572, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
+INSERT INTO durable_events VALUES (0x01A2CC3FA74772779DB83A18C8E653B3, 3, 'ActivityScheduled', NULL, 1798723053572, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
+INSERT INTO durable_events VALUES (0x01A2CC3FA74772779DB83A18C8E653B3, 4, 'ActivityCompleted', 'step:2', 1798723053760, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":79}');
+INSERT INTO durable_events VALUES (0x01A2CC3FA74772779DB83A18C8E653B3, 5, 'ExecutionCompleted', NULL, 1798723053807, 'json', '{"result":"hello"}');
+INSERT INTO durable_events VALUES (0x01A2CC3FA90C77D6BD8EC0AB3E864219, 1, 'ExecutionStarted', NULL, 1798723053836, 'json', '{"input":null}');
+INSERT INTO durable_events VALUES (0x01A2CC3FA90C77D6BD8EC0AB3E864219, 2, 'ValueRecorded', NULL, 1798723053886, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
+INSERT INTO durable_events VALUES (0x01A2CC3FA90C77D6BD8EC0AB3E864219, 3, 'ActivityScheduled', NULL, 1798723053886, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
+INSERT INTO durable_events VALUES (0x01A2CC3FA90C77D6BD8EC0AB3E864219, 4, 'ActivityCompleted', 'step:2', 1798723053987, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":59}');
+INSERT INTO durable_events VALUES (0x01A2CC3FA90C77D6BD8EC0AB3E864219, 5, 'ExecutionCompleted', NULL, 1798723054031, 'json', '{"result":"hello"}');
+INSERT INTO durable_events VALUES (0x01A2CC3FAAA470558E90E78548F526B0, 1, 'ExecutionStarted', NULL, 1798723054244, 'json', '{"input":null}');
+INSERT INTO durable_events VALUES (0x01A2CC3FAAA470558E90E78548F526B0, 2, 'ValueRecorded', NULL, 1798723054332, 'json', '{"step":1,"name":"durable.toml","value":{"steps":[{"does":{"activity":"greet"}}]}}');
+INSERT INTO durable_events VALUES (0x01A2CC3FAAA470558E90E78548F526B0, 3, 'ActivityScheduled', NULL, 1798723054332, 'json', '{"step":2,"name":"greet","input":{"input":null,"results":{}},"policy":{"attempts":3,"document":true}}');
+INSERT INTO durable_events VALUES (0x01A2CC3FAAA470558E90E78548F526B0, 4, 'ActivityCompleted', 'step:2', 1798723054504, 'json', '{"step":2,"result":"hello","attempt":1,"interruptions":0,"took_ms":103}');
+INSERT INTO durable_events VALUES (0x01A2CC3FAAA470558E90E78548F526B0, 5, 'ExecutionCompleted', NULL, 1798723054643, 'json', '{"result":"hello"}');
+INSERT INTO durable_events VALUES (0x01A2CC3FAE67714EA67B3BBCA28517E7, 1, 'ExecutionStarted', NULL, 1798723055212, 'json', '{"input":1.10}');
+INSERT INTO durable_events VALUES (0x01A2CC3FAEAD760CA71356D5E0703048, 1, 'ExecutionStarted', NULL, 1798723055278, 'json', '{"input":7}');
 CREATE TABLE `durable_feeds` (
   `run_key` binary(16) NOT NULL,
   `last_seq` bigint NOT NULL,
@@ -179,6 +197,7 @@ CREATE TABLE `durable_feeds` (
   `progress` longtext COLLATE utf8mb4_bin,
   PRIMARY KEY (`run_key`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
+INSERT INTO durable_feeds VALUES (0x01A2CC3FA5B57669B2FC4318B4CD2BF3, 2, 139, 0, '');
 CREATE TABLE `durable_gates` (
   `limit_key` varbinary(255) NOT NULL,
   `lane` varbinary(255) NOT NULL,
@@ -186,14 +205,14 @@ CREATE TABLE `durable_gates` (
   PRIMARY KEY (`limit_key`,`lane`),
   KEY `durable_gates_time` (`lane`,`due_at`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
-INSERT INTO durable_gates VALUES ('key', 'limited_job', 1798722022740);
+INSERT INTO durable_gates VALUES ('key', 'limited_job', 1798723048652);
 CREATE TABLE `durable_home` (
   `id` bigint NOT NULL,
   `server` varbinary(255) NOT NULL,
   `renewed_at` bigint NOT NULL,
   PRIMARY KEY (`id`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
-INSERT INTO durable_home VALUES (1, 'vm:14970 ed816f5d-0519-11f2-a588-02fc00000001', 1798722026168);
+INSERT INTO durable_home VALUES (1, 'vm:14970 ed816f5d-0519-11f2-a588-02fc00000001', 1798723054309);
 CREATE TABLE `durable_inbox` (
   `id` bigint NOT NULL AUTO_INCREMENT,
   `action` longtext COLLATE utf8mb4_bin,
@@ -216,7 +235,12 @@ CREATE TABLE `durable_inbox` (
   `stamped_at` bigint NOT NULL DEFAULT '0',
   PRIMARY KEY (`id`),
   KEY `durable_inbox_state` (`state`,`awaits`,`id`)
-) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
+) ENGINE=InnoDB AUTO_INCREMENT=6 DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
+INSERT INTO durable_inbox VALUES (1, 'nonsense', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, 2, 'there is no action "nonsense": write start, signal or cancel', '', 0, 0, 0);
+INSERT INTO durable_inbox VALUES (2, 'start', 'inserted', 'script', '{"receive": "a"}', '{"shop": 7}', '1ms', '100y', 1, 'trace', 1, NULL, NULL, 0, NULL, '', 0, 0, 0);
+INSERT INTO durable_inbox VALUES (3, 'signal', 'inserted', 'a', '8', NULL, NULL, NULL, NULL, NULL, NULL, 'key', '24h', 0, NULL, '', 0, 0, 0);
+INSERT INTO durable_inbox VALUES (4, 'start', 'withdrawn', 'script', '{"receive": "a"}', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, 0, NULL, '', 0, 0, 0);
+INSERT INTO durable_inbox VALUES (5, 'cancel', 'withdrawn', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, 0, NULL, '', 0, 0, 0);
 CREATE TABLE `durable_labels` (
   `run_key` binary(16) NOT NULL,
   `name` varbinary(255) NOT NULL,
@@ -224,6 +248,7 @@ CREATE TABLE `durable_labels` (
   PRIMARY KEY (`run_key`,`name`),
   KEY `durable_labels_value` (`value`,`name`,`run_key`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
+INSERT INTO durable_labels VALUES (0x01A2CC3FA5B57669B2FC4318B4CD2BF3, 'customer', '42');
 CREATE TABLE `durable_limits` (
   `name` varbinary(255) NOT NULL,
   `definition` longtext COLLATE utf8mb4_bin NOT NULL,
@@ -237,11 +262,11 @@ CREATE TABLE `durable_notices` (
   `posted_at` bigint NOT NULL,
   PRIMARY KEY (`kind`,`name`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
-INSERT INTO durable_notices VALUES ('keyed', 'limited_job', 389611934914, 1798722020302);
-INSERT INTO durable_notices VALUES ('keyed', 'other_limited_job', 58478496117, 1798722020302);
-INSERT INTO durable_notices VALUES ('paused activity', 'blocking_job', 320598152490, 1798722021015);
-INSERT INTO durable_notices VALUES ('paused schedule', 'beat', 349218089269, 1798722025871);
-INSERT INTO durable_notices VALUES ('priority', '2', 479875142519, 1798722026357);
+INSERT INTO durable_notices VALUES ('keyed', 'limited_job', 443257944075, 1798723045010);
+INSERT INTO durable_notices VALUES ('keyed', 'other_limited_job', 82422244910, 1798723045010);
+INSERT INTO durable_notices VALUES ('paused activity', 'blocking_job', 340164240713, 1798723046020);
+INSERT INTO durable_notices VALUES ('paused schedule', 'beat', 98415602474, 1798723054807);
+INSERT INTO durable_notices VALUES ('priority', '2', 87102415973, 1798723055212);
 CREATE TABLE `durable_once` (
   `run_key` binary(16) NOT NULL,
   `step` bigint NOT NULL,
@@ -260,8 +285,8 @@ CREATE TABLE `durable_permits` (
   PRIMARY KEY (`limit_name`,`bucket`,`id`),
   KEY `durable_permits_session` (`session_id`,`expires_at`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
-INSERT INTO durable_permits VALUES ('gateway', 'begun', 3979978581388933688, 0, 4120355594429121657, 1000, 1798722024203);
-INSERT INTO durable_permits VALUES ('gateway', 'running:key', 8874571067639322819, 7324226687034161341, 4120355594429121657, 0, 0);
+INSERT INTO durable_permits VALUES ('gateway', 'begun', 8111165734220236961, 0, 5847320955357303237, 1000, 1798723050095);
+INSERT INTO durable_permits VALUES ('gateway', 'running:key', 8511902198325495665, 1214016396783380053, 5847320955357303237, 0, 0);
 CREATE TABLE `durable_queue` (
   `run_key` binary(16) NOT NULL,
   `step` bigint NOT NULL,
@@ -288,32 +313,32 @@ CREATE TABLE `durable_queue` (
   PRIMARY KEY (`run_key`,`step`,`id`),
   KEY `durable_queue_lane` (`session_id`,`queue_name`,`lane`,`due_at`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
-INSERT INTO durable_queue VALUES (0x01A2CC2FE21D7383AEA5852709117B70, 0, 4498267852937120603, 'resume', '!refused', 'script', '', 1798722021200, 2, 0, 0, 1798722020985, 0, 0, 0, 0, 0, '6be3444500000003', '', NULL, NULL, '{"resume":{"seq":4}}');
-INSERT INTO durable_queue VALUES (0x01A2CC2FE481722D8BAA2C10B7C73E16, 2, 6643720157882932993, 'timer', '', '', '', 1798722026797, 2, 0, 0, 1798722025769, 0, 0, 0, 0, 0, '', '', NULL, NULL, '{"settle":{"from":1}}');
-INSERT INTO durable_queue VALUES (0x01A2CC2FE4AC71FEBE08BF84A2EA9795, 1, 1665006843887460803, 'activity', 'job', 'job', '', 1798722020723, 2, 7324226687034161341, 8663790871733760502, 1798722020826, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"attempt":{"input":{"label":"apart","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"no_overlap":true,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1,"no_overlap":true},"origin":1}}');
-INSERT INTO durable_queue VALUES (0x01A2CC2FE9167639A9652AF8A71407E6, 7, 6264857638482304644, 'timer', '', '', '', 1798725621934, 2, 0, 0, 0, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"append":{"TimerCompleted":{"step":7}}}');
-INSERT INTO durable_queue VALUES (0x01A2CC2FE9C974B08CE64824605A095F, 1, 5077574752640891067, 'activity', 'job', 'job', '', 1798725622004, 2, 0, 0, 1798722021967, 1, 0, 0, 0, 0, '', '{"kind":"error","message":"the vendor is down","details":null,"retryable":true}', NULL, NULL, '{"attempt":{"input":{"label":"again","does":"nothing","holds":false,"fails":1,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":3600000,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":3600000,"max_backoff_ms":3600000},"origin":1}}');
-INSERT INTO durable_queue VALUES (0x01A2CC2FEA6074178F870C53E4C19CD4, 1, 9223104808910358314, 'activity', 'job', 'job', '', 1798722022100, 2, 7324226687034161341, 1538001510689225901, 1798722022117, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"attempt":{"input":{"label":"held","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"origin":1}}');
-INSERT INTO durable_queue VALUES (0x01A2CC2FEB3074BE84EB6D9DCCDE1C59, 1, 3285646516644762060, 'activity', 'job', 'job', '', 1798722022330, 2, 7324226687034161341, 2135171486641988339, 1798722022348, 0, 0, 0, 0, 1, '', NULL, '2', NULL, '{"attempt":{"input":{"label":"count","does":{"count_to":4},"holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"origin":1}}');
-INSERT INTO durable_queue VALUES (0x01A2CC2FEBD375449342496BC8D4E462, 1, 9174991615618938305, 'activity', 'job', 'job', '', 1798722022539, 2, 7324226687034161341, 6102124950862211174, 1798722022595, 0, 0, 0, 0, 1, '', NULL, NULL, NULL, '{"attempt":{"input":{"label":"once","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":true,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1,"at_most_once":true},"origin":1}}');
-INSERT INTO durable_queue VALUES (0x01A2CC2FEC5274CFA64CB2639C671039, 1, 4409483295864334080, 'activity', 'limited_job', 'limited_job', 'key', 1798722022553, 2, 7324226687034161341, 4120355594429121657, 1798722022740, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"attempt":{"input":{"label":"key:1","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":"limited_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"origin":1}}');
-INSERT INTO durable_queue VALUES (0x01A2CC2FEC5274CFA64CB2639C671039, 2, 8715229767265274428, 'activity', '!23eb3814f5025038a759f50ed1f602cb/limited_job', 'limited_job', 'key', 1798722022553, 2, 0, 0, 0, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"attempt":{"input":{"label":"key:2","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":"limited_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"origin":2}}');
-INSERT INTO durable_queue VALUES (0x01A2CC2FECE874F6A13637D70E5EDA42, 1, 349463771685429603, 'activity', 'blocking_job', 'blocking_job', '', 1798722022880, 2, 0, 0, 0, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"attempt":{"input":{"label":"paused","does":"nothing","holds":false,"fails":0,"takes_ms":0,"activity":"blocking_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"origin":1}}');
-INSERT INTO durable_queue VALUES (0x01A2CC2FED9D75B4B7B83455FAD0A5F5, 3, 1695083601979349363, 'activity', 'job', 'job', '', 1798722023805, 2, 7324226687034161341, 4195222188811970804, 1798722023819, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"attempt":{"input":{"label":"undo","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"origin":3}}');
-INSERT INTO durable_queue VALUES (0x01A2CC2FEF04748F9D5EAC7924862DBE, 0, 3143230973893035605, 'resume', 'script', 'script', '', 1798722026314, 2, 0, 0, 0, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"resume":{"seq":2}}');
-INSERT INTO durable_queue VALUES (0x01A2CC2FFB7476FC8EF7D2415EDD5863, 0, 79301517430030802, 'resume', '!2/sample.echo', 'sample.echo', '', 1798722026357, 2, 0, 0, 0, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"resume":{"seq":1}}');
-INSERT INTO durable_queue VALUES (0x01A2CC2FFB947134A65B6A68288EF626, 0, 1808736991461947493, 'resume', 'sample.echo', 'sample.echo', '', 1798725626389, 2, 0, 0, 0, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"resume":{"seq":1}}');
-INSERT INTO durable_queue VALUES (0x01A2CC2FFB947134A65B6A68288EF626, 0, 8324821190575620742, 'timer', '', '', '', 4954485626390, 2, 0, 0, 0, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"append":{"CancelRequested":{"error":{"kind":"deadline","message":"the run passed its deadline of 100years","details":null,"retryable":false}}}}');
+INSERT INTO durable_queue VALUES (0x01A2CC3F84AD712887BCA4DEB238A2AC, 0, 6497279195731588547, 'resume', '!refused', 'script', '', 1798723046097, 2, 0, 0, 1798723045906, 0, 0, 0, 0, 0, '6be3444500000003', '', NULL, NULL, '{"resume":{"seq":4}}');
+INSERT INTO durable_queue VALUES (0x01A2CC3F8717706EAE217F0A26463BBC, 2, 1359964879432382905, 'timer', '', '', '', 1798723055603, 2, 0, 0, 1798723054505, 0, 0, 0, 0, 0, '', '', NULL, NULL, '{"settle":{"from":1}}');
+INSERT INTO durable_queue VALUES (0x01A2CC3F877E754AA36738497CCF5DCC, 1, 5700286644444937788, 'activity', 'job', 'job', '', 1798723045404, 2, 1214016396783380053, 1612035463149987468, 1798723045752, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"attempt":{"input":{"label":"apart","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"no_overlap":true,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1,"no_overlap":true},"origin":1}}');
+INSERT INTO durable_queue VALUES (0x01A2CC3F8E6374CD89731E997B0422B2, 7, 8451039928660388591, 'timer', '', '', '', 1798726647806, 2, 0, 0, 0, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"append":{"TimerCompleted":{"step":7}}}');
+INSERT INTO durable_queue VALUES (0x01A2CC3F8FF476708A28286C7CAA9290, 1, 1093942216676806357, 'activity', 'job', 'job', '', 1798726647956, 2, 0, 0, 1798723047816, 1, 0, 0, 0, 0, '', '{"kind":"error","message":"the vendor is down","details":null,"retryable":true}', NULL, NULL, '{"attempt":{"input":{"label":"again","does":"nothing","holds":false,"fails":1,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":3600000,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":3600000,"max_backoff_ms":3600000},"origin":1}}');
+INSERT INTO durable_queue VALUES (0x01A2CC3F9118741EAD5A82E6920AE017, 1, 8952760330189555025, 'activity', 'job', 'job', '', 1798723047955, 2, 1214016396783380053, 1448843547887977644, 1798723048030, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"attempt":{"input":{"label":"held","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"origin":1}}');
+INSERT INTO durable_queue VALUES (0x01A2CC3F91E076A2B9519AC28303E706, 1, 1030361045430064238, 'activity', 'job', 'job', '', 1798723048200, 2, 1214016396783380053, 3111227267919515141, 1798723048256, 0, 0, 0, 0, 1, '', NULL, '2', NULL, '{"attempt":{"input":{"label":"count","does":{"count_to":4},"holds":false,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"origin":1}}');
+INSERT INTO durable_queue VALUES (0x01A2CC3F9290764DB62B428323290C04, 1, 1696436815218248446, 'activity', 'job', 'job', '', 1798723048200, 2, 1214016396783380053, 3111227267919515141, 1798723048256, 0, 0, 0, 0, 1, '', NULL, NULL, NULL, '{"attempt":{"input":{"label":"once","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":true,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1,"at_most_once":true},"origin":1}}');
+INSERT INTO durable_queue VALUES (0x01A2CC3F932B72078EB50719CF3D9D51, 1, 7428914632821227315, 'activity', 'limited_job', 'limited_job', 'key', 1798723048551, 2, 1214016396783380053, 5847320955357303237, 1798723048652, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"attempt":{"input":{"label":"key:1","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":"limited_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"origin":1}}');
+INSERT INTO durable_queue VALUES (0x01A2CC3F932B72078EB50719CF3D9D51, 2, 3280163500492438315, 'activity', '!23eb3814f5025038a759f50ed1f602cb/limited_job', 'limited_job', 'key', 1798723048551, 2, 0, 0, 0, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"attempt":{"input":{"label":"key:2","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":"limited_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"origin":2}}');
+INSERT INTO durable_queue VALUES (0x01A2CC3F9411760C96BFE1F4CE75787D, 1, 2467000831718366091, 'activity', 'blocking_job', 'blocking_job', '', 1798723048714, 2, 0, 0, 0, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"attempt":{"input":{"label":"paused","does":"nothing","holds":false,"fails":0,"takes_ms":0,"activity":"blocking_job","attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"origin":1}}');
+INSERT INTO durable_queue VALUES (0x01A2CC3F94D2757CA9E378CC54AD591E, 3, 3400544556287749482, 'activity', 'job', 'job', '', 1798723050803, 2, 1214016396783380053, 6015010641936648523, 1798723050992, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"attempt":{"input":{"label":"undo","does":"nothing","holds":true,"fails":0,"takes_ms":0,"activity":null,"attempts":null,"backoff_ms":null,"max_backoff_ms":null,"timeout_ms":null,"heartbeat_ms":null,"deadline_ms":null,"at_most_once":false,"stalls":false},"policy":{"attempts":20,"backoff_ms":1,"max_backoff_ms":1},"origin":3}}');
+INSERT INTO durable_queue VALUES (0x01A2CC3F97E774C7A8AFC68770EF27FF, 0, 4164116529122428537, 'resume', 'script', 'script', '', 1798723055146, 2, 0, 0, 0, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"resume":{"seq":2}}');
+INSERT INTO durable_queue VALUES (0x01A2CC3FAE67714EA67B3BBCA28517E7, 0, 6842928306669516094, 'resume', '!2/sample.echo', 'sample.echo', '', 1798723055212, 2, 0, 0, 0, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"resume":{"seq":1}}');
+INSERT INTO durable_queue VALUES (0x01A2CC3FAEAD760CA71356D5E0703048, 0, 3719921312197711611, 'timer', '', '', '', 4954486655280, 2, 0, 0, 0, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"append":{"CancelRequested":{"error":{"kind":"deadline","message":"the run passed its deadline of 100years","details":null,"retryable":false}}}}');
+INSERT INTO durable_queue VALUES (0x01A2CC3FAEAD760CA71356D5E0703048, 0, 7683715562480443872, 'resume', 'sample.echo', 'sample.echo', '', 1798726655279, 2, 0, 0, 0, 0, 0, 0, 0, 0, '', NULL, NULL, NULL, '{"resume":{"seq":1}}');
 CREATE TABLE `durable_receipts` (
   `id` binary(16) NOT NULL,
   PRIMARY KEY (`id`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
-INSERT INTO durable_receipts VALUES (0x01A2CC2FE69770BC8BEDD1B417B7F9EC);
-INSERT INTO durable_receipts VALUES (0x01A2CC2FEF88702A9696255FC74FCD0D);
-INSERT INTO durable_receipts VALUES (0x01A2CC2FF00974B9AE1EDD9D8FC98D0F);
-INSERT INTO durable_receipts VALUES (0x01A2CC2FF66B7204B9BACDD6EAEA464A);
-INSERT INTO durable_receipts VALUES (0x01A2CC2FF98E725CAFBC079155842D00);
-INSERT INTO durable_receipts VALUES (0x01A2CC2FFB4974D8BAC9F100E0FAE864);
+INSERT INTO durable_receipts VALUES (0x01A2CC3F8A7B7301A7A3CD4F50F92299);
+INSERT INTO durable_receipts VALUES (0x01A2CC3F98A270D690A9E0A1591796D6);
+INSERT INTO durable_receipts VALUES (0x01A2CC3F995171CEB0761FE7BF09AEAB);
+INSERT INTO durable_receipts VALUES (0x01A2CC3FA5147031B43F7390CCEBF337);
+INSERT INTO durable_receipts VALUES (0x01A2CC3FACD77478817C50D873930F14);
+INSERT INTO durable_receipts VALUES (0x01A2CC3FAE267711B7D9660CD2B9A3C7);
 CREATE TABLE `durable_remnants` (
   `run_key` binary(16) NOT NULL,
   `last_seq` bigint NOT NULL,
@@ -350,41 +375,44 @@ CREATE TABLE `durable_runs` (
   KEY `durable_runs_status` (`status`,`run_key`),
   KEY `durable_runs_parent` (`parent_key`,`parent_step`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
-INSERT INTO durable_runs VALUES (0x01A2CC2FE21D7383AEA5852709117B70, 'diverged', 'script', 'stalled', 2, 4, 3, 1, 187, 4498267852937120603, 0, '["a"]', '0', '{"kind":"diverged","message":"step 1 is a timer in the journal, but the code asks for the activity \\"job\\": roll the code back, or guard the change with the context\'s changed(name)","details":null,"retryable":false}', '', 0, NULL, 0, '', 1798722019874, 1798722021200, 4503599627370496, '', '');
-INSERT INTO durable_runs VALUES (0x01A2CC2FE481722D8BAA2C10B7C73E16, 'settling', 'script', 'running', 2, 5, 3, 1, 666, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798722020483, 1798722021289, 4503599627370496, '{"undos":["job"]}', '');
-INSERT INTO durable_runs VALUES (0x01A2CC2FE4AC71FEBE08BF84A2EA9795, 'apart', 'script', 'running', 2, 2, 1, 1, 429, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798722020524, 1798722020723, 4503599627370496, '', '');
-INSERT INTO durable_runs VALUES (0x01A2CC2FE5367624B0E3751DE92E72E7, 'unattempted', 'script', 'running', 2, 5, 4, 1, 457, 0, 0, '["a"]', '', '', '', 0, NULL, 0, '', 1798722020675, 1798722021200, 1798722020828, '', '');
-INSERT INTO durable_runs VALUES (0x01A2CC2FE54A754CBFF6389153BD19E1, 'beat@2026-12-31T13:00:20.600Z', 'greet', 'completed', 2, 5, 4, 1, 285, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798722020682, 1798722021289, 4503599627370496, '', '');
-INSERT INTO durable_runs VALUES (0x01A2CC2FE7AB70558F04D232FC076A23, 'completed', 'script', 'completed', 2, 8, 7, 1, 1018, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798722021295, 1798722021933, 1798722021643, '', '');
-INSERT INTO durable_runs VALUES (0x01A2CC2FE82C7195B7EE6B518A0CE908, 'failed', 'script', 'failed', 2, 8, 6, 1, 1265, 0, 0, '[]', '', '{"kind":"error","message":"the vendor is down","details":null,"retryable":true}', '', 0, NULL, 0, '', 1798722021421, 1798722025294, 4503599627370496, '', '{"culprit":{"step":2,"name":"job","attempts":1},"revived":true}');
-INSERT INTO durable_runs VALUES (0x01A2CC2FE846719CA00837D5F8C2C7CD, 'beat@2026-12-31T13:00:21.400Z', 'greet', 'completed', 2, 5, 4, 1, 285, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798722021404, 1798722022003, 4503599627370496, '', '');
-INSERT INTO durable_runs VALUES (0x01A2CC2FE8AA720E92CF8AD599208754, 'stalled', 'script', 'stalled', 2, 2, 1, 1, 450, 0, 0, '[]', '1', '{"kind":"error","message":"the activity \\"job\\" has no attempts left, and waits for durable retry: the vendor is down","details":null,"retryable":true}', '', 0, NULL, 0, '', 1798722021552, 1798722021933, 4503599627370496, '', '{"culprit":{"step":1,"name":"job","attempts":1}}');
-INSERT INTO durable_runs VALUES (0x01A2CC2FE9167639A9652AF8A71407E6, 'sleeping', 'script', 'running', 2, 9, 8, 1, 972, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798722021657, 1798722021933, 1798725621934, '', '');
-INSERT INTO durable_runs VALUES (0x01A2CC2FE970739E99A5C86FBF05D35E, 'waiting', 'script', 'running', 2, 2, 2, 1, 120, 0, 0, '["a"]', '', '', '', 0, NULL, 0, '', 1798722021750, 1798722023736, 4503599627370496, '', '');
-INSERT INTO durable_runs VALUES (0x01A2CC2FE9C974B08CE64824605A095F, 'backing-off', 'script', 'running', 2, 2, 1, 1, 409, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798722021840, 1798722021949, 4503599627370496, '', '');
-INSERT INTO durable_runs VALUES (0x01A2CC2FEA6074178F870C53E4C19CD4, 'held', 'script', 'running', 2, 2, 1, 1, 373, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798722022002, 1798722022100, 4503599627370496, '', '');
-INSERT INTO durable_runs VALUES (0x01A2CC2FEB2871B99E91814B3E8BDBCF, 'beat@2026-12-31T13:00:22Z', 'greet', 'completed', 2, 5, 4, 1, 285, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798722022181, 1798722022754, 4503599627370496, '', '');
-INSERT INTO durable_runs VALUES (0x01A2CC2FEB3074BE84EB6D9DCCDE1C59, 'checkpointed', 'script', 'running', 2, 2, 1, 1, 390, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798722022197, 1798722022330, 4503599627370496, '', '');
-INSERT INTO durable_runs VALUES (0x01A2CC2FEBD375449342496BC8D4E462, 'at-most-once', 'script', 'running', 2, 2, 1, 1, 420, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798722022359, 1798722022539, 4503599627370496, '', '');
-INSERT INTO durable_runs VALUES (0x01A2CC2FEC5274CFA64CB2639C671039, 'limited', 'script', 'running', 2, 3, 1, 1, 871, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798722022491, 1798722022553, 4503599627370496, '', '');
-INSERT INTO durable_runs VALUES (0x01A2CC2FECE874F6A13637D70E5EDA42, 'paused', 'script', 'running', 2, 2, 1, 1, 410, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798722022637, 1798722022880, 4503599627370496, '', '');
-INSERT INTO durable_runs VALUES (0x01A2CC2FED9D75B4B7B83455FAD0A5F5, 'undoing', 'script', 'running', 2, 6, 5, 1, 919, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798722022822, 1798722023805, 4503599627370496, '{"undos":["job"]}', '');
-INSERT INTO durable_runs VALUES (0x01A2CC2FEDE676748219C064C0C23F16, 'parent', 'script', 'running', 2, 2, 1, 1, 192, 0, 1, '[]', '', '', '', 0, NULL, 0, '', 1798722022888, 1798722023203, 4503599627370496, '', '');
-INSERT INTO durable_runs VALUES (0x01A2CC2FEE257646A11B8E2EE32E6569, 'cancelled', 'script', 'cancelled', 2, 3, 2, 1, 124, 0, 0, '[]', '', '{"kind":"cancelled","message":"the run was cancelled","details":null,"retryable":false}', '', 0, NULL, 0, '', 1798722022950, 1798722023483, 4503599627370496, '', '');
-INSERT INTO durable_runs VALUES (0x01A2CC2FEE47768086FDD88E7ABBC714, 'child', 'script', 'running', 2, 1, 1, 1, 25, 0, 0, '["a"]', '', '', '', 0, 0x01A2CC2FEDE676748219C064C0C23F16, 1, '"cancel"', 1798722023203, 1798722023483, 4503599627370496, '', '');
-INSERT INTO durable_runs VALUES (0x01A2CC2FEE6F728F915CC27288EDA824, 'terminated', 'script', 'terminated', 2, 2, 1, 1, 60, 0, 0, '["a"]', '', '{"kind":"terminated","message":"the run was terminated","details":null,"retryable":false}', '', 0, NULL, 0, '', 1798722023029, 1798722023434, 4503599627370496, '', '');
-INSERT INTO durable_runs VALUES (0x01A2CC2FEE9974B38CE05FAE929F47F1, 'beat@2026-12-31T13:00:23Z', 'greet', 'completed', 2, 5, 4, 1, 285, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798722023033, 1798722023822, 4503599627370496, '', '');
-INSERT INTO durable_runs VALUES (0x01A2CC2FEF04748F9D5EAC7924862DBE, 'cancelling', 'script', 'running', 2, 2, 1, 1, 122, 3143230973893035605, 0, '["a"]', '', '', '', 0, NULL, 0, '', 1798722023193, 1798722026314, 4503599627370496, '', '');
-INSERT INTO durable_runs VALUES (0x01A2CC2FF12473E897E6265C16CBC60F, 'filed', 'filed', 'running', 2, 4, 4, 1, 417, 0, 0, '["go"]', '', '', '', 0, NULL, 0, '', 1798722023722, 1798722024168, 4503599627370496, '', '');
-INSERT INTO durable_runs VALUES (0x01A2CC2FF19D741B9A9092C6C8DDB615, 'counter', 'counter', 'running', 2, 3, 2, 1, 77, 0, 0, '["add"]', '', '', '', 0, NULL, 0, '', 1798722023844, 1798722024168, 4503599627370496, '', '');
-INSERT INTO durable_runs VALUES (0x01A2CC2FF1BB7742B4325D195821B836, 'beat@2026-12-31T13:00:23.800Z', 'greet', 'completed', 2, 5, 4, 1, 285, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798722023866, 1798722024253, 4503599627370496, '', '');
-INSERT INTO durable_runs VALUES (0x01A2CC2FF35777208F3609282F6DB98E, 'continued', 'collect', 'running', 2, 6, 6, 5, 137, 0, 0, '["item"]', '', '', '', 0, NULL, 0, '', 1798722024286, 1798722025017, 4503599627370496, '', '');
-INSERT INTO durable_runs VALUES (0x01A2CC2FF367720EA5514353A17D5373, 'beat@2026-12-31T13:00:24.200Z', 'greet', 'completed', 2, 5, 4, 1, 285, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798722024288, 1798722024668, 4503599627370496, '', '');
-INSERT INTO durable_runs VALUES (0x01A2CC2FF5847766A0B587DD7BC4E624, 'beat@2026-12-31T13:00:24.800Z', 'greet', 'completed', 2, 5, 4, 1, 285, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798722024835, 1798722025088, 4503599627370496, '', '');
-INSERT INTO durable_runs VALUES (0x01A2CC2FF73F72588201A997D8859173, 'beat@2026-12-31T13:00:25.200Z', 'greet', 'completed', 2, 5, 4, 1, 285, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798722025279, 1798722025609, 4503599627370496, '', '');
-INSERT INTO durable_runs VALUES (0x01A2CC2FF8BA7671AC9AF4EC39D29D8A, 'beat@2026-12-31T13:00:25.600Z', 'greet', 'completed', 2, 5, 4, 1, 285, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798722025658, 1798722026015, 4503599627370496, '', '');
-INSERT INTO durable_runs VALUES (0x01A2CC2FFB7476FC8EF7D2415EDD5863, 'queued', 'sample.echo', 'running', 2, 1, 0, 1, 14, 79301517430030802, 0, '[]', '', '', 'trace', 2, NULL, 0, '', 1798722026357, 1798722026357, 4503599627370496, '', '');
-INSERT INTO durable_runs VALUES (0x01A2CC2FFB947134A65B6A68288EF626, 'delayed', 'sample.echo', 'running', 2, 1, 0, 1, 11, 1808736991461947493, 0, '[]', '', '', '', 0, NULL, 0, '', 1798722026388, 1798722026388, 4954485626390, '', '');
+INSERT INTO durable_runs VALUES (0x01A2CC3F84AD712887BCA4DEB238A2AC, 'diverged', 'script', 'stalled', 2, 4, 3, 1, 187, 6497279195731588547, 0, '["a"]', '0', '{"kind":"diverged","message":"step 1 is a timer in the journal, but the code asks for the activity \\"job\\": roll the code back, or guard the change with the context\'s changed(name)","details":null,"retryable":false}', '', 0, NULL, 0, '', 1798723044530, 1798723046097, 4503599627370496, '', '');
+INSERT INTO durable_runs VALUES (0x01A2CC3F8717706EAE217F0A26463BBC, 'settling', 'script', 'running', 2, 5, 3, 1, 666, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798723045145, 1798723046502, 4503599627370496, '{"undos":["job"]}', '');
+INSERT INTO durable_runs VALUES (0x01A2CC3F877E754AA36738497CCF5DCC, 'apart', 'script', 'running', 2, 2, 1, 1, 429, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798723045260, 1798723045404, 4503599627370496, '', '');
+INSERT INTO durable_runs VALUES (0x01A2CC3F87C9774F8B3A3C5FF7E0A406, 'beat@2026-12-31T13:17:25.200Z', 'greet', 'completed', 2, 5, 4, 1, 285, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798723045287, 1798723046502, 4503599627370496, '', '');
+INSERT INTO durable_runs VALUES (0x01A2CC3F87F8716AA70FCD95D7C73A68, 'unattempted', 'script', 'running', 2, 5, 4, 1, 457, 0, 0, '["a"]', '', '', '', 0, NULL, 0, '', 1798723045379, 1798723046097, 1798723045593, '', '');
+INSERT INTO durable_runs VALUES (0x01A2CC3F8BD9759F87375FE2BD636AA1, 'completed', 'script', 'completed', 2, 8, 7, 1, 1018, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798723046379, 1798723047739, 1798723047001, '', '');
+INSERT INTO durable_runs VALUES (0x01A2CC3F8CC97323AE80FAC4E413DA6B, 'failed', 'script', 'failed', 2, 8, 6, 1, 1265, 0, 0, '[]', '', '{"kind":"error","message":"the vendor is down","details":null,"retryable":true}', '', 0, NULL, 0, '', 1798723046613, 1798723053357, 4503599627370496, '', '{"culprit":{"step":2,"name":"job","attempts":1},"revived":true}');
+INSERT INTO durable_runs VALUES (0x01A2CC3F8D357717A64F30A2199D7837, 'beat@2026-12-31T13:17:26.600Z', 'greet', 'completed', 2, 5, 4, 1, 285, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798723046708, 1798723048046, 4503599627370496, '', '');
+INSERT INTO durable_runs VALUES (0x01A2CC3F8DB173E0ADFC9537B2997764, 'stalled', 'script', 'stalled', 2, 2, 1, 1, 450, 0, 0, '[]', '1', '{"kind":"error","message":"the activity \\"job\\" has no attempts left, and waits for durable retry: the vendor is down","details":null,"retryable":true}', '', 0, NULL, 0, '', 1798723046854, 1798723047515, 4503599627370496, '', '{"culprit":{"step":1,"name":"job","attempts":1}}');
+INSERT INTO durable_runs VALUES (0x01A2CC3F8E6374CD89731E997B0422B2, 'sleeping', 'script', 'running', 2, 9, 8, 1, 970, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798723047017, 1798723047805, 1798726647806, '', '');
+INSERT INTO durable_runs VALUES (0x01A2CC3F8F2E71D39A7E1007CB27CACA, 'waiting', 'script', 'running', 2, 2, 2, 1, 120, 0, 0, '["a"]', '', '', '', 0, NULL, 0, '', 1798723047229, 1798723050334, 4503599627370496, '', '');
+INSERT INTO durable_runs VALUES (0x01A2CC3F8FF476708A28286C7CAA9290, 'backing-off', 'script', 'running', 2, 2, 1, 1, 409, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798723047458, 1798723047739, 4503599627370496, '', '');
+INSERT INTO durable_runs VALUES (0x01A2CC3F9118741EAD5A82E6920AE017, 'held', 'script', 'running', 2, 2, 1, 1, 373, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798723047728, 1798723047955, 4503599627370496, '', '');
+INSERT INTO durable_runs VALUES (0x01A2CC3F91E076A2B9519AC28303E706, 'checkpointed', 'script', 'running', 2, 2, 1, 1, 390, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798723047915, 1798723048200, 4503599627370496, '', '');
+INSERT INTO durable_runs VALUES (0x01A2CC3F9290764DB62B428323290C04, 'at-most-once', 'script', 'running', 2, 2, 1, 1, 420, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798723048085, 1798723048200, 4503599627370496, '', '');
+INSERT INTO durable_runs VALUES (0x01A2CC3F932B72078EB50719CF3D9D51, 'limited', 'script', 'running', 2, 3, 1, 1, 871, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798723048239, 1798723048551, 4503599627370496, '', '');
+INSERT INTO durable_runs VALUES (0x01A2CC3F940C7626859F561C59A5B128, 'beat@2026-12-31T13:17:28.400Z', 'greet', 'completed', 2, 5, 4, 1, 286, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798723048458, 1798723049594, 4503599627370496, '', '');
+INSERT INTO durable_runs VALUES (0x01A2CC3F9411760C96BFE1F4CE75787D, 'paused', 'script', 'running', 2, 2, 1, 1, 410, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798723048468, 1798723048714, 4503599627370496, '', '');
+INSERT INTO durable_runs VALUES (0x01A2CC3F94D2757CA9E378CC54AD591E, 'undoing', 'script', 'running', 2, 6, 5, 1, 920, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798723048668, 1798723050803, 4503599627370496, '{"undos":["job"]}', '');
+INSERT INTO durable_runs VALUES (0x01A2CC3F9589722EB1CAD9FF849439B7, 'parent', 'script', 'running', 2, 2, 1, 1, 192, 0, 1, '[]', '', '', '', 0, NULL, 0, '', 1798723048849, 1798723049409, 4503599627370496, '', '');
+INSERT INTO durable_runs VALUES (0x01A2CC3F96167B7ABB0FA1A44F2B84FE, 'child', 'script', 'running', 2, 1, 1, 1, 25, 0, 0, '["a"]', '', '', '', 0, 0x01A2CC3F9589722EB1CAD9FF849439B7, 1, '"cancel"', 1798723049409, 1798723049594, 4503599627370496, '', '');
+INSERT INTO durable_runs VALUES (0x01A2CC3F964671CC8B1B8893B32144EC, 'cancelled', 'script', 'cancelled', 2, 3, 2, 1, 124, 0, 0, '[]', '', '{"kind":"cancelled","message":"the run was cancelled","details":null,"retryable":false}', '', 0, NULL, 0, '', 1798723049045, 1798723049825, 4503599627370496, '', '');
+INSERT INTO durable_runs VALUES (0x01A2CC3F971F7393A2712EE19635257B, 'terminated', 'script', 'terminated', 2, 2, 1, 1, 60, 0, 0, '["a"]', '', '{"kind":"terminated","message":"the run was terminated","details":null,"retryable":false}', '', 0, NULL, 0, '', 1798723049257, 1798723049814, 4503599627370496, '', '');
+INSERT INTO durable_runs VALUES (0x01A2CC3F97E774C7A8AFC68770EF27FF, 'cancelling', 'script', 'running', 2, 2, 1, 1, 122, 4164116529122428537, 0, '["a"]', '', '', '', 0, NULL, 0, '', 1798723049459, 1798723055146, 4503599627370496, '', '');
+INSERT INTO durable_runs VALUES (0x01A2CC3F98C870E885276E09D5F6D48F, 'beat@2026-12-31T13:17:29.600Z', 'greet', 'completed', 2, 5, 4, 1, 286, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798723049661, 1798723051029, 4503599627370496, '', '');
+INSERT INTO durable_runs VALUES (0x01A2CC3F9AE871D380D6D46BAE8BBC65, 'filed', 'filed', 'running', 2, 4, 4, 1, 417, 0, 0, '["go"]', '', '', '', 0, NULL, 0, '', 1798723050221, 1798723051177, 4503599627370496, '', '');
+INSERT INTO durable_runs VALUES (0x01A2CC3F9BE4774BAC32FB0B5C6B3FF9, 'counter', 'counter', 'running', 2, 3, 2, 1, 77, 0, 0, '["add"]', '', '', '', 0, NULL, 0, '', 1798723050487, 1798723051106, 4503599627370496, '', '');
+INSERT INTO durable_runs VALUES (0x01A2CC3F9EC074E183A8DDB66E0E740A, 'beat@2026-12-31T13:17:31Z', 'greet', 'completed', 2, 5, 4, 1, 285, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798723051177, 1798723051603, 4503599627370496, '', '');
+INSERT INTO durable_runs VALUES (0x01A2CC3F9F6277638E98323347F9446B, 'continued', 'collect', 'running', 2, 6, 6, 5, 137, 0, 0, '["item"]', '', '', '', 0, NULL, 0, '', 1798723051387, 1798723052584, 4503599627370496, '', '');
+INSERT INTO durable_runs VALUES (0x01A2CC3FA0697622883EDE54B9C083CD, 'beat@2026-12-31T13:17:31.600Z', 'greet', 'completed', 2, 5, 4, 1, 285, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798723051625, 1798723051865, 4503599627370496, '', '');
+INSERT INTO durable_runs VALUES (0x01A2CC3FA238700591690BFF581DBBA5, 'beat@2026-12-31T13:17:32Z', 'greet', 'completed', 2, 5, 4, 1, 286, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798723052087, 1798723052739, 4503599627370496, '', '');
+INSERT INTO durable_runs VALUES (0x01A2CC3FA523775E943744512BFBBB53, 'beat@2026-12-31T13:17:32.800Z', 'greet', 'completed', 2, 5, 4, 1, 286, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798723052827, 1798723053357, 4503599627370496, '', '');
+INSERT INTO durable_runs VALUES (0x01A2CC3FA5B57669B2FC4318B4CD2BF3, 'narrated', 'narrate', 'completed', 2, 5, 4, 1, 372, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798723052995, 1798723053633, 4503599627370496, '', '');
+INSERT INTO durable_runs VALUES (0x01A2CC3FA74772779DB83A18C8E653B3, 'beat@2026-12-31T13:17:33.200Z', 'greet', 'completed', 2, 5, 4, 1, 285, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798723053383, 1798723053807, 4503599627370496, '', '');
+INSERT INTO durable_runs VALUES (0x01A2CC3FA90C77D6BD8EC0AB3E864219, 'beat@2026-12-31T13:17:33.800Z', 'greet', 'completed', 2, 5, 4, 1, 285, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798723053836, 1798723054031, 4503599627370496, '', '');
+INSERT INTO durable_runs VALUES (0x01A2CC3FAAA470558E90E78548F526B0, 'beat@2026-12-31T13:17:34.200Z', 'greet', 'completed', 2, 5, 4, 1, 286, 0, 0, '[]', '', '', '', 0, NULL, 0, '', 1798723054244, 1798723054643, 4503599627370496, '', '');
+INSERT INTO durable_runs VALUES (0x01A2CC3FAE67714EA67B3BBCA28517E7, 'queued', 'sample.echo', 'running', 2, 1, 0, 1, 14, 6842928306669516094, 0, '[]', '', '', 'trace', 2, NULL, 0, '', 1798723055212, 1798723055212, 4503599627370496, '', '');
+INSERT INTO durable_runs VALUES (0x01A2CC3FAEAD760CA71356D5E0703048, 'delayed', 'sample.echo', 'running', 2, 1, 0, 1, 11, 7683715562480443872, 0, '[]', '', '', '', 0, NULL, 0, '', 1798723055278, 1798723055278, 4954486655280, '', '');
 CREATE TABLE `durable_schedules` (
   `name` varbinary(255) NOT NULL,
   `next_at` bigint NOT NULL,
@@ -392,7 +420,7 @@ CREATE TABLE `durable_schedules` (
   `definition` longtext COLLATE utf8mb4_bin NOT NULL,
   PRIMARY KEY (`name`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
-INSERT INTO durable_schedules VALUES ('beat', 1798722026400, 1798722025600, '{"workflow":"greet","input":null,"when":{"every_ms":200},"timezone":null,"overlap":"skip","catch_up":"latest","priority":0}');
+INSERT INTO durable_schedules VALUES ('beat', 1798723055200, 1798723054200, '{"workflow":"greet","input":null,"when":{"every_ms":200},"timezone":null,"overlap":"skip","catch_up":"latest","priority":0}');
 CREATE TABLE `durable_schema` (
   `version` bigint NOT NULL,
   `oldest_usable_by` bigint NOT NULL,
@@ -416,7 +444,7 @@ CREATE TABLE `durable_stragglers` (
   PRIMARY KEY (`run_key`,`step`,`token`,`session_id`),
   KEY `durable_stragglers_session` (`session_id`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
-INSERT INTO durable_stragglers VALUES (0x01A2CC2FE481722D8BAA2C10B7C73E16, 1, 2369866608092071221, 7324226687034161341, 0, 'blocking_job', 1798722021289);
+INSERT INTO durable_stragglers VALUES (0x01A2CC3F8717706EAE217F0A26463BBC, 1, 6705683680895027694, 1214016396783380053, 0, 'blocking_job', 1798723046502);
 CREATE TABLE `durable_streams` (
   `run_key` binary(16) NOT NULL,
   `seq` bigint NOT NULL,
@@ -429,6 +457,8 @@ CREATE TABLE `durable_streams` (
   PRIMARY KEY (`run_key`,`seq`),
   KEY `durable_streams_step` (`step`,`run_key`,`number`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
+INSERT INTO durable_streams VALUES (0x01A2CC3FA5B57669B2FC4318B4CD2BF3, 2, 0, 2, 0, 6603866039306651345, 0, '"one"
+"two"');
 CREATE TABLE `durable_tallies` (
   `id` bigint NOT NULL,
   `runs_running` bigint NOT NULL,
@@ -443,63 +473,71 @@ CREATE TABLE `durable_tallies` (
   `counted_at` bigint NOT NULL DEFAULT '0',
   PRIMARY KEY (`id`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
-INSERT INTO durable_tallies VALUES (254557910511611173, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798722023193);
-INSERT INTO durable_tallies VALUES (276059375786544643, -1, 0, 0, 1, 0, 0, 0, 0, 1, 1798722025294);
-INSERT INTO durable_tallies VALUES (313740753538887335, 0, 0, 0, 0, 0, 0, -1, 0, 0, 1798722020949);
-INSERT INTO durable_tallies VALUES (1312585433819291701, -1, 0, 0, 0, 0, 1, 0, 0, 0, 1798722023434);
-INSERT INTO durable_tallies VALUES (1527055492063607843, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798722022754);
-INSERT INTO durable_tallies VALUES (1634415271999928485, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798722021421);
-INSERT INTO durable_tallies VALUES (1819352343860316593, -1, 1, 0, 0, 0, 0, 0, 0, 0, 1798722021200);
-INSERT INTO durable_tallies VALUES (1892451989053643313, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798722021404);
-INSERT INTO durable_tallies VALUES (1989419754553266330, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798722022197);
-INSERT INTO durable_tallies VALUES (2092192717367340610, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798722020675);
-INSERT INTO durable_tallies VALUES (2358663237515899458, -1, 0, 1, 0, 0, 0, 1, 1, 0, 1798722021289);
-INSERT INTO durable_tallies VALUES (2412155043755462297, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798722022637);
-INSERT INTO durable_tallies VALUES (2586013665805125367, 0, 0, 0, 0, 0, 0, -1, 0, 0, 1798722023687);
-INSERT INTO durable_tallies VALUES (2698110959656495532, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798722021750);
-INSERT INTO durable_tallies VALUES (2708696746114381668, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798722020483);
-INSERT INTO durable_tallies VALUES (2766051531589097910, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798722022950);
-INSERT INTO durable_tallies VALUES (2817844096099871948, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1798722025068);
-INSERT INTO durable_tallies VALUES (2898381736824028862, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798722022002);
-INSERT INTO durable_tallies VALUES (2914942233400364419, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798722021840);
-INSERT INTO durable_tallies VALUES (3256788278358894984, -1, 0, 0, 0, 1, 0, 1, 0, 0, 1798722023483);
-INSERT INTO durable_tallies VALUES (3317876974886904907, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798722026015);
-INSERT INTO durable_tallies VALUES (4131109750614497655, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798722024288);
-INSERT INTO durable_tallies VALUES (4184045719872949449, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798722022003);
-INSERT INTO durable_tallies VALUES (4187962138956587932, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798722020524);
-INSERT INTO durable_tallies VALUES (4188226309800755841, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798722023866);
-INSERT INTO durable_tallies VALUES (4349497236381842455, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798722021552);
-INSERT INTO durable_tallies VALUES (4465980716923470221, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798722025088);
-INSERT INTO durable_tallies VALUES (4641662732518496141, 0, 0, 0, 0, 0, 0, 1, 0, 0, 1798722020828);
-INSERT INTO durable_tallies VALUES (4707093183177138886, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798722023203);
-INSERT INTO durable_tallies VALUES (4755034016129837046, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798722020682);
-INSERT INTO durable_tallies VALUES (4944892363101015114, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798722024835);
-INSERT INTO durable_tallies VALUES (5031194605818425417, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798722022491);
-INSERT INTO durable_tallies VALUES (5059553235446857017, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798722019874);
-INSERT INTO durable_tallies VALUES (5100158233520742055, 0, 0, 0, 0, 0, 0, -1, 0, 0, 1798722021780);
-INSERT INTO durable_tallies VALUES (5202777720831706379, 0, 0, 0, 0, 0, 0, -1, 0, 0, 1798722019999);
-INSERT INTO durable_tallies VALUES (5541417157517042814, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798722023822);
-INSERT INTO durable_tallies VALUES (5781276186221007755, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798722022822);
-INSERT INTO durable_tallies VALUES (5803460339476257945, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798722023033);
-INSERT INTO durable_tallies VALUES (6064367228591144028, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798722022181);
-INSERT INTO durable_tallies VALUES (6094980645679313830, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798722025279);
-INSERT INTO durable_tallies VALUES (6253975276698658771, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798722021657);
-INSERT INTO durable_tallies VALUES (6483377398140338157, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798722024668);
-INSERT INTO durable_tallies VALUES (6491548915882466654, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798722024286);
-INSERT INTO durable_tallies VALUES (6583270864969355663, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798722023722);
-INSERT INTO durable_tallies VALUES (6912216078083202063, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798722023029);
-INSERT INTO durable_tallies VALUES (7055068283971684502, 0, 0, 0, 0, 0, 0, 1, 0, 0, 1798722021641);
-INSERT INTO durable_tallies VALUES (7551489741921819368, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798722021295);
-INSERT INTO durable_tallies VALUES (7582374319570857625, 0, 0, 0, 0, 0, 0, 1, 0, 0, 1798722019973);
-INSERT INTO durable_tallies VALUES (7636358547109282226, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798722024253);
-INSERT INTO durable_tallies VALUES (7696931566473198786, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798722025609);
-INSERT INTO durable_tallies VALUES (7711172053346195015, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798722022359);
-INSERT INTO durable_tallies VALUES (7849161245848001280, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798722026357);
-INSERT INTO durable_tallies VALUES (8350494898270793255, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798722022888);
-INSERT INTO durable_tallies VALUES (8528028422076135744, -3, 1, 1, 1, 0, 0, 1, 1, 1, 1798722021933);
-INSERT INTO durable_tallies VALUES (8854277839852988579, 1, 0, 0, 0, 0, 0, 1, 0, 0, 1798722026388);
-INSERT INTO durable_tallies VALUES (8864672522595368401, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798722025658);
-INSERT INTO durable_tallies VALUES (8974391297383327571, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798722023844);
+INSERT INTO durable_tallies VALUES (1211109910725887, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798723050487);
+INSERT INTO durable_tallies VALUES (63841861725954187, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798723054031);
+INSERT INTO durable_tallies VALUES (328370413034185298, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798723047229);
+INSERT INTO durable_tallies VALUES (495256752486182801, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798723049257);
+INSERT INTO durable_tallies VALUES (526770757909074658, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798723047017);
+INSERT INTO durable_tallies VALUES (529899926923438722, -1, 1, 0, 0, 0, 0, 0, 0, 0, 1798723046097);
+INSERT INTO durable_tallies VALUES (585564151187841826, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798723048668);
+INSERT INTO durable_tallies VALUES (723211864188054667, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798723055212);
+INSERT INTO durable_tallies VALUES (840207065969901540, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798723050221);
+INSERT INTO durable_tallies VALUES (1013622177404170308, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798723048468);
+INSERT INTO durable_tallies VALUES (1044392572539039269, 0, 0, 0, 0, 0, 0, -1, 0, 0, 1798723050542);
+INSERT INTO durable_tallies VALUES (1207763932817322700, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798723051603);
+INSERT INTO durable_tallies VALUES (1592327546968031048, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798723047728);
+INSERT INTO durable_tallies VALUES (1966027903472396717, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798723051865);
+INSERT INTO durable_tallies VALUES (2250408429962855553, -1, 0, 0, 1, 0, 0, 0, 0, 1, 1798723047224);
+INSERT INTO durable_tallies VALUES (2250840787114131779, 0, 0, 0, 0, 0, 0, 1, 0, 0, 1798723050163);
+INSERT INTO durable_tallies VALUES (2380407404184896417, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798723053807);
+INSERT INTO durable_tallies VALUES (2479878428518885805, -1, 1, 0, 0, 0, 0, -1, 0, 0, 1798723047515);
+INSERT INTO durable_tallies VALUES (2651093867578294689, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798723051387);
+INSERT INTO durable_tallies VALUES (2703406833956107048, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798723045145);
+INSERT INTO durable_tallies VALUES (2898157881738527760, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798723052995);
+INSERT INTO durable_tallies VALUES (3035907358274580942, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798723046854);
+INSERT INTO durable_tallies VALUES (3055628588955352853, 0, 0, 0, 0, 0, 0, 1, 0, 0, 1798723044625);
+INSERT INTO durable_tallies VALUES (3064529780697990756, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798723044530);
+INSERT INTO durable_tallies VALUES (3120827925410751429, 0, 0, 0, 0, 0, 0, 1, 0, 0, 1798723046999);
+INSERT INTO durable_tallies VALUES (3158419466651237532, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798723045287);
+INSERT INTO durable_tallies VALUES (3255468881312196906, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798723048239);
+INSERT INTO durable_tallies VALUES (3338392039007112043, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798723047739);
+INSERT INTO durable_tallies VALUES (3434806401827113258, 0, 0, 0, 0, 0, 0, -1, 0, 0, 1798723045772);
+INSERT INTO durable_tallies VALUES (3588998529095742008, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798723049459);
+INSERT INTO durable_tallies VALUES (3706842638551181421, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798723053633);
+INSERT INTO durable_tallies VALUES (4298491225689679487, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798723048085);
+INSERT INTO durable_tallies VALUES (4340447898719044308, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798723051625);
+INSERT INTO durable_tallies VALUES (4361550297423422573, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798723048046);
+INSERT INTO durable_tallies VALUES (4504863711775767120, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798723049045);
+INSERT INTO durable_tallies VALUES (4730014490264988511, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798723051177);
+INSERT INTO durable_tallies VALUES (4817947232034659478, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798723048458);
+INSERT INTO durable_tallies VALUES (4835871591129015574, -1, 0, 0, 0, 0, 1, 0, 0, 0, 1798723049814);
+INSERT INTO durable_tallies VALUES (4893992131670516122, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798723049409);
+INSERT INTO durable_tallies VALUES (4932854488344437394, 0, 0, 0, 0, 0, 0, 1, 0, 0, 1798723047805);
+INSERT INTO durable_tallies VALUES (5189657295199698872, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798723047458);
+INSERT INTO durable_tallies VALUES (5227523142017187442, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798723052739);
+INSERT INTO durable_tallies VALUES (5349750584462477538, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798723054643);
+INSERT INTO durable_tallies VALUES (5413131677969218907, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798723047915);
+INSERT INTO durable_tallies VALUES (5543246812220298249, 0, 0, 0, 0, 0, 0, 1, 0, 0, 1798723045593);
+INSERT INTO durable_tallies VALUES (5599727733501723467, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798723045379);
+INSERT INTO durable_tallies VALUES (6214788901791382552, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798723054244);
+INSERT INTO durable_tallies VALUES (6469695449232741929, -1, 0, 0, 0, 1, 0, 0, 0, 0, 1798723049825);
+INSERT INTO durable_tallies VALUES (6696944786332965970, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798723046379);
+INSERT INTO durable_tallies VALUES (6907389203806445314, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798723046613);
+INSERT INTO durable_tallies VALUES (6955087228762239115, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798723052827);
+INSERT INTO durable_tallies VALUES (7017604607263702090, 1, 0, 0, 0, 0, 0, 1, 0, 0, 1798723055278);
+INSERT INTO durable_tallies VALUES (7073441313288581832, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798723053383);
+INSERT INTO durable_tallies VALUES (7231289935743262851, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798723049594);
+INSERT INTO durable_tallies VALUES (7362811502110068919, 0, 0, 0, 0, 0, 0, -1, 0, 0, 1798723044679);
+INSERT INTO durable_tallies VALUES (7842658064199188203, -1, 0, 1, 0, 0, 0, 0, 1, 0, 1798723051029);
+INSERT INTO durable_tallies VALUES (8254927840696895175, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1798723052825);
+INSERT INTO durable_tallies VALUES (8461489655478871474, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798723049661);
+INSERT INTO durable_tallies VALUES (8706584546711176952, -1, 0, 1, 0, 0, 0, 1, 1, 0, 1798723046502);
+INSERT INTO durable_tallies VALUES (8892652800007611130, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798723053836);
+INSERT INTO durable_tallies VALUES (8994807516878336085, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798723052087);
+INSERT INTO durable_tallies VALUES (9082788726384046607, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798723045260);
+INSERT INTO durable_tallies VALUES (9086083570276470879, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798723046708);
+INSERT INTO durable_tallies VALUES (9116521122596192384, -2, 0, 1, 1, 0, 0, 0, 1, 1, 1798723053357);
+INSERT INTO durable_tallies VALUES (9140596326154793561, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1798723048849);
 CREATE TABLE `durable_trims` (
   `run_key` binary(16) NOT NULL,
   `whole_from` bigint NOT NULL,
@@ -507,6 +545,7 @@ CREATE TABLE `durable_trims` (
   `done_seq` bigint NOT NULL,
   PRIMARY KEY (`run_key`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
+INSERT INTO durable_trims VALUES (0x01A2CC3F9F6277638E98323347F9446B, 5, 1, 4);
 CREATE TABLE `durable_types` (
   `name` varbinary(255) NOT NULL,
   PRIMARY KEY (`name`)
@@ -518,6 +557,7 @@ INSERT INTO durable_types VALUES ('counter');
 INSERT INTO durable_types VALUES ('filed');
 INSERT INTO durable_types VALUES ('filler');
 INSERT INTO durable_types VALUES ('greet');
+INSERT INTO durable_types VALUES ('narrate');
 INSERT INTO durable_types VALUES ('new_script');
 INSERT INTO durable_types VALUES ('payer');
 INSERT INTO durable_types VALUES ('sample.chain');
@@ -542,4 +582,4 @@ CREATE TABLE `durable_workers` (
   `declares` longtext COLLATE utf8mb4_bin,
   PRIMARY KEY (`id`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
-INSERT INTO durable_workers VALUES (7324226687034161341, 'old-host', 18095, 'all', 'new', '[["workflow","calls_command"],["workflow","cart"],["workflow","collect"],["workflow","counter"],["workflow","filed"],["workflow","filler"],["workflow","greet"],["workflow","new_script"],["workflow","payer"],["workflow","sample.chain"],["workflow","sample.echo"],["workflow","sample.fanout"],["workflow","sample.order"],["workflow","script"],["workflow","summer"],["workflow","talker"],["schedule","beat"],["activity","blocking_job"],["activity","fill"],["activity","greet"],["activity","job"],["activity","limited_job"],["activity","other_limited_job"],["activity","pay"],["activity","price"],["activity","sample.add_one"],["activity","sample.charge"],["activity","sample.refund"],["activity","sample.release"],["activity","sample.reserve"],["activity","sample.return_input"],["activity","sample.ship"],["activity","sum"],["activity","talk"]]', 0, 0, 1798722020381, 3000, NULL, '{"schedules":{"beat":{"workflow":"greet","input":null,"when":{"every_ms":200},"timezone":null,"overlap":"skip","catch_up":"latest","priority":0}},"limits":{"gateway":{"overall":{"concurrency":null,"rate":{"attempts":100,"period_ms":1000}},"per_key":{"concurrency":1,"rate":null}}},"signals":{"filed":["go"],"greet":[]},"file":3796475683,"jobs":["greet"],"bad_deploy":null}');
+INSERT INTO durable_workers VALUES (1214016396783380053, 'old-host', 10897, 'all', 'new', '[["workflow","calls_command"],["workflow","cart"],["workflow","collect"],["workflow","counter"],["workflow","filed"],["workflow","filler"],["workflow","greet"],["workflow","narrate"],["workflow","new_script"],["workflow","payer"],["workflow","sample.chain"],["workflow","sample.echo"],["workflow","sample.fanout"],["workflow","sample.order"],["workflow","script"],["workflow","summer"],["workflow","talker"],["schedule","beat"],["activity","blocking_job"],["activity","fill"],["activity","greet"],["activity","job"],["activity","limited_job"],["activity","narrate"],["activity","other_limited_job"],["activity","pay"],["activity","price"],["activity","sample.add_one"],["activity","sample.charge"],["activity","sample.refund"],["activity","sample.release"],["activity","sample.reserve"],["activity","sample.return_input"],["activity","sample.ship"],["activity","sum"],["activity","talk"]]', 0, 0, 1798723045031, 3000, NULL, '{"schedules":{"beat":{"workflow":"greet","input":null,"when":{"every_ms":200},"timezone":null,"overlap":"skip","catch_up":"latest","priority":0}},"limits":{"gateway":{"overall":{"concurrency":null,"rate":{"attempts":100,"period_ms":1000}},"per_key":{"concurrency":1,"rate":null}}},"signals":{"filed":["go"],"greet":[],"narrate":[]},"file":2120168447,"jobs":["greet","narrate"],"bad_deploy":null}');
