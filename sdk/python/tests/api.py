@@ -3,6 +3,7 @@
 import importlib
 import inspect
 import re
+import typing
 
 
 def describe(name, it):
@@ -13,10 +14,9 @@ def describe(name, it):
     required = [p.name for p in signature.parameters.values() if p.default is p.empty and "VAR" not in p.kind.name]
     yield f"{'async ' * inspect.iscoroutinefunction(it)}{name}({', '.join(required)})"
     for place, parameter in enumerate(signature.parameters.values()):
-        if parameter.kind is parameter.VAR_KEYWORD and (options := re.search(r"Unpack\[.*?(\w+)]", str(parameter))):
-            yield from (
-                f"{name} takes {option}" for option in inspect.unwrap(it).__globals__[options[1]].__annotations__
-            )
+        if parameter.kind is parameter.VAR_KEYWORD and typing.get_origin(parameter.annotation) is typing.Unpack:
+            [options] = typing.get_args(parameter.annotation)
+            yield from (f"{name} takes {option}" for option in options.__annotations__)
         elif parameter.name != "self":
             yield f"{name} takes {parameter.name}" + f" at {place}" * ("POSITIONAL" in parameter.kind.name)
 
