@@ -19,7 +19,7 @@ on!(all:
     runs_that_have_undone_are_offered_only_a_fresh_start,
     the_step_that_failed_or_stalled_is_at_the_top,
 );
-on!(sqlite: every_cause_can_be_reached);
+on!(sqlite: every_cause_can_be_reached, a_run_that_has_failed_again_since_it_was_chosen_is_not_retried);
 
 fn start_all(world: &World, workflow: &str, orders: impl Iterator<Item = (String, Value)>) {
     world.write("orders", orders.map(|(id, of)| format!("{}\n", json!({"id": id, "of": of}))).collect::<String>());
@@ -129,6 +129,20 @@ fn every_cause_can_be_reached(world: &World) {
     let front = api.get("/").body;
     assert!(front.matches("cause=").count() == 5 && front.contains("/causes?status=failed%2Cstalled"));
     assert_eq!(api.get("/causes?status=failed%2Cstalled").body.matches("cause=").count(), 7);
+}
+
+fn a_run_that_has_failed_again_since_it_was_chosen_is_not_retried(world: &World) {
+    let (_worker, (_ui, api, _)) = (shop(world), ui(world, &[]));
+    start_all(world, "plain", orders(503, 0..1).chain(orders(402, 503..504)));
+    reach(world, 2, "failed");
+    assert_eq!(world.durable(&["retry", "--cause=*status 503", "--dry-run"]).ok(), "503-0");
+    assert!(world.durable(&["retry", "--cause=status 503", "-y"]).stderr.contains("--group-by cause"));
+    let job = location(&api.post("/jobs", "cause=*status+503&action=retry")).to_owned();
+    world.durable(&["retry", "503-0"]).ok();
+    reach(world, 2, "failed");
+    api.post("/job", job.trim_start_matches("/job?"));
+    durable_tests::until("it is refused", || api.get(&job).body.contains("has changed since it was chosen"));
+    assert_eq!(read(world, "charged").matches("503-0").count(), 2);
 }
 
 /// Answers each request with the status that its path begins with, and a body that is never the same.

@@ -43,6 +43,10 @@ fn the_readmes_first_order_survives_its_kill(world: &World, language: Language) 
     }
     let (tools, name) = (language.tools(), language.name());
     first_order(world, &format!("PATH={}:$PATH; durable init --language {name}", tools.display()));
+    let refusal = r#"durable start checkout '{"cents": 90000}' --id refused --signal approve --signal-payload '"no"'
+        durable signal refused approve false; durable-supervisor --stop-when-done"#;
+    perform(world, &format!("PATH={}:$PATH; {refusal}", tools.display()));
+    assert_eq!(world.result("refused"), json!(null));
 }
 
 fn the_first_program_in_rust_survives_its_kill(world: &World) {
@@ -97,7 +101,7 @@ fn a_person_is_waited_for_in_python() {
 #[ignore = "installs the language's tools: use tests/run"]
 fn a_change_is_refused_and_then_deployed_in_python() {
     let (world, log) = follow("deploying.md");
-    assert!(log.contains("the old workers go on serving") && log.contains(" 0 do not"), "{log}");
+    assert!(log.contains("the restart was refused") && log.contains(" 0 do not"), "{log}");
     assert!(world.result("order-1") == "paid" && crate::read(&world, "shop.py").contains("if cx.changed("));
 }
 

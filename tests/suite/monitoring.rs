@@ -43,6 +43,7 @@ fn endings_attempts_and_gauges_are_read_by_a_standard_parser(world: &World) {
     supervisor.logs("serving");
     let (endpoints, api) = (Endpoints::of(&supervisor), Api::of(&supervisor));
     shows(&endpoints, &[r#"durable_runs_ended_total{workflow="script",status="failed"} 0"#, "durable_bad_deploy 0"]);
+    shows(&endpoints, &[r#"durable_attempts_total{activity="job",outcome="failed"} 0"#]);
     world.start("done", call("job"));
     world.start("failed", json!({"call": {"does": "fatal"}}));
     world.start("stalled", json!({"call": {"fails": 9, "attempts": 2, "backoff_ms": 1, "stalls": true}}));

@@ -20,6 +20,7 @@ on!(sqlite:
     tokens_follow_their_file_and_can_be_read_only,
     a_command_has_one_row_and_unused_samples_none,
     pages_say_what_is_so,
+    a_misspelt_or_rejected_signal_and_a_misspelt_filter_are_pointed_out,
 );
 on!(all: any_part_of_an_id_finds_its_run, a_limit_is_blamed_only_for_what_it_holds);
 on!(postgres: in_chromium_a_page_says_that_the_database_is_away_and_recovers);
@@ -314,4 +315,21 @@ fn pages_say_what_is_so(world: &World) {
             && world.show("secret")["cancelling"] == true
     );
     assert!(!api.get("/").body.contains("Held") && !world.durable(&["status"]).ok().contains("HELD"));
+}
+
+fn a_misspelt_or_rejected_signal_and_a_misspelt_filter_are_pointed_out(world: &World) {
+    let _worker = world.serving(&mut world.command(binary("first"), &["worker"]));
+    let (_ui, api, _) = ui(world, &[]);
+    world.durable(&["start", "checkout", r#"{"cents": 90000}"#, "--id=run"]).ok();
+    awaits(world, 1, "approve");
+    assert!(world.durable(&["signal", "run", "aprove", "true"]).stderr.contains(r#"did you mean "approve"?"#));
+    assert_eq!(world.durable(&["signal", "run", "later"]).stderr, "");
+    world.durable(&["signal", "run", "approve", "7"]).ok();
+    world.has(1, "durable_events WHERE type = 'SignalRejected'");
+    for shown in [world.durable(&["show", "run"]).ok(), api.get("/run?id=run").body] {
+        assert!(shown.contains("the signal approve. It rejected the last signal"), "{shown}");
+    }
+    assert!(api.get("/runs?eror=503").body.contains("The address has eror"));
+    let offers_pause = |name| api.get(&format!("/runs?workflow={name}")).body.contains("Pause this workflow");
+    assert_eq!(["checkout", "chekout"].map(offers_pause), [true, false]);
 }

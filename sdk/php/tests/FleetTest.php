@@ -118,13 +118,13 @@ final class FleetTest extends TestCase
         foreach ($files as $name => $code) {
             file_put_contents("$fleet->folder/$name", $code);
         }
-        preg_match('~^composer config.*?(?=^```)~ms', $guide, $install);
+        preg_match('~^tar .*?(?=^```)~ms', $guide, $install);
         $fleet->environment['COMPOSER_ALLOW_SUPERUSER'] = '1';
         $pack = dirname(__DIR__) . '/pack';
         $fleet->shell("mkdir small; strip -o small/durable \"$(command -v durable)\"; export DIST=\$PWD/dist
             DURABLE_BINARIES=\$PWD/small $pack dist
             $install[0]");
-        $fleet->environment['PATH'] = "$fleet->folder/vendor/bin:/usr/bin:/bin";
+        $fleet->environment['PATH'] = "$fleet->folder/durable-worker/bin:/usr/bin:/bin";
 
         $client = $fleet->serve('php shop.php');
         $this->assertStringStartsWith('charged 90000 under ', $fleet->shell('php start.php'));

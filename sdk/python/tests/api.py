@@ -14,8 +14,11 @@ def describe(name, it):
     required = [p.name for p in signature.parameters.values() if p.default is p.empty and "VAR" not in p.kind.name]
     yield f"{'async ' * inspect.iscoroutinefunction(it)}{name}({', '.join(required)})"
     for place, parameter in enumerate(signature.parameters.values()):
-        if parameter.kind is parameter.VAR_KEYWORD and typing.get_origin(parameter.annotation) is typing.Unpack:
-            [options] = typing.get_args(parameter.annotation)
+        annotation = parameter.annotation
+        if parameter.kind is parameter.VAR_KEYWORD and isinstance(annotation, str):
+            annotation = eval(annotation, it.__globals__)
+        if typing.get_origin(annotation) is typing.Unpack:
+            [options] = typing.get_args(annotation)
             yield from (f"{name} takes {option}" for option in options.__annotations__)
         elif parameter.name != "self":
             yield f"{name} takes {parameter.name}" + f" at {place}" * ("POSITIONAL" in parameter.kind.name)

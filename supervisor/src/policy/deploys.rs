@@ -28,7 +28,9 @@ impl Policy {
             .map(|why| BadDeploy { run: None, message: format!("the new code could not be checked, since {why}") }));
         match bad {
             Some(BadDeploy { run, message }) if self.plan.check == Check::Refuse => {
-                self.judge(Some(BadDeploy { run, message: format!("the old workers go on serving: {message}") }));
+                let message =
+                    format!("the restart was refused, so only a worker that ends gets the new code: {message}");
+                self.judge(Some(BadDeploy { run, message }));
             }
             bad => {
                 self.judge(bad);

@@ -44,6 +44,10 @@ impl Policy {
             return;
         }
         self.begin_calm();
+        // A new child would run what is on disk.
+        if self.checker.is_some() || self.bad_deploy.is_some() {
+            return;
+        }
         let size = self.ready(Self::ACTIVITY).saturating_add(lacking as usize).min(self.plan.most_activity);
         if size > self.wanted(Self::ACTIVITY) {
             let Scaling { calm, shrunk, .. } = &mut self.scaling;

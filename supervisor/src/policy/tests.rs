@@ -493,3 +493,20 @@ fn a_check_that_only_warns_rolls_all_the_same() {
     ];
     check(Plan { check: Check::Warn, ..plan(1, 0) }, &[ONE_READY, &rows]);
 }
+
+#[test]
+fn the_fleet_does_not_grow_onto_code_that_is_being_checked_or_was_refused() {
+    check(
+        Plan { check: Check::Refuse, ..scaling(2) },
+        &[
+            SMALLEST,
+            &[
+                (0, "SIGHUP", "spawn 2 check"),
+                (0, "1 is 100% busy, lacking 1", ""),
+                (0, "2 objects order-1", ""),
+                (0, "2 exits 1", "abandoned: order-1; tell 1 of order-1"),
+                (0, "1 is 100% busy, lacking 1", ""),
+            ],
+        ],
+    );
+}

@@ -16,7 +16,7 @@ use crate::{
     limit::Rate,
     operator::{Action, Choice, Group},
     rules::Head,
-    store::Retry as How,
+    store::{Filter, Retry as How},
     telemetry::Telemetry,
 };
 
@@ -101,7 +101,11 @@ async fn act_with(client: &Client, action: Action, runs: Runs) -> Result<(), Err
         stuck += usize::from(matches!(action, Action::Retry(How::Onward | How::Now)) && run.setback.afresh);
         true
     };
-    let Choice { runs: chosen, causes } = client.choose(&action, runs.filter.read(client).await?, count_stuck).await?;
+    let filter = runs.filter.read(client).await?;
+    let Choice { runs: chosen, causes } = client.choose(&action, filter.clone(), count_stuck).await?;
+    if chosen.is_empty() && filter.needs_error() {
+        explain_none(client, &action, filter).await?;
+    }
     if runs.dry_run || !runs.yes {
         foretell(&causes, stuck);
     }
@@ -133,6 +137,18 @@ async fn act_with(client: &Client, action: Action, runs: Runs) -> Result<(), Err
         }
         () => Ok(()),
     }
+}
+
+async fn explain_none(client: &Client, action: &Action, filter: Filter) -> Result<(), Error> {
+    let waiting = match action {
+        Action::Retry(How::Onward) => client.choose(&Action::Retry(How::Now), filter, |_| true).await?.runs.len(),
+        _ => 0,
+    };
+    match waiting {
+        0 => note("No run that this applies to has such an error: see durable list --group-by cause"),
+        _ => note(&format!("{waiting} run(s) with such an error have attempts left: to end their waits, pass --now.")),
+    }
+    Ok(())
 }
 
 /// Says what the chosen runs are in trouble for, and how many will refuse.

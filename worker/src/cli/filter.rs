@@ -36,7 +36,7 @@ pub(super) struct FilterArgs {
     /// Runs in the group that this error is in, as --group-by error makes them
     #[arg(long, value_name = "TEXT")]
     error_like: Option<String>,
-    /// Runs that have this cause, as --group-by cause prints it
+    /// Runs that have this cause, as --group-by cause prints it; or with a leading *, one that ends so, as in '*status 503'
     #[arg(long, value_name = "TEXT")]
     cause: Option<String>,
     /// Runs that wait on an activity, signal, child, timer or pass; or on one by name, as in signal:approve

@@ -7,7 +7,7 @@ const charge = activity("charge", { attempts: 5 }, async (attempt, order: { cent
 });
 
 const checkout = workflow("checkout", async (cx, order: { cents: number }) => {
-  if (order.cents > 50_000 && !(await cx.receive(approve))) return null;
+  if (order.cents > 50_000 && (await cx.receive(approve)) !== true) return null;
   return await cx.call(charge, order);
 });
 

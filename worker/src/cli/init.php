@@ -27,7 +27,7 @@ final class Checkout
     #[Workflow('checkout')]
     public function run(Context $cx, Order $order): ?string
     {
-        if ($order->cents > 50_000 && !$cx->receive('approve')->await()) {
+        if ($order->cents > 50_000 && !$cx->receive('approve', 'bool')->await()) {
             return null;
         }
         return $cx->activities(Payments::class)->charge($order); // or $cx->call('charge', $order)->await()

@@ -126,10 +126,9 @@ fn summarise(run: &Description) -> Result<(), Error> {
         ("not undone", (!run.not_undone.is_empty()).then(|| run.not_undone.join(", "))),
     ];
     let waits = run.waiting_on.iter().flat_map(|wait| {
-        let error = if let Wait::Activity { last_error, .. } = wait { last_error.as_ref() } else { None };
         [
             ("waiting on", Some(wait.in_words(|time| format!("at {time}")))),
-            ("last error", error.map(ToString::to_string)),
+            ("last error", wait.last_error().map(ToString::to_string)),
         ]
     });
     for (name, value) in fields.into_iter().chain(waits) {

@@ -9,7 +9,7 @@ use super::{Group, Groups};
 use crate::{
     client::Client,
     error::Error,
-    journal::{Json, ParentClose, Status},
+    journal::{Json, ParentClose, Seq, Status},
     rules::Head,
     store::{Filter, Retry},
 };
@@ -30,7 +30,27 @@ pub(crate) enum Action {
 #[derive(Clone, Debug)]
 pub(crate) struct Chosen {
     pub id: Arc<str>,
-    pub status: Status,
+    status: Status,
+    last: Seq,
+}
+
+impl Chosen {
+    pub fn of(run: &Head) -> Self {
+        Self { id: run.id.clone(), status: run.status, last: run.last }
+    }
+
+    /// One that has been retried since may have failed again, for a cause that nobody has chosen to retry.
+    fn check(&self, action: &Action, now: &Head) -> Result<(), Error> {
+        let Self { id, status, last } = self;
+        let change = match action {
+            _ if now.status != *status => format!("was {status} when it was chosen, and is now {}", now.status),
+            Action::Retry(_) if *status != Status::Running && now.last != *last => {
+                "has changed since it was chosen: look at it again".into()
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::Conflict(format!("run {id:?} {change}")))
+    }
 }
 
 /// The runs to act on, oldest first, and the causes of their errors.
@@ -119,7 +139,7 @@ impl Client {
             (runs, more) = self.find(&mut filter, 499, Duration::MAX).await?;
             for run in runs.into_iter().filter(|run| is_own(&run.head) && wanted(&run.head)) {
                 causes.add_cause(&run);
-                chosen.push(Chosen { id: run.head.id, status: run.head.status });
+                chosen.push(Chosen::of(&run.head));
             }
             if chosen.len() > MAX_RUNS {
                 return Err(Error::TooLarge(format!("over {MAX_RUNS} runs match: narrow the filter, such as by time")));
@@ -129,7 +149,7 @@ impl Client {
         Ok(Choice { runs: chosen, causes: causes.into_sorted() })
     }
 
-    /// Acts on each that still has its status, at most one each `gap`, and tells of each whether it was refused. Any other
+    /// Acts on each that still stands as it did, at most one each `gap`, and tells of each whether it was refused. Any other
     /// error stops it.
     pub(crate) async fn act_on_all(
         &self,
@@ -147,14 +167,12 @@ impl Client {
             }
             Some((run, (chosen, pace)))
         });
-        let act = |Chosen { id, status }| async move {
-            let outcome = match self.run::<Json>(&id).status().await {
-                Ok(now) if now != status => {
-                    Err(Error::Conflict(format!("run {id:?} was {status} when it was chosen, and is now {now}")))
-                }
-                Ok(_) => self.act(action, &id).await,
-                Err(error) => Err(error),
+        let act = |run: Chosen| async move {
+            let outcome = async {
+                run.check(action, &self.outcome(&run.id).await?.head)?;
+                self.act(action, &run.id).await
             };
+            let (outcome, id) = (outcome.await, run.id);
             match outcome {
                 Ok(()) => Ok((id, None)),
                 Err(

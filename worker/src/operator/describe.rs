@@ -132,6 +132,9 @@ pub(crate) enum Wait {
         /// Any other payload fails the run.
         #[serde(skip_serializing_if = "Option::is_none")]
         expects: Option<Json>,
+        /// Why the workflow has just rejected a signal, if it has.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        last_error: Option<Failure>,
     },
     /// The end of all that the run has given up on.
     Settled {
@@ -192,7 +195,12 @@ impl Client {
                 })
             }));
             let signals = self.awaited_signals(&head).await?.into_iter();
-            waiting_on.extend(signals.map(|(name, expects)| Wait::Signal { name, expects }));
+            let mut rejection = if head.awaited.is_empty() { None } else { self.rejection(&head).await? };
+            waiting_on.extend(signals.map(|(name, expects)| Wait::Signal {
+                name,
+                expects,
+                last_error: rejection.take(),
+            }));
         }
         let parent = match head.parent {
             Some(parent) => store.head(parent.key).await?.map(|parent| parent.id.to_string()),
@@ -226,6 +234,14 @@ impl Client {
         let recorded = if run.awaited.is_empty() { None } else { self.store.first_recorded(run).await? };
         let plan = Plan::recorded(recorded.as_slice()).unwrap_or_default();
         Ok(run.awaited.iter().map(|name| (name.clone(), plan.expects(name).cloned())).collect())
+    }
+
+    async fn rejection(&self, run: &Head) -> Result<Option<Failure>, Error> {
+        let last = self.store.stored_events(run.key, run.last, 1).await?.pop();
+        Ok(match last.map(|event| Event::decode(&event.name, &event.fields)) {
+            Some(Ok(Event::SignalRejected { error, .. })) => Some(error),
+            _ => None,
+        })
     }
 
     async fn failed_step(&self, run: &Head) -> Result<Option<FailedStep>, Error> {

@@ -67,7 +67,9 @@ impl Client {
             found.extend(
                 runs.into_iter()
                     .filter(|run| filter.error_shape.is_none() || groups::shape_of(run) == filter.error_shape)
-                    .filter(|run| filter.cause.is_none() || Cause::of(run).map(|it| it.name) == filter.cause),
+                    .filter(|run| {
+                        filter.cause.as_ref().is_none_or(|name| Cause::of(run).is_some_and(|it| it.is(name)))
+                    }),
             );
             if found.len() > limit {
                 found.truncate(limit);

@@ -131,6 +131,13 @@ impl FailedStep {
 }
 
 impl Wait {
+    pub fn last_error(&self) -> Option<&Failure> {
+        match self {
+            Self::Activity { last_error, .. } | Self::Signal { last_error, .. } => last_error.as_ref(),
+            _ => None,
+        }
+    }
+
     /// Without its last error. `when` puts a time into words.
     pub fn in_words(&self, when: impl Fn(Timestamp) -> String) -> String {
         let state = |held: bool, paused: bool, due_at: &Timestamp| match (held, paused) {
@@ -142,8 +149,9 @@ impl Wait {
             Self::Pass { due_at, held, paused } => format!("a pass, {}", state(*held, *paused, due_at)),
             Self::Timer { step, due_at } => format!("step {step}: a timer, {}", state(false, false, due_at)),
             Self::Child { step, name, id } => format!("step {step}: the child {name}, run {id}"),
-            Self::Signal { name, expects: None } => format!("the signal {name}"),
-            Self::Signal { name, expects: Some(payload) } => format!("the signal {name}, which must be {payload}"),
+            Self::Signal { name, last_error: Some(_), .. } => format!("the signal {name}. It rejected the last signal"),
+            Self::Signal { name, expects: None, .. } => format!("the signal {name}"),
+            Self::Signal { name, expects: Some(payload), .. } => format!("the signal {name}, which must be {payload}"),
             Self::Settled { step } => {
                 format!("step {step}: the end of the attempts and children that it has given up on")
             }

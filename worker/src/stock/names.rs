@@ -1,7 +1,7 @@
 //! Names that are probably misspelt, and what was probably meant.
 
 use super::Plan;
-use crate::{client::Client, error::Error, journal::Seq};
+use crate::{client::Client, error::Error, journal::Seq, rules::Head};
 
 /// Suggests the nearest name if one is near, and otherwise lists a few.
 pub(super) fn unknown(what: &str, name: &str, known: &[impl AsRef<str>]) -> String {
@@ -30,17 +30,21 @@ impl Client {
         Some(format!("no worker has had this workflow yet; {}", unknown("workflow", name, &known)))
     }
 
-    /// A warning for a signal that no step of a run from `durable.toml` waits for.
+    /// A warning for a signal that no step of a run from `durable.toml` waits for, or that is nearly one that code waits for.
     pub(crate) async fn doubt_signal(&self, id: &str, name: &str) -> Option<String> {
-        let known = self.signals_of(id).await.ok()??;
-        (!known.iter().any(|known| known == name))
-            .then(|| format!("no step of the run waits for this signal; {}", unknown("signal", name, &known)))
+        let run = self.outcome(id).await.ok()?.head;
+        let is_near = |awaited: &String| strsim::osa_distance(awaited, name) <= name.len() / 4;
+        let (known, doubt) = match self.signals_of(&run).await.ok()? {
+            Some(known) => (known, "no step of the run waits for this signal"),
+            None if run.awaited.iter().any(is_near) => (run.awaited, "the run is not waiting for this signal"),
+            None => return None,
+        };
+        (!known.iter().any(|known| known == name)).then(|| format!("{doubt}; {}", unknown("signal", name, &known)))
     }
 
-    /// `None` for a workflow in Rust, which could wait for any.
-    async fn signals_of(&self, id: &str) -> Result<Option<Vec<String>>, Error> {
-        let run = self.outcome(id).await?.head;
-        let recorded = Plan::recorded(self.store.first_recorded(&run).await?.as_slice());
+    /// `None` for a workflow in code, which could wait for any.
+    async fn signals_of(&self, run: &Head) -> Result<Option<Vec<String>>, Error> {
+        let recorded = Plan::recorded(self.store.first_recorded(run).await?.as_slice());
         if recorded.is_some() || run.consumed != Seq::default() {
             return Ok(recorded.map(|plan| plan.signals()));
         }

@@ -43,9 +43,17 @@ impl Counts {
     }
 
     /// Prometheus sees no increase in a series that first appears at 1, so each begins at 0.
-    pub fn begin_at_zero<'a>(&self, workflows: impl Iterator<Item = &'a String>) {
-        let names = workflows.map(String::as_str).chain([UNKNOWN]);
-        self.with(|unsent, _| unsent.ended.extend(names.map(|name| ((name.into(), Status::Failed), 0))));
+    pub fn begin_at_zero<'a>(
+        &self,
+        workflows: impl Iterator<Item = &'a String>,
+        activities: impl Iterator<Item = &'a String>,
+    ) {
+        let workflows = workflows.map(String::as_str).chain([UNKNOWN]);
+        let attempts = activities.flat_map(|name| ["completed", "failed"].map(|outcome| (name.clone(), outcome)));
+        self.with(|unsent, _| {
+            unsent.ended.extend(workflows.map(|name| ((name.into(), Status::Failed), 0)));
+            unsent.attempts.extend(attempts.map(|key| (key, Times::default())));
+        });
     }
 
     pub(super) fn run_ended(&self, run: &Head) {

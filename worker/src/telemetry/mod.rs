@@ -23,6 +23,7 @@ pub(crate) struct Telemetry {
 }
 
 /// An attempt that has ended.
+#[cfg_attr(not(feature = "otel"), expect(dead_code, reason = "only a span has all of it"))]
 pub(crate) struct Attempt<'a> {
     pub run: &'a Head,
     pub activity: &'a str,
@@ -36,7 +37,7 @@ pub(crate) struct Attempt<'a> {
 #[derive(Clone, Copy)]
 pub(crate) enum Ending<'a> {
     Completed,
-    Failed(&'a Failure),
+    Failed(#[cfg_attr(not(feature = "otel"), expect(dead_code))] &'a Failure),
     NotYet,
     /// It was stopped, or its interpreter died.
     Interrupted,

@@ -29,6 +29,10 @@ impl Parameters {
         self.0.get(name).map(String::as_str)
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
+
     pub fn required(&self, name: &str) -> Result<&str, Problem> {
         self.text(name).ok_or_else(|| Problem::invalid(format_args!("the parameter {name} is missing")))
     }

@@ -14,7 +14,7 @@ use crate::{error::Error, stock::Text};
 const SIGN_IN_SECONDS: u64 = 12 * 3600;
 const LENGTHS: std::ops::RangeInclusive<usize> = 16..=1000;
 const MAX_FILE_BYTES: usize = 16 * 1024;
-pub(crate) const HOW_TO_MAKE: &str = "make one with: openssl rand -hex 32 > FILE";
+pub(crate) const HOW_TO_MAKE: &str = "make one with: openssl rand -hex 32 >> FILE";
 
 pub(super) struct Token {
     text: String,
@@ -27,13 +27,14 @@ impl Token {
         let text = File::open(path).and_then(|file| Text::new(file)?.read_all(MAX_FILE_BYTES));
         let text =
             text.map_err(|error| Error::Config(format!("cannot read {}: {error}: {HOW_TO_MAKE}", path.display())))?;
-        let lines = text.as_deref().unwrap_or_default().split(['\n', '\r']).filter(|line| !line.trim().is_empty());
-        lines.map(Self::read).collect::<Option<Vec<_>>>().filter(|tokens| !tokens.is_empty()).ok_or_else(|| {
-            Error::Config(format!(
-                "{} must hold one word of 16 to 1000 ASCII characters on each line, perhaps followed by read-only: {HOW_TO_MAKE}",
-                path.display()
-            ))
-        })
+        let refuse = |place: &str| {
+            let rule = "must hold one word of 16 to 1000 ASCII characters, perhaps followed by read-only";
+            Error::Config(format!("{place}{} {rule}: {HOW_TO_MAKE}", path.display()))
+        };
+        let text = text.unwrap_or_default().replace("\r\n", "\n");
+        let lines = (1..).zip(text.split(['\n', '\r'])).filter(|(_, line)| !line.trim().is_empty());
+        let read = |(number, line)| Self::read(line).ok_or_else(|| refuse(&format!("line {number} of ")));
+        Some(lines.map(read).collect::<Result<Vec<_>, _>>()?).filter(|it| !it.is_empty()).ok_or_else(|| refuse(""))
     }
 
     fn read(line: &str) -> Option<Self> {

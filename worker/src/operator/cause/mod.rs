@@ -35,6 +35,11 @@ impl Cause {
         Some(Self::new(activity.map_or(&run.head.workflow, |name| name), run.error()?, &run.head.id))
     }
 
+    /// A leading `*` stands for any beginning. Any other is part of the name, where it stands for an id.
+    pub fn is(&self, name: &str) -> bool {
+        name.strip_prefix('*').map_or(self.name == name, |ending| self.name.ends_with(ending))
+    }
+
     /// `place` is the activity that failed, or else the workflow.
     fn new(place: &str, error: &Failure, run_id: &str) -> Self {
         let (message, behind) = (error.own_message(), error.of_origin::<String>("/cause/message"));
@@ -53,7 +58,7 @@ impl Cause {
         // As printed, curl's would read as two parts of the name.
         let class = class.filter(|class| *class != "Error").map(|class| class.replace("curl: ", "curl "));
         let class = class.as_deref();
-        let headline = join([Some(headline), cause.map(str::trim)], ": ");
+        let headline = join([Some(headline), cause.map(str::trim).filter(|cause| !headline.contains(cause))], ": ");
         let what = match STATUS_FIELDS.iter().find_map(in_field).or(status) {
             Some(status) => join([class, Some(&format!("status {status}"))], ", "),
             None => {

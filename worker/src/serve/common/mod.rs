@@ -78,7 +78,10 @@ impl Worker {
         let (store, application) = open(&options)?;
         let telemetry =
             Telemetry::of(&store, channel.clone().map(|channel| Box::new(move |it: &Up| channel.send(it)) as _));
-        telemetry.counts.begin_at_zero(registry.workflows.keys().filter(|_| options.serves(Role::Journal)));
+        telemetry.counts.begin_at_zero(
+            registry.workflows.keys().filter(|_| options.serves(Role::Journal)),
+            registry.activities.keys().filter(|_| options.serves(Role::Activity)),
+        );
         let supervisor = Rc::new(Supervisor::new(channel, watch.clone()));
         Ok(Self {
             store,

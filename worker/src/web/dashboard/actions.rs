@@ -76,7 +76,7 @@ pub(super) async fn on_run(visit: Visit, request: Request) -> Answer {
 async fn offer_for_one(site: &Site, action: Action, run: &Head) -> Result<Offer, Error> {
     let mut audience = Audience::default();
     audience.add(run);
-    let choice = Choice { runs: vec![Chosen { id: run.id.clone(), status: run.status }], causes: Vec::new() };
+    let choice = Choice { runs: vec![Chosen::of(run)], causes: Vec::new() };
     Ok(Offer {
         doubts: doubts(site, &action, &audience).await?,
         action,

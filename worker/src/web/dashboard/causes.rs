@@ -54,7 +54,7 @@ impl Survey {
                     h2 { "Why runs are in trouble" }
                     span.muted {
                         @if self.next.is_some() { "Of the newest " } (runs(self.counted))
-                        @if self.next.is_some() || self.groups.len() > FEW { ". " a.all href=(link("/causes", given.iter().copied())) { "All causes" } }
+                        ". " a.all href=(link("/causes", given.iter().copied())) { "All causes" }
                     }
                 }
                 (table(visit, &self.groups[..FEW.min(self.groups.len())], given))

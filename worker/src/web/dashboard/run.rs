@@ -29,7 +29,7 @@ pub(super) async fn page_with(visit: Visit, refusal: Option<String>) -> Answer {
     let (run, now, notices) = (client.describe(id).await?, client.store.now().await?, client.store.notices().await?);
     let (journal, tail) = (journal::Page::read(&visit, &run, now).await?, stream::tail(client, run.head.key).await?);
     let awaited = run.waiting_on.iter().find_map(|wait| match wait {
-        Wait::Signal { name, expects } => Some(Awaited { name: name.clone(), expects: expects.clone(), runs: 1 }),
+        Wait::Signal { name, expects, .. } => Some(Awaited { name: name.clone(), expects: expects.clone(), runs: 1 }),
         _ => None,
     });
     let pause = Pause::Workflow(run.workflow.clone());
@@ -156,7 +156,7 @@ fn waits(visit: &Visit, waits: &[Wait], now: Timestamp) -> Markup {
                                 Wait::Child { step, name, id } => { "step " (step) ": the child " (name) ", run " (run_link(id)) },
                                 _ => (wait.in_words(|time| relative(time, now))),
                             }
-                            @if let Wait::Activity { last_error: Some(error), .. } = wait {
+                            @if let Some(error) = wait.last_error() {
                                 (whole_error(visit, error))
                             }
                         }

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     journal::{RunKey, Status, Timestamp},
-    operator::{Cause, Remedy, span},
+    operator::{CRITERIA, Cause, Remedy, span},
     store::{Listed, Pause},
 };
 
@@ -52,9 +52,12 @@ pub(super) async fn page(visit: Visit) -> Answer {
     let content = html! {
         .heading {
             h1 { "Runs" }
-            @if let Some(pause) = filter.workflow.map(Pause::Workflow) {
+            @if let Some(pause) = filter.workflow.map(Pause::Workflow).filter(|it| !found.is_empty() || notices.pauses.contains_key(it)) {
                 #pause .actions data-live { (visit.pause_button(&pause, notices.pauses.contains_key(&pause), "this workflow")) }
             }
+        }
+        @for name in visit.parameters.names().filter(|name| !CRITERIA.contains(name) && !["after", "reveal"].contains(name)) {
+            p.alert.text { "The address has " (cut(name, 40)) ", which is no filter. These runs were picked without it." }
         }
         @if let Some(survey) = &survey { (survey.card(&visit, &given)) }
         section.card {
