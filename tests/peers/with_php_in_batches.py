@@ -1,4 +1,4 @@
-"""The same as with_php.py, but each client starts its runs with one call. A Rust client batches its starts by itself."""
+"""As with_php.py, but each client starts its runs with one call. A Rust client batches its starts by itself."""
 
 import harness
 from with_php import Php

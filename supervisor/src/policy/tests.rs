@@ -86,7 +86,10 @@ fn show(action: &Action) -> Option<String> {
         Action::Report(Report::Replaced { cause, delay, .. }) => format!("{} {}ms", cause.as_str(), delay.as_millis()),
         Action::Report(Report::RollEnded) => "rolled".into(),
         Action::Report(Report::BadDeploy(message)) => {
-            format!("abandoned: {}", message.split_once("serving: ").map_or(&**message, |it| it.1))
+            format!(
+                "abandoned: {}",
+                ["serving: ", "new code: "].iter().find_map(|it| message.split_once(it)).map_or(&**message, |it| it.1)
+            )
         }
         Action::Finish(Ok(())) => "exit 0".into(),
         Action::Finish(Err(failure)) => format!("exit {}: {}", failure.code, failure.message.split(':').next()?),

@@ -30,7 +30,7 @@ pub(crate) enum Action {
 #[derive(Clone, Debug)]
 pub(crate) struct Chosen {
     pub id: Arc<str>,
-    status: Status,
+    pub status: Status,
     last: Seq,
 }
 

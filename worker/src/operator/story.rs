@@ -6,7 +6,7 @@ use super::{FailedStep, Wait};
 use crate::{
     client::{Client, retrying},
     error::Error,
-    journal::{Culprit, Event, Json, Seq, Step, Timestamp},
+    journal::{Culprit, Event, Failure, Json, Seq, Step, Timestamp},
     rules::Head,
     store::{Opening, Stored},
 };
