@@ -184,6 +184,23 @@ fn the_supervisor_keeps_the_api_up(world: &World) {
     assert!(!children.into_iter().any(is_alive));
 }
 
+fn resolved<'a>(schema: &'a Value, document: &'a Value) -> &'a Value {
+    schema["$ref"].as_str().map_or(schema, |place| document.pointer(&place[1..]).unwrap())
+}
+
+fn describes_each_field(schema: &Value, value: &Value, document: &Value, place: &str) {
+    let schema = resolved(schema, document);
+    if let (Some(known), None) = (schema.get("properties"), schema.get("additionalProperties")) {
+        for (name, field) in value.as_object().into_iter().flatten() {
+            let place = format!("{name} in {place}");
+            describes_each_field(known.get(name).expect(&place), field, document, &place);
+        }
+    }
+    for item in value.as_array().into_iter().flatten() {
+        describes_each_field(&schema["items"], item, document, place);
+    }
+}
+
 fn every_documented_route_is_served(world: &World) {
     let ((_ui, api), _worker) = (ui(world, &[]), world.worker(&[]));
     let (document, mut served) = (api.get("/api/openapi.json").json(200), BTreeSet::new());
@@ -216,10 +233,10 @@ fn every_documented_route_is_served(world: &World) {
             let answer = api.send(&method.to_uppercase(), &path, &body.to_string());
             let described =
                 operation["responses"].get(answer.status.to_string()).unwrap_or_else(|| panic!("{path}: {answer:?}"));
-            let schema = &described["content"]["application/json"]["schema"];
-            let schema = schema["$ref"].as_str().map_or(schema, |place| document.pointer(&place[1..]).unwrap());
+            let schema = resolved(&described["content"]["application/json"]["schema"], &document);
             let fields = |object: &Value| object.as_object().map(|object| object.keys().cloned().collect::<Vec<_>>());
             assert_eq!(fields(&schema["properties"]), fields(&answer.json(answer.status)), "{path}");
+            describes_each_field(schema, &answer.json(answer.status), &document, &path);
         }
     }
     let routes = std::fs::read_to_string(durable_tests::repository().join("worker/src/web/api/mod.rs")).unwrap();
