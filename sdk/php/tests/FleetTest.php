@@ -69,6 +69,14 @@ final class FleetTest extends TestCase
         $client->startAll('careless', ['17' => null]);
     }
 
+    public function testAnIdOfDotsIsNoStepInAPath(): void
+    {
+        $client = ($this->fleet = new Fleet('sqlite'))->serve(self::PLAIN);
+        foreach (['.', '..'] as $id) {
+            $this->assertSame($id, $client->start('careless', id: $id)->describe()['id']);
+        }
+    }
+
     public function testAnErrorAtTheStartIsToldHoweverLongItsStack(): void
     {
         $fleet = $this->fleet = new Fleet('sqlite');

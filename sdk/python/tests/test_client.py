@@ -67,6 +67,13 @@ def test_a_run_is_started_once_signalled_and_found(client, request):
     assert client.signal_with_start(SCRIPT, {"receive": None}, A, 5, id=name, reuse_id=True).result() == 5
 
 
+def test_an_id_of_dots_is_no_step_in_a_path(client):
+    for name in [".", ".."]:
+        run = client.start(SCRIPT, {"receive": None}, id=name, reuse_id=True)
+        run.signal(A, len(name))
+        assert (run.result(), run.describe()["id"]) == (len(name), name)
+
+
 def test_updates_and_queries_are_answered_or_refused(client):
     run = client.start(SCRIPT, {"handle": 10})
     assert [run.update(ADD, 2, key="same"), run.update(ADD, 2, key="same"), run.query(TOTAL)] == [2, 2, 2]

@@ -30,6 +30,15 @@ for (const kind of ["postgres", "mysql", "mariadb"]) {
   });
 }
 
+test("an id of dots is no step in a path", async (t) => {
+  const client = await (await fleetOf(t)).serve(APP);
+  for (const id of [".", ".."]) {
+    const run = await client.start("relay", null, { id });
+    await run.signal("value", id);
+    assert.equal(await run.result(SOON), id);
+  }
+});
+
 test("a workflow's mistake is named, and spares the run beside it", async (t) => {
   const fleet = await fleetOf(t);
   const client = await fleet.serve(APP);

@@ -66,6 +66,8 @@ final class Http
             $curl,
             [
                 CURLOPT_URL => $this->url . $path,
+                // A run's id can be "..".
+                CURLOPT_PATH_AS_IS => true,
                 CURLOPT_HTTPHEADER => $this->token ? [...$headers, "Authorization: Bearer $this->token"] : $headers,
                 CURLOPT_WRITEFUNCTION => $write,
                 CURLOPT_CONNECTTIMEOUT => 5,

@@ -72,7 +72,8 @@ def settings(url: str | None, token: str | None) -> tuple[str, dict[str, str]]:
 
 
 def path(run_id: str, *rest: str) -> str:
-    return "/".join(["/api/runs", *(quote(str(part), safe="") for part in (run_id, *rest))])
+    # httpx would take an id of ".." for a step up the path.
+    return "/".join(["/api/runs", *(quote(str(part), safe="").replace(".", "%2E") for part in (run_id, *rest))])
 
 
 def unreachable(url: str, error: Exception) -> ApiError:
