@@ -1,7 +1,7 @@
 //! What the buttons do. Each answers by sending the browser on to a page, so that reloading repeats nothing. A mistake is
 //! shown on the page that it was made on.
 
-use axum::extract::{Request, State};
+use axum::extract::Request;
 
 use super::{
     Answer, Parameters, Problem, Site, Visit, go_to, link,
@@ -15,7 +15,7 @@ use crate::{
     error::Error,
     operator::{Action, Choice, Chosen, Remedy},
     rules::Head,
-    store::{Pause, Retry},
+    store::Retry,
 };
 
 impl Site {
@@ -126,15 +126,4 @@ pub(super) async fn propose(visit: Visit, request: Request) -> Answer {
     doubts.extend((left_out > 0).then(|| format!("Left out, since {why}: {}.", super::widgets::runs(left_out))));
     let offer = Offer { action, choice, doubts, criteria: Some(search::in_words(&form)), back };
     Ok(go_to(Some(&site.jobs.propose(offer)?)))
-}
-
-pub(super) async fn pause(State(site): State<Site>, request: Request) -> Answer {
-    let form = site.form(request).await?;
-    let what = Pause::from_parts(form.required("kind")?, form.text("name").unwrap_or_default());
-    let what = what.ok_or_else(|| Problem::invalid("that cannot be paused"))?;
-    match form.required("do")? {
-        "resume" => site.client.resume(&what).await?,
-        _ => site.client.pause(&what).await?,
-    };
-    Ok(go_to(form.text("back")))
 }

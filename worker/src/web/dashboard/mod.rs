@@ -10,6 +10,7 @@ mod jobs;
 mod journal;
 mod offer;
 mod overview;
+mod pause;
 mod payload;
 mod run;
 mod runs;
@@ -51,7 +52,7 @@ pub(super) fn routes() -> Router<Site> {
         .route("/workers", get(fleet::workers))
         .route("/schedules", get(fleet::schedules))
         .route("/limits", get(fleet::limits))
-        .route("/pause", post(actions::pause))
+        .route("/pause", get(pause::page).post(pause::act))
         .route("/jobs", post(actions::propose))
         .route("/job", get(jobs::page).post(jobs::control))
         .route("/sign-in", get(sign_in::page).post(sign_in::enter))
@@ -126,10 +127,14 @@ pub(super) fn link<'a>(path: &str, parameters: impl IntoIterator<Item = (&'a str
     if query.is_empty() { path.into() } else { format!("{path}?{query}") }
 }
 
-/// Sends the browser to a page of this server, whatever `wanted` says.
 fn go_to(wanted: Option<&str>) -> Response {
+    axum::response::Redirect::to(own_page(wanted)).into_response()
+}
+
+/// A page of this server, whatever `wanted` says.
+fn own_page(wanted: Option<&str>) -> &str {
     let is_own = |path: &&str| {
         path.starts_with('/') && !path.starts_with("//") && path.bytes().all(|it| it.is_ascii_graphic() && it != b'\\')
     };
-    axum::response::Redirect::to(wanted.filter(is_own).unwrap_or("/")).into_response()
+    wanted.filter(is_own).unwrap_or("/")
 }

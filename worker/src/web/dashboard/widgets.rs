@@ -2,11 +2,10 @@
 
 use maud::{Markup, html};
 
-use super::{Visit, link};
+use super::link;
 use crate::{
     journal::{Labels, Status, Timestamp},
     operator::span,
-    store::Pause,
 };
 
 pub(super) fn run_path(id: &str) -> String {
@@ -86,22 +85,6 @@ pub(super) fn hidden(fields: &[(&str, &str)]) -> Markup {
 /// What a page says where it has nothing to list.
 pub(super) fn nothing(what: &str, how: Markup) -> Markup {
     html! { .nothing { strong { (what) } p { (how) } } }
-}
-
-impl Visit {
-    /// A button that pauses something, or resumes it. `object` follows the verb.
-    pub fn pause_button(&self, what: &Pause, paused: bool, object: &str) -> Markup {
-        let ((kind, name), (verb, label)) =
-            (what.parts(), if paused { ("resume", "Resume") } else { ("pause", "Pause") });
-        html! {
-            @if self.can_act() {
-                form method="post" action="/pause" {
-                    (hidden(&[("kind", kind), ("name", name), ("do", verb), ("back", &self.here)]))
-                    button.primary[paused] aria-label={ (label) " " (what) } { (label) " " (object) }
-                }
-            }
-        }
-    }
 }
 
 /// Each leads to the runs that have it.
