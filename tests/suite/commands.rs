@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use crate::{HOUR_MS, call, hold};
 
 on!(all: starting_an_id_again_starts_nothing, show_list_status_and_health_tell_the_state, commands_need_setup, other_roles_are_refused, bench_refuses_a_database_with_real_runs);
+on!(all: a_wait_says_why_it_does_not_end);
 on!(sqlite: files_read_alike_however_they_were_saved, bench_reports_its_figures);
 
 fn starting_an_id_again_starts_nothing(world: &World) {
@@ -21,6 +22,26 @@ fn starting_an_id_again_starts_nothing(world: &World) {
         assert_eq!(world.show(id)["input"], 2);
     }
     assert_eq!(world.count("durable_runs"), 7);
+}
+
+fn a_wait_says_why_it_does_not_end(world: &World) {
+    world.setup();
+    world.start("run", json!({"seq": [{"deploy": [call("job"), {"sleep": 0}]}, {"receive": "a"}]}));
+    let deserted = "no worker is running: start durable-supervisor";
+    world.durable(&["result", "run", "--timeout=0s"]).fails(75, deserted);
+    let mut waiting = world.spawn(&mut world.command(binary("durable"), &["result", "run"]));
+    waiting.logs(&format!(r#"warning: still waiting for run "run", but {deserted}"#));
+
+    let mut old = world.worker(&[]);
+    world.has(1, "durable_runs WHERE awaited_signals <> '[]'");
+    world.durable(&["result", "run", "--timeout=0s"]).fails(75, "see durable show");
+    old.stop();
+    let mut new = world.serving(world.worker_command(&["--build=new"]).env("FIXTURE_NEW", "1"));
+    world.durable(&["signal", "run", "a", "1"]).ok();
+    waiting.logs(r#"but it has stalled: "#);
+    new.stop();
+    let _old = world.worker(&[]);
+    assert_eq!((waiting.wait(), waiting.log().matches("it has stalled").count()), (Some(0), 1));
 }
 
 fn show_list_status_and_health_tell_the_state(world: &World) {

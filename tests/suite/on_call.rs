@@ -14,6 +14,7 @@ on!(sqlite:
     in_chromium_a_large_payload_and_a_long_journal_can_be_read_whole,
     in_chromium_nothing_typed_is_lost_or_ignored,
     in_chromium_a_page_stays_true_under_the_pointer_and_keeps_its_place,
+    in_chromium_a_pause_of_everything_asks_first,
     a_second_click_on_retry_does_nothing,
     every_page_leads_back_to_a_job,
     a_schedule_has_its_own_time_and_says_why_it_will_not_start,
@@ -209,6 +210,25 @@ fn a_schedule_has_its_own_time_and_says_why_it_will_not_start(world: &World) {
     assert!(!both().iter().any(|it| it.contains("04:30:00") || it.contains(">in ")));
 }
 
+fn in_chromium_a_pause_of_everything_asks_first(world: &World) {
+    let ((_ui, api, url), mut browser) = (ui(world, &[]), Browser::new(world));
+    let mut press = |page: Option<&str>, button: &str, then: &str| {
+        page.into_iter().for_each(|page| browser.open(&format!("{url}{page}")));
+        browser.tab_to(button);
+        browser.enter("");
+        browser.shows(then);
+        (browser.eval("location.pathname"), world.durable(&["status", "--json"]).json()["paused"].clone())
+    };
+    let asks = (json!("/pause"), json!([]));
+    assert_eq!(press(Some("/workers"), "Pause everything…", "Pause everything?"), asks);
+    assert_eq!(press(None, "Back", "Pause everything…"), (json!("/workers"), json!([])));
+    assert_eq!(press(Some("/"), "Pause everything…", "Pause everything?"), asks);
+    let paused = json!([{"kind": "everything", "name": ""}]);
+    assert_eq!(press(None, "Pause everything", "Resume everything"), (json!("/"), paused));
+    assert_eq!(press(None, "Resume everything", "Pause everything…"), (json!("/"), json!([])));
+    assert!(!api.get("/pause?back=//shop.example").body.contains("shop.example\">Back"));
+}
+
 fn in_chromium_a_page_stays_true_under_the_pointer_and_keeps_its_place(world: &World) {
     let file = String::from_iter((0..40).map(|number| format!("activities.step-{number:02}.run = 'true'\n")));
     let (first, second) = (with_file(world, &file, &[]), world.worker(&[]));
@@ -332,4 +352,8 @@ fn a_misspelt_or_rejected_signal_and_a_misspelt_filter_are_pointed_out(world: &W
     assert!(api.get("/runs?eror=503").body.contains("The address has eror"));
     let offers_pause = |name| api.get(&format!("/runs?workflow={name}")).body.contains("Pause this workflow");
     assert_eq!(["checkout", "chekout"].map(offers_pause), [true, false]);
+    assert_eq!(world.durable(&["list", "--workflow=checkout"]).stderr, "");
+    for command in ["list", "cancel"] {
+        world.durable(&[command, "--workflow=chekout"]).warns(r#"did you mean "checkout"?"#);
+    }
 }

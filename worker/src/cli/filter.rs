@@ -65,6 +65,10 @@ impl FilterArgs {
             "waiting_on" => &self.waiting_on,
             _ => &self.without_change,
         };
-        client.filter(|name| given(name).as_deref()).await
+        let filter = client.filter(|name| given(name).as_deref()).await?;
+        if let Some(workflow) = &self.workflow {
+            client.doubt_workflow(workflow).await.into_iter().for_each(|warning| tracing::warn!("{warning}"));
+        }
+        Ok(filter)
     }
 }

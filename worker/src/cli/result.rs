@@ -1,13 +1,19 @@
 //! `durable result`
 
-use std::time::Duration;
+use std::{convert::Infallible, time::Duration};
 
-use super::{duration, output::line};
+use super::{
+    duration,
+    output::{line, plain},
+};
 use crate::{
     client::{Client, Run},
     error::Error,
     journal::Json,
 };
+
+/// How often a wait looks for a reason why it will not end.
+const DOUBT_INTERVAL: Duration = Duration::from_secs(2);
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -25,8 +31,10 @@ pub(super) async fn run(args: Args, url: &str) -> Result<(), Error> {
 
 pub(super) async fn wait(client: &Client, run: &Run<Json>, timeout: Option<Duration>) -> Result<(), Error> {
     let (id, patience) = (run.id(), timeout.unwrap_or(Duration::MAX));
-    if let Ok(result) = tokio::time::timeout(patience, client.once_started(id, || run.result())).await {
-        return line(result?);
+    tokio::select! {
+        result = client.once_started(id, || run.result()) => return line(result?),
+        () = tokio::time::sleep(patience) => {}
+        never = tell_obstacles(client, id) => match never {},
     }
     // One more look, so that even a timeout of zero finds a run that has ended.
     let outcome = client.outcome(id).await?;
@@ -34,6 +42,37 @@ pub(super) async fn wait(client: &Client, run: &Run<Json>, timeout: Option<Durat
     match (outcome.ending, outcome.head.error) {
         (Some(ending), _) => line(ending.map_err(Error::Failed)?),
         (None, Some(cause)) => Err(Error::Timeout(format!("run {id:?} is {status} after {waited}: {cause}"))),
-        (None, None) => Err(Error::Timeout(format!("run {id:?} is still {status} after {waited}: see durable show"))),
+        (None, None) => {
+            let why = obstacle(client, id).await.ok().flatten().unwrap_or("see durable show".into());
+            Err(Error::Timeout(format!("run {id:?} is still {status} after {waited}: {why}")))
+        }
     }
+}
+
+/// Warns once of each obstacle that two looks in a row have found, and so not of workers that are restarting. This only
+/// advises, so it says nothing if the database cannot be read.
+async fn tell_obstacles(client: &Client, id: &str) -> Infallible {
+    let (mut seen, mut told) = (None, None);
+    loop {
+        tokio::time::sleep(DOUBT_INTERVAL).await;
+        let Ok(found) = obstacle(client, id).await else { continue };
+        if found == seen && found != told {
+            found.iter().for_each(|why| tracing::warn!("still waiting for run {id:?}, but {}", plain(why, usize::MAX)));
+            told.clone_from(&found);
+        }
+        seen = found;
+    }
+}
+
+/// Why a run will not end until somebody does something.
+async fn obstacle(client: &Client, id: &str) -> Result<Option<String>, Error> {
+    let run = client.outcome(id).await?.head;
+    if run.status.has_ended() {
+        return Ok(None);
+    }
+    if let Some(cause) = run.error {
+        return Ok(Some(format!("it has stalled: {cause}")));
+    }
+    let is_deserted = client.store.workers().await?.is_empty();
+    Ok(is_deserted.then(|| "no worker is running: start durable-supervisor".into()))
 }

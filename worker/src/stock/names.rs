@@ -23,7 +23,7 @@ pub(super) fn unknown(what: &str, name: &str, known: &[impl AsRef<str>]) -> Stri
 
 /// These only advise, so they say nothing if the database cannot be read.
 impl Client {
-    /// A warning for the start of a workflow that no worker has ever had, unless none has had any.
+    /// A warning for the name of a workflow that no worker has ever had, unless none has had any.
     pub(crate) async fn doubt_workflow(&self, name: &str) -> Option<String> {
         self.store.registered([name].into()).await.ok().filter(|known| known.is_empty())?;
         let known = self.store.workflows().await.ok().filter(|known| !known.is_empty())?;
