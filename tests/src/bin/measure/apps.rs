@@ -74,7 +74,7 @@ pub fn steps(world: &World) -> String {
         let _fleet = fleet(world, app, &FLEET);
         let compare = |shape: &str| {
             let time = |steps| milliseconds(world, &json!({shape: vec![json!({"echo": 1}); steps]}));
-            let (small, large) = (median((0..3).map(|_| time(1000)).collect()), time(10_000));
+            let [small, large] = [1000, 10_000].map(|steps| median((0..3).map(|_| time(steps)).collect()));
             format!("{shape} 1000 in {small} ms, 10000 in {large} ms, {:.1} times", large / small)
         };
         ["seq", "all"].map(compare).join(", ")

@@ -5,7 +5,7 @@ use std::time::Instant;
 use durable_tests::{Api, Kind, Mark, Soak, World, binary, block_on, eventually, kill, until};
 use serde_json::json;
 
-use crate::spread;
+use crate::{median, spread};
 
 pub const FLEET: [&str; 2] = ["--journal=2", "--activity=4"];
 
@@ -98,9 +98,7 @@ pub fn length(world: &World) -> String {
         ms as f64
     };
     let compare = |(workflow, field)| {
-        let mut small = [(); 3].map(|()| time(workflow, field, 1000));
-        small.sort_by(f64::total_cmp);
-        let (small, large) = (small[1], time(workflow, field, 10_000));
+        let [small, large] = [1000, 10_000].map(|size| median((0..3).map(|_| time(workflow, field, size)).collect()));
         format!("{workflow}: 1000 in {small} ms, 10000 in {large} ms, {:.1} times", large / small)
     };
     [("sample.chain", "steps"), ("sample.fanout", "width")].map(compare).join("; ")
