@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::{HOUR_MS, call, hold};
 
 on!(all: starting_an_id_again_starts_nothing, show_list_status_and_health_tell_the_state, commands_need_setup, other_roles_are_refused, bench_refuses_a_database_with_real_runs);
-on!(all: a_wait_says_why_it_does_not_end);
+on!(all: a_wait_says_why_it_does_not_end, a_wait_names_a_missing_role_and_a_pause_of_its_own);
 on!(sqlite: files_read_alike_however_they_were_saved, bench_reports_its_figures);
 
 fn starting_an_id_again_starts_nothing(world: &World) {
@@ -42,6 +42,28 @@ fn a_wait_says_why_it_does_not_end(world: &World) {
     new.stop();
     let _old = world.worker(&[]);
     assert_eq!((waiting.wait(), waiting.log().matches("it has stalled").count()), (Some(0), 1));
+}
+
+fn a_wait_names_a_missing_role_and_a_pause_of_its_own(world: &World) {
+    let says = |why| world.durable(&["result", "run", "--timeout=0s"]).fails(75, why);
+    let mut activity = world.worker(&["--role=activity"]);
+    world.start("run", json!({"seq": [{"receive": "a"}, call("job")]}));
+    says("no journal worker is running");
+    activity.stop();
+    let _journal = world.worker(&["--role=journal"]);
+    world.has(1, "durable_runs WHERE awaited_signals <> '[]'");
+    world.durable(&["pause", "--activity=job"]).ok();
+    says("see durable show");
+    world.durable(&["pause", "--workflow=script"]).ok();
+    world.durable(&["signal", "run", "a", "1"]).ok();
+    says("the workflow script is paused");
+    world.durable(&["resume", "--workflow=script"]).ok();
+    world.has(1, "durable_events WHERE type = 'ActivityScheduled'");
+    says("no activity worker is running");
+    let _activity = world.worker(&["--role=activity"]);
+    says("the activity job is paused");
+    world.durable(&["resume", "--activity=job"]).ok();
+    assert_eq!(world.result("run"), json!([1, "job"]));
 }
 
 fn show_list_status_and_health_tell_the_state(world: &World) {

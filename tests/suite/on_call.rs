@@ -1,6 +1,6 @@
 //! The dashboard tells the truth to somebody in a hurry, and loses nothing that they type.
 
-use durable_tests::{Api, Browser, Link, Proxy, World, binary, block_on, kill, on, until};
+use durable_tests::{Api, Browser, Finished, Link, Proxy, World, binary, block_on, kill, on, until};
 use serde_json::json;
 
 use crate::{
@@ -225,8 +225,10 @@ fn in_chromium_a_pause_of_everything_asks_first(world: &World) {
     assert_eq!(press(Some("/"), "Pause everything…", "Pause everything?"), asks);
     let paused = json!([{"kind": "everything", "name": ""}]);
     assert_eq!(press(None, "Pause everything", "Resume everything"), (json!("/"), paused));
+    assert_eq!(location(&api.get("/pause?back=/workers")), "/workers");
+    assert!(api.get("/workers").body.contains("Everything is paused."));
     assert_eq!(press(None, "Resume everything", "Pause everything…"), (json!("/"), json!([])));
-    assert!(!api.get("/pause?back=//shop.example").body.contains("shop.example\">Back"));
+    assert!(api.get("/pause?back=//shop.example").body.contains(r#"href="/">Back"#));
 }
 
 fn in_chromium_a_page_stays_true_under_the_pointer_and_keeps_its_place(world: &World) {
@@ -291,6 +293,7 @@ fn tokens_follow_their_file_and_can_be_read_only(world: &World) {
     bearing(&viewer).get("/api/runs").json(200);
     bearing(&viewer).post("/api/pause", r#"{"all": true}"#).problem(403, "read_only");
     assert_eq!(signed_in(&viewer).post("/pause", "kind=everything&do=pause").status, 403);
+    assert_eq!(location(&signed_in(&viewer).get("/pause")), "/");
     assert!(!signed_in(&viewer).get("/").body.contains("Pause") && signed_in(&new).get("/").body.contains("Pause"));
     assert_eq!(world.count("durable_notices"), 0);
 
@@ -356,4 +359,9 @@ fn a_misspelt_or_rejected_signal_and_a_misspelt_filter_are_pointed_out(world: &W
     for command in ["list", "cancel"] {
         world.durable(&[command, "--workflow=chekout"]).warns(r#"did you mean "checkout"?"#);
     }
+    let warns = |name| api.get(&format!("/api/runs?workflow={name}&status=failed")).head.contains("durable-warning");
+    assert_eq!(["checkout", "chekout"].map(warns), [false, true]);
+    let replay = |name| Finished::of(&mut world.command(binary("first"), &["replay", "--workflow", name]));
+    assert!(replay("checkout").ok().starts_with("1 run(s) replay"));
+    replay("chekout").fails(2, r#"did you mean "checkout"?"#);
 }

@@ -62,7 +62,7 @@ fn a_pause_holds_one_type_on_every_worker(world: &World) {
         assert_eq!(world.result(id), id);
     }
     assert!(world.durable(&["resume", "--all"]).ok().ends_with("was not paused"));
-    assert!(world.durable(&["pause", "--activity=jbo"]).stderr.contains("No live worker has the activity jbo"));
+    world.durable(&["pause", "--activity=jbo"]).warns("No live worker has the activity jbo");
 }
 
 fn a_pause_needs_no_worker(world: &World) {

@@ -31,7 +31,7 @@ pub(super) async fn pause(args: Args, url: &str) -> Result<(), Error> {
     let (client, pause) = (Client::connect(url).await?, args.pause());
     let already = if client.pause(&pause).await? { "" } else { " already" };
     line(plain(&format!("{pause} is paused{already}"), usize::MAX))?;
-    client.doubt_pause(&pause).await?.into_iter().for_each(|doubt| note(&doubt));
+    client.doubt_pause(&pause).await?.into_iter().for_each(|doubt| tracing::warn!("{doubt}"));
     Ok(())
 }
 

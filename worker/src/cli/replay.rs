@@ -45,6 +45,12 @@ pub(super) async fn run(args: Args, url: &str, mut registry: Registry) -> Result
     let registry = &registry;
     registry.validate()?;
     let (client, mut counts) = (Client::connect(url).await?, Counts::default());
+    // A workflow that the program has lost is worth checking for, but a misspelt one would always pass.
+    if let Some(name) = args.workflow.as_deref().filter(|name| !registry.workflows.contains_key(*name))
+        && let Some(doubt) = client.doubt_workflow(name).await
+    {
+        return Err(Error::Invalid(doubt));
+    }
     for id in &args.ids {
         check(&client, registry, client.outcome(id).await?.head, &mut counts).await?;
     }

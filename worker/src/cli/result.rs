@@ -43,7 +43,7 @@ pub(super) async fn wait(client: &Client, run: &Run<Json>, timeout: Option<Durat
         (Some(ending), _) => line(ending.map_err(Error::Failed)?),
         (None, Some(cause)) => Err(Error::Timeout(format!("run {id:?} is {status} after {waited}: {cause}"))),
         (None, None) => {
-            let why = obstacle(client, id).await.ok().flatten().unwrap_or("see durable show".into());
+            let why = client.obstacle(id).await.ok().flatten().unwrap_or("see durable show".into());
             Err(Error::Timeout(format!("run {id:?} is still {status} after {waited}: {why}")))
         }
     }
@@ -55,24 +55,11 @@ async fn tell_obstacles(client: &Client, id: &str) -> Infallible {
     let (mut seen, mut told) = (None, None);
     loop {
         tokio::time::sleep(DOUBT_INTERVAL).await;
-        let Ok(found) = obstacle(client, id).await else { continue };
+        let Ok(found) = client.obstacle(id).await else { continue };
         if found == seen && found != told {
             found.iter().for_each(|why| tracing::warn!("still waiting for run {id:?}, but {}", plain(why, usize::MAX)));
             told.clone_from(&found);
         }
         seen = found;
     }
-}
-
-/// Why a run will not end until somebody does something.
-async fn obstacle(client: &Client, id: &str) -> Result<Option<String>, Error> {
-    let run = client.outcome(id).await?.head;
-    if run.status.has_ended() {
-        return Ok(None);
-    }
-    if let Some(cause) = run.error {
-        return Ok(Some(format!("it has stalled: {cause}")));
-    }
-    let is_deserted = client.store.workers().await?.is_empty();
-    Ok(is_deserted.then(|| "no worker is running: start durable-supervisor".into()))
 }

@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// A wide fan-out shows only its first steps.
-const MAX_WAITS: u32 = 100;
+pub(super) const MAX_WAITS: u32 = 100;
 const FEW_STRAGGLERS: usize = 5;
 
 /// A run in a list.

@@ -6,6 +6,7 @@ mod describe;
 mod diagnosis;
 mod groups;
 mod limits;
+mod obstacle;
 mod schedules;
 mod search;
 pub(crate) mod secrets;

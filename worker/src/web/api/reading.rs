@@ -89,5 +89,10 @@ pub(super) async fn list(State(site): State<Site>, RawQuery(query): RawQuery) ->
     let next = filter.before.filter(|_| more);
     let months =
         ["since", "until", "updated_since"].into_iter().filter_map(|name| means_months(parameters.text(name)?));
-    Ok(warned(reply(StatusCode::OK, text(&Page { runs: runs.iter().map(Summary::of).collect(), next })), months))
+    let doubt = match filter.workflow.as_deref().filter(|_| runs.is_empty()) {
+        Some(workflow) => site.client.doubt_workflow(workflow).await,
+        None => None,
+    };
+    let page = Page { runs: runs.iter().map(Summary::of).collect(), next };
+    Ok(warned(reply(StatusCode::OK, text(&page)), months.chain(doubt)))
 }

@@ -20,6 +20,7 @@ pub(super) async fn workers(visit: Visit) -> Answer {
     let content = html! {
         #workers data-live {
             .heading { h1 { "Workers" } .actions { (visit.pause_button(&Pause::Everything, paused, "everything")) } }
+            @if paused { p.alert { "Everything is paused." } }
             section.card {
                 @if census.workers.is_empty() {
                     (nothing("No worker is running", html! { "Start some with " code { "durable-supervisor" } "." }))

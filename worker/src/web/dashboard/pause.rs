@@ -3,7 +3,7 @@
 use axum::extract::{Request, State};
 use maud::{Markup, html};
 
-use super::{Answer, Problem, Site, Visit, go_to, own_page, widgets::hidden};
+use super::{Answer, Parameters, Problem, Site, Visit, go_to, own_page, widgets::hidden};
 use crate::store::Pause;
 
 impl Visit {
@@ -26,6 +26,9 @@ impl Visit {
 
 pub(super) async fn page(visit: Visit) -> Answer {
     let (back, (kind, _)) = (own_page(visit.parameters.text("back")), Pause::Everything.parts());
+    if !visit.can_act() || visit.site.client.store.notices().await?.pauses.contains_key(&Pause::Everything) {
+        return Ok(go_to(Some(back)));
+    }
     let content = html! {
         section.card.narrow {
             h1 { "Pause everything?" }
@@ -33,12 +36,12 @@ pub(super) async fn page(visit: Visit) -> Answer {
             p { "What is under way finishes. Runs can still be started, and deadlines still pass." }
             form.fields method="post" action="/pause" {
                 (hidden(&[("kind", kind), ("do", "pause"), ("back", back)]))
-                @if visit.can_act() { button #confirm .primary.danger { "Pause everything" } }
+                button #confirm .primary.danger { "Pause everything" }
                 a.button href=(back) { "Back" }
             }
         }
     };
-    Ok(visit.page("Pause everything?", content))
+    Ok(visit.instead(back.into(), Parameters::of_form("")).page("Pause everything?", content))
 }
 
 pub(super) async fn act(State(site): State<Site>, request: Request) -> Answer {
