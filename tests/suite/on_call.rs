@@ -341,6 +341,11 @@ fn pages_say_what_is_so(world: &World) {
 }
 
 fn a_misspelt_or_rejected_signal_and_a_misspelt_filter_are_pointed_out(world: &World) {
+    let replay = |name| Finished::of(&mut world.command(binary("first"), &["replay", "--workflow", name]));
+    // Before any worker has run, only the program knows the right name.
+    world.setup();
+    assert!(replay("checkout").ok().starts_with("0 run(s) replay"));
+    replay("chekout").fails(2, r#"did you mean "checkout"?"#);
     let _worker = world.serving(&mut world.command(binary("first"), &["worker"]));
     let (_ui, api, _) = ui(world, &[]);
     world.durable(&["start", "checkout", r#"{"cents": 90000}"#, "--id=run"]).ok();
@@ -361,7 +366,6 @@ fn a_misspelt_or_rejected_signal_and_a_misspelt_filter_are_pointed_out(world: &W
     }
     let warns = |name| api.get(&format!("/api/runs?workflow={name}&status=failed")).head.contains("durable-warning");
     assert_eq!(["checkout", "chekout"].map(warns), [false, true]);
-    let replay = |name| Finished::of(&mut world.command(binary("first"), &["replay", "--workflow", name]));
     assert!(replay("checkout").ok().starts_with("1 run(s) replay"));
     replay("chekout").fails(2, r#"did you mean "checkout"?"#);
 }

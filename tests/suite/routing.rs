@@ -6,6 +6,7 @@ use serde_json::json;
 use crate::{call, hold};
 
 on!(all: a_higher_priority_goes_first_with_its_steps_and_children, a_pause_holds_one_type_on_every_worker, a_pause_needs_no_worker);
+on!(all: with_no_worker_a_pause_checks_its_name_or_says_that_it_cannot);
 on!(sqlite: activities_go_only_to_the_hosts_that_serve_them, a_pause_lets_what_is_under_way_finish);
 
 fn a_higher_priority_goes_first_with_its_steps_and_children(world: &World) {
@@ -79,6 +80,20 @@ fn a_pause_needs_no_worker(world: &World) {
     world.durable(&["resume", "--workflow=script"]).ok();
     let _worker = world.worker(&[]);
     assert_eq!(world.result("run"), "job");
+}
+
+fn with_no_worker_a_pause_checks_its_name_or_says_that_it_cannot(world: &World) {
+    let pause = |what| world.durable(&["pause", what]);
+    world.setup();
+    pause("--workflow=script").warns("the name of the workflow script is not checked");
+    world.worker(&[]).stop();
+    world.has(0, "durable_workers");
+    pause("--workflow=scirpt").warns(r#"did you mean "script"?"#);
+    pause("--activity=jbo").warns("the name of the activity jbo is not checked");
+    for what in ["--workflow=script", "--all"] {
+        let paused = pause(what);
+        assert_eq!((paused.code, &*paused.stderr), (Some(0), ""));
+    }
 }
 
 fn a_pause_lets_what_is_under_way_finish(world: &World) {

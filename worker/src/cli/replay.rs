@@ -46,8 +46,8 @@ pub(super) async fn run(args: Args, url: &str, mut registry: Registry) -> Result
     registry.validate()?;
     let (client, mut counts) = (Client::connect(url).await?, Counts::default());
     // A workflow that the program has lost is worth checking for, but a misspelt one would always pass.
-    if let Some(name) = args.workflow.as_deref().filter(|name| !registry.workflows.contains_key(*name))
-        && let Some(doubt) = client.doubt_workflow(name).await
+    if let Some(name) = &args.workflow
+        && let Some(doubt) = client.doubt_workflow_beside(name, registry.workflows.keys().cloned().collect()).await
     {
         return Err(Error::Invalid(doubt));
     }

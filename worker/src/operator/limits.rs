@@ -55,8 +55,17 @@ impl Client {
         if matches!(pause, Pause::Workflow(_)) && workers.iter().any(|it| it.declares.jobs.contains(name)) {
             return Ok(Some(format!("{name} is a command, and goes on as a step of other workflows: use --activity.")));
         }
-        let is_known = *pause == Pause::Everything || workers.is_empty() || workers.iter().any(|it| it.has(kind, name));
-        Ok((!is_known).then(|| format!("No live worker has {pause}: check the name.")))
+        if *pause == Pause::Everything || workers.iter().any(|it| it.has(kind, name)) {
+            return Ok(None);
+        }
+        if !workers.is_empty() {
+            return Ok(Some(format!("No live worker has {pause}: check the name.")));
+        }
+        // Only workflows are on record for good, whatever is deployed.
+        if matches!(pause, Pause::Workflow(_)) && !self.store.workflows().await?.is_empty() {
+            return Ok(self.doubt_workflow(name).await);
+        }
+        Ok(Some(format!("No worker is running, so the name of {pause} is not checked: make sure that it is right.")))
     }
 
     /// The limits that live workers have, with their bounds. If none of those could say, it is all that are stored.

@@ -25,9 +25,15 @@ pub(super) fn unknown(what: &str, name: &str, known: &[impl AsRef<str>]) -> Stri
 impl Client {
     /// A warning for the name of a workflow that no worker has ever had, unless none has had any.
     pub(crate) async fn doubt_workflow(&self, name: &str) -> Option<String> {
-        self.store.registered([name].into()).await.ok().filter(|known| known.is_empty())?;
-        let known = self.store.workflows().await.ok().filter(|known| !known.is_empty())?;
-        Some(format!("no worker has had this workflow yet; {}", unknown("workflow", name, &known)))
+        self.doubt_workflow_beside(name, Vec::new()).await
+    }
+
+    /// The same for a program that has the `known` workflows itself, whether or not it has run as a worker.
+    pub(crate) async fn doubt_workflow_beside(&self, name: &str, mut known: Vec<String>) -> Option<String> {
+        self.store.registered([name].into()).await.ok().filter(|registered| registered.is_empty())?;
+        known.extend(self.store.workflows().await.ok()?);
+        let is_doubtful = !known.is_empty() && !known.iter().any(|known| known == name);
+        is_doubtful.then(|| format!("no worker has had this workflow yet; {}", unknown("workflow", name, &known)))
     }
 
     /// A warning for a signal that no step of a run from `durable.toml` waits for, or that is nearly one that code waits for.
