@@ -33,6 +33,8 @@ pub enum Link {
     LosesCommitReplies(u64),
     /// It goes silent instead of forwarding the next COMMIT, which leaves that transaction open.
     SilentAtCommit,
+    /// It closes the client's connection at the next COMMIT, and forwards that COMMIT a while later. It is then sound.
+    LateCommit(Duration),
 }
 
 /// Forwards to the server at a URL. Dropping it closes every connection.
@@ -124,6 +126,13 @@ async fn forward(mut client: TcpStream, port: u16, shared: Arc<Shared>) -> std::
         match now {
             Link::Slow(delay) => tokio::time::sleep(delay).await,
             Link::SilentAtCommit if commit => drop(shared.link.send_replace(Link::Silent)),
+            Link::LateCommit(delay) if commit => {
+                shared.link.send_replace(Link::Sound);
+                drop(client);
+                tokio::time::sleep(delay).await;
+                server.write_all(&request[..read]).await?;
+                return server.read_to_end(&mut reply).await.map(drop);
+            }
             Link::LosesCommitReplies(every) if commit => shared.commits.send_modify(|(seen, lost)| {
                 *seen += 1;
                 lose_reply = seen.is_multiple_of(every);

@@ -1,5 +1,7 @@
 //! What fell due first wins, and a call that is sent twice takes effect once.
 
+use std::time::Duration;
+
 use durable_tests::{Kind, Link, Proxy, World, block_on, on, until};
 use durable_worker::{Client, Pause};
 use serde_json::json;
@@ -7,7 +9,7 @@ use serde_json::json;
 use crate::{HOUR_MS, hold, with_file};
 
 on!(all: timeout_that_fell_due_with_no_worker_beats_what_comes_later, deadline_that_fell_due_beats_a_late_outcome);
-on!(servers: calls_whose_replies_are_lost_take_effect_once);
+on!(servers: calls_whose_replies_are_lost_take_effect_once, calls_that_overtake_their_own_commit_take_effect_once);
 on!(postgres: tick_that_waited_is_dated_after_the_run_before_it);
 
 /// Waits until every timer is due, by this host's clock, which the servers share.
@@ -46,7 +48,7 @@ fn deadline_that_fell_due_beats_a_late_outcome(world: &World) {
     journal.stop();
     all_due(world);
     // A worker dates an outcome by the time of its take and how long it has run, which leaves out the take's own length.
-    std::thread::sleep(std::time::Duration::from_millis(begun_ms.abs_diff(taken_ms) + 1));
+    std::thread::sleep(Duration::from_millis(begun_ms.abs_diff(taken_ms) + 1));
     ["raced", "due"].into_iter().for_each(|label| world.open(label));
     world.has(0, "durable_queue WHERE queue_name = 'activity'");
     let _journal = world.worker(&["--role=journal"]);
@@ -69,9 +71,31 @@ fn calls_whose_replies_are_lost_take_effect_once(world: &World) {
     block_on(client.run::<()>("b").retry_from_start()).unwrap();
     block_on(client.run::<()>("c").retry_now()).unwrap();
     assert!(block_on(client.pause(&Pause::Everything)).unwrap());
+    // The pause that was sent again rolled back, so it takes one more commit for the next reply to be lost.
+    assert!(block_on(client.resume(&Pause::Activity("first".into()))).unwrap());
     assert!(block_on(client.resume(&Pause::Everything)).unwrap());
     assert!(proxy.lost_replies() >= 5);
     assert_eq!(world.count("durable_events WHERE type = 'ExecutionRetried'"), 3);
+}
+
+fn calls_that_overtake_their_own_commit_take_effect_once(world: &World) {
+    let mut worker = world.worker(&[]);
+    world.start("run", json!({"call": {"does": "fatal"}}));
+    world.reaches("run", "failed");
+    worker.stop();
+    let proxy = Proxy::to(&world.url);
+    let client = block_on(Client::connect(&proxy.url)).unwrap();
+    let late = |call: &dyn Fn() -> bool| {
+        proxy.set(Link::LateCommit(Duration::from_millis(200)));
+        assert!(call());
+        assert_eq!(proxy.link(), Link::Sound);
+    };
+    let run = client.run::<()>("run");
+    late(&|| block_on(client.pause(&Pause::Everything)).unwrap());
+    late(&|| block_on(client.resume(&Pause::Everything)).unwrap());
+    late(&|| block_on(run.retry()).map(|()| true).unwrap());
+    assert_eq!(world.count("durable_notices WHERE kind = 'paused everything'"), 0);
+    assert_eq!(world.count("durable_events WHERE type = 'ExecutionRetried'"), 1);
 }
 
 fn tick_that_waited_is_dated_after_the_run_before_it(world: &World) {

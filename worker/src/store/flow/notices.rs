@@ -122,10 +122,10 @@ impl Store {
     /// Returns false if it was paused already.
     pub async fn pause(&self, pause: &Pause, receipt: Receipt) -> Result<bool> {
         let mut tx = self.write().await?;
-        if receipt.exists(&mut tx).await? {
-            return tx.done(true).await;
-        }
         let posted = Notice::paused(pause).post(&mut tx).await?;
+        if receipt.exists(&mut tx).await? {
+            return tx.roll_back().await.map(|()| true);
+        }
         if posted {
             receipt.write(&mut tx).await?;
         }
@@ -135,9 +135,6 @@ impl Store {
     /// Returns false if it was not paused.
     pub async fn resume(&self, pause: &Pause, receipt: Receipt) -> Result<bool> {
         let mut tx = self.write().await?;
-        if receipt.exists(&mut tx).await? {
-            return tx.done(true).await;
-        }
         if let Pause::Schedule(name) = pause
             && Notice::paused(pause).is_posted(&mut tx).await?
         {
@@ -147,6 +144,9 @@ impl Store {
         let Notice { kind, name } = Notice::paused(pause);
         let delete = Sql::new("DELETE FROM durable_notices WHERE kind = ? AND name = ?").bind(kind).bind(name);
         let lifted = tx.execute(delete).await? > 0;
+        if receipt.exists(&mut tx).await? {
+            return tx.roll_back().await.map(|()| true);
+        }
         if lifted {
             receipt.write(&mut tx).await?;
         }

@@ -32,6 +32,7 @@ impl Receipt {
         Self(RunKey::from_parts(stamped.after(KEPT_FOR_ROWS), (token as u128) << 16))
     }
 
+    /// Ask only after locking or writing what the call changes: until then, an earlier sending may still be committing.
     pub(in crate::store) async fn exists(self, tx: &mut Tx<'_>) -> Result<bool> {
         Ok(!Self::existing(tx, &[self]).await?.is_empty())
     }
