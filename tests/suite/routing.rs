@@ -1,6 +1,6 @@
 //! Which work goes first, where it runs, and holding it back: priorities, `--only` and `--except`, and pauses.
 
-use durable_tests::{Finished, World, on};
+use durable_tests::{Finished, World, on, until};
 use serde_json::json;
 
 use crate::{call, hold};
@@ -87,7 +87,7 @@ fn with_no_worker_a_pause_checks_its_name_or_says_that_it_cannot(world: &World) 
     world.setup();
     pause("--workflow=script").warns("the name of the workflow script is not checked");
     world.worker(&[]).stop();
-    world.has(0, "durable_workers");
+    until("no worker is live", || world.durable(&["status", "--json"]).json()["workers"] == json!([]));
     pause("--workflow=scirpt").warns(r#"did you mean "script"?"#);
     pause("--activity=jbo").warns("the name of the activity jbo is not checked");
     for what in ["--workflow=script", "--all"] {
