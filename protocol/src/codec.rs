@@ -142,7 +142,9 @@ mod tests {
     use proptest::{prelude::*, test_runner::RngSeed};
 
     use super::*;
-    use crate::{BadDeploy, Counters, Down, Point, QueueDepth, Role, Runs, Settings, Times, Trial, Troubled, Up};
+    use crate::{
+        BadDeploy, Counters, Down, Fingerprint, Point, QueueDepth, Role, Runs, Settings, Times, Trial, Troubled, Up,
+    };
 
     fn read<F: Frame>(bytes: &[u8], piece: usize) -> Result<Vec<F>, Error> {
         let (mut decoder, mut frames) = (Decoder::default(), Vec::new());
@@ -205,6 +207,9 @@ mod tests {
                 Up::Census { runs: vec![("a".into(), 1)], inbox: vec![("b".into(), 2)] },
                 Up::Load { percent: 75, lacking: 2 },
                 Up::WouldStall(BadDeploy { run: Some("a".into()), message: "b".into() }),
+                Up::Loaded(Fingerprint { program: 1, files: 2 }),
+                Up::Held(Fingerprint { program: 1, files: 2 }),
+                Up::CannotReplay { run: "a".into() },
             ],
             concat!(include_str!("golden/up.hex"), include_str!("golden/up-2.hex")),
         );
@@ -235,6 +240,8 @@ mod tests {
                 Down::KillInterpreter(3),
                 Down::ReportLoad,
                 Down::Deploy(Some(BadDeploy { run: None, message: "b".into() })),
+                Down::Excused(true),
+                Down::BarInterpreters,
             ],
             concat!(include_str!("golden/down.hex"), include_str!("golden/down-2.hex")),
         );
@@ -265,7 +272,7 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 2000, ..ProptestConfig::default() })]
 
         #[test]
-        fn noise_decodes_alike_however_it_is_split(number in 0..22u8, noise: Vec<u8>, piece in 1..40usize) {
+        fn noise_decodes_alike_however_it_is_split(number in 0..25u8, noise: Vec<u8>, piece in 1..40usize) {
             let bytes = [greeting(), framed(&[&[number], &noise[..]].concat()), noise].concat();
             prop_assert_eq!(read::<Up>(&bytes, piece), read::<Up>(&bytes, bytes.len()));
             prop_assert_eq!(read::<Down>(&bytes, piece), read::<Down>(&bytes, bytes.len()));

@@ -7,7 +7,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use crate::Frame;
+use crate::{Fingerprint, Frame};
 
 /// Which queues a worker serves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -126,10 +126,19 @@ pub enum Up {
     },
     /// A child that checks a deploy has found live runs that would stall.
     WouldStall(BadDeploy),
+    /// The child has loaded code that it was told to [`Admit`](crate::Admit).
+    Loaded(Fingerprint),
+    /// The child has loaded other code, and will put none of it to work.
+    Held(Fingerprint),
+    /// A child that checks a deploy cannot replay a run, and waits for [`Down::Excused`].
+    CannotReplay {
+        /// The run's key, since its id may be used again.
+        run: String,
+    },
 }
 
 impl Frame for Up {
-    const KNOWN: u32 = 22;
+    const KNOWN: u32 = 25;
 }
 
 /// From the supervisor to a worker.
@@ -166,10 +175,14 @@ pub enum Down {
     ReportLoad,
     /// What to tell operators of the last deploy, since the supervisor has no database to tell them through.
     Deploy(Option<BadDeploy>),
+    /// After [`Up::CannotReplay`]: whether the accepted code cannot replay that run either.
+    Excused(bool),
+    /// Start no more interpreters. A check has refused a change to their files that the worker could not see.
+    BarInterpreters,
 }
 
 impl Frame for Down {
-    const KNOWN: u32 = 10;
+    const KNOWN: u32 = 12;
 }
 
 /// What is wrong with new code.

@@ -7,9 +7,11 @@
 //! Whatever guards a worker's commands holds the worker's writing end too. So that pipe ends only when they are gone.
 
 mod codec;
+mod fingerprint;
 mod frame;
 
 pub use codec::{Decoder, Error, Frame, MAX_FRAME, encode, greeting};
+pub use fingerprint::{Admit, Fingerprint};
 pub use frame::{BadDeploy, Counters, Down, Point, QueueDepth, Role, Runs, Settings, Times, Trial, Troubled, Up};
 
 /// The environment variable in which the supervisor names the child's descriptors, as `READ,WRITE`.

@@ -14,7 +14,7 @@ use std::{
     task::{Context, Poll},
 };
 
-use durable_protocol::{Decoder, Down, PIPE_VARIABLE, Up, encode, greeting};
+use durable_protocol::{Admit, Decoder, Down, PIPE_VARIABLE, Up, encode, greeting};
 use nix::{
     fcntl::{FcntlArg, FdFlag, OFlag, fcntl},
     libc,
@@ -31,7 +31,7 @@ use crate::{
 /// What each child runs, before `worker --role=ROLE`.
 #[derive(Clone, Debug)]
 pub struct Program {
-    /// Looked up again at each spawn, so that a restart runs what is on disk then.
+    /// As it was named, so that a deploy which moves a symbolic link is followed.
     pub path: PathBuf,
     /// Its own arguments.
     pub args: Vec<OsString>,
@@ -43,6 +43,18 @@ pub struct Program {
     pub stdout: Stdout,
     /// The socket that `PROGRAM ui` accepts on. It is held here, so that no connection is refused during a restart.
     pub ui: Option<Arc<TcpListener>>,
+}
+
+impl Program {
+    /// The command that runs whatever the links lead to as it is spawned.
+    pub(crate) fn command(&self) -> Command {
+        let mut command = Command::new(&self.path);
+        command.args(&self.args).envs(self.environment.iter().cloned()).env_remove(Admit::VARIABLE);
+        if let Some(folder) = self.release.folder() {
+            command.current_dir(folder);
+        }
+        command
+    }
 }
 
 /// Where a child's stdout goes.
@@ -77,17 +89,12 @@ pub(crate) struct Child {
 
 impl Child {
     #[allow(unsafe_code)]
-    pub fn spawn(id: ChildId, post: Post, program: &Program) -> io::Result<Self> {
+    pub fn spawn(id: ChildId, post: Post, program: &Program, mut command: Command) -> io::Result<Self> {
         let ((its_reader, mut to_child), (from_child, its_writer)) = (io::pipe()?, io::pipe()?);
         fcntl(&to_child, FcntlArg::F_SETFL(OFlag::O_NONBLOCK))?;
         to_child.write_all(&greeting())?;
         let from_child = Some(Receiver::from_owned_fd(OwnedFd::from(from_child))?);
 
-        let mut command = Command::new(&program.path);
-        command.args(&program.args).envs(program.environment.iter().cloned());
-        if let Some(folder) = program.release.folder() {
-            command.current_dir(folder);
-        }
         match (post, &program.ui) {
             (Post::Worker(role), _) => command.args(["worker", &format!("--role={role}")]).stdin(Stdio::null()),
             (Post::Check, _) => command.arg("check-deploy").stdin(Stdio::null()),

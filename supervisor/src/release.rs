@@ -12,17 +12,19 @@ use durable_worker::internal::sqlite_path;
 pub struct Release {
     /// The working directory as the shell named it, if a symbolic link is on the way. A deploy may move that.
     folder: Option<PathBuf>,
-    config: PathBuf,
+    pub(crate) config: PathBuf,
+    /// The commands of `--app`.
+    pub(crate) apps: Vec<String>,
     had_config: bool,
 }
 
 impl Release {
     /// The working directory, whose workers load `config` if it is there.
-    pub fn here(config: PathBuf) -> Self {
+    pub fn here(config: PathBuf, apps: Vec<String>) -> Self {
         let real = std::env::current_dir().ok();
         let is_link =
             |named: &PathBuf| named.is_absolute() && named.canonicalize().ok() == real && Some(named) != real.as_ref();
-        Self { folder: std::env::var_os("PWD").map(PathBuf::from).filter(is_link), config, had_config: false }
+        Self { folder: std::env::var_os("PWD").map(PathBuf::from).filter(is_link), config, apps, had_config: false }
     }
 
     /// Where a path leads for the next child.
@@ -50,8 +52,9 @@ impl Release {
         self.folder.as_deref()
     }
 
-    /// Says why no child should start now. One that found no file would serve nothing, and seem well.
-    pub(crate) fn check(&mut self) -> Result<(), String> {
+    /// Says why no child should start now, or else whether there is a file to load. A child that found none where there
+    /// had been one would serve nothing, and seem well.
+    pub(crate) fn check(&self) -> Result<bool, String> {
         if let Some(folder) = self.folder.as_ref().filter(|folder| !folder.is_dir()) {
             return Err(format!("{} leads to no folder: point it at a release", folder.display()));
         }
@@ -61,7 +64,11 @@ impl Release {
             let remedy = "put it back, or restart the supervisor to do without it";
             return Err(format!("{} is gone or empty: {remedy}", config.display()));
         }
+        Ok(has_config)
+    }
+
+    /// Notes what [`check`](Self::check) said of a release that is now in use.
+    pub(crate) fn adopt(&mut self, has_config: bool) {
         self.had_config = has_config;
-        Ok(())
     }
 }

@@ -6,11 +6,13 @@ use std::{
     future::poll_fn,
     io::ErrorKind,
     net::SocketAddr,
+    process::Command,
     rc::Rc,
     task::Poll,
     time::{Duration, Instant, SystemTime},
 };
 
+use durable_protocol::Admit;
 use nix::sys::signal::Signal;
 use sd_notify::NotifyState;
 use tokio::{
@@ -24,7 +26,8 @@ use crate::{
     findings::Findings,
     listen,
     metrics::Metrics,
-    policy::{Action, Cause, ChildId, Event, Failure, Fault, MAX_LINGERING, Plan, Policy, Post, Report},
+    pinned::Pinned,
+    policy::{Action, Cause, ChildId, Code, Event, Failure, Fault, MAX_LINGERING, Plan, Policy, Post, Report},
 };
 
 const SIGNALS: [Signal; 7] = [
@@ -73,6 +76,9 @@ struct Shell<'f> {
     findings: &'f mut Findings,
     config: Config,
     policy: Policy,
+    /// Only a supervisor that can refuse a deploy has these.
+    accepted: Option<Pinned>,
+    candidate: Option<Pinned>,
     children: BTreeMap<ChildId, Child>,
     /// Children that have ended, until the policy has said what follows and their commands are gone.
     ended: BTreeMap<ChildId, Child>,
@@ -117,7 +123,7 @@ fn keep(
         }
         let (policy, measured) = (Policy::new(config.plan.clone(), Instant::now(), SystemTime::now()), Instant::now());
         let (children, ended, events) = (BTreeMap::new(), BTreeMap::new(), [Event::Tick].into());
-        Shell { findings, config, policy, children, ended, events, metrics, measured }
+        Shell { findings, config, policy, accepted: None, candidate: None, children, ended, events, metrics, measured }
             .run(signals, orders, snapshots)
             .await
     })
@@ -213,10 +219,14 @@ impl Shell<'_> {
 
     fn perform(&mut self, action: Action) -> Option<Result<(), Failure>> {
         match action {
-            Action::Spawn(id, post) => match self.spawn(id, post) {
+            Action::Spawn(id, post, code) => match self.spawn(id, post, code) {
                 Ok(child) => drop(self.children.insert(id, child)),
                 Err(why) => self.events.push_back(Event::NotSpawned(id, why)),
             },
+            Action::Accept => {
+                let candidate = self.candidate.take()?;
+                self.accept(candidate);
+            }
             Action::Send(id, frame) => self.children.get_mut(&id)?.send(&frame),
             Action::Signal(id, signal) => self.children.get(&id)?.signal(signal),
             Action::Kill(id) => self.children.get(&id)?.kill(),
@@ -226,18 +236,41 @@ impl Shell<'_> {
         None
     }
 
-    fn spawn(&mut self, id: ChildId, post: Post) -> Result<Child, String> {
-        let program = &mut self.config.program;
-        if post != Post::Ui {
-            program.release.check()?;
-        }
-        Child::spawn(id, post, program).map_err(|error| {
+    fn accept(&mut self, release: Pinned) {
+        self.config.program.release.adopt(release.has_config);
+        self.accepted = Some(release);
+    }
+
+    fn spawn(&mut self, id: ChildId, post: Post, code: Code) -> Result<Child, String> {
+        let command = self.command(post, code)?;
+        let path = command.get_program().display().to_string();
+        Child::spawn(id, post, &self.config.program, command).map_err(|error| {
             let remedy = match error.kind() {
                 ErrorKind::NotFound | ErrorKind::PermissionDenied => "check its path, and that it is executable",
                 _ => "check that it is a program, and the limits on open files, processes and memory",
             };
-            format!("cannot run {}: {error}: {remedy}", program.path.display())
+            format!("cannot run {path}: {error}: {remedy}")
         })
+    }
+
+    fn command(&mut self, post: Post, code: Code) -> Result<Command, String> {
+        let program = &mut self.config.program;
+        match (code, &self.accepted) {
+            (Code::OnDisk, _) => {
+                if post != Post::Ui {
+                    program.release.adopt(program.release.check()?);
+                }
+                Ok(program.command())
+            }
+            (Code::Candidate, _) => self.candidate.insert(Pinned::now(program)?).command(program, Admit::Any),
+            (Code::Accepted(admit), Some(accepted)) => accepted.command(program, admit),
+            // The release that the supervisor starts on needs no check.
+            (Code::Accepted(_), None) => {
+                let first = Pinned::now(program)?;
+                self.accept(first);
+                self.command(post, code)
+            }
+        }
     }
 
     fn report(&mut self, report: Report) {
@@ -286,6 +319,12 @@ impl Shell<'_> {
             Report::RollBegan => tracing::info!("a rolling restart has begun"),
             Report::RollEnded => tracing::info!("the rolling restart is complete"),
             Report::BadDeploy(message) => tracing::error!("{message}"),
+            Report::Held(child, role) => tracing::error!(
+                role = role.as_str(),
+                pid = pid(child),
+                "a new worker is held back, since the accepted release was edited in place and has not passed the check: \
+                 put the old files back or mend the new ones, and send SIGHUP"
+            ),
             Report::CheckBegan => tracing::info!("checking the new code against the live runs"),
             Report::Scaled { from, to } if to > from => {
                 tracing::info!(from, to, "adding activity children, since work waits")

@@ -55,6 +55,7 @@ mod python;
 mod queue_loop;
 mod races;
 mod redeploying;
+mod refused_deploys;
 mod released;
 mod released_sdks;
 mod retrying;

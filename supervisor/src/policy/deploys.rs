@@ -10,32 +10,11 @@ impl Policy {
         self.halt_roll();
         let successors: Vec<_> = self.seats.iter_mut().filter_map(|seat| seat.successor.take()).collect();
         successors.into_iter().for_each(|id| self.retire(id, Cause::Roll));
-        self.checker.take().into_iter().for_each(|(id, _)| self.kill(id, Cause::Roll, None));
         if self.plan.check == Check::Off {
             self.judge(None);
-            return self.begin_roll();
-        }
-        self.actions.push(Action::Report(Report::CheckBegan));
-        self.checker = Some((self.spawn(self.seats.len() - 1), None));
-    }
-
-    /// For a child that checks, once it has exited. It has a `failure` unless the code agrees with every run.
-    pub(super) fn checked(&mut self, id: ChildId, failure: Option<String>) {
-        let Some((_, stall)) = self.checker.take_if(|(checker, _)| *checker == id) else { return };
-        // A restart that goes ahead will say for itself why the code cannot start.
-        let bad = stall.or(failure
-            .filter(|_| self.plan.check == Check::Refuse)
-            .map(|why| BadDeploy { run: None, message: format!("the new code could not be checked, since {why}") }));
-        match bad {
-            Some(BadDeploy { run, message }) if self.plan.check == Check::Refuse => {
-                let message =
-                    format!("the restart was refused, so only a worker that ends gets the new code: {message}");
-                self.judge(Some(BadDeploy { run, message }));
-            }
-            bad => {
-                self.judge(bad);
-                self.begin_roll();
-            }
+            self.begin_roll();
+        } else {
+            self.begin_check();
         }
     }
 
@@ -52,14 +31,14 @@ impl Policy {
     }
 
     /// The child in the first seat passes the verdict on to operators.
-    fn judge(&mut self, bad: Option<BadDeploy>) {
+    pub(super) fn judge(&mut self, bad: Option<BadDeploy>) {
         self.actions.extend(bad.clone().map(|bad| Action::Report(Report::BadDeploy(bad.message))));
         if std::mem::replace(&mut self.bad_deploy, bad.clone()) != bad {
             self.actions.extend(self.seats[0].child.map(|id| Action::Send(id, Down::Deploy(bad))));
         }
     }
 
-    fn begin_roll(&mut self) {
+    pub(super) fn begin_roll(&mut self) {
         self.rolling = true;
         self.actions.push(Action::Report(Report::RollBegan));
         for seat in self.seats.iter_mut().filter(|seat| seat.open) {

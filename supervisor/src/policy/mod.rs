@@ -4,6 +4,8 @@
 //! successor; a child that drains has left its seat. The seats that scaling does not need are closed, and so is the last,
 //! which is for checks.
 
+mod admission;
+mod checks;
 mod deploys;
 mod exits;
 mod hints;
@@ -18,11 +20,11 @@ use std::{
     time::{Duration, Instant, SystemTime},
 };
 
-use durable_protocol::{BadDeploy, Down, Role, Settings, Up};
+use durable_protocol::{BadDeploy, Down, Fingerprint, Role, Settings, Up};
 use nix::sys::signal::Signal;
 
-use self::scaling::Scaling;
-pub(crate) use self::words::{Action, Cause, ChildId, Event, Exit, Post, Report};
+pub(crate) use self::words::{Action, Cause, ChildId, Code, Event, Exit, Post, Report};
+use self::{admission::Admission, checks::Checker, scaling::Scaling};
 pub use self::{
     trial::{Chaos, Fault, TrialPlan},
     words::{Check, Failure, Plan},
@@ -51,8 +53,10 @@ pub(crate) struct Policy {
     lingering: BTreeMap<ChildId, Down>,
     chaos: Option<(fastrand::Rng, Instant)>,
     rolling: bool,
-    /// The child that is checking a deploy, and what it has found.
-    checker: Option<(ChildId, Option<BadDeploy>)>,
+    checker: Option<Checker>,
+    admission: Admission,
+    /// The keys of runs that the accepted code cannot replay. It is `None` until the first survey begins.
+    excused: Option<BTreeSet<String>>,
     bad_deploy: Option<BadDeploy>,
     scaling: Scaling,
     /// How the supervisor will end, once its children have.
@@ -94,6 +98,8 @@ struct Child {
     interpreters: Option<u64>,
     /// In percent, if it is asked to say.
     load: u32,
+    /// The code that it found instead of the accepted code. It keeps its seat, and takes no work.
+    held: Option<Fingerprint>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -147,6 +153,8 @@ impl Policy {
             chaos: plan.trial.chaos.as_ref().map(|chaos| (fastrand::Rng::with_seed(chaos.seed), now + chaos.every)),
             rolling: false,
             checker: None,
+            admission: Admission::new(now),
+            excused: None,
             bad_deploy: None,
             scaling: Scaling::new(now),
             stopping: None,
@@ -181,6 +189,8 @@ impl Policy {
             None => {
                 self.shrink_if_calm();
                 self.fill_seats();
+                self.survey_at_start();
+                self.check_unannounced_change();
                 self.replace_outdated();
             }
         }
@@ -276,9 +286,11 @@ impl Policy {
             Up::Trouble(trouble) => child.trouble = trouble,
             Up::Interpreters { resident_bytes } => child.interpreters = Some(resident_bytes),
             Up::Load { percent, lacking } => self.loaded(id, percent, lacking),
-            Up::WouldStall(bad) if self.checker.as_ref().is_some_and(|(checker, _)| *checker == id) => {
-                self.checker = Some((id, Some(bad)));
+            Up::Loaded(_) | Up::CannotReplay { .. } | Up::WouldStall(_) if role == Post::Check => {
+                self.heard_from_checker(id, frame);
             }
+            Up::Loaded(code) => self.loaded_code(id, code),
+            Up::Held(code) if serving && role != Post::Check => self.hold(id, code),
             Up::AtPoint if self.plan.trial.point.is_some() => self.chaos_kill(id),
             Up::Runs(runs) if runs.done.is_some() && self.plan.trial.stop_when_done => self.end_trial(Ok(())),
             Up::Spoilt(message) => self.end_trial(Err(Failure { code: exits::WRONG_CONFIGURATION, message })),
@@ -333,7 +345,7 @@ impl Policy {
         match child.phase {
             _ if child.frozen_until.is_some() => None,
             Phase::Starting => Some(slow),
-            Phase::Waiting if self.seats[child.seat].successor == Some(id) => Some(slow),
+            Phase::Waiting if self.seats[child.seat].successor == Some(id) && child.held.is_none() => Some(slow),
             Phase::Waiting | Phase::Ready | Phase::Draining(None) => Some(silent),
             Phase::Draining(Some(end)) => Some(end.min(silent)),
             Phase::Killed => None,
@@ -374,6 +386,10 @@ impl Policy {
     }
 
     fn spawn(&mut self, seat: usize) -> ChildId {
+        self.spawn_on(seat, self.code_for(self.seats[seat].role))
+    }
+
+    fn spawn_on(&mut self, seat: usize, code: Code) -> ChildId {
         self.spawned += 1;
         let (id, now, role) = (ChildId(self.spawned), self.now, self.seats[seat].role);
         let child = Child {
@@ -391,9 +407,10 @@ impl Policy {
             gone: false,
             interpreters: None,
             load: 0,
+            held: None,
         };
         self.children.insert(id, child);
-        self.actions.extend([Action::Spawn(id, role), Action::Send(id, Down::Settings(self.settings(seat)))]);
+        self.actions.extend([Action::Spawn(id, role, code), Action::Send(id, Down::Settings(self.settings(seat)))]);
         let scales = role == Post::Worker(Role::Activity) && self.plan.most_activity > self.plan.activity;
         self.actions.extend(scales.then_some(Action::Send(id, Down::ReportLoad)));
         self.actions.extend(

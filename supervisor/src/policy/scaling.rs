@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use durable_protocol::{Down, Role};
 
-use super::{Action, Cause, ChildId, Phase, Policy, Post, Report};
+use super::{Action, Cause, Check, ChildId, Phase, Policy, Post, Report};
 
 const SHORTEST_CALM: Duration = Duration::from_secs(10);
 const LONGEST_CALM: Duration = Duration::from_secs(320);
@@ -44,8 +44,7 @@ impl Policy {
             return;
         }
         self.begin_calm();
-        // A new child would run what is on disk.
-        if self.checker.is_some() || self.bad_deploy.is_some() {
+        if !self.may_grow() {
             return;
         }
         let size = self.ready(Self::ACTIVITY).saturating_add(lacking as usize).min(self.plan.most_activity);
@@ -57,6 +56,14 @@ impl Policy {
                 _ => {}
             }
             self.resize(size);
+        }
+    }
+
+    /// Whether a new child would have sound code to run.
+    fn may_grow(&self) -> bool {
+        match self.plan.check {
+            Check::Refuse => self.children.values().all(|child| child.held.is_none()),
+            Check::Off | Check::Warn => self.checker.is_none() && self.bad_deploy.is_none(),
         }
     }
 

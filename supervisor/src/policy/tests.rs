@@ -1,6 +1,6 @@
 //! The policy as tables: at each time an event goes in, and these actions must come out. No process is involved.
 
-use durable_protocol::Counters;
+use durable_protocol::{Admit, Counters};
 
 use super::*;
 
@@ -59,6 +59,9 @@ fn parse(event: &str) -> Event {
             Event::Heard(id, Up::Load { percent: percent.parse().unwrap(), lacking: lacking.parse().unwrap() })
         }
         "objects" => Event::Heard(id, Up::WouldStall(BadDeploy { run: Some(rest.into()), message: rest.into() })),
+        "loads" => Event::Heard(id, Up::Loaded(Fingerprint { program: 0, files: rest.parse().unwrap() })),
+        "finds" => Event::Heard(id, Up::Held(Fingerprint { program: 0, files: rest.parse().unwrap() })),
+        "misreplays" => Event::Heard(id, Up::CannotReplay { run: rest.into() }),
         "gone" => Event::Gone(id),
         other => panic!("no event is called {other}"),
     }
@@ -66,7 +69,16 @@ fn parse(event: &str) -> Event {
 
 fn show(action: &Action) -> Option<String> {
     Some(match action {
-        Action::Spawn(id, role) => format!("spawn {} {role}", id.0),
+        Action::Spawn(id, Post::Check, Code::Accepted(_)) => format!("spawn {} survey", id.0),
+        Action::Spawn(id, role, Code::Accepted(Admit::Only(code))) => {
+            format!("spawn {} {role} on {}", id.0, code.files)
+        }
+        Action::Spawn(id, role, Code::Accepted(Admit::Nothing)) => format!("spawn {} {role} on nothing", id.0),
+        Action::Accept => "accept".into(),
+        Action::Send(id, Down::Excused(excused)) => format!("{} {}", if *excused { "excuse" } else { "blame" }, id.0),
+        Action::Send(id, Down::BarInterpreters) => format!("bar {}", id.0),
+        Action::Report(Report::Held(..)) => "held".into(),
+        Action::Spawn(id, role, _) => format!("spawn {} {role}", id.0),
         Action::Send(id, Down::Wake) => format!("wake {}", id.0),
         Action::Send(id, Down::StandBy) => format!("hold {}", id.0),
         Action::Send(id, Down::Drain) => format!("drain {}", id.0),
@@ -88,7 +100,10 @@ fn show(action: &Action) -> Option<String> {
         Action::Report(Report::BadDeploy(message)) => {
             format!(
                 "abandoned: {}",
-                ["serving: ", "new code: "].iter().find_map(|it| message.split_once(it)).map_or(&**message, |it| it.1)
+                ["serving: ", "accepted code: "]
+                    .iter()
+                    .find_map(|it| message.split_once(it))
+                    .map_or(&**message, |it| it.1)
             )
         }
         Action::Finish(Ok(())) => "exit 0".into(),
@@ -459,32 +474,90 @@ fn a_shrink_that_was_too_early_doubles_the_next_calm() {
     );
 }
 
+fn refusing() -> Plan {
+    Plan { check: Check::Refuse, ..plan(1, 0) }
+}
+
+const ACCEPTED: &[(u64, &str, &str)] = &[
+    (0, "tick", "spawn 1 journal; spawn 2 survey"),
+    (0, "1 loads 41", ""),
+    (0, "1 ready", ""),
+    (0, "2 loads 41", ""),
+    (0, "2 exits 0", ""),
+];
+
 #[test]
 fn a_deploy_rolls_only_once_its_latest_check_has_passed() {
     check(
-        Plan { check: Check::Refuse, ..plan(1, 0) },
+        refusing(),
         &[
-            ONE_READY,
+            ACCEPTED,
             &[
-                (0, "SIGHUP", "spawn 2 check"),
-                (0, "2 objects order-1", ""),
-                (0, "2 exits 1", "abandoned: order-1; tell 1 of order-1"),
-                (0, "1 killed", "signalled 0ms; spawn 3 journal; tell 3 of order-1; tell 3 of 10"),
-                (0, "3 ready", ""),
-                (0, "SIGHUP", "spawn 4 check; tell 4 of 10"),
-                (0, "SIGHUP", "kill 4; spawn 5 check; tell 5 of 10"),
-                (0, "4 exits 0", ""),
+                (0, "SIGHUP", "spawn 3 check"),
+                (0, "3 loads 42", ""),
+                (0, "3 misreplays a", "blame 3"),
+                (0, "3 objects order-1", ""),
+                (0, "3 exits 1", "spawn 4 survey"),
+                (0, "4 exits 0", "abandoned: order-1; tell 1 of order-1"),
+                (0, "1 killed", "signalled 0ms; spawn 5 journal on 41; tell 5 of order-1; tell 5 of 10"),
+                (0, "5 ready", ""),
+                (0, "SIGHUP", "spawn 6 check; tell 6 of 10"),
+                (0, "SIGHUP", "kill 6; spawn 7 check; tell 7 of 10"),
+                (0, "6 exits 0", ""),
                 (
                     0,
-                    "5 exits 101",
+                    "7 exits 101",
                     "abandoned: the new code could not be checked, since it exited with code 101 before speaking the protocol",
                 ),
-                (0, "SIGHUP", "spawn 6 check; tell 6 of 10"),
-                (0, "6 exits 0", "spawn 7 journal; tell 7 of 10"),
-                (0, "7 ready", "drain 3; rolled"),
+                (0, "SIGHUP", "spawn 8 check; tell 8 of 10"),
+                (0, "8 loads 43", ""),
+                (0, "8 exits 0", "accept; spawn 9 journal on 43; tell 9 of 10"),
+                (0, "9 ready", "drain 5; rolled"),
             ],
         ],
     );
+}
+
+#[test]
+fn a_check_waits_for_the_first_survey_and_excuses_what_that_found() {
+    let rows = [
+        (0, "2 misreplays a", "excuse 2"),
+        (0, "SIGHUP", ""),
+        (0, "2 exits 0", "spawn 3 check"),
+        (0, "3 misreplays a", "excuse 3"),
+        (0, "3 misreplays b", "blame 3"),
+    ];
+    check(refusing(), &[&ACCEPTED[..4], &rows]);
+}
+
+#[test]
+fn code_that_a_replacement_finds_is_checked_once() {
+    let rows = [
+        (0, "1 killed", "signalled 0ms; spawn 3 journal on 41; tell 3 of 10"),
+        (0, "3 finds 42", "held; spawn 4 check; tell 4 of 10"),
+        (0, "4 loads 42", ""),
+        (0, "4 objects order-1", ""),
+        (0, "4 exits 1", "spawn 5 survey; tell 5 of 10"),
+        (0, "5 exits 1", "abandoned: order-1; tell 3 of order-1"),
+        (7_000, "3 waiting", ""),
+    ];
+    check(refusing(), &[ACCEPTED, &rows]);
+}
+
+#[test]
+fn a_refusal_of_code_that_looks_like_the_accepted_code_admits_nothing() {
+    let rows = [
+        (0, "SIGHUP", "spawn 3 check"),
+        (0, "3 loads 41", ""),
+        (0, "3 objects order-1", ""),
+        (0, "3 exits 1", "bar 1; abandoned: order-1; tell 1 of order-1"),
+        (0, "1 killed", "signalled 0ms; spawn 4 journal on nothing; tell 4 of order-1; tell 4 of 10"),
+        (0, "4 finds 41", "held"),
+        (0, "SIGHUP", "spawn 5 check; tell 5 of 10"),
+        (0, "5 loads 41", ""),
+        (0, "5 exits 0", "accept; drain 4; spawn 6 journal on 41; tell 6 of 10; rolled"),
+    ];
+    check(refusing(), &[ACCEPTED, &rows]);
 }
 
 #[test]
@@ -498,18 +571,16 @@ fn a_check_that_only_warns_rolls_all_the_same() {
 }
 
 #[test]
-fn the_fleet_does_not_grow_onto_code_that_is_being_checked_or_was_refused() {
-    check(
-        Plan { check: Check::Refuse, ..scaling(2) },
-        &[
-            SMALLEST,
-            &[
-                (0, "SIGHUP", "spawn 2 check"),
-                (0, "1 is 100% busy, lacking 1", ""),
-                (0, "2 objects order-1", ""),
-                (0, "2 exits 1", "abandoned: order-1; tell 1 of order-1"),
-                (0, "1 is 100% busy, lacking 1", ""),
-            ],
-        ],
-    );
+fn the_fleet_grows_on_the_accepted_code_during_a_check_unless_that_is_gone() {
+    let rows = [
+        (0, "tick", "spawn 1 activity; spawn 2 survey"),
+        (0, "1 loads 41", ""),
+        (0, "1 ready", ""),
+        (0, "2 exits 0", ""),
+        (0, "SIGHUP", "spawn 3 check"),
+        (0, "1 is 100% busy, lacking 1", "scale to 2; spawn 4 activity on 41"),
+        (0, "4 finds 42", "held"),
+        (0, "1 is 100% busy, lacking 2", ""),
+    ];
+    check(Plan { check: Check::Refuse, ..scaling(3) }, &[&rows]);
 }

@@ -2,7 +2,7 @@
 
 use std::{fmt, time::Duration};
 
-use durable_protocol::{Down, Role, Up};
+use durable_protocol::{Admit, Down, Role, Up};
 use nix::sys::signal::Signal;
 
 use super::{Fault, TrialPlan};
@@ -116,7 +116,9 @@ pub(crate) enum Exit {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Action {
-    Spawn(ChildId, Post),
+    Spawn(ChildId, Post, Code),
+    /// The latest [`Code::Candidate`] is the accepted release from now on.
+    Accept,
     Send(ChildId, Down),
     /// To the child alone.
     Signal(ChildId, Signal),
@@ -124,6 +126,17 @@ pub(crate) enum Action {
     Kill(ChildId),
     Report(Report),
     Finish(Result<(), Failure>),
+}
+
+/// Which code a child is to run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Code {
+    /// Whatever is on disk, since no deploy is ever refused.
+    OnDisk,
+    /// The release that the links lead to now, which is to be checked.
+    Candidate,
+    /// The release that the links led to at the start, or at the last check that passed.
+    Accepted(Admit),
 }
 
 /// Something for the log and the metrics.
@@ -151,6 +164,8 @@ pub(crate) enum Report {
         from: usize,
         to: usize,
     },
+    /// A child takes no work, since it has found other code than was accepted.
+    Held(ChildId, Post),
     CheckBegan,
     RollBegan,
     RollEnded,

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     limit::{Allowance, Bounds},
-    registry::{LimitKey, Registry, Rules},
+    registry::{LimitKey, Registry, Rules, Sources},
     schedule::{CatchUp, Overlap, Schedule},
 };
 
@@ -36,6 +36,8 @@ pub(super) struct Hello {
     /// A checksum of its types' names and of those files.
     #[serde(skip)]
     pub build: u32,
+    #[serde(skip)]
+    pub loaded: Sources,
 }
 
 #[derive(Deserialize)]
@@ -90,8 +92,8 @@ impl Hello {
             .iter()
             .chain(self.activities.iter().map(|it| &it.name))
             .for_each(|it| checksum.update(it.as_bytes()));
-        // A file that has gone since it was loaded counts as changed.
-        self.sources.iter().for_each(|path| checksum.update(&std::fs::read(path).unwrap_or_default()));
+        self.loaded = Sources::read(self.sources.iter().cloned());
+        checksum.update(&self.loaded.checksum.to_be_bytes());
         self.build = checksum.finalize();
         Ok(serde_json::json!({"type": "welcome", "version": VERSION}))
     }
@@ -107,6 +109,7 @@ impl Hello {
     /// What is wrong with any of it is left for [`Registry::validate`] to say.
     pub fn add_to(self, registry: &mut Registry, workflows: &Arc<Pool<Line>>, activities: &Arc<Pool<Switchboard>>) {
         registry.app_builds.push(self.build);
+        registry.app_sources.push(self.loaded);
         for name in self.workflows {
             let pool = workflows.clone();
             registry.add_workflow(&name, proxy::code(move || Some(Box::new(pool.seat_for_pass()?))));

@@ -115,8 +115,8 @@ fn start(spec: Spec, crew: &Arc<Crew>) -> impl Future<Output = Result<Started, E
             return Err(Error::Internal(format!("the app {:?} changed while it was starting", spec.name)));
         }
         let hello = first.or(second).expect("apps are started for some purpose");
-        workflows.keep(hello.build, hello.has_workflows());
-        activities.keep(hello.build, hello.has_activities());
+        workflows.keep(&hello, hello.has_workflows());
+        activities.keep(&hello, hello.has_activities());
         Ok((hello, workflows, activities))
     }
 }

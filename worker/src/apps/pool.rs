@@ -21,7 +21,7 @@ use super::{
     hello::Hello,
     process::Process,
 };
-use crate::error::Error;
+use crate::{error::Error, registry::Sources};
 
 /// How long a pool makes do with the interpreters that it has, after one could not start.
 const AFTER_FAILED_START: Duration = Duration::from_secs(30);
@@ -56,6 +56,7 @@ struct State<L> {
     /// Whether its interpreters take only so many attempts at once.
     can_be_full: bool,
     build: u32,
+    sources: Sources,
     /// Whether any interpreter is to be kept.
     wanted: bool,
     /// When and why one last failed to start.
@@ -90,6 +91,7 @@ impl<L: Link> Pool<L> {
             starved: 0,
             can_be_full: false,
             build: 0,
+            sources: Sources::default(),
             wanted: false,
             failed: None,
             cold: false,
@@ -107,10 +109,11 @@ impl<L: Link> Pool<L> {
     }
 
     /// Says which build the worker runs, and whether that has anything for this pool to do.
-    pub fn keep(self: &Arc<Self>, build: u32, is_needed: bool) {
+    pub fn keep(self: &Arc<Self>, hello: &Hello, is_needed: bool) {
         self.change(|state| {
             state.members.retain(|_| is_needed);
-            (state.build, state.wanted) = (build, is_needed && self.is_essential());
+            (state.build, state.sources) = (hello.build, hello.loaded.clone());
+            state.wanted = is_needed && self.is_essential();
         });
     }
 
@@ -210,20 +213,15 @@ impl<L: Link> Pool<L> {
     }
 
     async fn add(self: Arc<Self>) {
-        let started = match self.start().await {
-            // It was killed, or the system was short of something.
-            Err(Error::Internal(_)) => self.start().await,
-            started => started,
-        };
+        let started = self.start_same_build().await;
         self.change(|state| {
             state.starting -= 1;
             let why = match started {
-                Ok((member, hello)) if hello.build == state.build => {
+                Ok(member) => {
                     let worn = state.members.iter().position(|member| member.worn.load(Relaxed));
                     drop(worn.map(|worn| state.members.remove(worn)));
                     return state.members.push(member);
                 }
-                Ok(_) => format!("the app {:?} has changed since this worker started", self.spec.name),
                 Err(error) => error.to_string(),
             };
             if !state.members.is_empty() || !self.is_essential() {
@@ -232,6 +230,25 @@ impl<L: Link> Pool<L> {
             state.failed = Some((Instant::now(), why));
         });
         self.has_room.notify_waiters();
+    }
+
+    async fn start_same_build(self: &Arc<Self>) -> Result<Arc<Member<L>>, Error> {
+        let changed = || Error::Conflict(format!("the app {:?} has changed since this worker started", self.spec.name));
+        let (build, sources) = {
+            let state = lock(&self.state);
+            (state.build, state.sources.clone())
+        };
+        // Merely starting other code would run its hooks, so the files are looked at first.
+        let is_barred = self.crew.readiness.borrow().barred;
+        if is_barred || sources.have_changed() {
+            return Err(changed());
+        }
+        let (member, hello) = match self.start().await {
+            // It was killed, or the system was short of something.
+            Err(Error::Internal(_)) => self.start().await,
+            started => started,
+        }?;
+        if hello.build == build { Ok(member) } else { Err(changed()) }
     }
 
     async fn start(self: &Arc<Self>) -> Result<(Arc<Member<L>>, Hello), Error> {

@@ -55,7 +55,7 @@ fn app(command: &str) -> Result<String, &'static str> {
 }
 
 impl ConfigFile {
-    const DEFAULT: &str = "durable.toml";
+    pub const DEFAULT: &str = "durable.toml";
 
     /// The file that was named, or else the usual one, whether or not it exists.
     pub fn named(self) -> PathBuf {
@@ -168,6 +168,11 @@ impl WorkerArgs {
     /// The file that a worker would load, if it is there.
     pub fn config(&self) -> PathBuf {
         self.config.clone().named()
+    }
+
+    /// The commands of `--app`.
+    pub fn apps(&self) -> &[String] {
+        &self.apps.apps
     }
 
     /// Whether a worker would have anything but its own program to run.

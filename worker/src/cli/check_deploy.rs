@@ -1,18 +1,21 @@
-//! `durable check-deploy`, which a supervisor runs before a rolling restart: would this code stall a run that now moves?
+//! `durable check-deploy`, which a supervisor runs before a rolling restart: would this code stall a run that the
+//! accepted code would not? The supervisor learns what the accepted code cannot replay by running this on that too.
 
 use std::{
     process::ExitCode,
     time::{Duration, Instant},
 };
 
-use durable_protocol::{BadDeploy, Counters, Up};
+use durable_protocol::{BadDeploy, Counters, Down, Up};
+use tokio::sync::mpsc;
 
 use super::{
     LogFormat,
+    admission::is_admitted,
     args::{AppCommands, ConfigFile},
     block_on,
     logs::last_words,
-    output::plain,
+    output::{plain, report},
     replay::inspect,
 };
 use crate::{
@@ -21,9 +24,10 @@ use crate::{
     error::Error,
     journal::{Status, Step},
     registry::Registry,
+    rules::Head,
     serve::{Channel, Pipe},
     stock::load,
-    store::Filter,
+    store::{Filter, is_no_tables},
 };
 
 const BEAT_EVERY: Duration = Duration::from_millis(100);
@@ -38,34 +42,67 @@ pub(super) struct Args {
     apps: AppCommands,
 }
 
-pub(super) fn run(args: Args, url: &str, registry: Registry) -> ExitCode {
-    let pipe = Pipe::adopt();
-    let tell = |frame| _ = pipe.as_ref().map(|pipe| pipe.send(&frame));
-    match block_on(check(args, url, registry, tell)) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => last_words(&error, pipe.as_ref(), LogFormat::Text),
+/// The supervisor, as the check talks to it.
+struct Supervisor<'p> {
+    pipe: &'p Pipe,
+    answers: mpsc::Receiver<bool>,
+}
+
+impl Supervisor<'_> {
+    /// Whether the accepted code cannot replay this run either. Such a run must not hold every deploy up.
+    async fn excuses(&mut self, run: &Head) -> bool {
+        self.pipe.send(&Up::CannotReplay { run: run.key.to_string() }) && self.answers.recv().await == Some(true)
     }
 }
 
+pub(super) fn run(args: Args, url: &str, registry: Registry) -> ExitCode {
+    let Some(pipe) = &Pipe::adopt() else {
+        return report(&Error::Invalid("this command is for a supervisor to run: use durable replay".into()));
+    };
+    let (answer, answers) = mpsc::channel(1);
+    let mut heard = |frame| {
+        if let Down::Excused(excused) = frame {
+            answer.try_send(excused).ok();
+        }
+    };
+    let outcome = block_on(async {
+        tokio::select! {
+            outcome = check(args, url, registry, Supervisor { pipe, answers }) => outcome,
+            _ = pipe.listen(&mut heard) => Err(Error::Internal("the supervisor is gone".into())),
+        }
+    });
+    outcome.map_or_else(|error| last_words(&error, Some(pipe), LogFormat::Text), |()| ExitCode::SUCCESS)
+}
+
 /// It beats only between runs, so the supervisor ends a check that hangs.
-async fn check(args: Args, url: &str, mut registry: Registry, tell: impl Fn(Up)) -> Result<(), Error> {
-    load(args.config.path().as_deref(), &args.apps.apps, Purpose::INSPECTION, &mut registry, url)?;
+async fn check(args: Args, url: &str, mut registry: Registry, mut supervisor: Supervisor<'_>) -> Result<(), Error> {
+    let (pipe, config, apps) = (supervisor.pipe, args.config.path(), args.apps.apps);
+    load(config.as_deref(), &apps, Purpose::INSPECTION, &mut registry, url)?;
     registry.validate()?;
-    tell(Up::Listening);
-    let (client, mut filter) = (Client::connect(url).await?, Filter::of(&Status::LIVE));
+    if !is_admitted(pipe, config.as_deref(), &apps, &registry)? {
+        return Err(Error::Conflict("the accepted code is no longer on disk".into()));
+    }
+    pipe.send(&Up::Listening);
+    let client = match Client::connect(url).await {
+        Err(error) if is_no_tables(&error) => return Ok(()),
+        connected => connected?,
+    };
+    let mut filter = Filter::of(&Status::LIVE);
     let (mut beat, mut first, mut others, mut more) = (Instant::now(), None, 0, true);
     while more && first.as_ref().is_none_or(|(found, ..): &(Instant, _, _)| found.elapsed() < COUNT_FOR) {
         let runs;
         (runs, more) = client.find(&mut filter, 199, Duration::MAX).await?;
-        // One that the present code cannot run either must not hold every deploy up.
+        // No change can newly stall a run that has stalled already.
         for run in runs.into_iter().map(|run| run.head).filter(|run| !run.stalled.contains(&Step::RUN)) {
-            if let Some(Err(cause)) = inspect(&client, &registry, &run).await? {
+            if let Some(Err(cause)) = inspect(&client, &registry, &run).await?
+                && !supervisor.excuses(&run).await
+            {
                 others += u64::from(first.is_some());
                 first.get_or_insert((Instant::now(), run, cause));
             }
             if beat.elapsed() > BEAT_EVERY {
                 beat = Instant::now();
-                tell(Up::Heartbeat(Counters::default()));
+                pipe.send(&Up::Heartbeat(Counters::default()));
             }
         }
     }
@@ -77,6 +114,6 @@ async fn check(args: Args, url: &str, mut registry: Registry, tell: impl Fn(Up))
     };
     let message =
         format!("the new code would stall run {} ({}){others}: {}", run.id, run.workflow, plain(cause.message(), 500));
-    tell(Up::WouldStall(BadDeploy { run: Some(run.id.to_string()), message: message.clone() }));
+    pipe.send(&Up::WouldStall(BadDeploy { run: Some(run.id.to_string()), message: message.clone() }));
     Err(Error::Conflict(message))
 }

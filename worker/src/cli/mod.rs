@@ -1,5 +1,6 @@
 //! The `durable` command line, a file for each command. Results go to stdout, and all else to stderr.
 
+mod admission;
 mod args;
 mod backup;
 mod batch;
@@ -10,6 +11,7 @@ mod completions;
 mod control;
 mod filter;
 mod health;
+mod held;
 mod init;
 mod input;
 mod limits;

@@ -92,6 +92,9 @@ impl UiArgs {
 pub(super) fn run(args: Args, url: &str) -> ExitCode {
     let pipe = Pipe::adopt().map(Arc::new);
     let outcome = block_on(async {
+        if pipe.is_some() {
+            super::admission::admit_program()?;
+        }
         let ((stop, stopping), store) = (watch::channel(false), Store::new(url, None, User::Client)?);
         let telemetry = Telemetry::of(&store, pipe.clone().map(|pipe| Box::new(move |it: &Up| pipe.send(it)) as _));
         let outcome = tokio::select! {

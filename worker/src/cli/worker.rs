@@ -6,7 +6,9 @@ use durable_protocol::Role;
 use tokio::signal::unix::{SignalKind, signal};
 
 use super::{
-    LogFormat, WorkerArgs, dropped_log_lines, end_logs,
+    LogFormat, WorkerArgs,
+    admission::is_admitted,
+    dropped_log_lines, end_logs, held,
     logs::last_words,
     output::{line, report},
 };
@@ -46,8 +48,12 @@ pub(super) fn run(args: Args, url: &str, registry: Registry, make_state: MakeSta
     let pipe = Pipe::adopt().map(Arc::new);
     let (options, process) = (Options { role, ..args.worker.options(url) }, Some(Process { dropped_log_lines }));
     let setup = Setup { options, registry, make_state, supervisor: pipe.clone().map(|pipe| pipe as _), process };
-    match with_program(setup).and_then(work) {
-        Ok(Stopped { reason, processed }) => {
+    match load_and_work(setup, pipe.as_deref()) {
+        Ok(None) => {
+            end_logs(None);
+            ExitCode::SUCCESS
+        }
+        Ok(Some(Stopped { reason, processed })) => {
             let summary = format!("{processed} task(s) processed, stopped by {}.", cause(reason));
             if format == LogFormat::Json {
                 tracing::info!("{summary}");
@@ -60,6 +66,18 @@ pub(super) fn run(args: Args, url: &str, registry: Registry, make_state: MakeSta
         }
         Err(error) => last_words(&error, pipe.as_deref(), format),
     }
+}
+
+/// `None` if the supervisor had not accepted the code, so that the worker never served.
+fn load_and_work(setup: Setup, pipe: Option<&Pipe>) -> Result<Option<Stopped>, Error> {
+    let files = held::Files::before_loading(&setup.options);
+    let setup = with_program(setup)?;
+    if let Some(pipe) = pipe
+        && !is_admitted(pipe, setup.options.config.as_deref(), &setup.options.apps, &setup.registry)?
+    {
+        return held::stand_by(setup, files, pipe).map(|()| None);
+    }
+    work(setup).map(Some)
 }
 
 fn work(setup: Setup) -> Result<Stopped, Error> {

@@ -17,4 +17,6 @@ pub(crate) struct Readiness {
     pub cold: [usize; 2],
     /// Why one of them is not going to get another.
     pub spent: Option<String>,
+    /// The supervisor has said that no more are to start.
+    pub barred: bool,
 }

@@ -2,6 +2,7 @@
 
 mod function;
 mod interpreters;
+mod sources;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,6 +11,7 @@ use durable_protocol::Role;
 pub(crate) use self::{
     function::{Function, Launch, MakeState, State},
     interpreters::{Interpreters, Readiness},
+    sources::Sources,
 };
 use crate::{
     error::Error,
@@ -31,8 +33,9 @@ pub(crate) struct Registry {
     pub file: u32,
     /// Its commands that are also workflows, of that one step.
     pub jobs: BTreeSet<String>,
-    /// A checksum of each app, the workflows that are apps', and their processes.
+    /// A checksum of each app, its files, the workflows that are apps', and their processes.
     pub app_builds: Vec<u32>,
+    pub app_sources: Vec<Sources>,
     pub app_workflows: BTreeSet<String>,
     pub interpreters: Option<Box<dyn Interpreters>>,
     rules: BTreeMap<String, Rules>,

@@ -47,6 +47,11 @@ fn obey(worker: &Worker, session: &Session, frame: Down) {
         Down::KillInterpreter(pick) => worker.registry.interpreters.iter().for_each(|it| it.kill_one(pick)),
         Down::ReportLoad => worker.supervisor.ask_for_load(),
         Down::Deploy(bad) => worker.supervisor.note_deploy(bad),
+        Down::BarInterpreters => {
+            if let Some(interpreters) = &worker.registry.interpreters {
+                interpreters.readiness().send_modify(|readiness| readiness.barred = true);
+            }
+        }
         _ => {}
     }
 }

@@ -85,7 +85,7 @@ fn run(mut cli: Cli, mut environment: Vec<(OsString, OsString)>) -> Result<(), F
         }
         _ => cli.worker.validate().or_else(|error| usage(&error.to_string()))?,
     }
-    let release = Release::here(cli.worker.config());
+    let release = Release::here(cli.worker.config(), cli.worker.apps().into());
     environment.extend(release.pin(cli.database.url()).filter(|_| !cli.demo));
     let (path, args) = match cli.program.split_first() {
         Some((path, args)) => (path.into(), args.into()),

@@ -1,0 +1,107 @@
+//! Which code may work, where a deploy can be refused: only the code that the supervisor began with, or that last passed
+//! the check. A child that finds any other code is *held*.
+
+use std::{
+    collections::BTreeSet,
+    time::{Duration, Instant},
+};
+
+use durable_protocol::{Admit, Down, Fingerprint};
+
+use super::{Action, Cause, Check, ChildId, Code, Phase, Policy, Post, Report};
+
+/// The least time between two checks that nobody asked for.
+const BETWEEN_UNASKED_CHECKS: Duration = Duration::from_secs(5);
+
+pub(super) struct Admission {
+    /// It is unknown until the first child has loaded.
+    accepted: Option<Fingerprint>,
+    /// What has been found to stall a run since then. If a library has changed, the accepted fingerprint can be here too.
+    refused: BTreeSet<Fingerprint>,
+    /// What a held child had found, if that is why a check is under way.
+    unannounced: Option<Fingerprint>,
+    next_unasked_check: Instant,
+}
+
+impl Admission {
+    pub fn new(now: Instant) -> Self {
+        Self { accepted: None, refused: BTreeSet::new(), unannounced: None, next_unasked_check: now }
+    }
+
+    pub fn is_accepted(&self, code: Fingerprint) -> bool {
+        self.accepted == Some(code)
+    }
+
+    fn admit(&self) -> Admit {
+        match self.accepted {
+            None => Admit::Any,
+            Some(accepted) if self.refused.contains(&accepted) => Admit::Nothing,
+            Some(accepted) => Admit::Only(accepted),
+        }
+    }
+}
+
+impl Policy {
+    pub(super) fn code_for(&self, post: Post) -> Code {
+        match (self.plan.check, post) {
+            (Check::Off | Check::Warn, _) => Code::OnDisk,
+            // It loads no app, and so none of an app's libraries.
+            (Check::Refuse, Post::Ui) => Code::Accepted(self.admission.accepted.map_or(Admit::Any, Admit::Only)),
+            (Check::Refuse, _) => Code::Accepted(self.admission.admit()),
+        }
+    }
+
+    /// The first children are told to admit any code, so one that disagrees with the first to load is stopped here.
+    pub(super) fn loaded_code(&mut self, id: ChildId, code: Fingerprint) {
+        if *self.admission.accepted.get_or_insert(code) != code {
+            self.kill(id, Cause::Roll, Some("it had loaded other code than was accepted".into()));
+        }
+    }
+
+    pub(super) fn hold(&mut self, id: ChildId, code: Fingerprint) {
+        if self.admission.admit().allows(code) {
+            // That code was accepted while the child was starting.
+            return self.retire(id, Cause::Roll);
+        }
+        if let Some(child) = self.children.get_mut(&id) {
+            (child.phase, child.held) = (Phase::Waiting, Some(code));
+            self.actions.push(Action::Report(Report::Held(id, self.seats[child.seat].role)));
+        }
+    }
+
+    /// Files that changed with no SIGHUP get the same check, once a seat is waiting for it.
+    pub(super) fn check_unannounced_change(&mut self) {
+        let admission = &mut self.admission;
+        if self.checker.is_some() || self.now < admission.next_unasked_check {
+            return;
+        }
+        let waiting = self.children.values().filter(|child| child.phase == Phase::Waiting);
+        admission.unannounced = waiting.filter_map(|child| child.held).find(|code| !admission.refused.contains(code));
+        if admission.unannounced.is_some() {
+            admission.next_unasked_check = self.now + BETWEEN_UNASKED_CHECKS;
+            self.deploy();
+        }
+    }
+
+    pub(super) fn accept(&mut self, code: Option<Fingerprint>) {
+        let admission = &mut self.admission;
+        (admission.accepted, admission.unannounced) = (code, None);
+        admission.refused.clear();
+        self.actions.push(Action::Accept);
+        // They have no work to finish, so their seats need not wait for their turn in the restart.
+        for id in self.ids(|child| child.held.is_some() && child.phase == Phase::Waiting) {
+            self.retire(id, Cause::Roll);
+        }
+    }
+
+    /// For code that would stall a run.
+    pub(super) fn refuse(&mut self, code: Option<Fingerprint>) {
+        let admission = &mut self.admission;
+        admission.refused.extend(code.into_iter().chain(admission.unannounced.take()));
+        if admission.admit() == Admit::Nothing {
+            for id in self.ids(|child| child.session.is_some()) {
+                self.actions.push(Action::Send(id, Down::BarInterpreters));
+            }
+        }
+    }
+}
