@@ -135,6 +135,15 @@ pub enum Up {
         /// The run's key, since its id may be used again.
         run: String,
     },
+    /// Runs have ended without receiving this many more signals.
+    UnreadSignals {
+        /// Their workflow.
+        workflow: String,
+        /// Why: `unread`, or `rejected` for the wrong type.
+        reason: String,
+        /// How many.
+        signals: u64,
+    },
 }
 
 impl Frame for Up {

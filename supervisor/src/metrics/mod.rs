@@ -35,6 +35,7 @@ pub(crate) struct Metrics {
     restarts: BTreeMap<(Post, Cause), u64>,
     messages: Outcomes<u64>,
     ended: Outcomes<u64>,
+    unread: Outcomes<u64>,
     attempted: Outcomes<Times>,
     /// Those of all activities, which children of every release report.
     attempts: Times,
@@ -88,6 +89,7 @@ impl Metrics {
             restarts: plan.posts().flat_map(|(role, _)| Cause::ALL.map(|cause| ((role, cause), 0))).collect(),
             messages: Outcomes::default(),
             ended: Outcomes::default(),
+            unread: Outcomes::default(),
             attempted: Outcomes::default(),
             attempts: Times::default(),
             queues: Gauge::of(&[]),
@@ -110,6 +112,7 @@ impl Metrics {
                 }
             }
             Up::Ended { workflow, status, runs } => add(self.ended.at(workflow, status), runs),
+            Up::UnreadSignals { workflow, reason, signals } => add(self.unread.at(workflow, reason), signals),
             Up::Attempted { activity, outcome, times } => self.attempted.at(activity, outcome).add(times),
             Up::Census { runs, inbox } => (self.runs, self.inbox) = (Gauge::of(runs), Gauge::of(inbox)),
             Up::DatabaseErrors(errors) => add(&mut self.database_errors, errors),
@@ -155,6 +158,8 @@ impl Metrics {
         family(f, "messages_total", "counter", "Messages that this supervisor's children settled.", messages)?;
         let ended = self.ended.samples(["workflow", "status"], |count| *count);
         family(f, "runs_ended_total", "counter", "Runs that this supervisor's children ended.", ended)?;
+        let unread = self.unread.samples(["workflow", "reason"], |count| *count);
+        family(f, "unread_signals_total", "counter", "Signals that those runs accepted and never received.", unread)?;
         let attempts = self.attempted.samples(["activity", "outcome"], Times::count);
         family(f, "attempts_total", "counter", "Attempts that ended.", attempts)?;
         family(f, "attempt_duration_seconds", "histogram", "How long attempts ran.", histogram(&[], &self.attempts))?;

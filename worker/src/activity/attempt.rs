@@ -15,7 +15,7 @@ use tokio::{
 use super::{Blobs, Lease};
 use crate::{
     error::Error,
-    journal::{Json, Remarks, RunKey, Step},
+    journal::{Invalid, Json, Remarks, RunKey, Step},
 };
 
 /// A request to store a checkpoint, and where to say that it is stored.
@@ -31,6 +31,9 @@ pub(crate) struct Core {
     pub run_id: Arc<str>,
     /// Its run, and its step as the workflow knows it.
     pub step: (RunKey, Step),
+    /// Its run's.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only an app reads values by it"))]
+    pub format: i64,
     pub number: u32,
     pub interruptions: u32,
     pub idempotency_key: String,
@@ -139,7 +142,14 @@ impl<S> Attempt<S> {
     /// }
     /// ```
     pub fn checkpoint<T: Serialize>(&self, value: &T) -> impl Future<Output = Result<(), Error>> + Send + use<S, T> {
-        let (value, core) = (Json::encode("checkpoint", value), self.core.clone());
+        self.store_checkpoint(Json::encode("checkpoint", value))
+    }
+
+    pub(crate) fn store_checkpoint(
+        &self,
+        value: Result<Json, Invalid>,
+    ) -> impl Future<Output = Result<(), Error>> + Send + use<S> {
+        let core = self.core.clone();
         async move {
             let (value, (stored, confirmed)) = (value?, oneshot::channel());
             core.progress().0 = Instant::now();

@@ -143,11 +143,11 @@ impl Board {
             }
             calls.last
         };
-        let checkpoint = core.progress().1.as_ref().map(Text::of);
+        let checkpoint = core.progress().1.as_ref().map(Text::of_value);
         self.send(&ToActivities::Attempt {
             attempt,
             activity,
-            input: Text::of(input),
+            input: Text::of_value(input),
             run_id: &core.run_id,
             run_key: hex::encode(core.step.0.0),
             step: core.step.1.0,
@@ -156,6 +156,7 @@ impl Board {
             idempotency_key: &core.idempotency_key,
             trace: &core.trace,
             checkpoint,
+            format: core.format,
         });
         Some((attempt, outcome))
     }
@@ -248,7 +249,7 @@ fn handle(core: Arc<Core>) -> Attempt {
 async fn serve(attempt: Attempt, request: Request) -> Result<Json, Error> {
     let unusable = |path: &str, error| Error::Internal(format!("cannot open {path}: {error}"));
     match request {
-        Request::Checkpoint { value } => attempt.checkpoint(&value.value("checkpoint")?).await?,
+        Request::Checkpoint { value } => attempt.store_checkpoint(value.value("checkpoint")).await?,
         Request::Progress { value } => attempt.set_progress(&value.value("progress")?)?,
         Request::Stream { value } => attempt.stream(&value.value("stream's item")?).await?,
         Request::PutBlob { path } => {

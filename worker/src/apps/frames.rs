@@ -1,4 +1,4 @@
-//! What an interpreter and its worker say: JSON objects, each after its length. This is a released format.
+//! What an interpreter and its worker say: JSON objects, each after its length.
 //!
 //! Users' values and failures travel as strings of JSON text, so no value can spoil a frame, and no number is rounded.
 
@@ -12,14 +12,14 @@ use tokio::io::{AsyncRead, AsyncReadExt};
 
 use crate::{
     activity::{Cost, Fault},
-    journal::{Failure, Invalid, Json, ParentClose, Policy},
+    journal::{Failure, Invalid, Json, ParentClose, Policy, Timestamp},
 };
 
 pub(super) const VERSION: u32 = 1;
 /// Room for the largest value, however it is escaped.
 const MAX_BYTES: u32 = 32 << 20;
 
-/// The JSON text of a value or of a failure.
+/// The JSON text of a value, with any hints, or of a failure.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Text(String);
 
@@ -32,6 +32,13 @@ pub(super) struct Outcome {
     failure: Option<Text>,
 }
 
+/// What the language's own clock and random numbers give, while a copy runs on one frame.
+#[derive(Serialize)]
+pub(super) struct Ambient {
+    pub now: Timestamp,
+    pub seed: String,
+}
+
 /// To an interpreter of workflows. Each but the last begins an exchange, which the interpreter ends with `idle`.
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -41,6 +48,9 @@ pub(super) enum ToWorkflow<'a> {
         workflow: &'a str,
         run_id: &'a str,
         input: Text,
+        format: i64,
+        #[serde(flatten)]
+        ambient: Option<Ambient>,
     },
     Resolve {
         copy: u64,
@@ -48,12 +58,25 @@ pub(super) enum ToWorkflow<'a> {
         /// A signal's.
         #[serde(skip_serializing_if = "Option::is_none")]
         key: Option<&'a str>,
+        /// An earlier pass has rejected that signal.
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        rejected: bool,
         #[serde(flatten)]
         outcome: Outcome,
+        #[serde(flatten)]
+        ambient: Option<Ambient>,
     },
     Cancel {
         copy: u64,
         failure: Text,
+        #[serde(flatten)]
+        ambient: Option<Ambient>,
+    },
+    /// Asks whether an activity would take an input.
+    Check {
+        activity: &'a str,
+        input: Text,
+        format: i64,
     },
     Query {
         copy: u64,
@@ -70,7 +93,10 @@ pub(super) enum ToWorkflow<'a> {
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub(super) enum FromWorkflow {
-    Idle,
+    Idle {
+        #[serde(default)]
+        read_clock: bool,
+    },
     Log {
         text: String,
     },
@@ -93,6 +119,11 @@ pub(super) enum FromWorkflow {
         saga: usize,
     },
     Answer(Answer),
+    /// The signal or update that has just been resolved has the wrong type.
+    Reject {
+        key: String,
+        failure: Text,
+    },
     OnQuery {
         name: String,
     },
@@ -147,7 +178,7 @@ pub(super) enum Question {
     Now,
     Random,
     Uuid,
-    /// Gives a list with the value that the journal has for the next step, or an empty one if it is to be made.
+    /// Gives the value that the journal has for the next step, or none if it is to be made.
     Recall {
         name: String,
     },
@@ -206,6 +237,7 @@ pub(super) enum ToActivities<'a> {
         idempotency_key: &'a str,
         trace: &'a str,
         checkpoint: Option<Text>,
+        format: i64,
     },
     Stop {
         attempt: u64,
@@ -265,11 +297,13 @@ impl Text {
         Self(serde_json::to_string(value).expect("the engine's own values are JSON"))
     }
 
+    pub fn of_value(value: &Json) -> Self {
+        Self(value.to_hinted())
+    }
+
     /// `what` names the value in the error.
     pub fn value(&self, what: &str) -> Result<Json, Invalid> {
-        let parsed: Json =
-            self.0.parse().map_err(|error| Invalid::Malformed(format!("the {what} is not JSON: {error}")))?;
-        Json::encode(what, &parsed)
+        Json::from_hinted(what, &self.0)
     }
 
     pub fn failure(&self) -> Failure {
@@ -283,6 +317,13 @@ impl Outcome {
         match outcome {
             Ok(value) => Self { value: Some(Text::of(&value)), failure: None },
             Err(failure) => Self { value: None, failure: Some(Text::of(&failure)) },
+        }
+    }
+
+    pub fn of_value(outcome: Result<Json, Failure>) -> Self {
+        match outcome {
+            Ok(value) => Self { value: Some(Text::of_value(&value)), failure: None },
+            failed => Self::of(failed),
         }
     }
 

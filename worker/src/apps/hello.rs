@@ -12,6 +12,7 @@ use super::{
     proxy,
 };
 use crate::{
+    journal::Failure,
     limit::{Allowance, Bounds},
     registry::{LimitKey, Registry, Rules, Sources},
     schedule::{CatchUp, Overlap, Schedule},
@@ -33,7 +34,10 @@ pub(super) struct Hello {
     schedules: Vec<Scheduled>,
     #[serde(default)]
     sources: BTreeSet<PathBuf>,
-    /// A checksum of its types' names and of those files.
+    /// Changes with the versions of its language and of the packages that are installed.
+    #[serde(default)]
+    packages: String,
+    /// A checksum of its types' names, of those files and of that.
     #[serde(skip)]
     pub build: u32,
     #[serde(skip)]
@@ -94,6 +98,7 @@ impl Hello {
             .for_each(|it| checksum.update(it.as_bytes()));
         self.loaded = Sources::read(self.sources.iter().cloned());
         checksum.update(&self.loaded.checksum.to_be_bytes());
+        checksum.update(self.packages.as_bytes());
         self.build = checksum.finalize();
         Ok(serde_json::json!({"type": "welcome", "version": VERSION}))
     }
@@ -112,7 +117,8 @@ impl Hello {
         registry.app_sources.push(self.loaded);
         for name in self.workflows {
             let pool = workflows.clone();
-            registry.add_workflow(&name, proxy::code(move || Some(Box::new(pool.seat_for_pass()?))));
+            let code = proxy::code(move || Some(Box::new(pool.seat_for_pass()?)));
+            registry.add_workflow(&name, code.or_build(&format!("{:08x}", self.build)));
             registry.app_workflows.insert(name);
         }
         for Activity { name, options, limit, keyed } in self.activities {
@@ -124,7 +130,12 @@ impl Hello {
             }
             let (limit, limit_key) = (limit.map(|limit| limit.name), keyed.then_some(LimitKey::Caller));
             let rules = Rules { policy: options.into(), limit, limit_key };
-            registry.add_activity(&name, rules, attempts::function(&name, activities.clone()));
+            let (pool, activity) = (workflows.clone(), name.clone());
+            let function = attempts::function(&name, activities.clone()).checking_inputs(move |input, format| {
+                let host = pool.seat_for_pass().ok_or_else(Failure::no_interpreter)?;
+                proxy::check_input(Box::new(host), &activity, input, format)
+            });
+            registry.add_activity(&name, rules, function);
         }
         for scheduled in self.schedules {
             match scheduled.schedule() {
@@ -156,6 +167,7 @@ impl Scheduled {
         let timetable = &mut schedule.timetable;
         (timetable.workflow, timetable.timezone) = (self.workflow.clone(), self.timezone.clone());
         timetable.input = self.input.value("input").map_err(|invalid| invalid.to_string())?;
+        timetable.hints = timetable.input.hints().cloned();
         Ok(schedule)
     }
 }

@@ -20,7 +20,6 @@ use super::{
 };
 use crate::{
     activity::Fault,
-    contract::{Query, Signal, Update},
     error::Error,
     journal::{Failure, Json, kind},
     testing::TestRun,
@@ -92,7 +91,7 @@ fn serve() -> io::Result<()> {
         let order = line.exchange().next()?;
         let outcome = catch_unwind(AssertUnwindSafe(|| obey(&mut run, order, &line)));
         match outcome.map_err(|panic| Failure::panicked(&*panic)) {
-            Ok(outcome) => line.exchange().send(&ToTest::Outcome(Outcome::of(outcome)))?,
+            Ok(outcome) => line.exchange().send(&ToTest::Outcome(Outcome::of_value(outcome)))?,
             Err(trouble) => line.exchange().send(&ToTest::Trouble { message: trouble.message() })?,
         }
     }
@@ -108,14 +107,12 @@ fn obey(run: &mut TestRun<Json>, order: Order, line: &Arc<Line>) -> Result<Json,
             run.add_mock(name, child, Box::new(move |input| call_mock(&line, name, child, input)));
         }
         Order::Advance { ms } => run.advance(Duration::from_millis(ms)),
-        Order::Signal { name, payload, child_id: None } => run.signal(Signal::new(name.leak()), &value(payload)?),
-        Order::Signal { name, payload, child_id: Some(id) } => {
-            run.signal_child(&id, Signal::new(name.leak()), &value(payload)?)
-        }
-        Order::Update { name, payload } => return run.update(Update::new(name.leak()), &value(payload)?),
-        Order::Query { name, argument } => return run.query(Query::new(name.leak()), &value(argument)?),
+        Order::Signal { name, payload, child_id: None } => drop(run.send(0, &name, value(payload)?)),
+        Order::Signal { name, payload, child_id: Some(id) } => run.send_to_child(&id, &name, value(payload)?),
+        Order::Update { name, payload } => return run.update_with(&name, value(payload)?),
+        Order::Query { name, argument } => return run.query_with(&name, &value(argument)?),
         Order::Cancel => run.cancel(),
-        Order::Result => return run.result(),
+        Order::Result => return run.ending(),
         Order::Inspect => {
             let (streamed, progress) = (run.streamed::<Json>(), run.progress::<Json>());
             let (elapsed, labels) = (run.elapsed().as_millis() as u64, run.labels());
@@ -129,6 +126,7 @@ fn obey(run: &mut TestRun<Json>, order: Order, line: &Arc<Line>) -> Result<Json,
 
 fn call_mock(line: &Line, name: &str, child: bool, input: &Json) -> Result<Json, Fault> {
     let mut exchange = line.exchange();
-    let done = exchange.send(&ToTest::Mock { name, child, input: Text::of(input) }).and_then(|()| exchange.next());
+    let done =
+        exchange.send(&ToTest::Mock { name, child, input: Text::of_value(input) }).and_then(|()| exchange.next());
     Done::read(&done.unwrap_or_else(|error| panic!("the mock of {name:?} {error}")))
 }

@@ -115,7 +115,8 @@ fn start(spec: Spec, crew: &Arc<Crew>) -> impl Future<Output = Result<Started, E
             return Err(Error::Internal(format!("the app {:?} changed while it was starting", spec.name)));
         }
         let hello = first.or(second).expect("apps are started for some purpose");
-        workflows.keep(&hello, hello.has_workflows());
+        // A command also asks an interpreter of workflows about the inputs of activities.
+        workflows.keep(&hello, hello.has_workflows() || crew.purpose.waits_for_interpreters);
         activities.keep(&hello, hello.has_activities());
         Ok((hello, workflows, activities))
     }

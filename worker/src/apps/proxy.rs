@@ -16,14 +16,14 @@ use std::{
 use futures_util::{FutureExt, TryFutureExt, future::LocalBoxFuture};
 
 use super::{
-    frames::{ActivityCall, Answer, Awaited, FromWorkflow, Outcome, Question, Text, ToWorkflow, garbled},
+    frames::{ActivityCall, Ambient, Answer, Awaited, FromWorkflow, Outcome, Question, Text, ToWorkflow, garbled},
     line::Host,
     output::log,
 };
 use crate::{
     journal::{Failure, Json, Step, check_name, kind, millis},
     limit::storable_key,
-    workflow::{Call, Code, Context, Reply, Result, Saga, Set},
+    workflow::{Call, Code, Context, Received, Reply, Result, Saga, Set},
 };
 
 /// One copy of a workflow in an interpreter. Dropping it has that unwound.
@@ -42,6 +42,8 @@ struct Proxy {
     shields: Vec<LocalBoxFuture<'static, ()>>,
     /// The step of each wait that is an activity or a child.
     steps: BTreeMap<usize, Step>,
+    /// The name of the signal that the interpreter is being told of, and whether it is an update.
+    offered: Option<(String, bool)>,
     answers_queries: bool,
     end: Option<End>,
     remote: Rc<Remote>,
@@ -50,8 +52,7 @@ struct Proxy {
 
 enum Arrival {
     Value(Json),
-    Signal(Json, String),
-    Update(Json, Reply<Json>),
+    Signal(Received),
 }
 
 enum End {
@@ -67,31 +68,38 @@ const WATCH: usize = 0;
 /// `host` gives `None` while there is no interpreter.
 pub(super) fn code(host: impl Fn() -> Option<Box<dyn Host>> + Send + Sync + 'static) -> Code {
     static COPIES: AtomicU64 = AtomicU64::new(1);
-    Code::new(move |cx: Context, input: Json| {
+    Code::of_json(move |cx, input| {
         let remote = host().map(|host| Remote { host, number: COPIES.fetch_add(1, Relaxed), is_kept: true.into() });
         async move {
             let Some(remote) = remote.map(Rc::new) else { return cx.stall(Failure::no_interpreter()).await };
-            let (sagas, replies, shields, steps, answers_queries, end) = Default::default();
-            Proxy { waits: Set::new([]), sagas, replies, shields, steps, answers_queries, end, remote, cx }
+            let (sagas, replies, shields, steps, offered, answers_queries, end) = Default::default();
+            Proxy { waits: Set::new([]), sagas, replies, shields, steps, offered, answers_queries, end, remote, cx }
                 .run(input)
                 .await
         }
+        .boxed_local()
     })
 }
 
+/// Asks an interpreter of workflows, which has the app's definitions too, whether an activity would take an input.
+pub(super) fn check_input(host: Box<dyn Host>, activity: &str, input: &Json, format: i64) -> Result<()> {
+    let remote = Remote { host, number: 0, is_kept: false.into() };
+    remote.ask(&ToWorkflow::Check { activity, input: Text::of_value(input), format }).map(drop)
+}
+
 impl Remote {
-    /// One exchange. `hear` gives the reply to a frame that needs one.
+    /// One exchange. `hear` gives the reply to a frame that needs one. Returns whether the workflow read its clock.
     fn talk(
         &self,
         frame: &ToWorkflow<'_>,
         mut hear: impl FnMut(FromWorkflow) -> io::Result<Option<Outcome>>,
-    ) -> Result<()> {
+    ) -> Result<bool> {
         let mut exchange = self.host.line().ok_or_else(Failure::no_interpreter)?.exchange();
         let mut talk = || {
             exchange.send(frame)?;
             loop {
                 match exchange.next()? {
-                    FromWorkflow::Idle => return Ok(()),
+                    FromWorkflow::Idle { read_clock } => return Ok(read_clock),
                     FromWorkflow::Log { text } => log(&text),
                     frame => hear(frame)?.map_or(Ok(()), |reply| exchange.send(&ToWorkflow::Reply(reply)))?,
                 }
@@ -100,9 +108,10 @@ impl Remote {
         talk().map_err(|error| self.host.lost(error))
     }
 
-    fn query(&self, name: &str, argument: &Json) -> Result<Json> {
+    /// An exchange in which the interpreter only answers.
+    fn ask(&self, question: &ToWorkflow<'_>) -> Result<Json> {
         let mut answer = Ok(Json::default());
-        self.talk(&ToWorkflow::Query { copy: self.number, name, argument: Text::of(argument) }, |frame| {
+        self.talk(question, |frame| {
             let FromWorkflow::Return(outcome) = frame else { return Err(garbled("a query only returns")) };
             answer = outcome.read("query's answer");
             Ok(None)
@@ -129,7 +138,8 @@ impl Proxy {
         let (copy, workflow, run_id) = (self.remote.number, self.cx.workflow(), self.cx.run_id());
         self.watch();
         poll_fn(|task| Poll::Ready(self.waits.poll_next(task.waker()).is_pending())).await;
-        self.tell(&ToWorkflow::Start { copy, workflow: &workflow, run_id: &run_id, input: Text::of(&input) });
+        let (input, format, ambient) = (Text::of_value(&input), self.cx.format(), self.ambient());
+        self.tell(&ToWorkflow::Start { copy, workflow: &workflow, run_id: &run_id, input, format, ambient });
         loop {
             match self.end.take() {
                 Some(End::Return(outcome)) => return outcome,
@@ -139,23 +149,28 @@ impl Proxy {
                 None => {}
             }
             let (wait, arrival) = poll_fn(|task| self.waits.poll_next(task.waker())).await;
-            let (outcome, key) = match arrival {
+            let ambient = self.ambient();
+            let (outcome, key, rejected) = match arrival {
                 Err(failure) if wait == WATCH => {
                     self.watch();
-                    self.tell(&ToWorkflow::Cancel { copy, failure: Text::of(&failure) });
+                    self.tell(&ToWorkflow::Cancel { copy, failure: Text::of(&failure), ambient });
                     continue;
                 }
-                Err(failure) => (Err(failure), None),
-                Ok(Arrival::Value(value)) => (Ok(value), None),
-                Ok(Arrival::Signal(payload, key)) => (Ok(payload), Some(key)),
-                Ok(Arrival::Update(payload, reply)) => {
-                    let key = reply.key().to_owned();
-                    self.replies.insert(key.clone(), reply);
-                    (Ok(payload), Some(key))
+                Err(failure) => (Err(failure), None, false),
+                Ok(Arrival::Value(value)) => (Ok(value), None, false),
+                Ok(Arrival::Signal(Received { name, key, payload, is_mistyped, reply })) => {
+                    self.offered = Some((name, reply.is_some()));
+                    self.replies.extend(reply.map(|reply| (key.clone(), reply)));
+                    (Ok(payload), Some(key), is_mistyped)
                 }
             };
-            self.tell(&ToWorkflow::Resolve { copy, wait, key: key.as_deref(), outcome: Outcome::of(outcome) });
+            let (key, outcome) = (key.as_deref(), Outcome::of_value(outcome));
+            self.tell(&ToWorkflow::Resolve { copy, wait, key, rejected, outcome, ambient });
         }
+    }
+
+    fn ambient(&self) -> Option<Ambient> {
+        self.cx.clock_and_seed().map(|(now, seed)| Ambient { now, seed })
     }
 
     fn watch(&mut self) {
@@ -167,16 +182,19 @@ impl Proxy {
         let remote = self.remote.clone();
         let talked =
             remote.talk(frame, |frame| if self.end.is_some() { Ok(refusal(&frame)) } else { self.hear(frame) });
-        if let Err(cause) = talked {
-            self.end = Some(End::Stall(cause));
+        match talked {
+            Ok(true) => self.cx.note_clock_read(),
+            Ok(false) => {}
+            Err(cause) => self.end = Some(End::Stall(cause)),
         }
+        self.offered = None;
         remote.is_kept.set(self.end.is_none() || self.answers_queries);
     }
 
     fn hear(&mut self, frame: FromWorkflow) -> io::Result<Option<Outcome>> {
         let cx = &self.cx;
         match frame {
-            FromWorkflow::Idle | FromWorkflow::Log { .. } => unreachable!("every exchange has these"),
+            FromWorkflow::Idle { .. } | FromWorkflow::Log { .. } => unreachable!("every exchange has these"),
             FromWorkflow::Ask { about } => return Ok(Some(self.reply(about))),
             FromWorkflow::Wait { wait: WATCH, .. } | FromWorkflow::Drop { wait: WATCH } => {
                 return Err(garbled("waits are numbered from 1"));
@@ -190,7 +208,7 @@ impl Proxy {
             FromWorkflow::Unshield => drop(self.shields.pop()),
             FromWorkflow::Undo { saga, call, of } => {
                 let (name, steps) = (call.name.clone(), cx.clone());
-                let undo = async move { call_activity(&steps, call)?.await.map(drop) }.boxed_local();
+                let undo = async move { call_activity(&steps, call)?.outcome().await.map(drop) }.boxed_local();
                 let saga = self.sagas.entry(saga).or_insert_with(|| Saga::new(cx));
                 saga.add_call(of.map(|wait| self.steps.get(&wait).copied()), name, undo);
             }
@@ -199,9 +217,20 @@ impl Proxy {
                 cx.answer(key.clone(), outcome.read("update's answer"));
                 self.replies.remove(&key);
             }
+            FromWorkflow::Reject { key, failure } => {
+                let (name, is_update) = self.offered.take().ok_or_else(|| garbled("there is no signal to reject"))?;
+                cx.reject(&name, key.clone(), failure.failure(), is_update);
+                self.replies.remove(&key);
+            }
             FromWorkflow::OnQuery { name } => {
                 let (remote, query) = (self.remote.clone(), name.clone());
-                cx.on_query_by_name(&name, move |argument| remote.query(&query, argument));
+                cx.on_query_by_name(&name, move |argument| {
+                    remote.ask(&ToWorkflow::Query {
+                        copy: remote.number,
+                        name: &query,
+                        argument: Text::of_value(argument),
+                    })
+                });
                 self.answers_queries = true;
             }
             FromWorkflow::Return(outcome) => self.end = Some(End::Return(outcome.read("workflow's result"))),
@@ -227,13 +256,13 @@ impl Proxy {
         let null = |()| Arrival::Value(Json::default());
         let mut step = |call: Call<Json>| {
             self.steps.extend(call.step().map(|step| (wait, step)));
-            call.map_ok(Arrival::Value).boxed_local()
+            call.outcome().map_ok(Arrival::Value).boxed_local()
         };
         Ok(match on {
             Awaited::Activity(call) => step(call_activity(&cx, call)?),
             Awaited::Child { name, input, id, on_parent_close } => {
                 let input = input.value("child's input").map_err(Failure::invalid)?;
-                step(cx.child_by_name(id.as_deref(), &name, on_parent_close, &input))
+                step(cx.child_with(id.as_deref(), &name, on_parent_close, Ok(input)))
             }
             Awaited::Sleep { ms } => cx.sleep(Duration::from_millis(ms)).map_ok(null).boxed_local(),
             Awaited::SleepUntil { unix_ms } => {
@@ -243,12 +272,10 @@ impl Proxy {
                 cx.settled_with(undone.and_then(|wait| self.steps.get(&wait).copied())).map_ok(null).boxed_local()
             }
             Awaited::Signal { name } => {
-                async move { cx.next_valid(&name).await.map(|(payload, key, _)| Arrival::Signal(payload, key)) }
-                    .boxed_local()
+                async move { cx.receive_any_type(name, false).await.map(Arrival::Signal) }.boxed_local()
             }
             Awaited::Update { name } => {
-                async move { cx.receive_update_by_name(&name).await.map(|(it, reply)| Arrival::Update(it, reply)) }
-                    .boxed_local()
+                async move { cx.receive_any_type(name, true).await.map(Arrival::Signal) }.boxed_local()
             }
             Awaited::Unwind { saga, cause } => {
                 let saga = self.sagas.remove(&saga).unwrap_or_else(|| Saga::new(&cx));
@@ -259,14 +286,18 @@ impl Proxy {
 
     fn reply(&self, question: Question) -> Outcome {
         let (cx, value) = (&self.cx, |text: Text, what| text.value(what).map_err(Failure::invalid));
+        let record = |name: &str, value| {
+            check_name("value's name", name).map_err(Failure::invalid)?;
+            cx.record_json(name, || value)
+        };
         match question {
             Question::Now => Outcome::of(Ok(millis(cx.now().duration_since(UNIX_EPOCH).unwrap_or_default()))),
             Question::Random => Outcome::of(Ok(cx.random())),
             Question::Uuid => Outcome::of(Ok(cx.uuid())),
-            Question::Recall { .. } if cx.next_step_is_new() => Outcome::of(Ok([(); 0])),
-            Question::Recall { name } => Outcome::of(cx.record(&name, Json::default).map(|value| [value])),
+            Question::Recall { .. } if cx.next_step_is_new() => Outcome::default(),
+            Question::Recall { name } => Outcome::of_value(record(&name, Json::default())),
             Question::Record { name, value: text } => {
-                Outcome::of(value(text, "recorded value").and_then(|value| cx.record(&name, || value)))
+                Outcome::of_value(value(text, "recorded value").and_then(|value| record(&name, value)))
             }
             Question::Changed { name } => {
                 Outcome::of(check_name("change's name", &name).map_err(Failure::invalid).map(|()| cx.changed(&name)))
@@ -283,5 +314,5 @@ impl Proxy {
 
 fn call_activity(cx: &Context, ActivityCall { name, input, options, limit_key }: ActivityCall) -> Result<Call<Json>> {
     let input = input.value("activity's input").map_err(Failure::invalid)?;
-    Ok(cx.call_by_name(&name, options.into(), limit_key.map(storable_key).unwrap_or_default(), &input))
+    Ok(cx.call_with(&name, options.into(), limit_key.map(storable_key).unwrap_or_default(), Ok(input)))
 }

@@ -62,6 +62,9 @@ pub(super) struct Retry {
     /// Cut short any wait between attempts, also in a run that is running
     #[arg(long)]
     now: bool,
+    /// Go on from a stall over a step's input; each step keeps its outcome, whatever the code now gives it
+    #[arg(long, conflicts_with_all = ["now", "from_start"])]
+    accept_inputs: bool,
     #[command(flatten)]
     runs: Runs,
 }
@@ -74,10 +77,11 @@ pub(super) async fn terminate(Terminate { reason, runs }: Terminate, url: &str) 
     act(Action::Terminate { reason }, runs, url).await
 }
 
-pub(super) async fn retry(Retry { from_start, now, runs }: Retry, url: &str) -> Result<(), Error> {
+pub(super) async fn retry(Retry { from_start, now, accept_inputs, runs }: Retry, url: &str) -> Result<(), Error> {
     let how = match (from_start, now) {
         (true, _) => How::FromStart,
         (_, true) => How::Now,
+        _ if accept_inputs => How::AcceptInputs,
         _ => How::Onward,
     };
     act(Action::Retry(how), runs, url).await

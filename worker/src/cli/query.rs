@@ -21,5 +21,5 @@ pub(super) struct Args {
 
 pub(super) async fn run(args: Args, url: &str) -> Result<(), Error> {
     let argument = input::read("argument", args.argument.as_deref())?;
-    line(Client::connect(url).await?.run::<Json>(&args.id).query_by_name(&args.name, argument, args.timeout).await?)
+    line(Client::connect(url).await?.run::<Json>(&args.id).query_by_name(&args.name, argument, args.timeout).await?.0)
 }

@@ -1,19 +1,23 @@
 //! `durable replay`: would this program's code agree with the runs that are stored?
 
+use std::{collections::HashSet, sync::OnceLock};
+
 use super::{
     args::{AppCommands, ConfigFile},
     output::{line, plain},
 };
 use crate::{
+    ambient,
     apps::Purpose,
     client::Client,
     error::Error,
-    journal::{Failure, Status},
+    journal::{Event, Failure, ScheduledActivity, Status, Step, kind},
     registry::Registry,
     rules::Head,
+    serve::build,
     stock::load,
     store::{Filter, Wanted},
-    workflow::Replay,
+    workflow::{Code, Journal, Replay, muted},
 };
 
 #[derive(clap::Args)]
@@ -38,6 +42,9 @@ struct Counts {
     agree: u64,
     disagree: u64,
     foreign: u64,
+    /// Those that agree, though the code gives some step another input.
+    changed: u64,
+    first_change: Option<String>,
 }
 
 pub(super) async fn run(args: Args, url: &str, mut registry: Registry) -> Result<(), Error> {
@@ -64,7 +71,11 @@ pub(super) async fn run(args: Args, url: &str, mut registry: Registry) -> Result
         }
     }
 
-    let Counts { agree, disagree, foreign } = counts;
+    let Counts { agree, disagree, foreign, changed, first_change } = counts;
+    if let Some(change) = first_change {
+        let words = format!("{changed} run(s) would go on, though a step's input has changed. In {change}");
+        line(plain(&words, usize::MAX))?;
+    }
     line(format_args!(
         "{agree} run(s) replay, {disagree} do not, and {foreign} are of workflows that this program lacks"
     ))?;
@@ -80,7 +91,13 @@ pub(super) async fn run(args: Args, url: &str, mut registry: Registry) -> Result
 async fn check(client: &Client, registry: &Registry, run: Head, counts: &mut Counts) -> Result<(), Error> {
     match inspect(client, registry, &run).await? {
         None => counts.foreign += 1,
-        Some(Ok(())) => counts.agree += 1,
+        Some(Ok(changed_input)) => {
+            counts.agree += 1;
+            if let Some(change) = changed_input {
+                counts.changed += 1;
+                counts.first_change.get_or_insert_with(|| format!("{} ({}): {change}", run.id, run.workflow));
+            }
+        }
         Some(Err(cause)) => {
             counts.disagree += 1;
             line(plain(&format!("{} ({}): {cause}", run.id, run.workflow), usize::MAX))?;
@@ -89,16 +106,73 @@ async fn check(client: &Client, registry: &Registry, run: Head, counts: &mut Cou
     Ok(())
 }
 
-/// Whether the code agrees with a run's journal. `None` if the program lacks its workflow.
+/// Whether the code could go on with a run as it stands, and if so the first input of a step that it has changed. `None` if
+/// the program lacks its workflow, and would take the inputs of its attempts.
 pub(super) async fn inspect(
     client: &Client,
     registry: &Registry,
     run: &Head,
-) -> Result<Option<Result<(), Failure>>, Error> {
-    let Some(code) = registry.workflows.get(&*run.workflow).cloned() else { return Ok(None) };
-    let journal = client.store.journals(&[Wanted::whole(run)]).await?.remove(0);
+) -> Result<Option<Result<Option<String>, Failure>>, Error> {
+    let code = registry.workflows.get(&*run.workflow).cloned();
+    if code.is_none() && (registry.activities.is_empty() || run.status.has_ended()) {
+        return Ok(None);
+    }
+    let journal = match client.store.journals(&[Wanted { inputs: true, ..Wanted::whole(run) }]).await?.remove(0) {
+        Ok(journal) => journal,
+        Err(unreadable) => return Ok(code.map(|_| Err(unreadable))),
+    };
+    let build = own_build(registry)?;
     // As in a worker, the workflow must find no tokio around it.
-    let inspect = || Replay::new(code, run.identity(), || 0).inspect(journal?);
+    let inspect = || {
+        let queued = check_queued_inputs(registry, run, &journal);
+        let replayed = code.map(|code| replay(code.or_build(build), run, journal)).transpose()?;
+        queued.map(|()| replayed)
+    };
     let inspected = std::thread::scope(|scope| scope.spawn(inspect).join());
-    Ok(Some(inspected.unwrap_or_else(|panic| Err(Failure::panicked(&*panic)))))
+    Ok(inspected.unwrap_or_else(|panic| Err(Failure::panicked(&*panic))).transpose())
+}
+
+/// What a worker of this program would call its build, unless it were given a name.
+fn own_build(registry: &Registry) -> Result<&'static str, Error> {
+    static BUILD: OnceLock<Result<String, Error>> = OnceLock::new();
+    BUILD.get_or_init(|| build(None, &registry.app_builds)).as_deref().map_err(Error::clone)
+}
+
+/// A live run is also fed the events that wait for its next pass. What the workflow decides on them is thrown away.
+fn replay(code: Code, run: &Head, journal: Journal) -> Result<Option<String>, Failure> {
+    let mut replay = Replay::new(code, run.identity(), ambient::entropy);
+    if run.status.has_ended() {
+        replay.inspect(journal)?;
+        return Ok(replay.changed_input());
+    }
+    // An SDK has checked what it sent, so only the change can be why that no longer fits. A stranger's may never have.
+    let mut news = journal.entries.iter().filter(|entry| entry.seq > run.consumed).map(|entry| &entry.event);
+    let is_checked = news.all(|event| match event {
+        Event::ExecutionStarted { input } => input.hints().is_some(),
+        _ => !matches!(event, Event::ActivityFailed { .. } | Event::ChildFailed { .. } | Event::SignalReceived { .. }),
+    });
+    match muted(|| replay.advance(journal, run.updated))?.decisions.pop() {
+        Some(Event::ExecutionFailed { error, .. }) if is_checked && error.kind() == kind::PAYLOAD => Err(error),
+        _ => Ok(replay.changed_input()),
+    }
+}
+
+/// Whether this program's activities would take the inputs of the steps that have yet to end.
+fn check_queued_inputs(registry: &Registry, run: &Head, journal: &Journal) -> Result<(), Failure> {
+    let events = || journal.entries.iter().map(|entry| &entry.event).filter(|_| !run.status.has_ended());
+    let closed = HashSet::<Step>::from_iter(events().filter_map(Event::closes));
+    for event in events() {
+        if let Event::ActivityScheduled(ScheduledActivity { step, name, input, .. }) = event
+            && !closed.contains(step)
+            && !run.stalled.contains(step)
+            && let Some(activity) = registry.activities.get(name)
+            && let Err(cause) = activity.check_input(input, run.format)
+        {
+            let (why, remedy) = (cause.message(), "give the new fields defaults, or let the step end first");
+            let message =
+                format!("step {step} waits with an input that the activity {name:?} would not take ({why}): {remedy}");
+            return Err(Failure::new(kind::PAYLOAD, message));
+        }
+    }
+    Ok(())
 }

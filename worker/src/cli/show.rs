@@ -106,6 +106,7 @@ fn summarise(run: &Description) -> Result<(), Error> {
         ("status", Some(format!("{}{}", run.status, if run.cancelling { ", and asked to cancel" } else { "" }))),
         ("priority", (run.priority != 0).then(|| run.priority.to_string())),
         ("parent", run.parent.clone()),
+        ("signals", crate::operator::unread_in_words(&run.head)),
         (
             "labels",
             Some(Vec::from_iter(run.labels.iter().map(|(name, value)| format!("{name}={value}"))).join(", "))

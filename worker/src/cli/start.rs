@@ -49,6 +49,9 @@ pub(super) struct Args {
     /// Start even if a run that has ended has the id
     #[arg(long, requires = "id")]
     reuse_id: bool,
+    /// If a run of this workflow has the id, take that run whatever its input was
+    #[arg(long, requires = "id")]
+    use_existing: bool,
     /// Also send this signal, in the same transaction; a run that has the id already gets it too
     #[arg(long, value_name = "NAME", conflicts_with = "batch")]
     signal: Option<String>,
@@ -86,6 +89,7 @@ pub(super) async fn run(args: Args, url: &str) -> Result<(), Error> {
     let start =
         args.signal.iter().fold(start(&input, args.id.as_deref()), |start, name| start.signal_by_name(name, &payload));
     let start = args.signal_key.iter().fold(start, |start, key| start.signal_key(key));
+    let start = if args.use_existing { start.use_existing() } else { start };
     let run = if args.reuse_id { start.reuse_id() } else { start }.await?;
     match (args.wait, args.json) {
         (true, _) => result::wait(&client, &run, args.timeout).await,

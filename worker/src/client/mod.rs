@@ -6,6 +6,8 @@ mod batch;
 mod blobs;
 mod joined;
 mod link;
+#[cfg(feature = "web")]
+mod link_signal;
 mod once;
 mod run;
 mod signal;
@@ -22,8 +24,8 @@ use self::{batch::Batches, joined::Joined, watching::Watching};
 use crate::{
     contract::Workflow,
     error::Error,
-    journal::{Json, check_name},
-    store::{Pause, Receipt, Store, User},
+    journal::{Json, RunKey, check_name},
+    store::{Begun, Pause, Receipt, Store, User},
 };
 
 pub(crate) use self::{blobs::LazyBlobs, link::Link};
@@ -100,7 +102,18 @@ impl Client {
 
     /// A handle on the run with this id, whose result is an `O`. Whether it exists shows when the handle is used.
     pub fn run<O>(&self, id: &str) -> Run<O> {
-        Run::new(self.clone(), id.into(), None)
+        self.run_with_key(id, None)
+    }
+
+    /// With a key, the handle means that very run, whichever has its id later.
+    pub(crate) fn run_with_key<O>(&self, id: &str, key: Option<RunKey>) -> Run<O> {
+        Run::new(self.clone(), id.into(), key.map(|key| Begun { key, is_new: false }))
+    }
+
+    /// [`start_by_name`](Self::start_by_name), for an input that may have hints.
+    #[cfg(feature = "web")]
+    pub(crate) fn start_with(&self, workflow: &str, input: Json) -> Start<'static, Json> {
+        Start::new(self, workflow, input.checked("input"))
     }
 
     /// Holds work in its queues, on every host, until it is resumed. No worker need be running. Returns false if it was

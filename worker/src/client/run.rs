@@ -8,14 +8,14 @@ use super::{Client, Sending, polling, retrying};
 use crate::{
     contract::{Query, Signal, Update},
     error::Error,
-    journal::{Event, Failure, Json, RunKey, Status, check_id, check_name, kind},
+    journal::{Event, Failure, Invalid, Json, RunKey, Status, check_id, check_name, kind},
     rules::Head,
-    store::{Begun, Joinable, Outcome, Receipt, Retry, Tx, append_within},
+    store::{Begun, Joinable, Outcome, Receipt, Retry, Target, Tx, append_within},
 };
 
 const QUERY_PATIENCE: Duration = Duration::from_secs(30);
 
-/// A run whose result is an `O`.
+/// A run whose result is an `O`. A handle that a start gave means that very run, even after another has reused its id.
 ///
 /// ```no_run
 /// # use durable_worker::{Client, Query, Status, Update};
@@ -54,10 +54,22 @@ impl<O> Run<O> {
         self.begun.is_some_and(|begun| begun.is_new)
     }
 
+    fn target(&self) -> Target<'_> {
+        Target { id: &self.id, key: self.begun.map(|begun| begun.key) }
+    }
+
+    pub(crate) async fn outcome(&self) -> Result<Outcome, Error> {
+        match self.begun {
+            Some(Begun { key, .. }) => self.client.outcome_of(key, &self.id).await,
+            None => self.client.outcome(&self.id).await,
+        }
+    }
+
     /// Where the run stands now.
     pub async fn status(&self) -> Result<Status, Error> {
         check_id("run's id", &self.id)?;
-        retrying(|| self.client.batches.status(&self.id)).await.map(|(_, status)| status)
+        let (key, status) = retrying(|| self.client.batches.status(&self.id)).await?;
+        if self.begun.is_none_or(|begun| begun.key == key) { Ok(status) } else { Ok(self.outcome().await?.head.status) }
     }
 
     /// Waits until the run ends, through stalls and outages; put a timeout around it if you need one. A run that did
@@ -67,7 +79,6 @@ impl<O> Run<O> {
         O: DeserializeOwned,
     {
         let key = OnceLock::new();
-        self.begun.map(|begun| key.set(begun.key));
         let ending = || async {
             let Some(key) = self.end_of(&key).await? else { return Ok(None) };
             Ok(self.client.outcome_of(key, &self.id).await?.ending)
@@ -87,7 +98,8 @@ impl<O> Run<O> {
     async fn end_of(&self, first: &OnceLock<RunKey>) -> Result<Option<RunKey>, Error> {
         check_id("run's id", &self.id)?;
         let (key, status) = self.client.batches.status(&self.id).await?;
-        Ok(Some(*first.get_or_init(|| key)).filter(|&first| first != key || status.has_ended()))
+        Ok(Some(*first.get_or_init(|| self.target().key.unwrap_or(key)))
+            .filter(|&first| first != key || status.has_ended()))
     }
 
     /// The key of the run that a start gave, or else of the one that has the id.
@@ -112,7 +124,16 @@ impl<O> Run<O> {
 
     /// [`signal`](Self::signal), for a name that is not known until the program runs.
     pub fn signal_by_name(&self, name: &str, payload: &impl Serialize) -> Sending<'static> {
-        Sending::new(&self.client, &self.id, name, Json::encode("signal's payload", payload), false)
+        self.sending(name, Json::encode("signal's payload", payload), false)
+    }
+
+    pub(crate) fn sending<A>(
+        &self,
+        name: &str,
+        payload: Result<Json, Invalid>,
+        wants_answer: bool,
+    ) -> Sending<'static, A> {
+        Sending::new(&self.client, self.target(), name, payload, wants_answer)
     }
 
     /// Sends an update when awaited, and waits for the workflow's answer. A rejection is [`Error::Failed`].
@@ -121,19 +142,25 @@ impl<O> Run<O> {
     }
 
     pub(crate) fn update_by_name<A>(&self, name: &str, payload: &impl Serialize) -> Sending<'static, A> {
-        Sending::new(&self.client, &self.id, name, Json::encode("update's payload", payload), true)
+        self.sending(name, Json::encode("update's payload", payload), true)
     }
 
     /// Asks a worker about the run, which may have ended. The answer reflects all that was confirmed before this call.
     /// It gives up after 30 seconds.
     pub async fn query<T: Serialize, A: DeserializeOwned>(&self, query: Query<T, A>, argument: &T) -> Result<A, Error> {
         let argument = Json::encode("query's argument", argument)?;
-        Ok(self.query_by_name(query.name, argument, QUERY_PATIENCE).await?.decode("query's answer")?)
+        Ok(self.query_by_name(query.name, argument, QUERY_PATIENCE).await?.0.decode("query's answer")?)
     }
 
-    pub(crate) async fn query_by_name(&self, name: &str, argument: Json, patience: Duration) -> Result<Json, Error> {
+    /// It also gives the run.
+    pub(crate) async fn query_by_name(
+        &self,
+        name: &str,
+        argument: Json,
+        patience: Duration,
+    ) -> Result<(Json, Head), Error> {
         check_name("query's name", name)?;
-        let (store, head) = (&self.client.store, self.client.outcome(&self.id).await?.head);
+        let (store, head) = (&self.client.store, self.outcome().await?.head);
         head.check_format()?;
         let question = retrying(|| store.ask(&head, name, argument.clone(), patience)).await?;
         let unanswered = |_| {
@@ -142,22 +169,21 @@ impl<O> Run<O> {
                 "no answer in {waited}: check that the run has begun, and a journal worker has {workflow:?}"
             ))
         };
-        tokio::time::timeout(patience, polling(|| store.collect(question)))
-            .await
-            .map_err(unanswered)??
-            .map_err(Error::Failed)
+        let answer =
+            tokio::time::timeout(patience, polling(|| store.collect(question))).await.map_err(unanswered)??;
+        Ok((answer.map_err(Error::Failed)?, head))
     }
 
     /// Asks the run to stop. Its running attempts are stopped and its waits end, once, so that it can compensate.
     pub async fn cancel(&self) -> Result<(), Error> {
-        self.client.append(&self.id, &Event::CancelRequested { error: Failure::cancelled() }).await.map(drop)
+        self.client.append(self.target(), &Event::CancelRequested { error: Failure::cancelled() }).await.map(drop)
     }
 
     /// [`cancel`](Self::cancel), inside your own transaction, as [`Start::within`](crate::Start::within) has it.
     pub async fn cancel_within(&self, transaction: &mut impl Joinable) -> Result<(), Error> {
         check_id("run's id", &self.id)?;
         let cancel = Event::CancelRequested { error: Failure::cancelled() };
-        let head = append_within(&mut Tx::join(transaction).await?, &self.id, cancel).await?;
+        let head = append_within(&mut Tx::join(transaction).await?, self.target(), cancel).await?;
         self.client.joined.wake_at(&self.id, head.last);
         Ok(())
     }
@@ -165,7 +191,7 @@ impl<O> Run<O> {
     /// Ends the run now, without running any of its code.
     pub async fn terminate(&self, reason: &str) -> Result<(), Error> {
         let reason = Failure::new(kind::TERMINATED, reason).message().into();
-        match self.client.append(&self.id, &Event::ExecutionTerminated { reason }).await {
+        match self.client.append(self.target(), &Event::ExecutionTerminated { reason }).await {
             Ok(_) | Err(Error::RunEnded { status: Status::Terminated, .. }) => Ok(()),
             Err(error) => Err(error),
         }
@@ -187,10 +213,15 @@ impl<O> Run<O> {
         self.retry_with(Retry::FromStart).await
     }
 
+    /// Has a run go on that is stalled because a replay gave a step another input. Its steps keep their outcomes.
+    pub async fn retry_accepting_inputs(&self) -> Result<(), Error> {
+        self.retry_with(Retry::AcceptInputs).await
+    }
+
     pub(crate) async fn retry_with(&self, how: Retry) -> Result<(), Error> {
         check_id("run's id", &self.id)?;
         let receipt = Receipt::new();
-        retrying(|| self.client.store.retry(&self.id, how, receipt)).await
+        retrying(|| self.client.store.retry(self.target(), how, receipt)).await
     }
 }
 
@@ -204,15 +235,18 @@ impl Client {
     pub(crate) async fn outcome_of(&self, key: RunKey, id: &str) -> Result<Outcome, Error> {
         match self.outcome(id).await? {
             outcome if outcome.head.key == key => Ok(outcome),
-            _ => self.outcome(&key.id_once_replaced()).await,
+            _ => self.outcome(&key.id_once_replaced()).await.map_err(|error| match error {
+                Error::UnknownRun(_) => Error::UnknownRun(id.into()),
+                error => error,
+            }),
         }
     }
 
-    pub(super) async fn append(&self, id: &str, event: &Event) -> Result<Head, Error> {
-        check_id("run's id", id)?;
+    pub(super) async fn append(&self, run: Target<'_>, event: &Event) -> Result<Head, Error> {
+        check_id("run's id", run.id)?;
         // A signal has its key.
         let receipt = (!matches!(event, Event::SignalReceived { .. })).then(Receipt::new);
-        retrying(|| self.store.append(id, event.clone(), receipt)).await
+        retrying(|| self.store.append(run, event.clone(), receipt)).await
     }
 }
 

@@ -8,9 +8,9 @@ use serde::de::DeserializeOwned;
 use super::{Client, polling};
 use crate::{
     error::Error,
-    journal::{Event, Invalid, Json, Once, check_id, check_name, kind},
+    journal::{Event, Invalid, Json, Once, RunKey, check_id, check_name, kind},
     rules::Head,
-    store::{Joinable, Tx, append_within},
+    store::{Joinable, Target, Tx, append_within},
 };
 
 /// A signal or update about to be sent. Set its options, then await it; an update gives its answer `A`.
@@ -24,6 +24,7 @@ pub struct Sending<'c, A = ()> {
 struct Draft {
     client: Client,
     run: String,
+    run_key: Option<RunKey>,
     name: String,
     key: String,
     payload: Result<Json, Invalid>,
@@ -34,14 +35,22 @@ struct Draft {
 impl<A> Sending<'_, A> {
     pub(super) fn new(
         client: &Client,
-        run: &str,
+        run: Target<'_>,
         name: &str,
         payload: Result<Json, Invalid>,
         wants_answer: bool,
     ) -> Self {
         let (client, key) = (client.clone(), crate::ambient::ordered_uuid().to_string());
-        let draft =
-            Draft { client, run: run.into(), name: name.into(), key, payload, wants_answer, timeout: Duration::MAX };
+        let draft = Draft {
+            client,
+            run: run.id.into(),
+            run_key: run.key,
+            name: name.into(),
+            key,
+            payload,
+            wants_answer,
+            timeout: Duration::MAX,
+        };
         Self { draft, within: None, answer: PhantomData }
     }
 
@@ -101,37 +110,45 @@ impl<'c, A: DeserializeOwned + 'static> IntoFuture for Sending<'c, A> {
     type IntoFuture = BoxFuture<'c, Self::Output>;
 
     fn into_future(self) -> Self::IntoFuture {
-        let Self { draft: Draft { client, run, name, key, payload, wants_answer, timeout }, within, .. } = self;
-        Box::pin(async move {
-            check_id("run's id", &run)?;
-            check_name("signal's name", &name)?;
-            check_id("signal's key", &key)?;
-            let event = Event::SignalReceived { name, key: key.clone(), payload: payload? };
-            let head = match within {
-                Some(connection) => {
-                    let head = append_within(&mut Tx::join(connection).await?, &run, event).await?;
-                    client.joined.wake_at(&run, head.last);
-                    head
-                }
-                None => client.append(&run, &event).await?,
-            };
-            let mut answer = Json::default();
-            if wants_answer {
-                let late = || {
-                    Error::Timeout(format!(
-                        "the update has no answer yet: to wait for it, send it again with the key {key}"
-                    ))
-                };
-                let ask = || answer_to(&client, &head, &key);
-                answer = match tokio::time::timeout(timeout, polling(ask)).await {
-                    Ok(answer) => answer?,
-                    // One more look, so that even a timeout of zero finds an answer that is there.
-                    Err(_) => ask().await?.ok_or_else(late)?,
-                };
-            }
-            Ok(answer.decode("update's answer")?)
-        })
+        let sending = send(self.draft, self.within);
+        Box::pin(async { Ok(sending.await?.0.decode("update's answer")?) })
     }
+}
+
+#[cfg(feature = "web")]
+impl<A> Sending<'_, A> {
+    /// Gives the answer as the journal has it, and the run.
+    pub(crate) async fn raw(self) -> Result<(Json, Head), Error> {
+        send(self.draft, self.within).await
+    }
+}
+
+async fn send(draft: Draft, within: Option<&mut dyn Joinable>) -> Result<(Json, Head), Error> {
+    let Draft { client, run, run_key, name, key, payload, wants_answer, timeout } = draft;
+    check_id("run's id", &run)?;
+    check_name("signal's name", &name)?;
+    check_id("signal's key", &key)?;
+    let (target, event) = (Target { id: &run, key: run_key }, Event::signal(name, &key, payload?));
+    let head = match within {
+        Some(connection) => {
+            let head = append_within(&mut Tx::join(connection).await?, target, event).await?;
+            client.joined.wake_at(&run, head.last);
+            head
+        }
+        None => client.append(target, &event).await?,
+    };
+    if !wants_answer {
+        return Ok((Json::default(), head));
+    }
+    let late =
+        || Error::Timeout(format!("the update has no answer yet: to wait for it, send it again with the key {key}"));
+    let ask = || answer_to(&client, &head, &key);
+    let answer = match tokio::time::timeout(timeout, polling(ask)).await {
+        Ok(answer) => answer?,
+        // One more look, so that even a timeout of zero finds an answer that is there.
+        Err(_) => ask().await?.ok_or_else(late)?,
+    };
+    Ok((answer, head))
 }
 
 async fn answer_to(client: &Client, run: &Head, key: &str) -> Result<Option<Json>, Error> {

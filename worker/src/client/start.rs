@@ -68,6 +68,23 @@ impl<O> Start<'_, O> {
         self
     }
 
+    /// If a run of this workflow has the [id](Self::id), gives that run whatever its input was. That suits a webhook,
+    /// which can be delivered again with a field changed.
+    pub fn use_existing(mut self) -> Self {
+        self.run.uses_existing = true;
+        self
+    }
+
+    /// A client that chooses the key can send its start again, and still be told that it made the run.
+    #[cfg(feature = "web")]
+    pub(crate) fn run_key(mut self, key: RunKey) -> Self {
+        if !self.run.is_named() {
+            self.run.id = key.to_string();
+        }
+        self.run.key = key;
+        self
+    }
+
     /// A name and a value, each of up to 200 bytes, that the run can be found by, as with `durable list --label`. A start
     /// takes up to 32.
     pub fn label(mut self, name: impl Into<String>, value: impl ToString) -> Self {
@@ -81,7 +98,8 @@ impl<O> Start<'_, O> {
     }
 
     /// Also sends a signal, in the same transaction. If a run of this workflow has the [id](Self::id) already, it gets the
-    /// signal whatever its input was.
+    /// signal whatever its input was. With [`reuse_id`](Self::reuse_id), a run that then completes without receiving the
+    /// signal is followed by a new one, as this start describes.
     ///
     /// ```no_run
     /// # use durable_worker::{Client, Signal, Workflow};
@@ -97,8 +115,12 @@ impl<O> Start<'_, O> {
     }
 
     /// [`signal`](Self::signal), for a name that is not known until the program runs.
-    pub fn signal_by_name(mut self, name: &str, payload: &impl Serialize) -> Self {
-        match check_name("signal's name", name).and_then(|()| Json::encode("signal's payload", payload)) {
+    pub fn signal_by_name(self, name: &str, payload: &impl Serialize) -> Self {
+        self.signal_with(name, Json::encode("signal's payload", payload))
+    }
+
+    pub(crate) fn signal_with(mut self, name: &str, payload: Result<Json, Invalid>) -> Self {
+        match check_name("signal's name", name).and(payload) {
             Ok(_) if self.signal.0.is_some() => {
                 self.invalid = Some(Invalid::Malformed("a start takes one signal: send the others afterwards".into()))
             }
@@ -126,7 +148,7 @@ impl<O> Start<'_, O> {
             (Some((name, payload)), key) => {
                 let key = key.unwrap_or_else(|| ambient::ordered_uuid().to_string());
                 check_id("signal's key", &key)?;
-                Some(Event::SignalReceived { name, key, payload })
+                Some(Event::signal(name, key, payload))
             }
         };
         Ok((self.run.clone(), signal))
@@ -202,7 +224,7 @@ impl<'c, O: 'static> IntoFuture for Start<'c, O> {
                     let (begun, last) = match signal {
                         Some(signal) => {
                             client.store.post_apart(run.priority).await?;
-                            start_and_signal(&mut tx, &run, signal).await?
+                            start_and_signal(&mut tx, &run, signal).await??
                         }
                         None => (client.store.start_within(&mut tx, run.clone()).await?, Seq::FIRST),
                     };

@@ -1,8 +1,10 @@
 //! The events of a journal. Some are fed to the workflow, in order; the rest record what it decided.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
-use super::{Failure, Json, ParentClose, Policy, RunKey, Seq, Status, Step, Timestamp, kind};
+use super::{Digest, Failure, Hints, Json, ParentClose, Policy, Restart, RunKey, Seq, Status, Step, Timestamp, kind};
 
 /// An event in its place.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,7 +28,11 @@ pub(crate) enum Event {
         /// The changes marked so far.
         changes: Vec<String>,
     },
-    ExecutionRetried {},
+    ExecutionRetried {
+        /// No replay compares the inputs of the steps before this.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        accepts_inputs: bool,
+    },
     ExecutionCompleted {
         result: Json,
     },
@@ -77,6 +83,12 @@ pub(crate) enum Event {
         /// It also waits while the child of this step has failed, and owes undos.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         undone: Option<Step>,
+        /// The time that the workflow asked for, if it did not ask for the delay.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        until: Option<Timestamp>,
+        /// As in [`ScheduledActivity`].
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        build: Option<Arc<str>>,
     },
     TimerCompleted {
         step: Step,
@@ -100,6 +112,9 @@ pub(crate) enum Event {
         name: String,
         key: String,
         payload: Json,
+        /// If the run completes without receiving it, it goes to a new run that is started so.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        restart: Option<Box<Restart>>,
     },
     SignalAnswered {
         key: String,
@@ -108,6 +123,15 @@ pub(crate) enum Event {
     SignalRejected {
         key: String,
         error: Failure,
+        /// It had the wrong type, and never reached the workflow's code. Every replay passes over it.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        mistyped: bool,
+    },
+    /// An app's workflow read its language's clock while it was fed some of these events.
+    ClockRead {
+        from: Seq,
+        through: Seq,
+        now: Timestamp,
     },
     ValueRecorded {
         step: Step,
@@ -134,6 +158,12 @@ pub(crate) struct ScheduledActivity {
     /// The step that the workflow made, when this is a successor that a retry gave it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub succeeds: Option<Step>,
+    /// The code that made the step. A replay compares its input only if it has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub build: Option<Arc<str>>,
+    /// Stands for the input in memory, once [`Event::shorten_input`] has cut that.
+    #[serde(skip)]
+    pub digest: Option<Box<Digest>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -144,9 +174,13 @@ pub(crate) struct Child {
     pub key: RunKey,
     pub input: Json,
     pub on_parent_close: ParentClose,
-    /// As in [`ScheduledActivity`].
+    /// This and the rest are as in [`ScheduledActivity`].
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub succeeds: Option<Step>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub build: Option<Arc<str>>,
+    #[serde(skip)]
+    pub digest: Option<Box<Digest>>,
 }
 
 /// Where a failed run can be taken up again.
@@ -191,6 +225,25 @@ impl Once {
     }
 }
 
+/// Matches the user's value in an event, however that is borrowed.
+macro_rules! payload_of {
+    ($event:expr) => {
+        match $event {
+            Event::ActivityScheduled(ScheduledActivity { input: value, .. })
+            | Event::ChildScheduled(Child { input: value, .. })
+            | Event::ExecutionStarted { input: value }
+            | Event::ExecutionContinued { input: value, .. }
+            | Event::ExecutionCompleted { result: value }
+            | Event::ActivityCompleted { result: value, .. }
+            | Event::ChildCompleted { result: value, .. }
+            | Event::SignalReceived { payload: value, .. }
+            | Event::SignalAnswered { answer: value, .. }
+            | Event::ValueRecorded { value, .. } => Some(value),
+            _ => None,
+        }
+    };
+}
+
 impl Event {
     /// The name of a recorded value that attempts read as [part of their input](Policy::shared).
     pub const SHARED: &str = "!shared";
@@ -205,6 +258,10 @@ impl Event {
     /// An activity's failure that no attempt caused.
     pub fn activity_failed(step: Step, error: Failure) -> Self {
         Self::ActivityFailed { step, error, attempt: None, interruptions: 0, took_ms: None, unattempted: false }
+    }
+
+    pub fn signal(name: impl Into<String>, key: impl Into<String>, payload: Json) -> Self {
+        Self::SignalReceived { name: name.into(), key: key.into(), payload, restart: None }
     }
 
     pub fn step_cancelled(step: Step) -> Self {
@@ -224,21 +281,18 @@ impl Event {
         }
     }
 
-    /// The size of the user's value in it.
+    pub fn payload(&self) -> Option<&Json> {
+        payload_of!(self)
+    }
+
+    pub fn payload_mut(&mut self) -> Option<&mut Json> {
+        payload_of!(self)
+    }
+
+    /// The size of the user's values in it.
     pub fn payload_bytes(&self) -> usize {
-        match self {
-            Self::ActivityScheduled(ScheduledActivity { input: value, .. })
-            | Self::ChildScheduled(Child { input: value, .. })
-            | Self::ExecutionStarted { input: value }
-            | Self::ExecutionContinued { input: value, .. }
-            | Self::ExecutionCompleted { result: value }
-            | Self::ActivityCompleted { result: value, .. }
-            | Self::ChildCompleted { result: value, .. }
-            | Self::SignalReceived { payload: value, .. }
-            | Self::SignalAnswered { answer: value, .. }
-            | Self::ValueRecorded { value, .. } => value.as_str().len(),
-            _ => 0,
-        }
+        let restart = if let Self::SignalReceived { restart: Some(it), .. } = self { it.input.bytes() } else { 0 };
+        self.payload().map_or(0, Json::bytes) + restart
     }
 
     /// Frees the value that this event feeds to the workflow.
@@ -252,12 +306,19 @@ impl Event {
         }
     }
 
-    /// Frees the input of the step that this event schedules, which no replay reads.
-    pub fn forget_input(&mut self) {
-        if let Self::ActivityScheduled(ScheduledActivity { input, .. }) | Self::ChildScheduled(Child { input, .. }) =
-            self
+    /// Keeps of a step's input only what a replay needs: a digest to compare, and its beginning to show.
+    pub fn shorten_input(&mut self, most_bytes: usize) {
+        const SHOWN_BYTES: usize = 100;
+        if let Self::ActivityScheduled(ScheduledActivity { input, build, digest, .. })
+        | Self::ChildScheduled(Child { input, build, digest, .. }) = self
         {
-            *input = Json::default();
+            if build.is_none() {
+                *input = Json::default();
+            } else if input.bytes() > most_bytes.max(SHOWN_BYTES) {
+                let beginning = &input.as_str()[..input.as_str().floor_char_boundary(SHOWN_BYTES)];
+                let beginning = Json::encode("input", beginning).unwrap_or_default();
+                *digest = Some(std::mem::replace(input, beginning).digest().into());
+            }
         }
     }
 
@@ -343,10 +404,14 @@ impl Event {
     pub fn encode(&self) -> (String, String) {
         let tagged = serde_json::to_string(self).expect("events hold only what JSON can");
         let (name, fields) = tagged[2..tagged.len() - 1].split_once("\":").expect(r#"serde writes {"Type":{…}}"#);
-        (name.to_owned(), fields.to_owned())
+        (name.to_owned(), Hints::add_member(fields.to_owned(), self.payload()))
     }
 
     pub fn decode(name: &str, fields: &str) -> serde_json::Result<Self> {
-        serde_json::from_str(&["{\"", name, "\":", fields, "}"].concat())
+        let mut event: Self = serde_json::from_str(&["{\"", name, "\":", fields, "}"].concat())?;
+        if let Some(value) = event.payload_mut() {
+            value.set_hints(Hints::member_of(fields)?);
+        }
+        Ok(event)
     }
 }

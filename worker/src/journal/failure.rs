@@ -4,7 +4,7 @@ use std::{any::Any, fmt};
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::{Invalid, Json};
+use super::{Invalid, Json, Step};
 
 const MAX_MESSAGE_BYTES: usize = 16 * 1024;
 const MAX_ORIGIN_BYTES: usize = 64 * 1024;
@@ -127,6 +127,17 @@ impl Failure {
     /// Its own kind goes into its message.
     pub(crate) fn of_kind(self, kind: &str) -> Self {
         Self { kind: kind.into(), message: cut(self.to_string()), retryable: false, ..self }
+    }
+
+    /// The cause of a stall, when a replay has given a step another input than the journal has.
+    pub(crate) fn over_input(step: Step, message: impl fmt::Display) -> Self {
+        let details = Json::encode("step", &serde_json::json!({"disputed_step": step})).unwrap_or_default();
+        Self { details, ..Self::new(kind::DIVERGED, message) }
+    }
+
+    /// The step of a failure that [`over_input`](Self::over_input) made.
+    pub(crate) fn disputed_step(&self) -> Option<Step> {
+        self.details.pointer("/disputed_step").filter(|_| self.kind == kind::DIVERGED)?.decode("step").ok()
     }
 
     /// Why a pass or an attempt came to nothing, through no fault of its own.

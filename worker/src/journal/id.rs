@@ -23,6 +23,16 @@ impl RunKey {
         Self(uuid::Builder::from_unix_timestamp_millis(at.0 as u64, &std::array::from_fn(|i| bytes[i])).into_uuid())
     }
 
+    /// A key that a client has made, if it is a UUIDv7. Runs are listed and pruned by the times in their keys, so one from a
+    /// clock that is far out gets the start of this hour instead, which is most likely the same if it is sent again.
+    #[cfg(feature = "web")]
+    pub fn from_client(key: Uuid, now: Timestamp) -> Option<Self> {
+        const HOUR_MS: i64 = 3_600_000;
+        let (made, random) = ((key.as_u128() >> 80) as i64, key.as_u128() & ((1 << 80) - 1));
+        let made = if made.abs_diff(now.0) < HOUR_MS as u64 { Timestamp(made) } else { now.floor(HOUR_MS) };
+        (key.get_version_num() == 7).then(|| Self(Uuid::from_u128(Self::first_at(made).0.as_u128() | random)))
+    }
+
     /// Less than every key that was made at this time or later.
     pub fn first_at(time: Timestamp) -> Self {
         Self(Uuid::from_u128((time.0.clamp(0, (1 << 48) - 1) as u128) << 80))

@@ -5,6 +5,7 @@ mod blob;
 mod compensation;
 mod event;
 mod failure;
+mod hints;
 mod id;
 mod payload;
 mod policy;
@@ -13,6 +14,7 @@ mod remarks;
 mod setback;
 mod status;
 mod time;
+mod unread;
 
 pub(crate) use audit::{Audit, Outline};
 pub use blob::Blob;
@@ -21,7 +23,9 @@ pub(crate) use compensation::Compensation;
 pub(crate) use event::{Child, Entry, Event, Once, RetryFrom, ScheduledActivity};
 pub use failure::Failure;
 pub(crate) use failure::kind;
+pub(crate) use hints::Hints;
 pub(crate) use id::{RunKey, Seq, Step, check_id, check_name};
+pub(crate) use payload::Digest;
 pub use payload::Json;
 pub use policy::ParentClose;
 pub(crate) use policy::Policy;
@@ -31,10 +35,11 @@ pub(crate) use setback::{Culprit, Setback};
 pub use status::Status;
 pub use time::duration;
 pub(crate) use time::{Timestamp, means_months, millis};
+pub(crate) use unread::{Restart, Unread, is_misspelling};
 
 /// The format of the runs that this release starts, and the newest that it handles. A run keeps its format, and hands it
 /// on to its children and its messages.
-pub(crate) const FORMAT: i64 = 2;
+pub(crate) const FORMAT: i64 = 3;
 /// From this format on, undos wait for stragglers, pass over what was never attempted, and outlive a dropped saga.
 pub(crate) const SAFE_UNDOS: i64 = 2;
 /// From this format on, a run must fit in a worker's memory budget, and its large messages have lanes of their own.
@@ -49,6 +54,9 @@ pub(crate) const FRESH_MARKS: i64 = 2;
 pub(crate) const KEPT_UPDATES: i64 = 2;
 /// From this format on, a journal may lack what came before its run last began.
 pub(crate) const TRIMMED: i64 = 2;
+/// From this format on, a replay compares the inputs of steps, a workflow's clock and random numbers replay, and a run
+/// does not succeed with a call that was never awaited or with a handler that is still running.
+pub(crate) const RIGHT_ANSWERS: i64 = 3;
 /// A run that has this many events since it last began is worth a warning.
 pub(crate) const MANY_EVENTS: i64 = 50_000;
 /// A run that has this many events since it last began is stalled.

@@ -4,10 +4,14 @@ use std::{collections::BTreeMap, fmt, str::FromStr, sync::Arc};
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::value::RawValue;
+use sha2::{Digest as _, Sha256};
 
-use super::Invalid;
+use super::{Hints, Invalid};
 
 const MAX_DEPTH: usize = 100;
+
+/// See [`Json::digest`].
+pub(crate) type Digest = [u8; 32];
 
 /// Any JSON value, kept exactly as it was written. Use it as an input or result type to pass a value on unread.
 ///
@@ -18,7 +22,12 @@ const MAX_DEPTH: usize = 100;
 /// ```
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct Json(Arc<RawValue>);
+pub struct Json {
+    raw: Arc<RawValue>,
+    /// Serde passes over these, so whatever stores or sends a value for an SDK must see to them.
+    #[serde(skip)]
+    pub(super) hints: Option<Arc<Hints>>,
+}
 
 impl Json {
     pub(crate) const MAX_BYTES: usize = 4 * 1024 * 1024;
@@ -26,24 +35,38 @@ impl Json {
 
     /// The JSON text.
     pub fn as_str(&self) -> &str {
-        self.0.get()
+        self.raw.get()
+    }
+
+    fn of(raw: Box<RawValue>) -> Self {
+        Self { raw: raw.into(), hints: None }
+    }
+
+    /// Its size, with its hints.
+    pub(crate) fn bytes(&self) -> usize {
+        self.as_str().len() + self.hints().map_or(0, Hints::bytes)
     }
 
     /// `what` names the value in the error.
     pub(crate) fn encode<T: Serialize + ?Sized>(what: &str, value: &T) -> Result<Self, Invalid> {
         let raw = serde_json::value::to_raw_value(value)
             .map_err(|error| Invalid::Malformed(format!("the {what} cannot be written as JSON: {error}")))?;
-        let bytes = raw.get().len();
+        Self::of(raw).checked(what)
+    }
+
+    /// Refuses a value that is past a limit.
+    pub(crate) fn checked(self, what: &str) -> Result<Self, Invalid> {
+        let bytes = self.as_str().len().max(self.hints().map_or(0, Hints::bytes));
         if bytes > Self::MAX_BYTES {
             let remedy = Self::IF_TOO_LARGE;
             return Err(Invalid::TooLarge(format!("the {what} is {bytes} bytes, over the limit of 4 MiB: {remedy}")));
         }
-        if depth(raw.get()) > MAX_DEPTH {
+        if depth(self.as_str()) > MAX_DEPTH {
             return Err(Invalid::TooLarge(format!(
                 "the {what} is nested over the limit of {MAX_DEPTH} deep: flatten it"
             )));
         }
-        Ok(Self(raw.into()))
+        Ok(self)
     }
 
     pub(crate) fn decode<T: DeserializeOwned>(&self, what: &str) -> Result<T, Invalid> {
@@ -54,7 +77,7 @@ impl Json {
     /// The part that a JSON pointer leads to, as it was written.
     pub(crate) fn pointer(&self, pointer: &str) -> Option<Self> {
         let part =
-            pointer.split('/').skip(1).try_fold(&*self.0, |value, token| match value.get().as_bytes().first()? {
+            pointer.split('/').skip(1).try_fold(&*self.raw, |value, token| match value.get().as_bytes().first()? {
                 b'[' => {
                     serde_json::from_str::<Vec<&RawValue>>(value.get()).ok()?.get(token.parse::<usize>().ok()?).copied()
                 }
@@ -63,25 +86,44 @@ impl Json {
                     members.remove(&token.replace("~1", "/").replace("~0", "~"))
                 }
             });
-        part.map(|part| Self(part.to_owned().into()))
+        part.map(|part| Self::of(part.to_owned()))
     }
 
     /// The members of two objects, neither of them empty. The result is never stored, and so can be over the limit.
     pub(crate) fn joined(&self, other: &Self) -> Option<Self> {
         let text = [self.as_str().strip_suffix('}')?, ",", other.as_str().strip_prefix('{')?].concat();
-        RawValue::from_string(text).ok().map(|raw| Self(raw.into()))
+        RawValue::from_string(text).ok().map(Self::of)
     }
 
     /// Equality that ignores spacing, escapes and the order of keys. Numbers compare as written, so none is rounded.
     pub(crate) fn means_the_same(&self, other: &Self) -> bool {
-        same(&self.0, &other.0)
+        same(&self.raw, &other.raw)
+    }
+
+    /// Equal for values that mean the same, and whose hints do.
+    pub(crate) fn digest(&self) -> Digest {
+        let mut hasher = Sha256::new();
+        feed(&self.raw, &mut hasher);
+        if let Some(types) = self.hints().and_then(|hints| hints.types.as_ref()) {
+            hasher.update(if depth(types.as_str()) > MAX_DEPTH {
+                Sha256::digest(types.as_str()).into()
+            } else {
+                types.digest()
+            });
+        }
+        hasher.finalize().into()
+    }
+
+    /// Whether it would mean the same as the other, but for fields that only one of them has.
+    pub(crate) fn resembles(&self, other: &Self) -> bool {
+        resembles(&self.raw, &other.raw)
     }
 }
 
 /// `null`.
 impl Default for Json {
     fn default() -> Self {
-        Self(RawValue::NULL.to_owned().into())
+        Self::of(RawValue::NULL.to_owned())
     }
 }
 
@@ -130,10 +172,55 @@ fn depth(json: &str) -> usize {
     deepest
 }
 
-fn same(a: &RawValue, b: &RawValue) -> bool {
-    fn both<'a, T: Deserialize<'a>>(a: &'a RawValue, b: &'a RawValue) -> Option<(T, T)> {
-        serde_json::from_str(a.get()).ok().zip(serde_json::from_str(b.get()).ok())
+fn parse<'a, T: Deserialize<'a>>(value: &'a RawValue) -> Option<T> {
+    serde_json::from_str(value.get()).ok()
+}
+
+fn both<'a, T: Deserialize<'a>>(a: &'a RawValue, b: &'a RawValue) -> Option<(T, T)> {
+    parse(a).zip(parse(b))
+}
+
+/// Hashes each part after its kind and its length, so that no two values give the same bytes.
+fn feed(value: &RawValue, hasher: &mut Sha256) {
+    let mut begin = |kind: u8, length: usize| hasher.update([&[kind][..], &length.to_be_bytes()].concat());
+    let first = value.get().as_bytes().first();
+    if first == Some(&b'[')
+        && let Some(items) = parse::<Vec<&RawValue>>(value)
+    {
+        begin(b'[', items.len());
+        items.into_iter().for_each(|item| feed(item, hasher));
+    } else if first == Some(&b'{')
+        && let Some(members) = parse::<BTreeMap<String, &RawValue>>(value)
+    {
+        begin(b'{', members.len());
+        for (name, member) in members {
+            hasher.update(name.len().to_be_bytes());
+            hasher.update(name);
+            feed(member, hasher);
+        }
+    } else if first == Some(&b'"')
+        && let Some(text) = parse::<String>(value)
+    {
+        begin(b'"', text.len());
+        hasher.update(text);
+    } else {
+        begin(b'=', value.get().len());
+        hasher.update(value.get());
     }
+}
+
+fn resembles(a: &RawValue, b: &RawValue) -> bool {
+    if let Some((a, b)) = both::<Vec<&RawValue>>(a, b) {
+        a.len() == b.len() && a.iter().zip(b).all(|(a, b)| resembles(a, b))
+    } else if let Some((a, b)) = both::<BTreeMap<String, &RawValue>>(a, b) {
+        let shared = Vec::from_iter(a.iter().filter_map(|(name, a)| Some((a, b.get(name)?))));
+        (!shared.is_empty() || a.is_empty() && b.is_empty()) && shared.into_iter().all(|(a, b)| resembles(a, b))
+    } else {
+        same(a, b)
+    }
+}
+
+fn same(a: &RawValue, b: &RawValue) -> bool {
     if a.get() == b.get() {
         true
     } else if let Some((a, b)) = both::<Vec<&RawValue>>(a, b) {

@@ -16,6 +16,9 @@ pub(crate) struct Setback {
     /// It had ended once before a retry.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub revived: bool,
+    /// A replay stalled over the input of this step. Until a pass succeeds, no build may give it another.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub disputed: Option<Step>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -7,9 +7,9 @@ use tokio::time::{MissedTickBehavior, interval};
 
 use super::{Group, Groups};
 use crate::{
-    client::Client,
+    client::{Client, Run},
     error::Error,
-    journal::{Json, ParentClose, Seq, Status},
+    journal::{Json, ParentClose, RunKey, Seq, Status},
     rules::Head,
     store::{Filter, Retry},
 };
@@ -31,17 +31,18 @@ pub(crate) enum Action {
 pub(crate) struct Chosen {
     pub id: Arc<str>,
     pub status: Status,
+    key: RunKey,
     last: Seq,
 }
 
 impl Chosen {
     pub fn of(run: &Head) -> Self {
-        Self { id: run.id.clone(), status: run.status, last: run.last }
+        Self { id: run.id.clone(), status: run.status, key: run.key, last: run.last }
     }
 
     /// One that has been retried since may have failed again, for a cause that nobody has chosen to retry.
     fn check(&self, action: &Action, now: &Head) -> Result<(), Error> {
-        let Self { id, status, last } = self;
+        let Self { id, status, last, .. } = self;
         let change = match action {
             _ if now.status != *status => format!("was {status} when it was chosen, and is now {}", now.status),
             Action::Retry(_) if *status != Status::Running && now.last != *last => {
@@ -107,7 +108,10 @@ impl Action {
 
 impl Client {
     pub(crate) async fn act(&self, action: &Action, id: &str) -> Result<(), Error> {
-        let run = self.run::<Json>(id);
+        self.act_on(action, self.run(id)).await
+    }
+
+    pub(crate) async fn act_on(&self, action: &Action, run: Run<Json>) -> Result<(), Error> {
         match action {
             Action::Retry(how) => run.retry_with(*how).await,
             Action::Cancel => run.cancel().await,
@@ -137,7 +141,9 @@ impl Client {
         while more {
             let runs;
             (runs, more) = self.find(&mut filter, 499, Duration::MAX).await?;
-            for run in runs.into_iter().filter(|run| is_own(&run.head) && wanted(&run.head)) {
+            let applies =
+                |run: &Head| !matches!(action, Action::Retry(Retry::AcceptInputs)) || run.setback.disputed.is_some();
+            for run in runs.into_iter().filter(|run| is_own(&run.head) && applies(&run.head) && wanted(&run.head)) {
                 causes.add_cause(&run);
                 chosen.push(Chosen::of(&run.head));
             }
@@ -169,8 +175,9 @@ impl Client {
         });
         let act = |run: Chosen| async move {
             let outcome = async {
-                run.check(action, &self.outcome(&run.id).await?.head)?;
-                self.act(action, &run.id).await
+                let handle = self.run_with_key(&run.id, Some(run.key));
+                run.check(action, &handle.outcome().await?.head)?;
+                self.act_on(action, handle).await
             };
             let (outcome, id) = (outcome.await, run.id);
             match outcome {

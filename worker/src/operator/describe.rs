@@ -11,7 +11,7 @@ use crate::{
     journal::{Culprit, Event, Failure, Json, Labels, Once, Seq, Status, Step, Timestamp},
     rules::{Body, Head, Queue},
     stock::Plan,
-    store::{Declared, Holdup, Listed, Notices, Opening, Pending, Scope, Stored, Straggler},
+    store::{Declared, Holdup, Listed, Notices, Opening, Outcome, Pending, Scope, Stored, Straggler},
 };
 
 /// A wide fan-out shows only its first steps.
@@ -73,6 +73,9 @@ pub(crate) struct Description {
     /// The undos that a run which has stopped short still owes.
     pub not_undone: Vec<String>,
     pub waiting_on: Vec<Wait>,
+    /// How many signals of each name it has accepted and not received, and how many it has rejected for their type.
+    pub unread_signals: BTreeMap<String, u64>,
+    pub rejected_signals: BTreeMap<String, u64>,
     pub labels: Labels,
     pub progress: Option<Json>,
     /// Most events before this one have been deleted.
@@ -163,7 +166,10 @@ impl From<Straggler> for Wait {
 
 impl Client {
     pub(crate) async fn describe(&self, id: &str) -> Result<Description, Error> {
-        let outcome = self.outcome(id).await?;
+        self.describe_outcome(id, self.outcome(id).await?).await
+    }
+
+    pub(crate) async fn describe_outcome(&self, id: &str, outcome: Outcome) -> Result<Description, Error> {
         let (head, store) = (outcome.head, &self.store);
         let input = store.input(&head).await?;
         let mut waiting_on = Vec::new();
@@ -222,6 +228,8 @@ impl Client {
                 && store.event_tagged(head.key, Once::cancel(head.began)).await?.is_some(),
             not_undone: if head.status == Status::Running { Vec::new() } else { head.compensation.undos.clone() },
             waiting_on,
+            unread_signals: head.unread.waiting.clone(),
+            rejected_signals: head.unread.rejected.clone(),
             labels: store.labels(head.key).await?,
             progress: store.progress(head.key).await?,
             trimmed_before: store.whole_from(&head).await?,

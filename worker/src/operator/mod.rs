@@ -10,6 +10,7 @@ mod obstacle;
 mod schedules;
 mod search;
 pub(crate) mod secrets;
+mod signals;
 mod status;
 mod story;
 
@@ -21,6 +22,7 @@ pub(crate) use self::{
     groups::{Group, Groups},
     schedules::Outlook,
     search::CRITERIA,
+    signals::unread_in_words,
     status::status_json,
     story::{Narrator, PAGE_BYTES, Told, span},
 };

@@ -17,8 +17,14 @@ impl Client {
         {
             census.trouble = Some(cause);
         }
-        let findings = diagnose(&census, &self.schedules(&census).await?);
+        let findings = self.findings(&census).await?;
         Ok((census, findings))
+    }
+
+    pub(crate) async fn findings(&self, census: &Census) -> Result<Vec<Finding>, Error> {
+        let mut findings = diagnose(census, &self.schedules(census).await?);
+        findings.extend(self.find_stray_signals(census.now).await?);
+        Ok(findings)
     }
 }
 

@@ -55,7 +55,9 @@ impl Narrator {
         let (words, detail): (String, Option<&dyn fmt::Display>) = match event {
             Event::ExecutionStarted { input } => ("started".into(), Some(input)),
             Event::ExecutionContinued { input, .. } => ("began afresh".into(), Some(input)),
-            Event::ExecutionRetried {} => ("was retried".into(), None),
+            Event::ExecutionRetried { accepts_inputs: false } => ("was retried".into(), None),
+            Event::ExecutionRetried { .. } => ("was retried, with its steps' inputs accepted".into(), None),
+            Event::ClockRead { now, .. } => ("read the clock".into(), Some(now)),
             Event::ExecutionCompleted { result } => ("completed".into(), Some(result)),
             Event::ExecutionFailed { error, .. } => ("failed".into(), Some(error)),
             Event::ExecutionCancelled {} => ("was cancelled".into(), None),

@@ -40,6 +40,9 @@ pub(crate) struct Launch {
 pub(crate) type Seat = Box<dyn Any + Send + Sync>;
 type FindSeat = dyn Fn() -> BoxFuture<'static, Seat> + Send + Sync;
 
+/// Given an input and its run's format.
+type CheckInput = dyn Fn(&Json, i64) -> Result<(), Failure> + Send + Sync;
+
 type Spawn = dyn Fn(&Handle, Launch) -> JoinHandle<Result<Json, Fault>> + Send + Sync;
 
 /// An activity's function. All of the user's code, serde's included, runs in the task that this spawns.
@@ -49,6 +52,7 @@ pub(crate) struct Function {
     command: Option<Duration>,
     /// For an app's activity.
     find_seat: Option<Box<FindSeat>>,
+    check_input: Option<Box<CheckInput>>,
 }
 
 impl Function {
@@ -69,6 +73,7 @@ impl Function {
             };
             runtime.spawn(attempt.instrument(span))
         }))
+        .taking::<I>()
     }
 
     pub fn blocking<S, I, O, E>(
@@ -87,6 +92,21 @@ impl Function {
                 span.in_scope(|| launch.open().and_then(|(attempt, input)| close(function(attempt, input))))
             })
         }))
+        .taking::<I>()
+    }
+
+    fn taking<I: DeserializeOwned>(self) -> Self {
+        self.checking_inputs(|input, _| input.decode::<I>("activity's input").map(drop).map_err(Failure::invalid))
+    }
+
+    pub fn checking_inputs(self, check: impl Fn(&Json, i64) -> Result<(), Failure> + Send + Sync + 'static) -> Self {
+        Self { check_input: Some(Box::new(check)), ..self }
+    }
+
+    /// Whether an attempt would take an input, in a run of this format. It blocks while an app is asked.
+    #[cfg(feature = "cli")]
+    pub fn check_input(&self, input: &Json, format: i64) -> Result<(), Failure> {
+        self.check_input.as_ref().map_or(Ok(()), |check| check(input, format))
     }
 
     pub fn command<F>(time_to_stop: Duration, run: impl Fn(Launch) -> F + Send + Sync + 'static) -> Self
@@ -122,7 +142,7 @@ impl Function {
     }
 
     fn of(spawn: Box<Spawn>) -> Self {
-        Self { spawn, command: None, find_seat: None }
+        Self { spawn, command: None, find_seat: None, check_input: None }
     }
 
     pub fn is_command(&self) -> bool {

@@ -10,7 +10,7 @@ use super::{
     head::{Head, Parent},
     message::{Body, Delivery, Lane, MessageId, NewMessage, Queue, Token},
     new_run::{Draft, NewRun},
-    writes::{NewEvent, Writes},
+    writes::{NewEvent, Uncounted, Writes},
 };
 use crate::journal::{Event, Failure, Once, ParentClose, RetryFrom, RunKey, SAFE_UNDOS, Seq, Step, Timestamp, kind};
 
@@ -112,6 +112,8 @@ impl Changes {
             head.setback.culprit = None;
             head.setback.afresh = matches!(event, Event::ExecutionFailed { retry: RetryFrom::Start, .. });
             let (parent, has_children) = (head.parent, head.has_children);
+            let uncounted = Uncounted { after: head.consumed.max(head.unread.through), leftovers: Vec::new() };
+            self.writes.uncounted.insert(run, uncounted);
             self.writes.orphaning.runs.extend(has_children.then_some(run));
             if let Some(Parent { key, step, .. }) = parent {
                 self.enqueue(

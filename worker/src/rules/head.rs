@@ -4,7 +4,10 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use crate::{
     error::Error,
-    journal::{Compensation, FORMAT, Failure, ParentClose, Priority, RunKey, Seq, Setback, Status, Step, Timestamp},
+    journal::{
+        Compensation, FORMAT, Failure, Json, ParentClose, Priority, RIGHT_ANSWERS, RunKey, Seq, Setback, Status, Step,
+        Timestamp, Unread,
+    },
     workflow::Identity,
 };
 
@@ -33,6 +36,7 @@ pub(crate) struct Head {
     /// As its last pass left it.
     pub compensation: Compensation,
     pub setback: Setback,
+    pub unread: Unread,
     pub updated: Timestamp,
     pub id: Arc<str>,
     pub workflow: Arc<str>,
@@ -41,6 +45,8 @@ pub(crate) struct Head {
     pub priority: Priority,
     pub parent: Option<Parent>,
     pub created: Timestamp,
+    /// The secret that its workflow's random numbers follow from.
+    pub seed: Arc<str>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -52,7 +58,8 @@ pub(crate) struct Parent {
 
 impl Head {
     pub fn identity(&self) -> Identity {
-        Identity { key: self.key, id: self.id.clone(), workflow: self.workflow.clone(), format: self.format }
+        let (id, workflow, seed) = (self.id.clone(), self.workflow.clone(), self.seed.clone());
+        Identity { key: self.key, id, workflow, format: self.format, seed, disputed: self.setback.disputed }
     }
 
     /// How many events a replay has to read.
@@ -62,6 +69,19 @@ impl Head {
 
     pub fn has_failed_to_undo(&self) -> bool {
         self.status == Status::Failed && !self.compensation.undos.is_empty()
+    }
+
+    /// Whether somebody should look at its signals: some will never be received, or one seems to be misspelt.
+    pub fn has_stray_signals(&self) -> bool {
+        let is_lost = self.status.has_ended() && !self.unread.waiting.is_empty();
+        is_lost || !self.unread.rejected.is_empty() || self.unread.misspelt(&self.awaited).is_some()
+    }
+
+    /// Takes the hints from a value for a message or an answer, if workers that cannot read them may serve this run.
+    pub fn fit_to_format(&self, value: &mut Json) {
+        if self.format < RIGHT_ANSWERS {
+            value.set_hints(None);
+        }
     }
 
     pub fn check_format(&self) -> Result<(), Error> {
@@ -81,6 +101,9 @@ impl Head {
     }
 
     pub fn stall(&mut self, step: Step, cause: Failure) {
+        if step == Step::RUN {
+            self.setback.disputed = cause.disputed_step().or(self.setback.disputed);
+        }
         // Another worker may lift the stall of a pass, and its cause would then stand for a step that awaits a retry.
         if step != Step::RUN || self.stalled.iter().all(|&it| it == Step::RUN) {
             (self.status, self.error, self.setback.culprit) = (Status::Stalled, Some(cause), None);

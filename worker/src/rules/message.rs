@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::head::Head;
 use crate::{
     ambient,
-    journal::{BUDGETED, Event, Failure, Json, Policy, Priority, RunKey, SAFE_UNDOS, Seq, Step, Timestamp},
+    journal::{BUDGETED, Event, Failure, Hints, Json, Policy, Priority, RunKey, SAFE_UNDOS, Seq, Step, Timestamp},
 };
 
 /// A message that brings more than this into memory is *large*. Those are bounded by their bytes, and the rest by number.
@@ -158,10 +158,33 @@ impl Body {
 
     pub fn payload_bytes(&self) -> usize {
         match self {
-            Self::Query { argument: value, .. } | Self::Attempt { input: value, .. } => value.as_str().len(),
+            Self::Query { argument: value, .. } | Self::Attempt { input: value, .. } => value.bytes(),
             Self::Append(event) => event.payload_bytes(),
             Self::Resume { .. } | Self::Settle { .. } => 0,
         }
+    }
+
+    fn payload_mut(&mut self) -> Option<&mut Json> {
+        match self {
+            Self::Query { argument: value, .. } | Self::Attempt { input: value, .. } => Some(value),
+            Self::Append(event) => event.payload_mut(),
+            Self::Resume { .. } | Self::Settle { .. } => None,
+        }
+    }
+
+    /// The body as it is stored.
+    pub fn encode(mut self) -> String {
+        let text = serde_json::to_string(&self).expect("messages hold only what JSON can");
+        Hints::join(text, self.payload_mut().map(|value| &*value))
+    }
+
+    pub fn decode(stored: &str) -> Result<Self, String> {
+        let (text, hints) = Hints::split("payload", stored).map_err(|invalid| invalid.to_string())?;
+        let mut body: Self = serde_json::from_str(text).map_err(|error| error.to_string())?;
+        if let Some(value) = body.payload_mut() {
+            value.set_hints(hints);
+        }
+        Ok(body)
     }
 }
 
@@ -182,7 +205,10 @@ pub(crate) struct NewMessage {
 
 impl NewMessage {
     /// `name` is that of the workflow or activity whose code the message needs.
-    pub fn new(run: &Head, step: Step, name: &str, due: Timestamp, body: Body) -> Self {
+    pub fn new(run: &Head, step: Step, name: &str, due: Timestamp, mut body: Body) -> Self {
+        if let Some(value) = body.payload_mut() {
+            run.fit_to_format(value);
+        }
         let lane = match body.queue() {
             _ if body.payload_bytes() > LARGE_BYTES && run.format >= BUDGETED => Lane::large(run.priority),
             Queue::Timer => Lane::new(""),

@@ -17,5 +17,5 @@ pub(crate) use self::{
     onward::Onward,
     outcome::{Attempted, verdict_on},
     verdict::{Settled, Verdict},
-    writes::{Author, NewEvent, Note, Places},
+    writes::{Author, NewEvent, Note, Places, Uncounted},
 };

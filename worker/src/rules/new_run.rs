@@ -6,9 +6,10 @@ use super::{
     head::{Head, Parent},
     message::{Body, Lane, NewMessage},
 };
+use crate::ambient;
 use crate::journal::{
-    Child, Compensation, Event, FORMAT, Failure, Invalid, Json, Labels, Priority, RunKey, Seq, Status, Step, Timestamp,
-    check_id, check_label, check_label_count, check_name, kind,
+    Child, Compensation, Event, FORMAT, Failure, Invalid, Json, Labels, Priority, Restart, RunKey, Seq, Status, Step,
+    Timestamp, check_id, check_label, check_label_count, check_name, kind,
 };
 
 #[derive(Clone, Debug)]
@@ -27,12 +28,14 @@ pub(crate) struct NewRun {
     pub labels: Labels,
     /// It takes its id from a run that has ended.
     pub reuses_id: bool,
+    /// A run of its workflow that has its id stands for it, whatever that one's input was.
+    pub uses_existing: bool,
 }
 
 impl NewRun {
     /// Its id is its key, and it has no options.
     pub fn new(key: RunKey, workflow: &str, input: Json) -> Self {
-        let (delay, deadline, trace, priority, parent, labels, reuses_id) = Default::default();
+        let (delay, deadline, trace, priority, parent, labels, reuses_id, uses_existing) = Default::default();
         Self {
             key,
             id: key.to_string(),
@@ -46,6 +49,7 @@ impl NewRun {
             format: FORMAT,
             labels,
             reuses_id,
+            uses_existing,
         }
     }
 
@@ -58,6 +62,19 @@ impl NewRun {
             parent: Some(Parent { key: parent.key, step: child.step, on_close: child.on_parent_close }),
             ..Self::new(child.key, &child.name, child.input.clone())
         }
+    }
+
+    /// What a signal keeps of this start, to make it later.
+    pub fn restart(&self) -> Restart {
+        let Self { input, delay, deadline, trace, priority, labels, .. } = self.clone();
+        Restart { hints: input.hints().cloned(), input, delay, deadline, trace, priority, labels }
+    }
+
+    /// The run that follows one which has completed without receiving such a signal.
+    pub fn after(ended: &Head, restart: Restart) -> Self {
+        let Restart { input, hints, delay, deadline, trace, priority, labels } = restart;
+        let new = Self::new(RunKey::generate(), &ended.workflow, input.with_hints(hints));
+        Self { id: ended.id.to_string(), reuses_id: true, delay, deadline, trace, priority, labels, ..new }
     }
 
     /// What the parent is told at its `step`, if this child cannot be created.
@@ -99,6 +116,7 @@ impl NewRun {
             first_timer: self.deadline.map_or(Timestamp::NEVER, |deadline| now.after(self.delay).after(deadline)),
             compensation: Compensation::default(),
             setback: Default::default(),
+            unread: Default::default(),
             updated: now,
             id: (*self.id).into(),
             workflow: (*self.workflow).into(),
@@ -107,6 +125,7 @@ impl NewRun {
             priority: self.priority,
             parent: self.parent,
             created: now,
+            seed: format!("{:032x}", ambient::entropy()).into(),
         }
     }
 

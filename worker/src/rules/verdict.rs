@@ -5,10 +5,10 @@ use std::{collections::BTreeSet, time::Duration};
 use super::{
     changes::Changes,
     message::{Claim, Delivery},
-    writes::{Answer, Author, Note},
+    writes::{Answer, Author, Note, Uncounted},
 };
 use crate::{
-    journal::{Event, Failure, Json, Remarks, RunKey, Seq, Step, Timestamp},
+    journal::{Event, Failure, Json, Remarks, RunKey, Seq, Step, Timestamp, Unread},
     workflow::Pass,
 };
 
@@ -68,7 +68,7 @@ impl Verdict {
     /// The size of the users' values in it.
     pub fn payload_bytes(&self) -> usize {
         match self {
-            Self::Answer { answer: Ok(value), .. } | Self::Progress { checkpoint: Some(value) } => value.as_str().len(),
+            Self::Answer { answer: Ok(value), .. } | Self::Progress { checkpoint: Some(value) } => value.bytes(),
             Self::Remarks(_, remarks) => remarks.bytes(),
             Self::Pass { pass, .. } => pass.payload_bytes(),
             _ => self.events().iter().map(Event::payload_bytes).sum(),
@@ -117,7 +117,10 @@ impl Changes {
                 self.resume(run);
                 return Settled::Stale;
             }
-            Verdict::Answer { answer, expires } => {
+            Verdict::Answer { mut answer, expires } => {
+                if let Ok(value) = &mut answer {
+                    self.heads[&run].fit_to_format(value);
+                }
                 self.ack(message);
                 self.writes.answers.push(Answer { question: message.id, expires, answer });
             }
@@ -132,7 +135,12 @@ impl Changes {
                 self.give_back(message, Delivery { due: self.now, ..delivery });
                 self.stall(run, Step::RUN, cause);
             }
-            Verdict::Progress { checkpoint } => self.writes.notes.push((message, Note::Progress(checkpoint))),
+            Verdict::Progress { mut checkpoint } => {
+                if let Some(value) = &mut checkpoint {
+                    self.heads[&run].fit_to_format(value);
+                }
+                self.writes.notes.push((message, Note::Progress(checkpoint)));
+            }
             Verdict::Remarks(author, remarks) => self.writes.remarks.push((run, Some(author), remarks)),
             Verdict::Rehearsed { digest } => self.writes.notes.push((message, Note::Rehearsed(digest))),
         }
@@ -153,11 +161,22 @@ impl Changes {
         (head.consumed, head.awaited, head.compensation) = (pass.consumed, pass.awaited, pass.compensation);
         head.format = head.format.max(pass.format);
         head.unstall(|step| step == Step::RUN);
+        head.setback.disputed = None;
+        let was_live = !head.status.has_ended();
+        if was_live {
+            let through = if pass.unread.waiting.is_empty() { Seq::default() } else { read };
+            head.unread = Unread { through, labelled: head.unread.labelled, ..pass.unread };
+        }
         self.writes.remarks.extend((!pass.remarks.is_empty()).then_some((run, None, pass.remarks)));
         let mut again = !newer.is_empty();
         for mut decision in pass.decisions {
             again |= decision.carry(newer.clone().map(Seq));
             self.append(run, decision);
+        }
+        // The pass has counted the signals that it read, so the store need look only if there are more, or any to pass on.
+        if was_live && self.writes.uncounted.remove(&run).is_some() && !(newer.is_empty() && pass.leftovers.is_empty())
+        {
+            self.writes.uncounted.insert(run, Uncounted { after: read, leftovers: pass.leftovers });
         }
         if pass.culprit.is_some() {
             self.head(run).setback.culprit = pass.culprit;

@@ -27,6 +27,8 @@ pub(crate) struct Writes {
     pub cut_short: BTreeSet<MessageId>,
     /// The events that ended such steps, each with its place in `events`.
     pub(super) cut_short_by: Vec<(MessageId, usize, Event)>,
+    /// The runs that have ended, and may have signals that are yet to be counted or passed on.
+    pub uncounted: BTreeMap<RunKey, Uncounted>,
     /// The labels of runs that have begun.
     pub labels: BTreeMap<(RunKey, String), String>,
     pub remarks: Vec<(RunKey, Option<Author>, Remarks)>,
@@ -34,6 +36,15 @@ pub(crate) struct Writes {
     pub started: i64,
     /// The change in the number of timers, less those that are `enqueued`.
     pub timers: i64,
+}
+
+/// Where the signals are that a run has ended without.
+#[derive(Clone)]
+pub(crate) struct Uncounted {
+    /// Any after this event is unread, and is not in the run's count.
+    pub after: Seq,
+    /// The unread ones up to there, if the run has completed.
+    pub leftovers: Vec<Seq>,
 }
 
 #[derive(Clone)]

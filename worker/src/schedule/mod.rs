@@ -11,7 +11,7 @@ use croner::{
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
-use crate::journal::{Json, Priority, Timestamp, check_name, millis};
+use crate::journal::{Hints, Json, Priority, Timestamp, check_name, millis};
 
 /// A run's id is its schedule's name and its tick.
 const MAX_NAME_BYTES: usize = 170;
@@ -75,6 +75,9 @@ pub enum CatchUp {
 pub(crate) struct Timetable {
     pub workflow: String,
     pub input: Json,
+    /// The input's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hints: Option<Hints>,
     pub when: When,
     pub timezone: Option<String>,
     pub overlap: Overlap,
@@ -101,8 +104,8 @@ impl Schedule {
     }
 
     fn new(name: String, when: When) -> Self {
-        let (workflow, input, timezone, overlap, catch_up, priority) = Default::default();
-        Self { name, timetable: Timetable { workflow, input, when, timezone, overlap, catch_up, priority } }
+        let (workflow, input, hints, timezone, overlap, catch_up, priority) = Default::default();
+        Self { name, timetable: Timetable { workflow, input, hints, when, timezone, overlap, catch_up, priority } }
     }
 
     /// The zone of a cron line, such as `Europe/Paris`; by default UTC.

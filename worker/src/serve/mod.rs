@@ -43,6 +43,8 @@ use crate::{
 };
 
 pub use self::common::Options;
+#[cfg(feature = "cli")]
+pub(crate) use self::common::build;
 #[cfg(test)]
 pub(crate) use self::intake::sources;
 pub(crate) use self::{

@@ -172,14 +172,14 @@ impl Player {
             1 => Event::ExecutionTerminated { reason: "it's \"over\"".into() },
             2..5 => {
                 let (key, payload) = (self.random.u8(..3).to_string(), Json::encode("payload", &7)?);
-                Event::SignalReceived { name: GO.name().into(), key, payload }
+                Event::signal(GO.name(), key, payload)
             }
             _ => {
                 let how = self.random.choice([Retry::Onward, Retry::Now, Retry::FromStart]).unwrap();
-                return Ok(format!("retried {:?}", store.retry(id, how, Receipt::new()).await));
+                return Ok(format!("retried {:?}", store.retry(id.into(), how, Receipt::new()).await));
             }
         };
-        Ok(format!("appended {:?}", store.append(id, event, Some(Receipt::new())).await.map(|head| head.last)))
+        Ok(format!("appended {:?}", store.append(id.into(), event, Some(Receipt::new())).await.map(|head| head.last)))
     }
 
     async fn take(&mut self, role: Role) -> Answer {

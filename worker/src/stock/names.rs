@@ -1,7 +1,12 @@
 //! Names that are probably misspelt, and what was probably meant.
 
 use super::Plan;
-use crate::{client::Client, error::Error, journal::Seq, rules::Head};
+use crate::{
+    client::Client,
+    error::Error,
+    journal::{Seq, is_misspelling},
+    rules::Head,
+};
 
 /// Suggests the nearest name if one is near, and otherwise lists a few.
 pub(super) fn unknown(what: &str, name: &str, known: &[impl AsRef<str>]) -> String {
@@ -39,7 +44,7 @@ impl Client {
     /// A warning for a signal that no step of a run from `durable.toml` waits for, or that is nearly one that code waits for.
     pub(crate) async fn doubt_signal(&self, id: &str, name: &str) -> Option<String> {
         let run = self.outcome(id).await.ok()?.head;
-        let is_near = |awaited: &String| strsim::osa_distance(awaited, name) <= name.len() / 4;
+        let is_near = |awaited: &String| is_misspelling(name, awaited);
         let (known, doubt) = match self.signals_of(&run).await.ok()? {
             Some(known) => (known, "no step of the run waits for this signal"),
             None if run.awaited.iter().any(is_near) => (run.awaited, "the run is not waiting for this signal"),

@@ -24,7 +24,7 @@ pub(crate) use self::{
     queue::{Committed, Death, Outlook, Peek, Registration, Room, SessionLock, Settlement, Take, Taken, Yield},
     runs::{
         AttemptId, Begun, Endings, Glimpse, Holdup, OnceRecord, Opening, Outcome, Pending, Piece, Receipt, Retry,
-        Scope, Started, Stored, Straggler, Wanted, append_within, start_and_signal,
+        Scope, Started, Stored, Straggler, Target, Wanted, append_within, start_and_signal,
     },
 };
 #[cfg(all(test, feature = "sqlite"))]

@@ -26,6 +26,8 @@ pub(crate) struct Counts(Option<(Tell, Mutex<Unsent>)>);
 #[derive(Default)]
 struct Unsent {
     ended: BTreeMap<(Arc<str>, Status), u64>,
+    /// By workflow, and by why they were not received.
+    unread: BTreeMap<(Arc<str>, &'static str), u64>,
     /// The activities are those of the program.
     attempts: BTreeMap<(String, &'static str), Times>,
     database_errors: u64,
@@ -51,7 +53,10 @@ impl Counts {
         let workflows = workflows.map(String::as_str).chain([UNKNOWN]);
         let attempts = activities.flat_map(|name| ["completed", "failed"].map(|outcome| (name.clone(), outcome)));
         self.with(|unsent, _| {
-            unsent.ended.extend(workflows.map(|name| ((name.into(), Status::Failed), 0)));
+            for name in workflows {
+                unsent.ended.insert((name.into(), Status::Failed), 0);
+                unsent.unread.insert((name.into(), "unread"), 0);
+            }
             unsent.attempts.extend(attempts.map(|key| (key, Times::default())));
         });
     }
@@ -62,6 +67,11 @@ impl Counts {
                 run.error.as_ref().is_some_and(|it| it.kind() == kind::UNKNOWN_TYPE) && run.setback.culprit.is_none();
             let name =
                 if is_unknown || unsent.ended.len() >= MAX_UNSENT { UNKNOWN.into() } else { run.workflow.clone() };
+            for (reason, counts) in [("unread", &run.unread.waiting), ("rejected", &run.unread.rejected)] {
+                if !counts.is_empty() {
+                    *unsent.unread.entry((Arc::clone(&name), reason)).or_default() += counts.values().sum::<u64>();
+                }
+            }
             *unsent.ended.entry((name, run.status)).or_default() += 1;
         });
         // What is unsent is lost if this process is killed, and an alert may hang on this one.
@@ -82,9 +92,12 @@ impl Counts {
 
     /// Keeps what the supervisor has no room for.
     pub fn send(&self) {
-        self.with(|Unsent { ended, attempts, database_errors }, tell| {
+        self.with(|Unsent { ended, unread, attempts, database_errors }, tell| {
             ended.retain(|(workflow, status), &mut runs| {
                 !tell(&Up::Ended { workflow: workflow.to_string(), status: status.to_string(), runs })
+            });
+            unread.retain(|(workflow, reason), &mut signals| {
+                !tell(&Up::UnreadSignals { workflow: workflow.to_string(), reason: (*reason).into(), signals })
             });
             attempts.retain(|(activity, outcome), times| {
                 !tell(&Up::Attempted { activity: activity.clone(), outcome: (*outcome).into(), times: times.clone() })

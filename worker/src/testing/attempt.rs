@@ -49,6 +49,7 @@ impl<S> TestAttempt<S> {
         let core = Arc::new(Core {
             run_id: "test".into(),
             step: (self.key, Step::FIRST),
+            format: crate::journal::FORMAT,
             number: before.map_or(1, |core| core.number + 1),
             interruptions: 0,
             idempotency_key: self.key.idempotency_key(Step::FIRST),

@@ -47,7 +47,8 @@ impl Memory {
 
     /// It knows nothing of any parent.
     pub fn of(code: Code, run: NewRun, now: Timestamp, seed: u64) -> Self {
-        let draft = NewRun { key: RUN, parent: None, ..run }.draft(now, true);
+        let mut draft = NewRun { key: RUN, parent: None, ..run }.draft(now, true);
+        draft.head.seed = seed.to_string().into();
         let (changes, (entries, queue, due, children, made, let_go)) =
             (Changes::new(now, [draft.head.clone()]), Default::default());
         let mut memory = Self { code, changes, entries, queue, due, children, made, let_go, seed };
@@ -149,7 +150,7 @@ impl Memory {
     /// A copy of the workflow that has seen nothing.
     pub fn fresh(&self) -> Replay {
         let mut random = fastrand::Rng::with_seed(self.head().began.0 as u64 ^ self.seed << 32);
-        Replay::new(self.code.clone(), self.head().identity(), move || random.u128(..))
+        Replay::new(self.code.clone().or_build("test"), self.head().identity(), move || random.u128(..))
     }
 
     /// The events from `first` to `last`.

@@ -124,9 +124,7 @@ fn happen(memory: &mut Memory, random: &mut fastrand::Rng) {
         let (result, error) = (Json::encode("result", &key).unwrap(), Failure::new("error", &key));
         let event = match (random.u8(..40), random.choice(open)) {
             (0..2, _) => Event::CancelRequested { error: Failure::cancelled() },
-            (2..10, _) | (_, None) => {
-                Event::SignalReceived { name: SIGNALS[random.usize(..2)].into(), key, payload: result }
-            }
+            (2..10, _) | (_, None) => Event::signal(SIGNALS[random.usize(..2)], key, result),
             (_, Some((step, Event::TimerScheduled { .. }))) => Event::TimerCompleted { step },
             (_, Some((step, Event::ChildScheduled(_)))) => {
                 Event::child_ended(step, if fails { Err(error) } else { Ok(result) })

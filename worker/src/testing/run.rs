@@ -117,18 +117,26 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
 
     /// The same, to the [real child](Self::real_child) that has this id.
     pub fn signal_child<T: Serialize>(&mut self, id: &str, signal: Signal<T>, payload: &T) {
+        self.send_to_child(id, signal.name, encode(payload));
+    }
+
+    pub(crate) fn send_to_child(&mut self, id: &str, name: &str, payload: Json) {
         self.advance(Duration::ZERO);
         let child = self.family.members.iter().position(|member| *member.memory.head().id == *id);
-        self.send(child.unwrap_or_else(|| panic!("no real child has the id {id:?}")), signal.name, encode(payload));
+        self.send(child.unwrap_or_else(|| panic!("no real child has the id {id:?}")), name, payload);
     }
 
     /// Sends an update, and skips time until it is answered.
     pub fn update<T: Serialize, A: DeserializeOwned>(&mut self, update: Update<T, A>, payload: &T) -> Result<A> {
-        let (asked, sent) = (self.memory().entries.len(), self.send(0, update.name, encode(payload)));
+        self.update_with(update.name, encode(payload)).map(|answer| decode(&answer))
+    }
+
+    pub(crate) fn update_with(&mut self, name: &str, payload: Json) -> Result<Json> {
+        let (asked, sent) = (self.memory().entries.len(), self.send(0, name, payload));
         self.skip_until("the update is answered", |memory| {
             memory.entries[asked..].iter().find_map(|entry| match &entry.event {
-                Event::SignalAnswered { key, answer } if *key == sent => Some(Ok(decode(answer))),
-                Event::SignalRejected { key, error } if *key == sent => Some(Err(error.clone())),
+                Event::SignalAnswered { key, answer } if *key == sent => Some(Ok(answer.clone())),
+                Event::SignalRejected { key, error, .. } if *key == sent => Some(Err(error.clone())),
                 _ => None,
             })
         })
@@ -136,10 +144,14 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
 
     /// Asks a query.
     pub fn query<T: Serialize, A: DeserializeOwned>(&mut self, query: Query<T, A>, argument: &T) -> Result<A> {
+        self.query_with(query.name, &encode(argument)).map(|answer| decode(&answer))
+    }
+
+    pub(crate) fn query_with(&mut self, name: &str, argument: &Json) -> Result<Json> {
         self.advance(Duration::ZERO);
         let mut replay = self.memory().fresh();
         replay.inspect(self.memory().journal(self.memory().head().began, self.memory().last()))?;
-        replay.query(query.name, &encode(argument)).map(|answer| decode(&answer))
+        replay.query(name, argument)
     }
 
     /// Asks the run to cancel, and runs all that follows at once.
@@ -149,7 +161,11 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
 
     /// Skips time until the run ends.
     pub fn result(&mut self) -> Result<O> {
-        self.skip_until("the run ends", Memory::ending).map(|result| decode(&result))
+        self.ending().map(|result| decode(&result))
+    }
+
+    pub(crate) fn ending(&mut self) -> Result<Json> {
+        self.skip_until("the run ends", Memory::ending)
     }
 
     /// How far the clock has moved.
@@ -213,10 +229,10 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
         self.family.members[0].passes.iter().map(|(pass, ..)| &pass.remarks)
     }
 
-    fn send(&mut self, place: usize, name: &str, payload: Json) -> String {
+    pub(crate) fn send(&mut self, place: usize, name: &str, payload: Json) -> String {
         self.advance(Duration::ZERO);
         let key = self.family.members[place].memory.last().0.to_string();
-        self.deliver(place, Event::SignalReceived { name: name.into(), key: key.clone(), payload });
+        self.deliver(place, Event::signal(name, &key, payload));
         key
     }
 

@@ -9,7 +9,7 @@ use std::{
     time::Duration,
 };
 
-use super::{Context, Result};
+use super::{Context, Result, unawaited::Excuse};
 use crate::journal::{Failure, kind};
 
 /// Which side of a [race](Context::race) ended first.
@@ -119,12 +119,16 @@ impl Context {
         first: impl Future<Output = Result<A>>,
         second: impl Future<Output = Result<B>>,
     ) -> Result<Either<A, B>> {
+        // It is declared first, so that it outlasts the loser.
+        let _excuse;
         let (mut first, mut second) = (pin!(first), pin!(second));
-        poll_fn(|task| match first.as_mut().poll(task) {
+        let outcome = poll_fn(|task| match first.as_mut().poll(task) {
             Poll::Ready(outcome) => Poll::Ready(outcome.map(Either::First)),
             Poll::Pending => second.as_mut().poll(task).map_ok(Either::Second),
         })
-        .await
+        .await;
+        _excuse = Excuse::new(&self.state);
+        outcome
     }
 
     /// Gives `None`, and cancels the wait, if it has not ended within `limit`.

@@ -128,9 +128,9 @@ impl Context {
     /// the signals that it has not received; its open steps are cancelled. An update that it has not answered is
     /// received again.
     ///
-    /// It first waits for any [handler](Self::on_update) that is running. If handlers change what goes into `input`, call
-    /// [`handlers_idle`](Self::handlers_idle) before you work that out. It returns only to report a bad input, or a request
-    /// to cancel that came during that wait.
+    /// If it has [handlers](Self::on_update), wait for [`handlers_idle`](Self::handlers_idle) before you work out `input`.
+    /// While one is running this stalls the run, unless the input is null: then it waits for them. It returns only to
+    /// report a bad input, or a request to cancel that came during that wait.
     ///
     /// ```
     /// # use std::time::Duration;
@@ -148,7 +148,7 @@ impl Context {
             let message = format!("a run of {own:?} cannot continue as {:?}: start that as a child", workflow.name);
             return Err(Failure::new(kind::ERROR, message));
         }
-        self.close_handlers().await?;
+        self.close_handlers(Json::encode("input", input).is_ok_and(|input| input != Json::default())).await?;
         self.continue_with(Json::encode("input", input).map_err(Failure::invalid)?).await
     }
 

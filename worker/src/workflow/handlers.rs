@@ -43,7 +43,7 @@ impl Context {
     /// Runs `handler` for each signal of this name, beside the workflow and beside each other. It can make steps. If it
     /// fails, so does the run, unless that is because the run was cancelled.
     ///
-    /// A handler that is still running when the workflow returns is dropped. See [`handlers_idle`](Self::handlers_idle).
+    /// Once the workflow has returned its result, no handler begins, and the run ends when those that are running have.
     pub fn on_signal<T: DeserializeOwned + 'static>(
         &self,
         signal: Signal<T>,
@@ -116,7 +116,9 @@ impl Context {
     }
 
     /// Waits for the handlers that are running, and lets no other begin.
-    pub(super) async fn close_handlers(&self) -> Result<()> {
+    ///
+    /// The input to continue with has been worked out by then, so it must be one that they cannot have changed.
+    pub(super) async fn close_handlers(&self, carries_state: bool) -> Result<()> {
         struct Closing<'a>(&'a Shared);
         impl Drop for Closing<'_> {
             fn drop(&mut self) {
@@ -128,9 +130,11 @@ impl Context {
         if is_idle() {
             return Ok(());
         }
-        tracing::warn!(
-            "continue_as_new waits for handlers, and its input may lack what they change: call handlers_idle first"
-        );
+        if carries_state && self.state.borrow().has_right_answers() {
+            let message = "continue_as_new was called while a handler was running, so its input may lack what that changes: \
+                           wait for handlers_idle before you work out the input";
+            self.state.borrow_mut().fault.get_or_insert(Failure::new(kind::NOT_DURABLE, message));
+        }
         self.state.borrow_mut().handling.closings += 1;
         let _closing = Closing(&self.state);
         self.until(is_idle).await
@@ -186,6 +190,18 @@ impl Handlers {
             task.waker().wake_by_ref();
         }
         outcome
+    }
+
+    /// Lets no other begin, and returns whether any is running.
+    pub fn close(&mut self, state: &Shared) -> bool {
+        self.adopt(state);
+        state.borrow_mut().handling.closings += 1;
+        self.listeners.clear();
+        self.is_running()
+    }
+
+    pub fn is_running(&self) -> bool {
+        !self.running.is_empty()
     }
 
     /// Returns whether there was any to take.

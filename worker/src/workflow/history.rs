@@ -5,10 +5,10 @@ use std::{
     fmt,
 };
 
-use crate::journal::{Entry, Event, Json, Step};
+use crate::journal::{Entry, Event, Json, Step, kind};
 
-/// What a step is matched by, besides its number. Inputs and options may change between deploys.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// What a step is matched by, besides its number and [its input](super::inputs).
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Shape {
     Activity(String),
     Timer,
@@ -39,6 +39,8 @@ pub(super) struct History {
     pub cancelled: BTreeSet<Step>,
     /// The keys of signals that have an answer.
     pub answered: HashSet<String>,
+    /// Those whose answer is that the payload was wrong, each with whether it says that the code never saw it.
+    pub rejected: HashMap<String, bool>,
     /// Those that are marked since the run last began.
     pub changes: BTreeSet<String>,
     /// Those that were marked before.
@@ -70,6 +72,11 @@ impl History {
                     (*step, (Shape::Value(name.clone()), Some(value.clone())))
                 }
                 Event::SignalAnswered { key, .. } | Event::SignalRejected { key, .. } => {
+                    if let Event::SignalRejected { error, mistyped, .. } = event
+                        && (*mistyped || error.kind() == kind::PAYLOAD)
+                    {
+                        self.rejected.insert(key.clone(), *mistyped);
+                    }
                     self.answered.insert(key.clone());
                     continue;
                 }

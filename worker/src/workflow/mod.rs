@@ -3,11 +3,13 @@
 //! What a workflow decides depends only on the order of the events that it is fed. The order in which this module
 //! polls and wakes is therefore stored data: changing it breaks live runs.
 
+mod clock;
 mod combine;
 mod context;
 mod culprits;
 mod handlers;
 mod history;
+mod inputs;
 #[cfg(feature = "cli")]
 mod planned;
 mod recorded;
@@ -22,12 +24,17 @@ mod steps;
 mod task;
 mod turns;
 mod twin;
+mod unawaited;
 mod undos;
 
 pub use combine::Either;
 #[cfg(feature = "cli")]
 pub(crate) use combine::Set;
 pub use context::Context;
+#[cfg(feature = "cli")]
+pub(crate) use relayed::Received;
+#[cfg(feature = "cli")]
+pub(crate) use replay::muted;
 pub(crate) use replay::{Code, Journal, Pass, Replay};
 pub use saga::Saga;
 pub use signals::Reply;

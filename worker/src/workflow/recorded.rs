@@ -49,19 +49,23 @@ impl Context {
 
     /// The same, under any name. The engine's own begin with `!`.
     pub(crate) fn record_as<T: Serialize + DeserializeOwned>(&self, name: &str, make: impl FnOnce() -> T) -> Result<T> {
+        // With no value in the journal a replay could not fail the same way, so the workflow must not go on.
+        let make = || Json::encode("recorded value", &make()).unwrap_or_else(|invalid| panic!("{invalid}"));
+        self.record_json(name, make)?.decode("recorded value").map_err(Failure::invalid)
+    }
+
+    pub(crate) fn record_json(&self, name: &str, make: impl FnOnce() -> Json) -> Result<Json> {
         let (step, made) = self.state.borrow_mut().make_step(&Shape::Value(name.into()));
-        let value = match made {
-            Made::Again(value) => value.unwrap_or_default(),
-            Made::Diverged => return Err(Failure::new(kind::DIVERGED, "the code disagrees with the journal")),
+        match made {
+            Made::Again(value) => Ok(value.unwrap_or_default()),
+            Made::Diverged => Err(Failure::new(kind::DIVERGED, "the code disagrees with the journal")),
             Made::New => {
-                // With no value in the journal a replay could not fail the same way, so the workflow must not go on.
-                let value = Json::encode("recorded value", &make()).unwrap_or_else(|invalid| panic!("{invalid}"));
+                let value = make();
                 let recorded = Event::ValueRecorded { step, name: name.into(), value: value.clone() };
                 self.state.borrow_mut().decide(recorded);
-                value
+                Ok(value)
             }
-        };
-        value.decode("recorded value").map_err(Failure::invalid)
+        }
     }
 
     /// Guards a change to the code of a workflow that has live runs: false in a run that passed this point before the

@@ -18,7 +18,9 @@ use super::{
     state::{Cancel, Identity, Letter, Shared, State},
     task::{End, Task},
 };
-use crate::journal::{Compensation, Culprit, Entry, Event, Failure, Json, Remarks, RetryFrom, Seq, Timestamp, kind};
+use crate::journal::{
+    Compensation, Culprit, Entry, Event, Failure, Json, Remarks, RetryFrom, Seq, Timestamp, Unread, kind,
+};
 
 /// Registered once and kept, so that a log line first reached during a replay is not switched off for good.
 static MUTED: LazyLock<Dispatch> = LazyLock::new(|| Dispatch::new(NoSubscriber::new()));
@@ -27,7 +29,11 @@ type Erased = dyn Fn(Context, Json) -> LocalBoxFuture<'static, Result<Json>> + S
 
 /// A workflow's function, with JSON for its types.
 #[derive(Clone)]
-pub(crate) struct Code(Arc<Erased>);
+pub(crate) struct Code {
+    function: Arc<Erased>,
+    /// An app's. That of a workflow in Rust is its program's.
+    build: Option<Arc<str>>,
+}
 
 impl Code {
     pub fn new<I, O, F>(function: impl Fn(Context, I) -> F + Send + Sync + 'static) -> Self
@@ -37,14 +43,26 @@ impl Code {
         F: Future<Output = Result<O>> + 'static,
     {
         let function = Arc::new(function);
-        Self(Arc::new(move |cx, input| {
+        Self::of_json(move |cx, input| {
             let function = function.clone();
             async move {
                 let running = function(cx, input.decode("workflow's input").map_err(Failure::invalid)?);
                 Json::encode("workflow's result", &running.await?).map_err(Failure::invalid)
             }
             .boxed_local()
-        }))
+        })
+    }
+
+    pub fn of_json(
+        function: impl Fn(Context, Json) -> LocalBoxFuture<'static, Result<Json>> + Send + Sync + 'static,
+    ) -> Self {
+        Self { function: Arc::new(function), build: None }
+    }
+
+    /// Names its build, unless it has one of its own.
+    pub fn or_build(mut self, build: &str) -> Self {
+        self.build.get_or_insert_with(|| build.into());
+        self
     }
 }
 
@@ -69,6 +87,10 @@ pub(crate) struct Pass {
     pub consumed: Seq,
     /// The names of the signals that the workflow now waits for.
     pub awaited: Vec<String>,
+    /// The signals that it has not received, among those that the pass has read.
+    pub unread: Unread,
+    /// Their events, if the workflow has completed.
+    pub leftovers: Vec<Seq>,
     pub compensation: Compensation,
     pub remarks: Remarks,
     /// If the workflow has failed of a step's failure.
@@ -100,8 +122,11 @@ struct Stop {
 
 impl Replay {
     pub fn new(code: Code, identity: Identity, entropy: impl FnMut() -> u128 + 'static) -> Self {
-        let state = Rc::new(RefCell::new(State::new(identity, Box::new(entropy))));
-        Self { code, state, task: None }
+        let mut state = State::new(identity, Box::new(entropy));
+        if state.has_right_answers() {
+            state.build = code.build.clone();
+        }
+        Self { code, state: Rc::new(RefCell::new(state)), task: None }
     }
 
     /// Has a pass refused if the steps that it makes hold more than this many bytes.
@@ -125,6 +150,8 @@ impl Replay {
             self.ended_early(stop);
         }
         let compensation = self.state.borrow().undos.compensation();
+        let (unfed, decided_before) =
+            stop.as_ref().map_or((&[][..], 0), |stop| (&journal.entries[stop.index + 1..], stop.decided_before));
         let consumed = match stop {
             Some(Stop { end: End::Panicked(panic), .. }) if !compensation.undos.is_empty() => {
                 self.state.borrow().fault.clone().map_or(Ok(()), Err)?;
@@ -137,7 +164,11 @@ impl Replay {
         let state = &mut *self.state.borrow_mut();
         let awaited = state.mailboxes.iter().filter(|(_, mailbox)| !mailbox.receivers.is_empty());
         let awaited = awaited.map(|(name, _)| name.clone()).collect();
-        let (decisions, format) = (std::mem::take(&mut state.decisions), state.identity.format);
+        let (mut decisions, format) = (std::mem::take(&mut state.decisions), state.identity.format);
+        let (unread, leftovers) = unread(state, unfed, decisions.last());
+        // A retry feeds the event that a run failed on again. It gets a new time, unless a decision depends on the old.
+        let timed = if decisions.len() > decided_before + 1 { state.clock.event } else { consumed };
+        decisions.splice(..0, state.clock.end_pass(timed, now));
         let culprit = match decisions.last() {
             Some(Event::ExecutionFailed { error, retry: RetryFrom::Step(step), .. }) => {
                 state.culprits.of(error, Some(*step))
@@ -149,6 +180,8 @@ impl Replay {
             decisions,
             consumed,
             awaited,
+            unread,
+            leftovers,
             compensation,
             remarks: std::mem::take(&mut state.remarks),
             culprit,
@@ -176,6 +209,12 @@ impl Replay {
         self.check_all_matched()
     }
 
+    /// The first step to which the code has given another input than an earlier build did, in words.
+    #[cfg(any(feature = "cli", test))]
+    pub fn changed_input(&self) -> Option<String> {
+        self.state.borrow().inputs.first_change().map(String::from)
+    }
+
     pub fn query(&self, name: &str, argument: &Json) -> Result<Json> {
         let handler = self.state.borrow().queries.get(name).cloned().ok_or_else(|| {
             let mut known: Vec<_> = self.state.borrow().queries.keys().cloned().collect();
@@ -189,7 +228,9 @@ impl Replay {
     /// so that a run is in memory once.
     fn feed_all(&mut self, journal: &mut Journal, count: usize) -> Result<Option<Stop>> {
         {
-            let State { history, next_step, steps, .. } = &mut *self.state.borrow_mut();
+            let State { history, inputs, clock, next_step, steps, .. } = &mut *self.state.borrow_mut();
+            inputs.learn(&journal.entries, *next_step);
+            clock.learn(&journal.entries);
             // This copy may hold, unseen, a failure that a retry has since replaced.
             for retried in journal.entries.iter().filter_map(|entry| entry.event.succeeds()) {
                 steps.entry(retried).and_modify(|slot| slot.outcome = None);
@@ -201,9 +242,12 @@ impl Replay {
         for (index, entry) in journal.entries[..count].iter_mut().enumerate() {
             let replaying = entry.seq <= journal.consumed;
             let _muted = replaying.then(|| tracing::dispatcher::set_default(&MUTED));
-            self.state.borrow_mut().replaying = replaying;
-            self.state.borrow_mut().last_failure = None;
-            self.state.borrow_mut().dropped.clear();
+            {
+                let state = &mut *self.state.borrow_mut();
+                (state.replaying, state.last_failure) = (replaying, None);
+                state.dropped.clear();
+                state.clock.feed(entry, replaying, state.now);
+            }
             self.deliver(entry, &std::mem::take(&mut journal.carried));
             entry.event.forget_news();
             let decided_before = self.state.borrow().decisions.len();
@@ -233,7 +277,7 @@ impl Replay {
                     state.history.earlier_changes.extend(changes.iter().cloned());
                 }
                 drop(state);
-                self.task = Some(Task::new((self.code.0)(Context { state: self.state.clone() }, input.clone())));
+                self.task = Some(Task::new((self.code.function)(Context { state: self.state.clone() }, input.clone())));
                 for entry in carried.iter().filter(|entry| is_carried(&entry.event)) {
                     self.deliver(entry, &[]);
                 }
@@ -251,7 +295,7 @@ impl Replay {
                 }
                 state.deliver_outcome(seq, *step, Err(error.clone()));
             }
-            Event::SignalReceived { name, key, payload } => {
+            Event::SignalReceived { name, key, payload, .. } => {
                 state.deliver_signal(name.clone(), Letter { seq, key: key.clone(), payload: payload.clone() });
             }
             Event::CancelRequested { error } => {
@@ -353,8 +397,32 @@ impl Drop for Replay {
     }
 }
 
-pub(super) fn muted<T>(work: impl FnOnce() -> T) -> T {
+pub(crate) fn muted<T>(work: impl FnOnce() -> T) -> T {
     tracing::dispatcher::with_default(&MUTED, work)
+}
+
+/// The signals in the mailboxes and among the `unfed` events, and their numbers if the `last` decision completes the run.
+fn unread(state: &State, unfed: &[Entry], last: Option<&Event>) -> (Unread, Vec<Seq>) {
+    if let Some(Event::ExecutionContinued { .. }) = last {
+        return Default::default();
+    }
+    let (mut unread, mut leftovers) = (Unread { rejected: state.rejected.clone(), ..Unread::default() }, Vec::new());
+    let has_completed = matches!(last, Some(Event::ExecutionCompleted { .. }));
+    for (name, mailbox) in state.mailboxes.iter().filter(|(_, mailbox)| !mailbox.letters.is_empty()) {
+        Unread::count(&mut unread.waiting, name, mailbox.letters.len() as u64);
+        if has_completed {
+            leftovers.extend(mailbox.letters.iter().map(|letter| letter.seq));
+        }
+    }
+    for entry in unfed {
+        if let Event::SignalReceived { name, .. } = &entry.event {
+            Unread::count(&mut unread.waiting, name, 1);
+            if has_completed {
+                leftovers.push(entry.seq);
+            }
+        }
+    }
+    (unread, leftovers)
 }
 
 fn is_carried(event: &Event) -> bool {

@@ -27,7 +27,7 @@ impl Context {
     /// }
     /// ```
     pub async fn receive<T: DeserializeOwned>(&self, signal: Signal<T>) -> Result<T> {
-        Ok(self.next_valid(signal.name).await?.0)
+        Ok(self.next_valid(signal.name, false).await?.0)
     }
 
     /// Waits for the next update of this name. Its sender waits for the reply, which may come many steps later.
@@ -51,32 +51,35 @@ impl Context {
     /// }
     /// ```
     pub async fn receive_update<T: DeserializeOwned, A>(&self, update: Update<T, A>) -> Result<(T, Reply<A>)> {
-        self.receive_update_by_name(update.name).await
+        let (payload, key, seq) = self.next_valid(update.name, true).await?;
+        Ok((payload, self.reply_to(key, seq)))
     }
 
-    pub(crate) async fn receive_update_by_name<T: DeserializeOwned, A>(&self, name: &str) -> Result<(T, Reply<A>)> {
-        let (payload, key, seq) = self.next_valid(name).await?;
+    pub(super) fn reply_to<A>(&self, key: String, seq: Seq) -> Reply<A> {
         let state = &mut *self.state.borrow_mut();
         if state.identity.format >= KEPT_UPDATES && !state.history.answered.contains(&key) {
             state.unanswered.insert(key.clone(), seq);
         }
-        Ok((payload, Reply { state: self.state.clone(), key, answer: PhantomData }))
+        Reply { state: self.state.clone(), key, answer: PhantomData }
     }
 
     pub(crate) fn has_signal(&self, name: &str) -> bool {
         self.state.borrow().mailboxes.get(name).is_some_and(|mailbox| !mailbox.letters.is_empty())
     }
 
-    pub(crate) async fn next_valid<T: DeserializeOwned>(&self, name: &str) -> Result<(T, String, Seq)> {
+    async fn next_valid<T: DeserializeOwned>(&self, name: &str, is_update: bool) -> Result<(T, String, Seq)> {
         loop {
             let Letter { key, payload, seq } = self.next_letter(name).await?;
-            match payload.decode("signal's payload") {
-                Ok(payload) => return Ok((payload, key, seq)),
-                Err(invalid) => {
-                    tracing::warn!(signal = name, "a signal was rejected: {invalid}");
-                    self.state.borrow_mut().answer(key, Err(Failure::invalid(invalid)));
+            let error = if self.state.borrow().is_mistyped(&key) {
+                Failure::new(kind::PAYLOAD, "an earlier pass rejected it")
+            } else {
+                match payload.decode("signal's payload") {
+                    Ok(payload) => return Ok((payload, key, seq)),
+                    Err(invalid) => Failure::invalid(invalid),
                 }
-            }
+            };
+            tracing::warn!(signal = name, "a signal was rejected: {}", error.message());
+            self.state.borrow_mut().reject(name, key, error, is_update);
         }
     }
 
@@ -125,11 +128,6 @@ impl<A> Reply<A> {
     /// Refuses the update with a failure, such as a typed [rejection](Failure::rejection).
     pub fn fail(self, failure: Failure) {
         self.record(Err(failure));
-    }
-
-    #[cfg(feature = "cli")]
-    pub(crate) fn key(&self) -> &str {
-        &self.key
     }
 
     /// Only the first answer to a key is recorded.

@@ -10,13 +10,16 @@ use std::{
 
 use super::{
     Result,
+    clock::Clock,
     culprits::Culprits,
     handlers::Handling,
     history::{History, Shape},
+    inputs::{Input, Inputs},
     turns::{Turns, WaitId},
+    unawaited::Unawaited,
     undos::Undos,
 };
-use crate::journal::{Event, Failure, Json, Remarks, RunKey, Seq, Step, Timestamp, kind};
+use crate::journal::{Event, Failure, Json, RIGHT_ANSWERS, Remarks, RunKey, Seq, Step, Timestamp, Unread, kind};
 
 pub(super) type Shared = Rc<RefCell<State>>;
 pub(super) type QueryHandler = Rc<dyn Fn(&Json) -> Result<Json>>;
@@ -28,16 +31,26 @@ pub(crate) struct Identity {
     pub id: Arc<str>,
     pub workflow: Arc<str>,
     pub format: i64,
+    /// The secret that its random numbers follow from.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only an app's workflow draws on it"))]
+    pub seed: Arc<str>,
+    /// See [`Setback::disputed`](crate::journal::Setback::disputed).
+    pub disputed: Option<Step>,
 }
 
 pub(super) struct State {
     pub identity: Identity,
+    /// Names the code. With none, steps are recorded without it, and their inputs are never compared.
+    pub build: Option<Arc<str>>,
     /// When the current pass began.
     pub now: Timestamp,
     pub entropy: Box<dyn FnMut() -> u128>,
     /// Whether an earlier pass has already consumed the event being fed.
     pub replaying: bool,
     pub history: History,
+    pub inputs: Inputs,
+    pub clock: Clock,
+    pub unawaited: Unawaited,
     pub turns: Turns,
     /// The number of the first step since the run last began.
     pub first_step: Step,
@@ -45,6 +58,8 @@ pub(super) struct State {
     /// The steps whose futures the workflow still holds.
     pub steps: BTreeMap<Step, Slot>,
     pub mailboxes: BTreeMap<String, Mailbox>,
+    /// How many signals of each name were passed over for their type.
+    pub rejected: BTreeMap<String, u64>,
     pub conditions: BTreeSet<WaitId>,
     /// Set when a condition comes true, since what follows may make another one true.
     pub progressed: bool,
@@ -115,8 +130,15 @@ pub(super) enum Made {
 
 impl State {
     pub fn new(identity: Identity, entropy: Box<dyn FnMut() -> u128>) -> Self {
+        let mut inputs = Inputs::default();
+        inputs.disputed = identity.disputed;
         Self {
             identity,
+            build: None,
+            inputs,
+            clock: Clock::default(),
+            unawaited: Unawaited::default(),
+            rejected: BTreeMap::new(),
             now: Timestamp::default(),
             entropy,
             replaying: false,
@@ -168,6 +190,27 @@ impl State {
             None => self.diverge(format_args!("the journal has no step {step} here, but the code asks for {shape}")),
         }
         (step, Made::Diverged)
+    }
+
+    /// The same for a step that has an input.
+    pub fn make_step_with(&mut self, shape: &Shape, input: &Input) -> (Step, Made) {
+        let (step, made) = self.make_step(shape);
+        let compared = match made {
+            Made::Again(_) => self.inputs.compare(step, shape, input, self.build.as_deref()),
+            Made::New => self.inputs.check_new(shape, input),
+            Made::Diverged => Ok(()),
+        };
+        match compared {
+            Ok(()) => (step, made),
+            Err(cause) => {
+                self.fault.get_or_insert(cause);
+                (step, Made::Diverged)
+            }
+        }
+    }
+
+    pub fn has_right_answers(&self) -> bool {
+        self.identity.format >= RIGHT_ANSWERS
     }
 
     /// Records a new step.
@@ -269,9 +312,35 @@ impl State {
         if self.history.answered.insert(key.clone()) {
             self.decisions.push(match answer {
                 Ok(answer) => Event::SignalAnswered { key, answer },
-                Err(error) => Event::SignalRejected { key, error },
+                Err(error) => Event::SignalRejected { key, error, mistyped: false },
             });
         }
+    }
+
+    /// Whether an earlier pass has passed over a signal for its type. That stands, whatever the type is by now.
+    pub fn is_mistyped(&self, key: &str) -> bool {
+        self.history.rejected.get(key) == Some(&true)
+    }
+
+    /// Passes over a signal or an update whose payload has the wrong type. Only the sender of an update hears of that.
+    pub fn reject(&mut self, name: &str, key: String, error: Failure, is_update: bool) {
+        self.unanswered.remove(&key);
+        if !is_update {
+            Unread::count(&mut self.rejected, name, 1);
+        }
+        if self.history.rejected.contains_key(&key) {
+            return;
+        }
+        if self.replaying || !self.history.answered.insert(key.clone()) {
+            let remedy = "roll the code back, or give the new fields defaults";
+            let message = format!(
+                "the run has taken a signal {name:?} that the code now rejects ({}): {remedy}",
+                error.message()
+            );
+            self.fault.get_or_insert(Failure::new(kind::DIVERGED, message));
+            return;
+        }
+        self.decisions.push(Event::SignalRejected { key, error, mistyped: true });
     }
 }
 

@@ -2,7 +2,9 @@
 
 use std::{
     fmt,
+    future::poll_fn,
     marker::PhantomData,
+    panic::Location,
     pin::Pin,
     task::{self, Poll},
     time::{Duration, SystemTime},
@@ -13,13 +15,15 @@ use serde::{Serialize, de::DeserializeOwned};
 use super::{
     Context, Result,
     history::Shape,
+    inputs::Input,
     state::{Made, Shared, Slot, State},
+    unawaited::Origin,
 };
 use crate::{
     contract::{Activity, Never, Workflow},
     journal::{
-        Child, Event, Failure, Invalid, Json, ParentClose, Policy, RunKey, ScheduledActivity, Step, check_id,
-        check_name, kind, millis,
+        Child, Event, Failure, Invalid, Json, ParentClose, Policy, RunKey, ScheduledActivity, Step, Timestamp,
+        check_id, check_name, kind, millis,
     },
     limit::storable_key,
 };
@@ -35,9 +39,10 @@ impl Context {
     ///     cx.call(GREET, &name).await
     /// }
     /// ```
+    #[track_caller]
     pub fn call<I: Serialize, O, E>(&self, activity: Activity<I, O, E>, input: &I) -> Call<O, E> {
         let limit_key = activity.limit_key.map(|key| storable_key(key(input))).unwrap_or_default();
-        self.call_by_name(activity.name, activity.policy, limit_key, input)
+        self.call_by_name(activity.name, activity.policy, limit_key, input).must_be_awaited()
     }
 
     pub(crate) fn call_by_name<O, E>(
@@ -47,8 +52,19 @@ impl Context {
         limit_key: String,
         input: &impl Serialize,
     ) -> Call<O, E> {
-        let input = check_name("activity's name", name).and_then(|()| Json::encode("activity's input", input));
-        self.open(Shape::Activity(name.into()), input, |step, input, _| {
+        self.call_with(name, policy, limit_key, Json::encode("activity's input", input))
+    }
+
+    pub(crate) fn call_with<O, E>(
+        &self,
+        name: &str,
+        policy: Policy,
+        limit_key: String,
+        input: Result<Json, Invalid>,
+    ) -> Call<O, E> {
+        let input =
+            check_name("activity's name", name).and(input).map(|input| (Input::new(input.clone(), None), input));
+        self.open(Shape::Activity(name.into()), input, |step, input, state| {
             Event::ActivityScheduled(ScheduledActivity {
                 step,
                 name: name.into(),
@@ -56,6 +72,8 @@ impl Context {
                 policy,
                 limit_key,
                 succeeds: None,
+                build: state.build.clone(),
+                digest: None,
             })
         })
     }
@@ -70,11 +88,17 @@ impl Context {
     /// }
     /// ```
     pub fn sleep(&self, delay: Duration) -> Call<()> {
-        self.open(Shape::Timer, Ok(()), |step, (), _| Event::TimerScheduled {
+        self.timer(millis(delay), None)
+    }
+
+    fn timer(&self, delay_ms: i64, until: Option<Timestamp>) -> Call<()> {
+        self.open(Shape::Timer, Ok((Input::of_timer(delay_ms, until), ())), |step, (), state| Event::TimerScheduled {
             step,
-            delay_ms: millis(delay),
+            delay_ms,
             settles_from: None,
             undone: None,
+            until: until.filter(|_| state.build.is_some()),
+            build: state.build.clone(),
         })
     }
 
@@ -103,18 +127,23 @@ impl Context {
     }
 
     pub(crate) fn settled_with(&self, undone: Option<Step>) -> Call<()> {
-        self.open(Shape::Settled, Ok(()), |step, (), state| Event::TimerScheduled {
-            step,
-            delay_ms: 0,
-            settles_from: Some(state.first_step),
-            undone: undone.map(|step| state.history.in_journal(step)),
+        self.open(Shape::Settled, Ok((Input::new(Json::default(), None), ())), |step, (), state| {
+            Event::TimerScheduled {
+                step,
+                delay_ms: 0,
+                settles_from: Some(state.first_step),
+                undone: undone.map(|step| state.history.in_journal(step)),
+                until: None,
+                build: None,
+            }
         })
     }
 
     /// A durable timer that ends once the database's clock has reached `time`.
     pub fn sleep_until(&self, time: SystemTime) -> Call<()> {
         let delay = time.duration_since(self.state.borrow().now.into());
-        self.sleep(delay.unwrap_or_default())
+        let until = Timestamp(millis(time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default()));
+        self.timer(millis(delay.unwrap_or_default()), Some(until))
     }
 
     /// Starts a run of another workflow, and gives its result. Dropping the call, or ending, applies the workflow's
@@ -131,13 +160,21 @@ impl Context {
     ///     Ok(tracking)
     /// }
     /// ```
+    #[track_caller]
     pub fn child<I: Serialize, O>(&self, workflow: Workflow<I, O>, input: &I) -> Call<O> {
-        self.child_by_name(None, workflow.name, workflow.on_parent_close, input)
+        self.typed_child(None, workflow, input)
     }
 
     /// Like [`child`](Self::child), with an id that others can signal it by. If the id is taken, the call fails.
+    #[track_caller]
     pub fn child_with_id<I: Serialize, O>(&self, id: &str, workflow: Workflow<I, O>, input: &I) -> Call<O> {
-        self.child_by_name(Some(id), workflow.name, workflow.on_parent_close, input)
+        self.typed_child(Some(id), workflow, input)
+    }
+
+    #[track_caller]
+    fn typed_child<I: Serialize, O>(&self, id: Option<&str>, workflow: Workflow<I, O>, input: &I) -> Call<O> {
+        let call = self.child_by_name(id, workflow.name, workflow.on_parent_close, input);
+        if workflow.on_parent_close == ParentClose::Abandon { call } else { call.must_be_awaited() }
     }
 
     pub(crate) fn child_by_name<O>(
@@ -147,25 +184,47 @@ impl Context {
         on_parent_close: ParentClose,
         input: &impl Serialize,
     ) -> Call<O> {
+        self.child_with(id, name, on_parent_close, Json::encode("child's input", input))
+    }
+
+    pub(crate) fn child_with<O>(
+        &self,
+        id: Option<&str>,
+        name: &str,
+        on_parent_close: ParentClose,
+        input: Result<Json, Invalid>,
+    ) -> Call<O> {
         let input = check_name("workflow's name", name)
             .and(id.map_or(Ok(()), |id| check_id("child's id", id)))
-            .and_then(|()| Json::encode("child's input", input));
+            .and(input)
+            .map(|input| (Input::new(input.clone(), id), input));
         self.open(Shape::Child(name.into()), input, |step, input, state| {
             let key = RunKey::from_parts(state.now, (state.entropy)());
             let id = id.map_or_else(|| key.to_string(), str::to_owned);
-            Event::ChildScheduled(Child { step, name: name.into(), id, key, input, on_parent_close, succeeds: None })
+            let (name, build) = (name.into(), state.build.clone());
+            Event::ChildScheduled(Child {
+                step,
+                name,
+                id,
+                key,
+                input,
+                on_parent_close,
+                succeeds: None,
+                build,
+                digest: None,
+            })
         })
     }
 
     fn open<T, O, E>(
         &self,
         shape: Shape,
-        input: Result<T, Invalid>,
+        input: Result<(Input, T), Invalid>,
         event: impl FnOnce(Step, T, &mut State) -> Event,
     ) -> Call<O, E> {
-        let step = input.map_err(Failure::invalid).map(|input| {
+        let step = input.map_err(Failure::invalid).map(|(compared, input)| {
             let mut state = self.state.borrow_mut();
-            let (step, made) = state.make_step(&shape);
+            let (step, made) = state.make_step_with(&shape, &compared);
             if let Made::New = made {
                 let event = event(step, input, &mut state);
                 state.decide(event);
@@ -175,7 +234,7 @@ impl Context {
             state.steps.insert(step, Slot { wait, outcome: None });
             step
         });
-        Call { state: self.state.clone(), step, types: PhantomData }
+        Call { state: self.state.clone(), step, unawaited: None, types: PhantomData }
     }
 }
 
@@ -184,6 +243,8 @@ impl Context {
 pub struct Call<O, E = Never> {
     state: Shared,
     step: Result<Step>,
+    /// Until it is first polled, if it is a bug never to do that.
+    unawaited: Option<Origin>,
     types: PhantomData<fn() -> Result<O, E>>,
 }
 
@@ -205,7 +266,8 @@ impl<O, E> Call<O, E> {
     ///     Ok(())
     /// }
     /// ```
-    pub fn cancel(self) -> Call<()> {
+    pub fn cancel(mut self) -> Call<()> {
+        self.unawaited = None;
         let (cx, step) = (Context { state: self.state.clone() }, self.step());
         drop(self);
         cx.settled_with(step)
@@ -214,6 +276,30 @@ impl<O, E> Call<O, E> {
     /// `None` if its input was refused, so that no step was made.
     pub(crate) fn step(&self) -> Option<Step> {
         self.step.as_ref().ok().copied()
+    }
+
+    #[track_caller]
+    fn must_be_awaited(mut self) -> Self {
+        self.unawaited = Some(Origin(Location::caller(), self.state.borrow().clock.event));
+        self
+    }
+
+    /// Its outcome as the journal has it.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only an app's workflow passes values on unread"))]
+    pub(crate) async fn outcome(mut self) -> Result<Json> {
+        poll_fn(|task| self.poll_outcome(task)).await
+    }
+
+    fn poll_outcome(&mut self, task: &mut task::Context<'_>) -> Poll<Result<Json>> {
+        self.unawaited = None;
+        let (step, state) = (self.step.clone()?, &mut *self.state.borrow_mut());
+        let Some(slot) = state.steps.get(&step) else {
+            return Poll::Ready(Err(Failure::new(kind::ERROR, format_args!("step {step} was awaited twice"))));
+        };
+        let turn = state.turns.poll(slot.wait, slot.outcome.as_ref().map(|(seq, _)| *seq), task.waker());
+        let Some((seq, outcome)) = slot.outcome.clone().filter(|_| turn) else { return Poll::Pending };
+        state.observe(step, seq, outcome.is_err());
+        Poll::Ready(outcome)
     }
 }
 
@@ -246,25 +332,20 @@ impl<O: DeserializeOwned, E> Future for Call<O, E> {
     type Output = Result<O>;
 
     fn poll(self: Pin<&mut Self>, task: &mut task::Context<'_>) -> Poll<Result<O>> {
-        let step = self.step.clone()?;
-        let outcome = {
-            let state = &mut *self.state.borrow_mut();
-            let Some(slot) = state.steps.get(&step) else {
-                return Poll::Ready(Err(Failure::new(kind::ERROR, format_args!("step {step} was awaited twice"))));
-            };
-            let turn = state.turns.poll(slot.wait, slot.outcome.as_ref().map(|(seq, _)| *seq), task.waker());
-            let Some((seq, outcome)) = slot.outcome.clone().filter(|_| turn) else { return Poll::Pending };
-            state.observe(step, seq, outcome.is_err());
-            outcome
-        };
-        Poll::Ready(outcome?.decode("step's result").map_err(Failure::invalid))
+        self.get_mut().poll_outcome(task).map(|outcome| outcome?.decode("step's result").map_err(Failure::invalid))
     }
 }
 
 impl<O, E> Drop for Call<O, E> {
     fn drop(&mut self) {
+        let state = &mut *self.state.borrow_mut();
+        // A failure or a request to cancel is good reason to let go of the calls that were to be awaited next.
+        let is_giving_up = state.last_failure.is_some() || state.cancel.as_ref().is_some_and(|it| it.delivered);
+        if let Some(origin) = self.unawaited.filter(|_| !is_giving_up) {
+            state.unawaited.dropped(origin, state.clock.event);
+        }
         if let Ok(step) = self.step {
-            self.state.borrow_mut().release_step(step);
+            state.release_step(step);
         }
     }
 }

@@ -19,7 +19,7 @@ pub(super) struct Task {
     /// `None` once the workflow's function has ended.
     future: Option<LocalBoxFuture<'static, Result<Json>>>,
     handlers: Handlers,
-    /// How it did. The run ends that way once there is nothing left in `detached`.
+    /// How it did. The run ends that way once no handler is running, and nothing is left in `detached`.
     end: Option<End>,
     /// The undos of sagas that were dropped.
     detached: Vec<LocalBoxFuture<'static, Result<()>>>,
@@ -120,16 +120,15 @@ impl Task {
                 let continued = state.borrow_mut().continuation.take().map(End::Continued);
                 self.end =
                     continued.or(if let Poll::Ready(outcome) = polled { Some(End::Returned(outcome)) } else { None });
-                if self.end.is_none() {
-                    self.end = self.handlers.poll(state, task).err().map(|failure| End::Returned(Err(failure)));
-                }
                 if self.end.is_some() {
-                    state.borrow_mut().has_continued = matches!(self.end, Some(End::Continued(_)));
-                    self.handlers.adopt(state);
-                    let over = (self.future.take(), std::mem::take(&mut self.handlers));
-                    // The panic has been reported by its hook, and the workflow is over either way.
-                    catch_unwind(AssertUnwindSafe(|| drop(over))).ok();
+                    self.end_function(state);
                 }
+            }
+            if (self.future.is_some() || self.handlers.is_running())
+                && let Err(failure) = self.handlers.poll(state, task)
+            {
+                self.end = Some(End::Returned(Err(failure)));
+                self.end_function(state);
             }
             self.detached.append(&mut state.borrow_mut().undos.detached);
             let mut failed = None;
@@ -139,10 +138,29 @@ impl Task {
             if let Some(failure) = failed {
                 return Some(End::Returned(Err(failure)));
             }
-            if self.detached.is_empty() && self.end.is_some() {
+            if self.detached.is_empty() && !self.handlers.is_running() && self.end.is_some() {
                 return self.end.take();
             }
         }
         None
+    }
+
+    /// Drops the workflow's function, which has ended. Its handlers go too, unless it has succeeded and they can finish.
+    fn end_function(&mut self, state: &Shared) {
+        state.borrow_mut().has_continued = matches!(self.end, Some(End::Continued(_)));
+        self.handlers.adopt(state);
+        let future = self.future.take();
+        // A panic has been reported by its hook, and the function is over either way.
+        catch_unwind(AssertUnwindSafe(|| drop(future))).ok();
+        if state.borrow().has_right_answers() && matches!(self.end, Some(End::Returned(Ok(_)) | End::Continued(_))) {
+            let bug = state.borrow().unawaited.bug(state.borrow().clock.event);
+            match bug {
+                Some(bug) => self.end = Some(End::Panicked(bug)),
+                None if self.handlers.close(state) => return,
+                None => {}
+            }
+        }
+        let handlers = std::mem::take(&mut self.handlers);
+        catch_unwind(AssertUnwindSafe(|| drop(handlers))).ok();
     }
 }

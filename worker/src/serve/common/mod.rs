@@ -135,7 +135,7 @@ impl Worker {
 }
 
 /// The checksum and length of the build's name, or else of the executable and the apps.
-fn build(name: Option<&str>, apps: &[u32]) -> Result<String, Error> {
+pub(crate) fn build(name: Option<&str>, apps: &[u32]) -> Result<String, Error> {
     fn digest(mut source: impl Read) -> std::io::Result<String> {
         let (mut checksum, mut length, mut buffer) = (crc32fast::Hasher::new(), 0u32, [0; 32 * 1024]);
         while let read @ 1.. = source.read(&mut buffer)? {

@@ -115,6 +115,7 @@ impl Handlers {
         let core = Arc::new(Core {
             run_id: run.id.clone(),
             step: (run.key, origin),
+            format: run.format,
             number,
             interruptions: taken.delivery.interruptions,
             idempotency_key: run.key.idempotency_key(origin),

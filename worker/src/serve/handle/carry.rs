@@ -130,7 +130,8 @@ impl Handlers {
         let wanted = claimed.is_held() && self.session.may_begin(claimed) && !worker.life.is_draining();
         let member = wanted.then(|| self.company.admit_pass())??;
 
-        let (code, identity) = (worker.registry.workflows[&*run.workflow].clone(), run.identity());
+        let (code, identity) =
+            (worker.registry.workflows[&*run.workflow].clone().or_build(&worker.build), run.identity());
         let job = Job {
             copy: copy.number,
             code,

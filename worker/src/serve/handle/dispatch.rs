@@ -153,6 +153,8 @@ async fn with_alert(worker: &Worker, run: &Head, cause: Failure) -> Result<Verdi
         limit_key: String::new(),
         // Each alert gets an idempotency key of its own.
         succeeds: Some(Step(Step::ALERT.0 - run.last.0)),
+        build: None,
+        digest: None,
     });
     worker.registry.apply_rules(&run.workflow, &mut scheduled);
     Ok(Verdict::Alerting(verdict.into(), scheduled))

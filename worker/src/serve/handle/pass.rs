@@ -97,7 +97,8 @@ impl Handlers {
                     let (copy, now, query) = (work.copy.number, work.claimed.taken.at, query(&work.claimed));
                     work.bytes += journal.bytes;
                     let twice = self.worker.options.replay_twice;
-                    jobs.push_back(Job { copy, code: code.clone(), identity, journal, now, budget, query, twice });
+                    let code = code.clone().or_build(&self.worker.build);
+                    jobs.push_back(Job { copy, code, identity, journal, now, budget, query, twice });
                     replaying.push_back(work);
                 }
             }

@@ -83,12 +83,12 @@ impl Around {
         };
         let continues = || {
             has(|it| matches!(it, Event::ExecutionContinued { .. }))
-                && !has(|it| matches!(it, Event::ExecutionRetried {}))
+                && !has(|it| matches!(it, Event::ExecutionRetried { .. }))
         };
         let unanswered = self.unanswered.entry(run).or_default();
         match event {
             Event::SignalReceived { name, key, .. } if name != GO.name() => drop(unanswered.insert(key.clone(), *seq)),
-            Event::SignalRejected { key, error } if error.kind() == kind::UNANSWERED && continues() => {
+            Event::SignalRejected { key, error, .. } if error.kind() == kind::UNANSWERED && continues() => {
                 return Err(format!("the update {key} was dropped as it continued"));
             }
             Event::SignalAnswered { key, .. } | Event::SignalRejected { key, .. } => drop(unanswered.remove(key)),

@@ -184,7 +184,7 @@ impl Records {
     }
 
     fn may_append(&self, by: &str, key: RunKey, Entry { seq, at, event }: &Entry, all: &[Fact]) -> Result<(), String> {
-        let (run, is_retry) = (&self.runs[&key], matches!(event, Event::ExecutionRetried {}));
+        let (run, is_retry) = (&self.runs[&key], matches!(event, Event::ExecutionRetried { .. }));
         ensure(*seq == run.last.next(), || format!("event {} follows event {}", seq.0, run.last.0))?;
         ensure(run.ended.is_none() || is_retry, || "an event follows its end".into())?;
         if let Some((step, activity)) = event.closes().and_then(|step| Some((step, run.steps.get(&step)?))) {
@@ -289,7 +289,7 @@ impl Records {
             Event::ValueRecorded { name, value, .. } if name == KEPT => {
                 run.kept.extend([value.decode::<u32>(KEPT).unwrap()])
             }
-            Event::ExecutionRetried {} => *self.retries_owed.get_mut(&run.id).unwrap() -= 1,
+            Event::ExecutionRetried { .. } => *self.retries_owed.get_mut(&run.id).unwrap() -= 1,
             Event::ExecutionContinued { .. } => (run.kept, run.timers) = Default::default(),
             _ => {}
         }

@@ -7,7 +7,7 @@ use super::{
     dialect::Dialect,
     meaning::{is_no_tables, no_tables},
     pool::Store,
-    schema::{APPLICATION_TABLES, COLUMNS_2, Column, SCHEMA, TABLES_1, TABLES_2, Table},
+    schema::{APPLICATION_TABLES, COLUMNS_2, COLUMNS_3, Column, INBOX_COLUMNS_3, SCHEMA, TABLES_1, TABLES_2, Table},
     sql::Sql,
 };
 use crate::{error::Error, store::Result};
@@ -21,14 +21,15 @@ struct Migration {
 
 enum Statements {
     /// New tables, and new columns for old ones.
-    Additions(&'static [Table], &'static [(&'static str, Column)]),
+    Additions(&'static [Table], &'static [&'static [(&'static str, Column)]]),
     /// They read alike on every database.
     Portable(&'static [&'static str]),
 }
 
 const MIGRATIONS: &[Migration] = &[
     Migration { statements: Statements::Additions(&TABLES_1, &[]), oldest_usable_by: 1 },
-    Migration { statements: Statements::Additions(&TABLES_2, &COLUMNS_2), oldest_usable_by: 1 },
+    Migration { statements: Statements::Additions(&TABLES_2, &[&COLUMNS_2]), oldest_usable_by: 1 },
+    Migration { statements: Statements::Additions(&[], &[&COLUMNS_3, &INBOX_COLUMNS_3]), oldest_usable_by: 1 },
 ];
 
 static ADDED: OnceLock<Migration> = OnceLock::new();
@@ -50,7 +51,11 @@ impl Statements {
                 let add = |&(table, (name, kind, rule)): &(&str, Column)| {
                     format!("ALTER TABLE {table} ADD COLUMN {name} {} {rule}", dialect.column_type(kind))
                 };
-                tables.iter().map(|table| dialect.create(table)).chain(columns.iter().map(add)).collect()
+                tables
+                    .iter()
+                    .map(|table| dialect.create(table))
+                    .chain(columns.iter().copied().flatten().map(add))
+                    .collect()
             }
             Self::Portable(statements) => statements.iter().map(|&statement| statement.into()).collect(),
         }
@@ -108,7 +113,14 @@ impl Store {
 
     /// Checks that this database, which is an application's, has an inbox and a table for `once`.
     pub async fn check_application_tables(&self) -> Result<()> {
-        self.find_application_tables().await.map_err(|error| self.as_application(error))
+        self.find_application_tables().await.map_err(|error| self.as_application(error))?;
+        if self.missing_inbox_columns().await?.is_empty() {
+            return Ok(());
+        }
+        let label = self.label();
+        Err(Error::Config(format!(
+            "the inbox in {label} is of an earlier release: run durable setup with --inbox-database"
+        )))
     }
 
     async fn find_application_tables(&self) -> Result<()> {
@@ -119,12 +131,40 @@ impl Store {
         tx.done(()).await
     }
 
+    /// The statements that add the columns which an application's inbox lacks.
+    async fn missing_inbox_columns(&self) -> Result<Vec<String>> {
+        let mut missing = Vec::new();
+        for (table, (name, kind, rule)) in INBOX_COLUMNS_3 {
+            let mut tx = self.read().await?;
+            let add = format!("ALTER TABLE {table} ADD COLUMN {name} {} {rule}", tx.dialect.column_type(kind));
+            match tx.fetch(Sql::new(format!("SELECT t.{name} FROM {table} t LIMIT 0"))).await {
+                Ok(_) => tx.done(()).await?,
+                Err(error @ Error::Unavailable(_)) => return Err(error),
+                Err(_) => missing.push(add),
+            }
+        }
+        Ok(missing)
+    }
+
     /// Creates those two tables, and nothing else. Unlike [`setup`](Self::setup), it creates no database.
     pub async fn setup_for_application(&self) -> Result<()> {
         match self.find_application_tables().await {
-            Err(error) if is_no_tables(&error) => {}
-            checked => return checked,
+            Err(error) if is_no_tables(&error) => {
+                self.change_application(|dialect| APPLICATION_TABLES.map(|table| dialect.create(&table)).into()).await?
+            }
+            checked => checked?,
         }
+        for add in self.missing_inbox_columns().await? {
+            match self.change_application(|_| vec![add]).await {
+                // Another setup has added it meanwhile.
+                Ok(()) | Err(Error::Conflict(_)) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        self.check_application_tables().await
+    }
+
+    async fn change_application(&self, statements: impl FnOnce(&dyn Dialect) -> Vec<String>) -> Result<()> {
         let mut link = self.connect(Purpose::Work).await.map_err(|error| match is_no_tables(&error) {
             true => Error::Config(format!("there is no database {}: check --inbox-database", self.label())),
             false => error,
@@ -135,12 +175,12 @@ impl Store {
             // Its journal mode is the application's affair.
             false => drop(link.script(self.backend.begin(Access::Synced, false)).await?),
         }
-        for table in APPLICATION_TABLES {
-            link.script(link.dialect.create(&table)).await?;
+        for statement in statements(link.dialect) {
+            link.script(statement).await?;
         }
         link.script(self.backend.commit()).await?;
         drop(gate);
-        self.check_application_tables().await
+        Ok(())
     }
 
     /// Has an error from an application's database name the right remedy.

@@ -151,7 +151,11 @@ pub(super) async fn tick(tx: &mut Tx<'_>, name: &str) -> Result<bool> {
     let run = |&tick: &Timestamp| NewRun {
         id: row.run_id(tick),
         priority,
-        ..NewRun::new(RunKey::generate(), &timetable.workflow, timetable.input.clone())
+        ..NewRun::new(
+            RunKey::generate(),
+            &timetable.workflow,
+            timetable.input.clone().with_hints(timetable.hints.clone()),
+        )
     };
     for conflict in
         start_runs(tx, &start.iter().map(run).collect::<Vec<_>>()).await?.into_iter().filter_map(Result::err)

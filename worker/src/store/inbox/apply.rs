@@ -12,7 +12,7 @@ use crate::{
     store::{
         Result,
         db::{IfLocked, Tx},
-        runs::{Receipt, append, heads_by_id, lock_by_id, start_runs},
+        runs::{Receipt, append, heads_by_id, lock_by_id, start_and_signal, start_runs},
     },
 };
 
@@ -42,6 +42,17 @@ pub(super) async fn apply(tx: &mut Tx<'_>, items: &[Item], busy: BTreeSet<String
                     applied.fates[earlier] = Fate::Later;
                     applied.send(tx, &items[earlier], earlier).await?;
                 }
+            }
+            Ok(Request::SignalWithStart(run, signal)) => {
+                applied.start(tx).await?;
+                if lock_by_id(tx, &run.id, IfLocked::Skip).await?.is_none()
+                    && !heads_by_id(tx, [&*run.id].into()).await?.is_empty()
+                {
+                    applied.busy.insert(run.id.clone());
+                    continue;
+                }
+                let sent = start_and_signal(tx, run, Event::clone(signal)).await?;
+                applied.fates[index] = sent.map_or_else(|refusal| Fate::Rejected(refusal.to_string()), |_| Fate::Done);
             }
             Ok(Request::Send { .. }) => applied.send(tx, &items[index], index).await?,
         }

@@ -170,7 +170,7 @@ impl<'s> Inbox<'s> {
             }
         }
         let named = |(_, request): &'_ Item| match request {
-            Ok(Request::Start(run)) if run.is_named() => Some(run.id.clone()),
+            Ok(Request::Start(run) | Request::SignalWithStart(run, _)) if run.is_named() => Some(run.id.clone()),
             _ => None,
         };
         let ids = Vec::from_iter(items.iter().filter_map(named));
@@ -200,7 +200,9 @@ impl<'s> Inbox<'s> {
         for ((row, request), fate) in items.iter().zip(&applied.fates) {
             match (request, fate) {
                 (_, Fate::Rejected(cause)) => outcome.rejected.push((row.stamp.0, cause.clone())),
-                (Ok(Request::Start(run)), Fate::Done) => outcome.started.push(run.id.clone()),
+                (Ok(Request::Start(run) | Request::SignalWithStart(run, _)), Fate::Done) => {
+                    outcome.started.push(run.id.clone())
+                }
                 _ => {}
             }
             receipts.extend(row.receipt().filter(|_| matches!(fate, Fate::Done)));

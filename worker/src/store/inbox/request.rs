@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::rows::{MAX_FIELD_BYTES, NewRow};
 use crate::{
     ambient,
-    journal::{Event, Failure, Invalid, Json, RunKey, check_id, check_name, duration, labels_in},
+    journal::{Event, Failure, Hints, Invalid, Json, RunKey, check_id, check_name, duration, labels_in},
     rules::NewRun,
 };
 
@@ -15,6 +15,7 @@ const WAIT: [Duration; 2] = [Duration::from_secs(600), Duration::from_secs(86_40
 #[derive(Debug)]
 pub(super) enum Request {
     Start(Box<NewRun>),
+    SignalWithStart(Box<NewRun>, Box<Event>),
     /// Only a signal has a time to wait for its run.
     Send {
         run: String,
@@ -32,6 +33,13 @@ impl Request {
         let request = match &*action.trim().to_ascii_lowercase() {
             "start" => Self::Start(start(&mut fields)?.into()),
             "signal" => signal(&mut fields)?,
+            "signal_with_start" => {
+                if fields.0.iter().all(|(name, _)| *name != "run_id") {
+                    fields.required("run_id")?;
+                }
+                let signal = fields.signal(["signal_name", "signal_payload", "signal_hints"])?;
+                Self::SignalWithStart(start(&mut fields)?.into(), signal.into())
+            }
             "cancel" => Self::Send {
                 run: fields.required("run_id")?.into(),
                 event: Event::CancelRequested { error: Failure::cancelled() }.into(),
@@ -39,7 +47,7 @@ impl Request {
             },
             _ => {
                 return Err(Invalid::Malformed(format!(
-                    "there is no action {action:.40?}: write start, signal or cancel"
+                    "there is no action {action:.40?}: write start, signal, signal_with_start or cancel"
                 )));
             }
         };
@@ -52,14 +60,14 @@ impl Request {
 
     pub fn run(&self) -> &str {
         match self {
-            Self::Start(run) => &run.id,
+            Self::Start(run) | Self::SignalWithStart(run, _) => &run.id,
             Self::Send { run, .. } => run,
         }
     }
 }
 
 fn start(fields: &mut Fields<'_>) -> Result<NewRun, Invalid> {
-    let mut run = NewRun::new(RunKey::generate(), fields.required("name")?, fields.payload()?);
+    let mut run = NewRun::new(RunKey::generate(), fields.required("name")?, fields.payload("payload", "hints")?);
     fields.take("run_id").into_iter().for_each(|id| run.id = id.into());
     run.labels = fields.take("labels").map(labels_in).transpose()?.unwrap_or_default();
     run.delay = fields.parse("delay", span)?.unwrap_or_default();
@@ -68,6 +76,7 @@ fn start(fields: &mut Fields<'_>) -> Result<NewRun, Invalid> {
     run.trace = fields.take("trace").unwrap_or_default().into();
     let flag = |text: &str| ["0", "1"].iter().position(|it| *it == text).ok_or("write 1 or 0");
     run.reuses_id = fields.parse("reuse_id", flag)? == Some(1);
+    run.uses_existing = fields.parse("use_existing", flag)? == Some(1);
     run.check().map(|()| run)
 }
 
@@ -80,18 +89,12 @@ fn span(text: &str) -> Result<Duration, String> {
 }
 
 fn signal(fields: &mut Fields<'_>) -> Result<Request, Invalid> {
-    let (run, name) = (fields.required("run_id")?.into(), fields.required("name")?);
-    let key = fields.take("signal_key").map_or_else(|| ambient::ordered_uuid().to_string(), String::from);
-    check_name("signal's name", name).and(check_id("signal_key", &key))?;
+    let (run, event) = (fields.required("run_id")?.into(), fields.signal(["name", "payload", "hints"])?.into());
     let wait = fields.parse("wait_for", duration)?.unwrap_or(WAIT[0]);
     if wait > WAIT[1] {
         return Err(Invalid::TooLarge("wait_for is over the limit of 24h: shorten it".into()));
     }
-    Ok(Request::Send {
-        run,
-        event: Event::SignalReceived { name: name.into(), key, payload: fields.payload()? }.into(),
-        wait: Some(wait),
-    })
+    Ok(Request::Send { run, event, wait: Some(wait) })
 }
 
 impl<'a> Fields<'a> {
@@ -103,7 +106,7 @@ impl<'a> Fields<'a> {
         if let Some((name, _)) = row.fields.iter().find(|(_, value)| value.len() > MAX_FIELD_BYTES) {
             return Err(Invalid::TooLarge(format!("the {name} is far over its limit: shorten it")));
         }
-        let payload = row.payload.iter().filter(|it| !it.trim_ascii().is_empty()).map(|it| ("payload", it));
+        let payload = row.payloads.iter().filter(|(_, it)| !it.trim_ascii().is_empty()).map(|(name, it)| (*name, it));
         let text = |(name, bytes): (&'static str, &'a Vec<u8>)| match str::from_utf8(bytes) {
             Ok(text) => Ok((name, text)),
             Err(_) => Err(Invalid::Malformed(format!("the {name} is not UTF-8: write it as text"))),
@@ -138,11 +141,18 @@ impl<'a> Fields<'a> {
         self.take(name).map(parse).transpose().map_err(Invalid::Malformed)
     }
 
-    fn payload(&mut self) -> Result<Json, Invalid> {
-        let text = self.take("payload").unwrap_or("null").trim_start_matches('\u{feff}');
+    fn payload(&mut self, column: &str, hints: &str) -> Result<Json, Invalid> {
+        let text = self.take(column).unwrap_or("null").trim_start_matches('\u{feff}');
         let remedy = r#"write one value, such as {"id": 1} or "text""#;
         let payload: Json =
-            text.parse().map_err(|error| Invalid::Malformed(format!("the payload is not JSON: {error}: {remedy}")))?;
-        Json::encode("payload", &payload)
+            text.parse().map_err(|error| Invalid::Malformed(format!("the {column} is not JSON: {error}: {remedy}")))?;
+        payload.with_hints(self.take(hints).map(|text| Hints::parse(column, text)).transpose()?).checked(column)
+    }
+
+    fn signal(&mut self, [name, payload, hints]: [&str; 3]) -> Result<Event, Invalid> {
+        let name = self.required(name)?;
+        let key = self.take("signal_key").map_or_else(|| ambient::ordered_uuid().to_string(), String::from);
+        check_name("signal's name", name).and(check_id("signal_key", &key))?;
+        Ok(Event::signal(name, key, self.payload(payload, hints)?))
     }
 }

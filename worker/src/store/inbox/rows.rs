@@ -24,8 +24,8 @@ pub(super) const SMALL_BYTES: usize = 16 * 1024;
 /// Of any other column, a little more than this is read, which is enough to refuse it.
 pub(super) const MAX_FIELD_BYTES: usize = 16 * 1024;
 
-/// The columns that an application writes, besides `payload`. SQLite lets text into those for numbers.
-const FIELDS: [(&str, bool); 11] = [
+/// The columns that an application writes, besides [`PAYLOADS`]. SQLite lets text into those for numbers.
+const FIELDS: [(&str, bool); 13] = [
     ("action", true),
     ("run_id", true),
     ("name", true),
@@ -37,7 +37,11 @@ const FIELDS: [(&str, bool); 11] = [
     ("reuse_id", false),
     ("signal_key", true),
     ("wait_for", true),
+    ("use_existing", false),
+    ("signal_name", true),
 ];
+/// The columns that can be large. They are read together or not at all.
+const PAYLOADS: [&str; 4] = ["payload", "hints", "signal_payload", "signal_hints"];
 const CHANGE: Columns =
     &[("id", Int), ("token", Int), ("state", Int), ("awaits", Name), ("waits_until", Int), ("error", Text)];
 
@@ -52,8 +56,10 @@ pub(super) struct NewRow {
     pub waits_until: Option<Timestamp>,
     /// An earlier signal is waiting for the same run.
     pub is_behind: bool,
+    /// The size of its largest payload.
     pub payload_bytes: usize,
-    pub payload: Option<Vec<u8>>,
+    /// Those that have been read.
+    pub payloads: Vec<(&'static str, Vec<u8>)>,
     /// Those that are neither null nor empty.
     pub fields: Vec<(&'static str, Vec<u8>)>,
 }
@@ -83,16 +89,19 @@ impl NewRow {
         };
         let dialect = tx.dialect;
         let [from, others] = ["t", "o"].map(|alias| dialect.through(&INBOX_BY_STATE, alias));
+        let sizes = PAYLOADS.map(|name| format!("COALESCE(OCTET_LENGTH(t.{name}), 0)"));
+        let fits = sizes.each_ref().map(|size| format!("{size} <= {payload_bytes}")).join(" AND ");
         let select = Sql::new(format!(
             "SELECT t.id, t.token, t.stamped_at, t.waits_until, \
              (SELECT o.id FROM {others} WHERE o.state = 1 AND o.awaits = t.run_id AND o.id < t.id LIMIT 1), \
-             {}, CASE WHEN OCTET_LENGTH(t.payload) <= ? THEN t.payload END, {} FROM {from} WHERE {NEW}",
-            dialect.integer("OCTET_LENGTH(t.payload)"),
+             {}, {}, {} FROM {from} WHERE {NEW}",
+            sizes.each_ref().map(|size| dialect.integer(size)).join(", "),
+            PAYLOADS.map(|name| format!("CASE WHEN {fits} THEN t.{name} END")).join(", "),
             FIELDS.map(field).join(", "),
         ));
         let busy = Sql::join(busy.iter().map(|id| Sql::new("?").bind(&**id)), ",");
         let others = busy.map(|ids| Sql::new("AND COALESCE(t.run_id, '') NOT IN (").then(ids).text(")"));
-        let select = select.bind(payload_bytes as i64).then(others.unwrap_or_default());
+        let select = select.then(others.unwrap_or_default());
         tx.queue(select.text("ORDER BY t.id LIMIT ?").bind(limit as i64))
     }
 
@@ -100,17 +109,22 @@ impl NewRow {
         let (stamp, stamped) = (Stamp(row.get()?, row.optional()?.unwrap_or(0)), row.optional()?.unwrap_or_default());
         let waits_until = row.optional()?.filter(|&until| until != Timestamp::default());
         let is_behind = row.optional::<i64>()?.is_some();
-        let (payload_bytes, payload, mut fields) =
-            (row.optional::<i64>()?.unwrap_or(0) as usize, row.optional()?, Vec::new());
+        let (mut payload_bytes, mut payloads, mut fields) = (0, Vec::new(), Vec::new());
+        for _ in PAYLOADS {
+            payload_bytes = payload_bytes.max(row.get::<i64>()? as usize);
+        }
+        for name in PAYLOADS {
+            payloads.extend(row.optional::<Vec<u8>>()?.map(|value| (name, value)));
+        }
         for (name, _) in FIELDS {
             fields.extend(row.optional::<Vec<u8>>()?.filter(|value| !value.is_empty()).map(|value| (name, value)));
         }
-        Ok(Self { stamp, stamped, waits_until, is_behind, payload_bytes, payload, fields })
+        Ok(Self { stamp, stamped, waits_until, is_behind, payload_bytes, payloads, fields })
     }
 
-    /// Its payload is within the limit, and has not been read.
+    /// Its payloads are within the limit, and have not been read.
     pub fn is_partial(&self) -> bool {
-        self.payload.is_none() && (1..=Json::MAX_BYTES).contains(&self.payload_bytes)
+        self.payloads.is_empty() && (1..=Json::MAX_BYTES).contains(&self.payload_bytes)
     }
 
     /// `None` if it has not been stamped.

@@ -270,11 +270,11 @@ impl Taken {
     }
 
     fn read_payloads(&mut self, row: &mut Row) -> Result<()> {
-        self.body = match serde_json::from_str::<Body>(&row.text()?) {
+        self.body = match Body::decode(&row.text()?) {
             Ok(body) if body.queue() != self.queue => Err(format!("it belongs in the {} queue", body.queue())),
-            parsed => parsed.map_err(|error| error.to_string()),
+            parsed => parsed,
         };
-        self.checkpoint = row.optional::<String>()?.and_then(|text| text.parse().ok());
+        self.checkpoint = row.optional::<String>()?.and_then(|text| Json::from_hinted("checkpoint", &text).ok());
         Ok(())
     }
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::{
     error::Error,
-    journal::{Failure, Json, Step},
+    journal::{Failure, Hints, Json, Step},
     rules::{Body, Changes, Head, NewMessage},
     store::{
         Result,
@@ -41,9 +41,10 @@ impl Store {
         {
             tx.commit().await.ok();
         }
-        serde_json::from_str(&body)
-            .map(Some)
-            .map_err(|error| Error::Internal(format!("an answer cannot be read: {error}")))
+        let (text, hints) = Hints::split("answer", &body)?;
+        let answer: std::result::Result<Json, Failure> = serde_json::from_str(text)
+            .map_err(|error| Error::Internal(format!("an answer cannot be read: {error}")))?;
+        Ok(Some(answer.map(|value| value.with_hints(hints))))
     }
 }
 

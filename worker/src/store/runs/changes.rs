@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 
 use super::{
     journal::tags_past_snapshot, labels, message::to_json, remarks, start::create_runs, stragglers, tally::Tally,
+    unread,
 };
 use crate::{
-    journal::{Event, Once, RunKey, Seq, Status, Step},
+    journal::{Event, Hints, Once, RunKey, Seq, Status, Step},
     rules::{Changes, Delivery, Head, MessageId, NewEvent, NewMessage, Note, Places, Queue, Token},
     store::{
         Result,
@@ -110,6 +111,8 @@ impl Changes {
         self.start_children(tx).await?;
         self.close_children(tx).await?;
         let stragglers = self.note_cut_short(tx).await?;
+        let restarts = self.count_unread(tx).await?;
+        self.label_stray_signals(tx).await?;
         let (Self { heads, messages, writes, .. }, mut tally) = (self, Tally::default());
         if !writes.remarks.is_empty() {
             Box::pin(remarks::write(tx, writes.remarks)).await?;
@@ -133,7 +136,10 @@ impl Changes {
             if head.status == before { same.push(head) } else { moved.push(head) }
         }
         let event = |it: NewEvent| row![it.run, it.seq, it.name, it.once.map(|once| once.0), it.at, it.body];
-        let answers = writes.answers.iter().map(|it| row![it.question, it.expires, to_json(&it.answer)]);
+        let answers = writes
+            .answers
+            .iter()
+            .map(|it| row![it.question, it.expires, Hints::join(to_json(&it.answer), it.answer.as_ref().ok())]);
         let dialect = tx.dialect;
         let statements = [
             dialect.updates(&RUN_BY_KEY, Head::updates(same, false)),
@@ -151,7 +157,11 @@ impl Changes {
         ];
         let was_live = |head: &Head| writes.changed.get(&head.key).is_some_and(|before| !before.has_ended());
         tx.ended.extend(heads.into_values().filter(|head| head.status.has_ended() && was_live(head)));
-        tx.execute_all(statements.into_iter().flatten().collect()).await
+        tx.execute_all(statements.into_iter().flatten().collect()).await?;
+        for (ended, signals) in restarts {
+            Box::pin(unread::start_next(tx, &ended, &signals)).await?;
+        }
+        Ok(())
     }
 
     /// An attempt that is under way as its message goes becomes a straggler, and one that never began is marked so.
@@ -190,7 +200,7 @@ impl Changes {
 
 fn note((MessageId { run, step, id }, note): (MessageId, Note)) -> Sql {
     let set = match note {
-        Note::Progress(checkpoint) => Sql::new("started = 1, checkpoint = ?").bind(checkpoint.map(|it| it.to_string())),
+        Note::Progress(checkpoint) => Sql::new("started = 1, checkpoint = ?").bind(checkpoint.map(|it| it.to_hinted())),
         Note::Rehearsed(digest) => Sql::new("first_outcome = ?").bind(digest),
     };
     let update = Sql::new("UPDATE durable_queue SET").then(set).text("WHERE run_key = ? AND step = ? AND id = ?");

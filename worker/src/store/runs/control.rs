@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{overdue::Overdue, receipts::Receipt, start::heads_by_id};
+use super::{head::heads, overdue::Overdue, receipts::Receipt, start::heads_by_id};
 use crate::{
     error::Error,
     journal::{Event, MAX_EVENTS, RunKey},
@@ -16,10 +16,23 @@ use crate::{
 /// About as long as a server lets a statement wait for a lock.
 const PATIENCE: Duration = Duration::from_secs(3);
 
+/// The run that a call is for: the one that has an id, or with a key the very one that had it.
+#[derive(Clone, Copy)]
+pub(crate) struct Target<'a> {
+    pub id: &'a str,
+    pub key: Option<RunKey>,
+}
+
+impl<'a> From<&'a str> for Target<'a> {
+    fn from(id: &'a str) -> Self {
+        Self { id, key: None }
+    }
+}
+
 impl Store {
     /// Appends an event, at most once for a `receipt`.
-    pub async fn append(&self, id: &str, event: Event, receipt: Option<Receipt>) -> Result<Head> {
-        let (mut tx, head) = self.lock_run(id).await?;
+    pub async fn append(&self, run: Target<'_>, event: Event, receipt: Option<Receipt>) -> Result<Head> {
+        let (mut tx, head) = self.lock_run(run).await?;
         if let Some(receipt) = receipt
             && receipt.exists(&mut tx).await?
         {
@@ -33,11 +46,11 @@ impl Store {
     }
 
     /// Sends a signal to this very run, whichever has its id by now.
-    pub async fn signal_by_key(&self, run: RunKey, signal: Event) -> Result<()> {
+    pub async fn signal_by_key(&self, run: RunKey, signal: Event) -> Result<Head> {
         let _may_wait = self.waiters.acquire().await;
         let mut tx = self.write().await?;
         let sent = match lock_by_key(&mut tx, run).await? {
-            Some(head) => append(&mut tx, head, signal).await?.map(drop),
+            Some(head) => append(&mut tx, head, signal).await?,
             None => Err(Error::UnknownRun(run.to_string())),
         };
         tx.commit_and_ring().await.and(sent)
@@ -45,17 +58,24 @@ impl Store {
 
     /// Begins a transaction with a run's lock. An application can hold that for as long as it likes, so those who wait
     /// for one never have all the connections.
-    pub(in crate::store) async fn lock_run(&self, id: &str) -> Result<(OwnTx<'_>, Head)> {
+    pub(in crate::store) async fn lock_run(&self, Target { id, key }: Target<'_>) -> Result<(OwnTx<'_>, Head)> {
         // Only the pauses count: the wait for a connection says nothing of how long the run has been locked.
         let (mut paused, mut locked) = (Duration::ZERO, false);
         loop {
             let may_wait = self.waiters.try_acquire().ok();
             let mut tx = self.write().await?;
-            match lock_by_id(&mut tx, id, if may_wait.is_some() { IfLocked::Wait } else { IfLocked::Skip }).await? {
-                Some(head) => return Ok((tx, head)),
-                None if may_wait.is_none() => locked = locked || !heads_by_id(&mut tx, [id].into()).await?.is_empty(),
-                None => locked = false,
-            }
+            let if_locked = if may_wait.is_some() { IfLocked::Wait } else { IfLocked::Skip };
+            let head = match key {
+                Some(key) => lock(&mut tx, &RUN_BY_KEY, key, if_locked).await?,
+                None => lock_by_id(&mut tx, id, if_locked).await?,
+            };
+            // Even a wait finds nothing, if the transaction that it waited for has given the id to another run.
+            locked = match (head, key) {
+                (Some(head), _) => return Ok((tx, head)),
+                (None, _) if locked && may_wait.is_none() => true,
+                (None, Some(key)) => !heads(&mut tx, [key]).await?.is_empty(),
+                (None, None) => !heads_by_id(&mut tx, [id].into()).await?.is_empty(),
+            };
             tx.commit().await?;
             if !locked {
                 return Err(Error::UnknownRun(id.into()));
@@ -102,8 +122,12 @@ pub(super) async fn lock_wherever(tx: &mut Tx<'_>, id: &str) -> Result<Option<He
 }
 
 /// [`Store::append`], in the application's transaction.
-pub(crate) async fn append_within(tx: &mut Tx<'_>, id: &str, event: Event) -> Result<Head> {
-    let head = lock_wherever(tx, id).await?.ok_or_else(|| Error::UnknownRun(id.into()))?;
+pub(crate) async fn append_within(tx: &mut Tx<'_>, Target { id, key }: Target<'_>, event: Event) -> Result<Head> {
+    let head = match key {
+        Some(key) => lock_by_key(tx, key).await?,
+        None => lock_wherever(tx, id).await?,
+    };
+    let head = head.ok_or_else(|| Error::UnknownRun(id.into()))?;
     append(tx, head, event).await?
 }
 

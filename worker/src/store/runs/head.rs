@@ -35,6 +35,7 @@ impl Head {
         ("first_timer_at", Int),
         ("compensation", Text),
         ("setback", Text),
+        ("unread_signals", Text),
         ("updated_at", Int),
         ("format", Int),
         ("status", Name),
@@ -46,8 +47,9 @@ impl Head {
         ("parent_step", Int),
         ("on_parent_close", Name),
         ("created_at", Int),
+        ("seed", Name),
     ];
-    const CHANGING: usize = 16;
+    const CHANGING: usize = 17;
     /// A condition to add, written so that no planner reads the index of statuses for it.
     pub(in crate::store) const IS_LIVE: &str = "AND COALESCE(t.status, '') IN ('running', 'stalled')";
 
@@ -76,6 +78,7 @@ impl Head {
             first_timer: row.get()?,
             compensation: from_column(&row.text()?),
             setback: from_column(&row.text()?),
+            unread: from_column(&row.text()?),
             updated: row.get()?,
             format: row.get()?,
             // A status from a later release belongs to a run whose format says to leave it alone.
@@ -91,6 +94,7 @@ impl Head {
                 (None, ..) => None,
             },
             created: row.get()?,
+            seed: row.text()?.into(),
         }))
     }
 
@@ -99,7 +103,17 @@ impl Head {
             let (key, step) =
                 (head.parent.map(|parent| parent.key), head.parent.map_or(Step::RUN, |parent| parent.step));
             let policy = head.parent.map(|parent| to_json(&parent.on_close)).unwrap_or_default();
-            let fixed = row![&*head.id, &*head.workflow, &*head.trace, head.priority, key, step, policy, head.created];
+            let fixed = row![
+                &*head.id,
+                &*head.workflow,
+                &*head.trace,
+                head.priority,
+                key,
+                step,
+                policy,
+                head.created,
+                &*head.seed
+            ];
             let mut row = head.changing(true);
             row.extend(fixed);
             row
@@ -127,6 +141,7 @@ impl Head {
             self.first_timer,
             to_column(&self.compensation),
             to_column(&self.setback),
+            to_column(&self.unread),
             self.updated,
             self.format,
         ];

@@ -23,6 +23,10 @@ const PAGE: i64 = 10_000;
 /// About the most that one statement reads.
 const PAGE_BYTES: usize = 4 * 1024 * 1024;
 
+/// A replay keeps a step's input whole, to show it, if it is this small and the run has kept no more than this so far.
+const WHOLE_INPUT_BYTES: usize = 16 * 1024;
+const WHOLE_INPUTS_BYTES: usize = 256 * 1024;
+
 /// An event, or why it cannot be read.
 pub(in crate::store) type Readable = std::result::Result<Entry, Failure>;
 
@@ -35,7 +39,7 @@ pub(crate) struct Wanted {
     pub consumed: Seq,
     /// At least their size.
     pub bytes: usize,
-    /// Whether to keep the inputs of steps, which a replay has no use for.
+    /// Whether to keep the inputs of steps whole. A replay needs only to compare them.
     pub inputs: bool,
     /// The memory that the run can have, and how much of that it has already.
     pub budget: (usize, usize),
@@ -62,7 +66,8 @@ impl Events {
             let (mut bytes, (place, mut entry)) = (stored.fields.len(), stored.decode());
             if let Some(Entry { event, .. }) = entry.as_mut().ok().filter(|_| !inputs) {
                 bytes -= event.payload_bytes().min(bytes);
-                event.forget_input();
+                let has_room = self.bytes.get(&place.0).is_none_or(|&kept| kept < WHOLE_INPUTS_BYTES);
+                event.shorten_input(if has_room { WHOLE_INPUT_BYTES } else { 0 });
                 bytes += event.payload_bytes();
             }
             *self.bytes.entry(place.0).or_default() += bytes;

@@ -26,10 +26,16 @@ pub(super) fn inserts(tx: &Tx<'_>, labels: NewLabels) -> Vec<Sql> {
 
 /// For runs that are locked.
 pub(super) async fn replace(tx: &mut Tx<'_>, labels: NewLabels) -> Result<()> {
-    let names = Batch::new(&COLUMNS[..2], labels.keys().map(|(run, name)| row![*run, &**name]));
-    let (deletes, inserts) = (tx.dialect.deletes(&LABEL_BY_RUN, names), inserts(tx, labels));
-    tx.execute_all(deletes).await?;
+    remove(tx, labels.keys().map(|(run, name)| (*run, &**name)).collect()).await?;
+    let inserts = inserts(tx, labels);
     tx.execute_all(inserts).await
+}
+
+/// For runs that are locked.
+pub(super) async fn remove(tx: &mut Tx<'_>, names: Vec<(RunKey, &str)>) -> Result<()> {
+    let names = Batch::new(&COLUMNS[..2], names.into_iter().map(|(run, name)| row![run, name]));
+    let deletes = tx.dialect.deletes(&LABEL_BY_RUN, names);
+    tx.execute_all(deletes).await
 }
 
 pub(in crate::store) async fn labels_of(

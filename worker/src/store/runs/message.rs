@@ -56,7 +56,7 @@ impl NewMessage {
     pub fn batch(messages: impl IntoIterator<Item = Self>, session: SessionId) -> Batch {
         let row = |Self { id, lane, name, limit_key, due, format, body, again, token }| {
             let stamp = token.map_or([0; 3], |token| [session.0, token.0, due.0]).map(Value::from);
-            let message = row![body.queue().as_str(), lane.0, name, limit_key, due, format, to_json(&body), again];
+            let message = row![body.queue().as_str(), lane.0, name, limit_key, due, format, body.encode(), again];
             id.row(message.into_iter().chain(stamp))
         };
         Batch::new(Self::COLUMNS, messages.into_iter().map(row))

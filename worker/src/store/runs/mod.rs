@@ -24,6 +24,7 @@ mod start;
 mod stragglers;
 mod tally;
 mod together;
+mod unread;
 
 pub(super) use self::{
     blobs::NO_RUN,
@@ -32,7 +33,7 @@ pub(super) use self::{
     labels::labels_of,
 };
 pub(crate) use self::{
-    control::{append_within, lock_by_id},
+    control::{Target, append_within, lock_by_id},
     feeds::{Glimpse, Piece},
     head::heads,
     journal::{Stored, Wanted},

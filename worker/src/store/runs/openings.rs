@@ -52,6 +52,6 @@ impl Store {
 }
 
 /// The first field of a name, in JSON that may have been cut short.
-fn field<T: serde::de::DeserializeOwned>(json: &str, name: &str) -> Option<T> {
+pub(super) fn field<T: serde::de::DeserializeOwned>(json: &str, name: &str) -> Option<T> {
     serde_json::Deserializer::from_str(json.split_once(&format!("\"{name}\":"))?.1).into_iter().next()?.ok()
 }

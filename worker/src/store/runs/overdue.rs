@@ -49,7 +49,7 @@ impl Overdue {
                 first_left = due;
                 break;
             };
-            if let Ok(Body::Append(event)) = serde_json::from_str(&body)
+            if let Ok(Body::Append(event)) = Body::decode(&body)
                 && !event.is_interruption()
             {
                 overdue.0.push_back((due, message, event));

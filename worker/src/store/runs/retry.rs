@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
+    control::Target,
     head::heads,
     journal::{Wanted, events_at, journals, tagged},
     receipts::Receipt,
@@ -10,14 +11,15 @@ use super::{
 use crate::{
     error::Error,
     journal::{
-        Child, Entry, Event, Failure, Json, Once, ParentClose, RetryFrom, RunKey, ScheduledActivity, Setback, Status,
-        Step,
+        Child, Entry, Event, Failure, Json, Once, ParentClose, RIGHT_ANSWERS, RetryFrom, RunKey, ScheduledActivity,
+        Seq, Setback, Status, Step,
     },
     rules::{Changes, Delivery, Head, MessageId, NewMessage, Places, Queue},
     store::{
         Result,
         db::{IfLocked, MESSAGE_BY_KEY, Sql, Store, Tx},
     },
+    workflow::Journal,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +28,8 @@ pub(crate) enum Retry {
     Onward,
     /// The same, and cut short any wait between attempts; this also applies to a run that is running.
     Now,
+    /// Go on from a stall over a step's input, and compare the inputs of the steps so far no more.
+    AcceptInputs,
     /// Begin afresh with the same input.
     FromStart,
 }
@@ -33,7 +37,8 @@ pub(crate) enum Retry {
 impl Retry {
     pub fn applies_to(self, status: Status) -> bool {
         match status {
-            Status::Failed | Status::Stalled => true,
+            Status::Stalled => true,
+            Status::Failed => self != Self::AcceptInputs,
             Status::Running => self == Self::Now,
             Status::Cancelled | Status::Terminated => self == Self::FromStart,
             Status::Completed => false,
@@ -42,8 +47,8 @@ impl Retry {
 }
 
 impl Store {
-    pub async fn retry(&self, id: &str, how: Retry, receipt: Receipt) -> Result<()> {
-        let (mut tx, head) = self.lock_run(id).await?;
+    pub async fn retry(&self, run: Target<'_>, how: Retry, receipt: Receipt) -> Result<()> {
+        let (mut tx, head) = self.lock_run(run).await?;
         if receipt.exists(&mut tx).await? {
             return tx.done(()).await;
         }
@@ -56,25 +61,25 @@ impl Store {
         }
         if head.status != Status::Running {
             // A run may be stalled for the very size of its journal, and only needs another pass.
-            let entries =
+            let Journal { entries, carried, .. } =
                 match how != Retry::FromStart && head.status == Status::Stalled && head.stalled == [Step::RUN].into() {
-                    true => Vec::new(),
-                    false => {
-                        journals(&mut tx, &[Wanted { inputs: true, ..Wanted::whole(&head) }])
-                            .await?
-                            .remove(0)
-                            .map_err(Error::Failed)?
-                            .entries
-                    }
+                    true => Journal::default(),
+                    false => journals(&mut tx, &[Wanted { inputs: true, ..Wanted::whole(&head) }])
+                        .await?
+                        .remove(0)
+                        .map_err(Error::Failed)?,
                 };
             changes.look(&mut tx, Places { runs: [run].into(), ..Places::default() }, &[]).await?;
             let revived = changes.head(run);
             (revived.status, revived.error, revived.stalled) = (Status::Running, None, BTreeSet::new());
-            revived.setback =
-                Setback { revived: head.setback.revived || head.status.has_ended(), ..Setback::default() };
-            changes.append(run, Event::ExecutionRetried {});
+            revived.setback = Setback {
+                revived: head.setback.revived || head.status.has_ended(),
+                disputed: head.setback.disputed.filter(|_| matches!(how, Retry::Onward | Retry::Now)),
+                ..Setback::default()
+            };
+            changes.append(run, Event::ExecutionRetried { accepts_inputs: how == Retry::AcceptInputs });
             match how {
-                Retry::FromStart => begin_afresh(&mut changes, run, &entries),
+                Retry::FromStart => begin_afresh(&mut changes, run, &entries, unreceived(&head, &carried, &entries)),
                 _ => go_on(&mut tx, &mut changes, &head, &entries).await?,
             }
             changes.drop_resume(run);
@@ -89,6 +94,9 @@ impl Store {
 fn check_status(head: &Head, how: Retry) -> Result<()> {
     let why = match head.status {
         _ if *head.id == head.key.id_once_replaced() => "another run has reused its id, so start a new one",
+        _ if how == Retry::AcceptInputs && head.setback.disputed.is_none() => {
+            "no input of its steps is in dispute, so retry it without --accept-inputs"
+        }
         status if how.applies_to(status) => return Ok(()),
         Status::Running => "pass --now to end its waits between attempts, or terminate it first",
         Status::Completed => "start a new run instead",
@@ -126,8 +134,26 @@ async fn end_backoffs(tx: &mut Tx<'_>, changes: &mut Changes, run: RunKey) -> Re
     Ok(())
 }
 
+/// The signals that the workflow has not received, and so is still owed when it begins afresh.
+fn unreceived(head: &Head, carried: &[Entry], entries: &[Entry]) -> Vec<Seq> {
+    let (counted, mut waiting, mut owed) =
+        (head.consumed.max(head.unread.through), head.unread.waiting.clone(), Vec::new());
+    for entry in carried.iter().chain(entries).rev().filter(|_| head.format >= RIGHT_ANSWERS) {
+        let Event::SignalReceived { name, .. } = &entry.event else { continue };
+        // Until a pass has begun on them, those that were carried over are in no count.
+        if entry.seq > counted || head.consumed < head.began {
+            owed.push(entry.seq);
+        } else if let Some(count @ 1..) = waiting.get_mut(name) {
+            *count -= 1;
+            owed.push(entry.seq);
+        }
+    }
+    owed.reverse();
+    owed
+}
+
 /// The new steps get new numbers, and so new idempotency keys: what the old ones did may have been undone.
-fn begin_afresh(changes: &mut Changes, run: RunKey, entries: &[Entry]) {
+fn begin_afresh(changes: &mut Changes, run: RunKey, entries: &[Entry], unreceived: Vec<Seq>) {
     let (mut input, mut marks) = (Json::default(), Vec::new());
     for Entry { event, .. } in entries {
         match event {
@@ -143,10 +169,8 @@ fn begin_afresh(changes: &mut Changes, run: RunKey, entries: &[Entry]) {
         changes.append(run, Event::step_cancelled(step));
     }
     changes.clear(run, Step::RUN, Step::RUN);
-    changes.append(
-        run,
-        Event::ExecutionContinued { input, first_step: next_step(entries), unreceived: Vec::new(), changes: marks },
-    );
+    changes
+        .append(run, Event::ExecutionContinued { input, first_step: next_step(entries), unreceived, changes: marks });
 }
 
 async fn go_on(tx: &mut Tx<'_>, changes: &mut Changes, head: &Head, entries: &[Entry]) -> Result<()> {

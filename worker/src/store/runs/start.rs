@@ -8,7 +8,7 @@ use std::{
 use super::{journal::events_at, notice::Notice, reuse::free_ids};
 use crate::{
     error::Error,
-    journal::{Event, Json, Priority, RunKey, Seq},
+    journal::{Json, Priority, RunKey, Seq},
     rules::{Changes, Head, NewRun},
     store::{
         Result,
@@ -43,26 +43,32 @@ async fn start_posted(tx: &mut Tx<'_>, runs: &[NewRun]) -> Result<Vec<Result<Beg
     changes.write(tx).await?;
     let keys =
         Vec::from_iter(runs.iter().zip(&existing).map(|(run, other)| other.as_ref().map_or(run.key, |it| it.key)));
-    let compared = compare(tx, runs.iter().map(|run| (&*run.workflow, &run.input)).zip(existing).collect()).await?;
+    let compared = compare(
+        tx,
+        runs.iter().map(|run| (&*run.workflow, (!run.uses_existing).then_some(&run.input))).zip(existing).collect(),
+    )
+    .await?;
     let begun = runs.iter().zip(keys).map(|(run, key)| Begun { key, is_new: key == run.key });
     Ok(compared.into_iter().zip(begun).map(|(same, begun)| same.map(|()| begun)).collect())
 }
 
-/// For each workflow and input, whether the run that has its id, if any, is the same work.
-async fn compare(tx: &mut Tx<'_>, pairs: Vec<((&str, &Json), Option<Head>)>) -> Result<Vec<Result<()>>> {
+/// For each workflow and input, whether the run that has its id, if any, is the same work. With no input, any will do.
+async fn compare(tx: &mut Tx<'_>, pairs: Vec<((&str, Option<&Json>), Option<Head>)>) -> Result<Vec<Result<()>>> {
     let firsts: Vec<_> = pairs.iter().filter_map(|(_, head)| Some((head.as_ref()?.key, Seq::FIRST))).collect();
     let firsts = events_at(tx, firsts).await?;
-    let compare = |((wanted, wanted_input), existing): ((&str, &Json), Option<Head>)| {
+    let compare = |((wanted, wanted_input), existing): ((&str, Option<&Json>), Option<Head>)| {
         let Some(Head { key, workflow, id, .. }) = existing else { return Ok(()) };
-        let differs = match firsts.get(&(key, Seq::FIRST)) {
-            _ if *workflow != *wanted => format!("as a run of {workflow:?}"),
-            Some(Ok(entry)) if matches!(&entry.event, Event::ExecutionStarted { input } if input.means_the_same(wanted_input)) =>
-            {
-                return Ok(());
-            }
-            _ => "with a different input".into(),
-        };
-        Err(Error::Conflict(format!("run {id:?} exists already, {differs}: use another id")))
+        if *workflow != *wanted {
+            return Err(Error::Conflict(format!(
+                "run {id:?} exists already, as a run of {workflow:?}: use another id"
+            )));
+        }
+        let stored = firsts.get(&(key, Seq::FIRST)).and_then(|entry| entry.as_ref().ok()?.event.payload());
+        if wanted_input.is_none_or(|input| stored.is_some_and(|stored| input.repeats(stored))) {
+            return Ok(());
+        }
+        let remedy = "use another id, or set use_existing to get that run";
+        Err(Error::Conflict(format!("run {id:?} exists already, with a different input: {remedy}")))
     };
     Ok(pairs.into_iter().map(compare).collect())
 }
@@ -140,7 +146,7 @@ impl Store {
     pub async fn conflicts(&self, workflow: &str, runs: &[(&str, &Json)]) -> Result<Vec<Result<()>>> {
         let mut tx = self.read().await?;
         let existing = heads_by_id(&mut tx, runs.iter().map(|(id, _)| *id).collect()).await?;
-        let pairs = runs.iter().map(|&(id, input)| ((workflow, input), existing.get(id).cloned())).collect();
+        let pairs = runs.iter().map(|&(id, input)| ((workflow, Some(input)), existing.get(id).cloned())).collect();
         let compared = compare(&mut tx, pairs).await?;
         tx.done(compared).await
     }

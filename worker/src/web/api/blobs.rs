@@ -12,7 +12,7 @@ use futures_util::{StreamExt, stream};
 use tokio::time::timeout;
 use tokio_util::io::StreamReader;
 
-use super::{Answer, Id, header, reply, text};
+use super::{Answer, Id, RUN_KEY, header, reply, text};
 use crate::{
     error::Error,
     journal::Blob,
@@ -20,10 +20,14 @@ use crate::{
 };
 
 pub(super) async fn put(State(site): State<Site>, id: Id, request: Request) -> Answer {
-    Parameters::of(request.uri().query(), &[])?;
-    if header(&request, "content-type")?.is_some_and(|kind| kind.to_ascii_lowercase().starts_with("multipart/")) {
+    // A blob belongs to an id, since it can come before its run.
+    Parameters::of(request.uri().query(), &[RUN_KEY])?;
+    // curl's -d drops line ends and stops at a zero byte, and calls what is left a form.
+    let kind = header(&request, "content-type")?.unwrap_or_default().to_ascii_lowercase();
+    if kind.starts_with("multipart/") || kind.starts_with("application/x-www-form-urlencoded") {
         return Err(Problem::invalid(
-            "the body must be the bytes themselves, and not a form: with curl, use --data-binary @FILE",
+            "the body must be the bytes themselves, and not a form: send it as application/octet-stream, or with curl \
+             use -X POST --upload-file FILE",
         ));
     }
     let (Path(id), body) = (id?, request.into_body());

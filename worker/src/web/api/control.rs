@@ -1,15 +1,17 @@
 //! What an operator does: stopping and retrying a run, pausing work, and asking how things stand.
 
 use axum::{
-    extract::{Path, RawQuery, Request, State},
+    extract::{RawQuery, Request, State},
     http::StatusCode,
     response::IntoResponse,
 };
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::json;
 
-use super::{Answer, Id, fields, reply, warned};
+use super::{Answer, Id, RUN_KEY, fields, reply, run_of, warned};
 use crate::{
+    client::Run,
+    journal::Json,
     operator::{Action, status_json},
     store::{Pause, Retry},
     web::{Site, parameters::Parameters, problem::Problem},
@@ -26,6 +28,7 @@ struct Termination {
 struct Retrying {
     now: bool,
     from_start: bool,
+    accept_inputs: bool,
 }
 
 #[derive(Default, Deserialize)]
@@ -38,25 +41,26 @@ struct Paused {
 }
 
 pub(super) async fn cancel(State(site): State<Site>, id: Id, RawQuery(query): RawQuery) -> Answer {
-    Parameters::of(query.as_deref(), &[])?;
-    act(&site, id, Action::Cancel).await
+    let run = run_of(&site, &id?, &Parameters::of(query.as_deref(), &[RUN_KEY])?)?;
+    act(&site, run, Action::Cancel).await
 }
 
 pub(super) async fn terminate(State(site): State<Site>, id: Id, request: Request) -> Answer {
-    let Termination { reason } = read(&site, request, r#"{"reason": "why"}"#).await?;
-    act(&site, id, Action::Terminate { reason: reason.unwrap_or("the run was terminated".into()) }).await
+    let (run, Termination { reason }) = read_for_run(&site, id, request, r#"{"reason": "why"}"#).await?;
+    act(&site, run, Action::Terminate { reason: reason.unwrap_or("the run was terminated".into()) }).await
 }
 
 pub(super) async fn retry(State(site): State<Site>, id: Id, request: Request) -> Answer {
-    let how = match read(&site, request, r#"{}, {"now": true} or {"from_start": true}"#).await? {
-        Retrying { now: true, from_start: true } => {
-            return Err(Problem::invalid("set now or from_start, and not both"));
-        }
-        Retrying { now: true, .. } => Retry::Now,
-        Retrying { from_start: true, .. } => Retry::FromStart,
-        _ => Retry::Onward,
+    let example = r#"{}, {"now": true}, {"from_start": true} or {"accept_inputs": true}"#;
+    let (run, Retrying { now, from_start, accept_inputs }) = read_for_run(&site, id, request, example).await?;
+    let how = match (now, from_start, accept_inputs) {
+        (false, false, false) => Retry::Onward,
+        (true, false, false) => Retry::Now,
+        (false, true, false) => Retry::FromStart,
+        (false, false, true) => Retry::AcceptInputs,
+        _ => return Err(Problem::invalid("set at most one of now, from_start and accept_inputs")),
     };
-    act(&site, id, Action::Retry(how)).await
+    act(&site, run, Action::Retry(how)).await
 }
 
 pub(super) async fn pause(State(site): State<Site>, request: Request) -> Answer {
@@ -76,20 +80,26 @@ pub(super) async fn status(State(site): State<Site>, RawQuery(query): RawQuery) 
     Ok(reply(StatusCode::OK, status_json(&census, &findings).to_string()))
 }
 
-async fn act(site: &Site, id: Id, action: Action) -> Answer {
-    let Path(id) = id?;
-    site.client.act(&action, &id).await?;
+async fn act(site: &Site, run: Run<Json>, action: Action) -> Answer {
+    site.client.act_on(&action, run).await?;
     Ok(StatusCode::NO_CONTENT.into_response())
 }
 
-pub(super) async fn read<T: DeserializeOwned>(site: &Site, request: Request, example: &str) -> Result<T, Problem> {
-    Parameters::of(request.uri().query(), &[])?;
-    fields(&site.body(request).await?.0, example)
+/// The run that a request is for, and the fields of its body.
+pub(super) async fn read_for_run<T: DeserializeOwned>(
+    site: &Site,
+    id: Id,
+    request: Request,
+    example: &str,
+) -> Result<(Run<Json>, T), Problem> {
+    let run = run_of(site, &id?, &Parameters::of(request.uri().query(), &[RUN_KEY])?)?;
+    Ok((run, fields(&site.body(request).await?.0, example)?))
 }
 
 async fn paused(site: &Site, request: Request) -> Result<Pause, Problem> {
     let example = r#"{"workflow": NAME}, {"activity": NAME}, {"schedule": NAME} or {"all": true}"#;
-    let Paused { workflow, activity, schedule, all } = read(site, request, example).await?;
+    Parameters::of(request.uri().query(), &[])?;
+    let Paused { workflow, activity, schedule, all } = fields(&site.body(request).await?.0, example)?;
     let given = [
         workflow.map(Pause::Workflow),
         activity.map(Pause::Activity),

@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use axum::{
-    extract::{Path, Request, State},
+    extract::{Request, State},
     http::{StatusCode, header},
     response::{IntoResponse, Response},
 };
@@ -19,7 +19,7 @@ use super::{
 use crate::{
     client::{Link, retrying},
     error::Error,
-    journal::{Event, Json, Once, means_months},
+    journal::means_months,
     web::{SMALL_BODY, Site, parameters::Parameters, problem::Problem},
 };
 
@@ -33,13 +33,13 @@ struct Wanted {
 }
 
 pub(super) async fn make(State(site): State<Site>, id: Id, request: Request) -> Answer {
-    let (Path(id), example) = (id?, r#"{} or {"signal": "approve", "valid_for": "2d"}"#);
-    let Wanted { signal, valid_for } = control::read(&site, request, example).await?;
-    let (run, lasting) = (site.client.run::<()>(&id), span(valid_for.as_deref())?.unwrap_or(USUALLY_VALID));
-    let (path, expires) = site.client.once_started(&id, || run.link(signal.as_deref(), lasting)).await?;
+    let example = r#"{} or {"signal": "approve", "valid_for": "2d"}"#;
+    let (run, Wanted { signal, valid_for }) = control::read_for_run(&site, id, request, example).await?;
+    let (id, lasting) = (run.id(), span(valid_for.as_deref())?.unwrap_or(USUALLY_VALID));
+    let (path, expires) = site.client.once_started(id, || run.link(signal.as_deref(), lasting)).await?;
     let mut warnings = Vec::from_iter(valid_for.and_then(|text| means_months(&text)));
     if let Some(name) = &signal {
-        warnings.extend(site.client.doubt_signal(&id, name).await);
+        warnings.extend(site.client.doubt_signal(id, name).await);
     }
     Ok(warned(
         reply(StatusCode::CREATED, json!({"path": path, "expires_at": expires.to_string()}).to_string()),
@@ -64,28 +64,15 @@ pub(super) async fn follow(State(site): State<Site>, token: Id, request: Request
 pub(super) async fn signal(State(site): State<Site>, token: Id, request: Request) -> Answer {
     let sending = async {
         let (link, _) = admit(&site, &token?).await?;
-        let name = link.signal.ok_or_else(|| forbidden("this link only follows a run"))?;
+        let name = link.signal.as_deref().ok_or_else(|| forbidden("this link only follows a run"))?;
         let (body, _) =
             site.body_up_to(request, SMALL_BODY as usize, "the body is over the limit of 64 KiB for a link").await?;
         if body.trim().is_empty() {
             return Err(Problem::invalid("the body is empty: send the signal's payload as JSON, such as true or null"));
         }
-        let (payload, key) = (
-            payload("signal's payload", &body)?,
-            format!("link:{}", uuid::Uuid::new_v5(&link.run.0, format!("{}.{name}", link.expires.0).as_bytes())),
-        );
-        let signal = Event::SignalReceived {
-            name,
-            key: key.clone(),
-            payload: Json::encode("signal's payload", &payload).map_err(Error::from)?,
-        };
-        retrying(|| site.client.store.signal_by_key(link.run, signal.clone())).await?;
-        match site.client.store.event_tagged(link.run, Once::signal(&key)).await? {
-            Some(Event::SignalReceived { payload: sent, .. }) if !sent.means_the_same(&payload) => {
-                Err(Error::Conflict("this link has been used already, with another payload".into()).into())
-            }
-            _ => Ok(StatusCode::NO_CONTENT.into_response()),
-        }
+        // A stranger's payload must be validated, and so must not pass for an SDK's.
+        site.client.signal_by_link(&link, name, payload("signal's payload", &body)?.with_hints(None)).await?;
+        Ok::<_, Problem>(StatusCode::NO_CONTENT.into_response())
     };
     sending.await.map_err(Problem::for_strangers)
 }

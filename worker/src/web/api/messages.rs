@@ -9,37 +9,39 @@ use axum::{
 };
 use serde_json::json;
 
-use super::{Answer, Id, LONGEST_WAIT, header, payload, reply, warned};
+use super::{Answer, Id, LONGEST_WAIT, RUN_KEY, header, payload, reply, run_of, warned};
 use crate::{
     error::Error,
-    journal::{Json, duration},
+    journal::{Hints, Json, duration},
+    rules::Head,
     web::{Site, parameters::Parameters, problem::Problem},
 };
 
 const USUAL_WAIT: Duration = Duration::from_secs(30);
 
 pub(super) async fn signal(State(site): State<Site>, path: Id<(String, String)>, request: Request) -> Answer {
-    let (Path((id, name)), parameters) = (path?, Parameters::of(request.uri().query(), &["key"])?);
+    let (Path((id, name)), parameters) = (path?, Parameters::of(request.uri().query(), &["key", RUN_KEY])?);
     let key = key(&parameters, &request)?;
     let (body, _permit) = site.body(request).await?;
-    let sending = site.client.run::<Json>(&id).signal_by_name(&name, &payload("signal's payload", &body)?);
+    let sending = run_of(&site, &id, &parameters)?.sending::<()>(&name, Ok(payload("signal's payload", &body)?), false);
     key.into_iter().fold(sending, |sending, key| sending.key(key)).await?;
     Ok(warned(StatusCode::NO_CONTENT.into_response(), site.client.doubt_signal(&id, &name).await))
 }
 
 pub(super) async fn update(State(site): State<Site>, path: Id<(String, String)>, request: Request) -> Answer {
-    let (Path((id, name)), parameters) = (path?, Parameters::of(request.uri().query(), &["key", "wait"])?);
+    let (Path((id, name)), parameters) = (path?, Parameters::of(request.uri().query(), &["key", "wait", RUN_KEY])?);
     let key = key(&parameters, &request)?.unwrap_or_else(|| uuid::Uuid::now_v7().to_string());
-    let (wait, run) = (wait(&parameters)?, site.client.run::<Json>(&id));
+    let (wait, run) = (wait(&parameters)?, run_of(&site, &id, &parameters)?);
     let (body, permit) = site.body(request).await?;
-    run.signal_by_name(&name, &payload("update's payload", &body)?).key(&key).await?;
+    let (_, head) = run.sending::<()>(&name, Ok(payload("update's payload", &body)?), false).key(&key).raw().await?;
+    let run = site.client.run_with_key::<Json>(&id, Some(head.key));
     drop((body, permit));
     // The key is in the journal now, so this sends nothing more, and holds no payload while it waits.
     let answer = |wait| run.update_by_name::<Json>(&name, &()).key(&key).timeout(wait);
     let place = site.waiting.try_acquire();
     let answer = tokio::select! {
-        answer = answer(if place.is_ok() { wait } else { Duration::ZERO }).into_future() => answer,
-        () = site.stopped() => answer(Duration::ZERO).await,
+        answer = answer(if place.is_ok() { wait } else { Duration::ZERO }).raw() => answer,
+        () = site.stopped() => answer(Duration::ZERO).raw().await,
     };
     match answer {
         Err(Error::Timeout(_)) => Ok(reply(StatusCode::ACCEPTED, json!({"key": key}).to_string())),
@@ -48,12 +50,12 @@ pub(super) async fn update(State(site): State<Site>, path: Id<(String, String)>,
 }
 
 pub(super) async fn query(State(site): State<Site>, path: Id<(String, String)>, request: Request) -> Answer {
-    let (Path((id, name)), wait) = (path?, wait(&Parameters::of(request.uri().query(), &["wait"])?)?);
+    let (Path((id, name)), parameters) = (path?, Parameters::of(request.uri().query(), &["wait", RUN_KEY])?);
+    let (wait, run) = (wait(&parameters)?, run_of(&site, &id, &parameters)?);
     let crowded = |_| Error::Unavailable("too many requests are waiting already: try again in a moment".into());
     let _place = site.waiting.try_acquire().map_err(crowded)?;
     let (body, _permit) = site.body(request).await?;
-    let argument = Json::encode("query's argument", &payload("query's argument", &body)?).map_err(Error::from)?;
-    answered(site.client.run::<Json>(&id).query_by_name(&name, argument, wait).await)
+    answered(run.query_by_name(&name, payload("query's argument", &body)?, wait).await)
 }
 
 fn key(parameters: &Parameters, request: &Request) -> Result<Option<String>, Problem> {
@@ -64,9 +66,13 @@ fn wait(parameters: &Parameters) -> Result<Duration, Problem> {
     Ok(parameters.parse("wait", duration)?.unwrap_or(USUAL_WAIT).min(LONGEST_WAIT))
 }
 
-fn answered(answer: Result<Json, Error>) -> Answer {
+fn answered(answer: Result<(Json, Head), Error>) -> Answer {
     match answer {
         Err(Error::Failed(failure)) => Err(Problem::refused(failure)),
-        answer => Ok(reply(StatusCode::OK, format!(r#"{{"answer":{}}}"#, answer?))),
+        Err(error) => Err(error.into()),
+        Ok((answer, run)) => {
+            let body = format!(r#"{{"answer":{answer},"format":{}}}"#, run.format);
+            Ok(reply(StatusCode::OK, Hints::add_member(body, Some(&answer))))
+        }
     }
 }

@@ -19,8 +19,12 @@ use axum::{
 };
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::{Site, problem::Problem};
-use crate::journal::{Json, duration};
+use super::{Site, parameters::Parameters, problem::Problem};
+use crate::{
+    client::Run,
+    error::Error,
+    journal::{Hints, Json, RunKey, duration},
+};
 
 pub(super) const LONGEST_WAIT: Duration = Duration::from_secs(120);
 
@@ -51,10 +55,21 @@ pub(super) fn routes() -> Router<Site> {
         .route("/api/status", get(control::status))
 }
 
-/// A body that is one value of the user's, or empty for `null`.
+/// The parameter that every route of one run takes.
+const RUN_KEY: &str = "run_key";
+
+/// The run that has an id, or with that parameter the very run that had it.
+fn run_of(site: &Site, id: &str, parameters: &Parameters) -> Result<Run<Json>, Problem> {
+    Ok(site.client.run_with_key(id, parameters.get(RUN_KEY)?.map(RunKey)))
+}
+
+/// A body that is one value of the user's, or empty for `null`. An SDK's can have hints.
 fn payload(what: &str, body: &str) -> Result<Json, Problem> {
+    let (body, hints) = Hints::split(what, body).map_err(Error::from)?;
     let payload = if body.trim().is_empty() { Ok(Json::default()) } else { body.parse() };
-    payload.map_err(|error| Problem::invalid(format_args!("the body is the {what}, and must be JSON: {error}")))
+    let payload: Json =
+        payload.map_err(|error| Problem::invalid(format_args!("the body is the {what}, and must be JSON: {error}")))?;
+    Ok(payload.with_hints(hints).checked(what).map_err(Error::from)?)
 }
 
 /// A body that is an object of the route's own, or empty for one with no fields.

@@ -9,10 +9,12 @@ use serde::Serialize;
 use serde_json::json;
 use tokio::time::timeout;
 
-use super::{Answer, Id, LONGEST_WAIT, reply, text, warned};
+use super::{Answer, Id, LONGEST_WAIT, RUN_KEY, reply, run_of, text, warned};
 use crate::{
-    journal::{Failure, Json, RunKey, Seq, Status, duration, means_months},
+    client::Run,
+    journal::{Failure, Hints, Json, RunKey, Seq, Status, duration, means_months},
     operator::{CRITERIA, PAGE_BYTES, Summary, event_json},
+    store::Outcome,
     web::{
         PATIENCE, Site,
         parameters::{MAX_PAGE, Parameters},
@@ -24,46 +26,53 @@ pub(super) async fn result(State(site): State<Site>, id: Id, RawQuery(query): Ra
     struct Ending<'a> {
         id: &'a str,
         status: Status,
-        result: Option<Json>,
+        result: Option<&'a Json>,
         error: Option<Failure>,
+        run_key: RunKey,
+        format: i64,
     }
-    let (Path(id), wait) = (id?, Parameters::of(query.as_deref(), &["wait"])?.parse("wait", duration)?);
-    let read = async |key| {
+    let (Path(id), parameters) = (id?, Parameters::of(query.as_deref(), &["wait", RUN_KEY])?);
+    let (wait, mut run) = (parameters.parse("wait", duration)?, run_of(&site, &id, &parameters)?);
+    let read = async |run: &Run<Json>| {
         let permit = site.large.acquire().await;
-        let outcome = match key {
-            Some(key) => site.client.outcome_of(key, &id).await,
-            None => site.client.outcome(&id).await,
-        };
-        outcome.map(|outcome| (outcome, permit))
+        run.outcome().await.map(|outcome| (outcome, permit))
     };
     // A run has often ended by the time that it is asked for, and then one read does.
-    let (mut found, mut turned_away) = (read(None).await, false);
+    let (mut found, mut turned_away) = (read(&run).await, false);
     if let Some(wait) = wait.filter(|_| !found.as_ref().is_ok_and(|(outcome, _)| outcome.ending.is_some())) {
-        let (run, place) = (site.client.run::<Json>(&id), site.waiting.try_acquire());
+        let place = site.waiting.try_acquire();
         turned_away = place.is_err();
         if !turned_away {
-            drop(found);
+            if let Ok((outcome, permit)) = found {
+                drop(permit);
+                run = site.client.run_with_key(&id, Some(outcome.head.key));
+            }
             // However the wait ends, the answer is how the run stands then.
             let ended = tokio::select! {
                 key = timeout(wait.min(LONGEST_WAIT), site.client.once_started(&id, || run.ended())) => key.ok().and_then(Result::ok),
                 () = site.stopped() => None,
             };
-            found = read(ended).await;
+            if ended.is_some() {
+                run = site.client.run_with_key(&id, ended);
+            }
+            found = read(&run).await;
         }
     }
-    let (outcome, _permit) = found?;
-    let code = if outcome.ending.is_some() { StatusCode::OK } else { StatusCode::ACCEPTED };
-    let (status, result) = (outcome.head.status, outcome.ending.and_then(Result::ok));
-    let answer = reply(code, text(&Ending { id: &id, status, result, error: outcome.head.error }));
+    let (Outcome { head, ending }, _permit) = found?;
+    let code = if ending.is_some() { StatusCode::OK } else { StatusCode::ACCEPTED };
+    let result = ending.as_ref().and_then(|ending| ending.as_ref().ok());
+    let ending =
+        Ending { id: &id, status: head.status, result, error: head.error, run_key: head.key, format: head.format };
+    let answer = reply(code, Hints::add_member(text(&ending), result));
     let again = (turned_away && code == StatusCode::ACCEPTED).then_some([(header::RETRY_AFTER, "1")]);
     Ok((again, answer).into_response())
 }
 
 pub(super) async fn show(State(site): State<Site>, id: Id, RawQuery(query): RawQuery) -> Answer {
-    let (Path(id), parameters) = (id?, Parameters::of(query.as_deref(), &["after", "limit"])?);
+    let (Path(id), parameters) = (id?, Parameters::of(query.as_deref(), &["after", "limit", RUN_KEY])?);
     let (mut after, limit) = (i64::from(parameters.get::<u32>("after")?.unwrap_or(0)), parameters.limit(MAX_PAGE)?);
     let _permit = site.large.acquire().await;
-    let run = site.client.describe(&id).await?;
+    let run = site.client.describe_outcome(&id, run_of(&site, &id, &parameters)?.outcome().await?).await?;
     let (last, mut events, mut bytes) = (run.head.last.0.min(after + i64::from(limit)), Vec::new(), 0);
     while after < last && bytes < PAGE_BYTES {
         let (some, read) = site.client.some_events(&run.head, Seq(after), Seq(last)).await?;

@@ -8,12 +8,14 @@ use axum::{
 };
 use serde::Deserialize;
 use serde_json::json;
+use uuid::Uuid;
 
 use super::{Answer, fields, reply, span, warned};
 use crate::{
+    ambient,
     client::{Start, retrying},
     error::Error,
-    journal::{Json, labels_in, means_months},
+    journal::{Hints, Json, RunKey, Timestamp, labels_in, means_months, millis},
     web::{Site, parameters::Parameters, problem::Problem},
 };
 
@@ -29,6 +31,9 @@ struct NewRun {
     id: Option<String>,
     #[serde(default)]
     input: Json,
+    hints: Option<Hints>,
+    run_key: Option<Uuid>,
+    trace: Option<String>,
     delay: Option<String>,
     deadline: Option<String>,
     #[serde(default)]
@@ -36,6 +41,8 @@ struct NewRun {
     labels: Option<Json>,
     #[serde(default)]
     reuse_id: bool,
+    #[serde(default)]
+    use_existing: bool,
     signal: Option<Signal>,
 }
 
@@ -45,6 +52,7 @@ struct Signal {
     name: String,
     #[serde(default)]
     payload: Json,
+    hints: Option<Hints>,
     key: Option<String>,
 }
 
@@ -60,8 +68,12 @@ pub(super) async fn one(State(site): State<Site>, request: Request) -> Answer {
     let (body, _permit) = site.body(request).await?;
     let wanted: NewRun = fields(&body, EXAMPLE)?;
     let run = wanted.start(&site, &trace)?.await?;
-    let warnings = doubts(&site, &[wanted]).await;
-    let mut body = json!({"id": run.id(), "started": run.is_new()});
+    let signal = wanted.signal.as_ref().map(|signal| signal.name.clone()).filter(|_| !run.is_new());
+    let mut warnings = doubts(&site, &[wanted]).await;
+    if let Some(name) = signal {
+        warnings.extend(site.client.doubt_signal(run.id(), &name).await);
+    }
+    let mut body = json!({"id": run.id(), "started": run.is_new(), "run_key": run.key().await?});
     if !warnings.is_empty() {
         body["warning"] = warnings.join("; ").into();
     }
@@ -95,7 +107,8 @@ pub(super) async fn batch(State(site): State<Site>, request: Request) -> Answer 
         Error::Conflict(_) => Problem::from(error).after("nothing was started"),
         _ => error.into(),
     })?;
-    let runs = runs.iter().zip(begun).map(|(run, begun)| json!({"id": run.id, "started": begun.is_new}));
+    let runs =
+        runs.iter().zip(begun).map(|(run, begun)| json!({"id": run.id, "started": begun.is_new, "run_key": begun.key}));
     Ok(warned(
         reply(StatusCode::CREATED, json!({"runs": Vec::from_iter(runs)}).to_string()),
         doubts(&site, &wanted).await,
@@ -105,13 +118,22 @@ pub(super) async fn batch(State(site): State<Site>, request: Request) -> Answer 
 impl NewRun {
     fn start(&self, site: &Site, trace: &str) -> Result<Start<'static, Json>, Problem> {
         let labels = self.labels.as_ref().map(|labels| labels_in(labels.as_str())).transpose().map_err(Error::from)?;
-        let mut start = site.client.start_by_name(&self.workflow, &self.input).trace(trace).priority(self.priority);
+        let mut start = site.client.start_with(&self.workflow, self.input.clone().with_hints(self.hints.clone()));
+        start = start.trace(self.trace.as_deref().unwrap_or(trace)).priority(self.priority);
+        if let Some(key) = self.run_key {
+            let key = RunKey::from_client(key, Timestamp(millis(ambient::time_of_day())));
+            start = start.run_key(key.ok_or_else(|| Problem::invalid("the run_key must be a new UUID of version 7"))?);
+        }
+        if self.use_existing {
+            start = start.use_existing();
+        }
         start = span(self.delay.as_deref())?.into_iter().fold(start, Start::delay);
         start = span(self.deadline.as_deref())?.into_iter().fold(start, Start::deadline);
         start = self.id.iter().fold(start, Start::id);
         start = labels.into_iter().flatten().fold(start, |start, (name, value)| start.label(name, value));
-        if let Some(Signal { name, payload, key }) = &self.signal {
-            start = key.iter().fold(start.signal_by_name(name, payload), Start::signal_key);
+        if let Some(Signal { name, payload, hints, key }) = &self.signal {
+            let payload = payload.clone().with_hints(hints.clone()).checked("signal's payload");
+            start = key.iter().fold(start.signal_with(name, payload), Start::signal_key);
         }
         Ok(if self.reuse_id { start.reuse_id() } else { start })
     }

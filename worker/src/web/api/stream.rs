@@ -11,7 +11,7 @@ use axum::{
 use futures_util::stream::unfold;
 use tokio::time::{Instant, sleep, sleep_until};
 
-use super::{Answer, Id, header};
+use super::{Answer, Id, RUN_KEY, header, run_of};
 use crate::{
     client::Stream,
     error::Error,
@@ -25,8 +25,8 @@ const KEEP_ALIVE: Duration = Duration::from_secs(15);
 const LONGEST: Duration = LIFETIME.saturating_sub(Duration::from_secs(60));
 
 pub(super) async fn follow(State(site): State<Site>, id: Id, request: Request) -> Answer {
-    let (Path(id), place) = (id?, Place::of(&Parameters::of(request.uri().query(), &["after"])?, &request)?);
-    let run = site.client.run::<()>(&id);
+    let (Path(id), parameters) = (id?, Parameters::of(request.uri().query(), &["after", RUN_KEY])?);
+    let (place, run) = (Place::of(&parameters, &request)?, run_of(&site, &id, &parameters)?);
     let key = site.client.once_started(&id, || run.key()).await?;
     open(site, key, place, LONGEST).await
 }

@@ -36,6 +36,9 @@ impl Offer {
             Action::Retry(Retry::Now) => {
                 ("Each goes on at once. One that has failed or stalled gets fresh attempts.".into(), false)
             }
+            Action::Retry(Retry::AcceptInputs) => {
+                ("Each step keeps its outcome, whatever its input is now.".into(), true)
+            }
             Action::Retry(Retry::FromStart) => ("Every step runs again, under a new idempotency key.".into(), true),
             Action::Cancel => ("Each is asked to stop, and can undo what it has done.".into(), true),
             Action::Terminate { .. } => ("Each stops now, and undoes nothing.".into(), true),

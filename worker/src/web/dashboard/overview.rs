@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     journal::Status,
-    operator::{Finding, diagnose, span},
+    operator::{Finding, span},
     store::{Census, Filter, Pause},
 };
 
@@ -20,7 +20,7 @@ const LATEST: usize = 15;
 pub(super) async fn page(visit: Visit) -> Answer {
     let client = &visit.site.client;
     let census = client.store.census().await?;
-    let mut findings = diagnose(&census, &client.schedules(&census).await?);
+    let mut findings = client.findings(&census).await?;
     // These have a table of their own.
     findings.retain(|finding| !["failed", "stalled"].contains(&finding.code));
     let troubled = [("status", "failed,stalled")];

@@ -83,6 +83,9 @@ fn whole_error(visit: &Visit, error: &Failure) -> Markup {
 
 fn trouble(visit: &Visit, run: &Description) -> Markup {
     html! {
+        @if let Some(words) = crate::operator::unread_in_words(&run.head) {
+            section.card { .heading { h2 { "Unread signals" } } p.text { (words) } }
+        }
         @if let Some(error) = &run.error {
             section.card {
                 .heading {

@@ -48,7 +48,7 @@ impl Timeline {
             Event::ChildScheduled(child) => Some(Row { child: Some(child.id.clone()), ..row(&child.name, "child") }),
             Event::SignalReceived { name, .. } => Some(moment(&format!("signal {name}"))),
             Event::CancelRequested { .. } => Some(moment("asked to stop")),
-            Event::ExecutionRetried {} => Some(moment("retried")),
+            Event::ExecutionRetried { .. } => Some(moment("retried")),
             _ => None,
         });
         if let Some(step) = event.closes() {

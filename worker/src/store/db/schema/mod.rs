@@ -21,6 +21,17 @@ pub(super) const COLUMNS_2: [(&str, Column); 6] = [
     (RUNS.name, ("setback", Text, OPTIONAL)),
 ];
 
+pub(super) const COLUMNS_3: [(&str, Column); 2] =
+    [(RUNS.name, ("unread_signals", Text, OPTIONAL)), (RUNS.name, ("seed", Name, EMPTY))];
+/// An application's own database needs these too.
+pub(super) const INBOX_COLUMNS_3: [(&str, Column); 5] = [
+    (INBOX.name, ("hints", Text, OPTIONAL)),
+    (INBOX.name, ("use_existing", Int, OPTIONAL)),
+    (INBOX.name, ("signal_name", Text, OPTIONAL)),
+    (INBOX.name, ("signal_payload", Text, OPTIONAL)),
+    (INBOX.name, ("signal_hints", Text, OPTIONAL)),
+];
+
 /// Its name, its kind and its constraint.
 pub(super) type Column = (&'static str, Kind, &'static str);
 
