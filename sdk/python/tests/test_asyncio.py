@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import os
 import random
 import socket
 import subprocess
@@ -240,15 +241,16 @@ def test_garbage_collection_decides_nothing(run):
             await cx.call(echo, "closed")
 
     async def careless(cx):
-        cx.call(echo, "unawaited")
+        late = cx.call(echo, "awaited late")
         asyncio.create_task(cx.call(echo, "unheld"))
         await anext(pages(cx))
         gc.collect()
         await cx.sleep(1)
+        await late
 
     it = run(careless)
     it.result()
-    assert it.calls(echo) == ["unawaited", "unheld"]
+    assert it.calls(echo) == ["awaited late", "unheld", "closed"]
 
 
 def test_a_workflow_that_ignores_cancellation_can_still_be_discarded(run):
@@ -280,6 +282,8 @@ def test_an_update_in_flight_is_received_again_after_continuing(run):
     [
         (lambda: time.sleep(0.001), "blocks in time.sleep"),
         (lambda: Path(__file__).read_text(), "opens a file"),
+        (lambda: os.listdir(), "reads a folder"),
+        (lambda: list(Path().glob("*")), "reads a folder"),
         (lambda: socket.create_connection(("127.0.0.1", 1)), "uses the network"),
         (lambda: subprocess.run("true", check=False), "runs a program"),
         (lambda: threading.Thread(target=print).start(), "starts a thread"),

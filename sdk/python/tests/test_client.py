@@ -2,11 +2,24 @@
 
 import asyncio
 import inspect
+from decimal import Decimal
 
 import pytest
 from conftest import World, free_port, until
 
-from durable_worker import ApiError, AsyncClient, Client, Failure, Query, Signal, UnknownRun, Update, Workflow
+from durable_worker import (
+    ApiError,
+    ApiWarning,
+    AsyncClient,
+    Client,
+    Failure,
+    Query,
+    Signal,
+    UnknownRun,
+    Update,
+    Workflow,
+)
+from durable_worker.client import _calls
 
 SCRIPT = Workflow("script", dict, object)
 A, ADD, TOTAL = Signal("a", int), Update("add", int, int), Query("total", None, int)
@@ -65,6 +78,56 @@ def test_a_run_is_started_once_signalled_and_found(client, request):
         run.signal(A, 1)
     assert refused.value.code == "run_ended"
     assert client.signal_with_start(SCRIPT, {"receive": None}, A, 5, id=name, reuse_id=True).result() == 5
+
+
+def test_a_handle_keeps_to_its_run_after_the_id_is_reused(client, request):
+    first = client.start(SCRIPT, {"echo": "one"}, id=request.node.name)
+    first.result()
+    second = client.start(SCRIPT, {"receive": None}, id=first.id, reuse_id=True)
+    assert (first.result(timeout=5), first.describe()["status"]) == ("one", "completed")
+    with pytest.raises(ApiError):
+        first.signal(A, 1)
+    second.signal(A, 2)
+    assert second.result() == 2
+
+
+def test_a_start_whose_answer_is_lost_is_made_once_and_is_still_new(client, request, monkeypatch):
+    def losing_the_first_answer(*arguments, **options):
+        call = real(*arguments, **options)
+        yield next(call)
+        return (yield from real(*arguments, **options))
+
+    real = _calls.request
+    with monkeypatch.context() as patch:
+        patch.setattr(_calls, "request", losing_the_first_answer)
+        run = client.start(SCRIPT, {"receive": None}, id=request.node.name, reuse_id=True, trace="req-7")
+    assert (run.is_new, run.describe()["trace"]) == (True, "req-7")
+
+
+def test_a_start_can_join_whatever_run_has_its_id(client, request):
+    client.start(SCRIPT, {"echo": 1}, id=request.node.name)
+    joined = client.start(SCRIPT, {"echo": 2}, id=request.node.name, use_existing=True)
+    assert (joined.is_new, joined.result()) == (False, 1)
+
+
+def test_a_start_repeats_one_that_has_an_equal_set(client, request):
+    runs = [client.start(SCRIPT, {"echo": set(it)}, id=request.node.name) for it in ([0, 8, 16], [16, 8, 0])]
+    assert [(it.is_new, it.result()) for it in runs] == [(True, {0, 8, 16}), (False, {0, 8, 16})]
+
+
+def test_a_signal_that_the_run_does_not_know_is_warned_of(client):
+    run = client.start(SCRIPT, {"receive": None})
+    until("it waits", lambda: run.describe()["waiting_on"])
+    with pytest.warns(ApiWarning, match="aa"):
+        run.signal(Signal("aa", int), 1)
+
+
+def test_a_number_in_an_answer_is_read_exactly():
+    call = _calls.query(_calls.Address("a"), Query("total", None, Decimal), None)
+    next(call)
+    with pytest.raises(StopIteration) as ended:
+        call.send((200, b'{"answer": 12345678901234567890.10, "format": 3}', []))
+    assert str(ended.value.value) == "12345678901234567890.10"
 
 
 def test_an_id_of_dots_is_no_step_in_a_path(client):

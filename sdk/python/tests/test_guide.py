@@ -42,6 +42,7 @@ def test_the_rest_runs(world):
     with world.serving("python shop.py"):
         assert world.run("python", "start.py").startswith("charged 90000 under")
         assert world.run("durable", "start", "fulfil", '{"cents": 5}', "--wait") == '"refunded"\n'
+        assert world.run("durable", "start", "quote", '"4.90"', "--wait") == "490\n"
         world.run("durable", "start", "cart", "10", "--id=cart")
         assert world.run("durable", "update", "cart", "add", "7") == world.run("durable", "query", "cart", "total")
         assert "OverLimit" in world.run("durable", "update", "cart", "add", "7", code=1)

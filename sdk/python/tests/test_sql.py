@@ -1,19 +1,41 @@
 """`within` and `once`, with each kind of connection on each database."""
 
+import asyncio
 import json
 from contextlib import closing
+from datetime import date
 from urllib.parse import urlsplit
 
 import pytest
 import sqlalchemy
-from conftest import connect, until
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from conftest import World, connect, until
+from sqlalchemy.ext.asyncio import AsyncSession, create_async_engine
 from sqlalchemy.orm import Session
 
-from durable_worker import Failure, Signal, Workflow, within
+from durable_worker import Client, Failure, Signal, Workflow, within
+from durable_worker.alembic import include_name
 from durable_worker.testing import TestAttempt
 
 SCRIPT = Workflow("script", dict, object)
 DRIVERS = {"postgres": "postgresql+psycopg", "mysql": "mysql+pymysql", "mariadb": "mariadb+pymysql"}
+
+
+def engine_of(world):
+    url = urlsplit(world.url)._replace(scheme=DRIVERS.get(world.kind), query="")
+    return sqlalchemy.create_engine(
+        f"sqlite:///{world.url}" if world.kind == "sqlite" else url.geturl(), poolclass=sqlalchemy.NullPool
+    )
+
+
+def execute(connection, sql):
+    if isinstance(connection, Session):
+        result = connection.execute(sqlalchemy.text(sql))
+        return result.scalar() if result.returns_rows else None
+    cursor = connection.cursor()
+    cursor.execute(sql)
+    return cursor.fetchone()[0] if cursor.description else None
 
 
 @pytest.fixture(params=["driver", "session"])
@@ -23,11 +45,7 @@ def connection(request, each_world):
         with closing(connect(each_world.url)) as it:
             yield it
     else:
-        url, kind = each_world.url, each_world.kind
-        url = (
-            f"sqlite:///{url}" if kind == "sqlite" else urlsplit(url)._replace(scheme=DRIVERS[kind], query="").geturl()
-        )
-        with Session(sqlalchemy.create_engine(url, poolclass=sqlalchemy.NullPool)) as it:
+        with Session(engine_of(each_world)) as it:
             yield it
 
 
@@ -38,14 +56,19 @@ def test_a_start_is_part_of_the_transaction(each_world, connection):
     inbox = within(connection)
     inbox.start(SCRIPT, {"seq": [{"echo": text}, {"receive": None}]}, id="kept", labels={"who": text}, priority=1)
     inbox.signal("kept", Signal("a", int), 7, key="once", wait_for=60)
+    inbox.signal_with_start(SCRIPT, {"receive": None}, Signal("a", int), 8, id="joined")
+    inbox.start(SCRIPT, {"echo": "another input"}, id="joined", use_existing=True)
+    inbox.start(SCRIPT, {"echo": (date.min,)}, id="hinted")
     inbox.cancel(inbox.start(SCRIPT, {"receive": None}, delay=0.001, deadline=3600))
     connection.commit()
     with each_world.serving(f"python {__file__.replace('test_sql', 'conformance')}"):
         ended = "SELECT status FROM durable_runs WHERE status <> 'running' ORDER BY status"
-        until("both have ended", lambda: each_world.sql(ended) == ["cancelled", "completed"])
+        until("all have ended", lambda: each_world.sql(ended) == ["cancelled", *["completed"] * 3])
+        with Client(each_world.api) as client:
+            assert [client.run(it).result() for it in ("joined", "hinted")] == [8, (date.min,)]
     kept = json.loads(each_world.run("durable", "show", "kept", "--json"))
     assert (kept["result"], kept["labels"], kept["priority"]) == ([text, 7], {"who": text}, 1)
-    assert each_world.sql("SELECT COUNT(*) FROM durable_runs") + each_world.sql("SELECT id FROM durable_inbox") == [2]
+    assert each_world.sql("SELECT COUNT(*) FROM durable_runs") + each_world.sql("SELECT id FROM durable_inbox") == [4]
 
 
 def test_work_is_done_once_it_has_been_committed(connection):
@@ -64,6 +87,81 @@ def test_work_is_done_once_it_has_been_committed(connection):
         attempt.once(connection, int, work)
 
 
+def test_transact_commits_and_an_attempt_that_does_not_commit_fails(each_world, connection):
+    each_world.sql("CREATE TABLE bookings (id int)")
+
+    def book():
+        execute(connection, "INSERT INTO bookings VALUES (1)")
+        return {date.min}
+
+    def fail():
+        book()
+        raise KeyError
+
+    attempt = TestAttempt()
+    for forget in (lambda: None, connection.rollback):
+        attempt.next().once(connection, set[date], book)
+        forget()
+        with pytest.raises(Failure, match="was not committed"):
+            attempt._check_commits()
+        connection.rollback()
+    with pytest.raises(KeyError):
+        attempt.next().transact(connection, set[date], fail)
+    assert [attempt.next().transact(connection, set[date], book) for _ in range(2)] == [{date.min}] * 2
+    attempt.once(connection, set[date], book, name="by hand")
+    connection.commit()
+    attempt._check_commits()
+    assert each_world.sql("SELECT COUNT(*) FROM bookings") == [2]
+
+
+def test_the_last_insert_id_stays_the_applications(each_world, connection):
+    column, last = {
+        "sqlite": ("INTEGER PRIMARY KEY", "last_insert_rowid()"),
+        "postgres": ("int GENERATED BY DEFAULT AS IDENTITY", "lastval()"),
+    }.get(each_world.kind, ("int AUTO_INCREMENT PRIMARY KEY", "LAST_INSERT_ID()"))
+    each_world.sql(f"CREATE TABLE orders (id {column}, cents int)")
+    execute(connection, "INSERT INTO orders (cents) VALUES (5)")
+    for _ in range(3):
+        within(connection).start(SCRIPT, {})
+    assert execute(connection, f"SELECT {last}") == 1
+
+
+def test_once_writes_one_row_or_refuses_in_a_pipeline_or_through_asyncpg(tmp_path):
+    world, done = World(tmp_path, "postgres"), []
+    world.run("durable", "setup")
+    attempt = TestAttempt()
+    with closing(connect(world.url)) as connection, connection.pipeline():
+        for _ in range(2):
+            attempt.next().once(connection, None, lambda: done.append("pipeline"))
+            connection.commit()
+    with closing(connect(world.url, autocommit=True)) as connection, connection.pipeline():
+        connection.execute("SELECT 1")
+        with pytest.raises(Failure, match="needs a transaction"):
+            TestAttempt().once(connection, None, lambda: done.append("autocommit"))
+
+    async def through_asyncpg(call, **options):
+        url = urlsplit(world.url)._replace(scheme="postgresql+asyncpg", query="").geturl()
+        async with AsyncSession(create_async_engine(url, poolclass=sqlalchemy.NullPool, **options)) as session:
+            await session.run_sync(lambda it: call(it, None, lambda: done.append("asyncpg")))
+
+    with pytest.raises(Failure, match="needs a transaction"):
+        asyncio.run(through_asyncpg(TestAttempt().once, isolation_level="AUTOCOMMIT"))
+    attempt = TestAttempt()
+    for options in ({"isolation_level": "AUTOCOMMIT"}, {}):
+        asyncio.run(through_asyncpg(attempt.next().transact, **options))
+    assert done == ["pipeline", "asyncpg"]
+
+
+def test_a_generated_migration_leaves_the_journal_alone(world):
+    world.run("durable", "setup")
+    world.sql("CREATE TABLE obsolete (id int)")
+    with engine_of(world).connect() as connection:
+        context = MigrationContext.configure(connection, opts={"include_name": include_name})
+        assert [(it[0], it[1].name) for it in compare_metadata(context, sqlalchemy.MetaData())] == [
+            ("remove_table", "obsolete")
+        ]
+
+
 def test_what_the_inbox_would_reject_is_refused_before_the_commit(world):
     with closing(connect(world.url)) as connection:
         for options in ({"id": ""}, {"id": "x" * 201}, {"priority": 9}, {"labels": {"a": "\n"}}):
@@ -78,5 +176,7 @@ def test_once_refuses_a_connection_with_no_transaction(each_world):
     with closing(connect(each_world.url, autocommit=True)) as connection:
         with pytest.raises(Failure, match="needs a transaction"):
             TestAttempt().once(connection, int, lambda: 1)
+        attempt = TestAttempt()
+        assert [attempt.next().transact(connection, int, lambda it=it: it) for it in (1, 2)] == [1, 1]
         connection.cursor().execute("BEGIN")
         assert TestAttempt().once(connection, int, lambda: 1) == 1

@@ -4,8 +4,10 @@
 `Client`, `AsyncClient` and `within` start runs from any other program.
 """
 
+import os
 from typing import TYPE_CHECKING, Any
 
+from . import _ambient
 from ._app import App
 from ._attempt import Attempt
 from ._context import Context, Saga
@@ -17,11 +19,12 @@ from ._steps import Step
 from ._values import Blob
 
 if TYPE_CHECKING:
-    from .client import ApiError, AsyncClient, AsyncRun, Client, Run, StreamEvent, UnknownRun
+    from .client import ApiError, ApiWarning, AsyncClient, AsyncRun, Client, Run, StreamEvent, UnknownRun
 
 __all__ = [
     "Activity",
     "ApiError",
+    "ApiWarning",
     "App",
     "AsyncClient",
     "AsyncRun",
@@ -46,6 +49,10 @@ __all__ = [
     "Workflow",
     "within",
 ]
+
+# Before the app defines its classes, whose default factories keep hold of the functions that they were given.
+if os.environ.get("DURABLE_INTERPRETER") == "workflows":
+    _ambient.install()
 
 if not TYPE_CHECKING:
 

@@ -1,7 +1,6 @@
 """An interpreter of activities. One thread reads frames, so an attempt that blocks holds up no other kind of work."""
 
 import asyncio
-import contextvars
 import inspect
 import itertools
 import json
@@ -9,19 +8,19 @@ import threading
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, contextmanager, suppress
+from functools import partial
 from typing import Any
 
 from . import _output
 from ._attempt import Attempt
 from ._channel import Channel, Frame
 from ._contracts import Activity
-from ._failure import Failure, RetryAfter, as_failure, dump, load, pack
+from ._failure import Mismatch, RetryAfter, as_failure, dump, load, pack
+from ._threads import Threads
 from ._values import milliseconds
 
 Hook = Callable[..., Any]
 
-# The worker's --concurrency is what bounds them.
-_THREADS = 100_000
 _SWALLOWED: Frame = {"failure": dump(RuntimeError("a hook swallowed the error: raise it again"), retryable=True)}
 
 
@@ -29,7 +28,6 @@ class Activities:
     def __init__(self, channel: Channel, activities: Mapping[str, Activity[Any, Any]], hooks: Sequence[Hook]) -> None:
         self._channel, self._activities, self._hooks = channel, activities, hooks
         self._sending = threading.RLock()
-        self._threads = ThreadPoolExecutor(_THREADS, thread_name_prefix="activity")
         self._attempts: dict[int, Attempt] = {}
         self._tasks: dict[int, asyncio.Task[None]] = {}
         self._asked: dict[int, Future[str]] = {}
@@ -38,12 +36,13 @@ class Activities:
     async def serve(self, lifespans: Sequence[Hook], hello: Frame) -> None:
         async with AsyncExitStack() as stack:
             await _enter(stack, lifespans)
+            threads = Threads()
             self._channel.greet(hello)
             with ThreadPoolExecutor(1, thread_name_prefix="frames") as reader, suppress(EOFError, ConnectionError):
                 loop = asyncio.get_running_loop()
-                await loop.run_in_executor(reader, self._read, loop)
+                await loop.run_in_executor(reader, self._read, loop, threads)
 
-    def _read(self, loop: asyncio.AbstractEventLoop) -> None:
+    def _read(self, loop: asyncio.AbstractEventLoop, threads: Threads) -> None:
         while True:
             frame = self._channel.receive()
             match frame["type"]:
@@ -53,7 +52,7 @@ class Activities:
                     if inspect.iscoroutinefunction(activity.function):
                         loop.call_soon_threadsafe(self._start_task, activity, attempt, frame["input"])
                     else:
-                        self._threads.submit(contextvars.Context().run, self._run, activity, attempt, frame["input"])
+                        threads.start(partial(self._run, activity, attempt, frame["input"]))
                 case "stop" if stopped := self._attempts.get(frame["attempt"]):
                     stopped._stopped.set()
                     loop.call_soon_threadsafe(self._cancel_task, frame["attempt"])
@@ -79,8 +78,9 @@ class Activities:
             with ExitStack() as stack:
                 for hook in filter(inspect.isgeneratorfunction, self._hooks):
                     stack.enter_context(contextmanager(hook)(attempt))
-                result = activity._invoke(attempt, _input(activity, text))
-                outcome = succeeded(activity, result)
+                result = activity._invoke(attempt, _input(activity, text, attempt._format))
+                outcome = succeeded(activity, result, attempt._format)
+            attempt._check_commits()
         except BaseException as error:
             outcome = failed(activity, error)
         self._finish(attempt, lines, outcome)
@@ -90,8 +90,10 @@ class Activities:
         try:
             async with AsyncExitStack() as stack:
                 await _enter(stack, self._hooks, attempt)
-                result = await activity._invoke(attempt, _input(activity, text))
-                outcome = succeeded(activity, result)
+                result = await activity._invoke(attempt, _input(activity, text, attempt._format))
+                outcome = succeeded(activity, result, attempt._format)
+            if attempt._witnesses:
+                await asyncio.to_thread(attempt._check_commits)
         except BaseException as error:
             outcome = failed(activity, error)
         del self._tasks[attempt._id]
@@ -112,6 +114,7 @@ class Activities:
 
     def _finish(self, attempt: Attempt, lines: _output.Lines, outcome: Frame) -> None:
         lines.flush()
+        attempt._witnesses.clear()
         del self._attempts[attempt._id]
         self.send({"type": "done", "attempt": attempt._id, **outcome})
 
@@ -124,31 +127,22 @@ async def _enter(stack: AsyncExitStack, hooks: Sequence[Hook], *arguments: objec
             stack.enter_context(contextmanager(hook)(*arguments))
 
 
-class _Mismatch(Failure):
-    """The code disagrees with its own types. That stalls the run, since a failure would have a saga undo."""
-
-    kind = "payload"
-
-    def __init__(self, error: Exception) -> None:
-        super().__init__(f"{error}: mend the code, and run durable retry")
-
-
-def _input(activity: Activity[Any, Any], text: str) -> Any:
+def _input(activity: Activity[Any, Any], text: str, format: int) -> Any:
     try:
-        return activity._input.decode(text, f"input of {activity.name!r}")
+        return activity._input.decode(text, f"input of {activity.name!r}", format)
     except ValueError as error:
-        raise _Mismatch(error) from None
+        raise Mismatch(error) from None
 
 
-def succeeded(contract: Any, result: object) -> Frame:
+def succeeded(contract: Any, result: object, format: int) -> Frame:
     try:
-        return {"value": pack(contract._result, result, f"result of {contract.name!r}")}
+        return {"value": pack(contract._result, result, f"result of {contract.name!r}", format)}
     except TypeError as error:
-        raise _Mismatch(error) from None
+        raise Mismatch(error) from None
 
 
 def failed(contract: Any, error: BaseException) -> Frame:
     error = as_failure(error) or error
     retryable = not isinstance(error, getattr(contract, "fatal", ()))
     delay = milliseconds(error.delay) if isinstance(error, RetryAfter) else None
-    return {"failure": dump(error, retryable=retryable), "retry_after_ms": delay, "stalls": type(error) is _Mismatch}
+    return {"failure": dump(error, retryable=retryable), "retry_after_ms": delay, "stalls": type(error) is Mismatch}

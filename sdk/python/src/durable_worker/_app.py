@@ -3,6 +3,7 @@
 import asyncio
 import faulthandler
 import gc
+import hashlib
 import inspect
 import os
 import signal
@@ -14,7 +15,7 @@ from contextlib import suppress
 from dataclasses import asdict
 from typing import Any, Literal, NoReturn, Protocol, TypeVar, Unpack, overload
 
-from . import _output
+from . import _ambient, _output
 from ._activities import Activities, Hook
 from ._attempt import Attempt
 from ._channel import Channel, Frame
@@ -175,9 +176,10 @@ class App:
         gc.freeze()
         with suppress(EOFError, ConnectionResetError):
             if role == "workflows":
-                workflows = Workflows(channel, self._workflows)
-                channel.greet(hello)
-                workflows.serve()
+                workflows = Workflows(channel, self._workflows, self._activities)
+                with _ambient.wall_clock():
+                    channel.greet(hello)
+                    workflows.serve()
             asyncio.run(Activities(channel, self._activities, self._hooks).serve(self._lifespans, hello))
         raise SystemExit
 
@@ -197,7 +199,17 @@ class App:
             for name, it in self._activities.items()
         ]
         types = {"workflows": sorted(self._workflows), "activities": sorted(activities, key=lambda it: str(it["name"]))}
-        return {"pid": os.getpid(), **types, "schedules": self._schedules, "sources": sorted(sources)}
+        build = {"sources": sorted(sources), "packages": _packages()}
+        return {"pid": os.getpid(), **types, "schedules": self._schedules, **build}
+
+
+def _packages() -> str:
+    """A package's version is in the name of its metadata's folder, so no file need be read."""
+    names = set()
+    for folder in sys.path:
+        with suppress(OSError):
+            names |= {name for name in os.listdir(folder or ".") if name.endswith((".dist-info", ".egg-info"))}
+    return hashlib.sha256(" ".join([sys.version, *sorted(names)]).encode()).hexdigest()
 
 
 Registered = TypeVar("Registered", Activity[Any, Any], Workflow[Any, Any])

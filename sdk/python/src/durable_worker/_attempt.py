@@ -14,9 +14,12 @@ from tempfile import NamedTemporaryFile
 from typing import IO, TYPE_CHECKING, Any, Protocol, TypeVar
 
 from ._channel import Frame
-from ._failure import Failure, pack, unpack
+from ._codec import Codec, codec, undeclared
+from ._commits import Witness, witness
+from ._failure import Failure, Mismatch, pack, show, unpack
+from ._once import OnceRecord
 from ._sql import Database
-from ._values import Blob, Duration, codec, milliseconds
+from ._values import Blob, Duration, milliseconds
 
 if TYPE_CHECKING:
     from typing_extensions import TypeForm
@@ -59,7 +62,9 @@ class Attempt:
         self._engine, self._id, self._step = engine, frame["attempt"], (frame["run_key"], frame["step"])
         self._checkpoint: str | None = frame["checkpoint"]
         self._stopped, self._beat = threading.Event(), 0.0
+        self._format: int = frame.get("format", 1)
         self._once_names: set[str] = set()
+        self._witnesses: list[Witness] = []
 
     def holds(self) -> bool:
         """Whether its outcome still counts.
@@ -93,15 +98,16 @@ class Attempt:
 
     def checkpoint(self, value: object) -> None:
         """Stores how far the activity has got, for the next attempt to resume from."""
-        self._wait(self._tell("checkpoint", value))
-        self._checkpoint = pack(codec(Any), value, "checkpoint")
+        text = self._pack(undeclared(), value, "checkpoint")
+        self._wait(self._ask(type="checkpoint", value=text))
+        self._checkpoint = text
 
     async def acheckpoint(self, value: object) -> None:
         await asyncio.to_thread(self.checkpoint, value)
 
     def last_checkpoint(self, kind: TypeForm[T]) -> T | None:
         """The latest checkpoint, of this attempt or an earlier one."""
-        return None if self._checkpoint is None else unpack(codec(kind), self._checkpoint, "checkpoint")
+        return None if self._checkpoint is None else unpack(codec(kind), self._checkpoint, "checkpoint", self._format)
 
     def put_blob(self, source: bytes | IO[bytes]) -> Blob:
         """Stores up to 256 MiB, until this run is pruned."""
@@ -118,46 +124,70 @@ class Attempt:
     def open_blob(self, blob: Blob) -> IO[bytes]:
         """Fetches a blob, of this run or any other, into a file that is gone once it is closed."""
         with NamedTemporaryFile(prefix="durable-blob-") as file:
-            self._wait(self._ask(type="read_blob", blob=pack(codec(Blob), blob, "blob"), path=file.name))
+            self._wait(self._ask(type="read_blob", blob=pack(codec(Blob), blob, "blob", format=1), path=file.name))
             return open(file.name, "rb")
 
     async def aopen_blob(self, blob: Blob) -> IO[bytes]:
         return await asyncio.to_thread(self.open_blob, blob)
 
-    def once(self, connection: object, kind: TypeForm[T], work: Callable[[], T], *, name: str = "") -> T:
-        """Calls `work`, and records its result in this connection's transaction, which you then commit.
+    def transact(self, connection: object, kind: TypeForm[T], work: Callable[[], T], *, name: str = "") -> T:
+        """Calls `work` in a transaction on this connection, records its result there, and commits.
 
         Every later attempt of the step gets that result, and does not call `work`. A step that has several such writes
         gives each a `name`. The connection is one that `within` takes.
         """
-        database, key = Database(connection), (bytes.fromhex(self._step[0]), self._step[1], name)
+        database = Database(connection)
+        with database.transaction():
+            result, record = self._once(database, kind, work, name)
+            # Inside another atomic block, Django commits only as that one ends.
+            if record and database.is_django:
+                self._witnesses.append(witness(database, record.is_stored))
+        return result
+
+    def once(self, connection: object, kind: TypeForm[T], work: Callable[[], T], *, name: str = "") -> T:
+        """`transact`, in a transaction that you begin and commit yourself. If you do not commit, the attempt fails."""
+        database = Database(connection)
+        result, record = self._once(database, kind, work, name)
+        if record:
+            self._witnesses.append(witness(database, record.is_stored))
+        return result
+
+    def _once(
+        self, database: Database, kind: TypeForm[T], work: Callable[[], T], name: str
+    ) -> tuple[T, OnceRecord | None]:
+        """Gives the result, and the record if this call wrote it."""
         if database.commits_each_statement():
-            remedy = "begin one first, in Django with transaction.atomic"
+            remedy = "call transact instead, which begins one"
             raise Failure(f"once needs a transaction, and this connection commits each statement: {remedy}")
         if len(name.encode()) > 200:
             raise Failure("the name for once is over 200 bytes: shorten it")
-        into, where = (
-            "INTO durable_once (run_key, step, name) VALUES (?, ?, ?)",
-            "run_key = ? AND step = ? AND name = ?",
-        )
-        insert = f"INSERT IGNORE {into}" if database.is_mysql else f"INSERT {into} ON CONFLICT DO NOTHING"
-        recorded = None
-        if not database.execute(insert, key)[0]:
-            # With a lock, since the record may be newer than the transaction's snapshot.
-            lock = "" if database.is_sqlite else " FOR UPDATE"
-            _, recorded = database.execute(f"SELECT result FROM durable_once WHERE {where}{lock}", key)
-        if recorded is not None and name in self._once_names:
+        record, converter = OnceRecord(bytes.fromhex(self._step[0]), self._step[1], name), codec(kind)
+        text = earlier = record.claim(database)
+        if earlier is not None and name in self._once_names:
             raise Failure(f"this attempt has called once twice under the name {name!r}: give each write its own name")
         self._once_names.add(name)
-        if recorded is None:
-            recorded = pack(codec(kind), work(), "result of once")
-            if not database.execute(f"UPDATE durable_once SET result = ? WHERE {where}", (recorded, *key))[0]:
-                raise RuntimeError("the transaction was rolled back during once: let its error through")
-        result: T = unpack(codec(kind), recorded, "result of once")
-        return result
+        if text is None:
+            record.store(database, text := self._pack(converter, work(), "result of once"))
+        try:
+            return converter.decode(text, "result of once", self._format), None if earlier else record
+        except ValueError as error:
+            # The write has happened, so the step must not fail and have a saga undo what came before it.
+            raise Mismatch(error) from None
+
+    def _check_commits(self) -> None:
+        if not all(has_committed() for has_committed in self._witnesses):
+            remedy = "commit it before the activity returns, or call transact, which does"
+            raise Failure(f"the transaction that once wrote in was not committed, so nothing is written: {remedy}")
+
+    def _pack(self, converter: Codec[Any], value: object, what: str) -> str:
+        """Another attempt would do the work again, and fail in the same way."""
+        try:
+            return pack(converter, value, what, self._format)
+        except TypeError as error:
+            raise Mismatch(error) from None
 
     def _tell(self, what: str, value: object) -> Future[str]:
-        return self._ask(type=what, value=pack(codec(Any), value, what))
+        return self._ask(type=what, value=show(value, what))
 
     def _ask(self, **about: object) -> Future[str]:
         self.sleep(0)

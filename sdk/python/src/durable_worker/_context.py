@@ -12,12 +12,13 @@ from uuid import UUID
 
 from . import _guard
 from ._channel import Frame
+from ._codec import codec
 from ._contracts import Activity, ParentClose, Query, Signal, Update, Workflow, require
-from ._failure import Failure, TimedOut, dump, pack, unpack
+from ._failure import Failure, TimedOut, dump, pack, show, unpack
 from ._handlers import Handlers, Receiving, Reply
 from ._run import Copy
 from ._steps import Step, first, pause
-from ._values import NOTHING, Duration, codec, milliseconds
+from ._values import NOTHING, Duration, milliseconds
 
 if TYPE_CHECKING:
     from typing_extensions import TypeForm
@@ -34,7 +35,7 @@ class Context:
     """A workflow's only link to the world.
 
     A workflow is run again from its journal, so it must decide the same each time. It awaits only what this context and
-    asyncio give it, and leaves I/O, threads, the clock and `random` alone.
+    asyncio give it, and leaves I/O and threads alone. The clock and `random` give the same on every replay.
 
     A request to cancel raises `asyncio.CancelledError` in the workflow, once. Later steps work, so it can compensate.
     """
@@ -52,8 +53,10 @@ class Context:
     def call(self, activity: Activity[In, Out], input: In) -> Step[Out]: ...
     def call(self, activity: Activity[Any, Out], input: Any = None) -> Step[Out]:
         """Schedules an activity. It gives the result once an attempt succeeds, or raises once none is left."""
-        on = {"type": "activity", **_call(activity, input)}
-        return Step(self._copy, on, lambda text: activity._result.decode(text, f"result of {activity.name!r}"))
+        on = {"type": "activity", **_call(self._copy, activity, input)}
+        step = Step(self._copy, on, self._reader(activity))
+        self._copy.expect(step, f"the call of {activity.name!r}")
+        return step
 
     def child(
         self,
@@ -70,36 +73,50 @@ class Context:
         require(workflow, Workflow, "child")
         if on_parent_close not in get_args(ParentClose) or not isinstance(id, str | None):
             raise ValueError(f"a child's id is a str, and on_parent_close is one of {get_args(ParentClose)}")
-        text = pack(workflow._input, input, f"input of {workflow.name!r}")
+        text = pack(workflow._input, input, f"input of {workflow.name!r}", self._copy.format)
         on = {"type": "child", "name": workflow.name, "input": text, "id": id, "on_parent_close": on_parent_close}
-        return Step(self._copy, on, lambda text: workflow._result.decode(text, f"result of {workflow.name!r}"))
+        step = Step(self._copy, on, self._reader(workflow))
+        if on_parent_close != "abandon":
+            self._copy.expect(step, f"the child {workflow.name!r}")
+        return step
+
+    def _reader(self, called: Activity[Any, Out] | Workflow[Any, Out]) -> Callable[[str], Out]:
+        return lambda text: called._result.decode(text, f"result of {called.name!r}", self._copy.format)
 
     def sleep(self, delay: Duration) -> Step[None]:
         """A durable timer, as `asyncio.sleep` is here. While it runs, the workflow occupies no worker."""
-        return pause(self._copy, {"type": "sleep", "ms": milliseconds(delay)})
+        self._copy.expect(step := pause(self._copy, {"type": "sleep", "ms": milliseconds(delay)}), "the sleep")
+        return step
 
     def sleep_until(self, time: datetime) -> Step[None]:
         """A durable timer that ends once the database's clock has reached `time`, which needs a time zone."""
         if time.utcoffset() is None:
             raise ValueError("sleep_until needs a time with a zone, such as one made from cx.now()")
-        return pause(self._copy, {"type": "sleep_until", "unix_ms": milliseconds(time - _EPOCH)})
+        step = pause(self._copy, {"type": "sleep_until", "unix_ms": milliseconds(time - _EPOCH)})
+        self._copy.expect(step, "the sleep")
+        return step
 
     def settled(self) -> Step[None]:
         """Ends once nothing that this run has given up on can still have an effect.
 
         Await it before compensating by hand.
         """
-        return pause(self._copy, {"type": "settled"})
+        self._copy.expect(step := pause(self._copy, {"type": "settled"}), "the call of settled")
+        return step
 
     def receive(self, signal: Signal[T]) -> Coroutine[Any, Any, T]:
         """The next signal of this name. They are kept in order. One of the wrong type is rejected, and passed over."""
         require(signal, Signal, "receive")
-        return Receiving(self._copy, signal)
+        receiving: Receiving[T] = Receiving(self._copy, signal)
+        self._copy.expect(receiving, f"the receive of {signal.name!r}")
+        return receiving
 
     def receive_update(self, update: Update[In, Out]) -> Coroutine[Any, Any, tuple[In, Reply[Out]]]:
         """The next update of this name. Its sender waits for the reply, which may come many steps later."""
         require(update, Update, "receive_update")
-        return Receiving(self._copy, update)
+        receiving: Receiving[tuple[In, Reply[Out]]] = Receiving(self._copy, update)
+        self._copy.expect(receiving, f"the receive of {update.name!r}")
+        return receiving
 
     def on_signal(self, signal: Signal[T], handler: Callable[[T], object]) -> None:
         """Runs `handler`, which can be async, for each signal, beside the workflow. If it fails, so does the run."""
@@ -120,7 +137,8 @@ class Context:
         require(query, Query, "on_query")
 
         def answer(argument: str) -> str:
-            return pack(query._result, handler(unpack(query._input, argument, "query's argument")), "query's answer")
+            given = unpack(query._input, argument, "query's argument", self._copy.format)
+            return pack(query._result, handler(given), "query's answer", self._copy.format)
 
         self._copy.queries[query.name] = answer
         self._copy.send({"type": "on_query", "name": query.name})
@@ -187,17 +205,17 @@ class Context:
 
         It must be quick, and safe to repeat.
         """
-        converter, recalled = codec(kind), self._copy.ask(type="recall", name=name)[1:-1]
-        if not recalled:
+        converter, recalled = codec(kind), self._copy.reply_to({"type": "recall", "name": name})
+        if recalled is None:
             try:
                 with _guard.unwatched():
-                    made = pack(converter, make(), "recorded value")
+                    made = pack(converter, make(), "recorded value", self._copy.format)
             except Exception as error:
                 # With no value in the journal a replay could not fail the same way, so the workflow must not go on.
                 self._copy.crash(error)
                 raise
             recalled = self._copy.ask(type="record", name=name, value=made)
-        value: T = converter.decode(recalled, "recorded value")
+        value: T = converter.decode(recalled, "recorded value", self._copy.format)
         return value
 
     def changed(self, change: str) -> bool:
@@ -206,11 +224,11 @@ class Context:
 
     def set_progress(self, value: object) -> None:
         """Replaces the run's progress, a value of up to 8 KiB."""
-        self._copy.ask(type="progress", value=pack(codec(Any), value, "progress"))
+        self._copy.ask(type="progress", value=show(value, "progress"))
 
     def stream(self, item: object) -> None:
         """Appends an item of up to 64 KiB to the run's stream."""
-        self._copy.ask(type="stream", value=pack(codec(Any), item, "stream's item"))
+        self._copy.ask(type="stream", value=show(item, "stream's item"))
 
     def set_label(self, name: str, value: object) -> None:
         """Gives the run a label that it can be found by, in place of any that has this name."""
@@ -221,8 +239,9 @@ class Context:
 
         It keeps its id, and the signals it has not received.
         """
-        await self._handlers.close()
-        self._copy.end({"type": "continue", "input": pack(self._workflow._input, input, "input")})
+        await self._handlers.close(has_input=input is not None)
+        self._copy.check_awaited()
+        self._copy.end({"type": "continue", "input": pack(self._workflow._input, input, "input", self._copy.format)})
         raise asyncio.CancelledError
 
 
@@ -237,7 +256,7 @@ class Saga:
 
         Add it before its step, which may half happen; so it must cope with there being nothing to undo.
         """
-        self._add(_call(activity, input), None)
+        self._add(_call(self._copy, activity, input), None)
 
     def undo_of(self, step: Step[T], activity: Activity[In, Any], input: In = NOTHING) -> Step[T]:
         """Adds the undo of one call, and hands the call back.
@@ -246,7 +265,7 @@ class Saga:
         """
         if not isinstance(step, Step):
             raise TypeError("undo_of takes a call that has not been awaited: await saga.undo_of(cx.call(...), ...)")
-        self._add(_call(activity, input), step._wait)
+        self._add(_call(self._copy, activity, input), step._wait)
         return step
 
     def _add(self, call: Frame, of: int | None) -> None:
@@ -272,8 +291,8 @@ class Saga:
             await pause(copy, {"type": "unwind", "saga": number, "cause": dump(cause)})
 
 
-def _call(activity: Activity[In, Any], input: In) -> Frame:
+def _call(copy: Copy, activity: Activity[In, Any], input: In) -> Frame:
     require(activity, Activity, "call")
-    text = pack(activity._input, input, f"input of {activity.name!r}")
+    text = pack(activity._input, input, f"input of {activity.name!r}", copy.format)
     key = str(activity.limit_key(input)) if activity.limit_key else None
     return {"name": activity.name, "input": text, "options": activity._options, "limit_key": key}

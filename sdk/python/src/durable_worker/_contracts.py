@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, Literal, Self, TypedDict, TypeVar, Unpack, get_type_hints
 
-from ._values import Codec, Duration, milliseconds
+from ._codec import Codec
+from ._values import Duration, milliseconds
 
 if TYPE_CHECKING:
     from typing_extensions import TypeForm
@@ -75,7 +76,7 @@ class _Contract(Generic[In, Out]):
             return Codec((self._declared() if self.function else self._types)[place])
         except Exception as error:
             why = str(error).partition(". ")[0]
-            remedy = "declare a type that can be JSON, and define it at the top of a module"
+            remedy = "declare a type that pydantic can convert, or give it a converter, at the top of a module"
             raise TypeError(
                 f"the {('input', 'result')[place]} of {self!r} cannot be converted: {why}: {remedy}"
             ) from None

@@ -5,17 +5,21 @@ import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any, TypeVar, cast, get_type_hints
+from typing import Any, NoReturn, TypeVar, cast, get_type_hints
 
-from ._values import Codec, Duration, codec, encode
+from ._codec import FORMAT, SEPARATOR, Codec, codec
+from ._codec.compare import family
+from ._codec.shape import is_json
+from ._values import Duration
 
 T = TypeVar("T")
 
 MAX_VALUE_BYTES = 4 * 1024 * 1024
 _TEXT = 8000
 _FIELD = 2000
+_ALL_FIELDS = 16_000
 _CAUSES = 3
 _OS_FIELDS = ("errno", "strerror", "filename")
 _PACKAGE = str(Path(__file__).parent)
@@ -45,7 +49,7 @@ class Failure(Exception):
         cls.kind = vars(cls).get("kind", cls.__name__)
 
     def __str__(self) -> str:
-        return BaseException.__str__(self)
+        return BaseException.__str__(self) if self._received is None else str(self._received["message"])
 
 
 class RetryAfter(Failure):
@@ -65,6 +69,15 @@ class TimedOut(Failure, TimeoutError):
     kind = "timeout"
 
 
+class Mismatch(Failure):
+    """The code disagrees with its own types. That stalls the run, since a failure would have a saga undo."""
+
+    kind = "payload"
+
+    def __init__(self, error: Exception) -> None:
+        super().__init__(f"{error}: mend the code, and run durable retry")
+
+
 def is_cancel(failure: Failure) -> bool:
     return failure.kind in ("cancelled", "deadline")
 
@@ -77,17 +90,22 @@ def as_failure(error: BaseException) -> Failure | None:
     return error if isinstance(error, Failure) else None
 
 
-def pack(converter: Codec[T], value: T, what: str) -> str:
-    text = converter.encode(value, what)
+def pack(converter: Codec[T], value: T, what: str, format: int = FORMAT) -> str:
+    text = converter.encode(value, what, format)
     if len(text) > MAX_VALUE_BYTES:
         remedy = "store it as a blob, and pass the reference"
         raise Failure(f"the {what} is over the limit of 4 MiB: {remedy}", kind="payload")
     return text
 
 
-def unpack(converter: Codec[T], text: str, what: str) -> T:
+def show(value: object, what: str) -> str:
+    """For what is only shown, such as progress. It has no hints, as in the first format."""
+    return pack(codec(Any), value, what, format=1)
+
+
+def unpack(converter: Codec[T], text: str, what: str, format: int = FORMAT) -> T:
     try:
-        return converter.decode(text, what)
+        return converter.decode(text, what, format)
     except ValueError as error:
         raise Failure(str(error), kind="payload") from None
 
@@ -108,7 +126,7 @@ def _describe(error: BaseException, retryable: bool, causes: int) -> dict[str, A
         cause = next((member for member in error.exceptions if as_failure(member) is None), cause)
     origin = {
         "classes": [_name(cls) for cls in type(error).__mro__ if cls not in Failure.__mro__],
-        "fields": _fields(error),
+        **_fields(error, _ALL_FIELDS if causes == _CAUSES else _FIELD),
         "stack": "".join(traceback.format_list(frames))[-_TEXT:],
         "cause": _describe(cause, False, causes - 1) if cause and causes else None,
     }
@@ -124,23 +142,41 @@ def _message(error: BaseException) -> str:
         return "its message cannot be printed"
 
 
-def _fields(error: BaseException) -> dict[str, Any]:
-    """Those that will arrive as they are: the plain ones, and those whose types the class declares."""
-    fields, types = {}, _field_types(cast(Any, type(error)))
-    native = {name: getattr(error, name) for name in _OS_FIELDS} if isinstance(error, OSError) else {}
-    for name, value in (native | vars(error)).items():
-        if not name.startswith("_") and name not in vars(Failure):
-            plain = _plain(value, _FIELD)
-            with suppress(Exception):
-                if (name in types and plain is not None) or (type(plain) is type(value) and plain == value):
-                    fields[name] = plain
-    return fields
+def _fields(error: BaseException, room: int) -> dict[str, Any]:
+    """Those that will arrive as they are, with their hints, and the names of the rest."""
+    fields, hints, lost, types = {}, {}, [], _field_types(cast(Any, type(error)))
+    held = {name: getattr(error, name) for name in _OS_FIELDS} if isinstance(error, OSError) else {}
+    held |= {name: it for name, it in vars(error).items() if not name.startswith("_") and name not in vars(Failure)}
+    if error.args != (_message(error),):
+        held["args"] = error.args
+    if isinstance(error, Failure) and not is_json(error.details):
+        held["details"] = error.details
+    # The declared ones have the first claim on the room.
+    for name in sorted(held, key=lambda it: it not in types):
+        text = _encode_field(held[name], types.get(name, Any))
+        if text is None or len(text) > (room if name in types else min(room, _FIELD)):
+            lost.append(name)
+            continue
+        room -= len(text)
+        value, _, hint = text.partition(SEPARATOR)
+        if name in ("args", "details"):
+            hints[name] = text
+        else:
+            fields[name] = json.loads(value)
+            hints |= {name: SEPARATOR + hint} if hint else {}
+    return {"by": "python", "fields": fields, "hints": hints, "lost": lost}
+
+
+def _encode_field(value: object, kind: Any) -> str | None:
+    with suppress(Exception):
+        return None if isinstance(value, Iterator) else codec(kind).encode(value, "field")
+    return None if kind is Any else _encode_field(value, Any)
 
 
 def _plain(value: object, most: int) -> Any:
     """A value that is large, or is not data, becomes null."""
     with suppress(Exception):
-        if not isinstance(value, Iterator) and len(text := encode(value, "field")) <= most:
+        if not isinstance(value, Iterator) and len(text := show(value, "field")) <= most:
             return json.loads(text)
     return None
 
@@ -148,20 +184,31 @@ def _plain(value: object, most: int) -> Any:
 def load(described: dict[str, Any]) -> Failure:
     """Makes the exception again, as an instance of both its own class and `Failure`."""
     origin = described.get("origin") or {}
-    failure = next(filter(None, map(_instance, origin.get("classes", ()))), None) or Failure()
-    types = _field_types(cast(Any, type(failure)))
+    ours = origin if origin.get("by") == "python" else {}
+    made = (_instance(name, ours) for name in origin.get("classes", ()))
+    failure = next(filter(None, made), None) or Failure()
+    types, hints = _field_types(cast(Any, type(failure))), ours.get("hints", {})
     for name, value in (origin.get("fields") or {}).items():
-        with suppress(Exception):
-            value = codec(types[name]).decode(json.dumps(value), name) if name in types else value
+        if name in types or name in hints:
+            value = _decode_field(json.dumps(value) + hints.get(name, ""), types.get(name, Any), value)
         with suppress(AttributeError):
             object.__setattr__(failure, name, value)
     known = {name: described.get(name) for name in ("kind", "details", "retryable")}
+    if "details" in hints:
+        known["details"] = _decode_field(hints["details"], Any, known["details"])
     vars(failure).update(known, stack=origin.get("stack"), _received=described)
     if failure.stack:
         vars(failure)["__notes__"] = [f"It was first raised at:\n{failure.stack.rstrip()}"]
-    object.__setattr__(failure, "args", (described["message"],))
+    arguments = (described["message"],)
+    object.__setattr__(failure, "args", _decode_field(hints["args"], Any, arguments) if "args" in hints else arguments)
     object.__setattr__(failure, "__cause__", load(origin["cause"]) if origin.get("cause") else None)
     return failure
+
+
+def _decode_field(text: str, kind: Any, otherwise: Any) -> Any:
+    with suppress(Exception):
+        return codec(kind).decode(text, "field", format=1)
+    return otherwise
 
 
 def _main_name() -> str:
@@ -174,25 +221,41 @@ def _name(cls: type) -> str:
     return f"{_main_name() if cls.__module__ == '__main__' else cls.__module__}:{cls.__qualname__}"
 
 
-def _instance(name: str) -> Failure | None:
+def _instance(name: str, origin: dict[str, Any]) -> Failure | None:
     """A name in a journal never has anything imported or called."""
     module, _, path = name.partition(":")
     found: Any = sys.modules.get("__main__" if module == _main_name() else module)
     for part in path.split("."):
         found = getattr(found, "__dict__", {}).get(part)
+    if found is None and origin:
+        # A deploy may have moved the class, and a failure's kind does not depend on its module.
+        moved = {cls for cls in family(Failure) if cls.__qualname__ == path and "_is_made" not in vars(cls)}
+        found = moved.pop() if len(moved) == 1 else None
     # A coroutine cannot raise the ends of iterations.
     if isinstance(found, type) and issubclass(found, Exception) and found not in (StopIteration, StopAsyncIteration):
         with suppress(TypeError):
-            cls = _as_failure_class(cast(Any, found))
+            hidden = tuple(it for it in origin.get("lost", ()) if _has_default(found, it))
+            cls = _as_failure_class(cast(Any, found), hidden)
             return cls.__new__(cls)
     return None
 
 
+def _has_default(cls: type, name: str) -> bool:
+    return hasattr(cls, name) and not hasattr(Failure, name)
+
+
 @lru_cache(maxsize=1024)
-def _as_failure_class(cls: type[Exception]) -> type[Failure]:
-    if issubclass(cls, Failure):
+def _as_failure_class(cls: type[Exception], lost: tuple[str, ...]) -> type[Failure]:
+    """A field that was lost on the way must not read as the default that its class has for it."""
+    if issubclass(cls, Failure) and not lost:
         return cls
-    return type(cls.__name__, (Failure, cls), {"__module__": cls.__module__, "__new__": _native_new(cls)})
+    body = {"__module__": cls.__module__, "__new__": _native_new(cls), "_is_made": True}
+    body |= {name: property(partial(_refuse_lost, name)) for name in lost}
+    return type(cls.__name__, (cls,) if issubclass(cls, Failure) else (Failure, cls), body)
+
+
+def _refuse_lost(name: str, failure: Failure) -> NoReturn:
+    raise AttributeError(f"the {name} of {failure.kind} was too large or was not data: annotate it, or keep it small")
 
 
 def _native_new(cls: type[Exception]) -> Any:
@@ -202,5 +265,5 @@ def _native_new(cls: type[Exception]) -> Any:
 @lru_cache(maxsize=1024)
 def _field_types(cls: type[Failure]) -> dict[str, Any]:
     with suppress(Exception):
-        return get_type_hints(cls)
+        return {name: it for name, it in get_type_hints(cls, include_extras=True).items() if name not in vars(Failure)}
     return {}

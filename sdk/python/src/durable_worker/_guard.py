@@ -3,6 +3,8 @@
 There is no sandbox: Python itself reports these calls, and imports are let through.
 """
 
+from __future__ import annotations
+
 import sys
 import sysconfig
 import threading
@@ -11,8 +13,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from types import FrameType
-from typing import Any
+from types import CodeType, FrameType
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from ._ambient import Moment
+    from ._run import Copy
 
 _EVENTS = {
     "open": "opens a file",
@@ -28,10 +34,19 @@ _EVENTS = {
     "thread.start": "starts a thread",
     "time.sleep": "blocks in time.sleep",
 }
+# Runs of earlier formats got away with these, and have to be able to finish.
+_EVENTS_OF_FORMAT_3 = {
+    **dict.fromkeys(("os.listdir", "os.scandir", "os.walk", "os.fwalk", "glob.glob"), "reads a folder"),
+    **dict.fromkeys(("os.mkdir", "os.rmdir", "os.link", "os.symlink"), "changes a folder"),
+    **dict.fromkeys(("os.chmod", "os.chown", "os.truncate", "os.utime"), "changes a file"),
+    **dict.fromkeys(("os.fork", "os.exec", "os.posix_spawn", "os.kill"), "runs or signals a program"),
+    **dict.fromkeys(("socket.gethostbyname", "socket.gethostbyaddr", "socket.bind"), "uses the network"),
+}
+_WATCHED = _EVENTS | _EVENTS_OF_FORMAT_3
 # What these do decides nothing.
 _HARMLESS = {
     *("importlib", "_frozen_importlib", "_frozen_importlib_external", "zoneinfo", "gettext"),
-    *("logging", "structlog", "loguru", "sentry_sdk", "warnings", "linecache", "traceback"),
+    *("logging", "structlog", "loguru", "sentry_sdk", "opentelemetry", "warnings", "linecache", "traceback"),
     *("coverage", "bdb", "pdb", "pydevd", "_pydevd_bundle", "debugpy"),
 }
 _LIBRARIES = (str(Path(__file__).parent), "<", *(sysconfig.get_path(it) for it in ("stdlib", "purelib", "platlib")))
@@ -39,6 +54,11 @@ _LIBRARIES = (str(Path(__file__).parent), "<", *(sysconfig.get_path(it) for it i
 
 class _Watch(threading.local):
     refuse: Callable[[str], BaseException] | None = None
+    copy: Copy | None = None
+    """The one that is running, if its format is 3 or later."""
+    moment: Moment | None = None
+    entry: CodeType | None = None
+    """The function that runs a copy. What called that is not the workflow's."""
 
 
 watch = _Watch()
@@ -64,25 +84,34 @@ def _report(owner: object, name: str, event: str) -> None:
 
 @contextmanager
 def unwatched() -> Iterator[None]:
-    refuse, watch.refuse = watch.refuse, None
+    held, watch.refuse, watch.moment = (watch.refuse, watch.moment), None, None
     try:
         yield
     finally:
-        watch.refuse = refuse
+        watch.refuse, watch.moment = held
 
 
 def _audit(event: str, arguments: tuple[Any, ...]) -> None:
-    if event in _EVENTS and (refuse := watch.refuse) and not (event == "open" and "zoneinfo" in str(arguments[0])):
-        packages = {frame.f_globals.get("__name__", "").partition(".")[0] for frame in stack()}
-        if _HARMLESS.isdisjoint(packages):
-            raise refuse(_EVENTS[event])
+    if event not in _WATCHED or not (refuse := watch.refuse) or (event == "open" and "zoneinfo" in str(arguments[0])):
+        return
+    if (event in _EVENTS or watch.copy) and not is_exempt():
+        raise refuse(_WATCHED[event])
+
+
+def is_exempt() -> bool:
+    """Whether what is running has been called by something whose doings decide nothing."""
+    return any(frame.f_globals.get("__name__", "").partition(".")[0] in _HARMLESS for frame in stack())
+
+
+def is_library(path: str) -> bool:
+    return path.startswith(_LIBRARIES)
 
 
 def stack() -> list[FrameType]:
     """The workflow's frames, innermost first."""
     frames = []
     frame: FrameType | None = sys._getframe(1)
-    while frame and frame.f_globals.get("__name__") != "asyncio.events":
+    while frame and frame.f_globals.get("__name__") != "asyncio.events" and frame.f_code is not watch.entry:
         frames.append(frame)
         frame = frame.f_back
     return frames
@@ -90,6 +119,6 @@ def stack() -> list[FrameType]:
 
 def place(frames: list[FrameType]) -> str:
     """The innermost line that is the app's own."""
-    own = [frame for frame in frames if not frame.f_code.co_filename.startswith(_LIBRARIES)]
+    own = [frame for frame in frames if not is_library(frame.f_code.co_filename)]
     own = own or [frame for frame in frames if not frame.f_code.co_filename.startswith(_LIBRARIES[0])]
     return f" at {own[0].f_code.co_filename}:{own[0].f_lineno}" if own else ""

@@ -8,14 +8,18 @@ from typing import Any, Generic, TypeVar
 from ._channel import Frame
 from ._contracts import Signal, Update
 from ._failure import Failure, dump, pack, unpack
-from ._loop import Task
 from ._run import Copy
-from ._steps import Wait
+from ._steps import Wait, WaitTask
 
 T = TypeVar("T")
 
 # While this many handlers run, further signals wait in their mailboxes.
 _MAX_RUNNING = 1000
+
+_STALE_INPUT = (
+    "continue_as_new was called while a handler was running, so its input may lack what that changes: "
+    "wait for handlers_idle before you work out the input"
+)
 
 Message = Signal[Any] | Update[Any, Any]
 
@@ -30,7 +34,7 @@ class Reply(Generic[T]):
         self._copy, self._update, self._key = copy, update, key
 
     def send(self, answer: T) -> None:
-        value = pack(self._update._result, answer, "update's answer")
+        value = pack(self._update._result, answer, "update's answer", self._copy.format)
         self._copy.send({"type": "answer", "key": self._key, "value": value})
 
     def reject(self, reason: Failure | str) -> None:
@@ -59,16 +63,22 @@ class _Reader:
         self._wait = None
         if "failure" in frame:
             return self._take(None)
+        if frame.get("rejected"):
+            # The run has gone on without it, so it stays rejected even if its type would now take it.
+            return self._reject(frame["key"], Failure("it was rejected before", kind="payload"))
         try:
-            payload = unpack(self._message._input, frame["value"], "signal's payload")
+            payload = unpack(self._message._input, frame["value"], "signal's payload", self._copy.format)
         except Failure as invalid:
             self._copy.send({"type": "log", "text": f"the signal {self._message.name!r} was rejected: {invalid}"})
-            self._copy.send({"type": "answer", "key": frame["key"], "failure": dump(invalid)})
-            return self.open()
+            return self._reject(frame["key"], invalid)
         self._take((payload, frame["key"]))
 
+    def _reject(self, key: str, why: Failure) -> None:
+        self._copy.send({"type": "reject", "key": key, "failure": dump(why)})
+        self.open()
 
-class _ReceivingTask(Task):
+
+class _ReceivingTask(WaitTask):
     """`asyncio.wait` does not cancel its losers. One that is a receive takes no signal until it is waited for again."""
 
     watchers = 0
@@ -76,19 +86,16 @@ class _ReceivingTask(Task):
     def add_done_callback(self, fn: Any, /, *, context: Any = None) -> None:
         super().add_done_callback(fn, context=context)
         self.watchers += 1
-        self._receiving().set_wanted(True)
+        self._wait().set_wanted(True)
 
     def remove_done_callback(self, fn: Any, /) -> int:
         self.watchers -= (removed := super().remove_done_callback(fn))
-        self._receiving().set_wanted(self.watchers > 0)
+        self._wait().set_wanted(self.watchers > 0)
         return removed
-
-    def _receiving(self) -> Any:
-        return self.get_coro()
 
 
 class Receiving(Wait[T]):
-    task_class = _ReceivingTask
+    _task_class = _ReceivingTask
 
     def __init__(self, copy: Copy, message: Message) -> None:
         super().__init__(copy)
@@ -102,6 +109,7 @@ class Receiving(Wait[T]):
             self._reader.close()
 
     def _withdraw(self) -> None:
+        self._attend()
         self._reader.close()
 
     def _take(self, received: tuple[Any, str] | None) -> None:
@@ -113,6 +121,7 @@ class Receiving(Wait[T]):
             self._outcome.set_result(received[0])
 
     def __await__(self) -> Generator[Any, None, T]:
+        self._attend()
         self._is_awaited = True
         self.set_wanted(True)
         received: T = yield from self._outcome.__await__()
@@ -171,12 +180,23 @@ class Handlers:
         self._check_outside("handlers_idle")
         await self._copy.until(lambda: not self._running and not has_signals())
 
-    async def close(self) -> None:
-        """Waits for the handlers that are running, and lets no other begin meanwhile."""
+    async def finish(self) -> None:
+        """The function has returned. No other handler begins, and those that are running are waited for."""
+        self._closings += 1
+        self._listen()
+        if self._is_busy():
+            await self._copy.until(lambda: not self._running)
+
+    async def close(self, *, has_input: bool) -> None:
+        """Before the run continues as new, waits for the handlers that are running, and lets no other begin."""
         self._check_outside("continue_as_new")
-        if self._running:
-            warning = "continue_as_new waits for handlers, and its input may lack what they change"
-            self._copy.send({"type": "log", "text": f"{warning}: call handlers_idle first"})
+        if self._copy.format >= 3 and has_input and self._is_busy():
+            self._copy.end({"type": "not_durable", "message": _STALE_INPUT})
+            raise asyncio.CancelledError
+        if self._is_busy() if self._copy.format >= 3 else self._running:
+            if self._copy.format < 3:
+                warning = "continue_as_new waits for handlers, and its input may lack what they change"
+                self._copy.send({"type": "log", "text": f"{warning}: call handlers_idle first"})
             self._closings += 1
             self._listen()
             try:
@@ -184,6 +204,9 @@ class Handlers:
             finally:
                 self._closings -= 1
                 self._listen()
+
+    def _is_busy(self) -> bool:
+        return not all(task.done() for task in self._running)
 
     def _check_outside(self, call: str) -> None:
         if asyncio.current_task() in self._running:

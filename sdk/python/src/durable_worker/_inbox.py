@@ -8,12 +8,14 @@ from collections.abc import Mapping
 from typing import Any, TypedDict, TypeVar, Unpack
 from uuid import UUID
 
+from ._codec import SEPARATOR
 from ._contracts import Signal, Workflow, require
 from ._failure import pack
 from ._sql import Database
 from ._values import NOTHING, Duration, milliseconds
 
 In = TypeVar("In")
+T = TypeVar("T")
 
 
 class StartOptions(TypedDict, total=False):
@@ -21,6 +23,8 @@ class StartOptions(TypedDict, total=False):
     """If a run has it, with the same workflow and input, nothing starts."""
     reuse_id: bool
     """Starts even if a run that has ended has the id."""
+    use_existing: bool
+    """If a run of this workflow has the id, gives that run, whatever its input was."""
     labels: Mapping[str, object]
     delay: Duration
     deadline: Duration
@@ -37,6 +41,22 @@ def start_fields(options: StartOptions) -> dict[str, Any]:
     if "labels" in fields:
         fields["labels"] = {name: str(value) for name, value in fields["labels"].items() if value is not None}
     return fields | {"id": str(fields["id"]) if "id" in fields else new_id()}
+
+
+def pack_input(workflow: Workflow[In, Any], input: In) -> tuple[str, str | None]:
+    """The JSON of a start's input, and its hints."""
+    require(workflow, Workflow, "start")
+    packed = pack(workflow._input, input, "input")
+    text, hints = split(packed)
+    # With this the engine can tell that the start repeats one which an earlier version made.
+    if hints and (former := workflow._input.former_json(input, packed)):
+        hints = f'{hints[:-1]},"was":{former}}}'
+    return text, hints
+
+
+def split(packed: str) -> tuple[str, str | None]:
+    text, _, hints = packed.partition(SEPARATOR)
+    return text, hints or None
 
 
 def span(duration: Duration) -> str:
@@ -57,16 +77,34 @@ class Inbox:
 
     def start(self, workflow: Workflow[In, Any], input: In = NOTHING, **options: Unpack[StartOptions]) -> str:
         """Gives the run's id."""
-        require(workflow, Workflow, "start")
-        fields = start_fields(options)
+        return self._start("start", workflow, input, options)
+
+    def signal_with_start(
+        self,
+        workflow: Workflow[In, Any],
+        input: In,
+        signal: Signal[T],
+        payload: T,
+        *,
+        key: str | None = None,
+        **options: Unpack[StartOptions],
+    ) -> str:
+        """Signals the run that has the id, and starts it if there is none. It gives the id."""
+        require(signal, Signal, "signal_with_start")
+        text, hints = split(pack(signal._input, payload, "signal's payload"))
+        columns = {"signal_name": signal.name, "signal_payload": text, "signal_hints": hints, "signal_key": key}
+        return self._start("signal_with_start", workflow, input, options, **columns)
+
+    def _start(self, action: str, workflow: Workflow[In, Any], input: In, options: StartOptions, **more: object) -> str:
+        (payload, hints), fields = pack_input(workflow, input), start_fields(options)
         run_id: str = fields.pop("id")
         for text in (*fields.get("labels", ()), *fields.get("labels", {}).values()):
             _check(text)
         if fields.get("priority", 0) not in range(-2, 3):
             raise ValueError("a priority is a whole number from -2 to 2")
         fields |= {"labels": json.dumps(fields["labels"])} if "labels" in fields else {}
-        fields["reuse_id"] = 1 if fields.get("reuse_id") else None
-        self._insert("start", run_id, name=workflow.name, payload=pack(workflow._input, input, "input"), **fields)
+        fields |= {flag: 1 if fields.get(flag) else None for flag in ("reuse_id", "use_existing")}
+        self._insert(action, run_id, name=workflow.name, payload=payload, hints=hints, **fields, **more)
         return run_id
 
     def signal(
@@ -83,8 +121,9 @@ class Inbox:
         If it has not started, the signal waits for it: ten minutes by default.
         """
         require(signal, Signal, "signal")
-        text, waits = pack(signal._input, payload, "signal's payload"), None if wait_for is None else span(wait_for)
-        self._insert("signal", run_id, name=signal.name, payload=text, signal_key=key, wait_for=waits)
+        text, hints = split(pack(signal._input, payload, "signal's payload"))
+        waits = None if wait_for is None else span(wait_for)
+        self._insert("signal", run_id, name=signal.name, payload=text, hints=hints, signal_key=key, wait_for=waits)
 
     def cancel(self, run_id: str) -> None:
         self._insert("cancel", run_id)
@@ -98,7 +137,7 @@ class Inbox:
             _check(text)
         row = {"action": action, "run_id": run_id} | {name: it for name, it in columns.items() if it is not None}
         insert = f"INSERT INTO durable_inbox ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
-        self._database.execute(insert, list(row.values()))
+        self._database.insert_unseen(insert, list(row.values()))
 
 
 def _check(text: str) -> None:

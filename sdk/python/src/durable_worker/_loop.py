@@ -47,7 +47,7 @@ class Loop(asyncio.AbstractEventLoop):
         self.owner, self.numbers = owner, itertools.count(1)
         # These are held, so that the garbage collector never runs a `finally`.
         self.tasks: dict[Task, None] = {}
-        self._generators: list[AsyncGenerator[Any, Any]] = []
+        self._generators: dict[AsyncGenerator[Any, Any], asyncio.Task[Any] | None] = {}
         self._ready: deque[asyncio.Handle] = deque()
         self._timers: dict[int, int] = {}
         self._time = 0.0
@@ -56,7 +56,7 @@ class Loop(asyncio.AbstractEventLoop):
         """Runs until nothing is ready, even after `when_quiet`."""
         outer, hooks = asyncio._get_running_loop(), sys.get_asyncgen_hooks()
         asyncio._set_running_loop(self)
-        sys.set_asyncgen_hooks(self._generators.append, None)
+        sys.set_asyncgen_hooks(self._hold, None)
         _guard.watch.refuse = self.owner.refuse
         try:
             while self._ready or (when_quiet() or self._ready):  # type: ignore[func-returns-value]
@@ -70,13 +70,23 @@ class Loop(asyncio.AbstractEventLoop):
             sys.set_asyncgen_hooks(*hooks)
             asyncio._set_running_loop(outer)
 
+    def _hold(self, generator: AsyncGenerator[Any, Any]) -> None:
+        self._generators[generator] = asyncio.current_task(self)
+
+    async def close_generators(self) -> None:
+        """Runs the `finally` of each that was left early, by this task or by one that has ended."""
+        for generator, task in reversed(list(self._generators.items())):
+            is_left = task is None or task.done() or task is asyncio.current_task()
+            if is_left and not getattr(generator, "ag_running", False):
+                await generator.aclose()
+
     def unwind(self) -> bool:
         """Ends every task and generator, and returns whether that worked."""
         for _ in range(_CANCELS):
             for task in self.tasks:
                 task.cancel()
             while self._generators and not self.tasks:
-                self.create_task(_close(self._generators[:]))
+                self.create_task(_close(list(self._generators)))
                 self._generators.clear()
             self.run(lambda: None)
             if not self.tasks and not self._generators:
@@ -121,7 +131,7 @@ class Loop(asyncio.AbstractEventLoop):
         return future
 
     def create_task(self, coro: Any, **options: Any) -> Task:
-        task: Task = getattr(coro, "task_class", Task)(coro, self, **options)
+        task: Task = getattr(coro, "_task_class", Task)(coro, self, **options)
         self.tasks[task] = None
         asyncio.Task.add_done_callback(task, self.tasks.pop)
         return task

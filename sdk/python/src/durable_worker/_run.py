@@ -1,14 +1,19 @@
 """One copy of a workflow. It goes as far as it can after each frame, and tells the engine what it waits for."""
 
 import asyncio
+import contextvars
+import decimal
 import json
+import sys
 import traceback
 from collections.abc import Awaitable, Callable
 from types import FrameType
 from typing import Any
 
 from . import _guard
+from ._ambient import Moment
 from ._channel import Channel, Frame
+from ._codec import FORMAT
 from ._failure import Failure, as_failure, dump, load
 from ._loop import Loop
 from ._values import milliseconds
@@ -16,19 +21,28 @@ from ._values import milliseconds
 _REMEDY = "do that in an activity, and wait only with the context, asyncio.sleep and the workflow's own tasks"
 
 
+Call = tuple[str, str, int]
+"""What was called, and in which file, at which line."""
+
+
 class NotDurable(BaseException):
     """No `except Exception` hides it."""
 
 
 class Copy:
-    def __init__(self, channel: Channel, run_id: str) -> None:
-        self.run_id, self._channel = run_id, channel
+    def __init__(self, channel: Channel, run_id: str, format: int = FORMAT) -> None:
+        self.run_id, self.format, self._channel = run_id, format, channel
+        self.moment: Moment | None = None
+        self.variables = contextvars.copy_context()
+        # The context of decimals is changed in place, so each copy needs its own.
+        self.variables.run(decimal.setcontext, decimal.getcontext().copy())
         self.loop = Loop(self)  # type: ignore[abstract]
         self.is_over = False
         self.queries: dict[str, Callable[[str], str]] = {}
         self.cancelled: Failure | None = None
-        # The activities that it has called and not awaited, by their waits.
-        self.unawaited: dict[int, str] = {}
+        # The calls that it may yet await, and the coroutines that it has dropped.
+        self.unawaited: dict[object, Call] = {}
+        self.forgotten: list[Call] = []
         self._is_answering = False
         self._waits: dict[int, Callable[[Frame], None]] = {}
         self._conditions: dict[asyncio.Future[None], Callable[[], object]] = {}
@@ -46,9 +60,21 @@ class Copy:
             else:
                 self.crash(error)
         else:
-            for name in self.unawaited.values():
-                self.send({"type": "log", "text": f"the call of {name!r} was never awaited, and ends with the run"})
             self.end({"type": "return", "value": result})
+
+    def expect(self, wait: object, what: str) -> None:
+        """Notes a call that the caller's own caller has made, and has to await."""
+        frame = sys._getframe(2)
+        self.unawaited[wait] = what, frame.f_code.co_filename, frame.f_lineno
+
+    def check_awaited(self) -> None:
+        """The run is about to succeed, which it must not claim of work that it never saw done."""
+        for what, file, line in [*self.forgotten, *self.unawaited.values()]:
+            if self.format >= 3:
+                remedy = "put await before it, or cancel it if its outcome does not matter"
+                self.crash(bug := RuntimeError(f"{what} at {file}:{line} was never awaited: {remedy}"))
+                raise bug
+            self.send({"type": "log", "text": f"{what} was never awaited, and ends with the run"})
 
     def failure_of(self, error: BaseException) -> Failure | None:
         return self.cancelled if isinstance(error, asyncio.CancelledError) else as_failure(error)
@@ -59,6 +85,7 @@ class Copy:
 
     def cancel(self, frame: Frame) -> None:
         self.cancelled = load(json.loads(frame["failure"]))
+        self.unawaited.clear()
         self._root.cancel()
         for waiting in self._conditions:
             waiting.cancel()
@@ -104,6 +131,9 @@ class Copy:
             self._channel.put(frame)
 
     def ask(self, **about: Any) -> str:
+        return str(self.reply_to(about))
+
+    def reply_to(self, about: Frame) -> str | None:
         self.send({"type": "ask", "about": about})
         if self.is_over:
             raise asyncio.CancelledError
@@ -111,7 +141,7 @@ class Copy:
         reply = self._channel.receive()
         if "failure" in reply:
             raise load(json.loads(reply["failure"]))
-        return str(reply["value"])
+        return reply.get("value")
 
     def open(self, on: Frame, ended: Callable[[Frame], None]) -> int:
         wait = next(self.loop.numbers)
@@ -120,7 +150,6 @@ class Copy:
         return wait
 
     def drop(self, wait: int) -> None:
-        self.unawaited.pop(wait, None)
         if self._waits.pop(wait, None):
             self.send({"type": "drop", "wait": wait})
 

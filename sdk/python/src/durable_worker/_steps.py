@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 
 from ._channel import Frame
 from ._failure import Failure, as_failure, is_cancel, load
-from ._loop import Future
+from ._loop import Future, Task
 from ._run import Copy
 
 T_co = TypeVar("T_co", covariant=True)
@@ -24,8 +24,37 @@ class _Outcome(Future):
         return super().cancel(msg)
 
 
+class WaitTask(Task):
+    """The task of a single wait. Whatever combines tasks adds a callback to each, even if it has not begun."""
+
+    def add_done_callback(self, fn: Any, /, *, context: Any = None) -> None:
+        super().add_done_callback(fn, context=context)
+        self._wait()._attend()
+
+    def cancel(self, msg: Any | None = None) -> bool:
+        self._wait()._attend()
+        return super().cancel(msg)
+
+    def result(self) -> Any:
+        self._wait()._attend()
+        return super().result()
+
+    def exception(self) -> BaseException | None:
+        self._wait()._attend()
+        return super().exception()
+
+    def __await__(self) -> Generator[Any, None, Any]:
+        self._wait()._attend()
+        return super().__await__()
+
+    def _wait(self) -> Any:
+        return self.get_coro()
+
+
 class Wait(Coroutine[Any, Any, T_co], Generic[T_co]):
     """A coroutine, so that all of asyncio takes it. Unlike most, it can be awaited again."""
+
+    _task_class = WaitTask
 
     def __init__(self, copy: Copy) -> None:
         self._copy = copy
@@ -35,6 +64,9 @@ class Wait(Coroutine[Any, Any, T_co], Generic[T_co]):
 
     def _withdraw(self) -> None:
         raise NotImplementedError
+
+    def _attend(self) -> None:
+        self._copy.unawaited.pop(self, None)
 
     def __bool__(self) -> bool:
         raise TypeError("this is a wait, and not its result: put await before it")
@@ -58,18 +90,21 @@ class Step(Wait[T_co]):
         super().__init__(copy)
         self._read = read
         self._wait = copy.open(on, self._outcome.set_result)
-        if on["type"] == "activity":
-            copy.unawaited[self._wait] = on["name"]
+        self._has_effect = on["type"] in ("activity", "child")
 
     def _withdraw(self) -> None:
+        self._attend()
         self._copy.drop(self._wait)
 
     def __await__(self) -> Generator[Any, None, T_co]:
-        self._copy.unawaited.pop(self._wait, None)
+        # In a task of its own that nothing waits for, an effect is as good as forgotten until it has succeeded.
+        if not (self._has_effect and self._driver):
+            self._attend()
         frame = yield from self._outcome.__await__()
         if "failure" in frame:
             failure = load(json.loads(frame["failure"]))
             raise asyncio.CancelledError if self._copy.cancelled and is_cancel(failure) else failure
+        self._attend()
         return self._read(frame["value"])
 
     def cancel(self) -> "Step[None]":

@@ -1,27 +1,36 @@
 """An interpreter of workflows. It holds copies of them, and answers each of the engine's frames in turn."""
 
+import sys
 from collections.abc import Mapping
 from typing import Any, NoReturn
 
-from . import _guard, _output
+from . import _ambient, _guard, _output, _unawaited
 from ._channel import Channel, Frame
 from ._context import Context
-from ._contracts import Workflow
-from ._failure import pack, unpack
+from ._contracts import Activity, Workflow
+from ._failure import Failure, dump, pack, unpack
 from ._loop import order_as_completed
 from ._run import Copy
 
 # An interpreter makes way for a fresh one once it holds this many copies that would not end.
 _MOST_STUBBORN = 1000
+_IDLE: Frame = {"type": "idle"}
 
 
 class Workflows:
-    def __init__(self, channel: Channel, workflows: Mapping[str, Workflow[Any, Any]]) -> None:
-        self._channel, self._workflows = channel, workflows
+    def __init__(
+        self,
+        channel: Channel,
+        workflows: Mapping[str, Workflow[Any, Any]],
+        activities: Mapping[str, Activity[Any, Any]],
+    ) -> None:
+        self._channel, self._workflows, self._activities = channel, workflows, activities
         self._copies: dict[int, Copy] = {}
         self._stubborn: list[Copy] = []
         self._lines = _output.Lines(lambda text: channel.put({"type": "log", "text": text}))
         _guard.install()
+        _ambient.install()
+        _unawaited.install()
         order_as_completed()
 
     def serve(self) -> NoReturn:
@@ -32,27 +41,69 @@ class Workflows:
         raise SystemExit("many workflows go on however often they are cancelled: let CancelledError end their loops")
 
     def handle(self, frame: Frame) -> None:
-        number = frame["copy"]
+        """Call it within `_ambient.wall_clock`."""
+        if frame["type"] == "check":
+            self._channel.put(self._check(frame))
+            return self._channel.send({"type": "idle"})
+        number, idle = frame["copy"], _IDLE
         if frame["type"] == "start":
-            self._copies[number] = Copy(self._channel, frame["run_id"])
+            self._copies[number] = Copy(self._channel, frame["run_id"], frame.get("format", 1))
         copy = self._copies[number]
-        match frame["type"]:
-            case "start":
-                copy.start(lambda: self._run(copy, self._workflows[frame["workflow"]], frame["input"]))
-            case "resolve":
-                copy.resolve(frame)
-            case "cancel":
-                copy.cancel(frame)
-            case "query":
-                self._channel.put(copy.query(frame))
+        if frame["type"] == "query":
+            self._channel.put(copy.variables.copy().run(copy.query, frame))
+        elif frame["type"] != "forget":
+            copy.variables.run(self._advance, copy, frame)
+            if copy.moment and copy.moment.has_read_clock:
+                idle = _IDLE | {"read_clock": True}
         self._lines.flush()
         if frame["type"] == "forget" or (copy.is_over and not copy.queries):
             self._discard(self._copies.pop(number))
-        self._channel.send({"type": "idle"})
+        self._channel.send(idle)
+
+    def _advance(self, copy: Copy, frame: Frame) -> None:
+        watch, depth = _guard.watch, sys.get_coroutine_origin_tracking_depth()
+        watch.entry = Workflows._advance.__code__
+        if "seed" in frame:
+            copy.moment = _ambient.Moment(frame["now"], frame["seed"], copy.moment.seeded if copy.moment else None)
+            _ambient.begin(copy.moment)
+        if copy.format >= 3:
+            watch.copy = copy
+            sys.set_coroutine_origin_tracking_depth(1)
+        try:
+            match frame["type"]:
+                case "start":
+                    copy.start(lambda: self._run(copy, self._workflows[frame["workflow"]], frame["input"]))
+                case "resolve":
+                    copy.resolve(frame)
+                case "cancel":
+                    copy.cancel(frame)
+        finally:
+            watch.copy = None
+            _ambient.begin(None)
+            sys.set_coroutine_origin_tracking_depth(depth)
 
     async def _run(self, copy: Copy, workflow: Workflow[Any, Any], text: str) -> str:
-        result = await workflow._invoke(Context(copy, workflow), unpack(workflow._input, text, "workflow's input"))
-        return pack(workflow._result, result, "workflow's result")
+        cx = Context(copy, workflow)
+        try:
+            result = await workflow._invoke(cx, unpack(workflow._input, text, "workflow's input", copy.format))
+        except BaseException as error:
+            if copy.format >= 3 and copy.failure_of(error) and not copy.is_over:
+                await copy.loop.close_generators()
+            raise
+        if copy.format >= 3:
+            await cx._handlers.finish()
+            await copy.loop.close_generators()
+        copy.check_awaited()
+        return pack(workflow._result, result, "workflow's result", copy.format)
+
+    def _check(self, frame: Frame) -> Frame:
+        """Whether an attempt of this activity could read this input."""
+        try:
+            if activity := self._activities.get(frame["activity"]):
+                activity._input.decode(frame["input"], f"input of {activity.name!r}", frame["format"])
+        except Exception as error:
+            return {"type": "return", "failure": dump(Failure(str(error), kind="payload"))}
+        return {"type": "return"}
 
     def discard_all(self) -> None:
         while self._copies:

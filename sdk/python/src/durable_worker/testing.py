@@ -14,9 +14,11 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any, Generic, Self, TypeVar
 
+from . import _ambient
 from ._activities import failed, succeeded
 from ._attempt import Attempt
 from ._channel import Channel, Frame
+from ._codec import FORMAT
 from ._contracts import Activity, Query, Signal, Update, Workflow, require
 from ._failure import load, pack, unpack
 from ._inbox import new_id
@@ -28,6 +30,9 @@ Out = TypeVar("Out")
 T = TypeVar("T")
 
 __all__ = ["Chaos", "TestAttempt", "TestRun"]
+
+# As early as in a real interpreter, so that the two agree. Outside a workflow it changes nothing.
+_ambient.install()
 
 
 def _binary(name: str) -> str:
@@ -59,7 +64,7 @@ class TestRun(Generic[Out]):
         with theirs:
             self._engine = subprocess.Popen([_binary("durable"), "test-kit"], stdin=theirs.fileno(), env=_environment())
         self._channel, self._converter = Channel(ours), workflow._result
-        self._workflows = Workflows(self._channel, workflow.app._workflows)
+        self._workflows = Workflows(self._channel, workflow.app._workflows, workflow.app._activities)
         self._mocks: dict[tuple[str, bool], tuple[Any, Callable[[Any], Any]]] = {}
         self._calls: defaultdict[tuple[str, bool], list[Any]] = defaultdict(list)
         self._mistake: BaseException | None = None
@@ -149,7 +154,8 @@ class TestRun(Generic[Out]):
             if frame["type"] == "mock":
                 self._channel.send({"type": "done", **self._call_mock(frame)})
             else:
-                self._workflows.handle(frame)
+                with _ambient.wall_clock():
+                    self._workflows.handle(frame)
         mistake, self._mistake = self._mistake, None
         if mistake or frame["type"] == "trouble":
             raise mistake or AssertionError(frame["message"])
@@ -161,7 +167,7 @@ class TestRun(Generic[Out]):
         what, mock = self._mocks[key := (frame["name"], frame["child"])]
         try:
             self._calls[key].append(input := unpack(what._input, frame["input"], "input"))
-            return succeeded(what, mock(input))
+            return succeeded(what, mock(input), FORMAT)
         except BaseException as error:
             # An assertion in a mock is the test's, and no reason for another attempt.
             if isinstance(error, AssertionError) or not isinstance(error, Exception):
@@ -183,6 +189,7 @@ class TestAttempt(Attempt):
         self._blobs: dict[str, bytes] = {}
         key = new_id()
         step = {"run_id": "test", "run_key": key.replace("-", ""), "step": 1, "idempotency_key": key, "trace": ""}
+        step["format"] = FORMAT
         super().__init__(
             self, {"attempt": 1, "activity": "test", "number": 1, "interruptions": 0, "checkpoint": None} | step
         )
@@ -192,6 +199,7 @@ class TestAttempt(Attempt):
         self.number += 1
         self._stopped.clear()
         self._once_names.clear()
+        self._witnesses.clear()
         return self
 
     def stop(self) -> None:

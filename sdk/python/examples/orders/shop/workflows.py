@@ -36,7 +36,6 @@ async def checkout(cx: Context, order_id: int) -> Order.Status:
 
 
 @app.activity
-@transaction.atomic
 def reserve(attempt: Attempt, order_id: int) -> None:
     def take() -> None:
         item = Order.objects.get(pk=order_id).item
@@ -44,8 +43,8 @@ def reserve(attempt: Attempt, order_id: int) -> None:
             raise SoldOut(f"no {item.name} is left")
         Order.objects.filter(pk=order_id).update(has_stock=True)
 
-    # `once` leaves a record in this transaction. An attempt after a crash finds it, and takes nothing.
-    attempt.once(connection, type(None), take)
+    # `transact` leaves a record in the same transaction. An attempt after a crash finds it, and takes nothing.
+    attempt.transact(connection, type(None), take)
 
 
 @app.activity

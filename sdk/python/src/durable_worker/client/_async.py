@@ -6,9 +6,10 @@ from typing import IO, Any, Generic, Self, TypeVar, Unpack
 
 import httpx
 
+from .._codec import Codec, codec
 from .._contracts import Query, Signal, Update, Workflow
 from .._inbox import StartOptions, within
-from .._values import NOTHING, Blob, Codec, Duration, codec
+from .._values import NOTHING, Blob, Duration
 from . import _calls
 from ._calls import StreamEvent
 
@@ -92,13 +93,13 @@ class AsyncClient:
                     continue
                 try:
                     body = wanted.body if isinstance(wanted.body, bytes | None) else _pieces(wanted.body)
-                    response = await self._http.request(
-                        wanted.method, wanted.target, content=body, headers=wanted.headers
-                    )
+                    response = await self._http.request(wanted.method, wanted.target, content=body)
                 except httpx.TransportError as error:
                     wanted = call.throw(_calls.unreachable(self._url, error))
                 else:
-                    wanted = call.send((response.status_code, response.content))
+                    wanted = call.send(
+                        (response.status_code, response.content, response.headers.get_list("durable-warning"))
+                    )
         except StopIteration as end:
             outcome: T = end.value
             return outcome
@@ -115,21 +116,23 @@ class AsyncClient:
 
 
 class AsyncRun(Generic[Out]):
-    """A handle on one run."""
+    """A handle on one run. If a start gave it, it keeps to that run even after another has reused the id."""
 
-    def __init__(self, client: AsyncClient, converter: Codec[Out], id: str, is_new: bool) -> None:
-        self._client, self._converter = client, converter
+    def __init__(
+        self, client: AsyncClient, converter: Codec[Out], id: str, is_new: bool, key: str | None = None
+    ) -> None:
+        self._client, self._converter, self._address = client, converter, _calls.Address(id, key)
         self.id = id
         self.is_new = is_new
         """Whether the start that gave this handle started the run, and did not find it there."""
 
     async def result(self, timeout: Duration | None = None) -> Out:
         """Waits for the run to end. It raises the run's `Failure`, or `TimeoutError`. A stalled run has not ended."""
-        return await self._client._do(_calls.result(self.id, self._converter, timeout))
+        return await self._client._do(_calls.result(self._address, self._converter, timeout))
 
     async def signal(self, signal: Signal[T], payload: T = NOTHING, *, key: str | None = None) -> None:
         """The run gets one signal for each `key`, however often it is sent."""
-        await self._client._do(_calls.signal(self.id, signal, payload, key))
+        await self._client._do(_calls.signal(self._address, signal, payload, key))
 
     async def update(
         self, update: Update[In, T], payload: In = NOTHING, *, key: str | None = None, timeout: Duration | None = 30
@@ -138,35 +141,36 @@ class AsyncRun(Generic[Out]):
 
         After a `TimeoutError` the run still gets the update.
         """
-        return await self._client._do(_calls.update(self.id, update, payload, key, timeout))
+        return await self._client._do(_calls.update(self._address, update, payload, key, timeout))
 
     async def query(self, query: Query[In, T], argument: In = NOTHING) -> T:
-        return await self._client._do(_calls.query(self.id, query, argument))
+        return await self._client._do(_calls.query(self._address, query, argument))
 
     async def cancel(self) -> None:
         """Asks the run to stop and compensate."""
-        await self._client._do(_calls.act(self.id, "cancel"))
+        await self._client._do(_calls.act(self._address, "cancel"))
 
     async def terminate(self, reason: str | None = None) -> None:
         """Stops the run now, running no code."""
-        await self._client._do(_calls.act(self.id, "terminate", reason=reason))
+        await self._client._do(_calls.act(self._address, "terminate", reason=reason))
 
-    async def retry(self, *, now: bool = False, from_start: bool = False) -> None:
-        """Has a failed or stalled run go on."""
-        await self._client._do(_calls.act(self.id, "retry", now=now, from_start=from_start))
+    async def retry(self, *, now: bool = False, from_start: bool = False, accept_inputs: bool = False) -> None:
+        """Has a failed or stalled run go on. With `accept_inputs`, it does though its steps' inputs have changed."""
+        options = {"now": now, "from_start": from_start, "accept_inputs": accept_inputs}
+        await self._client._do(_calls.act(self._address, "retry", **options))
 
     async def describe(self) -> dict[str, Any]:
         """What `durable show --json` prints, with the first page of its events."""
-        described: dict[str, Any] = await self._client._do(_calls.request("GET", _calls.path(self.id)))
+        described: dict[str, Any] = await self._client._do(_calls.request("GET", self._address.path()))
         return described
 
     async def link(self, signal: Signal[Any] | None = None, *, valid_for: Duration = 3600) -> str:
         """The path of a signed link, for a browser to follow this run, or else to send it that signal."""
-        return await self._client._do(_calls.link(self.id, signal, valid_for))
+        return await self._client._do(_calls.link(self._address, signal, valid_for))
 
     async def stream(self, after: int = 0) -> AsyncIterator[StreamEvent]:
         """Follows the run's progress and stream until it ends, reconnecting as needed."""
-        events = _calls.Events(self.id, after)
+        events = _calls.Events(self._address, after)
         while not events.has_ended:
             try:
                 async for chunk in self._client._download(events.target()):

@@ -3,16 +3,20 @@
 import json
 import math
 import os
+import re
+import sys
 import time
-from collections.abc import Generator, Iterable, Mapping
+import warnings
+from collections.abc import Callable, Generator, Iterable, Mapping
 from dataclasses import dataclass
 from typing import IO, Any, Literal, TypeVar
 from urllib.parse import quote, urlencode
 
+from .._codec import FORMAT, SEPARATOR, Codec
 from .._contracts import Query, Signal, Update, Workflow, require
 from .._failure import Failure, load, pack, unpack
-from .._inbox import StartOptions, new_id, span, start_fields
-from .._values import Codec, Duration, milliseconds
+from .._inbox import StartOptions, new_id, pack_input, span, split, start_fields
+from .._values import Duration, milliseconds
 
 T = TypeVar("T")
 
@@ -22,15 +26,29 @@ class Request:
     method: str
     target: str
     body: bytes | IO[bytes] | None = None
-    headers: dict[str, str] | None = None
 
 
-Response = tuple[int, bytes]
+@dataclass(frozen=True)
+class Address:
+    """With its key it means one run, even after another has reused the id."""
+
+    id: str
+    key: str | None = None
+
+    def path(self, *rest: str) -> str:
+        return path(self.id, *rest) + (f"?run_key={self.key}" if self.key else "")
+
+
+Response = tuple[int, bytes, list[str]]
+"""The status, the body and the warnings."""
+
 Call = Generator[Request | float, Response | None, T]
 
 CONNECT_TIMEOUT, READ_TIMEOUT = 5.0, 90.0
 _RETRY_PAUSES = (0.1, 0.5, 1.5)
 _LONGEST_WAIT = 60.0
+_DECODER = json.JSONDecoder()
+_PUNCTUATION = re.compile(r"[\s,:]*")
 
 
 class ApiError(Exception):
@@ -39,6 +57,10 @@ class ApiError(Exception):
     def __init__(self, code: str, message: str) -> None:
         super().__init__(message)
         self.code = code
+
+
+class ApiWarning(UserWarning):
+    """A request was accepted, and is probably a mistake, such as a signal whose name the run does not know."""
 
 
 class UnknownRun(ApiError):
@@ -76,6 +98,10 @@ def path(run_id: str, *rest: str) -> str:
     return "/".join(["/api/runs", *(quote(str(part), safe="").replace(".", "%2E") for part in (run_id, *rest))])
 
 
+def _with_query(target: str, params: Mapping[str, object]) -> str:
+    return f"{target}{'&' if '?' in target else '?'}{urlencode(params, doseq=True)}"
+
+
 def unreachable(url: str, error: Exception) -> ApiError:
     remedy = "run durable dev, or durable-supervisor with --ui, and check DURABLE_URL"
     return ApiError("unavailable", f"cannot reach {url.rpartition('@')[2]}: {error!r}: {remedy}")
@@ -98,53 +124,92 @@ def request(
     *,
     content: str | bytes | IO[bytes] | None = None,
     params: Mapping[str, object] | None = None,
-    headers: dict[str, str] | None = None,
     again: bool = True,
+    parse: Callable[[bytes], Any] = json.loads,
 ) -> Call[Any]:
     """With `again` it is safe to repeat."""
     pauses = list(_RETRY_PAUSES * again)
-    target += f"?{urlencode(params, doseq=True)}" if params else ""
+    target = _with_query(target, params) if params else target
     while True:
         try:
-            response = yield Request(method, target, content.encode() if isinstance(content, str) else content, headers)
+            response = yield Request(method, target, content.encode() if isinstance(content, str) else content)
             assert response
-            if response[0] >= 300:
-                raise refusal(*response)
-            return json.loads(response[1] or "null")
+            status, body, cautions = response
+            if status >= 300:
+                raise refusal(status, body)
+            for caution in cautions:
+                warnings.warn(caution, ApiWarning, stacklevel=_callers_level())
+            return parse(body or b"null")
         except ApiError as error:
             if error.code != "unavailable" or not pauses:
                 raise
             yield pauses.pop(0)
 
 
-def _with_raw(fields: Mapping[str, Any], **raw: str) -> str:
-    return json.dumps(fields)[:-1] + "".join(f', "{name}": {text}' for name, text in raw.items()) + "}"
+def _callers_level() -> int:
+    level, frame = 1, sys._getframe(1)
+    while frame.f_back and frame.f_globals.get("__package__") == __package__:
+        level, frame = level + 1, frame.f_back
+    return level
 
 
-def _new_run(workflow: Workflow[Any, Any], input: object, fields: Mapping[str, Any], **raw: str) -> str:
-    require(workflow, Workflow, "start")
-    return _with_raw({"workflow": workflow.name, **fields}, input=pack(workflow._input, input, "input"), **raw)
+class _Answer(dict[str, Any]):
+    """A JSON object that keeps each member's text too, since a number that is parsed and written again is rounded."""
+
+    def __init__(self, body: bytes) -> None:
+        self._texts: dict[str, str] = {}
+        text = body.decode()
+        place = text.index("{") + 1
+        while text[place := _skip(text, place)] != "}":
+            name, place = _DECODER.raw_decode(text, place)
+            self[name], place = _DECODER.raw_decode(text, start := _skip(text, place))
+            self._texts[name] = text[start:place]
+
+    def unpack(self, name: str, converter: Codec[T], what: str) -> T:
+        hints = SEPARATOR + self._texts["hints"] if self.get("hints") else ""
+        return unpack(converter, self._texts[name] + hints, what, self.get("format", FORMAT))
+
+
+def _skip(text: str, place: int) -> int:
+    found = _PUNCTUATION.match(text, place)
+    return found.end() if found else place
+
+
+def _with_raw(fields: Mapping[str, Any], **raw: str | None) -> str:
+    return json.dumps(fields)[:-1] + "".join(f', "{name}": {text}' for name, text in raw.items() if text) + "}"
+
+
+def _new_run(workflow: Workflow[Any, Any], input: object, options: StartOptions, **raw: str) -> str:
+    """It has a key of its own, by which the engine knows it again if the answer is lost."""
+    (text, hints), key = pack_input(workflow, input), new_id()
+    fields = start_fields(options if options.get("id") is not None else {**options, "id": key})
+    return _with_raw({"workflow": workflow.name, "run_key": key, **fields}, input=text, hints=hints, **raw)
+
+
+def _started(answer: Mapping[str, Any]) -> tuple[str, bool, str]:
+    return answer["id"], answer["started"], answer["run_key"]
 
 
 def start(
     workflow: Workflow[Any, Any], input: object, options: StartOptions, signal: tuple[Any, object, str | None] | None
-) -> Call[tuple[str, bool]]:
-    fields, raw = start_fields(options), {}
-    headers = {"traceparent": fields.pop("trace")} if "trace" in fields else None
+) -> Call[tuple[str, bool, str]]:
+    raw = {}
     if signal:
         require(signal[0], Signal, "signal_with_start")
-        payload = pack(signal[0]._input, signal[1], "signal's payload")
-        raw["signal"] = _with_raw({"name": signal[0].name, "key": signal[2] or new_id()}, payload=payload)
-    body, again = _new_run(workflow, input, fields, **raw), bool(signal) or not fields.get("reuse_id")
-    answer = yield from request("POST", "/api/runs", again=again, content=body, headers=headers)
-    return answer["id"], answer["started"]
+        payload, hints = split(pack(signal[0]._input, signal[1], "signal's payload"))
+        raw["signal"] = _with_raw({"name": signal[0].name, "key": signal[2] or new_id()}, payload=payload, hints=hints)
+    return _started((yield from request("POST", "/api/runs", content=_new_run(workflow, input, options, **raw))))
 
 
-def start_all(workflow: Workflow[Any, Any], inputs: Mapping[str, Any] | Iterable[Any]) -> Call[list[tuple[str, bool]]]:
-    named = inputs.items() if isinstance(inputs, Mapping) else ((new_id(), input) for input in inputs)
-    runs = ",".join(_new_run(workflow, input, {"id": run_id}) for run_id, input in named)
-    answer = yield from request("POST", "/api/batches", content=f'{{"runs": [{runs}]}}')
-    return [(run["id"], run["started"]) for run in answer["runs"]]
+def start_all(
+    workflow: Workflow[Any, Any], inputs: Mapping[str, Any] | Iterable[Any]
+) -> Call[list[tuple[str, bool, str]]]:
+    if isinstance(inputs, Mapping):
+        runs = [_new_run(workflow, input, {"id": run_id}) for run_id, input in inputs.items()]
+    else:
+        runs = [_new_run(workflow, input, {}) for input in inputs]
+    answer = yield from request("POST", "/api/batches", content=f'{{"runs": [{",".join(runs)}]}}')
+    return [_started(run) for run in answer["runs"]]
 
 
 def find(limit: int, labels: Mapping[str, object] | None, filters: Mapping[str, str]) -> Call[list[dict[str, Any]]]:
@@ -168,9 +233,9 @@ def _waits(timeout: Duration | None, what: str) -> Generator[str]:
     raise TimeoutError(f"{what} within the timeout")
 
 
-def result(run_id: str, converter: Codec[T], timeout: Duration | None) -> Call[T]:
-    waits = _waits(timeout, f"the run {run_id!r} did not end")
-    answer: dict[str, Any] = {}
+def result(run: Address, converter: Codec[T], timeout: Duration | None) -> Call[T]:
+    waits = _waits(timeout, f"the run {run.id!r} did not end")
+    answer = _Answer(b"{}")
     while True:
         try:
             wait = next(waits)
@@ -178,61 +243,66 @@ def result(run_id: str, converter: Codec[T], timeout: Duration | None) -> Call[T
             raise (
                 TimeoutError(f"{late}, and is stalled: {answer['error']['message']}") if answer["error"] else late
             ) from None
-        answer = yield from request("GET", path(run_id, "result"), params={"wait": wait})
+        answer = yield from request("GET", run.path("result"), params={"wait": wait}, parse=_Answer)
+        run = Address(run.id, answer["run_key"])
         if answer["status"] == "completed":
-            return unpack(converter, json.dumps(answer["result"]), "run's result")
+            return _Answer.unpack(answer, "result", converter, "run's result")
         if answer["status"] not in ("running", "stalled"):
             raise load(answer["error"]) if answer["error"] else Failure("the run was stopped", kind=answer["status"])
         yield 0.05
 
 
-def signal(run_id: str, signal: Signal[Any], payload: object, key: str | None) -> Call[None]:
+def signal(run: Address, signal: Signal[Any], payload: object, key: str | None) -> Call[None]:
     require(signal, Signal, "signal")
     body = pack(signal._input, payload, "signal's payload")
-    yield from request("POST", path(run_id, "signals", signal.name), content=body, params={"key": key or new_id()})
+    yield from request("POST", run.path("signals", signal.name), content=body, params={"key": key or new_id()})
 
 
-def update(run_id: str, update: Update[Any, T], payload: object, key: str | None, timeout: Duration | None) -> Call[T]:
+def update(run: Address, update: Update[Any, T], payload: object, key: str | None, timeout: Duration | None) -> Call[T]:
     require(update, Update, "update")
     body, key = pack(update._input, payload, "update's payload"), key or new_id()
     waits = _waits(timeout, f"the update {update.name!r} with the key {key!r} was sent, and not answered")
     while True:
         parameters = {"key": key, "wait": next(waits)}
-        answer = yield from request("POST", path(run_id, "updates", update.name), content=body, params=parameters)
+        answer: _Answer = yield from request(
+            "POST", run.path("updates", update.name), content=body, params=parameters, parse=_Answer
+        )
         if "answer" in answer:
-            return unpack(update._result, json.dumps(answer["answer"]), "update's answer")
+            return answer.unpack("answer", update._result, "update's answer")
         yield 0.05
 
 
-def query(run_id: str, query: Query[Any, T], argument: object) -> Call[T]:
+def query(run: Address, query: Query[Any, T], argument: object) -> Call[T]:
     require(query, Query, "query")
     body = pack(query._input, argument, "query's argument")
-    answer = yield from request("POST", path(run_id, "queries", query.name), again=False, content=body)
-    return unpack(query._result, json.dumps(answer["answer"]), "query's answer")
+    answer: _Answer = yield from request(
+        "POST", run.path("queries", query.name), again=False, content=body, parse=_Answer
+    )
+    return answer.unpack("answer", query._result, "query's answer")
 
 
-def act(run_id: str, action: str, **body: object) -> Call[None]:
-    yield from request("POST", path(run_id, action), again=False, content=json.dumps(body))
+def act(run: Address, action: str, **body: object) -> Call[None]:
+    yield from request("POST", run.path(action), again=False, content=json.dumps(body))
 
 
-def link(run_id: str, signal: Signal[Any] | None, valid_for: Duration) -> Call[str]:
+def link(run: Address, signal: Signal[Any] | None, valid_for: Duration) -> Call[str]:
     body = {"signal": signal and signal.name, "valid_for": span(valid_for)}
-    answer = yield from request("POST", path(run_id, "links"), content=json.dumps(body))
+    answer = yield from request("POST", run.path("links"), content=json.dumps(body))
     return str(answer["path"])
 
 
 class Events:
     """Reads server-sent events, and remembers where to resume."""
 
-    def __init__(self, run_id: str, after: int) -> None:
-        self.run_id, self.after, self.has_ended = run_id, after, False
+    def __init__(self, run: Address, after: int) -> None:
+        self._run, self.after, self.has_ended = run, after, False
         self._outages = 0
         self._fields: dict[str, str] = {}
         self._rest = b""
 
     def target(self) -> str:
         self._fields, self._rest = {}, b""
-        return f"{path(self.run_id, 'stream')}?after={self.after}"
+        return _with_query(self._run.path("stream"), {"after": self.after})
 
     def pause_after(self, error: ApiError) -> float:
         """How long to wait before connecting again. It raises the error if that is of no use."""

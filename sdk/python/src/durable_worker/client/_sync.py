@@ -6,9 +6,10 @@ from typing import IO, Any, Generic, Self, TypeVar, Unpack
 
 import urllib3
 
+from .._codec import Codec, codec
 from .._contracts import Query, Signal, Update, Workflow
 from .._inbox import StartOptions, within
-from .._values import NOTHING, Blob, Codec, Duration, codec
+from .._values import NOTHING, Blob, Duration
 from . import _calls
 from ._calls import StreamEvent
 
@@ -93,14 +94,14 @@ class Client:
                 except urllib3.exceptions.HTTPError as error:
                     wanted = call.throw(_calls.unreachable(self._url, error))
                 else:
-                    wanted = call.send((response.status, response.data))
+                    wanted = call.send((response.status, response.data, response.headers.getlist("durable-warning")))
         except StopIteration as end:
             outcome: T = end.value
             return outcome
 
     def _open(self, request: _calls.Request, *, whole: bool) -> urllib3.BaseHTTPResponse:
-        target, headers = self._prefix + request.target, self._headers | (request.headers or {})
-        return self._http.urlopen(request.method, target, request.body, headers, preload_content=whole)
+        target = self._prefix + request.target
+        return self._http.urlopen(request.method, target, request.body, self._headers, preload_content=whole)
 
     def _download(self, target: str) -> Iterator[bytes]:
         try:
@@ -113,21 +114,21 @@ class Client:
 
 
 class Run(Generic[Out]):
-    """A handle on one run."""
+    """A handle on one run. If a start gave it, it keeps to that run even after another has reused the id."""
 
-    def __init__(self, client: Client, converter: Codec[Out], id: str, is_new: bool) -> None:
-        self._client, self._converter = client, converter
+    def __init__(self, client: Client, converter: Codec[Out], id: str, is_new: bool, key: str | None = None) -> None:
+        self._client, self._converter, self._address = client, converter, _calls.Address(id, key)
         self.id = id
         self.is_new = is_new
         """Whether the start that gave this handle started the run, and did not find it there."""
 
     def result(self, timeout: Duration | None = None) -> Out:
         """Waits for the run to end. It raises the run's `Failure`, or `TimeoutError`. A stalled run has not ended."""
-        return self._client._do(_calls.result(self.id, self._converter, timeout))
+        return self._client._do(_calls.result(self._address, self._converter, timeout))
 
     def signal(self, signal: Signal[T], payload: T = NOTHING, *, key: str | None = None) -> None:
         """The run gets one signal for each `key`, however often it is sent."""
-        self._client._do(_calls.signal(self.id, signal, payload, key))
+        self._client._do(_calls.signal(self._address, signal, payload, key))
 
     def update(
         self, update: Update[In, T], payload: In = NOTHING, *, key: str | None = None, timeout: Duration | None = 30
@@ -136,35 +137,36 @@ class Run(Generic[Out]):
 
         After a `TimeoutError` the run still gets the update.
         """
-        return self._client._do(_calls.update(self.id, update, payload, key, timeout))
+        return self._client._do(_calls.update(self._address, update, payload, key, timeout))
 
     def query(self, query: Query[In, T], argument: In = NOTHING) -> T:
-        return self._client._do(_calls.query(self.id, query, argument))
+        return self._client._do(_calls.query(self._address, query, argument))
 
     def cancel(self) -> None:
         """Asks the run to stop and compensate."""
-        self._client._do(_calls.act(self.id, "cancel"))
+        self._client._do(_calls.act(self._address, "cancel"))
 
     def terminate(self, reason: str | None = None) -> None:
         """Stops the run now, running no code."""
-        self._client._do(_calls.act(self.id, "terminate", reason=reason))
+        self._client._do(_calls.act(self._address, "terminate", reason=reason))
 
-    def retry(self, *, now: bool = False, from_start: bool = False) -> None:
-        """Has a failed or stalled run go on."""
-        self._client._do(_calls.act(self.id, "retry", now=now, from_start=from_start))
+    def retry(self, *, now: bool = False, from_start: bool = False, accept_inputs: bool = False) -> None:
+        """Has a failed or stalled run go on. With `accept_inputs`, it does though its steps' inputs have changed."""
+        options = {"now": now, "from_start": from_start, "accept_inputs": accept_inputs}
+        self._client._do(_calls.act(self._address, "retry", **options))
 
     def describe(self) -> dict[str, Any]:
         """What `durable show --json` prints, with the first page of its events."""
-        described: dict[str, Any] = self._client._do(_calls.request("GET", _calls.path(self.id)))
+        described: dict[str, Any] = self._client._do(_calls.request("GET", self._address.path()))
         return described
 
     def link(self, signal: Signal[Any] | None = None, *, valid_for: Duration = 3600) -> str:
         """The path of a signed link, for a browser to follow this run, or else to send it that signal."""
-        return self._client._do(_calls.link(self.id, signal, valid_for))
+        return self._client._do(_calls.link(self._address, signal, valid_for))
 
     def stream(self, after: int = 0) -> Iterator[StreamEvent]:
         """Follows the run's progress and stream until it ends, reconnecting as needed."""
-        events = _calls.Events(self.id, after)
+        events = _calls.Events(self._address, after)
         while not events.has_ended:
             try:
                 for chunk in self._client._download(events.target()):

@@ -6,7 +6,7 @@
 from collections.abc import AsyncIterator, Iterator
 
 from asgiref.sync import ThreadSensitiveContext, sync_to_async
-from django.db import close_old_connections, connections, reset_queries
+from django.db import connections
 
 from .. import App, Attempt
 
@@ -15,22 +15,13 @@ __all__ = ["app"]
 app = App()
 
 
-def _drop_stale_connections() -> None:
-    """Even without CONN_HEALTH_CHECKS, since a worker may have been quiet all night."""
-    reset_queries()
-    close_old_connections()
-    for connection in connections.all(initialized_only=True):
-        if connection.connection is not None and not connection.is_usable():
-            connection.close()
-
-
 @app.around_attempt
-def _with_fresh_connections(attempt: Attempt) -> Iterator[None]:
-    _drop_stale_connections()
+def _with_connections_of_its_own(attempt: Attempt) -> Iterator[None]:
+    """Django keeps connections by thread, and the attempt's thread ends with it."""
     try:
         yield
     finally:
-        close_old_connections()
+        connections.close_all()
 
 
 @app.around_attempt

@@ -1,0 +1,91 @@
+"""Finding out, as an attempt ends, whether the transaction that `once` wrote in was committed."""
+
+import sqlite3
+import sys
+from collections.abc import Callable
+from contextlib import closing, suppress
+from functools import partial
+from typing import Any
+
+from ._sql import Database
+
+Witness = Callable[[], bool]
+
+
+def witness(database: Database, has_record: Callable[[Database], bool]) -> Witness:
+    """A framework tells of its commits. A driver does not, and its connection may be closed or back in a pool by the
+    time that we ask, so another connection looks for the record.
+    """
+    if database.is_alchemy:
+        return _Alchemy(database.connection).has_committed
+    if database.is_django and database.connection.in_atomic_block and database.connection.commit_on_exit:
+        commits: list[bool] = []
+        # It goes first, since one of the application's that raises would keep the rest from running.
+        database.connection.on_commit(lambda: commits.append(True))
+        database.connection.run_on_commit.insert(0, database.connection.run_on_commit.pop())
+        return lambda: bool(commits)
+    driver, connect = database.driver, _connector(database)
+
+    def look() -> bool:
+        if connect is None:
+            return not getattr(driver, "in_transaction", False)
+        try:
+            with closing(connect()) as other:
+                is_there = has_record(Database(other))
+        except Exception as error:
+            print(f"once could not check that its transaction was committed: {error!r}", file=sys.stderr)
+            return True
+        if not is_there and database.is_sqlite:
+            # Otherwise its lock could keep the engine from storing the failure.
+            with suppress(sqlite3.Error):
+                driver.rollback()
+        return is_there
+
+    return look
+
+
+def _connector(database: Database) -> Callable[[], Any] | None:
+    """How to connect to the same database again."""
+    driver = database.driver
+    libraries = {cls.__module__.partition(".")[0] for cls in type(driver).__mro__}
+    if database.is_sqlite:
+        path = database.execute("SELECT file FROM pragma_database_list WHERE name = 'main'")
+        return partial(sqlite3.connect, path) if path else None
+    if library := next((name for name in ("psycopg", "psycopg2") if name in libraries), None):
+        info, path = driver.info, database.execute("SELECT current_setting('search_path')")
+        login = (info.get_parameters() if library == "psycopg" else info.dsn_parameters) | {"password": info.password}
+
+        def connect() -> Any:
+            other = sys.modules[library].connect(**login)
+            Database(other).execute("SELECT set_config('search_path', ?, true)", [path])
+            return other
+
+        return connect
+    if "pymysql" in libraries:
+        login = {name: getattr(driver, name) for name in ("host", "port", "user", "password", "unix_socket")}
+        login |= {"database": database.execute("SELECT DATABASE()"), "ssl": getattr(driver, "ctx", None)}
+        return partial(sys.modules["pymysql"].connect, **login)
+    return None
+
+
+class _Alchemy:
+    def __init__(self, connection: Any) -> None:
+        from sqlalchemy import event
+
+        self._outcome: bool | None = None
+        self._savepoints = 0
+        for name in ("commit", "rollback", "savepoint", "release_savepoint", "rollback_savepoint"):
+            event.listen(connection, name, partial(self._hear, name))
+
+    def _hear(self, name: str, *_: object) -> None:
+        if self._outcome is not None:
+            return
+        if name == "savepoint":
+            self._savepoints += 1
+        elif name.endswith("savepoint") and self._savepoints:
+            self._savepoints -= 1
+        elif name != "release_savepoint":
+            self._outcome = name == "commit"
+
+    def has_committed(self) -> bool:
+        return bool(self._outcome)

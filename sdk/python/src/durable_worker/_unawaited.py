@@ -1,0 +1,30 @@
+"""Notices a coroutine that a workflow has made and forgotten to await. Python itself only warns of it."""
+
+import sys
+import warnings
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from . import _guard
+
+
+@cache
+def install() -> None:
+    """Python calls this function of `warnings` before any filter, and with the coroutine itself."""
+    warn: Callable[[Any], None] = vars(warnings)["_warn_unawaited_coroutine"]
+
+    def notice(coroutine: Any) -> None:
+        copy, origin, frame = _guard.watch.copy, coroutine.cr_origin, sys._getframe().f_back
+        if not (copy and origin and frame):
+            return warn(coroutine)
+        # One that is dropped later may belong to the loser of a race, which was cancelled before it got that far.
+        is_dropped_at_once = origin[0][:2] == (frame.f_code.co_filename, frame.f_lineno)
+        context = coroutine.cr_frame.f_locals.get("self") if coroutine.cr_frame else None
+        is_call = coroutine.__qualname__.startswith("Context.") and getattr(context, "_copy", None) is copy
+        if not (is_call or is_dropped_at_once) or _guard.is_library(origin[0][0]):
+            return warn(coroutine)
+        copy.forgotten.append((f"the call of {coroutine.__name__}", origin[0][0], origin[0][1]))
+        return None
+
+    vars(warnings)["_warn_unawaited_coroutine"] = notice

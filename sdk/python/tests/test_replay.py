@@ -1,0 +1,193 @@
+"""A replay sees what the first pass saw, and a run succeeds only with all of its work done."""
+
+import asyncio
+import contextvars
+import decimal
+import logging
+import os
+import random
+import secrets
+import time
+import uuid
+from contextlib import suppress
+from datetime import UTC, date, datetime
+from os import urandom
+from time import monotonic
+from time import time as seconds
+
+import pydantic
+import pytest
+
+from durable_worker import Activity, App, Context, Failure, Query, Signal, Update
+
+GO, ADD = Signal("go", int), Update("add", int, int)
+echo = Activity("echo", object, object)
+
+
+class Message(pydantic.BaseModel):
+    at: datetime = pydantic.Field(default_factory=datetime.now)
+    key: uuid.UUID = pydantic.Field(default_factory=uuid.uuid4)
+    chance: float = pydantic.Field(default_factory=random.random)
+    began: float = pydantic.Field(default_factory=time.monotonic)
+
+
+def sample():
+    clocks = [datetime.now(UTC), date.today(), time.time(), seconds(), monotonic(), time.perf_counter_ns()]
+    chances = [random.random(), random.randint(0, 2**60), random.gauss(), random.Random().random()]
+    keys = [secrets.token_hex(), os.urandom(8), urandom(8), uuid.uuid1(), uuid.uuid4()]
+    return [*clocks, *chances, *keys, repr(Message())]
+
+
+def test_the_clock_and_randomness_are_the_same_on_every_replay(durable):
+    passes = []
+
+    async def sampling(cx):
+        passes.append(seen := [sample()])
+        await cx.sleep(86_400)
+        seen.append(sample())
+        await cx.call(echo, seen)
+
+    run = durable(App().workflow(sampling)).mock(echo, lambda _: None)
+    run.result()
+    run.assert_replays()
+    first, later = passes[0]
+    assert len(passes) > 1 and all(it == passes[0][: len(it)] for it in passes)
+    assert all(one != other for one, other in zip(first, later, strict=True))
+    assert (later[2] - first[2], later[4] - first[4]) == (86_400, 86_400)
+
+
+def test_all_but_the_workflow_has_the_real_clock(durable, caplog):
+    clock, began = Query("clock", None, float), time.time()
+
+    async def watching(cx):
+        cx.on_query(clock, lambda _: time.time())
+        await cx.sleep(10 * 365 * 86_400)
+        logging.getLogger(__name__).warning("late")
+        return [cx.record("real", float, time.time), await cx.call(echo, None)], time.time() - cx.now().timestamp()
+
+    run = durable(App().workflow(watching)).mock(echo, lambda _: time.time())
+    real, drift = run.result()
+    assert all(began <= it <= time.time() for it in [*real, run.query(clock), caplog.records[0].created])
+    assert abs(drift) < 1
+
+
+def test_a_workflow_that_seeds_random_gets_that_sequence_and_leaves_it_to_no_other(durable):
+    async def seeding(cx):
+        random.seed(7)
+        await cx.sleep(1)
+        return random.randrange(10**9)
+
+    state = random.getstate()
+    assert durable(App().workflow(seeding)).result() == random.Random(7).randrange(10**9)
+    assert random.getstate() == state
+
+
+def test_no_context_passes_from_one_run_to_another(durable):
+    tenant = contextvars.ContextVar("tenant", default=None)
+
+    async def leaking(cx):
+        seen = [tenant.get(), decimal.getcontext().prec]
+        decimal.getcontext().prec = 2
+        await cx.until(lambda: tenant.set("acme"))
+        return seen
+
+    expected = [None, decimal.getcontext().prec]
+    assert [durable(App().workflow(leaking)).result() for _ in range(2)] == [expected] * 2
+
+
+async def helper(cx):
+    await cx.call(echo, "charge")
+
+
+@pytest.mark.parametrize(
+    "forget",
+    [
+        lambda cx: cx.call(echo, "charge"),
+        lambda cx: cx.sleep(60),
+        lambda cx: cx.receive(GO),
+        lambda cx: cx.until(lambda: False),
+        lambda cx: cx.continue_as_new(),
+        lambda cx: asyncio.create_task(cx.call(echo, "charge")),
+        lambda cx: helper(cx) and None,
+    ],
+)
+def test_a_call_that_is_never_awaited_is_a_bug_that_names_its_line(durable, forget):
+    async def careless(cx):
+        forget(cx)
+        return "paid"
+
+    with pytest.raises(Failure, match=f"{__file__}:{forget.__code__.co_firstlineno} was never awaited") as ended:
+        durable(App().workflow(careless)).mock(echo, str).result()
+    assert ended.value.kind == "panic"
+
+
+def test_a_step_that_fails_in_a_task_that_nothing_awaits_is_a_bug(durable):
+    def decline(_):
+        raise Failure("declined")
+
+    async def paying(cx: Context, is_awaited: bool):
+        task = asyncio.create_task(cx.call(echo, "charge"))
+        await cx.sleep(60)
+        with suppress(Failure):
+            await task if is_awaited else None
+
+    workflow = App().workflow(paying)
+    durable(workflow, True).mock(echo, decline).result()
+    with pytest.raises(Failure, match="was never awaited"):
+        durable(workflow, False).mock(echo, decline).result()
+
+
+def test_losers_cancelled_steps_and_abandoned_children_are_no_bug(durable):
+    app = App()
+
+    @app.workflow
+    async def waiting(cx):
+        await cx.receive(GO)
+
+    @app.workflow
+    async def tidy(cx):
+        cx.child(waiting, on_parent_close="abandon")
+        cx.call(echo, "unwanted").cancel()
+        asyncio.create_task(cx.sleep(60)).cancel()
+        await cx.race(cx.sleep(1), cx.child(waiting))
+        tasks = [asyncio.create_task(it) for it in (cx.sleep(1), cx.child(waiting), cx.receive(GO))]
+        await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        return "done"
+
+    assert durable(tidy).mock(echo, str).result() == "done"
+
+
+def test_a_handler_that_is_running_at_the_return_is_waited_for(durable):
+    async def collecting(cx):
+        kept = []
+
+        async def keep(number):
+            await cx.sleep(60)
+            kept.append(await cx.call(echo, number))
+
+        cx.on_signal(GO, keep)
+        await cx.sleep(1)
+        return kept
+
+    run = durable(App().workflow(collecting)).mock(echo, lambda it: it)
+    run.signal(GO, 7)
+    assert run.result() == [7]
+
+
+def test_a_run_does_not_continue_with_an_input_that_a_handler_has_yet_to_change(durable):
+    async def counting(cx: Context, total: int) -> int:
+        async def add(number):
+            nonlocal total
+            await cx.sleep(60)
+            total += number
+
+        if total:
+            return total
+        cx.on_signal(GO, add)
+        await cx.sleep(1)
+        await cx.continue_as_new(total + 1)
+
+    run = durable(App().workflow(counting), 0)
+    run.signal(GO, 7)
+    with pytest.raises(AssertionError, match="wait for handlers_idle before"):
+        run.result()
