@@ -8,6 +8,8 @@ use DurableWorker\Internal\Activities;
 use DurableWorker\Internal\Catalogue;
 use DurableWorker\Internal\Channel;
 use DurableWorker\Internal\Method;
+use DurableWorker\Internal\Project;
+use DurableWorker\Internal\Replay\Relaunch;
 use DurableWorker\Internal\Values;
 use DurableWorker\Internal\Workflows;
 
@@ -119,6 +121,7 @@ final class App
             );
             exit(2);
         }
+        Relaunch::ifServingWorkflows();
         putenv('DURABLE_INTERPRETER');
         $channel = new Channel(fopen('php://fd/0', 'r+b'));
         // Neither STDIN nor a subprocess must get at the socket. The next file to be opened takes its place.
@@ -166,22 +169,30 @@ final class App
                 ]
                 : null,
         ];
-        // Classes are loaded as they are needed, so what has been loaded by now says little.
-        $files = array_map(static fn(Method $it): string => (string) $it->reflection->getFileName(), $methods);
-        $folders = array_unique(
-            array_map(static fn(Method $it): string => dirname((string) $it->reflection->getFileName()), $workflows),
-        );
-        foreach (array_diff($folders, [dirname(get_included_files()[0])]) as $folder) {
-            array_push(
-                $files,
-                ...array_map(fn(string $name): string => "$folder/$name", preg_grep('/\.php$/', scandir($folder))),
-            );
-        }
         return [
             'workflows' => array_column($workflows, 'name'),
             'activities' => array_map($describe, $activities),
             'schedules' => $this->schedules,
-            'sources' => [get_included_files()[0], ...$files],
+            'sources' => $this->sources($methods),
+            'packages' => Project::packages(),
         ];
+    }
+
+    /**
+     * The files that make the build. Classes are loaded as they are needed, so what has been loaded by now says little.
+     *
+     * @param list<Method> $methods
+     * @return list<string>
+     */
+    private function sources(array $methods): array
+    {
+        $script = get_included_files()[0];
+        $fileOf = static fn(Method $it): string => (string) $it->reflection->getFileName();
+        $files = [$script, ...array_map($fileOf, $methods), ...$this->catalogue->survey()];
+        $folders = array_map(dirname(...), array_map($fileOf, $this->catalogue->workflows));
+        foreach (array_diff(array_unique($folders), [dirname($script)]) as $folder) {
+            array_push($files, ...array_map(fn(string $it) => "$folder/$it", preg_grep('/\.php$/', scandir($folder))));
+        }
+        return array_values(array_unique([...$files, ...Project::filesIn(...Project::folders())]));
     }
 }

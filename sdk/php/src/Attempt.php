@@ -4,8 +4,10 @@ declare(strict_types=1);
 
 namespace DurableWorker;
 
+use DurableWorker\Internal\Codec\Type;
 use DurableWorker\Internal\Database;
 use DurableWorker\Internal\Engine;
+use DurableWorker\Internal\Once;
 use DurableWorker\Internal\Values;
 
 /** One try at an activity. When it has to stop, its next call here throws Cancelled. */
@@ -26,14 +28,10 @@ final class Attempt
     /** The trace context that the run was started with. */
     public readonly ?string $trace;
 
-    private readonly string $runKey;
-    private readonly int $step;
+    private readonly int $format;
+    private readonly Once $once;
     private ?string $checkpoint;
     private int $beat = 0;
-    /** @var array<string, true> */
-    private array $onceNames = [];
-    /** @var array<int, object> */
-    private array $onceConnections = [];
 
     /**
      * @internal
@@ -43,7 +41,8 @@ final class Attempt
     {
         ['activity' => $this->activity, 'run_id' => $this->runId, 'number' => $this->number] = $frame;
         ['interruptions' => $this->interruptions, 'idempotency_key' => $this->idempotencyKey] = $frame;
-        ['run_key' => $this->runKey, 'step' => $this->step, 'checkpoint' => $this->checkpoint] = $frame;
+        [$this->checkpoint, $this->format] = [$frame['checkpoint'], $frame['format'] ?? 2];
+        $this->once = new Once($frame['run_key'], $frame['step'], $this->format);
         $this->trace = $frame['trace'] ?: null;
     }
 
@@ -69,14 +68,7 @@ final class Attempt
     /** @internal Rolls back each transaction that has used once and is still open, and returns whether one was. */
     public function rollBack(): bool
     {
-        $wasOpen = false;
-        foreach ($this->onceConnections as $connection) {
-            while ((new Database($connection))->isInTransaction()) {
-                $connection->rollBack();
-                $wasOpen = true;
-            }
-        }
-        return $wasOpen;
+        return $this->once->rollBack();
     }
 
     /** Whether its outcome still counts. That ends when its step is cancelled, it times out, or its claim is lost. */
@@ -104,26 +96,29 @@ final class Attempt
     /** Replaces the run's progress, a value of up to 8 KiB. It does not wait for the database. */
     public function setProgress(mixed $value): void
     {
-        $this->ask('progress', ['value' => Values::encode($value, 'progress')]);
+        $this->ask('progress', ['value' => Values::json($value, 'progress')]);
     }
 
     /** Appends an item of up to 64 KiB to the run's stream. */
     public function stream(mixed $item): void
     {
-        $this->ask('stream', ['value' => Values::encode($item, "stream's item")]);
+        $this->ask('stream', ['value' => Values::json($item, "stream's item")]);
     }
 
     /** Stores how far the activity has got, for the next attempt to resume from. */
     public function checkpoint(mixed $value): void
     {
-        $this->ask('checkpoint', ['value' => ($text = Values::encode($value, 'checkpoint'))]);
+        $text = Values::encode($value, 'checkpoint', format: $this->format);
+        $this->ask('checkpoint', ['value' => $text]);
         $this->checkpoint = $text;
     }
 
     /** The latest checkpoint, of this attempt or an earlier one, or null. */
     public function lastCheckpoint(string $type = 'mixed'): mixed
     {
-        return $this->checkpoint === null ? null : Values::decode($this->checkpoint, 'checkpoint', $type);
+        return $this->checkpoint === null
+            ? null
+            : Values::decode($this->checkpoint, 'checkpoint', Type::named($type), $this->format);
     }
 
     /**
@@ -137,7 +132,7 @@ final class Attempt
         if (file_put_contents($path, $source) === false) {
             throw new \RuntimeException("cannot write the blob to $path: make room in the temporary folder");
         }
-        $blob = Values::decode($this->ask('put_blob', ['path' => $path]), 'blob', Blob::class);
+        $blob = Values::decode($this->ask('put_blob', ['path' => $path]), 'blob', Type::named(Blob::class));
         fclose($file);
         return $blob;
     }
@@ -146,15 +141,33 @@ final class Attempt
     public function openBlob(Blob $blob): mixed
     {
         $this->ask('read_blob', [
-            'blob' => Values::encode($blob, 'blob'),
+            'blob' => Values::json($blob, 'blob'),
             'path' => stream_get_meta_data($file = tmpfile())['uri'],
         ]);
         return $file;
     }
 
     /**
-     * Calls a closure, and records its result in this connection's transaction, which you then commit. Every later
-     * attempt of the step gets that result, as the closure's return type, and does not call it.
+     * Calls a closure in a transaction, records its result there, and commits. Every later attempt of the step gets
+     * that result, as the closure's return type, and does not call it.
+     *
+     * @template T
+     * @param object $connection PDO, or Doctrine's or Laravel's connection.
+     * @param \Closure(): T $work
+     * @param string $name A step that has several such writes gives each its own.
+     * @return T
+     */
+    public function transaction(object $connection, \Closure $work, string $name = ''): mixed
+    {
+        $database = new Database($connection);
+        if ($database->depth() > ($database->commitsByItself() ? 0 : 1)) {
+            throw new Failure('the connection is in a transaction already: call once() to join that');
+        }
+        return $database->transact(fn(): mixed => $this->once->run($database, $work, $name));
+    }
+
+    /**
+     * The same as transaction(), inside one that you have begun and will commit.
      *
      * @template T
      * @param object $connection PDO, or Doctrine's or Laravel's connection.
@@ -164,41 +177,7 @@ final class Attempt
      */
     public function once(object $connection, \Closure $work, string $name = ''): mixed
     {
-        $database = new Database($connection);
-        if (!$database->isInTransaction() || strlen($name) > 200) {
-            throw new Failure('once needs a transaction, and a name of at most 200 bytes: begin the transaction first');
-        }
-        $this->onceConnections[spl_object_id($connection)] = $connection;
-        [$run, $recorded] = [$database->bytes($this->runKey), null];
-        [$into, $where] = [
-            "INTO durable_once (run_key, step, name) VALUES ($run, $this->step, ?)",
-            "run_key = $run AND step = $this->step AND name = ?",
-        ];
-        if (
-            $database->execute(
-                $database->kind === 'mysql' ? "INSERT IGNORE $into" : "INSERT $into ON CONFLICT DO NOTHING",
-                [$name],
-            ) === 0
-        ) {
-            // With a lock, since the record may be newer than the transaction's snapshot.
-            $recorded = $database->select(
-                "SELECT result FROM durable_once WHERE $where" . ($database->kind === 'sqlite' ? '' : ' FOR UPDATE'),
-                [$name],
-            );
-        }
-        if ($recorded !== null && isset($this->onceNames[$name])) {
-            throw new Failure(
-                "this attempt has called once twice under the name \"$name\": give each write its own name",
-            );
-        }
-        $this->onceNames[$name] = true;
-        if ($recorded === null) {
-            $recorded = Values::encode($work(), 'result of once');
-            if ($database->execute("UPDATE durable_once SET result = ? WHERE $where", [$recorded, $name]) === 0) {
-                throw new \RuntimeException('the transaction was rolled back during once: let its error through');
-            }
-        }
-        return Values::decode($recorded, 'result of once', Values::typeOf(new \ReflectionFunction($work)));
+        return $this->once->run(new Database($connection), $work, $name);
     }
 
     /** @param array<string, string> $about */

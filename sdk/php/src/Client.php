@@ -4,6 +4,9 @@ declare(strict_types=1);
 
 namespace DurableWorker;
 
+use DurableWorker\Internal\Codec\Json;
+use DurableWorker\Internal\Codec\Payload;
+use DurableWorker\Internal\Codec\Type;
 use DurableWorker\Internal\Http;
 use DurableWorker\Internal\Method;
 use DurableWorker\Internal\Start;
@@ -35,6 +38,7 @@ final readonly class Client
      * @param bool $reuseId Starts even if a run that has ended has the id.
      * @param array<string, string|int|null> $labels
      * @param ?array{name: string, payload?: mixed, key?: string} $signal It goes to the run that is started or found.
+     * @param bool $useExisting Gives the run of this workflow that has the id, whatever its input was.
      */
     public function start(
         string $workflow,
@@ -47,30 +51,20 @@ final readonly class Client
         int $priority = 0,
         ?string $trace = null,
         ?array $signal = null,
+        bool $useExisting = false,
     ): Run {
         [$name, $takes, $gives] = Method::workflow($workflow);
-        $fields = Values::encode(
-            [
-                'workflow' => $name,
-                'id' => $id ?? Start::newId(),
-                'reuse_id' => $reuseId,
-                'labels' => Start::labels($labels),
-                'delay' => Start::span($delay),
-                'deadline' => Start::span($deadline),
-                'priority' => $priority,
-                'signal' => $signal === null ? null : $signal + ['key' => Start::newId()],
-            ],
-            'start',
-        );
-        $body = substr($fields, 0, -1) . ',"input":' . Values::encode($input, 'input', $takes) . '}';
-        $headers = preg_match('/^[\w-]+$/D', $trace ?? '') === 1 ? ["traceparent: $trace"] : [];
-        $answer = $this->http->call(
-            '/api/runs',
-            $body,
-            again: !$reuseId || $signal !== null,
-            options: [CURLOPT_HTTPHEADER => $headers],
-        );
-        return new Run($this->http, $answer->id, $gives, $answer->started);
+        $body = self::describeStart($name, $takes, $input, $id, [
+            'reuse_id' => Json::encode($reuseId),
+            'use_existing' => $useExisting ? 'true' : null,
+            'labels' => Values::json(Start::labels($labels), 'labels'),
+            'delay' => Json::encode(Start::span($delay)),
+            'deadline' => Json::encode(Start::span($deadline)),
+            'priority' => "$priority",
+            'trace' => $trace ? Values::json($trace, 'trace') : null,
+            'signal' => $signal === null ? null : self::describeSignal(...$signal),
+        ]);
+        return $this->handle($this->http->call('/api/runs', $body), $gives);
     }
 
     /**
@@ -86,24 +80,16 @@ final readonly class Client
             if (is_int($id) && $id !== count($runs)) {
                 throw new \ValueError("the key $id is a number: make it an id such as \"order-$id\", or pass a list");
             }
-            $fields = [
-                json_encode($name),
-                json_encode(is_string($id) ? $id : Start::newId()),
-                Values::encode($input, 'input', $takes),
-            ];
-            $runs[] = vsprintf('{"workflow":%s,"id":%s,"input":%s}', $fields);
+            $runs[] = self::describeStart($name, $takes, $input, is_string($id) ? $id : null);
         }
         $answer = $this->http->call('/api/batches', '{"runs":[' . implode(',', $runs) . ']}');
-        return array_map(
-            fn(\stdClass $run): Run => new Run($this->http, $run->id, $gives, $run->started),
-            $answer->runs,
-        );
+        return array_map(fn(\stdClass $run): Run => $this->handle($run, $gives), $answer->runs);
     }
 
     /** A handle on a run that exists. With its workflow's class, its result has that type. */
     public function run(string $id, ?string $workflow = null): Run
     {
-        return new Run($this->http, $id, $workflow === null ? 'mixed' : Method::workflow($workflow)[2], false);
+        return new Run($this->http, $id, $workflow === null ? Type::mixed() : Method::workflow($workflow)[2], false);
     }
 
     /**
@@ -126,7 +112,7 @@ final readonly class Client
                 '&',
             );
             $page = $this->http->call("/api/runs?$query$labelled", null);
-            [$runs, $after] = [[...$runs, ...Values::convert($page->runs, 'array')], $page->next];
+            [$runs, $after] = [[...$runs, ...Values::plain($page->runs)], $page->next];
         } while ($after !== null && count($runs) < $limit);
         return $runs;
     }
@@ -148,7 +134,7 @@ final readonly class Client
             Http::path($runId, 'blobs'),
             $upload ? null : $source,
             again: false,
-            options: $upload,
+            options: $upload + [CURLOPT_HTTPHEADER => ['Content-Type: application/octet-stream']],
         );
         return new Blob($answer->blob, $answer->bytes);
     }
@@ -167,5 +153,43 @@ final readonly class Client
         );
         rewind($file);
         return $file;
+    }
+
+    private function handle(\stdClass $answer, Type $result): Run
+    {
+        return new Run($this->http, $answer->id, $result, $answer->started, $answer->run_key);
+    }
+
+    /**
+     * The run's key is made here, once, so that a start whose answer was lost is safe to send again.
+     *
+     * @param array<string, ?string> $options As JSON.
+     */
+    private static function describeStart(
+        string $name,
+        Type $type,
+        mixed $input,
+        ?string $id,
+        array $options = [],
+    ): string {
+        [$key, [$json, $hints]] = [Start::newId(), Start::input($input, $type)];
+        return Json::object([
+            'workflow' => Values::json($name, "workflow's name"),
+            'id' => Values::json($id ?? $key, 'id'),
+            'run_key' => Json::encode($key),
+            'input' => $json,
+            'hints' => $hints,
+        ] + $options);
+    }
+
+    private static function describeSignal(string $name, mixed $payload = null, ?string $key = null): string
+    {
+        $value = Payload::split(Values::encode($payload, "signal's payload"));
+        return Json::object([
+            'name' => Values::json($name, "signal's name"),
+            'payload' => $value->json,
+            'hints' => $value->hints(),
+            'key' => Values::json($key ?? Start::newId(), "signal's key"),
+        ]);
     }
 }

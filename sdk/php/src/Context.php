@@ -5,11 +5,14 @@ declare(strict_types=1);
 namespace DurableWorker;
 
 use DurableWorker\Internal\Catalogue;
+use DurableWorker\Internal\Codec\Declaration;
+use DurableWorker\Internal\Codec\Type;
 use DurableWorker\Internal\Combine;
 use DurableWorker\Internal\Copy;
 use DurableWorker\Internal\EchoLogger;
 use DurableWorker\Internal\Mailbox;
 use DurableWorker\Internal\Method;
+use DurableWorker\Internal\Replay\Moment;
 use DurableWorker\Internal\Stub;
 use DurableWorker\Internal\Values;
 
@@ -17,21 +20,19 @@ use DurableWorker\Internal\Values;
  * A workflow's only link to the world.
  *
  * A workflow is run again from its journal, so it must decide the same each time. It waits only with this context, and
- * leaves I/O, the clock and chance alone. A cancel ends the waits under way with Cancelled, once. Later steps
+ * leaves I/O to activities. A cancel ends the waits under way with Cancelled, once. Later steps
  * work, so it can compensate. Durations are in seconds.
  */
 final class Context
 {
-    private readonly Mailbox $mailbox;
-
     /** @internal */
     public function __construct(
         public readonly string $runId,
         private readonly Copy $copy,
+        private readonly Mailbox $mailbox,
         private readonly Catalogue $catalogue,
         private readonly Method $workflow,
     ) {
-        $this->mailbox = new Mailbox($copy);
     }
 
     /**
@@ -61,12 +62,9 @@ final class Context
         ?Activity $options = null,
         ?string $returns = null,
     ): Future {
-        return $this->open(
-            $activity,
-            $input,
-            $options,
-            $returns ?? ($this->catalogue->activities[$activity]->result ?? 'mixed'),
-        );
+        $type = $returns === null ? $this->catalogue->activities[$activity]->result ?? null : Type::named($returns);
+        $future = $this->open($activity, $input, $options, $type);
+        return $this->copy->watch($future, "the call of \"$activity\"", self::caller(), wasLogged: true);
     }
 
     /**
@@ -85,11 +83,14 @@ final class Context
             throw new \ValueError('onParentClose is "cancel", "terminate" or "abandon"');
         }
         [$name, $takes, $gives] = Method::workflow($workflow, $this->catalogue->workflows);
-        $text = Values::encode($input, "input of \"$name\"", $takes);
-        return $this->copy->step(
+        $text = Values::encode($input, "input of \"$name\"", $takes, $this->copy->format);
+        $future = $this->copy->step(
             ['type' => 'child', 'name' => $name, 'input' => $text, 'id' => $id, 'on_parent_close' => $onParentClose],
-            static fn(string $text): mixed => Values::decode($text, "result of \"$name\"", $returns ?? $gives),
+            $this->reader($name, $returns === null ? $gives : Type::named($returns)),
         );
+        return $onParentClose === 'abandon'
+            ? $future
+            : $this->copy->watch($future, "the child \"$name\"", self::caller());
     }
 
     /** Waits on a durable timer. Meanwhile the workflow occupies no worker. */
@@ -101,7 +102,9 @@ final class Context
     /** @return Future<null> The same timer, to be awaited later or raced. */
     public function timer(float $seconds): Future
     {
-        return $this->copy->step(['type' => 'sleep', 'ms' => Values::milliseconds($seconds)]);
+        $future = $this->copy->step(['type' => 'sleep', 'ms' => Values::milliseconds($seconds)]);
+        $future->isForPolling = true;
+        return $this->copy->watch($future, 'the timer', self::caller());
     }
 
     /** Waits until the database's clock has reached a time. */
@@ -119,13 +122,13 @@ final class Context
     /** The next signal of this name. They are kept in order. One of the wrong type is rejected, and passed over. */
     public function receive(string $signal, string $type = 'mixed'): Future
     {
-        return $this->mailbox->receive('signal', $signal, $type);
+        return $this->expect('signal', $signal, $type, self::caller());
     }
 
     /** @return Future<array{mixed, Reply}> The next update of this name. Its sender waits for the reply. */
     public function receiveUpdate(string $update, string $type = 'mixed'): Future
     {
-        return $this->mailbox->receive('update', $update, $type);
+        return $this->expect('update', $update, $type, self::caller());
     }
 
     /** Runs a handler for each signal, beside the workflow. Its parameter gives the type. If it fails, so does the run. */
@@ -149,10 +152,11 @@ final class Context
     /** Answers a query from now on, even after the run has ended. The handler only reads. */
     public function onQuery(string $query, callable $handler): void
     {
-        $type = Values::typeOf((new \ReflectionFunction($handler(...)))->getParameters()[0] ?? null);
+        [$type, $format] = [Declaration::taken($handler(...)), $this->copy->format];
         $this->copy->queries[$query] = static fn(string $text): string => Values::encode(
-            $handler(Values::accept($text, "query's argument", $type)),
+            $handler(Values::accept($text, "query's argument", $type, $format)),
             "query's answer",
+            format: $format,
         );
         $this->copy->send(['type' => 'on_query', 'name' => $query]);
     }
@@ -166,7 +170,7 @@ final class Context
     /** Runs a closure beside the workflow. */
     public function spawn(\Closure $work): Future
     {
-        return $this->copy->spawn($work);
+        return $this->copy->spawn($work, self::caller());
     }
 
     /**
@@ -265,11 +269,12 @@ final class Context
      */
     public function record(string $name, \Closure $make): mixed
     {
-        $text = substr($this->copy->ask('recall', ['name' => $name]), 1, -1);
-        if ($text === '') {
+        [$type, $format] = [Declaration::returned($make), $this->copy->format];
+        $text = $this->copy->ask('recall', ['name' => $name]);
+        if ($text === null) {
             try {
                 Copy::$current = null;
-                $text = Values::encode($make(), 'recorded value');
+                $text = Moment::outside(static fn() => Values::encode($make(), 'recorded value', $type, $format));
             } catch (\Throwable $error) {
                 // With no value in the journal a replay could not fail the same way, so the workflow must not go on.
                 $this->copy->crash($error);
@@ -279,7 +284,8 @@ final class Context
             }
             $text = $this->copy->ask('record', ['name' => $name, 'value' => $text]);
         }
-        return Values::decode($text, 'recorded value', Values::typeOf(new \ReflectionFunction($make)));
+        Moment::realign();
+        return Values::decode($text, 'recorded value', $type, $format);
     }
 
     /** Guards a change to the code: false in a run that passed this point before the change, true in every other. */
@@ -291,13 +297,13 @@ final class Context
     /** Replaces the run's progress, a value of up to 8 KiB. */
     public function setProgress(mixed $value): void
     {
-        $this->copy->ask('progress', ['value' => Values::encode($value, 'progress')]);
+        $this->copy->ask('progress', ['value' => Values::json($value, 'progress')]);
     }
 
     /** Appends an item of up to 64 KiB to the run's stream. */
     public function stream(mixed $item): void
     {
-        $this->copy->ask('stream', ['value' => Values::encode($item, "stream's item")]);
+        $this->copy->ask('stream', ['value' => Values::json($item, "stream's item")]);
     }
 
     /** Gives the run a label that it can be found by, in place of any that has this name. */
@@ -315,17 +321,38 @@ final class Context
     /** Begins this run afresh, so that its replay stays short. It keeps its id, and the signals it has not received. */
     public function continueAsNew(mixed $input = null): never
     {
-        $this->mailbox->close();
-        $this->copy->end(['type' => 'continue', 'input' => Values::encode($input, 'input', $this->workflow->input)]);
+        $this->mailbox->close($input);
+        $text = Values::encode($input, 'input', $this->workflow->input, $this->copy->format);
+        if ($this->copy->format >= Values::FORMAT) {
+            $this->copy->checkAwaited();
+        }
+        $this->copy->end(['type' => 'continue', 'input' => $text]);
         (new Future($this->copy))->await();
         throw new Cancelled();
     }
 
-    private function open(Method|string $activity, mixed $input, ?Activity $options, string $returns): Future
+    private function open(Method|string $activity, mixed $input, ?Activity $options, ?Type $returns): Future
     {
-        $call = $this->catalogue->call($activity, $input, $options);
-        $name = $call['name'];
-        $read = static fn(string $text): mixed => Values::decode($text, "result of \"$name\"", $returns);
-        return $this->copy->step(['type' => 'activity'] + $call, $read);
+        $call = $this->catalogue->call($activity, $input, $this->copy->format, $options);
+        return $this->copy->step(['type' => 'activity'] + $call, $this->reader($call['name'], $returns));
+    }
+
+    /** @return \Closure(string): mixed */
+    private function reader(string $name, ?Type $type): \Closure
+    {
+        return fn(string $text): mixed => Values::decode($text, "result of \"$name\"", $type, $this->copy->format);
+    }
+
+    /** @param array{file?: string, line?: int} $place */
+    private function expect(string $kind, string $name, string $type, array $place): Future
+    {
+        $future = $this->mailbox->receive($kind, $name, Type::named($type));
+        return $this->copy->trip($this->copy->watch($future, "the receive of \"$name\"", $place, wasLogged: true));
+    }
+
+    /** @return array{file?: string, line?: int} Where the workflow called the method that calls this. */
+    private static function caller(): array
+    {
+        return debug_backtrace(DEBUG_BACKTRACE_IGNORE_ARGS, 2)[1];
     }
 }

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace DurableWorker;
 
 use DurableWorker\Internal\Copy;
+use DurableWorker\Internal\Tripwire;
 
 /**
  * Something that a workflow can wait for: a step, a signal, or a closure that runs beside it.
@@ -15,7 +16,7 @@ final class Future
 {
     /** @internal The engine's number for it, if it is a step. */
     public ?int $wait = null;
-    /** @internal Called as it is first waited for. */
+    /** @internal Called with the future as that is first waited for. */
     public ?\Closure $begin = null;
     /** @internal Asks it to end. */
     public ?\Closure $stop = null;
@@ -23,6 +24,12 @@ final class Future
     public ?\Throwable $error = null;
     /** @internal Whether anything has waited for it. */
     public bool $isWanted = false;
+    /** @internal Its number among those that must be awaited, or 0. */
+    public int $number = 0;
+    /** @internal Whether asking if it is done is all the use that it has, as with a timer. */
+    public bool $isForPolling = false;
+    /** @internal */
+    public ?Tripwire $tripwire = null;
 
     private bool $isDone = false;
     private mixed $value = null;
@@ -46,6 +53,9 @@ final class Future
 
     public function isDone(): bool
     {
+        if ($this->isForPolling) {
+            $this->want();
+        }
         return $this->isDone;
     }
 
@@ -63,7 +73,7 @@ final class Future
     /** @internal */
     public function abort(): void
     {
-        unset($this->copy->unawaited[spl_object_id($this)]);
+        unset($this->copy->unawaited[$this->number]);
         if (!$this->isDone) {
             $this->stop ? ($this->stop)() : $this->end(null, new Cancelled());
         }
@@ -89,8 +99,8 @@ final class Future
 
     private function want(): void
     {
-        unset($this->copy->unawaited[spl_object_id($this)]);
+        unset($this->copy->unawaited[$this->number]);
         [$begin, $this->begin, $this->isWanted] = [$this->begin, null, true];
-        $begin?->__invoke();
+        $begin?->__invoke($this);
     }
 }

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace DurableWorker;
 
+use DurableWorker\Internal\Codec\Payload;
 use DurableWorker\Internal\Database;
 use DurableWorker\Internal\Method;
 use DurableWorker\Internal\Start;
@@ -37,23 +38,43 @@ final readonly class Inbox
         ?float $deadline = null,
         int $priority = 0,
         ?string $trace = null,
+        bool $useExisting = false,
     ): string {
-        [[$name, $type], $labels] = [Method::workflow($workflow), Start::labels($labels)];
-        self::check($trace, ...array_map(strval(...), array_keys((array) $labels)), ...array_values((array) $labels));
-        if (abs($priority) > 2) {
-            throw new \ValueError('a priority is from -2 to 2');
-        }
-        $this->insert('start', $id ??= Start::newId(), [
-            'name' => $name,
-            'payload' => Values::encode($input, 'input', $type),
-            'labels' => json_encode($labels, JSON_THROW_ON_ERROR),
-            'delay' => Start::span($delay),
-            'deadline' => Start::span($deadline),
-            'priority' => $priority,
-            'trace' => $trace,
-            'reuse_id' => $reuseId ? 1 : null,
-        ]);
+        $start = self::describe($workflow, $input, $labels, $delay, $deadline, $priority, $trace);
+        $this->insert('start', $id ??= Start::newId(), $start + self::flags($reuseId, $useExisting));
         return $id;
+    }
+
+    /**
+     * Sends a signal to the run that has the id, and first starts that run if there is none.
+     *
+     * @param array<string, string|int|null> $labels
+     */
+    public function signalWithStart(
+        string $workflow,
+        mixed $input,
+        string $id,
+        string $signal,
+        mixed $payload = null,
+        ?string $key = null,
+        bool $reuseId = false,
+        array $labels = [],
+        ?float $delay = null,
+        ?float $deadline = null,
+        int $priority = 0,
+        ?string $trace = null,
+        bool $useExisting = false,
+    ): void {
+        self::check($signal, $key);
+        $value = Payload::split(Values::encode($payload, "signal's payload"));
+        $this->insert('signal_with_start', $id, [
+            ...self::describe($workflow, $input, $labels, $delay, $deadline, $priority, $trace),
+            ...self::flags($reuseId, $useExisting),
+            'signal_name' => $signal,
+            'signal_payload' => $value->json,
+            'signal_hints' => $value->hints(),
+            'signal_key' => $key,
+        ]);
     }
 
     /** A run gets one signal for each key. If it has not started, the signal waits for it: ten minutes by default. */
@@ -65,10 +86,11 @@ final readonly class Inbox
         ?float $waitFor = null,
     ): void {
         self::check($signal, $key);
-        $text = Values::encode($payload, "signal's payload");
+        $value = Payload::split(Values::encode($payload, "signal's payload"));
         $this->insert('signal', $runId, [
             'name' => $signal,
-            'payload' => $text,
+            'payload' => $value->json,
+            'hints' => $value->hints(),
             'signal_key' => $key,
             'wait_for' => Start::span($waitFor),
         ]);
@@ -77,6 +99,43 @@ final readonly class Inbox
     public function cancel(string $runId): void
     {
         $this->insert('cancel', $runId, []);
+    }
+
+    /**
+     * @param array<string, string|int|null> $labels
+     * @return array<string, string|int|null> The columns of a start.
+     */
+    private static function describe(
+        string $workflow,
+        mixed $input,
+        array $labels,
+        ?float $delay,
+        ?float $deadline,
+        int $priority,
+        ?string $trace,
+    ): array {
+        [[$name, $type], $labels] = [Method::workflow($workflow), Start::labels($labels)];
+        self::check($trace, ...array_map(strval(...), array_keys((array) $labels)), ...array_values((array) $labels));
+        if (abs($priority) > 2) {
+            throw new \ValueError('a priority is from -2 to 2');
+        }
+        [$json, $hints] = Start::input($input, $type);
+        return [
+            'name' => $name,
+            'payload' => $json,
+            'hints' => $hints,
+            'labels' => json_encode($labels, JSON_THROW_ON_ERROR),
+            'delay' => Start::span($delay),
+            'deadline' => Start::span($deadline),
+            'priority' => $priority,
+            'trace' => $trace,
+        ];
+    }
+
+    /** @return array<string, ?int> */
+    private static function flags(bool $reuseId, bool $useExisting): array
+    {
+        return ['reuse_id' => $reuseId ? 1 : null, 'use_existing' => $useExisting ? 1 : null];
     }
 
     /** The inbox would reject such a row only after the commit. */
@@ -100,7 +159,6 @@ final readonly class Inbox
             ['action' => $action, 'run_id' => $runId] + $columns,
             static fn(mixed $it): bool => $it !== null,
         );
-        [$names, $marks] = [implode(', ', array_keys($row)), implode(', ', array_fill(0, count($row), '?'))];
-        $this->database->execute("INSERT INTO durable_inbox ($names) VALUES ($marks)", array_values($row));
+        $this->database->insert('durable_inbox', $row);
     }
 }

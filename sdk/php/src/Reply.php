@@ -21,7 +21,7 @@ final readonly class Reply
         $this->copy->send([
             'type' => 'answer',
             'key' => $this->key,
-            'value' => Values::encode($answer, "update's answer"),
+            'value' => Values::encode($answer, "update's answer", format: $this->copy->format),
         ]);
     }
 

@@ -4,6 +4,9 @@ declare(strict_types=1);
 
 namespace DurableWorker;
 
+use DurableWorker\Internal\Codec\Json;
+use DurableWorker\Internal\Codec\Payload;
+use DurableWorker\Internal\Codec\Type;
 use DurableWorker\Internal\Failures;
 use DurableWorker\Internal\Http;
 use DurableWorker\Internal\Start;
@@ -15,23 +18,31 @@ final readonly class Run
     /**
      * @internal
      * @param bool $isNew Whether the start that gave this handle started the run, and did not find it there.
+     * @param ?string $key Names this very run, even after another has reused its id.
      */
-    public function __construct(private Http $http, public string $id, private string $type, public bool $isNew)
-    {
+    public function __construct(
+        private Http $http,
+        public string $id,
+        private Type $type,
+        public bool $isNew,
+        private ?string $key = null,
+    ) {
     }
 
     /** Waits for the run to end, and gives its result or throws its failure. A stalled run has not ended. */
     public function result(float $timeout = INF): mixed
     {
+        $key = $this->key;
         foreach (self::waits($timeout) as $wait) {
-            $answer = $this->http->call(Http::path($this->id, 'result') . "?wait=$wait", null);
+            $text = $this->http->fetch($this->path(['result'], ['wait' => $wait, 'run_key' => $key]), null);
+            $answer = Json::decode($text);
+            $key ??= $answer->run_key ?? null;
             if ($answer->status === 'completed') {
-                return Values::convert($answer->result, $this->type);
+                return self::value($text, $answer, 'result', $this->type);
             }
             if (!in_array($answer->status, ['running', 'stalled'], true)) {
-                throw Failures::load(
-                    json_encode($answer->error ?? ['kind' => $answer->status, 'message' => 'the run was stopped']),
-                );
+                $stopped = Json::encode(['kind' => $answer->status, 'message' => 'the run was stopped']);
+                throw Failures::load(isset($answer->error) ? Json::encode($answer->error) : $stopped);
             }
         }
         $stalled = $answer->error ? ", and is stalled: {$answer->error->message}" : '';
@@ -41,7 +52,7 @@ final readonly class Run
     /** The run gets one signal for each key, however often it is sent. */
     public function signal(string $signal, mixed $payload = null, ?string $key = null): void
     {
-        $path = Http::path($this->id, 'signals', $signal) . '?key=' . rawurlencode($key ?? Start::newId());
+        $path = $this->path(['signals', $signal], ['key' => $key ?? Start::newId()]);
         $this->http->call($path, Values::encode($payload, "signal's payload"));
     }
 
@@ -53,11 +64,12 @@ final readonly class Run
         float $timeout = 30,
         string $returns = 'mixed',
     ): mixed {
-        $path = Http::path($this->id, 'updates', $update) . '?key=' . rawurlencode($key ??= Start::newId());
+        [$type, $body] = [Type::named($returns), Values::encode($payload, "update's payload")];
+        $key ??= Start::newId();
         foreach (self::waits($timeout) as $wait) {
-            $answer = $this->http->call("$path&wait=$wait", Values::encode($payload, "update's payload"));
-            if (property_exists($answer, 'answer')) {
-                return Values::convert($answer->answer, $returns);
+            $text = $this->http->fetch($this->path(['updates', $update], ['key' => $key, 'wait' => $wait]), $body);
+            if (property_exists($answer = Json::decode($text), 'answer')) {
+                return self::value($text, $answer, 'answer', $type);
             }
         }
         throw new ApiError(
@@ -69,49 +81,44 @@ final readonly class Run
     public function query(string $query, mixed $argument = null, string $returns = 'mixed'): mixed
     {
         $body = Values::encode($argument, "query's argument");
-        return Values::convert(
-            $this->http->call(Http::path($this->id, 'queries', $query), $body, again: false)->answer,
-            $returns,
-        );
+        $text = $this->http->fetch($this->path(['queries', $query]), $body, again: false);
+        return self::value($text, Json::decode($text), 'answer', Type::named($returns));
     }
 
     /** Asks the run to stop and compensate. */
     public function cancel(): void
     {
-        $this->http->call(Http::path($this->id, 'cancel'), '', again: false);
+        $this->http->call($this->path(['cancel']), '', again: false);
     }
 
     /** Stops the run now, running no code. */
     public function terminate(?string $reason = null): void
     {
-        $this->http->call(
-            Http::path($this->id, 'terminate'),
-            Values::encode(['reason' => $reason], 'reason'),
-            again: false,
-        );
+        $this->http->call($this->path(['terminate']), Values::json(['reason' => $reason], 'reason'), again: false);
     }
 
-    /** Has a failed or stalled run go on. */
-    public function retry(bool $now = false, bool $fromStart = false): void
+    /**
+     * Has a failed or stalled run go on.
+     *
+     * @param bool $acceptInputs Lets a run that stalled because a step's input differs on replay go on all the same.
+     */
+    public function retry(bool $now = false, bool $fromStart = false, bool $acceptInputs = false): void
     {
-        $this->http->call(
-            Http::path($this->id, 'retry'),
-            json_encode(['now' => $now, 'from_start' => $fromStart]),
-            again: false,
-        );
+        $options = ['now' => $now, 'from_start' => $fromStart] + ($acceptInputs ? ['accept_inputs' => true] : []);
+        $this->http->call($this->path(['retry']), Json::encode($options), again: false);
     }
 
     /** @return array<string, mixed> What durable show --json prints, with the first page of its events. */
     public function describe(): array
     {
-        return Values::convert($this->http->call(Http::path($this->id), null), 'array');
+        return Values::plain($this->http->call($this->path([]), null));
     }
 
     /** The path of a signed link, for a browser to follow this run, or else to send it that signal. */
     public function link(?string $signal = null, float $validFor = 3600): string
     {
-        $body = Values::encode(['signal' => $signal, 'valid_for' => Start::span($validFor)], 'link');
-        return $this->http->call(Http::path($this->id, 'links'), $body)->path;
+        $body = Values::json(['signal' => $signal, 'valid_for' => Start::span($validFor)], 'link');
+        return $this->http->call($this->path(['links']), $body)->path;
     }
 
     /**
@@ -137,17 +144,36 @@ final readonly class Run
                         )
                     ) {
                         [$kind, $after] = [$parts[2], (int) ($parts[1] ?? $after)];
-                        $each($kind, Values::decode($parts[3], 'event', 'array'), $parts[1] === null ? null : $after);
+                        $data = (array) Values::plain(Json::decode($parts[3]));
+                        $each($kind, $data, $parts[1] === null ? null : $after);
                     }
                 }
             };
             try {
-                $this->http->send(Http::path($this->id, 'stream') . "?after=$after", null, take: $take);
+                $this->http->send($this->path(['stream'], ['after' => $after]), null, take: $take);
             } catch (ApiError $error) {
                 $pause = $error->reason === 'unavailable' ? array_shift($pauses) : null;
                 usleep((int) (($pause ?? throw $error) * 1e6));
             }
         }
+    }
+
+    /**
+     * @param list<string> $rest
+     * @param array<string, string|int|null> $query
+     */
+    private function path(array $rest, array $query = []): string
+    {
+        $query = http_build_query($query + ['run_key' => $this->key], '', '&', PHP_QUERY_RFC3986);
+        return Http::path($this->id, ...$rest) . ($query === '' ? '' : "?$query");
+    }
+
+    /** Reads a value from the answer's own text, where a decimal has all its digits. */
+    private static function value(string $text, \stdClass $answer, string $member, Type $type): mixed
+    {
+        $json = Json::member($text, $member);
+        $hints = isset($answer->hints) ? Json::encode($answer->hints) : null;
+        return Values::decode(Payload::joined($json, $hints), $member, $type, $answer->format ?? Values::FORMAT);
     }
 
     /** @return \Generator<string> How long each request may wait. */

@@ -83,7 +83,7 @@ final class Saga
         $this->copy->send([
             'type' => 'undo',
             'saga' => $this->number,
-            'call' => $this->catalogue->call($activity, $input),
+            'call' => $this->catalogue->call($activity, $input, $this->copy->format),
             'of' => $of,
         ]);
     }

@@ -70,6 +70,13 @@ final class Fleet
         return $found[0];
     }
 
+    public function until(\Closure $condition): void
+    {
+        for ($end = time() + 90; !$condition();) {
+            time() < $end ? usleep(20_000) : Assert::fail(file_get_contents("$this->folder/log"));
+        }
+    }
+
     public function close(): void
     {
         if ($this->supervisor !== null) {

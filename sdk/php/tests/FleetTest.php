@@ -4,8 +4,12 @@ declare(strict_types=1);
 
 namespace DurableWorker\Tests;
 
-use DurableWorker\Inbox;
+use DurableWorker\{Attempt, Inbox};
+use DurableWorker\Testing\TestStep;
+use DurableWorker\Tests\Samples\{Card, Price};
 use PHPUnit\Framework\TestCase;
+
+require_once __DIR__ . '/Samples/classes.php';
 
 /** The SDK with real workers and databases. */
 final class FleetTest extends TestCase
@@ -52,28 +56,162 @@ final class FleetTest extends TestCase
         $pdo = Fleet::connect($fleet->url);
         foreach (['rollBack', 'commit'] as $end) {
             $pdo->beginTransaction();
-            Inbox::within($pdo)->start('careless', id: "it's $end");
+            Inbox::within($pdo)->start('greets', id: "it's $end");
             $pdo->$end();
         }
         $client = $fleet->serve(self::PLAIN);
-        $fleet->logs('/the call of "fails" was never awaited/');
-        $fleet->logs('/the receive of "approve" was never awaited/');
+        $this->assertSame('hello', $client->run("it's commit")->result(timeout: 90));
         $this->assertSame(["it's commit"], array_column($client->find(), 'id'));
+    }
+
+    /** @dataProvider databases */
+    public function testTheInboxLeavesTheLastIdAloneAndKeepsItsValues(string $kind): void
+    {
+        $fleet = $this->fleet = new Fleet($kind);
+        $fleet->shell('durable setup');
+        $pdo = Fleet::connect($fleet->url);
+        $key = ['sqlite' => 'integer', 'postgres' => 'serial'][$kind] ?? 'int AUTO_INCREMENT';
+        $pdo->exec("CREATE TABLE orders (id $key PRIMARY KEY, n int)");
+        str_starts_with($kind, 'm') && $pdo->exec('SET NAMES latin1');
+        $pdo->beginTransaction();
+        $pdo->exec('INSERT INTO orders (n) VALUES (1), (2), (3), (4), (5), (6)');
+        $pdo->exec('INSERT INTO orders (n) VALUES (7)');
+        Inbox::within($pdo)->start('greets', id: 'first');
+        $this->assertSame('7', $pdo->lastInsertId());
+        Inbox::within($pdo)->signalWithStart('adds', new Price(5), 'café', 'surcharge', new Price(2));
+        $pdo->commit();
+        $this->assertSame(700, $fleet->serve(self::PLAIN)->run('café')->result(timeout: 90));
+    }
+
+    /** @dataProvider databases */
+    public function testATransactionOfOnceCommitsItselfOrNothing(string $kind): void
+    {
+        $fleet = $this->fleet = new Fleet($kind);
+        $fleet->shell('durable setup');
+        ($pdo = Fleet::connect($fleet->url))->exec('CREATE TABLE booked (n int)');
+        $step = new TestStep();
+        $attempt = fn (\Closure $end) => $step->attempt(fn () => Attempt::current()->transaction(
+            $pdo,
+            fn (): Price => $end($pdo->exec('INSERT INTO booked VALUES (1)')),
+        ));
+        try {
+            $attempt(fn () => throw new \DomainException());
+        } catch (\DomainException) {
+            $this->assertFalse($pdo->inTransaction());
+        }
+        $prices = [$attempt(fn () => new Price(5)), $attempt(fn () => new Price(6))];
+        $this->assertEquals([new Price(5), new Price(5)], $prices);
+        $this->assertSame(1, Fleet::connect($fleet->url)->exec('DELETE FROM booked WHERE n = 1'));
+    }
+
+    public function testValuesCrossBetweenProcesses(): void
+    {
+        $client = ($fleet = $this->fleet = new Fleet('sqlite'))->serve(self::PLAIN);
+        // No interpreter has loaded this class, and no declaration names it.
+        $this->assertSame(Card::class, $client->start('pays', new Card('4242'))->result(timeout: 90));
+        $run = $client->start('adds', new Price(5), signal: ['name' => 'surcharge', 'payload' => new Price(2)]);
+        $this->assertSame(700, $run->result(timeout: 90));
+        $fleet->shell('durable start quotes 1234567890123.456789 --id exact');
+        $this->assertSame('1234567890123.456789', $client->run('exact')->result(timeout: 90));
+    }
+
+    public function testNoErrorInConvertingAResultRepeatsItsActivity(): void
+    {
+        $client = ($fleet = $this->fleet = new Fleet('sqlite'))->serve(self::PLAIN);
+        $run = $client->start('calls', ['charges']);
+        $fleet->until(fn () => $run->describe()['status'] !== 'running');
+        $this->assertSame(['stalled', 'x'], [$run->describe()['status'], file_get_contents("$fleet->folder/charged")]);
+    }
+
+    public function testAHandleMeansOneRun(): void
+    {
+        $client = ($this->fleet = new Fleet('sqlite'))->serve(self::PLAIN);
+        ($first = $client->start('greets', 'first', id: 'a', trace: 'request 7'))->result(timeout: 90);
+        $second = $client->start('greets', 'second', id: 'a', reuseId: true);
+        $this->assertSame(['second', 'first'], [$second->result(timeout: 90), $first->result(timeout: 90)]);
+        $joined = $client->start('greets', 'third', id: 'a', useExisting: true);
+        $this->assertSame([false, 'second'], [$joined->isNew, $joined->result(timeout: 90)]);
+        $this->assertSame('request 7', $client->start('calls', ['traces'], trace: 'request 7')->result(timeout: 90));
+    }
+
+    public function testAMisspeltSignalIsWarnedOf(): void
+    {
+        $client = ($fleet = $this->fleet = new Fleet('sqlite'))->serve(self::PLAIN);
+        $run = $client->start('adds', new Price(5));
+        $fleet->until(fn () => array_column($run->describe()['waiting_on'], 'type') === ['signal']);
+        set_error_handler(function (int $level, string $message) use (&$warning): void {
+            $warning = $message;
+        }, E_USER_WARNING);
+        $run->signal('surchage', new Price(1));
+        restore_error_handler();
+        $this->assertStringContainsString('"surcharge"', (string) $warning);
+    }
+
+    public function testTheCheckNamesAQueuedStepWhoseInputNoLongerFits(): void
+    {
+        $fleet = $this->fleet = new Fleet('sqlite');
+        $app = fn (string $fields) => file_put_contents("$fleet->folder/app.php", '<?php
+            require "' . __DIR__ . '/autoload.php";
+            use DurableWorker\{Activity, App, Context, RetryAfter, Workflow};
+            class Mail { function __construct(' . $fields . ') {} }
+            class Sends {
+                #[Activity] function send(Mail $mail): void { throw new RetryAfter(3600); }
+                #[Workflow("sends")] function run(Context $cx) { $cx->call("send", new Mail("a", "b"))->await(); }
+            }
+            (new App())->add(Sends::class)->main();');
+        $app('public string $to');
+        $run = $fleet->serve('php app.php')->start('sends');
+        $fleet->until(fn () => str_contains(json_encode($run->describe()), 'tried again later'));
+        $app('public string $to, public string $from');
+        $this->assertStringContainsString('from is missing', $fleet->shell("durable replay --app 'php app.php'", 1));
+    }
+
+    /** @dataProvider frameworks */
+    public function testNoStatePassesBetweenRunsOrAttempts(string $framework): void
+    {
+        $client = ($this->fleet = new Fleet('sqlite'))->serve('php ' . __DIR__ . "/apps/$framework.php durable:serve");
+        foreach (['book', 'lamp'] as $item) {
+            $this->assertSame([[$item], [$item]], $client->start('basket', $item)->result(timeout: 90));
+        }
+    }
+
+    public function testLaravelRunsWhatAnActivityDefers(): void
+    {
+        $fleet = $this->fleet = new Fleet('sqlite');
+        $client = $fleet->serve('php ' . __DIR__ . '/apps/laravel.php durable:serve');
+        $client->start('defers')->result(timeout: 90);
+        $this->assertFileExists("$fleet->folder/deferred");
+    }
+
+    public function testDoctrineWorksWithoutAutoCommitAndSeesNoDurableTable(): void
+    {
+        $fleet = $this->fleet = new Fleet('mysql');
+        $fleet->shell('durable setup');
+        ($pdo = Fleet::connect($fleet->url))->exec('CREATE TABLE booked (n bigint); CREATE TABLE hidden (n bigint)');
+        $client = $fleet->serve('php ' . __DIR__ . '/apps/symfony.php durable:serve');
+        $this->assertSame(['booked'], $client->start('manual', true)->result(timeout: 20));
+        try {
+            $client->start('manual', false)->result(timeout: 20);
+            $this->fail('a write that was not committed counted');
+        } catch (\LogicException $error) {
+            $this->assertStringContainsString('commit it', $error->getMessage());
+        }
+        $this->assertSame(1, $pdo->exec('DELETE FROM booked'));
     }
 
     public function testABatchTakesStringKeysAsIdsAndRefusesNumbers(): void
     {
         $client = ($this->fleet = new Fleet('sqlite'))->serve(self::PLAIN);
-        $this->assertSame('a', $client->startAll('careless', [null, 'a' => null])[1]->id);
+        $this->assertSame('a', $client->startAll('greets', [null, 'a' => null])[1]->id);
         $this->expectExceptionMessage('the key 17 is a number');
-        $client->startAll('careless', ['17' => null]);
+        $client->startAll('greets', ['17' => null]);
     }
 
     public function testAnIdOfDotsIsNoStepInAPath(): void
     {
         $client = ($this->fleet = new Fleet('sqlite'))->serve(self::PLAIN);
         foreach (['.', '..'] as $id) {
-            $this->assertSame($id, $client->start('careless', id: $id)->describe()['id']);
+            $this->assertSame($id, $client->start('greets', id: $id)->describe()['id']);
         }
     }
 

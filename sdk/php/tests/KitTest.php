@@ -4,21 +4,8 @@ declare(strict_types=1);
 
 namespace DurableWorker\Tests;
 
-use DurableWorker\{Context, Failure, Workflow};
+use DurableWorker\{Context, Failure};
 use DurableWorker\Testing\{TestRun, WorkflowTestCase};
-
-final class Scripted
-{
-    public function __construct(private \Closure $script)
-    {
-    }
-
-    #[Workflow('scripted')]
-    public function run(Context $cx): mixed
-    {
-        return ($this->script)($cx);
-    }
-}
 
 class Entity
 {
@@ -104,6 +91,6 @@ final class KitTest extends WorkflowTestCase
 
     private function script(\Closure $script): TestRun
     {
-        return $this->start(Scripted::class, make: fn () => new Scripted($script));
+        return Scripted::start($script);
     }
 }

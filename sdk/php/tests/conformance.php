@@ -227,7 +227,7 @@ final class Script
                     $cx->call('act', ['label' => 'finally'])->await();
                 }
             case 'dice':
-                return $cx->call('echo', mt_rand())->await();
+                return $cx->call('echo', (new Random\Randomizer())->nextInt())->await();
             case 'catch':
                 try {
                     return $this->follow($it);

@@ -89,19 +89,19 @@ final class Activities implements Engine
     private function run(array $frame): array
     {
         [$method, $attempt] = [$this->catalogue->activities[$frame['activity']], new Attempt($this, $frame)];
+        $format = $frame['format'] ?? 2;
         try {
-            $input = $method->takesInput
-                ? [Values::decode($frame['input'], "input of \"$method->name\"", $method->input)]
-                : [];
-        } catch (\TypeError $error) {
+            $input = $method->arguments($frame['input'], $format);
+        } catch (Misfit $error) {
             return self::misfit($error);
         }
         $outcome = null;
-        $next = function () use ($method, $input, &$outcome): void {
+        $next = function () use ($method, $input, $format, &$outcome): void {
             $result = $method->reflection->invoke(($this->catalogue->make)($method->class), ...$input);
             try {
-                $outcome = ['value' => Values::encode($result, "result of \"$method->name\"", $method->result)];
-            } catch (\TypeError $error) {
+                $what = "result of \"$method->name\"";
+                $outcome = ['value' => Values::encode($result, $what, $method->result, $format)];
+            } catch (Misfit $error) {
                 $outcome = self::misfit($error);
             }
         };
@@ -120,11 +120,15 @@ final class Activities implements Engine
             return $outcome ?? throw new \LogicException('a hook did not call $next, or swallowed its error');
         } catch (\Throwable $error) {
             // PHP's own check of what the method returns comes after its effect.
-            $isMisfit =
-                $error instanceof \TypeError &&
-                str_contains($error->getMessage(), "::{$method->reflection->name}(): Return value");
+            $isMisfit = $error instanceof Misfit || self::isBadReturn($error, $method);
             return $isMisfit ? self::misfit($error) : self::failed($method, $error);
         }
+    }
+
+    private static function isBadReturn(\Throwable $error, Method $method): bool
+    {
+        return $error instanceof \TypeError &&
+            str_contains($error->getMessage(), "::{$method->reflection->name}(): Return value");
     }
 
     /** @return ?array<string, mixed> */

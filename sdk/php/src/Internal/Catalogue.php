@@ -5,6 +5,8 @@ declare(strict_types=1);
 namespace DurableWorker\Internal;
 
 use DurableWorker\Activity;
+use DurableWorker\Internal\Codec\Payload;
+use DurableWorker\Internal\Codec\Survey;
 use DurableWorker\Workflow;
 
 /**
@@ -18,6 +20,8 @@ final class Catalogue
     public array $workflows = [];
     /** @var array<string, Method> */
     public array $activities = [];
+    /** Has a framework forget what a workflow has left in its services. */
+    public ?\Closure $afterTurn = null;
 
     /** @param \Closure(class-string): object $make */
     public function __construct(public readonly \Closure $make)
@@ -43,16 +47,35 @@ final class Catalogue
     }
 
     /**
+     * Refuses a type that no value could pass through, before any activity has had its effect.
+     *
+     * @return list<string> The files of the classes that inputs and results can have.
+     */
+    public function survey(): array
+    {
+        $survey = new Survey();
+        foreach ([...array_values($this->workflows), ...array_values($this->activities)] as $method) {
+            foreach (['input' => $method->input, 'result' => $method->result] as $what => $type) {
+                if (($obstacle = $survey->obstacle($type)) !== null) {
+                    $place = "$method->class::{$method->reflection->name}()";
+                    throw new \LogicException("the $what of $place can never be stored, since $obstacle");
+                }
+            }
+        }
+        return $survey->files();
+    }
+
+    /**
      * The fields of a frame that calls an activity.
      *
      * @return array<string, mixed>
      */
-    public function call(Method|string $activity, mixed $input, ?Activity $options = null): array
+    public function call(Method|string $activity, mixed $input, int $format, ?Activity $options = null): array
     {
         $method = is_string($activity) ? $this->activities[$activity] ?? null : $activity;
         [$name, $key] = [$method->name ?? $activity, $method?->attribute->limitKey];
-        $text = Values::encode($input, "input of \"$name\"", $method->input ?? 'mixed');
-        $counted = $key === null ? null : json_decode($text, true)[$key] ?? null;
+        $text = Values::encode($input, "input of \"$name\"", $method?->input, $format);
+        $counted = $key === null ? null : json_decode(Payload::split($text)->json, true)[$key] ?? null;
         if ($key !== null && !is_scalar($counted)) {
             throw new \LogicException("the input of \"$name\" has no text or number under its limitKey \"$key\"");
         }

@@ -25,10 +25,11 @@ final class Copy
     public bool $isAnswering = false;
     /** @var array<string, \Closure(string): string> */
     public array $queries = [];
-    /** @var array<int, array{Future, string|\Throwable}> By object id: each one's name, or a closure's failure. */
+    /** @var array<int, Unawaited> By the numbers of their futures. */
     public array $unawaited = [];
 
     private int $last = 0;
+    private int $watched = 0;
     private ?Task $running = null;
     /** @var array<int, Task> */
     private array $tasks = [];
@@ -39,7 +40,7 @@ final class Copy
     /** @var array<int, array{Future, \Closure(): mixed}> */
     private array $conditions = [];
 
-    public function __construct(private readonly Channel $channel)
+    public function __construct(private readonly Channel $channel, public readonly int $format)
     {
         $this->ready = new \SplQueue();
     }
@@ -58,24 +59,75 @@ final class Copy
         return ++$this->last;
     }
 
-    /** Like a call, it runs up to its first wait before this returns. */
-    public function spawn(\Closure $work): Future
+    /**
+     * Notes a future that the workflow must await, combine or cancel before it succeeds.
+     *
+     * @param array{file?: string, line?: int} $place
+     */
+    public function watch(Future $future, string $what, array $place, bool $wasLogged = false): Future
+    {
+        $future->number = ++$this->watched;
+        $this->unawaited[$future->number] = new Unawaited($what, $place, $this->running, $wasLogged);
+        return $future;
+    }
+
+    /** Ends the copy at once if the future is let go on the line that made it, as in `if ($cx->receive('ok'))`. */
+    public function trip(Future $future): Future
+    {
+        if ($this->format < Values::FORMAT) {
+            return $future;
+        }
+        [$number, $last] = [$future->number, $this->last];
+        $future->tripwire = new Tripwire(function (array $place) use ($number, $last): void {
+            $unawaited = $this->unawaited[$number] ?? null;
+            if ($unawaited?->wasMadeAt($place) && $last === $this->last && !$this->isAnswering) {
+                $this->crash($unawaited->bug());
+            }
+        });
+        return $future;
+    }
+
+    /** Throws what must keep the run from succeeding: a failure that nothing heard of, or a call that nothing awaited. */
+    public function checkAwaited(): void
+    {
+        foreach ($this->unawaited as $number => $it) {
+            if ($it->failure !== null) {
+                throw $it->failure;
+            }
+            if ($this->format < Values::FORMAT) {
+                echo $it->wasLogged ? "$it->what was never awaited, and has no result\n" : '';
+            } elseif ($number !== $this->running?->number) {
+                $this->crash($bug = $it->bug());
+                throw $bug;
+            }
+        }
+    }
+
+    /**
+     * Like a call, it runs up to its first wait before this returns.
+     *
+     * @param ?array{file?: string, line?: int} $place Where the workflow spawned it, if it did so itself.
+     */
+    public function spawn(\Closure $work, ?array $place = null): Future
     {
         [$future, $number] = [new Future($this), $this->number()];
+        if ($place !== null) {
+            $this->watch($future, 'the closure that was spawned', $place);
+        }
         $task = $this->tasks[$number] = new Task(
             new \Fiber(function () use ($work, $future, $number): void {
                 try {
                     $value = $work();
                     $future->end($value instanceof Future ? $value->await() : $value);
+                    unset($this->unawaited[$future->number]);
                 } catch (\Throwable $error) {
                     Failure::of($error) ?? $this->crash($error);
-                    if (!$future->isWanted && !($error instanceof Cancelled)) {
-                        $this->unawaited[spl_object_id($future)] = [$future, $error];
-                    }
+                    $this->noteFailure($this->tasks[$number] ?? null, $future, $error);
                     $future->end(null, $error);
                 }
                 unset($this->tasks[$number]);
             }),
+            $future->number,
         );
         $future->stop = static function () use ($task): void {
             $task->awaited?->isDone() === false ? $task->awaited->abort() : ($task->isDoomed = true);
@@ -109,14 +161,13 @@ final class Copy
     public function step(array $on, ?\Closure $read = null): Future
     {
         $future = new Future($this);
-        $future->wait = $this->open($on, static function (array $frame) use ($future, $read): void {
+        $future->wait = $this->open($on, function (array $frame) use ($future, $read): void {
             try {
                 $future->end(
                     isset($frame['failure'])
-                        ? throw Failures::load($frame['failure'])
+                        ? throw Failures::load($frame['failure'], $this->format)
                         : $read?->__invoke($frame['value']),
                 );
-                unset($this->unawaited[spl_object_id($future)]);
             } catch (\Throwable $error) {
                 $future->end(null, $error);
             }
@@ -125,9 +176,6 @@ final class Copy
             $this->drop($future->wait);
             $future->end(null, new Cancelled());
         };
-        if ($on['type'] === 'activity') {
-            $this->unawaited[spl_object_id($future)] = [$future, "the call of \"{$on['name']}\""];
-        }
         return $future;
     }
 
@@ -176,12 +224,15 @@ final class Copy
         }
     }
 
-    /** @param array<string, mixed> $about */
-    public function ask(string $type, array $about = []): string
+    /**
+     * @param array<string, mixed> $about
+     * @return ?string The reply's value, if it has one.
+     */
+    public function ask(string $type, array $about = []): ?string
     {
         $this->send(['type' => 'ask', 'about' => ['type' => $type] + $about]);
         $reply = ($this->isOver ? null : $this->channel->exchange()) ?? throw new Cancelled();
-        return $reply['value'] ?? throw Failures::load($reply['failure']);
+        return isset($reply['failure']) ? throw Failures::load($reply['failure']) : $reply['value'] ?? null;
     }
 
     /** @param array<string, mixed> $frame */
@@ -220,6 +271,20 @@ final class Copy
         }
         [$this->waits, $this->conditions, $this->queries] = [[], [], []];
         return $this->tasks === [];
+    }
+
+    /** A closure that has failed, or has lost a race, had no chance to await what it had begun. */
+    private function noteFailure(?Task $task, Future $future, \Throwable $error): void
+    {
+        if ($this->format >= Values::FORMAT) {
+            $stands = static fn(Unawaited $it): bool => $it->maker !== $task || $it->failure !== null;
+            $this->unawaited = array_filter($this->unawaited, $stands);
+        }
+        unset($this->unawaited[$future->number]);
+        if (!$future->isWanted && !($error instanceof Cancelled)) {
+            $this->watch($future, 'a closure', []);
+            $this->unawaited[$future->number]->failure = $error;
+        }
     }
 
     private function endOneCondition(): bool

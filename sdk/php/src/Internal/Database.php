@@ -4,6 +4,9 @@ declare(strict_types=1);
 
 namespace DurableWorker\Internal;
 
+use Doctrine\DBAL\Connection as Doctrine;
+use Illuminate\Database\Connection as Laravel;
+
 /**
  * SQL on the application's own connection, whichever library that is from.
  *
@@ -11,17 +14,20 @@ namespace DurableWorker\Internal;
  */
 final class Database
 {
+    private const UNPREPARED =
+        "/no such table|(relation|Table|column) .* (does not|doesn't) exist|Unknown column|has no column/";
+
     /** @var 'mysql'|'pgsql'|'sqlite' */
     public readonly string $kind;
-    private readonly \PDO|\Doctrine\DBAL\Connection $connection;
+    private readonly \PDO|Doctrine $connection;
 
-    public function __construct(object $connection)
+    public function __construct(private readonly object $library)
     {
         $this->connection = match (true) {
-            $connection instanceof \PDO, $connection instanceof \Doctrine\DBAL\Connection => $connection,
-            $connection instanceof \Illuminate\Database\Connection => $connection->getPdo(),
+            $library instanceof \PDO, $library instanceof Doctrine => $library,
+            $library instanceof Laravel => $library->getPdo(),
             default => throw new \TypeError(
-                "this needs PDO, or Doctrine's or Laravel's connection, and not " . $connection::class,
+                "this needs PDO, or Doctrine's or Laravel's connection, and not " . $library::class,
             ),
         };
         $name = strtolower(
@@ -36,11 +42,66 @@ final class Database
                 : 'pgsql');
     }
 
+    /** Without this, a transaction is always open, or opens with the next statement. */
+    public function commitsByItself(): bool
+    {
+        return $this->connection instanceof Doctrine
+            ? $this->connection->isAutoCommit()
+            : $this->kind !== 'mysql' || $this->connection->getAttribute(\PDO::ATTR_AUTOCOMMIT);
+    }
+
     public function isInTransaction(): bool
     {
+        if ($this->connection instanceof \PDO) {
+            return $this->connection->inTransaction() || !$this->commitsByItself();
+        }
+        if (!$this->commitsByItself()) {
+            // Doctrine begins its first transaction as it connects.
+            $this->connection->getNativeConnection();
+        }
+        return $this->connection->isTransactionActive();
+    }
+
+    /** Runs work in a transaction of its own, which it commits. */
+    public function transact(\Closure $work): mixed
+    {
+        if (!$this->isInTransaction()) {
+            $this->succeed($this->library->beginTransaction());
+        }
+        try {
+            $result = $work();
+            $this->succeed($this->library->commit());
+            return $result;
+        } catch (\Throwable $error) {
+            try {
+                $this->rollBack();
+            } catch (\Exception) {
+                // The connection is lost, and the first error says why.
+            }
+            throw $error;
+        }
+    }
+
+    /** Ends every transaction that is open, and returns whether one was. */
+    public function rollBack(): bool
+    {
+        $wasOpen = $this->depth() > 0;
+        if ($this->library instanceof Laravel) {
+            $this->library->rollBack(0);
+        }
+        // Doctrine may begin another as it ends the last.
+        for ($depth = $this->depth(); $depth > 0; $depth--) {
+            $this->connection->rollBack();
+        }
+        return $wasOpen;
+    }
+
+    /** How many transactions are open, one inside another. */
+    public function depth(): int
+    {
         return $this->connection instanceof \PDO
-            ? $this->connection->inTransaction()
-            : $this->connection->isTransactionActive();
+            ? (int) $this->connection->inTransaction()
+            : $this->connection->getTransactionNestingLevel();
     }
 
     /** A literal, since drivers do not agree on how to bind bytes. */
@@ -49,36 +110,96 @@ final class Database
         return sprintf($this->kind === 'pgsql' ? "decode('%s', 'hex')" : "X'%s'", bin2hex((string) hex2bin($hex)));
     }
 
-    /** @param list<string|int> $values */
-    public function execute(string $sql, array $values): int
+    /**
+     * Inserts a row, and leaves the connection's last insert id as the application had it.
+     *
+     * @param array<string, string|int> $row
+     */
+    public function insert(string $table, array $row): void
     {
-        return $this->run($sql, $values)->rowCount();
+        [$marks, $values] = [[], []];
+        foreach ($row as $value) {
+            // A connection to MySQL that names no character set may be in Latin-1.
+            $isWide = $this->kind === 'mysql' && preg_match('/[\x80-\xff]/', "$value") === 1;
+            $marks[] = $isWide ? 'CONVERT(FROM_BASE64(?) USING utf8mb4)' : '?';
+            $values[] = $isWide ? base64_encode($value) : $value;
+        }
+        $last = $this->lastInsertId();
+        $columns = implode(', ', array_keys($row));
+        $this->execute("INSERT INTO $table ($columns) VALUES (" . implode(', ', $marks) . ')', $values);
+        if ($this->kind === 'mysql') {
+            // Only a statement that could write reports the id to the client. This one needs no further privilege.
+            $column = array_key_first($row);
+            $this->execute("INSERT INTO $table ($column) SELECT NULL FROM DUAL WHERE LAST_INSERT_ID($last) < 0");
+        } elseif ($this->kind === 'sqlite') {
+            $this->execute('CREATE TEMP TABLE IF NOT EXISTS durable_last_id (id INTEGER PRIMARY KEY)');
+            $this->execute("REPLACE INTO temp.durable_last_id VALUES ($last)");
+            $this->execute('DELETE FROM temp.durable_last_id');
+        }
     }
 
     /** @param list<string|int> $values */
-    public function select(string $sql, array $values): ?string
+    public function execute(string $sql, array $values = []): int
     {
-        $result = $this->run($sql, $values);
-        $value = $result instanceof \PDOStatement ? $result->fetchColumn() : $result->fetchOne();
-        return is_string($value) ? $value : null;
+        return self::explained(
+            fn(): int => $this->connection instanceof \PDO
+                ? $this->run($sql, $values)->rowCount()
+                : (int) $this->connection->executeStatement($sql, $values),
+        );
     }
 
     /** @param list<string|int> $values */
-    private function run(string $sql, array $values): \PDOStatement|\Doctrine\DBAL\Result
+    public function select(string $sql, array $values = []): ?string
+    {
+        $value = self::explained(
+            fn(): mixed => $this->connection instanceof \PDO
+                ? $this->run($sql, $values)->fetchColumn()
+                : $this->connection->fetchOne($sql, $values),
+        );
+        // A driver may give text as a stream, and null as an empty string.
+        $text = is_resource($value) ? stream_get_contents($value) : (string) $value;
+        return $text === '' ? null : $text;
+    }
+
+    /** @return numeric-string */
+    private function lastInsertId(): string
+    {
+        if ($this->kind !== 'mysql') {
+            return $this->kind === 'sqlite' ? $this->select('SELECT last_insert_rowid()') : '0';
+        }
+        try {
+            $reported = (string) $this->connection->lastInsertId();
+        } catch (\Doctrine\DBAL\Exception) {
+            // From version 4, that is how Doctrine says that the last statement made no id.
+            $reported = '';
+        }
+        return $reported ?: $this->select('SELECT LAST_INSERT_ID()');
+    }
+
+    /** @param list<string|int> $values */
+    private function run(string $sql, array $values): \PDOStatement
+    {
+        // The connection may be set to fail in silence.
+        $statement = $this->connection->prepare($sql) ?: throw new \PDOException($this->connection->errorInfo()[2]);
+        return $statement->execute($values) ? $statement : throw new \PDOException($statement->errorInfo()[2]);
+    }
+
+    private function succeed(?bool $outcome): void
+    {
+        if ($outcome === false && $this->connection instanceof \PDO) {
+            throw new \PDOException((string) $this->connection->errorInfo()[2]);
+        }
+    }
+
+    private static function explained(\Closure $statement): mixed
     {
         try {
-            if (!($this->connection instanceof \PDO)) {
-                return $this->connection->executeQuery($sql, $values);
-            }
-            // The connection may be set to fail in silence.
-            $statement = $this->connection->prepare($sql) ?: throw new \PDOException($this->connection->errorInfo()[2]);
-            return $statement->execute($values) ? $statement : throw new \PDOException($statement->errorInfo()[2]);
+            return $statement();
         } catch (\Exception $error) {
-            if (
-                preg_match("/no such table|(relation|Table) .* (does not|doesn't) exist/", $error->getMessage()) === 1
-            ) {
+            if (preg_match(self::UNPREPARED, $error->getMessage()) === 1) {
+                $problem = "this connection's database has no durable tables, or older ones";
                 $remedy = 'run durable setup with its URL, as --database or as --inbox-database';
-                throw new \RuntimeException("this connection's database has no durable tables: $remedy", 0, $error);
+                throw new \RuntimeException("$problem: $remedy", 0, $error);
             }
             throw $error;
         }

@@ -6,6 +6,9 @@ namespace DurableWorker\Internal;
 
 use DurableWorker\Cancelled;
 use DurableWorker\Failure;
+use DurableWorker\Internal\Codec\Field;
+use DurableWorker\Internal\Codec\Payload;
+use DurableWorker\Internal\Codec\Type;
 use DurableWorker\RetryAfter;
 
 /**
@@ -16,40 +19,30 @@ use DurableWorker\RetryAfter;
 final class Failures
 {
     private const TEXT_BYTES = 8000;
-    private const FIELD_BYTES = 2000;
+    /** For all of its fields together. With its texts, and a quarter of each for every cause, it stays under 64 KiB. */
+    private const FIELD_BYTES = 16_000;
     private const CAUSES = 3;
+    private const FLAGS =
+        JSON_INVALID_UTF8_SUBSTITUTE | JSON_THROW_ON_ERROR | JSON_PRESERVE_ZERO_FRACTION | JSON_UNESCAPED_UNICODE;
 
     /** @var ?\WeakMap<\Throwable, string> What each exception from the engine was made of. */
     private static ?\WeakMap $texts = null;
 
     public static function dump(\Throwable $error, bool $retryable = false): string
     {
-        return self::$texts[$error] ??
-            json_encode(
-                self::describe($error, $retryable, self::CAUSES),
-                JSON_INVALID_UTF8_SUBSTITUTE | JSON_THROW_ON_ERROR,
-            );
+        return self::$texts[$error] ?? json_encode(self::describe($error, $retryable, self::CAUSES), self::FLAGS);
     }
 
-    public static function load(string $text): \Exception
+    public static function load(string $text, int $format = Values::FORMAT): \Exception
     {
         $described = json_decode($text, true, flags: JSON_THROW_ON_ERROR);
         $classes = in_array($described['kind'], ['cancelled', 'deadline'], true) ? [Cancelled::class] : [];
         $instances = array_map(self::instance(...), [...$classes, ...$described['origin']['classes'] ?? []]);
         $error = array_values(array_filter($instances))[0] ?? new Failure();
-        $own = array_filter(
-            self::properties($error),
-            fn(\ReflectionProperty $it): bool => !$it->isInitialized($error) || !$it->isReadOnly(),
-        );
-        foreach (array_intersect_key((array) (json_decode($text)->origin->fields ?? []), $own) as $name => $value) {
-            try {
-                $own[$name]->setValue($error, Values::convert($value, Values::typeOf($own[$name])));
-            } catch (\Exception | \TypeError | \ValueError) {
-                // The class has changed since, and the failure matters more than its field.
-            }
-        }
-        $cause = $described['origin']['cause'] ?? null;
-        $native = ['message' => $described['message'], 'previous' => $cause ? self::load(json_encode($cause)) : null];
+        self::restoreFields($error, json_decode($text)->origin ?? null, $format);
+        $cause = json_decode($text)->origin->cause ?? null;
+        $previous = $cause ? self::load(json_encode($cause, JSON_PRESERVE_ZERO_FRACTION), $format) : null;
+        $native = ['message' => $described['message'], 'previous' => $previous];
         foreach ($native as $name => $value) {
             (new \ReflectionProperty(\Exception::class, $name))->setValue($error, $value);
         }
@@ -92,46 +85,104 @@ final class Failures
     private static function describe(\Throwable $error, bool $retryable, int $causes): array
     {
         $failure = $error instanceof Failure ? $error : null;
-        $fields = [];
-        foreach (self::properties($error) as $name => $property) {
-            $text = $property->isInitialized($error)
-                ? self::small($property->getValue($error), self::FIELD_BYTES)
-                : null;
-            $fields += $text === null ? [] : [$name => json_decode($text)];
-        }
+        $share = $causes === self::CAUSES ? 1 : 4;
+        $textBytes = intdiv(self::TEXT_BYTES, $share);
         $cause = $causes > 0 ? $error->getPrevious() : null;
-        // The arguments that PHP would print may be secrets.
-        $calls = array_filter(
-            $error->getTrace(),
-            fn(array $it): bool => !str_starts_with($it['file'] ?? __DIR__, dirname(__DIR__)),
-        );
-        $places = array_map(fn(array $it): string => "{$it['file']}:{$it['line']} {$it['function']}()", $calls);
         return [
             'kind' => $failure?->kind() ?? self::shortName($error),
-            'message' => substr($error->getMessage(), 0, self::TEXT_BYTES),
-            'details' => json_decode(self::small($failure?->details(), 1 << 21) ?? 'null'),
+            'message' => substr($error->getMessage(), 0, $textBytes),
+            'details' => self::details($failure),
             'retryable' => $error instanceof RetryAfter || ($retryable && $failure === null),
             'origin' => [
                 'classes' => array_values(array_diff([$error::class, ...class_parents($error)], [\Exception::class])),
-                'fields' => (object) $fields,
-                'stack' => substr(
-                    implode("\n", ["{$error->getFile()}:{$error->getLine()}", ...$places]),
-                    0,
-                    self::TEXT_BYTES,
-                ),
+                ...self::describeFields($error, intdiv(self::FIELD_BYTES, $share)),
+                'stack' => substr(self::stack($error), 0, $textBytes),
                 'cause' => $cause ? self::describe($cause, false, $causes - 1) : null,
             ],
         ];
     }
 
-    private static function small(mixed $value, int $most): ?string
+    /** It has no arguments, which may be secrets, and ends where a workflow's turn began, which differs in a replay. */
+    private static function stack(\Throwable $error): string
+    {
+        $places = ["{$error->getFile()}:{$error->getLine()}"];
+        foreach ($error->getTrace() as $call) {
+            if (($call['class'] ?? null) === Workflows::class && $call['function'] === 'turn') {
+                break;
+            }
+            if (!str_starts_with($call['file'] ?? __DIR__, dirname(__DIR__))) {
+                $places[] = "{$call['file']}:{$call['line']} {$call['function']}()";
+            }
+        }
+        return implode("\n", $places);
+    }
+
+    private static function details(?Failure $failure): mixed
     {
         try {
-            $text = Values::encode($value, 'field');
-            return strlen($text) <= $most ? $text : null;
-        } catch (\Throwable) {
+            $text = Values::json($failure?->details(), 'details');
+            return strlen($text) <= 1 << 21 ? json_decode($text) : null;
+        } catch (Misfit | Failure) {
             return null;
         }
+    }
+
+    /**
+     * Fields are values like any other, but a failure is never refused for one. That is named as omitted instead.
+     *
+     * @return array{fields: object, hints?: array<string, string>, omitted?: list<string>}
+     */
+    private static function describeFields(\Throwable $error, int $room): array
+    {
+        [$fields, $hints, $omitted] = [[], [], []];
+        foreach (self::fields($error) as $name => $field) {
+            if (!$field->property->isInitialized($error)) {
+                continue;
+            }
+            try {
+                $text = Values::encode($field->get($error), 'field', $field->type);
+            } catch (Misfit | Failure) {
+                [$text, $omitted[$name]] = [Values::writeAsEarlier($field->get($error), Type::mixed()), $name];
+            }
+            if ($text === null || strlen($text) > $room) {
+                $omitted[$name] = $name;
+                continue;
+            }
+            $room -= strlen($text);
+            $payload = Payload::split($text);
+            [$fields[$name], $hints[$name]] = [json_decode($payload->json), $payload->hints()];
+        }
+        $notes = ['hints' => array_filter($hints), 'omitted' => array_values($omitted)];
+        return ['fields' => (object) $fields] + array_filter($notes);
+    }
+
+    /** A field that did not come through is left with no value, since its default would pass for the real one. */
+    private static function restoreFields(\Exception $error, ?\stdClass $origin, int $format): void
+    {
+        $stored = (array) ($origin->fields ?? []);
+        foreach (self::fields($error) as $name => $field) {
+            $isLost = $format >= Values::FORMAT && in_array($name, $origin->omitted ?? [], true);
+            try {
+                if (!$isLost && array_key_exists($name, $stored)) {
+                    $json = json_encode($stored[$name], JSON_PRESERVE_ZERO_FRACTION);
+                    $text = Payload::joined($json, $origin->hints->$name ?? null);
+                    $field->set($error, Values::decode($text, 'field', $field->type, $format));
+                }
+            } catch (\TypeError) {
+                // The class has changed since, and the failure matters more than its field.
+                $isLost = $format >= Values::FORMAT;
+            }
+            if ($isLost && $name !== 'code') {
+                $field->clear($error);
+            }
+        }
+    }
+
+    /** @return array<string, Field> */
+    private static function fields(\Throwable $error): array
+    {
+        $stored = array_filter(self::properties($error), fn(\ReflectionProperty $it) => !Field::isComputed($it));
+        return array_map(static fn(\ReflectionProperty $it): Field => new Field($it), $stored);
     }
 
     /** @return array<string, \ReflectionProperty> Its code, and those that its own classes add. */

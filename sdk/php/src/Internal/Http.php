@@ -16,6 +16,8 @@ final class Http
     public const LONGEST_WAIT = 60.0;
     public const RETRY_PAUSES = [0.1, 0.5, 1.5];
 
+    private const WARNING = 'Durable-Warning:';
+
     private ?\CurlHandle $idle = null;
 
     public function __construct(private readonly string $url, #[\SensitiveParameter] private readonly ?string $token)
@@ -34,13 +36,20 @@ final class Http
      */
     public function call(string $path, ?string $body, bool $again = true, array $options = []): ?\stdClass
     {
+        return Codec\Json::decode($this->fetch($path, $body, $again, $options) ?: 'null');
+    }
+
+    /**
+     * The same, with the answer as its text.
+     *
+     * @param array<int, mixed> $options
+     */
+    public function fetch(string $path, ?string $body, bool $again = true, array $options = []): string
+    {
         $pauses = $again ? self::RETRY_PAUSES : [];
         while (true) {
             try {
-                return json_decode(
-                    $this->send($path, $body, $options) ?: 'null',
-                    flags: JSON_THROW_ON_ERROR | JSON_BIGINT_AS_STRING,
-                );
+                return $this->send($path, $body, $options);
             } catch (ApiError $error) {
                 $pause = $error->reason === 'unavailable' ? array_shift($pauses) : null;
                 usleep((int) (($pause ?? throw $error) * 1e6));
@@ -60,7 +69,14 @@ final class Http
             $take && curl_getinfo($curl, CURLINFO_RESPONSE_CODE) < 300 ? $take($piece) : ($answer .= $piece);
             return strlen($piece);
         };
-        $headers = ['Expect:', 'Content-Type: application/json', ...$options[CURLOPT_HTTPHEADER] ?? []];
+        $warnings = [];
+        $note = static function (\CurlHandle $curl, string $line) use (&$warnings): int {
+            if (strncasecmp($line, self::WARNING, strlen(self::WARNING)) === 0) {
+                $warnings[] = trim(substr($line, strlen(self::WARNING)));
+            }
+            return strlen($line);
+        };
+        $headers = ['Expect:', ...$options[CURLOPT_HTTPHEADER] ?? ['Content-Type: application/json']];
         curl_reset($curl);
         curl_setopt_array(
             $curl,
@@ -70,6 +86,7 @@ final class Http
                 CURLOPT_PATH_AS_IS => true,
                 CURLOPT_HTTPHEADER => $this->token ? [...$headers, "Authorization: Bearer $this->token"] : $headers,
                 CURLOPT_WRITEFUNCTION => $write,
+                CURLOPT_HEADERFUNCTION => $note,
                 CURLOPT_CONNECTTIMEOUT => 5,
                 CURLOPT_LOW_SPEED_LIMIT => 1,
                 CURLOPT_LOW_SPEED_TIME => (int) self::LONGEST_WAIT + 30,
@@ -83,6 +100,7 @@ final class Http
             throw new ApiError('unavailable', "cannot reach $this->url: " . curl_error($curl) . ": $remedy");
         }
         [$this->idle, $status] = [$curl, curl_getinfo($curl, CURLINFO_RESPONSE_CODE)];
+        array_map(self::warn(...), $warnings);
         $problem = $status < 300 ? null : json_decode($answer);
         return match (true) {
             $status < 300 => $answer,
@@ -93,5 +111,15 @@ final class Http
                 "$this->url answered $status, and not as the API: check DURABLE_URL",
             ),
         };
+    }
+
+    private static function warn(string $warning): void
+    {
+        try {
+            trigger_error($warning, E_USER_WARNING);
+        } catch (\ErrorException) {
+            // Frameworks throw warnings. The request was accepted, and its sender must not take it for failed.
+            error_log("durable: $warning");
+        }
     }
 }

@@ -7,6 +7,8 @@ namespace DurableWorker\Internal;
 use DurableWorker\Cancelled;
 use DurableWorker\Failure;
 use DurableWorker\Future;
+use DurableWorker\Internal\Codec\Declaration;
+use DurableWorker\Internal\Codec\Type;
 use DurableWorker\Reply;
 
 /**
@@ -34,19 +36,17 @@ final class Mailbox
     }
 
     /** @param 'signal'|'update' $kind An update comes with its Reply. */
-    public function receive(string $kind, string $name, string $type): Future
+    public function receive(string $kind, string $name, Type $type): Future
     {
-        Values::checkType($type);
         $future = new Future($this->copy);
-        $this->copy->unawaited[spl_object_id($future)] = [$future, "the receive of \"$name\""];
-        $future->begin = fn() => $this->open($future, $kind, $name, $type);
+        $future->begin = fn(Future $wanted) => $this->open($wanted, $kind, $name, $type);
         return $future;
     }
 
     /** @param 'signal'|'update' $kind */
     public function handle(string $kind, string $name, \Closure $handler): void
     {
-        $type = Values::typeOf((new \ReflectionFunction($handler))->getParameters()[0] ?? null);
+        $type = Declaration::taken($handler);
         $this->listens[$name] = function () use ($kind, $name, $type, $handler): Future {
             $next = $this->receive($kind, $name, $type);
             $next->whenDone(function () use ($next, $kind, $name, $handler): void {
@@ -72,40 +72,63 @@ final class Mailbox
             ->await();
     }
 
-    /** Waits for the handlers that are running, and lets no other begin meanwhile. */
-    public function close(): void
+    /** Called as the workflow's method returns. */
+    public function finish(): void
+    {
+        if ($this->copy->format >= Values::FORMAT) {
+            $this->drain();
+        }
+    }
+
+    /** Called before the run continues as new. */
+    public function close(mixed $input): void
     {
         $this->checkOutside('continueAsNew');
-        if ($this->running > 0) {
+        if ($this->running > 0 && $this->copy->format < Values::FORMAT) {
             echo "continueAsNew waits for handlers, and its input may lack what they change: call handlersIdle first\n";
+        } elseif ($this->running > 0 && $input !== null) {
+            $message = 'continueAsNew was called while a handler was running, so its input may lack what that ' .
+                'changes: wait for handlersIdle before you work out the input';
+            $this->copy->end(['type' => 'not_durable', 'message' => $message]);
+        }
+        $this->drain();
+    }
+
+    /** Waits for the handlers that are running, and lets no other begin meanwhile. */
+    private function drain(): void
+    {
+        if ($this->running > 0) {
             $this->closings++;
             $this->listen();
             try {
                 $this->copy->until(fn(): bool => $this->running === 0)->await();
-            } finally {
+            } catch (\Throwable $error) {
+                // The workflow may catch a cancel, and go on.
                 $this->closings--;
                 $this->listen();
+                throw $error;
             }
         }
     }
 
-    private function open(Future $future, string $kind, string $name, string $type): void
+    private function open(Future $future, string $kind, string $name, Type $type): void
     {
         $arrive = function (array $frame) use ($future, $kind, $name, $type): void {
             if (isset($frame['failure'])) {
                 $future->end(null, Failures::load($frame['failure']));
                 return;
             }
-            $reply = new Reply($this->copy, $frame['key']);
             try {
-                $payload = Values::accept($frame['value'], "signal's payload", $type);
+                $payload = ($frame['rejected'] ?? false)
+                    ? throw new Failure('an earlier pass rejected it', 'payload')
+                    : Values::accept($frame['value'], "signal's payload", $type, $this->copy->format);
             } catch (Failure $invalid) {
                 echo "the signal \"$name\" was rejected: {$invalid->getMessage()}\n";
-                $reply->reject($invalid);
+                $this->copy->send(['type' => 'reject', 'key' => $frame['key'], 'failure' => Failures::dump($invalid)]);
                 $this->open($future, $kind, $name, $type);
                 return;
             }
-            $future->end($kind === 'update' ? [$payload, $reply] : $payload);
+            $future->end($kind === 'update' ? [$payload, new Reply($this->copy, $frame['key'])] : $payload);
         };
         $wait = $this->copy->open(['type' => $kind, 'name' => $name], $arrive);
         $future->stop = function () use ($future, $wait): void {

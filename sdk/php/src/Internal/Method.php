@@ -7,6 +7,8 @@ namespace DurableWorker\Internal;
 use DurableWorker\Activity;
 use DurableWorker\Attempt;
 use DurableWorker\Context;
+use DurableWorker\Internal\Codec\Declaration;
+use DurableWorker\Internal\Codec\Type;
 use DurableWorker\Workflow;
 
 /**
@@ -20,8 +22,8 @@ final class Method
     private static array $known = [];
 
     public readonly string $name;
-    public readonly string $input;
-    public readonly string $result;
+    public readonly Type $input;
+    public readonly Type $result;
     public readonly bool $takesInput;
 
     /** @param class-string $class */
@@ -52,7 +54,17 @@ final class Method
         }
         $this->name = $attribute->name ?? $reflection->name;
         $this->takesInput = $parameters !== [];
-        [$this->input, $this->result] = [Values::typeOf($parameters[0] ?? null), Values::typeOf($reflection)];
+        [$this->input, $this->result] = [Declaration::of($parameters[0] ?? null), Declaration::of($reflection)];
+    }
+
+    /**
+     * What an attempt of this activity is called with.
+     *
+     * @return list<mixed>
+     */
+    public function arguments(string $input, int $format): array
+    {
+        return $this->takesInput ? [Values::decode($input, "input of \"$this->name\"", $this->input, $format)] : [];
     }
 
     /**
@@ -77,7 +89,7 @@ final class Method
      * The name and types of a workflow, given its name or the class that has it.
      *
      * @param array<string, self> $known
-     * @return array{string, string, string}
+     * @return array{string, Type, Type}
      */
     public static function workflow(string $workflow, array $known = []): array
     {
@@ -90,6 +102,7 @@ final class Method
         if (count($found) !== 1 || (!$isClass && str_contains($workflow, '\\'))) {
             throw new \LogicException("$workflow must be a class with exactly one #[Workflow]: or else pass the name");
         }
-        return $found[0] ? [$found[0]->name, $found[0]->input, $found[0]->result] : [$workflow, 'mixed', 'mixed'];
+        [$it] = $found;
+        return $it ? [$it->name, $it->input, $it->result] : [$workflow, Type::unknown(), Type::unknown()];
     }
 }

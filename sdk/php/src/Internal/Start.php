@@ -4,6 +4,9 @@ declare(strict_types=1);
 
 namespace DurableWorker\Internal;
 
+use DurableWorker\Internal\Codec\Payload;
+use DurableWorker\Internal\Codec\Type;
+
 /**
  * What the client and the inbox both say of a new run.
  *
@@ -22,6 +25,13 @@ final class Start
             bin2hex(random_bytes(8)),
         );
         return implode('-', sscanf($hex, '%8s%4s%4s%4s%12s'));
+    }
+
+    /** @return array{string, ?string} The input's JSON and its hints, which let it repeat a start of an earlier format. */
+    public static function input(mixed $input, Type $type): array
+    {
+        $payload = Payload::split(Values::encode($input, 'input', $type));
+        return [$payload->json, $payload->isMarked() ? $payload->hints(Values::writeAsEarlier($input, $type)) : null];
     }
 
     public static function span(?float $seconds): ?string

@@ -17,7 +17,8 @@ final class Task
     /** It is to be cancelled at its next wait. */
     public bool $isDoomed = false;
 
-    public function __construct(public readonly \Fiber $fiber)
+    /** @param int $number That of its future. */
+    public function __construct(public readonly \Fiber $fiber, public readonly int $number)
     {
     }
 }

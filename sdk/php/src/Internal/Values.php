@@ -5,78 +5,107 @@ declare(strict_types=1);
 namespace DurableWorker\Internal;
 
 use DurableWorker\Failure;
-use DurableWorker\ListOf;
+use DurableWorker\Internal\Codec\Equality;
+use DurableWorker\Internal\Codec\Json;
+use DurableWorker\Internal\Codec\Payload;
+use DurableWorker\Internal\Codec\Reader;
+use DurableWorker\Internal\Codec\Type;
+use DurableWorker\Internal\Codec\Writer;
 
 /**
- * Values as JSON, converted by their declared types. A type is written as PHP does, and "T[]" is an array of T.
+ * The way in and out for every value. What the receiver gets equals what the sender had, or the sender is told.
  *
  * @internal
  */
 final class Values
 {
-    private const MAX_BYTES = 4 * 1024 * 1024;
-    private const MAX_DEPTH = 100;
-    private const FLAGS =
-        JSON_THROW_ON_ERROR | JSON_UNESCAPED_SLASHES | JSON_UNESCAPED_UNICODE | JSON_PRESERVE_ZERO_FRACTION;
+    /** The format of new runs, and the first that has hints. */
+    public const FORMAT = 3;
 
-    /** @throws \TypeError If it cannot be JSON, or does not fit the type. */
-    public static function encode(mixed $value, string $what, string $type = 'mixed'): string
+    private const MAX_BYTES = 4 * 1024 * 1024;
+
+    /**
+     * @param ?Type $type What the receiver declares, if the sender knows that.
+     * @return string As frames have it: JSON, and then any hints.
+     * @throws Misfit If it would not arrive as it is.
+     */
+    public static function encode(mixed $value, string $what, ?Type $type = null, int $format = self::FORMAT): string
     {
+        $type ??= Type::unknown();
         try {
-            $text = json_encode(self::plain($value, 0), self::FLAGS);
-        } catch (\JsonException | \UnexpectedValueException $error) {
-            throw new \TypeError("the $what cannot be JSON: {$error->getMessage()}");
+            $text = match (true) {
+                !is_array($value) && $type->takesAsItIs($value) => Json::encode($value),
+                $format < self::FORMAT => self::writeAsEarlier($value, $type) ?? self::write($value, $type),
+                default => self::write($value, $type),
+            };
+        } catch (\Throwable $error) {
+            throw new Misfit("the $what cannot be sent: {$error->getMessage()}", 0, $error);
         }
-        if (strlen($text) > self::MAX_BYTES) {
-            throw new Failure(
-                "the $what is over the limit of 4 MiB: store it as a blob, and pass the reference",
-                'payload',
-            );
-        }
-        if ($type !== 'mixed') {
-            self::decode($text, $what, $type);
-        }
-        return $text;
+        return self::limit($text, $what);
     }
 
-    /** @throws \TypeError If it does not fit the type. */
-    public static function decode(string $text, string $what, string $type = 'mixed'): mixed
+    /** Plain JSON, for what is only shown. */
+    public static function json(mixed $value, string $what): string
     {
         try {
-            return self::convert(json_decode($text, flags: JSON_THROW_ON_ERROR | JSON_BIGINT_AS_STRING), $type);
-        } catch (\Exception | \TypeError | \ValueError $error) {
-            throw new \TypeError("the $what does not have the expected type: {$error->getMessage()}");
+            $text = Json::encode((new Writer())->write($value, Type::unknown()));
+        } catch (\Throwable $error) {
+            throw new Misfit("the $what cannot be JSON: {$error->getMessage()}", 0, $error);
+        }
+        return self::limit($text, $what);
+    }
+
+    /** The JSON that formats 1 and 2 have for a value, if they can carry it. */
+    public static function writeAsEarlier(mixed $value, Type $type): ?string
+    {
+        if ($type->native === null) {
+            return null;
+        }
+        try {
+            $text = Earlier\Values::encode($value);
+            if ($type->native !== 'mixed') {
+                Earlier\Values::convert(Json::decode($text), $type->native);
+            }
+            return $text;
+        } catch (\Throwable) {
+            return null;
+        }
+    }
+
+    /** @throws Misfit If it does not fit the type. */
+    public static function decode(string $text, string $what, ?Type $type = null, int $format = self::FORMAT): mixed
+    {
+        $type ??= Type::unknown();
+        try {
+            $payload = Payload::split($text);
+            if ($format < self::FORMAT && $type->isReadAsEarlier($payload->isMarked())) {
+                return Earlier\Values::convert(Json::decode($payload->json), $type->native);
+            }
+            return (new Reader($payload))->read($type);
+        } catch (\Throwable $error) {
+            throw new Misfit("the $what does not have the expected type: {$error->getMessage()}", 0, $error);
         }
     }
 
     /** For what a stranger has sent, whose being wrong is no bug. */
-    public static function accept(string $text, string $what, string $type): mixed
+    public static function accept(string $text, string $what, Type $type, int $format): mixed
     {
         try {
-            return self::decode($text, $what, $type);
-        } catch (\TypeError $error) {
+            return self::decode($text, $what, $type, $format);
+        } catch (Misfit $error) {
             throw new Failure($error->getMessage(), 'payload');
         }
     }
 
-    /** Of a parameter or a property, or of what a function returns. */
-    public static function typeOf(\ReflectionParameter|\ReflectionProperty|\ReflectionFunctionAbstract|null $it): string
+    /** What json_decode() gave with objects, as arrays. */
+    public static function plain(mixed $json): mixed
     {
-        $type = $it instanceof \ReflectionFunctionAbstract ? $it->getReturnType() : $it?->getType();
-        $name = str_replace('?', 'null|', (string) ($type ?? 'mixed'));
-        $members = ($it?->getAttributes(ListOf::class)[0] ?? null)?->newInstance()->type;
-        return $members === null ? $name : preg_replace_callback('/\barray\b/', fn(): string => "{$members}[]", $name);
-    }
-
-    /** A type that does not exist would reject every value. */
-    public static function checkType(string $type): void
-    {
-        $builtIn = ['mixed', 'array', 'iterable', 'string', 'int', 'float', 'bool', 'true', 'false', 'null', 'void'];
-        foreach (array_diff(explode('|', str_replace('[]', '', $type)), $builtIn) as $name) {
-            if (!class_exists($name) && $name !== \DateTimeInterface::class) {
-                throw new \LogicException("there is no type \"$name\": give a class, or such as int, bool or int|null");
-            }
+        if (!is_array($json) && !is_object($json)) {
+            return $json;
         }
+        $members = array_map(self::plain(...), (array) $json);
+        // An array would turn {} into [] on its way out.
+        return is_object($json) && array_is_list($members) ? new \ArrayObject($members) : $members;
     }
 
     public static function milliseconds(float $seconds): int
@@ -84,72 +113,24 @@ final class Values
         return (int) round(min(max($seconds, 0), 1e12) * 1000);
     }
 
-    private static function plain(mixed $value, int $depth): mixed
+    private static function write(mixed $value, Type $type): string
     {
-        $below = static fn(mixed $member): mixed => self::plain($member, $depth + 1);
-        return match (true) {
-            $depth > self::MAX_DEPTH => throw new \JsonException('it refers to itself, or is nested over 100 deep'),
-            is_array($value) => array_map($below, $value),
-            !is_object($value) => $value,
-            $value instanceof \BackedEnum => $value->value,
-            $value instanceof \UnitEnum => $value->name,
-            $value instanceof \DateTimeInterface => $value->format('Y-m-d\TH:i:s.up'),
-            $value instanceof \stdClass, $value instanceof \ArrayObject => (object) array_map($below, (array) $value),
-            Shape::of($value::class)->parser !== null => (string) $value,
-            default => (object) array_map($below, Shape::of($value::class)->read($value)),
-        };
+        $writer = new Writer();
+        $payload = new Payload(Json::encode($writer->write($value, $type)), $writer->hints());
+        // PHP writes a key that begins with a null byte, and cannot read it.
+        if ($payload->isMarked() || !$type->takesAsItIs($value) || str_contains($payload->json, '"\u0000')) {
+            $classes = $type->isUnknown ? $writer->classes() : [];
+            Equality::check($value, (new Reader($payload, $classes))->read($type));
+        }
+        return $payload->join();
     }
 
-    /** @param mixed $json As json_decode() gives it, with objects. */
-    public static function convert(mixed $json, string $type): mixed
+    private static function limit(string $text, string $what): string
     {
-        if (str_contains($type, '|')) {
-            return self::convertToOne($json, explode('|', $type));
+        if (strlen($text) > self::MAX_BYTES) {
+            $remedy = 'store it as a blob, and pass the reference';
+            throw new Failure("the $what is over the limit of 4 MiB: $remedy", 'payload');
         }
-        $isMany = is_array($json) || $json instanceof \stdClass;
-        $each = static fn(string $of): array => array_map(
-            fn(mixed $it): mixed => self::convert($it, $of),
-            (array) $json,
-        );
-        return match (true) {
-            // An array would turn {} into [] on its way out.
-            $type === 'mixed' && is_object($json) && array_is_list((array) $json) => new \ArrayObject($each('mixed')),
-            $isMany && in_array($type, ['mixed', 'array', 'iterable'], true) => $each('mixed'),
-            $isMany && str_ends_with($type, '[]') => $each(substr($type, 0, -2)),
-            $type === 'mixed', $type === get_debug_type($json), $type === 'void' && $json === null => $json,
-            is_bool($json) && $type === json_encode($json) => $json,
-            $type === 'float' && is_int($json) => (float) $json,
-            // SQL has no booleans to put into the inbox.
-            $type === 'bool' && ($json === 0 || $json === 1) => (bool) $json,
-            is_subclass_of($type, \BackedEnum::class) && is_scalar($json) => $type::from($json),
-            enum_exists($type) && is_string($json) && defined("$type::$json") => constant("$type::$json"),
-            is_a($type, \DateTimeInterface::class, true) && is_string($json) && preg_match('/^\d{4}-/', $json) === 1
-                => class_exists($type) ? new $type($json) : new \DateTimeImmutable($json),
-            class_exists($type) && !enum_exists($type) => Shape::of($type)->make($json),
-            default => throw self::misfit($json, $type),
-        };
-    }
-
-    /** @param list<string> $types */
-    private static function convertToOne(mixed $json, array $types): mixed
-    {
-        if (!is_array($json) && in_array(get_debug_type($json), $types, true)) {
-            return $json;
-        }
-        $errors = [];
-        foreach (array_diff($types, ['null']) as $type) {
-            try {
-                return self::convert($json, $type);
-            } catch (\Exception | \TypeError | \ValueError $error) {
-                $errors[] = $error->getMessage();
-            }
-        }
-        throw new \UnexpectedValueException(implode('; and ', $errors));
-    }
-
-    public static function misfit(mixed $json, string $type): \UnexpectedValueException
-    {
-        $found = is_object($json) ? 'an object' : get_debug_type($json);
-        return new \UnexpectedValueException("expected $type, and found $found");
+        return $text;
     }
 }

@@ -7,6 +7,7 @@ namespace DurableWorker\Internal;
 use DurableWorker\Context;
 use DurableWorker\Failure;
 use DurableWorker\Future;
+use DurableWorker\Internal\Replay\Moment;
 
 /**
  * An interpreter of workflows. It holds copies of them, and answers each of the engine's frames in turn.
@@ -22,9 +23,11 @@ final class Workflows
     private array $copies = [];
     /** @var list<Copy> These are held, since destroying a fiber would run its code. */
     private array $stubborn = [];
+    private readonly Instances $instances;
 
     public function __construct(private readonly Channel $channel, private readonly Catalogue $catalogue)
     {
+        $this->instances = new Instances($catalogue->make);
     }
 
     public function serve(): void
@@ -44,22 +47,27 @@ final class Workflows
     /** @param array<string, mixed> $frame */
     public function handle(array $frame): void
     {
-        $copy = $this->copies[$frame['copy']] ??= new Copy($this->channel);
+        if ($frame['type'] === 'check') {
+            $this->channel->put(['type' => 'return'] + $this->check($frame));
+            $this->channel->send(['type' => 'idle']);
+            return;
+        }
+        $copy = $this->copies[$frame['copy']] ??= new Copy($this->channel, $frame['format'] ?? 2);
+        $moment = isset($frame['seed']) ? new Moment($frame['now'], $frame['seed']) : null;
         $log = fn(string $text) => $this->channel->put(['type' => 'log', 'text' => $text]);
-        Output::during($log, function () use ($copy, $frame): void {
-            match ($frame['type']) {
-                'start' => $copy->spawn(fn() => $this->run($copy, $frame)),
-                'resolve' => $copy->resolve($frame),
-                'cancel' => $copy->cancel($frame['failure']),
-                'query' => $this->channel->put(['type' => 'return'] + $this->answer($copy, $frame)),
-                'forget' => null,
-            };
-            in_array($frame['type'], ['query', 'forget'], true) ?: $copy->settle();
-        });
+        $moment?->enter();
+        try {
+            Output::during($log, fn() => $this->turn($copy, $frame));
+        } finally {
+            $moment?->leave();
+        }
         if ($frame['type'] === 'forget' || ($copy->isOver && $copy->queries === [])) {
             $this->discard($frame['copy']);
         }
-        $this->channel->send(['type' => 'idle']);
+        $this->channel->send(['type' => 'idle'] + ($moment?->hasReadClock ? ['read_clock' => true] : []));
+        if ($copy->format >= Values::FORMAT) {
+            $this->catalogue->afterTurn?->__invoke();
+        }
     }
 
     public function discardAll(): void
@@ -68,23 +76,53 @@ final class Workflows
     }
 
     /** @param array<string, mixed> $frame */
+    private function turn(Copy $copy, array $frame): void
+    {
+        if ($frame['type'] === 'query') {
+            Moment::useRealRandomness();
+        }
+        match ($frame['type']) {
+            'start' => $copy->spawn(fn() => $this->run($copy, $frame)),
+            'resolve' => $copy->resolve($frame),
+            'cancel' => $copy->cancel($frame['failure']),
+            'query' => $this->channel->put(['type' => 'return'] + $this->answer($copy, $frame)),
+            'forget' => null,
+        };
+        in_array($frame['type'], ['query', 'forget'], true) ?: $copy->settle();
+    }
+
+    /**
+     * Whether an attempt of an activity could read its input.
+     *
+     * @param array<string, mixed> $frame
+     * @return array<string, string>
+     */
+    private function check(array $frame): array
+    {
+        try {
+            ($this->catalogue->activities[$frame['activity']] ?? null)?->arguments($frame['input'], $frame['format']);
+            return [];
+        } catch (Misfit $error) {
+            return ['failure' => Failures::dump(new Failure($error->getMessage(), 'payload'))];
+        }
+    }
+
+    /** @param array<string, mixed> $frame */
     private function run(Copy $copy, array $frame): void
     {
-        $method = $this->catalogue->workflows[$frame['workflow']];
+        [$method, $mailbox] = [$this->catalogue->workflows[$frame['workflow']], new Mailbox($copy)];
         try {
-            $input = $method->takesInput ? [Values::accept($frame['input'], "workflow's input", $method->input)] : [];
-            // A container shares its services, and each run needs properties of its own.
-            $shared = ($this->catalogue->make)($method->class);
-            $workflow = clone $shared;
-            $result = $method->reflection->invoke(
-                $workflow,
-                new Context($frame['run_id'], $copy, $this->catalogue, $method),
-                ...$input,
-            );
-            $value = Values::encode($result instanceof Future ? $result->await() : $result, "workflow's result");
-            foreach ($copy->unawaited as [, $what]) {
-                echo is_string($what) ? "$what was never awaited, and has no result\n" : throw $what;
-            }
+            $input = $method->takesInput
+                ? [Values::accept($frame['input'], "workflow's input", $method->input, $copy->format)]
+                : [];
+            $workflow = $this->instances->fresh($method->class);
+            $context = new Context($frame['run_id'], $copy, $mailbox, $this->catalogue, $method);
+            $result = $method->reflection->invoke($workflow, $context, ...$input);
+            $result = $result instanceof Future ? $result->await() : $result;
+            $mailbox->finish();
+            $type = $copy->format < Values::FORMAT ? null : $method->result;
+            $value = Values::encode($result, "workflow's result", $type, $copy->format);
+            $copy->checkAwaited();
         } catch (\Exception $error) {
             Failure::of($error) ?? throw $error;
             $copy->end(['type' => 'return', 'failure' => Failures::dump($error)]);

@@ -10,7 +10,6 @@ use DurableWorker\ConfiguresApp;
 use DurableWorker\Internal\Copy;
 use DurableWorker\Internal\Method;
 use Illuminate\Database\Events\QueryExecuted;
-use Illuminate\Support\Facades\Facade;
 use Symfony\Component\Finder\Finder;
 
 /** @internal */
@@ -34,6 +33,7 @@ final class ServeCommand extends \Illuminate\Console\Command
             }
         }
         $this->laravel->make('events')->listen(QueryExecuted::class, static fn() => Copy::refuse('uses the database'));
+        $app->catalogue->afterTurn = (new Scope($this->laravel))->reset(...);
         $app->main();
     }
 
@@ -63,17 +63,18 @@ final class ServeCommand extends \Illuminate\Console\Command
                 $connection->reconnect();
             }
         }
+        [$scope, $hasReturned] = [new Scope($this->laravel), false];
         try {
             $next();
+            $hasReturned = true;
         } finally {
             $open = array_filter(
                 $databases->getConnections(),
                 static fn(object $it): bool => $it->transactionLevel() > 0,
             );
             array_walk($open, static fn(object $it) => $it->rollBack(0));
-            $this->laravel->forgetScopedInstances();
-            Facade::clearResolvedInstances();
-            $this->laravel->make('log')->withoutContext();
+            $scope->runDeferred($hasReturned && $open === []);
+            $scope->reset();
         }
         if ($open !== []) {
             throw new \LogicException('the activity left a transaction open, and that was rolled back: commit it');

@@ -13,9 +13,11 @@ use Symfony\Component\DependencyInjection\Argument\IteratorArgument;
 use Symfony\Component\DependencyInjection\Argument\TaggedIteratorArgument;
 use Symfony\Component\DependencyInjection\ChildDefinition;
 use Symfony\Component\DependencyInjection\Compiler\CompilerPassInterface;
+use Symfony\Component\DependencyInjection\Compiler\PassConfig;
 use Symfony\Component\DependencyInjection\Compiler\ServiceLocatorTagPass;
 use Symfony\Component\DependencyInjection\ContainerBuilder;
 use Symfony\Component\DependencyInjection\ContainerInterface;
+use Symfony\Component\DependencyInjection\Definition;
 use Symfony\Component\DependencyInjection\Reference;
 use Symfony\Component\HttpKernel\Bundle\Bundle;
 
@@ -36,7 +38,10 @@ final class DurableBundle extends Bundle implements CompilerPassInterface
             ->register(Client::class)
             ->setArguments(['%env(default::DURABLE_URL)%', '%env(default::DURABLE_TOKEN)%']);
         $container->register(ServeCommand::class)->addTag('console.command', ['command' => 'durable:serve']);
-        $container->addCompilerPass($this);
+        // DoctrineBundle joins the filters that have this tag with the application's own.
+        $container->register(SchemaFilter::class)->addTag('doctrine.dbal.schema_filter');
+        // It comes late, so that it copies each service as other bundles have left it.
+        $container->addCompilerPass($this, PassConfig::TYPE_BEFORE_OPTIMIZATION, -500);
     }
 
     public function process(ContainerBuilder $container): void
@@ -47,9 +52,11 @@ final class DurableBundle extends Bundle implements CompilerPassInterface
             if ($definition->isAbstract() || $definition->hasTag('container.excluded')) {
                 continue;
             } elseif ($definition->hasTag(self::TAG)) {
-                $services[$class] = new Reference($id);
+                $services[$class] = self::unshared($container, $id);
             } elseif ($class === Connection::class) {
                 $connections[$id] = new Reference($id);
+                $filter = new Definition(SchemaFilter::class, [$definition->getConfigurator()]);
+                $definition->setConfigurator([$filter, 'configure']);
             }
         }
         $named = 'doctrine.connections';
@@ -70,5 +77,16 @@ final class DurableBundle extends Bundle implements CompilerPassInterface
                 $optional('services_resetter'),
                 $optional('logger'),
             ]);
+    }
+
+    /** Each run and each attempt gets an object of its own, and the rest of the application keeps the shared one. */
+    private static function unshared(ContainerBuilder $container, string $id): Reference
+    {
+        $copy = clone $container->getDefinition($id);
+        if ($copy->isSynthetic() || $copy->getDecoratedService() !== null) {
+            return new Reference($id);
+        }
+        $container->setDefinition(".durable.$id", $copy->clearTags()->setShared(false)->setPublic(false));
+        return new Reference(".durable.$id");
     }
 }

@@ -35,6 +35,7 @@ final class ServeCommand extends Command
     protected function execute(InputInterface $input, OutputInterface $output): int
     {
         $app = (new App($this->services, $this->logger))->add(...$this->classes)->aroundAttempt($this->around(...));
+        $app->catalogue->afterTurn = $this->resetter === null ? null : $this->resetter->reset(...);
         foreach ($this->configurers as $configurer) {
             $configurer->configureApp($app);
         }
@@ -54,11 +55,11 @@ final class ServeCommand extends Command
         try {
             $next();
         } finally {
-            $open = array_filter(
-                [...$this->connections],
-                static fn(Connection $it): bool => $it->isTransactionActive(),
-            );
-            array_walk($open, static fn(Connection $it) => $it->close());
+            $active = array_filter([...$this->connections], static fn(Connection $it) => $it->isTransactionActive());
+            // Without auto-commit, Doctrine always has one transaction open, and that is no mistake.
+            $isNested = static fn(Connection $it): bool => $it->isAutoCommit() || $it->getTransactionNestingLevel() > 1;
+            $open = array_filter($active, $isNested);
+            array_walk($active, static fn(Connection $it) => $isNested($it) ? $it->close() : $it->rollBack());
             $this->resetter?->reset();
         }
         if ($open !== []) {

@@ -8,8 +8,11 @@ use DurableWorker\App;
 use DurableWorker\Internal\Activities;
 use DurableWorker\Internal\Catalogue;
 use DurableWorker\Internal\Channel;
+use DurableWorker\Internal\Codec\Declaration;
+use DurableWorker\Internal\Codec\Type;
 use DurableWorker\Internal\Failures;
 use DurableWorker\Internal\Method;
+use DurableWorker\Internal\Replay\Moment;
 use DurableWorker\Internal\Values;
 use DurableWorker\Internal\Workflows;
 
@@ -26,7 +29,7 @@ final class TestRun
     private readonly Channel $channel;
     private readonly Workflows $workflows;
     private readonly Catalogue $catalogue;
-    private readonly string $type;
+    private readonly Type $type;
     /** @var array<int, array<string, \Closure>> Of activities, and of children. */
     private array $mocks = [];
     /** @var array<string, list<mixed>> */
@@ -37,6 +40,7 @@ final class TestRun
     public function __construct(App $app, string $workflow, mixed $input = null)
     {
         $this->catalogue = $app->catalogue;
+        $this->catalogue->survey();
         [$name, $takes, $this->type] = Method::workflow($workflow, $this->catalogue->workflows);
         if (!isset($this->catalogue->workflows[$name])) {
             throw new \LogicException("the app has no workflow \"$name\": add its class");
@@ -104,12 +108,14 @@ final class TestRun
     /** Sends an update, and skips time until it is answered. */
     public function update(string $update, mixed $payload = null, string $returns = 'mixed'): mixed
     {
-        return $this->order('update', ['name' => $update, 'payload' => Values::encode($payload, 'payload')], $returns);
+        $fields = ['name' => $update, 'payload' => Values::encode($payload, 'payload')];
+        return $this->order('update', $fields, Type::named($returns));
     }
 
     public function query(string $query, mixed $argument = null, string $returns = 'mixed'): mixed
     {
-        return $this->order('query', ['name' => $query, 'argument' => Values::encode($argument, 'argument')], $returns);
+        $fields = ['name' => $query, 'argument' => Values::encode($argument, 'argument')];
+        return $this->order('query', $fields, Type::named($returns));
     }
 
     /** Asks the run to cancel, and runs all that follows at once. */
@@ -161,7 +167,7 @@ final class TestRun
     }
 
     /** @param array<string, mixed> $fields */
-    private function order(string $type, array $fields = [], string $returns = 'mixed'): mixed
+    private function order(string $type, array $fields = [], ?Type $returns = null): mixed
     {
         $this->channel->send(['type' => $type] + $fields);
         while (true) {
@@ -171,9 +177,12 @@ final class TestRun
             if (in_array($frame['type'], ['outcome', 'trouble'], true)) {
                 break;
             }
-            $frame['type'] === 'mock'
-                ? $this->channel->send(['type' => 'done'] + $this->callMock($frame))
-                : $this->workflows->handle($frame);
+            if ($frame['type'] === 'mock') {
+                $this->channel->send(['type' => 'done'] + $this->callMock($frame));
+            } else {
+                $this->workflows->handle($frame);
+                Moment::useRealRandomness();
+            }
         }
         [$mistake, $this->mistake] = [$this->mistake, null];
         return match (true) {
@@ -194,9 +203,9 @@ final class TestRun
         $method = ($isChild ? $this->catalogue->workflows : $this->catalogue->activities)[$name] ?? null;
         $mock = $this->mocks[(int) $isChild][$name];
         try {
-            $type = $method->input ?? Values::typeOf((new \ReflectionFunction($mock))->getParameters()[0] ?? null);
+            $type = $method->input ?? Declaration::taken($mock);
             $result = $mock($this->calls[$name][] = Values::decode($frame['input'], "input of \"$name\"", $type));
-            return ['value' => Values::encode($result, "result of \"$name\"", $method->result ?? 'mixed')];
+            return ['value' => Values::encode($result, "result of \"$name\"", $method?->result)];
         } catch (\Throwable $error) {
             // An assertion or a slip in a mock is the test's, and no reason for another attempt.
             if ($error instanceof \Error || $error instanceof \PHPUnit\Framework\Exception) {

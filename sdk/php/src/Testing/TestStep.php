@@ -28,7 +28,8 @@ final class TestStep implements Engine
     {
         $key = Start::newId();
         $this->frame = ['activity' => 'test', 'run_id' => 'test', 'number' => 0, 'interruptions' => 0, 'trace' => '']
-            + ['idempotency_key' => $key, 'run_key' => str_replace('-', '', $key), 'step' => 1, 'checkpoint' => null];
+            + ['idempotency_key' => $key, 'run_key' => str_replace('-', '', $key), 'step' => 1, 'checkpoint' => null]
+            + ['format' => Values::FORMAT];
     }
 
     /**

@@ -5,6 +5,10 @@ declare(strict_types=1);
 namespace DurableWorker\Testing;
 
 use DurableWorker\App;
+use DurableWorker\Internal\Replay\Relaunch;
+
+// Workflows run in PHPUnit's own process, and must have the clock and the randomness there that a worker gives them.
+Relaunch::ifLoadingTests();
 
 /** A PHPUnit test case for workflows. */
 abstract class WorkflowTestCase extends \PHPUnit\Framework\TestCase

@@ -8,7 +8,8 @@ require 'Illuminate/autoload.php';
 use DurableWorker\{Activity, Attempt, Context, Workflow};
 use Illuminate\Contracts\{Console\Kernel, Debug\ExceptionHandler};
 use Illuminate\Foundation;
-use Illuminate\Support\Facades\DB;
+use Illuminate\Support\Defer\DeferredCallbackCollection;
+use Illuminate\Support\Facades\{DB, Log};
 
 final class Booking
 {
@@ -27,6 +28,48 @@ final class Booking
     }
 }
 
+final class Basket
+{
+    #[Workflow('basket')]
+    public function run(Context $cx, string $item): array
+    {
+        return [$this->add($item), $cx->activities(self::class)->add($item)];
+    }
+
+    /** Gives whatever the log's context and the locale have in them. */
+    #[Activity]
+    public function add(string $item): array
+    {
+        $context = (fn () => $this->context)->call(Log::channel('other')->withContext([$item => true]));
+        $locale = app()->getLocale();
+        app()->setLocale($item);
+        return [...array_keys($context), ...$locale === 'en' ? [] : [$locale]];
+    }
+}
+
+/** It stands in for the class behind defer(), which this version of Laravel lacks. */
+final class Deferred
+{
+    public array $callbacks = [];
+
+    public function invokeWhen(Closure $when): void
+    {
+        array_map(fn (Closure $it) => $when((object) ['always' => false]) && $it(), $this->callbacks);
+    }
+
+    #[Workflow('defers')]
+    public function run(Context $cx): void
+    {
+        $cx->activities(self::class)->defer();
+    }
+
+    #[Activity]
+    public function defer(): void
+    {
+        app(DeferredCallbackCollection::class)->callbacks[] = fn () => touch('deferred');
+    }
+}
+
 // Each interpreter has a folder of its own, so that none reads what another is still writing.
 mkdir(($root = getcwd() . '/' . getmypid()) . '/bootstrap/cache', recursive: true);
 mkdir("$root/config");
@@ -34,13 +77,15 @@ $providers = [
     Illuminate\Cache\CacheServiceProvider::class,
     Illuminate\Database\DatabaseServiceProvider::class,
     Illuminate\Filesystem\FilesystemServiceProvider::class,
+    Illuminate\Translation\TranslationServiceProvider::class,
     DurableWorker\Laravel\DurableServiceProvider::class,
 ];
 $url = strtok(getenv('DATABASE_URL'), '?');
 $config = [
-    'app' => ['providers' => $providers],
+    'app' => ['providers' => $providers, 'locale' => 'en'],
+    'logging' => ['channels' => ['other' => ['driver' => 'errorlog']]],
     'database' => ['default' => 'mysql', 'connections' => ['mysql' => ['driver' => 'mysql', 'url' => $url]]],
-    'durable' => ['classes' => [Booking::class]],
+    'durable' => ['classes' => [Booking::class, Basket::class, Deferred::class]],
 ];
 foreach ($config as $name => $values) {
     file_put_contents("$root/config/$name.php", '<?php return ' . var_export($values, true) . ';');
@@ -48,6 +93,7 @@ foreach ($config as $name => $values) {
 
 $laravel = new Foundation\Application($root);
 $laravel->singleton(ExceptionHandler::class, Foundation\Exceptions\Handler::class);
+$laravel->scoped(DeferredCallbackCollection::class, Deferred::class);
 $laravel->singleton(Kernel::class, Foundation\Console\Kernel::class);
 exit($laravel->make(Kernel::class)->handle(
     new Symfony\Component\Console\Input\ArgvInput(),

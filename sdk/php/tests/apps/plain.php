@@ -3,9 +3,27 @@
 declare(strict_types=1);
 
 require __DIR__ . '/../autoload.php';
+require __DIR__ . '/../Samples/classes.php';
 
 use DurableWorker\{Activity, App, Attempt, Context, Workflow};
 use DurableWorker\Tests\Fleet;
+use DurableWorker\Tests\Samples\{Payment, Price};
+
+/** It can be stored neither as its text nor by its properties. */
+final class Receipt
+{
+    public float $total = NAN;
+
+    public static function fromString(string $text): self
+    {
+        return new self();
+    }
+
+    public function __toString(): string
+    {
+        throw new RuntimeException('it has no number');
+    }
+}
 
 final class Plain
 {
@@ -17,18 +35,41 @@ final class Plain
         return $cx->call(...$call)->await();
     }
 
-    #[Workflow('careless')]
-    public function careless(Context $cx): string
+    #[Workflow('greets')]
+    public function greets(Context $cx, ?string $word): string
     {
-        $call = $cx->call('fails');
-        $cx->until($call->isDone(...));
-        return $cx->receive('approve') ? 'approved' : 'refused';
+        return $word ?? 'hello';
     }
 
-    #[Activity(attempts: 1)]
-    public function fails(): void
+    #[Workflow('adds')]
+    public function adds(Context $cx, Price $price): int
     {
-        throw new RuntimeException('no');
+        return $price->cents + $cx->receive('surcharge', Price::class)->await()->cents;
+    }
+
+    #[Workflow('pays')]
+    public function pays(Context $cx, Payment $payment): string
+    {
+        return $payment::class;
+    }
+
+    #[Workflow('quotes')]
+    public function quotes(Context $cx, Brick\Math\BigDecimal $amount): string
+    {
+        return "$amount";
+    }
+
+    #[Activity]
+    public function traces(): ?string
+    {
+        return Attempt::current()->trace;
+    }
+
+    #[Activity(attempts: 2, backoff: 0.01)]
+    public function charges(): Receipt
+    {
+        file_put_contents('charged', 'x', FILE_APPEND);
+        return new Receipt();
     }
 
     #[Activity(backoff: 0.01)]

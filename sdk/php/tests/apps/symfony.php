@@ -32,6 +32,56 @@ final class Booking
     }
 }
 
+final class Basket
+{
+    private ArrayObject $items;
+
+    public function __construct()
+    {
+        $this->items = new ArrayObject();
+    }
+
+    #[Workflow('basket')]
+    public function run(Context $cx, string $item): array
+    {
+        return [$this->add($item), $cx->activities(self::class)->add($item)];
+    }
+
+    #[Activity]
+    public function add(string $item): array
+    {
+        $this->items[] = $item;
+        return [...$this->items];
+    }
+}
+
+final class Manual
+{
+    public function __construct(private Connection $db)
+    {
+    }
+
+    public static function hideATable(Connection $db): void
+    {
+        $db->getConfiguration()->setSchemaAssetsFilter(fn (string $table) => $table !== 'hidden');
+    }
+
+    #[Workflow('manual')]
+    public function run(Context $cx, bool $commits): array
+    {
+        return $cx->activities(self::class)->write($commits);
+    }
+
+    #[Activity(attempts: 1)]
+    public function write(bool $commits): array
+    {
+        $this->db->setAutoCommit(false);
+        Attempt::current()->once($this->db, fn () => $this->db->executeStatement('INSERT INTO booked VALUES (1)'));
+        $commits && $this->db->commit();
+        return $this->db->createSchemaManager()->listTableNames();
+    }
+}
+
 final class Kernel extends Symfony\Component\HttpKernel\Kernel
 {
     use MicroKernelTrait;
@@ -50,8 +100,11 @@ final class Kernel extends Symfony\Component\HttpKernel\Kernel
     {
         $services = $container->services()->defaults()->autowire()->autoconfigure();
         $url = strtok(getenv('DATABASE_URL'), '?');
-        $services->set(Connection::class)->factory([DriverManager::class, 'getConnection'])->args([['url' => $url]]);
-        $services->set(Booking::class, Booking::class);
+        $services->set(Connection::class)->factory([DriverManager::class, 'getConnection'])->args([['url' => $url]])
+            ->configurator([Manual::class, 'hideATable']);
+        foreach ([Booking::class, Basket::class, Manual::class] as $class) {
+            $services->set($class, $class);
+        }
     }
 }
 

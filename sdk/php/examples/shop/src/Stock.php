@@ -14,20 +14,20 @@ final class Stock
     {
     }
 
-    /** `once` is recorded in the same transaction, so an attempt after a crash takes nothing more. */
+    /** The step is recorded in the same transaction, so an attempt after a crash takes nothing more. */
     #[Activity]
     public function reserve(Line $line): void
     {
-        $this->db->transactional(fn () => Attempt::current()->once($this->db, function () use ($line): void {
+        Attempt::current()->transaction($this->db, function () use ($line): void {
             $take = 'UPDATE stock SET available = available - ? WHERE sku = ? AND available >= ?';
             if ($this->db->executeStatement($take, [$line->quantity, $line->sku, $line->quantity]) === 0) {
                 throw new Refused("We are out of {$line->sku}.");
             }
             $this->db->insert('reservations', ['order_id' => $line->orderId, 'sku' => $line->sku]);
-        }));
+        });
     }
 
-    /** It gives back only what is still reserved, so it needs no `once`. */
+    /** It gives back only what is still reserved, so it needs no record. */
     #[Activity]
     public function release(Line $line): void
     {

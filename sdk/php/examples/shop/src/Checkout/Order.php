@@ -4,8 +4,6 @@ declare(strict_types=1);
 
 namespace App\Checkout;
 
-use DurableWorker\ListOf;
-
 final readonly class Order
 {
     /** @param list<Line> $lines */
@@ -14,7 +12,7 @@ final readonly class Order
         public string $address,
         public string $cardToken,
         public int $cents,
-        #[ListOf(Line::class)] public array $lines,
+        public array $lines,
     ) {
     }
 }

@@ -2,10 +2,10 @@
 
 declare(strict_types=1);
 
-namespace DurableWorker\Internal;
+namespace DurableWorker\Internal\Earlier;
 
 /**
- * How a class is taken apart and made again: by its constructor's parameters and its other properties, or else as text.
+ * How formats 1 and 2 take a class apart and make it again: by its constructor and its other properties, or as text.
  *
  * @internal
  */

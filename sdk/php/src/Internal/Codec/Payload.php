@@ -1,0 +1,72 @@
+<?php
+
+declare(strict_types=1);
+
+namespace DurableWorker\Internal\Codec;
+
+/**
+ * A value's JSON, and the hints that say what JSON cannot.
+ *
+ * The hints' "types" have a tag for each place, by its JSON pointer, at which the declared type leaves a doubt. A tag
+ * is ARRAY, UNSET, or a class. After the class comes "@" and a date's zone, or BY_FIELDS. The declared class is "".
+ *
+ * @internal
+ */
+final readonly class Payload
+{
+    /** The sender had an array here, so a class that is declared for it has yet to be constructed. */
+    public const ARRAY = 'array';
+    /** The property had no value. */
+    public const UNSET = 'unset';
+    /** The object has its properties here, since its shorter form would have lost something. */
+    public const BY_FIELDS = '#';
+
+    private const SEPARATOR = "\x1e";
+    private const MARK = 'php';
+
+    /** @param ?array<string, string> $tags Null unless this SDK wrote the value, and it has an object in it. */
+    public function __construct(public string $json, public ?array $tags = null)
+    {
+    }
+
+    public static function split(string $text): self
+    {
+        if (!str_contains($text, self::SEPARATOR)) {
+            return new self($text);
+        }
+        [$json, $hints] = explode(self::SEPARATOR, $text, 2);
+        $hints = json_decode($hints, true, flags: JSON_THROW_ON_ERROR);
+        return new self($json, ($hints['by'] ?? null) === self::MARK ? $hints['types'] ?? [] : null);
+    }
+
+    public static function joined(string $json, ?string $hints): string
+    {
+        return $hints === null ? $json : $json . self::SEPARATOR . $hints;
+    }
+
+    /** The pointer to a member of the value at another. */
+    public static function below(string $path, int|string $key): string
+    {
+        return $path . '/' . (is_int($key) ? $key : strtr($key, ['~' => '~0', '/' => '~1']));
+    }
+
+    public function isMarked(): bool
+    {
+        return $this->tags !== null;
+    }
+
+    public function join(): string
+    {
+        return self::joined($this->json, $this->hints());
+    }
+
+    /** @param ?string $was The JSON that an earlier format has for the same value. */
+    public function hints(?string $was = null): ?string
+    {
+        return $this->tags === null ? null : Json::object([
+            'by' => Json::encode(self::MARK),
+            'types' => $this->tags === [] ? null : Json::encode($this->tags),
+            'was' => $was === $this->json ? null : $was,
+        ]);
+    }
+}

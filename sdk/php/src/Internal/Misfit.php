@@ -1,0 +1,14 @@
+<?php
+
+declare(strict_types=1);
+
+namespace DurableWorker\Internal;
+
+/**
+ * A value does not fit its declared type, or cannot be stored. Another attempt would meet the same, so none is made.
+ *
+ * @internal
+ */
+final class Misfit extends \TypeError
+{
+}
