@@ -5,20 +5,16 @@ import { Socket } from "node:net";
 import { inspect } from "node:util";
 import { Attempt, type Engine } from "./attempt.js";
 import { Decoder, encode, type Frame } from "./channel.js";
-import { packOutput } from "./contracts.js";
+import { formatOf, inputOf, outputOf } from "./contracts.js";
 import type { AnyActivity, AnyDefinition } from "./definitions.js";
-import { dump, Failure, load, RetryAfter } from "./failure.js";
+import { milliseconds } from "./duration.js";
+import { dump, load, RetryAfter } from "./failure.js";
+import { isolated } from "./isolation.js";
+import { fitting, Misfit } from "./misfit.js";
 import { capture } from "./output.js";
-import { decode, milliseconds } from "./values.js";
+import { pack, unpack } from "./values/codec.js";
 
 export type Around = (attempt: Attempt, next: () => Promise<void>) => unknown;
-
-/** The code disagrees with its own types. That stalls the run, since a failure would have a saga undo. */
-class Misfit extends Failure {
-  constructor(error: Error) {
-    super(`${error.message}: mend the code, and run durable retry`, { kind: "payload" });
-  }
-}
 
 export class Activities implements Engine {
   readonly #socket = new Socket({ fd: 0, readable: true, writable: true });
@@ -62,43 +58,47 @@ export class Activities implements Engine {
   }
 
   #hear(frame: Frame): void {
-    if (frame.type === "attempt") void this.#current.run(frame.attempt, () => this.#run(frame));
+    if (frame.type === "attempt") void isolated()(() => this.#current.run(frame.attempt, () => this.#run(frame)));
     else if (frame.type === "stop") this.#attempts.get(frame.attempt)?.stop();
     else if (frame.type === "reply") this.#asked.get(frame.ask)?.(frame);
   }
 
   async #run(frame: Frame): Promise<void> {
     const [activity, attempt] = [this.activities.get(frame.activity)!, new Attempt(this, frame)];
-    let outcome: Frame | undefined;
-    const run = async () => {
-      outcome = await succeeded(activity, frame.input, (input) => activity.run!(attempt, input));
-    };
     this.#attempts.set(frame.attempt, attempt);
-    try {
-      await this.hooks.reduceRight<() => Promise<void>>(
-        (next, hook) => async () => void (await hook(attempt, next)),
-        run,
-      )();
-      if (!outcome) throw new Error("a hook did not await next(), or swallowed its error");
-    } catch (error) {
-      outcome = failed(activity, error);
-    }
+    const outcome = await perform(activity, attempt, frame, this.hooks).then(
+      (value) => ({ value }),
+      (error) => failed(activity, error),
+    );
     this.#attempts.delete(frame.attempt);
     this.send({ type: "done", attempt: frame.attempt, ...outcome });
   }
 }
 
-export async function succeeded(it: AnyDefinition, input: string, run: (input: unknown) => unknown): Promise<Frame> {
-  const result = await run(fitting(() => decode(input, `input of the ${it.kind} "${it.name}"`, it.options.input)));
-  return { value: fitting(() => packOutput(it, result)) };
+/** Runs one attempt within its hooks, and gives its result as text. */
+export async function perform(activity: AnyActivity, attempt: Attempt, frame: Frame, hooks: readonly Around[] = []) {
+  let value: string | undefined;
+  const run = async () => {
+    const call = (input: unknown) => activity.run!(attempt, input);
+    value = await succeeded(activity, frame.input, formatOf(frame), call, (convert) => attempt.convert(convert));
+  };
+  // A hook may be what commits, so the hooks run within the attempt.
+  return attempt.perform(async () => {
+    await hooks.reduceRight<() => Promise<void>>((next, hook) => async () => void (await hook(attempt, next)), run)();
+    if (value === undefined) throw new Error("a hook did not await next(), or swallowed its error");
+    return value;
+  });
 }
 
-function fitting<T>(convert: () => T): T {
-  try {
-    return convert();
-  } catch (error) {
-    throw error instanceof Failure ? error : new Misfit(error as Error);
-  }
+export async function succeeded(
+  it: AnyDefinition,
+  input: string,
+  format: number,
+  run: (input: unknown) => unknown,
+  converting = fitting,
+): Promise<string> {
+  const result = await run(converting(() => unpack(input, inputOf(it, format))));
+  return converting(() => pack(result, outputOf(it, format)));
 }
 
 export function failed({ options }: AnyDefinition, error: unknown): Frame {

@@ -1,15 +1,19 @@
 /** A program's workflows and activities. */
 
-import { Session } from "node:inspector";
 import { relative } from "node:path";
-import { fileURLToPath } from "node:url";
 import { Activities, type Around } from "./activities.js";
+import { build, subclassesOf } from "./build.js";
 import { Channel, type Frame, hello } from "./channel.js";
 import { optionsOf, packInput, resolve, snakeCase } from "./contracts.js";
 import type * as D from "./definitions.js";
-import { type ErrorClass, register } from "./failure.js";
-import { milliseconds } from "./values.js";
+import { makeDeterministic } from "./determinism.js";
+import { milliseconds } from "./duration.js";
+import { type ErrorClass, Failure, register } from "./failure.js";
+import { checkKinds } from "./kinds.js";
 import { Workflows } from "./workflows.js";
+
+// This cannot wait for `main`, since the modules that an app imports next may keep references to what it replaces.
+if (process.env.DURABLE_INTERPRETER === "workflows") makeDeterministic();
 
 /** Give either `cron`, or `every` so many milliseconds. */
 export interface Schedule {
@@ -28,6 +32,7 @@ export class App {
   /** @internal */
   readonly workflows = new Map<string, D.AnyWorkflow>();
   readonly #activities = new Map<string, D.AnyActivity>();
+  readonly #errors: ErrorClass[] = [];
   readonly #schedules: Frame[] = [];
   readonly #hooks = { start: [] as (() => unknown)[], stop: [] as (() => unknown)[], around: [] as Around[] };
 
@@ -35,7 +40,7 @@ export class App {
   constructor(members: readonly Member[]) {
     for (const member of members) {
       if (typeof member === "function") {
-        register(member);
+        this.#errors.push(member);
         continue;
       }
       if (typeof member?.run !== "function") {
@@ -47,8 +52,9 @@ export class App {
       if ((known.get(member.name) ?? member) !== member)
         throw new Error(`"${member.name}" is defined twice: rename one`);
       known.set(member.name, member);
-      if (member.kind === "activity") member.options.fatal?.forEach(register);
+      if (member.kind === "activity") this.#errors.push(...(member.options.fatal ?? []));
     }
+    this.#errors.forEach(register);
   }
 
   /** Starts a run of a workflow at each tick. */
@@ -100,6 +106,7 @@ export class App {
   async #serve(role: string): Promise<void> {
     // The rest of the program runs first, since this may block.
     await new Promise(setImmediate);
+    checkKinds([...this.#errors, ...subclassesOf<ErrorClass>(Failure)]);
     const activities = [...this.#activities.values()].map((it) => ({
       name: it.name,
       options: optionsOf(it),
@@ -110,28 +117,16 @@ export class App {
       workflows: [...this.workflows.keys()],
       activities,
       schedules: this.#schedules,
-      sources: sources(),
+      ...build(),
     });
     if (role === "workflows") {
       const channel = new Channel(0);
       channel.put(greeting);
       channel.receive();
-      return new Workflows(channel, this.workflows).serve();
+      return new Workflows(channel, this.workflows, this.#activities).serve();
     }
     for (const hook of this.#hooks.start) await hook();
     await new Activities(this.#activities, this.#hooks.around).serve(greeting);
     for (const hook of this.#hooks.stop) await hook();
   }
-}
-
-/** The app's own files. Only the inspector can list the modules that have been loaded. */
-function sources(): string[] {
-  const [session, urls] = [new Session(), [] as string[]];
-  session.connect();
-  session.on("Debugger.scriptParsed", ({ params }) => urls.push(params.url));
-  session.post("Debugger.enable");
-  session.disconnect();
-  return urls
-    .filter((url) => url.startsWith("file:") && !url.includes("/node_modules/"))
-    .map((url) => fileURLToPath(url));
 }

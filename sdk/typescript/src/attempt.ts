@@ -5,9 +5,16 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Readable } from "node:stream";
 import type { Frame } from "./channel.js";
-import { Cancelled, Failure, pack } from "./failure.js";
-import { type Connection, Database, type Dialect } from "./sql.js";
-import { type BlobRef, decode, parse, type Schema } from "./values.js";
+import { formatOf } from "./contracts.js";
+import { Cancelled } from "./failure.js";
+import { fitting, type Misfit } from "./misfit.js";
+import { Records } from "./once.js";
+import type { Connection, Dialect } from "./sql.js";
+import { type Pool, transact } from "./transaction.js";
+import { type BlobRef, HINTED, pack, packJson, type Slot, unpack } from "./values/codec.js";
+import { parse } from "./values/json.js";
+import type { Schema } from "./values/schema.js";
+import { Watched } from "./watched.js";
 
 const BEATS_APART = 10;
 
@@ -20,7 +27,7 @@ export interface Engine {
 export interface OnceOptions<T> {
   /** A step that has several such writes gives each its own. */
   readonly name?: string;
-  /** The connection's, if that is a function. */
+  /** The connection's, if that is a function. It saves a query. */
   readonly dialect?: Dialect;
   readonly schema?: Schema<T>;
 }
@@ -41,7 +48,10 @@ export class Attempt {
   readonly #engine: Engine;
   readonly #frame: Frame;
   readonly #stopper = new AbortController();
-  readonly #onceNames = new Set<string>();
+  readonly #records: Records;
+  /** The writes that the activity has not awaited. The attempt has not succeeded until they have. */
+  readonly #unawaited = new Set<Promise<unknown>>();
+  #misfit?: Misfit;
   #beat = -Infinity;
 
   /** @internal */
@@ -50,6 +60,7 @@ export class Attempt {
     ({ activity: this.activity, run_id: this.runId, number: this.number } = frame);
     ({ interruptions: this.interruptions, idempotency_key: this.idempotencyKey } = frame);
     this.trace = frame.trace || undefined;
+    this.#records = new Records(frame.run_key, Number(frame.step));
   }
 
   /** It aborts when the step is cancelled, the attempt times out, or its claim is lost. Pass it to `fetch` and the like. */
@@ -72,24 +83,25 @@ export class Attempt {
 
   /** Replaces the run's progress, a value of up to 8 KiB. It does not wait for the database. */
   async setProgress(value: unknown): Promise<void> {
-    await this.#ask({ type: "progress", value: pack(value, "progress", "loosely") });
+    await this.#ask({ type: "progress", value: packJson(value, "progress") });
   }
 
   /** Appends an item of up to 64 KiB to the run's stream. It waits only if the database is behind. */
   async stream(item: unknown): Promise<void> {
-    await this.#ask({ type: "stream", value: pack(item, "stream's item", "loosely") });
+    await this.#ask({ type: "stream", value: packJson(item, "stream's item") });
   }
 
   /** Stores how far the activity has got, for the next attempt to resume from. */
   async checkpoint(value: unknown): Promise<void> {
-    const text = pack(value, "checkpoint", "loosely");
+    const slot = this.#slot("checkpoint");
+    const text = slot.format < HINTED ? packJson(value, slot.what) : this.convert(() => pack(value, slot));
     await this.#ask({ type: "checkpoint", value: text });
     this.#frame.checkpoint = text;
   }
 
   /** The latest checkpoint, of this attempt or an earlier one. */
   lastCheckpoint<T>(schema?: Schema<T>): T | undefined {
-    return this.#frame.checkpoint ? decode(this.#frame.checkpoint, "checkpoint", schema) : undefined;
+    return this.#frame.checkpoint ? unpack(this.#frame.checkpoint, this.#slot("checkpoint", schema)) : undefined;
   }
 
   /** Stores up to 256 MiB, until this run is pruned. */
@@ -103,53 +115,71 @@ export class Attempt {
   /** Fetches a blob, of this run or any other. */
   async openBlob(blob: BlobRef): Promise<Readable> {
     const file: FileHandle = await throughFile(async (path) => {
-      await this.#ask({ type: "read_blob", blob: pack(blob, "blob"), path });
+      await this.#ask({ type: "read_blob", blob: packJson(blob, "blob"), path });
       return open(path);
     });
     return file.createReadStream();
   }
 
   /**
-   * Calls `work`, and records its result in this connection's transaction, which you then commit. Every later attempt of
-   * the step gets that result, and does not call `work`.
+   * Runs `work` in a transaction of its own, records its result there, and commits. Every later attempt of the step gets
+   * that result, and does not call `work`.
    */
-  async once<T>(connection: Connection, work: () => T | PromiseLike<T>, options: OnceOptions<T> = {}): Promise<T> {
-    const database = new Database(connection);
-    const { name = "", dialect = database.dialect, schema } = options;
-    if (!dialect) throw new Failure('with a function, once needs the option dialect: "postgres", "mysql" or "sqlite"');
-    if (Buffer.byteLength(name) > 200) throw new Failure("the name for once is over 200 bytes: shorten it");
-    await database.checkInTransaction();
-    // A literal, since drivers do not agree on how to bind bytes.
-    const [hex, step] = [Buffer.from(this.#frame.run_key, "hex").toString("hex"), Number(this.#frame.step)];
-    const run = dialect === "postgres" ? `decode('${hex}', 'hex')` : `X'${hex}'`;
-    const into = `INTO durable_once (run_key, step, name) VALUES (${run}, ${step}, ?)`;
-    const where = `WHERE run_key = ${run} AND step = ${step} AND name = ?`;
-    const read = async () => {
-      const lock = dialect === "sqlite" ? "" : " FOR UPDATE";
-      const [row] = await database.run(`SELECT result FROM durable_once ${where}${lock}`, name);
-      if (!row)
-        throw new Error("the step's row in durable_once is not in sight: use one transaction, and return its rows");
-      return Object.values(row)[0]?.toString() as string | undefined;
+  transaction<C extends Connection, T>(
+    pool: Pool<C>,
+    work: (connection: C) => T | PromiseLike<T>,
+    options: OnceOptions<T> = {},
+  ): Promise<T> {
+    return this.#watch(transact(pool, (connection) => this.#once(connection, () => work(connection), options, false)));
+  }
+
+  /** The same within a transaction that you have begun. If you do not commit that, the attempt fails. */
+  once<T>(connection: Connection, work: () => T | PromiseLike<T>, options: OnceOptions<T> = {}): Promise<T> {
+    return this.#watch(this.#once(connection, work, options, true));
+  }
+
+  /** @internal Runs the activity's function, and then sees that what `once` wrote is committed. */
+  async perform<T>(work: () => Promise<T>): Promise<T> {
+    let result, uncommitted;
+    try {
+      result = await work();
+      await Promise.all(this.#unawaited);
+    } catch (error) {
+      throw this.#misfit ?? error;
+    } finally {
+      uncommitted = await this.#records.uncommitted();
+    }
+    if (uncommitted) throw uncommitted;
+    return result;
+  }
+
+  /** @internal Converts a value. If that fails, the run stalls, whatever a hook or a driver makes of the error. */
+  convert<T>(convert: () => T): T {
+    try {
+      return fitting(convert);
+    } catch (error) {
+      throw (this.#misfit = error as Misfit);
+    }
+  }
+
+  async #once<T>(connection: Connection, work: () => T | PromiseLike<T>, options: OnceOptions<T>, isForeign: boolean) {
+    const { name = "", dialect, schema } = options;
+    const slot = this.#slot("result of once", schema);
+    const make = async () => {
+      const result = await work();
+      return this.convert(() => pack(result, slot));
     };
-    // On MySQL an ignored insert would take a shared lock, and two attempts that wait would then deadlock.
-    await database.run(
-      `INSERT ${into} ${dialect === "mysql" ? "ON DUPLICATE KEY UPDATE step = step" : "ON CONFLICT DO NOTHING"}`,
-      name,
-    );
-    let text = await read();
-    if (text !== undefined && this.#onceNames.has(name)) {
-      throw new Failure(`this attempt has called once twice under the name "${name}": give each write its own name`);
-    }
-    this.#onceNames.add(name);
-    if (text === undefined) {
-      await database.run(
-        `UPDATE durable_once SET result = ? ${where}`,
-        pack(await work(), "result of once", schema),
-        name,
-      );
-      text = await read();
-    }
-    return decode(text!, "result of once", schema);
+    const text = await this.#records.recall(connection, { name, dialect, isForeign, make });
+    return this.convert(() => unpack(text, slot));
+  }
+
+  #watch<T>(write: Promise<T>): Promise<T> {
+    this.#unawaited.add(write);
+    return Watched.of(write, () => this.#unawaited.delete(write));
+  }
+
+  #slot<T>(what: string, schema?: Schema<T>): Slot<T> {
+    return { what, schema, format: formatOf(this.#frame) };
   }
 
   async #ask(about: Frame): Promise<string> {

@@ -1,13 +1,18 @@
 /** The handle through which a workflow does everything. */
 
+import type { Callee } from "./caller.js";
 import { type Branch, first, type ResultOf } from "./combine.js";
-import { callOf, packInput, packOutput, readOutput, resolve } from "./contracts.js";
+import { callOf, inputOf, outputOf, readOutput, resolve } from "./contracts.js";
 import type { Copy } from "./copy.js";
 import type * as D from "./definitions.js";
-import { accept, asFailure, dump, pack, TimedOut } from "./failure.js";
-import { Mailbox, type Reply } from "./mailbox.js";
-import { Scope, Step } from "./step.js";
-import { decode, milliseconds, type Schema } from "./values.js";
+import { milliseconds } from "./duration.js";
+import { dump, TimedOut } from "./failure.js";
+import type { Mailbox, Reply } from "./mailbox.js";
+import { runSaga, type Saga } from "./saga.js";
+import { Scope, type Step } from "./step.js";
+import { accept, pack, packJson, unpack } from "./values/codec.js";
+import type { Schema } from "./values/schema.js";
+import { Watched } from "./watched.js";
 
 const PARENT_CLOSES = ["cancel", "terminate", "abandon"] as const;
 
@@ -18,23 +23,11 @@ export interface ChildOptions {
   readonly onParentClose?: (typeof PARENT_CLOSES)[number];
 }
 
-/** The list of what to undo. See `Context.saga`. */
-export interface Saga {
-  /** Adds an undo. Add it before its step, which may half happen. So it must cope with there being nothing to undo. */
-  undo<A extends D.AnyActivity>(activity: D.Named<A>, ...input: D.Arguments<D.InputOf<A>, D.AttemptOptions>): void;
-  /** Adds the undo of one call, and hands the call back. The undo is passed over if no attempt of that call began. */
-  undoOf<T, A extends D.AnyActivity>(
-    call: Step<T>,
-    activity: D.Named<A>,
-    ...input: D.Arguments<D.InputOf<A>, D.AttemptOptions>
-  ): Step<T>;
-}
-
 /**
  * A workflow's only link to the world.
  *
  * A workflow is run again from its journal, so it must decide the same each time. It awaits only what this context gives
- * it, and leaves I/O, timers, the clock and `Math.random` alone. A request to cancel rejects the waits under way with
+ * it, and leaves I/O and timers alone. A request to cancel rejects the waits under way with
  * `Cancelled`, once. Later steps work, so it can compensate. Durations are in milliseconds.
  */
 export class Context {
@@ -44,8 +37,8 @@ export class Context {
   readonly runId: string;
 
   /** @internal */
-  constructor(copy: Copy, workflow: D.AnyWorkflow, runId: string) {
-    [this.#copy, this.#workflow, this.#mailbox] = [copy, workflow, new Mailbox(copy)];
+  constructor(copy: Copy, workflow: D.AnyWorkflow, mailbox: Mailbox, runId: string) {
+    [this.#copy, this.#workflow, this.#mailbox] = [copy, workflow, mailbox];
     this.runId = runId;
   }
 
@@ -54,8 +47,10 @@ export class Context {
     activity: D.Named<A>,
     ...[input, options]: D.Arguments<D.InputOf<A>, D.AttemptOptions>
   ): Step<D.OutputOf<A>> {
-    const read = (text: string) => readOutput(resolve(activity, "activity"), text);
-    return this.#copy.step({ type: "activity", ...callOf(activity, input, options) }, read);
+    const [it, { format }] = [resolve<A>(activity, "activity"), this.#copy];
+    const on = { type: "activity", ...callOf(format, it, input, options) };
+    const step = this.#copy.step(on, (text) => readOutput(it, text, format));
+    return this.#mind(`the call of "${it.name}"`, this.call, step, true);
   }
 
   /** Starts a run of another workflow. */
@@ -66,131 +61,134 @@ export class Context {
     const [child, { id, onParentClose = "cancel" } = {}] = [resolve(workflow, "workflow"), options];
     if (!PARENT_CLOSES.includes(onParentClose))
       throw new TypeError(`onParentClose is one of ${PARENT_CLOSES.join(", ")}`);
-    const on = { name: child.name, input: packInput(child, input), id: id?.toString(), on_parent_close: onParentClose };
-    return this.#copy.step({ type: "child", ...on }, (text) => readOutput(child, text));
+    const { format } = this.#copy;
+    const on = {
+      type: "child",
+      name: child.name,
+      input: pack(input, inputOf(child, format)),
+      id: id?.toString(),
+      on_parent_close: onParentClose,
+    };
+    const step = this.#copy.step(on, (text) => readOutput(child, text, format));
+    return onParentClose === "abandon" ? step : this.#mind(`the call of "${child.name}"`, this.child, step, true);
   }
 
   /** A durable timer. While it runs, the workflow occupies no worker. */
   sleep(delay: number): Step<void> {
-    return this.#copy.step({ type: "sleep", ms: milliseconds(delay) });
+    return this.#mind("a sleep", this.sleep, this.#copy.step({ type: "sleep", ms: milliseconds(delay) }));
   }
 
   /** A durable timer that ends once the database's clock has reached a time. */
   sleepUntil(time: Date): Step<void> {
-    return this.#copy.step({ type: "sleep_until", unix_ms: milliseconds(time.getTime()) });
+    const step = this.#copy.step({ type: "sleep_until", unix_ms: milliseconds(time.getTime()) });
+    return this.#mind("a sleep", this.sleepUntil, step);
   }
 
   /** Ends once nothing that this run has given up on can still have an effect. Await it before compensating by hand. */
   settled(): Step<void> {
-    return this.#copy.step({ type: "settled" });
+    return this.#mind("cx.settled", this.settled, this.#copy.step({ type: "settled" }));
   }
 
-  /** The next signal of this name. They are kept in order. */
-  receive<In>(signal: D.Signal<In>): Step<In> {
-    return this.#mailbox.receive(resolve<D.AnySignal>(signal, "signal"));
+  /** The next signal of this name. They are kept in order. Its payload is `unknown`, unless it has a validator. */
+  receive<In>(signal: D.Validated<D.Signal<In>, In>): Step<In>;
+  receive<In>(signal: D.Signal<In>): Step<unknown>;
+  receive(signal: D.AnySignal): Step<unknown> {
+    const it = resolve(signal, "signal");
+    return this.#mind(`a receive of "${it.name}"`, this.receive, this.#mailbox.receive(it));
   }
 
   /** The next update of this name. Its sender waits for the reply, which may come many steps later. */
-  receiveUpdate<In, Out>(update: D.Update<In, Out>): Step<[In, Reply<Out>]> {
-    return this.#mailbox.receive(resolve<D.AnyUpdate>(update, "update"));
+  receiveUpdate<In, Out>(update: D.Validated<D.Update<In, Out>, In>): Step<[In, Reply<Out>]>;
+  receiveUpdate<In, Out>(update: D.Update<In, Out>): Step<[unknown, Reply<Out>]>;
+  receiveUpdate(update: D.AnyUpdate): Step<[unknown, Reply<unknown>]> {
+    const it = resolve(update, "update");
+    return this.#mind(`a receive of "${it.name}"`, this.receiveUpdate, this.#mailbox.receive(it));
   }
 
   /** Runs a handler for each signal, beside the workflow. If it fails, so does the run. */
-  onSignal<In>(signal: D.Signal<In>, handler: (payload: In) => unknown): void {
-    this.#mailbox.handle(resolve<D.AnySignal>(signal, "signal"), handler);
+  onSignal<In>(signal: D.Validated<D.Signal<In>, In>, handler: (payload: In) => unknown): void;
+  onSignal<In>(signal: D.Signal<In>, handler: (payload: unknown) => unknown): void;
+  onSignal(signal: D.AnySignal, handler: (payload: unknown) => unknown): void {
+    this.#mailbox.handle(resolve(signal, "signal"), handler);
   }
 
   /** The same for updates. The sender gets the handler's answer or its `Failure`, and the run goes on. */
-  onUpdate<In, Out>(update: D.Update<In, Out>, handler: (payload: In) => Out | PromiseLike<Out>): void {
-    this.#mailbox.handle(resolve<D.AnyUpdate>(update, "update"), handler);
+  onUpdate<In, Out>(update: D.Validated<D.Update<In, Out>, In>, handler: (payload: In) => Out | PromiseLike<Out>): void;
+  onUpdate<In, Out>(update: D.Update<In, Out>, handler: (payload: unknown) => Out | PromiseLike<Out>): void;
+  onUpdate(update: D.AnyUpdate, handler: (payload: unknown) => unknown): void {
+    this.#mailbox.handle(resolve(update, "update"), handler);
   }
 
   /** Waits until no handler is running, and no signal is waiting for one. */
   handlersIdle(): Promise<void> {
-    return this.#mailbox.idle();
+    return this.#watch("cx.handlersIdle", this.handlersIdle, () => this.#mailbox.idle());
   }
 
   /** Answers a query from now on, even after the run has ended. The handler only reads. */
-  onQuery<In, Out>(query: D.Query<In, Out>, handler: (argument: In) => Out): void {
-    const it = resolve<D.AnyQuery>(query, "query");
-    this.#copy.queries.set(it.name, (text) =>
-      packOutput(it, handler(accept(text, "query's argument", it.options.input))),
-    );
+  onQuery<In, Out>(query: D.Validated<D.Query<In, Out>, In>, handler: (argument: In) => Out): void;
+  onQuery<In, Out>(query: D.Query<In, Out>, handler: (argument: unknown) => Out): void;
+  onQuery(query: D.AnyQuery, handler: (argument: unknown) => unknown): void {
+    const [it, { format }] = [resolve(query, "query"), this.#copy];
+    const argument = { ...inputOf(it, format), what: "query's argument" };
+    this.#copy.queries.set(it.name, (text) => pack(handler(accept(text, argument)), outputOf(it, format)));
     this.#copy.send({ type: "on_query", name: it.name });
   }
 
   /** Waits until a condition over the workflow's own variables is true. */
   until(condition: () => unknown): Step<void> {
-    return this.#copy.until(condition);
+    return this.#mind("cx.until", this.until, this.#copy.until(condition));
   }
 
   /** Gives every result, in the order given. Unlike with `Promise.all`, the first failure cancels the rest. */
-  async all<const B extends readonly Branch[]>(branches: B): Promise<{ -readonly [K in keyof B]: ResultOf<B[K]> }> {
-    const results = await first(this.#copy, [...branches], branches.length, false);
-    return branches.map((_, place) => results.get(place)) as never;
+  all<const B extends readonly Branch[]>(branches: B): Promise<{ -readonly [K in keyof B]: ResultOf<B[K]> }> {
+    return this.#watch("cx.all", this.all, async () => {
+      const results = await first(this.#copy, [...branches], branches.length, false);
+      return branches.map((_, place) => results.get(place)) as never;
+    });
   }
 
   /** Gives the first successes as they came, and cancels the rest. It rejects once that many are out of reach. */
-  async some<B extends Branch>(count: number, branches: readonly B[]): Promise<ResultOf<B>[]> {
-    return [...(await first(this.#copy, [...branches], count, true)).values()] as ResultOf<B>[];
+  some<B extends Branch>(count: number, branches: readonly B[]): Promise<ResultOf<B>[]> {
+    return this.#watch("cx.some", this.some, () => this.#some(count, branches));
   }
 
   /** Gives the first success, and cancels the rest. If all fail, it rejects with the last failure. */
-  async any<B extends Branch>(branches: readonly B[]): Promise<ResultOf<B>> {
-    return (await this.some(1, branches))[0]!;
+  any<B extends Branch>(branches: readonly B[]): Promise<ResultOf<B>> {
+    return this.#watch("cx.any", this.any, async () => (await this.#some(1, branches))[0]!);
   }
 
   /** Ends as whichever ends first does. Unlike `Promise.race`, it cancels the others. */
-  async race<B extends Branch>(branches: readonly B[]): Promise<ResultOf<B>> {
-    const [won] = (await first(this.#copy, [...branches], 1, false)).values();
-    return won as ResultOf<B>;
+  race<B extends Branch>(branches: readonly B[]): Promise<ResultOf<B>> {
+    return this.#watch("cx.race", this.race, async () => {
+      const [won] = (await first(this.#copy, [...branches], 1, false)).values();
+      return won as ResultOf<B>;
+    });
   }
 
   /** Cancels the branch and rejects with `TimedOut`, if it takes too long. */
-  async timeout<T>(limit: number, branch: Branch<T>): Promise<T> {
-    const ended = await first(this.#copy, [branch, this.sleep(limit)], 1, false);
-    if (!ended.has(0)) throw new TimedOut(`it had not ended after ${limit} ms`);
-    return ended.get(0) as T;
+  timeout<T>(limit: number, branch: Branch<T>): Promise<T> {
+    return this.#watch("cx.timeout", this.timeout, async () => {
+      const ended = await first(this.#copy, [branch, this.sleep(limit)], 1, false);
+      if (!ended.has(0)) throw new TimedOut(`it had not ended after ${limit} ms`);
+      return ended.get(0) as T;
+    });
   }
 
   /** Holds back a request to cancel the run until the work has ended. */
-  async shield<T>(work: Branch<T>): Promise<T> {
-    this.#copy.send({ type: "shield" });
-    try {
-      return await (typeof work === "function" ? work() : work);
-    } finally {
-      this.#copy.send({ type: "unshield" });
-    }
+  shield<T>(work: Branch<T>): Promise<T> {
+    return this.#watch("cx.shield", this.shield, async () => {
+      this.#copy.send({ type: "shield" });
+      try {
+        return await (typeof work === "function" ? work() : work);
+      } finally {
+        this.#copy.send({ type: "unshield" });
+      }
+    });
   }
 
   /** Runs a function. If that fails or is cancelled, the undos that it added are called, last first. */
-  async saga<T>(body: (saga: Saga) => PromiseLike<T>): Promise<T> {
-    const [copy, saga] = [this.#copy, this.#copy.number()];
-    let isOpen = true;
-    const add = (of: number | undefined, ...call: Parameters<typeof callOf>) => {
-      if (!isOpen) throw new Error("a saga takes undos only while its function is running: await all that it begins");
-      copy.send({ type: "undo", saga, call: callOf(...call), of });
-    };
-    try {
-      const result = await body({
-        undo: (activity, ...[input, options]) => add(undefined, activity, input, options),
-        undoOf(call, activity, ...[input, options]) {
-          if (!(call instanceof Step)) throw new TypeError("undoOf takes a call that has not been awaited");
-          add(call.wait, activity, input, options);
-          return call;
-        },
-      });
-      copy.send({ type: "keep", saga });
-      return result;
-    } catch (error) {
-      const cause = asFailure(error);
-      // A bug ends the run even if the workflow would catch it, since the saga has neither succeeded nor been undone.
-      if (cause) await copy.step({ type: "unwind", saga, cause: dump(cause) });
-      else copy.fail(error);
-      throw error;
-    } finally {
-      isOpen = false;
-    }
+  saga<T>(body: (saga: Saga) => PromiseLike<T>): Promise<T> {
+    return this.#watch("cx.saga", this.saga, () => runSaga(this.#copy, body));
   }
 
   /** The time by the database's clock, recorded. */
@@ -210,15 +208,16 @@ export class Context {
 
   /** Calls `make` and records its value. A replay gets that without the call. It must be quick, and safe to repeat. */
   record<T>(name: string, make: () => T, schema?: Schema<T>): T {
-    let text = this.#copy.ask("recall", { name }).slice(1, -1);
+    const slot = { what: "recorded value", schema, format: this.#copy.format };
+    let text: string | undefined = this.#copy.ask("recall", { name });
     try {
-      text ||= this.#copy.ask("record", { name, value: pack(Scope.current.exit(make), "recorded value", schema) });
+      text ??= this.#copy.ask("record", { name, value: Scope.current.exit(() => pack(make(), slot)) });
     } catch (error) {
       // With no value in the journal a replay could not fail the same way, so the workflow must not go on.
       this.#copy.end({ type: "bug", failure: dump(error) });
       throw error;
     }
-    return decode(text, "recorded value", schema);
+    return unpack(text, slot);
   }
 
   /** Guards a change to the code: false in a run that passed this point before the change, true in every other. */
@@ -228,12 +227,12 @@ export class Context {
 
   /** Replaces the run's progress, a value of up to 8 KiB. */
   setProgress(value: unknown): void {
-    this.#copy.ask("progress", { value: pack(value, "progress", "loosely") });
+    this.#copy.ask("progress", { value: packJson(value, "progress") });
   }
 
   /** Appends an item of up to 64 KiB to the run's stream. */
   stream(item: unknown): void {
-    this.#copy.ask("stream", { value: pack(item, "stream's item", "loosely") });
+    this.#copy.ask("stream", { value: packJson(item, "stream's item") });
   }
 
   /** Gives the run a label that it can be found by, in place of any that has this name. */
@@ -241,9 +240,41 @@ export class Context {
     this.#copy.ask("label", { name, value: String(value) });
   }
 
-  /** Begins this run afresh, so that its replay stays short. It keeps its id, and the signals it has not received. */
+  /**
+   * Begins this run afresh, so that its replay stays short. It keeps its id, and the signals it has not received. If it
+   * has handlers, await `handlersIdle` before you work out the input.
+   */
   async continueAsNew(input?: unknown): Promise<never> {
-    await this.#mailbox.close(() => this.#copy.end({ type: "continue", input: packInput(this.#workflow, input) }));
+    const [copy, mailbox] = [this.#copy, this.#mailbox];
+    mailbox.checkOutside("continueAsNew");
+    if (mailbox.isBusy && !copy.isStrict) {
+      copy.log("continueAsNew waits for handlers, and its input may lack what they change: call handlersIdle first");
+    } else if (mailbox.isBusy && input !== undefined && input !== null) {
+      const message =
+        "continueAsNew was called while a handler was running, so its input may lack what that changes: " +
+        "wait for handlersIdle before you work out the input";
+      copy.end({ type: "not_durable", message });
+    }
+    await mailbox.close(() => copy.end({ type: "continue", input: pack(input, inputOf(this.#workflow, copy.format)) }));
     return new Promise(() => {});
+  }
+
+  async #some<B extends Branch>(count: number, branches: readonly B[]): Promise<ResultOf<B>[]> {
+    return [...(await first(this.#copy, [...branches], count, true)).values()] as ResultOf<B>[];
+  }
+
+  /** Notes where the workflow called a method, in case it never awaits the step. */
+  #mind<T>(what: string, method: Callee, step: Step<T>, hasEffect = false): Step<T> {
+    this.#copy.unawaited.add(step, what, method, hasEffect);
+    return step;
+  }
+
+  /** The same for a promise. One more in the chain could change the order of an earlier format's steps. */
+  #watch<T>(what: string, method: Callee, begin: () => Promise<T>): Promise<T> {
+    if (!this.#copy.isStrict) return begin();
+    const { unawaited } = this.#copy;
+    const watched: Watched<T> = Watched.of(begin(), () => unawaited.forget(watched));
+    unawaited.add(watched, what, method);
+    return watched;
   }
 }

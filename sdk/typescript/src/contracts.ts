@@ -1,9 +1,9 @@
 /** Definitions, as the frames have them. */
 
 import type { Frame } from "./channel.js";
-import type { AnyActivity, AnyDefinition, AttemptOptions } from "./definitions.js";
-import { pack } from "./failure.js";
-import { decode, milliseconds } from "./values.js";
+import type { AnyActivity, AnyDefinition, AttemptOptions, OutputOf } from "./definitions.js";
+import { milliseconds } from "./duration.js";
+import { HINTED, pack, separate, type Slot, unpack, withFormerJson } from "./values/codec.js";
 
 const DURATIONS = ["backoff", "maxBackoff", "retryFor", "attemptTimeout", "heartbeatTimeout", "deadline"];
 const OTHERS = ["attempts", "atMostOnce", "noOverlap", "stallWhenExhausted"];
@@ -16,16 +16,31 @@ export function resolve<D extends AnyDefinition>(given: D | string, kind: D["kin
   throw new TypeError(`this takes what ${kind}() gives, or its name, and not ${given?.kind ?? typeof given}`);
 }
 
-export function packInput({ kind, name, options }: AnyDefinition, input: unknown): string {
-  return pack(input, `input of the ${kind} "${name}"`, options.input);
+export function inputOf({ kind, name, options }: AnyDefinition, format: number): Slot {
+  return { what: `input of the ${kind} "${name}"`, schema: options.input, format };
 }
 
-export function packOutput({ kind, name, options }: AnyDefinition, output: unknown): string {
-  return pack(output, `result of the ${kind} "${name}"`, options.output);
+export function outputOf({ kind, name, options }: AnyDefinition, format: number): Slot {
+  return { what: `result of the ${kind} "${name}"`, schema: options.output, format };
 }
 
-export function readOutput({ kind, name, options }: AnyDefinition, text: string) {
-  return decode(text, `result of the ${kind} "${name}"`, options.output);
+/** For a program outside a run, which cannot know the run's format. Any run can read what it writes. */
+export function packInput(definition: AnyDefinition, input: unknown): string {
+  return pack(input, inputOf(definition, HINTED));
+}
+
+/** The JSON and the hints of a start. */
+export function packStart(workflow: AnyDefinition, input: unknown): [json: string, hints?: string] {
+  return separate(withFormerJson(packInput(workflow, input), input, inputOf(workflow, HINTED)));
+}
+
+export function readOutput<D extends AnyDefinition>(definition: D, text: string, format = HINTED): OutputOf<D> {
+  return unpack(text, outputOf(definition, format)) as OutputOf<D>;
+}
+
+/** The format of the run that a frame or an answer is about. */
+export function formatOf(frame: Frame): number {
+  return frame.format ?? HINTED - 1;
 }
 
 export function snakeCase(fields: object): Record<string, unknown> {
@@ -44,9 +59,9 @@ export function optionsOf(activity: AnyActivity, overrides?: AttemptOptions): Fr
   return snakeCase(sent);
 }
 
-export function callOf(given: AnyActivity | string, input: unknown, overrides?: AttemptOptions): Frame {
+export function callOf(format: number, given: AnyActivity | string, input: unknown, overrides?: AttemptOptions): Frame {
   const activity = resolve(given, "activity");
-  const [text, key] = [packInput(activity, input), activity.options.limitKey];
+  const [text, key] = [pack(input, inputOf(activity, format)), activity.options.limitKey];
   return {
     name: activity.name,
     input: text,

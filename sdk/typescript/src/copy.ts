@@ -1,9 +1,14 @@
 /** One copy of a workflow. It goes as far as it can after each frame, and tells the engine what it waits for. */
 
 import { setImmediate } from "node:timers";
+import { placeIn } from "./caller.js";
 import type { Channel, Frame } from "./channel.js";
 import { asFailure, calls, Cancelled, dump, type Failure, load } from "./failure.js";
+import { isolated } from "./isolation.js";
+import type { Moment } from "./moment.js";
 import { Scope, Step } from "./step.js";
+import { Unawaited } from "./unawaited.js";
+import { HINTED } from "./values/codec.js";
 
 const later = setImmediate;
 
@@ -12,17 +17,33 @@ export class Copy {
   readonly queries = new Map<string, (argument: string) => string>();
   /** The failures of promises and steps that nothing has handled so far. */
   readonly unhandled = new Map<unknown, Failure>();
+  readonly unawaited = new Unawaited();
   isAnswering = false;
+  /** Its clock and its random numbers, for as long as it runs on one frame. */
+  moment?: Moment;
 
   /** The last frame, which is sent once all is quiet. What the copy asks for meanwhile is ignored. */
   #end?: Frame;
   #last = 0;
   readonly #waits = new Map<number, (frame: Frame) => void>();
   readonly #conditions = new Map<Step<void>, () => unknown>();
-  /** The steps that are worth a word if they are open as the workflow returns, each with its name in the log. */
-  readonly #open = new Map<Step<unknown>, { what: string; hasEffect: boolean }>();
 
-  constructor(readonly channel: Channel) {}
+  /** Runs the copy's code, in a context that no other copy shares. */
+  readonly #isolated = isolated();
+
+  constructor(
+    readonly channel: Channel,
+    readonly format: number,
+  ) {}
+
+  /** Whether the run is held to the rules that came with hints. One that began before must end as it would have. */
+  get isStrict(): boolean {
+    return this.format >= HINTED;
+  }
+
+  run<T>(work: () => T): T {
+    return this.#isolated(() => Scope.current.run(this.scope, work));
+  }
 
   get isOver(): boolean {
     return this.#end !== undefined;
@@ -35,28 +56,26 @@ export class Copy {
   step<T = void>(on: Frame, read?: (text: string) => T): Step<T> {
     const step = new Step<T>(Scope.within(this));
     const wait = (step.wait = this.open(on, ({ value, failure }) => {
-      if (!failure) return step.end(() => read?.(value) as T);
+      if (!failure) return step.end(() => this.#read(() => read?.(value) as T));
       const error = load(failure);
       if (!step.wasAwaited && !(error instanceof Cancelled)) this.unhandled.set(step, error);
       step.fail(error);
     }));
     step.changed = () => {
       if (step.isDone) this.drop(wait);
-      if (step.isDone) this.forget(step);
       if (step.wasAwaited) this.unhandled.delete(step);
     };
-    if (on.name !== undefined && on.on_parent_close !== "abandon") this.mind(step, `the call of "${on.name}"`, true);
-    else if (on.type.startsWith("sleep")) this.mind(step, "a sleep");
     return step;
   }
 
-  /** Has the log name a step that the workflow forgets to await. */
-  mind<T>(step: Step<T>, what: string, hasEffect = false): void {
-    this.#open.set(step as Step<unknown>, { what, hasEffect });
-  }
-
-  forget<T>(step: Step<T>): void {
-    this.#open.delete(step as Step<unknown>);
+  /** If the workflow could catch a result that does not fit, it would take a step that has succeeded for a failure. */
+  #read<T>(read: () => T): T {
+    try {
+      return read();
+    } catch (error) {
+      if (this.isStrict) this.fail(error);
+      throw error;
+    }
   }
 
   until(condition: () => unknown, scope = Scope.within(this)): Step<void> {
@@ -118,12 +137,11 @@ export class Copy {
   }
 
   /** It is for the caller to say so at once, while the app's line is on the stack. */
-  refuse(what: string): Error {
+  refuse(what: string, remedy = "do that in an activity, or wait with cx.sleep"): Error {
     const [limit, traced] = [Error.stackTraceLimit, ((Error.stackTraceLimit = 50), new Error())];
     Error.stackTraceLimit = limit;
     const line = calls(traced).find((call) => !call.includes("/node_modules/"));
-    const place = line?.match(/\(?(?:file:\/\/)?(\/[^)]+)\)?$/)?.[1];
-    const message = `the workflow ${what}${place ? ` at ${place}` : ""}: do that in an activity, or wait with cx.sleep`;
+    const message = `the workflow ${what}${placeIn(line)}: ${remedy}`;
     this.end({ type: "not_durable", message });
     return new Error(message);
   }
@@ -131,19 +149,22 @@ export class Copy {
   /** Waits until no promise can move, and no condition is true. Then it sends the end, if there is one. */
   async settle(): Promise<void> {
     do await new Promise((quiet) => later(quiet));
-    while (!this.isOver && Scope.current.run(this.scope, () => this.#endOneCondition()));
+    while (!this.isOver && this.#conditions.size > 0 && this.run(() => this.#endOneCondition()));
     if (this.#waits.size + this.#conditions.size === 0 && !this.isOver) {
       this.refuse("awaits something that its context did not give it");
     }
-    if (this.#end?.value !== undefined) {
-      const [missed] = this.unhandled.values();
-      this.#end = missed ? { type: "return", failure: dump(missed) } : this.#end;
-      for (const [step, { what, hasEffect }] of this.#open) {
-        if (!step.wasAwaited) this.log(`${what} was never awaited, and has no result`);
-        else if (hasEffect) this.log(`${what} is cancelled, since the workflow returned first: is an await missing?`);
-      }
-    }
-    if (this.#end) this.channel.put(this.#end);
+    if (this.#end) this.channel.put(this.#reviewed(this.#end));
+  }
+
+  /** A workflow does not succeed if it has overlooked a failure, or forgotten a call. */
+  #reviewed(end: Frame): Frame {
+    const isReturn = end.value !== undefined;
+    if (!isReturn && !(end.type === "continue" && this.isStrict)) return end;
+    const [[missed], mistakes] = [this.unhandled.values(), [...this.unawaited.mistakes()]];
+    if (missed) return { type: "return", failure: dump(missed) };
+    if (this.isStrict && mistakes[0]) return { type: "bug", failure: dump(new Error(mistakes[0])) };
+    for (const mistake of mistakes) this.log(mistake);
+    return end;
   }
 
   /** One at a time, since what follows it may make another's condition false again. */

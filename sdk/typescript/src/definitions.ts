@@ -3,10 +3,10 @@
 import type { Attempt } from "./attempt.js";
 import type { Context } from "./context.js";
 import type { ErrorClass } from "./failure.js";
-import type { Schema } from "./values.js";
+import type { Schema } from "./values/schema.js";
 
 export interface Schemas<In, Out> {
-  /** It checks each value, and can make again what JSON loses, such as a date. */
+  /** It validates what comes from outside. A value from a typed caller is checked, and not transformed again. */
   readonly input?: Schema<In>;
   readonly output?: Schema<Out>;
 }
@@ -63,12 +63,15 @@ export type Signal<In> = Definition<"signal", In, void, string>;
 export type Update<In, Out> = Definition<"update", In, Out, string>;
 export type Query<In, Out> = Definition<"query", In, Out, string>;
 
+/** A signal, an update or a query that has a validator. Anyone can send one, so without that its payload is `unknown`. */
+export type Validated<D, In> = D & { readonly options: { readonly input: Schema<In> } };
+
 /* eslint-disable @typescript-eslint/no-explicit-any -- Nothing else is a bound for every input. */
-export type AnyActivity = Activity<any, any>;
-export type AnyWorkflow = Workflow<any, any>;
+export type AnyActivity = Activity<any, unknown>;
+export type AnyWorkflow = Workflow<any, unknown>;
 export type AnySignal = Signal<any>;
-export type AnyUpdate = Update<any, any>;
-export type AnyQuery = Query<any, any>;
+export type AnyUpdate = Update<any, unknown>;
+export type AnyQuery = Query<any, unknown>;
 export type AnyDefinition = Definition<string, any, any, string>;
 /* eslint-enable @typescript-eslint/no-explicit-any */
 
@@ -117,17 +120,29 @@ export function workflow(name: string, ...rest: unknown[]): AnyDefinition {
 }
 
 /** A message to a run. With a schema, one of the wrong type is rejected and passed over. */
-export function signal<In = void>(name: string, input?: Schema<In>): Signal<In> {
+export function signal<In>(name: string, input: Schema<In>): Validated<Signal<In>, In>;
+export function signal<In = void>(name: string, input?: Schema<In>): Signal<In>;
+export function signal(name: string, input?: Schema<unknown>): AnyDefinition {
   return define("signal", name, [{ input }]);
 }
 
 /** A signal whose sender waits for an answer. */
-export function update<In = void, Out = void>(name: string, schemas?: Schemas<In, Out>): Update<In, Out> {
+export function update<In, Out = void>(
+  name: string,
+  schemas: Schemas<In, Out> & { input: Schema<In> },
+): Validated<Update<In, Out>, In>;
+export function update<In = void, Out = void>(name: string, schemas?: Schemas<In, Out>): Update<In, Out>;
+export function update(name: string, schemas?: Schemas<unknown, unknown>): AnyDefinition {
   return define("update", name, [schemas]);
 }
 
 /** A question that changes nothing, and can be asked even after the run has ended. */
-export function query<In = void, Out = void>(name: string, schemas?: Schemas<In, Out>): Query<In, Out> {
+export function query<In, Out = void>(
+  name: string,
+  schemas: Schemas<In, Out> & { input: Schema<In> },
+): Validated<Query<In, Out>, In>;
+export function query<In = void, Out = void>(name: string, schemas?: Schemas<In, Out>): Query<In, Out>;
+export function query(name: string, schemas?: Schemas<unknown, unknown>): AnyDefinition {
   return define("query", name, [schemas]);
 }
 

@@ -2,11 +2,14 @@
 
 import { fileURLToPath } from "node:url";
 import { inspect } from "node:util";
-import { decode, parse, type Schema, stringify } from "./values.js";
+import { packFields, type PackedFields, restoreFields } from "./fields.js";
+import { checkKinds, kindOf, nameKind } from "./kinds.js";
+import { ancestry, classNamed, classWith } from "./values/classes.js";
+import { parse, stringify } from "./values/json.js";
 
-const MAX_VALUE_BYTES = 4 * 1024 * 1024;
 const TEXT = 8000;
-const FIELD = 2000;
+const FIELDS = 16_000;
+const CAUSE_FIELDS = 2000;
 const CAUSES = 3;
 const OWN_FOLDER = fileURLToPath(new URL(".", import.meta.url));
 
@@ -18,7 +21,7 @@ export interface Described {
   message: string;
   details?: unknown;
   retryable?: boolean;
-  origin?: { classes?: string[]; fields?: object; stack?: string; cause?: Described | null };
+  origin?: PackedFields & { classes?: string[]; stack?: string; cause?: Described | null };
 }
 
 /** What each error from the engine was made of. */
@@ -29,7 +32,8 @@ const classes = new Map<string, ErrorClass>();
  * Why a step or a run did not produce a result.
  *
  * Thrown in an activity, it ends that with no further attempt. Thrown in a workflow, it fails the run, and sagas undo.
- * Extend it for your own failures: a subclass's `kind` is its name. Whatever a step throws is an instance of it.
+ * Extend it for your own failures: a subclass's `kind` is its name, or the one that `registerClass` gives it. Whatever a
+ * step throws is an instance of it.
  */
 export class Failure extends Error {
   readonly kind: string;
@@ -38,16 +42,23 @@ export class Failure extends Error {
 
   constructor(message = "", options: { kind?: string; details?: unknown; cause?: unknown } = {}) {
     super(message, options);
-    this.name = new.target.name;
+    this.name = kindOf(new.target.prototype);
     this.kind = options.kind ?? (new.target === Failure ? "error" : this.name);
     this.details = options.details ?? null;
   }
 
   /** One that has come from another process is known by the names of its classes. */
   static [Symbol.hasInstance](value: unknown): boolean {
+    if (Function.prototype[Symbol.hasInstance].call(this, value)) return true;
     const described = received.get(value as object);
-    if (described && (this === Failure || described.origin?.classes?.includes(this.name))) return true;
-    return Function.prototype[Symbol.hasInstance].call(this, value);
+    if (!described || this === Failure) return described !== undefined;
+    checkKinds([this]);
+    if (!described.origin?.classes?.includes(kindOf(this.prototype))) return false;
+    // The class may not have been known until now, and the caller is about to use its methods.
+    if (Object.prototype.isPrototypeOf.call(Object.getPrototypeOf(value), this.prototype)) {
+      Object.setPrototypeOf(value, this.prototype);
+    }
+    return true;
   }
 }
 
@@ -88,36 +99,14 @@ export class ApiError extends Error {
   }
 }
 
+/** Has failures of this class arrive as its instances. */
 export function register(errorClass: ErrorClass): void {
-  classes.set(errorClass.name, errorClass);
+  classes.set(kindOf(errorClass.prototype), errorClass);
 }
 
 [RangeError, SyntaxError, TypeError].forEach(register);
-
-/** Throws a TypeError if the value cannot be JSON, or does not fit. */
-export function pack<T>(value: T, what: string, schema?: Schema<T> | "loosely"): string {
-  const text = stringify(value, what, schema !== undefined);
-  if (text.length > MAX_VALUE_BYTES) {
-    const remedy = "store it as a blob, and pass the reference";
-    throw new Failure(`the ${what} is over the limit of 4 MiB: ${remedy}`, { kind: "payload" });
-  }
-  try {
-    if (schema && schema !== "loosely") decode(text, what, schema);
-  } catch (error) {
-    const hint = ". A schema gets what JSON has kept, so it must coerce a date or a bigint";
-    throw /date|bigint/i.test((error as Error).message) ? new TypeError((error as Error).message + hint) : error;
-  }
-  return text;
-}
-
-/** For what a stranger has sent, whose being wrong is no bug. */
-export function accept<T>(text: string, what: string, schema?: Schema<T>): T {
-  try {
-    return decode(text, what, schema);
-  } catch (error) {
-    throw new Failure((error as Error).message, { kind: "payload" });
-  }
-}
+// A bundler may rename these too.
+for (const [name, type] of Object.entries({ Failure, RetryAfter, Cancelled, TimedOut })) nameKind(type, name);
 
 /** What a workflow fails with, unless the error is a bug. `Promise.any` throws its failures together. */
 export function asFailure(error: unknown): Failure | undefined {
@@ -136,21 +125,19 @@ function describe(thrown: unknown, retryable: boolean, causes: number): Describe
     thrown instanceof Error
       ? thrown
       : Object.assign(new Error(typeof thrown === "object" ? inspect(thrown) : String(thrown)), { stack: "" });
-  const names = [];
-  for (let it = Object.getPrototypeOf(error); it && it !== Error.prototype; it = Object.getPrototypeOf(it)) {
-    names.push(it.constructor.name as string);
-  }
+  const prototype = Object.getPrototypeOf(error);
+  const names = [...ancestry(prototype)].filter((it) => it !== Error.prototype).map(kindOf);
   const failure = error instanceof Failure ? error : undefined;
-  const isOwn = (name: string) => !["kind", "details", "message", "stack", "cause"].includes(name);
-  const fields = Object.entries(error).filter(([name, value]) => isOwn(name) && isPlain(value, FIELD, false));
+  const { details, ...fields } = packFields(error, failure?.details, causes === CAUSES ? FIELDS : CAUSE_FIELDS);
+  const ownName = error.name === "Error" || classWith(prototype) ? (names[0] ?? "Error") : error.name;
   return {
-    kind: failure?.kind ?? (error.name === "Error" ? (names[0] ?? "Error") : error.name),
+    kind: failure?.kind ?? ownName,
     message: text(error.message),
-    details: isPlain(failure?.details, MAX_VALUE_BYTES / 2, true) ? (failure?.details ?? null) : null,
+    details,
     retryable: error instanceof RetryAfter || (retryable && !failure),
     origin: {
       classes: names,
-      fields: Object.fromEntries(fields),
+      ...fields,
       stack: text(calls(error).join("\n")),
       cause: causes > 0 && error.cause !== undefined ? describe(error.cause, false, causes - 1) : null,
     },
@@ -160,14 +147,6 @@ function describe(thrown: unknown, retryable: boolean, causes: number): Describe
 /** The engine takes only whole characters. */
 export function text(value: unknown): string {
   return Buffer.from(String(value).slice(0, TEXT)).toString();
-}
-
-function isPlain(value: unknown, most: number, loosely: boolean): boolean {
-  try {
-    return stringify(value, "field", loosely).length <= most;
-  } catch {
-    return false;
-  }
 }
 
 /** The lines of its stack, but for those of this package and of Node. */
@@ -180,14 +159,19 @@ export function calls(error: Error): string[] {
 export function load(described: Described | string): Failure {
   if (typeof described === "string") return load(parse<Described>(described));
   const { kind, message, details, origin } = described;
-  const failure = new Failure(message, { kind, details, ...(origin?.cause && { cause: load(origin.cause) }) });
+  const failure = new Failure(message, { kind, ...(origin?.cause && { cause: load(origin.cause) }) });
   const isCancel = kind === "cancelled" || kind === "deadline";
-  const known = isCancel ? Cancelled : origin?.classes?.map((name) => classes.get(name)).find(Boolean);
-  failure.name = origin?.classes?.[0] ?? known?.name ?? failure.name;
-  for (const [name, value] of Object.entries(origin?.fields ?? {})) {
-    Object.defineProperty(failure, name, { value, enumerable: true, writable: true, configurable: true });
-  }
+  const known = isCancel ? Cancelled.prototype : origin?.classes?.map(prototypeNamed).find(Boolean);
+  failure.name = origin?.classes?.[0] ?? (known ? kindOf(known) : failure.name);
   failure.stack = `${failure.name}: ${message}\n${origin?.stack ?? ""}`;
+  // Only for a class of the app's does the type checker promise that a field is there.
+  const isTyped = known !== undefined || (origin?.classes?.includes("Failure") ?? false);
+  restoreFields(failure, { ...origin, details }, isTyped);
   received.set(failure, described);
-  return Object.setPrototypeOf(failure, (known ?? Failure).prototype);
+  return Object.setPrototypeOf(failure, known ?? Failure.prototype);
+}
+
+function prototypeNamed(name: string): object | undefined {
+  const prototype = classNamed(name)?.prototype ?? classes.get(name)?.prototype;
+  return prototype instanceof Error ? prototype : undefined;
 }

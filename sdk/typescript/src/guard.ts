@@ -16,7 +16,8 @@ export function install(): void {
   isInstalled = true;
   createHook({
     init(_, type) {
-      if (HARMLESS.has(type)) return;
+      // A query is never replayed, so it can have real random bytes.
+      if (HARMLESS.has(type) || (type === "RANDOMBYTESREQUEST" && current()?.isAnswering)) return;
       const isTimer = type === "Timeout" || type === "Immediate";
       current()?.refuse(
         isTimer ? "sets a real timer" : `does I/O (${type})${type === "MESSAGEPORT" ? " or an import()" : ""}`,
@@ -31,6 +32,7 @@ export function install(): void {
   watchRejections();
   releaseLosers("race");
   releaseLosers("any");
+  excuseSiblings();
 }
 
 /** A failure may be handled later, and otherwise fails the run as that ends. A bug ends it now. */
@@ -54,9 +56,35 @@ function watchRejections(): void {
 function releaseLosers(name: "race" | "any"): void {
   const original = Promise[name] as (this: unknown, waits: Iterable<unknown>) => Promise<unknown>;
   Promise[name] = function (this: unknown, waits: Iterable<unknown>) {
-    if (!current()) return original.call(this, waits);
+    const copy = current();
+    if (!copy) return original.call(this, waits);
     const all = [...waits];
-    const release = () => all.forEach((wait) => wait instanceof Step && wait.wait === undefined && wait.watch(-1));
+    const release = () => {
+      all.forEach((wait) => wait instanceof Step && wait.wait === undefined && wait.watch(-1));
+      excuse(copy, all);
+    };
     return original.call(this, all).finally(release);
   } as never;
+}
+
+/** What is still open when `Promise.all` rejects has lost too. */
+function excuseSiblings(): void {
+  const original = Promise.all as (this: unknown, waits: Iterable<unknown>) => Promise<unknown>;
+  Promise.all = function (this: unknown, waits: Iterable<unknown>) {
+    const copy = current();
+    // One more promise in the chain could change the order of the steps of a run that is under way.
+    if (!copy?.isStrict) return original.call(this, waits);
+    const all = [...waits];
+    return original.call(this, all).catch((error) => {
+      excuse(copy, all);
+      throw error;
+    });
+  } as never;
+}
+
+function excuse(copy: Copy, losers: unknown[]): void {
+  for (const loser of losers) {
+    if (loser instanceof Step) copy.unawaited.forget(loser);
+    else if (loser instanceof Promise) copy.unawaited.excuseAwaited();
+  }
 }

@@ -7,15 +7,15 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { urlToHttpOptions } from "node:url";
 import type { Frame } from "./channel.js";
 import { ApiError, load } from "./failure.js";
-import { parse } from "./values.js";
+import { parse } from "./values/json.js";
 
 export const LONGEST_WAIT = 60_000;
+const WARNING = "durable-warning";
 const RETRY_PAUSES = [100, 500, 1500];
 
 export interface Request {
   /** With one it is a POST. */
   readonly body?: string | Uint8Array | AsyncIterable<Uint8Array>;
-  readonly headers?: Record<string, string>;
   /** It is not safe to repeat. */
   readonly once?: boolean;
   readonly signal?: AbortSignal;
@@ -40,21 +40,24 @@ export class Http {
     this.#headers = token ? { authorization: `Bearer ${token.trim()}` } : {};
   }
 
-  call(target: string, request: Request = {}): Promise<Frame> {
-    const send = async () =>
-      parse<Frame>((await this.#reading(text(await this.open(target, request)), request)) || "{}");
+  async call(target: string, request: Request = {}): Promise<Frame> {
+    return parse<Frame>(await this.text(target, request));
+  }
+
+  text(target: string, request: Request = {}): Promise<string> {
+    const send = async () => (await this.#reading(text(await this.open(target, request)), request)) || "{}";
     return request.once ? send() : persistently(send);
   }
 
   /** Gives a good answer, whose body is yet to be read. */
   async open(target: string, request: Request = {}): Promise<IncomingMessage> {
-    const { body, headers, signal } = request;
+    const { body, signal } = request;
     const sending = new Promise<IncomingMessage>((answered, failed) => {
       const options = {
         ...this.#options,
         method: body === undefined ? "GET" : "POST",
         path: this.#url.pathname.replace(/\/$/, "") + target,
-        headers: { ...this.#headers, ...headers },
+        headers: this.#headers,
         signal,
       };
       const sent = this.#transport.request(options, answered).on("error", failed);
@@ -64,6 +67,7 @@ export class Http {
     });
     const response = await this.#reading(sending, request);
     const status = response.statusCode ?? 0;
+    if (response.headers[WARNING]) warn(response.headersDistinct[WARNING]!);
     if (status < 300) return response;
     const answer = await this.#reading(text(response), request);
     if (!response.headers["content-type"]?.includes("problem+json")) {
@@ -83,6 +87,11 @@ export class Http {
       throw new ApiError("unavailable", `cannot reach ${this.#url.host}: ${(error as Error).message}: ${remedy}`);
     }
   }
+}
+
+/** The request was accepted, and is probably a mistake. Node has read each byte of the header as a character. */
+function warn(warnings: string[]): void {
+  for (const warning of warnings) process.emitWarning(Buffer.from(warning, "latin1").toString(), "DurableWarning");
 }
 
 /** That of node:stream/consumers costs as much as the rest of a request. */

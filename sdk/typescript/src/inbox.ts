@@ -1,48 +1,11 @@
 /** Starting, signalling and cancelling runs in the application's own transaction. */
 
-import { randomUUID } from "node:crypto";
-import { packInput, resolve } from "./contracts.js";
+import { packInput, packStart, resolve } from "./contracts.js";
 import type * as D from "./definitions.js";
+import { span } from "./duration.js";
 import { type Connection, Database } from "./sql.js";
-import { milliseconds } from "./values.js";
-
-export interface StartOptions {
-  /** If a run has it, with the same workflow and input, nothing starts. */
-  readonly id?: string;
-  /** Starts even if a run that has ended has the id. */
-  readonly reuseId?: boolean;
-  readonly labels?: Readonly<Record<string, string | number | bigint | null | undefined>>;
-  /** In milliseconds. */
-  readonly delay?: number;
-  readonly deadline?: number;
-  readonly priority?: -2 | -1 | 0 | 1 | 2;
-  readonly trace?: string;
-}
-
-/** As the HTTP API takes them. It has an id, so that it is safe to send again. */
-export function startFields({ id, reuseId, labels, delay, deadline, priority, trace, ...rest }: StartOptions = {}) {
-  for (const name of Object.keys(rest)) throw new TypeError(`a start has no option ${name}`);
-  const given = Object.entries(labels ?? {}).filter(([, value]) => value !== null && value !== undefined);
-  return {
-    id: id?.toString() ?? newId(),
-    reuse_id: reuseId,
-    labels: labels && Object.fromEntries(given.map(([name, value]) => [name, String(value)])),
-    delay: span(delay),
-    deadline: span(deadline),
-    priority,
-    trace,
-  };
-}
-
-export function span(duration: number | undefined): string | undefined {
-  return duration === undefined ? undefined : `${milliseconds(duration)}ms`;
-}
-
-/** A UUID of version 7, since an index takes ids faster in the order of time. */
-export function newId(): string {
-  const time = Date.now().toString(16).padStart(12, "0");
-  return `${time.slice(0, 8)}-${time.slice(8)}-7${randomUUID().slice(15)}`;
-}
+import { startFields, type StartOptions } from "./start.js";
+import { separate } from "./values/codec.js";
 
 /** See `within`. */
 export class Inbox {
@@ -58,11 +21,24 @@ export class Inbox {
     workflow: D.Named<W>,
     ...[input, options]: D.Arguments<D.InputOf<W>, StartOptions>
   ): Promise<string> {
-    const [it, { id, labels, reuse_id, ...fields }] = [resolve(workflow, "workflow"), startFields(options)];
-    check(fields.trace, ...Object.entries(labels ?? {}).flat());
-    if (![undefined, -2, -1, 0, 1, 2].includes(fields.priority)) throw new RangeError("a priority is from -2 to 2");
-    const columns = { ...fields, labels: JSON.stringify(labels), reuse_id: reuse_id ? 1 : undefined };
-    await this.#insert("start", id, { name: it.name, payload: packInput(it, input), ...columns });
+    const { id, columns } = startColumns(workflow, input, options);
+    await this.#insert("start", id, columns);
+    return id;
+  }
+
+  /** Signals the run that has the id, and starts it first if there is none. Gives the run's id. */
+  async signalWithStart<W extends D.AnyWorkflow, S extends D.AnySignal>(
+    workflow: D.Named<W>,
+    input: D.InputOf<W>,
+    signal: D.Named<S>,
+    payload: D.InputOf<S>,
+    { key, ...options }: StartOptions & { readonly id: string; readonly key?: string },
+  ): Promise<string> {
+    const [it, { id, columns }] = [resolve(signal, "signal"), startColumns(workflow, input, options)];
+    check(options.id ?? "", it.name, key);
+    const [json, hints] = separate(packInput(it, payload));
+    const own = { signal_name: it.name, signal_payload: json, signal_hints: hints, signal_key: key };
+    await this.#insert("signal_with_start", id, { ...columns, ...own });
     return id;
   }
 
@@ -75,7 +51,8 @@ export class Inbox {
     const it = resolve(signal, "signal");
     check(it.name, options?.key);
     const columns = { signal_key: options?.key, wait_for: span(options?.waitFor) };
-    await this.#insert("signal", runId, { name: it.name, payload: packInput(it, payload), ...columns });
+    const [json, hints] = separate(packInput(it, payload));
+    await this.#insert("signal", runId, { name: it.name, payload: json, hints, ...columns });
   }
 
   async cancel(runId: string): Promise<void> {
@@ -86,8 +63,18 @@ export class Inbox {
     check(runId ?? "");
     const row = Object.entries({ action, run_id: runId, ...columns }).filter(([, value]) => value !== undefined);
     const [names, marks] = [row.map(([name]) => name).join(", "), row.map(() => "?").join(", ")];
-    await this.#database.run(`INSERT INTO durable_inbox (${names}) VALUES (${marks})`, ...row.map(([, it]) => it));
+    await this.#database.insert(`INSERT INTO durable_inbox (${names}) VALUES (${marks})`, ...row.map(([, it]) => it));
   }
+}
+
+function startColumns(workflow: D.Named<D.AnyWorkflow>, input: unknown, options: StartOptions | undefined) {
+  const it = resolve(workflow, "workflow");
+  const { id, labels, reuse_id, use_existing, ...fields } = startFields(options);
+  check(fields.trace, ...Object.entries(labels ?? {}).flat());
+  if (![undefined, -2, -1, 0, 1, 2].includes(fields.priority)) throw new RangeError("a priority is from -2 to 2");
+  const [payload, hints] = packStart(it, input);
+  const flags = { reuse_id: reuse_id ? 1 : undefined, use_existing: use_existing ? 1 : undefined };
+  return { id, columns: { name: it.name, payload, hints, labels: JSON.stringify(labels), ...fields, ...flags } };
 }
 
 /** The inbox would reject such a row only after the commit. */

@@ -6,12 +6,18 @@
 
 export { App, type Schedule } from "./app.js";
 export type { Attempt } from "./attempt.js";
-export { Client, type Run, type StreamEvent } from "./client.js";
-export type { Context, Saga } from "./context.js";
+export { Client } from "./client.js";
+export type { Context } from "./context.js";
 export * from "./definitions.js";
 export { ApiError, Cancelled, Failure, RetryAfter, TimedOut } from "./failure.js";
-export { type Inbox, type StartOptions, within } from "./inbox.js";
+export { type Inbox, within } from "./inbox.js";
 export type { Reply } from "./mailbox.js";
+export type { Run, StreamEvent } from "./run.js";
+export type { Saga } from "./saga.js";
 export type { Connection } from "./sql.js";
+export type { StartOptions } from "./start.js";
 export type { Step } from "./step.js";
-export type { BlobRef, Schema } from "./values.js";
+export type { Pool } from "./transaction.js";
+export { type ClassOptions, type Converter, registerClass } from "./values/classes.js";
+export type { BlobRef } from "./values/codec.js";
+export type { Schema } from "./values/schema.js";

@@ -1,10 +1,12 @@
 /** Receiving signals and updates. One leaves the engine's mailbox only while something here is waiting for it. */
 
-import { packOutput } from "./contracts.js";
+import type { Frame } from "./channel.js";
+import { inputOf, outputOf } from "./contracts.js";
 import type { Copy } from "./copy.js";
 import type { AnySignal, AnyUpdate } from "./definitions.js";
-import { accept, asFailure, Cancelled, dump, Failure, load } from "./failure.js";
+import { asFailure, Cancelled, dump, Failure, load } from "./failure.js";
 import { Scope, Step } from "./step.js";
+import { accept, pack } from "./values/codec.js";
 
 /** While this many handlers run, further signals wait. */
 const MAX_RUNNING = 1000;
@@ -28,9 +30,12 @@ export class Mailbox {
     this.#scope = new Scope(copy, copy.scope);
   }
 
+  get isBusy(): boolean {
+    return this.#running > 0;
+  }
+
   receive<T>(message: Message): Step<T> {
     const step = new Step<T>(Scope.within(this.copy));
-    this.copy.mind(step, `a receive of "${message.name}"`);
     this.#read(step, message, {
       isWanted: () => step.watchers > 0,
       take: (payload, reply) => step.end(() => (message.kind === "update" ? [payload, reply] : payload) as T),
@@ -55,16 +60,14 @@ export class Mailbox {
   }
 
   async idle(): Promise<void> {
-    this.#checkOutside("handlersIdle");
+    this.checkOutside("handlersIdle");
     const hasSignal = (name: string) => this.copy.ask("has_signal", { name }) === "true";
     await this.copy.until(() => this.#running === 0 && ![...this.#listeners.keys()].some(hasSignal));
   }
 
   /** Calls `then` once no handler is running, and lets no other begin meanwhile. */
   async close(then: () => void): Promise<void> {
-    this.#checkOutside("continueAsNew");
     if (this.#running === 0) return then();
-    this.copy.log("continueAsNew waits for handlers, and its input may lack what they change: call handlersIdle first");
     this.#closings++;
     this.#listen();
     try {
@@ -79,7 +82,7 @@ export class Mailbox {
   /** Keeps a wait open for as long as the step has not ended, and is wanted. */
   #read(
     step: Step<unknown> | Step<never>,
-    { kind, name, options }: Message,
+    message: Message,
     reader: {
       isWanted(): boolean;
       take(payload: unknown, reply: Reply<unknown>): void;
@@ -88,25 +91,25 @@ export class Mailbox {
   ): void {
     const copy = this.copy;
     let wait: number | undefined;
-    const arrive = ({ value, key, failure }: Record<string, string>) => {
+    const arrive = ({ value, key, failure, rejected }: Frame) => {
       const reply: Reply<unknown> = {
-        send: (answer) => copy.send({ type: "answer", key, value: packOutput({ kind, name, options }, answer) }),
+        send: (answer) => copy.send({ type: "answer", key, value: pack(answer, outputOf(message, copy.format)) }),
         reject: (it) =>
           copy.send({ type: "answer", key, failure: dump(typeof it === "string" ? new Failure(it) : it) }),
       };
       wait = undefined;
       try {
         if (failure) reader.cancelled(load(failure));
-        else reader.take(accept(value!, "signal's payload", options.input), reply);
+        else if (rejected) copy.send({ type: "reject", key, failure: dump(new Failure("it was rejected before")) });
+        else reader.take(accept(value, { ...inputOf(message, copy.format), what: "signal's payload" }), reply);
       } catch (invalid) {
-        copy.log(`the signal "${name}" was rejected: ${(invalid as Failure).message}`);
-        reply.reject(invalid as Failure);
+        copy.log(`the signal "${message.name}" was rejected: ${(invalid as Failure).message}`);
+        copy.send({ type: "reject", key, failure: dump(invalid) });
       }
       step.changed?.();
     };
     step.changed = () => {
-      if (step.isDone) copy.forget(step as Step<unknown>);
-      if (!step.isDone && reader.isWanted()) wait ??= copy.open({ type: kind, name }, arrive);
+      if (!step.isDone && reader.isWanted()) wait ??= copy.open({ type: message.kind, name: message.name }, arrive);
       else if (wait !== undefined) wait = void copy.drop(wait);
     };
   }
@@ -130,7 +133,7 @@ export class Mailbox {
     for (const listener of this.#listeners.values()) listener.changed?.();
   }
 
-  #checkOutside(call: string): void {
+  checkOutside(call: string): void {
     if ([...Scope.within(this.copy).lineage()].includes(this.#scope)) {
       throw new Error(
         `${call} would wait for the handler that calls it: set a flag there, and call it from the workflow`,

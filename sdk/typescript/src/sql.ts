@@ -1,9 +1,7 @@
 /** SQL on the application's own connection, whichever library that is from. */
 
-import { Failure } from "./failure.js";
-
 /** Runs a statement that is given as to a tagged template, as Prisma's `$queryRaw` does, and gives any rows. */
-export type Tag = (strings: TemplateStringsArray, ...values: unknown[]) => PromiseLike<unknown>;
+export type Tag = (strings: TemplateStringsArray, ...values: never[]) => PromiseLike<unknown>;
 
 /** A client of pg, a connection of mysql2, or a function that runs SQL. A pool will not do: it has no one transaction. */
 export type Connection = Tag | { query(sql: string, values: never): unknown };
@@ -15,21 +13,33 @@ interface Driver {
   promise?(): Driver;
 }
 
-export class Database {
-  /** Of a function it is not known. */
-  readonly dialect?: Dialect;
-  readonly #connection: Tag | Driver;
+/** SQLite keeps the fraction and the others round it, and only MySQL and MariaDB run that kind of comment. */
+const PROBE = "SELECT CAST(1.5 AS DECIMAL(1, 0)) /*! + 1 */ AS answer";
+const ANSWERS: Record<number, Dialect> = { 1.5: "sqlite", 2: "postgres", 3: "mysql" };
 
-  constructor(connection: Connection) {
+export class Database {
+  readonly #connection: Tag | Driver;
+  #dialect?: Dialect;
+
+  constructor(connection: Connection, dialect?: Dialect) {
     const driver = connection as Driver;
-    this.#connection = typeof connection === "function" ? connection : (driver?.promise?.() ?? driver);
-    if (typeof connection === "function") return;
+    if (typeof connection === "function") {
+      this.#connection = connection;
+      this.#dialect = dialect ?? ("unsafe" in connection ? "postgres" : undefined);
+      return;
+    }
     if (typeof driver?.query !== "function" || "totalCount" in driver || "getConnection" in driver) {
       throw new TypeError(
         "this needs a client of pg, a connection of mysql2 or a function: take one from a pool first",
       );
     }
-    this.dialect = "beginTransaction" in driver ? "mysql" : "postgres";
+    this.#connection = driver.promise?.() ?? driver;
+    this.#dialect = "beginTransaction" in driver ? "mysql" : "postgres";
+  }
+
+  /** It is not known of a function that gives no rows. */
+  async dialect(): Promise<Dialect | undefined> {
+    return (this.#dialect ??= ANSWERS[Number((await this.row(PROBE).catch(() => undefined))?.[0])]);
   }
 
   /** Gives the rows. Each parameter is a `?`. */
@@ -38,8 +48,8 @@ export class Database {
     const numbered = () => parts.reduce((text, part, place) => `${text}$${place}${part}`);
     try {
       const result = await (typeof connection === "function"
-        ? connection(Object.assign(parts, { raw: [...parts] }), ...values)
-        : connection.query(this.dialect === "mysql" ? sql : numbered(), values));
+        ? connection(Object.assign(parts, { raw: [...parts] }), ...(values as never[]))
+        : connection.query(this.#dialect === "mysql" ? sql : numbered(), values));
       const rows = (result as { rows?: unknown } | undefined)?.rows ?? result;
       // mysql2 gives the rows together with their fields.
       return Array.isArray(rows) ? (rows.length === 2 && Array.isArray(rows[0]) ? rows[0] : rows) : [];
@@ -50,13 +60,24 @@ export class Database {
     }
   }
 
-  /** A function is taken on trust. */
-  async checkInTransaction(): Promise<void> {
-    try {
-      for (const verb of this.dialect ? ["SAVEPOINT", "RELEASE SAVEPOINT"] : []) await this.run(`${verb} durable_once`);
-    } catch (cause) {
-      if (!["25P01", "ER_SP_DOES_NOT_EXIST"].includes((cause as { code: string }).code)) throw cause;
-      throw new Failure("once needs a transaction, and this connection has none: begin one first");
-    }
+  /** The columns of the first row, as text. Some drivers give a column with a binary collation as bytes. */
+  async row(sql: string, ...values: unknown[]): Promise<(string | undefined)[] | undefined> {
+    const [row] = await this.run(sql, ...values);
+    const text = (column: unknown) => (column instanceof Uint8Array ? Buffer.from(column) : column)?.toString();
+    return row ? Object.values(row).map(text) : undefined;
+  }
+
+  /** Runs an INSERT, after which the connection's last insert id is still that of the application's own row. */
+  async insert(sql: string, ...values: unknown[]): Promise<void> {
+    const dialect = await this.dialect();
+    const source = { mysql: "CAST(LAST_INSERT_ID() AS CHAR)", sqlite: "CAST(last_insert_rowid() AS TEXT)" };
+    const [last] = (dialect && dialect !== "postgres" && (await this.row(`SELECT ${source[dialect]} AS id`))) || [];
+    await this.run(sql, ...values);
+    if (last === undefined) return;
+    if (dialect === "mysql") return void (await this.run(`SELECT LAST_INSERT_ID(${BigInt(last)}) AS id`));
+    // On SQLite only another insert can set it.
+    await this.run("CREATE TEMP TABLE IF NOT EXISTS durable_last_id (id INTEGER PRIMARY KEY)");
+    await this.run("DELETE FROM temp.durable_last_id");
+    await this.run(`INSERT INTO temp.durable_last_id VALUES (${BigInt(last)})`);
   }
 }

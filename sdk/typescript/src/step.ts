@@ -80,6 +80,7 @@ export class Step<T> implements Promise<T> {
     this.watchers += more;
     this.wasAwaited = true;
     this.changed?.();
+    if (this.isDone) this.#scope.copy.unawaited.forget(this);
   }
 
   /** @internal */
@@ -88,6 +89,7 @@ export class Step<T> implements Promise<T> {
     this.isDone = true;
     for (const it of this.#scope.lineage()) it.open.delete(this as Step<unknown>);
     this.changed?.();
+    if (this.wasAwaited) this.#scope.copy.unawaited.forget(this);
     try {
       this.#settle.resolve(outcome());
     } catch (error) {
@@ -97,6 +99,7 @@ export class Step<T> implements Promise<T> {
 
   /** @internal */
   fail(error: unknown): void {
+    if (error instanceof Cancelled) this.#scope.copy.unawaited.forget(this);
     this.end(() => {
       throw error;
     });

@@ -4,16 +4,23 @@ import { AssertionError } from "node:assert";
 import { type ChildProcess, spawn } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { failed, succeeded } from "./activities.js";
+import { failed, perform, succeeded } from "./activities.js";
 import { App, type Member } from "./app.js";
 import { Attempt } from "./attempt.js";
 import { Channel, type Frame, hello } from "./channel.js";
 import { packInput, readOutput, resolve } from "./contracts.js";
 import type * as D from "./definitions.js";
+import { makeDeterministic } from "./determinism.js";
+import { milliseconds } from "./duration.js";
 import { load } from "./failure.js";
-import { newId } from "./inbox.js";
-import { milliseconds, parse } from "./values.js";
+import { isolated } from "./isolation.js";
+import { newId } from "./start.js";
+import { HINTED } from "./values/codec.js";
+import { parse } from "./values/json.js";
 import { Workflows } from "./workflows.js";
+
+// The test's own process is the interpreter, and its other code keeps the real clock and real randomness.
+makeDeterministic();
 
 type Mockable = D.AnyActivity | D.AnyWorkflow;
 
@@ -157,7 +164,8 @@ export class TestRun<W extends D.AnyWorkflow> {
   async #callMock({ name, child, input }: Frame): Promise<Frame> {
     const { it, mock, calls } = this.#mocks.get(`${child} ${name}`)!;
     try {
-      return await succeeded(it, input, (value) => (calls.push(value), mock(value as never)));
+      const call = (value: unknown) => (calls.push(value), mock(value as never));
+      return { value: await isolated()(() => succeeded(it, input, HINTED, call)) };
     } catch (error) {
       // An assertion in a mock is the test's, and no reason for another attempt.
       if ((error as Error | undefined)?.name === "AssertionError") this.#mistake ??= error;
@@ -181,9 +189,9 @@ export class TestStep {
     const step = { run_id: "test", run_key: this.#key.replaceAll("-", ""), step: 1, idempotency_key: this.#key };
     const own = { activity: activity.name, number: (this.#latest?.number ?? 0) + 1, interruptions: 0 };
     const engine = { send: () => {}, ask: async (_: number, about: Frame) => this.#answer(about) };
-    const attempt = (this.#latest = new Attempt(engine, { ...step, ...own, checkpoint: this.#checkpoint }));
-    const { value } = await succeeded(activity, packInput(activity, input), (it) => activity.run!(attempt, it));
-    return readOutput(activity, value);
+    const frame = { ...step, ...own, input: packInput(activity, input), checkpoint: this.#checkpoint, format: HINTED };
+    const attempt = (this.#latest = new Attempt(engine, frame));
+    return readOutput(activity, await isolated()(() => perform(activity, attempt, frame)));
   }
 
   /** Aborts the latest attempt's signal, as a cancel would. */

@@ -2,13 +2,17 @@
 
 import type { Channel, Frame } from "./channel.js";
 import { Context } from "./context.js";
-import { packOutput } from "./contracts.js";
+import { formatOf, inputOf, outputOf } from "./contracts.js";
 import { Copy } from "./copy.js";
-import type { AnyWorkflow } from "./definitions.js";
-import { accept, asFailure, dump, Failure } from "./failure.js";
+import type { AnyActivity, AnyWorkflow } from "./definitions.js";
+import { asFailure, dump, Failure } from "./failure.js";
 import { install } from "./guard.js";
+import { isolated } from "./isolation.js";
+import { Mailbox } from "./mailbox.js";
+import { Moment } from "./moment.js";
 import { capture } from "./output.js";
 import { Scope } from "./step.js";
+import { accept, pack } from "./values/codec.js";
 
 export class Workflows {
   /** One that is discarded is simply dropped: no `finally` runs for a promise that never ends. */
@@ -17,6 +21,7 @@ export class Workflows {
   constructor(
     readonly channel: Channel,
     readonly workflows: ReadonlyMap<string, AnyWorkflow>,
+    readonly activities: ReadonlyMap<string, AnyActivity> = new Map(),
   ) {
     install();
   }
@@ -31,10 +36,15 @@ export class Workflows {
   }
 
   async handle(frame: Frame, entered?: (copy: Copy) => void): Promise<void> {
-    const copy = this.#copies.get(frame.copy) ?? new Copy(this.channel);
+    if (frame.type === "check") {
+      this.channel.put({ type: "return", ...this.#check(frame) });
+      return this.channel.put({ type: "idle" });
+    }
+    const copy = this.#copies.get(frame.copy) ?? new Copy(this.channel, formatOf(frame));
     this.#copies.set(frame.copy, copy);
     entered?.(copy);
-    Scope.current.run(copy.scope, () => {
+    const moment = (copy.moment = frame.seed ? new Moment(frame.now, frame.seed) : undefined);
+    copy.run(() => {
       if (frame.type === "start") this.#run(copy, frame).catch((error) => copy.fail(error));
       else if (frame.type === "resolve") copy.resolve(frame);
       else if (frame.type === "cancel") copy.cancel(frame.failure);
@@ -42,15 +52,28 @@ export class Workflows {
       else copy.end({});
     });
     if (frame.type !== "query" && frame.type !== "forget") await copy.settle();
+    copy.moment = undefined;
     if (frame.type === "forget" || (copy.isOver && copy.queries.size === 0)) this.#copies.delete(frame.copy);
-    this.channel.put({ type: "idle" });
+    this.channel.put({ type: "idle", read_clock: moment?.wasClockRead || undefined });
   }
 
   async #run(copy: Copy, frame: Frame): Promise<void> {
-    const workflow = this.workflows.get(frame.workflow)!;
-    const input = accept(frame.input, "workflow's input", workflow.options.input);
-    const result = await workflow.run!(new Context(copy, workflow, frame.run_id), input);
-    copy.end({ type: "return", value: packOutput(workflow, result) });
+    const [workflow, mailbox] = [this.workflows.get(frame.workflow)!, new Mailbox(copy)];
+    const input = accept(frame.input, { ...inputOf(workflow, copy.format), what: "workflow's input" });
+    const result = await workflow.run!(new Context(copy, workflow, mailbox, frame.run_id), input);
+    const end = () => copy.end({ type: "return", value: pack(result, outputOf(workflow, copy.format)) });
+    await (copy.isStrict ? mailbox.close(end) : end());
+  }
+
+  /** Whether an attempt could read this input. */
+  #check(frame: Frame): Frame {
+    const activity = this.activities.get(frame.activity);
+    try {
+      if (activity) isolated()(() => accept(frame.input, inputOf(activity, formatOf(frame))));
+      return {};
+    } catch (error) {
+      return { failure: dump(error) };
+    }
   }
 }
 

@@ -6,6 +6,7 @@ import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { setTimeout } from "node:timers/promises";
 import { promisify } from "node:util";
 import { Client } from "durable-worker";
@@ -17,6 +18,40 @@ export async function connect(url) {
   const client = new pg.Client(url);
   await client.connect();
   return client;
+}
+
+export async function eventually(holds) {
+  for (const end = Date.now() + 30_000; !(await holds()); await setTimeout(20)) {
+    if (Date.now() > end) throw new Error(`this never held: ${holds}`);
+  }
+}
+
+/** Plays the worker to an app. `next` gives the app's next frame, or rejects with what it printed as it exited. */
+export function interpreterOf(t, app, role = "workflows") {
+  // Node can read a child's fourth descriptor, and not its first.
+  const [env, stdio] = [{ ...process.env, DURABLE_INTERPRETER: role }, ["ignore", "ignore", "pipe", "pipe"]];
+  const interpreter = spawn("bash", ["-c", 'exec node "$0" <&3', app], { env, stdio });
+  t.after(() => interpreter.kill("SIGKILL"));
+  const [socket, printed] = [interpreter.stdio[3], text(interpreter.stderr)];
+  const pieces = socket[Symbol.asyncIterator]();
+  let held = Buffer.alloc(0);
+  return {
+    send(frame) {
+      const [length, body] = [Buffer.alloc(4), Buffer.from(JSON.stringify(frame))];
+      length.writeUInt32BE(body.length);
+      socket.write(Buffer.concat([length, body]));
+    },
+    async next() {
+      while (held.length < 4 || held.length < 4 + held.readUInt32BE()) {
+        const { value } = await pieces.next();
+        if (!value) throw new Error(await printed);
+        held = Buffer.concat([held, value]);
+      }
+      const body = held.subarray(4, 4 + held.readUInt32BE());
+      held = held.subarray(4 + body.length);
+      return JSON.parse(body);
+    },
+  };
 }
 
 export async function fleetOf(t, kind = "sqlite") {
@@ -47,7 +82,10 @@ export async function fleetOf(t, kind = "sqlite") {
   };
   return {
     folder,
+    url,
     logs,
+    api: () => env.DURABLE_URL,
+    after: (undo) => undos.push(undo),
     connect: () => open(url),
     async shell(script) {
       const { stdout } = await promisify(execFile)("bash", ["-ec", script], options).catch((error) => {

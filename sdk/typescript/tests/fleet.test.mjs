@@ -48,20 +48,20 @@ test("a workflow's mistake is named, and spares the run beside it", async (t) =>
     fetch: /calls fetch at \S+app\.mjs:\d+/,
     file: /does I\/O \(\w+\) at \S+app\.mjs:\d+/,
     never: /awaits something that its context did not give it/,
-    unawaited: /the call of "echo" was never awaited/,
-    each: /the call of "echo" is cancelled/,
-    receive: /a receive of "value" was never awaited/,
-    sleep: /a sleep was never awaited/,
   };
   for (const [name, pattern] of Object.entries(logged)) {
     await client.start("mistaken", name);
     await fleet.logs(pattern);
   }
-  for (const [name, kind] of [
-    ["bug", /panic/],
-    ["failure", /^(?!panic)/],
+  for (const [name, kind, message] of [
+    ["bug", /panic/, /unheard/],
+    ["failure", /^(?!panic)/, /unheard/],
+    ["unawaited", /panic/, /the call of "echo" at \S+app\.mjs:\d+:\d+ was never awaited/],
+    ["each", /panic/, /the call of "echo" at \S+ is cancelled/],
+    ["receive", /panic/, /a receive of "value" at \S+ was never awaited/],
+    ["sleep", /panic/, /a sleep at \S+ was never awaited/],
   ]) {
-    await assert.rejects((await client.start("mistaken", name)).result(SOON), { kind, message: /unheard/ });
+    await assert.rejects((await client.start("mistaken", name)).result(SOON), { kind, message });
   }
 
   const value = { large: 2n ** 64n + 1n, small: 1, text: "9007199254740993" };
@@ -84,15 +84,24 @@ test("the guide runs from the package that npm has installed", async (t) => {
     export DURABLE_BINARIES=$PWD/small DIST=$PWD/dist npm_config_offline=true npm_config_audit=false
     ${here("../pack")} dist
     ${install}
-    ln -s ${tools}/{tsx,@types} node_modules`);
+    ln -s ${tools}/{tsx,@types,pg,zod} node_modules`);
 
   const misuse = `import { Client } from "durable-worker";
     import type { checkout } from "./shop.mjs";
     const run = await new Client().start<typeof checkout>("checkout", { cents: "5" });
-    export const result: number = await run.result();`;
+    export const result: number = await run.result();
+    import { signal, workflow } from "durable-worker";
+    import { z } from "zod";
+    workflow("trusting", async (cx): Promise<boolean> => await cx.receive(signal<boolean>("approve")));
+    workflow("checking", async (cx): Promise<boolean> => await cx.receive(signal("approve", z.boolean())));
+    workflow("guessing", async (cx): Promise<boolean> => await cx.call("approves"));`;
   writeFileSync(join(fleet.folder, "misuse.mts"), misuse);
   const errors = await fleet.shell(`! ${tools}/.bin/tsc --strict --noEmit --module nodenext --types node *.mts`);
-  assert.deepEqual(errors.match(/^\S+\(\d+/gm), ["misuse.mts(3", "misuse.mts(4"], errors);
+  assert.deepEqual(
+    errors.match(/^\S+\(\d+/gm),
+    [3, 4, 7, 9].map((line) => `misuse.mts(${line}`),
+    errors,
+  );
 
   await fleet.serve("node --import tsx app.mts", "node_modules/.bin/durable-supervisor");
   assert.match(await fleet.shell("node --import tsx start.mts"), /^charged 90000 under /);

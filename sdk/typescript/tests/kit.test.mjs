@@ -37,23 +37,23 @@ test("a schema passes over a wrong signal, and makes a date again", async () => 
   assert.equal(await run.result(), 5);
 });
 
-test("what JSON would change is refused", async () => {
-  for (const value of [NaN, new Date(), new Map(), () => {}]) {
+test("what could not be made again is refused", async () => {
+  const cycle = {};
+  cycle.self = cycle;
+  for (const value of [new Date("junk"), new Error(), () => {}, Promise.resolve(), cycle, "a".match(/a/)]) {
     await assert.rejects(script(async (cx) => cx.call(echo, { value })).result(), /which JSON cannot keep/);
   }
 });
 
-test("a schema lets nothing through that JSON would change", async () => {
+test("a schema lets nothing through that could not be made again", async () => {
   const dated = activity("echo", { input: z.object({ at: z.coerce.date(), more: z.any().optional() }) });
-  for (const input of [
-    { at: new Date("junk") },
-    { at: new Date(), more: /a/ },
-    { at: new Date(), more: new Error() },
+  for (const [input, refusal] of [
+    [{ at: new Date("junk") }, /expected type: at/],
+    [{ at: new Date(), more: new WeakSet() }, /which JSON cannot keep/],
+    [{ at: new Date(), more: new Error() }, /which JSON cannot keep/],
   ]) {
-    await assert.rejects(script(async (cx) => cx.call(dated, input)).result(), /which JSON cannot keep/);
+    await assert.rejects(script(async (cx) => cx.call(dated, input)).result(), refusal);
   }
-  const large = activity("echo", { input: z.bigint() });
-  await assert.rejects(script(async (cx) => cx.call(large, 5n)).result(), /must coerce/);
 });
 
 test("a call that fails fails the run, unless it is awaited at some time", async () => {

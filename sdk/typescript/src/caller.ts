@@ -1,0 +1,22 @@
+/** Where a function was called from. */
+
+export type Callee = (...rest: never[]) => unknown;
+
+/** A stack of one frame, which costs a few microseconds. */
+export interface Caller {
+  readonly stack: string;
+}
+
+export function callerOf(callee: Callee): Caller {
+  const [limit, caller] = [Error.stackTraceLimit, { stack: "" }];
+  Error.stackTraceLimit = 1;
+  Error.captureStackTrace(caller, callee);
+  Error.stackTraceLimit = limit;
+  return caller;
+}
+
+/** Such as " at /shop/app.mjs:12:5", from a line of a stack. It is empty if that names no file. */
+export function placeIn(line: string | undefined): string {
+  const place = line?.match(/\(?(?:file:\/\/)?(\/[^)]+)\)?$/)?.[1];
+  return place ? ` at ${place}` : "";
+}

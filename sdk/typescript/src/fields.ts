@@ -1,0 +1,70 @@
+/** An error's own fields and its details, on their way through a journal. Describing an error must never fail. */
+
+import { join, split, type Types } from "./values/hints.js";
+import { type Fields, parse, put, stringify } from "./values/json.js";
+
+const MAX_DETAILS_BYTES = 2 * 1024 * 1024;
+const NOT_FIELDS = ["kind", "details", "message", "stack", "cause"];
+
+export interface PackedFields {
+  details?: unknown;
+  fields?: Fields;
+  /** The types within each field, and within the details. */
+  types?: Record<string, Types>;
+  /** Why each of the others was left behind. */
+  lost?: Record<string, string>;
+}
+
+/** `room` is for all the fields together, in bytes. */
+export function packFields(error: Error, details: unknown, room: number): PackedFields {
+  const packed: PackedFields = { details: null, fields: {} };
+  const own = Object.keys(error).filter((name) => !NOT_FIELDS.includes(name));
+  for (const name of [...own, "details"]) {
+    const isDetails = name === "details";
+    try {
+      const { json, types } = split(isDetails ? (details ?? null) : Reflect.get(error, name), "value");
+      const size = Buffer.byteLength(stringify([name, isDetails || json, types], "value"));
+      if (size > room || (isDetails && stringify(json, "value").length > MAX_DETAILS_BYTES)) {
+        throw new RangeError("it is too large");
+      }
+      room -= size;
+      put(isDetails ? packed : packed.fields!, name, json);
+      if (types !== undefined) put((packed.types ??= {}), name, types);
+    } catch (reason) {
+      // Details are for other languages too, so any JSON that they have is better than none.
+      const json = isDetails ? jsonOf(details) : undefined;
+      if (json !== undefined) packed.details = json;
+      else put((packed.lost ??= {}), name, String((reason as Error | undefined)?.message).slice(0, 200));
+    }
+  }
+  return packed;
+}
+
+function jsonOf(details: unknown): unknown {
+  try {
+    const text = stringify(details, "value");
+    return text.length <= MAX_DETAILS_BYTES ? parse(text) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** With `isTyped`, a field that did not arrive throws when it is read, since `undefined` would pass for its value. */
+export function restoreFields(error: Error, { details, fields, types, lost }: PackedFields, isTyped: boolean): void {
+  const missing = new Map(Object.entries(lost ?? {}));
+  for (const [name, json] of [...Object.entries(fields ?? {}), ["details", details ?? null] as const]) {
+    try {
+      // The JSON is copied, because a failure that is thrown again is passed on as it came.
+      put(error, name, types && Object.hasOwn(types, name) ? join(structuredClone(json), types[name]) : json);
+    } catch (reason) {
+      missing.set(name, (reason as Error).message);
+    }
+  }
+  for (const [name, reason] of isTyped ? missing : []) {
+    const get = () => {
+      throw new TypeError(`the field "${name}" of this ${error.name} did not arrive: ${reason}`);
+    };
+    const set = (value: unknown) => put(error, name, value);
+    Object.defineProperty(error, name, { get, set, enumerable: false, configurable: true });
+  }
+}

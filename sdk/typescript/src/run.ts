@@ -1,0 +1,175 @@
+/** Talking to one run, over the HTTP API. Durations are in milliseconds. */
+
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Frame } from "./channel.js";
+import { formatOf, packInput, readOutput, resolve, snakeCase } from "./contracts.js";
+import type * as D from "./definitions.js";
+import { span } from "./duration.js";
+import { ApiError, load } from "./failure.js";
+import { type Http, LONGEST_WAIT, path, persistently } from "./http.js";
+import { newId } from "./start.js";
+import { joined } from "./values/codec.js";
+import { memberOf, parse } from "./values/json.js";
+
+/** Before asking again a server that would not wait any longer. */
+const PAUSE = 50;
+
+/** Pass an `id` as `after` to resume. After a `restart`, discard that step's earlier items. */
+export type StreamEvent =
+  | { kind: "item"; id: number; step: number; value: unknown }
+  | { kind: "restart"; id: number; step: number; attempt: number }
+  | { kind: "gap"; id: number; missed: number }
+  | { kind: "progress"; value: unknown }
+  | { kind: "end"; status: string };
+
+/** What the API says of a start. */
+export interface Started {
+  readonly id: string;
+  readonly started: boolean;
+  readonly run_key?: string;
+}
+
+/** A handle on one run. One that a start gave keeps to that run, even after another has taken its id. */
+export class Run<Out> {
+  readonly #http: Http;
+  readonly #workflow: D.AnyWorkflow;
+  readonly #key?: string;
+  readonly id: string;
+  /** Whether the start that gave this handle started the run, and did not find it there. */
+  readonly isNew: boolean;
+
+  /** @internal */
+  constructor(http: Http, workflow: D.AnyWorkflow, { id, started, run_key }: Started) {
+    [this.#http, this.#workflow, this.#key] = [http, workflow, run_key];
+    this.id = id;
+    this.isNew = started;
+  }
+
+  /** Waits for the run to end. It rejects with the run's `Failure`, or after the timeout. A stalled run has not ended. */
+  async result({ timeout = Infinity, signal }: { timeout?: number; signal?: AbortSignal } = {}): Promise<Out> {
+    let [stalled, key] = ["", this.#key];
+    for (const wait of waits(timeout)) {
+      const text = await this.#http.text(this.#path(["result"], { wait, run_key: key }), { signal });
+      const answer: Frame = parse(text);
+      const { status, error } = answer;
+      if (status === "completed") return read(this.#workflow, text, answer, "result") as Out;
+      key ??= answer.run_key;
+      if (status !== "running" && status !== "stalled")
+        throw load(error ?? { kind: status, message: "the run was stopped" });
+      stalled = error ? `, and is stalled: ${error.message}` : "";
+      await sleep(PAUSE);
+    }
+    throw new ApiError("timeout", `the run "${this.id}" did not end within the timeout${stalled}`);
+  }
+
+  /** The run gets one signal for each key, however often it is sent. */
+  async signal<S extends D.AnySignal>(
+    signal: D.Named<S>,
+    ...[payload, options]: D.Arguments<D.InputOf<S>, { key?: string }>
+  ): Promise<void> {
+    const [it, key] = [resolve(signal, "signal"), options?.key ?? newId()];
+    await this.#http.call(this.#path(["signals", it.name], { key }), { body: packInput(it, payload) });
+  }
+
+  /** Gives the workflow's answer, or rejects with its `Failure`. After the timeout the run still gets the update. */
+  async update<U extends D.AnyUpdate>(
+    update: D.Named<U>,
+    ...[payload, options]: D.Arguments<D.InputOf<U>, { key?: string; timeout?: number }>
+  ): Promise<D.OutputOf<U>> {
+    const [it, { key = newId(), timeout = 30_000 } = {}] = [resolve(update, "update"), options];
+    const body = packInput(it, payload);
+    for (const wait of waits(timeout)) {
+      const text = await this.#http.text(this.#path(["updates", it.name], { key, wait }), { body });
+      const answer: Frame = parse(text);
+      if (answer.answer !== undefined) return read(it, text, answer, "answer");
+      await sleep(PAUSE);
+    }
+    throw new ApiError("timeout", `the update "${it.name}" with the key "${key}" was sent, and not answered in time`);
+  }
+
+  async query<Q extends D.AnyQuery>(
+    query: D.Named<Q>,
+    ...[argument]: D.Arguments<D.InputOf<Q>>
+  ): Promise<D.OutputOf<Q>> {
+    const it = resolve(query, "query");
+    const text = await this.#http.text(this.#path(["queries", it.name]), { body: packInput(it, argument), once: true });
+    return read(it, text, parse(text), "answer");
+  }
+
+  /** Asks the run to stop and compensate. */
+  cancel(): Promise<void> {
+    return this.#act("cancel", {});
+  }
+
+  /** Stops the run now, running no code. */
+  terminate(reason?: string): Promise<void> {
+    return this.#act("terminate", { reason });
+  }
+
+  /** Has a failed or stalled run go on. With `acceptInputs`, its steps' inputs may differ from those in its journal. */
+  retry(how: { now?: boolean; fromStart?: boolean; acceptInputs?: boolean } = {}): Promise<void> {
+    return this.#act("retry", snakeCase(how));
+  }
+
+  /** What `durable show --json` prints, with the first page of its events. */
+  describe(): Promise<Record<string, unknown>> {
+    return this.#http.call(this.#path([]));
+  }
+
+  /** The path of a signed link, for a browser to follow this run, or else to send it that signal. */
+  async link({ signal, validFor }: { signal?: D.Named<D.AnySignal>; validFor?: number } = {}): Promise<string> {
+    const body = JSON.stringify({ signal: signal && resolve(signal, "signal").name, valid_for: span(validFor) });
+    return (await this.#http.call(this.#path(["links"]), { body })).path;
+  }
+
+  /** Follows the run's progress and stream until it ends, reconnecting as needed. */
+  async *stream({ after = 0, signal }: { after?: number; signal?: AbortSignal } = {}): AsyncGenerator<StreamEvent> {
+    for (;;) {
+      const response = await persistently(() =>
+        this.#http.open(this.#path(["stream"], { after: String(after) }), { signal }),
+      );
+      let rest = "";
+      try {
+        for await (const piece of response.setEncoding("utf8")) {
+          const events = (rest + piece).split("\n\n");
+          rest = events.pop()!;
+          for (const [, id, kind, data] of events.map(
+            (it) => /^(?:id: (\d+)\n)?event: (\w+)\ndata: (.*)$/s.exec(it) ?? [],
+          )) {
+            after = Number(id ?? after);
+            if (data) yield { kind, ...(id && { id: after }), ...parse<object>(data) } as StreamEvent;
+            if (kind === "end") return;
+          }
+        }
+      } catch (error) {
+        signal?.throwIfAborted();
+        if ((error as NodeJS.ErrnoException).code !== "ECONNRESET") throw error;
+        await sleep(1000);
+      }
+    }
+  }
+
+  async #act(action: string, body: object): Promise<void> {
+    await this.#http.call(this.#path([action]), { body: JSON.stringify(body), once: true });
+  }
+
+  #path(rest: string[], query: Record<string, string | undefined> = {}): string {
+    const given = Object.entries({ run_key: this.#key, ...query }).filter(([, value]) => value !== undefined);
+    const pairs = given.map(([name, value]) => `${name}=${encodeURIComponent(value!)}`);
+    return path(this.id, ...rest) + (pairs.length > 0 ? `?${pairs.join("&")}` : "");
+  }
+}
+
+/** The value is taken from the answer's text, since parsing that has rounded any long decimal. */
+function read<T extends D.AnyDefinition>(it: T, text: string, answer: Frame, member: string): D.OutputOf<T> {
+  const value = joined(memberOf(text, member) ?? "null", answer.hints ? JSON.stringify(answer.hints) : undefined);
+  return readOutput(it, value, formatOf(answer));
+}
+
+/** How long each request may wait. */
+function* waits(timeout: number): Generator<string | undefined> {
+  for (const end = performance.now() + timeout; ;) {
+    yield span(Math.min(end - performance.now(), LONGEST_WAIT));
+    if (performance.now() >= end) return;
+  }
+}

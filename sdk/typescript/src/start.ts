@@ -1,0 +1,42 @@
+/** The options of a start, which the HTTP API and the inbox share. */
+
+import { randomUUID } from "node:crypto";
+import { span } from "./duration.js";
+
+export interface StartOptions {
+  /** If a run has it, with the same workflow and input, nothing starts. */
+  readonly id?: string;
+  /** Starts even if a run that has ended has the id. */
+  readonly reuseId?: boolean;
+  /** Gives the run of this workflow that has the id, whatever its input was. */
+  readonly useExisting?: boolean;
+  readonly labels?: Readonly<Record<string, string | number | bigint | null | undefined>>;
+  /** In milliseconds. */
+  readonly delay?: number;
+  readonly deadline?: number;
+  readonly priority?: -2 | -1 | 0 | 1 | 2;
+  readonly trace?: string;
+}
+
+/** As the HTTP API takes them. It has an id, so that it is safe to send again. */
+export function startFields(options: StartOptions = {}, defaultId = newId()) {
+  const { id, reuseId, useExisting, labels, delay, deadline, priority, trace, ...rest } = options;
+  for (const name of Object.keys(rest)) throw new TypeError(`a start has no option ${name}`);
+  const given = Object.entries(labels ?? {}).filter(([, value]) => value !== null && value !== undefined);
+  return {
+    id: id?.toString() ?? defaultId,
+    reuse_id: reuseId,
+    use_existing: useExisting,
+    labels: labels && Object.fromEntries(given.map(([name, value]) => [name, String(value)])),
+    delay: span(delay),
+    deadline: span(deadline),
+    priority,
+    trace,
+  };
+}
+
+/** A UUID of version 7, since an index takes ids faster in the order of time. */
+export function newId(): string {
+  const time = Date.now().toString(16).padStart(12, "0");
+  return `${time.slice(0, 8)}-${time.slice(8)}-7${randomUUID().slice(15)}`;
+}

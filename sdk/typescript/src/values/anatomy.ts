@@ -1,0 +1,113 @@
+/**
+ * What a schema is made of. Standard Schema does not say, so this reads the definitions of zod 4 and of Valibot, which
+ * both publish for libraries to use. Any other schema is opaque.
+ */
+
+import type { Fields } from "./json.js";
+import type { Issue, Schema } from "./schema.js";
+
+type Part = Schema<unknown>;
+
+export interface Anatomy {
+  readonly fields?: Readonly<Record<string, Part>>;
+  /** Whether it says itself what to do with keys that are not among its fields. */
+  readonly mindsOtherKeys?: boolean;
+  /** The schema of each item of an array, or of each value of a record. */
+  readonly each?: Part;
+  readonly items?: readonly Part[];
+  readonly options?: readonly Part[];
+  /** What it makes optional, gives a default or the like. */
+  readonly inner?: Part;
+  /** The two ends of a pipe. */
+  readonly from?: Part;
+  readonly to?: Part;
+  /** Whether it runs a function of the user's that may change a value. */
+  readonly transforms: boolean;
+  /** Every schema that it refers to. */
+  readonly parts: readonly Part[];
+}
+
+/** Valibot's transformations that leave their own output alone. */
+const IDEMPOTENT = /^(trim.*|to_(lower|upper)_case|to_(min|max)_value|normalize|brand|flavor|readonly)$/;
+
+const anatomies = new WeakMap<Part, Anatomy | undefined>();
+const transforming = new WeakMap<Part, boolean>();
+
+export function anatomyOf(schema: Part): Anatomy | undefined {
+  if (!anatomies.has(schema)) anatomies.set(schema, ofZod(schema) ?? ofValibot(schema));
+  return anatomies.get(schema);
+}
+
+/** Whether running it on its own output might change that, or fail. */
+export function mayTransform(schema: Part): boolean {
+  if (!transforming.has(schema)) transforming.set(schema, reachesTransform(schema));
+  return transforming.get(schema)!;
+}
+
+/** Whether a check of the user's raised it, and not the value's shape. */
+export function isRefinement(issue: Issue): boolean {
+  const { code, type } = issue as { code?: string; type?: string };
+  return code === "custom" || type === "check";
+}
+
+function reachesTransform(schema: Part): boolean {
+  const reached = new Set([schema]);
+  for (const part of reached) {
+    const anatomy = anatomyOf(part);
+    // A recursive schema may make new parts without end.
+    if (!anatomy || anatomy.transforms || reached.size > 10_000) return true;
+    for (const next of anatomy.parts) reached.add(next);
+  }
+  return false;
+}
+
+function ofZod(schema: Part): Anatomy | undefined {
+  const zod = (schema as { _zod?: { def: Fields; innerType?: Part } })._zod;
+  if (!zod) return undefined;
+  const { def } = zod;
+  const inner = def.type === "lazy" ? zod.innerType : def.innerType;
+  const checks = (def.checks ?? []) as { _zod: { def: Fields } }[];
+  // A string's own overwrites are `trim` and its kin.
+  const overwrites = def.type !== "string" && checks.some((it) => it._zod.def.check === "overwrite");
+  return {
+    fields: def.shape,
+    mindsOtherKeys: def.catchall !== undefined,
+    each: def.type === "record" ? def.valueType : def.element,
+    items: def.items,
+    options: def.options,
+    inner,
+    from: def.in,
+    to: def.out,
+    transforms: def.type === "transform" || def.transform !== undefined || overwrites,
+    parts: schemasAmong([inner, ...Object.values(def), ...Object.values(def.shape ?? {})]),
+  } as Anatomy;
+}
+
+function ofValibot(schema: Part): Anatomy | undefined {
+  if ((schema["~standard"] as Fields).vendor !== "valibot") return undefined;
+  const { pipe = [], ...def } = schema as unknown as Fields & { pipe?: Fields[] };
+  const isTransform = ({ kind, type }: Fields) => kind === "transformation" && !IDEMPOTENT.test(String(type));
+  // A lazy schema depends on the value, so there is no telling what it does.
+  const transforms = def.type === "lazy" || pipe.some(isTransform);
+  const parts = schemasAmong([...pipe, ...Object.values(def), ...Object.values(def.entries ?? {})]);
+  if (transforms) return { from: pipe[0], transforms, parts } as Anatomy;
+  return {
+    fields: def.entries,
+    mindsOtherKeys: def.type !== "object",
+    each: def.type === "record" ? def.value : def.item,
+    items: def.items,
+    options: def.type === "union" || def.type === "variant" ? def.options : undefined,
+    inner: def.wrapped,
+    transforms,
+    parts,
+  } as Anatomy;
+}
+
+function schemasAmong(values: unknown[]): Part[] {
+  return values.flat().filter((it): it is Part => typeof it === "object" && it !== null && "~standard" in it);
+}
+
+/** The schema of the member under a key, if there is one. */
+export function partAt({ fields, items, each }: Anatomy, key: string): Part | undefined {
+  return fields && Object.hasOwn(fields, key) ? fields[key] : (items?.[Number(key)] ?? each);
+}

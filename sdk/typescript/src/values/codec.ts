@@ -1,0 +1,172 @@
+/**
+ * Values, as the engine has them: JSON, and then perhaps a separator and hints. What the receiver gets equals what the
+ * sender had, or the sender is told.
+ */
+
+import { isDeepStrictEqual } from "node:util";
+import { Failure } from "../failure.js";
+import { conform, isUnparsed } from "./conform.js";
+import { isPlain, join, split, type Types } from "./hints.js";
+import { parse, stringify } from "./json.js";
+import { admit, admitText } from "./outside.js";
+import { type Schema, validate } from "./schema.js";
+
+/** The first format whose runs have hints. An earlier run's values are written and read as they always were. */
+export const HINTED = 3;
+
+const SEPARATOR = "\x1e";
+const LANGUAGE = "typescript";
+const MAX_BYTES = 4 * 1024 * 1024;
+
+/** A small reference to up to 256 MiB in the database. Pass it through a workflow in place of the bytes. */
+export interface BlobRef {
+  readonly blob: string;
+  readonly bytes: number;
+}
+
+/** One place that a value passes through, such as an activity's input. */
+export interface Slot<T = unknown> {
+  /** Its name in an error. */
+  readonly what: string;
+  readonly schema?: Schema<T>;
+  /** The format of the run that has it. */
+  readonly format: number;
+}
+
+interface Hints {
+  readonly by: string;
+  /** With `unparsed`, the value has not met its schema yet, as when its sender had only a definition's name. */
+  readonly types?: { readonly of?: Types; readonly unparsed?: true };
+}
+
+/** Throws a TypeError if the value would not arrive as it is, and a Failure if it is too large. */
+export function pack(value: unknown, slot: Slot): string {
+  return limited(slot.format < HINTED ? packBare(value, slot) : packHinted(value, slot), slot.what);
+}
+
+/** For progress and a stream's items, which browsers read. A Date becomes its text. */
+export function packJson(value: unknown, what: string): string {
+  return limited(stringify(value, what), what);
+}
+
+/** Throws a TypeError if the value does not fit. */
+export function unpack<T>(text: string, { what, schema, format }: Slot<T>): T {
+  return explaining(what, () => {
+    const [json, hintsText] = separate(text);
+    const hints = hintsText === undefined ? undefined : (JSON.parse(hintsText) as Hints);
+    if (hints?.by !== LANGUAGE) {
+      if (!schema) return parse<T>(json);
+      return format < HINTED ? validate(schema, parse(json)) : admitText(schema, json);
+    }
+    const value = join(parse(json), hints.types?.of);
+    if (!schema) return value as T;
+    if (!hints.types?.unparsed) return conform(schema, value, "receiver") as T;
+    try {
+      return admit(schema, value);
+    } catch {
+      // A schema that was written for JSON takes the text of a date, and not a Date.
+      return admitText(schema, json);
+    }
+  });
+}
+
+/** For what a stranger has sent, whose being wrong is no bug. */
+export function accept<T>(text: string, slot: Slot<T>): T {
+  try {
+    return unpack(text, slot);
+  } catch (error) {
+    throw new Failure((error as Error).message, { kind: "payload" });
+  }
+}
+
+export function separate(text: string): [json: string, hints?: string] {
+  const place = text.indexOf(SEPARATOR);
+  return place < 0 ? [text] : [text.slice(0, place), text.slice(place + 1)];
+}
+
+export function joined(json: string, hints: string | undefined): string {
+  return hints === undefined ? json : json + SEPARATOR + hints;
+}
+
+/** Adds the JSON that an earlier format has for a start's input, so that the engine can tell a repeat of such a start. */
+export function withFormerJson(text: string, value: unknown, slot: Slot): string {
+  const [json, hints] = separate(text);
+  if (hints === undefined || !slot.schema || isPlain(value)) return text;
+  try {
+    const former = stringify(value, slot.what);
+    return former === json ? text : joined(json, `${hints.slice(0, -1)},"was":${former}}`);
+  } catch {
+    return text;
+  }
+}
+
+function packHinted(value: unknown, slot: Slot): string {
+  const { what, schema } = slot;
+  if (!schema) return write(value, what, "unparsed");
+  if (isUnparsed(schema, value)) {
+    const text = write(value, what, "unparsed");
+    unpack(text, slot);
+    return text;
+  }
+  const conformed = () => explaining(what, () => conform(schema, value, "sender"));
+  return firstThatWorks(
+    () => {
+      conformed();
+      return write(value, what, "parsed");
+    },
+    // The schema may make plain data of what cannot be sent, as it does of an ORM's entity.
+    () => write(conformed(), what, "parsed"),
+    () => remadeBySchema(value, slot),
+  );
+}
+
+/** If none does, the first one's error says best what is wrong. */
+function firstThatWorks(...ways: (() => string)[]): string {
+  const errors = [];
+  for (const way of ways) {
+    try {
+      return way();
+    } catch (error) {
+      errors.push(error);
+    }
+  }
+  throw errors[0];
+}
+
+/** A schema can itself make a value again from its JSON. That counts only if the two are equal. */
+function remadeBySchema(value: unknown, slot: Slot): string {
+  const text = stringify(value, slot.what);
+  const received = unpack(text, slot);
+  if (isDeepStrictEqual(received ?? null, value ?? null) && stringify(received, slot.what) === text) return text;
+  throw new TypeError("the schema makes another value");
+}
+
+function write(value: unknown, what: string, state: "parsed" | "unparsed"): string {
+  const parts = isPlain(value) ? undefined : split(value, what);
+  const json = parts ? stringify(parts.json, what) : JSON.stringify(value);
+  if (parts?.types === undefined) return state === "parsed" ? joined(json, `{"by":"${LANGUAGE}"}`) : json;
+  const hints: Hints = { by: LANGUAGE, types: { of: parts.types, ...(state === "unparsed" && { unparsed: true }) } };
+  return joined(json, JSON.stringify(hints));
+}
+
+function packBare(value: unknown, slot: Slot): string {
+  const text = stringify(value, slot.what, slot.schema !== undefined);
+  if (slot.schema) unpack(text, slot);
+  return text;
+}
+
+function limited(text: string, what: string): string {
+  // No character of a string takes more than three bytes.
+  if (text.length * 3 <= MAX_BYTES || Buffer.byteLength(separate(text)[0]) <= MAX_BYTES) return text;
+  const remedy = "store it as a blob, and pass the reference";
+  throw new Failure(`the ${what} is over the limit of 4 MiB: ${remedy}`, { kind: "payload" });
+}
+
+function explaining<T>(what: string, convert: () => T): T {
+  try {
+    return convert();
+  } catch (error) {
+    const reason = error instanceof Error ? error.message : String(error);
+    throw new TypeError(`the ${what} does not have the expected type: ${reason}`);
+  }
+}

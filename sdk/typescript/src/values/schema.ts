@@ -1,0 +1,51 @@
+/** Validators, through the interface that their libraries share. */
+
+/** A validator that follows Standard Schema, as those of zod, Valibot and ArkType do. */
+export interface Schema<T> {
+  readonly "~standard": {
+    readonly validate: (value: unknown) => Checked<T> | Promise<Checked<T>>;
+    readonly types?: { readonly output: T } | undefined;
+  };
+}
+
+type Checked<T> = { readonly value: T; readonly issues?: undefined } | { readonly issues: readonly Issue[] };
+
+export interface Issue {
+  readonly message: string;
+  readonly path?: readonly (PropertyKey | { readonly key: PropertyKey })[] | undefined;
+}
+
+/** The keys that lead to a part of a value. */
+export type Path = readonly string[];
+
+export function check<T>(schema: Schema<T>, value: unknown): Checked<T> {
+  const checked = schema["~standard"].validate(value);
+  if (checked instanceof Promise) throw new TypeError("its schema is async: use one that is not");
+  return checked;
+}
+
+/** Gives the schema's output, or throws a TypeError. */
+export function validate<T>(schema: Schema<T>, value: unknown, path: Path = []): T {
+  const checked = check(schema, value);
+  if (checked.issues) throw faults(checked.issues, path);
+  return checked.value;
+}
+
+/** The schema's output, if it takes the value. A transform may throw on what it was not written for. */
+export function tryValidate<T>(schema: Schema<T>, value: unknown): { value: T } | undefined {
+  try {
+    return { value: validate(schema, value) };
+  } catch {
+    return undefined;
+  }
+}
+
+export function faults(issues: readonly Issue[], path: Path): TypeError {
+  const keys = (issue: Issue) => (issue.path ?? []).map((part) => String(typeof part === "object" ? part.key : part));
+  const each = issues.slice(0, 5).map((issue) => [...path, ...keys(issue), issue.message].join(": "));
+  return new TypeError(each.join("; "));
+}
+
+export function fault(message: string, path: Path): TypeError {
+  return faults([{ message }], path);
+}
