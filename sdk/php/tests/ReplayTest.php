@@ -8,6 +8,7 @@ use Carbon\{Carbon, CarbonImmutable};
 use DurableWorker\{Context, Failure};
 use DurableWorker\Testing\WorkflowTestCase;
 use Illuminate\Support\Str;
+use Ramsey\Uuid\Uuid;
 
 require_once 'Illuminate/autoload.php';
 
@@ -24,6 +25,7 @@ final class ReplayTest extends WorkflowTestCase
                     [microtime(), hrtime(true), date('c'), date_create()->format('Uu'), now()->format('Uu')],
                     [mt_rand(), rand(), str_shuffle('abcdefghijk'), random_int(0, PHP_INT_MAX), uniqid()],
                     [bin2hex(random_bytes(9)), Str::random(), (string) Str::uuid(), (string) Str::orderedUuid()],
+                    [(string) Uuid::uuid7()],
                 ])->await();
                 $cx->sleep(86_400);
             }

@@ -10,6 +10,7 @@ use DateTimeImmutable;
 use DateTimeInterface;
 use DateTimeZone;
 use DurableWorker\{Activity, Context, Converter, Failure};
+use DurableWorker\Internal\Failures;
 use DurableWorker\Tests\Samples\{Approved, Declined, Gift, Job, Lazy, Line, Money, Order, Price, Rejected, Status};
 use DurableWorker\Tests\Samples\{Page, Weight};
 use PHPUnit\Framework\TestCase;
@@ -123,6 +124,13 @@ final class ValuesTest extends TestCase
         $declined = new Declined(new Rejected('risk'), new Price(5));
         $declined->log = str_repeat('x', 100_000);
         $this->assertSame([Rejected::class, 500, false], $run->mock('charge', fn () => throw $declined)->result());
+    }
+
+    public function testTheObjectsInALibrarysExceptionStayOutOfTheJournal(): void
+    {
+        $response = new \Symfony\Component\HttpFoundation\Response(headers: ['Authorization' => 'secret']);
+        $error = new \Illuminate\Http\Exceptions\HttpResponseException($response);
+        $this->assertStringNotContainsString('secret', Failures::dump($error));
     }
 
     public static function payloads(): array

@@ -322,7 +322,7 @@ final class Copy
     {
         $isOwn = static fn(array $it): bool => isset($it['file']) &&
             !str_starts_with($it['file'], dirname(__DIR__)) &&
-            preg_match('~/vendor/|^/usr/share/~', $it['file']) !== 1;
+            !Project::isLibrary($it['file']);
         $call = array_values(array_filter($trace, $isOwn))[0] ?? null;
         $place = $call ? " at {$call['file']}:{$call['line']}" : '';
         $message = "the workflow $what$place: do that in an activity, and wait only with the context";

@@ -140,7 +140,9 @@ final class Failures
                 continue;
             }
             try {
-                $text = Values::encode($field->get($error), 'field', $field->type);
+                $text = self::mayHoldSecrets($field, $error)
+                    ? null
+                    : Values::encode($field->get($error), 'field', $field->type);
             } catch (Misfit | Failure) {
                 [$text, $omitted[$name]] = [Values::writeAsEarlier($field->get($error), Type::mixed()), $name];
             }
@@ -154,6 +156,15 @@ final class Failures
         }
         $notes = ['hints' => array_filter($hints), 'omitted' => array_values($omitted)];
         return ['fields' => (object) $fields] + array_filter($notes);
+    }
+
+    /** A library's exception may hold a whole request, with its credentials. Only simple data is taken from one. */
+    private static function mayHoldSecrets(Field $field, \Throwable $error): bool
+    {
+        $value = $field->get($error);
+        return !is_scalar($value) &&
+            Project::isLibrary((string) $field->property->getDeclaringClass()->getFileName()) &&
+            Values::writeAsEarlier($value, Type::mixed()) === null;
     }
 
     /** A field that did not come through is left with no value, since its default would pass for the real one. */

@@ -33,6 +33,11 @@ final class Project
         return hash('sha256', PHP_VERSION . json_encode($versions));
     }
 
+    public static function isLibrary(string $file): bool
+    {
+        return preg_match('~/vendor/|^/usr/share/~', $file) === 1;
+    }
+
     public static function fileOf(string $class): ?string
     {
         foreach (self::loaders() as $loader) {

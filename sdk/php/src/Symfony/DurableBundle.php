@@ -38,8 +38,6 @@ final class DurableBundle extends Bundle implements CompilerPassInterface
             ->register(Client::class)
             ->setArguments(['%env(default::DURABLE_URL)%', '%env(default::DURABLE_TOKEN)%']);
         $container->register(ServeCommand::class)->addTag('console.command', ['command' => 'durable:serve']);
-        // DoctrineBundle joins the filters that have this tag with the application's own.
-        $container->register(SchemaFilter::class)->addTag('doctrine.dbal.schema_filter');
         // It comes late, so that it copies each service as other bundles have left it.
         $container->addCompilerPass($this, PassConfig::TYPE_BEFORE_OPTIMIZATION, -500);
     }
@@ -55,13 +53,16 @@ final class DurableBundle extends Bundle implements CompilerPassInterface
                 $services[$class] = self::unshared($container, $id);
             } elseif ($class === Connection::class) {
                 $connections[$id] = new Reference($id);
-                $filter = new Definition(SchemaFilter::class, [$definition->getConfigurator()]);
-                $definition->setConfigurator([$filter, 'configure']);
             }
         }
         $named = 'doctrine.connections';
         foreach ($container->hasParameter($named) ? $container->getParameter($named) : [] as $id) {
             $connections[$id] = new Reference($id);
+        }
+        foreach (array_keys($connections) as $id) {
+            $definition = $container->findDefinition($id);
+            $filter = new Definition(SchemaFilter::class, [$definition->getConfigurator()]);
+            $definition->setConfigurator([$filter, 'configure']);
         }
         $optional = static fn(string $id): Reference => new Reference(
             $id,

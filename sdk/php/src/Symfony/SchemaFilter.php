@@ -18,13 +18,7 @@ final readonly class SchemaFilter
     {
     }
 
-    /** @param string|\Doctrine\DBAL\Schema\AbstractAsset $asset */
-    public function __invoke(string|object $asset): bool
-    {
-        return preg_match('/(^|\.)["`]?durable_/', is_string($asset) ? $asset : $asset->getName()) !== 1;
-    }
-
-    /** For a connection that DoctrineBundle does not manage. */
+    /** A filter that the connection has already, such as DoctrineBundle's, still applies. */
     public function configure(Connection $connection): void
     {
         if ($this->configurator !== null) {
@@ -32,7 +26,13 @@ final readonly class SchemaFilter
         }
         $theirs = $connection->getConfiguration()->getSchemaAssetsFilter();
         $connection->getConfiguration()->setSchemaAssetsFilter(
-            fn(string|object $asset): bool => $this($asset) && ($theirs === null || $theirs($asset)),
+            static fn(string|object $asset): bool => !self::isOurs($asset) && ($theirs === null || $theirs($asset)),
         );
+    }
+
+    /** @param string|\Doctrine\DBAL\Schema\AbstractAsset $asset A table or a sequence. */
+    private static function isOurs(string|object $asset): bool
+    {
+        return preg_match('/(^|\.)["`]?durable_/', is_string($asset) ? $asset : $asset->getName()) === 1;
     }
 }

@@ -7,6 +7,7 @@ namespace DurableWorker\Internal\Replay;
 use Carbon\Carbon;
 use Carbon\CarbonImmutable;
 use Carbon\CarbonInterface;
+use Ramsey\Uuid\Generator\UnixTimeGenerator;
 use Symfony\Component\Clock\Clock;
 
 /**
@@ -20,7 +21,7 @@ final readonly class Libraries
     private const COUNTERS = [
         \Symfony\Component\Uid\UuidV7::class,
         \Symfony\Component\Uid\Ulid::class,
-        \Ramsey\Uuid\Generator\UnixTimeGenerator::class,
+        UnixTimeGenerator::class,
     ];
 
     /** @param array<class-string, mixed> $clocks What each library had before. */
@@ -32,7 +33,12 @@ final readonly class Libraries
     public static function setClocks(): ?self
     {
         static $installed = null;
-        $installed ??= array_filter([Carbon::class, CarbonImmutable::class, Clock::class], class_exists(...));
+        if ($installed === null) {
+            $installed = array_filter([Carbon::class, CarbonImmutable::class, Clock::class], class_exists(...));
+            if (class_exists(UnixTimeGenerator::class)) {
+                UuidTime::install();
+            }
+        }
         $clocks = [];
         foreach ($installed as $class) {
             $clocks[$class] = $class === Clock::class ? Clock::get() : $class::getTestNow();
