@@ -10,6 +10,7 @@ import { ApiError, load } from "./failure.js";
 import { parse } from "./values/json.js";
 
 export const LONGEST_WAIT = 60_000;
+/** The header of an answer to a request that was accepted, and is probably a mistake. */
 const WARNING = "durable-warning";
 const RETRY_PAUSES = [100, 500, 1500];
 
@@ -67,7 +68,9 @@ export class Http {
     });
     const response = await this.#reading(sending, request);
     const status = response.statusCode ?? 0;
-    if (response.headers[WARNING]) warn(response.headersDistinct[WARNING]!);
+    if (WARNING in response.headers) {
+      for (const warning of response.headersDistinct[WARNING]!) process.emitWarning(warning, "DurableWarning");
+    }
     if (status < 300) return response;
     const answer = await this.#reading(text(response), request);
     if (!response.headers["content-type"]?.includes("problem+json")) {
@@ -87,11 +90,6 @@ export class Http {
       throw new ApiError("unavailable", `cannot reach ${this.#url.host}: ${(error as Error).message}: ${remedy}`);
     }
   }
-}
-
-/** The request was accepted, and is probably a mistake. Node has read each byte of the header as a character. */
-function warn(warnings: string[]): void {
-  for (const warning of warnings) process.emitWarning(Buffer.from(warning, "latin1").toString(), "DurableWarning");
 }
 
 /** That of node:stream/consumers costs as much as the rest of a request. */

@@ -2,8 +2,8 @@
 
 import { type Class, classWith } from "./values/classes.js";
 
-/** What minifiers make of a name, and what Rollup does to one of two that collide. */
-const MANGLED = /^(?:.{0,2}|(?![A-Z][a-z]{2}|[A-Z]{3}).{3}|.*\$\d+)$/;
+/** What minifiers make of a name: up to three characters, which are no word. */
+const SHORT = /^(?![A-Z][a-z]{2}$|[A-Z]{3}$).{1,3}$/;
 
 const fixed = new WeakMap<object, string>();
 
@@ -23,13 +23,23 @@ function givenName(prototype: object): string | undefined {
 /** Throws a TypeError if one of these classes has a name that a bundler seems to have made. */
 export function checkKinds(types: readonly Class<object>[]): void {
   const names = new Set(types.map((type) => type.name));
-  for (const { name, prototype } of types) {
-    // esbuild numbers the second of two classes, and puts an underscore before one that refers to itself.
-    const isRenamed = (/\D\d$/.test(name) && names.has(name.slice(0, -1))) || name.startsWith("_");
-    if (givenName(prototype) !== undefined || name === "" || !(isRenamed || MANGLED.test(name))) continue;
+  for (const type of types) {
+    if (givenName(type.prototype) !== undefined || !(isMinified(type) || isDisambiguated(type.name, names))) continue;
     throw new TypeError(
-      `the error class "${name}" seems to have been renamed by a bundler, and the next build may rename it again: ` +
+      `the error class "${type.name}" seems to have been renamed by a bundler, and the next build may rename it again: ` +
         `name it with registerClass("Declined", Declined), or keep the names of classes, as esbuild's --keep-names does`,
     );
   }
+}
+
+/** A short name is the author's own if the class names its parent in full, since a minifier would shorten both. */
+function isMinified(type: Class<object>): boolean {
+  if (!SHORT.test(type.name)) return false;
+  const parent = /extends\s+([\w$]{4,})\s*\{/.exec(Function.prototype.toString.call(type))?.[1];
+  return parent === undefined || parent in globalThis;
+}
+
+/** Bundlers number the second of two classes, and esbuild puts an underscore before one that refers to itself. */
+function isDisambiguated(name: string, others: ReadonlySet<string>): boolean {
+  return /^_...|.\$\d+$/.test(name) || (/\D\d$/.test(name) && others.has(name.slice(0, -1)));
 }

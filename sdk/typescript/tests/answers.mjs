@@ -29,6 +29,7 @@ const Amounts = z.object({ exact: z.coerce.string(), float: z.number() });
 new App([
   echo,
   enters,
+  activity("trace", (attempt) => attempt.trace),
   bill,
   unsendable,
   workflow("same", async (_, value) => value),
@@ -43,10 +44,11 @@ new App([
     },
   ),
   workflow("tenants", async (cx, name) => [enter(name), await cx.call(enters, name)]),
+  workflow("traced", async (cx) => await cx.call("trace")),
   workflow("converts", async (cx) => await cx.call(unsendable)),
   workflow("bills", async (cx) => await cx.call("bill", { cents: 7 }, { backoff: 3_600_000 })),
   workflow("paid", async (cx) => {
-    const { cents } = await cx.receive(signal("pay", Payment));
+    const { cents } = await cx.receive(signal("payment", Payment));
     cx.setLabel("paid", cents);
     await cx.receive(signal("go"));
     return cents;

@@ -41,6 +41,8 @@ test("under a supervisor", async (t) => {
     const [drawn, payload] = await run.result(SOON);
     assert.deepEqual([await run.query("drawn"), payload], [drawn, new Date(5)]);
     assert.ok(Math.abs(drawn[0] - Date.now()) < 60_000);
+    const [other] = await (await client.signalWithStart("draws", null, "go", null, { id: "other" })).result(SOON);
+    assert.equal(new Set([...drawn, ...other]).size, 8);
   });
 
   await t.test("a decimal from outside is not rounded", async () => {
@@ -85,17 +87,17 @@ test("under a supervisor", async (t) => {
     await once(proxy.listen(0, "127.0.0.1"), "listening");
     t.after(() => proxy.close().closeAllConnections());
     const lossy = new Client({ url: `127.0.0.1:${proxy.address().port}` });
-    const run = await lossy.start("same", 1, { id: "lost", reuseId: true, trace: "req-7" });
+    const run = await lossy.start("traced", null, { id: "lost", reuseId: true, trace: "req-7" });
     assert.deepEqual([run.isNew, requests], [true, 2]);
-    assert.match(JSON.stringify(await run.describe()), /req-7/);
+    assert.equal(await run.result(SOON), "req-7");
   });
 
   await t.test("the sender of a misspelt signal is warned", async () => {
     const run = await client.start("paid");
     await eventually(async () => (await run.describe()).waiting_on.some(({ type }) => type === "signal"));
     const warned = once(process, "warning", { signal: AbortSignal.timeout(SOON.timeout) });
-    await run.signal("pya", { cents: 7 });
-    assert.match(String((await warned)[0]), /^DurableWarning.*pya/);
+    await run.signal("paymnet", { cents: 7 });
+    assert.match(String((await warned)[0]), /^DurableWarning.*paymnet/);
     await run.terminate();
   });
 
@@ -104,7 +106,7 @@ test("under a supervisor", async (t) => {
       await client.start("bills", null, { id: "billed" }),
       await client.start("paid", null, { id: "was-paid" }),
     ];
-    for (const payload of ["seven", { cents: 700 }]) await paid.signal("pay", payload);
+    for (const payload of ["seven", { cents: 700 }]) await paid.signal("payment", payload);
     await eventually(async () => (await paid.describe()).labels?.paid);
     await eventually(async () => /the hook has seen it/.test(JSON.stringify(await billed.describe())));
     await fleet.shell(
@@ -119,6 +121,7 @@ test("under a supervisor", async (t) => {
 
 test("within signals a run, and starts it if need be", { skip: !process.env.DURABLE_TEST_POSTGRES }, async (t) => {
   const fleet = await fleetOf(t, "postgres");
+  await fleet.shell("durable setup");
   const client = await fleet.serve(APP);
   const inbox = within(await fleet.connect());
   const run = client.run(await inbox.signalWithStart("draws", undefined, "go", 5n, { id: "both" }));

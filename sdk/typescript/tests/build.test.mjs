@@ -36,6 +36,7 @@ test("a failure's kind does not depend on a minifier, or the app refuses to star
     );
   }
   await interpreterOf(t, minified(shop(""), { keepNames: true })).next();
+  await interpreterOf(t, minified(shop("").replaceAll("Declined", "No"), { minify: false })).next();
   const client = await fleet.serve(`node ${minified(shop('registerClass("Declined", Declined);'))}`);
   assert.deepEqual(await (await client.start("pay")).result({ timeout: 90_000 }), ["Declined", true]);
 });

@@ -40,7 +40,14 @@ test("a schema passes over a wrong signal, and makes a date again", async () => 
 test("what could not be made again is refused", async () => {
   const cycle = {};
   cycle.self = cycle;
-  for (const value of [new Date("junk"), new Error(), () => {}, Promise.resolve(), cycle, "a".match(/a/)]) {
+  for (const value of [
+    new Date("junk"),
+    new (class extends Error {})(),
+    () => {},
+    Promise.resolve(),
+    cycle,
+    "a".match(/a/),
+  ]) {
     await assert.rejects(script(async (cx) => cx.call(echo, { value })).result(), /which JSON cannot keep/);
   }
 });
@@ -50,7 +57,7 @@ test("a schema lets nothing through that could not be made again", async () => {
   for (const [input, refusal] of [
     [{ at: new Date("junk") }, /expected type: at/],
     [{ at: new Date(), more: new WeakSet() }, /which JSON cannot keep/],
-    [{ at: new Date(), more: new Error() }, /which JSON cannot keep/],
+    [{ at: new Date(), more: new (class extends Error {})() }, /which JSON cannot keep/],
   ]) {
     await assert.rejects(script(async (cx) => cx.call(dated, input)).result(), refusal);
   }

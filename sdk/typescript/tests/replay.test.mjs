@@ -46,14 +46,16 @@ for (const [name, draw] of Object.entries(SOURCES)) {
 }
 
 test("a pool of random bytes serves no other run, and no code outside a run", async () => {
-  const ids = [];
+  const [inside, outside] = [new Set(), new Set()];
   for (let turn = 0; turn < 3; turn++) {
     const run = script((cx) => cx.call(echo, nanoid()));
-    ids.push(await run.result(), nanoid());
+    inside.add(await run.result());
+    outside.add(nanoid());
     await run.assertReplays();
-    ids.push(nanoid());
+    outside.add(nanoid());
   }
-  assert.equal(new Set(ids).size, ids.length);
+  // The kit gives every run the same seed, so only a leak could make their ids differ.
+  assert.deepEqual([inside.size, new Set([...inside, ...outside]).size], [1, 7]);
 });
 
 test("a pool that cannot be kept to one run is refused", async () => {

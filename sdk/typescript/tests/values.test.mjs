@@ -23,9 +23,11 @@ class Money {
     return this.#cents;
   }
 }
+class Refused extends Failure {}
 class Stranger extends Price {}
 
 registerClass("Price", Price);
+registerClass("Refused", Refused);
 registerClass("Discounted", Discounted);
 registerClass("Money", Money, { encode: (money) => money.cents, decode: (cents) => new Money(cents) });
 
@@ -64,6 +66,7 @@ function typesFrom(seed) {
     leaf(z.instanceof(Uint8Array), () => oneOf(Buffer, Uint8Array).from(some(() => below(256)))),
     leaf(z.any(), () => oneOf(Float64Array.of(NaN, -0, 1.5), BigInt64Array.of(5n), Uint8Array.of(1, 2).buffer)),
     leaf(z.instanceof(Price), () => new (oneOf(Price, Discounted))(below(9))),
+    leaf(z.instanceof(Error), () => new (oneOf(Error, TypeError, Refused))("no", oneOf({ cause: 5n }, {}))),
     leaf(z.instanceof(Money), () => new Money(BigInt(below(900)))),
     leaf(
       z.number().transform((euros) => euros * 100),
@@ -73,7 +76,7 @@ function typesFrom(seed) {
       z.string().transform((text) => new Date(text)),
       () => new Date(below(1e9)),
     ),
-    leaf(z.any(), () => oneOf(new Stranger(1), () => {}, Symbol(), new WeakMap(), new Error(), new Date(NaN)), false),
+    leaf(z.any(), () => oneOf(new Stranger(1), () => {}, Symbol(), new WeakMap(), new Failure(), new Date(NaN)), false),
   ];
   const of = (parts, schema, make) => ({ schema, make, canPass: parts.every((part) => part.canPass) });
   return function type(depth = 3) {

@@ -1,5 +1,6 @@
 /** The language's own types that JSON lacks, each with the form in which it is stored. */
 
+import { errorFields, errorFrom } from "./errors.js";
 import type { Fields } from "./json.js";
 
 export interface Builtin<T = never> {
@@ -84,6 +85,10 @@ export const BUILTINS: ReadonlyMap<string, Builtin> = new Map<string, Builtin>([
       fits: isText,
     },
   ],
+  ...[Error, RangeError, SyntaxError, TypeError].map(({ name, prototype }): [string, Builtin] => [
+    name,
+    { encode: errorFields, decode: (stored) => errorFrom(prototype, stored), fits: isObject },
+  ]),
   ...TYPED_ARRAYS.map((type): [string, Builtin] => [
     type.name,
     { encode: (array: Iterable<unknown>) => [...array], decode: (stored) => new type(stored), fits: Array.isArray },

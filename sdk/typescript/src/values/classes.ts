@@ -1,6 +1,7 @@
 /** The classes that a program has registered. A stored name can choose among these, and can load nothing else. */
 
 import { isDeepStrictEqual } from "node:util";
+import { errorFields, errorFrom } from "./errors.js";
 import { type Fields, put } from "./json.js";
 
 /** A class, even one whose constructor is private. */
@@ -53,7 +54,7 @@ export function registerClass<T extends object, Stored>(
   const { prototype } = type as Class<T>;
   const [rival, earlier] = [byName.get(name)?.prototype, byPrototype.get(prototype)?.name];
   // A development server that reloads a module defines its classes again, from the same source.
-  if ((rival && String(rival.constructor) !== String(prototype.constructor)) || (earlier ?? name) !== name) {
+  if ((rival && sourceOf(rival) !== sourceOf(prototype)) || (earlier ?? name) !== name) {
     throw new TypeError(`the class "${name}" is registered twice: give each class one name of its own`);
   }
   const converter = ("encode" in how ? how : byFields(name, prototype, how)) as Converter<object, unknown>;
@@ -85,12 +86,22 @@ export function* ancestry(prototype: object | null): Generator<object> {
 function byFields<T>(name: string, prototype: object, { defaults }: ClassOptions<T>): Converter<object, Fields> {
   const needsConverter = (reason: string) =>
     new TypeError(`the class "${name}" ${reason}: give registerClass a converter, as { encode, decode }`);
-  // An error is registered for the sake of its name, and travels as a failure.
-  for (const { constructor } of prototype instanceof Error ? [] : ancestry(prototype)) {
-    const source = Function.prototype.toString.call(constructor);
-    if (source.includes("[native code]")) throw needsConverter(`keeps its state in a ${constructor.name}`);
-    if (PRIVATE_FIELD.test(source)) throw needsConverter("has private fields");
+  const checkVisible = (prototypes: object[]) => {
+    const native = prototypes.find(isNative);
+    if (native) throw needsConverter(`keeps its state in a ${native.constructor.name}`);
+    if (prototypes.some((it) => PRIVATE_FIELD.test(sourceOf(it)))) throw needsConverter("has private fields");
+  };
+  // An error may be registered only for the sake of its name, so it is judged when it is sent as a value.
+  if (prototype instanceof Error) {
+    return {
+      encode(error) {
+        checkVisible([...ancestry(prototype)].filter((it) => !isNative(it)));
+        return errorFields(error as Error);
+      },
+      decode: (fields) => errorFrom(prototype, { ...defaults?.(), ...fields }),
+    };
   }
+  checkVisible([...ancestry(prototype)]);
   return {
     encode(value) {
       const fields = { ...value } as Fields;
@@ -104,4 +115,12 @@ function byFields<T>(name: string, prototype: object, { defaults }: ClassOptions
       return value;
     },
   };
+}
+
+function sourceOf(prototype: object): string {
+  return Function.prototype.toString.call(prototype.constructor);
+}
+
+function isNative(prototype: object): boolean {
+  return sourceOf(prototype).includes("[native code]");
 }
