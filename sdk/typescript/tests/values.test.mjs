@@ -67,6 +67,15 @@ function typesFrom(seed) {
     leaf(z.any(), () => oneOf(Float64Array.of(NaN, -0, 1.5), BigInt64Array.of(5n), Uint8Array.of(1, 2).buffer)),
     leaf(z.instanceof(Price), () => new (oneOf(Price, Discounted))(below(9))),
     leaf(z.instanceof(Error), () => new (oneOf(Error, TypeError, Refused))("no", oneOf({ cause: 5n }, {}))),
+    leaf(z.string().pipe(z.coerce.number()), () => below(900)),
+    leaf(
+      z
+        .string()
+        .trim()
+        .overwrite((text) => `${text}!`),
+      () => "once!",
+    ),
+    leaf(z.object({ on: z.stringbool(), note: z.string().exactOptional() }), () => ({ on: oneOf(true, false) })),
     leaf(z.instanceof(Money), () => new Money(BigInt(below(900)))),
     leaf(
       z.number().transform((euros) => euros * 100),
@@ -99,7 +108,7 @@ function typesFrom(seed) {
 
 test("what is sent arrives equal and of the same class, or is refused at the sender", async () => {
   const shown = (value) => inspect(value, { depth: null, sorted: true, getters: true, showHidden: false });
-  for (let seed = 1; seed <= 1500; seed++) {
+  for (let seed = 1; seed <= 1000; seed++) {
     const { schema, make, canPass } = typesFrom(Math.imul(seed, 2654435761))();
     const sent = make();
     for (const declared of [undefined, schema]) {

@@ -18,10 +18,12 @@ export interface Anatomy {
   readonly options?: readonly Part[];
   /** What it makes optional, gives a default or the like. */
   readonly inner?: Part;
+  /** Whether an object may lack it, even if it refuses `undefined`. */
+  readonly isOptional?: boolean;
   /** The two ends of a pipe. */
   readonly from?: Part;
   readonly to?: Part;
-  /** Whether it runs a function of the user's that may change a value. */
+  /** Whether it may change a value, or its type, in a way that cannot be done twice. */
   readonly transforms: boolean;
   /** Every schema that it refers to. */
   readonly parts: readonly Part[];
@@ -67,8 +69,9 @@ function ofZod(schema: Part): Anatomy | undefined {
   const { def } = zod;
   const inner = def.type === "lazy" ? zod.innerType : def.innerType;
   const checks = (def.checks ?? []) as { _zod: { def: Fields } }[];
-  // A string's own overwrites are `trim` and its kin.
-  const overwrites = def.type !== "string" && checks.some((it) => it._zod.def.check === "overwrite");
+  const overwrites = checks.map((it) => it._zod.def).filter((it) => it.check === "overwrite");
+  // `trim` and its kin are overwrites too, and are told from the user's own by leaving their output alone.
+  const isTidying = ({ tx }: Fields) => def.type === "string" && isIdempotent(tx as (text: string) => string);
   return {
     fields: def.shape,
     mindsOtherKeys: def.catchall !== undefined,
@@ -78,9 +81,19 @@ function ofZod(schema: Part): Anatomy | undefined {
     inner,
     from: def.in,
     to: def.out,
-    transforms: def.type === "transform" || def.transform !== undefined || overwrites,
+    transforms: ["transform", "pipe", "success"].includes(def.type as string) || !overwrites.every(isTidying),
+    isOptional: def.type === "optional",
     parts: schemasAmong([inner, ...Object.values(def), ...Object.values(def.shape ?? {})]),
   } as Anatomy;
+}
+
+function isIdempotent(change: (text: string) => string): boolean {
+  try {
+    const once = change(" Some Text, é & 12.5% ");
+    return change(once) === once;
+  } catch {
+    return false;
+  }
 }
 
 function ofValibot(schema: Part): Anatomy | undefined {
@@ -98,6 +111,7 @@ function ofValibot(schema: Part): Anatomy | undefined {
     items: def.items,
     options: def.type === "union" || def.type === "variant" ? def.options : undefined,
     inner: def.wrapped,
+    isOptional: def.type === "exact_optional",
     transforms,
     parts,
   } as Anatomy;

@@ -38,7 +38,9 @@ function members(schema: Schema<unknown>, anatomy: Anatomy, value: unknown, end:
   const absent = Object.keys(fields).filter((key) => !(key in given));
   if (absent.length > 0) checkKeys(schema, value, path, false);
   for (const key of absent) {
-    const fallback = validate(fields[key]!, undefined, [...path, key]);
+    const part = fields[key]!;
+    const isOptional = anatomyOf(part)?.isOptional;
+    const fallback = isOptional ? tryValidate(part, undefined)?.value : validate(part, undefined, [...path, key]);
     if (fallback !== undefined && result !== value) put(result, key, fallback);
   }
   return result;
