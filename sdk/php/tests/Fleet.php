@@ -54,8 +54,10 @@ final class Fleet
         return $output;
     }
 
+    /** Any supervisor that is running is stopped first, so every run is replayed. */
     public function serve(string $app): Client
     {
+        $this->stop();
         $options = ['--journal=1', '--activity=1', '--concurrency=1', '--ui=127.0.0.1:0', '--app', $app];
         $this->supervisor = $this->open(['durable-supervisor', ...$options], 'log');
         return new Client($this->environment['DURABLE_URL'] = $this->logs('~http://127\.0\.0\.1:\d+(?=\D)~'));
@@ -79,15 +81,20 @@ final class Fleet
 
     public function close(): void
     {
-        if ($this->supervisor !== null) {
-            proc_terminate($this->supervisor);
-            proc_close($this->supervisor);
-        }
+        $this->stop();
         if ($this->kind !== 'sqlite') {
             $force = $this->kind === 'postgres' ? 'WITH (FORCE)' : '';
             self::connect($this->admin())->exec("DROP DATABASE $this->name $force");
         }
         exec('rm -r ' . escapeshellarg($this->folder));
+    }
+
+    private function stop(): void
+    {
+        if ($this->supervisor !== null) {
+            proc_terminate($this->supervisor);
+            proc_close($this->supervisor);
+        }
     }
 
     private function admin(): string

@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace DurableWorker\Tests;
 
-use DurableWorker\{Attempt, Inbox};
+use DurableWorker\{Attempt, Client, Inbox};
 use DurableWorker\Testing\TestStep;
 use DurableWorker\Tests\Samples\{Card, Price};
 use PHPUnit\Framework\TestCase;
@@ -166,6 +166,51 @@ final class FleetTest extends TestCase
         $this->assertStringContainsString('from is missing', $fleet->shell("durable replay --app 'php app.php'", 1));
     }
 
+    public function testAReplayThatDecidesOtherwiseStallsUntilItIsMended(): void
+    {
+        $fleet = $this->fleet = new Fleet('sqlite');
+        $deploy = function (string $fields) use ($fleet): Client {
+            file_put_contents("$fleet->folder/app.php", '<?php
+                require "' . __DIR__ . '/autoload.php";
+                use DurableWorker\{Activity, App, Context, Workflow};
+                class Tip { function __construct(' . $fields . ') {} }
+                class Flows {
+                    #[Activity] function note(int $process): void {}
+                    #[Workflow("tips")] function tips(Context $cx): int {
+                        $cents = 0;
+                        $cx->onSignal("tip", function (Tip $tip) use (&$cents) { $cents += $tip->cents; });
+                        $cx->receive("end")->await();
+                        return $cents;
+                    }
+                    #[Workflow("wavers")] function wavers(Context $cx): mixed {
+                        $cx->call("note", getmypid())->await();
+                        return $cx->receive("end")->await();
+                    }
+                }
+                (new App())->add(Flows::class)->main();');
+            return $fleet->serve('php app.php');
+        };
+        $client = $deploy('public int $cents');
+        $client->start('tips', id: 'tips', signal: ['name' => 'tip', 'payload' => ['cents' => 700]]);
+        $fleet->until(fn () => $client->run('tips')->describe()['waiting_on'] !== []);
+
+        $client = $deploy('public int $cents, public string $from');
+        $client->run('tips')->signal('end');
+        $fleet->until(fn () => $client->run('tips')->describe()['status'] !== 'running');
+        $this->assertSame('stalled', $client->run('tips')->describe()['status']);
+
+        $client = $deploy('public int $cents');
+        $this->assertSame(700, $client->run('tips')->result(timeout: 90));
+        $run = $client->start('wavers', id: 'wavers');
+        $fleet->until(fn () => array_column($run->describe()['waiting_on'], 'type') === ['signal']);
+
+        ($run = $deploy('public int $cents')->run('wavers'))->signal('end', 'over');
+        $fleet->until(fn () => $run->describe()['status'] !== 'running');
+        $this->assertSame('stalled', $run->describe()['status']);
+        $run->retry(acceptInputs: true);
+        $this->assertSame('over', $run->result(timeout: 90));
+    }
+
     /** @dataProvider frameworks */
     public function testNoStatePassesBetweenRunsOrAttempts(string $framework): void
     {
@@ -280,5 +325,9 @@ final class FleetTest extends TestCase
         $this->assertSame(3, $batch->result(timeout: 90));
         $tested = $fleet->shell('PATH=/usr/bin:/bin phpunit --bootstrap classes.php ShopTest.php');
         $this->assertStringContainsString('OK (2 tests', $tested);
+
+        $packages = 'php -r \'require "vendor/autoload.php"; echo DurableWorker\Internal\Project::packages();\'';
+        $upgrade = "sed -i \"s/'version' => '/&9/\" vendor/composer/installed.php";
+        $this->assertNotSame($fleet->shell($packages), $fleet->shell("$upgrade; $packages"));
     }
 }
