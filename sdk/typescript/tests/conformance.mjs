@@ -18,6 +18,7 @@ const [a, b, add, total] = [
   query("total"),
 ];
 const kept = [];
+let rolls = 0;
 
 class Declined extends Error {
   constructor(code, cause) {
@@ -192,7 +193,8 @@ async function follow(cx, node) {
         await cx.call(act, { label: "finally" });
       }
     case "dice":
-      return cx.call(echo, Math.random());
+      // Math.random gives the same in both copies, and a count that the module keeps does not.
+      return cx.call(echo, ++rolls);
     case "catch":
       return follow(cx, it).catch(
         (error) => error instanceof Declined && [error.code, error.message, error.cause.message],
