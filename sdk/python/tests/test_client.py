@@ -91,7 +91,7 @@ def test_a_handle_keeps_to_its_run_after_the_id_is_reused(client, request):
     assert second.result() == 2
 
 
-def test_a_start_whose_answer_is_lost_is_made_once_and_is_still_new(client, request, monkeypatch):
+def test_a_start_whose_answer_is_lost_is_made_once_and_is_still_new(client, fleet, request, monkeypatch):
     def losing_the_first_answer(*arguments, **options):
         call = real(*arguments, **options)
         yield next(call)
@@ -101,7 +101,7 @@ def test_a_start_whose_answer_is_lost_is_made_once_and_is_still_new(client, requ
     with monkeypatch.context() as patch:
         patch.setattr(_calls, "request", losing_the_first_answer)
         run = client.start(SCRIPT, {"receive": None}, id=request.node.name, reuse_id=True, trace="req-7")
-    assert (run.is_new, run.describe()["trace"]) == (True, "req-7")
+    assert (run.is_new, fleet.sql(f"SELECT trace FROM durable_runs WHERE id = '{run.id}'")) == (True, ["req-7"])
 
 
 def test_a_start_can_join_whatever_run_has_its_id(client, request):
@@ -118,8 +118,8 @@ def test_a_start_repeats_one_that_has_an_equal_set(client, request):
 def test_a_signal_that_the_run_does_not_know_is_warned_of(client):
     run = client.start(SCRIPT, {"receive": None})
     until("it waits", lambda: run.describe()["waiting_on"])
-    with pytest.warns(ApiWarning, match="aa"):
-        run.signal(Signal("aa", int), 1)
+    with pytest.warns(ApiWarning, match="A"):
+        run.signal(Signal("A", int), 1)
 
 
 def test_a_number_in_an_answer_is_read_exactly():

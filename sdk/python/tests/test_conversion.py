@@ -8,6 +8,7 @@ import sys
 import threading
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
@@ -17,10 +18,11 @@ from zoneinfo import ZoneInfo
 
 import pydantic
 import pytest
+from conftest import connect
 from pydantic import BaseModel, Field
 from typing_extensions import TypedDict
 
-from durable_worker import Activity, App, Attempt, Context, Failure
+from durable_worker import Activity, App, Attempt, Context, Failure, Workflow, within
 from durable_worker.testing import TestAttempt
 
 T = TypeVar("T")
@@ -351,3 +353,12 @@ def test_the_fields_of_a_failure_arrive_as_they_were(durable):
     assert (it.__cause__.args, str(it.__cause__)) == ((5, "gone"), "[Errno 5] gone")
     with pytest.raises(AttributeError, match="was not data"):
         _ = it.response
+
+
+def test_a_start_says_what_an_earlier_format_would_have_stored(world):
+    world.run("durable", "setup")
+    with closing(connect(world.url)) as connection, connection:
+        for value in (Approved("a"), Escalated("a", "b")):
+            within(connection).start(Workflow("review", Approved, None), value)
+    hints = world.sql("SELECT hints FROM durable_inbox ORDER BY id")
+    assert [json.loads(it).get("was") for it in hints] == [None, {"by": "a"}]

@@ -3,6 +3,7 @@
 import asyncio
 import contextvars
 import decimal
+import gc
 import logging
 import os
 import random
@@ -31,10 +32,21 @@ class Message(pydantic.BaseModel):
     began: float = pydantic.Field(default_factory=time.monotonic)
 
 
+_last_timestamp_v7 = None
+
+
+def uuid7():
+    """It keeps state as those of libraries do."""
+    global _last_timestamp_v7
+    now = time.time_ns()
+    _last_timestamp_v7 = now if _last_timestamp_v7 is None else max(now, _last_timestamp_v7 + 1)
+    return _last_timestamp_v7
+
+
 def sample():
     clocks = [datetime.now(UTC), date.today(), time.time(), seconds(), monotonic(), time.perf_counter_ns()]
     chances = [random.random(), random.randint(0, 2**60), random.gauss(), random.Random().random()]
-    keys = [secrets.token_hex(), os.urandom(8), urandom(8), uuid.uuid1(), uuid.uuid4()]
+    keys = [secrets.token_hex(), os.urandom(8), urandom(8), uuid.uuid1(), uuid.uuid4(), uuid7(), uuid7()]
     return [*clocks, *chances, *keys, repr(Message())]
 
 
@@ -135,6 +147,14 @@ def test_a_step_that_fails_in_a_task_that_nothing_awaits_is_a_bug(durable):
     durable(workflow, True).mock(echo, decline).result()
     with pytest.raises(Failure, match="was never awaited"):
         durable(workflow, False).mock(echo, decline).result()
+
+
+@pytest.mark.filterwarnings("ignore:coroutine .* was never awaited")
+def test_a_coroutine_that_only_the_garbage_collector_finds_decides_nothing(durable):
+    async def littering(cx):
+        (cycle := [helper(cx)]).append(cycle) or (cycle := None) or gc.collect()
+
+    durable(App().workflow(littering)).result()
 
 
 def test_losers_cancelled_steps_and_abandoned_children_are_no_bug(durable):

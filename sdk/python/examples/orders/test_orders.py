@@ -164,10 +164,9 @@ class TestWithWorkers:
         assert (shop.stock(), shop.charges()) == (0, [])
 
     @pytest.mark.parametrize("database", ["postgres"], indirect=True)
-    def test_stale_connections_cost_no_attempt(self, shop: Shop) -> None:
+    def test_no_connection_is_left_to_go_stale(self, shop: Shop) -> None:
         assert shop.outcome(shop.order("good")) == "paid"
         theirs = "FROM pg_stat_activity WHERE datname = current_database() AND application_name = 'interpreter'"
-        assert shop.sql(f"SELECT pg_terminate_backend(pid) {theirs}"), "no connection was kept open"
         wait_until("the connections are closed", lambda: not shop.sql(f"SELECT pid {theirs}"))
         order = shop.order("good")
         assert shop.outcome(order) == "paid"

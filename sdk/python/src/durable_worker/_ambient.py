@@ -25,6 +25,7 @@ class Moment:
 
     def __init__(self, now_ms: int, seed: str, seeded: random.Random | None) -> None:
         self.now_ms, self._seed, self._draws = now_ms, seed, 0
+        self._restarted: set[str] = set()
         self.has_read_clock = False
         self.seeded = seeded
         """What `random` draws from, once the workflow has called `random.seed` with a seed of its own."""
@@ -52,6 +53,15 @@ class Moment:
         self.seeded = None if a is None else _Random()
         if self.seeded:
             self.seeded.seed(a, version)
+
+    def restart_uuids(self, module: dict[str, Any]) -> None:
+        """`uuid1` and `uuid7` count on from the last time that they used, which may have been another run's.
+
+        So do the copies of them that libraries have, such as pydantic-ai's.
+        """
+        if module["__name__"] not in self._restarted:
+            self._restarted.add(module["__name__"])
+            module.update({name: None for name in module if name.startswith("_last_") and "timestamp" in name})
 
     def getnode(self) -> int:
         """A run may be replayed on another host. The multicast bit says that this is no host's address."""
@@ -136,9 +146,8 @@ def wall_clock() -> Iterator[None]:
     def nanoseconds() -> int:
         if not (moment := _current()):
             return int(machine.escape_hatch.time.time_ns())
-        if not moment.has_read_clock:
-            # This has `uuid` forget the last time that it used, which may have been another run's.
-            traveller.move_to(0)
+        if (caller := sys._getframe(1)).f_code.co_name.startswith("uuid"):
+            moment.restart_uuids(caller.f_globals)
         return moment.nanoseconds()
 
     with ExitStack() as stack:

@@ -1,5 +1,6 @@
 """Notices a coroutine that a workflow has made and forgotten to await. Python itself only warns of it."""
 
+import gc
 import sys
 import warnings
 from collections.abc import Callable
@@ -13,10 +14,16 @@ from . import _guard
 def install() -> None:
     """Python calls this function of `warnings` before any filter, and with the coroutine itself."""
     warn: Callable[[Any], None] = vars(warnings)["_warn_unawaited_coroutine"]
+    is_collecting = False
+
+    def follow_collector(phase: str, _: object) -> None:
+        nonlocal is_collecting
+        is_collecting = phase == "start"
 
     def notice(coroutine: Any) -> None:
         copy, origin, frame = _guard.watch.copy, coroutine.cr_origin, sys._getframe().f_back
-        if not (copy and origin and frame):
+        # The garbage collector runs at other times on each replay, so what it finds must decide nothing.
+        if is_collecting or not (copy and origin and frame):
             return warn(coroutine)
         # One that is dropped later may belong to the loser of a race, which was cancelled before it got that far.
         is_dropped_at_once = origin[0][:2] == (frame.f_code.co_filename, frame.f_lineno)
@@ -27,4 +34,5 @@ def install() -> None:
         copy.forgotten.append((f"the call of {coroutine.__name__}", origin[0][0], origin[0][1]))
         return None
 
+    gc.callbacks.append(follow_collector)
     vars(warnings)["_warn_unawaited_coroutine"] = notice

@@ -3,13 +3,16 @@
 import inspect
 import json
 import os
+import re
 import shutil
 import socket
+import sqlite3
 import subprocess
 import sysconfig
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from contextlib import closing, contextmanager
 from datetime import timedelta
 from pathlib import Path
 from typing import Any, Generic, Self, TypeVar
@@ -21,7 +24,7 @@ from ._channel import Channel, Frame
 from ._codec import FORMAT
 from ._contracts import Activity, Query, Signal, Update, Workflow, require
 from ._failure import load, pack, unpack
-from ._inbox import new_id
+from ._inbox import Inbox, new_id
 from ._values import NOTHING, Blob, Duration, milliseconds
 from ._workflows import Workflows
 
@@ -235,12 +238,18 @@ class Chaos:
 
     def start(self, workflow: Workflow[In, Any], input: In = NOTHING, *, id: str | None = None) -> str:
         """Gives the run's id. It begins with `run`."""
-        run_id = id or new_id()
-        self._durable("start", workflow.name, "-", f"--id={run_id}", input=pack(workflow._input, input, "input"))
-        return run_id
+        with self._inbox() as inbox:
+            return inbox.start(workflow, input, id=id or new_id())
 
     def signal(self, run_id: str, signal: Signal[T], payload: T = NOTHING) -> None:
-        self._durable("signal", run_id, signal.name, "-", input=pack(signal._input, payload, "payload"))
+        with self._inbox() as inbox:
+            inbox.signal(run_id, signal, payload)
+
+    @contextmanager
+    def _inbox(self) -> Iterator[Inbox]:
+        """The commands take only plain JSON, and a value must arrive here as it does in production."""
+        with closing(sqlite3.connect(self.database, timeout=60)) as connection, connection:
+            yield Inbox(connection)
 
     def run(self, app: str, *options: str, same_results: bool = True, timeout: Duration = 120) -> dict[str, Any]:
         """Runs the command `app` until every run has ended, skipping timers, and gives the supervisor's report.
@@ -258,16 +267,30 @@ class Chaos:
         if ended.returncode:
             runs = self._durable("list", "--status=failed,stalled")
             raise AssertionError(f"{ended.stderr.splitlines()[-1]}\n{runs}\n{ended.stderr[-4000:]}")
+        with closing(sqlite3.connect(self.database, timeout=60)) as connection:
+            if left := connection.execute("SELECT action, run_id, error FROM durable_inbox").fetchone():
+                raise AssertionError(
+                    f"the {left[0]} for {left[1]!r} was not taken: {left[2] or 'there is no such run'}"
+                )
         return dict(json.loads(ended.stdout))
 
     def result(self, run_id: str, workflow: Workflow[Any, Out]) -> Out:
-        return unpack(workflow._result, self._durable("result", run_id, "--timeout=1s"), "run's result")
+        from .client import Client
 
-    def _durable(self, *arguments: str, input: str = "") -> str:
+        self._durable("result", run_id, "--timeout=1s")
+        # Only the API gives a result with its hints.
+        command = [_binary("durable"), f"--database={self.database}", "ui", "--listen=127.0.0.1:0", "--read-only"]
+        with subprocess.Popen(command, env=_environment(), stderr=subprocess.PIPE, text=True) as server:
+            try:
+                addresses = (re.search(r"127\.0\.0\.1:\d+", line) for line in server.stderr or ())
+                with Client(next(filter(None, addresses))[0]) as client:
+                    return client.run(run_id, workflow).result()
+            finally:
+                server.kill()
+
+    def _durable(self, *arguments: str) -> str:
         command = [_binary("durable"), f"--database={self.database}", *arguments]
-        ended = subprocess.run(
-            command, input=input, env=_environment(), capture_output=True, encoding="utf-8", check=False
-        )
+        ended = subprocess.run(command, env=_environment(), capture_output=True, encoding="utf-8", check=False)
         if ended.returncode:
             raise AssertionError(ended.stderr)
         return ended.stdout
