@@ -210,6 +210,7 @@ mod tests {
                 Up::Loaded(Fingerprint { program: 1, files: 2 }),
                 Up::Held(Fingerprint { program: 1, files: 2 }),
                 Up::CannotReplay { run: "a".into() },
+                Up::UnreadSignals { workflow: "a".into(), reason: "b".into(), signals: 2 },
             ],
             concat!(include_str!("golden/up.hex"), include_str!("golden/up-2.hex")),
         );

@@ -147,7 +147,7 @@ pub enum Up {
 }
 
 impl Frame for Up {
-    const KNOWN: u32 = 25;
+    const KNOWN: u32 = 26;
 }
 
 /// From the supervisor to a worker.

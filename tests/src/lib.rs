@@ -79,6 +79,13 @@ macro_rules! on {
     (all: $($test:ident),+ $(,)?) => { $($crate::on!(@each $test: sqlite postgres mysql mariadb);)+ };
     (servers: $($test:ident),+ $(,)?) => { $($crate::on!(@each $test: postgres mysql mariadb);)+ };
     (mysqls: $($test:ident),+ $(,)?) => { $($crate::on!(@each $test: mysql mariadb);)+ };
+    (with_apps: $($test:ident),+ $(,)?) => { $(mod $test {
+        #[test]
+        #[ignore = "installs the language's tools: use tests/run"]
+        fn python() {
+            super::$test(&$crate::World::new($crate::Kind::Sqlite));
+        }
+    })+ };
     (with_history: $($test:ident),+ $(,)?) => { $(mod $test {
         #[test]
         #[ignore = "builds the release: use tests/run"]

@@ -83,7 +83,7 @@ fn play(world: &World) -> String {
 
 /// Without what differs from one time or one language to the next.
 fn lasting(mut event: Value) -> Value {
-    let mut passing = vec!["seq", "type", "at", "took_ms"];
+    let mut passing = vec!["seq", "type", "at", "took_ms", "build", "until", "hints", "mistyped"];
     match (event["type"].as_str().unwrap(), event["name"].as_str()) {
         ("ExecutionStarted", _) => passing.push("input"),
         ("ChildScheduled", _) => passing.push("key"),

@@ -253,7 +253,9 @@ fn earlier_releases_dumps_open_whole_and_finish(fresh: &World) {
     fresh.setup();
     let read = |path: &Path| fs::read_to_string(path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
     let latest = fresh.sql().number("SELECT MAX(version) FROM durable_schema");
-    for version in 1..=latest {
+    // The latest gets its dumps when it is released.
+    for version in (1..=latest).filter(|&it| it < latest || repository().join(format!("tests/released/{it}")).exists())
+    {
         let (world, file) =
             (World::new(fresh.kind), repository().join(format!("tests/released/{version}/{}", fresh.kind.name())));
         world.sql().run(&read(&file.with_extension("sql")));

@@ -1,12 +1,13 @@
 //! What a start can do besides starting: say whether it did, reuse an id, and bring a signal.
 
 use durable_tests::{World, block_on, on};
-use durable_worker::{Error, Signal, Workflow};
+use durable_worker::{Error, Signal, Status, Workflow};
 use serde_json::{Value, json};
 
-use crate::{hold, in_transaction};
+use crate::{hold, in_transaction, served};
 
-on!(all: an_id_is_reused_only_once_its_run_has_ended, many_who_reuse_an_id_start_one_run, a_signal_comes_with_a_start, a_cancel_joins_a_transaction);
+on!(all: an_id_is_reused_only_once_its_run_has_ended, many_who_reuse_an_id_start_one_run, a_signal_comes_with_a_start, a_cancel_joins_a_transaction, a_handle_means_one_run);
+on!(sqlite: a_start_can_take_whichever_run_has_its_id, a_start_that_is_sent_again_is_still_told_that_it_made_the_run);
 
 const COLLECT: Workflow<(usize, Vec<u32>), Vec<u32>> = Workflow::new("collect");
 const ECHO: Workflow<u32, u32> = Workflow::new("sample.echo");
@@ -90,4 +91,58 @@ fn a_cancel_joins_a_transaction(world: &World) {
         let refusal = block_on(client.run::<Value>("run").cancel_within(&mut tx)).unwrap_err().to_string();
         assert!(refusal.contains("it must be on the journal's database"), "{refusal}");
     });
+}
+
+fn a_handle_means_one_run(world: &World) {
+    let ((_ui, api), client) = (served(world, &[]), world.client());
+    let start = || block_on(client.start(COLLECT, &(1, Vec::new())).id("list").reuse_id()).unwrap();
+    let first = start();
+    let key = api.get("/api/runs/list/result").json(202)["run_key"].as_str().unwrap().to_owned();
+    block_on(first.terminate("it makes way")).unwrap();
+    start();
+    assert_eq!(block_on(first.status()).unwrap(), Status::Terminated);
+    assert!(matches!(block_on(first.signal(ITEM, &1)), Err(Error::RunEnded { .. })));
+    assert!(matches!(block_on(first.cancel()), Err(Error::RunEnded { .. })));
+    for route in ["signals/item", "updates/item", "cancel"] {
+        api.post(&format!("/api/runs/list/{route}?run_key={key}"), "").problem(409, "run_ended");
+    }
+    for route in ["", "/result"] {
+        assert_eq!(api.get(&format!("/api/runs/list{route}?run_key={key}")).json(200)["status"], "terminated");
+    }
+    assert_eq!(world.journal("list"), "ExecutionStarted");
+}
+
+fn a_start_can_take_whichever_run_has_its_id(world: &World) {
+    let client = world.client();
+    let start = |input: u32| client.start(ECHO, &input).id("webhook").use_existing();
+    assert_eq!([1, 2].map(|input| block_on(start(input)).unwrap().is_new()), [true, false]);
+    world.durable(&["start", "sample.echo", "3", "--id=webhook"]).fails(1, "set use_existing");
+    world.durable(&["start", "sample.echo", "3", "--id=webhook", "--use-existing"]).ok();
+    world.durable(&["start", "collect", "3", "--id=webhook", "--use-existing"]).fails(1, "as a run of");
+    world.sql().run(
+        "INSERT INTO durable_inbox (action, run_id, name, payload, use_existing) VALUES ('start', 'webhook', 'sample.echo', '4', 1)",
+    );
+    let _worker = world.worker(&[]);
+    world.has(0, "durable_inbox");
+    assert_eq!(world.result("webhook"), 1);
+}
+
+fn a_start_that_is_sent_again_is_still_told_that_it_made_the_run(world: &World) {
+    let (_ui, api) = served(world, &[]);
+    let now = jiff::Timestamp::now().as_millisecond();
+    let start = |number: u32| {
+        let key = format!("{now:012x}70008000{number:012x}");
+        api.post(
+            "/api/runs",
+            json!({"workflow": "sample.echo", "id": "run", "reuse_id": true, "run_key": key, "trace": "req-7"}),
+        )
+    };
+    let first = start(1).json(201);
+    assert_eq!(
+        (&first["started"], &start(1).json(201), &start(2).json(201)["started"]),
+        (&json!(true), &first, &json!(false))
+    );
+    world.durable(&["terminate", "run"]).ok();
+    assert_eq!(start(1).json(201), first);
+    assert_eq!((world.count("durable_runs"), world.count("durable_runs WHERE trace = 'req-7'")), (1, 1));
 }

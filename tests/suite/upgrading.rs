@@ -56,7 +56,7 @@ fn old_and_new_workers_overlap_across_a_migration(world: &World) {
     more_complete();
 
     let mut new = world.serving(&mut later(world, &["worker", "--only=new_job"]));
-    assert_eq!(world.sql().number("SELECT MAX(version) FROM durable_schema"), 3);
+    assert_eq!(world.sql().number("SELECT MAX(version) FROM durable_schema"), 4);
     world.sql().run("UPDATE durable_runs SET tenant = 7 WHERE id = 'held'");
     let script = json!({"seq": [call("old"), {"call": {"label": "new", "activity": "new_job"}}]});
     assert_eq!(world.durable(&["start", "new_script", &script.to_string(), "--wait"]).json(), json!(["old", "new"]));
@@ -79,7 +79,7 @@ fn old_and_new_workers_overlap_across_a_migration(world: &World) {
 fn later_release_asks_for_its_migration_and_resumes_it(world: &World) {
     world.setup();
     for command in [&["status"][..], &["worker", "--no-setup"]] {
-        Finished::of(&mut later(world, command)).fails(78, "at version 2 of 3: run durable setup");
+        Finished::of(&mut later(world, command)).fails(78, "at version 3 of 4: run durable setup");
     }
     // Elsewhere a migration is one transaction, and a setup that dies leaves nothing.
     if matches!(world.kind, Kind::Mysql | Kind::Mariadb) {
@@ -131,7 +131,7 @@ fn the_release_works_beside_this_one_and_takes_over_again(world: &World) {
     old(world, &["signal", "rolled-back", "a", "1"]).ok();
     world.open("held");
     world.all_complete(21);
-    assert_eq!((world.count("durable_runs WHERE format = 2"), world.marks("start", "held").len()), (1, 1));
+    assert_eq!((world.count("durable_runs WHERE format > 1"), world.marks("start", "held").len()), (1, 1));
     old(world, &["verify"]).ok();
     world.durable(&["verify"]).ok();
 }

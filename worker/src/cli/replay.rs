@@ -11,7 +11,7 @@ use crate::{
     apps::Purpose,
     client::Client,
     error::Error,
-    journal::{Event, Failure, ScheduledActivity, Status, Step, kind},
+    journal::{Entry, Event, Failure, ScheduledActivity, Status, Step, kind},
     registry::Registry,
     rules::Head,
     serve::build,
@@ -146,15 +146,32 @@ fn replay(code: Code, run: &Head, journal: Journal) -> Result<Option<String>, Fa
         return Ok(replay.changed_input());
     }
     // An SDK has checked what it sent, so only the change can be why that no longer fits. A stranger's may never have.
-    let mut news = journal.entries.iter().filter(|entry| entry.seq > run.consumed).map(|entry| &entry.event);
-    let is_checked = news.all(|event| match event {
-        Event::ExecutionStarted { input } => input.hints().is_some(),
-        _ => !matches!(event, Event::ActivityFailed { .. } | Event::ChildFailed { .. } | Event::SignalReceived { .. }),
-    });
-    match muted(|| replay.advance(journal, run.updated))?.decisions.pop() {
-        Some(Event::ExecutionFailed { error, .. }) if is_checked && error.kind() == kind::PAYLOAD => Err(error),
-        _ => Ok(replay.changed_input()),
+    let (mut may_fail_anyway, mut checked_signals) = (false, HashSet::new());
+    for Entry { seq, event, .. } in journal.carried.iter().chain(&journal.entries) {
+        match event {
+            Event::SignalReceived { key, payload, .. } if payload.hints().is_some() => {
+                drop(checked_signals.insert(key.clone()))
+            }
+            _ if *seq <= run.consumed => {}
+            Event::ExecutionStarted { input } => may_fail_anyway |= input.hints().is_none(),
+            Event::ActivityFailed { .. } | Event::ChildFailed { .. } => may_fail_anyway = true,
+            _ => {}
+        }
     }
+    for decision in muted(|| replay.advance(journal, run.updated))?.decisions {
+        match decision {
+            Event::SignalRejected { key, error, mistyped: true } if checked_signals.contains(&key) => {
+                return Err(error);
+            }
+            Event::ExecutionFailed { error, .. }
+                if !may_fail_anyway && [kind::PAYLOAD, kind::PANIC].contains(&error.kind()) =>
+            {
+                return Err(error);
+            }
+            _ => {}
+        }
+    }
+    Ok(replay.changed_input())
 }
 
 /// Whether this program's activities would take the inputs of the steps that have yet to end.

@@ -176,10 +176,13 @@ impl Player {
             }
             _ => {
                 let how = self.random.choice([Retry::Onward, Retry::Now, Retry::FromStart]).unwrap();
-                return Ok(format!("retried {:?}", store.retry(id.into(), how, Receipt::new()).await));
+                return Ok(format!("retried {:?}", store.retry(id.as_str().into(), how, Receipt::new()).await));
             }
         };
-        Ok(format!("appended {:?}", store.append(id.into(), event, Some(Receipt::new())).await.map(|head| head.last)))
+        Ok(format!(
+            "appended {:?}",
+            store.append(id.as_str().into(), event, Some(Receipt::new())).await.map(|head| head.last)
+        ))
     }
 
     async fn take(&mut self, role: Role) -> Answer {

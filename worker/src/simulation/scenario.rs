@@ -361,6 +361,7 @@ fn only_the_living_have_sessions(world: &World) -> bool {
 async fn check_what_is_stored(world: &World) -> Result<(), Box<dyn std::error::Error>> {
     let store = &world.client.store;
     let runs = store.next_page(&mut Filter::default(), 10_000).await?.unwrap_or_default();
+    runs.iter().for_each(|run| world.judge.check_reported(&run.head));
     let broken = [store.verify(runs.into_iter().map(|run| run.head).collect()).await?, store.verify_claims(1).await?];
     broken
         .concat()

@@ -106,6 +106,14 @@ fn a_broken_promise_is_reported_with_its_seed_and_its_story() {
     }
 }
 
+#[test]
+fn signals_that_come_as_runs_end_are_received_or_passed_on_or_reported() {
+    for seed in 0..6 {
+        let acts = |it: &mut Scenario| it.acts = vec![Act::SignalWithStart, Act::SignalWithStart, Act::Signal];
+        check(seed, acts).unwrap_or_else(|report| panic!("{report}"));
+    }
+}
+
 /// Seeds that have found a fault. Each narrows its scenario to what matters, so that it is likely to meet the same order
 /// of events after the engine has changed.
 mod found {

@@ -32,12 +32,13 @@ pub(super) enum Act {
     /// An update that has a handler.
     Ask,
     Reuse,
+    SignalWithStart,
     /// A blob and a record of `once`, as an attempt would store them.
     Belongings,
 }
 
 impl Act {
-    pub const ALL: [Self; 14] = [
+    pub const ALL: [Self; 15] = [
         Self::StartAgain,
         Self::Signal,
         Self::Update,
@@ -51,6 +52,7 @@ impl Act {
         Self::CancelInSql,
         Self::Ask,
         Self::Reuse,
+        Self::SignalWithStart,
         Self::Belongings,
     ];
 
@@ -64,6 +66,12 @@ impl Act {
                 let start = world.client.start(PLAN, plan).id(id);
                 let start = if matches!(self, Self::Reuse) { start.reuse_id() } else { start };
                 start.await.map(|_| judge.confirmed(id, None))
+            }
+            Self::SignalWithStart => {
+                judge.start_asked(id);
+                judge.sent_with_start(number);
+                let start = world.client.start(PLAN, plan).id(id).reuse_id().signal(GO, &number).signal_key(&key);
+                start.await.map(|_| judge.confirmed(id, Some(&key)))
             }
             Self::Belongings => store_belongings(world, id, number).await,
             Self::Signal => run.signal(GO, &number).key(&key).await.map(|()| judge.confirmed(id, Some(&key))),

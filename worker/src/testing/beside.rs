@@ -73,15 +73,16 @@ fn a_signals_handler_that_fails_fails_the_run_and_a_cancel_is_left_to_the_workfl
 
 #[test]
 fn continuing_waits_for_the_handlers_under_way_and_carries_the_signals_that_come_meanwhile() {
-    let twice = async |cx: Context, round: u32| {
+    const TWICE: Workflow<Option<u32>, Vec<u32>> = Workflow::new("twice");
+    let twice = async |cx: Context, first: Option<u32>| {
         let notes = note_slowly(&cx);
-        if round == 0 {
+        if first.is_some() {
             cx.receive(DONE).await?;
-            return cx.continue_as_new(MAIN, &1).await;
+            return cx.continue_as_new(TWICE, &None).await;
         }
         cx.handlers_idle().await.map(|()| notes.take())
     };
-    let mut run = TestRun::new(MAIN, twice, &0);
+    let mut run = TestRun::new(TWICE, twice, &Some(0));
     run.signal(NOTE, &5);
     run.signal(DONE, &());
     run.signal(NOTE, &1);
@@ -99,6 +100,7 @@ fn an_update_in_flight_is_answered_across_a_continue() {
             steps.sleep(hours * HOUR).await.map(|()| round)
         });
         cx.until(|| began.get()).await?;
+        cx.handlers_idle().await?;
         cx.continue_as_new(MAIN, &(round + 1)).await
     };
     let mut run = TestRun::new(MAIN, handled, &0);
@@ -127,7 +129,8 @@ fn a_rejection_is_told_apart_from_the_engines_refusals() {
             1 => steps.handlers_idle().await.map(|()| 0),
             _ => steps.sleep(2 * HOUR).await.map(|()| 0),
         });
-        cx.sleep(HOUR).await.map(|()| Vec::new())
+        cx.sleep(HOUR).await?;
+        Err(Failure::new("closed", "a run that fails waits for no handler"))
     };
     let mut run = TestRun::new(MAIN, picky, &0);
     let rejection = run.update(WAIT, &0).unwrap_err();

@@ -17,15 +17,22 @@ const ASK: Update<u32, u32> = Update::new("ask");
 const SECOND: Duration = Duration::from_secs(1);
 
 /// Each journal, with its format and each beginning in it: its first event, its last, and the last that was consumed.
-const JOURNALS: [(&str, i64, &[[i64; 3]]); 4] = [
+const JOURNALS: [(&str, i64, &[[i64; 3]]); 5] = [
     (include_str!("golden/completed.journal"), 1, &[[1, 17, 13], [18, 29, 27]]),
     (include_str!("golden/cancelled.journal"), 1, &[[1, 9, 6]]),
     (include_str!("golden/terminated.journal"), 1, &[[1, 2, 1]]),
     (include_str!("golden/undone.journal"), 2, &[[1, 12, 11]]),
+    (include_str!("golden/hinted.journal"), 3, &[[1, 10, 8]]),
 ];
 
 async fn golden(cx: Context, round: u32) -> Result<u64> {
     let mut base = 0;
+    if round == 4 {
+        cx.call(WORK, &1).await?;
+        let (number, reply) = cx.receive_update(ASK).await?;
+        reply.send(&number);
+        return Ok(number.into());
+    }
     if round == 3 {
         let saga = cx.saga(async |saga| {
             saga.undo_of(cx.call(WORK.no_overlap(), &1), WORK, 11).await?;

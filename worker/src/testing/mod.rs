@@ -39,6 +39,10 @@ mod golden;
 mod memory;
 #[cfg(test)]
 mod properties;
+#[cfg(test)]
+mod reordering;
+#[cfg(test)]
+mod returning;
 mod run;
 #[cfg(test)]
 mod tests;

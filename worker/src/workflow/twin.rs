@@ -41,7 +41,8 @@ impl Twins {
 
 /// What every copy must decide alike.
 pub(crate) fn comparable(decisions: &[Event]) -> Vec<String> {
-    decisions.iter().filter(|event| !matches!(event, Event::ValueRecorded { .. })).map(without_child_key).collect()
+    let is_given = |event: &&Event| matches!(event, Event::ValueRecorded { .. } | Event::ClockRead { .. });
+    decisions.iter().filter(|event| !is_given(event)).map(without_child_key).collect()
 }
 
 /// A child's key is random, and so is its id unless the workflow named it.

@@ -101,6 +101,10 @@ impl Around {
         Ok(())
     }
 
+    pub fn owe_start(&mut self, id: &str) {
+        *self.starts_owed.entry(id.into()).or_default() += 1;
+    }
+
     pub fn check_streamed(&self, effect: u64) -> Result<(), String> {
         ensure(self.items.get(&effect) == Some(&ITEMS), || "an outcome came before its attempt's items".into())
     }
@@ -114,7 +118,7 @@ impl Around {
 
 impl Judge {
     pub fn start_asked(&self, id: &str) {
-        *self.records().around.starts_owed.entry(id.into()).or_default() += 1;
+        self.records().around.owe_start(id);
     }
 
     pub fn live_key(&self, id: &str) -> Option<RunKey> {

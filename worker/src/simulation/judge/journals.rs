@@ -12,7 +12,7 @@ use crate::{
     rules::Lane,
     simulation::{
         plan::{Job, Kind},
-        program::{KEPT, PLAN, Padded},
+        program::{GO, KEPT, PLAN, Padded},
     },
     store::simulated::{Fact, Witness},
 };
@@ -31,7 +31,9 @@ const EXPECTED: [&str; 8] = [
 
 impl Witness for Judge {
     fn committed(&self, by: &str, facts: &[Fact]) {
+        self.records().note_received(facts);
         facts.iter().for_each(|fact| self.check(None, |records| records.hear(by, fact, facts)));
+        self.check(None, |records| records.check_passed_on(facts));
     }
 
     fn lost(&self, facts: Vec<Fact>) {
@@ -58,13 +60,24 @@ impl Records {
     /// One fact, of `all` that a transaction has.
     fn hear(&mut self, by: &str, fact: &Fact, all: &[Fact]) -> Result<(), String> {
         match fact {
-            Fact::Created { run, id, parent } => self.created(*run, id, *parent)?,
+            Fact::Created { run, id, parent } => {
+                if self.signals.explains_start(all, |ended| self.runs[&ended].id == *id) {
+                    self.around.owe_start(id);
+                }
+                self.created(*run, id, *parent)?
+            }
             Fact::Appended { run, entry } => {
                 info!("{}: {by} commits {}", self.runs[run].name, in_brief(&entry.event));
                 let named = |what| format!("{}: {what}", self.runs[run].name);
                 self.may_append(by, *run, entry, all).map_err(named)?;
-                if let Event::SignalReceived { payload, .. } = &entry.event {
-                    self.around.signalled(payload.decode("payload").unwrap()).map_err(named)?;
+                if let Event::SignalReceived { name, payload, .. } = &entry.event {
+                    let number = payload.decode("payload").unwrap();
+                    if !self.signals.take_from_ended(number, all) {
+                        self.around.signalled(number).map_err(named)?;
+                    }
+                    if name == GO.name() {
+                        self.signals.accept(*run, number, all);
+                    }
                 }
                 self.around.follow_updates(*run, entry, all).map_err(named)?;
                 self.append(*run, entry);

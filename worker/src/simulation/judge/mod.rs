@@ -4,6 +4,7 @@
 mod around;
 mod effects;
 mod journals;
+mod signals;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -14,7 +15,7 @@ use std::{
 use tokio::{sync::Notify, time::Instant};
 
 pub(super) use self::around::ITEMS;
-use self::{around::Around, effects::Effect};
+use self::{around::Around, effects::Effect, signals::Signals};
 use super::plan::{Job, Label};
 use crate::{
     journal::{RunKey, Seq, Step, Timestamp},
@@ -88,6 +89,7 @@ struct Records {
     /// When each effect under the rate began.
     rated: Vec<Instant>,
     around: Around,
+    signals: Signals,
 }
 
 struct Run {
