@@ -211,6 +211,7 @@ mod tests {
                 Up::Held(Fingerprint { program: 1, files: 2 }),
                 Up::CannotReplay { run: "a".into() },
                 Up::UnreadSignals { workflow: "a".into(), reason: "b".into(), signals: 2 },
+                Up::NeedsTime,
             ],
             concat!(include_str!("golden/up.hex"), include_str!("golden/up-2.hex")),
         );
@@ -273,7 +274,7 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 2000, ..ProptestConfig::default() })]
 
         #[test]
-        fn noise_decodes_alike_however_it_is_split(number in 0..25u8, noise: Vec<u8>, piece in 1..40usize) {
+        fn noise_decodes_alike_however_it_is_split(number in 0..27u8, noise: Vec<u8>, piece in 1..40usize) {
             let bytes = [greeting(), framed(&[&[number], &noise[..]].concat()), noise].concat();
             prop_assert_eq!(read::<Up>(&bytes, piece), read::<Up>(&bytes, bytes.len()));
             prop_assert_eq!(read::<Down>(&bytes, piece), read::<Down>(&bytes, bytes.len()));

@@ -144,10 +144,12 @@ pub enum Up {
         /// How many.
         signals: u64,
     },
+    /// The worker is draining, and has an at-most-once attempt under way, which a kill would fail for good.
+    NeedsTime,
 }
 
 impl Frame for Up {
-    const KNOWN: u32 = 26;
+    const KNOWN: u32 = 27;
 }
 
 /// From the supervisor to a worker.

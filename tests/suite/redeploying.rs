@@ -3,10 +3,13 @@
 use durable_tests::{Finished, World, eventually, kill, on, until};
 use nix::sys::signal::Signal;
 
-use crate::findings;
+use crate::{findings, read};
 
 on!(all: schedule_is_what_the_live_workers_say);
-on!(sqlite: restart_follows_a_link_that_has_moved, restart_without_the_file_keeps_the_old_workers);
+on!(sqlite:
+    restart_follows_a_link_that_has_moved, restart_without_the_file_keeps_the_old_workers,
+    restart_outwaits_an_at_most_once_attempt,
+);
 
 fn schedule_is_what_the_live_workers_say(world: &World) {
     let host = |every: &str| {
@@ -57,4 +60,18 @@ fn restart_without_the_file_keeps_the_old_workers(world: &World) {
     supervisor.signal(Signal::SIGHUP);
     supervisor.logs("durable.toml is gone or empty");
     assert_eq!((world.durable(&["start", "task", "--wait"]).json(), supervisor.children()), ("done".into(), old));
+}
+
+fn restart_outwaits_an_at_most_once_attempt(world: &World) {
+    let wait = "echo began > charge; until [ -e open-charge ]; do sleep 0.02; done; echo paid";
+    world.write("durable.toml", format!("activities.charge = {{ run = '{wait}', at_most_once = true }}"));
+    let supervisor = world.supervisor(&["--activity=1", "--grace=1s"]);
+    world.durable(&["start", "charge", "--id=run"]).ok();
+    until("the charge has begun", || !read(world, "charge").is_empty());
+    supervisor.signal(Signal::SIGHUP);
+    supervisor.logs("restart is complete");
+    world.start("the grace passes", serde_json::json!({"sleep": 1500}));
+    world.result("the grace passes");
+    world.open("charge");
+    assert_eq!(world.result("run"), "paid");
 }

@@ -2,7 +2,7 @@
 
 use durable_protocol::{BadDeploy, Down};
 
-use super::{Action, Cause, Check, ChildId, Policy, Report};
+use super::{Action, Cause, Check, ChildId, Phase, Policy, Report};
 
 impl Policy {
     /// For SIGHUP. Whatever is under way was begun for what was on disk before.
@@ -59,6 +59,17 @@ impl Policy {
             if let Some(old) = seat.child.replace(id) {
                 self.retire(old, cause);
             }
+        }
+    }
+
+    /// A deploy is in no hurry, so it fails no attempt for good. A stop is, since whoever asked for it will soon kill.
+    pub(super) fn extend_grace(&mut self, id: ChildId) {
+        let after_next_beats = self.now + self.heartbeat() * 3;
+        if self.stopping.is_none()
+            && let Some(child) = self.children.get_mut(&id)
+            && let Phase::Draining(Some(end)) = &mut child.phase
+        {
+            *end = after_next_beats.max(*end);
         }
     }
 

@@ -289,6 +289,7 @@ impl Policy {
             Up::Loaded(_) | Up::CannotReplay { .. } | Up::WouldStall(_) if role == Post::Check => {
                 self.heard_from_checker(id, frame);
             }
+            Up::NeedsTime => self.extend_grace(id),
             Up::Loaded(code) => self.loaded_code(id, code),
             Up::Held(code) if serving && role != Post::Check => self.hold(id, code),
             Up::AtPoint if self.plan.trial.point.is_some() => self.chaos_kill(id),

@@ -42,7 +42,10 @@ fn obey(worker: &Worker, session: &Session, frame: Down) {
         Down::StandBy => deaths.stand_by(),
         Down::SessionEnded { session, announced } => deaths.add(SessionId(session), Death { announced, gone: false }),
         Down::WorkerGone { session, announced } => deaths.add(SessionId(session), Death { announced, gone: true }),
-        Down::Drain => worker.drain(Reason::Supervisor),
+        Down::Drain => {
+            worker.supervisor.ask_for_time_if_needed();
+            worker.drain(Reason::Supervisor);
+        }
         Down::Cut(down) => worker.chaos.ask_for_cut(down),
         Down::KillInterpreter(pick) => worker.registry.interpreters.iter().for_each(|it| it.kill_one(pick)),
         Down::ReportLoad => worker.supervisor.ask_for_load(),
@@ -62,6 +65,9 @@ async fn beat(worker: &Worker) -> Infallible {
     loop {
         worker.supervisor.tell(Up::Heartbeat(worker.report.take_counters()));
         worker.telemetry.counts.send();
+        if worker.life.is_draining() {
+            worker.supervisor.ask_for_time_if_needed();
+        }
         if let Some(interpreters) = &worker.registry.interpreters {
             worker.supervisor.tell(Up::Interpreters { resident_bytes: interpreters.resident_bytes() });
         }

@@ -4,6 +4,7 @@ use std::{
     cell::{Cell, Ref, RefCell},
     error::Error,
     fs::File,
+    rc::Rc,
     sync::Arc,
     time::Duration,
 };
@@ -33,12 +34,21 @@ pub(crate) struct Supervisor {
     settings: RefCell<Option<Settings>>,
     bad_deploy: RefCell<Option<BadDeploy>>,
     wants_load: Cell<bool>,
+    /// Each at-most-once attempt under way has a clone.
+    unrepeatable: Rc<()>,
     watch: Watch,
 }
 
 impl Supervisor {
     pub(super) fn new(channel: Option<Arc<dyn Channel>>, watch: Watch) -> Self {
-        Self { channel, settings: RefCell::default(), bad_deploy: RefCell::default(), wants_load: false.into(), watch }
+        Self {
+            channel,
+            settings: RefCell::default(),
+            bad_deploy: RefCell::default(),
+            wants_load: false.into(),
+            unrepeatable: Rc::default(),
+            watch,
+        }
     }
 
     pub fn channel(&self) -> Option<&dyn Channel> {
@@ -70,6 +80,18 @@ impl Supervisor {
 
     pub fn wants_load(&self) -> bool {
         self.wants_load.get()
+    }
+
+    /// While this is kept, a rolling restart does not kill the worker at the end of its grace.
+    pub fn hold_off_restart(&self) -> Rc<()> {
+        self.unrepeatable.clone()
+    }
+
+    /// For a worker that drains to call at each heartbeat.
+    pub fn ask_for_time_if_needed(&self) {
+        if Rc::strong_count(&self.unrepeatable) > 1 {
+            self.tell(Up::NeedsTime);
+        }
     }
 
     /// For when the supervisor is gone.

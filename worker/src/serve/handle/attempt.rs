@@ -48,7 +48,7 @@ const AFTER_REFUSAL: Duration = Duration::from_millis(100);
 impl Handlers {
     pub(super) async fn attempt(self: Rc<Self>, mut claimed: Claimed, slot: Slot, trail: Option<Trail>) {
         let at_most_once = matches!(&claimed.taken.body, Ok(Body::Attempt { policy, .. }) if policy.at_most_once);
-        let _protected = at_most_once.then(|| self.company.protect());
+        let _protected = at_most_once.then(|| (self.company.protect(), self.worker.supervisor.hold_off_restart()));
         let Some(verdict) = self.try_attempt(&mut claimed, slot).await else { return self.session.doubt() };
         let trail = Cell::new(trail);
         let settle = async |verdict| match trail.take() {
