@@ -66,7 +66,8 @@ fn output_is_text_or_json(world: &World) {
         activities.missing = { run = ["bin/nothing"], attempts = 1 }
     "#;
     let _worker = with_file(world, file, &[]);
-    assert_eq!(["text", "bytes", "list"].map(|name| job(world, name).json()), ["a\n", "\u{fffd}", "$HOME|a b|"]);
+    assert_eq!(["text", "list"].map(|name| job(world, name).json()), ["a\n", "$HOME|a b|"]);
+    job(world, "bytes").fails(1, "output is not UTF-8");
     assert_eq!(job(world, "json").ok(), r#"{"n": 1.10}"#);
     job(world, "broken").fails(1, "is not JSON: expected value at line 1 column 1: it begins \"Notice: oops");
     job(world, "missing").fails(1, "bin/nothing");

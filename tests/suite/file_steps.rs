@@ -29,7 +29,11 @@ fn condition_that_is_no_pointer_is_refused_and_skips_nothing(world: &World) {
 }
 
 fn pointer_to_nothing_skips_visibly(world: &World) {
-    let _worker = serve(world, &["a"], "workflows.w.steps = [{ activity = 'a', when = '/input/order/large' }]");
+    let _worker = serve(
+        world,
+        &["a"],
+        "workflows.w.steps = [{ activity = 'a', when = '/input/order/large', on_missing = 'skip' }]",
+    );
     for (input, why) in [("{}", "leads to nothing"), (r#"{"order": {"large": false}}"#, "is false")] {
         assert_eq!(world.durable(&["start", "w", input, "--id", input, "--wait"]).ok(), "null");
         let shown = world.durable(&["show", input]).ok();

@@ -71,7 +71,7 @@ fn a_signal_can_be_skipped_refused_or_late(world: &World) {
     for input in ["null", "false", "0", "0.0", r#""""#, "[ ]", "{}"] {
         assert_eq!(world.durable(&["start", "asks", input, "--wait", "--timeout=60s"]).json(), "a");
     }
-    for input in ["true", "1", r#""false""#, r#"" ""#, "[0]"] {
+    for input in ["true", "1", r#""SAVE10""#, "[0]"] {
         world.durable(&["start", "asks", input, "--id", input]).ok();
         world.durable(&["signal", input, "ok", "false"]).ok();
         world.durable(&["result", input]).fails(1, r#"unexpected: the signal "ok" should be true, but is false"#);
@@ -90,7 +90,7 @@ fn a_failure_undoes_in_reverse(world: &World) {
         on_failure = "alert"
         steps = [
           { activity = "a", undo = "un_a" },
-          { activity = "a", id = "skipped", undo = "never", when = "/input/nothing" },
+          { activity = "a", id = "skipped", undo = "never", when = "/input/nothing", on_missing = "skip" },
           { each = "b", over = "/input/items", undo = "un_b" },
           { all = ["c"], undo = "un_c" },
           { activity = "refuse", undo = "un_refuse" },

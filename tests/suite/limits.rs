@@ -202,7 +202,7 @@ fn a_command_takes_its_key_from_its_document(world: &World) {
     let file = r#"
         limits.shop.per_key.concurrency = 1
         activities.command = { limit = "shop", limit_key = "/input", run = "true" }
-        activities.each = { limit = "shop", limit_key = "/item/shop", run = "true" }
+        activities.each = { limit = "shop", limit_key = "/item/shop", on_missing = "share", run = "true" }
         workflows.all.steps = [{ each = "each", over = "/input" }]
     "#;
     let _worker = with_file(world, file, &[]);

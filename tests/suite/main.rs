@@ -27,6 +27,7 @@ mod embedding;
 mod examples;
 mod failover;
 mod file_activities;
+mod file_pointers;
 mod file_steps;
 mod file_waits;
 mod file_workflows;

@@ -68,7 +68,11 @@ pub(super) async fn run(args: Args, database: &Database, mut registry: Registry)
             let journal = client.store.journals(&[Wanted::whole(&run)]).await?.remove(0);
             let entries = journal.map(|journal| journal.entries).unwrap_or_default();
             let plan = Plan::recorded(&entries);
-            if plan.as_ref().zip(file.workflows.get(&*run.workflow)).is_some_and(|(own, current)| own != current) {
+            if plan
+                .as_ref()
+                .zip(file.workflows.get(&*run.workflow))
+                .is_some_and(|(own, current)| !own.has_same_steps(current))
+            {
                 *outdated.entry(run.workflow.clone()).or_default() += 1;
             }
             let lacking = lacking(&run, plan, &entries, &registry);

@@ -24,6 +24,8 @@ pub(crate) struct Launch {
     pub input: Json,
     /// See [`Policy::document`](crate::journal::Policy::document).
     pub document: bool,
+    /// The format of its run.
+    pub format: i64,
     pub span: Span,
     /// When a command must be stopped, whatever has become of its worker.
     pub timeout: Option<Duration>,

@@ -21,7 +21,7 @@ use tokio::{
 use super::{stderr::Stderr, wish};
 use crate::{
     activity::Fault,
-    journal::{Failure, Json, kind},
+    journal::{Failure, Json, RIGHT_ANSWERS, kind},
     keeper::Keeper,
     registry::{Function, Launch},
 };
@@ -41,6 +41,8 @@ pub(super) struct Command {
     pub args: Vec<String>,
     pub folder: PathBuf,
     pub environment: Vec<(String, String)>,
+    /// Its `limit_key`, unless a step may have nothing there.
+    pub required_key: Option<String>,
     pub json_output: bool,
     /// Each line of its stderr goes to the run's stream too.
     pub streams: bool,
@@ -95,7 +97,16 @@ impl Command {
             }
             None => return Err(retry(format!("killed by signal {}{said}", status.signal().unwrap_or_default()))),
         }
-        // The side effect has happened, so a byte that is not UTF-8 is no reason to run it again.
+        if launch.format >= RIGHT_ANSWERS
+            && let Err(error) = str::from_utf8(&stdout)
+        {
+            // The side effect has happened, so this is no reason to run it again.
+            let message = format!(
+                "the command's output is not UTF-8 after {} bytes: pipe it to iconv, to base64 or to durable blob put",
+                error.valid_up_to()
+            );
+            return Err(Fault::new(Failure::new(kind::PAYLOAD, message)));
+        }
         let output = String::from_utf8_lossy(&stdout);
         let output = output.strip_prefix('\u{feff}').unwrap_or(&output);
         let result = if self.json_output {

@@ -11,6 +11,8 @@ use crate::{
 
 /// Kept free in the document, so that an undo can always be given the error.
 pub(super) const ROOM_FOR_ERROR: usize = 128 * 1024;
+/// How many of the errors of one step's items are kept in the document.
+pub(super) const MAX_ERRORS: usize = 100;
 
 /// What a run knows so far.
 #[derive(Default, Serialize)]

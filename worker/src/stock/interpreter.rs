@@ -4,13 +4,14 @@
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use super::{
-    document::{Document, Known, ROOM_FOR_ERROR, encode},
+    condition::Condition,
+    document::{Document, Known, MAX_ERRORS, ROOM_FOR_ERROR, encode},
     plan::{Action, Plan, Planned},
-    pointer::{follow, is_true},
+    pointer::{is_true, require},
     undo::{Undo, Undos},
 };
 use crate::{
-    journal::{Event, Failure, Invalid, Json, Policy, STRICT_PLANS, Step, kind},
+    journal::{Event, Failure, Invalid, Json, Policy, RIGHT_ANSWERS, STRICT_PLANS, Step, kind},
     registry::key_at,
     workflow::{Call, Context, Result},
 };
@@ -19,8 +20,6 @@ use crate::{
 const MAX_ITEMS: usize = 200_000;
 /// In a run of format 1, each item of an `each` is journalled with the whole document.
 const MAX_EACH_BYTES: usize = 256 * 1024 * 1024;
-/// How many of the errors of one step's items are kept in the document.
-const MAX_ERRORS: usize = 100;
 
 /// For each command that has one, its `limit_key`.
 pub(super) type LimitKeys = Arc<BTreeMap<String, String>>;
@@ -42,6 +41,8 @@ struct Progress {
     caller: Caller,
     known: Known,
     undos: Undos,
+    /// See [`Plan::required_keys`].
+    required_keys: BTreeMap<String, String>,
 }
 
 /// One activity of a step.
@@ -50,6 +51,8 @@ struct Work<'a> {
     item: Option<Json>,
     /// All that it gets, if its step has `input`.
     part: Option<Result<Json>>,
+    /// Why it has no key for its limit, if it must have one.
+    unkeyed: Option<Failure>,
 }
 
 /// A step's result, and the errors that the run goes on after.
@@ -64,9 +67,10 @@ pub(super) async fn interpret(cx: Context, current: Plan, limit_keys: LimitKeys,
     let plan: Plan = cx.record(Plan::RECORD, || current)?;
     cx.raise_format(plan.format());
     let (caller, known) = (Caller { cx: cx.clone(), limit_keys }, Known { input, ..Known::default() });
-    let mut progress = Progress { undos: Undos::new(&cx, plan.on_failure), caller, known };
+    let required_keys = if cx.format() >= RIGHT_ANSWERS { plan.required_keys } else { BTreeMap::new() };
+    let mut progress = Progress { undos: Undos::new(&cx, plan.on_failure), caller, known, required_keys };
     let outcome = progress.forward(&plan.steps).await;
-    let Progress { caller, known, undos } = progress;
+    let Progress { caller, known, undos, .. } = progress;
     match outcome {
         Ok(result) => {
             undos.discharge();
@@ -114,11 +118,12 @@ impl Progress {
         if !self.caller.is_strict() {
             return Ok(!document.pointer(when).is_some_and(|value| is_true(&value)));
         }
-        let found = match follow(document, when).map_err(|why| self.hopeless(unworkable(step, "when", when, &why)))? {
-            Some(value) if is_true(&value) => return Ok(false),
-            Some(value) => format!("is {}", value.as_str().split_whitespace().collect::<String>()),
-            None => "leads to nothing".into(),
+        let condition = match self.caller.cx.format() {
+            RIGHT_ANSWERS.. => Condition::exactly(document, when, step.on_missing),
+            _ => Condition::leniently(document, when),
         };
+        let condition = condition.map_err(|why| self.hopeless(unworkable(step, "when", when, &why)))?;
+        let Condition::Fails(found) = condition else { return Ok(false) };
         self.caller.cx.record_as(Event::SKIPPED, || format!("{}, since {when} {found}", step.name())).map(|_| true)
     }
 
@@ -159,27 +164,58 @@ impl Progress {
     fn work<'a>(&self, step: &'a Planned, document: &Json) -> Result<Vec<Work<'a>>> {
         let part = |within: &Json, which: &str| {
             let pointer = step.input.as_ref()?;
-            let found = follow(within, pointer).and_then(|it| it.ok_or_else(|| "there is nothing there".into()));
-            Some(found.map_err(|why| unworkable(step, "input", pointer, &format!("{which}{why}"))))
+            Some(require(within, pointer).map_err(|why| unworkable(step, "input", pointer, &format!("{which}{why}"))))
         };
-        let work: Vec<_> = if let Action::Each { activity, over } = &step.does {
+        let mut work: Vec<_> = if let Action::Each { activity, over } = &step.does {
             let work = |(index, item): (usize, Json)| {
                 let within = encode(&Document { item: Some(&item), ..Document::default() })?;
-                Ok(Work { activity, part: part(&within, &format!("for item {index}, ")), item: Some(item) })
+                Ok(Work {
+                    activity,
+                    part: part(&within, &format!("for item {index}, ")),
+                    item: Some(item),
+                    unkeyed: None,
+                })
             };
             self.items(document, over)?.into_iter().enumerate().map(work).collect::<Result<_>>()?
         } else {
             let part = part(document, "");
-            step.does.activities().iter().map(|activity| Work { activity, item: None, part: part.clone() }).collect()
+            step.does
+                .activities()
+                .iter()
+                .map(|activity| Work { activity, item: None, part: part.clone(), unkeyed: None })
+                .collect()
         };
-        let missing = work.iter().find_map(|work| work.part.clone()?.err()).filter(|_| !step.continues);
-        missing.map_or(Ok(work), Err)
+        self.look_for_keys(step, document, &mut work)?;
+        let missing = work.iter().find_map(|work| work.part.clone().and_then(Result::err).or(work.unkeyed.clone()));
+        missing.filter(|_| !step.continues).map_or(Ok(work), Err)
+    }
+
+    /// An attempt with no key would be counted apart from the others of its key, and so would break their limit.
+    fn look_for_keys(&self, step: &Planned, document: &Json, work: &mut [Work<'_>]) -> Result<()> {
+        // The items of an `each` share their document, which may be large, so that is searched once.
+        let mut in_document = BTreeMap::new();
+        for (index, work) in work.iter_mut().enumerate() {
+            let Some(pointer) = self.required_keys.get(work.activity) else { continue };
+            let found = match (&work.part, &work.item) {
+                (Some(Err(_)), _) => continue,
+                (Some(Ok(part)), _) => require(&encode(&Known { input: part.clone(), ..Known::default() })?, pointer),
+                (None, Some(item)) if pointer.starts_with("/item") => {
+                    require(&encode(&Document { item: Some(item), ..Document::default() })?, pointer)
+                }
+                (None, _) => in_document.entry(pointer).or_insert_with(|| require(document, pointer)).clone(),
+            };
+            if let Err(why) = found {
+                let which = if work.item.is_some() { format!("for item {index}, ") } else { String::new() };
+                let remedy = format!("if it is optional, give the activity {} on_missing = \"share\"", work.activity);
+                work.unkeyed = Some(unworkable(step, "limit_key", pointer, &format!("{which}{why} ({remedy})")));
+            }
+        }
+        Ok(())
     }
 
     fn items(&self, document: &Json, over: &str) -> Result<Vec<Json>> {
         let refuse = |why: &str| Failure::new(kind::PAYLOAD, format_args!("each cannot go over {over}: {why}"));
-        let list =
-            follow(document, over).map_err(|why| refuse(&why))?.ok_or_else(|| refuse("there is nothing there"))?;
+        let list = require(document, over).map_err(|why| refuse(&why))?;
         let items: Vec<Json> = list.decode("list").map_err(|_| refuse("that is not a list"))?;
         let (count, bytes) = (items.len(), document.as_str().len());
         let largest = items.iter().map(|item| item.as_str().len()).max().unwrap_or(0);
@@ -193,18 +229,19 @@ impl Progress {
     }
 
     fn begin(&mut self, step: &Planned, document: &Json, work: &[Work<'_>]) -> Result<Vec<Result<Call<Json>>>> {
-        let Self { caller, known, undos } = self;
+        let Self { caller, known, undos, .. } = self;
         let shared = match work.first() {
-            Some(Work { activity, item: Some(_), part: None }) if caller.is_strict() => {
+            Some(Work { activity, item: Some(_), part: None, .. }) if caller.is_strict() => {
                 Some(caller.shared(activity, document, caller.cx.share(document)?))
             }
             _ => None,
         };
-        let call = |Work { activity, item, part }: &Work<'_>| match part.clone().transpose()? {
-            Some(part) => {
+        let call = |Work { activity, item, part, unkeyed }: &Work<'_>| match (part.clone().transpose()?, unkeyed) {
+            (_, Some(failure)) => Err(failure.clone()),
+            (Some(part), None) => {
                 Ok(caller.cx.call_by_name(activity, Policy { part: true, ..Policy::DEFAULT }, String::new(), &part))
             }
-            None => {
+            (None, None) => {
                 let own =
                     Document { known: shared.is_none().then_some(known), item: item.as_ref(), ..Document::default() };
                 Ok(caller.call(activity, Policy::DEFAULT, shared.as_ref(), own))

@@ -1,6 +1,7 @@
 //! Workflows that need no Rust: `durable.toml`, and its commands.
 
 mod command;
+mod condition;
 mod document;
 mod file;
 mod interpreter;

@@ -1,16 +1,20 @@
 //! A workflow of `durable.toml`. A run records this as it begins, so its serialised form is a released format.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::journal::{Entry, Event, Json, STRICT_PLANS};
+use crate::journal::{Entry, Event, Json, RIGHT_ANSWERS, STRICT_PLANS};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Plan {
     pub(super) steps: Vec<Planned>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) on_failure: Option<String>,
+    /// For each of its commands that must have a key for its limit, the pointer to that. It is recorded with the steps,
+    /// since it can fail one.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) required_keys: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,6 +26,8 @@ pub(super) struct Planned {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub when: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub on_missing: Option<OnMissing>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub undo: Option<String>,
     /// Points at the only part of the document that it gets.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -29,6 +35,14 @@ pub(super) struct Planned {
     /// The run goes on if one of its activities fails.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub continues: bool,
+}
+
+/// What becomes of a step whose `when` leads to nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum OnMissing {
+    Skip,
+    Run,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -48,8 +62,8 @@ impl Plan {
     /// The plan of a run that is one activity.
     pub(super) fn job(activity: &str) -> Self {
         let does = Action::Activity(activity.into());
-        let step = Planned { does, id: None, when: None, undo: None, input: None, continues: false };
-        Self { steps: vec![step], on_failure: None }
+        let step = Planned { does, id: None, when: None, on_missing: None, undo: None, input: None, continues: false };
+        Self { steps: vec![step], ..Self::default() }
     }
 
     /// The plan that a journal has recorded, if it has.
@@ -62,7 +76,17 @@ impl Plan {
 
     /// The earliest format whose workers understand all of it.
     pub(super) fn format(&self) -> i64 {
-        if self.steps.iter().any(|step| step.input.is_some() || step.continues) { STRICT_PLANS } else { 1 }
+        if self.steps.iter().any(|step| step.on_missing == Some(OnMissing::Run)) {
+            RIGHT_ANSWERS
+        } else if self.steps.iter().any(|step| step.input.is_some() || step.continues) {
+            STRICT_PLANS
+        } else {
+            1
+        }
+    }
+
+    pub fn has_same_steps(&self, other: &Self) -> bool {
+        (&self.steps, &self.on_failure) == (&other.steps, &other.on_failure)
     }
 
     pub(super) fn signals(&self) -> Vec<String> {

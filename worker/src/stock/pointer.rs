@@ -19,10 +19,11 @@ pub(super) fn follow(document: &Json, pointer: &str) -> Result<Option<Json>, Str
     } else if is_expression(pointer) {
         return Err(NO_EXPRESSIONS.into());
     }
-    let places = pointer.rmatch_indices('/').map(|(at, _)| pointer.split_at(at));
-    let last = places.into_iter().find_map(|(reached, rest)| Some((reached, rest, document.pointer(reached)?)));
+    let (reached, rest, value) = last_reached(document, pointer);
     // PHP writes an empty object as [], and many write false or "" for one that is missing.
-    let Some((reached, rest, value)) = last.filter(|(.., value)| is_true(value)) else { return Ok(None) };
+    if !is_true(&value) {
+        return Ok(None);
+    }
     let is_index = rest.split('/').nth(1).is_some_and(|token| token.parse::<usize>().is_ok());
     match value.as_str().as_bytes()[0] {
         b'{' => Ok(None),
@@ -34,6 +35,18 @@ pub(super) fn follow(document: &Json, pointer: &str) -> Result<Option<Json>, Str
         b'"' => Err(format!("{reached} is text, which has no parts: pass it as JSON, without quotes around it")),
         _ => Err(format!("{reached} is {value}, which has no parts")),
     }
+}
+
+/// Like [`follow`], where there has to be something.
+pub(super) fn require(document: &Json, pointer: &str) -> Result<Json, String> {
+    follow(document, pointer)?.ok_or_else(|| "there is nothing there".into())
+}
+
+/// Splits a pointer that leads to nothing after the last part that leads to something, and gives that too.
+pub(super) fn last_reached<'p>(document: &Json, pointer: &'p str) -> (&'p str, &'p str, Json) {
+    let mut places = pointer.rmatch_indices('/').map(|(at, _)| pointer.split_at(at));
+    let last = places.find_map(|(reached, rest)| Some((reached, rest, document.pointer(reached)?)));
+    last.unwrap_or(("", pointer, Json::default()))
 }
 
 pub(super) fn is_true(value: &Json) -> bool {

@@ -135,6 +135,7 @@ impl Handlers {
             state: self.state.get().expect("the state is made before anything is taken").clone(),
             input,
             document: policy.document,
+            format: run.format,
             span: span.clone(),
             timeout: [policy.attempt_timeout_ms, policy.heartbeat_timeout_ms].into_iter().flatten().min().map(span_of),
             tether: worker.supervisor.channel().and_then(|channel| channel.tether()),

@@ -30,6 +30,7 @@ const KEYS: &[&str] = &[
     "on_exhausted",
     "limit",
     "limit_key",
+    "on_missing",
     "env",
     "pass_database",
     "stream_stderr",
@@ -49,12 +50,23 @@ pub(super) fn read(
         }
         (false, None) => None,
     };
-    Ok((command(table, around)?, Rules { policy: policy(table)?, limit: limit.map(String::from), limit_key }))
+    let on_missing = table.optional("on_missing", |node| match limit_key {
+        Some(_) => node.one_of("choice", &["fail", "share"]),
+        None => node.mistake("on_missing is about what limit_key points at: add limit_key, or remove this"),
+    })?;
+    let required_key = match &limit_key {
+        Some(LimitKey::Pointer(pointer)) if on_missing != Some("share") => Some(pointer.clone()),
+        _ => None,
+    };
+    Ok((
+        Command { required_key, ..command(table, around)? },
+        Rules { policy: policy(table)?, limit: limit.map(String::from), limit_key },
+    ))
 }
 
 fn key_pointer(node: Node<'_>) -> Read<LimitKey> {
     if is_expression(node.text()?) {
-        node.doubt(Severity::Warning, NO_EXPRESSIONS);
+        node.doubt(Severity::Refusal, NO_EXPRESSIONS);
     }
     match node.text()?.split('/').take(2).collect::<Vec<_>>()[..] {
         ["", "input" | "item" | "results"] => Ok(LimitKey::Pointer(node.text()?.into())),
@@ -105,6 +117,7 @@ pub(super) fn command(table: Table<'_>, around: &Surroundings<'_>) -> Read<Comma
         args: args.into_iter().map(String::from).collect(),
         folder: around.folder.into(),
         environment,
+        required_key: None,
         streams: table.optional("stream_stderr", Node::flag)? == Some(true),
         json_output: table.optional("output", |node| node.one_of("output", &["text", "json"]))? == Some("json"),
     })

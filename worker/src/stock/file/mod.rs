@@ -145,15 +145,19 @@ impl File {
         self.limits.iter().for_each(|(name, bounds)| registry.add_limit(name, *bounds));
         self.schedules.into_iter().for_each(|schedule| registry.add_schedule(schedule));
         let mut limit_keys = BTreeMap::new();
+        for name in self.activities.keys() {
+            if !registry.workflows.contains_key(name) && !self.workflows.contains_key(name) {
+                let mut plan = Plan::job(name);
+                workflow::require_keys(&mut plan, &self.activities);
+                self.workflows.insert(name.clone(), plan);
+                registry.jobs.insert(name.clone());
+            }
+        }
         for (name, (command, rules)) in self.activities {
             if let Some(LimitKey::Pointer(pointer)) = &rules.limit_key {
                 limit_keys.insert(name.clone(), pointer.clone());
             }
             registry.add_activity(&name, rules, command.into_function());
-            if !registry.workflows.contains_key(&name) && !self.workflows.contains_key(&name) {
-                self.workflows.insert(name.clone(), Plan::job(&name));
-                registry.jobs.insert(name);
-            }
         }
         let limit_keys = Arc::new(limit_keys);
         for (name, plan) in self.workflows {

@@ -51,6 +51,7 @@ fn a_mistake_in_a_step_is_placed_and_explained() {
         ("{ each = 'charge' }", "5:1: over is missing"),
         ("{ signal = 'go', on_timeout = 'continue' }", "5:1: timeout is missing"),
         ("{ signal = 'go', when = 'input.large' }", "5:25: when must be a JSON pointer"),
+        ("{ signal = 'go', on_missing = 'skip' }", "5:31: on_missing is about what when points at"),
         ("{ signal = 'go', when = 'cents > 5' }", "5:25: a pointer cannot compare"),
         ("{ each = 'charge', over = '/input', input = '/input/a' }", "5:45: the input of an each must be"),
         ("{ activity = 'charge', input = '/item' }", "5:32: input must be a JSON pointer that begins /input"),
@@ -58,7 +59,7 @@ fn a_mistake_in_a_step_is_placed_and_explained() {
         ("{ activity = 'charge' }, { sleep = 1, when = '/errors/charge' }", "5:46: charge leaves no error"),
         (
             "{ workflow = 'v' }",
-            r#"5:3: there is no key "workflow" here: use one of activity, undo, input, on_error, signal, expect, timeout, on_timeout, sleep, all, each, over, id, when"#,
+            r#"5:3: there is no key "workflow" here: use one of activity, undo, input, on_error, signal, expect, timeout, on_timeout, sleep, all, each, over, id, when, on_missing"#,
         ),
         ("{ activity = 'charge', when = '/results/charge' }", r#"5:31: there is no earlier step "charge""#),
     ] {

@@ -11,12 +11,13 @@ use crate::{
     registry::LimitKey,
     stock::{
         names::unknown,
-        plan::{Action, Plan, Planned},
+        plan::{Action, OnMissing, Plan, Planned},
         pointer::{NO_EXPRESSIONS, is_expression},
     },
 };
 
-/// Each kind of step, with the keys that it has besides `id` and `when`.
+const KEYS_OF_ANY_STEP: &[&str] = &["id", "when", "on_missing"];
+/// Each kind of step, with its other keys.
 const KINDS: [&[&str]; 5] = [
     &["activity", "undo", "input", "on_error"],
     &["signal", "expect", "timeout", "on_timeout"],
@@ -36,19 +37,30 @@ pub(super) fn read(table: Table<'_>, activities: &[&str], commands: &Activities)
     let (table, mut steps) =
         (table.with_keys(&["steps", "on_failure"])?, Steps { activities, commands, earlier: BTreeMap::new() });
     let list = table.required("steps", r#"[{ activity = "charge" }]"#)?.list()?;
-    let plan = Plan {
+    let mut plan = Plan {
         on_failure: table.optional("on_failure", |node| steps.activity(node))?,
         steps: list.into_iter().map(|step| steps.step(step.table()?)).collect::<Read<_>>()?,
+        ..Plan::default()
     };
+    require_keys(&mut plan, commands);
     Json::encode("list of steps", &plan).or_else(|invalid| table.mistake(invalid))?;
     Ok(plan)
+}
+
+/// Notes which of a plan's steps must have a key for a limit. An undo runs even without one.
+pub(super) fn require_keys(plan: &mut Plan, commands: &Activities) {
+    for name in plan.steps.iter().flat_map(|step| step.does.activities()) {
+        if let Some(pointer) = commands.get(name).and_then(|(command, _)| command.required_key.clone()) {
+            plan.required_keys.insert(name.clone(), pointer);
+        }
+    }
 }
 
 impl Steps<'_> {
     fn step(&mut self, table: Table<'_>) -> Read<Planned> {
         let mut kinds = KINDS.into_iter().filter_map(|keys| Some((keys, table.get(keys[0])?)));
         let Some((keys, main)) = kinds.next() else {
-            table.with_keys(&[&KINDS.concat()[..], &["id", "when"]].concat())?;
+            table.with_keys(&[&KINDS.concat()[..], KEYS_OF_ANY_STEP].concat())?;
             return table.mistake("a step needs one of activity, signal, sleep, all and each");
         };
         if let Some((_, other)) = kinds.next() {
@@ -58,9 +70,14 @@ impl Steps<'_> {
                 other.key()
             ));
         }
-        let table = table.with_keys(&[keys, &["id", "when"]].concat())?;
+        let table = table.with_keys(&[keys, KEYS_OF_ANY_STEP].concat())?;
         let does = self.action(table, main)?;
         let when = table.optional("when", |node| self.pointer(node))?;
+        let on_missing = table.optional("on_missing", |node| match node.one_of("choice", &["skip", "run"])? {
+            _ if when.is_none() => node.mistake("on_missing is about what when points at: add when, or remove this"),
+            "skip" => Ok(OnMissing::Skip),
+            _ => Ok(OnMissing::Run),
+        })?;
         let input = table.optional("input", |node| self.input(node, &does, table))?;
         let continues =
             table.optional("on_error", |node| node.one_of("choice", &["fail", "continue"]))? == Some("continue");
@@ -78,7 +95,15 @@ impl Steps<'_> {
                 return place.mistake(format_args!("two steps are called {name:?}: give one of them another id"));
             }
         }
-        Ok(Planned { does, id, when, undo: table.optional("undo", |node| self.activity(node))?, input, continues })
+        Ok(Planned {
+            does,
+            id,
+            when,
+            on_missing,
+            undo: table.optional("undo", |node| self.activity(node))?,
+            input,
+            continues,
+        })
     }
 
     fn action(&self, table: Table<'_>, main: Node<'_>) -> Read<Action> {
@@ -146,7 +171,7 @@ impl Steps<'_> {
         }
     }
 
-    /// A pointer that leads nowhere skips its step, so as much of it as can be is checked.
+    /// A pointer that leads nowhere would fail a run halfway, so as much of it as can be is checked.
     fn pointer(&self, node: Node<'_>) -> Read<String> {
         let pointer = node.text()?;
         let tokens: Vec<_> = pointer.split('/').map(|token| token.replace("~1", "/").replace("~0", "~")).collect();
