@@ -132,7 +132,7 @@ pub enum Up {
     Held(Fingerprint),
     /// A child that checks a deploy cannot replay a run, and waits for [`Down::Excused`].
     CannotReplay {
-        /// The run's key, since its id may be used again.
+        /// The run's key, and how far it has got.
         run: String,
     },
     /// Runs have ended without receiving this many more signals.

@@ -55,7 +55,7 @@ pub(crate) struct Policy {
     rolling: bool,
     checker: Option<Checker>,
     admission: Admission,
-    /// The keys of runs that the accepted code cannot replay. It is `None` until the first survey begins.
+    /// The runs that the accepted code cannot replay. It is `None` until the first survey begins.
     excused: Option<BTreeSet<String>>,
     bad_deploy: Option<BadDeploy>,
     scaling: Scaling,

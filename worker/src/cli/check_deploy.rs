@@ -51,7 +51,9 @@ struct Supervisor<'p> {
 impl Supervisor<'_> {
     /// Whether the accepted code cannot replay this run either. Such a run must not hold every deploy up.
     async fn excuses(&mut self, run: &Head) -> bool {
-        self.pipe.send(&Up::CannotReplay { run: run.key.to_string() }) && self.answers.recv().await == Some(true)
+        // A run that has moved on since has got over what was wrong, such as the input of a step, and its excuse is void.
+        let run = format!("{} {}", run.key, run.consumed.0);
+        self.pipe.send(&Up::CannotReplay { run }) && self.answers.recv().await == Some(true)
     }
 }
 
