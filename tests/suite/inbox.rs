@@ -121,7 +121,7 @@ fn bad_rows_are_kept_with_their_causes_and_harm_no_other(world: &World) {
         format!("INSERT INTO durable_inbox (action, name, {column}) VALUES ('start', 'sample.echo', {value});")
     };
     let mut bad = vec![
-        (row("begin", "a", "sample.echo", 1), "there is no action \"begin\": write start, signal or cancel"),
+        (row("begin", "a", "sample.echo", 1), "there is no action \"begin\": write start, signal, signal_with_start or cancel"),
         ("INSERT INTO durable_inbox (run_id) VALUES ('a');".into(), "the action is null or empty"),
         (row("start", "a", "sample.echo", "{cents: 1}"), "the payload is not JSON"),
         (row("start", "a", "", 1), "the name is null or empty"),
@@ -232,7 +232,7 @@ fn an_inbox_elsewhere_is_prepared_and_reported(world: &World) {
     let _supervisor = world.supervisor(&["--no-setup", &flag]);
     until("it is drained again", || findings(world, "inbox_undrained").is_empty());
 
-    application.sql().run("DROP TABLE durable_inbox");
+    application.sql().run("ALTER TABLE durable_inbox RENAME TO gone");
     until("status says so", || findings(world, "inbox_unreadable").concat().contains("has no inbox"));
     assert_eq!(world.durable(&["start", "sample.echo", "3", "--wait"]).json(), 3);
 }

@@ -36,7 +36,7 @@ fn six_workers_set_up_an_empty_database_at_once(world: &World) {
     let workers = [(); 6].map(|()| world.spawn(&mut world.worker_command(&[])));
     durable_tests::until("all six serve", || world.workers().len() == 6);
     world.start("run", call("job"));
-    assert_eq!((world.result("run"), world.count("durable_schema")), (json!("job"), 2));
+    assert_eq!((world.result("run"), world.count("durable_schema")), (json!("job"), 3));
     assert_eq!(workers.iter().map(|worker| worker.log()).collect::<String>(), "");
 }
 

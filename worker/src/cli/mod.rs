@@ -19,6 +19,7 @@ mod link;
 mod list;
 mod log_queue;
 mod logs;
+mod migration_tools;
 mod output;
 mod pause;
 mod progress;

@@ -18,7 +18,7 @@ mod admin;
 
 pub(crate) use self::{
     admin::{Census, Filter, Listed, Retention},
-    db::{Bell, HomeWatch, SessionId, Store, Tx, User, absolute_url, is_no_tables},
+    db::{Bell, HomeWatch, SessionId, Store, TableName, Tx, User, absolute_url, is_no_tables},
     flow::{Admission, Declarations, Declared, Granted, Hold, Limited, Notices, Source, Stamp, WorkerRow, versions},
     inbox::{Backlog, Drained, Glance, Inbox},
     queue::{Committed, Death, Outlook, Peek, Registration, Room, SessionLock, Settlement, Take, Taken, Yield},

@@ -4,7 +4,7 @@ use sqlx::error::DatabaseError;
 
 use super::{
     pipeline::Prepared,
-    schema::{Index, Table},
+    schema::{Column, Index, Table},
     sql::{Batch, Columns, Kind, Sql},
 };
 
@@ -112,6 +112,27 @@ pub trait Dialect: Sync {
     /// Creates what is missing of a table.
     fn create(&self, table: &Table) -> String;
 
+    /// Has an insert into the inbox leave the connection's last id alone, where a table can.
+    fn spare_last_id(&self, _inbox: &Table, _added: &[Column]) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Makes a plain `DROP TABLE` fail, of those of these tables that exist, where the database can. It is safe to repeat.
+    fn guard(&self, _tables: &[&str]) -> Option<String> {
+        None
+    }
+
+    /// A query for the schema and the name of each table in the database.
+    fn tables(&self) -> &'static str;
+
+    /// A query for the names of a table's columns.
+    fn columns(&self, table: &str) -> String;
+
+    /// A script that changes nothing, and that succeeds or fails by whether it is in a transaction.
+    fn transaction_probe(&self) -> (&'static str, Inside) {
+        ("SAVEPOINT durable_probe; RELEASE SAVEPOINT durable_probe", Inside::Succeeds)
+    }
+
     fn meaning(&self, error: &dyn DatabaseError) -> Meaning;
 }
 
@@ -133,6 +154,13 @@ pub(super) fn matching(dialect: &(impl Dialect + ?Sized), index: &Index, keys: u
 pub enum IfLocked {
     Wait,
     Skip,
+}
+
+/// What a statement does inside a transaction. Outside one it does the other.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Inside {
+    Succeeds,
+    Fails,
 }
 
 /// What an error from the database means for the caller.

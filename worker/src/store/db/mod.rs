@@ -2,6 +2,7 @@
 
 mod address;
 mod backend;
+mod catalog;
 mod dialect;
 mod driver;
 mod home;
@@ -32,7 +33,8 @@ mod tests;
 pub(crate) use self::{
     address::absolute_url,
     backend::{Access, Bell, Caution, Presence, SessionId, User},
-    dialect::{Dialect, IfLocked},
+    catalog::TableName,
+    dialect::{Dialect, IfLocked, Inside},
     home::HomeWatch,
     link::{Link, within},
     meaning::is_no_tables,

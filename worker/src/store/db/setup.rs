@@ -5,9 +5,12 @@ use std::sync::OnceLock;
 use super::{
     backend::{Access, Purpose},
     dialect::Dialect,
+    link::Link,
     meaning::{is_no_tables, no_tables},
     pool::Store,
-    schema::{APPLICATION_TABLES, COLUMNS_2, COLUMNS_3, Column, INBOX_COLUMNS_3, SCHEMA, TABLES_1, TABLES_2, Table},
+    schema::{
+        APPLICATION_TABLES, COLUMNS_2, COLUMNS_3, Column, INBOX, INBOX_COLUMNS_3, SCHEMA, TABLES_1, TABLES_2, Table,
+    },
     sql::Sql,
 };
 use crate::{error::Error, store::Result};
@@ -21,15 +24,17 @@ struct Migration {
 
 enum Statements {
     /// New tables, and new columns for old ones.
-    Additions(&'static [Table], &'static [&'static [(&'static str, Column)]]),
+    Additions(&'static [Table], &'static [(&'static str, Column)]),
+    /// New columns for old tables, and [`upgrade_inbox`].
+    WithInbox(&'static [(&'static str, Column)]),
     /// They read alike on every database.
     Portable(&'static [&'static str]),
 }
 
 const MIGRATIONS: &[Migration] = &[
     Migration { statements: Statements::Additions(&TABLES_1, &[]), oldest_usable_by: 1 },
-    Migration { statements: Statements::Additions(&TABLES_2, &[&COLUMNS_2]), oldest_usable_by: 1 },
-    Migration { statements: Statements::Additions(&[], &[&COLUMNS_3, &INBOX_COLUMNS_3]), oldest_usable_by: 1 },
+    Migration { statements: Statements::Additions(&TABLES_2, &COLUMNS_2), oldest_usable_by: 1 },
+    Migration { statements: Statements::WithInbox(&COLUMNS_3), oldest_usable_by: 1 },
 ];
 
 static ADDED: OnceLock<Migration> = OnceLock::new();
@@ -45,21 +50,54 @@ fn migrations() -> impl Iterator<Item = (i64, &'static Migration)> {
 }
 
 impl Statements {
-    fn spelled(&self, dialect: &dyn Dialect) -> Vec<String> {
+    async fn run(&self, link: &mut Link<'_>) -> Result<()> {
+        let dialect = link.dialect;
+        let add = |&(table, column): &(&str, Column)| add_column(dialect, table, column);
         match self {
             Self::Additions(tables, columns) => {
-                let add = |&(table, (name, kind, rule)): &(&str, Column)| {
-                    format!("ALTER TABLE {table} ADD COLUMN {name} {} {rule}", dialect.column_type(kind))
-                };
-                tables
-                    .iter()
-                    .map(|table| dialect.create(table))
-                    .chain(columns.iter().copied().flatten().map(add))
-                    .collect()
+                let creations = tables.iter().map(|table| dialect.create(table));
+                run_all(link, creations.chain(columns.iter().map(add)).collect()).await
             }
-            Self::Portable(statements) => statements.iter().map(|&statement| statement.into()).collect(),
+            Self::WithInbox(columns) => {
+                upgrade_inbox(link).await?;
+                run_all(link, columns.iter().map(add).collect()).await
+            }
+            Self::Portable(statements) => run_all(link, statements.iter().map(|&it| it.into()).collect()).await,
         }
     }
+}
+
+fn add_column(dialect: &dyn Dialect, table: &str, (name, kind, rule): Column) -> String {
+    format!("ALTER TABLE {table} ADD COLUMN {name} {} {rule}", dialect.column_type(kind))
+}
+
+async fn run_all(link: &mut Link<'_>, statements: Vec<String>) -> Result<()> {
+    for statement in statements {
+        match link.script(statement).await {
+            // MySQL commits each on its own, so a setup that died may have got this far.
+            Ok(_) | Err(Error::Conflict(_)) => {}
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(())
+}
+
+/// Brings the inbox to version 3, and guards whichever of our tables are beside it. An application's own database has no
+/// table of versions, and may become the journal's later, so the inbox's columns say whether it is there already.
+async fn upgrade_inbox(link: &mut Link<'_>) -> Result<()> {
+    let (dialect, missing) = (link.dialect, missing_inbox_columns(link).await?);
+    let mut statements = Vec::from_iter(missing.iter().map(|&column| add_column(dialect, INBOX.name, column)));
+    if !missing.is_empty() {
+        statements.extend(dialect.spare_last_id(&INBOX, &INBOX_COLUMNS_3));
+    }
+    let tables = Vec::from_iter(TABLES_1.iter().chain(&TABLES_2).chain([&SCHEMA]).map(|table| table.name));
+    statements.extend(dialect.guard(&tables));
+    run_all(link, statements).await
+}
+
+async fn missing_inbox_columns(link: &mut Link<'_>) -> Result<Vec<Column>> {
+    let present: Vec<String> = link.map(Sql::new(link.dialect.columns(INBOX.name)), |row| row.get()).await?;
+    Ok(INBOX_COLUMNS_3.into_iter().filter(|(name, ..)| !present.iter().any(|it| it == name)).collect())
 }
 
 const LATEST: &str = "SELECT version, oldest_usable_by FROM durable_schema ORDER BY version DESC LIMIT 1";
@@ -95,13 +133,7 @@ impl Store {
         link.script(dialect.create(&SCHEMA)).await?;
         let done: i64 = link.script(LATEST).await?.pop().map_or(Ok(0), |mut row| row.get())?;
         for (version, migration) in migrations().filter(|(version, _)| *version > done) {
-            for statement in migration.statements.spelled(dialect) {
-                match link.script(statement).await {
-                    // MySQL commits each on its own, so a setup that died may have got this far.
-                    Ok(_) | Err(Error::Conflict(_)) => {}
-                    Err(error) => return Err(error),
-                }
-            }
+            migration.statements.run(&mut link).await?;
             // The lock does not keep out a setup on another node of a cluster.
             let (oldest, (insert, unless_there)) = (migration.oldest_usable_by, dialect.insert_new());
             link.script(format!("{insert} INTO durable_schema VALUES ({version}, {oldest}) {unless_there}")).await?;
@@ -113,8 +145,7 @@ impl Store {
 
     /// Checks that this database, which is an application's, has an inbox and a table for `once`.
     pub async fn check_application_tables(&self) -> Result<()> {
-        self.find_application_tables().await.map_err(|error| self.as_application(error))?;
-        if self.missing_inbox_columns().await?.is_empty() {
+        if self.has_current_application_tables().await.map_err(|error| self.as_application(error))? {
             return Ok(());
         }
         let label = self.label();
@@ -123,48 +154,23 @@ impl Store {
         )))
     }
 
-    async fn find_application_tables(&self) -> Result<()> {
+    /// It is an error if one is missing altogether.
+    async fn has_current_application_tables(&self) -> Result<bool> {
         let mut tx = self.read().await?;
         for table in APPLICATION_TABLES {
             tx.fetch(Sql::new(format!("SELECT 1 FROM {} LIMIT 1", table.name))).await?;
         }
-        tx.done(()).await
+        let missing = missing_inbox_columns(&mut tx).await?;
+        tx.done(missing.is_empty()).await
     }
 
-    /// The statements that add the columns which an application's inbox lacks.
-    async fn missing_inbox_columns(&self) -> Result<Vec<String>> {
-        let mut missing = Vec::new();
-        for (table, (name, kind, rule)) in INBOX_COLUMNS_3 {
-            let mut tx = self.read().await?;
-            let add = format!("ALTER TABLE {table} ADD COLUMN {name} {} {rule}", tx.dialect.column_type(kind));
-            match tx.fetch(Sql::new(format!("SELECT t.{name} FROM {table} t LIMIT 0"))).await {
-                Ok(_) => tx.done(()).await?,
-                Err(error @ Error::Unavailable(_)) => return Err(error),
-                Err(_) => missing.push(add),
-            }
-        }
-        Ok(missing)
-    }
-
-    /// Creates those two tables, and nothing else. Unlike [`setup`](Self::setup), it creates no database.
+    /// Creates or upgrades those two tables, and nothing else. Unlike [`setup`](Self::setup), it creates no database.
     pub async fn setup_for_application(&self) -> Result<()> {
-        match self.find_application_tables().await {
-            Err(error) if is_no_tables(&error) => {
-                self.change_application(|dialect| APPLICATION_TABLES.map(|table| dialect.create(&table)).into()).await?
-            }
-            checked => checked?,
+        match self.has_current_application_tables().await {
+            Ok(true) => return Ok(()),
+            Err(error) if !is_no_tables(&error) => return Err(error),
+            Ok(false) | Err(_) => {}
         }
-        for add in self.missing_inbox_columns().await? {
-            match self.change_application(|_| vec![add]).await {
-                // Another setup has added it meanwhile.
-                Ok(()) | Err(Error::Conflict(_)) => {}
-                Err(error) => return Err(error),
-            }
-        }
-        self.check_application_tables().await
-    }
-
-    async fn change_application(&self, statements: impl FnOnce(&dyn Dialect) -> Vec<String>) -> Result<()> {
         let mut link = self.connect(Purpose::Work).await.map_err(|error| match is_no_tables(&error) {
             true => Error::Config(format!("there is no database {}: check --inbox-database", self.label())),
             false => error,
@@ -175,12 +181,16 @@ impl Store {
             // Its journal mode is the application's affair.
             false => drop(link.script(self.backend.begin(Access::Synced, false)).await?),
         }
-        for statement in statements(link.dialect) {
-            link.script(statement).await?;
+        for table in APPLICATION_TABLES {
+            // Creating the inbox again would bring back a trigger that its owner has dropped.
+            if link.fetch(Sql::new(link.dialect.columns(table.name))).await?.is_empty() {
+                link.script(link.dialect.create(&table)).await?;
+            }
         }
+        upgrade_inbox(&mut link).await?;
         link.script(self.backend.commit()).await?;
         drop(gate);
-        Ok(())
+        self.check_application_tables().await
     }
 
     /// Has an error from an application's database name the right remedy.

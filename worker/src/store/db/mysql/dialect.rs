@@ -174,6 +174,17 @@ impl Dialect for MySql {
         format!("CREATE TABLE IF NOT EXISTS {} ({columns}{indexes}) {options}", table.name)
     }
 
+    fn tables(&self) -> &'static str {
+        "SELECT NULL, CAST(table_name AS BINARY) FROM information_schema.tables WHERE table_schema = DATABASE()"
+    }
+
+    fn columns(&self, table: &str) -> String {
+        format!(
+            "SELECT CAST(column_name AS BINARY) FROM information_schema.columns \
+             WHERE table_schema = DATABASE() AND table_name = '{table}'"
+        )
+    }
+
     fn meaning(&self, error: &dyn DatabaseError) -> Meaning {
         match number(error) {
             1049 | 1146 => Meaning::NoTables,

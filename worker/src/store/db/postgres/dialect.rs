@@ -15,7 +15,7 @@ use crate::store::db::{
     link::{Joinable, Link},
     pipeline::Prepared,
     row::Cells,
-    schema::{INBOX, Index, Table},
+    schema::{Column, INBOX, Index, Table},
     sql::{Arg, Batch, Kind, Sql, Value},
 };
 
@@ -122,6 +122,22 @@ impl Dialect for Postgres {
         let indexes: String = others.iter().map(|index| index.guarded().create()).collect();
         let trigger = if table.name == INBOX.name { RING_FOR_INBOX } else { "" };
         format!("CREATE TABLE IF NOT EXISTS {} ({columns}, {key}) {storage};{indexes}{trigger}", table.name)
+    }
+
+    fn spare_last_id(&self, _: &Table, _: &[Column]) -> Vec<String> {
+        vec![include_str!("inbox_ids.sql").into()]
+    }
+
+    fn guard(&self, tables: &[&str]) -> Option<String> {
+        Some(include_str!("guard.sql").replace("TABLES", &tables.join(",")))
+    }
+
+    fn tables(&self) -> &'static str {
+        "SELECT schemaname::text, tablename::text FROM pg_tables"
+    }
+
+    fn columns(&self, table: &str) -> String {
+        format!("SELECT attname::text FROM pg_attribute WHERE attrelid = to_regclass('{table}')")
     }
 
     fn meaning(&self, error: &dyn DatabaseError) -> Meaning {

@@ -24,12 +24,12 @@ pub(super) const COLUMNS_2: [(&str, Column); 6] = [
 pub(super) const COLUMNS_3: [(&str, Column); 2] =
     [(RUNS.name, ("unread_signals", Text, OPTIONAL)), (RUNS.name, ("seed", Name, EMPTY))];
 /// An application's own database needs these too.
-pub(super) const INBOX_COLUMNS_3: [(&str, Column); 5] = [
-    (INBOX.name, ("hints", Text, OPTIONAL)),
-    (INBOX.name, ("use_existing", Int, OPTIONAL)),
-    (INBOX.name, ("signal_name", Text, OPTIONAL)),
-    (INBOX.name, ("signal_payload", Text, OPTIONAL)),
-    (INBOX.name, ("signal_hints", Text, OPTIONAL)),
+pub(super) const INBOX_COLUMNS_3: [Column; 5] = [
+    ("hints", Text, OPTIONAL),
+    ("use_existing", Int, OPTIONAL),
+    ("signal_name", Text, OPTIONAL),
+    ("signal_payload", Text, OPTIONAL),
+    ("signal_hints", Text, OPTIONAL),
 ];
 
 /// Its name, its kind and its constraint.
@@ -37,7 +37,7 @@ pub(super) type Column = (&'static str, Kind, &'static str);
 
 pub struct Table {
     pub name: &'static str,
-    columns: &'static [Column],
+    pub(super) columns: &'static [Column],
     /// The primary key comes first.
     pub indexes: &'static [Index],
     /// Its rows live for moments.

@@ -3,8 +3,8 @@
 use sqlx::error::DatabaseError;
 
 use crate::store::db::{
-    dialect::{Dialect, IfLocked, Meaning, Rows},
-    schema::{Index, Table},
+    dialect::{Dialect, IfLocked, Inside, Meaning, Rows},
+    schema::{Column, Index, Table},
     sql::{Batch, Kind, Sql},
 };
 
@@ -68,6 +68,38 @@ impl Dialect for Sqlite {
         let columns = table.columns(|kind| self.column_type(kind));
         let indexes = table.indexes.iter().map(Index::create);
         format!("CREATE TABLE IF NOT EXISTS {} ({columns});{}", table.name, indexes.collect::<String>())
+    }
+
+    /// Only a table without rowids leaves `last_insert_rowid()` alone, and such a table needs a trigger to number its rows.
+    /// The rows go through a copy, because renaming the table would rewrite the application's triggers that insert into it.
+    fn spare_last_id(&self, inbox: &Table, added: &[Column]) -> Vec<String> {
+        let column = |&(name, kind, rule): &Column| match kind {
+            Kind::Serial => format!("{name} INTEGER NOT NULL ON CONFLICT REPLACE DEFAULT 0 PRIMARY KEY"),
+            _ => format!("{name} {} {rule}", self.column_type(kind)),
+        };
+        let columns = inbox.columns.iter().chain(added).map(column).collect::<Vec<_>>().join(", ");
+        let indexes: String = inbox.indexes.iter().map(Index::create).collect();
+        let rebuild = format!(
+            "CREATE TABLE durable_inbox_copy AS SELECT * FROM durable_inbox; DROP TABLE durable_inbox; \
+             CREATE TABLE durable_inbox ({columns}) WITHOUT ROWID; \
+             INSERT INTO durable_inbox SELECT * FROM durable_inbox_copy; DROP TABLE durable_inbox_copy; {indexes}"
+        );
+        let number = "CREATE TRIGGER durable_inbox_id AFTER INSERT ON durable_inbox WHEN NEW.id = 0 BEGIN \
+                      UPDATE durable_inbox SET id = (SELECT MAX(id) + 1 FROM durable_inbox) WHERE id = 0; END";
+        vec![rebuild, number.into()]
+    }
+
+    fn tables(&self) -> &'static str {
+        "SELECT NULL, name FROM sqlite_master WHERE type = 'table'"
+    }
+
+    fn columns(&self, table: &str) -> String {
+        format!("SELECT name FROM pragma_table_info('{table}')")
+    }
+
+    /// A savepoint would begin a transaction.
+    fn transaction_probe(&self) -> (&'static str, Inside) {
+        ("BEGIN; ROLLBACK", Inside::Fails)
     }
 
     fn meaning(&self, error: &dyn DatabaseError) -> Meaning {

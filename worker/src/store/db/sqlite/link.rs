@@ -100,8 +100,10 @@ impl Driver for Connection {
 /// Each statement of `sql`, with the arguments of each time that it is to run. A statement that has a batch has it first.
 pub(super) fn executions(sql: &Sql) -> impl Iterator<Item = (&str, Vec<Vec<&Value>>)> {
     let mut args = sql.args.iter().peekable();
-    // The text is this crate's own, and has no semicolon but those between statements.
-    sql.text.split(';').map(str::trim).filter(|text| !text.is_empty()).map(move |text| {
+    // The text is this crate's own, and has no semicolon but those between statements. A trigger has its own, and so
+    // comes alone.
+    let most = if sql.text.starts_with("CREATE TRIGGER") { 1 } else { usize::MAX };
+    sql.text.splitn(most, ';').map(str::trim).filter(|text| !text.is_empty()).map(move |text| {
         let mut wanted = text.matches('?').count();
         let rows: Vec<&[Value]> = match args.next_if(|arg| wanted > 0 && matches!(arg, Arg::Rows(_))) {
             Some(Arg::Rows(rows)) => rows.iter().map(Vec::as_slice).collect(),
