@@ -10,19 +10,19 @@ use crate::{call, hold};
 
 on!(all: an_update_in_flight_outlives_a_kill_and_a_continue, a_parent_waits_for_its_cancelled_child_to_undo, a_parent_waits_until_its_childs_failed_undo_is_retried);
 
-const ADD: Update<(&str, u64), u64> = Update::new("add");
+const ADD: Update<(String, u64), u64> = Update::new("add");
 
 fn an_update_in_flight_outlives_a_kill_and_a_continue(world: &World) {
     let (client, first) = (world.client(), world.worker(&[]));
     let cart = block_on(client.start_by_name("cart", &0).id("cart")).unwrap();
-    let slow = || cart.update(ADD, &("slow", 100)).key("slow");
+    let slow = || cart.update(ADD, &("slow".into(), 100)).key("slow");
     assert!(
         matches!(block_on(slow().timeout(Duration::from_millis(20))), Err(Error::Timeout(cause)) if cause.contains("the key slow"))
     );
     world.mark("holds", "slow", 1);
-    assert_eq!(block_on(cart.update(ADD, &("", 1)).catch::<Value>()).unwrap(), Ok(1));
-    assert_eq!(block_on(cart.update(ADD, &("", 0)).catch::<Value>()).unwrap(), Err(json!({"free": ""})));
-    let mistyped = block_on(cart.update(Update::<_, u64>::new("add"), &"text").catch::<Value>());
+    assert_eq!(block_on(cart.update(ADD, &("".into(), 1)).catch::<Value>()).unwrap(), Ok(1));
+    assert_eq!(block_on(cart.update(ADD, &("".into(), 0)).catch::<Value>()).unwrap(), Err(json!({"free": ""})));
+    let mistyped = block_on(cart.update(Update::<_, u64>::new("add"), &String::from("text")).catch::<Value>());
     assert!(matches!(mistyped, Err(Error::Failed(failure)) if failure.kind() == "payload"));
 
     world.durable(&["signal", "cart", "renew", "true"]).ok();

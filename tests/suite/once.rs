@@ -6,6 +6,8 @@ use serde_json::{Value, json};
 on!(all:
     a_kill_on_either_side_of_the_commit_leaves_one_write, a_retry_of_the_run_finds_the_record, each_write_of_a_step_needs_its_own_name,
     records_in_the_applications_database_go_with_their_runs,
+    an_attempt_that_does_not_commit_fails, once_outside_a_transaction_is_refused,
+    a_commit_out_of_the_workers_sight_costs_an_attempt_and_no_write,
 );
 on!(servers: an_attempt_that_overlaps_waits_and_gets_the_first_result);
 
@@ -26,15 +28,43 @@ fn start(world: &World, application: &World, id: &str, mut pay: Value) {
 
 fn a_kill_on_either_side_of_the_commit_leaves_one_write(world: &World) {
     let (application, _supervisor) = (application(world), world.supervisor(&[]));
-    for side in ["before", "after"] {
-        start(world, &application, side, json!({"holds": side}));
-        let first = world.mark("holds", side, 1).pid;
+    for (ends, side) in [("committed", "before"), ("committed", "after"), ("owned", "before"), ("owned", "after")] {
+        let id = format!("{ends}-{side}");
+        start(world, &application, &id, json!({"holds": side, "ends": ends}));
+        let first = world.mark("holds", &id, 1).pid;
         kill(first);
-        let second = world.mark("holds", side, 2).pid;
-        world.open(side);
-        assert_eq!(world.result(side), json!([if side == "before" { second } else { first }]));
-        assert_eq!(application.count(&format!("payments WHERE label = '{side}'")), 1);
+        let second = world.mark("holds", &id, 2).pid;
+        world.open(&id);
+        assert_eq!(world.result(&id), json!([if side == "before" { second } else { first }]));
+        assert_eq!(application.count(&format!("payments WHERE label = '{id}'")), 1);
     }
+}
+
+fn an_attempt_that_does_not_commit_fails(world: &World) {
+    let application = application(world);
+    let _worker = world.worker(&["--inbox-database", &application.url]);
+    start(world, &application, "forgotten", json!({"ends": "forgotten"}));
+    world.durable(&["result", "forgotten"]).fails(1, "returned without committing");
+    start(world, &application, "committed", json!({"holds": "after"}));
+    world.open("committed");
+    world.result("committed");
+    assert_eq!(application.sql().run("SELECT label FROM payments"), ["committed"]);
+    assert_eq!(world.marks("holds", "committed").len(), 1);
+}
+
+fn a_commit_out_of_the_workers_sight_costs_an_attempt_and_no_write(world: &World) {
+    let (application, _worker) = (application(world), world.worker(&[]));
+    world.open("run");
+    start(world, &application, "run", json!({"holds": "after"}));
+    world.result("run");
+    assert_eq!((world.marks("holds", "run").len(), application.count("payments")), (2, 1));
+}
+
+fn once_outside_a_transaction_is_refused(world: &World) {
+    let (application, _worker) = (application(world), world.worker(&[]));
+    start(world, &application, "run", json!({"ends": "early"}));
+    world.durable(&["result", "run"]).fails(1, "outside a transaction");
+    assert_eq!((application.count("payments"), application.count("durable_once")), (0, 0));
 }
 
 fn a_retry_of_the_run_finds_the_record(world: &World) {
@@ -61,7 +91,7 @@ fn each_write_of_a_step_needs_its_own_name(world: &World) {
     world.durable(&["result", "unnamed"]).fails(1, "has called once twice");
     assert_eq!(application.sql().run("SELECT label FROM payments"), ["named"; 4]);
 
-    application.sql().run("DROP TABLE durable_once");
+    application.sql().run("ALTER TABLE durable_once RENAME TO gone");
     start(world, &application, "unprepared", json!({}));
     world.durable(&["result", "unprepared"]).fails(1, "has no table durable_once: run durable setup");
 }

@@ -312,3 +312,37 @@ mod around {
         );
     }
 }
+
+/// What version 3 added.
+mod transactions {
+    use durable_tests::{World, block_on, on};
+    use durable_worker::{Activity, ActivityError, App, Attempt, Options, PoolOrConnection, Workflow};
+    use sqlx::SqlitePool;
+
+    on!(sqlite: a_program_that_uses_every_item_runs);
+
+    const WRITE: Activity<(), u8> = Activity::new("write").attempts(1);
+    const MAIN: Workflow<(), u8> = Workflow::new("main");
+
+    async fn write(attempt: Attempt<SqlitePool>, (): ()) -> Result<u8, ActivityError> {
+        let first = attempt.transact_once(attempt.state(), async |_| Ok(1)).await?;
+        let mut connection = attempt.state().acquire().await?;
+        let second = attempt.transact_once_for("b", PoolOrConnection::from(&mut *connection), async |_| Ok(2)).await?;
+        let mut tx = attempt.state().begin().await?;
+        let nested = attempt.transact_once_for("c", &mut *tx, async |_| Ok::<_, ActivityError>(())).await;
+        assert!(nested.unwrap_err().into_failure().message().contains("is in a transaction"));
+        // The worker knows this database only as the app's state.
+        let third = attempt.once_for("d", &mut tx, async |_| Ok(3)).await?;
+        tx.commit().await?;
+        Ok(first + second + third)
+    }
+
+    fn a_program_that_uses_every_item_runs(world: &World) {
+        let (shop, client) = (world.write("shop.db", "").display().to_string(), world.client());
+        block_on(durable_worker::Client::setup_inbox(&shop)).unwrap();
+        let app = App::with_state(async move || SqlitePool::connect(&shop).await);
+        let app = app.workflow(MAIN, async |cx, ()| cx.call(WRITE, &()).await).activity(WRITE, write);
+        let drive = async { assert_eq!(client.start(MAIN, &()).await.unwrap().result().await.unwrap(), 6) };
+        block_on(app.serve(Options::new(&world.url), drive)).unwrap();
+    }
+}

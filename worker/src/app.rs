@@ -9,7 +9,7 @@ use crate::{
     activity::{ActivityError, Attempt},
     contract::{Activity, Workflow},
     error::Error,
-    journal::{Failure, Json, check_name},
+    journal::{FORMAT, Failure, Json, check_name},
     registry::{Function, LimitKey, MakeState, Registry, Rules, State},
     schedule::Schedule,
     serve::{Options, Setup, serve},
@@ -79,8 +79,8 @@ impl<S: Send + Sync + 'static> App<S> {
         function: impl Fn(Context, I) -> F + Send + Sync + 'static,
     ) -> Self
     where
-        I: DeserializeOwned,
-        O: Serialize,
+        I: Serialize + DeserializeOwned,
+        O: Serialize + DeserializeOwned,
         F: Future<Output = Result<O>> + 'static,
     {
         self.registry.add_workflow(workflow.name, Code::new(function));
@@ -94,9 +94,9 @@ impl<S: Send + Sync + 'static> App<S> {
         function: impl Fn(Attempt<S>, I) -> F + Send + Sync + 'static,
     ) -> Self
     where
-        I: DeserializeOwned,
-        O: Serialize,
-        E: Serialize,
+        I: Serialize + DeserializeOwned,
+        O: Serialize + DeserializeOwned,
+        E: Serialize + DeserializeOwned,
         F: Future<Output = Result<O, ActivityError<E>>> + Send,
     {
         self.with_activity(activity, Function::new(function))
@@ -111,7 +111,11 @@ impl<S: Send + Sync + 'static> App<S> {
     ///
     /// let app = App::new().blocking_activity(SIZE, |_, path| Ok(std::fs::metadata(path)?.len()));
     /// ```
-    pub fn blocking_activity<I: DeserializeOwned, O: Serialize, E: Serialize>(
+    pub fn blocking_activity<
+        I: Serialize + DeserializeOwned,
+        O: Serialize + DeserializeOwned,
+        E: Serialize + DeserializeOwned,
+    >(
         self,
         activity: Activity<I, O, E>,
         function: impl Fn(Attempt<S>, I) -> Result<O, ActivityError<E>> + Send + Sync + 'static,
@@ -128,9 +132,14 @@ impl<S: Send + Sync + 'static> App<S> {
     }
 
     /// Starts a run of `workflow` at each tick, with the id `NAME@TIME`. The journal workers of this app do that.
-    pub fn schedule<I: Serialize, O>(mut self, mut schedule: Schedule, workflow: Workflow<I, O>, input: &I) -> Self {
+    pub fn schedule<I: Serialize + DeserializeOwned, O>(
+        mut self,
+        mut schedule: Schedule,
+        workflow: Workflow<I, O>,
+        input: &I,
+    ) -> Self {
         schedule.timetable.workflow = workflow.name.into();
-        match check_name("workflow's name", workflow.name).and(Json::encode("input", input)) {
+        match check_name("workflow's name", workflow.name).and(Json::send("input", input, FORMAT)) {
             Ok(input) => schedule.timetable.input = input,
             Err(invalid) => self.registry.refuse("schedule", &schedule.name, Err(invalid.to_string())),
         }

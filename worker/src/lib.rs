@@ -84,7 +84,7 @@ compile_error!("durable-worker needs at least one of the features sqlite, postgr
 
 pub use activity::{ActivityError, Attempt};
 pub use app::App;
-pub use client::{Client, Run, Sending, Start, Stream, StreamEvent};
+pub use client::{Client, PoolOrConnection, Run, Sending, Start, Stream, StreamEvent};
 pub use contract::{Activity, Never, Query, Signal, Update, Workflow};
 pub use error::Error;
 pub use journal::{Blob, Failure, Json, ParentClose, Status};

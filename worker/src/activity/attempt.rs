@@ -1,7 +1,6 @@
 //! One try at an activity, as its function sees it.
 
 use std::{
-    collections::BTreeSet,
     fmt,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
@@ -12,7 +11,7 @@ use tokio::{
     time::Instant,
 };
 
-use super::{Blobs, Lease};
+use super::{Blobs, Lease, Writes};
 use crate::{
     error::Error,
     journal::{Invalid, Json, Remarks, RunKey, Step},
@@ -47,8 +46,7 @@ pub(crate) struct Core {
     /// Those that its worker has not taken yet.
     pub remarks: watch::Sender<Remarks>,
     pub blobs: Arc<dyn Blobs>,
-    /// The names that it has called `once` with.
-    pub once_names: Mutex<BTreeSet<String>>,
+    pub writes: Writes,
     /// Its run, its step and the token of its take, by which a simulation tells attempts apart.
     #[cfg(test)]
     pub claim: Option<(RunKey, Step, i64)>,
@@ -142,7 +140,7 @@ impl<S> Attempt<S> {
     /// }
     /// ```
     pub fn checkpoint<T: Serialize>(&self, value: &T) -> impl Future<Output = Result<(), Error>> + Send + use<S, T> {
-        self.store_checkpoint(Json::encode("checkpoint", value))
+        self.store_checkpoint(Json::send_untyped("checkpoint", value, self.core.format))
     }
 
     pub(crate) fn store_checkpoint(
@@ -174,14 +172,17 @@ impl<S> Attempt<S> {
     }
 
     /// The latest checkpoint, of this attempt or an earlier one.
-    pub fn last_checkpoint<T: DeserializeOwned>(&self) -> Result<Option<T>, Error> {
-        let checkpoint = self.core.progress().1.clone();
-        Ok(checkpoint.map(|value| value.decode("checkpoint")).transpose()?)
+    pub fn last_checkpoint<T: Serialize + DeserializeOwned>(&self) -> Result<Option<T>, Error> {
+        let Some(checkpoint) = self.core.progress().1.clone() else { return Ok(None) };
+        let value = checkpoint.receive("checkpoint", self.core.format)?;
+        // A checkpoint can be stored from a borrowed type, so only now is there a type to read it back with.
+        Json::send("checkpoint", &value, self.core.format)?;
+        Ok(Some(value))
     }
 }
 
 /// It needs no runtime unless it has to wait.
-pub(super) fn block_on<T>(work: impl Future<Output = T>) -> T {
+pub(crate) fn block_on<T>(work: impl Future<Output = T>) -> T {
     let mut work = std::pin::pin!(work);
     futures_util::FutureExt::now_or_never(&mut work).unwrap_or_else(|| tokio::runtime::Handle::current().block_on(work))
 }

@@ -2,11 +2,11 @@
 
 use std::{error::Error, fmt, time::Duration};
 
-use serde::Serialize;
+use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
     contract::Never,
-    journal::{Failure, Policy, kind},
+    journal::{FORMAT, Failure, Json, Policy, kind},
 };
 
 /// Why an attempt failed. `?` on any error makes one that means "try again".
@@ -14,7 +14,7 @@ use crate::{
 /// ```
 /// # use std::time::Duration;
 /// # use durable_worker::{ActivityError, Attempt};
-/// # #[derive(serde::Serialize)] struct Declined;
+/// # #[derive(serde::Serialize, serde::Deserialize)] struct Declined;
 /// # async fn post(_: u64, _: &str) -> std::io::Result<u16> { Ok(200) }
 /// async fn charge(attempt: Attempt, cents: u64) -> Result<(), ActivityError<Declined>> {
 ///     match post(cents, attempt.idempotency_key()).await? {
@@ -80,12 +80,18 @@ impl<E> ActivityError<E> {
 impl<E: Serialize> ActivityError<E> {
     /// The failure that the workflow would get if this were the last attempt.
     pub fn into_failure(self) -> Failure {
-        self.into_fault().failure
+        match self.0 {
+            Cause::Typed(error) => Failure::typed(Json::send_untyped("typed error", &error, FORMAT)),
+            Cause::Other(fault) => fault.failure,
+        }
     }
 
-    pub(crate) fn into_fault(self) -> Fault {
+    pub(crate) fn into_fault(self, format: i64) -> Fault
+    where
+        E: DeserializeOwned,
+    {
         match self.0 {
-            Cause::Typed(error) => Fault::new(Failure::typed(&error)),
+            Cause::Typed(error) => Fault::new(Failure::typed(Json::send("typed error", &error, format))),
             Cause::Other(fault) => fault,
         }
     }

@@ -5,11 +5,13 @@ mod blobs;
 mod error;
 mod lease;
 mod remarks;
+mod writes;
 
 pub use attempt::Attempt;
-pub(crate) use attempt::{Checkpoint, Core};
+pub(crate) use attempt::{Checkpoint, Core, block_on};
 pub(crate) use blobs::{Blobs, Sink, Source};
 pub use error::ActivityError;
 pub(crate) use error::{Cost, Fault};
 pub(crate) use lease::Lease;
 pub(crate) use remarks::FULL_BYTES;
+pub(crate) use writes::{AnyState, Records, Writes};

@@ -3,7 +3,10 @@
 use serde::Serialize;
 
 use super::{Attempt, Core, attempt::block_on};
-use crate::{error::Error, journal::Remarks};
+use crate::{
+    error::Error,
+    journal::{Json, Remarks},
+};
 
 /// An attempt that has this much waiting to be committed waits too.
 pub(crate) const FULL_BYTES: usize = 32 * 1024;
@@ -29,6 +32,7 @@ impl<S> Attempt<S> {
     /// Replaces the run's progress: a value of up to 8 KiB, which anybody can [read](crate::Run::progress). It does not
     /// wait, and only the latest is stored, so call it freely. It also counts as a heartbeat.
     pub fn set_progress(&self, value: &(impl Serialize + ?Sized)) -> Result<(), Error> {
+        Json::check_untyped("progress", value, self.core.format)?;
         let value = Remarks::progress(value)?;
         self.heartbeat();
         self.core.remarks.send_modify(|remarks| remarks.progress = Some(value));
@@ -51,7 +55,8 @@ impl<S> Attempt<S> {
         &self,
         item: &T,
     ) -> impl Future<Output = Result<(), Error>> + Send + use<S, T> {
-        let (item, core) = (Remarks::item(item), self.core.clone());
+        let core = self.core.clone();
+        let item = Json::check_untyped("stream's item", item, core.format).and_then(|()| Remarks::item(item));
         self.heartbeat();
         async move { core.stream(item?).await }
     }

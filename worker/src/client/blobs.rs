@@ -16,8 +16,8 @@ use crate::{
 
 const CHUNK_BYTES: u64 = 1 << 20;
 
-/// A worker's way to blobs. It has connections of its own, once it is used, so no commit waits behind a chunk.
-pub(crate) struct LazyBlobs {
+/// An attempt's way to a database. It has connections of its own, once it is used, so no commit waits behind a chunk.
+pub(crate) struct LazyStore {
     url: String,
     store: OnceLock<Result<Store, Error>>,
 }
@@ -66,17 +66,17 @@ impl Client {
     }
 }
 
-impl LazyBlobs {
+impl LazyStore {
     pub fn new(url: &str) -> Self {
         Self { url: url.into(), store: OnceLock::new() }
     }
 
-    fn store(&self) -> Result<&Store, Error> {
+    pub(super) fn store(&self) -> Result<&Store, Error> {
         self.store.get_or_init(|| Store::new(&self.url, None, User::Client)).as_ref().map_err(Clone::clone)
     }
 }
 
-impl Blobs for LazyBlobs {
+impl Blobs for LazyStore {
     fn put<'a>(&'a self, run: RunKey, id: &'a str, source: Source<'a>) -> BoxFuture<'a, Result<Blob, Error>> {
         Box::pin(async move { put(self.store()?, Some(run), id, source).await })
     }

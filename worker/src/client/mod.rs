@@ -9,6 +9,7 @@ mod link;
 #[cfg(feature = "web")]
 mod link_signal;
 mod once;
+mod records;
 mod run;
 mod signal;
 mod start;
@@ -17,19 +18,20 @@ mod watching;
 
 use std::{fmt, sync::Arc, time::Duration};
 
-use serde::Serialize;
+use serde::{Serialize, de::DeserializeOwned};
 use tokio::time::{Instant, sleep};
 
 use self::{batch::Batches, joined::Joined, watching::Watching};
 use crate::{
     contract::Workflow,
     error::Error,
-    journal::{Json, RunKey, check_name},
+    journal::{FORMAT, Json, RunKey, check_name},
     store::{Begun, Pause, Receipt, Store, User},
 };
 
-pub(crate) use self::{blobs::LazyBlobs, link::Link};
+pub(crate) use self::{blobs::LazyStore, link::Link, records::KnownDatabases};
 pub use self::{
+    once::PoolOrConnection,
     run::Run,
     signal::Sending,
     start::Start,
@@ -91,13 +93,13 @@ impl Client {
     }
 
     /// Starts a run when awaited. Once that returns, the run survives any crash.
-    pub fn start<I: Serialize, O>(&self, workflow: Workflow<I, O>, input: &I) -> Start<'static, O> {
-        Start::new(self, workflow.name, Json::encode("input", input))
+    pub fn start<I: Serialize + DeserializeOwned, O>(&self, workflow: Workflow<I, O>, input: &I) -> Start<'static, O> {
+        Start::new(self, workflow.name, Json::send("input", input, FORMAT))
     }
 
     /// [`start`](Self::start), for a workflow whose name is not known until the program runs.
     pub fn start_by_name(&self, workflow: &str, input: &impl Serialize) -> Start<'static, Json> {
-        Start::new(self, workflow, Json::encode("input", input))
+        Start::new(self, workflow, Json::send_untyped("input", input, FORMAT))
     }
 
     /// A handle on the run with this id, whose result is an `O`. Whether it exists shows when the handle is used.

@@ -8,7 +8,7 @@ use super::{Client, Sending, polling, retrying};
 use crate::{
     contract::{Query, Signal, Update},
     error::Error,
-    journal::{Event, Failure, Invalid, Json, RunKey, Status, check_id, check_name, kind},
+    journal::{Event, FORMAT, Failure, Invalid, Json, RunKey, Status, check_id, check_name, kind},
     rules::Head,
     store::{Begun, Joinable, Outcome, Receipt, Retry, Target, Tx, append_within},
 };
@@ -76,15 +76,16 @@ impl<O> Run<O> {
     /// not complete gives [`Error::Failed`].
     pub async fn result(&self) -> Result<O, Error>
     where
-        O: DeserializeOwned,
+        O: Serialize + DeserializeOwned,
     {
         let key = OnceLock::new();
         let ending = || async {
             let Some(key) = self.end_of(&key).await? else { return Ok(None) };
-            Ok(self.client.outcome_of(key, &self.id).await?.ending)
+            let outcome = self.client.outcome_of(key, &self.id).await?;
+            Ok(outcome.ending.map(|ending| (ending, outcome.head.format)))
         };
-        let outcome = polling(ending).await?;
-        Ok(outcome.map_err(Error::Failed)?.decode("run's result")?)
+        let (ending, format) = polling(ending).await?;
+        Ok(ending.map_err(Error::Failed)?.receive("run's result", format)?)
     }
 
     /// The same wait, which reads no result. It gives the run's key.
@@ -118,13 +119,13 @@ impl<O> Run<O> {
     }
 
     /// Sends a signal when awaited. Once that returns the signal is in the journal, where it waits to be received.
-    pub fn signal<T: Serialize>(&self, signal: Signal<T>, payload: &T) -> Sending<'static> {
-        self.signal_by_name(signal.name, payload)
+    pub fn signal<T: Serialize + DeserializeOwned>(&self, signal: Signal<T>, payload: &T) -> Sending<'static> {
+        self.sending(signal.name, Json::send("signal's payload", payload, FORMAT), false)
     }
 
     /// [`signal`](Self::signal), for a name that is not known until the program runs.
     pub fn signal_by_name(&self, name: &str, payload: &impl Serialize) -> Sending<'static> {
-        self.sending(name, Json::encode("signal's payload", payload), false)
+        self.sending(name, Json::send_untyped("signal's payload", payload, FORMAT), false)
     }
 
     pub(crate) fn sending<A>(
@@ -137,8 +138,8 @@ impl<O> Run<O> {
     }
 
     /// Sends an update when awaited, and waits for the workflow's answer. A rejection is [`Error::Failed`].
-    pub fn update<T: Serialize, A>(&self, update: Update<T, A>, payload: &T) -> Sending<'static, A> {
-        self.update_by_name(update.name, payload)
+    pub fn update<T: Serialize + DeserializeOwned, A>(&self, update: Update<T, A>, payload: &T) -> Sending<'static, A> {
+        self.sending(update.name, Json::send("update's payload", payload, FORMAT), true)
     }
 
     pub(crate) fn update_by_name<A>(&self, name: &str, payload: &impl Serialize) -> Sending<'static, A> {
@@ -147,9 +148,14 @@ impl<O> Run<O> {
 
     /// Asks a worker about the run, which may have ended. The answer reflects all that was confirmed before this call.
     /// It gives up after 30 seconds.
-    pub async fn query<T: Serialize, A: DeserializeOwned>(&self, query: Query<T, A>, argument: &T) -> Result<A, Error> {
-        let argument = Json::encode("query's argument", argument)?;
-        Ok(self.query_by_name(query.name, argument, QUERY_PATIENCE).await?.0.decode("query's answer")?)
+    pub async fn query<T: Serialize + DeserializeOwned, A: Serialize + DeserializeOwned>(
+        &self,
+        query: Query<T, A>,
+        argument: &T,
+    ) -> Result<A, Error> {
+        let argument = Json::send("query's argument", argument, FORMAT)?;
+        let (answer, head) = self.query_by_name(query.name, argument, QUERY_PATIENCE).await?;
+        Ok(answer.receive("query's answer", head.format)?)
     }
 
     /// It also gives the run.

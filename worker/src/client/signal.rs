@@ -3,7 +3,7 @@
 use std::{fmt, marker::PhantomData, time::Duration};
 
 use futures_util::future::BoxFuture;
-use serde::de::DeserializeOwned;
+use serde::{Serialize, de::DeserializeOwned};
 
 use super::{Client, polling};
 use crate::{
@@ -86,7 +86,7 @@ impl<A> Sending<'_, A> {
     /// ```
     pub async fn catch<E: DeserializeOwned>(self) -> Result<Result<A, E>, Error>
     where
-        A: DeserializeOwned + 'static,
+        A: Serialize + DeserializeOwned + 'static,
     {
         match self.await {
             Err(Error::Failed(failure)) if failure.kind() == kind::REJECTED => {
@@ -105,13 +105,16 @@ impl Sending<'_, ()> {
     }
 }
 
-impl<'c, A: DeserializeOwned + 'static> IntoFuture for Sending<'c, A> {
+impl<'c, A: Serialize + DeserializeOwned + 'static> IntoFuture for Sending<'c, A> {
     type Output = Result<A, Error>;
     type IntoFuture = BoxFuture<'c, Self::Output>;
 
     fn into_future(self) -> Self::IntoFuture {
         let sending = send(self.draft, self.within);
-        Box::pin(async { Ok(sending.await?.0.decode("update's answer")?) })
+        Box::pin(async {
+            let (answer, head) = sending.await?;
+            Ok(answer.receive("update's answer", head.format)?)
+        })
     }
 }
 

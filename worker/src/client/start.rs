@@ -3,7 +3,7 @@
 use std::{fmt, marker::PhantomData, time::Duration};
 
 use futures_util::future::BoxFuture;
-use serde::Serialize;
+use serde::{Serialize, de::DeserializeOwned};
 use tokio::time::{Instant, timeout_at};
 
 use super::{Client, Run, polling, retrying};
@@ -11,7 +11,7 @@ use crate::{
     ambient,
     contract::Signal,
     error::Error,
-    journal::{Event, Invalid, Json, Priority, RunKey, Seq, check_id, check_name},
+    journal::{Event, FORMAT, Invalid, Json, Priority, RunKey, Seq, check_id, check_name},
     rules::NewRun,
     store::{Begun, Joinable, Started, Tx, start_and_signal},
 };
@@ -110,13 +110,13 @@ impl<O> Start<'_, O> {
     /// println!("{} cart", if cart.is_new() { "a new" } else { "the same" });
     /// # Ok(()) }
     /// ```
-    pub fn signal<T: Serialize>(self, signal: Signal<T>, payload: &T) -> Self {
-        self.signal_by_name(signal.name, payload)
+    pub fn signal<T: Serialize + DeserializeOwned>(self, signal: Signal<T>, payload: &T) -> Self {
+        self.signal_with(signal.name, Json::send("signal's payload", payload, FORMAT))
     }
 
     /// [`signal`](Self::signal), for a name that is not known until the program runs.
     pub fn signal_by_name(self, name: &str, payload: &impl Serialize) -> Self {
-        self.signal_with(name, Json::encode("signal's payload", payload))
+        self.signal_with(name, Json::send_untyped("signal's payload", payload, FORMAT))
     }
 
     pub(crate) fn signal_with(mut self, name: &str, payload: Result<Json, Invalid>) -> Self {

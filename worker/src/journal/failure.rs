@@ -4,7 +4,7 @@ use std::{any::Any, fmt};
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::{Invalid, Json, Step};
+use super::{FORMAT, Invalid, Json, Step};
 
 const MAX_MESSAGE_BYTES: usize = 16 * 1024;
 const MAX_ORIGIN_BYTES: usize = 64 * 1024;
@@ -96,7 +96,7 @@ impl Failure {
 
     /// Refuses an update with a typed reason, which its sender can [catch](crate::Sending::catch). Its kind is `rejected`.
     pub fn rejection<E: Serialize>(reason: &E) -> Self {
-        match Self::typed(reason) {
+        match Self::typed(Json::send_untyped("typed error", reason, FORMAT)) {
             typed if typed.kind == kind::TYPED => Self { kind: kind::REJECTED.into(), ..typed },
             unwritable => unwritable,
         }
@@ -195,8 +195,8 @@ impl Failure {
         Self { retryable: true, ..self }
     }
 
-    pub(crate) fn typed<E: Serialize>(error: &E) -> Self {
-        match Json::encode("typed error", error) {
+    pub(crate) fn typed(details: Result<Json, Invalid>) -> Self {
+        match details {
             Ok(details) => Self { details: details.clone(), ..Self::new(kind::TYPED, details) },
             Err(invalid) => Self::invalid(invalid),
         }

@@ -15,6 +15,7 @@ mod setback;
 mod status;
 mod time;
 mod unread;
+mod value;
 
 pub(crate) use audit::{Audit, Outline};
 pub use blob::Blob;

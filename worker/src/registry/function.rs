@@ -8,7 +8,7 @@ use tokio::{runtime::Handle, task::JoinHandle};
 use tracing::{Instrument, Span};
 
 use crate::{
-    activity::{ActivityError, Attempt, Core, Fault},
+    activity::{ActivityError, Attempt, Core, Fault, block_on},
     error::Error,
     journal::{Failure, Json},
 };
@@ -61,17 +61,19 @@ impl Function {
     pub fn new<S, I, O, E, F>(function: impl Fn(Attempt<S>, I) -> F + Send + Sync + 'static) -> Self
     where
         S: Send + Sync + 'static,
-        I: DeserializeOwned,
-        O: Serialize,
-        E: Serialize,
+        I: Serialize + DeserializeOwned,
+        O: Serialize + DeserializeOwned,
+        E: Serialize + DeserializeOwned,
         F: Future<Output = Result<O, ActivityError<E>>> + Send,
     {
         let function = Arc::new(function);
         Self::of(Box::new(move |runtime, launch| {
             let (function, span) = (function.clone(), launch.span.clone());
             let attempt = async move {
+                let (core, state) = (launch.core.clone(), launch.state.clone());
                 let running = launch.open().map(|(attempt, input)| function(attempt, input))?;
-                close(running.await)
+                let result = close(running.await, core.format)?;
+                core.confirm_writes(&*state).await.map(|()| result)
             };
             runtime.spawn(attempt.instrument(span))
         }))
@@ -83,22 +85,28 @@ impl Function {
     ) -> Self
     where
         S: Send + Sync + 'static,
-        I: DeserializeOwned,
-        O: Serialize,
-        E: Serialize,
+        I: Serialize + DeserializeOwned,
+        O: Serialize + DeserializeOwned,
+        E: Serialize + DeserializeOwned,
     {
         let function = Arc::new(function);
         Self::of(Box::new(move |runtime, launch| {
             let (function, span) = (function.clone(), launch.span.clone());
             runtime.spawn_blocking(move || {
-                span.in_scope(|| launch.open().and_then(|(attempt, input)| close(function(attempt, input))))
+                let _entered = span.enter();
+                let (core, state) = (launch.core.clone(), launch.state.clone());
+                let (attempt, input) = launch.open()?;
+                let result = close(function(attempt, input), core.format)?;
+                block_on(core.confirm_writes(&*state)).map(|()| result)
             })
         }))
         .taking::<I>()
     }
 
-    fn taking<I: DeserializeOwned>(self) -> Self {
-        self.checking_inputs(|input, _| input.decode::<I>("activity's input").map(drop).map_err(Failure::invalid))
+    fn taking<I: Serialize + DeserializeOwned>(self) -> Self {
+        self.checking_inputs(|input, format| {
+            input.receive::<I>("activity's input", format).map(drop).map_err(Failure::invalid)
+        })
     }
 
     pub fn checking_inputs(self, check: impl Fn(&Json, i64) -> Result<(), Failure> + Send + Sync + 'static) -> Self {
@@ -167,15 +175,23 @@ impl Launch {
         if self.core.holds() { Ok(()) } else { Err(Fault::unstarted("it lost its claim before it began")) }
     }
 
-    fn open<S: Send + Sync + 'static, I: DeserializeOwned>(self) -> Result<(Attempt<S>, I), Fault> {
-        let input = self.input.decode("activity's input").map_err(|invalid| Fault::new(Failure::invalid(invalid)))?;
+    fn open<S: Send + Sync + 'static, I: Serialize + DeserializeOwned>(self) -> Result<(Attempt<S>, I), Fault> {
+        let input = self
+            .input
+            .receive("activity's input", self.core.format)
+            .map_err(|invalid| Fault::new(Failure::invalid(invalid)))?;
         self.check_wanted()?;
         let state = self.state.downcast().expect("an app's activities take the app's state");
         Ok((Attempt { core: self.core, state }, input))
     }
 }
 
-fn close<O: Serialize, E: Serialize>(outcome: Result<O, ActivityError<E>>) -> Result<Json, Fault> {
-    let result = outcome.map_err(ActivityError::into_fault)?;
-    Json::encode("activity's result", &result).map_err(|invalid| Fault::new(Failure::invalid(invalid)))
+/// A result that is refused is no reason to try again, since the activity has had its effect.
+fn close<O, E>(outcome: Result<O, ActivityError<E>>, format: i64) -> Result<Json, Fault>
+where
+    O: Serialize + DeserializeOwned,
+    E: Serialize + DeserializeOwned,
+{
+    let result = outcome.map_err(|error| error.into_fault(format))?;
+    Json::send("activity's result", &result, format).map_err(|invalid| Fault::new(Failure::invalid(invalid)))
 }

@@ -238,7 +238,7 @@ async fn command(launch: Launch, Surroundings { judge, process }: Surroundings) 
         () = told_to_stop => None,
     };
     let result = number.map(|number| Json::encode("result", &Padded::for_job(number, &job)).unwrap());
-    result.ok_or_else(|| planned_failure().into_fault())
+    result.ok_or_else(|| planned_failure().into_fault(crate::journal::FORMAT))
 }
 
 /// Returns when a command's keeper would kill it.

@@ -60,7 +60,7 @@ impl<S> TestAttempt<S> {
             checkpoints: None,
             remarks: Default::default(),
             blobs: self.blobs.clone(),
-            once_names: Mutex::default(),
+            writes: Default::default(),
             #[cfg(test)]
             claim: None,
         });

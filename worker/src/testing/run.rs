@@ -16,7 +16,7 @@ use super::{
 use crate::{
     activity::{ActivityError, Fault},
     contract::{Activity, Query, Signal, Update, Workflow},
-    journal::{Event, Failure, Json, Remarks, Step, Timestamp, millis},
+    journal::{Event, FORMAT, Failure, Json, Remarks, Step, Timestamp, millis},
     rules::{Attempted, Body, Verdict, verdict_on},
     workflow::{Code, Context, Journal, Result, comparable},
 };
@@ -59,19 +59,20 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
     }
 
     /// Stands in for an activity. It is called once for each attempt.
-    pub fn mock<I: DeserializeOwned, R: Serialize, E: Serialize>(
+    pub fn mock<I: Serialize + DeserializeOwned, R: Serialize + DeserializeOwned, E: Serialize + DeserializeOwned>(
         &mut self,
         activity: Activity<I, R, E>,
         mut mock: impl FnMut(I) -> Result<R, ActivityError<E>> + 'static,
     ) -> &mut Self {
-        let mock =
-            move |input: &Json| mock(decode(input)).map(|result| encode(&result)).map_err(ActivityError::into_fault);
+        let mock = move |input: &Json| {
+            mock(decode(input)).map(|result| encode(&result)).map_err(|error| error.into_fault(FORMAT))
+        };
         self.activities.insert(activity.name, Box::new(mock));
         self
     }
 
     /// Stands in for a child workflow.
-    pub fn mock_child<I: DeserializeOwned, R: Serialize>(
+    pub fn mock_child<I: Serialize + DeserializeOwned, R: Serialize + DeserializeOwned>(
         &mut self,
         workflow: Workflow<I, R>,
         mut mock: impl FnMut(I) -> Result<R> + 'static,
@@ -83,7 +84,11 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
 
     /// Runs the real code of a child workflow, on the same clock and with the same mocks. It is cancelled, terminated or
     /// abandoned as it would be in a worker.
-    pub fn real_child<I: DeserializeOwned, R: Serialize, F: Future<Output = Result<R>> + 'static>(
+    pub fn real_child<
+        I: Serialize + DeserializeOwned,
+        R: Serialize + DeserializeOwned,
+        F: Future<Output = Result<R>> + 'static,
+    >(
         &mut self,
         workflow: Workflow<I, R>,
         function: impl Fn(Context, I) -> F + Send + Sync + 'static,
@@ -111,12 +116,12 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
     }
 
     /// Sends a signal, and runs all that follows at once.
-    pub fn signal<T: Serialize>(&mut self, signal: Signal<T>, payload: &T) {
+    pub fn signal<T: Serialize + DeserializeOwned>(&mut self, signal: Signal<T>, payload: &T) {
         self.send(0, signal.name, encode(payload));
     }
 
     /// The same, to the [real child](Self::real_child) that has this id.
-    pub fn signal_child<T: Serialize>(&mut self, id: &str, signal: Signal<T>, payload: &T) {
+    pub fn signal_child<T: Serialize + DeserializeOwned>(&mut self, id: &str, signal: Signal<T>, payload: &T) {
         self.send_to_child(id, signal.name, encode(payload));
     }
 
@@ -127,7 +132,11 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
     }
 
     /// Sends an update, and skips time until it is answered.
-    pub fn update<T: Serialize, A: DeserializeOwned>(&mut self, update: Update<T, A>, payload: &T) -> Result<A> {
+    pub fn update<T: Serialize + DeserializeOwned, A: Serialize + DeserializeOwned>(
+        &mut self,
+        update: Update<T, A>,
+        payload: &T,
+    ) -> Result<A> {
         self.update_with(update.name, encode(payload)).map(|answer| decode(&answer))
     }
 
@@ -143,7 +152,11 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
     }
 
     /// Asks a query.
-    pub fn query<T: Serialize, A: DeserializeOwned>(&mut self, query: Query<T, A>, argument: &T) -> Result<A> {
+    pub fn query<T: Serialize + DeserializeOwned, A: Serialize + DeserializeOwned>(
+        &mut self,
+        query: Query<T, A>,
+        argument: &T,
+    ) -> Result<A> {
         self.query_with(query.name, &encode(argument)).map(|answer| decode(&answer))
     }
 
@@ -174,7 +187,7 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
     }
 
     /// The input of each attempt at an activity so far, in order.
-    pub fn calls<I: DeserializeOwned, R, E>(&self, activity: Activity<I, R, E>) -> Vec<I> {
+    pub fn calls<I: Serialize + DeserializeOwned, R, E>(&self, activity: Activity<I, R, E>) -> Vec<I> {
         self.calls.iter().filter(|(name, _)| name == activity.name).map(|(_, input)| decode(input)).collect()
     }
 
@@ -330,12 +343,12 @@ impl<O> fmt::Debug for TestRun<O> {
     }
 }
 
-fn encode(value: &impl Serialize) -> Json {
-    Json::encode("value", value).unwrap_or_else(|invalid| panic!("{invalid}"))
+fn encode<T: Serialize + DeserializeOwned>(value: &T) -> Json {
+    Json::send("value", value, FORMAT).unwrap_or_else(|invalid| panic!("{invalid}"))
 }
 
-fn decode<T: DeserializeOwned>(value: &Json) -> T {
-    value.decode("value").unwrap_or_else(|invalid| panic!("{invalid}"))
+fn decode<T: Serialize + DeserializeOwned>(value: &Json) -> T {
+    value.receive("value", FORMAT).unwrap_or_else(|invalid| panic!("{invalid}"))
 }
 
 pub(super) fn parse<T: DeserializeOwned>(text: &str) -> T {

@@ -111,12 +111,21 @@ impl Context {
     ///     Ok(())
     /// }
     /// ```
-    pub fn on_query<T: DeserializeOwned, A: Serialize>(&self, query: Query<T, A>, handler: impl Fn(T) -> A + 'static) {
+    pub fn on_query<T: Serialize + DeserializeOwned, A: Serialize + DeserializeOwned>(
+        &self,
+        query: Query<T, A>,
+        handler: impl Fn(T) -> A + 'static,
+    ) {
+        let format = self.format();
         let handler = move |argument: &Json| {
-            let answer = handler(argument.decode("query's argument").map_err(Failure::invalid)?);
-            Json::encode("query's answer", &answer).map_err(Failure::invalid)
+            let answer = handler(argument.receive("query's argument", format).map_err(Failure::invalid)?);
+            Json::send("query's answer", &answer, format).map_err(Failure::invalid)
         };
         self.on_query_by_name(query.name, handler);
+    }
+
+    pub(crate) fn format(&self) -> i64 {
+        self.state.borrow().identity.format
     }
 
     pub(crate) fn on_query_by_name(&self, name: &str, handler: impl Fn(&Json) -> Result<Json> + 'static) {
@@ -142,14 +151,19 @@ impl Context {
     ///     cx.continue_as_new(DAILY, &(day + 1)).await
     /// }
     /// ```
-    pub async fn continue_as_new<I: Serialize, O>(&self, workflow: Workflow<I, O>, input: &I) -> Result<O> {
+    pub async fn continue_as_new<I: Serialize + DeserializeOwned, O>(
+        &self,
+        workflow: Workflow<I, O>,
+        input: &I,
+    ) -> Result<O> {
         let own = self.state.borrow().identity.workflow.clone();
         if *own != *workflow.name {
             let message = format!("a run of {own:?} cannot continue as {:?}: start that as a child", workflow.name);
             return Err(Failure::new(kind::ERROR, message));
         }
-        self.close_handlers(Json::encode("input", input).is_ok_and(|input| input != Json::default())).await?;
-        self.continue_with(Json::encode("input", input).map_err(Failure::invalid)?).await
+        let send = || Json::send("input", input, self.format());
+        self.close_handlers(send().is_ok_and(|input| input != Json::default())).await?;
+        self.continue_with(send().map_err(Failure::invalid)?).await
     }
 
     pub(crate) async fn continue_with<T>(&self, input: Json) -> T {

@@ -44,7 +44,7 @@ impl Context {
     /// fails, so does the run, unless that is because the run was cancelled.
     ///
     /// Once the workflow has returned its result, no handler begins, and the run ends when those that are running have.
-    pub fn on_signal<T: DeserializeOwned + 'static>(
+    pub fn on_signal<T: Serialize + DeserializeOwned + 'static>(
         &self,
         signal: Signal<T>,
         handler: impl AsyncFn(T) -> Result<()> + 'static,
@@ -85,7 +85,7 @@ impl Context {
     ///     Ok(total.get())
     /// }
     /// ```
-    pub fn on_update<T: DeserializeOwned + 'static, A: Serialize + 'static>(
+    pub fn on_update<T: Serialize + DeserializeOwned + 'static, A: Serialize + DeserializeOwned + 'static>(
         &self,
         update: Update<T, A>,
         handler: impl AsyncFn(T) -> Result<A> + 'static,

@@ -4,10 +4,6 @@ use super::{Context, Result, state::Letter};
 use crate::journal::{Event, Failure, Json, Step};
 
 impl Context {
-    pub(crate) fn format(&self) -> i64 {
-        self.state.borrow().identity.format
-    }
-
     /// Takes the run from the workers that know only earlier formats. That is sound only before its second step.
     pub(crate) fn raise_format(&self, format: i64) {
         let identity = &mut self.state.borrow_mut().identity;

@@ -49,9 +49,10 @@ impl Context {
 
     /// The same, under any name. The engine's own begin with `!`.
     pub(crate) fn record_as<T: Serialize + DeserializeOwned>(&self, name: &str, make: impl FnOnce() -> T) -> Result<T> {
+        let format = self.format();
         // With no value in the journal a replay could not fail the same way, so the workflow must not go on.
-        let make = || Json::encode("recorded value", &make()).unwrap_or_else(|invalid| panic!("{invalid}"));
-        self.record_json(name, make)?.decode("recorded value").map_err(Failure::invalid)
+        let make = || Json::send("recorded value", &make(), format).unwrap_or_else(|invalid| panic!("{invalid}"));
+        self.record_json(name, make)?.receive("recorded value", format).map_err(Failure::invalid)
     }
 
     pub(crate) fn record_json(&self, name: &str, make: impl FnOnce() -> Json) -> Result<Json> {

@@ -4,7 +4,7 @@
 use serde::Serialize;
 
 use super::{Context, Result};
-use crate::journal::{Failure, Remarks, check_label, check_label_count};
+use crate::journal::{Failure, Json, Remarks, check_label, check_label_count};
 
 impl Context {
     /// Replaces the run's progress: a value of up to 8 KiB, which anybody can [read](crate::Run::progress).
@@ -22,6 +22,7 @@ impl Context {
     /// }
     /// ```
     pub fn set_progress(&self, value: &(impl Serialize + ?Sized)) -> Result<()> {
+        Json::check_untyped("progress", value, self.format()).map_err(Failure::invalid)?;
         let value = Remarks::progress(value).map_err(Failure::invalid)?;
         self.remark(0, |remarks| remarks.progress = Some(value));
         Ok(())
@@ -29,6 +30,7 @@ impl Context {
 
     /// Appends an item of up to 64 KiB to the run's [stream](crate::Run::stream).
     pub fn stream(&self, item: &(impl Serialize + ?Sized)) -> Result<()> {
+        Json::check_untyped("stream's item", item, self.format()).map_err(Failure::invalid)?;
         let item = Remarks::item(item).map_err(Failure::invalid)?;
         self.remark(item.len(), |remarks| remarks.push(item));
         Ok(())

@@ -38,16 +38,17 @@ pub(crate) struct Code {
 impl Code {
     pub fn new<I, O, F>(function: impl Fn(Context, I) -> F + Send + Sync + 'static) -> Self
     where
-        I: DeserializeOwned,
-        O: Serialize,
+        I: Serialize + DeserializeOwned,
+        O: Serialize + DeserializeOwned,
         F: Future<Output = Result<O>> + 'static,
     {
         let function = Arc::new(function);
         Self::of_json(move |cx, input| {
             let function = function.clone();
             async move {
-                let running = function(cx, input.decode("workflow's input").map_err(Failure::invalid)?);
-                Json::encode("workflow's result", &running.await?).map_err(Failure::invalid)
+                let format = cx.format();
+                let running = function(cx, input.receive("workflow's input", format).map_err(Failure::invalid)?);
+                Json::send("workflow's result", &running.await?, format).map_err(Failure::invalid)
             }
             .boxed_local()
         })

@@ -49,8 +49,8 @@ impl Saga {
     /// It is passed over only if the run has attempted nothing at all. [`undo_of`](Self::undo_of) is more exact.
     pub fn undo<I, O, E>(&self, activity: Activity<I, O, E>, input: I)
     where
-        I: Serialize + 'static,
-        O: DeserializeOwned + 'static,
+        I: Serialize + DeserializeOwned + 'static,
+        O: Serialize + DeserializeOwned + 'static,
         E: 'static,
     {
         self.add(None, activity, input);
@@ -68,8 +68,8 @@ impl Saga {
     /// ```
     pub fn undo_of<T, X, I, O, E>(&self, call: Call<T, X>, activity: Activity<I, O, E>, input: I) -> Call<T, X>
     where
-        I: Serialize + 'static,
-        O: DeserializeOwned + 'static,
+        I: Serialize + DeserializeOwned + 'static,
+        O: Serialize + DeserializeOwned + 'static,
         E: 'static,
     {
         self.add(Some(call.step()), activity, input);
@@ -78,8 +78,8 @@ impl Saga {
 
     fn add<I, O, E>(&self, of: Option<Option<Step>>, activity: Activity<I, O, E>, input: I)
     where
-        I: Serialize + 'static,
-        O: DeserializeOwned + 'static,
+        I: Serialize + DeserializeOwned + 'static,
+        O: Serialize + DeserializeOwned + 'static,
         E: 'static,
     {
         let cx = self.cx.clone();

@@ -26,7 +26,7 @@ impl Context {
     ///     cx.receive(APPROVE).await
     /// }
     /// ```
-    pub async fn receive<T: DeserializeOwned>(&self, signal: Signal<T>) -> Result<T> {
+    pub async fn receive<T: Serialize + DeserializeOwned>(&self, signal: Signal<T>) -> Result<T> {
         Ok(self.next_valid(signal.name, false).await?.0)
     }
 
@@ -50,7 +50,10 @@ impl Context {
     ///     Ok(total)
     /// }
     /// ```
-    pub async fn receive_update<T: DeserializeOwned, A>(&self, update: Update<T, A>) -> Result<(T, Reply<A>)> {
+    pub async fn receive_update<T: Serialize + DeserializeOwned, A>(
+        &self,
+        update: Update<T, A>,
+    ) -> Result<(T, Reply<A>)> {
         let (payload, key, seq) = self.next_valid(update.name, true).await?;
         Ok((payload, self.reply_to(key, seq)))
     }
@@ -67,13 +70,17 @@ impl Context {
         self.state.borrow().mailboxes.get(name).is_some_and(|mailbox| !mailbox.letters.is_empty())
     }
 
-    async fn next_valid<T: DeserializeOwned>(&self, name: &str, is_update: bool) -> Result<(T, String, Seq)> {
+    async fn next_valid<T: Serialize + DeserializeOwned>(
+        &self,
+        name: &str,
+        is_update: bool,
+    ) -> Result<(T, String, Seq)> {
         loop {
             let Letter { key, payload, seq } = self.next_letter(name).await?;
             let error = if self.state.borrow().is_mistyped(&key) {
                 Failure::new(kind::PAYLOAD, "an earlier pass rejected it")
             } else {
-                match payload.decode("signal's payload") {
+                match payload.receive("signal's payload", self.format()) {
                     Ok(payload) => return Ok((payload, key, seq)),
                     Err(invalid) => Failure::invalid(invalid),
                 }
@@ -115,9 +122,10 @@ impl<A> Reply<A> {
     /// Answers the update. The sender sees the answer once it is in the journal.
     pub fn send(self, answer: &A)
     where
-        A: Serialize,
+        A: Serialize + DeserializeOwned,
     {
-        self.record(Json::encode("update's answer", answer).map_err(Failure::invalid));
+        let format = self.state.borrow().identity.format;
+        self.record(Json::send("update's answer", answer, format).map_err(Failure::invalid));
     }
 
     /// Refuses the update; the sender gets this message as a failure.

@@ -40,9 +40,10 @@ impl Context {
     /// }
     /// ```
     #[track_caller]
-    pub fn call<I: Serialize, O, E>(&self, activity: Activity<I, O, E>, input: &I) -> Call<O, E> {
+    pub fn call<I: Serialize + DeserializeOwned, O, E>(&self, activity: Activity<I, O, E>, input: &I) -> Call<O, E> {
         let limit_key = activity.limit_key.map(|key| storable_key(key(input))).unwrap_or_default();
-        self.call_by_name(activity.name, activity.policy, limit_key, input).must_be_awaited()
+        let input = Json::send("activity's input", input, self.format());
+        self.call_with(activity.name, activity.policy, limit_key, input).must_be_awaited()
     }
 
     pub(crate) fn call_by_name<O, E>(
@@ -161,30 +162,31 @@ impl Context {
     /// }
     /// ```
     #[track_caller]
-    pub fn child<I: Serialize, O>(&self, workflow: Workflow<I, O>, input: &I) -> Call<O> {
+    pub fn child<I: Serialize + DeserializeOwned, O>(&self, workflow: Workflow<I, O>, input: &I) -> Call<O> {
         self.typed_child(None, workflow, input)
     }
 
     /// Like [`child`](Self::child), with an id that others can signal it by. If the id is taken, the call fails.
     #[track_caller]
-    pub fn child_with_id<I: Serialize, O>(&self, id: &str, workflow: Workflow<I, O>, input: &I) -> Call<O> {
+    pub fn child_with_id<I: Serialize + DeserializeOwned, O>(
+        &self,
+        id: &str,
+        workflow: Workflow<I, O>,
+        input: &I,
+    ) -> Call<O> {
         self.typed_child(Some(id), workflow, input)
     }
 
     #[track_caller]
-    fn typed_child<I: Serialize, O>(&self, id: Option<&str>, workflow: Workflow<I, O>, input: &I) -> Call<O> {
-        let call = self.child_by_name(id, workflow.name, workflow.on_parent_close, input);
-        if workflow.on_parent_close == ParentClose::Abandon { call } else { call.must_be_awaited() }
-    }
-
-    pub(crate) fn child_by_name<O>(
+    fn typed_child<I: Serialize + DeserializeOwned, O>(
         &self,
         id: Option<&str>,
-        name: &str,
-        on_parent_close: ParentClose,
-        input: &impl Serialize,
+        workflow: Workflow<I, O>,
+        input: &I,
     ) -> Call<O> {
-        self.child_with(id, name, on_parent_close, Json::encode("child's input", input))
+        let input = Json::send("child's input", input, self.format());
+        let call = self.child_with(id, workflow.name, workflow.on_parent_close, input);
+        if workflow.on_parent_close == ParentClose::Abandon { call } else { call.must_be_awaited() }
     }
 
     pub(crate) fn child_with<O>(
@@ -303,7 +305,7 @@ impl<O, E> Call<O, E> {
     }
 }
 
-impl<O: DeserializeOwned, E: DeserializeOwned> Call<O, E> {
+impl<O: Serialize + DeserializeOwned, E: DeserializeOwned> Call<O, E> {
     /// Separates the activity's typed error, which the workflow expects, from every other failure.
     ///
     /// ```
@@ -328,11 +330,14 @@ impl<O: DeserializeOwned, E: DeserializeOwned> Call<O, E> {
     }
 }
 
-impl<O: DeserializeOwned, E> Future for Call<O, E> {
+impl<O: Serialize + DeserializeOwned, E> Future for Call<O, E> {
     type Output = Result<O>;
 
     fn poll(self: Pin<&mut Self>, task: &mut task::Context<'_>) -> Poll<Result<O>> {
-        self.get_mut().poll_outcome(task).map(|outcome| outcome?.decode("step's result").map_err(Failure::invalid))
+        let format = self.state.borrow().identity.format;
+        self.get_mut()
+            .poll_outcome(task)
+            .map(|outcome| outcome?.receive("step's result", format).map_err(Failure::invalid))
     }
 }
 

@@ -18,7 +18,14 @@ use durable_protocol::{Role, Up};
 use self::{
     budget::Budget, chaos::Chaos, hints::Hints, life::Life, report::Report, supervisor::Supervisor, trouble::Trouble,
 };
-use crate::{activity::Blobs, client::LazyBlobs, error::Error, registry::Registry, store::Store, telemetry::Telemetry};
+use crate::{
+    activity::{Blobs, Records},
+    client::{KnownDatabases, LazyStore},
+    error::Error,
+    registry::Registry,
+    store::Store,
+    telemetry::Telemetry,
+};
 
 pub use self::options::Options;
 pub(crate) use self::{
@@ -41,6 +48,7 @@ pub(crate) struct Worker {
     /// See [`Options::inbox_database`].
     pub application: Option<Store>,
     pub blobs: Arc<dyn Blobs>,
+    pub records: Arc<dyn Records>,
     /// Sixteen hex digits.
     pub build: String,
     pub process: Option<Process>,
@@ -83,10 +91,13 @@ impl Worker {
             registry.activities.keys().filter(|_| options.serves(Role::Activity)),
         );
         let supervisor = Rc::new(Supervisor::new(channel, watch.clone()));
+        let for_attempts = Arc::new(LazyStore::new(&options.database));
+        let inbox = options.inbox_database.as_deref().map(|url| Arc::new(LazyStore::new(url)));
         Ok(Self {
             store,
             application,
-            blobs: Arc::new(LazyBlobs::new(&options.database)),
+            blobs: for_attempts.clone(),
+            records: Arc::new(KnownDatabases([for_attempts].into_iter().chain(inbox).collect())),
             build: build(options.build.as_deref(), &registry.app_builds)?,
             life: Life::new(watch.clone()),
             budget: Budget::new(options.memory_budget.try_into().unwrap_or(usize::MAX), watch.clone()),

@@ -21,7 +21,7 @@ use super::{
     trail::Trail,
 };
 use crate::{
-    activity::{Checkpoint, Core, Cost, Fault},
+    activity::{Checkpoint, Core, Cost, Fault, Writes},
     journal::{Failure, Json, Policy, kind},
     registry::Launch,
     rules::{Attempted, Body, Delivery, LARGE_BYTES, Settled, Verdict, verdict_on},
@@ -126,7 +126,7 @@ impl Handlers {
             checkpoints: Some(checkpoints),
             remarks: Default::default(),
             blobs: worker.blobs.clone(),
-            once_names: Mutex::default(),
+            writes: Writes::new(worker.records.clone()),
             #[cfg(test)]
             claim: Some((run.key, taken.claim.message.step, taken.claim.token.0)),
         });

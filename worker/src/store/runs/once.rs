@@ -8,9 +8,9 @@ use crate::{
     store::{
         Result,
         db::{
-            Batch, Columns, IfLocked, Joinable,
+            Batch, Columns, IfLocked, Inside, Joinable,
             Kind::{Int, Key, Name},
-            Link, ONCE, ONCE_BY_STEP, Sql, is_no_tables, row,
+            Link, ONCE, ONCE_BY_STEP, Sql, Store, is_no_tables, row,
         },
     },
 };
@@ -25,6 +25,22 @@ pub(crate) struct OnceRecord<'a> {
 }
 
 impl OnceRecord<'_> {
+    /// A `sqlx::Transaction` does not know that a statement has ended it, as a `COMMIT` or on MySQL any DDL does.
+    pub async fn check_open(transaction: &mut dyn Joinable) -> Result<()> {
+        let mut link = transaction.lend();
+        let (probe, inside) = link.dialect.transaction_probe();
+        let succeeded = match link.script(probe).await {
+            Ok(_) => true,
+            Err(Error::Internal(_)) => false,
+            Err(error) => return Err(error),
+        };
+        if succeeded != (inside == Inside::Succeeds) {
+            let cause = "once was called outside a transaction, since the one that it was given has ended or failed";
+            return Err(Error::Conflict(format!("{cause}: use transact_once, which begins its own")));
+        }
+        Ok(())
+    }
+
     /// Gives the result of the work if that has been done. Otherwise the record is this transaction's, until it ends.
     pub async fn claim(self, transaction: &mut dyn Joinable) -> Result<Option<Json>> {
         self.claim_on(&mut transaction.lend()).await.map_err(|error| match is_no_tables(&error) {
@@ -56,10 +72,32 @@ impl OnceRecord<'_> {
             _ => Ok(()),
         }
     }
+
+    /// Whether another transaction than its own sees it, and its result.
+    pub async fn is_seen_by(self, transaction: &mut dyn Joinable) -> Result<bool> {
+        self.is_seen_on(&mut transaction.lend()).await
+    }
+
+    async fn is_seen_on(self, link: &mut Link<'_>) -> Result<bool> {
+        let select =
+            Sql::new("SELECT 1 FROM durable_once WHERE run_key = ? AND step = ? AND name = ? AND result IS NOT NULL");
+        match link.fetch(select.bind(self.run).bind(self.step).bind(self.name)).await {
+            Err(error) if is_no_tables(&error) => Ok(false),
+            rows => Ok(!rows?.is_empty()),
+        }
+    }
+}
+
+impl Store {
+    pub async fn has_once(&self, record: OnceRecord<'_>) -> Result<bool> {
+        let mut tx = self.read().await?;
+        let is_seen = record.is_seen_on(&mut tx).await?;
+        tx.done(is_seen).await
+    }
 }
 
 #[cfg(test)]
-impl crate::store::Store {
+impl Store {
     pub async fn put_once(&self, record: OnceRecord<'_>) -> Result<()> {
         let mut tx = self.write().await?;
         record.claim_on(&mut tx).await?;
