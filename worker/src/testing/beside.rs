@@ -135,7 +135,7 @@ fn a_rejection_is_told_apart_from_the_engines_refusals() {
     let mut run = TestRun::new(MAIN, picky, &0);
     let rejection = run.update(WAIT, &0).unwrap_err();
     assert_eq!((rejection.kind(), rejection.details()), ("rejected", Some(("zero".to_owned(), 0))));
-    assert_eq!(run.update(Update::<_, u32>::new("wait"), &"text").unwrap_err().kind(), "payload");
+    assert_eq!(run.update(Update::<_, u32>::new("wait"), &"text".to_owned()).unwrap_err().kind(), "payload");
     assert!(run.update(WAIT, &1).unwrap_err().message().contains("would wait for the handler that calls it"));
     assert_eq!(run.update(WAIT, &2).unwrap_err().kind(), "unanswered");
 }
