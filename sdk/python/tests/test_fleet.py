@@ -35,7 +35,8 @@ def leak(attempt, is_late):
     global local
     local = late.setdefault("local", threading.local()) if is_late else local
     seen = [getattr(local, "tenant", None), variable.get()]
-    local.tenant = variable.set("acme")
+    local.tenant = "acme"
+    variable.set("acme")
     return seen
 
 @app.activity(attempts=1)
@@ -118,19 +119,22 @@ def show(world, run):
 
 def test_no_state_passes_between_attempts(fleet):
     with fleet.serving("python app.py"):
-        assert json.loads(fleet.run("durable", "start", "leaking", "--wait")) == [[None, None]] * 10
+        assert json.loads(fleet.run("durable", "start", "leaking", "--wait", "--timeout=60s")) == [[None, None]] * 10
 
 
 def test_djangos_zone_language_and_connection_are_not_handed_on(world):
     (world.folder / "app.py").write_text(DJANGO_APP)
     with world.serving("python app.py"):
         for _ in range(2):
-            assert json.loads(world.run("durable", "start", "leaking", "--wait")) == [["America/Chicago", "en-us"]] * 3
+            assert (
+                json.loads(world.run("durable", "start", "leaking", "--wait", "--timeout=60s"))
+                == [["America/Chicago", "en-us"]] * 3
+            )
 
 
 def test_a_step_whose_once_was_not_committed_fails(fleet):
     with fleet.serving("python app.py"):
-        assert "was not committed" in fleet.run("durable", "start", "booking", "--wait", code=1)
+        assert "was not committed" in fleet.run("durable", "start", "booking", "--wait", "--timeout=60s", code=1)
 
 
 def test_another_process_replays_the_clock_and_randomness(fleet):

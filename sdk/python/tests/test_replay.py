@@ -83,6 +83,19 @@ def test_all_but_the_workflow_has_the_real_clock(durable, caplog):
     assert abs(drift) < 1
 
 
+def test_a_workflow_under_a_tracers_decorator_still_has_the_replayed_clock(durable):
+    tracer = {"__name__": "sentry_sdk.tracing"}
+    exec("async def traced(function): return await function()", tracer)  # noqa: S102
+
+    async def drift(cx):
+        async def read():
+            return time.time()
+
+        return await tracer["traced"](read) - cx.now().timestamp()
+
+    assert abs(durable(App().workflow(drift)).result()) < 1
+
+
 def test_a_workflow_that_seeds_random_gets_that_sequence_and_leaves_it_to_no_other(durable):
     async def seeding(cx):
         random.seed(7)

@@ -138,6 +138,7 @@ def test_once_writes_one_row_or_refuses_in_a_pipeline_or_through_asyncpg(tmp_pat
         connection.execute("SELECT 1")
         with pytest.raises(Failure, match="needs a transaction"):
             TestAttempt().once(connection, None, lambda: done.append("autocommit"))
+        attempt.next().transact(connection, None, lambda: done.append("again"))
 
     async def through_asyncpg(call, **options):
         url = urlsplit(world.url)._replace(scheme="postgresql+asyncpg", query="").geturl()

@@ -5,7 +5,8 @@ import sys
 from collections.abc import Callable
 from contextlib import closing, suppress
 from functools import partial
-from typing import Any
+from typing import Any, ClassVar, Self
+from weakref import WeakKeyDictionary
 
 from ._sql import Database
 
@@ -17,7 +18,7 @@ def witness(database: Database, has_record: Callable[[Database], bool]) -> Witne
     time that we ask, so another connection looks for the record.
     """
     if database.is_alchemy:
-        return _Alchemy(database.connection).has_committed
+        return _Transaction.of(database.connection).has_committed
     if database.is_django and database.connection.in_atomic_block and database.connection.commit_on_exit:
         commits: list[bool] = []
         # It goes first, since one of the application's that raises would keep the rest from running.
@@ -26,9 +27,10 @@ def witness(database: Database, has_record: Callable[[Database], bool]) -> Witne
         return lambda: bool(commits)
     driver, connect = database.driver, _connector(database)
 
+    if connect is None:
+        return lambda: True
+
     def look() -> bool:
-        if connect is None:
-            return not getattr(driver, "in_transaction", False)
         try:
             with closing(connect()) as other:
                 is_there = has_record(Database(other))
@@ -45,7 +47,7 @@ def witness(database: Database, has_record: Callable[[Database], bool]) -> Witne
 
 
 def _connector(database: Database) -> Callable[[], Any] | None:
-    """How to connect to the same database again."""
+    """How to connect to the same database again. Other drivers keep no password, so there is no telling with them."""
     driver = database.driver
     libraries = {cls.__module__.partition(".")[0] for cls in type(driver).__mro__}
     if database.is_sqlite:
@@ -68,18 +70,33 @@ def _connector(database: Database) -> Callable[[], Any] | None:
     return None
 
 
-class _Alchemy:
-    def __init__(self, connection: Any) -> None:
-        from sqlalchemy import event
+class _Transaction:
+    """What becomes of SQLAlchemy's transaction, or of its savepoint, from now on."""
 
+    # A connection may last for many attempts, so it is listened to only once.
+    _open: ClassVar[WeakKeyDictionary[Any, list["_Transaction"]]] = WeakKeyDictionary()
+
+    def __init__(self) -> None:
         self._outcome: bool | None = None
         self._savepoints = 0
-        for name in ("commit", "rollback", "savepoint", "release_savepoint", "rollback_savepoint"):
-            event.listen(connection, name, partial(self._hear, name))
 
-    def _hear(self, name: str, *_: object) -> None:
-        if self._outcome is not None:
-            return
+    @classmethod
+    def of(cls, connection: Any) -> Self:
+        from sqlalchemy import event
+
+        if connection not in cls._open:
+            for name in ("commit", "rollback", "savepoint", "release_savepoint", "rollback_savepoint"):
+                event.listen(connection, name, partial(cls._tell, name))
+        cls._open.setdefault(connection, []).append(transaction := cls())
+        return transaction
+
+    @classmethod
+    def _tell(cls, name: str, connection: Any, *_: object) -> None:
+        for transaction in cls._open[connection]:
+            transaction._hear(name)
+        cls._open[connection] = [it for it in cls._open[connection] if it._outcome is None]
+
+    def _hear(self, name: str) -> None:
         if name == "savepoint":
             self._savepoints += 1
         elif name.endswith("savepoint") and self._savepoints:

@@ -46,9 +46,11 @@ _WATCHED = _EVENTS | _EVENTS_OF_FORMAT_3
 # What these do decides nothing.
 _HARMLESS = {
     *("importlib", "_frozen_importlib", "_frozen_importlib_external", "zoneinfo", "gettext"),
-    *("logging", "structlog", "loguru", "sentry_sdk", "opentelemetry", "warnings", "linecache", "traceback"),
+    *("logging", "structlog", "loguru", "sentry_sdk", "warnings", "linecache", "traceback"),
     *("coverage", "bdb", "pdb", "pydevd", "_pydevd_bundle", "debugpy"),
 }
+# These also have decorators, and what one of those wraps is still the workflow's own.
+_TRACERS = {"sentry_sdk", "opentelemetry", "loguru"}
 _LIBRARIES = (str(Path(__file__).parent), "<", *(sysconfig.get_path(it) for it in ("stdlib", "purelib", "platlib")))
 
 
@@ -94,13 +96,26 @@ def unwatched() -> Iterator[None]:
 def _audit(event: str, arguments: tuple[Any, ...]) -> None:
     if event not in _WATCHED or not (refuse := watch.refuse) or (event == "open" and "zoneinfo" in str(arguments[0])):
         return
-    if (event in _EVENTS or watch.copy) and not is_exempt():
+    if (event in _EVENTS or watch.copy) and _HARMLESS.isdisjoint(map(_package, stack())):
         raise refuse(_WATCHED[event])
 
 
 def is_exempt() -> bool:
-    """Whether what is running has been called by something whose doings decide nothing."""
-    return any(frame.f_globals.get("__name__", "").partition(".")[0] in _HARMLESS for frame in stack())
+    """Whether what is running is an import's, a logger's or a tracer's, and so gets the real clock and randomness."""
+    is_own = False
+    for frame in stack():
+        package = _package(frame)
+        if package in _TRACERS:
+            if not is_own:
+                return True
+        elif package in _HARMLESS:
+            return True
+        is_own = is_own or not is_library(frame.f_code.co_filename)
+    return False
+
+
+def _package(frame: FrameType) -> str:
+    return str(frame.f_globals.get("__name__", "")).partition(".")[0]
 
 
 def is_library(path: str) -> bool:

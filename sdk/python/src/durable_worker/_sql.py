@@ -3,7 +3,7 @@
 import inspect
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
 from typing import Any
 
 _NO_TRANSACTION_ON_POSTGRES, _NO_SAVEPOINT_ON_MYSQL = "25P01", 1305
@@ -92,12 +92,15 @@ class Database:
         return self.connection.connection.driver_connection if self.is_alchemy else self.driver
 
     def _has_transaction(self) -> bool:
-        """The server is asked, since drivers, their adapters and their pipelines each keep the answer differently."""
+        if hasattr(driver := self.driver, "pipeline"):
+            # psycopg knows only once its pipeline has caught up, which leaving a nested one sees to.
+            with driver.pipeline() if driver.info.pipeline_status else nullcontext():
+                pass
+            return bool(driver.info.transaction_status)
+        # Other drivers and their adapters each keep the answer in their own way, so the server is asked.
         try:
             self.execute("SAVEPOINT durable_probe")
             self.execute("RELEASE SAVEPOINT durable_probe")
-            # In a pipeline, an error shows only once something is read.
-            self.execute("SELECT 1")
         except Exception as error:
             cause = getattr(error, "orig", error)
             codes = [*cause.args[:1], *(getattr(cause, name, None) for name in ("sqlstate", "pgcode", "errno"))]
