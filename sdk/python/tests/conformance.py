@@ -1,6 +1,7 @@
 """The conformance app: see sdk/conformance/README.md."""
 
 import asyncio
+import itertools
 import os
 import random
 import subprocess
@@ -14,7 +15,7 @@ from durable_worker import Activity, App, Failure, Limit, Query, RetryAfter, Sig
 app = App()
 A, B, ADD, TOTAL = Signal("a", int), Signal("b", int), Update("add", int, int), Query("total", None, int)
 nobody = Activity("nobody", Any, Any)
-kept = []
+kept, rolls = [], itertools.count()
 
 
 class Declined(Exception):
@@ -211,7 +212,8 @@ async def follow(cx, node):
             finally:
                 await cx.call(act, {"label": "finally"})
         case "dice":
-            return await cx.call(echo, random.random())
+            # `random` gives the same in both copies, and a count that the module keeps does not.
+            return await cx.call(echo, next(rolls))
         case "catch":
             try:
                 return await follow(cx, it)
