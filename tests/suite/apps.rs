@@ -175,7 +175,7 @@ fn an_interpreter_is_replaced_past_a_count_or_a_size(world: &World, language: La
 
 fn an_app_that_cannot_be_used_is_refused_with_the_cause(world: &World) {
     let saying = |frame: &str| format!(r"printf '\0\0\0\{:o}%s' '{frame}' >&0; cat >/dev/null", frame.len());
-    let hello = |rest: &str| saying(&format!(r#"{{"versions":[1,1],"pid":1,{rest}}}"#));
+    let hello = |rest: &str| saying(&format!(r#"{{"versions":[2,2],"pid":1,{rest}}}"#));
     for (app, cause) in [
         ("no-such-program".into(), "not found"),
         ("true".into(), "have it call the SDK's main"),

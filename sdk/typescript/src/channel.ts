@@ -63,7 +63,7 @@ export class Channel {
 }
 
 export function hello(about: Frame): Frame {
-  return { type: "hello", versions: [1, 1], pid: process.pid, ...about };
+  return { type: "hello", versions: [2, 2], pid: process.pid, ...about };
 }
 
 /** Node stops a descriptor from blocking once anything has touched its stream. */

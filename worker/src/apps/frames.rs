@@ -15,7 +15,7 @@ use crate::{
     journal::{Failure, Invalid, Json, ParentClose, Policy, Timestamp},
 };
 
-pub(super) const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 2;
 /// Room for the largest value, however it is escaped.
 const MAX_BYTES: u32 = 32 << 20;
 

@@ -150,7 +150,7 @@ fn replay(code: Code, run: &Head, journal: Journal) -> Result<Option<String>, Fa
     for Entry { seq, event, .. } in journal.carried.iter().chain(&journal.entries) {
         match event {
             Event::SignalReceived { key, payload, .. } if payload.hints().is_some() => {
-                drop(checked_signals.insert(key.clone()))
+                checked_signals.insert(key.clone());
             }
             _ if *seq <= run.consumed => {}
             Event::ExecutionStarted { input } => may_fail_anyway |= input.hints().is_none(),

@@ -189,6 +189,7 @@ fn follow<'a>(cx: &'a Context, build: Build, plan: &'a Plan) -> LocalBoxFuture<'
                 next(first).await?;
                 // The run is to get this again.
                 let _in_flight = cx.timeout(Duration::from_millis(*ms), cx.receive_update(NEXT)).await?;
+                cx.handlers_idle().await?;
                 return cx.continue_as_new(PLAN, second).await;
             }
         }

@@ -67,7 +67,7 @@ final class Channel
     /** @param array<string, mixed> $hello */
     public function greet(array $hello): void
     {
-        $this->send(['type' => 'hello', 'versions' => [1, 1], 'pid' => getmypid(), 'slots' => 1] + $hello);
+        $this->send(['type' => 'hello', 'versions' => [2, 2], 'pid' => getmypid(), 'slots' => 1] + $hello);
         $this->receive();
     }
 

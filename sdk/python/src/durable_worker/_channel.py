@@ -8,7 +8,7 @@ from pydantic_core import from_json
 
 Frame = dict[str, Any]
 
-VERSIONS = [1, 1]
+VERSIONS = [2, 2]
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
