@@ -121,7 +121,10 @@ fn bad_rows_are_kept_with_their_causes_and_harm_no_other(world: &World) {
         format!("INSERT INTO durable_inbox (action, name, {column}) VALUES ('start', 'sample.echo', {value});")
     };
     let mut bad = vec![
-        (row("begin", "a", "sample.echo", 1), "there is no action \"begin\": write start, signal, signal_with_start or cancel"),
+        (
+            row("begin", "a", "sample.echo", 1),
+            "there is no action \"begin\": write start, signal, signal_with_start or cancel",
+        ),
         ("INSERT INTO durable_inbox (run_id) VALUES ('a');".into(), "the action is null or empty"),
         (row("start", "a", "sample.echo", "{cents: 1}"), "the payload is not JSON"),
         (row("start", "a", "", 1), "the name is null or empty"),
