@@ -113,11 +113,6 @@ impl Json {
         }
         hasher.finalize().into()
     }
-
-    /// Whether it would mean the same as the other, but for fields that only one of them has.
-    pub(crate) fn resembles(&self, other: &Self) -> bool {
-        resembles(&self.raw, &other.raw)
-    }
 }
 
 /// `null`.
@@ -206,17 +201,6 @@ fn feed(value: &RawValue, hasher: &mut Sha256) {
     } else {
         begin(b'=', value.get().len());
         hasher.update(value.get());
-    }
-}
-
-fn resembles(a: &RawValue, b: &RawValue) -> bool {
-    if let Some((a, b)) = both::<Vec<&RawValue>>(a, b) {
-        a.len() == b.len() && a.iter().zip(b).all(|(a, b)| resembles(a, b))
-    } else if let Some((a, b)) = both::<BTreeMap<String, &RawValue>>(a, b) {
-        let shared = Vec::from_iter(a.iter().filter_map(|(name, a)| Some((a, b.get(name)?))));
-        (!shared.is_empty() || a.is_empty() && b.is_empty()) && shared.into_iter().all(|(a, b)| resembles(a, b))
-    } else {
-        same(a, b)
     }
 }
 

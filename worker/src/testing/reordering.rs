@@ -23,23 +23,31 @@ struct Version {
     /// How many calls it makes at once.
     width: usize,
     has_new_field: bool,
+    /// Whether each input also has something that belongs to its position, as a time or a UUID does.
+    is_stamped: bool,
 }
 
 impl Version {
     fn first(random: &mut Rng) -> Self {
-        Self { build: "first", order: (0..random.u32(2..9)).collect(), width: random.usize(1..5), has_new_field: false }
+        let (order, width) = ((0..random.u32(2..9)).collect(), random.usize(1..5));
+        Self { build: "first", order, width, has_new_field: false, is_stamped: random.bool() }
     }
 
     /// The workflow gives each person with the result of the call for them.
     fn code(&self) -> Code {
         let version = self.clone();
         let workflow = move |cx: Context, (): ()| {
-            let Self { order, width, has_new_field, .. } = version.clone();
+            let Self { order, width, has_new_field, is_stamped, .. } = version.clone();
             async move {
-                let mut paid = Vec::new();
+                let (mut paid, mut stamps) = (Vec::new(), 100..);
                 for people in order.chunks(width) {
-                    let input =
-                        |who| if has_new_field { json!({"who": who, "in": "EUR"}) } else { json!({"who": who}) };
+                    let mut input = |who| {
+                        let mut input = json!({"who": who, "stamp": stamps.next().filter(|_| is_stamped)});
+                        if has_new_field {
+                            input["in"] = "EUR".into();
+                        }
+                        input
+                    };
                     let results = cx.all(people.iter().map(|who| cx.call(PAY, &input(who)))).await?;
                     paid.extend(people.iter().copied().zip(results));
                 }
@@ -110,7 +118,7 @@ fn a_shuffled_replay_stalls_or_is_right_under_one_build_and_under_two() {
 
 #[test]
 fn a_rollback_ends_a_stall_that_made_no_step() {
-    let first = Version { build: "first", order: vec![0, 1, 2], width: 3, has_new_field: false };
+    let first = Version { build: "first", order: vec![0, 1, 2], width: 3, has_new_field: false, is_stamped: true };
     let mut memory = begun(&first, &mut Rng::with_seed(0));
     assert!(finish(&mut memory, &Version { build: "second", order: vec![2, 1, 0], ..first.clone() }).is_some());
     assert_eq!(finish(&mut memory, &first), None);
@@ -127,6 +135,28 @@ fn adding_a_field_to_an_input_stalls_no_run() {
             assert_eq!(finish(&mut memory, if random.bool() { &first } else { &second }), None);
         }
     }
+}
+
+#[test]
+fn a_changed_value_stalls_no_run_unless_it_has_moved() {
+    let stalls = |before: Value, after: Value| {
+        let code = |inputs: Value, build| {
+            let workflow = move |cx: Context, (): ()| {
+                let calls = Vec::from_iter(inputs.as_array().unwrap().iter().map(|input| cx.call(PAY, input)));
+                async move { cx.all(calls).await }
+            };
+            Code::new(workflow).or_build(build)
+        };
+        let mut memory = Memory::new(code(before, "first"), "edited", Json::default());
+        let pass = memory.fresh().advance(memory.journal(memory.last(), memory.last()), memory.now()).unwrap();
+        memory.record(pass, memory.last());
+        let journal = memory.journal(memory.head().began, memory.last());
+        Replay::new(code(after, "second"), memory.head().identity(), || 0).inspect(journal).is_err()
+    };
+    assert!(!stalls(json!([["amy", 1], ["bob", 1]]), json!([["amy", 2], ["bob", 2]])));
+    assert!(!stalls(json!([["amy", 1], ["bob", 2]]), json!([["amy", 2], ["bob", 2]])));
+    assert!(!stalls(json!([["amy", true], ["bob", false]]), json!([["amy", false], ["bob", true]])));
+    assert!(stalls(json!([["amy", 1], ["bob", 2]]), json!([["bob", 1], ["amy", 2]])));
 }
 
 #[test]

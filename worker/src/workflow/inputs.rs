@@ -1,13 +1,16 @@
 //! Compares the input that the code gives a step with the one in the journal, so that no step gets the outcome of
 //! another call. One build must give the same. Another may change an input, but not move one from step to step.
 
-use std::{collections::HashMap, fmt, sync::Arc};
+use std::{cell::LazyCell, collections::HashMap, fmt, sync::Arc};
 
-use super::history::Shape;
+use super::{
+    history::Shape,
+    leaves::{Edit, Leaves},
+};
 use crate::journal::{Child, Digest, Entry, Event, Failure, Json, Step, Timestamp};
 
 /// How many changed inputs are also compared field by field, which takes time for each pair.
-const MAX_UNLIKE: usize = 100;
+const MAX_EDITS: usize = 100;
 /// How much of an input an error shows, and how much of that comes before the first difference.
 const SHOWN_BYTES: usize = 240;
 const LEAD_BYTES: usize = 80;
@@ -28,7 +31,6 @@ pub(super) struct Input {
 type Fingerprint = (Shape, Digest, Option<String>);
 
 /// A step to which this build gives another input than an earlier build did.
-#[derive(Clone)]
 struct Change {
     step: Step,
     shape: Shape,
@@ -44,7 +46,7 @@ pub(super) struct Inputs {
     by_recorded: HashMap<Fingerprint, Step>,
     by_given: HashMap<Fingerprint, Step>,
     /// The first of those that have changed by more than gaining or losing fields.
-    unlike: Vec<Change>,
+    edits: Vec<(Step, Shape, Edit)>,
     changes: HashMap<Step, String>,
     /// See [`Setback::disputed`](crate::journal::Setback::disputed).
     pub disputed: Option<Step>,
@@ -92,8 +94,8 @@ impl Input {
             && (has_same_text && self.value.hints() == other.value.hints() || self.digest() == other.digest())
     }
 
-    fn resembles(&self, other: &Self) -> bool {
-        self.id == other.id && self.digest.or(other.digest).is_none() && self.value.resembles(&other.value)
+    fn leaves(&self) -> Leaves {
+        Leaves::of(self.digest.is_none().then_some(&self.value), self.id.as_deref())
     }
 
     fn text(&self) -> String {
@@ -164,20 +166,17 @@ impl Inputs {
         if *shape == Shape::Timer {
             return Ok(());
         }
-        let is_unlike = !change.recorded.resembles(given);
+        let edit = Edit::between(change.recorded.leaves(), given.leaves());
         let (before, now) = (change.recorded.fingerprint(shape), given.fingerprint(shape));
-        let swapped = self.by_recorded.get(&now).or(self.by_given.get(&before)).copied().or_else(|| {
-            let is_swapped = |it: &&Change| it.recorded.resembles(given) || it.given.resembles(&change.recorded);
-            Some(self.unlike.iter().filter(|it| is_unlike && it.shape == *shape).find(is_swapped)?.step)
-        });
-        if let Some(other) = swapped {
+        let in_part = || edit.as_ref().and_then(|edit| self.edited(shape, |other| other.has_traded_with(edit)));
+        if let Some(other) = self.by_recorded.get(&now).or(self.by_given.get(&before)).or_else(in_part) {
             return stall(&format!("An input has moved between it and step {other}, so {REORDERED}"));
         }
         self.by_recorded.insert(before, step);
         self.by_given.insert(now, step);
         self.changes.insert(step, change.to_string());
-        if is_unlike && self.unlike.len() < MAX_UNLIKE {
-            self.unlike.push(change);
+        if let Some(edit) = edit.filter(|_| self.edits.len() < MAX_EDITS) {
+            self.edits.push((step, change.shape, edit));
         }
         Ok(())
     }
@@ -187,12 +186,16 @@ impl Inputs {
         if self.changes.is_empty() {
             return Ok(());
         }
-        let alike =
-            || self.unlike.iter().find(|it| it.shape == *shape && it.recorded.resembles(given)).map(|it| &it.step);
-        let Some(&step) = self.by_recorded.get(&given.fingerprint(shape)).or_else(alike) else { return Ok(()) };
+        let leaves = LazyCell::new(|| given.leaves());
+        let in_part = || self.edited(shape, |edit| edit.has_moved_into(&leaves));
+        let Some(&step) = self.by_recorded.get(&given.fingerprint(shape)).or_else(in_part) else { return Ok(()) };
         let change = &self.changes[&step];
         let message = format!("{change}. A new step would repeat the journal's, so {REORDERED}. Or else {ACCEPT}");
         Err(Failure::over_input(step, message))
+    }
+
+    fn edited(&self, shape: &Shape, wanted: impl Fn(&Edit) -> bool) -> Option<&Step> {
+        self.edits.iter().find(|(_, its_shape, edit)| its_shape == shape && wanted(edit)).map(|(step, ..)| step)
     }
 
     /// The first step whose input has changed with no harm that can be seen, in words.

@@ -10,6 +10,7 @@ mod culprits;
 mod handlers;
 mod history;
 mod inputs;
+mod leaves;
 #[cfg(feature = "cli")]
 mod planned;
 mod recorded;
