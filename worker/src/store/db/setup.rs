@@ -1,4 +1,4 @@
-//! The migrations that create the tables. A migration only adds, and can be run again after dying half-way.
+//! The migrations that create the tables. A migration takes nothing away, and can be run again after dying half-way.
 
 use std::sync::OnceLock;
 
