@@ -17,13 +17,13 @@ impl Client {
     pub(crate) async fn signal_by_link(&self, link: &Link, name: &str, payload: Json) -> Result<(), Error> {
         let (run, store) = (link.run, &self.store);
         let first = format!("link:{}", uuid::Uuid::new_v5(&run.0, format!("{}.{name}", link.expires.0).as_bytes()));
-        let is_rejected = async |key: &str| {
-            let answer = retrying(|| store.event_tagged(run, Once::answer(key))).await?;
-            Ok::<_, Error>(matches!(answer, Some(Event::SignalRejected { mistyped: true, .. })))
+        let rejection = async |key: &str| match retrying(|| store.event_tagged(run, Once::answer(key))).await? {
+            Some(Event::SignalRejected { mistyped: true, error, .. }) => Ok(Some(error)),
+            _ => Ok::<_, Error>(None),
         };
         for number in 0..MAX_TRIES {
             let key = if number == 0 { first.clone() } else { format!("{first}:{number}") };
-            if is_rejected(&key).await? {
+            if rejection(&key).await?.is_some() {
                 continue;
             }
             let sent = retrying(|| store.signal_by_key(run, Event::signal(name, &key, payload.clone()))).await?;
@@ -35,17 +35,16 @@ impl Client {
             }
             let stored = store.event_tagged(run, Once::signal(&key)).await?;
             let is_own = stored.as_ref().and_then(Event::payload).is_none_or(|stored| stored.means_the_same(&payload));
-            match (is_own, is_rejected(&key).await?) {
-                (true, false) => return Ok(()),
-                (true, true) => {
-                    return Err(Error::Invalid(
-                        "the payload has the wrong type: mend it, and use the link again".into(),
-                    ));
+            match (is_own, rejection(&key).await?) {
+                (true, None) => return Ok(()),
+                (true, Some(cause)) => {
+                    let why = cause.message();
+                    return Err(Error::Invalid(format!("{why}: mend the payload, and use the link again")));
                 }
-                (false, false) => {
+                (false, None) => {
                     return Err(Error::Conflict("this link has been used already, with another payload".into()));
                 }
-                (false, true) => {}
+                (false, Some(_)) => {}
             }
         }
         Err(Error::Conflict(format!("this link has had {MAX_TRIES} payloads of the wrong type: ask for a new one")))
