@@ -82,8 +82,8 @@ impl Store {
         let signals = old.iter().filter(|event| event.name == "SignalReceived").map(|event| (run, event.seq));
         let mut emptied = Vec::new();
         for mut entry in events_at(&mut tx, Vec::from_iter(signals)).await?.into_values().flatten() {
-            if let Event::SignalReceived { payload, .. } = &mut entry.event {
-                *payload = Json::default();
+            if let Event::SignalReceived { payload, restart, .. } = &mut entry.event {
+                (*payload, *restart) = (Json::default(), None);
                 emptied.push(row![run, entry.seq, entry.event.encode().1]);
             }
         }
