@@ -20,6 +20,12 @@ pub fn ui(world: &World, args: &[&str]) -> (Process, Api) {
     (process, api)
 }
 
+/// The key of the run that is at this path now.
+pub fn run_key(api: &Api, path: &str) -> String {
+    let answer = api.get(&format!("{path}/result"));
+    answer.json(answer.status)["run_key"].as_str().unwrap().to_owned()
+}
+
 fn start(id: &str, script: Value) -> Value {
     json!({"workflow": "script", "id": id, "input": script})
 }
@@ -27,12 +33,9 @@ fn start(id: &str, script: Value) -> Value {
 fn a_run_is_started_signalled_awaited_and_shown(world: &World) {
     let (_worker, (mut process, api)) = (world.worker(&[]), ui(world, &[]));
     let (id, path) = ("shop/order 1?é", "/api/runs/shop%2Forder%201%3F%C3%A9");
-    for started in [true, false] {
-        assert_eq!(
-            api.post("/api/runs", start(id, json!({"seq": [{"receive": "a"}, {"receive": "a"}]}))).json(201),
-            json!({"id": id, "started": started})
-        );
-    }
+    let post = || api.post("/api/runs", start(id, json!({"seq": [{"receive": "a"}, {"receive": "a"}]}))).json(201);
+    let (answers, key) = ([post(), post()], run_key(&api, path));
+    assert_eq!(answers, [true, false].map(|started| json!({"id": id, "run_key": key, "started": started})));
     api.post(&format!("{path}/signals/a?key=k"), 1).json(204);
     api.with("Idempotency-Key", "k").post(&format!("{path}/signals/a"), 2).json(204);
     assert_eq!(api.get(&format!("{path}/result?wait=50ms")).json(202)["status"], "running");
@@ -41,7 +44,10 @@ fn a_run_is_started_signalled_awaited_and_shown(world: &World) {
         api.post(&format!("{path}/signals/a"), "").json(204);
         waiting.join().unwrap()
     });
-    assert_eq!(ending, json!({"id": id, "status": "completed", "result": [1, null], "error": null}));
+    assert_eq!(
+        ending,
+        json!({"id": id, "status": "completed", "result": [1, null], "error": null, "run_key": key, "format": 3})
+    );
     let mut shown = world.show(id);
     shown["next"] = Value::Null;
     assert_eq!(api.get(path).json(200), shown);
@@ -235,7 +241,10 @@ fn every_documented_route_is_served(world: &World) {
                 operation["responses"].get(answer.status.to_string()).unwrap_or_else(|| panic!("{path}: {answer:?}"));
             let schema = resolved(&described["content"]["application/json"]["schema"], &document);
             let fields = |object: &Value| object.as_object().map(|object| object.keys().cloned().collect::<Vec<_>>());
-            assert_eq!(fields(&schema["properties"]), fields(&answer.json(answer.status)), "{path}");
+            // Rust's values have no hints.
+            let expected =
+                fields(&schema["properties"]).map(|all| all.into_iter().filter(|it| it != "hints").collect());
+            assert_eq!(expected, fields(&answer.json(answer.status)), "{path}");
             describes_each_field(schema, &answer.json(answer.status), &document, &path);
         }
     }

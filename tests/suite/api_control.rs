@@ -3,7 +3,7 @@
 use durable_tests::{World, kill, on};
 use serde_json::{Value, json};
 
-use crate::{call, hold, served};
+use crate::{api::run_key, call, hold, served};
 
 on!(all: updates_and_queries_are_answered_through_a_kill, runs_are_retried_terminated_and_paused, a_batch_starts_whole_or_not_at_all, a_start_brings_a_signal);
 on!(sqlite: a_read_only_server_answers_queries_alone);
@@ -12,12 +12,15 @@ fn updates_and_queries_are_answered_through_a_kill(world: &World) {
     let ((_ui, api), _supervisor) = (served(world, &[]), world.supervisor(&[]));
     api.post("/api/runs", json!({"workflow": "cart", "id": "a/b", "input": 0})).json(201);
     let add = |query: &str, item: Value| api.post(&format!("/api/runs/a%2Fb/updates/add{query}"), item);
-    assert_eq!(add("", json!(["", 5])).json(200), json!({"answer": 5}));
+    assert_eq!(add("", json!(["", 5])).json(200), json!({"answer": 5, "format": 3}));
     let key = add("?wait=10ms", json!(["slow", 7])).json(202)["key"].take();
     kill(world.mark("holds", "slow", 1).pid);
-    assert_eq!(api.post("/api/runs/a%2Fb/queries/total", "").json(200), json!({"answer": 5}));
+    assert_eq!(api.post("/api/runs/a%2Fb/queries/total", "").json(200), json!({"answer": 5, "format": 3}));
     world.open("slow");
-    assert_eq!(add(&format!("?key={}", key.as_str().unwrap()), json!(["slow", 7])).json(200), json!({"answer": 12}));
+    assert_eq!(
+        add(&format!("?key={}", key.as_str().unwrap()), json!(["slow", 7])).json(200),
+        json!({"answer": 12, "format": 3})
+    );
 
     let rejected = add("", json!(["", 0])).json(422);
     assert_eq!((&rejected["code"], &rejected["error"]["details"]), (&json!("rejected"), &json!({"free": ""})));
@@ -69,7 +72,8 @@ fn a_batch_starts_whole_or_not_at_all(world: &World) {
     let run =
         |id: usize| json!({"workflow": "script", "id": id.to_string(), "input": call("job"), "labels": {"batch": 1}});
     let post = |runs: Vec<Value>| api.post("/api/batches", json!({"runs": runs}));
-    assert_eq!(post(vec![run(0)]).json(201), json!({"runs": [{"id": "0", "started": true}]}));
+    let first = post(vec![run(0)]).json(201);
+    assert_eq!(first, json!({"runs": [{"id": "0", "run_key": run_key(&api, "/api/runs/0"), "started": true}]}));
     let wrong = post(vec![run(1), json!({"workflow": "script", "priority": 9})]).problem(400, "invalid");
     assert!(wrong.starts_with("nothing was started, because of runs[1]"), "{wrong}");
     assert!(
@@ -99,7 +103,7 @@ fn a_start_brings_a_signal(world: &World) {
 fn a_read_only_server_answers_queries_alone(world: &World) {
     let ((_ui, api), _worker) = (served(world, &["--read-only"]), world.worker(&[]));
     world.durable(&["start", "cart", "3", "--id=queries"]).ok();
-    assert_eq!(api.post("/api/runs/queries/queries/total", "").json(200), json!({"answer": 3}));
+    assert_eq!(api.post("/api/runs/queries/queries/total", "").json(200), json!({"answer": 3, "format": 3}));
     for path in ["updates/queries", "signals/queries", "retry", "terminate", "blobs", "links"] {
         api.post(&format!("/api/runs/queries/{path}"), "").problem(403, "read_only");
     }

@@ -72,7 +72,7 @@ fn misspelt_workflow_or_signal_is_accepted_with_a_warning(world: &World) {
 
     assert_eq!(
         api.post("/api/runs", json!({"workflow": "order", "id": "run"})).json(201),
-        json!({"id": "run", "started": true})
+        json!({"id": "run", "run_key": crate::api::run_key(&api, "/api/runs/run"), "started": true})
     );
     let misspelt = api.post("/api/runs/run/signals/aprove", true);
     assert!(misspelt.status == 204 && misspelt.head.contains(r#"did you mean "approve"?"#), "{misspelt:?}");

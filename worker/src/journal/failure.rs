@@ -53,7 +53,7 @@ pub struct Failure {
     retryable: bool,
     /// For an app's exception: its classes, fields, stack and cause.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    origin: Option<Json>,
+    origin: Option<Box<Json>>,
 }
 
 impl Failure {

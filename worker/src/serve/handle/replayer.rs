@@ -52,6 +52,7 @@ pub(super) struct Job {
     pub twice: bool,
 }
 
+#[expect(clippy::large_enum_variant, reason = "nearly every one is a pass")]
 pub(super) enum Done {
     /// With whether the copy can serve another.
     Pass(Pass, bool),

@@ -52,11 +52,14 @@ async fn start_posted(tx: &mut Tx<'_>, runs: &[NewRun]) -> Result<Vec<Result<Beg
     Ok(compared.into_iter().zip(begun).map(|(same, begun)| same.map(|()| begun)).collect())
 }
 
-/// For each workflow and input, whether the run that has its id, if any, is the same work. With no input, any will do.
-async fn compare(tx: &mut Tx<'_>, pairs: Vec<((&str, Option<&Json>), Option<Head>)>) -> Result<Vec<Result<()>>> {
+/// A workflow and its input. With no input, any will do.
+type Work<'a> = (&'a str, Option<&'a Json>);
+
+/// For each piece of work, whether the run that has its id, if any, is the same.
+async fn compare(tx: &mut Tx<'_>, pairs: Vec<(Work<'_>, Option<Head>)>) -> Result<Vec<Result<()>>> {
     let firsts: Vec<_> = pairs.iter().filter_map(|(_, head)| Some((head.as_ref()?.key, Seq::FIRST))).collect();
     let firsts = events_at(tx, firsts).await?;
-    let compare = |((wanted, wanted_input), existing): ((&str, Option<&Json>), Option<Head>)| {
+    let compare = |((wanted, wanted_input), existing): (Work<'_>, Option<Head>)| {
         let Some(Head { key, workflow, id, .. }) = existing else { return Ok(()) };
         if *workflow != *wanted {
             return Err(Error::Conflict(format!(
