@@ -5,10 +5,11 @@ import enum
 import itertools
 import math
 import random
-from collections import Counter, OrderedDict, deque
+from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable, Sequence
 from datetime import UTC, date, datetime, time, timedelta, timezone
 from decimal import Decimal
+from fractions import Fraction
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, Union
 from uuid import UUID
@@ -61,6 +62,9 @@ STANDARD = {
 }
 OWN = {Colour: list(Colour), Level: list(Level), Mode: [Mode.READ, Mode.READ | Mode.WRITE], Literal["a", 1]: ["a", 1]}
 KEYS = [int, str, bytes, date, UUID, bool, type(None), Colour, Path]
+FACTORIES = [None, int, list, Decimal, Fraction, timedelta, bool, tuple]
+NUMBERS = [0, 7, 2**53 + 1, 10**400, 0.5, 0.1, True, Fraction(1, 3)]
+NUMBERS += map(Decimal, ("0.5", "0.1", "1234567890123456.78"))
 
 
 class Maker:
@@ -87,7 +91,8 @@ class Maker:
                 return self.chance.choice([set, frozenset])(self.several(self.scalar(KEYS[:-2]).make))
             case 4:
                 keys = self.several(self.scalar(KEYS[:-2]).make)
-                return self.chance.choice([dict, OrderedDict])({key: self.untyped(depth - 1) for key in keys})
+                items = {key: self.untyped(depth - 1) for key in keys}
+                return self.either(items, OrderedDict(items), defaultdict(self.chance.choice(FACTORIES), items))
         return self.scalar(STANDARD).make()
 
     def kind(self, depth):
@@ -166,7 +171,7 @@ def portrait(value):
     elif dataclasses.is_dataclass(value):
         parts = [portrait(getattr(value, it.name)) for it in dataclasses.fields(value)]
     elif isinstance(value, dict):
-        parts = [(portrait(key), portrait(it)) for key, it in value.items()]
+        parts = [(portrait(key), portrait(it)) for key, it in value.items()], getattr(value, "default_factory", None)
     elif isinstance(value, set | frozenset):
         parts = sorted(map(repr, value))
     elif isinstance(value, list | tuple | deque):
@@ -201,6 +206,43 @@ def test_a_value_of_another_type_arrives_equal_or_is_refused():
             got = converter.decode(text, "value")
             assert got == sent or portrait(got) == portrait(sent), f"seed {seed}: {text}"
     assert 0 < refused < 300
+
+
+def test_a_number_of_another_type_arrives_equal_or_is_refused():
+    for seed in range(600):
+        maker = Maker(seed)
+        declared, sent = maker.either(float, int, Decimal, float | None, Decimal | float), maker.either(*NUMBERS)
+        for _ in range(seed % 3):
+            declared, sent = maker.either(
+                (list[declared], [sent]),
+                (dict[str, declared], {"a": sent}),
+                (dict[Any, declared], {"a": sent}),
+                (tuple[declared], (sent,)),
+            )
+        converter = Activity("relay", declared, None)._input
+        try:
+            text = converter.encode(sent, "value")
+        except TypeError:
+            continue
+        assert converter.decode(text, "value") == sent, f"seed {seed}: {text}"
+
+
+@pytest.mark.parametrize("zero", [0, 0.0])
+def test_a_number_passes_for_a_decimal_that_equals_it(zero):
+    invoice = pydantic.create_model("Invoice", discount=(Decimal, zero))
+    converter = Activity("relay", invoice, None)._input
+    got = converter.decode(converter.encode(invoice(), "value"), "value")
+    assert (got, type(got.discount)) == (invoice(), Decimal)
+
+
+@pytest.mark.parametrize(
+    "declared", [Any, dict[str, Decimal], defaultdict[str, Annotated[Decimal, pydantic.Field(default_factory=Decimal)]]]
+)
+def test_a_defaultdict_keeps_its_factory_or_is_refused(declared):
+    converter = Activity("relay", declared, None)._input
+    assert converter.decode(converter.encode(defaultdict(Decimal, a=Decimal(1)), "value"), "value")["b"] == 0
+    with pytest.raises(TypeError, match="factory"):
+        converter.encode(defaultdict(lambda: Decimal(5), a=Decimal(1)), "value")
 
 
 def test_generated_values_cross_the_engine_and_replay(durable):

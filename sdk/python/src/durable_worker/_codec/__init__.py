@@ -35,6 +35,7 @@ class Codec(Generic[T]):
             raise TypeError("it has a secret, which would be stored as asterisks")
         schema, definitions = unwrap(self._adapter)
         self._is_plain, self._is_loose = is_plain(schema), is_plain(schema, "any")
+        self._has_float = "'float'" in str(schema)
         self._shape = compile_shape(schema, definitions)
         if obstacle := self._shape.obstacle(set()):
             raise TypeError(obstacle)
@@ -42,9 +43,15 @@ class Codec(Generic[T]):
     def encode(self, value: T, what: str, format: int = FORMAT) -> str:
         """Raises TypeError."""
         try:
-            if self._is_plain or format < FORMAT or (self._is_loose and is_json(value)):
+            if format < FORMAT:
                 return self._dump(value)
-            return self._write(value)
+            if not self._is_plain and not (self._is_loose and is_json(value)):
+                return self._write(value)
+            text = self._dump(value)
+            # pydantic rounds any number that is declared as a float.
+            if self._has_float and (found := difference(value, self._read(text, format))):
+                raise Misfit(found)
+            return text
         except ValidationError as error:
             raise TypeError(f"the {what} does not have the expected type: {explain(error, 1)}") from None
         except Exception as error:

@@ -7,6 +7,7 @@ from datetime import datetime, time
 from decimal import Decimal
 from enum import Enum
 from functools import lru_cache
+from numbers import Number
 from typing import Any
 
 from pydantic import BaseModel
@@ -41,8 +42,8 @@ def _first(sent: Mapping[Any, Any], got: Mapping[Any, Any], seen: frozenset[int]
 
 
 def _is_equal(sent: Any, got: Any) -> bool:
-    if not isinstance(sent, type(got)) and not (isinstance(sent, int) and isinstance(got, float)):
-        return False
+    if not isinstance(sent, type(got)):
+        return isinstance(sent, Number) and isinstance(got, float | Decimal) and bool(sent == got)
     if isinstance(sent, datetime | time):
         # A time in the hour that comes twice equals none in another zone.
         return all(view(sent) == view(got) for view in (_wall_clock, lambda it: (it.utcoffset(), it.fold)))

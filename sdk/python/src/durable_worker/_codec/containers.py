@@ -3,13 +3,19 @@
 import json
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Mapping, Sequence
+from datetime import timedelta
+from decimal import Decimal
+from fractions import Fraction
 from typing import Any, cast
 
 from .shape import EXACTLY, LOOSELY, NO_HINT, WELL, Hint, Misfit, Shape, Written, at, gather, pick
 
 COLLECTIONS: tuple[type, ...] = (list, tuple, set, frozenset, deque)
 MAPS: tuple[type, ...] = (dict, OrderedDict, Counter, defaultdict)
-_FACTORIES = {cls.__name__: cls for cls in (list, set, dict, int, float, str, Counter, deque)}
+_FACTORIES = {
+    cls.__name__: cls
+    for cls in (*COLLECTIONS, *MAPS, bool, int, float, complex, str, bytes, Decimal, Fraction, timedelta)
+}
 
 
 class _Container(Shape):
@@ -127,6 +133,8 @@ class Map(_Container):
             extra["keys"] = keys
         if isinstance(value, defaultdict) and value.default_factory in _FACTORIES.values():
             extra["factory"] = cast(type, value.default_factory).__name__
+        elif isinstance(value, defaultdict) and value.default_factory and self._class(extra) is defaultdict:
+            raise Misfit("the factory of this defaultdict is no standard type, and would be lost: send dict(value)")
         return data, {**extra, **gather(hints.items())}
 
     def read(self, data: Any, hint: Hint) -> Any:

@@ -15,7 +15,7 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic_core import to_json, to_jsonable_python
 
 from .schema import CONFIG, explain
-from .shape import EXACTLY, LOOSELY, NO_HINT, Hint, Misfit, Number, Shape, Written
+from .shape import EXACTLY, LOOSELY, NO_HINT, WELL, Hint, Misfit, Number, Shape, Written
 
 
 class Scalar(Shape):
@@ -51,6 +51,9 @@ class Native(Scalar):
 
 
 class Float(Scalar):
+    def suits(self, value: object) -> int:
+        return WELL if type(value) is int else super().suits(value)
+
     def write(self, value: Any) -> Written:
         if not isinstance(value, float | int):
             raise self.refuse(value)
@@ -61,6 +64,10 @@ class Float(Scalar):
 
 class Exact(Scalar):
     """A decimal, which never passes through a float."""
+
+    def write(self, value: Any) -> Written:
+        is_equal_number = type(value) in (int, float) and Decimal(repr(value)) == value
+        return super().write(Decimal(repr(value)) if is_equal_number else value)
 
     def read(self, data: Any, hint: Hint) -> Any:
         try:
