@@ -6,13 +6,34 @@ import pytest
 from conftest import until
 
 APP = """
-import contextvars, random, sqlite3, sys, threading, time, uuid
+import contextvars, decimal, random, sqlite3, sys, threading, time, uuid
 from dataclasses import dataclass
 from datetime import datetime
 from durable_worker import App, Attempt, Context, Query, Signal
 
 app, GO = App(), Signal("go", None)
 late, local, variable = {}, threading.local(), contextvars.ContextVar("variable", default=None)
+region = contextvars.ContextVar("region", default=None)
+region.set("eu")
+decimal.getcontext().rounding = decimal.ROUND_HALF_UP
+
+def price():
+    seen = [region.get(), str(round(decimal.Decimal("2.665"), 2))]
+    region.set("us")
+    decimal.getcontext().rounding = decimal.ROUND_DOWN
+    return seen
+
+@app.activity
+def on_thread(attempt):
+    return price()
+
+@app.activity
+async def on_loop(attempt):
+    return price()
+
+@app.workflow
+async def pricing(cx):
+    return [price(), *[await cx.call(it) for it in [on_thread, on_loop] * 2]]
 
 @dataclass
 class Add:
@@ -103,6 +124,14 @@ def leak(attempt):
 async def leaking(cx):
     return [activate(), await cx.call(leak), await cx.call(leak)]
 
+@app.activity(backoff=3600)
+def book(attempt):
+    attempt.transact(connection, None, connection.commit)
+
+@app.workflow
+async def booking(cx):
+    await cx.call(book)
+
 app.main()
 """
 
@@ -130,6 +159,19 @@ def test_djangos_zone_language_and_connection_are_not_handed_on(world):
                 json.loads(world.run("durable", "start", "leaking", "--wait", "--timeout=60s"))
                 == [["America/Chicago", "en-us"]] * 3
             )
+
+
+def test_each_attempt_begins_with_the_context_variables_of_the_import(fleet):
+    with fleet.serving("python app.py"):
+        assert json.loads(fleet.run("durable", "start", "pricing", "--wait", "--timeout=60s")) == [["eu", "2.67"]] * 5
+
+
+def test_a_commit_inside_djangos_work_stalls_the_run_at_once(world):
+    (world.folder / "app.py").write_text(DJANGO_APP.replace("shop.db", "durable.db"))
+    with world.serving("python app.py"):
+        world.run("durable", "start", "booking", "--id=a")
+        until("it has failed", lambda: "inside the work" in (it := str(show(world, "a"))) or "forbidden" in it)
+        assert show(world, "a")["status"] == "stalled"
 
 
 def test_a_step_whose_once_was_not_committed_fails(fleet):

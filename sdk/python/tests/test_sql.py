@@ -2,7 +2,8 @@
 
 import asyncio
 import json
-from contextlib import closing
+import sqlite3
+from contextlib import closing, suppress
 from datetime import date
 from urllib.parse import urlsplit
 
@@ -12,7 +13,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from conftest import World, connect, until
 from sqlalchemy.ext.asyncio import AsyncSession, create_async_engine
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, scoped_session, sessionmaker
 
 from durable_worker import Client, Failure, Signal, Workflow, within
 from durable_worker.alembic import include_name
@@ -30,7 +31,7 @@ def engine_of(world):
 
 
 def execute(connection, sql):
-    if isinstance(connection, Session):
+    if isinstance(connection, Session | sqlalchemy.Connection):
         result = connection.execute(sqlalchemy.text(sql))
         return result.scalar() if result.returns_rows else None
     cursor = connection.cursor()
@@ -181,3 +182,76 @@ def test_once_refuses_a_connection_with_no_transaction(each_world):
         assert [attempt.next().transact(connection, int, lambda it=it: it) for it in (1, 2)] == [1, 1]
         connection.cursor().execute("BEGIN")
         assert TestAttempt().once(connection, int, lambda: 1) == 1
+
+
+@pytest.mark.parametrize(
+    "steps",
+    ["write commit", "write commit raise", "write rollback", "rollback write commit", "rollback write commit raise"],
+)
+def test_work_that_ends_its_transaction_writes_at_most_once(each_world, steps):
+    each_world.run("durable", "setup")
+    each_world.sql("CREATE TABLE bookings (id int)")
+    engine = engine_of(each_world)
+    drivers = [lambda: closing(connect(each_world.url)), lambda: closing(connect(each_world.url, autocommit=True))]
+    frameworks = [lambda: Session(engine), sessionmaker(engine).begin, engine.connect, engine.begin]
+
+    def work(connection):
+        for step in steps.split():
+            if step == "raise":
+                raise KeyError
+            execute(connection, "INSERT INTO bookings VALUES (1)") if step == "write" else getattr(connection, step)()
+
+    def retry(opener, call):
+        attempt = TestAttempt()
+        for _ in range(3):
+            with suppress(KeyError), opener() as connection:
+                getattr(attempt.next(), call)(connection, None, lambda it=connection: work(it))
+                return connection.commit()
+
+    cases = [(it, call) for it in drivers + frameworks for call in ("transact", "once")]
+    for opener, call in [it for it in cases if it != (drivers[1], "once")]:
+        if opener in drivers and steps == "write commit":
+            retry(opener, call)
+        else:
+            with pytest.raises(Failure, match="not commit or roll back inside the work") as stopped:
+                retry(opener, call)
+            assert not stopped.value.retryable
+        assert each_world.sql("SELECT COUNT(*) FROM bookings") == [opener in drivers and "commit" in steps]
+        each_world.sql("DELETE FROM bookings")
+
+
+def test_work_can_use_savepoints_and_other_sessions_can_commit(each_world):
+    each_world.run("durable", "setup")
+    factory = sessionmaker(engine_of(each_world))
+    session = scoped_session(factory)
+
+    def work():
+        session.begin_nested().commit()
+        session.begin_nested().rollback()
+        factory().commit()
+        return 7
+
+    assert TestAttempt().transact(session, int, work) == 7
+
+
+def test_work_that_fails_is_tried_again_even_if_its_error_rolled_it_back(each_world, connection):
+    def work(error):
+        if isinstance(connection, Session) or isinstance(error, sqlite3.Error):
+            connection.rollback()
+        raise error
+
+    attempt = TestAttempt()
+    for error in (sqlite3.OperationalError("deadlock"), KeyError("stale")):
+        with pytest.raises(type(error)):
+            attempt.next().transact(connection, int, lambda it=error: work(it))
+    assert attempt.next().transact(connection, int, lambda: 7) == 7
+
+
+def test_a_transact_that_skips_its_work_writes_nothing(each_world, connection):
+    each_world.sql("CREATE TABLE bookings (id int)")
+    attempt = TestAttempt()
+    for _ in range(2):
+        execute(connection, "INSERT INTO bookings VALUES (1)")
+        attempt.next().transact(connection, None, lambda: None)
+    connection.commit()
+    assert each_world.sql("SELECT COUNT(*) FROM bookings") == [1]

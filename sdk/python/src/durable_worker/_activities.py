@@ -1,6 +1,7 @@
 """An interpreter of activities. One thread reads frames, so an attempt that blocks holds up no other kind of work."""
 
 import asyncio
+import contextvars
 import inspect
 import itertools
 import json
@@ -15,9 +16,10 @@ from . import _output
 from ._attempt import Attempt
 from ._channel import Channel, Frame
 from ._contracts import Activity
-from ._failure import Mismatch, RetryAfter, as_failure, dump, load, pack
+from ._failure import Mismatch, RetryAfter, Stall, as_failure, dump, load, pack
 from ._threads import Threads
 from ._values import milliseconds
+from ._variables import isolated
 
 Hook = Callable[..., Any]
 
@@ -27,6 +29,7 @@ _SWALLOWED: Frame = {"failure": dump(RuntimeError("a hook swallowed the error: r
 class Activities:
     def __init__(self, channel: Channel, activities: Mapping[str, Activity[Any, Any]], hooks: Sequence[Hook]) -> None:
         self._channel, self._activities, self._hooks = channel, activities, hooks
+        self._variables = contextvars.copy_context()
         self._sending = threading.RLock()
         self._attempts: dict[int, Attempt] = {}
         self._tasks: dict[int, asyncio.Task[None]] = {}
@@ -48,11 +51,13 @@ class Activities:
             match frame["type"]:
                 case "attempt":
                     self._attempts[frame["attempt"]] = attempt = Attempt(self, frame)
-                    activity = self._activities[attempt.activity]
+                    activity, variables = self._activities[attempt.activity], isolated(self._variables)
                     if inspect.iscoroutinefunction(activity.function):
-                        loop.call_soon_threadsafe(self._start_task, activity, attempt, frame["input"])
+                        loop.call_soon_threadsafe(
+                            self._start_task, activity, attempt, frame["input"], context=variables
+                        )
                     else:
-                        threads.start(partial(self._run, activity, attempt, frame["input"]))
+                        threads.start(partial(variables.run, self._run, activity, attempt, frame["input"]))
                 case "stop" if stopped := self._attempts.get(frame["attempt"]):
                     stopped._stopped.set()
                     loop.call_soon_threadsafe(self._cancel_task, frame["attempt"])
@@ -145,4 +150,5 @@ def failed(contract: Any, error: BaseException) -> Frame:
     error = as_failure(error) or error
     retryable = not isinstance(error, getattr(contract, "fatal", ()))
     delay = milliseconds(error.delay) if isinstance(error, RetryAfter) else None
-    return {"failure": dump(error, retryable=retryable), "retry_after_ms": delay, "stalls": type(error) is Mismatch}
+    stalls = type(error) in (Stall, Mismatch)
+    return {"failure": dump(error, retryable=retryable), "retry_after_ms": delay, "stalls": stalls}

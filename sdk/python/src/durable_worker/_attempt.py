@@ -133,14 +133,16 @@ class Attempt:
     def transact(self, connection: object, kind: TypeForm[T], work: Callable[[], T], *, name: str = "") -> T:
         """Calls `work` in a transaction on this connection, records its result there, and commits.
 
-        Every later attempt of the step gets that result, and does not call `work`. A step that has several such writes
-        gives each a `name`. The connection is one that `within` takes.
+        Every later attempt of the step gets that result, does not call `work`, and rolls back. `work` must not commit.
+        A step that has several such writes gives each a `name`. The connection is one that `within` takes.
         """
         database = Database(connection)
         with database.transaction():
             result, record = self._once(database, kind, work, name)
-            # Inside another atomic block, Django commits only as that one ends.
-            if record and database.is_django:
+            if not record:
+                database.discard()
+            elif database.is_django:
+                # Inside another atomic block, Django commits only as that one ends.
                 self._witnesses.append(witness(database, record.is_stored))
         return result
 
@@ -167,7 +169,7 @@ class Attempt:
             raise Failure(f"this attempt has called once twice under the name {name!r}: give each write its own name")
         self._once_names.add(name)
         if text is None:
-            record.store(database, text := self._pack(converter, work(), "result of once"))
+            text = record.fill(database, lambda: self._pack(converter, work(), "result of once"))
         try:
             return converter.decode(text, "result of once", self._format), None if earlier else record
         except ValueError as error:
@@ -176,8 +178,8 @@ class Attempt:
 
     def _check_commits(self) -> None:
         if not all(has_committed() for has_committed in self._witnesses):
-            remedy = "commit it before the activity returns, or call transact, which does"
-            raise Failure(f"the transaction that once wrote in was not committed, so nothing is written: {remedy}")
+            remedy = "commit it after once has returned, and not inside the work, or call transact, which commits"
+            raise Failure(f"the transaction that once wrote in was not committed: {remedy}")
 
     def _pack(self, converter: Codec[Any], value: object, what: str) -> str:
         """Another attempt would do the work again, and fail in the same way."""

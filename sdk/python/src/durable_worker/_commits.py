@@ -1,16 +1,64 @@
-"""Finding out, as an attempt ends, whether the transaction that `once` wrote in was committed."""
+"""The transaction that `once` writes in has to be committed after its work, and not during it."""
 
 import sqlite3
 import sys
-from collections.abc import Callable
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, nullcontext, suppress
 from functools import partial
 from typing import Any, ClassVar, Self
 from weakref import WeakKeyDictionary
 
+from ._failure import Stall
 from ._sql import Database
 
 Witness = Callable[[], bool]
+
+ENDED_INSIDE = (
+    "the work of transact or once ended its own transaction: do not commit or roll back inside the work, and let a "
+    "database's error through. Mend the code, and run durable retry"
+)
+# Django's and SQLAlchemy's own words for that. Their classes of error stand for much else too.
+_REFUSALS = ("forbidden when an 'atomic' block is active", "closed transaction inside context manager")
+
+
+@contextmanager
+def refusing_commits(database: Database) -> Iterator[None]:
+    """A framework's commit can be stopped before it has written anything. A driver's cannot."""
+    try:
+        with _refusing_alchemy(database) if database.is_alchemy else nullcontext():
+            yield
+    except Exception as error:
+        if any(words in str(error) for words in _REFUSALS):
+            raise Stall(ENDED_INSIDE) from error
+        raise
+
+
+@contextmanager
+def _refusing_alchemy(database: Database) -> Iterator[None]:
+    from sqlalchemy import event
+
+    def refuse_connection(connection: Any) -> None:
+        # After a commit that raises, SQLAlchemy takes the transaction to be over.
+        connection.connection.rollback()
+        raise Stall(ENDED_INSIDE)
+
+    def refuse_session(session: Any) -> None:
+        if not session.in_nested_transaction():
+            raise Stall(ENDED_INSIDE)
+
+    transaction = database.connection.get_transaction()
+    listeners: list[tuple[Any, str, Any]] = [(database.connection, "commit", refuse_connection)]
+    if database.session is not None:
+        listeners.append((database.session, "before_commit", refuse_session))
+    for target, name, listener in listeners:
+        event.listen(target, name, listener, insert=True)
+    try:
+        yield
+    finally:
+        for target, name, listener in listeners:
+            event.remove(target, name, listener)
+    if not transaction.is_active:
+        raise Stall(ENDED_INSIDE)
 
 
 def witness(database: Database, has_record: Callable[[Database], bool]) -> Witness:

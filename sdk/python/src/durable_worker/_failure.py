@@ -69,8 +69,14 @@ class TimedOut(Failure, TimeoutError):
     kind = "timeout"
 
 
-class Mismatch(Failure):
-    """The code disagrees with its own types. That stalls the run, since a failure would have a saga undo."""
+class Stall(Failure):
+    """A mistake in an activity's code. That stalls the run, since a failure would have a saga undo."""
+
+    kind = "error"
+
+
+class Mismatch(Stall):
+    """The code disagrees with its own types."""
 
     kind = "payload"
 

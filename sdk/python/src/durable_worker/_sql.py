@@ -15,7 +15,7 @@ class Database:
     def __init__(self, connection: Any) -> None:
         if inspect.iscoroutinefunction(getattr(connection, "commit", None)):
             raise TypeError("this connection is async: with SQLAlchemy, use run_sync and pass what that gives you")
-        self._given = connection
+        self._given, self._is_discarded = connection, False
         self.connection = connection.connection() if hasattr(connection, "get_bind") else connection
         self.is_alchemy, self.is_django = hasattr(self.connection, "exec_driver_sql"), hasattr(connection, "vendor")
         if self.is_alchemy:
@@ -29,6 +29,13 @@ class Database:
                 f"this needs a DB-API connection, a SQLAlchemy session or Django's connection: {connection!r}"
             )
         self.is_sqlite, self.is_mysql = "sqlite" in name, "mysql" in name or "mariadb" in name
+
+    @property
+    def session(self) -> Any:
+        """SQLAlchemy's, if it was given one. A scoped session gives this thread's when it is called."""
+        if not hasattr(self._given, "get_bind"):
+            return None
+        return self._given() if callable(self._given) else self._given
 
     @property
     def driver(self) -> Any:
@@ -127,14 +134,18 @@ class Database:
             self.execute("BEGIN")
         try:
             yield
-            self._end("commit", is_explicit)
+            self._end("rollback" if self._is_discarded else "commit", is_explicit)
         except BaseException:
             with suppress(Exception):
                 self._end("rollback", is_explicit)
             raise
 
+    def discard(self) -> None:
+        """Has `transaction` roll back, with all that it took over. With Django it takes over nothing."""
+        self._is_discarded = True
+
     def _end(self, how: str, is_explicit: bool) -> None:
         # A driver that commits each statement may do nothing when it is told to commit.
-        if is_explicit:
+        if is_explicit and (not self.is_sqlite or self._sqlite.in_transaction):
             self.execute(how.upper())
         getattr(self._given, how)()

@@ -3,7 +3,6 @@
 A new thread costs several times what a small attempt does. So one is used again, but only if it is known to be clean.
 """
 
-import contextvars
 import gc
 import sys
 import threading
@@ -31,7 +30,7 @@ class Threads:
         thread.submit(self._run, thread, work)
 
     def _run(self, thread: ThreadPoolExecutor, work: Callable[[], None]) -> None:
-        contextvars.Context().run(work)
+        work()
         if self._can_look and self._count_references() == self._references and not any(map(vars, self._locals)):
             self._idle.append(thread)
         else:
