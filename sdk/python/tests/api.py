@@ -12,7 +12,7 @@ def describe(name, it):
         return
     signature = inspect.signature(it)
     required = [p.name for p in signature.parameters.values() if p.default is p.empty and "VAR" not in p.kind.name]
-    yield f"{'async ' * inspect.iscoroutinefunction(it)}{name}({', '.join(required)})"
+    yield f"{'async ' * inspect.iscoroutinefunction(inspect.unwrap(it))}{name}({', '.join(required)})"
     for place, parameter in enumerate(signature.parameters.values()):
         annotation = parameter.annotation
         if parameter.kind is parameter.VAR_KEYWORD and isinstance(annotation, str):

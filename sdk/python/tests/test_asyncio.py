@@ -144,11 +144,28 @@ def test_a_loser_tidies_up_before_the_workflow_goes_on(run, how):
     )
 
 
-def test_a_wait_that_is_not_awaited_is_not_true(run):
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda cx: cx.receive(GO),
+        lambda cx: cx.timeout(60, cx.receive(GO)),
+        lambda cx: cx.all([]),
+        lambda cx: cx.any([]),
+        lambda cx: cx.some(1, []),
+        lambda cx: cx.race(cx.sleep(1), cx.receive(GO)),
+        lambda cx: cx.until(bool),
+        lambda cx: cx.shield(cx.receive(GO)),
+        lambda cx: cx.saga(),
+        lambda cx: cx.settled(),
+        lambda cx: cx.handlers_idle(),
+        lambda cx: cx.continue_as_new(),
+    ],
+)
+def test_a_wait_that_is_not_awaited_is_not_true(run, make):
     async def careless(cx):
-        return "approved" if cx.receive(GO) else "refused"
+        return "approved" if make(cx) else "refused"
 
-    with pytest.raises(Failure, match="put await before it"):
+    with pytest.raises(Failure, match="and not its result"):
         run(careless).result()
 
 
@@ -281,9 +298,11 @@ def test_an_update_in_flight_is_received_again_after_continuing(run):
     ("foreign", "words"),
     [
         (lambda: time.sleep(0.001), "blocks in time.sleep"),
-        (lambda: Path(__file__).read_text(), "opens a file"),
+        (lambda: Path(__file__).read_text(), f"opens a file .{__file__}."),
+        (lambda: Path(httpx.__file__).open("r+").close(), "opens a file .*httpx.*"),
+        (lambda: Path(httpx.__path__[0], "../" * 20, __file__[1:]).read_text(), "opens a file .*"),
         (lambda: os.listdir(), "reads a folder"),
-        (lambda: list(Path().glob("*")), "reads a folder"),
+        (lambda: list(Path().glob("*")), "reads a folder .*"),
         (lambda: socket.create_connection(("127.0.0.1", 1)), "uses the network"),
         (lambda: subprocess.run("true", check=False), "runs a program"),
         (lambda: threading.Thread(target=print).start(), "starts a thread"),
@@ -319,3 +338,10 @@ def test_imports_and_recorded_io_are_no_mistake(run):
         return [size > 0, cx.now().astimezone(zoneinfo.ZoneInfo("Asia/Tokyo")).hour]
 
     assert run(ordinary).result() == [True, 9]
+
+
+def test_a_package_can_read_its_own_data(run):
+    async def ordinary(cx):
+        return [bool(Path(it.__file__).read_text() and os.listdir(it.__path__[0])) for it in (httpx, asyncio)]
+
+    assert run(ordinary).result() == [True, True]

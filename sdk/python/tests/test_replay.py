@@ -134,6 +134,13 @@ async def helper(cx):
         lambda cx: cx.continue_as_new(),
         lambda cx: asyncio.create_task(cx.call(echo, "charge")),
         lambda cx: helper(cx) and None,
+        lambda cx: cx.all([cx.call(echo, "amy"), cx.call(echo, "bob")]),
+        lambda cx: asyncio.gather(cx.call(echo, "amy"), cx.call(echo, "bob")),
+        lambda cx: asyncio.gather(helper(cx), helper(cx)),
+        lambda cx: asyncio.shield(cx.call(echo, "charge")),
+        lambda cx: asyncio.shield(asyncio.gather(helper(cx))),
+        lambda cx: asyncio.ensure_future(cx.all([cx.call(echo, "charge")])),
+        lambda cx: asyncio.create_task(cx.call(echo, "charge")).add_done_callback(print),
     ],
 )
 def test_a_call_that_is_never_awaited_is_a_bug_that_names_its_line(durable, forget):
@@ -146,10 +153,72 @@ def test_a_call_that_is_never_awaited_is_a_bug_that_names_its_line(durable, forg
     assert ended.value.kind == "panic"
 
 
-def test_a_step_that_fails_in_a_task_that_nothing_awaits_is_a_bug(durable):
-    def decline(_):
-        raise Failure("declined")
+@pytest.mark.parametrize("has_begun", [False, True])
+@pytest.mark.parametrize("continues", [False, True])
+def test_the_end_of_a_run_drops_no_activity_of_a_task_that_nothing_awaits(durable, has_begun, continues):
+    async def careless(cx: Context, is_last: bool):
+        if not is_last:
+            asyncio.create_task(helper(cx))
+            await asyncio.sleep(0) if has_begun else None
+            await cx.continue_as_new(True) if continues else None
 
+    with pytest.raises(Failure, match=f"{__file__}:{helper.__code__.co_firstlineno + 1} was never awaited"):
+        durable(App().workflow(careless), False).mock(echo, str).result()
+
+
+def decline(_):
+    raise Failure("declined")
+
+
+async def mistype(cx):
+    raise KeyError("typo")
+
+
+@pytest.mark.parametrize(("work", "words"), [(helper, "declined"), (mistype, "typo")])
+@pytest.mark.parametrize("how", ["leave", "sleep", "wait", "gather"])
+def test_a_failure_that_nothing_retrieves_fails_the_run(durable, work, words, how):
+    async def careless(cx):
+        task = asyncio.gather(work(cx)) if how == "gather" else asyncio.create_task(work(cx))
+        if how != "leave":
+            await (cx.sleep(60) if how == "sleep" else asyncio.wait([task]))
+
+    with pytest.raises(Failure, match="never awaited" if (work, how) == (helper, "leave") else words) as ended:
+        durable(App().workflow(careless)).mock(echo, decline).result()
+    assert ended.value.kind == "panic"
+
+
+@pytest.mark.filterwarnings("ignore:coroutine .* was never awaited")
+def test_failures_that_were_seen_and_tasks_that_only_wait_are_no_bug(durable):
+    async def listen(cx):
+        await cx.timeout(86_400, cx.receive(GO))
+
+    async def careful(cx):
+        asyncio.create_task(listen(cx))
+        await asyncio.gather(helper(cx), helper(cx), return_exceptions=True)
+        for wait in (asyncio.gather(helper(cx), helper(cx)), cx.any([helper(cx), helper(cx)])):
+            with suppress(Failure):
+                await wait
+        await asyncio.wait([task := asyncio.create_task(helper(cx))])
+        task.exception()
+        asyncio.shield(step := cx.call(echo, "shielded")).cancel()
+        with suppress(Failure):
+            await step
+        asyncio.gather(cx.sleep(60)).cancel()
+        await cx.sleep(1)
+        unwanted, loser = asyncio.create_task(helper(cx)), asyncio.create_task(cx.all([helper(cx)]))
+        await asyncio.wait([loser, asyncio.create_task(asyncio.sleep(0))], return_when=asyncio.FIRST_COMPLETED)
+        unwanted.cancel()
+        asyncio.gather(cx.call(echo, "unwanted")).cancel()
+        asyncio.create_task(listen(cx))
+        asyncio.create_task(cx.until(lambda: False))
+        return "done"
+
+    run = durable(App().workflow(careful)).mock(echo, decline)
+    assert run.result() == "done"
+    run.assert_replays()
+
+
+def test_a_step_that_fails_in_a_task_that_nothing_awaits_is_a_bug(durable):
     async def paying(cx: Context, is_awaited: bool):
         task = asyncio.create_task(cx.call(echo, "charge"))
         await cx.sleep(60)

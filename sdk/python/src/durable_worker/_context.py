@@ -17,7 +17,7 @@ from ._contracts import Activity, ParentClose, Query, Signal, Update, Workflow, 
 from ._failure import Failure, TimedOut, dump, pack, show, unpack
 from ._handlers import Handlers, Receiving, Reply
 from ._run import Copy
-from ._steps import Step, first, pause
+from ._steps import Step, expected, first, pause
 from ._values import NOTHING, Duration, milliseconds
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ class Context:
         """Schedules an activity. It gives the result once an attempt succeeds, or raises once none is left."""
         on = {"type": "activity", **_call(self._copy, activity, input)}
         step = Step(self._copy, on, self._reader(activity))
-        self._copy.expect(step, f"the call of {activity.name!r}")
+        step._effect = self._copy.expect(step, f"the call of {activity.name!r}")
         return step
 
     def child(
@@ -77,7 +77,7 @@ class Context:
         on = {"type": "child", "name": workflow.name, "input": text, "id": id, "on_parent_close": on_parent_close}
         step = Step(self._copy, on, self._reader(workflow))
         if on_parent_close != "abandon":
-            self._copy.expect(step, f"the child {workflow.name!r}")
+            step._effect = self._copy.expect(step, f"the child {workflow.name!r}")
         return step
 
     def _reader(self, called: Activity[Any, Out] | Workflow[Any, Out]) -> Callable[[str], Out]:
@@ -128,6 +128,7 @@ class Context:
         require(update, Update, "on_update")
         self._handlers.add(update, handler)
 
+    @expected
     async def handlers_idle(self) -> None:
         """Waits until no handler is running, and no signal is waiting for one."""
         await self._handlers.idle()
@@ -143,28 +144,34 @@ class Context:
         self._copy.queries[query.name] = answer
         self._copy.send({"type": "on_query", "name": query.name})
 
+    @expected
     async def until(self, condition: Callable[[], object]) -> None:
         """Waits until a condition over the workflow's own state is true."""
         await self._copy.until(condition)
 
+    @expected
     async def all(self, waits: Iterable[Awaitable[T]]) -> list[T]:
         """Gives every result, in the order given. Unlike with `asyncio.gather`, the first failure cancels the rest."""
         results = dict(await first(self._copy, waits, None, spare=False))
         return [results[place] for place in range(len(results))]
 
+    @expected
     async def some(self, count: int, waits: Iterable[Awaitable[T]]) -> list[T]:
         """Gives the first `count` successes as they came, and cancels the rest. It raises once that is out of reach."""
         return [result for _, result in await first(self._copy, waits, count, spare=True)]
 
+    @expected
     async def any(self, waits: Iterable[Awaitable[T]]) -> T:
         """Gives the first success, and cancels the rest. If all fail, it raises the last failure."""
         return (await self.some(1, waits))[0]
 
+    @expected
     async def race(self, one: Awaitable[T], other: Awaitable[U]) -> T | U:
         """Ends as whichever ends first does, and cancels the other."""
         waits: list[Awaitable[T | U]] = [one, other]
         return (await first(self._copy, waits, 1, spare=False))[0][1]
 
+    @expected
     async def timeout(self, limit: Duration, wait: Awaitable[T]) -> T:
         """Cancels the wait and raises `TimedOut`, which is a `TimeoutError` and a `Failure`, if it takes over
         `limit`.
@@ -176,6 +183,7 @@ class Context:
         ended: T = result
         return ended
 
+    @expected
     async def shield(self, work: Awaitable[T]) -> T:
         """Holds back a request to cancel the run until `work` has ended."""
         self._copy.send({"type": "shield"})
@@ -234,13 +242,14 @@ class Context:
         """Gives the run a label that it can be found by, in place of any that has this name."""
         self._copy.ask(type="label", name=name, value=str(value))
 
+    @expected
     async def continue_as_new(self, input: object = None) -> NoReturn:
         """Begins this run afresh, so that its replay stays short.
 
         It keeps its id, and the signals it has not received.
         """
         await self._handlers.close(has_input=input is not None)
-        self._copy.check_awaited()
+        await self._copy.check_awaited()
         self._copy.end({"type": "continue", "input": pack(self._workflow._input, input, "input", self._copy.format)})
         raise asyncio.CancelledError
 
@@ -249,7 +258,7 @@ class Saga:
     """The list of what to undo. See `Context.saga`."""
 
     def __init__(self, copy: Copy) -> None:
-        self._copy, self._number = copy, 0
+        self._copy, self._number, self._was_entered = copy, 0, False
 
     def undo(self, activity: Activity[In, Any], input: In = NOTHING) -> None:
         """Adds an undo.
@@ -273,8 +282,13 @@ class Saga:
             raise RuntimeError("a saga takes undos only inside its block: async with cx.saga() as saga")
         self._copy.send({"type": "undo", "saga": self._number, "call": call, "of": of})
 
+    def __bool__(self) -> bool:
+        if self._copy.format >= 3 and not self._was_entered:
+            raise TypeError("this is a saga, and not its result: use it as async with cx.saga() as saga")
+        return True
+
     async def __aenter__(self) -> Self:
-        self._number = next(self._copy.loop.numbers)
+        self._number, self._was_entered = next(self._copy.loop.numbers), True
         return self
 
     async def __aexit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:

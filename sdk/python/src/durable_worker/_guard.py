@@ -5,6 +5,8 @@ There is no sandbox: Python itself reports these calls, and imports are let thro
 
 from __future__ import annotations
 
+import os
+import site
 import sys
 import sysconfig
 import threading
@@ -52,6 +54,12 @@ _HARMLESS = {
 # These also have decorators, and what one of those wraps is still the workflow's own.
 _TRACERS = {"sentry_sdk", "opentelemetry", "loguru"}
 _LIBRARIES = (str(Path(__file__).parent), "<", *(sysconfig.get_path(it) for it in ("stdlib", "purelib", "platlib")))
+_INSTALLED = tuple(
+    os.path.join(os.path.abspath(it), "")
+    for it in (*map(sysconfig.get_path, ("stdlib", "purelib", "platlib")), *site.getsitepackages(), site.USER_SITE)
+    if it
+)
+_WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 
 
 class _Watch(threading.local):
@@ -97,7 +105,16 @@ def _audit(event: str, arguments: tuple[Any, ...]) -> None:
     if event not in _WATCHED or not (refuse := watch.refuse) or (event == "open" and "zoneinfo" in str(arguments[0])):
         return
     if (event in _EVENTS or watch.copy) and _HARMLESS.isdisjoint(map(_package, stack())):
-        raise refuse(_WATCHED[event])
+        path = _path(arguments[0]) if event in ("open", "os.listdir", "os.scandir") else None
+        if path is None:
+            raise refuse(_WATCHED[event])
+        # What an installed package ships with, such as its locales, is as fixed as its code.
+        if not f"{path}/".startswith(_INSTALLED) or (event == "open" and arguments[2] & _WRITING):
+            raise refuse(f"{_WATCHED[event]} ({path})")
+
+
+def _path(given: object) -> str | None:
+    return os.path.abspath(os.fsdecode(given)) if isinstance(given, str | bytes | os.PathLike) else None
 
 
 def is_exempt() -> bool:

@@ -11,6 +11,7 @@ from functools import cache
 from typing import Any, NoReturn, Protocol
 
 from . import _guard
+from ._tasks import Future, Gathering, Shielding, Task, Watched
 
 _FOREIGN = {"run_in_executor": "uses a thread", "call_soon_threadsafe": "uses a thread"}
 # How often a task that is being unwound is cancelled, before it counts as one that never ends.
@@ -24,29 +25,12 @@ class Owner(Protocol):
     def refuse(self, what: str) -> BaseException: ...
 
 
-class Future(asyncio.Future[Any]):
-    """Its hash is its number, and not its address, so the sets that asyncio keeps have the same order each time."""
-
-    number = 0
-
-    def __hash__(self) -> int:
-        return self.number
-
-
-class Task(asyncio.Task[Any]):
-    def __init__(self, coroutine: Any, loop: "Loop", **options: Any) -> None:
-        self.number = next(loop.numbers)
-        super().__init__(coroutine, loop=loop, **options)
-
-    def __hash__(self) -> int:
-        return self.number
-
-
 class Loop(asyncio.AbstractEventLoop):
     def __init__(self, owner: Owner) -> None:
         self.owner, self.numbers = owner, itertools.count(1)
         # These are held, so that the garbage collector never runs a `finally`.
         self.tasks: dict[Task, None] = {}
+        self._failed: list[Watched] = []
         self._generators: dict[AsyncGenerator[Any, Any], asyncio.Task[Any] | None] = {}
         self._ready: deque[asyncio.Handle] = deque()
         self._timers: dict[int, int] = {}
@@ -126,15 +110,38 @@ class Loop(asyncio.AbstractEventLoop):
         return self._time
 
     def create_future(self) -> Future:
-        future = Future(loop=self)
+        is_shield = _guard.watch.copy and sys._getframe(1).f_code is asyncio.shield.__code__
+        future = Shielding(loop=self) if is_shield else Future(loop=self)
         future.number = next(self.numbers)
+        if isinstance(future, Shielding):
+            future.expect("the call of asyncio.shield")
         return future
 
     def create_task(self, coro: Any, **options: Any) -> Task:
         task: Task = getattr(coro, "_task_class", Task)(coro, self, **options)
         self.tasks[task] = None
-        asyncio.Task.add_done_callback(task, self.tasks.pop)
+        asyncio.Task.add_done_callback(task, self._release)
         return task
+
+    def _release(self, task: Any) -> None:
+        del self.tasks[task]
+        self.keep_if_failed(task)
+
+    def keep_if_failed(self, future: Any) -> None:
+        if future.has_unseen_failure():
+            self._failed.append(future)
+
+    def unseen_failure(self) -> BaseException | None:
+        """The first that nothing has retrieved."""
+        return next((it.exception() for it in [*self._failed, *self.tasks] if it.has_unseen_failure()), None)
+
+    def background_tasks(self, *foreground: object) -> list[Task]:
+        """Those that are running, and that nothing has cancelled or waited for, unless it is one of them itself."""
+        found = {it: None for it in self.tasks if not it.done() and not it.cancelling() and it not in foreground}
+        while awaited := [it for it in found if not it.waiters <= found.keys()]:
+            for task in awaited:
+                del found[task]
+        return list(found)
 
     def call_exception_handler(self, context: dict[str, Any]) -> None:
         error = context.get("exception")
@@ -188,3 +195,18 @@ def order_as_completed() -> None:
         return {asyncio.ensure_future(member) for member in dict.fromkeys(members)}
 
     vars(asyncio.tasks)["set"] = started
+
+
+@cache
+def watch_gather() -> None:
+    """The app may have imported `gather` itself already, so it is the class of its future that is replaced."""
+    original = vars(asyncio.tasks)["_GatheringFuture"]
+
+    def gathering(children: Any, *, loop: object) -> Any:
+        if not _guard.watch.copy or loop is not _guard.watch.copy.loop:
+            return original(children, loop=loop)
+        future = Gathering(children, loop=loop)
+        future.expect("the call of asyncio.gather")
+        return future
+
+    vars(asyncio.tasks)["_GatheringFuture"] = gathering

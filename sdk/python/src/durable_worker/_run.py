@@ -2,13 +2,12 @@
 
 import asyncio
 import contextvars
-import decimal
 import json
 import sys
 import traceback
 from collections.abc import Awaitable, Callable
 from types import FrameType
-from typing import Any
+from typing import Any, NoReturn
 
 from . import _guard
 from ._ambient import Moment
@@ -16,13 +15,11 @@ from ._channel import Channel, Frame
 from ._codec import FORMAT
 from ._failure import Failure, as_failure, dump, load
 from ._loop import Loop
+from ._tasks import Call
 from ._values import milliseconds
+from ._variables import isolated
 
 _REMEDY = "do that in an activity, and wait only with the context, asyncio.sleep and the workflow's own tasks"
-
-
-Call = tuple[str, str, int]
-"""What was called, and in which file, at which line."""
 
 
 class NotDurable(BaseException):
@@ -33,9 +30,7 @@ class Copy:
     def __init__(self, channel: Channel, run_id: str, format: int = FORMAT) -> None:
         self.run_id, self.format, self._channel = run_id, format, channel
         self.moment: Moment | None = None
-        self.variables = contextvars.copy_context()
-        # The context of decimals is changed in place, so each copy needs its own.
-        self.variables.run(decimal.setcontext, decimal.getcontext().copy())
+        self.variables = isolated(contextvars.copy_context())
         self.loop = Loop(self)  # type: ignore[abstract]
         self.is_over = False
         self.queries: dict[str, Callable[[str], str]] = {}
@@ -62,19 +57,38 @@ class Copy:
         else:
             self.end({"type": "return", "value": result})
 
-    def expect(self, wait: object, what: str) -> None:
+    def expect(self, wait: object, what: str) -> Call:
         """Notes a call that the caller's own caller has made, and has to await."""
         frame = sys._getframe(2)
-        self.unawaited[wait] = what, frame.f_code.co_filename, frame.f_lineno
+        call = self.unawaited[wait] = what, frame.f_code.co_filename, frame.f_lineno
+        return call
 
-    def check_awaited(self) -> None:
+    async def check_awaited(self) -> None:
         """The run is about to succeed, which it must not claim of work that it never saw done."""
+        if self.format < 3:
+            for what, *_ in self.unawaited.values():
+                self.send({"type": "log", "text": f"{what} was never awaited, and ends with the run"})
+            return
+        foreground = self._root, asyncio.current_task()
+        if self.loop.background_tasks(*foreground):
+            # One that is ready to go on may be about to make a call.
+            await self.until(lambda: True)
+        dropped = [task.effect for task in self.loop.background_tasks(*foreground) if task.effect]
         for what, file, line in [*self.forgotten, *self.unawaited.values()]:
-            if self.format >= 3:
-                remedy = "put await before it, or cancel it if its outcome does not matter"
-                self.crash(bug := RuntimeError(f"{what} at {file}:{line} was never awaited: {remedy}"))
-                raise bug
-            self.send({"type": "log", "text": f"{what} was never awaited, and ends with the run"})
+            remedy = "put await before it, or cancel it if its outcome does not matter"
+            self._raise_bug(f"{what} at {file}:{line} was never awaited: {remedy}")
+        for what, file, line in dropped:
+            remedy = "await the task that makes it, or cancel that task if its outcome does not matter"
+            self._raise_bug(f"{what} at {file}:{line} was never awaited, and would end with the run: {remedy}")
+        if error := self.loop.unseen_failure():
+            remedy = "await the task, or read its result or exception"
+            self._raise_bug(f"a task failed with {error!r}, and nothing retrieved that: {remedy}", error)
+
+    def _raise_bug(self, message: str, cause: BaseException | None = None) -> NoReturn:
+        bug = RuntimeError(message)
+        bug.__cause__ = cause
+        self.crash(bug)
+        raise bug
 
     def failure_of(self, error: BaseException) -> Failure | None:
         return self.cancelled if isinstance(error, asyncio.CancelledError) else as_failure(error)

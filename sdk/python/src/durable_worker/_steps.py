@@ -6,14 +6,16 @@ Only its task's cancellation, a call or the run's end cancels a step: being unus
 import asyncio
 import json
 from collections.abc import Awaitable, Callable, Coroutine, Generator, Iterable
-from typing import Any, Generic, TypeVar
+from functools import cached_property, partial, wraps
+from typing import Any, Generic, TypeVar, cast
 
 from ._channel import Frame
 from ._failure import Failure, as_failure, is_cancel, load
-from ._loop import Future, Task
 from ._run import Copy
+from ._tasks import Call, Future, Task
 
 T_co = TypeVar("T_co", covariant=True)
+Method = TypeVar("Method", bound=Callable[..., Coroutine[Any, Any, Any]])
 
 
 class _Outcome(Future):
@@ -25,51 +27,87 @@ class _Outcome(Future):
 
 
 class WaitTask(Task):
-    """The task of a single wait. Whatever combines tasks adds a callback to each, even if it has not begun."""
+    """The task of a single wait. Whatever attends to it attends to the wait, even if it has not begun."""
 
-    def add_done_callback(self, fn: Any, /, *, context: Any = None) -> None:
-        super().add_done_callback(fn, context=context)
+    def attend(self) -> None:
+        super().attend()
         self._wait()._attend()
 
-    def cancel(self, msg: Any | None = None) -> bool:
-        self._wait()._attend()
-        return super().cancel(msg)
-
-    def result(self) -> Any:
-        self._wait()._attend()
-        return super().result()
-
-    def exception(self) -> BaseException | None:
-        self._wait()._attend()
-        return super().exception()
-
-    def __await__(self) -> Generator[Any, None, Any]:
-        self._wait()._attend()
-        return super().__await__()
+    def has_unseen_failure(self) -> bool:
+        """A step can be awaited many times, as after a shield has timed out. One of those has to see its failure."""
+        wait = self._wait()
+        return super().has_unseen_failure() and all(it.get_coro() is wait and it._log_traceback for it in wait._readers)
 
     def _wait(self) -> Any:
         return self.get_coro()
 
 
-class Wait(Coroutine[Any, Any, T_co], Generic[T_co]):
-    """A coroutine, so that all of asyncio takes it. Unlike most, it can be awaited again."""
+class _Expected(Coroutine[Any, Any, T_co], Generic[T_co]):
+    """What the context gives to be awaited. It is a coroutine, so that all of asyncio takes it."""
 
     _task_class = WaitTask
 
     def __init__(self, copy: Copy) -> None:
         self._copy = copy
-        self._outcome = _Outcome(loop=copy.loop)
-        self._outcome.withdraw = self._withdraw
-        self._driver: Generator[Any, None, T_co] | None = None
-
-    def _withdraw(self) -> None:
-        raise NotImplementedError
+        self._readers: list[Task] = []
 
     def _attend(self) -> None:
         self._copy.unawaited.pop(self, None)
 
     def __bool__(self) -> bool:
         raise TypeError("this is a wait, and not its result: put await before it")
+
+
+class _Deferred(_Expected[T_co]):
+    """A call of an `async def`. Its coroutine is made only once it is used, since Python warns of one that is not."""
+
+    def __init__(self, copy: Copy, make: Callable[[], Coroutine[Any, Any, T_co]]) -> None:
+        super().__init__(copy)
+        self._make = make
+
+    @cached_property
+    def _coroutine(self) -> Coroutine[Any, Any, T_co]:
+        self._attend()
+        return self._make()
+
+    def __await__(self) -> Generator[Any, None, T_co]:
+        return self._coroutine.__await__()
+
+    def send(self, value: Any, /) -> Any:
+        return self._coroutine.send(value)
+
+    def throw(self, *error: Any) -> Any:
+        return self._coroutine.throw(*error)
+
+    def close(self) -> None:
+        self._coroutine.close()
+
+
+def expected(method: Method) -> Method:
+    """For an `async def` of the context, whose bare coroutine would count as true if its `await` were forgotten."""
+
+    @wraps(method)
+    def call(context: Any, /, *arguments: Any, **options: Any) -> Any:
+        copy, make = context._copy, partial(method, context, *arguments, **options)
+        if copy.format < 3:
+            return make()
+        copy.expect(deferred := _Deferred(copy, make), f"the call of {method.__name__}")
+        return deferred
+
+    return cast(Method, call)
+
+
+class Wait(_Expected[T_co]):
+    """Unlike most coroutines, it can be awaited again."""
+
+    def __init__(self, copy: Copy) -> None:
+        super().__init__(copy)
+        self._outcome = _Outcome(loop=copy.loop)
+        self._outcome.withdraw = self._withdraw
+        self._driver: Generator[Any, None, T_co] | None = None
+
+    def _withdraw(self) -> None:
+        raise NotImplementedError
 
     def send(self, value: Any, /) -> Any:
         self._driver = self._driver or self.__await__()
@@ -90,7 +128,8 @@ class Step(Wait[T_co]):
         super().__init__(copy)
         self._read = read
         self._wait = copy.open(on, self._outcome.set_result)
-        self._has_effect = on["type"] in ("activity", "child")
+        self._effect: Call | None = None
+        """Where it was made, if it is an activity or a child that the end of the run would stop."""
 
     def _withdraw(self) -> None:
         self._attend()
@@ -98,10 +137,16 @@ class Step(Wait[T_co]):
 
     def __await__(self) -> Generator[Any, None, T_co]:
         # In a task of its own that nothing waits for, an effect is as good as forgotten until it has succeeded.
-        if not (self._has_effect and self._driver):
+        if not (self._effect and self._driver):
             self._attend()
-        frame = yield from self._outcome.__await__()
+        task = cast(Task, asyncio.current_task(self._copy.loop))
+        task.effect = self._effect
+        try:
+            frame = yield from self._outcome.__await__()
+        finally:
+            task.effect = None
         if "failure" in frame:
+            self._readers.append(task)
             failure = load(json.loads(frame["failure"]))
             raise asyncio.CancelledError if self._copy.cancelled and is_cancel(failure) else failure
         self._attend()

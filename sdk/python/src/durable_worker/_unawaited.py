@@ -27,9 +27,7 @@ def install() -> None:
             return warn(coroutine)
         # One that is dropped later may belong to the loser of a race, which was cancelled before it got that far.
         is_dropped_at_once = origin[0][:2] == (frame.f_code.co_filename, frame.f_lineno)
-        context = coroutine.cr_frame.f_locals.get("self") if coroutine.cr_frame else None
-        is_call = coroutine.__qualname__.startswith("Context.") and getattr(context, "_copy", None) is copy
-        if not (is_call or is_dropped_at_once) or _guard.is_library(origin[0][0]):
+        if not is_dropped_at_once or _guard.is_library(origin[0][0]):
             return warn(coroutine)
         copy.forgotten.append((f"the call of {coroutine.__name__}", origin[0][0], origin[0][1]))
         return None

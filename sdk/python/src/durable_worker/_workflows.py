@@ -9,7 +9,7 @@ from ._channel import Channel, Frame
 from ._context import Context
 from ._contracts import Activity, Workflow
 from ._failure import Failure, dump, pack, unpack
-from ._loop import order_as_completed
+from ._loop import order_as_completed, watch_gather
 from ._run import Copy
 
 # An interpreter makes way for a fresh one once it holds this many copies that would not end.
@@ -32,6 +32,7 @@ class Workflows:
         _ambient.install()
         _unawaited.install()
         order_as_completed()
+        watch_gather()
 
     def serve(self) -> NoReturn:
         _output.current.set(self._lines)
@@ -93,7 +94,7 @@ class Workflows:
         if copy.format >= 3:
             await cx._handlers.finish()
             await copy.loop.close_generators()
-        copy.check_awaited()
+        await copy.check_awaited()
         return pack(workflow._result, result, "workflow's result", copy.format)
 
     def _check(self, frame: Frame) -> Frame:
