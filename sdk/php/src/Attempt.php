@@ -27,9 +27,10 @@ final class Attempt
     public readonly string $idempotencyKey;
     /** The trace context that the run was started with. */
     public readonly ?string $trace;
+    /** @internal */
+    public readonly Once $once;
 
     private readonly int $format;
-    private readonly Once $once;
     private ?string $checkpoint;
     private int $beat = 0;
 
@@ -163,7 +164,7 @@ final class Attempt
         if ($database->depth() > ($database->commitsByItself() ? 0 : 1)) {
             throw new Failure('the connection is in a transaction already: call once() to join that');
         }
-        return $database->transact(fn(): mixed => $this->once->run($database, $work, $name));
+        return $this->once->transact($database, $work, $name);
     }
 
     /**

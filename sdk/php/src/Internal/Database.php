@@ -62,15 +62,30 @@ final class Database
         return $this->connection->isTransactionActive();
     }
 
-    /** Runs work in a transaction of its own, which it commits. */
-    public function transact(\Closure $work): mixed
+    /** Doctrine closes a connection that is lost, and would open another for the next statement. */
+    public function wasClosed(): bool
+    {
+        return $this->connection instanceof Doctrine && !$this->connection->isConnected();
+    }
+
+    public function isOn(object $connection): bool
+    {
+        return $connection === $this->connection;
+    }
+
+    /**
+     * Runs work in a transaction of its own.
+     *
+     * @param \Closure(): bool $commits Is asked once the work has returned.
+     */
+    public function transact(\Closure $work, \Closure $commits): mixed
     {
         if (!$this->isInTransaction()) {
             $this->succeed($this->library->beginTransaction());
         }
         try {
             $result = $work();
-            $this->succeed($this->library->commit());
+            $commits() ? $this->succeed($this->library->commit()) : $this->rollBack();
             return $result;
         } catch (\Throwable $error) {
             try {

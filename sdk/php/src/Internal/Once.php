@@ -7,6 +7,7 @@ namespace DurableWorker\Internal;
 use DurableWorker\Failure;
 use DurableWorker\Internal\Codec\Declaration;
 use DurableWorker\Internal\Codec\Payload;
+use DurableWorker\RetryAfter;
 
 /**
  * One attempt's records in durable_once.
@@ -15,14 +16,38 @@ use DurableWorker\Internal\Codec\Payload;
  */
 final class Once
 {
+    /** The errors with which a server ends a transaction by itself. Another attempt is right for these. */
+    private const ENDED_BY_SERVER = '/deadlock|lock wait timeout|record has changed|database is locked|disk /i';
+
     /** @var array<string, Database> Where each name has been used. */
     private array $used = [];
+    /** How many closures have been called. */
+    private int $calls = 0;
+
+    /** @var ?\Closure(): iterable<object> Gives Doctrine's managers, if a framework has any. */
+    public ?\Closure $managers = null;
 
     public function __construct(
         private readonly string $runKey,
         private readonly int $step,
         private readonly int $format,
     ) {
+    }
+
+    /** Does run() in a transaction, which it ends. */
+    public function transact(Database $database, \Closure $work, string $name): mixed
+    {
+        [$calls, $isJoined] = [$this->calls, !$database->commitsByItself() && $this->format >= Values::FORMAT];
+        return $database->transact(
+            function () use ($database, $work, $name): mixed {
+                $this->checkFlushed($database);
+                $result = $this->run($database, $work, $name);
+                $this->checkFlushed($database);
+                return $result;
+            },
+            // Without auto-commit, writes can be pending. The attempt that made the record committed those too.
+            fn(): bool => !$isJoined || $this->calls > $calls,
+        );
     }
 
     public function run(Database $database, \Closure $work, string $name): mixed
@@ -36,13 +61,20 @@ final class Once
         $insert = $database->kind === 'mysql' ? "INSERT IGNORE $into" : "INSERT $into ON CONFLICT DO NOTHING";
         // With a lock, since the record may be newer than the transaction's snapshot.
         $lock = $database->kind === 'sqlite' ? '' : ' FOR UPDATE';
-        $recorded = $database->execute($insert, [$name]) === 0 ? $this->recorded($database, $name, $lock) : null;
+        $isNew = $database->execute($insert, [$name]) > 0;
+        $recorded = $isNew ? null : $this->recorded($database, $name, $lock);
+        if (!$isNew && $recorded === null && $this->format >= Values::FORMAT) {
+            $problem = 'an earlier call of the closure of once ended its transaction, or its error was swallowed, so ' .
+                'some of its writes may be committed';
+            $row = str_replace('?', var_export($name, true), $this->row($database));
+            throw new Misfit("$problem: undo those, and DELETE FROM durable_once WHERE $row");
+        }
         if ($recorded !== null && $isRepeat) {
             $remedy = 'give each write its own name';
             throw new Failure("this attempt has called once twice under the name \"$name\": $remedy");
         }
         if ($recorded === null) {
-            $recorded = Values::encode($work(), 'result of once', $type, $this->format);
+            $recorded = Values::encode($this->call($database, $work, $name), 'result of once', $type, $this->format);
             $this->record($database, $name, $recorded);
         }
         return Values::decode($recorded, 'result of once', $type, $this->format);
@@ -65,6 +97,57 @@ final class Once
         return $isLost;
     }
 
+    private function call(Database $database, \Closure $work, string $name): mixed
+    {
+        $this->calls++;
+        try {
+            return $work();
+        } catch (\Throwable $error) {
+            // A commit leaves the row, which stops the next attempt. A rollback leaves nothing that would.
+            $isFinal = $error instanceof Failure && !$error instanceof RetryAfter;
+            $stalls = $this->format >= Values::FORMAT && !$isFinal && $this->wasRolledBack($database, $name, $error);
+            throw $stalls ? self::ended($error) : $error;
+        }
+    }
+
+    /** Whether the closure itself did that, and so may have written outside the transaction. */
+    private function wasRolledBack(Database $database, string $name, \Throwable $error): bool
+    {
+        for ($cause = $error; $cause !== null; $cause = $cause->getPrevious()) {
+            if (preg_match(self::ENDED_BY_SERVER, $cause->getMessage()) === 1) {
+                return false;
+            }
+        }
+        try {
+            $select = "SELECT 1 FROM durable_once WHERE {$this->row($database)}";
+            return !$database->wasClosed() && $database->select($select, [$name]) === null;
+        } catch (\Exception) {
+            // The connection is lost, or the transaction is there and has failed.
+            return false;
+        }
+    }
+
+    /** A later attempt skips the closure, so it would leave such a change for another flush to write again. */
+    private function checkFlushed(Database $database): void
+    {
+        foreach ($this->format >= Values::FORMAT && $this->managers ? ($this->managers)() : [] as $manager) {
+            $entity = $database->isOn($manager->getConnection()) ? UnitOfWork::pending($manager) : null;
+            if ($entity !== null) {
+                $remedy = 'change entities inside its closure, and flush them there';
+                throw new Misfit('a ' . $entity::class . " is not flushed as transaction() begins or ends: $remedy");
+            }
+        }
+    }
+
+    private static function ended(?\Throwable $error = null): Misfit
+    {
+        $problem = 'the closure of once ended its transaction, so another attempt could repeat its writes';
+        $problem .= $error === null ? '' : " (it threw \"{$error->getMessage()}\")";
+        $remedy = "leave the commit or rollback to its caller, let the database's errors through, and on MySQL " .
+            "change no table's definition";
+        return new Misfit("$problem: $remedy", 0, $error);
+    }
+
     private function record(Database $database, string $name, string $text): void
     {
         $text = $this->format < Values::FORMAT ? Payload::split($text)->json : $text;
@@ -72,11 +155,12 @@ final class Once
         $text = preg_replace_callback('/[\x80-\xff]+/', fn(array $it) => trim(json_encode($it[0]), '"'), $text);
         $update = "UPDATE durable_once SET result = ? WHERE {$this->row($database)}";
         if ($database->execute($update, [$text, $name]) === 0) {
-            throw new \RuntimeException('the transaction was rolled back during once: let its error through');
+            throw $this->format >= Values::FORMAT
+                ? self::ended()
+                : new \RuntimeException('the transaction was rolled back during once: let its error through');
         }
         if (!$database->isInTransaction()) {
-            $problem = 'the closure of once ended its transaction, so a crash could have repeated its writes';
-            throw new Misfit("$problem: leave the commit to its caller, and on MySQL change no table's definition");
+            throw self::ended();
         }
     }
 

@@ -77,6 +77,7 @@ final class DurableBundle extends Bundle implements CompilerPassInterface
                 new TaggedIteratorArgument('durable.configures'),
                 $optional('services_resetter'),
                 $optional('logger'),
+                $optional('doctrine'),
             ]);
     }
 

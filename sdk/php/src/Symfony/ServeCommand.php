@@ -27,6 +27,7 @@ final class ServeCommand extends Command
         private readonly iterable $configurers,
         private readonly ?ResetInterface $resetter,
         private readonly ?\Psr\Log\LoggerInterface $logger,
+        private readonly ?object $doctrine = null,
     ) {
         parent::__construct('durable:serve');
         $this->setDescription('Serves workflows and activities. Give this command to a worker as --app');
@@ -52,6 +53,7 @@ final class ServeCommand extends Command
                 $connection->close();
             }
         }
+        $attempt->once->managers = $this->doctrine === null ? null : $this->doctrine->getManagers(...);
         try {
             $next();
         } finally {
