@@ -82,7 +82,7 @@ final class App
     ): self {
         [$workflow, $type] = Method::workflow($workflow, $this->catalogue->workflows);
         $this->schedules[] = compact('name', 'workflow', 'cron', 'timezone', 'overlap', 'priority') + [
-            'input' => Values::encode($input, "schedule's input", $type),
+            'input' => Values::offer($input, "schedule's input", $type),
             'every_ms' => $every === null ? null : Values::milliseconds($every),
             'catch_up' => $catchUp,
         ];

@@ -184,7 +184,7 @@ final readonly class Client
 
     private static function describeSignal(string $name, mixed $payload = null, ?string $key = null): string
     {
-        $value = Payload::split(Values::encode($payload, "signal's payload"));
+        $value = Payload::split(Values::offer($payload, "signal's payload"));
         return Json::object([
             'name' => Values::json($name, "signal's name"),
             'payload' => $value->json,

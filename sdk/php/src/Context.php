@@ -83,7 +83,7 @@ final class Context
             throw new \ValueError('onParentClose is "cancel", "terminate" or "abandon"');
         }
         [$name, $takes, $gives] = Method::workflow($workflow, $this->catalogue->workflows);
-        $text = Values::encode($input, "input of \"$name\"", $takes, $this->copy->format);
+        $text = Values::offer($input, "input of \"$name\"", $takes, $this->copy->format);
         $future = $this->copy->step(
             ['type' => 'child', 'name' => $name, 'input' => $text, 'id' => $id, 'on_parent_close' => $onParentClose],
             $this->reader($name, $returns === null ? $gives : Type::named($returns)),

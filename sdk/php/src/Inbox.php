@@ -66,7 +66,7 @@ final readonly class Inbox
         bool $useExisting = false,
     ): void {
         self::check($signal, $key);
-        $value = Payload::split(Values::encode($payload, "signal's payload"));
+        $value = Payload::split(Values::offer($payload, "signal's payload"));
         $this->insert('signal_with_start', $id, [
             ...self::describe($workflow, $input, $labels, $delay, $deadline, $priority, $trace),
             ...self::flags($reuseId, $useExisting),
@@ -86,7 +86,7 @@ final readonly class Inbox
         ?float $waitFor = null,
     ): void {
         self::check($signal, $key);
-        $value = Payload::split(Values::encode($payload, "signal's payload"));
+        $value = Payload::split(Values::offer($payload, "signal's payload"));
         $this->insert('signal', $runId, [
             'name' => $signal,
             'payload' => $value->json,

@@ -27,7 +27,7 @@ final readonly class Reply
 
     public function reject(\Exception|string $reason): void
     {
-        $failure = Failures::dump(is_string($reason) ? new Failure($reason) : $reason);
+        $failure = Failures::send(is_string($reason) ? new Failure($reason) : $reason, $this->copy->format);
         $this->copy->send(['type' => 'answer', 'key' => $this->key, 'failure' => $failure]);
     }
 }

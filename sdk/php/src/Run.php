@@ -53,7 +53,7 @@ final readonly class Run
     public function signal(string $signal, mixed $payload = null, ?string $key = null): void
     {
         $path = $this->path(['signals', $signal], ['key' => $key ?? Start::newId()]);
-        $this->http->call($path, Values::encode($payload, "signal's payload"));
+        $this->http->call($path, Values::offer($payload, "signal's payload"));
     }
 
     /** Gives the workflow's answer, or throws its failure. After the timeout the run still gets the update. */
@@ -64,7 +64,7 @@ final readonly class Run
         float $timeout = 30,
         string $returns = 'mixed',
     ): mixed {
-        [$type, $body] = [Type::named($returns), Values::encode($payload, "update's payload")];
+        [$type, $body] = [Type::named($returns), Values::offer($payload, "update's payload")];
         $key ??= Start::newId();
         foreach (self::waits($timeout) as $wait) {
             $text = $this->http->fetch($this->path(['updates', $update], ['key' => $key, 'wait' => $wait]), $body);
@@ -80,7 +80,7 @@ final readonly class Run
 
     public function query(string $query, mixed $argument = null, string $returns = 'mixed'): mixed
     {
-        $body = Values::encode($argument, "query's argument");
+        $body = Values::offer($argument, "query's argument");
         $text = $this->http->fetch($this->path(['queries', $query]), $body, again: false);
         return self::value($text, Json::decode($text), 'answer', Type::named($returns));
     }

@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace DurableWorker\Tests;
 
-use DurableWorker\{Attempt, Client, Inbox};
+use DurableWorker\{Attempt, Client, Failure, Inbox};
 use DurableWorker\Testing\TestStep;
 use DurableWorker\Tests\Samples\{Card, Price};
 use PHPUnit\Framework\TestCase;
@@ -121,6 +121,35 @@ final class FleetTest extends TestCase
         $run = $client->start('calls', ['charges']);
         $fleet->until(fn () => $run->describe()['status'] !== 'running');
         $this->assertSame(['stalled', 'x'], [$run->describe()['status'], file_get_contents("$fleet->folder/charged")]);
+    }
+
+    public function testAnObjectThatBecamePlainDataIsNotConstructedAgain(): void
+    {
+        $client = ($fleet = $this->fleet = new Fleet('sqlite'))->serve(self::PLAIN);
+        $fleet->shell('durable setup; durable start prices \'{"cents": 2}\' --id typed');
+        $this->assertSame(['cents' => 200], $plain = $client->run('typed')->result(timeout: 90));
+        $relay = $client->start('relays', signal: ['name' => 'pay', 'payload' => new Price(2)]);
+        foreach ([$relay, $client->start('prices', $plain)] as $run) {
+            try {
+                $this->fail('it gave ' . json_encode($run->result(timeout: 90)));
+            } catch (Failure $told) {
+                $this->assertMatchesRegularExpression('/Price.*cents.*declare/', $told->getMessage());
+            }
+        }
+    }
+
+    public function testAnActivityIsToldOfAFailureThatWouldNotArriveAndIsNotRepeated(): void
+    {
+        $client = ($fleet = $this->fleet = new Fleet('sqlite'))->serve(self::PLAIN);
+        foreach (['undeclared' => 'OutOfStock::$lines cannot be sent', 'coded' => '($kind)'] as $mishap => $told) {
+            $run = $client->start('calls', ['declines', $mishap]);
+            $fleet->until(fn () => $run->describe()['status'] !== 'running');
+            $this->assertSame('stalled', $run->describe()['status']);
+            $this->assertStringContainsString($told, json_encode($run->describe()));
+            $this->assertStringEqualsFile("$fleet->folder/$mishap", 'x');
+        }
+        $client->start('calls', ['declines', 'long']);
+        $fleet->logs('/Declined::\$log is left out/');
     }
 
     public function testAHandleMeansOneRun(): void

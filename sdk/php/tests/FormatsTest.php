@@ -33,6 +33,26 @@ final class FormatsTest extends TestCase
         $this->assertEquals(new Line('a'), $got);
     }
 
+    public function testPlainDataThatAConstructorWouldChangeAgainIsRefusedFromFormat3(): void
+    {
+        $read = fn (Context $cx) => $cx->call('read', returns: Price::class)->await()->cents;
+        $this->assertSame('500', self::play(2, '{"cents": 5}', $read)['return'][0]['value']);
+        $this->assertStringContainsString('declare', self::play(3, '{"cents": 500}', $read)['bug'][0]['failure']);
+    }
+
+    public function testAnArrayFromAClientIsReadAsEverInARunOfAnEarlierFormat(): void
+    {
+        $sent = '{"name": "a", "dryRun": true}' . "\x1e" . '{"by": "php", "types": {"": "array"}}';
+        $frames = self::play(2, $sent, fn (Context $cx) => $cx->call('read', returns: Job::class)->await()->name);
+        $this->assertSame('"a"', $frames['return'][0]['value']);
+    }
+
+    public function testANewPropertyIsToldToHaveADefault(): void
+    {
+        $frames = self::play(3, "{}\x1e" . '{"by": "php"}', fn (Context $cx) => $cx->call('a', returns: Job::class));
+        $this->assertStringContainsString('give it a default', $frames['bug'][0]['failure']);
+    }
+
     public function testAHintLoadsNoClassThatTheDeclarationDoesNotAllow(): void
     {
         $asked = [];

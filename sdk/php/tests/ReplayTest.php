@@ -75,6 +75,22 @@ final class ReplayTest extends WorkflowTestCase
         $run->result();
     }
 
+    public function testACombinatorWaitsByItself(): void
+    {
+        $run = Scripted::start(fn (Context $cx): array => [
+            $cx->timeout(9, $cx->receive('approve')),
+            $cx->timeout(9, fn () => $cx->receive('approve')),
+            $cx->race($cx->call('approves')),
+            $cx->any([$cx->call('approves')]),
+            $cx->shield(fn () => $cx->call('approves')),
+            ...$cx->all([fn () => $cx->call('approves')]),
+            ...$cx->some(1, [$cx->call('approves')]),
+        ]);
+        $run->mock('approves', fn () => false)->signal('approve', false);
+        $run->signal('approve', false);
+        $this->assertSame(array_fill(0, 7, false), $run->result());
+    }
+
     public function testLosersAndWhatWasGivenUpAreNoBugs(): void
     {
         $run = Scripted::start(function (Context $cx): string {

@@ -12,7 +12,7 @@ use DateTimeZone;
 use DurableWorker\{Activity, Context, Converter, Failure};
 use DurableWorker\Internal\Failures;
 use DurableWorker\Tests\Samples\{Approved, Declined, Gift, Job, Lazy, Line, Money, Order, Price, Rejected, Status};
-use DurableWorker\Tests\Samples\{Page, Weight};
+use DurableWorker\Tests\Samples\{Contact, Fee, OutOfStock, Page, Percent, Weight};
 use PHPUnit\Framework\TestCase;
 use Ramsey\Uuid\{Uuid, UuidInterface};
 
@@ -78,6 +78,10 @@ final class ValuesTest extends TestCase
         }
         return fn (): Hooked => new Hooked(5);');
         $this->assertSame(1000, self::recorded($make)->double);
+        eval('final class Scaled { public int $cents { set => $value * 100; } }');
+        $this->expectExceptionMessage('plain data could mean');
+        Scripted::start(fn (Context $cx) => $cx->call('read', returns: 'Scaled'))
+            ->mock('read', fn () => ['cents' => 500])->result();
     }
 
     public function testAnObjectWhoseClassIsNotDeclaredIsRefused(): void
@@ -126,6 +130,32 @@ final class ValuesTest extends TestCase
         $this->assertSame([Rejected::class, 500, false], $run->mock('charge', fn () => throw $declined)->result());
     }
 
+    public function testAWorkflowIsToldOfAFailuresFieldThatCannotBeSent(): void
+    {
+        $fail = fn () => throw new OutOfStock([new Line('a')]);
+        $updated = Scripted::start(fn (Context $cx) => [$cx->onUpdate('take', $fail), $cx->sleep(9)]);
+        $signalled = Scripted::start(fn (Context $cx) => [$cx->onSignal('take', $fail), $cx->sleep(9)]);
+        $signalled->signal('take');
+        try {
+            $updated->update('take');
+        } catch (Failure | \AssertionError) {
+            // The run's own outcome says why.
+        }
+        foreach ([Scripted::start($fail), $updated, $signalled] as $run) {
+            try {
+                $this->fail('it gave ' . json_encode($run->result()));
+            } catch (Failure $told) {
+                $this->assertStringContainsString('OutOfStock::$lines cannot be sent', $told->getMessage());
+            }
+        }
+    }
+
+    public function testAFailuresDetailsArriveOrItsSenderIsTold(): void
+    {
+        $this->expectExceptionMessage('details cannot be JSON');
+        Scripted::start(fn () => throw new Failure('no', details: ['ratio' => INF]))->result();
+    }
+
     public function testTheObjectsInALibrarysExceptionStayOutOfTheJournal(): void
     {
         $response = new \Symfony\Component\HttpFoundation\Response(headers: ['Authorization' => 'secret']);
@@ -136,8 +166,14 @@ final class ValuesTest extends TestCase
     public static function payloads(): array
     {
         [$either, $date] = [Approved::class . '|' . Rejected::class, DateTimeImmutable::class];
+        $contact = ['email' => ' a@b ', 'since' => '2027-01-01', 'tags' => 'x,y'];
         return [
-            'is constructed once' => [Price::class, ['cents' => 5], new Price(5)],
+            'is normalised' => [Contact::class, $contact, new Contact('a@b', '2027-01-01', 'x,y')],
+            'names a parameter' => [Fee::class, ['euros' => 2], new Fee(2)],
+            'may be an argument or a property' => [Price::class, ['cents' => 5], '/Price.*cents.*declare/'],
+            'may be so in a union' => [Price::class . '|' . Fee::class . '[]', ['cents' => 5], '/Price.*declare/'],
+            'may be so, within a range' => [Percent::class, ['points' => 100], '/Percent.*points.*declare/'],
+            'has a property that cannot be set' => [Fee::class, ['cents' => 200], '/Fee.*cents.*declare/'],
             'has an object inside' => [Order::class, ['lines' => [$gift = new Gift('a', 'b')]], new Order([$gift])],
             'has an unknown key' => [Job::class, ['name' => 'a', 'dry_run' => true, 'x' => 1], new Job('a', true)],
             'lacks a field' => [Job::class, ['name' => 'a'], new Job('a')],
@@ -145,7 +181,7 @@ final class ValuesTest extends TestCase
             'misspells a field' => [Job::class, ['name' => 'a', 'dryRun' => true], '/no field dryRun, and dry_run/'],
             'has an impossible date' => [$date, '2027-02-31', '/no date "2027-02-31"/'],
             'fits two classes' => [$either, ['by' => 'me'], '/fits both/'],
-            'is of another class' => [Approved::class, new Rejected('me'), '/found \S+Rejected/'],
+            'is of another class' => [Approved::class, new Rejected('me'), '/found \S+Rejected: send what is/'],
         ];
     }
 

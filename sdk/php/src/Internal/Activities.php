@@ -42,12 +42,18 @@ final class Activities implements Engine
     }
 
     /** @return array<string, mixed> The fields of a frame that says how an attempt failed. */
-    public static function failed(?Method $method, \Throwable $error): array
+    public static function failed(?Method $method, \Throwable $error, int $format = Values::FORMAT): array
     {
         $isFatal =
             array_filter($method?->attribute->fatal ?? [], fn(string $class): bool => $error instanceof $class) !== [];
         $delay = $error instanceof RetryAfter ? Values::milliseconds($error->seconds) : null;
-        return ['failure' => Failures::dump($error, retryable: !$isFatal), 'retry_after_ms' => $delay];
+        $isFinal = $delay === null && ($isFatal || $error instanceof Failure);
+        try {
+            $failure = $isFinal ? Failures::send($error, $format) : Failures::dump($error, retryable: true);
+        } catch (Misfit $misfit) {
+            return self::misfit($misfit);
+        }
+        return ['failure' => $failure, 'retry_after_ms' => $delay];
     }
 
     /** @return array<string, mixed> The same, where the code disagrees with its own types. A failure would have a saga undo. */
@@ -119,16 +125,22 @@ final class Activities implements Engine
             }
             return $outcome ?? throw new \LogicException('a hook did not call $next, or swallowed its error');
         } catch (\Throwable $error) {
-            // PHP's own check of what the method returns comes after its effect.
-            $isMisfit = $error instanceof Misfit || self::isBadReturn($error, $method);
-            return $isMisfit ? self::misfit($error) : self::failed($method, $error);
+            if ($error instanceof Misfit || self::isBadOutcome($error, $method, $format)) {
+                return self::misfit($error);
+            }
+            foreach (array_keys(Failures::omitted($error, $format)) as $name) {
+                echo "$name is left out of the failure: it cannot be stored, or takes the properties past 16 kB\n";
+            }
+            return self::failed($method, $error, $format);
         }
     }
 
-    private static function isBadReturn(\Throwable $error, Method $method): bool
+    /** PHP's own checks of what the method returns, and of the Failure that it makes, come after its effect. */
+    private static function isBadOutcome(\Throwable $error, Method $method, int $format): bool
     {
-        return $error instanceof \TypeError &&
-            str_contains($error->getMessage(), "::{$method->reflection->name}(): Return value");
+        $message = $error instanceof \TypeError ? $error->getMessage() : '';
+        return str_contains($message, "::{$method->reflection->name}(): Return value") ||
+            ($format >= Values::FORMAT && str_starts_with($message, Failure::class . '::__construct(): Argument'));
     }
 
     /** @return ?array<string, mixed> */

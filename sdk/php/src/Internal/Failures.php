@@ -33,6 +33,46 @@ final class Failures
         return self::$texts[$error] ?? json_encode(self::describe($error, $retryable, self::CAUSES), self::FLAGS);
     }
 
+    /**
+     * The same for an exception that is meant to be caught, whose own fields must arrive as any value must.
+     *
+     * @throws Misfit
+     */
+    public static function send(\Throwable $error, int $format): string
+    {
+        foreach (self::omitted($error, $format) as $name => $field) {
+            try {
+                Values::encode($field->get($error), "property $name", $field->type);
+            } catch (Failure) {
+                // It is only too large.
+            }
+        }
+        if ($format >= Values::FORMAT && $error instanceof Failure) {
+            try {
+                Values::json($error->details(), "failure's details");
+            } catch (Failure) {
+                // They are only too large.
+            }
+        }
+        return self::dump($error);
+    }
+
+    /** @return array<string, Field> Those of the app's own that dump() leaves out, by their full names. */
+    public static function omitted(\Throwable $error, int $format): array
+    {
+        if ($format < Values::FORMAT || isset(self::$texts[$error])) {
+            return [];
+        }
+        [$names, $omitted] = [self::describeFields($error, self::FIELD_BYTES)['omitted'] ?? [], []];
+        foreach (array_intersect_key(self::fields($error), array_flip($names)) as $name => $field) {
+            $file = $field->property->getDeclaringClass()->getFileName();
+            if ($file !== false && !Project::isLibrary($file)) {
+                $omitted[self::shortName($error) . "::\$$name"] = $field;
+            }
+        }
+        return $omitted;
+    }
+
     public static function load(string $text, int $format = Values::FORMAT): \Exception
     {
         $described = json_decode($text, true, flags: JSON_THROW_ON_ERROR);
@@ -128,7 +168,7 @@ final class Failures
     }
 
     /**
-     * Fields are values like any other, but a failure is never refused for one. That is named as omitted instead.
+     * Fields are values like any other, but one that cannot be stored, or has no room, is named as omitted.
      *
      * @return array{fields: object, hints?: array<string, string>, omitted?: list<string>}
      */

@@ -151,7 +151,8 @@ final class Mailbox
                 if ($reply !== null) {
                     $reply->reject($error);
                 } elseif (!($error instanceof Cancelled)) {
-                    $this->copy->end(['type' => 'return', 'failure' => Failures::dump($error)]);
+                    $failure = Failures::send($error, $this->copy->format);
+                    $this->copy->end(['type' => 'return', 'failure' => $failure]);
                 }
             } finally {
                 $this->running--;

@@ -30,7 +30,7 @@ final class Start
     /** @return array{string, ?string} The input's JSON and its hints, which let it repeat a start of an earlier format. */
     public static function input(mixed $input, Type $type): array
     {
-        $payload = Payload::split(Values::encode($input, 'input', $type));
+        $payload = Payload::split(Values::offer($input, 'input', $type));
         return [$payload->json, $payload->isMarked() ? $payload->hints(Values::writeAsEarlier($input, $type)) : null];
     }
 

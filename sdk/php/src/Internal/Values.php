@@ -35,13 +35,24 @@ final class Values
         try {
             $text = match (true) {
                 !is_array($value) && $type->takesAsItIs($value) => Json::encode($value),
-                $format < self::FORMAT => self::writeAsEarlier($value, $type) ?? self::write($value, $type),
-                default => self::write($value, $type),
+                $format < self::FORMAT => self::writeAsEarlier($value, $type) ?? self::write($value, $type, false),
+                default => self::write($value, $type, true),
             };
         } catch (\Throwable $error) {
             throw new Misfit("the $what cannot be sent: {$error->getMessage()}", 0, $error);
         }
         return self::limit($text, $what);
+    }
+
+    /**
+     * The same for accept(). A map that goes to an unknown type is marked, since it may be an object that lost its
+     * class on the way here, and its receiver must not take it for what a person has typed.
+     */
+    public static function offer(mixed $value, string $what, ?Type $type = null, int $format = self::FORMAT): string
+    {
+        $text = self::encode($value, $what, $type, $format);
+        $isBare = $format >= self::FORMAT && ($type?->isUnknown ?? true) && !Payload::split($text)->isHinted;
+        return $isBare && self::hasMap($value) ? (new Payload($text, Payload::PLAIN))->join() : $text;
     }
 
     /** Plain JSON, for what is only shown. */
@@ -72,16 +83,25 @@ final class Values
         }
     }
 
-    /** @throws Misfit If it does not fit the type. */
-    public static function decode(string $text, string $what, ?Type $type = null, int $format = self::FORMAT): mixed
-    {
+    /**
+     * @param bool $mayBeTyped Whether a person could have sent it, if it has no hints.
+     * @throws Misfit If it does not fit the type.
+     */
+    public static function decode(
+        string $text,
+        string $what,
+        ?Type $type = null,
+        int $format = self::FORMAT,
+        bool $mayBeTyped = false,
+    ): mixed {
         $type ??= Type::unknown();
         try {
             $payload = Payload::split($text);
-            if ($format < self::FORMAT && $type->isReadAsEarlier($payload->isMarked())) {
+            if ($format < self::FORMAT && $type->isReadAsEarlier($payload->hasObjects())) {
                 return Earlier\Values::convert(Json::decode($payload->json), $type->native);
             }
-            return (new Reader($payload))->read($type);
+            $isStrict = $format >= self::FORMAT && ($payload->isHinted || !$mayBeTyped);
+            return (new Reader($payload, isStrict: $isStrict))->read($type);
         } catch (\Throwable $error) {
             throw new Misfit("the $what does not have the expected type: {$error->getMessage()}", 0, $error);
         }
@@ -91,7 +111,7 @@ final class Values
     public static function accept(string $text, string $what, Type $type, int $format): mixed
     {
         try {
-            return self::decode($text, $what, $type, $format);
+            return self::decode($text, $what, $type, $format, mayBeTyped: true);
         } catch (Misfit $error) {
             throw new Failure($error->getMessage(), 'payload');
         }
@@ -113,16 +133,21 @@ final class Values
         return (int) round(min(max($seconds, 0), 1e12) * 1000);
     }
 
-    private static function write(mixed $value, Type $type): string
+    private static function write(mixed $value, Type $type, bool $isStrict): string
     {
         $writer = new Writer();
         $payload = new Payload(Json::encode($writer->write($value, $type)), $writer->hints());
         // PHP writes a key that begins with a null byte, and cannot read it.
         if ($payload->isMarked() || !$type->takesAsItIs($value) || str_contains($payload->json, '"\u0000')) {
             $classes = $type->isUnknown ? $writer->classes() : [];
-            Equality::check($value, (new Reader($payload, $classes))->read($type));
+            Equality::check($value, (new Reader($payload, $classes, $isStrict))->read($type));
         }
         return $payload->join();
+    }
+
+    private static function hasMap(mixed $value): bool
+    {
+        return is_array($value) && (!array_is_list($value) || array_filter($value, self::hasMap(...)) !== []);
     }
 
     private static function limit(string $text, string $what): string

@@ -125,7 +125,8 @@ final class Workflows
             $copy->checkAwaited();
         } catch (\Exception $error) {
             Failure::of($error) ?? throw $error;
-            $copy->end(['type' => 'return', 'failure' => Failures::dump($error)]);
+            $failure = Failures::send($error, $copy->format);
+            $copy->end(['type' => 'return', 'failure' => $failure]);
             return;
         }
         $copy->end(['type' => 'return', 'value' => $value]);
@@ -141,10 +142,20 @@ final class Workflows
         try {
             return ['value' => $copy->queries[$frame['name']]($frame['argument'])];
         } catch (\Throwable $error) {
-            $bug = new Failure(Failures::shortName($error) . ": {$error->getMessage()}", 'panic');
-            return ['failure' => Failures::dump(Failure::of($error) ?? $bug)];
+            return ['failure' => self::refusal($error, $copy->format)];
         } finally {
             $copy->isAnswering = false;
+        }
+    }
+
+    /** What the sender of a query gets when its handler throws. */
+    private static function refusal(\Throwable $error, int $format): string
+    {
+        $bug = new Failure(Failures::shortName($error) . ": {$error->getMessage()}", 'panic');
+        try {
+            return Failures::send(Failure::of($error) ?? $bug, $format);
+        } catch (Misfit $misfit) {
+            return self::refusal($misfit, $format);
         }
     }
 

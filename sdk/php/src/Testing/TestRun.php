@@ -45,7 +45,7 @@ final class TestRun
         if (!isset($this->catalogue->workflows[$name])) {
             throw new \LogicException("the app has no workflow \"$name\": add its class");
         }
-        $begin = ['type' => 'begin', 'workflow' => $name, 'input' => Values::encode($input, 'input', $takes)];
+        $begin = ['type' => 'begin', 'workflow' => $name, 'input' => Values::offer($input, 'input', $takes)];
         $packaged = dirname(__DIR__, 2) . '/bin/durable';
         $this->engine = proc_open([is_file($packaged) ? $packaged : 'durable', 'test-kit'], [['socket']], $pipes);
         $this->channel = new Channel($pipes[0]);
@@ -100,7 +100,7 @@ final class TestRun
     {
         $this->order('signal', [
             'name' => $signal,
-            'payload' => Values::encode($payload, 'payload'),
+            'payload' => Values::offer($payload, 'payload'),
             'child_id' => $child,
         ]);
     }
@@ -108,13 +108,13 @@ final class TestRun
     /** Sends an update, and skips time until it is answered. */
     public function update(string $update, mixed $payload = null, string $returns = 'mixed'): mixed
     {
-        $fields = ['name' => $update, 'payload' => Values::encode($payload, 'payload')];
+        $fields = ['name' => $update, 'payload' => Values::offer($payload, 'payload')];
         return $this->order('update', $fields, Type::named($returns));
     }
 
     public function query(string $query, mixed $argument = null, string $returns = 'mixed'): mixed
     {
-        $fields = ['name' => $query, 'argument' => Values::encode($argument, 'argument')];
+        $fields = ['name' => $query, 'argument' => Values::offer($argument, 'argument')];
         return $this->order('query', $fields, Type::named($returns));
     }
 

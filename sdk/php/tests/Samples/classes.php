@@ -138,3 +138,45 @@ final class Declined extends Failure
         parent::__construct('declined');
     }
 }
+
+/** Nothing declares the class of its lines. */
+final class OutOfStock extends Failure
+{
+    public function __construct(public readonly array $lines)
+    {
+        parent::__construct('out of stock');
+    }
+}
+
+/** Its constructor only normalises. */
+final readonly class Contact
+{
+    public string $email;
+    public \DateTimeImmutable $since;
+    public array $tags;
+
+    public function __construct(string $email, string $since, string $tags)
+    {
+        [$this->email, $this->since, $this->tags] = [trim($email), date_create_immutable($since), explode(',', $tags)];
+    }
+}
+
+final readonly class Fee
+{
+    public int $cents;
+
+    public function __construct(int $euros = 0)
+    {
+        $this->cents = $euros * 100;
+    }
+}
+
+final readonly class Percent
+{
+    public int $points;
+
+    public function __construct(int $points)
+    {
+        $this->points = $points <= 100 ? $points * 100 : throw new \RangeException('it is over 100');
+    }
+}

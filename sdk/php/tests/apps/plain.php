@@ -5,9 +5,9 @@ declare(strict_types=1);
 require __DIR__ . '/../autoload.php';
 require __DIR__ . '/../Samples/classes.php';
 
-use DurableWorker\{Activity, App, Attempt, Context, Workflow};
+use DurableWorker\{Activity, App, Attempt, Context, Failure, Workflow};
 use DurableWorker\Tests\Fleet;
-use DurableWorker\Tests\Samples\{Payment, Price};
+use DurableWorker\Tests\Samples\{Declined, Line, OutOfStock, Payment, Price, Rejected};
 
 /** It can be stored neither as its text nor by its properties. */
 final class Receipt
@@ -45,6 +45,37 @@ final class Plain
     public function adds(Context $cx, Price $price): int
     {
         return $price->cents + $cx->receive('surcharge', Price::class)->await()->cents;
+    }
+
+    #[Workflow('prices')]
+    public function prices(Context $cx, Price $price): Price
+    {
+        return $price;
+    }
+
+    #[Workflow('relays')]
+    public function relays(Context $cx): mixed
+    {
+        return $cx->call('cents', $cx->receive('pay')->await())->await();
+    }
+
+    #[Activity]
+    public function cents(Price $price): int
+    {
+        return $price->cents;
+    }
+
+    #[Activity(attempts: 2, backoff: 0.01)]
+    public function declines(string $mishap): void
+    {
+        file_put_contents($mishap, 'x', FILE_APPEND);
+        $long = new Declined(new Rejected('risk'), new Price(5));
+        $long->log = str_repeat('x', 100_000);
+        throw match ($mishap) {
+            'undeclared' => new OutOfStock([new Line('a')]),
+            'coded' => new Failure('no', 7),
+            'long' => $long,
+        };
     }
 
     #[Workflow('pays')]

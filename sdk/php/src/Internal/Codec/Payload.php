@@ -21,11 +21,17 @@ final readonly class Payload
     /** The object has its properties here, since its shorter form would have lost something. */
     public const BY_FIELDS = '#';
 
+    /** All the tags of an array that has no object in it. */
+    public const PLAIN = ['' => self::ARRAY];
+
     private const SEPARATOR = "\x1e";
     private const MARK = 'php';
 
-    /** @param ?array<string, string> $tags Null unless this SDK wrote the value, and it has an object in it. */
-    public function __construct(public string $json, public ?array $tags = null)
+    /**
+     * @param ?array<string, string> $tags Null unless this SDK wrote the value, and marked it.
+     * @param bool $isHinted Whether it came with hints, of any language.
+     */
+    public function __construct(public string $json, public ?array $tags = null, public bool $isHinted = false)
     {
     }
 
@@ -36,7 +42,7 @@ final readonly class Payload
         }
         [$json, $hints] = explode(self::SEPARATOR, $text, 2);
         $hints = json_decode($hints, true, flags: JSON_THROW_ON_ERROR);
-        return new self($json, ($hints['by'] ?? null) === self::MARK ? $hints['types'] ?? [] : null);
+        return new self($json, ($hints['by'] ?? null) === self::MARK ? $hints['types'] ?? [] : null, true);
     }
 
     public static function joined(string $json, ?string $hints): string
@@ -53,6 +59,11 @@ final readonly class Payload
     public function isMarked(): bool
     {
         return $this->tags !== null;
+    }
+
+    public function hasObjects(): bool
+    {
+        return $this->isMarked() && $this->tags !== self::PLAIN;
     }
 
     public function join(): string

@@ -14,18 +14,28 @@ namespace DurableWorker\Internal\Codec;
 final class Reader
 {
     private const BUILT_IN = [\stdClass::class, \ArrayObject::class, \DateTimeZone::class, \DateInterval::class];
+    private const REMEDY = 'declare the class wherever the value is received, and send the object';
 
     /** The same value, with each number as its digits. */
     private mixed $digits = null;
+    /** It is thrown last, since a union would otherwise pass over the class that it is about. */
+    private ?Unfit $doubt = null;
 
-    /** @param array<class-string, true> $classes What a sender that checks its own value allows for an unknown type. */
-    public function __construct(private readonly Payload $payload, private readonly array $classes = [])
-    {
+    /**
+     * @param array<class-string, true> $classes What a sender that checks its own value allows for an unknown type.
+     * @param bool $isStrict Whether a program sent the value, so that plain data in it may once have been an object.
+     */
+    public function __construct(
+        private readonly Payload $payload,
+        private readonly array $classes = [],
+        private readonly bool $isStrict = false,
+    ) {
     }
 
     public function read(Type $type): mixed
     {
-        return $this->value(Json::decode($this->payload->json), $type, '', $this->payload->isMarked());
+        $value = $this->value(Json::decode($this->payload->json), $type, '', $this->payload->isMarked());
+        return $this->doubt === null ? $value : throw $this->doubt;
     }
 
     /** @param bool $restores Whether what has no tag was an object of the declared class. */
@@ -57,7 +67,9 @@ final class Reader
             $class = $isAllowed && class_exists($name) ? $name : null;
         }
         if ($class === null && $name !== '' && $type->classes !== [] && !$type->isMixed) {
-            $remedy = 'if that is a subtype, load its class as the app starts';
+            $remedy = class_exists($name, false)
+                ? 'send what is declared, or add that class to the declaration'
+                : 'if that is a subtype, load its class as the app starts';
             throw new Unfit($path, "expected $type, and found $name: $remedy");
         }
         return $class === null ? null : $this->object($json, $class, $type, $path, true, $suffix);
@@ -124,16 +136,18 @@ final class Reader
      */
     private function choose(mixed $json, Type $type, string $path, array $errors): object
     {
-        $fits = [];
+        [$fits, $doubt] = [[], $this->doubt];
         foreach (array_keys($type->classes) as $class) {
             try {
+                $this->doubt = null;
                 $object = $this->object($json, $class, $type, $path, false);
-                $fits[] = [count($type->classes) === 1 ? [] : self::distance($json, $class), $object];
+                $fits[] = [count($type->classes) === 1 ? [] : self::distance($json, $class), $object, $this->doubt];
             } catch (Unfit $error) {
                 $errors[] = $error;
             }
         }
         usort($fits, static fn(array $one, array $other): int => $one[0] <=> $other[0]);
+        $this->doubt = $doubt ?? $fits[0][2] ?? null;
         if (isset($fits[1]) && $fits[0][0] === $fits[1][0]) {
             $both = $fits[0][1]::class . ' and ' . $fits[1][1]::class;
             throw new Unfit($path, "it fits both $both: give them a field that tells them apart");
@@ -206,7 +220,8 @@ final class Reader
                 self::checkSpelling($given, $shape, $name, $path);
                 $field->set($object, $field->default());
             } else {
-                throw new Unfit($path, "$name is missing");
+                $remedy = "if {$shape->class->name}::\$$name is new, give it a default";
+                throw new Unfit($path, "$name is missing: $remedy");
             }
         }
         return $object;
@@ -227,11 +242,14 @@ final class Reader
                 self::checkSpelling($given, $shape, $name, $path);
             }
         }
-        $object = $shape->class->newInstanceArgs($this->arguments($given, $shape, $path));
+        $object = $shape->make($arguments = $this->arguments($given, $shape, $path));
+        if ($this->isStrict) {
+            $this->doubt ??= $this->findDoubt($object, $arguments, $given, $shape, $path);
+        }
         foreach (array_diff_key($shape->fields, $shape->parameters) as $name => $field) {
             $isSet = $field->property->isInitialized($object);
             if (array_key_exists($name, $given) && !($isSet && $field->property->isReadOnly())) {
-                $field->property->setValue($object, $this->value($given[$name], $field->type, "$path/$name", false));
+                $this->assign($object, $field, $this->value($given[$name], $field->type, "$path/$name", false), $path);
             } elseif (!$isSet && $field->property->isPublic()) {
                 throw new Unfit($path, "$name is missing");
             }
@@ -239,24 +257,93 @@ final class Reader
         return $object;
     }
 
+    /** Sets a property through its hook, which raises the same doubt as a constructor if it converts the value. */
+    private function assign(object $object, Field $field, mixed $value, string $path): void
+    {
+        $field->property->setValue($object, $value);
+        if ($this->isStrict && $field->property->isInitialized($object) && ($first = $field->get($object)) !== $value) {
+            $stored = self::stored($field, $object);
+            $field->property->setValue($object, $first);
+            if (self::stored($field, $object) !== $stored) {
+                $problem = 'a hook of ' . $object::class . " changes \${$field->property->name}, and plain data " .
+                    'could mean the value before or after that';
+                $this->doubt ??= new Unfit($path, "$problem: " . self::REMEDY);
+            }
+        }
+    }
+
+    /**
+     * Looks for a property that would have come out wrong, if the data was taken from an object of this class.
+     *
+     * @param array<string, mixed> $arguments
+     * @param array<mixed> $given
+     */
+    private function findDoubt(object $object, array $arguments, array $given, Shape $shape, string $path): ?Unfit
+    {
+        foreach (array_intersect_key($shape->fields, $given) as $name => $field) {
+            if (!$field->property->isInitialized($object)) {
+                continue;
+            }
+            if (!isset($shape->parameters[$name])) {
+                if ($field->property->isReadOnly() && self::stored($field, $object) !== json_encode($given[$name])) {
+                    $problem = "the constructor of {$shape->class->name} sets \$$name to another value than was sent";
+                    return new Unfit($path, "$problem: " . self::REMEDY);
+                }
+            } elseif (
+                $field->get($object) !== $arguments[$name] &&
+                $this->changesAgain($object, $field, $given, $shape, $path)
+            ) {
+                $problem = "the constructor of {$shape->class->name} changes \$$name, and plain data could mean " .
+                    'the argument or the property';
+                $remedy = self::REMEDY . '; or name the parameter differently from the property';
+                return new Unfit($path, "$problem: $remedy");
+            }
+        }
+        return null;
+    }
+
+    /**
+     * Whether the constructor changes what it has stored, as a conversion of units does and trim() does not.
+     *
+     * @param array<mixed> $given
+     */
+    private function changesAgain(object $object, Field $field, array $given, Shape $shape, string $path): bool
+    {
+        [$name, $writer] = [$field->property->name, new Writer()];
+        try {
+            $json = Json::encode($writer->write($field->get($object), $type = $shape->argumentType($name)));
+            $argument = (new self(new Payload($json, $writer->hints())))->read($type);
+        } catch (\UnexpectedValueException | \JsonException) {
+            // What is stored could not be taken for an argument.
+            return false;
+        }
+        try {
+            $arguments = (new self($this->payload, $this->classes))->arguments($given, $shape, $path);
+            $again = $shape->make(array_replace($arguments, [$name => $argument]));
+            return self::stored($field, $again) !== self::stored($field, $object);
+        } catch (\Throwable) {
+            return true;
+        }
+    }
+
+    private static function stored(Field $field, object $object): string|false
+    {
+        return json_encode((new Writer())->write($field->get($object), $field->type));
+    }
+
     /**
      * @param array<mixed> $given
-     * @return array<mixed>
+     * @return array<string, mixed>
      */
     private function arguments(array $given, Shape $shape, string $path): array
     {
         $arguments = [];
-        foreach ($shape->parameters as $name => [$parameter, $type]) {
-            if ($parameter->isVariadic()) {
-                $many = new Type(arrays: [new ArrayType($type)]);
-                $rest = $this->value($given[$name] ?? [], $many, "$path/$name", false);
-                return [...array_values($arguments), ...array_values($rest)];
-            }
-            $field = $shape->fields[$name] ?? null;
-            $type = $field?->property->isPromoted() && !$type->namesClass() ? $field->type : $type;
-            $arguments[$name] = array_key_exists($name, $given)
-                ? $this->value($given[$name], $type, "$path/$name", false)
-                : $parameter->getDefaultValue();
+        foreach ($shape->parameters as $name => [$parameter]) {
+            $arguments[$name] = match (true) {
+                $parameter->isVariadic() && !isset($given[$name]) => [],
+                !array_key_exists($name, $given) => $parameter->getDefaultValue(),
+                default => $this->value($given[$name], $shape->argumentType($name), "$path/$name", false),
+            };
         }
         return $arguments;
     }

@@ -56,6 +56,23 @@ final class Shape
         return self::$known[$class . implode(',', $arguments)] ??= new self(new \ReflectionClass($class), $arguments);
     }
 
+    /** The type of a parameter's value in plain data. A variadic one has a list. */
+    public function argumentType(string $name): Type
+    {
+        [[$parameter, $type], $field] = [$this->parameters[$name], $this->fields[$name] ?? null];
+        if ($parameter->isVariadic()) {
+            return new Type(arrays: [new ArrayType($type)]);
+        }
+        return $field?->property->isPromoted() && !$type->namesClass() ? $field->type : $type;
+    }
+
+    /** @param array<string, mixed> $arguments One for each parameter, in their order. */
+    public function make(array $arguments): object
+    {
+        $rest = $this->class->getConstructor()?->isVariadic() ? array_pop($arguments) : [];
+        return $this->class->newInstanceArgs([...array_values($arguments), ...array_values($rest)]);
+    }
+
     /** @param array<string, Type> $templates */
     private function add(\ReflectionProperty $property, array $templates): void
     {
