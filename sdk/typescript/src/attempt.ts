@@ -7,6 +7,7 @@ import type { Readable } from "node:stream";
 import type { Frame } from "./channel.js";
 import { formatOf } from "./contracts.js";
 import { Cancelled } from "./failure.js";
+import { Loan, originalOf } from "./loan.js";
 import { fitting, type Misfit } from "./misfit.js";
 import { Records } from "./once.js";
 import type { Connection, Dialect } from "./sql.js";
@@ -123,19 +124,25 @@ export class Attempt {
 
   /**
    * Runs `work` in a transaction of its own, records its result there, and commits. Every later attempt of the step gets
-   * that result, and does not call `work`.
+   * that result, and does not call `work`. The connection refuses queries once `work` has ended, so await them all.
    */
   transaction<C extends Connection, T>(
     pool: Pool<C>,
     work: (connection: C) => T | PromiseLike<T>,
     options: OnceOptions<T> = {},
   ): Promise<T> {
-    return this.#watch(transact(pool, (connection) => this.#once(connection, () => work(connection), options, false)));
+    const write = async (connection: C) => {
+      const loan = new Loan();
+      const result = await this.#once(connection, () => loan.run(connection, work), options, false);
+      loan.check();
+      return result;
+    };
+    return this.#watch(transact(pool, write));
   }
 
   /** The same within a transaction that you have begun. If you do not commit that, the attempt fails. */
   once<T>(connection: Connection, work: () => T | PromiseLike<T>, options: OnceOptions<T> = {}): Promise<T> {
-    return this.#watch(this.#once(connection, work, options, true));
+    return this.#watch(this.#once(originalOf(connection), work, options, true));
   }
 
   /** @internal Runs the activity's function, and then sees that what `once` wrote is committed. */

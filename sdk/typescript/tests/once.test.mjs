@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
+import { promisify } from "node:util";
 import { activity, within } from "durable-worker";
 import { TestStep } from "durable-worker/testing";
 import mysql from "mysql2/promise";
@@ -22,7 +23,8 @@ async function shopOf(t, kind) {
   await fleet.shell("durable setup");
   const url = fleet.url.split("?")[0];
   const pool = kind === "postgres" ? new pg.Pool({ connectionString: url }) : mysql.createPool(url);
-  fleet.after(() => pool.end());
+  // pg's `end` resolves before its sockets have closed, so dropping the database may still cut one.
+  fleet.after(() => pool.on("error", () => {}).end());
   await pool.query(`CREATE TABLE booked (id serial, n int)`);
   const marked = (parts) => parts.reduce((text, part, at) => text + (kind === "postgres" ? `$${at}` : "?") + part);
   return {
@@ -95,6 +97,62 @@ for (const kind of ["postgres", "mysql", "mariadb"]) {
       assert.equal(await booked(), 1);
     });
 
+    await t.test("a transaction's connection serves only until its function ends", async (t) => {
+      const sql = kind === "postgres" ? postgres(fleet.url) : undefined;
+      t.after(() => sql?.end());
+      const lendTag = async (work) => {
+        const connection = await fleet.connect();
+        await connection.query("BEGIN");
+        await work(tagOf(connection)).then(
+          () => connection.query("COMMIT"),
+          (error) => connection.query("ROLLBACK").then(() => Promise.reject(error)),
+        );
+      };
+      const byTag = (tag) => tag`INSERT INTO booked (n) VALUES (1)`;
+      const ways = [
+        [pool, (db) => db.query(BOOK)],
+        [lendTag, byTag],
+        ...(sql
+          ? [
+              [pool, (db) => promisify(db.query).call(db, BOOK)],
+              [sql, byTag],
+              [sql, (tx) => tx.unsafe(BOOK)],
+            ]
+          : [[pool, (db) => db.execute(BOOK)]]),
+      ];
+      for (const [source, book] of ways) {
+        let stray, kept;
+        const transact = (work) => attempt((attempt) => attempt.transaction(source, work));
+        const forget = (db) => {
+          const loop = async () => {
+            for (let turn = 0; turn < 9; turn++) await book(db);
+          };
+          stray = loop().catch(() => {});
+        };
+        await assert.rejects(transact(forget), /await each query/, String(book));
+        await stray;
+        await assert.rejects(
+          transact((db) => (forget(db), assert.fail("no stock"))),
+          /no stock/,
+        );
+        await stray;
+        assert.equal(await booked(), 0, String(book));
+        await transact(async (db) => void (await Promise.all([book((kept = db)), book(db)])));
+        await assert.rejects(async () => book(kept), /await each query/);
+        assert.equal(await booked(), 2, String(book));
+      }
+    });
+
+    await t.test("a transaction's connection serves within and once", async () => {
+      await attempt((attempt) =>
+        attempt.transaction(pool, async (db) => {
+          await within(db).start("checkout");
+          await attempt.once(db, async () => void (await db.query(BOOK)), { name: "inner" });
+        }),
+      );
+      assert.equal(await booked(), 1);
+    });
+
     await t.test("once refuses what has no transaction", async () => {
       const connection = await fleet.connect();
       for (const it of [pool, connection, tagOf(pool), tagOf(connection)]) {
@@ -144,6 +202,8 @@ for (const kind of ["postgres", "mysql", "mariadb"]) {
           assert.deepEqual(await attempt((it) => it.transaction(sql, book), step), [{ n: 1 }]);
         }
         assert.equal(await booked(), 2);
+        const composed = (tx) => tx`SELECT ${tx("n")} FROM ${tx`(SELECT 7 AS n) AS it`}`.values();
+        assert.deepEqual(await attempt((it) => it.transaction(sql, composed)), [[7]]);
       },
     );
   });

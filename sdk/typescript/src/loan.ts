@@ -1,0 +1,89 @@
+/** Lends a transaction's connection to a function. A query that outlived the function would run outside the transaction. */
+
+import type { Connection } from "./sql.js";
+
+type Method = (...rest: unknown[]) => unknown;
+
+/** The methods of pg, mysql2 and postgres.js that send a statement. */
+const SENDERS = "query execute prepare beginTransaction commit rollback unsafe file savepoint notify".split(" ");
+
+const originals = new WeakMap<Connection, Connection>();
+
+/** The connection itself, given one that may be on loan. */
+export function originalOf(connection: Connection): Connection {
+  return originals.get(connection) ?? connection;
+}
+
+export class Loan {
+  #pending = 0;
+  #isOver = false;
+  #mistake?: Error;
+
+  /** Runs the work with a stand-in for the connection, which refuses queries once the work has ended. */
+  async run<C extends Connection, T>(connection: C, work: (connection: C) => T | PromiseLike<T>): Promise<T> {
+    const lent = this.#guard(connection);
+    originals.set(lent, connection);
+    try {
+      return await work(lent);
+    } finally {
+      this.#isOver = true;
+      if (this.#pending > 0) this.#mistake = unawaited("was still running when");
+    }
+  }
+
+  /** Throws if a query has outlived the work. Call it last before the commit. */
+  check(): void {
+    if (this.#mistake) throw this.#mistake;
+  }
+
+  #guard<T extends object>(original: T): T {
+    return new Proxy(original, {
+      apply: (tag, _, rest) => this.#send(tag as Method, rest),
+      get: (_, key) => {
+        const member = Reflect.get(original, key);
+        if (typeof member !== "function" || key === "constructor" || key in Function.prototype) return member;
+        const apply = (method: Method, _: unknown, rest: unknown[]) => {
+          if (!SENDERS.includes(key as string)) return method.apply(original, rest);
+          const result = this.#send(method.bind(original), rest, typeof original !== "function");
+          return key === "prepare" && result instanceof Promise ? result.then((it) => this.#guard(it)) : result;
+        };
+        return new Proxy(member as Method, { apply });
+      },
+    });
+  }
+
+  #send(send: Method, rest: unknown[], takesCallback = false): unknown {
+    const callback = rest.at(-1);
+    if (takesCallback && typeof callback === "function") {
+      if (this.#isOver) return process.nextTick(callback, this.#refuse());
+      const result = send(...rest.slice(0, -1), (...outcome: unknown[]) => (this.#pending--, callback(...outcome)));
+      this.#pending++;
+      return result;
+    }
+    if (this.#isOver) return Promise.reject(this.#refuse());
+    const result = send(...rest) as Promise<unknown> | undefined;
+    if (result?.constructor === Promise) return this.#track(() => result);
+    if (typeof result?.then !== "function") return result;
+    // A query of postgres.js or Prisma runs only once it is awaited, and may just be a fragment of another.
+    const then = result.then.bind(result);
+    const value: typeof then = (...handlers) => this.#track(() => new Promise(then)).then(...handlers);
+    return Object.defineProperty(result, "then", { value, configurable: true });
+  }
+
+  #track(begin: () => Promise<unknown>): Promise<unknown> {
+    if (this.#isOver) return Promise.reject(this.#refuse());
+    this.#pending++;
+    return begin().finally(() => this.#pending--);
+  }
+
+  #refuse(): Error {
+    const error = unawaited("was refused, since it came after");
+    this.#mistake ??= error;
+    return error;
+  }
+}
+
+function unawaited(what: string): Error {
+  const remedy = "await each query before it returns, with for…of or Promise.all in place of forEach";
+  return new Error(`a query ${what} its transaction's function ended: ${remedy}`);
+}
