@@ -57,7 +57,7 @@ export class Copy {
     const step = new Step<T>(Scope.within(this));
     const wait = (step.wait = this.open(on, ({ value, failure }) => {
       if (!failure) return step.end(() => this.#read(() => read?.(value) as T));
-      const error = load(failure);
+      const error = load(failure, this.isStrict);
       if (!step.wasAwaited && !(error instanceof Cancelled)) this.unhandled.set(step, error);
       step.fail(error);
     }));

@@ -2,7 +2,7 @@
 
 import { fileURLToPath } from "node:url";
 import { inspect } from "node:util";
-import { packFields, type PackedFields, restoreFields } from "./fields.js";
+import { completeFields, packFields, type PackedFields, restoreFields } from "./fields.js";
 import { checkKinds, kindOf, nameKind } from "./kinds.js";
 import { ancestry, classNamed, classWith } from "./values/classes.js";
 import { parse, stringify } from "./values/json.js";
@@ -26,6 +26,8 @@ export interface Described {
 
 /** What each error from the engine was made of. */
 const received = new WeakMap<object, Described>();
+/** Those of them that a run of an earlier format has, which reads a missing field as undefined. */
+const lenient = new WeakSet<object>();
 const classes = new Map<string, ErrorClass>();
 
 /**
@@ -56,7 +58,7 @@ export class Failure extends Error {
     if (!described.origin?.classes?.includes(kindOf(this.prototype))) return false;
     // The class may not have been known until now, and the caller is about to use its methods.
     if (Object.prototype.isPrototypeOf.call(Object.getPrototypeOf(value), this.prototype)) {
-      Object.setPrototypeOf(value, this.prototype);
+      adopt(value as Failure, this.prototype);
     }
     return true;
   }
@@ -156,10 +158,10 @@ export function calls(error: Error): string[] {
 }
 
 /** No constructor of the app's is called on account of a name in a journal. */
-export function load(described: Described | string): Failure {
-  if (typeof described === "string") return load(parse<Described>(described));
+export function load(described: Described | string, isStrict = true): Failure {
+  if (typeof described === "string") return load(parse<Described>(described), isStrict);
   const { kind, message, details, origin } = described;
-  const failure = new Failure(message, { kind, ...(origin?.cause && { cause: load(origin.cause) }) });
+  const failure = new Failure(message, { kind, ...(origin?.cause && { cause: load(origin.cause, isStrict) }) });
   const isCancel = kind === "cancelled" || kind === "deadline";
   const known = isCancel ? Cancelled.prototype : origin?.classes?.map(prototypeNamed).find(Boolean);
   failure.name = origin?.classes?.[0] ?? (known ? kindOf(known) : failure.name);
@@ -168,7 +170,14 @@ export function load(described: Described | string): Failure {
   const isTyped = known !== undefined || (origin?.classes?.includes("Failure") ?? false);
   restoreFields(failure, { ...origin, details }, isTyped);
   received.set(failure, described);
-  return Object.setPrototypeOf(failure, known ?? Failure.prototype);
+  if (!isStrict) lenient.add(failure);
+  if (known) adopt(failure, known);
+  return failure;
+}
+
+function adopt(failure: Failure, prototype: object): void {
+  Object.setPrototypeOf(failure, prototype);
+  if (!lenient.has(failure)) completeFields(failure);
 }
 
 function prototypeNamed(name: string): object | undefined {

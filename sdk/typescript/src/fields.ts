@@ -1,5 +1,6 @@
 /** An error's own fields and its details, on their way through a journal. Describing an error must never fail. */
 
+import { askForDefault, classWith, lackedBy } from "./values/classes.js";
 import { join, split, type Types } from "./values/hints.js";
 import { type Fields, parse, put, stringify } from "./values/json.js";
 
@@ -18,7 +19,8 @@ export interface PackedFields {
 /** `room` is for all the fields together, in bytes. */
 export function packFields(error: Error, details: unknown, room: number): PackedFields {
   const packed: PackedFields = { details: null, fields: {} };
-  const own = Object.keys(error).filter((name) => !NOT_FIELDS.includes(name));
+  // A field that it lacks is sent as undefined, so that the receiver does not take it for one that the class has gained.
+  const own = [...Object.keys(error), ...lackedBy(error)].filter((name) => !NOT_FIELDS.includes(name));
   for (const name of [...own, "details"]) {
     const isDetails = name === "details";
     try {
@@ -60,11 +62,22 @@ export function restoreFields(error: Error, { details, fields, types, lost }: Pa
       missing.set(name, (reason as Error).message);
     }
   }
-  for (const [name, reason] of isTyped ? missing : []) {
-    const get = () => {
-      throw new TypeError(`the field "${name}" of this ${error.name} did not arrive: ${reason}`);
-    };
-    const set = (value: unknown) => put(error, name, value);
-    Object.defineProperty(error, name, { get, set, enumerable: false, configurable: true });
+  for (const [name, reason] of isTyped ? missing : []) markLost(error, name, reason);
+}
+
+/** A field that the error's class has gained since it was stored takes its default, or else throws when it is read. */
+export function completeFields(error: Error): void {
+  const defaults = classWith(Object.getPrototypeOf(error))?.defaults?.();
+  for (const [name, value] of Object.entries(defaults ?? {})) {
+    if (!Object.hasOwn(error, name)) put(error, name, value);
   }
+  for (const name of lackedBy(error)) markLost(error, name, askForDefault(error.name, name));
+}
+
+function markLost(error: Error, name: string, reason: string): void {
+  const get = () => {
+    throw new TypeError(`the field "${name}" of this ${error.name} did not arrive: ${reason}`);
+  };
+  const set = (value: unknown) => put(error, name, value);
+  Object.defineProperty(error, name, { get, set, enumerable: false, configurable: true });
 }

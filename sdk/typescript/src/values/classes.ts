@@ -3,6 +3,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { errorFields, errorFrom } from "./errors.js";
 import { type Fields, put } from "./json.js";
+import { fieldsInSource } from "./source.js";
 
 /** A class, even one whose constructor is private. */
 export interface Class<T> {
@@ -28,6 +29,7 @@ export interface Registered extends Required<Converter<object, unknown>> {
   readonly name: string;
   readonly prototype: object;
   readonly hasConverter: boolean;
+  readonly defaults?: () => object;
 }
 
 /** How a private field is read, as written and as TypeScript, esbuild and Babel compile it. */
@@ -35,6 +37,7 @@ const PRIVATE_FIELD = /\.#[\w$]|__privateGet|classPrivateFieldGet/;
 
 const byName = new Map<string, Registered>();
 const byPrototype = new WeakMap<object, Registered>();
+const knownFields = new WeakMap<object, string[]>();
 
 /**
  * Lets instances of a class be sent. Call it beside the class, so that every program that has the class does.
@@ -62,6 +65,7 @@ export function registerClass<T extends object, Stored>(
     name,
     prototype,
     hasConverter: "encode" in how,
+    defaults: "encode" in how ? undefined : how.defaults?.bind(how),
     encode: (value) => converter.encode(value),
     decode: (stored) => converter.decode(stored),
     equals: (sent, received) => (converter.equals ?? isDeepStrictEqual)(sent, received),
@@ -81,6 +85,20 @@ export function classWith(prototype: object): Registered | undefined {
 /** A prototype and those that it inherits from, short of Object's. */
 export function* ancestry(prototype: object | null): Generator<object> {
   for (let it = prototype; it && Object.getPrototypeOf(it); it = Object.getPrototypeOf(it)) yield it;
+}
+
+/** The fields that the constructor of a value's class gives every instance, and that this value does not have. */
+export function lackedBy(value: object): string[] {
+  const prototype = Object.getPrototypeOf(value);
+  if (!knownFields.has(prototype)) {
+    const fields = [...ancestry(prototype)].flatMap((it) => fieldsInSource(sourceOf(it)));
+    knownFields.set(prototype, [...new Set(fields.filter((field) => !field.startsWith("#")))]);
+  }
+  return knownFields.get(prototype)!.filter((field) => !(field in value));
+}
+
+export function askForDefault(name: string, field: string): string {
+  return `give older values one, as in registerClass("${name}", …, { defaults: () => ({ ${field}: … }) })`;
 }
 
 function byFields<T>(name: string, prototype: object, { defaults }: ClassOptions<T>): Converter<object, Fields> {

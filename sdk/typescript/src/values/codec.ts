@@ -58,7 +58,7 @@ export function unpack<T>(text: string, { what, schema, format }: Slot<T>): T {
       if (!schema) return parse<T>(json);
       return format < HINTED ? validate(schema, parse(json)) : admitText(schema, json);
     }
-    const value = join(parse(json), hints.types?.of);
+    const value = join(parse(json), hints.types?.of, format >= HINTED);
     if (!schema) return value as T;
     if (!hints.types?.unparsed) return conform(schema, value, "receiver") as T;
     try {

@@ -2,7 +2,7 @@
 
 import { inspect, isDeepStrictEqual } from "node:util";
 import { builtinName, BUILTINS } from "./builtins.js";
-import { classNamed, classWith, type Registered } from "./classes.js";
+import { askForDefault, classNamed, classWith, lackedBy, type Registered } from "./classes.js";
 import { type Fields, isRecord, put } from "./json.js";
 
 /**
@@ -18,6 +18,7 @@ export interface Split {
 
 /** It begins the name of a registered class, which therefore cannot be taken for a builtin's. */
 const REGISTERED = "@";
+/** An item that an array lacks, or a field that an instance lacks although its class has it. */
 const HOLE = "hole";
 const MAX_DEPTH = 500;
 
@@ -85,8 +86,11 @@ class Splitter {
         type.equals(value, received) &&
         isDeepStrictEqual(this.split(type.encode(received)), parts);
       if (!isSame) this.#refuse(`a ${type.name} that its converter changes`, "have decode undo what encode does");
+      return named(REGISTERED + type.name, parts);
     }
-    return named(REGISTERED + type.name, parts);
+    const holes = lackedBy(value).map((field) => [field, HOLE]);
+    const types = holes.length > 0 ? { ...(parts.types as object), ...Object.fromEntries(holes) } : parts.types;
+    return named(REGISTERED + type.name, { ...parts, types });
   }
 
   #record(fields: Fields): Split {
@@ -147,19 +151,34 @@ function rank(parts: Split): [group: number, key: string | number] {
   return [2, inspect([parts.json, parts.types], { ...whole, sorted: true })];
 }
 
-/** Makes the value again, in place of the JSON. Throws a TypeError if the types do not fit that. */
-export function join(json: unknown, types: Types | undefined): unknown {
+/**
+ * Makes the value again, in place of the JSON. Throws a TypeError if the types do not fit that. With `isStrict`, it also
+ * throws if a class has gained a field that has no default.
+ */
+export function join(json: unknown, types: Types | undefined, isStrict = true): unknown {
   if (types === undefined) return json;
-  if (typeof types === "string") return make(types, json);
-  if (Array.isArray(types)) return make(types[0], join(json, types[1]));
+  if (typeof types === "string" || Array.isArray(types)) {
+    const [name, within] = typeof types === "string" ? [types] : types;
+    const value = make(name, join(json, within, isStrict));
+    if (isStrict && name.startsWith(REGISTERED)) checkFields(value as object, within);
+    return value;
+  }
   if (typeof json !== "object" || json === null) throw new TypeError("its hints describe members, and it has none");
   for (const [key, within] of Object.entries(types)) {
     const isThere = Object.hasOwn(json, key);
     if (!isThere && Array.isArray(json)) throw new TypeError(`its hints describe the item ${key}, which it lacks`);
     if (within === HOLE) Reflect.deleteProperty(json, key);
-    else put(json, key, join(isThere ? (json as Fields)[key] : undefined, within));
+    else put(json, key, join(isThere ? (json as Fields)[key] : undefined, within, isStrict));
   }
   return json;
+}
+
+function checkFields(value: object, within: Types | undefined): void {
+  const type = classWith(Object.getPrototypeOf(value ?? 0));
+  if (!type || type.hasConverter) return;
+  const gained = lackedBy(value).find((field) => (within as Fields | undefined)?.[field] !== HOLE);
+  if (gained === undefined) return;
+  throw new TypeError(`a stored ${type.name} lacks the field "${gained}": ${askForDefault(type.name, gained)}`);
 }
 
 function make(name: string, stored: unknown): unknown {
