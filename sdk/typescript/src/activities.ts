@@ -7,10 +7,11 @@ import { Attempt, type Engine } from "./attempt.js";
 import { Decoder, encode, type Frame } from "./channel.js";
 import { formatOf, inputOf, outputOf } from "./contracts.js";
 import type { AnyActivity, AnyDefinition } from "./definitions.js";
+import { seeded } from "./determinism.js";
 import { milliseconds } from "./duration.js";
 import { dump, load, RetryAfter } from "./failure.js";
 import { isolated } from "./isolation.js";
-import { fitting, Misfit } from "./misfit.js";
+import { Misfit } from "./misfit.js";
 import { capture } from "./output.js";
 import { pack, unpack } from "./values/codec.js";
 
@@ -79,8 +80,12 @@ export class Activities implements Engine {
 export async function perform(activity: AnyActivity, attempt: Attempt, frame: Frame, hooks: readonly Around[] = []) {
   let value: string | undefined;
   const run = async () => {
-    const call = (input: unknown) => activity.run!(attempt, input);
-    value = await succeeded(activity, frame.input, formatOf(frame), call, (convert) => attempt.convert(convert));
+    const format = formatOf(frame);
+    const read = () => attempt.convert(() => unpack(frame.input, inputOf(activity, format)));
+    // A schema's random default must be the same on each attempt. A vendor may know the key, so that is not the whole seed.
+    const input = activity.options.input ? seeded(frame.run_key + attempt.idempotencyKey, read) : read();
+    const result = await activity.run!(attempt, input);
+    value = attempt.convert(() => pack(result, outputOf(activity, format)));
   };
   // A hook may be what commits, so the hooks run within the attempt.
   return attempt.perform(async () => {
@@ -88,17 +93,6 @@ export async function perform(activity: AnyActivity, attempt: Attempt, frame: Fr
     if (value === undefined) throw new Error("a hook did not await next(), or swallowed its error");
     return value;
   });
-}
-
-export async function succeeded(
-  it: AnyDefinition,
-  input: string,
-  format: number,
-  run: (input: unknown) => unknown,
-  converting = fitting,
-): Promise<string> {
-  const result = await run(converting(() => unpack(input, inputOf(it, format))));
-  return converting(() => pack(result, outputOf(it, format)));
 }
 
 export function failed({ options }: AnyDefinition, error: unknown): Frame {

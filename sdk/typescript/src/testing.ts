@@ -4,18 +4,19 @@ import { AssertionError } from "node:assert";
 import { type ChildProcess, spawn } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { failed, perform, succeeded } from "./activities.js";
+import { failed, perform } from "./activities.js";
 import { App, type Member } from "./app.js";
 import { Attempt } from "./attempt.js";
 import { Channel, type Frame, hello } from "./channel.js";
-import { packInput, readOutput, resolve } from "./contracts.js";
+import { inputOf, outputOf, packInput, readOutput, resolve } from "./contracts.js";
 import type * as D from "./definitions.js";
 import { makeDeterministic } from "./determinism.js";
 import { milliseconds } from "./duration.js";
 import { load } from "./failure.js";
 import { isolated } from "./isolation.js";
+import { fitting } from "./misfit.js";
 import { newId } from "./start.js";
-import { HINTED } from "./values/codec.js";
+import { HINTED, pack, unpack } from "./values/codec.js";
 import { parse } from "./values/json.js";
 import { Workflows } from "./workflows.js";
 
@@ -164,8 +165,10 @@ export class TestRun<W extends D.AnyWorkflow> {
   async #callMock({ name, child, input }: Frame): Promise<Frame> {
     const { it, mock, calls } = this.#mocks.get(`${child} ${name}`)!;
     try {
-      const call = (value: unknown) => (calls.push(value), mock(value as never));
-      return { value: await isolated()(() => succeeded(it, input, HINTED, call)) };
+      const given = fitting(() => unpack(input, inputOf(it, HINTED)));
+      calls.push(given);
+      const result = await isolated()(() => mock(given as never));
+      return { value: fitting(() => pack(result, outputOf(it, HINTED))) };
     } catch (error) {
       // An assertion in a mock is the test's, and no reason for another attempt.
       if ((error as Error | undefined)?.name === "AssertionError") this.#mistake ??= error;

@@ -11,10 +11,20 @@ import { v4 } from "uuid";
 const [echo, go] = [activity("echo"), signal("go")];
 const script = (run, input) => new TestRun(workflow("scripted", run), input).mock(echo, (value) => value);
 
+const CLOCK = new Intl.DateTimeFormat("en", { minute: "numeric", second: "numeric", fractionalSecondDigits: 3 });
+const formatTime = CLOCK.format;
+
 const SOURCES = {
   "Date.now": () => Date.now(),
   "new Date": () => [new Date().toISOString(), Date()],
   "performance.now": () => [performance.timeOrigin + performance.now(), process.hrtime(), `${process.hrtime.bigint()}`],
+  "Intl.DateTimeFormat": () => [CLOCK.format(), CLOCK.formatToParts(), formatTime(undefined)],
+  ...(globalThis.Temporal && {
+    "Temporal.Now": () =>
+      ["instant", "zonedDateTimeISO", "plainDateTimeISO", "plainDateISO", "plainTimeISO"].map((name) =>
+        String(globalThis.Temporal.Now[name]("Asia/Tokyo")),
+      ),
+  }),
   "Math.random": () => Math.random(),
   randomUUID: () => [randomUUID(), crypto.randomUUID()],
   getRandomValues: () => [...getRandomValues(new Uint32Array(2)), ...crypto.getRandomValues(new Uint8Array(8))],
