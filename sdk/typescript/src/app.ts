@@ -6,7 +6,7 @@ import { build, subclassesOf } from "./build.js";
 import { Channel, type Frame, hello } from "./channel.js";
 import { optionsOf, packInput, resolve, snakeCase } from "./contracts.js";
 import type * as D from "./definitions.js";
-import { makeDeterministic } from "./determinism.js";
+import { makeDeterministic, makeSeedable } from "./determinism.js";
 import { milliseconds } from "./duration.js";
 import { type ErrorClass, Failure, register } from "./failure.js";
 import { checkKinds } from "./kinds.js";
@@ -14,6 +14,7 @@ import { Workflows } from "./workflows.js";
 
 // This cannot wait for `main`, since the modules that an app imports next may keep references to what it replaces.
 if (process.env.DURABLE_INTERPRETER === "workflows") makeDeterministic();
+else if (process.env.DURABLE_INTERPRETER) makeSeedable();
 
 /** Give either `cron`, or `every` so many milliseconds. */
 export interface Schedule {
@@ -58,6 +59,8 @@ export class App {
   }
 
   /** Starts a run of a workflow at each tick. */
+  schedule<W extends D.AnyWorkflow>(name: string, workflow: W, input: D.InputOf<W>, when: Schedule): this;
+  schedule<W extends D.AnyWorkflow>(name: string, workflow: W["name"], input: D.RawInputOf<W>, when: Schedule): this;
   schedule<W extends D.AnyWorkflow>(name: string, workflow: D.Named<W>, input: D.InputOf<W>, when: Schedule): this {
     const [it, { every, ...rest }] = [resolve(workflow, "workflow"), when];
     const everyMs = every === undefined ? undefined : milliseconds(every);

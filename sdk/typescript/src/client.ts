@@ -7,7 +7,7 @@ import { Http, path } from "./http.js";
 import { type Inbox, within } from "./inbox.js";
 import { Run, type Started } from "./run.js";
 import type { Connection } from "./sql.js";
-import { newId, startFields, type StartOptions } from "./start.js";
+import { newId, type SignalWithStartOptions, startFields, type StartOptions } from "./start.js";
 import { type BlobRef, separate } from "./values/codec.js";
 import { withMembers } from "./values/json.js";
 
@@ -29,6 +29,14 @@ export class Client {
   }
 
   start<W extends D.AnyWorkflow>(
+    workflow: W,
+    ...rest: D.Arguments<D.InputOf<W>, StartOptions>
+  ): Promise<Run<D.OutputOf<W>>>;
+  start<W extends D.AnyWorkflow>(
+    name: W["name"],
+    ...rest: D.Arguments<D.RawInputOf<W>, StartOptions>
+  ): Promise<Run<D.OutputOf<W>>>;
+  start<W extends D.AnyWorkflow>(
     workflow: D.Named<W>,
     ...[input, options]: D.Arguments<D.InputOf<W>, StartOptions>
   ): Promise<Run<D.OutputOf<W>>> {
@@ -36,12 +44,22 @@ export class Client {
   }
 
   /** Signals the run that has the id, and in the same transaction starts it if there is none. */
+  signalWithStart<W extends D.AnyWorkflow, S extends D.AnySignal>(
+    workflow: W,
+    input: D.InputOf<W>,
+    ...rest: [...D.Addressed<S>, options: SignalWithStartOptions]
+  ): Promise<Run<D.OutputOf<W>>>;
+  signalWithStart<W extends D.AnyWorkflow, S extends D.AnySignal>(
+    name: W["name"],
+    input: D.RawInputOf<W>,
+    ...rest: [...D.Addressed<S>, options: SignalWithStartOptions]
+  ): Promise<Run<D.OutputOf<W>>>;
   async signalWithStart<W extends D.AnyWorkflow, S extends D.AnySignal>(
     workflow: D.Named<W>,
     input: D.InputOf<W>,
     signal: D.Named<S>,
     payload: D.InputOf<S>,
-    { key = newId(), ...options }: StartOptions & { readonly id: string; readonly key?: string },
+    { key = newId(), ...options }: SignalWithStartOptions,
   ): Promise<Run<D.OutputOf<W>>> {
     const it = resolve(signal, "signal");
     const [json, hints] = separate(packInput(it, payload));
@@ -49,6 +67,14 @@ export class Client {
   }
 
   /** Starts up to 1,000 runs, or none of them. */
+  startAll<W extends D.AnyWorkflow>(
+    workflow: W,
+    runs: readonly { readonly id?: string; readonly input: D.InputOf<W> }[],
+  ): Promise<Run<D.OutputOf<W>>[]>;
+  startAll<W extends D.AnyWorkflow>(
+    name: W["name"],
+    runs: readonly { readonly id?: string; readonly input: D.RawInputOf<W> }[],
+  ): Promise<Run<D.OutputOf<W>>[]>;
   async startAll<W extends D.AnyWorkflow>(
     workflow: D.Named<W>,
     runs: readonly { readonly id?: string; readonly input: D.InputOf<W> }[],

@@ -43,6 +43,11 @@ export class Context {
   }
 
   /** Schedules an activity. It gives the result once an attempt succeeds, or rejects once none is left. */
+  call<A extends D.AnyActivity>(activity: A, ...rest: D.Arguments<D.InputOf<A>, D.AttemptOptions>): Step<D.OutputOf<A>>;
+  call<A extends D.AnyActivity>(
+    name: A["name"],
+    ...rest: D.Arguments<D.RawInputOf<A>, D.AttemptOptions>
+  ): Step<D.OutputOf<A>>;
   call<A extends D.AnyActivity>(
     activity: D.Named<A>,
     ...[input, options]: D.Arguments<D.InputOf<A>, D.AttemptOptions>
@@ -54,6 +59,11 @@ export class Context {
   }
 
   /** Starts a run of another workflow. */
+  child<W extends D.AnyWorkflow>(workflow: W, ...rest: D.Arguments<D.InputOf<W>, ChildOptions>): Step<D.OutputOf<W>>;
+  child<W extends D.AnyWorkflow>(
+    name: W["name"],
+    ...rest: D.Arguments<D.RawInputOf<W>, ChildOptions>
+  ): Step<D.OutputOf<W>>;
   child<W extends D.AnyWorkflow>(
     workflow: D.Named<W>,
     ...[input, options]: D.Arguments<D.InputOf<W>, ChildOptions>

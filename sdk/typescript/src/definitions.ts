@@ -63,8 +63,8 @@ export type Signal<In> = Definition<"signal", In, void, string>;
 export type Update<In, Out> = Definition<"update", In, Out, string>;
 export type Query<In, Out> = Definition<"query", In, Out, string>;
 
-/** A signal, an update or a query that has a validator. Anyone can send one, so without that its payload is `unknown`. */
-export type Validated<D, In> = D & { readonly options: { readonly input: Schema<In> } };
+/** A definition whose input has a validator. Anyone can send a signal, so without that its payload is `unknown`. */
+export type Validated<D, In, Raw = unknown> = D & { readonly options: { readonly input: Schema<In, Raw> } };
 
 /* eslint-disable @typescript-eslint/no-explicit-any -- Nothing else is a bound for every input. */
 export type AnyActivity = Activity<any, unknown>;
@@ -76,6 +76,8 @@ export type AnyDefinition = Definition<string, any, any, string>;
 /* eslint-enable @typescript-eslint/no-explicit-any */
 
 export type InputOf<D extends AnyDefinition> = Parameters<NonNullable<D["types"]>>[0];
+/** What a caller passes with only the definition's name. The receiver validates that, so it is the schema's input type. */
+export type RawInputOf<D extends AnyDefinition> = D extends Validated<unknown, unknown, infer Raw> ? Raw : InputOf<D>;
 export type OutputOf<D extends AnyDefinition> = ReturnType<NonNullable<D["types"]>>;
 /** A definition, or its name. With a name, give its type as in `start<typeof checkout>("checkout", …)`. */
 export type Named<D extends AnyDefinition> = D | D["name"];
@@ -83,6 +85,9 @@ export type Named<D extends AnyDefinition> = D | D["name"];
 export type Arguments<In, Options = never> = undefined extends In
   ? [input?: In, options?: Options]
   : [input: In, options?: Options];
+/** A definition with its input, or a name with its raw input. */
+export type Addressed<D extends AnyDefinition> =
+  [definition: D, input: InputOf<D>] | [name: D["name"], input: RawInputOf<D>];
 
 type ActivityFunction<In, Out> = NonNullable<Activity<In, Out>["run"]>;
 type WorkflowFunction<In, Out> = NonNullable<Workflow<In, Out>["run"]>;
@@ -96,6 +101,11 @@ export function activity<In = void, Out = void, Name extends string = string>(
   name: Name,
   run: ActivityFunction<In, Out>,
 ): Activity<In, Out, Name>;
+export function activity<In = void, Out = void, Name extends string = string, Raw = unknown>(
+  name: Name,
+  options: ActivityOptions<In, Out> & { input: Schema<In, Raw> },
+  run?: ActivityFunction<In, Out>,
+): Validated<Activity<In, Out, Name>, In, Raw>;
 export function activity<In = void, Out = void, Name extends string = string>(
   name: Name,
   options?: ActivityOptions<In, Out>,
@@ -110,6 +120,11 @@ export function workflow<In = void, Out = void, Name extends string = string>(
   name: Name,
   run: WorkflowFunction<In, Out>,
 ): Workflow<In, Out, Name>;
+export function workflow<In = void, Out = void, Name extends string = string, Raw = unknown>(
+  name: Name,
+  options: Schemas<In, Out> & { input: Schema<In, Raw> },
+  run?: WorkflowFunction<In, Out>,
+): Validated<Workflow<In, Out, Name>, In, Raw>;
 export function workflow<In = void, Out = void, Name extends string = string>(
   name: Name,
   options?: Schemas<In, Out>,
@@ -120,27 +135,27 @@ export function workflow(name: string, ...rest: unknown[]): AnyDefinition {
 }
 
 /** A message to a run. With a schema, one of the wrong type is rejected and passed over. */
-export function signal<In>(name: string, input: Schema<In>): Validated<Signal<In>, In>;
+export function signal<In, Raw = unknown>(name: string, input: Schema<In, Raw>): Validated<Signal<In>, In, Raw>;
 export function signal<In = void>(name: string, input?: Schema<In>): Signal<In>;
 export function signal(name: string, input?: Schema<unknown>): AnyDefinition {
   return define("signal", name, [{ input }]);
 }
 
 /** A signal whose sender waits for an answer. */
-export function update<In, Out = void>(
+export function update<In, Out = void, Raw = unknown>(
   name: string,
-  schemas: Schemas<In, Out> & { input: Schema<In> },
-): Validated<Update<In, Out>, In>;
+  schemas: Schemas<In, Out> & { input: Schema<In, Raw> },
+): Validated<Update<In, Out>, In, Raw>;
 export function update<In = void, Out = void>(name: string, schemas?: Schemas<In, Out>): Update<In, Out>;
 export function update(name: string, schemas?: Schemas<unknown, unknown>): AnyDefinition {
   return define("update", name, [schemas]);
 }
 
 /** A question that changes nothing, and can be asked even after the run has ended. */
-export function query<In, Out = void>(
+export function query<In, Out = void, Raw = unknown>(
   name: string,
-  schemas: Schemas<In, Out> & { input: Schema<In> },
-): Validated<Query<In, Out>, In>;
+  schemas: Schemas<In, Out> & { input: Schema<In, Raw> },
+): Validated<Query<In, Out>, In, Raw>;
 export function query<In = void, Out = void>(name: string, schemas?: Schemas<In, Out>): Query<In, Out>;
 export function query(name: string, schemas?: Schemas<unknown, unknown>): AnyDefinition {
   return define("query", name, [schemas]);

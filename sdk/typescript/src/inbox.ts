@@ -4,7 +4,7 @@ import { packInput, packStart, resolve } from "./contracts.js";
 import type * as D from "./definitions.js";
 import { span } from "./duration.js";
 import { type Connection, Database } from "./sql.js";
-import { startFields, type StartOptions } from "./start.js";
+import { type SignalWithStartOptions, startFields, type StartOptions } from "./start.js";
 import { separate } from "./values/codec.js";
 
 /** See `within`. */
@@ -17,6 +17,8 @@ export class Inbox {
   }
 
   /** Gives the run's id. */
+  start<W extends D.AnyWorkflow>(workflow: W, ...rest: D.Arguments<D.InputOf<W>, StartOptions>): Promise<string>;
+  start<W extends D.AnyWorkflow>(name: W["name"], ...rest: D.Arguments<D.RawInputOf<W>, StartOptions>): Promise<string>;
   async start<W extends D.AnyWorkflow>(
     workflow: D.Named<W>,
     ...[input, options]: D.Arguments<D.InputOf<W>, StartOptions>
@@ -27,12 +29,22 @@ export class Inbox {
   }
 
   /** Signals the run that has the id, and starts it first if there is none. Gives the run's id. */
+  signalWithStart<W extends D.AnyWorkflow, S extends D.AnySignal>(
+    workflow: W,
+    input: D.InputOf<W>,
+    ...rest: [...D.Addressed<S>, options: SignalWithStartOptions]
+  ): Promise<string>;
+  signalWithStart<W extends D.AnyWorkflow, S extends D.AnySignal>(
+    name: W["name"],
+    input: D.RawInputOf<W>,
+    ...rest: [...D.Addressed<S>, options: SignalWithStartOptions]
+  ): Promise<string>;
   async signalWithStart<W extends D.AnyWorkflow, S extends D.AnySignal>(
     workflow: D.Named<W>,
     input: D.InputOf<W>,
     signal: D.Named<S>,
     payload: D.InputOf<S>,
-    { key, ...options }: StartOptions & { readonly id: string; readonly key?: string },
+    { key, ...options }: SignalWithStartOptions,
   ): Promise<string> {
     const [it, { id, columns }] = [resolve(signal, "signal"), startColumns(workflow, input, options)];
     check(options.id ?? "", it.name, key);
@@ -43,6 +55,16 @@ export class Inbox {
   }
 
   /** A run gets one signal for each key. If it has not started, the signal waits for it: ten minutes by default. */
+  signal<S extends D.AnySignal>(
+    runId: string,
+    signal: S,
+    ...rest: D.Arguments<D.InputOf<S>, { key?: string; waitFor?: number }>
+  ): Promise<void>;
+  signal<S extends D.AnySignal>(
+    runId: string,
+    name: S["name"],
+    ...rest: D.Arguments<D.RawInputOf<S>, { key?: string; waitFor?: number }>
+  ): Promise<void>;
   async signal<S extends D.AnySignal>(
     runId: string,
     signal: D.Named<S>,

@@ -63,6 +63,11 @@ export class Run<Out> {
   }
 
   /** The run gets one signal for each key, however often it is sent. */
+  signal<S extends D.AnySignal>(signal: S, ...rest: D.Arguments<D.InputOf<S>, { key?: string }>): Promise<void>;
+  signal<S extends D.AnySignal>(
+    name: S["name"],
+    ...rest: D.Arguments<D.RawInputOf<S>, { key?: string }>
+  ): Promise<void>;
   async signal<S extends D.AnySignal>(
     signal: D.Named<S>,
     ...[payload, options]: D.Arguments<D.InputOf<S>, { key?: string }>
@@ -72,6 +77,14 @@ export class Run<Out> {
   }
 
   /** Gives the workflow's answer, or rejects with its `Failure`. After the timeout the run still gets the update. */
+  update<U extends D.AnyUpdate>(
+    update: U,
+    ...rest: D.Arguments<D.InputOf<U>, { key?: string; timeout?: number }>
+  ): Promise<D.OutputOf<U>>;
+  update<U extends D.AnyUpdate>(
+    name: U["name"],
+    ...rest: D.Arguments<D.RawInputOf<U>, { key?: string; timeout?: number }>
+  ): Promise<D.OutputOf<U>>;
   async update<U extends D.AnyUpdate>(
     update: D.Named<U>,
     ...[payload, options]: D.Arguments<D.InputOf<U>, { key?: string; timeout?: number }>
@@ -87,6 +100,8 @@ export class Run<Out> {
     throw new ApiError("timeout", `the update "${it.name}" with the key "${key}" was sent, and not answered in time`);
   }
 
+  query<Q extends D.AnyQuery>(query: Q, ...rest: D.Arguments<D.InputOf<Q>>): Promise<D.OutputOf<Q>>;
+  query<Q extends D.AnyQuery>(name: Q["name"], ...rest: D.Arguments<D.RawInputOf<Q>>): Promise<D.OutputOf<Q>>;
   async query<Q extends D.AnyQuery>(
     query: D.Named<Q>,
     ...[argument]: D.Arguments<D.InputOf<Q>>

@@ -9,12 +9,18 @@ import { Step } from "./step.js";
 /** The list of what to undo. See `Context.saga`. */
 export interface Saga {
   /** Adds an undo. Add it before its step, which may half happen. So it must cope with there being nothing to undo. */
-  undo<A extends D.AnyActivity>(activity: D.Named<A>, ...input: D.Arguments<D.InputOf<A>, D.AttemptOptions>): void;
+  undo<A extends D.AnyActivity>(activity: A, ...input: D.Arguments<D.InputOf<A>, D.AttemptOptions>): void;
+  undo<A extends D.AnyActivity>(name: A["name"], ...input: D.Arguments<D.RawInputOf<A>, D.AttemptOptions>): void;
   /** Adds the undo of one call, and hands the call back. The undo is passed over if no attempt of that call began. */
   undoOf<T, A extends D.AnyActivity>(
     call: Step<T>,
-    activity: D.Named<A>,
+    activity: A,
     ...input: D.Arguments<D.InputOf<A>, D.AttemptOptions>
+  ): Step<T>;
+  undoOf<T, A extends D.AnyActivity>(
+    call: Step<T>,
+    name: A["name"],
+    ...input: D.Arguments<D.RawInputOf<A>, D.AttemptOptions>
   ): Step<T>;
 }
 
@@ -32,8 +38,9 @@ export async function runSaga<T>(copy: Copy, body: (saga: Saga) => PromiseLike<T
   };
   try {
     const result = await body({
-      undo: (activity, ...[input, options]) => add(undefined, activity, input, options),
-      undoOf(call, activity, ...[input, options]) {
+      undo: (activity: D.Named<D.AnyActivity>, input?: unknown, options?: D.AttemptOptions) =>
+        add(undefined, activity, input, options),
+      undoOf<R>(call: Step<R>, activity: D.Named<D.AnyActivity>, input?: unknown, options?: D.AttemptOptions) {
         if (!(call instanceof Step)) throw new TypeError("undoOf takes a call that has not been awaited");
         add(call.wait, activity, input, options);
         return call;

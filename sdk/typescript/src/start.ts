@@ -18,6 +18,8 @@ export interface StartOptions {
   readonly trace?: string;
 }
 
+export type SignalWithStartOptions = StartOptions & { readonly id: string; readonly key?: string };
+
 /** As the HTTP API takes them. It has an id, so that it is safe to send again. */
 export function startFields(options: StartOptions = {}, defaultId = newId()) {
   const { id, reuseId, useExisting, labels, delay, deadline, priority, trace, ...rest } = options;

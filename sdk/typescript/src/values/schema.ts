@@ -1,10 +1,10 @@
 /** Validators, through the interface that their libraries share. */
 
-/** A validator that follows Standard Schema, as those of zod, Valibot and ArkType do. */
-export interface Schema<T> {
+/** A validator that follows Standard Schema, as those of zod, Valibot and ArkType do. It makes a T of a Raw. */
+export interface Schema<T, Raw = unknown> {
   readonly "~standard": {
     readonly validate: (value: unknown) => Checked<T> | Promise<Checked<T>>;
-    readonly types?: { readonly output: T } | undefined;
+    readonly types?: { readonly input: Raw; readonly output: T } | undefined;
   };
 }
 

@@ -1,0 +1,13 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { test } from "node:test";
+import { fileURLToPath } from "node:url";
+
+const here = (path) => fileURLToPath(new URL(path, import.meta.url));
+
+test("a call by name is typed with its schema's input, and a call of a definition with its output", () => {
+  const options = "--ignoreConfig --noEmit --strict --skipLibCheck --module nodenext --types node".split(" ");
+  const command = [here("../node_modules/typescript/bin/tsc"), ...options, here("types.mts")];
+  const { stdout, status } = spawnSync(process.execPath, command, { cwd: here(".."), encoding: "utf8" });
+  assert.deepEqual([stdout, status], ["", 0]);
+});
