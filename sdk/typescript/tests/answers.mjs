@@ -1,8 +1,8 @@
-// The app for answers.test.mjs. Where there is a file called second-edition, a payment has one more required field.
+// The app for answers.test.mjs. Where there is a file called second-edition, a payment has one more required field, and so has an invoice.
 
 import { AsyncLocalStorage } from "node:async_hooks";
 import { appendFileSync, existsSync } from "node:fs";
-import { activity, App, query, signal, update, workflow } from "durable-worker";
+import { activity, App, query, registerClass, signal, update, workflow } from "durable-worker";
 import { nanoid } from "nanoid";
 import { z } from "zod";
 
@@ -24,6 +24,23 @@ const unsendable = activity("unsendable", { backoff: 1 }, (attempt) => {
   return new WeakMap();
 });
 
+const drawn = (draw) => z.any().default(draw);
+const Keyed = z.object({ id: drawn(() => crypto.randomUUID()), short: drawn(nanoid), share: drawn(Math.random) });
+const keyed = activity("keyed", { input: Keyed, backoff: 1 }, async (attempt, input) => {
+  if (attempt.number > 1) return [attempt.lastCheckpoint(), [input, nanoid()]];
+  await attempt.checkpoint([input, nanoid()]);
+  throw new Error("it is down");
+});
+
+class Invoice {
+  cents = 100;
+}
+class InvoiceWithFee extends Invoice {
+  fee = 5;
+}
+const Current = gained.currency ? InvoiceWithFee : Invoice;
+registerClass("Invoice", Current);
+
 const Amounts = z.object({ exact: z.coerce.string(), float: z.number() });
 
 new App([
@@ -32,6 +49,14 @@ new App([
   activity("trace", (attempt) => attempt.trace),
   bill,
   unsendable,
+  keyed,
+  activity("invoice", () => new Current()),
+  workflow("keys", async (cx) => [await cx.call("keyed", {}), await cx.call("keyed", {})]),
+  workflow("invoiced", async (cx) => {
+    const { cents, fee } = await cx.call("invoice");
+    await cx.receive(signal("go"));
+    return cents + fee;
+  }),
   workflow("same", async (_, value) => value),
   workflow("dated", { input: z.coerce.date().optional() }, async (_, date) => date ?? "none"),
   workflow("amounts", { input: Amounts }, async (_, amounts) => amounts),

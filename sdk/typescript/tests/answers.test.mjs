@@ -59,6 +59,13 @@ test("under a supervisor", async (t) => {
     assert.equal(readFileSync(join(fleet.folder, "effects"), "utf8"), "1\n");
   });
 
+  await t.test("a random default of an activity's input is the same on each attempt of a step", async () => {
+    const [[first, second], [other]] = await resultOf("keys");
+    assert.deepEqual(first[0], second[0]);
+    assert.notEqual(first[1], second[1]);
+    for (const field of ["id", "short", "share"]) assert.notEqual(first[0][field], other[0][field]);
+  });
+
   await t.test("a store that one run or attempt enters does not reach the next", async () => {
     for (const name of ["a", "b", "c"]) assert.deepEqual(await resultOf("tenants", name), ["none", "none"]);
   });
@@ -106,6 +113,8 @@ test("under a supervisor", async (t) => {
       await client.start("bills", null, { id: "billed" }),
       await client.start("paid", null, { id: "was-paid" }),
     ];
+    const invoiced = await client.start("invoiced", null, { id: "was-invoiced" });
+    await eventually(async () => (await invoiced.describe()).waiting_on.some(({ type }) => type === "signal"));
     for (const payload of ["seven", { cents: 700 }]) await paid.signal("payment", payload);
     await eventually(async () => (await paid.describe()).labels?.paid);
     await eventually(async () => /the hook has seen it/.test(JSON.stringify(await billed.describe())));
@@ -116,7 +125,20 @@ test("under a supervisor", async (t) => {
     const report = await fleet.shell(`! durable replay --app '${APP}' 2>&1`);
     assert.match(report, /billed[^]*currency/);
     assert.match(report, /was-paid/);
+    assert.match(report, /was-invoiced[^]*"fee".*defaults/);
   });
+});
+
+test("a run stalls on a stored value that lacks a field of its class", async (t) => {
+  const fleet = await fleetOf(t);
+  const run = await (await fleet.serve(APP)).start("invoiced", null, { id: "invoiced" });
+  await eventually(async () => (await run.describe()).waiting_on.some(({ type }) => type === "signal"));
+  await fleet.stop();
+  writeFileSync(join(fleet.folder, "second-edition"), "");
+  const later = (await fleet.serve(APP)).run("invoiced");
+  await later.signal("go");
+  await eventually(async () => (await later.describe()).status !== "running");
+  await assert.rejects(later.result({ timeout: 1 }), /is stalled.*"fee".*defaults/s);
 });
 
 test("within signals a run, and starts it if need be", { skip: !process.env.DURABLE_TEST_POSTGRES }, async (t) => {

@@ -96,7 +96,8 @@ export async function fleetOf(t, kind = "sqlite") {
     async serve(app, program = "durable-supervisor") {
       const supervisor = spawn(program, ["--journal=1", "--activity=1", "--ui=127.0.0.1:0", "--app", app], options);
       const ended = once(supervisor, "exit");
-      undos.push(() => (supervisor.kill(), ended));
+      [log, this.stop] = ["", () => (supervisor.kill(), ended)];
+      undos.push(this.stop);
       for (const pipe of [supervisor.stdout, supervisor.stderr]) pipe.on("data", (text) => (log += text));
       env.DURABLE_URL = await logs(/http:\/\/127\.0\.0\.1:\d+(?=\D)/);
       return new Client({ url: env.DURABLE_URL });
