@@ -189,7 +189,9 @@ fn unknown_workflow_fails_after_its_grace(world: &World) {
 fn newer_format_is_left_alone(world: &World) {
     world.setup();
     world.start("newer", call("newer"));
-    world.sql().run("UPDATE durable_queue SET format = 3, body = '?'; UPDATE durable_runs SET format = 3");
+    world
+        .sql()
+        .run("UPDATE durable_queue SET format = format + 1, body = '?'; UPDATE durable_runs SET format = format + 1");
     let _worker = world.worker(&[]);
     world.start("run", call("job"));
     assert_eq!((world.result("run"), &*world.journal("newer")), (json!("job"), "ExecutionStarted"));
@@ -200,7 +202,7 @@ fn run_that_gets_a_newer_format_under_an_attempt_is_not_written(world: &World) {
     let mut worker = world.worker(&[]);
     world.start("run", hold("job"));
     world.mark("start", "job", 1);
-    world.sql().run("UPDATE durable_runs SET format = 3");
+    world.sql().run("UPDATE durable_runs SET format = format + 1");
     world.open("job");
     world.mark("end", "job", 1);
     worker.stop();

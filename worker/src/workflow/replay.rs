@@ -353,11 +353,16 @@ impl Replay {
             End::Returned(Err(error)) | End::Panicked(error) => format!("fails ({error})"),
         };
         let mut state = self.state.borrow_mut();
-        match state.history.steps.pop_first() {
-            Some((step, (shape, _))) => {
-                state.diverge(format_args!("step {step} is {shape} in the journal, but the code {how} before it"));
-            }
-            None => state.diverge(format_args!("the run went on from here in the journal, but the code {how}")),
+        let how = match state.history.steps.pop_first() {
+            Some((step, (shape, _))) => format!("step {step} is {shape} in the journal, but the code {how} before it"),
+            None => format!("the run went on from here in the journal, but the code {how}"),
+        };
+        match &stop.end {
+            // No guard helps with a bug, or with a stored value that no longer fits its type.
+            End::Panicked(_) => drop(state.fault.get_or_insert_with(|| {
+                Failure::new(kind::DIVERGED, format_args!("{how}: roll the code back, or mend that"))
+            })),
+            _ => state.diverge(how),
         }
     }
 
