@@ -1,6 +1,6 @@
 //! An accepted signal is received, or starts the next run, or is reported.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use durable_tests::{World, block_on, on, until};
 use durable_worker::{Client, Signal, Workflow};
@@ -67,15 +67,21 @@ fn no_signal_is_lost_around_the_end_of_its_run(world: &World) {
     let send = |sender: u32| {
         let (client, script) = (client.clone(), json!({"seq": [{"receive": "a"}, {"sleep": 0}]}));
         async move {
-            let (mut random, mut run_takes) = (fastrand::Rng::with_seed(sender.into()), Duration::ZERO);
+            // The gap between the two hovers around the length of a run, however busy the machine is.
+            let (mut random, mut gap) = (fastrand::Rng::with_seed(sender.into()), Duration::ZERO);
             for pair in (sender..pairs).step_by(SENDERS as usize) {
                 let id = format!("doc-{pair}");
-                let (first, began) = (edit(&client, &id, &script, 2 * pair).await.unwrap(), Instant::now());
-                let second = async {
-                    tokio::time::sleep(run_takes.mul_f64(1.2 * random.f64())).await;
-                    edit(&client, &id, &script, 2 * pair + 1).await.unwrap()
+                let after = async |delay, version| {
+                    tokio::time::sleep(delay).await;
+                    let run = edit(&client, &id, &script, version).await.unwrap();
+                    run.result().await.unwrap();
+                    run.is_new()
                 };
-                (run_takes, _) = tokio::join!(async { first.result().await.map(|_| began.elapsed()).unwrap() }, second);
+                let delay = gap.mul_f64(0.5 + random.f64());
+                gap = match tokio::join!(after(Duration::ZERO, 2 * pair), after(delay, 2 * pair + 1)) {
+                    (true, true) => gap / 2,
+                    _ => gap * 2 + Duration::from_millis(1),
+                };
             }
         }
     };
