@@ -31,7 +31,6 @@ pub(crate) struct Core {
     /// Its run, and its step as the workflow knows it.
     pub step: (RunKey, Step),
     /// Its run's.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only an app reads values by it"))]
     pub format: i64,
     pub number: u32,
     pub interruptions: u32,
