@@ -79,9 +79,9 @@ fn a_blob_over_the_limit_is_refused_and_leaves_nothing(world: &World) {
     assert!(matches!(stored, Err(Error::TooLarge(cause)) if cause.contains("over the limit of 256 MiB")));
     std::fs::File::create(world.folder().join("large")).unwrap().set_len(Blob::MAX_BYTES + 1).unwrap();
     world.durable(&["blob", "put", "large", "--run=run"]).fails(2, "over the limit of 256 MiB");
-    api.with("Content-Type", "multipart/form-data; boundary=x")
-        .post("/api/runs/run/blobs", "--x")
-        .problem(400, "invalid");
+    for form in ["multipart/form-data; boundary=x", "application/x-www-form-urlencoded"] {
+        api.with("Content-Type", form).post("/api/runs/run/blobs", "--x").problem(400, "invalid");
+    }
     world.durable(&["blob", "put", "missing", "--run=run"]).fails(2, "cannot read missing");
     for (length, status) in [(Blob::MAX_BYTES + 1, "413"), (3_000_000, "400")] {
         let (mut upload, mut answer) = (TcpStream::connect(&api.address).unwrap(), [0; 12]);
