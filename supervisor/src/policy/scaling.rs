@@ -36,7 +36,8 @@ impl Policy {
         self.seats.iter().filter(|seat| seat.open && seat.role == post).count()
     }
 
-    /// Children that are starting have taken none of the work yet, and so are among those that are `lacking`.
+    /// Children that are starting, or have only just become ready, have taken none of the work yet. So they are among
+    /// those that are `lacking`.
     pub(super) fn loaded(&mut self, id: ChildId, percent: u32, lacking: u32) {
         self.children.entry(id).and_modify(|child| child.load = percent.min(100));
         self.scaling.peak = self.scaling.peak.max(self.load());
@@ -47,7 +48,8 @@ impl Policy {
         if !self.may_grow() {
             return;
         }
-        let size = self.ready(Self::ACTIVITY).saturating_add(lacking as usize).min(self.plan.most_activity);
+        let busy = self.children.values().filter(|child| child.phase == Phase::Ready && child.load > 0).count();
+        let size = busy.saturating_add(lacking as usize).min(self.plan.most_activity);
         if size > self.wanted(Self::ACTIVITY) {
             let Scaling { calm, shrunk, .. } = &mut self.scaling;
             match shrunk.take().map(|shrunk| self.now - shrunk) {

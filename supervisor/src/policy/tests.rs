@@ -422,6 +422,7 @@ fn the_fleet_grows_by_what_is_lacking_counting_those_that_start_and_up_to_its_mo
                 (200, "1 is 100% busy, lacking 1", "scale to 2; spawn 2 activity"),
                 (400, "1 is 100% busy, lacking 1", ""),
                 (500, "2 ready", ""),
+                (550, "1 is 100% busy, lacking 1", ""),
                 (600, "1 is 100% busy, lacking 90", "scale to 4; spawn 3 activity; spawn 4 activity"),
                 (800, "1 is 100% busy, lacking 90", ""),
             ],
