@@ -4,12 +4,11 @@ import json
 import socket
 from typing import Any
 
-from pydantic_core import from_json
+from pydantic_core import PydanticSerializationError, from_json, to_json
 
 Frame = dict[str, Any]
 
 VERSIONS = [2, 2]
-_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 class Channel:
@@ -19,7 +18,11 @@ class Channel:
 
     def put(self, frame: Frame) -> None:
         """The frame goes with the next that is sent."""
-        body = _encode(frame).encode(errors="replace")
+        try:
+            body = to_json(frame)
+        except PydanticSerializationError:
+            # What a program prints or raises can hold half of a surrogate pair.
+            body = json.dumps(frame, ensure_ascii=False).encode(errors="replace")
         self._waiting.append(len(body).to_bytes(4) + body)
 
     def send(self, frame: Frame) -> None:

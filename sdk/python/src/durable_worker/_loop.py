@@ -67,15 +67,15 @@ class Loop(asyncio.AbstractEventLoop):
     def unwind(self) -> bool:
         """Ends every task and generator, and returns whether that worked."""
         for _ in range(_CANCELS):
+            if not self.tasks and not self._generators:
+                return True
             for task in self.tasks:
                 task.cancel()
             while self._generators and not self.tasks:
                 self.create_task(_close(list(self._generators)))
                 self._generators.clear()
             self.run(lambda: None)
-            if not self.tasks and not self._generators:
-                return True
-        return False
+        return not self.tasks and not self._generators
 
     def call_soon(self, callback: Any, *args: Any, context: Context | None = None) -> asyncio.Handle:  # type: ignore[override]
         self._ready.append(handle := asyncio.Handle(callback, args, self, context))
@@ -137,8 +137,8 @@ class Loop(asyncio.AbstractEventLoop):
 
     def background_tasks(self, *foreground: object) -> list[Task]:
         """Those that are running, and that nothing has cancelled or waited for, unless it is one of them itself."""
-        found = {it: None for it in self.tasks if not it.done() and not it.cancelling() and it not in foreground}
-        while awaited := [it for it in found if not it.waiters <= found.keys()]:
+        found = {it: None for it in self.tasks if it not in foreground and not it.done() and not it.cancelling()}
+        while found and (awaited := [it for it in found if not it.waiters <= found.keys()]):
             for task in awaited:
                 del found[task]
         return list(found)

@@ -70,10 +70,11 @@ class Copy:
                 self.send({"type": "log", "text": f"{what} was never awaited, and ends with the run"})
             return
         foreground = self._root, asyncio.current_task()
+        dropped: list[Call] = []
         if self.loop.background_tasks(*foreground):
             # One that is ready to go on may be about to make a call.
             await self.until(lambda: True)
-        dropped = [task.effect for task in self.loop.background_tasks(*foreground) if task.effect]
+            dropped = [task.effect for task in self.loop.background_tasks(*foreground) if task.effect]
         for what, file, line in [*self.forgotten, *self.unawaited.values()]:
             remedy = "put await before it, or cancel it if its outcome does not matter"
             self._raise_bug(f"{what} at {file}:{line} was never awaited: {remedy}")

@@ -6,15 +6,18 @@ A new thread costs several times what a small attempt does. So one is used again
 import gc
 import sys
 import threading
+from collections import deque
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from queue import SimpleQueue
 
 from ._codec.compare import family
 
 
 class Threads:
     def __init__(self) -> None:
-        self._idle: list[ThreadPoolExecutor] = []
+        # All threads share a queue, so one that has just finished takes the next job, and none has to be woken.
+        self._jobs: SimpleQueue[Callable[[], None]] = SimpleQueue()
+        self._idle: deque[None] = deque()
         self._classes = family(threading.local)
         # The garbage collector lists nothing that is frozen.
         gc.unfreeze()
@@ -24,17 +27,25 @@ class Threads:
         self._can_look = all(type(it).__init__ is threading.local.__init__ for it in self._locals)
         self._references = self._count_references()
 
-    def start(self, work: Callable[[], None]) -> None:
+    def start(self, job: Callable[[], None]) -> None:
         """Only one thread may call this."""
-        thread = self._idle.pop() if self._idle else ThreadPoolExecutor(1, thread_name_prefix="activity")
-        thread.submit(self._run, thread, work)
-
-    def _run(self, thread: ThreadPoolExecutor, work: Callable[[], None]) -> None:
-        work()
-        if self._can_look and self._count_references() == self._references and not any(map(vars, self._locals)):
-            self._idle.append(thread)
+        if self._idle:
+            self._idle.pop()
         else:
-            thread.shutdown(wait=False)
+            threading.Thread(target=self._serve, name="activity", daemon=True).start()
+        self._jobs.put(job)
+
+    def _serve(self) -> None:
+        # A thread takes after the one that starts it, and those that an attempt starts must not become daemons.
+        vars(threading.current_thread())["_daemonic"] = False
+        while True:
+            self._jobs.get()()
+            if not self._is_clean():
+                return
+            self._idle.append(None)
+
+    def _is_clean(self) -> bool:
+        return self._can_look and self._count_references() == self._references and not any(map(vars, self._locals))
 
     def _count_references(self) -> int:
         """An instance or a subclass refers to its class, so this changes once there is a local that we do not know."""

@@ -30,6 +30,7 @@ SEPARATOR = "\x1e"
 class Codec(Generic[T]):
     def __init__(self, kind: Any) -> None:
         self._adapter = adapt(kind)
+        self._to_json, self._validate = self._adapter.serializer.to_json, self._adapter.validator.validate_json
         self._is_typed = kind is not Any
         if "_serialize_secret" in str(self._adapter.core_schema):
             raise TypeError("it has a secret, which would be stored as asterisks")
@@ -79,10 +80,10 @@ class Codec(Generic[T]):
         return None
 
     def _dump(self, value: T) -> str:
-        text = self._adapter.dump_json((value,), by_alias=True, round_trip=True, warnings="error")[1:-1].decode()
+        text = self._to_json((value,), by_alias=True, round_trip=True, warnings="error")[1:-1].decode()
         # Writing lets None pass for any type.
         if self._is_typed and "null" in text:
-            self._adapter.validate_json(f"[{text}]")
+            self._validate(f"[{text}]")
         return text
 
     def _write(self, value: T) -> str:
@@ -105,7 +106,7 @@ class Codec(Generic[T]):
             data = json.loads(text, parse_float=Number)
             if (screened := self._shape.screen(data)) != data:
                 text = json.dumps(screened)
-        value = self._adapter.validate_json(f"[{text}]")[0]
+        value = self._validate(f"[{text}]")[0]
         return value
 
 
