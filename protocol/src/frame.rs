@@ -146,10 +146,14 @@ pub enum Up {
     },
     /// The worker is draining, and has an at-most-once attempt under way, which a kill would fail for good.
     NeedsTime,
+    /// A run's code has lately misbehaved in this worker. This follows each heartbeat, for as long as that is so.
+    BadRun(BadRun),
+    /// The child's apps may need this long to start. Its own time to start runs from the end of that.
+    AppsNeed(Duration),
 }
 
 impl Frame for Up {
-    const KNOWN: u32 = 27;
+    const KNOWN: u32 = 29;
 }
 
 /// From the supervisor to a worker.
@@ -202,6 +206,17 @@ pub struct BadDeploy {
     /// A run that it would stall, if that is the trouble.
     pub run: Option<String>,
     /// In words.
+    pub message: String,
+}
+
+/// A run whose code misbehaves.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct BadRun {
+    /// Its id.
+    pub run: String,
+    /// In one word, such as `loops`.
+    pub problem: String,
+    /// In a clause.
     pub message: String,
 }
 

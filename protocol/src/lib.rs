@@ -12,7 +12,9 @@ mod frame;
 
 pub use codec::{Decoder, Error, Frame, MAX_FRAME, encode, greeting};
 pub use fingerprint::{Admit, Fingerprint};
-pub use frame::{BadDeploy, Counters, Down, Point, QueueDepth, Role, Runs, Settings, Times, Trial, Troubled, Up};
+pub use frame::{
+    BadDeploy, BadRun, Counters, Down, Point, QueueDepth, Role, Runs, Settings, Times, Trial, Troubled, Up,
+};
 
 /// The environment variable in which the supervisor names the child's descriptors, as `READ,WRITE`.
 pub const PIPE_VARIABLE: &str = "DURABLE_SUPERVISOR_PIPE";

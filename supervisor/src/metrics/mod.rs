@@ -8,7 +8,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use durable_protocol::{BadDeploy, QueueDepth, Times, Up};
+use durable_protocol::{BadDeploy, BadRun, QueueDepth, Times, Up};
 use durable_worker::internal::dropped_log_lines;
 
 use self::text::{family, histogram, labels};
@@ -22,6 +22,9 @@ const OTHER: &str = "(other)";
 /// What no child has measured for this long is left out, rather than shown as if it were current.
 const GAUGES_KEEP_FOR: Duration = Duration::from_secs(120);
 
+/// A worker repeats its bad runs at each heartbeat, which is more often than this.
+const BAD_RUNS_KEEP_FOR: Duration = Duration::from_secs(10);
+
 pub(crate) struct Metrics {
     /// For each role, how many children are wanted and how many are serving.
     pub children: Vec<(Post, usize, usize)>,
@@ -29,6 +32,8 @@ pub(crate) struct Metrics {
     pub troubles: BTreeSet<(String, bool)>,
     pub bad_deploy: Option<BadDeploy>,
     pub was_ready: bool,
+    /// By run and problem, when each was last reported.
+    bad_runs: BTreeMap<(String, String), Instant>,
     /// The children's.
     dropped_log_lines: u64,
     database_errors: u64,
@@ -84,6 +89,7 @@ impl Metrics {
             troubles: BTreeSet::new(),
             bad_deploy: None,
             was_ready: false,
+            bad_runs: BTreeMap::new(),
             dropped_log_lines: 0,
             database_errors: 0,
             restarts: plan.posts().flat_map(|(role, _)| Cause::ALL.map(|cause| ((role, cause), 0))).collect(),
@@ -115,6 +121,12 @@ impl Metrics {
             Up::UnreadSignals { workflow, reason, signals } => add(self.unread.at(workflow, reason), signals),
             Up::Attempted { activity, outcome, times } => self.attempted.at(activity, outcome).add(times),
             Up::Census { runs, inbox } => (self.runs, self.inbox) = (Gauge::of(runs), Gauge::of(inbox)),
+            Up::BadRun(BadRun { run, problem, .. }) => {
+                self.bad_runs.retain(|_, heard| heard.elapsed() < BAD_RUNS_KEEP_FOR);
+                if self.bad_runs.len() < MAX_NAMES {
+                    self.bad_runs.insert((run.clone(), problem.clone()), Instant::now());
+                }
+            }
             Up::DatabaseErrors(errors) => add(&mut self.database_errors, errors),
             Up::LogLinesDropped(lines) => add(&mut self.dropped_log_lines, lines),
             _ => {}
@@ -145,6 +157,9 @@ impl Metrics {
         family(f, "log_lines_dropped_total", "counter", "Log lines that nobody was there to read.", dropped)?;
         let errors = [(String::new(), self.database_errors)];
         family(f, "database_errors_total", "counter", "Workers' calls to the database that failed.", errors)?;
+        let bad_runs = self.bad_runs.iter().filter(|(_, heard)| heard.elapsed() < BAD_RUNS_KEEP_FOR);
+        let bad_runs = bad_runs.map(|((run, problem), _)| (labels(&[("run", run), ("problem", problem)]), 1));
+        family(f, "bad_run", "gauge", "Runs whose code has lately looped, blocked, crashed or leaked.", bad_runs)?;
         let bad = self.bad_deploy.as_ref().map_or((String::new(), 0), |BadDeploy { run, message }| {
             let steps = message.split("step ").skip(1).filter_map(|rest| rest.split(' ').next());
             let step = steps.filter(|_| run.is_some()).find(|word| word.parse::<u64>().is_ok());

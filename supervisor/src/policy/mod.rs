@@ -81,6 +81,8 @@ struct Child {
     seat: usize,
     phase: Phase,
     started: Instant,
+    /// When its time to start begins to run, which is once its apps have had theirs.
+    loaded: Instant,
     last_heard: Instant,
     greeted: bool,
     served: bool,
@@ -167,7 +169,9 @@ impl Policy {
         // Ticks come more often than this, so it was the supervisor that stood still, not its children.
         let gap = now - std::mem::replace(&mut self.now, now);
         if gap > self.plan.hang_timeout / 2 {
-            self.children.values_mut().for_each(|child| (child.last_heard, child.started) = (now, child.started + gap));
+            for child in self.children.values_mut() {
+                (child.last_heard, child.started, child.loaded) = (now, child.started + gap, child.loaded + gap);
+            }
         }
         match event {
             Event::Tick => {}
@@ -289,6 +293,7 @@ impl Policy {
             Up::Loaded(_) | Up::CannotReplay { .. } | Up::WouldStall(_) if role == Post::Check => {
                 self.heard_from_checker(id, frame);
             }
+            Up::AppsNeed(time) => child.loaded = self.now.checked_add(time).unwrap_or(self.now),
             Up::NeedsTime => self.extend_grace(id),
             Up::Loaded(code) => self.loaded_code(id, code),
             Up::Held(code) if serving && role != Post::Check => self.hold(id, code),
@@ -342,7 +347,7 @@ impl Policy {
     }
 
     fn deadline(&self, id: ChildId, child: &Child) -> Option<Instant> {
-        let (silent, slow) = (child.last_heard + self.plan.hang_timeout, child.started + self.plan.hang_timeout);
+        let (silent, slow) = (child.last_heard + self.plan.hang_timeout, child.loaded + self.plan.hang_timeout);
         match child.phase {
             _ if child.frozen_until.is_some() => None,
             Phase::Starting => Some(slow),
@@ -397,6 +402,7 @@ impl Policy {
             seat,
             phase: Phase::Starting,
             started: now,
+            loaded: now,
             last_heard: now,
             greeted: false,
             served: false,

@@ -2,7 +2,7 @@
 
 use std::{
     fmt,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard, PoisonError, atomic::AtomicBool},
 };
 
 use serde::{Serialize, de::DeserializeOwned};
@@ -40,6 +40,8 @@ pub(crate) struct Core {
     pub lease: Lease,
     /// The last heartbeat, and the last checkpoint.
     pub progress: Mutex<(Instant, Option<Json>)>,
+    /// Its function has ended, and only what that started is still running. Its timeouts then apply no more.
+    pub has_returned: AtomicBool,
     /// `None` keeps checkpoints in memory only, for tests.
     pub checkpoints: Option<mpsc::Sender<Checkpoint>>,
     /// Those that its worker has not taken yet.

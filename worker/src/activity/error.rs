@@ -57,6 +57,7 @@ pub(crate) enum Cost {
     /// Its interpreter died, which counts as a worker's death does.
     Interruption {
         blamed: bool,
+        has_begun: bool,
     },
 }
 

@@ -15,7 +15,7 @@ use crate::{
     journal::{Failure, Invalid, Json, ParentClose, Policy, Timestamp},
 };
 
-pub(super) const VERSION: u32 = 2;
+pub(super) const VERSION: u32 = 3;
 /// Room for the largest value, however it is escaped.
 const MAX_BYTES: u32 = 32 << 20;
 
@@ -215,7 +215,7 @@ pub(super) struct ActivityOptions {
     heartbeat_timeout_ms: Option<i64>,
     deadline_ms: Option<i64>,
     retry_for_ms: Option<i64>,
-    at_most_once: bool,
+    pub at_most_once: bool,
     no_overlap: bool,
     stall_when_exhausted: bool,
 }
@@ -238,10 +238,18 @@ pub(super) enum ToActivities<'a> {
         trace: &'a str,
         checkpoint: Option<Text>,
         format: i64,
+        /// Both are in milliseconds since 1970.
+        begin_by: u64,
+        holds_until: Option<u64>,
     },
     Stop {
         attempt: u64,
     },
+    /// Each attempt, with its new `holds_until`.
+    Lease {
+        attempts: Vec<(u64, Option<u64>)>,
+    },
+    Ping,
     Reply {
         ask: u64,
         #[serde(flatten)]
@@ -252,6 +260,19 @@ pub(super) enum ToActivities<'a> {
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub(super) enum FromActivities {
+    Begun {
+        attempt: u64,
+    },
+    /// After it had sent `begun`, the SDK's clock read `now`, which was too late.
+    Declined {
+        attempt: u64,
+        now: u64,
+    },
+    /// What was lingering at `done` has ended.
+    Over {
+        attempt: u64,
+    },
+    Pong,
     Done {
         attempt: u64,
         #[serde(flatten)]
@@ -280,6 +301,12 @@ pub(super) struct Done {
     /// The failure is a mistake in the code, which the workflow must not take for the activity's own.
     #[serde(default)]
     stalls: bool,
+    /// Something that the attempt started is still running.
+    #[serde(default)]
+    pub lingers: bool,
+    /// The attempt was told by the clock that it no longer holds its claim.
+    #[serde(default)]
+    pub lapsed: bool,
 }
 
 #[derive(Deserialize)]
@@ -288,8 +315,8 @@ pub(super) enum Request {
     Checkpoint { value: Text },
     Progress { value: Text },
     Stream { value: Text },
-    PutBlob { path: String },
-    ReadBlob { blob: Text, path: String },
+    PutBlob { transfer: u64, data: String, last: bool },
+    ReadBlob { transfer: u64, blob: Text },
 }
 
 impl Text {
@@ -374,20 +401,28 @@ pub(super) fn encode(frame: &impl Serialize) -> Vec<u8> {
 pub(super) fn read<T: DeserializeOwned>(source: &mut impl Read) -> io::Result<T> {
     let mut length = [0; 4];
     source.read_exact(&mut length)?;
-    let mut body = room(u32::from_be_bytes(length))?;
+    let mut body = vec![0; checked(u32::from_be_bytes(length))?];
     source.read_exact(&mut body)?;
     decode(&body)
 }
 
 pub(super) async fn receive<T: DeserializeOwned>(source: &mut (impl AsyncRead + Unpin)) -> io::Result<T> {
-    let mut body = room(source.read_u32().await?)?;
+    let mut body = vec![0; checked(source.read_u32().await?)?];
     source.read_exact(&mut body).await?;
     decode(&body)
 }
 
-fn room(length: u32) -> io::Result<Vec<u8>> {
+/// Takes a frame off the front of some bytes, if they hold a whole one.
+pub(super) fn split<T: DeserializeOwned>(bytes: &mut &[u8]) -> io::Result<Option<T>> {
+    let Some((length, rest)) = bytes.split_first_chunk() else { return Ok(None) };
+    let Some((body, rest)) = rest.split_at_checked(checked(u32::from_be_bytes(*length))?) else { return Ok(None) };
+    *bytes = rest;
+    decode(body).map(Some)
+}
+
+fn checked(length: u32) -> io::Result<usize> {
     match length {
-        ..=MAX_BYTES => Ok(vec![0; length as usize]),
+        ..=MAX_BYTES => Ok(length as usize),
         _ => Err(garbled(format_args!("it has {length} bytes, over the limit of 32 MiB"))),
     }
 }

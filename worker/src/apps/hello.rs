@@ -1,20 +1,13 @@
 //! An interpreter's first frame: what its app has, and which files that came from.
 
-use std::{collections::BTreeSet, path::PathBuf, sync::Arc, time::Duration};
+use std::{collections::BTreeSet, path::PathBuf, time::Duration};
 
 use serde::Deserialize;
 
-use super::{
-    attempts::{self, Switchboard},
-    frames::{ActivityOptions, Text, VERSION},
-    line::Line,
-    pool::Pool,
-    proxy,
-};
+use super::frames::{ActivityOptions, Text, VERSION};
 use crate::{
-    journal::Failure,
     limit::{Allowance, Bounds},
-    registry::{LimitKey, Registry, Rules, Sources},
+    registry::Sources,
     schedule::{CatchUp, Overlap, Schedule},
 };
 
@@ -22,16 +15,14 @@ use crate::{
 pub(super) struct Hello {
     /// The oldest and the newest that it speaks.
     versions: [u32; 2],
-    /// The process that runs the app's code, which may be below a wrapper.
-    pub pid: u32,
     /// How many attempts it can run at once, if not any number.
     pub slots: Option<std::num::NonZero<usize>>,
     #[serde(default)]
     pub workflows: Vec<String>,
     #[serde(default)]
-    activities: Vec<Activity>,
+    pub activities: Vec<Activity>,
     #[serde(default)]
-    schedules: Vec<Scheduled>,
+    pub schedules: Vec<Scheduled>,
     #[serde(default)]
     sources: BTreeSet<PathBuf>,
     /// Changes with the versions of its language and of the packages that are installed.
@@ -45,20 +36,20 @@ pub(super) struct Hello {
 }
 
 #[derive(Deserialize)]
-struct Activity {
-    name: String,
+pub(super) struct Activity {
+    pub name: String,
     #[serde(default)]
-    options: ActivityOptions,
-    limit: Option<Limit>,
+    pub options: ActivityOptions,
+    pub limit: Option<Limit>,
     /// Its callers work out a key for that limit.
     #[serde(default)]
-    keyed: bool,
+    pub keyed: bool,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Limit {
-    name: String,
+pub(super) struct Limit {
+    pub name: String,
     concurrency: Option<u32>,
     rate: Option<String>,
     concurrency_per_key: Option<u32>,
@@ -67,8 +58,8 @@ struct Limit {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Scheduled {
-    name: String,
+pub(super) struct Scheduled {
+    pub name: String,
     workflow: String,
     input: Text,
     cron: Option<String>,
@@ -102,52 +93,10 @@ impl Hello {
         self.build = checksum.finalize();
         Ok(serde_json::json!({"type": "welcome", "version": VERSION}))
     }
-
-    pub fn has_workflows(&self) -> bool {
-        !self.workflows.is_empty()
-    }
-
-    pub fn has_activities(&self) -> bool {
-        !self.activities.is_empty()
-    }
-
-    /// What is wrong with any of it is left for [`Registry::validate`] to say.
-    pub fn add_to(self, registry: &mut Registry, workflows: &Arc<Pool<Line>>, activities: &Arc<Pool<Switchboard>>) {
-        registry.app_builds.push(self.build);
-        registry.app_sources.push(self.loaded);
-        for name in self.workflows {
-            let pool = workflows.clone();
-            let code = proxy::code(move || Some(Box::new(pool.seat_for_pass()?)));
-            registry.add_workflow(&name, code.or_build(&format!("{:08x}", self.build)));
-            registry.app_workflows.insert(name);
-        }
-        for Activity { name, options, limit, keyed } in self.activities {
-            if let Some(limit) = &limit {
-                match limit.bounds() {
-                    Ok(bounds) => registry.add_limit(&limit.name, bounds),
-                    Err(why) => registry.refuse("limit", &limit.name, Err(why)),
-                }
-            }
-            let (limit, limit_key) = (limit.map(|limit| limit.name), keyed.then_some(LimitKey::Caller));
-            let rules = Rules { policy: options.into(), limit, limit_key };
-            let (pool, activity) = (workflows.clone(), name.clone());
-            let function = attempts::function(&name, activities.clone()).checking_inputs(move |input, format| {
-                let host = pool.seat_for_pass().ok_or_else(Failure::no_interpreter)?;
-                proxy::check_input(Box::new(host), &activity, input, format)
-            });
-            registry.add_activity(&name, rules, function);
-        }
-        for scheduled in self.schedules {
-            match scheduled.schedule() {
-                Ok(schedule) => registry.add_schedule(schedule),
-                Err(why) => registry.refuse("schedule", &scheduled.name, Err(why)),
-            }
-        }
-    }
 }
 
 impl Limit {
-    fn bounds(&self) -> Result<Bounds, String> {
+    pub fn bounds(&self) -> Result<Bounds, String> {
         let allowance = |concurrency, rate: &Option<String>| {
             Ok::<_, String>(Allowance { concurrency, rate: rate.as_deref().map(str::parse).transpose()? })
         };
@@ -157,7 +106,7 @@ impl Limit {
 }
 
 impl Scheduled {
-    fn schedule(&self) -> Result<Schedule, String> {
+    pub fn schedule(&self) -> Result<Schedule, String> {
         let schedule = match (&self.cron, self.every_ms) {
             (Some(line), None) => Schedule::cron(&self.name, line),
             (None, Some(ms)) => Schedule::every(&self.name, Duration::from_millis(ms)),

@@ -4,6 +4,7 @@ use std::{
     fs::File,
     io::{self, Read},
     path::Path,
+    time::Duration,
 };
 
 use durable_protocol::{Admit, Fingerprint, Up};
@@ -13,6 +14,15 @@ use crate::{
     registry::Registry,
     serve::{Channel, Pipe},
 };
+
+/// Has the supervisor wait while `load` starts any apps. They have a limit of their own.
+pub(super) fn starting_apps<T>(pipe: Option<&Pipe>, limit: Duration, load: impl FnOnce() -> T) -> T {
+    let ask_for = |time| pipe.map(|pipe| pipe.send(&Up::AppsNeed(time)));
+    ask_for(limit);
+    let loaded = load();
+    ask_for(Duration::ZERO);
+    loaded
+}
 
 /// Tells the supervisor what has been loaded, if it checks deploys. Returns whether that code may work.
 pub(super) fn is_admitted(

@@ -111,6 +111,9 @@ pub struct WorkerArgs {
     /// A worker that is silent, stuck in a pass, or not started for this long is ended and replaced
     #[arg(long, value_name = "D", env = "DURABLE_HANG_TIMEOUT", default_value = "15s", value_parser = duration)]
     pub hang_timeout: Duration,
+    /// How long an app has to start
+    #[arg(long, value_name = "D", env = "DURABLE_START_TIMEOUT", default_value = "5m", value_parser = duration)]
+    start_timeout: Duration,
     /// A message fails once this many workers have died holding it
     #[arg(long, value_name = "N", env = "DURABLE_MAX_DEATHS", default_value_t = defaults().max_deaths)]
     max_deaths: u32,
@@ -154,6 +157,7 @@ impl WorkerArgs {
             replay_twice: self.replay_twice,
             lease: self.lease,
             hang_timeout: self.hang_timeout,
+            start_timeout: self.start_timeout,
             max_deaths: self.max_deaths,
             max_give_backs: self.max_give_backs,
             unknown_type_grace: self.unknown_type_grace,

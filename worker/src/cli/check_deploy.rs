@@ -11,7 +11,7 @@ use tokio::sync::mpsc;
 
 use super::{
     LogFormat,
-    admission::is_admitted,
+    admission::{is_admitted, starting_apps},
     args::{AppCommands, ConfigFile},
     block_on,
     logs::last_words,
@@ -79,7 +79,8 @@ pub(super) fn run(args: Args, url: &str, registry: Registry) -> ExitCode {
 /// It beats only between runs, so the supervisor ends a check that hangs.
 async fn check(args: Args, url: &str, mut registry: Registry, mut supervisor: Supervisor<'_>) -> Result<(), Error> {
     let (pipe, config, apps) = (supervisor.pipe, args.config.path(), args.apps.apps);
-    load(config.as_deref(), &apps, Purpose::INSPECTION, &mut registry, url)?;
+    let loading = || load(config.as_deref(), &apps, Purpose::INSPECTION, &mut registry, url);
+    starting_apps(Some(pipe), Purpose::INSPECTION.start_timeout, loading)?;
     registry.validate()?;
     if !is_admitted(pipe, config.as_deref(), &apps, &registry)? {
         return Err(Error::Conflict("the accepted code is no longer on disk".into()));

@@ -7,7 +7,7 @@ use tokio::signal::unix::{SignalKind, signal};
 
 use super::{
     LogFormat, WorkerArgs,
-    admission::is_admitted,
+    admission::{is_admitted, starting_apps},
     dropped_log_lines, end_logs, held,
     logs::last_words,
     output::{line, report},
@@ -71,7 +71,8 @@ pub(super) fn run(args: Args, url: &str, registry: Registry, make_state: MakeSta
 /// `None` if the supervisor had not accepted the code, so that the worker never served.
 fn load_and_work(setup: Setup, pipe: Option<&Pipe>) -> Result<Option<Stopped>, Error> {
     let files = held::Files::before_loading(&setup.options);
-    let setup = with_program(setup)?;
+    let time_to_start = setup.options.start_timeout;
+    let setup = starting_apps(pipe, time_to_start, || with_program(setup))?;
     if let Some(pipe) = pipe
         && !is_admitted(pipe, setup.options.config.as_deref(), &setup.options.apps, &setup.registry)?
     {

@@ -5,7 +5,7 @@ use std::{
     time::Duration,
 };
 
-use durable_protocol::{BadDeploy, Role};
+use durable_protocol::{BadDeploy, BadRun, Role};
 use serde::Serialize;
 
 use super::{schedules::ScheduleState, story::span};
@@ -32,7 +32,7 @@ pub(crate) struct Finding {
 }
 
 pub(crate) fn diagnose(census: &Census, schedules: &[ScheduleState]) -> Vec<Finding> {
-    let mut findings = Vec::from_iter(bad_deploys(&census.workers));
+    let mut findings = Vec::from_iter(bad_deploys(&census.workers).chain(bad_runs(&census.workers)));
     let mut find = |code, message: String, remedy: &str| {
         findings.push(Finding { code, message, remedy: remedy.into(), run: None })
     };
@@ -182,6 +182,18 @@ fn bad_deploys(workers: &[WorkerRow]) -> impl Iterator<Item = Finding> {
         let BadDeploy { run, message } = worker.declares.bad_deploy.clone()?;
         let remedy = "mend the code or put the old back, and deploy again".into();
         Some(Finding { code: "bad_deploy", message: format!("On {}, {message}.", worker.host), remedy, run })
+    })
+}
+
+/// Each run is named once for each of its problems, however many workers have seen that.
+fn bad_runs(workers: &[WorkerRow]) -> impl Iterator<Item = Finding> {
+    let seen = workers.iter().flat_map(|worker| worker.declares.bad_runs.iter().map(move |it| (it, &worker.host)));
+    let distinct = BTreeMap::from_iter(seen.map(|(it, host)| ((&it.run, &it.problem), (it, host))));
+    distinct.into_values().map(|(BadRun { run, message, .. }, host)| Finding {
+        code: "bad_run",
+        message: format!("In run {run} on {host}, {message}."),
+        remedy: format!("durable show {0}; then mend the code, or durable terminate {0}", quoted(run)),
+        run: Some(run.clone()),
     })
 }
 

@@ -31,16 +31,22 @@ pub(crate) struct Launch {
     pub timeout: Option<Duration>,
     /// For a command's keeper to hold, so that the supervisor can tell when the command is gone.
     pub tether: Option<Arc<File>>,
-    pub at_most_once: bool,
-    /// Nothing may follow it until all that it has spawned is gone.
-    pub must_not_overlap: bool,
+    pub risk: Risk,
     /// See [`Function::seat`].
     pub seat: Option<Seat>,
 }
 
+/// What decides which attempts can share an interpreter.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Risk {
+    pub at_most_once: bool,
+    /// How many deaths it may be to blame for.
+    pub deaths: u32,
+}
+
 /// Room for one attempt in an interpreter.
 pub(crate) type Seat = Box<dyn Any + Send + Sync>;
-type FindSeat = dyn Fn() -> BoxFuture<'static, Seat> + Send + Sync;
+type FindSeat = dyn Fn(Risk) -> BoxFuture<'static, Seat> + Send + Sync;
 
 /// Given an input and its run's format.
 type CheckInput = dyn Fn(&Json, i64) -> Result<(), Failure> + Send + Sync;
@@ -132,7 +138,7 @@ impl Function {
 
     /// For an app's activity. `run` sees to it that the attempt ends once it has been told to.
     pub fn elsewhere<F>(
-        find_seat: impl Fn() -> BoxFuture<'static, Seat> + Send + Sync + 'static,
+        find_seat: impl Fn(Risk) -> BoxFuture<'static, Seat> + Send + Sync + 'static,
         run: impl Fn(Launch) -> F + Send + Sync + 'static,
     ) -> Self
     where
@@ -143,8 +149,8 @@ impl Function {
     }
 
     /// Waits until an interpreter has room, if the attempt needs one. That comes before the attempt's time begins.
-    pub async fn seat(&self) -> Option<Seat> {
-        Some(self.find_seat.as_ref()?().await)
+    pub async fn seat(&self, risk: Risk) -> Option<Seat> {
+        Some(self.find_seat.as_ref()?(risk).await)
     }
 
     pub fn is_an_apps(&self) -> bool {

@@ -1,15 +1,20 @@
 //! What a program can run, by name, and the rules that it runs under.
 
+mod bad_runs;
 mod function;
 mod interpreters;
 mod sources;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use durable_protocol::Role;
 
 pub(crate) use self::{
-    function::{Function, Launch, MakeState, State},
+    bad_runs::{BadRuns, Problem},
+    function::{Function, Launch, MakeState, Risk, State},
     interpreters::{Interpreters, Readiness},
     sources::Sources,
 };
@@ -38,6 +43,7 @@ pub(crate) struct Registry {
     pub app_sources: Vec<Sources>,
     pub app_workflows: BTreeSet<String>,
     pub interpreters: Option<Box<dyn Interpreters>>,
+    pub bad_runs: Arc<BadRuns>,
     rules: BTreeMap<String, Rules>,
     /// The first thing wrong with what was registered.
     mistake: Option<String>,

@@ -43,14 +43,17 @@ use crate::{
 };
 
 pub use self::common::Options;
-#[cfg(feature = "cli")]
-pub(crate) use self::common::build;
 #[cfg(test)]
 pub(crate) use self::intake::sources;
 pub(crate) use self::{
     common::{Channel, Process, Reason, Worker},
     handle::{Executors, Replayer},
     pipe::Pipe,
+};
+#[cfg(feature = "cli")]
+pub(crate) use self::{
+    common::{START_TIMEOUT, build},
+    handle::SLOW_PASS,
 };
 
 /// A worker's loops are one future, which a debug build copies several times over on its stack.
@@ -103,7 +106,7 @@ pub(crate) async fn serve(
             let span =
                 tracing::error_span!("worker", role = setup.options.role_name(), pid = crate::ambient::process().1);
             let executors = Executors {
-                passes: Replayer::on_own_thread(),
+                passes: Replayer::on_own_threads(setup.registry.bad_runs.clone()),
                 commands: commands.as_ref().map_or(&activities, |it| it.handle()).clone(),
                 activities,
             };

@@ -71,6 +71,9 @@ async fn beat(worker: &Worker) -> Infallible {
         if let Some(interpreters) = &worker.registry.interpreters {
             worker.supervisor.tell(Up::Interpreters { resident_bytes: interpreters.resident_bytes() });
         }
+        for bad_run in worker.registry.bad_runs.current() {
+            worker.supervisor.tell(Up::BadRun(bad_run));
+        }
         let dropped = worker.process.map_or(0, |process| (process.dropped_log_lines)());
         if dropped > reported {
             worker.supervisor.tell(Up::LogLinesDropped(dropped - std::mem::replace(&mut reported, dropped)));

@@ -4,9 +4,8 @@ use std::{
     convert::Infallible,
     io,
     os::unix::process::ExitStatusExt,
-    path::PathBuf,
     pin::pin,
-    process::{ExitStatus, Stdio},
+    process::ExitStatus,
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -14,7 +13,7 @@ use std::{
 use nix::{errno::Errno, sys::signal::Signal};
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
-    process::Child,
+    net::unix::pipe::{Receiver, Sender},
     time::{sleep, timeout},
 };
 
@@ -22,7 +21,7 @@ use super::{stderr::Stderr, wish};
 use crate::{
     activity::Fault,
     journal::{Failure, Json, RIGHT_ANSWERS, kind},
-    keeper::Keeper,
+    keeper::{Child, Invocation, Keeper},
     registry::{Function, Launch},
 };
 
@@ -37,10 +36,7 @@ const FATAL: i32 = 65;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Command {
-    pub program: String,
-    pub args: Vec<String>,
-    pub folder: PathBuf,
-    pub environment: Vec<(String, String)>,
+    pub invocation: Invocation,
     /// Its `limit_key`, unless a step may have nothing there.
     pub required_key: Option<String>,
     pub json_output: bool,
@@ -48,8 +44,15 @@ pub(super) struct Command {
     pub streams: bool,
 }
 
+struct Running {
+    keeper: Keeper,
+    child: Child,
+    input: Option<Sender>,
+    output: Receiver,
+}
+
 enum End {
-    Exited(io::Result<ExitStatus>),
+    Exited(ExitStatus),
     TooMuchOutput,
     Stopped,
 }
@@ -62,27 +65,27 @@ impl Command {
 
     async fn attempt(self: Arc<Self>, launch: Launch) -> Result<Json, Fault> {
         let retry = |message: String| Fault::new(Failure::new(kind::ERROR, message).retryable());
-        let cannot_run =
-            |error: &io::Error| format!("cannot run {:?} in {}: {error}", self.program, self.folder.display());
+        let Invocation { program, folder, .. } = &self.invocation;
+        let cannot_run = |error: &io::Error| format!("cannot run {program:?} in {}: {error}", folder.display());
         let due = launch.timeout.map(|timeout| Instant::now() + timeout);
         launch.check_wanted()?;
-        let spawned = Keeper::spawn(&mut self.prepare(&launch), last_moment(&launch, due), launch.tether.as_deref());
-        let (keeper, mut child) = spawned.map_err(|error| match error.raw_os_error().map(Errno::from_raw) {
+        let spawned = self.spawn(&launch, due).await;
+        let (mut running, errors) = spawned.map_err(|error| match error.raw_os_error().map(Errno::from_raw) {
             Some(Errno::EMFILE | Errno::ENFILE | Errno::EAGAIN | Errno::ENOMEM | Errno::ENOBUFS) => {
                 Fault::unstarted(cannot_run(&error))
             }
             _ => retry(cannot_run(&error)),
         })?;
-        let errors = child.stderr.take().expect("it is piped");
         let (mut stdout, mut stderr) = (Vec::new(), Stderr::new(errors, self.streams.then(|| launch.core.clone())));
-        let end = watch(&mut child, &keeper, &launch, due, &mut stdout, &mut stderr).await;
-        keeper.kill().await;
+        let end = watch(&mut running, &launch, due, &mut stdout, &mut stderr).await;
+        running.keeper.kill();
+        running.child.gone().await;
         stderr.stream_the_rest(LINGER).await;
 
         let said =
             Some(stderr.tail()).filter(|said| !said.is_empty()).map(|said| format!(": {said}")).unwrap_or_default();
         let status = match end {
-            End::Exited(status) => status.map_err(|error| retry(cannot_run(&error)))?,
+            End::Exited(status) => status,
             End::Stopped => return Err(retry("the command was stopped".into())),
             End::TooMuchOutput => {
                 let message = "the command's output is over the limit of 4 MiB: pipe it to durable blob put, which prints a reference";
@@ -123,35 +126,34 @@ impl Command {
         result.map_err(|invalid| Fault::new(Failure::invalid(invalid)))
     }
 
-    fn prepare(&self, Launch { core, .. }: &Launch) -> tokio::process::Command {
-        let mut command = tokio::process::Command::new(&self.program);
-        // The worker's own settings include the database's URL.
-        for (name, _) in std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"DURABLE_")) {
-            command.env_remove(name);
+    /// It also gives the command's stderr.
+    async fn spawn(&self, launch: &Launch, due: Option<Instant>) -> io::Result<(Running, Receiver)> {
+        let (core, mut invocation) = (&launch.core, self.invocation.clone());
+        let mut set = |name: &str, value: &str| invocation.environment.push((name.into(), value.into()));
+        set("DURABLE_RUN_ID", &core.run_id);
+        set("DURABLE_ATTEMPT", &core.number.to_string());
+        set("DURABLE_IDEMPOTENCY_KEY", &core.idempotency_key);
+        if !core.trace.is_empty() {
+            set("TRACEPARENT", &core.trace);
         }
-        // The trace that the worker was started in is not the run's.
-        command.env_remove("TRACEPARENT").env_remove("TRACESTATE");
-        command.args(&self.args).current_dir(&self.folder).envs(self.environment.iter().cloned());
-        command.env("DURABLE_RUN_ID", &*core.run_id).env("DURABLE_ATTEMPT", core.number.to_string());
-        command.env("DURABLE_IDEMPOTENCY_KEY", &core.idempotency_key);
-        command.envs(Some(("TRACEPARENT", &core.trace)).filter(|_| !core.trace.is_empty()));
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        command
+        let ((stdin, input), (output, stdout), (errors, stderr)) = (io::pipe()?, io::pipe()?, io::pipe()?);
+        let input = Some(Sender::from_owned_fd(input.into())?);
+        let (output, errors) = (Receiver::from_owned_fd(output.into())?, Receiver::from_owned_fd(errors.into())?);
+        let (stdio, deadline) = ([stdin.into(), stdout.into(), stderr.into()], last_moment(launch, due));
+        let (keeper, child) = Keeper::spawn(&invocation, stdio, deadline, launch.tether.as_deref()).await?;
+        Ok((Running { keeper, child, input, output }, errors))
     }
 }
 
 /// Feeds the command and reads its output, until it has ended or has had its grace.
 async fn watch(
-    child: &mut Child,
-    keeper: &Keeper,
+    Running { keeper, child, input, output }: &mut Running,
     launch: &Launch,
     due: Option<Instant>,
     stdout: &mut Vec<u8>,
     stderr: &mut Stderr,
 ) -> End {
-    let (Some(mut input), Some(output)) = (child.stdin.take(), child.stdout.take()) else {
-        unreachable!("both are piped")
-    };
+    let mut input = input.take().expect("a command is fed once");
     let (before, after) = if launch.document { ("", "\n") } else { (r#"{"input":"#, ",\"results\":{}}\n") };
     let document = [before, launch.input.as_str(), after].concat();
     // A command is free to leave its input unread.
@@ -173,7 +175,7 @@ async fn watch(
             },
             status = child.wait() => {
                 // Its keeper has killed it, while the worker stood still. The worker is about to call that a timeout.
-                if status.as_ref().is_ok_and(|it| it.code().is_none()) && due.is_some_and(|due| due < Instant::now()) {
+                if status.code().is_none() && due.is_some_and(|due| due < Instant::now()) {
                     launch.core.held.clone().wait_for(|held| !held).await.ok();
                 }
                 let cut = if talked { None } else { timeout(LINGER, talk).await.ok().flatten() };

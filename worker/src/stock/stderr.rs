@@ -4,7 +4,7 @@ use std::{collections::VecDeque, sync::Arc, time::Duration};
 
 use tokio::{
     io::{AsyncBufReadExt, BufReader},
-    process::ChildStderr,
+    net::unix::pipe::Receiver,
     time::timeout,
 };
 
@@ -21,7 +21,7 @@ const LARGEST_PIPE: usize = 1024 * 1024;
 
 /// Dropping it logs a last line that had no ending.
 pub(super) struct Stderr {
-    pipe: BufReader<ChildStderr>,
+    pipe: BufReader<Receiver>,
     tail: VecDeque<u8>,
     line: Vec<u8>,
     logged: usize,
@@ -29,7 +29,7 @@ pub(super) struct Stderr {
 }
 
 impl Stderr {
-    pub fn new(pipe: ChildStderr, streams_for: Option<Arc<Core>>) -> Self {
+    pub fn new(pipe: Receiver, streams_for: Option<Arc<Core>>) -> Self {
         let pipe = BufReader::with_capacity(LINE_BYTES, pipe);
         Self { pipe, tail: VecDeque::new(), line: Vec::new(), logged: 0, streams_for }
     }

@@ -57,6 +57,7 @@ impl<S> TestAttempt<S> {
             held: held.subscribe(),
             lease: Lease::default(),
             progress: Mutex::new((Instant::now(), before.and_then(|core| core.progress().1.clone()))),
+            has_returned: false.into(),
             checkpoints: None,
             remarks: Default::default(),
             blobs: self.blobs.clone(),

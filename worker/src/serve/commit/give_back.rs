@@ -30,8 +30,7 @@ pub(crate) fn give_back_counted(taken: &Taken, options: &Options, cause: &str) -
 }
 
 /// For a message whose interpreter has ended under it. This is what a sweep does after a worker's death.
-pub(crate) fn after_death(taken: &Taken, options: &Options, cause: Failure, blamed: bool) -> Verdict {
-    let mut delivery = taken.delivery.clone();
+pub(crate) fn after_death(mut delivery: Delivery, options: &Options, cause: Failure, blamed: bool) -> Verdict {
     delivery.interrupt(blamed.then_some(options.suspect_at()));
     delivery.last_error = blamed.then_some(cause).or(delivery.last_error);
     Verdict::GiveBack { delivery, delay: Duration::ZERO }

@@ -28,6 +28,8 @@ use crate::{
 };
 
 pub use self::options::Options;
+#[cfg(feature = "cli")]
+pub(crate) use self::options::START_TIMEOUT;
 pub(crate) use self::{
     budget::{Reserved, Use},
     life::Reason,

@@ -6,6 +6,9 @@ use durable_protocol::Role;
 
 use crate::{error::Error, journal::check_id};
 
+/// How long an app has to start. Imports can be very slow on a busy host.
+pub(crate) const START_TIMEOUT: Duration = Duration::from_secs(300);
+
 /// The settings of a worker that runs inside a service. A URL alone converts into one with every default.
 ///
 /// ```
@@ -30,6 +33,7 @@ pub struct Options {
     pub(crate) replay_twice: bool,
     pub(crate) lease: Duration,
     pub(crate) hang_timeout: Duration,
+    pub(crate) start_timeout: Duration,
     pub(crate) max_deaths: u32,
     pub(crate) max_give_backs: u32,
     pub(crate) unknown_type_grace: Duration,
@@ -60,6 +64,7 @@ impl Options {
             replay_twice: false,
             lease: Duration::from_secs(30),
             hang_timeout: Duration::from_secs(15),
+            start_timeout: START_TIMEOUT,
             max_deaths: 10,
             max_give_backs: 120,
             unknown_type_grace: Duration::ZERO,

@@ -4,11 +4,12 @@ use std::{
     cell::Cell,
     convert::Infallible,
     rc::Rc,
-    sync::{Arc, Mutex},
+    sync::{Arc, Mutex, atomic::Ordering::Relaxed},
     time::Duration,
 };
 
 use durable_protocol::Role;
+use futures_util::FutureExt;
 use tokio::{
     sync::mpsc,
     time::{Instant, sleep, timeout},
@@ -23,7 +24,7 @@ use super::{
 use crate::{
     activity::{Checkpoint, Core, Cost, Fault, Writes},
     journal::{Failure, Json, Policy, kind},
-    registry::Launch,
+    registry::{Launch, Risk},
     rules::{Attempted, Body, Delivery, LARGE_BYTES, Settled, Verdict, verdict_on},
     serve::{
         commit::{after_death, give_back},
@@ -77,14 +78,17 @@ impl Handlers {
             Err(instead) => return Some(instead),
         };
         let copied = shared.as_ref().map(|document| document.as_str().len()).filter(|&bytes| bytes > LARGE_BYTES);
+        let risk = Risk { at_most_once: policy.at_most_once, deaths: unstarted.deaths };
         let free = async {
             let (admitted, budget) = (self.capacity.admit().await, &worker.budget);
             // What it holds already must not keep it out.
             let fits = || copied.is_none() || claimed.memory.is_some() || budget.admits(Role::Activity);
             // A worker that serves the journal has passes beside its attempts anyway.
-            let safe = || !policy.at_most_once || !self.company.has_passes() || worker.options.serves(Role::Journal);
+            let safe = || {
+                !policy.at_most_once || !self.company.has_passes_in_process() || worker.options.serves(Role::Journal)
+            };
             worker.watch.until(|| !budget.is_backed_up(Role::Activity) && fits() && safe()).await;
-            (admitted, worker.registry.activities[&claimed.taken.name].seat().await)
+            (admitted, worker.registry.activities[&claimed.taken.name].seat(risk).await)
         };
         let Ok((_admitted, seat)) = timeout(LONGEST_WAIT_FOR_SLOT, free).await else {
             return Some(Verdict::GiveBack { delivery: unstarted, delay: Duration::ZERO });
@@ -124,6 +128,7 @@ impl Handlers {
             lease,
             progress: Mutex::new((began, taken.checkpoint.clone())),
             checkpoints: Some(checkpoints),
+            has_returned: false.into(),
             remarks: Default::default(),
             blobs: worker.blobs.clone(),
             writes: Writes::new(worker.records.clone()),
@@ -139,8 +144,7 @@ impl Handlers {
             span: span.clone(),
             timeout: [policy.attempt_timeout_ms, policy.heartbeat_timeout_ms].into_iter().flatten().min().map(span_of),
             tether: worker.supervisor.channel().and_then(|channel| channel.tether()),
-            at_most_once: policy.at_most_once,
-            must_not_overlap: policy.at_most_once || policy.no_overlap,
+            risk,
             seat,
         };
         slot.begin();
@@ -155,7 +159,8 @@ impl Handlers {
         relay.finish().await;
 
         if let Some(Err(fault)) = outcome.take_if(|outcome| is_unstarted(outcome)) {
-            return Some(self.refused(unstarted, core.holds().then_some(fault.failure)));
+            let is_refusal = core.holds() && worker.registry.is_command(&taken.name);
+            return Some(self.refused(unstarted, is_refusal.then_some(fault.failure)));
         }
         worker.report.count_attempt(took);
         let _span = span.entered();
@@ -169,8 +174,9 @@ impl Handlers {
             let delivery = Delivery { interruptions: taken.delivery.interruptions + 1, ..taken.delivery.clone() };
             return Some(Verdict::GiveBack { delivery, delay: Duration::ZERO });
         };
-        if let Err(Fault { cost: Cost::Interruption { blamed }, failure, .. }) = outcome {
-            return Some(after_death(taken, &worker.options, failure, blamed));
+        if let Err(Fault { cost: Cost::Interruption { blamed, has_begun }, failure, .. }) = outcome {
+            let delivery = if has_begun { taken.delivery.clone() } else { unstarted };
+            return Some(after_death(delivery, &worker.options, failure, blamed));
         }
         let attempted = Attempted {
             step,
@@ -201,12 +207,18 @@ impl Handlers {
             biased;
             _ = held.wait_for(|held| !held) => None,
             outcome = running.outcome() => return Some(outcome),
-            overdue = overdue(policy, &core) => Some(Fault::new(overdue.retryable())),
+            Some(overdue) = overdue(policy, &core).map(|it| (!core.has_returned.load(Relaxed)).then_some(it)) => {
+                Some(Fault::new(overdue.retryable()))
+            }
             unstorable = self.store_checkpoints(claimed, checkpoints) => unstorable,
             never = release_once_begun(of_rates) => match never {},
         };
         let last = running.stop(function.time_to_tidy_up(), &span).await;
-        instead.map(Err).or(last.filter(is_unstarted))
+        match last.filter(is_unstarted) {
+            // An interpreter that never began it has used up its time, which must cost it nothing.
+            Some(unstarted) if function.is_an_apps() => Some(unstarted),
+            unstarted => instead.map(Err).or(unstarted),
+        }
     }
 
     /// For an attempt whose code never began. There is a `cause` if the system would not start it.
@@ -219,8 +231,9 @@ impl Handlers {
                 self.worker.trouble.failed("start a command", format_args!("{}: raise its limits", cause.message()));
             }
             delivery.last_error = Some(cause);
+            return Verdict::GiveBack { delivery, delay: AFTER_REFUSAL };
         }
-        Verdict::GiveBack { delivery, delay: AFTER_REFUSAL }
+        Verdict::GiveBack { delivery, delay: Duration::ZERO }
     }
 
     /// The rest of an attempt's input, or what is to become of its message without that.

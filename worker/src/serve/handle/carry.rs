@@ -11,8 +11,9 @@ use tokio::{task::spawn_local, time::timeout};
 use super::{
     Handlers,
     attempt::LONGEST_WAIT_FOR_SLOT,
+    copies::{Done, Job},
     pass::chosen_ids,
-    replayer::{Done, Job, LiveCopy},
+    replayer::LiveCopy,
     trail::{Past, Trail, is_small, opened},
 };
 use crate::{
@@ -33,6 +34,8 @@ const MOST_PUSHED_IN: u32 = 3;
 pub(super) struct Company {
     protected: Cell<usize>,
     passes: Cell<usize>,
+    /// Those of them that are not an app's, and so run in this process.
+    passes_in_process: Cell<usize>,
     /// One of the passes has outlasted its outcome's patience, and may never end.
     held_up: Cell<bool>,
     watch: Watch,
@@ -51,16 +54,17 @@ impl Company {
         self.join(|it| &it.protected)
     }
 
-    pub fn has_passes(&self) -> bool {
-        self.passes.get() > 0
+    pub fn has_passes_in_process(&self) -> bool {
+        self.passes_in_process.get() > 0
     }
 
     pub fn is_held_up(&self) -> bool {
         self.held_up.get()
     }
 
-    fn admit_pass(self: &Rc<Self>) -> Option<Member> {
-        (self.protected.get() == 0 && !self.is_held_up()).then(|| self.join(|it| &it.passes))
+    fn admit_pass(self: &Rc<Self>, is_an_apps: bool) -> Option<(Option<Member>, Member)> {
+        let members = || ((!is_an_apps).then(|| self.join(|it| &it.passes_in_process)), self.join(|it| &it.passes));
+        (self.protected.get() == 0 && !self.is_held_up()).then(members)
     }
 
     fn join(self: &Rc<Self>, count: fn(&Self) -> &Cell<usize>) -> Member {
@@ -73,7 +77,7 @@ impl Drop for Member {
     fn drop(&mut self) {
         let Self(company, count) = self;
         count(company).update(|count| count - 1);
-        if !company.has_passes() {
+        if company.passes.get() == 0 {
             company.held_up.set(false);
             company.watch.notify();
         }
@@ -128,12 +132,13 @@ impl Handlers {
         let (copy, mut journal) = self.follow(past, run).await?;
         journal.entries.push(Entry { seq: run.last.next(), at, event: Event::decode(&name, &fields).ok()? });
         let wanted = claimed.is_held() && self.session.may_begin(claimed) && !worker.life.is_draining();
-        let member = wanted.then(|| self.company.admit_pass())??;
+        let is_an_apps = worker.registry.app_workflows.contains(&*run.workflow);
+        let member = wanted.then(|| self.company.admit_pass(is_an_apps))??;
 
         let (code, identity) =
             (worker.registry.workflows[&*run.workflow].clone().or_build(&worker.build), run.identity());
         let job = Job {
-            copy: copy.number,
+            copy: copy.place,
             code,
             identity,
             journal,
@@ -142,15 +147,15 @@ impl Handlers {
             query: None,
             twice: worker.options.replay_twice,
         };
-        let mut running = self.executors.passes.run([job].into(), usize::MAX);
-        let Ok((mut done, _)) = timeout(LONGEST_PASS, &mut running).await else {
+        let mut running = self.executors.passes.run_one(job);
+        let Ok(done) = timeout(LONGEST_PASS, &mut running).await else {
             self.company.held_up.set(true);
             worker.watch.notify();
             spawn_local(async move { drop((running.await, member)) });
             return None;
         };
         // Only a journal worker checks that the ids of children are not reserved.
-        let Done::Pass(mut pass, live) = done.pop().filter(|done| chosen_ids(done).is_empty())? else { return None };
+        let Done::Pass(mut pass, live) = Some(done).filter(|done| chosen_ids(done).is_empty())? else { return None };
         pass.decisions.iter_mut().for_each(|decision| worker.registry.apply_rules(&run.workflow, decision));
         (pass.payload_bytes() <= LARGE_BYTES).then(|| (pass, live.then_some(copy)))
     }

@@ -5,6 +5,7 @@ mod attempt;
 mod cache;
 mod capacity;
 mod carry;
+mod copies;
 mod dispatch;
 mod documents;
 mod pass;
@@ -28,6 +29,8 @@ use crate::{
 };
 
 pub(crate) use self::replayer::Replayer;
+#[cfg(feature = "cli")]
+pub(crate) use self::replayer::SLOW_PASS;
 
 /// Where users' code runs.
 pub(crate) struct Executors {

@@ -9,10 +9,12 @@ use tracing::Instrument;
 use super::{
     Handlers,
     cache::Cached,
-    replayer::{Done, Job, LiveCopy},
+    copies::{Done, Job},
+    replayer::{LiveCopy, Ran},
 };
 use crate::{
     journal::{BUDGETED, Event, Failure, MANY_EVENTS, MAX_EVENTS, Step},
+    registry::Problem,
     rules::{Body, Delivery, Head, Lane, Settled, Verdict},
     serve::{
         commit::{after_death, give_back},
@@ -52,6 +54,7 @@ impl Handlers {
         for claimed in claims {
             let (run, bytes) = (head(&claimed), self.unread_bytes(&claimed));
             let cached = query(&claimed).is_none().then(|| self.cache().check_out(run)).flatten();
+            let cached = cached.filter(|cached| !self.executors.passes.is_held_up(cached.copy.place));
             let (first, fed) = cached.as_ref().map_or((run.began, 0), |cached| (cached.seen.next(), cached.bytes));
             if fed + bytes > self.worker.budget.for_cache() {
                 self.cache().drop_outsize();
@@ -74,7 +77,8 @@ impl Handlers {
         if run.format >= BUDGETED { self.worker.budget.whole } else { usize::MAX }
     }
 
-    async fn replay(self: &Rc<Self>, batch: Vec<Work>) {
+    async fn replay(self: &Rc<Self>, mut batch: Vec<Work>) {
+        batch.sort_by_key(|work| work.copy.place.thread);
         let journals = match self.worker.store.journals(&batch.iter().map(|work| work.wanted).collect::<Vec<_>>()).await
         {
             Ok(journals) => journals,
@@ -94,7 +98,7 @@ impl Handlers {
                 (Err(cause), _) => self.commit_later(work, Some(Done::Refused(cause))),
                 (Ok(journal), Some(code)) => {
                     let (identity, budget) = (run.identity(), self.budget_of(run));
-                    let (copy, now, query) = (work.copy.number, work.claimed.taken.at, query(&work.claimed));
+                    let (copy, now, query) = (work.copy.place, work.claimed.taken.at, query(&work.claimed));
                     work.bytes += journal.bytes;
                     let twice = self.worker.options.replay_twice;
                     let code = code.clone().or_build(&self.worker.build);
@@ -105,18 +109,25 @@ impl Handlers {
         }
         while !jobs.is_empty() {
             self.worker.watch.until(|| !self.worker.budget.is_backed_up(Role::Journal)).await;
-            let done;
-            (done, jobs) = self.executors.passes.run(jobs, self.worker.budget.share()).await;
-            let (naming, others): (Vec<_>, _) =
-                replaying.drain(..done.len()).zip(done).partition(|(_, done)| !chosen_ids(done).is_empty());
-            others.into_iter().for_each(|(work, done)| self.commit_later(work, Some(done)));
-            if !naming.is_empty() {
-                spawn_local(self.clone().commit_unless_reserved(naming).in_current_span());
+            let Ran { done, slow, left } = self.executors.passes.run(jobs, self.worker.budget.share()).await;
+            self.commit_all(replaying.drain(..done.len()).zip(done));
+            if let Some(slow) = slow {
+                let (this, work) = (self.clone(), replaying.pop_front().expect("each job has its work"));
+                spawn_local(async move { this.commit_all([(work, slow.await)]) }.in_current_span());
             }
+            jobs = left;
             // So that what they have decided is counted before the next are run.
             if !jobs.is_empty() {
                 tokio::task::yield_now().await;
             }
+        }
+    }
+
+    fn commit_all(self: &Rc<Self>, passes: impl IntoIterator<Item = (Work, Done)>) {
+        let (naming, others): (Vec<_>, _) = passes.into_iter().partition(|(_, done)| !chosen_ids(done).is_empty());
+        others.into_iter().for_each(|(work, done)| self.commit_later(work, Some(done)));
+        if !naming.is_empty() {
+            spawn_local(self.clone().commit_unless_reserved(naming).in_current_span());
         }
     }
 
@@ -149,7 +160,17 @@ impl Handlers {
                     .for_each(|decision| self.worker.registry.apply_rules(&run.workflow, decision));
                 Verdict::Pass { pass, base: wanted.consumed, read: wanted.last }
             }
-            (Some(Done::Lost { cause, blamed }), _) => after_death(taken, &self.worker.options, cause, blamed),
+            (Some(Done::Lost { cause, blamed }), _) => {
+                if blamed && taken.delivery.deaths > 0 && !cause.message().contains("looped or blocked") {
+                    let what = format_args!(
+                        "the workflow {} keeps killing its interpreter: {}",
+                        run.workflow,
+                        cause.message()
+                    );
+                    self.worker.registry.bad_runs.note(&run.id, Problem::Crashes, what);
+                }
+                after_death(taken.delivery.clone(), &self.worker.options, cause, blamed)
+            }
             (Some(Done::Refused(cause)), _) => refuse(&taken.delivery, &self.worker.build, cause),
             (Some(Done::Answer(answer)), Ok(Body::Query { expires, .. })) => {
                 Verdict::Answer { answer, expires: *expires }

@@ -1,207 +1,224 @@
-//! The thread on which workflows are polled. It has no tokio context, so a stray use of tokio shows itself at once.
+//! The threads on which workflows are polled. They have no tokio context, so a stray use of tokio shows itself at once.
+//!
+//! One thread is enough until a pass is slow. That pass then keeps its thread, and other runs are replayed on the next.
 
 use std::{
     cell::{Cell, LazyCell},
-    collections::{HashMap, VecDeque},
+    collections::VecDeque,
     rc::Rc,
-    sync::{Arc, Mutex, PoisonError, mpsc},
+    sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc},
     time::Duration,
 };
 
-use futures_util::FutureExt;
-use tokio::sync::oneshot;
-
-use crate::{
-    ambient,
-    error::Error,
-    journal::{Failure, Json, Timestamp, kind},
-    workflow::{Code, Identity, Journal, Pass, Replay, Twins},
+use futures_util::{FutureExt, future::LocalBoxFuture};
+use tokio::{
+    sync::oneshot,
+    time::{Instant, sleep, timeout},
 };
 
-const STACK_BYTES: usize = 16 * 1024 * 1024;
+use super::copies::{Copies, Done, Job, Place};
+use crate::{
+    error::Error,
+    journal::Failure,
+    registry::{BadRuns, Problem},
+};
 
-/// The pass under way, as its number and its run's id.
-type Current = Arc<Mutex<Option<(u64, Arc<str>)>>>;
+/// No other run waits for a pass that has gone on for this long.
+pub(crate) const SLOW_PASS: Duration = Duration::from_millis(150);
+/// Operators are told of one that has gone on for this long.
+const WORTH_REPORTING: Duration = Duration::from_secs(2);
+const LOOK_AGAIN: Duration = Duration::from_millis(25);
+const MOST_THREADS: usize = 6;
+const STACK_BYTES: usize = 16 * 1024 * 1024;
 
 /// Sends a request to wherever the copies are.
 type Post = Rc<dyn Fn(Request)>;
 
 pub(crate) struct Replayer {
-    post: Post,
-    current: Current,
+    threads: Vec<Thread>,
     copies: Cell<u64>,
+    bad_runs: Arc<BadRuns>,
 }
 
-/// A workflow in the thread's memory. Dropping this drops it there.
+struct Thread {
+    post: Post,
+    current: Arc<Mutex<Option<Current>>>,
+}
+
+/// The pass under way on a thread.
+#[derive(Clone, PartialEq)]
+struct Current {
+    began: Instant,
+    run: Arc<str>,
+}
+
+/// A workflow in a thread's memory. Dropping this drops it there.
 pub(super) struct LiveCopy {
-    pub number: u64,
+    pub place: Place,
     post: Post,
 }
 
-pub(super) struct Job {
-    pub copy: u64,
-    pub code: Code,
-    pub identity: Identity,
-    pub journal: Journal,
-    pub now: Timestamp,
-    /// The most that its steps may hold.
-    pub budget: usize,
-    /// The name and argument of a query to answer, instead of running a pass.
-    pub query: Option<(String, Json)>,
-    /// A second copy checks the first.
-    pub twice: bool,
-}
-
-#[expect(clippy::large_enum_variant, reason = "nearly every one is a pass")]
-pub(super) enum Done {
-    /// With whether the copy can serve another.
-    Pass(Pass, bool),
-    Refused(Failure),
-    /// The copy's interpreter has ended, and is `blamed` on this run if it died in its pass.
-    Lost {
-        cause: Failure,
-        blamed: bool,
-    },
-    Answer(Result<Json, Failure>),
-}
-
-impl Done {
-    pub fn payload_bytes(&self) -> usize {
-        match self {
-            Self::Pass(pass, _) => pass.payload_bytes(),
-            Self::Answer(answer) => answer.as_ref().map_or(0, |answer| answer.as_str().len()),
-            Self::Refused(_) | Self::Lost { .. } => 0,
-        }
-    }
+/// What has become of some jobs, in their order.
+pub(super) struct Ran {
+    pub done: Vec<Done>,
+    /// The next job, if it is still running.
+    pub slow: Option<LocalBoxFuture<'static, Done>>,
+    pub left: VecDeque<Job>,
 }
 
 /// The channel is bounded by its senders: a job for each message in hand, and one request to forget for each copy.
 enum Request {
-    Run(VecDeque<Job>, usize, oneshot::Sender<(Vec<Done>, VecDeque<Job>)>),
+    /// It stops once the jobs have made more than that many bytes.
+    Run(Arc<Mutex<Batch>>, usize, oneshot::Sender<()>),
     Forget(u64),
 }
 
-/// The workflows that are in memory.
-struct Copies {
-    replays: HashMap<u64, Twins>,
-    passes: u64,
-    current: Current,
+/// Jobs for one thread. Whoever sent them can take back those that have not begun.
+struct Batch {
+    jobs: VecDeque<Job>,
+    is_running: bool,
+    done: Vec<Done>,
 }
 
 impl Replayer {
-    /// The thread starts when it is first needed.
-    pub fn on_own_thread() -> Self {
-        let current = Current::default();
-        let shown = current.clone();
-        let thread = LazyCell::new(move || {
-            let ((sender, requests), span) = (mpsc::channel(), tracing::Span::current());
-            let serve = move || {
-                let (_span, mut copies) = (span.entered(), Copies::new(shown));
-                requests.into_iter().for_each(|request| copies.serve(request));
-            };
-            let thread = std::thread::Builder::new().name("durable-replay".into()).stack_size(STACK_BYTES);
-            thread.spawn(serve).expect("a worker can start a thread");
-            sender
-        });
-        Self { post: Rc::new(move |request| drop(thread.send(request))), current, copies: 0.into() }
+    /// Each thread starts when it is first needed.
+    pub fn on_own_threads(bad_runs: Arc<BadRuns>) -> Self {
+        Self { threads: (0..MOST_THREADS).map(|_| Thread::lazy()).collect(), copies: 0.into(), bad_runs }
     }
 
     /// For a simulation, which has one thread.
     #[cfg(test)]
     pub fn inline() -> Self {
-        let copies = std::cell::RefCell::new(Copies::new(Current::default()));
-        let current = copies.borrow().current.clone();
-        Self { post: Rc::new(move |request| copies.borrow_mut().serve(request)), current, copies: 0.into() }
+        let (copies, current) = (std::cell::RefCell::new(Copies::default()), Arc::default());
+        let post = Rc::new(move |request| serve(&mut copies.borrow_mut(), &Mutex::default(), request));
+        Self { threads: vec![Thread { post, current }], copies: 0.into(), bad_runs: Arc::default() }
     }
 
     pub(super) fn new_copy(&self) -> LiveCopy {
         self.copies.update(|copies| copies + 1);
-        LiveCopy { number: self.copies.get(), post: self.post.clone() }
+        let thread = self.free_thread().unwrap_or_default();
+        LiveCopy { place: Place { thread, number: self.copies.get() }, post: self.threads[thread].post.clone() }
     }
 
-    /// Stops once the jobs have made more than `most` bytes, and gives back those that are left.
-    pub(super) fn run(
-        &self,
-        jobs: VecDeque<Job>,
-        most: usize,
-    ) -> impl Future<Output = (Vec<Done>, VecDeque<Job>)> + Unpin + use<> {
-        let (reply, done) = oneshot::channel();
-        (self.post)(Request::Run(jobs, most, reply));
-        done.map(|done| done.expect("the replay thread catches a workflow's panics"))
+    fn free_thread(&self) -> Option<usize> {
+        self.threads.iter().position(|thread| !thread.is_slow())
     }
 
-    /// Returns when one pass has gone on for `limit`. It counts ticks, so that a frozen process blames no pass.
-    pub(super) async fn watch(&self, limit: Duration) -> Error {
-        let (mut watched, mut ticks) = (None, 0);
-        loop {
-            tokio::time::sleep(limit / 8).await;
-            let current = self.current.lock().unwrap_or_else(PoisonError::into_inner).clone();
-            ticks = if current == watched { ticks + 1 } else { 0 };
-            if let Some((_, run)) = current.as_ref().filter(|_| ticks >= 8) {
-                let limit = humantime::format_duration(limit);
-                return Error::Internal(format!(
-                    "a pass of run {run:?} has gone on for {limit}: its workflow loops or blocks"
-                ));
-            }
-            watched = current;
+    /// Whether a copy is behind a slow pass, so that its run is better replayed on another thread.
+    pub(super) fn is_held_up(&self, copy: Place) -> bool {
+        self.threads[copy.thread].is_slow() && self.free_thread().is_some()
+    }
+
+    /// Runs the first job and those after it on the same thread, until they have made more than `most` bytes.
+    pub(super) async fn run(&self, mut jobs: VecDeque<Job>, most: usize) -> Ran {
+        let first = jobs[0].copy;
+        let others = jobs.split_off(jobs.iter().take_while(|job| job.copy.thread == first.thread).count());
+        let (batch, mut finished) = self.post(jobs, most);
+        let mut is_finished = false;
+        while !is_finished && !self.is_held_up(first) {
+            is_finished = timeout(LOOK_AGAIN, &mut finished).await.is_ok();
         }
+        let mut taken = lock(&batch);
+        let (mut done, mut left) = (std::mem::take(&mut taken.done), std::mem::take(&mut taken.jobs));
+        let slow = taken.is_running.then(|| sole_outcome(batch.clone(), finished).boxed_local());
+        // With a slow job of its own, the next call finds the rest held up.
+        if !is_finished && slow.is_none() {
+            done.extend(left.drain(..).map(|_| Done::Lost { cause: Failure::no_interpreter(), blamed: false }));
+        }
+        left.extend(others);
+        Ran { done, slow, left }
+    }
+
+    /// Runs a job however long that takes.
+    pub(super) fn run_one(&self, job: Job) -> LocalBoxFuture<'static, Done> {
+        let (batch, finished) = self.post([job].into(), usize::MAX);
+        sole_outcome(batch, finished).boxed_local()
+    }
+
+    fn post(&self, jobs: VecDeque<Job>, most: usize) -> (Arc<Mutex<Batch>>, oneshot::Receiver<()>) {
+        let (thread, (reply, finished)) = (&self.threads[jobs[0].copy.thread], oneshot::channel());
+        let batch = Arc::new(Mutex::new(Batch { jobs, is_running: false, done: Vec::new() }));
+        (thread.post)(Request::Run(batch.clone(), most, reply));
+        (batch, finished)
+    }
+
+    /// Reports slow passes, and returns when one has gone on for `limit`. It counts ticks, so that a frozen process blames none.
+    pub(super) async fn watch(&self, limit: Duration) -> Error {
+        let (tick, mut watched) = ((limit / 8).min(WORTH_REPORTING), vec![(None, Duration::ZERO); self.threads.len()]);
+        loop {
+            sleep(tick).await;
+            for (thread, (pass, lasted)) in self.threads.iter().zip(&mut watched) {
+                let current = lock(&thread.current).clone();
+                *lasted = if current == *pass { *lasted + tick } else { Duration::ZERO };
+                *pass = current;
+                let Some(Current { run, began }) = pass.as_ref().filter(|_| !lasted.is_zero()) else { continue };
+                if *lasted >= limit {
+                    let limit = humantime::format_duration(limit);
+                    return Error::Internal(format!(
+                        "a pass of run {run:?} has gone on for {limit}: its workflow loops or blocks"
+                    ));
+                }
+                if began.elapsed() >= WORTH_REPORTING {
+                    self.bad_runs.note(run, Problem::Loops, "the workflow's own code loops or blocks for seconds");
+                }
+            }
+        }
+    }
+}
+
+impl Thread {
+    fn lazy() -> Self {
+        let current = Arc::new(Mutex::default());
+        let shown = current.clone();
+        let sender = LazyCell::new(move || {
+            let ((sender, requests), span) = (mpsc::channel(), tracing::Span::current());
+            let work = move || {
+                let (_span, mut copies) = (span.entered(), Copies::default());
+                requests.into_iter().for_each(|request| serve(&mut copies, &shown, request));
+            };
+            let thread = std::thread::Builder::new().name("durable-replay".into()).stack_size(STACK_BYTES);
+            thread.spawn(work).expect("a worker can start a thread");
+            sender
+        });
+        Self { post: Rc::new(move |request| drop(sender.send(request))), current }
+    }
+
+    fn is_slow(&self) -> bool {
+        lock(&self.current).as_ref().is_some_and(|pass| pass.began.elapsed() > SLOW_PASS)
     }
 }
 
 impl Drop for LiveCopy {
     fn drop(&mut self) {
-        (self.post)(Request::Forget(self.number));
+        (self.post)(Request::Forget(self.place.number));
     }
 }
 
-impl Copies {
-    fn new(current: Current) -> Self {
-        Self { replays: HashMap::new(), passes: 0, current }
-    }
+async fn sole_outcome(batch: Arc<Mutex<Batch>>, finished: oneshot::Receiver<()>) -> Done {
+    finished.await.ok();
+    lock(&batch).done.pop().expect("a replay thread catches a workflow's panics")
+}
 
-    fn serve(&mut self, request: Request) {
-        match request {
-            Request::Forget(copy) => drop(self.replays.remove(&copy)),
-            Request::Run(mut jobs, most, reply) => {
-                let (mut done, mut bytes) = (Vec::new(), 0);
-                while let Some(job) = jobs.pop_front_if(|_| bytes <= most) {
-                    self.passes += 1;
-                    self.show(Some((self.passes, job.identity.id.clone())));
-                    bytes += done.push_mut(self.run(job)).payload_bytes();
-                }
-                self.show(None);
-                reply.send((done, jobs)).ok();
-            }
-        }
+fn serve(copies: &mut Copies, current: &Mutex<Option<Current>>, request: Request) {
+    let (batch, most, reply) = match request {
+        Request::Forget(copy) => return copies.forget(copy),
+        Request::Run(batch, most, reply) => (batch, most, reply),
+    };
+    let (mut held, mut bytes) = (lock(&batch), 0);
+    while let Some(job) = held.jobs.pop_front_if(|_| bytes <= most) {
+        held.is_running = true;
+        drop(held);
+        *lock(current) = Some(Current { began: Instant::now(), run: job.identity.id.clone() });
+        let done = copies.run(job);
+        *lock(current) = None;
+        held = lock(&batch);
+        held.is_running = false;
+        bytes += held.done.push_mut(done).payload_bytes();
     }
+    drop(held);
+    reply.send(()).ok();
+}
 
-    fn show(&self, pass: Option<(u64, Arc<str>)>) {
-        *self.current.lock().unwrap_or_else(PoisonError::into_inner) = pass;
-    }
-
-    fn run(&mut self, job: Job) -> Done {
-        let Job { copy, code, identity, journal, now, budget, query, twice } = job;
-        let _span = tracing::error_span!("pass", run = &*identity.id, workflow = &*identity.workflow).entered();
-        let fresh = || Replay::new(code.clone(), identity.clone(), ambient::entropy).within(budget);
-        let mut twins =
-            self.replays.remove(&copy).unwrap_or_else(|| Twins { first: fresh(), second: twice.then(fresh) });
-        let done = match query {
-            Some((name, argument)) => {
-                Done::Answer(twins.first.inspect(journal).and_then(|()| twins.first.query(&name, &argument)))
-            }
-            None => twins.advance(journal, now).map_or_else(Done::Refused, |pass| {
-                let live = twins.first.is_live();
-                self.replays.extend(live.then_some((copy, twins)));
-                Done::Pass(pass, live)
-            }),
-        };
-        match done {
-            Done::Refused(cause) | Done::Answer(Err(cause))
-                if [kind::DEATHS, kind::INTERRUPTED].contains(&cause.kind()) =>
-            {
-                Done::Lost { blamed: cause.kind() == kind::DEATHS, cause }
-            }
-            done => done,
-        }
-    }
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

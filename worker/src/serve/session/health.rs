@@ -10,15 +10,23 @@ use super::Session;
 const LOOK_AGAIN: Duration = Duration::from_millis(250);
 
 impl Session {
-    /// Passes on what the supervisor says of the last deploy.
-    pub(super) async fn report_deploy(&self) -> Infallible {
-        let (worker, mut stored) = (&self.worker, None);
+    /// Passes on what the supervisor says of the last deploy, and which runs misbehave.
+    pub(super) async fn report_findings(&self) -> Infallible {
+        let (worker, mut deploy, mut runs) = (&self.worker, None, Vec::new());
         loop {
-            let id = worker.watch.when(|| self.id().filter(|_| *worker.supervisor.bad_deploy() != stored)).await;
-            let declares = self.registration().declares;
-            match worker.store.declare_again(id, &declares).await {
-                Ok(()) => stored = declares.bad_deploy,
-                Err(_) => sleep(LOOK_AGAIN).await,
+            tokio::select! {
+                biased;
+                () = worker.watch.until(|| self.id().is_some() && *worker.supervisor.bad_deploy() != deploy) => {}
+                () = worker.registry.bad_runs.noted() => {}
+                () = sleep(LOOK_AGAIN), if !runs.is_empty() => {}
+            }
+            while *worker.supervisor.bad_deploy() != deploy || worker.registry.bad_runs.current() != runs {
+                let (id, declares) = (self.connected().await, self.registration().declares);
+                if worker.store.declare_again(id, &declares).await.is_ok() {
+                    (deploy, runs) = (declares.bad_deploy, declares.bad_runs);
+                } else {
+                    sleep(LOOK_AGAIN).await;
+                }
             }
         }
     }

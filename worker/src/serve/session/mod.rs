@@ -87,7 +87,7 @@ impl Session {
             never = self.reconcile() => match never {},
             never = self.release_permits() => match never {},
             never = self.report_trouble() => match never {},
-            never = self.report_deploy() => match never {},
+            never = self.report_findings() => match never {},
         }
     }
 

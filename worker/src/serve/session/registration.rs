@@ -56,6 +56,7 @@ impl Session {
                 file: registry.file,
                 jobs: registry.jobs.clone(),
                 bad_deploy: worker.supervisor.bad_deploy().clone(),
+                bad_runs: registry.bad_runs.current(),
             },
             started: self.started.get(),
             earlier: self.last_id.get().map(|id| (id, self.claims.attempts())),

@@ -8,6 +8,7 @@ use super::{
 };
 use crate::{
     journal::{Policy, millis},
+    keeper::Invocation,
     limit::Bounds,
     registry::{LimitKey, Rules},
     stock::{
@@ -112,11 +113,9 @@ pub(super) fn command(table: Table<'_>, around: &Surroundings<'_>) -> Read<Comma
     if table.optional("pass_database", Node::flag)? == Some(true) {
         environment.push(("DURABLE_DATABASE_URL".into(), absolute_url(around.database)));
     }
+    let args = args.into_iter().map(String::from).collect();
     Ok(Command {
-        program,
-        args: args.into_iter().map(String::from).collect(),
-        folder: around.folder.into(),
-        environment,
+        invocation: Invocation { program, args, folder: around.folder.into(), environment },
         required_key: None,
         streams: table.optional("stream_stderr", Node::flag)? == Some(true),
         json_output: table.optional("output", |node| node.one_of("output", &["text", "json"]))? == Some("json"),

@@ -14,7 +14,7 @@ const MOST_INTERPRETERS: u32 = 1024;
 
 pub(super) fn read(name: &str, table: Table<'_>, around: &Surroundings<'_>) -> Read<Spec> {
     let table = table.with_keys(KEYS)?;
-    let Command { program, args, folder, environment, .. } = activity::command(table, around)?;
+    let Command { invocation, .. } = activity::command(table, around)?;
     let interpreters = |node: Node<'_>| match node.count()? {
         count @ ..=MOST_INTERPRETERS => Ok(count),
         _ => node.mistake(format_args!("{} is at most {MOST_INTERPRETERS}: lower it", node.key())),
@@ -34,5 +34,5 @@ pub(super) fn read(name: &str, table: Table<'_>, around: &Surroundings<'_>) -> R
     if let Some(node) = table.get("max").filter(|_| bounds.max < bounds.min) {
         return node.mistake("max is less than min: raise it");
     }
-    Ok(Spec { name: name.into(), program, args, folder, environment, bounds })
+    Ok(Spec::new(name, invocation, bounds))
 }

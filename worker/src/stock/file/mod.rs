@@ -66,6 +66,7 @@ pub(crate) fn with_program(mut setup: Setup) -> Result<Setup, Error> {
         activities: options.serves(Role::Activity).then_some(options.concurrency),
         waits_for_interpreters: false,
         hang_timeout: options.hang_timeout,
+        start_timeout: options.start_timeout,
         tether: setup.supervisor.as_ref().and_then(|channel| channel.tether()),
     };
     let loaded = load(options.config.as_deref(), &options.apps, purpose, &mut setup.registry, &options.database)?;
@@ -98,7 +99,7 @@ pub(crate) fn load(
         (Doubts::default(), |mistake: Mistake| format!("{}:{}", path.display(), mistake.placed(&text)));
     let refused = |mistake| Error::Config(placed(mistake));
     let named = read_apps(&text, &Surroundings { folder, registry, database }, &doubts).map_err(refused)?;
-    specs.retain(|spec| !named.iter().any(|it| (&it.args, &it.folder) == (&spec.args, &spec.folder)));
+    specs.retain(|spec| !named.iter().any(|it| it.is_same_app(spec)));
     apps::add(named.into_iter().chain(specs).collect(), purpose, registry)?;
     let file = read(&text, &Surroundings { folder, registry, database }, &doubts).map_err(refused)?;
     let doubts = doubts.take().into_iter().map(|(severity, doubt)| (severity, placed(doubt))).collect();

@@ -5,7 +5,7 @@ use std::{
     collections::{BTreeMap, BTreeSet},
 };
 
-use durable_protocol::{BadDeploy, Role};
+use durable_protocol::{BadDeploy, BadRun, Role};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -32,6 +32,9 @@ pub(crate) struct Declarations {
     pub jobs: BTreeSet<String>,
     /// What its supervisor has said of the last deploy.
     pub bad_deploy: Option<BadDeploy>,
+    /// The runs whose code has lately misbehaved in it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub bad_runs: Vec<BadRun>,
 }
 
 pub(crate) struct WorkerRow {

@@ -13,13 +13,15 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{
-    frames::{Done, Outcome, Text, garbled},
-    hello::Hello,
-    line::{Host, Line},
+    connection::{Connection, Exchange, Host},
     proxy,
 };
 use crate::{
     activity::Fault,
+    apps::{
+        frames::{Done, Outcome, Text, garbled},
+        hello::Hello,
+    },
     error::Error,
     journal::{Failure, Json, kind},
     testing::TestRun,
@@ -56,8 +58,8 @@ enum ToTest<'a> {
     },
 }
 
-impl Host for Arc<Line> {
-    fn line(&self) -> Option<&Line> {
+impl Host for Arc<Connection> {
+    fn connection(&self) -> Option<&Connection> {
         Some(self)
     }
 
@@ -79,32 +81,35 @@ pub(crate) fn serve_test_kit() -> Result<(), Error> {
 }
 
 fn serve() -> io::Result<()> {
-    let line = Arc::new(Line::with_patience(UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?), None)?);
-    let mut hello: Hello = line.exchange().next()?;
-    line.exchange().send(&hello.accept().map_err(io::Error::other)?)?;
-    let Order::Begin { workflow, input } = line.exchange().next()? else { return Err(garbled("begin comes first")) };
-    let host = line.clone();
+    let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
+    let connection = Arc::new(Connection::of(socket, Duration::MAX, Box::new(drop))?);
+    let mut hello: Hello = exchange(&connection).next()?;
+    exchange(&connection).send(&hello.accept().map_err(io::Error::other)?)?;
+    let Order::Begin { workflow, input } = exchange(&connection).next()? else {
+        return Err(garbled("begin comes first"));
+    };
+    let host = connection.clone();
     let code = proxy::code(move || Some(Box::new(host.clone())));
     let mut run = TestRun::<Json>::of_code(code.clone(), &workflow, input.value("input").map_err(garbled)?);
     hello.workflows.into_iter().for_each(|name| run.add_real_child(name.leak(), code.clone()));
     loop {
-        let order = line.exchange().next()?;
-        let outcome = catch_unwind(AssertUnwindSafe(|| obey(&mut run, order, &line)));
+        let order = exchange(&connection).next()?;
+        let outcome = catch_unwind(AssertUnwindSafe(|| obey(&mut run, order, &connection)));
         match outcome.map_err(|panic| Failure::panicked(&*panic)) {
-            Ok(outcome) => line.exchange().send(&ToTest::Outcome(Outcome::of_value(outcome)))?,
-            Err(trouble) => line.exchange().send(&ToTest::Trouble { message: trouble.message() })?,
+            Ok(outcome) => exchange(&connection).send(&ToTest::Outcome(Outcome::of_value(outcome)))?,
+            Err(trouble) => exchange(&connection).send(&ToTest::Trouble { message: trouble.message() })?,
         }
     }
 }
 
 /// The kit's names are constants in Rust. This process serves one run, so it can afford to make them so.
-fn obey(run: &mut TestRun<Json>, order: Order, line: &Arc<Line>) -> Result<Json, Failure> {
+fn obey(run: &mut TestRun<Json>, order: Order, connection: &Arc<Connection>) -> Result<Json, Failure> {
     let value = |text: Text| text.value("payload").map_err(Failure::invalid);
     match order {
         Order::Begin { .. } => panic!("the run has begun already"),
         Order::Mock { name, child } => {
-            let (name, line) = (&*name.leak(), line.clone());
-            run.add_mock(name, child, Box::new(move |input| call_mock(&line, name, child, input)));
+            let (name, connection) = (&*name.leak(), connection.clone());
+            run.add_mock(name, child, Box::new(move |input| call_mock(&connection, name, child, input)));
         }
         Order::Advance { ms } => run.advance(Duration::from_millis(ms)),
         Order::Signal { name, payload, child_id: None } => drop(run.send(0, &name, value(payload)?)),
@@ -124,9 +129,13 @@ fn obey(run: &mut TestRun<Json>, order: Order, line: &Arc<Line>) -> Result<Json,
     Ok(Json::default())
 }
 
-fn call_mock(line: &Line, name: &str, child: bool, input: &Json) -> Result<Json, Fault> {
-    let mut exchange = line.exchange();
+fn call_mock(connection: &Connection, name: &str, child: bool, input: &Json) -> Result<Json, Fault> {
+    let mut exchange = exchange(connection);
     let done =
         exchange.send(&ToTest::Mock { name, child, input: Text::of_value(input) }).and_then(|()| exchange.next());
     Done::read(&done.unwrap_or_else(|error| panic!("the mock of {name:?} {error}")))
+}
+
+fn exchange(connection: &Connection) -> Exchange<'_> {
+    connection.exchange().expect("the kit has one thread")
 }

@@ -15,12 +15,12 @@ use std::{
 
 use futures_util::{FutureExt, TryFutureExt, future::LocalBoxFuture};
 
-use super::{
-    frames::{ActivityCall, Ambient, Answer, Awaited, FromWorkflow, Outcome, Question, Text, ToWorkflow, garbled},
-    line::Host,
-    output::log,
-};
+use super::connection::{Connection, Host};
 use crate::{
+    apps::{
+        frames::{ActivityCall, Ambient, Answer, Awaited, FromWorkflow, Outcome, Question, Text, ToWorkflow, garbled},
+        process::log,
+    },
     journal::{Failure, Json, Step, check_name, kind, millis},
     limit::storable_key,
     workflow::{Call, Code, Context, Received, Reply, Result, Saga, Set},
@@ -66,7 +66,7 @@ enum End {
 const WATCH: usize = 0;
 
 /// `host` gives `None` while there is no interpreter.
-pub(super) fn code(host: impl Fn() -> Option<Box<dyn Host>> + Send + Sync + 'static) -> Code {
+pub(in crate::apps) fn code(host: impl Fn() -> Option<Box<dyn Host>> + Send + Sync + 'static) -> Code {
     static COPIES: AtomicU64 = AtomicU64::new(1);
     Code::of_json(move |cx, input| {
         let remote = host().map(|host| Remote { host, number: COPIES.fetch_add(1, Relaxed), is_kept: true.into() });
@@ -82,7 +82,7 @@ pub(super) fn code(host: impl Fn() -> Option<Box<dyn Host>> + Send + Sync + 'sta
 }
 
 /// Asks an interpreter of workflows, which has the app's definitions too, whether an activity would take an input.
-pub(super) fn check_input(host: Box<dyn Host>, activity: &str, input: &Json, format: i64) -> Result<()> {
+pub(in crate::apps) fn check_input(host: Box<dyn Host>, activity: &str, input: &Json, format: i64) -> Result<()> {
     let remote = Remote { host, number: 0, is_kept: false.into() };
     remote.ask(&ToWorkflow::Check { activity, input: Text::of_value(input), format }).map(drop)
 }
@@ -94,7 +94,7 @@ impl Remote {
         frame: &ToWorkflow<'_>,
         mut hear: impl FnMut(FromWorkflow) -> io::Result<Option<Outcome>>,
     ) -> Result<bool> {
-        let mut exchange = self.host.line().ok_or_else(Failure::no_interpreter)?.exchange();
+        let mut exchange = self.host.connection().and_then(Connection::exchange).ok_or_else(Failure::no_interpreter)?;
         let mut talk = || {
             exchange.send(frame)?;
             loop {
@@ -122,8 +122,11 @@ impl Remote {
 
 impl Drop for Remote {
     fn drop(&mut self) {
-        if self.is_kept.get() {
-            self.talk(&ToWorkflow::Forget { copy: self.number }, |frame| Ok(refusal(&frame))).ok();
+        let Some(connection) = self.host.connection() else { return };
+        for copy in connection.take_unforgotten().into_iter().chain(self.is_kept.get().then_some(self.number)) {
+            if self.talk(&ToWorkflow::Forget { copy }, |frame| Ok(refusal(&frame))).is_err() {
+                connection.forget_later(copy);
+            }
         }
     }
 }
@@ -182,13 +185,14 @@ impl Proxy {
         let remote = self.remote.clone();
         let talked =
             remote.talk(frame, |frame| if self.end.is_some() { Ok(refusal(&frame)) } else { self.hear(frame) });
+        let has_ended = talked.is_ok() && self.end.is_some();
         match talked {
             Ok(true) => self.cx.note_clock_read(),
             Ok(false) => {}
             Err(cause) => self.end = Some(End::Stall(cause)),
         }
         self.offered = None;
-        remote.is_kept.set(self.end.is_none() || self.answers_queries);
+        remote.is_kept.set(!has_ended || self.answers_queries);
     }
 
     fn hear(&mut self, frame: FromWorkflow) -> io::Result<Option<Outcome>> {

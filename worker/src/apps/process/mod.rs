@@ -1,50 +1,54 @@
 //! One interpreter as a process: starting it, bounding its life, and saying how it ended.
-//!
-//! Its frames pass over a socket that it gets as its stdin. Nothing prints there, and every wrapper passes that on.
+
+mod listener;
+mod output;
 
 use std::{
+    fs::File,
     io::{self, ErrorKind},
     net::Shutdown,
-    os::{
-        fd::OwnedFd,
-        unix::{net::UnixStream, process::ExitStatusExt},
-    },
+    os::unix::{net::UnixStream, process::ExitStatusExt},
+    pin::pin,
     sync::{
-        Arc, Mutex, OnceLock,
+        Arc, Mutex, MutexGuard, OnceLock, PoisonError,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
     time::{Duration, Instant},
 };
 
 use durable_protocol::Role;
-use nix::sys::signal::Signal;
+use nix::{sys::signal::Signal, unistd::Pid};
 use tokio::{
     io::AsyncWriteExt,
     net::unix::pipe::Receiver,
-    process::{Child, Command},
     sync::{Notify, watch},
     time::{sleep, timeout},
 };
 use tracing::Instrument;
 
+pub(super) use self::output::log;
+use self::{listener::Listener, output::Output};
 use super::{
-    Purpose, Spec,
-    crew::lock,
     frames::{encode, receive},
     hello::Hello,
-    output::Output,
+    spec::{Purpose, Spec},
 };
-use crate::{error::Error, keeper::Keeper};
+use crate::{
+    error::Error,
+    keeper::{Child, Keeper},
+};
 
 /// How long an interpreter has for its hooks, once its socket is closed.
-pub(super) const TIME_TO_EXIT: Duration = Duration::from_secs(3);
-/// The worker's own settings include the database's URL. These two are a client's.
+const TIME_TO_EXIT: Duration = Duration::from_secs(3);
+/// The log says so when an interpreter takes this long to start.
+const SLOW_START: Duration = Duration::from_secs(10);
+/// An app gets none of the worker's settings but these, which are a client's.
 const PASSED_ON: [&str; 2] = ["DURABLE_URL", "DURABLE_TOKEN"];
 
 pub(super) struct Process {
-    /// Once it has said hello.
-    pid: OnceLock<u32>,
-    socket: UnixStream,
+    /// Once it has connected. The process that runs the app's code may be below a wrapper.
+    connection: OnceLock<(UnixStream, Pid)>,
+    /// `None` once it has ended.
     keeper: Mutex<Option<Keeper>>,
     /// Why it was killed, if that was here.
     cause: OnceLock<Ending>,
@@ -72,22 +76,29 @@ impl Process {
     /// Returns once the interpreter has said hello. The socket that it gives does not block.
     pub async fn start(spec: &Spec, role: Role, purpose: &Purpose) -> Result<(Arc<Self>, UnixStream, Hello), Error> {
         let cannot = |why: String| format!("the app {:?} cannot start: {why}", spec.name);
-        let this = Self::spawn(spec, role, purpose).map_err(|error| {
-            let why = cannot(format!("cannot run {} in {}: {error}", spec.program, spec.folder.display()));
+        let (this, listener) = Self::spawn(spec, role, purpose).await.map_err(|error| {
+            let (program, folder) = (&spec.invocation.program, spec.invocation.folder.display());
+            let why = cannot(format!("cannot run {program} in {folder}: {error}"));
             if [ErrorKind::NotFound, ErrorKind::PermissionDenied].contains(&error.kind()) {
                 Error::Config(why)
             } else {
                 Error::Internal(why)
             }
         })?;
-        // A supervisor gives the whole worker all of that time.
-        let patience = purpose.hang_timeout * 4 / 5;
-        match timeout(patience, this.greet()).await {
+        let limit = humantime::format_duration(purpose.start_timeout);
+        let greeting = async {
+            let mut greeting = pin!(this.greet(listener));
+            if let Ok(greeted) = timeout(SLOW_START, &mut greeting).await {
+                return greeted;
+            }
+            tracing::warn!("the app {:?} has not called the SDK's main yet, and has {limit} to do so", spec.name);
+            greeting.await
+        };
+        match timeout(purpose.start_timeout, greeting).await {
             Ok(Ok((socket, hello))) => return Ok((this, socket, hello)),
             Ok(Err(error)) => this.fail(&error),
             Err(_) => {
-                let (limit, remedy) =
-                    (humantime::format_duration(patience), "have it call the SDK's main, or raise --hang-timeout");
+                let remedy = "have it call the SDK's main, or raise --start-timeout";
                 this.kill(format!("had not started after {limit} ({remedy})"), true);
             }
         }
@@ -96,50 +107,40 @@ impl Process {
         Err(if by_signal { Error::Internal } else { Error::Config }(cannot(format!("it {how}"))))
     }
 
-    fn spawn(spec: &Spec, role: Role, purpose: &Purpose) -> io::Result<Arc<Self>> {
-        let ((socket, theirs), (output, their_output)) = (UnixStream::pair()?, io::pipe()?);
+    async fn spawn(spec: &Spec, role: Role, purpose: &Purpose) -> io::Result<(Arc<Self>, Listener)> {
+        let (listener, (output, their_output)) = (Listener::bind()?, io::pipe()?);
         let output = Output::new(Receiver::from_owned_fd(output.into())?);
-        let mut command = Command::new(&spec.program);
-        for (name, _) in std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"DURABLE_")) {
-            if !PASSED_ON.iter().any(|it| name == *it) {
-                command.env_remove(name);
-            }
-        }
-        command.env_remove("TRACEPARENT").env_remove("TRACESTATE");
-        command.args(&spec.args).current_dir(&spec.folder).envs(spec.environment.iter().cloned());
-        match role {
+        let mut invocation = spec.invocation.clone();
+        let passed_on = PASSED_ON.into_iter().filter_map(|name| Some((name.into(), std::env::var(name).ok()?)));
+        invocation.environment.splice(..0, passed_on);
+        let mut set = |name: &str, value: &str| invocation.environment.push((name.into(), value.into()));
+        set("DURABLE_SOCKET", &listener.address());
+        set("DURABLE_INTERPRETER", if role == Role::Journal { "workflows" } else { "activities" });
+        if role == Role::Journal {
             // Only its start can fix the order of Python's sets, which must be the same in every replay.
-            Role::Journal => command.env("DURABLE_INTERPRETER", "workflows").env("PYTHONHASHSEED", "0"),
-            Role::Activity => command.env("DURABLE_INTERPRETER", "activities"),
-        };
-        command.stdin(OwnedFd::from(theirs)).stdout(their_output.try_clone()?).stderr(their_output);
+            set("PYTHONHASHSEED", "0");
+        }
+        let stdio = [File::open("/dev/null")?.into(), their_output.try_clone()?.into(), their_output.into()];
         let tether = purpose.tether.as_deref().filter(|_| role == Role::Activity);
-        let (keeper, child) = Keeper::spawn(&mut command, None, tether)?;
-        let (pid, cause, asked_to_exit, broke_off, greeted, closed, ended, gone) = Default::default();
-        let this = Arc::new(Self {
-            pid,
-            socket,
-            keeper: Some(keeper).into(),
-            cause,
-            asked_to_exit,
-            broke_off,
-            greeted,
-            closed,
-            ended,
-            gone,
-        });
+        let (keeper, child) = Keeper::spawn(&invocation, stdio, None, tether).await?;
+        let (connection, cause, asked_to_exit, broke_off, greeted, closed, ended, gone) = Default::default();
+        let keeper = Some(keeper).into();
+        let this = Arc::new(Self { connection, keeper, cause, asked_to_exit, broke_off, greeted, closed, ended, gone });
         tokio::spawn(this.clone().watch(child, output).instrument(tracing::error_span!("app", name = spec.name)));
-        Ok(this)
+        Ok((this, listener))
     }
 
-    async fn greet(&self) -> io::Result<(UnixStream, Hello)> {
-        self.socket.set_nonblocking(true)?;
-        let mut socket = tokio::net::UnixStream::from_std(self.socket.try_clone()?)?;
+    async fn greet(&self, listener: Listener) -> io::Result<(UnixStream, Hello)> {
+        let (socket, pid) = tokio::select! {
+            accepted = listener.accept(|peer| lock(&self.keeper).as_ref().is_some_and(|it| it.keeps(peer))) => accepted?,
+            _ = self.ended() => return Err(ErrorKind::UnexpectedEof.into()),
+        };
+        self.connection.set((socket.try_clone()?, pid)).expect("it is greeted once");
+        let mut socket = tokio::net::UnixStream::from_std(socket)?;
         let mut hello: Hello = receive(&mut socket).await?;
         let welcome =
             hello.accept().map_err(|why| io::Error::new(ErrorKind::InvalidData, format!("is refused: {why}")))?;
         socket.write_all(&encode(&welcome)).await?;
-        self.pid.get_or_init(|| hello.pid);
         self.greeted.notify_one();
         Ok((socket.into_std()?, hello))
     }
@@ -160,10 +161,9 @@ impl Process {
             std::future::pending().await
         };
         let status =
-            tokio::select! { status = child.wait() => status.ok(), () = reading => None, () = overstaying => None };
-        let keeper = lock(&self.keeper).take().expect("only this takes it");
-        keeper.signal(Signal::SIGKILL);
-        self.socket.shutdown(Shutdown::Both).ok();
+            tokio::select! { status = child.wait() => Some(status), () = reading => None, () = overstaying => None };
+        lock(&self.keeper).take().expect("only this takes it").kill();
+        self.shut_down_socket(Shutdown::Both);
 
         // A shell reports its child's signal as a code. PHP's 255 is no signal's.
         let code = status.and_then(|status| status.code());
@@ -184,7 +184,7 @@ impl Process {
             }
             self.ended.send_replace(Some(ending));
         };
-        tokio::join!(telling, keeper.kill());
+        tokio::join!(telling, child.gone());
         self.gone.send_replace(true);
     }
 
@@ -192,7 +192,7 @@ impl Process {
     pub fn kill(&self, how: String, blamed: bool) {
         if let Some(keeper) = &*lock(&self.keeper) {
             self.cause.get_or_init(|| Ending { how, blamed, by_signal: false, orderly: false });
-            keeper.signal(Signal::SIGKILL);
+            keeper.kill();
         }
     }
 
@@ -210,8 +210,25 @@ impl Process {
     /// Asks it to exit.
     pub fn close(&self) {
         self.asked_to_exit.store(true, Relaxed);
-        self.socket.shutdown(Shutdown::Write).ok();
+        self.shut_down_socket(Shutdown::Write);
         self.closed.notify_one();
+    }
+
+    fn shut_down_socket(&self, how: Shutdown) {
+        if let Some((socket, _)) = self.connection.get() {
+            socket.shutdown(how).ok();
+        }
+    }
+
+    /// Of the process that runs the app's code.
+    pub fn pid(&self) -> Pid {
+        self.connection.get().expect("only one that has been greeted is given out").1
+    }
+
+    /// Whether a process that began after `since` has outlived its parent. The interpreter's own children count too if
+    /// it has one attempt at a time. Otherwise only its SDK knows whose they are.
+    pub fn has_strays(&self, since: Instant, has_one_slot: bool) -> bool {
+        lock(&self.keeper).as_ref().is_some_and(|it| it.has_any_since(since, has_one_slot.then(|| self.pid())))
     }
 
     /// Has it killed then, whatever has become of this worker, unless this is called again first.
@@ -223,7 +240,7 @@ impl Process {
         self.cause.get().is_none() && lock(&self.keeper).is_some()
     }
 
-    /// Returns once even what has left its process group is gone, which takes some milliseconds to find out.
+    /// Returns once even what has left its process group is gone.
     pub async fn gone(&self) {
         self.gone.subscribe().wait_for(|gone| *gone).await.ok();
     }
@@ -234,8 +251,11 @@ impl Process {
         ending.expect("this holds the sender")
     }
 
-    /// Only Linux says.
     pub fn resident_bytes(&self) -> u64 {
-        self.pid.get().and_then(|&pid| durable_protocol::resident_bytes(pid)).unwrap_or(0)
+        durable_protocol::resident_bytes(self.pid().as_raw() as u32).unwrap_or(0)
     }
+}
+
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

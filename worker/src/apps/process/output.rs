@@ -70,7 +70,7 @@ fn is_stack_frame(line: &str) -> bool {
 }
 
 /// An app must not be able to drive the terminal of whoever reads the log.
-pub(super) fn log(text: &str) {
+pub(in crate::apps) fn log(text: &str) {
     let shown = |it: char| if it.is_control() && it != '\t' { it.escape_default().collect() } else { it.to_string() };
     for line in text.lines().map(str::trim_end).filter(|line| !line.is_empty()) {
         tracing::info!("output: {}", line.chars().map(shown).collect::<String>());

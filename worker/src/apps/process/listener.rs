@@ -1,0 +1,46 @@
+//! The socket that a new interpreter connects to.
+//!
+//! An inherited descriptor would not do: wrappers such as `npx` close all but stdin, and an app's children inherit that.
+//! The socket's name is abstract, so it needs no writable folder and leaves no file.
+
+use std::{
+    io,
+    os::{
+        linux::net::SocketAddrExt,
+        unix::net::{SocketAddr, UnixListener, UnixStream},
+    },
+};
+
+use nix::unistd::Pid;
+
+/// Some versions of Node pad a name with zeros, and others do not. They agree on one that fills the address.
+const NAME_BYTES: usize = 107;
+
+pub(super) struct Listener {
+    name: String,
+    socket: tokio::net::UnixListener,
+}
+
+impl Listener {
+    pub fn bind() -> io::Result<Self> {
+        let name = format!("{:-<NAME_BYTES$}", format!("durable-{}", uuid::Uuid::new_v4().simple()));
+        let socket = UnixListener::bind_addr(&SocketAddr::from_abstract_name(&name)?)?;
+        socket.set_nonblocking(true)?;
+        Ok(Self { name, socket: tokio::net::UnixListener::from_std(socket)? })
+    }
+
+    /// An at sign stands for the zero byte that begins an abstract name.
+    pub fn address(&self) -> String {
+        format!("@{}", self.name)
+    }
+
+    /// Any process of the host can connect, so this waits for one that `is_ours`. The socket that it gives does not block.
+    pub async fn accept(self, is_ours: impl Fn(Pid) -> bool) -> io::Result<(UnixStream, Pid)> {
+        loop {
+            let (socket, _) = self.socket.accept().await?;
+            if let Some(peer) = socket.peer_cred()?.pid().map(Pid::from_raw).filter(|&peer| is_ours(peer)) {
+                return Ok((socket.into_std()?, peer));
+            }
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! The living descendants of a process, as Linux lists them under `/proc`.
+
+use std::{fs, time::Duration};
+
+use nix::{
+    time::{ClockId, clock_gettime},
+    unistd::Pid,
+};
+
+/// The unit of the times in `/proc`.
+const TICK: Duration = Duration::from_millis(10);
+
+pub(super) struct Process {
+    pub pid: Pid,
+    /// In ticks since the machine started.
+    started: u64,
+}
+
+impl Process {
+    /// `None` if it has ended, whether or not it has been reaped.
+    fn find(pid: Pid) -> Option<Self> {
+        let stat = fs::read(format!("/proc/{pid}/stat")).ok()?;
+        // The process's name comes before these, and can hold anything.
+        let fields: Vec<_> = str::from_utf8(stat.rsplit(|&byte| byte == b')').next()?).ok()?.split(' ').collect();
+        let (state, threads, started) = (*fields.get(1)?, *fields.get(18)?, fields.get(20)?.parse().ok()?);
+        (state != "Z" || threads != "1").then_some(Self { pid, started })
+    }
+
+    /// It is at least this old.
+    pub fn age(&self) -> Duration {
+        let now = clock_gettime(ClockId::CLOCK_BOOTTIME).map(Duration::from).unwrap_or_default();
+        now.saturating_sub(TICK.mul_f64(self.started as f64 + 1.0))
+    }
+}
+
+pub(super) fn children(parent: Pid) -> Vec<Pid> {
+    let threads = fs::read_dir(format!("/proc/{parent}/task")).into_iter().flatten().flatten();
+    let lists: String = threads.filter_map(|thread| fs::read_to_string(thread.path().join("children")).ok()).collect();
+    lists.split_whitespace().filter_map(|pid| pid.parse().ok().map(Pid::from_raw)).collect()
+}
+
+pub(super) fn of(parent: Pid) -> Vec<Process> {
+    and_all_below(children(parent))
+}
+
+pub(super) fn and_all_below(processes: impl IntoIterator<Item = Pid>) -> Vec<Process> {
+    let (mut unread, mut found) = (Vec::from_iter(processes), Vec::new());
+    while let Some(pid) = unread.pop() {
+        unread.extend(children(pid));
+        found.extend(Process::find(pid));
+    }
+    found
+}
