@@ -10,6 +10,7 @@ use DurableWorker\Internal\Channel;
 use DurableWorker\Internal\Method;
 use DurableWorker\Internal\Project;
 use DurableWorker\Internal\Replay\Relaunch;
+use DurableWorker\Internal\Signals;
 use DurableWorker\Internal\Values;
 use DurableWorker\Internal\Workflows;
 
@@ -46,11 +47,16 @@ final class App
             } catch (\Throwable $error) {
                 $about = ['activity' => $attempt->activity, 'run' => $attempt->runId, 'attempt' => $attempt->number];
                 $level = $error instanceof Failure ? 'notice' : 'warning';
-                $logger?->log(
-                    $level,
-                    'attempt {attempt} of {activity} failed in run {run}',
-                    $about + ['exception' => $error],
-                );
+                try {
+                    $logger?->log(
+                        $level,
+                        'attempt {attempt} of {activity} failed in run {run}',
+                        $about + ['exception' => $error],
+                    );
+                } catch (\Throwable $trouble) {
+                    // The attempt's own error decides whether it is repeated.
+                    echo "the app's logger failed: {$trouble->getMessage()}\n";
+                }
                 throw $error;
             }
         });
@@ -122,27 +128,32 @@ final class App
             exit(2);
         }
         Relaunch::ifServingWorkflows();
-        putenv('DURABLE_INTERPRETER');
-        $channel = new Channel(fopen('php://fd/0', 'r+b'));
-        // Neither STDIN nor a subprocess must get at the socket. The next file to be opened takes its place.
-        fclose(STDIN);
-        $nothing = fopen('/dev/null', 'rb');
-        if (function_exists('pcntl_signal')) {
-            // A service manager may signal every process, and it is for the worker to say when attempts stop.
-            pcntl_signal(SIGTERM, static fn() => null);
+        $channel = Channel::connect((string) getenv('DURABLE_SOCKET'));
+        foreach (['DURABLE_INTERPRETER', 'DURABLE_SOCKET'] as $name) {
+            // Symfony's Process makes a child's environment from the arrays.
+            putenv($name);
+            unset($_ENV[$name], $_SERVER[$name]);
         }
+        Signals::surviveTermination($channel->owner);
         $hello = $this->hello();
         if ($role === 'workflows') {
+            self::liftTimeLimit();
             $channel->greet($hello);
             (new Workflows($channel, $this->catalogue))->serve();
         } else {
-            array_map(call_user_func(...), $this->hooks['start']);
+            array_map($channel->owner->confine(...), $this->hooks['start']);
+            $activities = new Activities($channel, $this->catalogue, $this->hooks['around'], self::liftTimeLimit());
             $channel->greet($hello);
-            (new Activities($channel, $this->catalogue, $this->hooks['around']))->serve();
-            array_map(call_user_func(...), $this->hooks['stop']);
+            $activities->serve();
+            array_map($channel->owner->confine(...), $this->hooks['stop']);
         }
-        fclose($nothing);
         exit(0);
+    }
+
+    /** PHP would count the limit over the life of the process, and end whichever run came last. Returns what it was. */
+    private static function liftTimeLimit(): string
+    {
+        return (string) ini_set('max_execution_time', '0');
     }
 
     /** @return array<string, mixed> */

@@ -4,13 +4,18 @@ declare(strict_types=1);
 
 namespace DurableWorker;
 
+use DurableWorker\Internal\Blobs;
 use DurableWorker\Internal\Codec\Type;
 use DurableWorker\Internal\Database;
 use DurableWorker\Internal\Engine;
 use DurableWorker\Internal\Once;
 use DurableWorker\Internal\Values;
 
-/** One try at an activity. When it has to stop, its next call here throws Cancelled. */
+/**
+ * One try at an activity. When it has to stop, its next call here throws Cancelled.
+ *
+ * A forked child can read its properties, and must leave the calls to its parent.
+ */
 final class Attempt
 {
     private const BEATS_APART_NS = 10_000_000;
@@ -30,6 +35,7 @@ final class Attempt
     /** @internal */
     public readonly Once $once;
 
+    private readonly Blobs $blobs;
     private readonly int $format;
     private ?string $checkpoint;
     private int $beat = 0;
@@ -44,6 +50,7 @@ final class Attempt
         ['interruptions' => $this->interruptions, 'idempotency_key' => $this->idempotencyKey] = $frame;
         [$this->checkpoint, $this->format] = [$frame['checkpoint'], $frame['format'] ?? 2];
         $this->once = new Once($frame['run_key'], $frame['step'], $this->format);
+        $this->blobs = new Blobs($engine);
         $this->trace = $frame['trace'] ?: null;
     }
 
@@ -66,12 +73,6 @@ final class Attempt
         }
     }
 
-    /** @internal Rolls back each transaction that has used once and is still open, and returns whether one was. */
-    public function rollBack(): bool
-    {
-        return $this->once->rollBack();
-    }
-
     /** Whether its outcome still counts. That ends when its step is cancelled, it times out, or its claim is lost. */
     public function holds(): bool
     {
@@ -88,8 +89,8 @@ final class Attempt
     public function heartbeat(): void
     {
         if (hrtime(true) - $this->beat > self::BEATS_APART_NS) {
-            $this->beat = hrtime(true);
             $this->sleep(0);
+            $this->beat = hrtime(true);
             $this->engine->heartbeat();
         }
     }
@@ -129,23 +130,13 @@ final class Attempt
      */
     public function putBlob(mixed $source): Blob
     {
-        $path = stream_get_meta_data($file = tmpfile())['uri'];
-        if (file_put_contents($path, $source) === false) {
-            throw new \RuntimeException("cannot write the blob to $path: make room in the temporary folder");
-        }
-        $blob = Values::decode($this->ask('put_blob', ['path' => $path]), 'blob', Type::named(Blob::class));
-        fclose($file);
-        return $blob;
+        return $this->blobs->put($source);
     }
 
-    /** @return resource A blob, of this run or any other, in a file that is gone once it is closed. */
+    /** @return resource A blob, of this run or any other, in a file that has no name. */
     public function openBlob(Blob $blob): mixed
     {
-        $this->ask('read_blob', [
-            'blob' => Values::json($blob, 'blob'),
-            'path' => stream_get_meta_data($file = tmpfile())['uri'],
-        ]);
-        return $file;
+        return $this->blobs->open($blob);
     }
 
     /**
@@ -160,6 +151,7 @@ final class Attempt
      */
     public function transaction(object $connection, \Closure $work, string $name = ''): mixed
     {
+        $this->sleep(0);
         $database = new Database($connection);
         if ($database->depth() > ($database->commitsByItself() ? 0 : 1)) {
             throw new Failure('the connection is in a transaction already: call once() to join that');
@@ -178,13 +170,13 @@ final class Attempt
      */
     public function once(object $connection, \Closure $work, string $name = ''): mixed
     {
+        $this->sleep(0);
         return $this->once->run(new Database($connection), $work, $name);
     }
 
     /** @param array<string, string> $about */
     private function ask(string $type, array $about): string
     {
-        $this->sleep(0);
         return $this->engine->ask(['type' => $type] + $about);
     }
 }

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace DurableWorker;
 
+use DurableWorker\Internal\Blobs;
 use DurableWorker\Internal\Codec\Json;
 use DurableWorker\Internal\Codec\Payload;
 use DurableWorker\Internal\Codec\Type;
@@ -142,15 +143,9 @@ final readonly class Client
     /** @return resource */
     public function openBlob(Blob $blob): mixed
     {
-        $file = fopen('php://temp', 'w+b');
-        $this->http->send(
-            '/api/blobs/' . rawurlencode($blob->blob),
-            null,
-            take: static function (string $piece) use ($file): void {
-                fwrite($file, $piece) === strlen($piece) ?:
-                throw new \RuntimeException('the temporary folder has no room for the blob');
-            },
-        );
+        $file = Blobs::namelessFile();
+        $take = static fn(string $piece) => Blobs::append($file, $piece);
+        $this->http->send('/api/blobs/' . rawurlencode($blob->blob), null, take: $take);
         rewind($file);
         return $file;
     }

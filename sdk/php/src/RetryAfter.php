@@ -4,7 +4,10 @@ declare(strict_types=1);
 
 namespace DurableWorker;
 
-/** Spends this attempt, and has the next one wait for so many seconds instead of the usual backoff. */
+/**
+ * Has the activity tried again after so many seconds, and at least one. That spends no attempt, until retryFor or else
+ * 24 hours have passed. An activity with one attempt, or that is at-most-once, is never repeated.
+ */
 final class RetryAfter extends Failure
 {
     public function __construct(public readonly float $seconds, string $message = 'it asked to be tried again later')

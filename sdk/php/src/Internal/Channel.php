@@ -5,7 +5,7 @@ declare(strict_types=1);
 namespace DurableWorker\Internal;
 
 /**
- * The socket to the engine: JSON objects, each after its length.
+ * The socket to the engine: JSON objects, each after its length. To a forked child it is closed.
  *
  * @internal
  */
@@ -13,13 +13,31 @@ final class Channel
 {
     private const FLAGS =
         JSON_THROW_ON_ERROR | JSON_INVALID_UTF8_SUBSTITUTE | JSON_UNESCAPED_SLASHES | JSON_UNESCAPED_UNICODE;
+    /** It replaces default_socket_timeout. With no timeout at all, a signal could cut a write short. */
+    private const TIMEOUT_SECONDS = 1_000_000;
 
+    public readonly Owner $owner;
     private string $waiting = '';
 
     /** @param resource $socket */
     public function __construct(private readonly mixed $socket)
     {
-        stream_set_timeout($socket, -1);
+        $this->owner = new Owner();
+        stream_set_timeout($socket, self::TIMEOUT_SECONDS);
+    }
+
+    /** @param string $address A path, or an abstract name after an at sign. */
+    public static function connect(string $address): self
+    {
+        $socket = stream_socket_client('unix://' . preg_replace('/^@/', "\0", $address), $code, $why, 60);
+        return new self($socket ?: throw new \RuntimeException("cannot connect to the worker: $why"));
+    }
+
+    /** @param array<string, mixed> $hello */
+    public function greet(array $hello): void
+    {
+        $this->send(['type' => 'hello', 'versions' => [3, 3], 'slots' => 1] + $hello);
+        $this->receive();
     }
 
     /** @param array<string, mixed> $frame It goes with the next that is sent. */
@@ -29,11 +47,14 @@ final class Channel
         $this->waiting .= pack('N', strlen($body)) . $body;
     }
 
-    /** @param array<string, mixed> $frame */
-    public function send(array $frame): void
+    /**
+     * @param array<string, mixed> $frame
+     * @return bool Whether the kernel has it.
+     */
+    public function send(array $frame): bool
     {
         $this->put($frame);
-        $this->flush();
+        return $this->flush();
     }
 
     /** @return ?array<string, mixed> The answer to the frames that have been put. */
@@ -43,32 +64,27 @@ final class Channel
         return $this->receive();
     }
 
-    private function flush(): void
-    {
-        [$bytes, $this->waiting] = [$this->waiting, ''];
-        // If the engine has gone, the next read says so.
-        @fwrite($this->socket, $bytes);
-    }
-
     /** @return ?array<string, mixed> Null once the engine has closed its end. */
     public function receive(): ?array
     {
-        $length = $this->read(4);
+        $length = $this->owner->isThisProcess() ? $this->read(4) : null;
         $body = $length === null ? null : $this->read(unpack('N', $length)[1]);
         return $body === null ? null : json_decode($body, true, flags: JSON_THROW_ON_ERROR);
     }
 
+    /** A signal ends the wait early. */
     public function hasFrameWithin(float $seconds): bool
     {
         [$read, $none] = [[$this->socket], null];
-        return @stream_select($read, $none, $none, (int) $seconds, (int) (fmod($seconds, 1) * 1e6)) > 0;
+        $microseconds = (int) (min($seconds, self::TIMEOUT_SECONDS) * 1e6);
+        return self::quietly(static fn() => stream_select($read, $none, $none, 0, $microseconds)) > 0;
     }
 
-    /** @param array<string, mixed> $hello */
-    public function greet(array $hello): void
+    private function flush(): bool
     {
-        $this->send(['type' => 'hello', 'versions' => [2, 2], 'pid' => getmypid(), 'slots' => 1] + $hello);
-        $this->receive();
+        [$bytes, $this->waiting] = [$this->waiting, ''];
+        return $this->owner->isThisProcess() &&
+            self::quietly(fn() => fwrite($this->socket, $bytes)) === strlen($bytes);
     }
 
     private function read(int $length): ?string
@@ -80,5 +96,16 @@ final class Channel
             }
         }
         return $bytes;
+    }
+
+    /** An app's error handler may throw on a warning even under the @ operator. */
+    private static function quietly(\Closure $call): int|false
+    {
+        set_error_handler(static fn(): bool => true);
+        try {
+            return $call();
+        } finally {
+            restore_error_handler();
+        }
     }
 }

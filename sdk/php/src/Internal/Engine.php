@@ -14,8 +14,9 @@ interface Engine
     public function heartbeat(): void;
 
     /**
-     * @param array<string, string> $about
+     * @param array<string, mixed> $about
      * @return string The reply's value.
+     * @throws \DurableWorker\Cancelled If the attempt is no longer wanted.
      */
     public function ask(array $about): string;
 

@@ -33,8 +33,19 @@ final class Failures
         return self::$texts[$error] ?? json_encode(self::describe($error, $retryable, self::CAUSES), self::FLAGS);
     }
 
+    /** Only its class, for an exception that throws when it is described. */
+    public static function outline(\Throwable $error, bool $retryable): string
+    {
+        return json_encode([
+            'kind' => self::shortName($error),
+            'message' => "its message or its fields cannot be read: see {$error->getFile()}:{$error->getLine()}",
+            'retryable' => $retryable,
+            'origin' => ['classes' => self::classes($error)],
+        ], self::FLAGS);
+    }
+
     /**
-     * The same for an exception that is meant to be caught, whose own fields must arrive as any value must.
+     * The same as dump(), for an exception that is meant to be caught, whose own fields must arrive as any value must.
      *
      * @throws Misfit
      */
@@ -129,17 +140,23 @@ final class Failures
         $textBytes = intdiv(self::TEXT_BYTES, $share);
         $cause = $causes > 0 ? $error->getPrevious() : null;
         return [
-            'kind' => $failure?->kind() ?? self::shortName($error),
+            'kind' => substr($failure?->kind() ?? self::shortName($error), 0, $textBytes),
             'message' => substr($error->getMessage(), 0, $textBytes),
             'details' => self::details($failure),
             'retryable' => $error instanceof RetryAfter || ($retryable && $failure === null),
             'origin' => [
-                'classes' => array_values(array_diff([$error::class, ...class_parents($error)], [\Exception::class])),
+                'classes' => self::classes($error),
                 ...self::describeFields($error, intdiv(self::FIELD_BYTES, $share)),
                 'stack' => substr(self::stack($error), 0, $textBytes),
                 'cause' => $cause ? self::describe($cause, false, $causes - 1) : null,
             ],
         ];
+    }
+
+    /** @return list<class-string> */
+    private static function classes(\Throwable $error): array
+    {
+        return array_values(array_diff([$error::class, ...class_parents($error)], [\Exception::class]));
     }
 
     /** It has no arguments, which may be secrets, and ends where a workflow's turn began, which differs in a replay. */

@@ -5,7 +5,7 @@ declare(strict_types=1);
 namespace DurableWorker\Internal;
 
 /**
- * Sends what is echoed to the engine, a line at a time, to be logged with its run's id.
+ * Sends what is echoed to the engine, a line at a time, to be logged with its run's id. A forked child writes to stdout.
  *
  * @internal
  */
@@ -13,11 +13,13 @@ final class Output
 {
     private const PIECE_BYTES = 8192;
 
+    private readonly Owner $owner;
     private string $rest = '';
 
     /** @param \Closure(string): void $send */
     private function __construct(private readonly \Closure $send)
     {
+        $this->owner = new Owner();
     }
 
     /**
@@ -41,6 +43,9 @@ final class Output
 
     private function write(string $text, int $phase): string
     {
+        if (!$this->owner->isThisProcess()) {
+            return $text;
+        }
         $this->rest .= $text;
         $isDue = $phase & PHP_OUTPUT_HANDLER_FINAL || strlen($this->rest) > self::PIECE_BYTES;
         $end = $isDue ? strlen($this->rest) : (int) strrpos($this->rest, "\n");

@@ -5,12 +5,12 @@ declare(strict_types=1);
 namespace DurableWorker\Testing;
 
 use DurableWorker\App;
-use DurableWorker\Internal\Activities;
 use DurableWorker\Internal\Catalogue;
 use DurableWorker\Internal\Channel;
 use DurableWorker\Internal\Codec\Declaration;
 use DurableWorker\Internal\Codec\Type;
 use DurableWorker\Internal\Failures;
+use DurableWorker\Internal\Faults;
 use DurableWorker\Internal\Method;
 use DurableWorker\Internal\Replay\Moment;
 use DurableWorker\Internal\Values;
@@ -211,7 +211,7 @@ final class TestRun
             if ($error instanceof \Error || $error instanceof \PHPUnit\Framework\Exception) {
                 $this->mistake ??= $error;
             }
-            return Activities::failed($isChild ? null : $method, $error);
+            return Faults::of($isChild ? null : $method, $error);
         }
     }
 }

@@ -6,6 +6,7 @@ namespace DurableWorker\Testing;
 
 use DurableWorker\Attempt;
 use DurableWorker\Blob;
+use DurableWorker\Cancelled;
 use DurableWorker\Internal\Engine;
 use DurableWorker\Internal\Start;
 use DurableWorker\Internal\Values;
@@ -21,8 +22,10 @@ final class TestStep implements Engine
 
     /** @var array<string, mixed> */
     private array $frame;
-    /** @var array<string, string> */
+    /** @var array<string, list<string>> Each blob's pieces, in base64. */
     private array $blobs = [];
+    /** @var array<int, list<string>> The pieces that each transfer has brought, or has yet to take. */
+    private array $transfers = [];
 
     public function __construct()
     {
@@ -42,6 +45,7 @@ final class TestStep implements Engine
     public function attempt(\Closure $work): mixed
     {
         $this->frame['number']++;
+        $this->transfers = [];
         return (new Attempt($this, $this->frame))->during($work);
     }
 
@@ -51,18 +55,36 @@ final class TestStep implements Engine
 
     public function ask(array $about): string
     {
+        $this->holds ?: throw new Cancelled();
+        $reply = null;
         match ($about['type']) {
             'stream' => $this->streamed[] = Values::decode($about['value'], 'item'),
             'progress' => $this->progress = Values::decode($about['value'], 'progress'),
             'checkpoint' => $this->frame['checkpoint'] = $about['value'],
-            'put_blob' => $this->blobs[$name = Start::newId()] = (string) file_get_contents($about['path']),
-            'read_blob' => file_put_contents($about['path'], $this->blobs[json_decode($about['blob'])->blob]),
+            'put_blob' => $reply = $this->putPiece($about['transfer'], $about['data'], $about['last']),
+            'read_blob' => $reply = $this->readPiece($about['transfer'], json_decode($about['blob'])->blob),
         };
-        return json_encode(isset($name) ? new Blob($name, strlen($this->blobs[$name])) : null);
+        return json_encode($reply);
     }
 
     public function holdsFor(float $seconds): bool
     {
         return $this->holds;
+    }
+
+    private function putPiece(int $transfer, string $data, bool $isLast): ?Blob
+    {
+        $this->transfers[$transfer][] = $data;
+        if (!$isLast) {
+            return null;
+        }
+        $pieces = $this->blobs[$name = Start::newId()] = $this->transfers[$transfer];
+        return new Blob($name, array_sum(array_map(static fn(string $it) => strlen(base64_decode($it)), $pieces)));
+    }
+
+    private function readPiece(int $transfer, string $name): ?string
+    {
+        $this->transfers[$transfer] ??= $this->blobs[$name];
+        return array_shift($this->transfers[$transfer]);
     }
 }
