@@ -1,10 +1,9 @@
 /** An interpreter of activities. It runs any number of attempts at once. */
 
 import { AsyncLocalStorage } from "node:async_hooks";
-import { Socket } from "node:net";
 import { inspect } from "node:util";
 import { Attempt, type Engine } from "./attempt.js";
-import { Decoder, encode, type Frame } from "./channel.js";
+import type { Channel, Frame } from "./channel.js";
 import { formatOf, inputOf, outputOf } from "./contracts.js";
 import type { AnyActivity, AnyDefinition } from "./definitions.js";
 import { seeded } from "./determinism.js";
@@ -18,13 +17,13 @@ import { pack, unpack } from "./values/codec.js";
 export type Around = (attempt: Attempt, next: () => Promise<void>) => unknown;
 
 export class Activities implements Engine {
-  readonly #socket = new Socket({ fd: 0, readable: true, writable: true });
   readonly #attempts = new Map<number, Attempt>();
   readonly #asked = new Map<number, (reply: Frame) => void>();
   readonly #current = new AsyncLocalStorage<number>();
   #asks = 0;
 
   constructor(
+    readonly channel: Channel,
     readonly activities: ReadonlyMap<string, AnyActivity>,
     readonly hooks: readonly Around[],
   ) {}
@@ -36,17 +35,15 @@ export class Activities implements Engine {
     });
     // By default Node would exit, and take every other attempt with it.
     process.on("unhandledRejection", (error) => console.error("a rejection was not handled:", inspect(error)));
-    const decoder = new Decoder();
     this.send(hello);
-    this.#socket.on("data", (piece: Buffer) => {
-      decoder.push(piece);
-      for (let frame; (frame = decoder.next());) this.#hear(frame);
+    return this.channel.listen(() => {
+      for (let frame; (frame = this.channel.next());) this.#hear(frame);
     });
-    return new Promise((closed) => this.#socket.on("close", closed).on("error", () => {}));
   }
 
-  send(frame: Frame): void {
-    this.#socket.write(encode(frame));
+  send(frame: Frame): boolean {
+    this.channel.put(frame);
+    return this.channel.flush();
   }
 
   async ask(attempt: number, about: Frame): Promise<string> {
@@ -61,10 +58,14 @@ export class Activities implements Engine {
   #hear(frame: Frame): void {
     if (frame.type === "attempt") void isolated()(() => this.#current.run(frame.attempt, () => this.#run(frame)));
     else if (frame.type === "stop") this.#attempts.get(frame.attempt)?.stop();
+    else if (frame.type === "ping") this.send({ type: "pong" });
     else if (frame.type === "reply") this.#asked.get(frame.ask)?.(frame);
   }
 
   async #run(frame: Frame): Promise<void> {
+    const isSent = this.send({ type: "begun", attempt: frame.attempt });
+    const now = Date.now();
+    if (!isSent || now > frame.begin_by) return void this.send({ type: "declined", attempt: frame.attempt, now });
     const [activity, attempt] = [this.activities.get(frame.activity)!, new Attempt(this, frame)];
     this.#attempts.set(frame.attempt, attempt);
     const outcome = await perform(activity, attempt, frame, this.hooks).then(

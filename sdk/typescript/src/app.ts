@@ -88,7 +88,8 @@ export class App {
 
   /** Serves the worker that started this process, and exits once that has no more use for it. */
   main(): void {
-    const role = process.env.DURABLE_INTERPRETER;
+    const { DURABLE_INTERPRETER: role, DURABLE_SOCKET: address } = process.env;
+    delete process.env.DURABLE_SOCKET;
     delete process.env.DURABLE_INTERPRETER;
     if (!role) {
       const command = ["node", ...process.execArgv, relative(".", process.argv[1] ?? "")].join(" ");
@@ -97,7 +98,7 @@ export class App {
     }
     // A service manager may signal every process, and it is for the worker to say when attempts stop.
     process.on("SIGTERM", () => {});
-    this.#serve(role).then(
+    this.#serve(role, address).then(
       () => process.exit(),
       (error) => {
         console.error(error);
@@ -106,7 +107,8 @@ export class App {
     );
   }
 
-  async #serve(role: string): Promise<void> {
+  async #serve(role: string, address: string | undefined): Promise<void> {
+    if (!address) throw new Error("the worker is older than this SDK: upgrade durable");
     // The rest of the program runs first, since this may block.
     await new Promise(setImmediate);
     checkKinds([...this.#errors, ...subclassesOf<ErrorClass>(Failure)]);
@@ -123,13 +125,13 @@ export class App {
       ...build(),
     });
     if (role === "workflows") {
-      const channel = new Channel(0);
+      const channel = (await Channel.connect(address)).blocking();
       channel.put(greeting);
       channel.receive();
       return new Workflows(channel, this.workflows, this.#activities).serve();
     }
     for (const hook of this.#hooks.start) await hook();
-    await new Activities(this.#activities, this.#hooks.around).serve(greeting);
+    await new Activities(await Channel.connect(address), this.#activities, this.#hooks.around).serve(greeting);
     for (const hook of this.#hooks.stop) await hook();
   }
 }

@@ -1,9 +1,7 @@
 /** One try at an activity, as its function sees it. */
 
-import { type FileHandle, mkdtemp, open, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import type { Readable } from "node:stream";
+import { Blobs, type BlobSource } from "./blobs.js";
 import type { Frame } from "./channel.js";
 import { formatOf } from "./contracts.js";
 import { Cancelled } from "./failure.js";
@@ -13,7 +11,6 @@ import { Records } from "./once.js";
 import type { Connection, Dialect } from "./sql.js";
 import { type Pool, transact } from "./transaction.js";
 import { type BlobRef, HINTED, pack, packJson, type Slot, unpack } from "./values/codec.js";
-import { parse } from "./values/json.js";
 import type { Schema } from "./values/schema.js";
 import { Watched } from "./watched.js";
 
@@ -52,6 +49,7 @@ export class Attempt {
   readonly #records: Records;
   /** The writes that the activity has not awaited. The attempt has not succeeded until they have. */
   readonly #unawaited = new Set<Promise<unknown>>();
+  readonly #blobs = new Blobs((about) => this.#ask(about));
   #misfit?: Misfit;
   #beat = -Infinity;
 
@@ -106,20 +104,13 @@ export class Attempt {
   }
 
   /** Stores up to 256 MiB, until this run is pruned. */
-  putBlob(source: string | Uint8Array | AsyncIterable<Uint8Array>): Promise<BlobRef> {
-    return throughFile(async (path) => {
-      await writeFile(path, source);
-      return parse<BlobRef>(await this.#ask({ type: "put_blob", path }));
-    });
+  putBlob(source: BlobSource): Promise<BlobRef> {
+    return this.#blobs.put(source);
   }
 
   /** Fetches a blob, of this run or any other. */
-  async openBlob(blob: BlobRef): Promise<Readable> {
-    const file: FileHandle = await throughFile(async (path) => {
-      await this.#ask({ type: "read_blob", blob: packJson(blob, "blob"), path });
-      return open(path);
-    });
-    return file.createReadStream();
+  openBlob(blob: BlobRef): Promise<Readable> {
+    return this.#blobs.open(blob);
   }
 
   /**
@@ -192,14 +183,5 @@ export class Attempt {
   async #ask(about: Frame): Promise<string> {
     this.signal.throwIfAborted();
     return this.#engine.ask(this.#frame.attempt, about);
-  }
-}
-
-async function throughFile<T>(use: (path: string) => Promise<T>): Promise<T> {
-  const folder = await mkdtemp(join(tmpdir(), "durable-blob-"));
-  try {
-    return await use(join(folder, "blob"));
-  } finally {
-    await rm(folder, { recursive: true });
   }
 }

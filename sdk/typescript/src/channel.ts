@@ -1,81 +1,160 @@
 /** The socket to the engine: JSON objects, each after its length. */
 
+import { once } from "node:events";
 import { readSync, writeSync } from "node:fs";
+import { createConnection, type Socket } from "node:net";
 
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- docs/frames.md has their fields.
 export type Frame = Record<string, any>;
 
-export function encode(frame: Frame): Buffer {
-  const body = JSON.stringify(frame);
-  const bytes = Buffer.allocUnsafe(4 + Buffer.byteLength(body));
-  bytes.writeUInt32BE(bytes.write(body, 4));
+const READ_BYTES = 64 * 1024;
+const NEVER_SET = new Int32Array(new SharedArrayBuffer(4));
+
+/** Node has no public way to use a socket without awaiting. */
+interface Handle {
+  readonly fd: number;
+  setBlocking(blocks: boolean): void;
+}
+
+export function hello(about: Frame): Frame {
+  return { type: "hello", versions: [3, 3], ...about };
+}
+
+/** Writes are synchronous, so that the kernel has a frame before any more of the app's code runs. */
+export class Channel {
+  readonly #socket: Socket;
+  readonly #buffer = Buffer.allocUnsafe(READ_BYTES);
+  readonly #decoder = new Decoder();
+  #waiting: string[] = [];
+  #heard?: () => void;
+
+  /** It takes a socket that nothing else reads, or the address of one. */
+  constructor(to: Socket | string) {
+    const callback = (length: number) => {
+      this.#decoder.push(this.#buffer.subarray(0, length));
+      this.#heard?.();
+      return true;
+    };
+    this.#socket =
+      typeof to === "string"
+        ? createConnection({ path: to.replace(/^@/, "\0"), onread: { buffer: this.#buffer, callback } }).pause()
+        : to;
+  }
+
+  static async connect(address: string): Promise<Channel> {
+    const channel = new Channel(address);
+    await once(channel.#socket, "connect");
+    return channel;
+  }
+
+  get #handle(): Handle | null {
+    return Reflect.get(this.#socket, "_handle");
+  }
+
+  /** Has `receive` block, so that a workflow can have an answer without awaiting it, and nothing else runs meanwhile. */
+  blocking(): this {
+    this.#handle!.setBlocking(true);
+    return this;
+  }
+
+  /** Calls `heard` from the event loop whenever `next` may have more, until the engine closes its end. */
+  listen(heard: () => void): Promise<void> {
+    this.#heard = heard;
+    this.#socket.on("error", () => {}).resume();
+    return new Promise((closed) => this.#socket.on("close", () => closed()));
+  }
+
+  /** The frame goes with the next `flush` or `receive`. */
+  put(frame: Frame): void {
+    this.#waiting.push(JSON.stringify(frame));
+  }
+
+  /** Returns whether the kernel has all that was put. */
+  flush(): boolean {
+    const bytes = encode(this.#waiting);
+    this.#waiting = [];
+    for (let sent = 0; sent < bytes.length;) {
+      const written = this.#transfer(writeSync, bytes, sent);
+      if (written === 0) return false;
+      if (written === undefined) pause();
+      else sent += written;
+    }
+    return true;
+  }
+
+  /** The next frame of those that have been read. */
+  next(): Frame | undefined {
+    return this.#decoder.next();
+  }
+
+  /** Waits for a frame. It gives undefined once the engine has closed its end, or `isLate` says so. */
+  receive(isLate?: () => boolean): Frame | undefined {
+    this.flush();
+    for (;;) {
+      const frame = this.next();
+      if (frame) return frame;
+      const read = this.#transfer(readSync, this.#buffer, 0);
+      if (read) this.#decoder.push(this.#buffer.subarray(0, read));
+      else if (read === 0 || isLate?.()) return undefined;
+      else pause();
+    }
+  }
+
+  /** Gives 0 if the socket is closed, and undefined if it is not ready. */
+  #transfer(
+    call: (fd: number, bytes: Buffer, at: number, length: number, position: null) => number,
+    bytes: Buffer,
+    at: number,
+  ): number | undefined {
+    const handle = this.#handle;
+    try {
+      return handle ? call(handle.fd, bytes, at, bytes.length - at, null) : 0;
+    } catch (error) {
+      const { code } = error as NodeJS.ErrnoException;
+      if (code === "EPIPE" || code === "ECONNRESET") return 0;
+      if (code === "EAGAIN" || code === "EINTR") return undefined;
+      throw error;
+    }
+  }
+}
+
+function pause(): void {
+  Atomics.wait(NEVER_SET, 0, 0, 0.2);
+}
+
+function encode(bodies: readonly string[]): Buffer {
+  let [size, end] = [0, 0];
+  for (const body of bodies) size += 4 + Buffer.byteLength(body);
+  const bytes = Buffer.allocUnsafe(size);
+  for (const body of bodies) {
+    const length = bytes.write(body, end + 4);
+    end = bytes.writeUInt32BE(length, end) + length;
+  }
   return bytes;
 }
 
 /** Takes bytes as they come, and gives whole frames. */
-export class Decoder {
-  #pieces: Buffer[] = [];
-  #held = 0;
-  #needed = 4;
+class Decoder {
+  #bytes = Buffer.allocUnsafe(READ_BYTES);
+  #start = 0;
+  #end = 0;
 
   push(piece: Buffer): void {
-    this.#pieces.push(piece);
-    this.#held += piece.length;
+    if (this.#end + piece.length > this.#bytes.length) {
+      const held = this.#bytes.subarray(this.#start, this.#end);
+      this.#bytes = Buffer.allocUnsafe(2 * held.length + READ_BYTES);
+      [this.#start, this.#end] = [0, held.copy(this.#bytes)];
+    }
+    this.#bytes.set(piece, this.#end);
+    this.#end += piece.length;
   }
 
   next(): Frame | undefined {
-    if (this.#held < this.#needed) return undefined;
-    const bytes = this.#pieces.length === 1 ? this.#pieces[0]! : Buffer.concat(this.#pieces);
-    const end = 4 + bytes.readUInt32BE();
-    const used = bytes.length < end ? 0 : end;
-    this.#pieces = used < bytes.length ? [bytes.subarray(used)] : [];
-    [this.#held, this.#needed] = [bytes.length - used, used ? 4 : end];
-    return used ? JSON.parse(bytes.toString("utf8", 4, end)) : undefined;
-  }
-}
-
-/** It blocks, so that a workflow can have an answer without awaiting it, and nothing else runs meanwhile. */
-export class Channel {
-  readonly #decoder = new Decoder();
-  readonly #buffer = Buffer.allocUnsafe(64 * 1024);
-  #waiting: Buffer[] = [];
-
-  constructor(readonly descriptor: number) {}
-
-  /** The frame goes before the next is read. */
-  put(frame: Frame): void {
-    this.#waiting.push(encode(frame));
-  }
-
-  /** Undefined once the engine has closed its end. */
-  receive(): Frame | undefined {
-    const bytes = Buffer.concat(this.#waiting.splice(0));
-    for (let sent = 0; sent < bytes.length;) {
-      sent += patiently(() => writeSync(this.descriptor, bytes, sent)) || bytes.length;
-    }
-    for (;;) {
-      const frame = this.#decoder.next();
-      const read = frame ? 0 : patiently(() => readSync(this.descriptor, this.#buffer));
-      if (read === 0) return frame;
-      this.#decoder.push(Buffer.from(this.#buffer.subarray(0, read)));
-    }
-  }
-}
-
-export function hello(about: Frame): Frame {
-  return { type: "hello", versions: [2, 2], pid: process.pid, ...about };
-}
-
-/** Node stops a descriptor from blocking once anything has touched its stream. */
-function patiently(call: () => number): number {
-  for (;;) {
-    try {
-      return call();
-    } catch (error) {
-      const { code } = error as NodeJS.ErrnoException;
-      if (code === "EPIPE" || code === "ECONNRESET") return 0;
-      if (code !== "EAGAIN" && code !== "EINTR") throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 0.2);
-    }
+    const body = this.#start + 4;
+    if (body > this.#end) return undefined;
+    const end = body + this.#bytes.readUInt32BE(this.#start);
+    if (end > this.#end) return undefined;
+    this.#start = end;
+    return JSON.parse(this.#bytes.toString("utf8", body, end));
   }
 }

@@ -2,7 +2,8 @@
 
 import { AssertionError } from "node:assert";
 import { type ChildProcess, spawn } from "node:child_process";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync } from "node:fs";
+import type { Socket } from "node:net";
 import { fileURLToPath } from "node:url";
 import { failed, perform } from "./activities.js";
 import { App, type Member } from "./app.js";
@@ -50,15 +51,10 @@ export class TestRun<W extends D.AnyWorkflow> {
       stdio: ["pipe", "ignore", "inherit"],
     });
     if (!this.#engine.on("error", () => {}).pid) throw new Error("cannot run durable: install the package that has it");
-    // A workflow's questions are answered without awaiting, and only the descriptor can be read that way.
-    const socket = this.#engine.stdin as unknown as {
-      unref(): void;
-      _handle: { fd: number; setBlocking(on: true): void };
-    };
-    socket._handle.setBlocking(true);
+    const socket = this.#engine.stdin as Socket;
     socket.unref();
     this.#engine.unref();
-    [this.#workflow, this.#channel] = [workflow, new Channel(socket._handle.fd)];
+    [this.#workflow, this.#channel] = [workflow, new Channel(socket).blocking()];
     this.#workflows = new Workflows(this.#channel, workflows);
     this.#channel.put(hello({ workflows: [...workflows.keys()] }));
     this.#channel.receive();
@@ -183,7 +179,9 @@ export class TestStep {
   progress: unknown;
 
   readonly #key = newId();
-  readonly #blobs = new Map<string, Buffer>();
+  readonly #blobs = new Map<string, string[]>();
+  /** The pieces that each transfer has brought, or has yet to take. */
+  readonly #transfers = new Map<string, string[]>();
   #checkpoint?: string;
   #latest?: Attempt;
 
@@ -191,7 +189,7 @@ export class TestStep {
   async attempt<A extends D.AnyActivity>(activity: A, ...[input]: D.Arguments<D.InputOf<A>>): Promise<D.OutputOf<A>> {
     const step = { run_id: "test", run_key: this.#key.replaceAll("-", ""), step: 1, idempotency_key: this.#key };
     const own = { activity: activity.name, number: (this.#latest?.number ?? 0) + 1, interruptions: 0 };
-    const engine = { send: () => {}, ask: async (_: number, about: Frame) => this.#answer(about) };
+    const engine = { send: () => {}, ask: async (_: number, about: Frame) => this.#answer(own.number, about) };
     const frame = { ...step, ...own, input: packInput(activity, input), checkpoint: this.#checkpoint, format: HINTED };
     const attempt = (this.#latest = new Attempt(engine, frame));
     return readOutput(activity, await isolated()(() => perform(activity, attempt, frame)));
@@ -202,14 +200,27 @@ export class TestStep {
     this.#latest?.stop();
   }
 
-  #answer({ type, value, path, blob }: Frame): string {
+  #answer(attempt: number, { type, value, transfer, data, last, blob }: Frame): string {
     if (type === "stream") this.streamed.push(parse(value));
     if (type === "progress") this.progress = parse(value);
     if (type === "checkpoint") this.#checkpoint = value;
-    if (type === "read_blob") writeFileSync(path, this.#blobs.get(JSON.parse(blob).blob)!);
-    if (type !== "put_blob") return "null";
-    const [name, bytes] = [newId(), readFileSync(path)];
-    this.#blobs.set(name, bytes);
-    return JSON.stringify({ blob: name, bytes: bytes.length });
+    if (type === "read_blob") return this.#readPiece(`${attempt} ${transfer}`, JSON.parse(blob).blob);
+    return type === "put_blob" ? this.#putPiece(`${attempt} ${transfer}`, data, last) : "null";
+  }
+
+  #readPiece(transfer: string, name: string): string {
+    const pieces = this.#transfers.get(transfer) ?? this.#blobs.get(name)?.slice();
+    if (!pieces) throw new Error(`this step has stored no blob ${name}`);
+    this.#transfers.set(transfer, pieces);
+    return JSON.stringify(pieces.shift() ?? null);
+  }
+
+  #putPiece(transfer: string, data: string, isLast: boolean): string {
+    const pieces = [...(this.#transfers.get(transfer) ?? []), data];
+    this.#transfers.set(transfer, pieces);
+    if (!isLast) return "null";
+    const [blob, bytes] = [newId(), pieces.reduce((sum, piece) => sum + Buffer.byteLength(piece, "base64"), 0)];
+    this.#blobs.set(blob, pieces);
+    return JSON.stringify({ blob, bytes });
   }
 }
