@@ -55,11 +55,11 @@ final class Fleet
     }
 
     /** Any supervisor that is running is stopped first, so every run is replayed. */
-    public function serve(string $app): Client
+    public function serve(string $app, string ...$more): Client
     {
         $this->stop();
         $options = ['--journal=1', '--activity=1', '--concurrency=1', '--ui=127.0.0.1:0', '--app', $app];
-        $this->supervisor = $this->open(['durable-supervisor', ...$options], 'log');
+        $this->supervisor = $this->open(['durable-supervisor', ...$options, ...$more], 'log');
         return new Client($this->environment['DURABLE_URL'] = $this->logs('~http://127\.0\.0\.1:\d+(?=\D)~'));
     }
 
@@ -76,6 +76,29 @@ final class Fleet
     {
         for ($end = time() + 90; !$condition();) {
             time() < $end ? usleep(20_000) : Assert::fail(file_get_contents("$this->folder/log"));
+        }
+    }
+
+    /** @return ?list<string> Of a file in the folder, if that exists. */
+    public function lines(string $name): ?array
+    {
+        return file_exists("$this->folder/$name") ? file("$this->folder/$name", FILE_IGNORE_NEW_LINES) : null;
+    }
+
+    /** Stops the supervisor and all below it for a while, as if their host were paused. */
+    public function whileFrozen(\Closure $work): void
+    {
+        $pids = [proc_get_status($this->supervisor)['pid']];
+        for ($next = 0; $next < count($pids); $next++) {
+            posix_kill($pids[$next], SIGSTOP);
+            foreach (glob("/proc/$pids[$next]/task/*/children") as $list) {
+                array_push($pids, ...array_filter(array_map(intval(...), explode(' ', file_get_contents($list)))));
+            }
+        }
+        try {
+            $work();
+        } finally {
+            array_walk($pids, fn (int $pid) => posix_kill($pid, SIGCONT));
         }
     }
 

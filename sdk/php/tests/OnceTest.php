@@ -12,6 +12,15 @@ use PHPUnit\Framework\TestCase;
 
 require_once 'Doctrine/DBAL/autoload.php';
 
+/** Gives a column as a stream of bytes, as PDO does for a large object. */
+final class StreamingStatement extends \PDOStatement
+{
+    public function fetchColumn(int $column = 0): mixed
+    {
+        return fopen('data:;base64,' . base64_encode((string) parent::fetchColumn($column)), 'rb');
+    }
+}
+
 /** No misuse of a transaction has each attempt write again. */
 final class OnceTest extends TestCase
 {
@@ -101,6 +110,26 @@ final class OnceTest extends TestCase
         $error = self::retried(fn () => [$pdo->beginTransaction(), Attempt::current()->transaction($pdo, $book)]);
         $this->assertStringContainsString('in a transaction already', $error->getMessage());
         $this->assertSame(0, $pdo->exec('DELETE FROM booked WHERE n = 1'));
+    }
+
+    /** @dataProvider \DurableWorker\Tests\FleetTest::databases */
+    public function testAConnectionThatCommitsEachStatementIsRefusedOrWritesOnce(string $kind): void
+    {
+        $pdo = $this->connect($kind);
+        $book = fn () => $pdo->exec(self::BOOK);
+        $error = self::retried(fn () => [Attempt::current()->once($pdo, $book), throw new \DomainException()]);
+        $this->assertStringContainsString('once needs a transaction', $error->getMessage());
+        self::retried(fn () => [Attempt::current()->transaction($pdo, $book), throw new \DomainException()]);
+        $this->assertSame(1, $pdo->exec('DELETE FROM booked WHERE n = 1'));
+    }
+
+    public function testAResultThatTheDriverGivesAsBytesIsReadAsText(): void
+    {
+        $pdo = $this->connect('sqlite');
+        $pdo->setAttribute(\PDO::ATTR_STATEMENT_CLASS, [StreamingStatement::class]);
+        $step = new TestStep();
+        $attempt = fn (int $it) => $step->attempt(fn () => Attempt::current()->transaction($pdo, fn (): int => $it));
+        $this->assertSame([5, 5], [$attempt(5), $attempt(6)]);
     }
 
     private function connect(string $kind): \PDO

@@ -29,8 +29,11 @@ final class Channel
     /** @param string $address A path, or an abstract name after an at sign. */
     public static function connect(string $address): self
     {
-        $socket = stream_socket_client('unix://' . preg_replace('/^@/', "\0", $address), $code, $why, 60);
-        return new self($socket ?: throw new \RuntimeException("cannot connect to the worker: $why"));
+        $url = 'unix://' . preg_replace('/^@/', "\0", $address);
+        return new self(
+            self::quietly(static fn() => stream_socket_client($url, timeout: 60)) ?:
+            throw new \RuntimeException("cannot connect to the worker at $address: run PHP in the worker's container"),
+        );
     }
 
     /** @param array<string, mixed> $hello */
@@ -99,7 +102,7 @@ final class Channel
     }
 
     /** An app's error handler may throw on a warning even under the @ operator. */
-    private static function quietly(\Closure $call): int|false
+    private static function quietly(\Closure $call): mixed
     {
         set_error_handler(static fn(): bool => true);
         try {
