@@ -1,13 +1,10 @@
 """A program's workflows and activities."""
 
-import asyncio
 import faulthandler
 import gc
 import hashlib
 import inspect
 import os
-import signal
-import socket
 import sys
 import sysconfig
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterator
@@ -15,7 +12,7 @@ from contextlib import suppress
 from dataclasses import asdict
 from typing import Any, Literal, NoReturn, Protocol, TypeVar, Unpack, overload
 
-from . import _ambient, _output
+from . import _ambient, _forks, _output
 from ._activities import Activities, Hook
 from ._attempt import Attempt
 from ._channel import Channel, Frame
@@ -163,12 +160,8 @@ class App:
         if role is None:
             command = " ".join(["python", *sys.orig_argv[1:]])
             raise SystemExit(f"A worker runs this program. Try: durable dev --app '{command}'")
-        # Neither `input` nor a subprocess must get at the socket.
-        channel = Channel(socket.socket(fileno=os.dup(0)))
-        with open(os.devnull) as nothing:
-            os.dup2(nothing.fileno(), 0)
-        # A service manager may signal every process, and it is for the worker to say when attempts stop.
-        signal.signal(signal.SIGTERM, lambda *_: None)
+        channel = Channel.connect(os.environ.pop("DURABLE_SOCKET"))
+        _forks.ignore_stop_signals()
         faulthandler.enable(all_threads=False)
         hello = self._hello()
         _output.capture()
@@ -180,7 +173,7 @@ class App:
                 with _ambient.wall_clock():
                     channel.greet(hello)
                     workflows.serve()
-            asyncio.run(Activities(channel, self._activities, self._hooks).serve(self._lifespans, hello))
+            Activities(channel, self._activities, self._hooks).serve(self._lifespans, hello)
         raise SystemExit
 
     def _hello(self) -> Frame:
@@ -200,7 +193,7 @@ class App:
         ]
         types = {"workflows": sorted(self._workflows), "activities": sorted(activities, key=lambda it: str(it["name"]))}
         build = {"sources": sorted(sources), "packages": _packages()}
-        return {"pid": os.getpid(), **types, "schedules": self._schedules, **build}
+        return {**types, "schedules": self._schedules, **build}
 
 
 def _packages() -> str:

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import asyncio
 import io
+import itertools
 import json
-import shutil
-import threading
 import time
+from base64 import b64decode, b64encode
 from collections.abc import Callable
 from concurrent.futures import Future
-from tempfile import NamedTemporaryFile
+from contextlib import ExitStack
+from tempfile import TemporaryFile
 from typing import IO, TYPE_CHECKING, Any, Protocol, TypeVar
 
 from ._channel import Frame
+from ._claim import Claim
 from ._codec import Codec, codec, undeclared
 from ._commits import Witness, witness
 from ._failure import Failure, Mismatch, pack, show, unpack
@@ -27,10 +29,12 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _BEATS_APART = 0.01
+_PIECE_BYTES = 1024 * 1024
+_transfers = itertools.count()
 
 
 class Engine(Protocol):
-    def send(self, frame: Frame) -> None: ...
+    def send(self, frame: Frame, /) -> object: ...
     def ask(self, attempt: int, about: Frame) -> Future[str]: ...
 
 
@@ -61,7 +65,7 @@ class Attempt:
         self.trace = frame["trace"] or None
         self._engine, self._id, self._step = engine, frame["attempt"], (frame["run_key"], frame["step"])
         self._checkpoint: str | None = frame["checkpoint"]
-        self._stopped, self._beat = threading.Event(), 0.0
+        self._claim, self._beat = Claim(frame["holds_until"]), 0.0
         self._format: int = frame.get("format", 1)
         self._once_names: set[str] = set()
         self._witnesses: list[Witness] = []
@@ -69,18 +73,20 @@ class Attempt:
     def holds(self) -> bool:
         """Whether its outcome still counts.
 
-        That ends when its step is cancelled, it times out, or its claim is lost.
+        That ends when its step is cancelled, it times out, or its claim is lost. This reads the clock, so it is false
+        from the moment that a host wakes after its lease has run out.
         """
-        return not self._stopped.is_set()
+        return self._claim.holds()
 
     def sleep(self, delay: Duration) -> None:
         """`time.sleep`, for a thread that is to stop when it is told to."""
-        if self._stopped.wait(min(milliseconds(delay) / 1000, threading.TIMEOUT_MAX)):
-            raise asyncio.CancelledError
+        self._check()
+        self._claim.sleep(milliseconds(delay) / 1000)
+        self._check()
 
     def heartbeat(self) -> None:
         """Shows that the attempt is getting on, for its `heartbeat_timeout`. It is cheap, so call it freely."""
-        self.sleep(0)
+        self._check()
         if (now := time.monotonic()) - self._beat > _BEATS_APART:
             self._beat = now
             self._engine.send({"type": "heartbeat", "attempt": self._id})
@@ -113,19 +119,28 @@ class Attempt:
         """Stores up to 256 MiB, until this run is pruned."""
         if isinstance(source, str):
             raise TypeError("a blob is made of bytes or of an open file: encode the text, or open the path")
-        with NamedTemporaryFile(prefix="durable-blob-") as file:
-            shutil.copyfileobj(io.BytesIO(source) if isinstance(source, bytes | bytearray) else source, file)
-            file.flush()
-            return Blob(**json.loads(self._wait(self._ask(type="put_blob", path=file.name))))
+        file = io.BytesIO(source) if isinstance(source, bytes | bytearray) else source
+        transfer, piece = next(_transfers), file.read(_PIECE_BYTES)
+        while True:
+            data, piece = b64encode(piece).decode(), file.read(_PIECE_BYTES)
+            reply = self._wait(self._ask(type="put_blob", transfer=transfer, data=data, last=not piece))
+            if not piece:
+                return Blob(**json.loads(reply))
 
     async def aput_blob(self, source: bytes | IO[bytes]) -> Blob:
         return await asyncio.to_thread(self.put_blob, source)
 
     def open_blob(self, blob: Blob) -> IO[bytes]:
         """Fetches a blob, of this run or any other, into a file that is gone once it is closed."""
-        with NamedTemporaryFile(prefix="durable-blob-") as file:
-            self._wait(self._ask(type="read_blob", blob=pack(codec(Blob), blob, "blob", format=1), path=file.name))
-            return open(file.name, "rb")
+        transfer, text = next(_transfers), pack(codec(Blob), blob, "blob", format=1)
+        with ExitStack() as on_failure:
+            # It has no name, so not even a kill leaves it behind.
+            file = on_failure.enter_context(TemporaryFile())
+            while piece := json.loads(self._wait(self._ask(type="read_blob", transfer=transfer, blob=text))):
+                file.write(b64decode(piece))
+            file.seek(0)
+            on_failure.pop_all()
+        return file
 
     async def aopen_blob(self, blob: Blob) -> IO[bytes]:
         return await asyncio.to_thread(self.open_blob, blob)
@@ -176,6 +191,10 @@ class Attempt:
             # The write has happened, so the step must not fail and have a saga undo what came before it.
             raise Mismatch(error) from None
 
+    def _check(self) -> None:
+        if not self._claim.holds():
+            raise asyncio.CancelledError
+
     def _check_commits(self) -> None:
         if not all(has_committed() for has_committed in self._witnesses):
             remedy = "commit it after once has returned, and not inside the work, or call transact, which commits"
@@ -192,10 +211,10 @@ class Attempt:
         return self._ask(type=what, value=show(value, what))
 
     def _ask(self, **about: object) -> Future[str]:
-        self.sleep(0)
+        self._check()
         return self._engine.ask(self._id, about)
 
     def _wait(self, reply: Future[str]) -> str:
         if reply.exception():
-            self.sleep(0)
+            self._check()
         return reply.result()

@@ -1,20 +1,35 @@
 """The socket to the engine: JSON objects, each after its length."""
 
 import json
+import os
 import socket
-from typing import Any
+from collections import deque
+from typing import Any, Self
 
 from pydantic_core import PydanticSerializationError, from_json, to_json
 
 Frame = dict[str, Any]
 
-VERSIONS = [2, 2]
+VERSIONS = [3, 3]
+_READ_BYTES = 64 * 1024
 
 
 class Channel:
     def __init__(self, connection: socket.socket) -> None:
-        self._socket, self._reader = connection, connection.makefile("rb")
+        # The app may have given every new socket a timeout.
+        connection.settimeout(None)
+        self._socket = connection
         self._waiting: list[bytes] = []
+        self._unread = bytearray()
+        self._received: deque[Frame] = deque()
+
+    @classmethod
+    def connect(cls, address: str) -> Self:
+        """No child gets the socket: Python closes it for a program that is run, and this closes it in a fork."""
+        channel = cls(socket.socket(socket.AF_UNIX))
+        channel._socket.connect("\0" + address[1:] if address.startswith("@") else address)
+        os.register_at_fork(after_in_child=channel.close)
+        return channel
 
     def put(self, frame: Frame) -> None:
         """The frame goes with the next that is sent."""
@@ -35,17 +50,28 @@ class Channel:
 
     def receive(self) -> Frame:
         """Raises EOFError once the engine has closed its end."""
-        length = int.from_bytes(self._reader.read(4))
-        body = self._reader.read(length)
-        if not body or len(body) < length:
+        while not self._received:
+            self._read()
+        return self._received.popleft()
+
+    def receive_all(self) -> list[Frame]:
+        """The next frame, and those that arrived with it."""
+        frames = [self.receive(), *self._received]
+        self._received.clear()
+        return frames
+
+    def _read(self) -> None:
+        if not (more := self._socket.recv(_READ_BYTES)):
             raise EOFError
-        frame: Frame = from_json(body)
-        return frame
+        unread = self._unread
+        unread += more
+        while (end := 4 + int.from_bytes(unread[:4])) <= len(unread):
+            self._received.append(from_json(unread[4:end]))
+            del unread[:end]
 
     def greet(self, hello: Frame) -> None:
         self.send({"type": "hello", "versions": VERSIONS, **hello})
         self.receive()
 
     def close(self) -> None:
-        self._reader.close()
         self._socket.close()

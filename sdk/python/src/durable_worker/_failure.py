@@ -53,7 +53,10 @@ class Failure(Exception):
 
 
 class RetryAfter(Failure):
-    """Spends this attempt, and has the next one wait for `delay` instead of the usual backoff."""
+    """Has the activity tried again after `delay`, which is at least a second, without spending an attempt.
+
+    That goes on until its `retry_for` has passed, or else for 24 hours. With `attempts=1` or `at_most_once`, it fails.
+    """
 
     kind = "error"
     retryable = True

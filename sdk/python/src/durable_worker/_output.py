@@ -1,5 +1,6 @@
 """Sends what a run prints to the engine, which logs it with the run's id."""
 
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -44,6 +45,8 @@ def capture() -> None:
     """The streams stay the same objects, since logging handlers may hold them already."""
     _divert(sys.stdout)
     _divert(sys.stderr)
+    # A fork sends no frames. The worker logs what it writes to the streams themselves.
+    os.register_at_fork(after_in_child=lambda: current.set(None))
 
 
 def _divert(stream: Any) -> None:

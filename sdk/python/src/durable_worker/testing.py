@@ -9,6 +9,7 @@ import socket
 import sqlite3
 import subprocess
 import sysconfig
+from base64 import b64decode, b64encode
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
@@ -18,13 +19,14 @@ from pathlib import Path
 from typing import Any, Generic, Self, TypeVar
 
 from . import _ambient
-from ._activities import failed, succeeded
 from ._attempt import Attempt
 from ._channel import Channel, Frame
+from ._claim import Claim
 from ._codec import FORMAT
 from ._contracts import Activity, Query, Signal, Update, Workflow, require
 from ._failure import load, pack, unpack
 from ._inbox import Inbox, new_id
+from ._outcomes import failed, succeeded
 from ._values import NOTHING, Blob, Duration, milliseconds
 from ._workflows import Workflows
 
@@ -71,7 +73,7 @@ class TestRun(Generic[Out]):
         self._mocks: dict[tuple[str, bool], tuple[Any, Callable[[Any], Any]]] = {}
         self._calls: defaultdict[tuple[str, bool], list[Any]] = defaultdict(list)
         self._mistake: BaseException | None = None
-        self._channel.greet({"pid": os.getpid(), "workflows": list(workflow.app._workflows)})
+        self._channel.greet({"workflows": list(workflow.app._workflows)})
         self._channel.send(begin)
 
     def mock(self, what: Activity[In, T] | Workflow[In, T], mock: Callable[[In], T]) -> Self:
@@ -189,10 +191,12 @@ class TestAttempt(Attempt):
     def __init__(self) -> None:
         self.streamed: list[Any] = []
         self.progress: Any = None
-        self._blobs: dict[str, bytes] = {}
+        self._blobs: dict[str, list[bytes]] = {}
+        self._uploads: defaultdict[int, list[bytes]] = defaultdict(list)
+        self._downloads: dict[int, Iterator[bytes]] = {}
         key = new_id()
         step = {"run_id": "test", "run_key": key.replace("-", ""), "step": 1, "idempotency_key": key, "trace": ""}
-        step["format"] = FORMAT
+        step |= {"format": FORMAT, "holds_until": None}
         super().__init__(
             self, {"attempt": 1, "activity": "test", "number": 1, "interruptions": 0, "checkpoint": None} | step
         )
@@ -200,31 +204,35 @@ class TestAttempt(Attempt):
     def next(self) -> Self:
         """Becomes the step's next attempt, with the same idempotency key and the last checkpoint."""
         self.number += 1
-        self._stopped.clear()
+        self._claim = Claim(None)
         self._once_names.clear()
         self._witnesses.clear()
         return self
 
     def stop(self) -> None:
         """Makes `holds()` false, as a cancel would."""
-        self._stopped.set()
+        self._claim.end()
 
     def send(self, frame: Frame) -> None:
         """Nothing watches a test's heartbeats."""
 
     def ask(self, attempt: int, about: Frame) -> Future[str]:
         reply: Future[str] = Future()
-        answer = None
+        answer: object = None
         match about["type"]:
             case "stream":
                 self.streamed.append(json.loads(about["value"]))
             case "progress":
                 self.progress = json.loads(about["value"])
             case "put_blob":
-                self._blobs[name := new_id()] = Path(about["path"]).read_bytes()
-                answer = vars(Blob(name, len(self._blobs[name])))
+                self._uploads[about["transfer"]].append(b64decode(about["data"]))
+                if about["last"]:
+                    self._blobs[name := new_id()] = pieces = self._uploads.pop(about["transfer"])
+                    answer = vars(Blob(name, sum(map(len, pieces))))
             case "read_blob":
-                Path(about["path"]).write_bytes(self._blobs[json.loads(about["blob"])["blob"]])
+                pieces = self._blobs[json.loads(about["blob"])["blob"]]
+                piece = next(self._downloads.setdefault(about["transfer"], iter(pieces)), None)
+                answer = b64encode(piece).decode() if piece else None
         reply.set_result(json.dumps(answer))
         return reply
 

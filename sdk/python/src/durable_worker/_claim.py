@@ -1,0 +1,69 @@
+"""Whether an attempt still holds its claim, by the engine's word and by the clock."""
+
+import threading
+import time
+from collections.abc import Callable
+from functools import partial
+
+from . import _forks
+
+# How long newer leases have to arrive, once the clock has passed the last one.
+_CATCH_UP_SECONDS = 0.25
+# Libraries that fake the clock look through every module for the function itself.
+_time_ns = partial(time.time_ns)
+_lock = threading.RLock()
+
+
+def now() -> int:
+    """The real time, in milliseconds since 1970."""
+    return _time_ns() // 1_000_000
+
+
+class Claim:
+    """Once it has ended, it never holds again."""
+
+    has_ended = False
+    has_lapsed = False
+    """It was the clock that ended it."""
+    _changed: threading.Condition | None = None
+
+    def __init__(self, until: int | None) -> None:
+        self._until = until
+
+    def holds(self) -> bool:
+        if _forks.is_fork():
+            raise RuntimeError("an attempt cannot be used in a forked process: call its methods in the parent")
+        if not self._is_known():
+            with _lock:
+                # Frames may be unread, if this process stood still or another thread kept the GIL.
+                if not self._wait(self._is_known, _CATCH_UP_SECONDS):
+                    self.has_lapsed = True
+                    self.end()
+        return not self.has_ended
+
+    def sleep(self, seconds: float) -> None:
+        """Returns early if the claim ends."""
+        with _lock:
+            self._wait(lambda: self.has_ended, min(seconds, threading.TIMEOUT_MAX))
+
+    def renew(self, until: int | None) -> None:
+        self._until = until
+        self._notify()
+
+    def end(self) -> None:
+        self.has_ended = True
+        self._notify()
+
+    def _is_known(self) -> bool:
+        until = self._until
+        return self.has_ended or until is None or now() <= until
+
+    def _wait(self, condition: Callable[[], bool], seconds: float) -> bool:
+        # Most attempts never wait, and a Condition is slow to make.
+        self._changed = self._changed or threading.Condition(_lock)
+        return self._changed.wait_for(condition, seconds)
+
+    def _notify(self) -> None:
+        if self._changed:
+            with _lock:
+                self._changed.notify_all()
