@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from typing import ParamSpec, TypeVar
 
@@ -55,7 +55,9 @@ class Background:
             pause = min(pause * 1.5, _LONGEST_LOOK_SECONDS)
 
     def _prune(self) -> None:
-        self._parts = [is_running for is_running in self._parts if is_running()]
+        # With no descriptor left to look at a process with, it has to count as running.
+        with suppress(OSError):
+            self._parts = [is_running for is_running in self._parts if is_running()]
         self._prune_at = Background._prune_at + 2 * len(self._parts)
 
 

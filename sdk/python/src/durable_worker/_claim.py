@@ -1,5 +1,6 @@
 """Whether an attempt still holds its claim, by the engine's word and by the clock."""
 
+import importlib
 import threading
 import time
 from collections.abc import Callable
@@ -9,14 +10,18 @@ from . import _forks
 
 # How long newer leases have to arrive, once the clock has passed the last one.
 _CATCH_UP_SECONDS = 0.25
-# Libraries that fake the clock look through every module for the function itself.
+# An app may fake the clock. freezegun looks through every module for the function, and time-machine alters it in place.
 _time_ns = partial(time.time_ns)
+_time_ns_while_travelling = importlib.import_module("_time_machine").original_time_ns
 _lock = threading.RLock()
 
 
 def now() -> int:
     """The real time, in milliseconds since 1970."""
-    return _time_ns() // 1_000_000
+    try:
+        return int(_time_ns_while_travelling()) // 1_000_000
+    except ValueError:
+        return _time_ns() // 1_000_000
 
 
 class Claim:

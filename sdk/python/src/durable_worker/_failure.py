@@ -120,7 +120,12 @@ def unpack(converter: Codec[T], text: str, what: str, format: int = FORMAT) -> T
 
 
 def dump(error: BaseException, *, retryable: bool = False) -> str:
-    return json.dumps(_describe(error, retryable, _CAUSES), ensure_ascii=False)
+    """Never raises. If the exception's own code does, only its class and its message are kept."""
+    try:
+        return json.dumps(_describe(error, retryable, _CAUSES), ensure_ascii=False, allow_nan=False)
+    except BaseException:
+        described = {"kind": type(error).__name__, "message": _message(error), "details": None, "retryable": retryable}
+        return json.dumps(described | {"origin": {"classes": _classes(error)}}, ensure_ascii=False)
 
 
 def _describe(error: BaseException, retryable: bool, causes: int) -> dict[str, Any]:
@@ -128,13 +133,15 @@ def _describe(error: BaseException, retryable: bool, causes: int) -> dict[str, A
     if isinstance(error, Failure):
         if error._received is not None:
             return error._received
-        kind, details, retryable = error.kind, _plain(error.details, MAX_VALUE_BYTES // 2), error.retryable
+        # A subclass may use these names for fields of its own, of any type.
+        kind = error.kind[:_FIELD] if isinstance(error.kind, str) else kind
+        details, retryable = _plain(error.details, MAX_VALUE_BYTES // 2), bool(error.retryable)
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.startswith(_PACKAGE)]
     cause = error.__cause__ or (None if error.__suppress_context__ else error.__context__)
     if isinstance(error, BaseExceptionGroup):
         cause = next((member for member in error.exceptions if as_failure(member) is None), cause)
     origin = {
-        "classes": [_name(cls) for cls in type(error).__mro__ if cls not in Failure.__mro__],
+        "classes": _classes(error),
         **_fields(error, _ALL_FIELDS if causes == _CAUSES else _FIELD),
         "stack": "".join(traceback.format_list(frames))[-_TEXT:],
         "cause": _describe(cause, False, causes - 1) if cause and causes else None,
@@ -142,12 +149,16 @@ def _describe(error: BaseException, retryable: bool, causes: int) -> dict[str, A
     return {"kind": kind, "message": _message(error), "details": details, "retryable": retryable, "origin": origin}
 
 
+def _classes(error: BaseException) -> list[str]:
+    return [_name(cls) for cls in type(error).__mro__ if cls not in Failure.__mro__]
+
+
 def _message(error: BaseException) -> str:
-    if isinstance(error, BaseExceptionGroup):
-        return "; ".join(f"{type(member).__name__}: {_message(member)}" for member in error.exceptions)[:_TEXT]
     try:
+        if isinstance(error, BaseExceptionGroup):
+            return "; ".join(f"{type(member).__name__}: {_message(member)}" for member in error.exceptions)[:_TEXT]
         return str(error)[:_TEXT]
-    except Exception:
+    except BaseException:
         return "its message cannot be printed"
 
 

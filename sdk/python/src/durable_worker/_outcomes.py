@@ -20,15 +20,11 @@ def succeeded(contract: Any, result: object, format: int) -> Frame:
 def failed(contract: Any, error: BaseException) -> Frame:
     """Never raises, whatever the exception's own code does, since the attempt has to end."""
     retryable = True
-    try:
+    with suppress(BaseException):
         fatal = getattr(contract, "fatal", ())
         error = _decisive(error, fatal)
         retryable = not _is_fatal(error, fatal)
-        return {"failure": dump(error, retryable=retryable), "retry_after_ms": _delay(error), "stalls": _stalls(error)}
-    except BaseException:
-        stand_in = Failure("the exception cannot be described", kind=type(error).__name__)
-        stand_in.retryable = retryable
-        return {"failure": dump(stand_in)}
+    return {"failure": dump(error, retryable=retryable), "retry_after_ms": _delay(error), "stalls": _stalls(error)}
 
 
 def _decisive(error: BaseException, fatal: tuple[type[Exception], ...]) -> BaseException:
@@ -57,7 +53,7 @@ def _stalls(error: BaseException) -> bool:
 
 def _delay(error: BaseException) -> int | None:
     """A delay is often the text of a header. One that is no number leaves the usual backoff."""
-    if isinstance(error, RetryAfter):
-        with suppress(Exception):
+    with suppress(BaseException):
+        if isinstance(error, RetryAfter):
             return milliseconds(error.delay if isinstance(error.delay, timedelta) else float(error.delay))
     return None

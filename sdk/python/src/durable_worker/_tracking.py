@@ -25,6 +25,7 @@ Start = Callable[..., Any]
 def install(loop: asyncio.AbstractEventLoop) -> None:
     # The class, since libraries run loops of their own, and since an app may set a task factory.
     _wrap(type(loop), "create_task", _create_task)
+    _wrap(asyncio, "run_coroutine_threadsafe", _submit_to_loop)
     _wrap(threading.Thread, "start", _start_thread)
     _wrap(ThreadPoolExecutor, "submit", _submit_to_threads)
     _wrap(subprocess.Popen, "__init__", _start_process)
@@ -64,6 +65,13 @@ def _create_task(background: Background, create: Start, /, *arguments: Any, **na
     task = create(*arguments, **named)
     background.add(_while(task, lambda it: not it.done() and it.get_loop().is_running()))
     return task
+
+
+def _submit_to_loop(background: Background, submit: Start, /, *arguments: Any, **named: Any) -> Any:
+    """It counts before it is a task, since the other loop may be busy."""
+    job = background.run(submit, *arguments, **named)
+    background.add(_while(job, lambda it: not it.done()))
+    return job
 
 
 def _start_thread(background: Background, start: Start, thread: threading.Thread) -> None:

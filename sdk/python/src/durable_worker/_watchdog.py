@@ -18,7 +18,7 @@ _DEEPEST = 20
 class Watchdog:
     """Make it on the loop's thread."""
 
-    def __init__(self, loop: asyncio.AbstractEventLoop, pong: Callable[[], None]) -> None:
+    def __init__(self, loop: asyncio.AbstractEventLoop, pong: Callable[[], object]) -> None:
         self._loop, self._pong, self._thread = loop, pong, threading.get_ident()
         self._pings: SimpleQueue[threading.Event] = SimpleQueue()
         threading.Thread(target=self._watch, name="watchdog", daemon=True).start()
