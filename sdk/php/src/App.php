@@ -11,6 +11,7 @@ use DurableWorker\Internal\Method;
 use DurableWorker\Internal\Project;
 use DurableWorker\Internal\Replay\Relaunch;
 use DurableWorker\Internal\Signals;
+use DurableWorker\Internal\TimeLimit;
 use DurableWorker\Internal\Values;
 use DurableWorker\Internal\Workflows;
 
@@ -137,23 +138,17 @@ final class App
         Signals::surviveTermination($channel->owner);
         $hello = $this->hello();
         if ($role === 'workflows') {
-            self::liftTimeLimit();
+            TimeLimit::lift();
             $channel->greet($hello);
             (new Workflows($channel, $this->catalogue))->serve();
         } else {
             array_map($channel->owner->confine(...), $this->hooks['start']);
-            $activities = new Activities($channel, $this->catalogue, $this->hooks['around'], self::liftTimeLimit());
+            $activities = new Activities($channel, $this->catalogue, $this->hooks['around'], TimeLimit::lift());
             $channel->greet($hello);
             $activities->serve();
             array_map($channel->owner->confine(...), $this->hooks['stop']);
         }
         exit(0);
-    }
-
-    /** PHP would count the limit over the life of the process, and end whichever run came last. Returns what it was. */
-    private static function liftTimeLimit(): string
-    {
-        return (string) ini_set('max_execution_time', '0');
     }
 
     /** @return array<string, mixed> */

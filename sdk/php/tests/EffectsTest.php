@@ -7,13 +7,15 @@ namespace DurableWorker\Tests;
 use DurableWorker\{Client, Run};
 use PHPUnit\Framework\TestCase;
 
-/** What activities start, throw and leave behind, judged by their effects. The tests share one fleet. */
+/** What activities start, throw and leave behind, judged by their effects. Most tests share one fleet. */
 final class EffectsTest extends TestCase
 {
     private const APP = __DIR__ . '/apps/effects.php';
 
     private static Fleet $fleet;
     private static Client $client;
+
+    private ?Fleet $ownFleet = null;
 
     public static function setUpBeforeClass(): void
     {
@@ -26,6 +28,11 @@ final class EffectsTest extends TestCase
     public static function tearDownAfterClass(): void
     {
         self::$fleet->close();
+    }
+
+    protected function tearDown(): void
+    {
+        $this->ownFleet?->close();
     }
 
     /**
@@ -102,33 +109,31 @@ final class EffectsTest extends TestCase
 
     public function testAFrozenInterpretersChargeRunsElsewhereAndOnlyThere(): void
     {
-        posix_kill($frozen = $this->call('pid'), SIGSTOP);
+        $client = ($fleet = $this->ownFleet = new Fleet('sqlite'))->serve('php ' . self::APP, concurrency: 2);
+        posix_kill($frozen = $client->start('calls', ['pid'])->result(timeout: 20), SIGSTOP);
         try {
-            $run = self::$client->start('calls', ['pid']);
+            $run = $client->start('calls', ['pid']);
             $this->assertIsInt($run->result(timeout: 20));
         } finally {
             posix_kill($frozen, SIGCONT);
         }
-        self::$fleet->until(fn () => !preg_match('/\) [RT] /', (string) @file_get_contents("/proc/$frozen/stat")));
-        $this->assertSame(['charge'], self::$fleet->lines($run->id));
+        $fleet->until(fn () => !preg_match('/\) [RDT] /', (string) @file_get_contents("/proc/$frozen/stat")));
+        $this->assertSame(['charge'], $fleet->lines($run->id));
     }
 
     public function testAnAttemptThatWakesAfterItsLeaseNoLongerHolds(): void
     {
-        $fleet = new Fleet('postgres');
-        try {
-            $run = $fleet->serve('php ' . self::APP, '--lease=2s')->start('calls', ['wakes']);
-            $fleet->until(fn () => $fleet->lines($run->id));
-            $fleet->whileFrozen(function () use ($fleet, $run): void {
-                sleep(2);
-                touch("$fleet->folder/woken");
-                posix_kill((int) $fleet->lines($run->id)[0], SIGCONT);
-                $fleet->until(fn () => $fleet->lines('verdict'));
-            });
-            $this->assertSame('lost', $fleet->lines('verdict')[0]);
-        } finally {
-            $fleet->close();
-        }
+        $client = ($fleet = $this->ownFleet = new Fleet('postgres'))->serve('php ' . self::APP, lease: '2s');
+        $run = $client->start('calls', ['wakes']);
+        $fleet->until(fn () => $fleet->lines($run->id));
+        $fleet->whileFrozen(function () use ($fleet, $run): void {
+            // Only the clock can end the lease, since nothing is running.
+            sleep(2);
+            touch("$fleet->folder/woken");
+            posix_kill((int) $fleet->lines($run->id)[0], SIGCONT);
+            $fleet->until(fn () => $fleet->lines('verdict'));
+        });
+        $this->assertSame('lost', $fleet->lines('verdict')[0]);
     }
 
     private function assertRefundComesLast(Run $run): void

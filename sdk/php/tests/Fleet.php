@@ -55,11 +55,11 @@ final class Fleet
     }
 
     /** Any supervisor that is running is stopped first, so every run is replayed. */
-    public function serve(string $app, string ...$more): Client
+    public function serve(string $app, int $concurrency = 1, string $lease = '30s'): Client
     {
         $this->stop();
-        $options = ['--journal=1', '--activity=1', '--concurrency=1', '--ui=127.0.0.1:0', '--app', $app];
-        $this->supervisor = $this->open(['durable-supervisor', ...$options, ...$more], 'log');
+        $options = ['--journal=1', '--activity=1', "--concurrency=$concurrency", "--lease=$lease"];
+        $this->supervisor = $this->open(['durable-supervisor', ...$options, '--ui=127.0.0.1:0', '--app', $app], 'log');
         return new Client($this->environment['DURABLE_URL'] = $this->logs('~http://127\.0\.0\.1:\d+(?=\D)~'));
     }
 

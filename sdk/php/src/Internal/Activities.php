@@ -21,13 +21,13 @@ final class Activities
 
     /**
      * @param list<\Closure(Attempt, \Closure): mixed> $hooks
-     * @param string $timeLimit The app's max_execution_time, which each attempt gets afresh.
+     * @param int $timeLimit The app's max_execution_time, which each attempt gets afresh.
      */
     public function __construct(
         private readonly Channel $channel,
         private readonly Catalogue $catalogue,
         private readonly array $hooks,
-        private readonly string $timeLimit,
+        private readonly int $timeLimit,
     ) {
     }
 
@@ -52,7 +52,7 @@ final class Activities
             return;
         }
         $this->activity = $frame['activity'];
-        ini_set('max_execution_time', $this->timeLimit);
+        TimeLimit::set($this->timeLimit);
         $outcome = [];
         $this->survive($claim, function () use ($claim, $frame, &$outcome): void {
             $this->run($claim, $frame, $outcome);
@@ -62,7 +62,7 @@ final class Activities
             // Otherwise the destructor of an object in a cycle could have its effect after the step's undo.
             $this->survive($claim, gc_collect_cycles(...));
         }
-        ini_set('max_execution_time', '0');
+        TimeLimit::lift();
         $claim->end($outcome ?: Faults::of(null, new \LogicException('the attempt threw as it was ending')));
         $this->activity = null;
     }
@@ -103,6 +103,9 @@ final class Activities
                 ? Faults::misfit($error)
                 : Faults::of($method, $error, $format);
             $attempt->once->rollBack();
+            foreach (array_keys(Failures::omitted($error, $format)) as $name) {
+                echo "$name is left out of the failure: it cannot be stored, or takes the properties past 16 kB\n";
+            }
         }
     }
 

@@ -33,9 +33,6 @@ final class Faults
             ? Values::milliseconds($error->seconds)
             : null;
         try {
-            foreach (array_keys(Failures::omitted($error, $format)) as $name) {
-                echo "$name is left out of the failure: it cannot be stored, or takes the properties past 16 kB\n";
-            }
             $failure = $isFinal ? Failures::send($error, $format) : Failures::dump($error, retryable: true);
         } catch (Misfit $misfit) {
             return self::misfit($misfit);

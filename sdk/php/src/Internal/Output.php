@@ -5,7 +5,8 @@ declare(strict_types=1);
 namespace DurableWorker\Internal;
 
 /**
- * Sends what is echoed to the engine, a line at a time, to be logged with its run's id. A forked child writes to stdout.
+ * Sends what is echoed to the engine, a line at a time, to be logged with its run's id.
+ * A forked child writes to stdout.
  *
  * @internal
  */
