@@ -212,6 +212,8 @@ mod tests {
                 Up::CannotReplay { run: "a".into() },
                 Up::UnreadSignals { workflow: "a".into(), reason: "b".into(), signals: 2 },
                 Up::NeedsTime,
+                Up::BadRun(crate::BadRun { run: "a".into(), problem: "b".into(), message: "c".into() }),
+                Up::AppsNeed(second),
             ],
             concat!(include_str!("golden/up.hex"), include_str!("golden/up-2.hex")),
         );

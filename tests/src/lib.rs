@@ -9,6 +9,8 @@ mod http;
 mod judge;
 mod language;
 mod ledger;
+mod payments;
+mod payments_soak;
 mod process;
 mod proxy;
 mod scenario;
@@ -26,7 +28,9 @@ pub use self::{
     http::{Answer, Api},
     language::Language,
     ledger::Mark,
-    process::{Finished, Process, children_of, is_alive, kill, megabytes, signal},
+    payments::{CHARGES, MISBEHAVIOURS, install_payments, order},
+    payments_soak::{PaymentsSoak, PaymentsSoaked},
+    process::{Finished, Process, children_of, family_of, is_alive, kill, megabytes, signal},
     proxy::{Link, Proxy},
     server::{Server, free_port, servers},
     soak::{Soak, Soaked},

@@ -47,17 +47,16 @@ impl Process {
     /// Kills it and all that descends from it with -9, giving none of them time to notice the others' deaths.
     pub fn kill_all(&mut self) {
         if self.is_running() {
-            let mut family = vec![self.pid()];
-            let mut next = 0;
-            while let Some(&pid) = family.get(next) {
-                signal(pid, Signal::SIGSTOP);
-                family.extend(children_of(pid));
-                next += 1;
-            }
+            let family = self.freeze_all();
             family.iter().for_each(|&pid| kill(pid));
             self.child.wait().unwrap();
             until("the killed are gone", || !family.iter().any(|&pid| is_alive(pid)));
         }
+    }
+
+    /// Stops it and all that descends from it, as if their host were paused. Parents come first in what it gives.
+    pub fn freeze_all(&self) -> Vec<i32> {
+        walk(self.pid(), |pid| signal(pid, Signal::SIGSTOP))
     }
 
     /// Whether it has not ended.
@@ -129,6 +128,22 @@ pub fn children_of(pid: i32) -> Vec<i32> {
     let mut children: Vec<_> = all.filter(|&child| parent(child) == Some(pid)).collect();
     children.sort_unstable();
     children
+}
+
+/// A process, and all that descends from it.
+pub fn family_of(pid: i32) -> Vec<i32> {
+    walk(pid, drop)
+}
+
+/// It visits each process before it looks for that one's children.
+fn walk(first: i32, visit: impl Fn(i32)) -> Vec<i32> {
+    let (mut family, mut next) = (vec![first], 0);
+    while let Some(&pid) = family.get(next) {
+        visit(pid);
+        family.extend(children_of(pid));
+        next += 1;
+    }
+    family
 }
 
 /// A process's `Rss:` or `Pss:`, unless it has ended.

@@ -174,20 +174,26 @@ fn an_interpreter_is_replaced_past_a_count_or_a_size(world: &World, language: La
 }
 
 fn an_app_that_cannot_be_used_is_refused_with_the_cause(world: &World) {
-    let saying = |frame: &str| format!(r"printf '\0\0\0\{:o}%s' '{frame}' >&0; cat >/dev/null", frame.len());
-    let hello = |rest: &str| saying(&format!(r#"{{"versions":[2,2],"pid":1,{rest}}}"#));
+    let sending = "import os, socket, sys\n\
+        engine = socket.socket(socket.AF_UNIX)\n\
+        engine.connect(os.environ['DURABLE_SOCKET'].replace('@', '\\0'))\n\
+        engine.send(bytes.fromhex(sys.argv[1]) + sys.argv[2].encode())\n\
+        while engine.recv(100): pass";
+    world.write("say.py", sending);
+    let saying = |frame: &str| format!("python3 say.py {:08x} '{frame}'", frame.len());
+    let hello = |rest: &str| saying(&format!(r#"{{"versions":[3,3],{rest}}}"#));
     for (app, cause) in [
-        ("no-such-program".into(), "not found"),
+        ("no-such-program".into(), "cannot run no-such-program"),
         ("true".into(), "have it call the SDK's main"),
         ("sleep 600".into(), "had not started after"),
-        (r"printf 'rubbish' >&0; sleep 600".into(), "over the limit of 32 MiB"),
+        ("python3 say.py '' rubbish".into(), "over the limit of 32 MiB"),
         (saying("{}"), "sent a frame that cannot be used"),
-        (saying(r#"{"versions":[7,9],"pid":1}"#), "speaks versions 7 to 9"),
+        (saying(r#"{"versions":[7,9]}"#), "speaks versions 7 to 9"),
         (hello(r#""workflows":["sample.chain"]"#), "registered twice"),
         (hello(r#""activities":[{"name":"a","limit":{"name":"l","rate":"often"}}]"#), "such as 5/s"),
         (hello(r#""schedules":[{"name":"s","workflow":"w","input":"1"}]"#), "just one of cron and every"),
     ] {
-        let patience = if app == "sleep 600" { "--hang-timeout=1s" } else { "--hang-timeout=60s" };
+        let patience = if app == "sleep 600" { "--start-timeout=1s" } else { "--start-timeout=60s" };
         world.durable(&["worker", patience, "--app", &app]).fails(78, cause);
     }
     world.durable(&["worker", "--app", " "]).fails(2, "write a command");

@@ -4,7 +4,7 @@ use durable_tests::{World, on, until};
 
 use crate::{HOUR_MS, documented, read, with_file};
 
-on!(all: not_yet_spends_no_attempt);
+on!(all: waiting_as_told_spends_no_attempt, not_yet_spends_no_attempt);
 on!(sqlite: command_can_name_its_next_delay, max_backoff_caps_the_waits, stderr_is_logged_with_its_run, the_manuals_poll_works);
 
 fn command_can_name_its_next_delay(world: &World) {
@@ -33,6 +33,12 @@ fn command_can_name_its_next_delay(world: &World) {
         world.durable(&["show", "unclear"]).ok().contains("its delay cannot be")
     });
     world.durable(&["start", "miscoded", "--wait"]).fails(1, "to name a delay, exit 75");
+}
+
+fn waiting_as_told_spends_no_attempt(world: &World) {
+    let run = r#"[ $DURABLE_ATTEMPT = 4 ] || { echo '{"retry_after": 0}'; exit 75; }; echo paid"#;
+    let _worker = with_file(world, &format!("activities.pay = {{ run = {run:?}, attempts = 2 }}"), &[]);
+    assert_eq!(world.durable(&["start", "pay", "--wait"]).json(), "paid");
 }
 
 fn not_yet_spends_no_attempt(world: &World) {

@@ -1,5 +1,6 @@
 //! Black-box tests of real processes on real databases. A test's name is the promise that it checks.
 
+mod access;
 mod activities;
 mod addresses;
 mod api;
@@ -45,6 +46,7 @@ mod manual;
 mod memory;
 mod messaging;
 mod monitoring;
+mod neighbours;
 mod on_call;
 mod once;
 mod operating;

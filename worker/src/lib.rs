@@ -17,6 +17,8 @@
 // A module uses only those listed above it. Those that may read the real clock are no part of the engine.
 mod ambient;
 
+mod secrets;
+
 mod journal;
 
 mod error;

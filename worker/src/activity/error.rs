@@ -72,7 +72,8 @@ impl<E> ActivityError<E> {
         Self(Cause::Other(Fault::new(Failure::new(kind::ERROR, message))))
     }
 
-    /// Spends this attempt, and has the next one wait for `delay` instead of the usual backoff.
+    /// Has the attempt repeated after `delay`, or a second if that is longer. It spends no attempt, until `retry_for` or else
+    /// for 24 hours. With `attempts(1)` or at most once, it is not repeated.
     pub fn retry_after(delay: Duration, message: impl fmt::Display) -> Self {
         Self(Cause::Other(Fault { delay: Some(delay), ..Fault::new(Failure::new(kind::ERROR, message).retryable()) }))
     }

@@ -4,7 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 
 use serde::Serialize;
 
-use super::{Cause, Remedy, secrets};
+use super::{Cause, Remedy};
+use crate::secrets;
 use crate::store::Listed;
 
 const MAX_GROUPS: usize = 1000;
@@ -86,7 +87,7 @@ pub(super) fn shape(text: &str) -> String {
 
 /// Secrets, the run's own id, and what a shell could not pass on are left to the wildcard.
 fn text_of(run: &Listed) -> Option<String> {
-    let text = secrets::mask(&run.error()?.to_string()).replace(secrets::MASK, "*");
+    let text = secrets::mask(&run.error()?.to_string()).replace(secrets::MASK, "*").replace(secrets::DOTS, "*");
     let text: String = text.chars().take(MAX_CHARS).map(|it| if it.is_control() { '*' } else { it }).collect();
     Some(words(&text).map(|word| if *word == *run.head.id { "*" } else { word }).collect())
 }

@@ -9,7 +9,6 @@ mod limits;
 mod obstacle;
 mod schedules;
 mod search;
-pub(crate) mod secrets;
 mod signals;
 mod status;
 mod story;

@@ -12,7 +12,9 @@ use super::{
     new_run::{Draft, NewRun},
     writes::{NewEvent, Uncounted, Writes},
 };
-use crate::journal::{Event, Failure, Once, ParentClose, RetryFrom, RunKey, SAFE_UNDOS, Seq, Step, Timestamp, kind};
+use crate::journal::{
+    Event, Failure, Once, ParentClose, RIGHT_ANSWERS, RetryFrom, RunKey, SAFE_UNDOS, Seq, Step, Timestamp, kind,
+};
 
 /// Some runs as they stand, and what has been done to them.
 #[derive(Clone)]
@@ -170,7 +172,9 @@ impl Changes {
                 let (origin, deadline) =
                     (activity.succeeds.unwrap_or(step), policy.deadline_ms.map(|ms| after(self.now, ms)));
                 let retry_until = policy.retry_for_ms.map(|ms| after(self.now, ms));
-                let body = Body::Attempt { input: activity.input.clone(), policy, origin, deadline, retry_until };
+                let since = (self.heads[&run].format >= RIGHT_ANSWERS).then_some(self.now);
+                let body =
+                    Body::Attempt { input: activity.input.clone(), policy, origin, deadline, retry_until, since };
                 let mut attempt = NewMessage::new(&self.heads[&run], step, &activity.name, self.now, body);
                 attempt.limit_key.clone_from(&activity.limit_key);
                 self.enqueue(attempt);

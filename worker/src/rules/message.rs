@@ -144,6 +144,9 @@ pub(crate) enum Body {
         deadline: Option<Timestamp>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         retry_until: Option<Timestamp>,
+        /// When its step was scheduled, from format 3.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        since: Option<Timestamp>,
     },
 }
 
@@ -240,6 +243,8 @@ pub(crate) struct Delivery {
     pub due: Timestamp,
     /// Attempts that have failed.
     pub failures: u32,
+    /// How many of those asked to be repeated after a delay, and so do not count against its attempts.
+    pub excused: u32,
     /// How often a worker was lost while holding it.
     pub interruptions: u32,
     /// How many of those it may be to blame for.
@@ -268,6 +273,7 @@ impl Delivery {
             lane: message.lane.clone(),
             due: message.due,
             failures: 0,
+            excused: 0,
             interruptions: 0,
             deaths: 0,
             give_backs: message.again.into(),

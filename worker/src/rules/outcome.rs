@@ -6,10 +6,16 @@ use super::{message::Delivery, verdict::Verdict};
 use crate::{
     activity::{Cost, Fault},
     journal::{Event, Failure, Json, Policy, Step, kind},
+    secrets::mask,
 };
 
 /// An attempt that says "not yet" is never repeated sooner, since nothing else bounds how often it is.
 const SHORTEST_POLL: Duration = Duration::from_millis(100);
+
+/// The same for one that has been told to retry after a delay, as by a vendor's rate limit.
+const SHORTEST_RETRY_AFTER: Duration = Duration::from_secs(1);
+/// A step with no `retry_for` can wait as told for this long, before that begins to spend its attempts.
+const RETRY_AFTER_FOR: Duration = Duration::from_secs(24 * 3600);
 
 /// An attempt that has ended.
 pub(crate) struct Attempted<'a> {
@@ -20,13 +26,15 @@ pub(crate) struct Attempted<'a> {
     pub took: Option<Duration>,
     /// Of its `retry_for`.
     pub time_left: Option<Duration>,
+    /// Since its step was scheduled, if its message says when that was.
+    pub age: Option<Duration>,
     /// From 0 to 1.
     pub jitter: f64,
 }
 
 /// An attempt that will be followed by another leaves no event, so a journal does not grow with retries.
 pub(crate) fn verdict_on(attempted: Attempted<'_>, outcome: Result<Json, Fault>) -> Verdict {
-    let Attempted { step, name, policy, delivery, took, time_left, jitter } = attempted;
+    let Attempted { step, name, policy, delivery, took, time_left, age, jitter } = attempted;
     let (attempt, interruptions, took_ms) =
         (delivery.failures + 1, delivery.interruptions, took.map(|took| took.as_millis() as i64));
     let (in_time, has_time) =
@@ -49,12 +57,22 @@ pub(crate) fn verdict_on(attempted: Attempted<'_>, outcome: Result<Json, Fault>)
             let delivery = Delivery { give_backs: delivery.give_backs.max(1), last_error: None, ..delivery.clone() };
             return Verdict::GiveBack { delivery, delay };
         }
+        Err(Fault { delay: Some(delay), failure, .. })
+            if failure.is_retryable() && has_time && waits_as_told(policy, age) =>
+        {
+            let delay = in_time(delay.max(SHORTEST_RETRY_AFTER));
+            tracing::info!("the attempt is repeated in {delay:?}, as it asked: {:?}", mask(&failure.to_string()));
+            let (excused, last_error) = (delivery.excused + 1, Some(failure));
+            let delivery = Delivery { failures: attempt, excused, last_error, ..delivery.clone() };
+            return Verdict::GiveBack { delivery, delay };
+        }
         Err(fault) => fault,
     };
     let failure = fault.failure.clone();
-    match fault.retry_delay(policy, attempt, jitter).map(in_time).filter(|_| has_time) {
+    match fault.retry_delay(policy, attempt.saturating_sub(delivery.excused), jitter).map(in_time).filter(|_| has_time)
+    {
         Some(delay) => {
-            tracing::warn!("the attempt failed, and the next is in {delay:?}: {:?}", failure.to_string());
+            tracing::warn!("the attempt failed, and the next is in {delay:?}: {:?}", mask(&failure.to_string()));
             Verdict::GiveBack {
                 delivery: Delivery { failures: attempt, last_error: Some(failure), ..delivery.clone() },
                 delay,
@@ -70,4 +88,10 @@ pub(crate) fn verdict_on(attempted: Attempted<'_>, outcome: Result<Json, Fault>)
             unattempted: false,
         }),
     }
+}
+
+/// Whether an attempt that names its next delay spends nothing.
+fn waits_as_told(policy: &Policy, age: Option<Duration>) -> bool {
+    let repeats = !policy.at_most_once && policy.attempts.is_none_or(|attempts| attempts > 1);
+    repeats && age.is_some_and(|age| policy.retry_for_ms.is_some() || age < RETRY_AFTER_FOR)
 }

@@ -88,7 +88,10 @@ impl Stderr {
                 |it: char| if it.is_control() && it != '\t' { it.escape_default().collect() } else { it.to_string() };
             tracing::info!(
                 "stderr: {}",
-                String::from_utf8_lossy(&self.line).trim_end().chars().map(shown).collect::<String>()
+                crate::secrets::mask(String::from_utf8_lossy(&self.line).trim_end())
+                    .chars()
+                    .map(shown)
+                    .collect::<String>()
             );
             self.logged += self.line.len() + OVERHEAD;
             if self.logged >= LOGGED_BYTES {

@@ -178,7 +178,7 @@ fn span(run: &Head, name: String, context: SpanContext, parent: SpanId, error: O
         dropped_attributes_count: 0,
         events: SpanEvents::default(),
         links: SpanLinks::default(),
-        status: error.map_or(Status::Unset, |error| Status::error(short(error.message()))),
+        status: error.map_or(Status::Unset, |error| Status::error(short(&crate::secrets::mask(error.message())))),
         instrumentation_scope: InstrumentationScope::builder("durable-worker")
             .with_version(env!("CARGO_PKG_VERSION"))
             .build(),

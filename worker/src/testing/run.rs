@@ -313,14 +313,13 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
         let step = claim.message.step;
         let verdict = match body {
             Body::Append(event) => Verdict::Append(event),
-            Body::Attempt { input, policy, .. } => {
+            Body::Attempt { input, policy, retry_until, since, .. } => {
                 let outcome = call(&mut self.activities, &name, &input);
                 self.calls.push((name.clone(), input));
                 let (name, policy, delivery) = (&*name, &policy, &delivery);
-                verdict_on(
-                    Attempted { step, name, policy, delivery, took: None, time_left: None, jitter: 0.0 },
-                    outcome,
-                )
+                let now = self.family.now();
+                let (time_left, age) = (retry_until.map(|until| until.since(now)), since.map(|since| now.since(since)));
+                verdict_on(Attempted { step, name, policy, delivery, took: None, time_left, age, jitter: 0.0 }, outcome)
             }
             // A mock takes no time, and so never straggles.
             Body::Settle { .. } => Verdict::Append(Event::TimerCompleted { step }),

@@ -38,6 +38,23 @@ fn a_deadline_cuts_a_backoff_short() {
 }
 
 #[test]
+fn waiting_as_told_spends_no_attempt_until_retry_for_or_a_day() {
+    let tried = |activity: crate::Activity<u32, u32>, delay: Duration, refusals: u32| {
+        let (mut run, mut calls) = (run(async move |cx| cx.call(activity, &1).await), 0);
+        run.mock(DOUBLE, move |_| {
+            calls += 1;
+            if calls > refusals { Ok(2) } else { Err(ActivityError::retry_after(delay, "429")) }
+        });
+        (run.result().is_ok(), run.calls(DOUBLE).len(), run.elapsed().as_secs())
+    };
+    assert_eq!(tried(DOUBLE.attempts(2), Duration::ZERO, 9), (true, 10, 9));
+    assert_eq!(tried(DOUBLE.attempts(2), 3600 * SECOND, 99), (false, 26, 25 * 3600));
+    assert_eq!(tried(DOUBLE.attempts(2).retry_for(100 * SECOND), 10 * SECOND, 99), (false, 11, 100));
+    assert_eq!(tried(DOUBLE.attempts(1), SECOND, 1), (false, 1, 0));
+    assert_eq!(tried(DOUBLE.at_most_once(), SECOND, 1), (false, 1, 0));
+}
+
+#[test]
 fn a_race_that_is_over_before_it_begins_goes_to_the_earlier_event() {
     for (first, second, winner) in [(GO, OTHER, 1), (OTHER, GO, 2)] {
         let mut run = run(async |cx| {

@@ -13,11 +13,22 @@ use axum::{
     response::{IntoResponse, Redirect, Response},
 };
 
-use super::{dashboard, problem::Problem, token::Token};
-use crate::{client::Link, error::Error};
+use super::{
+    dashboard,
+    peer::Peer,
+    problem::Problem,
+    token::{HOW_TO_MAKE, SignIn, Token},
+};
+use crate::{
+    client::{Client, Link},
+    error::Error,
+};
 
 const POLICY: &str = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; \
                       form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
+
+/// With any of these, or one that begins `x-forwarded-`, a request has come through a proxy.
+const FORWARDING: [&str; 4] = ["forwarded", "via", "x-real-ip", "cf-connecting-ip"];
 
 pub(crate) struct Guard {
     token_file: Option<PathBuf>,
@@ -55,7 +66,7 @@ impl Guard {
         })
     }
 
-    fn check(&self, request: &Request) -> Result<Rights, Problem> {
+    fn check(&self, request: &mut Request) -> Result<Rights, Problem> {
         let text = |name: &str| request.headers().get(name).map(|value| value.to_str().unwrap_or_default());
         let (path, reads) = (request.uri().path(), [Method::GET, Method::HEAD].contains(request.method()));
         let (host, is_page) = (text("host").unwrap_or_default(), !super::is_api(path));
@@ -84,9 +95,13 @@ impl Guard {
         // Other programs on this host may have set cookies that are not ASCII.
         let cookies =
             request.headers().get("cookie").map(|it| String::from_utf8_lossy(it.as_bytes())).unwrap_or_default();
-        let admits =
-            |token: &Token| borne.is_some_and(|(_, borne)| token.is(borne)) || is_page && token.has_signed_in(&cookies);
-        let tokens = if dashboard::OPEN.contains(&path) { Vec::new() } else { self.tokens()? };
+        let sign_ins = |token: &Token| if is_page { token.sign_ins(&cookies) } else { Vec::new() };
+        let admits = |token: &Token| borne.is_some_and(|(_, borne)| token.is(borne)) || !sign_ins(token).is_empty();
+        let is_open = dashboard::OPEN.contains(&path);
+        if !is_open && !self.asks_for_token() {
+            check_local(request)?;
+        }
+        let tokens = if is_open { Vec::new() } else { self.tokens()? };
         // A token that is listed twice has the lesser rights.
         let only_reads = tokens.iter().filter(|token| admits(token)).map(|token| token.read_only).max();
         if only_reads.is_none() && !tokens.is_empty() {
@@ -94,7 +109,12 @@ impl Guard {
             return Err(Problem::new(StatusCode::UNAUTHORIZED, "unauthorized", detail));
         }
         let is_query = !is_page && path.split('/').nth(4) == Some("queries");
-        self.rights(!reads && !is_query && !["/sign-in", "/sign-out"].contains(&path), only_reads == Some(true))
+        let writes = !reads && !is_query && !["/sign-in", "/sign-out"].contains(&path);
+        let sign_ins = Vec::from_iter(tokens.iter().flat_map(sign_ins));
+        if !sign_ins.is_empty() {
+            request.extensions_mut().insert(sign_ins);
+        }
+        self.rights(writes, only_reads == Some(true))
     }
 
     fn rights(&self, writes: bool, token_only_reads: bool) -> Result<Rights, Problem> {
@@ -120,16 +140,46 @@ impl Guard {
     }
 }
 
+/// With no token, only this process's own user and root get in. A proxy that runs as one of them speaks for anybody.
+fn check_local(request: &Request) -> Result<(), Problem> {
+    let is_forwarding = |name: &str| FORWARDING.contains(&name) || name.starts_with("x-forwarded-");
+    let why = match request.extensions().get() {
+        _ if request.headers().keys().any(|name| is_forwarding(name.as_str())) => "came through a proxy",
+        Some(Peer::Trusted) => return Ok(()),
+        Some(Peer::OtherUser) => "came from another user of this host",
+        _ => "came from a user that this system does not name",
+    };
+    let detail = format!("the request {why}, so the server needs --token-file FILE: {HOW_TO_MAKE}");
+    Err(Problem::new(StatusCode::FORBIDDEN, "token_needed", detail))
+}
+
+/// A cookie proves that a browser has signed in. Only the database knows whether it has signed out since.
+pub(super) async fn refuse_signed_out(State(client): State<Client>, request: Request, next: Next) -> Response {
+    let sign_ins = request.extensions().get::<Vec<SignIn>>().cloned().unwrap_or_default();
+    for SignIn { expires, id } in sign_ins {
+        match client.store.has_signed_out(expires, &id).await {
+            Ok(false) => {}
+            Ok(true) => return to_sign_in(&request),
+            Err(error) => return super::refuse(request.uri().path(), error.into()),
+        }
+    }
+    next.run(request).await
+}
+
+fn to_sign_in(request: &Request) -> Response {
+    let wanted = request.uri().path_and_query().filter(|_| request.method() == Method::GET);
+    Redirect::to(&dashboard::link("/sign-in", wanted.map(|wanted| ("next", wanted.as_str())))).into_response()
+}
+
 pub(super) async fn admit(State(guard): State<Arc<Guard>>, mut request: Request, next: Next) -> Response {
     let is_link = request.uri().path().starts_with(Link::PATH);
-    let mut response = match guard.check(&request) {
+    let mut response = match guard.check(&mut request) {
         Ok(rights) => {
             request.extensions_mut().insert(rights);
             next.run(request).await
         }
         Err(problem) if problem.status == StatusCode::UNAUTHORIZED && !super::is_api(request.uri().path()) => {
-            let wanted = request.uri().path_and_query().filter(|_| request.method() == Method::GET);
-            Redirect::to(&dashboard::link("/sign-in", wanted.map(|wanted| ("next", wanted.as_str())))).into_response()
+            to_sign_in(&request)
         }
         Err(problem) => super::refuse(request.uri().path(), problem),
     };

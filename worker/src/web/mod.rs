@@ -5,6 +5,7 @@ mod dashboard;
 mod door;
 mod guard;
 mod parameters;
+mod peer;
 mod problem;
 mod pulse;
 mod token;
@@ -35,16 +36,18 @@ use tokio::{
 };
 
 pub use self::door::Door;
-use self::{door::Seat, problem::Problem};
+use self::{door::Seat, peer::Peer, problem::Problem};
 pub(crate) use self::{guard::Guard, pulse::Pulse, token::HOW_TO_MAKE};
 use crate::{client::Client, error::Error, journal::Json};
 
+/// There are fewer of these three if the process may not open that many files.
 const MAX_CONNECTIONS: usize = 900;
-/// How many of them may be waiting for a run to end. The rest are kept for what those runs wait for.
+/// How many of the connections may be waiting for a run to end. The rest are kept for what those runs wait for.
 const MAX_WAITING: usize = 700;
-/// Streams are counted apart. There are fewer if the process may not open that many files besides the others.
-const MAX_STREAMS: u64 = 10_000;
-const OTHER_FILES: u64 = 1000;
+/// Streams are counted apart.
+const MAX_STREAMS: usize = 10_000;
+/// For the database, blobs that are passing through, and the process itself.
+const OTHER_FILES: usize = 100;
 /// How many blobs may be passing through.
 const MAX_BLOBS: usize = 16;
 /// How many requests may hold a large body in memory, and how many a result or a page of a journal.
@@ -84,8 +87,10 @@ pub(crate) async fn serve(
     stopping: watch::Receiver<bool>,
 ) {
     let (guard, jobs) = (Arc::new(guard), Arc::default());
+    let (connections, streams) = most_connections_and_streams();
+    let waiting = connections * MAX_WAITING / MAX_CONNECTIONS;
     let [large, uploads, waiting, streams, blobs, strangers] =
-        [MAX_LARGE, MAX_LARGE, MAX_WAITING, most_streams(), MAX_BLOBS, 1].map(|most| Arc::new(Semaphore::new(most)));
+        [MAX_LARGE, MAX_LARGE, waiting, streams, MAX_BLOBS, 1].map(|most| Arc::new(Semaphore::new(most)));
     let site =
         Site { client, guard: guard.clone(), jobs, large, uploads, waiting, streams, blobs, strangers, stopping };
     let router = api::routes()
@@ -95,9 +100,10 @@ pub(crate) async fn serve(
             no_route(&uri, StatusCode::METHOD_NOT_ALLOWED, "this route takes another method")
         })
         .with_state(site.clone())
+        .layer(middleware::from_fn_with_state(site.client.clone(), guard::refuse_signed_out))
         .layer(middleware::from_fn_with_state(pulse, pulse::attend))
         .layer(middleware::from_fn_with_state(guard, guard::admit));
-    let door = Door::new(listener, MAX_CONNECTIONS);
+    let door = Door::new(listener, connections);
     let accept = async {
         loop {
             let (stream, seat) = door.admit().await;
@@ -114,19 +120,23 @@ pub(crate) async fn serve(
 }
 
 /// It raises the limit on open files as far as that needs, and as the system lets it.
-fn most_streams() -> usize {
+fn most_connections_and_streams() -> (usize, usize) {
     let (soft, hard) = getrlimit(Resource::RLIMIT_NOFILE).unwrap_or_default();
-    let wanted = hard.min(MAX_STREAMS + OTHER_FILES).max(soft);
+    let wanted = hard.min((MAX_CONNECTIONS + MAX_STREAMS + OTHER_FILES) as u64).max(soft);
     let files = setrlimit(Resource::RLIMIT_NOFILE, wanted, hard).map_or(soft, |()| wanted);
-    files.saturating_sub(OTHER_FILES).clamp(1, MAX_STREAMS) as usize
+    let sockets = (files as usize).saturating_sub(OTHER_FILES).max(10);
+    let connections = (sockets - sockets / 10).min(MAX_CONNECTIONS);
+    (connections, (sockets - connections).min(MAX_STREAMS))
 }
 
 async fn converse(stream: TcpStream, seat: Arc<Seat>, router: Router, site: Site) {
     stream.set_nodelay(true).ok();
     let router = TowerToHyperService::new(router);
+    let peer = if site.guard.asks_for_token() { Peer::Unknown } else { Peer::of(&stream) };
     let service = service_fn(move |mut request: Request<_>| {
         seat.set_busy(true);
         request.extensions_mut().insert(seat.clone());
+        request.extensions_mut().insert(peer);
         let (answer, seat) = (router.call(request), seat.clone());
         async move { (answer.await, seat.set_busy(false)).0 }
     });

@@ -1,7 +1,7 @@
 //! The tokens, and the cookie that a browser gets for one.
 //!
-//! A browser sends a cookie to every port of a host, so it is not the token itself: it is a time, signed with the token.
-//! Nothing is stored, so a sign-in outlives a restart, and changing the token ends them all.
+//! A browser sends a cookie to every port of a host, so it is not the token itself: it is a time and an id, signed
+//! with the token. Only signing out stores anything, so a sign-in outlives a restart, and changing the token ends them all.
 
 use std::{fs::File, path::Path, time::SystemTime};
 
@@ -19,6 +19,14 @@ pub(crate) const HOW_TO_MAKE: &str = "make one with: openssl rand -hex 32 >> FIL
 pub(super) struct Token {
     text: String,
     pub read_only: bool,
+}
+
+/// What a valid cookie stands for.
+#[derive(Clone)]
+pub(super) struct SignIn {
+    /// In seconds since 1970.
+    pub expires: u64,
+    pub id: String,
 }
 
 impl Token {
@@ -54,7 +62,8 @@ impl Token {
     /// The `Set-Cookie` that signs a browser in. `secure` keeps it to HTTPS.
     pub fn sign_in(&self, secure: bool) -> String {
         let flags = if secure { "; Secure" } else { "" };
-        self.cookie(&self.pass(now() + SIGN_IN_SECONDS), SIGN_IN_SECONDS) + flags
+        let sign_in = SignIn { expires: now() + SIGN_IN_SECONDS, id: uuid::Uuid::new_v4().simple().to_string() };
+        self.cookie(&self.pass(&sign_in), SIGN_IN_SECONDS) + flags
     }
 
     pub fn sign_out(&self) -> String {
@@ -62,11 +71,14 @@ impl Token {
     }
 
     /// `cookies` is the `Cookie` header.
-    pub fn has_signed_in(&self, cookies: &str) -> bool {
-        cookies.split(';').filter_map(|cookie| cookie.split_once('=')).any(|(_, pass)| {
-            let expires = pass.split('.').next().and_then(|seconds| seconds.parse().ok()).unwrap_or(0);
-            expires > now() && same(pass, &self.pass(expires))
-        })
+    pub fn sign_ins(&self, cookies: &str) -> Vec<SignIn> {
+        let read = |cookie: &str| {
+            let (_, pass) = cookie.split_once('=')?;
+            let mut parts = pass.split('.');
+            let sign_in = SignIn { expires: parts.next()?.parse().ok()?, id: parts.next()?.into() };
+            (sign_in.expires > now() && same(pass, &self.pass(&sign_in))).then_some(sign_in)
+        };
+        cookies.split(';').filter_map(read).collect()
     }
 
     /// Two dashboards on one host, with a token each, keep a cookie each.
@@ -74,8 +86,8 @@ impl Token {
         format!("durable-{}={pass}; Path=/; Max-Age={seconds}; HttpOnly; SameSite=Lax", &self.sign("name")[..4])
     }
 
-    fn pass(&self, expires: u64) -> String {
-        format!("{expires}.{}", self.sign(&format!("until {expires}")))
+    fn pass(&self, SignIn { expires, id }: &SignIn) -> String {
+        format!("{expires}.{id}.{}", self.sign(&format!("{id} until {expires}")))
     }
 
     fn sign(&self, text: &str) -> String {
@@ -99,10 +111,11 @@ mod tests {
     #[test]
     fn a_cookie_admits_only_until_its_time_and_under_its_token() {
         let (token, later) = (Token::read("0123456789abcdef").unwrap(), now() + 60);
-        let admits = |pass: String| token.has_signed_in(&format!("other=1; durable={pass}"));
-        assert!(admits(token.pass(later)));
-        assert!(!admits(token.pass(now() - 1)));
-        assert!(!admits(Token::read("fedcba9876543210").unwrap().pass(later)));
-        assert!(!admits(token.pass(later).replace(&later.to_string(), &(later + 1).to_string())));
+        let admits = |pass: String| !token.sign_ins(&format!("other=1; durable={pass}")).is_empty();
+        let until = |expires| SignIn { expires, id: "a".into() };
+        assert!(admits(token.pass(&until(later))));
+        assert!(!admits(token.pass(&until(now() - 1))));
+        assert!(!admits(Token::read("fedcba9876543210").unwrap().pass(&until(later))));
+        assert!(!admits(token.pass(&until(later)).replace(&later.to_string(), &(later + 1).to_string())));
     }
 }

@@ -85,7 +85,7 @@ impl Context {
                     Err(invalid) => Failure::invalid(invalid),
                 }
             };
-            tracing::warn!(signal = name, "a signal was rejected: {}", error.message());
+            tracing::warn!(signal = name, "a signal was rejected: {}", crate::secrets::mask(error.message()));
             self.state.borrow_mut().reject(name, key, error, is_update);
         }
     }

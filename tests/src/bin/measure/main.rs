@@ -6,6 +6,7 @@ mod distance;
 mod engine;
 mod file;
 mod memory;
+mod neighbours;
 mod operations;
 mod peers;
 mod scale;
@@ -16,7 +17,7 @@ use durable_tests::{Kind, Language, World};
 type Measurement = (&'static str, &'static [Kind], fn(&World) -> String);
 
 const THREE: [Kind; 3] = [Kind::Sqlite, Kind::Postgres, Kind::Mysql];
-const MEASUREMENTS: [Measurement; 28] = [
+const MEASUREMENTS: [Measurement; 30] = [
     ("bench", &Kind::ALL, engine::bench),
     ("soak", &Kind::ALL, engine::soak),
     ("failover", &[Kind::Postgres, Kind::Mysql, Kind::Mariadb], engine::failover),
@@ -39,6 +40,8 @@ const MEASUREMENTS: [Measurement; 28] = [
     ("steps", &[Kind::Sqlite], apps::steps),
     ("wear", &[Kind::Sqlite], apps::wear),
     ("ordeal", &Kind::ALL, apps::ordeal),
+    ("neighbours", &[Kind::Sqlite], neighbours::neighbours),
+    ("payments", &Kind::ALL, neighbours::payments),
     ("page", &[Kind::Sqlite], engine::page),
     ("scaling", &THREE, operations::scaling),
     ("front", &THREE, operations::front),

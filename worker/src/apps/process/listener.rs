@@ -18,15 +18,18 @@ const NAME_BYTES: usize = 107;
 
 pub(super) struct Listener {
     name: String,
-    socket: tokio::net::UnixListener,
+    /// The second has the name without its last byte, which is all that PHP keeps if it is from before mid-2024.
+    sockets: [tokio::net::UnixListener; 2],
 }
 
 impl Listener {
     pub fn bind() -> io::Result<Self> {
         let name = format!("{:-<NAME_BYTES$}", format!("durable-{}", uuid::Uuid::new_v4().simple()));
-        let socket = UnixListener::bind_addr(&SocketAddr::from_abstract_name(&name)?)?;
-        socket.set_nonblocking(true)?;
-        Ok(Self { name, socket: tokio::net::UnixListener::from_std(socket)? })
+        let bind = |name: &str| {
+            let socket = UnixListener::bind_addr(&SocketAddr::from_abstract_name(name)?)?;
+            socket.set_nonblocking(true).and_then(|()| tokio::net::UnixListener::from_std(socket))
+        };
+        Ok(Self { sockets: [bind(&name)?, bind(&name[..NAME_BYTES - 1])?], name })
     }
 
     /// An at sign stands for the zero byte that begins an abstract name.
@@ -37,7 +40,10 @@ impl Listener {
     /// Any process of the host can connect, so this waits for one that `is_ours`. The socket that it gives does not block.
     pub async fn accept(self, is_ours: impl Fn(Pid) -> bool) -> io::Result<(UnixStream, Pid)> {
         loop {
-            let (socket, _) = self.socket.accept().await?;
+            let (socket, _) = tokio::select! {
+                accepted = self.sockets[0].accept() => accepted?,
+                accepted = self.sockets[1].accept() => accepted?,
+            };
             if let Some(peer) = socket.peer_cred()?.pid().map(Pid::from_raw).filter(|&peer| is_ours(peer)) {
                 return Ok((socket.into_std()?, peer));
             }

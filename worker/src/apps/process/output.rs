@@ -8,6 +8,8 @@ use tokio::{
     time::timeout,
 };
 
+use crate::secrets::mask;
+
 /// A longer line is logged in pieces.
 const LINE_BYTES: u64 = 8 * 1024;
 const KEPT_LINES: usize = 100;
@@ -58,7 +60,7 @@ impl Output {
                 break;
             }
         }
-        words
+        mask(&words)
     }
 }
 
@@ -73,6 +75,6 @@ fn is_stack_frame(line: &str) -> bool {
 pub(in crate::apps) fn log(text: &str) {
     let shown = |it: char| if it.is_control() && it != '\t' { it.escape_default().collect() } else { it.to_string() };
     for line in text.lines().map(str::trim_end).filter(|line| !line.is_empty()) {
-        tracing::info!("output: {}", line.chars().map(shown).collect::<String>());
+        tracing::info!("output: {}", mask(line).chars().map(shown).collect::<String>());
     }
 }

@@ -23,6 +23,7 @@ use crate::{
     },
     journal::{Failure, Json, Step, check_name, kind, millis},
     limit::storable_key,
+    secrets::mask,
     workflow::{Call, Code, Context, Received, Reply, Result, Saga, Set},
 };
 
@@ -244,7 +245,7 @@ impl Proxy {
             }
             FromWorkflow::Bug { failure } => {
                 let bug = failure.failure().of_kind(kind::PANIC);
-                tracing::error!("the workflow has a bug: {:?}", bug.message());
+                tracing::error!("the workflow has a bug: {:?}", mask(bug.message()));
                 log(&bug.stack().unwrap_or_default());
                 self.end = Some(End::Bug(bug));
             }

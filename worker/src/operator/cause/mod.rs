@@ -10,7 +10,7 @@ use self::{
     printed::Said,
     words::{gist, is_status, status_in},
 };
-use super::secrets;
+use crate::secrets;
 use crate::{
     journal::{Failure, kind},
     store::Listed,

@@ -3,6 +3,7 @@
 use crate::{
     journal::{Event, Step},
     rules::{Settled, Verdict},
+    secrets::mask,
     serve::common::Worker,
     store::{Settlement, Taken},
 };
@@ -16,7 +17,7 @@ pub(super) fn report(worker: &Worker, taken: &Taken, settlement: &Settlement, se
         Verdict::Append(Event::ActivityFailed { error: cause, .. }) | Verdict::Stall(cause)
             if taken.claim.message.step == Step::ALERT =>
         {
-            tracing::error!(run, "the run's on_failure has failed too: {:?}", cause.to_string());
+            tracing::error!(run, "the run's on_failure has failed too: {:?}", mask(&cause.to_string()));
             "handled"
         }
         Verdict::Ack => "skipped",
@@ -24,13 +25,13 @@ pub(super) fn report(worker: &Worker, taken: &Taken, settlement: &Settlement, se
         Verdict::GiveBack { delivery, .. } if delivery.failures > taken.delivery.failures => "retried",
         Verdict::GiveBack { .. } => "given_back",
         Verdict::Stall(cause) | Verdict::Refuse { cause, .. } => {
-            tracing::error!(run, "the run is stalled: {:?}", cause.to_string());
+            tracing::error!(run, "the run is stalled: {:?}", mask(&cause.to_string()));
             "stalled"
         }
     };
     let last = if let Settled::Recorded(_) = settled { settlement.events().last() } else { verdict.events().last() };
     if let Some(Event::ExecutionFailed { error, .. }) = last.filter(|_| outcome == "handled") {
-        tracing::warn!(run, "the run failed: {:?}", error.to_string());
+        tracing::warn!(run, "the run failed: {:?}", mask(&error.to_string()));
     }
     worker.report.count_message(taken.queue, outcome);
 }

@@ -62,7 +62,7 @@ impl Handlers {
 
     /// `None` if the claim came into doubt before the attempt began.
     async fn try_attempt(&self, claimed: &mut Claimed, mut slot: Slot) -> Option<Verdict> {
-        let (Ok(Body::Attempt { input, policy, origin, retry_until, .. }), Some(run)) =
+        let (Ok(Body::Attempt { input, policy, origin, retry_until, since, .. }), Some(run)) =
             (claimed.taken.body.clone(), claimed.taken.run.clone())
         else {
             unreachable!("triage sends only attempts of runs that exist");
@@ -185,6 +185,7 @@ impl Handlers {
             delivery: &taken.delivery,
             took: Some(took),
             time_left: retry_until.map(|until| until.since(taken.at).saturating_sub(took)),
+            age: since.map(|since| taken.at.since(since) + took),
             jitter: worker.chaos.backoff_jitter(),
         };
         Some(verdict_on(attempted, outcome))

@@ -64,8 +64,7 @@ impl NewMessage {
 }
 
 impl Delivery {
-    pub(in crate::store) const SELECT: &str =
-        "t.lane, t.due_at, t.failures, t.interruptions, t.deaths, t.give_backs, t.started, t.refused_by, t.last_error";
+    pub(in crate::store) const SELECT: &str = "t.lane, t.due_at, t.failures, t.excused, t.interruptions, t.deaths, t.give_backs, t.started, t.refused_by, t.last_error";
     const COLUMNS: Columns = &[
         ("run_key", Key),
         ("step", Int),
@@ -75,6 +74,7 @@ impl Delivery {
         ("lane", Name),
         ("due_at", Int),
         ("failures", Int),
+        ("excused", Int),
         ("interruptions", Int),
         ("deaths", Int),
         ("give_backs", Int),
@@ -88,6 +88,7 @@ impl Delivery {
             lane: Lane(row.get()?),
             due: row.get()?,
             failures: row.get()?,
+            excused: row.get()?,
             interruptions: row.get()?,
             deaths: row.get()?,
             give_backs: row.get()?,
@@ -101,7 +102,7 @@ impl Delivery {
     pub(in crate::store) fn returning(messages: impl IntoIterator<Item = (MessageId, Self)>) -> Batch {
         let row = |(id, it): (MessageId, Self)| {
             let error = it.last_error.as_ref().map(to_json).unwrap_or_default();
-            let counts = row![it.failures, it.interruptions, it.deaths, it.give_backs];
+            let counts = row![it.failures, it.excused, it.interruptions, it.deaths, it.give_backs];
             id.row([row![0i64, 0i64, it.lane.0, it.due], counts, row![it.started, it.refused_by, error]].concat())
         };
         Batch::new(Self::COLUMNS, messages.into_iter().map(row))

@@ -1,4 +1,4 @@
-//! The key that links are signed with. It is in the database, so that any client can make a link for any server.
+//! What all servers must know of access: the key that links are signed with, and the browsers that have signed out.
 
 use crate::{
     ambient,
@@ -32,9 +32,34 @@ impl Store {
         }
     }
 
+    /// Records that a sign-in is over, until it would have expired anyway. Times are in seconds since 1970.
+    pub async fn sign_out(&self, expires: u64, id: &str) -> Result<()> {
+        let mut tx = self.write().await?;
+        // The servers' clocks decide when a cookie expires, and may be behind the database's.
+        let long_ago = (tx.clock().await?.0 / 1000 - 86_400).max(0) as u64;
+        let expired = Sql::new("DELETE FROM durable_secrets WHERE name > ? AND name < ?");
+        tx.execute(expired.bind(signed_out(0, "")).bind(signed_out(long_ago, ""))).await?;
+        let rows = Batch::new(&[("name", Name), ("secret", Name)], [row![signed_out(expires, id), ""]]);
+        let insert = tx.dialect.inserts_of_new(&SECRETS, rows);
+        tx.execute_all(insert).await?;
+        tx.commit().await.map(drop)
+    }
+
+    pub async fn has_signed_out(&self, expires: u64, id: &str) -> Result<bool> {
+        let mut tx = self.read().await?;
+        let select = Sql::new("SELECT secret FROM durable_secrets WHERE name = ?").bind(signed_out(expires, id));
+        let found = !tx.map(select, |_| Ok(())).await?.is_empty();
+        tx.done(found).await
+    }
+
     pub async fn forget_link_secret(&self) -> Result<()> {
         let mut tx = self.write().await?;
         tx.execute(Sql::new("DELETE FROM durable_secrets WHERE name = 'links'")).await?;
         tx.done(()).await
     }
+}
+
+/// These sort by time.
+fn signed_out(expires: u64, id: &str) -> String {
+    format!("out{expires:012}{id}")
 }

@@ -12,6 +12,7 @@ use super::{
 use crate::{
     journal::Status,
     operator::{Finding, span},
+    secrets,
     store::{Census, Filter, Pause},
 };
 
@@ -55,7 +56,7 @@ pub(super) async fn page(visit: Visit) -> Answer {
 fn alert(finding: &Finding) -> Markup {
     // No page has more on an inbox.
     if finding.code.starts_with("inbox_") {
-        return html! { p.alert.grave[finding.code != "inbox_rejected"] { span.text { (finding.message) " " code { (finding.remedy) } } } };
+        return html! { p.alert.grave[finding.code != "inbox_rejected"] { span.text { (secrets::mask(&finding.message)) " " code { (finding.remedy) } } } };
     }
     let run = finding.run.as_deref().map(run_path);
     let (page, words) = match finding.code {
@@ -66,8 +67,9 @@ fn alert(finding: &Finding) -> Markup {
         }
         _ => ("/workers", "Workers"),
     };
-    let grave = ["bad_deploy", "blocked", "no_worker", "unserved", "unserved_schedule"].contains(&finding.code);
-    html! { p.alert.grave[grave] { span.text { (finding.message) } a href=(page) { (words) } } }
+    let grave =
+        ["bad_deploy", "bad_run", "blocked", "no_worker", "unserved", "unserved_schedule"].contains(&finding.code);
+    html! { p.alert.grave[grave] { span.text { (secrets::mask(&finding.message)) } a href=(page) { (words) } } }
 }
 
 fn queues(census: &Census) -> Markup {

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::{Visit, link, widgets::cut};
-use crate::operator::secrets;
+use crate::secrets;
 
 /// Indenting can make a text far longer, so a long one is shown as it was written.
 const MAX_INDENTED: usize = 64 * 1024;
@@ -25,7 +25,7 @@ impl Visit {
         let kept = kept.iter().map(|(name, value)| (&**name, &**value));
         html! {
             @if self.reveals() { a href=(link(path, kept)) { "Mask secrets" } }
-            @else if content.0.contains(secrets::MASK.trim_matches('"')) { a href=(link(path, kept.chain([("reveal", "1")]))) { "Reveal secrets" } }
+            @else if content.0.contains(secrets::DOTS) { a href=(link(path, kept.chain([("reveal", "1")]))) { "Reveal secrets" } }
         }
     }
 

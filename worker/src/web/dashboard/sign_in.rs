@@ -1,6 +1,7 @@
 //! Trading the token for a cookie.
 
 use axum::{
+    Extension,
     extract::{Request, State},
     http::{StatusCode, header},
     response::{AppendHeaders, IntoResponse, Response},
@@ -8,6 +9,7 @@ use axum::{
 use maud::html;
 
 use super::{Answer, Site, Visit, frame, go_to, widgets::hidden};
+use crate::web::token::SignIn;
 
 pub(super) async fn page(visit: Visit) -> Response {
     let next = visit.parameters.text("next");
@@ -25,7 +27,11 @@ pub(super) async fn enter(State(site): State<Site>, request: Request) -> Answer 
     Ok((AppendHeaders(cookies.map(|it| (header::SET_COOKIE, it))), go_to(given.text("next"))).into_response())
 }
 
-pub(super) async fn leave(State(site): State<Site>) -> Answer {
+/// If the database cannot record that, the page says so, since a copy of the cookie would still work.
+pub(super) async fn leave(State(site): State<Site>, sign_ins: Option<Extension<Vec<SignIn>>>) -> Answer {
+    for SignIn { expires, id } in sign_ins.map(|Extension(it)| it).unwrap_or_default() {
+        site.client.store.sign_out(expires, &id).await?;
+    }
     let cookies = site.guard.tokens()?.into_iter().map(|token| (header::SET_COOKIE, token.sign_out()));
     Ok((AppendHeaders(cookies), go_to(Some("/sign-in"))).into_response())
 }

@@ -42,7 +42,7 @@ pub(crate) struct Tls {
 /// What the files of a [`Tls`] hold.
 #[derive(Default)]
 pub(crate) struct Pem {
-    /// Empty to trust the system's authorities alone.
+    /// Empty to trust the system's authorities.
     pub authority: Vec<u8>,
     pub identity: Option<(Vec<u8>, Vec<u8>)>,
 }
@@ -185,7 +185,7 @@ impl Tls {
         match error {
             Error::Config(message) if is_tls && self.protection >= Protection::Signed => {
                 let signer = match self.authority.as_ref().filter(|source| !source.contains("-----BEGIN")) {
-                    Some(file) => format!("{file} or one of the system's authorities must have signed it"),
+                    Some(file) => format!("{file} must have signed it"),
                     None => "sslrootcert=FILE names who may have signed it".into(),
                 };
                 Error::Config(format!("{message}. Here {} asks for a checked certificate, and {signer}", self.asked_by))

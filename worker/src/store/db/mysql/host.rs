@@ -4,11 +4,14 @@ use std::sync::Arc;
 
 use sqlx::{
     ConnectOptions, Executor, Row,
-    mysql::{MySqlConnectOptions, MySqlSslMode},
+    mysql::{MySqlConnectOptions, MySqlConnection, MySqlSslMode},
 };
 use url::Url;
 
-use super::dialect::{MySql, number};
+use super::{
+    dialect::{MySql, number},
+    tls::negotiate,
+};
 use crate::{
     error::Error,
     store::{
@@ -17,7 +20,7 @@ use crate::{
             address::{Host, Pem, Protection, ServerUrl, Tls},
             link::Link,
             meaning::{explain, is_no_tables},
-            server::{Endpoint, Fitness, Timeline, impostor},
+            server::{Endpoint, Fitness, Timeline, Tunnel, impostor},
         },
     },
 };
@@ -30,6 +33,8 @@ pub(super) struct MySqlHost {
     options: MySqlConnectOptions,
     label: Arc<str>,
     tls: Tls,
+    /// With the password, which it may have to send.
+    tunnel: Option<(Tunnel, String)>,
 }
 
 impl Endpoint for MySqlHost {
@@ -58,17 +63,20 @@ impl Endpoint for MySqlHost {
             Protection::Named => MySqlSslMode::VerifyIdentity,
         });
         let options = options.database(database).charset("utf8mb4").disable_statement_logging();
-        Ok(Self { options, label, tls: url.tls.clone() })
+        let tunnel = Tunnel::new(host, (options.get_host(), options.get_port()), url.tls.protection, pem)?;
+        let tunnel =
+            tunnel.filter(|_| options.get_socket().is_none()).zip(Some(url.password.clone().unwrap_or_default()));
+        Ok(Self { options, label, tls: url.tls.clone(), tunnel })
     }
 
     async fn connect(&self, create: bool) -> Result<Link<'static>> {
         let connected = async {
-            let mut connection = match self.options.connect().await {
+            let mut connection = match self.open(self.options.clone()).await {
                 Err(sqlx::Error::Database(error)) if create && number(&*error) == 1049 => {
                     let name = quoted(self.options.get_database().unwrap_or_default());
-                    let mut server = self.options.clone().database("information_schema").connect().await?;
+                    let mut server = self.open(self.options.clone().database("information_schema")).await?;
                     server.execute(sqlx::AssertSqlSafe(format!("CREATE DATABASE IF NOT EXISTS {name}"))).await?;
-                    self.options.connect().await?
+                    self.open(self.options.clone()).await?
                 }
                 connected => connected?,
             };
@@ -100,6 +108,22 @@ impl Endpoint for MySqlHost {
             Err(error) if is_no_tables(&error) => Ok((Fitness::Writable, None)),
             Err(error) => Err(error),
         }
+    }
+}
+
+impl MySqlHost {
+    async fn open(&self, options: MySqlConnectOptions) -> sqlx::Result<MySqlConnection> {
+        let Some((tunnel, password)) = &self.tunnel else { return options.connect().await };
+        let (entrance, server) = tunnel.dial("").await?;
+        let options = options.socket(&entrance.path).ssl_mode(MySqlSslMode::Disabled);
+        let relay = async {
+            let mut driver = entrance.accept().await?;
+            let server = negotiate(tunnel, password, &mut driver, server).await?;
+            Tunnel::relay(driver, server);
+            Ok(())
+        };
+        // The relay comes first, so that its error is told, and not the driver's on finding the socket closed.
+        tokio::try_join!(biased; relay, options.connect()).map(|((), connection)| connection)
     }
 }
 

@@ -3,5 +3,6 @@
 mod dialect;
 mod host;
 mod server;
+mod tls;
 
 pub(super) use self::server::Server;

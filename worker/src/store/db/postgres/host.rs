@@ -9,6 +9,7 @@ use sqlx::{
     ConnectOptions,
     postgres::{PgConnectOptions, PgSslMode},
 };
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use url::Url;
 
 use super::dialect::Postgres;
@@ -20,11 +21,13 @@ use crate::{
             address::{Host, Pem, Protection, ServerUrl, Tls},
             link::Link,
             meaning::explain,
-            server::{Endpoint, Fitness, Timeline, impostor},
+            server::{Endpoint, Fitness, Timeline, Tunnel, impostor, no_tls},
         },
     },
 };
 
+/// Its length, and its code.
+const SSL_REQUEST: [u32; 2] = [8, 80_877_103];
 const OLDEST_VERSION: u32 = 140_000;
 pub(super) const READ_ONLY: &str = "current_setting('transaction_read_only')::bool::int";
 
@@ -32,6 +35,7 @@ pub(super) struct PostgresHost {
     pub options: PgConnectOptions,
     label: Arc<str>,
     tls: Tls,
+    tunnel: Option<Tunnel>,
     refuses_options: AtomicBool,
 }
 
@@ -66,7 +70,9 @@ impl Endpoint for PostgresHost {
         let name = options.get_application_name().unwrap_or("durable").to_owned();
         // PgBouncer refuses the start-up parameter for float digits.
         let options = options.application_name(&name).extra_float_digits(None).disable_statement_logging();
-        Ok(Self { options, label, tls: url.tls.clone(), refuses_options: false.into() })
+        let tunnel = Tunnel::new(host, (options.get_host(), options.get_port()), url.tls.protection, pem)?;
+        let tunnel = tunnel.filter(|_| options.get_socket().is_none() && !options.get_host().starts_with('/'));
+        Ok(Self { options, label, tls: url.tls.clone(), tunnel, refuses_options: false.into() })
     }
 
     /// A pooler drops or refuses start-up options, so one that arrives shows that the connection is direct.
@@ -75,7 +81,7 @@ impl Endpoint for PostgresHost {
             let marked = !self.refuses_options.load(Relaxed);
             let options =
                 if marked { self.options.clone().options([("durable.direct", "1")]) } else { self.options.clone() };
-            match options.connect().await {
+            match self.open(options, |options| async move { options.connect().await }).await {
                 Ok(connection) => break connection,
                 Err(error) if marked && code(&error) == "08P01" => self.refuses_options.store(true, Relaxed),
                 Err(error) if code(&error) == "3D000" && std::mem::take(&mut create) => self.create_database().await?,
@@ -110,10 +116,32 @@ impl Endpoint for PostgresHost {
 }
 
 impl PostgresHost {
+    /// Has `connect` make one connection, through the tunnel if there is one.
+    pub async fn open<T, F>(
+        &self,
+        options: PgConnectOptions,
+        connect: impl FnOnce(PgConnectOptions) -> F,
+    ) -> sqlx::Result<T>
+    where
+        F: Future<Output = sqlx::Result<T>>,
+    {
+        let Some(tunnel) = &self.tunnel else { return connect(options).await };
+        let (entrance, mut server) = tunnel.dial(&format!("/.s.PGSQL.{}", options.get_port())).await?;
+        server.write_all(&SSL_REQUEST.map(u32::to_be_bytes).concat()).await?;
+        if server.read_u8().await? != b'S' {
+            return Err(no_tls());
+        }
+        let server = tunnel.secure(server).await?;
+        let relay = async { Ok(entrance.accept().await.map(|driver| Tunnel::relay(driver, server))?) };
+        let connecting = connect(options.socket(&entrance.path).ssl_mode(PgSslMode::Disable));
+        tokio::try_join!(biased; relay, connecting).map(|((), connection)| connection)
+    }
+
     async fn create_database(&self) -> Result<()> {
         let name = self.options.get_database().unwrap_or(self.options.get_username()).replace('"', "\"\"");
         let created = async {
-            let mut connection = self.options.clone().database("postgres").connect().await?;
+            let options = self.options.clone().database("postgres");
+            let mut connection = self.open(options, |options| async move { options.connect().await }).await?;
             sqlx::Executor::execute(&mut connection, sqlx::AssertSqlSafe(format!("CREATE DATABASE \"{name}\""))).await
         };
         match created.await {

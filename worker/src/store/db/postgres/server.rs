@@ -10,7 +10,7 @@ use std::{
 
 use durable_protocol::Role;
 use futures_util::future::BoxFuture;
-use sqlx::postgres::{PgConnectOptions, PgListener, PgPoolOptions};
+use sqlx::postgres::{PgListener, PgPoolOptions};
 use tokio::{sync::Notify, task::JoinSet};
 
 use super::host::{PostgresHost, READ_ONLY};
@@ -190,10 +190,11 @@ impl Backend for Server {
         bell.listener.spawn(async move {
             let mut preferred = hosts.preferred.subscribe();
             loop {
-                let options = hosts.endpoints[*preferred.borrow_and_update()].0.options.clone();
+                let (host, _) = &hosts.endpoints[*preferred.borrow_and_update()];
                 let listening = async {
-                    forward_notifications(options, role, &rung, &inbox).await.ok();
-                    tokio::time::sleep(Duration::from_secs(1)).await;
+                    if forward_notifications(host, role, &rung, &inbox).await.is_err() {
+                        tokio::time::sleep(Duration::from_secs(1)).await;
+                    }
                 };
                 tokio::select! { biased; () = listening => {}, _ = preferred.changed() => {} }
             }
@@ -206,22 +207,20 @@ impl Backend for Server {
     }
 }
 
-async fn forward_notifications(
-    options: PgConnectOptions,
-    role: Role,
-    rung: &Notify,
-    inbox: &Notify,
-) -> sqlx::Result<()> {
-    let pool = PgPoolOptions::new().max_connections(1).idle_timeout(None).max_lifetime(None).connect_lazy_with(options);
+/// Returns when its connection is lost. It never makes a second, which would not go through the host's tunnel.
+async fn forward_notifications(host: &PostgresHost, role: Role, rung: &Notify, inbox: &Notify) -> sqlx::Result<()> {
+    let pool = PgPoolOptions::new().max_connections(1).idle_timeout(None).max_lifetime(None).test_before_acquire(false);
+    let pool = host.open(host.options.clone(), |options| pool.connect_with(options)).await?;
     let mut listener = PgListener::connect_with(&pool).await?;
+    listener.eager_reconnect(false);
     let own = format!("durable_{role}");
     listener.listen_all([&*own].into_iter().chain((role == Role::Journal).then_some("durable_inbox"))).await?;
+    // Notifications were lost while there was no connection.
     rung.notify_one();
-    loop {
-        // There is none after a reconnection, during which notifications were lost.
-        let for_inbox = listener.try_recv().await?.is_some_and(|it| it.channel() != own);
-        if for_inbox { inbox } else { rung }.notify_one();
+    while let Some(notification) = listener.try_recv().await? {
+        if notification.channel() == own { rung } else { inbox }.notify_one();
     }
+    Ok(())
 }
 
 struct Notifications {

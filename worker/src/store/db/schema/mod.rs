@@ -21,8 +21,11 @@ pub(super) const COLUMNS_2: [(&str, Column); 6] = [
     (RUNS.name, ("setback", Text, OPTIONAL)),
 ];
 
-pub(super) const COLUMNS_3: [(&str, Column); 2] =
-    [(RUNS.name, ("unread_signals", Text, OPTIONAL)), (RUNS.name, ("seed", Name, EMPTY))];
+pub(super) const COLUMNS_3: [(&str, Column); 3] = [
+    (QUEUE.name, ("excused", Int, ZERO)),
+    (RUNS.name, ("unread_signals", Text, OPTIONAL)),
+    (RUNS.name, ("seed", Name, EMPTY)),
+];
 /// An application's own database needs these too.
 pub(super) const INBOX_COLUMNS_3: [Column; 5] = [
     ("hints", Text, OPTIONAL),

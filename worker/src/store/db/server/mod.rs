@@ -2,8 +2,10 @@
 
 mod hosts;
 mod lock;
+mod tunnel;
 
 pub(crate) use self::{
     hosts::{Endpoint, Fitness, Hosts, Timeline},
     lock::{ServerLock, behind_a_pooler, impostor, patience},
+    tunnel::{Secured, Tunnel, no_tls},
 };

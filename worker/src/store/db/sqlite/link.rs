@@ -9,6 +9,7 @@ use std::{
     borrow::Cow,
     error::Error,
     ops::Range,
+    os::unix::fs::OpenOptionsExt,
     path::PathBuf,
     sync::{Arc, Mutex, PoisonError},
     time::Duration,
@@ -43,7 +44,15 @@ impl Connection {
         on_a_thread(move || {
             let mut flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
             flags.set(OpenFlags::SQLITE_OPEN_CREATE, create);
+            // Closing a file drops every lock that the process has on it, so no connection may open it meanwhile.
+            static OPENING: Mutex<()> = Mutex::new(());
+            let opening = OPENING.lock();
+            if create && !path.exists() {
+                // SQLite would let every user of the host read it. It gives its other files the mode of this one.
+                std::fs::File::options().append(true).create(true).mode(0o600).open(&path).ok();
+            }
             let connection = rusqlite::Connection::open_with_flags(path, flags)?;
+            drop(opening);
             connection.busy_timeout(PATIENCE)?;
             connection.set_prepared_statement_cache_capacity(100);
             // Otherwise a statement is planned afresh whenever certain of its arguments change.
