@@ -1,26 +1,43 @@
 /** An interpreter of activities. It runs any number of attempts at once. */
 
-import { AsyncLocalStorage } from "node:async_hooks";
-import { inspect } from "node:util";
+import { AsyncResource } from "node:async_hooks";
+import { setImmediate } from "node:timers";
 import { Attempt, type Engine } from "./attempt.js";
 import type { Channel, Frame } from "./channel.js";
-import { formatOf, inputOf, outputOf } from "./contracts.js";
-import type { AnyActivity, AnyDefinition } from "./definitions.js";
-import { seeded } from "./determinism.js";
-import { milliseconds } from "./duration.js";
-import { dump, load, RetryAfter } from "./failure.js";
-import { isolated } from "./isolation.js";
-import { Misfit } from "./misfit.js";
+import type { AnyActivity } from "./definitions.js";
+import { load } from "./failure.js";
+import { Lease, wallClock } from "./lease.js";
+import { currentOwner, Owner } from "./leftovers/index.js";
 import { capture } from "./output.js";
-import { pack, unpack } from "./values/codec.js";
+import { type Around, failed, perform } from "./perform.js";
+import { containErrors, containExits, report } from "./strays.js";
 
-export type Around = (attempt: Attempt, next: () => Promise<void>) => unknown;
+/** How long a lease that seems to have run out waits for a newer one. */
+const RENEWAL_WAIT = 250;
+/** Code that never yields to the event loop looks for a stop at most this often. */
+const LOOKS_APART = 10;
+
+const later = setImmediate;
+
+interface Job {
+  readonly frame: Frame;
+  readonly lease: Lease;
+  readonly owner: Owner;
+}
 
 export class Activities implements Engine {
-  readonly #attempts = new Map<number, Attempt>();
+  /** Each is here from its `attempt` frame until it is over. */
+  readonly #jobs = new Map<number, Job>();
+  readonly #unbegun: Job[] = [];
   readonly #asked = new Map<number, (reply: Frame) => void>();
-  readonly #current = new AsyncLocalStorage<number>();
+  /** The frames that were read in the middle of an attempt's code, and wait for the event loop. */
+  readonly #deferred: Frame[] = [];
+  /** The context that no attempt has touched. */
+  readonly #outside = new AsyncResource("DURABLE");
   #asks = 0;
+  #lookedAt = 0;
+  #waitedAt = 0;
+  #hasTurn = false;
 
   constructor(
     readonly channel: Channel,
@@ -30,15 +47,14 @@ export class Activities implements Engine {
 
   serve(hello: Frame): Promise<void> {
     capture(() => {
-      const attempt = this.#current.getStore();
+      const attempt = currentOwner()?.attempt;
       return attempt === undefined ? undefined : (text) => this.send({ type: "log", attempt, text });
     });
-    // By default Node would exit, and take every other attempt with it.
-    process.on("unhandledRejection", (error) => console.error("a rejection was not handled:", inspect(error)));
+    process.on("unhandledRejection", (error) => report("a rejection was not handled:", error));
+    containErrors(currentOwner);
+    containExits(currentOwner);
     this.send(hello);
-    return this.channel.listen(() => {
-      for (let frame; (frame = this.channel.next());) this.#hear(frame);
-    });
+    return this.channel.listen(() => this.#turn());
   }
 
   send(frame: Frame): boolean {
@@ -49,55 +65,125 @@ export class Activities implements Engine {
   async ask(attempt: number, about: Frame): Promise<string> {
     const ask = this.#asks++;
     this.send({ type: "ask", attempt, ask, about });
+    currentOwner()?.add(ask, () => this.#asked.has(ask));
     const reply = await new Promise<Frame>((answered) => this.#asked.set(ask, answered));
     this.#asked.delete(ask);
     if (reply.failure) throw load(reply.failure);
     return reply.value;
   }
 
+  #turn(): void {
+    while (this.#deferred.length > 0) this.#hear(this.#deferred.shift()!);
+    for (let frame; (frame = this.channel.next());) this.#hear(frame);
+    this.#beginNext();
+    if (this.#unbegun.length > 0) this.#turnSoon();
+  }
+
+  #turnSoon(): void {
+    if (this.#hasTurn) return;
+    this.#hasTurn = true;
+    this.#outside.runInAsyncScope(later, undefined, () => {
+      this.#hasTurn = false;
+      this.#turn();
+    });
+  }
+
   #hear(frame: Frame): void {
-    if (frame.type === "attempt") void isolated()(() => this.#current.run(frame.attempt, () => this.#run(frame)));
-    else if (frame.type === "stop") this.#attempts.get(frame.attempt)?.stop();
+    if (frame.type === "attempt") {
+      const job = {
+        frame,
+        lease: new Lease(frame.holds_until ?? Infinity, this.#catchUp),
+        owner: new Owner(frame.attempt),
+      };
+      this.#jobs.set(frame.attempt, job);
+      this.#unbegun.push(job);
+    } else if (frame.type === "stop") {
+      const job = this.#jobs.get(frame.attempt);
+      job?.owner.runInAsyncScope(() => job.lease.stop());
+    } else if (frame.type === "lease") this.#renew(frame);
     else if (frame.type === "ping") this.send({ type: "pong" });
     else if (frame.type === "reply") this.#asked.get(frame.ask)?.(frame);
   }
 
-  async #run(frame: Frame): Promise<void> {
-    const isSent = this.send({ type: "begun", attempt: frame.attempt });
-    const now = Date.now();
-    if (!isSent || now > frame.begin_by) return void this.send({ type: "declined", attempt: frame.attempt, now });
-    const [activity, attempt] = [this.activities.get(frame.activity)!, new Attempt(this, frame)];
-    this.#attempts.set(frame.attempt, attempt);
-    const outcome = await perform(activity, attempt, frame, this.hooks).then(
-      (value) => ({ value }),
-      (error) => failed(activity, error),
-    );
-    this.#attempts.delete(frame.attempt);
-    this.send({ type: "done", attempt: frame.attempt, ...outcome });
+  #renew({ attempts }: Frame): void {
+    for (const [attempt, until] of attempts) {
+      const lease = this.#jobs.get(attempt)?.lease;
+      if (lease) lease.until = until ?? Infinity;
+    }
   }
-}
 
-/** Runs one attempt within its hooks, and gives its result as text. */
-export async function perform(activity: AnyActivity, attempt: Attempt, frame: Frame, hooks: readonly Around[] = []) {
-  let value: string | undefined;
-  const run = async () => {
-    const format = formatOf(frame);
-    const read = () => attempt.convert(() => unpack(frame.input, inputOf(activity, format)));
-    // A schema's random default must be the same on each attempt. A vendor may know the key, so that is not the whole seed.
-    const input = activity.options.input ? seeded(frame.run_key + attempt.idempotencyKey, read) : read();
-    const result = await activity.run!(attempt, input);
-    value = attempt.convert(() => pack(result, outputOf(activity, format)));
+  /** It runs none of the app's code, since it is called from the middle of that. */
+  readonly #catchUp = (lease: Lease): void => {
+    const began = wallClock();
+    if (!lease.isDue && Math.abs(began - this.#lookedAt) < LOOKS_APART) return;
+    // One wait serves every lease that had run out by then.
+    const [mayWait, deadline] = [this.#waitedAt <= lease.until, performance.now() + RENEWAL_WAIT];
+    const isEnough = () => !mayWait || !lease.isDue || performance.now() > deadline;
+    for (let frame; (frame = this.channel.receive(isEnough));) {
+      const stopped = frame.type === "stop" && this.#jobs.get(frame.attempt);
+      if (stopped) stopped.lease.isStopped = true;
+      if (frame.type === "lease") this.#renew(frame);
+      else this.#deferred.push(frame);
+    }
+    if (mayWait && lease.isDue) this.#waitedAt = began;
+    if (this.#deferred.length > 0) this.#turnSoon();
+    this.#lookedAt = began;
   };
-  // A hook may be what commits, so the hooks run within the attempt.
-  return attempt.perform(async () => {
-    await hooks.reduceRight<() => Promise<void>>((next, hook) => async () => void (await hook(attempt, next)), run)();
-    if (value === undefined) throw new Error("a hook did not await next(), or swallowed its error");
-    return value;
-  });
-}
 
-export function failed({ options }: AnyDefinition, error: unknown): Frame {
-  const isFatal = (options as AnyActivity["options"]).fatal?.some((errorClass) => error instanceof errorClass);
-  const delay = error instanceof RetryAfter && Number.isFinite(error.delay) ? milliseconds(error.delay) : undefined;
-  return { failure: dump(error, !isFatal), retry_after_ms: delay, stalls: error instanceof Misfit };
+  /** One at a time, since an attempt behind one that blocks the event loop has not begun. */
+  #beginNext(): void {
+    for (let job; (job = this.#unbegun.shift());) {
+      const { attempt, begin_by: beginBy } = job.frame;
+      const isSent = this.send({ type: "begun", attempt });
+      // The engine gives an attempt to another interpreter only if it has found no `begun` by that time.
+      const now = wallClock();
+      if (isSent && now <= beginBy && !job.lease.isStopped) return job.owner.runInAsyncScope(this.#run, this, job);
+      this.#forget(job);
+      this.send({ type: "declined", attempt, now });
+    }
+  }
+
+  #run(job: Job): void {
+    const { frame, lease, owner } = job;
+    const activity = this.activities.get(frame.activity)!;
+    let isRunning = true;
+    owner.fail = (error) => {
+      owner.add(job, () => isRunning);
+      this.#end(job, failed(activity, error));
+    };
+    perform(activity, new Attempt(this, frame, lease), frame, this.hooks).then(
+      (value) => ((isRunning = false), this.#end(job, { value })),
+      (error) => ((isRunning = false), this.#end(job, failed(activity, error))),
+    );
+  }
+
+  #end(job: Job, outcome: Frame): void {
+    const { owner, lease } = job;
+    if (!owner.fail) return;
+    owner.fail = undefined;
+    if (!outcome.failure && !lease.isStopped) this.#done(job, outcome, false);
+    else owner.whenQuiet(() => this.#done(job, outcome, owner.hasLeftovers));
+  }
+
+  #done(job: Job, outcome: Frame, lingers: boolean): void {
+    const { attempt } = job.frame;
+    this.channel.put({ type: "done", attempt, lapsed: job.lease.hasLapsed, lingers, ...outcome });
+    if (lingers) {
+      job.owner.whenNothingIsLeft(() => {
+        this.#forget(job);
+        this.send({ type: "over", attempt });
+      });
+    } else {
+      this.#forget(job);
+    }
+    // The next attempt's `begun` shares the write.
+    if (this.#unbegun.length > 0) this.#beginNext();
+    else this.channel.flush();
+  }
+
+  #forget({ frame, lease, owner }: Job): void {
+    this.#jobs.delete(frame.attempt);
+    lease.end();
+    owner.end();
+  }
 }

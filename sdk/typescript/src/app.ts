@@ -1,7 +1,7 @@
 /** A program's workflows and activities. */
 
 import { relative } from "node:path";
-import { Activities, type Around } from "./activities.js";
+import { Activities } from "./activities.js";
 import { build, subclassesOf } from "./build.js";
 import { Channel, type Frame, hello } from "./channel.js";
 import { optionsOf, packInput, resolve, snakeCase } from "./contracts.js";
@@ -10,11 +10,16 @@ import { makeDeterministic, makeSeedable } from "./determinism.js";
 import { milliseconds } from "./duration.js";
 import { type ErrorClass, Failure, register } from "./failure.js";
 import { checkKinds } from "./kinds.js";
+import { trackLeftovers } from "./leftovers/index.js";
+import type { Around } from "./perform.js";
 import { Workflows } from "./workflows.js";
 
 // This cannot wait for `main`, since the modules that an app imports next may keep references to what it replaces.
 if (process.env.DURABLE_INTERPRETER === "workflows") makeDeterministic();
-else if (process.env.DURABLE_INTERPRETER) makeSeedable();
+else if (process.env.DURABLE_INTERPRETER) {
+  makeSeedable();
+  trackLeftovers();
+}
 
 /** Give either `cron`, or `every` so many milliseconds. */
 export interface Schedule {

@@ -4,7 +4,7 @@ import type { Readable } from "node:stream";
 import { Blobs, type BlobSource } from "./blobs.js";
 import type { Frame } from "./channel.js";
 import { formatOf } from "./contracts.js";
-import { Cancelled } from "./failure.js";
+import type { Lease } from "./lease.js";
 import { Loan, originalOf } from "./loan.js";
 import { fitting, type Misfit } from "./misfit.js";
 import { Records } from "./once.js";
@@ -45,36 +45,37 @@ export class Attempt {
 
   readonly #engine: Engine;
   readonly #frame: Frame;
-  readonly #stopper = new AbortController();
-  readonly #records: Records;
+  readonly #lease: Lease;
+  #records?: Records;
   /** The writes that the activity has not awaited. The attempt has not succeeded until they have. */
-  readonly #unawaited = new Set<Promise<unknown>>();
-  readonly #blobs = new Blobs((about) => this.#ask(about));
+  #unawaited?: Set<Promise<unknown>>;
+  #madeBlobs?: Blobs;
   #misfit?: Misfit;
   #beat = -Infinity;
 
   /** @internal */
-  constructor(engine: Engine, frame: Frame) {
-    [this.#engine, this.#frame] = [engine, frame];
+  constructor(engine: Engine, frame: Frame, lease: Lease) {
+    this.#engine = engine;
+    this.#frame = frame;
+    this.#lease = lease;
     ({ activity: this.activity, run_id: this.runId, number: this.number } = frame);
     ({ interruptions: this.interruptions, idempotency_key: this.idempotencyKey } = frame);
     this.trace = frame.trace || undefined;
-    this.#records = new Records(frame.run_key, Number(frame.step));
   }
 
   /** It aborts when the step is cancelled, the attempt times out, or its claim is lost. Pass it to `fetch` and the like. */
   get signal(): AbortSignal {
-    return this.#stopper.signal;
+    return this.#lease.signal;
   }
 
-  /** @internal */
-  stop(): void {
-    this.#stopper.abort(new Cancelled());
+  /** Whether the attempt is still wanted. Ask just before an effect: it is false from the moment that a frozen host wakes. */
+  holds(): boolean {
+    return this.#lease.holds();
   }
 
   /** Shows that the attempt is getting on, for its `heartbeatTimeout`. It is cheap, so call it freely. */
   heartbeat(): void {
-    this.signal.throwIfAborted();
+    this.#lease.throwIfStopped();
     if (performance.now() - this.#beat < BEATS_APART) return;
     this.#beat = performance.now();
     this.#engine.send({ type: "heartbeat", attempt: this.#frame.attempt });
@@ -137,15 +138,15 @@ export class Attempt {
   }
 
   /** @internal Runs the activity's function, and then sees that what `once` wrote is committed. */
-  async perform<T>(work: () => Promise<T>): Promise<T> {
+  async perform(work: () => unknown, write: (result: unknown) => string): Promise<string> {
     let result, uncommitted;
     try {
-      result = await work();
-      await Promise.all(this.#unawaited);
+      result = write(await work());
+      if (this.#unawaited) await Promise.all(this.#unawaited);
     } catch (error) {
       throw this.#misfit ?? error;
     } finally {
-      uncommitted = await this.#records.uncommitted();
+      if (this.#records) uncommitted = await this.#records.uncommitted();
     }
     if (uncommitted) throw uncommitted;
     return result;
@@ -167,13 +168,18 @@ export class Attempt {
       const result = await work();
       return this.convert(() => pack(result, slot));
     };
+    this.#records ??= new Records(this.#frame.run_key, Number(this.#frame.step));
     const text = await this.#records.recall(connection, { name, dialect, isForeign, make });
     return this.convert(() => unpack(text, slot));
   }
 
   #watch<T>(write: Promise<T>): Promise<T> {
-    this.#unawaited.add(write);
-    return Watched.of(write, () => this.#unawaited.delete(write));
+    const unawaited = (this.#unawaited ??= new Set()).add(write);
+    return Watched.of(write, () => unawaited.delete(write));
+  }
+
+  get #blobs(): Blobs {
+    return (this.#madeBlobs ??= new Blobs((about) => this.#ask(about)));
   }
 
   #slot<T>(what: string, schema?: Schema<T>): Slot<T> {
@@ -181,7 +187,7 @@ export class Attempt {
   }
 
   async #ask(about: Frame): Promise<string> {
-    this.signal.throwIfAborted();
+    this.#lease.throwIfStopped();
     return this.#engine.ask(this.#frame.attempt, about);
   }
 }

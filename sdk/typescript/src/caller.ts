@@ -8,7 +8,8 @@ export interface Caller {
 }
 
 export function callerOf(callee: Callee): Caller {
-  const [limit, caller] = [Error.stackTraceLimit, { stack: "" }];
+  const limit = Error.stackTraceLimit;
+  const caller = {} as Caller;
   Error.stackTraceLimit = 1;
   Error.captureStackTrace(caller, callee);
   Error.stackTraceLimit = limit;

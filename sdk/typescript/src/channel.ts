@@ -7,7 +7,7 @@ import { createConnection, type Socket } from "node:net";
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- docs/frames.md has their fields.
 export type Frame = Record<string, any>;
 
-const READ_BYTES = 64 * 1024;
+const BUFFER_BYTES = 64 * 1024;
 const NEVER_SET = new Int32Array(new SharedArrayBuffer(4));
 
 /** Node has no public way to use a socket without awaiting. */
@@ -16,6 +16,8 @@ interface Handle {
   setBlocking(blocks: boolean): void;
 }
 
+type Transfer = (fd: number, bytes: Buffer, start: number, length: number, position: null) => number;
+
 export function hello(about: Frame): Frame {
   return { type: "hello", versions: [3, 3], ...about };
 }
@@ -23,9 +25,10 @@ export function hello(about: Frame): Frame {
 /** Writes are synchronous, so that the kernel has a frame before any more of the app's code runs. */
 export class Channel {
   readonly #socket: Socket;
-  readonly #buffer = Buffer.allocUnsafe(READ_BYTES);
+  readonly #buffer = Buffer.allocUnsafe(BUFFER_BYTES);
   readonly #decoder = new Decoder();
-  #waiting: string[] = [];
+  #output = Buffer.allocUnsafe(BUFFER_BYTES);
+  #filled = 0;
   #heard?: () => void;
 
   /** It takes a socket that nothing else reads, or the address of one. */
@@ -66,15 +69,22 @@ export class Channel {
 
   /** The frame goes with the next `flush` or `receive`. */
   put(frame: Frame): void {
-    this.#waiting.push(JSON.stringify(frame));
+    const body = JSON.stringify(frame);
+    // No character takes more than three bytes.
+    const needed = this.#filled + 4 + 3 * body.length;
+    if (needed > this.#output.length) this.#output = grown(this.#output.subarray(0, this.#filled), needed);
+    const length = this.#output.write(body, this.#filled + 4);
+    this.#filled = this.#output.writeUInt32BE(length, this.#filled) + length;
   }
 
   /** Returns whether the kernel has all that was put. */
   flush(): boolean {
-    const bytes = encode(this.#waiting);
-    this.#waiting = [];
-    for (let sent = 0; sent < bytes.length;) {
-      const written = this.#transfer(writeSync, bytes, sent);
+    const bytes = this.#output;
+    const end = this.#filled;
+    this.#filled = 0;
+    if (bytes.length > BUFFER_BYTES) this.#output = Buffer.allocUnsafe(BUFFER_BYTES);
+    for (let sent = 0; sent < end;) {
+      const written = this.#transfer(writeSync, bytes, sent, end);
       if (written === 0) return false;
       if (written === undefined) pause();
       else sent += written;
@@ -93,7 +103,7 @@ export class Channel {
     for (;;) {
       const frame = this.next();
       if (frame) return frame;
-      const read = this.#transfer(readSync, this.#buffer, 0);
+      const read = this.#transfer(readSync, this.#buffer, 0, BUFFER_BYTES);
       if (read) this.#decoder.push(this.#buffer.subarray(0, read));
       else if (read === 0 || isLate?.()) return undefined;
       else pause();
@@ -101,14 +111,10 @@ export class Channel {
   }
 
   /** Gives 0 if the socket is closed, and undefined if it is not ready. */
-  #transfer(
-    call: (fd: number, bytes: Buffer, at: number, length: number, position: null) => number,
-    bytes: Buffer,
-    at: number,
-  ): number | undefined {
+  #transfer(call: Transfer, bytes: Buffer, start: number, end: number): number | undefined {
     const handle = this.#handle;
     try {
-      return handle ? call(handle.fd, bytes, at, bytes.length - at, null) : 0;
+      return handle ? call(handle.fd, bytes, start, end - start, null) : 0;
     } catch (error) {
       const { code } = error as NodeJS.ErrnoException;
       if (code === "EPIPE" || code === "ECONNRESET") return 0;
@@ -122,28 +128,24 @@ function pause(): void {
   Atomics.wait(NEVER_SET, 0, 0, 0.2);
 }
 
-function encode(bodies: readonly string[]): Buffer {
-  let [size, end] = [0, 0];
-  for (const body of bodies) size += 4 + Buffer.byteLength(body);
-  const bytes = Buffer.allocUnsafe(size);
-  for (const body of bodies) {
-    const length = bytes.write(body, end + 4);
-    end = bytes.writeUInt32BE(length, end) + length;
-  }
-  return bytes;
+/** A buffer that begins with these bytes, and has room to spare. */
+function grown(bytes: Buffer, needed: number): Buffer<ArrayBuffer> {
+  const larger = Buffer.allocUnsafe(needed + bytes.length);
+  larger.set(bytes);
+  return larger;
 }
 
 /** Takes bytes as they come, and gives whole frames. */
 class Decoder {
-  #bytes = Buffer.allocUnsafe(READ_BYTES);
+  #bytes = Buffer.allocUnsafe(BUFFER_BYTES);
   #start = 0;
   #end = 0;
 
   push(piece: Buffer): void {
+    if (this.#start === this.#end) this.#start = this.#end = 0;
     if (this.#end + piece.length > this.#bytes.length) {
       const held = this.#bytes.subarray(this.#start, this.#end);
-      this.#bytes = Buffer.allocUnsafe(2 * held.length + READ_BYTES);
-      [this.#start, this.#end] = [0, held.copy(this.#bytes)];
+      [this.#bytes, this.#start, this.#end] = [grown(held, held.length + BUFFER_BYTES), 0, held.length];
     }
     this.#bytes.set(piece, this.#end);
     this.#end += piece.length;

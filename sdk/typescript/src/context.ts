@@ -38,7 +38,9 @@ export class Context {
 
   /** @internal */
   constructor(copy: Copy, workflow: D.AnyWorkflow, mailbox: Mailbox, runId: string) {
-    [this.#copy, this.#workflow, this.#mailbox] = [copy, workflow, mailbox];
+    this.#copy = copy;
+    this.#workflow = workflow;
+    this.#mailbox = mailbox;
     this.runId = runId;
   }
 
@@ -50,9 +52,11 @@ export class Context {
   ): Step<D.OutputOf<A>>;
   call<A extends D.AnyActivity>(
     activity: D.Named<A>,
-    ...[input, options]: D.Arguments<D.InputOf<A>, D.AttemptOptions>
+    input?: unknown,
+    options?: D.AttemptOptions,
   ): Step<D.OutputOf<A>> {
-    const [it, { format }] = [resolve<A>(activity, "activity"), this.#copy];
+    const it = resolve<A>(activity, "activity");
+    const { format } = this.#copy;
     const on = { type: "activity", ...callOf(format, it, input, options) };
     const step = this.#copy.step(on, (text) => readOutput(it, text, format));
     return this.#mind(`the call of "${it.name}"`, this.call, step, true);

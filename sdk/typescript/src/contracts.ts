@@ -44,27 +44,30 @@ export function formatOf(frame: Frame): number {
 }
 
 export function snakeCase(fields: object): Record<string, unknown> {
-  const rename = (name: string) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
-  return Object.fromEntries(Object.entries(fields).map(([name, value]) => [rename(name), value]));
+  return Object.fromEntries(Object.entries(fields).map(([name, value]) => [snake(name), value]));
+}
+
+function snake(name: string): string {
+  return name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 }
 
 export function optionsOf(activity: AnyActivity, overrides?: AttemptOptions): Frame {
   const sent: Frame = {};
   for (const [name, value] of Object.entries({ ...activity.options, ...overrides })) {
     if (value === undefined || NOT_SENT.includes(name)) continue;
-    if (DURATIONS.includes(name)) sent[`${name}Ms`] = milliseconds(value as number);
-    else if (OTHERS.includes(name)) sent[name] = value;
+    if (DURATIONS.includes(name)) sent[`${snake(name)}_ms`] = milliseconds(value as number);
+    else if (OTHERS.includes(name)) sent[snake(name)] = value;
     else throw new TypeError(`"${activity.name}" has no option ${name}: use ${[...OTHERS, ...DURATIONS].join(", ")}`);
   }
-  return snakeCase(sent);
+  return sent;
 }
 
 export function callOf(format: number, given: AnyActivity | string, input: unknown, overrides?: AttemptOptions): Frame {
   const activity = resolve(given, "activity");
-  const [text, key] = [pack(input, inputOf(activity, format)), activity.options.limitKey];
+  const key = activity.options.limitKey;
   return {
     name: activity.name,
-    input: text,
+    input: pack(input, inputOf(activity, format)),
     options: optionsOf(activity, overrides),
     limit_key: key && `${key(input)}`,
   };

@@ -1,6 +1,5 @@
 /** One copy of a workflow. It goes as far as it can after each frame, and tells the engine what it waits for. */
 
-import { setImmediate } from "node:timers";
 import { placeIn } from "./caller.js";
 import type { Channel, Frame } from "./channel.js";
 import { asFailure, calls, Cancelled, dump, type Failure, load } from "./failure.js";
@@ -9,8 +8,6 @@ import type { Moment } from "./moment.js";
 import { Scope, Step } from "./step.js";
 import { Unawaited } from "./unawaited.js";
 import { HINTED } from "./values/codec.js";
-
-const later = setImmediate;
 
 export class Copy {
   readonly scope: Scope = new Scope(this);
@@ -146,21 +143,22 @@ export class Copy {
     return new Error(message);
   }
 
-  /** Waits until no promise can move, and no condition is true. Then it sends the end, if there is one. */
-  async settle(): Promise<void> {
-    do await new Promise((quiet) => later(quiet));
-    while (!this.isOver && this.#conditions.size > 0 && this.run(() => this.#endOneCondition()));
+  /** For when no promise can move. It ends a condition that is true, or else sends any end, and returns true. */
+  settle(): boolean {
+    if (!this.isOver && this.#conditions.size > 0 && this.run(() => this.#endOneCondition())) return false;
     if (this.#waits.size + this.#conditions.size === 0 && !this.isOver) {
       this.refuse("awaits something that its context did not give it");
     }
     if (this.#end) this.channel.put(this.#reviewed(this.#end));
+    return true;
   }
 
   /** A workflow does not succeed if it has overlooked a failure, or forgotten a call. */
   #reviewed(end: Frame): Frame {
     const isReturn = end.value !== undefined;
     if (!isReturn && !(end.type === "continue" && this.isStrict)) return end;
-    const [[missed], mistakes] = [this.unhandled.values(), [...this.unawaited.mistakes()]];
+    const missed = this.unhandled.values().next().value;
+    const mistakes = this.unawaited.mistakes();
     if (missed) return { type: "return", failure: dump(missed) };
     if (this.isStrict && mistakes[0]) return { type: "bug", failure: dump(new Error(mistakes[0])) };
     for (const mistake of mistakes) this.log(mistake);

@@ -64,7 +64,10 @@ export class Failure extends Error {
   }
 }
 
-/** Spends this attempt, and has the next one wait for so many milliseconds instead of the usual backoff. */
+/**
+ * Has the activity tried again after so many milliseconds, and at least a second. That spends no attempt, until
+ * `retryFor` or else 24 hours have passed. With `attempts: 1` or `atMostOnce`, nothing is tried again.
+ */
 export class RetryAfter extends Failure {
   constructor(
     readonly delay: number,
@@ -130,20 +133,37 @@ function describe(thrown: unknown, retryable: boolean, causes: number): Describe
   const prototype = Object.getPrototypeOf(error);
   const names = [...ancestry(prototype)].filter((it) => it !== Error.prototype).map(kindOf);
   const failure = error instanceof Failure ? error : undefined;
-  const { details, ...fields } = packFields(error, failure?.details, causes === CAUSES ? FIELDS : CAUSE_FIELDS);
-  const ownName = error.name === "Error" || classWith(prototype) ? (names[0] ?? "Error") : error.name;
+  const room = causes === CAUSES ? FIELDS : CAUSE_FIELDS;
+  const { details, ...fields } = packFields(
+    error,
+    orElse(() => failure?.details, null),
+    room,
+  );
+  const ownName = () => (error.name === "Error" || classWith(prototype) ? names[0] : error.name);
   return {
-    kind: failure?.kind ?? ownName,
-    message: text(error.message),
+    kind: orElse(() => text(failure?.kind ?? ownName() ?? "Error"), "Error"),
+    message: orElse(() => text(error.message), "its message cannot be read"),
     details,
     retryable: error instanceof RetryAfter || (retryable && !failure),
     origin: {
       classes: names,
       ...fields,
-      stack: text(calls(error).join("\n")),
-      cause: causes > 0 && error.cause !== undefined ? describe(error.cause, false, causes - 1) : null,
+      stack: orElse(() => text(calls(error).join("\n")), ""),
+      cause: orElse(
+        () => (causes > 0 && error.cause !== undefined ? describe(error.cause, false, causes - 1) : null),
+        null,
+      ),
     },
   };
+}
+
+/** For reading what the app has thrown, any part of which may be of an odd type, or throw in turn. */
+export function orElse<T>(read: () => T, otherwise: T): T {
+  try {
+    return read();
+  } catch {
+    return otherwise;
+  }
 }
 
 /** The engine takes only whole characters. */

@@ -30,15 +30,16 @@ export class Http {
   readonly #url: URL;
   readonly #transport: typeof http | typeof https;
   readonly #options: http.RequestOptions;
-  readonly #headers: Record<string, string>;
+  readonly #prefix: string;
 
   constructor(url: string, token: string | undefined) {
     this.#url = new URL(url.includes("://") ? url : `http://${url}`);
     this.#transport = this.#url.protocol === "https:" ? https : http;
     const agent = new this.#transport.Agent({ keepAlive: true, timeout: LONGEST_WAIT + 30_000 });
     const { hostname, port, auth } = urlToHttpOptions(this.#url);
-    this.#options = { hostname, port, auth, agent };
-    this.#headers = token ? { authorization: `Bearer ${token.trim()}` } : {};
+    const headers = token ? { authorization: `Bearer ${token.trim()}` } : undefined;
+    this.#options = { hostname, port, auth, agent, headers };
+    this.#prefix = this.#url.pathname.replace(/\/$/, "");
   }
 
   async call(target: string, request: Request = {}): Promise<Frame> {
@@ -54,13 +55,10 @@ export class Http {
   async open(target: string, request: Request = {}): Promise<IncomingMessage> {
     const { body, signal } = request;
     const sending = new Promise<IncomingMessage>((answered, failed) => {
-      const options = {
-        ...this.#options,
-        method: body === undefined ? "GET" : "POST",
-        path: this.#url.pathname.replace(/\/$/, "") + target,
-        headers: this.#headers,
-        signal,
-      };
+      // A spread here would cost a twentieth of the request.
+      const { hostname, port, auth, agent, headers } = this.#options;
+      const method = body === undefined ? "GET" : "POST";
+      const options = { hostname, port, auth, agent, headers, method, path: this.#prefix + target, signal };
       const sent = this.#transport.request(options, answered).on("error", failed);
       sent.on("timeout", () => sent.destroy(new Error("it is silent")));
       if (typeof body === "object" && Symbol.asyncIterator in body) pipeline(body, sent).catch(failed);

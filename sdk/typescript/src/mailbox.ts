@@ -134,7 +134,7 @@ export class Mailbox {
   }
 
   checkOutside(call: string): void {
-    if ([...Scope.within(this.copy).lineage()].includes(this.#scope)) {
+    if (Scope.within(this.copy).lineage.includes(this.#scope)) {
       throw new Error(
         `${call} would wait for the handler that calls it: set a flag there, and call it from the workflow`,
       );

@@ -13,7 +13,8 @@ export class Moment {
   #spare = NOTHING;
 
   constructor(now: number, seed: string) {
-    [this.#now, this.#seed] = [now, seed];
+    this.#now = now;
+    this.#seed = seed;
   }
 
   now(): number {

@@ -40,7 +40,9 @@ export class Run<Out> {
 
   /** @internal */
   constructor(http: Http, workflow: D.AnyWorkflow, { id, started, run_key }: Started) {
-    [this.#http, this.#workflow, this.#key] = [http, workflow, run_key];
+    this.#http = http;
+    this.#workflow = workflow;
+    this.#key = run_key;
     this.id = id;
     this.isNew = started;
   }
@@ -169,14 +171,18 @@ export class Run<Out> {
   }
 
   #path(rest: string[], query: Record<string, string | undefined> = {}): string {
-    const given = Object.entries({ run_key: this.#key, ...query }).filter(([, value]) => value !== undefined);
-    const pairs = given.map(([name, value]) => `${name}=${encodeURIComponent(value!)}`);
-    return path(this.id, ...rest) + (pairs.length > 0 ? `?${pairs.join("&")}` : "");
+    const given: typeof query = { run_key: this.#key, ...query };
+    let search = "";
+    for (const name in given) {
+      if (given[name] !== undefined) search += `${search ? "&" : "?"}${name}=${encodeURIComponent(given[name])}`;
+    }
+    return path(this.id, ...rest) + search;
   }
 }
 
-/** The value is taken from the answer's text, since parsing that has rounded any long decimal. */
+/** A schema or hints get the value from the answer's text, since parsing that has rounded any long decimal. */
 function read<T extends D.AnyDefinition>(it: T, text: string, answer: Frame, member: string): D.OutputOf<T> {
+  if (!it.options.output && !answer.hints) return answer[member] ?? null;
   const value = joined(memberOf(text, member) ?? "null", answer.hints ? JSON.stringify(answer.hints) : undefined);
   return readOutput(it, value, formatOf(answer));
 }

@@ -24,12 +24,12 @@ export type SignalWithStartOptions = StartOptions & { readonly id: string; reado
 export function startFields(options: StartOptions = {}, defaultId = newId()) {
   const { id, reuseId, useExisting, labels, delay, deadline, priority, trace, ...rest } = options;
   for (const name of Object.keys(rest)) throw new TypeError(`a start has no option ${name}`);
-  const given = Object.entries(labels ?? {}).filter(([, value]) => value !== null && value !== undefined);
+  const given = labels && Object.entries(labels).filter(([, value]) => value !== null && value !== undefined);
   return {
     id: id?.toString() ?? defaultId,
     reuse_id: reuseId,
     use_existing: useExisting,
-    labels: labels && Object.fromEntries(given.map(([name, value]) => [name, String(value)])),
+    labels: given && Object.fromEntries(given.map(([name, value]) => [name, String(value)])),
     delay: span(delay),
     deadline: span(deadline),
     priority,

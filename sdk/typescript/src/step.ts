@@ -9,20 +9,19 @@ export class Scope {
   static readonly current = new AsyncLocalStorage<Scope>();
   /** Its own, and those of the scopes within it. */
   readonly open = new Set<Step<unknown>>();
+  /** It, and the scopes around it. */
+  readonly lineage: readonly Scope[];
 
   constructor(
     readonly copy: Copy,
-    readonly outer?: Scope,
-  ) {}
+    outer?: Scope,
+  ) {
+    this.lineage = outer ? [this, ...outer.lineage] : [this];
+  }
 
   static within(copy: Copy): Scope {
     const scope = Scope.current.getStore();
     return scope?.copy === copy ? scope : copy.scope;
-  }
-
-  *lineage(): Generator<Scope> {
-    yield this;
-    if (this.outer) yield* this.outer.lineage();
   }
 }
 
@@ -48,9 +47,7 @@ export class Step<T> implements Promise<T> {
   constructor(scope: Scope) {
     this.#scope = scope;
     this.#promise = new Promise((resolve, reject) => (this.#settle = { resolve, reject }));
-    // It may fail long before the workflow comes to await it.
-    this.#promise.catch(() => {});
-    for (const it of scope.lineage()) it.open.add(this as Step<unknown>);
+    for (const it of scope.lineage) it.open.add(this as Step<unknown>);
   }
 
   then<A = T, B = never>(
@@ -87,12 +84,14 @@ export class Step<T> implements Promise<T> {
   end(outcome: () => T): void {
     if (this.isDone) return;
     this.isDone = true;
-    for (const it of this.#scope.lineage()) it.open.delete(this as Step<unknown>);
+    for (const it of this.#scope.lineage) it.open.delete(this as Step<unknown>);
     this.changed?.();
     if (this.wasAwaited) this.#scope.copy.unawaited.forget(this);
     try {
       this.#settle.resolve(outcome());
     } catch (error) {
+      // It may fail long before the workflow comes to await it.
+      this.#promise.catch(() => {});
       this.#settle.reject(error);
     }
   }

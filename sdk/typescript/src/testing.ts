@@ -5,7 +5,6 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import type { Socket } from "node:net";
 import { fileURLToPath } from "node:url";
-import { failed, perform } from "./activities.js";
 import { App, type Member } from "./app.js";
 import { Attempt } from "./attempt.js";
 import { Channel, type Frame, hello } from "./channel.js";
@@ -15,7 +14,9 @@ import { makeDeterministic } from "./determinism.js";
 import { milliseconds } from "./duration.js";
 import { load } from "./failure.js";
 import { isolated } from "./isolation.js";
+import { Lease } from "./lease.js";
 import { fitting } from "./misfit.js";
+import { failed, perform } from "./perform.js";
 import { newId } from "./start.js";
 import { HINTED, pack, unpack } from "./values/codec.js";
 import { parse } from "./values/json.js";
@@ -147,7 +148,7 @@ export class TestRun<W extends D.AnyWorkflow> {
     let frame;
     while ((frame = this.#channel.receive()) && frame.type !== "outcome" && frame.type !== "trouble") {
       if (frame.type === "mock") this.#channel.put({ type: "done", ...(await this.#callMock(frame)) });
-      else await this.#workflows.handle(frame);
+      else await this.#handle(frame);
     }
     const mistake = this.#mistake;
     this.#mistake = undefined;
@@ -156,6 +157,10 @@ export class TestRun<W extends D.AnyWorkflow> {
       throw new AssertionError({ message: frame?.message ?? "durable test-kit has ended" });
     if (frame.failure) throw load(frame.failure);
     return frame.value;
+  }
+
+  #handle(frame: Frame): Promise<void> {
+    return new Promise((handled) => this.#workflows.handle(frame, handled));
   }
 
   async #callMock({ name, child, input }: Frame): Promise<Frame> {
@@ -183,21 +188,22 @@ export class TestStep {
   /** The pieces that each transfer has brought, or has yet to take. */
   readonly #transfers = new Map<string, string[]>();
   #checkpoint?: string;
-  #latest?: Attempt;
+  #attempts = 0;
+  #lease?: Lease;
 
   /** Runs the activity as the step's next attempt. */
   async attempt<A extends D.AnyActivity>(activity: A, ...[input]: D.Arguments<D.InputOf<A>>): Promise<D.OutputOf<A>> {
     const step = { run_id: "test", run_key: this.#key.replaceAll("-", ""), step: 1, idempotency_key: this.#key };
-    const own = { activity: activity.name, number: (this.#latest?.number ?? 0) + 1, interruptions: 0 };
+    const own = { activity: activity.name, number: ++this.#attempts, interruptions: 0 };
     const engine = { send: () => {}, ask: async (_: number, about: Frame) => this.#answer(own.number, about) };
     const frame = { ...step, ...own, input: packInput(activity, input), checkpoint: this.#checkpoint, format: HINTED };
-    const attempt = (this.#latest = new Attempt(engine, frame));
+    const attempt = new Attempt(engine, frame, (this.#lease = new Lease()));
     return readOutput(activity, await isolated()(() => perform(activity, attempt, frame)));
   }
 
   /** Aborts the latest attempt's signal, as a cancel would. */
   stop(): void {
-    this.#latest?.stop();
+    this.#lease?.stop();
   }
 
   #answer(attempt: number, { type, value, transfer, data, last, blob }: Frame): string {

@@ -34,14 +34,18 @@ export class Unawaited {
   }
 
   /** A sentence about each call that should not be left as it is. */
-  *mistakes(): Generator<string> {
+  mistakes(): string[] {
+    const mistakes = [];
     for (const [call, { what, caller, hasEffect }] of this.#calls) {
       const subject = what + placeIn(caller.stack.split("\n")[1]);
       if (!call.wasAwaited) {
-        yield `${subject} was never awaited: await it, pass it to cx.all or cx.race, or cancel it`;
+        mistakes.push(`${subject} was never awaited: await it, pass it to cx.all or cx.race, or cancel it`);
       } else if (hasEffect && !call.isDone && !this.#hasHiddenLosers) {
-        yield `${subject} is cancelled, since the workflow ended first: await the function that makes it, or cancel it`;
+        mistakes.push(
+          `${subject} is cancelled, since the workflow ended first: await the function that makes it, or cancel it`,
+        );
       }
     }
+    return mistakes;
   }
 }

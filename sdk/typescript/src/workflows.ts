@@ -1,5 +1,6 @@
 /** An interpreter of workflows. It holds copies of them, and answers each of the engine's frames in turn. */
 
+import { setImmediate } from "node:timers";
 import type { Channel, Frame } from "./channel.js";
 import { Context } from "./context.js";
 import { formatOf, inputOf, outputOf } from "./contracts.js";
@@ -12,11 +13,15 @@ import { Mailbox } from "./mailbox.js";
 import { Moment } from "./moment.js";
 import { capture } from "./output.js";
 import { Scope } from "./step.js";
+import { containErrors, containExits } from "./strays.js";
 import { accept, pack } from "./values/codec.js";
+
+const later = setImmediate;
 
 export class Workflows {
   /** One that is discarded is simply dropped: no `finally` runs for a promise that never ends. */
   readonly #copies = new Map<number, Copy>();
+  #active?: Copy;
 
   constructor(
     readonly channel: Channel,
@@ -26,23 +31,41 @@ export class Workflows {
     install();
   }
 
-  async serve(): Promise<void> {
-    let active: Copy | undefined;
+  serve(): Promise<void> {
+    const current = () => Scope.current.getStore()?.copy;
     capture(() => {
-      const copy = Scope.current.getStore()?.copy;
-      return copy && ((line) => copy === active && copy.log(line));
+      const copy = current();
+      return copy && ((line) => copy === this.#active && copy.log(line));
     });
-    for (let frame; (frame = this.channel.receive());) await this.handle(frame, (copy) => (active = copy));
+    const culprit = () => {
+      const copy = current();
+      return copy && { fail: (error: unknown) => copy.fail(error) };
+    };
+    containErrors(culprit);
+    containExits(culprit);
+    return new Promise((closed, failed) => {
+      const turn = () => {
+        try {
+          const frame = this.channel.receive();
+          if (frame) this.handle(frame, turn);
+          else closed();
+        } catch (error) {
+          failed(error);
+        }
+      };
+      turn();
+    });
   }
 
-  async handle(frame: Frame, entered?: (copy: Copy) => void): Promise<void> {
+  /** It takes a callback, since every promise pays for the hooks that watch over workflows. */
+  handle(frame: Frame, handled: () => void): void {
     if (frame.type === "check") {
       this.channel.put({ type: "return", ...this.#check(frame) });
-      return this.channel.put({ type: "idle" });
+      this.channel.put({ type: "idle" });
+      return void later(handled);
     }
-    const copy = this.#copies.get(frame.copy) ?? new Copy(this.channel, formatOf(frame));
+    const copy = (this.#active = this.#copies.get(frame.copy) ?? new Copy(this.channel, formatOf(frame)));
     this.#copies.set(frame.copy, copy);
-    entered?.(copy);
     const moment = (copy.moment = frame.seed ? new Moment(frame.now, frame.seed) : undefined);
     copy.run(() => {
       if (frame.type === "start") this.#run(copy, frame).catch((error) => copy.fail(error));
@@ -51,14 +74,19 @@ export class Workflows {
       else if (frame.type === "query") this.channel.put({ type: "return", ...answer(copy, frame) });
       else copy.end({});
     });
-    if (frame.type !== "query" && frame.type !== "forget") await copy.settle();
-    copy.moment = undefined;
-    if (frame.type === "forget" || (copy.isOver && copy.queries.size === 0)) this.#copies.delete(frame.copy);
-    this.channel.put({ type: "idle", read_clock: moment?.wasClockRead || undefined });
+    const quiet = () => {
+      if (frame.type !== "query" && frame.type !== "forget" && !copy.settle()) return void later(quiet);
+      copy.moment = undefined;
+      if (frame.type === "forget" || (copy.isOver && copy.queries.size === 0)) this.#copies.delete(frame.copy);
+      this.channel.put({ type: "idle", read_clock: moment?.wasClockRead || undefined });
+      handled();
+    };
+    later(quiet);
   }
 
   async #run(copy: Copy, frame: Frame): Promise<void> {
-    const [workflow, mailbox] = [this.workflows.get(frame.workflow)!, new Mailbox(copy)];
+    const workflow = this.workflows.get(frame.workflow)!;
+    const mailbox = new Mailbox(copy);
     const input = accept(frame.input, { ...inputOf(workflow, copy.format), what: "workflow's input" });
     const result = await workflow.run!(new Context(copy, workflow, mailbox, frame.run_id), input);
     const end = () => copy.end({ type: "return", value: pack(result, outputOf(workflow, copy.format)) });

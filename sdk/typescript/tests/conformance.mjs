@@ -63,7 +63,8 @@ async function perform(attempt, job) {
       return sleep(job.ms);
     case "die":
       writeSync(2, "last words\n");
-      return process.exit(3);
+      // The SDK keeps process.exit from ending the interpreter.
+      return process.reallyExit(3);
     case "print":
       console.log("printed", job.label);
       return void writeSync(1, Buffer.from("raw \xff\x00\x1b[31m\n", "latin1"));

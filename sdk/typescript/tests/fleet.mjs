@@ -4,6 +4,7 @@ import { execFile, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
+import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
@@ -28,22 +29,28 @@ export async function eventually(holds) {
 
 /** Plays the worker to an app. `next` gives the app's next frame, or rejects with what it printed as it exited. */
 export function interpreterOf(t, app, role = "workflows") {
-  // Node can read a child's fourth descriptor, and not its first.
-  const [env, stdio] = [{ ...process.env, DURABLE_INTERPRETER: role }, ["ignore", "ignore", "pipe", "pipe"]];
-  const interpreter = spawn("bash", ["-c", 'exec node "$0" <&3', app], { env, stdio });
-  t.after(() => interpreter.kill("SIGKILL"));
-  const [socket, printed] = [interpreter.stdio[3], text(interpreter.stderr)];
-  const pieces = socket[Symbol.asyncIterator]();
-  let held = Buffer.alloc(0);
+  const name = randomUUID().padEnd(107, "-");
+  const server = createServer().listen(`\0${name}`).unref();
+  const env = { ...process.env, DURABLE_INTERPRETER: role, DURABLE_SOCKET: `@${name}` };
+  const interpreter = spawn(process.execPath, [app], { env, stdio: ["ignore", "ignore", "pipe"] });
+  t.after(() => (interpreter.kill("SIGKILL"), server.close()));
+  const printed = text(interpreter.stderr);
+  let [socket, pieces, held] = [undefined, undefined, Buffer.alloc(0)];
+  const connected = once(server, "connection").then(([it]) => {
+    [socket, pieces] = [it, it[Symbol.asyncIterator]()];
+    socket.on("error", () => {});
+  });
   return {
+    process: interpreter,
     send(frame) {
       const [length, body] = [Buffer.alloc(4), Buffer.from(JSON.stringify(frame))];
       length.writeUInt32BE(body.length);
       socket.write(Buffer.concat([length, body]));
     },
     async next() {
+      if (!socket) await Promise.race([connected, printed]);
       while (held.length < 4 || held.length < 4 + held.readUInt32BE()) {
-        const { value } = await pieces.next();
+        const { value } = (await pieces?.next()) ?? {};
         if (!value) throw new Error(await printed);
         held = Buffer.concat([held, value]);
       }

@@ -52,6 +52,7 @@ export function packJson(value: unknown, what: string): string {
 /** Throws a TypeError if the value does not fit. */
 export function unpack<T>(text: string, { what, schema, format }: Slot<T>): T {
   return explaining(what, () => {
+    if (!schema && !text.includes(SEPARATOR)) return parse<T>(text);
     const [json, hintsText] = separate(text);
     const hints = hintsText === undefined ? undefined : (JSON.parse(hintsText) as Hints);
     if (hints?.by !== LANGUAGE) {
@@ -90,8 +91,9 @@ export function joined(json: string, hints: string | undefined): string {
 
 /** Adds the JSON that an earlier format has for a start's input, so that the engine can tell a repeat of such a start. */
 export function withFormerJson(text: string, value: unknown, slot: Slot): string {
+  if (!slot.schema || isPlain(value)) return text;
   const [json, hints] = separate(text);
-  if (hints === undefined || !slot.schema || isPlain(value)) return text;
+  if (hints === undefined) return text;
   try {
     const former = stringify(value, slot.what);
     return former === json ? text : joined(json, `${hints.slice(0, -1)},"was":${former}}`);

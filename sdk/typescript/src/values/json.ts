@@ -52,8 +52,9 @@ export function memberOf(text: string, name: string): string | undefined {
 
 /** An object with these fields, and then members that are JSON already. */
 export function withMembers(fields: object, members: Record<string, string | undefined>): string {
-  const given = Object.entries(members).filter(([, text]) => text !== undefined);
-  return `${JSON.stringify(fields).slice(0, -1)}${given.map(([name, text]) => `,"${name}":${text}`).join("")}}`;
+  let text = JSON.stringify(fields).slice(0, -1);
+  for (const name in members) if (members[name] !== undefined) text += `,"${name}":${members[name]}`;
+  return `${text}}`;
 }
 
 /** Refuses what JSON would change. With `loosely`, an object of a class is written as JSON would have it. */

@@ -1,0 +1,14 @@
+/** Finds what an attempt has left running. JavaScript cannot cancel a promise, so its undo has to wait for that. */
+
+import { trackChildren } from "./children.js";
+import { trackRequests } from "./requests.js";
+import { trackResources } from "./resources.js";
+
+export { currentOwner, Owner } from "./owner.js";
+
+/** This comes before the app's modules load, since they may start pools. */
+export function trackLeftovers(): void {
+  trackResources();
+  trackChildren();
+  trackRequests();
+}

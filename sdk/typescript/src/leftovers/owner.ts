@@ -1,0 +1,66 @@
+/** The attempt that a piece of code runs for, and what that attempt has started. */
+
+import { AsyncResource, executionAsyncResource } from "node:async_hooks";
+import { setTimeout } from "node:timers";
+
+const POLL = 5;
+const after = setTimeout;
+
+/** The field in which each of Node's async resources has its owner. */
+export const OWNER = Symbol("owner");
+
+export type Owned = { [OWNER]?: Owner };
+
+export function currentOwner(): Owner | undefined {
+  return (executionAsyncResource() as Owned)[OWNER];
+}
+
+/** It is also the attempt's own async context, so what the attempt puts in an AsyncLocalStorage reaches no other. */
+export class Owner extends AsyncResource {
+  readonly [OWNER]: Owner = this;
+  /** How many callbacks it has given to `process.nextTick`. */
+  ticks = 0;
+  /** Fails the attempt, for an error that its function cannot catch. It is unset once the attempt is done. */
+  fail?: (error: unknown) => void;
+
+  /** Each is only asked after a failure or a stop, so that an attempt that succeeds pays little. */
+  #started?: Map<unknown, () => boolean>;
+  #pruneAt = 64;
+  #isOver = false;
+
+  constructor(readonly attempt: number) {
+    super("DURABLE");
+  }
+
+  add(thing: unknown, isRunning: () => boolean): void {
+    if (this.#isOver) return;
+    const started = (this.#started ??= new Map());
+    if (started.size >= this.#pruneAt) {
+      for (const [earlier, runs] of started) if (!runs()) started.delete(earlier);
+      this.#pruneAt = 2 * started.size + 64;
+    }
+    started.set(thing, isRunning);
+  }
+
+  get hasLeftovers(): boolean {
+    for (const isRunning of this.#started?.values() ?? []) if (isRunning()) return true;
+    // These are calls of the file system, lookups of names, and connections being made. Nothing public names them.
+    const requests: Owned[] = Reflect.get(process, "_getActiveRequests")();
+    return requests.some((request) => request[OWNER] === this);
+  }
+
+  /** Calls back once none of its promises can move. Until then, one of them may be about to start something. */
+  whenQuiet(then: () => void, ticks = -1): void {
+    const check = () => (this.ticks === ticks ? then() : this.whenQuiet(then, this.ticks + 1));
+    queueMicrotask(() => this.runInAsyncScope(process.nextTick, process, check));
+  }
+
+  whenNothingIsLeft(then: () => void): void {
+    after(() => (this.hasLeftovers ? this.whenNothingIsLeft(then) : then()), POLL).unref();
+  }
+
+  end(): void {
+    this.#isOver = true;
+    this.#started = undefined;
+  }
+}
