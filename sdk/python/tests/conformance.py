@@ -81,7 +81,7 @@ def act(attempt, job):
                 os.write(1, b"raw \xff\x00\x1b[31m\n")
             case "raise":
                 raise Declined(51) from ValueError("no funds")
-            case "later" if attempt.number == 1:
+            case "later" if attempt.last_checkpoint(Any) is None:
                 attempt.checkpoint({"page": 3})
                 raise RetryAfter(0.02)
             case "later":

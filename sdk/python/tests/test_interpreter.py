@@ -15,6 +15,8 @@ import pytest
 import troubles
 from conftest import until
 
+from durable_worker import RetryAfter
+
 FAR = 2**50
 
 
@@ -238,6 +240,18 @@ def test_an_attempt_ends_whatever_it_raises(engine, activity, name, kind, retrya
     assert (failure["kind"], failure["retryable"], done["retry_after_ms"]) == (kind, retryable, delay)
 
 
+def test_waiting_as_told_spends_no_attempt(durable):
+    delays = [30] * 7
+
+    def vendor(_):
+        if delays:
+            raise RetryAfter(delays.pop())
+        return "done"
+
+    run = durable(troubles.call_vendor).mock(troubles.marks, vendor)
+    assert (run.result(), run.elapsed.total_seconds()) == ("done", 210)
+
+
 def test_an_exit_in_a_callback_and_a_stop_of_the_loop_end_nothing(engine):
     assert engine.value(engine.offer("upsets_the_loop")) is None
 
@@ -255,7 +269,7 @@ def test_a_fork_exits_and_sends_no_frame(engine, activity, ending, code):
 
 
 def test_a_fork_runs_no_other_work_of_the_loop(engine):
-    assert engine.value(engine.offer("forks_beside_a_task")) == "x"
+    assert engine.value(engine.offer("forks_beside_a_task")) == 1
 
 
 def test_a_child_inherits_neither_the_socket_nor_its_name(engine):

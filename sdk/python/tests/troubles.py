@@ -3,7 +3,6 @@
 import asyncio
 import functools
 import multiprocessing
-import multiprocessing.pool
 import os
 import signal
 import socket
@@ -14,6 +13,7 @@ import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import suppress
 from decimal import Decimal
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
 from durable_worker import App, Blob, Failure, RetryAfter
@@ -71,7 +71,7 @@ def in_fork(function, *arguments):
 
 
 def abandon_thread_pool(label):
-    with multiprocessing.pool.ThreadPool(1) as pool:
+    with ThreadPool(1) as pool:
         pool.apply_async(charge, [label])
         wait_for(f"begun-{label}")
 
@@ -107,6 +107,8 @@ STARTED = {
     "thread_of_a_thread": lambda label: start(threading.Thread, start, threading.Thread, charge, label),
     "thread_pool": lambda label: threads.submit(charge, label),
     "process_of_a_job": lambda label: threads.submit(subprocess.Popen, ["sh", "-c", CHARGE, label]),
+    "callback_of_a_job": lambda label: threads.submit(time.sleep, 0.05).add_done_callback(lambda _: charge(label)),
+    "process_of_a_thread_pool": lambda label: ThreadPool(1).map(subprocess.Popen, [["sh", "-c", CHARGE, label]]),
     "process_pool": lambda label: processes().submit(charge, label),
     "pool_apply": lambda label: pool().apply_async(charge, [label]),
     "pool_imap": lambda label: pool().imap(charge, [label]),
@@ -186,6 +188,11 @@ async def pay(cx, way):
 @app.activity
 def marks(attempt, label):
     Path(label).touch()
+
+
+@app.workflow
+async def call_vendor(cx):
+    return await cx.call(marks.with_options(attempts=2), "vendor")
 
 
 @app.activity
@@ -326,15 +333,15 @@ async def aforks(attempt, ending):
 
 @app.activity
 async def forks_beside_a_task(attempt):
-    def note():
-        with open("ran", "a") as file:
-            file.write("x")
+    async def fork():
+        if pid := os.fork():
+            await asyncio.to_thread(os.waitpid, pid, 0)
 
-    asyncio.get_running_loop().call_soon(note)
-    if pid := os.fork():
-        await asyncio.to_thread(os.waitpid, pid, 0)
-    await asyncio.sleep(0)
-    return Path("ran").read_text()
+    async def note():
+        Path(f"ran-{os.getpid()}").touch()
+
+    await asyncio.gather(fork(), note())
+    return len(list(Path().glob("ran-*")))
 
 
 @app.activity

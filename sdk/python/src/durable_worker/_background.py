@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -15,7 +15,7 @@ T = TypeVar("T")
 IsRunning = Callable[[], bool]
 
 _FIRST_LOOK_SECONDS, _LONGEST_LOOK_SECONDS = 0.001, 0.02
-_THREADS_OWNER = "_durable_background"
+_OWNER = "_durable_background"
 _lock = threading.RLock()
 
 
@@ -33,9 +33,12 @@ class Background:
             if len(self._parts) > self._prune_at:
                 self._prune()
 
-    def adopt(self, thread: threading.Thread) -> None:
-        """A thread does not inherit context variables, so this is how what it starts is counted."""
-        vars(thread)[_THREADS_OWNER] = self
+    def adopt(self, part: threading.Thread | Future[Any]) -> None:
+        """A thread and a job's callbacks inherit no context variables, so they carry a mark."""
+        vars(part)[_OWNER] = self
+
+    def has_adopted(self, part: Future[Any]) -> bool:
+        return vars(part).get(_OWNER) is self
 
     def run(self, function: Callable[P, T], /, *arguments: P.args, **named: P.kwargs) -> T:
         with owned_by(self):
@@ -68,7 +71,7 @@ os.register_at_fork(after_in_child=lambda: owner.set(None))
 
 def current() -> Background | None:
     """That of the attempt for which this code runs."""
-    return owner.get(vars(threading.current_thread()).get(_THREADS_OWNER))
+    return owner.get(vars(threading.current_thread()).get(_OWNER))
 
 
 @contextmanager

@@ -28,6 +28,7 @@ def install(loop: asyncio.AbstractEventLoop) -> None:
     _wrap(asyncio, "run_coroutine_threadsafe", _submit_to_loop)
     _wrap(threading.Thread, "start", _start_thread)
     _wrap(ThreadPoolExecutor, "submit", _submit_to_threads)
+    _wrap(Future, "add_done_callback", _add_callback)
     _wrap(subprocess.Popen, "__init__", _start_process)
     for name in ("fork", "forkpty", "posix_spawn", "posix_spawnp"):
         _wrap(os, name, _spawn)
@@ -69,9 +70,7 @@ def _create_task(background: Background, create: Start, /, *arguments: Any, **na
 
 def _submit_to_loop(background: Background, submit: Start, /, *arguments: Any, **named: Any) -> Any:
     """It counts before it is a task, since the other loop may be busy."""
-    job = background.run(submit, *arguments, **named)
-    background.add(_while(job, lambda it: not it.done()))
-    return job
+    return _add_job(background, background.run(submit, *arguments, **named))
 
 
 def _start_thread(background: Background, start: Start, thread: threading.Thread) -> None:
@@ -85,15 +84,37 @@ def _start_thread(background: Background, start: Start, thread: threading.Thread
 
 def _submit(background: Background, submit: Start, /, *arguments: Any, **named: Any) -> Any:
     with owned_by(None):
-        job = submit(*arguments, **named)
-    background.add(_while(job, lambda it: not it.done()))
-    return job
+        return _add_job(background, submit(*arguments, **named))
 
 
 def _submit_to_threads(
     background: Background, submit: Start, pool: object, function: Start, /, *arguments: Any, **named: Any
 ) -> Any:
     return _submit(background, submit, pool, partial(background.run, function), *arguments, **named)
+
+
+def _add_job(background: Background, job: Future[T]) -> Future[T]:
+    background.adopt(job)
+    background.add(_while(job, lambda it: not it.done()))
+    return job
+
+
+def _add_callback(background: Background, add: Start, job: Future[T], fn: Callable[[Future[T]], object]) -> None:
+    """A job is done before its callbacks have run. To wait for another attempt's job starts nothing."""
+    if not background.has_adopted(job):
+        add(job, fn)
+        return
+    has_run = False
+
+    def callback(job: Future[T]) -> None:
+        nonlocal has_run
+        try:
+            background.run(fn, job)
+        finally:
+            has_run = True
+
+    background.add(_while(job, lambda _: not has_run))
+    add(job, callback)
 
 
 def _adapt_anyio(module: Any) -> None:
@@ -124,11 +145,19 @@ def _adapt_pools(module: Any) -> None:
     _wrap(module.Pool, "__init__", _make_pool)
     _wrap(module.ApplyResult, "__init__", _give_to_pool)
     _wrap(module.IMapIterator, "__init__", _give_to_pool)
+    for name in ("apply_async", "_map_async", "imap", "imap_unordered"):
+        _wrap(module.ThreadPool, name, _run_in_pool)
 
 
 def _make_pool(background: Background, make: Start, /, *arguments: Any, **named: Any) -> None:
     with owned_by(None):
         make(*arguments, **named)
+
+
+def _run_in_pool(
+    background: Background, run: Start, /, pool: object, func: Start, *arguments: Any, **named: Any
+) -> Any:
+    return run(pool, partial(background.run, func), *arguments, **named)
 
 
 def _give_to_pool(background: Background, make: Start, job: Any, pool: Any, /, *arguments: Any, **named: Any) -> None:
