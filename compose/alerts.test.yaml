@@ -44,12 +44,14 @@ tests:
       - { series: 'durable_children_ready{role="journal"}', values: 0x20 }
       - { series: 'durable_children_wanted{role="journal"}', values: 1x20 }
       - { series: 'durable_bad_deploy{run="order-1",step="2"}', values: 1x20 }
+      - { series: 'durable_bad_run{run="order-2",problem="loops"}', values: 1x20 }
     promql_expr_test:
       - expr: *firing
         eval_time: 19m
         exp_samples:
           - { labels: '{alertname="DurableAttemptsFailing"}', value: 1 }
           - { labels: '{alertname="DurableBadDeploy"}', value: 1 }
+          - { labels: '{alertname="DurableBadRun"}', value: 1 }
           - { labels: '{alertname="DurableChildrenMissing"}', value: 1 }
           - { labels: '{alertname="DurableDatabaseErrors"}', value: 1 }
           - { labels: '{alertname="DurableGaugesStale"}', value: 1 }

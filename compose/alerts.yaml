@@ -61,6 +61,11 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.instance }} still runs the old code: durable status"
+      - alert: DurableBadRun
+        expr: durable_bad_run == 1
+        labels: { severity: warning }
+        annotations:
+          summary: "Run {{ $labels.run }} misbehaves ({{ $labels.problem }}): durable status"
       - alert: DurableSupervisorsDown
         expr: absent(up{job="durable"} == 1)
         for: 1m

@@ -46,12 +46,12 @@ fn a_new_sqlite_database_is_its_owners_alone(world: &World) {
 fn secrets_in_an_error_are_masked_on_the_front_page_and_in_the_log(world: &World) {
     world.write("error", "401 from https://ann:hunter2@a.test/?api_key=hunter3 for {'password': 'hunter4'}");
     let worker =
-        with_file(world, "activities.pay = { run = 'cat error >&2; exit 1', attempts = 2, backoff = '1ms' }", &[]);
+        with_file(world, "activities.ask = { run = 'cat error >&2; exit 1', attempts = 2, backoff = '1ms' }", &[]);
     let (_ui, api) = served(world, &[]);
-    world.durable(&["start", "pay", "--id=run"]).ok();
+    world.durable(&["start", "ask", "--id=run"]).ok();
     assert!(world.reaches("run", "failed")["error"].to_string().contains("hunter3"));
     worker.logs("the run failed");
-    for shown in [api.get("/").body, api.get("/runs/run").body, worker.log()] {
+    for shown in [api.get("/").body, api.get("/run?id=run").body, worker.log()] {
         assert!(shown.contains("401 from") && !shown.contains("hunter"), "{shown}");
     }
 }

@@ -37,8 +37,8 @@ fn command_can_name_its_next_delay(world: &World) {
 
 fn waiting_as_told_spends_no_attempt(world: &World) {
     let run = r#"[ $DURABLE_ATTEMPT = 4 ] || { echo '{"retry_after": 0}'; exit 75; }; echo paid"#;
-    let _worker = with_file(world, &format!("activities.pay = {{ run = {run:?}, attempts = 2 }}"), &[]);
-    assert_eq!(world.durable(&["start", "pay", "--wait"]).json(), "paid");
+    let _worker = with_file(world, &format!("activities.ask = {{ run = {run:?}, attempts = 2 }}"), &[]);
+    assert_eq!(world.durable(&["start", "ask", "--wait"]).json(), "paid");
 }
 
 fn not_yet_spends_no_attempt(world: &World) {

@@ -12,8 +12,17 @@ on!(sqlite:
     lost_worker_that_a_step_waits_for_is_told,
 );
 
+on!(postgres: a_named_start_on_a_full_disk_gives_that_cause);
+
 fn not_ready(endpoints: &Endpoints, why: &str) {
     until("it is not ready, and says why", || matches!(endpoints.get("/readyz"), (503, body) if body.contains(why)));
+}
+
+fn a_named_start_on_a_full_disk_gives_that_cause(world: &World) {
+    world.setup();
+    let fail = "CREATE FUNCTION fail() RETURNS trigger LANGUAGE plpgsql AS $$BEGIN RAISE disk_full USING MESSAGE = 'no space'; END$$";
+    world.sql().run(&format!("{fail}; CREATE TRIGGER disk BEFORE INSERT ON durable_runs EXECUTE FUNCTION fail()"));
+    world.durable(&["start", "script", "--id=run"]).fails(75, "no space");
 }
 
 fn commits_that_keep_failing_are_told_everywhere(world: &World) {

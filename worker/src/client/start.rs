@@ -245,7 +245,8 @@ async fn start(client: &Client, run: &NewRun) -> Result<Begun, Error> {
         if let Started::Yes(begun) = retrying(|| client.batches.start(run.clone())).await? {
             return Ok(begun);
         }
-        let free = polling(|| async { Ok((!client.store.reserved(&ids).await?[0]).then_some(())) });
+        // After an error the start is tried again, and tells of that.
+        let free = polling(|| async { Ok((!client.store.reserved(&ids).await.is_ok_and(|it| it[0])).then_some(())) });
         let reserved = |_| {
             Error::Unavailable(format!(
                 "a transaction that has not ended is starting run {:?}: try again once it has",

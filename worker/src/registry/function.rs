@@ -40,8 +40,8 @@ pub(crate) struct Launch {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Risk {
     pub at_most_once: bool,
-    /// How many deaths it may be to blame for.
-    pub deaths: u32,
+    /// It may be what keeps killing interpreters.
+    pub is_suspect: bool,
 }
 
 /// Room for one attempt in an interpreter.

@@ -27,8 +27,6 @@ use crate::{
 const GRACE: Duration = Duration::from_secs(3);
 /// How often to look whether processes, or neighbours, have ended.
 const LOOK_AGAIN: Duration = Duration::from_millis(20);
-/// After this many deaths an attempt runs alone.
-const DEATHS_IN_COMPANY: u32 = 2;
 
 pub(super) fn function(name: &str, pool: Arc<Pool<Multiplexer>>) -> Function {
     let (name, runtime) = (Arc::<str>::from(name), pool.runtime.handle.clone());
@@ -36,7 +34,7 @@ pub(super) fn function(name: &str, pool: Arc<Pool<Multiplexer>>) -> Function {
     Function::elsewhere(
         move |risk: Risk| {
             let tenant = match risk {
-                Risk { deaths: DEATHS_IN_COMPANY.., .. } => Tenant::Alone,
+                Risk { is_suspect: true, .. } => Tenant::Alone,
                 Risk { at_most_once: true, .. } => own.clone(),
                 _ => Tenant::Shared,
             };
@@ -103,7 +101,7 @@ impl Attempt {
                 if !has_begun && !blamed {
                     return Err(not_begun());
                 }
-                if blamed && self.launch.risk.deaths >= DEATHS_IN_COMPANY {
+                if blamed && self.launch.risk.is_suspect {
                     self.report(Problem::Crashes, &format!("keeps killing its interpreter. The last {}", ending.how));
                 }
                 let cause = Failure::new(kind::DEATHS, format_args!("the interpreter {}", ending.how));

@@ -197,7 +197,8 @@ impl<I> Roster<I> {
         let lacking = (shared + others.max(self.wants_spare.into())).saturating_sub(self.count(Member::is_spare));
         let room = match self.count(|it| it.is_stuck) {
             MOST_STUCK.. => 0,
-            _ => self.limits.max.saturating_sub(self.members.len()),
+            // One that is stuck with no work is about to be killed.
+            _ => self.limits.max.saturating_sub(self.count(|it| !it.is_stuck || it.load > 0)),
         };
         let wanted = lacking.min(room) + self.count(|it| it.is_due_for_recycling);
         let at_once = if self.limits.slots == 1 { usize::MAX } else { MOST_STARTING };

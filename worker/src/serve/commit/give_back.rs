@@ -30,8 +30,9 @@ pub(crate) fn give_back_counted(taken: &Taken, options: &Options, cause: &str) -
 }
 
 /// For a message whose interpreter has ended under it. This is what a sweep does after a worker's death.
-pub(crate) fn after_death(mut delivery: Delivery, options: &Options, cause: Failure, blamed: bool) -> Verdict {
-    delivery.interrupt(blamed.then_some(options.suspect_at()));
-    delivery.last_error = blamed.then_some(cause).or(delivery.last_error);
+/// It has no `suspect_at` if it is not to blame.
+pub(crate) fn after_death(mut delivery: Delivery, cause: Failure, suspect_at: Option<u32>) -> Verdict {
+    delivery.interrupt(suspect_at);
+    delivery.last_error = suspect_at.map(|_| cause).or(delivery.last_error);
     Verdict::GiveBack { delivery, delay: Duration::ZERO }
 }

@@ -43,6 +43,9 @@ pub(super) const LONGEST_WAIT_FOR_SLOT: Duration = Duration::from_millis(100);
 /// calls has seen it begin, however long it took to get going.
 const SURELY_BEGUN: Duration = Duration::from_millis(100);
 
+/// After this many deaths an app's attempt has an interpreter to itself.
+const DEATHS_IN_COMPANY: u32 = 2;
+
 /// How long a command that the system would not start stays in its queue.
 const AFTER_REFUSAL: Duration = Duration::from_millis(100);
 
@@ -78,7 +81,8 @@ impl Handlers {
             Err(instead) => return Some(instead),
         };
         let copied = shared.as_ref().map(|document| document.as_str().len()).filter(|&bytes| bytes > LARGE_BYTES);
-        let risk = Risk { at_most_once: policy.at_most_once, deaths: unstarted.deaths };
+        let is_suspect = unstarted.deaths >= DEATHS_IN_COMPANY.min(worker.options.suspect_at());
+        let risk = Risk { at_most_once: policy.at_most_once, is_suspect };
         let free = async {
             let (admitted, budget) = (self.capacity.admit().await, &worker.budget);
             // What it holds already must not keep it out.
@@ -176,7 +180,8 @@ impl Handlers {
         };
         if let Err(Fault { cost: Cost::Interruption { blamed, has_begun }, failure, .. }) = outcome {
             let delivery = if has_begun { taken.delivery.clone() } else { unstarted };
-            return Some(after_death(delivery, &worker.options, failure, blamed));
+            // Interpreters keep suspects apart, so it need not wait its turn in their lane.
+            return Some(after_death(delivery, failure, blamed.then_some(u32::MAX)));
         }
         let attempted = Attempted {
             step,

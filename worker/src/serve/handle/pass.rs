@@ -169,7 +169,7 @@ impl Handlers {
                     );
                     self.worker.registry.bad_runs.note(&run.id, Problem::Crashes, what);
                 }
-                after_death(taken.delivery.clone(), &self.worker.options, cause, blamed)
+                after_death(taken.delivery.clone(), cause, blamed.then_some(self.worker.options.suspect_at()))
             }
             (Some(Done::Refused(cause)), _) => refuse(&taken.delivery, &self.worker.build, cause),
             (Some(Done::Answer(answer)), Ok(Body::Query { expires, .. })) => {

@@ -165,8 +165,10 @@ pub enum Inside {
 
 /// What an error from the database means for the caller.
 pub enum Meaning {
-    /// It may pass: a lock wait, a deadlock, a lost connection, a busy, read-only or full database.
+    /// It may pass: a lost connection, or a busy, read-only or full database.
     Passing,
+    /// So may a wait for another transaction's lock, and a deadlock.
+    Locked,
     NoTables,
     /// The column or index that was to be added is there.
     Present,

@@ -6,6 +6,7 @@ use crate::error::Error;
 /// What stands for the address of a connection that the application has lent.
 pub(super) const LENT: &str = "the application's transaction";
 const NO_TABLES: &str = "no durable tables in";
+const LOCKED: &str = " (another transaction has a lock)";
 
 pub(super) fn explain(dialect: &dyn Dialect, label: &str, error: &sqlx::Error) -> Error {
     const TLS: &str = "check the URL's TLS options and the server's certificate";
@@ -26,6 +27,7 @@ pub(super) fn explain(dialect: &dyn Dialect, label: &str, error: &sqlx::Error) -
     };
     match meaning {
         Meaning::Passing => Error::Unavailable(format!("{label} is unavailable: {cause}")),
+        Meaning::Locked => Error::Unavailable(format!("{label} is unavailable: {cause}{LOCKED}")),
         Meaning::NoTables => no_tables(label),
         Meaning::Misconfigured(remedy) => Error::Config(format!("cannot use {label}: {cause}: {remedy}")),
         Meaning::Unstorable(remedy) => Error::Invalid(format!("{label} cannot store that: {cause}: {remedy}")),
@@ -42,6 +44,10 @@ pub(super) fn no_tables(label: &str) -> Error {
         _ => "run durable setup",
     };
     Error::Config(format!("{NO_TABLES} {label}: {remedy}"))
+}
+
+pub(crate) fn is_locked(error: &Error) -> bool {
+    matches!(error, Error::Unavailable(message) if message.ends_with(LOCKED))
 }
 
 pub(crate) fn is_no_tables(error: &Error) -> bool {

@@ -37,7 +37,7 @@ pub(crate) use self::{
     dialect::{Dialect, IfLocked, Inside},
     home::HomeWatch,
     link::{Link, within},
-    meaning::is_no_tables,
+    meaning::{is_locked, is_no_tables},
     pipeline::Ticket,
     pool::{OwnTx, Store, Tx},
     row::Row,

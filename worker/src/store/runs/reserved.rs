@@ -9,7 +9,7 @@ use crate::{
     rules::{Head, NewRun},
     store::{
         Result,
-        db::{Access, Batch, Kind::Name, RUN_BY_ID, RUNS, Store, row},
+        db::{Access, Batch, Kind::Name, RUN_BY_ID, RUNS, Store, is_locked, row},
     },
 };
 
@@ -67,7 +67,6 @@ impl Store {
         Ok(reserved)
     }
 
-    /// A connection that fails in some other way is taken for a yes, and the next one then tells the truth.
     async fn any_reserved(&self, mut ids: Vec<&str>) -> Result<bool> {
         if ids.is_empty() {
             return Ok(false);
@@ -89,7 +88,7 @@ impl Store {
         };
         for probe in probes {
             match tx.execute(probe).await {
-                Err(Error::Unavailable(_)) => return Ok(true),
+                Err(error) if is_locked(&error) => return Ok(true),
                 probed => probed?,
             };
         }

@@ -197,8 +197,9 @@ impl Dialect for MySql {
             1665 => Meaning::Misconfigured("set binlog_format = ROW"),
             1153 | 1301 => Meaning::Unstorable("raise max_allowed_packet to 16M"),
             1366 => Meaning::Unstorable("convert the durable tables back to utf8mb4"),
-            // A lock wait, a deadlock; a killed or idle connection, a shutdown.
-            1205 | 1213 | 3572 | 1317 | 1927 | 4031 | 1053 | 1158..=1161 => Meaning::Passing,
+            1205 | 1213 | 3572 => Meaning::Locked,
+            // A killed or idle connection, a shutdown.
+            1317 | 1927 | 4031 | 1053 | 1158..=1161 => Meaning::Passing,
             // A server or an engine that is read-only, or offline; a commit that its group turned down.
             1290 | 1792 | 1836 | 1015 | 1036 | 1874 | 3032 | 3100 | 3101 | 3796 => Meaning::Passing,
             // Out of connections, statements or disk; a commit that failed; a cluster node that is not ready.

@@ -148,7 +148,10 @@ impl Dialect for Postgres {
             (_, "22P05" | "22021") => Meaning::Unstorable("use a database that was created with ENCODING 'UTF8'"),
             (_, "3F000") => Meaning::Misconfigured("create the schema that search_path names"),
             ("28", _) => Meaning::Misconfigured("check the URL's user and password"),
-            ("08" | "40" | "53" | "57" | "58", _) | (_, "55P03" | "25006" | "25P03") => Meaning::Passing,
+            (_, "55P03" | "40P01") => Meaning::Locked,
+            // A new connection meets this when the disk is full.
+            (_, "XX000") if error.message().contains("could not write init file") => Meaning::Passing,
+            ("08" | "40" | "53" | "57" | "58", _) | (_, "25006" | "25P03") => Meaning::Passing,
             _ => Meaning::Other,
         }
     }
