@@ -167,7 +167,8 @@ export class Activities implements Engine {
 
   #done(job: Job, outcome: Frame, lingers: boolean): void {
     const { attempt } = job.frame;
-    this.channel.put({ type: "done", attempt, lapsed: job.lease.hasLapsed, lingers, ...outcome });
+    const done = { type: "done", attempt, lapsed: job.lease.hasLapsed, lingers };
+    this.channel.put(Object.assign(done, outcome));
     if (lingers) {
       job.owner.whenNothingIsLeft(() => {
         this.#forget(job);

@@ -1,12 +1,13 @@
 /** Activities as users write them. Each waits for the test to make the file `go`, and its effect is the file `effect`. */
 
-import { exec, execFile, fork, spawn } from "node:child_process";
+import { exec, execFile, execSync, fork, spawn } from "node:child_process";
 import { AsyncResource } from "node:async_hooks";
 import { scrypt } from "node:crypto";
 import { once } from "node:events";
 import { appendFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import http from "node:http";
+import http2 from "node:http2";
 import { createRequire } from "node:module";
 import { connect } from "node:net";
 import { tmpdir } from "node:os";
@@ -22,6 +23,7 @@ const WORKER = `const { parentPort, workerData } = require("node:worker_threads"
   const { execSync } = require("node:child_process");
   if (workerData) execSync(workerData);
   else parentPort.on("message", (script) => parentPort.postMessage(execSync(script).length));`;
+const queue = [];
 let shared;
 
 async function poll(folder) {
@@ -54,11 +56,12 @@ const charges = {
   thread: ({ folder }) => once(new Worker(WORKER, { eval: true, workerData: script(folder) }), "exit"),
   sharedThread: ({ folder }) => (shared.postMessage(script(folder)), once(shared, "message")),
   packagedPool: ({ folder }) => library(folder).run(WORKER, script(folder)),
-  task({ folder }) {
-    const task = new AsyncResource("Piscina.Task");
-    const timer = setInterval(() => existsSync(`${folder}/go`) && (task.emitDestroy(), clearInterval(timer)), 5);
-    timer.unref();
-  },
+  task: ({ folder }) =>
+    new Promise((done) => {
+      const task = new AsyncResource("Piscina.Task");
+      const timer = setInterval(() => existsSync(`${folder}/go`) && done(task.emitDestroy(), clearInterval(timer)), 5);
+      timer.unref();
+    }),
   packagedRetry: ({ folder }) => library(folder).retry(() => existsSync(`${folder}/go`)),
   file: ({ folder }) => readFile(`${folder}/pipe`),
   fetch: async ({ url }) => (await fetch(`${url}/slow`)).text(),
@@ -68,6 +71,12 @@ const charges = {
     const socket = connect(new URL(url).port, "127.0.0.1");
     socket.write("GET /slow HTTP/1.1\r\nHost: vendor\r\n\r\n");
     return once(socket, "data");
+  },
+  async http2({ folder }) {
+    const gate = (response) => setInterval(() => existsSync(`${folder}/go`) && response.end(), 5).unref();
+    const server = http2.createServer((request, response) => gate(response)).unref();
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    await buffer(http2.connect(`http://127.0.0.1:${server.address().port}`).request());
   },
   crypto: () => promisify(scrypt)("password", "salt", 64),
 };
@@ -106,8 +115,13 @@ const throws = {
 
 const activities = {
   async besideFailure(attempt, job) {
-    await Promise.all([charges[job.name](job), Promise.reject(new Failure("no stock"))]);
+    await Promise.race([charges[job.name](job), Promise.reject(new Failure("no stock"))]);
   },
+  async queued() {
+    const turn = new Promise((resolve) => queue.push(resolve));
+    await Promise.all([turn, Promise.reject(new Failure("no stock"))]);
+  },
+  dequeues: () => queue.shift()(),
   async raced(attempt, job) {
     await Promise.race([charges[job.name](job), once(attempt.signal, "abort")]);
   },
@@ -128,8 +142,13 @@ const activities = {
   touches: (attempt, { folder }) => writeFileSync(`${folder}/effect`, ""),
   blocks(attempt, { folder, asks }) {
     const { signal } = attempt;
+    writeFileSync(`${folder}/blocked`, "");
     while (!existsSync(`${folder}/go`)) block(5);
     return asks === "signal" ? !signal.aborted : attempt.holds();
+  },
+  inherits() {
+    const script = "readlink /proc/$$/fd/0; echo $DURABLE_SOCKET$DURABLE_INTERPRETER";
+    return execSync(script, { stdio: ["inherit", "pipe", "ignore"], encoding: "utf8" }).trim();
   },
   spins(attempt) {
     while (attempt.holds());

@@ -10,6 +10,7 @@ import { fileURLToPath } from "node:url";
 import { eventually, fleetOf, interpreterOf } from "./fleet.mjs";
 
 const APP = fileURLToPath(new URL("attempts.mjs", import.meta.url));
+const TSX = fileURLToPath(new URL("../node_modules/.bin/tsx", import.meta.url));
 const SOON = { timeout: 30_000 };
 const test = (name, run) => plainTest(name, { timeout: 60_000 }, run);
 
@@ -78,7 +79,7 @@ async function workerOf(t) {
 test("a failed attempt is over only when what it started is", async (t) => {
   const worker = await workerOf(t);
   const names = `timers interval late spawn exec grandchild fork thread sharedThread packagedPool task packagedRetry
-    file fetch fetchedBody http socket`;
+    file fetch fetchedBody http http2 socket`;
   for (const name of names.split(/\s+/)) {
     const job = await jobOf(t, name);
     const { attempt, lingers } = await worker.run("besideFailure", job.input);
@@ -90,6 +91,14 @@ test("a failed attempt is over only when what it started is", async (t) => {
   }
   assert.equal((await worker.run("besideFailure", { name: "crypto" })).lingers, true);
   assert.equal((await worker.next()).type, "over");
+});
+
+test("a job that waits in a pool's queue holds up the Promise.all that abandoned it", async (t) => {
+  const worker = await workerOf(t);
+  const { attempt, lingers } = await worker.run("queued");
+  assert.equal(lingers, true);
+  await worker.run("dequeues");
+  assert.deepEqual(await worker.next(), { type: "over", attempt });
 });
 
 test("a stopped attempt lingers even if it returns, and one that is not stopped never does", async (t) => {
@@ -205,9 +214,9 @@ test("an exit or an uncaught error ends only its own workflow", async (t) => {
   }
 });
 
-test("on a real engine, behind npm start", async (t) => {
+test("on a real engine, behind npm start and tsx", async (t) => {
   const fleet = await fleetOf(t);
-  writeFileSync(join(fleet.folder, "package.json"), JSON.stringify({ scripts: { start: `node ${APP}` } }));
+  writeFileSync(join(fleet.folder, "package.json"), JSON.stringify({ scripts: { start: `${TSX} ${APP}` } }));
   const client = await fleet.serve("npm start --no-update-notifier");
   const call = async (...input) => (await client.start("call", input)).result(SOON);
 
@@ -222,6 +231,16 @@ test("on a real engine, behind npm start", async (t) => {
   });
   await t.test("blobs pass through no file that has a name, however many there are", async () => {
     assert.deepEqual(await call("blobs"), { sums: [1_500_000 + 2 * 597_152, 0, 0xc3 + 0xa9], files: [] });
+  });
+  await t.test("a child inherits no way to the engine", async () => {
+    assert.equal(await call("inherits"), "/dev/null");
+  });
+  await t.test("an attempt that blocks the event loop holds up no later one", async (t) => {
+    const job = await jobOf(t);
+    const blocked = call("blocks", job.input);
+    await eventually(() => job.has("blocked"));
+    await call("naps").finally(job.go);
+    assert.equal(await blocked, true);
   });
   await t.test("the engine can read an odd failure", async () => {
     await assert.rejects(call("throws", { name: "kind" }), { kind: "402" });

@@ -3,6 +3,7 @@
 import { trackChildren } from "./children.js";
 import { trackRequests } from "./requests.js";
 import { trackResources } from "./resources.js";
+import { trackSiblings } from "./siblings.js";
 
 export { currentOwner, Owner } from "./owner.js";
 
@@ -11,4 +12,5 @@ export function trackLeftovers(): void {
   trackResources();
   trackChildren();
   trackRequests();
+  trackSiblings();
 }

@@ -28,8 +28,15 @@ function note(owner: Owner, type: string, resource: object): void {
   else if (type === "Timeout") noteTimer(owner, resource as Timer);
   else if (type === "Immediate") owner.add(resource, () => (resource as NodeJS.Immediate).hasRef());
   else if (type === "ZLIB") owner.add(resource, () => Boolean(Reflect.get(resource, "buffer")));
+  else if (type === "HTTP2STREAM") owner.add(resource, () => streamOf(resource)?.closed === false);
   else if (resource instanceof AsyncResource) noteTask(owner, type, resource);
   else if (type.endsWith("REQUEST")) noteCrypto(owner, resource);
+}
+
+/** Node has no public way from a handle to the stream that wraps it. */
+function streamOf(handle: object): { closed: boolean } | undefined {
+  const key = Object.getOwnPropertySymbols(handle).find((symbol) => symbol.description === "owner_symbol");
+  return key && Reflect.get(handle, key);
 }
 
 function noteTimer(owner: Owner, timer: Timer): void {
