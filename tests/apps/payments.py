@@ -33,7 +33,7 @@ async def charge(attempt: Attempt, order: Any) -> None:
         case "process":
             await (await asyncio.create_subprocess_exec(*command)).wait()
         case "orphan":
-            subprocess.run(["setsid", "--fork", "env", "-i", *command], check=True)
+            subprocess.run(["setsid", "--fork", "env", "-i", *command], check=True)  # noqa: ASYNC221
             await asyncio.sleep(order["ms"] / 1000)
         case how:
             await asyncio.to_thread(land, order, attempt if how == "careful" else None)
@@ -61,7 +61,13 @@ async def misbehave(attempt: Attempt, how: str) -> None:
     elif how == "lingers":
         await asyncio.to_thread(time.sleep, 600)
     else:
-        time.sleep(600)
+        time.sleep(600)  # noqa: ASYNC251
+
+
+@app.activity(name="python_wait")
+async def wait(attempt: Attempt, how: str) -> None:
+    mark(how, attempt.run_id)
+    await asyncio.sleep(600)
 
 
 @app.workflow(name="python_order")
@@ -80,7 +86,7 @@ async def plain(cx: Context, job: Any) -> None:
 async def bad(cx: Context, how: str) -> None:
     while how == "loops":
         pass
-    await cx.call(misbehave, how)
+    await cx.call(wait if how == "waits" else misbehave, how)
 
 
 app.main()

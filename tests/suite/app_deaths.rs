@@ -81,7 +81,7 @@ fn an_attempt_that_will_not_stop_has_its_interpreter_killed(world: &World, langu
     let paying = mark(world, "start", "a", 1);
     world.start("stubborn", with(act("b", "stubborn"), "hasty"));
     let interpreter = mark(world, "start", "b", 1);
-    worker.logs("was told to stop, and it or something that it started is still running");
+    worker.logs("was told to stop, and it or something that began with it is still running");
     world.start("later", act("c", ""));
     assert!(mark(world, "start", "c", 1) != interpreter && is_alive(paying));
     world.open("a");

@@ -146,7 +146,7 @@ fn busy(world: &World) -> Process {
         limits.gateway = { rate = "50/s", concurrency = 2, per_key.concurrency = 1 }
         activities.reserve.run = "sleep 0.2; echo reserved"
         activities.charge = { run = "sleep 0.3; [ $DURABLE_ATTEMPT = 2 ] && echo paid", backoff = "400ms", limit = "gateway", limit_key = "/input/shop" }
-        activities.ship.run = "echo $PPID > shipping; until [ -e open-ship ]; do sleep 0.02; done; sleep 0.4"
+        activities.ship.run = "cut -d' ' -f4 /proc/$PPID/stat > shipping; until [ -e open-ship ]; do sleep 0.02; done; sleep 0.4"
         activities.invoice = { run = "echo 'the tax service answered 503' >&2; exit 1", backoff = "1h" }
         workflows.order.steps = [{ activity = "reserve" }, { activity = "charge" }, { sleep = "500ms" }, { signal = "approve" }, { activity = "ship" }, { activity = "invoice" }]
         schedules.nightly = { start = "sample.echo", cron = "30 2 * * *", timezone = "Europe/Paris" }

@@ -15,14 +15,15 @@ in_each_language!(sqlite:
     a_refund_waits_for_all_that_its_charge_started,
     a_process_that_has_left_its_session_dies_with_its_interpreter,
     a_workflow_that_loops_holds_up_no_other,
+    many_workflows_that_loop_hold_up_no_other,
     an_activity_that_crashes_interrupts_no_payment,
     what_a_frozen_interpreter_never_began_runs_elsewhere,
     a_healthy_attempt_is_never_killed_for_its_neighbour,
     each_bad_run_is_named,
 );
 in_each_language!(postgres: an_attempt_that_wakes_past_its_lease_does_not_hold);
-on!(sqlite: a_rust_workflow_that_loops_holds_up_no_other, a_commands_escaped_process_dies_with_it);
-on!(with_apps: an_app_can_be_slow_to_start, an_app_runs_with_no_shell);
+on!(sqlite: a_rust_workflow_that_loops_holds_up_no_other, a_commands_escaped_process_dies_with_it, a_command_whose_keeper_is_killed_spends_no_attempt);
+on!(with_apps: an_attempt_that_blocks_the_loop_does_not_wait_for_those_that_it_holds_up, an_app_can_be_slow_to_start, an_app_runs_with_no_shell);
 
 fn worker(world: &World, language: Language, args: &[&str]) -> Process {
     install_payments(world, &[language]);
@@ -65,6 +66,12 @@ fn a_commands_escaped_process_dies_with_it(world: &World) {
     assert!(!is_alive(escaped.as_str().unwrap().parse().unwrap()));
 }
 
+fn a_command_whose_keeper_is_killed_spends_no_attempt(world: &World) {
+    let run = "mkdir once && kill -9 $PPID && sleep 600; echo done";
+    let _worker = with_file(world, &format!("activities.task = {{ run = {run:?}, attempts = 1 }}"), &[]);
+    assert_eq!(world.durable(&["start", "task", "--wait"]).json(), "done");
+}
+
 fn a_workflow_that_loops_holds_up_no_other(world: &World, language: Language) {
     let _worker = worker(world, language, &["--hang-timeout=1h"]);
     language.start(world, "plain", "cached", json!({"id": "cached", "ms": 3000}));
@@ -74,6 +81,24 @@ fn a_workflow_that_loops_holds_up_no_other(world: &World, language: Language) {
     language.start(world, "plain", "later", json!({"id": "later", "ms": 0}));
     assert_eq!([world.result("cached"), world.result("later")], [json!(null), json!(null)]);
     assert_eq!((&world.show("bad")["status"], world.marks("start", "cached").len()), (&json!("running"), 1));
+}
+
+fn many_workflows_that_loop_hold_up_no_other(world: &World, language: Language) {
+    let _worker = worker(world, language, &["--hang-timeout=1h"]);
+    (0..7).for_each(|number| language.start(world, "bad", &format!("bad-{number}"), json!("loops")));
+    language.start(world, "plain", "later", json!({"id": "later", "ms": 0}));
+    assert_eq!(world.result("later"), json!(null));
+    assert_eq!(world.count("durable_runs WHERE status = 'running'"), 7);
+}
+
+fn an_attempt_that_blocks_the_loop_does_not_wait_for_those_that_it_holds_up(world: &World) {
+    let (python, _worker) = (Language::Python, worker(world, Language::Python, &[]));
+    python.start(world, "bad", "held", json!("waits"));
+    world.mark("waits", "held", 1);
+    python.start(world, "bad", "bad", json!("blocks"));
+    assert_eq!(world.reaches("bad", "failed")["error"]["kind"], "timeout");
+    world.mark("waits", "held", 2);
+    assert!(findings(world, "bad_run").iter().all(|it| it.contains("run bad ")));
 }
 
 fn a_rust_workflow_that_loops_holds_up_no_other(world: &World) {

@@ -93,6 +93,13 @@ impl<I, O, E> Activity<I, O, E> {
         self
     }
 
+    /// No attempt is queued for later than this after the activity was scheduled. Without
+    /// [`attempts`](Self::attempts), it has as many as fit.
+    pub const fn retry_for(mut self, limit: Duration) -> Self {
+        self.policy.retry_for_ms = Some(millis(limit));
+        self
+    }
+
     /// The activity fails this long after it was scheduled, however that time was spent.
     pub const fn deadline(mut self, deadline: Duration) -> Self {
         self.policy.deadline_ms = Some(millis(deadline));

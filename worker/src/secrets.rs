@@ -7,6 +7,9 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 /// What stands for a value.
 pub(crate) const MASK: &str = "\"••••••\"";
 pub(crate) const DOTS: &str = "••••••";
+/// How well-known vendors' keys begin.
+const KEY_PREFIXES: [&str; 11] =
+    ["sk_live_", "sk_test_", "rk_live_", "whsec_", "sk-", "ghp_", "github_pat_", "glpat-", "xoxb-", "xoxp-", "AIza"];
 /// These are secrets only in a URL's query.
 const PARAMETERS: [&str; 7] = ["key", "sig", "signature", "Signature", "X-Amz-Signature", "auth", "pwd"];
 /// A key is a secret's if it has one of these in it, whatever its case and punctuation.
@@ -46,9 +49,10 @@ fn mask_urls(mut text: &str) -> String {
         masked.push_str(before);
         text = rest;
         if let Some((login, _)) = authority.rsplit_once('@')
-            && let Some((user, _)) = login.split_once(':')
+            && let Some((user, password)) = login.split_once(':')
         {
-            masked.extend([user, ":", DOTS]);
+            // With no password, the user's name is an API key.
+            masked.extend(if password.is_empty() { [DOTS, ":", ""] } else { [user, ":", DOTS] });
             text = &rest[login.len()..];
         }
     }
@@ -62,8 +66,12 @@ fn mask_printed(mut text: &str) -> String {
     while let Some(start) = text.find(is_of_name) {
         let end = text[start..].find(|it| !is_of_name(it)).map_or(text.len(), |length| start + length);
         let is_parameter = text[..start].ends_with(['?', '&']);
-        let value = printed_value(&text[start..end], is_parameter, &text[end..]);
-        let (kept, passed) = value.map_or((end, end), |value| (end + value.start, end + value.end));
+        let (word, after) = (&text[start..end], &text[end..]);
+        let (kept, passed) = match KEY_PREFIXES.iter().find(|it| word.starts_with(**it) && word.len() >= it.len() + 12)
+        {
+            Some(prefix) => (start + prefix.len(), end),
+            None => printed_value(word, is_parameter, after).map_or((end, end), |it| (end + it.start, end + it.end)),
+        };
         masked.extend([&text[..kept], if passed > kept { DOTS } else { "" }]);
         text = &text[passed..];
     }
@@ -73,9 +81,15 @@ fn mask_printed(mut text: &str) -> String {
 /// Where the secret is in the text that comes after a name, if that has one.
 fn printed_value(name: &str, is_parameter: bool, after: &str) -> Option<Range<usize>> {
     let rest = after.strip_prefix(['\'', ']']).unwrap_or(after).trim_start_matches(' ');
-    let sign = ["=>", "=", ":"].into_iter().find(|sign| rest.starts_with(sign));
+    // A command's option has its value in the next argument.
+    let is_option = (name.starts_with("--") || name == "-u") && after.starts_with('\'');
+    let signs: &[_] = if is_option { &[",", ""] } else { &["=>", "=", ":"] };
+    let sign = signs.iter().copied().find(|sign| rest.starts_with(sign));
     let is_scheme = sign.is_none() && after.starts_with(' ') && ["Bearer", "Basic"].contains(&name);
-    if !is_scheme && !sign.is_some_and(|_| is_secret(name) || is_parameter && PARAMETERS.contains(&name)) {
+    if !is_scheme
+        && !sign
+            .is_some_and(|_| is_secret(name) || is_option && name == "-u" || is_parameter && PARAMETERS.contains(&name))
+    {
         return None;
     }
     let rest = rest[sign.map_or(0, str::len)..].trim_start_matches(' ');
@@ -89,7 +103,9 @@ fn printed_value(name: &str, is_parameter: bool, after: &str) -> Option<Range<us
     let value = &rest[..length.unwrap_or(rest.len())];
     // After a colon or a scheme, a bare word is more likely prose, as in "invalid token: expired".
     let may_be_prose = quote.is_none() && (is_scheme || sign == Some(":")) || name == "token" && !is_parameter;
-    let is_harmless = may_be_prose && is_prose(value) || is_count_or_state(name, value);
+    let is_absent = quote.is_none() && ["None", "null", "NULL", "undefined"].contains(&value);
+    let is_argument = !is_option || quote.is_some() && (name != "-u" || value.contains(':'));
+    let is_harmless = may_be_prose && is_prose(value) || is_absent || !is_argument || is_count_or_state(name, value);
     let start = after.len() - rest.len();
     (!is_harmless && !value.is_empty()).then_some(start..start + value.len())
 }
@@ -167,10 +183,11 @@ fn is_harmless(key: &str, value: &str) -> bool {
     }
 }
 
-/// A count of tokens, or what became of a card.
+/// A count of tokens, a time, or what became of a card.
 fn is_count_or_state(key: &str, value: &str) -> bool {
     let key = key.to_ascii_lowercase();
-    key.ends_with("tokens") && value.parse::<f64>().is_ok()
+    key.ends_with("_at")
+        || key.ends_with("tokens") && value.parse::<f64>().is_ok()
         || key == "card" && value.chars().all(|it| it.is_alphabetic() || " .".contains(it))
 }
 
@@ -199,6 +216,11 @@ mod tests {
                 "{ apiKey: 'abc' } ['secret' => 'abc'] [passwd] => abc",
                 "{ apiKey: '#' } ['secret' => '#'] [passwd] => #",
             ),
+            (
+                "['curl', '-u', 'a:b', '--password', 'c'] '--token' 'd1'",
+                "['curl', '-u', '#', '--password', '#'] '--token' '#'",
+            ),
+            ("bad key sk_live_0123456789abc at http://key:@host", "bad key sk_live_# at http://#:@host"),
             ("host=db password=abc Authorization: Bearer sk_1", "host=db password=# Authorization: Bearer #"),
             (r#"{"token": "tok_1"} {'token': 'sk_live_AbCdEfGh'}"#, r##"{"token": "#"} {'token': '#'}"##),
         ] {
@@ -210,7 +232,13 @@ mod tests {
     fn words_that_only_speak_of_secrets_stay() {
         let texts =
             [r#"{"token": " word"}"#, "{'token': 'Hello'}", "invalid token: expired", "max_tokens=100", "Basic plan"];
-        for text in texts.into_iter().chain(["card: declined", "http://a.test:80/?q=token", r#"{"token":"世界"}"#]) {
+        for text in texts.into_iter().chain([
+            "card: declined",
+            "api_key=None token_expires_at=2027-01-02",
+            "['python', '-u', 'a.py']",
+            "http://a.test:80/?q=token",
+            r#"{"token":"世界"}"#,
+        ]) {
             assert_eq!(mask(text), text);
         }
     }

@@ -21,10 +21,12 @@ final readonly class Client
     public function __construct(?string $url = null, #[\SensitiveParameter] ?string $token = null)
     {
         $url = $url ?: getenv('DURABLE_URL') ?: '127.0.0.1:7878';
-        $this->http = new Http(
-            rtrim(str_contains($url, '://') ? $url : "http://$url", '/'),
-            trim($token ?: (string) getenv('DURABLE_TOKEN')),
-        );
+        $token = trim($token ?: (string) getenv('DURABLE_TOKEN'));
+        if (preg_match('/\s/', $token)) {
+            $remedy = 'give DURABLE_TOKEN the first word of one line';
+            throw new ApiError('unauthorized', "the token has several words: $remedy");
+        }
+        $this->http = new Http(rtrim(str_contains($url, '://') ? $url : "http://$url", '/'), $token);
     }
 
     /** @param object $connection PDO, or Doctrine's or Laravel's connection, whose transaction the calls then join. */

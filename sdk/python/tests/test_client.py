@@ -178,3 +178,9 @@ def test_what_cannot_be_done_is_explained(fleet):
         with Client(url) as client, pytest.raises(ApiError) as refused:
             client.run("nobody").cancel()
         assert refused.value.code == code
+
+
+def test_a_whole_file_of_tokens_is_refused_and_not_shown():
+    with pytest.raises(ApiError, match="several words") as refusal:
+        Client(token="first-secret\nsecond-secret read-only")
+    assert "secret" not in str(refusal.value)

@@ -196,6 +196,7 @@ def test_a_blocked_loop_begins_nothing_answers_no_ping_and_says_where_it_is(engi
     engine.send("ping")
     try:
         assert "in in_a_subtask\n    charge(label)" in engine.next("log", blocker)["text"]
+        assert engine.next("blocked", blocker)["unaffected"] == []
         assert engine.find("begun", blocker) and not engine.find("begun", behind) and not engine.find("pong")
     finally:
         engine.open("loop")

@@ -92,6 +92,13 @@ async def in_asyncio_subprocess(label):
     await (await asyncio.create_subprocess_exec("sh", "-c", CHARGE, label)).wait()
 
 
+def start_in_uvloop(label):
+    import uvloop
+
+    loop = uvloop.new_event_loop()
+    kept.extend([loop, loop.run_until_complete(asyncio.create_subprocess_exec("sh", "-c", CHARGE, label))])
+
+
 AWAITED = {
     "to_thread": lambda label: asyncio.to_thread(charge, label),
     "run_in_executor": lambda label: asyncio.get_running_loop().run_in_executor(threads, charge, label),
@@ -102,6 +109,7 @@ AWAITED = {
     "thread_of_a_task": lambda label: asyncio.wait([asyncio.create_task(asyncio.to_thread(charge, label))]),
 }
 STARTED = {
+    "process_of_uvloop": start_in_uvloop,
     "thread": lambda label: start(threading.Thread, charge, label),
     "timer": lambda label: threading.Timer(0.01, charge, [label]).start(),
     "thread_of_a_thread": lambda label: start(threading.Thread, start, threading.Thread, charge, label),

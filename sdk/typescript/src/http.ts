@@ -37,6 +37,9 @@ export class Http {
     this.#transport = this.#url.protocol === "https:" ? https : http;
     const agent = new this.#transport.Agent({ keepAlive: true, timeout: LONGEST_WAIT + 30_000 });
     const { hostname, port, auth } = urlToHttpOptions(this.#url);
+    if (/\s/.test(token?.trim() ?? "")) {
+      throw new ApiError("unauthorized", "the token has several words: give DURABLE_TOKEN the first word of one line");
+    }
     const headers = token ? { authorization: `Bearer ${token.trim()}` } : undefined;
     this.#options = { hostname, port, auth, agent, headers };
     this.#prefix = this.#url.pathname.replace(/\/$/, "");

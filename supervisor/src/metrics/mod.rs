@@ -159,6 +159,7 @@ impl Metrics {
         family(f, "database_errors_total", "counter", "Workers' calls to the database that failed.", errors)?;
         let bad_runs = self.bad_runs.iter().filter(|(_, heard)| heard.elapsed() < BAD_RUNS_KEEP_FOR);
         let bad_runs = bad_runs.map(|((run, problem), _)| (labels(&[("run", run), ("problem", problem)]), 1));
+        let bad_runs = bad_runs.chain([(labels(&[("run", ""), ("problem", "")]), 0)]);
         family(f, "bad_run", "gauge", "Runs whose code has lately looped, blocked, crashed or leaked.", bad_runs)?;
         let bad = self.bad_deploy.as_ref().map_or((String::new(), 0), |BadDeploy { run, message }| {
             let steps = message.split("step ").skip(1).filter_map(|rest| rest.split(' ').next());

@@ -54,7 +54,7 @@ pub(crate) enum Cost {
     Time,
     /// No attempt can do better until somebody has mended the database, or the code.
     Stall,
-    /// Its interpreter died, which counts as a worker's death does.
+    /// Its interpreter or its keeper died, which counts as a worker's death does.
     Interruption {
         blamed: bool,
         has_begun: bool,

@@ -273,6 +273,12 @@ pub(super) enum FromActivities {
         attempt: u64,
     },
     Pong,
+    /// It comes again and again while a ping is unanswered, if the SDK can say what blocks its event loop.
+    Blocked {
+        attempt: Option<u64>,
+        /// The attempts that do not need that loop.
+        unaffected: Vec<u64>,
+    },
     Done {
         attempt: u64,
         #[serde(flatten)]

@@ -1,6 +1,9 @@
 //! What all of a worker's interpreters share: a thread that looks after them, and what the worker is told of them.
 
-use std::sync::{Arc, Mutex, Weak, mpsc};
+use std::{
+    sync::{Arc, Mutex, Weak, mpsc},
+    time::Instant,
+};
 
 use futures_util::future::join_all;
 use tokio::{
@@ -21,6 +24,8 @@ pub(super) struct Runtime {
     pub purpose: Purpose,
     pub handle: Handle,
     pub bad_runs: Arc<BadRuns>,
+    /// When each slow exchange with an interpreter of workflows became so. Each holds one of the worker's few replay threads.
+    pub slow_exchanges: Arc<Mutex<Vec<Instant>>>,
     pub readiness: watch::Sender<Readiness>,
     /// `None` once they have been shut down.
     processes: Mutex<Option<Vec<Weak<Process>>>>,
@@ -61,7 +66,14 @@ impl ShutdownGuard {
         let threads = Builder::new_multi_thread().worker_threads(1).thread_name("durable-apps").enable_all().build();
         let threads = threads.map_err(|error| Error::Internal(format!("cannot start a thread: {error}")))?;
         let (handle, processes) = (threads.handle().clone(), Some(Vec::new()).into());
-        let runtime = Runtime { purpose, handle, bad_runs, readiness: watch::Sender::default(), processes };
+        let runtime = Runtime {
+            purpose,
+            handle,
+            bad_runs,
+            slow_exchanges: Arc::default(),
+            readiness: watch::Sender::default(),
+            processes,
+        };
         Ok(Self { runtime: runtime.into(), threads: Some(threads) })
     }
 

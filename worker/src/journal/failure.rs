@@ -145,6 +145,11 @@ impl Failure {
         Self::new(kind::INTERRUPTED, "the app's interpreter has ended")
     }
 
+    /// Why a slow pass was broken off.
+    pub(crate) fn crowded_out() -> Self {
+        Self::new(kind::INTERRUPTED, "too many passes were slow at once")
+    }
+
     pub(crate) fn cancelled() -> Self {
         Self::new(kind::CANCELLED, "the run was cancelled")
     }

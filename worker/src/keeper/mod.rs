@@ -21,7 +21,7 @@ use std::{
 
 use nix::{
     sys::{
-        signal::{Signal, killpg},
+        signal::{Signal, kill, killpg},
         socket::{ControlMessage, MsgFlags, sendmsg},
     },
     unistd::Pid,
@@ -43,7 +43,7 @@ pub(crate) struct Keeper {
 pub(crate) struct Child {
     keeper: tokio::process::Child,
     reports: tokio::net::UnixStream,
-    status: Option<ExitStatus>,
+    status: Option<Option<ExitStatus>>,
 }
 
 impl Keeper {
@@ -94,6 +94,8 @@ impl Keeper {
     pub fn kill(&self) {
         self.signal(Signal::SIGKILL);
         self.socket.shutdown(Shutdown::Write).ok();
+        // It may have been frozen along with the command.
+        kill(self.pid, Signal::SIGCONT).ok();
     }
 
     /// Whether a process is the command, or descends from it.
@@ -117,11 +119,11 @@ impl Drop for Keeper {
 }
 
 impl Child {
-    /// How the command itself ended. Dropping the future loses nothing, since the keeper sends the status in one write.
-    pub async fn wait(&mut self) -> ExitStatus {
+    /// How the command itself ended, or `None` if its keeper was killed, which has the kernel kill it too. Dropping the
+    /// future loses nothing, since the keeper sends the status in one write.
+    pub async fn wait(&mut self) -> Option<ExitStatus> {
         if self.status.is_none() {
-            // The kernel kills a command whose keeper has died.
-            self.status = Some(ExitStatus::from_raw(self.reports.read_i32().await.unwrap_or(Signal::SIGKILL as i32)));
+            self.status = Some(self.reports.read_i32().await.ok().map(ExitStatus::from_raw));
         }
         self.status.expect("it has just been set")
     }

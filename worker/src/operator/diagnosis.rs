@@ -137,7 +137,11 @@ pub(crate) fn diagnose(census: &Census, schedules: &[ScheduleState]) -> Vec<Find
         let message = format!(
             "An attempt of {name} in run {run_id} was told to stop {told} ago, and has not. Any undo waits for it."
         );
-        find("straggler", message, &format!("wait for it, or on {host}: kill -9 {pid}"));
+        find(
+            "straggler",
+            message,
+            &format!("wait for it; on {host}, kill -9 {pid} would end it, and interrupt all of that worker's attempts"),
+        );
     }
     if let Some((over, Straggler { name, run_id, now, .. })) =
         census.stragglers.iter().filter_map(|it| Some((it.over?, it))).max_by_key(|(over, _)| *over)
@@ -192,7 +196,7 @@ fn bad_runs(workers: &[WorkerRow]) -> impl Iterator<Item = Finding> {
     distinct.into_values().map(|(BadRun { run, message, .. }, host)| Finding {
         code: "bad_run",
         message: format!("In run {run} on {host}, {message}."),
-        remedy: format!("durable show {0}; then mend the code, or durable terminate {0}", quoted(run)),
+        remedy: format!("durable show {}", quoted(run)),
         run: Some(run.clone()),
     })
 }

@@ -19,7 +19,7 @@ use tokio::{
 
 use super::{stderr::Stderr, wish};
 use crate::{
-    activity::Fault,
+    activity::{Cost, Fault},
     journal::{Failure, Json, RIGHT_ANSWERS, kind},
     keeper::{Child, Invocation, Keeper},
     registry::{Function, Launch},
@@ -53,6 +53,8 @@ struct Running {
 
 enum End {
     Exited(ExitStatus),
+    /// Its keeper was killed.
+    Orphaned,
     TooMuchOutput,
     Stopped,
 }
@@ -86,6 +88,10 @@ impl Command {
             Some(stderr.tail()).filter(|said| !said.is_empty()).map(|said| format!(": {said}")).unwrap_or_default();
         let status = match end {
             End::Exited(status) => status,
+            End::Orphaned => {
+                let cause = Failure::new(kind::INTERRUPTED, "the command's keeper was killed");
+                return Err(Fault { cost: Cost::Interruption { blamed: true, has_begun: true }, ..Fault::new(cause) });
+            }
             End::Stopped => return Err(retry("the command was stopped".into())),
             End::TooMuchOutput => {
                 let message = "the command's output is over the limit of 4 MiB: pipe it to durable blob put, which prints a reference";
@@ -174,6 +180,7 @@ async fn watch(
                 None => talked = true,
             },
             status = child.wait() => {
+                let Some(status) = status else { return End::Orphaned };
                 // Its keeper has killed it, while the worker stood still. The worker is about to call that a timeout.
                 if status.code().is_none() && due.is_some_and(|due| due < Instant::now()) {
                     launch.core.held.clone().wait_for(|held| !held).await.ok();

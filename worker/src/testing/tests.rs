@@ -40,7 +40,7 @@ fn a_deadline_cuts_a_backoff_short() {
 #[test]
 fn waiting_as_told_spends_no_attempt_until_retry_for_or_a_day() {
     let tried = |activity: crate::Activity<u32, u32>, delay: Duration, refusals: u32| {
-        let (mut run, mut calls) = (run(async move |cx| cx.call(activity, &1).await), 0);
+        let (mut run, mut calls) = (run(move |cx| async move { cx.call(activity, &1).await }), 0);
         run.mock(DOUBLE, move |_| {
             calls += 1;
             if calls > refusals { Ok(2) } else { Err(ActivityError::retry_after(delay, "429")) }

@@ -14,7 +14,7 @@ use crate::{error::Error, stock::Text};
 const SIGN_IN_SECONDS: u64 = 12 * 3600;
 const LENGTHS: std::ops::RangeInclusive<usize> = 16..=1000;
 const MAX_FILE_BYTES: usize = 16 * 1024;
-pub(crate) const HOW_TO_MAKE: &str = "make one with: openssl rand -hex 32 >> FILE";
+pub(crate) const HOW_TO_MAKE: &str = "make one with: umask 077; openssl rand -hex 32 >> FILE";
 
 pub(super) struct Token {
     text: String,

@@ -85,7 +85,8 @@ class Activities:
     async def _serve(self, lifespans: Sequence[Hook], hello: Frame) -> None:
         async with AsyncExitStack() as stack:
             await _enter(stack, lifespans)
-            self._threads, self._watchdog = Threads(), Watchdog(self._loop, partial(self.send, {"type": "pong"}))
+            self._threads = Threads()
+            self._watchdog = Watchdog(self._loop, partial(self.send, {"type": "pong"}), self._tell_blocked)
             self._channel.greet(hello)
             closed: Future[None] = Future()
             threading.Thread(target=self._read, args=[closed], name="frames", daemon=True).start()
@@ -132,6 +133,13 @@ class Activities:
             except ConnectionError:
                 return False
         return True
+
+    def _tell_blocked(self, context: contextvars.Context) -> None:
+        """Says which attempt is blocking the loop, and which go on regardless."""
+        jobs, lines = list(self._jobs.values()), context.get(_output.current)
+        culprit = next((job.id for job in jobs if job.lines is lines), None)
+        in_threads = [job.id for job in jobs if job.activity.name not in self._async_names]
+        self.send({"type": "blocked", "attempt": culprit, "unaffected": in_threads})
 
     def log(self, attempt: int, text: str) -> None:
         self.send({"type": "log", "attempt": attempt, "text": text})

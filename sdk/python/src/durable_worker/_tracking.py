@@ -30,6 +30,8 @@ def install(loop: asyncio.AbstractEventLoop) -> None:
     _wrap(ThreadPoolExecutor, "submit", _submit_to_threads)
     _wrap(Future, "add_done_callback", _add_callback)
     _wrap(subprocess.Popen, "__init__", _start_process)
+    # uvloop starts its processes without `Popen`.
+    _wrap(asyncio.subprocess.Process, "__init__", _start_process)
     for name in ("fork", "forkpty", "posix_spawn", "posix_spawnp"):
         _wrap(os, name, _spawn)
     when_imported(

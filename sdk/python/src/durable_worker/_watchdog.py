@@ -5,6 +5,7 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable
+from contextvars import Context
 from queue import SimpleQueue
 
 from . import _output
@@ -18,8 +19,11 @@ _DEEPEST = 20
 class Watchdog:
     """Make it on the loop's thread."""
 
-    def __init__(self, loop: asyncio.AbstractEventLoop, pong: Callable[[], object]) -> None:
-        self._loop, self._pong, self._thread = loop, pong, threading.get_ident()
+    def __init__(
+        self, loop: asyncio.AbstractEventLoop, pong: Callable[[], object], blocked: Callable[[Context], object]
+    ) -> None:
+        """While the loop is blocked, `blocked` is called from time to time, with the context of what blocks it."""
+        self._loop, self._pong, self._blocked, self._thread = loop, pong, blocked, threading.get_ident()
         self._pings: SimpleQueue[threading.Event] = SimpleQueue()
         threading.Thread(target=self._watch, name="watchdog", daemon=True).start()
 
@@ -35,19 +39,22 @@ class Watchdog:
     def _watch(self) -> None:
         while True:
             answered = self._pings.get()
-            if not any(answered.wait(_PATIENCE_SECONDS / _PARTS) for _ in range(_PARTS)):
-                self._report()
-                answered.wait()
+            parts = 0
+            while not answered.wait(_PATIENCE_SECONDS / _PARTS):
+                context, stack = self._look()
+                self._blocked(context)
+                if (parts := parts + 1) == _PARTS:
+                    remedy = "Make the activity a plain def, or give the call to asyncio.to_thread"
+                    text = f"the event loop has been blocked for {_PATIENCE_SECONDS} s. {remedy}. It is at:\n{stack}"
+                    print(text, end="", file=context.get(_output.current) or sys.stderr)
 
-    def _report(self) -> None:
-        frames, lines = [], None
+    def _look(self) -> tuple[Context, str]:
+        """The context that the loop is running, and its stack."""
+        frames, context = [], Context()
         for frame, line in traceback.walk_stack(sys._current_frames()[self._thread]):
             if frame.f_code is asyncio.Handle._run.__code__:
                 # Every task and callback of an attempt runs in a copy of its context.
-                lines = frame.f_locals["self"]._context.get(_output.current)
+                context = frame.f_locals["self"]._context
                 break
             frames.append((frame, line))
-        stack = "".join(reversed(traceback.StackSummary.extract(iter(frames), limit=_DEEPEST).format()))
-        remedy = "Make the activity a plain def, or give the call to asyncio.to_thread"
-        text = f"the event loop has been blocked for {_PATIENCE_SECONDS} s. {remedy}. It is at:\n{stack}"
-        print(text, end="", file=lines or sys.stderr)
+        return context, "".join(reversed(traceback.StackSummary.extract(iter(frames), limit=_DEEPEST).format()))

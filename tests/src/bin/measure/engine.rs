@@ -44,7 +44,7 @@ pub fn failover(world: &World) -> String {
 /// once the step after it. A command's own start is part of its figure.
 pub fn recovery(world: &World) -> String {
     let file = r#"
-        activities.hang = { run = "echo $PPID > pid; exec sleep 600", at_most_once = true }
+        activities.hang = { run = "cut -d' ' -f4 /proc/$PPID/stat > pid; exec sleep 600", at_most_once = true }
         workflows.hangs = { steps = [{ activity = "hang" }], on_failure = "note" }
         activities.note.run = "date +%s.%N > noted"
     "#;

@@ -121,10 +121,10 @@ impl Attempt {
         sleep(GRACE).await;
         self.seat.retire();
         let remedy = "Its interpreter is killed once no other attempt needs it";
-        let problem = format!("{what}, and it or something that it started is still running. {remedy}");
+        let problem = format!("{what}, and it or something that began with it is still running. {remedy}");
         loop {
             self.report(Problem::WillNotStop, &problem);
-            if !interpreter.link.has_wanted_attempts() {
+            if !interpreter.link.has_healthy_attempts() {
                 break;
             }
             sleep(LOOK_AGAIN).await;

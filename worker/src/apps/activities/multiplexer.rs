@@ -47,6 +47,8 @@ const PING: Duration = Duration::from_millis(500);
 const WORTH_REPORTING: Duration = Duration::from_secs(2);
 /// An interpreter with no attempts is killed once it has been silent for this long.
 const LONGEST_SILENCE: Duration = Duration::from_secs(10);
+/// Once it has been silent for this long, the attempts that it holds up do not count as healthy any more.
+const HOPELESS: Duration = Duration::from_secs(30);
 /// While this many requests are being served, no more is read.
 const MAX_REQUESTS: usize = 256;
 const READ_BYTES: usize = 16 * 1024;
@@ -73,6 +75,8 @@ struct State {
     /// When the last ping was sent, and whether it is still unanswered.
     ping: Option<(Instant, bool)>,
     is_stuck: bool,
+    /// The attempt that blocks its event loop, if the SDK has said.
+    culprit: Option<u64>,
     time_to_begin: Duration,
 }
 
@@ -83,6 +87,8 @@ struct Open {
     requests: Arc<Requests>,
     /// In milliseconds since 1970, until it has begun.
     begin_by: Option<u64>,
+    /// When the SDK last said that a blocked event loop does not hold it up.
+    unaffected: Option<Instant>,
     /// `None` once its function has ended.
     end: Option<oneshot::Sender<End>>,
     over: Option<oneshot::Sender<()>>,
@@ -151,6 +157,7 @@ impl Multiplexer {
             span: span.clone(),
             requests: Requests::new(core.clone()).into(),
             begin_by: Some(begin_by),
+            unaffected: None,
             end: Some(end),
             over: None,
         };
@@ -171,9 +178,13 @@ impl Multiplexer {
         !lock(&self.0.state).is_closed
     }
 
-    /// Whether any attempt is running whose outcome still counts.
-    pub(super) fn has_wanted_attempts(&self) -> bool {
-        lock(&self.0.state).attempts.values().any(|it| it.end.is_some() && it.core.holds())
+    /// Whether any attempt is running whose outcome still counts. One that has long been held up may be waiting for the very
+    /// attempt that waits for it.
+    pub(super) fn has_healthy_attempts(&self) -> bool {
+        let state = lock(&self.0.state);
+        let is_hopeless = matches!(state.ping, Some((sent, true)) if sent.elapsed() > HOPELESS);
+        let gets_on = |open: &Open| !is_hopeless || open.unaffected.is_some_and(|said| said.elapsed() < HOPELESS);
+        state.attempts.values().any(|it| it.end.is_some() && it.core.holds() && gets_on(it))
     }
 }
 
@@ -192,7 +203,9 @@ impl Drop for Offer<'_> {
 impl Open {
     fn finish(&mut self, end: End) {
         self.begin_by = None;
-        self.end.take().map(|sender| sender.send(end));
+        if let Some(sender) = self.end.take() {
+            sender.send(end).ok();
+        }
     }
 
     fn returned(&mut self, done: &Done, mut outcome: Result<Json, Fault>) {
@@ -286,8 +299,16 @@ impl Shared {
             FromActivities::Over { attempt } => drop(self.with(attempt, |open| open.over = None)),
             FromActivities::Heartbeat { attempt } => drop(self.with(attempt, |open| open.requests.heartbeat())),
             FromActivities::Pong => {
-                lock(&self.state).ping = Some((Instant::now(), false));
+                let mut state = lock(&self.state);
+                (state.ping, state.culprit) = (Some((Instant::now(), false)), None);
+                drop(state);
                 self.set_stuck(false);
+            }
+            FromActivities::Blocked { attempt, unaffected } => {
+                lock(&self.state).culprit = attempt;
+                for attempt in unaffected {
+                    self.with(attempt, |open| open.unaffected = Some(Instant::now()));
+                }
             }
             FromActivities::Log { attempt, text } => {
                 let span = attempt.and_then(|attempt| self.with(attempt, |open| open.span.clone()));
@@ -357,12 +378,15 @@ impl Shared {
         if silence > LONGEST_SILENCE && state.attempts.is_empty() {
             process.kill("was killed, since it had stopped answering".into(), true);
         }
-        let running = state.attempts.values().filter(|open| open.end.is_some() && open.begin_by.is_none());
-        for Open { activity, core, .. } in running.filter(|_| silence > WORTH_REPORTING) {
-            let what = format_args!(
-                "an attempt of {activity} is in an interpreter that does not answer, process {}",
-                process.pid()
-            );
+        if silence < WORTH_REPORTING {
+            return;
+        }
+        let running = state.attempts.iter().filter(|(_, open)| open.end.is_some() && open.begin_by.is_none());
+        let named = Vec::from_iter(running.filter(|(attempt, _)| state.culprit.is_none_or(|it| it == **attempt)));
+        for (_, Open { activity, core, .. }) in &named {
+            let does = if named.len() == 1 { "blocks" } else { "blocks, or is held up in," };
+            let what =
+                format_args!("an attempt of {activity} {does} its interpreter, which is process {}", process.pid());
             self.peer.runtime.bad_runs.note(&core.run_id, Problem::Blocks, what);
         }
     }

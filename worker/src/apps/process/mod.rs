@@ -160,15 +160,14 @@ impl Process {
             self.kill("did not exit when its socket was closed".into(), true);
             std::future::pending().await
         };
-        let status =
-            tokio::select! { status = child.wait() => Some(status), () = reading => None, () = overstaying => None };
+        let status = tokio::select! { status = child.wait() => status, () = reading => None, () = overstaying => None };
         lock(&self.keeper).take().expect("only this takes it").kill();
         self.shut_down_socket(Shutdown::Both);
 
         // A shell reports its child's signal as a code. PHP's 255 is no signal's.
         let code = status.and_then(|status| status.code());
         let signal = status
-            .and_then(|status| status.signal())
+            .map_or(Some(Signal::SIGKILL as i32), |status| status.signal())
             .or(code.filter(|code| (129..=192).contains(code)).map(|code| code - 128));
         let how = match signal.map(|number| Signal::try_from(number).map_or(number.to_string(), |it| it.to_string())) {
             Some(signal) => format!("was killed by {signal}"),

@@ -24,6 +24,9 @@ use crate::{
 
 /// The socket's timeout. Time is counted in these, so that a host which was frozen blames no run.
 const TICK: Duration = Duration::from_millis(50);
+/// Once this many exchanges have gone on for `LOOPING`, any other that is slow gives way, and its pass is run later.
+const MOST_LOOPING: usize = 2;
+const LOOPING: Duration = Duration::from_secs(1);
 
 pub(in crate::apps) struct Connection {
     state: Mutex<State>,
@@ -31,6 +34,7 @@ pub(in crate::apps) struct Connection {
     /// How long one exchange may take.
     limit: Duration,
     set_stuck: Box<dyn Fn(bool) + Send + Sync>,
+    slow_exchanges: Arc<Mutex<Vec<Instant>>>,
 }
 
 struct State {
@@ -48,6 +52,7 @@ pub(super) struct Exchange<'a> {
     socket: Option<BufReader<UnixStream>>,
     spent: Duration,
     counted_until: Instant,
+    slow_since: Option<Instant>,
 }
 
 /// Where a copy of a workflow is.
@@ -70,7 +75,7 @@ impl Connection {
         socket.set_write_timeout(Some(TICK))?;
         let state =
             State { socket: Some(BufReader::new(socket)), is_stuck: false, waiters: 0, unforgotten: Vec::new() };
-        Ok(Self { state: state.into(), is_free: Condvar::new(), limit, set_stuck })
+        Ok(Self { state: state.into(), is_free: Condvar::new(), limit, set_stuck, slow_exchanges: Arc::default() })
     }
 
     /// Waits for another thread's exchange to end, unless the interpreter is stuck in that.
@@ -81,7 +86,13 @@ impl Connection {
         let mut state = waited.unwrap_or_else(PoisonError::into_inner);
         state.waiters -= 1;
         let socket = Some(state.socket.take()?);
-        Some(Exchange { connection: self, socket, spent: Duration::ZERO, counted_until: Instant::now() })
+        Some(Exchange {
+            connection: self,
+            socket,
+            spent: Duration::ZERO,
+            counted_until: Instant::now(),
+            slow_since: None,
+        })
     }
 
     pub(super) fn forget_later(&self, copy: u64) {
@@ -100,7 +111,8 @@ impl Link for Connection {
     fn new(socket: UnixStream, Peer { runtime, set_stuck, .. }: Peer) -> io::Result<Self> {
         // A command has one thread, so nothing else could use a second interpreter.
         let set_stuck = if runtime.purpose.waits_for_interpreters { Box::new(drop) } else { set_stuck };
-        Self::of(socket, runtime.purpose.hang_timeout / 2, set_stuck)
+        let connection = Self::of(socket, runtime.purpose.hang_timeout / 2, set_stuck)?;
+        Ok(Self { slow_exchanges: runtime.slow_exchanges.clone(), ..connection })
     }
 }
 
@@ -111,6 +123,11 @@ impl Host for Seat<Connection> {
 
     fn lost(&self, error: io::Error) -> Failure {
         let process = Arc::clone(&self.interpreter.process);
+        if error.kind() == ErrorKind::ResourceBusy {
+            process.kill("was killed, to make room for other runs".into(), false);
+            self.retire();
+            return Failure::crowded_out();
+        }
         process.fail(&error);
         self.retire();
         let ending = self.pool.runtime.wait_for(async move { process.ended().await });
@@ -140,9 +157,16 @@ impl Exchange<'_> {
     }
 
     fn count_time(&mut self) -> io::Result<()> {
-        let (connection, now, was_quick) = (self.connection, Instant::now(), self.spent < SLOW_PASS);
+        let (connection, now) = (self.connection, Instant::now());
         self.spent += (now - std::mem::replace(&mut self.counted_until, now)).min(TICK * 2);
-        if was_quick && self.spent >= SLOW_PASS {
+        if let Some(since) = self.slow_since {
+            let is_looping = |other: &&Instant| **other < since && now - **other > LOOPING;
+            if lock(&connection.slow_exchanges).iter().filter(is_looping).count() >= MOST_LOOPING {
+                return Err(ErrorKind::ResourceBusy.into());
+            }
+        } else if self.spent >= SLOW_PASS {
+            self.slow_since = Some(now);
+            lock(&connection.slow_exchanges).push(now);
             lock(&connection.state).is_stuck = true;
             connection.is_free.notify_all();
             (connection.set_stuck)(true);
@@ -174,7 +198,8 @@ impl Write for Exchange<'_> {
 impl Drop for Exchange<'_> {
     fn drop(&mut self) {
         let connection = self.connection;
-        if self.spent >= SLOW_PASS {
+        if let Some(since) = self.slow_since {
+            lock(&connection.slow_exchanges).retain(|other| *other != since);
             (connection.set_stuck)(false);
         }
         let mut state = lock(&connection.state);

@@ -31,7 +31,7 @@ use crate::{
 struct Remote {
     host: Box<dyn Host>,
     number: u64,
-    /// An interpreter forgets by itself a copy that has ended, unless that answers queries.
+    /// Whether the interpreter has it. That forgets by itself a copy that has ended, unless the copy answers queries.
     is_kept: Cell<bool>,
 }
 
@@ -70,7 +70,7 @@ const WATCH: usize = 0;
 pub(in crate::apps) fn code(host: impl Fn() -> Option<Box<dyn Host>> + Send + Sync + 'static) -> Code {
     static COPIES: AtomicU64 = AtomicU64::new(1);
     Code::of_json(move |cx, input| {
-        let remote = host().map(|host| Remote { host, number: COPIES.fetch_add(1, Relaxed), is_kept: true.into() });
+        let remote = host().map(|host| Remote { host, number: COPIES.fetch_add(1, Relaxed), is_kept: false.into() });
         async move {
             let Some(remote) = remote.map(Rc::new) else { return cx.stall(Failure::no_interpreter()).await };
             let (sagas, replies, shields, steps, offered, answers_queries, end) = Default::default();
@@ -186,14 +186,15 @@ impl Proxy {
         let remote = self.remote.clone();
         let talked =
             remote.talk(frame, |frame| if self.end.is_some() { Ok(refusal(&frame)) } else { self.hear(frame) });
-        let has_ended = talked.is_ok() && self.end.is_some();
+        if talked.is_ok() {
+            remote.is_kept.set(self.end.is_none() || self.answers_queries);
+        }
         match talked {
             Ok(true) => self.cx.note_clock_read(),
             Ok(false) => {}
             Err(cause) => self.end = Some(End::Stall(cause)),
         }
         self.offered = None;
-        remote.is_kept.set(!has_ended || self.answers_queries);
     }
 
     fn hear(&mut self, frame: FromWorkflow) -> io::Result<Option<Outcome>> {

@@ -1,6 +1,6 @@
 //! The workflows that one replay thread has in memory, and the passes that it runs on them.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, sync::Arc};
 
 use crate::{
     ambient,
@@ -54,27 +54,30 @@ impl Done {
 
 #[derive(Default)]
 pub(super) struct Copies {
-    replays: HashMap<u64, Twins>,
+    replays: HashMap<u64, (Arc<str>, Twins)>,
 }
 
 impl Copies {
-    pub fn forget(&mut self, number: u64) {
-        self.replays.remove(&number);
+    /// It gives the run's id too.
+    pub fn remove(&mut self, number: u64) -> Option<(Arc<str>, Twins)> {
+        self.replays.remove(&number)
     }
 
     pub fn run(&mut self, job: Job) -> Done {
         let Job { copy: Place { number: copy, .. }, code, identity, journal, now, budget, query, twice } = job;
         let _span = tracing::error_span!("pass", run = &*identity.id, workflow = &*identity.workflow).entered();
         let fresh = || Replay::new(code.clone(), identity.clone(), ambient::entropy).within(budget);
-        let mut twins =
-            self.replays.remove(&copy).unwrap_or_else(|| Twins { first: fresh(), second: twice.then(fresh) });
+        let mut twins = self
+            .replays
+            .remove(&copy)
+            .map_or_else(|| Twins { first: fresh(), second: twice.then(fresh) }, |(_, it)| it);
         let done = match query {
             Some((name, argument)) => {
                 Done::Answer(twins.first.inspect(journal).and_then(|()| twins.first.query(&name, &argument)))
             }
             None => twins.advance(journal, now).map_or_else(Done::Refused, |pass| {
                 let live = twins.first.is_live();
-                self.replays.extend(live.then_some((copy, twins)));
+                self.replays.extend(live.then_some((copy, (identity.id.clone(), twins))));
                 Done::Pass(pass, live)
             }),
         };

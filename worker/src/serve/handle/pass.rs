@@ -1,6 +1,6 @@
 //! Handles resumes and queries: reads what each run's copy has not seen, replays it, and settles.
 
-use std::{collections::VecDeque, rc::Rc};
+use std::{collections::VecDeque, rc::Rc, time::Duration};
 
 use durable_protocol::Role;
 use tokio::task::spawn_local;
@@ -26,6 +26,7 @@ use crate::{
 
 /// About how much of several runs' journals is read at once.
 const MAX_BYTES: usize = 4 * 1024 * 1024;
+const AFTER_CROWDED_OUT: Duration = Duration::from_secs(5);
 /// How many builds a resume remembers being refused by.
 const MAX_REFUSALS: usize = 12;
 
@@ -160,8 +161,13 @@ impl Handlers {
                     .for_each(|decision| self.worker.registry.apply_rules(&run.workflow, decision));
                 Verdict::Pass { pass, base: wanted.consumed, read: wanted.last }
             }
+            // A worker holds one suspect at a time, so slow runs take turns there.
+            (Some(Done::Lost { cause, .. }), _) if cause == Failure::crowded_out() => {
+                let delivery = Delivery { lane: Lane::new(Lane::SUSPECT), ..taken.delivery.clone() };
+                Verdict::GiveBack { delivery, delay: AFTER_CROWDED_OUT }
+            }
             (Some(Done::Lost { cause, blamed }), _) => {
-                if blamed && taken.delivery.deaths > 0 && !cause.message().contains("looped or blocked") {
+                if blamed && taken.delivery.deaths > 0 {
                     let what = format_args!(
                         "the workflow {} keeps killing its interpreter: {}",
                         run.workflow,
@@ -169,7 +175,8 @@ impl Handlers {
                     );
                     self.worker.registry.bad_runs.note(&run.id, Problem::Crashes, what);
                 }
-                after_death(taken.delivery.clone(), cause, blamed.then_some(self.worker.options.suspect_at()))
+                // An interpreter runs one pass at a time, so one death is enough to suspect this.
+                after_death(taken.delivery.clone(), cause, blamed.then_some(1))
             }
             (Some(Done::Refused(cause)), _) => refuse(&taken.delivery, &self.worker.build, cause),
             (Some(Done::Answer(answer)), Ok(Body::Query { expires, .. })) => {

@@ -201,7 +201,13 @@ async fn sole_outcome(batch: Arc<Mutex<Batch>>, finished: oneshot::Receiver<()>)
 
 fn serve(copies: &mut Copies, current: &Mutex<Option<Current>>, request: Request) {
     let (batch, most, reply) = match request {
-        Request::Forget(copy) => return copies.forget(copy),
+        Request::Forget(copy) => {
+            // Dropping a workflow runs its code too.
+            let Some((run, forgotten)) = copies.remove(copy) else { return };
+            *lock(current) = Some(Current { began: Instant::now(), run });
+            drop(forgotten);
+            return *lock(current) = None;
+        }
         Request::Run(batch, most, reply) => (batch, most, reply),
     };
     let (mut held, mut bytes) = (lock(&batch), 0);

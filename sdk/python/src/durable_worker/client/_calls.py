@@ -89,6 +89,8 @@ class StreamEvent:
 
 def settings(url: str | None, token: str | None) -> tuple[str, dict[str, str]]:
     url, token = url or os.environ.get("DURABLE_URL") or "127.0.0.1:7878", token or os.environ.get("DURABLE_TOKEN")
+    if token and len(token.split()) > 1:
+        raise ApiError("unauthorized", "the token has several words: give DURABLE_TOKEN the first word of one line")
     headers = {"authorization": f"Bearer {token.strip()}"} if token else {}
     return (url if "://" in url else f"http://{url}").rstrip("/"), headers
 

@@ -112,7 +112,7 @@ impl Dialect for Sqlite {
             | libsqlite3_sys::SQLITE_PROTOCOL => Meaning::Passing,
             libsqlite3_sys::SQLITE_READONLY | libsqlite3_sys::SQLITE_CANTOPEN | libsqlite3_sys::SQLITE_PERM => {
                 Meaning::Misconfigured(
-                    "make the file and its folder writable, raise ulimit -n, or pass another --database",
+                    "make the file and its folder writable for this user, raise ulimit -n, or pass another --database",
                 )
             }
             libsqlite3_sys::SQLITE_NOTADB => Meaning::Misconfigured("pass another --database"),
