@@ -2,7 +2,7 @@
 
 use std::{fs, os::unix::fs::PermissionsExt};
 
-use durable_tests::{Api, Finished, Language, Process, World, children_of, eventually, kill, until};
+use durable_tests::{Api, Finished, Language, Process, World, eventually, family_of, kill, until};
 use nix::sys::signal::Signal;
 
 use crate::findings;
@@ -124,7 +124,7 @@ fn kill_interpreters(supervisor: &Process) {
     let is_interpreter = |pid: &i32| {
         fs::read_to_string(format!("/proc/{pid}/environ")).is_ok_and(|it| it.contains("DURABLE_INTERPRETER"))
     };
-    let interpreters: Vec<_> = supervisor.children().into_iter().flat_map(children_of).filter(is_interpreter).collect();
+    let interpreters: Vec<_> = supervisor.children().into_iter().flat_map(family_of).filter(is_interpreter).collect();
     assert!(!interpreters.is_empty());
     interpreters.into_iter().for_each(kill);
 }

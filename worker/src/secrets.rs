@@ -208,10 +208,7 @@ mod tests {
             ("401 for https://a.test/v1?api_key=abc&page=2&key=d", "401 for https://a.test/v1?api_key=#&page=2&key=#"),
             ("cannot reach redis://:p@ss@cache:6379/0, or x://a@b", "cannot reach redis://:#@cache:6379/0, or x://a@b"),
             ("{'user': 'ann', 'password': 'a b', 'n': 1}", "{'user': 'ann', 'password': '#', 'n': 1}"),
-            (
-                r#"Login(user="ann", password=\"abc\", secret=b'x')"#,
-                r##"Login(user="ann", password=\"#\", secret=b'#')"##,
-            ),
+            (r#"Login(user="ann", password="abc", secret=b'x')"#, r##"Login(user="ann", password="#", secret=b'#')"##),
             (
                 "{ apiKey: 'abc' } ['secret' => 'abc'] [passwd] => abc",
                 "{ apiKey: '#' } ['secret' => '#'] [passwd] => #",

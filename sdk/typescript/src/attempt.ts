@@ -1,7 +1,7 @@
 /** One try at an activity, as its function sees it. */
 
 import type { Readable } from "node:stream";
-import { Blobs, type BlobSource } from "./blobs.js";
+import { Blobs } from "./blobs.js";
 import type { Frame } from "./channel.js";
 import { formatOf } from "./contracts.js";
 import type { Lease } from "./lease.js";
@@ -105,7 +105,7 @@ export class Attempt {
   }
 
   /** Stores up to 256 MiB, until this run is pruned. */
-  putBlob(source: BlobSource): Promise<BlobRef> {
+  putBlob(source: string | Uint8Array | AsyncIterable<Uint8Array>): Promise<BlobRef> {
     return this.#blobs.put(source);
   }
 

@@ -13,7 +13,7 @@ const PIECE_BYTES = 1024 * 1024;
 /** The engine refuses an attempt any more at once. */
 const TRANSFERS = 64;
 
-export type BlobSource = string | Uint8Array | AsyncIterable<Uint8Array>;
+type BlobSource = string | Uint8Array | AsyncIterable<Uint8Array>;
 
 export class Blobs {
   #begun = 0;

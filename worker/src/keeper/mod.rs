@@ -29,7 +29,7 @@ use nix::{
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
 pub(crate) use self::program::Invocation;
-use self::program::{NO_DEADLINE, VARIABLE, monotonic_millis};
+use self::program::{IDLE, NO_DEADLINE, VARIABLE, monotonic_millis};
 
 /// The worker's hold on a command. Dropping it kills the command.
 pub(crate) struct Keeper {
@@ -83,6 +83,11 @@ impl Keeper {
     /// Has the command killed then, unless this is called again first.
     pub fn set_deadline(&self, deadline: Option<Instant>) {
         (&self.socket).write_all(&on_keepers_clock(deadline).to_ne_bytes()).ok();
+    }
+
+    /// Says that the command has no attempt, until it is next given a deadline. The keeper then need not hold its tether.
+    pub fn set_idle(&self) {
+        (&self.socket).write_all(&IDLE.to_ne_bytes()).ok();
     }
 
     /// Signals the command's process group.

@@ -33,6 +33,8 @@ use super::descendants;
 /// Its presence makes a process a keeper.
 pub(super) const VARIABLE: &str = "DURABLE_KEEPER";
 pub(super) const NO_DEADLINE: u64 = u64::MAX;
+/// No deadline, and no attempt either. So nothing that follows an attempt has to wait for this keeper.
+pub(super) const IDLE: u64 = u64::MAX - 1;
 /// While it kills, a keeper looks this often for what was not its own child.
 const LOOK_AGAIN_MS: u16 = 2;
 
@@ -104,17 +106,17 @@ fn keep() -> io::Result<()> {
     let deaths = SignalFd::with_flags(&Signal::SIGCHLD.into(), SfdFlags::SFD_NONBLOCK | SfdFlags::SFD_CLOEXEC)?;
     let mut socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
 
-    let (length, deadline, mut descriptors) = receive_header(&socket)?;
+    let (length, mut deadline, mut descriptors) = receive_header(&socket)?;
     let invocation = serde_json::from_reader(io::BufReader::new((&socket).take(length)))?;
     let started = start(invocation, &mut descriptors);
     let errno = |error: &io::Error| -error.raw_os_error().unwrap_or(Errno::EINVAL as i32);
     socket.write_all(&started.as_ref().map_or_else(errno, |pid| pid.as_raw()).to_be_bytes()).ok();
 
     let kept = Kept { socket, command: started?, deaths };
-    kept.wait_until(deadline).ok();
-    kept.kill_all();
+    kept.wait_until(&mut deadline).ok();
     // What is left of them is the worker's tether.
-    drop(descriptors);
+    let _tether = descriptors.pop().filter(|_| deadline != IDLE);
+    kept.kill_all();
     Ok(())
 }
 
@@ -152,7 +154,7 @@ fn start(invocation: Invocation, descriptors: &mut Vec<OwnedFd>) -> io::Result<P
 
 impl Kept {
     /// Returns at the deadline. It gives an error once the worker has closed the socket, or died.
-    fn wait_until(&self, mut deadline: u64) -> io::Result<()> {
+    fn wait_until(&self, deadline: &mut u64) -> io::Result<()> {
         loop {
             let left = deadline.saturating_sub(monotonic_millis());
             let mut watched = [self.socket.as_fd(), self.deaths.as_fd()].map(|it| PollFd::new(it, PollFlags::POLLIN));
@@ -164,7 +166,7 @@ impl Kept {
             if watched[0].any() == Some(true) {
                 let mut later = [0; 8];
                 (&self.socket).read_exact(&mut later)?;
-                deadline = u64::from_ne_bytes(later);
+                *deadline = u64::from_ne_bytes(later);
             } else if left == 0 {
                 return Ok(());
             }

@@ -313,12 +313,13 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
         let step = claim.message.step;
         let verdict = match body {
             Body::Append(event) => Verdict::Append(event),
-            Body::Attempt { input, policy, retry_until, since, .. } => {
+            Body::Attempt { input, policy, since, .. } => {
                 let outcome = call(&mut self.activities, &name, &input);
                 self.calls.push((name.clone(), input));
                 let (name, policy, delivery) = (&*name, &policy, &delivery);
-                let now = self.family.now();
-                let (time_left, age) = (retry_until.map(|until| until.since(now)), since.map(|since| now.since(since)));
+                let age = since.map(|since| self.family.now().since(since));
+                let retry_for = policy.retry_for_ms.map(|ms| Duration::from_millis(ms.max(0) as u64));
+                let time_left = retry_for.zip(age).map(|(limit, age)| limit.saturating_sub(age));
                 verdict_on(Attempted { step, name, policy, delivery, took: None, time_left, age, jitter: 0.0 }, outcome)
             }
             // A mock takes no time, and so never straggles.

@@ -5,6 +5,7 @@ Only its task's cancellation, a call or the run's end cancels a step: being unus
 
 import asyncio
 import json
+import weakref
 from collections.abc import Awaitable, Callable, Coroutine, Generator, Iterable
 from functools import cached_property, partial, wraps
 from typing import Any, Generic, TypeVar, cast
@@ -19,10 +20,12 @@ Method = TypeVar("Method", bound=Callable[..., Coroutine[Any, Any, Any]])
 
 
 class _Outcome(Future):
-    withdraw: Callable[[], None]
+    # It is weak, since a cycle for each step would keep the garbage collector busy.
+    wait: "weakref.ref[Wait[Any]]"
 
     def cancel(self, msg: Any | None = None) -> bool:
-        self.withdraw()
+        if (wait := self.wait()) is not None:
+            wait._withdraw()
         return super().cancel(msg)
 
 
@@ -103,7 +106,7 @@ class Wait(_Expected[T_co]):
     def __init__(self, copy: Copy) -> None:
         super().__init__(copy)
         self._outcome = _Outcome(loop=copy.loop)
-        self._outcome.withdraw = self._withdraw
+        self._outcome.wait = weakref.ref(self)
         self._driver: Generator[Any, None, T_co] | None = None
 
     def _withdraw(self) -> None:

@@ -114,5 +114,8 @@ class Workflows:
         """Its `finally` blocks run now, and neither their steps nor their output count."""
         copy.is_over = True
         with self._lines.muted():
-            if not copy.loop.unwind():
+            if copy.loop.unwind():
+                # With no cycle left, the copy is freed at once.
+                del copy.loop.owner
+            else:
                 self._stubborn.append(copy)

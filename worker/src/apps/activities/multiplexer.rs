@@ -70,7 +70,7 @@ struct State {
     output: Vec<u8>,
     /// The interpreter has gone.
     is_closed: bool,
-    /// When the lease was last passed on, while the keeper has a deadline.
+    /// When the lease was last passed on, unless the keeper has been told that there is no attempt.
     relayed: Option<Instant>,
     /// When the last ping was sent, and whether it is still unanswered.
     ping: Option<(Instant, bool)>,
@@ -116,6 +116,7 @@ impl Link for Multiplexer {
     const ROLE: Role = Role::Activity;
 
     fn new(socket: UnixStream, peer: Peer) -> io::Result<Self> {
+        peer.process.set_idle();
         let (reader, writer) = tokio::net::UnixStream::from_std(socket)?.into_split();
         let state = State { time_to_begin: TIME_TO_BEGIN[0], ..State::default() }.into();
         let shared = Arc::new(Shared { peer, state, has_output: Notify::new(), has_attempts: Notify::new() });
@@ -399,14 +400,17 @@ impl Shared {
 
     /// Tells the keeper and the interpreter how long the attempts' lease now lasts, if it is time to.
     fn relay_lease(&self, state: &mut State) {
-        let interval = state.attempts.values().map(|open| open.core.lease.relay_interval()).min().unwrap_or_default();
-        let had_deadline = state.relayed.is_some();
-        if state.relayed.is_some_and(|relayed| relayed.elapsed() < interval) {
+        let Some(relayed) = state.relayed else { return };
+        let Some(interval) = state.attempts.values().map(|open| open.core.lease.relay_interval()).min() else {
+            state.relayed = None;
+            return self.peer.process.set_idle();
+        };
+        if relayed.elapsed() < interval {
             return;
         }
         self.set_keepers_deadline(state);
         // An interpreter that is not reading gets the latest once it does.
-        if (had_deadline || state.relayed.is_some()) && state.output.is_empty() && !state.attempts.is_empty() {
+        if state.output.is_empty() {
             let attempts = state.attempts.iter().map(|(&attempt, open)| (attempt, holds_until(&open.core))).collect();
             self.send(state, &ToActivities::Lease { attempts });
         }
@@ -414,9 +418,8 @@ impl Shared {
 
     fn set_keepers_deadline(&self, state: &mut State) {
         let deadline = state.attempts.values().filter_map(|open| open.core.lease.last_moment()).min();
-        if std::mem::replace(&mut state.relayed, deadline.map(|_| Instant::now())).is_some() || deadline.is_some() {
-            self.peer.process.set_deadline(deadline.map(Into::into));
-        }
+        self.peer.process.set_deadline(deadline.map(Into::into));
+        state.relayed = Some(Instant::now());
     }
 }
 

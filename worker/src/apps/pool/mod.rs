@@ -5,6 +5,7 @@
 mod roster;
 
 use std::{
+    collections::BTreeMap,
     io,
     os::unix::net::UnixStream,
     sync::{Arc, Mutex, Weak},
@@ -54,7 +55,8 @@ pub(super) struct Pool<L> {
     pub runtime: Arc<Runtime>,
     spec: Arc<Spec>,
     state: Mutex<State<L>>,
-    has_room: Notify,
+    /// The queue of those who wait for a seat, for each tenant.
+    queues: Mutex<BTreeMap<Tenant, Arc<Notify>>>,
 }
 
 struct State<L> {
@@ -87,7 +89,7 @@ impl<L: Link> Pool<L> {
         let limits = Limits { min: 1, max: MOST_FOR_WORKFLOWS, slots: usize::MAX, uses: u32::MAX, holds_copies: true };
         let (build, sources, wanted, failed, last_stuck, cold) = Default::default();
         let state = State { roster: Roster::new(limits), build, sources, wanted, failed, last_stuck, cold };
-        Arc::new(Self { runtime: runtime.clone(), spec: spec.clone(), state: state.into(), has_room: Notify::new() })
+        Arc::new(Self { runtime: runtime.clone(), spec: spec.clone(), state: state.into(), queues: Mutex::default() })
     }
 
     /// Starts the first interpreter.
@@ -133,13 +135,18 @@ impl<L: Link> Pool<L> {
     }
 
     async fn free_seat(self: &Arc<Self>, tenant: &Tenant) -> Seat<L> {
+        let queue = lock(&self.queues).entry(tenant.clone()).or_default().clone();
         loop {
-            let has_room = self.has_room.notified();
+            let has_room = queue.notified();
             match self.try_seat(tenant) {
                 Some(seat) => return seat,
                 None => has_room.await,
             }
         }
+    }
+
+    fn wake(&self, how: fn(&Notify)) {
+        lock(&self.queues).values().for_each(|queue| how(queue));
     }
 
     /// This blocks, if the purpose is one that waits.
@@ -207,7 +214,7 @@ impl<L: Link> Pool<L> {
             }
             state.failed = Some((Instant::now(), why));
         });
-        self.has_room.notify_waiters();
+        self.wake(Notify::notify_waiters);
     }
 
     async fn start_same_build(self: &Arc<Self>) -> Result<Arc<Interpreter<L>>, Error> {
@@ -254,7 +261,7 @@ impl<L: Link> Pool<L> {
                 state.last_stuck = Some(Instant::now());
             }
         });
-        self.has_room.notify_waiters();
+        self.wake(Notify::notify_waiters);
     }
 
     /// Has a process replaced when it ends, and meanwhile lets go of idle ones.
@@ -270,7 +277,7 @@ impl<L: Link> Pool<L> {
                 break ending;
             }
         };
-        self.has_room.notify_waiters();
+        self.wake(Notify::notify_waiters);
         if ending.blamed && !ending.orderly {
             tracing::warn!(app = self.spec.name, "an interpreter {}", ending.how);
         }
@@ -314,7 +321,7 @@ impl<L: Link> Drop for Seat<L> {
                 member.load -= 1;
             }
         });
-        // Those who wait may be of other tenants.
-        self.pool.has_room.notify_waiters();
+        // At the maximum, the room may be another tenant's to take.
+        self.pool.wake(Notify::notify_one);
     }
 }

@@ -235,6 +235,11 @@ impl Process {
         lock(&self.keeper).iter().for_each(|keeper| keeper.set_deadline(deadline));
     }
 
+    /// See [`Keeper::set_idle`].
+    pub fn set_idle(&self) {
+        lock(&self.keeper).iter().for_each(Keeper::set_idle);
+    }
+
     pub fn is_alive(&self) -> bool {
         self.cause.get().is_none() && lock(&self.keeper).is_some()
     }

@@ -34,7 +34,7 @@ fn other_numbers_ids_and_addresses_tell_nothing_apart() {
         ("cannot reach hooks.shop.example for items [1, 2, 3]", "cannot reach * for items [*]"),
         ("declined with code 51", "declined with code 51"),
         (r#"{"error":"card_declined","doc":"https://pay.example/7"}"#, r#"{"error":"card_declined","doc":"*"}"#),
-        (r#"refused {"token": "abc"}"#, r#"refused {"token": *}"#),
+        (r#"refused {"token": "abc123"}"#, r#"refused {"token": *}"#),
     ]);
 }
 
