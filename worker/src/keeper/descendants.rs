@@ -9,11 +9,15 @@ use nix::{
 
 /// The unit of the times in `/proc`.
 const TICK: Duration = Duration::from_millis(10);
+/// Among a process's flags.
+const PF_EXITING: u32 = 4;
 
 pub(super) struct Process {
     pub pid: Pid,
     /// In ticks since the machine started.
     started: u64,
+    /// It runs no more of its own code, though the kernel may take milliseconds to free its memory.
+    pub is_exiting: bool,
 }
 
 impl Process {
@@ -23,7 +27,8 @@ impl Process {
         // The process's name comes before these, and can hold anything.
         let fields: Vec<_> = str::from_utf8(stat.rsplit(|&byte| byte == b')').next()?).ok()?.split(' ').collect();
         let (state, threads, started) = (*fields.get(1)?, *fields.get(18)?, fields.get(20)?.parse().ok()?);
-        (state != "Z" || threads != "1").then_some(Self { pid, started })
+        let is_exiting = fields.get(7)?.parse::<u32>().ok()? & PF_EXITING != 0;
+        (state != "Z" || threads != "1").then_some(Self { pid, started, is_exiting })
     }
 
     /// It is at least this old.

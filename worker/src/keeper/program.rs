@@ -36,7 +36,7 @@ pub(super) const NO_DEADLINE: u64 = u64::MAX;
 /// No deadline, and no attempt either. So nothing that follows an attempt has to wait for this keeper.
 pub(super) const IDLE: u64 = u64::MAX - 1;
 /// While it kills, a keeper looks this often for what was not its own child.
-const LOOK_AGAIN_MS: u16 = 2;
+const LOOK_AGAIN_MS: u16 = 1;
 
 /// A program to run. It gets the worker's environment, without the worker's own settings.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -115,8 +115,8 @@ fn keep() -> io::Result<()> {
     let kept = Kept { socket, command: started?, deaths };
     kept.wait_until(&mut deadline).ok();
     // What is left of them is the worker's tether.
-    let _tether = descriptors.pop().filter(|_| deadline != IDLE);
-    kept.kill_all();
+    let tether = descriptors.pop().filter(|_| deadline != IDLE);
+    kept.kill_all(tether);
     Ok(())
 }
 
@@ -189,15 +189,22 @@ impl Kept {
         }
     }
 
-    /// Returns once nothing is left that it has the right to kill.
-    fn kill_all(&self) {
+    /// Returns once nothing is left that it has the right to kill. It lets go of the tether once none of that can act.
+    fn kill_all(&self, mut tether: Option<OwnedFd>) {
         killpg(self.command, Signal::SIGKILL).ok();
         // A process that changes its parent while the lists are read can be missed once.
         let mut fruitless = 0;
         while self.reap() && fruitless < 3 {
-            let killed = descendants::of(getpid()).iter().filter(|it| kill(it.pid, Signal::SIGKILL).is_ok()).count();
-            fruitless = if killed == 0 { fruitless + 1 } else { 0 };
+            let killed = Self::kill_descendants();
+            fruitless = if killed.is_empty() { fruitless + 1 } else { 0 };
+            tether.take_if(|_| killed.iter().chain(&Self::kill_descendants()).all(|it| it.is_exiting));
             poll(&mut [PollFd::new(self.deaths.as_fd(), PollFlags::POLLIN)], LOOK_AGAIN_MS).ok();
         }
+    }
+
+    fn kill_descendants() -> Vec<descendants::Process> {
+        let mut found = descendants::of(getpid());
+        found.retain(|it| kill(it.pid, Signal::SIGKILL).is_ok());
+        found
     }
 }

@@ -126,12 +126,16 @@ impl<L: Link> Pool<L> {
                 lock(&self.0.state).roster.count_starved(self.1, -1);
             }
         }
-        if let Ok(seat) = timeout(STARVED, self.free_seat(&tenant)).await {
+        let mut in_line = std::pin::pin!(self.free_seat(&tenant));
+        if let Ok(seat) = timeout(STARVED, &mut in_line).await {
             return seat;
         }
         lock(&self.state).roster.count_starved(&tenant, 1);
         let _starving = Starving(&self, &tenant);
-        self.free_seat(&tenant).await
+        match self.try_seat(&tenant) {
+            Some(seat) => seat,
+            None => in_line.await,
+        }
     }
 
     async fn free_seat(self: &Arc<Self>, tenant: &Tenant) -> Seat<L> {
@@ -178,7 +182,7 @@ impl<L: Link> Pool<L> {
             // A workflow that loops is tried again, and the others should then have somewhere to go at once.
             state.roster.wants_spare = state.last_stuck.is_some_and(|when| when.elapsed() < LONGEST_IDLE);
         }
-        for _ in 0..state.roster.balance() {
+        for _ in 0..state.roster.balance(Instant::now()) {
             state.roster.starting += 1;
             self.runtime.handle.spawn(self.clone().add());
         }

@@ -10,8 +10,10 @@ use std::{
 pub(super) const LONGEST_IDLE: Duration = Duration::from_secs(60);
 /// No successor starts while this many are stuck. More would mean that the host is overloaded, and not that one run is bad.
 const MOST_STUCK: usize = 4;
-/// How many start at once, of interpreters that take any number of attempts.
+/// How many start at once, so that a moment's delay does not start dozens.
 const MOST_STARTING: usize = 2;
+/// Interpreters with one slot all start at once if an attempt has held one for this long.
+const LONG_ATTEMPT: Duration = Duration::from_millis(150);
 
 /// What an interpreter is kept for. It stays with its tenant, so that no tenant meets what another has leaked or left running.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -182,7 +184,7 @@ impl<I> Roster<I> {
     }
 
     /// Makes up the minimum from spares, and says how many more interpreters to start.
-    pub fn balance(&mut self) -> usize {
+    pub fn balance(&mut self, now: Instant) -> usize {
         let mut shared = self.limits.min.saturating_sub(self.count(|it| it.serves(&Tenant::Shared)));
         while shared > 0
             && let Some(spare) = self.members.iter_mut().find(|it| it.is_spare())
@@ -201,7 +203,9 @@ impl<I> Roster<I> {
             _ => self.limits.max.saturating_sub(self.count(|it| !it.is_stuck || it.load > 0)),
         };
         let wanted = lacking.min(room) + self.count(|it| it.is_due_for_recycling);
-        let at_once = if self.limits.slots == 1 { usize::MAX } else { MOST_STARTING };
+        let is_long = |member: &Member<I>| member.load > 0 && now - member.last_used > LONG_ATTEMPT;
+        let all_at_once = self.limits.slots == 1 && self.members.iter().any(is_long);
+        let at_once = if all_at_once { usize::MAX } else { MOST_STARTING.max(self.limits.min) };
         if self.can_start { wanted.min(at_once).saturating_sub(self.starting) } else { 0 }
     }
 }
@@ -213,7 +217,7 @@ mod tests {
     fn roster(max: usize, slots: usize, members: u32) -> Roster<u32> {
         let mut roster = Roster::new(Limits { min: 1, max, slots, uses: u32::MAX, holds_copies: false });
         (0..members).for_each(|number| assert_eq!(roster.add(number, Instant::now()), None));
-        assert_eq!(roster.balance(), 0);
+        assert_eq!(roster.balance(Instant::now()), 0);
         roster
     }
 
@@ -227,7 +231,7 @@ mod tests {
         let refund = Tenant::Activity("refund".into());
         assert_eq!([&charge, &charge, &refund].map(|it| seat(&mut roster, it)), [Some(1), Some(1), None]);
         roster.count_starved(&refund, 5);
-        assert_eq!((seat(&mut roster, &refund), roster.balance()), (None, 1));
+        assert_eq!((seat(&mut roster, &refund), roster.balance(Instant::now())), (None, 1));
         assert_eq!(seat(&mut roster, &Tenant::Shared), Some(0));
     }
 
@@ -249,7 +253,7 @@ mod tests {
             assert_eq!(seat(&mut roster, &Tenant::Shared), Some(number));
             roster.find(|it| *it == number).unwrap().is_stuck = true;
             assert!(roster.is_cold());
-            assert_eq!(roster.balance(), usize::from(number + 1 < MOST_STUCK as u32));
+            assert_eq!(roster.balance(Instant::now()), usize::from(number + 1 < MOST_STUCK as u32));
             roster.add(number + 1, Instant::now());
         }
     }
