@@ -4,3 +4,4 @@ mark() { printf '{"what":"%s","label":"%s","pid":%s,"attempt":0,"key":"","at":%s
 mark spawned "$1"
 sleep "$2"
 mark charged "$1"
+: >"landed-$1"

@@ -2,7 +2,7 @@
 
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { appendFileSync } from "node:fs";
+import { appendFileSync, existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 
@@ -27,7 +27,7 @@ async function pay(attempt, order) {
     await once(spawn("sh", command, { stdio: "ignore" }), "exit", stop);
   } else if (order.how === "orphan") {
     spawnSync("setsid", ["--fork", "env", "-i", "sh", ...command], { stdio: "ignore" });
-    await sleep(order.ms, null, stop);
+    while (!existsSync(`landed-${order.id}`)) await sleep(20, null, stop);
   } else {
     await sleep(order.ms);
     const at = Date.now();

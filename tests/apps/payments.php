@@ -35,9 +35,12 @@ final class Payments
         } elseif (pcntl_fork() === 0) {
             usleep($order['ms'] * 1000);
             mark('charged', $order['id']);
+            touch("landed-{$order['id']}");
             exit;
         }
-        $attempt->sleep($seconds);
+        while (!file_exists("landed-{$order['id']}")) {
+            $attempt->sleep(0.02);
+        }
     }
 
     #[Activity('php_refund')]

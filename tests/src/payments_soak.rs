@@ -127,12 +127,12 @@ fn strike(world: &World, host: &mut Process, fault: Fault, random: &mut fastrand
     };
     let charging = world.marks("charging", "").into_iter().rev().map(|mark| mark.pid);
     let interpreter = charging.filter(|pid| family.contains(pid)).nth(random.usize(..3));
-    let processes = match fault {
+    let mut processes = match fault {
         Fault::KillInterpreter | Fault::FreezeInterpreter => Vec::from_iter(interpreter),
         Fault::KillWorker => {
             host.children().into_iter().find(|pid| has(pid, "cmdline", "--role=activity")).map_or(Vec::new(), family_of)
         }
-        Fault::FreezeHost | Fault::KillHost => family,
+        Fault::FreezeHost | Fault::KillHost => Vec::new(),
     };
     match fault {
         Fault::KillInterpreter | Fault::KillWorker => processes.iter().take(1).for_each(|&pid| kill(pid)),
@@ -142,12 +142,13 @@ fn strike(world: &World, host: &mut Process, fault: Fault, random: &mut fastrand
             processes.iter().for_each(|&pid| signal(pid, Signal::SIGCONT));
         }
         Fault::FreezeHost => {
-            let frozen = host.freeze_all();
+            processes = host.freeze_all();
             thread::sleep(PAST_THE_LEASE);
             // Interpreters wake before the keepers and workers that would stop them.
-            frozen.iter().rev().for_each(|&pid| signal(pid, Signal::SIGCONT));
+            processes.iter().rev().for_each(|&pid| signal(pid, Signal::SIGCONT));
         }
         Fault::KillHost => {
+            processes = host.freeze_all();
             host.kill_all();
             *host = self::host(world);
             host.logs("serving");
