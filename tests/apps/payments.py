@@ -34,7 +34,7 @@ async def charge(attempt: Attempt, order: Any) -> None:
             await (await asyncio.create_subprocess_exec(*command)).wait()
         case "orphan":
             subprocess.run(["setsid", "--fork", "env", "-i", *command], check=True)  # noqa: ASYNC221
-            while not os.access(f"landed-{order['id']}", os.F_OK):  # noqa: ASYNC110
+            while not os.access(f"landed-{order['id']}", os.F_OK):
                 await asyncio.sleep(0.02)
         case how:
             await asyncio.to_thread(land, order, attempt if how == "careful" else None)
