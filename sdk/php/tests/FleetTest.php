@@ -60,6 +60,7 @@ final class FleetTest extends TestCase
             $pdo->$end();
         }
         $client = $fleet->serve(self::PLAIN);
+        $fleet->until(fn () => $client->find() !== []);
         $this->assertSame('hello', $client->run("it's commit")->result(timeout: 90));
         $this->assertSame(["it's commit"], array_column($client->find(), 'id'));
     }
@@ -80,7 +81,9 @@ final class FleetTest extends TestCase
         $this->assertSame('7', $pdo->lastInsertId());
         Inbox::within($pdo)->signalWithStart('adds', new Price(5), 'café', 'surcharge', new Price(2));
         $pdo->commit();
-        $this->assertSame(700, $fleet->serve(self::PLAIN)->run('café')->result(timeout: 90));
+        $client = $fleet->serve(self::PLAIN);
+        $fleet->until(fn () => count($client->find()) === 2);
+        $this->assertSame(700, $client->run('café')->result(timeout: 90));
     }
 
     /** @dataProvider databases */
