@@ -223,8 +223,8 @@ final class FleetTest extends TestCase
             return $fleet->serve('php app.php');
         };
         $client = $deploy('public int $cents');
-        $client->start('tips', id: 'tips', signal: ['name' => 'tip', 'payload' => ['cents' => 700]]);
-        $fleet->until(fn () => $client->run('tips')->describe()['waiting_on'] !== []);
+        $run = $client->start('tips', id: 'tips', signal: ['name' => 'tip', 'payload' => ['cents' => 700]]);
+        $fleet->until(fn () => array_unique(array_column($run->describe()['waiting_on'], 'type')) === ['signal']);
 
         $client = $deploy('public int $cents, public string $from');
         $client->run('tips')->signal('end');
