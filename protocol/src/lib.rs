@@ -19,6 +19,9 @@ pub use frame::{
 /// The environment variable in which the supervisor names the child's descriptors, as `READ,WRITE`.
 pub const PIPE_VARIABLE: &str = "DURABLE_SUPERVISOR_PIPE";
 
+/// The environment variable in which the supervisor names its own executable, for a program that has no web server.
+pub const UI_PROGRAM_VARIABLE: &str = "DURABLE_SUPERVISOR_UI_PROGRAM";
+
 /// A process's memory, as both sides count it. Only Linux says.
 pub fn resident_bytes(pid: u32) -> Option<u64> {
     let status = std::fs::read_to_string(format!("/proc/{pid}/status")).ok()?;

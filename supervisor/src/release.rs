@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use durable_worker::internal::sqlite_path;
+use durable_operator::sqlite_path;
 
 /// The application's files.
 #[derive(Clone, Debug, Default)]

@@ -248,7 +248,8 @@ fn every_documented_route_is_served(world: &World) {
             describes_each_field(schema, &answer.json(answer.status), &document, &path);
         }
     }
-    let routes = std::fs::read_to_string(durable_tests::repository().join("worker/src/web/api/mod.rs")).unwrap();
+    let routes =
+        std::fs::read_to_string(durable_tests::repository().join("worker/console/src/web/api/mod.rs")).unwrap();
     let routes = routes.split(".route(\"").skip(1).map(|rest| rest.split('"').next().unwrap().to_owned());
     assert_eq!(served, routes.filter(|route| route != "/api/openapi.json").collect());
 }

@@ -2,19 +2,21 @@
 
 use std::{fmt, marker::PhantomData, sync::Arc};
 
-use futures_util::future::BoxFuture;
-use serde::{Serialize, de::DeserializeOwned};
-
-use crate::{
-    activity::{ActivityError, Attempt},
+use durable_core::{
+    activity::ActivityError,
     contract::{Activity, Workflow},
     error::Error,
     journal::{FORMAT, Failure, Json, check_name},
     registry::{Function, LimitKey, MakeState, Registry, Rules, State},
     schedule::Schedule,
-    serve::{Options, Setup, serve},
     workflow::{Code, Context, Result},
 };
+use durable_engine::{
+    attempt::{Attempt, async_function, blocking_function},
+    serve::{Options, Setup, serve},
+};
+use futures_util::future::BoxFuture;
+use serde::{Serialize, de::DeserializeOwned};
 
 /// A program's workflows and activities, with the state `S` that its activities share.
 ///
@@ -38,8 +40,8 @@ use crate::{
 /// ```
 #[must_use = "an app does nothing until it is run"]
 pub struct App<S = ()> {
-    pub(crate) registry: Registry,
-    pub(crate) make_state: MakeState,
+    registry: Registry,
+    make_state: MakeState,
     state: PhantomData<fn() -> S>,
 }
 
@@ -99,7 +101,7 @@ impl<S: Send + Sync + 'static> App<S> {
         E: Serialize + DeserializeOwned,
         F: Future<Output = Result<O, ActivityError<E>>> + Send,
     {
-        self.with_activity(activity, Function::new(function))
+        self.with_activity(activity, async_function(function))
     }
 
     /// Adds an activity that blocks; each attempt gets a thread of its own. Nothing can interrupt a thread, so a
@@ -120,7 +122,7 @@ impl<S: Send + Sync + 'static> App<S> {
         activity: Activity<I, O, E>,
         function: impl Fn(Attempt<S>, I) -> Result<O, ActivityError<E>> + Send + Sync + 'static,
     ) -> Self {
-        self.with_activity(activity, Function::blocking(function))
+        self.with_activity(activity, blocking_function(function))
     }
 
     fn with_activity<I, O, E>(mut self, activity: Activity<I, O, E>, function: Function) -> Self {
@@ -165,16 +167,22 @@ impl<S: Send + Sync + 'static> App<S> {
         let setup = Setup { options: options.into(), registry, make_state, supervisor: None, process: None };
         Box::pin(async {
             #[cfg(feature = "cli")]
-            let setup =
-                tokio::task::spawn_blocking(|| crate::stock::with_program(setup)).await.expect("it does not panic")?;
+            let setup = tokio::task::spawn_blocking(|| durable_console::cli::with_program(setup))
+                .await
+                .expect("it does not panic")?;
             serve(setup, tokio::runtime::Handle::current(), shutdown).await.map(drop)
         })
+    }
+
+    #[doc(hidden)]
+    pub fn into_parts(self) -> (Registry, MakeState) {
+        (self.registry, self.make_state)
     }
 
     /// Makes this program the whole `durable` command line, and so a child that `durable-supervisor` can run.
     #[cfg(feature = "cli")]
     pub fn main(self) -> std::process::ExitCode {
-        crate::cli::main(self.registry, self.make_state, std::env::args_os().collect(), Vec::new())
+        durable_console::cli::main(self.registry, self.make_state, std::env::args_os().collect(), Vec::new())
     }
 }
 

@@ -7,12 +7,13 @@ use std::{
     time::{Duration, Instant},
 };
 
-use crate::{Config, Fleet, Plan, Program, Stdout, TrialPlan};
 use anyhow::{Context, Result, bail, ensure};
 use clap::{CommandFactory, FromArgMatches, Parser};
+use durable_console::cli::{Database, LogFormat, end_logs, init_logs, line, parse_or_exit, report};
+use durable_operator::Operator;
 use durable_worker::{
     Client, Error, Run,
-    internal::{CHAIN, Chain, Database, LogFormat, end_logs, init_logs, line, parse_or_exit, real_run, report},
+    internal::{CHAIN, Chain},
 };
 use futures_util::{StreamExt, TryStreamExt, stream};
 use serde::Serialize;
@@ -22,6 +23,7 @@ use tokio::{
 };
 
 use super::probe::{self, PROBE};
+use crate::{Config, Fleet, Plan, Program, Stdout, TrialPlan};
 
 /// How the ids of its own runs begin.
 const PREFIX: &str = "durable-bench-";
@@ -72,7 +74,7 @@ fn run(args: &Args) -> Result<Figures> {
     let url = args.database.database.clone().unwrap_or_else(|| scratch.path().join("bench.db").display().to_string());
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let client = runtime.block_on(Client::setup(&url))?;
-    if let Some(id) = runtime.block_on(real_run(&client, PREFIX))? {
+    if let Some(id) = runtime.block_on(async { Operator::connect(&url).await?.real_run(PREFIX).await })? {
         let remedy = "name a scratch database, or leave out --database and DURABLE_DATABASE_URL";
         return Err(Error::Config(format!("this database holds real runs, such as {id:?}: {remedy}")).into());
     }
@@ -105,7 +107,7 @@ fn config(url: &str) -> Result<Config> {
     let logs = std::env::var("DURABLE_LOG").unwrap_or_default();
     let environment = vec![
         ("DURABLE_DATABASE_URL".into(), url.into()),
-        ("DURABLE_LOG".into(), format!("durable_worker::serve::session::sweep=error,{logs}").into()),
+        ("DURABLE_LOG".into(), format!("durable_engine::serve::session::sweep=error,{logs}").into()),
     ];
     let program = Program {
         release: Default::default(),

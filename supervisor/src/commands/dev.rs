@@ -10,16 +10,15 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use crate::{Check, Config, Fleet, Plan, Program, Stdout, TrialPlan, url_for_apps};
 use clap::{CommandFactory, FromArgMatches, Parser};
-use durable_worker::{
-    Error,
-    internal::{Database, UiArgs, WorkerArgs, end_logs, init_logs, parse_or_exit, report},
-};
+use durable_console::cli::{Database, UiArgs, WorkerArgs, end_logs, init_logs, parse_or_exit, report};
+use durable_worker::Error;
 use tokio::{
     signal::unix::{SignalKind, signal},
     time::sleep,
 };
+
+use crate::{Check, Config, Fleet, Plan, Program, Stdout, TrialPlan, url_for_apps};
 
 const LOOK_EVERY: Duration = Duration::from_millis(300);
 const SOURCES: [&str; 8] = ["py", "php", "ts", "mts", "js", "mjs", "cjs", "toml"];

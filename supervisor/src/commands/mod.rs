@@ -34,8 +34,8 @@ pub fn durable(mut args: Vec<OsString>) -> ExitCode {
         }
         Some(probe::COMMAND) => {
             args.remove(command);
-            main_with(probe::with_probe(with_samples(App::new())), args, None)
+            main_with(probe::with_probe(with_samples(App::new())), args, Vec::new())
         }
-        _ => main_with(with_samples(App::new()), args, [dev::Args::command(), bench::Args::command()]),
+        _ => main_with(with_samples(App::new()), args, vec![dev::Args::command(), bench::Args::command()]),
     }
 }

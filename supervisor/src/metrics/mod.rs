@@ -8,8 +8,8 @@ use std::{
     time::{Duration, Instant},
 };
 
+use durable_console::cli::dropped_log_lines;
 use durable_protocol::{BadDeploy, BadRun, QueueDepth, Times, Up};
-use durable_worker::internal::dropped_log_lines;
 
 use self::text::{family, histogram, labels};
 use crate::policy::{Cause, Plan, Post};

@@ -1,3 +1,3 @@
 //! The program that `durable init --language rust` writes.
 
-include!("../../../worker/src/cli/init_main.rs");
+include!("../../../worker/console/src/cli/init_main.rs");

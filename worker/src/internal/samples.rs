@@ -2,15 +2,16 @@
 
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
-use crate::{
-    activity::{ActivityError, Attempt},
-    app::App,
+use durable_core::{
+    activity::ActivityError,
     contract::{Activity, Signal, Workflow},
     journal::{Failure, Json},
     workflow::{Context, Result},
 };
+use durable_engine::attempt::Attempt;
+use serde::{Deserialize, Serialize};
+
+use crate::app::App;
 
 /// Reserves, charges, waits a moment, waits for [`APPROVE`], and ships.
 pub const ORDER: Workflow<Json, Receipt> = Workflow::new("sample.order");

@@ -2,14 +2,16 @@
 
 use std::time::Duration;
 
-use crate::{Config, Failure, Fleet};
+use durable_operator::{Audit, Operator};
 use durable_worker::{
     Client, Error, Json,
-    internal::{APPROVE, Audit, ORDER, audit},
+    internal::{APPROVE, ORDER},
 };
 use futures_util::{StreamExt, stream::FuturesUnordered};
 use indicatif::{ProgressBar, ProgressStyle};
 use tokio::time::{sleep, timeout};
+
+use crate::{Config, Failure, Fleet};
 
 pub const CHAOS: Duration = Duration::from_millis(250);
 const ORDERS: u32 = 200;
@@ -27,6 +29,7 @@ pub fn run(mut config: Config, named: Option<String>) -> Result<(), Failure> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(cannot_start)?;
     let failed = |error: Error| Failure { code: error.exit_code(), message: error.to_string() };
     let client = runtime.block_on(Client::setup(&url)).map_err(failed)?;
+    let operator = runtime.block_on(Operator::connect(&url)).map_err(failed)?;
 
     let (journal, activity) = (config.plan.journal, config.plan.activity);
     eprintln!(
@@ -44,7 +47,7 @@ pub fn run(mut config: Config, named: Option<String>) -> Result<(), Failure> {
     let kills = fleet.snapshot().chaos_kills;
     fleet.stop()?;
     placed.map_err(failed)?;
-    let audit = |id: &String| match runtime.block_on(audit(&client, id)) {
+    let audit = |id: &String| match runtime.block_on(operator.audit(id)) {
         Err(Error::UnknownRun(_)) => Ok(Audit::default()),
         audited => audited,
     };

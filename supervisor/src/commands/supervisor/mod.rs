@@ -7,15 +7,17 @@ use std::{
     ffi::OsString, net::SocketAddr, ops::RangeInclusive, path::PathBuf, process::ExitCode, sync::Arc, time::Duration,
 };
 
-use crate::{Chaos, Check, Config, Failure, Plan, Program, Release, Stdout, TrialPlan, supervise, url_for_apps};
 use clap::{CommandFactory, FromArgMatches, Parser};
+use durable_console::cli::{Database, UiArgs, WorkerArgs, end_logs, init_logs, parse_or_exit, warn_of_months};
+use durable_core::journal::duration;
+use durable_hosts::stock::size;
+use durable_protocol::UI_PROGRAM_VARIABLE;
 use durable_worker::{
     App,
-    internal::{
-        Database, UiArgs, WorkerArgs, duration, end_logs, init_logs, main_with, parse_or_exit, size, warn_of_months,
-        with_samples,
-    },
+    internal::{main_with, with_samples},
 };
+
+use crate::{Chaos, Check, Config, Failure, Plan, Program, Release, Stdout, TrialPlan, supervise, url_for_apps};
 
 /// Runs workers for durable workflows, and replaces any that dies.
 ///
@@ -41,7 +43,7 @@ struct Cli {
     /// Serve /healthz, /readyz and /metrics at HOST:PORT; a port alone is on loopback
     #[arg(long, value_name = "ADDR", env = "DURABLE_LISTEN", value_parser = UiArgs::address)]
     listen: Option<SocketAddr>,
-    /// Keep `PROGRAM ui` running too, with the dashboard and the HTTP API at HOST:PORT; a port alone is on loopback
+    /// Serve the dashboard and the HTTP API too, at HOST:PORT; a port alone is on loopback
     #[arg(long, value_name = "ADDR", env = "DURABLE_UI", value_parser = UiArgs::address)]
     ui: Option<SocketAddr>,
     /// Start sample orders, kill children while they run, print the verified tally, and exit
@@ -63,7 +65,7 @@ struct Cli {
 /// Supervises until it is told to stop.
 pub fn main(args: Vec<OsString>) -> ExitCode {
     if args.get(1).is_some_and(|first| ["worker", "ui", "check-deploy"].iter().any(|it| first == it)) {
-        return main_with(with_samples(App::new()), args, None);
+        return main_with(with_samples(App::new()), args, Vec::new());
     }
     let matches = parse_or_exit(Cli::command(), args);
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
@@ -112,7 +114,10 @@ fn run(mut cli: Cli, mut environment: Vec<(OsString, OsString)>) -> Result<(), F
     };
     let ui = cli.ui.map(|address| cli.guards.bind(address).map(Arc::new)).transpose();
     let ui = ui.map_err(|error| Failure { code: error.exit_code(), message: error.to_string() })?;
-    environment.extend(ui.as_deref().and_then(url_for_apps));
+    if let Some(listener) = &ui {
+        environment.extend(url_for_apps(listener));
+        environment.push((UI_PROGRAM_VARIABLE.into(), own_path(&release)?.into()));
+    }
     let config = Config {
         plan,
         program: Program { path, args, environment, release, stdout, ui },

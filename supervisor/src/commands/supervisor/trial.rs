@@ -2,10 +2,11 @@
 
 use std::{io::Write, time::Duration};
 
-use crate::{Chaos, Failure, Fault, Findings, TrialPlan};
 use clap::{Args, ValueEnum, builder::BoolishValueParser};
+use durable_core::journal::duration;
 use durable_protocol::Point;
-use durable_worker::internal::duration;
+
+use crate::{Chaos, Failure, Fault, Findings, TrialPlan};
 
 #[derive(Args)]
 #[command(next_help_heading = "Testing")]

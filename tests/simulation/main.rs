@@ -1,0 +1,67 @@
+//! Runs the real `serve/`, `store/` and `client/` code for several workers in one thread, on a paused clock, amid faults.
+//! One seed decides everything, so whatever it finds can be repeated. See docs/simulation.md.
+
+mod comparison;
+mod faults;
+mod host;
+mod judge;
+mod plan;
+mod process;
+mod program;
+mod scenario;
+mod tests;
+mod trace;
+mod users;
+
+use std::{sync::Arc, thread};
+
+use durable_core::ambient::simulated::{self, Clock};
+use durable_engine::serve::STACK_BYTES;
+use fastrand::Rng;
+use tokio::{runtime::Builder, task::LocalSet, time::Instant};
+use tracing::Level;
+
+use self::{
+    judge::{Judge, Totals, Violation},
+    scenario::Scenario,
+};
+
+/// Plays one seed, as `adjust` changes its scenario. It gives the trace down to a level, if one is asked for.
+fn simulate(seed: u64, adjust: fn(&mut Scenario), level: Option<Level>) -> (Result<Totals, Violation>, String) {
+    let thread = thread::Builder::new().stack_size(STACK_BYTES);
+    thread.spawn(move || play(seed, adjust, level)).unwrap().join().unwrap()
+}
+
+fn play(seed: u64, adjust: fn(&mut Scenario), level: Option<Level>) -> (Result<Totals, Violation>, String) {
+    let mut random = Rng::with_seed(seed);
+    let mut scenario = Scenario::draw(&mut random);
+    adjust(&mut scenario);
+    let judge = Arc::new(Judge::new(scenario.allowed()));
+    let (_, trace, panic) = trace::record(level, || {
+        let runtime = Builder::new_current_thread().enable_time().start_paused(true).build().unwrap();
+        let _entered = runtime.enter();
+        let _simulated = simulated::begin(random.u64(..), Clock::RunningSince(Instant::now()));
+        LocalSet::new().block_on(&runtime, async {
+            tokio::select! {
+                biased;
+                () = judge.violated() => {}
+                played = scenario.play(judge.clone(), &mut random) => played.unwrap_or_else(|what| judge.fail(None, what)),
+            }
+        });
+    });
+    let verdict = panic.map_or_else(|| judge.verdict(), |what| Err(Violation { run: None, what }));
+    // The engine knows a child by a long id.
+    let names = judge.names().into_iter().filter(|_| level.is_some());
+    (verdict, names.fold(trace, |trace, (id, name)| trace.replace(&id, &name)))
+}
+
+/// Plays a seed with no trace, and if it fails, again with one. The error is the whole report.
+fn check(seed: u64, adjust: fn(&mut Scenario)) -> Result<Totals, String> {
+    simulate(seed, adjust, None).0.map_err(|Violation { run, what }| {
+        let trace = simulate(seed, adjust, Some(Level::INFO)).1;
+        let trace = run.map_or_else(|| trace.clone(), |run| trace::about(&trace, run.split('/').next().unwrap()));
+        let trace =
+            &trace[..trace.find("BROKEN").and_then(|at| Some(at + trace[at..].find('\n')?)).unwrap_or(trace.len())];
+        format!("{trace}\n\nSeed {seed} failed: {what}\nTo repeat it, with the whole trace: tests/simulate {seed}")
+    })
+}

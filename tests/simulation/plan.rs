@@ -1,0 +1,261 @@
+//! What a simulated run is to do, as a tree that is drawn from the seed. One workflow interprets it.
+
+use durable_core::journal::ParentClose;
+use fastrand::Rng;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) enum Plan {
+    Call(Job),
+    Sleep(u64),
+    /// Only a cancel ends it, and it is drawn only where one is sure to come.
+    Forever,
+    Signal,
+    Update,
+    Seq(Vec<Plan>),
+    All(Vec<Plan>),
+    Race(Box<Plan>, Box<Plan>),
+    Timeout(u64, Box<Plan>),
+    /// It goes on after any failure but a cancel.
+    Try(Box<Plan>),
+    /// Steps, each with its undo, and what follows them within the saga.
+    Saga(Label, Vec<(Plan, Job)>, Box<Plan>),
+    Child(ParentClose, Box<Plan>),
+    /// The new build does this, and the old one knows nothing of it.
+    Changed(Job),
+    /// It continues as new between the two.
+    Continue(Box<Plan>, u64, Box<Plan>),
+}
+
+/// Names a job or a saga, among all of a seed's.
+pub(super) type Label = u32;
+
+/// One call of an activity.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Job {
+    pub label: Label,
+    pub kind: Kind,
+    pub ms: u64,
+    /// How many times it fails before it succeeds.
+    pub fails: u32,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub checkpoints: bool,
+    /// Its input and its result are large.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub large: bool,
+    /// The saga that must undo it, unless that succeeds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub saga: Option<Label>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub undoes: Vec<Label>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) enum Kind {
+    #[default]
+    Plain,
+    AtMostOnce,
+    NoOverlap,
+    Limited,
+    LimitedByKey,
+    Rated,
+    /// It has a timeout and a deadline.
+    Hurried,
+    /// It stalls its run when its attempts run out.
+    Stalling,
+    /// It is slow to stop, outlives its worker for a moment, and does not freeze with it.
+    Command,
+    CommandAtMostOnce,
+    /// Only the new build has it.
+    New,
+    Undo,
+}
+
+impl Kind {
+    const DRAWN: [Self; 10] = [
+        Self::Plain,
+        Self::AtMostOnce,
+        Self::NoOverlap,
+        Self::Limited,
+        Self::LimitedByKey,
+        Self::Rated,
+        Self::Hurried,
+        Self::Stalling,
+        Self::Command,
+        Self::CommandAtMostOnce,
+    ];
+
+    pub fn is_command(self) -> bool {
+        matches!(self, Self::Command | Self::CommandAtMostOnce)
+    }
+
+    pub fn is_at_most_once(self) -> bool {
+        matches!(self, Self::AtMostOnce | Self::CommandAtMostOnce)
+    }
+}
+
+impl Job {
+    pub fn streams(&self) -> bool {
+        self.label % 4 == 1 && !self.kind.is_command()
+    }
+
+    pub fn limit_key(&self) -> String {
+        (self.label % 3).to_string()
+    }
+}
+
+impl Plan {
+    /// Itself and all below it, but for the children that are left to themselves.
+    pub fn nodes(&self) -> Vec<&Self> {
+        let below: Vec<&Self> = match self {
+            Self::Seq(plans) | Self::All(plans) => plans.iter().collect(),
+            Self::Race(first, second) | Self::Continue(first, _, second) => vec![first, second],
+            Self::Child(ParentClose::Abandon, _) => Vec::new(),
+            Self::Timeout(_, plan) | Self::Try(plan) | Self::Child(_, plan) => vec![plan],
+            Self::Saga(_, steps, then) => steps.iter().map(|(step, _)| step).chain([&**then]).collect(),
+            _ => Vec::new(),
+        };
+        [self].into_iter().chain(below.into_iter().flat_map(Self::nodes)).collect()
+    }
+
+    fn labels(&self) -> Vec<Label> {
+        let label = |plan: &Self| if let Self::Call(job) | Self::Changed(job) = plan { Some(job.label) } else { None };
+        self.nodes().into_iter().filter_map(label).collect()
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Shape {
+    Sleep,
+    Wait,
+    Seq,
+    All,
+    Race,
+    Timeout,
+    Try,
+    Saga,
+    Child,
+    Changed,
+}
+
+impl Shape {
+    /// Sagas count twice.
+    pub const ALL: [Self; 11] = {
+        use Shape::*;
+        [Sleep, Wait, Seq, All, Race, Timeout, Try, Saga, Saga, Child, Changed]
+    };
+}
+
+/// Draws plans. Each seed has only some of the shapes and kinds, so that those meet each other often.
+pub(super) struct Planner {
+    /// How many milliseconds a run waits for an update before it continues as new.
+    pub linger: u64,
+    random: Rng,
+    shapes: Vec<Shape>,
+    kinds: Vec<Kind>,
+    labels: Label,
+    /// The chance that a job may outlast a lease.
+    long: f64,
+    /// Draws the length of a sleep or a timeout.
+    delay: fn(&mut Rng) -> u64,
+}
+
+/// Some of the choices, and at least one.
+pub(super) fn some_of<T: Copy>(random: &mut Rng, choices: &[T]) -> Vec<T> {
+    let surely = random.usize(..choices.len());
+    choices.iter().enumerate().filter(|&(index, _)| random.bool() || index == surely).map(|(_, it)| *it).collect()
+}
+
+/// Mostly short, and now and then long enough for much to happen meanwhile.
+pub(super) fn milliseconds(random: &mut Rng) -> u64 {
+    let most = random.choice([1, 10, 100, 100, 500, 1500]).unwrap();
+    random.u64(..most)
+}
+
+impl Planner {
+    pub fn new(mut random: Rng, delay: fn(&mut Rng) -> u64) -> Self {
+        let shapes = some_of(&mut random, &Shape::ALL);
+        let long = random.choice([0.0, 0.0, 0.1]).unwrap();
+        Self { linger: 200, shapes, kinds: some_of(&mut random, &Kind::DRAWN), random, long, labels: 0, delay }
+    }
+
+    /// With these in place of the ones that it has drawn.
+    pub fn only(self, shapes: &[Shape], kinds: &[Kind]) -> Self {
+        Self { shapes: shapes.into(), kinds: kinds.into(), ..self }
+    }
+
+    pub fn plan(&mut self) -> Plan {
+        let plan = self.draw(0, true);
+        if self.random.u8(..10) == 0 {
+            Plan::Continue(plan.into(), self.linger, self.draw(1, true).into())
+        } else {
+            plan
+        }
+    }
+
+    /// Nobody sends a child a signal, so only the `top` run waits for one.
+    fn draw(&mut self, depth: u32, top: bool) -> Plan {
+        if self.random.u32(..10) < [1, 5, 8, 10][depth as usize] {
+            return Plan::Call(self.job());
+        }
+        let below = |this: &mut Self| this.draw(depth + 1, top);
+        let several = |this: &mut Self| (0..this.random.u8(2..4)).map(|_| below(this)).collect();
+        match *self.random.choice(&self.shapes).unwrap() {
+            Shape::Wait if top => self.random.choice([Plan::Signal, Plan::Signal, Plan::Update]).unwrap(),
+            Shape::Sleep | Shape::Wait => Plan::Sleep((self.delay)(&mut self.random)),
+            Shape::Seq => Plan::Seq(several(self)),
+            Shape::All => Plan::All(several(self)),
+            Shape::Race => Plan::Race(below(self).into(), below(self).into()),
+            Shape::Timeout if self.random.u8(..4) == 0 => {
+                let endless = Plan::Seq(vec![Plan::Call(self.job()), Plan::Forever]);
+                let close = self.random.choice([ParentClose::Cancel, ParentClose::Terminate]).unwrap();
+                Plan::Timeout((self.delay)(&mut self.random), Plan::Child(close, endless.into()).into())
+            }
+            Shape::Timeout => Plan::Timeout((self.delay)(&mut self.random), below(self).into()),
+            Shape::Try => Plan::Try(below(self).into()),
+            Shape::Saga => {
+                let saga = self.label();
+                let steps = (0..self.random.u8(1..3)).map(|_| (below(self), self.job()));
+                let steps = Vec::from_iter(steps).into_iter().map(|(step, undo)| with_undo(saga, step, undo)).collect();
+                let then = if self.random.bool() { below(self) } else { Plan::Call(Job { fails: 9, ..self.once() }) };
+                Plan::Saga(saga, steps, then.into())
+            }
+            Shape::Child => {
+                let close = self.random.choice([ParentClose::Cancel, ParentClose::Terminate, ParentClose::Abandon]);
+                Plan::Child(close.unwrap(), self.draw(depth + 1, false).into())
+            }
+            Shape::Changed => Plan::Changed(Job { kind: Kind::New, ..self.job() }),
+        }
+    }
+
+    fn label(&mut self) -> Label {
+        self.labels += 1;
+        self.labels
+    }
+
+    fn job(&mut self) -> Job {
+        Job {
+            label: self.label(),
+            kind: *self.random.choice(&self.kinds).unwrap(),
+            ms: milliseconds(&mut self.random)
+                + if self.random.f64() < self.long { self.random.u64(..8000) } else { 0 },
+            fails: self.random.choice([0, 0, 0, 0, 0, 0, 0, 1, 1, 3]).unwrap(),
+            checkpoints: self.random.u8(..10) == 0,
+            large: self.random.u8(..100) == 0,
+            ..Job::default()
+        }
+    }
+
+    fn once(&mut self) -> Job {
+        Job { kind: Kind::AtMostOnce, ..self.job() }
+    }
+}
+
+fn with_undo(saga: Label, mut step: Plan, undo: Job) -> (Plan, Job) {
+    if let Plan::Call(job) = &mut step {
+        job.saga = Some(saga);
+    }
+    let undo = Job { kind: Kind::Undo, undoes: step.labels(), ..undo };
+    (step, undo)
+}

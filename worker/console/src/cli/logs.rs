@@ -1,0 +1,79 @@
+//! Log lines, on stderr.
+
+use std::{
+    io::{IsTerminal, Write},
+    process::ExitCode,
+};
+
+use durable_core::error::Error;
+use durable_engine::serve::{Channel, Pipe};
+use durable_protocol::Up;
+use tracing::{Event, Level, Subscriber, field::Field};
+use tracing_subscriber::{EnvFilter, Layer, filter::Targets, layer::Context, prelude::*};
+
+use super::{
+    log_queue::{self, Queued},
+    output::{note, plain},
+};
+
+/// How log lines are written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum LogFormat {
+    /// For people.
+    Text,
+    /// One JSON object a line.
+    Json,
+}
+
+/// Leaves tracing alone if the application has set it up itself. The process must call [`end_logs`] before it exits.
+pub fn init_logs(format: LogFormat) {
+    log_queue::start();
+    // sqlx repeats the server's notices, and the parts of a URL that it does not know.
+    let wanted = std::env::var("DURABLE_LOG").unwrap_or_default();
+    let logs = tracing_subscriber::fmt()
+        .with_env_filter(EnvFilter::builder().parse_lossy(format!("info,sqlx=error,{wanted}")))
+        .with_writer(|| Queued)
+        .log_internal_errors(false)
+        .with_target(false);
+    match format {
+        LogFormat::Text => {
+            logs.with_ansi(std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none()).try_init()
+        }
+        LogFormat::Json => logs.json().flatten_event(true).with_current_span(false).try_init(),
+    }
+    .ok();
+}
+
+/// For a command that keeps no log: has the engine's warnings printed as they come.
+pub(super) fn print_warnings() {
+    struct Warnings;
+    impl<S: Subscriber> Layer<S> for Warnings {
+        fn on_event(&self, event: &Event<'_>, _: Context<'_, S>) {
+            event.record(&mut |field: &Field, value: &dyn std::fmt::Debug| {
+                if field.name() == "message" {
+                    note(&format!("warning: {value:?}"));
+                }
+            });
+        }
+    }
+    let own = Targets::new().with_target("durable_", Level::WARN);
+    tracing_subscriber::registry().with(Warnings.with_filter(own)).try_init().ok();
+}
+
+/// Adds the error that ends the process, if one does, and gives stderr a moment to take what is left.
+pub fn end_logs(error: Option<(&str, LogFormat)>) {
+    match error {
+        Some((message, LogFormat::Text)) => drop(Queued.write(format!("error: {message}\n").as_bytes())),
+        Some((message, LogFormat::Json)) => tracing::error!("{message}"),
+        None => {}
+    }
+    Queued.flush().ok();
+}
+
+/// Reports the error that ends a process which a supervisor may have started.
+pub(super) fn last_words(error: &Error, pipe: Option<&Pipe>, format: LogFormat) -> ExitCode {
+    // The supervisor says it once, however many children fail the same way.
+    let told = pipe.is_some_and(|pipe| pipe.send(&Up::Failed { message: plain(&error.to_string(), 900) }));
+    end_logs((!told).then_some((&plain(&error.to_string(), usize::MAX), format)));
+    error.exit_code().into()
+}

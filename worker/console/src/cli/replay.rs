@@ -1,0 +1,195 @@
+//! `durable replay`: would this program's code agree with the runs that are stored?
+
+use std::{collections::HashSet, sync::OnceLock};
+
+use durable_core::{
+    ambient,
+    error::Error,
+    journal::{Entry, Event, Failure, ScheduledActivity, Status, Step, kind},
+    registry::Registry,
+    rules::Head,
+    workflow::{Code, Journal, Replay, muted},
+};
+use durable_engine::serve::build;
+use durable_hosts::apps::Purpose;
+use durable_operator::{Filter, Operator, Wanted};
+
+use super::{
+    args::{AppCommands, ConfigFile},
+    output::{line, plain},
+    program::load,
+};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The runs to check [default: every running and stalled run of this program's workflows]
+    #[arg(conflicts_with_all = ["status", "workflow"])]
+    ids: Vec<String>,
+    /// Check the runs with this status instead
+    #[arg(long)]
+    status: Option<Status>,
+    /// Only runs of this workflow
+    #[arg(long, value_name = "NAME")]
+    workflow: Option<String>,
+    #[command(flatten)]
+    config: ConfigFile,
+    #[command(flatten)]
+    apps: AppCommands,
+}
+
+#[derive(Default)]
+struct Counts {
+    agree: u64,
+    disagree: u64,
+    foreign: u64,
+    /// Those that agree, though the code gives some step another input.
+    changed: u64,
+    first_change: Option<String>,
+}
+
+pub(super) async fn run(args: Args, url: &str, mut registry: Registry) -> Result<(), Error> {
+    load(args.config.path().as_deref(), &args.apps.apps, Purpose::INSPECTION, &mut registry, url)?;
+    let registry = &registry;
+    registry.validate()?;
+    let (operator, mut counts) = (Operator::connect(url).await?, Counts::default());
+    // A workflow that the program has lost is worth checking for, but a misspelt one would always pass.
+    if let Some(name) = &args.workflow
+        && let Some(doubt) = operator.doubt_workflow_beside(name, registry.workflows.keys().cloned().collect()).await
+    {
+        return Err(Error::Invalid(doubt));
+    }
+    for id in &args.ids {
+        check(&operator, registry, operator.client.outcome(id).await?.head, &mut counts).await?;
+    }
+    let statuses = args.status.map_or(Status::LIVE.into(), |status| vec![status]);
+    let mut filter = Filter { statuses, workflow: args.workflow, ..Filter::default() };
+    while args.ids.is_empty()
+        && let Some(runs) = operator.next_page(&mut filter, 200).await?
+    {
+        for run in runs {
+            check(&operator, registry, run.head, &mut counts).await?;
+        }
+    }
+
+    let Counts { agree, disagree, foreign, changed, first_change } = counts;
+    if let Some(change) = first_change {
+        let words = format!("{changed} run(s) would go on, though a step's input has changed. In {change}");
+        line(plain(&words, usize::MAX))?;
+    }
+    line(format_args!(
+        "{agree} run(s) replay, {disagree} do not, and {foreign} are of workflows that this program lacks"
+    ))?;
+    match (disagree, foreign) {
+        (1.., _) => Err(Error::Conflict(format!("{disagree} run(s) would stall under this code"))),
+        (_, 1..) if agree == 0 || !args.ids.is_empty() => {
+            Err(Error::Conflict("this program cannot check those runs: use the one that has their workflows".into()))
+        }
+        _ => Ok(()),
+    }
+}
+
+async fn check(operator: &Operator, registry: &Registry, run: Head, counts: &mut Counts) -> Result<(), Error> {
+    match inspect(operator, registry, &run).await? {
+        None => counts.foreign += 1,
+        Some(Ok(changed_input)) => {
+            counts.agree += 1;
+            if let Some(change) = changed_input {
+                counts.changed += 1;
+                counts.first_change.get_or_insert_with(|| format!("{} ({}): {change}", run.id, run.workflow));
+            }
+        }
+        Some(Err(cause)) => {
+            counts.disagree += 1;
+            line(plain(&format!("{} ({}): {cause}", run.id, run.workflow), usize::MAX))?;
+        }
+    }
+    Ok(())
+}
+
+/// Whether the code could go on with a run as it stands, and if so the first input of a step that it has changed. `None` if
+/// the program lacks its workflow, and would take the inputs of its attempts.
+pub(super) async fn inspect(
+    operator: &Operator,
+    registry: &Registry,
+    run: &Head,
+) -> Result<Option<Result<Option<String>, Failure>>, Error> {
+    let code = registry.workflows.get(&*run.workflow).cloned();
+    if code.is_none() && (registry.activities.is_empty() || run.status.has_ended()) {
+        return Ok(None);
+    }
+    let journal = match operator.journal(Wanted { inputs: true, ..Wanted::whole(run) }).await? {
+        Ok(journal) => journal,
+        Err(unreadable) => return Ok(code.map(|_| Err(unreadable))),
+    };
+    let build = own_build(registry)?;
+    // As in a worker, the workflow must find no tokio around it.
+    let inspect = || {
+        let queued = check_queued_inputs(registry, run, &journal);
+        let replayed = code.map(|code| replay(code.or_build(build), run, journal)).transpose()?;
+        queued.map(|()| replayed)
+    };
+    let inspected = std::thread::scope(|scope| scope.spawn(inspect).join());
+    Ok(inspected.unwrap_or_else(|panic| Err(Failure::panicked(&*panic))).transpose())
+}
+
+/// What a worker of this program would call its build, unless it were given a name.
+fn own_build(registry: &Registry) -> Result<&'static str, Error> {
+    static BUILD: OnceLock<Result<String, Error>> = OnceLock::new();
+    BUILD.get_or_init(|| build(None, &registry.app_builds)).as_deref().map_err(Error::clone)
+}
+
+/// A live run is also fed the events that wait for its next pass. What the workflow decides on them is thrown away.
+fn replay(code: Code, run: &Head, journal: Journal) -> Result<Option<String>, Failure> {
+    let mut replay = Replay::new(code, run.identity(), ambient::entropy);
+    if run.status.has_ended() {
+        replay.inspect(journal)?;
+        return Ok(replay.changed_input());
+    }
+    // An SDK has checked what it sent, so only the change can be why that no longer fits. A stranger's may never have.
+    let (mut may_fail_anyway, mut checked_signals) = (false, HashSet::new());
+    for Entry { seq, event, .. } in journal.carried.iter().chain(&journal.entries) {
+        match event {
+            Event::SignalReceived { key, payload, .. } if payload.hints().is_some() => {
+                checked_signals.insert(key.clone());
+            }
+            _ if *seq <= run.consumed => {}
+            Event::ExecutionStarted { input } => may_fail_anyway |= input.hints().is_none(),
+            Event::ActivityFailed { .. } | Event::ChildFailed { .. } => may_fail_anyway = true,
+            _ => {}
+        }
+    }
+    for decision in muted(|| replay.advance(journal, run.updated))?.decisions {
+        match decision {
+            Event::SignalRejected { key, error, mistyped: true } if checked_signals.contains(&key) => {
+                return Err(error);
+            }
+            Event::ExecutionFailed { error, .. }
+                if !may_fail_anyway && [kind::PAYLOAD, kind::PANIC].contains(&error.kind()) =>
+            {
+                return Err(error);
+            }
+            _ => {}
+        }
+    }
+    Ok(replay.changed_input())
+}
+
+/// Whether this program's activities would take the inputs of the steps that have yet to end.
+fn check_queued_inputs(registry: &Registry, run: &Head, journal: &Journal) -> Result<(), Failure> {
+    let events = || journal.entries.iter().map(|entry| &entry.event).filter(|_| !run.status.has_ended());
+    let closed = HashSet::<Step>::from_iter(events().filter_map(Event::closes));
+    for event in events() {
+        if let Event::ActivityScheduled(ScheduledActivity { step, name, input, .. }) = event
+            && !closed.contains(step)
+            && !run.stalled.contains(step)
+            && let Some(activity) = registry.activities.get(name)
+            && let Err(cause) = activity.check_input(input, run.format)
+        {
+            let (why, remedy) = (cause.message(), "give the new fields defaults, or let the step end first");
+            let message =
+                format!("step {step} waits with an input that the activity {name:?} would not take ({why}): {remedy}");
+            return Err(Failure::new(kind::PAYLOAD, message));
+        }
+    }
+    Ok(())
+}

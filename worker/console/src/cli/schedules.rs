@@ -1,0 +1,47 @@
+//! `durable schedules`
+
+use durable_core::error::Error;
+use durable_operator::Operator;
+
+use super::output::{json, line, note, table};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Print one JSON object a line
+    #[arg(long)]
+    json: bool,
+    /// Take a schedule that no worker has any more off the list
+    #[arg(long, value_name = "NAME", conflicts_with = "json")]
+    forget: Option<String>,
+}
+
+pub(super) async fn run(args: Args, url: &str) -> Result<(), Error> {
+    let operator = Operator::connect(url).await?;
+    let schedules = operator.schedules(&operator.census().await?).await?;
+    if let Some(name) = args.forget {
+        let refusal = match schedules.iter().any(|it| it.name == name && it.served) {
+            true => format!("a live worker has the schedule {name:?}: remove it there first, or use durable pause"),
+            false if operator.forget_schedule(&name).await? => return Ok(()),
+            false => format!("there is no schedule {name:?}: see durable schedules"),
+        };
+        return Err(Error::Conflict(refusal));
+    }
+    if args.json {
+        return schedules.iter().try_for_each(|schedule| line(json(schedule)));
+    }
+    if schedules.is_empty() {
+        note("No worker has registered a schedule in this database.");
+        return Ok(());
+    }
+    let mut rows = vec![["SCHEDULE", "STARTS", "WHEN", "LAST", "NEXT"].map(String::from)];
+    rows.extend(schedules.into_iter().map(|it| {
+        let status = it.last_status.map(|status| format!(" ({status})")).unwrap_or_default();
+        let next = match it.hindrance() {
+            Some(why) if it.paused => why,
+            Some(why) => format!("{} ({why})", it.next_local),
+            None => it.next_local.clone(),
+        };
+        [it.name, it.workflow, it.when, it.last_at.map_or("never".into(), |at| format!("{at}{status}")), next]
+    }));
+    table(&rows)
+}

@@ -1,0 +1,110 @@
+//! What an operator does: stopping and retrying a run, pausing work, and asking how things stand.
+
+use axum::{
+    extract::{RawQuery, Request, State},
+    http::StatusCode,
+    response::IntoResponse,
+};
+use durable_core::journal::Json;
+use durable_engine::client::Run;
+use durable_operator::{Action, Pause, Retry, status_json};
+use serde::{Deserialize, de::DeserializeOwned};
+use serde_json::json;
+
+use super::{Answer, Id, RUN_KEY, fields, reply, run_of, warned};
+use crate::web::{Site, parameters::Parameters, problem::Problem};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Termination {
+    reason: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Retrying {
+    now: bool,
+    from_start: bool,
+    accept_inputs: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Paused {
+    workflow: Option<String>,
+    activity: Option<String>,
+    schedule: Option<String>,
+    all: bool,
+}
+
+pub(super) async fn cancel(State(site): State<Site>, id: Id, RawQuery(query): RawQuery) -> Answer {
+    let run = run_of(&site, &id?, &Parameters::of(query.as_deref(), &[RUN_KEY])?)?;
+    act(&site, run, Action::Cancel).await
+}
+
+pub(super) async fn terminate(State(site): State<Site>, id: Id, request: Request) -> Answer {
+    let (run, Termination { reason }) = read_for_run(&site, id, request, r#"{"reason": "why"}"#).await?;
+    act(&site, run, Action::Terminate { reason: reason.unwrap_or("the run was terminated".into()) }).await
+}
+
+pub(super) async fn retry(State(site): State<Site>, id: Id, request: Request) -> Answer {
+    let example = r#"{}, {"now": true}, {"from_start": true} or {"accept_inputs": true}"#;
+    let (run, Retrying { now, from_start, accept_inputs }) = read_for_run(&site, id, request, example).await?;
+    let how = match (now, from_start, accept_inputs) {
+        (false, false, false) => Retry::Onward,
+        (true, false, false) => Retry::Now,
+        (false, true, false) => Retry::FromStart,
+        (false, false, true) => Retry::AcceptInputs,
+        _ => return Err(Problem::invalid("set at most one of now, from_start and accept_inputs")),
+    };
+    act(&site, run, Action::Retry(how)).await
+}
+
+pub(super) async fn pause(State(site): State<Site>, request: Request) -> Answer {
+    let pause = paused(&site, request).await?;
+    let changed = site.operator.client.pause(&pause).await?;
+    Ok(warned(reply(StatusCode::OK, json!({"changed": changed}).to_string()), site.operator.doubt_pause(&pause).await?))
+}
+
+pub(super) async fn resume(State(site): State<Site>, request: Request) -> Answer {
+    let changed = site.operator.client.resume(&paused(&site, request).await?).await?;
+    Ok(reply(StatusCode::OK, json!({"changed": changed}).to_string()))
+}
+
+pub(super) async fn status(State(site): State<Site>, RawQuery(query): RawQuery) -> Answer {
+    Parameters::of(query.as_deref(), &[])?;
+    let (census, findings) = site.operator.status().await?;
+    Ok(reply(StatusCode::OK, status_json(&census, &findings).to_string()))
+}
+
+async fn act(site: &Site, run: Run<Json>, action: Action) -> Answer {
+    site.operator.act_on(&action, run).await?;
+    Ok(StatusCode::NO_CONTENT.into_response())
+}
+
+/// The run that a request is for, and the fields of its body.
+pub(super) async fn read_for_run<T: DeserializeOwned>(
+    site: &Site,
+    id: Id,
+    request: Request,
+    example: &str,
+) -> Result<(Run<Json>, T), Problem> {
+    let run = run_of(site, &id?, &Parameters::of(request.uri().query(), &[RUN_KEY])?)?;
+    Ok((run, fields(&site.body(request).await?.0, example)?))
+}
+
+async fn paused(site: &Site, request: Request) -> Result<Pause, Problem> {
+    let example = r#"{"workflow": NAME}, {"activity": NAME}, {"schedule": NAME} or {"all": true}"#;
+    Parameters::of(request.uri().query(), &[])?;
+    let Paused { workflow, activity, schedule, all } = fields(&site.body(request).await?.0, example)?;
+    let given = [
+        workflow.map(Pause::Workflow),
+        activity.map(Pause::Activity),
+        schedule.map(Pause::Schedule),
+        all.then_some(Pause::Everything),
+    ];
+    match &Vec::from_iter(given.into_iter().flatten())[..] {
+        [pause] => Ok(pause.clone()),
+        _ => Err(Problem::invalid(format_args!("the body must be just one of {example}"))),
+    }
+}

@@ -1,0 +1,100 @@
+//! Making signed links, and serving those who have one. They have no token, so they learn nothing that the link does not
+//! allow: not the run's id, and no error of the server's.
+
+use std::time::Duration;
+
+use axum::{
+    extract::{Request, State},
+    http::{StatusCode, header},
+    response::{IntoResponse, Response},
+};
+use durable_core::{error::Error, journal::means_months};
+use durable_engine::client::Link;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::{
+    Answer, Id, control, payload, reply, span,
+    stream::{self, Place},
+    warned,
+};
+use crate::web::{SMALL_BODY, Site, parameters::Parameters, problem::Problem};
+
+const USUALLY_VALID: Duration = Duration::from_secs(3600);
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Wanted {
+    signal: Option<String>,
+    valid_for: Option<String>,
+}
+
+pub(super) async fn make(State(site): State<Site>, id: Id, request: Request) -> Answer {
+    let example = r#"{} or {"signal": "approve", "valid_for": "2d"}"#;
+    let (run, Wanted { signal, valid_for }) = control::read_for_run(&site, id, request, example).await?;
+    let (id, lasting) = (run.id(), span(valid_for.as_deref())?.unwrap_or(USUALLY_VALID));
+    let (path, expires) = site.operator.client.once_started(id, || run.link(signal.as_deref(), lasting)).await?;
+    let mut warnings = Vec::from_iter(valid_for.and_then(|text| means_months(&text)));
+    if let Some(name) = &signal {
+        warnings.extend(site.operator.doubt_signal(id, name).await);
+    }
+    Ok(warned(
+        reply(StatusCode::CREATED, json!({"path": path, "expires_at": expires.to_string()}).to_string()),
+        warnings,
+    ))
+}
+
+pub(super) async fn follow(State(site): State<Site>, token: Id, request: Request) -> Answer {
+    // Mail and browsers add parameters of their own.
+    let place = Place::of(&Parameters::of_form(request.uri().query().unwrap_or_default()), &request);
+    let following = async {
+        let (place, (link, left)) = (place?, admit(&site, &token?).await?);
+        if link.signal.is_some() {
+            return Err(forbidden("this link only sends a signal: POST its payload"));
+        }
+        site.operator.head(link.run).await?.ok_or_else(|| Error::UnknownRun(String::new()))?;
+        stream::open(site.clone(), link.run, place, left).await
+    };
+    following.await.map_err(Problem::for_strangers)
+}
+
+pub(super) async fn signal(State(site): State<Site>, token: Id, request: Request) -> Answer {
+    let sending = async {
+        let (link, _) = admit(&site, &token?).await?;
+        let name = link.signal.as_deref().ok_or_else(|| forbidden("this link only follows a run"))?;
+        let (body, _) =
+            site.body_up_to(request, SMALL_BODY as usize, "the body is over the limit of 64 KiB for a link").await?;
+        if body.trim().is_empty() {
+            return Err(Problem::invalid("the body is empty: send the signal's payload as JSON, such as true or null"));
+        }
+        // A stranger's payload must be validated, and so must not pass for an SDK's.
+        site.operator.client.signal_by_link(&link, name, payload("signal's payload", &body)?.with_hints(None)).await?;
+        Ok::<_, Problem>(StatusCode::NO_CONTENT.into_response())
+    };
+    sending.await.map_err(Problem::for_strangers)
+}
+
+pub(super) async fn preflight() -> Response {
+    let allowed = [
+        (header::ACCESS_CONTROL_ALLOW_METHODS, "GET, POST"),
+        (header::ACCESS_CONTROL_ALLOW_HEADERS, "*"),
+        (header::ACCESS_CONTROL_MAX_AGE, "7200"),
+    ];
+    (StatusCode::NO_CONTENT, allowed).into_response()
+}
+
+/// The link, and how long it has left.
+async fn admit(site: &Site, token: &str) -> Result<(Link, Duration), Problem> {
+    // Strangers get one connection to the database between them.
+    let _turn = site.strangers.acquire().await;
+    let secret = site.operator.link_secret().await?;
+    let link = secret
+        .and_then(|secret| Link::read(token, &secret))
+        .ok_or_else(|| forbidden("this link is not valid: ask for a new one"))?;
+    let left = link.expires.since(site.operator.now().await?);
+    if left.is_zero() { Err(forbidden("this link has expired: ask for a new one")) } else { Ok((link, left)) }
+}
+
+fn forbidden(detail: &str) -> Problem {
+    Problem::new(StatusCode::FORBIDDEN, "bad_link", detail)
+}

@@ -1,0 +1,104 @@
+//! Reading runs: one run's result, one run's journal, and lists.
+
+use axum::{
+    extract::{Path, RawQuery, State},
+    http::{StatusCode, header},
+    response::IntoResponse,
+};
+use durable_core::journal::{Failure, Hints, Json, RunKey, Seq, Status, duration, means_months};
+use durable_engine::client::Run;
+use durable_operator::{CRITERIA, Outcome, PAGE_BYTES, Summary, event_json};
+use serde::Serialize;
+use serde_json::json;
+use tokio::time::timeout;
+
+use super::{Answer, Id, LONGEST_WAIT, RUN_KEY, reply, run_of, text, warned};
+use crate::web::{
+    PATIENCE, Site,
+    parameters::{MAX_PAGE, Parameters},
+};
+
+pub(super) async fn result(State(site): State<Site>, id: Id, RawQuery(query): RawQuery) -> Answer {
+    #[derive(Serialize)]
+    struct Ending<'a> {
+        id: &'a str,
+        status: Status,
+        result: Option<&'a Json>,
+        error: Option<Failure>,
+        run_key: RunKey,
+        format: i64,
+    }
+    let (Path(id), parameters) = (id?, Parameters::of(query.as_deref(), &["wait", RUN_KEY])?);
+    let (wait, mut run) = (parameters.parse("wait", duration)?, run_of(&site, &id, &parameters)?);
+    let read = async |run: &Run<Json>| {
+        let permit = site.large.acquire().await;
+        run.outcome().await.map(|outcome| (outcome, permit))
+    };
+    // A run has often ended by the time that it is asked for, and then one read does.
+    let (mut found, mut turned_away) = (read(&run).await, false);
+    if let Some(wait) = wait.filter(|_| !found.as_ref().is_ok_and(|(outcome, _)| outcome.ending.is_some())) {
+        let place = site.waiting.try_acquire();
+        turned_away = place.is_err();
+        if !turned_away {
+            if let Ok((outcome, permit)) = found {
+                drop(permit);
+                run = site.operator.client.run_with_key(&id, Some(outcome.head.key));
+            }
+            // However the wait ends, the answer is how the run stands then.
+            let ended = tokio::select! {
+                key = timeout(wait.min(LONGEST_WAIT), site.operator.client.once_started(&id, || run.ended())) => key.ok().and_then(Result::ok),
+                () = site.stopped() => None,
+            };
+            if ended.is_some() {
+                run = site.operator.client.run_with_key(&id, ended);
+            }
+            found = read(&run).await;
+        }
+    }
+    let (Outcome { head, ending }, _permit) = found?;
+    let code = if ending.is_some() { StatusCode::OK } else { StatusCode::ACCEPTED };
+    let result = ending.as_ref().and_then(|ending| ending.as_ref().ok());
+    let ending =
+        Ending { id: &id, status: head.status, result, error: head.error, run_key: head.key, format: head.format };
+    let answer = reply(code, Hints::add_member(text(&ending), result));
+    let again = (turned_away && code == StatusCode::ACCEPTED).then_some([(header::RETRY_AFTER, "1")]);
+    Ok((again, answer).into_response())
+}
+
+pub(super) async fn show(State(site): State<Site>, id: Id, RawQuery(query): RawQuery) -> Answer {
+    let (Path(id), parameters) = (id?, Parameters::of(query.as_deref(), &["after", "limit", RUN_KEY])?);
+    let (mut after, limit) = (i64::from(parameters.get::<u32>("after")?.unwrap_or(0)), parameters.limit(MAX_PAGE)?);
+    let _permit = site.large.acquire().await;
+    let run = site.operator.describe_outcome(&id, run_of(&site, &id, &parameters)?.outcome().await?).await?;
+    let (last, mut events, mut bytes) = (run.head.last.0.min(after + i64::from(limit)), Vec::new(), 0);
+    while after < last && bytes < PAGE_BYTES {
+        let (some, read) = site.operator.some_events(&run.head, Seq(after), Seq(last)).await?;
+        bytes += some.iter().map(|event| event.fields.len()).sum::<usize>();
+        events.extend(some.iter().map(event_json));
+        after = read.0;
+    }
+    let (described, next) = (text(&run), json!((after < run.head.last.0).then_some(after)));
+    let fields = described.strip_suffix('}').unwrap_or_default();
+    Ok(reply(StatusCode::OK, format!(r#"{fields},"events":[{}],"next":{next}}}"#, events.join(","))))
+}
+
+pub(super) async fn list(State(site): State<Site>, RawQuery(query): RawQuery) -> Answer {
+    #[derive(Serialize)]
+    struct Page<'a> {
+        runs: Vec<Summary<'a>>,
+        next: Option<RunKey>,
+    }
+    let parameters = Parameters::of(query.as_deref(), &[&CRITERIA[..], &["after", "limit"]].concat())?;
+    let mut filter = site.operator.filter(|name| parameters.text(name)).await?;
+    filter.before = parameters.get("after")?.map(RunKey);
+    let (runs, more) = site.operator.find(&mut filter, parameters.limit(50)? as usize, PATIENCE).await?;
+    let next = filter.before.filter(|_| more);
+    let months =
+        ["since", "until", "updated_since"].into_iter().filter_map(|name| means_months(parameters.text(name)?));
+    let doubt = match filter.workflow.as_deref().filter(|_| runs.is_empty()) {
+        Some(workflow) => site.operator.doubt_workflow(workflow).await,
+        None => None,
+    };
+    let page = Page { runs: runs.iter().map(Summary::of).collect(), next };
+    Ok(warned(reply(StatusCode::OK, text(&page)), months.chain(doubt)))
+}

@@ -1,0 +1,125 @@
+//! What the buttons do. Each answers by sending the browser on to a page, so that reloading repeats nothing. A mistake is
+//! shown on the page that it was made on.
+
+use axum::extract::Request;
+use durable_core::{error::Error, rules::Head};
+use durable_operator::{Action, Choice, Chosen, Remedy, Retry};
+
+use super::{
+    Answer, Parameters, Problem, Site, Visit, go_to, link,
+    offer::Offer,
+    run, runs,
+    search::{self, criteria},
+    signal::{self, Audience},
+    widgets::{Mistake, run_path},
+};
+
+impl Site {
+    pub(super) async fn form(&self, request: Request) -> Result<Parameters, Problem> {
+        Ok(Parameters::of_form(&self.body(request).await?.0))
+    }
+}
+
+/// Only a signal has fields that can be typed wrongly.
+fn action(form: &Parameters) -> Result<Result<Action, Mistake>, Problem> {
+    Ok(Ok(match form.required("action")? {
+        "retry" => Action::Retry(Retry::Onward),
+        "retry_now" => Action::Retry(Retry::Now),
+        "from_start" => Action::Retry(Retry::FromStart),
+        "cancel" => Action::Cancel,
+        "terminate" => Action::Terminate { reason: "the run was terminated from the dashboard".into() },
+        "signal" => return Ok(signal::read(form)),
+        other => return Err(Problem::invalid(format_args!("there is no action {other:?}"))),
+    }))
+}
+
+pub(super) async fn on_run(visit: Visit, request: Request) -> Answer {
+    let (site, form) = (&visit.site, visit.site.form(request).await?);
+    let (id, seen) = (form.required("id")?.to_owned(), form.get::<i64>("seen")?);
+    let action = match action(&form)? {
+        Ok(action) => action,
+        Err(mistake) => {
+            return signal::page_with(visit.instead(link("/signal", [("id", &*id)]), form), Some(mistake)).await;
+        }
+    };
+    let head = site.operator.client.outcome(&id).await?.head;
+    if matches!(action, Action::Signal { .. }) && !head.status.has_ended() {
+        let offer = offer_for_one(site, action.clone(), &head).await?;
+        if !offer.doubts.is_empty() {
+            return Ok(go_to(Some(&site.jobs.propose(offer)?)));
+        }
+    }
+    // Of two clicks, the second must not retry what the first has already tried again.
+    let has_moved = |head: &Head| seen.is_some_and(|seen| seen != head.last.0);
+    let is_second = matches!(action, Action::Retry(Retry::Onward)) && head.status.has_ended() && has_moved(&head);
+    let refusal = match is_second {
+        true => Some("Nothing was done, since the run has changed since that page was made.".into()),
+        false => match site.operator.act(&action, &id).await {
+            Ok(()) => None,
+            Err(Error::Conflict(_)) if has_moved(&site.operator.client.outcome(&id).await?.head) => None,
+            Err(refusal @ (Error::Conflict(_) | Error::RunEnded { .. })) => {
+                Some(format!("Nothing was done: {refusal}."))
+            }
+            Err(error) => return Err(error.into()),
+        },
+    };
+    match refusal {
+        Some(refusal) => run::page_with(visit.instead(run_path(&id), form), Some(refusal)).await,
+        None => Ok(go_to(Some(&run_path(&id)))),
+    }
+}
+
+async fn offer_for_one(site: &Site, action: Action, run: &Head) -> Result<Offer, Error> {
+    let mut audience = Audience::default();
+    audience.add(run);
+    let choice = Choice { runs: vec![Chosen::of(run)], causes: Vec::new() };
+    Ok(Offer {
+        doubts: doubts(site, &action, &audience).await?,
+        action,
+        choice,
+        criteria: None,
+        back: run_path(&run.id),
+    })
+}
+
+async fn doubts(site: &Site, action: &Action, audience: &Audience) -> Result<Vec<String>, Error> {
+    let Action::Signal { name, payload, .. } = action else { return Ok(Vec::new()) };
+    audience.doubts(&site.operator, name, payload).await
+}
+
+/// Chooses the runs, and changes nothing until that is confirmed.
+pub(super) async fn propose(visit: Visit, request: Request) -> Answer {
+    let (site, form) = (&visit.site, visit.site.form(request).await?);
+    let back = link("/runs", criteria(&form));
+    let action = match action(&form)? {
+        Ok(action) => action,
+        Err(mistake) => {
+            return signal::page_with(visit.instead(link("/signal", criteria(&form)), form), Some(mistake)).await;
+        }
+    };
+    if let Some(id) = form.text("id") {
+        let offer = offer_for_one(site, action, &site.operator.client.outcome(id).await?.head).await?;
+        return Ok(go_to(Some(&site.jobs.propose(offer)?)));
+    }
+    let Ok(filter) = site.operator.read_filter(|name| form.text(name)).await? else {
+        return runs::page(visit.instead(back, form)).await;
+    };
+    let (_permit, mut audience, mut left_out) = (site.large.acquire().await, Audience::default(), 0);
+    // Beginning afresh repeats every step, so it is only for runs that cannot go on.
+    let is_afresh = matches!(action, Action::Retry(Retry::FromStart));
+    let wanted = |run: &Head| {
+        let suits = !matches!(action, Action::Retry(_)) || is_afresh == (Remedy::of(run) == Some(Remedy::Afresh));
+        if suits {
+            audience.add(run)
+        } else {
+            left_out += 1
+        }
+        suits
+    };
+    let choice = site.operator.choose(&action, filter, wanted).await?;
+    let mut doubts = doubts(site, &action, &audience).await?;
+    let why = if is_afresh { "they can go on from where they stopped" } else { "they can only begin afresh" };
+    doubts.extend((left_out > 0).then(|| format!("Left out, since {why}: {}.", super::widgets::runs(left_out))));
+    let offer = Offer { action, choice, doubts, criteria: Some(search::in_words(&form)), back };
+    Ok(go_to(Some(&site.jobs.propose(offer)?)))
+}

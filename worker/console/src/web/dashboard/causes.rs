@@ -1,0 +1,118 @@
+//! Why runs are in trouble: the commonest causes beside a list, and all of them on a page of their own.
+
+use std::time::{Duration, Instant};
+
+use durable_core::{error::Error, journal::RunKey};
+use durable_operator::{Filter, Group, Groups, Remedy};
+use maud::{Markup, html};
+
+use super::{
+    Answer, Visit, link,
+    search::criteria,
+    widgets::{hidden, nothing, number, runs},
+};
+
+/// Beside a list, how many of the newest runs are counted, and how many causes are shown.
+const SAMPLE: usize = 998;
+const FEW: usize = 5;
+/// How long the page of them all counts for.
+const LONG: Duration = Duration::from_secs(15);
+
+pub(super) struct Survey {
+    pub groups: Vec<Group>,
+    counted: usize,
+    /// Where it stopped, if there are more runs.
+    next: Option<RunKey>,
+}
+
+impl Survey {
+    pub async fn of_newest(visit: &Visit, filter: Filter) -> Result<Self, Error> {
+        Self::of(visit, filter, SAMPLE, super::runs::PATIENCE).await
+    }
+
+    async fn of(visit: &Visit, mut filter: Filter, most: usize, patience: Duration) -> Result<Self, Error> {
+        let (mut groups, mut counted, mut more, began) = (Groups::default(), 0, true, Instant::now());
+        filter.error.get_or_insert_default();
+        while more && counted < most && began.elapsed() < patience {
+            let found;
+            (found, more) = visit.site.operator.find(&mut filter, 499, patience).await?;
+            found.iter().for_each(|run| groups.add_cause(run));
+            counted += found.len();
+        }
+        Ok(Self { groups: groups.into_sorted(), counted, next: filter.before.filter(|_| more) })
+    }
+
+    /// `given` is the criteria of its filter.
+    pub fn card(&self, visit: &Visit, given: &[(&str, &str)]) -> Markup {
+        html! {
+            section #causes .card data-live hidden[self.groups.is_empty()] {
+                .heading {
+                    h2 { "Why runs are in trouble" }
+                    span.muted {
+                        @if self.next.is_some() { "Of the newest " } (runs(self.counted))
+                        ". " a.all href=(link("/causes", given.iter().copied())) { "All causes" }
+                    }
+                }
+                (table(visit, &self.groups[..FEW.min(self.groups.len())], given))
+            }
+        }
+    }
+}
+
+pub(super) async fn page(visit: Visit) -> Answer {
+    let (given, _permit) = (criteria(&visit.parameters), visit.site.large.acquire().await);
+    let mut filter = visit.site.operator.filter(|name| visit.parameters.text(name)).await?;
+    filter.before = visit.parameters.get("after")?.map(RunKey);
+    let survey = Survey::of(&visit, filter, usize::MAX, LONG).await?;
+    let content = html! {
+        .heading { h1 { "Causes" } span.muted { "Of " (runs(survey.counted)) ", as this page was opened" } }
+        section.card {
+            @if survey.groups.is_empty() { (nothing("No run that matches has an error", html! { a href="/" { "Overview" } })) }
+            (table(&visit, &survey.groups, &given))
+            @if let Some(next) = survey.next {
+                .pager { a rel="next" href=(link("/causes", given.iter().copied().chain([("after", &*next.to_string())]))) { "Count older runs" } }
+            }
+        }
+    };
+    Ok(visit.page("Causes", content))
+}
+
+fn table(visit: &Visit, groups: &[Group], given: &[(&str, &str)]) -> Markup {
+    html! {
+        table.causes {
+            tbody {
+                @for group in groups {
+                    @let cause = group.value.as_deref().map(|name| ("cause", name));
+                    @let narrowed = Vec::from_iter(given.iter().copied().filter(|(name, _)| *name != "cause").chain(cause));
+                    tr {
+                        td.n { strong { (number(group.runs)) } }
+                        td.first { a.plain href=(link("/runs", narrowed.clone())) { (name(group)) } (example(group)) }
+                        @if visit.can_act() && cause.is_some() {
+                            td { form.actions method="post" action="/jobs" { (hidden(&narrowed)) @for remedy in &group.remedies { (button(*remedy)) } } }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+pub(super) fn name(group: &Group) -> Markup {
+    html! { span.cause.text { (group.value.as_deref().unwrap_or("all other causes")) } }
+}
+
+/// The newest error of a cause, unless its name says as much.
+pub(super) fn example(group: &Group) -> Markup {
+    let error = group.error.as_ref().filter(|error| group.value.as_ref().is_some_and(|name| !name.ends_with(*error)));
+    html! { @if let Some(error) = error { span.detail.text { "such as " (error) } } }
+}
+
+/// It proposes a retry of the runs that its form picks.
+pub(super) fn button(remedy: Remedy) -> Markup {
+    let (action, words) = match remedy {
+        Remedy::Onward => ("retry", "Retry…"),
+        Remedy::Now => ("retry_now", "Retry now…"),
+        Remedy::Afresh => ("from_start", "Begin afresh…"),
+    };
+    html! { button formmethod="post" formaction="/jobs" name="action" value=(action) { (words) } }
+}

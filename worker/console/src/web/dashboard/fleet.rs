@@ -1,0 +1,174 @@
+//! The pages of workers, schedules and limits.
+
+use std::collections::BTreeSet;
+
+use durable_core::rules::Queue;
+use durable_operator::{Census, Outlook, Pause, span};
+use maud::{Markup, html};
+
+use super::{
+    Answer, Visit, link,
+    widgets::{nothing, number, queue_headings, run_path, status, when},
+};
+
+pub(super) async fn workers(visit: Visit) -> Answer {
+    let census = visit.site.operator.census().await?;
+    let paused = census.notices.pauses.contains_key(&Pause::Everything);
+    let content = html! {
+        #workers data-live {
+            .heading { h1 { "Workers" } .actions { (visit.pause_button(&Pause::Everything, paused, "everything")) } }
+            @if paused { p.alert { "Everything is paused." } }
+            section.card {
+                @if census.workers.is_empty() {
+                    (nothing("No worker is running", html! { "Start some with " code { "durable-supervisor" } "." }))
+                } @else {
+                    table.stack {
+                        thead { tr { th { "Host" } th { "Role" } th.n { "Process" } th { "Build" } th { "Started" } } }
+                        tbody {
+                            @for worker in &census.workers {
+                                tr {
+                                    td.first.text { (worker.host) @if worker.draining { " " span.badge.warn { "draining" } } }
+                                    td { (worker.role) }
+                                    td.n data-label="process" { (worker.pid) }
+                                    td.muted { code { (worker.build) } }
+                                    td.muted { (when(worker.started, census.now)) }
+                                }
+                            }
+                        }
+                    }
+                }
+            }
+            (types(&visit, &census, "Workflows", Queue::Resume, Pause::Workflow))
+            (types(&visit, &census, "Activities", Queue::Activity, Pause::Activity))
+        }
+    };
+    Ok(visit.page("Workers", content))
+}
+
+/// Each workflow, or each activity, that is served, has messages or is paused.
+fn types(visit: &Visit, census: &Census, title: &str, queue: Queue, pause: fn(String) -> Pause) -> Markup {
+    let (kind, lanes) = (queue.type_kind(), || census.lanes.iter().filter(move |lane| lane.queue == queue));
+    let served = census.workers.iter().flat_map(|worker| &worker.serves).map(|(kind, name)| (&**kind, &**name));
+    let known = served.chain(census.notices.pauses.keys().map(Pause::parts)).filter(|(its, _)| *its == kind);
+    let mut names: BTreeSet<_> = known.map(|(_, name)| name).chain(lanes().map(|lane| &*lane.name)).collect();
+    // A command is a workflow too, but only its pause as an activity holds it everywhere.
+    let is_command =
+        |name: &str| queue == Queue::Resume && census.workers.iter().any(|it| it.declares.jobs.contains(name));
+    let is_unused = |name: &str| name.starts_with("sample.") && lanes().all(|lane| lane.name != name);
+    names.retain(|name| {
+        !name.is_empty() && !is_command(name) && !is_unused(name)
+            || census.notices.pauses.contains_key(&pause((*name).into()))
+    });
+    let runs_of = |name: &str| match queue {
+        Queue::Activity => link("/runs", [("waiting_on", &*format!("activity:{name}"))]),
+        _ => link("/runs", [("workflow", name)]),
+    };
+    html! {
+        section.card hidden[names.is_empty()] {
+            .heading { h2 { (title) } }
+            table.stack {
+                thead { tr { th { "Name" } th.n { "Workers" } (queue_headings()) td {} } }
+                tbody {
+                    @for name in names {
+                        @let (own, pause) = (|| lanes().filter(|lane| lane.name == name), pause(name.into()));
+                        @let workers = census.workers.iter().filter(|worker| worker.has(kind, name)).count();
+                        tr {
+                            td.first {
+                                a.text href=(runs_of(name)) { (name) }
+                                @if census.notices.is_paused(queue, name) { " " span.badge.warn { "paused" } }
+                                @if workers == 0 { " " span.badge.bad { "not served" } }
+                            }
+                            td.n data-label="workers" { (workers) }
+                            td.n data-label="waiting" { (number(own().map(|lane| lane.due).sum::<i64>())) }
+                            td.n data-label="running" { (number(own().map(|lane| lane.held).sum::<i64>())) }
+                            td.n data-label="for later" { (number(own().map(|lane| lane.delayed).sum::<i64>())) }
+                            td.n { @if let Some(due) = own().filter_map(|lane| lane.oldest_due).min() { (span(census.now.since(due))) } }
+                            td.n { (visit.pause_button(&pause, census.notices.pauses.contains_key(&pause), "")) }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+pub(super) async fn schedules(visit: Visit) -> Answer {
+    let census = visit.site.operator.census().await?;
+    let schedules = visit.site.operator.schedules(&census).await?;
+    let content = html! {
+        .heading { h1 { "Schedules" } }
+        section #schedules .card data-live {
+            @if schedules.is_empty() {
+                (nothing("No schedules", html! { "Add " code { "[schedules.NAME]" } " to durable.toml, or call " code { "App::schedule" } "." }))
+            } @else {
+                table.stack {
+                    thead { tr { th { "Schedule" } th { "Starts" } th { "When" } th { "Last" } th { "Next" } td {} } }
+                    tbody {
+                        @for it in &schedules {
+                            tr {
+                                td.first { a.text href=(link("/runs", [("id_prefix", &*format!("{}@", it.name))])) { (it.name) } }
+                                td.text data-label="starts" { (it.workflow) }
+                                td { code { (it.when) } }
+                                td data-label="last" {
+                                    @match (it.last_at, it.last_run.as_ref().zip(it.last_status)) {
+                                        (Some(at), Some((run, ended))) => { a href=(run_path(run)) { (when(at, census.now)) } " " (status(ended)) },
+                                        (Some(at), None) => (when(at, census.now)),
+                                        (None, _) => span.muted { "never" },
+                                    }
+                                }
+                                td data-label="next" {
+                                    @if [Outlook::Starts, Outlook::WorkflowPaused].contains(&it.outlook) {
+                                        (it.next_local) " " span.muted { (when(it.next_at, census.now)) }
+                                    }
+                                    @if let Some(why) = it.hindrance() { span.hindrance.text { (why) } }
+                                }
+                                td.n { (visit.pause_button(&Pause::Schedule(it.name.clone()), it.paused, "")) }
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    };
+    Ok(visit.page("Schedules", content))
+}
+
+pub(super) async fn limits(visit: Visit) -> Answer {
+    let limits = visit.site.operator.limits(&visit.site.operator.census().await?).await?;
+    let or_none = |text: String| if text.is_empty() { "–".into() } else { text };
+    let content = html! {
+        .heading { h1 { "Limits" } }
+        section #limits .card data-live {
+            @if limits.is_empty() {
+                (nothing("No limits", html! { "Add " code { "[limits.NAME]" } " to durable.toml, or call " code { "Activity::limit" } "." }))
+            } @else {
+                table.stack {
+                    thead { tr { th { "Limit" } th { "Overall" } th { "For each key" } th.n { "Running" } th { "Holds back" } th { "Activities" } } }
+                    tbody {
+                        @for it in &limits {
+                            tr {
+                                td.first.text { strong { (it.name) } }
+                                td data-label="overall" { (or_none(it.overall.to_string())) }
+                                td data-label="for each key" { (or_none(it.per_key.to_string())) }
+                                td.n data-label="running" { (or_none(it.running.map(number).unwrap_or_default())) }
+                                td data-label="holds back" {
+                                    @for hold in &it.holds { span.hindrance.text { (hold.in_words()) } }
+                                    @let others = it.waiting - it.holds.iter().map(|hold| hold.waiting).sum::<i64>();
+                                    @if others > 0 { span.hindrance { (number(others)) " on other keys" } }
+                                    @if it.waiting == 0 { span.muted { "nothing" } }
+                                }
+                                td.rest {
+                                    @for (index, name) in it.activities.iter().enumerate() {
+                                        @if index > 0 { ", " }
+                                        a.text href=(link("/runs", [("waiting_on", &*format!("activity:{name}"))])) { (name) }
+                                    }
+                                }
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    };
+    Ok(visit.page("Limits", content))
+}

@@ -1,0 +1,133 @@
+//! A page of a run's journal, as a timeline and as a table.
+
+use durable_core::{
+    error::Error,
+    journal::{Event, Seq, Timestamp},
+};
+use durable_operator::{Description, Narrator, Stored, Told};
+use maud::{Markup, html};
+
+use super::{
+    Problem, Visit,
+    timeline::Timeline,
+    widgets::{cut, field, hidden, number, run_path},
+};
+
+const PAGE: i64 = 200;
+/// How many characters of each event's payload are shown.
+const SHORT: usize = 160;
+
+pub(super) struct Page {
+    after: i64,
+    /// The event that was asked for.
+    picked: Option<i64>,
+    lines: Vec<Line>,
+    timeline: Timeline,
+    until: Timestamp,
+}
+
+/// An event, with no more of its payload than is shown.
+struct Line {
+    seq: Seq,
+    at: Timestamp,
+    told: Told,
+    child: Option<String>,
+    failed: bool,
+}
+
+impl Page {
+    pub async fn read(visit: &Visit, run: &Description, now: Timestamp) -> Result<Self, Problem> {
+        let total = run.head.last.0;
+        let picked = visit.parameters.text("event").and_then(|text| text.trim().replace(',', "").parse().ok());
+        let picked = picked.filter(|seq| (1..=total).contains(seq));
+        // How a long run stands is at its end.
+        let after =
+            picked.map(|seq| (seq - 1) / PAGE * PAGE).or(visit.parameters.get("after")?).unwrap_or(total - PAGE);
+        let after = after.clamp(0, (total - 1).max(0));
+        let last = run.head.last.min(Seq(after + PAGE));
+        let (lines, mut timeline) = lines(visit, run, Seq(after), last).await?;
+        let is_current = last == run.head.last && !run.status.has_ended();
+        run.waiting_on.iter().filter(|_| is_current).for_each(|wait| timeline.add_wait(wait, run.head.updated));
+        let until = lines.last().filter(|_| !is_current).map_or(now, |line| line.at);
+        Ok(Self { after, picked, lines, timeline, until })
+    }
+
+    pub fn render(&self, visit: &Visit, run: &Description) -> Markup {
+        let (after, total) = (self.after, run.head.last.0);
+        let page =
+            |after: i64| visit.link_within("/run", &run.id, [("after", &*after.max(0).to_string())]) + "#journal";
+        let event = |seq: Seq| visit.link_within("/event", &run.id, [("seq", &*seq.0.to_string())]);
+        html! {
+            (self.timeline.render(self.until))
+            section #journal .card {
+                .heading {
+                    h2 { "Journal" }
+                    @if total > PAGE {
+                        .pager {
+                            span.muted { (number(after + 1)) " to " (number(total.min(after + PAGE))) " of " (number(total)) }
+                            @if after > 0 { a href=(page(0)) { "First" } a rel="prev" href=(page(after - PAGE)) { "Earlier" } }
+                            @if after + PAGE < total { a rel="next" href=(page(after + PAGE)) { "Later" } a href={ (run_path(&run.id)) "#journal" } { "Latest" } }
+                        }
+                        (self.jump(visit, run))
+                    }
+                }
+                table.stack {
+                    thead { tr { th.n { "Event" } th { "Time (UTC)" } th { "What happened" } } }
+                    tbody {
+                        @for Line { seq, at, told, child, failed } in &self.lines {
+                            tr id=[(self.picked == Some(seq.0)).then_some("picked")] {
+                                td.n { a href=(event(*seq)) { (seq.0) } }
+                                td.muted { time datetime=(at) { (at.to_string().replace('T', " ").trim_end_matches('Z')) } }
+                                td.rest.text {
+                                    @if let Some(child) = child { a href=(run_path(child)) { (told.words) } } @else { (told.words) }
+                                    @if let Some(detail) = &told.detail {
+                                        code.detail.error[*failed] { (detail) @if detail.ends_with('…') { " " a href=(event(*seq)) { "more" } } }
+                                    }
+                                }
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    fn jump(&self, visit: &Visit, run: &Description) -> Markup {
+        let typed = visit.parameters.text("event");
+        let mistake = ("event", format!("must be from 1 to {}", number(run.head.last.0)));
+        html! {
+            form.fields action="/run#picked" {
+                (hidden(&[("id", &run.id)]))
+                (field("Event", "event", typed, "its number", typed.filter(|_| self.picked.is_none()).map(|_| &mistake)))
+                button { "Jump" }
+            }
+        }
+    }
+}
+
+async fn lines(visit: &Visit, run: &Description, mut after: Seq, last: Seq) -> Result<(Vec<Line>, Timeline), Error> {
+    let (operator, before) = (&visit.site.operator, after);
+    let (mut lines, mut timeline, mut narrator) = (Vec::new(), None, Narrator::default());
+    while after < last {
+        let events;
+        (events, after) = operator.some_events(&run.head, after, last).await?;
+        let Some(first) = events.first() else { continue };
+        let timeline = timeline.get_or_insert_with(|| Timeline::new(first.at));
+        let decoded = Vec::from_iter(events.iter().filter_map(|it| Event::decode(&it.name, &it.fields).ok()));
+        let mut earlier =
+            Vec::from_iter(decoded.iter().filter_map(Event::closes).filter(|&step| !narrator.knows(step)));
+        earlier.retain(|&step| !decoded.iter().any(|event| event.opens() == Some(step)));
+        for opening in operator.openings(run.head.key, &earlier, before).await?.iter().rev() {
+            narrator.recall(opening);
+            timeline.recall(opening);
+        }
+        for stored @ &Stored { seq, at, .. } in &events {
+            let (mut told, event) = narrator.tell_stored(stored);
+            told.detail = told.detail.map(|text| cut(&visit.masked(&text), SHORT));
+            event.iter().for_each(|event| timeline.add(at, event));
+            let child = if let Some(Event::ChildScheduled(child)) = event { Some(child.id) } else { None };
+            lines.push(Line { seq, at, told, child, failed: stored.name.ends_with("Failed") });
+        }
+    }
+    Ok((lines, timeline.unwrap_or_else(|| Timeline::new(run.head.created))))
+}

@@ -1,0 +1,91 @@
+//! The front page: what is wrong, how work is going, and the latest runs.
+
+use durable_core::{journal::Status, secrets};
+use durable_operator::{Census, Filter, Finding, Pause, span};
+use maud::{Markup, html};
+
+use super::{
+    Answer, Visit,
+    causes::Survey,
+    chart::chart,
+    link, runs, search,
+    widgets::{number, queue_headings, run_path, status},
+};
+
+const LATEST: usize = 15;
+
+pub(super) async fn page(visit: Visit) -> Answer {
+    let operator = &visit.site.operator;
+    let census = operator.census().await?;
+    let mut findings = operator.findings(&census).await?;
+    // These have a table of their own.
+    findings.retain(|finding| !["failed", "stalled"].contains(&finding.code));
+    let troubled = [("status", "failed,stalled")];
+    let causes =
+        Survey::of_newest(&visit, Filter::of(&[Status::Failed, Status::Stalled])).await?.card(&visit, &troubled);
+    let (latest, _) = operator.find(&mut Filter::default(), LATEST, runs::PATIENCE).await?;
+    let (chart, paused) = (chart(&visit, census.now).await?, census.notices.pauses.contains_key(&Pause::Everything));
+
+    let content = html! {
+        #state data-live {
+            .heading { h1 { "Overview" } .actions { (visit.pause_button(&Pause::Everything, paused, "everything")) } }
+            @for finding in &findings { (alert(finding)) }
+            .tiles {
+                @for (&which, &count) in &census.runs {
+                    a.tile.(which.as_str()).some[count > 0] href=(link("/runs", [("status", which.as_str())])) {
+                        (status(which)) strong { (number(count)) }
+                    }
+                }
+            }
+        }
+        (causes)
+        .columns { (chart) (queues(&census)) }
+        section.card {
+            .heading { h2 { "Latest runs" } a href="/runs" { "All runs" } }
+            (search::form(&visit, None, html! {}))
+            #latest data-live { (runs::table(&visit, &latest, census.now, false)) }
+        }
+    };
+    Ok(visit.page("Overview", content))
+}
+
+fn alert(finding: &Finding) -> Markup {
+    // No page has more on an inbox.
+    if finding.code.starts_with("inbox_") {
+        return html! { p.alert.grave[finding.code != "inbox_rejected"] { span.text { (secrets::mask(&finding.message)) " " code { (finding.remedy) } } } };
+    }
+    let run = finding.run.as_deref().map(run_path);
+    let (page, words) = match finding.code {
+        _ if let Some(run) = &run => (&**run, "See the run"),
+        "retrying" => ("/runs?status=running&error=*", "See why"),
+        _ if finding.code == "unserved_schedule" || finding.remedy.starts_with("durable resume --schedule") => {
+            ("/schedules", "Schedules")
+        }
+        _ => ("/workers", "Workers"),
+    };
+    let grave =
+        ["bad_deploy", "bad_run", "blocked", "no_worker", "unserved", "unserved_schedule"].contains(&finding.code);
+    html! { p.alert.grave[grave] { span.text { (secrets::mask(&finding.message)) } a href=(page) { (words) } } }
+}
+
+fn queues(census: &Census) -> Markup {
+    html! {
+        section #queues .card data-live {
+            .heading { h2 { "Queues" } a href="/workers" { (census.workers.len()) " worker" @if census.workers.len() != 1 { "s" } } }
+            table.compact {
+                thead { tr { th { "Queue" } (queue_headings()) } }
+                tbody {
+                    @for queue in census.queues() {
+                        tr {
+                            td { @match &*queue.queue { "resume" => "Workflows", "timer" => "Timers", _ => "Activities" } }
+                            td.n { (number(queue.due)) }
+                            td.n { (number(queue.held)) }
+                            td.n { (number(queue.delayed)) }
+                            td.n { @if queue.due > 0 { (span(queue.oldest_due)) } @else { "–" } }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! The HTTP API and the dashboard, on the client alone. Connections, bodies and waits are all bounded.
+
+mod api;
+mod dashboard;
+mod door;
+mod guard;
+mod parameters;
+mod peer;
+mod problem;
+mod pulse;
+mod token;
+
+use std::{pin::pin, sync::Arc, time::Duration};
+
+use axum::{
+    Router,
+    body::{HttpBody, to_bytes},
+    extract::Request,
+    http::{StatusCode, Uri},
+    middleware,
+    response::{IntoResponse, Response},
+};
+use durable_core::{error::Error, journal::Json};
+use durable_operator::Operator;
+use hyper::{
+    server::conn::http1,
+    service::{Service, service_fn},
+};
+use hyper_util::{
+    rt::{TokioIo, TokioTimer},
+    service::TowerToHyperService,
+};
+use nix::sys::resource::{Resource, getrlimit, setrlimit};
+use tokio::{
+    net::{TcpListener, TcpStream},
+    sync::{Semaphore, SemaphorePermit, watch},
+    time::{sleep, timeout},
+};
+
+use self::{door::Seat, peer::Peer, problem::Problem};
+
+pub use self::door::Door;
+pub(crate) use self::{guard::Guard, pulse::Pulse, token::HOW_TO_MAKE};
+
+/// There are fewer of these three if the process may not open that many files.
+const MAX_CONNECTIONS: usize = 900;
+/// How many of the connections may be waiting for a run to end. The rest are kept for what those runs wait for.
+const MAX_WAITING: usize = 700;
+/// Streams are counted apart.
+const MAX_STREAMS: usize = 10_000;
+/// For the database, blobs that are passing through, and the process itself.
+const OTHER_FILES: usize = 100;
+/// How many blobs may be passing through.
+const MAX_BLOBS: usize = 16;
+/// How many requests may hold a large body in memory, and how many a result or a page of a journal.
+const MAX_LARGE: usize = 32;
+/// A body that says it is no longer than this does not queue behind the large ones.
+const SMALL_BODY: u64 = 64 * 1024;
+/// For a request's head or body, and for the next request on a connection.
+const PATIENCE: Duration = Duration::from_secs(15);
+/// After this a connection is asked to close, so that one whose reader has stopped does not stay for ever.
+const LIFETIME: Duration = Duration::from_secs(600);
+
+/// The largest payload, and the rest of a request to start.
+const MAX_BODY: usize = Json::MAX_BYTES + 16 * 1024;
+
+/// What every handler has.
+#[derive(Clone)]
+struct Site {
+    operator: Operator,
+    guard: Arc<Guard>,
+    jobs: Arc<dashboard::Jobs>,
+    large: Arc<Semaphore>,
+    uploads: Arc<Semaphore>,
+    waiting: Arc<Semaphore>,
+    streams: Arc<Semaphore>,
+    blobs: Arc<Semaphore>,
+    /// For checking a link.
+    strangers: Arc<Semaphore>,
+    stopping: watch::Receiver<bool>,
+}
+
+/// Serves until `stopping` turns true, and then finishes the requests under way.
+pub(crate) async fn serve(
+    listener: TcpListener,
+    operator: Operator,
+    pulse: Arc<Pulse>,
+    guard: Guard,
+    stopping: watch::Receiver<bool>,
+) {
+    let (guard, jobs) = (Arc::new(guard), Arc::default());
+    let (connections, streams) = most_connections_and_streams();
+    let waiting = connections * MAX_WAITING / MAX_CONNECTIONS;
+    let [large, uploads, waiting, streams, blobs, strangers] =
+        [MAX_LARGE, MAX_LARGE, waiting, streams, MAX_BLOBS, 1].map(|most| Arc::new(Semaphore::new(most)));
+    let site =
+        Site { operator, guard: guard.clone(), jobs, large, uploads, waiting, streams, blobs, strangers, stopping };
+    let router = api::routes()
+        .merge(dashboard::routes())
+        .fallback(async |uri: Uri| no_route(&uri, StatusCode::NOT_FOUND, "there is no such route"))
+        .method_not_allowed_fallback(async |uri: Uri| {
+            no_route(&uri, StatusCode::METHOD_NOT_ALLOWED, "this route takes another method")
+        })
+        .with_state(site.clone())
+        .layer(middleware::from_fn_with_state(site.operator.clone(), guard::refuse_signed_out))
+        .layer(middleware::from_fn_with_state(pulse, pulse::attend))
+        .layer(middleware::from_fn_with_state(guard, guard::admit));
+    let door = Door::new(listener, connections);
+    let accept = async {
+        loop {
+            let (stream, seat) = door.admit().await;
+            let seat = Arc::new(seat);
+            let conversation = converse(stream, seat.clone(), router.clone(), site.clone());
+            tokio::spawn(async move { seat.until_evicted(conversation).await });
+        }
+    };
+    tokio::select! {
+        () = accept => {}
+        () = site.stopped() => {}
+    }
+    timeout(PATIENCE, async { (door.close().await, site.blobs.acquire_many(MAX_BLOBS as u32).await) }).await.ok();
+}
+
+/// It raises the limit on open files as far as that needs, and as the system lets it.
+fn most_connections_and_streams() -> (usize, usize) {
+    let (soft, hard) = getrlimit(Resource::RLIMIT_NOFILE).unwrap_or_default();
+    let wanted = hard.min((MAX_CONNECTIONS + MAX_STREAMS + OTHER_FILES) as u64).max(soft);
+    let files = setrlimit(Resource::RLIMIT_NOFILE, wanted, hard).map_or(soft, |()| wanted);
+    let sockets = (files as usize).saturating_sub(OTHER_FILES).max(10);
+    let connections = (sockets - sockets / 10).min(MAX_CONNECTIONS);
+    (connections, (sockets - connections).min(MAX_STREAMS))
+}
+
+async fn converse(stream: TcpStream, seat: Arc<Seat>, router: Router, site: Site) {
+    stream.set_nodelay(true).ok();
+    let router = TowerToHyperService::new(router);
+    let peer = if site.guard.asks_for_token() { Peer::Unknown } else { Peer::of(&stream) };
+    let service = service_fn(move |mut request: Request<_>| {
+        seat.set_busy(true);
+        request.extensions_mut().insert(seat.clone());
+        request.extensions_mut().insert(peer);
+        let (answer, seat) = (router.call(request), seat.clone());
+        async move { (answer.await, seat.set_busy(false)).0 }
+    });
+    let mut http = http1::Builder::new();
+    http.timer(TokioTimer::new()).header_read_timeout(PATIENCE).max_buf_size(64 * 1024);
+    let mut connection = pin!(http.serve_connection(TokioIo::new(stream), service));
+    tokio::select! {
+        _ = &mut connection => return,
+        // A connection that has only just been accepted gets a moment to send its request.
+        _ = timeout(LIFETIME, async { (site.stopped().await, sleep(Duration::from_millis(100)).await) }) => {}
+    }
+    connection.as_mut().graceful_shutdown();
+    timeout(api::LONGEST_WAIT + PATIENCE, connection).await.ok();
+}
+
+fn is_api(path: &str) -> bool {
+    path.starts_with("/api/")
+}
+
+/// As JSON for a program, or as a page for a person.
+fn refuse(path: &str, problem: Problem) -> Response {
+    if is_api(path) { problem.into_response() } else { dashboard::Trouble(problem).into_response() }
+}
+
+fn no_route(uri: &Uri, status: StatusCode, detail: &str) -> Response {
+    let remedy = if is_api(uri.path()) { ": see /api/openapi.json" } else { "" };
+    refuse(uri.path(), Problem::new(status, "no_route", format_args!("{detail}{remedy}")))
+}
+
+impl Site {
+    /// The body as text, with the permit for the memory that it takes.
+    async fn body(&self, request: Request) -> Result<(String, Option<SemaphorePermit<'_>>), Problem> {
+        self.body_up_to(request, MAX_BODY, &format!("the body is over the limit of 4 MiB: {}", Json::IF_TOO_LARGE))
+            .await
+    }
+
+    async fn body_up_to(
+        &self,
+        request: Request,
+        most: usize,
+        otherwise: &str,
+    ) -> Result<(String, Option<SemaphorePermit<'_>>), Problem> {
+        let (head, body) = request.into_parts();
+        let set_busy = |busy| head.extensions.get::<Arc<Seat>>().map(|seat| seat.set_busy(busy));
+        set_busy(false);
+        let small = most as u64 <= SMALL_BODY || body.size_hint().upper().is_some_and(|bytes| bytes <= SMALL_BODY);
+        let permit = if small { None } else { self.uploads.acquire().await.ok() };
+        let read = timeout(PATIENCE, to_bytes(body, most)).await;
+        set_busy(true);
+        let read =
+            read.map_err(|_| Problem::new(StatusCode::REQUEST_TIMEOUT, "invalid", "the body came too slowly"))?;
+        let bytes = read.map_err(|_| Error::TooLarge(otherwise.into()))?;
+        let text = str::from_utf8(&bytes).map_err(|_| Problem::invalid("the body is not UTF-8"))?;
+        Ok((text.trim_start_matches('\u{feff}').into(), permit))
+    }
+
+    async fn stopped(&self) {
+        self.stopping.clone().wait_for(|stopping| *stopping).await.ok();
+    }
+}

@@ -1,0 +1,131 @@
+//! The ways in which an attempt can fail.
+
+use std::{error::Error, fmt, time::Duration};
+
+use serde::{Serialize, de::DeserializeOwned};
+
+use crate::{
+    contract::Never,
+    journal::{FORMAT, Failure, Json, Policy, kind},
+};
+
+/// Why an attempt failed. `?` on any error makes one that means "try again".
+///
+/// ```
+/// # use std::time::Duration;
+/// # use durable_core::ActivityError;
+/// # struct Attempt; impl Attempt { fn idempotency_key(&self) -> &str { "" } }
+/// # #[derive(serde::Serialize, serde::Deserialize)] struct Declined;
+/// # async fn post(_: u64, _: &str) -> std::io::Result<u16> { Ok(200) }
+/// async fn charge(attempt: Attempt, cents: u64) -> Result<(), ActivityError<Declined>> {
+///     match post(cents, attempt.idempotency_key()).await? {
+///         200 => Ok(()),
+///         402 => Err(ActivityError::typed(Declined)),
+///         429 => Err(ActivityError::retry_after(Duration::from_secs(30), "rate limited")),
+///         400 => Err(ActivityError::fatal("the gateway cannot read the request")),
+///         status => Err(format!("the gateway answered {status}").into()),
+///     }
+/// }
+/// ```
+#[derive(Debug)]
+pub struct ActivityError<E = Never>(Cause<E>);
+
+#[derive(Debug)]
+enum Cause<E> {
+    Typed(E),
+    Other(Fault),
+}
+
+/// A failed attempt, without its types.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub failure: Failure,
+    /// Stands in for the policy's backoff.
+    pub delay: Option<Duration>,
+    pub cost: Cost,
+}
+
+/// What a [`Fault`] costs its step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cost {
+    Attempt,
+    /// Nothing of the attempt ran, through no fault of its own.
+    Nothing,
+    /// It ran, and what it waits for has not happened yet.
+    Time,
+    /// No attempt can do better until somebody has mended the database, or the code.
+    Stall,
+    /// Its interpreter or its keeper died, which counts as a worker's death does.
+    Interruption {
+        blamed: bool,
+        has_begun: bool,
+    },
+}
+
+#[deny(missing_docs)]
+impl<E> ActivityError<E> {
+    /// Ends the activity with its own error type, which the workflow can [catch](crate::Call::catch).
+    pub fn typed(error: E) -> Self {
+        Self(Cause::Typed(error))
+    }
+
+    /// Ends the activity with a failure, however many attempts it has left.
+    pub fn fatal(message: impl fmt::Display) -> Self {
+        Self(Cause::Other(Fault::new(Failure::new(kind::ERROR, message))))
+    }
+
+    /// Has the attempt repeated after `delay`, or a second if that is longer. It spends no attempt, until `retry_for` or else
+    /// for 24 hours. With `attempts(1)` or at most once, it is not repeated.
+    pub fn retry_after(delay: Duration, message: impl fmt::Display) -> Self {
+        Self(Cause::Other(Fault { delay: Some(delay), ..Fault::new(Failure::new(kind::ERROR, message).retryable()) }))
+    }
+}
+
+#[deny(missing_docs)]
+impl<E: Serialize> ActivityError<E> {
+    /// The failure that the workflow would get if this were the last attempt.
+    pub fn into_failure(self) -> Failure {
+        match self.0 {
+            Cause::Typed(error) => Failure::typed(Json::send_untyped("typed error", &error, FORMAT)),
+            Cause::Other(fault) => fault.failure,
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn into_fault(self, format: i64) -> Fault
+    where
+        E: DeserializeOwned,
+    {
+        match self.0 {
+            Cause::Typed(error) => Fault::new(Failure::typed(Json::send("typed error", &error, format))),
+            Cause::Other(fault) => fault,
+        }
+    }
+}
+
+impl<E, T: Into<Box<dyn Error + Send + Sync>>> From<T> for ActivityError<E> {
+    fn from(error: T) -> Self {
+        Self(Cause::Other(Fault::new(Failure::describing(&*error.into()).retryable())))
+    }
+}
+
+impl Fault {
+    pub fn new(failure: Failure) -> Self {
+        Self { failure, delay: None, cost: Cost::Attempt }
+    }
+
+    pub fn unstarted(why: impl fmt::Display) -> Self {
+        Self { cost: Cost::Nothing, ..Self::new(Failure::new(kind::ERROR, why)) }
+    }
+
+    /// The wait before the attempt after `attempt`, if there is to be one.
+    pub fn retry_delay(&self, policy: &Policy, attempt: u32, jitter: f64) -> Option<Duration> {
+        let backoff = policy.retry_delay(attempt, jitter).filter(|_| self.failure.is_retryable())?;
+        Some(self.delay.unwrap_or(backoff))
+    }
+
+    /// Whether the run stalls, if there is to be no further attempt.
+    pub fn stalls(&self, policy: &Policy) -> bool {
+        policy.stall_on_failure || policy.stall_when_exhausted && self.failure.is_retryable()
+    }
+}

@@ -1,0 +1,16 @@
+//! The state of a running attempt, and the ways in which it can fail.
+
+mod blobs;
+mod error;
+mod lease;
+mod remarks;
+mod state;
+mod writes;
+
+pub use blobs::{Blobs, Sink, Source};
+pub use error::ActivityError;
+pub use error::{Cost, Fault};
+pub use lease::Lease;
+pub use remarks::FULL_BYTES;
+pub use state::{Checkpoint, Core};
+pub use writes::{AnyState, Records, Writes};

@@ -1,0 +1,75 @@
+//! What is stored about a run, as plain data. The serialised form of everything here is a released format.
+
+mod audit;
+mod blob;
+mod compensation;
+mod event;
+mod failure;
+mod hints;
+mod id;
+mod payload;
+mod policy;
+mod priority;
+mod remarks;
+mod setback;
+mod status;
+mod time;
+mod unread;
+mod value;
+
+pub use audit::{Audit, Outline};
+pub use blob::Blob;
+pub use blob::BlobId;
+pub(crate) use compensation::Compensation;
+pub use event::{Child, Entry, Event, Once, RetryFrom, ScheduledActivity};
+pub use failure::Failure;
+pub use failure::kind;
+pub use hints::Hints;
+pub use id::{RunKey, Seq, Step, check_id, check_name};
+pub(crate) use payload::Digest;
+pub use payload::Json;
+pub use policy::ParentClose;
+pub use policy::Policy;
+pub use priority::Priority;
+pub(crate) use remarks::check_label;
+pub use remarks::{Labels, Remarks, check_label_count, label, labels_in};
+pub use setback::{Culprit, Setback};
+pub use status::Status;
+pub use time::duration;
+pub use time::{Timestamp, means_months, millis};
+pub(crate) use unread::Restart;
+pub use unread::{Unread, is_misspelling};
+
+/// The format of the runs that this release starts, and the newest that it handles. A run keeps its format, and hands it
+/// on to its children and its messages.
+pub const FORMAT: i64 = 3;
+/// From this format on, undos wait for stragglers, pass over what was never attempted, and outlive a dropped saga.
+pub const SAFE_UNDOS: i64 = 2;
+/// From this format on, a run must fit in a worker's memory budget, and its large messages have lanes of their own.
+pub const BUDGETED: i64 = 2;
+/// From this format on, a run of `durable.toml` records what it skips, fails on a pointer that cannot be worked out,
+/// stores one document for all the items of an `each`, and can have steps with `input` and `on_error`.
+pub const STRICT_PLANS: i64 = 2;
+/// From this format on, a run that has begun afresh marks each change again as it passes the guard.
+pub(crate) const FRESH_MARKS: i64 = 2;
+/// From this format on, an update that is unanswered as its run continues as new is received again, and one whose reply
+/// is dropped has a kind of failure to itself.
+pub(crate) const KEPT_UPDATES: i64 = 2;
+/// From this format on, a journal may lack what came before its run last began.
+pub const TRIMMED: i64 = 2;
+/// From this format on, a replay compares the inputs of steps, a workflow's clock and random numbers replay, and a run
+/// does not succeed with a call that was never awaited or with a handler that is still running.
+pub const RIGHT_ANSWERS: i64 = 3;
+/// A run that has this many events since it last began is worth a warning.
+pub const MANY_EVENTS: i64 = 50_000;
+/// A run that has this many events since it last began is stalled.
+pub const MAX_EVENTS: i64 = 1_000_000;
+
+/// Why a value cannot go into a journal.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Invalid {
+    #[error("{0}")]
+    Malformed(String),
+    #[error("{0}")]
+    TooLarge(String),
+}

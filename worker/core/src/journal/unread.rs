@@ -1,0 +1,72 @@
+//! Signals that a run has accepted and not received, and what a signal needs to start the next run instead.
+
+use std::{collections::BTreeMap, time::Duration};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Hints, Json, Labels, Priority, Seq};
+
+/// Anybody can send a signal under any name, so further names are counted together.
+const MAX_NAMES: usize = 32;
+const OTHERS: &str = "!others";
+
+/// What a run's row keeps of them. Each count is by the signal's name.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Unread {
+    /// Those that it has not come to. They are the latest of their names, since signals are received in order.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub waiting: BTreeMap<String, u64>,
+    /// Those that it has passed over for their type, since it last began.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub rejected: BTreeMap<String, u64>,
+    /// If any is waiting, the last event that the count has taken in.
+    pub through: Seq,
+    /// The run has [the label](Self::LABEL).
+    pub labelled: bool,
+}
+
+impl Unread {
+    /// The name and value of the label by which `durable status` finds a run whose signals need a look.
+    pub const LABEL: (&str, &str) = ("unread_signals", "true");
+
+    pub fn count(counts: &mut BTreeMap<String, u64>, name: &str, signals: u64) {
+        let name = if counts.len() < MAX_NAMES || counts.contains_key(name) { name } else { OTHERS };
+        *counts.entry(name.into()).or_default() += signals;
+    }
+
+    /// One that was waiting has gone to the next run.
+    pub fn pass_on(&mut self, name: &str) {
+        let name = if self.waiting.contains_key(name) { name } else { OTHERS };
+        match self.waiting.get_mut(name) {
+            Some(count @ 2..) => *count -= 1,
+            _ => drop(self.waiting.remove(name)),
+        }
+    }
+
+    /// A signal that is waiting, with the name that the run awaits and that it was probably meant to have.
+    pub fn misspelt<'a>(&'a self, awaited: &'a [String]) -> Option<(&'a str, &'a str)> {
+        let pairs = self.waiting.keys().flat_map(|sent| awaited.iter().map(move |meant| (&**sent, &**meant)));
+        pairs.into_iter().find(|(sent, meant)| is_misspelling(sent, meant))
+    }
+}
+
+/// Names that differ in a number, as those of stages do, are taken to be meant.
+pub fn is_misspelling(sent: &str, meant: &str) -> bool {
+    let digits = |name: &str| String::from_iter(name.chars().filter(char::is_ascii_digit));
+    let distance = strsim::osa_distance(&sent.to_lowercase(), &meant.to_lowercase());
+    sent != meant && distance <= sent.len() / 4 && digits(sent) == digits(meant)
+}
+
+/// The start that a signal came with, when that found a live run and was allowed to reuse its id.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Restart {
+    pub input: Json,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hints: Option<Hints>,
+    pub delay: Duration,
+    pub deadline: Option<Duration>,
+    pub trace: String,
+    pub priority: Priority,
+    pub labels: Labels,
+}

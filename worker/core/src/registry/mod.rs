@@ -1,0 +1,171 @@
+//! What a program can run, by name, and the rules that it runs under.
+
+mod bad_runs;
+mod function;
+mod interpreters;
+mod sources;
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
+
+use durable_protocol::Role;
+
+use crate::{
+    error::Error,
+    journal::{Event, Json, Policy, ScheduledActivity, check_name},
+    limit::{Bounds, storable_key},
+    schedule::Schedule,
+    workflow::Code,
+};
+
+pub use self::{
+    bad_runs::{BadRuns, Problem},
+    function::{Function, Launch, MakeState, Risk, Runs, State},
+    interpreters::{Interpreters, Readiness},
+    sources::Sources,
+};
+
+#[derive(Default)]
+pub struct Registry {
+    pub workflows: BTreeMap<String, Code>,
+    pub activities: BTreeMap<String, Function>,
+    pub limits: BTreeMap<String, Bounds>,
+    pub schedules: Vec<Schedule>,
+    /// The signals that each workflow of `durable.toml` waits for.
+    pub signals: BTreeMap<String, Vec<String>>,
+    /// A checksum of that file.
+    pub file: u32,
+    /// Its commands that are also workflows, of that one step.
+    pub jobs: BTreeSet<String>,
+    /// A checksum of each app, its files, the workflows that are apps', and their processes.
+    pub app_builds: Vec<u32>,
+    pub app_sources: Vec<Sources>,
+    pub app_workflows: BTreeSet<String>,
+    pub interpreters: Option<Box<dyn Interpreters>>,
+    pub bad_runs: Arc<BadRuns>,
+    rules: BTreeMap<String, Rules>,
+    /// The first thing wrong with what was registered.
+    mistake: Option<String>,
+}
+
+/// What an activity was registered with.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Rules {
+    pub policy: Policy,
+    pub limit: Option<String>,
+    pub limit_key: Option<LimitKey>,
+}
+
+/// Where an activity's key for its limit comes from.
+#[derive(Clone, Debug, PartialEq)]
+pub enum LimitKey {
+    /// The workflow that calls it works that out.
+    Caller,
+    /// A JSON pointer into what a command reads.
+    Pointer(String),
+}
+
+impl Registry {
+    pub fn add_workflow(&mut self, name: &str, code: Code) {
+        let twice = self.workflows.insert(name.into(), code).is_some();
+        self.check("workflow", name, twice);
+    }
+
+    pub fn add_activity(&mut self, name: &str, rules: Rules, function: Function) {
+        self.rules.insert(name.into(), rules);
+        let twice = self.activities.insert(name.into(), function).is_some();
+        self.check("activity", name, twice);
+    }
+
+    /// Each activity that shares a limit adds it again.
+    pub fn add_limit(&mut self, name: &str, bounds: Bounds) {
+        if bounds != Bounds::default() {
+            let differs = self.limits.insert(name.into(), bounds).is_some_and(|earlier| earlier != bounds);
+            self.check("limit", name, differs);
+            self.refuse("limit", name, bounds.check());
+        }
+    }
+
+    pub fn add_schedule(&mut self, schedule: Schedule) {
+        self.check("schedule", &schedule.name, self.schedules.iter().any(|other| other.name == schedule.name));
+        self.refuse("schedule", &schedule.name, schedule.check());
+        self.schedules.push(schedule);
+    }
+
+    pub fn is_command(&self, activity: &str) -> bool {
+        self.activities.get(activity).is_some_and(Function::is_command)
+    }
+
+    /// Whether an app is waiting for an interpreter. Its work is then better left to another worker.
+    pub fn is_cold(&self, role: Role) -> bool {
+        self.interpreters.as_ref().is_some_and(|it| it.readiness().borrow().cold[role as usize] > 0)
+    }
+
+    pub fn limit_of(&self, activity: &str) -> Option<(&str, Bounds)> {
+        let name = self.rules.get(activity)?.limit.as_ref()?;
+        Some((name, *self.limits.get(name)?))
+    }
+
+    /// A workflow that knows an activity only by its name leaves the rules to whoever defined it.
+    pub fn apply_rules(&self, workflow: &str, decision: &mut Event) {
+        if let Event::ActivityScheduled(ScheduledActivity { name, input, policy, limit_key, .. }) = decision
+            && (policy.document
+                || policy.part
+                || self.app_workflows.contains(workflow)
+                || self.activities.get(name).is_some_and(|it| it.is_command() || it.is_an_apps()))
+            && let Some(rules) = self.rules.get(name)
+        {
+            *policy = policy.or(rules.policy);
+            if let Some(LimitKey::Pointer(pointer)) = rules.limit_key.as_ref().filter(|_| limit_key.is_empty()) {
+                let pointer = if policy.document { Some(&**pointer) } else { pointer.strip_prefix("/input") };
+                *limit_key = pointer.map(|pointer| key_at(input, pointer)).unwrap_or_default();
+            }
+        }
+    }
+
+    pub fn warn_of_schedules(&self) {
+        for Schedule { name, timetable } in &self.schedules {
+            timetable.doubts().iter().for_each(|doubt| tracing::warn!("in the schedule {name}, {doubt}"));
+        }
+    }
+
+    pub fn validate(&self) -> Result<(), Error> {
+        let unlimited = |(activity, rules): (&String, &Rules)| {
+            let why = match (rules.limit.as_ref(), self.limit_of(activity), &rules.limit_key) {
+                (Some(name), None, _) => {
+                    format!("has the limit {name:?}, which bounds nothing: give that a concurrency or a rate")
+                }
+                (_, Some((name, bounds)), None) if bounds.is_keyed() => {
+                    format!("has no limit_key, which the limit {name:?} needs: add one")
+                }
+                (None, _, Some(_)) => "has a limit_key and no limit: add one".into(),
+                _ => return None,
+            };
+            Some(format!("the activity {activity:?} {why}"))
+        };
+        self.mistake
+            .clone()
+            .or_else(|| self.rules.iter().find_map(unlimited))
+            .map_or(Ok(()), |it| Err(Error::Config(it)))
+    }
+
+    /// Notes what is wrong with something, for [`validate`](Self::validate) to say.
+    pub fn refuse(&mut self, what: &str, name: &str, checked: Result<(), String>) {
+        self.mistake =
+            self.mistake.take().or(checked.err().map(|why| format!("the {what} {name:?} cannot be used: {why}")));
+    }
+
+    fn check(&mut self, what: &str, name: &str, twice: bool) {
+        let invalid = check_name(&format!("{what}'s name"), name).err().map(|invalid| invalid.to_string());
+        let twice = twice.then(|| format!("the {what} {name:?} is registered twice: give each its own name"));
+        self.mistake = self.mistake.take().or(invalid).or(twice);
+    }
+}
+
+/// The key for a limit that a pointer leads to.
+pub fn key_at(document: &Json, pointer: &str) -> String {
+    let text = |key: Json| key.decode("key").unwrap_or_else(|_| key.to_string());
+    storable_key(document.pointer(pointer).map(text).unwrap_or_default())
+}

@@ -1,0 +1,296 @@
+//! Messages: the work that runs are waiting for.
+
+use std::{fmt, ops::RangeInclusive};
+
+use durable_protocol::Role;
+use serde::{Deserialize, Serialize};
+
+use super::head::Head;
+use crate::{
+    ambient,
+    journal::{BUDGETED, Event, Failure, Hints, Json, Policy, Priority, RunKey, SAFE_UNDOS, Seq, Step, Timestamp},
+};
+
+/// A message that brings more than this into memory is *large*. Those are bounded by their bytes, and the rest by number.
+pub const LARGE_BYTES: usize = 64 * 1024;
+
+/// What one take stamps on its messages. Settling one needs the token that it bears.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Token(pub i64);
+
+impl Token {
+    pub fn random() -> Self {
+        Self(ambient::random_id())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct MessageId {
+    pub run: RunKey,
+    pub step: Step,
+    pub id: i64,
+}
+
+impl MessageId {
+    /// The messages of some steps.
+    pub fn range(run: RunKey, first: Step, last: Step) -> RangeInclusive<Self> {
+        Self { run, step: first, id: i64::MIN }..=Self { run, step: last, id: i64::MAX }
+    }
+}
+
+/// A worker's hold on a message.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Claim {
+    pub message: MessageId,
+    pub token: Token,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Queue {
+    Resume,
+    Timer,
+    Activity,
+}
+
+impl Queue {
+    pub const ALL: [Self; 3] = [Self::Resume, Self::Timer, Self::Activity];
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Resume => "resume",
+            Self::Timer => "timer",
+            Self::Activity => "activity",
+        }
+    }
+
+    /// What the name of one of its messages is the name of.
+    pub fn type_kind(self) -> &'static str {
+        if self == Self::Activity { "activity" } else { "workflow" }
+    }
+
+    pub fn role(self) -> Role {
+        if self == Self::Activity { Role::Activity } else { Role::Journal }
+    }
+}
+
+/// A range of a queue's index. A message's lane is usually the name of its type, so that a worker reads past nothing
+/// that it cannot serve; those below hold the exceptions, where they slow nobody.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Lane(pub String);
+
+impl Lane {
+    /// Runs of a workflow that no worker was known to have when they began.
+    pub const UNKNOWN: &str = "!unknown";
+    /// Messages that have seen several workers die.
+    pub const SUSPECT: &str = "!suspect";
+    /// Resumes that a build has refused.
+    pub const REFUSED: &str = "!refused";
+
+    pub fn new(name: &str) -> Self {
+        Self(name.into())
+    }
+
+    /// The usual lane of a type's messages, for runs of a priority.
+    pub fn of(name: &str, priority: Priority) -> Self {
+        Self(if priority == Priority::default() { name.into() } else { format!("!{priority}/{name}") })
+    }
+
+    /// Where large messages of every type wait, so that small ones pass them.
+    pub fn large(priority: Priority) -> Self {
+        Self(format!("!large{priority}"))
+    }
+
+    pub fn is_large(&self) -> bool {
+        self.0.starts_with("!large")
+    }
+
+    /// Where this lane's attempts wait for room under one key of their limit.
+    pub fn parked(&self, key: &str) -> Self {
+        let hash = uuid::Uuid::new_v5(&uuid::Uuid::nil(), format!("{}\n{key}", self.0).as_bytes());
+        Self(format!("!{}/{}", hash.simple(), self.type_name().unwrap_or_default()))
+    }
+
+    /// The one type whose messages it holds, if it is not shared.
+    pub fn type_name(&self) -> Option<&str> {
+        if self.0.starts_with('!') { self.0.split_once('/').map(|(_, name)| name) } else { Some(&self.0) }
+    }
+
+    pub fn is(&self, name: &str) -> bool {
+        self.0 == name
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Body {
+    /// Run a pass, for the event at `seq`.
+    Resume { seq: Seq },
+    /// Answer a question about the run, once it has consumed the event at `seq`.
+    Query { name: String, argument: Json, seq: Seq, expires: Timestamp },
+    /// Append an event. This is a timer, and also how one run has an effect on another.
+    Append(Event),
+    /// Complete the step's timer once the run has no stragglers, and nor have its children from this step on.
+    Settle {
+        from: Step,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        undone: Option<Step>,
+    },
+    /// Attempt an activity. The idempotency key comes from `origin`, which a retry does not change.
+    Attempt {
+        input: Json,
+        policy: Policy,
+        origin: Step,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        deadline: Option<Timestamp>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        retry_until: Option<Timestamp>,
+        /// When its step was scheduled, from format 3.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        since: Option<Timestamp>,
+    },
+}
+
+impl Body {
+    pub fn queue(&self) -> Queue {
+        match self {
+            Self::Resume { .. } | Self::Query { .. } => Queue::Resume,
+            Self::Append(_) | Self::Settle { .. } => Queue::Timer,
+            Self::Attempt { .. } => Queue::Activity,
+        }
+    }
+
+    pub fn payload_bytes(&self) -> usize {
+        match self {
+            Self::Query { argument: value, .. } | Self::Attempt { input: value, .. } => value.bytes(),
+            Self::Append(event) => event.payload_bytes(),
+            Self::Resume { .. } | Self::Settle { .. } => 0,
+        }
+    }
+
+    fn payload_mut(&mut self) -> Option<&mut Json> {
+        match self {
+            Self::Query { argument: value, .. } | Self::Attempt { input: value, .. } => Some(value),
+            Self::Append(event) => event.payload_mut(),
+            Self::Resume { .. } | Self::Settle { .. } => None,
+        }
+    }
+
+    /// The body as it is stored.
+    pub fn encode(mut self) -> String {
+        let text = serde_json::to_string(&self).expect("messages hold only what JSON can");
+        Hints::join(text, self.payload_mut().map(|value| &*value))
+    }
+
+    pub fn decode(stored: &str) -> Result<Self, String> {
+        let (text, hints) = Hints::split("payload", stored).map_err(|invalid| invalid.to_string())?;
+        let mut body: Self = serde_json::from_str(text).map_err(|error| error.to_string())?;
+        if let Some(value) = body.payload_mut() {
+            value.set_hints(hints);
+        }
+        Ok(body)
+    }
+}
+
+#[derive(Clone)]
+pub struct NewMessage {
+    pub id: MessageId,
+    pub lane: Lane,
+    pub name: String,
+    pub limit_key: String,
+    pub due: Timestamp,
+    pub format: i64,
+    pub body: Body,
+    /// It stands in for an earlier message, whose attempt may have begun. That counts as being given back once.
+    pub again: bool,
+    /// It is claimed from the start, by the worker that stores it.
+    pub token: Option<Token>,
+}
+
+impl NewMessage {
+    /// `name` is that of the workflow or activity whose code the message needs.
+    pub fn new(run: &Head, step: Step, name: &str, due: Timestamp, mut body: Body) -> Self {
+        if let Some(value) = body.payload_mut() {
+            run.fit_to_format(value);
+        }
+        let lane = match body.queue() {
+            _ if body.payload_bytes() > LARGE_BYTES && run.format >= BUDGETED => Lane::large(run.priority),
+            Queue::Timer => Lane::new(""),
+            _ => Lane::of(name, run.priority),
+        };
+        let needs_safe_undos = match body {
+            Body::Attempt { policy, .. } => policy.no_overlap || step == Step::ALERT,
+            _ => matches!(body, Body::Settle { .. }),
+        };
+        let format = if needs_safe_undos { run.format.max(SAFE_UNDOS) } else { run.format };
+        let id = MessageId { run: run.key, step, id: ambient::random_id() };
+        Self { id, lane, name: name.into(), limit_key: String::new(), due, format, body, again: false, token: None }
+    }
+
+    pub fn append(run: &Head, step: Step, due: Timestamp, event: Event) -> Self {
+        Self::new(run, step, "", due, Body::Append(event))
+    }
+
+    /// The same message, for a relative of its run. They share a format and a priority.
+    pub fn to(self, run: RunKey) -> Self {
+        Self { id: MessageId { run, ..self.id }, ..self }
+    }
+}
+
+/// What has happened to a message so far. It is read with a take, and written whenever the message goes back.
+#[derive(Clone, Debug)]
+pub struct Delivery {
+    pub lane: Lane,
+    pub due: Timestamp,
+    /// Attempts that have failed.
+    pub failures: u32,
+    /// How many of those asked to be repeated after a delay, and so do not count against its attempts.
+    pub excused: u32,
+    /// How often a worker was lost while holding it.
+    pub interruptions: u32,
+    /// How many of those it may be to blame for.
+    pub deaths: u32,
+    pub give_backs: u32,
+    /// An at-most-once attempt may have begun.
+    pub started: bool,
+    /// The builds whose code disagrees with the run's journal.
+    pub refused_by: String,
+    pub last_error: Option<Failure>,
+}
+
+impl Delivery {
+    /// Its holder was lost. If it may be to blame, it joins the suspects at that many deaths.
+    pub fn interrupt(&mut self, suspect_at: Option<u32>) {
+        self.interruptions += 1;
+        self.deaths += u32::from(suspect_at.is_some());
+        if suspect_at.is_some_and(|deaths| self.deaths >= deaths) {
+            self.lane = Lane::new(Lane::SUSPECT);
+        }
+    }
+
+    /// Of a message that nothing has happened to.
+    pub fn first(message: &NewMessage) -> Self {
+        Self {
+            lane: message.lane.clone(),
+            due: message.due,
+            failures: 0,
+            excused: 0,
+            interruptions: 0,
+            deaths: 0,
+            give_backs: message.again.into(),
+            started: false,
+            refused_by: String::new(),
+            last_error: None,
+        }
+    }
+
+    /// Whether an attempt may have begun. Whatever returns a message after that leaves one of these marks.
+    pub fn attempted(&self) -> bool {
+        self.failures > 0 || self.interruptions > 0 || self.give_backs > 0 || self.started
+    }
+}
+
+impl fmt::Display for Queue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}

@@ -1,0 +1,97 @@
+//! What becomes of a message once its attempt has ended. This is pure, but for its log lines.
+
+use std::time::Duration;
+
+use super::{message::Delivery, verdict::Verdict};
+use crate::{
+    activity::{Cost, Fault},
+    journal::{Event, Failure, Json, Policy, Step, kind},
+    secrets::mask,
+};
+
+/// An attempt that says "not yet" is never repeated sooner, since nothing else bounds how often it is.
+const SHORTEST_POLL: Duration = Duration::from_millis(100);
+
+/// The same for one that has been told to retry after a delay, as by a vendor's rate limit.
+const SHORTEST_RETRY_AFTER: Duration = Duration::from_secs(1);
+/// A step with no `retry_for` can wait as told for this long, before that begins to spend its attempts.
+const RETRY_AFTER_FOR: Duration = Duration::from_secs(24 * 3600);
+
+/// An attempt that has ended.
+pub struct Attempted<'a> {
+    pub step: Step,
+    pub name: &'a str,
+    pub policy: &'a Policy,
+    pub delivery: &'a Delivery,
+    pub took: Option<Duration>,
+    /// Of its `retry_for`.
+    pub time_left: Option<Duration>,
+    /// Since its step was scheduled, if its message says when that was.
+    pub age: Option<Duration>,
+    /// From 0 to 1.
+    pub jitter: f64,
+}
+
+/// An attempt that will be followed by another leaves no event, so a journal does not grow with retries.
+pub fn verdict_on(attempted: Attempted<'_>, outcome: Result<Json, Fault>) -> Verdict {
+    let Attempted { step, name, policy, delivery, took, time_left, age, jitter } = attempted;
+    let (attempt, interruptions, took_ms) =
+        (delivery.failures + 1, delivery.interruptions, took.map(|took| took.as_millis() as i64));
+    let (in_time, has_time) =
+        (|delay: Duration| delay.min(time_left.unwrap_or(delay)), time_left != Some(Duration::ZERO));
+    let unready =
+        |kind, why| Fault::new(Failure::new(kind, format_args!("it said \"not yet\", and {why}")).retryable());
+    let fault = match outcome {
+        Ok(result) => {
+            return Verdict::Append(Event::ActivityCompleted { step, result, attempt, interruptions, took_ms });
+        }
+        Err(fault) if fault.cost == Cost::Stall => return Verdict::Stall(fault.failure),
+        Err(fault) if fault.cost == Cost::Time && policy.at_most_once => {
+            unready(kind::ERROR, "at_most_once allows no second attempt: ask in a step of its own")
+        }
+        Err(fault) if fault.cost == Cost::Time && !has_time => unready(kind::TIMEOUT, "its retry_for has run out"),
+        Err(Fault { cost: Cost::Time, delay, .. }) => {
+            let delay = in_time(delay.unwrap_or(policy.first_backoff()).max(SHORTEST_POLL));
+            tracing::debug!("the attempt said \"not yet\", and is repeated in {delay:?}");
+            // Being given back marks it as attempted, so that it can be undone.
+            let delivery = Delivery { give_backs: delivery.give_backs.max(1), last_error: None, ..delivery.clone() };
+            return Verdict::GiveBack { delivery, delay };
+        }
+        Err(Fault { delay: Some(delay), failure, .. })
+            if failure.is_retryable() && has_time && waits_as_told(policy, age) =>
+        {
+            let delay = in_time(delay.max(SHORTEST_RETRY_AFTER));
+            tracing::info!("the attempt is repeated in {delay:?}, as it asked: {:?}", mask(&failure.to_string()));
+            let (excused, last_error) = (delivery.excused + 1, Some(failure));
+            let delivery = Delivery { failures: attempt, excused, last_error, ..delivery.clone() };
+            return Verdict::GiveBack { delivery, delay };
+        }
+        Err(fault) => fault,
+    };
+    let failure = fault.failure.clone();
+    match fault.retry_delay(policy, attempt.saturating_sub(delivery.excused), jitter).map(in_time).filter(|_| has_time)
+    {
+        Some(delay) => {
+            tracing::warn!("the attempt failed, and the next is in {delay:?}: {:?}", mask(&failure.to_string()));
+            Verdict::GiveBack {
+                delivery: Delivery { failures: attempt, last_error: Some(failure), ..delivery.clone() },
+                delay,
+            }
+        }
+        None if fault.stalls(policy) => Verdict::Stall(failure.exhausted(name)),
+        None => Verdict::Append(Event::ActivityFailed {
+            step,
+            error: failure,
+            attempt: Some(attempt),
+            interruptions,
+            took_ms,
+            unattempted: false,
+        }),
+    }
+}
+
+/// Whether an attempt that names its next delay spends nothing.
+fn waits_as_told(policy: &Policy, age: Option<Duration>) -> bool {
+    let repeats = !policy.at_most_once && policy.attempts.is_none_or(|attempts| attempts > 1);
+    repeats && age.is_some_and(|age| policy.retry_for_ms.is_some() || age < RETRY_AFTER_FOR)
+}

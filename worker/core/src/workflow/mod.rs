@@ -1,0 +1,45 @@
+//! The workflow's context, and the executor that replays a journal through it. No I/O, no clock and no tokio.
+//!
+//! What a workflow decides depends only on the order of the events that it is fed. The order in which this module
+//! polls and wakes is therefore stored data: changing it breaks live runs.
+
+mod clock;
+mod combine;
+mod context;
+mod culprits;
+mod handlers;
+mod history;
+mod inputs;
+mod leaves;
+mod planned;
+mod recorded;
+mod relayed;
+mod remarks;
+mod replay;
+mod saga;
+mod signals;
+mod state;
+mod steps;
+mod task;
+mod turns;
+mod twin;
+mod unawaited;
+mod undos;
+
+pub use combine::Either;
+pub use combine::Set;
+pub use context::Context;
+pub use relayed::Received;
+pub use replay::muted;
+pub use replay::{Code, Journal, Pass, Replay};
+pub use saga::Saga;
+pub use signals::Reply;
+pub use state::Identity;
+pub use steps::Call;
+pub use twin::Twins;
+pub(crate) use twin::comparable;
+#[cfg(test)]
+pub(crate) use twin::without_child_key;
+
+/// What a workflow, and each of its waits, returns.
+pub type Result<T, E = crate::journal::Failure> = std::result::Result<T, E>;

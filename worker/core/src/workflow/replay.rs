@@ -1,0 +1,435 @@
+//! Feeds a journal to a workflow, one event at a time, and collects what it decides.
+//!
+//! Feeding events in one pass or in many, to a copy kept in memory or to a fresh one, gives the same decisions.
+
+use std::{
+    cell::RefCell,
+    panic::{AssertUnwindSafe, catch_unwind},
+    rc::Rc,
+    sync::{Arc, LazyLock},
+};
+
+use futures_util::{FutureExt, future::LocalBoxFuture};
+use serde::{Serialize, de::DeserializeOwned};
+use tracing::{Dispatch, subscriber::NoSubscriber};
+
+use super::{
+    Context, Result,
+    state::{Cancel, Identity, Letter, Shared, State},
+    task::{End, Task},
+};
+use crate::journal::{
+    Compensation, Culprit, Entry, Event, Failure, Json, Remarks, RetryFrom, Seq, Timestamp, Unread, kind,
+};
+
+/// Registered once and kept, so that a log line first reached during a replay is not switched off for good.
+static MUTED: LazyLock<Dispatch> = LazyLock::new(|| Dispatch::new(NoSubscriber::new()));
+
+type Erased = dyn Fn(Context, Json) -> LocalBoxFuture<'static, Result<Json>> + Send + Sync;
+
+/// A workflow's function, with JSON for its types.
+#[derive(Clone)]
+pub struct Code {
+    function: Arc<Erased>,
+    /// An app's. That of a workflow in Rust is its program's.
+    build: Option<Arc<str>>,
+}
+
+impl Code {
+    pub fn new<I, O, F>(function: impl Fn(Context, I) -> F + Send + Sync + 'static) -> Self
+    where
+        I: Serialize + DeserializeOwned,
+        O: Serialize + DeserializeOwned,
+        F: Future<Output = Result<O>> + 'static,
+    {
+        let function = Arc::new(function);
+        Self::of_json(move |cx, input| {
+            let function = function.clone();
+            async move {
+                let format = cx.format();
+                let running = function(cx, input.receive("workflow's input", format).map_err(Failure::invalid)?);
+                Json::send("workflow's result", &running.await?, format).map_err(Failure::invalid)
+            }
+            .boxed_local()
+        })
+    }
+
+    pub fn of_json(
+        function: impl Fn(Context, Json) -> LocalBoxFuture<'static, Result<Json>> + Send + Sync + 'static,
+    ) -> Self {
+        Self { function: Arc::new(function), build: None }
+    }
+
+    /// Names its build, unless it has one of its own.
+    pub fn or_build(mut self, build: &str) -> Self {
+        self.build.get_or_insert_with(|| build.into());
+        self
+    }
+}
+
+/// The part of a journal that a replay has not seen.
+#[derive(Clone, Debug, Default)]
+pub struct Journal {
+    /// For a fresh replay these start where the run last began.
+    pub entries: Vec<Entry>,
+    /// The events that the first entry names as unreceived, if it continues the run.
+    pub carried: Vec<Entry>,
+    /// The last event that any pass has consumed.
+    pub consumed: Seq,
+    /// The size of all this, which stands in for what the workflow may keep of it.
+    pub bytes: usize,
+}
+
+/// What one pass decided.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pass {
+    /// If the workflow ended or continues as new, the last of these says so.
+    pub decisions: Vec<Event>,
+    pub consumed: Seq,
+    /// The names of the signals that the workflow now waits for.
+    pub awaited: Vec<String>,
+    /// The signals that it has not received, among those that the pass has read.
+    pub unread: Unread,
+    /// Their events, if the workflow has completed.
+    pub leftovers: Vec<Seq>,
+    pub compensation: Compensation,
+    pub remarks: Remarks,
+    /// If the workflow has failed of a step's failure.
+    pub culprit: Option<Culprit>,
+    /// The run's, which the pass may have raised.
+    pub format: i64,
+}
+
+impl Pass {
+    pub fn payload_bytes(&self) -> usize {
+        self.decisions.iter().map(Event::payload_bytes).sum::<usize>() + self.remarks.bytes()
+    }
+}
+
+pub struct Replay {
+    code: Code,
+    state: Shared,
+    task: Option<Task>,
+}
+
+/// How the workflow stopped, and what had happened just before.
+struct Stop {
+    end: End,
+    /// The index of the entry that it stopped on.
+    index: usize,
+    /// How many decisions earlier entries had led to.
+    decided_before: usize,
+}
+
+impl Replay {
+    pub fn new(code: Code, identity: Identity, entropy: impl FnMut() -> u128 + 'static) -> Self {
+        let mut state = State::new(identity, Box::new(entropy));
+        if state.has_right_answers() {
+            state.build = code.build.clone();
+        }
+        Self { code, state: Rc::new(RefCell::new(state)), task: None }
+    }
+
+    /// Has a pass refused if the steps that it makes hold more than this many bytes.
+    pub fn within(self, budget: usize) -> Self {
+        self.state.borrow_mut().budget = budget;
+        self
+    }
+
+    /// Whether another pass can follow on this copy.
+    pub fn is_live(&self) -> bool {
+        self.task.is_some()
+    }
+
+    /// One pass. An error is a reason to stall the run, and this copy is then of no further use.
+    pub fn advance(&mut self, mut journal: Journal, now: Timestamp) -> Result<Pass> {
+        self.state.borrow_mut().now = now;
+        self.state.borrow_mut().decided_bytes = 0;
+        let count = journal.entries.len();
+        let stop = self.feed_all(&mut journal, count)?;
+        if let Some(stop) = stop.as_ref().filter(|stop| journal.entries[stop.index].seq <= journal.consumed) {
+            self.ended_early(stop);
+        }
+        let compensation = self.state.borrow().undos.compensation();
+        let (unfed, decided_before) =
+            stop.as_ref().map_or((&[][..], 0), |stop| (&journal.entries[stop.index + 1..], stop.decided_before));
+        let consumed = match stop {
+            Some(Stop { end: End::Panicked(panic), .. }) if !compensation.undos.is_empty() => {
+                self.state.borrow().fault.clone().map_or(Ok(()), Err)?;
+                return Err(panic.before_undoing(&compensation.undos));
+            }
+            Some(stop) => self.finish(stop, &journal.entries),
+            None => journal.entries.last().map_or(journal.consumed, |entry| entry.seq),
+        };
+        self.check_all_matched()?;
+        let state = &mut *self.state.borrow_mut();
+        let awaited = state.mailboxes.iter().filter(|(_, mailbox)| !mailbox.receivers.is_empty());
+        let awaited = awaited.map(|(name, _)| name.clone()).collect();
+        let (mut decisions, format) = (std::mem::take(&mut state.decisions), state.identity.format);
+        let (unread, leftovers) = unread(state, unfed, decisions.last());
+        // A retry feeds the event that a run failed on again. It gets a new time, unless a decision depends on the old.
+        let timed = if decisions.len() > decided_before + 1 { state.clock.event } else { consumed };
+        decisions.splice(..0, state.clock.end_pass(timed, now));
+        let culprit = match decisions.last() {
+            Some(Event::ExecutionFailed { error, retry: RetryFrom::Step(step), .. }) => {
+                state.culprits.of(error, Some(*step))
+            }
+            Some(Event::ExecutionFailed { error, .. }) => state.culprits.of(error, None),
+            _ => None,
+        };
+        Ok(Pass {
+            decisions,
+            consumed,
+            awaited,
+            unread,
+            leftovers,
+            compensation,
+            remarks: std::mem::take(&mut state.remarks),
+            culprit,
+            format,
+        })
+    }
+
+    /// Replays only what earlier passes consumed, so that no value is recorded, and checks that the code agrees.
+    pub fn inspect(&mut self, mut journal: Journal) -> Result<()> {
+        let consumed = journal.entries.partition_point(|entry| entry.seq <= journal.consumed);
+        let stop = self.feed_all(&mut journal, consumed)?;
+        let later = || journal.entries[consumed..].iter().map(|entry| &entry.event);
+        let returned = later().any(|e| matches!(e, Event::ExecutionCompleted { .. } | Event::ExecutionCancelled {}));
+        let completed = later().any(|event| matches!(event, Event::ExecutionCompleted { .. }));
+        match stop {
+            Some(Stop { end: End::Returned(outcome), .. }) if returned && outcome.is_ok() == completed => {
+                self.drop_steps();
+            }
+            Some(stop) => self.ended_early(&stop),
+            None if returned => self.state.borrow_mut().diverge("the journal ends here, but the code goes on"),
+            // The event that a run fails on counts as not consumed, so what was decided on it is still unmatched.
+            None if later().any(|event| matches!(event, Event::ExecutionFailed { .. })) => return Ok(()),
+            None => {}
+        }
+        self.check_all_matched()
+    }
+
+    /// The first step to which the code has given another input than an earlier build did, in words.
+    pub fn changed_input(&self) -> Option<String> {
+        self.state.borrow().inputs.first_change().map(String::from)
+    }
+
+    pub fn query(&self, name: &str, argument: &Json) -> Result<Json> {
+        let handler = self.state.borrow().queries.get(name).cloned().ok_or_else(|| {
+            let mut known: Vec<_> = self.state.borrow().queries.keys().cloned().collect();
+            known.sort_unstable();
+            Failure::new(kind::UNKNOWN_TYPE, format_args!("the run answers no query {name:?}; it answers {known:?}"))
+        })?;
+        catch_unwind(AssertUnwindSafe(|| handler(argument))).unwrap_or_else(|panic| Err(Failure::panicked(&*panic)))
+    }
+
+    /// Learns all of the journal's decisions, and feeds its first `count` entries. Each gives up its value as it is fed,
+    /// so that a run is in memory once.
+    fn feed_all(&mut self, journal: &mut Journal, count: usize) -> Result<Option<Stop>> {
+        {
+            let State { history, inputs, clock, next_step, steps, .. } = &mut *self.state.borrow_mut();
+            inputs.learn(&journal.entries, *next_step);
+            clock.learn(&journal.entries);
+            // This copy may hold, unseen, a failure that a retry has since replaced.
+            for retried in journal.entries.iter().filter_map(|entry| entry.event.succeeds()) {
+                steps.entry(retried).and_modify(|slot| slot.outcome = None);
+            }
+            history.learn(&journal.entries, *next_step, |step| {
+                steps.get(&step).is_some_and(|slot| slot.outcome.is_none())
+            });
+        }
+        for (index, entry) in journal.entries[..count].iter_mut().enumerate() {
+            let replaying = entry.seq <= journal.consumed;
+            let _muted = replaying.then(|| tracing::dispatcher::set_default(&MUTED));
+            {
+                let state = &mut *self.state.borrow_mut();
+                (state.replaying, state.last_failure) = (replaying, None);
+                state.dropped.clear();
+                state.clock.feed(entry, replaying, state.now);
+            }
+            self.deliver(entry, &std::mem::take(&mut journal.carried));
+            entry.event.forget_news();
+            let decided_before = self.state.borrow().decisions.len();
+            let Some(task) = &mut self.task else {
+                return Err(Failure::new(kind::UNREADABLE, "the journal does not begin with the run's start"));
+            };
+            if let Some(end) = task.run(&self.state)? {
+                return Ok(Some(Stop { end, index, decided_before }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Makes an event available to the workflow.
+    fn deliver(&mut self, entry: &Entry, carried: &[Entry]) {
+        let (seq, mut state) = (entry.seq, self.state.borrow_mut());
+        if let Event::StepCancelled { step, unattempted: true } | Event::ActivityFailed { step, unattempted: true, .. } =
+            entry.event
+            && state.history.known_as(step) == Some(step)
+        {
+            state.undos.unattempted.insert(step);
+        }
+        match &entry.event {
+            Event::ExecutionStarted { input } | Event::ExecutionContinued { input, .. } => {
+                if let Event::ExecutionContinued { first_step, changes, .. } = &entry.event {
+                    (state.first_step, state.next_step) = (*first_step, *first_step);
+                    state.history.earlier_changes.extend(changes.iter().cloned());
+                }
+                drop(state);
+                self.task = Some(Task::new((self.code.function)(Context { state: self.state.clone() }, input.clone())));
+                for entry in carried.iter().filter(|entry| is_carried(&entry.event)) {
+                    self.deliver(entry, &[]);
+                }
+            }
+            Event::ActivityCompleted { step, result, .. } | Event::ChildCompleted { step, result } => {
+                state.deliver_outcome(seq, *step, Ok(result.clone()));
+            }
+            Event::TimerCompleted { step } => {
+                state.deliver_outcome(seq, *step, Ok(Json::default()));
+            }
+            Event::ActivityFailed { step, error, .. } | Event::ChildFailed { step, error } => {
+                let attempts = if let Event::ActivityFailed { attempt, .. } = entry.event { attempt } else { None };
+                if let Some(known_as) = state.history.known_as(*step) {
+                    state.culprits.failed(known_as, *step, attempts, error);
+                }
+                state.deliver_outcome(seq, *step, Err(error.clone()));
+            }
+            Event::SignalReceived { name, key, payload, .. } => {
+                state.deliver_signal(name.clone(), Letter { seq, key: key.clone(), payload: payload.clone() });
+            }
+            Event::CancelRequested { error } => {
+                state.cancel.get_or_insert(Cancel { seq, error: error.clone(), delivered: false });
+            }
+            _ => {}
+        }
+    }
+
+    /// Decides how the run ends, and returns the last event consumed.
+    fn finish(&mut self, stop: Stop, entries: &[Entry]) -> Seq {
+        self.drop_steps();
+        let state = &mut *self.state.borrow_mut();
+        let cancelled = state.cancel.as_ref().is_some_and(|cancel| cancel.delivered);
+        let acted = state.first_failure.is_some_and(|next_step| state.next_step > next_step);
+        let unanswered =
+            state.last_failure.filter(|(_, next_step)| *next_step == state.next_step).map(|(step, _)| step);
+        let ending = match stop.end {
+            End::Returned(Ok(result)) => Event::ExecutionCompleted { result },
+            End::Returned(Err(error)) if cancelled && error.kind() == kind::CANCELLED => Event::ExecutionCancelled {},
+            End::Returned(Err(error)) => {
+                let otherwise = if acted || cancelled || state.hopeless { RetryFrom::Start } else { RetryFrom::Pass };
+                let unseen = if unanswered.is_some() { std::mem::take(&mut state.dropped) } else { Vec::new() };
+                Event::ExecutionFailed { error, retry: unanswered.map_or(otherwise, RetryFrom::Step), unseen }
+            }
+            End::Panicked(error) => Event::failed(error),
+            End::Continued(input) => {
+                let buffered = state.mailboxes.values().flat_map(|mailbox| &mailbox.letters).map(|letter| letter.seq);
+                let shielded = state.cancel.iter().filter(|cancel| !cancel.delivered).map(|cancel| cancel.seq);
+                let unfed = entries[stop.index + 1..].iter().filter(|e| is_carried(&e.event)).map(|entry| entry.seq);
+                let mut unreceived: Vec<_> =
+                    buffered.chain(shielded).chain(unfed).chain(state.unanswered.values().copied()).collect();
+                unreceived.sort_unstable();
+                let changes = state.history.changes.union(&state.history.earlier_changes).cloned().collect();
+                let first_step = state.history.free_from(state.next_step);
+                Event::ExecutionContinued { input, first_step, unreceived, changes }
+            }
+        };
+        let mut consumed = entries[stop.index].seq;
+        if let Event::ExecutionFailed { .. } = ending {
+            // A retry goes back to just before this event, so the steps that failing dropped stay open.
+            let last = state.decisions.split_off(stop.decided_before);
+            state.decisions.extend(last.into_iter().filter(|event| !matches!(event, Event::StepCancelled { .. })));
+            consumed = consumed.previous();
+        }
+        state.decisions.push(ending);
+        consumed
+    }
+
+    fn ended_early(&self, stop: &Stop) {
+        let how = match &stop.end {
+            End::Returned(Ok(_)) => "returns".into(),
+            End::Continued(_) => "continues as new".into(),
+            End::Returned(Err(error)) | End::Panicked(error) => format!("fails ({error})"),
+        };
+        let mut state = self.state.borrow_mut();
+        let how = match state.history.steps.pop_first() {
+            Some((step, (shape, _))) => format!("step {step} is {shape} in the journal, but the code {how} before it"),
+            None => format!("the run went on from here in the journal, but the code {how}"),
+        };
+        match &stop.end {
+            // No guard helps with a bug, or with a stored value that no longer fits its type.
+            End::Panicked(_) => drop(state.fault.get_or_insert_with(|| {
+                Failure::new(kind::DIVERGED, format_args!("{how}: roll the code back, or mend that"))
+            })),
+            _ => state.diverge(how),
+        }
+    }
+
+    fn check_all_matched(&self) -> Result<()> {
+        let mut state = self.state.borrow_mut();
+        if let Some((step, (shape, _))) = state.history.steps.pop_first() {
+            state.diverge(format_args!("step {step} is {shape} in the journal, but the code does not ask for it"));
+        }
+        if let Some(step) = state.history.cancelled.pop_first() {
+            state.diverge(format_args!("step {step} is cancelled in the journal, but the code still waits for it"));
+        }
+        state.fault.clone().map_or(Ok(()), Err)
+    }
+
+    /// Drops the workflow, and with it every step that is still open.
+    fn drop_steps(&mut self) {
+        let task = self.task.take();
+        // The panic has been reported by its hook, and the workflow is over either way.
+        catch_unwind(AssertUnwindSafe(|| drop(task))).ok();
+        let handlers = std::mem::take(&mut self.state.borrow_mut().handling.new);
+        catch_unwind(AssertUnwindSafe(|| drop(handlers))).ok();
+        let detached = std::mem::take(&mut self.state.borrow_mut().undos.detached);
+        catch_unwind(AssertUnwindSafe(|| drop(detached))).ok();
+        let mut state = self.state.borrow_mut();
+        while let Some(&step) = state.steps.keys().next() {
+            state.release_step(step);
+        }
+    }
+}
+
+impl Drop for Replay {
+    fn drop(&mut self) {
+        let _muted = tracing::dispatcher::set_default(&MUTED);
+        self.drop_steps();
+        // A handler may hold the context, which would keep the state alive for ever.
+        let queries = std::mem::take(&mut self.state.borrow_mut().queries);
+        catch_unwind(AssertUnwindSafe(|| drop(queries))).ok();
+    }
+}
+
+pub fn muted<T>(work: impl FnOnce() -> T) -> T {
+    tracing::dispatcher::with_default(&MUTED, work)
+}
+
+/// The signals in the mailboxes and among the `unfed` events, and their numbers if the `last` decision completes the run.
+fn unread(state: &State, unfed: &[Entry], last: Option<&Event>) -> (Unread, Vec<Seq>) {
+    if let Some(Event::ExecutionContinued { .. }) = last {
+        return Default::default();
+    }
+    let (mut unread, mut leftovers) = (Unread { rejected: state.rejected.clone(), ..Unread::default() }, Vec::new());
+    let has_completed = matches!(last, Some(Event::ExecutionCompleted { .. }));
+    for (name, mailbox) in state.mailboxes.iter().filter(|(_, mailbox)| !mailbox.letters.is_empty()) {
+        Unread::count(&mut unread.waiting, name, mailbox.letters.len() as u64);
+        if has_completed {
+            leftovers.extend(mailbox.letters.iter().map(|letter| letter.seq));
+        }
+    }
+    for entry in unfed {
+        if let Event::SignalReceived { name, .. } = &entry.event {
+            Unread::count(&mut unread.waiting, name, 1);
+            if has_completed {
+                leftovers.push(entry.seq);
+            }
+        }
+    }
+    (unread, leftovers)
+}
+
+fn is_carried(event: &Event) -> bool {
+    matches!(event, Event::SignalReceived { .. } | Event::CancelRequested { .. })
+}

@@ -1,0 +1,168 @@
+//! Receiving signals and updates. One leaves its mailbox only in the poll that returns it, so a lost race swallows none.
+
+use std::{fmt, future::poll_fn, marker::PhantomData, task::Poll};
+
+use serde::{Serialize, de::DeserializeOwned};
+
+use super::{
+    Context, Result,
+    state::{Letter, Shared, Waiting},
+};
+use crate::{
+    contract::{Signal, Update},
+    journal::{Failure, Json, KEPT_UPDATES, Seq, kind},
+};
+
+#[deny(missing_docs)]
+impl Context {
+    /// Waits for the next signal of this name. Signals are kept until they are received, in the order that they came.
+    ///
+    /// One whose payload is not a `T` is journalled as rejected and passed over, so a sender's mistake fails no run.
+    ///
+    /// ```
+    /// # use durable_core::{Context, Result, Signal};
+    /// const APPROVE: Signal<bool> = Signal::new("approve");
+    ///
+    /// async fn review(cx: Context, (): ()) -> Result<bool> {
+    ///     cx.receive(APPROVE).await
+    /// }
+    /// ```
+    pub async fn receive<T: Serialize + DeserializeOwned>(&self, signal: Signal<T>) -> Result<T> {
+        Ok(self.next_valid(signal.name, false).await?.0)
+    }
+
+    /// Waits for the next update of this name. Its sender waits for the reply, which may come many steps later.
+    ///
+    /// ```
+    /// # use durable_core::{Context, Result, Update};
+    /// const ADD: Update<u64, u64> = Update::new("add");
+    ///
+    /// async fn cart(cx: Context, limit: u64) -> Result<u64> {
+    ///     let mut total = 0;
+    ///     while total < limit {
+    ///         let (cents, reply) = cx.receive_update(ADD).await?;
+    ///         if cents > limit - total {
+    ///             reply.reject("over the limit");
+    ///         } else {
+    ///             total += cents;
+    ///             reply.send(&total);
+    ///         }
+    ///     }
+    ///     Ok(total)
+    /// }
+    /// ```
+    pub async fn receive_update<T: Serialize + DeserializeOwned, A>(
+        &self,
+        update: Update<T, A>,
+    ) -> Result<(T, Reply<A>)> {
+        let (payload, key, seq) = self.next_valid(update.name, true).await?;
+        Ok((payload, self.reply_to(key, seq)))
+    }
+
+    pub(super) fn reply_to<A>(&self, key: String, seq: Seq) -> Reply<A> {
+        let state = &mut *self.state.borrow_mut();
+        if state.identity.format >= KEPT_UPDATES && !state.history.answered.contains(&key) {
+            state.unanswered.insert(key.clone(), seq);
+        }
+        Reply { state: self.state.clone(), key, answer: PhantomData }
+    }
+
+    #[doc(hidden)]
+    pub fn has_signal(&self, name: &str) -> bool {
+        self.state.borrow().mailboxes.get(name).is_some_and(|mailbox| !mailbox.letters.is_empty())
+    }
+
+    async fn next_valid<T: Serialize + DeserializeOwned>(
+        &self,
+        name: &str,
+        is_update: bool,
+    ) -> Result<(T, String, Seq)> {
+        loop {
+            let Letter { key, payload, seq } = self.next_letter(name).await?;
+            let error = if self.state.borrow().is_mistyped(&key) {
+                Failure::new(kind::PAYLOAD, "an earlier pass rejected it")
+            } else {
+                match payload.receive("signal's payload", self.format()) {
+                    Ok(payload) => return Ok((payload, key, seq)),
+                    Err(invalid) => Failure::invalid(invalid),
+                }
+            };
+            tracing::warn!(signal = name, "a signal was rejected: {}", crate::secrets::mask(error.message()));
+            self.state.borrow_mut().reject(name, key, error, is_update);
+        }
+    }
+
+    pub(super) async fn next_letter(&self, name: &str) -> Result<Letter> {
+        let waiting = Waiting::for_signal(&self.state, name);
+        poll_fn(|task| {
+            let state = &mut *self.state.borrow_mut();
+            let interrupted = state.turns.interrupted(waiting.id);
+            let mailbox = state.mailboxes.get_mut(name).expect("waiting made the mailbox");
+            let first = mailbox.letters.front().map(|letter| letter.seq);
+            if !state.turns.poll(waiting.id, interrupted.or(first), task.waker()) {
+                return Poll::Pending;
+            }
+            match mailbox.letters.pop_front_if(|_| interrupted.is_none()) {
+                Some(letter) => Poll::Ready(Ok(letter)),
+                None => Poll::Ready(Err(state.cancel_error())),
+            }
+        })
+        .await
+    }
+}
+
+/// The way to answer one update. Dropping it rejects the update, so that its sender does not wait in vain.
+/// If the run continues as new instead, it receives the update again.
+#[must_use = "dropping a reply rejects its update"]
+#[deny(missing_docs)]
+pub struct Reply<A> {
+    state: Shared,
+    key: String,
+    answer: PhantomData<fn(A)>,
+}
+
+#[deny(missing_docs)]
+impl<A> Reply<A> {
+    /// Answers the update. The sender sees the answer once it is in the journal.
+    pub fn send(self, answer: &A)
+    where
+        A: Serialize + DeserializeOwned,
+    {
+        let format = self.state.borrow().identity.format;
+        self.record(Json::send("update's answer", answer, format).map_err(Failure::invalid));
+    }
+
+    /// Refuses the update; the sender gets this message as a failure.
+    pub fn reject(self, message: impl fmt::Display) {
+        self.record(Err(Failure::new(kind::ERROR, message)));
+    }
+
+    /// Refuses the update with a failure, such as a typed [rejection](Failure::rejection).
+    pub fn fail(self, failure: Failure) {
+        self.record(Err(failure));
+    }
+
+    /// Only the first answer to a key is recorded.
+    fn record(&self, answer: Result<Json>) {
+        self.state.borrow_mut().answer(self.key.clone(), answer);
+    }
+}
+
+impl<A> Drop for Reply<A> {
+    fn drop(&mut self) {
+        let (is_kept, has_continued) = {
+            let state = self.state.borrow();
+            (state.identity.format >= KEPT_UPDATES, state.has_continued)
+        };
+        if !(is_kept && has_continued) {
+            let kind = if is_kept { kind::UNANSWERED } else { kind::ERROR };
+            self.record(Err(Failure::new(kind, "the workflow received the update, and did not answer it")));
+        }
+    }
+}
+
+impl<A> fmt::Debug for Reply<A> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Reply").field(&self.key).finish()
+    }
+}

@@ -1,0 +1,376 @@
+//! What a running workflow and its executor share. User code is never called while this is borrowed.
+
+use std::{
+    cell::RefCell,
+    collections::{BTreeMap, BTreeSet, HashMap, VecDeque},
+    fmt,
+    rc::Rc,
+    sync::Arc,
+};
+
+use super::{
+    Result,
+    clock::Clock,
+    culprits::Culprits,
+    handlers::Handling,
+    history::{History, Shape},
+    inputs::{Input, Inputs},
+    turns::{Turns, WaitId},
+    unawaited::Unawaited,
+    undos::Undos,
+};
+use crate::journal::{Event, Failure, Json, RIGHT_ANSWERS, Remarks, RunKey, Seq, Step, Timestamp, Unread, kind};
+
+pub(super) type Shared = Rc<RefCell<State>>;
+pub(super) type QueryHandler = Rc<dyn Fn(&Json) -> Result<Json>>;
+
+/// Which run a workflow is.
+#[derive(Clone, Debug)]
+pub struct Identity {
+    pub key: RunKey,
+    pub id: Arc<str>,
+    pub workflow: Arc<str>,
+    pub format: i64,
+    /// The secret that its random numbers follow from.
+    pub seed: Arc<str>,
+    /// See [`Setback::disputed`](crate::journal::Setback::disputed).
+    pub disputed: Option<Step>,
+}
+
+pub(super) struct State {
+    pub identity: Identity,
+    /// Names the code. With none, steps are recorded without it, and their inputs are never compared.
+    pub build: Option<Arc<str>>,
+    /// When the current pass began.
+    pub now: Timestamp,
+    pub entropy: Box<dyn FnMut() -> u128>,
+    /// Whether an earlier pass has already consumed the event being fed.
+    pub replaying: bool,
+    pub history: History,
+    pub inputs: Inputs,
+    pub clock: Clock,
+    pub unawaited: Unawaited,
+    pub turns: Turns,
+    /// The number of the first step since the run last began.
+    pub first_step: Step,
+    pub next_step: Step,
+    /// The steps whose futures the workflow still holds.
+    pub steps: BTreeMap<Step, Slot>,
+    pub mailboxes: BTreeMap<String, Mailbox>,
+    /// How many signals of each name were passed over for their type.
+    pub rejected: BTreeMap<String, u64>,
+    pub conditions: BTreeSet<WaitId>,
+    /// Set when a condition comes true, since what follows may make another one true.
+    pub progressed: bool,
+    pub queries: HashMap<String, QueryHandler>,
+    /// The changes that this run passed before the code had them.
+    pub missed_changes: BTreeSet<String>,
+    /// The number that the next step had when the workflow first saw a step fail.
+    pub first_failure: Option<Step>,
+    /// The last step that it saw fail while the current event was fed, and the number that the next step had then.
+    pub last_failure: Option<(Step, Step)>,
+    pub culprits: Culprits,
+    /// It is about to fail, and a retry would only have it do so again.
+    pub hopeless: bool,
+    /// The steps that it let go of while the current event was fed, without having seen them end.
+    pub dropped: Vec<Step>,
+    pub cancel: Option<Cancel>,
+    /// While any is up, a request to cancel waits.
+    pub shields: usize,
+    /// The input to continue as new with.
+    pub continuation: Option<Json>,
+    pub has_continued: bool,
+    /// The updates that it has received and not answered, by their keys.
+    pub unanswered: BTreeMap<String, Seq>,
+    pub handling: Handling,
+    pub undos: Undos,
+    pub remarks: Remarks,
+    /// Of the labels that it has set since it last began.
+    pub label_names: BTreeSet<String>,
+    pub decisions: Vec<Event>,
+    /// The size of the values in the steps among those, and the most that it may be.
+    pub decided_bytes: usize,
+    pub budget: usize,
+    /// Why the run must stall. Once it is set, nothing that the workflow does counts.
+    pub fault: Option<Failure>,
+}
+
+pub(super) struct Slot {
+    pub wait: WaitId,
+    pub outcome: Option<(Seq, Result<Json>)>,
+}
+
+#[derive(Default)]
+pub(super) struct Mailbox {
+    pub letters: VecDeque<Letter>,
+    pub receivers: BTreeSet<WaitId>,
+}
+
+pub(super) struct Letter {
+    pub seq: Seq,
+    pub key: String,
+    pub payload: Json,
+}
+
+pub(super) struct Cancel {
+    pub seq: Seq,
+    pub error: Failure,
+    pub delivered: bool,
+}
+
+/// How a step that the workflow has just made relates to the journal.
+pub(super) enum Made {
+    /// The caller is to record it.
+    New,
+    /// The journal has it, with this value if it recorded one.
+    Again(Option<Json>),
+    Diverged,
+}
+
+impl State {
+    pub fn new(identity: Identity, entropy: Box<dyn FnMut() -> u128>) -> Self {
+        let mut inputs = Inputs::default();
+        inputs.disputed = identity.disputed;
+        Self {
+            identity,
+            build: None,
+            inputs,
+            clock: Clock::default(),
+            unawaited: Unawaited::default(),
+            rejected: BTreeMap::new(),
+            now: Timestamp::default(),
+            entropy,
+            replaying: false,
+            history: History::default(),
+            turns: Turns::default(),
+            first_step: Step::FIRST,
+            next_step: Step::FIRST,
+            steps: BTreeMap::new(),
+            mailboxes: BTreeMap::new(),
+            conditions: BTreeSet::new(),
+            progressed: false,
+            queries: HashMap::new(),
+            missed_changes: BTreeSet::new(),
+            first_failure: None,
+            last_failure: None,
+            culprits: Culprits::default(),
+            hopeless: false,
+            dropped: Vec::new(),
+            cancel: None,
+            shields: 0,
+            continuation: None,
+            has_continued: false,
+            unanswered: BTreeMap::new(),
+            handling: Handling::default(),
+            undos: Undos::default(),
+            remarks: Remarks::default(),
+            label_names: BTreeSet::new(),
+            decisions: Vec::new(),
+            decided_bytes: 0,
+            budget: usize::MAX,
+            fault: None,
+        }
+    }
+
+    /// Numbers a step, and matches it against the journal.
+    pub fn make_step(&mut self, shape: &Shape) -> (Step, Made) {
+        let step = self.history.free_from(self.next_step);
+        self.next_step = step.next();
+        if let Shape::Activity(name) | Shape::Child(name) = shape {
+            self.culprits.names.insert(step, name.clone());
+        }
+        match self.history.steps.remove(&step) {
+            _ if self.fault.is_some() => {}
+            Some((recorded, value)) if recorded == *shape => return (step, Made::Again(value)),
+            None if !self.replaying => return (step, Made::New),
+            Some((recorded, _)) => {
+                self.diverge(format_args!("step {step} is {recorded} in the journal, but the code asks for {shape}"));
+            }
+            None => self.diverge(format_args!("the journal has no step {step} here, but the code asks for {shape}")),
+        }
+        (step, Made::Diverged)
+    }
+
+    /// The same for a step that has an input.
+    pub fn make_step_with(&mut self, shape: &Shape, input: &Input) -> (Step, Made) {
+        let (step, made) = self.make_step(shape);
+        let compared = match made {
+            Made::Again(_) => self.inputs.compare(step, shape, input, self.build.as_deref()),
+            Made::New => self.inputs.check_new(shape, input),
+            Made::Diverged => Ok(()),
+        };
+        match compared {
+            Ok(()) => (step, made),
+            Err(cause) => {
+                self.fault.get_or_insert(cause);
+                (step, Made::Diverged)
+            }
+        }
+    }
+
+    pub fn has_right_answers(&self) -> bool {
+        self.identity.format >= RIGHT_ANSWERS
+    }
+
+    /// Records a new step.
+    pub fn decide(&mut self, step: Event) {
+        self.count_decided(step.payload_bytes());
+        self.decisions.push(step);
+    }
+
+    pub fn count_decided(&mut self, bytes: usize) {
+        self.decided_bytes += bytes;
+        if self.decided_bytes > self.budget {
+            self.fault
+                .get_or_insert(Failure::over_budget("the inputs of the steps that it makes at once are", self.budget));
+        }
+    }
+
+    pub fn diverge(&mut self, how: impl fmt::Display) {
+        let remedy = "roll the code back, or guard the change with the context's changed(name)";
+        self.fault.get_or_insert_with(|| Failure::new(kind::DIVERGED, format_args!("{how}: {remedy}")));
+    }
+
+    /// Forgets a step whose future is done or dropped, and cancels it if it is still open.
+    pub fn release_step(&mut self, step: Step) {
+        self.dropped.extend(self.steps.contains_key(&step).then(|| self.history.in_journal(step)));
+        self.forget_step(step);
+    }
+
+    fn forget_step(&mut self, step: Step) {
+        self.culprits.names.remove(&step);
+        if let Some(slot) = self.steps.remove(&step) {
+            self.turns.end(slot.wait);
+            self.close(step, slot.outcome.is_none());
+        }
+    }
+
+    fn close(&mut self, step: Step, open: bool) {
+        self.history.cancelled.remove(&step);
+        if !self.history.closed.remove(&step) && open {
+            self.decisions.push(Event::step_cancelled(self.history.in_journal(step)));
+        }
+    }
+
+    /// Notes that the workflow has seen a step end, with the outcome from the event at `seq`.
+    pub fn observe(&mut self, step: Step, seq: Seq, failed: bool) {
+        if failed && self.cancel.as_ref().is_none_or(|cancel| cancel.seq != seq) {
+            self.first_failure.get_or_insert(self.next_step);
+            self.last_failure = Some((self.history.in_journal(step), self.next_step));
+        }
+        self.forget_step(step);
+    }
+
+    /// Hands an outcome to the step that waits for it, if one does.
+    pub fn deliver_outcome(&mut self, seq: Seq, step: Step, outcome: Result<Json>) {
+        let Some(step) = self.history.known_as(step) else { return };
+        if let Some((recorded, _)) = self.history.steps.get(&step).cloned() {
+            self.diverge(format_args!("step {step} is {recorded} in the journal, but the code has not asked for it"));
+        }
+        if let Some((kept, Ok(result))) = self.undos.results.get_mut(&step).zip(Some(&outcome)) {
+            *kept = Some(result.clone());
+        }
+        let Some(slot) = self.steps.get_mut(&step).filter(|slot| slot.outcome.is_none()) else { return };
+        slot.outcome = Some((seq, outcome));
+        self.turns.ask(slot.wait, seq);
+    }
+
+    pub fn deliver_signal(&mut self, name: String, letter: Letter) {
+        let mailbox = self.mailboxes.entry(name).or_default();
+        if mailbox.letters.is_empty() {
+            mailbox.receivers.iter().for_each(|&receiver| self.turns.ask(receiver, letter.seq));
+        }
+        mailbox.letters.push_back(letter);
+    }
+
+    /// Ends every open step and every wait with the request to cancel, if one is pending and no shield is up.
+    pub fn deliver_cancel(&mut self) -> bool {
+        let Some(cancel) = self.cancel.as_mut().filter(|cancel| !cancel.delivered && self.shields == 0) else {
+            return false;
+        };
+        cancel.delivered = true;
+        let (seq, error) = (cancel.seq, cancel.error.clone());
+        self.turns.interrupt_all(seq);
+        let mut cancelled = Vec::new();
+        for (step, slot) in self.steps.iter_mut().filter(|(_, slot)| slot.outcome.is_none()) {
+            slot.outcome = Some((seq, Err(error.clone())));
+            cancelled.push(*step);
+        }
+        cancelled.into_iter().for_each(|step| self.close(step, true));
+        true
+    }
+
+    /// What a wait that was interrupted ends with.
+    pub fn cancel_error(&self) -> Failure {
+        self.cancel.as_ref().map_or_else(Failure::cancelled, |cancel| cancel.error.clone())
+    }
+
+    /// Records the answer to a signal, unless the journal has it.
+    pub fn answer(&mut self, key: String, answer: Result<Json>) {
+        self.unanswered.remove(&key);
+        if self.history.answered.insert(key.clone()) {
+            self.decisions.push(match answer {
+                Ok(answer) => Event::SignalAnswered { key, answer },
+                Err(error) => Event::SignalRejected { key, error, mistyped: false },
+            });
+        }
+    }
+
+    /// Whether an earlier pass has passed over a signal for its type. That stands, whatever the type is by now.
+    pub fn is_mistyped(&self, key: &str) -> bool {
+        self.history.rejected.get(key) == Some(&true)
+    }
+
+    /// Passes over a signal or an update whose payload has the wrong type. Only the sender of an update hears of that.
+    pub fn reject(&mut self, name: &str, key: String, error: Failure, is_update: bool) {
+        self.unanswered.remove(&key);
+        if !is_update {
+            Unread::count(&mut self.rejected, name, 1);
+        }
+        if self.history.rejected.contains_key(&key) {
+            return;
+        }
+        if self.replaying || !self.history.answered.insert(key.clone()) {
+            let remedy = "roll the code back, or give the new fields defaults";
+            let message = format!(
+                "the run has taken a signal {name:?} that the code now rejects ({}): {remedy}",
+                error.message()
+            );
+            self.fault.get_or_insert(Failure::new(kind::DIVERGED, message));
+            return;
+        }
+        self.decisions.push(Event::SignalRejected { key, error, mistyped: true });
+    }
+}
+
+/// Removes a wait from wherever it is listed when its future is done or dropped.
+pub(super) struct Waiting<'a> {
+    pub id: WaitId,
+    state: &'a Shared,
+    signal: Option<&'a str>,
+}
+
+impl<'a> Waiting<'a> {
+    pub fn for_signal(state: &'a Shared, name: &'a str) -> Self {
+        let id = state.borrow_mut().turns.new_id();
+        state.borrow_mut().mailboxes.entry(name.to_owned()).or_default().receivers.insert(id);
+        Self { id, state, signal: Some(name) }
+    }
+
+    pub fn for_condition(state: &'a Shared) -> Self {
+        let id = state.borrow_mut().turns.new_id();
+        state.borrow_mut().conditions.insert(id);
+        Self { id, state, signal: None }
+    }
+}
+
+impl Drop for Waiting<'_> {
+    fn drop(&mut self) {
+        let mut state = self.state.borrow_mut();
+        state.turns.end(self.id);
+        match self.signal.and_then(|name| state.mailboxes.get_mut(name)) {
+            Some(mailbox) => mailbox.receivers.remove(&self.id),
+            None => state.conditions.remove(&self.id),
+        };
+    }
+}

@@ -1,0 +1,55 @@
+//! Runs a second copy of a workflow beside the first. Code that reads the clock or draws a random number then shows itself
+//! in its first pass, since the two decide differently.
+
+use super::{Journal, Pass, Replay, Result};
+use crate::journal::{Entry, Event, Failure, Seq, Timestamp, kind};
+
+pub struct Twins {
+    pub first: Replay,
+    pub second: Option<Replay>,
+}
+
+impl Twins {
+    /// See [`Replay::advance`].
+    pub fn advance(&mut self, journal: Journal, now: Timestamp) -> Result<Pass> {
+        let Some(second) = &mut self.second else { return self.first.advance(journal, now) };
+        let mut again = journal.clone();
+        let pass = self.first.advance(journal, now)?;
+        // What is recorded may differ from one copy to the next, so it is given rather than compared.
+        let last = again.entries.last().map_or(again.consumed, |entry| entry.seq);
+        let recorded = pass.decisions.iter().filter(|event| matches!(event, Event::ValueRecorded { .. })).cloned();
+        again.entries.extend(recorded.zip(1..).map(|(event, after)| Entry {
+            seq: Seq(last.0 + after),
+            at: now,
+            event,
+        }));
+        let seconds = match super::replay::muted(|| second.advance(again, now)) {
+            Ok(seconds) => comparable(&seconds.decisions),
+            Err(cause) if cause.kind() == kind::DIVERGED => vec!["other steps".into()],
+            Err(cause) => return Err(cause),
+        };
+        let firsts = comparable(&pass.decisions);
+        let Some(index) = (0..firsts.len().max(seconds.len())).find(|&it| firsts.get(it) != seconds.get(it)) else {
+            return Ok(pass);
+        };
+        let [first, second] = [&firsts, &seconds].map(|it| it.get(index).map_or("nothing", String::as_str));
+        let remedy = "take the time, random numbers and all else that can change from the context, or from an activity";
+        let message = format!("run twice, the workflow decided {first:.400} and then {second:.400}: {remedy}");
+        Err(Failure::new(kind::NOT_DURABLE, message))
+    }
+}
+
+/// What every copy must decide alike.
+pub(crate) fn comparable(decisions: &[Event]) -> Vec<String> {
+    let is_given = |event: &&Event| matches!(event, Event::ValueRecorded { .. } | Event::ClockRead { .. });
+    decisions.iter().filter(|event| !is_given(event)).map(without_child_key).collect()
+}
+
+/// A child's key is random, and so is its id unless the workflow named it.
+pub(crate) fn without_child_key(event: &Event) -> String {
+    let (name, fields) = event.encode();
+    match event {
+        Event::ChildScheduled(child) => format!("{name} {}", fields.replace(&child.key.to_string(), "")),
+        _ => format!("{name} {fields}"),
+    }
+}

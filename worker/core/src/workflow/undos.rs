@@ -1,0 +1,67 @@
+//! What sagas and `durable.toml` share: the undos that a run owes, and which of its steps need none.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use futures_util::future::LocalBoxFuture;
+
+use super::{Context, Result};
+use crate::journal::{Compensation, Json, SAFE_UNDOS, Step};
+
+#[derive(Default)]
+pub(super) struct Undos {
+    /// How many of each name.
+    owed: BTreeMap<String, usize>,
+    pub on_failure: Option<String>,
+    /// How many activities and children the workflow has asked for.
+    pub effects: usize,
+    /// The activities that ended before any attempt, by the events fed so far.
+    pub unattempted: BTreeSet<Step>,
+    /// For the steps whose undos are to be told: the result, even if the workflow had let go of the step by then.
+    pub results: BTreeMap<Step, Option<Json>>,
+    /// The undos of sagas that were dropped, for the executor to finish.
+    pub detached: Vec<LocalBoxFuture<'static, Result<()>>>,
+}
+
+impl Undos {
+    pub fn compensation(&self) -> Compensation {
+        let undos = self.owed.keys().take(Compensation::MAX_UNDOS).cloned().collect();
+        Compensation { undos, on_failure: self.on_failure.clone() }
+    }
+}
+
+#[deny(missing_docs)]
+impl Context {
+    /// Whether this run's format has the undos of [`SAFE_UNDOS`].
+    #[doc(hidden)]
+    pub fn has_safe_undos(&self) -> bool {
+        self.state.borrow().identity.format >= SAFE_UNDOS
+    }
+
+    #[doc(hidden)]
+    pub fn owe_undo(&self, name: &str) {
+        *self.state.borrow_mut().undos.owed.entry(name.into()).or_default() += 1;
+    }
+
+    /// It has run, or is not needed.
+    #[doc(hidden)]
+    pub fn discharge_undo(&self, name: &str) {
+        let owed = &mut self.state.borrow_mut().undos.owed;
+        match owed.get_mut(name) {
+            Some(count @ 2..) => *count -= 1,
+            _ => drop(owed.remove(name)),
+        }
+    }
+
+    /// Whether an attempt of a step may have begun. Ask after [`settled`](Self::settled), by when that is journalled.
+    #[doc(hidden)]
+    pub fn may_have_attempted(&self, step: Step) -> bool {
+        let state = self.state.borrow();
+        !state.undos.unattempted.contains(&step) || state.history.in_journal(step) != step
+    }
+
+    /// The same, for everything that the run has ever asked for.
+    pub(super) fn may_have_attempted_anything(&self) -> bool {
+        let state = self.state.borrow();
+        state.first_step != Step::FIRST || state.undos.unattempted.len() < state.undos.effects
+    }
+}

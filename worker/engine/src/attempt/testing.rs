@@ -1,0 +1,141 @@
+//! A context for calling one activity's function directly.
+
+use std::{
+    fmt,
+    sync::{Arc, Mutex},
+};
+
+use durable_core::{
+    activity::{Core, Lease},
+    error::Error,
+    journal::{Blob, RunKey, Step},
+    testing::parse,
+};
+use serde::de::DeserializeOwned;
+use tokio::{sync::watch, time::Instant};
+
+use super::memory_blobs::MemoryBlobs;
+use crate::attempt::Attempt;
+
+/// Makes the attempts of one step, for a test to call an activity's function with.
+///
+/// ```
+/// # use durable_worker::{ActivityError, Attempt, testing::TestAttempt};
+/// fn count(attempt: Attempt<u32>, (): ()) -> Result<u32, ActivityError> {
+///     let next = attempt.last_checkpoint()?.unwrap_or(*attempt.state()) + 1;
+///     attempt.blocking_checkpoint(&next)?;
+///     Ok(next)
+/// }
+///
+/// let mut step = TestAttempt::new(10);
+/// assert_eq!(count(step.attempt(), ()).unwrap(), 11);
+/// assert_eq!(count(step.attempt(), ()).unwrap(), 12);
+/// ```
+#[deny(missing_docs)]
+pub struct TestAttempt<S = ()> {
+    state: Arc<S>,
+    key: RunKey,
+    blobs: Arc<MemoryBlobs>,
+    latest: Option<(Arc<Core>, watch::Sender<bool>)>,
+}
+
+#[deny(missing_docs)]
+impl<S> TestAttempt<S> {
+    /// `state` is what [`Attempt::state`] gives.
+    pub fn new(state: S) -> Self {
+        Self { state: Arc::new(state), key: RunKey::generate(), blobs: Arc::default(), latest: None }
+    }
+
+    /// The next attempt. It has the next number, the same idempotency key, and the last checkpoint of the one before.
+    pub fn attempt(&mut self) -> Attempt<S> {
+        self.lose_claim();
+        let (before, held) = (self.latest.as_ref().map(|(core, _)| core), watch::Sender::new(true));
+        let core = Arc::new(Core {
+            run_id: "test".into(),
+            step: (self.key, Step::FIRST),
+            format: durable_core::journal::FORMAT,
+            number: before.map_or(1, |core| core.number + 1),
+            interruptions: 0,
+            idempotency_key: self.key.idempotency_key(Step::FIRST),
+            trace: String::new(),
+            held: held.subscribe(),
+            lease: Lease::default(),
+            progress: Mutex::new((Instant::now(), before.and_then(|core| core.progress().1.clone()))),
+            has_returned: false.into(),
+            checkpoints: None,
+            remarks: Default::default(),
+            blobs: self.blobs.clone(),
+            writes: Default::default(),
+            #[cfg(feature = "simulation")]
+            claim: None,
+        });
+        self.latest = Some((core.clone(), held));
+        Attempt { core, state: self.state.clone() }
+    }
+
+    /// What the latest attempt has [streamed](Attempt::stream).
+    pub fn streamed<T: DeserializeOwned>(&self) -> Vec<T> {
+        self.latest
+            .iter()
+            .flat_map(|(core, _)| Vec::from_iter(core.remarks.borrow().items().iter().map(|it| parse(it))))
+            .collect()
+    }
+
+    /// What it last [set](Attempt::set_progress) as its progress.
+    pub fn progress<T: DeserializeOwned>(&self) -> Option<T> {
+        self.latest.as_ref()?.0.remarks.borrow().progress.as_deref().map(parse)
+    }
+
+    /// A blob for the attempts to read. It is kept in memory, as are those that they store.
+    pub fn put_blob(&self, bytes: impl Into<Vec<u8>>) -> Blob {
+        self.blobs.add(bytes.into())
+    }
+
+    /// The bytes of such a blob.
+    pub fn read_blob(&self, blob: &Blob) -> Result<Vec<u8>, Error> {
+        self.blobs.get(blob)
+    }
+
+    /// Makes [`Attempt::holds`] turn false in the latest attempt, as a cancel or a lost connection would.
+    pub fn lose_claim(&self) {
+        if let Some((_, held)) = &self.latest {
+            held.send_replace(false);
+        }
+    }
+}
+
+impl<S> fmt::Debug for TestAttempt<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("TestAttempt").finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn an_attempt_under_test_streams_and_has_blobs() {
+        let mut step = TestAttempt::new(());
+        let (attempt, mut read) = (step.attempt(), Vec::new());
+        attempt.read_blob(&step.put_blob("in"), &mut read).await.unwrap();
+        for _ in 0..100 {
+            attempt.stream(&"x".repeat(1000)).await.unwrap();
+        }
+        attempt.set_progress(&read).unwrap();
+        assert_eq!((step.streamed::<String>().len(), step.progress()), (100, Some(read)));
+        assert_eq!(step.read_blob(&attempt.put_blob(&b"out"[..]).await.unwrap()).unwrap(), b"out");
+        step.lose_claim();
+        assert!(attempt.stream("late").await.is_err());
+    }
+
+    #[test]
+    fn test_attempts_share_a_key_and_can_lose_their_claims() {
+        let mut step = TestAttempt::new(());
+        let (first, second) = (step.attempt(), step.attempt());
+        assert_eq!((first.idempotency_key(), first.holds(), second.number()), (second.idempotency_key(), false, 2));
+        assert!(second.holds());
+        step.lose_claim();
+        assert!(!second.holds());
+    }
+}

@@ -1,0 +1,35 @@
+//! A run that was started through an inbox exists a moment after that commit. Its starter should not have to know.
+
+use std::time::Duration;
+
+use durable_core::error::Error;
+use tokio::time::{Instant, sleep};
+
+use super::{Client, retrying};
+
+const PATIENCE: Duration = Duration::from_secs(2);
+const PAUSE: Duration = Duration::from_millis(10);
+
+#[deny(missing_docs)]
+impl Client {
+    /// Makes a call about a run, and repeats it for as long as the run's start may still be in an inbox.
+    #[doc(hidden)]
+    pub async fn once_started<T, F: Future<Output = Result<T, Error>>>(
+        &self,
+        id: &str,
+        mut call: impl FnMut() -> F,
+    ) -> Result<T, Error> {
+        let began = Instant::now();
+        loop {
+            match call().await {
+                Err(Error::UnknownRun(_)) if began.elapsed() < PATIENCE => {}
+                outcome => return outcome,
+            }
+            if !retrying(|| self.store.may_be_in_an_inbox(id)).await? {
+                // It may have been drained since the first look.
+                return call().await;
+            }
+            sleep(PAUSE.max(began.elapsed() / 10)).await;
+        }
+    }
+}

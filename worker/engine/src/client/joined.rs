@@ -1,0 +1,54 @@
+//! Wakes the workers once an application has committed a start or a signal. Nothing tells a client of that commit, and
+//! a NOTIFY inside it would have the application's commits queue on one lock, so the client looks until it sees it.
+
+use std::{collections::VecDeque, sync::Arc, time::Duration};
+
+use durable_core::journal::Seq;
+use durable_protocol::Role;
+use durable_store::Store;
+use tokio::{
+    sync::mpsc,
+    time::{Instant, sleep},
+};
+
+/// Past either of these, it is left to the workers' own poll.
+const MAX_WATCHED: usize = 256;
+const PATIENCE: Duration = Duration::from_secs(20);
+const INTERVAL: [Duration; 2] = [Duration::from_millis(2), Duration::from_millis(50)];
+
+/// A run's id, the event that the transaction has given it, and when.
+type Watched = (String, Seq, Instant);
+
+/// The task behind it ends when the last client is dropped.
+#[derive(Clone)]
+pub(super) struct Joined(mpsc::Sender<Watched>);
+
+impl Joined {
+    pub fn spawn(store: &Arc<Store>) -> Self {
+        let (sender, receiver) = mpsc::channel(MAX_WATCHED);
+        tokio::spawn(watch(store.clone(), receiver));
+        Self(sender)
+    }
+
+    pub fn wake_at(&self, id: &str, event: Seq) {
+        self.0.try_send((id.into(), event, Instant::now())).ok();
+    }
+}
+
+async fn watch(store: Arc<Store>, mut added: mpsc::Receiver<Watched>) {
+    while let Some(first) = added.recv().await {
+        let mut watched = VecDeque::from([first]);
+        while let Some((.., newest)) = watched.back().filter(|_| store.can_ring()) {
+            sleep((newest.elapsed() / 8).clamp(INTERVAL[0], INTERVAL[1])).await;
+            watched.extend(std::iter::from_fn(|| added.try_recv().ok()).take(MAX_WATCHED));
+            watched.drain(..watched.len().saturating_sub(MAX_WATCHED));
+            let stored = store.last_events(watched.iter().map(|(id, ..)| &**id).collect()).await.unwrap_or_default();
+            let count = watched.len();
+            watched.retain(|(id, event, _)| stored.get(id).is_none_or(|last| last < event));
+            if watched.len() < count {
+                store.ring(Role::Journal).await;
+            }
+            watched.retain(|(.., since)| since.elapsed() < PATIENCE);
+        }
+    }
+}

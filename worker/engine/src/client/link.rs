@@ -1,0 +1,108 @@
+//! Links that let whoever has one follow a run, or send it one signal. Nothing is stored for a link: it says what it
+//! allows and until when, and is signed. It names the run by its key, so it is no use for a later run with the same id.
+
+use std::time::Duration;
+
+use durable_core::{
+    contract::Signal,
+    error::Error,
+    journal::{RunKey, Timestamp, check_name},
+};
+use hmac::{Hmac, KeyInit, Mac};
+use sha2::Sha256;
+
+use super::{Client, Run, retrying};
+
+const LONGEST: Duration = Duration::from_secs(366 * 86_400);
+
+/// What a link allows.
+#[derive(Debug, PartialEq)]
+pub struct Link {
+    pub run: RunKey,
+    pub expires: Timestamp,
+    /// Without one, it allows following the run.
+    pub signal: Option<String>,
+}
+
+impl Link {
+    /// How the path of each begins.
+    pub const PATH: &str = "/api/links/";
+
+    pub fn path(&self, secret: &str) -> String {
+        let claims = format!(
+            "{}.{}.{}",
+            self.run.0.simple(),
+            self.expires.0,
+            hex::encode(self.signal.as_deref().unwrap_or_default())
+        );
+        format!("{}{claims}.{}", Self::PATH, hex::encode(mac(secret, &claims).finalize().into_bytes()))
+    }
+
+    /// `None` unless it was signed with this secret. It may have expired.
+    pub fn read(token: &str, secret: &str) -> Option<Self> {
+        let (claims, signature) = token.rsplit_once('.')?;
+        mac(secret, claims).verify_slice(&hex::decode(signature).ok()?).ok()?;
+        let [run, expires, signal] = Vec::from_iter(claims.split('.'))[..] else { return None };
+        let signal = Some(String::from_utf8(hex::decode(signal).ok()?).ok()?).filter(|name| !name.is_empty());
+        Some(Self { run: RunKey(run.parse().ok()?), expires: Timestamp(expires.parse().ok()?), signal })
+    }
+}
+
+fn mac(secret: &str, claims: &str) -> Hmac<Sha256> {
+    Hmac::new_from_slice(secret.as_bytes())
+        .map(|mac: Hmac<_>| mac.chain_update(claims))
+        .expect("a key can have any length")
+}
+
+#[deny(missing_docs)]
+impl<O> Run<O> {
+    /// A path on the HTTP API, such as `/api/links/…`, at which anybody can follow this run's [stream](Self::stream) for so
+    /// long, from any site and with no token. It shows no input, result or error.
+    pub async fn stream_link(&self, valid_for: Duration) -> Result<String, Error> {
+        self.link(None, valid_for).await.map(|(path, _)| path)
+    }
+
+    /// Such a path, to which anybody can post the payload of this signal. Each link sends it once.
+    pub async fn signal_link<T>(&self, signal: Signal<T>, valid_for: Duration) -> Result<String, Error> {
+        self.link(Some(signal.name), valid_for).await.map(|(path, _)| path)
+    }
+
+    /// It also gives when the link expires.
+    #[doc(hidden)]
+    pub async fn link(&self, signal: Option<&str>, valid_for: Duration) -> Result<(String, Timestamp), Error> {
+        signal.map(|name| check_name("signal's name", name)).transpose()?;
+        if valid_for.is_zero() || valid_for > LONGEST {
+            return Err(Error::Invalid("a link must be valid for more than no time, and for at most 366 days".into()));
+        }
+        let (run, store) = (self.key().await?, &self.client.store);
+        let (secret, now) = (retrying(|| store.ensure_link_secret()).await?, retrying(|| store.now()).await?);
+        let link = Link { run, expires: now.after(valid_for), signal: signal.map(String::from) };
+        Ok((link.path(&secret), link.expires))
+    }
+}
+
+#[deny(missing_docs)]
+impl Client {
+    /// Has every link that has been made so far refused. A stream that is open goes on for up to nine minutes.
+    pub async fn revoke_links(&self) -> Result<(), Error> {
+        retrying(|| self.store.forget_link_secret()).await
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_link_is_read_only_as_it_was_signed() {
+        let link =
+            Link { run: RunKey::generate(), expires: Timestamp(1_800_000_000_000), signal: Some("ok.é".into()) };
+        let token = link.path("secret").replace(Link::PATH, "");
+        assert_eq!(Link::read(&token, "secret"), Some(link));
+        assert_eq!(Link::read(&token, "another"), None);
+        for (place, character) in token.char_indices() {
+            let changed = [&token[..place], if character == '0' { "1" } else { "0" }, &token[place + 1..]].concat();
+            assert_eq!([Link::read(&changed, "secret"), Link::read(&token[..place], "secret")], [None, None]);
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! Starting runs, and reaching them afterwards. Every call is safe to repeat, and is repeated if the database blinks.
+
+mod arrival;
+mod batch;
+mod blobs;
+mod joined;
+mod link;
+mod link_signal;
+mod records;
+mod run;
+mod signal;
+mod start;
+mod stream;
+mod watching;
+
+use std::{fmt, sync::Arc, time::Duration};
+
+use durable_core::{
+    contract::Workflow,
+    error::Error,
+    journal::{FORMAT, Json, RunKey, check_name},
+};
+use durable_store::{Begun, Pause, Receipt, Store, User};
+use serde::{Serialize, de::DeserializeOwned};
+use tokio::time::{Instant, sleep};
+
+use self::{batch::Batches, joined::Joined, watching::Watching};
+
+pub use self::link::Link;
+pub(crate) use self::{blobs::LazyStore, records::KnownDatabases};
+pub use self::{
+    run::Run,
+    signal::Sending,
+    start::Start,
+    stream::{Stream, StreamEvent},
+};
+
+/// The way in for programs that start runs. It is cheap to clone, and calls made at the same time share transactions.
+///
+/// ```no_run
+/// # use durable_worker::{Client, Signal, Workflow};
+/// const CHECKOUT: Workflow<u64, String> = Workflow::new("checkout");
+/// const APPROVE: Signal<bool> = Signal::new("approve");
+///
+/// # async fn example() -> Result<(), durable_worker::Error> {
+/// let client = Client::connect("durable.db").await?;
+/// let run = client.start(CHECKOUT, &1999).id("order-42").await?;
+/// run.signal(APPROVE, &true).await?;
+/// let receipt: String = run.result().await?;
+/// # Ok(()) }
+/// ```
+#[derive(Clone)]
+#[deny(missing_docs)]
+pub struct Client {
+    pub(crate) store: Arc<Store>,
+    batches: Batches,
+    joined: Joined,
+    watching: Watching,
+}
+
+#[deny(missing_docs)]
+impl Client {
+    /// Connects to a database that has been set up: a path or `sqlite:PATH`, `postgres://…`, `mysql://…` or
+    /// `mariadb://…`.
+    pub async fn connect(url: &str) -> Result<Self, Error> {
+        let store = Arc::new(Store::new(url, None, User::Client)?);
+        retrying(|| store.check_schema()).await?;
+        Ok(Self::on(store))
+    }
+
+    /// Creates or upgrades the tables, as `durable setup` does, and connects. Many may do this at once.
+    pub async fn setup(url: &str) -> Result<Self, Error> {
+        let store = Arc::new(Store::new(url, None, User::Client)?);
+        retrying(|| store.setup()).await?;
+        Ok(Self::on(store))
+    }
+
+    /// Creates only the inbox and the table for [`once`](crate::Attempt::once), in an application's own database. That is
+    /// for when the journal is in another. See [`Options::inbox_database`](crate::Options::inbox_database).
+    pub async fn setup_inbox(url: &str) -> Result<(), Error> {
+        let store = Store::new(url, None, User::Client)?;
+        retrying(|| store.setup_for_application()).await
+    }
+
+    #[doc(hidden)]
+    pub fn on(store: Arc<Store>) -> Self {
+        Self {
+            batches: Batches::spawn(&store),
+            joined: Joined::spawn(&store),
+            watching: Watching::spawn(&store),
+            store,
+        }
+    }
+
+    /// Starts a run when awaited. Once that returns, the run survives any crash.
+    pub fn start<I: Serialize + DeserializeOwned, O>(&self, workflow: Workflow<I, O>, input: &I) -> Start<'static, O> {
+        Start::new(self, workflow.name, Json::send("input", input, FORMAT))
+    }
+
+    /// [`start`](Self::start), for a workflow whose name is not known until the program runs.
+    pub fn start_by_name(&self, workflow: &str, input: &impl Serialize) -> Start<'static, Json> {
+        Start::new(self, workflow, Json::send_untyped("input", input, FORMAT))
+    }
+
+    /// A handle on the run with this id, whose result is an `O`. Whether it exists shows when the handle is used.
+    pub fn run<O>(&self, id: &str) -> Run<O> {
+        self.run_with_key(id, None)
+    }
+
+    /// With a key, the handle means that very run, whichever has its id later.
+    #[doc(hidden)]
+    pub fn run_with_key<O>(&self, id: &str, key: Option<RunKey>) -> Run<O> {
+        Run::new(self.clone(), id.into(), key.map(|key| Begun { key, is_new: false }))
+    }
+
+    /// [`start_by_name`](Self::start_by_name), for an input that may have hints.
+    #[doc(hidden)]
+    pub fn start_with(&self, workflow: &str, input: Json) -> Start<'static, Json> {
+        Start::new(self, workflow, input.checked("input"))
+    }
+
+    /// Holds work in its queues, on every host, until it is resumed. No worker need be running. Returns false if it was
+    /// paused already.
+    ///
+    /// ```no_run
+    /// # use durable_worker::{Client, Pause};
+    /// # async fn example(client: Client) -> Result<(), durable_worker::Error> {
+    /// let charges = Pause::Activity("charge".into());
+    /// client.pause(&charges).await?;
+    /// client.resume(&charges).await?;
+    /// # Ok(()) }
+    /// ```
+    pub async fn pause(&self, what: &Pause) -> Result<bool, Error> {
+        check_pause(what)?;
+        let receipt = Receipt::new();
+        retrying(|| self.store.pause(what, receipt)).await
+    }
+
+    /// Ends one pause; any other stays. Returns false if there was none.
+    pub async fn resume(&self, what: &Pause) -> Result<bool, Error> {
+        check_pause(what)?;
+        let receipt = Receipt::new();
+        retrying(|| self.store.resume(what, receipt)).await
+    }
+}
+
+impl fmt::Debug for Client {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Client").field(&self.store.label()).finish()
+    }
+}
+
+fn check_pause(pause: &Pause) -> Result<(), Error> {
+    let (kind, name) = pause.parts();
+    Ok(if *pause == Pause::Everything { Ok(()) } else { check_name(&format!("{kind}'s name"), name) }?)
+}
+
+/// Repeats a call that found the database unavailable, at least once and for about two seconds.
+pub async fn retrying<T, F: Future<Output = Result<T, Error>>>(mut call: impl FnMut() -> F) -> Result<T, Error> {
+    let (mut patience, mut pause) = (None, Duration::from_millis(5));
+    loop {
+        match call().await {
+            Err(Error::Unavailable(_))
+                if Instant::now() < *patience.get_or_insert(Instant::now() + Duration::from_secs(2)) =>
+            {
+                sleep(pause.mul_f64(0.5 + durable_core::ambient::fraction())).await;
+                pause *= 2;
+            }
+            outcome => return outcome,
+        }
+    }
+}
+
+/// Asks until there is an answer, through any outage. It lags by about a tenth of the time waited, and at most 250 ms.
+/// A database that is slow to answer is asked less often.
+async fn polling<T, F: Future<Output = Result<Option<T>, Error>>>(mut ask: impl FnMut() -> F) -> Result<T, Error> {
+    let began = Instant::now();
+    loop {
+        let asked = Instant::now();
+        match ask().await {
+            Ok(Some(answer)) => return Ok(answer),
+            Ok(None) | Err(Error::Unavailable(_)) => {
+                sleep((began.elapsed() / 10).max(asked.elapsed() * 2).min(Duration::from_millis(250))).await
+            }
+            Err(error) => return Err(error),
+        }
+    }
+}

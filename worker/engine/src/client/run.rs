@@ -1,0 +1,269 @@
+//! A handle on one run.
+
+use std::{collections::BTreeMap, fmt, marker::PhantomData, sync::OnceLock, time::Duration};
+
+use durable_core::{
+    contract::{Query, Signal, Update},
+    error::Error,
+    journal::{Event, FORMAT, Failure, Invalid, Json, RunKey, Status, check_id, check_name, kind},
+    rules::Head,
+};
+use durable_store::{Begun, Joinable, Outcome, Receipt, Retry, Target, Tx, append_within};
+use serde::{Serialize, de::DeserializeOwned};
+
+use super::{Client, Sending, polling, retrying};
+
+const QUERY_PATIENCE: Duration = Duration::from_secs(30);
+
+/// A run whose result is an `O`. A handle that a start gave means that very run, even after another has reused its id.
+///
+/// ```no_run
+/// # use durable_worker::{Client, Query, Status, Update};
+/// # const ADD: Update<u64, u64> = Update::new("add");
+/// # const TOTAL: Query<(), u64> = Query::new("total");
+/// # async fn example(client: Client) -> Result<(), durable_worker::Error> {
+/// let cart = client.run::<u64>("cart-7");
+/// let total = cart.update(ADD, &1999).key("click-1").await?;
+/// assert_eq!(cart.query(TOTAL, &()).await?, total);
+/// match cart.status().await? {
+///     Status::Failed | Status::Stalled => cart.retry().await?,
+///     _ => cart.cancel().await?,
+/// }
+/// # Ok(()) }
+/// ```
+#[deny(missing_docs)]
+pub struct Run<O> {
+    pub(super) client: Client,
+    id: String,
+    /// If a start gave this handle.
+    begun: Option<Begun>,
+    result: PhantomData<fn() -> O>,
+}
+
+#[deny(missing_docs)]
+impl<O> Run<O> {
+    pub(super) fn new(client: Client, id: String, begun: Option<Begun>) -> Self {
+        Self { client, id, begun, result: PhantomData }
+    }
+
+    /// The run's id.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// Whether the start that gave this handle started the run, and did not find it there.
+    pub fn is_new(&self) -> bool {
+        self.begun.is_some_and(|begun| begun.is_new)
+    }
+
+    fn target(&self) -> Target<'_> {
+        Target { id: &self.id, key: self.begun.map(|begun| begun.key) }
+    }
+
+    #[doc(hidden)]
+    pub async fn outcome(&self) -> Result<Outcome, Error> {
+        match self.begun {
+            Some(Begun { key, .. }) => self.client.outcome_of(key, &self.id).await,
+            None => self.client.outcome(&self.id).await,
+        }
+    }
+
+    /// Where the run stands now.
+    pub async fn status(&self) -> Result<Status, Error> {
+        check_id("run's id", &self.id)?;
+        let (key, status) = retrying(|| self.client.batches.status(&self.id)).await?;
+        if self.begun.is_none_or(|begun| begun.key == key) { Ok(status) } else { Ok(self.outcome().await?.head.status) }
+    }
+
+    /// Waits until the run ends, through stalls and outages; put a timeout around it if you need one. A run that did
+    /// not complete gives [`Error::Failed`].
+    pub async fn result(&self) -> Result<O, Error>
+    where
+        O: Serialize + DeserializeOwned,
+    {
+        let key = OnceLock::new();
+        let ending = || async {
+            let Some(key) = self.end_of(&key).await? else { return Ok(None) };
+            let outcome = self.client.outcome_of(key, &self.id).await?;
+            Ok(outcome.ending.map(|ending| (ending, outcome.head.format)))
+        };
+        let (ending, format) = polling(ending).await?;
+        Ok(ending.map_err(Error::Failed)?.receive("run's result", format)?)
+    }
+
+    /// The same wait, which reads no result. It gives the run's key.
+    #[doc(hidden)]
+    pub async fn ended(&self) -> Result<RunKey, Error> {
+        let key = OnceLock::new();
+        polling(|| self.end_of(&key)).await
+    }
+
+    /// The key of the run that first had the id, once that has ended. It has, if another has the id by now.
+    async fn end_of(&self, first: &OnceLock<RunKey>) -> Result<Option<RunKey>, Error> {
+        check_id("run's id", &self.id)?;
+        let (key, status) = self.client.batches.status(&self.id).await?;
+        Ok(Some(*first.get_or_init(|| self.target().key.unwrap_or(key)))
+            .filter(|&first| first != key || status.has_ended()))
+    }
+
+    /// The key of the run that a start gave, or else of the one that has the id.
+    #[doc(hidden)]
+    pub async fn key(&self) -> Result<RunKey, Error> {
+        check_id("run's id", &self.id)?;
+        match self.begun {
+            Some(begun) => Ok(begun.key),
+            None => retrying(|| self.client.batches.status(&self.id)).await.map(|(key, _)| key),
+        }
+    }
+
+    /// The labels that it has now.
+    pub async fn labels(&self) -> Result<BTreeMap<String, String>, Error> {
+        let key = self.key().await?;
+        retrying(|| self.client.store.labels(key)).await
+    }
+
+    /// Sends a signal when awaited. Once that returns the signal is in the journal, where it waits to be received.
+    pub fn signal<T: Serialize + DeserializeOwned>(&self, signal: Signal<T>, payload: &T) -> Sending<'static> {
+        self.sending(signal.name, Json::send("signal's payload", payload, FORMAT), false)
+    }
+
+    /// [`signal`](Self::signal), for a name that is not known until the program runs.
+    pub fn signal_by_name(&self, name: &str, payload: &impl Serialize) -> Sending<'static> {
+        self.sending(name, Json::send_untyped("signal's payload", payload, FORMAT), false)
+    }
+
+    #[doc(hidden)]
+    pub fn sending<A>(&self, name: &str, payload: Result<Json, Invalid>, wants_answer: bool) -> Sending<'static, A> {
+        Sending::new(&self.client, self.target(), name, payload, wants_answer)
+    }
+
+    /// Sends an update when awaited, and waits for the workflow's answer. A rejection is [`Error::Failed`].
+    pub fn update<T: Serialize + DeserializeOwned, A>(&self, update: Update<T, A>, payload: &T) -> Sending<'static, A> {
+        self.sending(update.name, Json::send("update's payload", payload, FORMAT), true)
+    }
+
+    #[doc(hidden)]
+    pub fn update_by_name<A>(&self, name: &str, payload: &impl Serialize) -> Sending<'static, A> {
+        self.sending(name, Json::encode("update's payload", payload), true)
+    }
+
+    /// Asks a worker about the run, which may have ended. The answer reflects all that was confirmed before this call.
+    /// It gives up after 30 seconds.
+    pub async fn query<T: Serialize + DeserializeOwned, A: Serialize + DeserializeOwned>(
+        &self,
+        query: Query<T, A>,
+        argument: &T,
+    ) -> Result<A, Error> {
+        let argument = Json::send("query's argument", argument, FORMAT)?;
+        let (answer, head) = self.query_by_name(query.name, argument, QUERY_PATIENCE).await?;
+        Ok(answer.receive("query's answer", head.format)?)
+    }
+
+    /// It also gives the run.
+    #[doc(hidden)]
+    pub async fn query_by_name(&self, name: &str, argument: Json, patience: Duration) -> Result<(Json, Head), Error> {
+        check_name("query's name", name)?;
+        let (store, head) = (&self.client.store, self.outcome().await?.head);
+        head.check_format()?;
+        let question = retrying(|| store.ask(&head, name, argument.clone(), patience)).await?;
+        let unanswered = |_| {
+            let (waited, workflow) = (humantime::format_duration(patience), &head.workflow);
+            Error::Timeout(format!(
+                "no answer in {waited}: check that the run has begun, and a journal worker has {workflow:?}"
+            ))
+        };
+        let answer =
+            tokio::time::timeout(patience, polling(|| store.collect(question))).await.map_err(unanswered)??;
+        Ok((answer.map_err(Error::Failed)?, head))
+    }
+
+    /// Asks the run to stop. Its running attempts are stopped and its waits end, once, so that it can compensate.
+    pub async fn cancel(&self) -> Result<(), Error> {
+        self.client.append(self.target(), &Event::CancelRequested { error: Failure::cancelled() }).await.map(drop)
+    }
+
+    /// [`cancel`](Self::cancel), inside your own transaction, as [`Start::within`](crate::Start::within) has it.
+    pub async fn cancel_within(&self, transaction: &mut impl Joinable) -> Result<(), Error> {
+        check_id("run's id", &self.id)?;
+        let cancel = Event::CancelRequested { error: Failure::cancelled() };
+        let head = append_within(&mut Tx::join(transaction).await?, self.target(), cancel).await?;
+        self.client.joined.wake_at(&self.id, head.last);
+        Ok(())
+    }
+
+    /// Ends the run now, without running any of its code.
+    pub async fn terminate(&self, reason: &str) -> Result<(), Error> {
+        let reason = Failure::new(kind::TERMINATED, reason).message().into();
+        match self.client.append(self.target(), &Event::ExecutionTerminated { reason }).await {
+            Ok(_) | Err(Error::RunEnded { status: Status::Terminated, .. }) => Ok(()),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Has a failed or stalled run go on. The step that failed gets fresh attempts under the same idempotency key,
+    /// and nothing that completed runs again. A run that has compensated gives [`Error::Conflict`].
+    pub async fn retry(&self) -> Result<(), Error> {
+        self.retry_with(Retry::Onward).await
+    }
+
+    /// Like [`retry`](Self::retry), and cuts short any wait between attempts, also in a run that is running.
+    pub async fn retry_now(&self) -> Result<(), Error> {
+        self.retry_with(Retry::Now).await
+    }
+
+    /// Begins a run that did not complete afresh, with the same id and input. Its steps get new idempotency keys.
+    pub async fn retry_from_start(&self) -> Result<(), Error> {
+        self.retry_with(Retry::FromStart).await
+    }
+
+    /// Has a run go on that is stalled because a replay gave a step another input. Its steps keep their outcomes.
+    pub async fn retry_accepting_inputs(&self) -> Result<(), Error> {
+        self.retry_with(Retry::AcceptInputs).await
+    }
+
+    #[doc(hidden)]
+    pub async fn retry_with(&self, how: Retry) -> Result<(), Error> {
+        check_id("run's id", &self.id)?;
+        let receipt = Receipt::new();
+        retrying(|| self.client.store.retry(self.target(), how, receipt)).await
+    }
+}
+
+#[deny(missing_docs)]
+impl Client {
+    #[doc(hidden)]
+    pub async fn outcome(&self, id: &str) -> Result<Outcome, Error> {
+        check_id("run's id", id)?;
+        retrying(|| self.batches.read(id)).await
+    }
+
+    /// Of a run that had this id, and may since have been replaced.
+    pub(crate) async fn outcome_of(&self, key: RunKey, id: &str) -> Result<Outcome, Error> {
+        match self.outcome(id).await? {
+            outcome if outcome.head.key == key => Ok(outcome),
+            _ => self.outcome(&key.id_once_replaced()).await.map_err(|error| match error {
+                Error::UnknownRun(_) => Error::UnknownRun(id.into()),
+                error => error,
+            }),
+        }
+    }
+
+    pub(super) async fn append(&self, run: Target<'_>, event: &Event) -> Result<Head, Error> {
+        check_id("run's id", run.id)?;
+        // A signal has its key.
+        let receipt = (!matches!(event, Event::SignalReceived { .. })).then(Receipt::new);
+        retrying(|| self.store.append(run, event.clone(), receipt)).await
+    }
+}
+
+impl<O> Clone for Run<O> {
+    fn clone(&self) -> Self {
+        Self::new(self.client.clone(), self.id.clone(), self.begun)
+    }
+}
+
+impl<O> fmt::Debug for Run<O> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Run").field(&self.id).finish()
+    }
+}

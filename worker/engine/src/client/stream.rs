@@ -1,0 +1,195 @@
+//! Following a run: its progress, and the items of its stream.
+
+use std::{collections::VecDeque, fmt};
+
+use durable_core::{
+    error::Error,
+    journal::{Json, RunKey, Status},
+};
+use durable_store::{Glimpse, Piece};
+use serde::de::DeserializeOwned;
+use tokio::sync::watch;
+
+use super::{Client, Run, polling, retrying};
+
+/// One thing that a [`Stream`] tells.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+#[deny(missing_docs)]
+pub enum StreamEvent {
+    /// An item that an attempt or the workflow has appended.
+    Item {
+        /// Its place in the stream, from 1.
+        id: u64,
+        /// The step whose attempt appended it, or 0 for the workflow.
+        step: i64,
+        /// The item.
+        value: Json,
+    },
+    /// An attempt has begun again, after a failure or a crash. What follows of its step replaces what came before.
+    Restart {
+        /// Its place in the stream.
+        id: u64,
+        /// The step.
+        step: i64,
+        /// Which attempt this is. One that runs again after a crash keeps its number.
+        attempt: u32,
+    },
+    /// Items have been dropped, since only about the last 16 MiB are kept.
+    Gap {
+        /// The place of the last of them.
+        id: u64,
+        /// How many.
+        missed: u64,
+    },
+    /// The run's progress: as the stream opens if it has any, and after each change. Values in between may be skipped.
+    Progress(Json),
+    /// The run has ended, and nothing follows.
+    End(Status),
+}
+
+/// The events of one run, as they happen. See [`Run::stream`].
+#[deny(missing_docs)]
+pub struct Stream {
+    client: Client,
+    run: RunKey,
+    glimpses: watch::Receiver<Option<Glimpse>>,
+    /// The latest, until all that it shows has been read.
+    glimpse: Option<Glimpse>,
+    after: u64,
+    revision: i64,
+    ready: VecDeque<StreamEvent>,
+    is_over: bool,
+}
+
+#[deny(missing_docs)]
+impl<O> Run<O> {
+    /// What the workflow or an attempt last [set](crate::Attempt::set_progress) as the run's progress.
+    pub async fn progress<T: DeserializeOwned>(&self) -> Result<Option<T>, Error> {
+        let key = self.key().await?;
+        Ok(retrying(|| self.client.store.progress(key)).await?.map(|value| value.decode("progress")).transpose()?)
+    }
+
+    /// Follows the run, from after the event with this [id](StreamEvent::id). With 0 it begins at the start.
+    ///
+    /// ```no_run
+    /// # use durable_worker::{Run, StreamEvent};
+    /// # async fn example(run: Run<()>) -> Result<(), durable_worker::Error> {
+    /// let mut stream = run.stream(0).await?;
+    /// while let Some(event) = stream.next().await? {
+    ///     if let StreamEvent::Item { value, .. } = event {
+    ///         println!("{value}");
+    ///     }
+    /// }
+    /// # Ok(()) }
+    /// ```
+    pub async fn stream(&self, after: u64) -> Result<Stream, Error> {
+        self.client.follow(self.key().await?, after).await
+    }
+}
+
+#[deny(missing_docs)]
+impl Client {
+    #[doc(hidden)]
+    pub async fn follow(&self, run: RunKey, after: u64) -> Result<Stream, Error> {
+        if after > 0 {
+            let runs = [run];
+            let last = retrying(|| self.store.glimpse(&runs)).await?.get(&run).map_or(0, |glimpse| glimpse.last);
+            if after > last {
+                let remedy = "that id is from another run, so begin at the start";
+                return Err(Error::Invalid(format!("the stream has no event {after}, and ends at {last}: {remedy}")));
+            }
+        }
+        let (client, glimpses) = (self.clone(), self.watching.follow(run).await);
+        Ok(Stream { client, run, glimpses, glimpse: None, after, revision: 0, ready: VecDeque::new(), is_over: false })
+    }
+}
+
+#[deny(missing_docs)]
+impl Stream {
+    /// Waits for the next event, through any outage. It gives `None` after [`StreamEvent::End`]. Dropping the future loses
+    /// no event.
+    pub async fn next(&mut self) -> Result<Option<StreamEvent>, Error> {
+        while self.ready.is_empty() && !self.is_over {
+            self.read().await?;
+        }
+        Ok(self.ready.pop_front())
+    }
+
+    /// The next event, if it has been read already.
+    #[doc(hidden)]
+    pub fn next_ready(&mut self) -> Option<StreamEvent> {
+        self.ready.pop_front()
+    }
+
+    async fn read(&mut self) -> Result<(), Error> {
+        let (run, after, Client { store, watching, .. }) = (self.run, self.after, &self.client);
+        let pruned = || Error::UnknownRun(run.to_string());
+        match self.glimpse {
+            None => {
+                let gone = |_| Error::Internal("the runtime that this client was connected on has shut down".into());
+                self.glimpses.changed().await.map_err(gone)?;
+                self.glimpse = Some(self.glimpses.borrow_and_update().ok_or_else(pruned)?);
+            }
+            Some(Glimpse { last, .. }) if after < last => {
+                let reading = watching.reading.acquire().await;
+                let pieces = polling(|| async { store.pieces(run, after).await.map(Some) }).await?;
+                drop(reading);
+                if pieces.is_empty() {
+                    return Err(pruned());
+                }
+                pieces.into_iter().for_each(|piece| self.add(piece));
+            }
+            Some(Glimpse { revision, .. }) if revision != self.revision => {
+                let _reading = watching.reading.acquire().await;
+                let progress = polling(|| async { store.progress(run).await.map(Some) }).await?;
+                self.ready.extend(progress.map(StreamEvent::Progress));
+                self.revision = revision;
+            }
+            Some(Glimpse { status, .. }) => {
+                (self.glimpse, self.is_over) = (None, status.has_ended());
+                self.ready.extend(self.is_over.then_some(StreamEvent::End(status)));
+            }
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, Piece { last, step, restarts_as, items }: Piece) {
+        let (step, first_item) = (step.0, last + 1 - items.len() as u64);
+        let before = first_item - 1 - u64::from(restarts_as.is_some());
+        let gap = (before > self.after).then(|| StreamEvent::Gap { id: before, missed: before - self.after });
+        let restart = restarts_as.map(|attempt| StreamEvent::Restart { id: before + 1, step, attempt });
+        let items = (first_item..).zip(items).map(|(id, value)| StreamEvent::Item { id, step, value });
+        let after = std::mem::replace(&mut self.after, last);
+        self.ready.extend(gap.into_iter().chain(restart).chain(items).filter(|event| event.id() > Some(after)));
+    }
+}
+
+#[deny(missing_docs)]
+impl StreamEvent {
+    /// Where to [go on from](Run::stream), so as to get what follows this. Progress and the end have no place of their own.
+    pub fn id(&self) -> Option<u64> {
+        match *self {
+            Self::Item { id, .. } | Self::Restart { id, .. } | Self::Gap { id, .. } => Some(id),
+            Self::Progress(_) | Self::End(_) => None,
+        }
+    }
+
+    /// Its name, and its data as JSON on one line. Both are a released format.
+    #[doc(hidden)]
+    pub fn parts(&self) -> (&'static str, String) {
+        match self {
+            Self::Item { step, value, .. } => ("item", format!(r#"{{"step":{step},"value":{value}}}"#)),
+            Self::Restart { step, attempt, .. } => ("restart", format!(r#"{{"step":{step},"attempt":{attempt}}}"#)),
+            Self::Gap { missed, .. } => ("gap", format!(r#"{{"missed":{missed}}}"#)),
+            Self::Progress(value) => ("progress", format!(r#"{{"value":{value}}}"#)),
+            Self::End(status) => ("end", format!(r#"{{"status":"{status}"}}"#)),
+        }
+    }
+}
+
+impl fmt::Debug for Stream {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Stream").field("after", &self.after).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,79 @@
+//! One poll for all the streams that a client follows. A run that has been quiet is asked after less often.
+
+use std::{collections::BTreeSet, sync::Arc, time::Duration};
+
+use durable_core::journal::RunKey;
+use durable_store::{Glimpse, Store};
+use tokio::{
+    sync::{Semaphore, mpsc, watch},
+    time::{Instant, sleep},
+};
+
+const TICK: Duration = Duration::from_millis(25);
+/// How many ticks may pass between looks at a quiet run: while few are followed, and at most.
+const QUIET_PERIOD: [u64; 2] = [4, 16];
+const AT_ONCE: usize = 128;
+
+/// The task behind it ends when the last client is dropped.
+#[derive(Clone)]
+pub(super) struct Watching {
+    added: mpsc::Sender<Follower>,
+    /// Followers read one at a time, which leaves the other connections to starts and signals.
+    pub reading: Arc<Semaphore>,
+}
+
+struct Follower {
+    run: RunKey,
+    /// `None` if the run has been pruned.
+    told: watch::Sender<Option<Glimpse>>,
+    /// At which tick that last changed, or `None` before the first look.
+    changed: Option<u64>,
+}
+
+impl Watching {
+    pub fn spawn(store: &Arc<Store>) -> Self {
+        let (added, receiver) = mpsc::channel(AT_ONCE);
+        tokio::spawn(poll(store.clone(), receiver));
+        Self { added, reading: Arc::new(Semaphore::new(1)) }
+    }
+
+    /// It means nothing until it has changed once.
+    pub async fn follow(&self, run: RunKey) -> watch::Receiver<Option<Glimpse>> {
+        let (told, receiver) = watch::channel(None);
+        self.added.send(Follower { run, told, changed: None }).await.ok();
+        receiver
+    }
+}
+
+async fn poll(store: Arc<Store>, mut added: mpsc::Receiver<Follower>) {
+    let mut followers = Vec::<Follower>::new();
+    for tick in 0u64.. {
+        followers.retain(|follower| !follower.told.is_closed());
+        if followers.is_empty() {
+            let Some(first) = added.recv().await else { return };
+            followers.push(first);
+        }
+        followers.extend(std::iter::from_fn(|| added.try_recv().ok()));
+        // Powers of two, so that the quiet ones share their statements.
+        let longest = (followers.len() as u64 / 32).clamp(QUIET_PERIOD[0], QUIET_PERIOD[1]);
+        let is_due = |changed: u64| tick % ((tick - changed) / 8).clamp(1, longest).next_power_of_two() == 0;
+        let mut due = Vec::from_iter(followers.iter_mut().filter(|follower| follower.changed.is_none_or(is_due)));
+        let mut rested = Duration::ZERO;
+        for followers in due.chunks_mut(AT_ONCE) {
+            let (began, runs) = (Instant::now(), BTreeSet::from_iter(followers.iter().map(|follower| follower.run)));
+            // An outage only delays them.
+            if let Ok(found) = store.glimpse(&Vec::from_iter(runs)).await {
+                for Follower { run, told, changed } in followers {
+                    let glimpse = found.get(run).copied();
+                    if told.send_if_modified(|old| std::mem::replace(old, glimpse) != glimpse || changed.is_none()) {
+                        *changed = Some(tick);
+                    }
+                }
+            }
+            let rest = (began.elapsed() * 4).min(TICK * 8);
+            sleep(rest).await;
+            rested += rest;
+        }
+        sleep(TICK.saturating_sub(rested)).await;
+    }
+}

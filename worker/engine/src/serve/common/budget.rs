@@ -1,0 +1,78 @@
+//! Bounds in bytes what a worker holds. Small messages are bounded by their number, and need no reservation.
+//!
+//! Each role has a tenth of `--memory-budget` for large messages in hand, since a payload is copied a few times on its
+//! way in and out. The cache has a fifth. One run may take the whole, and then nothing else that is large is let in.
+
+use std::{cell::Cell, rc::Rc};
+
+use durable_core::journal::Json;
+use durable_protocol::Role;
+
+use super::watch::Watch;
+
+pub struct Budget {
+    pub whole: usize,
+    /// For each role, the bytes of each [`Use`].
+    used: [[Cell<usize>; 2]; 2],
+    watch: Watch,
+}
+
+#[derive(Clone, Copy)]
+pub enum Use {
+    /// Large messages in hand, with the journals that they need.
+    Messages,
+    /// Results and decisions that wait for their commit. Their size is not known until they exist.
+    Verdicts,
+}
+
+/// Dropping it frees the bytes.
+pub struct Reserved {
+    budget: Rc<Budget>,
+    account: (Role, Use),
+    bytes: usize,
+}
+
+impl Budget {
+    pub(super) fn new(whole: usize, watch: Watch) -> Rc<Self> {
+        Rc::new(Self { whole, used: Default::default(), watch })
+    }
+
+    pub fn share(&self) -> usize {
+        self.whole / 10
+    }
+
+    pub fn for_cache(&self) -> usize {
+        self.whole / 5
+    }
+
+    pub fn reserve(self: &Rc<Self>, role: Role, what: Use, bytes: usize) -> Reserved {
+        self.account(role, what).update(|used| used + bytes);
+        Reserved { budget: self.clone(), account: (role, what), bytes }
+    }
+
+    /// Whether one more large message may be let in, whatever its size. If each had to fit, the largest would starve.
+    pub fn admits(&self, role: Role) -> bool {
+        self.account(role, Use::Messages).get() < self.share()
+    }
+
+    /// How many to take from the large lanes, where sizes are not yet known.
+    pub fn large_room(&self, role: Role) -> usize {
+        self.share().saturating_sub(self.used[role as usize].iter().map(Cell::get).sum()).div_ceil(Json::MAX_BYTES)
+    }
+
+    /// Whether so much waits for its commit that nothing more should be made.
+    pub fn is_backed_up(&self, role: Role) -> bool {
+        self.account(role, Use::Verdicts).get() > 2 * self.share()
+    }
+
+    fn account(&self, role: Role, what: Use) -> &Cell<usize> {
+        &self.used[role as usize][what as usize]
+    }
+}
+
+impl Drop for Reserved {
+    fn drop(&mut self) {
+        self.budget.account(self.account.0, self.account.1).update(|used| used - self.bytes);
+        self.budget.watch.notify();
+    }
+}

@@ -1,0 +1,169 @@
+//! What all parts of a worker have in common: its settings, its database, and a few services. Each service keeps its own
+//! state, and none of them knows of a part. All run on one thread, so plain cells do.
+
+mod budget;
+mod chaos;
+mod hints;
+mod life;
+mod options;
+mod report;
+mod supervisor;
+mod trouble;
+mod watch;
+
+use std::{fmt::Display, io::Read, rc::Rc, sync::Arc};
+
+use durable_core::{
+    activity::{Blobs, Records},
+    error::Error,
+    registry::Registry,
+};
+use durable_protocol::{Role, Up};
+use durable_store::Store;
+
+use self::{
+    budget::Budget, chaos::Chaos, hints::Hints, life::Life, report::Report, supervisor::Supervisor, trouble::Trouble,
+};
+use crate::{
+    client::{KnownDatabases, LazyStore},
+    telemetry::Telemetry,
+};
+
+pub use self::options::Options;
+pub(crate) use self::{
+    budget::{Reserved, Use},
+    supervisor::BACKUP_INTERVAL,
+    watch::Watch,
+};
+pub use self::{life::Reason, supervisor::Channel};
+
+/// For a worker that is its whole process, which exits as soon as it has stopped serving.
+#[derive(Clone, Copy)]
+pub struct Process {
+    pub dropped_log_lines: fn() -> u64,
+}
+
+pub struct Worker {
+    pub options: Options,
+    pub registry: Registry,
+    pub store: Store,
+    /// See [`Options::inbox_database`].
+    pub application: Option<Store>,
+    pub blobs: Arc<dyn Blobs>,
+    pub records: Arc<dyn Records>,
+    /// Sixteen hex digits.
+    pub build: String,
+    pub process: Option<Process>,
+    pub watch: Watch,
+    pub life: Life,
+    pub supervisor: Rc<Supervisor>,
+    pub budget: Rc<Budget>,
+    pub hints: Hints,
+    pub report: Report,
+    pub telemetry: Arc<Telemetry>,
+    pub trouble: Trouble,
+    pub chaos: Chaos,
+}
+
+impl Worker {
+    pub fn new(
+        options: Options,
+        registry: Registry,
+        channel: Option<Arc<dyn Channel>>,
+        process: Option<Process>,
+        open: impl FnOnce(&Options) -> Result<(Store, Option<Store>), Error>,
+    ) -> Result<Self, Error> {
+        options.validate()?;
+        registry.validate()?;
+        registry.warn_of_schedules();
+        if let Some(name) =
+            options.only.iter().chain(&options.except).find(|name| !registry.activities.contains_key(*name))
+        {
+            let known = registry.activities.keys().take(16).map(String::as_str).collect::<Vec<_>>().join(", ");
+            return Err(Error::Config(format!(
+                "--only or --except names {name:?}, and this program has no such activity: it has {known}"
+            )));
+        }
+        let watch = Watch::default();
+        let (store, application) = open(&options)?;
+        let telemetry =
+            Telemetry::of(&store, channel.clone().map(|channel| Box::new(move |it: &Up| channel.send(it)) as _));
+        telemetry.counts.begin_at_zero(
+            registry.workflows.keys().filter(|_| options.serves(Role::Journal)),
+            registry.activities.keys().filter(|_| options.serves(Role::Activity)),
+        );
+        let supervisor = Rc::new(Supervisor::new(channel, watch.clone()));
+        let for_attempts = Arc::new(LazyStore::new(&options.database));
+        let inbox = options.inbox_database.as_deref().map(|url| Arc::new(LazyStore::new(url)));
+        Ok(Self {
+            store,
+            application,
+            blobs: for_attempts.clone(),
+            records: Arc::new(KnownDatabases([for_attempts].into_iter().chain(inbox).collect())),
+            build: build(options.build.as_deref(), &registry.app_builds)?,
+            life: Life::new(watch.clone()),
+            budget: Budget::new(options.memory_budget.try_into().unwrap_or(usize::MAX), watch.clone()),
+            hints: Hints::default(),
+            report: Report::default(),
+            telemetry,
+            trouble: Trouble::default(),
+            chaos: Chaos::new(supervisor.clone(), watch.clone()),
+            options,
+            registry,
+            process,
+            watch,
+            supervisor,
+        })
+    }
+
+    /// Notes an error from the database.
+    pub fn complain(&self, doing: &str, error: impl Display) {
+        self.telemetry.counts.database_error();
+        self.report.complain(doing, error);
+    }
+
+    pub fn roles(&self) -> impl Iterator<Item = Role> {
+        Role::ALL.into_iter().filter(|&role| self.options.serves(role))
+    }
+
+    /// Whether it has the activity, and `--only` and `--except` leave it.
+    pub fn serves_activity(&self, name: &String) -> bool {
+        let Options { only, except, .. } = &self.options;
+        self.registry.activities.contains_key(name)
+            && (only.is_empty() || only.contains(name))
+            && !except.contains(name)
+    }
+
+    pub fn served_activities(&self) -> impl Iterator<Item = &String> {
+        self.registry.activities.keys().filter(|name| self.serves_activity(name))
+    }
+
+    /// Has the worker take no more, and end when it has finished what it holds.
+    pub fn drain(&self, reason: Reason) {
+        // One that stops before it has ever served is for the supervisor to back off from.
+        if self.life.begin_draining(reason) && self.life.has_served() {
+            self.supervisor.tell(Up::Draining);
+        }
+    }
+}
+
+/// The checksum and length of the build's name, or else of the executable and the apps.
+pub fn build(name: Option<&str>, apps: &[u32]) -> Result<String, Error> {
+    fn digest(mut source: impl Read) -> std::io::Result<String> {
+        let (mut checksum, mut length, mut buffer) = (crc32fast::Hasher::new(), 0u32, [0; 32 * 1024]);
+        while let read @ 1.. = source.read(&mut buffer)? {
+            checksum.update(&buffer[..read]);
+            length = length.wrapping_add(read as u32);
+        }
+        Ok(format!("{:08x}{length:08x}", checksum.finalize()))
+    }
+    // The path may lead to a newer file by now; on Linux the link in /proc never does.
+    let executable =
+        || std::fs::File::open("/proc/self/exe").or_else(|_| std::env::current_exe().and_then(std::fs::File::open));
+    let apps = Vec::from_iter(apps.iter().flat_map(|app| app.to_be_bytes()));
+    let digest =
+        name.map_or_else(|| executable().and_then(|file| digest(file.chain(&*apps))), |name| digest(name.as_bytes()));
+    digest.map_err(|error| {
+        Error::Config(format!("cannot read this executable to identify its build: {error}: pass --build"))
+    })
+}

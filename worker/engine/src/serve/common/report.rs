@@ -1,0 +1,57 @@
+//! What a worker has done, for its heartbeats, and what has gone wrong, for its log.
+
+use std::{
+    cell::{Cell, RefCell},
+    collections::BTreeMap,
+    fmt::Display,
+    time::Duration,
+};
+
+use durable_core::rules::Queue;
+use durable_protocol::Counters;
+use tokio::time::Instant;
+
+/// How often an error that keeps happening is logged.
+const COMPLAINT_INTERVAL: Duration = Duration::from_secs(10);
+
+#[derive(Default)]
+pub struct Report {
+    processed: Cell<u64>,
+    outcomes: RefCell<BTreeMap<(Queue, &'static str), u64>>,
+    counters: RefCell<Counters>,
+    last_complaint: Cell<Option<Instant>>,
+}
+
+impl Report {
+    /// Logs an error, unless one was logged a moment ago.
+    pub fn complain(&self, doing: &str, error: impl Display) {
+        if self.last_complaint.get().is_none_or(|last| last.elapsed() > COMPLAINT_INTERVAL) {
+            self.last_complaint.set(Some(Instant::now()));
+            tracing::warn!("cannot {doing}, and will try again: {error}");
+        }
+    }
+
+    pub fn count_message(&self, queue: Queue, outcome: &'static str) {
+        *self.outcomes.borrow_mut().entry((queue, outcome)).or_default() += 1;
+        self.processed.update(|count| count + u64::from(!matches!(outcome, "stale" | "given_back")));
+    }
+
+    pub fn count_attempt(&self, took: Duration) {
+        let bucket = Counters::bucket(took);
+        let mut counters = self.counters.borrow_mut();
+        counters.attempts[bucket] += 1;
+        counters.attempt_time += took;
+    }
+
+    /// How many messages it has dealt with, in all.
+    pub fn processed(&self) -> u64 {
+        self.processed.get()
+    }
+
+    /// What has been counted since this was last called.
+    pub fn take_counters(&self) -> Counters {
+        let outcomes = self.outcomes.take().into_iter();
+        let messages = outcomes.map(|((queue, outcome), count)| (queue.to_string(), outcome.into(), count)).collect();
+        Counters { messages, ..self.counters.take() }
+    }
+}

@@ -1,0 +1,111 @@
+//! Which runs are in memory, so that a pass reads only what is new. It holds no claim, and only what was committed.
+
+use std::{
+    cell::{Cell, RefCell},
+    collections::{BTreeMap, HashMap},
+};
+
+use durable_core::{
+    journal::{RunKey, Seq},
+    rules::Head,
+};
+
+use super::replayer::LiveCopy;
+
+const MAX_RUNS: usize = 10_000;
+/// A run takes far more room in an interpreter than its journal does.
+const MAX_RUNS_WITH_APPS: usize = 2_000;
+
+pub(super) struct Cache {
+    inner: RefCell<Inner>,
+    max_bytes: usize,
+    max_runs: usize,
+    generation: Cell<u64>,
+}
+
+#[derive(Default)]
+struct Inner {
+    runs: HashMap<RunKey, (u64, Cached)>,
+    by_age: BTreeMap<u64, RunKey>,
+    clock: u64,
+    bytes: usize,
+    /// The one run that is too large to be among the others. It would otherwise be replayed at every step.
+    outsize: Option<(RunKey, Cached)>,
+}
+
+pub(super) struct Cached {
+    pub copy: LiveCopy,
+    /// The last event that the copy knows of.
+    pub seen: Seq,
+    pub began: Seq,
+    /// The size of the run's journal when it was last taken.
+    pub stored_bytes: i64,
+    /// The size of what it has been fed, which stands in for its size in memory.
+    pub bytes: usize,
+}
+
+impl Cached {
+    fn serves(&self, run: &Head) -> bool {
+        self.began == run.began && self.seen <= run.last
+    }
+}
+
+impl Cache {
+    pub fn new(max_bytes: usize, with_apps: bool) -> Self {
+        let max_runs = if with_apps { MAX_RUNS_WITH_APPS } else { MAX_RUNS };
+        Self { inner: RefCell::default(), max_bytes, max_runs, generation: 0.into() }
+    }
+
+    /// At least the size of what a pass of the run has to read.
+    pub fn unread_bytes(&self, run: &Head) -> usize {
+        let cache = self.inner.borrow();
+        let outsize = cache.outsize.as_ref().filter(|(key, _)| *key == run.key).map(|(_, cached)| cached);
+        let cached = cache.runs.get(&run.key).map(|(_, cached)| cached).or(outsize).filter(|it| it.serves(run));
+        (run.bytes - cached.map_or(0, |cached| cached.stored_bytes)).max(0) as usize
+    }
+
+    /// Takes a run out. It comes back only when its pass is known to be committed.
+    pub fn check_out(&self, run: &Head) -> Option<Cached> {
+        self.inner.borrow_mut().remove(run.key).filter(|cached| cached.serves(run))
+    }
+
+    pub fn check_in(&self, run: RunKey, cached: Cached) {
+        let mut cache = self.inner.borrow_mut();
+        cache.remove(run);
+        if cached.bytes > self.max_bytes {
+            return cache.outsize = Some((run, cached));
+        }
+        while cache.runs.len() >= self.max_runs || cache.bytes + cached.bytes > self.max_bytes {
+            let Some(&oldest) = cache.by_age.values().next() else { break };
+            cache.remove(oldest);
+        }
+        cache.clock += 1;
+        cache.bytes += cached.bytes;
+        let age = cache.clock;
+        cache.by_age.insert(age, run);
+        cache.runs.insert(run, (age, cached));
+    }
+
+    /// Makes room for another run that is as large.
+    pub fn drop_outsize(&self) {
+        self.inner.borrow_mut().outsize = None;
+    }
+
+    pub fn clear_if_older_than(&self, generation: u64) {
+        if self.generation.replace(generation) < generation {
+            self.inner.take();
+        }
+    }
+}
+
+impl Inner {
+    fn remove(&mut self, run: RunKey) -> Option<Cached> {
+        if let Some((_, cached)) = self.outsize.take_if(|(key, _)| *key == run) {
+            return Some(cached);
+        }
+        let (age, cached) = self.runs.remove(&run)?;
+        self.by_age.remove(&age);
+        self.bytes -= cached.bytes;
+        Some(cached)
+    }
+}

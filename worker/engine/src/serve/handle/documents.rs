@@ -1,0 +1,36 @@
+//! The documents that many attempts share. Each is stored once in its run's journal, and the last few are kept here.
+
+use std::collections::VecDeque;
+
+use durable_core::{
+    error::Error,
+    journal::{Event, Json, Once, RunKey, Step},
+};
+use durable_store::Store;
+use tokio::sync::Mutex;
+
+const MAX_DOCUMENTS: usize = 64;
+const MAX_BYTES: usize = 2 * Json::MAX_BYTES;
+
+/// The lock is held during a read, so that the attempts of one take do not all make it.
+#[derive(Default)]
+pub(super) struct Documents(Mutex<VecDeque<((RunKey, Step), Json)>>);
+
+impl Documents {
+    /// `None` if the journal lacks it.
+    pub async fn get(&self, store: &Store, run: RunKey, step: Step) -> Result<Option<Json>, Error> {
+        let mut kept = self.0.lock().await;
+        let document = match kept.iter().position(|(place, _)| *place == (run, step)).and_then(|at| kept.remove(at)) {
+            Some((_, document)) => document,
+            None => match store.event_tagged(run, Once::shared(step)).await? {
+                Some(Event::ValueRecorded { value, .. }) => value,
+                _ => return Ok(None),
+            },
+        };
+        kept.push_front(((run, step), document.clone()));
+        while kept.len() > MAX_DOCUMENTS || kept.iter().map(|(_, it)| it.as_str().len()).sum::<usize>() > MAX_BYTES {
+            kept.pop_back();
+        }
+        Ok(Some(document))
+    }
+}

@@ -1,0 +1,229 @@
+//! The threads on which workflows are polled. They have no tokio context, so a stray use of tokio shows itself at once.
+//!
+//! One thread is enough until a pass is slow. That pass then keeps its thread, and other runs are replayed on the next.
+
+use std::{
+    cell::{Cell, LazyCell},
+    collections::VecDeque,
+    rc::Rc,
+    sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc},
+    time::Duration,
+};
+
+use durable_core::{
+    error::Error,
+    journal::Failure,
+    registry::{BadRuns, Problem},
+    timings::SLOW_PASS,
+};
+use futures_util::{FutureExt, future::LocalBoxFuture};
+use tokio::{
+    sync::oneshot,
+    time::{Instant, sleep, timeout},
+};
+
+use super::copies::{Copies, Done, Job, Place};
+
+/// Operators are told of a pass that has gone on for this long.
+const WORTH_REPORTING: Duration = Duration::from_secs(2);
+const LOOK_AGAIN: Duration = Duration::from_millis(25);
+const MOST_THREADS: usize = 6;
+const STACK_BYTES: usize = 16 * 1024 * 1024;
+
+/// Sends a request to wherever the copies are.
+type Post = Rc<dyn Fn(Request)>;
+
+pub struct Replayer {
+    threads: Vec<Thread>,
+    copies: Cell<u64>,
+    bad_runs: Arc<BadRuns>,
+}
+
+struct Thread {
+    post: Post,
+    current: Arc<Mutex<Option<Current>>>,
+}
+
+/// The pass under way on a thread.
+#[derive(Clone, PartialEq)]
+struct Current {
+    began: Instant,
+    run: Arc<str>,
+}
+
+/// A workflow in a thread's memory. Dropping this drops it there.
+pub(super) struct LiveCopy {
+    pub place: Place,
+    post: Post,
+}
+
+/// What has become of some jobs, in their order.
+pub(super) struct Ran {
+    pub done: Vec<Done>,
+    /// The next job, if it is still running.
+    pub slow: Option<LocalBoxFuture<'static, Done>>,
+    pub left: VecDeque<Job>,
+}
+
+/// The channel is bounded by its senders: a job for each message in hand, and one request to forget for each copy.
+enum Request {
+    /// It stops once the jobs have made more than that many bytes.
+    Run(Arc<Mutex<Batch>>, usize, oneshot::Sender<()>),
+    Forget(u64),
+}
+
+/// Jobs for one thread. Whoever sent them can take back those that have not begun.
+struct Batch {
+    jobs: VecDeque<Job>,
+    is_running: bool,
+    done: Vec<Done>,
+}
+
+impl Replayer {
+    /// Each thread starts when it is first needed.
+    pub fn on_own_threads(bad_runs: Arc<BadRuns>) -> Self {
+        Self { threads: (0..MOST_THREADS).map(|_| Thread::lazy()).collect(), copies: 0.into(), bad_runs }
+    }
+
+    /// For a simulation, which has one thread.
+    #[cfg(feature = "simulation")]
+    pub fn inline() -> Self {
+        let (copies, current) = (std::cell::RefCell::new(Copies::default()), Arc::default());
+        let post = Rc::new(move |request| serve(&mut copies.borrow_mut(), &Mutex::default(), request));
+        Self { threads: vec![Thread { post, current }], copies: 0.into(), bad_runs: Arc::default() }
+    }
+
+    pub(super) fn new_copy(&self) -> LiveCopy {
+        self.copies.update(|copies| copies + 1);
+        let thread = self.free_thread().unwrap_or_default();
+        LiveCopy { place: Place { thread, number: self.copies.get() }, post: self.threads[thread].post.clone() }
+    }
+
+    fn free_thread(&self) -> Option<usize> {
+        self.threads.iter().position(|thread| !thread.is_slow())
+    }
+
+    /// Whether a copy is behind a slow pass, so that its run is better replayed on another thread.
+    pub(super) fn is_held_up(&self, copy: Place) -> bool {
+        self.threads[copy.thread].is_slow() && self.free_thread().is_some()
+    }
+
+    /// Runs the first job and those after it on the same thread, until they have made more than `most` bytes.
+    pub(super) async fn run(&self, mut jobs: VecDeque<Job>, most: usize) -> Ran {
+        let first = jobs[0].copy;
+        let others = jobs.split_off(jobs.iter().take_while(|job| job.copy.thread == first.thread).count());
+        let (batch, mut finished) = self.post(jobs, most);
+        let mut is_finished = false;
+        while !is_finished && !self.is_held_up(first) {
+            is_finished = timeout(LOOK_AGAIN, &mut finished).await.is_ok();
+        }
+        let mut taken = lock(&batch);
+        let (mut done, mut left) = (std::mem::take(&mut taken.done), std::mem::take(&mut taken.jobs));
+        let slow = taken.is_running.then(|| sole_outcome(batch.clone(), finished).boxed_local());
+        // With a slow job of its own, the next call finds the rest held up.
+        if !is_finished && slow.is_none() {
+            done.extend(left.drain(..).map(|_| Done::Lost { cause: Failure::no_interpreter(), blamed: false }));
+        }
+        left.extend(others);
+        Ran { done, slow, left }
+    }
+
+    /// Runs a job however long that takes.
+    pub(super) fn run_one(&self, job: Job) -> LocalBoxFuture<'static, Done> {
+        let (batch, finished) = self.post([job].into(), usize::MAX);
+        sole_outcome(batch, finished).boxed_local()
+    }
+
+    fn post(&self, jobs: VecDeque<Job>, most: usize) -> (Arc<Mutex<Batch>>, oneshot::Receiver<()>) {
+        let (thread, (reply, finished)) = (&self.threads[jobs[0].copy.thread], oneshot::channel());
+        let batch = Arc::new(Mutex::new(Batch { jobs, is_running: false, done: Vec::new() }));
+        (thread.post)(Request::Run(batch.clone(), most, reply));
+        (batch, finished)
+    }
+
+    /// Reports slow passes, and returns when one has gone on for `limit`. It counts ticks, so that a frozen process blames none.
+    pub(super) async fn watch(&self, limit: Duration) -> Error {
+        let (tick, mut watched) = ((limit / 8).min(WORTH_REPORTING), vec![(None, Duration::ZERO); self.threads.len()]);
+        loop {
+            sleep(tick).await;
+            for (thread, (pass, lasted)) in self.threads.iter().zip(&mut watched) {
+                let current = lock(&thread.current).clone();
+                *lasted = if current == *pass { *lasted + tick } else { Duration::ZERO };
+                *pass = current;
+                let Some(Current { run, began }) = pass.as_ref().filter(|_| !lasted.is_zero()) else { continue };
+                if *lasted >= limit {
+                    let limit = humantime::format_duration(limit);
+                    return Error::Internal(format!(
+                        "a pass of run {run:?} has gone on for {limit}: its workflow loops or blocks"
+                    ));
+                }
+                if began.elapsed() >= WORTH_REPORTING {
+                    self.bad_runs.note(run, Problem::Loops, "the workflow's own code loops or blocks for seconds");
+                }
+            }
+        }
+    }
+}
+
+impl Thread {
+    fn lazy() -> Self {
+        let current = Arc::new(Mutex::default());
+        let shown = current.clone();
+        let sender = LazyCell::new(move || {
+            let ((sender, requests), span) = (mpsc::channel(), tracing::Span::current());
+            let work = move || {
+                let (_span, mut copies) = (span.entered(), Copies::default());
+                requests.into_iter().for_each(|request| serve(&mut copies, &shown, request));
+            };
+            let thread = std::thread::Builder::new().name("durable-replay".into()).stack_size(STACK_BYTES);
+            thread.spawn(work).expect("a worker can start a thread");
+            sender
+        });
+        Self { post: Rc::new(move |request| drop(sender.send(request))), current }
+    }
+
+    fn is_slow(&self) -> bool {
+        lock(&self.current).as_ref().is_some_and(|pass| pass.began.elapsed() > SLOW_PASS)
+    }
+}
+
+impl Drop for LiveCopy {
+    fn drop(&mut self) {
+        (self.post)(Request::Forget(self.place.number));
+    }
+}
+
+async fn sole_outcome(batch: Arc<Mutex<Batch>>, finished: oneshot::Receiver<()>) -> Done {
+    finished.await.ok();
+    lock(&batch).done.pop().expect("a replay thread catches a workflow's panics")
+}
+
+fn serve(copies: &mut Copies, current: &Mutex<Option<Current>>, request: Request) {
+    let (batch, most, reply) = match request {
+        Request::Forget(copy) => {
+            // Dropping a workflow runs its code too.
+            let Some((run, forgotten)) = copies.remove(copy) else { return };
+            *lock(current) = Some(Current { began: Instant::now(), run });
+            drop(forgotten);
+            return *lock(current) = None;
+        }
+        Request::Run(batch, most, reply) => (batch, most, reply),
+    };
+    let (mut held, mut bytes) = (lock(&batch), 0);
+    while let Some(job) = held.jobs.pop_front_if(|_| bytes <= most) {
+        held.is_running = true;
+        drop(held);
+        *lock(current) = Some(Current { began: Instant::now(), run: job.identity.id.clone() });
+        let done = copies.run(job);
+        *lock(current) = None;
+        held = lock(&batch);
+        held.is_running = false;
+        bytes += held.done.push_mut(done).payload_bytes();
+    }
+    drop(held);
+    reply.send(()).ok();
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

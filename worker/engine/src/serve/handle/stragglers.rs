@@ -1,0 +1,44 @@
+//! Puts off a message that must wait for stragglers. It waits in its queue, and so holds nothing of a worker's.
+
+use std::time::Duration;
+
+use durable_core::{error::Error, rules::Verdict};
+use durable_store::{Holdup, Scope, Straggler};
+
+use super::Handlers;
+use crate::serve::{commit::give_back, session::Claimed};
+
+/// It looks again after a quarter of the time that it has been kept waiting: soon, when the word of a death is only
+/// moments behind the sweep, and seldom while a lease runs out.
+const LOOK_AGAIN: [Duration; 2] = [Duration::from_millis(1), Duration::from_secs(1)];
+
+impl Handlers {
+    /// What to do with the message, if it cannot go ahead yet.
+    pub(super) async fn put_off(&self, claimed: &Claimed, scope: &Scope) -> Option<Verdict> {
+        match self.wait(claimed, scope).await {
+            Ok(wait) => wait.map(|delay| Verdict::GiveBack { delivery: claimed.taken.delivery.clone(), delay }),
+            Err(error) => {
+                self.session.complain("look for earlier attempts", &error);
+                Some(give_back(&claimed.taken))
+            }
+        }
+    }
+
+    async fn wait(&self, claimed: &Claimed, scope: &Scope) -> Result<Option<Duration>, Error> {
+        let Some(run) = &claimed.taken.run else { return Ok(None) };
+        let after = |waited: Duration| (waited / 4).clamp(LOOK_AGAIN[0], LOOK_AGAIN[1]);
+        Ok(match self.worker.store.holdup(run, scope).await? {
+            None => None,
+            // Looking through a large family takes time of its own.
+            Some(Holdup::Child | Holdup::FailedChild(_)) => {
+                Some(after(claimed.taken.at.since(run.updated)).max(claimed.since.elapsed() * 4))
+            }
+            Some(Holdup::Straggler(Straggler { session, over, since, worker, now, .. })) => {
+                if over.is_none() && worker.is_none() {
+                    self.worker.store.bound_stragglers(session).await?;
+                }
+                Some(after(now.since(since)).min(over.map_or(Duration::MAX, |over| over.since(now))))
+            }
+        })
+    }
+}

@@ -1,0 +1,179 @@
+//! When a journal worker drains the inboxes: the journal's own, and the application's if that is elsewhere. Under a
+//! supervisor one worker does it, and the others look now and then. An inbox that has never been used is seldom looked at.
+
+use std::{convert::Infallible, future::pending, time::Duration};
+
+use durable_core::error::Error;
+use durable_protocol::Role;
+use durable_store::{Backlog, Drained, Glance, Inbox};
+use futures_util::future::OptionFuture;
+use tokio::time::{Instant, sleep};
+
+use super::{
+    chores::on_duty,
+    common::{BACKUP_INTERVAL, Worker},
+    session::Session,
+};
+
+const SHORTEST_POLL: Duration = Duration::from_millis(4);
+/// For an inbox that is in use, where an insert wakes nobody.
+const POLL_UNAIDED: Duration = Duration::from_millis(30);
+const LONGEST_POLL: Duration = Duration::from_millis(500);
+const REVIEW_INTERVAL: Duration = Duration::from_millis(100);
+const AFTER_ERROR: Duration = Duration::from_millis(250);
+const NOTE_INTERVAL: Duration = Duration::from_secs(1);
+
+struct Drainer<'a> {
+    worker: &'a Worker,
+    inbox: Inbox<'a>,
+    is_apart: bool,
+    has_tables: bool,
+    /// What it last saw of the inbox, and when.
+    glance: (Glance, Instant),
+    /// When rows last came or went, and when it last looked at the signals that wait.
+    found: Option<Instant>,
+    reviewed: Instant,
+    /// When it last counted the rows of an inbox elsewhere, and what it last noted of that and when.
+    counted: Option<Instant>,
+    noted: Option<(Backlog, Instant)>,
+}
+
+/// A mistake in `--inbox-database` ends the worker as it starts. An outage there does not.
+pub(super) async fn prepare(worker: &Worker) -> Result<(), Error> {
+    if worker.application.is_none() || !worker.options.serves(Role::Journal) {
+        return Ok(());
+    }
+    match tokio::time::timeout(BACKUP_INTERVAL, Drainer::new(worker, true).find_tables()).await {
+        Ok(Err(mistake @ Error::Config(_))) => Err(mistake),
+        _ => Ok(()),
+    }
+}
+
+pub(super) async fn drain_all(worker: &Worker, session: &Session) -> Infallible {
+    let apart = async {
+        if worker.application.is_some() { Drainer::new(worker, true).run(session).await } else { pending().await }
+    };
+    tokio::select! {
+        biased;
+        never = Drainer::new(worker, false).run(session) => never,
+        never = apart => never,
+    }
+}
+
+impl<'a> Drainer<'a> {
+    fn new(worker: &'a Worker, is_apart: bool) -> Self {
+        let inbox = Inbox::new(&worker.store, worker.application.as_ref().filter(|_| is_apart));
+        let (found, counted, noted) = Default::default();
+        Self {
+            worker,
+            inbox,
+            is_apart,
+            has_tables: !is_apart,
+            glance: (Glance::default(), Instant::now()),
+            found,
+            reviewed: Instant::now(),
+            counted,
+            noted,
+        }
+    }
+
+    async fn run(mut self, session: &Session) -> Infallible {
+        let (worker, store, mut listener, mut rung) = (self.worker, self.inbox.store(), None, false);
+        loop {
+            on_duty(worker, session).await;
+            let leads = worker.supervisor.has_job(|settings| settings.polls);
+            // In the journal's database, the intake is listening.
+            if leads && self.is_apart && listener.is_none() && store.inbox_bell().is_some() {
+                listener = store.listen(Role::Journal);
+            }
+            let visited = self.visit(rung).await.map_err(|error| store.as_application(error));
+            if let Err(error) = &visited {
+                worker.complain("drain the inbox", error);
+            }
+            if self.is_apart && self.counted.is_none_or(|counted| counted.elapsed() >= NOTE_INTERVAL) && leads {
+                self.note(visited.as_ref().err()).await.ok();
+            }
+            let pause = match visited {
+                Ok(pause) if leads || pause.is_zero() => pause,
+                Err(_) if leads => AFTER_ERROR,
+                _ => BACKUP_INTERVAL,
+            };
+            rung = tokio::select! {
+                            biased;
+                            () = tokio::task::yield_now(), if pause.is_zero() => true,
+                            Some(()) = OptionFuture::from(store.inbox_bell().map(|bell| bell.notified())) => {
+             self.found = Some(Instant::now());
+             true
+            }
+                            () = sleep(pause) => false,
+                        };
+        }
+    }
+
+    async fn find_tables(&mut self) -> Result<(), Error> {
+        let store = self.inbox.store();
+        if self.worker.options.setup {
+            store.setup_for_application().await?
+        } else {
+            store.check_application_tables().await?
+        }
+        self.has_tables = true;
+        Ok(())
+    }
+
+    /// Returns how long to wait before the next. If rows are `expected`, it reads them without looking first.
+    async fn visit(&mut self, expected: bool) -> Result<Duration, Error> {
+        if !self.has_tables {
+            self.find_tables().await?;
+        }
+        let mut more = expected && self.drain().await?;
+        if !expected || self.glance.1.elapsed() >= REVIEW_INTERVAL {
+            let (before, _) = std::mem::replace(&mut self.glance, (self.inbox.glance().await?, Instant::now()));
+            if self.glance.0.has_new && !expected {
+                self.found = if before.has_new { self.found } else { Some(Instant::now()) };
+                more = self.drain().await?;
+            }
+        }
+        let Glance { is_used, has_waiting, .. } = self.glance.0;
+        if has_waiting && self.reviewed.elapsed() >= REVIEW_INTERVAL {
+            self.reviewed = Instant::now();
+            more |= self.inbox.review_waiting().await?;
+        }
+        let longest = match self.inbox.store().inbox_bell() {
+            None if is_used => POLL_UNAIDED,
+            _ if has_waiting => REVIEW_INTERVAL,
+            _ => LONGEST_POLL,
+        };
+        // Rows come in bursts, and one whose commit met another's rang no bell.
+        let pause = self.found.map_or(longest, |found| (found.elapsed() / 2).clamp(SHORTEST_POLL, longest));
+        Ok(if more { Duration::ZERO } else { pause })
+    }
+
+    /// Returns whether there may be more at once.
+    async fn drain(&mut self) -> Result<bool, Error> {
+        let Drained { more, moved, woken, started, rejected } = self.inbox.drain().await?;
+        self.found = if moved { Some(Instant::now()) } else { self.found };
+        woken.into_iter().for_each(|role| self.worker.hints.announce(role));
+        if let Some((row, cause)) = rejected.first() {
+            tracing::warn!(row, rows = rejected.len(), "the inbox has rejected a row: {cause:?}");
+        }
+        Ok(self.glance.0.has_waiting && self.inbox.renew(started).await? || more)
+    }
+
+    async fn note(&mut self, error: Option<&Error>) -> Result<(), Error> {
+        self.counted = Some(Instant::now());
+        let backlog = match error {
+            Some(error) => Backlog {
+                database: self.inbox.store().label().into(),
+                error: Some(error.to_string()),
+                ..Backlog::default()
+            },
+            None => self.inbox.backlog().await?,
+        };
+        if self.noted.as_ref().is_none_or(|(noted, at)| *noted != backlog || at.elapsed() > Backlog::RENEWAL) {
+            self.inbox.note(&backlog).await?;
+            self.noted = Some((backlog, Instant::now()));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,58 @@
+//! Tells a supervisor that scales how busy this worker is, and how much work waits for nothing but a worker.
+
+use std::{convert::Infallible, time::Duration};
+
+use durable_core::error::Error;
+use durable_protocol::{Role, Up};
+use durable_store::Peek;
+use tokio::time::{Instant, sleep};
+
+use super::{Intake, sources::sources};
+
+const INTERVAL: Duration = Duration::from_millis(250);
+/// An attempt that has waited this long is not merely on its way to a free slot.
+const WAITED: Duration = Duration::from_millis(250);
+/// Slots come free while a take is under way, so a worker that cannot keep up is seldom quite full.
+const FULL_PERCENT: usize = 75;
+
+impl Intake {
+    pub async fn report_load(&self) -> Infallible {
+        let (worker, slots, mut told) = (&self.worker, &self.session.slots, 0);
+        worker.watch.until(|| worker.supervisor.wants_load()).await;
+        loop {
+            let (began, all) = (Instant::now(), worker.options.concurrency);
+            let commands = (slots.occupied_by_commands() + self.handlers.room_for_commands()).clamp(1, all);
+            let (of_all, of_commands) = (100 * slots.occupied() / all, 100 * slots.occupied_by_commands() / commands);
+            let percent = of_all.max(of_commands).min(100);
+            let mut lacking = 0;
+            // Were any worker not full, it would have taken what waits. So one of them can speak for all.
+            if percent >= FULL_PERCENT && worker.supervisor.has_job(|it| it.polls) && !worker.life.is_draining() {
+                let counted = self.lacking((of_all >= FULL_PERCENT).then_some(all), commands).await;
+                lacking = counted.inspect_err(|error| worker.complain("count what waits", error)).unwrap_or(0);
+            }
+            if std::mem::replace(&mut told, percent) != percent || lacking > 0 {
+                worker.supervisor.tell(Up::Load { percent: percent as u32, lacking: lacking as u32 });
+            }
+            sleep(INTERVAL.max(began.elapsed() * 10)).await;
+        }
+    }
+
+    /// How many more workers have work waiting for them. Each has `slots` for functions, if those are what is full.
+    async fn lacking(&self, slots: Option<usize>, commands: usize) -> Result<usize, Error> {
+        let store = &self.worker.store;
+        let mut sources = sources(&self.worker, Role::Activity, &store.notices().await?);
+        // What is in a shared lane waits for memory, or for its turn as a suspect.
+        sources.retain(|source| source.names.is_none() && (source.commands || slots.is_some()));
+        if sources.is_empty() {
+            return Ok(0);
+        }
+        let Peek { now, firsts, .. } = store.peek(sources.iter().collect()).await?;
+        let mut waiting = [0, 0];
+        for (source, _) in
+            sources.iter().zip(firsts).filter(|(_, first)| first.is_some_and(|due| now.since(due) >= WAITED))
+        {
+            waiting[usize::from(source.commands)] += store.wanting_slots(source, WAITED).await?;
+        }
+        Ok(waiting[0].div_ceil(slots.unwrap_or(1)).max(waiting[1].div_ceil(commands)))
+    }
+}

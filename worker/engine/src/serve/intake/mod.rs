@@ -1,0 +1,86 @@
+//! Decides what to take, and when, and gives what it has taken to the handlers. This part owns what has been seen of the
+//! queues, and passes word of new work on to whoever has room for it.
+
+mod lanes;
+mod load;
+mod pacer;
+mod sources;
+mod take;
+mod wake;
+
+use std::{
+    cell::{Cell, RefCell},
+    rc::Rc,
+};
+
+use durable_protocol::Role;
+use durable_store::Room;
+use futures_util::future::join_all;
+use tokio::time::Instant;
+
+use self::{
+    pacer::{Load, Pacer},
+    wake::Rings,
+};
+use crate::serve::{common::Worker, handle::Handlers, session::Session};
+
+#[cfg(feature = "simulation")]
+pub use self::sources::sources;
+
+pub(crate) struct Intake {
+    worker: Rc<Worker>,
+    session: Rc<Session>,
+    handlers: Rc<Handlers>,
+    pacers: [RefCell<Pacer>; 2],
+    /// How many messages it has ever taken.
+    taken: Cell<u64>,
+    rings: Rings,
+}
+
+impl Intake {
+    pub fn new(worker: Rc<Worker>, session: Rc<Session>, handlers: Rc<Handlers>) -> Self {
+        let pacers = Role::ALL.map(|role| Pacer::new(role, worker.options.concurrency, Instant::now()).into());
+        Self { worker, session, handlers, pacers, taken: 0.into(), rings: Rings::default() }
+    }
+
+    /// Returns when the worker is draining.
+    pub async fn run(&self) {
+        join_all(self.worker.roles().map(|role| take::run(self, role))).await;
+        // This worker may have been the one that was waiting for something to fall due.
+        self.worker.roles().for_each(|role| self.wake_one(role));
+    }
+
+    /// How many more messages the worker can hold.
+    fn room(&self, role: Role) -> Room {
+        let (worker, session) = (&self.worker, &self.session);
+        let allowed = match worker.options.max_tasks {
+            _ if worker.chaos.stops_intake() || worker.budget.is_backed_up(role) || worker.registry.is_cold(role) => 0,
+            most => most.map_or(u64::MAX, |most| most.saturating_sub(self.taken.get())),
+        };
+        let load = Load { held: session.claims.held(role), running: session.slots.occupied(), allowed };
+        Room {
+            all: self.pacers[role as usize].borrow().room(load),
+            commands: if role == Role::Activity { self.handlers.room_for_commands() } else { usize::MAX },
+            large: worker.budget.large_room(role),
+        }
+    }
+
+    /// Whether there is a kind of message that the worker has no room for, so that a wake-up is better spent on another.
+    fn is_full(&self, role: Role) -> bool {
+        let room = self.room(role);
+        room.all == 0 || room.commands == 0
+    }
+
+    fn can_take(&self, role: Role) -> Takeable {
+        let room = self.room(role);
+        Takeable { suspect: !self.session.claims.has_suspect(), command: room.commands > 0, large: room.large > 0 }
+    }
+}
+
+/// Which of the scarcer kinds of message the worker has room for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Takeable {
+    suspect: bool,
+    command: bool,
+    large: bool,
+}

@@ -1,0 +1,203 @@
+//! A worker. Messages flow from `intake` through `handle` to `commit`, and all three ask `session`. Each part owns its
+//! state, and the others see only its methods.
+//!
+//! The loops share one thread, on which no user code ever runs: workflows are polled on a second thread, and activities
+//! on the application's runtime. So nothing that a user writes can starve the session or the pipe. Every `select!` is
+//! biased, so that a simulation takes the same course each time.
+
+// Each uses only those above it.
+mod common;
+
+mod session;
+
+mod commit;
+
+mod handle;
+
+mod intake;
+
+mod apps;
+mod chores;
+mod ending;
+mod inbox;
+mod pipe;
+mod standby;
+mod supervised;
+mod trial;
+
+use std::{convert::Infallible, future::pending, rc::Rc, sync::Arc, time::Duration};
+
+use durable_core::{
+    error::Error,
+    registry::{Function, MakeState, Registry},
+};
+use durable_protocol::{Role, Up};
+use durable_store::{Store, User};
+use tokio::{
+    runtime::{Builder, Handle},
+    sync::{mpsc, oneshot},
+    task::LocalSet,
+    time::sleep,
+};
+use tracing::Instrument;
+
+use self::{commit::Committer, handle::Handlers, intake::Intake, session::Session};
+
+pub use self::common::Options;
+#[cfg(feature = "simulation")]
+pub use self::intake::sources;
+pub use self::{
+    common::{Channel, Process, Reason, Worker, build},
+    handle::{Executors, Replayer},
+    pipe::Pipe,
+    standby::Standby,
+};
+
+/// A worker's loops are one future, which a debug build copies several times over on its stack.
+pub const STACK_BYTES: usize = 16 << 20;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Stopped {
+    pub reason: Reason,
+    pub processed: u64,
+}
+
+/// All that a worker starts with.
+pub struct Setup {
+    pub options: Options,
+    pub registry: Registry,
+    pub make_state: MakeState,
+    pub supervisor: Option<Arc<dyn Channel>>,
+    pub process: Option<Process>,
+}
+
+struct Parts {
+    worker: Rc<Worker>,
+    session: Rc<Session>,
+    committer: Rc<Committer>,
+    handlers: Rc<Handlers>,
+    intake: Intake,
+}
+
+type Outcome = Result<Stopped, Error>;
+
+/// Serves until `shutdown`, then finishes what it holds. If this future is dropped, the worker drains on its own.
+/// Attempts run on `activities`.
+pub async fn serve(setup: Setup, activities: Handle, shutdown: impl Future<Output = ()>) -> Result<Stopped, Error> {
+    let ((stop, stopping), (finish, mut finished)) = (oneshot::channel::<()>(), mpsc::channel::<Outcome>(1));
+    let cannot_start = |error| Error::Internal(format!("cannot start a thread: {error}"));
+
+    let engine = move || {
+        let has_commands =
+            setup.options.serves(Role::Activity) && setup.registry.activities.values().any(Function::is_command);
+        let mut commands = Builder::new_multi_thread();
+        let commands =
+            has_commands.then(|| commands.worker_threads(2).thread_name("durable-commands").enable_all().build());
+        let runtimes =
+            Builder::new_current_thread().enable_all().build().and_then(|own| Ok((own, commands.transpose()?)));
+        let outcome = runtimes.map_err(cannot_start).and_then(|(own, commands)| {
+            let span = tracing::error_span!(
+                "worker",
+                role = setup.options.role_name(),
+                pid = durable_core::ambient::process().1
+            );
+            let executors = Executors {
+                passes: Replayer::on_own_threads(setup.registry.bad_runs.clone()),
+                commands: commands.as_ref().map_or(&activities, |it| it.handle()).clone(),
+                activities,
+            };
+            let open = |it: &Options| {
+                let store = Store::new(&it.database, it.session_database.as_deref(), User::Worker { lease: it.lease })?;
+                Ok((store, it.inbox_database.as_deref().map(|url| Store::new(url, None, User::Client)).transpose()?))
+            };
+            let serving = run(setup, open, executors, async { drop(stopping.await) }, &finish);
+            let outcome = LocalSet::new().block_on(&own, serving.instrument(span));
+            // A thread may be waiting for SQLite's writer lock, behind a frozen process.
+            commands.into_iter().chain([own]).for_each(|runtime| runtime.shutdown_background());
+            outcome
+        });
+        finish.try_send(outcome).ok();
+    };
+    std::thread::Builder::new()
+        .name("durable-engine".into())
+        .stack_size(STACK_BYTES)
+        .spawn(engine)
+        .map_err(cannot_start)?;
+    let outcome = tokio::select! {
+        biased;
+        outcome = finished.recv() => outcome,
+        () = shutdown => {
+            drop(stop);
+            finished.recv().await
+        }
+    };
+    outcome.ok_or_else(|| Error::Internal("the worker's loop panicked".into()))?
+}
+
+/// The whole of a worker, as one task of a [`LocalSet`]. It sends its outcome to `exit`, and goes on, when the session
+/// must outlast something that only the end of the process can stop.
+pub async fn run(
+    Setup { options, registry, make_state, supervisor, process }: Setup,
+    open: impl FnOnce(&Options) -> Result<(Store, Option<Store>), Error>,
+    executors: Executors,
+    stopping: impl Future<Output = ()>,
+    exit: &mpsc::Sender<Outcome>,
+) -> Outcome {
+    let parts = Parts::new(Worker::new(options, registry, supervisor, process, open)?, executors);
+    let Parts { worker, session, committer, handlers, intake } = &parts;
+    let exit = async |outcome| {
+        exit.try_send(outcome).ok();
+        pending::<Infallible>().await
+    };
+    let serving = async {
+        if worker.options.serves(Role::Activity) {
+            handlers.prepare(make_state).await?;
+        }
+        inbox::prepare(worker).await?;
+        tokio::select! {
+            biased;
+            error = session.run(async |error| exit(Err(error)).await) => Err(error),
+            never = committer.run() => match never {},
+            never = intake.pass_word_on() => match never {},
+            never = intake.report_load() => match never {},
+            outcome = ending::take_until_the_end(&parts, &exit) => outcome,
+            never = chores::keep_schedules(worker, session) => match never {},
+            never = chores::prune(worker, session) => match never {},
+            never = inbox::drain_all(worker, session) => match never {},
+            never = apps::watch(worker) => match never {},
+            never = trial::watch(worker, session) => match never {},
+        }
+    };
+    let asked = async {
+        worker.drain(tokio::select! {
+            biased;
+            () = stopping => Reason::Asked,
+            () = sleep(worker.options.time_limit.unwrap_or(Duration::MAX)) => Reason::TimeLimit,
+        });
+        pending::<Infallible>().await
+    };
+    let outcome = tokio::select! {
+        biased;
+        never = supervised::run(worker, session) => match never {},
+        never = asked => match never {},
+        // With no session yet there is nothing to finish.
+        reason = worker.watch.when(|| worker.life.draining().filter(|_| !worker.life.has_served())) => {
+            Ok(Stopped { reason, processed: 0 })
+        }
+        outcome = serving => outcome,
+    };
+    worker.supervisor.tell(Up::Heartbeat(worker.report.take_counters()));
+    worker.telemetry.finish();
+    outcome
+}
+
+impl Parts {
+    fn new(worker: Worker, executors: Executors) -> Self {
+        let worker = Rc::new(worker);
+        let session = Rc::new(Session::new(worker.clone()));
+        let committer = Rc::new(Committer::new(worker.clone(), session.clone()));
+        let handlers = Rc::new(Handlers::new(worker.clone(), session.clone(), committer.clone(), executors));
+        let intake = Intake::new(worker.clone(), session.clone(), handlers.clone());
+        Self { worker, session, committer, handlers, intake }
+    }
+}

@@ -1,0 +1,157 @@
+//! The session: a worker's right to hold messages and to write. This part keeps its lock and its lease, knows what it
+//! holds, and sweeps the sessions of others. Every other part asks it before acting.
+
+mod claims;
+mod deaths;
+mod health;
+mod keeper;
+mod lease;
+mod permits;
+mod reconcile;
+mod registration;
+mod slots;
+mod sweep;
+
+use std::{
+    cell::{Cell, RefCell},
+    convert::Infallible,
+    fmt::Display,
+    rc::Rc,
+};
+
+use durable_core::{activity::Lease, error::Error, journal::Timestamp};
+use durable_store::{Granted, SessionId, Taken};
+use tokio::time::Instant;
+
+use self::{claims::Claims, deaths::Deaths, permits::Permits, slots::Slots};
+use crate::serve::common::Worker;
+
+pub(crate) use self::{claims::Claimed, permits::Permit, slots::Slot};
+
+pub(crate) struct Session {
+    worker: Rc<Worker>,
+    /// While its lock is held.
+    id: Cell<Option<SessionId>>,
+    /// Even while its lock is being taken again.
+    last_id: Cell<Option<SessionId>>,
+    /// When the worker's first session began, by the database's clock.
+    started: Cell<Option<Timestamp>>,
+    /// A session whose row was found to be gone.
+    swept: Cell<Option<SessionId>>,
+    disconnections: Cell<u64>,
+    lease: RefCell<Lease>,
+    /// Until then, others may be reconnecting after a restart of the server.
+    no_sweep_until: Cell<Instant>,
+    /// A reply may have been lost, so the database may hold claims that are not in hand.
+    in_doubt: Cell<bool>,
+    /// How many sessions the database had at the last probe.
+    sessions: Cell<usize>,
+    permits: Rc<Permits>,
+    pub claims: Rc<Claims>,
+    pub slots: Rc<Slots>,
+    pub deaths: Deaths,
+}
+
+impl Session {
+    pub fn new(worker: Rc<Worker>) -> Self {
+        Self {
+            id: None.into(),
+            last_id: None.into(),
+            started: None.into(),
+            swept: None.into(),
+            disconnections: 0.into(),
+            lease: Lease::new(worker.options.lease).into(),
+            no_sweep_until: Instant::now().into(),
+            in_doubt: false.into(),
+            sessions: 0.into(),
+            permits: Rc::default(),
+            claims: Claims::new(worker.watch.clone()),
+            slots: Slots::new(worker.watch.clone()),
+            deaths: Deaths::default(),
+            worker,
+        }
+    }
+
+    /// Returns only with an error that waiting will not mend, and only if the worker has never served. It calls `exit`
+    /// when only the end of the process can stop an attempt in time.
+    pub async fn run(&self, exit: impl AsyncFnOnce(Error) -> Infallible) -> Error {
+        tokio::select! {
+            biased;
+            never = async { exit(self.enforce_lease().await).await } => match never {},
+            error = self.keep() => error,
+            never = self.sweep() => match never {},
+            never = self.reconcile() => match never {},
+            never = self.release_permits() => match never {},
+            never = self.report_trouble() => match never {},
+            never = self.report_findings() => match never {},
+        }
+    }
+
+    /// `None` while its lock is not held.
+    pub fn id(&self) -> Option<SessionId> {
+        self.id.get()
+    }
+
+    pub async fn connected(&self) -> SessionId {
+        self.worker.watch.when(|| self.id()).await
+    }
+
+    /// How often the lock has been lost. After that, the database may not be the one that it was before.
+    pub fn disconnections(&self) -> u64 {
+        self.disconnections.get()
+    }
+
+    /// How many sessions the database has, this one included.
+    pub fn count(&self) -> usize {
+        self.sessions.get()
+    }
+
+    /// A claim in doubt starts nothing; the check of claims releases it if it turns out to stand.
+    pub fn may_begin(&self, claimed: &Claimed) -> bool {
+        self.id() == Some(claimed.session) && self.lease_holds() && !self.worker.life.is_halted()
+    }
+
+    /// Takes charge of what a take has brought.
+    pub fn hold(&self, id: SessionId, taken: Vec<Taken>, granted: Vec<Granted>) -> Vec<Claimed> {
+        let mut permits: Vec<_> = granted.into_iter().map(|granted| self.permits.hold(granted)).collect();
+        let hold = |taken: Taken| {
+            let own = permits.extract_if(.., |permit| permit.is_for(taken.claim.message)).collect();
+            self.claims.hold(id, taken, own)
+        };
+        taken.into_iter().map(hold).collect()
+    }
+
+    /// Notes that a take or a commit found the session's row gone.
+    pub fn fenced_out(&self, id: SessionId) {
+        if self.last_id.get() == Some(id) {
+            self.swept.set(Some(id));
+            self.worker.watch.notify();
+        }
+    }
+
+    /// Has the session's claims and stragglers checked against what is in hand.
+    pub fn doubt(&self) {
+        self.in_doubt.set(true);
+        self.worker.watch.notify();
+    }
+
+    /// Notes an error from the database, after which a reply may have been lost.
+    pub fn complain(&self, doing: &str, error: impl Display) {
+        self.doubt();
+        self.worker.complain(doing, error);
+    }
+
+    /// Tells the database that the worker's death, if it comes now, is no message's fault.
+    pub async fn mark_draining(&self) {
+        if let Some(id) = self.last_id.get() {
+            self.worker.store.mark_draining(id).await.ok();
+        }
+    }
+
+    /// If this fails, the lock is freed as the process ends, and the session is swept.
+    pub async fn close(&self) {
+        if let Some(id) = self.id() {
+            self.worker.store.close_session(id).await.ok();
+        }
+    }
+}

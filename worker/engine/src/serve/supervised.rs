@@ -1,0 +1,102 @@
+//! A worker's side of being supervised: it obeys frames, sends heartbeats, and drains if the supervisor goes.
+
+use std::{convert::Infallible, future::pending, time::Duration};
+
+use durable_core::error::Error;
+use durable_protocol::{Counters, Down, Role, Up};
+use durable_store::{Backlog, Death, SessionId};
+use tokio::time::{Instant, sleep};
+
+use super::{Reason, common::Worker, session::Session};
+
+const MEASURE_INTERVAL: Duration = Duration::from_secs(2);
+
+pub(super) async fn run(worker: &Worker, session: &Session) -> Infallible {
+    let Some(channel) = worker.supervisor.channel() else { return pending().await };
+    let mut heard = |frame| obey(worker, session, frame);
+    tokio::select! {
+        biased;
+        ended = channel.listen(&mut heard) => if let Err(error) = ended {
+            tracing::error!("the supervisor's pipe cannot be read, so this worker is stopping: {error}");
+        },
+        never = beat(worker) => match never {},
+        never = measure(worker, session) => match never {},
+    }
+    worker.drain(Reason::SupervisorGone);
+    sleep(worker.supervisor.forget().map_or(worker.options.hang_timeout, |settings| settings.grace)).await;
+    worker.life.fail(Error::Internal(
+        "the supervisor is gone, and attempts were still running at the end of its grace".into(),
+    ));
+    pending().await
+}
+
+fn obey(worker: &Worker, session: &Session, frame: Down) {
+    let deaths = &session.deaths;
+    match frame {
+        Down::Settings(settings) => worker.supervisor.configure(settings),
+        // The sweep that a sibling has made returned messages with old due times.
+        Down::Wake if !deaths.is_empty() => worker.hints.look_back(),
+        Down::Wake => Role::ALL.into_iter().for_each(|role| worker.hints.wake(role)),
+        Down::StandBy => deaths.stand_by(),
+        Down::SessionEnded { session, announced } => deaths.add(SessionId(session), Death { announced, gone: false }),
+        Down::WorkerGone { session, announced } => deaths.add(SessionId(session), Death { announced, gone: true }),
+        Down::Drain => {
+            worker.supervisor.ask_for_time_if_needed();
+            worker.drain(Reason::Supervisor);
+        }
+        Down::Cut(down) => worker.chaos.ask_for_cut(down),
+        Down::KillInterpreter(pick) => worker.registry.interpreters.iter().for_each(|it| it.kill_one(pick)),
+        Down::ReportLoad => worker.supervisor.ask_for_load(),
+        Down::Deploy(bad) => worker.supervisor.note_deploy(bad),
+        Down::BarInterpreters => {
+            if let Some(interpreters) = &worker.registry.interpreters {
+                interpreters.readiness().send_modify(|readiness| readiness.barred = true);
+            }
+        }
+        _ => {}
+    }
+}
+
+async fn beat(worker: &Worker) -> Infallible {
+    let interval = worker.watch.when(|| worker.supervisor.setting(|settings| settings.heartbeat)).await;
+    let mut reported = 0;
+    loop {
+        worker.supervisor.tell(Up::Heartbeat(worker.report.take_counters()));
+        worker.telemetry.counts.send();
+        if worker.life.is_draining() {
+            worker.supervisor.ask_for_time_if_needed();
+        }
+        if let Some(interpreters) = &worker.registry.interpreters {
+            worker.supervisor.tell(Up::Interpreters { resident_bytes: interpreters.resident_bytes() });
+        }
+        for bad_run in worker.registry.bad_runs.current() {
+            worker.supervisor.tell(Up::BadRun(bad_run));
+        }
+        let dropped = worker.process.map_or(0, |process| (process.dropped_log_lines)());
+        if dropped > reported {
+            worker.supervisor.tell(Up::LogLinesDropped(dropped - std::mem::replace(&mut reported, dropped)));
+        }
+        sleep(interval).await;
+    }
+}
+
+/// Apart from the heartbeat, since waiting for the database is not being hung.
+async fn measure(worker: &Worker, session: &Session) -> Infallible {
+    let asked = || worker.supervisor.setting(|settings| settings.measure_queues) == Some(true);
+    loop {
+        worker.watch.until(|| asked() && session.id().is_some()).await;
+        let began = Instant::now();
+        if let Ok(census) = worker.store.census().await {
+            worker.supervisor.tell(Up::Heartbeat(Counters { queues: census.queues(), ..Counters::default() }));
+            let rows = |count: fn(&Backlog) -> i64| census.inboxes.iter().map(count).sum::<i64>() as u64;
+            let inbox =
+                [("new", rows(|it| it.new)), ("waiting", rows(|it| it.waiting)), ("rejected", rows(|it| it.rejected))];
+            worker.supervisor.tell(Up::Census {
+                runs: census.runs.iter().map(|(status, &count)| (status.to_string(), count.max(0) as u64)).collect(),
+                inbox: inbox.map(|(state, count)| (state.into(), count)).into(),
+            });
+        }
+        // Counting a long queue takes time, and must stay a small part of what the database does.
+        sleep(MEASURE_INTERVAL.max(began.elapsed() * 50)).await;
+    }
+}

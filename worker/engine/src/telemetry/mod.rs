@@ -1,0 +1,86 @@
+//! What a process tells monitoring of the runs and attempts that end in it: counts to its supervisor, and spans to a
+//! collector. Both follow from what has happened, and never from a replay. Neither ever waits.
+
+mod counts;
+#[cfg_attr(not(feature = "otel"), path = "untraced.rs")]
+#[allow(clippy::disallowed_methods)]
+mod traces;
+
+use std::{sync::Arc, time::Duration};
+
+use durable_core::{
+    journal::{Failure, Step},
+    rules::Head,
+};
+use durable_store::Store;
+
+use self::{counts::Counts, traces::Traces};
+
+pub use self::counts::Tell;
+pub(crate) use self::traces::AttemptSpan;
+
+pub struct Telemetry {
+    pub counts: Counts,
+    traces: Option<Traces>,
+}
+
+/// An attempt that has ended.
+#[cfg_attr(not(feature = "otel"), expect(dead_code, reason = "only a span has all of it"))]
+pub struct Attempt<'a> {
+    pub run: &'a Head,
+    pub activity: &'a str,
+    pub step: Step,
+    pub number: u32,
+    pub interruptions: u32,
+    pub took: Duration,
+    pub ending: Ending<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Ending<'a> {
+    Completed,
+    Failed(#[cfg_attr(not(feature = "otel"), expect(dead_code))] &'a Failure),
+    NotYet,
+    /// It was stopped, or its interpreter died.
+    Interrupted,
+}
+
+impl Telemetry {
+    /// It hears of each run that one of the store's commits ends.
+    pub fn of(store: &Store, supervisor: Option<Tell>) -> Arc<Self> {
+        let telemetry = Arc::new(Self { counts: Counts::new(supervisor), traces: Traces::from_environment() });
+        let heard = telemetry.clone();
+        store.tell_of_endings(Box::new(move |run| {
+            heard.counts.run_ended(run);
+            heard.traces.iter().for_each(|traces| traces.run_ended(run));
+        }));
+        telemetry
+    }
+
+    /// `None` unless spans are exported.
+    pub fn begin_attempt(&self, run: &Head) -> Option<AttemptSpan> {
+        self.traces.as_ref().map(|traces| traces.begin_attempt(run))
+    }
+
+    pub fn end_attempt(&self, span: Option<AttemptSpan>, attempt: &Attempt<'_>) {
+        self.counts.attempt_ended(attempt);
+        self.traces.iter().zip(span).for_each(|(traces, span)| traces.end_attempt(span, attempt));
+    }
+
+    /// Sends what is left. A collector gets a second to take it.
+    pub fn finish(&self) {
+        self.counts.send();
+        self.traces.iter().for_each(Traces::finish);
+    }
+}
+
+impl Ending<'_> {
+    fn as_str(self) -> &'static str {
+        match self {
+            Self::Completed => "completed",
+            Self::Failed(_) => "failed",
+            Self::NotYet => "not_yet",
+            Self::Interrupted => "interrupted",
+        }
+    }
+}

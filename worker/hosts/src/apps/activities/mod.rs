@@ -1,0 +1,149 @@
+//! An app's activities, as the engine sees them. Each attempt is sent to an interpreter, which may have many at once.
+//!
+//! An attempt that fails or is stopped is over only when all that it started is. An undo can then safely follow it.
+
+mod multiplexer;
+mod requests;
+
+use std::{
+    convert::Infallible,
+    sync::{Arc, atomic::Ordering::Relaxed},
+    time::{Duration, Instant},
+};
+
+use durable_core::{
+    activity::{Cost, Fault},
+    journal::{Failure, Json, kind},
+    registry::{Function, Launch, Problem, Risk},
+};
+use futures_util::FutureExt;
+use tokio::{sync::Notify, time::sleep};
+
+use self::multiplexer::{End, Offer};
+use super::pool::{Pool, Seat, Tenant};
+
+pub(super) use self::multiplexer::Multiplexer;
+
+/// How long an attempt has to stop, before its interpreter is given up.
+const GRACE: Duration = Duration::from_secs(3);
+/// How often to look whether processes, or neighbours, have ended.
+const LOOK_AGAIN: Duration = Duration::from_millis(20);
+
+pub(super) fn function(name: &str, pool: Arc<Pool<Multiplexer>>) -> Function {
+    let (name, runtime) = (Arc::<str>::from(name), pool.runtime.handle.clone());
+    let own = Tenant::Activity(name.clone());
+    Function::elsewhere(
+        move |risk: Risk| {
+            let tenant = match risk {
+                Risk { is_suspect: true, .. } => Tenant::Alone,
+                Risk { at_most_once: true, .. } => own.clone(),
+                _ => Tenant::Shared,
+            };
+            pool.clone().seat(tenant).map(|seat| Box::new(seat) as _).boxed()
+        },
+        move |mut launch| {
+            let seat = launch.seat.take().and_then(|seat| seat.downcast().ok()).expect("it was given a seat");
+            let attempt = Attempt { name: name.clone(), launch, seat: *seat, has_failed: Notify::new() };
+            // A task of its own, since the interpreter must be seen to stop even if the engine's is dropped.
+            let attempt = runtime.spawn(attempt.run());
+            async move { attempt.await.unwrap_or_else(|_| Err(interrupted(Failure::no_interpreter(), false, true))) }
+        },
+    )
+}
+
+struct Attempt {
+    name: Arc<str>,
+    launch: Launch,
+    seat: Seat<Multiplexer>,
+    has_failed: Notify,
+}
+
+impl Attempt {
+    async fn run(self) -> Result<Json, Fault> {
+        self.launch.check_wanted()?;
+        let began = Instant::now();
+        let (offer, end) = self.seat.interpreter.link.offer(&self.name, &self.launch).ok_or_else(not_begun)?;
+        let outcome = tokio::select! {
+            biased;
+            outcome = async { self.conclude(end.await.unwrap_or(End::NotBegun), began).await } => outcome,
+            never = self.enforce_end(&offer) => match never {},
+        };
+        if self.seat.recycle_if_large() {
+            self.report(Problem::Leaks, "left its interpreter above max_memory, so that is being replaced");
+        }
+        outcome
+    }
+
+    /// Returns once nothing of the attempt can have an effect any more, unless it has succeeded.
+    async fn conclude(&self, end: End, began: Instant) -> Result<Json, Fault> {
+        let (process, core) = (&self.seat.interpreter.process, &self.launch.core);
+        match end {
+            End::NotBegun => Err(not_begun()),
+            End::Returned { outcome: Ok(result), lingering: None } if core.holds() => Ok(result),
+            End::Returned { outcome, lingering } => {
+                core.has_returned.store(true, Relaxed);
+                self.has_failed.notify_one();
+                if let Some(over) = lingering {
+                    over.await.ok();
+                }
+                while process.has_strays(began, self.seat.interpreter.link.has_one_slot()) {
+                    sleep(LOOK_AGAIN).await;
+                }
+                if !self.seat.interpreter.link.is_open() || !process.is_alive() {
+                    process.gone().await;
+                }
+                outcome
+            }
+            End::Died { has_begun, was_alone } => {
+                let ending = process.ended().await;
+                process.gone().await;
+                // Merely reading an attempt's input can kill an interpreter.
+                let blamed = ending.blamed && (has_begun || was_alone);
+                if !has_begun && !blamed {
+                    return Err(not_begun());
+                }
+                if blamed && self.launch.risk.is_suspect {
+                    self.report(Problem::Crashes, &format!("keeps killing its interpreter. The last {}", ending.how));
+                }
+                let cause = Failure::new(kind::DEATHS, format_args!("the interpreter {}", ending.how));
+                Err(interrupted(cause, blamed, has_begun))
+            }
+        }
+    }
+
+    /// Passes on the order to stop. If the attempt does not end, this kills its interpreter once that harms no other.
+    async fn enforce_end(&self, offer: &Offer<'_>) -> Infallible {
+        let (interpreter, mut held) = (&self.seat.interpreter, self.launch.core.held.clone());
+        let what = tokio::select! {
+            _ = held.wait_for(|held| !held).map(drop) => "was told to stop",
+            () = self.has_failed.notified() => "has failed",
+        };
+        offer.stop();
+        sleep(GRACE).await;
+        self.seat.retire();
+        let remedy = "Its interpreter is killed once no other attempt needs it";
+        let problem = format!("{what}, and it or something that began with it is still running. {remedy}");
+        loop {
+            self.report(Problem::WillNotStop, &problem);
+            if !interpreter.link.has_healthy_attempts() {
+                break;
+            }
+            sleep(LOOK_AGAIN).await;
+        }
+        interpreter.process.kill("was killed, since an attempt would not stop".into(), false);
+        std::future::pending().await
+    }
+
+    fn report(&self, problem: Problem, what: &str) {
+        let (bad_runs, run) = (&self.seat.pool.runtime.bad_runs, &self.launch.core.run_id);
+        bad_runs.note(run, problem, format_args!("an attempt of {} {what}", self.name));
+    }
+}
+
+fn not_begun() -> Fault {
+    Fault::unstarted("its interpreter did not begin it")
+}
+
+fn interrupted(cause: Failure, blamed: bool, has_begun: bool) -> Fault {
+    Fault { cost: Cost::Interruption { blamed, has_begun }, ..Fault::new(cause) }
+}

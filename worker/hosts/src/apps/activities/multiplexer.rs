@@ -1,0 +1,434 @@
+//! The socket to an interpreter of activities, which carries many attempts at once. It also watches that the interpreter answers.
+//!
+//! An attempt is only *offered*, with a time to begin by. The SDK sends `begun`, and then begins only if that time has not
+//! passed. So if the time has passed and no `begun` is in the socket, the attempt will never run there, and can run elsewhere.
+
+use std::{
+    collections::HashMap,
+    convert::Infallible,
+    io::{self, ErrorKind},
+    os::{fd::AsRawFd, unix::net::UnixStream},
+    sync::{Arc, Mutex},
+    time::{Duration, Instant, SystemTime, UNIX_EPOCH},
+};
+
+use durable_core::{
+    activity::{Core, Cost, Fault},
+    journal::{Failure, Json, kind},
+    registry::{Launch, Problem},
+};
+use durable_protocol::Role;
+use nix::{
+    errno::Errno,
+    sys::socket::{MsgFlags, recv},
+};
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    net::unix::{OwnedReadHalf, OwnedWriteHalf},
+    sync::{Notify, Semaphore, oneshot},
+    time::{MissedTickBehavior, interval},
+};
+use tracing::Span;
+
+use super::requests::Requests;
+use crate::apps::{
+    frames::{Done, FromActivities, Outcome, Text, ToActivities, encode, split},
+    pool::{Link, Peer},
+    process::{lock, log},
+};
+
+/// How often the times below are checked, while there is anything to check.
+const TICK: Duration = Duration::from_millis(50);
+/// How long an interpreter has to begin an attempt. Each miss doubles that, so one that is merely slow still gets work.
+const TIME_TO_BEGIN: [Duration; 2] = [Duration::from_millis(200), Duration::from_secs(4)];
+/// An interpreter with attempts is pinged this often, and is stuck if it takes as long to answer.
+const PING: Duration = Duration::from_millis(500);
+/// The runs in an interpreter are reported once it has been silent for this long.
+const WORTH_REPORTING: Duration = Duration::from_secs(2);
+/// An interpreter with no attempts is killed once it has been silent for this long.
+const LONGEST_SILENCE: Duration = Duration::from_secs(10);
+/// Once it has been silent for this long, the attempts that it holds up do not count as healthy any more.
+const HOPELESS: Duration = Duration::from_secs(30);
+/// While this many requests are being served, no more is read.
+const MAX_REQUESTS: usize = 256;
+const READ_BYTES: usize = 16 * 1024;
+
+pub(in crate::apps) struct Multiplexer(Arc<Shared>);
+
+struct Shared {
+    peer: Peer,
+    state: Mutex<State>,
+    has_output: Notify,
+    has_attempts: Notify,
+}
+
+#[derive(Default)]
+struct State {
+    last: u64,
+    attempts: HashMap<u64, Open>,
+    /// Frames to write. Their senders bound them: a few for each attempt, one for each request, and one ping.
+    output: Vec<u8>,
+    /// The interpreter has gone.
+    is_closed: bool,
+    /// When the lease was last passed on, unless the keeper has been told that there is no attempt.
+    relayed: Option<Instant>,
+    /// When the last ping was sent, and whether it is still unanswered.
+    ping: Option<(Instant, bool)>,
+    is_stuck: bool,
+    /// The attempt that blocks its event loop, if the SDK has said.
+    culprit: Option<u64>,
+    time_to_begin: Duration,
+}
+
+struct Open {
+    activity: Arc<str>,
+    core: Arc<Core>,
+    span: Span,
+    requests: Arc<Requests>,
+    /// In milliseconds since 1970, until it has begun.
+    begin_by: Option<u64>,
+    /// When the SDK last said that a blocked event loop does not hold it up.
+    unaffected: Option<Instant>,
+    /// `None` once its function has ended.
+    end: Option<oneshot::Sender<End>>,
+    over: Option<oneshot::Sender<()>>,
+}
+
+/// How an attempt's function ended.
+pub(super) enum End {
+    /// None of its code has run, or will.
+    NotBegun,
+    /// If something that it started still runs, `lingering` tells when that or the interpreter has ended.
+    Returned {
+        outcome: Result<Json, Fault>,
+        lingering: Option<oneshot::Receiver<()>>,
+    },
+    Died {
+        has_begun: bool,
+        was_alone: bool,
+    },
+}
+
+/// An attempt counts as being in its interpreter until this is dropped.
+pub(super) struct Offer<'a>(&'a Shared, u64);
+
+impl Link for Multiplexer {
+    const ROLE: Role = Role::Activity;
+
+    fn new(socket: UnixStream, peer: Peer) -> io::Result<Self> {
+        peer.process.set_idle();
+        let (reader, writer) = tokio::net::UnixStream::from_std(socket)?.into_split();
+        let state = State { time_to_begin: TIME_TO_BEGIN[0], ..State::default() }.into();
+        let shared = Arc::new(Shared { peer, state, has_output: Notify::new(), has_attempts: Notify::new() });
+        tokio::spawn(shared.clone().serve(reader, writer));
+        Ok(Self(shared))
+    }
+}
+
+impl Multiplexer {
+    /// `None` if the interpreter has gone, or has stuck since the attempt was given its seat.
+    pub(super) fn offer(&self, activity: &Arc<str>, launch: &Launch) -> Option<(Offer<'_>, oneshot::Receiver<End>)> {
+        let (Launch { core, span, input, .. }, shared, (end, ended)) = (launch, &*self.0, oneshot::channel());
+        let (input, checkpoint) = (Text::of_value(input), core.progress().1.as_ref().map(Text::of_value));
+        let state = &mut *lock(&shared.state);
+        if state.is_closed || state.is_stuck {
+            return None;
+        }
+        state.last += 1;
+        let (attempt, begin_by) = (state.last, unix_millis(state.time_to_begin));
+        let frame = ToActivities::Attempt {
+            attempt,
+            activity,
+            input,
+            run_id: &core.run_id,
+            run_key: hex::encode(core.step.0.0),
+            step: core.step.1.0,
+            number: core.number,
+            interruptions: core.interruptions,
+            idempotency_key: &core.idempotency_key,
+            trace: &core.trace,
+            checkpoint,
+            format: core.format,
+            begin_by,
+            holds_until: holds_until(core),
+        };
+        let open = Open {
+            activity: activity.clone(),
+            core: core.clone(),
+            span: span.clone(),
+            requests: Requests::new(core.clone()).into(),
+            begin_by: Some(begin_by),
+            unaffected: None,
+            end: Some(end),
+            over: None,
+        };
+        state.attempts.insert(attempt, open);
+        if state.relayed.is_none() {
+            shared.set_keepers_deadline(state);
+        }
+        shared.send(state, &frame);
+        shared.has_attempts.notify_one();
+        Some((Offer(shared, attempt), ended))
+    }
+
+    pub(super) fn has_one_slot(&self) -> bool {
+        self.0.peer.has_one_slot
+    }
+
+    pub(super) fn is_open(&self) -> bool {
+        !lock(&self.0.state).is_closed
+    }
+
+    /// Whether any attempt is running whose outcome still counts. One that has long been held up may be waiting for the very
+    /// attempt that waits for it.
+    pub(super) fn has_healthy_attempts(&self) -> bool {
+        let state = lock(&self.0.state);
+        let is_hopeless = matches!(state.ping, Some((sent, true)) if sent.elapsed() > HOPELESS);
+        let gets_on = |open: &Open| !is_hopeless || open.unaffected.is_some_and(|said| said.elapsed() < HOPELESS);
+        state.attempts.values().any(|it| it.end.is_some() && it.core.holds() && gets_on(it))
+    }
+}
+
+impl Offer<'_> {
+    pub fn stop(&self) {
+        self.0.send(&mut lock(&self.0.state), &ToActivities::Stop { attempt: self.1 });
+    }
+}
+
+impl Drop for Offer<'_> {
+    fn drop(&mut self) {
+        lock(&self.0.state).attempts.remove(&self.1);
+    }
+}
+
+impl Open {
+    fn finish(&mut self, end: End) {
+        self.begin_by = None;
+        if let Some(sender) = self.end.take() {
+            sender.send(end).ok();
+        }
+    }
+
+    fn returned(&mut self, done: &Done, mut outcome: Result<Json, Fault>) {
+        // It may have given up, with a result that means nothing.
+        if done.lapsed {
+            let cause = Failure::new(kind::ERROR, "the attempt found that its lease had run out");
+            outcome = Err(Fault { cost: Cost::Interruption { blamed: false, has_begun: true }, ..Fault::new(cause) });
+        }
+        let (over, lingering) = done.lingers.then(oneshot::channel).unzip();
+        self.over = over;
+        self.finish(End::Returned { outcome, lingering });
+    }
+}
+
+impl Shared {
+    fn send(&self, state: &mut State, frame: &ToActivities<'_>) {
+        state.output.extend(encode(frame));
+        self.has_output.notify_one();
+    }
+
+    async fn serve(self: Arc<Self>, reader: OwnedReadHalf, writer: OwnedWriteHalf) {
+        let error = tokio::select! {
+            Err(error) = self.listen(reader) => error,
+            never = self.write(writer) => match never {},
+        };
+        self.peer.process.fail(&error);
+        let state = &mut *lock(&self.state);
+        let was_alone = state.attempts.len() == 1;
+        state.is_closed = true;
+        for open in state.attempts.values_mut() {
+            open.over = None;
+            open.finish(End::Died { has_begun: open.begin_by.is_none(), was_alone });
+        }
+    }
+
+    async fn write(&self, mut writer: OwnedWriteHalf) -> Infallible {
+        loop {
+            self.has_output.notified().await;
+            let output = std::mem::take(&mut lock(&self.state).output);
+            // After an error, what the interpreter has sent is still read.
+            writer.write_all(&output).await.ok();
+        }
+    }
+
+    async fn listen(self: &Arc<Self>, mut reader: OwnedReadHalf) -> io::Result<Infallible> {
+        let (mut input, permits, mut ticks) = (Vec::new(), Arc::new(Semaphore::new(MAX_REQUESTS)), interval(TICK));
+        ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        let mut is_watching = false;
+        loop {
+            input.reserve(READ_BYTES);
+            tokio::select! {
+                read = reader.read_buf(&mut input) => if read? == 0 {
+                    return Err(ErrorKind::UnexpectedEof.into());
+                },
+                () = self.has_attempts.notified(), if !is_watching => is_watching = true,
+                _ = ticks.tick(), if is_watching => is_watching = self.check(&reader),
+            }
+            let mut unread = &input[..];
+            while let Some(frame) = split(&mut unread)? {
+                self.hear(frame, &permits).await?;
+            }
+            input.drain(..input.len() - unread.len());
+            if input.is_empty() {
+                input.shrink_to(READ_BYTES * 2);
+            }
+        }
+    }
+
+    fn with<T>(&self, attempt: u64, then: impl FnOnce(&mut Open) -> T) -> Option<T> {
+        lock(&self.state).attempts.get_mut(&attempt).map(then)
+    }
+
+    async fn hear(self: &Arc<Self>, frame: FromActivities, permits: &Arc<Semaphore>) -> io::Result<()> {
+        match frame {
+            FromActivities::Begun { attempt } => drop(self.with(attempt, |open| open.begin_by = None)),
+            FromActivities::Declined { attempt, now } => {
+                if now > unix_millis(TIME_TO_BEGIN[0]) {
+                    let why = "was killed, since its clock is ahead of its worker's, so that it could begin no attempt";
+                    return Err(io::Error::new(ErrorKind::InvalidData, why));
+                }
+                let state = &mut *lock(&self.state);
+                if let Some(open) = state.attempts.get_mut(&attempt) {
+                    open.finish(End::NotBegun);
+                    state.time_to_begin = (state.time_to_begin * 2).min(TIME_TO_BEGIN[1]);
+                }
+            }
+            FromActivities::Done { attempt, done } => {
+                let outcome = done.read();
+                self.with(attempt, |open| open.returned(&done, outcome));
+            }
+            FromActivities::Over { attempt } => drop(self.with(attempt, |open| open.over = None)),
+            FromActivities::Heartbeat { attempt } => drop(self.with(attempt, |open| open.requests.heartbeat())),
+            FromActivities::Pong => {
+                let mut state = lock(&self.state);
+                (state.ping, state.culprit) = (Some((Instant::now(), false)), None);
+                drop(state);
+                self.set_stuck(false);
+            }
+            FromActivities::Blocked { attempt, unaffected } => {
+                lock(&self.state).culprit = attempt;
+                for attempt in unaffected {
+                    self.with(attempt, |open| open.unaffected = Some(Instant::now()));
+                }
+            }
+            FromActivities::Log { attempt, text } => {
+                let span = attempt.and_then(|attempt| self.with(attempt, |open| open.span.clone()));
+                span.unwrap_or_else(Span::none).in_scope(|| log(&text));
+            }
+            FromActivities::Ask { attempt, ask, about } => {
+                let requests = self.with(attempt, |open| open.end.as_ref().map(|_| open.requests.clone())).flatten();
+                let (this, permit) = (self.clone(), permits.clone().acquire_owned().await);
+                tokio::spawn(async move {
+                    let outcome = match requests {
+                        Some(requests) => requests.serve(about).await,
+                        None => Err(Failure::new(kind::ERROR, "the attempt has ended").retryable()),
+                    };
+                    let reply = ToActivities::Reply { ask, outcome: Outcome::of(outcome) };
+                    this.send(&mut lock(&this.state), &reply);
+                    drop(permit);
+                });
+            }
+        }
+        Ok(())
+    }
+
+    /// Does what is due by the clock. Every whole frame that was read has been heard. Returns whether to check again.
+    fn check(&self, reader: &OwnedReadHalf) -> bool {
+        let (now, wall) = (Instant::now(), unix_millis(Duration::ZERO));
+        // This worker may be the one that stood still, so only an empty socket counts against the interpreter.
+        let peeked = recv(reader.as_ref().as_raw_fd(), &mut [0], MsgFlags::MSG_PEEK | MsgFlags::MSG_DONTWAIT);
+        let mut guard = lock(&self.state);
+        let state = &mut *guard;
+        self.relay_lease(state);
+        if peeked != Err(Errno::EAGAIN) {
+            return true;
+        }
+        let mut has_missed = false;
+        for open in state.attempts.values_mut().filter(|open| open.begin_by.is_some_and(|due| due < wall)) {
+            open.finish(End::NotBegun);
+            has_missed = true;
+        }
+        if has_missed && !state.is_stuck {
+            state.time_to_begin = (state.time_to_begin * 2).min(TIME_TO_BEGIN[1]);
+        }
+        let is_busy = !state.attempts.is_empty();
+        let silence = match state.ping {
+            Some((sent, true)) => Some(now.saturating_duration_since(sent)),
+            Some((last, false)) if !has_missed && now.saturating_duration_since(last) < PING => None,
+            _ if has_missed || is_busy && !self.peer.has_one_slot => {
+                state.ping = Some((now, true));
+                self.send(state, &ToActivities::Ping);
+                Some(Duration::ZERO)
+            }
+            _ => None,
+        };
+        if let Some(silence) = silence {
+            self.act_on_silence(state, silence);
+        }
+        let is_watching = is_busy || silence.is_some() || state.relayed.is_some();
+        drop(guard);
+        if has_missed || silence.is_some_and(|silence| silence > PING) {
+            self.set_stuck(true);
+        }
+        is_watching
+    }
+
+    /// Only their own timeouts end its attempts, since it may just be busy.
+    fn act_on_silence(&self, state: &State, silence: Duration) {
+        let process = &self.peer.process;
+        if silence > LONGEST_SILENCE && state.attempts.is_empty() {
+            process.kill("was killed, since it had stopped answering".into(), true);
+        }
+        if silence < WORTH_REPORTING {
+            return;
+        }
+        let running = state.attempts.iter().filter(|(_, open)| open.end.is_some() && open.begin_by.is_none());
+        let named = Vec::from_iter(running.filter(|(attempt, _)| state.culprit.is_none_or(|it| it == **attempt)));
+        for (_, Open { activity, core, .. }) in &named {
+            let does = if named.len() == 1 { "blocks" } else { "blocks, or is held up in," };
+            let what =
+                format_args!("an attempt of {activity} {does} its interpreter, which is process {}", process.pid());
+            self.peer.runtime.bad_runs.note(&core.run_id, Problem::Blocks, what);
+        }
+    }
+
+    fn set_stuck(&self, is_stuck: bool) {
+        if std::mem::replace(&mut lock(&self.state).is_stuck, is_stuck) != is_stuck {
+            (self.peer.set_stuck)(is_stuck);
+        }
+    }
+
+    /// Tells the keeper and the interpreter how long the attempts' lease now lasts, if it is time to.
+    fn relay_lease(&self, state: &mut State) {
+        let Some(relayed) = state.relayed else { return };
+        let Some(interval) = state.attempts.values().map(|open| open.core.lease.relay_interval()).min() else {
+            state.relayed = None;
+            return self.peer.process.set_idle();
+        };
+        if relayed.elapsed() < interval {
+            return;
+        }
+        self.set_keepers_deadline(state);
+        // An interpreter that is not reading gets the latest once it does.
+        if state.output.is_empty() {
+            let attempts = state.attempts.iter().map(|(&attempt, open)| (attempt, holds_until(&open.core))).collect();
+            self.send(state, &ToActivities::Lease { attempts });
+        }
+    }
+
+    fn set_keepers_deadline(&self, state: &mut State) {
+        let deadline = state.attempts.values().filter_map(|open| open.core.lease.last_moment()).min();
+        self.peer.process.set_deadline(deadline.map(Into::into));
+        state.relayed = Some(Instant::now());
+    }
+}
+
+/// When an attempt's lease ends, if it has one, on the clock that every language can read.
+fn holds_until(core: &Core) -> Option<u64> {
+    let now = unix_millis(Duration::ZERO);
+    core.lease.end().map(|end| now + Instant::from(end).saturating_duration_since(Instant::now()).as_millis() as u64)
+}
+
+fn unix_millis(from_now: Duration) -> u64 {
+    (SystemTime::now() + from_now).duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64
+}

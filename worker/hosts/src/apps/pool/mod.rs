@@ -1,0 +1,332 @@
+//! An app's interpreters of one kind. It keeps enough of them warm, and replaces those that die, stick or wear out.
+//!
+//! All of them run the build that the worker began with. If that can no longer be started, the worker has to be replaced.
+
+mod roster;
+
+use std::{
+    collections::BTreeMap,
+    io,
+    os::unix::net::UnixStream,
+    sync::{Arc, Mutex, Weak},
+    time::{Duration, Instant},
+};
+
+use durable_core::{error::Error, registry::Sources};
+use durable_protocol::Role;
+use tokio::{sync::Notify, time::timeout};
+
+use self::roster::{LONGEST_IDLE, Limits, Roster};
+use super::{
+    hello::Hello,
+    process::{Process, lock},
+    runtime::Runtime,
+    spec::{PoolBounds, Purpose, Spec},
+};
+
+pub(super) use self::roster::Tenant;
+
+/// How long a pool makes do with the interpreters that it has, after one could not start.
+const AFTER_FAILED_START: Duration = Duration::from_secs(30);
+/// An attempt that has waited this long for a seat has another interpreter started. Quick ones just take turns.
+const STARVED: Duration = Duration::from_millis(50);
+/// How many are kept warm by default, of interpreters that can be full.
+const USUALLY_WARM: usize = 4;
+/// Workflows need a second interpreter only while the first is stuck.
+const MOST_FOR_WORKFLOWS: usize = 6;
+
+/// The engine's end of an interpreter's socket.
+pub(super) trait Link: Send + Sync + Sized + 'static {
+    const ROLE: Role;
+
+    fn new(socket: UnixStream, peer: Peer) -> io::Result<Self>;
+}
+
+/// What a link knows of its interpreter.
+pub(super) struct Peer {
+    pub process: Arc<Process>,
+    pub runtime: Arc<Runtime>,
+    /// It runs one attempt at a time, and reads no frame meanwhile unless that asks it to.
+    pub has_one_slot: bool,
+    /// Tells the pool whether the interpreter has stopped answering.
+    pub set_stuck: Box<dyn Fn(bool) + Send + Sync>,
+}
+
+pub(super) struct Pool<L> {
+    pub runtime: Arc<Runtime>,
+    spec: Arc<Spec>,
+    state: Mutex<State<L>>,
+    /// The queue of those who wait for a seat, for each tenant.
+    queues: Mutex<BTreeMap<Tenant, Arc<Notify>>>,
+}
+
+struct State<L> {
+    roster: Roster<Arc<Interpreter<L>>>,
+    build: u32,
+    sources: Sources,
+    /// Whether any interpreter is to be kept.
+    wanted: bool,
+    /// When and why one last failed to start.
+    failed: Option<(Instant, String)>,
+    last_stuck: Option<Instant>,
+    /// The worker has been told that none can be given work.
+    cold: bool,
+}
+
+/// Dropping the last reference asks the interpreter to exit.
+pub(super) struct Interpreter<L> {
+    pub link: L,
+    pub process: Arc<Process>,
+}
+
+/// Room in an interpreter for one attempt, or one copy of a workflow.
+pub(super) struct Seat<L: Link> {
+    pub interpreter: Arc<Interpreter<L>>,
+    pub pool: Arc<Pool<L>>,
+}
+
+impl<L: Link> Pool<L> {
+    pub fn new(runtime: &Arc<Runtime>, spec: &Arc<Spec>) -> Arc<Self> {
+        let limits = Limits { min: 1, max: MOST_FOR_WORKFLOWS, slots: usize::MAX, uses: u32::MAX, holds_copies: true };
+        let (build, sources, wanted, failed, last_stuck, cold) = Default::default();
+        let state = State { roster: Roster::new(limits), build, sources, wanted, failed, last_stuck, cold };
+        Arc::new(Self { runtime: runtime.clone(), spec: spec.clone(), state: state.into(), queues: Mutex::default() })
+    }
+
+    /// Starts the first interpreter.
+    pub async fn open(self: &Arc<Self>) -> Result<Hello, Error> {
+        let (interpreter, hello) = self.start().await?;
+        let roster = &mut lock(&self.state).roster;
+        if let Some(concurrency) = self.runtime.purpose.activities.filter(|_| L::ROLE == Role::Activity) {
+            roster.limits = activity_limits(self.spec.bounds, concurrency, &hello);
+            roster.wants_spare = hello.activities.iter().any(|activity| activity.options.at_most_once);
+        }
+        roster.add(interpreter, Instant::now());
+        Ok(hello)
+    }
+
+    /// Says which build the worker runs, and whether that has anything for this pool to do.
+    pub fn keep(self: &Arc<Self>, hello: &Hello, is_needed: bool) {
+        self.change(|state| {
+            state.roster.retain(|_| is_needed);
+            (state.build, state.sources) = (hello.build, hello.loaded.clone());
+            state.wanted = is_needed && self.is_essential();
+        });
+    }
+
+    /// Whether the worker needs this pool to serve its role. Another pool starts its interpreter when one is first asked for.
+    fn is_essential(&self) -> bool {
+        let Purpose { workflows, activities, .. } = &self.runtime.purpose;
+        if L::ROLE == Role::Journal { *workflows } else { activities.is_some() }
+    }
+
+    pub async fn seat(self: Arc<Self>, tenant: Tenant) -> Seat<L> {
+        struct Starving<'a, L: Link>(&'a Pool<L>, &'a Tenant);
+        impl<L: Link> Drop for Starving<'_, L> {
+            fn drop(&mut self) {
+                lock(&self.0.state).roster.count_starved(self.1, -1);
+            }
+        }
+        let mut in_line = std::pin::pin!(self.free_seat(&tenant));
+        if let Ok(seat) = timeout(STARVED, &mut in_line).await {
+            return seat;
+        }
+        lock(&self.state).roster.count_starved(&tenant, 1);
+        let _starving = Starving(&self, &tenant);
+        match self.try_seat(&tenant) {
+            Some(seat) => seat,
+            None => in_line.await,
+        }
+    }
+
+    async fn free_seat(self: &Arc<Self>, tenant: &Tenant) -> Seat<L> {
+        let queue = lock(&self.queues).entry(tenant.clone()).or_default().clone();
+        loop {
+            let has_room = queue.notified();
+            match self.try_seat(tenant) {
+                Some(seat) => return seat,
+                None => has_room.await,
+            }
+        }
+    }
+
+    fn wake(&self, how: fn(&Notify)) {
+        lock(&self.queues).values().for_each(|queue| how(queue));
+    }
+
+    /// This blocks, if the purpose is one that waits.
+    pub fn seat_for_pass(self: &Arc<Self>) -> Option<Seat<L>> {
+        let (&Purpose { waits_for_interpreters, start_timeout, .. }, this) = (&self.runtime.purpose, self.clone());
+        let seat = async move { timeout(start_timeout, this.seat(Tenant::Shared)).await.ok() };
+        self.try_seat(&Tenant::Shared).or_else(|| waits_for_interpreters.then(|| self.runtime.wait_for(seat)?)?)
+    }
+
+    fn try_seat(self: &Arc<Self>, tenant: &Tenant) -> Option<Seat<L>> {
+        let interpreter = self.change(|state| {
+            state.wanted = true;
+            state.roster.seat(tenant, Instant::now()).cloned()
+        });
+        interpreter.map(|interpreter| Seat { interpreter, pool: self.clone() })
+    }
+
+    /// Makes a change, and then starts interpreters until the pool is as it should be.
+    fn change<T>(self: &Arc<Self>, change: impl FnOnce(&mut State<L>) -> T) -> T {
+        let state = &mut *lock(&self.state);
+        state.roster.retain(|interpreter| interpreter.process.is_alive());
+        state.failed.take_if(|(when, _)| when.elapsed() > AFTER_FAILED_START);
+        let outcome = change(state);
+        if !state.wanted || self.runtime.is_shut_down() {
+            return outcome;
+        }
+        state.roster.can_start = state.failed.is_none();
+        if L::ROLE == Role::Journal {
+            // A workflow that loops is tried again, and the others should then have somewhere to go at once.
+            state.roster.wants_spare = state.last_stuck.is_some_and(|when| when.elapsed() < LONGEST_IDLE);
+        }
+        for _ in 0..state.roster.balance(Instant::now()) {
+            state.roster.starting += 1;
+            self.runtime.handle.spawn(self.clone().add());
+        }
+        if self.is_essential() {
+            self.report(state);
+        }
+        outcome
+    }
+
+    fn report(&self, state: &mut State<L>) {
+        let is_cold = state.roster.is_cold();
+        let was_cold = std::mem::replace(&mut state.cold, is_cold);
+        let failed = state.failed.as_ref().filter(|_| state.roster.is_empty());
+        if is_cold != was_cold || failed.is_some() {
+            self.runtime.readiness.send_modify(|readiness| {
+                let cold = &mut readiness.cold[L::ROLE as usize];
+                *cold = *cold + usize::from(is_cold) - usize::from(was_cold);
+                readiness.spent = readiness.spent.take().or(failed.map(|(_, why)| why.clone()));
+            });
+        }
+    }
+
+    async fn add(self: Arc<Self>) {
+        let started = self.start_same_build().await;
+        self.change(|state| {
+            state.roster.starting -= 1;
+            let why = match started {
+                Ok(interpreter) => return drop(state.roster.add(interpreter, Instant::now())),
+                Err(error) => error.to_string(),
+            };
+            if !state.roster.is_empty() || !self.is_essential() {
+                tracing::warn!("{why}; this worker goes on with the interpreters that it has");
+            }
+            state.failed = Some((Instant::now(), why));
+        });
+        self.wake(Notify::notify_waiters);
+    }
+
+    async fn start_same_build(self: &Arc<Self>) -> Result<Arc<Interpreter<L>>, Error> {
+        let changed = || Error::Conflict(format!("the app {:?} has changed since this worker started", self.spec.name));
+        let (build, sources) = {
+            let state = lock(&self.state);
+            (state.build, state.sources.clone())
+        };
+        // Merely starting other code would run its hooks, so the files are looked at first.
+        let is_barred = self.runtime.readiness.borrow().barred;
+        if is_barred || sources.have_changed() {
+            return Err(changed());
+        }
+        let (interpreter, hello) = match self.start().await {
+            // It was killed, or the system was short of something.
+            Err(Error::Internal(_)) => self.start().await,
+            started => started,
+        }?;
+        if hello.build == build { Ok(interpreter) } else { Err(changed()) }
+    }
+
+    async fn start(self: &Arc<Self>) -> Result<(Arc<Interpreter<L>>, Hello), Error> {
+        let (process, socket, hello) = Process::start(&self.spec, L::ROLE, &self.runtime.purpose).await?;
+        self.runtime.enrol(&process);
+        let (pool, stuck) = (Arc::downgrade(self), Arc::downgrade(&process));
+        let peer = Peer {
+            process: process.clone(),
+            runtime: self.runtime.clone(),
+            has_one_slot: hello.slots.is_some_and(|slots| slots.get() == 1),
+            set_stuck: Box::new(move |is_stuck| pool.upgrade().map_or((), |pool| pool.set_stuck(&stuck, is_stuck))),
+        };
+        let link = L::new(socket, peer).map_err(|error| {
+            process.close();
+            Error::Internal(format!("cannot talk to the app {:?}: {error}", self.spec.name))
+        })?;
+        self.runtime.handle.spawn(self.clone().look_after(process.clone()));
+        Ok((Arc::new(Interpreter { link, process }), hello))
+    }
+
+    fn set_stuck(self: &Arc<Self>, process: &Weak<Process>, is_stuck: bool) {
+        self.change(|state| {
+            if let Some(member) = state.roster.find(|it| Arc::as_ptr(&it.process) == process.as_ptr()) {
+                member.is_stuck = is_stuck;
+                state.last_stuck = Some(Instant::now());
+            }
+        });
+        self.wake(Notify::notify_waiters);
+    }
+
+    /// Has a process replaced when it ends, and meanwhile lets go of idle ones.
+    async fn look_after(self: Arc<Self>, process: Arc<Process>) {
+        let ending = loop {
+            let ended = timeout(LONGEST_IDLE, process.ended()).await;
+            let idle = self.change(|state| state.roster.remove_idle(Instant::now()));
+            // Its copies of workflows would keep it for as long as they are cached.
+            if let Some(idle) = idle.filter(|_| L::ROLE == Role::Journal) {
+                idle.process.kill("was no longer needed".into(), false);
+            }
+            if let Ok(ending) = ended {
+                break ending;
+            }
+        };
+        self.wake(Notify::notify_waiters);
+        if ending.blamed && !ending.orderly {
+            tracing::warn!(app = self.spec.name, "an interpreter {}", ending.how);
+        }
+    }
+}
+
+fn activity_limits(bounds: PoolBounds, concurrency: usize, hello: &Hello) -> Limits {
+    let slots = hello.slots.map_or(usize::MAX, usize::from);
+    let max = bounds.max.map_or(concurrency, |max| max as usize);
+    let min = bounds.min.map_or(if slots < usize::MAX { max.min(USUALLY_WARM) } else { 1 }, |min| min as usize);
+    Limits { min, max: max.max(min), slots, uses: bounds.attempts.unwrap_or(u32::MAX), holds_copies: false }
+}
+
+impl<L> Drop for Interpreter<L> {
+    fn drop(&mut self) {
+        self.process.close();
+    }
+}
+
+impl<L: Link> Seat<L> {
+    /// Its interpreter gets no more work.
+    pub fn retire(&self) {
+        self.pool.change(|state| state.roster.retain(|it| !Arc::ptr_eq(it, &self.interpreter)));
+    }
+
+    /// Has its interpreter replaced if that has passed `max_memory`. Returns whether that is news.
+    pub fn recycle_if_large(&self) -> bool {
+        let Self { interpreter, pool } = self;
+        pool.spec.bounds.resident_bytes.is_some_and(|most| interpreter.process.resident_bytes() > most)
+            && pool.change(|state| {
+                let member = state.roster.find(|it| Arc::ptr_eq(it, interpreter));
+                member.is_some_and(|it| !std::mem::replace(&mut it.is_due_for_recycling, true))
+            })
+    }
+}
+
+impl<L: Link> Drop for Seat<L> {
+    fn drop(&mut self) {
+        self.pool.change(|state| {
+            if let Some(member) = state.roster.find(|it| Arc::ptr_eq(it, &self.interpreter)) {
+                member.load -= 1;
+            }
+        });
+        // At the maximum, the room may be another tenant's to take.
+        self.pool.wake(Notify::notify_one);
+    }
+}

@@ -1,0 +1,264 @@
+//! One interpreter as a process: starting it, bounding its life, and saying how it ended.
+
+mod listener;
+mod output;
+
+use std::{
+    fs::File,
+    io::{self, ErrorKind},
+    net::Shutdown,
+    os::unix::{net::UnixStream, process::ExitStatusExt},
+    pin::pin,
+    sync::{
+        Arc, Mutex, MutexGuard, OnceLock, PoisonError,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    time::{Duration, Instant},
+};
+
+use durable_core::error::Error;
+use durable_protocol::Role;
+use nix::{sys::signal::Signal, unistd::Pid};
+use tokio::{
+    io::AsyncWriteExt,
+    net::unix::pipe::Receiver,
+    sync::{Notify, watch},
+    time::{sleep, timeout},
+};
+use tracing::Instrument;
+
+use self::{listener::Listener, output::Output};
+use super::{
+    frames::{encode, receive},
+    hello::Hello,
+    spec::{Purpose, Spec},
+};
+use crate::keeper::{Child, Keeper};
+
+pub(super) use self::output::log;
+
+/// How long an interpreter has for its hooks, once its socket is closed.
+const TIME_TO_EXIT: Duration = Duration::from_secs(3);
+/// The log says so when an interpreter takes this long to start.
+const SLOW_START: Duration = Duration::from_secs(10);
+/// An app gets none of the worker's settings but these, which are a client's.
+const PASSED_ON: [&str; 2] = ["DURABLE_URL", "DURABLE_TOKEN"];
+
+pub(super) struct Process {
+    /// Once it has connected. The process that runs the app's code may be below a wrapper.
+    connection: OnceLock<(UnixStream, Pid)>,
+    /// `None` once it has ended.
+    keeper: Mutex<Option<Keeper>>,
+    /// Why it was killed, if that was here.
+    cause: OnceLock<Ending>,
+    asked_to_exit: AtomicBool,
+    /// It closed its socket before that.
+    broke_off: AtomicBool,
+    greeted: Notify,
+    closed: Notify,
+    ended: watch::Sender<Option<Ending>>,
+    gone: watch::Sender<bool>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Ending {
+    /// It follows "the interpreter".
+    pub how: String,
+    /// What it was running may be the cause.
+    pub blamed: bool,
+    by_signal: bool,
+    /// It was asked to exit, and did.
+    pub orderly: bool,
+}
+
+impl Process {
+    /// Returns once the interpreter has said hello. The socket that it gives does not block.
+    pub async fn start(spec: &Spec, role: Role, purpose: &Purpose) -> Result<(Arc<Self>, UnixStream, Hello), Error> {
+        let cannot = |why: String| format!("the app {:?} cannot start: {why}", spec.name);
+        let (this, listener) = Self::spawn(spec, role, purpose).await.map_err(|error| {
+            let (program, folder) = (&spec.invocation.program, spec.invocation.folder.display());
+            let why = cannot(format!("cannot run {program} in {folder}: {error}"));
+            if [ErrorKind::NotFound, ErrorKind::PermissionDenied].contains(&error.kind()) {
+                Error::Config(why)
+            } else {
+                Error::Internal(why)
+            }
+        })?;
+        let limit = humantime::format_duration(purpose.start_timeout);
+        let greeting = async {
+            let mut greeting = pin!(this.greet(listener));
+            if let Ok(greeted) = timeout(SLOW_START, &mut greeting).await {
+                return greeted;
+            }
+            tracing::warn!("the app {:?} has not called the SDK's main yet, and has {limit} to do so", spec.name);
+            greeting.await
+        };
+        match timeout(purpose.start_timeout, greeting).await {
+            Ok(Ok((socket, hello))) => return Ok((this, socket, hello)),
+            Ok(Err(error)) => this.fail(&error),
+            Err(_) => {
+                let remedy = "have it call the SDK's main, or raise --start-timeout";
+                this.kill(format!("had not started after {limit} ({remedy})"), true);
+            }
+        }
+        let Ending { how, by_signal, .. } = this.ended().await;
+        let how = if how == "exited with code 0" { "exited at once: have it call the SDK's main" } else { &how };
+        Err(if by_signal { Error::Internal } else { Error::Config }(cannot(format!("it {how}"))))
+    }
+
+    async fn spawn(spec: &Spec, role: Role, purpose: &Purpose) -> io::Result<(Arc<Self>, Listener)> {
+        let (listener, (output, their_output)) = (Listener::bind()?, io::pipe()?);
+        let output = Output::new(Receiver::from_owned_fd(output.into())?);
+        let mut invocation = spec.invocation.clone();
+        let passed_on = PASSED_ON.into_iter().filter_map(|name| Some((name.into(), std::env::var(name).ok()?)));
+        invocation.environment.splice(..0, passed_on);
+        let mut set = |name: &str, value: &str| invocation.environment.push((name.into(), value.into()));
+        set("DURABLE_SOCKET", &listener.address());
+        set("DURABLE_INTERPRETER", if role == Role::Journal { "workflows" } else { "activities" });
+        if role == Role::Journal {
+            // Only its start can fix the order of Python's sets, which must be the same in every replay.
+            set("PYTHONHASHSEED", "0");
+        }
+        let stdio = [File::open("/dev/null")?.into(), their_output.try_clone()?.into(), their_output.into()];
+        let tether = purpose.tether.as_deref().filter(|_| role == Role::Activity);
+        let (keeper, child) = Keeper::spawn(&invocation, stdio, None, tether).await?;
+        let (connection, cause, asked_to_exit, broke_off, greeted, closed, ended, gone) = Default::default();
+        let keeper = Some(keeper).into();
+        let this = Arc::new(Self { connection, keeper, cause, asked_to_exit, broke_off, greeted, closed, ended, gone });
+        tokio::spawn(this.clone().watch(child, output).instrument(tracing::error_span!("app", name = spec.name)));
+        Ok((this, listener))
+    }
+
+    async fn greet(&self, listener: Listener) -> io::Result<(UnixStream, Hello)> {
+        let (socket, pid) = tokio::select! {
+            accepted = listener.accept(|peer| lock(&self.keeper).as_ref().is_some_and(|it| it.keeps(peer))) => accepted?,
+            _ = self.ended() => return Err(ErrorKind::UnexpectedEof.into()),
+        };
+        self.connection.set((socket.try_clone()?, pid)).expect("it is greeted once");
+        let mut socket = tokio::net::UnixStream::from_std(socket)?;
+        let mut hello: Hello = receive(&mut socket).await?;
+        let welcome =
+            hello.accept().map_err(|why| io::Error::new(ErrorKind::InvalidData, format!("is refused: {why}")))?;
+        socket.write_all(&encode(&welcome)).await?;
+        self.greeted.notify_one();
+        Ok((socket.into_std()?, hello))
+    }
+
+    async fn watch(self: Arc<Self>, mut child: Child, mut output: Output) {
+        let reading = async {
+            tokio::select! {
+                () = self.greeted.notified() => output.begin_logging(),
+                () = output.read() => {}
+            }
+            output.read().await;
+            std::future::pending().await
+        };
+        let overstaying = async {
+            self.closed.notified().await;
+            sleep(TIME_TO_EXIT).await;
+            self.kill("did not exit when its socket was closed".into(), true);
+            std::future::pending().await
+        };
+        let status = tokio::select! { status = child.wait() => status, () = reading => None, () = overstaying => None };
+        lock(&self.keeper).take().expect("only this takes it").kill();
+        self.shut_down_socket(Shutdown::Both);
+
+        // A shell reports its child's signal as a code. PHP's 255 is no signal's.
+        let code = status.and_then(|status| status.code());
+        let signal = status
+            .map_or(Some(Signal::SIGKILL as i32), |status| status.signal())
+            .or(code.filter(|code| (129..=192).contains(code)).map(|code| code - 128));
+        let how = match signal.map(|number| Signal::try_from(number).map_or(number.to_string(), |it| it.to_string())) {
+            Some(signal) => format!("was killed by {signal}"),
+            None => format!("exited with code {}", code.unwrap_or_default()),
+        };
+        let orderly = code == Some(0) && !self.broke_off.load(Relaxed);
+        let by_signal = signal == Some(Signal::SIGKILL as i32);
+        let mut ending = self.cause.get().cloned().unwrap_or(Ending { how, blamed: true, by_signal, orderly });
+        let telling = async {
+            let words = output.last_words().await;
+            if !words.is_empty() {
+                ending.how = format!("{}, after printing: {words}", ending.how);
+            }
+            self.ended.send_replace(Some(ending));
+        };
+        tokio::join!(telling, child.gone());
+        self.gone.send_replace(true);
+    }
+
+    /// The first cause is the one that is told.
+    pub fn kill(&self, how: String, blamed: bool) {
+        if let Some(keeper) = &*lock(&self.keeper) {
+            self.cause.get_or_init(|| Ending { how, blamed, by_signal: false, orderly: false });
+            keeper.kill();
+        }
+    }
+
+    /// For when its socket is of no more use. One that has closed it is probably exiting, and its own cause is worth a wait.
+    pub fn fail(&self, error: &io::Error) {
+        match error.kind() {
+            ErrorKind::InvalidData | ErrorKind::TimedOut => self.kill(error.to_string(), true),
+            _ => {
+                self.broke_off.store(!self.asked_to_exit.load(Relaxed), Relaxed);
+                self.close();
+            }
+        }
+    }
+
+    /// Asks it to exit.
+    pub fn close(&self) {
+        self.asked_to_exit.store(true, Relaxed);
+        self.shut_down_socket(Shutdown::Write);
+        self.closed.notify_one();
+    }
+
+    fn shut_down_socket(&self, how: Shutdown) {
+        if let Some((socket, _)) = self.connection.get() {
+            socket.shutdown(how).ok();
+        }
+    }
+
+    /// Of the process that runs the app's code.
+    pub fn pid(&self) -> Pid {
+        self.connection.get().expect("only one that has been greeted is given out").1
+    }
+
+    /// Whether a process that began after `since` has outlived its parent. The interpreter's own children count too if
+    /// it has one attempt at a time. Otherwise only its SDK knows whose they are.
+    pub fn has_strays(&self, since: Instant, has_one_slot: bool) -> bool {
+        lock(&self.keeper).as_ref().is_some_and(|it| it.has_any_since(since, has_one_slot.then(|| self.pid())))
+    }
+
+    /// Has it killed then, whatever has become of this worker, unless this is called again first.
+    pub fn set_deadline(&self, deadline: Option<Instant>) {
+        lock(&self.keeper).iter().for_each(|keeper| keeper.set_deadline(deadline));
+    }
+
+    /// See [`Keeper::set_idle`].
+    pub fn set_idle(&self) {
+        lock(&self.keeper).iter().for_each(Keeper::set_idle);
+    }
+
+    pub fn is_alive(&self) -> bool {
+        self.cause.get().is_none() && lock(&self.keeper).is_some()
+    }
+
+    /// Returns once even what has left its process group is gone.
+    pub async fn gone(&self) {
+        self.gone.subscribe().wait_for(|gone| *gone).await.ok();
+    }
+
+    pub async fn ended(&self) -> Ending {
+        let mut ended = self.ended.subscribe();
+        let ending = ended.wait_for(Option::is_some).await.ok().and_then(|ending| ending.clone());
+        ending.expect("this holds the sender")
+    }
+
+    pub fn resident_bytes(&self) -> u64 {
+        durable_protocol::resident_bytes(self.pid().as_raw() as u32).unwrap_or(0)
+    }
+}
+
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

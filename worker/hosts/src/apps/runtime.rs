@@ -1,0 +1,112 @@
+//! What all of a worker's interpreters share: a thread that looks after them, and what the worker is told of them.
+
+use std::{
+    sync::{Arc, Mutex, Weak, mpsc},
+    time::Instant,
+};
+
+use durable_core::{
+    error::Error,
+    registry::{BadRuns, Interpreters, Readiness},
+};
+use futures_util::future::join_all;
+use tokio::{
+    runtime::{Builder, Handle},
+    sync::watch,
+};
+
+use super::{
+    process::{Process, lock},
+    spec::Purpose,
+};
+
+pub(super) struct Runtime {
+    pub purpose: Purpose,
+    pub handle: Handle,
+    pub bad_runs: Arc<BadRuns>,
+    /// When each slow exchange with an interpreter of workflows became so. Each holds one of the worker's few replay threads.
+    pub slow_exchanges: Arc<Mutex<Vec<Instant>>>,
+    pub readiness: watch::Sender<Readiness>,
+    /// `None` once they have been shut down.
+    processes: Mutex<Option<Vec<Weak<Process>>>>,
+}
+
+/// Dropping it has every interpreter run its hooks and exit, and waits for that.
+pub(super) struct ShutdownGuard {
+    runtime: Arc<Runtime>,
+    threads: Option<tokio::runtime::Runtime>,
+}
+
+impl Runtime {
+    /// Blocks, and may be called from any thread but the runtime's own. `None` if that has ended.
+    pub fn wait_for<T: Send + 'static>(&self, work: impl Future<Output = T> + Send + 'static) -> Option<T> {
+        let (done, outcome) = mpsc::sync_channel(1);
+        self.handle.spawn(async move { done.send(work.await).ok() });
+        outcome.recv().ok()
+    }
+
+    pub fn enrol(&self, process: &Arc<Process>) {
+        if let Some(processes) = &mut *lock(&self.processes) {
+            processes.retain(|it| it.strong_count() > 0);
+            processes.push(Arc::downgrade(process));
+        }
+    }
+
+    pub fn is_shut_down(&self) -> bool {
+        lock(&self.processes).is_none()
+    }
+
+    fn living(&self) -> Vec<Arc<Process>> {
+        lock(&self.processes).iter().flatten().filter_map(Weak::upgrade).filter(|it| it.is_alive()).collect()
+    }
+}
+
+impl ShutdownGuard {
+    pub fn new(purpose: Purpose, bad_runs: Arc<BadRuns>) -> Result<Self, Error> {
+        let threads = Builder::new_multi_thread().worker_threads(1).thread_name("durable-apps").enable_all().build();
+        let threads = threads.map_err(|error| Error::Internal(format!("cannot start a thread: {error}")))?;
+        let (handle, processes) = (threads.handle().clone(), Some(Vec::new()).into());
+        let runtime = Runtime {
+            purpose,
+            handle,
+            bad_runs,
+            slow_exchanges: Arc::default(),
+            readiness: watch::Sender::default(),
+            processes,
+        };
+        Ok(Self { runtime: runtime.into(), threads: Some(threads) })
+    }
+
+    pub fn runtime(&self) -> Arc<Runtime> {
+        self.runtime.clone()
+    }
+}
+
+impl Interpreters for ShutdownGuard {
+    fn readiness(&self) -> &watch::Sender<Readiness> {
+        &self.runtime.readiness
+    }
+
+    fn resident_bytes(&self) -> u64 {
+        self.runtime.living().iter().map(|process| process.resident_bytes()).sum()
+    }
+
+    fn kill_one(&self, pick: u32) {
+        let living = self.runtime.living();
+        if let Some(index) = (pick as usize).checked_rem(living.len()) {
+            living[index].kill("was killed by chaos".into(), false);
+        }
+    }
+}
+
+impl Drop for ShutdownGuard {
+    fn drop(&mut self) {
+        let living = self.runtime.living();
+        lock(&self.runtime.processes).take();
+        living.iter().for_each(|process| process.close());
+        self.runtime.wait_for(async move { drop(join_all(living.iter().map(|process| process.gone())).await) });
+        if let Some(threads) = self.threads.take() {
+            threads.shutdown_background();
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! What to start, and what for.
+
+use std::{fs::File, sync::Arc, time::Duration};
+
+use durable_core::{error::Error, timings::START_TIMEOUT};
+
+use crate::keeper::Invocation;
+
+/// The characters that have a meaning for a shell, other than quoting.
+const SHELL_SYNTAX: &str = "|&;<>()$`*?[]{}~#!\n";
+/// The words that only a shell can run, of those that a single command can begin with.
+const SHELL_WORDS: [&str; 9] = [".", "cd", "command", "eval", "exec", "exit", "export", "source", "time"];
+
+/// How to run an app.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Spec {
+    pub name: String,
+    pub invocation: Invocation,
+    pub bounds: PoolBounds,
+}
+
+/// Of each worker's interpreters for activities.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct PoolBounds {
+    pub min: Option<u32>,
+    pub max: Option<u32>,
+    /// An interpreter is replaced once it has passed either of these.
+    pub attempts: Option<u32>,
+    pub resident_bytes: Option<u64>,
+}
+
+/// What apps are started for.
+#[derive(Clone)]
+pub struct Purpose {
+    pub workflows: bool,
+    /// How many attempts at once, if any.
+    pub activities: Option<usize>,
+    /// A worker has others to leave a pass to while an interpreter starts. A command has not.
+    pub waits_for_interpreters: bool,
+    pub hang_timeout: Duration,
+    pub start_timeout: Duration,
+    /// See [`Channel::tether`](durable_engine::serve::Channel::tether).
+    pub tether: Option<Arc<File>>,
+}
+
+impl Spec {
+    /// A line for a shell is run without one if it needs none, since an image may have none.
+    pub fn new(name: &str, mut invocation: Invocation, bounds: PoolBounds) -> Self {
+        if let ("/bin/sh", [option, line]) = (&*invocation.program, &invocation.args[..])
+            && option == "-c"
+            && let Some((program, args)) = plain_words(line)
+        {
+            (invocation.program, invocation.args) = (program, args);
+        }
+        Self { name: name.into(), invocation, bounds }
+    }
+
+    /// Whether both run one command in one folder, whatever else they set.
+    pub fn is_same_app(&self, other: &Self) -> bool {
+        let [one, other] = [&self.invocation, &other.invocation].map(|it| (&it.program, &it.args, &it.folder));
+        one == other
+    }
+
+    /// For `--app`.
+    pub fn of_command(command: &str) -> Result<Self, Error> {
+        let folder = std::env::current_dir()
+            .map_err(|error| Error::Config(format!("cannot find the folder to run {command:?} in: {error}")))?;
+        let (program, args) = ("/bin/sh".into(), vec!["-c".into(), command.into()]);
+        Ok(Self::new(command, Invocation { program, args, folder, environment: Vec::new() }, PoolBounds::default()))
+    }
+}
+
+/// The program and the arguments of a line that is no more than those.
+fn plain_words(line: &str) -> Option<(String, Vec<String>)> {
+    let mut words = shlex::split(line).filter(|_| !line.contains(|it| SHELL_SYNTAX.contains(it)))?.into_iter();
+    let program = words.next().filter(|first| !first.contains('=') && !SHELL_WORDS.contains(&&**first))?;
+    Some((program, words.collect()))
+}
+
+impl Purpose {
+    /// For a command that replays apps' workflows.
+    pub const INSPECTION: Self = Self {
+        workflows: true,
+        activities: None,
+        waits_for_interpreters: true,
+        hang_timeout: Duration::from_secs(120),
+        start_timeout: START_TIMEOUT,
+        tether: None,
+    };
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_line_that_needs_a_shell_gets_one() {
+        let words = plain_words(r#"python -X 'a b' "my app.py" --mode=live"#).unwrap();
+        assert_eq!(words, ("python".into(), ["-X", "a b", "my app.py", "--mode=live"].map(String::from).into()));
+        for line in ["A=1 node a.js", "cd a && php b", "exec php a", "php $APP", "php ~/a", "php a >b", "php 'a", ""] {
+            assert_eq!(plain_words(line), None, "{line}");
+        }
+    }
+}

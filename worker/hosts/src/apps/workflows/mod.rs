@@ -1,0 +1,11 @@
+//! An app's workflows, as the engine sees them.
+
+mod connection;
+mod proxy;
+mod test_kit;
+
+pub use self::test_kit::serve_test_kit;
+pub(super) use self::{
+    connection::Connection,
+    proxy::{check_input, code},
+};

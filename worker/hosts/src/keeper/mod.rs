@@ -1,0 +1,146 @@
+//! Makes a command, and all that it spawned, die with its attempt and with its worker. An app's interpreter is such a command.
+//!
+//! A command's parent is its *keeper*: a second process of this executable, which adopts the command's orphans. It kills them
+//! all when its socket to the worker closes, as it does if the worker dies. It also kills them at a deadline, which the worker
+//! keeps moving, so a frozen worker leaves nothing running.
+
+mod descendants;
+mod program;
+
+use std::{
+    fs::File,
+    io::{self, IoSlice, Write},
+    net::Shutdown,
+    os::{
+        fd::{AsRawFd, OwnedFd},
+        unix::{net::UnixStream, process::ExitStatusExt},
+    },
+    process::{ExitStatus, Stdio},
+    time::{Duration, Instant},
+};
+
+use nix::{
+    sys::{
+        signal::{Signal, kill, killpg},
+        socket::{ControlMessage, MsgFlags, sendmsg},
+    },
+    unistd::Pid,
+};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+
+use self::program::{IDLE, NO_DEADLINE, VARIABLE, monotonic_millis};
+
+pub(crate) use self::program::Invocation;
+
+/// The worker's hold on a command. Dropping it kills the command.
+pub(crate) struct Keeper {
+    pid: Pid,
+    /// The command, which leads a process group. So stopping its worker gracefully does not touch it.
+    command: Pid,
+    socket: UnixStream,
+}
+
+/// Tells when a command has ended.
+pub(crate) struct Child {
+    keeper: tokio::process::Child,
+    reports: tokio::net::UnixStream,
+    status: Option<Option<ExitStatus>>,
+}
+
+impl Keeper {
+    /// The keeper holds `tether` until all that it keeps is gone. An error means that the command has not started.
+    pub async fn spawn(
+        invocation: &Invocation,
+        stdio: [OwnedFd; 3],
+        deadline: Option<Instant>,
+        tether: Option<&File>,
+    ) -> io::Result<(Self, Child)> {
+        let (socket, theirs) = UnixStream::pair()?;
+        socket.set_nonblocking(true)?;
+        let mut reports = tokio::net::UnixStream::from_std(socket.try_clone()?)?;
+        // This is the file that the worker was started from, even after a deploy has replaced it.
+        let mut keeper = tokio::process::Command::new("/proc/self/exe");
+        keeper.arg0("keeper").env(VARIABLE, "1").process_group(0);
+        keeper.stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).stderr(Stdio::null());
+        program::link();
+        // Dropping the description closes this process's copy of the keeper's end.
+        let keeper = { keeper }.spawn()?;
+
+        let body = serde_json::to_vec(invocation)?;
+        let header = [body.len() as u64, on_keepers_clock(deadline)].map(u64::to_ne_bytes).concat();
+        let descriptors = Vec::from_iter(stdio.iter().map(AsRawFd::as_raw_fd).chain(tether.map(File::as_raw_fd)));
+        let rights = [ControlMessage::ScmRights(&descriptors)];
+        sendmsg::<()>(socket.as_raw_fd(), &[IoSlice::new(&header)], &rights, MsgFlags::MSG_NOSIGNAL, None)?;
+        drop(stdio);
+        reports.write_all(&body).await?;
+        let command = match reports.read_i32().await? {
+            pid @ 1.. => Pid::from_raw(pid),
+            errno => return Err(io::Error::from_raw_os_error(-errno)),
+        };
+        let pid = Pid::from_raw(keeper.id().expect("it has not been waited for") as i32);
+        Ok((Self { pid, command, socket }, Child { keeper, reports, status: None }))
+    }
+
+    /// Has the command killed then, unless this is called again first.
+    pub fn set_deadline(&self, deadline: Option<Instant>) {
+        (&self.socket).write_all(&on_keepers_clock(deadline).to_ne_bytes()).ok();
+    }
+
+    /// Says that the command has no attempt, until it is next given a deadline. The keeper then need not hold its tether.
+    pub fn set_idle(&self) {
+        (&self.socket).write_all(&IDLE.to_ne_bytes()).ok();
+    }
+
+    /// Signals the command's process group.
+    pub fn signal(&self, signal: Signal) {
+        killpg(self.command, signal).ok();
+    }
+
+    /// Kills the command, and all that it has spawned. [`Child::gone`] tells when that is done.
+    pub fn kill(&self) {
+        self.signal(Signal::SIGKILL);
+        self.socket.shutdown(Shutdown::Write).ok();
+        // It may have been frozen along with the command.
+        kill(self.pid, Signal::SIGCONT).ok();
+    }
+
+    /// Whether a process is the command, or descends from it.
+    pub fn keeps(&self, process: Pid) -> bool {
+        descendants::of(self.pid).iter().any(|it| it.pid == process)
+    }
+
+    /// Whether any process that began after `since` has outlived its parent, or descends from `parent`.
+    pub fn has_any_since(&self, since: Instant, parent: Option<Pid>) -> bool {
+        let orphans = descendants::children(self.pid).into_iter().filter(|&pid| pid != self.command);
+        let mut found = descendants::and_all_below(orphans.chain(parent.into_iter().flat_map(descendants::children)));
+        found.retain(|process| process.age() <= since.elapsed());
+        !found.is_empty()
+    }
+}
+
+impl Drop for Keeper {
+    fn drop(&mut self) {
+        self.socket.shutdown(Shutdown::Write).ok();
+    }
+}
+
+impl Child {
+    /// How the command itself ended, or `None` if its keeper was killed, which has the kernel kill it too. Dropping the
+    /// future loses nothing, since the keeper sends the status in one write.
+    pub async fn wait(&mut self) -> Option<ExitStatus> {
+        if self.status.is_none() {
+            self.status = Some(self.reports.read_i32().await.ok().map(ExitStatus::from_raw));
+        }
+        self.status.expect("it has just been set")
+    }
+
+    /// Returns once nothing is left of a command that has been killed.
+    pub async fn gone(mut self) {
+        self.keeper.wait().await.ok();
+    }
+}
+
+fn on_keepers_clock(deadline: Option<Instant>) -> u64 {
+    let left = |deadline: Instant| deadline.saturating_duration_since(Instant::now()) + Duration::from_millis(1);
+    deadline.map_or(NO_DEADLINE, |deadline| monotonic_millis() + left(deadline).as_millis() as u64)
+}

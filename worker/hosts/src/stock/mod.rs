@@ -1,0 +1,25 @@
+//! Workflows that need no Rust: `durable.toml`, and its commands.
+
+mod command;
+mod condition;
+mod document;
+mod file;
+mod interpreter;
+mod names;
+mod plan;
+mod pointer;
+mod stderr;
+mod text;
+mod undo;
+mod wish;
+
+pub use file::{Loaded, Severity, load};
+pub use names::unknown;
+pub use plan::Plan;
+pub use text::{Line, Text};
+
+/// Reads `512MiB` or `2GB`.
+pub fn size(text: &str) -> Result<u64, &'static str> {
+    let bytes = text.parse().ok().map(|bytesize::ByteSize(bytes)| bytes);
+    bytes.filter(|&bytes| bytes >= 1_000_000).ok_or("write a size with its unit, such as 512MiB")
+}

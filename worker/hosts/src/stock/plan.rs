@@ -1,0 +1,137 @@
+//! A workflow of `durable.toml`. A run records this as it begins, so its serialised form is a released format.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use durable_core::journal::{Entry, Event, Json, RIGHT_ANSWERS, STRICT_PLANS};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Plan {
+    pub(super) steps: Vec<Planned>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) on_failure: Option<String>,
+    /// For each of its commands that must have a key for its limit, the pointer to that. It is recorded with the steps,
+    /// since it can fail one.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) required_keys: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Planned {
+    pub does: Action,
+    /// The name of its result. Without one, each activity of an `all` has a result under its own name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub when: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub on_missing: Option<OnMissing>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub undo: Option<String>,
+    /// Points at the only part of the document that it gets.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub input: Option<String>,
+    /// The run goes on if one of its activities fails.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub continues: bool,
+}
+
+/// What becomes of a step whose `when` leads to nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum OnMissing {
+    Skip,
+    Run,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Action {
+    Activity(String),
+    Signal { name: String, expect: Option<Json>, timeout_ms: Option<i64>, continues: bool },
+    Sleep { delay_ms: i64 },
+    All(Vec<String>),
+    Each { activity: String, over: String },
+}
+
+impl Plan {
+    /// The name of the recorded value.
+    pub(super) const RECORD: &str = "durable.toml";
+
+    /// The plan of a run that is one activity.
+    pub(super) fn job(activity: &str) -> Self {
+        let does = Action::Activity(activity.into());
+        let step = Planned { does, id: None, when: None, on_missing: None, undo: None, input: None, continues: false };
+        Self { steps: vec![step], ..Self::default() }
+    }
+
+    /// The plan that a journal has recorded, if it has.
+    pub fn recorded(entries: &[Entry]) -> Option<Self> {
+        entries.iter().find_map(|entry| match &entry.event {
+            Event::ValueRecorded { name, value, .. } if name == Self::RECORD => value.decode("plan").ok(),
+            _ => None,
+        })
+    }
+
+    /// The earliest format whose workers understand all of it.
+    pub(super) fn format(&self) -> i64 {
+        if self.steps.iter().any(|step| step.on_missing == Some(OnMissing::Run)) {
+            RIGHT_ANSWERS
+        } else if self.steps.iter().any(|step| step.input.is_some() || step.continues) {
+            STRICT_PLANS
+        } else {
+            1
+        }
+    }
+
+    pub fn has_same_steps(&self, other: &Self) -> bool {
+        (&self.steps, &self.on_failure) == (&other.steps, &other.on_failure)
+    }
+
+    pub fn signals(&self) -> Vec<String> {
+        let signal =
+            |step: &Planned| if let Action::Signal { name, .. } = &step.does { Some(name.clone()) } else { None };
+        self.steps.iter().filter_map(signal).collect()
+    }
+
+    /// The only payload that its steps take for a signal, if they agree on one.
+    pub fn expects(&self, signal: &str) -> Option<&Json> {
+        let mut expected = self.steps.iter().filter_map(|step| match &step.does {
+            Action::Signal { name, expect, .. } if name == signal => Some(expect.as_ref()),
+            _ => None,
+        });
+        expected.next()?.filter(|first| expected.all(|other| other == Some(first)))
+    }
+
+    /// The activities that a run may yet schedule, given those that it has.
+    pub fn ahead(&self, scheduled: &BTreeSet<&str>) -> BTreeSet<&str> {
+        let (mut passed, mut ahead) = (BTreeSet::new(), BTreeSet::from_iter(self.on_failure.as_deref()));
+        for step in &self.steps {
+            let names = step.does.activities().iter().map(String::as_str);
+            ahead.extend(names.filter(|name| !(scheduled.contains(name) && passed.insert(*name))));
+            ahead.extend(step.undo.as_deref());
+        }
+        ahead
+    }
+}
+
+impl Planned {
+    /// What people call it.
+    pub fn name(&self) -> String {
+        match (&self.id, &self.does) {
+            (Some(id), _) => id.clone(),
+            (None, Action::Sleep { .. }) => "a sleep".into(),
+            (None, does) => does.activities().join(", "),
+        }
+    }
+}
+
+impl Action {
+    pub fn activities(&self) -> &[String] {
+        match self {
+            Self::Activity(activity) | Self::Each { activity, .. } => std::slice::from_ref(activity),
+            Self::All(activities) => activities,
+            Self::Signal { .. } | Self::Sleep { .. } => &[],
+        }
+    }
+}

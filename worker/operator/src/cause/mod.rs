@@ -1,0 +1,89 @@
+//! What an engineer would call the same trouble: one activity, one class of error, one status code. Without a status
+//! code, the words of the error stand in for it, less its ids, numbers and addresses.
+
+mod printed;
+#[cfg(test)]
+mod tests;
+mod words;
+
+use durable_core::{
+    journal::{Failure, kind},
+    secrets,
+};
+use durable_store::Listed;
+
+use self::{
+    printed::Said,
+    words::{gist, is_status, status_in},
+};
+
+const MAX_CHARS: usize = 200;
+/// Where libraries' exceptions keep a status code.
+const STATUS_FIELDS: [&str; 6] = ["status", "status_code", "statusCode", "http_status", "httpStatus", "code"];
+
+pub struct Cause {
+    /// What runs are grouped and picked by.
+    pub name: String,
+    /// This run's error, without any traceback or log around it.
+    pub headline: String,
+}
+
+impl Cause {
+    /// `None` if the run has no error.
+    pub fn of(run: &Listed) -> Option<Self> {
+        let culprit = run.head.setback.culprit.as_ref().map(|culprit| &culprit.name);
+        let activity = if run.head.error.is_some() { culprit } else { run.retrying.as_ref() };
+        Some(Self::new(activity.map_or(&run.head.workflow, |name| name), run.error()?, &run.head.id))
+    }
+
+    /// A leading `*` stands for any beginning. Any other is part of the name, where it stands for an id.
+    pub fn is(&self, name: &str) -> bool {
+        name.strip_prefix('*').map_or(self.name == name, |ending| self.name.ends_with(ending))
+    }
+
+    /// `place` is the activity that failed, or else the workflow.
+    fn new(place: &str, error: &Failure, run_id: &str) -> Self {
+        let (message, behind) = (error.own_message(), error.of_origin::<String>("/cause/message"));
+        let command = message.split_once(": ").filter(|(ending, _)| is_ending_of_command(ending));
+        let Said { class, headline, cause, details } = match command {
+            Some((_, stderr)) => printed::read(stderr),
+            None => Said {
+                class: Some(error.kind()).filter(|it| ![kind::ERROR, kind::TYPED].contains(it)),
+                headline: message.trim().lines().next().unwrap_or_default(),
+                cause: behind.as_deref(),
+                details: vec![message],
+            },
+        };
+        let in_field = |name: &&str| error.of_origin(&format!("/fields/{name}")).filter(is_status);
+        let status = [headline].into_iter().chain(cause).chain(details).find_map(status_in);
+        // As printed, curl's would read as two parts of the name.
+        let class = class.filter(|class| *class != "Error").map(|class| class.replace("curl: ", "curl "));
+        let class = class.as_deref();
+        let headline = join([Some(headline), cause.map(str::trim).filter(|cause| !headline.contains(cause))], ": ");
+        let what = match STATUS_FIELDS.iter().find_map(in_field).or(status) {
+            Some(status) => join([class, Some(&format!("status {status}"))], ", "),
+            None => {
+                let words = gist(&cut(&secrets::mask(&headline).replace(secrets::MASK, "*"), 2 * MAX_CHARS), run_id);
+                join([class.or(command.map(|(ending, _)| ending)), Some(&words)], ": ")
+            }
+        };
+        let name = cut(&join([Some(place), Some(&what)], ": ").replace(char::is_control, " "), place.len() + MAX_CHARS);
+        Self {
+            name: name.trim().into(),
+            headline: if headline.is_empty() { what } else { join([class, Some(&headline)], ": ") },
+        }
+    }
+}
+
+fn is_ending_of_command(text: &str) -> bool {
+    let number = text.strip_prefix("exit code ").or(text.strip_prefix("killed by signal "));
+    number.is_some_and(|number| number.parse::<u8>().is_ok())
+}
+
+fn join(parts: [Option<&str>; 2], between: &str) -> String {
+    Vec::from_iter(parts.into_iter().flatten().filter(|part| !part.is_empty())).join(between)
+}
+
+fn cut(text: &str, characters: usize) -> String {
+    text.chars().take(characters).collect()
+}

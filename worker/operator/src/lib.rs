@@ -1,0 +1,87 @@
+//! What an operator sees and does. The commands and the web pages only present it, and have no other way to the store.
+//!
+//! This crate is a part of `durable-worker`, and has no stable API.
+
+// Unlike the engine, this crate is not simulated, so it may read the real clock.
+#![allow(missing_docs, clippy::disallowed_methods)]
+
+mod audit;
+mod bulk;
+mod cause;
+mod describe;
+mod diagnosis;
+mod groups;
+mod limits;
+mod maintenance;
+mod obstacle;
+mod records;
+mod schedules;
+mod search;
+mod signals;
+mod spelling;
+mod status;
+mod story;
+
+use std::sync::Arc;
+
+pub use durable_store::{
+    Census, Endings, Filter, Listed, Opening, Outcome, Pause, Piece, Retention, Retry, Stored, TableName, Wanted,
+    absolute_url, is_no_tables, sqlite_path,
+};
+
+use durable_core::error::Error;
+use durable_engine::{
+    client::{Client, retrying},
+    telemetry::{Telemetry, Tell},
+};
+use durable_store::{Store, User};
+
+pub use self::{
+    audit::Audit,
+    bulk::{Action, Choice, Chosen, Remedy},
+    cause::Cause,
+    describe::{Description, Summary, Wait, event_json},
+    diagnosis::{Finding, quoted},
+    groups::{Group, Groups},
+    schedules::Outlook,
+    search::CRITERIA,
+    signals::unread_in_words,
+    status::status_json,
+    story::{Narrator, PAGE_BYTES, Told, span},
+};
+pub(crate) use self::{
+    describe::FailedStep,
+    diagnosis::{diagnose, unserved},
+};
+
+/// A [`Client`], and all else that can be read from its database or done to it. It is cheap to clone.
+#[derive(Clone)]
+pub struct Operator {
+    pub client: Client,
+    store: Arc<Store>,
+}
+
+impl Operator {
+    /// Checks the URL, and connects to nothing yet.
+    pub fn new(url: &str) -> Result<Self, Error> {
+        let store = Arc::new(Store::new(url, None, User::Client)?);
+        Ok(Self { client: Client::on(store.clone()), store })
+    }
+
+    /// Connects to a database that has been set up.
+    pub async fn connect(url: &str) -> Result<Self, Error> {
+        let operator = Self::new(url)?;
+        retrying(|| operator.store.check_schema()).await?;
+        Ok(operator)
+    }
+
+    /// The database's address, without its password.
+    pub fn label(&self) -> &str {
+        self.store.label()
+    }
+
+    /// Starts to report the runs that this operator ends, such as by terminating them.
+    pub fn telemetry(&self, supervisor: Option<Tell>) -> Arc<Telemetry> {
+        Telemetry::of(&self.store, supervisor)
+    }
+}

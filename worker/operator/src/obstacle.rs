@@ -1,0 +1,42 @@
+//! What keeps one run from moving on until somebody does something.
+
+use durable_core::{
+    error::Error,
+    rules::{Body, Queue},
+};
+use durable_protocol::Role;
+
+use super::describe::MAX_WAITS;
+use crate::Operator;
+
+impl Operator {
+    /// The cause and its remedy, in words. It reads no payload, and does not look into the run's children.
+    pub async fn obstacle(&self, id: &str) -> Result<Option<String>, Error> {
+        let run = self.client.outcome(id).await?.head;
+        if run.status.has_ended() {
+            return Ok(None);
+        }
+        if let Some(cause) = run.error {
+            return Ok(Some(format!("it has stalled: {cause}")));
+        }
+        let (workers, notices) = (self.store.workers().await?, self.store.notices().await?);
+        let (mut messages, _) = self.store.pending(run.key, MAX_WAITS).await?;
+        messages.retain(|message| message.taken.is_none());
+        let lacks = |role| !workers.iter().any(|worker| worker.has_role(role));
+        if workers.is_empty() {
+            return Ok(Some("no worker is running: start durable-supervisor".into()));
+        }
+        if lacks(Role::Journal) {
+            return Ok(Some("no journal worker is running: start durable worker --role journal".into()));
+        }
+        if lacks(Role::Activity) && messages.iter().any(|message| message.is_attempt) {
+            return Ok(Some("no activity worker is running: start durable worker --role activity".into()));
+        }
+        Ok(messages.iter().find_map(|message| {
+            let is_pass = matches!(message.body, Some(Body::Resume { .. }));
+            let queue = if is_pass { Queue::Resume } else { message.is_attempt.then_some(Queue::Activity)? };
+            let paused = || format!("the {} {} is paused: see durable status", queue.type_kind(), message.name);
+            notices.is_paused(queue, &message.name).then(paused)
+        }))
+    }
+}

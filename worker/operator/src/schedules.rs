@@ -1,0 +1,93 @@
+//! Schedules as an operator sees them. The serialised form of everything here is a released format.
+
+use durable_core::{
+    error::Error,
+    journal::{Status, Timestamp},
+    rules::Queue,
+    schedule::{CatchUp, Overlap},
+};
+use durable_store::{Census, Pause};
+use serde::Serialize;
+
+use crate::Operator;
+
+#[derive(Serialize)]
+pub struct ScheduleState {
+    pub name: String,
+    pub workflow: String,
+    pub when: String,
+    pub overlap: Overlap,
+    pub catch_up: CatchUp,
+    #[serde(serialize_with = "Timestamp::serialize_optional_text")]
+    pub last_at: Option<Timestamp>,
+    pub last_run: Option<String>,
+    pub last_status: Option<Status>,
+    #[serde(serialize_with = "Timestamp::serialize_text")]
+    pub next_at: Timestamp,
+    /// The same, as the clocks of its zone show it.
+    pub next_local: String,
+    pub outlook: Outlook,
+    pub paused: bool,
+    /// A live worker has it.
+    pub served: bool,
+}
+
+/// What the next tick will do, if nothing changes by then.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outlook {
+    Starts,
+    Paused,
+    Unserved,
+    Skips,
+    WorkflowPaused,
+}
+
+impl ScheduleState {
+    /// Why its next tick will get nothing done.
+    pub fn hindrance(&self) -> Option<String> {
+        let (run, status) = (self.last_run.as_deref().unwrap_or_default(), self.last_status.unwrap_or(Status::Running));
+        Some(match self.outlook {
+            Outlook::Starts => return None,
+            Outlook::Paused => "paused".into(),
+            Outlook::Unserved => "no live worker has it".into(),
+            Outlook::Skips => format!("starts nothing while {run} is {status}"),
+            Outlook::WorkflowPaused => format!("its run will wait, since {} is paused", self.workflow),
+        })
+    }
+}
+
+impl Operator {
+    pub async fn schedules(&self, census: &Census) -> Result<Vec<ScheduleState>, Error> {
+        let rows = self.store.schedules().await?.into_iter();
+        let states = rows.filter_map(|(row, last)| {
+            let timetable = row.timetable?;
+            let paused = census.notices.pauses.contains_key(&Pause::Schedule(row.name.clone()));
+            let served = census.workers.iter().any(|worker| worker.has("schedule", &row.name));
+            let overlaps =
+                timetable.overlap == Overlap::Skip && last.as_ref().is_some_and(|run| !run.status.has_ended());
+            Some(ScheduleState {
+                outlook: match () {
+                    () if paused => Outlook::Paused,
+                    () if !served => Outlook::Unserved,
+                    () if overlaps => Outlook::Skips,
+                    () if census.notices.is_paused(Queue::Resume, &timetable.workflow) => Outlook::WorkflowPaused,
+                    () => Outlook::Starts,
+                },
+                next_local: timetable.local(row.next).unwrap_or_default(),
+                when: timetable.to_string(),
+                workflow: timetable.workflow,
+                overlap: timetable.overlap,
+                catch_up: timetable.catch_up,
+                last_at: row.last,
+                last_run: last.as_ref().map(|run| run.id.to_string()),
+                last_status: last.map(|run| run.status),
+                next_at: row.next,
+                paused,
+                served,
+                name: row.name,
+            })
+        });
+        Ok(states.collect())
+    }
+}

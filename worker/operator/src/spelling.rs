@@ -1,0 +1,49 @@
+//! Warns of the names of workflows and signals that are probably misspelt.
+
+use durable_core::{
+    error::Error,
+    journal::{Seq, is_misspelling},
+    rules::Head,
+};
+use durable_hosts::stock::{Plan, unknown};
+
+use crate::Operator;
+
+/// These only advise, so they say nothing if the database cannot be read.
+impl Operator {
+    /// A warning for the name of a workflow that no worker has ever had, unless none has had any.
+    pub async fn doubt_workflow(&self, name: &str) -> Option<String> {
+        self.doubt_workflow_beside(name, Vec::new()).await
+    }
+
+    /// The same for a program that has the `known` workflows itself, whether or not it has run as a worker.
+    pub async fn doubt_workflow_beside(&self, name: &str, mut known: Vec<String>) -> Option<String> {
+        self.store.registered([name].into()).await.ok().filter(|registered| registered.is_empty())?;
+        known.extend(self.store.workflows().await.ok()?);
+        let is_doubtful = !known.is_empty() && !known.iter().any(|known| known == name);
+        is_doubtful.then(|| format!("no worker has had this workflow yet; {}", unknown("workflow", name, &known)))
+    }
+
+    /// A warning for a signal that no step of a run from `durable.toml` waits for, or that is nearly one that code waits for.
+    pub async fn doubt_signal(&self, id: &str, name: &str) -> Option<String> {
+        let run = self.client.outcome(id).await.ok()?.head;
+        let is_near = |awaited: &String| is_misspelling(name, awaited);
+        let (known, doubt) = match self.signals_of(&run).await.ok()? {
+            Some(known) => (known, "no step of the run waits for this signal"),
+            None if run.awaited.iter().any(is_near) => (run.awaited, "the run is not waiting for this signal"),
+            None => return None,
+        };
+        (!known.iter().any(|known| known == name)).then(|| format!("{doubt}; {}", unknown("signal", name, &known)))
+    }
+
+    /// `None` for a workflow in code, which could wait for any.
+    async fn signals_of(&self, run: &Head) -> Result<Option<Vec<String>>, Error> {
+        let recorded = Plan::recorded(self.store.first_recorded(run).await?.as_slice());
+        if recorded.is_some() || run.consumed != Seq::default() {
+            return Ok(recorded.map(|plan| plan.signals()));
+        }
+        let declared =
+            self.store.workers().await?.into_iter().filter_map(|mut it| it.declares.signals.remove(&*run.workflow));
+        Ok(declared.reduce(|all, more| [all, more].concat()))
+    }
+}

@@ -1,0 +1,128 @@
+//! Reads a database URL. Each part is honoured, refused or warned of, and no message shows the password.
+
+mod lookalikes;
+mod server;
+#[cfg(test)]
+mod tests;
+mod tls;
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use durable_core::error::Error;
+
+use crate::Result;
+
+pub(crate) use self::{
+    server::{Family, Host, ServerUrl},
+    tls::{Pem, Protection, Tls},
+};
+
+const FORMS: &str = "use a path, sqlite:PATH, postgres://USER:PASSWORD@HOST/DATABASE, mysql://… or mariadb://…";
+
+#[derive(Debug, PartialEq)]
+pub(crate) enum Address {
+    Sqlite(PathBuf),
+    Server(Box<ServerUrl>),
+}
+
+impl Address {
+    /// Logs a warning for each part that it ignores.
+    pub fn parse(text: &str) -> Result<Self> {
+        let mut warnings = Vec::new();
+        let address = Self::read(text, &|name| std::env::var(name).ok(), &mut warnings);
+        warnings.iter().for_each(|warning| tracing::warn!("the database URL {warning}"));
+        address.map_err(|why| Error::Config(format!("the database URL {why}")))
+    }
+
+    /// Errors and warnings are to follow the words "the database URL".
+    fn read(
+        text: &str,
+        variable: &dyn Fn(&str) -> Option<String>,
+        warnings: &mut Vec<String>,
+    ) -> std::result::Result<Self, String> {
+        // An env file can keep its quotes. A database that is there already is opened, whatever its name looks like.
+        let (text, exists) = (text.trim(), |path: &str| Path::new(path).is_file());
+        let unquoted = ['"', '\''].iter().find_map(|&quote| text.strip_prefix(quote)?.strip_suffix(quote));
+        let text = unquoted.filter(|_| !exists(text)).unwrap_or(text);
+        let url = text.strip_prefix("jdbc:").unwrap_or(text);
+        let is_jdbc = url != text;
+        let (scheme, rest) = url.split_once(':').unwrap_or_default();
+        let path = match (database_of(scheme).as_str(), rest.strip_prefix("//")) {
+            ("postgres" | "postgresql" | "pgsql" | "postgis", Some(rest)) => {
+                return ServerUrl::read(Family::Postgres, is_jdbc, scheme, rest, variable, warnings).map(Self::from);
+            }
+            ("mysql" | "mysql2" | "mysqli" | "mariadb" | "trilogy", Some(rest))
+                if !rest.contains("@tcp(") && !rest.contains("@unix(") =>
+            {
+                return ServerUrl::read(Family::MySql, is_jdbc, scheme, rest, variable, warnings).map(Self::from);
+            }
+            ("sqlite" | "sqlite3" | "file", _) if !exists(text) => {
+                let rest = rest.strip_prefix("//").unwrap_or(rest);
+                let (path, query) = rest.split_once('?').unwrap_or((rest, ""));
+                for option in query.split('&').filter(|option| !["", "mode=rwc", "mode=rw"].contains(option)) {
+                    match option.split('=').next().unwrap_or_default() {
+                        _ if option == "mode=memory" => return Err(in_memory()),
+                        key => warnings.push(ignored(key)),
+                    }
+                }
+                path
+            }
+            _ => text,
+        };
+        match (path, lookalikes::mistake(path)) {
+            ("", _) => Err(format!("is empty: {FORMS}")),
+            (":memory:" | "/:memory:", _) => Err(in_memory()),
+            (_, Some(why)) if !exists(path) || path.to_lowercase().contains("password=") => Err(why),
+            (_, doubt) => {
+                warnings.extend(doubt.map(|why| format!("names a file that exists, and that is used. But it {why}")));
+                Ok(Self::Sqlite(path.into()))
+            }
+        }
+    }
+
+    /// The address as logs and errors show it.
+    pub fn label(&self) -> Arc<str> {
+        match self {
+            Self::Sqlite(path) => path.display().to_string().into(),
+            Self::Server(url) => url.label(&url.hosts),
+        }
+    }
+}
+
+impl From<ServerUrl> for Address {
+    fn from(url: ServerUrl) -> Self {
+        Self::Server(url.into())
+    }
+}
+
+/// A scheme without the name of its driver, which SQLAlchemy puts after it and Doctrine before. `+srv` is no driver.
+fn database_of(scheme: &str) -> String {
+    let scheme = scheme.to_ascii_lowercase();
+    let scheme = scheme.split_once('+').filter(|(_, driver)| *driver != "srv").map_or(&*scheme, |(first, _)| first);
+    scheme.trim_start_matches("pdo-").trim_start_matches("pdo_").into()
+}
+
+fn ignored(key: &str) -> String {
+    format!("has {key}, which is ignored: remove it")
+}
+
+fn in_memory() -> String {
+    format!("names a database in memory, which would not be durable: {FORMS}")
+}
+
+/// The file that a URL names, if it names one.
+pub fn sqlite_path(url: &str) -> Option<PathBuf> {
+    match Address::read(url, &|_| None, &mut Vec::new()) {
+        Ok(Address::Sqlite(path)) => Some(path),
+        _ => None,
+    }
+}
+
+/// A URL that leads to the same database from any folder.
+pub fn absolute_url(url: &str) -> String {
+    let path = sqlite_path(url).and_then(|path| std::path::absolute(path).ok());
+    path.map_or_else(|| url.into(), |path| path.display().to_string())
+}

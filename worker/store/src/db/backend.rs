@@ -1,0 +1,176 @@
+//! What each database must provide besides its spelling: connections, locks and wake-ups.
+
+use std::{path::Path, time::Duration};
+
+use durable_core::{ambient, error::Error};
+use durable_protocol::Role;
+use futures_util::future::BoxFuture;
+use tokio::sync::Notify;
+
+use super::{driver::Held, link::Link};
+use crate::Result;
+
+/// Who a store is for.
+#[derive(Clone, Copy)]
+pub enum User {
+    /// It runs among the application's own tasks.
+    Client,
+    /// It has a thread to itself.
+    Worker { lease: Duration },
+}
+
+impl User {
+    /// How long it keeps what it holds, if it freezes.
+    pub(crate) fn lease(self) -> Duration {
+        match self {
+            Self::Client => Duration::from_secs(30),
+            Self::Worker { lease } => lease,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SessionId(pub i64);
+
+impl SessionId {
+    pub fn random() -> Self {
+        Self(ambient::random_id())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Access {
+    Read,
+    /// A write that a crash of the database may lose.
+    Unsynced,
+    Synced,
+    /// Synced, and where [`Backend::can_be_impatient`] it fails rather than wait more than a moment for a row.
+    Impatient,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Work,
+    /// Direct, and creating the database if there is none.
+    Setup,
+}
+
+/// A setting of the server's that puts the promises at risk.
+pub struct Caution {
+    pub risk: String,
+    pub remedy: &'static str,
+}
+
+/// A particular database, and how its connections, locks and wake-ups work.
+pub(crate) trait Backend: Send + Sync {
+    fn connect(&self, purpose: Purpose) -> BoxFuture<'_, Result<Link<'static>>>;
+
+    /// Waits for this process's turn to write, where the database has no fair queue of its own.
+    fn gate(&self) -> BoxFuture<'_, Result<Held>> {
+        Box::pin(async { Ok(None) })
+    }
+
+    /// The same, among those who have much to write. They pass this first.
+    fn gate_for_large(&self) -> BoxFuture<'_, Result<Held>> {
+        Box::pin(async { Ok(None) })
+    }
+
+    fn begin(&self, access: Access, pooled: bool) -> String;
+
+    /// Whether [`Access::Impatient`] keeps a transaction from waiting for another's rows.
+    fn can_be_impatient(&self) -> bool {
+        true
+    }
+
+    /// Whether the database is a server, which can crash or be cut off while its workers go on, and has many writers.
+    fn is_server(&self) -> bool {
+        true
+    }
+
+    /// What is wrong with the database that can be seen without using it.
+    fn ailment(&self) -> Option<String> {
+        None
+    }
+
+    fn cautions<'a>(&'a self, _link: &'a mut Link<'static>) -> BoxFuture<'a, Result<Vec<Caution>>> {
+        Box::pin(async { Ok(Vec::new()) })
+    }
+
+    /// Whether a URL lists several hosts, so that two connections may for a moment lead to different servers.
+    fn has_several_hosts(&self) -> bool {
+        false
+    }
+
+    /// Whether this sort of server can be one of several that take writes.
+    fn may_have_rivals(&self) -> bool {
+        false
+    }
+
+    /// Whether no other server's writes can be reaching this one. In doubt, they can.
+    fn is_sole_writer<'a>(&'a self, _link: &'a mut Link<'static>) -> BoxFuture<'a, Result<bool>> {
+        Box::pin(async { Ok(true) })
+    }
+
+    fn commit(&self) -> &'static str {
+        "COMMIT"
+    }
+
+    fn roll_back(&self) -> &'static str {
+        "ROLLBACK"
+    }
+
+    /// Begins a transaction that no other setup runs beside.
+    fn begin_setup<'a>(&'a self, link: &'a mut Link<'static>) -> BoxFuture<'a, Result<()>>;
+
+    /// Takes a session's lock on a connection of its own, unless it is held.
+    fn lock_session(&self, id: SessionId) -> BoxFuture<'_, Result<Option<Box<dyn Presence>>>>;
+
+    /// Every session, and whether its lock is free. This does not wait.
+    fn probe<'a>(&'a self, link: &'a mut Link<'static>) -> BoxFuture<'a, Result<Vec<(SessionId, bool)>>>;
+
+    /// Deletes a session's row while holding its lock. Returns false if the lock is held, or the row is gone.
+    fn evict<'a>(&'a self, link: &'a mut Link<'static>, id: SessionId) -> BoxFuture<'a, Result<bool>>;
+
+    /// A server has tools of its own for this.
+    fn back_up<'a>(&'a self, _to: &'a Path) -> BoxFuture<'a, Result<()>> {
+        let remedy = "use pg_dump, or mysqldump --single-transaction";
+        Box::pin(async move { Err(Error::Config(format!("durable backup copies only SQLite databases: {remedy}"))) })
+    }
+
+    fn has_bell(&self) -> bool {
+        true
+    }
+
+    /// Rings the bell, or returns a statement that will.
+    fn ring(&self, _role: Role) -> Option<String> {
+        None
+    }
+
+    fn listen(&self, _role: Role) -> Option<Box<dyn Bell>> {
+        None
+    }
+
+    /// Where an insert into the inbox rings, this is told of it for as long as somebody listens for the journal's role.
+    fn inbox_bell(&self) -> Option<&Notify> {
+        None
+    }
+}
+
+/// A session's lock.
+pub(crate) trait Presence: Send {
+    /// Checks that the lock is still held, on a database that can be written.
+    fn ping(&mut self) -> BoxFuture<'_, Result<()>>;
+
+    /// How long the server had been up when the lock was taken; `None` if there is no server, and so no lease.
+    fn server_uptime(&self) -> Option<Duration>;
+
+    /// Whether the server is a node of a cluster, which may go on answering after the others have gone on without it.
+    fn is_clustered(&self) -> bool {
+        false
+    }
+}
+
+pub trait Bell: Send {
+    /// Waits for a ring. Dropping the future loses none.
+    fn wait(&mut self) -> BoxFuture<'_, ()>;
+}

@@ -1,0 +1,61 @@
+//! Connections, transactions, the schema, and all that differs between databases. It knows nothing of runs.
+
+mod address;
+mod backend;
+mod catalog;
+mod dialect;
+mod driver;
+mod home;
+mod idle;
+mod link;
+mod meaning;
+#[cfg(feature = "mysql")]
+mod mysql;
+mod open;
+mod pipeline;
+mod pool;
+#[cfg(feature = "postgres")]
+mod postgres;
+mod row;
+mod schema;
+#[cfg(any(feature = "postgres", feature = "mysql"))]
+mod server;
+mod setup;
+#[cfg(feature = "simulation")]
+pub mod simulated;
+mod sql;
+#[cfg(feature = "sqlite")]
+mod sqlite;
+mod statements;
+#[cfg(all(test, feature = "postgres", feature = "mysql"))]
+mod tests;
+
+pub use self::{
+    address::absolute_url,
+    backend::{Bell, SessionId, User},
+    catalog::TableName,
+    home::HomeWatch,
+    meaning::is_no_tables,
+    pool::{Store, Tx},
+    sql::Kind,
+};
+pub use self::{address::sqlite_path, link::Joinable, setup::add_migration};
+pub(crate) use self::{
+    backend::{Access, Caution, Presence},
+    dialect::{Dialect, IfLocked, Inside},
+    link::{Link, within},
+    meaning::is_locked,
+    pipeline::Ticket,
+    pool::OwnTx,
+    row::Row,
+    schema::{
+        ANSWERS, BLOB_BY_ID, BLOBS, BLOBS_BY_RUN, CHUNK_BY_NUMBER, DRAIN_BY_NAME, DRAINS, EVENT_BY_ONCE, EVENT_BY_SEQ,
+        EVENTS, FEED_BY_RUN, FEEDS, GATE_BY_KEY, GATES, GATES_BY_TIME, INBOX_BY_STAMP, INBOX_BY_STATE, Index,
+        LABEL_BY_RUN, LABELS, LABELS_BY_VALUE, LIMIT_BY_NAME, LIMITS, MESSAGE_BY_KEY, MESSAGES_BY_LANE, NOTICE_BY_NAME,
+        NOTICES, ONCE, ONCE_BY_STEP, PERMIT_BY_BUCKET, PERMITS, PERMITS_BY_SESSION, PIECE_BY_SEQ, PIECES_BY_STEP,
+        QUEUE, RECEIPT_BY_ID, RECEIPTS, REMNANT_BY_KEY, REMNANTS, RUN_BY_ID, RUN_BY_KEY, RUNS, RUNS_BY_PARENT,
+        RUNS_BY_STATUS, SCHEDULE_BY_NAME, SCHEDULES, SECRETS, STRAGGLER_BY_KEY, STRAGGLERS, STRAGGLERS_BY_SESSION,
+        STREAMS, TALLIES, TALLY_BY_ID, TRIM_BY_RUN, TRIMS, TYPE_BY_NAME, TYPES,
+    },
+    sql::{Batch, Columns, Sql, Value, row},
+};

@@ -1,0 +1,361 @@
+//! Connections and transactions. A connection returns to the pool only from a commit: sqlx's pools would also take
+//! back one whose call was cancelled, and its statement may still be running on the server.
+
+use std::{
+    ops::{Deref, DerefMut},
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
+
+use durable_core::{error::Error, journal::Timestamp, rules::Head};
+use durable_protocol::Role;
+use futures_util::future::BoxFuture;
+use tokio::{
+    sync::{Notify, Semaphore, SemaphorePermit},
+    time::Instant,
+};
+
+use super::{
+    backend::{Access, Backend, Bell, Purpose, SessionId, User},
+    dialect::Dialect,
+    driver::Held,
+    idle::Idle,
+    link::{Joinable, Link, Redial, within},
+    pipeline::{Call, Ticket},
+    row::Row,
+    sql::Sql,
+};
+use crate::Result;
+
+const MAX_CONNECTIONS: usize = 4;
+/// A whole journal, or a count over a large table, may take longer than other calls.
+const READ_DEADLINE: Duration = Duration::from_secs(60);
+
+/// One database.
+pub struct Store {
+    pub(crate) backend: Arc<dyn Backend>,
+    label: Arc<str>,
+    idle: Idle,
+    permits: Semaphore,
+    /// Only so many of the connections may be waiting for a run that somebody else has locked.
+    pub(crate) waiters: Semaphore,
+    pub(crate) lease: Duration,
+    /// A worker must notice that a connection is gone. Nobody else need.
+    redials: bool,
+    listener: OnceLock<Listener>,
+}
+
+/// Hears of each run that a commit has ended.
+type Listener = Box<dyn Fn(&Head) + Send + Sync>;
+
+/// A transaction, or a connection for reading. Dropping it closes the connection, which rolls everything back.
+pub struct Tx<'a> {
+    link: Link<'a>,
+    /// The database's time when a writing transaction began.
+    pub(crate) now: Timestamp,
+    /// The session whose fence it has checked, or 0.
+    pub(crate) session: SessionId,
+    /// The roles that this transaction has made work for.
+    pub(crate) woken: Vec<Role>,
+    /// The runs that it has ended.
+    pub(crate) ended: Vec<Head>,
+    /// Housekeeping to do once it has committed.
+    pub(crate) afterwards: Option<fn(&Store) -> BoxFuture<'_, ()>>,
+    gate: Held,
+}
+
+/// A [`Tx`] on one of the store's own connections.
+pub struct OwnTx<'s> {
+    tx: Tx<'static>,
+    store: &'s Store,
+    access: Access,
+    _permit: SemaphorePermit<'s>,
+}
+
+impl Store {
+    pub(crate) fn on(backend: Arc<dyn Backend>, label: Arc<str>, user: User) -> Self {
+        let [permits, waiters] = [MAX_CONNECTIONS, MAX_CONNECTIONS / 2].map(Semaphore::new);
+        let redials = matches!(user, User::Client) && backend.is_server();
+        Self {
+            idle: Idle::new(backend.is_server()),
+            backend,
+            label,
+            permits,
+            waiters,
+            lease: user.lease(),
+            redials,
+            listener: OnceLock::new(),
+        }
+    }
+
+    pub fn tell_of_endings(&self, listener: Listener) {
+        self.listener.set(listener).ok();
+    }
+
+    /// The database's address, without its password.
+    pub fn label(&self) -> &str {
+        &self.label
+    }
+
+    /// See [`Backend::ailment`].
+    pub fn ailment(&self) -> Option<String> {
+        self.backend.ailment()
+    }
+
+    /// For statements that only read. Each may see a later moment than the one before.
+    pub(crate) async fn read(&self) -> Result<OwnTx<'_>> {
+        let mut tx = self.check_out(Access::Read).await?;
+        if tx.pooled {
+            let begin = self.backend.begin(Access::Read, true);
+            tx.script(begin).await?;
+            tx.in_own_transaction = true;
+        }
+        tx.deadline = READ_DEADLINE;
+        Ok(tx)
+    }
+
+    /// A read that is always short, and that a worker's loops wait for: silence means that the server is gone.
+    pub(crate) async fn glance(&self) -> Result<OwnTx<'_>> {
+        let mut tx = self.read().await?;
+        tx.deadline = Link::DEADLINE;
+        Ok(tx)
+    }
+
+    pub async fn write(&self) -> Result<OwnTx<'_>> {
+        self.write_with(Access::Synced).await
+    }
+
+    pub(crate) async fn write_with(&self, access: Access) -> Result<OwnTx<'_>> {
+        let (mut tx, opening) = self.begin(access, None, None).await?;
+        let begun = tx.has_begun(opening).await?;
+        begun.map(|_| tx).ok_or_else(|| Error::Internal(format!("{} did not give the time", self.label)))
+    }
+
+    /// Begins by share-locking the session's row. `None` means that the row is gone, and the worker may write nothing.
+    pub(crate) async fn fenced(&self, access: Access, session: SessionId) -> Result<Option<OwnTx<'_>>> {
+        let (mut tx, opening) = self.begin(access, Some(session), None).await?;
+        if tx.has_begun(opening).await?.is_some() { Ok(Some(tx)) } else { tx.done(None).await }
+    }
+
+    /// Queues the beginning of a transaction, so that its first statements can go in the same round trip. That reads the
+    /// time and perhaps one more column, and checks the fence of a `session`. See [`OwnTx::has_begun`].
+    pub(crate) async fn begin(
+        &self,
+        access: Access,
+        session: Option<SessionId>,
+        also: Option<fn(&dyn Dialect) -> String>,
+    ) -> Result<(OwnTx<'_>, Ticket)> {
+        let mut tx = self.check_out(access).await?;
+        let (now, share) = (tx.dialect.now(), tx.dialect.share_lock());
+        let fence = session.map(|id| format!("FROM durable_workers WHERE id = {} {share}", id.0)).unwrap_or_default();
+        let also = also.map(|column| format!(", {}", column(tx.dialect))).unwrap_or_default();
+        let begin = format!("{}; SELECT {now}{also} {fence}", self.backend.begin(access, tx.pooled));
+        tx.in_own_transaction = true;
+        tx.session = session.unwrap_or(tx.session);
+        let opening = tx.pipeline.ask(Call::Brief(begin, None));
+        Ok((tx, opening))
+    }
+
+    async fn check_out(&self, access: Access) -> Result<OwnTx<'_>> {
+        let permit = within(READ_DEADLINE, &self.label, self.permits.acquire()).await?.expect("never closed");
+        let in_use = MAX_CONNECTIONS - 1 - self.permits.available_permits();
+        let mut link = match self.idle.take(access, in_use).await {
+            Some(mut link) => {
+                link.redial = self
+                    .redials
+                    .then(|| self.backend.clone())
+                    .map(|backend| Box::pin(async move { backend.connect(Purpose::Work).await }) as Redial);
+                link
+            }
+            None => {
+                let (began, link) = (Instant::now(), self.connect(Purpose::Work).await?);
+                self.idle.opened_in(began.elapsed());
+                link
+            }
+        };
+        link.deadline = Link::DEADLINE;
+        let gate = if access == Access::Read { None } else { self.gate().await? };
+        Ok(OwnTx { tx: Tx::on(link, gate), store: self, access, _permit: permit })
+    }
+
+    pub(crate) async fn connect(&self, purpose: Purpose) -> Result<Link<'static>> {
+        within(Link::DEADLINE, &self.label, self.backend.connect(purpose)).await?
+    }
+
+    pub(crate) async fn gate(&self) -> Result<Held> {
+        within(Link::DEADLINE, &self.label, self.backend.gate()).await?
+    }
+
+    /// Where there is one writer, waits until no other large write is queued for it. Keep what this gives until the commit.
+    pub async fn queue_for_large_write(&self) -> Held {
+        within(Link::DEADLINE, &self.label, self.backend.gate_for_large()).await.flatten().unwrap_or_default()
+    }
+
+    /// When one connection has failed the others probably lead to the same place.
+    pub fn close_idle(&self) {
+        self.idle.close_all();
+    }
+
+    /// Tells a role's idle workers that there is work, if the database has a way. It is a hint, so errors are dropped.
+    pub async fn ring(&self, role: Role) {
+        let Some(script) = self.backend.ring(role) else { return };
+        if let Ok(mut tx) = self.check_out(Access::Read).await
+            && tx.script(script).await.is_ok()
+        {
+            tx.commit().await.ok();
+        }
+    }
+
+    pub fn can_ring(&self) -> bool {
+        self.backend.has_bell()
+    }
+
+    /// Whether listening for a ring takes a connection.
+    pub fn bell_is_scarce(&self) -> bool {
+        self.backend.has_bell() && self.backend.is_server()
+    }
+
+    /// The other end of [`ring`](Self::ring).
+    pub fn listen(&self, role: Role) -> Option<Box<dyn Bell>> {
+        self.backend.listen(role)
+    }
+
+    /// See [`Backend::inbox_bell`].
+    pub fn inbox_bell(&self) -> Option<&Notify> {
+        self.backend.inbox_bell()
+    }
+}
+
+impl<'a> Tx<'a> {
+    fn on(link: Link<'a>, gate: Held) -> Self {
+        Self {
+            link,
+            now: Timestamp::default(),
+            session: SessionId(0),
+            woken: Vec::new(),
+            ended: Vec::new(),
+            afterwards: None,
+            gate,
+        }
+    }
+
+    /// Joins the application's transaction, which it is for the application to commit.
+    pub async fn join(connection: &'a mut dyn Joinable) -> Result<Self> {
+        let mut tx = Self::on(connection.lend(), None);
+        tx.now = tx.clock().await?;
+        Ok(tx)
+    }
+
+    /// The database's time.
+    pub(crate) async fn clock(&mut self) -> Result<Timestamp> {
+        let clock = Sql::new(format!("SELECT {}", self.dialect.now()));
+        Ok(self.map(clock, |row| row.get()).await?.pop().unwrap_or_default())
+    }
+
+    pub(crate) fn wake(&mut self, role: Role) {
+        if !self.woken.contains(&role) {
+            self.woken.push(role);
+        }
+    }
+}
+
+impl OwnTx<'_> {
+    /// Sends what is queued, sets the time, and gives the column that was asked for besides. `None` means that the session
+    /// is gone, and that whatever the transaction has written must be rolled back.
+    pub(crate) async fn has_begun(&mut self, opening: Ticket) -> Result<Option<Row>> {
+        let store = self.store;
+        let Some(mut row) = self.rows(opening).await.inspect_err(|_| store.close_idle())?.pop() else {
+            return Ok(None);
+        };
+        self.now = row.get()?;
+        Ok(Some(row))
+    }
+
+    /// Commits, or ends the reading, and returns the roles that now have work.
+    pub async fn commit(mut self) -> Result<Vec<Role>> {
+        self.queue_commit();
+        self.flush().await?;
+        let Self { tx: Tx { link, woken, ended, afterwards, .. }, store, _permit: permit, .. } = self;
+        store.idle.put(link);
+        drop(permit);
+        store.listener.get().into_iter().for_each(|listener| ended.iter().for_each(listener));
+        if let Some(tidy) = afterwards {
+            tidy(store).await;
+        }
+        Ok(woken)
+    }
+
+    /// Commits, and in the same round trip runs a query that sees what others have committed until then.
+    pub(crate) async fn commit_and_fetch(mut self, select: Sql) -> Result<Vec<Row>> {
+        self.queue_commit();
+        if self.pooled {
+            let begin = self.store.backend.begin(Access::Read, true);
+            self.pipeline.add(Call::Brief(begin, None));
+            self.in_own_transaction = true;
+        }
+        let selected = self.queue(select);
+        self.queue_commit();
+        let rows = self.rows(selected).await?;
+        self.done(rows).await
+    }
+
+    fn queue_commit(&mut self) {
+        let (commit, gate) = (self.store.backend.commit().into(), self.gate.take());
+        let open = std::mem::take(&mut self.in_own_transaction);
+        match self.access {
+            _ if !open => {}
+            Access::Synced | Access::Impatient => self.pipeline.add(Call::Last(commit, gate)),
+            Access::Read | Access::Unsynced => self.pipeline.add(Call::Brief(commit, gate)),
+        }
+    }
+
+    /// Undoes what was written, and keeps the connection.
+    pub(crate) async fn roll_back(mut self) -> Result<()> {
+        let roll_back = self.store.backend.roll_back();
+        self.script(roll_back).await?;
+        self.in_own_transaction = false;
+        self.done(()).await
+    }
+
+    /// Commits, and wakes the workers that now have work.
+    pub async fn commit_and_ring(self) -> Result<()> {
+        let store = self.store;
+        for role in self.commit().await? {
+            store.ring(role).await;
+        }
+        Ok(())
+    }
+
+    /// Ends the reading, and passes on what was read.
+    pub(crate) async fn done<T>(self, value: T) -> Result<T> {
+        self.commit().await.map(|_| value)
+    }
+}
+
+impl<'a> Deref for Tx<'a> {
+    type Target = Link<'a>;
+
+    fn deref(&self) -> &Link<'a> {
+        &self.link
+    }
+}
+
+impl DerefMut for Tx<'_> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.link
+    }
+}
+
+impl Deref for OwnTx<'_> {
+    type Target = Tx<'static>;
+
+    fn deref(&self) -> &Tx<'static> {
+        &self.tx
+    }
+}
+
+impl DerefMut for OwnTx<'_> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.tx
+    }
+}

@@ -1,0 +1,205 @@
+//! The migrations that create the tables. A migration takes nothing away, and can be run again after dying half-way.
+
+use std::sync::OnceLock;
+
+use durable_core::error::Error;
+
+use super::{
+    backend::{Access, Purpose},
+    dialect::Dialect,
+    link::Link,
+    meaning::{is_no_tables, no_tables},
+    pool::Store,
+    schema::{
+        APPLICATION_TABLES, COLUMNS_2, COLUMNS_3, Column, INBOX, INBOX_COLUMNS_3, SCHEMA, TABLES_1, TABLES_2, Table,
+    },
+    sql::Sql,
+};
+use crate::Result;
+
+/// What brings the schema to its next version.
+struct Migration {
+    statements: Statements,
+    /// The oldest version whose release can use the result.
+    oldest_usable_by: i64,
+}
+
+enum Statements {
+    /// New tables, and new columns for old ones.
+    Additions(&'static [Table], &'static [(&'static str, Column)]),
+    /// New columns for old tables, and [`upgrade_inbox`].
+    WithInbox(&'static [(&'static str, Column)]),
+    /// They read alike on every database.
+    Portable(&'static [&'static str]),
+}
+
+const MIGRATIONS: &[Migration] = &[
+    Migration { statements: Statements::Additions(&TABLES_1, &[]), oldest_usable_by: 1 },
+    Migration { statements: Statements::Additions(&TABLES_2, &COLUMNS_2), oldest_usable_by: 1 },
+    Migration { statements: Statements::WithInbox(&COLUMNS_3), oldest_usable_by: 1 },
+];
+
+static ADDED: OnceLock<Migration> = OnceLock::new();
+
+/// Makes this process a later release, whose schema has these additions. The test of upgrades needs one.
+pub fn add_migration(statements: &'static [&'static str]) {
+    ADDED.get_or_init(|| Migration { statements: Statements::Portable(statements), oldest_usable_by: 1 });
+}
+
+/// Each, after the version that it leads to.
+fn migrations() -> impl Iterator<Item = (i64, &'static Migration)> {
+    (1..).zip(MIGRATIONS.iter().chain(ADDED.get()))
+}
+
+impl Statements {
+    async fn run(&self, link: &mut Link<'_>) -> Result<()> {
+        let dialect = link.dialect;
+        let add = |&(table, column): &(&str, Column)| add_column(dialect, table, column);
+        match self {
+            Self::Additions(tables, columns) => {
+                let creations = tables.iter().map(|table| dialect.create(table));
+                run_all(link, creations.chain(columns.iter().map(add)).collect()).await
+            }
+            Self::WithInbox(columns) => {
+                upgrade_inbox(link).await?;
+                run_all(link, columns.iter().map(add).collect()).await
+            }
+            Self::Portable(statements) => run_all(link, statements.iter().map(|&it| it.into()).collect()).await,
+        }
+    }
+}
+
+fn add_column(dialect: &dyn Dialect, table: &str, (name, kind, rule): Column) -> String {
+    format!("ALTER TABLE {table} ADD COLUMN {name} {} {rule}", dialect.column_type(kind))
+}
+
+async fn run_all(link: &mut Link<'_>, statements: Vec<String>) -> Result<()> {
+    for statement in statements {
+        match link.script(statement).await {
+            // MySQL commits each on its own, so a setup that died may have got this far.
+            Ok(_) | Err(Error::Conflict(_)) => {}
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(())
+}
+
+/// Brings the inbox to version 3, and guards whichever of our tables are beside it. An application's own database has no
+/// table of versions, and may become the journal's later, so the inbox's columns say whether it is there already.
+async fn upgrade_inbox(link: &mut Link<'_>) -> Result<()> {
+    let (dialect, missing) = (link.dialect, missing_inbox_columns(link).await?);
+    let mut statements = Vec::from_iter(missing.iter().map(|&column| add_column(dialect, INBOX.name, column)));
+    if !missing.is_empty() {
+        statements.extend(dialect.spare_last_id(&INBOX, &INBOX_COLUMNS_3));
+    }
+    let tables = Vec::from_iter(TABLES_1.iter().chain(&TABLES_2).chain([&SCHEMA]).map(|table| table.name));
+    statements.extend(dialect.guard(&tables));
+    run_all(link, statements).await
+}
+
+async fn missing_inbox_columns(link: &mut Link<'_>) -> Result<Vec<Column>> {
+    let present: Vec<String> = link.map(Sql::new(link.dialect.columns(INBOX.name)), |row| row.get()).await?;
+    Ok(INBOX_COLUMNS_3.into_iter().filter(|(name, ..)| !present.iter().any(|it| it == name)).collect())
+}
+
+const LATEST: &str = "SELECT version, oldest_usable_by FROM durable_schema ORDER BY version DESC LIMIT 1";
+
+impl Store {
+    /// Checks that the tables exist, in a version that this release can use.
+    pub async fn check_schema(&self) -> Result<()> {
+        let (label, mut tx) = (self.label(), self.read().await?);
+        let latest = tx.map(Sql::new(LATEST), |row| Ok((row.get::<i64>()?, row.get::<i64>()?))).await?.pop();
+        let own = migrations().count() as i64;
+        match tx.done(latest).await? {
+            None => Err(no_tables(label)),
+            Some((version, _)) if version < own => Err(Error::Config(format!(
+                "the tables in {label} are at version {version} of {own}: run durable setup"
+            ))),
+            Some((version, oldest)) if oldest > own => Err(Error::Config(format!(
+                "the tables in {label} are at version {version}, which this release cannot use: upgrade this program"
+            ))),
+            Some(_) => Ok(()),
+        }
+    }
+
+    /// Creates or upgrades the tables. Where they are up to date this only reads, and so needs no right to do more.
+    pub async fn setup(&self) -> Result<()> {
+        match self.check_schema().await {
+            Err(Error::Config(_)) => {}
+            checked => return checked,
+        }
+        let mut link = self.connect(Purpose::Setup).await?;
+        let gate = self.gate().await?;
+        self.backend.begin_setup(&mut link).await?;
+        let dialect = link.dialect;
+        link.script(dialect.create(&SCHEMA)).await?;
+        let done: i64 = link.script(LATEST).await?.pop().map_or(Ok(0), |mut row| row.get())?;
+        for (version, migration) in migrations().filter(|(version, _)| *version > done) {
+            migration.statements.run(&mut link).await?;
+            // The lock does not keep out a setup on another node of a cluster.
+            let (oldest, (insert, unless_there)) = (migration.oldest_usable_by, dialect.insert_new());
+            link.script(format!("{insert} INTO durable_schema VALUES ({version}, {oldest}) {unless_there}")).await?;
+        }
+        link.script(self.backend.commit()).await?;
+        drop(gate);
+        self.check_schema().await
+    }
+
+    /// Checks that this database, which is an application's, has an inbox and a table for `once`.
+    pub async fn check_application_tables(&self) -> Result<()> {
+        if self.has_current_application_tables().await.map_err(|error| self.as_application(error))? {
+            return Ok(());
+        }
+        let label = self.label();
+        Err(Error::Config(format!(
+            "the inbox in {label} is of an earlier release: run durable setup with --inbox-database"
+        )))
+    }
+
+    /// It is an error if one is missing altogether.
+    async fn has_current_application_tables(&self) -> Result<bool> {
+        let mut tx = self.read().await?;
+        for table in APPLICATION_TABLES {
+            tx.fetch(Sql::new(format!("SELECT 1 FROM {} LIMIT 1", table.name))).await?;
+        }
+        let missing = missing_inbox_columns(&mut tx).await?;
+        tx.done(missing.is_empty()).await
+    }
+
+    /// Creates or upgrades those two tables, and nothing else. Unlike [`setup`](Self::setup), it creates no database.
+    pub async fn setup_for_application(&self) -> Result<()> {
+        match self.has_current_application_tables().await {
+            Ok(true) => return Ok(()),
+            Err(error) if !is_no_tables(&error) => return Err(error),
+            Ok(false) | Err(_) => {}
+        }
+        let mut link = self.connect(Purpose::Work).await.map_err(|error| match is_no_tables(&error) {
+            true => Error::Config(format!("there is no database {}: check --inbox-database", self.label())),
+            false => error,
+        })?;
+        let gate = self.gate().await?;
+        match self.backend.is_server() {
+            true => self.backend.begin_setup(&mut link).await?,
+            // Its journal mode is the application's affair.
+            false => drop(link.script(self.backend.begin(Access::Synced, false)).await?),
+        }
+        for table in APPLICATION_TABLES {
+            // Creating the inbox again would bring back a trigger that its owner has dropped.
+            if link.fetch(Sql::new(link.dialect.columns(table.name))).await?.is_empty() {
+                link.script(link.dialect.create(&table)).await?;
+            }
+        }
+        upgrade_inbox(&mut link).await?;
+        link.script(self.backend.commit()).await?;
+        drop(gate);
+        self.check_application_tables().await
+    }
+
+    /// Has an error from an application's database name the right remedy.
+    pub fn as_application(&self, error: Error) -> Error {
+        match is_no_tables(&error) {
+            true => Error::Config(format!("{} has no inbox: run durable setup with --inbox-database", self.label())),
+            false => error,
+        }
+    }
+}

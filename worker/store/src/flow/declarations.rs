@@ -1,0 +1,114 @@
+//! What each worker's code and file say of the things that a fleet must agree on, and whose word counts.
+
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
+};
+
+use durable_core::{journal::Timestamp, limit::Bounds, schedule::Timetable};
+use durable_protocol::{BadDeploy, BadRun, Role};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Result,
+    db::{SessionId, Sql, Store},
+    runs::to_json,
+};
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Declarations {
+    pub schedules: BTreeMap<String, Timetable>,
+    pub limits: BTreeMap<String, Bounds>,
+    /// The signals that each workflow of `durable.toml` waits for.
+    pub signals: BTreeMap<String, Vec<String>>,
+    /// A checksum of that file.
+    pub file: u32,
+    /// Its commands that are also workflows, of that one step.
+    pub jobs: BTreeSet<String>,
+    /// What its supervisor has said of the last deploy.
+    pub bad_deploy: Option<BadDeploy>,
+    /// The runs whose code has lately misbehaved in it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub bad_runs: Vec<BadRun>,
+}
+
+pub struct WorkerRow {
+    pub id: SessionId,
+    pub host: String,
+    pub pid: u32,
+    pub role: String,
+    pub build: String,
+    pub serves: Vec<(String, String)>,
+    pub draining: bool,
+    pub on_trial: bool,
+    pub started: Timestamp,
+    /// Why it gets nothing done.
+    pub trouble: Option<String>,
+    pub declares: Declarations,
+    /// It is of the release that had version 1 of the tables.
+    pub outdated: bool,
+}
+
+impl WorkerRow {
+    /// Whether it serves the `workflow`, `activity` or `schedule` of this name.
+    pub fn has(&self, kind: &str, name: &str) -> bool {
+        self.serves.iter().any(|(its_kind, its_name)| its_kind == kind && its_name == name)
+    }
+
+    pub fn has_role(&self, role: Role) -> bool {
+        [role.as_str(), "all"].contains(&&*self.role)
+    }
+}
+
+impl Store {
+    pub async fn declare_again(&self, id: SessionId, declares: &Declarations) -> Result<()> {
+        let mut tx = self.write().await?;
+        tx.execute(Sql::new("UPDATE durable_workers SET declares = ? WHERE id = ?").bind(to_json(declares)).bind(id.0))
+            .await?;
+        tx.done(()).await
+    }
+
+    pub async fn workers(&self) -> Result<Vec<WorkerRow>> {
+        let mut tx = self.read().await?;
+        let sessions = self.backend.probe(&mut tx).await?;
+        let select = "SELECT id, host, pid, role, build, serves, draining, on_trial, started_at, trouble, declares, lease_ms FROM durable_workers ORDER BY host, role, pid";
+        let mut workers = tx
+            .map(Sql::new(select), |row| {
+                Ok(WorkerRow {
+                    id: SessionId(row.get()?),
+                    host: row.get()?,
+                    pid: row.get()?,
+                    role: row.get()?,
+                    build: row.get()?,
+                    serves: serde_json::from_str(&row.get::<String>()?).unwrap_or_default(),
+                    draining: row.get()?,
+                    on_trial: row.get()?,
+                    started: row.get()?,
+                    trouble: row.optional()?,
+                    declares: serde_json::from_str(&row.text()?).unwrap_or_default(),
+                    outdated: !row.get::<bool>()?,
+                })
+            })
+            .await?;
+        workers.retain(|worker| !sessions.contains(&(worker.id, true)));
+        tx.done(workers).await
+    }
+}
+
+/// Each version of something that the workers have, with those who have it. The one that appeared last comes first, so a
+/// child that is merely restarted beside its siblings changes nothing.
+pub fn versions<'w, T: PartialEq>(
+    workers: &'w [WorkerRow],
+    of: impl Fn(&'w WorkerRow) -> Option<&'w T>,
+) -> Vec<(&'w T, Vec<&'w WorkerRow>)> {
+    let mut versions = Vec::<(&T, Vec<&WorkerRow>)>::new();
+    for (version, worker) in workers.iter().filter(|it| !it.draining).filter_map(|it| Some((of(it)?, it))) {
+        match versions.iter_mut().find(|(other, _)| *other == version) {
+            Some((_, holders)) => holders.push(worker),
+            None => versions.push((version, vec![worker])),
+        }
+    }
+    versions.sort_by_key(|(_, holders)| Reverse(holders.iter().map(|it| (it.started, it.id)).min()));
+    versions
+}

@@ -1,0 +1,25 @@
+//! What may begin, and when: lanes, limits, pauses and schedules.
+
+mod admit;
+mod declarations;
+mod demand;
+mod limits;
+mod notices;
+mod permits;
+mod schedules;
+mod source;
+
+pub use self::notices::Pause;
+pub(crate) use self::{
+    admit::{admit, gates_of},
+    permits::release_all,
+    source::{Found, due_in, free_in},
+};
+pub use self::{
+    declarations::{Declarations, WorkerRow, versions},
+    demand::Hold,
+    limits::Declared,
+    notices::{Notices, Revision},
+    permits::Granted,
+    source::{Admission, Limited, Source, Stamp},
+};

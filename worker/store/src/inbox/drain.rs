@@ -1,0 +1,233 @@
+//! Drains one batch. In the journal's database its rows go in the same commit as their effects. In another, each is first
+//! stamped with a token, a receipt for that commits with its effect, and the row goes afterwards.
+
+use std::collections::BTreeSet;
+
+use durable_core::{
+    error::Error,
+    journal::{Invalid, Json},
+};
+use durable_protocol::Role;
+
+use super::{
+    apply::{Item, apply},
+    request::Request,
+    rows::{self, Fate, NEW, NewRow, SMALL_BYTES, WAITING},
+};
+use crate::{
+    Result,
+    db::{Access, Batch, DRAIN_BY_NAME, DRAINS, INBOX_BY_STATE, IfLocked, Kind::Name, Sql, Store, Tx, row},
+    runs::Receipt,
+};
+
+const MAX_BATCH: usize = 256;
+/// How many runs that other transactions have can be passed over, to reach the rows behind theirs.
+const MAX_BUSY: usize = 1000;
+
+/// An inbox, as one worker drains it.
+pub struct Inbox<'s> {
+    pub(super) journal: &'s Store,
+    /// The application's database, if the inbox is there.
+    pub(super) apart: Option<&'s Store>,
+    /// The runs whose rows are passed over, until there are no others.
+    busy: Vec<String>,
+    /// How many rows to drain one at a time, to find the one that the database will not take.
+    suspects: usize,
+    /// The last run whose waiting signals were looked at.
+    pub(super) reviewed: String,
+}
+
+/// What is in an inbox.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Glance {
+    /// Some row has been drained from it, at some time.
+    pub is_used: bool,
+    pub has_new: bool,
+    pub has_waiting: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Drained {
+    /// There may be more to drain at once.
+    pub more: bool,
+    /// Some row has had its fate.
+    pub moved: bool,
+    /// The roles that now have work.
+    pub woken: Vec<Role>,
+    /// The runs that it has started, for which signals may be waiting.
+    pub started: Vec<String>,
+    /// Each row's id, with its cause.
+    pub rejected: Vec<(i64, String)>,
+}
+
+impl<'s> Inbox<'s> {
+    pub fn new(journal: &'s Store, apart: Option<&'s Store>) -> Self {
+        Self { journal, apart, busy: Vec::new(), suspects: 0, reviewed: String::new() }
+    }
+
+    /// The database that it is in.
+    pub fn store(&self) -> &'s Store {
+        self.apart.unwrap_or(self.journal)
+    }
+
+    /// One cheap query.
+    pub async fn glance(&self) -> Result<Glance> {
+        let mut tx = self.store().glance().await?;
+        let from = tx.dialect.through(&INBOX_BY_STATE, "t");
+        let used = if self.apart.is_some() { "1" } else { "(SELECT batches FROM durable_drains WHERE name = '')" };
+        let [new, waiting] = [NEW, WAITING].map(|state| format!("(SELECT t.id FROM {from} WHERE {state} LIMIT 1)"));
+        let found = tx.map(Sql::new(format!("SELECT {used}, {new}, {waiting}")), |row| {
+            let mut has = || Ok::<_, Error>(row.optional::<i64>()?.is_some());
+            Ok(Glance { is_used: has()?, has_new: has()?, has_waiting: has()? })
+        });
+        let glance = found.await?.pop().unwrap_or_default();
+        tx.done(glance).await
+    }
+
+    pub async fn drain(&mut self) -> Result<Drained> {
+        let limit = if self.suspects > 0 { 1 } else { MAX_BATCH };
+        let (mut drained, mut rows) = self.read(limit, SMALL_BYTES).await?;
+        let mut is_cut = rows.len() == limit;
+        if rows.first().is_some_and(NewRow::is_partial) {
+            (drained, rows) = self.read(1, Json::MAX_BYTES).await?;
+            is_cut = true;
+        }
+        if let Some(end) =
+            rows.iter().position(|row| row.is_partial() || self.apart.is_some() && row.receipt().is_none())
+        {
+            rows.truncate(end);
+            is_cut = true;
+        }
+        if rows.is_empty() {
+            (self.busy, self.suspects) = Default::default();
+            return Ok(Drained { more: is_cut, ..Drained::default() });
+        }
+        let Some(drained) = drained else { return self.begin_counting().await };
+
+        let mut items = Vec::from_iter(rows.into_iter().map(|row| (Request::of(&row), row)).map(|(it, row)| (row, it)));
+        self.suspects = self.suspects.saturating_sub(1);
+        let mut outcome = match self.commit_unless_reserved(drained, &items).await {
+            Err(Error::Invalid(_) | Error::TooLarge(_)) if items.len() > 1 => {
+                self.suspects = items.len();
+                return Ok(Drained { more: true, ..Drained::default() });
+            }
+            Err(Error::Invalid(cause) | Error::TooLarge(cause)) => {
+                items[0].1 = Err(Invalid::Malformed(cause));
+                self.commit(Access::Synced, drained, &items, BTreeSet::new()).await?
+            }
+            outcome => outcome?,
+        };
+        if !is_cut || self.busy.len() > MAX_BUSY {
+            self.busy.clear();
+        }
+        outcome.more &= is_cut;
+        Ok(outcome)
+    }
+
+    /// How many batches had been drained, and then the rows that are new.
+    async fn read(&self, limit: usize, payload_bytes: usize) -> Result<(Option<i64>, Vec<NewRow>)> {
+        let mut tx = self.journal.read().await?;
+        let counting = count(&tx);
+        let counting = tx.queue(counting);
+        let reading = self.apart.is_none().then(|| NewRow::queue(&mut tx, &self.busy, limit, payload_bytes));
+        let drained = tx.rows(counting).await?.pop().map(|mut row| row.get()).transpose()?;
+        let mut rows = Vec::new();
+        if let Some(reading) = reading {
+            rows = tx.rows(reading).await?.iter_mut().map(NewRow::read).collect::<Result<_>>()?;
+        }
+        tx.commit().await?;
+        let Some(apart) = self.apart else { return Ok((drained, rows)) };
+        let read = async || {
+            let mut tx = apart.read().await?;
+            let reading = NewRow::queue(&mut tx, &self.busy, limit, payload_bytes);
+            let rows = tx.rows(reading).await?.iter_mut().map(NewRow::read).collect::<Result<Vec<_>>>()?;
+            tx.done(rows).await
+        };
+        rows = read().await?;
+        if rows.iter().any(|row| row.receipt().is_none()) {
+            let mut tx = apart.write().await?;
+            rows::stamp(&mut tx, rows.iter().filter(|row| row.receipt().is_none()).map(|row| row.stamp)).await?;
+            tx.commit().await?;
+            rows = read().await?;
+        }
+        Ok((drained, rows))
+    }
+
+    async fn begin_counting(&self) -> Result<Drained> {
+        let mut tx = self.journal.write().await?;
+        let insert = tx.dialect.inserts_of_new(&DRAINS, Batch::new(&[("name", Name)], [row![""]]));
+        tx.execute_all(insert).await?;
+        tx.done(Drained { more: true, ..Drained::default() }).await
+    }
+
+    /// As for a client's starts, ids that an open transaction has reserved are found first, or when they are in the way.
+    async fn commit_unless_reserved(&mut self, drained: i64, items: &[Item]) -> Result<Drained> {
+        let backend = &self.journal.backend;
+        if backend.can_be_impatient() {
+            match self.commit(Access::Impatient, drained, items, BTreeSet::new()).await {
+                Err(Error::Unavailable(_)) if backend.is_server() => {}
+                outcome => return outcome,
+            }
+        }
+        let named = |(_, request): &'_ Item| match request {
+            Ok(Request::Start(run) | Request::SignalWithStart(run, _)) if run.is_named() => Some(run.id.clone()),
+            _ => None,
+        };
+        let ids = Vec::from_iter(items.iter().filter_map(named));
+        let reserved = self.journal.reserved(&Vec::from_iter(ids.iter().map(|id| vec![&**id]))).await?;
+        let busy = ids.into_iter().zip(reserved).filter(|(_, reserved)| *reserved).map(|(id, _)| id).collect();
+        self.commit(Access::Synced, drained, items, busy).await
+    }
+
+    /// It does nothing if another batch is being drained, or has been since there were that many.
+    async fn commit(
+        &mut self,
+        access: Access,
+        drained: i64,
+        items: &[Item],
+        busy: BTreeSet<String>,
+    ) -> Result<Drained> {
+        let (mut tx, opening) = self.journal.begin(access, None, None).await?;
+        let locking = count(&tx).text(tx.dialect.lock(IfLocked::Skip));
+        let locking = tx.queue(locking);
+        tx.has_begun(opening).await?;
+        if tx.rows(locking).await?.pop().map(|mut row| row.get()).transpose()? != Some(drained) {
+            return tx.done(Drained::default()).await;
+        }
+        let applied = apply(&mut tx, items, busy).await?;
+        self.busy.extend(applied.busy);
+        let (mut outcome, mut receipts) = (Drained { more: true, ..Drained::default() }, Vec::new());
+        for ((row, request), fate) in items.iter().zip(&applied.fates) {
+            match (request, fate) {
+                (_, Fate::Rejected(cause)) => outcome.rejected.push((row.stamp.0, cause.clone())),
+                (Ok(Request::Start(run) | Request::SignalWithStart(run, _)), Fate::Done) => {
+                    outcome.started.push(run.id.clone())
+                }
+                _ => {}
+            }
+            receipts.extend(row.receipt().filter(|_| matches!(fate, Fate::Done)));
+        }
+        // With every row left for later, nothing is written, and nothing waits for the disk.
+        if applied.fates.iter().all(|fate| matches!(fate, Fate::Later)) {
+            return tx.done(outcome).await;
+        }
+        outcome.moved = true;
+        Receipt::write_all(&mut tx, &receipts).await?;
+        tx.execute_all(vec![Sql::new("UPDATE durable_drains SET batches = ? WHERE name = ''").bind(drained + 1)])
+            .await?;
+        let fates = Vec::from_iter(items.iter().map(|(row, _)| row.stamp).zip(applied.fates));
+        if let Some(apart) = self.apart {
+            outcome.woken = tx.commit().await?;
+            let mut tx = apart.write().await?;
+            rows::settle(&mut tx, fates).await?;
+            return tx.done(outcome).await;
+        }
+        rows::settle(&mut tx, fates).await?;
+        outcome.woken = tx.commit().await?;
+        Ok(outcome)
+    }
+}
+
+fn count(tx: &Tx<'_>) -> Sql {
+    Sql::new(format!("SELECT t.batches FROM {} WHERE t.name = ?", tx.dialect.through(&DRAIN_BY_NAME, "t"))).bind("")
+}

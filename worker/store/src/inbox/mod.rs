@@ -1,0 +1,17 @@
+//! The inbox: a table in which applications ask, in plain SQL, for a run to be started, signalled or cancelled.
+//!
+//! Ids are not in the order of commits, so there is no cursor: a batch is whatever rows are new, by id. Reading them takes
+//! no lock, which on MySQL would block the application's inserts. One batch is drained at a time: a batch commits only if
+//! no other has since before its rows were read.
+
+mod apply;
+mod backlog;
+mod drain;
+mod request;
+mod rows;
+mod waiting;
+
+pub use self::{
+    backlog::Backlog,
+    drain::{Drained, Glance, Inbox},
+};

@@ -1,0 +1,159 @@
+//! What a row of the inbox asks for. A column that its action has no use for is a mistake, and not passed over.
+
+use std::time::Duration;
+
+use durable_core::{
+    ambient,
+    journal::{Event, Failure, Hints, Invalid, Json, RunKey, check_id, check_name, duration, labels_in},
+    rules::NewRun,
+};
+
+use super::rows::{MAX_FIELD_BYTES, NewRow};
+
+/// How long a signal waits for its run: unless it says otherwise, and at most.
+const WAIT: [Duration; 2] = [Duration::from_secs(600), Duration::from_secs(86_400)];
+
+#[derive(Debug)]
+pub(super) enum Request {
+    Start(Box<NewRun>),
+    SignalWithStart(Box<NewRun>, Box<Event>),
+    /// Only a signal has a time to wait for its run.
+    Send {
+        run: String,
+        event: Box<Event>,
+        wait: Option<Duration>,
+    },
+}
+
+struct Fields<'a>(Vec<(&'static str, &'a str)>);
+
+impl Request {
+    pub fn of(row: &NewRow) -> Result<Self, Invalid> {
+        let mut fields = Fields::of(row)?;
+        let action = fields.required("action")?;
+        let request = match &*action.trim().to_ascii_lowercase() {
+            "start" => Self::Start(start(&mut fields)?.into()),
+            "signal" => signal(&mut fields)?,
+            "signal_with_start" => {
+                if fields.0.iter().all(|(name, _)| *name != "run_id") {
+                    fields.required("run_id")?;
+                }
+                let signal = fields.signal(["signal_name", "signal_payload", "signal_hints"])?;
+                Self::SignalWithStart(start(&mut fields)?.into(), signal.into())
+            }
+            "cancel" => Self::Send {
+                run: fields.required("run_id")?.into(),
+                event: Event::CancelRequested { error: Failure::cancelled() }.into(),
+                wait: None,
+            },
+            _ => {
+                return Err(Invalid::Malformed(format!(
+                    "there is no action {action:.40?}: write start, signal, signal_with_start or cancel"
+                )));
+            }
+        };
+        check_id("run_id", request.run())?;
+        match fields.0.first() {
+            Some((name, _)) => Err(Invalid::Malformed(format!("a {action} has no use for {name}: leave that null"))),
+            None => Ok(request),
+        }
+    }
+
+    pub fn run(&self) -> &str {
+        match self {
+            Self::Start(run) | Self::SignalWithStart(run, _) => &run.id,
+            Self::Send { run, .. } => run,
+        }
+    }
+}
+
+fn start(fields: &mut Fields<'_>) -> Result<NewRun, Invalid> {
+    let mut run = NewRun::new(RunKey::generate(), fields.required("name")?, fields.payload("payload", "hints")?);
+    fields.take("run_id").into_iter().for_each(|id| run.id = id.into());
+    run.labels = fields.take("labels").map(labels_in).transpose()?.unwrap_or_default();
+    run.delay = fields.parse("delay", span)?.unwrap_or_default();
+    run.deadline = fields.parse("deadline", span)?;
+    run.priority = fields.parse("priority", str::parse)?.unwrap_or_default();
+    run.trace = fields.take("trace").unwrap_or_default().into();
+    let flag = |text: &str| ["0", "1"].iter().position(|it| *it == text).ok_or("write 1 or 0");
+    run.reuses_id = fields.parse("reuse_id", flag)? == Some(1);
+    run.uses_existing = fields.parse("use_existing", flag)? == Some(1);
+    run.check().map(|()| run)
+}
+
+/// A number of seconds that large is surely a time since 1970.
+fn span(text: &str) -> Result<Duration, String> {
+    match text.parse::<f64>() {
+        Ok(1e9..) => Err("write how long from now, such as 90s, and not a time".into()),
+        _ => duration(text),
+    }
+}
+
+fn signal(fields: &mut Fields<'_>) -> Result<Request, Invalid> {
+    let (run, event) = (fields.required("run_id")?.into(), fields.signal(["name", "payload", "hints"])?.into());
+    let wait = fields.parse("wait_for", duration)?.unwrap_or(WAIT[0]);
+    if wait > WAIT[1] {
+        return Err(Invalid::TooLarge("wait_for is over the limit of 24h: shorten it".into()));
+    }
+    Ok(Request::Send { run, event, wait: Some(wait) })
+}
+
+impl<'a> Fields<'a> {
+    fn of(row: &'a NewRow) -> Result<Self, Invalid> {
+        if row.payload_bytes > Json::MAX_BYTES {
+            let (bytes, remedy) = (row.payload_bytes, Json::IF_TOO_LARGE);
+            return Err(Invalid::TooLarge(format!("the payload is {bytes} bytes, over the limit of 4 MiB: {remedy}")));
+        }
+        if let Some((name, _)) = row.fields.iter().find(|(_, value)| value.len() > MAX_FIELD_BYTES) {
+            return Err(Invalid::TooLarge(format!("the {name} is far over its limit: shorten it")));
+        }
+        let payload = row.payloads.iter().filter(|(_, it)| !it.trim_ascii().is_empty()).map(|(name, it)| (*name, it));
+        let text = |(name, bytes): (&'static str, &'a Vec<u8>)| match str::from_utf8(bytes) {
+            Ok(text) => Ok((name, text)),
+            Err(_) => Err(Invalid::Malformed(format!("the {name} is not UTF-8: write it as text"))),
+        };
+        row.fields
+            .iter()
+            .map(|(name, value)| (*name, value))
+            .chain(payload)
+            .map(text)
+            .collect::<Result<_, _>>()
+            .map(Self)
+    }
+
+    fn take(&mut self, name: &str) -> Option<&'a str> {
+        self.0.extract_if(.., |(other, _)| *other == name).next().map(|(_, value)| value)
+    }
+
+    fn required(&mut self, name: &str) -> Result<&'a str, Invalid> {
+        self.take(name).ok_or_else(|| Invalid::Malformed(format!("the {name} is null or empty: give it one")))
+    }
+
+    fn parse<T, E: ToString>(
+        &mut self,
+        name: &str,
+        parse: impl Fn(&str) -> Result<T, E>,
+    ) -> Result<Option<T>, Invalid> {
+        let parse = |text: &str| {
+            let (said, refused) =
+                (format!("the {name} cannot be {}: ", text.trim()), format!("the {name} cannot be {text:.40?}"));
+            parse(text.trim()).map_err(|why| format!("{refused}: {}", why.to_string().trim_start_matches(&said)))
+        };
+        self.take(name).map(parse).transpose().map_err(Invalid::Malformed)
+    }
+
+    fn payload(&mut self, column: &str, hints: &str) -> Result<Json, Invalid> {
+        let text = self.take(column).unwrap_or("null").trim_start_matches('\u{feff}');
+        let remedy = r#"write one value, such as {"id": 1} or "text""#;
+        let payload: Json =
+            text.parse().map_err(|error| Invalid::Malformed(format!("the {column} is not JSON: {error}: {remedy}")))?;
+        payload.with_hints(self.take(hints).map(|text| Hints::parse(column, text)).transpose()?).checked(column)
+    }
+
+    fn signal(&mut self, [name, payload, hints]: [&str; 3]) -> Result<Event, Invalid> {
+        let name = self.required(name)?;
+        let key = self.take("signal_key").map_or_else(|| ambient::ordered_uuid().to_string(), String::from);
+        check_name("signal's name", name).and(check_id("signal_key", &key))?;
+        Ok(Event::signal(name, key, self.payload(payload, hints)?))
+    }
+}

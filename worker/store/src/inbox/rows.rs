@@ -1,0 +1,182 @@
+//! The rows of `durable_inbox`, in whichever database that is. Anything may be in them, of any size.
+
+use durable_core::{
+    ambient,
+    journal::{Json, Timestamp},
+};
+
+use crate::{
+    Result,
+    db::{
+        Batch, Columns, INBOX_BY_STAMP, INBOX_BY_STATE,
+        Kind::{Int, Name, Text},
+        Row, Sql, Ticket, Tx, row,
+    },
+    runs::Receipt,
+};
+
+/// The conditions for each `state`. Only a signal that waits has something in `awaits`.
+pub(super) const NEW: &str = "t.state = 0 AND t.awaits = ''";
+pub(super) const WAITING: &str = "t.state = 1";
+pub(super) const REJECTED: &str = "t.state = 2 AND t.awaits = ''";
+
+/// A row with a larger payload is drained by itself.
+pub(super) const SMALL_BYTES: usize = 16 * 1024;
+/// Of any other column, a little more than this is read, which is enough to refuse it.
+pub(super) const MAX_FIELD_BYTES: usize = 16 * 1024;
+
+/// The columns that an application writes, besides [`PAYLOADS`]. SQLite lets text into those for numbers.
+const FIELDS: [(&str, bool); 13] = [
+    ("action", true),
+    ("run_id", true),
+    ("name", true),
+    ("labels", true),
+    ("delay", true),
+    ("deadline", true),
+    ("priority", false),
+    ("trace", true),
+    ("reuse_id", false),
+    ("signal_key", true),
+    ("wait_for", true),
+    ("use_existing", false),
+    ("signal_name", true),
+];
+/// The columns that can be large. They are read together or not at all.
+const PAYLOADS: [&str; 4] = ["payload", "hints", "signal_payload", "signal_hints"];
+const CHANGE: Columns =
+    &[("id", Int), ("token", Int), ("state", Int), ("awaits", Name), ("waits_until", Int), ("error", Text)];
+
+/// A row's id, and the token that it has been stamped with, or 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Stamp(pub i64, pub i64);
+
+pub(super) struct NewRow {
+    pub stamp: Stamp,
+    stamped: Timestamp,
+    /// If it has waited for its run before, when that is over.
+    pub waits_until: Option<Timestamp>,
+    /// An earlier signal is waiting for the same run.
+    pub is_behind: bool,
+    /// The size of its largest payload.
+    pub payload_bytes: usize,
+    /// Those that have been read.
+    pub payloads: Vec<(&'static str, Vec<u8>)>,
+    /// Those that are neither null nor empty.
+    pub fields: Vec<(&'static str, Vec<u8>)>,
+}
+
+/// What is to become of a row.
+#[derive(Clone, Debug)]
+pub(super) enum Fate {
+    /// It has had its effect, and is deleted.
+    Done,
+    Waits {
+        run: String,
+        until: Timestamp,
+    },
+    Rejected(String),
+    /// Another transaction has its run, so it stays as it is.
+    Later,
+}
+
+impl NewRow {
+    /// Asks for the first `limit` that are not for one of the `busy` runs, with their payloads up to a size.
+    pub fn queue(tx: &mut Tx<'_>, busy: &[String], limit: usize, payload_bytes: usize) -> Ticket {
+        let field = |(name, is_text): (&str, bool)| match is_text {
+            true => format!(
+                "CASE WHEN OCTET_LENGTH(t.{name}) > {MAX_FIELD_BYTES} THEN SUBSTR(t.{name}, 1, {MAX_FIELD_BYTES} + 1) ELSE t.{name} END"
+            ),
+            false => format!("SUBSTR(CONCAT(t.{name}, ''), 1, 30)"),
+        };
+        let dialect = tx.dialect;
+        let [from, others] = ["t", "o"].map(|alias| dialect.through(&INBOX_BY_STATE, alias));
+        let sizes = PAYLOADS.map(|name| format!("COALESCE(OCTET_LENGTH(t.{name}), 0)"));
+        let fits = sizes.each_ref().map(|size| format!("{size} <= {payload_bytes}")).join(" AND ");
+        let select = Sql::new(format!(
+            "SELECT t.id, t.token, t.stamped_at, t.waits_until, \
+             (SELECT o.id FROM {others} WHERE o.state = 1 AND o.awaits = t.run_id AND o.id < t.id LIMIT 1), \
+             {}, {}, {} FROM {from} WHERE {NEW}",
+            sizes.each_ref().map(|size| dialect.integer(size)).join(", "),
+            PAYLOADS.map(|name| format!("CASE WHEN {fits} THEN t.{name} END")).join(", "),
+            FIELDS.map(field).join(", "),
+        ));
+        let busy = Sql::join(busy.iter().map(|id| Sql::new("?").bind(&**id)), ",");
+        let others = busy.map(|ids| Sql::new("AND COALESCE(t.run_id, '') NOT IN (").then(ids).text(")"));
+        let select = select.then(others.unwrap_or_default());
+        tx.queue(select.text("ORDER BY t.id LIMIT ?").bind(limit as i64))
+    }
+
+    pub fn read(row: &mut Row) -> Result<Self> {
+        let (stamp, stamped) = (Stamp(row.get()?, row.optional()?.unwrap_or(0)), row.optional()?.unwrap_or_default());
+        let waits_until = row.optional()?.filter(|&until| until != Timestamp::default());
+        let is_behind = row.optional::<i64>()?.is_some();
+        let (mut payload_bytes, mut payloads, mut fields) = (0, Vec::new(), Vec::new());
+        for _ in PAYLOADS {
+            payload_bytes = payload_bytes.max(row.get::<i64>()? as usize);
+        }
+        for name in PAYLOADS {
+            payloads.extend(row.optional::<Vec<u8>>()?.map(|value| (name, value)));
+        }
+        for (name, _) in FIELDS {
+            fields.extend(row.optional::<Vec<u8>>()?.filter(|value| !value.is_empty()).map(|value| (name, value)));
+        }
+        Ok(Self { stamp, stamped, waits_until, is_behind, payload_bytes, payloads, fields })
+    }
+
+    /// Its payloads are within the limit, and have not been read.
+    pub fn is_partial(&self) -> bool {
+        self.payloads.is_empty() && (1..=Json::MAX_BYTES).contains(&self.payload_bytes)
+    }
+
+    /// `None` if it has not been stamped.
+    pub fn receipt(&self) -> Option<Receipt> {
+        (self.stamp.1 != 0).then(|| Receipt::for_row(self.stamp.1, self.stamped))
+    }
+}
+
+/// Gives a token to each of the rows that has none.
+pub(super) async fn stamp(tx: &mut Tx<'_>, rows: impl Iterator<Item = Stamp>) -> Result<()> {
+    let update = |Stamp(id, _)| {
+        let update = Sql::new("UPDATE durable_inbox SET token = ?, stamped_at = ? WHERE id = ? AND token = 0");
+        update.bind(ambient::random_id()).bind(tx.now).bind(id)
+    };
+    let updates = rows.map(update).collect();
+    tx.execute_all(updates).await
+}
+
+pub(super) async fn settle(tx: &mut Tx<'_>, fates: Vec<(Stamp, Fate)>) -> Result<()> {
+    let (mut done, mut changed) = (Vec::new(), Vec::new());
+    for (Stamp(id, token), fate) in fates {
+        match fate {
+            Fate::Done => done.push(row![id, token]),
+            Fate::Waits { run, until } => changed.push(row![id, token, 1i64, run, until, ""]),
+            Fate::Rejected(cause) => changed.push(row![id, token, 2i64, "", 0i64, cause]),
+            Fate::Later => {}
+        }
+    }
+    let mut writes = tx.dialect.deletes(&INBOX_BY_STAMP, Batch::new(&CHANGE[..2], done));
+    writes.extend(tx.dialect.updates(&INBOX_BY_STAMP, Batch::new(CHANGE, changed)));
+    tx.execute_all(writes).await
+}
+
+/// Makes signals that were waiting new again.
+pub(super) async fn renew(tx: &mut Tx<'_>, rows: Vec<Stamp>) -> Result<()> {
+    let rows = rows.into_iter().map(|Stamp(id, token)| row![id, token, 0i64, ""]);
+    let updates = tx.dialect.updates(&INBOX_BY_STAMP, Batch::new(&CHANGE[..4], rows));
+    tx.execute_all(updates).await
+}
+
+#[cfg(feature = "simulation")]
+impl crate::Store {
+    /// Inserts rows in one transaction, as an application would: each has its action, run's id, name and payload.
+    pub async fn put_in_inbox(&self, rows: Vec<[String; 4]>) -> Result<()> {
+        let mut tx = self.write().await?;
+        for row in rows {
+            let insert =
+                Sql::new("INSERT INTO durable_inbox (action, run_id, name, payload, wait_for) VALUES (?, ?, ?, ?, ?)");
+            let wait = (row[0] == "signal").then_some("3s");
+            tx.execute(row.into_iter().fold(insert, Sql::bind).bind(wait)).await?;
+        }
+        tx.done(()).await
+    }
+}

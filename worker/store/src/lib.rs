@@ -1,0 +1,44 @@
+//! Every SQL statement, as whole transactions. Each is written once; a database adds only its dialect.
+//!
+//! Locks are taken in one order, under READ COMMITTED: the session, then runs by key, then messages by key. Only the
+//! holder of a run's lock appends to its journal. A transaction that does not commit is dropped with its connection.
+//!
+//! This crate is a part of `durable-worker`. Only what that re-exports is a stable API.
+
+#![allow(missing_docs)]
+// What only a missing database would use is checked in the build that has them all.
+#![cfg_attr(not(all(feature = "sqlite", feature = "postgres", feature = "mysql")), allow(dead_code, unused_imports))]
+
+// Each uses only those above it.
+mod db;
+
+mod runs;
+
+mod flow;
+
+mod queue;
+
+mod inbox;
+
+mod admin;
+
+pub use self::{
+    admin::{Census, Filter, Listed, Retention},
+    db::{Bell, HomeWatch, SessionId, Store, TableName, Tx, User, absolute_url, is_no_tables},
+    flow::{Admission, Declarations, Declared, Granted, Hold, Limited, Notices, Source, Stamp, WorkerRow, versions},
+    inbox::{Backlog, Drained, Glance, Inbox},
+    queue::{Committed, Death, Outlook, Peek, Registration, Room, SessionLock, Settlement, Take, Taken, Yield},
+    runs::{
+        AttemptId, Begun, Endings, Glimpse, Holdup, OnceRecord, Opening, Outcome, Pending, Piece, Receipt, Retry,
+        Scope, Started, Stored, Straggler, Target, Wanted, append_within, start_and_signal,
+    },
+};
+#[cfg(feature = "simulation")]
+pub use self::{db::simulated, flow::Revision};
+pub use self::{
+    db::{Joinable, add_migration, sqlite_path},
+    flow::Pause,
+};
+use durable_core::error::Error;
+
+type Result<T, E = Error> = std::result::Result<T, E>;

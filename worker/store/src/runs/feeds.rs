@@ -1,0 +1,86 @@
+//! Reading runs' progress and streams.
+
+use std::collections::BTreeMap;
+
+use durable_core::journal::{Json, RunKey, Status, Step};
+
+use super::remarks::PIECE_BYTES;
+use crate::{
+    Result,
+    db::{Batch, FEED_BY_RUN, Kind::Key, PIECE_BY_SEQ, RUN_BY_KEY, Row, Sql, Store, row},
+};
+
+const PAGE: u32 = 128;
+
+/// Enough of a run to tell whether there is more to read. It is from one moment, so a run that has ended has no more.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Glimpse {
+    pub status: Status,
+    /// The number of its stream's last item.
+    pub last: u64,
+    /// Of its progress.
+    pub revision: i64,
+}
+
+/// The items that one commit added to a stream.
+#[derive(Debug)]
+pub struct Piece {
+    /// The number of the last.
+    pub last: u64,
+    pub step: Step,
+    /// If they are the first of an attempt that began again, the number of that attempt.
+    pub restarts_as: Option<u32>,
+    pub items: Vec<Json>,
+}
+
+impl Store {
+    /// A run that is missing has been pruned.
+    pub async fn glimpse(&self, runs: &[RunKey]) -> Result<BTreeMap<RunKey, Glimpse>> {
+        let mut tx = self.glance().await?;
+        let (feeds, same) = (tx.dialect.through(&FEED_BY_RUN, "f"), tx.dialect.looks_up("f.run_key", "t.run_key"));
+        let runs = Batch::new(&[("run_key", Key)], runs.iter().map(|&run| row![run]));
+        let (columns, join) = ("t.run_key, t.status, f.last_seq, f.revision", format!("LEFT JOIN {feeds} ON {same}"));
+        let select = tx.dialect.select_joined(columns, runs, &RUN_BY_KEY, &join);
+        let read = |row: &mut Row| {
+            let (run, status) = (row.get()?, row.text()?.parse().unwrap_or(Status::Stalled));
+            let (last, revision): (i64, _) = (row.optional()?.unwrap_or(0), row.optional()?.unwrap_or(0));
+            Ok((run, Glimpse { status, last: last as u64, revision }))
+        };
+        let found = tx.map(select, read).await?;
+        tx.done(found.into_iter().collect()).await
+    }
+
+    pub async fn progress(&self, run: RunKey) -> Result<Option<Json>> {
+        let mut tx = self.read().await?;
+        let select = Sql::new("SELECT progress FROM durable_feeds WHERE run_key = ?").bind(run);
+        let progress = tx.map(select, |row| Ok(row.text()?.parse().ok())).await?.pop().flatten();
+        tx.done(progress).await
+    }
+
+    /// The next few pieces, of which the first may have items up to `after` too.
+    pub async fn pieces(&self, run: RunKey, after: u64) -> Result<Vec<Piece>> {
+        let (mut tx, after) = (self.read().await?, after.try_into().unwrap_or(i64::MAX));
+        let dialect = tx.dialect;
+        let rest = |alias| {
+            let from = dialect.through(&PIECE_BY_SEQ, alias);
+            Sql::new(format!("FROM {from} WHERE {alias}.run_key = ? AND {alias}.seq > ? ORDER BY {alias}.seq"))
+                .bind(run)
+                .bind(after)
+        };
+        let select = Sql::new(format!(
+            "SELECT t.seq, t.step, t.restarts_as, CASE WHEN t.first_byte - {PIECE_BYTES} < (SELECT o.first_byte"
+        ))
+        .then(rest("o"))
+        .text("LIMIT 1) THEN t.body END")
+        .then(rest("t"))
+        .text(format!("LIMIT {PAGE}"));
+        let read = |row: &mut Row| {
+            let (last, step, restarts_as) =
+                (row.get::<i64>()? as u64, row.get()?, Some(row.get()?).filter(|&it| it > 0));
+            let items = |body: String| body.lines().map(|line| line.parse().unwrap_or_default()).collect();
+            Ok(row.optional()?.map(|body| Piece { last, step, restarts_as, items: items(body) }))
+        };
+        let pieces = tx.map(select, read).await?;
+        tx.done(pieces.into_iter().flatten().collect()).await
+    }
+}

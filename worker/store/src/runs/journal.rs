@@ -1,0 +1,287 @@
+//! Reading journals. Events never change, so no read here needs a lock or a snapshot.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use durable_core::{
+    journal::{Entry, Event, Failure, Once, RunKey, Seq, Timestamp, kind},
+    rules::Head,
+    workflow::Journal,
+};
+
+use crate::{
+    Result,
+    db::{
+        Batch, EVENT_BY_ONCE, EVENT_BY_SEQ,
+        Kind::{Int, Key},
+        Row, Sql, Store, Tx, row,
+    },
+};
+
+const COLUMNS: &str = "t.run_key, t.seq, t.recorded_at, t.type, t.body";
+/// Up to this many events of a run are fetched in the same statement as other runs'.
+const FEW: i64 = 64;
+const PAGE: i64 = 10_000;
+/// About the most that one statement reads.
+const PAGE_BYTES: usize = 4 * 1024 * 1024;
+
+/// A replay keeps a step's input whole, to show it, if it is this small and the run has kept no more than this so far.
+const WHOLE_INPUT_BYTES: usize = 16 * 1024;
+const WHOLE_INPUTS_BYTES: usize = 256 * 1024;
+
+/// An event, or why it cannot be read.
+pub(crate) type Readable = std::result::Result<Entry, Failure>;
+
+/// The events of a run from `first` to `last`.
+#[derive(Clone, Copy, Debug)]
+pub struct Wanted {
+    pub run: RunKey,
+    pub first: Seq,
+    pub last: Seq,
+    pub consumed: Seq,
+    /// At least their size.
+    pub bytes: usize,
+    /// Whether to keep the inputs of steps whole. A replay needs only to compare them.
+    pub inputs: bool,
+    /// The memory that the run can have, and how much of that it has already.
+    pub budget: (usize, usize),
+}
+
+/// Events as they are read, with the size of what is kept of each run's.
+#[derive(Default)]
+struct Events {
+    read: BTreeMap<(RunKey, Seq), Readable>,
+    bytes: BTreeMap<RunKey, usize>,
+}
+
+impl Wanted {
+    /// All that a fresh replay needs, whatever its size.
+    pub fn whole(run: &Head) -> Self {
+        let (first, bytes, budget) = (run.began, run.bytes as usize, (usize::MAX, 0));
+        Self { run: run.key, first, last: run.last, consumed: run.consumed, bytes, inputs: false, budget }
+    }
+}
+
+impl Events {
+    fn add(&mut self, stored: Vec<Stored>, inputs: bool) {
+        for stored in stored {
+            let (mut bytes, (place, mut entry)) = (stored.fields.len(), stored.decode());
+            if let Some(Entry { event, .. }) = entry.as_mut().ok().filter(|_| !inputs) {
+                bytes -= event.payload_bytes().min(bytes);
+                let has_room = self.bytes.get(&place.0).is_none_or(|&kept| kept < WHOLE_INPUTS_BYTES);
+                event.shorten_input(if has_room { WHOLE_INPUT_BYTES } else { 0 });
+                bytes += event.payload_bytes();
+            }
+            *self.bytes.entry(place.0).or_default() += bytes;
+            self.read.insert(place, entry);
+        }
+    }
+
+    fn fit(&self, Wanted { run, budget: (budget, used), .. }: &Wanted) -> bool {
+        self.bytes.get(run).unwrap_or(&0) + used <= *budget
+    }
+
+    /// The earlier events that a run's first one carries over.
+    fn carried(&self, wanted: &Wanted) -> Vec<Seq> {
+        match self.read.get(&(wanted.run, wanted.first)) {
+            Some(Ok(Entry { event: Event::ExecutionContinued { unreceived, .. }, .. })) => unreceived.clone(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Reads events of one run that may be large, a few megabytes at a time, for as long as they fit.
+    async fn add_by_size(&mut self, tx: &mut Tx<'_>, wanted: &Wanted, seqs: &[Seq]) -> Result<()> {
+        let size = format!("t.seq, {}", tx.dialect.integer("OCTET_LENGTH(t.body)"));
+        for seqs in seqs.chunks(PAGE as usize) {
+            let select = tx.dialect.select(&size, places(seqs.iter().map(|&seq| (wanted.run, seq))), &EVENT_BY_SEQ);
+            let mut sizes: VecDeque<(Seq, i64)> = tx.map(select, |row| Ok((row.get()?, row.get()?))).await?.into();
+            while !sizes.is_empty() && self.fit(wanted) {
+                let mut room = PAGE_BYTES as i64;
+                let page = std::iter::from_fn(|| {
+                    let (seq, bytes) = sizes.pop_front_if(|_| room > 0)?;
+                    room -= bytes;
+                    Some((wanted.run, seq))
+                });
+                let select = tx.dialect.select(COLUMNS, places(page), &EVENT_BY_SEQ);
+                self.add(tx.map(select, Stored::read).await?, wanted.inputs);
+            }
+            if !self.fit(wanted) {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// An event as it is stored.
+#[derive(Clone, Debug)]
+pub struct Stored {
+    pub run: RunKey,
+    pub seq: Seq,
+    pub at: Timestamp,
+    pub name: String,
+    pub fields: String,
+}
+
+impl Stored {
+    fn read(row: &mut Row) -> Result<Self> {
+        Ok(Self { run: row.get()?, seq: row.get()?, at: row.get()?, name: row.get()?, fields: row.get()? })
+    }
+
+    fn decode(self) -> ((RunKey, Seq), Readable) {
+        let Self { run, seq, at, name, fields } = self;
+        let unreadable =
+            |error| Failure::new(kind::UNREADABLE, format_args!("event {} cannot be read: {error}", seq.0));
+        ((run, seq), Event::decode(&name, &fields).map(|event| Entry { seq, at, event }).map_err(unreadable))
+    }
+}
+
+impl Store {
+    /// For each run, the journal to replay or why there is none.
+    pub async fn journals(&self, wanted: &[Wanted]) -> Result<Vec<std::result::Result<Journal, Failure>>> {
+        let mut tx = self.read().await?;
+        let journals = journals(&mut tx, wanted).await?;
+        tx.done(journals).await
+    }
+
+    /// Up to `limit` events of a run, from `first` on, whether or not this release knows their types.
+    pub async fn stored_events(&self, run: RunKey, first: Seq, limit: i64) -> Result<Vec<Stored>> {
+        let mut tx = self.read().await?;
+        let events = range(&mut tx, run, first, Seq(first.0.saturating_add(limit - 1))).await?;
+        tx.done(events).await
+    }
+
+    /// Up to `limit` of the events after one and up to another. A journal that has been trimmed lacks some.
+    pub async fn events_between(&self, run: RunKey, after: Seq, last: Seq, limit: i64) -> Result<Vec<Stored>> {
+        let mut tx = self.read().await?;
+        let select = in_range(&tx, run, after.next(), last).text("LIMIT ?").bind(limit);
+        let events = tx.map(select, Stored::read).await?;
+        tx.done(events).await
+    }
+
+    /// The first value that a run has recorded since it last began, if that is among its first few events.
+    pub async fn first_recorded(&self, run: &Head) -> Result<Option<Entry>> {
+        let mut tx = self.read().await?;
+        let from = tx.dialect.through(&EVENT_BY_SEQ, "t");
+        let select = Sql::new(format!(
+            "SELECT {COLUMNS} FROM {from} WHERE run_key = ? AND seq BETWEEN ? AND ? AND type = 'ValueRecorded' ORDER BY seq LIMIT 1"
+        ));
+        let stored = tx.map(select.bind(run.key).bind(run.began).bind(run.began.0 + FEW), Stored::read).await?.pop();
+        tx.done(stored.and_then(|stored| stored.decode().1.ok())).await
+    }
+
+    pub async fn event_tagged(&self, run: RunKey, once: Once) -> Result<Option<Event>> {
+        let mut tx = self.read().await?;
+        let event = tagged(&mut tx, run, once).await?;
+        tx.done(event).await
+    }
+}
+
+pub(super) async fn tagged(tx: &mut Tx<'_>, run: RunKey, once: Once) -> Result<Option<Event>> {
+    let select =
+        format!("SELECT {COLUMNS} FROM {} WHERE run_key = ? AND once = ?", tx.dialect.through(&EVENT_BY_ONCE, "t"));
+    let stored = tx.map(Sql::new(select).bind(run).bind(once.0), Stored::read).await?.pop();
+    Ok(stored.and_then(|stored| stored.decode().1.ok()).map(|entry| entry.event))
+}
+
+/// In a transaction that reads from a snapshot, the tags of a locked run's events that came after that. Asking for the
+/// latest of a tag that is not there would lock a gap in the index, and keep other runs from appending.
+pub(super) async fn tags_past_snapshot(tx: &mut Tx<'_>, run: &Head) -> Result<Vec<Once>> {
+    let seen = format!("SELECT MAX(seq) FROM {} WHERE run_key = ?", tx.dialect.through(&EVENT_BY_SEQ, "t"));
+    let seen = tx.map(Sql::new(seen).bind(run.key), |row| row.optional::<i64>()).await?.pop().flatten().unwrap_or(0);
+    let mut tags = Vec::new();
+    for batch in places((seen + 1..=run.last.0).map(|seq| (run.key, Seq(seq)))).split() {
+        let select = tx.dialect.select("t.once", batch, &EVENT_BY_SEQ).text(tx.dialect.latest());
+        tags.extend(tx.map(select, |row| row.optional()).await?.into_iter().flatten().map(Once));
+    }
+    Ok(tags)
+}
+
+pub(crate) async fn journals(tx: &mut Tx<'_>, wanted: &[Wanted]) -> Result<Vec<std::result::Result<Journal, Failure>>> {
+    let seqs = |wanted: &Wanted| (wanted.first.0..=wanted.last.0).map(Seq);
+    let (short, long): (Vec<Wanted>, _) =
+        wanted.iter().partition(|it| it.last.0 - it.first.0 < FEW && it.bytes <= PAGE_BYTES);
+    let mut events = Events::default();
+    if !short.is_empty() {
+        let select = if short.len() == 1 || tx.dialect.joins_on_ranges() {
+            let ranges = short.iter().map(|wanted| row![wanted.run, wanted.first, wanted.last]);
+            tx.dialect.select_between(
+                COLUMNS,
+                Batch::new(&[("run_key", Key), ("low", Int), ("high", Int)], ranges),
+                &EVENT_BY_SEQ,
+            )
+        } else {
+            let all: BTreeSet<_> = short.iter().flat_map(|wanted| seqs(wanted).map(|seq| (wanted.run, seq))).collect();
+            tx.dialect.select(COLUMNS, places(all), &EVENT_BY_SEQ)
+        };
+        events.add(tx.map(select, Stored::read).await?, short.iter().any(|wanted| wanted.inputs));
+    }
+    for wanted @ &Wanted { run, first, last, .. } in &long {
+        if wanted.bytes > PAGE_BYTES {
+            events.add_by_size(tx, wanted, &Vec::from_iter(seqs(wanted))).await?;
+            continue;
+        }
+        for page in (first.0..=last.0).step_by(PAGE as usize) {
+            events.add(range(tx, run, Seq(page), last.min(Seq(page + PAGE - 1))).await?, wanted.inputs);
+        }
+    }
+    for wanted in wanted {
+        events.add_by_size(tx, wanted, &events.carried(wanted)).await?;
+    }
+
+    // Each event is moved out, unless a pass and a query both want it.
+    let mut readers = BTreeMap::<RunKey, usize>::new();
+    wanted.iter().for_each(|wanted| *readers.entry(wanted.run).or_default() += 1);
+    let journal = |wanted: &Wanted| {
+        if !events.fit(wanted) {
+            return Err(Failure::over_budget(
+                "the inputs, results and signals that it has had since it began are",
+                wanted.budget.0,
+            ));
+        }
+        let (carried, shared) = (events.carried(wanted), readers[&wanted.run] > 1);
+        let bytes = events.bytes.get(&wanted.run).copied().unwrap_or(0);
+        let missing =
+            |seq: Seq| Failure::new(kind::UNREADABLE, format_args!("event {} is missing from the journal", seq.0));
+        let mut entry = |seq| {
+            let place = (wanted.run, seq);
+            let found = if shared { events.read.get(&place).cloned() } else { events.read.remove(&place) };
+            found.unwrap_or_else(|| Err(missing(seq)))
+        };
+        Ok(Journal {
+            entries: seqs(wanted).map(&mut entry).collect::<std::result::Result<_, _>>()?,
+            carried: carried.into_iter().map(entry).collect::<std::result::Result<_, _>>()?,
+            consumed: wanted.consumed,
+            bytes,
+        })
+    };
+    Ok(wanted.iter().map(journal).collect())
+}
+
+pub(crate) async fn events_at(
+    tx: &mut Tx<'_>,
+    wanted: impl IntoIterator<Item = (RunKey, Seq)>,
+) -> Result<BTreeMap<(RunKey, Seq), Readable>> {
+    let latest = if tx.is_lent() { tx.dialect.latest() } else { "" };
+    let mut events = BTreeMap::new();
+    for batch in places(BTreeSet::from_iter(wanted)).split() {
+        let select = tx.dialect.select(COLUMNS, batch, &EVENT_BY_SEQ).text(latest);
+        events.extend(tx.map(select, Stored::read).await?.into_iter().map(Stored::decode));
+    }
+    Ok(events)
+}
+
+fn places(places: impl IntoIterator<Item = (RunKey, Seq)>) -> Batch {
+    Batch::new(&[("run_key", Key), ("seq", Int)], places.into_iter().map(|(run, seq)| row![run, seq]))
+}
+
+async fn range(tx: &mut Tx<'_>, run: RunKey, first: Seq, last: Seq) -> Result<Vec<Stored>> {
+    let select = in_range(tx, run, first, last);
+    tx.map(select, Stored::read).await
+}
+
+fn in_range(tx: &Tx<'_>, run: RunKey, first: Seq, last: Seq) -> Sql {
+    let from = tx.dialect.through(&EVENT_BY_SEQ, "t");
+    let select =
+        Sql::new(format!("SELECT {COLUMNS} FROM {from} WHERE run_key = ? AND seq BETWEEN ? AND ? ORDER BY seq"));
+    select.bind(run).bind(first).bind(last)
+}

@@ -1,0 +1,60 @@
+//! The rows of `durable_labels`.
+
+use std::collections::BTreeMap;
+
+use durable_core::journal::{Labels, RunKey};
+
+use crate::{
+    Result,
+    db::{
+        Batch, Columns,
+        Kind::{Key, Name},
+        LABEL_BY_RUN, LABELS, Sql, Store, Tx, row,
+    },
+};
+
+const COLUMNS: Columns = &[("run_key", Key), ("name", Name), ("value", Name)];
+
+pub(super) type NewLabels = BTreeMap<(RunKey, String), String>;
+
+/// For runs that have no labels of these names.
+pub(super) fn inserts(tx: &Tx<'_>, labels: NewLabels) -> Vec<Sql> {
+    let rows = labels.into_iter().map(|((run, name), value)| row![run, name, value]);
+    tx.dialect.inserts(&LABELS, Batch::new(COLUMNS, rows))
+}
+
+/// For runs that are locked.
+pub(super) async fn replace(tx: &mut Tx<'_>, labels: NewLabels) -> Result<()> {
+    remove(tx, labels.keys().map(|(run, name)| (*run, &**name)).collect()).await?;
+    let inserts = inserts(tx, labels);
+    tx.execute_all(inserts).await
+}
+
+/// For runs that are locked.
+pub(super) async fn remove(tx: &mut Tx<'_>, names: Vec<(RunKey, &str)>) -> Result<()> {
+    let names = Batch::new(&COLUMNS[..2], names.into_iter().map(|(run, name)| row![run, name]));
+    let deletes = tx.dialect.deletes(&LABEL_BY_RUN, names);
+    tx.execute_all(deletes).await
+}
+
+pub(crate) async fn labels_of(
+    tx: &mut Tx<'_>,
+    runs: impl IntoIterator<Item = RunKey>,
+) -> Result<BTreeMap<RunKey, Labels>> {
+    let mut labels = BTreeMap::<_, Labels>::new();
+    for runs in Batch::new(&COLUMNS[..1], runs.into_iter().map(|run| row![run])).split() {
+        let select = tx.dialect.select("t.run_key, t.name, t.value", runs, &LABEL_BY_RUN);
+        for mut row in tx.fetch(select).await? {
+            labels.entry(row.get()?).or_default().insert(row.get()?, row.get()?);
+        }
+    }
+    Ok(labels)
+}
+
+impl Store {
+    pub async fn labels(&self, run: RunKey) -> Result<Labels> {
+        let mut tx = self.read().await?;
+        let labels = labels_of(&mut tx, [run]).await?.remove(&run);
+        tx.done(labels.unwrap_or_default()).await
+    }
+}

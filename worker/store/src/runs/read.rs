@@ -1,0 +1,141 @@
+//! What clients and operators read of a run: how it ended, and what it waits on.
+
+use std::collections::{BTreeSet, HashMap};
+
+use durable_core::{
+    journal::{Event, Failure, Json, RunKey, Seq, Status, Timestamp},
+    rules::{Body, Delivery, Head, MessageId},
+};
+
+use super::{
+    head::{self, heads},
+    journal::events_at,
+    message,
+    start::heads_by_id,
+};
+use crate::{
+    Result,
+    db::{Batch, Kind::Name, MESSAGE_BY_KEY, RUN_BY_ID, RUNS_BY_PARENT, Row, Sql, Store, row},
+};
+
+pub struct Outcome {
+    pub head: Head,
+    /// `None` while the run is live.
+    pub ending: Option<std::result::Result<Json, Failure>>,
+}
+
+/// A message of a run, as an operator sees it.
+pub struct Pending {
+    pub id: MessageId,
+    pub name: String,
+    pub limit_key: String,
+    pub is_due: bool,
+    /// When it was taken, if it is held.
+    pub taken: Option<Timestamp>,
+    pub delivery: Delivery,
+    pub is_attempt: bool,
+    /// It is marked as begun and has no checkpoint, which only an at-most-once attempt is.
+    pub is_spent: bool,
+    /// Only if it is short, as those of passes and timers are.
+    pub body: Option<Body>,
+}
+
+impl Store {
+    /// Much cheaper than [`outcomes`](Self::outcomes), for those who ask again and again.
+    pub async fn statuses(&self, ids: &[String]) -> Result<Vec<Option<(RunKey, Status)>>> {
+        let mut tx = self.read().await?;
+        let wanted = Batch::new(&[("id", Name)], ids.iter().map(|id| row![&**id]));
+        let select = tx.dialect.select("t.id, t.run_key, t.status", wanted, &RUN_BY_ID);
+        let found = tx
+            .map(select, |row| Ok((row.get()?, (row.get()?, row.text()?.parse().unwrap_or(Status::Stalled)))))
+            .await?;
+        let found: HashMap<String, _> = found.into_iter().collect();
+        tx.done(ids.iter().map(|id| found.get(id).copied()).collect()).await
+    }
+
+    pub async fn outcomes(&self, ids: &[String]) -> Result<Vec<Option<Outcome>>> {
+        let mut tx = self.read().await?;
+        let heads = heads_by_id(&mut tx, ids.iter().map(|id| &**id).collect::<BTreeSet<_>>()).await?;
+        let completed = heads.values().filter(|head| head.status == Status::Completed);
+        let endings = events_at(&mut tx, completed.map(|head| (head.key, head.last)).collect::<Vec<_>>()).await?;
+        let outcome = |head: &Head| match endings.get(&(head.key, head.last)) {
+            Some(Ok(entry)) => entry.event.ending().map(|(_, outcome)| outcome),
+            Some(Err(unreadable)) => Some(Err(unreadable.clone())),
+            None => head.error.clone().filter(|_| head.status.has_ended()).map(Err),
+        };
+        tx.done(
+            ids.iter()
+                .map(|id| heads.get(id).map(|head| Outcome { head: head.clone(), ending: outcome(head) }))
+                .collect(),
+        )
+        .await
+    }
+
+    /// The last event of each of the runs that exists.
+    pub async fn last_events(&self, ids: BTreeSet<&str>) -> Result<HashMap<String, Seq>> {
+        let mut tx = self.read().await?;
+        let heads = heads_by_id(&mut tx, ids).await?;
+        tx.done(heads.into_iter().map(|(id, head)| (id, head.last)).collect()).await
+    }
+
+    /// The input that a run last began with; `null` if that cannot be read.
+    pub async fn input(&self, run: &Head) -> Result<Json> {
+        let first = self.stored_events(run.key, run.began.max(Seq::FIRST), 1).await?.pop();
+        Ok(match first.map(|event| Event::decode(&event.name, &event.fields)) {
+            Some(Ok(Event::ExecutionStarted { input } | Event::ExecutionContinued { input, .. })) => input,
+            _ => Json::default(),
+        })
+    }
+
+    /// In the order of their bytes.
+    pub async fn first_and_last_id(&self) -> Result<Vec<String>> {
+        let mut tx = self.read().await?;
+        let ends = Sql::new("SELECT MIN(id) FROM durable_runs UNION ALL SELECT MAX(id) FROM durable_runs");
+        let ids = tx.map(ends, |row| row.optional()).await?;
+        tx.done(ids.into_iter().flatten().collect()).await
+    }
+
+    pub async fn head(&self, key: RunKey) -> Result<Option<Head>> {
+        let mut tx = self.read().await?;
+        let head = heads(&mut tx, [key]).await?.remove(&key);
+        tx.done(head).await
+    }
+
+    /// Up to `limit` of a run's messages, and as many of its live children.
+    pub async fn pending(&self, run: RunKey, limit: u32) -> Result<(Vec<Pending>, Vec<Head>)> {
+        let mut tx = self.read().await?;
+        let messages = format!(
+            "SELECT run_key, step, id, name, CASE WHEN token <> 0 THEN taken_at END, {}, {}, {}, CASE WHEN queue_name = 'activity' THEN '' ELSE SUBSTR(body, 1, 200) END, limit_key, {} \
+             FROM {} WHERE run_key = ? AND step >= 0 ORDER BY step LIMIT ?",
+            message::DELIVERY_COLUMNS,
+            tx.dialect.integer("CASE WHEN queue_name = 'activity' THEN 1 ELSE 0 END"),
+            tx.dialect.integer("CASE WHEN started = 1 AND checkpoint IS NULL THEN 1 ELSE 0 END"),
+            tx.dialect.now(),
+            tx.dialect.through(&MESSAGE_BY_KEY, "t"),
+        );
+        let read = |row: &mut Row| {
+            let (id, name, taken, delivery) =
+                (message::read_id(row)?, row.get()?, row.optional()?, message::read_delivery(row)?);
+            Ok(Pending {
+                id,
+                name,
+                taken,
+                is_attempt: row.get()?,
+                is_spent: row.get()?,
+                body: serde_json::from_str(&row.get::<String>()?).ok(),
+                limit_key: row.get()?,
+                is_due: delivery.due <= row.get()?,
+                delivery,
+            })
+        };
+        let messages = tx.map(Sql::new(messages).bind(run).bind(limit), read).await?;
+        let children = format!(
+            "SELECT {} FROM {} WHERE parent_key = ? {} ORDER BY parent_step LIMIT ?",
+            head::select("t"),
+            tx.dialect.through(&RUNS_BY_PARENT, "t"),
+            head::IS_LIVE,
+        );
+        let children = tx.map(Sql::new(children).bind(run).bind(limit), head::read).await?;
+        tx.done((messages, children)).await
+    }
+}

@@ -1,0 +1,70 @@
+//! A call that has no key of its own leaves a receipt with its effect. If its reply is lost and it is sent again, it finds
+//! that, and does nothing more.
+
+use std::time::Duration;
+
+use durable_core::{
+    ambient,
+    journal::{RunKey, Timestamp, millis},
+};
+
+use crate::{
+    Result,
+    db::{Batch, Columns, IfLocked, Kind::Key, RECEIPT_BY_ID, RECEIPTS, Sql, Tx, row},
+};
+
+const COLUMNS: Columns = &[("id", Key)];
+/// Far longer than a client goes on trying.
+const KEPT_MS: i64 = 3_600_000;
+const KEPT_FOR_ROWS: Duration = Duration::from_secs(7 * 86_400);
+const TIDY_EVERY: i64 = 32;
+
+/// Made once for a call, however often that is sent. Like a run's key, it is in order of time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Receipt(RunKey);
+
+impl Receipt {
+    pub fn new() -> Self {
+        Self(RunKey::generate())
+    }
+
+    /// For a row of an inbox elsewhere, which may be read again for as long as no worker has deleted it.
+    pub(crate) fn for_row(token: i64, stamped: Timestamp) -> Self {
+        Self(RunKey::from_parts(stamped.after(KEPT_FOR_ROWS), (token as u128) << 16))
+    }
+
+    /// Ask only after locking or writing what the call changes: until then, an earlier sending may still be committing.
+    pub(crate) async fn exists(self, tx: &mut Tx<'_>) -> Result<bool> {
+        Ok(!Self::existing(tx, &[self]).await?.is_empty())
+    }
+
+    pub(crate) async fn existing(tx: &mut Tx<'_>, receipts: &[Self]) -> Result<Vec<Self>> {
+        if receipts.is_empty() {
+            return Ok(Vec::new());
+        }
+        let select = tx.dialect.select("t.id", batch(receipts), &RECEIPT_BY_ID);
+        tx.map(select, |row| row.get().map(Self)).await
+    }
+
+    pub(crate) async fn write(self, tx: &mut Tx<'_>) -> Result<()> {
+        Self::write_all(tx, &[self]).await
+    }
+
+    /// On average it deletes more old ones than it writes.
+    pub(crate) async fn write_all(tx: &mut Tx<'_>, receipts: &[Self]) -> Result<()> {
+        let (mut writes, count) = (tx.dialect.inserts_of_new(&RECEIPTS, batch(receipts)), receipts.len() as i64);
+        if ambient::random_id() % TIDY_EVERY < count {
+            let now = tx.now.0.min(millis(ambient::time_of_day()));
+            let from = tx.dialect.through(&RECEIPT_BY_ID, "t");
+            let old = Sql::new(format!("SELECT id FROM {from} WHERE id < ? ORDER BY id LIMIT {}", TIDY_EVERY * 16));
+            let old = old.bind(RunKey::first_at(Timestamp(now - KEPT_MS))).text(tx.dialect.lock(IfLocked::Skip));
+            let old = tx.map(old, |row| Ok(row![row.get::<RunKey>()?])).await?;
+            writes.extend(tx.dialect.deletes(&RECEIPT_BY_ID, Batch::new(COLUMNS, old)));
+        }
+        tx.execute_all(writes).await
+    }
+}
+
+fn batch(receipts: &[Receipt]) -> Batch {
+    Batch::new(COLUMNS, receipts.iter().map(|receipt| row![receipt.0]))
+}

@@ -1,0 +1,279 @@
+//! Taking up a failed or stalled run. Nothing in its journal is rewritten: a failed step gets a successor.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use durable_core::{
+    error::Error,
+    journal::{
+        Child, Entry, Event, Failure, Json, Once, ParentClose, RIGHT_ANSWERS, RetryFrom, RunKey, ScheduledActivity,
+        Seq, Setback, Status, Step,
+    },
+    rules::{Changes, Delivery, Head, NewMessage, Places, Queue},
+    workflow::Journal,
+};
+
+use super::{
+    changes,
+    control::Target,
+    head::heads,
+    journal::{Wanted, events_at, journals, tagged},
+    message,
+    receipts::Receipt,
+};
+use crate::{
+    Result,
+    db::{IfLocked, MESSAGE_BY_KEY, Sql, Store, Tx},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Retry {
+    /// Go on from the failure or the stall.
+    Onward,
+    /// The same, and cut short any wait between attempts; this also applies to a run that is running.
+    Now,
+    /// Go on from a stall over a step's input, and compare the inputs of the steps so far no more.
+    AcceptInputs,
+    /// Begin afresh with the same input.
+    FromStart,
+}
+
+impl Retry {
+    pub fn applies_to(self, status: Status) -> bool {
+        match status {
+            Status::Stalled => true,
+            Status::Failed => self != Self::AcceptInputs,
+            Status::Running => self == Self::Now,
+            Status::Cancelled | Status::Terminated => self == Self::FromStart,
+            _ => false,
+        }
+    }
+}
+
+impl Store {
+    pub async fn retry(&self, run: Target<'_>, how: Retry, receipt: Receipt) -> Result<()> {
+        let (mut tx, head) = self.lock_run(run).await?;
+        if receipt.exists(&mut tx).await? {
+            return tx.done(()).await;
+        }
+        head.check_format()?;
+        check_status(&head, how)?;
+        check_parent(&mut tx, &head).await?;
+        let (run, mut changes) = (head.key, Changes::new(tx.now, [head.clone()]));
+        if how == Retry::Now {
+            end_backoffs(&mut tx, &mut changes, run).await?;
+        }
+        if head.status != Status::Running {
+            // A run may be stalled for the very size of its journal, and only needs another pass.
+            let Journal { entries, carried, .. } =
+                match how != Retry::FromStart && head.status == Status::Stalled && head.stalled == [Step::RUN].into() {
+                    true => Journal::default(),
+                    false => journals(&mut tx, &[Wanted { inputs: true, ..Wanted::whole(&head) }])
+                        .await?
+                        .remove(0)
+                        .map_err(Error::Failed)?,
+                };
+            changes::look(&mut changes, &mut tx, Places { runs: [run].into(), ..Places::default() }, &[]).await?;
+            let revived = changes.head(run);
+            (revived.status, revived.error, revived.stalled) = (Status::Running, None, BTreeSet::new());
+            revived.setback = Setback {
+                revived: head.setback.revived || head.status.has_ended(),
+                disputed: head.setback.disputed.filter(|_| matches!(how, Retry::Onward | Retry::Now)),
+                ..Setback::default()
+            };
+            changes.append(run, Event::ExecutionRetried { accepts_inputs: how == Retry::AcceptInputs });
+            match how {
+                Retry::FromStart => begin_afresh(&mut changes, run, &entries, unreceived(&head, &carried, &entries)),
+                _ => go_on(&mut tx, &mut changes, &head, &entries).await?,
+            }
+            changes.drop_resume(run);
+            changes.resume(run);
+        }
+        changes::write(changes, &mut tx).await?;
+        receipt.write(&mut tx).await?;
+        tx.commit_and_ring().await
+    }
+}
+
+fn check_status(head: &Head, how: Retry) -> Result<()> {
+    let why = match head.status {
+        _ if *head.id == head.key.id_once_replaced() => "another run has reused its id, so start a new one",
+        _ if how == Retry::AcceptInputs && head.setback.disputed.is_none() => {
+            "no input of its steps is in dispute, so retry it without --accept-inputs"
+        }
+        status if how.applies_to(status) => return Ok(()),
+        Status::Running => "pass --now to end its waits between attempts, or terminate it first",
+        Status::Completed => "start a new run instead",
+        _ => "pass --from-start to begin it afresh",
+    };
+    Err(Error::Conflict(format!("run {:?} is {}: {why}", head.id, head.status)))
+}
+
+/// A live parent has been told of its child's end, or is about to be.
+async fn check_parent(tx: &mut Tx<'_>, head: &Head) -> Result<()> {
+    let Some(parent) = head.parent.filter(|_| head.status.has_ended()) else { return Ok(()) };
+    let Some(waiting) = heads(tx, [parent.key]).await?.remove(&parent.key) else { return Ok(()) };
+    match tagged(tx, parent.key, Once::outcome(parent.step)).await? {
+        Some(Event::StepCancelled { .. }) => Ok(()),
+        None if waiting.status.has_ended() => Ok(()),
+        _ => Err(Error::Conflict(format!(
+            "the parent of run {:?} has been told how it ended: retry the parent, {:?}, instead",
+            head.id, waiting.id
+        ))),
+    }
+}
+
+async fn end_backoffs(tx: &mut Tx<'_>, changes: &mut Changes, run: RunKey) -> Result<()> {
+    let (from, lock) = (tx.dialect.through(&MESSAGE_BY_KEY, "t"), tx.dialect.lock(IfLocked::Skip));
+    let select = format!(
+        "SELECT run_key, step, id, {} FROM {from} WHERE run_key = ? AND queue_name = 'activity' AND token = 0 {lock}",
+        message::DELIVERY_COLUMNS
+    );
+    for (id, delivery) in
+        tx.map(Sql::new(select).bind(run), |row| Ok((message::read_id(row)?, message::read_delivery(row)?))).await?
+    {
+        changes.give_back(id, Delivery { due: delivery.due.min(changes.now), ..delivery });
+    }
+    tx.wake(Queue::Activity.role());
+    Ok(())
+}
+
+/// The signals that the workflow has not received, and so is still owed when it begins afresh.
+fn unreceived(head: &Head, carried: &[Entry], entries: &[Entry]) -> Vec<Seq> {
+    let (counted, mut waiting, mut owed) =
+        (head.consumed.max(head.unread.through), head.unread.waiting.clone(), Vec::new());
+    for entry in carried.iter().chain(entries).rev().filter(|_| head.format >= RIGHT_ANSWERS) {
+        let Event::SignalReceived { name, .. } = &entry.event else { continue };
+        // Until a pass has begun on them, those that were carried over are in no count.
+        if entry.seq > counted || head.consumed < head.began {
+            owed.push(entry.seq);
+        } else if let Some(count @ 1..) = waiting.get_mut(name) {
+            *count -= 1;
+            owed.push(entry.seq);
+        }
+    }
+    owed.reverse();
+    owed
+}
+
+/// The new steps get new numbers, and so new idempotency keys: what the old ones did may have been undone.
+fn begin_afresh(changes: &mut Changes, run: RunKey, entries: &[Entry], unreceived: Vec<Seq>) {
+    let (mut input, mut marks) = (Json::default(), Vec::new());
+    for Entry { event, .. } in entries {
+        match event {
+            Event::ExecutionStarted { input: first } => input = first.clone(),
+            Event::ExecutionContinued { input: first, changes: marked, .. } => {
+                (input, marks) = (first.clone(), marked.clone())
+            }
+            Event::VersionMarked { change, again: false } => marks.push(change.clone()),
+            _ => {}
+        }
+    }
+    for step in open_steps(entries).into_keys() {
+        changes.append(run, Event::step_cancelled(step));
+    }
+    changes.clear(run, Step::RUN, Step::RUN);
+    changes
+        .append(run, Event::ExecutionContinued { input, first_step: next_step(entries), unreceived, changes: marks });
+}
+
+async fn go_on(tx: &mut Tx<'_>, changes: &mut Changes, head: &Head, entries: &[Entry]) -> Result<()> {
+    let (run, open) = (head.key, open_steps(entries));
+    let mut replaced = match entries.last().map(|entry| &entry.event) {
+        Some(Event::ExecutionFailed { retry: RetryFrom::Start, .. }) => {
+            return Err(Error::Conflict(format!(
+                "run {:?} has acted on its failure, or would only repeat it: pass --from-start to begin it afresh",
+                head.id
+            )));
+        }
+        Some(Event::ExecutionFailed { retry: RetryFrom::Step(step), unseen, .. }) => {
+            // An outage fails the steps beside it too, and each would otherwise need a retry of its own.
+            let retryable: BTreeSet<_> = entries.iter().filter_map(worth_retrying).collect();
+            let failed: BTreeSet<_> =
+                unseen.iter().copied().filter(|step| retryable.contains(step)).chain([*step]).collect();
+            let once_only = |event: &Event| matches!(event, Event::ActivityScheduled(it) if it.policy.at_most_once && it.step != *step);
+            entries
+                .iter()
+                .filter(|Entry { event, .. }| {
+                    event.opens().is_some_and(|step| failed.contains(&step)) && !once_only(event)
+                })
+                .collect()
+        }
+        _ => Vec::new(),
+    };
+
+    let child_key =
+        |entry: &Entry| if let Event::ChildScheduled(child) = &entry.event { Some(child.key) } else { None };
+    let children = heads(tx, open.values().copied().filter_map(child_key).collect::<Vec<_>>()).await?;
+    let ended = children.values().filter(|child| child.status.has_ended());
+    let endings = events_at(tx, ended.map(|child| (child.key, child.last)).collect::<Vec<_>>()).await?;
+    for (&step, &entry) in open.iter().filter(|(step, _)| head.status.has_ended() || head.stalled.contains(step)) {
+        match &entry.event {
+            Event::ChildScheduled(child) => {
+                let ending = children.get(&child.key).and_then(|it| endings.get(&(it.key, it.last)));
+                let outcome = ending.and_then(|it| it.as_ref().ok()?.event.ending()).map(|(_, outcome)| outcome);
+                let let_go = head.status.has_ended() && child.on_parent_close != ParentClose::Abandon;
+                match outcome {
+                    Some(outcome) if outcome.is_ok() || !let_go => {
+                        changes.enqueue(NewMessage::append(head, step, changes.now, Event::child_ended(step, outcome)));
+                    }
+                    None if !let_go && children.contains_key(&child.key) => {}
+                    _ => {
+                        changes.append(run, Event::step_cancelled(step));
+                        replaced.push(entry);
+                    }
+                }
+            }
+            // The run's end deleted its message, and with it the knowledge of whether it had begun.
+            Event::ActivityScheduled(activity) if activity.policy.at_most_once && head.status.has_ended() => {
+                let error = Failure::interrupted(&activity.name);
+                changes.enqueue(NewMessage::append(head, step, changes.now, Event::activity_failed(step, error)));
+            }
+            event => changes.reopen(run, step, event, entry.at),
+        }
+    }
+
+    let mut step = next_step(entries);
+    for entry in replaced {
+        let succeeds = entry.event.succeeds().or(entry.event.opens());
+        let successor = match entry.event.clone() {
+            Event::ActivityScheduled(activity) => {
+                Event::ActivityScheduled(ScheduledActivity { step, succeeds, ..activity })
+            }
+            Event::ChildScheduled(child) => {
+                let key = RunKey::generate();
+                Event::ChildScheduled(Child { step, succeeds, key, id: key.to_string(), ..child })
+            }
+            _ => continue,
+        };
+        changes.append(run, successor);
+        step = step.next();
+    }
+    Ok(())
+}
+
+/// The step that this event fails, if another attempt could have succeeded.
+fn worth_retrying(entry: &Entry) -> Option<Step> {
+    match &entry.event {
+        Event::ActivityFailed { step, error, .. } | Event::ChildFailed { step, error } if error.is_retryable() => {
+            Some(*step)
+        }
+        _ => None,
+    }
+}
+
+fn open_steps(entries: &[Entry]) -> BTreeMap<Step, &Entry> {
+    let mut open = BTreeMap::new();
+    for entry in entries {
+        open.extend(entry.event.opens().map(|step| (step, entry)));
+        entry.event.closes().and_then(|step| open.remove(&step));
+    }
+    open
+}
+
+fn next_step(entries: &[Entry]) -> Step {
+    let after = |entry: &Entry| match entry.event {
+        Event::ExecutionContinued { first_step, .. } => Some(first_step),
+        _ => entry.event.creates().map(Step::next),
+    };
+    entries.iter().filter_map(after).max().unwrap_or(Step::FIRST)
+}

@@ -1,0 +1,35 @@
+//! Freeing the id of a run that has ended, for a new one. The old run stays, under an id made from its key.
+
+use std::collections::BTreeSet;
+
+use durable_core::rules::NewRun;
+
+use super::{control::lock_by_key, head::heads, labels, start::heads_by_id};
+use crate::{
+    Result,
+    db::{Sql, Tx},
+};
+
+/// The label under which a run that has been replaced is found.
+const FORMER_ID: &str = "former_id";
+
+pub(super) async fn free_ids(tx: &mut Tx<'_>, runs: &mut [NewRun]) -> Result<()> {
+    // A start that is sent again may have taken effect, and its run may even have been replaced since.
+    let own = heads(tx, runs.iter().filter(|run| run.reuses_id).map(|run| run.key)).await?;
+    for (run, head) in runs.iter_mut().filter_map(|run| own.get(&run.key).map(|head| (run, head))) {
+        (run.id, run.reuses_id) = (head.id.to_string(), false);
+    }
+    let ids: BTreeSet<_> = runs.iter().filter(|run| run.reuses_id).map(|run| &*run.id).collect();
+    if ids.is_empty() {
+        return Ok(());
+    }
+    let holders = heads_by_id(tx, ids.clone()).await?;
+    for key in BTreeSet::from_iter(holders.values().filter(|run| run.status.has_ended()).map(|run| run.key)) {
+        let old = lock_by_key(tx, key).await?;
+        let Some(old) = old.filter(|run| run.status.has_ended() && ids.contains(&*run.id)) else { continue };
+        tx.execute(Sql::new("UPDATE durable_runs SET id = ? WHERE run_key = ?").bind(key.id_once_replaced()).bind(key))
+            .await?;
+        labels::replace(tx, [((key, FORMER_ID.into()), old.id.to_string())].into()).await?;
+    }
+    Ok(())
+}

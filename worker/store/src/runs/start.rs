@@ -1,0 +1,172 @@
+//! Creating runs. An id that exists creates nothing, so starting again after a lost reply is safe.
+
+use std::{
+    borrow::Cow,
+    collections::{BTreeSet, HashMap, HashSet},
+};
+
+use durable_core::{
+    error::Error,
+    journal::{Json, Priority, RunKey, Seq},
+    rules::{Changes, Head, NewRun},
+};
+
+use super::{changes, head, journal::events_at, notice::Notice, reuse::free_ids};
+use crate::{
+    Result,
+    db::{Batch, Kind::Name, RUN_BY_ID, RUNS, Sql, Store, TYPE_BY_NAME, Tx, row},
+};
+
+/// The run that a start has made or found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Begun {
+    pub key: RunKey,
+    /// This start made it, now or when it was sent before.
+    pub is_new: bool,
+}
+
+/// Starts each run whose id is free. A run whose id is taken by different work gets an error of its own.
+pub(crate) async fn start_runs(tx: &mut Tx<'_>, runs: &[NewRun]) -> Result<Vec<Result<Begun>>> {
+    let priorities: BTreeSet<_> = runs.iter().map(|run| run.priority).filter(|&it| it != Priority::default()).collect();
+    for priority in priorities {
+        Notice::priority(priority).post(tx).await?;
+    }
+    start_posted(tx, runs).await
+}
+
+/// The same, once their priorities have their notices.
+async fn start_posted(tx: &mut Tx<'_>, runs: &[NewRun]) -> Result<Vec<Result<Begun>>> {
+    let (mut changes, mut runs) = (Changes::new(tx.now, []), Cow::Borrowed(runs));
+    if runs.iter().any(|run| run.reuses_id) {
+        free_ids(tx, runs.to_mut()).await?;
+    }
+    let existing = create_runs(tx, &mut changes, &runs).await?;
+    changes::write(changes, tx).await?;
+    let keys =
+        Vec::from_iter(runs.iter().zip(&existing).map(|(run, other)| other.as_ref().map_or(run.key, |it| it.key)));
+    let compared = compare(
+        tx,
+        runs.iter().map(|run| (&*run.workflow, (!run.uses_existing).then_some(&run.input))).zip(existing).collect(),
+    )
+    .await?;
+    let begun = runs.iter().zip(keys).map(|(run, key)| Begun { key, is_new: key == run.key });
+    Ok(compared.into_iter().zip(begun).map(|(same, begun)| same.map(|()| begun)).collect())
+}
+
+/// A workflow and its input. With no input, any will do.
+type Work<'a> = (&'a str, Option<&'a Json>);
+
+/// For each piece of work, whether the run that has its id, if any, is the same.
+async fn compare(tx: &mut Tx<'_>, pairs: Vec<(Work<'_>, Option<Head>)>) -> Result<Vec<Result<()>>> {
+    let firsts: Vec<_> = pairs.iter().filter_map(|(_, head)| Some((head.as_ref()?.key, Seq::FIRST))).collect();
+    let firsts = events_at(tx, firsts).await?;
+    let compare = |((wanted, wanted_input), existing): (Work<'_>, Option<Head>)| {
+        let Some(Head { key, workflow, id, .. }) = existing else { return Ok(()) };
+        if *workflow != *wanted {
+            return Err(Error::Conflict(format!(
+                "run {id:?} exists already, as a run of {workflow:?}: use another id"
+            )));
+        }
+        let stored = firsts.get(&(key, Seq::FIRST)).and_then(|entry| entry.as_ref().ok()?.event.payload());
+        if wanted_input.is_none_or(|input| stored.is_some_and(|stored| input.repeats(stored))) {
+            return Ok(());
+        }
+        let remedy = "use another id, or set use_existing to get that run";
+        Err(Error::Conflict(format!("run {id:?} exists already, with a different input: {remedy}")))
+    };
+    Ok(pairs.into_iter().map(compare).collect())
+}
+
+/// Inserts the runs' rows, and adds their first events and messages to `changes`. For each whose id is taken, it
+/// returns the run that has it.
+pub(super) async fn create_runs(tx: &mut Tx<'_>, changes: &mut Changes, runs: &[NewRun]) -> Result<Vec<Option<Head>>> {
+    if runs.is_empty() {
+        return Ok(Vec::new());
+    }
+    let (dialect, now) = (tx.dialect, changes.now);
+    let known = registered(tx, runs.iter().map(|run| &*run.workflow).collect()).await?;
+    let drafts: Vec<_> = runs.iter().map(|run| run.draft(now, known.contains(&run.workflow))).collect();
+
+    // In the order of their ids, so that two transactions that start the same ones cannot deadlock.
+    let mut heads: Vec<_> = drafts.iter().map(|draft| &draft.head).collect();
+    heads.sort_by_key(|head| &head.id);
+    let mut inserted = 0;
+    for insert in dialect.inserts_of_new(&RUNS, head::inserts(heads)) {
+        inserted += tx.execute(insert).await?;
+    }
+    let mut stored = HashMap::new();
+    if inserted < runs.len() as u64 {
+        stored = heads_by_id(tx, runs.iter().map(|run| &*run.id).collect()).await?;
+    }
+
+    let mut existing = Vec::with_capacity(runs.len());
+    for (run, draft) in runs.iter().zip(drafts) {
+        let other = stored.get(&run.id).filter(|stored| stored.resume != draft.head.resume);
+        if other.is_none() && inserted < runs.len() as u64 && !stored.contains_key(&run.id) {
+            return Err(Error::Unavailable(format!("run {:?} was neither started nor found: try again", run.id)));
+        }
+        if other.is_none() {
+            changes.start(draft);
+        }
+        existing.push(other.cloned());
+    }
+    Ok(existing)
+}
+
+pub(crate) async fn heads_by_id(tx: &mut Tx<'_>, ids: BTreeSet<&str>) -> Result<HashMap<String, Head>> {
+    let latest = if tx.is_lent() { tx.dialect.latest() } else { "" };
+    let ids = Batch::new(&[("id", Name)], ids.into_iter().map(|id| row![id]));
+    let select = tx.dialect.select(&head::select("t"), ids, &RUN_BY_ID).text(latest);
+    Ok(tx.map(select, head::read).await?.into_iter().map(|head| (head.id.to_string(), head)).collect())
+}
+
+async fn registered(tx: &mut Tx<'_>, workflows: BTreeSet<&str>) -> Result<HashSet<String>> {
+    let names = Batch::new(&[("name", Name)], workflows.into_iter().map(|name| row![name]));
+    let select = tx.dialect.select("t.name", names, &TYPE_BY_NAME);
+    Ok(tx.map(select, |row| row.get()).await?.into_iter().collect())
+}
+
+impl Store {
+    /// Starts a run in the application's transaction.
+    pub async fn start_within(&self, tx: &mut Tx<'_>, run: NewRun) -> Result<Begun> {
+        match self.post_apart(run.priority).await? {
+            true => start_posted(tx, &[run]).await?.remove(0),
+            false => start_runs(tx, &[run]).await?.remove(0),
+        }
+    }
+
+    /// Posts a priority's notice in a transaction of its own, and returns whether it did. Every other start of that priority
+    /// would wait for one that the application had left uncommitted.
+    pub async fn post_apart(&self, priority: Priority) -> Result<bool> {
+        if priority == Priority::default() || !self.backend.is_server() {
+            return Ok(false);
+        }
+        let mut own = self.write().await?;
+        Notice::priority(priority).post(&mut own).await?;
+        own.done(true).await
+    }
+
+    /// For each id and input, the error that starting it would give because of a run that exists.
+    pub async fn conflicts(&self, workflow: &str, runs: &[(&str, &Json)]) -> Result<Vec<Result<()>>> {
+        let mut tx = self.read().await?;
+        let existing = heads_by_id(&mut tx, runs.iter().map(|(id, _)| *id).collect()).await?;
+        let pairs = runs.iter().map(|&(id, input)| ((workflow, Some(input)), existing.get(id).cloned())).collect();
+        let compared = compare(&mut tx, pairs).await?;
+        tx.done(compared).await
+    }
+
+    /// The workflows that workers have ever registered in this database, or a thousand of them.
+    pub async fn workflows(&self) -> Result<Vec<String>> {
+        let mut tx = self.read().await?;
+        let names =
+            tx.map(Sql::new("SELECT name FROM durable_types ORDER BY name LIMIT 1000"), |row| row.get()).await?;
+        tx.done(names).await
+    }
+
+    /// Those of the workflows that some worker has ever registered in this database.
+    pub async fn registered(&self, workflows: BTreeSet<&str>) -> Result<HashSet<String>> {
+        let mut tx = self.read().await?;
+        let known = registered(&mut tx, workflows).await?;
+        tx.done(known).await
+    }
+}

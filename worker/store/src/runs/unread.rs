@@ -1,0 +1,133 @@
+//! Signals that a run has not received by its end. Each starts the next run, if it came with a start that may, or else is
+//! counted on the run. Both happen in the transaction that ends it.
+
+use std::collections::BTreeSet;
+
+use durable_core::{
+    error::Error,
+    journal::{Event, RunKey, Seq, Status, Unread},
+    rules::{Changes, Head, NewRun, Uncounted},
+};
+
+use super::{changes, control::lock_by_key, journal::events_at, labels, openings::field, start::start_runs};
+use crate::{
+    Result,
+    db::{EVENT_BY_SEQ, Sql, Tx},
+};
+
+/// How many signals' names one statement reads.
+const PAGE: usize = 5000;
+/// About how much of their payloads is in memory at once, as they go to the next run.
+const PAGE_BYTES: i64 = 4 * 1024 * 1024;
+/// Enough of a signal's event for its name, which comes first.
+const HEAD_CHARS: usize = 500;
+
+/// A signal's event, without its payload.
+pub(super) struct Signal {
+    seq: Seq,
+    name: String,
+    bytes: i64,
+    /// It may have come with a start. A payload can look like that too.
+    may_restart: bool,
+}
+
+/// Completes the counts of the runs that have ended. Gives those that have signals for a next run, with the signals.
+pub(super) async fn count_unread(changes: &mut Changes, tx: &mut Tx<'_>) -> Result<Vec<(Head, Vec<Signal>)>> {
+    let mut restarts = Vec::new();
+    for (run, Uncounted { after, leftovers }) in std::mem::take(&mut changes.writes.uncounted) {
+        let (head, leftovers, mut passed_on) = (changes.head(run), BTreeSet::from_iter(leftovers), Vec::new());
+        let mut last_read = Some(leftovers.first().map_or(after, |first| first.previous()));
+        while let Some(from) = last_read {
+            let page = signals_after(tx, run, from).await?;
+            last_read = page.get(PAGE - 1).map(|signal| signal.seq);
+            for signal in page.into_iter().filter(|it| it.seq > after || leftovers.contains(&it.seq)) {
+                if signal.seq > after {
+                    Unread::count(&mut head.unread.waiting, &signal.name, 1);
+                    head.unread.through = signal.seq;
+                }
+                if head.status == Status::Completed && signal.may_restart {
+                    passed_on.push(signal);
+                }
+            }
+        }
+        let mut with_starts = BTreeSet::new();
+        for page in pages(&passed_on) {
+            for (seq, event) in read(tx, run, page).await? {
+                if let Event::SignalReceived { name, restart: Some(_), .. } = event {
+                    head.unread.pass_on(&name);
+                    with_starts.insert(seq);
+                }
+            }
+        }
+        passed_on.retain(|signal| with_starts.contains(&signal.seq));
+        if !passed_on.is_empty() {
+            restarts.push((head.clone(), passed_on));
+        }
+    }
+    Ok(restarts)
+}
+
+/// Gives [the label](Unread::LABEL) to the runs that now need it, and takes it from those that no longer do.
+pub(super) async fn label_stray_signals(changes: &mut Changes, tx: &mut Tx<'_>) -> Result<()> {
+    let (name, value) = Unread::LABEL;
+    for run in changes.writes.changed.keys() {
+        let head = changes.heads.get_mut(run).expect("only locked runs are edited");
+        match (head.has_stray_signals(), head.unread.labelled) {
+            (true, false) => labels::replace(tx, [((*run, name.into()), value.into())].into()).await?,
+            (false, true) => labels::remove(tx, vec![(*run, name)]).await?,
+            _ => continue,
+        }
+        head.unread.labelled ^= true;
+    }
+    Ok(())
+}
+
+/// Starts a run as the first signal asks, and gives it them all. That one has then had its start, so that a workflow which
+/// receives none cannot go on for ever.
+pub(super) async fn start_next(tx: &mut Tx<'_>, ended: &Head, signals: &[Signal]) -> Result<()> {
+    let mut next = None;
+    for page in pages(signals) {
+        let mut events = read(tx, ended.key, page).await?;
+        if next.is_none()
+            && let Some((_, Event::SignalReceived { restart, .. })) = events.first_mut()
+            && let Some(restart) = restart.take()
+        {
+            next = Some(start_runs(tx, &[NewRun::after(ended, *restart)]).await?.remove(0)?.key);
+        }
+        let head = if let Some(key) = next { lock_by_key(tx, key).await? } else { None };
+        let head = head.ok_or_else(|| Error::Internal(format!("no run has followed {:?}", ended.id)))?;
+        let (run, mut changes) = (head.key, Changes::new(tx.now, [head]));
+        events.into_iter().for_each(|(_, event)| changes.deliver(run, event));
+        changes::write(changes, tx).await?;
+    }
+    Ok(())
+}
+
+async fn signals_after(tx: &mut Tx<'_>, run: RunKey, after: Seq) -> Result<Vec<Signal>> {
+    let select = Sql::new(format!(
+        "SELECT seq, SUBSTR(body, 1, {HEAD_CHARS}), {}, {} FROM {} \
+         WHERE run_key = ? AND seq > ? AND type = 'SignalReceived' ORDER BY seq LIMIT {PAGE}",
+        tx.dialect.integer("OCTET_LENGTH(body)"),
+        tx.dialect.integer(r#"CASE WHEN body LIKE '%,"restart":{"input":%' THEN 1 ELSE 0 END"#),
+        tx.dialect.through(&EVENT_BY_SEQ, "t"),
+    ));
+    tx.map(select.bind(run).bind(after), |row| {
+        let (seq, name) = (row.get()?, field(&row.get::<String>()?, "name").unwrap_or_default());
+        Ok(Signal { seq, name, bytes: row.get()?, may_restart: row.get()? })
+    })
+    .await
+}
+
+fn pages(signals: &[Signal]) -> impl Iterator<Item = &[Signal]> {
+    let mut bytes = 0;
+    signals.split_inclusive(move |signal| {
+        bytes = bytes % PAGE_BYTES + signal.bytes;
+        bytes >= PAGE_BYTES
+    })
+}
+
+/// An event that cannot be read is left out, and so stays in its run's count.
+async fn read(tx: &mut Tx<'_>, run: RunKey, signals: &[Signal]) -> Result<Vec<(Seq, Event)>> {
+    let events = events_at(tx, Vec::from_iter(signals.iter().map(|signal| (run, signal.seq)))).await?;
+    Ok(events.into_values().flatten().map(|entry| (entry.seq, entry.event)).collect())
+}
