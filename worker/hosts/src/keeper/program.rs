@@ -116,6 +116,9 @@ fn keep() -> io::Result<()> {
     kept.wait_until(&mut deadline).ok();
     // What is left of them is the worker's tether.
     let tether = descriptors.pop().filter(|_| deadline != IDLE);
+    if deadline == IDLE {
+        kept.lower_priority();
+    }
     kept.kill_all(tether);
     Ok(())
 }
@@ -186,6 +189,16 @@ impl Kept {
                 pid if pid == self.command.as_raw() => drop((&self.socket).write_all(&status.to_be_bytes())),
                 _ => {}
             }
+        }
+    }
+
+    /// Freeing an interpreter's memory takes milliseconds of a core. If its worker has died, that time is better spent on
+    /// the processes that take the worker's attempts over.
+    #[allow(unsafe_code)]
+    fn lower_priority(&self) {
+        for group in [self.command.as_raw() as libc::id_t, 0] {
+            // SAFETY: the call takes no pointer. nix has no wrapper for it.
+            unsafe { libc::setpriority(libc::PRIO_PGRP, group, 19) };
         }
     }
 
