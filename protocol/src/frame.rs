@@ -1,4 +1,4 @@
-//! What the two sides say. A variant's position is its number on the wire: add at the end, and never reorder.
+//! What the two sides say. After a release, any change here needs a new version in `codec.rs`.
 
 use std::{
     fmt,
@@ -7,7 +7,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Fingerprint, Frame};
+use crate::Fingerprint;
 
 /// Which queues a worker serves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -39,7 +39,6 @@ impl fmt::Display for Role {
 
 /// From a worker to its supervisor.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Up {
     /// The worker is serving. Sent again each time that it regains the database.
     Ready {
@@ -49,7 +48,7 @@ pub enum Up {
     /// The worker is alive, but cannot reach the database.
     Waiting,
     /// The worker's loop is turning.
-    Heartbeat(Counters),
+    Heartbeat(Heartbeat),
     /// There is work for a role.
     Enqueued(Role),
     /// The worker has free slots and nothing to do, and wants the next [`Down::Wake`].
@@ -83,13 +82,6 @@ pub enum Up {
     Spoilt(String),
     /// Why the worker cannot use the database, or `None` once it can again.
     Trouble(Option<String>),
-    /// It has dropped this many more lines of its log, since nobody was reading them.
-    LogLinesDropped(u64),
-    /// It has apps. This follows each heartbeat.
-    Interpreters {
-        /// The memory of all their processes.
-        resident_bytes: u64,
-    },
     /// It has ended this many more runs. None at all says that it could.
     Ended {
         /// Their workflow.
@@ -116,8 +108,10 @@ pub enum Up {
         runs: Vec<(String, u64)>,
         /// How many rows of the inboxes are in each state.
         inbox: Vec<(String, u64)>,
+        /// The state of each queue.
+        queues: Vec<QueueDepth>,
     },
-    /// After [`Down::ReportLoad`]: this has changed, or work is waiting.
+    /// Under [`Settings::reports_load`]: the load has changed, or work is waiting.
     Load {
         /// How much of its room for attempts is in use.
         percent: u32,
@@ -152,42 +146,21 @@ pub enum Up {
     AppsNeed(Duration),
 }
 
-impl Frame for Up {
-    const KNOWN: u32 = 29;
-}
-
 /// From the supervisor to a worker.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Down {
     /// The first frame.
     Settings(Settings),
     /// There may be work.
     Wake,
     /// Another worker is dead, or about to be.
-    SessionEnded {
-        /// Its session's id.
-        session: i64,
-        /// The supervisor chose to kill it, so its messages are not to blame.
-        announced: bool,
-    },
+    Exited(ExitReport),
     /// Take no more messages, finish those in hand, and exit.
     Drain,
     /// Drop the session's connection, and do nothing about that for this long.
     Cut(Duration),
-    /// Another worker has been reaped and its commands are gone, so none of its attempts is running.
-    WorkerGone {
-        /// Its session's id.
-        session: i64,
-        /// As in [`Down::SessionEnded`].
-        announced: bool,
-    },
-    /// An idle sibling gets the news that follows too. Leave the sweep to it for a moment.
-    StandBy,
     /// In a trial: kill the interpreter that this number picks.
     KillInterpreter(u32),
-    /// Send [`Up::Load`] from now on.
-    ReportLoad,
     /// What to tell operators of the last deploy, since the supervisor has no database to tell them through.
     Deploy(Option<BadDeploy>),
     /// After [`Up::CannotReplay`]: whether the accepted code cannot replay that run either.
@@ -196,8 +169,17 @@ pub enum Down {
     BarInterpreters,
 }
 
-impl Frame for Down {
-    const KNOWN: u32 = 12;
+/// What the supervisor knows of the end of a worker.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ExitReport {
+    /// The id of the worker's session.
+    pub session: i64,
+    /// The supervisor chose to kill the worker, so its messages are not to blame.
+    pub announced: bool,
+    /// The worker has been reaped and its commands are gone, so none of its attempts is running.
+    pub gone: bool,
+    /// An idle sibling gets this report too, and the receiver is to give it a moment to deal with the session.
+    pub stand_by: bool,
 }
 
 /// What is wrong with new code.
@@ -223,17 +205,20 @@ pub struct BadRun {
 /// How long some attempts took.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Times {
-    /// As in [`Counters::attempts`].
-    pub buckets: [u64; Counters::ATTEMPT_BOUNDS_MS.len() + 1],
+    /// The attempts, by the first of [`Self::BOUNDS_MS`] that they fit in. The last bucket is for longer ones.
+    pub buckets: [u64; Times::BOUNDS_MS.len() + 1],
     /// Added up.
     pub sum: Duration,
 }
 
 impl Times {
+    /// The upper bounds of the buckets.
+    pub const BOUNDS_MS: [u64; 10] = [1, 5, 25, 100, 500, 2_500, 10_000, 60_000, 600_000, 3_600_000];
+
     /// Of one attempt.
     pub fn of(took: Duration) -> Self {
         let mut times = Self { sum: took, ..Self::default() };
-        times.buckets[Counters::bucket(took)] = 1;
+        times.buckets[Self::BOUNDS_MS.partition_point(|&bound| Duration::from_millis(bound) < took)] = 1;
         times
     }
 
@@ -258,8 +243,10 @@ pub struct Settings {
     pub roles: Vec<Role>,
     /// How long to drain if the supervisor goes away, since nobody is then left to end the wait.
     pub grace: Duration,
-    /// Whether to measure [`Counters::queues`].
+    /// Whether to send [`Up::Census`].
     pub measure_queues: bool,
+    /// Whether to send [`Up::Load`].
+    pub reports_load: bool,
     /// Whether to look often for dead workers on other hosts. One child does that for its siblings.
     pub probes: bool,
     /// Whether to look often for work that came with no wake-up. One child of each role does.
@@ -314,25 +301,13 @@ pub struct Troubled {
 
 /// What a worker has done since its last heartbeat.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Counters {
+pub struct Heartbeat {
     /// Messages settled, as queue, outcome and count.
     pub messages: Vec<(String, String, u64)>,
-    /// Attempts that ended, by the first of [`Self::ATTEMPT_BOUNDS_MS`] that they fit in; the last is for longer ones.
-    pub attempts: [u64; Counters::ATTEMPT_BOUNDS_MS.len() + 1],
-    /// The time that those attempts took, added up.
-    pub attempt_time: Duration,
-    /// The state of the whole database's queues, if the worker has just measured it.
-    pub queues: Vec<QueueDepth>,
-}
-
-impl Counters {
-    /// The upper bounds of the buckets in [`Self::attempts`].
-    pub const ATTEMPT_BOUNDS_MS: [u64; 10] = [1, 5, 25, 100, 500, 2_500, 10_000, 60_000, 600_000, 3_600_000];
-
-    /// Which of those an attempt belongs in.
-    pub fn bucket(took: Duration) -> usize {
-        Self::ATTEMPT_BOUNDS_MS.partition_point(|&bound| Duration::from_millis(bound) < took)
-    }
+    /// Lines of its log that it has dropped, since nobody was reading them.
+    pub dropped_log_lines: u64,
+    /// The memory of all its interpreters' processes, if it has apps.
+    pub interpreter_bytes: Option<u64>,
 }
 
 /// The state of one queue.

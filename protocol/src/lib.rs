@@ -1,8 +1,7 @@
 //! The frames on the pipe between `durable-supervisor` and a worker. This crate knows neither SQL nor processes.
 //!
 //! Each side opens with a [`greeting`], then sends frames: a little-endian `u32` length and that many bytes of bincode.
-//! Supervisor and worker ship separately, so a [`Decoder`] skips frames that it does not know, and bytes that follow
-//! the fields that it does know. The bytes are stable; this crate's Rust API serves the other two, and is not.
+//! Two sides that speak different versions refuse each other. Neither the bytes nor this crate's Rust API is stable.
 //!
 //! Whatever guards a worker's commands holds the worker's writing end too. So that pipe ends only when they are gone.
 
@@ -10,10 +9,10 @@ mod codec;
 mod fingerprint;
 mod frame;
 
-pub use codec::{Decoder, Error, Frame, MAX_FRAME, encode, greeting};
+pub use codec::{Decoder, Error, MAX_FRAME, encode, greeting};
 pub use fingerprint::{Admit, Fingerprint};
 pub use frame::{
-    BadDeploy, BadRun, Counters, Down, Point, QueueDepth, Role, Runs, Settings, Times, Trial, Troubled, Up,
+    BadDeploy, BadRun, Down, ExitReport, Heartbeat, Point, QueueDepth, Role, Runs, Settings, Times, Trial, Troubled, Up,
 };
 
 /// The environment variable in which the supervisor names the child's descriptors, as `READ,WRITE`.

@@ -1,7 +1,7 @@
 //! The decoder, on frames that have been damaged at random.
 
 use durable_damage::{damage, peak_allocation, seeded};
-use durable_protocol::{Counters, Decoder, Down, MAX_FRAME, Up, encode, greeting};
+use durable_protocol::{Decoder, Down, Heartbeat, MAX_FRAME, Up, encode, greeting};
 use proptest::prelude::*;
 
 proptest! {
@@ -9,8 +9,8 @@ proptest! {
 
     #[test]
     fn a_damaged_frame_is_read_or_refused_within_bounds(damage in damage()) {
-        let counters = Counters { messages: vec![("timer".into(), "handled".into(), 3)], ..Counters::default() };
-        let frames = [Up::Heartbeat(counters), Up::Failed { message: "no".into() }, Up::Runs(Default::default())];
+        let heartbeat = Heartbeat { messages: vec![("timer".into(), "handled".into(), 3)], ..Heartbeat::default() };
+        let frames = [Up::Heartbeat(heartbeat), Up::Failed { message: "no".into() }, Up::Runs(Default::default())];
         let bytes = [greeting().to_vec(), damage.done_to(&frames.map(|frame| encode(&frame).unwrap()).concat())].concat();
         let most = peak_allocation(|| {
             let (mut up, mut down, mut input) = (Decoder::<Up>::default(), Decoder::<Down>::default(), [&bytes[..]; 2]);

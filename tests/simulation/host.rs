@@ -13,7 +13,7 @@ use std::{
 
 use durable_core::ambient::fraction;
 use durable_engine::serve::{self, Channel, Executors, Options, Replayer, Setup};
-use durable_protocol::{Down, Role, Settings, Up};
+use durable_protocol::{Down, ExitReport, Role, Settings, Up};
 use durable_store::{User, simulated::Route};
 use futures_util::future::LocalBoxFuture;
 use tokio::{
@@ -118,7 +118,7 @@ impl Host {
             .session
             .get()
             .into_iter()
-            .for_each(|session| self.announce(Down::SessionEnded { session, announced: true }));
+            .for_each(|session| self.announce(ExitReport { session, announced: true, ..ExitReport::default() }));
         child.process.kill();
     }
 
@@ -192,11 +192,14 @@ impl Host {
             self.heard(&child, frame);
         }
         let death = child.session.get().map(|session| (session, child.killed_by_choice.get()));
-        death.inspect(|&(session, announced)| self.announce(Down::SessionEnded { session, announced }));
+        death
+            .inspect(|&(session, announced)| self.announce(ExitReport { session, announced, ..ExitReport::default() }));
         child.seat.take().into_iter().for_each(|seat| self.spawn(seat));
         sleep(Duration::from_millis(100).mul_f64(fraction().powi(4))).await;
         judge.reaped(process, true);
-        death.inspect(|&(session, announced)| self.announce(Down::WorkerGone { session, announced }));
+        death.inspect(|&(session, announced)| {
+            self.announce(ExitReport { session, announced, gone: true, stand_by: false })
+        });
         self.world.workers.update(|count| count - 1);
     }
 
@@ -252,16 +255,14 @@ impl Host {
         }
     }
 
-    fn announce(&self, obituary: Down) {
+    fn announce(&self, report: ExitReport) {
         if self.fleet.supervised && !self.stopped.get() {
             let sweeper = self.idle.borrow().front().cloned();
             for child in self.children() {
-                if sweeper.as_ref().is_some_and(|sweeper| !Rc::ptr_eq(sweeper, &child)) {
-                    child.send(Down::StandBy);
-                }
-                child.send(obituary.clone());
+                let stand_by = sweeper.as_ref().is_some_and(|sweeper| !Rc::ptr_eq(sweeper, &child));
+                child.send(Down::Exited(ExitReport { stand_by, ..report }));
             }
-            self.obituaries.borrow_mut().push(obituary);
+            self.obituaries.borrow_mut().push(Down::Exited(report));
         }
     }
 }

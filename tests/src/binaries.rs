@@ -17,13 +17,6 @@ pub fn binary(name: &str) -> PathBuf {
     FOLDER.join(name)
 }
 
-/// A program of version 1, built from the history.
-pub fn released(name: &str) -> PathBuf {
-    static FOLDER: LazyLock<PathBuf> =
-        LazyLock::new(|| crate::Finished::of(Command::new(repository().join("tests/release")).arg("1")).ok().into());
-    FOLDER.join(name)
-}
-
 fn build() -> PathBuf {
     let own = std::env::current_exe().expect("this executable");
     let folder = own.ancestors().skip(1).find(|folder| !folder.ends_with("deps")).expect("the profile's folder");

@@ -21,7 +21,7 @@ mod world;
 use std::time::{Duration, Instant};
 
 pub use self::{
-    binaries::{binary, released, repository},
+    binaries::{binary, repository},
     browser::Browser,
     database::{Connection, Kind},
     events::Events,
@@ -39,16 +39,6 @@ pub use self::{
 
 /// Long enough for a loaded machine. Nothing waits this long unless it is about to fail.
 const DEADLINE: Duration = Duration::from_secs(90);
-
-/// What a later release might add to the tables: a column in each that workers write most, an index, and a table.
-pub const TRIAL_MIGRATION: [&str; 6] = [
-    "ALTER TABLE durable_workers ADD COLUMN tenant BIGINT NOT NULL DEFAULT 0",
-    "ALTER TABLE durable_runs ADD COLUMN tenant BIGINT NOT NULL DEFAULT 0",
-    "ALTER TABLE durable_events ADD COLUMN tenant BIGINT",
-    "ALTER TABLE durable_queue ADD COLUMN tenant BIGINT NOT NULL DEFAULT 0",
-    "CREATE INDEX durable_runs_tenant ON durable_runs (tenant)",
-    "CREATE TABLE IF NOT EXISTS durable_tenants (id BIGINT PRIMARY KEY)",
-];
 
 /// Waits until `probe` gives something.
 #[track_caller]
@@ -76,7 +66,7 @@ pub fn block_on<F: IntoFuture>(future: F) -> F::Output {
     RUNTIME.block_on(future.into_future())
 }
 
-/// Makes a test of each function for each database named. Those that need a server or the release are ignored until `tests/run`,
+/// Makes a test of each function for each database named. Those that need a server are ignored until `tests/run`,
 /// which starts the servers, asks for them.
 #[macro_export]
 macro_rules! on {
@@ -89,16 +79,6 @@ macro_rules! on {
         fn python() {
             super::$test(&$crate::World::new($crate::Kind::Sqlite));
         }
-    })+ };
-    (with_history: $($test:ident),+ $(,)?) => { $(mod $test {
-        #[test]
-        #[ignore = "builds the release: use tests/run"]
-        fn sqlite() {
-            super::$test(&$crate::World::new($crate::Kind::Sqlite));
-        }
-        $crate::on!(@one $test postgres);
-        $crate::on!(@one $test mysql);
-        $crate::on!(@one $test mariadb);
     })+ };
     (@each $test:ident: $($kind:ident)+) => { mod $test { $($crate::on!(@one $test $kind);)+ } };
     ($kind:ident: $($test:ident),+ $(,)?) => { $($crate::on!(@each $test: $kind);)+ };

@@ -71,11 +71,11 @@ fn authority_is_the_systems_or_a_file_that_is_there(world: &World) {
 
 fn connection_string_is_not_taken_for_a_file(world: &World) {
     for (text, remedy) in [
-        ("Host=h;Database=shop;Password=hunter2", "write postgres://USER:PASSWORD@h/shop"),
-        ("host=h dbname=shop user=ada password=hunter2", "write postgres://ada:PASSWORD@h/shop"),
-        ("mysql:host=h;dbname=shop", "write mysql://USER:PASSWORD@h/shop"),
+        ("Host=h;Database=shop;Password=hunter2", "nor a URL of a known kind"),
+        ("host=h dbname=shop user=ada password=hunter2", "nor a URL of a known kind"),
+        ("mysql:host=h;dbname=shop", "nor a URL of a known kind"),
         ("${DATABASE_URL}", "nothing has filled in"),
-        ("ada:hunter2@h/shop", "has no scheme"),
+        ("ada:hunter2@h/shop", "nor a URL of a known kind"),
     ] {
         for command in ["setup", "worker", "status"] {
             let refused = world.durable(&[command, "--database", text]);

@@ -36,7 +36,7 @@ fn bad_databases_are_named(world: &World) {
     let notes = "These are somebody's notes, and must still be here afterwards.";
     world.write("notes.txt", notes);
     for (url, words) in [
-        ("redis://me:hunter2@localhost", r#"unknown scheme "redis""#),
+        ("redis://me:hunter2@localhost", "nor a URL of a known kind"),
         ("postgres://me:hunter2@127.0.0.1:port/x", "is malformed"),
         ("notes.txt", "file is not a database"),
         ("nowhere/durable.db", "there is no folder"),
@@ -65,11 +65,11 @@ fn read_only_folder_is_named(world: &World) {
 
 fn program_that_is_no_worker_is_named(world: &World) {
     let says = |bytes: &str| format!(r#"printf '{bytes}' >&"${{DURABLE_SUPERVISOR_PIPE#*,}}"; sleep 600"#);
-    let greeting = r"DURABLE\0\1\0\1\0";
+    let greeting = r"DURABLE\0\2\0\2\0";
     for (script, words) in [
         ("true".into(), "exited without speaking the protocol"),
         (says("hello"), "did not open with the protocol's greeting"),
-        (says(r"DURABLE\0\11\0\11\0"), "versions 9 to 9"),
+        (says(r"DURABLE\0\11\0\11\0"), "version 9 of the protocol, and this side 2: upgrade"),
         (says(&format!(r"{greeting}\377\377\377\177")), "over the limit of 65536"),
         (says(&format!(r"{greeting}\2\0\0\0\6\11")), "a frame is corrupt"),
     ] {

@@ -65,7 +65,7 @@ fn four_thousand_failed_runs_are_mended_in_three_commands(world: &World) {
     let largest: Vec<_> = groups.lines().nth(1).unwrap().split("  ").filter(|cell| !cell.is_empty()).collect();
     assert_eq!((largest[0], largest[2], groups.lines().count()), ("4000", "job: status 503", 3), "{groups}");
     let by_error = lines(world, &["--group-by=error"]).remove(0);
-    assert_eq!(by_error["value"], "error: the vendor answered 503 to *");
+    assert_eq!(by_error["value"], "error: the vendor answered * to *");
     assert_eq!(lines(world, &["--all", "--error-like", by_error["value"].as_str().unwrap()]).len(), 4000);
 
     let retried = Finished::of(&mut world.shell(&format!("echo 4000 | durable retry --cause '{}'", largest[2])));

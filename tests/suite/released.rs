@@ -1,7 +1,7 @@
 //! What a release has stored opens, whole, in every later one. `tests/released/VERSION/` has a dump of each database, with
 //! runs in every state, and what `durable show` said of them. Those files are never edited.
 //!
-//! `DURABLE_TEST_RELEASE=VERSION tests/run this_release` writes them for a new version of the schema, and lists each SDK's API.
+//! `DURABLE_TEST_RELEASE=VERSION tests/run this_release` writes them for a new version of the schema, and freezes each SDK's guide.
 
 use std::{fs, path::Path};
 

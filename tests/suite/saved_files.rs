@@ -11,8 +11,7 @@ on!(sqlite: a_file_and_a_batch_read_alike_however_they_were_saved, a_long_batch_
 fn ways_to_save(text: &str) -> Vec<Vec<u8>> {
     let wide = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
     let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
-    let mut ways =
-        vec![wide(&windows, u16::to_le_bytes), wide(&windows, u16::to_be_bytes), wide(text, u16::to_le_bytes)];
+    let mut ways = vec![wide(&windows, u16::to_le_bytes), wide(&windows, u16::to_be_bytes)];
     ways.extend(
         [windows, text.replace('\n', "\r"), format!("\n \n{text}\t\n\n"), text.trim_end().into()].map(Vec::from),
     );
@@ -36,6 +35,8 @@ fn a_file_and_a_batch_read_alike_however_they_were_saved(world: &World) {
     }
     world.write("durable.toml", b"# caf\xe9\n");
     world.durable(&["check"]).fails(78, "save it as UTF-8");
+    world.write("durable.toml", Vec::from_iter(file.encode_utf16().flat_map(u16::to_le_bytes)));
+    world.durable(&["check"]).fails(78, "UTF-16 with a byte order mark");
     world.write("batch", b"1\n\"caf\xe9\"\n");
     world.durable(&["start", "greet", "--batch=batch"]).fails(2, "batch, line 2: it is neither UTF-8 nor UTF-16");
 }

@@ -271,7 +271,7 @@ fn metrics_are_read_by_a_standard_parser(world: &World) {
         r#"durable_restarts_total{role="activity",cause="signalled"} 1"#,
         r#"durable_messages_total{queue="activity",outcome="handled"} 1"#,
         r#"durable_messages_total{queue="activity",outcome="retried"} 1"#,
-        r#"durable_attempt_duration_seconds_bucket{le="+Inf"} 2"#,
+        r#"durable_activity_duration_seconds_bucket{activity="job",le="+Inf"} 2"#,
         r#"durable_queue_messages{queue="activity",state="held"} 1"#,
         r#"durable_queue_messages{queue="activity",state="due"} 1"#,
     ];

@@ -8,29 +8,30 @@ use std::{
     thread,
 };
 
-use durable_tests::{Finished, Kind, TRIAL_MIGRATION, World, binary, block_on, kill, on, released, until};
+use durable_tests::{Kind, World, block_on, kill, on, repository, until};
 use durable_worker::{
     Error,
     internal::{CHAIN, Chain},
 };
 use serde_json::json;
 
-use crate::{call, hold, read};
+use crate::{call, findings, hold, read};
 
-on!(all: old_and_new_workers_overlap_across_a_migration, later_release_asks_for_its_migration_and_resumes_it);
-on!(with_history:
-    the_release_works_beside_this_one_and_takes_over_again,
-    the_release_leaves_runs_in_the_middle_of_an_undo_that_this_one_finishes,
-    the_release_supervises_this_ones_workers_and_the_reverse,
-);
+on!(all: workers_go_on_across_a_later_releases_migration, tables_of_version_2_ask_for_a_migration_that_can_be_resumed);
+on!(sqlite: status_names_workers_that_cannot_serve_new_runs, runs_of_format_1_are_undone_by_their_own_rules);
 
-fn later(world: &World, args: &[&str]) -> std::process::Command {
-    let mut command = world.command(binary("fixture"), args);
-    command.env("FIXTURE_MIGRATES", "1").env("FIXTURE_NEW", "1");
-    command
-}
+/// What a later release might add to the tables: a column in each that workers write most, an index, and a table.
+const LATER_MIGRATION: [&str; 7] = [
+    "ALTER TABLE durable_workers ADD COLUMN tenant BIGINT NOT NULL DEFAULT 0",
+    "ALTER TABLE durable_runs ADD COLUMN tenant BIGINT NOT NULL DEFAULT 0",
+    "ALTER TABLE durable_events ADD COLUMN tenant BIGINT",
+    "ALTER TABLE durable_queue ADD COLUMN tenant BIGINT NOT NULL DEFAULT 0",
+    "CREATE INDEX durable_runs_tenant ON durable_runs (tenant)",
+    "CREATE TABLE IF NOT EXISTS durable_tenants (id BIGINT PRIMARY KEY)",
+    "INSERT INTO durable_schema VALUES (4, 3)",
+];
 
-fn old_and_new_workers_overlap_across_a_migration(world: &World) {
+fn workers_go_on_across_a_later_releases_migration(world: &World) {
     let old = world.supervisor(&[]);
     world.start("held", hold("held"));
     world.mark("start", "held", 1);
@@ -55,8 +56,11 @@ fn old_and_new_workers_overlap_across_a_migration(world: &World) {
     };
     more_complete();
 
-    let mut new = world.serving(&mut later(world, &["worker", "--only=new_job"]));
-    assert_eq!(world.sql().number("SELECT MAX(version) FROM durable_schema"), 4);
+    for statement in LATER_MIGRATION {
+        // SQLite's lock is not fair, so the workers can keep it from this connection for a while.
+        until(statement, || world.sql().attempt(statement).is_ok());
+    }
+    let mut new = world.serving(world.worker_command(&["--only=new_job"]).env("FIXTURE_NEW", "1"));
     world.sql().run("UPDATE durable_runs SET tenant = 7 WHERE id = 'held'");
     let script = json!({"seq": [call("old"), {"call": {"label": "new", "activity": "new_job"}}]});
     assert_eq!(world.durable(&["start", "new_script", &script.to_string(), "--wait"]).json(), json!(["old", "new"]));
@@ -76,117 +80,50 @@ fn old_and_new_workers_overlap_across_a_migration(world: &World) {
     world.durable(&["verify"]).ok();
 }
 
-fn later_release_asks_for_its_migration_and_resumes_it(world: &World) {
-    world.setup();
+fn tables_of_version_2_ask_for_a_migration_that_can_be_resumed(world: &World) {
+    let dump = repository().join(format!("tests/released/2/{}.sql", world.kind.name()));
+    world.sql().run(&std::fs::read_to_string(dump).unwrap());
     for command in [&["status"][..], &["worker", "--no-setup"]] {
-        Finished::of(&mut later(world, command)).fails(78, "at version 3 of 4: run durable setup");
+        world.durable(command).fails(78, "at version 2 of 3: run durable setup");
     }
     // Elsewhere a migration is one transaction, and a setup that dies leaves nothing.
     if matches!(world.kind, Kind::Mysql | Kind::Mariadb) {
-        world.sql().run(&TRIAL_MIGRATION[..5].join(";"));
+        world.sql().run("ALTER TABLE durable_queue ADD COLUMN excused BIGINT NOT NULL DEFAULT 0");
     }
-    Finished::of(&mut later(world, &["setup"])).ok();
-    Finished::of(&mut later(world, &["status"])).ok();
-    assert_eq!((world.count("durable_tenants"), world.count("durable_queue WHERE tenant = 0")), (0, 0));
-}
-
-/// Runs the release's `durable`.
-fn old(world: &World, args: &[&str]) -> Finished {
-    Finished::of(&mut world.command(released("durable"), args))
-}
-
-fn old_worker(world: &World, args: &[&str]) -> durable_tests::Process {
-    world.serving(&mut world.command(released("fixture"), &[&["worker"], args].concat()))
-}
-
-fn the_release_works_beside_this_one_and_takes_over_again(world: &World) {
-    let undone = json!({"try": {"saga": [[call("charge"), {"label": "refund"}], [{"call": {"does": "fatal"}}, {"label": "undo"}]]}});
-    let script = json!({"seq": [{"child": {"runs": {"sleep": 1}}}, {"receive": "a"}, undone]}).to_string();
-    let mut old_journal = old_worker(world, &["--role=journal"]);
-    let old_activity = old_worker(world, &["--role=activity"]);
-    old(world, &["start", "script", &hold("held").to_string(), "--id=held"]).ok();
-    assert_eq!(world.mark("start", "held", 1).pid, old_activity.pid());
-
-    // With only old workers, what this release starts waits, and says why.
     world.setup();
-    world.start("new", call("new"));
-    assert!(world.durable(&["status"]).ok().contains("2 workers are of an earlier release"));
-    old(world, &["start", "script", &call("old").to_string(), "--wait"]).ok();
-    assert_eq!(world.journal("new"), "ExecutionStarted");
-
-    let mut new = world.worker(&[]);
-    for id in (0..8).map(|number| format!("mixed-{number}")) {
-        old(world, &["start", "script", &script, "--id", &id]).ok();
-        old(world, &["signal", &id, "a", "1"]).ok();
-        assert_eq!(world.result(&id), json!([null, 1, "error"]));
-    }
-    assert_eq!((world.result("new"), world.mark("start", "new", 1).pid), (json!("new"), new.pid()));
-
-    // This release takes a run that the old one started half-way, with a child, and the old one finishes it alone.
-    old_journal.stop();
-    old(world, &["start", "script", &script, "--id=rolled-back"]).ok();
-    world.has(1, "durable_runs WHERE id = 'rolled-back' AND awaited_signals <> '[]'");
-    new.stop();
-    let _old_journal = old_worker(world, &["--role=journal"]);
-    old(world, &["signal", "rolled-back", "a", "1"]).ok();
-    world.open("held");
-    world.all_complete(21);
-    assert_eq!((world.count("durable_runs WHERE format > 1"), world.marks("start", "held").len()), (1, 1));
-    old(world, &["verify"]).ok();
-    world.durable(&["verify"]).ok();
+    world.durable(&["status"]).ok();
+    assert_eq!(world.count("durable_runs WHERE seed = ''"), world.count("durable_runs"));
 }
 
-fn the_release_leaves_runs_in_the_middle_of_an_undo_that_this_one_finishes(world: &World) {
+fn status_names_workers_that_cannot_serve_new_runs(world: &World) {
+    let _worker = world.worker(&[]);
+    assert_eq!(findings(world, "outdated_worker"), [""; 0]);
+    world.sql().run(r#"UPDATE durable_workers SET declares = '{"format": 2}'"#);
+    assert!(findings(world, "outdated_worker")[0].starts_with("1 worker is of an earlier release"));
+}
+
+fn runs_of_format_1_are_undone_by_their_own_rules(world: &World) {
     let file = r#"
-        activities.charge.run = "echo charge >> $DURABLE_RUN_ID; sleep 600"
-        activities.refund.run = "until [ -e open-refund ]; do sleep 0.05; done; echo refund >> $DURABLE_RUN_ID"
+        activities.charge.run = "echo charge >> trail; sleep 600"
+        activities.refund.run = "echo refund >> trail"
         workflows.order.steps = [{ activity = "charge", undo = "refund" }]
     "#;
     world.write("durable.toml", file);
-    let mut worker = old_worker(world, &[]);
-    let saga = json!({"saga": [[call("a"), {"label": "un-a"}], [hold("b"), {"label": "un-b", "holds": true}]]});
-    old(world, &["start", "script", &saga.to_string(), "--id=saga"]).ok();
-    for id in ["undoing", "waiting", "charging"] {
-        old(world, &["start", "order", "--id", id]).ok();
-        until("it is charging", || read(world, id) == "charge\n");
-    }
-    world.mark("start", "b", 1);
-    ["saga", "undoing"].into_iter().for_each(|id| drop(old(world, &["cancel", id]).ok()));
-    world.mark("start", "un-b", 1);
-    world.has(1, "durable_queue WHERE name = 'refund'");
-    old(world, &["cancel", "waiting"]).ok();
-    until("its undo waits", || world.journal("waiting").contains("TimerScheduled"));
-    worker.kill_all();
-
     world.setup();
-    assert!(
-        Finished::of(&mut world.command(binary("fixture"), &["replay"])).ok().starts_with("4 run(s) replay, 0 do not")
-    );
-    world.durable(&["cancel", "charging"]).ok();
-    ["refund", "un-b"].into_iter().for_each(|label| world.open(label));
+    world.start("saga", json!({"saga": [[call("a"), {"label": "un-a"}], [hold("b"), {"label": "un-b"}]]}));
+    world.durable(&["start", "order", "--id=order"]).ok();
+    world.sql().run("UPDATE durable_runs SET format = 1; UPDATE durable_queue SET format = 1");
     let _worker = world.worker(&[]);
-    for id in ["undoing", "waiting", "charging"] {
-        let timer = world.reaches(id, "cancelled")["events"][5].clone();
-        assert_eq!((&timer["type"], &timer["delay_ms"]), (&json!("TimerScheduled"), &json!(4000)));
-        assert!(read(world, id).ends_with("charge\nrefund\n"));
+    until("it is charging", || read(world, "trail") == "charge\n");
+    world.mark("start", "b", 1);
+    for id in ["saga", "order"] {
+        world.durable(&["cancel", id]).ok();
     }
-    world.reaches("saga", "cancelled");
-    assert_eq!(world.started(), "a b un-b un-b un-a");
-    assert!(!world.journal("saga").contains("Timer"));
-}
 
-fn the_release_supervises_this_ones_workers_and_the_reverse(world: &World) {
-    let pairs = [
-        ("old", binary("durable-supervisor"), released("fixture")),
-        ("new", released("durable-supervisor"), binary("fixture")),
-    ];
-    for (id, supervisor, program) in pairs {
-        let mut supervisor = world.spawn(world.command(supervisor, &["--lease=2s", "--"]).arg(program));
-        supervisor.logs("serving");
-        let script = json!({"try": {"call": {"label": id, "holds": true, "at_most_once": true}}});
-        old(world, &["start", "script", &script.to_string(), "--id", id]).ok();
-        kill(world.mark("start", id, 1).pid);
-        assert_eq!(old(world, &["result", id, "--timeout=90s"]).json(), "interrupted");
-        supervisor.stop();
-    }
+    let timer = world.reaches("order", "cancelled")["events"][5].clone();
+    assert_eq!((&timer["type"], &timer["delay_ms"]), (&json!("TimerScheduled"), &json!(4000)));
+    assert_eq!(read(world, "trail"), "charge\nrefund\n");
+    world.reaches("saga", "cancelled");
+    assert_eq!(world.started(), "a b un-b un-a");
+    assert!(!world.journal("saga").contains("Timer"));
 }

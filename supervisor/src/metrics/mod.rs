@@ -42,8 +42,6 @@ pub(crate) struct Metrics {
     ended: Outcomes<u64>,
     unread: Outcomes<u64>,
     attempted: Outcomes<Times>,
-    /// Those of all activities, which children of every release report.
-    attempts: Times,
     queues: Gauge<QueueDepth>,
     runs: Gauge<(String, u64)>,
     inbox: Gauge<(String, u64)>,
@@ -97,7 +95,6 @@ impl Metrics {
             ended: Outcomes::default(),
             unread: Outcomes::default(),
             attempted: Outcomes::default(),
-            attempts: Times::default(),
             queues: Gauge::of(&[]),
             runs: Gauge::of(&[]),
             inbox: Gauge::of(&[]),
@@ -107,20 +104,18 @@ impl Metrics {
     pub fn heard(&mut self, frame: &Up) {
         let add = |total: &mut u64, count: &u64| *total = total.saturating_add(*count);
         match frame {
-            Up::Heartbeat(counters) => {
-                counters
-                    .messages
-                    .iter()
-                    .for_each(|(queue, outcome, count)| add(self.messages.at(queue, outcome), count));
-                self.attempts.add(&Times { buckets: counters.attempts, sum: counters.attempt_time });
-                if !counters.queues.is_empty() {
-                    self.queues = Gauge::of(&counters.queues);
+            Up::Heartbeat(heartbeat) => {
+                for (queue, outcome, count) in &heartbeat.messages {
+                    add(self.messages.at(queue, outcome), count);
                 }
+                add(&mut self.dropped_log_lines, &heartbeat.dropped_log_lines);
             }
             Up::Ended { workflow, status, runs } => add(self.ended.at(workflow, status), runs),
             Up::UnreadSignals { workflow, reason, signals } => add(self.unread.at(workflow, reason), signals),
             Up::Attempted { activity, outcome, times } => self.attempted.at(activity, outcome).add(times),
-            Up::Census { runs, inbox } => (self.runs, self.inbox) = (Gauge::of(runs), Gauge::of(inbox)),
+            Up::Census { runs, inbox, queues } => {
+                (self.runs, self.inbox, self.queues) = (Gauge::of(runs), Gauge::of(inbox), Gauge::of(queues));
+            }
             Up::BadRun(BadRun { run, problem, .. }) => {
                 self.bad_runs.retain(|_, heard| heard.elapsed() < BAD_RUNS_KEEP_FOR);
                 if self.bad_runs.len() < MAX_NAMES {
@@ -128,7 +123,6 @@ impl Metrics {
                 }
             }
             Up::DatabaseErrors(errors) => add(&mut self.database_errors, errors),
-            Up::LogLinesDropped(lines) => add(&mut self.dropped_log_lines, lines),
             _ => {}
         }
     }
@@ -178,13 +172,12 @@ impl Metrics {
         family(f, "unread_signals_total", "counter", "Signals that those runs accepted and never received.", unread)?;
         let attempts = self.attempted.samples(["activity", "outcome"], Times::count);
         family(f, "attempts_total", "counter", "Attempts that ended.", attempts)?;
-        family(f, "attempt_duration_seconds", "histogram", "How long attempts ran.", histogram(&[], &self.attempts))?;
         let by_activity = self.attempted.0.iter().flat_map(|(activity, outcomes)| {
             let mut all = Times::default();
             outcomes.values().for_each(|times| all.add(times));
             histogram(&[("activity", activity)], &all)
         });
-        family(f, "activity_duration_seconds", "histogram", "The same, for each activity.", by_activity)
+        family(f, "activity_duration_seconds", "histogram", "How long attempts ran.", by_activity)
     }
 
     fn of_the_database(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use durable_protocol::{Counters, Times};
+use durable_protocol::Times;
 
 /// Each sample is what follows the family's name, and a value.
 pub(super) fn family(
@@ -23,8 +23,7 @@ pub(super) fn labels(pairs: &[(&str, &str)]) -> String {
 }
 
 pub(super) fn histogram(own: &[(&str, &str)], times: &Times) -> Vec<(String, f64)> {
-    let bounds =
-        Counters::ATTEMPT_BOUNDS_MS.map(|ms| (ms as f64 / 1000.0).to_string()).into_iter().chain(["+Inf".into()]);
+    let bounds = Times::BOUNDS_MS.map(|ms| (ms as f64 / 1000.0).to_string()).into_iter().chain(["+Inf".into()]);
     let mut total = 0.0;
     let bucket = |(bound, count): (String, u64)| {
         total += count as f64;

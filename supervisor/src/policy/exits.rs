@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use durable_protocol::Down;
+use durable_protocol::ExitReport;
 use nix::sys::signal::Signal;
 
 use super::{Action, Cause, Child, ChildId, Exit, Failure, MAX_LINGERING, Phase, Policy, Post, Report};
@@ -29,7 +29,9 @@ impl Policy {
             }
             None => self.lingering.remove(&id),
         };
-        news.into_iter().for_each(|news| self.announce(id, news));
+        if let Some(news) = news {
+            self.announce(id, news);
+        }
     }
 
     /// `end` is an error if the child could not be spawned.
@@ -38,7 +40,7 @@ impl Policy {
         self.idle.retain(|&other| other != id);
         if let Some(session) = child.session {
             // This may be all that a survivor hears: the first word can have been forgotten, or have named an older session.
-            self.announce(id, Down::SessionEnded { session, announced: child.was_killed_by_choice() });
+            self.announce(id, ExitReport { session, announced: child.was_killed_by_choice(), ..ExitReport::default() });
         }
         self.lingering.extend(child.news_of_being_gone().filter(|_| !child.gone).map(|news| (id, news)));
         if self.lingering.len() > MAX_LINGERING {

@@ -1,6 +1,6 @@
 //! Passing word between children: that there is work, or that one of them has died.
 
-use durable_protocol::{Down, Role};
+use durable_protocol::{Down, ExitReport, Role};
 
 use super::{Action, ChildId, Phase, Policy, Post};
 
@@ -30,18 +30,18 @@ impl Policy {
 
     /// Survivors that all raced to sweep would hold each other up, so an idle one gets a head start. An activity worker is
     /// best, since it can take over the attempts itself, and the oldest has its statements prepared.
-    pub(super) fn announce(&mut self, about: ChildId, obituary: Down) {
+    pub(super) fn announce(&mut self, about: ChildId, report: ExitReport) {
         let idle = self.idle.iter().filter(|&&id| id != about).filter_map(|id| Some((*id, self.children.get(id)?)));
         let able = idle.filter(|(_, child)| child.phase == Phase::Ready && child.frozen_until.is_none());
         let sweeper = able.min_by_key(|(id, child)| (self.seats[child.seat].role != Post::Worker(Role::Activity), *id));
         let sweeper = sweeper.map(|(id, _)| id);
         for id in self.ids(|child| child.phase != Phase::Killed).into_iter().filter(|&id| id != about) {
-            self.actions.extend(sweeper.filter(|&sweeper| sweeper != id).map(|_| Action::Send(id, Down::StandBy)));
-            self.actions.push(Action::Send(id, obituary.clone()));
+            let stand_by = sweeper.is_some_and(|sweeper| sweeper != id);
+            self.actions.push(Action::Send(id, Down::Exited(ExitReport { stand_by, ..report })));
         }
         if self.obituaries.len() == MAX_OBITUARIES {
             self.obituaries.pop_front();
         }
-        self.obituaries.push_back(obituary);
+        self.obituaries.push_back(report);
     }
 }

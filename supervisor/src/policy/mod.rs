@@ -20,7 +20,7 @@ use std::{
     time::{Duration, Instant, SystemTime},
 };
 
-use durable_protocol::{BadDeploy, Down, Fingerprint, Role, Settings, Up};
+use durable_protocol::{BadDeploy, Down, ExitReport, Fingerprint, Role, Settings, Up};
 use nix::sys::signal::Signal;
 
 pub(crate) use self::words::{Action, Cause, ChildId, Code, Event, Exit, Post, Report};
@@ -48,9 +48,9 @@ pub(crate) struct Policy {
     idle: VecDeque<ChildId>,
     /// Roles that got work while none of their children was idle.
     owed_wake: BTreeSet<Post>,
-    obituaries: VecDeque<Down>,
+    obituaries: VecDeque<ExitReport>,
     /// For each child that has exited, what to announce once its commands are gone.
-    lingering: BTreeMap<ChildId, Down>,
+    lingering: BTreeMap<ChildId, ExitReport>,
     chaos: Option<(fastrand::Rng, Instant)>,
     rolling: bool,
     checker: Option<Checker>,
@@ -120,8 +120,8 @@ impl Child {
         self.phase == Phase::Killed && !matches!(self.cause, Some(Cause::Hung | Cause::Protocol))
     }
 
-    fn news_of_being_gone(&self) -> Option<Down> {
-        Some(Down::WorkerGone { session: self.session?, announced: self.was_killed_by_choice() })
+    fn news_of_being_gone(&self) -> Option<ExitReport> {
+        Some(ExitReport { session: self.session?, announced: self.was_killed_by_choice(), gone: true, stand_by: false })
     }
 }
 
@@ -288,7 +288,7 @@ impl Policy {
             Up::Draining if serving => self.retire(id, Cause::Recycled),
             Up::Failed { message } => child.last_words = Some(message),
             Up::Trouble(trouble) => child.trouble = trouble,
-            Up::Interpreters { resident_bytes } => child.interpreters = Some(resident_bytes),
+            Up::Heartbeat(heartbeat) => child.interpreters = heartbeat.interpreter_bytes,
             Up::Load { percent, lacking } => self.loaded(id, percent, lacking),
             Up::Loaded(_) | Up::CannotReplay { .. } | Up::WouldStall(_) if role == Post::Check => {
                 self.heard_from_checker(id, frame);
@@ -341,7 +341,7 @@ impl Policy {
         (child.phase, child.cause, child.last_words) = (Phase::Killed, Some(cause), why);
         // Told first, so that whoever finds the lock free knows that no message is to blame.
         if let Some(session) = child.session.filter(|_| child.was_killed_by_choice()) {
-            self.announce(id, Down::SessionEnded { session, announced: true });
+            self.announce(id, ExitReport { session, announced: true, ..ExitReport::default() });
         }
         self.actions.push(Action::Kill(id));
     }
@@ -418,12 +418,10 @@ impl Policy {
         };
         self.children.insert(id, child);
         self.actions.extend([Action::Spawn(id, role, code), Action::Send(id, Down::Settings(self.settings(seat)))]);
-        let scales = role == Post::Worker(Role::Activity) && self.plan.most_activity > self.plan.activity;
-        self.actions.extend(scales.then_some(Action::Send(id, Down::ReportLoad)));
-        self.actions.extend(
-            (seat == 0 && self.bad_deploy.is_some()).then(|| Action::Send(id, Down::Deploy(self.bad_deploy.clone()))),
-        );
-        self.actions.extend(self.obituaries.iter().map(|obituary| Action::Send(id, obituary.clone())));
+        if seat == 0 && self.bad_deploy.is_some() {
+            self.actions.push(Action::Send(id, Down::Deploy(self.bad_deploy.clone())));
+        }
+        self.actions.extend(self.obituaries.iter().map(|&report| Action::Send(id, Down::Exited(report))));
         id
     }
 
@@ -433,6 +431,8 @@ impl Policy {
             roles: Role::ALL.into_iter().filter(|&role| self.wanted(Post::Worker(role)) > 0).collect(),
             grace: self.plan.grace,
             measure_queues: self.plan.measure_queues && seat == 0,
+            reports_load: self.seats[seat].role == Post::Worker(Role::Activity)
+                && self.plan.most_activity > self.plan.activity,
             probes: seat == 0,
             polls: seat == 0 || self.seats[seat - 1].role != self.seats[seat].role,
             workers: self.workers(),

@@ -1,6 +1,6 @@
 //! The policy as tables: at each time an event goes in, and these actions must come out. No process is involved.
 
-use durable_protocol::{Admit, Counters};
+use durable_protocol::{Admit, Heartbeat};
 
 use super::*;
 
@@ -44,7 +44,7 @@ fn parse(event: &str) -> Event {
         "greets" => Event::Greeted(id),
         "ready" => Event::Heard(id, Up::Ready { session: number as i64 * 10 }),
         "waiting" => Event::Heard(id, Up::Waiting),
-        "beats" => Event::Heard(id, Up::Heartbeat(Counters::default())),
+        "beats" => Event::Heard(id, Up::Heartbeat(Heartbeat::default())),
         "idle" => Event::Heard(id, Up::Idle),
         "drains" => Event::Heard(id, Up::Draining),
         "enqueues" => Event::Heard(id, Up::Enqueued(if rest == "journal" { Role::Journal } else { Role::Activity })),
@@ -80,12 +80,14 @@ fn show(action: &Action) -> Option<String> {
         Action::Report(Report::Held(..)) => "held".into(),
         Action::Spawn(id, role, _) => format!("spawn {} {role}", id.0),
         Action::Send(id, Down::Wake) => format!("wake {}", id.0),
-        Action::Send(id, Down::StandBy) => format!("hold {}", id.0),
         Action::Send(id, Down::Drain) => format!("drain {}", id.0),
-        Action::Send(id, Down::SessionEnded { session, announced }) => {
-            format!("tell {} of {session}{}", id.0, if *announced { " announced" } else { "" })
+        Action::Send(ChildId(id), Down::Exited(ExitReport { session, announced, gone, stand_by })) => {
+            let hold = if *stand_by { format!("hold {id}; ") } else { String::new() };
+            match gone {
+                true => format!("{hold}tell {id} that {session} is gone"),
+                false => format!("{hold}tell {id} of {session}{}", if *announced { " announced" } else { "" }),
+            }
         }
-        Action::Send(id, Down::WorkerGone { session, .. }) => format!("tell {} that {session} is gone", id.0),
         Action::Send(id, Down::Deploy(Some(BadDeploy { run: Some(run), .. }))) => format!("tell {} of {run}", id.0),
         Action::Report(Report::Scaled { to, .. }) => format!("scale to {to}"),
         Action::Send(..)

@@ -54,7 +54,9 @@ pub(crate) fn diagnose(census: &Census, schedules: &[ScheduleState]) -> Vec<Find
         ),
         _ => {}
     }
-    if let outdated @ 1.. = census.workers.iter().filter(|worker| worker.outdated).count() as i64 {
+    if let outdated @ 1.. =
+        census.workers.iter().filter(|worker| worker.declares.format < durable_core::journal::FORMAT).count() as i64
+    {
         let message = format!(
             "{} of an earlier release, and will not take the runs that this one starts.",
             count(outdated, "worker is", "workers are")

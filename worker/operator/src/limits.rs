@@ -70,8 +70,7 @@ impl Operator {
 
     /// The limits that live workers have, with their bounds. If none of those could say, it is all that are stored.
     pub(super) async fn declared_limits(&self, workers: &[WorkerRow]) -> Result<BTreeMap<String, Declared>, Error> {
-        let can_say = workers.iter().any(|it| it.has_role(Role::Activity) && !it.draining)
-            && workers.iter().all(|it| !it.outdated);
+        let can_say = workers.iter().any(|it| it.has_role(Role::Activity) && !it.draining);
         let mut limits = self.store.limits().await?;
         limits.retain(|name, limit| {
             let live = versions(workers, |worker| worker.declares.limits.get(name)).first().map(|(bounds, _)| **bounds);

@@ -117,7 +117,7 @@ fn add(filter: &mut Filter, name: &str, text: &str, now: Timestamp) -> Result<()
         "until" => filter.started_before = Some(time(text, now)?),
         "updated_since" => filter.updated_since = Some(time(text, now)?),
         "error" => filter.error = Some(text.into()),
-        "error_like" => filter.error_shape = Some(groups::shape(text)),
+        "error_like" => filter.error_shape = Some(groups::shape(text, "")),
         "waiting_on" => filter.waiting_on = Some(text.parse()?),
         "label" => {
             filter.labels = text.split('\n').map(label).collect::<Result<_, _>>().map_err(|why| why.to_string())?;

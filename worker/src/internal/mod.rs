@@ -8,7 +8,6 @@ use std::{ffi::OsString, process::ExitCode};
 use crate::app::App;
 
 pub use self::samples::{APPROVE, CHAIN, Chain, ORDER, with_samples};
-pub use durable_store::add_migration;
 
 /// [`App::main`], for a binary that has arguments of its own, or a command for the help to list.
 pub fn main_with<S: Send + Sync + 'static>(

@@ -36,7 +36,7 @@ pub use self::{
 #[cfg(feature = "simulation")]
 pub use self::{db::simulated, flow::Revision};
 pub use self::{
-    db::{Joinable, add_migration, sqlite_path},
+    db::{Joinable, sqlite_path},
     flow::Pause,
 };
 use durable_core::error::Error;

@@ -12,7 +12,7 @@ use durable_core::{
     journal::{Json, check_id, check_name},
 };
 use durable_engine::client::Start;
-use durable_hosts::stock::{Line, Text};
+use durable_hosts::stock::text;
 use durable_operator::Operator;
 use futures_util::future::try_join_all;
 use uuid::Uuid;
@@ -89,20 +89,25 @@ impl Spool {
     fn fill(path: &str, id_from: Option<&str>) -> Result<(File, u64), String> {
         let source: io::Result<Box<dyn Read>> =
             if path == "-" { Ok(Box::new(io::stdin())) } else { File::open(path).map(|file| Box::new(file) as _) };
-        let mut text = source.and_then(Text::new).map_err(|error| format!(" cannot be read: {error}"))?;
+        let mut source = source.map(text::decoded).map_err(|error| format!(" cannot be read: {error}"))?;
         let cannot_copy = |error: io::Error| format!(" cannot be copied to a temporary file: {error}: set TMPDIR");
         let file = BufWriter::new(tempfile::tempfile().map_err(cannot_copy)?);
         let (mut spool, read) = (Self { file, length: 0, runs: 0, named: HashMap::new() }, bar("reading", None));
-        for number in 1.. {
-            let added = match text.line(MAX_BYTES) {
-                Ok(Line::End) => break,
-                Ok(Line::Whole(line)) if line.trim().is_empty() => Ok(()),
-                Ok(Line::Whole(line)) => spool.add(number, &line, id_from),
-                Ok(Line::TooLong) => Err(format!("it is over the limit of 4 MiB: {}", Json::IF_TOO_LARGE).into()),
-                Err(error) => Err(error.into()),
-            };
-            added.map_err(|why| format!(", line {number}: {why}"))?;
-            read.inc(1);
+        let mut number = 1;
+        loop {
+            let lines = next_lines(&mut source).map_err(|why| format!(", line {number}: {why}"))?;
+            if lines.is_empty() {
+                break;
+            }
+            for line in lines.lines() {
+                if !line.trim().is_empty() {
+                    spool
+                        .add(number, line.trim_start_matches('\u{feff}'), id_from)
+                        .map_err(|why| format!(", line {number}: {why}"))?;
+                }
+                number += 1;
+                read.inc(1);
+            }
         }
         Ok((spool.file.into_inner().map_err(|error| cannot_copy(error.into_error()))?, spool.runs))
     }
@@ -137,6 +142,15 @@ impl Spool {
         self.file.get_ref().read_exact_at(&mut bytes, offset)?;
         Ok(serde_json::from_slice(&bytes)?)
     }
+}
+
+/// Reads to the next line feed. That gives several lines if they end in carriage returns, and none at the end.
+fn next_lines(source: &mut impl BufRead) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    if source.take(MAX_BYTES as u64 + 1).read_until(b'\n', &mut bytes)? > MAX_BYTES {
+        return Err(io::Error::other(format!("it is over the limit of 4 MiB: {}", Json::IF_TOO_LARGE)));
+    }
+    text::with_newlines(bytes)
 }
 
 fn id_at(input: &Json, pointer: &str) -> Result<String, String> {

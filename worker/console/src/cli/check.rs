@@ -8,10 +8,7 @@ use durable_core::{
     registry::Registry,
     rules::Head,
 };
-use durable_hosts::{
-    apps::Purpose,
-    stock::{Plan, Severity},
-};
+use durable_hosts::{apps::Purpose, stock::Plan};
 use durable_operator::{Filter, Listed, Operator, Wanted, is_no_tables};
 
 use super::{
@@ -42,10 +39,7 @@ pub(super) async fn run(args: Args, database: &Database, mut registry: Registry)
         url,
     )?;
     registry.validate()?;
-    if let Some((_, refusal)) = file.doubts.iter().find(|(severity, _)| *severity == Severity::Refusal) {
-        return Err(Error::Config(refusal.clone()));
-    }
-    file.doubts.iter().for_each(|(_, doubt)| tracing::warn!("{doubt}"));
+    file.doubts.iter().for_each(|doubt| tracing::warn!("{doubt}"));
     registry.warn_of_schedules();
     let (activities, workflows) = (file.activities, file.workflows.len());
     if let Some(path) = path {

@@ -15,7 +15,7 @@ use durable_core::{
 use durable_engine::serve::{Channel, Pipe};
 use durable_hosts::apps::Purpose;
 use durable_operator::{Filter, Operator, is_no_tables};
-use durable_protocol::{BadDeploy, Counters, Down, Up};
+use durable_protocol::{BadDeploy, Down, Heartbeat, Up};
 use tokio::sync::mpsc;
 
 use super::{
@@ -104,7 +104,7 @@ async fn check(args: Args, url: &str, mut registry: Registry, mut supervisor: Su
             }
             if beat.elapsed() > BEAT_EVERY {
                 beat = Instant::now();
-                pipe.send(&Up::Heartbeat(Counters::default()));
+                pipe.send(&Up::Heartbeat(Heartbeat::default()));
             }
         }
     }

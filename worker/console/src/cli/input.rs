@@ -6,7 +6,7 @@ use std::{
 };
 
 use durable_core::{error::Error, journal::Json};
-use durable_hosts::stock::Text;
+use durable_hosts::stock::text;
 
 /// Room for the largest payload, with space around it.
 pub(super) const MAX_BYTES: usize = 2 * Json::MAX_BYTES;
@@ -28,5 +28,5 @@ pub(super) fn read(what: &str, argument: Option<&str>) -> Result<Json, Error> {
 
 fn read_text(source: io::Result<impl Read>) -> io::Result<String> {
     let too_long = || io::Error::other(format!("it is over the limit of 4 MiB: {}", Json::IF_TOO_LARGE));
-    Text::new(source?)?.read_all(MAX_BYTES)?.ok_or_else(too_long)
+    text::read_all(source?, MAX_BYTES)?.ok_or_else(too_long)
 }

@@ -21,7 +21,7 @@ pub fn with_program(mut setup: Setup) -> Result<Setup, Error> {
         tether: setup.supervisor.as_ref().and_then(|channel| channel.tether()),
     };
     let loaded = load(options.config.as_deref(), &options.apps, purpose, &mut setup.registry, &options.database)?;
-    loaded.doubts.iter().for_each(|(_, doubt)| tracing::warn!("{doubt}"));
+    loaded.doubts.iter().for_each(|doubt| tracing::warn!("{doubt}"));
     Ok(setup)
 }
 

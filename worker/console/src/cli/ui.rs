@@ -16,7 +16,7 @@ use durable_engine::{
     telemetry::Telemetry,
 };
 use durable_operator::Operator;
-use durable_protocol::{Counters, Down, Up};
+use durable_protocol::{Down, Heartbeat, Up};
 use tokio::{
     signal::unix::{SignalKind, signal},
     sync::watch,
@@ -174,7 +174,7 @@ async fn obey(pipe: Option<&Pipe>, telemetry: &Telemetry, stop: watch::Sender<bo
     };
     let beat = async {
         while let Some(pipe) = pipe {
-            pipe.send(&Up::Heartbeat(Counters::default()));
+            pipe.send(&Up::Heartbeat(Heartbeat::default()));
             telemetry.counts.send();
             sleep(interval.get()).await;
         }

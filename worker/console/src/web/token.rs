@@ -6,7 +6,7 @@
 use std::{fs::File, path::Path, time::SystemTime};
 
 use durable_core::error::Error;
-use durable_hosts::stock::Text;
+use durable_hosts::stock::text;
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::Sha256;
 use subtle::ConstantTimeEq;
@@ -32,14 +32,14 @@ pub(super) struct SignIn {
 impl Token {
     /// Each line has one, perhaps followed by `read-only`.
     pub fn all_in(path: &Path) -> Result<Vec<Self>, Error> {
-        let text = File::open(path).and_then(|file| Text::new(file)?.read_all(MAX_FILE_BYTES));
+        let text = File::open(path).and_then(|file| text::read_all(file, MAX_FILE_BYTES));
         let text =
             text.map_err(|error| Error::Config(format!("cannot read {}: {error}: {HOW_TO_MAKE}", path.display())))?;
         let refuse = |place: &str| {
             let rule = "must hold one word of 16 to 1000 ASCII characters, perhaps followed by read-only";
             Error::Config(format!("{place}{} {rule}: {HOW_TO_MAKE}", path.display()))
         };
-        let text = text.unwrap_or_default().replace("\r\n", "\n");
+        let text = text.unwrap_or_default();
         let lines = (1..).zip(text.split(['\n', '\r'])).filter(|(_, line)| !line.trim().is_empty());
         let read = |(number, line)| Self::read(line).ok_or_else(|| refuse(&format!("line {number} of ")));
         Some(lines.map(read).collect::<Result<Vec<_>, _>>()?).filter(|it| !it.is_empty()).ok_or_else(|| refuse(""))

@@ -186,7 +186,10 @@ pub async fn run(
         }
         outcome = serving => outcome,
     };
-    worker.supervisor.tell(Up::Heartbeat(worker.report.take_counters()));
+    worker.supervisor.tell(Up::Heartbeat(durable_protocol::Heartbeat {
+        messages: worker.report.take_counts(),
+        ..Default::default()
+    }));
     worker.telemetry.finish();
     outcome
 }

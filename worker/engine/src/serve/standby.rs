@@ -87,5 +87,5 @@ fn declarations(options: &Options, refusal: Option<BadDeploy>) -> Declarations {
         Some(BadDeploy { run, message }) => BadDeploy { run, message: format!("{held}; {message}") },
         None => BadDeploy { run: None, message: held },
     };
-    Declarations { bad_deploy: Some(bad), ..Declarations::default() }
+    Declarations { format: durable_core::journal::FORMAT, bad_deploy: Some(bad), ..Declarations::default() }
 }

@@ -3,7 +3,7 @@
 use std::{convert::Infallible, future::pending, time::Duration};
 
 use durable_core::error::Error;
-use durable_protocol::{Counters, Down, Role, Up};
+use durable_protocol::{Down, ExitReport, Heartbeat, Role, Up};
 use durable_store::{Backlog, Death, SessionId};
 use tokio::time::{Instant, sleep};
 
@@ -37,23 +37,26 @@ fn obey(worker: &Worker, session: &Session, frame: Down) {
         // The sweep that a sibling has made returned messages with old due times.
         Down::Wake if !deaths.is_empty() => worker.hints.look_back(),
         Down::Wake => Role::ALL.into_iter().for_each(|role| worker.hints.wake(role)),
-        Down::StandBy => deaths.stand_by(),
-        Down::SessionEnded { session, announced } => deaths.add(SessionId(session), Death { announced, gone: false }),
-        Down::WorkerGone { session, announced } => deaths.add(SessionId(session), Death { announced, gone: true }),
+        Down::Exited(ExitReport { session, announced, gone, stand_by }) => {
+            if stand_by {
+                deaths.stand_by();
+            }
+            deaths.add(SessionId(session), Death { announced, gone });
+        }
         Down::Drain => {
             worker.supervisor.ask_for_time_if_needed();
             worker.drain(Reason::Supervisor);
         }
         Down::Cut(down) => worker.chaos.ask_for_cut(down),
         Down::KillInterpreter(pick) => worker.registry.interpreters.iter().for_each(|it| it.kill_one(pick)),
-        Down::ReportLoad => worker.supervisor.ask_for_load(),
         Down::Deploy(bad) => worker.supervisor.note_deploy(bad),
         Down::BarInterpreters => {
             if let Some(interpreters) = &worker.registry.interpreters {
                 interpreters.readiness().send_modify(|readiness| readiness.barred = true);
             }
         }
-        _ => {}
+        // Only a child that checks a deploy asks for this.
+        Down::Excused(_) => {}
     }
 }
 
@@ -61,20 +64,18 @@ async fn beat(worker: &Worker) -> Infallible {
     let interval = worker.watch.when(|| worker.supervisor.setting(|settings| settings.heartbeat)).await;
     let mut reported = 0;
     loop {
-        worker.supervisor.tell(Up::Heartbeat(worker.report.take_counters()));
+        let dropped = worker.process.map_or(0, |process| (process.dropped_log_lines)());
+        worker.supervisor.tell(Up::Heartbeat(Heartbeat {
+            messages: worker.report.take_counts(),
+            dropped_log_lines: dropped - std::mem::replace(&mut reported, dropped),
+            interpreter_bytes: worker.registry.interpreters.as_ref().map(|it| it.resident_bytes()),
+        }));
         worker.telemetry.counts.send();
         if worker.life.is_draining() {
             worker.supervisor.ask_for_time_if_needed();
         }
-        if let Some(interpreters) = &worker.registry.interpreters {
-            worker.supervisor.tell(Up::Interpreters { resident_bytes: interpreters.resident_bytes() });
-        }
         for bad_run in worker.registry.bad_runs.current() {
             worker.supervisor.tell(Up::BadRun(bad_run));
-        }
-        let dropped = worker.process.map_or(0, |process| (process.dropped_log_lines)());
-        if dropped > reported {
-            worker.supervisor.tell(Up::LogLinesDropped(dropped - std::mem::replace(&mut reported, dropped)));
         }
         sleep(interval).await;
     }
@@ -87,13 +88,13 @@ async fn measure(worker: &Worker, session: &Session) -> Infallible {
         worker.watch.until(|| asked() && session.id().is_some()).await;
         let began = Instant::now();
         if let Ok(census) = worker.store.census().await {
-            worker.supervisor.tell(Up::Heartbeat(Counters { queues: census.queues(), ..Counters::default() }));
             let rows = |count: fn(&Backlog) -> i64| census.inboxes.iter().map(count).sum::<i64>() as u64;
             let inbox =
                 [("new", rows(|it| it.new)), ("waiting", rows(|it| it.waiting)), ("rejected", rows(|it| it.rejected))];
             worker.supervisor.tell(Up::Census {
                 runs: census.runs.iter().map(|(status, &count)| (status.to_string(), count.max(0) as u64)).collect(),
                 inbox: inbox.map(|(state, count)| (state.into(), count)).into(),
+                queues: census.queues(),
             });
         }
         // Counting a long queue takes time, and must stay a small part of what the database does.

@@ -9,14 +9,13 @@ mod names;
 mod plan;
 mod pointer;
 mod stderr;
-mod text;
+pub mod text;
 mod undo;
 mod wish;
 
-pub use file::{Loaded, Severity, load};
+pub use file::{Loaded, load};
 pub use names::unknown;
 pub use plan::Plan;
-pub use text::{Line, Text};
 
 /// Reads `512MiB` or `2GB`.
 pub fn size(text: &str) -> Result<u64, &'static str> {

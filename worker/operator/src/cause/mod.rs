@@ -12,9 +12,10 @@ use durable_core::{
 };
 use durable_store::Listed;
 
+pub(crate) use self::words::gist;
 use self::{
     printed::Said,
-    words::{gist, is_status, status_in},
+    words::{is_status, status_in},
 };
 
 const MAX_CHARS: usize = 200;

@@ -40,7 +40,7 @@ pub(super) fn status_in(text: &str) -> Option<u16> {
 }
 
 /// With `*` for each id, number and address.
-pub(super) fn gist(text: &str, run_id: &str) -> String {
+pub(crate) fn gist(text: &str, run_id: &str) -> String {
     let ends_word = |it: char| it.is_whitespace() || it.is_control() || "\"'`,;(){}[]<>|=".contains(it);
     let (mut gist, mut previous) = (String::new(), "");
     for piece in text.split_inclusive(ends_word) {

@@ -39,7 +39,7 @@ pub use self::{
     pool::{Store, Tx},
     sql::Kind,
 };
-pub use self::{address::sqlite_path, link::Joinable, setup::add_migration};
+pub use self::{address::sqlite_path, link::Joinable};
 pub(crate) use self::{
     backend::{Access, Caution, Presence},
     dialect::{Dialect, IfLocked, Inside},

@@ -1,7 +1,5 @@
 //! The migrations that create the tables. A migration takes nothing away, and can be run again after dying half-way.
 
-use std::sync::OnceLock;
-
 use durable_core::error::Error;
 
 use super::{
@@ -29,27 +27,13 @@ enum Statements {
     Additions(&'static [Table], &'static [(&'static str, Column)]),
     /// New columns for old tables, and [`upgrade_inbox`].
     WithInbox(&'static [(&'static str, Column)]),
-    /// They read alike on every database.
-    Portable(&'static [&'static str]),
 }
 
 const MIGRATIONS: &[Migration] = &[
     Migration { statements: Statements::Additions(&TABLES_1, &[]), oldest_usable_by: 1 },
     Migration { statements: Statements::Additions(&TABLES_2, &COLUMNS_2), oldest_usable_by: 1 },
-    Migration { statements: Statements::WithInbox(&COLUMNS_3), oldest_usable_by: 1 },
+    Migration { statements: Statements::WithInbox(&COLUMNS_3), oldest_usable_by: 2 },
 ];
-
-static ADDED: OnceLock<Migration> = OnceLock::new();
-
-/// Makes this process a later release, whose schema has these additions. The test of upgrades needs one.
-pub fn add_migration(statements: &'static [&'static str]) {
-    ADDED.get_or_init(|| Migration { statements: Statements::Portable(statements), oldest_usable_by: 1 });
-}
-
-/// Each, after the version that it leads to.
-fn migrations() -> impl Iterator<Item = (i64, &'static Migration)> {
-    (1..).zip(MIGRATIONS.iter().chain(ADDED.get()))
-}
 
 impl Statements {
     async fn run(&self, link: &mut Link<'_>) -> Result<()> {
@@ -64,7 +48,6 @@ impl Statements {
                 upgrade_inbox(link).await?;
                 run_all(link, columns.iter().map(add).collect()).await
             }
-            Self::Portable(statements) => run_all(link, statements.iter().map(|&it| it.into()).collect()).await,
         }
     }
 }
@@ -109,7 +92,7 @@ impl Store {
     pub async fn check_schema(&self) -> Result<()> {
         let (label, mut tx) = (self.label(), self.read().await?);
         let latest = tx.map(Sql::new(LATEST), |row| Ok((row.get::<i64>()?, row.get::<i64>()?))).await?.pop();
-        let own = migrations().count() as i64;
+        let own = MIGRATIONS.len() as i64;
         match tx.done(latest).await? {
             None => Err(no_tables(label)),
             Some((version, _)) if version < own => Err(Error::Config(format!(
@@ -134,7 +117,7 @@ impl Store {
         let dialect = link.dialect;
         link.script(dialect.create(&SCHEMA)).await?;
         let done: i64 = link.script(LATEST).await?.pop().map_or(Ok(0), |mut row| row.get())?;
-        for (version, migration) in migrations().filter(|(version, _)| *version > done) {
+        for (version, migration) in (1..).zip(MIGRATIONS).filter(|(version, _)| *version > done) {
             migration.statements.run(&mut link).await?;
             // The lock does not keep out a setup on another node of a cluster.
             let (oldest, (insert, unless_there)) = (migration.oldest_usable_by, dialect.insert_new());

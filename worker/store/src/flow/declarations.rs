@@ -18,6 +18,8 @@ use crate::{
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Declarations {
+    /// The newest format of run that the worker can serve.
+    pub format: i64,
     pub schedules: BTreeMap<String, Timetable>,
     pub limits: BTreeMap<String, Bounds>,
     /// The signals that each workflow of `durable.toml` waits for.
@@ -46,8 +48,6 @@ pub struct WorkerRow {
     /// Why it gets nothing done.
     pub trouble: Option<String>,
     pub declares: Declarations,
-    /// It is of the release that had version 1 of the tables.
-    pub outdated: bool,
 }
 
 impl WorkerRow {
@@ -72,7 +72,7 @@ impl Store {
     pub async fn workers(&self) -> Result<Vec<WorkerRow>> {
         let mut tx = self.read().await?;
         let sessions = self.backend.probe(&mut tx).await?;
-        let select = "SELECT id, host, pid, role, build, serves, draining, on_trial, started_at, trouble, declares, lease_ms FROM durable_workers ORDER BY host, role, pid";
+        let select = "SELECT id, host, pid, role, build, serves, draining, on_trial, started_at, trouble, declares FROM durable_workers ORDER BY host, role, pid";
         let mut workers = tx
             .map(Sql::new(select), |row| {
                 Ok(WorkerRow {
@@ -87,7 +87,6 @@ impl Store {
                     started: row.get()?,
                     trouble: row.optional()?,
                     declares: serde_json::from_str(&row.text()?).unwrap_or_default(),
-                    outdated: !row.get::<bool>()?,
                 })
             })
             .await?;

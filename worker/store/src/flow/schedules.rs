@@ -71,10 +71,7 @@ impl Store {
     /// that have changed make up for no tick.
     pub async fn redeclare(&self, Schedule { name, timetable }: &Schedule, stored: &Timetable) -> Result<bool> {
         let workers = self.workers().await?;
-        // A worker of version 1 does not say what it has. It stored that as it started.
-        let said = versions(&workers, |it| {
-            it.declares.schedules.get(name).or((it.outdated && it.has("schedule", name)).then_some(stored))
-        });
+        let said = versions(&workers, |it| it.declares.schedules.get(name));
         let served = said.into_iter().find(|(_, holders)| holders.iter().any(|it| it.has("schedule", name)));
         if served.is_none_or(|(newest, _)| newest != timetable) {
             return Ok(false);

@@ -180,7 +180,7 @@ impl Store {
         if death.is_some_and(|death| death.gone) {
             hand_over_stragglers(&mut tx, id, id, Vec::new()).await?;
         } else {
-            // A worker of version 1 does not say what its lease is.
+            // A session that was stored under version 1 of the tables has no lease.
             let lease = if lease_ms > 0 { Duration::from_millis(lease_ms.into()) } else { self.lease };
             let attempts =
                 held.into_iter().filter(|it| it.queue == Queue::Activity).map(|it| (it.claim.into(), it.name));

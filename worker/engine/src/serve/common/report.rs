@@ -8,7 +8,6 @@ use std::{
 };
 
 use durable_core::rules::Queue;
-use durable_protocol::Counters;
 use tokio::time::Instant;
 
 /// How often an error that keeps happening is logged.
@@ -18,7 +17,6 @@ const COMPLAINT_INTERVAL: Duration = Duration::from_secs(10);
 pub struct Report {
     processed: Cell<u64>,
     outcomes: RefCell<BTreeMap<(Queue, &'static str), u64>>,
-    counters: RefCell<Counters>,
     last_complaint: Cell<Option<Instant>>,
 }
 
@@ -36,22 +34,14 @@ impl Report {
         self.processed.update(|count| count + u64::from(!matches!(outcome, "stale" | "given_back")));
     }
 
-    pub fn count_attempt(&self, took: Duration) {
-        let bucket = Counters::bucket(took);
-        let mut counters = self.counters.borrow_mut();
-        counters.attempts[bucket] += 1;
-        counters.attempt_time += took;
-    }
-
     /// How many messages it has dealt with, in all.
     pub fn processed(&self) -> u64 {
         self.processed.get()
     }
 
     /// What has been counted since this was last called.
-    pub fn take_counters(&self) -> Counters {
+    pub fn take_counts(&self) -> Vec<(String, String, u64)> {
         let outcomes = self.outcomes.take().into_iter();
-        let messages = outcomes.map(|((queue, outcome), count)| (queue.to_string(), outcome.into(), count)).collect();
-        Counters { messages, ..self.counters.take() }
+        outcomes.map(|((queue, outcome), count)| (queue.to_string(), outcome.into(), count)).collect()
     }
 }

@@ -1,7 +1,7 @@
 //! What a worker knows of its supervisor, and how it speaks to it. With no supervisor, what it says goes nowhere.
 
 use std::{
-    cell::{Cell, Ref, RefCell},
+    cell::{Ref, RefCell},
     error::Error,
     fs::File,
     rc::Rc,
@@ -33,7 +33,6 @@ pub struct Supervisor {
     channel: Option<Arc<dyn Channel>>,
     settings: RefCell<Option<Settings>>,
     bad_deploy: RefCell<Option<BadDeploy>>,
-    wants_load: Cell<bool>,
     /// Each at-most-once attempt under way has a clone.
     unrepeatable: Rc<()>,
     watch: Watch,
@@ -45,7 +44,6 @@ impl Supervisor {
             channel,
             settings: RefCell::default(),
             bad_deploy: RefCell::default(),
-            wants_load: false.into(),
             unrepeatable: Rc::default(),
             watch,
         }
@@ -71,15 +69,6 @@ impl Supervisor {
 
     pub fn bad_deploy(&self) -> Ref<'_, Option<BadDeploy>> {
         self.bad_deploy.borrow()
-    }
-
-    pub fn ask_for_load(&self) {
-        self.wants_load.set(true);
-        self.watch.notify();
-    }
-
-    pub fn wants_load(&self) -> bool {
-        self.wants_load.get()
     }
 
     /// While this is kept, a rolling restart does not kill the worker at the end of its grace.

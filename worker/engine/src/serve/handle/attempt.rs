@@ -168,7 +168,6 @@ impl Handlers {
             let is_refusal = core.holds() && worker.registry.is_command(&taken.name);
             return Some(self.refused(unstarted, is_refusal.then_some(fault.failure)));
         }
-        worker.report.count_attempt(took);
         let _span = span.entered();
         // An attempt that saw `holds()` turn false may have returned early, with a result that means nothing.
         let outcome = outcome.filter(|_| core.lease.holds());

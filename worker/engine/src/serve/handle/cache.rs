@@ -1,14 +1,12 @@
 //! Which runs are in memory, so that a pass reads only what is new. It holds no claim, and only what was committed.
 
-use std::{
-    cell::{Cell, RefCell},
-    collections::{BTreeMap, HashMap},
-};
+use std::cell::{Cell, RefCell};
 
 use durable_core::{
     journal::{RunKey, Seq},
     rules::Head,
 };
+use hashlink::LinkedHashMap;
 
 use super::replayer::LiveCopy;
 
@@ -25,9 +23,8 @@ pub(super) struct Cache {
 
 #[derive(Default)]
 struct Inner {
-    runs: HashMap<RunKey, (u64, Cached)>,
-    by_age: BTreeMap<u64, RunKey>,
-    clock: u64,
+    /// The run that was checked in longest ago comes first.
+    runs: LinkedHashMap<RunKey, Cached>,
     bytes: usize,
     /// The one run that is too large to be among the others. It would otherwise be replayed at every step.
     outsize: Option<(RunKey, Cached)>,
@@ -60,7 +57,7 @@ impl Cache {
     pub fn unread_bytes(&self, run: &Head) -> usize {
         let cache = self.inner.borrow();
         let outsize = cache.outsize.as_ref().filter(|(key, _)| *key == run.key).map(|(_, cached)| cached);
-        let cached = cache.runs.get(&run.key).map(|(_, cached)| cached).or(outsize).filter(|it| it.serves(run));
+        let cached = cache.runs.get(&run.key).or(outsize).filter(|it| it.serves(run));
         (run.bytes - cached.map_or(0, |cached| cached.stored_bytes)).max(0) as usize
     }
 
@@ -76,14 +73,11 @@ impl Cache {
             return cache.outsize = Some((run, cached));
         }
         while cache.runs.len() >= self.max_runs || cache.bytes + cached.bytes > self.max_bytes {
-            let Some(&oldest) = cache.by_age.values().next() else { break };
+            let Some(&oldest) = cache.runs.keys().next() else { break };
             cache.remove(oldest);
         }
-        cache.clock += 1;
         cache.bytes += cached.bytes;
-        let age = cache.clock;
-        cache.by_age.insert(age, run);
-        cache.runs.insert(run, (age, cached));
+        cache.runs.insert(run, cached);
     }
 
     /// Makes room for another run that is as large.
@@ -103,8 +97,7 @@ impl Inner {
         if let Some((_, cached)) = self.outsize.take_if(|(key, _)| *key == run) {
             return Some(cached);
         }
-        let (age, cached) = self.runs.remove(&run)?;
-        self.by_age.remove(&age);
+        let cached = self.runs.remove(&run)?;
         self.bytes -= cached.bytes;
         Some(cached)
     }

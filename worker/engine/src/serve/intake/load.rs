@@ -18,7 +18,7 @@ const FULL_PERCENT: usize = 75;
 impl Intake {
     pub async fn report_load(&self) -> Infallible {
         let (worker, slots, mut told) = (&self.worker, &self.session.slots, 0);
-        worker.watch.until(|| worker.supervisor.wants_load()).await;
+        worker.watch.until(|| worker.supervisor.setting(|settings| settings.reports_load) == Some(true)).await;
         loop {
             let (began, all) = (Instant::now(), worker.options.concurrency);
             let commands = (slots.occupied_by_commands() + self.handlers.room_for_commands()).clamp(1, all);

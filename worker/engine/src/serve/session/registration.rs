@@ -48,6 +48,7 @@ impl Session {
             build: options.build.clone().unwrap_or_else(|| worker.build.clone()),
             on_trial: worker.chaos.trial().is_some(),
             declares: Declarations {
+                format: durable_core::journal::FORMAT,
                 schedules: registry.schedules.iter().map(|it| (it.name.clone(), it.timetable.clone())).collect(),
                 limits: registry.limits.clone(),
                 signals: registry.signals.clone(),

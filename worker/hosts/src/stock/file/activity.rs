@@ -10,7 +10,7 @@ use durable_core::{
 
 use super::{
     Surroundings,
-    node::{Node, Read, Severity, Table},
+    node::{Node, Read, Table},
 };
 use crate::{
     keeper::Invocation,
@@ -69,7 +69,7 @@ pub(super) fn read(
 
 fn key_pointer(node: Node<'_>) -> Read<LimitKey> {
     if is_expression(node.text()?) {
-        node.doubt(Severity::Refusal, NO_EXPRESSIONS);
+        return node.mistake(NO_EXPRESSIONS);
     }
     match node.text()?.split('/').take(2).collect::<Vec<_>>()[..] {
         ["", "input" | "item" | "results"] => Ok(LimitKey::Pointer(node.text()?.into())),
@@ -88,16 +88,10 @@ pub(super) fn command(table: Table<'_>, around: &Surroundings<'_>) -> Read<Comma
     }
     let words = if run.is_text() { args[2].split_whitespace().collect() } else { args.clone() };
     if let Some(script) = script(&words).filter(|script| !around.folder.join(script).exists()) {
-        run.doubt(
-            Severity::Warning,
-            format_args!("there is no {script} on this host, beside the file: check its path"),
-        );
+        run.doubt(format_args!("there is no {script} on this host, beside the file: check its path"));
     }
     if !run.is_text() && args[0].contains(' ') && !around.folder.join(args[0]).exists() {
-        run.doubt(
-            Severity::Warning,
-            "the first item of run is a program's name: give each argument an item of its own",
-        );
+        run.doubt("the first item of run is a program's name: give each argument an item of its own");
     }
     // A relative path is the file's, wherever the worker was started.
     let program = args.remove(0);

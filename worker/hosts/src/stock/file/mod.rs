@@ -21,10 +21,8 @@ use durable_core::{
 use toml::de::DeTable;
 
 use self::node::{Doubts, Mistake, Node, Read};
-use super::{Text, command::Command, interpreter::interpret, plan::Plan};
+use super::{command::Command, interpreter::interpret, plan::Plan, text};
 use crate::apps::{self, Purpose, Spec};
-
-pub use self::node::Severity;
 
 const MAX_BYTES: usize = 1024 * 1024;
 const SECTIONS: &[&str] = &["apps", "activities", "workflows", "limits", "schedules"];
@@ -45,7 +43,7 @@ pub struct Loaded {
     pub activities: usize,
     pub workflows: BTreeMap<String, Plan>,
     /// Each with its place in the file.
-    pub doubts: Vec<(Severity, String)>,
+    pub doubts: Vec<String>,
 }
 
 /// What a file is read beside.
@@ -68,7 +66,7 @@ pub fn load(
     let mut specs = commands.iter().map(|command| Spec::of_command(command)).collect::<Result<Vec<_>, _>>()?;
     let Some(path) = path else { return apps::add(specs, purpose, registry).map(|()| Loaded::default()) };
     let unreadable = |why: String| Error::Config(format!("cannot read {}: {why}", path.display()));
-    let text = match std::fs::File::open(path).and_then(|file| Text::new(file)?.read_all(MAX_BYTES)) {
+    let text = match std::fs::File::open(path).and_then(|file| text::read_all(file, MAX_BYTES)) {
         Ok(Some(text)) => text,
         Ok(None) => return Err(unreadable("it is over the limit of 1 MiB: move long commands into scripts".into())),
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
@@ -85,7 +83,7 @@ pub fn load(
     specs.retain(|spec| !named.iter().any(|it| it.is_same_app(spec)));
     apps::add(named.into_iter().chain(specs).collect(), purpose, registry)?;
     let file = read(&text, &Surroundings { folder, registry, database }, &doubts).map_err(refused)?;
-    let doubts = doubts.take().into_iter().map(|(severity, doubt)| (severity, placed(doubt))).collect();
+    let doubts = doubts.take().into_iter().map(placed).collect();
     let loaded = Loaded { activities: file.activities.len(), workflows: file.workflows.clone(), doubts };
     file.add_to(registry);
     registry.file = crc32fast::hash(text.as_bytes());

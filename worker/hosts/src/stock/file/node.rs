@@ -16,15 +16,8 @@ pub(super) struct Mistake {
     message: String,
 }
 
-/// What is probably a mistake, in a file that workers have always served and so still do.
-pub(super) type Doubts = RefCell<Vec<(Severity, Mistake)>>;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Severity {
-    Warning,
-    /// `durable check` refuses the file.
-    Refusal,
-}
+/// What may be a mistake, and so gets a warning.
+pub(super) type Doubts = RefCell<Vec<Mistake>>;
 
 #[derive(Clone, Copy)]
 pub(super) struct Node<'a> {
@@ -62,12 +55,12 @@ impl<'a> Node<'a> {
         Table { offset: 0, entries, doubts }
     }
 
-    pub fn doubt(self, severity: Severity, message: impl Display) {
-        self.doubts.borrow_mut().push((severity, Mistake { offset: self.offset, message: message.to_string() }));
+    pub fn doubt(self, message: impl Display) {
+        self.doubts.borrow_mut().push(Mistake { offset: self.offset, message: message.to_string() });
     }
 
     pub fn doubt_months(self, text: &str) {
-        means_months(text).into_iter().for_each(|warning| self.doubt(Severity::Warning, warning));
+        means_months(text).into_iter().for_each(|warning| self.doubt(warning));
     }
 
     pub fn mistake<T>(self, message: impl Display) -> Read<T> {

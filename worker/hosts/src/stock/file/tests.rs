@@ -117,7 +117,7 @@ proptest! {
     fn a_damaged_file_is_read_or_refused_within_bounds(damage in durable_damage::damage()) {
         let bytes = damage.done_to(include_bytes!("shop.toml"));
         let most = durable_damage::peak_allocation(|| {
-            if let Ok(Some(text)) = Text::new(&bytes[..]).and_then(|text| text.read_all(MAX_BYTES)) {
+            if let Ok(Some(text)) = text::read_all(&bytes[..], MAX_BYTES) {
                 let _ = outcome(&text);
             }
         });

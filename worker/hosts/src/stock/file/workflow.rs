@@ -9,7 +9,7 @@ use durable_core::{
 
 use super::{
     Activities,
-    node::{Node, Read, Severity, Table},
+    node::{Node, Read, Table},
 };
 use crate::stock::{
     names::unknown,
@@ -159,7 +159,7 @@ impl Steps<'_> {
                 return node
                     .mistake(format_args!("{name} has limit_key = {key:?}, which this step would not get: {remedy}"));
             } else if node.text()? != "/input" && format!("{key}/").starts_with(&format!("{}/", node.text()?)) {
-                node.doubt(Severity::Warning, format_args!("{name} looks for {key:?} inside this part: {remedy}"));
+                node.doubt(format_args!("{name} looks for {key:?} inside this part: {remedy}"));
             }
         }
         match (does, node.text()?.split('/').take(2).collect::<Vec<_>>() == ["", "item"]) {
@@ -196,7 +196,7 @@ impl Steps<'_> {
             }
         };
         if let Some(why) = is_expression(pointer).then(|| NO_EXPRESSIONS.into()).or(refusal) {
-            node.doubt(Severity::Refusal, format_args!("{} cannot be {pointer:?}: {why}", node.key()));
+            return node.mistake(format_args!("{} cannot be {pointer:?}: {why}", node.key()));
         }
         Ok(pointer.into())
     }

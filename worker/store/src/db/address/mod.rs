@@ -1,6 +1,5 @@
 //! Reads a database URL. Each part is honoured, refused or warned of, and no message shows the password.
 
-mod lookalikes;
 mod server;
 #[cfg(test)]
 mod tests;
@@ -21,6 +20,7 @@ pub(crate) use self::{
 };
 
 const FORMS: &str = "use a path, sqlite:PATH, postgres://USER:PASSWORD@HOST/DATABASE, mysql://… or mariadb://…";
+const UNEXPANDED: &str = "has a variable or a placeholder that nothing has filled in: write its value";
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum Address {
@@ -70,16 +70,15 @@ impl Address {
                 }
                 path
             }
-            _ => text,
+            _ if exists(text) || is_plain_path(text) || text == ":memory:" => text,
+            _ if has_placeholder(text) => return Err(UNEXPANDED.into()),
+            _ => return Err(format!("is neither a plain path nor a URL of a known kind: {FORMS}")),
         };
-        match (path, lookalikes::mistake(path)) {
-            ("", _) => Err(format!("is empty: {FORMS}")),
-            (":memory:" | "/:memory:", _) => Err(in_memory()),
-            (_, Some(why)) if !exists(path) || path.to_lowercase().contains("password=") => Err(why),
-            (_, doubt) => {
-                warnings.extend(doubt.map(|why| format!("names a file that exists, and that is used. But it {why}")));
-                Ok(Self::Sqlite(path.into()))
-            }
+        match path {
+            "" => Err(format!("is empty: {FORMS}")),
+            ":memory:" | "/:memory:" => Err(in_memory()),
+            _ if has_placeholder(path) && !exists(path) => Err(UNEXPANDED.into()),
+            _ => Ok(Self::Sqlite(path.into())),
         }
     }
 
@@ -96,6 +95,22 @@ impl From<ServerUrl> for Address {
     fn from(url: ServerUrl) -> Self {
         Self::Server(url.into())
     }
+}
+
+/// Connection strings, command lines and other programs' URLs would all do as a file's name. Their beginnings give them
+/// away, so a path that begins with `/` or `./` always passes.
+fn is_plain_path(text: &str) -> bool {
+    let first = text.split('/').next().unwrap_or_default();
+    let has_option = first.split(" -").skip(1).any(|rest| !rest.starts_with(' '));
+    !first.contains([':', '=', '@']) && !has_option
+}
+
+/// Finds the placeholders of shells, Compose, Kubernetes, templates, Symfony and manuals.
+fn has_placeholder(text: &str) -> bool {
+    let named = |rest: &str| rest.starts_with(|it: char| it.is_ascii_uppercase() || it == '{' || it == '(');
+    text.split('/').any(|part| part.strip_prefix('$').is_some_and(named))
+        || ["${", "$(", "{{", "%env(", "%kernel."].iter().any(|mark| text.contains(mark))
+        || [('<', '>'), ('%', '%')].iter().any(|&(open, close)| text.starts_with(open) && text[1..].ends_with(close))
 }
 
 /// A scheme without the name of its driver, which SQLAlchemy puts after it and Doctrine before. `+srv` is no driver.

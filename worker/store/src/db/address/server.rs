@@ -5,8 +5,7 @@ use std::{sync::Arc, time::Duration};
 use percent_encoding::percent_decode_str;
 
 use super::{
-    database_of, ignored,
-    lookalikes::{UNEXPANDED, has_placeholder},
+    UNEXPANDED, database_of, has_placeholder, ignored,
     tls::{Asked, Tls},
 };
 

@@ -2,6 +2,8 @@
 
 use super::*;
 
+const NOT_OURS: &str = "is neither a plain path nor a URL of a known kind: use a path";
+
 fn with(variables: &[(&str, &str)], text: &str) -> (std::result::Result<Address, String>, Vec<String>) {
     let (mut warnings, variable) =
         (Vec::new(), |name: &str| variables.iter().find(|it| it.0 == name).map(|it| it.1.to_owned()));
@@ -21,7 +23,7 @@ fn each_way_to_name_a_file_gives_its_path() {
     for (text, path) in [
         ("a.db", "a.db"),
         ("data/year=2027/a$b.db", "data/year=2027/a$b.db"),
-        ("12:30.db", "12:30.db"),
+        ("./12:30.db", "./12:30.db"),
         ("'a b.db'", "a b.db"),
         ("a - copy.db", "a - copy.db"),
         ("sqlite:a.db", "a.db"),
@@ -126,21 +128,15 @@ fn what_cannot_be_honoured_is_refused_with_its_remedy() {
         ("mysql://h/d?ssl-key=k.pem", "add sslcert"),
         ("postgres:///?service=shop", "no service file is read"),
         ("postgres:///d?host=a,b,c&port=1,2", "differ in length"),
-        ("Host=h;Database=shop;Username=me;Password=x", "write postgres://me:PASSWORD@h/shop"),
-        ("Server=h; Port=3306; Database=shop; Uid=me; Pwd=x;", "write mysql://me:PASSWORD@h:3306/shop"),
-        ("host=h dbname=shop sslmode=require", "write postgres://USER:PASSWORD@h/shop?sslmode=require"),
-        ("mysql:host=h;dbname=shop", "write mysql://USER:PASSWORD@h/shop"),
-        ("me:x@tcp(h:3306)/shop?tls=true", "write mysql://me:PASSWORD@h:3306/shop?tls=true"),
-        ("mysql://me:x@tcp(h:3306)/shop", "write mysql://me:PASSWORD@h:3306/shop"),
-        ("me:x@unix(/run/my.sock)/shop", "write mysql://me:PASSWORD@%2Frun%2Fmy.sock/shop"),
-        (
-            "host=a,b port=1,2 dbname=d sslrootcert=ca.pem",
-            "write postgres://USER:PASSWORD@a:1,b:2/d?sslrootcert=ca.pem",
-        ),
-        (
-            "Server=h;Database=d;SslCa=ca.pem;Pooling=no",
-            "mysql://USER:PASSWORD@h/d?sslrootcert=ca.pem, and add its other",
-        ),
+        ("Host=h;Database=shop;Username=me;Password=x", NOT_OURS),
+        ("Server=h; Port=3306; Database=shop; Uid=me; Pwd=x;", NOT_OURS),
+        ("host=h dbname=shop sslmode=require", NOT_OURS),
+        ("mysql:host=h;dbname=shop", NOT_OURS),
+        ("me:x@tcp(h:3306)/shop?tls=true", NOT_OURS),
+        ("mysql://me:x@tcp(h:3306)/shop", NOT_OURS),
+        ("me:x@unix(/run/my.sock)/shop", NOT_OURS),
+        ("host=a,b port=1,2 dbname=d sslrootcert=ca.pem", NOT_OURS),
+        ("Server=h;Database=d;SslCa=ca.pem;Pooling=no", NOT_OURS),
         ("postgres://h/shop&sslmode=verify-full", "put ? before the first"),
         ("${DATABASE_URL}", "nothing has filled in"),
         ("$DATABASE_URL", "nothing has filled in"),
@@ -148,11 +144,13 @@ fn what_cannot_be_honoured_is_refused_with_its_remedy() {
         ("postgres://me@${HOST}/shop", "nothing has filled in"),
         ("mysql://h/<database>", "nothing has filled in"),
         ("sqlite:///%kernel.project_dir%/var/data.db", "nothing has filled in"),
-        ("psql 'postgresql://me@h/shop'", "give the URL alone"),
-        ("DATABASE_URL=postgres://me@h/shop", "give the URL alone"),
-        ("localhost:5432/shop", "has no scheme"),
-        ("redis://h", "unknown scheme \"redis\""),
-        ("mysql+srv://h/d", "unknown scheme"),
+        ("psql 'postgresql://me@h/shop'", NOT_OURS),
+        ("DATABASE_URL=postgres://me@h/shop", NOT_OURS),
+        ("localhost:5432/shop", NOT_OURS),
+        ("redis://h", NOT_OURS),
+        ("mysql+srv://h/d", NOT_OURS),
+        ("mysql -h db -u me -psecret shop", NOT_OURS),
+        ("db:5432:shop:me:secret", NOT_OURS),
         ("file:x?mode=memory", "in memory"),
     ] {
         let refusal = with(&[], text).0.expect_err(text);
