@@ -62,7 +62,7 @@ pub enum Up {
     },
     /// A child that serves HTTP, and so has no session, is accepting connections.
     Listening,
-    /// The worker has reached [`Trial::point`], and waits to be killed.
+    /// The worker has reached [`ChaosTest::point`], and waits to be killed.
     AtPoint,
     /// In a trial: an activity that was taken more than once has its outcome.
     Repeated {
@@ -72,7 +72,7 @@ pub enum Up {
         differs: bool,
     },
     /// In a trial: a dead worker's messages are back in their queues.
-    Swept {
+    Reaped {
         /// Its session's id.
         session: i64,
     },
@@ -103,7 +103,7 @@ pub enum Up {
     /// This many more of its calls to the database have failed.
     DatabaseErrors(u64),
     /// The whole database, as it has just been measured.
-    Census {
+    Statistics {
         /// How many runs have each status.
         runs: Vec<(String, u64)>,
         /// How many rows of the inboxes are in each state.
@@ -243,7 +243,7 @@ pub struct Settings {
     pub roles: Vec<Role>,
     /// How long to drain if the supervisor goes away, since nobody is then left to end the wait.
     pub grace: Duration,
-    /// Whether to send [`Up::Census`].
+    /// Whether to send [`Up::Statistics`].
     pub measure_queues: bool,
     /// Whether to send [`Up::Load`].
     pub reports_load: bool,
@@ -254,12 +254,12 @@ pub struct Settings {
     /// How many workers the supervisor keeps. A database with no more sessions than that has no other host to wake.
     pub workers: usize,
     /// The trial that the supervisor is running, if it is.
-    pub trial: Option<Trial>,
+    pub chaos_test: Option<ChaosTest>,
 }
 
 /// A worker's part in a trial, in which the supervisor tests its program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Trial {
+pub struct ChaosTest {
     /// When the supervisor started.
     pub began: SystemTime,
     /// Where in each activity to send [`Up::AtPoint`].

@@ -24,7 +24,7 @@ use nix::{
 use tokio::net::unix::pipe::Receiver;
 
 use crate::{
-    policy::{ChildId, Event, Exit, Post},
+    policy::{ChildId, ChildKind, Event, Exit},
     release::Release,
 };
 
@@ -89,17 +89,19 @@ pub(crate) struct Child {
 
 impl Child {
     #[allow(unsafe_code)]
-    pub fn spawn(id: ChildId, post: Post, program: &Program, mut command: Command) -> io::Result<Self> {
+    pub fn spawn(id: ChildId, child_kind: ChildKind, program: &Program, mut command: Command) -> io::Result<Self> {
         let ((its_reader, mut to_child), (from_child, its_writer)) = (io::pipe()?, io::pipe()?);
         fcntl(&to_child, FcntlArg::F_SETFL(OFlag::O_NONBLOCK))?;
         to_child.write_all(&greeting())?;
         let from_child = Some(Receiver::from_owned_fd(OwnedFd::from(from_child))?);
 
-        match (post, &program.ui) {
-            (Post::Worker(role), _) => command.args(["worker", &format!("--role={role}")]).stdin(Stdio::null()),
-            (Post::Check, _) => command.arg("check-deploy").stdin(Stdio::null()),
-            (Post::Ui, Some(listener)) => command.args(["ui", "--inherit"]).stdin(OwnedFd::from(listener.try_clone()?)),
-            (Post::Ui, None) => return Err(io::Error::other("there is no socket for the UI")),
+        match (child_kind, &program.ui) {
+            (ChildKind::Worker(role), _) => command.args(["worker", &format!("--role={role}")]).stdin(Stdio::null()),
+            (ChildKind::Check, _) => command.arg("check-deploy").stdin(Stdio::null()),
+            (ChildKind::Ui, Some(listener)) => {
+                command.args(["ui", "--inherit"]).stdin(OwnedFd::from(listener.try_clone()?))
+            }
+            (ChildKind::Ui, None) => return Err(io::Error::other("there is no socket for the UI")),
         };
         command
             .env(PIPE_VARIABLE, format!("{},{}", its_reader.as_raw_fd(), its_writer.as_raw_fd()))

@@ -10,7 +10,7 @@ use durable_protocol::{Runs, Up};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::policy::{Failure, Fault, TrialPlan};
+use crate::policy::{ChaosTestSpec, Failure, Fault};
 
 /// Bounds the names of activities, and the kills that wait for their sweep.
 const MAX_ENTRIES: usize = 4096;
@@ -18,7 +18,7 @@ const MAX_ENTRIES: usize = 4096;
 /// What a trial found.
 #[derive(Clone, Debug, Default)]
 pub struct Findings {
-    trial: TrialPlan,
+    chaos_test: ChaosTestSpec,
     faults: BTreeMap<Fault, u64>,
     /// When each session's worker was killed, until it has been swept.
     killed: BTreeMap<i64, Instant>,
@@ -35,8 +35,8 @@ struct Repeats {
 }
 
 impl Findings {
-    pub(crate) fn new(trial: TrialPlan) -> Self {
-        Self { trial, ..Self::default() }
+    pub(crate) fn new(chaos_test: ChaosTestSpec) -> Self {
+        Self { chaos_test, ..Self::default() }
     }
 
     pub(crate) fn harmed(&mut self, fault: Fault, session: Option<i64>) {
@@ -50,7 +50,7 @@ impl Findings {
 
     pub(crate) fn heard(&mut self, frame: &Up) {
         match frame {
-            Up::Swept { session } => {
+            Up::Reaped { session } => {
                 if let Some(killed) = self.killed.remove(session) {
                     *self.recoveries.entry(killed.elapsed().as_millis().min(60_000) as u64).or_default() += 1;
                 }
@@ -73,8 +73,8 @@ impl Findings {
 
     /// Whether the trial has passed. With `same_results`, an activity that gave a
     /// different result when it ran again fails it.
-    pub fn verdict(&self, same_results: bool) -> Result<(), Failure> {
-        let chaos = self.trial.chaos.as_ref();
+    pub fn completion(&self, same_results: bool) -> Result<(), Failure> {
+        let chaos = self.chaos_test.chaos.as_ref();
         let differing: Vec<_> = self
             .repeated
             .iter()
@@ -82,13 +82,14 @@ impl Findings {
             .map(|(name, _)| format!("{name:?}"))
             .collect();
         let troubled = self.runs.done.as_ref().map(|troubled| troubled.count);
-        let should_kill = self.trial.point.is_some() || chaos.is_some_and(|chaos| chaos.faults.contains(&Fault::Kill));
+        let should_kill =
+            self.chaos_test.point.is_some() || chaos.is_some_and(|chaos| chaos.faults.contains(&Fault::Kill));
         let message = if same_results && !differing.is_empty() {
             format!(
                 "not idempotent: {} gave a different result after a crash: use the idempotency key",
                 differing.join(", ")
             )
-        } else if !self.trial.stop_when_done || troubled.is_none() && chaos.is_none() && !should_kill {
+        } else if !self.chaos_test.stop_when_done || troubled.is_none() && chaos.is_none() && !should_kill {
             return Ok(());
         } else if troubled.is_none() {
             "the test was stopped before its runs had ended, so it shows nothing".into()
@@ -109,7 +110,7 @@ impl Findings {
         let [p50, p99, max] = self.recovery_ms();
         json!({
             "passed": passed && self.runs.done.is_some(),
-            "seed": self.trial.chaos.as_ref().map(|chaos| chaos.seed),
+            "seed": self.chaos_test.chaos.as_ref().map(|chaos| chaos.seed),
             "kills": self.count(Fault::Kill),
             "interpreter_kills": self.count(Fault::Interpreter),
             "freezes": self.count(Fault::Freeze),
@@ -137,7 +138,8 @@ impl Findings {
 impl Display for Findings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [kills, freezes, cuts] = [Fault::Kill, Fault::Freeze, Fault::Cut].map(|fault| self.count(fault));
-        let seed = self.trial.chaos.as_ref().map(|chaos| format!("; --chaos-seed {}", chaos.seed)).unwrap_or_default();
+        let seed =
+            self.chaos_test.chaos.as_ref().map(|chaos| format!("; --chaos-seed {}", chaos.seed)).unwrap_or_default();
         let interpreters =
             self.faults.get(&Fault::Interpreter).map(|it| format!(" {it} kills of interpreters,")).unwrap_or_default();
         writeln!(f, "faults     {kills} kills,{interpreters} {freezes} freezes, {cuts} cuts{seed}")?;

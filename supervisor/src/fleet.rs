@@ -21,7 +21,7 @@ impl Fleet {
     /// Spawns the children.
     pub fn start(config: Config) -> Self {
         let ((orders, to_obey), (publish, snapshots)) = (mpsc::channel(8), watch::channel(Snapshot::default()));
-        let size = config.plan.journal + config.plan.activity;
+        let size = config.spec.journal + config.spec.activity;
         Self { orders, snapshots, thread: std::thread::spawn(|| shell::run(config, to_obey, publish)), size }
     }
 

@@ -18,7 +18,7 @@ mod shell;
 pub use child::{Program, Stdout, url_for_apps};
 pub use findings::Findings;
 pub use fleet::Fleet;
-pub use policy::{Chaos, Check, Failure, Fault, Plan, TrialPlan};
+pub use policy::{Chaos, ChaosTestSpec, Check, Failure, Fault, FleetSpec};
 pub use release::Release;
 pub use shell::{Config, Snapshot, supervise};
 

@@ -2,7 +2,7 @@
 
 use std::{cell::RefCell, convert::Infallible, net::SocketAddr, rc::Rc, time::Duration};
 
-use durable_console::web::Door;
+use durable_console::web::ConnectionLimiter;
 use hyper::{Method, Request, Response, StatusCode, header, server::conn::http1, service::service_fn};
 use hyper_util::rt::TokioIo;
 use tokio::{net::TcpListener, task::spawn_local, time::timeout};
@@ -10,7 +10,7 @@ use tokio::{net::TcpListener, task::spawn_local, time::timeout};
 use crate::{Failure, metrics::Metrics};
 
 const MAX_CONNECTIONS: usize = 64;
-const PATIENCE: Duration = Duration::from_secs(3);
+const MAX_WAIT: Duration = Duration::from_secs(3);
 
 pub(crate) async fn bind(address: SocketAddr) -> Result<TcpListener, Failure> {
     let refused =
@@ -21,10 +21,10 @@ pub(crate) async fn bind(address: SocketAddr) -> Result<TcpListener, Failure> {
 }
 
 pub(crate) async fn serve(listener: TcpListener, metrics: Rc<RefCell<Metrics>>) {
-    let door = Door::new(listener, MAX_CONNECTIONS);
+    let limiter = ConnectionLimiter::new(listener, MAX_CONNECTIONS);
     loop {
         // An answer takes no time, so no connection is ever too busy to make room.
-        let (stream, seat) = door.admit().await;
+        let (stream, slot) = limiter.admit().await;
         let metrics = metrics.clone();
         spawn_local(async move {
             let service =
@@ -32,7 +32,7 @@ pub(crate) async fn serve(listener: TcpListener, metrics: Rc<RefCell<Metrics>>) 
             let mut http = http1::Builder::new();
             let conversation =
                 http.keep_alive(false).max_buf_size(16 * 1024).serve_connection(TokioIo::new(stream), service);
-            seat.until_evicted(timeout(PATIENCE, conversation)).await;
+            slot.until_evicted(timeout(MAX_WAIT, conversation)).await;
         });
     }
 }

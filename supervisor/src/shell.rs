@@ -27,7 +27,9 @@ use crate::{
     listen,
     metrics::Metrics,
     pinned::Pinned,
-    policy::{Action, Cause, ChildId, Code, Event, Failure, Fault, MAX_LINGERING, Plan, Policy, Post, Report},
+    policy::{
+        Action, Cause, ChildId, ChildKind, Code, Event, Failure, Fault, FleetSpec, MAX_LINGERING, Policy, Report,
+    },
 };
 
 const SIGNALS: [Signal; 7] = [
@@ -45,7 +47,7 @@ const MEASURE_INTERVAL: Duration = Duration::from_secs(1);
 #[derive(Clone, Debug)]
 pub struct Config {
     /// The fleet to keep.
-    pub plan: Plan,
+    pub spec: FleetSpec,
     /// What its children run.
     pub program: Program,
     /// Where to serve `/healthz`, `/readyz` and `/metrics`.
@@ -97,7 +99,7 @@ pub(crate) fn run(
     orders: mpsc::Receiver<Order>,
     snapshots: watch::Sender<Snapshot>,
 ) -> (Findings, Result<(), Failure>) {
-    let mut findings = Findings::new(config.plan.trial.clone());
+    let mut findings = Findings::new(config.spec.chaos_test.clone());
     let outcome = keep(config, orders, snapshots, &mut findings);
     (findings, outcome)
 }
@@ -117,11 +119,11 @@ fn keep(
         let signals =
             SIGNALS.into_iter().map(|signal| Ok((signal, unix::signal(SignalKind::from_raw(signal as i32))?)));
         let signals = signals.collect::<std::io::Result<_>>().map_err(cannot_start)?;
-        let metrics = Rc::new(RefCell::new(Metrics::new(&config.plan)));
+        let metrics = Rc::new(RefCell::new(Metrics::new(&config.spec)));
         if let Some(address) = config.listen {
             tokio::task::spawn_local(listen::serve(listen::bind(address).await?, metrics.clone()));
         }
-        let (policy, measured) = (Policy::new(config.plan.clone(), Instant::now(), SystemTime::now()), Instant::now());
+        let (policy, measured) = (Policy::new(config.spec.clone(), Instant::now(), SystemTime::now()), Instant::now());
         let (children, ended, events) = (BTreeMap::new(), BTreeMap::new(), [Event::Tick].into());
         Shell { findings, config, policy, accepted: None, candidate: None, children, ended, events, metrics, measured }
             .run(signals, orders, snapshots)
@@ -209,7 +211,7 @@ impl Shell<'_> {
     }
 
     fn measure(&mut self) {
-        if self.config.plan.max_memory.is_some() && self.measured.elapsed() >= MEASURE_INTERVAL {
+        if self.config.spec.max_memory.is_some() && self.measured.elapsed() >= MEASURE_INTERVAL {
             self.measured = Instant::now();
             self.events.extend(
                 self.children.iter().filter_map(|(&id, child)| Some(Event::Measured(id, child.resident_bytes()?))),
@@ -219,7 +221,7 @@ impl Shell<'_> {
 
     fn perform(&mut self, action: Action) -> Option<Result<(), Failure>> {
         match action {
-            Action::Spawn(id, post, code) => match self.spawn(id, post, code) {
+            Action::Spawn(id, child_kind, code) => match self.spawn(id, child_kind, code) {
                 Ok(child) => drop(self.children.insert(id, child)),
                 Err(why) => self.events.push_back(Event::NotSpawned(id, why)),
             },
@@ -241,10 +243,10 @@ impl Shell<'_> {
         self.accepted = Some(release);
     }
 
-    fn spawn(&mut self, id: ChildId, post: Post, code: Code) -> Result<Child, String> {
-        let command = self.command(post, code)?;
+    fn spawn(&mut self, id: ChildId, child_kind: ChildKind, code: Code) -> Result<Child, String> {
+        let command = self.command(child_kind, code)?;
         let path = command.get_program().display().to_string();
-        Child::spawn(id, post, &self.config.program, command).map_err(|error| {
+        Child::spawn(id, child_kind, &self.config.program, command).map_err(|error| {
             let remedy = match error.kind() {
                 ErrorKind::NotFound | ErrorKind::PermissionDenied => "check its path, and that it is executable",
                 _ => "check that it is a program, and the limits on open files, processes and memory",
@@ -253,11 +255,11 @@ impl Shell<'_> {
         })
     }
 
-    fn command(&mut self, post: Post, code: Code) -> Result<Command, String> {
+    fn command(&mut self, child_kind: ChildKind, code: Code) -> Result<Command, String> {
         let program = &mut self.config.program;
         match (code, &self.accepted) {
             (Code::OnDisk, _) => {
-                if post != Post::Ui {
+                if child_kind != ChildKind::Ui {
                     program.release.adopt(program.release.check()?);
                 }
                 Ok(program.command())
@@ -268,7 +270,7 @@ impl Shell<'_> {
             (Code::Accepted(_), None) => {
                 let first = Pinned::now(program)?;
                 self.accept(first);
-                self.command(post, code)
+                self.command(child_kind, code)
             }
         }
     }
@@ -292,7 +294,7 @@ impl Shell<'_> {
                     _ => tracing::warn!(role, pid, cause = name, "restarting a child in {delay:?}: {detail}"),
                 }
             }
-            Report::Picked(seat, fault) => tracing::debug!("chaos picked seat {seat} and {fault:?}"),
+            Report::Picked(slot, fault) => tracing::debug!("chaos picked seat {slot} and {fault:?}"),
             Report::Harmed { child, fault, session, lasts } => {
                 self.findings.harmed(fault, session);
                 let harmed = match fault {
@@ -309,7 +311,7 @@ impl Shell<'_> {
             Report::Stopping => {
                 sd_notify::notify(false, &[NotifyState::Stopping]).ok();
                 if !self.config.quiet {
-                    let grace = humantime::format_duration(self.config.plan.grace);
+                    let grace = humantime::format_duration(self.config.spec.grace);
                     tracing::info!("draining for up to {grace}; a second signal kills the children now");
                 }
             }
@@ -334,7 +336,7 @@ impl Shell<'_> {
     }
 
     fn publish(&self, snapshots: &watch::Sender<Snapshot>) {
-        let (plan, mut metrics) = (&self.config.plan, self.metrics.borrow_mut());
+        let (spec, mut metrics) = (&self.config.spec, self.metrics.borrow_mut());
         for (role, wanted, ready) in &mut metrics.children {
             (*wanted, *ready) = (self.policy.wanted(*role), self.policy.ready(*role));
         }
@@ -349,7 +351,7 @@ impl Shell<'_> {
             metrics.was_ready = true;
             sd_notify::notify(false, &[NotifyState::Ready]).ok();
             if !self.config.quiet {
-                tracing::info!(journal = plan.journal, activity = plan.activity, "serving");
+                tracing::info!(journal = spec.journal, activity = spec.activity, "serving");
             }
         }
     }

@@ -13,14 +13,14 @@ use durable_core::{
     },
     error::Error,
     journal::{Entry, Event, Failure, Json, Priority, RunKey, Seq, Timestamp, kind},
-    rules::{Body, Delivery, NewRun, Onward, Queue, Token, Verdict},
+    rules::{Body, Completion, Delivery, EagerPass, NewRun, Queue, Token},
     workflow::Replay,
 };
 use durable_engine::serve::{Options, Worker, sources};
 use durable_protocol::Role;
 use durable_store::{
-    Death, Declarations, Declared, Filter, HomeWatch, Receipt, Registration, Retention, Retry, Revision, Room, Scope,
-    SessionId, SessionLock, Settlement, Stamp, Store, Take, Taken, User, Wanted,
+    ClaimBatch, ClaimedMessage, CommitItem, Death, Declarations, Declared, Filter, HomeWatch, Receipt, Registration,
+    Retention, Retry, Revision, Room, Scope, SessionId, SessionLock, Stamp, Store, User, Wanted,
 };
 use fastrand::Rng;
 use sqlx::{AssertSqlSafe, Connection, MySqlConnection, PgConnection, raw_sql};
@@ -48,7 +48,7 @@ struct Player {
     started: Vec<(String, Json)>,
     sessions: Vec<(SessionId, SessionLock)>,
     /// Some of these have been lost meanwhile.
-    in_hand: Vec<(SessionId, Taken)>,
+    in_flight: Vec<(SessionId, ClaimedMessage)>,
 }
 
 type Answer = Result<String, Error>;
@@ -73,7 +73,7 @@ impl Player {
         let mut planner = Planner::new(random.fork(), |random| random.u64(..2) * HOUR.as_millis() as u64);
         planner.linger = 0;
         let planner = planner.only(&Shape::ALL, &[Kind::Plain, Kind::AtMostOnce, Kind::NoOverlap, Kind::Command]);
-        Self { worker, random, planner, started: Vec::new(), sessions: Vec::new(), in_hand: Vec::new() }
+        Self { worker, random, planner, started: Vec::new(), sessions: Vec::new(), in_flight: Vec::new() }
     }
 
     async fn operate(&mut self) -> Answer {
@@ -81,18 +81,18 @@ impl Player {
             _ if self.sessions.len() < 2 => self.open_session().await,
             _ if self.started.is_empty() => self.start().await,
             0..10 => self.start().await,
-            10..28 => self.take(Role::Journal).await,
-            28..42 => self.take(Role::Activity).await,
-            42..80 => self.settle().await,
+            10..28 => self.claim_due(Role::Journal).await,
+            28..42 => self.claim_due(Role::Activity).await,
+            42..80 => self.complete().await,
             80..91 => self.act_on_a_run().await,
             91..94 => self.end_session().await,
             94..97 => self.let_go().await,
             97..99 => {
                 let (store, pause) = (&self.worker.store, self.random.choice(pauses()).unwrap());
                 let paused = store.pause(&pause, Receipt::new()).await?;
-                let taken = self.take(Role::Activity).await?;
+                let message = self.claim_due(Role::Activity).await?;
                 Ok(format!(
-                    "paused {paused}, {taken}, resumed {}",
+                    "paused {paused}, {message}, resumed {}",
                     self.worker.store.resume(&pause, Receipt::new()).await?
                 ))
             }
@@ -118,14 +118,14 @@ impl Player {
             build: "one".into(),
             workflows: vec![PLAN.name().into()],
             serves: Vec::new(),
-            on_trial: false,
+            in_chaos_test: false,
             declares: Declarations::default(),
             started: None,
             earlier: None,
         };
         store.open_session(id, registration).await?;
         self.sessions.push((id, lock));
-        Ok(format!("opened, and cannot be swept: {}", store.sweep(id, None, u32::MAX).await?.is_none()))
+        Ok(format!("opened, and cannot be swept: {}", store.reap(id, None, u32::MAX).await?.is_none()))
     }
 
     async fn end_session(&mut self) -> Answer {
@@ -137,8 +137,8 @@ impl Player {
         while !store.probe(false).await?.0.contains(&(id, true)) {
             sleep(Duration::from_millis(2)).await;
         }
-        let swept = store.sweep(id, Some(Death { announced: self.random.bool(), gone }), u32::MAX).await?.unwrap();
-        Ok(format!("swept {} with blame {}", swept.messages, swept.blamed))
+        let reaped = store.reap(id, Some(Death { announced: self.random.bool(), gone }), u32::MAX).await?.unwrap();
+        Ok(format!("swept {} with blame {}", reaped.messages, reaped.blamed))
     }
 
     /// Some of the ids are in use, by the same work or by other.
@@ -175,7 +175,7 @@ impl Player {
                 Event::signal(GO.name(), key, payload)
             }
             _ => {
-                let how = self.random.choice([Retry::Onward, Retry::Now, Retry::FromStart]).unwrap();
+                let how = self.random.choice([Retry::EagerPass, Retry::Now, Retry::FromStart]).unwrap();
                 return Ok(format!("retried {:?}", store.retry(id.as_str().into(), how, Receipt::new()).await));
             }
         };
@@ -185,25 +185,30 @@ impl Player {
         ))
     }
 
-    async fn take(&mut self, role: Role) -> Answer {
+    async fn claim_due(&mut self, role: Role) -> Answer {
         let (store, session) = (&self.worker.store, self.sessions[self.random.usize(..2)].0);
-        let (notices, room) = (store.notices().await?, Room { all: 100_000, commands: 100_000, large: 100_000 });
-        let (sources, stamp) = (sources(&self.worker, role, &notices), Stamp { session, token: Token::random() });
+        let (queue_settings, room) =
+            (store.queue_settings().await?, Room { all: 100_000, commands: 100_000, large: 100_000 });
+        let (sources, stamp) =
+            (sources(&self.worker, role, &queue_settings), Stamp { session, token: Token::random() });
         let durable_store::Peek { now, firsts, .. } = store.peek(sources.iter().collect()).await?;
         let due = sources.into_iter().zip(firsts).filter(|(_, first)| first.is_some_and(|first| first <= now));
         let due: Vec<_> = due.map(|(source, _)| source).collect();
-        let Take::Done { mut taken, permits, .. } = store.take(stamp, notices.revision, &due, || room).await? else {
+        let ClaimBatch::Done { mut messages, permits, .. } =
+            store.claim_due(stamp, queue_settings.revision, &due, || room).await?
+        else {
             unreachable!("nothing else is using the database");
         };
-        taken.sort_by_key(|it| (it.claim.message.run, it.claim.message.step, it.queue));
+        messages.sort_by_key(|it| (it.claim.message.run, it.claim.message.step, it.queue));
         let mut answer = format!("took from {} lanes, with {} permits", due.len(), permits.len());
-        for mut taken in taken {
-            let Taken { claim, queue, bytes, has_outcome, has_rival, checkpoint, delivery, run, .. } = &taken;
+        for mut message in messages {
+            let ClaimedMessage { claim, queue, bytes, has_outcome, has_rival, checkpoint, delivery, run, .. } =
+                &message;
             let (run, delivery) = (run.as_ref().map(|run| (&run.id, run.last, run.status)), timeless(delivery));
             let seen = (run, claim.message.step, queue, bytes, has_outcome, has_rival, checkpoint, delivery);
             write!(answer, "\n  {seen:?}").unwrap();
-            store.load(&mut taken).await?;
-            self.in_hand.push((session, taken));
+            store.load(&mut message).await?;
+            self.in_flight.push((session, message));
         }
         Ok(answer)
     }
@@ -220,43 +225,45 @@ impl Player {
         store.release_permits(session, permits).await.map(|()| answer)
     }
 
-    async fn settle(&mut self) -> Answer {
-        let Some(&(session, _)) = self.random.choice(&self.in_hand) else { return Ok("nothing in hand".into()) };
+    async fn complete(&mut self) -> Answer {
+        let Some(&(session, _)) = self.random.choice(&self.in_flight) else { return Ok("nothing in hand".into()) };
         let mut has_limited = false;
-        let chosen = self.in_hand.extract_if(.., |(its, taken)| {
-            let is_limited = taken.run.as_ref().is_some_and(|run| run.id.starts_with(LIMITED));
+        let chosen = self.in_flight.extract_if(.., |(its, message)| {
+            let is_limited = message.run.as_ref().is_some_and(|run| run.id.starts_with(LIMITED));
             *its == session && self.random.u8(..4) > 0 && !(is_limited && std::mem::replace(&mut has_limited, true))
         });
         let mut batch = Vec::new();
-        for (_, taken) in Vec::from_iter(chosen) {
-            let verdict = self.verdict(&taken).await?;
-            self.in_hand.extend(verdict.keeps().then(|| (session, taken.clone())));
-            let onward = self.onward(session, &taken, &verdict).await?;
-            batch.push(Rc::new(Settlement { onward, ..Settlement::new(&taken, verdict, Timestamp::NEVER) }));
+        for (_, message) in Vec::from_iter(chosen) {
+            let completion = self.completion(&message).await?;
+            self.in_flight.extend(completion.keeps().then(|| (session, message.clone())));
+            let eager_pass = self.eager_pass(session, &message, &completion).await?;
+            batch.push(Rc::new(CommitItem { eager_pass, ..CommitItem::new(&message, completion, Timestamp::NEVER) }));
         }
         if batch.is_empty() {
             return Ok("nothing chosen".into());
         }
-        let Some((committed, woken)) = self.worker.store.settle(session, || batch).await? else {
+        let Some((committed, woken)) = self.worker.store.complete(session, || batch).await? else {
             return Ok("fenced out".into());
         };
-        let settled = Vec::from_iter(committed.iter().map(|it| (it.settled, it.next.is_some())));
-        self.in_hand.extend(committed.into_iter().filter_map(|it| Some((session, *it.next?))));
-        Ok(format!("settled {settled:?}, and woke {}", woken.len()))
+        let commit_outcome = Vec::from_iter(committed.iter().map(|it| (it.commit_outcome, it.next.is_some())));
+        self.in_flight.extend(committed.into_iter().filter_map(|it| Some((session, *it.next?))));
+        Ok(format!("settled {commit_outcome:?}, and woke {}", woken.len()))
     }
 
     /// The pass that follows an attempt's outcome, with a claim on its first attempt.
-    async fn onward(
+    async fn eager_pass(
         &mut self,
         session: SessionId,
-        taken: &Taken,
-        verdict: &Verdict,
-    ) -> Result<Option<(Onward, Revision)>, Error> {
+        message: &ClaimedMessage,
+        completion: &Completion,
+    ) -> Result<Option<(EagerPass, Revision)>, Error> {
         let store = &self.worker.store;
-        let (Verdict::Append(event), Some(run), Queue::Activity) = (verdict, &taken.run, taken.queue) else {
+        let (Completion::Append(event), Some(run), Queue::Activity) = (completion, &message.run, message.queue) else {
             return Ok(None);
         };
-        let Some(Ok(mut journal)) = store.trails(session, &[Wanted::whole(run)]).await?.pop() else { return Ok(None) };
+        let Some(Ok(mut journal)) = store.histories(session, &[Wanted::whole(run)]).await?.pop() else {
+            return Ok(None);
+        };
         journal.entries.push(Entry { seq: run.last.next(), at: Timestamp::default(), event: event.clone() });
         let code = self.worker.registry.workflows[PLAN.name()].clone();
         let Ok(pass) = Replay::new(code, run.identity(), ambient::entropy).advance(journal, Timestamp::default())
@@ -264,37 +271,45 @@ impl Player {
             return Ok(None);
         };
         let claim = pass.decisions.iter().find_map(Event::opens).map(|step| (step, Token::random()));
-        Ok(Some((Onward { pass, after: run.last, claim }, store.notices().await?.revision)))
+        Ok(Some((EagerPass { pass, after: run.last, claim }, store.queue_settings().await?.revision)))
     }
 
-    async fn verdict(&mut self, taken: &Taken) -> Result<Verdict, Error> {
-        let (store, step, failure) = (&self.worker.store, taken.claim.message.step, Failure::new(kind::ERROR, "no"));
+    async fn completion(&mut self, message: &ClaimedMessage) -> Result<Completion, Error> {
+        let (store, step, failure) = (&self.worker.store, message.claim.message.step, Failure::new(kind::ERROR, "no"));
         let give_back =
-            |delay| Verdict::GiveBack { delivery: Delivery { give_backs: 1, ..taken.delivery.clone() }, delay };
-        let (Some(run), Ok(body)) = (&taken.run, &taken.body) else { return Ok(Verdict::Ack) };
+            |delay| Completion::GiveBack { delivery: Delivery { give_backs: 1, ..message.delivery.clone() }, delay };
+        let (Some(run), Ok(body)) = (&message.run, &message.body) else { return Ok(Completion::Ack) };
         Ok(match (body, self.random.u8(..40)) {
             (_, 0..3) => give_back(Duration::ZERO),
-            (Body::Append(event), _) => Verdict::Append(event.clone()),
-            (&Body::Settle { from, undone }, _) => match store.holdup(run, &Scope::Family(from, undone)).await? {
+            (Body::Append(event), _) => Completion::Append(event.clone()),
+            (&Body::Settle { from, undone }, _) => match store.blocker(run, &Scope::Family(from, undone)).await? {
                 Some(_) => give_back(Duration::ZERO),
-                None => Verdict::Append(Event::TimerCompleted { step }),
+                None => Completion::Append(Event::TimerCompleted { step }),
             },
-            (_, 3) => Verdict::Stall(failure),
+            (_, 3) => Completion::Stall(failure),
             (Body::Attempt { .. }, 4) => give_back(HOUR),
-            (Body::Attempt { .. }, 5..9) => Verdict::Progress { checkpoint: Some(Json::encode("checkpoint", &"é")?) },
-            (Body::Attempt { .. }, 9..16) => Verdict::Append(Event::activity_failed(step, failure.retryable())),
+            (Body::Attempt { .. }, 5..9) => {
+                Completion::Progress { checkpoint: Some(Json::encode("checkpoint", &"é")?) }
+            }
+            (Body::Attempt { .. }, 9..16) => Completion::Append(Event::activity_failed(step, failure.retryable())),
             (Body::Attempt { input, .. }, _) => {
                 let result = Json::encode("result", &Padded::for_job(7, &input.decode::<Padded<Job>>("job")?.0))?;
-                Verdict::Append(Event::ActivityCompleted { step, result, attempt: 1, interruptions: 0, took_ms: None })
+                Completion::Append(Event::ActivityCompleted {
+                    step,
+                    result,
+                    attempt: 1,
+                    interruptions: 0,
+                    took_ms: None,
+                })
             }
             _ => {
                 let Ok(mut journal) = store.journals(&[Wanted::whole(run)]).await?.remove(0) else {
-                    return Ok(Verdict::Ack);
+                    return Ok(Completion::Ack);
                 };
                 journal.entries.iter_mut().for_each(|entry| entry.at = Timestamp::default());
                 let code = self.worker.registry.workflows[PLAN.name()].clone();
                 let pass = Replay::new(code, run.identity(), ambient::entropy).advance(journal, Timestamp::default());
-                Verdict::Pass { pass: pass.map_err(Error::Failed)?, base: run.consumed, read: run.last }
+                Completion::Pass { pass: pass.map_err(Error::Failed)?, base: run.consumed, read: run.last }
             }
         })
     }
@@ -303,8 +318,9 @@ impl Player {
     async fn dump(&self) -> Result<Vec<String>, Error> {
         let store = &self.worker.store;
         let runs = store.next_page(&mut Filter::default(), 10_000).await?.unwrap_or_default();
-        let (runs, tally) = (Vec::from_iter(runs.into_iter().map(|run| run.head)), store.tally().await?);
-        let mut lines = vec![format!("{:?} {} {}", tally.runs(), tally.timers, store.stragglers(10_000).await?.len())];
+        let (runs, counters) = (Vec::from_iter(runs.into_iter().map(|run| run.head)), store.counters().await?);
+        let mut lines =
+            vec![format!("{:?} {} {}", counters.runs(), counters.timers, store.stragglers(10_000).await?.len())];
         for run in &runs {
             let (messages, children) = store.pending(run.key, 1000).await?;
             let mut messages =

@@ -37,7 +37,7 @@ pub(super) const GRACE: Duration = Duration::from_secs(2);
 pub(super) struct Fleet {
     pub supervised: bool,
     /// The role of each worker; `None` serves both.
-    pub seats: Vec<Option<Role>>,
+    pub slots: Vec<Option<Role>>,
 }
 
 /// A host, from when it boots until it or its supervisor dies.
@@ -50,7 +50,7 @@ pub(super) struct Host {
     children: RefCell<Vec<Rc<Child>>>,
     idle: RefCell<VecDeque<Rc<Child>>>,
     owed_wake: RefCell<BTreeSet<Role>>,
-    obituaries: RefCell<Vec<Down>>,
+    exit_reports: RefCell<Vec<Down>>,
     stopped: Cell<bool>,
 }
 
@@ -58,7 +58,7 @@ pub(super) struct Child {
     pub process: Arc<Process>,
     pub build: Build,
     /// `None` once it has been asked to make way.
-    seat: Cell<Option<usize>>,
+    slot: Cell<Option<usize>>,
     role: Option<Role>,
     session: Cell<Option<i64>>,
     killed_by_choice: Cell<bool>,
@@ -100,10 +100,10 @@ impl Child {
 
 impl Host {
     pub fn boot(world: &Rc<World>, name: String, route: Arc<Route>, fleet: Fleet, build: Build) -> Rc<Self> {
-        let (children, idle, owed_wake, obituaries, stopped) = Default::default();
+        let (children, idle, owed_wake, exit_reports, stopped) = Default::default();
         let (world, build) = (world.clone(), build.into());
-        let host = Rc::new(Self { name, route, fleet, build, world, children, idle, owed_wake, obituaries, stopped });
-        (0..host.fleet.seats.len()).for_each(|seat| host.spawn(seat));
+        let host = Rc::new(Self { name, route, fleet, build, world, children, idle, owed_wake, exit_reports, stopped });
+        (0..host.fleet.slots.len()).for_each(|slot| host.spawn(slot));
         host
     }
 
@@ -124,8 +124,8 @@ impl Host {
 
     /// Has a child drain, and starts another in its seat.
     pub fn replace(self: &Rc<Self>, child: &Rc<Child>) {
-        let Some(seat) = child.seat.take() else { return };
-        self.spawn(seat);
+        let Some(slot) = child.slot.take() else { return };
+        self.spawn(slot);
         if self.fleet.supervised { child.send(Down::Drain) } else { drop(child.pipe.take()) }
     }
 
@@ -135,27 +135,27 @@ impl Host {
         self.children().iter().for_each(|child| drop(child.pipe.take()));
     }
 
-    fn spawn(self: &Rc<Self>, seat: usize) {
+    fn spawn(self: &Rc<Self>, slot: usize) {
         if self.stopped.get() {
             return;
         }
-        let ((pipe, down), role, build) = (mpsc::unbounded_channel(), self.fleet.seats[seat], self.build.get());
+        let ((pipe, down), role, build) = (mpsc::unbounded_channel(), self.fleet.slots[slot], self.build.get());
         let name = format!("{}/{}-{}", self.name, role.map_or("worker", Role::as_str), self.world.next_number());
         tracing::info!("{name} starts, with the {build:?} build");
         let (session, killed_by_choice) = Default::default();
         let (process, pipe) = (Process::new(name), Some(pipe).into());
-        let child = Rc::new(Child { process, build, seat: Some(seat).into(), role, session, killed_by_choice, pipe });
+        let child = Rc::new(Child { process, build, slot: Some(slot).into(), role, session, killed_by_choice, pipe });
         if self.fleet.supervised {
             child.send(Down::Settings(Settings {
                 heartbeat: Duration::from_secs(5),
-                roles: Vec::from_iter(BTreeSet::from_iter(self.fleet.seats.iter().flatten().copied())),
+                roles: Vec::from_iter(BTreeSet::from_iter(self.fleet.slots.iter().flatten().copied())),
                 grace: GRACE,
-                probes: seat == 0,
-                polls: seat == 0 || self.fleet.seats[seat - 1] != role,
-                workers: self.fleet.seats.len(),
+                probes: slot == 0,
+                polls: slot == 0 || self.fleet.slots[slot - 1] != role,
+                workers: self.fleet.slots.len(),
                 ..Settings::default()
             }));
-            self.obituaries.borrow().iter().for_each(|obituary| child.send(obituary.clone()));
+            self.exit_reports.borrow().iter().for_each(|exit_report| child.send(exit_report.clone()));
         }
         self.children.borrow_mut().push(child.clone());
         self.world.workers.update(|count| count + 1);
@@ -194,7 +194,7 @@ impl Host {
         let death = child.session.get().map(|session| (session, child.killed_by_choice.get()));
         death
             .inspect(|&(session, announced)| self.announce(ExitReport { session, announced, ..ExitReport::default() }));
-        child.seat.take().into_iter().for_each(|seat| self.spawn(seat));
+        child.slot.take().into_iter().for_each(|slot| self.spawn(slot));
         sleep(Duration::from_millis(100).mul_f64(fraction().powi(4))).await;
         judge.reaped(process, true);
         death.inspect(|&(session, announced)| {
@@ -245,7 +245,7 @@ impl Host {
             }
             Up::Enqueued(role) => {
                 idle.retain(|other| !Rc::ptr_eq(other, child) || child.role != Some(role));
-                let able = idle.iter().position(|it| it.role == Some(role) && it.seat.get().is_some());
+                let able = idle.iter().position(|it| it.role == Some(role) && it.slot.get().is_some());
                 match able.and_then(|position| idle.remove(position)) {
                     Some(other) => other.send(Down::Wake),
                     None => drop(self.owed_wake.borrow_mut().insert(role)),
@@ -257,12 +257,12 @@ impl Host {
 
     fn announce(&self, report: ExitReport) {
         if self.fleet.supervised && !self.stopped.get() {
-            let sweeper = self.idle.borrow().front().cloned();
+            let reaper = self.idle.borrow().front().cloned();
             for child in self.children() {
-                let stand_by = sweeper.as_ref().is_some_and(|sweeper| !Rc::ptr_eq(sweeper, &child));
+                let stand_by = reaper.as_ref().is_some_and(|reaper| !Rc::ptr_eq(reaper, &child));
                 child.send(Down::Exited(ExitReport { stand_by, ..report }));
             }
-            self.obituaries.borrow_mut().push(Down::Exited(report));
+            self.exit_reports.borrow_mut().push(Down::Exited(report));
         }
     }
 }

@@ -49,10 +49,10 @@ fn play(seed: u64, adjust: fn(&mut Scenario), level: Option<Level>) -> (Result<T
             }
         });
     });
-    let verdict = panic.map_or_else(|| judge.verdict(), |what| Err(Violation { run: None, what }));
+    let completion = panic.map_or_else(|| judge.completion(), |what| Err(Violation { run: None, what }));
     // The engine knows a child by a long id.
     let names = judge.names().into_iter().filter(|_| level.is_some());
-    (verdict, names.fold(trace, |trace, (id, name)| trace.replace(&id, &name)))
+    (completion, names.fold(trace, |trace, (id, name)| trace.replace(&id, &name)))
 }
 
 /// Plays a seed with no trace, and if it fails, again with one. The error is the whole report.

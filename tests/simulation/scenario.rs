@@ -16,7 +16,7 @@ use durable_engine::{client::Client, serve::Options};
 use durable_protocol::Role::{Activity, Journal};
 use durable_store::{
     Filter, Pause, Retry, Store, User,
-    simulated::{Kind, Route, Server, Weather},
+    simulated::{FaultRates, Kind, Route, Server},
 };
 use fastrand::Rng;
 use tokio::{
@@ -35,11 +35,11 @@ use super::{
 };
 
 /// How long runs have to end, once the faults have stopped.
-const PATIENCE: Duration = Duration::from_secs(300);
+const MAX_WAIT: Duration = Duration::from_secs(300);
 /// How long three quick steps may take on a fleet at rest. It is less than a poll, so a lost wake-up shows.
 const PROMPTLY: Duration = Duration::from_millis(150);
 /// A link with no faults. Some messages take time, or a loop that waits for something would never let time pass.
-const FAIR: Weather = Weather { slow: 0.05, stalls: 0.0, breaks: 0.0 };
+const FAIR: FaultRates = FaultRates { slow: 0.05, stalls: 0.0, breaks: 0.0 };
 const TICK: &str = "tick";
 
 /// What a seed decides before anything runs.
@@ -51,7 +51,7 @@ pub(super) struct Scenario {
     pub focus: Option<(&'static [Shape], &'static [plan::Kind])>,
     pub faults: Vec<Fault>,
     fault_every: Duration,
-    pub weather: Weather,
+    pub fault_rates: FaultRates,
     fleets: Vec<Fleet>,
     pub builds: Vec<Build>,
     pub lease: Duration,
@@ -132,16 +132,16 @@ impl Drop for Cleanup {
 
 impl Scenario {
     pub fn draw(random: &mut Rng) -> Self {
-        let kind = random.choice([Kind::File, Kind::Server, Kind::ServerWithoutBell]).unwrap();
+        let kind = random.choice([Kind::File, Kind::Server, Kind::ServerWithoutNotify]).unwrap();
         let (faultless, seconds) = (random.u8(..12) == 0, Duration::from_secs);
         let fleet = |random: &mut Rng| {
-            let seats = [vec![Journal, Activity], vec![Journal, Activity, Activity], vec![Journal, Journal, Activity]];
+            let slots = [vec![Journal, Activity], vec![Journal, Activity, Activity], vec![Journal, Journal, Activity]];
             match random.u8(..4) {
-                0 => Fleet { supervised: false, seats: vec![None] },
-                _ => Fleet { supervised: true, seats: random.choice(seats).unwrap().into_iter().map(Some).collect() },
+                0 => Fleet { supervised: false, slots: vec![None] },
+                _ => Fleet { supervised: true, slots: random.choice(slots).unwrap().into_iter().map(Some).collect() },
             }
         };
-        let weather = Weather {
+        let fault_rates = FaultRates {
             slow: random.choice([0.05, 0.2, 0.6]).unwrap(),
             stalls: random.choice([0.0, 0.0, 0.002]).unwrap(),
             breaks: if kind == Kind::File { 0.0 } else { random.choice([0.0, 0.0002, 0.002, 0.008]).unwrap() },
@@ -156,7 +156,7 @@ impl Scenario {
             focus: chains.then_some((&[Shape::Seq, Shape::Seq, Shape::Saga], &[plan::Kind::Plain])),
             faults: if faultless { Vec::new() } else { some_of(random, Fault::possible(kind)) },
             fault_every: Duration::from_millis(random.choice([200, 500, 1500]).unwrap()),
-            weather: if faultless { Weather { breaks: 0.0, ..weather } } else { weather },
+            fault_rates: if faultless { FaultRates { breaks: 0.0, ..fault_rates } } else { fault_rates },
             fleets: (0..random.u8(1..=2)).map(|_| fleet(random)).collect(),
             builds: if faultless || random.bool() { vec![Build::New] } else { vec![Build::Old, Build::New] },
             lease: seconds(random.choice([2, 3, 6]).unwrap()),
@@ -191,7 +191,7 @@ impl Scenario {
         let _cleanup = Cleanup(world.clone());
         let plans = self.storm(&world, random).await;
         info!("the faults stop");
-        world.application.iter().chain([&world.server]).for_each(|server| server.weather.set(FAIR));
+        world.application.iter().chain([&world.server]).for_each(|server| server.fault_rates.set(FAIR));
         world.every_host().iter().for_each(finish_deploying);
         bring_to_rest(&world, &plans).await?;
         world.judge.check_inbox(|number| world.count_in_inbox(&format!("payload = '{number}'")) > 0);
@@ -199,11 +199,11 @@ impl Scenario {
         check_what_is_stored(&world).await.map_err(|error| error.to_string())?;
         // An idle connection that is broken fails the next call on it, which rightly costs a pause or the last commit.
         let sound = !world.server.wires().iter().any(|wire| wire.is_broken());
-        if sound && self.kind != Kind::ServerWithoutBell {
+        if sound && self.kind != Kind::ServerWithoutNotify {
             check_promptness(&world).await?;
         }
         world.every_host().iter().for_each(|host| host.stop());
-        until("every worker has drained", PATIENCE, || world.workers.get() == 0).await?;
+        until("every worker has drained", MAX_WAIT, || world.workers.get() == 0).await?;
         until("no session is left", Duration::ZERO, || !sound || count(&world, "durable_workers") == 0).await
     }
 
@@ -212,13 +212,13 @@ impl Scenario {
         let store = server.store("users", &users_route, User::Client);
         store.setup().await.unwrap();
         server.begin_witnessing();
-        server.weather.set(self.weather);
+        server.fault_rates.set(self.fault_rates);
         server.never_syncs.set(self.never_syncs);
-        let application = self.inbox_apart.then(|| Server::new(Kind::ServerWithoutBell, judge.clone()));
+        let application = self.inbox_apart.then(|| Server::new(Kind::ServerWithoutNotify, judge.clone()));
         let application_store = application.as_ref().map(|server| server.store("users", &users_route, User::Client));
         if let Some((server, store)) = application.as_ref().zip(application_store.as_ref()) {
             store.setup_for_application().await.unwrap();
-            server.weather.set(self.weather);
+            server.fault_rates.set(self.fault_rates);
         }
         let options = Options {
             trim_continued: self.prune_after.is_some(),
@@ -309,7 +309,7 @@ async fn bring_to_rest(world: &Rc<World>, plans: &BTreeMap<String, Rc<Plan>>) ->
     ];
     loop {
         sleep(Duration::from_millis(500)).await;
-        let paused = world.store.notices().await.map(|notices| notices.pauses).unwrap_or_default();
+        let paused = world.store.queue_settings().await.map(|queue_settings| queue_settings.pauses).unwrap_or_default();
         for pause in pauses().iter().filter(|pause| paused.contains_key(pause)) {
             world.client.resume(pause).await.ok();
         }
@@ -334,7 +334,7 @@ async fn bring_to_rest(world: &Rc<World>, plans: &BTreeMap<String, Rc<Plan>>) ->
             .flatten()
             .filter(|it| it.error().is_some_and(|it| it.kind() != kind::DIVERGED))
         {
-            Act::Retry(Retry::Onward).on(world, &run.head.id, &Plan::Forever).await;
+            Act::Retry(Retry::EagerPass).on(world, &run.head.id, &Plan::Forever).await;
         }
         let spare_sessions = !only_the_living_have_sessions(world);
         let left =
@@ -342,10 +342,10 @@ async fn bring_to_rest(world: &Rc<World>, plans: &BTreeMap<String, Rc<Plan>>) ->
         let left = left.or((world.count_in_inbox("state <> 2") > 0).then_some("durable_inbox"));
         match (left, judge.live_runs().pop()) {
             (None, _) => return Ok(()),
-            _ if began.elapsed() < PATIENCE => {}
+            _ if began.elapsed() < MAX_WAIT => {}
             (Some(rows), None) => return Err(format!("all runs have ended, and rows are left in {rows}")),
             (Some(_), Some((id, _))) => {
-                judge.fail(Some(&id), format!("{id} has not ended, {PATIENCE:?} after the faults"))
+                judge.fail(Some(&id), format!("{id} has not ended, {MAX_WAIT:?} after the faults"))
             }
         }
     }
@@ -399,7 +399,7 @@ async fn check_promptness(world: &World) -> Result<(), String> {
     let (steps, began) = (Plan::Seq(vec![Plan::Call(Job::default()); 3]), Instant::now());
     world.judge.start_asked("run-last");
     world.client.start(PLAN, &steps).id("run-last").await.map_err(|error| error.to_string())?;
-    until("the last run has ended", PATIENCE, || world.judge.live_runs().is_empty()).await?;
+    until("the last run has ended", MAX_WAIT, || world.judge.live_runs().is_empty()).await?;
     if began.elapsed() > PROMPTLY {
         world.judge.fail(Some("run-last"), format!("three quick steps took {:?} on a fleet at rest", began.elapsed()));
     }

@@ -41,10 +41,10 @@ fn play(seeds: std::ops::Range<u64>, time: Duration, most_failures: usize) -> (u
                     let outcome = check(seed, |_| {});
                     let (passed, all, failures) = &mut *found.lock().unwrap();
                     match outcome {
-                        Ok(Totals { runs, effects, undos, sweeps }) => {
+                        Ok(Totals { runs, effects, undos, reaps }) => {
                             *passed += 1;
                             (all.runs, all.effects) = (all.runs + runs, all.effects + effects);
-                            (all.undos, all.sweeps) = (all.undos + undos, all.sweeps + sweeps);
+                            (all.undos, all.reaps) = (all.undos + undos, all.reaps + reaps);
                         }
                         Err(report) => failures.push(report),
                     }
@@ -66,9 +66,9 @@ fn seeds_keep_every_promise() {
     let most_failures = setting("DURABLE_SIMULATE_FAILURES")
         .map_or(1, |most| most.parse::<NonZero<_>>().expect("set DURABLE_SIMULATE_FAILURES to 1 or more").get());
     let Some((first, end)) = asked.as_deref().unwrap_or(FIXED_SEEDS).split_once("..") else {
-        let (verdict, trace) = simulate(asked.unwrap().parse().unwrap(), |_| {}, level.or(Some(Level::INFO)));
+        let (completion, trace) = simulate(asked.unwrap().parse().unwrap(), |_| {}, level.or(Some(Level::INFO)));
         println!("{trace}");
-        return println!("It passed: {:?}", verdict.unwrap_or_else(|broken| panic!("It failed: {}", broken.what)));
+        return println!("It passed: {:?}", completion.unwrap_or_else(|broken| panic!("It failed: {}", broken.what)));
     };
     let seeds = first.parse().unwrap()..if end.is_empty() { u64::MAX / 2 } else { end.parse().unwrap() };
     let time = setting("DURABLE_SIMULATE_FOR").map_or(Duration::MAX, |time| duration(&time).unwrap());
@@ -78,8 +78,8 @@ fn seeds_keep_every_promise() {
     assert!(failures.is_empty());
     assert!(passed > 0, "no seed was played: END must be above FIRST, and TIME above 0");
     // Otherwise the fixed seeds have stopped trying anything.
-    let Totals { runs, effects, undos, sweeps } = totals;
-    assert!(asked.is_some() || [runs / 20, effects / 20, undos, sweeps].iter().all(|&count| count > passed));
+    let Totals { runs, effects, undos, reaps } = totals;
+    assert!(asked.is_some() || [runs / 20, effects / 20, undos, reaps].iter().all(|&count| count > passed));
 }
 
 #[test]
@@ -128,7 +128,7 @@ mod found {
     #[test]
     fn a_loss_of_power_skips_no_undo() {
         keep([11, 23, 49], |it| {
-            (it.kind, it.faults, it.weather.breaks, it.runs) = (Kind::File, vec![Fault::DatabaseCrashes], 0.0, 30);
+            (it.kind, it.faults, it.fault_rates.breaks, it.runs) = (Kind::File, vec![Fault::DatabaseCrashes], 0.0, 30);
             it.focus = Some((&[Shape::Saga], &[plan::Kind::Hurried]));
         });
     }
@@ -136,7 +136,7 @@ mod found {
     #[test]
     fn a_timer_whose_commit_fails_is_not_overtaken() {
         keep([4, 22, 32], |it| {
-            (it.kind, it.faults, it.weather.breaks, it.acts) =
+            (it.kind, it.faults, it.fault_rates.breaks, it.acts) =
                 (Kind::Server, vec![Fault::Kill], 0.008, vec![Act::Signal]);
             it.focus = Some((&[Shape::Sleep], &[plan::Kind::Plain]));
         });
@@ -145,7 +145,7 @@ mod found {
     #[test]
     fn a_signal_does_not_hurry_the_failure_of_a_straggler() {
         keep([6, 25, 82], |it| {
-            it.acts = vec![Act::Signal, Act::Retry(Retry::Onward)];
+            it.acts = vec![Act::Signal, Act::Retry(Retry::EagerPass)];
             it.focus = Some((&[Shape::All, Shape::Child], &[plan::Kind::CommandAtMostOnce]));
         });
     }
@@ -178,8 +178,8 @@ mod found {
     #[test]
     fn a_fleet_is_not_at_rest_while_a_dead_hosts_lock_lingers() {
         keep([416, 1202, 1997], |it| {
-            (it.kind, it.faults, it.runs) = (Kind::ServerWithoutBell, vec![Fault::HostDies, Fault::ChosenCut], 10);
-            (it.lease, it.weather.breaks) = (Duration::from_secs(6), 0.0);
+            (it.kind, it.faults, it.runs) = (Kind::ServerWithoutNotify, vec![Fault::HostDies, Fault::ChosenCut], 10);
+            (it.lease, it.fault_rates.breaks) = (Duration::from_secs(6), 0.0);
         });
     }
 }

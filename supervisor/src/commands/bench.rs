@@ -23,7 +23,7 @@ use tokio::{
 };
 
 use super::probe::{self, PROBE};
-use crate::{Config, Fleet, Plan, Program, Stdout, TrialPlan};
+use crate::{ChaosTestSpec, Config, Fleet, FleetSpec, Program, Stdout};
 
 /// How the ids of its own runs begin.
 const PREFIX: &str = "durable-bench-";
@@ -32,7 +32,7 @@ const STEPS: u64 = 3;
 const CALLS: usize = 256;
 const LATENCY_SAMPLES: usize = 100;
 const KILLS: usize = 21;
-const PATIENCE: Duration = Duration::from_secs(120);
+const MAX_WAIT: Duration = Duration::from_secs(120);
 
 /// Measure throughput, latency and recovery, in a scratch database unless one is named
 #[derive(Parser)]
@@ -91,7 +91,7 @@ fn run(args: &Args) -> Result<Figures> {
 
 fn config(url: &str) -> Result<Config> {
     let (grace, hang_timeout) = (Duration::from_secs(5), Duration::from_secs(15));
-    let plan = Plan {
+    let spec = FleetSpec {
         journal: 2,
         activity: 4,
         most_activity: 4,
@@ -100,7 +100,7 @@ fn config(url: &str) -> Result<Config> {
         grace,
         hang_timeout,
         max_memory: None,
-        trial: TrialPlan::default(),
+        chaos_test: ChaosTestSpec::default(),
         measure_queues: false,
     };
     // The kills are meant, so the children need not warn of them.
@@ -117,7 +117,7 @@ fn config(url: &str) -> Result<Config> {
         stdout: Stdout::Discarded,
         ui: None,
     };
-    Ok(Config { plan, program, listen: None, quiet: true })
+    Ok(Config { spec, program, listen: None, quiet: true })
 }
 
 async fn measure(client: &Client, fleet: &Fleet, runs: u32) -> Result<Figures> {
@@ -138,7 +138,7 @@ async fn measure(client: &Client, fleet: &Fleet, runs: u32) -> Result<Figures> {
 
     let mut recoveries = Vec::new();
     for _ in 0..KILLS {
-        recoveries.push(timeout(PATIENCE, recover(client, fleet)).await.context("a killed attempt never ran again")??);
+        recoveries.push(timeout(MAX_WAIT, recover(client, fleet)).await.context("a killed attempt never ran again")??);
     }
     let ([latency_p50_ms, latency_p99_ms], [recovery_ms, recovery_max_ms]) =
         (percentiles(latencies, [50, 99]), percentiles(recoveries, [50, 100]));
@@ -155,7 +155,7 @@ fn new_id() -> String {
 }
 
 async fn check(run: Run<u64>) -> Result<()> {
-    let result = timeout(PATIENCE, run.result()).await.with_context(|| format!("run {} did not end", run.id()))??;
+    let result = timeout(MAX_WAIT, run.result()).await.with_context(|| format!("run {} did not end", run.id()))??;
     ensure!(result == STEPS, "run {} gave {result} instead of {STEPS}", run.id());
     Ok(())
 }

@@ -18,7 +18,7 @@ use tokio::{
     time::sleep,
 };
 
-use crate::{Check, Config, Fleet, Plan, Program, Stdout, TrialPlan, url_for_apps};
+use crate::{ChaosTestSpec, Check, Config, Fleet, FleetSpec, Program, Stdout, url_for_apps};
 
 const LOOK_EVERY: Duration = Duration::from_millis(300);
 const SOURCES: [&str; 8] = ["py", "php", "ts", "mts", "js", "mjs", "cjs", "toml"];
@@ -71,7 +71,7 @@ fn config(args: &Args, mut environment: Vec<(OsString, OsString)>) -> Result<Con
     let ui = args.guards.bind(args.ui)?;
     environment.extend(url_for_apps(&ui));
     environment.push(("DURABLE_REPLAY_TWICE".into(), "true".into()));
-    let plan = Plan {
+    let spec = FleetSpec {
         journal: 1,
         activity: 1,
         most_activity: 1,
@@ -80,12 +80,12 @@ fn config(args: &Args, mut environment: Vec<(OsString, OsString)>) -> Result<Con
         grace: Duration::from_secs(5),
         hang_timeout: args.worker.hang_timeout,
         max_memory: None,
-        trial: TrialPlan::default(),
+        chaos_test: ChaosTestSpec::default(),
         measure_queues: false,
     };
     let (path, release, ui) = (std::env::current_exe().map_err(cannot_start)?, Default::default(), Some(Arc::new(ui)));
     let program = Program { path, args: Vec::new(), environment, release, stdout: Stdout::Discarded, ui };
-    Ok(Config { plan, program, listen: None, quiet: false })
+    Ok(Config { spec, program, listen: None, quiet: false })
 }
 
 async fn run(config: Config) -> std::io::Result<()> {

@@ -12,7 +12,7 @@ use durable_console::cli::dropped_log_lines;
 use durable_protocol::{BadDeploy, BadRun, QueueDepth, Times, Up};
 
 use self::text::{family, histogram, labels};
-use crate::policy::{Cause, Plan, Post};
+use crate::policy::{Cause, ChildKind, FleetSpec};
 
 /// In one family, how many workflows, activities or queues are named, and how many outcomes of each.
 const MAX_NAMES: usize = 200;
@@ -27,7 +27,7 @@ const BAD_RUNS_KEEP_FOR: Duration = Duration::from_secs(10);
 
 pub(crate) struct Metrics {
     /// For each role, how many children are wanted and how many are serving.
-    pub children: Vec<(Post, usize, usize)>,
+    pub children: Vec<(ChildKind, usize, usize)>,
     /// See [`Policy::troubles`](crate::policy::Policy::troubles).
     pub troubles: BTreeSet<(String, bool)>,
     pub bad_deploy: Option<BadDeploy>,
@@ -37,7 +37,7 @@ pub(crate) struct Metrics {
     /// The children's.
     dropped_log_lines: u64,
     database_errors: u64,
-    restarts: BTreeMap<(Post, Cause), u64>,
+    restarts: BTreeMap<(ChildKind, Cause), u64>,
     messages: Outcomes<u64>,
     ended: Outcomes<u64>,
     unread: Outcomes<u64>,
@@ -81,16 +81,16 @@ impl<T: Clone> Gauge<T> {
 }
 
 impl Metrics {
-    pub fn new(plan: &Plan) -> Self {
+    pub fn new(spec: &FleetSpec) -> Self {
         Self {
-            children: plan.posts().map(|(role, wanted)| (role, wanted, 0)).collect(),
+            children: spec.child_kinds().map(|(role, wanted)| (role, wanted, 0)).collect(),
             troubles: BTreeSet::new(),
             bad_deploy: None,
             was_ready: false,
             bad_runs: BTreeMap::new(),
             dropped_log_lines: 0,
             database_errors: 0,
-            restarts: plan.posts().flat_map(|(role, _)| Cause::ALL.map(|cause| ((role, cause), 0))).collect(),
+            restarts: spec.child_kinds().flat_map(|(role, _)| Cause::ALL.map(|cause| ((role, cause), 0))).collect(),
             messages: Outcomes::default(),
             ended: Outcomes::default(),
             unread: Outcomes::default(),
@@ -113,7 +113,7 @@ impl Metrics {
             Up::Ended { workflow, status, runs } => add(self.ended.at(workflow, status), runs),
             Up::UnreadSignals { workflow, reason, signals } => add(self.unread.at(workflow, reason), signals),
             Up::Attempted { activity, outcome, times } => self.attempted.at(activity, outcome).add(times),
-            Up::Census { runs, inbox, queues } => {
+            Up::Statistics { runs, inbox, queues } => {
                 (self.runs, self.inbox, self.queues) = (Gauge::of(runs), Gauge::of(inbox), Gauge::of(queues));
             }
             Up::BadRun(BadRun { run, problem, .. }) => {
@@ -127,7 +127,7 @@ impl Metrics {
         }
     }
 
-    pub fn count_restart(&mut self, role: Post, cause: Cause) {
+    pub fn count_restart(&mut self, role: ChildKind, cause: Cause) {
         *self.restarts.entry((role, cause)).or_default() += 1;
     }
 
@@ -139,12 +139,13 @@ impl Metrics {
     }
 
     fn of_the_fleet(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let role = |role: &Post| labels(&[("role", role.as_str())]);
-        let ready = self.children.iter().map(|(post, _, ready)| (role(post), ready));
+        let role = |role: &ChildKind| labels(&[("role", role.as_str())]);
+        let ready = self.children.iter().map(|(child_kind, _, ready)| (role(child_kind), ready));
         family(f, "children_ready", "gauge", "Children that are serving.", ready)?;
-        let wanted = self.children.iter().map(|(post, wanted, _)| (role(post), wanted));
+        let wanted = self.children.iter().map(|(child_kind, wanted, _)| (role(child_kind), wanted));
         family(f, "children_wanted", "gauge", "Children that should be.", wanted)?;
-        let restart = |(role, cause): &(Post, Cause)| labels(&[("role", role.as_str()), ("cause", cause.as_str())]);
+        let restart =
+            |(role, cause): &(ChildKind, Cause)| labels(&[("role", role.as_str()), ("cause", cause.as_str())]);
         let restarts = self.restarts.iter().map(|(series, count)| (restart(series), count));
         family(f, "restarts_total", "counter", "Children that were replaced.", restarts)?;
         let dropped = [(String::new(), self.dropped_log_lines.saturating_add(dropped_log_lines()))];

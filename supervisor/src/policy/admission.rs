@@ -8,7 +8,7 @@ use std::{
 
 use durable_protocol::{Admit, Down, Fingerprint};
 
-use super::{Action, Cause, Check, ChildId, Code, Phase, Policy, Post, Report};
+use super::{Action, Cause, Check, ChildId, ChildKind, Code, Phase, Policy, Report};
 
 /// The least time between two checks that nobody asked for.
 const BETWEEN_UNASKED_CHECKS: Duration = Duration::from_secs(5);
@@ -42,11 +42,11 @@ impl Admission {
 }
 
 impl Policy {
-    pub(super) fn code_for(&self, post: Post) -> Code {
-        match (self.plan.check, post) {
+    pub(super) fn code_for(&self, child_kind: ChildKind) -> Code {
+        match (self.spec.check, child_kind) {
             (Check::Off | Check::Warn, _) => Code::OnDisk,
             // It loads no app, and so none of an app's libraries.
-            (Check::Refuse, Post::Ui) => Code::Accepted(self.admission.accepted.map_or(Admit::Any, Admit::Only)),
+            (Check::Refuse, ChildKind::Ui) => Code::Accepted(self.admission.accepted.map_or(Admit::Any, Admit::Only)),
             (Check::Refuse, _) => Code::Accepted(self.admission.admit()),
         }
     }
@@ -65,7 +65,7 @@ impl Policy {
         }
         if let Some(child) = self.children.get_mut(&id) {
             (child.phase, child.held) = (Phase::Waiting, Some(code));
-            self.actions.push(Action::Report(Report::Held(id, self.seats[child.seat].role)));
+            self.actions.push(Action::Report(Report::Held(id, self.slots[child.slot].role)));
         }
     }
 

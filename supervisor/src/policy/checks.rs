@@ -40,7 +40,7 @@ struct Findings {
 
 impl Policy {
     pub(super) fn survey_at_start(&mut self) {
-        if self.plan.check == Check::Refuse && self.excused.is_none() {
+        if self.spec.check == Check::Refuse && self.excused.is_none() {
             self.excused = Some(BTreeSet::new());
             self.start_checker(Task::FirstSurvey { check_waits: false });
         }
@@ -59,10 +59,10 @@ impl Policy {
     }
 
     fn start_checker(&mut self, task: Task) {
-        let seat = self.seats.len() - 1;
+        let slot = self.slots.len() - 1;
         let id = match task {
-            Task::Check(_) if self.plan.check == Check::Refuse => self.spawn_on(seat, Code::Candidate),
-            _ => self.spawn(seat),
+            Task::Check(_) if self.spec.check == Check::Refuse => self.spawn_on(slot, Code::Candidate),
+            _ => self.spawn(slot),
         };
         self.checker = Some(Checker { id, task });
     }
@@ -100,7 +100,7 @@ impl Policy {
             Task::FirstSurvey { check_waits: false } => {}
             Task::FirstSurvey { check_waits: true } => self.start_checker(Task::Check(Findings::default())),
             // A restart that goes ahead will say for itself why the code cannot start.
-            Task::Check(findings) if self.plan.check == Check::Warn => {
+            Task::Check(findings) if self.spec.check == Check::Warn => {
                 self.judge(findings.objection);
                 self.begin_roll();
             }

@@ -8,9 +8,9 @@ impl Policy {
     /// For SIGHUP. Whatever is under way was begun for what was on disk before.
     pub(super) fn deploy(&mut self) {
         self.halt_roll();
-        let successors: Vec<_> = self.seats.iter_mut().filter_map(|seat| seat.successor.take()).collect();
+        let successors: Vec<_> = self.slots.iter_mut().filter_map(|slot| slot.successor.take()).collect();
         successors.into_iter().for_each(|id| self.retire(id, Cause::Roll));
-        if self.plan.check == Check::Off {
+        if self.spec.check == Check::Off {
             self.judge(None);
             self.begin_roll();
         } else {
@@ -34,29 +34,29 @@ impl Policy {
     pub(super) fn judge(&mut self, bad: Option<BadDeploy>) {
         self.actions.extend(bad.clone().map(|bad| Action::Report(Report::BadDeploy(bad.message))));
         if std::mem::replace(&mut self.bad_deploy, bad.clone()) != bad {
-            self.actions.extend(self.seats[0].child.map(|id| Action::Send(id, Down::Deploy(bad))));
+            self.actions.extend(self.slots[0].child.map(|id| Action::Send(id, Down::Deploy(bad))));
         }
     }
 
     pub(super) fn begin_roll(&mut self) {
         self.rolling = true;
         self.actions.push(Action::Report(Report::RollBegan));
-        for seat in self.seats.iter_mut().filter(|seat| seat.open) {
-            (seat.outdated, seat.failures, seat.vacant_until) = (Some(Cause::Roll), 0, self.now);
+        for slot in self.slots.iter_mut().filter(|slot| slot.open) {
+            (slot.outdated, slot.failures, slot.vacant_until) = (Some(Cause::Roll), 0, self.now);
         }
     }
 
     fn halt_roll(&mut self) {
         self.rolling = false;
-        self.seats.iter_mut().for_each(|seat| seat.outdated = None);
+        self.slots.iter_mut().for_each(|slot| slot.outdated = None);
     }
 
     /// A successor that is ready takes the seat, and only then does the old child drain.
-    pub(super) fn take_over(&mut self, seat: usize, id: ChildId) {
-        let seat = &mut self.seats[seat];
-        if seat.successor.take_if(|successor| *successor == id).is_some() {
-            let cause = seat.outdated.take().unwrap_or(Cause::Roll);
-            if let Some(old) = seat.child.replace(id) {
+    pub(super) fn take_over(&mut self, slot: usize, id: ChildId) {
+        let slot = &mut self.slots[slot];
+        if slot.successor.take_if(|successor| *successor == id).is_some() {
+            let cause = slot.outdated.take().unwrap_or(Cause::Roll);
+            if let Some(old) = slot.child.replace(id) {
                 self.retire(old, cause);
             }
         }
@@ -75,15 +75,15 @@ impl Policy {
 
     /// One at a time, so that a bad binary costs one failed start and the fleet is never doubled.
     pub(super) fn replace_outdated(&mut self) {
-        if self.seats.iter().any(|seat| seat.successor.is_some()) {
+        if self.slots.iter().any(|slot| slot.successor.is_some()) {
             return;
         }
         let due = |&index: &usize| {
-            self.seats[index].outdated.is_some() && self.seats[index].child.is_some() && self.has_room(index)
+            self.slots[index].outdated.is_some() && self.slots[index].child.is_some() && self.has_room(index)
         };
-        if let Some(index) = (0..self.seats.len()).find(due) {
-            self.seats[index].successor = Some(self.spawn(index));
-        } else if self.rolling && self.seats.iter().all(|seat| seat.outdated != Some(Cause::Roll)) {
+        if let Some(index) = (0..self.slots.len()).find(due) {
+            self.slots[index].successor = Some(self.spawn(index));
+        } else if self.rolling && self.slots.iter().all(|slot| slot.outdated != Some(Cause::Roll)) {
             self.rolling = false;
             self.actions.push(Action::Report(Report::RollEnded));
         }

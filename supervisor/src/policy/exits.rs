@@ -5,7 +5,7 @@ use std::time::Duration;
 use durable_protocol::ExitReport;
 use nix::sys::signal::Signal;
 
-use super::{Action, Cause, Child, ChildId, Exit, Failure, MAX_LINGERING, Phase, Policy, Post, Report};
+use super::{Action, Cause, Child, ChildId, ChildKind, Exit, Failure, MAX_LINGERING, Phase, Policy, Report};
 
 /// A child that fails within this long of its start may be in a crash loop.
 const SOON: Duration = Duration::from_secs(5);
@@ -46,22 +46,22 @@ impl Policy {
         if self.lingering.len() > MAX_LINGERING {
             self.lingering.pop_first();
         }
-        let seat = &mut self.seats[child.seat];
-        let was_successor = seat.successor.take_if(|successor| *successor == id).is_some();
-        let was_seated = seat.child == Some(id);
-        if was_seated {
-            (seat.child, seat.outdated) = (seat.successor.take(), None);
+        let slot = &mut self.slots[child.slot];
+        let was_successor = slot.successor.take_if(|successor| *successor == id).is_some();
+        let was_in_slot = slot.child == Some(id);
+        if was_in_slot {
+            (slot.child, slot.outdated) = (slot.successor.take(), None);
         }
         if self.stopping.is_some() {
             return;
         }
 
-        let role = seat.role;
-        if role == Post::Check {
+        let role = slot.role;
+        if role == ChildKind::Check {
             return self.checked(id, (end != Ok(Exit::Code(0))).then(|| describe(&child, &end)));
         }
         if let Some(failure) =
-            self.misconfiguration(&child, &end).filter(|_| was_seated && !self.ever_ready.contains(&role))
+            self.misconfiguration(&child, &end).filter(|_| was_in_slot && !self.ever_ready.contains(&role))
         {
             return self.stop(Signal::SIGTERM, Err(failure));
         }
@@ -72,7 +72,7 @@ impl Policy {
         if child.cause == Some(Cause::Spare) {
             return;
         }
-        let delay = if was_seated { self.back_off(&child, &end) } else { Duration::ZERO };
+        let delay = if was_in_slot { self.back_off(&child, &end) } else { Duration::ZERO };
         let cause = match (child.cause, end) {
             (Some(cause), _) => cause,
             (None, Ok(Exit::Signal(_))) => Cause::Signalled,
@@ -91,7 +91,7 @@ impl Policy {
                 wrong(format!("PROGRAM does not speak the protocol: {}: {NOT_A_WORKER}", words?))
             }
             // Once could be a freeze.
-            (_, Some(Cause::Hung)) if !self.ever_greeted && self.seats[child.seat].failures > 0 => {
+            (_, Some(Cause::Hung)) if !self.ever_greeted && self.slots[child.slot].failures > 0 => {
                 wrong(format!("PROGRAM never speaks the protocol: {NOT_A_WORKER}"))
             }
             (Ok(Exit::Code(0)), _) if !child.greeted => {
@@ -107,19 +107,19 @@ impl Policy {
 
     /// The first failure gets no backoff, and nor does any child that was killed from outside while serving.
     fn back_off(&mut self, child: &Child, end: &Result<Exit, String>) -> Duration {
-        let (served, role) = (child.served, self.seats[child.seat].role);
-        let is_sibling = |it: &Child| it.phase == Phase::Ready && self.seats[it.seat].role == role;
+        let (served, role) = (child.served, self.slots[child.slot].role);
+        let is_sibling = |it: &Child| it.phase == Phase::Ready && self.slots[it.slot].role == role;
         let relieved = self.idle.iter().filter_map(|id| self.children.get(id)).any(is_sibling);
         let its_own_doing = !served || *end != Ok(Exit::Signal(Signal::SIGKILL as i32));
-        let seat = &mut self.seats[child.seat];
-        seat.failures =
-            if its_own_doing && (!served || self.now - child.started < SOON) { seat.failures + 1 } else { 0 };
+        let slot = &mut self.slots[child.slot];
+        slot.failures =
+            if its_own_doing && (!served || self.now - child.started < SOON) { slot.failures + 1 } else { 0 };
         let longest = if served { LONGEST_BACKOFF_ONCE_READY } else { LONGEST_BACKOFF };
-        let delay = seat
+        let delay = slot
             .failures
             .checked_sub(2)
             .map_or(Duration::ZERO, |doublings| longest.min(FIRST_BACKOFF * (1 << doublings.min(16))));
-        seat.vacant_until = self.now + if served && relieved { delay.max(SIBLING_FIRST) } else { delay };
+        slot.vacant_until = self.now + if served && relieved { delay.max(SIBLING_FIRST) } else { delay };
         delay
     }
 }

@@ -2,10 +2,10 @@
 
 use durable_protocol::{Down, ExitReport, Role};
 
-use super::{Action, ChildId, Phase, Policy, Post};
+use super::{Action, ChildId, ChildKind, Phase, Policy};
 
 /// How much news of ended sessions a new child is given, in case no survivor was there to sweep them.
-const MAX_OBITUARIES: usize = 96;
+const MAX_EXIT_REPORTS: usize = 96;
 
 impl Policy {
     /// One is enough: a child that fills up passes the word on.
@@ -14,7 +14,7 @@ impl Policy {
             self.children.get(id).is_some_and(|child| {
                 child.phase == Phase::Ready
                     && child.frozen_until.is_none()
-                    && self.seats[child.seat].role == Post::Worker(role)
+                    && self.slots[child.slot].role == ChildKind::Worker(role)
             })
         };
         // The journal child that worked last has the warmest cache; attempts are better spread out.
@@ -24,7 +24,7 @@ impl Policy {
         };
         match position.and_then(|position| self.idle.remove(position)) {
             Some(id) => self.actions.push(Action::Send(id, Down::Wake)),
-            None => drop(self.owed_wake.insert(Post::Worker(role))),
+            None => drop(self.owed_wake.insert(ChildKind::Worker(role))),
         }
     }
 
@@ -33,15 +33,16 @@ impl Policy {
     pub(super) fn announce(&mut self, about: ChildId, report: ExitReport) {
         let idle = self.idle.iter().filter(|&&id| id != about).filter_map(|id| Some((*id, self.children.get(id)?)));
         let able = idle.filter(|(_, child)| child.phase == Phase::Ready && child.frozen_until.is_none());
-        let sweeper = able.min_by_key(|(id, child)| (self.seats[child.seat].role != Post::Worker(Role::Activity), *id));
-        let sweeper = sweeper.map(|(id, _)| id);
+        let reaper =
+            able.min_by_key(|(id, child)| (self.slots[child.slot].role != ChildKind::Worker(Role::Activity), *id));
+        let reaper = reaper.map(|(id, _)| id);
         for id in self.ids(|child| child.phase != Phase::Killed).into_iter().filter(|&id| id != about) {
-            let stand_by = sweeper.is_some_and(|sweeper| sweeper != id);
+            let stand_by = reaper.is_some_and(|reaper| reaper != id);
             self.actions.push(Action::Send(id, Down::Exited(ExitReport { stand_by, ..report })));
         }
-        if self.obituaries.len() == MAX_OBITUARIES {
-            self.obituaries.pop_front();
+        if self.exit_reports.len() == MAX_EXIT_REPORTS {
+            self.exit_reports.pop_front();
         }
-        self.obituaries.push_back(report);
+        self.exit_reports.push_back(report);
     }
 }

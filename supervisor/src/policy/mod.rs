@@ -5,6 +5,7 @@
 //! which is for checks.
 
 mod admission;
+mod chaos_test;
 mod checks;
 mod deploys;
 mod exits;
@@ -12,8 +13,7 @@ mod hints;
 mod scaling;
 #[cfg(test)]
 mod tests;
-mod trial;
-mod words;
+mod types;
 
 use std::{
     collections::{BTreeMap, BTreeSet, VecDeque},
@@ -23,11 +23,11 @@ use std::{
 use durable_protocol::{BadDeploy, Down, ExitReport, Fingerprint, Role, Settings, Up};
 use nix::sys::signal::Signal;
 
-pub(crate) use self::words::{Action, Cause, ChildId, Code, Event, Exit, Post, Report};
+pub(crate) use self::types::{Action, Cause, ChildId, ChildKind, Code, Event, Exit, Report};
 use self::{admission::Admission, checks::Checker, scaling::Scaling};
 pub use self::{
-    trial::{Chaos, Fault, TrialPlan},
-    words::{Check, Failure, Plan},
+    chaos_test::{Chaos, ChaosTestSpec, Fault},
+    types::{Check, Failure, FleetSpec},
 };
 
 /// How many children that have left one seat may still be draining before it waits for them.
@@ -36,19 +36,19 @@ const MAX_DRAINING: usize = 4;
 pub(crate) const MAX_LINGERING: usize = 64;
 
 pub(crate) struct Policy {
-    plan: Plan,
+    spec: FleetSpec,
     began: (Instant, SystemTime),
     now: Instant,
-    seats: Vec<Seat>,
+    slots: Vec<ChildSlot>,
     children: BTreeMap<ChildId, Child>,
     spawned: u64,
     ever_greeted: bool,
-    ever_ready: BTreeSet<Post>,
+    ever_ready: BTreeSet<ChildKind>,
     /// The children that want a wake-up, oldest first.
     idle: VecDeque<ChildId>,
     /// Roles that got work while none of their children was idle.
-    owed_wake: BTreeSet<Post>,
-    obituaries: VecDeque<ExitReport>,
+    owed_wake: BTreeSet<ChildKind>,
+    exit_reports: VecDeque<ExitReport>,
     /// For each child that has exited, what to announce once its commands are gone.
     lingering: BTreeMap<ChildId, ExitReport>,
     chaos: Option<(fastrand::Rng, Instant)>,
@@ -64,8 +64,8 @@ pub(crate) struct Policy {
     actions: Vec<Action>,
 }
 
-struct Seat {
-    role: Post,
+struct ChildSlot {
+    role: ChildKind,
     /// It is to be kept filled.
     open: bool,
     child: Option<ChildId>,
@@ -78,7 +78,7 @@ struct Seat {
 }
 
 struct Child {
-    seat: usize,
+    slot: usize,
     phase: Phase,
     started: Instant,
     /// When its time to start begins to run, which is once its apps have had theirs.
@@ -126,8 +126,8 @@ impl Child {
 }
 
 impl Policy {
-    pub fn new(plan: Plan, now: Instant, date: SystemTime) -> Self {
-        let seat = |role, open| Seat {
+    pub fn new(spec: FleetSpec, now: Instant, date: SystemTime) -> Self {
+        let slot = |role, open| ChildSlot {
             role,
             open,
             child: None,
@@ -136,23 +136,27 @@ impl Policy {
             failures: 0,
             vacant_until: now,
         };
-        let seats = plan.posts().flat_map(|(role, count)| {
-            let most = if role == Post::Worker(Role::Activity) { plan.most_activity } else { count };
-            (0..most).map(move |place| seat(role, place < count))
+        let slots = spec.child_kinds().flat_map(|(role, count)| {
+            let most = if role == ChildKind::Worker(Role::Activity) { spec.most_activity } else { count };
+            (0..most).map(move |place| slot(role, place < count))
         });
         Self {
             began: (now, date),
             now,
-            seats: seats.chain([seat(Post::Check, false)]).collect(),
+            slots: slots.chain([slot(ChildKind::Check, false)]).collect(),
             children: BTreeMap::new(),
             spawned: 0,
             ever_greeted: false,
             ever_ready: BTreeSet::new(),
             idle: VecDeque::new(),
             owed_wake: BTreeSet::new(),
-            obituaries: VecDeque::new(),
+            exit_reports: VecDeque::new(),
             lingering: BTreeMap::new(),
-            chaos: plan.trial.chaos.as_ref().map(|chaos| (fastrand::Rng::with_seed(chaos.seed), now + chaos.every)),
+            chaos: spec
+                .chaos_test
+                .chaos
+                .as_ref()
+                .map(|chaos| (fastrand::Rng::with_seed(chaos.seed), now + chaos.every)),
             rolling: false,
             checker: None,
             admission: Admission::new(now),
@@ -161,14 +165,14 @@ impl Policy {
             scaling: Scaling::new(now),
             stopping: None,
             actions: Vec::new(),
-            plan,
+            spec,
         }
     }
 
     pub fn handle(&mut self, event: Event, now: Instant) -> Vec<Action> {
         // Ticks come more often than this, so it was the supervisor that stood still, not its children.
         let gap = now - std::mem::replace(&mut self.now, now);
-        if gap > self.plan.hang_timeout / 2 {
+        if gap > self.spec.hang_timeout / 2 {
             for child in self.children.values_mut() {
                 (child.last_heard, child.started, child.loaded) = (now, child.started + gap, child.loaded + gap);
             }
@@ -185,14 +189,14 @@ impl Policy {
             Event::Exited(id, exit) => self.ended(id, Ok(exit)),
             Event::Gone(id) => self.gone(id),
         }
-        self.advance_trial();
+        self.advance_chaos_test();
         self.enforce_deadlines();
         match &self.stopping {
             Some(outcome) if self.children.is_empty() => self.actions.push(Action::Finish(outcome.clone())),
             Some(_) => {}
             None => {
                 self.shrink_if_calm();
-                self.fill_seats();
+                self.fill_slots();
                 self.survey_at_start();
                 self.check_unannounced_change();
                 self.replace_outdated();
@@ -204,17 +208,17 @@ impl Policy {
     /// When to send a tick, if nothing else has happened by then.
     pub fn next_tick(&self) -> Instant {
         let vacancies =
-            self.seats.iter().filter(|seat| seat.open && seat.child.is_none()).map(|seat| seat.vacant_until);
+            self.slots.iter().filter(|slot| slot.open && slot.child.is_none()).map(|slot| slot.vacant_until);
         let deadlines = self.children.iter().filter_map(|(&id, child)| self.deadline(id, child));
-        let times = vacancies.chain(deadlines).chain(self.trial_deadlines()).chain(self.calm_ends());
+        let times = vacancies.chain(deadlines).chain(self.chaos_test_deadlines()).chain(self.calm_ends());
         times.filter(|&time| time > self.now).fold(self.now + self.heartbeat(), Instant::min)
     }
 
     /// How many of a role's children are serving.
-    pub fn ready(&self, role: Post) -> usize {
+    pub fn ready(&self, role: ChildKind) -> usize {
         self.children
             .values()
-            .filter(|child| child.phase == Phase::Ready && self.seats[child.seat].role == role)
+            .filter(|child| child.phase == Phase::Ready && self.slots[child.slot].role == role)
             .count()
     }
 
@@ -226,8 +230,8 @@ impl Policy {
 
     /// Metrics and memory are read as heartbeats come, and so want them more often.
     fn heartbeat(&self) -> Duration {
-        let watched = self.plan.measure_queues || self.plan.max_memory.is_some();
-        (self.plan.hang_timeout / 4).min(Duration::from_secs(if watched { 1 } else { 5 }))
+        let watched = self.spec.measure_queues || self.spec.max_memory.is_some();
+        (self.spec.hang_timeout / 4).min(Duration::from_secs(if watched { 1 } else { 5 }))
     }
 
     fn signalled(&mut self, signal: Signal) {
@@ -244,7 +248,7 @@ impl Policy {
             // A child that is still starting has no handler yet, and would die of it.
             Signal::SIGUSR1 | Signal::SIGUSR2 => {
                 let listening = self.ids(|child| {
-                    child.greeted && child.phase != Phase::Starting && self.seats[child.seat].role != Post::Check
+                    child.greeted && child.phase != Phase::Starting && self.slots[child.slot].role != ChildKind::Check
                 });
                 self.actions.extend(listening.into_iter().map(|id| Action::Signal(id, signal)));
             }
@@ -254,7 +258,7 @@ impl Policy {
 
     fn stop(&mut self, signal: Signal, outcome: Result<(), Failure>) {
         self.stopping = Some(outcome);
-        let end = self.now + self.plan.grace;
+        let end = self.now + self.spec.grace;
         for (&id, child) in self.children.iter_mut().filter(|(_, child)| child.phase != Phase::Killed) {
             let earlier = if let Phase::Draining(Some(earlier)) = child.phase { earlier } else { end };
             child.phase = Phase::Draining(Some(earlier.min(end)));
@@ -270,8 +274,8 @@ impl Policy {
     fn heard(&mut self, id: ChildId, frame: Up) {
         let Some(child) = self.children.get_mut(&id) else { return };
         child.last_heard = self.now;
-        let (seat, serving) = (child.seat, !matches!(child.phase, Phase::Draining(_) | Phase::Killed));
-        let role = self.seats[seat].role;
+        let (slot, serving) = (child.slot, !matches!(child.phase, Phase::Draining(_) | Phase::Killed));
+        let role = self.slots[slot].role;
         match frame {
             Up::Ready { .. } | Up::Listening => {
                 if let Up::Ready { session } = frame {
@@ -281,7 +285,7 @@ impl Policy {
                 if serving {
                     child.phase = Phase::Ready;
                     self.ever_ready.insert(role);
-                    self.take_over(seat, id);
+                    self.take_over(slot, id);
                 }
             }
             Up::Waiting if serving => child.phase = Phase::Waiting,
@@ -290,23 +294,23 @@ impl Policy {
             Up::Trouble(trouble) => child.trouble = trouble,
             Up::Heartbeat(heartbeat) => child.interpreters = heartbeat.interpreter_bytes,
             Up::Load { percent, lacking } => self.loaded(id, percent, lacking),
-            Up::Loaded(_) | Up::CannotReplay { .. } | Up::WouldStall(_) if role == Post::Check => {
+            Up::Loaded(_) | Up::CannotReplay { .. } | Up::WouldStall(_) if role == ChildKind::Check => {
                 self.heard_from_checker(id, frame);
             }
             Up::AppsNeed(time) => child.loaded = self.now.checked_add(time).unwrap_or(self.now),
             Up::NeedsTime => self.extend_grace(id),
             Up::Loaded(code) => self.loaded_code(id, code),
-            Up::Held(code) if serving && role != Post::Check => self.hold(id, code),
-            Up::AtPoint if self.plan.trial.point.is_some() => self.chaos_kill(id),
-            Up::Runs(runs) if runs.done.is_some() && self.plan.trial.stop_when_done => self.end_trial(Ok(())),
-            Up::Spoilt(message) => self.end_trial(Err(Failure { code: exits::WRONG_CONFIGURATION, message })),
+            Up::Held(code) if serving && role != ChildKind::Check => self.hold(id, code),
+            Up::AtPoint if self.spec.chaos_test.point.is_some() => self.chaos_kill(id),
+            Up::Runs(runs) if runs.done.is_some() && self.spec.chaos_test.stop_when_done => self.end_chaos_test(Ok(())),
+            Up::Spoilt(message) => self.end_chaos_test(Err(Failure { code: exits::WRONG_CONFIGURATION, message })),
             Up::Idle if self.owed_wake.remove(&role) => self.actions.push(Action::Send(id, Down::Wake)),
             Up::Idle => {
                 self.idle.retain(|&other| other != id);
                 self.idle.push_back(id);
             }
             Up::Enqueued(wanted) => {
-                self.idle.retain(|&other| other != id || Post::Worker(wanted) != role);
+                self.idle.retain(|&other| other != id || ChildKind::Worker(wanted) != role);
                 self.wake_one(wanted);
             }
             _ => {}
@@ -315,9 +319,9 @@ impl Policy {
 
     fn measured(&mut self, id: ChildId, bytes: u64) {
         let bytes = bytes.saturating_add(self.children.get(&id).and_then(|child| child.interpreters).unwrap_or(0));
-        let seat = self.seats.iter_mut().find(|seat| seat.child == Some(id));
-        if let Some(seat) = seat.filter(|_| self.plan.max_memory.is_some_and(|most| bytes > most)) {
-            seat.outdated.get_or_insert(Cause::Memory);
+        let slot = self.slots.iter_mut().find(|slot| slot.child == Some(id));
+        if let Some(slot) = slot.filter(|_| self.spec.max_memory.is_some_and(|most| bytes > most)) {
+            slot.outdated.get_or_insert(Cause::Memory);
         }
     }
 
@@ -325,11 +329,11 @@ impl Policy {
     fn retire(&mut self, id: ChildId, cause: Cause) {
         let Some(child) = self.children.get_mut(&id).filter(|child| child.phase != Phase::Killed) else { return };
         (child.phase, child.cause) =
-            (Phase::Draining((cause == Cause::Roll).then(|| self.now + self.plan.grace)), Some(cause));
-        let seat = &mut self.seats[child.seat];
-        seat.successor.take_if(|successor| *successor == id);
-        if seat.child == Some(id) {
-            (seat.child, seat.outdated, seat.failures) = (seat.successor.take(), None, 0);
+            (Phase::Draining((cause == Cause::Roll).then(|| self.now + self.spec.grace)), Some(cause));
+        let slot = &mut self.slots[child.slot];
+        slot.successor.take_if(|successor| *successor == id);
+        if slot.child == Some(id) {
+            (slot.child, slot.outdated, slot.failures) = (slot.successor.take(), None, 0);
         }
         if cause != Cause::Recycled {
             self.actions.push(Action::Send(id, Down::Drain));
@@ -347,11 +351,11 @@ impl Policy {
     }
 
     fn deadline(&self, id: ChildId, child: &Child) -> Option<Instant> {
-        let (silent, slow) = (child.last_heard + self.plan.hang_timeout, child.loaded + self.plan.hang_timeout);
+        let (silent, slow) = (child.last_heard + self.spec.hang_timeout, child.loaded + self.spec.hang_timeout);
         match child.phase {
             _ if child.frozen_until.is_some() => None,
             Phase::Starting => Some(slow),
-            Phase::Waiting if self.seats[child.seat].successor == Some(id) && child.held.is_none() => Some(slow),
+            Phase::Waiting if self.slots[child.slot].successor == Some(id) && child.held.is_none() => Some(slow),
             Phase::Waiting | Phase::Ready | Phase::Draining(None) => Some(silent),
             Phase::Draining(Some(end)) => Some(end.min(silent)),
             Phase::Killed => None,
@@ -362,7 +366,7 @@ impl Policy {
         let overdue =
             self.children.iter().filter(|&(&id, child)| self.deadline(id, child).is_some_and(|at| at <= self.now));
         for (id, phase, cause) in overdue.map(|(&id, child)| (id, child.phase, child.cause)).collect::<Vec<_>>() {
-            let limit = humantime::format_duration(self.plan.hang_timeout);
+            let limit = humantime::format_duration(self.spec.hang_timeout);
             match phase {
                 Phase::Draining(Some(end)) if end <= self.now => {
                     self.actions.push(Action::Report(Report::GraceOver(id)));
@@ -377,29 +381,29 @@ impl Policy {
         }
     }
 
-    fn fill_seats(&mut self) {
-        for index in 0..self.seats.len() {
-            let seat = &self.seats[index];
-            if seat.open && seat.child.is_none() && seat.vacant_until <= self.now && self.has_room(index) {
+    fn fill_slots(&mut self) {
+        for index in 0..self.slots.len() {
+            let slot = &self.slots[index];
+            if slot.open && slot.child.is_none() && slot.vacant_until <= self.now && self.has_room(index) {
                 let id = self.spawn(index);
-                (self.seats[index].child, self.seats[index].outdated) = (Some(id), None);
+                (self.slots[index].child, self.slots[index].outdated) = (Some(id), None);
             }
         }
     }
 
-    fn has_room(&self, seat: usize) -> bool {
-        self.children.values().filter(|child| child.seat == seat).count() <= MAX_DRAINING
+    fn has_room(&self, slot: usize) -> bool {
+        self.children.values().filter(|child| child.slot == slot).count() <= MAX_DRAINING
     }
 
-    fn spawn(&mut self, seat: usize) -> ChildId {
-        self.spawn_on(seat, self.code_for(self.seats[seat].role))
+    fn spawn(&mut self, slot: usize) -> ChildId {
+        self.spawn_on(slot, self.code_for(self.slots[slot].role))
     }
 
-    fn spawn_on(&mut self, seat: usize, code: Code) -> ChildId {
+    fn spawn_on(&mut self, slot: usize, code: Code) -> ChildId {
         self.spawned += 1;
-        let (id, now, role) = (ChildId(self.spawned), self.now, self.seats[seat].role);
+        let (id, now, role) = (ChildId(self.spawned), self.now, self.slots[slot].role);
         let child = Child {
-            seat,
+            slot,
             phase: Phase::Starting,
             started: now,
             loaded: now,
@@ -417,32 +421,32 @@ impl Policy {
             held: None,
         };
         self.children.insert(id, child);
-        self.actions.extend([Action::Spawn(id, role, code), Action::Send(id, Down::Settings(self.settings(seat)))]);
-        if seat == 0 && self.bad_deploy.is_some() {
+        self.actions.extend([Action::Spawn(id, role, code), Action::Send(id, Down::Settings(self.settings(slot)))]);
+        if slot == 0 && self.bad_deploy.is_some() {
             self.actions.push(Action::Send(id, Down::Deploy(self.bad_deploy.clone())));
         }
-        self.actions.extend(self.obituaries.iter().map(|&report| Action::Send(id, Down::Exited(report))));
+        self.actions.extend(self.exit_reports.iter().map(|&report| Action::Send(id, Down::Exited(report))));
         id
     }
 
-    fn settings(&self, seat: usize) -> Settings {
+    fn settings(&self, slot: usize) -> Settings {
         Settings {
             heartbeat: self.heartbeat(),
-            roles: Role::ALL.into_iter().filter(|&role| self.wanted(Post::Worker(role)) > 0).collect(),
-            grace: self.plan.grace,
-            measure_queues: self.plan.measure_queues && seat == 0,
-            reports_load: self.seats[seat].role == Post::Worker(Role::Activity)
-                && self.plan.most_activity > self.plan.activity,
-            probes: seat == 0,
-            polls: seat == 0 || self.seats[seat - 1].role != self.seats[seat].role,
+            roles: Role::ALL.into_iter().filter(|&role| self.wanted(ChildKind::Worker(role)) > 0).collect(),
+            grace: self.spec.grace,
+            measure_queues: self.spec.measure_queues && slot == 0,
+            reports_load: self.slots[slot].role == ChildKind::Worker(Role::Activity)
+                && self.spec.most_activity > self.spec.activity,
+            probes: slot == 0,
+            polls: slot == 0 || self.slots[slot - 1].role != self.slots[slot].role,
             workers: self.workers(),
-            trial: self.trial(seat),
+            chaos_test: self.chaos_test(slot),
         }
     }
 
     /// Their seats come first.
     fn workers(&self) -> usize {
-        Role::ALL.into_iter().map(|role| self.wanted(Post::Worker(role))).sum()
+        Role::ALL.into_iter().map(|role| self.wanted(ChildKind::Worker(role))).sum()
     }
 
     fn ids(&self, wanted: impl Fn(&Child) -> bool) -> Vec<ChildId> {

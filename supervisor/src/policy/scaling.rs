@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use durable_protocol::{Down, Role};
 
-use super::{Action, Cause, Check, ChildId, Phase, Policy, Post, Report};
+use super::{Action, Cause, Check, ChildId, ChildKind, Phase, Policy, Report};
 
 const SHORTEST_CALM: Duration = Duration::from_secs(10);
 const LONGEST_CALM: Duration = Duration::from_secs(320);
@@ -29,11 +29,11 @@ impl Scaling {
 }
 
 impl Policy {
-    const ACTIVITY: Post = Post::Worker(Role::Activity);
+    const ACTIVITY: ChildKind = ChildKind::Worker(Role::Activity);
 
     /// How many children a post is to have now.
-    pub fn wanted(&self, post: Post) -> usize {
-        self.seats.iter().filter(|seat| seat.open && seat.role == post).count()
+    pub fn wanted(&self, child_kind: ChildKind) -> usize {
+        self.slots.iter().filter(|slot| slot.open && slot.role == child_kind).count()
     }
 
     /// Children that are starting, or have only just become ready, have taken none of the work yet. So they are among
@@ -49,7 +49,7 @@ impl Policy {
             return;
         }
         let busy = self.children.values().filter(|child| child.phase == Phase::Ready && child.load > 0).count();
-        let size = busy.saturating_add(lacking as usize).min(self.plan.most_activity);
+        let size = busy.saturating_add(lacking as usize).min(self.spec.most_activity);
         if size > self.wanted(Self::ACTIVITY) {
             let Scaling { calm, shrunk, .. } = &mut self.scaling;
             match shrunk.take().map(|shrunk| self.now - shrunk) {
@@ -63,7 +63,7 @@ impl Policy {
 
     /// Whether a new child would have sound code to run.
     fn may_grow(&self) -> bool {
-        match self.plan.check {
+        match self.spec.check {
             Check::Refuse => self.children.values().all(|child| child.held.is_none()),
             Check::Off | Check::Warn => self.checker.is_none() && self.bad_deploy.is_none(),
         }
@@ -71,7 +71,7 @@ impl Policy {
 
     pub(super) fn shrink_if_calm(&mut self) {
         if self.calm_ends().is_some_and(|end| end <= self.now) {
-            let size = (self.scaling.peak.div_ceil(KEPT_PERCENT) as usize).max(self.plan.activity);
+            let size = (self.scaling.peak.div_ceil(KEPT_PERCENT) as usize).max(self.spec.activity);
             if size < self.wanted(Self::ACTIVITY) {
                 self.scaling.shrunk = Some(self.now);
                 self.resize(size);
@@ -82,7 +82,7 @@ impl Policy {
 
     /// `None` if the fleet is at its smallest.
     pub(super) fn calm_ends(&self) -> Option<Instant> {
-        (self.wanted(Self::ACTIVITY) > self.plan.activity).then(|| self.scaling.since + self.scaling.calm)
+        (self.wanted(Self::ACTIVITY) > self.spec.activity).then(|| self.scaling.since + self.scaling.calm)
     }
 
     fn begin_calm(&mut self) {
@@ -95,17 +95,17 @@ impl Policy {
 
     fn resize(&mut self, size: usize) {
         self.actions.push(Action::Report(Report::Scaled { from: self.wanted(Self::ACTIVITY), to: size }));
-        for (place, index) in (self.plan.journal..).take(self.plan.most_activity).enumerate() {
-            let seat = &mut self.seats[index];
-            seat.open = place < size;
-            if !seat.open {
-                (seat.outdated, seat.failures) = (None, 0);
-                [seat.successor, seat.child].into_iter().flatten().for_each(|id| self.retire(id, Cause::Spare));
+        for (place, index) in (self.spec.journal..).take(self.spec.most_activity).enumerate() {
+            let slot = &mut self.slots[index];
+            slot.open = place < size;
+            if !slot.open {
+                (slot.outdated, slot.failures) = (None, 0);
+                [slot.successor, slot.child].into_iter().flatten().for_each(|id| self.retire(id, Cause::Spare));
             }
         }
         // Each tells its siblings from other hosts by their number.
         for (&id, child) in self.children.iter().filter(|(_, child)| child.phase != Phase::Killed) {
-            self.actions.push(Action::Send(id, Down::Settings(self.settings(child.seat))));
+            self.actions.push(Action::Send(id, Down::Settings(self.settings(child.slot))));
         }
     }
 }

@@ -6,8 +6,8 @@ use super::*;
 
 const SECOND: Duration = Duration::from_secs(1);
 
-fn plan(journal: usize, activity: usize) -> Plan {
-    Plan {
+fn spec(journal: usize, activity: usize) -> FleetSpec {
+    FleetSpec {
         ui: false,
         journal,
         activity,
@@ -16,16 +16,16 @@ fn plan(journal: usize, activity: usize) -> Plan {
         grace: 25 * SECOND,
         hang_timeout: 16 * SECOND,
         max_memory: Some(100),
-        trial: TrialPlan::default(),
+        chaos_test: ChaosTestSpec::default(),
         measure_queues: false,
     }
 }
 
 /// Each row is a time in milliseconds, an event, and the actions that follow, with `; ` between them.
 #[track_caller]
-fn check(plan: Plan, rows: &[&[(u64, &str, &str)]]) {
+fn check(spec: FleetSpec, rows: &[&[(u64, &str, &str)]]) {
     let start = Instant::now();
-    let mut policy = Policy::new(plan, start, SystemTime::UNIX_EPOCH);
+    let mut policy = Policy::new(spec, start, SystemTime::UNIX_EPOCH);
     for (ms, event, expected) in rows.concat() {
         let actions = policy.handle(parse(event), start + Duration::from_millis(ms));
         assert_eq!(
@@ -69,7 +69,7 @@ fn parse(event: &str) -> Event {
 
 fn show(action: &Action) -> Option<String> {
     Some(match action {
-        Action::Spawn(id, Post::Check, Code::Accepted(_)) => format!("spawn {} survey", id.0),
+        Action::Spawn(id, ChildKind::Check, Code::Accepted(_)) => format!("spawn {} survey", id.0),
         Action::Spawn(id, role, Code::Accepted(Admit::Only(code))) => {
             format!("spawn {} {role} on {}", id.0, code.files)
         }
@@ -126,7 +126,7 @@ const TWO_READY: &[(u64, &str, &str)] = &[
 #[test]
 fn a_killed_child_is_replaced_at_once_however_often_and_the_survivors_are_told() {
     check(
-        plan(1, 1),
+        spec(1, 1),
         &[
             TWO_READY,
             &[
@@ -139,9 +139,9 @@ fn a_killed_child_is_replaced_at_once_however_often_and_the_survivors_are_told()
 }
 
 #[test]
-fn an_idle_survivor_sweeps_while_the_others_and_the_replacement_stand_by() {
+fn an_idle_survivor_reaps_while_the_others_and_the_replacement_stand_by() {
     check(
-        plan(1, 2),
+        spec(1, 2),
         &[&[
             (0, "tick", "spawn 1 journal; spawn 2 activity; spawn 3 activity"),
             (0, "1 ready", ""),
@@ -159,7 +159,7 @@ fn an_idle_survivor_sweeps_while_the_others_and_the_replacement_stand_by() {
 #[test]
 fn a_crash_loop_backs_off_up_to_a_cap_and_a_healthy_child_ends_it() {
     check(
-        plan(1, 0),
+        spec(1, 0),
         &[
             ONE,
             &[
@@ -189,7 +189,7 @@ fn a_crash_loop_backs_off_up_to_a_cap_and_a_healthy_child_ends_it() {
 #[test]
 fn a_configuration_error_ends_the_supervisor_only_before_the_role_has_served() {
     check(
-        plan(1, 1),
+        spec(1, 1),
         &[&[
             TWO_READY[0],
             (5, "1 fails bad URL", ""),
@@ -198,7 +198,7 @@ fn a_configuration_error_ends_the_supervisor_only_before_the_role_has_served() {
         ]],
     );
     check(
-        plan(1, 0),
+        spec(1, 0),
         &[
             ONE_READY,
             &[(5, "1 exits 78", "exited 0ms; spawn 2 journal; tell 2 of 10"), (6, "2 exits 78", "exited 100ms")],
@@ -208,14 +208,14 @@ fn a_configuration_error_ends_the_supervisor_only_before_the_role_has_served() {
 
 #[test]
 fn a_program_that_is_no_worker_is_refused() {
-    check(plan(1, 0), &[ONE, &[(0, "1 missing", "exit 78: no such file")]]);
-    check(plan(1, 0), &[ONE, &[(0, "1 exits 0", "exit 78: PROGRAM exited without speaking the protocol")]]);
+    check(spec(1, 0), &[ONE, &[(0, "1 missing", "exit 78: no such file")]]);
+    check(spec(1, 0), &[ONE, &[(0, "1 exits 0", "exit 78: PROGRAM exited without speaking the protocol")]]);
     check(
-        plan(1, 0),
+        spec(1, 0),
         &[ONE, &[(0, "1 garbles", "kill 1"), (0, "1 killed", "exit 78: PROGRAM does not speak the protocol")]],
     );
     check(
-        plan(1, 0),
+        spec(1, 0),
         &[
             ONE,
             &[
@@ -233,7 +233,7 @@ fn a_program_that_is_no_worker_is_refused() {
 #[test]
 fn a_silent_child_is_killed_and_one_that_waits_for_the_database_is_not() {
     check(
-        plan(1, 1),
+        spec(1, 1),
         &[
             TWO_READY,
             &[(8000, "1 waiting", ""), (15_999, "1 beats", ""), (16_000, "tick", "kill 2"), (24_000, "1 beats", "")],
@@ -243,18 +243,18 @@ fn a_silent_child_is_killed_and_one_that_waits_for_the_database_is_not() {
 
 #[test]
 fn heartbeats_do_not_excuse_a_child_that_never_starts() {
-    check(plan(1, 0), &[ONE, &[(8000, "1 beats", ""), (16_000, "1 beats", "kill 1")]]);
+    check(spec(1, 0), &[ONE, &[(8000, "1 beats", ""), (16_000, "1 beats", "kill 1")]]);
 }
 
 #[test]
 fn children_are_not_blamed_for_the_time_that_the_supervisor_stood_still() {
-    check(plan(1, 1), &[TWO_READY, &[(60_000, "tick", "")]]);
+    check(spec(1, 1), &[TWO_READY, &[(60_000, "tick", "")]]);
 }
 
 #[test]
 fn a_stop_signal_is_forwarded_and_the_grace_ends_in_an_announced_kill() {
     check(
-        Plan { grace: SECOND, ..plan(1, 1) },
+        FleetSpec { grace: SECOND, ..spec(1, 1) },
         &[
             TWO_READY,
             &[
@@ -272,16 +272,16 @@ fn a_stop_signal_is_forwarded_and_the_grace_ends_in_an_announced_kill() {
 #[test]
 fn a_second_stop_signal_or_sigquit_kills() {
     check(
-        plan(1, 0),
+        spec(1, 0),
         &[ONE_READY, &[(0, "SIGTERM", "SIGTERM 1"), (1, "SIGTERM", "kill 1"), (2, "1 killed", "exit 0")]],
     );
-    check(plan(1, 0), &[ONE_READY, &[(0, "SIGQUIT", "kill 1"), (1, "1 killed", "exit 0")]]);
+    check(spec(1, 0), &[ONE_READY, &[(0, "SIGQUIT", "kill 1"), (1, "1 killed", "exit 0")]]);
 }
 
 #[test]
 fn user_signals_go_only_to_children_that_can_handle_them() {
     check(
-        plan(1, 1),
+        spec(1, 1),
         &[&TWO_READY[..4], &[(0, "SIGUSR1", "SIGUSR1 1"), (0, "2 ready", ""), (0, "SIGUSR2", "SIGUSR2 1; SIGUSR2 2")]],
     );
 }
@@ -289,7 +289,7 @@ fn user_signals_go_only_to_children_that_can_handle_them() {
 #[test]
 fn in_a_rolling_restart_each_new_child_is_ready_before_an_old_one_drains() {
     check(
-        plan(1, 1),
+        spec(1, 1),
         &[
             TWO_READY,
             &[
@@ -306,7 +306,7 @@ fn in_a_rolling_restart_each_new_child_is_ready_before_an_old_one_drains() {
 #[test]
 fn a_new_child_that_cannot_start_leaves_the_old_ones_serving() {
     check(
-        plan(1, 1),
+        spec(1, 1),
         &[
             TWO_READY,
             &[
@@ -322,7 +322,7 @@ fn a_new_child_that_cannot_start_leaves_the_old_ones_serving() {
 #[test]
 fn a_recycled_child_is_replaced_and_drains_for_as_long_as_it_needs() {
     check(
-        Plan { grace: SECOND, ..plan(1, 1) },
+        FleetSpec { grace: SECOND, ..spec(1, 1) },
         &[
             TWO_READY,
             &[
@@ -340,7 +340,7 @@ fn a_recycled_child_is_replaced_and_drains_for_as_long_as_it_needs() {
 #[test]
 fn work_wakes_one_idle_child_or_the_next_that_falls_idle() {
     check(
-        plan(1, 2),
+        spec(1, 2),
         &[&[
             (0, "tick", "spawn 1 journal; spawn 2 activity; spawn 3 activity"),
             (0, "2 ready", ""),
@@ -356,9 +356,9 @@ fn work_wakes_one_idle_child_or_the_next_that_falls_idle() {
     );
 }
 
-fn under_chaos(fault: Fault) -> Plan {
+fn under_chaos(fault: Fault) -> FleetSpec {
     let chaos = Chaos { every: SECOND, seed: 1, faults: vec![fault], freeze: SECOND * 3600, cut: SECOND };
-    Plan { trial: TrialPlan { chaos: Some(chaos), ..TrialPlan::default() }, ..plan(1, 1) }
+    FleetSpec { chaos_test: ChaosTestSpec { chaos: Some(chaos), ..ChaosTestSpec::default() }, ..spec(1, 1) }
 }
 
 #[test]
@@ -371,9 +371,9 @@ fn a_frozen_child_is_thawed_to_drain() {
 
 #[test]
 fn chaos_announces_its_kill_first_and_spares_a_child_that_is_starting() {
-    let plan = under_chaos(Fault::Kill);
+    let spec = under_chaos(Fault::Kill);
     check(
-        plan.clone(),
+        spec.clone(),
         &[
             TWO_READY,
             &[
@@ -387,13 +387,13 @@ fn chaos_announces_its_kill_first_and_spares_a_child_that_is_starting() {
             ],
         ],
     );
-    check(plan, &[&TWO_READY[..4], &[(1000, "tick", "")]]);
+    check(spec, &[&TWO_READY[..4], &[(1000, "tick", "")]]);
 }
 
 #[test]
 fn a_death_is_told_as_known_only_once_its_commands_are_gone() {
     check(
-        plan(1, 1),
+        spec(1, 1),
         &[&[
             (0, "tick", "spawn 1 journal; spawn 2 activity"),
             (1, "1 ready", ""),
@@ -407,8 +407,8 @@ fn a_death_is_told_as_known_only_once_its_commands_are_gone() {
 }
 
 /// Its children are never taken for hung, and need not beat.
-fn scaling(most: usize) -> Plan {
-    Plan { most_activity: most, hang_timeout: 10_000 * SECOND, ..plan(0, 1) }
+fn scaling(most: usize) -> FleetSpec {
+    FleetSpec { most_activity: most, hang_timeout: 10_000 * SECOND, ..spec(0, 1) }
 }
 
 const SMALLEST: &[(u64, &str, &str)] = &[(0, "tick", "spawn 1 activity"), (0, "1 ready", "")];
@@ -477,8 +477,8 @@ fn a_shrink_that_was_too_early_doubles_the_next_calm() {
     );
 }
 
-fn refusing() -> Plan {
-    Plan { check: Check::Refuse, ..plan(1, 0) }
+fn refusing() -> FleetSpec {
+    FleetSpec { check: Check::Refuse, ..spec(1, 0) }
 }
 
 const ACCEPTED: &[(u64, &str, &str)] = &[
@@ -570,7 +570,7 @@ fn a_check_that_only_warns_rolls_all_the_same() {
         (0, "2 objects order-1", ""),
         (0, "2 exits 1", "abandoned: order-1; tell 1 of order-1; spawn 3 journal; tell 3 of order-1"),
     ];
-    check(Plan { check: Check::Warn, ..plan(1, 0) }, &[ONE_READY, &rows]);
+    check(FleetSpec { check: Check::Warn, ..spec(1, 0) }, &[ONE_READY, &rows]);
 }
 
 #[test]
@@ -585,5 +585,5 @@ fn the_fleet_grows_on_the_accepted_code_during_a_check_unless_that_is_gone() {
         (0, "4 finds 42", "held"),
         (0, "1 is 100% busy, lacking 2", ""),
     ];
-    check(Plan { check: Check::Refuse, ..scaling(3) }, &[&rows]);
+    check(FleetSpec { check: Check::Refuse, ..scaling(3) }, &[&rows]);
 }

@@ -58,9 +58,9 @@ impl Judge {
             let effect = Effect { run, step, token, succeeded: false, session, family, job, core, process };
             info!("{} begins", records.describe(&effect));
             let twice = || format!("{} began with no take of its own", records.describe(&effect));
-            let verdict = ensure(taken.is_some(), twice).and_then(|()| records.may_begin(&effect));
+            let completion = ensure(taken.is_some(), twice).and_then(|()| records.may_begin(&effect));
             records.add(effect);
-            verdict
+            completion
         });
         UnderWay { judge: self.clone(), index }
     }

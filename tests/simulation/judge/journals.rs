@@ -98,7 +98,7 @@ impl Records {
             &Fact::Stamped { run, step, ref queue, name: ref of, ref lane, session, token } => {
                 let (taken, paused) = (token != 0, self.is_paused(queue, of));
                 if step == Step::RUN && queue == "resume" {
-                    self.runs.get_mut(&run).unwrap().taken_in_pause = paused;
+                    self.runs.get_mut(&run).unwrap().claimed_in_pause = paused;
                 }
                 let Run { name, steps, .. } = &self.runs[&run];
                 info!("{name}: {by} {} {}", if taken { "takes" } else { "returns" }, message(queue, step));
@@ -125,11 +125,11 @@ impl Records {
             }
             Fact::Posted(kind, name) => {
                 info!("{by} posts the notice: {kind} {name}");
-                self.notices.insert((kind.clone(), name.clone()));
+                self.queue_settings.insert((kind.clone(), name.clone()));
             }
             Fact::Lifted(kind, name) => {
                 info!("{by} lifts the notice: {kind} {name}");
-                self.notices.remove(&(kind.clone(), name.clone()));
+                self.queue_settings.remove(&(kind.clone(), name.clone()));
             }
             Fact::Opened(session) => {
                 info!("SESSION: {by} opens one");
@@ -139,7 +139,7 @@ impl Records {
                 let owner = self.sessions.remove(session).unwrap();
                 info!("SESSION: {by} ends that of {owner}");
                 self.ended_sessions.insert(*session, Instant::now());
-                self.totals.sweeps += u64::from(owner != by);
+                self.totals.reaps += u64::from(owner != by);
                 ensure(owner == by || self.allowed.interruptions, || format!("{owner} was swept with nothing wrong"))?;
             }
         }
@@ -152,7 +152,7 @@ impl Records {
             "activity" => "paused activity",
             _ => return false,
         };
-        self.notices.iter().any(|(kind, of)| kind == "paused everything" || (&**kind, &**of) == (pause, name))
+        self.queue_settings.iter().any(|(kind, of)| kind == "paused everything" || (&**kind, &**of) == (pause, name))
     }
 
     fn created(&mut self, key: RunKey, id: &str, parent: Option<(RunKey, Step)>) -> Result<(), String> {
@@ -165,7 +165,7 @@ impl Records {
             }
             None => (id.into(), Vec::new()),
         };
-        let (last, ended, steps, timers, given, kept, undo_failed, taken_in_pause) = Default::default();
+        let (last, ended, steps, timers, given, kept, undo_failed, claimed_in_pause) = Default::default();
         let family = self.new_family();
         self.runs.insert(
             key,
@@ -181,7 +181,7 @@ impl Records {
                 given,
                 kept,
                 undo_failed,
-                taken_in_pause,
+                claimed_in_pause,
             },
         );
         self.totals.runs += 1;
@@ -236,7 +236,7 @@ impl Records {
                 };
                 let carried = !held("resume");
                 ensure(!carried || held("activity"), || format!("{by} recorded a pass, and held no message for it"))?;
-                let paused = if carried { self.is_paused("resume", PLAN.name()) } else { run.taken_in_pause };
+                let paused = if carried { self.is_paused("resume", PLAN.name()) } else { run.claimed_in_pause };
                 ensure(!paused, || format!("{by} moved a paused run on"))
             }
             Event::TimerCompleted { step } => ensure(run.timers.get(step).is_none_or(|due| due <= at), || {

@@ -49,7 +49,7 @@ pub(super) struct Totals {
     pub effects: u64,
     pub undos: u64,
     /// Sessions that were ended by a sweep.
-    pub sweeps: u64,
+    pub reaps: u64,
 }
 
 pub(super) struct Judge {
@@ -72,7 +72,7 @@ struct Records {
     /// For each id, the retries that have been asked for and have not taken effect.
     retries_owed: BTreeMap<String, u32>,
     /// The kind and name of each, such as a pause.
-    notices: BTreeSet<(String, String)>,
+    queue_settings: BTreeSet<(String, String)>,
     /// The sessions that have rows, with their workers' names.
     sessions: BTreeMap<SessionId, String>,
     ended_sessions: BTreeMap<SessionId, Instant>,
@@ -110,7 +110,7 @@ struct Run {
     /// An undo has failed, which ends its saga early.
     undo_failed: bool,
     /// Its resume was last taken while its workflow was paused.
-    taken_in_pause: bool,
+    claimed_in_pause: bool,
 }
 
 /// A step that is an activity.
@@ -157,7 +157,7 @@ impl Judge {
         self.failed.notified().await;
     }
 
-    pub fn verdict(&self) -> Result<Totals, Violation> {
+    pub fn completion(&self) -> Result<Totals, Violation> {
         let records = self.records();
         records.violation.clone().map_or(Ok(records.totals), Err)
     }

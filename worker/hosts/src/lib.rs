@@ -11,4 +11,4 @@ mod keeper;
 
 pub mod apps;
 
-pub mod stock;
+pub mod declarative;

@@ -65,7 +65,7 @@ pub struct Choice {
 /// The gentlest kind of retry that can help a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Remedy {
-    Onward,
+    EagerPass,
     Now,
     Afresh,
 }
@@ -75,7 +75,7 @@ impl Remedy {
         match run.status {
             _ if !is_own(run) => None,
             Status::Running => Some(Self::Now),
-            Status::Failed | Status::Stalled if !run.setback.afresh => Some(Self::Onward),
+            Status::Failed | Status::Stalled if !run.failure_info.afresh => Some(Self::EagerPass),
             Status::Completed => None,
             _ => Some(Self::Afresh),
         }
@@ -142,8 +142,9 @@ impl Operator {
         while more {
             let runs;
             (runs, more) = self.find(&mut filter, 499, Duration::MAX).await?;
-            let applies =
-                |run: &Head| !matches!(action, Action::Retry(Retry::AcceptInputs)) || run.setback.disputed.is_some();
+            let applies = |run: &Head| {
+                !matches!(action, Action::Retry(Retry::AcceptInputs)) || run.failure_info.disputed.is_some()
+            };
             for run in runs.into_iter().filter(|run| is_own(&run.head) && applies(&run.head) && wanted(&run.head)) {
                 causes.add_cause(&run);
                 chosen.push(Chosen::of(&run.head));

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use durable_core::{
     error::Error,
-    journal::{Culprit, Event, Failure, Json, Labels, Once, Seq, Status, Step, Timestamp},
+    journal::{Event, FailedStep, Failure, Json, Labels, Once, Seq, Status, Step, Timestamp},
     rules::{Body, Head, Queue},
 };
-use durable_hosts::stock::Plan;
-use durable_store::{Declared, Holdup, Listed, Notices, Opening, Outcome, Pending, Scope, Stored, Straggler};
+use durable_hosts::declarative::Plan;
+use durable_store::{Blocker, Declared, Listed, Opening, Outcome, Pending, QueueSettings, Scope, Stored, Straggler};
 use serde::Serialize;
 
 use super::Cause;
@@ -67,7 +67,7 @@ pub struct Description {
     pub input: Json,
     pub result: Option<Json>,
     pub error: Option<Failure>,
-    pub failed_step: Option<FailedStep>,
+    pub failed_step: Option<FailedStepView>,
     /// It is live, and has been asked to cancel.
     pub cancelling: bool,
     /// The undos that a run which has stopped short still owes.
@@ -84,9 +84,9 @@ pub struct Description {
 
 /// The step that a run's error came from.
 #[derive(Serialize)]
-pub struct FailedStep {
+pub struct FailedStepView {
     #[serde(flatten)]
-    pub culprit: Culprit,
+    pub failed_step: FailedStep,
     /// The event that scheduled it.
     pub seq: Seq,
     pub input: Json,
@@ -175,7 +175,8 @@ impl Operator {
         let mut waiting_on = Vec::new();
         if !head.status.has_ended() {
             let (messages, mut children) = store.pending(head.key, MAX_WAITS).await?;
-            let (notices, limits) = (store.notices().await?, self.declared_limits(&store.workers().await?).await?);
+            let (queue_settings, limits) =
+                (store.queue_settings().await?, self.declared_limits(&store.workers().await?).await?);
             let full = self.full_bounds(&limits, &messages).await?;
             let scopes = messages.iter().filter_map(|message| match message.body {
                 Some(Body::Settle { from, undone }) => Some(Scope::Family(from, undone)),
@@ -185,11 +186,12 @@ impl Operator {
                 _ => None,
             });
             let scopes: Vec<_> = scopes.take(FEW_STRAGGLERS).collect();
-            waiting_on.extend(messages.into_iter().filter_map(|message| wait_for(message, &notices, &limits, &full)));
+            waiting_on
+                .extend(messages.into_iter().filter_map(|message| wait_for(message, &queue_settings, &limits, &full)));
             for scope in scopes {
-                match store.holdup(&head, &scope).await? {
-                    Some(Holdup::Straggler(straggler)) => waiting_on.push(straggler.into()),
-                    Some(Holdup::FailedChild(child)) => children.push(*child),
+                match store.blocker(&head, &scope).await? {
+                    Some(Blocker::Straggler(straggler)) => waiting_on.push(straggler.into()),
+                    Some(Blocker::FailedChild(child)) => children.push(*child),
                     _ => {}
                 }
             }
@@ -252,9 +254,11 @@ impl Operator {
         })
     }
 
-    async fn failed_step(&self, run: &Head) -> Result<Option<FailedStep>, Error> {
-        let Some(culprit) = run.setback.culprit.clone().filter(|_| run.error.is_some()) else { return Ok(None) };
-        let Some(Opening { seq, .. }) = self.store.openings(run.key, &[culprit.step], run.last).await?.pop() else {
+    async fn failed_step(&self, run: &Head) -> Result<Option<FailedStepView>, Error> {
+        let Some(failed_step) = run.failure_info.failed_step.clone().filter(|_| run.error.is_some()) else {
+            return Ok(None);
+        };
+        let Some(Opening { seq, .. }) = self.store.openings(run.key, &[failed_step.step], run.last).await?.pop() else {
             return Ok(None);
         };
         let stored = self.store.stored_events(run.key, seq, 1).await?.pop();
@@ -263,27 +267,29 @@ impl Operator {
             Some(Ok(Event::ChildScheduled(it))) => (it.input, Some(it.id)),
             _ => return Ok(None),
         };
-        Ok(Some(FailedStep { culprit, seq, input, child }))
+        Ok(Some(FailedStepView { failed_step, seq, input, child }))
     }
 }
 
 fn wait_for(
     message: Pending,
-    notices: &Notices,
+    queue_settings: &QueueSettings,
     limits: &BTreeMap<String, Declared>,
     full: &BTreeMap<Step, String>,
 ) -> Option<Wait> {
     let Pending { id, name, taken, delivery, is_attempt, is_spent, body, .. } = message;
     let (step, due_at, held) = (id.step, delivery.due, taken.is_some());
     match body {
-        Some(Body::Resume { .. }) => Some(Wait::Pass { due_at, held, paused: notices.is_paused(Queue::Resume, &name) }),
+        Some(Body::Resume { .. }) => {
+            Some(Wait::Pass { due_at, held, paused: queue_settings.is_paused(Queue::Resume, &name) })
+        }
         Some(Body::Append(Event::TimerCompleted { .. })) => Some(Wait::Timer { step, due_at }),
         Some(Body::Settle { .. }) => Some(Wait::Settled { step }),
         _ if !is_attempt => None,
         // An at-most-once attempt is over, and no other follows: it waits to be called interrupted.
         _ if is_spent && !held => Some(Wait::Settled { step }),
         _ => Some(Wait::Activity {
-            paused: notices.is_paused(Queue::Activity, &name),
+            paused: queue_settings.is_paused(Queue::Activity, &name),
             limit: limits.iter().find(|(_, limit)| limit.activities.contains(&name)).map(|(limit, _)| limit.clone()),
             held_back_by: full.get(&step).cloned(),
             step,

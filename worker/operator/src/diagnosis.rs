@@ -7,7 +7,7 @@ use std::{
 
 use durable_core::{journal::Status, rules::Queue};
 use durable_protocol::{BadDeploy, BadRun, Role};
-use durable_store::{Census, Declarations, Straggler, WorkerRow, versions};
+use durable_store::{Declarations, Statistics, Straggler, WorkerRow, versions};
 use serde::Serialize;
 
 use super::{schedules::ScheduleState, story::span};
@@ -28,18 +28,18 @@ pub struct Finding {
     pub run: Option<String>,
 }
 
-pub(crate) fn diagnose(census: &Census, schedules: &[ScheduleState]) -> Vec<Finding> {
-    let mut findings = Vec::from_iter(bad_deploys(&census.workers).chain(bad_runs(&census.workers)));
+pub(crate) fn diagnose(statistics: &Statistics, schedules: &[ScheduleState]) -> Vec<Finding> {
+    let mut findings = Vec::from_iter(bad_deploys(&statistics.workers).chain(bad_runs(&statistics.workers)));
     let mut find = |code, message: String, remedy: &str| {
         findings.push(Finding { code, message, remedy: remedy.into(), run: None })
     };
-    if let Some(trouble) = &census.trouble {
+    if let Some(trouble) = &statistics.trouble {
         find("blocked", format!("Work is blocked: {trouble}."), "mend that; workers go on by themselves");
     }
-    for caution in &census.cautions {
+    for caution in &statistics.setting_warnings {
         find("server_setting", caution.risk.clone(), caution.remedy);
     }
-    let has = |role| census.workers.iter().any(|worker| worker.has_role(role) && !worker.draining);
+    let has = |role| statistics.workers.iter().any(|worker| worker.has_role(role) && !worker.draining);
     match (has(Role::Journal), has(Role::Activity)) {
         (false, false) => find("no_worker", "No worker is running, so no run moves on.".into(), "durable-supervisor"),
         (false, _) => find(
@@ -55,7 +55,7 @@ pub(crate) fn diagnose(census: &Census, schedules: &[ScheduleState]) -> Vec<Find
         _ => {}
     }
     if let outdated @ 1.. =
-        census.workers.iter().filter(|worker| worker.declares.format < durable_core::journal::FORMAT).count() as i64
+        statistics.workers.iter().filter(|worker| worker.declares.format < durable_core::journal::FORMAT).count() as i64
     {
         let message = format!(
             "{} of an earlier release, and will not take the runs that this one starts.",
@@ -63,15 +63,15 @@ pub(crate) fn diagnose(census: &Census, schedules: &[ScheduleState]) -> Vec<Find
         );
         find("outdated_worker", message, "deploy this release to every host");
     }
-    let schedules_differ = disagreements(&census.workers, "schedule", |declares| &declares.schedules);
-    for message in schedules_differ.chain(disagreements(&census.workers, "limit", |declares| &declares.limits)) {
+    let schedules_differ = disagreements(&statistics.workers, "schedule", |declares| &declares.schedules);
+    for message in schedules_differ.chain(disagreements(&statistics.workers, "limit", |declares| &declares.limits)) {
         find(
             "disagreement",
             message,
             "give every host the same file and code; see durable schedules and durable limits",
         );
     }
-    let unserved = unserved(census);
+    let unserved = unserved(statistics);
     for ((queue, name), due) in unserved.iter().filter(|((queue, _), _)| has(queue.role())) {
         let message = format!(
             "{} for a worker that serves the {} {name}.",
@@ -80,22 +80,22 @@ pub(crate) fn diagnose(census: &Census, schedules: &[ScheduleState]) -> Vec<Find
         );
         find("unserved", message, "deploy it, or check --only and --except");
     }
-    for (pause, since) in &census.notices.pauses {
+    for (pause, since) in &statistics.queue_settings.pauses {
         let remedy = match pause.parts() {
             (_, "") => "durable resume --all".into(),
             (kind, name) => format!("durable resume --{kind} {}", quoted(name)),
         };
-        find("paused", format!("Paused for {}: {pause}.", span(census.now.since(*since))), &remedy);
+        find("paused", format!("Paused for {}: {pause}.", span(statistics.now.since(*since))), &remedy);
     }
     for (status, one, many) in [
         (Status::Stalled, "run is stalled.", "runs are stalled."),
         (Status::Failed, "run has failed.", "runs have failed."),
     ] {
-        if let runs @ 1.. = census.runs[&status] {
+        if let runs @ 1.. = statistics.runs[&status] {
             find(status.as_str(), count(runs, one, many), &format!("durable list --status {status} --group-by cause"));
         }
     }
-    for inbox in &census.inboxes {
+    for inbox in &statistics.inboxes {
         if let Some(error) = &inbox.error {
             find(
                 "inbox_unreadable",
@@ -126,11 +126,11 @@ pub(crate) fn diagnose(census: &Census, schedules: &[ScheduleState]) -> Vec<Find
             );
         }
     }
-    if census.retrying > 0 {
-        let message = format!("{} for another attempt.", count(census.retrying, "step waits", "steps wait"));
+    if statistics.retrying > 0 {
+        let message = format!("{} for another attempt.", count(statistics.retrying, "step waits", "steps wait"));
         find("retrying", message, "durable list --status running --group-by cause");
     }
-    for straggler in census.stragglers.iter().filter(|it| it.now.since(it.since) > STUBBORN) {
+    for straggler in statistics.stragglers.iter().filter(|it| it.now.since(it.since) > STUBBORN) {
         let (Straggler { name, run_id, .. }, Some((host, pid))) = (straggler, &straggler.worker) else { continue };
         let told = span(straggler.now.since(straggler.since));
         let message = format!(
@@ -143,7 +143,7 @@ pub(crate) fn diagnose(census: &Census, schedules: &[ScheduleState]) -> Vec<Find
         );
     }
     if let Some((over, Straggler { name, run_id, now, .. })) =
-        census.stragglers.iter().filter_map(|it| Some((it.over?, it))).max_by_key(|(over, _)| *over)
+        statistics.stragglers.iter().filter_map(|it| Some((it.over?, it))).max_by_key(|(over, _)| *over)
     {
         let message = format!(
             "A worker was lost, and its attempts may still be running, such as one of {name} in run {run_id}. \
@@ -153,13 +153,14 @@ pub(crate) fn diagnose(census: &Census, schedules: &[ScheduleState]) -> Vec<Find
         find("straggler", message, "wait; a shorter --lease shortens such waits");
     }
     let explained = |queue: Queue, name: &str| {
-        !has(queue.role()) || unserved.contains_key(&(queue, name)) || census.notices.is_paused(queue, name)
+        !has(queue.role()) || unserved.contains_key(&(queue, name)) || statistics.queue_settings.is_paused(queue, name)
     };
-    let behind = census.lanes.iter().filter(|it| (it.large || !it.name.is_empty()) && !explained(it.queue, &it.name));
+    let behind =
+        statistics.lanes.iter().filter(|it| (it.large || !it.name.is_empty()) && !explained(it.queue, &it.name));
     if let Some((since, lane)) = behind.filter_map(|it| Some((it.oldest_due?, it))).min_by_key(|(since, _)| *since)
-        && census.now.since(since) > BEHIND
+        && statistics.now.since(since) > BEHIND
     {
-        let (kind, waited) = (lane.queue.type_kind(), span(census.now.since(since)));
+        let (kind, waited) = (lane.queue.type_kind(), span(statistics.now.since(since)));
         match lane.large {
             true => find(
                 "behind",
@@ -205,10 +206,10 @@ fn count(number: i64, one: &str, many: &str) -> String {
 }
 
 /// The types that have messages due, and no live worker.
-pub(crate) fn unserved(census: &Census) -> BTreeMap<(Queue, &str), i64> {
+pub(crate) fn unserved(statistics: &Statistics) -> BTreeMap<(Queue, &str), i64> {
     let mut unserved = BTreeMap::new();
-    for lane in census.lanes.iter().filter(|it| it.due > 0 && !it.name.is_empty()) {
-        if !census.workers.iter().any(|worker| worker.has(lane.queue.type_kind(), &lane.name)) {
+    for lane in statistics.lanes.iter().filter(|it| it.due > 0 && !it.name.is_empty()) {
+        if !statistics.workers.iter().any(|worker| worker.has(lane.queue.type_kind(), &lane.name)) {
             *unserved.entry((lane.queue, &*lane.name)).or_default() += lane.due;
         }
     }

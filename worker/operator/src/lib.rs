@@ -25,7 +25,7 @@ mod story;
 use std::sync::Arc;
 
 pub use durable_store::{
-    Census, Endings, Filter, Listed, Opening, Outcome, Pause, Piece, Retention, Retry, Stored, TableName, Wanted,
+    Endings, Filter, Listed, Opening, Outcome, Pause, Piece, Retention, Retry, Statistics, Stored, TableName, Wanted,
     absolute_url, is_no_tables, sqlite_path,
 };
 
@@ -47,10 +47,10 @@ pub use self::{
     search::CRITERIA,
     signals::unread_in_words,
     status::status_json,
-    story::{Narrator, PAGE_BYTES, Told, span},
+    story::{EventText, Narrator, PAGE_BYTES, span},
 };
 pub(crate) use self::{
-    describe::FailedStep,
+    describe::FailedStepView,
     diagnosis::{diagnose, unserved},
 };
 

@@ -9,7 +9,7 @@ use durable_core::{
     rules::Queue,
 };
 use durable_protocol::Role;
-use durable_store::{Census, Declared, Hold, Pause, Pending, WorkerRow, versions};
+use durable_store::{Declared, Hold, Pause, Pending, Statistics, WorkerRow, versions};
 use serde::Serialize;
 
 use crate::Operator;
@@ -50,7 +50,7 @@ fn bound_in_words(bound: Allowance, key: Option<&str>) -> String {
 
 impl Operator {
     /// A warning for a pause that probably does not hold what it was meant to.
-    pub async fn doubt_pause(&self, pause: &Pause) -> Result<Option<String>, Error> {
+    pub async fn pause_warning(&self, pause: &Pause) -> Result<Option<String>, Error> {
         let (workers, (kind, name)) = (self.store.workers().await?, pause.parts());
         if matches!(pause, Pause::Workflow(_)) && workers.iter().any(|it| it.declares.jobs.contains(name)) {
             return Ok(Some(format!("{name} is a command, and goes on as a step of other workflows: use --activity.")));
@@ -63,7 +63,7 @@ impl Operator {
         }
         // Only workflows are on record for good, whatever is deployed.
         if matches!(pause, Pause::Workflow(_)) && !self.store.workflows().await?.is_empty() {
-            return Ok(self.doubt_workflow(name).await);
+            return Ok(self.workflow_warning(name).await);
         }
         Ok(Some(format!("No worker is running, so the name of {pause} is not checked: make sure that it is right.")))
     }
@@ -80,10 +80,11 @@ impl Operator {
         Ok(limits)
     }
 
-    pub async fn limits(&self, census: &Census) -> Result<Vec<LimitState>, Error> {
+    pub async fn limits(&self, statistics: &Statistics) -> Result<Vec<LimitState>, Error> {
         let (running, mut states) = (self.store.running_under_limits().await?, Vec::new());
-        for (name, limit) in self.declared_limits(&census.workers).await? {
-            let (mut holds, Bounds { overall, per_key }) = (self.holdings(census, &name, &limit).await?, limit.bounds);
+        for (name, limit) in self.declared_limits(&statistics.workers).await? {
+            let (mut holds, Bounds { overall, per_key }) =
+                (self.holdings(statistics, &name, &limit).await?, limit.bounds);
             let waiting = holds.iter().map(|it| it.waiting).sum();
             holds.truncate(FEW_HOLDS);
             let running = overall.concurrency.or(per_key.concurrency).map(|_| running.get(&name).copied().unwrap_or(0));
@@ -93,10 +94,10 @@ impl Operator {
     }
 
     /// The largest first.
-    async fn holdings(&self, census: &Census, name: &str, limit: &Declared) -> Result<Vec<Holding>, Error> {
-        let unpaused = limit.activities.iter().filter(|it| !census.notices.is_paused(Queue::Activity, it));
+    async fn holdings(&self, statistics: &Statistics, name: &str, limit: &Declared) -> Result<Vec<Holding>, Error> {
+        let unpaused = limit.activities.iter().filter(|it| !statistics.queue_settings.is_paused(Queue::Activity, it));
         let activities = Vec::from_iter(unpaused.map(String::as_str));
-        let lanes = census.lanes.iter().filter(|it| it.queue == Queue::Activity && activities.contains(&&*it.name));
+        let lanes = statistics.lanes.iter().filter(|it| it.queue == Queue::Activity && activities.contains(&&*it.name));
         let due = match lanes.map(|lane| lane.due).sum() {
             0 => return Ok(Vec::new()),
             _ if limit.bounds.is_keyed() => self.store.due_by_key(&activities).await?,

@@ -57,7 +57,7 @@ impl Operator {
     }
 
     pub async fn count_runs(&self) -> Result<u64, Error> {
-        Ok(self.store.tally().await?.runs().values().sum::<i64>() as u64)
+        Ok(self.store.counters().await?.runs().values().sum::<i64>() as u64)
     }
 
     /// Checks every run against the guarantees. After each batch, `report` is given how many runs that had, and the faults

@@ -19,7 +19,7 @@ impl Operator {
         if let Some(cause) = run.error {
             return Ok(Some(format!("it has stalled: {cause}")));
         }
-        let (workers, notices) = (self.store.workers().await?, self.store.notices().await?);
+        let (workers, queue_settings) = (self.store.workers().await?, self.store.queue_settings().await?);
         let (mut messages, _) = self.store.pending(run.key, MAX_WAITS).await?;
         messages.retain(|message| message.taken.is_none());
         let lacks = |role| !workers.iter().any(|worker| worker.has_role(role));
@@ -36,7 +36,7 @@ impl Operator {
             let is_pass = matches!(message.body, Some(Body::Resume { .. }));
             let queue = if is_pass { Queue::Resume } else { message.is_attempt.then_some(Queue::Activity)? };
             let paused = || format!("the {} {} is paused: see durable status", queue.type_kind(), message.name);
-            notices.is_paused(queue, &message.name).then(paused)
+            queue_settings.is_paused(queue, &message.name).then(paused)
         }))
     }
 }

@@ -9,17 +9,17 @@ use durable_core::{
     workflow::Journal,
 };
 use durable_engine::client::retrying;
-use durable_store::{Begun, Census, Endings, Glimpse, Notices, Opening, Piece, Stored, Wanted};
+use durable_store::{Begun, Endings, FeedState, Opening, Piece, QueueSettings, Statistics, Stored, Wanted};
 
 use super::Operator;
 
 impl Operator {
-    pub async fn census(&self) -> Result<Census, Error> {
-        self.store.census().await
+    pub async fn statistics(&self) -> Result<Statistics, Error> {
+        self.store.statistics().await
     }
 
-    pub async fn notices(&self) -> Result<Notices, Error> {
-        self.store.notices().await
+    pub async fn queue_settings(&self) -> Result<QueueSettings, Error> {
+        self.store.queue_settings().await
     }
 
     pub async fn now(&self) -> Result<Timestamp, Error> {
@@ -38,8 +38,8 @@ impl Operator {
         self.store.openings(run, steps, last).await
     }
 
-    pub async fn glimpse(&self, runs: &[RunKey]) -> Result<BTreeMap<RunKey, Glimpse>, Error> {
-        self.store.glimpse(runs).await
+    pub async fn feed_state(&self, runs: &[RunKey]) -> Result<BTreeMap<RunKey, FeedState>, Error> {
+        self.store.feed_state(runs).await
     }
 
     pub async fn pieces(&self, run: RunKey, after: u64) -> Result<Vec<Piece>, Error> {

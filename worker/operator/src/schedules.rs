@@ -6,7 +6,7 @@ use durable_core::{
     rules::Queue,
     schedule::{CatchUp, Overlap},
 };
-use durable_store::{Census, Pause};
+use durable_store::{Pause, Statistics};
 use serde::Serialize;
 
 use crate::Operator;
@@ -58,12 +58,12 @@ impl ScheduleState {
 }
 
 impl Operator {
-    pub async fn schedules(&self, census: &Census) -> Result<Vec<ScheduleState>, Error> {
+    pub async fn schedules(&self, statistics: &Statistics) -> Result<Vec<ScheduleState>, Error> {
         let rows = self.store.schedules().await?.into_iter();
         let states = rows.filter_map(|(row, last)| {
             let timetable = row.timetable?;
-            let paused = census.notices.pauses.contains_key(&Pause::Schedule(row.name.clone()));
-            let served = census.workers.iter().any(|worker| worker.has("schedule", &row.name));
+            let paused = statistics.queue_settings.pauses.contains_key(&Pause::Schedule(row.name.clone()));
+            let served = statistics.workers.iter().any(|worker| worker.has("schedule", &row.name));
             let overlaps =
                 timetable.overlap == Overlap::Skip && last.as_ref().is_some_and(|run| !run.status.has_ended());
             Some(ScheduleState {
@@ -71,7 +71,9 @@ impl Operator {
                     () if paused => Outlook::Paused,
                     () if !served => Outlook::Unserved,
                     () if overlaps => Outlook::Skips,
-                    () if census.notices.is_paused(Queue::Resume, &timetable.workflow) => Outlook::WorkflowPaused,
+                    () if statistics.queue_settings.is_paused(Queue::Resume, &timetable.workflow) => {
+                        Outlook::WorkflowPaused
+                    }
                     () => Outlook::Starts,
                 },
                 next_local: timetable.local(row.next).unwrap_or_default(),

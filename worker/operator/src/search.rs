@@ -56,12 +56,12 @@ impl Operator {
     }
 
     /// Up to `limit` more runs, and whether there may be others. It moves the filter past them. It gives up looking
-    /// after about `patience`.
+    /// after about `max_wait`.
     pub async fn find(
         &self,
         filter: &mut Filter,
         limit: usize,
-        patience: Duration,
+        max_wait: Duration,
     ) -> Result<(Vec<Listed>, bool), Error> {
         let (mut found, began) = (Vec::new(), Instant::now());
         let mut page = PAGE.min(limit.saturating_add(1).try_into().unwrap_or(PAGE));
@@ -78,7 +78,7 @@ impl Operator {
                 filter.before = found.last().map(|run| run.head.key);
                 return Ok((found, true));
             }
-            if began.elapsed() > patience {
+            if began.elapsed() > max_wait {
                 return Ok((found, true));
             }
         }

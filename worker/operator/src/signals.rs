@@ -15,7 +15,7 @@ use crate::Operator;
 /// After this, such a run is no longer a finding. It keeps its label.
 const RECENT_MS: i64 = 24 * 3_600_000;
 const MAX_COUNTED: usize = 100;
-const PATIENCE: Duration = Duration::from_millis(100);
+const MAX_WAIT: Duration = Duration::from_millis(100);
 
 /// What has become of a run's signals, if any is not received.
 pub fn unread_in_words(run: &Head) -> Option<String> {
@@ -34,7 +34,7 @@ impl Operator {
     pub async fn find_stray_signals(&self, now: Timestamp) -> Result<Option<Finding>, Error> {
         let ((name, value), updated_since) = (Unread::LABEL, Some(Timestamp(now.0 - RECENT_MS)));
         let mut filter = Filter { labels: vec![(name.into(), value.into())], updated_since, ..Filter::default() };
-        let (runs, more) = self.find(&mut filter, MAX_COUNTED, PATIENCE).await?;
+        let (runs, more) = self.find(&mut filter, MAX_COUNTED, MAX_WAIT).await?;
         let Some(latest) = runs.first().map(|run| &run.head) else { return Ok(None) };
         let (count, words) = (runs.len(), unread_in_words(latest).unwrap_or_default());
         let how_many = match (count, more) {

@@ -5,19 +5,19 @@ use durable_core::{
     journal::{Seq, is_misspelling},
     rules::Head,
 };
-use durable_hosts::stock::{Plan, unknown};
+use durable_hosts::declarative::{Plan, unknown};
 
 use crate::Operator;
 
 /// These only advise, so they say nothing if the database cannot be read.
 impl Operator {
     /// A warning for the name of a workflow that no worker has ever had, unless none has had any.
-    pub async fn doubt_workflow(&self, name: &str) -> Option<String> {
-        self.doubt_workflow_beside(name, Vec::new()).await
+    pub async fn workflow_warning(&self, name: &str) -> Option<String> {
+        self.workflow_warning_beside(name, Vec::new()).await
     }
 
     /// The same for a program that has the `known` workflows itself, whether or not it has run as a worker.
-    pub async fn doubt_workflow_beside(&self, name: &str, mut known: Vec<String>) -> Option<String> {
+    pub async fn workflow_warning_beside(&self, name: &str, mut known: Vec<String>) -> Option<String> {
         self.store.registered([name].into()).await.ok().filter(|registered| registered.is_empty())?;
         known.extend(self.store.workflows().await.ok()?);
         let is_doubtful = !known.is_empty() && !known.iter().any(|known| known == name);
@@ -25,15 +25,15 @@ impl Operator {
     }
 
     /// A warning for a signal that no step of a run from `durable.toml` waits for, or that is nearly one that code waits for.
-    pub async fn doubt_signal(&self, id: &str, name: &str) -> Option<String> {
+    pub async fn signal_warning(&self, id: &str, name: &str) -> Option<String> {
         let run = self.client.outcome(id).await.ok()?.head;
         let is_near = |awaited: &String| is_misspelling(name, awaited);
-        let (known, doubt) = match self.signals_of(&run).await.ok()? {
+        let (known, warning) = match self.signals_of(&run).await.ok()? {
             Some(known) => (known, "no step of the run waits for this signal"),
             None if run.awaited.iter().any(is_near) => (run.awaited, "the run is not waiting for this signal"),
             None => return None,
         };
-        (!known.iter().any(|known| known == name)).then(|| format!("{doubt}; {}", unknown("signal", name, &known)))
+        (!known.iter().any(|known| known == name)).then(|| format!("{warning}; {}", unknown("signal", name, &known)))
     }
 
     /// `None` for a workflow in code, which could wait for any.

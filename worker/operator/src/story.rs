@@ -4,13 +4,13 @@ use std::{collections::HashMap, fmt, time::Duration};
 
 use durable_core::{
     error::Error,
-    journal::{Culprit, Event, Failure, Json, Seq, Step, Timestamp},
+    journal::{Event, FailedStep, Failure, Json, Seq, Step, Timestamp},
     rules::Head,
 };
 use durable_engine::client::retrying;
 use durable_store::{Opening, Stored};
 
-use super::{FailedStep, Wait};
+use super::{FailedStepView, Wait};
 use crate::Operator;
 
 /// About how much of a journal is read at once.
@@ -23,7 +23,7 @@ const SETTLING: &str = "the wait for earlier attempts";
 pub struct Narrator(HashMap<Step, String>);
 
 /// What an event means.
-pub struct Told {
+pub struct EventText {
     pub words: String,
     /// Its payload or its error.
     pub detail: Option<String>,
@@ -44,7 +44,7 @@ impl Narrator {
         self.0.insert(*step, name);
     }
 
-    pub fn tell(&mut self, event: &Event) -> Told {
+    pub fn tell(&mut self, event: &Event) -> EventText {
         match event {
             Event::ActivityScheduled(it) => drop(self.0.insert(it.step, it.name.clone())),
             Event::ChildScheduled(it) => drop(self.0.insert(it.step, format!("the child {}", it.name))),
@@ -101,14 +101,14 @@ impl Narrator {
         };
         let step = event.creates().or(event.closes()).map(|step| format!("step {step}: ")).unwrap_or_default();
         let detail = detail.map(ToString::to_string).filter(|text| text != Json::default().as_str());
-        Told { words: step + &words, detail }
+        EventText { words: step + &words, detail }
     }
 
     /// An event that this release cannot read is shown as it is stored.
-    pub fn tell_stored(&mut self, stored: &Stored) -> (Told, Option<Event>) {
+    pub fn tell_stored(&mut self, stored: &Stored) -> (EventText, Option<Event>) {
         match Event::decode(&stored.name, &stored.fields) {
             Ok(event) => (self.tell(&event), Some(event)),
-            Err(_) => (Told { words: stored.name.clone(), detail: Some(stored.fields.clone()) }, None),
+            Err(_) => (EventText { words: stored.name.clone(), detail: Some(stored.fields.clone()) }, None),
         }
     }
 }
@@ -122,9 +122,9 @@ fn effort(attempt: u32, interruptions: u32, took_ms: Option<i64>) -> String {
     parts.into_iter().flatten().collect()
 }
 
-impl FailedStep {
+impl FailedStepView {
     pub fn in_words(&self) -> String {
-        let Culprit { step, name, attempts } = &self.culprit;
+        let FailedStep { step, name, attempts } = &self.failed_step;
         match attempts {
             _ if self.child.is_some() => format!("step {step}: the child {name}"),
             Some(1) => format!("step {step}: {name}, after 1 attempt"),

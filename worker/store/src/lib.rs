@@ -23,13 +23,18 @@ mod inbox;
 mod admin;
 
 pub use self::{
-    admin::{Census, Filter, Listed, Retention},
-    db::{Bell, HomeWatch, SessionId, Store, TableName, Tx, User, absolute_url, is_no_tables},
-    flow::{Admission, Declarations, Declared, Granted, Hold, Limited, Notices, Source, Stamp, WorkerRow, versions},
-    inbox::{Backlog, Drained, Glance, Inbox},
-    queue::{Committed, Death, Outlook, Peek, Registration, Room, SessionLock, Settlement, Take, Taken, Yield},
+    admin::{Filter, Listed, Retention, Statistics},
+    db::{HomeWatch, SessionId, Store, TableName, Tx, User, WakeListener, absolute_url, is_no_tables},
+    flow::{
+        Admission, Declarations, Declared, Granted, Hold, Limited, QueueSettings, Source, Stamp, WorkerRow, versions,
+    },
+    inbox::{Backlog, Drained, Inbox, InboxState},
+    queue::{
+        ClaimBatch, ClaimedMessage, CommitItem, Committed, Death, NextClaim, Peek, Registration, Room, SessionLock,
+        Yield,
+    },
     runs::{
-        AttemptId, Begun, Endings, Glimpse, Holdup, OnceRecord, Opening, Outcome, Pending, Piece, Receipt, Retry,
+        AttemptId, Begun, Blocker, Endings, FeedState, OnceRecord, Opening, Outcome, Pending, Piece, Receipt, Retry,
         Scope, Started, Stored, Straggler, Target, Wanted, append_within, start_and_signal,
     },
 };

@@ -19,7 +19,7 @@ const BETWEEN_ORDERS: Duration = Duration::from_millis(15);
 /// On a slow machine a child may be killed sooner than it can finish a step, and its orders are not lost for that.
 const LONGEST_CHAOS: Duration = Duration::from_secs(20);
 /// An order that takes longer than this is counted as lost.
-const PATIENCE: Duration = Duration::from_secs(120);
+const MAX_WAIT: Duration = Duration::from_secs(120);
 
 pub fn run(mut config: Config, named: Option<String>) -> Result<(), Failure> {
     let cannot_start = |error| Failure { code: 1, message: format!("cannot start the demo: {error}") };
@@ -31,7 +31,7 @@ pub fn run(mut config: Config, named: Option<String>) -> Result<(), Failure> {
     let client = runtime.block_on(Client::setup(&url)).map_err(failed)?;
     let operator = runtime.block_on(Operator::connect(&url)).map_err(failed)?;
 
-    let (journal, activity) = (config.plan.journal, config.plan.activity);
+    let (journal, activity) = (config.spec.journal, config.spec.activity);
     eprintln!(
         "Running {ORDERS} orders (reserve, charge, timer, approval, ship) on {journal} journal and {activity} activity workers,"
     );
@@ -51,7 +51,7 @@ pub fn run(mut config: Config, named: Option<String>) -> Result<(), Failure> {
         Err(Error::UnknownRun(_)) => Ok(Audit::default()),
         audited => audited,
     };
-    tally(&ids.iter().map(audit).collect::<Result<Vec<_>, _>>().map_err(failed)?, kills)
+    counters(&ids.iter().map(audit).collect::<Result<Vec<_>, _>>().map_err(failed)?, kills)
 }
 
 async fn place_orders(client: &Client, fleet: &Fleet, ids: &[String]) -> Result<(), Error> {
@@ -62,7 +62,7 @@ async fn place_orders(client: &Client, fleet: &Fleet, ids: &[String]) -> Result<
         sleep(Duration::from_millis(fastrand::u64(..1500))).await;
         order.signal(APPROVE, &Json::default()).await?;
         // How it ended is for the tally to say.
-        timeout(PATIENCE, order.result()).await.ok();
+        timeout(MAX_WAIT, order.result()).await.ok();
         Ok::<_, Error>(())
     };
     let mut orders: FuturesUnordered<_> = (0..).zip(ids).map(|(number, id)| place(number, id)).collect();
@@ -82,7 +82,7 @@ async fn place_orders(client: &Client, fleet: &Fleet, ids: &[String]) -> Result<
     Ok(())
 }
 
-fn tally(audits: &[Audit], kills: u64) -> Result<(), Failure> {
+fn counters(audits: &[Audit], kills: u64) -> Result<(), Failure> {
     let completed = audits.iter().filter(|audit| audit.completed && audit.open_steps == 0).count();
     let (lost, doubled) = (audits.len() - completed, audits.iter().map(|audit| audit.doubled_steps).sum::<usize>());
     println!("runs completed           {completed} of {}", audits.len());
@@ -104,12 +104,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_tally_fails_unless_every_promise_held_through_a_kill() {
+    fn the_counters_fails_unless_every_promise_held_through_a_kill() {
         let good = Audit { completed: true, steps: 4, ..Audit::default() };
-        assert_eq!(tally(&[good], 1), Ok(()));
-        assert!(tally(&[good], 0).is_err());
+        assert_eq!(counters(&[good], 1), Ok(()));
+        assert!(counters(&[good], 0).is_err());
         for bad in [Audit::default(), Audit { open_steps: 1, ..good }, Audit { doubled_steps: 1, ..good }] {
-            assert_eq!(tally(&[good, bad], 1).unwrap_err().code, 1);
+            assert_eq!(counters(&[good, bad], 1).unwrap_err().code, 1);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! `durable-supervisor`. Run as `durable-supervisor worker`, it is also the stock worker, so one file is an entrypoint.
 
+mod chaos_test;
 mod demo;
-mod trial;
 
 use std::{
     ffi::OsString, net::SocketAddr, ops::RangeInclusive, path::PathBuf, process::ExitCode, sync::Arc, time::Duration,
@@ -10,14 +10,16 @@ use std::{
 use clap::{CommandFactory, FromArgMatches, Parser};
 use durable_console::cli::{Database, UiArgs, WorkerArgs, end_logs, init_logs, parse_or_exit, warn_of_months};
 use durable_core::journal::duration;
-use durable_hosts::stock::size;
+use durable_hosts::declarative::size;
 use durable_protocol::UI_PROGRAM_VARIABLE;
 use durable_worker::{
     App,
     internal::{main_with, with_samples},
 };
 
-use crate::{Chaos, Check, Config, Failure, Plan, Program, Release, Stdout, TrialPlan, supervise, url_for_apps};
+use crate::{
+    Chaos, ChaosTestSpec, Check, Config, Failure, FleetSpec, Program, Release, Stdout, supervise, url_for_apps,
+};
 
 /// Runs workers for durable workflows, and replaces any that dies.
 ///
@@ -59,7 +61,7 @@ struct Cli {
     #[command(flatten)]
     guards: UiArgs,
     #[command(flatten)]
-    trial: trial::TrialArgs,
+    chaos_test: chaos_test::ChaosTestArgs,
 }
 
 /// Supervises until it is told to stop.
@@ -93,14 +95,14 @@ fn run(mut cli: Cli, mut environment: Vec<(OsString, OsString)>) -> Result<(), F
         Some((path, args)) => (path.into(), args.into()),
         None => (own_path(&release)?, Vec::new()),
     };
-    cli.trial.chaos = cli.trial.chaos.or(cli.demo.then_some(demo::CHAOS));
-    let trial = cli.trial.plan().map_err(|message| Failure { code: 2, message: message.into() })?;
+    cli.chaos_test.chaos = cli.chaos_test.chaos.or(cli.demo.then_some(demo::CHAOS));
+    let chaos_test = cli.chaos_test.spec().map_err(|message| Failure { code: 2, message: message.into() })?;
     let stdout = match () {
         () if cli.demo => Stdout::Discarded,
-        () if trial == TrialPlan::default() => Stdout::Shared,
+        () if chaos_test == ChaosTestSpec::default() => Stdout::Shared,
         () => Stdout::Aside,
     };
-    let plan = Plan {
+    let spec = FleetSpec {
         journal: cli.journal,
         activity: *cli.activity.start(),
         most_activity: *cli.activity.end(),
@@ -109,7 +111,7 @@ fn run(mut cli: Cli, mut environment: Vec<(OsString, OsString)>) -> Result<(), F
         grace: cli.grace,
         hang_timeout: cli.worker.hang_timeout,
         max_memory: cli.max_memory,
-        trial: trial.clone(),
+        chaos_test: chaos_test.clone(),
         measure_queues: cli.listen.is_some(),
     };
     let ui = cli.ui.map(|address| cli.guards.bind(address).map(Arc::new)).transpose();
@@ -119,7 +121,7 @@ fn run(mut cli: Cli, mut environment: Vec<(OsString, OsString)>) -> Result<(), F
         environment.push((UI_PROGRAM_VARIABLE.into(), own_path(&release)?.into()));
     }
     let config = Config {
-        plan,
+        spec,
         program: Program { path, args, environment, release, stdout, ui },
         listen: cli.listen,
         quiet: cli.demo,
@@ -127,11 +129,11 @@ fn run(mut cli: Cli, mut environment: Vec<(OsString, OsString)>) -> Result<(), F
     if cli.demo {
         return demo::run(config, cli.database.database);
     }
-    if let Some(Chaos { seed, .. }) = trial.chaos {
+    if let Some(Chaos { seed, .. }) = chaos_test.chaos {
         tracing::info!("chaos is on; --chaos-seed {seed} repeats its choices");
     }
     let (findings, ended) = supervise(config);
-    if trial == TrialPlan::default() { ended } else { cli.trial.close(&findings, ended) }
+    if chaos_test == ChaosTestSpec::default() { ended } else { cli.chaos_test.close(&findings, ended) }
 }
 
 /// The path as it was invoked, so that a deploy which moves a symbolic link is followed at the next spawn.

@@ -9,7 +9,7 @@ use std::{
 use clap::{ArgMatches, Args, builder::BoolishValueParser, error::ErrorKind, parser::ValueSource};
 use durable_core::{error::Error, journal::means_months};
 use durable_engine::serve::Options;
-use durable_hosts::stock::size;
+use durable_hosts::declarative::size;
 
 use super::{LogFormat, duration};
 

@@ -12,7 +12,7 @@ use durable_core::{
     journal::{Json, check_id, check_name},
 };
 use durable_engine::client::Start;
-use durable_hosts::stock::text;
+use durable_hosts::declarative::text;
 use durable_operator::Operator;
 use futures_util::future::try_join_all;
 use uuid::Uuid;

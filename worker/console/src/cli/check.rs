@@ -8,7 +8,7 @@ use durable_core::{
     registry::Registry,
     rules::Head,
 };
-use durable_hosts::{apps::Purpose, stock::Plan};
+use durable_hosts::{apps::Purpose, declarative::Plan};
 use durable_operator::{Filter, Listed, Operator, Wanted, is_no_tables};
 
 use super::{
@@ -39,7 +39,7 @@ pub(super) async fn run(args: Args, database: &Database, mut registry: Registry)
         url,
     )?;
     registry.validate()?;
-    file.doubts.iter().for_each(|doubt| tracing::warn!("{doubt}"));
+    file.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
     registry.warn_of_schedules();
     let (activities, workflows) = (file.activities, file.workflows.len());
     if let Some(path) = path {

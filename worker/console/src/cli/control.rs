@@ -76,7 +76,7 @@ pub(super) async fn retry(Retry { from_start, now, accept_inputs, runs }: Retry,
         (true, _) => How::FromStart,
         (_, true) => How::Now,
         _ if accept_inputs => How::AcceptInputs,
-        _ => How::Onward,
+        _ => How::EagerPass,
     };
     act(Action::Retry(how), runs, url).await
 }
@@ -96,7 +96,7 @@ async fn act_with(operator: &Operator, action: Action, runs: Runs) -> Result<(),
     }
     let mut stuck = 0;
     let count_stuck = |run: &Head| {
-        stuck += usize::from(matches!(action, Action::Retry(How::Onward | How::Now)) && run.setback.afresh);
+        stuck += usize::from(matches!(action, Action::Retry(How::EagerPass | How::Now)) && run.failure_info.afresh);
         true
     };
     let filter = runs.filter.read(operator).await?;
@@ -139,7 +139,7 @@ async fn act_with(operator: &Operator, action: Action, runs: Runs) -> Result<(),
 
 async fn explain_none(operator: &Operator, action: &Action, filter: Filter) -> Result<(), Error> {
     let waiting = match action {
-        Action::Retry(How::Onward) => operator.choose(&Action::Retry(How::Now), filter, |_| true).await?.runs.len(),
+        Action::Retry(How::EagerPass) => operator.choose(&Action::Retry(How::Now), filter, |_| true).await?.runs.len(),
         _ => 0,
     };
     match waiting {

@@ -68,7 +68,7 @@ impl FilterArgs {
         };
         let filter = operator.filter(|name| given(name).as_deref()).await?;
         if let Some(workflow) = &self.workflow {
-            operator.doubt_workflow(workflow).await.into_iter().for_each(|warning| tracing::warn!("{warning}"));
+            operator.workflow_warning(workflow).await.into_iter().for_each(|warning| tracing::warn!("{warning}"));
         }
         Ok(filter)
     }

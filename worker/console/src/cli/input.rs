@@ -6,7 +6,7 @@ use std::{
 };
 
 use durable_core::{error::Error, journal::Json};
-use durable_hosts::stock::text;
+use durable_hosts::declarative::text;
 
 /// Room for the largest payload, with space around it.
 pub(super) const MAX_BYTES: usize = 2 * Json::MAX_BYTES;

@@ -14,7 +14,7 @@ pub(super) struct Args {
 
 pub(super) async fn run(args: Args, url: &str) -> Result<(), Error> {
     let operator = Operator::connect(url).await?;
-    let limits = operator.limits(&operator.census().await?).await?;
+    let limits = operator.limits(&operator.statistics().await?).await?;
     if args.json {
         return limits.iter().try_for_each(|limit| line(json(limit)));
     }

@@ -10,7 +10,7 @@ use std::{
 
 const MAX_BYTES: usize = 1024 * 1024;
 /// How long a process that is ending waits for each line to be taken.
-const PATIENCE: Duration = Duration::from_secs(1);
+const MAX_WAIT: Duration = Duration::from_secs(1);
 
 static QUEUE: Mutex<Queue> = Mutex::new(Queue { lines: VecDeque::new(), bytes: 0, written: 0, dropped: 0 });
 static CHANGED: Condvar = Condvar::new();
@@ -43,7 +43,7 @@ impl Write for Queued {
     fn flush(&mut self) -> io::Result<()> {
         let mut queue = queue();
         while queue.bytes > 0 {
-            let (before, waited) = (queue.written, CHANGED.wait_timeout(queue, PATIENCE));
+            let (before, waited) = (queue.written, CHANGED.wait_timeout(queue, MAX_WAIT));
             let timed_out;
             (queue, timed_out) = waited.unwrap_or_else(PoisonError::into_inner);
             if timed_out.timed_out() && queue.written == before {

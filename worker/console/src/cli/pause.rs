@@ -33,7 +33,7 @@ pub(super) async fn pause(args: Args, url: &str) -> Result<(), Error> {
     let (operator, pause) = (Operator::connect(url).await?, args.pause());
     let already = if operator.client.pause(&pause).await? { "" } else { " already" };
     line(plain(&format!("{pause} is paused{already}"), usize::MAX))?;
-    operator.doubt_pause(&pause).await?.into_iter().for_each(|doubt| tracing::warn!("{doubt}"));
+    operator.pause_warning(&pause).await?.into_iter().for_each(|warning| tracing::warn!("{warning}"));
     Ok(())
 }
 
@@ -41,6 +41,6 @@ pub(super) async fn resume(args: Args, url: &str) -> Result<(), Error> {
     let (operator, pause) = (Operator::connect(url).await?, args.pause());
     let outcome = if operator.client.resume(&pause).await? { "is resumed" } else { "was not paused" };
     line(plain(&format!("{pause} {outcome}"), usize::MAX))?;
-    operator.notices().await?.pauses.keys().for_each(|other| note(&format!("Still paused: {other}.")));
+    operator.queue_settings().await?.pauses.keys().for_each(|other| note(&format!("Still paused: {other}.")));
     Ok(())
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use durable_core::{error::Error, registry::Registry};
 use durable_engine::serve::Setup;
-use durable_hosts::{apps::Purpose, stock::Loaded};
+use durable_hosts::{apps::Purpose, declarative::Loaded};
 use durable_operator::absolute_url;
 use durable_protocol::Role;
 
@@ -21,7 +21,7 @@ pub fn with_program(mut setup: Setup) -> Result<Setup, Error> {
         tether: setup.supervisor.as_ref().and_then(|channel| channel.tether()),
     };
     let loaded = load(options.config.as_deref(), &options.apps, purpose, &mut setup.registry, &options.database)?;
-    loaded.doubts.iter().for_each(|doubt| tracing::warn!("{doubt}"));
+    loaded.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
     Ok(setup)
 }
 
@@ -32,5 +32,5 @@ pub(super) fn load(
     registry: &mut Registry,
     database: &str,
 ) -> Result<Loaded, Error> {
-    durable_hosts::stock::load(path, apps, purpose, registry, &absolute_url(database))
+    durable_hosts::declarative::load(path, apps, purpose, registry, &absolute_url(database))
 }

@@ -54,9 +54,10 @@ pub(super) async fn run(args: Args, url: &str, mut registry: Registry) -> Result
     let (operator, mut counts) = (Operator::connect(url).await?, Counts::default());
     // A workflow that the program has lost is worth checking for, but a misspelt one would always pass.
     if let Some(name) = &args.workflow
-        && let Some(doubt) = operator.doubt_workflow_beside(name, registry.workflows.keys().cloned().collect()).await
+        && let Some(warning) =
+            operator.workflow_warning_beside(name, registry.workflows.keys().cloned().collect()).await
     {
-        return Err(Error::Invalid(doubt));
+        return Err(Error::Invalid(warning));
     }
     for id in &args.ids {
         check(&operator, registry, operator.client.outcome(id).await?.head, &mut counts).await?;

@@ -29,15 +29,15 @@ pub(super) async fn run(args: Args, url: &str) -> Result<(), Error> {
 }
 
 pub(super) async fn wait(operator: &Operator, run: &Run<Json>, timeout: Option<Duration>) -> Result<(), Error> {
-    let (id, patience) = (run.id(), timeout.unwrap_or(Duration::MAX));
+    let (id, max_wait) = (run.id(), timeout.unwrap_or(Duration::MAX));
     tokio::select! {
         result = operator.client.once_started(id, || run.result()) => return line(result?),
-        () = tokio::time::sleep(patience) => {}
+        () = tokio::time::sleep(max_wait) => {}
         never = tell_obstacles(operator, id) => match never {},
     }
     // One more look, so that even a timeout of zero finds a run that has ended.
     let outcome = operator.client.outcome(id).await?;
-    let (status, waited) = (outcome.head.status, humantime::format_duration(patience));
+    let (status, waited) = (outcome.head.status, humantime::format_duration(max_wait));
     match (outcome.ending, outcome.head.error) {
         (Some(ending), _) => line(ending.map_err(Error::Failed)?),
         (None, Some(cause)) => Err(Error::Timeout(format!("run {id:?} is {status} after {waited}: {cause}"))),

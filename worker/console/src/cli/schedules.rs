@@ -17,7 +17,7 @@ pub(super) struct Args {
 
 pub(super) async fn run(args: Args, url: &str) -> Result<(), Error> {
     let operator = Operator::connect(url).await?;
-    let schedules = operator.schedules(&operator.census().await?).await?;
+    let schedules = operator.schedules(&operator.statistics().await?).await?;
     if let Some(name) = args.forget {
         let refusal = match schedules.iter().any(|it| it.name == name && it.served) {
             true => format!("a live worker has the schedule {name:?}: remove it there first, or use durable pause"),

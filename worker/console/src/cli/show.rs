@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use durable_core::{error::Error, journal::Seq, rules::Head};
-use durable_operator::{Description, Narrator, Operator, Stored, Told, Wait, event_json};
+use durable_operator::{Description, EventText, Narrator, Operator, Stored, Wait, event_json};
 
 use super::output::{json, line, plain, print};
 
@@ -40,7 +40,7 @@ pub(super) async fn run(args: Args, url: &str) -> Result<(), Error> {
             // A payload may have line breaks, but only between its values.
             return line(event_json(event).replace(['\n', '\r'], " "));
         }
-        let (Told { words, detail }, _) = narrator.tell_stored(event);
+        let (EventText { words, detail }, _) = narrator.tell_stored(event);
         let detail = detail.map(|detail| format!(": {}", plain(&detail, WIDTH))).unwrap_or_default();
         line(format_args!("{:>5}  {}  {}{detail}", event.seq.0, event.at, plain(&words, usize::MAX)))
     };

@@ -13,17 +13,17 @@ pub(super) struct Args {
 }
 
 pub(super) async fn run(args: Args, url: &str) -> Result<(), Error> {
-    let (census, findings) = Operator::connect(url).await?.status().await?;
+    let (statistics, findings) = Operator::connect(url).await?.status().await?;
     if args.json {
-        return line(status_json(&census, &findings));
+        return line(status_json(&statistics, &findings));
     }
     for finding in &findings {
         line(format_args!("{}\n    {}", plain(&finding.message, usize::MAX), plain(&finding.remedy, usize::MAX)))?;
     }
     line(if findings.is_empty() { "All is well.\n" } else { "" })?;
-    let counts: Vec<_> = census.runs.iter().map(|(status, count)| format!("{count} {status}")).collect();
+    let counts: Vec<_> = statistics.runs.iter().map(|(status, count)| format!("{count} {status}")).collect();
     line(format_args!("runs: {}", counts.join(", ")))?;
-    for (place, it) in census.inboxes.iter().enumerate().filter(|(place, it)| {
+    for (place, it) in statistics.inboxes.iter().enumerate().filter(|(place, it)| {
         it.error.is_none() && it.undrained_since.is_none() && (*place > 0 || it.new + it.waiting + it.rejected > 0)
     }) {
         let name = if place == 0 { "inbox".into() } else { format!("inbox in {}", plain(&it.database, usize::MAX)) };
@@ -31,17 +31,17 @@ pub(super) async fn run(args: Args, url: &str) -> Result<(), Error> {
     }
     line("")?;
     let mut rows = vec![["QUEUE", "WAITING", "FOR LATER", "RUNNING", "LONGEST WAIT"].map(String::from)];
-    rows.extend(census.queues().into_iter().map(|it| {
+    rows.extend(statistics.queues().into_iter().map(|it| {
         let oldest = if it.due > 0 { span(it.oldest_due) } else { "-".into() };
         [it.queue, it.due.to_string(), it.delayed.to_string(), it.held.to_string(), oldest]
     }));
     table(&rows)?;
     let mut rows = vec![["WORKER", "HOST", "PID", "BUILD"].map(String::from)];
-    rows.extend(census.workers.iter().map(|it| {
+    rows.extend(statistics.workers.iter().map(|it| {
         let role = format!("{}{}", it.role, if it.draining { " (draining)" } else { "" });
         [role, it.host.clone(), it.pid.to_string(), it.build.clone()]
     }));
-    if !census.workers.is_empty() {
+    if !statistics.workers.is_empty() {
         line("")?;
         table(&rows)?;
     }

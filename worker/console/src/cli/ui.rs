@@ -24,7 +24,7 @@ use tokio::{
 };
 
 use super::{LogFormat, block_on, logs::last_words};
-use crate::web::{Guard, HOW_TO_MAKE, Pulse, serve};
+use crate::web::{Guard, HOW_TO_MAKE, HealthProbe, serve};
 
 /// How long a mistake in the URL has to show itself, before this listens all the same.
 const FIRST_TRY: Duration = Duration::from_secs(3);
@@ -118,9 +118,9 @@ async fn open(
     pipe: Option<&Pipe>,
     stopping: watch::Receiver<bool>,
 ) -> Result<(), Error> {
-    let (tell, pulse) = (|frame| pipe.map(|pipe| pipe.send(&frame)), Arc::new(Pulse::new(url)?));
+    let (tell, probe) = (|frame| pipe.map(|pipe| pipe.send(&frame)), Arc::new(HealthProbe::new(url)?));
     let is_open = pipe.is_none()
-        && match timeout(FIRST_TRY, pulse.open()).await {
+        && match timeout(FIRST_TRY, probe.open()).await {
             Ok(Ok(())) => true,
             Ok(Err(Error::Unavailable(_))) | Err(_) => {
                 tracing::warn!("the database does not answer, and pages will say so until it does");
@@ -138,7 +138,7 @@ async fn open(
         listener.set_nonblocking(true).and_then(|()| tokio::net::TcpListener::from_std(listener)).map_err(unusable)?;
     let opening = async {
         // The workers create the tables, and it is for them to say if the database is misconfigured.
-        while !is_open && pulse.open().await.is_err() {
+        while !is_open && probe.open().await.is_err() {
             tell(Up::Waiting);
             sleep(TRY_EVERY).await;
         }
@@ -148,7 +148,7 @@ async fn open(
     tokio::select! {
         biased;
         never = opening => never,
-        () = serve(listener, operator, pulse.clone(), guard, stopping) => Ok(()),
+        () = serve(listener, operator, probe.clone(), guard, stopping) => Ok(()),
     }
 }
 

@@ -2,12 +2,12 @@
 
 mod api;
 mod dashboard;
-mod door;
 mod guard;
+mod limiter;
 mod parameters;
 mod peer;
+mod probe;
 mod problem;
-mod pulse;
 mod token;
 
 use std::{pin::pin, sync::Arc, time::Duration};
@@ -37,10 +37,10 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-use self::{door::Seat, peer::Peer, problem::Problem};
+use self::{limiter::ConnectionSlot, peer::Peer, problem::Problem};
 
-pub use self::door::Door;
-pub(crate) use self::{guard::Guard, pulse::Pulse, token::HOW_TO_MAKE};
+pub use self::limiter::ConnectionLimiter;
+pub(crate) use self::{guard::Guard, probe::HealthProbe, token::HOW_TO_MAKE};
 
 /// There are fewer of these three if the process may not open that many files.
 const MAX_CONNECTIONS: usize = 900;
@@ -57,7 +57,7 @@ const MAX_LARGE: usize = 32;
 /// A body that says it is no longer than this does not queue behind the large ones.
 const SMALL_BODY: u64 = 64 * 1024;
 /// For a request's head or body, and for the next request on a connection.
-const PATIENCE: Duration = Duration::from_secs(15);
+const MAX_WAIT: Duration = Duration::from_secs(15);
 /// After this a connection is asked to close, so that one whose reader has stopped does not stay for ever.
 const LIFETIME: Duration = Duration::from_secs(600);
 
@@ -84,7 +84,7 @@ struct Site {
 pub(crate) async fn serve(
     listener: TcpListener,
     operator: Operator,
-    pulse: Arc<Pulse>,
+    probe: Arc<HealthProbe>,
     guard: Guard,
     stopping: watch::Receiver<bool>,
 ) {
@@ -103,22 +103,22 @@ pub(crate) async fn serve(
         })
         .with_state(site.clone())
         .layer(middleware::from_fn_with_state(site.operator.clone(), guard::refuse_signed_out))
-        .layer(middleware::from_fn_with_state(pulse, pulse::attend))
+        .layer(middleware::from_fn_with_state(probe, probe::attend))
         .layer(middleware::from_fn_with_state(guard, guard::admit));
-    let door = Door::new(listener, connections);
+    let limiter = ConnectionLimiter::new(listener, connections);
     let accept = async {
         loop {
-            let (stream, seat) = door.admit().await;
-            let seat = Arc::new(seat);
-            let conversation = converse(stream, seat.clone(), router.clone(), site.clone());
-            tokio::spawn(async move { seat.until_evicted(conversation).await });
+            let (stream, slot) = limiter.admit().await;
+            let slot = Arc::new(slot);
+            let conversation = converse(stream, slot.clone(), router.clone(), site.clone());
+            tokio::spawn(async move { slot.until_evicted(conversation).await });
         }
     };
     tokio::select! {
         () = accept => {}
         () = site.stopped() => {}
     }
-    timeout(PATIENCE, async { (door.close().await, site.blobs.acquire_many(MAX_BLOBS as u32).await) }).await.ok();
+    timeout(MAX_WAIT, async { (limiter.close().await, site.blobs.acquire_many(MAX_BLOBS as u32).await) }).await.ok();
 }
 
 /// It raises the limit on open files as far as that needs, and as the system lets it.
@@ -131,19 +131,19 @@ fn most_connections_and_streams() -> (usize, usize) {
     (connections, (sockets - connections).min(MAX_STREAMS))
 }
 
-async fn converse(stream: TcpStream, seat: Arc<Seat>, router: Router, site: Site) {
+async fn converse(stream: TcpStream, slot: Arc<ConnectionSlot>, router: Router, site: Site) {
     stream.set_nodelay(true).ok();
     let router = TowerToHyperService::new(router);
     let peer = if site.guard.asks_for_token() { Peer::Unknown } else { Peer::of(&stream) };
     let service = service_fn(move |mut request: Request<_>| {
-        seat.set_busy(true);
-        request.extensions_mut().insert(seat.clone());
+        slot.set_busy(true);
+        request.extensions_mut().insert(slot.clone());
         request.extensions_mut().insert(peer);
-        let (answer, seat) = (router.call(request), seat.clone());
-        async move { (answer.await, seat.set_busy(false)).0 }
+        let (answer, slot) = (router.call(request), slot.clone());
+        async move { (answer.await, slot.set_busy(false)).0 }
     });
     let mut http = http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(PATIENCE).max_buf_size(64 * 1024);
+    http.timer(TokioTimer::new()).header_read_timeout(MAX_WAIT).max_buf_size(64 * 1024);
     let mut connection = pin!(http.serve_connection(TokioIo::new(stream), service));
     tokio::select! {
         _ = &mut connection => return,
@@ -151,7 +151,7 @@ async fn converse(stream: TcpStream, seat: Arc<Seat>, router: Router, site: Site
         _ = timeout(LIFETIME, async { (site.stopped().await, sleep(Duration::from_millis(100)).await) }) => {}
     }
     connection.as_mut().graceful_shutdown();
-    timeout(api::LONGEST_WAIT + PATIENCE, connection).await.ok();
+    timeout(api::LONGEST_WAIT + MAX_WAIT, connection).await.ok();
 }
 
 fn is_api(path: &str) -> bool {
@@ -182,11 +182,11 @@ impl Site {
         otherwise: &str,
     ) -> Result<(String, Option<SemaphorePermit<'_>>), Problem> {
         let (head, body) = request.into_parts();
-        let set_busy = |busy| head.extensions.get::<Arc<Seat>>().map(|seat| seat.set_busy(busy));
+        let set_busy = |busy| head.extensions.get::<Arc<ConnectionSlot>>().map(|slot| slot.set_busy(busy));
         set_busy(false);
         let small = most as u64 <= SMALL_BODY || body.size_hint().upper().is_some_and(|bytes| bytes <= SMALL_BODY);
         let permit = if small { None } else { self.uploads.acquire().await.ok() };
-        let read = timeout(PATIENCE, to_bytes(body, most)).await;
+        let read = timeout(MAX_WAIT, to_bytes(body, most)).await;
         set_busy(true);
         let read =
             read.map_err(|_| Problem::new(StatusCode::REQUEST_TIMEOUT, "invalid", "the body came too slowly"))?;

@@ -6,7 +6,7 @@
 use std::{fs::File, path::Path, time::SystemTime};
 
 use durable_core::error::Error;
-use durable_hosts::stock::text;
+use durable_hosts::declarative::text;
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::Sha256;
 use subtle::ConstantTimeEq;

@@ -3,7 +3,7 @@
 mod blobs;
 mod error;
 mod lease;
-mod remarks;
+mod progress;
 mod state;
 mod writes;
 
@@ -11,6 +11,6 @@ pub use blobs::{Blobs, Sink, Source};
 pub use error::ActivityError;
 pub use error::{Cost, Fault};
 pub use lease::Lease;
-pub use remarks::FULL_BYTES;
+pub use progress::FULL_BYTES;
 pub use state::{Checkpoint, Core};
 pub use writes::{AnyState, Records, Writes};

@@ -10,7 +10,7 @@ use tokio::{
 use super::{Blobs, Lease, Writes};
 use crate::{
     error::Error,
-    journal::{Invalid, Json, Remarks, RunKey, Step},
+    journal::{Invalid, Json, ProgressUpdate, RunKey, Step},
 };
 
 /// A request to store a checkpoint, and where to say that it is stored.
@@ -35,7 +35,7 @@ pub struct Core {
     /// `None` keeps checkpoints in memory only, for tests.
     pub checkpoints: Option<mpsc::Sender<Checkpoint>>,
     /// Those that its worker has not taken yet.
-    pub remarks: watch::Sender<Remarks>,
+    pub progress_update: watch::Sender<ProgressUpdate>,
     pub blobs: Arc<dyn Blobs>,
     pub writes: Writes,
     /// Its run, its step and the token of its take, by which a simulation tells attempts apart.

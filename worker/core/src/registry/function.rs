@@ -30,8 +30,8 @@ pub struct Launch {
     /// For a command's keeper to hold, so that the supervisor can tell when the command is gone.
     pub tether: Option<Arc<File>>,
     pub risk: Risk,
-    /// See [`Function::seat`].
-    pub seat: Option<Seat>,
+    /// See [`Function::reservation`].
+    pub reservation: Option<Reservation>,
 }
 
 /// What decides which attempts can share an interpreter.
@@ -39,12 +39,12 @@ pub struct Launch {
 pub struct Risk {
     pub at_most_once: bool,
     /// It may be what keeps killing interpreters.
-    pub is_suspect: bool,
+    pub is_poison: bool,
 }
 
 /// Room for one attempt in an interpreter.
-pub(crate) type Seat = Box<dyn Any + Send + Sync>;
-type FindSeat = dyn Fn(Risk) -> BoxFuture<'static, Seat> + Send + Sync;
+pub(crate) type Reservation = Box<dyn Any + Send + Sync>;
+type Reserve = dyn Fn(Risk) -> BoxFuture<'static, Reservation> + Send + Sync;
 
 /// Given an input and its run's format.
 type CheckInput = dyn Fn(&Json, i64) -> Result<(), Failure> + Send + Sync;
@@ -68,7 +68,7 @@ pub enum Runs {
     /// In an interpreter. The body ends the attempt once it has been told to.
     InApp {
         body: Box<AsyncBody>,
-        find_seat: Box<FindSeat>,
+        reserve: Box<Reserve>,
     },
 }
 
@@ -96,19 +96,19 @@ impl Function {
     }
 
     pub fn elsewhere<F>(
-        find_seat: impl Fn(Risk) -> BoxFuture<'static, Seat> + Send + Sync + 'static,
+        reserve: impl Fn(Risk) -> BoxFuture<'static, Reservation> + Send + Sync + 'static,
         run: impl Fn(Launch) -> F + Send + Sync + 'static,
     ) -> Self
     where
         F: Future<Output = Result<Json, Fault>> + Send + 'static,
     {
-        Self::new(Runs::InApp { body: Box::new(move |launch| Box::pin(run(launch))), find_seat: Box::new(find_seat) })
+        Self::new(Runs::InApp { body: Box::new(move |launch| Box::pin(run(launch))), reserve: Box::new(reserve) })
     }
 
     /// Waits until an interpreter has room, if the attempt needs one. That comes before the attempt's time begins.
-    pub async fn seat(&self, risk: Risk) -> Option<Seat> {
-        let Runs::InApp { find_seat, .. } = &self.runs else { return None };
-        Some(find_seat(risk).await)
+    pub async fn reservation(&self, risk: Risk) -> Option<Reservation> {
+        let Runs::InApp { reserve, .. } = &self.runs else { return None };
+        Some(reserve(risk).await)
     }
 
     pub fn is_an_apps(&self) -> bool {

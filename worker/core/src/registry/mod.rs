@@ -127,7 +127,7 @@ impl Registry {
 
     pub fn warn_of_schedules(&self) {
         for Schedule { name, timetable } in &self.schedules {
-            timetable.doubts().iter().for_each(|doubt| tracing::warn!("in the schedule {name}, {doubt}"));
+            timetable.warnings().iter().for_each(|warning| tracing::warn!("in the schedule {name}, {warning}"));
         }
     }
 

@@ -111,8 +111,8 @@ impl Changes {
             self.clear(run, Step::RUN, Step::LAST);
             let head = self.head(run);
             (head.status, head.error, head.resume) = (status, outcome.clone().err(), None);
-            head.setback.culprit = None;
-            head.setback.afresh = matches!(event, Event::ExecutionFailed { retry: RetryFrom::Start, .. });
+            head.failure_info.failed_step = None;
+            head.failure_info.afresh = matches!(event, Event::ExecutionFailed { retry: RetryFrom::Start, .. });
             let (parent, has_children) = (head.parent, head.has_children);
             let uncounted = Uncounted { after: head.consumed.max(head.unread.through), leftovers: Vec::new() };
             self.writes.uncounted.insert(run, uncounted);

@@ -5,8 +5,8 @@ use std::{collections::BTreeSet, sync::Arc};
 use crate::{
     error::Error,
     journal::{
-        Compensation, FORMAT, Failure, Json, ParentClose, Priority, RIGHT_ANSWERS, RunKey, Seq, Setback, Status, Step,
-        Timestamp, Unread,
+        Compensation, FORMAT, Failure, FailureInfo, Json, ParentClose, Priority, RIGHT_ANSWERS, RunKey, Seq, Status,
+        Step, Timestamp, Unread,
     },
     workflow::Identity,
 };
@@ -35,7 +35,7 @@ pub struct Head {
     pub first_timer: Timestamp,
     /// As its last pass left it.
     pub compensation: Compensation,
-    pub setback: Setback,
+    pub failure_info: FailureInfo,
     pub unread: Unread,
     pub updated: Timestamp,
     pub id: Arc<str>,
@@ -59,7 +59,7 @@ pub struct Parent {
 impl Head {
     pub fn identity(&self) -> Identity {
         let (id, workflow, seed) = (self.id.clone(), self.workflow.clone(), self.seed.clone());
-        Identity { key: self.key, id, workflow, format: self.format, seed, disputed: self.setback.disputed }
+        Identity { key: self.key, id, workflow, format: self.format, seed, disputed: self.failure_info.disputed }
     }
 
     /// How many events a replay has to read.
@@ -102,11 +102,11 @@ impl Head {
 
     pub fn stall(&mut self, step: Step, cause: Failure) {
         if step == Step::RUN {
-            self.setback.disputed = cause.disputed_step().or(self.setback.disputed);
+            self.failure_info.disputed = cause.disputed_step().or(self.failure_info.disputed);
         }
         // Another worker may lift the stall of a pass, and its cause would then stand for a step that awaits a retry.
         if step != Step::RUN || self.stalled.iter().all(|&it| it == Step::RUN) {
-            (self.status, self.error, self.setback.culprit) = (Status::Stalled, Some(cause), None);
+            (self.status, self.error, self.failure_info.failed_step) = (Status::Stalled, Some(cause), None);
         }
         self.stalled.insert(step);
     }

@@ -82,7 +82,7 @@ impl Lane {
     /// Runs of a workflow that no worker was known to have when they began.
     pub const UNKNOWN: &str = "!unknown";
     /// Messages that have seen several workers die.
-    pub const SUSPECT: &str = "!suspect";
+    pub const POISON: &str = "!suspect";
     /// Resumes that a build has refused.
     pub const REFUSED: &str = "!refused";
 
@@ -259,11 +259,11 @@ pub struct Delivery {
 
 impl Delivery {
     /// Its holder was lost. If it may be to blame, it joins the suspects at that many deaths.
-    pub fn interrupt(&mut self, suspect_at: Option<u32>) {
+    pub fn interrupt(&mut self, poison_at: Option<u32>) {
         self.interruptions += 1;
-        self.deaths += u32::from(suspect_at.is_some());
-        if suspect_at.is_some_and(|deaths| self.deaths >= deaths) {
-            self.lane = Lane::new(Lane::SUSPECT);
+        self.deaths += u32::from(poison_at.is_some());
+        if poison_at.is_some_and(|deaths| self.deaths >= deaths) {
+            self.lane = Lane::new(Lane::POISON);
         }
     }
 

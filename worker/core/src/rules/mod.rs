@@ -1,21 +1,21 @@
 //! What an event causes, as pure functions from runs and events to changes. Nothing here knows of a database.
 
 mod changes;
+mod completion;
+mod eager;
 mod head;
 mod message;
 mod new_run;
-mod onward;
 mod outcome;
-mod verdict;
 mod writes;
 
 pub use self::{
     changes::Changes,
+    completion::{CommitOutcome, Completion},
+    eager::EagerPass,
     head::{Head, Parent},
     message::{Body, Claim, Delivery, LARGE_BYTES, Lane, MessageId, NewMessage, Queue, Token},
     new_run::NewRun,
-    onward::Onward,
-    outcome::{Attempted, verdict_on},
-    verdict::{Settled, Verdict},
+    outcome::{Attempted, completion_on},
     writes::{Author, NewEvent, Note, Places, Uncounted},
 };

@@ -117,7 +117,7 @@ impl NewRun {
             error: None,
             first_timer: self.deadline.map_or(Timestamp::NEVER, |deadline| now.after(self.delay).after(deadline)),
             compensation: Compensation::default(),
-            setback: Default::default(),
+            failure_info: Default::default(),
             unread: Default::default(),
             updated: now,
             id: (*self.id).into(),

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{message::Delivery, verdict::Verdict};
+use super::{completion::Completion, message::Delivery};
 use crate::{
     activity::{Cost, Fault},
     journal::{Event, Failure, Json, Policy, Step, kind},
@@ -33,7 +33,7 @@ pub struct Attempted<'a> {
 }
 
 /// An attempt that will be followed by another leaves no event, so a journal does not grow with retries.
-pub fn verdict_on(attempted: Attempted<'_>, outcome: Result<Json, Fault>) -> Verdict {
+pub fn completion_on(attempted: Attempted<'_>, outcome: Result<Json, Fault>) -> Completion {
     let Attempted { step, name, policy, delivery, took, time_left, age, jitter } = attempted;
     let (attempt, interruptions, took_ms) =
         (delivery.failures + 1, delivery.interruptions, took.map(|took| took.as_millis() as i64));
@@ -43,9 +43,9 @@ pub fn verdict_on(attempted: Attempted<'_>, outcome: Result<Json, Fault>) -> Ver
         |kind, why| Fault::new(Failure::new(kind, format_args!("it said \"not yet\", and {why}")).retryable());
     let fault = match outcome {
         Ok(result) => {
-            return Verdict::Append(Event::ActivityCompleted { step, result, attempt, interruptions, took_ms });
+            return Completion::Append(Event::ActivityCompleted { step, result, attempt, interruptions, took_ms });
         }
-        Err(fault) if fault.cost == Cost::Stall => return Verdict::Stall(fault.failure),
+        Err(fault) if fault.cost == Cost::Stall => return Completion::Stall(fault.failure),
         Err(fault) if fault.cost == Cost::Time && policy.at_most_once => {
             unready(kind::ERROR, "at_most_once allows no second attempt: ask in a step of its own")
         }
@@ -55,7 +55,7 @@ pub fn verdict_on(attempted: Attempted<'_>, outcome: Result<Json, Fault>) -> Ver
             tracing::debug!("the attempt said \"not yet\", and is repeated in {delay:?}");
             // Being given back marks it as attempted, so that it can be undone.
             let delivery = Delivery { give_backs: delivery.give_backs.max(1), last_error: None, ..delivery.clone() };
-            return Verdict::GiveBack { delivery, delay };
+            return Completion::GiveBack { delivery, delay };
         }
         Err(Fault { delay: Some(delay), failure, .. })
             if failure.is_retryable() && has_time && waits_as_told(policy, age) =>
@@ -64,7 +64,7 @@ pub fn verdict_on(attempted: Attempted<'_>, outcome: Result<Json, Fault>) -> Ver
             tracing::info!("the attempt is repeated in {delay:?}, as it asked: {:?}", mask(&failure.to_string()));
             let (excused, last_error) = (delivery.excused + 1, Some(failure));
             let delivery = Delivery { failures: attempt, excused, last_error, ..delivery.clone() };
-            return Verdict::GiveBack { delivery, delay };
+            return Completion::GiveBack { delivery, delay };
         }
         Err(fault) => fault,
     };
@@ -73,13 +73,13 @@ pub fn verdict_on(attempted: Attempted<'_>, outcome: Result<Json, Fault>) -> Ver
     {
         Some(delay) => {
             tracing::warn!("the attempt failed, and the next is in {delay:?}: {:?}", mask(&failure.to_string()));
-            Verdict::GiveBack {
+            Completion::GiveBack {
                 delivery: Delivery { failures: attempt, last_error: Some(failure), ..delivery.clone() },
                 delay,
             }
         }
-        None if fault.stalls(policy) => Verdict::Stall(failure.exhausted(name)),
-        None => Verdict::Append(Event::ActivityFailed {
+        None if fault.stalls(policy) => Completion::Stall(failure.exhausted(name)),
+        None => Completion::Append(Event::ActivityFailed {
             step,
             error: failure,
             attempt: Some(attempt),

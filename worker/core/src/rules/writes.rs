@@ -6,7 +6,7 @@ use super::{
     message::{Delivery, MessageId, NewMessage},
     new_run::NewRun,
 };
-use crate::journal::{Event, Failure, Json, Once, Remarks, RunKey, Seq, Status, Step, Timestamp};
+use crate::journal::{Event, Failure, Json, Once, ProgressUpdate, RunKey, Seq, Status, Step, Timestamp};
 
 #[derive(Clone, Default)]
 pub struct Writes {
@@ -31,7 +31,7 @@ pub struct Writes {
     pub uncounted: BTreeMap<RunKey, Uncounted>,
     /// The labels of runs that have begun.
     pub labels: BTreeMap<(RunKey, String), String>,
-    pub remarks: Vec<(RunKey, Option<Author>, Remarks)>,
+    pub progress_update: Vec<(RunKey, Option<Author>, ProgressUpdate)>,
     /// How many runs have begun.
     pub started: i64,
     /// The change in the number of timers, less those that are `enqueued`.

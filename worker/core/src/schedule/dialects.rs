@@ -1,7 +1,7 @@
 //! Lines that are valid here, and that pick other days in the scheduler that they may have been copied from.
 
 /// Each is a clause to follow the schedule's name.
-pub(super) fn doubts(line: &str) -> Vec<String> {
+pub(super) fn warnings(line: &str) -> Vec<String> {
     let fields: Vec<_> = line.split_whitespace().collect();
     let [.., day, _, weekday] = fields[..] else { return Vec::new() };
     let restricts = |field: &str| !["*", "?"].contains(&field);

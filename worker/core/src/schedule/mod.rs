@@ -170,8 +170,8 @@ impl Timetable {
     }
 
     /// How another scheduler would read its line differently.
-    pub fn doubts(&self) -> Vec<String> {
-        if let When::Cron(line) = &self.when { dialects::doubts(line) } else { Vec::new() }
+    pub fn warnings(&self) -> Vec<String> {
+        if let When::Cron(line) = &self.when { dialects::warnings(line) } else { Vec::new() }
     }
 
     /// Its first ticks after a time, as the clocks of its zone show them.

@@ -12,13 +12,13 @@ use crate::{
 
 pub(super) struct Family {
     /// The run under test comes first.
-    pub members: Vec<Member>,
+    pub members: Vec<FamilyRun>,
     /// The workflows that run as real children.
     pub workflows: HashMap<&'static str, Code>,
     live: BTreeSet<usize>,
 }
 
-pub(super) struct Member {
+pub(super) struct FamilyRun {
     pub memory: Memory,
     /// The live copy of the workflow, and the last event that it knows of.
     copy: Option<(Replay, Seq)>,
@@ -32,7 +32,7 @@ pub(super) struct Member {
 
 impl Family {
     pub fn new(memory: Memory) -> Self {
-        Self { members: vec![Member::new(memory, None)], workflows: HashMap::new(), live: [0].into() }
+        Self { members: vec![FamilyRun::new(memory, None)], workflows: HashMap::new(), live: [0].into() }
     }
 
     pub fn now(&self) -> Timestamp {
@@ -49,7 +49,7 @@ impl Family {
 
     /// Runs a pass for the first member that is owed one, or passes on its end. Returns false if there was nothing to do.
     pub fn move_on(&mut self) -> bool {
-        let is_due = |member: &Member| {
+        let is_due = |member: &FamilyRun| {
             member.memory.ending().is_some()
                 || member.copy.as_ref().is_none_or(|(_, seen)| *seen < member.memory.last())
         };
@@ -92,7 +92,7 @@ impl Family {
 
     fn has_failed_to_undo(&self, place: usize, step: Option<Step>) -> bool {
         let is_it =
-            |member: &&Member| member.parent.is_some_and(|(parent, it)| (parent, Some(it.step)) == (place, step));
+            |member: &&FamilyRun| member.parent.is_some_and(|(parent, it)| (parent, Some(it.step)) == (place, step));
         step.is_some()
             && self.members.iter().find(is_it).is_some_and(|it| it.is_let_go && it.memory.head().has_failed_to_undo())
     }
@@ -109,7 +109,7 @@ impl Family {
             }
             let memory = Memory::of(code, child, self.now(), self.members.len() as u64);
             self.live.insert(self.members.len());
-            self.members.push(Member::new(memory, Some((place, parent))));
+            self.members.push(FamilyRun::new(memory, Some((place, parent))));
         }
     }
 
@@ -130,7 +130,7 @@ impl Family {
     }
 }
 
-impl Member {
+impl FamilyRun {
     fn new(memory: Memory, parent: Option<(usize, Parent)>) -> Self {
         Self { memory, copy: None, passes: Vec::new(), parent, is_let_go: false }
     }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::{
     journal::{Entry, Event, Failure, Json, RunKey, Seq, Step, Timestamp},
-    rules::{Body, Changes, Claim, Delivery, Head, MessageId, NewEvent, NewRun, Places, Queue, Token, Verdict},
+    rules::{Body, Changes, Claim, Completion, Delivery, Head, MessageId, NewEvent, NewRun, Places, Queue, Token},
     workflow::{Code, Journal, Pass, Replay},
 };
 
@@ -91,8 +91,8 @@ impl Memory {
         self.change(|changes| changes.record(RUN, pass, read))
     }
 
-    pub fn settle(&mut self, claim: Claim, verdict: Verdict) {
-        self.change(|changes| changes.settle(claim, verdict, &BTreeSet::new()));
+    pub fn complete(&mut self, claim: Claim, completion: Completion) {
+        self.change(|changes| changes.complete(claim, completion, &BTreeSet::new()));
     }
 
     /// With when each is due, the earliest first.

@@ -10,7 +10,7 @@ use super::memory::{Memory, Queued};
 use crate::{
     Activity, Context, Failure, Json, Result, Signal, Workflow,
     journal::{Entry, Event, Seq},
-    rules::{Delivery, Verdict},
+    rules::{Completion, Delivery},
     workflow::{Code, Journal, Pass, Replay, without_child_key},
 };
 
@@ -138,7 +138,7 @@ fn happen(memory: &mut Memory, random: &mut fastrand::Rng) {
         let first = memory.messages().next();
         if let Some((_, Queued { claim, delivery, .. })) = first.filter(|_| random.bool()) {
             let delivery = Delivery { interruptions: 1, ..delivery.clone() };
-            memory.settle(*claim, Verdict::GiveBack { delivery, delay: Duration::from_secs(9) });
+            memory.complete(*claim, Completion::GiveBack { delivery, delay: Duration::from_secs(9) });
         }
     }
 }

@@ -16,8 +16,8 @@ use super::{
 use crate::{
     activity::{ActivityError, Fault},
     contract::{Activity, Query, Signal, Update, Workflow},
-    journal::{Event, FORMAT, Failure, Json, Remarks, Step, Timestamp, millis},
-    rules::{Attempted, Body, Verdict, verdict_on},
+    journal::{Event, FORMAT, Failure, Json, ProgressUpdate, Step, Timestamp, millis},
+    rules::{Attempted, Body, Completion, completion_on},
     workflow::{Code, Context, Journal, Result, comparable},
 };
 
@@ -201,17 +201,17 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
 
     /// What the workflow has [streamed](Context::stream) so far.
     pub fn streamed<T: DeserializeOwned>(&self) -> Vec<T> {
-        self.remarks().flat_map(Remarks::items).map(|item| parse(item)).collect()
+        self.progress_update().flat_map(ProgressUpdate::items).map(|item| parse(item)).collect()
     }
 
     /// What it last [set](Context::set_progress) as its progress.
     pub fn progress<T: DeserializeOwned>(&self) -> Option<T> {
-        self.remarks().filter_map(|remarks| remarks.progress.as_deref()).last().map(parse)
+        self.progress_update().filter_map(|progress_update| progress_update.progress.as_deref()).last().map(parse)
     }
 
     /// The labels that it has [set](Context::set_label).
     pub fn labels(&self) -> BTreeMap<String, String> {
-        self.remarks().flat_map(|remarks| remarks.labels.clone()).collect()
+        self.progress_update().flat_map(|progress_update| progress_update.labels.clone()).collect()
     }
 
     /// Checks that the workflow is deterministic: from each prefix of its journal that a crash could leave, a fresh
@@ -246,8 +246,8 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
         &self.family.members[0].memory
     }
 
-    fn remarks(&self) -> impl Iterator<Item = &Remarks> {
-        self.family.members[0].passes.iter().map(|(pass, ..)| &pass.remarks)
+    fn progress_update(&self) -> impl Iterator<Item = &ProgressUpdate> {
+        self.family.members[0].passes.iter().map(|(pass, ..)| &pass.progress_update)
     }
 
     #[doc(hidden)]
@@ -320,8 +320,8 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
 
     fn handle(&mut self, place: usize, Queued { claim, name, body, delivery }: Queued) {
         let step = claim.message.step;
-        let verdict = match body {
-            Body::Append(event) => Verdict::Append(event),
+        let completion = match body {
+            Body::Append(event) => Completion::Append(event),
             Body::Attempt { input, policy, since, .. } => {
                 let outcome = call(&mut self.activities, &name, &input);
                 self.calls.push((name.clone(), input));
@@ -329,16 +329,19 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
                 let age = since.map(|since| self.family.now().since(since));
                 let retry_for = policy.retry_for_ms.map(|ms| Duration::from_millis(ms.max(0) as u64));
                 let time_left = retry_for.zip(age).map(|(limit, age)| limit.saturating_sub(age));
-                verdict_on(Attempted { step, name, policy, delivery, took: None, time_left, age, jitter: 0.0 }, outcome)
+                completion_on(
+                    Attempted { step, name, policy, delivery, took: None, time_left, age, jitter: 0.0 },
+                    outcome,
+                )
             }
             // A mock takes no time, and so never straggles.
-            Body::Settle { .. } => Verdict::Append(Event::TimerCompleted { step }),
-            Body::Resume { .. } | Body::Query { .. } => Verdict::Ack,
+            Body::Settle { .. } => Completion::Append(Event::TimerCompleted { step }),
+            Body::Resume { .. } | Body::Query { .. } => Completion::Ack,
         };
-        if let Verdict::Stall(cause) = verdict {
+        if let Completion::Stall(cause) = completion {
             panic!("the run would stall: {cause}");
         }
-        self.family.members[place].memory.settle(claim, verdict);
+        self.family.members[place].memory.complete(claim, completion);
     }
 }
 

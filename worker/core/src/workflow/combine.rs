@@ -9,7 +9,7 @@ use std::{
     time::Duration,
 };
 
-use super::{Context, Result, unawaited::Excuse};
+use super::{Context, Result, unawaited::RaceGuard};
 use crate::journal::{Failure, kind};
 
 /// Which side of a [race](Context::race) ended first.
@@ -129,7 +129,7 @@ impl Context {
             Poll::Pending => second.as_mut().poll(task).map_ok(Either::Second),
         })
         .await;
-        _excuse = Excuse::new(&self.state);
+        _excuse = RaceGuard::new(&self.state);
         outcome
     }
 
@@ -173,9 +173,9 @@ impl Woken {
     }
 }
 
-struct Member(usize, Arc<Woken>);
+struct BranchWaker(usize, Arc<Woken>);
 
-impl Wake for Member {
+impl Wake for BranchWaker {
     fn wake(self: Arc<Self>) {
         let parent = {
             let mut woken = self.1.lock();
@@ -194,7 +194,7 @@ impl<T, F: Future<Output = Result<T>>> Set<F> {
     }
 
     pub fn insert(&mut self, index: usize, future: F) {
-        self.futures.insert(index, (Box::pin(future), Arc::new(Member(index, self.woken.clone())).into()));
+        self.futures.insert(index, (Box::pin(future), Arc::new(BranchWaker(index, self.woken.clone())).into()));
         self.woken.lock().0.insert(index);
     }
 

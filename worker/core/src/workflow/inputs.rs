@@ -48,7 +48,7 @@ pub(super) struct Inputs {
     /// The first of those that have changed by more than gaining or losing fields.
     edits: Vec<(Step, Shape, Edit)>,
     changes: HashMap<Step, String>,
-    /// See [`Setback::disputed`](crate::journal::Setback::disputed).
+    /// See [`FailureInfo::disputed`](crate::journal::FailureInfo::disputed).
     pub disputed: Option<Step>,
 }
 

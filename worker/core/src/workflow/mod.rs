@@ -6,15 +6,15 @@
 mod clock;
 mod combine;
 mod context;
-mod culprits;
+mod failed_steps;
 mod handlers;
 mod history;
 mod inputs;
 mod leaves;
 mod planned;
+mod progress;
 mod recorded;
 mod relayed;
-mod remarks;
 mod replay;
 mod saga;
 mod signals;
@@ -36,7 +36,7 @@ pub use saga::Saga;
 pub use signals::Reply;
 pub use state::Identity;
 pub use steps::Call;
-pub use twin::Twins;
+pub use twin::ReplayPair;
 pub(crate) use twin::comparable;
 #[cfg(test)]
 pub(crate) use twin::without_child_key;

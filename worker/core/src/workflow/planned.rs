@@ -1,6 +1,6 @@
 //! What the workflows of `durable.toml` need of a context, beyond what any workflow can do.
 
-use super::{Context, Result, state::Letter};
+use super::{Context, Result, state::QueuedSignal};
 use crate::journal::{Event, Failure, Json, Step};
 
 #[deny(missing_docs)]
@@ -36,7 +36,7 @@ impl Context {
     #[doc(hidden)]
     pub async fn receive_by_name(&self, name: &str) -> Result<(Json, String)> {
         loop {
-            let Letter { key, payload, .. } = self.next_letter(name).await?;
+            let QueuedSignal { key, payload, .. } = self.next_letter(name).await?;
             if !self.state.borrow().history.answered.contains(&key) {
                 return Ok((payload, key));
             }

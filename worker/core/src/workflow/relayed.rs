@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
 
-use super::{Context, Reply, Result, state::Letter};
+use super::{Context, Reply, Result, state::QueuedSignal};
 use crate::journal::{Failure, Json, Timestamp};
 
 /// A signal or an update that has left its mailbox. It is for the app to say whether its payload has the right type.
@@ -39,7 +39,7 @@ impl Context {
 
     #[doc(hidden)]
     pub async fn receive_any_type(&self, name: String, is_update: bool) -> Result<Received> {
-        let Letter { seq, key, payload } = self.next_letter(&name).await?;
+        let QueuedSignal { seq, key, payload } = self.next_letter(&name).await?;
         let is_mistyped = self.state.borrow().is_mistyped(&key);
         let reply = is_update.then(|| self.reply_to(key.clone(), seq));
         Ok(Received { name, key, payload, is_mistyped, reply })

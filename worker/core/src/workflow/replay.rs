@@ -15,11 +15,11 @@ use tracing::{Dispatch, subscriber::NoSubscriber};
 
 use super::{
     Context, Result,
-    state::{Cancel, Identity, Letter, Shared, State},
+    state::{Cancel, Identity, QueuedSignal, Shared, State},
     task::{End, Task},
 };
 use crate::journal::{
-    Compensation, Culprit, Entry, Event, Failure, Json, Remarks, RetryFrom, Seq, Timestamp, Unread, kind,
+    Compensation, Entry, Event, FailedStep, Failure, Json, ProgressUpdate, RetryFrom, Seq, Timestamp, Unread, kind,
 };
 
 /// Registered once and kept, so that a log line first reached during a replay is not switched off for good.
@@ -93,16 +93,16 @@ pub struct Pass {
     /// Their events, if the workflow has completed.
     pub leftovers: Vec<Seq>,
     pub compensation: Compensation,
-    pub remarks: Remarks,
+    pub progress_update: ProgressUpdate,
     /// If the workflow has failed of a step's failure.
-    pub culprit: Option<Culprit>,
+    pub failed_step: Option<FailedStep>,
     /// The run's, which the pass may have raised.
     pub format: i64,
 }
 
 impl Pass {
     pub fn payload_bytes(&self) -> usize {
-        self.decisions.iter().map(Event::payload_bytes).sum::<usize>() + self.remarks.bytes()
+        self.decisions.iter().map(Event::payload_bytes).sum::<usize>() + self.progress_update.bytes()
     }
 }
 
@@ -170,11 +170,11 @@ impl Replay {
         // A retry feeds the event that a run failed on again. It gets a new time, unless a decision depends on the old.
         let timed = if decisions.len() > decided_before + 1 { state.clock.event } else { consumed };
         decisions.splice(..0, state.clock.end_pass(timed, now));
-        let culprit = match decisions.last() {
+        let failed_step = match decisions.last() {
             Some(Event::ExecutionFailed { error, retry: RetryFrom::Step(step), .. }) => {
-                state.culprits.of(error, Some(*step))
+                state.failed_steps.of(error, Some(*step))
             }
-            Some(Event::ExecutionFailed { error, .. }) => state.culprits.of(error, None),
+            Some(Event::ExecutionFailed { error, .. }) => state.failed_steps.of(error, None),
             _ => None,
         };
         Ok(Pass {
@@ -184,8 +184,8 @@ impl Replay {
             unread,
             leftovers,
             compensation,
-            remarks: std::mem::take(&mut state.remarks),
-            culprit,
+            progress_update: std::mem::take(&mut state.progress_update),
+            failed_step,
             format,
         })
     }
@@ -291,12 +291,12 @@ impl Replay {
             Event::ActivityFailed { step, error, .. } | Event::ChildFailed { step, error } => {
                 let attempts = if let Event::ActivityFailed { attempt, .. } = entry.event { attempt } else { None };
                 if let Some(known_as) = state.history.known_as(*step) {
-                    state.culprits.failed(known_as, *step, attempts, error);
+                    state.failed_steps.failed(known_as, *step, attempts, error);
                 }
                 state.deliver_outcome(seq, *step, Err(error.clone()));
             }
             Event::SignalReceived { name, key, payload, .. } => {
-                state.deliver_signal(name.clone(), Letter { seq, key: key.clone(), payload: payload.clone() });
+                state.deliver_signal(name.clone(), QueuedSignal { seq, key: key.clone(), payload: payload.clone() });
             }
             Event::CancelRequested { error } => {
                 state.cancel.get_or_insert(Cancel { seq, error: error.clone(), delivered: false });

@@ -6,7 +6,7 @@ use serde::{Serialize, de::DeserializeOwned};
 
 use super::{
     Context, Result,
-    state::{Letter, Shared, Waiting},
+    state::{QueuedSignal, Shared, Waiting},
 };
 use crate::{
     contract::{Signal, Update},
@@ -78,7 +78,7 @@ impl Context {
         is_update: bool,
     ) -> Result<(T, String, Seq)> {
         loop {
-            let Letter { key, payload, seq } = self.next_letter(name).await?;
+            let QueuedSignal { key, payload, seq } = self.next_letter(name).await?;
             let error = if self.state.borrow().is_mistyped(&key) {
                 Failure::new(kind::PAYLOAD, "an earlier pass rejected it")
             } else {
@@ -92,7 +92,7 @@ impl Context {
         }
     }
 
-    pub(super) async fn next_letter(&self, name: &str) -> Result<Letter> {
+    pub(super) async fn next_letter(&self, name: &str) -> Result<QueuedSignal> {
         let waiting = Waiting::for_signal(&self.state, name);
         poll_fn(|task| {
             let state = &mut *self.state.borrow_mut();

@@ -11,7 +11,7 @@ use std::{
 use super::{
     Result,
     clock::Clock,
-    culprits::Culprits,
+    failed_steps::FailedSteps,
     handlers::Handling,
     history::{History, Shape},
     inputs::{Input, Inputs},
@@ -19,7 +19,7 @@ use super::{
     unawaited::Unawaited,
     undos::Undos,
 };
-use crate::journal::{Event, Failure, Json, RIGHT_ANSWERS, Remarks, RunKey, Seq, Step, Timestamp, Unread, kind};
+use crate::journal::{Event, Failure, Json, ProgressUpdate, RIGHT_ANSWERS, RunKey, Seq, Step, Timestamp, Unread, kind};
 
 pub(super) type Shared = Rc<RefCell<State>>;
 pub(super) type QueryHandler = Rc<dyn Fn(&Json) -> Result<Json>>;
@@ -33,7 +33,7 @@ pub struct Identity {
     pub format: i64,
     /// The secret that its random numbers follow from.
     pub seed: Arc<str>,
-    /// See [`Setback::disputed`](crate::journal::Setback::disputed).
+    /// See [`FailureInfo::disputed`](crate::journal::FailureInfo::disputed).
     pub disputed: Option<Step>,
 }
 
@@ -69,7 +69,7 @@ pub(super) struct State {
     pub first_failure: Option<Step>,
     /// The last step that it saw fail while the current event was fed, and the number that the next step had then.
     pub last_failure: Option<(Step, Step)>,
-    pub culprits: Culprits,
+    pub failed_steps: FailedSteps,
     /// It is about to fail, and a retry would only have it do so again.
     pub hopeless: bool,
     /// The steps that it let go of while the current event was fed, without having seen them end.
@@ -84,7 +84,7 @@ pub(super) struct State {
     pub unanswered: BTreeMap<String, Seq>,
     pub handling: Handling,
     pub undos: Undos,
-    pub remarks: Remarks,
+    pub progress_update: ProgressUpdate,
     /// Of the labels that it has set since it last began.
     pub label_names: BTreeSet<String>,
     pub decisions: Vec<Event>,
@@ -102,11 +102,11 @@ pub(super) struct Slot {
 
 #[derive(Default)]
 pub(super) struct Mailbox {
-    pub letters: VecDeque<Letter>,
+    pub letters: VecDeque<QueuedSignal>,
     pub receivers: BTreeSet<WaitId>,
 }
 
-pub(super) struct Letter {
+pub(super) struct QueuedSignal {
     pub seq: Seq,
     pub key: String,
     pub payload: Json,
@@ -153,7 +153,7 @@ impl State {
             missed_changes: BTreeSet::new(),
             first_failure: None,
             last_failure: None,
-            culprits: Culprits::default(),
+            failed_steps: FailedSteps::default(),
             hopeless: false,
             dropped: Vec::new(),
             cancel: None,
@@ -163,7 +163,7 @@ impl State {
             unanswered: BTreeMap::new(),
             handling: Handling::default(),
             undos: Undos::default(),
-            remarks: Remarks::default(),
+            progress_update: ProgressUpdate::default(),
             label_names: BTreeSet::new(),
             decisions: Vec::new(),
             decided_bytes: 0,
@@ -177,7 +177,7 @@ impl State {
         let step = self.history.free_from(self.next_step);
         self.next_step = step.next();
         if let Shape::Activity(name) | Shape::Child(name) = shape {
-            self.culprits.names.insert(step, name.clone());
+            self.failed_steps.names.insert(step, name.clone());
         }
         match self.history.steps.remove(&step) {
             _ if self.fault.is_some() => {}
@@ -238,7 +238,7 @@ impl State {
     }
 
     fn forget_step(&mut self, step: Step) {
-        self.culprits.names.remove(&step);
+        self.failed_steps.names.remove(&step);
         if let Some(slot) = self.steps.remove(&step) {
             self.turns.end(slot.wait);
             self.close(step, slot.outcome.is_none());
@@ -275,7 +275,7 @@ impl State {
         self.turns.ask(slot.wait, seq);
     }
 
-    pub fn deliver_signal(&mut self, name: String, letter: Letter) {
+    pub fn deliver_signal(&mut self, name: String, letter: QueuedSignal) {
         let mailbox = self.mailboxes.entry(name).or_default();
         if mailbox.letters.is_empty() {
             mailbox.receivers.iter().for_each(|&receiver| self.turns.ask(receiver, letter.seq));

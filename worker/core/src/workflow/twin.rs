@@ -4,12 +4,12 @@
 use super::{Journal, Pass, Replay, Result};
 use crate::journal::{Entry, Event, Failure, Seq, Timestamp, kind};
 
-pub struct Twins {
+pub struct ReplayPair {
     pub first: Replay,
     pub second: Option<Replay>,
 }
 
-impl Twins {
+impl ReplayPair {
     /// See [`Replay::advance`].
     pub fn advance(&mut self, journal: Journal, now: Timestamp) -> Result<Pass> {
         let Some(second) = &mut self.second else { return self.first.advance(journal, now) };

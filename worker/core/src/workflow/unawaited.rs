@@ -21,7 +21,7 @@ pub(super) struct Unawaited {
 }
 
 /// While it lasts, a call that is dropped is the loser of a race.
-pub(super) struct Excuse(Shared);
+pub(super) struct RaceGuard(Shared);
 
 impl Unawaited {
     pub fn dropped(&mut self, origin: Origin, event: Seq) {
@@ -46,14 +46,14 @@ impl Unawaited {
     }
 }
 
-impl Excuse {
+impl RaceGuard {
     pub fn new(state: &Shared) -> Self {
         state.borrow_mut().unawaited.excuses += 1;
         Self(state.clone())
     }
 }
 
-impl Drop for Excuse {
+impl Drop for RaceGuard {
     fn drop(&mut self) {
         self.0.borrow_mut().unawaited.excuses -= 1;
     }

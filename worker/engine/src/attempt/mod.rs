@@ -4,7 +4,7 @@ mod blobs;
 mod function;
 mod memory_blobs;
 mod once;
-mod remarks;
+mod progress;
 mod testing;
 
 use std::{fmt, sync::Arc};

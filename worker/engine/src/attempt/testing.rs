@@ -63,7 +63,7 @@ impl<S> TestAttempt<S> {
             progress: Mutex::new((Instant::now(), before.and_then(|core| core.progress().1.clone()))),
             has_returned: false.into(),
             checkpoints: None,
-            remarks: Default::default(),
+            progress_update: Default::default(),
             blobs: self.blobs.clone(),
             writes: Default::default(),
             #[cfg(feature = "simulation")]
@@ -77,13 +77,13 @@ impl<S> TestAttempt<S> {
     pub fn streamed<T: DeserializeOwned>(&self) -> Vec<T> {
         self.latest
             .iter()
-            .flat_map(|(core, _)| Vec::from_iter(core.remarks.borrow().items().iter().map(|it| parse(it))))
+            .flat_map(|(core, _)| Vec::from_iter(core.progress_update.borrow().items().iter().map(|it| parse(it))))
             .collect()
     }
 
     /// What it last [set](Attempt::set_progress) as its progress.
     pub fn progress<T: DeserializeOwned>(&self) -> Option<T> {
-        self.latest.as_ref()?.0.remarks.borrow().progress.as_deref().map(parse)
+        self.latest.as_ref()?.0.progress_update.borrow().progress.as_deref().map(parse)
     }
 
     /// A blob for the attempts to read. It is kept in memory, as are those that they store.

@@ -7,7 +7,7 @@ use tokio::time::{Instant, sleep};
 
 use super::{Client, retrying};
 
-const PATIENCE: Duration = Duration::from_secs(2);
+const MAX_WAIT: Duration = Duration::from_secs(2);
 const PAUSE: Duration = Duration::from_millis(10);
 
 #[deny(missing_docs)]
@@ -22,7 +22,7 @@ impl Client {
         let began = Instant::now();
         loop {
             match call().await {
-                Err(Error::UnknownRun(_)) if began.elapsed() < PATIENCE => {}
+                Err(Error::UnknownRun(_)) if began.elapsed() < MAX_WAIT => {}
                 outcome => return outcome,
             }
             if !retrying(|| self.store.may_be_in_an_inbox(id)).await? {

@@ -13,7 +13,7 @@ use tokio::{
 
 /// Past either of these, it is left to the workers' own poll.
 const MAX_WATCHED: usize = 256;
-const PATIENCE: Duration = Duration::from_secs(20);
+const MAX_WAIT: Duration = Duration::from_secs(20);
 const INTERVAL: [Duration; 2] = [Duration::from_millis(2), Duration::from_millis(50)];
 
 /// A run's id, the event that the transaction has given it, and when.
@@ -38,7 +38,7 @@ impl Joined {
 async fn watch(store: Arc<Store>, mut added: mpsc::Receiver<Watched>) {
     while let Some(first) = added.recv().await {
         let mut watched = VecDeque::from([first]);
-        while let Some((.., newest)) = watched.back().filter(|_| store.can_ring()) {
+        while let Some((.., newest)) = watched.back().filter(|_| store.can_notify()) {
             sleep((newest.elapsed() / 8).clamp(INTERVAL[0], INTERVAL[1])).await;
             watched.extend(std::iter::from_fn(|| added.try_recv().ok()).take(MAX_WATCHED));
             watched.drain(..watched.len().saturating_sub(MAX_WATCHED));
@@ -46,9 +46,9 @@ async fn watch(store: Arc<Store>, mut added: mpsc::Receiver<Watched>) {
             let count = watched.len();
             watched.retain(|(id, event, _)| stored.get(id).is_none_or(|last| last < event));
             if watched.len() < count {
-                store.ring(Role::Journal).await;
+                store.notify(Role::Journal).await;
             }
-            watched.retain(|(.., since)| since.elapsed() < PATIENCE);
+            watched.retain(|(.., since)| since.elapsed() < MAX_WAIT);
         }
     }
 }

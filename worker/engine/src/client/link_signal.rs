@@ -12,7 +12,7 @@ use super::{Client, Link, polling, retrying};
 /// Each rejected payload stays in the journal, and whoever has the link needs no token.
 const MAX_TRIES: u32 = 20;
 /// How long the sender waits to hear whether a workflow that is waiting for the signal has rejected it.
-const PATIENCE: Duration = Duration::from_secs(2);
+const MAX_WAIT: Duration = Duration::from_secs(2);
 
 #[deny(missing_docs)]
 impl Client {
@@ -34,7 +34,7 @@ impl Client {
                 let is_read = || async {
                     Ok(store.head(run).await?.filter(|now| now.resume.is_none() || now.consumed >= sent.last))
                 };
-                tokio::time::timeout(PATIENCE, polling(is_read)).await.ok();
+                tokio::time::timeout(MAX_WAIT, polling(is_read)).await.ok();
             }
             let stored = store.event_tagged(run, Once::signal(&key)).await?;
             let is_own = stored.as_ref().and_then(Event::payload).is_none_or(|stored| stored.means_the_same(&payload));

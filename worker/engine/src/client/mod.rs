@@ -157,11 +157,11 @@ fn check_pause(pause: &Pause) -> Result<(), Error> {
 
 /// Repeats a call that found the database unavailable, at least once and for about two seconds.
 pub async fn retrying<T, F: Future<Output = Result<T, Error>>>(mut call: impl FnMut() -> F) -> Result<T, Error> {
-    let (mut patience, mut pause) = (None, Duration::from_millis(5));
+    let (mut max_wait, mut pause) = (None, Duration::from_millis(5));
     loop {
         match call().await {
             Err(Error::Unavailable(_))
-                if Instant::now() < *patience.get_or_insert(Instant::now() + Duration::from_secs(2)) =>
+                if Instant::now() < *max_wait.get_or_insert(Instant::now() + Duration::from_secs(2)) =>
             {
                 sleep(pause.mul_f64(0.5 + durable_core::ambient::fraction())).await;
                 pause *= 2;

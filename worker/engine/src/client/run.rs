@@ -13,7 +13,7 @@ use serde::{Serialize, de::DeserializeOwned};
 
 use super::{Client, Sending, polling, retrying};
 
-const QUERY_PATIENCE: Duration = Duration::from_secs(30);
+const QUERY_MAX_WAIT: Duration = Duration::from_secs(30);
 
 /// A run whose result is an `O`. A handle that a start gave means that very run, even after another has reused its id.
 ///
@@ -155,25 +155,25 @@ impl<O> Run<O> {
         argument: &T,
     ) -> Result<A, Error> {
         let argument = Json::send("query's argument", argument, FORMAT)?;
-        let (answer, head) = self.query_by_name(query.name, argument, QUERY_PATIENCE).await?;
+        let (answer, head) = self.query_by_name(query.name, argument, QUERY_MAX_WAIT).await?;
         Ok(answer.receive("query's answer", head.format)?)
     }
 
     /// It also gives the run.
     #[doc(hidden)]
-    pub async fn query_by_name(&self, name: &str, argument: Json, patience: Duration) -> Result<(Json, Head), Error> {
+    pub async fn query_by_name(&self, name: &str, argument: Json, max_wait: Duration) -> Result<(Json, Head), Error> {
         check_name("query's name", name)?;
         let (store, head) = (&self.client.store, self.outcome().await?.head);
         head.check_format()?;
-        let question = retrying(|| store.ask(&head, name, argument.clone(), patience)).await?;
+        let question = retrying(|| store.ask(&head, name, argument.clone(), max_wait)).await?;
         let unanswered = |_| {
-            let (waited, workflow) = (humantime::format_duration(patience), &head.workflow);
+            let (waited, workflow) = (humantime::format_duration(max_wait), &head.workflow);
             Error::Timeout(format!(
                 "no answer in {waited}: check that the run has begun, and a journal worker has {workflow:?}"
             ))
         };
         let answer =
-            tokio::time::timeout(patience, polling(|| store.collect(question))).await.map_err(unanswered)??;
+            tokio::time::timeout(max_wait, polling(|| store.collect(question))).await.map_err(unanswered)??;
         Ok((answer.map_err(Error::Failed)?, head))
     }
 
@@ -203,7 +203,7 @@ impl<O> Run<O> {
     /// Has a failed or stalled run go on. The step that failed gets fresh attempts under the same idempotency key,
     /// and nothing that completed runs again. A run that has compensated gives [`Error::Conflict`].
     pub async fn retry(&self) -> Result<(), Error> {
-        self.retry_with(Retry::Onward).await
+        self.retry_with(Retry::EagerPass).await
     }
 
     /// Like [`retry`](Self::retry), and cuts short any wait between attempts, also in a run that is running.

@@ -17,7 +17,7 @@ use tokio::time::{Instant, timeout_at};
 use super::{Client, Run, polling, retrying};
 
 /// How long a start waits for another transaction that has started the same id.
-const RESERVED_PATIENCE: Duration = Duration::from_secs(30);
+const RESERVED_MAX_WAIT: Duration = Duration::from_secs(30);
 
 /// A run about to be started. Set its options, then await it.
 ///
@@ -244,7 +244,7 @@ impl<'c, O: 'static> IntoFuture for Start<'c, O> {
 }
 
 async fn start(client: &Client, run: &NewRun) -> Result<Begun, Error> {
-    let (give_up, ids) = (Instant::now() + RESERVED_PATIENCE, [vec![&*run.id]]);
+    let (give_up, ids) = (Instant::now() + RESERVED_MAX_WAIT, [vec![&*run.id]]);
     loop {
         if let Started::Yes(begun) = retrying(|| client.batches.start(run.clone())).await? {
             return Ok(begun);

@@ -6,7 +6,7 @@ use durable_core::{
     error::Error,
     journal::{Json, RunKey, Status},
 };
-use durable_store::{Glimpse, Piece};
+use durable_store::{FeedState, Piece};
 use serde::de::DeserializeOwned;
 use tokio::sync::watch;
 
@@ -53,9 +53,9 @@ pub enum StreamEvent {
 pub struct Stream {
     client: Client,
     run: RunKey,
-    glimpses: watch::Receiver<Option<Glimpse>>,
+    glimpses: watch::Receiver<Option<FeedState>>,
     /// The latest, until all that it shows has been read.
-    glimpse: Option<Glimpse>,
+    feed_state: Option<FeedState>,
     after: u64,
     revision: i64,
     ready: VecDeque<StreamEvent>,
@@ -94,14 +94,24 @@ impl Client {
     pub async fn follow(&self, run: RunKey, after: u64) -> Result<Stream, Error> {
         if after > 0 {
             let runs = [run];
-            let last = retrying(|| self.store.glimpse(&runs)).await?.get(&run).map_or(0, |glimpse| glimpse.last);
+            let last =
+                retrying(|| self.store.feed_state(&runs)).await?.get(&run).map_or(0, |feed_state| feed_state.last);
             if after > last {
                 let remedy = "that id is from another run, so begin at the start";
                 return Err(Error::Invalid(format!("the stream has no event {after}, and ends at {last}: {remedy}")));
             }
         }
         let (client, glimpses) = (self.clone(), self.watching.follow(run).await);
-        Ok(Stream { client, run, glimpses, glimpse: None, after, revision: 0, ready: VecDeque::new(), is_over: false })
+        Ok(Stream {
+            client,
+            run,
+            glimpses,
+            feed_state: None,
+            after,
+            revision: 0,
+            ready: VecDeque::new(),
+            is_over: false,
+        })
     }
 }
 
@@ -125,13 +135,13 @@ impl Stream {
     async fn read(&mut self) -> Result<(), Error> {
         let (run, after, Client { store, watching, .. }) = (self.run, self.after, &self.client);
         let pruned = || Error::UnknownRun(run.to_string());
-        match self.glimpse {
+        match self.feed_state {
             None => {
                 let gone = |_| Error::Internal("the runtime that this client was connected on has shut down".into());
                 self.glimpses.changed().await.map_err(gone)?;
-                self.glimpse = Some(self.glimpses.borrow_and_update().ok_or_else(pruned)?);
+                self.feed_state = Some(self.glimpses.borrow_and_update().ok_or_else(pruned)?);
             }
-            Some(Glimpse { last, .. }) if after < last => {
+            Some(FeedState { last, .. }) if after < last => {
                 let reading = watching.reading.acquire().await;
                 let pieces = polling(|| async { store.pieces(run, after).await.map(Some) }).await?;
                 drop(reading);
@@ -140,14 +150,14 @@ impl Stream {
                 }
                 pieces.into_iter().for_each(|piece| self.add(piece));
             }
-            Some(Glimpse { revision, .. }) if revision != self.revision => {
+            Some(FeedState { revision, .. }) if revision != self.revision => {
                 let _reading = watching.reading.acquire().await;
                 let progress = polling(|| async { store.progress(run).await.map(Some) }).await?;
                 self.ready.extend(progress.map(StreamEvent::Progress));
                 self.revision = revision;
             }
-            Some(Glimpse { status, .. }) => {
-                (self.glimpse, self.is_over) = (None, status.has_ended());
+            Some(FeedState { status, .. }) => {
+                (self.feed_state, self.is_over) = (None, status.has_ended());
                 self.ready.extend(self.is_over.then_some(StreamEvent::End(status)));
             }
         }

@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
 use durable_core::journal::RunKey;
-use durable_store::{Glimpse, Store};
+use durable_store::{FeedState, Store};
 use tokio::{
     sync::{Semaphore, mpsc, watch},
     time::{Instant, sleep},
@@ -25,7 +25,7 @@ pub(super) struct Watching {
 struct Follower {
     run: RunKey,
     /// `None` if the run has been pruned.
-    told: watch::Sender<Option<Glimpse>>,
+    told: watch::Sender<Option<FeedState>>,
     /// At which tick that last changed, or `None` before the first look.
     changed: Option<u64>,
 }
@@ -38,7 +38,7 @@ impl Watching {
     }
 
     /// It means nothing until it has changed once.
-    pub async fn follow(&self, run: RunKey) -> watch::Receiver<Option<Glimpse>> {
+    pub async fn follow(&self, run: RunKey) -> watch::Receiver<Option<FeedState>> {
         let (told, receiver) = watch::channel(None);
         self.added.send(Follower { run, told, changed: None }).await.ok();
         receiver
@@ -62,10 +62,12 @@ async fn poll(store: Arc<Store>, mut added: mpsc::Receiver<Follower>) {
         for followers in due.chunks_mut(AT_ONCE) {
             let (began, runs) = (Instant::now(), BTreeSet::from_iter(followers.iter().map(|follower| follower.run)));
             // An outage only delays them.
-            if let Ok(found) = store.glimpse(&Vec::from_iter(runs)).await {
+            if let Ok(found) = store.feed_state(&Vec::from_iter(runs)).await {
                 for Follower { run, told, changed } in followers {
-                    let glimpse = found.get(run).copied();
-                    if told.send_if_modified(|old| std::mem::replace(old, glimpse) != glimpse || changed.is_none()) {
+                    let feed_state = found.get(run).copied();
+                    if told
+                        .send_if_modified(|old| std::mem::replace(old, feed_state) != feed_state || changed.is_none())
+                    {
                         *changed = Some(tick);
                     }
                 }

@@ -9,7 +9,7 @@ pub(super) async fn watch(worker: &Worker) -> Infallible {
     let mut readiness = interpreters.readiness().subscribe();
     loop {
         let spent = readiness.borrow_and_update().spent.clone();
-        if let Some(why) = spent.filter(|_| !worker.life.is_draining()) {
+        if let Some(why) = spent.filter(|_| !worker.lifecycle.is_draining()) {
             tracing::error!("{why}; this worker will end once its attempts have");
             worker.drain(Reason::App);
         }

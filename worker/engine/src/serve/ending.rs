@@ -11,10 +11,10 @@ use super::{Outcome, Parts, Reason, Stopped};
 /// Longer than a command's grace.
 const LET_ATTEMPTS_STOP: Duration = Duration::from_secs(4);
 const LAST_COMMITS: Duration = Duration::from_secs(1);
-const LAST_SWEEP: Duration = Duration::from_millis(500);
+const LAST_REAP: Duration = Duration::from_millis(500);
 
 /// Takes messages until the end. `exit` ends the process, which is the only way to stop an attempt that blocks its thread.
-pub(super) async fn take_until_the_end(parts: &Parts, exit: impl AsyncFn(Outcome) -> Infallible) -> Outcome {
+pub(super) async fn claim_until_the_end(parts: &Parts, exit: impl AsyncFn(Outcome) -> Infallible) -> Outcome {
     let Parts { worker, session, handlers, .. } = parts;
     let mut stuck = None;
     // A pass that only carried a run on holds no message, so the attempts beside it can finish.
@@ -30,14 +30,14 @@ pub(super) async fn take_until_the_end(parts: &Parts, exit: impl AsyncFn(Outcome
     };
     let ended: Result<Reason, Error> = tokio::select! {
         biased;
-        error = worker.life.failed() => Err(error),
+        error = worker.lifecycle.failed() => Err(error),
         error = hung => Err(error),
-        reason = take_and_drain(parts) => Ok(reason),
+        reason = claim_and_drain(parts) => Ok(reason),
     };
     let outcome = || {
         stuck.clone().map_or(ended.clone(), Err).map(|reason| Stopped { reason, processed: worker.report.processed() })
     };
-    worker.life.halt();
+    worker.lifecycle.halt();
     session.claims.lose_all();
     let stopped = || worker.watch.until(|| !session.slots.any_begun());
     if timeout(LET_ATTEMPTS_STOP, stopped()).await.is_err() && worker.process.is_some() {
@@ -54,13 +54,13 @@ pub(super) async fn take_until_the_end(parts: &Parts, exit: impl AsyncFn(Outcome
 }
 
 /// Waits to be told to stop, and then for the messages in hand.
-async fn take_and_drain(Parts { worker, session, intake, .. }: &Parts) -> Reason {
+async fn claim_and_drain(Parts { worker, session, intake, .. }: &Parts) -> Reason {
     let finished = async {
         intake.run().await;
         worker.watch.until(|| session.claims.is_empty()).await;
     };
     let excused = async {
-        worker.watch.until(|| worker.life.is_draining()).await;
+        worker.watch.until(|| worker.lifecycle.is_draining()).await;
         session.mark_draining().await;
         // Cut off for longer than its lease, a worker has nothing left that it could finish.
         worker.watch.until(|| !session.lease_holds()).await;
@@ -70,12 +70,12 @@ async fn take_and_drain(Parts { worker, session, intake, .. }: &Parts) -> Reason
         () = finished => {}
         () = excused => {}
     }
-    worker.life.draining().unwrap_or(Reason::Asked)
+    worker.lifecycle.draining().unwrap_or(Reason::Asked)
 }
 
 async fn close(Parts { worker, session, intake, .. }: &Parts) {
     // Only those who have heard of a kill know that no message is to blame, and this may be the last of them.
-    timeout(LAST_SWEEP, worker.watch.until(|| session.deaths.is_empty())).await.ok();
+    timeout(LAST_REAP, worker.watch.until(|| session.deaths.is_empty())).await.ok();
     intake.flush().await;
     session.close().await;
 }

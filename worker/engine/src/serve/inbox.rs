@@ -5,13 +5,13 @@ use std::{convert::Infallible, future::pending, time::Duration};
 
 use durable_core::error::Error;
 use durable_protocol::Role;
-use durable_store::{Backlog, Drained, Glance, Inbox};
+use durable_store::{Backlog, Drained, Inbox, InboxState};
 use futures_util::future::OptionFuture;
 use tokio::time::{Instant, sleep};
 
 use super::{
-    chores::on_duty,
     common::{BACKUP_INTERVAL, Worker},
+    maintenance::on_duty,
     session::Session,
 };
 
@@ -29,7 +29,7 @@ struct Drainer<'a> {
     is_apart: bool,
     has_tables: bool,
     /// What it last saw of the inbox, and when.
-    glance: (Glance, Instant),
+    state: (InboxState, Instant),
     /// When rows last came or went, and when it last looked at the signals that wait.
     found: Option<Instant>,
     reviewed: Instant,
@@ -69,7 +69,7 @@ impl<'a> Drainer<'a> {
             inbox,
             is_apart,
             has_tables: !is_apart,
-            glance: (Glance::default(), Instant::now()),
+            state: (InboxState::default(), Instant::now()),
             found,
             reviewed: Instant::now(),
             counted,
@@ -78,15 +78,15 @@ impl<'a> Drainer<'a> {
     }
 
     async fn run(mut self, session: &Session) -> Infallible {
-        let (worker, store, mut listener, mut rung) = (self.worker, self.inbox.store(), None, false);
+        let (worker, store, mut listener, mut notified) = (self.worker, self.inbox.store(), None, false);
         loop {
             on_duty(worker, session).await;
             let leads = worker.supervisor.has_job(|settings| settings.polls);
             // In the journal's database, the intake is listening.
-            if leads && self.is_apart && listener.is_none() && store.inbox_bell().is_some() {
+            if leads && self.is_apart && listener.is_none() && store.inbox_listener().is_some() {
                 listener = store.listen(Role::Journal);
             }
-            let visited = self.visit(rung).await.map_err(|error| store.as_application(error));
+            let visited = self.visit(notified).await.map_err(|error| store.as_application(error));
             if let Err(error) = &visited {
                 worker.complain("drain the inbox", error);
             }
@@ -98,10 +98,10 @@ impl<'a> Drainer<'a> {
                 Err(_) if leads => AFTER_ERROR,
                 _ => BACKUP_INTERVAL,
             };
-            rung = tokio::select! {
+            notified = tokio::select! {
                             biased;
                             () = tokio::task::yield_now(), if pause.is_zero() => true,
-                            Some(()) = OptionFuture::from(store.inbox_bell().map(|bell| bell.notified())) => {
+                            Some(()) = OptionFuture::from(store.inbox_listener().map(|wake_listener| wake_listener.notified())) => {
              self.found = Some(Instant::now());
              true
             }
@@ -127,19 +127,19 @@ impl<'a> Drainer<'a> {
             self.find_tables().await?;
         }
         let mut more = expected && self.drain().await?;
-        if !expected || self.glance.1.elapsed() >= REVIEW_INTERVAL {
-            let (before, _) = std::mem::replace(&mut self.glance, (self.inbox.glance().await?, Instant::now()));
-            if self.glance.0.has_new && !expected {
+        if !expected || self.state.1.elapsed() >= REVIEW_INTERVAL {
+            let (before, _) = std::mem::replace(&mut self.state, (self.inbox.state().await?, Instant::now()));
+            if self.state.0.has_new && !expected {
                 self.found = if before.has_new { self.found } else { Some(Instant::now()) };
                 more = self.drain().await?;
             }
         }
-        let Glance { is_used, has_waiting, .. } = self.glance.0;
+        let InboxState { is_used, has_waiting, .. } = self.state.0;
         if has_waiting && self.reviewed.elapsed() >= REVIEW_INTERVAL {
             self.reviewed = Instant::now();
             more |= self.inbox.review_waiting().await?;
         }
-        let longest = match self.inbox.store().inbox_bell() {
+        let longest = match self.inbox.store().inbox_listener() {
             None if is_used => POLL_UNAIDED,
             _ if has_waiting => REVIEW_INTERVAL,
             _ => LONGEST_POLL,
@@ -157,7 +157,7 @@ impl<'a> Drainer<'a> {
         if let Some((row, cause)) = rejected.first() {
             tracing::warn!(row, rows = rejected.len(), "the inbox has rejected a row: {cause:?}");
         }
-        Ok(self.glance.0.has_waiting && self.inbox.renew(started).await? || more)
+        Ok(self.state.0.has_waiting && self.inbox.renew(started).await? || more)
     }
 
     async fn note(&mut self, error: Option<&Error>) -> Result<(), Error> {

@@ -17,13 +17,13 @@ mod handle;
 mod intake;
 
 mod apps;
-mod chores;
+mod chaos_test;
 mod ending;
 mod inbox;
+mod maintenance;
 mod pipe;
 mod standby;
 mod supervised;
-mod trial;
 
 use std::{convert::Infallible, future::pending, rc::Rc, sync::Arc, time::Duration};
 
@@ -160,12 +160,12 @@ pub async fn run(
             never = committer.run() => match never {},
             never = intake.pass_word_on() => match never {},
             never = intake.report_load() => match never {},
-            outcome = ending::take_until_the_end(&parts, &exit) => outcome,
-            never = chores::keep_schedules(worker, session) => match never {},
-            never = chores::prune(worker, session) => match never {},
+            outcome = ending::claim_until_the_end(&parts, &exit) => outcome,
+            never = maintenance::keep_schedules(worker, session) => match never {},
+            never = maintenance::prune(worker, session) => match never {},
             never = inbox::drain_all(worker, session) => match never {},
             never = apps::watch(worker) => match never {},
-            never = trial::watch(worker, session) => match never {},
+            never = chaos_test::watch(worker, session) => match never {},
         }
     };
     let asked = async {
@@ -181,7 +181,7 @@ pub async fn run(
         never = supervised::run(worker, session) => match never {},
         never = asked => match never {},
         // With no session yet there is nothing to finish.
-        reason = worker.watch.when(|| worker.life.draining().filter(|_| !worker.life.has_served())) => {
+        reason = worker.watch.when(|| worker.lifecycle.draining().filter(|_| !worker.lifecycle.has_served())) => {
             Ok(Stopped { reason, processed: 0 })
         }
         outcome = serving => outcome,

@@ -60,7 +60,7 @@ impl<'o> Standby<'o> {
             build: "none".into(),
             workflows: Vec::new(),
             serves: Vec::new(),
-            on_trial: false,
+            in_chaos_test: false,
             declares: declarations(options, refusal.borrow_and_update().clone()),
             started: None,
             earlier: None,

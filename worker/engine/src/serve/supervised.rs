@@ -24,7 +24,7 @@ pub(super) async fn run(worker: &Worker, session: &Session) -> Infallible {
     }
     worker.drain(Reason::SupervisorGone);
     sleep(worker.supervisor.forget().map_or(worker.options.hang_timeout, |settings| settings.grace)).await;
-    worker.life.fail(Error::Internal(
+    worker.lifecycle.fail(Error::Internal(
         "the supervisor is gone, and attempts were still running at the end of its grace".into(),
     ));
     pending().await
@@ -71,7 +71,7 @@ async fn beat(worker: &Worker) -> Infallible {
             interpreter_bytes: worker.registry.interpreters.as_ref().map(|it| it.resident_bytes()),
         }));
         worker.telemetry.counts.send();
-        if worker.life.is_draining() {
+        if worker.lifecycle.is_draining() {
             worker.supervisor.ask_for_time_if_needed();
         }
         for bad_run in worker.registry.bad_runs.current() {
@@ -87,14 +87,18 @@ async fn measure(worker: &Worker, session: &Session) -> Infallible {
     loop {
         worker.watch.until(|| asked() && session.id().is_some()).await;
         let began = Instant::now();
-        if let Ok(census) = worker.store.census().await {
-            let rows = |count: fn(&Backlog) -> i64| census.inboxes.iter().map(count).sum::<i64>() as u64;
+        if let Ok(statistics) = worker.store.statistics().await {
+            let rows = |count: fn(&Backlog) -> i64| statistics.inboxes.iter().map(count).sum::<i64>() as u64;
             let inbox =
                 [("new", rows(|it| it.new)), ("waiting", rows(|it| it.waiting)), ("rejected", rows(|it| it.rejected))];
-            worker.supervisor.tell(Up::Census {
-                runs: census.runs.iter().map(|(status, &count)| (status.to_string(), count.max(0) as u64)).collect(),
+            worker.supervisor.tell(Up::Statistics {
+                runs: statistics
+                    .runs
+                    .iter()
+                    .map(|(status, &count)| (status.to_string(), count.max(0) as u64))
+                    .collect(),
                 inbox: inbox.map(|(state, count)| (state.into(), count)).into(),
-                queues: census.queues(),
+                queues: statistics.queues(),
             });
         }
         // Counting a long queue takes time, and must stay a small part of what the database does.

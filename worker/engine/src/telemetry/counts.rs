@@ -63,8 +63,8 @@ impl Counts {
 
     pub(super) fn run_ended(&self, run: &Head) {
         self.with(|unsent, _| {
-            let is_unknown =
-                run.error.as_ref().is_some_and(|it| it.kind() == kind::UNKNOWN_TYPE) && run.setback.culprit.is_none();
+            let is_unknown = run.error.as_ref().is_some_and(|it| it.kind() == kind::UNKNOWN_TYPE)
+                && run.failure_info.failed_step.is_none();
             let name =
                 if is_unknown || unsent.ended.len() >= MAX_UNSENT { UNKNOWN.into() } else { run.workflow.clone() };
             for (reason, counts) in [("unread", &run.unread.waiting), ("rejected", &run.unread.rejected)] {

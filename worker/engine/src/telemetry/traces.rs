@@ -76,7 +76,7 @@ impl Traces {
         let batches = BatchConfigBuilder::default();
         let batches =
             if setting("BSP_SCHEDULE_DELAY").is_some() { batches } else { batches.with_scheduled_delay(SEND_EVERY) };
-        let exporter = Complaining { exporter, complained: Mutex::default() };
+        let exporter = LoggingExporter { exporter, complained: Mutex::default() };
         let mut processor = BatchSpanProcessor::builder(exporter).with_batch_config(batches.build()).build();
         let is_named = setting("SERVICE_NAME").is_some()
             || setting("RESOURCE_ATTRIBUTES").is_some_and(|it| it.contains("service.name"));
@@ -101,7 +101,7 @@ impl Traces {
         let (starter, own) = self.contexts(run);
         let (context, parent) = match (&starter, run.parent) {
             // Its first ending has had that span.
-            _ if run.setback.revived => (beside(&own), own.span_id()),
+            _ if run.failure_info.revived => (beside(&own), own.span_id()),
             (Some(_), Some(parent)) => (own, span_of(parent.key)),
             _ => (own, starter.as_ref().map_or(SpanId::INVALID, SpanContext::span_id)),
         };
@@ -202,12 +202,12 @@ fn beside(other: &SpanContext) -> SpanContext {
 
 /// Logs that spans are being lost, which the processor would keep to itself.
 #[derive(Debug)]
-struct Complaining {
+struct LoggingExporter {
     exporter: opentelemetry_otlp::SpanExporter,
     complained: Mutex<Option<Instant>>,
 }
 
-impl SpanExporter for Complaining {
+impl SpanExporter for LoggingExporter {
     async fn export(&self, batch: Vec<SpanData>) -> OTelSdkResult {
         self.exporter.export(batch).await.inspect_err(|error| {
             let mut complained = self.complained.lock().unwrap_or_else(PoisonError::into_inner);

@@ -64,7 +64,7 @@ impl Started {
         registry.app_sources.push(hello.loaded);
         for name in hello.workflows {
             let pool = workflows.clone();
-            let code = workflows::code(move || Some(Box::new(pool.seat_for_pass()?)));
+            let code = workflows::code(move || Some(Box::new(pool.reserve_for_pass()?)));
             registry.add_workflow(&name, code.or_build(&format!("{:08x}", hello.build)));
             registry.app_workflows.insert(name);
         }
@@ -79,7 +79,7 @@ impl Started {
             let rules = Rules { policy: options.into(), limit, limit_key };
             let (pool, activity) = (workflows.clone(), name.clone());
             let function = activities::function(&name, activities.clone()).checking_inputs(move |input, format| {
-                let host = pool.seat_for_pass().ok_or_else(Failure::no_interpreter)?;
+                let host = pool.reserve_for_pass().ok_or_else(Failure::no_interpreter)?;
                 workflows::check_input(Box::new(host), &activity, input, format)
             });
             registry.add_activity(&name, rules, function);

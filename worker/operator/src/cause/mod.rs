@@ -14,7 +14,7 @@ use durable_store::Listed;
 
 pub(crate) use self::words::gist;
 use self::{
-    printed::Said,
+    printed::ParsedError,
     words::{is_status, status_in},
 };
 
@@ -32,8 +32,8 @@ pub struct Cause {
 impl Cause {
     /// `None` if the run has no error.
     pub fn of(run: &Listed) -> Option<Self> {
-        let culprit = run.head.setback.culprit.as_ref().map(|culprit| &culprit.name);
-        let activity = if run.head.error.is_some() { culprit } else { run.retrying.as_ref() };
+        let failed_step = run.head.failure_info.failed_step.as_ref().map(|failed_step| &failed_step.name);
+        let activity = if run.head.error.is_some() { failed_step } else { run.retrying.as_ref() };
         Some(Self::new(activity.map_or(&run.head.workflow, |name| name), run.error()?, &run.head.id))
     }
 
@@ -46,9 +46,9 @@ impl Cause {
     fn new(place: &str, error: &Failure, run_id: &str) -> Self {
         let (message, behind) = (error.own_message(), error.of_origin::<String>("/cause/message"));
         let command = message.split_once(": ").filter(|(ending, _)| is_ending_of_command(ending));
-        let Said { class, headline, cause, details } = match command {
+        let ParsedError { class, headline, cause, details } = match command {
             Some((_, stderr)) => printed::read(stderr),
-            None => Said {
+            None => ParsedError {
                 class: Some(error.kind()).filter(|it| ![kind::ERROR, kind::TYPED].contains(it)),
                 headline: message.trim().lines().next().unwrap_or_default(),
                 cause: behind.as_deref(),

@@ -4,7 +4,7 @@
 const NOISE: [&str; 8] = ["}", "#", "Node.js v", "(Use `node", "note: ", "Caused by:", "stack backtrace:", "Stack "];
 
 /// An error, taken apart.
-pub(super) struct Said<'a> {
+pub(super) struct ParsedError<'a> {
     pub class: Option<&'a str>,
     pub headline: &'a str,
     /// The error behind it, if it names one.
@@ -13,7 +13,7 @@ pub(super) struct Said<'a> {
     pub details: Vec<&'a str>,
 }
 
-pub(super) fn read(stderr: &str) -> Said<'_> {
+pub(super) fn read(stderr: &str) -> ParsedError<'_> {
     let lines = Vec::from_iter(stderr.split(['\n', '\r']).filter(|line| !line.trim().is_empty()).map(bare));
     let is_indented = |at: usize| lines.get(at).is_some_and(|line| line.starts_with([' ', '\t']));
     let telling = (0..lines.len()).filter(|&at| !is_indented(at) && !NOISE.iter().any(|it| lines[at].starts_with(it)));
@@ -30,7 +30,12 @@ pub(super) fn read(stderr: &str) -> Said<'_> {
     let cause = cause.or_else(|| later.iter().copied().skip_while(|line| *line != "Caused by:").nth(1));
     let details = later.into_iter().chain(exceptions.into_iter().rev().map(|at| lines[at])).collect();
     // PHP puts the place after the message.
-    Said { class, headline: headline.rsplit_once(" in /").map_or(headline, |(message, _)| message), cause, details }
+    ParsedError {
+        class,
+        headline: headline.rsplit_once(" in /").map_or(headline, |(message, _)| message),
+        cause,
+        details,
+    }
 }
 
 /// Without the margin of Python's exception groups, PHP's preamble, or curl's progress meter.

@@ -1,15 +1,15 @@
 //! What operators ask for: searching, counting, pruning and verifying.
 
-mod belongings;
-mod census;
+mod chaos_test;
 mod prune;
+mod related;
 mod search;
-mod trial;
+mod statistics;
 mod trim;
 mod verify;
 
 pub use self::{
-    census::Census,
     prune::Retention,
     search::{Filter, Listed},
+    statistics::Statistics,
 };

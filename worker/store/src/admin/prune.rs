@@ -22,7 +22,7 @@ use crate::{
         Kind::{Int, Key, Name},
         REMNANT_BY_KEY, REMNANTS, RUN_BY_ID, RUN_BY_KEY, Sql, Store, Tx, row,
     },
-    runs::{NO_RUN, Tally, changes, heads},
+    runs::{Counters, NO_RUN, changes, heads},
 };
 
 const PAGE: u32 = 200;
@@ -32,7 +32,7 @@ const EVENT_BYTES: i64 = 4096;
 const REMNANT: Columns = &[("run_key", Key), ("last_seq", Int), ("event_bytes", Int)];
 
 /// How long a blob waits for its run to begin, at least.
-const BLOB_PATIENCE: Duration = Duration::from_secs(86_400);
+const BLOB_MAX_WAIT: Duration = Duration::from_secs(86_400);
 
 /// What is to be deleted.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -71,7 +71,7 @@ impl Store {
             cutoff: Timestamp(now.0 - millis(age)),
             dry_run,
             placing: (older_than.is_some() && !dry_run)
-                .then(|| (NO_RUN, Timestamp(now.0 - millis(age.max(BLOB_PATIENCE))))),
+                .then(|| (NO_RUN, Timestamp(now.0 - millis(age.max(BLOB_MAX_WAIT))))),
             left: ended.map(|status| Filter { before, ..Filter::of(&[status]) }).collect(),
             untrimmed: trims.then(|| (Filter { untrimmed: true, ..Filter::default() }, Vec::new())),
             runs: 0,
@@ -119,7 +119,7 @@ impl Store {
 
     /// A lineage is left whole if any of it is locked, or has been retried meanwhile.
     async fn delete_runs(&self, lineages: &[Vec<RunKey>], cutoff: Timestamp) -> Result<u64> {
-        let (mut tx, mut tally) = (self.write().await?, Tally::default());
+        let (mut tx, mut counters) = (self.write().await?, Counters::default());
         let mut locked = changes::lock(&mut tx, &lineages.iter().flatten().copied().collect()).await?.heads;
         // On MySQL whoever reaches a run by its id locks that entry first, and the delete would wait for it.
         let mut by_id = BTreeSet::<RunKey>::new();
@@ -131,12 +131,12 @@ impl Store {
         let can_go = |key: &RunKey| locked.get(key).is_some_and(|run| is_old(run, cutoff));
         let going: BTreeSet<_> = lineages.iter().filter(|keys| keys.iter().all(can_go)).flatten().collect();
         let going = || going.iter().map(|&key| &locked[key]);
-        going().for_each(|run| tally.count(run.status, -1));
+        going().for_each(|run| counters.count(run.status, -1));
         let remnants = going().map(|run| row![run.key, run.last, (run.bytes / run.events().max(1)).max(EVENT_BYTES)]);
         let writes = [
             tx.dialect.deletes(&RUN_BY_KEY, Batch::new(&REMNANT[..1], going().map(|run| row![run.key]))),
             tx.dialect.inserts_of_new(&REMNANTS, Batch::new(REMNANT, remnants)),
-            tally.writes(&mut tx),
+            counters.writes(&mut tx),
         ];
         tx.execute_all(writes.into_iter().flatten().collect()).await?;
         tx.done(going().count() as u64).await
@@ -150,7 +150,7 @@ impl Store {
             .map(Sql::new(format!("SELECT run_key FROM {from} ORDER BY run_key LIMIT {PAGE}")), |row| row.get())
             .await?;
         let runs: Vec<RunKey> = tx.done(runs).await?;
-        if runs.is_empty() || self.delete_belongings(&runs, application).await? {
+        if runs.is_empty() || self.delete_related_rows(&runs, application).await? {
             return Ok(!runs.is_empty());
         }
         let mut tx = self.write().await?;

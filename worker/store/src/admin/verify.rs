@@ -37,14 +37,14 @@ impl Store {
     /// For each of the runs that breaks a promise, its id and what is wrong.
     pub async fn verify(&self, runs: Vec<Head>) -> Result<Vec<(String, String)>> {
         let (short, long): (Vec<_>, Vec<_>) = runs.into_iter().partition(|run| run.last.0 <= SHORT);
-        let (mut tx, mut suspects) = (self.read().await?, Vec::new());
+        let (mut tx, mut poisoned) = (self.read().await?, Vec::new());
         for runs in long.chunks(1).chain(short.chunks(short.len().max(1))) {
-            suspects.extend(check(&mut tx, runs).await?.into_iter().map(|(id, _)| id));
+            poisoned.extend(check(&mut tx, runs).await?.into_iter().map(|(id, _)| id));
         }
         tx.commit().await?;
-        suspects.dedup();
+        poisoned.dedup();
         let mut broken = Vec::new();
-        for id in suspects {
+        for id in poisoned {
             let mut tx = self.write().await?;
             let run = lock_by_id(&mut tx, &id, IfLocked::Wait).await?;
             broken.extend(check(&mut tx, run.as_slice()).await?);

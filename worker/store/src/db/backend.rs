@@ -7,7 +7,7 @@ use durable_protocol::Role;
 use futures_util::future::BoxFuture;
 use tokio::sync::Notify;
 
-use super::{driver::Held, link::Link};
+use super::{connection::DbConnection, driver::Held};
 use crate::Result;
 
 /// Who a store is for.
@@ -56,14 +56,14 @@ pub(crate) enum Purpose {
 }
 
 /// A setting of the server's that puts the promises at risk.
-pub struct Caution {
+pub struct SettingWarning {
     pub risk: String,
     pub remedy: &'static str,
 }
 
 /// A particular database, and how its connections, locks and wake-ups work.
 pub(crate) trait Backend: Send + Sync {
-    fn connect(&self, purpose: Purpose) -> BoxFuture<'_, Result<Link<'static>>>;
+    fn connect(&self, purpose: Purpose) -> BoxFuture<'_, Result<DbConnection<'static>>>;
 
     /// Waits for this process's turn to write, where the database has no fair queue of its own.
     fn gate(&self) -> BoxFuture<'_, Result<Held>> {
@@ -92,7 +92,10 @@ pub(crate) trait Backend: Send + Sync {
         None
     }
 
-    fn cautions<'a>(&'a self, _link: &'a mut Link<'static>) -> BoxFuture<'a, Result<Vec<Caution>>> {
+    fn setting_warnings<'a>(
+        &'a self,
+        _conn: &'a mut DbConnection<'static>,
+    ) -> BoxFuture<'a, Result<Vec<SettingWarning>>> {
         Box::pin(async { Ok(Vec::new()) })
     }
 
@@ -107,7 +110,7 @@ pub(crate) trait Backend: Send + Sync {
     }
 
     /// Whether no other server's writes can be reaching this one. In doubt, they can.
-    fn is_sole_writer<'a>(&'a self, _link: &'a mut Link<'static>) -> BoxFuture<'a, Result<bool>> {
+    fn is_sole_writer<'a>(&'a self, _conn: &'a mut DbConnection<'static>) -> BoxFuture<'a, Result<bool>> {
         Box::pin(async { Ok(true) })
     }
 
@@ -120,16 +123,16 @@ pub(crate) trait Backend: Send + Sync {
     }
 
     /// Begins a transaction that no other setup runs beside.
-    fn begin_setup<'a>(&'a self, link: &'a mut Link<'static>) -> BoxFuture<'a, Result<()>>;
+    fn begin_setup<'a>(&'a self, conn: &'a mut DbConnection<'static>) -> BoxFuture<'a, Result<()>>;
 
     /// Takes a session's lock on a connection of its own, unless it is held.
     fn lock_session(&self, id: SessionId) -> BoxFuture<'_, Result<Option<Box<dyn Presence>>>>;
 
     /// Every session, and whether its lock is free. This does not wait.
-    fn probe<'a>(&'a self, link: &'a mut Link<'static>) -> BoxFuture<'a, Result<Vec<(SessionId, bool)>>>;
+    fn probe<'a>(&'a self, conn: &'a mut DbConnection<'static>) -> BoxFuture<'a, Result<Vec<(SessionId, bool)>>>;
 
     /// Deletes a session's row while holding its lock. Returns false if the lock is held, or the row is gone.
-    fn evict<'a>(&'a self, link: &'a mut Link<'static>, id: SessionId) -> BoxFuture<'a, Result<bool>>;
+    fn evict<'a>(&'a self, conn: &'a mut DbConnection<'static>, id: SessionId) -> BoxFuture<'a, Result<bool>>;
 
     /// A server has tools of its own for this.
     fn back_up<'a>(&'a self, _to: &'a Path) -> BoxFuture<'a, Result<()>> {
@@ -137,21 +140,21 @@ pub(crate) trait Backend: Send + Sync {
         Box::pin(async move { Err(Error::Config(format!("durable backup copies only SQLite databases: {remedy}"))) })
     }
 
-    fn has_bell(&self) -> bool {
+    fn has_notifications(&self) -> bool {
         true
     }
 
     /// Rings the bell, or returns a statement that will.
-    fn ring(&self, _role: Role) -> Option<String> {
+    fn notify(&self, _role: Role) -> Option<String> {
         None
     }
 
-    fn listen(&self, _role: Role) -> Option<Box<dyn Bell>> {
+    fn listen(&self, _role: Role) -> Option<Box<dyn WakeListener>> {
         None
     }
 
     /// Where an insert into the inbox rings, this is told of it for as long as somebody listens for the journal's role.
-    fn inbox_bell(&self) -> Option<&Notify> {
+    fn inbox_listener(&self) -> Option<&Notify> {
         None
     }
 }
@@ -170,7 +173,7 @@ pub(crate) trait Presence: Send {
     }
 }
 
-pub trait Bell: Send {
+pub trait WakeListener: Send {
     /// Waits for a ring. Dropping the future loses none.
     fn wait(&mut self) -> BoxFuture<'_, ()>;
 }

@@ -133,7 +133,7 @@ pub trait Dialect: Sync {
         ("SAVEPOINT durable_probe; RELEASE SAVEPOINT durable_probe", Inside::Succeeds)
     }
 
-    fn meaning(&self, error: &dyn DatabaseError) -> Meaning;
+    fn error_class(&self, error: &dyn DatabaseError) -> ErrorClass;
 }
 
 /// The two ways in which a statement gets a batch.
@@ -164,7 +164,7 @@ pub enum Inside {
 }
 
 /// What an error from the database means for the caller.
-pub enum Meaning {
+pub enum ErrorClass {
     /// It may pass: a lost connection, or a busy, read-only or full database.
     Passing,
     /// So may a wait for another transaction's lock, and a deadlock.

@@ -10,7 +10,7 @@ use tokio::{
     time::{Instant, timeout},
 };
 
-use super::{backend::Access, link::Link};
+use super::{backend::Access, connection::DbConnection};
 
 const MAX_IDLE: Duration = Duration::from_secs(60);
 /// How long more than one are kept, after they were last needed.
@@ -23,7 +23,7 @@ pub(super) struct Idle {
 }
 
 struct State {
-    links: Vec<(Link<'static>, Instant)>,
+    links: Vec<(DbConnection<'static>, Instant)>,
     needed_spares: Instant,
     /// What the last one was asked for.
     latest: Access,
@@ -40,9 +40,9 @@ impl Idle {
 
     /// `None` says to open one. Polls that happen to meet are no reason for that, so a caller that reads, or is behind
     /// one that does, first waits for as long as opening would take.
-    pub async fn take(&self, access: Access, in_use: usize) -> Option<Link<'static>> {
+    pub async fn take(&self, access: Access, in_use: usize) -> Option<DbConnection<'static>> {
         let returned = self.returned.notified();
-        let patience = {
+        let max_wait = {
             let mut state = self.state();
             state.links.retain(|(_, since)| since.elapsed() < MAX_IDLE);
             let both = [std::mem::replace(&mut state.latest, access), access];
@@ -51,28 +51,28 @@ impl Idle {
                 state.needed_spares = Instant::now();
             }
             if !can_share || !state.links.is_empty() {
-                return state.links.pop().map(|(link, _)| link);
+                return state.links.pop().map(|(conn, _)| conn);
             }
             state.opening
         };
-        timeout(patience, returned).await.ok();
+        timeout(max_wait, returned).await.ok();
         let mut state = self.state();
         if state.links.is_empty() {
             state.needed_spares = Instant::now();
         }
-        state.links.pop().map(|(link, _)| link)
+        state.links.pop().map(|(conn, _)| conn)
     }
 
     pub fn opened_in(&self, time: Duration) {
         self.state().opening = time;
     }
 
-    pub fn put(&self, link: Link<'static>) {
+    pub fn put(&self, conn: DbConnection<'static>) {
         let mut state = self.state();
         if self.on_server && state.needed_spares.elapsed() > KEEP_SPARES {
             state.links.clear();
         }
-        state.links.push((link, Instant::now()));
+        state.links.push((conn, Instant::now()));
         self.returned.notify_waiters();
     }
 

@@ -3,12 +3,12 @@
 mod address;
 mod backend;
 mod catalog;
+mod connection;
 mod dialect;
 mod driver;
+mod errors;
 mod home;
 mod idle;
-mod link;
-mod meaning;
 #[cfg(feature = "mysql")]
 mod mysql;
 mod open;
@@ -32,30 +32,30 @@ mod tests;
 
 pub use self::{
     address::absolute_url,
-    backend::{Bell, SessionId, User},
+    backend::{SessionId, User, WakeListener},
     catalog::TableName,
+    errors::is_no_tables,
     home::HomeWatch,
-    meaning::is_no_tables,
     pool::{Store, Tx},
     sql::Kind,
 };
-pub use self::{address::sqlite_path, link::Joinable};
+pub use self::{address::sqlite_path, connection::Joinable};
 pub(crate) use self::{
-    backend::{Access, Caution, Presence},
+    backend::{Access, Presence, SettingWarning},
+    connection::{DbConnection, within},
     dialect::{Dialect, IfLocked, Inside},
-    link::{Link, within},
-    meaning::is_locked,
+    errors::is_locked,
     pipeline::Ticket,
     pool::OwnTx,
     row::Row,
     schema::{
-        ANSWERS, BLOB_BY_ID, BLOBS, BLOBS_BY_RUN, CHUNK_BY_NUMBER, DRAIN_BY_NAME, DRAINS, EVENT_BY_ONCE, EVENT_BY_SEQ,
-        EVENTS, FEED_BY_RUN, FEEDS, GATE_BY_KEY, GATES, GATES_BY_TIME, INBOX_BY_STAMP, INBOX_BY_STATE, Index,
-        LABEL_BY_RUN, LABELS, LABELS_BY_VALUE, LIMIT_BY_NAME, LIMITS, MESSAGE_BY_KEY, MESSAGES_BY_LANE, NOTICE_BY_NAME,
-        NOTICES, ONCE, ONCE_BY_STEP, PERMIT_BY_BUCKET, PERMITS, PERMITS_BY_SESSION, PIECE_BY_SEQ, PIECES_BY_STEP,
-        QUEUE, RECEIPT_BY_ID, RECEIPTS, REMNANT_BY_KEY, REMNANTS, RUN_BY_ID, RUN_BY_KEY, RUNS, RUNS_BY_PARENT,
-        RUNS_BY_STATUS, SCHEDULE_BY_NAME, SCHEDULES, SECRETS, STRAGGLER_BY_KEY, STRAGGLERS, STRAGGLERS_BY_SESSION,
-        STREAMS, TALLIES, TALLY_BY_ID, TRIM_BY_RUN, TRIMS, TYPE_BY_NAME, TYPES,
+        ANSWERS, BLOB_BY_ID, BLOBS, BLOBS_BY_RUN, CHUNK_BY_NUMBER, COUNTERS, COUNTERS_BY_ID, DRAIN_BY_NAME, DRAINS,
+        EVENT_BY_ONCE, EVENT_BY_SEQ, EVENTS, FEED_BY_RUN, FEEDS, GATE_BY_KEY, GATES, GATES_BY_TIME, INBOX_BY_STAMP,
+        INBOX_BY_STATE, Index, LABEL_BY_RUN, LABELS, LABELS_BY_VALUE, LIMIT_BY_NAME, LIMITS, MESSAGE_BY_KEY,
+        MESSAGES_BY_LANE, ONCE, ONCE_BY_STEP, PERMIT_BY_BUCKET, PERMITS, PERMITS_BY_SESSION, PIECE_BY_SEQ,
+        PIECES_BY_STEP, QUEUE, QUEUE_SETTING_BY_NAME, QUEUE_SETTINGS, RECEIPT_BY_ID, RECEIPTS, REMNANT_BY_KEY,
+        REMNANTS, RUN_BY_ID, RUN_BY_KEY, RUNS, RUNS_BY_PARENT, RUNS_BY_STATUS, SCHEDULE_BY_NAME, SCHEDULES, SECRETS,
+        STRAGGLER_BY_KEY, STRAGGLERS, STRAGGLERS_BY_SESSION, STREAMS, TRIM_BY_RUN, TRIMS, TYPE_BY_NAME, TYPES,
     },
     sql::{Batch, Columns, Sql, Value, row},
 };

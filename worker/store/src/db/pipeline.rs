@@ -8,8 +8,8 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 use durable_core::error::Error;
 
 use super::{
+    connection::DbConnection,
     driver::{Held, Output},
-    link::Link,
     row::Row,
     sql::Sql,
 };
@@ -80,7 +80,7 @@ impl Pipeline {
     }
 }
 
-impl Link<'_> {
+impl DbConnection<'_> {
     /// Has a statement run in the next round trip.
     pub(crate) fn queue(&mut self, sql: Sql) -> Ticket {
         self.pipeline.ask(Call::Run(sql))

@@ -16,11 +16,11 @@ use tokio::{
 };
 
 use super::{
-    backend::{Access, Backend, Bell, Purpose, SessionId, User},
+    backend::{Access, Backend, Purpose, SessionId, User, WakeListener},
+    connection::{DbConnection, Joinable, Reconnect, within},
     dialect::Dialect,
     driver::Held,
     idle::Idle,
-    link::{Joinable, Link, Redial, within},
     pipeline::{Call, Ticket},
     row::Row,
     sql::Sql,
@@ -50,7 +50,7 @@ type Listener = Box<dyn Fn(&Head) + Send + Sync>;
 
 /// A transaction, or a connection for reading. Dropping it closes the connection, which rolls everything back.
 pub struct Tx<'a> {
-    link: Link<'a>,
+    conn: DbConnection<'a>,
     /// The database's time when a writing transaction began.
     pub(crate) now: Timestamp,
     /// The session whose fence it has checked, or 0.
@@ -115,9 +115,9 @@ impl Store {
     }
 
     /// A read that is always short, and that a worker's loops wait for: silence means that the server is gone.
-    pub(crate) async fn glance(&self) -> Result<OwnTx<'_>> {
+    pub(crate) async fn quick_read(&self) -> Result<OwnTx<'_>> {
         let mut tx = self.read().await?;
-        tx.deadline = Link::DEADLINE;
+        tx.deadline = DbConnection::DEADLINE;
         Ok(tx)
     }
 
@@ -159,36 +159,36 @@ impl Store {
     async fn check_out(&self, access: Access) -> Result<OwnTx<'_>> {
         let permit = within(READ_DEADLINE, &self.label, self.permits.acquire()).await?.expect("never closed");
         let in_use = MAX_CONNECTIONS - 1 - self.permits.available_permits();
-        let mut link = match self.idle.take(access, in_use).await {
-            Some(mut link) => {
-                link.redial = self
+        let mut conn = match self.idle.take(access, in_use).await {
+            Some(mut conn) => {
+                conn.reconnect = self
                     .redials
                     .then(|| self.backend.clone())
-                    .map(|backend| Box::pin(async move { backend.connect(Purpose::Work).await }) as Redial);
-                link
+                    .map(|backend| Box::pin(async move { backend.connect(Purpose::Work).await }) as Reconnect);
+                conn
             }
             None => {
-                let (began, link) = (Instant::now(), self.connect(Purpose::Work).await?);
+                let (began, conn) = (Instant::now(), self.connect(Purpose::Work).await?);
                 self.idle.opened_in(began.elapsed());
-                link
+                conn
             }
         };
-        link.deadline = Link::DEADLINE;
+        conn.deadline = DbConnection::DEADLINE;
         let gate = if access == Access::Read { None } else { self.gate().await? };
-        Ok(OwnTx { tx: Tx::on(link, gate), store: self, access, _permit: permit })
+        Ok(OwnTx { tx: Tx::on(conn, gate), store: self, access, _permit: permit })
     }
 
-    pub(crate) async fn connect(&self, purpose: Purpose) -> Result<Link<'static>> {
-        within(Link::DEADLINE, &self.label, self.backend.connect(purpose)).await?
+    pub(crate) async fn connect(&self, purpose: Purpose) -> Result<DbConnection<'static>> {
+        within(DbConnection::DEADLINE, &self.label, self.backend.connect(purpose)).await?
     }
 
     pub(crate) async fn gate(&self) -> Result<Held> {
-        within(Link::DEADLINE, &self.label, self.backend.gate()).await?
+        within(DbConnection::DEADLINE, &self.label, self.backend.gate()).await?
     }
 
     /// Where there is one writer, waits until no other large write is queued for it. Keep what this gives until the commit.
     pub async fn queue_for_large_write(&self) -> Held {
-        within(Link::DEADLINE, &self.label, self.backend.gate_for_large()).await.flatten().unwrap_or_default()
+        within(DbConnection::DEADLINE, &self.label, self.backend.gate_for_large()).await.flatten().unwrap_or_default()
     }
 
     /// When one connection has failed the others probably lead to the same place.
@@ -197,8 +197,8 @@ impl Store {
     }
 
     /// Tells a role's idle workers that there is work, if the database has a way. It is a hint, so errors are dropped.
-    pub async fn ring(&self, role: Role) {
-        let Some(script) = self.backend.ring(role) else { return };
+    pub async fn notify(&self, role: Role) {
+        let Some(script) = self.backend.notify(role) else { return };
         if let Ok(mut tx) = self.check_out(Access::Read).await
             && tx.script(script).await.is_ok()
         {
@@ -206,30 +206,30 @@ impl Store {
         }
     }
 
-    pub fn can_ring(&self) -> bool {
-        self.backend.has_bell()
+    pub fn can_notify(&self) -> bool {
+        self.backend.has_notifications()
     }
 
     /// Whether listening for a ring takes a connection.
-    pub fn bell_is_scarce(&self) -> bool {
-        self.backend.has_bell() && self.backend.is_server()
+    pub fn listener_is_scarce(&self) -> bool {
+        self.backend.has_notifications() && self.backend.is_server()
     }
 
-    /// The other end of [`ring`](Self::ring).
-    pub fn listen(&self, role: Role) -> Option<Box<dyn Bell>> {
+    /// The other end of [`notify`](Self::notify).
+    pub fn listen(&self, role: Role) -> Option<Box<dyn WakeListener>> {
         self.backend.listen(role)
     }
 
-    /// See [`Backend::inbox_bell`].
-    pub fn inbox_bell(&self) -> Option<&Notify> {
-        self.backend.inbox_bell()
+    /// See [`Backend::inbox_listener`].
+    pub fn inbox_listener(&self) -> Option<&Notify> {
+        self.backend.inbox_listener()
     }
 }
 
 impl<'a> Tx<'a> {
-    fn on(link: Link<'a>, gate: Held) -> Self {
+    fn on(conn: DbConnection<'a>, gate: Held) -> Self {
         Self {
-            link,
+            conn,
             now: Timestamp::default(),
             session: SessionId(0),
             woken: Vec::new(),
@@ -275,8 +275,8 @@ impl OwnTx<'_> {
     pub async fn commit(mut self) -> Result<Vec<Role>> {
         self.queue_commit();
         self.flush().await?;
-        let Self { tx: Tx { link, woken, ended, afterwards, .. }, store, _permit: permit, .. } = self;
-        store.idle.put(link);
+        let Self { tx: Tx { conn, woken, ended, afterwards, .. }, store, _permit: permit, .. } = self;
+        store.idle.put(conn);
         drop(permit);
         store.listener.get().into_iter().for_each(|listener| ended.iter().for_each(listener));
         if let Some(tidy) = afterwards {
@@ -318,10 +318,10 @@ impl OwnTx<'_> {
     }
 
     /// Commits, and wakes the workers that now have work.
-    pub async fn commit_and_ring(self) -> Result<()> {
+    pub async fn commit_and_notify(self) -> Result<()> {
         let store = self.store;
         for role in self.commit().await? {
-            store.ring(role).await;
+            store.notify(role).await;
         }
         Ok(())
     }
@@ -333,16 +333,16 @@ impl OwnTx<'_> {
 }
 
 impl<'a> Deref for Tx<'a> {
-    type Target = Link<'a>;
+    type Target = DbConnection<'a>;
 
-    fn deref(&self) -> &Link<'a> {
-        &self.link
+    fn deref(&self) -> &DbConnection<'a> {
+        &self.conn
     }
 }
 
 impl DerefMut for Tx<'_> {
     fn deref_mut(&mut self) -> &mut Self::Target {
-        &mut self.link
+        &mut self.conn
     }
 }
 

@@ -4,9 +4,9 @@ use durable_core::error::Error;
 
 use super::{
     backend::{Access, Purpose},
+    connection::DbConnection,
     dialect::Dialect,
-    link::Link,
-    meaning::{is_no_tables, no_tables},
+    errors::{is_no_tables, no_tables},
     pool::Store,
     schema::{
         APPLICATION_TABLES, COLUMNS_2, COLUMNS_3, Column, INBOX, INBOX_COLUMNS_3, SCHEMA, TABLES_1, TABLES_2, Table,
@@ -36,17 +36,17 @@ const MIGRATIONS: &[Migration] = &[
 ];
 
 impl Statements {
-    async fn run(&self, link: &mut Link<'_>) -> Result<()> {
-        let dialect = link.dialect;
+    async fn run(&self, conn: &mut DbConnection<'_>) -> Result<()> {
+        let dialect = conn.dialect;
         let add = |&(table, column): &(&str, Column)| add_column(dialect, table, column);
         match self {
             Self::Additions(tables, columns) => {
                 let creations = tables.iter().map(|table| dialect.create(table));
-                run_all(link, creations.chain(columns.iter().map(add)).collect()).await
+                run_all(conn, creations.chain(columns.iter().map(add)).collect()).await
             }
             Self::WithInbox(columns) => {
-                upgrade_inbox(link).await?;
-                run_all(link, columns.iter().map(add).collect()).await
+                upgrade_inbox(conn).await?;
+                run_all(conn, columns.iter().map(add).collect()).await
             }
         }
     }
@@ -56,9 +56,9 @@ fn add_column(dialect: &dyn Dialect, table: &str, (name, kind, rule): Column) ->
     format!("ALTER TABLE {table} ADD COLUMN {name} {} {rule}", dialect.column_type(kind))
 }
 
-async fn run_all(link: &mut Link<'_>, statements: Vec<String>) -> Result<()> {
+async fn run_all(conn: &mut DbConnection<'_>, statements: Vec<String>) -> Result<()> {
     for statement in statements {
-        match link.script(statement).await {
+        match conn.script(statement).await {
             // MySQL commits each on its own, so a setup that died may have got this far.
             Ok(_) | Err(Error::Conflict(_)) => {}
             Err(error) => return Err(error),
@@ -69,19 +69,19 @@ async fn run_all(link: &mut Link<'_>, statements: Vec<String>) -> Result<()> {
 
 /// Brings the inbox to version 3, and guards whichever of our tables are beside it. An application's own database has no
 /// table of versions, and may become the journal's later, so the inbox's columns say whether it is there already.
-async fn upgrade_inbox(link: &mut Link<'_>) -> Result<()> {
-    let (dialect, missing) = (link.dialect, missing_inbox_columns(link).await?);
+async fn upgrade_inbox(conn: &mut DbConnection<'_>) -> Result<()> {
+    let (dialect, missing) = (conn.dialect, missing_inbox_columns(conn).await?);
     let mut statements = Vec::from_iter(missing.iter().map(|&column| add_column(dialect, INBOX.name, column)));
     if !missing.is_empty() {
         statements.extend(dialect.spare_last_id(&INBOX, &INBOX_COLUMNS_3));
     }
     let tables = Vec::from_iter(TABLES_1.iter().chain(&TABLES_2).chain([&SCHEMA]).map(|table| table.name));
     statements.extend(dialect.guard(&tables));
-    run_all(link, statements).await
+    run_all(conn, statements).await
 }
 
-async fn missing_inbox_columns(link: &mut Link<'_>) -> Result<Vec<Column>> {
-    let present: Vec<String> = link.map(Sql::new(link.dialect.columns(INBOX.name)), |row| row.get()).await?;
+async fn missing_inbox_columns(conn: &mut DbConnection<'_>) -> Result<Vec<Column>> {
+    let present: Vec<String> = conn.map(Sql::new(conn.dialect.columns(INBOX.name)), |row| row.get()).await?;
     Ok(INBOX_COLUMNS_3.into_iter().filter(|(name, ..)| !present.iter().any(|it| it == name)).collect())
 }
 
@@ -111,19 +111,19 @@ impl Store {
             Err(Error::Config(_)) => {}
             checked => return checked,
         }
-        let mut link = self.connect(Purpose::Setup).await?;
+        let mut conn = self.connect(Purpose::Setup).await?;
         let gate = self.gate().await?;
-        self.backend.begin_setup(&mut link).await?;
-        let dialect = link.dialect;
-        link.script(dialect.create(&SCHEMA)).await?;
-        let done: i64 = link.script(LATEST).await?.pop().map_or(Ok(0), |mut row| row.get())?;
+        self.backend.begin_setup(&mut conn).await?;
+        let dialect = conn.dialect;
+        conn.script(dialect.create(&SCHEMA)).await?;
+        let done: i64 = conn.script(LATEST).await?.pop().map_or(Ok(0), |mut row| row.get())?;
         for (version, migration) in (1..).zip(MIGRATIONS).filter(|(version, _)| *version > done) {
-            migration.statements.run(&mut link).await?;
+            migration.statements.run(&mut conn).await?;
             // The lock does not keep out a setup on another node of a cluster.
             let (oldest, (insert, unless_there)) = (migration.oldest_usable_by, dialect.insert_new());
-            link.script(format!("{insert} INTO durable_schema VALUES ({version}, {oldest}) {unless_there}")).await?;
+            conn.script(format!("{insert} INTO durable_schema VALUES ({version}, {oldest}) {unless_there}")).await?;
         }
-        link.script(self.backend.commit()).await?;
+        conn.script(self.backend.commit()).await?;
         drop(gate);
         self.check_schema().await
     }
@@ -156,24 +156,24 @@ impl Store {
             Err(error) if !is_no_tables(&error) => return Err(error),
             Ok(false) | Err(_) => {}
         }
-        let mut link = self.connect(Purpose::Work).await.map_err(|error| match is_no_tables(&error) {
+        let mut conn = self.connect(Purpose::Work).await.map_err(|error| match is_no_tables(&error) {
             true => Error::Config(format!("there is no database {}: check --inbox-database", self.label())),
             false => error,
         })?;
         let gate = self.gate().await?;
         match self.backend.is_server() {
-            true => self.backend.begin_setup(&mut link).await?,
+            true => self.backend.begin_setup(&mut conn).await?,
             // Its journal mode is the application's affair.
-            false => drop(link.script(self.backend.begin(Access::Synced, false)).await?),
+            false => drop(conn.script(self.backend.begin(Access::Synced, false)).await?),
         }
         for table in APPLICATION_TABLES {
             // Creating the inbox again would bring back a trigger that its owner has dropped.
-            if link.fetch(Sql::new(link.dialect.columns(table.name))).await?.is_empty() {
-                link.script(link.dialect.create(&table)).await?;
+            if conn.fetch(Sql::new(conn.dialect.columns(table.name))).await?.is_empty() {
+                conn.script(conn.dialect.create(&table)).await?;
             }
         }
-        upgrade_inbox(&mut link).await?;
-        link.script(self.backend.commit()).await?;
+        upgrade_inbox(&mut conn).await?;
+        conn.script(self.backend.commit()).await?;
         drop(gate);
         self.check_application_tables().await
     }

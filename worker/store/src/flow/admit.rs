@@ -22,7 +22,7 @@ use crate::{
         Kind::{Int, Key, Name},
         LIMIT_BY_NAME, MESSAGE_BY_KEY, MESSAGES_BY_LANE, Sql, Tx, Value, row,
     },
-    runs::{Notice, message},
+    runs::{QueueSetting, message},
 };
 
 /// How many attempts are parked, or gates looked at, in one take.
@@ -68,7 +68,7 @@ pub(crate) async fn admit(
     let gated = matches!(source.admission, Admission::Gated(_));
     let parks = limited.bounds.is_keyed() && source.lane.type_name().is_some();
     if limited.bounds != Bounds::default() && !try_lock(tx, &limited.limit).await?
-        || (gated || parks) && !Notice::keyed(&limited.activity).try_lock(tx).await?
+        || (gated || parks) && !QueueSetting::keyed(&limited.activity).try_lock(tx).await?
     {
         return Ok(Found::default());
     }

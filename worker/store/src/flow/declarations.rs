@@ -43,7 +43,7 @@ pub struct WorkerRow {
     pub build: String,
     pub serves: Vec<(String, String)>,
     pub draining: bool,
-    pub on_trial: bool,
+    pub in_chaos_test: bool,
     pub started: Timestamp,
     /// Why it gets nothing done.
     pub trouble: Option<String>,
@@ -83,7 +83,7 @@ impl Store {
                     build: row.get()?,
                     serves: serde_json::from_str(&row.get::<String>()?).unwrap_or_default(),
                     draining: row.get()?,
-                    on_trial: row.get()?,
+                    in_chaos_test: row.get()?,
                     started: row.get()?,
                     trouble: row.optional()?,
                     declares: serde_json::from_str(&row.text()?).unwrap_or_default(),

@@ -12,7 +12,7 @@ use crate::{
         Kind::{Name, Text},
         LIMIT_BY_NAME, LIMITS, PERMITS_BY_SESSION, Sql, Store, Tx, row,
     },
-    runs::{Notice, to_json},
+    runs::{QueueSetting, to_json},
 };
 
 const COLUMNS: Columns = &[("name", Name), ("definition", Text)];
@@ -35,7 +35,7 @@ impl Store {
         {
             let (mut tx, row) = (self.write().await?, Batch::new(COLUMNS, [row![&**name, to_json(limit)]]));
             for activity in limit.activities.iter().filter(|_| limit.bounds.is_keyed()) {
-                Notice::keyed(activity).post(&mut tx).await?;
+                QueueSetting::keyed(activity).post(&mut tx).await?;
             }
             let writes = match stored.contains_key(name) {
                 true => tx.dialect.updates(&LIMIT_BY_NAME, row),

@@ -4,12 +4,12 @@ mod admit;
 mod declarations;
 mod demand;
 mod limits;
-mod notices;
 mod permits;
 mod schedules;
+mod settings;
 mod source;
 
-pub use self::notices::Pause;
+pub use self::settings::Pause;
 pub(crate) use self::{
     admit::{admit, gates_of},
     permits::release_all,
@@ -19,7 +19,7 @@ pub use self::{
     declarations::{Declarations, WorkerRow, versions},
     demand::Hold,
     limits::Declared,
-    notices::{Notices, Revision},
     permits::Granted,
+    settings::{QueueSettings, Revision},
     source::{Admission, Limited, Source, Stamp},
 };

@@ -130,7 +130,7 @@ impl<'a> Usage<'a> {
 
 impl Store {
     pub async fn permits_of(&self, session: SessionId) -> Result<Vec<Permit>> {
-        let mut tx = self.glance().await?;
+        let mut tx = self.quick_read().await?;
         let permits = permits_of(&mut tx, session).await?;
         tx.done(permits).await
     }

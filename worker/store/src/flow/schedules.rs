@@ -9,7 +9,7 @@ use durable_core::{
     schedule::{Calendar, Live, Schedule, Ticks, Timetable},
 };
 
-use super::{declarations::versions, notices::Pause};
+use super::{declarations::versions, settings::Pause};
 use crate::{
     Result,
     db::{
@@ -17,7 +17,7 @@ use crate::{
         Kind::{Int, Name, Text},
         Row, SCHEDULE_BY_NAME, SCHEDULES, Sql, Store, Tx, row,
     },
-    runs::{Notice, heads_by_id, start_runs, to_json},
+    runs::{QueueSetting, heads_by_id, start_runs, to_json},
 };
 
 const COLUMNS: Columns = &[("name", Name), ("next_at", Int), ("last_at", Int), ("definition", Text)];
@@ -113,7 +113,7 @@ impl Store {
     pub async fn tick(&self, name: &str) -> Result<bool> {
         let mut tx = self.write().await?;
         let moved = tick(&mut tx, name).await?;
-        tx.commit_and_ring().await.map(|()| moved)
+        tx.commit_and_notify().await.map(|()| moved)
     }
 
     /// Returns false if there is no such schedule.
@@ -132,7 +132,7 @@ pub(super) async fn tick(tx: &mut Tx<'_>, name: &str) -> Result<bool> {
         )));
     };
     let calendar = calendar(name, &timetable)?;
-    let Ticks { start, next } = if Notice::paused(&Pause::Schedule(name.into())).is_posted(tx).await? {
+    let Ticks { start, next } = if QueueSetting::paused(&Pause::Schedule(name.into())).is_posted(tx).await? {
         Ticks { start: Vec::new(), next: row.next.max(calendar.after(tx.now)) }
     } else {
         let last = row.run_id(row.last.unwrap_or_default());

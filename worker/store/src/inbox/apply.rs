@@ -9,7 +9,7 @@ use durable_core::{
 
 use super::{
     request::Request,
-    rows::{Fate, NewRow},
+    rows::{Disposition, NewRow},
 };
 use crate::{
     Result,
@@ -21,7 +21,7 @@ pub(super) type Item = (NewRow, std::result::Result<Request, Invalid>);
 
 pub(super) struct Applied {
     /// In the order of the items.
-    pub fates: Vec<Fate>,
+    pub dispositions: Vec<Disposition>,
     /// The runs that other transactions have.
     pub busy: BTreeSet<String>,
     /// The starts that are yet to be made, with their places. Those in a row share their statements.
@@ -30,17 +30,19 @@ pub(super) struct Applied {
 
 pub(super) async fn apply(tx: &mut Tx<'_>, items: &[Item], busy: BTreeSet<String>) -> Result<Applied> {
     let received = Receipt::existing(tx, &Vec::from_iter(items.iter().filter_map(|(row, _)| row.receipt()))).await?;
-    let mut applied = Applied { fates: vec![Fate::Later; items.len()], busy, starts: Vec::new() };
+    let mut applied = Applied { dispositions: vec![Disposition::Later; items.len()], busy, starts: Vec::new() };
     for (index, (row, request)) in items.iter().enumerate() {
         match request {
-            _ if row.receipt().is_some_and(|it| received.contains(&it)) => applied.fates[index] = Fate::Done,
-            Err(invalid) => applied.fates[index] = Fate::Rejected(invalid.to_string()),
+            _ if row.receipt().is_some_and(|it| received.contains(&it)) => {
+                applied.dispositions[index] = Disposition::Done
+            }
+            Err(invalid) => applied.dispositions[index] = Disposition::Rejected(invalid.to_string()),
             Ok(request) if applied.busy.contains(request.run()) => {}
             Ok(Request::Start(run)) => {
                 applied.starts.push((index, NewRun::clone(run)));
                 // Its signals that came first in this batch come first in its journal.
                 for earlier in applied.waiting_for(&run.id) {
-                    applied.fates[earlier] = Fate::Later;
+                    applied.dispositions[earlier] = Disposition::Later;
                     applied.send(tx, &items[earlier], earlier).await?;
                 }
             }
@@ -53,7 +55,8 @@ pub(super) async fn apply(tx: &mut Tx<'_>, items: &[Item], busy: BTreeSet<String
                     continue;
                 }
                 let sent = start_and_signal(tx, run, Event::clone(signal)).await?;
-                applied.fates[index] = sent.map_or_else(|refusal| Fate::Rejected(refusal.to_string()), |_| Fate::Done);
+                applied.dispositions[index] =
+                    sent.map_or_else(|refusal| Disposition::Rejected(refusal.to_string()), |_| Disposition::Done);
             }
             Ok(Request::Send { .. }) => applied.send(tx, &items[index], index).await?,
         }
@@ -63,8 +66,8 @@ pub(super) async fn apply(tx: &mut Tx<'_>, items: &[Item], busy: BTreeSet<String
 
 impl Applied {
     fn waiting_for(&self, id: &str) -> Vec<usize> {
-        (0..self.fates.len())
-            .filter(|&index| matches!(&self.fates[index], Fate::Waits { run, .. } if run == id))
+        (0..self.dispositions.len())
+            .filter(|&index| matches!(&self.dispositions[index], Disposition::Waits { run, .. } if run == id))
             .collect()
     }
 
@@ -72,7 +75,8 @@ impl Applied {
         let (places, runs): (Vec<_>, Vec<_>) = self.starts.drain(..).unzip();
         if !runs.is_empty() {
             for (index, begun) in places.into_iter().zip(start_runs(tx, &runs).await?) {
-                self.fates[index] = begun.map_or_else(|refusal| Fate::Rejected(refusal.to_string()), |_| Fate::Done);
+                self.dispositions[index] =
+                    begun.map_or_else(|refusal| Disposition::Rejected(refusal.to_string()), |_| Disposition::Done);
             }
         }
         Ok(())
@@ -86,23 +90,24 @@ impl Applied {
         let is_behind = row.is_behind || self.waiting_for(run).first().is_some_and(|&it| it < index);
         if !is_behind && let Some(head) = lock_by_id(tx, run, IfLocked::Skip).await? {
             let sent = append(tx, head, Event::clone(event)).await?;
-            self.fates[index] = sent.map_or_else(|refusal| Fate::Rejected(refusal.to_string()), |_| Fate::Done);
+            self.dispositions[index] =
+                sent.map_or_else(|refusal| Disposition::Rejected(refusal.to_string()), |_| Disposition::Done);
             return Ok(());
         }
         let exists = !heads_by_id(tx, [&**run].into()).await?.is_empty();
-        self.fates[index] = match wait.map(|wait| (wait, row.waits_until.unwrap_or(tx.now.after(wait)))) {
+        self.dispositions[index] = match wait.map(|wait| (wait, row.waits_until.unwrap_or(tx.now.after(wait)))) {
             _ if exists && !is_behind => {
                 self.busy.insert(run.clone());
-                Fate::Later
+                Disposition::Later
             }
-            Some((_, until)) if exists || tx.now < until => Fate::Waits { run: run.clone(), until },
-            Some((wait, _)) => Fate::Rejected(format!(
+            Some((_, until)) if exists || tx.now < until => Disposition::Waits { run: run.clone(), until },
+            Some((wait, _)) => Disposition::Rejected(format!(
                 "no run had the id {run:?} within {}: check the id, or set a longer wait_for",
                 humantime::format_duration(wait)
             )),
             // Its run's signals are about to be delivered, and come first.
-            None if exists => Fate::Waits { run: run.clone(), until: tx.now },
-            None => Fate::Rejected(format!("no run has the id {run:?}: check the id")),
+            None if exists => Disposition::Waits { run: run.clone(), until: tx.now },
+            None => Disposition::Rejected(format!("no run has the id {run:?}: check the id")),
         };
         Ok(())
     }

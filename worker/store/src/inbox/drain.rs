@@ -12,7 +12,7 @@ use durable_protocol::Role;
 use super::{
     apply::{Item, apply},
     request::Request,
-    rows::{self, Fate, NEW, NewRow, SMALL_BYTES, WAITING},
+    rows::{self, Disposition, NEW, NewRow, SMALL_BYTES, WAITING},
 };
 use crate::{
     Result,
@@ -32,14 +32,14 @@ pub struct Inbox<'s> {
     /// The runs whose rows are passed over, until there are no others.
     busy: Vec<String>,
     /// How many rows to drain one at a time, to find the one that the database will not take.
-    suspects: usize,
+    poisoned: usize,
     /// The last run whose waiting signals were looked at.
     pub(super) reviewed: String,
 }
 
 /// What is in an inbox.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Glance {
+pub struct InboxState {
     /// Some row has been drained from it, at some time.
     pub is_used: bool,
     pub has_new: bool,
@@ -62,7 +62,7 @@ pub struct Drained {
 
 impl<'s> Inbox<'s> {
     pub fn new(journal: &'s Store, apart: Option<&'s Store>) -> Self {
-        Self { journal, apart, busy: Vec::new(), suspects: 0, reviewed: String::new() }
+        Self { journal, apart, busy: Vec::new(), poisoned: 0, reviewed: String::new() }
     }
 
     /// The database that it is in.
@@ -71,21 +71,21 @@ impl<'s> Inbox<'s> {
     }
 
     /// One cheap query.
-    pub async fn glance(&self) -> Result<Glance> {
-        let mut tx = self.store().glance().await?;
+    pub async fn state(&self) -> Result<InboxState> {
+        let mut tx = self.store().quick_read().await?;
         let from = tx.dialect.through(&INBOX_BY_STATE, "t");
         let used = if self.apart.is_some() { "1" } else { "(SELECT batches FROM durable_drains WHERE name = '')" };
         let [new, waiting] = [NEW, WAITING].map(|state| format!("(SELECT t.id FROM {from} WHERE {state} LIMIT 1)"));
         let found = tx.map(Sql::new(format!("SELECT {used}, {new}, {waiting}")), |row| {
             let mut has = || Ok::<_, Error>(row.optional::<i64>()?.is_some());
-            Ok(Glance { is_used: has()?, has_new: has()?, has_waiting: has()? })
+            Ok(InboxState { is_used: has()?, has_new: has()?, has_waiting: has()? })
         });
-        let glance = found.await?.pop().unwrap_or_default();
-        tx.done(glance).await
+        let state = found.await?.pop().unwrap_or_default();
+        tx.done(state).await
     }
 
     pub async fn drain(&mut self) -> Result<Drained> {
-        let limit = if self.suspects > 0 { 1 } else { MAX_BATCH };
+        let limit = if self.poisoned > 0 { 1 } else { MAX_BATCH };
         let (mut drained, mut rows) = self.read(limit, SMALL_BYTES).await?;
         let mut is_cut = rows.len() == limit;
         if rows.first().is_some_and(NewRow::is_partial) {
@@ -99,16 +99,16 @@ impl<'s> Inbox<'s> {
             is_cut = true;
         }
         if rows.is_empty() {
-            (self.busy, self.suspects) = Default::default();
+            (self.busy, self.poisoned) = Default::default();
             return Ok(Drained { more: is_cut, ..Drained::default() });
         }
         let Some(drained) = drained else { return self.begin_counting().await };
 
         let mut items = Vec::from_iter(rows.into_iter().map(|row| (Request::of(&row), row)).map(|(it, row)| (row, it)));
-        self.suspects = self.suspects.saturating_sub(1);
+        self.poisoned = self.poisoned.saturating_sub(1);
         let mut outcome = match self.commit_unless_reserved(drained, &items).await {
             Err(Error::Invalid(_) | Error::TooLarge(_)) if items.len() > 1 => {
-                self.suspects = items.len();
+                self.poisoned = items.len();
                 return Ok(Drained { more: true, ..Drained::default() });
             }
             Err(Error::Invalid(cause) | Error::TooLarge(cause)) => {
@@ -197,32 +197,32 @@ impl<'s> Inbox<'s> {
         let applied = apply(&mut tx, items, busy).await?;
         self.busy.extend(applied.busy);
         let (mut outcome, mut receipts) = (Drained { more: true, ..Drained::default() }, Vec::new());
-        for ((row, request), fate) in items.iter().zip(&applied.fates) {
-            match (request, fate) {
-                (_, Fate::Rejected(cause)) => outcome.rejected.push((row.stamp.0, cause.clone())),
-                (Ok(Request::Start(run) | Request::SignalWithStart(run, _)), Fate::Done) => {
+        for ((row, request), disposition) in items.iter().zip(&applied.dispositions) {
+            match (request, disposition) {
+                (_, Disposition::Rejected(cause)) => outcome.rejected.push((row.stamp.0, cause.clone())),
+                (Ok(Request::Start(run) | Request::SignalWithStart(run, _)), Disposition::Done) => {
                     outcome.started.push(run.id.clone())
                 }
                 _ => {}
             }
-            receipts.extend(row.receipt().filter(|_| matches!(fate, Fate::Done)));
+            receipts.extend(row.receipt().filter(|_| matches!(disposition, Disposition::Done)));
         }
         // With every row left for later, nothing is written, and nothing waits for the disk.
-        if applied.fates.iter().all(|fate| matches!(fate, Fate::Later)) {
+        if applied.dispositions.iter().all(|disposition| matches!(disposition, Disposition::Later)) {
             return tx.done(outcome).await;
         }
         outcome.moved = true;
         Receipt::write_all(&mut tx, &receipts).await?;
         tx.execute_all(vec![Sql::new("UPDATE durable_drains SET batches = ? WHERE name = ''").bind(drained + 1)])
             .await?;
-        let fates = Vec::from_iter(items.iter().map(|(row, _)| row.stamp).zip(applied.fates));
+        let dispositions = Vec::from_iter(items.iter().map(|(row, _)| row.stamp).zip(applied.dispositions));
         if let Some(apart) = self.apart {
             outcome.woken = tx.commit().await?;
             let mut tx = apart.write().await?;
-            rows::settle(&mut tx, fates).await?;
+            rows::complete(&mut tx, dispositions).await?;
             return tx.done(outcome).await;
         }
-        rows::settle(&mut tx, fates).await?;
+        rows::complete(&mut tx, dispositions).await?;
         outcome.woken = tx.commit().await?;
         Ok(outcome)
     }

@@ -13,5 +13,5 @@ mod waiting;
 
 pub use self::{
     backlog::Backlog,
-    drain::{Drained, Glance, Inbox},
+    drain::{Drained, Inbox, InboxState},
 };

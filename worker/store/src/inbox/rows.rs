@@ -48,10 +48,10 @@ const CHANGE: Columns =
 
 /// A row's id, and the token that it has been stamped with, or 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Stamp(pub i64, pub i64);
+pub(super) struct StampedRow(pub i64, pub i64);
 
 pub(super) struct NewRow {
-    pub stamp: Stamp,
+    pub stamp: StampedRow,
     stamped: Timestamp,
     /// If it has waited for its run before, when that is over.
     pub waits_until: Option<Timestamp>,
@@ -67,7 +67,7 @@ pub(super) struct NewRow {
 
 /// What is to become of a row.
 #[derive(Clone, Debug)]
-pub(super) enum Fate {
+pub(super) enum Disposition {
     /// It has had its effect, and is deleted.
     Done,
     Waits {
@@ -107,7 +107,8 @@ impl NewRow {
     }
 
     pub fn read(row: &mut Row) -> Result<Self> {
-        let (stamp, stamped) = (Stamp(row.get()?, row.optional()?.unwrap_or(0)), row.optional()?.unwrap_or_default());
+        let (stamp, stamped) =
+            (StampedRow(row.get()?, row.optional()?.unwrap_or(0)), row.optional()?.unwrap_or_default());
         let waits_until = row.optional()?.filter(|&until| until != Timestamp::default());
         let is_behind = row.optional::<i64>()?.is_some();
         let (mut payload_bytes, mut payloads, mut fields) = (0, Vec::new(), Vec::new());
@@ -135,8 +136,8 @@ impl NewRow {
 }
 
 /// Gives a token to each of the rows that has none.
-pub(super) async fn stamp(tx: &mut Tx<'_>, rows: impl Iterator<Item = Stamp>) -> Result<()> {
-    let update = |Stamp(id, _)| {
+pub(super) async fn stamp(tx: &mut Tx<'_>, rows: impl Iterator<Item = StampedRow>) -> Result<()> {
+    let update = |StampedRow(id, _)| {
         let update = Sql::new("UPDATE durable_inbox SET token = ?, stamped_at = ? WHERE id = ? AND token = 0");
         update.bind(ambient::random_id()).bind(tx.now).bind(id)
     };
@@ -144,14 +145,14 @@ pub(super) async fn stamp(tx: &mut Tx<'_>, rows: impl Iterator<Item = Stamp>) ->
     tx.execute_all(updates).await
 }
 
-pub(super) async fn settle(tx: &mut Tx<'_>, fates: Vec<(Stamp, Fate)>) -> Result<()> {
+pub(super) async fn complete(tx: &mut Tx<'_>, dispositions: Vec<(StampedRow, Disposition)>) -> Result<()> {
     let (mut done, mut changed) = (Vec::new(), Vec::new());
-    for (Stamp(id, token), fate) in fates {
-        match fate {
-            Fate::Done => done.push(row![id, token]),
-            Fate::Waits { run, until } => changed.push(row![id, token, 1i64, run, until, ""]),
-            Fate::Rejected(cause) => changed.push(row![id, token, 2i64, "", 0i64, cause]),
-            Fate::Later => {}
+    for (StampedRow(id, token), disposition) in dispositions {
+        match disposition {
+            Disposition::Done => done.push(row![id, token]),
+            Disposition::Waits { run, until } => changed.push(row![id, token, 1i64, run, until, ""]),
+            Disposition::Rejected(cause) => changed.push(row![id, token, 2i64, "", 0i64, cause]),
+            Disposition::Later => {}
         }
     }
     let mut writes = tx.dialect.deletes(&INBOX_BY_STAMP, Batch::new(&CHANGE[..2], done));
@@ -160,8 +161,8 @@ pub(super) async fn settle(tx: &mut Tx<'_>, fates: Vec<(Stamp, Fate)>) -> Result
 }
 
 /// Makes signals that were waiting new again.
-pub(super) async fn renew(tx: &mut Tx<'_>, rows: Vec<Stamp>) -> Result<()> {
-    let rows = rows.into_iter().map(|Stamp(id, token)| row![id, token, 0i64, ""]);
+pub(super) async fn renew(tx: &mut Tx<'_>, rows: Vec<StampedRow>) -> Result<()> {
+    let rows = rows.into_iter().map(|StampedRow(id, token)| row![id, token, 0i64, ""]);
     let updates = tx.dialect.updates(&INBOX_BY_STAMP, Batch::new(&CHANGE[..4], rows));
     tx.execute_all(updates).await
 }

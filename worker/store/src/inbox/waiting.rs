@@ -5,7 +5,7 @@ use durable_core::journal::Timestamp;
 
 use super::{
     drain::Inbox,
-    rows::{self, Stamp, WAITING},
+    rows::{self, StampedRow, WAITING},
 };
 use crate::{
     Result,
@@ -55,7 +55,7 @@ impl Inbox<'_> {
             .dialect
             .select("t.id, t.token", runs, &INBOX_BY_STATE)
             .text(format!("ORDER BY t.id LIMIT {ROWS_AT_ONCE}"));
-        let stamps = tx.map(select, |row| Ok(Stamp(row.get()?, row.get()?))).await?;
+        let stamps = tx.map(select, |row| Ok(StampedRow(row.get()?, row.get()?))).await?;
         if tx.done(stamps.is_empty()).await? {
             return Ok(false);
         }

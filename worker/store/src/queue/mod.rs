@@ -1,12 +1,12 @@
 //! A worker's transactions: its session, taking messages, and committing what became of them.
 
-mod onward;
+mod claim;
+mod complete;
+mod eager;
 mod sessions;
-mod settle;
-mod take;
 
 pub use self::{
+    claim::{ClaimBatch, ClaimedMessage, NextClaim, Peek, Room, Yield},
+    complete::{CommitItem, Committed},
     sessions::{Death, Registration, SessionLock},
-    settle::{Committed, Settlement},
-    take::{Outlook, Peek, Room, Take, Taken, Yield},
 };

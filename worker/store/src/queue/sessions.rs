@@ -11,7 +11,7 @@ use durable_core::{
 use crate::{
     Result,
     db::{
-        Access, Batch, IfLocked, Kind::Name, Link, MESSAGE_BY_KEY, MESSAGES_BY_LANE, Presence, Row,
+        Access, Batch, DbConnection, IfLocked, Kind::Name, MESSAGE_BY_KEY, MESSAGES_BY_LANE, Presence, Row,
         STRAGGLERS_BY_SESSION, SessionId, Sql, Store, TYPES, Tx, row, within,
     },
     flow::{Declarations, release_all},
@@ -30,7 +30,7 @@ pub struct Registration {
     /// Each workflow, activity and schedule that it serves, after that word.
     pub serves: Vec<(&'static str, String)>,
     /// Its supervisor is running a trial, and may harm it on purpose.
-    pub on_trial: bool,
+    pub in_chaos_test: bool,
     pub declares: Declarations,
     /// When its first session began.
     pub started: Option<Timestamp>,
@@ -69,7 +69,8 @@ impl SessionLock {
 impl Store {
     /// `None` if the lock is held: by a sweeper, or by a connection that the server still thinks alive.
     pub async fn lock_session(&self, id: SessionId) -> Result<Option<SessionLock>> {
-        let Some(mut presence) = within(Link::DEADLINE, self.label(), self.backend.lock_session(id)).await?? else {
+        let Some(mut presence) = within(DbConnection::DEADLINE, self.label(), self.backend.lock_session(id)).await??
+        else {
             return Ok(None);
         };
         presence.ping().await?;
@@ -91,7 +92,7 @@ impl Store {
         let insert = insert
             .bind(&*worker.build)
             .bind(to_json(&worker.serves))
-            .bind(worker.on_trial)
+            .bind(worker.in_chaos_test)
             .bind(started)
             .bind(millis(self.lease))
             .bind(to_json(&worker.declares));
@@ -111,7 +112,7 @@ impl Store {
         } else if !self.renew_home_in(&mut tx).await? {
             return Err(Error::Unavailable(format!("the sessions have moved from {label} to another server")));
         }
-        tx.commit_and_ring().await.map(|()| started)
+        tx.commit_and_notify().await.map(|()| started)
     }
 
     /// Tells operators why a worker cannot write, or that it can again. That takes a write, but a small one.
@@ -139,12 +140,12 @@ impl Store {
         let mut tx = self.write().await?;
         end_own(&mut tx, id).await?;
         hand_over_stragglers(&mut tx, id, id, Vec::new()).await?;
-        tx.commit_and_ring().await
+        tx.commit_and_notify().await
     }
 
     /// Every session, and whether its lock is free. With `and_claims`, also whether anybody holds a claim.
     pub async fn probe(&self, and_claims: bool) -> Result<(Vec<(SessionId, bool)>, bool)> {
-        let mut tx = self.glance().await?;
+        let mut tx = self.quick_read().await?;
         let from = tx.dialect.through(&MESSAGES_BY_LANE, "t");
         let claim = Sql::new(format!("SELECT session_id FROM {from} WHERE session_id > 0 ORDER BY session_id LIMIT 1"));
         let claim = and_claims.then(|| tx.queue(claim));
@@ -155,10 +156,10 @@ impl Store {
 
     /// Ends a session whose lock is free, and returns its messages to their queues; `None` if it was not to be had.
     ///
-    /// Each counts a death, and goes to the suspects' lane at `suspect_at` of them, unless the supervisor announced its
+    /// Each counts a death, and goes to the suspects' lane at `poison_at` of them, unless the supervisor announced its
     /// kill. With no word of its `death`, a worker on trial gets the benefit of the doubt. Its attempts become
     /// stragglers, unless it is known to be gone.
-    pub async fn sweep(&self, id: SessionId, death: Option<Death>, suspect_at: u32) -> Result<Option<Swept>> {
+    pub async fn reap(&self, id: SessionId, death: Option<Death>, poison_at: u32) -> Result<Option<Reaped>> {
         let mut tx = self.write().await?;
         let about =
             Sql::new("SELECT host, pid, draining, on_trial, lease_ms FROM durable_workers WHERE id = ?").bind(id.0);
@@ -166,14 +167,14 @@ impl Store {
             .map(about, |row| Ok((row.get()?, row.get()?, row.get::<bool>()?, row.get()?, row.get::<u32>()?)))
             .await?
             .pop();
-        let Some((host, pid, draining, on_trial, lease_ms)) = about else { return tx.done(None).await };
+        let Some((host, pid, draining, in_chaos_test, lease_ms)) = about else { return tx.done(None).await };
         if !self.backend.evict(&mut tx, id).await? {
             return tx.done(None).await;
         }
-        let blamed = !death.map_or(on_trial, |death| death.announced) && !draining;
+        let blamed = !death.map_or(in_chaos_test, |death| death.announced) && !draining;
         let held = return_all(&mut tx, id, |queue, delivery| {
             // A timer runs nobody's code.
-            delivery.interrupt((blamed && queue != Queue::Timer).then_some(suspect_at));
+            delivery.interrupt((blamed && queue != Queue::Timer).then_some(poison_at));
         })
         .await?;
         let messages = held.len();
@@ -186,12 +187,12 @@ impl Store {
                 held.into_iter().filter(|it| it.queue == Queue::Activity).map(|it| (it.claim.into(), it.name));
             bound_stragglers(&mut tx, id, lease, attempts).await?;
         }
-        Ok(Some(Swept { host, pid, blamed, messages, woken: tx.commit().await? }))
+        Ok(Some(Reaped { host, pid, blamed, messages, woken: tx.commit().await? }))
     }
 
     /// The claims that are stamped with a session, and its stragglers.
     pub async fn claims_of(&self, id: SessionId) -> Result<(Vec<Claim>, Vec<AttemptId>)> {
-        let mut tx = self.glance().await?;
+        let mut tx = self.quick_read().await?;
         let select = |id_or_zero, index| {
             let from = tx.dialect.through(index, "t");
             Sql::new(format!("SELECT run_key, step, {id_or_zero}, token FROM {from} WHERE session_id = ?")).bind(id.0)
@@ -212,12 +213,12 @@ impl Store {
         let mut held = tx.map(locked, read_held).await?;
         held.retain(|held| claims.contains(&held.claim));
         return_held(&mut tx, &mut held, |_, _| {}).await?;
-        tx.commit_and_ring().await
+        tx.commit_and_notify().await
     }
 }
 
 /// What a sweep found.
-pub struct Swept {
+pub struct Reaped {
     pub host: String,
     pub pid: u32,
     pub blamed: bool,

@@ -15,19 +15,19 @@ use crate::{
 };
 
 impl Store {
-    /// Enqueues a question that is worth answering for `patience`, and returns its id.
-    pub async fn ask(&self, head: &Head, name: &str, argument: Json, patience: Duration) -> Result<i64> {
+    /// Enqueues a question that is worth answering for `max_wait`, and returns its id.
+    pub async fn ask(&self, head: &Head, name: &str, argument: Json, max_wait: Duration) -> Result<i64> {
         let mut tx = self.write().await?;
         // Answers whose callers gave up or died. They go by key, since a scan would wait for answers being written.
         let expired = Sql::new("SELECT id FROM durable_answers WHERE expires_at < ? ORDER BY id LIMIT 16").bind(tx.now);
         let expired = tx.map(expired, |row| row.get().map(forget)).await?;
-        let body = Body::Query { name: name.into(), argument, seq: head.last, expires: tx.now.after(patience) };
+        let body = Body::Query { name: name.into(), argument, seq: head.last, expires: tx.now.after(max_wait) };
         let question = NewMessage::new(head, Step::QUERY, &head.workflow, tx.now, body);
         let (id, mut changes) = (question.id.id, Changes::new(tx.now, []));
         changes.enqueue(question);
         tx.execute_all(expired).await?;
         changes::write(changes, &mut tx).await?;
-        tx.commit_and_ring().await.map(|()| id)
+        tx.commit_and_notify().await.map(|()| id)
     }
 
     /// Fetches an answer if it has come, and deletes it.

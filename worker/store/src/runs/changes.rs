@@ -9,15 +9,14 @@ use durable_core::{
 };
 
 use super::{
+    counters::Counters,
     head,
     journal::tags_past_snapshot,
     labels,
     message::{self, to_json},
-    remarks,
+    progress,
     start::create_runs,
-    stragglers,
-    tally::Tally,
-    unread,
+    stragglers, unread,
 };
 use crate::{
     Result,
@@ -120,12 +119,12 @@ pub(crate) async fn write(mut changes: Changes, tx: &mut Tx<'_>) -> Result<()> {
     let stragglers = note_cut_short(&mut changes, tx).await?;
     let restarts = unread::count_unread(&mut changes, tx).await?;
     unread::label_stray_signals(&mut changes, tx).await?;
-    let (Changes { heads, messages, writes, .. }, mut tally) = (changes, Tally::default());
-    if !writes.remarks.is_empty() {
-        Box::pin(remarks::write(tx, writes.remarks)).await?;
+    let (Changes { heads, messages, writes, .. }, mut counters) = (changes, Counters::default());
+    if !writes.progress_update.is_empty() {
+        Box::pin(progress::write(tx, writes.progress_update)).await?;
     }
-    tally.count(Status::Running, writes.started);
-    tally.timers = writes.timers;
+    counters.count(Status::Running, writes.started);
+    counters.timers = writes.timers;
     for message in writes.returned.keys() {
         messages.get(message).into_iter().for_each(|(_, queue)| tx.wake(queue.role()));
     }
@@ -133,13 +132,13 @@ pub(crate) async fn write(mut changes: Changes, tx: &mut Tx<'_>) -> Result<()> {
         if message.token.is_none() {
             tx.wake(message.body.queue().role());
         }
-        tally.timers += i64::from(message.body.queue() == Queue::Timer);
+        counters.timers += i64::from(message.body.queue() == Queue::Timer);
     }
     // The status is indexed, and so is written only where it has changed.
     let (mut moved, mut same) = (Vec::new(), Vec::new());
     for (run, &before) in &writes.changed {
         let head = &heads[run];
-        tally.change(before, head.status);
+        counters.change(before, head.status);
         if head.status == before { same.push(head) } else { moved.push(head) }
     }
     let event = |it: NewEvent| row![it.run, it.seq, it.name, it.once.map(|once| once.0), it.at, it.body];
@@ -158,7 +157,7 @@ pub(crate) async fn write(mut changes: Changes, tx: &mut Tx<'_>) -> Result<()> {
         ),
         dialect.updates(&MESSAGE_BY_KEY, message::returning(writes.returned)),
         dialect.inserts(&QUEUE, message::inserts(writes.enqueued.into_values(), tx.session)),
-        tally.writes(tx),
+        counters.writes(tx),
         writes.notes.into_iter().map(note).collect(),
         dialect.inserts_of_new(&ANSWERS, Batch::new(&[("id", Int), ("expires_at", Int), ("body", Text)], answers)),
         stragglers,

@@ -21,7 +21,7 @@ use crate::{
 };
 
 /// About as long as a server lets a statement wait for a lock.
-const PATIENCE: Duration = Duration::from_secs(3);
+const MAX_WAIT: Duration = Duration::from_secs(3);
 
 /// The run that a call is for: the one that has an id, or with a key the very one that had it.
 #[derive(Clone, Copy)]
@@ -49,7 +49,7 @@ impl Store {
         if let Some(receipt) = receipt.filter(|_| appended.is_ok()) {
             receipt.write(&mut tx).await?;
         }
-        tx.commit_and_ring().await.and(appended)
+        tx.commit_and_notify().await.and(appended)
     }
 
     /// Sends a signal to this very run, whichever has its id by now.
@@ -60,7 +60,7 @@ impl Store {
             Some(head) => append(&mut tx, head, signal).await?,
             None => Err(Error::UnknownRun(run.to_string())),
         };
-        tx.commit_and_ring().await.and(sent)
+        tx.commit_and_notify().await.and(sent)
     }
 
     /// Begins a transaction with a run's lock. An application can hold that for as long as it likes, so those who wait
@@ -86,7 +86,7 @@ impl Store {
             tx.commit().await?;
             if !locked {
                 return Err(Error::UnknownRun(id.into()));
-            } else if paused > PATIENCE {
+            } else if paused > MAX_WAIT {
                 return Err(Error::Unavailable(format!(
                     "another transaction has run {id:?} locked: try again once it has ended"
                 )));

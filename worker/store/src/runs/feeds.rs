@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use durable_core::journal::{Json, RunKey, Status, Step};
 
-use super::remarks::PIECE_BYTES;
+use super::progress::PIECE_BYTES;
 use crate::{
     Result,
     db::{Batch, FEED_BY_RUN, Kind::Key, PIECE_BY_SEQ, RUN_BY_KEY, Row, Sql, Store, row},
@@ -14,7 +14,7 @@ const PAGE: u32 = 128;
 
 /// Enough of a run to tell whether there is more to read. It is from one moment, so a run that has ended has no more.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Glimpse {
+pub struct FeedState {
     pub status: Status,
     /// The number of its stream's last item.
     pub last: u64,
@@ -35,8 +35,8 @@ pub struct Piece {
 
 impl Store {
     /// A run that is missing has been pruned.
-    pub async fn glimpse(&self, runs: &[RunKey]) -> Result<BTreeMap<RunKey, Glimpse>> {
-        let mut tx = self.glance().await?;
+    pub async fn feed_state(&self, runs: &[RunKey]) -> Result<BTreeMap<RunKey, FeedState>> {
+        let mut tx = self.quick_read().await?;
         let (feeds, same) = (tx.dialect.through(&FEED_BY_RUN, "f"), tx.dialect.looks_up("f.run_key", "t.run_key"));
         let runs = Batch::new(&[("run_key", Key)], runs.iter().map(|&run| row![run]));
         let (columns, join) = ("t.run_key, t.status, f.last_seq, f.revision", format!("LEFT JOIN {feeds} ON {same}"));
@@ -44,7 +44,7 @@ impl Store {
         let read = |row: &mut Row| {
             let (run, status) = (row.get()?, row.text()?.parse().unwrap_or(Status::Stalled));
             let (last, revision): (i64, _) = (row.optional()?.unwrap_or(0), row.optional()?.unwrap_or(0));
-            Ok((run, Glimpse { status, last: last as u64, revision }))
+            Ok((run, FeedState { status, last: last as u64, revision }))
         };
         let found = tx.map(select, read).await?;
         tx.done(found.into_iter().collect()).await

@@ -4,25 +4,25 @@ mod answers;
 mod blobs;
 pub(crate) mod changes;
 mod control;
+mod counters;
 mod feeds;
 pub(crate) mod head;
 mod journal;
 mod labels;
 pub(crate) mod message;
-mod notice;
 mod once;
 mod openings;
 mod overdue;
+mod progress;
 mod read;
 mod receipts;
-mod remarks;
 mod reserved;
 mod retry;
 mod reuse;
 mod secret;
+mod setting;
 mod start;
 mod stragglers;
-mod tally;
 mod together;
 mod unread;
 
@@ -34,17 +34,18 @@ pub(super) use self::{
 };
 pub(crate) use self::{
     control::lock_by_id,
+    counters::{Counters, counters},
     head::heads,
     message::to_json,
-    notice::Notice,
     overdue::Overdue,
+    setting::QueueSetting,
     start::{heads_by_id, start_runs},
     stragglers::{bound_stragglers, hand_over_stragglers},
-    tally::{Tally, tally},
 };
 pub use self::{
     control::{Target, append_within},
-    feeds::{Glimpse, Piece},
+    counters::Endings,
+    feeds::{FeedState, Piece},
     journal::{Stored, Wanted},
     once::OnceRecord,
     openings::Opening,
@@ -53,7 +54,6 @@ pub use self::{
     reserved::Started,
     retry::Retry,
     start::Begun,
-    stragglers::{AttemptId, Holdup, Scope, Straggler},
-    tally::Endings,
+    stragglers::{AttemptId, Blocker, Scope, Straggler},
     together::start_and_signal,
 };

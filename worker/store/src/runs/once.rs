@@ -10,9 +10,9 @@ use durable_core::{
 use crate::{
     Result,
     db::{
-        Batch, Columns, IfLocked, Inside, Joinable,
+        Batch, Columns, DbConnection, IfLocked, Inside, Joinable,
         Kind::{Int, Key, Name},
-        Link, ONCE, ONCE_BY_STEP, Sql, Store, is_no_tables, row,
+        ONCE, ONCE_BY_STEP, Sql, Store, is_no_tables, row,
     },
 };
 
@@ -28,9 +28,9 @@ pub struct OnceRecord<'a> {
 impl OnceRecord<'_> {
     /// A `sqlx::Transaction` does not know that a statement has ended it, as a `COMMIT` or on MySQL any DDL does.
     pub async fn check_open(transaction: &mut dyn Joinable) -> Result<()> {
-        let mut link = transaction.lend();
-        let (probe, inside) = link.dialect.transaction_probe();
-        let succeeded = match link.script(probe).await {
+        let mut conn = transaction.lend();
+        let (probe, inside) = conn.dialect.transaction_probe();
+        let succeeded = match conn.script(probe).await {
             Ok(_) => true,
             Err(Error::Internal(_)) => false,
             Err(error) => return Err(error),
@@ -50,15 +50,15 @@ impl OnceRecord<'_> {
         })
     }
 
-    async fn claim_on(self, link: &mut Link<'_>) -> Result<Option<Json>> {
-        let (dialect, key) = (link.dialect, || Batch::new(COLUMNS, [row![self.run, self.step, self.name]]));
-        if link.execute(dialect.inserts_of_new(&ONCE, key()).remove(0)).await? > 0 {
+    async fn claim_on(self, conn: &mut DbConnection<'_>) -> Result<Option<Json>> {
+        let (dialect, key) = (conn.dialect, || Batch::new(COLUMNS, [row![self.run, self.step, self.name]]));
+        if conn.execute(dialect.inserts_of_new(&ONCE, key()).remove(0)).await? > 0 {
             return Ok(None);
         }
         // With a lock, since the record may be newer than the transaction's snapshot.
         let select = dialect.select("t.result", key(), &ONCE_BY_STEP).text(dialect.lock(IfLocked::Wait));
         let vanished = || Error::Unavailable("the step's record in durable_once is out of sight: try again".into());
-        let result = link.map(select, |row| row.optional::<String>()).await?.pop().ok_or_else(vanished)?;
+        let result = conn.map(select, |row| row.optional::<String>()).await?.pop().ok_or_else(vanished)?;
         let unreadable = |error| Error::Internal(format!("a result in durable_once cannot be read: {error}"));
         result.map(|text| text.parse().map_err(unreadable)).transpose()
     }
@@ -79,10 +79,10 @@ impl OnceRecord<'_> {
         self.is_seen_on(&mut transaction.lend()).await
     }
 
-    async fn is_seen_on(self, link: &mut Link<'_>) -> Result<bool> {
+    async fn is_seen_on(self, conn: &mut DbConnection<'_>) -> Result<bool> {
         let select =
             Sql::new("SELECT 1 FROM durable_once WHERE run_key = ? AND step = ? AND name = ? AND result IS NOT NULL");
-        match link.fetch(select.bind(self.run).bind(self.step).bind(self.name)).await {
+        match conn.fetch(select.bind(self.run).bind(self.step).bind(self.name)).await {
             Err(error) if is_no_tables(&error) => Ok(false),
             rows => Ok(!rows?.is_empty()),
         }

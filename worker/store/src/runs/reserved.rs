@@ -34,7 +34,7 @@ impl Store {
         if let Some(mut tx) = begun.transpose()? {
             let started = async {
                 let started = start_runs(&mut tx, &runs).await?;
-                tx.commit_and_ring().await.map(|()| started.into_iter().map(|it| it.map(Started::Yes)).collect())
+                tx.commit_and_notify().await.map(|()| started.into_iter().map(|it| it.map(Started::Yes)).collect())
             };
             match started.await {
                 Err(Error::Unavailable(_)) if self.backend.is_server() => {}
@@ -47,7 +47,7 @@ impl Store {
             runs.iter().zip(&reserved).filter(|(_, reserved)| !**reserved).map(|(run, _)| run.clone()).collect();
         let mut tx = self.write().await?;
         let mut started = start_runs(&mut tx, &free).await?.into_iter();
-        tx.commit_and_ring().await?;
+        tx.commit_and_notify().await?;
         let outcome = |reserved: bool| match reserved {
             true => Ok(Started::NotYet),
             false => started.next().expect("each run has an outcome").map(Started::Yes),

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use durable_core::{
     error::Error,
     journal::{
-        Child, Entry, Event, Failure, Json, Once, ParentClose, RIGHT_ANSWERS, RetryFrom, RunKey, ScheduledActivity,
-        Seq, Setback, Status, Step,
+        Child, Entry, Event, Failure, FailureInfo, Json, Once, ParentClose, RIGHT_ANSWERS, RetryFrom, RunKey,
+        ScheduledActivity, Seq, Status, Step,
     },
     rules::{Changes, Delivery, Head, NewMessage, Places, Queue},
     workflow::Journal,
@@ -28,7 +28,7 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Retry {
     /// Go on from the failure or the stall.
-    Onward,
+    EagerPass,
     /// The same, and cut short any wait between attempts; this also applies to a run that is running.
     Now,
     /// Go on from a stall over a step's input, and compare the inputs of the steps so far no more.
@@ -75,10 +75,10 @@ impl Store {
             changes::look(&mut changes, &mut tx, Places { runs: [run].into(), ..Places::default() }, &[]).await?;
             let revived = changes.head(run);
             (revived.status, revived.error, revived.stalled) = (Status::Running, None, BTreeSet::new());
-            revived.setback = Setback {
-                revived: head.setback.revived || head.status.has_ended(),
-                disputed: head.setback.disputed.filter(|_| matches!(how, Retry::Onward | Retry::Now)),
-                ..Setback::default()
+            revived.failure_info = FailureInfo {
+                revived: head.failure_info.revived || head.status.has_ended(),
+                disputed: head.failure_info.disputed.filter(|_| matches!(how, Retry::EagerPass | Retry::Now)),
+                ..FailureInfo::default()
             };
             changes.append(run, Event::ExecutionRetried { accepts_inputs: how == Retry::AcceptInputs });
             match how {
@@ -90,14 +90,14 @@ impl Store {
         }
         changes::write(changes, &mut tx).await?;
         receipt.write(&mut tx).await?;
-        tx.commit_and_ring().await
+        tx.commit_and_notify().await
     }
 }
 
 fn check_status(head: &Head, how: Retry) -> Result<()> {
     let why = match head.status {
         _ if *head.id == head.key.id_once_replaced() => "another run has reused its id, so start a new one",
-        _ if how == Retry::AcceptInputs && head.setback.disputed.is_none() => {
+        _ if how == Retry::AcceptInputs && head.failure_info.disputed.is_none() => {
             "no input of its steps is in dispute, so retry it without --accept-inputs"
         }
         status if how.applies_to(status) => return Ok(()),

@@ -11,7 +11,7 @@ use durable_core::{
     rules::{Changes, Head, NewRun},
 };
 
-use super::{changes, head, journal::events_at, notice::Notice, reuse::free_ids};
+use super::{changes, head, journal::events_at, reuse::free_ids, setting::QueueSetting};
 use crate::{
     Result,
     db::{Batch, Kind::Name, RUN_BY_ID, RUNS, Sql, Store, TYPE_BY_NAME, Tx, row},
@@ -29,7 +29,7 @@ pub struct Begun {
 pub(crate) async fn start_runs(tx: &mut Tx<'_>, runs: &[NewRun]) -> Result<Vec<Result<Begun>>> {
     let priorities: BTreeSet<_> = runs.iter().map(|run| run.priority).filter(|&it| it != Priority::default()).collect();
     for priority in priorities {
-        Notice::priority(priority).post(tx).await?;
+        QueueSetting::priority(priority).post(tx).await?;
     }
     start_posted(tx, runs).await
 }
@@ -142,7 +142,7 @@ impl Store {
             return Ok(false);
         }
         let mut own = self.write().await?;
-        Notice::priority(priority).post(&mut own).await?;
+        QueueSetting::priority(priority).post(&mut own).await?;
         own.done(true).await
     }
 

@@ -72,7 +72,7 @@ pub enum Scope {
 }
 
 /// What keeps something waiting.
-pub enum Holdup {
+pub enum Blocker {
     Straggler(Straggler),
     /// A run that has been told to stop, and has not ended.
     Child,
@@ -121,10 +121,10 @@ impl Straggler {
 
 impl Store {
     /// The first thing found that may still have an effect.
-    pub async fn holdup(&self, run: &Head, scope: &Scope) -> Result<Option<Holdup>> {
+    pub async fn blocker(&self, run: &Head, scope: &Scope) -> Result<Option<Blocker>> {
         let mut tx = self.read().await?;
-        let holdup = holdup(&mut tx, run, scope).await?;
-        tx.done(holdup).await
+        let blocker = blocker(&mut tx, run, scope).await?;
+        tx.done(blocker).await
     }
 
     /// Up to `limit` of those that may still be running, oldest first.
@@ -251,7 +251,7 @@ fn read_key(row: &mut Row) -> Result<Vec<Value>> {
 }
 
 /// It goes down a generation at a time. A run gains no straggler once it has ended, so nothing is missed behind it.
-async fn holdup(tx: &mut Tx<'_>, run: &Head, scope: &Scope) -> Result<Option<Holdup>> {
+async fn blocker(tx: &mut Tx<'_>, run: &Head, scope: &Scope) -> Result<Option<Blocker>> {
     let in_scope = |it: &Straggler| match scope {
         Scope::Step(step) => it.attempt.step == *step,
         Scope::Activity(name) => it.name == *name,
@@ -266,7 +266,7 @@ async fn holdup(tx: &mut Tx<'_>, run: &Head, scope: &Scope) -> Result<Option<Hol
             if let Some(found) =
                 tx.map(select, Straggler::read).await?.into_iter().find(|it| it.may_be_running() && in_scope(it))
             {
-                return Ok(Some(Holdup::Straggler(found)));
+                return Ok(Some(Blocker::Straggler(found)));
             }
         }
         let Scope::Family(from, _) = scope else { break };
@@ -275,7 +275,7 @@ async fn holdup(tx: &mut Tx<'_>, run: &Head, scope: &Scope) -> Result<Option<Hol
             for mut row in tx.fetch(select).await? {
                 generation.push((row.get()?, row.get()?));
                 if row.get()? {
-                    return Ok(Some(Holdup::Child));
+                    return Ok(Some(Blocker::Child));
                 }
             }
         }
@@ -286,9 +286,9 @@ async fn holdup(tx: &mut Tx<'_>, run: &Head, scope: &Scope) -> Result<Option<Hol
     let child = tx.map(select, head::read).await?.pop();
     Ok(child.filter(|it| it.parent.is_some_and(|it| it.on_close == ParentClose::Cancel)).and_then(|child| {
         match child.status.has_ended() {
-            true => child.has_failed_to_undo().then(|| Holdup::FailedChild(child.into())),
+            true => child.has_failed_to_undo().then(|| Blocker::FailedChild(child.into())),
             // It has been retried since the look above.
-            false => Some(Holdup::Child),
+            false => Some(Blocker::Child),
         }
     }))
 }

@@ -59,7 +59,7 @@ impl Store {
         let _may_wait = self.waiters.acquire().await;
         let mut tx = self.write().await?;
         let (begun, _) = start_and_signal(&mut tx, run, signal).await??;
-        tx.commit_and_ring().await.map(|()| begun)
+        tx.commit_and_notify().await.map(|()| begun)
     }
 
     /// Starts all of the runs, or none.
@@ -67,6 +67,6 @@ impl Store {
         let _may_wait = self.waiters.acquire().await;
         let mut tx = self.write().await?;
         let begun = start_runs(&mut tx, runs).await?.into_iter().collect::<Result<_>>()?;
-        tx.commit_and_ring().await.map(|()| begun)
+        tx.commit_and_notify().await.map(|()| begun)
     }
 }

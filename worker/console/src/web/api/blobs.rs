@@ -14,7 +14,7 @@ use tokio::time::timeout;
 use tokio_util::io::StreamReader;
 
 use super::{Answer, Id, RUN_KEY, header, reply, text};
-use crate::web::{PATIENCE, Site, door::Seat, parameters::Parameters, problem::Problem};
+use crate::web::{MAX_WAIT, Site, limiter::ConnectionSlot, parameters::Parameters, problem::Problem};
 
 pub(super) async fn put(State(site): State<Site>, id: Id, request: Request) -> Answer {
     // A blob belongs to an id, since it can come before its run.
@@ -31,7 +31,7 @@ pub(super) async fn put(State(site): State<Site>, id: Id, request: Request) -> A
     Blob::check_size(body.size_hint().lower()).map_err(Error::from)?;
     let _permit = site.blobs.acquire().await;
     let pieces = stream::unfold(body.into_data_stream(), async |mut body| {
-        let piece = timeout(PATIENCE, body.next()).await.map_err(|_| io::Error::other("the body came too slowly"));
+        let piece = timeout(MAX_WAIT, body.next()).await.map_err(|_| io::Error::other("the body came too slowly"));
         Some((piece.transpose()?.and_then(|piece| piece.map_err(io::Error::other)), body))
     });
     let blob = site.operator.client.put_blob(&id, StreamReader::new(Box::pin(pieces))).await?;
@@ -40,11 +40,11 @@ pub(super) async fn put(State(site): State<Site>, id: Id, request: Request) -> A
 
 pub(super) async fn get(State(site): State<Site>, blob: Id, request: Request) -> Answer {
     Parameters::of(request.uri().query(), &[])?;
-    let seat = request.extensions().get::<Arc<Seat>>().cloned();
+    let slot = request.extensions().get::<Arc<ConnectionSlot>>().cloned();
     let blob = site.operator.client.find_blob(blob?.parse().map_err(Error::from)?).await?;
     // Otherwise the connection would count as idle while it is sent.
-    if let (Some(seat), Ok(permit)) = (seat, site.blobs.clone().acquire_owned().await) {
-        seat.give_up_for(permit);
+    if let (Some(slot), Ok(permit)) = (slot, site.blobs.clone().acquire_owned().await) {
+        slot.give_up_for(permit);
     }
     let length = blob.bytes().to_string();
     let headers = [

@@ -51,7 +51,7 @@ pub(super) async fn retry(State(site): State<Site>, id: Id, request: Request) ->
     let example = r#"{}, {"now": true}, {"from_start": true} or {"accept_inputs": true}"#;
     let (run, Retrying { now, from_start, accept_inputs }) = read_for_run(&site, id, request, example).await?;
     let how = match (now, from_start, accept_inputs) {
-        (false, false, false) => Retry::Onward,
+        (false, false, false) => Retry::EagerPass,
         (true, false, false) => Retry::Now,
         (false, true, false) => Retry::FromStart,
         (false, false, true) => Retry::AcceptInputs,
@@ -63,7 +63,10 @@ pub(super) async fn retry(State(site): State<Site>, id: Id, request: Request) ->
 pub(super) async fn pause(State(site): State<Site>, request: Request) -> Answer {
     let pause = paused(&site, request).await?;
     let changed = site.operator.client.pause(&pause).await?;
-    Ok(warned(reply(StatusCode::OK, json!({"changed": changed}).to_string()), site.operator.doubt_pause(&pause).await?))
+    Ok(warned(
+        reply(StatusCode::OK, json!({"changed": changed}).to_string()),
+        site.operator.pause_warning(&pause).await?,
+    ))
 }
 
 pub(super) async fn resume(State(site): State<Site>, request: Request) -> Answer {
@@ -73,8 +76,8 @@ pub(super) async fn resume(State(site): State<Site>, request: Request) -> Answer
 
 pub(super) async fn status(State(site): State<Site>, RawQuery(query): RawQuery) -> Answer {
     Parameters::of(query.as_deref(), &[])?;
-    let (census, findings) = site.operator.status().await?;
-    Ok(reply(StatusCode::OK, status_json(&census, &findings).to_string()))
+    let (statistics, findings) = site.operator.status().await?;
+    Ok(reply(StatusCode::OK, status_json(&statistics, &findings).to_string()))
 }
 
 async fn act(site: &Site, run: Run<Json>, action: Action) -> Answer {

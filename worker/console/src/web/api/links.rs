@@ -36,7 +36,7 @@ pub(super) async fn make(State(site): State<Site>, id: Id, request: Request) -> 
     let (path, expires) = site.operator.client.once_started(id, || run.link(signal.as_deref(), lasting)).await?;
     let mut warnings = Vec::from_iter(valid_for.and_then(|text| means_months(&text)));
     if let Some(name) = &signal {
-        warnings.extend(site.operator.doubt_signal(id, name).await);
+        warnings.extend(site.operator.signal_warning(id, name).await);
     }
     Ok(warned(
         reply(StatusCode::CREATED, json!({"path": path, "expires_at": expires.to_string()}).to_string()),

@@ -25,7 +25,7 @@ pub(super) async fn signal(State(site): State<Site>, path: Id<(String, String)>,
     let (body, _permit) = site.body(request).await?;
     let sending = run_of(&site, &id, &parameters)?.sending::<()>(&name, Ok(payload("signal's payload", &body)?), false);
     key.into_iter().fold(sending, |sending, key| sending.key(key)).await?;
-    Ok(warned(StatusCode::NO_CONTENT.into_response(), site.operator.doubt_signal(&id, &name).await))
+    Ok(warned(StatusCode::NO_CONTENT.into_response(), site.operator.signal_warning(&id, &name).await))
 }
 
 pub(super) async fn update(State(site): State<Site>, path: Id<(String, String)>, request: Request) -> Answer {

@@ -14,7 +14,7 @@ use tokio::time::timeout;
 
 use super::{Answer, Id, LONGEST_WAIT, RUN_KEY, reply, run_of, text, warned};
 use crate::web::{
-    PATIENCE, Site,
+    MAX_WAIT, Site,
     parameters::{MAX_PAGE, Parameters},
 };
 
@@ -91,14 +91,14 @@ pub(super) async fn list(State(site): State<Site>, RawQuery(query): RawQuery) ->
     let parameters = Parameters::of(query.as_deref(), &[&CRITERIA[..], &["after", "limit"]].concat())?;
     let mut filter = site.operator.filter(|name| parameters.text(name)).await?;
     filter.before = parameters.get("after")?.map(RunKey);
-    let (runs, more) = site.operator.find(&mut filter, parameters.limit(50)? as usize, PATIENCE).await?;
+    let (runs, more) = site.operator.find(&mut filter, parameters.limit(50)? as usize, MAX_WAIT).await?;
     let next = filter.before.filter(|_| more);
     let months =
         ["since", "until", "updated_since"].into_iter().filter_map(|name| means_months(parameters.text(name)?));
-    let doubt = match filter.workflow.as_deref().filter(|_| runs.is_empty()) {
-        Some(workflow) => site.operator.doubt_workflow(workflow).await,
+    let warning = match filter.workflow.as_deref().filter(|_| runs.is_empty()) {
+        Some(workflow) => site.operator.workflow_warning(workflow).await,
         None => None,
     };
     let page = Page { runs: runs.iter().map(Summary::of).collect(), next };
-    Ok(warned(reply(StatusCode::OK, text(&page)), months.chain(doubt)))
+    Ok(warned(reply(StatusCode::OK, text(&page)), months.chain(warning)))
 }

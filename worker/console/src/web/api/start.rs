@@ -69,9 +69,9 @@ pub(super) async fn one(State(site): State<Site>, request: Request) -> Answer {
     let wanted: NewRun = fields(&body, EXAMPLE)?;
     let run = wanted.start(&site, &trace)?.await?;
     let signal = wanted.signal.as_ref().map(|signal| signal.name.clone()).filter(|_| !run.is_new());
-    let mut warnings = doubts(&site, &[wanted]).await;
+    let mut warnings = warnings(&site, &[wanted]).await;
     if let Some(name) = signal {
-        warnings.extend(site.operator.doubt_signal(run.id(), &name).await);
+        warnings.extend(site.operator.signal_warning(run.id(), &name).await);
     }
     let mut body = json!({"id": run.id(), "started": run.is_new(), "run_key": run.key().await?});
     if !warnings.is_empty() {
@@ -111,7 +111,7 @@ pub(super) async fn batch(State(site): State<Site>, request: Request) -> Answer 
         runs.iter().zip(begun).map(|(run, begun)| json!({"id": run.id, "started": begun.is_new, "run_key": begun.key}));
     Ok(warned(
         reply(StatusCode::CREATED, json!({"runs": Vec::from_iter(runs)}).to_string()),
-        doubts(&site, &wanted).await,
+        warnings(&site, &wanted).await,
     ))
 }
 
@@ -140,11 +140,11 @@ impl NewRun {
     }
 }
 
-async fn doubts(site: &Site, runs: &[NewRun]) -> Vec<String> {
+async fn warnings(site: &Site, runs: &[NewRun]) -> Vec<String> {
     let spans = BTreeSet::from_iter(runs.iter().flat_map(|run| [&run.delay, &run.deadline]).flatten());
     let mut warnings = Vec::from_iter(spans.into_iter().filter_map(|text| means_months(text)).take(FEW));
     for workflow in BTreeSet::from_iter(runs.iter().map(|run| &run.workflow)).into_iter().take(FEW) {
-        warnings.extend(site.operator.doubt_workflow(workflow).await);
+        warnings.extend(site.operator.workflow_warning(workflow).await);
     }
     warnings
 }

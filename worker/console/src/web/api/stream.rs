@@ -14,7 +14,7 @@ use futures_util::stream::unfold;
 use tokio::time::{Instant, sleep, sleep_until};
 
 use super::{Answer, Id, RUN_KEY, header, run_of};
-use crate::web::{LIFETIME, Site, door::Seat, parameters::Parameters, problem::Problem};
+use crate::web::{LIFETIME, Site, limiter::ConnectionSlot, parameters::Parameters, problem::Problem};
 
 /// A proxy closes a connection that is silent for long.
 const KEEP_ALIVE: Duration = Duration::from_secs(15);
@@ -29,7 +29,7 @@ pub(super) async fn follow(State(site): State<Site>, id: Id, request: Request) -
 }
 
 /// Where in a stream a request begins, and its connection's seat.
-pub(super) struct Place(u64, Option<Arc<Seat>>);
+pub(super) struct Place(u64, Option<Arc<ConnectionSlot>>);
 
 impl Place {
     /// A browser that reconnects sends the same URL, so its header goes before the parameter.
@@ -43,13 +43,13 @@ impl Place {
     }
 }
 
-pub(super) async fn open(site: Site, run: RunKey, Place(after, seat): Place, lasting: Duration) -> Answer {
+pub(super) async fn open(site: Site, run: RunKey, Place(after, slot): Place, lasting: Duration) -> Answer {
     let crowded =
         |_| Error::Unavailable("this server has as many streams as it takes: raise ulimit -n, or add a server".into());
     let permit = site.streams.clone().try_acquire_owned().map_err(crowded)?;
     let (stream, end) = (site.operator.client.follow(run, after).await?, Instant::now() + lasting.min(LONGEST));
-    if let Some(seat) = seat {
-        seat.give_up_for(permit);
+    if let Some(slot) = slot {
+        slot.give_up_for(permit);
     }
     let events = unfold((stream, site, "retry: 1000\n\n"), move |(mut stream, site, opening)| async move {
         let text = if opening.is_empty() { next_text(&mut stream, &site, end).await? } else { opening.into() };

@@ -6,11 +6,11 @@ use durable_core::{error::Error, rules::Head};
 use durable_operator::{Action, Choice, Chosen, Remedy, Retry};
 
 use super::{
-    Answer, Parameters, Problem, Site, Visit, go_to, link,
+    Answer, PageRequest, Parameters, Problem, Site, go_to, link,
     offer::Offer,
     run, runs,
     search::{self, criteria},
-    signal::{self, Audience},
+    signal::{self, AwaitedSignals},
     widgets::{Mistake, run_path},
 };
 
@@ -23,7 +23,7 @@ impl Site {
 /// Only a signal has fields that can be typed wrongly.
 fn action(form: &Parameters) -> Result<Result<Action, Mistake>, Problem> {
     Ok(Ok(match form.required("action")? {
-        "retry" => Action::Retry(Retry::Onward),
+        "retry" => Action::Retry(Retry::EagerPass),
         "retry_now" => Action::Retry(Retry::Now),
         "from_start" => Action::Retry(Retry::FromStart),
         "cancel" => Action::Cancel,
@@ -33,7 +33,7 @@ fn action(form: &Parameters) -> Result<Result<Action, Mistake>, Problem> {
     }))
 }
 
-pub(super) async fn on_run(visit: Visit, request: Request) -> Answer {
+pub(super) async fn on_run(visit: PageRequest, request: Request) -> Answer {
     let (site, form) = (&visit.site, visit.site.form(request).await?);
     let (id, seen) = (form.required("id")?.to_owned(), form.get::<i64>("seen")?);
     let action = match action(&form)? {
@@ -45,13 +45,13 @@ pub(super) async fn on_run(visit: Visit, request: Request) -> Answer {
     let head = site.operator.client.outcome(&id).await?.head;
     if matches!(action, Action::Signal { .. }) && !head.status.has_ended() {
         let offer = offer_for_one(site, action.clone(), &head).await?;
-        if !offer.doubts.is_empty() {
+        if !offer.warnings.is_empty() {
             return Ok(go_to(Some(&site.jobs.propose(offer)?)));
         }
     }
     // Of two clicks, the second must not retry what the first has already tried again.
     let has_moved = |head: &Head| seen.is_some_and(|seen| seen != head.last.0);
-    let is_second = matches!(action, Action::Retry(Retry::Onward)) && head.status.has_ended() && has_moved(&head);
+    let is_second = matches!(action, Action::Retry(Retry::EagerPass)) && head.status.has_ended() && has_moved(&head);
     let refusal = match is_second {
         true => Some("Nothing was done, since the run has changed since that page was made.".into()),
         false => match site.operator.act(&action, &id).await {
@@ -70,11 +70,11 @@ pub(super) async fn on_run(visit: Visit, request: Request) -> Answer {
 }
 
 async fn offer_for_one(site: &Site, action: Action, run: &Head) -> Result<Offer, Error> {
-    let mut audience = Audience::default();
+    let mut audience = AwaitedSignals::default();
     audience.add(run);
     let choice = Choice { runs: vec![Chosen::of(run)], causes: Vec::new() };
     Ok(Offer {
-        doubts: doubts(site, &action, &audience).await?,
+        warnings: warnings(site, &action, &audience).await?,
         action,
         choice,
         criteria: None,
@@ -82,13 +82,13 @@ async fn offer_for_one(site: &Site, action: Action, run: &Head) -> Result<Offer,
     })
 }
 
-async fn doubts(site: &Site, action: &Action, audience: &Audience) -> Result<Vec<String>, Error> {
+async fn warnings(site: &Site, action: &Action, audience: &AwaitedSignals) -> Result<Vec<String>, Error> {
     let Action::Signal { name, payload, .. } = action else { return Ok(Vec::new()) };
-    audience.doubts(&site.operator, name, payload).await
+    audience.warnings(&site.operator, name, payload).await
 }
 
 /// Chooses the runs, and changes nothing until that is confirmed.
-pub(super) async fn propose(visit: Visit, request: Request) -> Answer {
+pub(super) async fn propose(visit: PageRequest, request: Request) -> Answer {
     let (site, form) = (&visit.site, visit.site.form(request).await?);
     let back = link("/runs", criteria(&form));
     let action = match action(&form)? {
@@ -104,7 +104,7 @@ pub(super) async fn propose(visit: Visit, request: Request) -> Answer {
     let Ok(filter) = site.operator.read_filter(|name| form.text(name)).await? else {
         return runs::page(visit.instead(back, form)).await;
     };
-    let (_permit, mut audience, mut left_out) = (site.large.acquire().await, Audience::default(), 0);
+    let (_permit, mut audience, mut left_out) = (site.large.acquire().await, AwaitedSignals::default(), 0);
     // Beginning afresh repeats every step, so it is only for runs that cannot go on.
     let is_afresh = matches!(action, Action::Retry(Retry::FromStart));
     let wanted = |run: &Head| {
@@ -117,9 +117,9 @@ pub(super) async fn propose(visit: Visit, request: Request) -> Answer {
         suits
     };
     let choice = site.operator.choose(&action, filter, wanted).await?;
-    let mut doubts = doubts(site, &action, &audience).await?;
+    let mut warnings = warnings(site, &action, &audience).await?;
     let why = if is_afresh { "they can go on from where they stopped" } else { "they can only begin afresh" };
-    doubts.extend((left_out > 0).then(|| format!("Left out, since {why}: {}.", super::widgets::runs(left_out))));
-    let offer = Offer { action, choice, doubts, criteria: Some(search::in_words(&form)), back };
+    warnings.extend((left_out > 0).then(|| format!("Left out, since {why}: {}.", super::widgets::runs(left_out))));
+    let offer = Offer { action, choice, warnings, criteria: Some(search::in_words(&form)), back };
     Ok(go_to(Some(&site.jobs.propose(offer)?)))
 }

@@ -7,7 +7,7 @@ use durable_operator::{Filter, Group, Groups, Remedy};
 use maud::{Markup, html};
 
 use super::{
-    Answer, Visit, link,
+    Answer, PageRequest, link,
     search::criteria,
     widgets::{hidden, nothing, number, runs},
 };
@@ -26,16 +26,16 @@ pub(super) struct Survey {
 }
 
 impl Survey {
-    pub async fn of_newest(visit: &Visit, filter: Filter) -> Result<Self, Error> {
-        Self::of(visit, filter, SAMPLE, super::runs::PATIENCE).await
+    pub async fn of_newest(visit: &PageRequest, filter: Filter) -> Result<Self, Error> {
+        Self::of(visit, filter, SAMPLE, super::runs::MAX_WAIT).await
     }
 
-    async fn of(visit: &Visit, mut filter: Filter, most: usize, patience: Duration) -> Result<Self, Error> {
+    async fn of(visit: &PageRequest, mut filter: Filter, most: usize, max_wait: Duration) -> Result<Self, Error> {
         let (mut groups, mut counted, mut more, began) = (Groups::default(), 0, true, Instant::now());
         filter.error.get_or_insert_default();
-        while more && counted < most && began.elapsed() < patience {
+        while more && counted < most && began.elapsed() < max_wait {
             let found;
-            (found, more) = visit.site.operator.find(&mut filter, 499, patience).await?;
+            (found, more) = visit.site.operator.find(&mut filter, 499, max_wait).await?;
             found.iter().for_each(|run| groups.add_cause(run));
             counted += found.len();
         }
@@ -43,7 +43,7 @@ impl Survey {
     }
 
     /// `given` is the criteria of its filter.
-    pub fn card(&self, visit: &Visit, given: &[(&str, &str)]) -> Markup {
+    pub fn card(&self, visit: &PageRequest, given: &[(&str, &str)]) -> Markup {
         html! {
             section #causes .card data-live hidden[self.groups.is_empty()] {
                 .heading {
@@ -59,7 +59,7 @@ impl Survey {
     }
 }
 
-pub(super) async fn page(visit: Visit) -> Answer {
+pub(super) async fn page(visit: PageRequest) -> Answer {
     let (given, _permit) = (criteria(&visit.parameters), visit.site.large.acquire().await);
     let mut filter = visit.site.operator.filter(|name| visit.parameters.text(name)).await?;
     filter.before = visit.parameters.get("after")?.map(RunKey);
@@ -77,7 +77,7 @@ pub(super) async fn page(visit: Visit) -> Answer {
     Ok(visit.page("Causes", content))
 }
 
-fn table(visit: &Visit, groups: &[Group], given: &[(&str, &str)]) -> Markup {
+fn table(visit: &PageRequest, groups: &[Group], given: &[(&str, &str)]) -> Markup {
     html! {
         table.causes {
             tbody {
@@ -110,7 +110,7 @@ pub(super) fn example(group: &Group) -> Markup {
 /// It proposes a retry of the runs that its form picks.
 pub(super) fn button(remedy: Remedy) -> Markup {
     let (action, words) = match remedy {
-        Remedy::Onward => ("retry", "Retry…"),
+        Remedy::EagerPass => ("retry", "Retry…"),
         Remedy::Now => ("retry_now", "Retry now…"),
         Remedy::Afresh => ("from_start", "Begin afresh…"),
     };

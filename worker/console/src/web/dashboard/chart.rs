@@ -4,13 +4,13 @@ use durable_core::{error::Error, journal::Timestamp};
 use durable_operator::Endings;
 use maud::{Markup, html};
 
-use super::{Visit, widgets::number};
+use super::{PageRequest, widgets::number};
 
 /// The database keeps no finer counts than these.
 const HOUR: (i64, i64) = (60, 60_000);
 const DAY: (i64, i64) = (48, 30 * 60_000);
 
-pub(super) async fn chart(visit: &Visit, now: Timestamp) -> Result<Markup, Error> {
+pub(super) async fn chart(visit: &PageRequest, now: Timestamp) -> Result<Markup, Error> {
     let by_day = visit.parameters.text("range") == Some("day");
     let (count, period) = if by_day { DAY } else { HOUR };
     let endings = visit.site.operator.endings(period).await?;

@@ -8,9 +8,9 @@ use durable_core::journal::Seq;
 use durable_operator::{Narrator, Stored};
 use maud::{Markup, html};
 
-use super::{Answer, Problem, Visit, widgets::run_link};
+use super::{Answer, PageRequest, Problem, widgets::run_link};
 
-impl Visit {
+impl PageRequest {
     /// Links to all of an event's payload.
     pub fn whole(&self, id: &str, seq: Seq) -> Markup {
         let to = |path| self.link_within(path, id, [("seq", &*seq.0.to_string())]);
@@ -28,7 +28,7 @@ impl Visit {
     }
 }
 
-pub(super) async fn page(visit: Visit) -> Answer {
+pub(super) async fn page(visit: PageRequest) -> Answer {
     let _permit = visit.site.large.acquire().await;
     let (event, id) = (visit.event().await?, visit.parameters.required("id")?);
     let seq = event.seq.0.to_string();
@@ -49,7 +49,7 @@ pub(super) async fn page(visit: Visit) -> Answer {
 }
 
 /// A payload is given as it was written, with nothing masked. An error is given with the rest of its event.
-pub(super) async fn download(visit: Visit) -> Answer {
+pub(super) async fn download(visit: PageRequest) -> Answer {
     let _permit = visit.site.large.acquire().await;
     let stored = visit.event().await?;
     let (told, event) = Narrator::default().tell_stored(&stored);

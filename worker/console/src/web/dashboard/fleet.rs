@@ -3,61 +3,67 @@
 use std::collections::BTreeSet;
 
 use durable_core::rules::Queue;
-use durable_operator::{Census, Outlook, Pause, span};
+use durable_operator::{Outlook, Pause, Statistics, span};
 use maud::{Markup, html};
 
 use super::{
-    Answer, Visit, link,
+    Answer, PageRequest, link,
     widgets::{nothing, number, queue_headings, run_path, status, when},
 };
 
-pub(super) async fn workers(visit: Visit) -> Answer {
-    let census = visit.site.operator.census().await?;
-    let paused = census.notices.pauses.contains_key(&Pause::Everything);
+pub(super) async fn workers(visit: PageRequest) -> Answer {
+    let statistics = visit.site.operator.statistics().await?;
+    let paused = statistics.queue_settings.pauses.contains_key(&Pause::Everything);
     let content = html! {
         #workers data-live {
             .heading { h1 { "Workers" } .actions { (visit.pause_button(&Pause::Everything, paused, "everything")) } }
             @if paused { p.alert { "Everything is paused." } }
             section.card {
-                @if census.workers.is_empty() {
+                @if statistics.workers.is_empty() {
                     (nothing("No worker is running", html! { "Start some with " code { "durable-supervisor" } "." }))
                 } @else {
                     table.stack {
                         thead { tr { th { "Host" } th { "Role" } th.n { "Process" } th { "Build" } th { "Started" } } }
                         tbody {
-                            @for worker in &census.workers {
+                            @for worker in &statistics.workers {
                                 tr {
                                     td.first.text { (worker.host) @if worker.draining { " " span.badge.warn { "draining" } } }
                                     td { (worker.role) }
                                     td.n data-label="process" { (worker.pid) }
                                     td.muted { code { (worker.build) } }
-                                    td.muted { (when(worker.started, census.now)) }
+                                    td.muted { (when(worker.started, statistics.now)) }
                                 }
                             }
                         }
                     }
                 }
             }
-            (types(&visit, &census, "Workflows", Queue::Resume, Pause::Workflow))
-            (types(&visit, &census, "Activities", Queue::Activity, Pause::Activity))
+            (types(&visit, &statistics, "Workflows", Queue::Resume, Pause::Workflow))
+            (types(&visit, &statistics, "Activities", Queue::Activity, Pause::Activity))
         }
     };
     Ok(visit.page("Workers", content))
 }
 
 /// Each workflow, or each activity, that is served, has messages or is paused.
-fn types(visit: &Visit, census: &Census, title: &str, queue: Queue, pause: fn(String) -> Pause) -> Markup {
-    let (kind, lanes) = (queue.type_kind(), || census.lanes.iter().filter(move |lane| lane.queue == queue));
-    let served = census.workers.iter().flat_map(|worker| &worker.serves).map(|(kind, name)| (&**kind, &**name));
-    let known = served.chain(census.notices.pauses.keys().map(Pause::parts)).filter(|(its, _)| *its == kind);
+fn types(
+    visit: &PageRequest,
+    statistics: &Statistics,
+    title: &str,
+    queue: Queue,
+    pause: fn(String) -> Pause,
+) -> Markup {
+    let (kind, lanes) = (queue.type_kind(), || statistics.lanes.iter().filter(move |lane| lane.queue == queue));
+    let served = statistics.workers.iter().flat_map(|worker| &worker.serves).map(|(kind, name)| (&**kind, &**name));
+    let known = served.chain(statistics.queue_settings.pauses.keys().map(Pause::parts)).filter(|(its, _)| *its == kind);
     let mut names: BTreeSet<_> = known.map(|(_, name)| name).chain(lanes().map(|lane| &*lane.name)).collect();
     // A command is a workflow too, but only its pause as an activity holds it everywhere.
     let is_command =
-        |name: &str| queue == Queue::Resume && census.workers.iter().any(|it| it.declares.jobs.contains(name));
+        |name: &str| queue == Queue::Resume && statistics.workers.iter().any(|it| it.declares.jobs.contains(name));
     let is_unused = |name: &str| name.starts_with("sample.") && lanes().all(|lane| lane.name != name);
     names.retain(|name| {
         !name.is_empty() && !is_command(name) && !is_unused(name)
-            || census.notices.pauses.contains_key(&pause((*name).into()))
+            || statistics.queue_settings.pauses.contains_key(&pause((*name).into()))
     });
     let runs_of = |name: &str| match queue {
         Queue::Activity => link("/runs", [("waiting_on", &*format!("activity:{name}"))]),
@@ -71,19 +77,19 @@ fn types(visit: &Visit, census: &Census, title: &str, queue: Queue, pause: fn(St
                 tbody {
                     @for name in names {
                         @let (own, pause) = (|| lanes().filter(|lane| lane.name == name), pause(name.into()));
-                        @let workers = census.workers.iter().filter(|worker| worker.has(kind, name)).count();
+                        @let workers = statistics.workers.iter().filter(|worker| worker.has(kind, name)).count();
                         tr {
                             td.first {
                                 a.text href=(runs_of(name)) { (name) }
-                                @if census.notices.is_paused(queue, name) { " " span.badge.warn { "paused" } }
+                                @if statistics.queue_settings.is_paused(queue, name) { " " span.badge.warn { "paused" } }
                                 @if workers == 0 { " " span.badge.bad { "not served" } }
                             }
                             td.n data-label="workers" { (workers) }
                             td.n data-label="waiting" { (number(own().map(|lane| lane.due).sum::<i64>())) }
                             td.n data-label="running" { (number(own().map(|lane| lane.held).sum::<i64>())) }
                             td.n data-label="for later" { (number(own().map(|lane| lane.delayed).sum::<i64>())) }
-                            td.n { @if let Some(due) = own().filter_map(|lane| lane.oldest_due).min() { (span(census.now.since(due))) } }
-                            td.n { (visit.pause_button(&pause, census.notices.pauses.contains_key(&pause), "")) }
+                            td.n { @if let Some(due) = own().filter_map(|lane| lane.oldest_due).min() { (span(statistics.now.since(due))) } }
+                            td.n { (visit.pause_button(&pause, statistics.queue_settings.pauses.contains_key(&pause), "")) }
                         }
                     }
                 }
@@ -92,9 +98,9 @@ fn types(visit: &Visit, census: &Census, title: &str, queue: Queue, pause: fn(St
     }
 }
 
-pub(super) async fn schedules(visit: Visit) -> Answer {
-    let census = visit.site.operator.census().await?;
-    let schedules = visit.site.operator.schedules(&census).await?;
+pub(super) async fn schedules(visit: PageRequest) -> Answer {
+    let statistics = visit.site.operator.statistics().await?;
+    let schedules = visit.site.operator.schedules(&statistics).await?;
     let content = html! {
         .heading { h1 { "Schedules" } }
         section #schedules .card data-live {
@@ -111,14 +117,14 @@ pub(super) async fn schedules(visit: Visit) -> Answer {
                                 td { code { (it.when) } }
                                 td data-label="last" {
                                     @match (it.last_at, it.last_run.as_ref().zip(it.last_status)) {
-                                        (Some(at), Some((run, ended))) => { a href=(run_path(run)) { (when(at, census.now)) } " " (status(ended)) },
-                                        (Some(at), None) => (when(at, census.now)),
+                                        (Some(at), Some((run, ended))) => { a href=(run_path(run)) { (when(at, statistics.now)) } " " (status(ended)) },
+                                        (Some(at), None) => (when(at, statistics.now)),
                                         (None, _) => span.muted { "never" },
                                     }
                                 }
                                 td data-label="next" {
                                     @if [Outlook::Starts, Outlook::WorkflowPaused].contains(&it.outlook) {
-                                        (it.next_local) " " span.muted { (when(it.next_at, census.now)) }
+                                        (it.next_local) " " span.muted { (when(it.next_at, statistics.now)) }
                                     }
                                     @if let Some(why) = it.hindrance() { span.hindrance.text { (why) } }
                                 }
@@ -133,8 +139,8 @@ pub(super) async fn schedules(visit: Visit) -> Answer {
     Ok(visit.page("Schedules", content))
 }
 
-pub(super) async fn limits(visit: Visit) -> Answer {
-    let limits = visit.site.operator.limits(&visit.site.operator.census().await?).await?;
+pub(super) async fn limits(visit: PageRequest) -> Answer {
+    let limits = visit.site.operator.limits(&visit.site.operator.statistics().await?).await?;
     let or_none = |text: String| if text.is_empty() { "–".into() } else { text };
     let content = html! {
         .heading { h1 { "Limits" } }

@@ -3,12 +3,12 @@
 use axum::response::{Html, IntoResponse, Response};
 use maud::{DOCTYPE, Markup, html};
 
-use super::Visit;
+use super::PageRequest;
 
 const PAGES: [(&str, &str); 5] =
     [("/", "Overview"), ("/runs", "Runs"), ("/workers", "Workers"), ("/schedules", "Schedules"), ("/limits", "Limits")];
 
-impl Visit {
+impl PageRequest {
     /// Whatever in `content` has `data-live` and an id is kept up to date.
     pub fn page(&self, title: &str, content: Markup) -> Response {
         let path = self.here.split('?').next().unwrap_or_default();

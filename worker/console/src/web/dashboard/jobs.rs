@@ -18,7 +18,7 @@ use maud::{Markup, html};
 use tokio::sync::Notify;
 
 use super::{
-    Answer, Problem, Site, Visit, go_to, link,
+    Answer, PageRequest, Problem, Site, go_to, link,
     offer::{FEW_RUNS, Offer},
     widgets::{hidden, number, run_link, runs},
 };
@@ -136,7 +136,7 @@ async fn carry_out(site: Site, job: Arc<Job>, chosen: Vec<Chosen>, gap: Option<D
     (progress.running, progress.stopped_by) = (false, stopped_by);
 }
 
-pub(super) async fn page(visit: Visit) -> Answer {
+pub(super) async fn page(visit: PageRequest) -> Answer {
     let job = visit.site.jobs.find(visit.parameters.required("id")?)?;
     let (progress, title) = (lock(&job.progress), job.title());
     let content = match progress.chosen {
@@ -147,7 +147,7 @@ pub(super) async fn page(visit: Visit) -> Answer {
     Ok(visit.page(&title, content))
 }
 
-fn report(visit: &Visit, job: &Job, progress: &Progress, title: &str) -> Markup {
+fn report(visit: &PageRequest, job: &Job, progress: &Progress, title: &str) -> Markup {
     html! {
         section #job .card.narrow data-live="fast" {
             h1 { (title) }

@@ -4,11 +4,11 @@ use durable_core::{
     error::Error,
     journal::{Event, Seq, Timestamp},
 };
-use durable_operator::{Description, Narrator, Stored, Told};
+use durable_operator::{Description, EventText, Narrator, Stored};
 use maud::{Markup, html};
 
 use super::{
-    Problem, Visit,
+    PageRequest, Problem,
     timeline::Timeline,
     widgets::{cut, field, hidden, number, run_path},
 };
@@ -21,22 +21,22 @@ pub(super) struct Page {
     after: i64,
     /// The event that was asked for.
     picked: Option<i64>,
-    lines: Vec<Line>,
+    lines: Vec<EventRow>,
     timeline: Timeline,
     until: Timestamp,
 }
 
 /// An event, with no more of its payload than is shown.
-struct Line {
+struct EventRow {
     seq: Seq,
     at: Timestamp,
-    told: Told,
+    told: EventText,
     child: Option<String>,
     failed: bool,
 }
 
 impl Page {
-    pub async fn read(visit: &Visit, run: &Description, now: Timestamp) -> Result<Self, Problem> {
+    pub async fn read(visit: &PageRequest, run: &Description, now: Timestamp) -> Result<Self, Problem> {
         let total = run.head.last.0;
         let picked = visit.parameters.text("event").and_then(|text| text.trim().replace(',', "").parse().ok());
         let picked = picked.filter(|seq| (1..=total).contains(seq));
@@ -52,7 +52,7 @@ impl Page {
         Ok(Self { after, picked, lines, timeline, until })
     }
 
-    pub fn render(&self, visit: &Visit, run: &Description) -> Markup {
+    pub fn render(&self, visit: &PageRequest, run: &Description) -> Markup {
         let (after, total) = (self.after, run.head.last.0);
         let page =
             |after: i64| visit.link_within("/run", &run.id, [("after", &*after.max(0).to_string())]) + "#journal";
@@ -74,7 +74,7 @@ impl Page {
                 table.stack {
                     thead { tr { th.n { "Event" } th { "Time (UTC)" } th { "What happened" } } }
                     tbody {
-                        @for Line { seq, at, told, child, failed } in &self.lines {
+                        @for EventRow { seq, at, told, child, failed } in &self.lines {
                             tr id=[(self.picked == Some(seq.0)).then_some("picked")] {
                                 td.n { a href=(event(*seq)) { (seq.0) } }
                                 td.muted { time datetime=(at) { (at.to_string().replace('T', " ").trim_end_matches('Z')) } }
@@ -92,7 +92,7 @@ impl Page {
         }
     }
 
-    fn jump(&self, visit: &Visit, run: &Description) -> Markup {
+    fn jump(&self, visit: &PageRequest, run: &Description) -> Markup {
         let typed = visit.parameters.text("event");
         let mistake = ("event", format!("must be from 1 to {}", number(run.head.last.0)));
         html! {
@@ -105,7 +105,12 @@ impl Page {
     }
 }
 
-async fn lines(visit: &Visit, run: &Description, mut after: Seq, last: Seq) -> Result<(Vec<Line>, Timeline), Error> {
+async fn lines(
+    visit: &PageRequest,
+    run: &Description,
+    mut after: Seq,
+    last: Seq,
+) -> Result<(Vec<EventRow>, Timeline), Error> {
     let (operator, before) = (&visit.site.operator, after);
     let (mut lines, mut timeline, mut narrator) = (Vec::new(), None, Narrator::default());
     while after < last {
@@ -126,7 +131,7 @@ async fn lines(visit: &Visit, run: &Description, mut after: Seq, last: Seq) -> R
             told.detail = told.detail.map(|text| cut(&visit.masked(&text), SHORT));
             event.iter().for_each(|event| timeline.add(at, event));
             let child = if let Some(Event::ChildScheduled(child)) = event { Some(child.id) } else { None };
-            lines.push(Line { seq, at, told, child, failed: stored.name.ends_with("Failed") });
+            lines.push(EventRow { seq, at, told, child, failed: stored.name.ends_with("Failed") });
         }
     }
     Ok((lines, timeline.unwrap_or_else(|| Timeline::new(run.head.created))))

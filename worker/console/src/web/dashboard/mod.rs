@@ -64,7 +64,7 @@ pub(super) fn routes() -> Router<Site> {
 }
 
 /// One request for a page.
-struct Visit {
+struct PageRequest {
     site: Site,
     /// Its path and query, to come back to after an action.
     here: String,
@@ -72,14 +72,14 @@ struct Visit {
     rights: Rights,
 }
 
-impl Visit {
+impl PageRequest {
     /// A visit to another page, to show that in answer to a form. It keeps what was typed.
     fn instead(&self, here: String, form: Parameters) -> Self {
         Self { site: self.site.clone(), here, parameters: form, rights: self.rights }
     }
 }
 
-impl FromRequestParts<Site> for Visit {
+impl FromRequestParts<Site> for PageRequest {
     type Rejection = Infallible;
 
     async fn from_request_parts(parts: &mut Parts, site: &Site) -> Result<Self, Infallible> {

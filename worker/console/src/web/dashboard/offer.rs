@@ -4,7 +4,7 @@ use durable_operator::{Action, Choice, Retry};
 use maud::{Markup, html};
 
 use super::{
-    Visit, causes,
+    PageRequest, causes,
     widgets::{hidden, number, run_link, runs, status},
 };
 
@@ -16,7 +16,7 @@ pub(super) struct Offer {
     pub action: Action,
     pub choice: Choice,
     /// What may make somebody think again.
-    pub doubts: Vec<String>,
+    pub warnings: Vec<String>,
     /// What the runs were chosen by, in words, unless one was named.
     pub criteria: Option<Vec<String>>,
     /// The page that it was proposed from.
@@ -25,9 +25,9 @@ pub(super) struct Offer {
 
 impl Offer {
     /// `job` is the id to confirm it by, and `total` how many runs it is for.
-    pub fn render(&self, visit: &Visit, job: &str, title: &str, total: usize) -> Markup {
+    pub fn render(&self, visit: &PageRequest, job: &str, title: &str, total: usize) -> Markup {
         let (effect, grave) = match &self.action {
-            Action::Retry(Retry::Onward) => {
+            Action::Retry(Retry::EagerPass) => {
                 ("Each goes on from where it stopped. Nothing that completed runs again.".into(), false)
             }
             Action::Retry(Retry::Now) => {
@@ -40,7 +40,7 @@ impl Offer {
             Action::Cancel => ("Each is asked to stop, and can undo what it has done.".into(), true),
             Action::Terminate { .. } => ("Each stops now, and undoes nothing.".into(), true),
             Action::Signal { name, .. } => {
-                (format!("Each gets the signal {name}, even if it has had one before."), !self.doubts.is_empty())
+                (format!("Each gets the signal {name}, even if it has had one before."), !self.warnings.is_empty())
             }
         };
         let (shown, others) = self.choice.causes.split_at(FEW_CAUSES.min(self.choice.causes.len()));
@@ -54,7 +54,7 @@ impl Offer {
                     p.text { (effect) }
                 }
                 @if let Action::Signal { payload, .. } = &self.action { (visit.payload(payload.as_str(), 1000)) }
-                @for doubt in &self.doubts { p.alert.text { (doubt) } }
+                @for warning in &self.warnings { p.alert.text { (warning) } }
                 @match self.criteria.as_deref() {
                     Some([]) => p.alert { "No filter is set, so this is every such run." },
                     Some(criteria) => p.muted.text { "Chosen by " (criteria.join("; ")) },

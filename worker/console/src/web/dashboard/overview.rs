@@ -1,11 +1,11 @@
 //! The front page: what is wrong, how work is going, and the latest runs.
 
 use durable_core::{journal::Status, secrets};
-use durable_operator::{Census, Filter, Finding, Pause, span};
+use durable_operator::{Filter, Finding, Pause, Statistics, span};
 use maud::{Markup, html};
 
 use super::{
-    Answer, Visit,
+    Answer, PageRequest,
     causes::Survey,
     chart::chart,
     link, runs, search,
@@ -14,24 +14,25 @@ use super::{
 
 const LATEST: usize = 15;
 
-pub(super) async fn page(visit: Visit) -> Answer {
+pub(super) async fn page(visit: PageRequest) -> Answer {
     let operator = &visit.site.operator;
-    let census = operator.census().await?;
-    let mut findings = operator.findings(&census).await?;
+    let statistics = operator.statistics().await?;
+    let mut findings = operator.findings(&statistics).await?;
     // These have a table of their own.
     findings.retain(|finding| !["failed", "stalled"].contains(&finding.code));
     let troubled = [("status", "failed,stalled")];
     let causes =
         Survey::of_newest(&visit, Filter::of(&[Status::Failed, Status::Stalled])).await?.card(&visit, &troubled);
-    let (latest, _) = operator.find(&mut Filter::default(), LATEST, runs::PATIENCE).await?;
-    let (chart, paused) = (chart(&visit, census.now).await?, census.notices.pauses.contains_key(&Pause::Everything));
+    let (latest, _) = operator.find(&mut Filter::default(), LATEST, runs::MAX_WAIT).await?;
+    let (chart, paused) =
+        (chart(&visit, statistics.now).await?, statistics.queue_settings.pauses.contains_key(&Pause::Everything));
 
     let content = html! {
         #state data-live {
             .heading { h1 { "Overview" } .actions { (visit.pause_button(&Pause::Everything, paused, "everything")) } }
             @for finding in &findings { (alert(finding)) }
             .tiles {
-                @for (&which, &count) in &census.runs {
+                @for (&which, &count) in &statistics.runs {
                     a.tile.(which.as_str()).some[count > 0] href=(link("/runs", [("status", which.as_str())])) {
                         (status(which)) strong { (number(count)) }
                     }
@@ -39,11 +40,11 @@ pub(super) async fn page(visit: Visit) -> Answer {
             }
         }
         (causes)
-        .columns { (chart) (queues(&census)) }
+        .columns { (chart) (queues(&statistics)) }
         section.card {
             .heading { h2 { "Latest runs" } a href="/runs" { "All runs" } }
             (search::form(&visit, None, html! {}))
-            #latest data-live { (runs::table(&visit, &latest, census.now, false)) }
+            #latest data-live { (runs::table(&visit, &latest, statistics.now, false)) }
         }
     };
     Ok(visit.page("Overview", content))
@@ -68,14 +69,14 @@ fn alert(finding: &Finding) -> Markup {
     html! { p.alert.grave[grave] { span.text { (secrets::mask(&finding.message)) } a href=(page) { (words) } } }
 }
 
-fn queues(census: &Census) -> Markup {
+fn queues(statistics: &Statistics) -> Markup {
     html! {
         section #queues .card data-live {
-            .heading { h2 { "Queues" } a href="/workers" { (census.workers.len()) " worker" @if census.workers.len() != 1 { "s" } } }
+            .heading { h2 { "Queues" } a href="/workers" { (statistics.workers.len()) " worker" @if statistics.workers.len() != 1 { "s" } } }
             table.compact {
                 thead { tr { th { "Queue" } (queue_headings()) } }
                 tbody {
-                    @for queue in census.queues() {
+                    @for queue in statistics.queues() {
                         tr {
                             td { @match &*queue.queue { "resume" => "Workflows", "timer" => "Timers", _ => "Activities" } }
                             td.n { (number(queue.due)) }

@@ -4,9 +4,9 @@ use axum::extract::{Request, State};
 use durable_operator::Pause;
 use maud::{Markup, html};
 
-use super::{Answer, Parameters, Problem, Site, Visit, go_to, own_page, widgets::hidden};
+use super::{Answer, PageRequest, Parameters, Problem, Site, go_to, own_page, widgets::hidden};
 
-impl Visit {
+impl PageRequest {
     /// A button that pauses something, or resumes it. `object` follows the verb.
     pub fn pause_button(&self, what: &Pause, paused: bool, object: &str) -> Markup {
         let ((kind, name), (verb, label)) =
@@ -24,9 +24,9 @@ impl Visit {
     }
 }
 
-pub(super) async fn page(visit: Visit) -> Answer {
+pub(super) async fn page(visit: PageRequest) -> Answer {
     let (back, (kind, _)) = (own_page(visit.parameters.text("back")), Pause::Everything.parts());
-    if !visit.can_act() || visit.site.operator.notices().await?.pauses.contains_key(&Pause::Everything) {
+    if !visit.can_act() || visit.site.operator.queue_settings().await?.pauses.contains_key(&Pause::Everything) {
         return Ok(go_to(Some(back)));
     }
     let content = html! {

@@ -3,12 +3,12 @@
 use durable_core::secrets;
 use maud::{Markup, html};
 
-use super::{Visit, link, widgets::cut};
+use super::{PageRequest, link, widgets::cut};
 
 /// Indenting can make a text far longer, so a long one is shown as it was written.
 const MAX_INDENTED: usize = 64 * 1024;
 
-impl Visit {
+impl PageRequest {
     pub fn reveals(&self) -> bool {
         self.parameters.text("reveal").is_some()
     }

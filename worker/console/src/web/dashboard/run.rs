@@ -6,7 +6,7 @@ use durable_operator::{Description, Pause, Wait, span};
 use maud::{Markup, html};
 
 use super::{
-    Answer, Visit, journal, link,
+    Answer, PageRequest, journal, link,
     signal::{self, Awaited},
     stream,
     widgets::{hidden, labels, number, relative, run_link, standing, when},
@@ -15,15 +15,16 @@ use super::{
 /// How many characters of a payload are shown.
 const LONG: usize = 20_000;
 
-pub(super) async fn page(visit: Visit) -> Answer {
+pub(super) async fn page(visit: PageRequest) -> Answer {
     page_with(visit, None).await
 }
 
 /// `refusal` says why a button did nothing.
-pub(super) async fn page_with(visit: Visit, refusal: Option<String>) -> Answer {
+pub(super) async fn page_with(visit: PageRequest, refusal: Option<String>) -> Answer {
     let (operator, id) = (&visit.site.operator, visit.parameters.required("id")?);
     let _permit = visit.site.large.acquire().await;
-    let (run, now, notices) = (operator.describe(id).await?, operator.now().await?, operator.notices().await?);
+    let (run, now, queue_settings) =
+        (operator.describe(id).await?, operator.now().await?, operator.queue_settings().await?);
     let (journal, tail) = (journal::Page::read(&visit, &run, now).await?, stream::tail(operator, run.head.key).await?);
     let awaited = run.waiting_on.iter().find_map(|wait| match wait {
         Wait::Signal { name, expects, .. } => Some(Awaited { name: name.clone(), expects: expects.clone(), runs: 1 }),
@@ -40,7 +41,7 @@ pub(super) async fn page_with(visit: Visit, refusal: Option<String>) -> Answer {
                 @if visit.can_act() {
                     .actions {
                         (buttons(&run))
-                        @if !run.status.has_ended() { (visit.pause_button(&pause, notices.pauses.contains_key(&pause), "its workflow")) }
+                        @if !run.status.has_ended() { (visit.pause_button(&pause, queue_settings.pauses.contains_key(&pause), "its workflow")) }
                     }
                 }
             }
@@ -69,16 +70,16 @@ pub(super) async fn page_with(visit: Visit, refusal: Option<String>) -> Answer {
 }
 
 /// With a way to the rest of it, which the event at `seq` has.
-fn value(visit: &Visit, run: &Description, text: &str, seq: Seq) -> Markup {
+fn value(visit: &PageRequest, run: &Description, text: &str, seq: Seq) -> Markup {
     html! { (visit.payload(text, LONG)) @if text.len() > LONG { (visit.whole(&run.id, seq)) } }
 }
 
-fn whole_error(visit: &Visit, error: &Failure) -> Markup {
+fn whole_error(visit: &PageRequest, error: &Failure) -> Markup {
     let text = error.stack().map_or_else(|| error.to_string(), |stack| format!("{error}\n\n{stack}"));
     html! { .bad { (visit.payload(&text, usize::MAX)) } }
 }
 
-fn trouble(visit: &Visit, run: &Description) -> Markup {
+fn trouble(visit: &PageRequest, run: &Description) -> Markup {
     html! {
         @if let Some(words) = durable_operator::unread_in_words(&run.head) {
             section.card { .heading { h2 { "Unread signals" } } p.text { (words) } }
@@ -96,7 +97,7 @@ fn trouble(visit: &Visit, run: &Description) -> Markup {
                 }
                 (whole_error(visit, error))
                 @if let Some(step) = &run.failed_step { h3 { "The step's input" } (value(visit, run, step.input.as_str(), step.seq)) }
-                @if run.head.setback.afresh { p.muted { "The run has acted on this failure, or would only repeat it. So it can only begin afresh." } }
+                @if run.head.failure_info.afresh { p.muted { "The run has acted on this failure, or would only repeat it. So it can only begin afresh." } }
             }
         }
     }
@@ -108,7 +109,7 @@ fn buttons(run: &Description) -> Markup {
         form.actions method="post" action="/run" {
             (hidden(&[("id", &run.id), ("seen", &run.head.last.0.to_string())]))
             @match run.status {
-                Status::Failed | Status::Stalled if !run.head.setback.afresh => button.primary name="action" value="retry" { "Retry" },
+                Status::Failed | Status::Stalled if !run.head.failure_info.afresh => button.primary name="action" value="retry" { "Retry" },
                 _ if run.waiting_on.iter().any(backs_off) => button.primary name="action" value="retry_now" { "Retry now" },
                 _ => {},
             }
@@ -143,7 +144,7 @@ fn facts(run: &Description, now: Timestamp) -> Markup {
     }
 }
 
-fn waits(visit: &Visit, waits: &[Wait], now: Timestamp) -> Markup {
+fn waits(visit: &PageRequest, waits: &[Wait], now: Timestamp) -> Markup {
     const FEW: usize = 10;
     html! {
         @if !waits.is_empty() {

@@ -8,7 +8,7 @@ use durable_operator::{CRITERIA, Cause, Listed, Pause, Remedy, span};
 use maud::{Markup, html};
 
 use super::{
-    Answer, Visit,
+    Answer, PageRequest,
     causes::{self, Survey},
     link,
     search::{self, criteria},
@@ -16,10 +16,10 @@ use super::{
 };
 
 /// How long a page looks for runs that match.
-pub(super) const PATIENCE: Duration = Duration::from_secs(2);
+pub(super) const MAX_WAIT: Duration = Duration::from_secs(2);
 const PAGE: usize = 50;
 
-pub(super) async fn page(visit: Visit) -> Answer {
+pub(super) async fn page(visit: PageRequest) -> Answer {
     let (operator, given) = (&visit.site.operator, criteria(&visit.parameters));
     let mut filter = match operator.read_filter(|name| visit.parameters.text(name)).await? {
         Ok(filter) => filter,
@@ -34,9 +34,9 @@ pub(super) async fn page(visit: Visit) -> Answer {
     let survey = if in_trouble { Some(Survey::of_newest(&visit, filter.clone()).await?) } else { None };
     let after = visit.parameters.get("after")?.map(RunKey);
     filter.before = after;
-    let (found, more) = operator.find(&mut filter, PAGE, PATIENCE).await?;
+    let (found, more) = operator.find(&mut filter, PAGE, MAX_WAIT).await?;
     let next = filter.before.filter(|_| more).map(|key| key.to_string());
-    let (now, notices) = (operator.now().await?, operator.notices().await?);
+    let (now, queue_settings) = (operator.now().await?, operator.queue_settings().await?);
 
     let surveyed = survey.iter().flat_map(|it| &it.groups).flat_map(|group| group.remedies.iter().copied());
     let needed = found.iter().filter(|run| run.error().is_some()).filter_map(|run| Remedy::of(&run.head));
@@ -49,8 +49,8 @@ pub(super) async fn page(visit: Visit) -> Answer {
     let content = html! {
         .heading {
             h1 { "Runs" }
-            @if let Some(pause) = filter.workflow.map(Pause::Workflow).filter(|it| !found.is_empty() || notices.pauses.contains_key(it)) {
-                #pause .actions data-live { (visit.pause_button(&pause, notices.pauses.contains_key(&pause), "this workflow")) }
+            @if let Some(pause) = filter.workflow.map(Pause::Workflow).filter(|it| !found.is_empty() || queue_settings.pauses.contains_key(it)) {
+                #pause .actions data-live { (visit.pause_button(&pause, queue_settings.pauses.contains_key(&pause), "this workflow")) }
             }
         }
         @for name in visit.parameters.names().filter(|name| !CRITERIA.contains(name) && !["after", "reveal"].contains(name)) {
@@ -93,7 +93,7 @@ fn toolbar(remedies: &BTreeSet<Remedy>, has_live: bool) -> Markup {
     }
 }
 
-pub(super) fn table(visit: &Visit, found: &[Listed], now: Timestamp, filtered: bool) -> Markup {
+pub(super) fn table(visit: &PageRequest, found: &[Listed], now: Timestamp, filtered: bool) -> Markup {
     if found.is_empty() {
         return match filtered {
             true => nothing("No run matches", html! { a href="/runs" { "Clear the filters" } }),

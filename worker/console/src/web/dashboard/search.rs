@@ -6,7 +6,7 @@ use durable_operator::CRITERIA;
 use maud::{Markup, html};
 
 use super::{
-    Parameters, Visit,
+    PageRequest, Parameters,
     widgets::{Mistake, field},
 };
 
@@ -30,7 +30,7 @@ pub(super) fn in_words(parameters: &Parameters) -> Vec<String> {
     criteria(parameters).iter().map(|(name, text)| format!("{}: {text}", name.replace('_', " "))).collect()
 }
 
-pub(super) fn form(visit: &Visit, mistake: Option<&Mistake>, buttons: Markup) -> Markup {
+pub(super) fn form(visit: &PageRequest, mistake: Option<&Mistake>, buttons: Markup) -> Markup {
     let given = |name| visit.parameters.text(name);
     let statuses = Status::ALL.map(Status::as_str);
     let several = given("status").filter(|given| !statuses.contains(given));

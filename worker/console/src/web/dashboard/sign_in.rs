@@ -8,10 +8,10 @@ use axum::{
 };
 use maud::html;
 
-use super::{Answer, Site, Visit, frame, go_to, widgets::hidden};
+use super::{Answer, PageRequest, Site, frame, go_to, widgets::hidden};
 use crate::web::token::SignIn;
 
-pub(super) async fn page(visit: Visit) -> Response {
+pub(super) async fn page(visit: PageRequest) -> Response {
     let next = visit.parameters.text("next");
     if visit.site.guard.asks_for_token() { form(next, false) } else { go_to(next) }
 }
@@ -40,7 +40,7 @@ impl Site {
     /// Anyone can send this, so it takes none of the room that is kept for large bodies.
     async fn small_form(&self, request: Request) -> Result<super::Parameters, super::Problem> {
         let read =
-            tokio::time::timeout(crate::web::PATIENCE, axum::body::to_bytes(request.into_body(), 16 * 1024)).await;
+            tokio::time::timeout(crate::web::MAX_WAIT, axum::body::to_bytes(request.into_body(), 16 * 1024)).await;
         let body = read
             .ok()
             .and_then(Result::ok)

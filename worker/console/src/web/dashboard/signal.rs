@@ -12,7 +12,7 @@ use durable_operator::{Action, Operator};
 use maud::{Markup, html};
 
 use super::{
-    Answer, Parameters, Visit, link,
+    Answer, PageRequest, Parameters, link,
     search::{self, criteria},
     widgets::{Mistake, field, hidden, run_link, run_path, runs},
 };
@@ -22,7 +22,7 @@ const MAX_KINDS: usize = 100;
 
 /// What some runs wait for.
 #[derive(Default)]
-pub(super) struct Audience {
+pub(super) struct AwaitedSignals {
     runs: usize,
     /// By workflow and signals, each with one of its runs.
     kinds: BTreeMap<(String, Vec<String>), (usize, Head)>,
@@ -35,7 +35,7 @@ pub(super) struct Awaited {
     pub runs: usize,
 }
 
-impl Audience {
+impl AwaitedSignals {
     pub fn add(&mut self, run: &Head) {
         self.runs += 1;
         let kind = (run.workflow.to_string(), run.awaited.clone());
@@ -60,7 +60,7 @@ impl Audience {
     }
 
     /// Why this may not be the signal that was meant.
-    pub async fn doubts(&self, operator: &Operator, name: &str, payload: &Json) -> Result<Vec<String>, Error> {
+    pub async fn warnings(&self, operator: &Operator, name: &str, payload: &Json) -> Result<Vec<String>, Error> {
         let (same, others): (Vec<_>, Vec<_>) =
             self.awaited(operator).await?.into_iter().partition(|it| it.name == name);
         let unready = self.runs - same.iter().map(|it| it.runs).sum::<usize>();
@@ -88,12 +88,12 @@ pub(super) fn read(form: &Parameters) -> Result<Action, Mistake> {
 }
 
 /// For one run, or for all that match.
-pub(super) async fn page(visit: Visit) -> Answer {
+pub(super) async fn page(visit: PageRequest) -> Answer {
     page_with(visit, None).await
 }
 
-pub(super) async fn page_with(visit: Visit, mistake: Option<Mistake>) -> Answer {
-    let (operator, id, mut audience) = (&visit.site.operator, visit.parameters.text("id"), Audience::default());
+pub(super) async fn page_with(visit: PageRequest, mistake: Option<Mistake>) -> Answer {
+    let (operator, id, mut audience) = (&visit.site.operator, visit.parameters.text("id"), AwaitedSignals::default());
     let mut given = criteria(&visit.parameters);
     let back = id.map_or_else(|| link("/runs", given.clone()), run_path);
     if let Some(id) = id {
@@ -130,7 +130,7 @@ pub(super) async fn page_with(visit: Visit, mistake: Option<Mistake>) -> Answer 
 
 /// `given` picks the runs. Its key makes a second click harmless.
 pub(super) fn form(
-    visit: &Visit,
+    visit: &PageRequest,
     given: &[(&str, &str)],
     awaited: Option<&Awaited>,
     mistake: Option<&Mistake>,

@@ -5,7 +5,7 @@ use durable_operator::{Description, Operator, Piece};
 use maud::{Markup, html};
 
 use super::{
-    Visit,
+    PageRequest,
     widgets::{cut, number},
 };
 
@@ -14,7 +14,7 @@ const ITEMS: u64 = 20;
 const WIDTH: usize = 300;
 
 pub(super) async fn tail(operator: &Operator, run: RunKey) -> Result<Vec<Piece>, Error> {
-    let last = operator.glimpse(&[run]).await?.get(&run).map_or(0, |glimpse| glimpse.last);
+    let last = operator.feed_state(&[run]).await?.get(&run).map_or(0, |feed_state| feed_state.last);
     let (mut after, mut pieces) = (last.saturating_sub(ITEMS), Vec::new());
     while after < last {
         let more = operator.pieces(run, after).await?;
@@ -24,7 +24,7 @@ pub(super) async fn tail(operator: &Operator, run: RunKey) -> Result<Vec<Piece>,
     Ok(pieces)
 }
 
-pub(super) fn render(visit: &Visit, run: &Description, tail: &[Piece]) -> Markup {
+pub(super) fn render(visit: &PageRequest, run: &Description, tail: &[Piece]) -> Markup {
     let last = tail.last().map_or(0, |piece| piece.last);
     html! {
         @if let Some(progress) = &run.progress {

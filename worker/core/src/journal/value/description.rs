@@ -14,10 +14,10 @@ pub(super) enum Description {
     Newtype(&'static str, Box<Self>),
     List(&'static str, Vec<Self>),
     /// A struct, a map, or a variant with its content.
-    Object(&'static str, Vec<Member>),
+    Object(&'static str, Vec<Part>),
 }
 
-pub(super) struct Member {
+pub(super) struct Part {
     pub name: Cow<'static, str>,
     /// `None` for a field that `skip_serializing_if` left out.
     pub value: Option<Description>,
@@ -124,12 +124,12 @@ impl serde::Serialize for Description {
 }
 
 /// The names and values of the members that JSON has.
-pub(super) fn written(members: &[Member]) -> impl Iterator<Item = (&str, &Description)> {
+pub(super) fn written(members: &[Part]) -> impl Iterator<Item = (&str, &Description)> {
     members.iter().filter_map(|member| Some((&*member.name, member.value.as_ref()?)))
 }
 
 /// Their order is ignored, since a `HashMap` has another each time.
-fn check_members(sent: &[Member], arrived: &[Member]) -> Result<(), Fault> {
+fn check_members(sent: &[Part], arrived: &[Part]) -> Result<(), Fault> {
     let mut unmatched: BTreeMap<_, _> = written(arrived).collect();
     for (name, value) in written(sent) {
         let other = unmatched.remove(name).ok_or_else(|| Fault::new("would be lost"));

@@ -9,7 +9,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, value::RawValue};
 
 use super::{
-    description::{Description, Fault, Member, written},
+    description::{Description, Fault, Part, written},
     recorder::describe,
 };
 
@@ -61,7 +61,7 @@ impl<'a> Reading<'a> {
     fn check_keys(
         &mut self,
         name: &'static str,
-        members: &'a [Member],
+        members: &'a [Part],
         object: &RawValue,
         parts: &BTreeMap<String, &RawValue>,
     ) -> Result<(), Fault> {

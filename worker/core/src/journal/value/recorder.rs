@@ -12,7 +12,7 @@ use serde_json::{
 };
 
 use super::{
-    description::{Description, Member, Origin},
+    description::{Description, Origin, Part},
     plain::is_plain,
 };
 
@@ -42,7 +42,7 @@ fn in_order<T: ?Sized>(mut description: Description) -> Description {
 }
 
 fn variant(name: &'static str, variant: &'static str, content: Description) -> Description {
-    Description::Object(name, vec![Member { name: variant.into(), value: Some(content), origin: Origin::Other }])
+    Description::Object(name, vec![Part { name: variant.into(), value: Some(content), origin: Origin::Other }])
 }
 
 struct Recorder;
@@ -83,9 +83,9 @@ impl ser::Serializer for Recorder {
     type SerializeTuple = Parts<Description>;
     type SerializeTupleStruct = Parts<Description>;
     type SerializeTupleVariant = Parts<Description>;
-    type SerializeMap = Parts<Member>;
-    type SerializeStruct = Parts<Member>;
-    type SerializeStructVariant = Parts<Member>;
+    type SerializeMap = Parts<Part>;
+    type SerializeStruct = Parts<Part>;
+    type SerializeStructVariant = Parts<Part>;
 
     scalars!(serialize_i8: i8, serialize_i16: i16, serialize_i32: i32, serialize_i64: i64, serialize_i128: i128);
     scalars!(serialize_u8: u8, serialize_u16: u16, serialize_u32: u32, serialize_u64: u64, serialize_u128: u128);
@@ -154,11 +154,11 @@ impl ser::Serializer for Recorder {
         Parts::begin(name, Some(chosen))
     }
 
-    fn serialize_map(self, _: Option<usize>) -> Result<Parts<Member>> {
+    fn serialize_map(self, _: Option<usize>) -> Result<Parts<Part>> {
         Parts::begin("a map", None)
     }
 
-    fn serialize_struct(self, name: &'static str, _: usize) -> Result<Parts<Member>> {
+    fn serialize_struct(self, name: &'static str, _: usize) -> Result<Parts<Part>> {
         Parts::begin(name, None)
     }
 
@@ -168,7 +168,7 @@ impl ser::Serializer for Recorder {
         _: u32,
         chosen: &'static str,
         _: usize,
-    ) -> Result<Parts<Member>> {
+    ) -> Result<Parts<Part>> {
         Parts::begin(name, Some(chosen))
     }
 }
@@ -196,24 +196,24 @@ lists!(SerializeTupleStruct: serialize_field, SerializeTupleVariant: serialize_f
 
 macro_rules! structs {
     ($($kind:ident),+) => {$(
-        impl ser::$kind for Parts<Member> {
+        impl ser::$kind for Parts<Part> {
             type Ok = Description;
             type Error = Error;
 
             fn serialize_field<T: Serialize + ?Sized>(&mut self, name: &'static str, value: &T) -> Result<()> {
                 let origin = layout_of_field(value).map_or(Origin::Other, Origin::Field);
-                self.parts.push(Member { name: name.into(), value: Some(describe(value)?), origin });
+                self.parts.push(Part { name: name.into(), value: Some(describe(value)?), origin });
                 Ok(())
             }
 
             fn skip_field(&mut self, name: &'static str) -> Result<()> {
-                self.parts.push(Member { name: name.into(), value: None, origin: Origin::Other });
+                self.parts.push(Part { name: name.into(), value: None, origin: Origin::Other });
                 Ok(())
             }
 
             fn end(self) -> Result<Description> {
                 match &self.parts[..] {
-                    [Member { value: Some(Description::Leaf(_, text)), .. }] if self.name.starts_with(RAW_TEXT) => {
+                    [Part { value: Some(Description::Leaf(_, text)), .. }] if self.name.starts_with(RAW_TEXT) => {
                         Ok(Description::Leaf("JSON", RawValue::from_string(serde_json::from_str(text.get())?)?))
                     }
                     _ => self.finish(Description::Object),
@@ -232,7 +232,7 @@ fn layout_of_field<T: ?Sized>(value: &T) -> Option<Layout> {
     (!stands_in).then(|| Layout::for_value(value))
 }
 
-impl ser::SerializeMap for Parts<Member> {
+impl ser::SerializeMap for Parts<Part> {
     type Ok = Description;
     type Error = Error;
 
@@ -243,7 +243,7 @@ impl ser::SerializeMap for Parts<Member> {
             [b'{' | b'[' | b'n', ..] => return Err(Error::custom("key must be a string")),
             _ => key.get().into(),
         };
-        self.parts.push(Member { name: name.into(), value: None, origin: Origin::Entry(key) });
+        self.parts.push(Part { name: name.into(), value: None, origin: Origin::Entry(key) });
         Ok(())
     }
 

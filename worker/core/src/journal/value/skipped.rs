@@ -16,7 +16,7 @@ use serde::{
 };
 use serde_json::Error;
 
-use super::description::{Description, Member, Origin, written};
+use super::description::{Description, Origin, Part, written};
 
 const SKIPS: &str = "has a field that serde skips, which would be lost: remove the skip, or say what is to be sent with \
                      #[serde(into = \"…\", from = \"…\")]";
@@ -30,7 +30,7 @@ pub(super) fn check<T: DeserializeOwned>(sent: &Description) -> Result<(), Strin
 }
 
 /// Whether the fields account for all of a struct, packed as Rust does it or in order as `repr(C)` does.
-fn fill(members: &[Member], whole: Layout) -> bool {
+fn fill(members: &[Part], whole: Layout) -> bool {
     let (mut packed, mut in_order) = (0, 0usize);
     for member in members {
         let Origin::Field(field) = member.origin else { return true };
@@ -69,7 +69,7 @@ impl<'de> Deserializer<'de> for &'de Description {
             Description::Object(_, members) => match members.first().map(|member| &member.origin) {
                 Some(Origin::Entry(_)) => {
                     visitor.visit_map(MapDeserializer::new(members.iter().filter_map(|member| match member {
-                        Member { origin: Origin::Entry(key), value: Some(value), .. } => Some((&**key, value)),
+                        Part { origin: Origin::Entry(key), value: Some(value), .. } => Some((&**key, value)),
                         _ => None,
                     })))
                 }

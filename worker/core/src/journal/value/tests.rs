@@ -64,7 +64,7 @@ types! {
     #[serde(untagged)]
     enum Either { First(Twin), Second(Holder<u8>) }
     #[serde(untagged)]
-    enum Verdict { Approved { by: u8 }, Rejected { by: u8 }, Deferred { by: u8, days: u8 } }
+    enum Completion { Approved { by: u8 }, Rejected { by: u8 }, Deferred { by: u8, days: u8 } }
     struct Delete { #[serde(alias = "dir")] path: String, #[serde(default)] dry_run: bool }
 }
 
@@ -83,7 +83,7 @@ fn ordinary_values_pass_as_the_json_that_they_always_were() {
     passes(Holder { held: (u128::MAX, -0.0, f32::MIN_POSITIVE, json!({"a": [1.5, null]})) });
     passes(Holder { held: BTreeMap::from([(2, Wrapper('é')), (10, Wrapper('"'))]) });
     passes(Holder { held: BTreeSet::from([2, 10]) });
-    passes((Verdict::Approved { by: 1 }, Sparse::<u8> { some: None }, Flat { id: 1, rest: Holder { held: 0.1 } }));
+    passes((Completion::Approved { by: 1 }, Sparse::<u8> { some: None }, Flat { id: 1, rest: Holder { held: 0.1 } }));
 }
 
 #[test]
@@ -106,8 +106,8 @@ fn a_value_that_would_arrive_as_another_is_refused_with_its_path() {
     is_refused(send(&OneSided { cents: 4900 }), "`amount` is 4900, and would be read as 0");
     is_refused(send(&Unread { cents: 4900 }), "`cents` is 4900, and would be read as 0");
     is_refused(send(&vec![Skipping { id: 1, note: "a".into() }]), "Skipping has a field that serde skips");
-    is_refused(send(&Verdict::Deferred { by: 1, days: 2 }), "`days` would be lost");
-    is_refused(send(&Verdict::Rejected { by: 1 }), "it would be read as another variant");
+    is_refused(send(&Completion::Deferred { by: 1, days: 2 }), "`days` would be lost");
+    is_refused(send(&Completion::Rejected { by: 1 }), "it would be read as another variant");
     is_refused(send(&[Either::Second(Holder { held: 1 })]), r#"`[0]` is {"held":1} (Holder), and would be read as"#);
 }
 
@@ -197,11 +197,11 @@ generated! {
         *lossy |= cents > 0;
         Price { cents }
     };
-    Verdict => |rng, lossy| {
+    Completion => |rng, lossy| {
         // `Rejected` is left out: inside another value, nothing that serde says tells it from `Approved`.
         let is_deferred = rng.bool();
         *lossy |= is_deferred;
-        if is_deferred { Verdict::Deferred { by: 1, days: 2 } } else { Verdict::Approved { by: 1 } }
+        if is_deferred { Completion::Deferred { by: 1, days: 2 } } else { Completion::Approved { by: 1 } }
     };
     Option<T> where T => |rng, lossy| {
         let value = rng.bool().then(|| T::generate(rng, lossy));
@@ -250,6 +250,6 @@ macro_rules! in_containers {
 
 #[test]
 fn what_is_sent_arrives_equal_or_is_refused_at_the_sender() {
-    in_containers!(arrives_equal_or_is_refused: i64, String, f64, HashSet<u8>, Price, Verdict);
-    in_containers!(arrives_equal_or_is_refused: Option<f64>, External<Option<Verdict>>, Vec<Flat<HashSet<u8>>>);
+    in_containers!(arrives_equal_or_is_refused: i64, String, f64, HashSet<u8>, Price, Completion);
+    in_containers!(arrives_equal_or_is_refused: Option<f64>, External<Option<Completion>>, Vec<Flat<HashSet<u8>>>);
 }

@@ -4,9 +4,9 @@ use std::{cell::RefCell, collections::VecDeque, convert::Infallible, rc::Rc};
 
 use durable_core::{
     error::Error,
-    rules::{LARGE_BYTES, Settled},
+    rules::{CommitOutcome, LARGE_BYTES},
 };
-use durable_store::{Committed, SessionId, Settlement};
+use durable_store::{CommitItem, Committed, SessionId};
 use tokio::sync::{Notify, oneshot};
 
 use crate::serve::{common::Worker, session::Session};
@@ -17,24 +17,24 @@ const MAX_BYTES: usize = 2 * 1024 * 1024;
 
 /// Each message in hand has at most one entry, so the claims bound it.
 #[derive(Default)]
-pub(super) struct Line {
+pub(super) struct CommitQueue {
     waiting: RefCell<VecDeque<Entry>>,
     arrived: Notify,
 }
 
 struct Entry {
     session: SessionId,
-    settlement: Rc<Settlement>,
+    commit_item: Rc<CommitItem>,
     bytes: usize,
     reply: oneshot::Sender<Result<Committed, Error>>,
 }
 
-impl Line {
-    pub async fn submit(&self, session: SessionId, settlement: Rc<Settlement>) -> Result<Committed, Error> {
-        let ((reply, settled), bytes) = (oneshot::channel(), settlement.payload_bytes());
-        self.waiting.borrow_mut().push_back(Entry { session, settlement, bytes, reply });
+impl CommitQueue {
+    pub async fn submit(&self, session: SessionId, commit_item: Rc<CommitItem>) -> Result<Committed, Error> {
+        let ((reply, commit_outcome), bytes) = (oneshot::channel(), commit_item.payload_bytes());
+        self.waiting.borrow_mut().push_back(Entry { session, commit_item, bytes, reply });
         self.arrived.notify_one();
-        settled.await.unwrap_or(Ok(Settled::Stale.into()))
+        commit_outcome.await.unwrap_or(Ok(CommitOutcome::Stale.into()))
     }
 
     pub async fn commit(&self, worker: &Worker, session: &Session) -> Infallible {
@@ -48,24 +48,24 @@ impl Line {
             let _queued = if first.bytes > LARGE_BYTES { worker.store.queue_for_large_write().await } else { None };
             let (id, mut batches, mut open) = (first.session, vec![vec![first]], true);
             while let Some(mut batch) = batches.pop() {
-                let settlements = || {
+                let commit_items = || {
                     if std::mem::take(&mut open) {
                         self.gather(id, &mut batch);
                     }
-                    batch.iter().map(|entry| entry.settlement.clone()).collect()
+                    batch.iter().map(|entry| entry.commit_item.clone()).collect()
                 };
-                let settled = match worker.store.settle(id, settlements).await {
-                    Ok(Some((settled, woken))) => {
+                let commit_outcome = match worker.store.complete(id, commit_items).await {
+                    Ok(Some((commit_outcome, woken))) => {
                         woken.into_iter().for_each(|role| worker.hints.announce(role));
                         // Giving a message back needs no more room, and so shows little.
-                        if batch.iter().any(|entry| !entry.settlement.verdict.events().is_empty()) {
+                        if batch.iter().any(|entry| !entry.commit_item.completion.events().is_empty()) {
                             worker.trouble.mended();
                         }
-                        settled.into_iter().map(Ok).collect()
+                        commit_outcome.into_iter().map(Ok).collect()
                     }
                     Ok(None) => {
                         session.fenced_out(id);
-                        vec![Ok(Settled::Stale.into()); batch.len()]
+                        vec![Ok(CommitOutcome::Stale.into()); batch.len()]
                     }
                     // Halving finds the one row to blame, and lets the others through.
                     Err(error) if is_of_one_row(&error) && batch.len() > 1 => {
@@ -83,7 +83,10 @@ impl Line {
                         vec![Err(error); batch.len()]
                     }
                 };
-                batch.into_iter().zip(settled).for_each(|(entry, settled)| drop(entry.reply.send(settled)));
+                batch
+                    .into_iter()
+                    .zip(commit_outcome)
+                    .for_each(|(entry, commit_outcome)| drop(entry.reply.send(commit_outcome)));
             }
         }
     }

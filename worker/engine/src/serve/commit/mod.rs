@@ -9,12 +9,12 @@ use std::{convert::Infallible, rc::Rc, time::Duration};
 use durable_core::{
     error::Error,
     journal::{Failure, kind},
-    rules::{LARGE_BYTES, Queue, Settled, Verdict},
+    rules::{CommitOutcome, Completion, LARGE_BYTES, Queue},
 };
-use durable_store::{Committed, SessionId, Settlement, Taken};
+use durable_store::{ClaimedMessage, CommitItem, Committed, SessionId};
 use tokio::time::sleep;
 
-use self::{batches::Line, report::report};
+use self::{batches::CommitQueue, report::report};
 use crate::serve::{
     common::{Use, Worker},
     session::{Claimed, Session},
@@ -27,14 +27,14 @@ const LONGEST_PAUSE: Duration = Duration::from_millis(250);
 pub(crate) struct Committer {
     worker: Rc<Worker>,
     session: Rc<Session>,
-    small: Line,
+    small: CommitQueue,
     /// These are committed apart, so that no small verdict waits for them.
-    large: Line,
+    large: CommitQueue,
 }
 
 impl Committer {
     pub fn new(worker: Rc<Worker>, session: Rc<Session>) -> Self {
-        Self { worker, session, small: Line::default(), large: Line::default() }
+        Self { worker, session, small: CommitQueue::default(), large: CommitQueue::default() }
     }
 
     pub async fn run(&self) -> Infallible {
@@ -47,60 +47,64 @@ impl Committer {
 
     /// Commits a verdict, or what the message's queue falls back on when the database refuses. It returns `Stale` unless
     /// this very verdict is known to be committed.
-    pub async fn settle(&self, claimed: &Claimed, verdict: Verdict) -> Settled {
-        self.note(claimed, verdict).await.unwrap_or(Settled::Stale)
+    pub async fn complete(&self, claimed: &Claimed, completion: Completion) -> CommitOutcome {
+        self.note(claimed, completion).await.unwrap_or(CommitOutcome::Stale)
     }
 
     /// The same. A verdict that keeps its message has nothing to fall back on, so this says why it can never be committed.
-    pub async fn note(&self, claimed: &Claimed, verdict: Verdict) -> Result<Settled, Failure> {
-        self.insist(claimed, Settlement::new(&claimed.taken, verdict, claimed.moment())).await.map(|it| it.settled)
+    pub async fn note(&self, claimed: &Claimed, completion: Completion) -> Result<CommitOutcome, Failure> {
+        self.insist(claimed, CommitItem::new(&claimed.message, completion, claimed.moment()))
+            .await
+            .map(|it| it.commit_outcome)
     }
 
     /// Commits an outcome, and its onward pass with it unless anything goes wrong.
-    pub async fn settle_onward(&self, claimed: &Claimed, settlement: Settlement) -> Committed {
-        self.insist(claimed, settlement).await.unwrap_or(Settled::Stale.into())
+    pub async fn complete_eagerly(&self, claimed: &Claimed, commit_item: CommitItem) -> Committed {
+        self.insist(claimed, commit_item).await.unwrap_or(CommitOutcome::Stale.into())
     }
 
-    async fn insist(&self, claimed: &Claimed, settlement: Settlement) -> Result<Committed, Failure> {
-        let (worker, taken, at) = (&self.worker, &claimed.taken, settlement.at);
-        let _counted = worker.budget.reserve(taken.queue.role(), Use::Verdicts, settlement.payload_bytes());
-        let (mut settlement, mut pause) = (Rc::new(settlement), Duration::from_millis(1));
+    async fn insist(&self, claimed: &Claimed, commit_item: CommitItem) -> Result<Committed, Failure> {
+        let (worker, message, at) = (&self.worker, &claimed.message, commit_item.at);
+        let _counted = worker.budget.reserve(message.queue.role(), Use::Completions, commit_item.payload_bytes());
+        let (mut commit_item, mut pause) = (Rc::new(commit_item), Duration::from_millis(1));
         let (mut fell_back, mut refusals) = (false, 0);
         loop {
-            let fallback = match self.submit(claimed.session, settlement.clone()).await {
-                Ok(Committed { settled: Settled::Busy, .. }) => None,
-                Ok(committed @ Committed { settled, .. }) => {
-                    report(worker, taken, &settlement, settled);
+            let fallback = match self.submit(claimed.session, commit_item.clone()).await {
+                Ok(Committed { commit_outcome: CommitOutcome::Busy, .. }) => None,
+                Ok(committed @ Committed { commit_outcome, .. }) => {
+                    report(worker, message, &commit_item, commit_outcome);
                     // Whoever took its message away has left a straggler's row.
-                    if settled == Settled::Stale && taken.queue == Queue::Activity {
-                        self.session.doubt();
+                    if commit_outcome == CommitOutcome::Stale && message.queue == Queue::Activity {
+                        self.session.set_in_doubt();
                     }
-                    return Ok(if fell_back { Settled::Stale.into() } else { committed });
+                    return Ok(if fell_back { CommitOutcome::Stale.into() } else { committed });
                 }
-                Err(_) if settlement.onward.is_some() => {
-                    settlement = Rc::new(Settlement::new(taken, settlement.verdict.clone(), at));
+                Err(_) if commit_item.eager_pass.is_some() => {
+                    commit_item = Rc::new(CommitItem::new(message, commit_item.completion.clone(), at));
                     continue;
                 }
                 // An attempt's work is too dear to throw away, and a timer that fell due afresh could be overtaken.
                 // A pass is cheap to repeat.
-                Err(Error::Unavailable(_) | Error::Config(_)) if taken.queue != Queue::Resume || fell_back => None,
-                Err(Error::Unavailable(_) | Error::Config(_)) => Some(give_back(taken)),
+                Err(Error::Unavailable(_) | Error::Config(_)) if message.queue != Queue::Resume || fell_back => None,
+                Err(Error::Unavailable(_) | Error::Config(_)) => Some(give_back(message)),
                 Err(_) if fell_back => None,
-                Err(error @ (Error::Internal(_) | Error::Conflict(_))) if taken.queue != Queue::Activity => {
-                    Some(give_back_counted(taken, &worker.options, &format!("its commit failed: {error}")))
+                Err(error @ (Error::Internal(_) | Error::Conflict(_))) if message.queue != Queue::Activity => {
+                    Some(give_back_counted(message, &worker.options, &format!("its commit failed: {error}")))
                 }
                 Err(Error::Internal(_) | Error::Conflict(_)) if refusals + 1 < worker.options.max_give_backs => {
                     refusals += 1;
                     None
                 }
-                Err(error) => Some(match (&settlement.verdict, unstorable(taken, &error)) {
-                    (verdict, cause) if verdict.keeps() => return Err(cause),
-                    (&Verdict::Answer { expires, .. }, cause) => Verdict::Answer { answer: Err(cause), expires },
-                    (_, cause) => Verdict::Stall(cause),
+                Err(error) => Some(match (&commit_item.completion, unstorable(message, &error)) {
+                    (completion, cause) if completion.keeps() => return Err(cause),
+                    (&Completion::Answer { expires, .. }, cause) => Completion::Answer { answer: Err(cause), expires },
+                    (_, cause) => Completion::Stall(cause),
                 }),
             };
             match fallback {
-                Some(verdict) => (settlement, fell_back) = (Rc::new(Settlement::new(taken, verdict, at)), true),
+                Some(completion) => {
+                    (commit_item, fell_back) = (Rc::new(CommitItem::new(message, completion, at)), true)
+                }
                 None => {
                     sleep(pause).await;
                     pause = LONGEST_PAUSE.min(pause * 2);
@@ -109,19 +113,19 @@ impl Committer {
         }
     }
 
-    async fn submit(&self, session: SessionId, settlement: Rc<Settlement>) -> Result<Committed, Error> {
-        let line = if settlement.payload_bytes() > LARGE_BYTES { &self.large } else { &self.small };
-        line.submit(session, settlement).await
+    async fn submit(&self, session: SessionId, commit_item: Rc<CommitItem>) -> Result<Committed, Error> {
+        let queue = if commit_item.payload_bytes() > LARGE_BYTES { &self.large } else { &self.small };
+        queue.submit(session, commit_item).await
     }
 }
 
-fn unstorable(taken: &Taken, error: &Error) -> Failure {
-    let message = match taken.queue {
+fn unstorable(message: &ClaimedMessage, error: &Error) -> Failure {
+    let text = match message.queue {
         Queue::Activity => format!(
             "the activity {:?} ran, and its commit failed: {error}. After that, durable retry runs it again",
-            taken.name
+            message.name
         ),
         _ => format!("a commit failed: {error}. After that, run durable retry"),
     };
-    Failure::new(kind::UNSTORABLE, message)
+    Failure::new(kind::UNSTORABLE, text)
 }

@@ -2,37 +2,52 @@
 
 use durable_core::{
     journal::{Event, Step},
-    rules::{Settled, Verdict},
+    rules::{CommitOutcome, Completion},
     secrets::mask,
 };
-use durable_store::{Settlement, Taken};
+use durable_store::{ClaimedMessage, CommitItem};
 
 use crate::serve::common::Worker;
 
-pub(super) fn report(worker: &Worker, taken: &Taken, settlement: &Settlement, settled: Settled) {
-    let run = taken.run.as_ref().map_or("", |run| &run.id);
-    let verdict = if let Verdict::Alerting(verdict, _) = &settlement.verdict { verdict } else { &settlement.verdict };
-    let outcome = match verdict {
-        Verdict::Progress { .. } | Verdict::Remarks(..) | Verdict::Rehearsed { .. } => return,
-        _ if settled == Settled::Stale => "stale",
-        Verdict::Append(Event::ActivityFailed { error: cause, .. }) | Verdict::Stall(cause)
-            if taken.claim.message.step == Step::ALERT =>
+pub(super) fn report(
+    worker: &Worker,
+    message: &ClaimedMessage,
+    commit_item: &CommitItem,
+    commit_outcome: CommitOutcome,
+) {
+    let run = message.run.as_ref().map_or("", |run| &run.id);
+    let completion = if let Completion::Alerting(completion, _) = &commit_item.completion {
+        completion
+    } else {
+        &commit_item.completion
+    };
+    let outcome = match completion {
+        Completion::Progress { .. } | Completion::ProgressUpdate(..) | Completion::Rehearsed { .. } => return,
+        _ if commit_outcome == CommitOutcome::Stale => "stale",
+        Completion::Append(Event::ActivityFailed { error: cause, .. }) | Completion::Stall(cause)
+            if message.claim.message.step == Step::ALERT =>
         {
             tracing::error!(run, "the run's on_failure has failed too: {:?}", mask(&cause.to_string()));
             "handled"
         }
-        Verdict::Ack => "skipped",
-        Verdict::Append(_) | Verdict::Pass { .. } | Verdict::Answer { .. } | Verdict::Alerting(..) => "handled",
-        Verdict::GiveBack { delivery, .. } if delivery.failures > taken.delivery.failures => "retried",
-        Verdict::GiveBack { .. } => "given_back",
-        Verdict::Stall(cause) | Verdict::Refuse { cause, .. } => {
+        Completion::Ack => "skipped",
+        Completion::Append(_) | Completion::Pass { .. } | Completion::Answer { .. } | Completion::Alerting(..) => {
+            "handled"
+        }
+        Completion::GiveBack { delivery, .. } if delivery.failures > message.delivery.failures => "retried",
+        Completion::GiveBack { .. } => "given_back",
+        Completion::Stall(cause) | Completion::Refuse { cause, .. } => {
             tracing::error!(run, "the run is stalled: {:?}", mask(&cause.to_string()));
             "stalled"
         }
     };
-    let last = if let Settled::Recorded(_) = settled { settlement.events().last() } else { verdict.events().last() };
+    let last = if let CommitOutcome::Recorded(_) = commit_outcome {
+        commit_item.events().last()
+    } else {
+        completion.events().last()
+    };
     if let Some(Event::ExecutionFailed { error, .. }) = last.filter(|_| outcome == "handled") {
         tracing::warn!(run, "the run failed: {:?}", mask(&error.to_string()));
     }
-    worker.report.count_message(taken.queue, outcome);
+    worker.report.count_message(message.queue, outcome);
 }

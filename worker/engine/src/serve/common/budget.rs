@@ -22,7 +22,7 @@ pub enum Use {
     /// Large messages in hand, with the journals that they need.
     Messages,
     /// Results and decisions that wait for their commit. Their size is not known until they exist.
-    Verdicts,
+    Completions,
 }
 
 /// Dropping it frees the bytes.
@@ -62,7 +62,7 @@ impl Budget {
 
     /// Whether so much waits for its commit that nothing more should be made.
     pub fn is_backed_up(&self, role: Role) -> bool {
-        self.account(role, Use::Verdicts).get() > 2 * self.share()
+        self.account(role, Use::Completions).get() > 2 * self.share()
     }
 
     fn account(&self, role: Role, what: Use) -> &Cell<usize> {

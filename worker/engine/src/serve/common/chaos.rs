@@ -6,10 +6,10 @@ use std::{cell::Cell, convert::Infallible, rc::Rc, time::Duration};
 use durable_core::{
     ambient,
     journal::Event,
-    rules::{Settled, Verdict},
+    rules::{CommitOutcome, Completion},
 };
-use durable_protocol::{Point, Trial, Up};
-use durable_store::{SessionId, Taken};
+use durable_protocol::{ChaosTest, Point, Up};
+use durable_store::{ClaimedMessage, SessionId};
 use tokio::time::{sleep, timeout};
 
 use super::{supervisor::Supervisor, watch::Watch};
@@ -31,12 +31,12 @@ impl Chaos {
         Self { supervisor, watch, awaits_kill: false.into(), at_point: 0.into(), cut: None.into() }
     }
 
-    pub fn trial(&self) -> Option<Trial> {
-        self.supervisor.setting(|settings| settings.trial)?
+    pub fn chaos_test(&self) -> Option<ChaosTest> {
+        self.supervisor.setting(|settings| settings.chaos_test)?
     }
 
     fn point(&self) -> Option<Point> {
-        self.trial()?.point
+        self.chaos_test()?.point
     }
 
     pub fn ask_for_cut(&self, down: Duration) {
@@ -61,43 +61,43 @@ impl Chaos {
 
     /// From 0 to 1. Where waits are skipped, each that differs from the others costs a jump of its own.
     pub fn backoff_jitter(&self) -> f64 {
-        if self.trial().is_some_and(|trial| trial.skips_timers) { 0.0 } else { ambient::fraction() }
+        if self.chaos_test().is_some_and(|chaos_test| chaos_test.skips_timers) { 0.0 } else { ambient::fraction() }
     }
 
-    pub fn after_sweep(&self, session: SessionId) {
-        if self.trial().is_some() {
-            self.supervisor.tell(Up::Swept { session: session.0 });
+    pub fn after_reap(&self, session: SessionId) {
+        if self.chaos_test().is_some() {
+            self.supervisor.tell(Up::Reaped { session: session.0 });
         }
     }
 
-    /// Commits the verdict on an attempt with `settle`, and dies before or after that if this is the trial's point.
-    /// `in_hand` counts the worker's attempts.
+    /// Commits the verdict on an attempt with `complete`, and dies before or after that if this is the trial's point.
+    /// `in_flight` counts the worker's attempts.
     pub async fn around_commit(
         &self,
-        taken: &Taken,
-        verdict: Verdict,
-        settle: impl AsyncFn(Verdict) -> Settled,
-        in_hand: impl Fn() -> usize,
+        message: &ClaimedMessage,
+        completion: Completion,
+        complete: impl AsyncFn(Completion) -> CommitOutcome,
+        in_flight: impl Fn() -> usize,
     ) {
-        let (Some(trial), Verdict::Append(outcome)) = (self.trial(), &verdict) else {
-            settle(verdict).await;
+        let (Some(chaos_test), Completion::Append(outcome)) = (self.chaos_test(), &completion) else {
+            complete(completion).await;
             return;
         };
         let digest = digest(outcome);
-        if trial.point == Some(Point::BeforeCommit) && taken.first_outcome.is_none() {
+        if chaos_test.point == Some(Point::BeforeCommit) && message.first_outcome.is_none() {
             self.awaits_kill.set(true);
-            if settle(Verdict::Rehearsed { digest }).await == Settled::Done {
+            if complete(Completion::Rehearsed { digest }).await == CommitOutcome::Done {
                 self.at_point.update(|count| count + 1);
                 self.watch.notify();
             }
-            timeout(GATHER, self.watch.until(|| self.at_point.get() == in_hand())).await.ok();
+            timeout(GATHER, self.watch.until(|| self.at_point.get() == in_flight())).await.ok();
             match self.die().await {}
         }
-        if taken.delivery.failures + taken.delivery.interruptions > 0 {
-            let differs = taken.first_outcome.is_some_and(|first| first != digest);
-            self.supervisor.tell(Up::Repeated { activity: taken.name.clone(), differs });
+        if message.delivery.failures + message.delivery.interruptions > 0 {
+            let differs = message.first_outcome.is_some_and(|first| first != digest);
+            self.supervisor.tell(Up::Repeated { activity: message.name.clone(), differs });
         }
-        if settle(verdict).await == Settled::Done && trial.point == Some(Point::AfterCommit) {
+        if complete(completion).await == CommitOutcome::Done && chaos_test.point == Some(Point::AfterCommit) {
             match self.die().await {}
         }
     }

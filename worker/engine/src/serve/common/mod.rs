@@ -4,7 +4,7 @@
 mod budget;
 mod chaos;
 mod hints;
-mod life;
+mod lifecycle;
 mod options;
 mod report;
 mod supervisor;
@@ -22,7 +22,8 @@ use durable_protocol::{Role, Up};
 use durable_store::Store;
 
 use self::{
-    budget::Budget, chaos::Chaos, hints::Hints, life::Life, report::Report, supervisor::Supervisor, trouble::Trouble,
+    budget::Budget, chaos::Chaos, hints::Hints, lifecycle::Lifecycle, report::Report, supervisor::Supervisor,
+    trouble::Trouble,
 };
 use crate::{
     client::{KnownDatabases, LazyStore},
@@ -35,7 +36,7 @@ pub(crate) use self::{
     supervisor::BACKUP_INTERVAL,
     watch::Watch,
 };
-pub use self::{life::Reason, supervisor::Channel};
+pub use self::{lifecycle::Reason, supervisor::Channel};
 
 /// For a worker that is its whole process, which exits as soon as it has stopped serving.
 #[derive(Clone, Copy)]
@@ -55,7 +56,7 @@ pub struct Worker {
     pub build: String,
     pub process: Option<Process>,
     pub watch: Watch,
-    pub life: Life,
+    pub lifecycle: Lifecycle,
     pub supervisor: Rc<Supervisor>,
     pub budget: Rc<Budget>,
     pub hints: Hints,
@@ -101,7 +102,7 @@ impl Worker {
             blobs: for_attempts.clone(),
             records: Arc::new(KnownDatabases([for_attempts].into_iter().chain(inbox).collect())),
             build: build(options.build.as_deref(), &registry.app_builds)?,
-            life: Life::new(watch.clone()),
+            lifecycle: Lifecycle::new(watch.clone()),
             budget: Budget::new(options.memory_budget.try_into().unwrap_or(usize::MAX), watch.clone()),
             hints: Hints::default(),
             report: Report::default(),
@@ -141,7 +142,7 @@ impl Worker {
     /// Has the worker take no more, and end when it has finished what it holds.
     pub fn drain(&self, reason: Reason) {
         // One that stops before it has ever served is for the supervisor to back off from.
-        if self.life.begin_draining(reason) && self.life.has_served() {
+        if self.lifecycle.begin_draining(reason) && self.lifecycle.has_served() {
             self.supervisor.tell(Up::Draining);
         }
     }

@@ -198,7 +198,7 @@ impl Options {
     }
 
     /// Half-way to `max_deaths` a message is tried apart from other suspects, so only the guilty one gets there.
-    pub(crate) fn suspect_at(&self) -> u32 {
+    pub(crate) fn poison_at(&self) -> u32 {
         (self.max_deaths / 2).max(1)
     }
 

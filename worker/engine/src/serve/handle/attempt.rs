@@ -12,7 +12,7 @@ use durable_core::{
     activity::{Checkpoint, Core, Cost, Fault, Writes},
     journal::{Failure, Json, Policy, kind},
     registry::{Launch, Risk},
-    rules::{Attempted, Body, Delivery, LARGE_BYTES, Settled, Verdict, verdict_on},
+    rules::{Attempted, Body, CommitOutcome, Completion, Delivery, LARGE_BYTES, completion_on},
 };
 use durable_protocol::Role;
 use durable_store::Scope;
@@ -24,9 +24,9 @@ use tokio::{
 
 use super::{
     Handlers,
-    remarks::Relay,
+    prefetch::PrefetchedHistory,
+    progress::Relay,
     running::{Outcome, Running, overdue, span_of},
-    trail::Trail,
 };
 use crate::{
     serve::{
@@ -46,35 +46,35 @@ pub(super) const LONGEST_WAIT_FOR_SLOT: Duration = Duration::from_millis(100);
 const SURELY_BEGUN: Duration = Duration::from_millis(100);
 
 /// After this many deaths an app's attempt has an interpreter to itself.
-const DEATHS_IN_COMPANY: u32 = 2;
+const DEATHS_WHILE_SHARING: u32 = 2;
 
 /// How long a command that the system would not start stays in its queue.
 const AFTER_REFUSAL: Duration = Duration::from_millis(100);
 
 impl Handlers {
-    pub(super) async fn attempt(self: Rc<Self>, mut claimed: Claimed, slot: Slot, trail: Option<Trail>) {
-        let at_most_once = matches!(&claimed.taken.body, Ok(Body::Attempt { policy, .. }) if policy.at_most_once);
-        let _protected = at_most_once.then(|| (self.company.protect(), self.worker.supervisor.hold_off_restart()));
-        let Some(verdict) = self.try_attempt(&mut claimed, slot).await else { return self.session.doubt() };
-        let trail = Cell::new(trail);
-        let settle = async |verdict| match trail.take() {
-            Some(trail) => self.carry_on(&claimed, verdict, trail).await,
-            None => self.committer.settle(&claimed, verdict).await,
+    pub(super) async fn attempt(self: Rc<Self>, mut claimed: Claimed, slot: Slot, history: Option<PrefetchedHistory>) {
+        let at_most_once = matches!(&claimed.message.body, Ok(Body::Attempt { policy, .. }) if policy.at_most_once);
+        let _protected = at_most_once.then(|| (self.exclusion.protect(), self.worker.supervisor.hold_off_restart()));
+        let Some(completion) = self.try_attempt(&mut claimed, slot).await else { return self.session.set_in_doubt() };
+        let history = Cell::new(history);
+        let complete = async |completion| match history.take() {
+            Some(history) => self.execute_eagerly(&claimed, completion, history).await,
+            None => self.committer.complete(&claimed, completion).await,
         };
-        let in_hand = || self.session.claims.held(Role::Activity);
-        self.worker.chaos.around_commit(&claimed.taken, verdict, settle, in_hand).await;
+        let in_flight = || self.session.claims.held(Role::Activity);
+        self.worker.chaos.around_commit(&claimed.message, completion, complete, in_flight).await;
     }
 
     /// `None` if the claim came into doubt before the attempt began.
-    async fn try_attempt(&self, claimed: &mut Claimed, mut slot: Slot) -> Option<Verdict> {
+    async fn try_attempt(&self, claimed: &mut Claimed, mut slot: Slot) -> Option<Completion> {
         let (Ok(Body::Attempt { input, policy, origin, retry_until, since, .. }), Some(run)) =
-            (claimed.taken.body.clone(), claimed.taken.run.clone())
+            (claimed.message.body.clone(), claimed.message.run.clone())
         else {
             unreachable!("triage sends only attempts of runs that exist");
         };
-        let (worker, unstarted) = (&self.worker, claimed.taken.delivery.clone());
+        let (worker, unstarted) = (&self.worker, claimed.message.delivery.clone());
         if policy.no_overlap
-            && let Some(later) = self.put_off(claimed, &Scope::Activity(claimed.taken.name.clone())).await
+            && let Some(later) = self.put_off(claimed, &Scope::Activity(claimed.message.name.clone())).await
         {
             return Some(later);
         }
@@ -83,21 +83,21 @@ impl Handlers {
             Err(instead) => return Some(instead),
         };
         let copied = shared.as_ref().map(|document| document.as_str().len()).filter(|&bytes| bytes > LARGE_BYTES);
-        let is_suspect = unstarted.deaths >= DEATHS_IN_COMPANY.min(worker.options.suspect_at());
-        let risk = Risk { at_most_once: policy.at_most_once, is_suspect };
+        let is_poison = unstarted.deaths >= DEATHS_WHILE_SHARING.min(worker.options.poison_at());
+        let risk = Risk { at_most_once: policy.at_most_once, is_poison };
         let free = async {
             let (admitted, budget) = (self.capacity.admit().await, &worker.budget);
             // What it holds already must not keep it out.
             let fits = || copied.is_none() || claimed.memory.is_some() || budget.admits(Role::Activity);
             // A worker that serves the journal has passes beside its attempts anyway.
             let safe = || {
-                !policy.at_most_once || !self.company.has_passes_in_process() || worker.options.serves(Role::Journal)
+                !policy.at_most_once || !self.exclusion.has_passes_in_process() || worker.options.serves(Role::Journal)
             };
             worker.watch.until(|| !budget.is_backed_up(Role::Activity) && fits() && safe()).await;
-            (admitted, worker.registry.activities[&claimed.taken.name].seat(risk).await)
+            (admitted, worker.registry.activities[&claimed.message.name].reservation(risk).await)
         };
-        let Ok((_admitted, seat)) = timeout(LONGEST_WAIT_FOR_SLOT, free).await else {
-            return Some(Verdict::GiveBack { delivery: unstarted, delay: Duration::ZERO });
+        let Ok((_admitted, reservation)) = timeout(LONGEST_WAIT_FOR_SLOT, free).await else {
+            return Some(Completion::GiveBack { delivery: unstarted, delay: Duration::ZERO });
         };
         if !claimed.is_held() || !self.session.may_begin(claimed) {
             return None;
@@ -107,39 +107,40 @@ impl Handlers {
         let lease = self.session.lease();
         if policy.at_most_once {
             // From this commit on, a crash counts as having interrupted it.
-            if self.committer.settle(claimed, Verdict::Progress { checkpoint: None }).await != Settled::Done {
+            if self.committer.complete(claimed, Completion::Progress { checkpoint: None }).await != CommitOutcome::Done
+            {
                 return None;
             }
-            claimed.taken.delivery.started = true;
+            claimed.message.delivery.started = true;
         }
 
         claimed.permits.iter_mut().for_each(Permit::spend);
         let (of_rates, _of_concurrency): (Vec<_>, Vec<_>) = claimed.permits.drain(..).partition(Permit::is_of_rate);
-        let (taken, (checkpoints, requests)) = (&claimed.taken, mpsc::channel(1));
-        let (number, began) = (taken.delivery.failures + 1, Instant::now());
+        let (message, (checkpoints, requests)) = (&claimed.message, mpsc::channel(1));
+        let (number, began) = (message.delivery.failures + 1, Instant::now());
         let exported = worker.telemetry.begin_attempt(&run);
         let trace = exported.as_ref().and_then(AttemptSpan::traceparent).unwrap_or_else(|| run.trace.clone());
         let traceparent = Some(&*trace).filter(|trace| !trace.is_empty());
         let span =
-            tracing::error_span!("attempt", run = &*run.id, activity = taken.name, attempt = number, traceparent);
+            tracing::error_span!("attempt", run = &*run.id, activity = message.name, attempt = number, traceparent);
         let core = Arc::new(Core {
             run_id: run.id.clone(),
             step: (run.key, origin),
             format: run.format,
             number,
-            interruptions: taken.delivery.interruptions,
+            interruptions: message.delivery.interruptions,
             idempotency_key: run.key.idempotency_key(origin),
             trace,
             held: claimed.held.subscribe(),
             lease,
-            progress: Mutex::new((began, taken.checkpoint.clone())),
+            progress: Mutex::new((began, message.checkpoint.clone())),
             checkpoints: Some(checkpoints),
             has_returned: false.into(),
-            remarks: Default::default(),
+            progress_update: Default::default(),
             blobs: worker.blobs.clone(),
             writes: Writes::new(worker.records.clone()),
             #[cfg(feature = "simulation")]
-            claim: Some((run.key, taken.claim.message.step, taken.claim.token.0)),
+            claim: Some((run.key, message.claim.message.step, message.claim.token.0)),
         });
         let launch = Launch {
             core: core.clone(),
@@ -151,7 +152,7 @@ impl Handlers {
             timeout: [policy.attempt_timeout_ms, policy.heartbeat_timeout_ms].into_iter().flatten().min().map(span_of),
             tether: worker.supervisor.channel().and_then(|channel| channel.tether()),
             risk,
-            seat,
+            reservation,
         };
         slot.begin();
         let mut relay = Relay::new(&self.committer, claimed, &core);
@@ -165,36 +166,38 @@ impl Handlers {
         relay.finish().await;
 
         if let Some(Err(fault)) = outcome.take_if(|outcome| is_unstarted(outcome)) {
-            let is_refusal = core.holds() && worker.registry.is_command(&taken.name);
+            let is_refusal = core.holds() && worker.registry.is_command(&message.name);
             return Some(self.refused(unstarted, is_refusal.then_some(fault.failure)));
         }
         let _span = span.entered();
         // An attempt that saw `holds()` turn false may have returned early, with a result that means nothing.
         let outcome = outcome.filter(|_| core.lease.holds());
-        let (step, interruptions, ending) = (taken.claim.message.step, core.interruptions, ending_of(outcome.as_ref()));
-        let ended = telemetry::Attempt { run: &run, activity: &taken.name, step, number, interruptions, took, ending };
+        let (step, interruptions, ending) =
+            (message.claim.message.step, core.interruptions, ending_of(outcome.as_ref()));
+        let ended =
+            telemetry::Attempt { run: &run, activity: &message.name, step, number, interruptions, took, ending };
         worker.telemetry.end_attempt(exported, &ended);
         let Some(outcome) = outcome else {
             tracing::debug!("the attempt lost its claim, and was stopped");
-            let delivery = Delivery { interruptions: taken.delivery.interruptions + 1, ..taken.delivery.clone() };
-            return Some(Verdict::GiveBack { delivery, delay: Duration::ZERO });
+            let delivery = Delivery { interruptions: message.delivery.interruptions + 1, ..message.delivery.clone() };
+            return Some(Completion::GiveBack { delivery, delay: Duration::ZERO });
         };
         if let Err(Fault { cost: Cost::Interruption { blamed, has_begun }, failure, .. }) = outcome {
-            let delivery = if has_begun { taken.delivery.clone() } else { unstarted };
+            let delivery = if has_begun { message.delivery.clone() } else { unstarted };
             // Interpreters keep suspects apart, so it need not wait its turn in their lane.
             return Some(after_death(delivery, failure, blamed.then_some(u32::MAX)));
         }
         let attempted = Attempted {
             step,
-            name: &taken.name,
+            name: &message.name,
             policy: &policy,
-            delivery: &taken.delivery,
+            delivery: &message.delivery,
             took: Some(took),
-            time_left: retry_until.map(|until| until.since(taken.at).saturating_sub(took)),
-            age: since.map(|since| taken.at.since(since) + took),
+            time_left: retry_until.map(|until| until.since(message.at).saturating_sub(took)),
+            age: since.map(|since| message.at.since(since) + took),
             jitter: worker.chaos.backoff_jitter(),
         };
-        Some(verdict_on(attempted, outcome))
+        Some(completion_on(attempted, outcome))
     }
 
     /// Returns when the activity's code has really ended. It has no outcome if its claim was lost.
@@ -206,7 +209,7 @@ impl Handlers {
         checkpoints: mpsc::Receiver<Checkpoint>,
         of_rates: Vec<Permit>,
     ) -> Option<Outcome> {
-        let function = &self.worker.registry.activities[&claimed.taken.name];
+        let function = &self.worker.registry.activities[&claimed.message.name];
         let runtime = if function.is_command() { &self.executors.commands } else { &self.executors.activities };
         let (core, span, mut held) = (launch.core.clone(), launch.span.clone(), claimed.held.subscribe());
         let mut running = Running::spawn(function, runtime, launch, claimed.held.clone());
@@ -229,31 +232,31 @@ impl Handlers {
     }
 
     /// For an attempt whose code never began. There is a `cause` if the system would not start it.
-    fn refused(&self, mut delivery: Delivery, cause: Option<Failure>) -> Verdict {
+    fn refused(&self, mut delivery: Delivery, cause: Option<Failure>) -> Completion {
         if let Some(cause) = cause {
             let running = self.session.slots.occupied_by_commands();
-            self.capacity.take_fewer_commands(running);
+            self.capacity.claim_fewer_commands(running);
             self.worker.report.complain("start a command", cause.message());
             if running == 0 {
                 self.worker.trouble.failed("start a command", format_args!("{}: raise its limits", cause.message()));
             }
             delivery.last_error = Some(cause);
-            return Verdict::GiveBack { delivery, delay: AFTER_REFUSAL };
+            return Completion::GiveBack { delivery, delay: AFTER_REFUSAL };
         }
-        Verdict::GiveBack { delivery, delay: Duration::ZERO }
+        Completion::GiveBack { delivery, delay: Duration::ZERO }
     }
 
     /// The rest of an attempt's input, or what is to become of its message without that.
-    async fn shared_document(&self, claimed: &Claimed, policy: &Policy) -> Result<Option<Json>, Verdict> {
+    async fn shared_document(&self, claimed: &Claimed, policy: &Policy) -> Result<Option<Json>, Completion> {
         let Some(step) = policy.shared else { return Ok(None) };
-        match self.documents.get(&self.worker.store, claimed.taken.claim.message.run, step).await {
+        match self.documents.get(&self.worker.store, claimed.message.claim.message.run, step).await {
             Ok(None) => {
                 let missing = format!("the document of step {step} is missing from the journal: retry --from-start");
-                Err(Verdict::Stall(Failure::new(kind::UNREADABLE, missing)))
+                Err(Completion::Stall(Failure::new(kind::UNREADABLE, missing)))
             }
             found => found.map_err(|error| {
                 self.session.complain("read a document", &error);
-                give_back(&claimed.taken)
+                give_back(&claimed.message)
             }),
         }
     }
@@ -261,8 +264,8 @@ impl Handlers {
     /// Returns when one cannot be stored, with the cause if no other attempt could store it either.
     async fn store_checkpoints(&self, claimed: &Claimed, mut requests: mpsc::Receiver<Checkpoint>) -> Option<Fault> {
         while let Some((checkpoint, stored)) = requests.recv().await {
-            match self.committer.note(claimed, Verdict::Progress { checkpoint: Some(checkpoint) }).await {
-                Ok(Settled::Done) => drop(stored.send(())),
+            match self.committer.note(claimed, Completion::Progress { checkpoint: Some(checkpoint) }).await {
+                Ok(CommitOutcome::Done) => drop(stored.send(())),
                 refused => return refused.err().map(|cause| Fault { cost: Cost::Stall, ..Fault::new(cause) }),
             }
         }

@@ -39,7 +39,7 @@ impl Capacity {
 
     /// For when the system has refused a command beside those `running`. It leaves some of whatever ran out for the
     /// worker's own connections.
-    pub fn take_fewer_commands(&self, running: usize) {
+    pub fn claim_fewer_commands(&self, running: usize) {
         self.bearable_commands.set(Some((running / 2, Instant::now())));
     }
 }

@@ -5,7 +5,7 @@ use std::{collections::HashMap, sync::Arc};
 use durable_core::{
     ambient,
     journal::{Failure, Json, Timestamp, kind},
-    workflow::{Code, Identity, Journal, Pass, Replay, Twins},
+    workflow::{Code, Identity, Journal, Pass, Replay, ReplayPair},
 };
 
 /// Where a copy of a workflow is.
@@ -54,12 +54,12 @@ impl Done {
 
 #[derive(Default)]
 pub(super) struct Copies {
-    replays: HashMap<u64, (Arc<str>, Twins)>,
+    replays: HashMap<u64, (Arc<str>, ReplayPair)>,
 }
 
 impl Copies {
     /// It gives the run's id too.
-    pub fn remove(&mut self, number: u64) -> Option<(Arc<str>, Twins)> {
+    pub fn remove(&mut self, number: u64) -> Option<(Arc<str>, ReplayPair)> {
         self.replays.remove(&number)
     }
 
@@ -70,7 +70,7 @@ impl Copies {
         let mut twins = self
             .replays
             .remove(&copy)
-            .map_or_else(|| Twins { first: fresh(), second: twice.then(fresh) }, |(_, it)| it);
+            .map_or_else(|| ReplayPair { first: fresh(), second: twice.then(fresh) }, |(_, it)| it);
         let done = match query {
             Some((name, argument)) => {
                 Done::Answer(twins.first.inspect(journal).and_then(|()| twins.first.query(&name, &argument)))

@@ -5,16 +5,16 @@ use std::rc::Rc;
 use durable_core::{
     error::Error,
     journal::{Event, Failure, Json, Policy, ScheduledActivity, Step},
-    rules::{Head, LARGE_BYTES, Queue, Verdict},
+    rules::{Completion, Head, LARGE_BYTES, Queue},
 };
-use durable_store::Notices;
+use durable_store::QueueSettings;
 use serde::Serialize;
 use tokio::task::spawn_local;
 use tracing::Instrument;
 
 use super::{
     Handlers,
-    trail::{Sought, Trail},
+    prefetch::{HistoryRequest, PrefetchedHistory},
     triage::{Action, give_up, set_aside, triage, triage_unknown},
 };
 use crate::serve::{
@@ -28,121 +28,136 @@ use crate::serve::{
 struct Rest {
     passes: Vec<Claimed>,
     unknown: Vec<Claimed>,
-    trails: Vec<Sought>,
+    histories: Vec<HistoryRequest>,
 }
 
 impl Handlers {
     /// Sets the attempts going at once. The future runs the passes, but waits for no commit.
-    pub fn dispatch(self: &Rc<Self>, claims: Vec<Claimed>, notices: &Rc<Notices>) -> impl Future<Output = ()> + use<> {
+    pub fn dispatch(
+        self: &Rc<Self>,
+        claims: Vec<Claimed>,
+        queue_settings: &Rc<QueueSettings>,
+    ) -> impl Future<Output = ()> + use<> {
         let (worker, mut rest, mut large) = (&self.worker, Rest::default(), Vec::new());
         for mut claimed in claims {
-            let (taken, role) = (&claimed.taken, claimed.taken.queue.role());
-            let replays = taken.queue == Queue::Resume && worker.registry.workflows.contains_key(&taken.name);
-            let bytes = taken.bytes + if replays { self.unread_bytes(&claimed) } else { 0 };
+            let (message, role) = (&claimed.message, claimed.message.queue.role());
+            let replays = message.queue == Queue::Resume && worker.registry.workflows.contains_key(&message.name);
+            let bytes = message.bytes + if replays { self.unread_bytes(&claimed) } else { 0 };
             if bytes <= LARGE_BYTES {
-                self.route(claimed, None, None, notices, &mut rest);
+                self.route(claimed, None, None, queue_settings, &mut rest);
             } else if worker.budget.admits(role) {
                 claimed.memory = Some(worker.budget.reserve(role, Use::Messages, bytes));
-                large.push(((claimed.taken.queue == Queue::Activity).then(|| self.slot(&claimed)), claimed));
+                large.push(((claimed.message.queue == Queue::Activity).then(|| self.slot(&claimed)), claimed));
             } else {
-                self.conclude(claimed, async |_, claimed| set_aside(&claimed.taken));
+                self.conclude(claimed, async |_, claimed| set_aside(&claimed.message));
             }
         }
         if !large.is_empty() {
-            spawn_local(self.clone().load(large, notices.clone()).in_current_span());
+            spawn_local(self.clone().load(large, queue_settings.clone()).in_current_span());
         }
         self.clone().finish(rest)
     }
 
-    async fn load(self: Rc<Self>, large: Vec<(Option<Slot>, Claimed)>, notices: Rc<Notices>) {
+    async fn load(self: Rc<Self>, large: Vec<(Option<Slot>, Claimed)>, queue_settings: Rc<QueueSettings>) {
         let (store, mut rest) = (&self.worker.store, Rest::default());
         for (slot, mut claimed) in large {
             let loaded =
-                if claimed.taken.bytes > LARGE_BYTES { store.load(&mut claimed.taken).await } else { Ok(true) };
+                if claimed.message.bytes > LARGE_BYTES { store.load(&mut claimed.message).await } else { Ok(true) };
             match loaded.inspect_err(|error| self.session.complain("read a message", error)) {
-                Ok(true) => self.route(claimed, slot, None, &notices, &mut rest),
-                _ => self.conclude(claimed, async |_, claimed| give_back(&claimed.taken)),
+                Ok(true) => self.route(claimed, slot, None, &queue_settings, &mut rest),
+                _ => self.conclude(claimed, async |_, claimed| give_back(&claimed.message)),
             }
         }
         self.finish(rest).await;
     }
 
     /// For an attempt that was claimed as its run was carried on.
-    pub(super) fn dispatch_next(self: &Rc<Self>, claimed: Claimed, trail: Option<Trail>, notices: &Rc<Notices>) {
+    pub(super) fn dispatch_next(
+        self: &Rc<Self>,
+        claimed: Claimed,
+        history: Option<PrefetchedHistory>,
+        queue_settings: &Rc<QueueSettings>,
+    ) {
         let mut rest = Rest::default();
-        self.route(claimed, None, trail, notices, &mut rest);
-        self.read_trails(rest.trails);
+        self.route(claimed, None, history, queue_settings, &mut rest);
+        self.read_histories(rest.histories);
     }
 
     fn route(
         self: &Rc<Self>,
         claimed: Claimed,
         occupied: Option<Slot>,
-        trail: Option<Trail>,
-        notices: &Rc<Notices>,
+        history: Option<PrefetchedHistory>,
+        queue_settings: &Rc<QueueSettings>,
         rest: &mut Rest,
     ) {
         if !self.session.may_begin(&claimed) {
-            return self.session.doubt();
+            return self.session.set_in_doubt();
         }
-        match triage(&claimed.taken, &self.worker.options, &self.worker.registry, notices) {
-            Action::Settle(verdict) => self.conclude(claimed, async |_, _| verdict),
-            Action::SettleAfter(scope, verdict) => {
+        match triage(&claimed.message, &self.worker.options, &self.worker.registry, queue_settings) {
+            Action::Complete(completion) => self.conclude(claimed, async |_, _| completion),
+            Action::CompleteAfter(scope, completion) => {
                 self.conclude(claimed, async move |this, claimed| {
-                    this.put_off(claimed, &scope).await.unwrap_or(verdict)
+                    this.put_off(claimed, &scope).await.unwrap_or(completion)
                 });
             }
             Action::GiveUp(cause) => self.conclude(claimed, async |this, claimed| {
-                let run = claimed.taken.run.as_ref().expect("triage acks the messages of runs that do not exist");
-                let verdict = with_alert(&this.worker, run, cause).await;
-                verdict
+                let run = claimed.message.run.as_ref().expect("triage acks the messages of runs that do not exist");
+                let completion = with_alert(&this.worker, run, cause).await;
+                completion
                     .inspect_err(|error| this.session.complain("read a run's input", error))
-                    .unwrap_or_else(|_| give_back(&claimed.taken))
+                    .unwrap_or_else(|_| give_back(&claimed.message))
             }),
             Action::Replay => rest.passes.push(claimed),
             Action::LookUp => rest.unknown.push(claimed),
             Action::Attempt => {
                 let slot = occupied.unwrap_or_else(|| self.slot(&claimed));
-                let trail = trail.or_else(|| self.seek_trail(&claimed, notices, &mut rest.trails));
-                spawn_local(self.clone().attempt(claimed, slot, trail).in_current_span());
+                let history = history.or_else(|| self.prefetch_history(&claimed, queue_settings, &mut rest.histories));
+                spawn_local(self.clone().attempt(claimed, slot, history).in_current_span());
             }
         }
     }
 
-    async fn finish(self: Rc<Self>, Rest { passes, unknown, trails }: Rest) {
-        self.read_trails(trails);
+    async fn finish(self: Rc<Self>, Rest { passes, unknown, histories }: Rest) {
+        self.read_histories(histories);
         if !unknown.is_empty() {
-            let known = self.worker.store.registered(unknown.iter().map(|it| &*it.taken.name).collect()).await;
+            let known = self.worker.store.registered(unknown.iter().map(|it| &*it.message.name).collect()).await;
             for claimed in unknown {
-                let known = known.as_ref().ok().map(|known| known.contains(&claimed.taken.name));
-                self.conclude(claimed, async move |this, it| triage_unknown(&it.taken, &this.worker.options, known));
+                let known = known.as_ref().ok().map(|known| known.contains(&claimed.message.name));
+                self.conclude(claimed, async move |this, it| triage_unknown(&it.message, &this.worker.options, known));
             }
         }
         self.run_passes(passes).await;
     }
 
     fn slot(&self, claimed: &Claimed) -> Slot {
-        self.session.slots.occupy(self.worker.registry.is_command(&claimed.taken.name))
+        self.session.slots.occupy(self.worker.registry.is_command(&claimed.message.name))
     }
 
-    fn conclude(self: &Rc<Self>, claimed: Claimed, verdict: impl AsyncFnOnce(&Self, &Claimed) -> Verdict + 'static) {
+    fn conclude(
+        self: &Rc<Self>,
+        claimed: Claimed,
+        completion: impl AsyncFnOnce(&Self, &Claimed) -> Completion + 'static,
+    ) {
         let this = self.clone();
-        let settling = async move { this.committer.settle(&claimed, verdict(&this, &claimed).await).await };
+        let settling = async move { this.committer.complete(&claimed, completion(&this, &claimed).await).await };
         spawn_local(settling.in_current_span());
     }
 }
 
 /// Gives up on a run, and has its `on_failure` attempted if it has one. Only the workflow could tell its results.
-async fn with_alert(worker: &Worker, run: &Head, cause: Failure) -> Result<Verdict, Error> {
+async fn with_alert(worker: &Worker, run: &Head, cause: Failure) -> Result<Completion, Error> {
     #[derive(Serialize)]
     struct Document<'a> {
         input: Json,
         results: serde_json::Map<String, serde_json::Value>,
         error: &'a Failure,
     }
-    let verdict = give_up(run, cause.clone());
-    let Some(name) = run.compensation.on_failure.clone().filter(|_| run.stalled.is_empty()) else { return Ok(verdict) };
-    let error = if let Verdict::Stall(cause) = &verdict { cause } else { &cause };
+    let completion = give_up(run, cause.clone());
+    let Some(name) = run.compensation.on_failure.clone().filter(|_| run.stalled.is_empty()) else {
+        return Ok(completion);
+    };
+    let error = if let Completion::Stall(cause) = &completion { cause } else { &cause };
     let document = Document { input: worker.store.input(run).await?, results: Default::default(), error };
     let mut scheduled = Event::ActivityScheduled(ScheduledActivity {
         step: Step::ALERT,
@@ -157,5 +172,5 @@ async fn with_alert(worker: &Worker, run: &Head, cause: Failure) -> Result<Verdi
         digest: None,
     });
     worker.registry.apply_rules(&run.workflow, &mut scheduled);
-    Ok(Verdict::Alerting(verdict.into(), scheduled))
+    Ok(Completion::Alerting(completion.into(), scheduled))
 }

@@ -4,16 +4,16 @@
 mod attempt;
 mod cache;
 mod capacity;
-mod carry;
 mod copies;
 mod dispatch;
 mod documents;
+mod eager;
 mod pass;
-mod remarks;
+mod prefetch;
+mod progress;
 mod replayer;
 mod running;
 mod stragglers;
-mod trail;
 mod triage;
 
 use std::{cell::OnceCell, rc::Rc};
@@ -25,7 +25,7 @@ use durable_core::{
 use durable_protocol::Role;
 use tokio::runtime::Handle;
 
-use self::{cache::Cache, capacity::Capacity, carry::Company, documents::Documents};
+use self::{cache::Cache, capacity::Capacity, documents::Documents, eager::Exclusion};
 use crate::serve::{commit::Committer, common::Worker, session::Session};
 
 pub use self::replayer::Replayer;
@@ -46,7 +46,7 @@ pub(crate) struct Handlers {
     state: OnceCell<State>,
     capacity: Capacity,
     cache: Cache,
-    company: Rc<Company>,
+    exclusion: Rc<Exclusion>,
     documents: Documents,
 }
 
@@ -57,7 +57,7 @@ impl Handlers {
             Cache::new(worker.budget.for_cache(), !worker.registry.app_workflows.is_empty()),
         );
         Self {
-            company: Company::new(worker.watch.clone()),
+            exclusion: Exclusion::new(worker.watch.clone()),
             worker,
             session,
             committer,
@@ -84,7 +84,7 @@ impl Handlers {
 
     /// Returns if one pass goes on for the whole of `--hang-timeout`.
     pub async fn hung(&self) -> Error {
-        self.worker.watch.until(|| self.worker.options.serves(Role::Journal) || self.company.is_held_up()).await;
+        self.worker.watch.until(|| self.worker.options.serves(Role::Journal) || self.exclusion.is_held_up()).await;
         self.executors.passes.watch(self.worker.options.hang_timeout).await
     }
 

@@ -5,7 +5,7 @@ use std::{collections::VecDeque, rc::Rc, time::Duration};
 use durable_core::{
     journal::{BUDGETED, Event, Failure, MANY_EVENTS, MAX_EVENTS, Step},
     registry::Problem,
-    rules::{Body, Delivery, Head, Lane, Settled, Verdict},
+    rules::{Body, CommitOutcome, Completion, Delivery, Head, Lane},
 };
 use durable_protocol::Role;
 use durable_store::Wanted;
@@ -42,8 +42,8 @@ struct Work {
 impl Handlers {
     /// At least the size of the journal that a message's replay has to read.
     pub(super) fn unread_bytes(&self, claimed: &Claimed) -> usize {
-        let Some(run) = &claimed.taken.run else { return 0 };
-        if claimed.taken.claim.message.step == Step::QUERY {
+        let Some(run) = &claimed.message.run else { return 0 };
+        if claimed.message.claim.message.step == Step::QUERY {
             run.bytes as usize
         } else {
             self.cache().unread_bytes(run)
@@ -90,7 +90,7 @@ impl Handlers {
         };
         let (mut replaying, mut jobs) = (VecDeque::new(), VecDeque::new());
         for (mut work, journal) in batch.into_iter().zip(journals) {
-            let (run, code) = (head(&work.claimed), self.worker.registry.workflows.get(&work.claimed.taken.name));
+            let (run, code) = (head(&work.claimed), self.worker.registry.workflows.get(&work.claimed.message.name));
             match (journal, code.filter(|_| work.claimed.is_held() && self.session.lease_holds())) {
                 (_, None) => self.commit_later(work, None),
                 (Err(cause), _) if query(&work.claimed).is_some() => {
@@ -99,7 +99,7 @@ impl Handlers {
                 (Err(cause), _) => self.commit_later(work, Some(Done::Refused(cause))),
                 (Ok(journal), Some(code)) => {
                     let (identity, budget) = (run.identity(), self.budget_of(run));
-                    let (copy, now, query) = (work.copy.place, work.claimed.taken.at, query(&work.claimed));
+                    let (copy, now, query) = (work.copy.place, work.claimed.message.at, query(&work.claimed));
                     work.bytes += journal.bytes;
                     let twice = self.worker.options.replay_twice;
                     let code = code.clone().or_build(&self.worker.build);
@@ -136,7 +136,7 @@ impl Handlers {
     async fn commit_unless_reserved(self: Rc<Self>, passes: Vec<(Work, Done)>) {
         let _counted = self.worker.budget.reserve(
             Role::Journal,
-            Use::Verdicts,
+            Use::Completions,
             passes.iter().map(|(_, it)| it.payload_bytes()).sum(),
         );
         let reserved =
@@ -153,21 +153,21 @@ impl Handlers {
     }
 
     async fn commit(self: Rc<Self>, Work { claimed, copy, wanted, bytes }: Work, done: Option<Done>) {
-        let (taken, run, live) = (&claimed.taken, head(&claimed), matches!(done, Some(Done::Pass(_, true))));
-        let verdict = match (done, &taken.body) {
+        let (message, run, live) = (&claimed.message, head(&claimed), matches!(done, Some(Done::Pass(_, true))));
+        let completion = match (done, &message.body) {
             (Some(Done::Pass(mut pass, _)), _) => {
                 pass.decisions
                     .iter_mut()
                     .for_each(|decision| self.worker.registry.apply_rules(&run.workflow, decision));
-                Verdict::Pass { pass, base: wanted.consumed, read: wanted.last }
+                Completion::Pass { pass, base: wanted.consumed, read: wanted.last }
             }
             // A worker holds one suspect at a time, so slow runs take turns there.
             (Some(Done::Lost { cause, .. }), _) if cause == Failure::crowded_out() => {
-                let delivery = Delivery { lane: Lane::new(Lane::SUSPECT), ..taken.delivery.clone() };
-                Verdict::GiveBack { delivery, delay: AFTER_CROWDED_OUT }
+                let delivery = Delivery { lane: Lane::new(Lane::POISON), ..message.delivery.clone() };
+                Completion::GiveBack { delivery, delay: AFTER_CROWDED_OUT }
             }
             (Some(Done::Lost { cause, blamed }), _) => {
-                if blamed && taken.delivery.deaths > 0 {
+                if blamed && message.delivery.deaths > 0 {
                     let what = format_args!(
                         "the workflow {} keeps killing its interpreter: {}",
                         run.workflow,
@@ -176,15 +176,15 @@ impl Handlers {
                     self.worker.registry.bad_runs.note(&run.id, Problem::Crashes, what);
                 }
                 // An interpreter runs one pass at a time, so one death is enough to suspect this.
-                after_death(taken.delivery.clone(), cause, blamed.then_some(1))
+                after_death(message.delivery.clone(), cause, blamed.then_some(1))
             }
-            (Some(Done::Refused(cause)), _) => refuse(&taken.delivery, &self.worker.build, cause),
+            (Some(Done::Refused(cause)), _) => refuse(&message.delivery, &self.worker.build, cause),
             (Some(Done::Answer(answer)), Ok(Body::Query { expires, .. })) => {
-                Verdict::Answer { answer, expires: *expires }
+                Completion::Answer { answer, expires: *expires }
             }
-            _ => give_back(taken),
+            _ => give_back(message),
         };
-        if let Settled::Recorded(seen) = self.committer.settle(&claimed, verdict).await {
+        if let CommitOutcome::Recorded(seen) = self.committer.complete(&claimed, completion).await {
             if run.consumed.0 - run.began.0 < MANY_EVENTS && run.events() > MANY_EVENTS {
                 tracing::warn!(
                     run = &*run.id,
@@ -206,18 +206,18 @@ pub(super) fn chosen_ids(done: &Done) -> Vec<&str> {
     children.filter(|child| child.id != child.key.to_string()).map(|child| &*child.id).collect()
 }
 
-fn refuse(delivery: &Delivery, build: &str, cause: Failure) -> Verdict {
+fn refuse(delivery: &Delivery, build: &str, cause: Failure) -> Completion {
     let earlier = delivery.refused_by.split(' ').filter(|other| !other.is_empty() && *other != build);
     let refused_by = [build].into_iter().chain(earlier).take(MAX_REFUSALS).collect::<Vec<_>>().join(" ");
-    Verdict::Refuse { delivery: Delivery { lane: Lane::new(Lane::REFUSED), refused_by, ..delivery.clone() }, cause }
+    Completion::Refuse { delivery: Delivery { lane: Lane::new(Lane::REFUSED), refused_by, ..delivery.clone() }, cause }
 }
 
 fn head(claimed: &Claimed) -> &Head {
-    claimed.taken.run.as_ref().expect("triage acks the messages of runs that do not exist")
+    claimed.message.run.as_ref().expect("triage acks the messages of runs that do not exist")
 }
 
 fn query(claimed: &Claimed) -> Option<(String, durable_core::journal::Json)> {
-    match &claimed.taken.body {
+    match &claimed.message.body {
         Ok(Body::Query { name, argument, .. }) => Some((name.clone(), argument.clone())),
         _ => None,
     }

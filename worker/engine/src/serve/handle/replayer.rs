@@ -31,7 +31,7 @@ const MOST_THREADS: usize = 6;
 const STACK_BYTES: usize = 16 * 1024 * 1024;
 
 /// Sends a request to wherever the copies are.
-type Post = Rc<dyn Fn(Request)>;
+type Sender = Rc<dyn Fn(Request)>;
 
 pub struct Replayer {
     threads: Vec<Thread>,
@@ -40,7 +40,7 @@ pub struct Replayer {
 }
 
 struct Thread {
-    post: Post,
+    post: Sender,
     current: Arc<Mutex<Option<Current>>>,
 }
 
@@ -54,7 +54,7 @@ struct Current {
 /// A workflow in a thread's memory. Dropping this drops it there.
 pub(super) struct LiveCopy {
     pub place: Place,
-    post: Post,
+    post: Sender,
 }
 
 /// What has become of some jobs, in their order.
@@ -117,9 +117,9 @@ impl Replayer {
         while !is_finished && !self.is_held_up(first) {
             is_finished = timeout(LOOK_AGAIN, &mut finished).await.is_ok();
         }
-        let mut taken = lock(&batch);
-        let (mut done, mut left) = (std::mem::take(&mut taken.done), std::mem::take(&mut taken.jobs));
-        let slow = taken.is_running.then(|| sole_outcome(batch.clone(), finished).boxed_local());
+        let mut message = lock(&batch);
+        let (mut done, mut left) = (std::mem::take(&mut message.done), std::mem::take(&mut message.jobs));
+        let slow = message.is_running.then(|| sole_outcome(batch.clone(), finished).boxed_local());
         // With a slow job of its own, the next call finds the rest held up.
         if !is_finished && slow.is_none() {
             done.extend(left.drain(..).map(|_| Done::Lost { cause: Failure::no_interpreter(), blamed: false }));

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use durable_core::{error::Error, rules::Verdict};
-use durable_store::{Holdup, Scope, Straggler};
+use durable_core::{error::Error, rules::Completion};
+use durable_store::{Blocker, Scope, Straggler};
 
 use super::Handlers;
 use crate::serve::{commit::give_back, session::Claimed};
@@ -14,26 +14,26 @@ const LOOK_AGAIN: [Duration; 2] = [Duration::from_millis(1), Duration::from_secs
 
 impl Handlers {
     /// What to do with the message, if it cannot go ahead yet.
-    pub(super) async fn put_off(&self, claimed: &Claimed, scope: &Scope) -> Option<Verdict> {
+    pub(super) async fn put_off(&self, claimed: &Claimed, scope: &Scope) -> Option<Completion> {
         match self.wait(claimed, scope).await {
-            Ok(wait) => wait.map(|delay| Verdict::GiveBack { delivery: claimed.taken.delivery.clone(), delay }),
+            Ok(wait) => wait.map(|delay| Completion::GiveBack { delivery: claimed.message.delivery.clone(), delay }),
             Err(error) => {
                 self.session.complain("look for earlier attempts", &error);
-                Some(give_back(&claimed.taken))
+                Some(give_back(&claimed.message))
             }
         }
     }
 
     async fn wait(&self, claimed: &Claimed, scope: &Scope) -> Result<Option<Duration>, Error> {
-        let Some(run) = &claimed.taken.run else { return Ok(None) };
+        let Some(run) = &claimed.message.run else { return Ok(None) };
         let after = |waited: Duration| (waited / 4).clamp(LOOK_AGAIN[0], LOOK_AGAIN[1]);
-        Ok(match self.worker.store.holdup(run, scope).await? {
+        Ok(match self.worker.store.blocker(run, scope).await? {
             None => None,
             // Looking through a large family takes time of its own.
-            Some(Holdup::Child | Holdup::FailedChild(_)) => {
-                Some(after(claimed.taken.at.since(run.updated)).max(claimed.since.elapsed() * 4))
+            Some(Blocker::Child | Blocker::FailedChild(_)) => {
+                Some(after(claimed.message.at.since(run.updated)).max(claimed.since.elapsed() * 4))
             }
-            Some(Holdup::Straggler(Straggler { session, over, since, worker, now, .. })) => {
+            Some(Blocker::Straggler(Straggler { session, over, since, worker, now, .. })) => {
                 if over.is_none() && worker.is_none() {
                     self.worker.store.bound_stragglers(session).await?;
                 }

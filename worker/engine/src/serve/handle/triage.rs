@@ -5,9 +5,9 @@ use std::time::Duration;
 use durable_core::{
     journal::{BUDGETED, Event, FORMAT, Failure, MAX_EVENTS, SAFE_UNDOS, Step, kind},
     registry::Registry,
-    rules::{Body, Delivery, Head, Lane, Queue, Verdict},
+    rules::{Body, Completion, Delivery, Head, Lane, Queue},
 };
-use durable_store::{Notices, Scope, Taken};
+use durable_store::{ClaimedMessage, QueueSettings, Scope};
 
 use crate::serve::{
     commit::{give_back, give_back_counted},
@@ -18,9 +18,9 @@ use crate::serve::{
 const CATCHING_UP: Duration = Duration::from_millis(20);
 
 pub(super) enum Action {
-    Settle(Verdict),
+    Complete(Completion),
     /// The same, once these stragglers are gone.
-    SettleAfter(Scope, Verdict),
+    CompleteAfter(Scope, Completion),
     /// The workflow cannot be run, and so cannot deal with this failure.
     GiveUp(Failure),
     /// Run the workflow's code, for a pass or a query.
@@ -30,13 +30,18 @@ pub(super) enum Action {
     LookUp,
 }
 
-pub(super) fn triage(taken: &Taken, options: &Options, registry: &Registry, notices: &Notices) -> Action {
-    let (name, step, delivery) = (&taken.name, taken.claim.message.step, &taken.delivery);
-    let Some(run) = &taken.run else { return Action::Settle(Verdict::Ack) };
-    let give_up = |kind, message: String| Action::GiveUp(Failure::new(kind, message));
+pub(super) fn triage(
+    message: &ClaimedMessage,
+    options: &Options,
+    registry: &Registry,
+    queue_settings: &QueueSettings,
+) -> Action {
+    let (name, step, delivery) = (&message.name, message.claim.message.step, &message.delivery);
+    let Some(run) = &message.run else { return Action::Complete(Completion::Ack) };
+    let give_up = |kind, text: String| Action::GiveUp(Failure::new(kind, text));
     let fail_step = |error: Failure, stalls: bool| match stalls {
-        true => Verdict::Stall(error.exhausted(name)),
-        false => Verdict::Append(Event::ActivityFailed {
+        true => Completion::Stall(error.exhausted(name)),
+        false => Completion::Append(Event::ActivityFailed {
             step,
             error,
             attempt: Some(delivery.failures + 1),
@@ -51,100 +56,109 @@ pub(super) fn triage(taken: &Taken, options: &Options, registry: &Registry, noti
         None => format!("{} workers died while {what} {name:?}", delivery.deaths),
     };
 
-    Action::Settle(match &taken.body {
-        _ if run.format > FORMAT => give_back(taken),
+    Action::Complete(match &message.body {
+        _ if run.format > FORMAT => give_back(message),
 
         // A query is no business of its run's: it outlives the run, and never fails it.
-        Err(_) if step == Step::QUERY || step == Step::ALERT => Verdict::Ack,
-        Ok(Body::Query { expires, .. }) if *expires < taken.at || deadly => Verdict::Ack,
+        Err(_) if step == Step::QUERY || step == Step::ALERT => Completion::Ack,
+        Ok(Body::Query { expires, .. }) if *expires < message.at || deadly => Completion::Ack,
         Ok(Body::Query { seq, .. }) if run.consumed < *seq && run.resume.is_some() && run.stalled.is_empty() => {
-            Verdict::GiveBack { delivery: delivery.clone(), delay: CATCHING_UP }
+            Completion::GiveBack { delivery: delivery.clone(), delay: CATCHING_UP }
         }
         Ok(Body::Query { .. }) => return Action::Replay,
 
         // Whether this is still wanted is decided under the run's lock, since a retry may be reviving the run.
         Ok(Body::Append(event)) if event.is_interruption() => {
-            return Action::SettleAfter(Scope::Step(step), Verdict::Append(event.clone()));
+            return Action::CompleteAfter(Scope::Step(step), Completion::Append(event.clone()));
         }
-        Ok(Body::Append(event)) => Verdict::Append(event.clone()),
+        Ok(Body::Append(event)) => Completion::Append(event.clone()),
         Ok(Body::Settle { from, undone }) => {
-            return Action::SettleAfter(Scope::Family(*from, *undone), Verdict::Append(Event::TimerCompleted { step }));
+            return Action::CompleteAfter(
+                Scope::Family(*from, *undone),
+                Completion::Append(Event::TimerCompleted { step }),
+            );
         }
 
-        _ if run.status.has_ended() && step != Step::ALERT || taken.has_outcome => Verdict::Ack,
+        _ if run.status.has_ended() && step != Step::ALERT || message.has_outcome => Completion::Ack,
         Err(why) => {
-            return give_up(kind::UNREADABLE, format!("a message in the {} queue cannot be read: {why}", taken.queue));
+            return give_up(
+                kind::UNREADABLE,
+                format!("a message in the {} queue cannot be read: {why}", message.queue),
+            );
         }
-        _ if taken.has_rival => give_back(taken),
+        _ if message.has_rival => give_back(message),
 
         Ok(Body::Resume { seq }) if *seq > run.last => {
             let cause = format!("its resume names event {}, and the journal ends at {}", seq.0, run.last.0);
-            give_back_counted(taken, options, &cause)
+            give_back_counted(message, options, &cause)
         }
         Ok(Body::Resume { .. }) if deadly => return give_up(kind::DEATHS, deaths("running a pass of the workflow")),
         Ok(Body::Resume { .. }) if run.events() >= MAX_EVENTS => {
             let remedy = "terminate it, and have the workflow continue as new sooner";
-            Verdict::Stall(Failure::new(kind::LIMIT, format_args!("the run has reached {MAX_EVENTS} events: {remedy}")))
+            Completion::Stall(Failure::new(
+                kind::LIMIT,
+                format_args!("the run has reached {MAX_EVENTS} events: {remedy}"),
+            ))
         }
         Ok(Body::Resume { .. }) if !registry.workflows.contains_key(name) => return Action::LookUp,
-        Ok(Body::Resume { .. }) if notices.is_paused(Queue::Resume, name) => leave_for_another(taken),
+        Ok(Body::Resume { .. }) if queue_settings.is_paused(Queue::Resume, name) => leave_for_another(message),
         Ok(Body::Resume { .. }) => return Action::Replay,
 
         Ok(Body::Attempt { policy, .. }) if policy.at_most_once && delivery.started => {
             let stalls = policy.stall_on_failure || policy.stall_when_exhausted;
-            return Action::SettleAfter(Scope::Step(step), fail_step(Failure::interrupted(name), stalls));
+            return Action::CompleteAfter(Scope::Step(step), fail_step(Failure::interrupted(name), stalls));
         }
         Ok(Body::Attempt { policy, .. }) if deadly => {
             let failure = Failure::new(kind::DEATHS, deaths("attempting the activity"));
-            return Action::SettleAfter(Scope::Step(step), fail_step(failure, policy.stall_on_failure));
+            return Action::CompleteAfter(Scope::Step(step), fail_step(failure, policy.stall_on_failure));
         }
-        Ok(Body::Attempt { deadline: Some(deadline), .. }) if *deadline <= taken.at => {
+        Ok(Body::Attempt { deadline: Some(deadline), .. }) if *deadline <= message.at => {
             fail_step(Failure::past_deadline(name), false)
         }
-        Ok(Body::Attempt { .. }) if !registry.activities.contains_key(name) => leave_for_another(taken),
+        Ok(Body::Attempt { .. }) if !registry.activities.contains_key(name) => leave_for_another(message),
         Ok(Body::Attempt { .. }) => return Action::Attempt,
     })
 }
 
 /// For a workflow that this program lacks. `known` says whether any worker has ever had it, if that could be read.
-pub(super) fn triage_unknown(taken: &Taken, options: &Options, known: Option<bool>) -> Verdict {
-    let waited = taken.at.since(taken.run.as_ref().map_or(taken.at, |run| run.created));
+pub(super) fn triage_unknown(message: &ClaimedMessage, options: &Options, known: Option<bool>) -> Completion {
+    let waited = message.at.since(message.run.as_ref().map_or(message.at, |run| run.created));
     match known {
-        Some(true) => leave_for_another(taken),
+        Some(true) => leave_for_another(message),
         Some(false) if waited >= options.unknown_type_grace => {
             let remedy = "check the name, or deploy it and run durable retry";
-            let message =
-                format!("no worker has ever registered the workflow {:?} in this database: {remedy}", taken.name);
-            Verdict::Append(Event::failed(Failure::new(kind::UNKNOWN_TYPE, message)))
+            let text =
+                format!("no worker has ever registered the workflow {:?} in this database: {remedy}", message.name);
+            Completion::Append(Event::failed(Failure::new(kind::UNKNOWN_TYPE, text)))
         }
-        _ => give_back(taken),
+        _ => give_back(message),
     }
 }
 
 /// A run that has something to undo must not end, or nothing ever would.
-pub(super) fn give_up(run: &Head, cause: Failure) -> Verdict {
+pub(super) fn give_up(run: &Head, cause: Failure) -> Completion {
     match &run.compensation.undos[..] {
-        [] => Verdict::Append(Event::failed(cause)),
-        undos => Verdict::Stall(cause.before_undoing(undos)),
+        [] => Completion::Append(Event::failed(cause)),
+        undos => Completion::Stall(cause.before_undoing(undos)),
     }
 }
 
 /// For a large message that there is no memory for. Where it can, it goes where it is in no small one's way.
-pub(super) fn set_aside(taken: &Taken) -> Verdict {
-    match taken.run.as_ref().filter(|run| run.format >= BUDGETED) {
-        Some(run) if taken.delivery.lane.type_name().is_some() || taken.delivery.lane.is_large() => {
-            let delivery = Delivery { lane: Lane::large(run.priority), ..taken.delivery.clone() };
-            Verdict::GiveBack { delivery, delay: Duration::ZERO }
+pub(super) fn set_aside(message: &ClaimedMessage) -> Completion {
+    match message.run.as_ref().filter(|run| run.format >= BUDGETED) {
+        Some(run) if message.delivery.lane.type_name().is_some() || message.delivery.lane.is_large() => {
+            let delivery = Delivery { lane: Lane::large(run.priority), ..message.delivery.clone() };
+            Completion::GiveBack { delivery, delay: Duration::ZERO }
         }
-        _ => give_back(taken),
+        _ => give_back(message),
     }
 }
 
 /// Its own lane is read only by workers that have its type, and only while that is not paused.
-fn leave_for_another(taken: &Taken) -> Verdict {
-    let priority = taken.run.as_ref().map(|run| run.priority).unwrap_or_default();
-    Verdict::GiveBack {
-        delivery: Delivery { lane: Lane::of(&taken.name, priority), ..taken.delivery.clone() },
+fn leave_for_another(message: &ClaimedMessage) -> Completion {
+    let priority = message.run.as_ref().map(|run| run.priority).unwrap_or_default();
+    Completion::GiveBack {
+        delivery: Delivery { lane: Lane::of(&message.name, priority), ..message.delivery.clone() },
         delay: Duration::ZERO,
     }
 }

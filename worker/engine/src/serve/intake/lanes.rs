@@ -4,7 +4,7 @@ use std::{cmp::Reverse, rc::Rc, time::Duration};
 
 use durable_core::{error::Error, journal::Timestamp, rules::Lane};
 use durable_protocol::Role;
-use durable_store::{Admission, Notices, Outlook, Peek, Source, Yield};
+use durable_store::{Admission, NextClaim, Peek, QueueSettings, Source, Yield};
 use tokio::time::Instant;
 
 use super::{Intake, sources::sources};
@@ -22,7 +22,7 @@ const QUIET_INTERVAL: Duration = Duration::from_millis(100);
 pub(super) struct Lanes {
     role: Role,
     /// What the lanes were chosen by.
-    pub notices: Rc<Notices>,
+    pub queue_settings: Rc<QueueSettings>,
     lanes: Vec<Watched>,
     /// How many times a lane has given something.
     served: u64,
@@ -54,14 +54,14 @@ pub(super) struct Seen {
 }
 
 impl Lanes {
-    pub fn new(worker: &Worker, role: Role, notices: Notices) -> Self {
-        let lanes = sources(worker, role, &notices)
+    pub fn new(worker: &Worker, role: Role, queue_settings: QueueSettings) -> Self {
+        let lanes = sources(worker, role, &queue_settings)
             .into_iter()
             .map(|source| Watched { source, served: 0, due: None, rest: None })
             .collect();
         Self {
             role,
-            notices: notices.into(),
+            queue_settings: queue_settings.into(),
             lanes,
             served: 0,
             looked_back: Instant::now(),
@@ -97,7 +97,7 @@ impl Lanes {
         loop {
             match self.peek_at(intake, (0..self.lanes.len()).collect()).await? {
                 Some(seen) => return Ok(seen),
-                None => *self = Self::new(worker, self.role, worker.store.notices().await?),
+                None => *self = Self::new(worker, self.role, worker.store.queue_settings().await?),
             }
         }
     }
@@ -107,14 +107,14 @@ impl Lanes {
         let mut seen = Seen::default();
         let Peek { now, revision, sessions, firsts } =
             intake.worker.store.peek(lanes.iter().map(|&lane| &self.lanes[lane].source).collect()).await?;
-        if revision != self.notices.revision {
+        if revision != self.queue_settings.revision {
             return Ok(None);
         }
         // The messages of a session that has ended are back, with their old due times.
         if self.sessions.replace(sessions).is_some_and(|earlier| earlier != sessions) {
             intake.worker.hints.look_back();
         }
-        let can_take = intake.can_take(self.role);
+        let can_claim = intake.can_claim(self.role);
         for (index, first) in lanes.into_iter().zip(firsts) {
             let lane = &mut self.lanes[index];
             lane.source.floor = Timestamp(first.map_or(now, |first| first.min(now)).0 - FLOOR_MARGIN_MS);
@@ -124,9 +124,9 @@ impl Lanes {
                 lane.due = Some(Instant::now() + wait);
             }
             match wait.max(lane.rest.map_or(wait, |(_, until)| until.saturating_duration_since(Instant::now()))) {
-                _ if lane.source.lane.is(Lane::SUSPECT) && !can_take.suspect => {}
-                Duration::ZERO if lane.source.commands && !can_take.command => seen.left_some = true,
-                Duration::ZERO if lane.source.lane.is_large() && !can_take.large => seen.left_some = true,
+                _ if lane.source.lane.is(Lane::POISON) && !can_claim.poison => {}
+                Duration::ZERO if lane.source.commands && !can_claim.command => seen.left_some = true,
+                Duration::ZERO if lane.source.lane.is_large() && !can_claim.large => seen.left_some = true,
                 Duration::ZERO => seen.due.push(index),
                 wait => seen.next_due = Some(seen.next_due.map_or(wait, |next| next.min(wait))),
             }
@@ -152,13 +152,13 @@ impl Lanes {
             }
             let longest = Duration::from_millis(match &*source.lane.0 {
                 Lane::REFUSED => 5_000,
-                Lane::SUSPECT => 500,
+                Lane::POISON => 500,
                 _ => 50,
             });
-            let next = match yielded.outlook {
-                Outlook::Open => None,
-                Outlook::Nothing => Some(rest.map_or(Duration::from_millis(1), |(rest, _)| longest.min(rest * 2))),
-                Outlook::Full(wait) => Some(wait),
+            let next = match yielded.next_claim {
+                NextClaim::Open => None,
+                NextClaim::Nothing => Some(rest.map_or(Duration::from_millis(1), |(rest, _)| longest.min(rest * 2))),
+                NextClaim::Full(wait) => Some(wait),
             };
             *rest = next.map(|next| (next, Instant::now() + next));
         }

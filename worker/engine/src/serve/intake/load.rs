@@ -26,7 +26,7 @@ impl Intake {
             let percent = of_all.max(of_commands).min(100);
             let mut lacking = 0;
             // Were any worker not full, it would have taken what waits. So one of them can speak for all.
-            if percent >= FULL_PERCENT && worker.supervisor.has_job(|it| it.polls) && !worker.life.is_draining() {
+            if percent >= FULL_PERCENT && worker.supervisor.has_job(|it| it.polls) && !worker.lifecycle.is_draining() {
                 let counted = self.lacking((of_all >= FULL_PERCENT).then_some(all), commands).await;
                 lacking = counted.inspect_err(|error| worker.complain("count what waits", error)).unwrap_or(0);
             }
@@ -40,7 +40,7 @@ impl Intake {
     /// How many more workers have work waiting for them. Each has `slots` for functions, if those are what is full.
     async fn lacking(&self, slots: Option<usize>, commands: usize) -> Result<usize, Error> {
         let store = &self.worker.store;
-        let mut sources = sources(&self.worker, Role::Activity, &store.notices().await?);
+        let mut sources = sources(&self.worker, Role::Activity, &store.queue_settings().await?);
         // What is in a shared lane waits for memory, or for its turn as a suspect.
         sources.retain(|source| source.names.is_none() && (source.commands || slots.is_some()));
         if sources.is_empty() {

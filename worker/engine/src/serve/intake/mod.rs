@@ -1,11 +1,11 @@
 //! Decides what to take, and when, and gives what it has taken to the handlers. This part owns what has been seen of the
 //! queues, and passes word of new work on to whoever has room for it.
 
+mod claim;
 mod lanes;
 mod load;
 mod pacer;
 mod sources;
-mod take;
 mod wake;
 
 use std::{
@@ -20,7 +20,7 @@ use tokio::time::Instant;
 
 use self::{
     pacer::{Load, Pacer},
-    wake::Rings,
+    wake::PendingNotifications,
 };
 use crate::serve::{common::Worker, handle::Handlers, session::Session};
 
@@ -33,19 +33,19 @@ pub(crate) struct Intake {
     handlers: Rc<Handlers>,
     pacers: [RefCell<Pacer>; 2],
     /// How many messages it has ever taken.
-    taken: Cell<u64>,
-    rings: Rings,
+    claimed: Cell<u64>,
+    notifications: PendingNotifications,
 }
 
 impl Intake {
     pub fn new(worker: Rc<Worker>, session: Rc<Session>, handlers: Rc<Handlers>) -> Self {
         let pacers = Role::ALL.map(|role| Pacer::new(role, worker.options.concurrency, Instant::now()).into());
-        Self { worker, session, handlers, pacers, taken: 0.into(), rings: Rings::default() }
+        Self { worker, session, handlers, pacers, claimed: 0.into(), notifications: PendingNotifications::default() }
     }
 
     /// Returns when the worker is draining.
     pub async fn run(&self) {
-        join_all(self.worker.roles().map(|role| take::run(self, role))).await;
+        join_all(self.worker.roles().map(|role| claim::run(self, role))).await;
         // This worker may have been the one that was waiting for something to fall due.
         self.worker.roles().for_each(|role| self.wake_one(role));
     }
@@ -55,7 +55,7 @@ impl Intake {
         let (worker, session) = (&self.worker, &self.session);
         let allowed = match worker.options.max_tasks {
             _ if worker.chaos.stops_intake() || worker.budget.is_backed_up(role) || worker.registry.is_cold(role) => 0,
-            most => most.map_or(u64::MAX, |most| most.saturating_sub(self.taken.get())),
+            most => most.map_or(u64::MAX, |most| most.saturating_sub(self.claimed.get())),
         };
         let load = Load { held: session.claims.held(role), running: session.slots.occupied(), allowed };
         Room {
@@ -71,16 +71,16 @@ impl Intake {
         room.all == 0 || room.commands == 0
     }
 
-    fn can_take(&self, role: Role) -> Takeable {
+    fn can_claim(&self, role: Role) -> Claimable {
         let room = self.room(role);
-        Takeable { suspect: !self.session.claims.has_suspect(), command: room.commands > 0, large: room.large > 0 }
+        Claimable { poison: !self.session.claims.has_poison(), command: room.commands > 0, large: room.large > 0 }
     }
 }
 
 /// Which of the scarcer kinds of message the worker has room for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Takeable {
-    suspect: bool,
+struct Claimable {
+    poison: bool,
     command: bool,
     large: bool,
 }

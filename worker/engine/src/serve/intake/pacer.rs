@@ -12,7 +12,7 @@ const MAX_BATCH: usize = 256;
 /// How long a peek is put off after a take that showed its lanes to be empty, or to have a backlog.
 const SECOND_PEEK: Duration = Duration::from_millis(25);
 /// Attempts that end sooner than a take does would leave slots empty, so this much work is taken at once instead.
-const WORK_PER_TAKE: Duration = Duration::from_millis(40);
+const WORK_PER_CLAIM: Duration = Duration::from_millis(40);
 const MOST_PER_SLOT: usize = 8;
 pub(super) const SHORTEST_POLL: Duration = Duration::from_millis(4);
 pub(super) const LONGEST_POLL: Duration = Duration::from_millis(450);
@@ -46,7 +46,7 @@ pub(super) struct Load {
 }
 
 /// How a take went.
-pub(super) struct Took {
+pub(super) struct ClaimReport {
     pub count: usize,
     pub asked: usize,
     /// How many lanes it asked.
@@ -63,16 +63,16 @@ pub(super) enum Bound {
     /// A limit, or the room for commands or for large messages.
     Scarcity,
     /// A worker holds one suspect at a time.
-    Suspect,
+    Poison,
 }
 
 /// How a worker that has nothing to do will hear of more.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Hearing {
+pub(super) enum WakeSource {
     /// The database wakes it, and it polls in case a wake-up is lost.
-    Bell,
+    WakeListener,
     /// The same, where a sibling does that polling, and on a server the listening too.
-    BellAndSibling,
+    WakeListenerAndSibling,
     /// Nothing wakes it for a client's work, or another host's.
     PollOnly,
     /// The same, where a sibling of its role polls more often.
@@ -100,10 +100,10 @@ impl Pacer {
 
     /// For as soon as there is room, which shows how quickly the last take was worked through.
     pub fn has_room(&mut self, now: Instant) {
-        if let Some((count, taken)) = self.filled.take() {
-            let prefetch = (count as f64 * WORK_PER_TAKE.div_duration_f64(now - taken)) as usize;
+        if let Some((count, message)) = self.filled.take() {
+            let prefetch = (count as f64 * WORK_PER_CLAIM.div_duration_f64(now - message)) as usize;
             self.prefetch = prefetch.min(2 * count).min(MOST_PER_SLOT * self.slots);
-        } else if now - self.last_took > 10 * WORK_PER_TAKE {
+        } else if now - self.last_took > 10 * WORK_PER_CLAIM {
             self.prefetch = 0;
         }
     }
@@ -125,8 +125,12 @@ impl Pacer {
     }
 
     /// Gives how long to rest before the next peek, if at all.
-    pub fn took(&mut self, Took { count, asked, lanes, open, bound }: Took, now: Instant) -> Option<Duration> {
-        self.backlog = (count == asked && bound != Bound::Suspect && !open.is_empty()).then_some(open);
+    pub fn took(
+        &mut self,
+        ClaimReport { count, asked, lanes, open, bound }: ClaimReport,
+        now: Instant,
+    ) -> Option<Duration> {
+        self.backlog = (count == asked && bound != Bound::Poison && !open.is_empty()).then_some(open);
         if count > 0 {
             self.last_took = now;
         }
@@ -140,13 +144,13 @@ impl Pacer {
     }
 
     /// How long to wait for word of work before looking anyway.
-    pub fn poll_interval(&self, hearing: Hearing, now: Instant) -> Duration {
-        match hearing {
-            Hearing::Bell => LONGEST_POLL,
-            Hearing::BellAndSibling => BACKUP_INTERVAL,
-            Hearing::PollOnly => ((now - self.last_took) / 8).clamp(SHORTEST_POLL, LONGEST_POLL_UNAIDED),
-            Hearing::PollAndSibling => ((now - self.last_took) / 8).clamp(LONGEST_POLL_UNAIDED, LONGEST_POLL),
-            Hearing::Spare => LONGEST_POLL_UNAIDED,
+    pub fn poll_interval(&self, wake_source: WakeSource, now: Instant) -> Duration {
+        match wake_source {
+            WakeSource::WakeListener => LONGEST_POLL,
+            WakeSource::WakeListenerAndSibling => BACKUP_INTERVAL,
+            WakeSource::PollOnly => ((now - self.last_took) / 8).clamp(SHORTEST_POLL, LONGEST_POLL_UNAIDED),
+            WakeSource::PollAndSibling => ((now - self.last_took) / 8).clamp(LONGEST_POLL_UNAIDED, LONGEST_POLL),
+            WakeSource::Spare => LONGEST_POLL_UNAIDED,
         }
     }
 }
@@ -156,28 +160,28 @@ mod tests {
     use super::*;
 
     /// An event, with the decision that it must get. Times are in milliseconds.
-    enum Line {
+    enum Case {
         After(u64),
         Room { held: usize, running: usize, allowed: u64, is: usize },
         HasRoom,
         Filled(usize),
-        Took { count: usize, asked: usize, lanes: usize, bound: Bound, rests: Option<u64> },
+        ClaimReport { count: usize, asked: usize, lanes: usize, bound: Bound, rests: Option<u64> },
         Peeks(bool),
         PassesOn(bool),
-        Polls(Hearing, u64),
+        Polls(WakeSource, u64),
     }
-    use Line::*;
+    use Case::*;
 
-    const fn room(held: usize, running: usize, is: usize) -> Line {
+    const fn room(held: usize, running: usize, is: usize) -> Case {
         Room { held, running, allowed: u64::MAX, is }
     }
 
-    const fn took(count: usize, asked: usize, rests: Option<u64>) -> Line {
-        Line::Took { count, asked, lanes: 1, bound: Bound::Nothing, rests }
+    const fn took(count: usize, asked: usize, rests: Option<u64>) -> Case {
+        Case::ClaimReport { count, asked, lanes: 1, bound: Bound::Nothing, rests }
     }
 
     #[track_caller]
-    fn check(role: Role, lines: &[Line]) {
+    fn check(role: Role, lines: &[Case]) {
         let (mut now, ms) = (Instant::now(), Duration::from_millis);
         let mut pacer = Pacer::new(role, 8, now);
         for (index, line) in lines.iter().enumerate() {
@@ -188,13 +192,15 @@ mod tests {
                 }
                 HasRoom => pacer.has_room(now),
                 Filled(count) => pacer.filled(count, now),
-                Line::Took { count, asked, lanes, bound, rests } => {
-                    let took = super::Took { count, asked, lanes, open: vec![0], bound };
+                Case::ClaimReport { count, asked, lanes, bound, rests } => {
+                    let took = super::ClaimReport { count, asked, lanes, open: vec![0], bound };
                     assert_eq!(pacer.took(took, now), rests.map(ms), "line {index}");
                 }
                 Peeks(peeks) => assert_eq!(pacer.backlog(now).is_none(), peeks, "line {index}"),
                 PassesOn(passes) => assert_eq!(pacer.passes_on(now), passes, "line {index}"),
-                Polls(hearing, interval) => assert_eq!(pacer.poll_interval(hearing, now), ms(interval), "line {index}"),
+                Polls(wake_source, interval) => {
+                    assert_eq!(pacer.poll_interval(wake_source, now), ms(interval), "line {index}")
+                }
             }
         }
     }
@@ -218,7 +224,7 @@ mod tests {
 
     #[test]
     fn taking_ahead_stops_when_attempts_are_slow_or_few_or_the_slots_are_busy() {
-        let after = |rest: [Line; 3]| Vec::from_iter([Filled(8), After(1), HasRoom].into_iter().chain(rest));
+        let after = |rest: [Case; 3]| Vec::from_iter([Filled(8), After(1), HasRoom].into_iter().chain(rest));
         check(Role::Activity, &after([room(4, 4, 12), room(5, 5, 3), room(8, 8, 0)]));
         check(Role::Activity, &after([After(300), HasRoom, room(0, 0, 16)]));
         check(Role::Activity, &after([After(401), HasRoom, room(0, 0, 8)]));
@@ -227,17 +233,17 @@ mod tests {
     }
 
     #[test]
-    fn a_full_take_needs_no_peek_for_a_while() {
+    fn a_full_claim_needs_no_peek_for_a_while() {
         let full = || took(8, 8, None);
         check(Role::Activity, &[Peeks(true), full(), After(20), Peeks(false), full(), After(5), Peeks(true)]);
         check(Role::Activity, &[Peeks(true), took(7, 8, Some(25)), Peeks(true)]);
-        let suspect = Line::Took { count: 1, asked: 1, lanes: 1, bound: Bound::Suspect, rests: None };
-        check(Role::Activity, &[Peeks(true), suspect, Peeks(true)]);
+        let poison = Case::ClaimReport { count: 1, asked: 1, lanes: 1, bound: Bound::Poison, rests: None };
+        check(Role::Activity, &[Peeks(true), poison, Peeks(true)]);
     }
 
     #[test]
     fn only_a_take_that_surely_emptied_its_lanes_is_followed_by_a_rest() {
-        let of_two = |count, bound, rests| Line::Took { count, asked: 8, lanes: 2, bound, rests };
+        let of_two = |count, bound, rests| Case::ClaimReport { count, asked: 8, lanes: 2, bound, rests };
         let lines = [
             of_two(3, Bound::Nothing, Some(25)),
             of_two(4, Bound::Nothing, None),
@@ -254,13 +260,17 @@ mod tests {
 
     #[test]
     fn with_no_bell_polls_thin_out_as_work_stays_away() {
-        let polls = |interval| Polls(Hearing::PollOnly, interval);
+        let polls = |interval| Polls(WakeSource::PollOnly, interval);
         check(Role::Journal, &[polls(4), After(400), polls(50), After(4000), polls(100), took(1, 1, None), polls(4)]);
-        let polls = |interval| Polls(Hearing::PollAndSibling, interval);
+        let polls = |interval| Polls(WakeSource::PollAndSibling, interval);
         check(Role::Activity, &[polls(100), After(1600), polls(200), After(9000), polls(450)]);
         check(
             Role::Journal,
-            &[Polls(Hearing::Bell, 450), Polls(Hearing::BellAndSibling, 3000), Polls(Hearing::Spare, 100)],
+            &[
+                Polls(WakeSource::WakeListener, 450),
+                Polls(WakeSource::WakeListenerAndSibling, 3000),
+                Polls(WakeSource::Spare, 100),
+            ],
         );
     }
 }

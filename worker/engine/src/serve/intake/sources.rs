@@ -7,17 +7,17 @@ use durable_core::{
     rules::{Lane, Queue},
 };
 use durable_protocol::Role;
-use durable_store::{Admission, Limited, Notices, Pause, Source};
+use durable_store::{Admission, Limited, Pause, QueueSettings, Source};
 
 use crate::serve::common::Worker;
 
-pub fn sources(worker: &Worker, role: Role, notices: &Notices) -> Vec<Source> {
+pub fn sources(worker: &Worker, role: Role, queue_settings: &QueueSettings) -> Vec<Source> {
     let registry = &worker.registry;
     let (queue, mut names): (_, Vec<&String>) = match role {
         Role::Journal => (Queue::Resume, registry.workflows.keys().collect()),
         Role::Activity => (Queue::Activity, worker.served_activities().collect()),
     };
-    names.retain(|name| !notices.is_paused(queue, name));
+    names.retain(|name| !queue_settings.is_paused(queue, name));
     let limited = |name: &str| {
         let (limit, bounds) = registry.limit_of(name).filter(|_| role == Role::Activity)?;
         Some(Arc::new(Limited { activity: name.into(), limit: limit.into(), bounds }))
@@ -29,13 +29,13 @@ pub fn sources(worker: &Worker, role: Role, notices: &Notices) -> Vec<Source> {
     };
 
     let (mut sources, mut free) = (Vec::new(), Vec::new());
-    let priorities: BTreeSet<_> = notices.priorities.iter().copied().chain([Priority::default()]).collect();
+    let priorities: BTreeSet<_> = queue_settings.priorities.iter().copied().chain([Priority::default()]).collect();
     let large = |names: &[&String]| {
         Vec::from_iter(priorities.iter().map(|&it| Source { priority: Some(it), ..shared(&Lane::large(it).0, names) }))
     };
     for &name in &names {
         let admission = limited(name).map_or(Admission::Free, Admission::Limited);
-        let gates = (role == Role::Activity && notices.keyed.contains(name)).then(|| {
+        let gates = (role == Role::Activity && queue_settings.keyed.contains(name)).then(|| {
             let unlimited = || Limited { activity: name.clone(), limit: String::new(), bounds: Default::default() };
             Admission::Gated(limited(name).unwrap_or_else(|| unlimited().into()))
         });
@@ -51,11 +51,11 @@ pub fn sources(worker: &Worker, role: Role, notices: &Notices) -> Vec<Source> {
             admission => {
                 sources
                     .extend(large(&[name]).into_iter().map(|source| Source { admission: admission.clone(), ..source }));
-                sources.push(Source { admission, ..shared(Lane::SUSPECT, &[name]) });
+                sources.push(Source { admission, ..shared(Lane::POISON, &[name]) });
             }
         }
     }
-    sources.extend((!free.is_empty()).then(|| shared(Lane::SUSPECT, &free)));
+    sources.extend((!free.is_empty()).then(|| shared(Lane::POISON, &free)));
     let (commands, others): (Vec<_>, _) =
         free.into_iter().partition(|name| role == Role::Activity && registry.is_command(name));
     sources.extend([commands, others].iter().filter(|names| !names.is_empty()).flat_map(|names| large(names)));
@@ -64,7 +64,7 @@ pub fn sources(worker: &Worker, role: Role, notices: &Notices) -> Vec<Source> {
         let unknown = || plain(queue, Lane::new(Lane::UNKNOWN));
         sources.push(plain(Queue::Timer, Lane::new("")));
         sources.extend(priorities.iter().map(|&priority| plain(Queue::Timer, Lane::large(priority))));
-        sources.extend((!notices.pauses.contains_key(&Pause::Everything)).then(unknown));
+        sources.extend((!queue_settings.pauses.contains_key(&Pause::Everything)).then(unknown));
         sources.extend((!names.is_empty()).then(refused));
     }
     sources

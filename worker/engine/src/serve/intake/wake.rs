@@ -17,7 +17,7 @@ const DEBOUNCE: Duration = Duration::from_millis(100);
 
 /// The roles to ring the database's bell for.
 #[derive(Default)]
-pub(super) struct Rings {
+pub(super) struct PendingNotifications {
     roles: RefCell<BTreeSet<Role>>,
     /// Nobody on this host can take the work.
     urgent: Cell<bool>,
@@ -35,9 +35,9 @@ impl Intake {
         };
         let far = async {
             loop {
-                watch.until(|| !self.rings.roles.borrow().is_empty()).await;
-                timeout(DEBOUNCE, watch.until(|| self.rings.urgent.get())).await.ok();
-                self.ring().await;
+                watch.until(|| !self.notifications.roles.borrow().is_empty()).await;
+                timeout(DEBOUNCE, watch.until(|| self.notifications.urgent.get())).await.ok();
+                self.notify().await;
             }
         };
         tokio::select! {
@@ -50,29 +50,29 @@ impl Intake {
     /// Passes on at once all the word that is waiting.
     pub async fn flush(&self) {
         self.worker.hints.take_announced().into_iter().for_each(|role| self.wake_one(role));
-        self.ring().await;
+        self.notify().await;
     }
 
     pub(super) fn wake_one(&self, role: Role) {
         let (worker, supervisor) = (&self.worker, &self.worker.supervisor);
         let sibling = supervisor.setting(|settings| settings.roles.contains(&role)) == Some(true);
-        if worker.options.serves(role) && !worker.life.is_draining() && !self.is_full(role) {
+        if worker.options.serves(role) && !worker.lifecycle.is_draining() && !self.is_full(role) {
             worker.hints.wake(role);
         } else if sibling {
             supervisor.tell(Up::Enqueued(role));
         } else {
-            self.rings.urgent.set(true);
+            self.notifications.urgent.set(true);
         }
         if !sibling || supervisor.setting(|settings| self.session.count() > settings.workers) == Some(true) {
-            self.rings.roles.borrow_mut().insert(role);
+            self.notifications.roles.borrow_mut().insert(role);
             worker.watch.notify();
         }
     }
 
-    async fn ring(&self) {
-        self.rings.urgent.set(false);
-        for role in self.rings.roles.take() {
-            self.worker.store.ring(role).await;
+    async fn notify(&self) {
+        self.notifications.urgent.set(false);
+        for role in self.notifications.roles.take() {
+            self.worker.store.notify(role).await;
         }
     }
 }

@@ -11,7 +11,7 @@ use durable_core::{
     rules::{Claim, Lane, Queue, Token},
 };
 use durable_protocol::Role;
-use durable_store::{AttemptId, SessionId, Taken};
+use durable_store::{AttemptId, ClaimedMessage, SessionId};
 use tokio::{sync::watch, time::Instant};
 
 use super::permits::Permit;
@@ -19,16 +19,16 @@ use crate::serve::common::{Reserved, Watch};
 
 #[derive(Default)]
 pub(crate) struct Claims {
-    claims: RefCell<BTreeMap<Claim, Belief>>,
+    claims: RefCell<BTreeMap<Claim, ClaimState>>,
     /// The tokens of takes that have not returned.
-    taking: RefCell<BTreeSet<Token>>,
+    claiming: RefCell<BTreeSet<Token>>,
     held: [Cell<usize>; 2],
     /// The suspects in hand, and the takes that may bring one.
-    suspects: Cell<usize>,
+    poisoned: Cell<usize>,
     watch: Watch,
 }
 
-struct Belief {
+struct ClaimState {
     held: watch::Sender<bool>,
     /// If the claim is an attempt's.
     activity: Option<String>,
@@ -37,7 +37,7 @@ struct Belief {
 /// One message in hand. Dropping it lets go, whatever became of the message.
 pub(crate) struct Claimed {
     pub session: SessionId,
-    pub taken: Taken,
+    pub message: ClaimedMessage,
     /// Turns false, for good, when the claim is lost or its attempt is to stop.
     pub held: watch::Sender<bool>,
     /// What its limit has granted it.
@@ -46,7 +46,7 @@ pub(crate) struct Claimed {
     pub memory: Option<Reserved>,
     /// When it was taken, by this host's clock.
     pub since: Instant,
-    suspect: bool,
+    poison: bool,
     claims: Rc<Claims>,
 }
 
@@ -56,26 +56,26 @@ impl Claims {
     }
 
     /// Runs a take, during which what it stamps is neither in hand nor astray.
-    pub async fn taking<T>(&self, token: Token, of_suspect: bool, take: impl Future<Output = T>) -> T {
-        self.taking.borrow_mut().insert(token);
-        self.suspects.update(|count| count + usize::from(of_suspect));
-        let taken = take.await;
-        self.suspects.update(|count| count - usize::from(of_suspect));
-        self.taking.borrow_mut().remove(&token);
-        taken
+    pub async fn claiming<T>(&self, token: Token, of_poison: bool, take: impl Future<Output = T>) -> T {
+        self.claiming.borrow_mut().insert(token);
+        self.poisoned.update(|count| count + usize::from(of_poison));
+        let message = take.await;
+        self.poisoned.update(|count| count - usize::from(of_poison));
+        self.claiming.borrow_mut().remove(&token);
+        message
     }
 
-    pub(super) fn is_taking(&self, token: Token) -> bool {
-        self.taking.borrow().contains(&token)
+    pub(super) fn is_claiming(&self, token: Token) -> bool {
+        self.claiming.borrow().contains(&token)
     }
 
-    pub(super) fn hold(self: &Rc<Self>, session: SessionId, taken: Taken, permits: Vec<Permit>) -> Claimed {
-        let (held, suspect) = (watch::Sender::new(true), taken.delivery.lane.is(Lane::SUSPECT));
-        let activity = (taken.queue == Queue::Activity).then(|| taken.name.clone());
-        self.claims.borrow_mut().insert(taken.claim, Belief { held: held.clone(), activity });
-        self.held[taken.queue.role() as usize].update(|count| count + 1);
-        self.suspects.update(|count| count + usize::from(suspect));
-        Claimed { session, taken, held, permits, memory: None, since: Instant::now(), suspect, claims: self.clone() }
+    pub(super) fn hold(self: &Rc<Self>, session: SessionId, message: ClaimedMessage, permits: Vec<Permit>) -> Claimed {
+        let (held, poison) = (watch::Sender::new(true), message.delivery.lane.is(Lane::POISON));
+        let activity = (message.queue == Queue::Activity).then(|| message.name.clone());
+        self.claims.borrow_mut().insert(message.claim, ClaimState { held: held.clone(), activity });
+        self.held[message.queue.role() as usize].update(|count| count + 1);
+        self.poisoned.update(|count| count + usize::from(poison));
+        Claimed { session, message, held, permits, memory: None, since: Instant::now(), poison, claims: self.clone() }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -86,8 +86,8 @@ impl Claims {
         self.held[role as usize].get()
     }
 
-    pub fn has_suspect(&self) -> bool {
-        self.suspects.get() > 0
+    pub fn has_poison(&self) -> bool {
+        self.poisoned.get() > 0
     }
 
     pub(super) fn all(&self) -> Vec<Claim> {
@@ -96,12 +96,12 @@ impl Claims {
 
     /// Whether a claim is in hand, or may be on its way.
     pub(super) fn knows(&self, claim: &Claim) -> bool {
-        self.is_taking(claim.token) || self.claims.borrow().contains_key(claim)
+        self.is_claiming(claim.token) || self.claims.borrow().contains_key(claim)
     }
 
     /// The same, for an attempt that may have lost its message.
     pub(super) fn knows_attempt(&self, attempt: AttemptId) -> bool {
-        self.is_taking(attempt.token) || self.claims.borrow().keys().any(|&claim| attempt == claim.into())
+        self.is_claiming(attempt.token) || self.claims.borrow().keys().any(|&claim| attempt == claim.into())
     }
 
     /// The attempts in hand, each with its activity.
@@ -127,10 +127,10 @@ impl Claimed {
 
     /// When whatever is now said of it happened, by the database's clock. A timer's event happened as it fell due.
     pub fn moment(&self) -> Timestamp {
-        if self.taken.queue == Queue::Timer {
-            self.taken.delivery.due
+        if self.message.queue == Queue::Timer {
+            self.message.delivery.due
         } else {
-            self.taken.at.after(self.since.elapsed())
+            self.message.at.after(self.since.elapsed())
         }
     }
 }
@@ -138,9 +138,9 @@ impl Claimed {
 impl Drop for Claimed {
     fn drop(&mut self) {
         let claims = &self.claims;
-        claims.claims.borrow_mut().remove(&self.taken.claim);
-        claims.held[self.taken.queue.role() as usize].update(|count| count - 1);
-        claims.suspects.update(|count| count - usize::from(self.suspect));
+        claims.claims.borrow_mut().remove(&self.message.claim);
+        claims.held[self.message.queue.role() as usize].update(|count| count - 1);
+        claims.poisoned.update(|count| count - usize::from(self.poison));
         claims.watch.notify();
     }
 }

@@ -4,13 +4,13 @@
 mod claims;
 mod deaths;
 mod health;
-mod keeper;
+mod keepalive;
 mod lease;
 mod permits;
+mod reaper;
 mod reconcile;
 mod registration;
 mod slots;
-mod sweep;
 
 use std::{
     cell::{Cell, RefCell},
@@ -20,7 +20,7 @@ use std::{
 };
 
 use durable_core::{activity::Lease, error::Error, journal::Timestamp};
-use durable_store::{Granted, SessionId, Taken};
+use durable_store::{ClaimedMessage, Granted, SessionId};
 use tokio::time::Instant;
 
 use self::{claims::Claims, deaths::Deaths, permits::Permits, slots::Slots};
@@ -37,11 +37,11 @@ pub(crate) struct Session {
     /// When the worker's first session began, by the database's clock.
     started: Cell<Option<Timestamp>>,
     /// A session whose row was found to be gone.
-    swept: Cell<Option<SessionId>>,
+    reaped: Cell<Option<SessionId>>,
     disconnections: Cell<u64>,
     lease: RefCell<Lease>,
     /// Until then, others may be reconnecting after a restart of the server.
-    no_sweep_until: Cell<Instant>,
+    no_reap_until: Cell<Instant>,
     /// A reply may have been lost, so the database may hold claims that are not in hand.
     in_doubt: Cell<bool>,
     /// How many sessions the database had at the last probe.
@@ -58,10 +58,10 @@ impl Session {
             id: None.into(),
             last_id: None.into(),
             started: None.into(),
-            swept: None.into(),
+            reaped: None.into(),
             disconnections: 0.into(),
             lease: Lease::new(worker.options.lease).into(),
-            no_sweep_until: Instant::now().into(),
+            no_reap_until: Instant::now().into(),
             in_doubt: false.into(),
             sessions: 0.into(),
             permits: Rc::default(),
@@ -79,7 +79,7 @@ impl Session {
             biased;
             never = async { exit(self.enforce_lease().await).await } => match never {},
             error = self.keep() => error,
-            never = self.sweep() => match never {},
+            never = self.reap() => match never {},
             never = self.reconcile() => match never {},
             never = self.release_permits() => match never {},
             never = self.report_trouble() => match never {},
@@ -108,36 +108,36 @@ impl Session {
 
     /// A claim in doubt starts nothing; the check of claims releases it if it turns out to stand.
     pub fn may_begin(&self, claimed: &Claimed) -> bool {
-        self.id() == Some(claimed.session) && self.lease_holds() && !self.worker.life.is_halted()
+        self.id() == Some(claimed.session) && self.lease_holds() && !self.worker.lifecycle.is_halted()
     }
 
     /// Takes charge of what a take has brought.
-    pub fn hold(&self, id: SessionId, taken: Vec<Taken>, granted: Vec<Granted>) -> Vec<Claimed> {
+    pub fn hold(&self, id: SessionId, message: Vec<ClaimedMessage>, granted: Vec<Granted>) -> Vec<Claimed> {
         let mut permits: Vec<_> = granted.into_iter().map(|granted| self.permits.hold(granted)).collect();
-        let hold = |taken: Taken| {
-            let own = permits.extract_if(.., |permit| permit.is_for(taken.claim.message)).collect();
-            self.claims.hold(id, taken, own)
+        let hold = |message: ClaimedMessage| {
+            let own = permits.extract_if(.., |permit| permit.is_for(message.claim.message)).collect();
+            self.claims.hold(id, message, own)
         };
-        taken.into_iter().map(hold).collect()
+        message.into_iter().map(hold).collect()
     }
 
     /// Notes that a take or a commit found the session's row gone.
     pub fn fenced_out(&self, id: SessionId) {
         if self.last_id.get() == Some(id) {
-            self.swept.set(Some(id));
+            self.reaped.set(Some(id));
             self.worker.watch.notify();
         }
     }
 
     /// Has the session's claims and stragglers checked against what is in hand.
-    pub fn doubt(&self) {
+    pub fn set_in_doubt(&self) {
         self.in_doubt.set(true);
         self.worker.watch.notify();
     }
 
     /// Notes an error from the database, after which a reply may have been lost.
     pub fn complain(&self, doing: &str, error: impl Display) {
-        self.doubt();
+        self.set_in_doubt();
         self.worker.complain(doing, error);
     }
 

@@ -82,7 +82,7 @@ impl Session {
     async fn release_unused(&self) -> Result<(), Error> {
         let (worker, id) = (&self.worker, self.worker.watch.when(|| self.last_id.get()).await);
         let mut permits = worker.store.permits_of(id).await?;
-        permits.retain(|it| !self.permits.in_use.borrow().contains(&it.id) && !self.claims.is_taking(it.token));
+        permits.retain(|it| !self.permits.in_use.borrow().contains(&it.id) && !self.claims.is_claiming(it.token));
         let unspent = self.permits.unspent.take();
         permits.iter_mut().filter(|permit| unspent.contains(&permit.id)).for_each(|permit| permit.linger_ms = 0);
         if !permits.is_empty() {

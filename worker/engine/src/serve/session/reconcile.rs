@@ -17,25 +17,25 @@ impl Session {
         let watch = &self.worker.watch;
         loop {
             timeout(CHECK_ANYWAY, watch.until(|| self.in_doubt.get() || self.slots.occupied() > 0)).await.ok();
-            let in_hand = self.claims.all();
+            let in_flight = self.claims.all();
             sleep(CHECK_WHILE_RUNNING).await;
             let id = watch.when(|| self.last_id.get()).await;
             if self.in_doubt.take() {
                 self.permits.check();
             }
-            if let Err(error) = self.check_claims(id, &in_hand).await {
+            if let Err(error) = self.check_claims(id, &in_flight).await {
                 self.complain("check its claims", &error);
             }
         }
     }
 
-    /// Stops those attempts, of the ones that were `in_hand` before this was called, whose claims are gone. It releases
+    /// Stops those attempts, of the ones that were `in_flight` before this was called, whose claims are gone. It releases
     /// the session's claims that are not in hand, and forgets its stragglers that are not.
-    async fn check_claims(&self, id: SessionId, in_hand: &[Claim]) -> Result<(), Error> {
+    async fn check_claims(&self, id: SessionId, in_flight: &[Claim]) -> Result<(), Error> {
         let (store, claims) = (&self.worker.store, &self.claims);
         let (stamped, mut ended) = store.claims_of(id).await?;
         let stamped = BTreeSet::from_iter(stamped);
-        in_hand.iter().filter(|claim| !stamped.contains(claim)).for_each(|claim| claims.lose(claim));
+        in_flight.iter().filter(|claim| !stamped.contains(claim)).for_each(|claim| claims.lose(claim));
         ended.retain(|&attempt| !claims.knows_attempt(attempt));
         let astray: Vec<_> = stamped.into_iter().filter(|claim| !claims.knows(claim)).collect();
         store.forget_attempts(id, &ended).await?;

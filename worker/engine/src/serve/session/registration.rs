@@ -46,7 +46,7 @@ impl Session {
             pid,
             role: options.role_name(),
             build: options.build.clone().unwrap_or_else(|| worker.build.clone()),
-            on_trial: worker.chaos.trial().is_some(),
+            in_chaos_test: worker.chaos.chaos_test().is_some(),
             declares: Declarations {
                 format: durable_core::journal::FORMAT,
                 schedules: registry.schedules.iter().map(|it| (it.name.clone(), it.timetable.clone())).collect(),

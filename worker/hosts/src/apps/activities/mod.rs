@@ -20,7 +20,7 @@ use futures_util::FutureExt;
 use tokio::{sync::Notify, time::sleep};
 
 use self::multiplexer::{End, Offer};
-use super::pool::{Pool, Seat, Tenant};
+use super::pool::{InterpreterReservation, Pool, Tenant};
 
 pub(super) use self::multiplexer::Multiplexer;
 
@@ -35,15 +35,19 @@ pub(super) fn function(name: &str, pool: Arc<Pool<Multiplexer>>) -> Function {
     Function::elsewhere(
         move |risk: Risk| {
             let tenant = match risk {
-                Risk { is_suspect: true, .. } => Tenant::Alone,
+                Risk { is_poison: true, .. } => Tenant::Alone,
                 Risk { at_most_once: true, .. } => own.clone(),
                 _ => Tenant::Shared,
             };
-            pool.clone().seat(tenant).map(|seat| Box::new(seat) as _).boxed()
+            pool.clone().reservation(tenant).map(|reservation| Box::new(reservation) as _).boxed()
         },
         move |mut launch| {
-            let seat = launch.seat.take().and_then(|seat| seat.downcast().ok()).expect("it was given a seat");
-            let attempt = Attempt { name: name.clone(), launch, seat: *seat, has_failed: Notify::new() };
+            let reservation = launch
+                .reservation
+                .take()
+                .and_then(|reservation| reservation.downcast().ok())
+                .expect("it was given a seat");
+            let attempt = Attempt { name: name.clone(), launch, reservation: *reservation, has_failed: Notify::new() };
             // A task of its own, since the interpreter must be seen to stop even if the engine's is dropped.
             let attempt = runtime.spawn(attempt.run());
             async move { attempt.await.unwrap_or_else(|_| Err(interrupted(Failure::no_interpreter(), false, true))) }
@@ -54,7 +58,7 @@ pub(super) fn function(name: &str, pool: Arc<Pool<Multiplexer>>) -> Function {
 struct Attempt {
     name: Arc<str>,
     launch: Launch,
-    seat: Seat<Multiplexer>,
+    reservation: InterpreterReservation<Multiplexer>,
     has_failed: Notify,
 }
 
@@ -62,13 +66,14 @@ impl Attempt {
     async fn run(self) -> Result<Json, Fault> {
         self.launch.check_wanted()?;
         let began = Instant::now();
-        let (offer, end) = self.seat.interpreter.link.offer(&self.name, &self.launch).ok_or_else(not_begun)?;
+        let (offer, end) =
+            self.reservation.interpreter.transport.offer(&self.name, &self.launch).ok_or_else(not_begun)?;
         let outcome = tokio::select! {
             biased;
             outcome = async { self.conclude(end.await.unwrap_or(End::NotBegun), began).await } => outcome,
             never = self.enforce_end(&offer) => match never {},
         };
-        if self.seat.recycle_if_large() {
+        if self.reservation.recycle_if_large() {
             self.report(Problem::Leaks, "left its interpreter above max_memory, so that is being replaced");
         }
         outcome
@@ -76,7 +81,7 @@ impl Attempt {
 
     /// Returns once nothing of the attempt can have an effect any more, unless it has succeeded.
     async fn conclude(&self, end: End, began: Instant) -> Result<Json, Fault> {
-        let (process, core) = (&self.seat.interpreter.process, &self.launch.core);
+        let (process, core) = (&self.reservation.interpreter.process, &self.launch.core);
         match end {
             End::NotBegun => Err(not_begun()),
             End::Returned { outcome: Ok(result), lingering: None } if core.holds() => Ok(result),
@@ -86,10 +91,10 @@ impl Attempt {
                 if let Some(over) = lingering {
                     over.await.ok();
                 }
-                while process.has_strays(began, self.seat.interpreter.link.has_one_slot()) {
+                while process.has_strays(began, self.reservation.interpreter.transport.has_one_slot()) {
                     sleep(LOOK_AGAIN).await;
                 }
-                if !self.seat.interpreter.link.is_open() || !process.is_alive() {
+                if !self.reservation.interpreter.transport.is_open() || !process.is_alive() {
                     process.gone().await;
                 }
                 outcome
@@ -102,7 +107,7 @@ impl Attempt {
                 if !has_begun && !blamed {
                     return Err(not_begun());
                 }
-                if blamed && self.launch.risk.is_suspect {
+                if blamed && self.launch.risk.is_poison {
                     self.report(Problem::Crashes, &format!("keeps killing its interpreter. The last {}", ending.how));
                 }
                 let cause = Failure::new(kind::DEATHS, format_args!("the interpreter {}", ending.how));
@@ -113,19 +118,19 @@ impl Attempt {
 
     /// Passes on the order to stop. If the attempt does not end, this kills its interpreter once that harms no other.
     async fn enforce_end(&self, offer: &Offer<'_>) -> Infallible {
-        let (interpreter, mut held) = (&self.seat.interpreter, self.launch.core.held.clone());
+        let (interpreter, mut held) = (&self.reservation.interpreter, self.launch.core.held.clone());
         let what = tokio::select! {
             _ = held.wait_for(|held| !held).map(drop) => "was told to stop",
             () = self.has_failed.notified() => "has failed",
         };
         offer.stop();
         sleep(GRACE).await;
-        self.seat.retire();
+        self.reservation.retire();
         let remedy = "Its interpreter is killed once no other attempt needs it";
         let problem = format!("{what}, and it or something that began with it is still running. {remedy}");
         loop {
             self.report(Problem::WillNotStop, &problem);
-            if !interpreter.link.has_healthy_attempts() {
+            if !interpreter.transport.has_healthy_attempts() {
                 break;
             }
             sleep(LOOK_AGAIN).await;
@@ -135,7 +140,7 @@ impl Attempt {
     }
 
     fn report(&self, problem: Problem, what: &str) {
-        let (bad_runs, run) = (&self.seat.pool.runtime.bad_runs, &self.launch.core.run_id);
+        let (bad_runs, run) = (&self.reservation.pool.runtime.bad_runs, &self.launch.core.run_id);
         bad_runs.note(run, problem, format_args!("an attempt of {} {what}", self.name));
     }
 }

@@ -33,7 +33,7 @@ use tracing::Span;
 use super::requests::Requests;
 use crate::apps::{
     frames::{Done, FromActivities, Outcome, Text, ToActivities, encode, split},
-    pool::{Link, Peer},
+    pool::{Peer, Transport},
     process::{lock, log},
 };
 
@@ -76,7 +76,7 @@ struct State {
     ping: Option<(Instant, bool)>,
     is_stuck: bool,
     /// The attempt that blocks its event loop, if the SDK has said.
-    culprit: Option<u64>,
+    failed_step: Option<u64>,
     time_to_begin: Duration,
 }
 
@@ -112,7 +112,7 @@ pub(super) enum End {
 /// An attempt counts as being in its interpreter until this is dropped.
 pub(super) struct Offer<'a>(&'a Shared, u64);
 
-impl Link for Multiplexer {
+impl Transport for Multiplexer {
     const ROLE: Role = Role::Activity;
 
     fn new(socket: UnixStream, peer: Peer) -> io::Result<Self> {
@@ -301,12 +301,12 @@ impl Shared {
             FromActivities::Heartbeat { attempt } => drop(self.with(attempt, |open| open.requests.heartbeat())),
             FromActivities::Pong => {
                 let mut state = lock(&self.state);
-                (state.ping, state.culprit) = (Some((Instant::now(), false)), None);
+                (state.ping, state.failed_step) = (Some((Instant::now(), false)), None);
                 drop(state);
                 self.set_stuck(false);
             }
             FromActivities::Blocked { attempt, unaffected } => {
-                lock(&self.state).culprit = attempt;
+                lock(&self.state).failed_step = attempt;
                 for attempt in unaffected {
                     self.with(attempt, |open| open.unaffected = Some(Instant::now()));
                 }
@@ -383,7 +383,7 @@ impl Shared {
             return;
         }
         let running = state.attempts.iter().filter(|(_, open)| open.end.is_some() && open.begin_by.is_none());
-        let named = Vec::from_iter(running.filter(|(attempt, _)| state.culprit.is_none_or(|it| it == **attempt)));
+        let named = Vec::from_iter(running.filter(|(attempt, _)| state.failed_step.is_none_or(|it| it == **attempt)));
         for (_, Open { activity, core, .. }) in &named {
             let does = if named.len() == 1 { "blocks" } else { "blocks, or is held up in," };
             let what =

@@ -2,7 +2,7 @@
 //!
 //! All of them run the build that the worker began with. If that can no longer be started, the worker has to be replaced.
 
-mod roster;
+mod scheduler;
 
 use std::{
     collections::BTreeMap,
@@ -16,7 +16,7 @@ use durable_core::{error::Error, registry::Sources};
 use durable_protocol::Role;
 use tokio::{sync::Notify, time::timeout};
 
-use self::roster::{LONGEST_IDLE, Limits, Roster};
+use self::scheduler::{LONGEST_IDLE, Limits, Scheduler};
 use super::{
     hello::Hello,
     process::{Process, lock},
@@ -24,7 +24,7 @@ use super::{
     spec::{PoolBounds, Purpose, Spec},
 };
 
-pub(super) use self::roster::Tenant;
+pub(super) use self::scheduler::Tenant;
 
 /// How long a pool makes do with the interpreters that it has, after one could not start.
 const AFTER_FAILED_START: Duration = Duration::from_secs(30);
@@ -36,7 +36,7 @@ const USUALLY_WARM: usize = 4;
 const MOST_FOR_WORKFLOWS: usize = 6;
 
 /// The engine's end of an interpreter's socket.
-pub(super) trait Link: Send + Sync + Sized + 'static {
+pub(super) trait Transport: Send + Sync + Sized + 'static {
     const ROLE: Role;
 
     fn new(socket: UnixStream, peer: Peer) -> io::Result<Self>;
@@ -61,7 +61,7 @@ pub(super) struct Pool<L> {
 }
 
 struct State<L> {
-    roster: Roster<Arc<Interpreter<L>>>,
+    scheduler: Scheduler<Arc<Interpreter<L>>>,
     build: u32,
     sources: Sources,
     /// Whether any interpreter is to be kept.
@@ -75,40 +75,40 @@ struct State<L> {
 
 /// Dropping the last reference asks the interpreter to exit.
 pub(super) struct Interpreter<L> {
-    pub link: L,
+    pub transport: L,
     pub process: Arc<Process>,
 }
 
 /// Room in an interpreter for one attempt, or one copy of a workflow.
-pub(super) struct Seat<L: Link> {
+pub(super) struct InterpreterReservation<L: Transport> {
     pub interpreter: Arc<Interpreter<L>>,
     pub pool: Arc<Pool<L>>,
 }
 
-impl<L: Link> Pool<L> {
+impl<L: Transport> Pool<L> {
     pub fn new(runtime: &Arc<Runtime>, spec: &Arc<Spec>) -> Arc<Self> {
         let limits = Limits { min: 1, max: MOST_FOR_WORKFLOWS, slots: usize::MAX, uses: u32::MAX, holds_copies: true };
         let (build, sources, wanted, failed, last_stuck, cold) = Default::default();
-        let state = State { roster: Roster::new(limits), build, sources, wanted, failed, last_stuck, cold };
+        let state = State { scheduler: Scheduler::new(limits), build, sources, wanted, failed, last_stuck, cold };
         Arc::new(Self { runtime: runtime.clone(), spec: spec.clone(), state: state.into(), queues: Mutex::default() })
     }
 
     /// Starts the first interpreter.
     pub async fn open(self: &Arc<Self>) -> Result<Hello, Error> {
         let (interpreter, hello) = self.start().await?;
-        let roster = &mut lock(&self.state).roster;
+        let scheduler = &mut lock(&self.state).scheduler;
         if let Some(concurrency) = self.runtime.purpose.activities.filter(|_| L::ROLE == Role::Activity) {
-            roster.limits = activity_limits(self.spec.bounds, concurrency, &hello);
-            roster.wants_spare = hello.activities.iter().any(|activity| activity.options.at_most_once);
+            scheduler.limits = activity_limits(self.spec.bounds, concurrency, &hello);
+            scheduler.wants_spare = hello.activities.iter().any(|activity| activity.options.at_most_once);
         }
-        roster.add(interpreter, Instant::now());
+        scheduler.add(interpreter, Instant::now());
         Ok(hello)
     }
 
     /// Says which build the worker runs, and whether that has anything for this pool to do.
     pub fn keep(self: &Arc<Self>, hello: &Hello, is_needed: bool) {
         self.change(|state| {
-            state.roster.retain(|_| is_needed);
+            state.scheduler.retain(|_| is_needed);
             (state.build, state.sources) = (hello.build, hello.loaded.clone());
             state.wanted = is_needed && self.is_essential();
         });
@@ -120,31 +120,31 @@ impl<L: Link> Pool<L> {
         if L::ROLE == Role::Journal { *workflows } else { activities.is_some() }
     }
 
-    pub async fn seat(self: Arc<Self>, tenant: Tenant) -> Seat<L> {
-        struct Starving<'a, L: Link>(&'a Pool<L>, &'a Tenant);
-        impl<L: Link> Drop for Starving<'_, L> {
+    pub async fn reservation(self: Arc<Self>, tenant: Tenant) -> InterpreterReservation<L> {
+        struct Starving<'a, L: Transport>(&'a Pool<L>, &'a Tenant);
+        impl<L: Transport> Drop for Starving<'_, L> {
             fn drop(&mut self) {
-                lock(&self.0.state).roster.count_starved(self.1, -1);
+                lock(&self.0.state).scheduler.count_starved(self.1, -1);
             }
         }
-        let mut in_line = std::pin::pin!(self.free_seat(&tenant));
-        if let Ok(seat) = timeout(STARVED, &mut in_line).await {
-            return seat;
+        let mut in_line = std::pin::pin!(self.free_reservation(&tenant));
+        if let Ok(reservation) = timeout(STARVED, &mut in_line).await {
+            return reservation;
         }
-        lock(&self.state).roster.count_starved(&tenant, 1);
+        lock(&self.state).scheduler.count_starved(&tenant, 1);
         let _starving = Starving(&self, &tenant);
-        match self.try_seat(&tenant) {
-            Some(seat) => seat,
+        match self.try_reserve(&tenant) {
+            Some(reservation) => reservation,
             None => in_line.await,
         }
     }
 
-    async fn free_seat(self: &Arc<Self>, tenant: &Tenant) -> Seat<L> {
+    async fn free_reservation(self: &Arc<Self>, tenant: &Tenant) -> InterpreterReservation<L> {
         let queue = lock(&self.queues).entry(tenant.clone()).or_default().clone();
         loop {
             let has_room = queue.notified();
-            match self.try_seat(tenant) {
-                Some(seat) => return seat,
+            match self.try_reserve(tenant) {
+                Some(reservation) => return reservation,
                 None => has_room.await,
             }
         }
@@ -155,36 +155,37 @@ impl<L: Link> Pool<L> {
     }
 
     /// This blocks, if the purpose is one that waits.
-    pub fn seat_for_pass(self: &Arc<Self>) -> Option<Seat<L>> {
+    pub fn reserve_for_pass(self: &Arc<Self>) -> Option<InterpreterReservation<L>> {
         let (&Purpose { waits_for_interpreters, start_timeout, .. }, this) = (&self.runtime.purpose, self.clone());
-        let seat = async move { timeout(start_timeout, this.seat(Tenant::Shared)).await.ok() };
-        self.try_seat(&Tenant::Shared).or_else(|| waits_for_interpreters.then(|| self.runtime.wait_for(seat)?)?)
+        let reservation = async move { timeout(start_timeout, this.reservation(Tenant::Shared)).await.ok() };
+        self.try_reserve(&Tenant::Shared)
+            .or_else(|| waits_for_interpreters.then(|| self.runtime.wait_for(reservation)?)?)
     }
 
-    fn try_seat(self: &Arc<Self>, tenant: &Tenant) -> Option<Seat<L>> {
+    fn try_reserve(self: &Arc<Self>, tenant: &Tenant) -> Option<InterpreterReservation<L>> {
         let interpreter = self.change(|state| {
             state.wanted = true;
-            state.roster.seat(tenant, Instant::now()).cloned()
+            state.scheduler.reservation(tenant, Instant::now()).cloned()
         });
-        interpreter.map(|interpreter| Seat { interpreter, pool: self.clone() })
+        interpreter.map(|interpreter| InterpreterReservation { interpreter, pool: self.clone() })
     }
 
     /// Makes a change, and then starts interpreters until the pool is as it should be.
     fn change<T>(self: &Arc<Self>, change: impl FnOnce(&mut State<L>) -> T) -> T {
         let state = &mut *lock(&self.state);
-        state.roster.retain(|interpreter| interpreter.process.is_alive());
+        state.scheduler.retain(|interpreter| interpreter.process.is_alive());
         state.failed.take_if(|(when, _)| when.elapsed() > AFTER_FAILED_START);
         let outcome = change(state);
         if !state.wanted || self.runtime.is_shut_down() {
             return outcome;
         }
-        state.roster.can_start = state.failed.is_none();
+        state.scheduler.can_start = state.failed.is_none();
         if L::ROLE == Role::Journal {
             // A workflow that loops is tried again, and the others should then have somewhere to go at once.
-            state.roster.wants_spare = state.last_stuck.is_some_and(|when| when.elapsed() < LONGEST_IDLE);
+            state.scheduler.wants_spare = state.last_stuck.is_some_and(|when| when.elapsed() < LONGEST_IDLE);
         }
-        for _ in 0..state.roster.balance(Instant::now()) {
-            state.roster.starting += 1;
+        for _ in 0..state.scheduler.balance(Instant::now()) {
+            state.scheduler.starting += 1;
             self.runtime.handle.spawn(self.clone().add());
         }
         if self.is_essential() {
@@ -194,9 +195,9 @@ impl<L: Link> Pool<L> {
     }
 
     fn report(&self, state: &mut State<L>) {
-        let is_cold = state.roster.is_cold();
+        let is_cold = state.scheduler.is_cold();
         let was_cold = std::mem::replace(&mut state.cold, is_cold);
-        let failed = state.failed.as_ref().filter(|_| state.roster.is_empty());
+        let failed = state.failed.as_ref().filter(|_| state.scheduler.is_empty());
         if is_cold != was_cold || failed.is_some() {
             self.runtime.readiness.send_modify(|readiness| {
                 let cold = &mut readiness.cold[L::ROLE as usize];
@@ -209,12 +210,12 @@ impl<L: Link> Pool<L> {
     async fn add(self: Arc<Self>) {
         let started = self.start_same_build().await;
         self.change(|state| {
-            state.roster.starting -= 1;
+            state.scheduler.starting -= 1;
             let why = match started {
-                Ok(interpreter) => return drop(state.roster.add(interpreter, Instant::now())),
+                Ok(interpreter) => return drop(state.scheduler.add(interpreter, Instant::now())),
                 Err(error) => error.to_string(),
             };
-            if !state.roster.is_empty() || !self.is_essential() {
+            if !state.scheduler.is_empty() || !self.is_essential() {
                 tracing::warn!("{why}; this worker goes on with the interpreters that it has");
             }
             state.failed = Some((Instant::now(), why));
@@ -251,17 +252,17 @@ impl<L: Link> Pool<L> {
             has_one_slot: hello.slots.is_some_and(|slots| slots.get() == 1),
             set_stuck: Box::new(move |is_stuck| pool.upgrade().map_or((), |pool| pool.set_stuck(&stuck, is_stuck))),
         };
-        let link = L::new(socket, peer).map_err(|error| {
+        let transport = L::new(socket, peer).map_err(|error| {
             process.close();
             Error::Internal(format!("cannot talk to the app {:?}: {error}", self.spec.name))
         })?;
         self.runtime.handle.spawn(self.clone().look_after(process.clone()));
-        Ok((Arc::new(Interpreter { link, process }), hello))
+        Ok((Arc::new(Interpreter { transport, process }), hello))
     }
 
     fn set_stuck(self: &Arc<Self>, process: &Weak<Process>, is_stuck: bool) {
         self.change(|state| {
-            if let Some(member) = state.roster.find(|it| Arc::as_ptr(&it.process) == process.as_ptr()) {
+            if let Some(member) = state.scheduler.find(|it| Arc::as_ptr(&it.process) == process.as_ptr()) {
                 member.is_stuck = is_stuck;
                 state.last_stuck = Some(Instant::now());
             }
@@ -273,7 +274,7 @@ impl<L: Link> Pool<L> {
     async fn look_after(self: Arc<Self>, process: Arc<Process>) {
         let ending = loop {
             let ended = timeout(LONGEST_IDLE, process.ended()).await;
-            let idle = self.change(|state| state.roster.remove_idle(Instant::now()));
+            let idle = self.change(|state| state.scheduler.remove_idle(Instant::now()));
             // Its copies of workflows would keep it for as long as they are cached.
             if let Some(idle) = idle.filter(|_| L::ROLE == Role::Journal) {
                 idle.process.kill("was no longer needed".into(), false);
@@ -302,10 +303,10 @@ impl<L> Drop for Interpreter<L> {
     }
 }
 
-impl<L: Link> Seat<L> {
+impl<L: Transport> InterpreterReservation<L> {
     /// Its interpreter gets no more work.
     pub fn retire(&self) {
-        self.pool.change(|state| state.roster.retain(|it| !Arc::ptr_eq(it, &self.interpreter)));
+        self.pool.change(|state| state.scheduler.retain(|it| !Arc::ptr_eq(it, &self.interpreter)));
     }
 
     /// Has its interpreter replaced if that has passed `max_memory`. Returns whether that is news.
@@ -313,16 +314,16 @@ impl<L: Link> Seat<L> {
         let Self { interpreter, pool } = self;
         pool.spec.bounds.resident_bytes.is_some_and(|most| interpreter.process.resident_bytes() > most)
             && pool.change(|state| {
-                let member = state.roster.find(|it| Arc::ptr_eq(it, interpreter));
+                let member = state.scheduler.find(|it| Arc::ptr_eq(it, interpreter));
                 member.is_some_and(|it| !std::mem::replace(&mut it.is_due_for_recycling, true))
             })
     }
 }
 
-impl<L: Link> Drop for Seat<L> {
+impl<L: Transport> Drop for InterpreterReservation<L> {
     fn drop(&mut self) {
         self.pool.change(|state| {
-            if let Some(member) = state.roster.find(|it| Arc::ptr_eq(it, &self.interpreter)) {
+            if let Some(member) = state.scheduler.find(|it| Arc::ptr_eq(it, &self.interpreter)) {
                 member.load -= 1;
             }
         });

@@ -18,7 +18,7 @@ use serde::{Serialize, de::DeserializeOwned};
 
 use crate::apps::{
     frames::{encode, read},
-    pool::{Link, Peer, Seat},
+    pool::{InterpreterReservation, Peer, Transport},
     process::lock,
 };
 
@@ -104,7 +104,7 @@ impl Connection {
     }
 }
 
-impl Link for Connection {
+impl Transport for Connection {
     const ROLE: Role = Role::Journal;
 
     /// A pass that lasts the whole of `--hang-timeout` would end the worker.
@@ -116,9 +116,9 @@ impl Link for Connection {
     }
 }
 
-impl Host for Seat<Connection> {
+impl Host for InterpreterReservation<Connection> {
     fn connection(&self) -> Option<&Connection> {
-        self.interpreter.process.is_alive().then_some(&self.interpreter.link)
+        self.interpreter.process.is_alive().then_some(&self.interpreter.transport)
     }
 
     fn lost(&self, error: io::Error) -> Failure {

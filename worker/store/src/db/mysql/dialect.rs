@@ -12,9 +12,9 @@ use sqlx::{
 };
 
 use crate::db::{
-    dialect::{Dialect, IfLocked, Meaning, Rows, matching},
+    connection::{DbConnection, Joinable},
+    dialect::{Dialect, ErrorClass, IfLocked, Rows, matching},
     driver::{cells, driver},
-    link::{Joinable, Link},
     pipeline::Prepared,
     schema::{Index, IndexKind, Table},
     sql::{Arg, Batch, Columns, Kind, Sql, Value},
@@ -185,26 +185,26 @@ impl Dialect for MySql {
         )
     }
 
-    fn meaning(&self, error: &dyn DatabaseError) -> Meaning {
+    fn error_class(&self, error: &dyn DatabaseError) -> ErrorClass {
         match number(error) {
-            1049 | 1146 => Meaning::NoTables,
-            1060 | 1061 => Meaning::Present,
-            1046 => Meaning::Misconfigured("name a database in the URL"),
-            1045 | 1130 | 1698 | 3159 => Meaning::Misconfigured("check the URL's user, password and TLS options"),
+            1049 | 1146 => ErrorClass::NoTables,
+            1060 | 1061 => ErrorClass::Present,
+            1046 => ErrorClass::Misconfigured("name a database in the URL"),
+            1045 | 1130 | 1698 | 3159 => ErrorClass::Misconfigured("check the URL's user, password and TLS options"),
             1044 | 1142 | 1143 => {
-                Meaning::Misconfigured("grant the right, or run durable setup as an account that has it")
+                ErrorClass::Misconfigured("grant the right, or run durable setup as an account that has it")
             }
-            1665 => Meaning::Misconfigured("set binlog_format = ROW"),
-            1153 | 1301 => Meaning::Unstorable("raise max_allowed_packet to 16M"),
-            1366 => Meaning::Unstorable("convert the durable tables back to utf8mb4"),
-            1205 | 1213 | 3572 => Meaning::Locked,
+            1665 => ErrorClass::Misconfigured("set binlog_format = ROW"),
+            1153 | 1301 => ErrorClass::Unstorable("raise max_allowed_packet to 16M"),
+            1366 => ErrorClass::Unstorable("convert the durable tables back to utf8mb4"),
+            1205 | 1213 | 3572 => ErrorClass::Locked,
             // A killed or idle connection, a shutdown.
-            1317 | 1927 | 4031 | 1053 | 1158..=1161 => Meaning::Passing,
+            1317 | 1927 | 4031 | 1053 | 1158..=1161 => ErrorClass::Passing,
             // A server or an engine that is read-only, or offline; a commit that its group turned down.
-            1290 | 1792 | 1836 | 1015 | 1036 | 1874 | 3032 | 3100 | 3101 | 3796 => Meaning::Passing,
+            1290 | 1792 | 1836 | 1015 | 1036 | 1874 | 3032 | 3100 | 3101 | 3796 => ErrorClass::Passing,
             // Out of connections, statements or disk; a commit that failed; a cluster node that is not ready.
-            1040 | 1203 | 1226 | 1461 | 1021 | 1030 | 1114 | 1180 | 1047 => Meaning::Passing,
-            _ => Meaning::Other,
+            1040 | 1203 | 1226 | 1461 | 1021 | 1030 | 1114 | 1180 | 1047 => ErrorClass::Passing,
+            _ => ErrorClass::Other,
         }
     }
 }
@@ -248,7 +248,7 @@ driver!(MySqlConnection, MySqlRow, query);
 
 /// The two servers differ only in how they skip locked rows, which a joined transaction never does.
 impl Joinable for sqlx::Transaction<'_, sqlx::MySql> {
-    fn lend(&mut self) -> Link<'_> {
-        Link::lent(&mut **self, &MySql::Oracle)
+    fn lend(&mut self) -> DbConnection<'_> {
+        DbConnection::lent(&mut **self, &MySql::Oracle)
     }
 }

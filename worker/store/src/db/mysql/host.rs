@@ -17,8 +17,8 @@ use crate::{
     Result,
     db::{
         address::{Host, Pem, Protection, ServerUrl, Tls},
-        link::Link,
-        meaning::{explain, is_no_tables},
+        connection::DbConnection,
+        errors::{explain, is_no_tables},
         server::{Endpoint, Fitness, Timeline, Tunnel, impostor},
     },
 };
@@ -67,7 +67,7 @@ impl Endpoint for MySqlHost {
         Ok(Self { options, label, tls: url.tls.clone(), tunnel })
     }
 
-    async fn connect(&self, create: bool) -> Result<Link<'static>> {
+    async fn connect(&self, create: bool) -> Result<DbConnection<'static>> {
         let connected = async {
             let mut connection = match self.open(self.options.clone()).await {
                 Err(sqlx::Error::Database(error)) if create && number(&*error) == 1049 => {
@@ -90,18 +90,18 @@ impl Endpoint for MySqlHost {
         } else if version.split('.').take(2).map(|part| part.parse().unwrap_or(0u32)).lt(oldest) {
             return Err(Error::Config(format!("{label} is version {version}: upgrade to MySQL 8.0 or MariaDB 10.6")));
         }
-        let mut link = Link::new(connection, dialect, label.clone());
-        link.max_bytes = (packet as usize).saturating_sub(OVERHEAD);
-        Ok(link)
+        let mut conn = DbConnection::new(connection, dialect, label.clone());
+        conn.max_bytes = (packet as usize).saturating_sub(OVERHEAD);
+        Ok(conn)
     }
 
     /// Until some worker has made one the home, the first that is listed is best for all alike.
-    async fn fitness(&self, link: &mut Link<'static>) -> Result<(Fitness, Option<Timeline>)> {
-        if link.ask(format!("SET autocommit = 1; SELECT {READ_ONLY}")).await?.get()? {
+    async fn fitness(&self, conn: &mut DbConnection<'static>) -> Result<(Fitness, Option<Timeline>)> {
+        if conn.ask(format!("SET autocommit = 1; SELECT {READ_ONLY}")).await?.get()? {
             return Ok((Fitness::ReadOnly, None));
         }
-        let is_home = format!("SELECT COUNT(*) FROM durable_home WHERE server = {}", link.dialect.server_name());
-        match link.ask(is_home).await {
+        let is_home = format!("SELECT COUNT(*) FROM durable_home WHERE server = {}", conn.dialect.server_name());
+        match conn.ask(is_home).await {
             Ok(mut row) => Ok((if row.get()? { Fitness::Best } else { Fitness::Writable }, None)),
             Err(error) if is_no_tables(&error) => Ok((Fitness::Writable, None)),
             Err(error) => Err(error),

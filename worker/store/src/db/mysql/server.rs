@@ -12,9 +12,9 @@ use crate::{
     Result,
     db::{
         address::ServerUrl,
-        backend::{Access, Backend, Caution, Presence, Purpose, SessionId},
-        link::Link,
-        server::{Hosts, ServerLock, patience},
+        backend::{Access, Backend, Presence, Purpose, SessionId, SettingWarning},
+        connection::DbConnection,
+        server::{Hosts, ServerLock, max_wait},
         sql::Sql,
     },
 };
@@ -38,26 +38,26 @@ impl Server {
 }
 
 impl Backend for Server {
-    fn connect(&self, purpose: Purpose) -> BoxFuture<'_, Result<Link<'static>>> {
+    fn connect(&self, purpose: Purpose) -> BoxFuture<'_, Result<DbConnection<'static>>> {
         Box::pin(async move {
-            let mut link = match purpose {
+            let mut conn = match purpose {
                 Purpose::Work => self.work.connect(false).await?,
                 Purpose::Setup => self.direct.connect(true).await?,
             };
-            let (lock, lease) = (seconds(patience(self.lease).1), seconds(self.lease));
-            link.script(format!(
+            let (lock, lease) = (seconds(max_wait(self.lease).1), seconds(self.lease));
+            conn.script(format!(
                 "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED; \
                  SET autocommit = 1, sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', net_write_timeout = {lease}, \
                  innodb_lock_wait_timeout = {lock}, lock_wait_timeout = CAST(LEAST(@@lock_wait_timeout, {lock}) AS UNSIGNED)"
             ))
             .await?;
-            Ok(link)
+            Ok(conn)
         })
     }
 
     /// There is no timeout for idle transactions alone, so the one for idle connections is set around each.
     fn begin(&self, _: Access, _: bool) -> String {
-        format!("SET wait_timeout = {}; BEGIN", seconds(patience(self.lease).0))
+        format!("SET wait_timeout = {}; BEGIN", seconds(max_wait(self.lease).0))
     }
 
     /// MySQL waits for at least a second.
@@ -65,33 +65,36 @@ impl Backend for Server {
         false
     }
 
-    fn has_bell(&self) -> bool {
+    fn has_notifications(&self) -> bool {
         false
     }
 
     /// A session cannot choose any of these for itself.
-    fn cautions<'a>(&'a self, link: &'a mut Link<'static>) -> BoxFuture<'a, Result<Vec<Caution>>> {
+    fn setting_warnings<'a>(
+        &'a self,
+        conn: &'a mut DbConnection<'static>,
+    ) -> BoxFuture<'a, Result<Vec<SettingWarning>>> {
         Box::pin(async {
             let ask = "SELECT @@innodb_flush_log_at_trx_commit IN (0, 2), @@log_bin AND @@sync_binlog <> 1, \
                        CAST(@@global.max_allowed_packet AS SIGNED)";
-            let mut row = link.ask(ask).await?;
-            let unsynced = |what: &str, remedy| Caution {
+            let mut row = conn.ask(ask).await?;
+            let unsynced = |what: &str, remedy| SettingWarning {
                 risk: format!(
                     "The server does not sync {what} at each commit, so a crash can lose what was confirmed."
                 ),
                 remedy,
             };
-            let cautions = [
+            let setting_warnings = [
                 row.get::<bool>()?.then(|| unsynced("its log", "set innodb_flush_log_at_trx_commit = 1")),
                 row.get::<bool>()?.then(|| unsynced("its binary log", "set sync_binlog = 1")),
-                Some(row.get::<i64>()?).filter(|&packet| packet < LEAST_PACKET).map(|packet| Caution {
+                Some(row.get::<i64>()?).filter(|&packet| packet < LEAST_PACKET).map(|packet| SettingWarning {
                     risk: format!(
                         "The server's max_allowed_packet is {packet} bytes, so a run with more to store stalls."
                     ),
                     remedy: "set max_allowed_packet = 16M",
                 }),
             ];
-            Ok(cautions.into_iter().flatten().collect())
+            Ok(setting_warnings.into_iter().flatten().collect())
         })
     }
 
@@ -104,16 +107,16 @@ impl Backend for Server {
     }
 
     /// Only MariaDB tells every account whether it is a replica.
-    fn is_sole_writer<'a>(&'a self, link: &'a mut Link<'static>) -> BoxFuture<'a, Result<bool>> {
+    fn is_sole_writer<'a>(&'a self, conn: &'a mut DbConnection<'static>) -> BoxFuture<'a, Result<bool>> {
         Box::pin(async {
-            if is_clustered(link).await? {
+            if is_clustered(conn).await? {
                 return Ok(false);
-            } else if let Some(count) = show(link, "STATUS", "'Slaves_running'").await?.get("slaves_running") {
+            } else if let Some(count) = show(conn, "STATUS", "'Slaves_running'").await?.get("slaves_running") {
                 return Ok(count == "0");
             }
             let applying =
                 "SELECT COUNT(*) FROM performance_schema.replication_applier_status WHERE service_state = 'ON'";
-            match link.ask(applying).await {
+            match conn.ask(applying).await {
                 Ok(mut row) => Ok(!row.get::<bool>()?),
                 Err(Error::Config(_)) => Ok(false),
                 Err(error) => Err(error),
@@ -129,11 +132,11 @@ impl Backend for Server {
         "ROLLBACK; SET wait_timeout = DEFAULT"
     }
 
-    fn begin_setup<'a>(&'a self, link: &'a mut Link<'static>) -> BoxFuture<'a, Result<()>> {
+    fn begin_setup<'a>(&'a self, conn: &'a mut DbConnection<'static>) -> BoxFuture<'a, Result<()>> {
         Box::pin(async {
             // A name has at most 64 characters, and ignores case.
             let lock = "SELECT GET_LOCK(CONCAT('durable-setup-', LEFT(SHA2(DATABASE(), 256), 32)), 9)";
-            match link.ask(format!("{}; {lock}", self.begin(Access::Synced, false))).await?.optional()? {
+            match conn.ask(format!("{}; {lock}", self.begin(Access::Synced, false))).await?.optional()? {
                 Some(true) => Ok(()),
                 _ => Err(Error::Unavailable(format!("another setup of {} is under way", self.direct.label))),
             }
@@ -142,61 +145,61 @@ impl Backend for Server {
 
     fn lock_session(&self, id: SessionId) -> BoxFuture<'_, Result<Option<Box<dyn Presence>>>> {
         Box::pin(async move {
-            let mut link = self.direct.connect(false).await?;
+            let mut conn = self.direct.connect(false).await?;
             let lock = format!("SELECT GET_LOCK('durable-{}', 0), CONNECTION_ID()", id.0);
             let mut row =
-                link.ask(format!("SET autocommit = 1, wait_timeout = {}; {lock}", seconds(self.lease))).await?;
+                conn.ask(format!("SET autocommit = 1, wait_timeout = {}; {lock}", seconds(self.lease))).await?;
             let (locked, connection) = (row.optional()? == Some(true), row.get()?);
-            let uptime = show(&mut link, "STATUS", "'Uptime'").await?.get("uptime").and_then(|it| it.parse().ok());
-            let (uptime, clustered) = (Duration::from_secs(uptime.unwrap_or(0)), is_clustered(&mut link).await?);
+            let uptime = show(&mut conn, "STATUS", "'Uptime'").await?.get("uptime").and_then(|it| it.parse().ok());
+            let (uptime, clustered) = (Duration::from_secs(uptime.unwrap_or(0)), is_clustered(&mut conn).await?);
             // It reads a table, which a Galera node refuses once it is cut off from the others.
             let ping = format!(
                 "SELECT CONNECTION_ID(), {READ_ONLY}, (SELECT COUNT(*) FROM {}.durable_home WHERE server <> {})",
                 self.database,
-                link.dialect.server_name()
+                conn.dialect.server_name()
             );
-            link.deadline = self.lease;
-            Ok(locked.then(|| Box::new(ServerLock { link, ping, connection, uptime, clustered }) as _))
+            conn.deadline = self.lease;
+            Ok(locked.then(|| Box::new(ServerLock { conn, ping, connection, uptime, clustered }) as _))
         })
     }
 
     /// Away from the home every lock is free. There a session counts as live for as long as the home is renewed.
-    fn probe<'a>(&'a self, link: &'a mut Link<'static>) -> BoxFuture<'a, Result<Vec<(SessionId, bool)>>> {
-        let (here, now) = (link.dialect.server_name(), link.dialect.now());
+    fn probe<'a>(&'a self, conn: &'a mut DbConnection<'static>) -> BoxFuture<'a, Result<Vec<(SessionId, bool)>>> {
+        let (here, now) = (conn.dialect.server_name(), conn.dialect.now());
         let probe = Sql::new(format!(
             "SELECT w.id, IS_FREE_LOCK(CONCAT('durable-', w.id)) AND COALESCE(h.renewed_at + w.lease_ms < {now}, TRUE) \
              FROM durable_workers w LEFT JOIN durable_home h ON h.server <> {here}"
         ));
-        Box::pin(link.map(probe, |row| Ok((SessionId(row.get()?), row.get()?))))
+        Box::pin(conn.map(probe, |row| Ok((SessionId(row.get()?), row.get()?))))
     }
 
     /// Once the row is deleted, its own lock keeps the owner out until the commit.
-    fn evict<'a>(&'a self, link: &'a mut Link<'static>, id: SessionId) -> BoxFuture<'a, Result<bool>> {
+    fn evict<'a>(&'a self, conn: &'a mut DbConnection<'static>, id: SessionId) -> BoxFuture<'a, Result<bool>> {
         Box::pin(async move {
-            let away = format!("EXISTS (SELECT 1 FROM durable_home WHERE server <> {})", link.dialect.server_name());
-            if link.ask(format!("SELECT IF({away}, 0, GET_LOCK('durable-{}', 0))", id.0)).await?.optional()?
+            let away = format!("EXISTS (SELECT 1 FROM durable_home WHERE server <> {})", conn.dialect.server_name());
+            if conn.ask(format!("SELECT IF({away}, 0, GET_LOCK('durable-{}', 0))", id.0)).await?.optional()?
                 != Some(true)
             {
                 return Ok(false);
             }
-            let deleted = link.execute(Sql::new("DELETE FROM durable_workers WHERE id = ?").bind(id.0)).await?;
-            link.script(format!("DO RELEASE_LOCK('durable-{}')", id.0)).await?;
+            let deleted = conn.execute(Sql::new("DELETE FROM durable_workers WHERE id = ?").bind(id.0)).await?;
+            conn.script(format!("DO RELEASE_LOCK('durable-{}')", id.0)).await?;
             Ok(deleted > 0)
         })
     }
 }
 
 /// Whether it is a node of Galera or of Group Replication.
-async fn is_clustered(link: &mut Link<'static>) -> Result<bool> {
+async fn is_clustered(conn: &mut DbConnection<'static>) -> Result<bool> {
     let settings =
-        show(link, "VARIABLES", "'wsrep_on', 'wsrep_cluster_address', 'group_replication_group_name'").await?;
+        show(conn, "VARIABLES", "'wsrep_on', 'wsrep_cluster_address', 'group_replication_group_name'").await?;
     let is_set = |name| settings.get(name).is_some_and(|value| !["", "OFF"].contains(&&**value));
     Ok(is_set("wsrep_on") && is_set("wsrep_cluster_address") || is_set("group_replication_group_name"))
 }
 
 /// Those of the server's variables or counters that it has, by their names in lower case.
-async fn show(link: &mut Link<'static>, what: &str, names: &str) -> Result<BTreeMap<String, String>> {
-    let rows = link.script(format!("SHOW GLOBAL {what} WHERE Variable_name IN ({names})")).await?;
+async fn show(conn: &mut DbConnection<'static>, what: &str, names: &str) -> Result<BTreeMap<String, String>> {
+    let rows = conn.script(format!("SHOW GLOBAL {what} WHERE Variable_name IN ({names})")).await?;
     rows.into_iter().map(|mut row| Ok((row.text()?.to_lowercase(), row.text()?.into()))).collect()
 }
 

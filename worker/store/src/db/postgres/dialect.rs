@@ -10,9 +10,9 @@ use sqlx::{
 
 use super::script;
 use crate::db::{
-    dialect::{Dialect, IfLocked, Meaning, Rows},
+    connection::{DbConnection, Joinable},
+    dialect::{Dialect, ErrorClass, IfLocked, Rows},
     driver::driver,
-    link::{Joinable, Link},
     pipeline::Prepared,
     row::Cells,
     schema::{Column, INBOX, Index, Table},
@@ -21,7 +21,7 @@ use crate::db::{
 
 /// Commits that notify queue on one lock of the server's. So this runs as a transaction commits, and only in one at a time.
 /// The rows of the others are found by the polls that follow a wake-up.
-const RING_FOR_INBOX: &str = "CREATE OR REPLACE FUNCTION durable_inbox_ring() RETURNS trigger LANGUAGE plpgsql AS \
+const NOTIFY_FOR_INBOX: &str = "CREATE OR REPLACE FUNCTION durable_inbox_ring() RETURNS trigger LANGUAGE plpgsql AS \
     $$BEGIN IF pg_try_advisory_xact_lock(-28276592760286310) THEN NOTIFY durable_inbox; END IF; RETURN NULL; END$$; \
     DROP TRIGGER IF EXISTS durable_inbox_ring ON durable_inbox; \
     CREATE CONSTRAINT TRIGGER durable_inbox_ring AFTER INSERT ON durable_inbox DEFERRABLE INITIALLY DEFERRED \
@@ -120,7 +120,7 @@ impl Dialect for Postgres {
         };
         // An index that is partial, if only in name, is no candidate for a statement that does not name its first column.
         let indexes: String = others.iter().map(|index| index.guarded().create()).collect();
-        let trigger = if table.name == INBOX.name { RING_FOR_INBOX } else { "" };
+        let trigger = if table.name == INBOX.name { NOTIFY_FOR_INBOX } else { "" };
         format!("CREATE TABLE IF NOT EXISTS {} ({columns}, {key}) {storage};{indexes}{trigger}", table.name)
     }
 
@@ -140,19 +140,21 @@ impl Dialect for Postgres {
         format!("SELECT attname::text FROM pg_attribute WHERE attrelid = to_regclass('{table}')")
     }
 
-    fn meaning(&self, error: &dyn DatabaseError) -> Meaning {
+    fn error_class(&self, error: &dyn DatabaseError) -> ErrorClass {
         let code = error.code().unwrap_or_default();
         match (code.get(..2).unwrap_or_default(), &*code) {
-            (_, "42P01" | "3D000") => Meaning::NoTables,
-            (_, "42501") => Meaning::Misconfigured("grant the right, or run durable setup as an account that has it"),
-            (_, "22P05" | "22021") => Meaning::Unstorable("use a database that was created with ENCODING 'UTF8'"),
-            (_, "3F000") => Meaning::Misconfigured("create the schema that search_path names"),
-            ("28", _) => Meaning::Misconfigured("check the URL's user and password"),
-            (_, "55P03" | "40P01") => Meaning::Locked,
+            (_, "42P01" | "3D000") => ErrorClass::NoTables,
+            (_, "42501") => {
+                ErrorClass::Misconfigured("grant the right, or run durable setup as an account that has it")
+            }
+            (_, "22P05" | "22021") => ErrorClass::Unstorable("use a database that was created with ENCODING 'UTF8'"),
+            (_, "3F000") => ErrorClass::Misconfigured("create the schema that search_path names"),
+            ("28", _) => ErrorClass::Misconfigured("check the URL's user and password"),
+            (_, "55P03" | "40P01") => ErrorClass::Locked,
             // A new connection meets this when the disk is full.
-            (_, "XX000") if error.message().contains("could not write init file") => Meaning::Passing,
-            ("08" | "40" | "53" | "57" | "58", _) | (_, "25006" | "25P03") => Meaning::Passing,
-            _ => Meaning::Other,
+            (_, "XX000") if error.message().contains("could not write init file") => ErrorClass::Passing,
+            ("08" | "40" | "53" | "57" | "58", _) | (_, "25006" | "25P03") => ErrorClass::Passing,
+            _ => ErrorClass::Other,
         }
     }
 }
@@ -197,7 +199,7 @@ impl Cells for PgRow {
 }
 
 impl Joinable for sqlx::Transaction<'_, sqlx::Postgres> {
-    fn lend(&mut self) -> Link<'_> {
-        Link::lent(&mut **self, &Postgres)
+    fn lend(&mut self) -> DbConnection<'_> {
+        DbConnection::lent(&mut **self, &Postgres)
     }
 }

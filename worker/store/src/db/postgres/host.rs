@@ -18,8 +18,8 @@ use crate::{
     Result,
     db::{
         address::{Host, Pem, Protection, ServerUrl, Tls},
-        link::Link,
-        meaning::explain,
+        connection::DbConnection,
+        errors::explain,
         server::{Endpoint, Fitness, Timeline, Tunnel, impostor, no_tls},
     },
 };
@@ -74,7 +74,7 @@ impl Endpoint for PostgresHost {
     }
 
     /// A pooler drops or refuses start-up options, so one that arrives shows that the connection is direct.
-    async fn connect(&self, mut create: bool) -> Result<Link<'static>> {
+    async fn connect(&self, mut create: bool) -> Result<DbConnection<'static>> {
         let connection = loop {
             let marked = !self.refuses_options.load(Relaxed);
             let options =
@@ -87,24 +87,24 @@ impl Endpoint for PostgresHost {
             }
         };
         let version = connection.server_version_num();
-        let mut link = Link::new(connection, &Postgres, self.label.clone());
-        let mut row = link.ask("SELECT (current_setting('durable.direct', true) IS NULL)::int, version()").await?;
-        link.pooled = row.get()?;
+        let mut conn = DbConnection::new(connection, &Postgres, self.label.clone());
+        let mut row = conn.ask("SELECT (current_setting('durable.direct', true) IS NULL)::int, version()").await?;
+        conn.pooled = row.get()?;
         if row.text()?.contains("CockroachDB") {
             return Err(impostor(&self.label, "CockroachDB"));
         } else if version.is_some_and(|version| version < OLDEST_VERSION) {
             return Err(Error::Config(format!("{} is older than PostgreSQL 14: upgrade it", self.label)));
         }
-        Ok(link)
+        Ok(conn)
     }
 
-    async fn fitness(&self, link: &mut Link<'static>) -> Result<(Fitness, Option<Timeline>)> {
-        if link.ask(format!("SELECT {READ_ONLY}")).await?.get()? {
+    async fn fitness(&self, conn: &mut DbConnection<'static>) -> Result<(Fitness, Option<Timeline>)> {
+        if conn.ask(format!("SELECT {READ_ONLY}")).await?.get()? {
             return Ok((Fitness::ReadOnly, None));
         }
         let select = "SELECT system_identifier, ('x' || left(pg_walfile_name(pg_current_wal_lsn()), 8))::bit(32)::bigint \
                       FROM pg_control_system()";
-        match link.ask(select).await {
+        match conn.ask(select).await {
             Ok(mut row) => Ok((Fitness::Primary, Some(Timeline { cluster: row.get()?, number: row.get()? }))),
             Err(error @ Error::Unavailable(_)) => Err(error),
             // A product with storage of its own may have no such functions.

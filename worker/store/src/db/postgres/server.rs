@@ -18,9 +18,9 @@ use crate::{
     Result,
     db::{
         address::ServerUrl,
-        backend::{Access, Backend, Bell, Caution, Presence, Purpose, SessionId},
-        link::Link,
-        server::{Hosts, ServerLock, behind_a_pooler, patience},
+        backend::{Access, Backend, Presence, Purpose, SessionId, SettingWarning, WakeListener},
+        connection::DbConnection,
+        server::{Hosts, ServerLock, behind_a_pooler, max_wait},
         sql::Sql,
     },
 };
@@ -46,7 +46,7 @@ impl Server {
     /// Statistics taken while a queue was nearly empty make for ruinous plans, so every plan but the one that each
     /// statement was written for is switched off.
     fn settings(&self, scope: &str) -> String {
-        let (idle, lock) = patience(self.lease);
+        let (idle, lock) = max_wait(self.lease);
         let settings = [
             format!("lock_timeout = {}", lock.as_millis()),
             format!("idle_in_transaction_session_timeout = {}", idle.as_millis()),
@@ -66,12 +66,12 @@ impl Server {
     }
 
     /// A pooler in transaction mode lends a client's backend to the next one who begins a transaction.
-    async fn rule_out_pooler(&self, link: &mut Link<'static>) -> Result<()> {
+    async fn rule_out_pooler(&self, conn: &mut DbConnection<'static>) -> Result<()> {
         let mut other = self.direct.connect(false).await?;
-        let own: i64 = link.ask(CONNECTION).await?.get()?;
+        let own: i64 = conn.ask(CONNECTION).await?.get()?;
         for _ in 0..3 {
             let others: i64 = other.ask(format!("BEGIN; {CONNECTION}")).await?.get()?;
-            let shared = others == own || link.ask(CONNECTION).await?.get::<i64>()? != own;
+            let shared = others == own || conn.ask(CONNECTION).await?.get::<i64>()? != own;
             other.script("COMMIT").await?;
             if shared {
                 return Err(behind_a_pooler(&self.direct.label));
@@ -83,16 +83,16 @@ impl Server {
 }
 
 impl Backend for Server {
-    fn connect(&self, purpose: Purpose) -> BoxFuture<'_, Result<Link<'static>>> {
+    fn connect(&self, purpose: Purpose) -> BoxFuture<'_, Result<DbConnection<'static>>> {
         Box::pin(async move {
             if purpose == Purpose::Setup {
                 return self.direct.connect(true).await;
             }
-            let mut link = self.work.connect(false).await?;
-            if !link.pooled {
-                link.script(self.settings("SESSION")).await?;
+            let mut conn = self.work.connect(false).await?;
+            if !conn.pooled {
+                conn.script(self.settings("SESSION")).await?;
             }
-            Ok(link)
+            Ok(conn)
         })
     }
 
@@ -106,28 +106,31 @@ impl Backend for Server {
         format!("BEGIN ISOLATION LEVEL READ COMMITTED; {settings} {own}")
     }
 
-    fn cautions<'a>(&'a self, link: &'a mut Link<'static>) -> BoxFuture<'a, Result<Vec<Caution>>> {
+    fn setting_warnings<'a>(
+        &'a self,
+        conn: &'a mut DbConnection<'static>,
+    ) -> BoxFuture<'a, Result<Vec<SettingWarning>>> {
         Box::pin(async {
             let select = "SELECT current_setting('fsync'), current_setting('server_encoding'), \
                 (current_setting('synchronous_standby_names') <> '' AND NOT pg_is_in_recovery() \
                 AND NOT EXISTS (SELECT FROM pg_stat_replication))::int";
-            let mut row = link.ask(select).await?;
+            let mut row = conn.ask(select).await?;
             let (syncs, encoding, alone) = (row.get::<String>()? == "on", row.get::<String>()?, row.get::<bool>()?);
-            let alone = alone.then(|| Caution {
+            let alone = alone.then(|| SettingWarning {
                 risk: "Commits wait for a synchronous standby, and none is connected.".into(),
                 remedy: "start one; or, if one was promoted, stop this server and put that one in the URL",
             });
-            let former = self.work.former_primary().map(|label| Caution {
+            let former = self.work.former_primary().map(|label| SettingWarning {
                 risk: format!(
                     "{label} is a former primary and takes writes. Whoever uses it repeats steps and loses runs."
                 ),
                 remedy: "stop it, or make it a standby",
             });
-            let unsynced = (!syncs).then(|| Caution {
+            let unsynced = (!syncs).then(|| SettingWarning {
                 risk: "The server has fsync off, so a crash of its machine can lose what was confirmed.".into(),
                 remedy: "set fsync = on",
             });
-            let narrow = (!["UTF8", "SQL_ASCII"].contains(&&*encoding)).then(|| Caution {
+            let narrow = (!["UTF8", "SQL_ASCII"].contains(&&*encoding)).then(|| SettingWarning {
                 risk: format!("The database's encoding is {encoding}, so a run with other characters in it stalls."),
                 remedy: "use a database that was created with ENCODING 'UTF8'",
             });
@@ -139,20 +142,20 @@ impl Backend for Server {
         self.work.is_list() || self.direct.is_list()
     }
 
-    fn begin_setup<'a>(&'a self, link: &'a mut Link<'static>) -> BoxFuture<'a, Result<()>> {
+    fn begin_setup<'a>(&'a self, conn: &'a mut DbConnection<'static>) -> BoxFuture<'a, Result<()>> {
         let begin = self.begin(Access::Synced, true);
         Box::pin(
-            async move { link.script(format!("{begin} SELECT pg_advisory_xact_lock({SETUP_LOCK})")).await.map(drop) },
+            async move { conn.script(format!("{begin} SELECT pg_advisory_xact_lock({SETUP_LOCK})")).await.map(drop) },
         )
     }
 
     fn lock_session(&self, id: SessionId) -> BoxFuture<'_, Result<Option<Box<dyn Presence>>>> {
         Box::pin(async move {
-            let mut link = self.direct.connect(false).await?;
-            if link.pooled && !self.pooler_ruled_out.load(Relaxed) {
-                self.rule_out_pooler(&mut link).await?;
+            let mut conn = self.direct.connect(false).await?;
+            if conn.pooled && !self.pooler_ruled_out.load(Relaxed) {
+                self.rule_out_pooler(&mut conn).await?;
             }
-            let mut row = link
+            let mut row = conn
                 .ask(format!(
                     "SET idle_session_timeout = {}; SELECT pg_try_advisory_lock({})::int, pg_backend_pid(), \
                      floor(extract(epoch FROM now() - pg_postmaster_start_time()))::bigint",
@@ -161,54 +164,54 @@ impl Backend for Server {
                 ))
                 .await?;
             let (locked, connection, uptime): (bool, _, u32) = (row.get()?, row.get()?, row.get()?);
-            link.deadline = self.lease;
+            conn.deadline = self.lease;
             let (ping, uptime) = (format!("{CONNECTION}, {READ_ONLY}, 0"), Duration::from_secs(uptime.into()));
-            Ok(locked.then(|| Box::new(ServerLock { link, ping, connection, uptime, clustered: false }) as _))
+            Ok(locked.then(|| Box::new(ServerLock { conn, ping, connection, uptime, clustered: false }) as _))
         })
     }
 
-    fn probe<'a>(&'a self, link: &'a mut Link<'static>) -> BoxFuture<'a, Result<Vec<(SessionId, bool)>>> {
+    fn probe<'a>(&'a self, conn: &'a mut DbConnection<'static>) -> BoxFuture<'a, Result<Vec<(SessionId, bool)>>> {
         let probe = Sql::new("SELECT id, pg_try_advisory_xact_lock_shared(id)::int FROM durable_workers");
-        Box::pin(link.map(probe, |row| Ok((SessionId(row.get()?), row.get()?))))
+        Box::pin(conn.map(probe, |row| Ok((SessionId(row.get()?), row.get()?))))
     }
 
     /// The lock is taken shared: that keeps its owner out, and no probe can make it fail.
-    fn evict<'a>(&'a self, link: &'a mut Link<'static>, id: SessionId) -> BoxFuture<'a, Result<bool>> {
+    fn evict<'a>(&'a self, conn: &'a mut DbConnection<'static>, id: SessionId) -> BoxFuture<'a, Result<bool>> {
         let evict =
             Sql::new("DELETE FROM durable_workers WHERE id = ? AND (SELECT pg_try_advisory_xact_lock_shared(?))");
-        Box::pin(async move { Ok(link.execute(evict.bind(id.0).bind(id.0)).await? > 0) })
+        Box::pin(async move { Ok(conn.execute(evict.bind(id.0).bind(id.0)).await? > 0) })
     }
 
     /// Never part of another transaction: one that notifies holds a server-wide lock through its commit.
-    fn ring(&self, role: Role) -> Option<String> {
+    fn notify(&self, role: Role) -> Option<String> {
         Some(format!("SET LOCAL synchronous_commit = off; NOTIFY durable_{role}"))
     }
 
-    fn listen(&self, role: Role) -> Option<Box<dyn Bell>> {
-        let (rung, hosts, inbox) = (Arc::new(Notify::new()), self.direct.clone(), self.inbox.clone());
-        let mut bell = Notifications { rung: rung.clone(), listener: JoinSet::new() };
-        bell.listener.spawn(async move {
+    fn listen(&self, role: Role) -> Option<Box<dyn WakeListener>> {
+        let (notified, hosts, inbox) = (Arc::new(Notify::new()), self.direct.clone(), self.inbox.clone());
+        let mut wake_listener = Notifications { notified: notified.clone(), listener: JoinSet::new() };
+        wake_listener.listener.spawn(async move {
             let mut preferred = hosts.preferred.subscribe();
             loop {
                 let (host, _) = &hosts.endpoints[*preferred.borrow_and_update()];
                 let listening = async {
-                    if forward_notifications(host, role, &rung, &inbox).await.is_err() {
+                    if forward_notifications(host, role, &notified, &inbox).await.is_err() {
                         tokio::time::sleep(Duration::from_secs(1)).await;
                     }
                 };
                 tokio::select! { biased; () = listening => {}, _ = preferred.changed() => {} }
             }
         });
-        Some(Box::new(bell))
+        Some(Box::new(wake_listener))
     }
 
-    fn inbox_bell(&self) -> Option<&Notify> {
+    fn inbox_listener(&self) -> Option<&Notify> {
         Some(&self.inbox)
     }
 }
 
 /// Returns when its connection is lost. It never makes a second, which would not go through the host's tunnel.
-async fn forward_notifications(host: &PostgresHost, role: Role, rung: &Notify, inbox: &Notify) -> sqlx::Result<()> {
+async fn forward_notifications(host: &PostgresHost, role: Role, notified: &Notify, inbox: &Notify) -> sqlx::Result<()> {
     let pool = PgPoolOptions::new().max_connections(1).idle_timeout(None).max_lifetime(None).test_before_acquire(false);
     let pool = host.open(host.options.clone(), |options| pool.connect_with(options)).await?;
     let mut listener = PgListener::connect_with(&pool).await?;
@@ -216,20 +219,20 @@ async fn forward_notifications(host: &PostgresHost, role: Role, rung: &Notify, i
     let own = format!("durable_{role}");
     listener.listen_all([&*own].into_iter().chain((role == Role::Journal).then_some("durable_inbox"))).await?;
     // Notifications were lost while there was no connection.
-    rung.notify_one();
+    notified.notify_one();
     while let Some(notification) = listener.try_recv().await? {
-        if notification.channel() == own { rung } else { inbox }.notify_one();
+        if notification.channel() == own { notified } else { inbox }.notify_one();
     }
     Ok(())
 }
 
 struct Notifications {
-    rung: Arc<Notify>,
+    notified: Arc<Notify>,
     listener: JoinSet<()>,
 }
 
-impl Bell for Notifications {
+impl WakeListener for Notifications {
     fn wait(&mut self) -> BoxFuture<'_, ()> {
-        Box::pin(self.rung.notified())
+        Box::pin(self.notified.notified())
     }
 }

@@ -5,8 +5,21 @@ mod around;
 pub(crate) use self::around::*;
 use super::sql::Kind::{self, Int, Key, Name, Tag, Text};
 
-pub(super) const TABLES_1: [Table; 13] =
-    [RUNS, EVENTS, QUEUE, WORKERS, TYPES, ANSWERS, TALLIES, NOTICES, LIMITS, PERMITS, GATES, SCHEDULES, REMNANTS];
+pub(super) const TABLES_1: [Table; 13] = [
+    RUNS,
+    EVENTS,
+    QUEUE,
+    WORKERS,
+    TYPES,
+    ANSWERS,
+    COUNTERS,
+    QUEUE_SETTINGS,
+    LIMITS,
+    PERMITS,
+    GATES,
+    SCHEDULES,
+    REMNANTS,
+];
 
 pub(super) const TABLES_2: [Table; 13] =
     [STRAGGLERS, RECEIPTS, HOME, INBOX, DRAINS, ONCE, FEEDS, STREAMS, LABELS, BLOBS, CHUNKS, SECRETS, TRIMS];
@@ -193,10 +206,11 @@ pub(crate) const ANSWERS: Table = Table {
     churns: true,
 };
 
-pub(crate) const TALLY_BY_ID: Index = Index::new("durable_tallies", "durable_tallies_key", IndexKind::Primary, &["id"]);
+pub(crate) const COUNTERS_BY_ID: Index =
+    Index::new("durable_tallies", "durable_tallies_key", IndexKind::Primary, &["id"]);
 /// Changes to the counts of runs and timers. A release that folds them drops any column that it does not know, so a new
 /// count needs a new table.
-pub(crate) const TALLIES: Table = Table {
+pub(crate) const COUNTERS: Table = Table {
     name: "durable_tallies",
     columns: &[
         ("id", Int, REQUIRED),
@@ -211,18 +225,18 @@ pub(crate) const TALLIES: Table = Table {
         ("failures", Int, ZERO),
         ("counted_at", Int, ZERO),
     ],
-    indexes: &[TALLY_BY_ID],
+    indexes: &[COUNTERS_BY_ID],
     churns: true,
 };
 
-pub(crate) const NOTICE_BY_NAME: Index =
+pub(crate) const QUEUE_SETTING_BY_NAME: Index =
     Index::new("durable_notices", "durable_notices_key", IndexKind::Primary, &["kind", "name"]);
 
 /// Pauses, and what else every worker must heed.
-pub(crate) const NOTICES: Table = Table {
+pub(crate) const QUEUE_SETTINGS: Table = Table {
     name: "durable_notices",
     columns: &[("kind", Name, REQUIRED), ("name", Name, REQUIRED), ("id", Int, REQUIRED), ("posted_at", Int, REQUIRED)],
-    indexes: &[NOTICE_BY_NAME],
+    indexes: &[QUEUE_SETTING_BY_NAME],
     churns: false,
 };
 

@@ -16,14 +16,14 @@ use crate::{
     Result,
     db::{
         address::{Host, Pem, ServerUrl},
-        link::{Link, within},
+        connection::{DbConnection, within},
     },
 };
 
 /// How long the host that served last has, before the others are tried beside it.
 const HEAD_START: Duration = Duration::from_millis(250);
 /// How long a host that says nothing can keep a connection from settling for less.
-const PATIENCE: Duration = Duration::from_secs(3);
+const MAX_WAIT: Duration = Duration::from_secs(3);
 
 /// How well a server will do, worst first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -53,16 +53,19 @@ impl Timeline {
 pub(crate) trait Endpoint: Sized + Send + Sync {
     fn new(url: &ServerUrl, host: &Host, label: Arc<str>, pem: &Pem) -> Result<Self>;
 
-    fn connect(&self, create: bool) -> impl Future<Output = Result<Link<'static>>> + Send;
+    fn connect(&self, create: bool) -> impl Future<Output = Result<DbConnection<'static>>> + Send;
 
-    fn fitness(&self, link: &mut Link<'static>) -> impl Future<Output = Result<(Fitness, Option<Timeline>)>> + Send;
+    fn fitness(
+        &self,
+        conn: &mut DbConnection<'static>,
+    ) -> impl Future<Output = Result<(Fitness, Option<Timeline>)>> + Send;
 }
 
 struct Found {
     fitness: Fitness,
     timeline: Option<Timeline>,
     index: usize,
-    link: Link<'static>,
+    conn: DbConnection<'static>,
 }
 
 #[derive(Default)]
@@ -114,7 +117,7 @@ impl<E: Endpoint> Hosts<E> {
     }
 
     /// Gives the best that can be had. Among equals that is the primary that is in use, or else the first that is listed.
-    pub async fn connect(&self, create: bool) -> Result<Link<'static>> {
+    pub async fn connect(&self, create: bool) -> Result<DbConnection<'static>> {
         if let [(only, label)] = &self.endpoints[..] {
             return within(self.timeout.unwrap_or(Duration::MAX), label, only.connect(create)).await?;
         }
@@ -125,7 +128,7 @@ impl<E: Endpoint> Hosts<E> {
         let best = found.into_iter().max_by_key(|it| (it.fitness, in_use(it), usize::MAX - it.index));
         match (best, errors.iter().find(|error| !matches!(error, Error::Unavailable(_)))) {
             (Some(best), _) if best.fitness >= Fitness::Primary => Ok(self.prefer(best)),
-            (Some(Found { fitness: Fitness::Writable, link, .. }), _) | (Some(Found { link, .. }), None) => Ok(link),
+            (Some(Found { fitness: Fitness::Writable, conn, .. }), _) | (Some(Found { conn, .. }), None) => Ok(conn),
             (_, Some(misconfigured)) => Err(misconfigured.clone()),
             _ => Err(Error::Unavailable(errors.iter().map(Error::to_string).collect::<Vec<_>>().join("; "))),
         }
@@ -156,11 +159,11 @@ impl<E: Endpoint> Hosts<E> {
     async fn try_host(&self, index: usize, create: bool) -> Result<Found> {
         let (endpoint, label) = &self.endpoints[index];
         let connected = async {
-            let mut link = endpoint.connect(create).await?;
-            let (fitness, timeline) = endpoint.fitness(&mut link).await?;
-            Ok(Found { fitness, timeline, index, link })
+            let mut conn = endpoint.connect(create).await?;
+            let (fitness, timeline) = endpoint.fitness(&mut conn).await?;
+            Ok(Found { fitness, timeline, index, conn })
         };
-        within(self.timeout.unwrap_or(PATIENCE), label, connected).await?
+        within(self.timeout.unwrap_or(MAX_WAIT), label, connected).await?
     }
 
     /// The latest timeline is remembered, so a former primary stays unused while its successor is down.
@@ -180,13 +183,13 @@ impl<E: Endpoint> Hosts<E> {
         )))
     }
 
-    fn prefer(&self, Found { index, mut link, .. }: Found) -> Link<'static> {
+    fn prefer(&self, Found { index, mut conn, .. }: Found) -> DbConnection<'static> {
         let was_in_use = self.preferred.receiver_count() > 0;
         if self.preferred.send_if_modified(|preferred| std::mem::replace(preferred, index) != index) && was_in_use {
             tracing::warn!("the database is now {}", self.endpoints[index].1);
         }
-        link.picked = Some((self.preferred.subscribe(), index));
-        link
+        conn.picked = Some((self.preferred.subscribe(), index));
+        conn
     }
 
     fn primaries(&self) -> MutexGuard<'_, Primaries> {

@@ -7,12 +7,12 @@ use futures_util::future::BoxFuture;
 
 use crate::{
     Result,
-    db::{backend::Presence, link::Link},
+    db::{backend::Presence, connection::DbConnection},
 };
 
 /// A session's lock on a server, which frees it when the connection drops or idles for a lease.
 pub(crate) struct ServerLock {
-    pub link: Link<'static>,
+    pub conn: DbConnection<'static>,
     /// Gives the connection's number on the server, whether the server is read-only, and whether the home is another.
     pub ping: String,
     pub connection: i64,
@@ -23,7 +23,7 @@ pub(crate) struct ServerLock {
 impl Presence for ServerLock {
     fn ping(&mut self) -> BoxFuture<'_, Result<()>> {
         Box::pin(async {
-            let (mut row, label) = (self.link.ask(&self.ping).await?, self.link.label());
+            let (mut row, label) = (self.conn.ask(&self.ping).await?, self.conn.label());
             match (row.get::<i64>()? == self.connection, row.get()?, row.get()?) {
                 (false, ..) => Err(behind_a_pooler(label)),
                 (_, true, _) => Err(Error::Unavailable(format!("{label} is read-only: waiting for a writable server"))),
@@ -59,6 +59,6 @@ pub(crate) fn impostor(label: &str, product: &str) -> Error {
 }
 
 /// How long a server lets a transaction sit idle, and a statement wait for a lock.
-pub(crate) fn patience(lease: Duration) -> (Duration, Duration) {
+pub(crate) fn max_wait(lease: Duration) -> (Duration, Duration) {
     (lease.min(Duration::from_secs(5)), lease.min(Duration::from_secs(3)))
 }

@@ -6,6 +6,6 @@ mod tunnel;
 
 pub(crate) use self::{
     hosts::{Endpoint, Fitness, Hosts, Timeline},
-    lock::{ServerLock, behind_a_pooler, impostor, patience},
+    lock::{ServerLock, behind_a_pooler, impostor, max_wait},
     tunnel::{Secured, Tunnel, no_tls},
 };

@@ -34,7 +34,7 @@ pub(crate) struct Tunnel {
 }
 
 /// Where the driver enters a tunnel.
-pub(crate) struct Entrance {
+pub(crate) struct TunnelEntry {
     pub path: PathBuf,
     listener: UnixListener,
 }
@@ -84,12 +84,12 @@ impl Tunnel {
     }
 
     /// Connects to the server, and listens for the driver, which adds `suffix` to the path that it is given.
-    pub async fn dial(&self, suffix: &str) -> io::Result<(Entrance, TcpStream)> {
+    pub async fn dial(&self, suffix: &str) -> io::Result<(TunnelEntry, TcpStream)> {
         let server = TcpStream::connect(&self.address).await?;
         server.set_nodelay(true)?;
         // A name that begins with a zero byte is abstract, and leaves no file.
         let path = format!("\0durable-{:032x}", durable_core::ambient::entropy());
-        Ok((Entrance { listener: UnixListener::bind(format!("{path}{suffix}"))?, path: path.into() }, server))
+        Ok((TunnelEntry { listener: UnixListener::bind(format!("{path}{suffix}"))?, path: path.into() }, server))
     }
 
     /// The end of either connection closes both, since a session's lock lasts for as long as the server's.
@@ -109,7 +109,7 @@ impl Tunnel {
     }
 }
 
-impl Entrance {
+impl TunnelEntry {
     /// Any process of the host can connect, so this waits for its own.
     pub async fn accept(&self) -> io::Result<UnixStream> {
         loop {

@@ -76,7 +76,7 @@ fn failure(kind: io::ErrorKind) -> sqlx::Error {
 
 impl Connection {
     pub async fn open(peer: &Peer) -> sqlx::Result<Self> {
-        peer.route.travel(peer.server.weather.get()).await;
+        peer.route.travel(peer.server.fault_rates.get()).await;
         let wire = Arc::new(Wire { owner: peer.name.clone(), session: Flag::default(), broken: Flag::default() });
         if peer.route.cut.get() == Some(Cut::Refusing) || !peer.server.accept(&wire) {
             return Err(failure(io::ErrorKind::ConnectionRefused));
@@ -140,7 +140,7 @@ impl Backend {
         {
             self.owed = Some(reply);
         }
-        self.peer.route.travel(self.peer.server.weather.get()).await;
+        self.peer.route.travel(self.peer.server.fault_rates.get()).await;
     }
 
     /// Returns when the server closes the connection.
@@ -148,17 +148,17 @@ impl Backend {
         let (server, route) = (self.peer.server.clone(), self.peer.route.clone());
         let mut answer = None;
         loop {
-            let (weather, idle_limit) = (server.weather.get(), self.idle_limit());
+            let (fault_rates, idle_limit) = (server.fault_rates.get(), self.idle_limit());
             let next = async {
                 if let Some(answer) = answer.take() {
-                    route.travel(weather).await;
+                    route.travel(fault_rates).await;
                     self.owed.take().map(|reply| reply.send(answer));
                 }
                 let request = self.incoming.recv().await.map(|(request, reply)| {
                     self.owed = Some(reply);
                     request
                 });
-                route.travel(weather).await;
+                route.travel(fault_rates).await;
                 if request.is_none() && self.wire.broken.get() == Some(Break::HalfOpen) {
                     pending::<()>().await;
                 }
@@ -182,7 +182,7 @@ impl Backend {
 
     async fn answer_or_break(&mut self, request: Request) -> Option<sqlx::Result<Output>> {
         let commits = matches!(&request, Request::Run(sql) if sql.text == "COMMIT");
-        if fraction() >= self.peer.server.weather.get().breaks * if commits { 10.0 } else { 1.0 } {
+        if fraction() >= self.peer.server.fault_rates.get().breaks * if commits { 10.0 } else { 1.0 } {
             return Some(self.answer(request).await);
         }
         let (owner, what, luck) = (self.wire.owner.clone(), if commits { "commit" } else { "statement" }, fraction());
@@ -213,10 +213,10 @@ impl Backend {
             }
             Request::Run(sql) => {
                 if sql.text.starts_with("BEGIN") {
-                    let patience =
+                    let max_wait =
                         if server.kind == Kind::File { Duration::MAX } else { LOCK_TIMEOUT.min(self.peer.lease) };
                     let beginning = server.begin(self.wire.owner.clone(), !sql.text.starts_with(BEGIN_UNSYNCED));
-                    self.tx = Some(timeout(patience, beginning).await.map_err(|_| failure(io::ErrorKind::TimedOut))?);
+                    self.tx = Some(timeout(max_wait, beginning).await.map_err(|_| failure(io::ErrorKind::TimedOut))?);
                 }
                 server.execute(&mut self.tx, &sql)
             }

@@ -17,9 +17,9 @@ use tokio::sync::Notify;
 
 use self::connection::{Connection, Request};
 use super::{
-    backend::{Access, Backend, Bell, Presence, Purpose, SessionId, User},
-    link::{Link, within},
-    meaning::explain,
+    backend::{Access, Backend, Presence, Purpose, SessionId, User, WakeListener},
+    connection::{DbConnection, within},
+    errors::explain,
     pool::Store,
     sql::Sql,
     sqlite::Sqlite,
@@ -30,7 +30,7 @@ pub use self::{
     connection::Break,
     facts::{Fact, Witness},
     flag::Flag,
-    network::{Cut, Route, Weather},
+    network::{Cut, FaultRates, Route},
     server::{Kind, Server},
 };
 
@@ -60,8 +60,8 @@ fn explained<T>(outcome: sqlx::Result<T>) -> Result<T> {
 }
 
 impl Backend for Peer {
-    fn connect(&self, _: Purpose) -> BoxFuture<'_, Result<Link<'static>>> {
-        Box::pin(async { Ok(Link::new(explained(Connection::open(self).await)?, &Sqlite, LABEL.into())) })
+    fn connect(&self, _: Purpose) -> BoxFuture<'_, Result<DbConnection<'static>>> {
+        Box::pin(async { Ok(DbConnection::new(explained(Connection::open(self).await)?, &Sqlite, LABEL.into())) })
     }
 
     fn begin(&self, access: Access, _: bool) -> String {
@@ -72,8 +72,8 @@ impl Backend for Peer {
         self.server.kind != Kind::File
     }
 
-    fn begin_setup<'a>(&'a self, link: &'a mut Link<'static>) -> BoxFuture<'a, Result<()>> {
-        Box::pin(async { link.script("BEGIN IMMEDIATE").await.map(drop) })
+    fn begin_setup<'a>(&'a self, conn: &'a mut DbConnection<'static>) -> BoxFuture<'a, Result<()>> {
+        Box::pin(async { conn.script("BEGIN IMMEDIATE").await.map(drop) })
     }
 
     fn lock_session(&self, id: SessionId) -> BoxFuture<'_, Result<Option<Box<dyn Presence>>>> {
@@ -85,29 +85,29 @@ impl Backend for Peer {
         })
     }
 
-    fn probe<'a>(&'a self, link: &'a mut Link<'static>) -> BoxFuture<'a, Result<Vec<(SessionId, bool)>>> {
+    fn probe<'a>(&'a self, conn: &'a mut DbConnection<'static>) -> BoxFuture<'a, Result<Vec<(SessionId, bool)>>> {
         let probe = Sql::new("SELECT id, lock_is_free(id) FROM durable_workers");
-        Box::pin(link.map(probe, |row| Ok((SessionId(row.get()?), row.get()?))))
+        Box::pin(conn.map(probe, |row| Ok((SessionId(row.get()?), row.get()?))))
     }
 
-    fn evict<'a>(&'a self, link: &'a mut Link<'static>, id: SessionId) -> BoxFuture<'a, Result<bool>> {
+    fn evict<'a>(&'a self, conn: &'a mut DbConnection<'static>, id: SessionId) -> BoxFuture<'a, Result<bool>> {
         let evict = Sql::new("DELETE FROM durable_workers WHERE id = ? AND seize_lock(id)").bind(id.0);
-        Box::pin(async { Ok(link.execute(evict).await? > 0) })
+        Box::pin(async { Ok(conn.execute(evict).await? > 0) })
     }
 
-    fn has_bell(&self) -> bool {
-        self.server.kind != Kind::ServerWithoutBell
+    fn has_notifications(&self) -> bool {
+        self.server.kind != Kind::ServerWithoutNotify
     }
 
-    fn ring(&self, role: Role) -> Option<String> {
+    fn notify(&self, role: Role) -> Option<String> {
         if self.route.cut.get().is_none() {
-            self.server.ring(role);
+            self.server.notify(role);
         }
         None
     }
 
-    fn listen(&self, role: Role) -> Option<Box<dyn Bell>> {
-        self.has_bell().then(|| Box::new(self.server.listen(role)) as _)
+    fn listen(&self, role: Role) -> Option<Box<dyn WakeListener>> {
+        self.has_notifications().then(|| Box::new(self.server.listen(role)) as _)
     }
 }
 
@@ -131,7 +131,7 @@ impl Presence for Lock {
     }
 }
 
-impl Bell for Arc<Notify> {
+impl WakeListener for Arc<Notify> {
     fn wait(&mut self) -> BoxFuture<'_, ()> {
         Box::pin(self.notified())
     }

@@ -23,7 +23,7 @@ pub enum Cut {
 
 /// The chances of what can happen to any message. All are from 0 to 1.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Weather {
+pub struct FaultRates {
     /// It takes a millisecond or so, and not just a few turns of the scheduler.
     pub slow: f64,
     /// It takes up to a fifth of a second.
@@ -34,10 +34,10 @@ pub struct Weather {
 
 impl Route {
     /// The journey of one message, either way.
-    pub(super) async fn travel(&self, weather: Weather) {
+    pub(super) async fn travel(&self, fault_rates: FaultRates) {
         match fraction() {
-            luck if luck < weather.stalls => sleep(Duration::from_millis(200).mul_f64(fraction())).await,
-            luck if luck < weather.slow => sleep(Duration::from_millis(1)).await,
+            luck if luck < fault_rates.stalls => sleep(Duration::from_millis(200).mul_f64(fraction())).await,
+            luck if luck < fault_rates.slow => sleep(Duration::from_millis(1)).await,
             luck if luck > 0.8 => yield_now().await,
             _ => {}
         }

@@ -19,7 +19,7 @@ use super::{
     connection::{Break, Wire},
     facts::{self, Fact, Witness},
     flag::Flag,
-    network::Weather,
+    network::FaultRates,
 };
 use crate::db::{
     backend::SessionId,
@@ -35,12 +35,12 @@ pub enum Kind {
     /// As PostgreSQL.
     Server,
     /// As MySQL and MariaDB.
-    ServerWithoutBell,
+    ServerWithoutNotify,
 }
 
 pub struct Server {
     pub kind: Kind,
-    pub weather: Flag<Weather>,
+    pub fault_rates: Flag<FaultRates>,
     /// As a server with `fsync` off, it takes no commit to the disk.
     pub never_syncs: Flag<bool>,
     data: Mutex<Data>,
@@ -50,7 +50,7 @@ pub struct Server {
     facts: Arc<Mutex<Vec<Fact>>>,
     witness: Arc<dyn Witness>,
     wires: Mutex<Vec<Weak<Wire>>>,
-    bells: Mutex<Vec<(Role, Weak<Notify>)>>,
+    wake_listeners: Mutex<Vec<(Role, Weak<Notify>)>>,
     /// `None` while it is down.
     up_since: Flag<Option<Instant>>,
     _folder: TempDir,
@@ -88,7 +88,7 @@ impl Server {
         reading.execute_batch("PRAGMA query_only = ON").unwrap();
         let server = Self {
             kind,
-            weather: Flag::default(),
+            fault_rates: Flag::default(),
             never_syncs: Flag::default(),
             data: Data { writing, reading, at_risk: false, synced: None }.into(),
             writer: Arc::default(),
@@ -96,7 +96,7 @@ impl Server {
             facts: Arc::default(),
             witness,
             wires: Mutex::default(),
-            bells: Mutex::default(),
+            wake_listeners: Mutex::default(),
             up_since: Flag::default(),
             _folder: folder,
         };
@@ -169,17 +169,17 @@ impl Server {
     }
 
     pub(super) fn listen(&self, role: Role) -> Arc<Notify> {
-        let bell = Arc::default();
-        self.bells.lock().unwrap().push((role, Arc::downgrade(&bell)));
-        bell
+        let wake_listener = Arc::default();
+        self.wake_listeners.lock().unwrap().push((role, Arc::downgrade(&wake_listener)));
+        wake_listener
     }
 
-    pub(super) fn ring(&self, role: Role) {
-        let bells = self.bells.lock().unwrap();
-        bells
+    pub(super) fn notify(&self, role: Role) {
+        let wake_listeners = self.wake_listeners.lock().unwrap();
+        wake_listeners
             .iter()
             .filter(|(its, _)| *its == role)
-            .filter_map(|(_, bell)| bell.upgrade())
+            .filter_map(|(_, wake_listener)| wake_listener.upgrade())
             .for_each(|it| it.notify_one());
     }
 

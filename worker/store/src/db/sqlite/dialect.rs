@@ -3,7 +3,7 @@
 use sqlx::error::DatabaseError;
 
 use crate::db::{
-    dialect::{Dialect, IfLocked, Inside, Meaning, Rows},
+    dialect::{Dialect, ErrorClass, IfLocked, Inside, Rows},
     schema::{Column, Index, Table},
     sql::{Batch, Kind, Sql},
 };
@@ -102,23 +102,23 @@ impl Dialect for Sqlite {
         ("BEGIN; ROLLBACK", Inside::Fails)
     }
 
-    fn meaning(&self, error: &dyn DatabaseError) -> Meaning {
+    fn error_class(&self, error: &dyn DatabaseError) -> ErrorClass {
         let code: i32 = error.code().and_then(|code| code.parse().ok()).unwrap_or_default();
         match code & 0xff {
             libsqlite3_sys::SQLITE_BUSY
             | libsqlite3_sys::SQLITE_LOCKED
             | libsqlite3_sys::SQLITE_IOERR
             | libsqlite3_sys::SQLITE_FULL
-            | libsqlite3_sys::SQLITE_PROTOCOL => Meaning::Passing,
+            | libsqlite3_sys::SQLITE_PROTOCOL => ErrorClass::Passing,
             libsqlite3_sys::SQLITE_READONLY | libsqlite3_sys::SQLITE_CANTOPEN | libsqlite3_sys::SQLITE_PERM => {
-                Meaning::Misconfigured(
+                ErrorClass::Misconfigured(
                     "make the file and its folder writable for this user, raise ulimit -n, or pass another --database",
                 )
             }
-            libsqlite3_sys::SQLITE_NOTADB => Meaning::Misconfigured("pass another --database"),
-            libsqlite3_sys::SQLITE_CORRUPT => Meaning::Misconfigured("restore it from a backup"),
-            _ if error.message().starts_with("no such table") => Meaning::NoTables,
-            _ => Meaning::Other,
+            libsqlite3_sys::SQLITE_NOTADB => ErrorClass::Misconfigured("pass another --database"),
+            libsqlite3_sys::SQLITE_CORRUPT => ErrorClass::Misconfigured("restore it from a backup"),
+            _ if error.message().starts_with("no such table") => ErrorClass::NoTables,
+            _ => ErrorClass::Other,
         }
     }
 }

@@ -26,14 +26,14 @@ use tokio::{
     sync::{Mutex, OwnedMutexGuard},
 };
 
-use super::{dialect::Sqlite, link::Connection};
+use super::{connection::Connection, dialect::Sqlite};
 use crate::{
     Result,
     db::{
-        backend::{Access, Backend, Bell, Presence, Purpose, SessionId},
+        backend::{Access, Backend, Presence, Purpose, SessionId, WakeListener},
+        connection::DbConnection,
         driver::Held,
-        link::Link,
-        meaning::{explain, no_tables},
+        errors::{explain, no_tables},
         sql::Sql,
     },
 };
@@ -182,7 +182,7 @@ impl Files {
 }
 
 impl Backend for Files {
-    fn connect(&self, purpose: Purpose) -> BoxFuture<'_, Result<Link<'static>>> {
+    fn connect(&self, purpose: Purpose) -> BoxFuture<'_, Result<DbConnection<'static>>> {
         Box::pin(async move {
             self.check_not_replaced()?;
             if purpose == Purpose::Work && self.path.try_exists().is_ok_and(|exists| !exists) {
@@ -194,11 +194,11 @@ impl Backend for Files {
             }
             let opened = Connection::open(self.path.clone(), purpose == Purpose::Setup, self.may_block).await;
             let connection = opened.map_err(|error| explain(&Sqlite, &self.label, &error))?;
-            let mut link = Link::new(connection, &Sqlite, self.label.clone());
+            let mut conn = DbConnection::new(connection, &Sqlite, self.label.clone());
             // This also finds out whether this is a database at all, before anything is put beside it.
-            link.script(SETTINGS).await?;
+            conn.script(SETTINGS).await?;
             self.note_opened()?;
-            Ok(link)
+            Ok(conn)
         })
     }
 
@@ -236,8 +236,8 @@ impl Backend for Files {
         (left < FULL_BYTES).then(|| format!("the disk that holds {} is full: free some space", self.label))
     }
 
-    fn begin_setup<'a>(&'a self, link: &'a mut Link<'static>) -> BoxFuture<'a, Result<()>> {
-        Box::pin(async { link.script("PRAGMA journal_mode = WAL; BEGIN IMMEDIATE").await.map(drop) })
+    fn begin_setup<'a>(&'a self, conn: &'a mut DbConnection<'static>) -> BoxFuture<'a, Result<()>> {
+        Box::pin(async { conn.script("PRAGMA journal_mode = WAL; BEGIN IMMEDIATE").await.map(drop) })
     }
 
     fn lock_session(&self, id: SessionId) -> BoxFuture<'_, Result<Option<Box<dyn Presence>>>> {
@@ -248,18 +248,18 @@ impl Backend for Files {
         })
     }
 
-    fn probe<'a>(&'a self, link: &'a mut Link<'static>) -> BoxFuture<'a, Result<Vec<(SessionId, bool)>>> {
-        Box::pin(link.map(Sql::new("SELECT id FROM durable_workers"), |row| {
+    fn probe<'a>(&'a self, conn: &'a mut DbConnection<'static>) -> BoxFuture<'a, Result<Vec<(SessionId, bool)>>> {
+        Box::pin(conn.map(Sql::new("SELECT id FROM durable_workers"), |row| {
             let id = SessionId(row.get()?);
             Ok((id, self.seize(id).map_err(|error| self.unusable(error))?.is_some()))
         }))
     }
 
-    fn evict<'a>(&'a self, link: &'a mut Link<'static>, id: SessionId) -> BoxFuture<'a, Result<bool>> {
+    fn evict<'a>(&'a self, conn: &'a mut DbConnection<'static>, id: SessionId) -> BoxFuture<'a, Result<bool>> {
         Box::pin(async move {
             let Some(_lock) = self.seize(id).map_err(|error| self.unusable(error))? else { return Ok(false) };
             self.folder().and_then(|folder| fs::remove_file(folder.join(Self::session_file(id)))).ok();
-            Ok(link.execute(Sql::new("DELETE FROM durable_workers WHERE id = ?").bind(id.0)).await? > 0)
+            Ok(conn.execute(Sql::new("DELETE FROM durable_workers WHERE id = ?").bind(id.0)).await? > 0)
         })
     }
 
@@ -276,13 +276,13 @@ impl Backend for Files {
         })
     }
 
-    fn ring(&self, role: Role) -> Option<String> {
+    fn notify(&self, role: Role) -> Option<String> {
         // A full pipe has rung already, and a missing one has no listener.
         self.folder().and_then(|folder| open_pipe(&folder.join(role.as_str()))?.write(&[0])).ok();
         None
     }
 
-    fn listen(&self, role: Role) -> Option<Box<dyn Bell>> {
+    fn listen(&self, role: Role) -> Option<Box<dyn WakeListener>> {
         let path = self.ensure(role.as_str(), |path| Ok(nix::unistd::mkfifo(path, Mode::S_IRWXU)?)).ok()?;
         Some(Box::new(open_pipe(&path).and_then(pipe::Receiver::from_file).ok()?))
     }
@@ -301,7 +301,7 @@ fn open_pipe(path: &Path) -> io::Result<File> {
 }
 
 /// Whoever reads first takes all the rings, so one idle worker wakes, not all of them.
-impl Bell for pipe::Receiver {
+impl WakeListener for pipe::Receiver {
     fn wait(&mut self) -> BoxFuture<'_, ()> {
         Box::pin(async {
             if !matches!(self.read(&mut [0; 4096]).await, Ok(1..)) {

@@ -3,10 +3,10 @@
 use futures_util::future::BoxFuture;
 use sqlx::{AssertSqlSafe, Executor, SqliteConnection, sqlite::SqliteRow};
 
-use super::{dialect::Sqlite, link::executions};
+use super::{connection::executions, dialect::Sqlite};
 use crate::db::{
+    connection::{DbConnection, Joinable},
     driver::{Driver, Output, cells, results},
-    link::{Joinable, Link},
     sql::{Sql, Value},
 };
 
@@ -43,7 +43,7 @@ cells!(SqliteRow);
 results!(SqliteConnection, SqliteRow);
 
 impl Joinable for sqlx::Transaction<'_, sqlx::Sqlite> {
-    fn lend(&mut self) -> Link<'_> {
-        Link::lent(&mut **self, &Sqlite)
+    fn lend(&mut self) -> DbConnection<'_> {
+        DbConnection::lent(&mut **self, &Sqlite)
     }
 }

@@ -1,0 +1,190 @@
+//! Carries a run on where its attempt has ended. The pass is run before the outcome is committed, so that one transaction
+//! holds the outcome, the pass's decisions and the claim on the next attempt.
+//!
+//! This is only a short cut. Whenever it cannot be taken, the outcome is committed alone, and a journal worker goes on.
+
+use std::{cell::Cell, rc::Rc, time::Duration};
+
+use durable_core::{
+    journal::{Entry, Event, ScheduledActivity, Timestamp},
+    rules::{CommitOutcome, Completion, EagerPass, Head, LARGE_BYTES, Queue, Token},
+    workflow::Pass,
+};
+use durable_protocol::Role;
+use durable_store::{CommitItem, Committed, QueueSettings};
+use tokio::{task::spawn_local, time::timeout};
+
+use super::{
+    Handlers,
+    attempt::LONGEST_WAIT_FOR_SLOT,
+    copies::{Done, Job},
+    pass::chosen_ids,
+    prefetch::{Past, PrefetchedHistory, is_small, opened},
+    replayer::LiveCopy,
+};
+use crate::serve::{common::Watch, session::Claimed};
+
+/// How long an outcome waits for its pass.
+const LONGEST_PASS: Duration = Duration::from_millis(20);
+/// How many quick attempts of one run may go ahead of others that are waiting.
+const MOST_PUSHED_IN: u32 = 3;
+
+/// Keeps such passes apart from at-most-once attempts, which a workflow that crashes the process would interrupt.
+#[derive(Default)]
+pub(super) struct Exclusion {
+    protected: Cell<usize>,
+    passes: Cell<usize>,
+    /// Those of them that are not an app's, and so run in this process.
+    passes_in_process: Cell<usize>,
+    /// One of the passes has outlasted its outcome's patience, and may never end.
+    held_up: Cell<bool>,
+    watch: Watch,
+}
+
+/// Counts as one of the company until it is dropped.
+pub(super) struct ExclusionGuard(Rc<Exclusion>, fn(&Exclusion) -> &Cell<usize>);
+
+impl Exclusion {
+    pub fn new(watch: Watch) -> Rc<Self> {
+        Rc::new(Self { watch, ..Self::default() })
+    }
+
+    /// No pass begins while this is kept.
+    pub fn protect(self: &Rc<Self>) -> ExclusionGuard {
+        self.join(|it| &it.protected)
+    }
+
+    pub fn has_passes_in_process(&self) -> bool {
+        self.passes_in_process.get() > 0
+    }
+
+    pub fn is_held_up(&self) -> bool {
+        self.held_up.get()
+    }
+
+    fn admit_pass(self: &Rc<Self>, is_an_apps: bool) -> Option<(Option<ExclusionGuard>, ExclusionGuard)> {
+        let members = || ((!is_an_apps).then(|| self.join(|it| &it.passes_in_process)), self.join(|it| &it.passes));
+        (self.protected.get() == 0 && !self.is_held_up()).then(members)
+    }
+
+    fn join(self: &Rc<Self>, count: fn(&Self) -> &Cell<usize>) -> ExclusionGuard {
+        count(self).update(|count| count + 1);
+        ExclusionGuard(self.clone(), count)
+    }
+}
+
+impl Drop for ExclusionGuard {
+    fn drop(&mut self) {
+        let Self(exclusion, count) = self;
+        count(exclusion).update(|count| count - 1);
+        if exclusion.passes.get() == 0 {
+            exclusion.held_up.set(false);
+            exclusion.watch.notify();
+        }
+    }
+}
+
+impl Handlers {
+    /// Settles the verdict on an attempt.
+    pub(super) async fn execute_eagerly(
+        self: &Rc<Self>,
+        claimed: &Claimed,
+        completion: Completion,
+        history: PrefetchedHistory,
+    ) -> CommitOutcome {
+        let (PrefetchedHistory { past, queue_settings, pushed_in }, at) = (history, claimed.moment());
+        let run = claimed.message.run.as_ref().expect("only a run that exists has a trail");
+        // Until it is full, a worker takes whatever is due. So only then can anything be waiting on its account.
+        let crowded = self.session.claims.held(Role::Activity) >= self.worker.options.concurrency;
+        let may_push_in = pushed_in < MOST_PUSHED_IN
+            && claimed.since.elapsed() < LONGEST_WAIT_FOR_SLOT
+            && run.priority >= queue_settings.priorities.last().copied().unwrap_or_default().max(Default::default());
+
+        let (mut commit_item, token, mut kept) =
+            (CommitItem::new(&claimed.message, completion, at), Token::random(), None);
+        if let Completion::Append(outcome) = &commit_item.completion
+            && let Some((pass, copy)) = self.pass_after(claimed, run, past, outcome, at).await
+        {
+            let next = self.sole_attempt(&pass, &queue_settings).filter(|_| !crowded || may_push_in);
+            let claim = next.map(|next| (next.step, token));
+            kept = copy.filter(|_| opened(&pass.decisions) == 1 && next.is_some_and(|it| !it.policy.at_most_once));
+            commit_item.eager_pass = Some((EagerPass { pass, after: run.last, claim }, queue_settings.revision));
+        }
+        let committing = self.committer.complete_eagerly(claimed, commit_item);
+        let Committed { commit_outcome, next } = self.session.claims.claiming(token, false, committing).await;
+        let CommitOutcome::Recorded(seen) = commit_outcome else { return commit_outcome };
+        if let Some(next) = next {
+            let copy = kept.filter(|_| next.run.as_ref().is_some_and(|run| run.last == seen && is_small(run)));
+            let pushed_in = pushed_in + u32::from(crowded);
+            let history = copy.map(|copy| PrefetchedHistory {
+                past: Past::Live(copy),
+                queue_settings: queue_settings.clone(),
+                pushed_in,
+            });
+            let next = self.session.hold(claimed.session, vec![*next], Vec::new()).remove(0);
+            self.dispatch_next(next, history, &queue_settings);
+        }
+        CommitOutcome::Done
+    }
+
+    /// The pass that would follow an outcome, with the workflow if another can follow that.
+    async fn pass_after(
+        &self,
+        claimed: &Claimed,
+        run: &Head,
+        past: Past,
+        outcome: &Event,
+        at: Timestamp,
+    ) -> Option<(Pass, Option<LiveCopy>)> {
+        let worker = &self.worker;
+        // The workflow must get the event as any replay will read it.
+        let (name, fields) = (outcome.payload_bytes() <= LARGE_BYTES).then(|| outcome.encode())?;
+        let (copy, mut journal) = self.follow(past, run).await?;
+        journal.entries.push(Entry { seq: run.last.next(), at, event: Event::decode(&name, &fields).ok()? });
+        let wanted = claimed.is_held() && self.session.may_begin(claimed) && !worker.lifecycle.is_draining();
+        let is_an_apps = worker.registry.app_workflows.contains(&*run.workflow);
+        let member = wanted.then(|| self.exclusion.admit_pass(is_an_apps))??;
+
+        let (code, identity) =
+            (worker.registry.workflows[&*run.workflow].clone().or_build(&worker.build), run.identity());
+        let job = Job {
+            copy: copy.place,
+            code,
+            identity,
+            journal,
+            now: at,
+            budget: LARGE_BYTES,
+            query: None,
+            twice: worker.options.replay_twice,
+        };
+        let mut running = self.executors.passes.run_one(job);
+        let Ok(done) = timeout(LONGEST_PASS, &mut running).await else {
+            self.exclusion.held_up.set(true);
+            worker.watch.notify();
+            spawn_local(async move { drop((running.await, member)) });
+            return None;
+        };
+        // Only a journal worker checks that the ids of children are not reserved.
+        let Done::Pass(mut pass, live) = Some(done).filter(|done| chosen_ids(done).is_empty())? else { return None };
+        pass.decisions.iter_mut().for_each(|decision| worker.registry.apply_rules(&run.workflow, decision));
+        (pass.payload_bytes() <= LARGE_BYTES).then(|| (pass, live.then_some(copy)))
+    }
+
+    /// The one attempt that a pass schedules, if this worker could take it with nothing more to check. Several are left
+    /// to spread over the fleet.
+    fn sole_attempt<'a>(&self, pass: &'a Pass, queue_settings: &QueueSettings) -> Option<&'a ScheduledActivity> {
+        let (worker, registry) = (&self.worker, &self.worker.registry);
+        let mut attempts =
+            pass.decisions.iter().filter_map(|it| if let Event::ActivityScheduled(it) = it { Some(it) } else { None });
+        let (Some(next @ ScheduledActivity { name, .. }), None) = (attempts.next(), attempts.next()) else {
+            return None;
+        };
+        let takes = worker.serves_activity(name)
+            && !registry.is_command(name)
+            && registry.limit_of(name).is_none()
+            && !queue_settings.is_paused(Queue::Activity, name)
+            && worker.options.max_tasks.is_none()
+            && !worker.chaos.stops_caching();
+        takes.then_some(next)
+    }
+}

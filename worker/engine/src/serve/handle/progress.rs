@@ -1,0 +1,73 @@
+//! Commits an attempt's progress and stream as it goes, and what is left of them before its outcome.
+
+use std::{convert::Infallible, future::pending, time::Duration};
+
+use durable_core::{
+    activity::{Core, FULL_BYTES},
+    ambient,
+    journal::ProgressUpdate,
+    rules::{Author, Completion},
+};
+use tokio::time::timeout;
+
+use crate::serve::{commit::Committer, session::Claimed};
+
+/// An attempt that has much to say gets a commit no more often than this, unless it would have to wait.
+const INTERVAL: Duration = Duration::from_millis(25);
+
+pub(super) struct Relay<'a> {
+    committer: &'a Committer,
+    claimed: &'a Claimed,
+    core: &'a Core,
+    author: Option<Author>,
+    /// They may have been committed. Sending them again under the same number does no harm.
+    under_way: Option<ProgressUpdate>,
+}
+
+impl<'a> Relay<'a> {
+    pub fn new(committer: &'a Committer, claimed: &'a Claimed, core: &'a Core) -> Self {
+        Self { committer, claimed, core, author: None, under_way: None }
+    }
+
+    pub async fn run(&mut self) -> Infallible {
+        let mut waiting = self.core.progress_update.subscribe();
+        while waiting.wait_for(|progress_update| !progress_update.is_empty()).await.is_ok() {
+            self.commit().await;
+            timeout(INTERVAL, async {
+                drop(waiting.wait_for(|progress_update| progress_update.bytes() >= FULL_BYTES).await)
+            })
+            .await
+            .ok();
+        }
+        pending().await
+    }
+
+    pub async fn finish(mut self) {
+        if self.under_way.is_some() {
+            self.commit().await;
+        }
+        if !self.core.progress_update.borrow().is_empty() {
+            self.commit().await;
+        }
+    }
+
+    /// An attempt that has lost its claim is about to be stopped, and what it says counts for nothing.
+    async fn commit(&mut self) {
+        let Core { step: (_, step), number: attempt, progress_update, run_id, .. } = self.core;
+        let author = self.author.get_or_insert_with(|| Author {
+            step: *step,
+            attempt: *attempt,
+            writer: ambient::random_id(),
+            number: 0,
+        });
+        let progress_update =
+            self.under_way.get_or_insert_with(|| progress_update.send_replace(ProgressUpdate::default()));
+        if let Err(cause) =
+            self.committer.note(self.claimed, Completion::ProgressUpdate(*author, progress_update.clone())).await
+        {
+            tracing::error!(run = &**run_id, "some of an attempt's stream or progress is lost: {:?}", cause.message());
+        }
+        author.number += i64::from(!progress_update.items().is_empty());
+        self.under_way = None;
+    }
+}

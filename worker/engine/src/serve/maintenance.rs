@@ -1,0 +1,93 @@
+//! What journal workers do by the clock: start the runs of schedules, and delete old ones. Every worker may try, since
+//! a row's lock decides who does.
+
+use std::{convert::Infallible, future::pending, time::Duration};
+
+use durable_core::{ambient, error::Error};
+use durable_protocol::Role;
+use durable_store::Retention;
+use tokio::time::{Instant, sleep};
+
+use super::{common::Worker, session::Session};
+
+/// The worker whose word a schedule was may have gone, and the database's clock may have been set.
+const LOOK_ANYWAY: Duration = Duration::from_secs(10);
+/// After a tick that another worker has locked, or that waits for a run to end: at first, and at most.
+const LOOK_AGAIN: [Duration; 2] = [Duration::from_millis(50), Duration::from_secs(1)];
+const PRUNE_INTERVAL: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(60)];
+
+pub(super) async fn keep_schedules(worker: &Worker, session: &Session) -> Infallible {
+    if worker.registry.schedules.is_empty() {
+        return pending().await;
+    }
+    let mut again = LOOK_AGAIN[0];
+    loop {
+        on_duty(worker, session).await;
+        let wait =
+            tick(worker, session, &mut again).await.inspect_err(|error| session.complain("read its schedules", error));
+        sleep(wait.unwrap_or(LOOK_AGAIN[1] / 2)).await;
+    }
+}
+
+/// Returns how long there is nothing more to do.
+async fn tick(worker: &Worker, session: &Session, again: &mut Duration) -> Result<Duration, Error> {
+    let (waits, read) = (worker.store.until_ticks().await?, Instant::now());
+    let (mut soonest, pause) = (LOOK_ANYWAY, std::mem::replace(again, LOOK_AGAIN[0]));
+    for (row, wait) in &waits {
+        let Some(own) = worker.registry.schedules.iter().find(|own| own.name == row.name) else { continue };
+        // One that only a later release can read is left to that.
+        if let Some(stored) = row.timetable.as_ref().filter(|stored| **stored != own.timetable)
+            && worker.store.redeclare(own, stored).await?
+        {
+            soonest = Duration::ZERO;
+            continue;
+        }
+        soonest = soonest.min(match wait.is_zero() {
+            false => *wait,
+            true => match worker.store.tick(&row.name).await {
+                Ok(true) => Duration::ZERO,
+                Ok(false) => {
+                    *again = LOOK_AGAIN[1].min(pause * 2);
+                    pause
+                }
+                Err(error) => {
+                    session.complain("start a schedule's run", &error);
+                    LOOK_AGAIN[1] / 2
+                }
+            },
+        });
+    }
+    Ok(soonest.saturating_sub(read.elapsed()))
+}
+
+pub(super) async fn prune(worker: &Worker, session: &Session) -> Infallible {
+    let retention = Retention { older_than: worker.options.prune_older_than, trims: worker.options.trim_continued };
+    if retention == Retention::default() {
+        return pending().await;
+    }
+    let interval =
+        retention.older_than.map_or(PRUNE_INTERVAL[1], |age| (age / 4).clamp(PRUNE_INTERVAL[0], PRUNE_INTERVAL[1]));
+    loop {
+        on_duty(worker, session).await;
+        if let Err(error) = prune_once(worker, retention).await {
+            session.complain("prune", &error);
+        }
+        sleep(interval.mul_f64(0.5 + ambient::fraction())).await;
+    }
+}
+
+/// It rests for as long as it works.
+async fn prune_once(worker: &Worker, retention: Retention) -> Result<(), Error> {
+    let (mut pruning, mut began) = (worker.store.begin_pruning(retention, false).await?, Instant::now());
+    while !worker.lifecycle.is_draining() && worker.store.prune_some(&mut pruning, worker.application.as_ref()).await? {
+        sleep(began.elapsed()).await;
+        began = Instant::now();
+    }
+    tracing::debug!(runs = pruning.runs, "pruned");
+    Ok(())
+}
+
+pub(super) async fn on_duty(worker: &Worker, session: &Session) {
+    let serves = worker.options.serves(Role::Journal);
+    worker.watch.until(|| serves && session.id().is_some() && !worker.lifecycle.is_draining()).await;
+}

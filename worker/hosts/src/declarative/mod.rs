@@ -1,0 +1,24 @@
+//! Workflows that need no Rust: `durable.toml`, and its commands.
+
+mod command;
+mod condition;
+mod document;
+mod executor;
+mod file;
+mod names;
+mod plan;
+mod pointer;
+mod retry_hint;
+mod stderr;
+pub mod text;
+mod undo;
+
+pub use file::{Loaded, load};
+pub use names::unknown;
+pub use plan::Plan;
+
+/// Reads `512MiB` or `2GB`.
+pub fn size(text: &str) -> Result<u64, &'static str> {
+    let bytes = text.parse().ok().map(|bytesize::ByteSize(bytes)| bytes);
+    bytes.filter(|&bytes| bytes >= 1_000_000).ok_or("write a size with its unit, such as 512MiB")
+}

@@ -1,0 +1,108 @@
+//! What a command writes to stderr. Each line goes to the log as it comes, and perhaps to the run's stream, and the end is kept for the error.
+
+use std::{collections::VecDeque, sync::Arc, time::Duration};
+
+use durable_core::{activity::Core, journal::ProgressUpdate};
+use tokio::{
+    io::{AsyncBufReadExt, BufReader},
+    net::unix::pipe::Receiver,
+    time::timeout,
+};
+
+const TAIL_BYTES: usize = 4096;
+/// A longer line is logged in pieces.
+const LINE_BYTES: usize = 8 * 1024;
+/// How much of one attempt's is logged, so that it cannot crowd out everything else.
+const LOGGED_BYTES: usize = 1024 * 1024;
+/// What a line counts for besides its text.
+const OVERHEAD: usize = 128;
+const LARGEST_PIPE: usize = 1024 * 1024;
+
+/// Dropping it logs a last line that had no ending.
+pub(super) struct Stderr {
+    pipe: BufReader<Receiver>,
+    tail: VecDeque<u8>,
+    line: Vec<u8>,
+    logged: usize,
+    streams_for: Option<Arc<Core>>,
+}
+
+impl Stderr {
+    pub fn new(pipe: Receiver, streams_for: Option<Arc<Core>>) -> Self {
+        let pipe = BufReader::with_capacity(LINE_BYTES, pipe);
+        Self { pipe, tail: VecDeque::new(), line: Vec::new(), logged: 0, streams_for }
+    }
+
+    /// Dropping the future loses nothing.
+    pub async fn read(&mut self) {
+        while self.read_piece(Duration::MAX).await > 0 {}
+    }
+
+    /// For a command that has exited. Its lines may have been waiting in the pipe for room in the stream.
+    pub async fn stream_the_rest(&mut self, max_wait: Duration) {
+        let mut left = if self.streams_for.is_some() { LARGEST_PIPE } else { 0 };
+        while left > 0
+            && let read @ 1.. = self.read_piece(max_wait).await
+        {
+            left = left.saturating_sub(read);
+        }
+        self.end_line().await;
+    }
+
+    /// Reads up to the end of a line, and returns how many bytes that was.
+    async fn read_piece(&mut self, max_wait: Duration) -> usize {
+        let is_ending = |byte: &u8| b"\r\n".contains(byte);
+        if self.line.last().is_some_and(is_ending) || self.line.len() >= LINE_BYTES {
+            self.end_line().await;
+        }
+        let Ok(Ok(buffer)) = timeout(max_wait, self.pipe.fill_buf()).await else { return 0 };
+        let piece = buffer.split_inclusive(is_ending).next().unwrap_or_default();
+        self.line.extend(piece);
+        self.tail.extend(piece);
+        self.tail.drain(..self.tail.len().saturating_sub(TAIL_BYTES));
+        let read = piece.len();
+        self.pipe.consume(read);
+        read
+    }
+
+    async fn end_line(&mut self) {
+        if let Some(core) = self.streams_for.as_ref().filter(|_| !self.line.trim_ascii().is_empty()) {
+            match ProgressUpdate::item(String::from_utf8_lossy(&self.line).trim_end()) {
+                // An error means that the command is being stopped.
+                Ok(item) => drop(core.push_item(item).await),
+                Err(invalid) => tracing::warn!("a line of stderr is left out of the stream: {invalid}"),
+            }
+        }
+        self.log_line();
+    }
+
+    pub fn tail(mut self) -> String {
+        String::from_utf8_lossy(self.tail.make_contiguous()).trim().into()
+    }
+
+    fn log_line(&mut self) {
+        if !self.line.trim_ascii().is_empty() && self.logged < LOGGED_BYTES {
+            // A command must not be able to drive the terminal of whoever reads the log.
+            let shown =
+                |it: char| if it.is_control() && it != '\t' { it.escape_default().collect() } else { it.to_string() };
+            tracing::info!(
+                "stderr: {}",
+                durable_core::secrets::mask(String::from_utf8_lossy(&self.line).trim_end())
+                    .chars()
+                    .map(shown)
+                    .collect::<String>()
+            );
+            self.logged += self.line.len() + OVERHEAD;
+            if self.logged >= LOGGED_BYTES {
+                tracing::warn!("the rest of this attempt's stderr is not logged: have the command write to a file");
+            }
+        }
+        self.line.clear();
+    }
+}
+
+impl Drop for Stderr {
+    fn drop(&mut self) {
+        self.log_line();
+    }
+}

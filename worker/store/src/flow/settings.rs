@@ -1,0 +1,162 @@
+//! What every worker must heed before it takes: pauses, and which lanes exist besides the usual ones.
+//!
+//! Notices are few and seldom change, so a worker keeps a copy. Each peek and take reads their *revision*, and a take
+//! that finds a different one claims nothing.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt,
+};
+
+use durable_core::{
+    journal::{Priority, Timestamp},
+    rules::Queue,
+};
+use durable_protocol::Role;
+
+use crate::{
+    Result,
+    db::{Dialect, Sql, Store},
+    runs::{QueueSetting, Receipt},
+};
+
+/// What to pause. Whatever is under way finishes, and timers still fire.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+#[deny(missing_docs)]
+pub enum Pause {
+    /// No workflow moves on, and no attempt begins.
+    Everything,
+    /// Runs of this workflow take no further step. The activities that they have scheduled go on.
+    Workflow(String),
+    /// No attempt of this activity begins.
+    Activity(String),
+    /// This schedule's ticks start nothing, then or later.
+    Schedule(String),
+}
+
+/// The sum of the notices' random ids.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Revision(pub(crate) i64);
+
+#[derive(Clone, Debug, Default)]
+pub struct QueueSettings {
+    pub revision: Revision,
+    /// With when each began.
+    pub pauses: BTreeMap<Pause, Timestamp>,
+    pub priorities: BTreeSet<Priority>,
+    pub keyed: BTreeSet<String>,
+}
+
+#[deny(missing_docs)]
+impl Pause {
+    /// What sort of thing is paused, and its name.
+    #[doc(hidden)]
+    pub fn parts(&self) -> (&str, &str) {
+        match self {
+            Self::Everything => ("everything", ""),
+            Self::Workflow(name) => ("workflow", name),
+            Self::Activity(name) => ("activity", name),
+            Self::Schedule(name) => ("schedule", name),
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn from_parts(kind: &str, name: &str) -> Option<Self> {
+        let all =
+            [Self::Everything, Self::Workflow(name.into()), Self::Activity(name.into()), Self::Schedule(name.into())];
+        all.into_iter().find(|pause| pause.parts().0 == kind)
+    }
+}
+
+impl fmt::Display for Pause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.parts() {
+            (kind, "") => f.write_str(kind),
+            (kind, name) => write!(f, "the {kind} {name}"),
+        }
+    }
+}
+
+impl QueueSettings {
+    /// Whether messages for this workflow or activity must stay in their queue.
+    pub fn is_paused(&self, queue: Queue, name: &str) -> bool {
+        self.pauses.keys().any(|pause| match (pause, queue) {
+            (Pause::Everything, Queue::Resume | Queue::Activity) => true,
+            (Pause::Workflow(paused), Queue::Resume) | (Pause::Activity(paused), Queue::Activity) => paused == name,
+            _ => false,
+        })
+    }
+}
+
+impl Revision {
+    /// The expression that reads it.
+    pub(crate) fn select(dialect: &dyn Dialect) -> String {
+        format!("(SELECT {} FROM durable_notices)", dialect.integer("COALESCE(SUM(id), 0)"))
+    }
+}
+
+impl QueueSetting {
+    pub fn paused(pause: &Pause) -> Self {
+        Self { kind: format!("paused {}", pause.parts().0), name: pause.parts().1.into() }
+    }
+
+    /// This activity has had a limit for each key, so its attempts may be parked.
+    pub fn keyed(activity: &str) -> Self {
+        Self { kind: "keyed".into(), name: activity.into() }
+    }
+}
+
+impl Store {
+    pub async fn queue_settings(&self) -> Result<QueueSettings> {
+        let (mut tx, mut queue_settings) = (self.quick_read().await?, QueueSettings::default());
+        for mut row in tx.fetch(Sql::new("SELECT kind, name, id, posted_at FROM durable_notices")).await? {
+            let (kind, name, id, posted): (String, String, i64, _) = (row.get()?, row.get()?, row.get()?, row.get()?);
+            queue_settings.revision.0 += id;
+            match kind.split_once(' ') {
+                Some(("paused", kind)) => {
+                    queue_settings.pauses.extend(Pause::from_parts(kind, &name).zip(Some(posted)))
+                }
+                _ if kind == "keyed" => drop(queue_settings.keyed.insert(name)),
+                _ if kind == "priority" => queue_settings.priorities.extend(name.parse::<Priority>()),
+                _ => {}
+            }
+        }
+        tx.done(queue_settings).await
+    }
+
+    /// Returns false if it was paused already.
+    pub async fn pause(&self, pause: &Pause, receipt: Receipt) -> Result<bool> {
+        let mut tx = self.write().await?;
+        let posted = QueueSetting::paused(pause).post(&mut tx).await?;
+        if receipt.exists(&mut tx).await? {
+            return tx.roll_back().await.map(|()| true);
+        }
+        if posted {
+            receipt.write(&mut tx).await?;
+        }
+        tx.done(posted).await
+    }
+
+    /// Returns false if it was not paused.
+    pub async fn resume(&self, pause: &Pause, receipt: Receipt) -> Result<bool> {
+        let mut tx = self.write().await?;
+        if let Pause::Schedule(name) = pause
+            && QueueSetting::paused(pause).is_posted(&mut tx).await?
+        {
+            // No worker may have been there to pass over the ticks.
+            super::schedules::tick(&mut tx, name).await?;
+        }
+        let QueueSetting { kind, name } = QueueSetting::paused(pause);
+        let delete = Sql::new("DELETE FROM durable_notices WHERE kind = ? AND name = ?").bind(kind).bind(name);
+        let lifted = tx.execute(delete).await? > 0;
+        if receipt.exists(&mut tx).await? {
+            return tx.roll_back().await.map(|()| true);
+        }
+        if lifted {
+            receipt.write(&mut tx).await?;
+        }
+        Role::ALL.into_iter().for_each(|role| tx.wake(role));
+        tx.commit_and_notify().await.map(|()| lifted)
+    }
+}

@@ -1,0 +1,342 @@
+//! Finding due messages, and claiming them. A take never waits for a lock, and touches no run's row.
+//!
+//! It is two round trips: one begins, checks the fence and claims; the other commits and reads what was claimed. Only a
+//! limit or a second priority takes more.
+
+use std::{cmp::Reverse, time::Duration};
+
+use durable_core::{
+    journal::{Json, Timestamp},
+    rules::{Body, Claim, Delivery, Head, LARGE_BYTES, Lane, MessageId, Queue, Token},
+};
+
+use crate::{
+    Result,
+    db::{
+        Access, Batch, Dialect, EVENT_BY_ONCE,
+        Kind::{Int, Key},
+        MESSAGE_BY_KEY, OwnTx, RUN_BY_KEY, Row, Sql, Store, Ticket, Tx, row,
+    },
+    flow::{Admission, Found, Granted, Revision, Source, Stamp, admit, due_in, free_in, gates_of},
+    runs::{head, message},
+};
+
+/// What a look at the queues shows.
+#[derive(Default)]
+pub struct Peek {
+    pub now: Timestamp,
+    pub revision: Revision,
+    /// It changes when a session begins or ends.
+    pub sessions: i64,
+    /// When the first message of each source is due.
+    pub firsts: Vec<Option<Timestamp>>,
+}
+
+/// How a take went.
+pub enum ClaimBatch {
+    Done {
+        messages: Vec<ClaimedMessage>,
+        permits: Vec<Granted>,
+        yields: Vec<Yield>,
+        /// A message was deleted just after it was claimed, which has left a straggler that never ran.
+        vanished: bool,
+    },
+    /// The notices have changed, and nothing was claimed.
+    Outdated,
+    /// The session is gone.
+    Reaped,
+}
+
+/// What a take got from a source.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Yield {
+    pub claimed: usize,
+    pub next_claim: NextClaim,
+}
+
+/// What another take would.
+#[derive(Clone, Copy, Debug, Default)]
+pub enum NextClaim {
+    /// It may have more.
+    #[default]
+    Open,
+    /// Its messages are locked, or not for this worker.
+    Nothing,
+    /// Its limit has no room for about this long.
+    Full(Duration),
+}
+
+/// How many messages a take may bring, and how many of them may be commands, or come from the large lanes.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Room {
+    pub all: usize,
+    pub commands: usize,
+    pub large: usize,
+}
+
+/// What a take has not yet spent.
+#[derive(Clone, Copy)]
+struct Left {
+    room: Room,
+    poisoned: usize,
+}
+
+impl Left {
+    fn for_source(&self, source: &Source) -> usize {
+        let scarce = [
+            (source.commands, self.room.commands),
+            (source.lane.is_large(), self.room.large),
+            (source.lane.is(Lane::POISON), self.poisoned),
+        ];
+        scarce.into_iter().filter(|(applies, _)| *applies).fold(self.room.all, |most, (_, left)| most.min(left))
+    }
+
+    fn spend(&mut self, source: &Source, count: usize) {
+        self.room.all -= count;
+        self.room.commands -= if source.commands { count } else { 0 };
+        self.room.large -= if source.lane.is_large() { count } else { 0 };
+        self.poisoned -= if source.lane.is(Lane::POISON) { count } else { 0 };
+    }
+}
+
+/// A message in a worker's hands, and its run as it stood just afterwards.
+#[derive(Clone, Debug)]
+pub struct ClaimedMessage {
+    pub claim: Claim,
+    pub queue: Queue,
+    pub name: String,
+    /// Or why it cannot be read.
+    pub body: std::result::Result<Body, String>,
+    /// The size of its body and its checkpoint. If that is large, they wait to be [loaded](Store::load).
+    pub bytes: usize,
+    pub delivery: Delivery,
+    pub checkpoint: Option<Json>,
+    /// See [`Completion::Rehearsed`](super::Completion::Rehearsed).
+    pub first_outcome: Option<i64>,
+    /// The journal holds its step's outcome.
+    pub has_outcome: bool,
+    /// Another message for the same step is held.
+    pub has_rival: bool,
+    pub run: Option<Head>,
+    /// The database's time at the take.
+    pub at: Timestamp,
+}
+
+impl Store {
+    pub async fn peek(&self, sources: Vec<&Source>) -> Result<Peek> {
+        let (mut tx, mut peek) = (self.quick_read().await?, Peek::default());
+        let sessions = format!("(SELECT {} FROM durable_workers)", tx.dialect.integer("COALESCE(SUM(id >> 24), 0)"));
+        for sources in sources.chunks(200).chain(sources.is_empty().then_some(&[][..])) {
+            let first = |select: Sql, source: &&Source| {
+                let rows = if let Admission::Gated(_) = source.admission {
+                    gates_of(&tx, source)
+                } else {
+                    free_in(&tx, source)
+                };
+                select.text(", (SELECT due_at").then(rows).text("ORDER BY due_at LIMIT 1)")
+            };
+            let select = Sql::new(format!("SELECT {}, {}, {sessions}", tx.dialect.now(), Revision::select(tx.dialect)));
+            let select = sources.iter().fold(select, first);
+            for mut row in tx.fetch(select).await? {
+                (peek.now, peek.revision, peek.sessions) = (row.get()?, Revision(row.get()?), row.get()?);
+                peek.firsts.extend(sources.iter().map(|_| row.optional()).collect::<Result<Vec<_>>>()?);
+            }
+        }
+        tx.done(peek).await
+    }
+
+    /// Claims up to `room` due messages, and at most one suspect. The sources come highest priority first; those of one
+    /// share the room, and a lower one gets what they cannot fill. The room is asked for once it is this writer's
+    /// turn, since it grows during the wait.
+    pub async fn claim_due(
+        &self,
+        stamp: Stamp,
+        revision: Revision,
+        sources: &[Source],
+        room: impl FnOnce() -> Room,
+    ) -> Result<ClaimBatch> {
+        // A crash of the database must not lose the claims of attempts that go on running, nor a rate's permits.
+        let matters = |it: &Source| {
+            it.queue == Queue::Activity && self.backend.is_server() || !matches!(it.admission, Admission::Free)
+        };
+        let access = if sources.iter().any(matters) { Access::Synced } else { Access::Unsynced };
+        let (mut tx, opening) = self.begin(access, Some(stamp.session), Some(Revision::select)).await?;
+        let (mut opening, mut left) = (Some(opening), Left { room: room(), poisoned: 1 });
+        let (mut claimed, mut permits, mut yields) = (Vec::new(), Vec::new(), Vec::new());
+        let highest = sources.iter().filter_map(|source| source.priority).max();
+        let is_free = |source: &Source| matches!(source.admission, Admission::Free);
+        for peers in sources.chunk_by(|a, b| a.priority.or(highest) == b.priority.or(highest)) {
+            let (mut sharers, mut has_more) = (peers.len(), false);
+            // Those that need no permits are asked in one round trip, and so each as if the others had plenty.
+            for together in peers.chunk_by(|a, b| is_free(a) && is_free(b)) {
+                let (mut unasked, mut asked) = (left, Vec::new());
+                for source in together {
+                    let share = unasked.room.all.div_ceil(sharers);
+                    let most = share.min(unasked.for_source(source));
+                    unasked.spend(source, most);
+                    sharers -= 1;
+                    asked
+                        .push((most, (most > 0 && is_free(source)).then(|| queue_claim(&mut tx, stamp, source, most))));
+                }
+                if let Some(refusal) = refusal(&mut tx, opening.take(), revision).await? {
+                    return tx.roll_back().await.map(|()| refusal);
+                }
+                let mut filled = Vec::new();
+                for (source, (most, claiming)) in together.iter().zip(asked) {
+                    let found = match (claiming, &source.admission) {
+                        (Some(claiming), _) => {
+                            Found { claimed: finish_claim(&mut tx, stamp, claiming).await?, ..Found::default() }
+                        }
+                        (None, Admission::Limited(limited) | Admission::Gated(limited)) if most > 0 => {
+                            admit(&mut tx, stamp, source, limited, most).await?
+                        }
+                        _ => Found::default(),
+                    };
+                    let count = found.claimed.len();
+                    let next_claim =
+                        if count > 0 || found.moved || most == 0 { NextClaim::Open } else { NextClaim::Nothing };
+                    yields.push(Yield { claimed: count, next_claim: found.rest.map_or(next_claim, NextClaim::Full) });
+                    left.spend(source, count);
+                    filled.extend((count == most).then_some(source));
+                    claimed.extend(found.claimed);
+                    permits.extend(found.permits);
+                }
+                has_more |= filled.into_iter().any(|source| left.for_source(source) > 0);
+            }
+            if has_more {
+                break;
+            }
+        }
+        if let Some(refusal) = refusal(&mut tx, opening, revision).await? {
+            return tx.roll_back().await.map(|()| refusal);
+        }
+        yields.resize(sources.len(), Yield::default());
+        if claimed.is_empty() {
+            return tx.done(ClaimBatch::Done { messages: Vec::new(), permits, yields, vanished: false }).await;
+        }
+        // After the commit: other writers need not wait for this, and of two rival takes at least one sees the other.
+        let (count, at, select) = (claimed.len(), tx.now, description(tx.dialect, claimed, stamp.token));
+        let read = |row: &mut Row| ClaimedMessage::read(row, stamp.token, at);
+        let mut messages = tx.commit_and_fetch(select).await?.iter_mut().map(read).collect::<Result<Vec<_>>>()?;
+        messages.sort_by_key(|message| {
+            (Reverse(message.run.as_ref().map(|run| run.priority)), message.delivery.due, message.claim.message)
+        });
+        if let Some(first) = messages.iter().find(|it| access == Access::Unsynced && it.decides_an_undo()) {
+            self.sync(first).await?;
+        }
+        Ok(ClaimBatch::Done { vanished: messages.len() < count, messages, permits, yields })
+    }
+
+    /// Takes all that has been committed to the disk. A commit that changed nothing would not.
+    async fn sync(&self, ClaimedMessage { claim: Claim { message, .. }, .. }: &ClaimedMessage) -> Result<()> {
+        let touch = "UPDATE durable_queue SET taken_at = taken_at + 1 WHERE run_key = ? AND step = ? AND id = ?";
+        let mut tx = self.write().await?;
+        tx.execute(Sql::new(touch).bind(message.run).bind(message.step).bind(message.id)).await?;
+        tx.commit().await.map(drop)
+    }
+
+    /// Reads the body and the checkpoint that a take left out. Returns false if the message is gone.
+    pub async fn load(&self, message: &mut ClaimedMessage) -> Result<bool> {
+        let (mut tx, key) =
+            (self.read().await?, Batch::new(message::KEY_COLUMNS, [message::keyed_row(message.claim.message, [])]));
+        let select = tx.dialect.select("t.body, t.checkpoint", key, &MESSAGE_BY_KEY);
+        let rows = tx.fetch(select).await?;
+        let Some(mut row) = tx.done(rows).await?.pop() else { return Ok(false) };
+        message.read_payloads(&mut row).map(|()| true)
+    }
+}
+
+impl ClaimedMessage {
+    fn read(row: &mut Row, token: Token, at: Timestamp) -> Result<Self> {
+        let mut message = Self {
+            claim: Claim { message: message::read_id(row)?, token },
+            queue: message::read_queue(row)?,
+            name: row.get()?,
+            bytes: row.get::<i64>()? as usize,
+            delivery: message::read_delivery(row)?,
+            first_outcome: row.optional()?,
+            body: Err(String::new()),
+            checkpoint: None,
+            has_outcome: false,
+            has_rival: false,
+            run: None,
+            at,
+        };
+        message.read_payloads(row)?;
+        Ok(Self { has_outcome: row.get()?, has_rival: row.get()?, run: head::read_optional(row)?, ..message })
+    }
+
+    /// Whether its claim is the only sign that an attempt may have begun, in a run that passes over the undo of a step
+    /// that has none. A loss of power must not lose such a claim.
+    fn decides_an_undo(&self) -> bool {
+        let owes_undos = self.run.as_ref().is_some_and(|run| !run.compensation.undos.is_empty());
+        owes_undos && self.queue == Queue::Activity && !self.delivery.attempted()
+    }
+
+    fn read_payloads(&mut self, row: &mut Row) -> Result<()> {
+        self.body = match Body::decode(&row.text()?) {
+            Ok(body) if body.queue() != self.queue => Err(format!("it belongs in the {} queue", body.queue())),
+            parsed => parsed,
+        };
+        self.checkpoint = row.optional::<String>()?.and_then(|text| Json::from_hinted("checkpoint", &text).ok());
+        Ok(())
+    }
+}
+
+/// Why a take must keep nothing, if its beginning has not been checked yet and says so.
+async fn refusal(tx: &mut OwnTx<'_>, opening: Option<Ticket>, revision: Revision) -> Result<Option<ClaimBatch>> {
+    let Some(opening) = opening else { return Ok(None) };
+    Ok(match tx.has_begun(opening).await? {
+        Some(mut row) => (Revision(row.get()?) != revision).then_some(ClaimBatch::Outdated),
+        None => Some(ClaimBatch::Reaped),
+    })
+}
+
+/// The first due messages of a source are being locked.
+struct Claiming {
+    found: Ticket,
+    /// The same statement stamps them.
+    stamps: bool,
+}
+
+fn queue_claim(tx: &mut Tx<'_>, Stamp { session, token }: Stamp, source: &Source, count: usize) -> Claiming {
+    let (due, set) =
+        (due_in(tx, source, count), format!("session_id = ?, token = ?, taken_at = {}", tx.dialect.statement_time()));
+    let update = tx.dialect.update_returning(Sql::new(set).bind(session.0).bind(token.0), due.clone());
+    let stamps = update.is_some();
+    Claiming { found: tx.queue(update.unwrap_or_else(|| Sql::new("SELECT run_key, step, id").then(due))), stamps }
+}
+
+async fn finish_claim(tx: &mut Tx<'_>, Stamp { session, token }: Stamp, claiming: Claiming) -> Result<Vec<MessageId>> {
+    let found = tx.rows(claiming.found).await?.iter_mut().map(message::read_id).collect::<Result<Vec<_>>>()?;
+    if !claiming.stamps {
+        let columns =
+            &[("run_key", Key), ("step", Int), ("id", Int), ("session_id", Int), ("token", Int), ("taken_at", Int)];
+        let stamps =
+            Batch::new(columns, found.iter().map(|&id| message::keyed_row(id, row![session.0, token.0, tx.now])));
+        let updates = tx.dialect.updates(&MESSAGE_BY_KEY, stamps);
+        tx.execute_all(updates).await?;
+    }
+    Ok(found)
+}
+
+/// The query for [`ClaimedMessage::read`].
+fn description(dialect: &'static dyn Dialect, claimed: Vec<MessageId>, token: Token) -> Sql {
+    let columns = format!(
+        "t.run_key, t.step, t.id, t.queue_name, t.name, {size}, {delivery}, t.first_outcome, \
+         CASE WHEN {size} <= {LARGE_BYTES} THEN t.body END, CASE WHEN {size} <= {LARGE_BYTES} THEN t.checkpoint END, \
+         (SELECT COUNT(*) FROM {events} WHERE e.run_key = t.run_key AND e.once = {outcome}), \
+         (SELECT COUNT(*) FROM {others} WHERE o.run_key = t.run_key AND o.step = t.step AND o.id <> t.id AND \
+          CASE WHEN o.queue_name = t.queue_name THEN o.token <> 0 AND (o.token <> t.token OR o.id < t.id) END), {head}",
+        delivery = message::DELIVERY_COLUMNS,
+        outcome = dialect.outcome_tag("t.step"),
+        size = dialect.integer("OCTET_LENGTH(t.body) + COALESCE(OCTET_LENGTH(t.checkpoint), 0)"),
+        events = dialect.through(&EVENT_BY_ONCE, "e"),
+        others = dialect.through(&MESSAGE_BY_KEY, "o"),
+        head = head::select("r"),
+    );
+    let keys = Batch::new(message::KEY_COLUMNS, claimed.into_iter().map(|id| message::keyed_row(id, [])));
+    let run =
+        format!("LEFT JOIN {} ON {}", dialect.through(&RUN_BY_KEY, "r"), dialect.looks_up("r.run_key", "t.run_key"));
+    dialect.select_joined(&columns, keys, &MESSAGE_BY_KEY, &run).text("AND t.token = ?").bind(token.0)
+}

@@ -1,0 +1,62 @@
+//! What a worker must ask the database, to carry a run on after its attempt.
+
+use durable_core::{
+    journal::Failure,
+    rules::{Changes, Claim, Delivery, EagerPass, MessageId},
+    workflow::Journal,
+};
+
+use super::claim::ClaimedMessage;
+use crate::{
+    Result,
+    db::{SessionId, Sql, Store, Ticket, Tx},
+    flow::Revision,
+    runs::{Wanted, journals},
+};
+
+impl Store {
+    /// The journals of runs that a session may carry on. There are none if it has no [peer](queue_terms).
+    pub async fn histories(&self, session: SessionId, wanted: &[Wanted]) -> Result<Vec<Result<Journal, Failure>>> {
+        let mut tx = self.read().await?;
+        let asked = queue_terms(&mut tx, session);
+        let journals = journals(&mut tx, wanted).await?;
+        let has_peer = terms(&mut tx, asked).await?.is_some();
+        tx.done(if has_peer { journals } else { Vec::new() }).await
+    }
+}
+
+/// Asks for the revision of the notices, if the session has a peer: one that serves the journal with the same code and
+/// the same `durable.toml`, and is not draining. So which code runs workflows is always up to the journal workers.
+pub(super) fn queue_terms(tx: &mut Tx<'_>, session: SessionId) -> Ticket {
+    let select = format!(
+        "SELECT {} FROM durable_workers own, durable_workers peer WHERE own.id = ? AND peer.role <> 'activity' \
+         AND peer.draining = 0 AND peer.build = own.build AND peer.declares = own.declares LIMIT 1",
+        Revision::select(tx.dialect)
+    );
+    tx.queue(Sql::new(select).bind(session.0))
+}
+
+pub(super) async fn terms(tx: &mut Tx<'_>, asked: Ticket) -> Result<Option<Revision>> {
+    tx.rows(asked).await?.pop().map(|mut row| row.get().map(Revision)).transpose()
+}
+
+/// The attempt that a pass has claimed as it was recorded, as a take would have read it.
+pub(super) fn claimed(changes: &Changes, after: Claim, eager_pass: &EagerPass) -> Option<ClaimedMessage> {
+    let (run, (step, token)) = (after.message.run, eager_pass.claim?);
+    let mut messages = changes.writes.enqueued.range(MessageId::range(run, step, step));
+    let (&id, message) = messages.find(|(_, message)| message.token == Some(token))?;
+    Some(ClaimedMessage {
+        claim: Claim { message: id, token },
+        queue: message.body.queue(),
+        name: message.name.clone(),
+        body: Ok(message.body.clone()),
+        bytes: message.body.payload_bytes(),
+        delivery: Delivery::first(message),
+        checkpoint: None,
+        first_outcome: None,
+        has_outcome: false,
+        has_rival: false,
+        run: Some(changes.heads[&run].clone()),
+        at: changes.now,
+    })
+}
