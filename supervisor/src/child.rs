@@ -1,6 +1,7 @@
 //! One child process: spawning it with its pipes, talking to it, and signalling it.
 
 use std::{
+    collections::VecDeque,
     ffi::OsString,
     io::{self, PipeWriter, Write},
     net::TcpListener,
@@ -148,7 +149,7 @@ impl Child {
     }
 
     /// Reads once, if there is anything to read.
-    pub fn poll_events(&mut self, context: &mut Context<'_>, events: &mut impl Extend<Event>) {
+    pub fn poll_events(&mut self, context: &mut Context<'_>, events: &mut VecDeque<Event>) {
         let mut buffer = [0; 4096];
         while let Some(pipe) = &self.from_child
             && let Poll::Ready(ready) = pipe.poll_read_ready(context)
@@ -166,7 +167,7 @@ impl Child {
     }
 
     /// Reads what a child that has ended left in its pipe.
-    pub fn last_events(&mut self, events: &mut impl Extend<Event>) {
+    pub fn last_events(&mut self, events: &mut VecDeque<Event>) {
         let mut buffer = vec![0; 64 * 1024];
         // The second read finds the end of the pipe, if nothing has outlived the child.
         for _ in 0..2 {
@@ -178,17 +179,19 @@ impl Child {
         }
     }
 
-    fn decode(&mut self, mut input: &[u8], events: &mut impl Extend<Event>) {
+    fn decode(&mut self, mut input: &[u8], events: &mut VecDeque<Event>) {
         loop {
             let greeted = self.decoder.greeted();
             let decoded = self.decoder.decode(&mut input);
-            events.extend((!greeted && self.decoder.greeted()).then_some(Event::Greeted(self.id)));
+            if !greeted && self.decoder.greeted() {
+                events.push_back(Event::Greeted(self.id));
+            }
             match decoded {
-                Ok(Some(frame)) => events.extend([Event::Heard(self.id, frame)]),
+                Ok(Some(frame)) => events.push_back(Event::Heard(self.id, frame)),
                 Ok(None) => return,
                 Err(error) => {
                     self.from_child = None;
-                    return events.extend([Event::Garbled(self.id, error.to_string())]);
+                    return events.push_back(Event::Garbled(self.id, error.to_string()));
                 }
             }
         }

@@ -175,7 +175,9 @@ impl Shell<'_> {
         self.children.values_mut().for_each(|child| child.poll_events(context, &mut self.events));
         for (&id, child) in &mut self.ended {
             child.poll_events(context, &mut self.events);
-            self.events.extend(child.hung_up.then_some(Event::Gone(id)));
+            if child.hung_up {
+                self.events.push_back(Event::Gone(id));
+            }
         }
         for (signal, stream) in signals {
             while let Poll::Ready(Some(())) = stream.poll_recv(context) {
@@ -203,7 +205,9 @@ impl Shell<'_> {
             for (id, mut child) in self.children.extract_if(.., |_, child| child.pid == pid) {
                 child.kill_group();
                 child.last_events(&mut self.events);
-                self.events.extend(child.hung_up.then_some(Event::Gone(id)));
+                if child.hung_up {
+                    self.events.push_back(Event::Gone(id));
+                }
                 self.events.push_back(Event::Exited(id, exit));
                 self.ended.insert(id, child);
             }

@@ -9,7 +9,9 @@ impl Policy {
     pub(super) fn deploy(&mut self) {
         self.halt_roll();
         let successors: Vec<_> = self.slots.iter_mut().filter_map(|slot| slot.successor.take()).collect();
-        successors.into_iter().for_each(|id| self.retire(id, Cause::Roll));
+        for id in successors {
+            self.retire(id, Cause::Roll);
+        }
         if self.spec.check == Check::Off {
             self.judge(None);
             self.begin_roll();

@@ -242,7 +242,9 @@ impl Policy {
             }
             Signal::SIGTERM | Signal::SIGINT | Signal::SIGQUIT => {
                 self.stopping.get_or_insert(Ok(()));
-                self.ids(|_| true).into_iter().for_each(|id| self.kill(id, Cause::Recycled, None));
+                for id in self.ids(|_| true) {
+                    self.kill(id, Cause::Recycled, None);
+                }
             }
             Signal::SIGHUP if self.stopping.is_none() => self.deploy(),
             // A child that is still starting has no handler yet, and would die of it.

@@ -167,7 +167,9 @@ fn leading<T: DeserializeOwned>(text: &str) -> Option<(T, usize)> {
 fn is_secret(key: &str) -> bool {
     let mut spaced = String::new();
     for (before, letter) in std::iter::once(' ').chain(key.chars()).zip(key.chars()) {
-        spaced.extend((before.is_ascii_lowercase() && letter.is_ascii_uppercase()).then_some(' '));
+        if before.is_ascii_lowercase() && letter.is_ascii_uppercase() {
+            spaced.push(' ');
+        }
         spaced.push(if letter.is_ascii_alphabetic() { letter.to_ascii_lowercase() } else { ' ' });
     }
     let joined = spaced.replace(' ', "");

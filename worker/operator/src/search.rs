@@ -136,7 +136,9 @@ fn time(text: &str, now: Timestamp) -> Result<Timestamp, String> {
         .ok()
         .filter(|_| text.parse::<f64>().is_err())
         .map(|ago| now.0 - millis(ago));
-    means_months(text).into_iter().for_each(|warning| tracing::warn!("{warning}"));
+    if let Some(warning) = means_months(text) {
+        tracing::warn!("{warning}");
+    }
     let at = ["", "Z", "T00:00Z"].iter().find_map(|rest| format!("{text}{rest}").parse::<jiff::Timestamp>().ok());
     let remedy = "write how long ago, such as 2h, or a time, such as 2027-03-01 or 2027-03-01T14:30+01:00";
     ago.or(at.map(jiff::Timestamp::as_millisecond)).map(Timestamp).ok_or_else(|| remedy.into())

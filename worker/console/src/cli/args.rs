@@ -219,9 +219,13 @@ fn defaults() -> Options {
 pub fn warn_of_months(matches: &ArgMatches) {
     let durations = matches.ids().filter(|id| matches!(matches.try_get_one::<Duration>(id.as_str()), Ok(Some(_))));
     for text in durations.filter_map(|id| matches.get_raw(id.as_str())).flatten() {
-        means_months(&text.to_string_lossy()).into_iter().for_each(|warning| tracing::warn!("{warning}"));
+        if let Some(warning) = means_months(&text.to_string_lossy()) {
+            tracing::warn!("{warning}");
+        }
     }
-    matches.subcommand().into_iter().for_each(|(_, matches)| warn_of_months(matches));
+    if let Some((_, matches)) = matches.subcommand() {
+        warn_of_months(matches);
+    }
 }
 
 /// Parses a command line. A value that is wrong gets one line, and an argument that is out of place is not repeated

@@ -39,7 +39,9 @@ pub(super) async fn run(args: Args, database: &Database, mut registry: Registry)
         url,
     )?;
     registry.validate()?;
-    file.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
+    for warning in &file.warnings {
+        tracing::warn!("{warning}");
+    }
     registry.warn_of_schedules();
     let (activities, workflows) = (file.activities, file.workflows.len());
     if let Some(path) = path {

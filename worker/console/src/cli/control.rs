@@ -86,7 +86,9 @@ async fn act(action: Action, runs: Runs, url: &str) -> Result<(), Error> {
     // Terminating a run ends it here, and not in a worker.
     let telemetry = matches!(action, Action::Terminate { .. }).then(|| operator.telemetry(None));
     let outcome = act_with(&operator, action, runs).await;
-    telemetry.into_iter().for_each(|it| it.finish());
+    if let Some(it) = telemetry {
+        it.finish();
+    }
     outcome
 }
 

@@ -68,7 +68,9 @@ impl FilterArgs {
         };
         let filter = operator.filter(|name| given(name).as_deref()).await?;
         if let Some(workflow) = &self.workflow {
-            operator.workflow_warning(workflow).await.into_iter().for_each(|warning| tracing::warn!("{warning}"));
+            if let Some(warning) = operator.workflow_warning(workflow).await {
+                tracing::warn!("{warning}");
+            }
         }
         Ok(filter)
     }

@@ -29,7 +29,9 @@ pub(super) async fn run(Args { id, signal, valid_for, .. }: Args, url: &str) -> 
     let run = operator.client.run::<Json>(&id);
     let (path, _) = operator.client.once_started(&id, || run.link(signal.as_deref(), valid_for)).await?;
     if let Some(name) = &signal {
-        operator.signal_warning(&id, name).await.into_iter().for_each(|warning| tracing::warn!("{warning}"));
+        if let Some(warning) = operator.signal_warning(&id, name).await {
+            tracing::warn!("{warning}");
+        }
     }
     line(path)
 }

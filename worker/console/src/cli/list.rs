@@ -91,12 +91,14 @@ async fn group(operator: &Operator, mut filter: Filter, by: GroupBy, limit: usiz
         let runs;
         (runs, more) = operator.find(&mut filter, PAGE, Duration::MAX).await?;
         progress.inc(runs.len() as u64);
-        runs.iter().for_each(|run| match by {
-            GroupBy::Error => groups.add_error(run),
-            GroupBy::Cause => groups.add_cause(run),
-            GroupBy::Workflow => groups.add(run, &run.head.workflow),
-            GroupBy::Status => groups.add(run, run.head.status.as_str()),
-        });
+        for run in &runs {
+            match by {
+                GroupBy::Error => groups.add_error(run),
+                GroupBy::Cause => groups.add_cause(run),
+                GroupBy::Workflow => groups.add(run, &run.head.workflow),
+                GroupBy::Status => groups.add(run, run.head.status.as_str()),
+            }
+        }
     }
     drop(progress);
     let mut groups = groups.into_sorted();

@@ -33,7 +33,9 @@ pub(super) async fn pause(args: Args, url: &str) -> Result<(), Error> {
     let (operator, pause) = (Operator::connect(url).await?, args.pause());
     let already = if operator.client.pause(&pause).await? { "" } else { " already" };
     line(plain(&format!("{pause} is paused{already}"), usize::MAX))?;
-    operator.pause_warning(&pause).await?.into_iter().for_each(|warning| tracing::warn!("{warning}"));
+    if let Some(warning) = operator.pause_warning(&pause).await? {
+        tracing::warn!("{warning}");
+    }
     Ok(())
 }
 

@@ -21,7 +21,9 @@ pub fn with_program(mut setup: Setup) -> Result<Setup, Error> {
         tether: setup.supervisor.as_ref().and_then(|channel| channel.tether()),
     };
     let loaded = load(options.config.as_deref(), &options.apps, purpose, &mut setup.registry, &options.database)?;
-    loaded.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
+    for warning in &loaded.warnings {
+        tracing::warn!("{warning}");
+    }
     Ok(setup)
 }
 

@@ -56,7 +56,9 @@ async fn tell_obstacles(operator: &Operator, id: &str) -> Infallible {
         tokio::time::sleep(DOUBT_INTERVAL).await;
         let Ok(found) = operator.obstacle(id).await else { continue };
         if found == seen && found != told {
-            found.iter().for_each(|why| tracing::warn!("still waiting for run {id:?}, but {}", plain(why, usize::MAX)));
+            if let Some(why) = &found {
+                tracing::warn!("still waiting for run {id:?}, but {}", plain(why, usize::MAX));
+            }
             told.clone_from(&found);
         }
         seen = found;

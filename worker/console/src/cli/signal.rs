@@ -35,7 +35,9 @@ pub(super) async fn signal(Args { id, name, payload, key }: Args, url: &str) -> 
     let operator = Operator::connect(url).await?;
     let sending = operator.client.run::<Json>(&id).signal_by_name(&name, &payload);
     key.into_iter().fold(sending, |sending, key| sending.key(key)).await?;
-    operator.signal_warning(&id, &name).await.into_iter().for_each(|warning| tracing::warn!("{warning}"));
+    if let Some(warning) = operator.signal_warning(&id, &name).await {
+        tracing::warn!("{warning}");
+    }
     Ok(())
 }
 

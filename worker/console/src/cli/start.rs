@@ -71,7 +71,9 @@ pub(super) async fn run(args: Args, url: &str) -> Result<(), Error> {
     let input = input::read("input", args.input.as_deref())?;
     let payload = input::read("signal's payload", args.signal_payload.as_deref())?;
     let operator = Operator::connect(url).await?;
-    operator.workflow_warning(&args.name).await.into_iter().for_each(|warning| tracing::warn!("{warning}"));
+    if let Some(warning) = operator.workflow_warning(&args.name).await {
+        tracing::warn!("{warning}");
+    }
     let start = |input: &Json, id: Option<&str>| {
         let start = operator
             .client

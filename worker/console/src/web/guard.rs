@@ -189,8 +189,8 @@ pub(super) async fn admit(State(guard): State<Arc<Guard>>, mut request: Request,
         (header::CONTENT_SECURITY_POLICY, POLICY),
     ];
     response.headers_mut().extend(headers.map(|(name, value)| (name, HeaderValue::from_static(value))));
-    response
-        .headers_mut()
-        .extend(is_link.then(|| (header::ACCESS_CONTROL_ALLOW_ORIGIN, HeaderValue::from_static("*"))));
+    if is_link {
+        response.headers_mut().insert(header::ACCESS_CONTROL_ALLOW_ORIGIN, HeaderValue::from_static("*"));
+    }
     response
 }

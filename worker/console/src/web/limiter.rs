@@ -167,7 +167,9 @@ mod tests {
         while !limiter.room.idle().is_empty() {
             limiter.make_room().await;
         }
-        since.iter().for_each(|&busy| slot.set_busy(busy));
+        for &busy in since {
+            slot.set_busy(busy);
+        }
         let mut turns = 0;
         let conversation = async {
             while turns < 10 {

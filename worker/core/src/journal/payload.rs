@@ -195,7 +195,9 @@ fn feed(value: &RawValue, hasher: &mut Sha256) {
         && let Some(items) = parse::<Vec<&RawValue>>(value)
     {
         begin(b'[', items.len());
-        items.into_iter().for_each(|item| feed(item, hasher));
+        for item in items {
+            feed(item, hasher);
+        }
     } else if first == Some(&b'{')
         && let Some(members) = parse::<BTreeMap<String, &RawValue>>(value)
     {

@@ -99,7 +99,9 @@ pub fn labels_in(object: &str) -> Result<Labels, Invalid> {
             return Err(malformed(&format_args!("{name:?} is neither a string nor a number")));
         }
         let text: String = if value.as_str().starts_with('"') { value.decode("label")? } else { value.to_string() };
-        labels.extend((!text.is_empty()).then_some((name, text)));
+        if !text.is_empty() {
+            labels.insert(name, text);
+        }
     }
     Ok(labels)
 }

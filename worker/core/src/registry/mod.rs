@@ -127,7 +127,9 @@ impl Registry {
 
     pub fn warn_of_schedules(&self) {
         for Schedule { name, timetable } in &self.schedules {
-            timetable.warnings().iter().for_each(|warning| tracing::warn!("in the schedule {name}, {warning}"));
+            for warning in timetable.warnings().iter() {
+                tracing::warn!("in the schedule {name}, {warning}");
+            }
         }
     }
 

@@ -116,7 +116,9 @@ impl Changes {
             let (parent, has_children) = (head.parent, head.has_children);
             let uncounted = Uncounted { after: head.consumed.max(head.unread.through), leftovers: Vec::new() };
             self.writes.uncounted.insert(run, uncounted);
-            self.writes.orphaning.runs.extend(has_children.then_some(run));
+            if has_children {
+                self.writes.orphaning.runs.insert(run);
+            }
             if let Some(Parent { key, step, .. }) = parent {
                 self.enqueue(
                     NewMessage::append(&self.heads[&run], step, now, Event::child_ended(step, outcome)).to(key),
@@ -137,8 +139,12 @@ impl Changes {
             self.writes.enqueued.range(range.clone()).any(|(_, it)| it.body.queue() == Queue::Activity && !it.again);
         let stored = self.messages.range(range).find(|(_, (_, queue))| *queue == Queue::Activity).map(|(id, _)| *id);
         self.writes.cut_short_by.extend(stored.map(|message| (message, self.writes.events.len(), event.clone())));
-        event.unattempted().into_iter().for_each(|mark| *mark |= queued);
-        self.marked.extend((queued || stored.is_some()).then_some(run));
+        if let Some(mark) = event.unattempted() {
+            *mark |= queued;
+        }
+        if queued || stored.is_some() {
+            self.marked.insert(run);
+        }
     }
 
     /// Has an event appended when its time comes.
@@ -195,9 +201,9 @@ impl Changes {
     pub fn clear(&mut self, run: RunKey, first: Step, last: Step) {
         let range = MessageId::range(run, first, last);
         for (id, queue) in Vec::from_iter(self.messages.range(range.clone()).map(|(id, (_, queue))| (*id, *queue))) {
-            self.writes
-                .cut_short
-                .extend((queue == Queue::Activity && !self.writes.returned.contains_key(&id)).then_some(id));
+            if queue == Queue::Activity && !self.writes.returned.contains_key(&id) {
+                self.writes.cut_short.insert(id);
+            }
             self.ack(id);
         }
         self.writes.enqueued.extract_if(range, |_, _| true).for_each(drop);

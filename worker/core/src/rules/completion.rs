@@ -169,11 +169,9 @@ impl Changes {
             let through = if pass.unread.waiting.is_empty() { Seq::default() } else { read };
             head.unread = Unread { through, labelled: head.unread.labelled, ..pass.unread };
         }
-        self.writes.progress_update.extend((!pass.progress_update.is_empty()).then_some((
-            run,
-            None,
-            pass.progress_update,
-        )));
+        if !pass.progress_update.is_empty() {
+            self.writes.progress_update.push((run, None, pass.progress_update));
+        }
         let mut again = !newer.is_empty();
         for mut decision in pass.decisions {
             again |= decision.carry(newer.clone().map(Seq));

@@ -96,7 +96,9 @@ impl Writes {
     /// Marks the events that ended the steps of those messages, among the ones cut short, that no attempt began for.
     pub fn never_began(&mut self, messages: &BTreeSet<MessageId>) {
         for (_, index, mut event) in self.cut_short_by.drain(..).filter(|(it, ..)| messages.contains(it)) {
-            event.unattempted().into_iter().for_each(|mark| *mark = true);
+            if let Some(mark) = event.unattempted() {
+                *mark = true;
+            }
             self.events[index].body = event.encode().1;
         }
     }

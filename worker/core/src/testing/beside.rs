@@ -39,7 +39,9 @@ async fn collect(cx: Context, _: u32) -> Result<Vec<u32>> {
 #[test]
 fn handlers_run_beside_each_other_and_the_workflow_can_wait_for_them() {
     let mut run = TestRun::new(MAIN, collect, &0);
-    [3, 1, 2].iter().for_each(|hours| run.signal(NOTE, hours));
+    for hours in [3, 1, 2].iter() {
+        run.signal(NOTE, hours);
+    }
     run.signal(DONE, &());
     assert_eq!((run.result(), run.elapsed()), (Ok(vec![1, 2, 3]), 3 * HOUR));
     run.assert_replays();

@@ -113,7 +113,9 @@ impl Memory {
         let unattempted = |id: &MessageId| self.remove(*id).is_some_and(|it| !it.delivery.attempted());
         writes.never_began(&writes.deleted.iter().copied().filter(unattempted).collect());
         for (id, delivery) in writes.returned {
-            self.remove(id).into_iter().for_each(|queued| self.add(Queued { delivery: delivery.clone(), ..queued }));
+            if let Some(queued) = self.remove(id) {
+                self.add(Queued { delivery: delivery.clone(), ..queued });
+            }
         }
         // A pass is run whenever there is a new event, so resumes are left out.
         for message in writes.enqueued.into_values().filter(|message| message.body.queue() != Queue::Resume) {
@@ -123,8 +125,12 @@ impl Memory {
         self.made.extend(writes.children.iter().cloned());
         self.children.extend(writes.children.into_iter().filter_map(|child| Some((child.parent?.step, child))));
         let Places { steps, runs } = &writes.orphaning;
-        self.let_go.extend((!steps.is_empty() || !runs.is_empty()).then(|| writes.orphaning.clone()));
-        steps.iter().for_each(|(_, step)| drop(self.children.remove(step)));
+        if !steps.is_empty() || !runs.is_empty() {
+            self.let_go.push(writes.orphaning.clone());
+        }
+        for (_, step) in steps {
+            self.children.remove(step);
+        }
         if !runs.is_empty() {
             self.children.clear();
         }

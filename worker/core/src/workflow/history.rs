@@ -88,7 +88,9 @@ impl History {
                     let closed = event.closes().and_then(|step| self.known_as(step));
                     if let Some(step) = closed.filter(|&step| step >= next || awaits(step)) {
                         self.closed.insert(step);
-                        self.cancelled.extend(matches!(event, Event::StepCancelled { .. }).then_some(step));
+                        if matches!(event, Event::StepCancelled { .. }) {
+                            self.cancelled.insert(step);
+                        }
                     }
                     continue;
                 }

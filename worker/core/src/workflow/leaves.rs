@@ -50,7 +50,9 @@ impl Leaves {
         if let Ok(items) = serde_json::from_str::<Vec<&RawValue>>(text) {
             items.into_iter().enumerate().for_each(|(index, item)| self.add(hash((place, index)), item));
         } else if let Ok(members) = serde_json::from_str::<BTreeMap<String, &RawValue>>(text) {
-            members.into_iter().for_each(|(name, member)| self.add(hash((place, name)), member));
+            for (name, member) in members {
+                self.add(hash((place, name)), member);
+            }
         } else {
             let hash = hash(serde_json::from_str::<String>(text).map_err(|_| text));
             self.0.insert(place, Leaf { hash, is_common: ["null", "true", "false", "\"\""].contains(&text) });

@@ -105,7 +105,9 @@ impl Saga {
     /// It has succeeded.
     #[doc(hidden)]
     pub fn keep(&self) {
-        self.undos.take().into_iter().for_each(|undo| self.cx.discharge_undo(&undo.name));
+        for undo in self.undos.take() {
+            self.cx.discharge_undo(&undo.name);
+        }
     }
 
     #[doc(hidden)]

@@ -233,7 +233,9 @@ impl State {
 
     /// Forgets a step whose future is done or dropped, and cancels it if it is still open.
     pub fn release_step(&mut self, step: Step) {
-        self.dropped.extend(self.steps.contains_key(&step).then(|| self.history.in_journal(step)));
+        if self.steps.contains_key(&step) {
+            self.dropped.push(self.history.in_journal(step));
+        }
         self.forget_step(step);
     }
 
@@ -278,7 +280,9 @@ impl State {
     pub fn deliver_signal(&mut self, name: String, letter: QueuedSignal) {
         let mailbox = self.mailboxes.entry(name).or_default();
         if mailbox.letters.is_empty() {
-            mailbox.receivers.iter().for_each(|&receiver| self.turns.ask(receiver, letter.seq));
+            for &receiver in &mailbox.receivers {
+                self.turns.ask(receiver, letter.seq);
+            }
         }
         mailbox.letters.push_back(letter);
     }
@@ -296,7 +300,9 @@ impl State {
             slot.outcome = Some((seq, Err(error.clone())));
             cancelled.push(*step);
         }
-        cancelled.into_iter().for_each(|step| self.close(step, true));
+        for step in cancelled {
+            self.close(step, true);
+        }
         true
     }
 

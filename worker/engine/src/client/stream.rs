@@ -148,7 +148,9 @@ impl Stream {
                 if pieces.is_empty() {
                     return Err(pruned());
                 }
-                pieces.into_iter().for_each(|piece| self.add(piece));
+                for piece in pieces {
+                    self.add(piece);
+                }
             }
             Some(FeedState { revision, .. }) if revision != self.revision => {
                 let _reading = watching.reading.acquire().await;
@@ -158,7 +160,9 @@ impl Stream {
             }
             Some(FeedState { status, .. }) => {
                 (self.feed_state, self.is_over) = (None, status.has_ended());
-                self.ready.extend(self.is_over.then_some(StreamEvent::End(status)));
+                if self.is_over {
+                    self.ready.push_back(StreamEvent::End(status));
+                }
             }
         }
         Ok(())

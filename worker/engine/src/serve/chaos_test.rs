@@ -57,7 +57,9 @@ async fn look(worker: &Worker, chaos_test: ChaosTest) -> Result<(), Error> {
     let counts = counts.into_iter().map(|(status, count)| (status.to_string(), count.max(0) as u64)).collect();
     worker.supervisor.tell(Up::Runs(Runs { counts, done: troubled }));
     if chaos_test.skips_timers && coming == 0 && !worker.lifecycle.is_draining() && store.skip_ahead().await? {
-        Role::ALL.into_iter().for_each(|role| worker.hints.announce(role));
+        for role in Role::ALL {
+            worker.hints.announce(role);
+        }
     }
     Ok(())
 }

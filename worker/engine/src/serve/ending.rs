@@ -2,14 +2,12 @@
 
 use std::{convert::Infallible, future::pending, time::Duration};
 
-use durable_core::error::Error;
+use durable_core::{error::Error, timings};
 use durable_protocol::Role;
 use tokio::time::timeout;
 
 use super::{Outcome, Parts, Reason, Stopped};
 
-/// Longer than a command's grace.
-const LET_ATTEMPTS_STOP: Duration = Duration::from_secs(4);
 const LAST_COMMITS: Duration = Duration::from_secs(1);
 const LAST_REAP: Duration = Duration::from_millis(500);
 
@@ -40,7 +38,7 @@ pub(super) async fn claim_until_the_end(parts: &Parts, exit: impl AsyncFn(Outcom
     worker.lifecycle.halt();
     session.claims.lose_all();
     let stopped = || worker.watch.until(|| !session.slots.any_begun());
-    if timeout(LET_ATTEMPTS_STOP, stopped()).await.is_err() && worker.process.is_some() {
+    if timeout(timings::SHUTDOWN_WAIT, stopped()).await.is_err() && worker.process.is_some() {
         exit(outcome()).await;
     }
     stopped().await;

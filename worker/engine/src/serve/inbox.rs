@@ -3,17 +3,13 @@
 
 use std::{convert::Infallible, future::pending, time::Duration};
 
-use durable_core::error::Error;
+use durable_core::{error::Error, timings};
 use durable_protocol::Role;
 use durable_store::{Backlog, Drained, Inbox, InboxState};
 use futures_util::future::OptionFuture;
 use tokio::time::{Instant, sleep};
 
-use super::{
-    common::{BACKUP_INTERVAL, Worker},
-    maintenance::on_duty,
-    session::Session,
-};
+use super::{common::Worker, maintenance::on_duty, session::Session};
 
 const SHORTEST_POLL: Duration = Duration::from_millis(4);
 /// For an inbox that is in use, where an insert wakes nobody.
@@ -43,7 +39,7 @@ pub(super) async fn prepare(worker: &Worker) -> Result<(), Error> {
     if worker.application.is_none() || !worker.options.serves(Role::Journal) {
         return Ok(());
     }
-    match tokio::time::timeout(BACKUP_INTERVAL, Drainer::new(worker, true).find_tables()).await {
+    match tokio::time::timeout(timings::BACKUP_POLL, Drainer::new(worker, true).find_tables()).await {
         Ok(Err(mistake @ Error::Config(_))) => Err(mistake),
         _ => Ok(()),
     }
@@ -96,7 +92,7 @@ impl<'a> Drainer<'a> {
             let pause = match visited {
                 Ok(pause) if leads || pause.is_zero() => pause,
                 Err(_) if leads => AFTER_ERROR,
-                _ => BACKUP_INTERVAL,
+                _ => timings::BACKUP_POLL,
             };
             notified = tokio::select! {
                             biased;
@@ -153,7 +149,9 @@ impl<'a> Drainer<'a> {
     async fn drain(&mut self) -> Result<bool, Error> {
         let Drained { more, moved, woken, started, rejected } = self.inbox.drain().await?;
         self.found = if moved { Some(Instant::now()) } else { self.found };
-        woken.into_iter().for_each(|role| self.worker.hints.announce(role));
+        for role in woken {
+            self.worker.hints.announce(role);
+        }
         if let Some((row, cause)) = rejected.first() {
             tracing::warn!(row, rows = rejected.len(), "the inbox has rejected a row: {cause:?}");
         }

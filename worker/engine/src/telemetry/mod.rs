@@ -52,7 +52,9 @@ impl Telemetry {
         let heard = telemetry.clone();
         store.tell_of_endings(Box::new(move |run| {
             heard.counts.run_ended(run);
-            heard.traces.iter().for_each(|traces| traces.run_ended(run));
+            if let Some(traces) = &heard.traces {
+                traces.run_ended(run);
+            }
         }));
         telemetry
     }

@@ -103,7 +103,9 @@ impl Drop for ShutdownGuard {
     fn drop(&mut self) {
         let living = self.runtime.living();
         lock(&self.runtime.processes).take();
-        living.iter().for_each(|process| process.close());
+        for process in &living {
+            process.close();
+        }
         self.runtime.wait_for(async move { drop(join_all(living.iter().map(|process| process.gone())).await) });
         if let Some(threads) = self.threads.take() {
             threads.shutdown_background();

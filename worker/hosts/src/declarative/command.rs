@@ -14,6 +14,7 @@ use durable_core::{
     activity::{Cost, Fault},
     journal::{Failure, Json, RIGHT_ANSWERS, kind},
     registry::{Function, Launch},
+    timings,
 };
 use nix::{errno::Errno, sys::signal::Signal};
 use tokio::{
@@ -25,12 +26,8 @@ use tokio::{
 use super::{retry_hint, stderr::Stderr};
 use crate::keeper::{Child, Invocation, Keeper};
 
-/// From SIGTERM to SIGKILL.
-const GRACE: Duration = Duration::from_secs(3);
 /// How long output is waited for after the command has exited, since something that it spawned may hold the pipes.
 const LINGER: Duration = Duration::from_millis(250);
-/// How long past its time a command is left to its worker, before its keeper kills it with no warning.
-const KEEPER_WAITS: Duration = Duration::from_millis(500);
 /// `EX_DATAERR`: no further attempt would do better.
 const FATAL: i32 = 65;
 
@@ -62,7 +59,7 @@ enum End {
 impl Command {
     pub fn into_function(self) -> Function {
         let command = Arc::new(self);
-        Function::command(GRACE * 2, move |launch| command.clone().attempt(launch))
+        Function::command(timings::STOP_GRACE * 2, move |launch| command.clone().attempt(launch))
     }
 
     async fn attempt(self: Arc<Self>, launch: Launch) -> Result<Json, Fault> {
@@ -205,8 +202,8 @@ async fn watch(
         child.wait().await
     };
     tokio::select! {
-        _ = timeout(GRACE, tidied) => End::Stopped,
-        never = relay_lease(keeper, launch, Some(Instant::now() + GRACE)) => match never {},
+        _ = timeout(timings::STOP_GRACE, tidied) => End::Stopped,
+        never = relay_lease(keeper, launch, Some(Instant::now() + timings::STOP_GRACE)) => match never {},
     }
 }
 
@@ -219,5 +216,8 @@ async fn relay_lease(keeper: &Keeper, launch: &Launch, due: Option<Instant>) -> 
 
 /// When the keeper is to kill a command that is `due` to be stopped.
 fn last_moment(launch: &Launch, due: Option<Instant>) -> Option<Instant> {
-    due.map(|due| due + KEEPER_WAITS).into_iter().chain(launch.core.lease.last_moment().map(Instant::from)).min()
+    due.map(|due| due + timings::KEEPER_DELAY)
+        .into_iter()
+        .chain(launch.core.lease.last_moment().map(Instant::from))
+        .min()
 }

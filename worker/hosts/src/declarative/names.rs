@@ -4,7 +4,9 @@
 pub fn unknown(what: &str, name: &str, known: &[impl AsRef<str>]) -> String {
     let (shown, mut distinct): (String, _) = (name.chars().take(80).collect(), Vec::new());
     for known in known.iter().map(AsRef::as_ref) {
-        distinct.extend((!distinct.contains(&known)).then_some(known));
+        if !distinct.contains(&known) {
+            distinct.push(known);
+        }
     }
     let nearest = distinct.iter().map(|it| (strsim::osa_distance(&it.to_lowercase(), &shown.to_lowercase()), it)).min();
     match nearest {

@@ -41,7 +41,9 @@ impl Undos {
 
     pub fn owe(&mut self, undo: Undo) {
         self.cx.owe_undo(&undo.activity);
-        undo.of.iter().for_each(|(_, step)| self.cx.keep_result(*step));
+        for (_, step) in &undo.of {
+            self.cx.keep_result(*step);
+        }
         self.owed.push(undo);
     }
 
@@ -55,7 +57,9 @@ impl Undos {
     }
 
     pub fn discharge(self) {
-        self.owed.iter().for_each(|undo| self.cx.discharge_undo(&undo.activity));
+        for undo in &self.owed {
+            self.cx.discharge_undo(&undo.activity);
+        }
     }
 
     /// Any failure of an undo stalls the run, so this fails only if the run is over anyway.

@@ -77,9 +77,9 @@ async fn check(tx: &mut Tx<'_>, runs: &[Head]) -> Result<Vec<(String, String)>> 
         runs.iter().map(|run| (run.key, Audit::new(run.consumed).whole_from(whole_from(run)))).collect();
     let mut feed = |mut events: Vec<(RunKey, Outline)>| {
         events.sort_by_key(|(run, event)| (*run, event.seq));
-        events
-            .into_iter()
-            .for_each(|(run, event)| audits.get_mut(&run).expect("only these were asked for").feed(event));
+        for (run, event) in events {
+            audits.get_mut(&run).expect("only these were asked for").feed(event);
+        }
     };
     match runs {
         [] => return Ok(Vec::new()),

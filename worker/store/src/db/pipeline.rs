@@ -116,7 +116,9 @@ impl DbConnection<'_> {
                 Call::Run(sql) => sql,
                 Call::Brief(text, _) | Call::Last(text, _) => Sql::new(text),
             };
-            shown.extend(tracing::enabled!(tracing::Level::TRACE).then(|| sql.text.clone()));
+            if tracing::enabled!(tracing::Level::TRACE) {
+                shown.push(sql.text.clone());
+            }
             if sql.args.is_empty() {
                 script.extend(sql.text.split(';').filter(|text| !text.trim().is_empty()).map(String::from));
             } else {

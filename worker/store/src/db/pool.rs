@@ -278,7 +278,9 @@ impl OwnTx<'_> {
         let Self { tx: Tx { conn, woken, ended, afterwards, .. }, store, _permit: permit, .. } = self;
         store.idle.put(conn);
         drop(permit);
-        store.listener.get().into_iter().for_each(|listener| ended.iter().for_each(listener));
+        if let Some(listener) = store.listener.get() {
+            ended.iter().for_each(listener);
+        }
         if let Some(tidy) = afterwards {
             tidy(store).await;
         }

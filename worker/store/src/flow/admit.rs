@@ -123,11 +123,15 @@ impl Admitting<'_> {
         for (message, key) in first {
             // It waits behind those of its key that are parked, even if there is room.
             if !gated.contains(&key) && self.usage.room(Some(&key)) > 0 {
-                moves.extend((self.room > 0).then(|| (message, self.claim(message, &key))));
+                if self.room > 0 {
+                    moves.insert(message, self.claim(message, &key));
+                }
             } else if parks {
                 self.found.moved = true;
                 moves.insert(message, message::keyed_row(message, row![0i64, 0i64, 0i64, lane.parked(&key).0]));
-                gates.extend(gated.insert(key.clone()).then(|| self.gate(&key)));
+                if gated.insert(key.clone()) {
+                    gates.push(self.gate(&key));
+                }
             }
         }
         let mut writes = tx.dialect.updates(&MESSAGE_BY_KEY, Batch::new(MOVE, moves.into_values()));

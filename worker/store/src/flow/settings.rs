@@ -156,7 +156,9 @@ impl Store {
         if lifted {
             receipt.write(&mut tx).await?;
         }
-        Role::ALL.into_iter().for_each(|role| tx.wake(role));
+        for role in Role::ALL {
+            tx.wake(role);
+        }
         tx.commit_and_notify().await.map(|()| lifted)
     }
 }

@@ -69,7 +69,9 @@ impl Request {
 
 fn start(fields: &mut Fields<'_>) -> Result<NewRun, Invalid> {
     let mut run = NewRun::new(RunKey::generate(), fields.required("name")?, fields.payload("payload", "hints")?);
-    fields.take("run_id").into_iter().for_each(|id| run.id = id.into());
+    if let Some(id) = fields.take("run_id") {
+        run.id = id.into();
+    }
     run.labels = fields.take("labels").map(labels_in).transpose()?.unwrap_or_default();
     run.delay = fields.parse("delay", span)?.unwrap_or_default();
     run.deadline = fields.parse("deadline", span)?;

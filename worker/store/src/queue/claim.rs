@@ -197,7 +197,9 @@ impl Store {
                         if count > 0 || found.moved || most == 0 { NextClaim::Open } else { NextClaim::Nothing };
                     yields.push(Yield { claimed: count, next_claim: found.rest.map_or(next_claim, NextClaim::Full) });
                     left.spend(source, count);
-                    filled.extend((count == most).then_some(source));
+                    if count == most {
+                        filled.push(source);
+                    }
                     claimed.extend(found.claimed);
                     permits.extend(found.permits);
                 }

@@ -72,7 +72,9 @@ impl Store {
         let some = tx.map(some.bind(id), |row| Ok(row![id, row.get::<i64>()?])).await?;
         let is_gone = some.len() < DELETED_AT_ONCE;
         let mut writes = tx.dialect.deletes(&CHUNK_BY_NUMBER, Batch::new(&[("blob_id", Key), ("number", Int)], some));
-        writes.extend(is_gone.then(|| Sql::new("DELETE FROM durable_blobs WHERE id = ?").bind(id)));
+        if is_gone {
+            writes.push(Sql::new("DELETE FROM durable_blobs WHERE id = ?").bind(id));
+        }
         tx.execute_all(writes).await?;
         tx.done(is_gone).await
     }

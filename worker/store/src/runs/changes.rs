@@ -126,7 +126,9 @@ pub(crate) async fn write(mut changes: Changes, tx: &mut Tx<'_>) -> Result<()> {
     counters.count(Status::Running, writes.started);
     counters.timers = writes.timers;
     for message in writes.returned.keys() {
-        messages.get(message).into_iter().for_each(|(_, queue)| tx.wake(queue.role()));
+        if let Some((_, queue)) = messages.get(message) {
+            tx.wake(queue.role());
+        }
     }
     for message in writes.enqueued.values() {
         if message.token.is_none() {
@@ -200,7 +202,9 @@ async fn close_children(changes: &mut Changes, tx: &mut Tx<'_>) -> Result<()> {
     let batches = batches(std::mem::take(&mut changes.writes.orphaning), &[("parent_key", Key), ("parent_step", Int)]);
     for batch in batches.into_iter().filter(|batch| !batch.rows.is_empty()) {
         let children = tx.dialect.select(&head::select("t"), batch, &RUNS_BY_PARENT);
-        tx.map(children.text(head::IS_LIVE), head::read).await?.iter().for_each(|child| changes.let_go(child));
+        for child in tx.map(children.text(head::IS_LIVE), head::read).await?.iter() {
+            changes.let_go(child);
+        }
     }
     Ok(())
 }

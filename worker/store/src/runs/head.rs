@@ -134,7 +134,9 @@ fn changing(head: &Head, with_status: bool) -> Vec<Value> {
         head.updated,
         head.format,
     ];
-    row.extend(with_status.then(|| head.status.as_str().into()));
+    if with_status {
+        row.push(head.status.as_str().into());
+    }
     row
 }
 

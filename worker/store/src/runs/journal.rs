@@ -230,7 +230,9 @@ pub(crate) async fn journals(tx: &mut Tx<'_>, wanted: &[Wanted]) -> Result<Vec<s
 
     // Each event is moved out, unless a pass and a query both want it.
     let mut readers = BTreeMap::<RunKey, usize>::new();
-    wanted.iter().for_each(|wanted| *readers.entry(wanted.run).or_default() += 1);
+    for wanted in wanted {
+        *readers.entry(wanted.run).or_default() += 1;
+    }
     let journal = |wanted: &Wanted| {
         if !events.fit(wanted) {
             return Err(Failure::over_budget(

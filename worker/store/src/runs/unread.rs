@@ -97,7 +97,9 @@ pub(super) async fn start_next(tx: &mut Tx<'_>, ended: &Head, signals: &[Signal]
         let head = if let Some(key) = next { lock_by_key(tx, key).await? } else { None };
         let head = head.ok_or_else(|| Error::Internal(format!("no run has followed {:?}", ended.id)))?;
         let (run, mut changes) = (head.key, Changes::new(tx.now, [head]));
-        events.into_iter().for_each(|(_, event)| changes.deliver(run, event));
+        for (_, event) in events {
+            changes.deliver(run, event);
+        }
         changes::write(changes, tx).await?;
     }
     Ok(())

@@ -119,7 +119,9 @@ pub(super) async fn propose(visit: PageRequest, request: Request) -> Answer {
     let choice = site.operator.choose(&action, filter, wanted).await?;
     let mut warnings = warnings(site, &action, &audience).await?;
     let why = if is_afresh { "they can go on from where they stopped" } else { "they can only begin afresh" };
-    warnings.extend((left_out > 0).then(|| format!("Left out, since {why}: {}.", super::widgets::runs(left_out))));
+    if left_out > 0 {
+        warnings.push(format!("Left out, since {why}: {}.", super::widgets::runs(left_out)));
+    }
     let offer = Offer { action, choice, warnings, criteria: Some(search::in_words(&form)), back };
     Ok(go_to(Some(&site.jobs.propose(offer)?)))
 }

@@ -36,7 +36,9 @@ impl Survey {
         while more && counted < most && began.elapsed() < max_wait {
             let found;
             (found, more) = visit.site.operator.find(&mut filter, 499, max_wait).await?;
-            found.iter().for_each(|run| groups.add_cause(run));
+            for run in &found {
+                groups.add_cause(run);
+            }
             counted += found.len();
         }
         Ok(Self { groups: groups.into_sorted(), counted, next: filter.before.filter(|_| more) })

@@ -129,7 +129,9 @@ async fn lines(
         for stored @ &Stored { seq, at, .. } in &events {
             let (mut told, event) = narrator.tell_stored(stored);
             told.detail = told.detail.map(|text| cut(&visit.masked(&text), SHORT));
-            event.iter().for_each(|event| timeline.add(at, event));
+            if let Some(event) = &event {
+                timeline.add(at, event);
+            }
             let child = if let Some(Event::ChildScheduled(child)) = event { Some(child.id) } else { None };
             lines.push(EventRow { seq, at, told, child, failed: stored.name.ends_with("Failed") });
         }

@@ -56,7 +56,9 @@ impl CommitQueue {
                 };
                 let commit_outcome = match worker.store.complete(id, commit_items).await {
                     Ok(Some((commit_outcome, woken))) => {
-                        woken.into_iter().for_each(|role| worker.hints.announce(role));
+                        for role in woken {
+                            worker.hints.announce(role);
+                        }
                         // Giving a message back needs no more room, and so shows little.
                         if batch.iter().any(|entry| !entry.commit_item.completion.events().is_empty()) {
                             worker.trouble.mended();

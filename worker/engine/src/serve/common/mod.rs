@@ -33,7 +33,6 @@ use crate::{
 pub use self::options::Options;
 pub(crate) use self::{
     budget::{Reserved, Use},
-    supervisor::BACKUP_INTERVAL,
     watch::Watch,
 };
 pub use self::{lifecycle::Reason, supervisor::Channel};

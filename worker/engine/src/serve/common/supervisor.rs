@@ -6,16 +6,12 @@ use std::{
     fs::File,
     rc::Rc,
     sync::Arc,
-    time::Duration,
 };
 
 use durable_protocol::{BadDeploy, Down, Settings, Up};
 use futures_util::future::LocalBoxFuture;
 
 use super::watch::Watch;
-
-/// How often a worker does a job that the supervisor has given to a sibling. This keeps an idle fleet cheap.
-pub(crate) const BACKUP_INTERVAL: Duration = Duration::from_secs(3);
 
 /// What carries frames between a worker and its supervisor.
 pub trait Channel: Send + Sync {

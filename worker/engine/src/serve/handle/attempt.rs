@@ -13,6 +13,7 @@ use durable_core::{
     journal::{Failure, Json, Policy, kind},
     registry::{Launch, Risk},
     rules::{Attempted, Body, CommitOutcome, Completion, Delivery, LARGE_BYTES, completion_on},
+    timings,
 };
 use durable_protocol::Role;
 use durable_store::Scope;
@@ -36,10 +37,6 @@ use crate::{
     },
     telemetry::{self, AttemptSpan, Ending},
 };
-
-/// An attempt that was taken ahead of a free slot, on a guess that proved wrong, is then left for another worker.
-/// It is short, since nothing checks meanwhile that the step is still wanted.
-pub(super) const LONGEST_WAIT_FOR_SLOT: Duration = Duration::from_millis(100);
 
 /// An attempt counts against a rate from this long after its start, or from its end if that is sooner. By then what it
 /// calls has seen it begin, however long it took to get going.
@@ -96,7 +93,7 @@ impl Handlers {
             worker.watch.until(|| !budget.is_backed_up(Role::Activity) && fits() && safe()).await;
             (admitted, worker.registry.activities[&claimed.message.name].reservation(risk).await)
         };
-        let Ok((_admitted, reservation)) = timeout(LONGEST_WAIT_FOR_SLOT, free).await else {
+        let Ok((_admitted, reservation)) = timeout(timings::LONGEST_WAIT_FOR_SLOT, free).await else {
             return Some(Completion::GiveBack { delivery: unstarted, delay: Duration::ZERO });
         };
         if !claimed.is_held() || !self.session.may_begin(claimed) {

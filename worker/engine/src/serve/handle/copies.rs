@@ -77,7 +77,9 @@ impl Copies {
             }
             None => twins.advance(journal, now).map_or_else(Done::Refused, |pass| {
                 let live = twins.first.is_live();
-                self.replays.extend(live.then_some((copy, (identity.id.clone(), twins))));
+                if live {
+                    self.replays.insert(copy, (identity.id.clone(), twins));
+                }
                 Done::Pass(pass, live)
             }),
         };

@@ -3,11 +3,12 @@
 //!
 //! This is only a short cut. Whenever it cannot be taken, the outcome is committed alone, and a journal worker goes on.
 
-use std::{cell::Cell, rc::Rc, time::Duration};
+use std::{cell::Cell, rc::Rc};
 
 use durable_core::{
     journal::{Entry, Event, ScheduledActivity, Timestamp},
     rules::{CommitOutcome, Completion, EagerPass, Head, LARGE_BYTES, Queue, Token},
+    timings,
     workflow::Pass,
 };
 use durable_protocol::Role;
@@ -16,7 +17,6 @@ use tokio::{task::spawn_local, time::timeout};
 
 use super::{
     Handlers,
-    attempt::LONGEST_WAIT_FOR_SLOT,
     copies::{Done, Job},
     pass::chosen_ids,
     prefetch::{Past, PrefetchedHistory, is_small, opened},
@@ -24,8 +24,6 @@ use super::{
 };
 use crate::serve::{common::Watch, session::Claimed};
 
-/// How long an outcome waits for its pass.
-const LONGEST_PASS: Duration = Duration::from_millis(20);
 /// How many quick attempts of one run may go ahead of others that are waiting.
 const MOST_PUSHED_IN: u32 = 3;
 
@@ -97,7 +95,7 @@ impl Handlers {
         // Until it is full, a worker takes whatever is due. So only then can anything be waiting on its account.
         let crowded = self.session.claims.held(Role::Activity) >= self.worker.options.concurrency;
         let may_push_in = pushed_in < MOST_PUSHED_IN
-            && claimed.since.elapsed() < LONGEST_WAIT_FOR_SLOT
+            && claimed.since.elapsed() < timings::LONGEST_WAIT_FOR_SLOT
             && run.priority >= queue_settings.priorities.last().copied().unwrap_or_default().max(Default::default());
 
         let (mut commit_item, token, mut kept) =
@@ -158,7 +156,7 @@ impl Handlers {
             twice: worker.options.replay_twice,
         };
         let mut running = self.executors.passes.run_one(job);
-        let Ok(done) = timeout(LONGEST_PASS, &mut running).await else {
+        let Ok(done) = timeout(timings::LONGEST_EAGER_PASS, &mut running).await else {
             self.exclusion.held_up.set(true);
             worker.watch.notify();
             spawn_local(async move { drop((running.await, member)) });

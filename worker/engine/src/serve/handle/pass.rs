@@ -126,7 +126,9 @@ impl Handlers {
 
     fn commit_all(self: &Rc<Self>, passes: impl IntoIterator<Item = (Work, Done)>) {
         let (naming, others): (Vec<_>, _) = passes.into_iter().partition(|(_, done)| !chosen_ids(done).is_empty());
-        others.into_iter().for_each(|(work, done)| self.commit_later(work, Some(done)));
+        for (work, done) in others {
+            self.commit_later(work, Some(done));
+        }
         if !naming.is_empty() {
             spawn_local(self.clone().commit_unless_reserved(naming).in_current_span());
         }

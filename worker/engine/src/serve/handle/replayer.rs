@@ -14,6 +14,7 @@ use durable_core::{
     error::Error,
     journal::Failure,
     registry::{BadRuns, Problem},
+    timings,
     timings::SLOW_PASS,
 };
 use futures_util::{FutureExt, future::LocalBoxFuture};
@@ -24,8 +25,6 @@ use tokio::{
 
 use super::copies::{Copies, Done, Job, Place};
 
-/// Operators are told of a pass that has gone on for this long.
-const WORTH_REPORTING: Duration = Duration::from_secs(2);
 const LOOK_AGAIN: Duration = Duration::from_millis(25);
 const MOST_THREADS: usize = 6;
 const STACK_BYTES: usize = 16 * 1024 * 1024;
@@ -143,7 +142,8 @@ impl Replayer {
 
     /// Reports slow passes, and returns when one has gone on for `limit`. It counts ticks, so that a frozen process blames none.
     pub(super) async fn watch(&self, limit: Duration) -> Error {
-        let (tick, mut watched) = ((limit / 8).min(WORTH_REPORTING), vec![(None, Duration::ZERO); self.threads.len()]);
+        let (tick, mut watched) =
+            ((limit / 8).min(timings::WORTH_REPORTING), vec![(None, Duration::ZERO); self.threads.len()]);
         loop {
             sleep(tick).await;
             for (thread, (pass, lasted)) in self.threads.iter().zip(&mut watched) {
@@ -157,7 +157,7 @@ impl Replayer {
                         "a pass of run {run:?} has gone on for {limit}: its workflow loops or blocks"
                     ));
                 }
-                if began.elapsed() >= WORTH_REPORTING {
+                if began.elapsed() >= timings::WORTH_REPORTING {
                     self.bad_runs.note(run, Problem::Loops, "the workflow's own code loops or blocks for seconds");
                 }
             }
@@ -173,7 +173,9 @@ impl Thread {
             let ((sender, requests), span) = (mpsc::channel(), tracing::Span::current());
             let work = move || {
                 let (_span, mut copies) = (span.entered(), Copies::default());
-                requests.into_iter().for_each(|request| serve(&mut copies, &shown, request));
+                for request in requests {
+                    serve(&mut copies, &shown, request);
+                }
             };
             let thread = std::thread::Builder::new().name("durable-replay".into()).stack_size(STACK_BYTES);
             thread.spawn(work).expect("a worker can start a thread");

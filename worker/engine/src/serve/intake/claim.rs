@@ -5,6 +5,7 @@ use std::{cell::RefMut, pin::pin, time::Duration};
 use durable_core::{
     error::Error,
     rules::{Lane, Token},
+    timings,
 };
 use durable_protocol::{Role, Settings, Up};
 use durable_store::{Admission, ClaimBatch, QueueSettings, SessionId, Source, Stamp, WakeListener};
@@ -14,7 +15,7 @@ use tokio::time::{Instant, sleep, timeout};
 use super::{
     Claimable, Intake,
     lanes::{Lanes, Seen},
-    pacer::{Bound, ClaimReport, LONGEST_POLL, Pacer, SHORTEST_POLL, WakeSource},
+    pacer::{Bound, ClaimReport, Pacer, SHORTEST_POLL, WakeSource},
 };
 use crate::serve::common::{Reason, Worker};
 
@@ -53,7 +54,7 @@ pub(super) async fn run(intake: &Intake, role: Role) {
             Err(error) => {
                 session.complain("take messages", &error);
                 worker.trouble.failed("take messages", &error);
-                timeout(LONGEST_POLL, worker.watch.until(|| worker.lifecycle.is_draining())).await.ok();
+                timeout(timings::LONGEST_POLL, worker.watch.until(|| worker.lifecycle.is_draining())).await.ok();
                 false
             }
         };

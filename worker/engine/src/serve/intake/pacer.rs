@@ -2,22 +2,16 @@
 
 use std::time::Duration;
 
+use durable_core::timings;
 use durable_protocol::Role;
 use tokio::time::Instant;
-
-use crate::serve::common::BACKUP_INTERVAL;
 
 /// The most resumes and timers that a worker holds, and the most messages in one take.
 const MAX_BATCH: usize = 256;
 /// How long a peek is put off after a take that showed its lanes to be empty, or to have a backlog.
 const SECOND_PEEK: Duration = Duration::from_millis(25);
-/// Attempts that end sooner than a take does would leave slots empty, so this much work is taken at once instead.
-const WORK_PER_CLAIM: Duration = Duration::from_millis(40);
 const MOST_PER_SLOT: usize = 8;
 pub(super) const SHORTEST_POLL: Duration = Duration::from_millis(4);
-pub(super) const LONGEST_POLL: Duration = Duration::from_millis(450);
-/// Where nothing wakes a worker, a poll is the only way to find what a client has started.
-const LONGEST_POLL_UNAIDED: Duration = Duration::from_millis(100);
 
 pub(super) struct Pacer {
     role: Role,
@@ -101,9 +95,9 @@ impl Pacer {
     /// For as soon as there is room, which shows how quickly the last take was worked through.
     pub fn has_room(&mut self, now: Instant) {
         if let Some((count, message)) = self.filled.take() {
-            let prefetch = (count as f64 * WORK_PER_CLAIM.div_duration_f64(now - message)) as usize;
+            let prefetch = (count as f64 * timings::WORK_PER_CLAIM.div_duration_f64(now - message)) as usize;
             self.prefetch = prefetch.min(2 * count).min(MOST_PER_SLOT * self.slots);
-        } else if now - self.last_took > 10 * WORK_PER_CLAIM {
+        } else if now - self.last_took > 10 * timings::WORK_PER_CLAIM {
             self.prefetch = 0;
         }
     }
@@ -146,11 +140,13 @@ impl Pacer {
     /// How long to wait for word of work before looking anyway.
     pub fn poll_interval(&self, wake_source: WakeSource, now: Instant) -> Duration {
         match wake_source {
-            WakeSource::WakeListener => LONGEST_POLL,
-            WakeSource::WakeListenerAndSibling => BACKUP_INTERVAL,
-            WakeSource::PollOnly => ((now - self.last_took) / 8).clamp(SHORTEST_POLL, LONGEST_POLL_UNAIDED),
-            WakeSource::PollAndSibling => ((now - self.last_took) / 8).clamp(LONGEST_POLL_UNAIDED, LONGEST_POLL),
-            WakeSource::Spare => LONGEST_POLL_UNAIDED,
+            WakeSource::WakeListener => timings::LONGEST_POLL,
+            WakeSource::WakeListenerAndSibling => timings::BACKUP_POLL,
+            WakeSource::PollOnly => ((now - self.last_took) / 8).clamp(SHORTEST_POLL, timings::POLL_WITHOUT_NOTIFY),
+            WakeSource::PollAndSibling => {
+                ((now - self.last_took) / 8).clamp(timings::POLL_WITHOUT_NOTIFY, timings::LONGEST_POLL)
+            }
+            WakeSource::Spare => timings::POLL_WITHOUT_NOTIFY,
         }
     }
 }

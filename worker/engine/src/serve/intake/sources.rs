@@ -55,7 +55,9 @@ pub fn sources(worker: &Worker, role: Role, queue_settings: &QueueSettings) -> V
             }
         }
     }
-    sources.extend((!free.is_empty()).then(|| shared(Lane::POISON, &free)));
+    if !free.is_empty() {
+        sources.push(shared(Lane::POISON, &free));
+    }
     let (commands, others): (Vec<_>, _) =
         free.into_iter().partition(|name| role == Role::Activity && registry.is_command(name));
     sources.extend([commands, others].iter().filter(|names| !names.is_empty()).flat_map(|names| large(names)));
@@ -64,8 +66,12 @@ pub fn sources(worker: &Worker, role: Role, queue_settings: &QueueSettings) -> V
         let unknown = || plain(queue, Lane::new(Lane::UNKNOWN));
         sources.push(plain(Queue::Timer, Lane::new("")));
         sources.extend(priorities.iter().map(|&priority| plain(Queue::Timer, Lane::large(priority))));
-        sources.extend((!queue_settings.pauses.contains_key(&Pause::Everything)).then(unknown));
-        sources.extend((!names.is_empty()).then(refused));
+        if !queue_settings.pauses.contains_key(&Pause::Everything) {
+            sources.push(unknown());
+        }
+        if !names.is_empty() {
+            sources.push(refused());
+        }
     }
     sources
 }

@@ -30,7 +30,9 @@ impl Intake {
         let nearby = async {
             loop {
                 hints.announcement().await;
-                hints.take_announced().into_iter().for_each(|role| self.wake_one(role));
+                for role in hints.take_announced() {
+                    self.wake_one(role);
+                }
             }
         };
         let far = async {
@@ -49,7 +51,9 @@ impl Intake {
 
     /// Passes on at once all the word that is waiting.
     pub async fn flush(&self) {
-        self.worker.hints.take_announced().into_iter().for_each(|role| self.wake_one(role));
+        for role in self.worker.hints.take_announced() {
+            self.wake_one(role);
+        }
         self.notify().await;
     }
 

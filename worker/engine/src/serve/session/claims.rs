@@ -116,7 +116,9 @@ impl Claims {
     }
 
     pub fn lose_all(&self) {
-        self.all().iter().for_each(|claim| self.lose(claim));
+        for claim in self.all().iter() {
+            self.lose(claim);
+        }
     }
 }
 

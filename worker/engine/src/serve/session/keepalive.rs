@@ -2,15 +2,13 @@
 
 use std::{future::pending, time::Duration};
 
-use durable_core::{ambient, error::Error};
+use durable_core::{ambient, error::Error, timings};
 use durable_protocol::Up;
 use durable_store::{HomeWatch, SessionId, SessionLock};
 use tokio::time::{Instant, sleep, timeout};
 
 use super::{Session, reaper::TIME_TO_RECONNECT};
 
-/// While attempts run, a lost connection must be noticed quickly: a sweeper may be handing them to another worker.
-const PING_WHILE_RUNNING: Duration = Duration::from_millis(50);
 const PING_WHILE_IDLE: Duration = Duration::from_secs(5);
 const LONGEST_PAUSE: Duration = Duration::from_millis(500);
 
@@ -147,7 +145,7 @@ impl Session {
         loop {
             let running = async {
                 worker.watch.until(|| self.slots.occupied() > 0 || self.in_doubt.get()).await;
-                sleep(PING_WHILE_RUNNING).await;
+                sleep(timings::SESSION_PING).await;
             };
             timeout(PING_WHILE_IDLE.min(worker.options.lease / 6), running).await.ok();
             let asked = Instant::now();

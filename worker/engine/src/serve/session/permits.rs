@@ -60,7 +60,9 @@ impl Permit {
 impl Drop for Permit {
     fn drop(&mut self) {
         self.permits.in_use.borrow_mut().remove(&self.granted.id);
-        self.permits.unspent.borrow_mut().extend((self.granted.lingers && !self.spent).then_some(self.granted.id));
+        if self.granted.lingers && !self.spent {
+            self.permits.unspent.borrow_mut().insert(self.granted.id);
+        }
         self.permits.check();
     }
 }

@@ -6,19 +6,13 @@ use std::{
     time::Duration,
 };
 
-use durable_core::error::Error;
+use durable_core::{error::Error, timings};
 use durable_store::SessionId;
 use tokio::time::Instant;
 
 use super::Session;
-use crate::serve::common::{BACKUP_INTERVAL, Worker};
+use crate::serve::common::Worker;
 
-const PROBE_INTERVAL: Duration = Duration::from_millis(500);
-/// While there are other hosts, and somebody holds a claim. It is for all of them together.
-const PROBE_WHILE_CLAIMED: Duration = Duration::from_millis(30);
-/// With no word of a death, a free lock must stay free this long: its owner may be reconnecting, which takes it a ping
-/// and a little more, and those who have had word of it know whether its messages are to blame.
-const SECOND_LOOK: Duration = Duration::from_millis(60);
 /// How long after a server comes back workers have to reconnect, before they are taken for dead.
 pub(super) const TIME_TO_RECONNECT: Duration = Duration::from_secs(3);
 
@@ -43,7 +37,7 @@ impl Session {
                     // What ails this worker may be why the others' locks are free.
                     self.put_off_reaping(TIME_TO_RECONNECT);
                     self.complain("look for dead workers", &error);
-                    PROBE_INTERVAL
+                    timings::IDLE_PROBE
                 }
             };
             self.deaths.wait(pause).await;
@@ -60,12 +54,12 @@ impl Reaper<'_> {
     /// Word of a death can outrun the lock, so the probes then start at once, and thin out.
     fn next_probe(&self) -> Duration {
         let usual = match self.worker.supervisor.has_job(|it| it.probes) {
-            true if self.claimed => PROBE_INTERVAL.min(PROBE_WHILE_CLAIMED * self.other_hosts().max(1)),
-            true => PROBE_INTERVAL,
-            false => BACKUP_INTERVAL,
+            true if self.claimed => timings::IDLE_PROBE.min(timings::BUSY_PROBE * self.other_hosts().max(1)),
+            true => timings::IDLE_PROBE,
+            false => timings::BACKUP_POLL,
         };
-        let pause = self.own.deaths.freshest().map_or(usual, |age| (age / 4).min(PROBE_INTERVAL).min(usual));
-        if self.free.is_empty() { pause } else { pause.min(SECOND_LOOK) }
+        let pause = self.own.deaths.freshest().map_or(usual, |age| (age / 4).min(timings::IDLE_PROBE).min(usual));
+        if self.free.is_empty() { pause } else { pause.min(timings::REAP_DELAY) }
     }
 
     /// About how many, if they are like this one.
@@ -118,7 +112,7 @@ impl Reaper<'_> {
     async fn reap_if_dead(&mut self, id: SessionId) -> Result<(), Error> {
         let (worker, death) = (self.worker, self.own.deaths.of(id));
         let since = *self.free.entry(id).or_insert_with(Instant::now);
-        if death.is_none() && (since.elapsed() < SECOND_LOOK || Instant::now() < self.own.no_reap_until.get()) {
+        if death.is_none() && (since.elapsed() < timings::REAP_DELAY || Instant::now() < self.own.no_reap_until.get()) {
             return Ok(());
         }
         if let Some(reaped) = worker.store.reap(id, death, worker.options.poison_at()).await? {
@@ -138,7 +132,9 @@ impl Reaper<'_> {
                     "a worker is gone; its messages are back in their queues"
                 );
             }
-            reaped.woken.into_iter().for_each(|role| worker.hints.announce(role));
+            for role in reaped.woken {
+                worker.hints.announce(role);
+            }
         }
         worker.hints.look_back();
         Ok(())

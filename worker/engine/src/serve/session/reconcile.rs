@@ -2,14 +2,12 @@
 
 use std::{collections::BTreeSet, convert::Infallible, time::Duration};
 
-use durable_core::{error::Error, rules::Claim};
+use durable_core::{error::Error, rules::Claim, timings};
 use durable_store::SessionId;
 use tokio::time::{sleep, timeout};
 
 use super::Session;
 
-/// How soon an attempt learns that its step was cancelled.
-const CHECK_WHILE_RUNNING: Duration = Duration::from_millis(200);
 const CHECK_ANYWAY: Duration = Duration::from_secs(10);
 
 impl Session {
@@ -18,7 +16,7 @@ impl Session {
         loop {
             timeout(CHECK_ANYWAY, watch.until(|| self.in_doubt.get() || self.slots.occupied() > 0)).await.ok();
             let in_flight = self.claims.all();
-            sleep(CHECK_WHILE_RUNNING).await;
+            sleep(timings::CLAIM_CHECK).await;
             let id = watch.when(|| self.last_id.get()).await;
             if self.in_doubt.take() {
                 self.permits.check();

@@ -15,6 +15,7 @@ use durable_core::{
     activity::{Cost, Fault},
     journal::{Failure, Json, kind},
     registry::{Function, Launch, Problem, Risk},
+    timings,
 };
 use futures_util::FutureExt;
 use tokio::{sync::Notify, time::sleep};
@@ -24,8 +25,6 @@ use super::pool::{InterpreterReservation, Pool, Tenant};
 
 pub(super) use self::multiplexer::Multiplexer;
 
-/// How long an attempt has to stop, before its interpreter is given up.
-const GRACE: Duration = Duration::from_secs(3);
 /// How often to look whether processes, or neighbours, have ended.
 const LOOK_AGAIN: Duration = Duration::from_millis(20);
 
@@ -124,7 +123,7 @@ impl Attempt {
             () = self.has_failed.notified() => "has failed",
         };
         offer.stop();
-        sleep(GRACE).await;
+        sleep(timings::STOP_GRACE).await;
         self.reservation.retire();
         let remedy = "Its interpreter is killed once no other attempt needs it";
         let problem = format!("{what}, and it or something that began with it is still running. {remedy}");

@@ -16,6 +16,7 @@ use durable_core::{
     activity::{Core, Cost, Fault},
     journal::{Failure, Json, kind},
     registry::{Launch, Problem},
+    timings,
 };
 use durable_protocol::Role;
 use nix::{
@@ -41,14 +42,6 @@ use crate::apps::{
 const TICK: Duration = Duration::from_millis(50);
 /// How long an interpreter has to begin an attempt. Each miss doubles that, so one that is merely slow still gets work.
 const TIME_TO_BEGIN: [Duration; 2] = [Duration::from_millis(200), Duration::from_secs(4)];
-/// An interpreter with attempts is pinged this often, and is stuck if it takes as long to answer.
-const PING: Duration = Duration::from_millis(500);
-/// The runs in an interpreter are reported once it has been silent for this long.
-const WORTH_REPORTING: Duration = Duration::from_secs(2);
-/// An interpreter with no attempts is killed once it has been silent for this long.
-const LONGEST_SILENCE: Duration = Duration::from_secs(10);
-/// Once it has been silent for this long, the attempts that it holds up do not count as healthy any more.
-const HOPELESS: Duration = Duration::from_secs(30);
 /// While this many requests are being served, no more is read.
 const MAX_REQUESTS: usize = 256;
 const READ_BYTES: usize = 16 * 1024;
@@ -183,8 +176,10 @@ impl Multiplexer {
     /// attempt that waits for it.
     pub(super) fn has_healthy_attempts(&self) -> bool {
         let state = lock(&self.0.state);
-        let is_hopeless = matches!(state.ping, Some((sent, true)) if sent.elapsed() > HOPELESS);
-        let gets_on = |open: &Open| !is_hopeless || open.unaffected.is_some_and(|said| said.elapsed() < HOPELESS);
+        let is_hopeless = matches!(state.ping, Some((sent, true)) if sent.elapsed() > timings::LONGEST_BUSY_SILENCE);
+        let gets_on = |open: &Open| {
+            !is_hopeless || open.unaffected.is_some_and(|said| said.elapsed() < timings::LONGEST_BUSY_SILENCE)
+        };
         state.attempts.values().any(|it| it.end.is_some() && it.core.holds() && gets_on(it))
     }
 }
@@ -354,7 +349,9 @@ impl Shared {
         let is_busy = !state.attempts.is_empty();
         let silence = match state.ping {
             Some((sent, true)) => Some(now.saturating_duration_since(sent)),
-            Some((last, false)) if !has_missed && now.saturating_duration_since(last) < PING => None,
+            Some((last, false)) if !has_missed && now.saturating_duration_since(last) < timings::INTERPRETER_PING => {
+                None
+            }
             _ if has_missed || is_busy && !self.peer.has_one_slot => {
                 state.ping = Some((now, true));
                 self.send(state, &ToActivities::Ping);
@@ -367,7 +364,7 @@ impl Shared {
         }
         let is_watching = is_busy || silence.is_some() || state.relayed.is_some();
         drop(guard);
-        if has_missed || silence.is_some_and(|silence| silence > PING) {
+        if has_missed || silence.is_some_and(|silence| silence > timings::INTERPRETER_PING) {
             self.set_stuck(true);
         }
         is_watching
@@ -376,10 +373,10 @@ impl Shared {
     /// Only their own timeouts end its attempts, since it may just be busy.
     fn act_on_silence(&self, state: &State, silence: Duration) {
         let process = &self.peer.process;
-        if silence > LONGEST_SILENCE && state.attempts.is_empty() {
+        if silence > timings::LONGEST_IDLE_SILENCE && state.attempts.is_empty() {
             process.kill("was killed, since it had stopped answering".into(), true);
         }
-        if silence < WORTH_REPORTING {
+        if silence < timings::WORTH_REPORTING {
             return;
         }
         let running = state.attempts.iter().filter(|(_, open)| open.end.is_some() && open.begin_by.is_none());

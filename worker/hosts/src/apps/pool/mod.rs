@@ -12,7 +12,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use durable_core::{error::Error, registry::Sources};
+use durable_core::{error::Error, registry::Sources, timings};
 use durable_protocol::Role;
 use tokio::{sync::Notify, time::timeout};
 
@@ -28,8 +28,6 @@ pub(super) use self::scheduler::Tenant;
 
 /// How long a pool makes do with the interpreters that it has, after one could not start.
 const AFTER_FAILED_START: Duration = Duration::from_secs(30);
-/// An attempt that has waited this long for a seat has another interpreter started. Quick ones just take turns.
-const STARVED: Duration = Duration::from_millis(50);
 /// How many are kept warm by default, of interpreters that can be full.
 const USUALLY_WARM: usize = 4;
 /// Workflows need a second interpreter only while the first is stuck.
@@ -128,7 +126,7 @@ impl<L: Transport> Pool<L> {
             }
         }
         let mut in_line = std::pin::pin!(self.free_reservation(&tenant));
-        if let Ok(reservation) = timeout(STARVED, &mut in_line).await {
+        if let Ok(reservation) = timeout(timings::POOL_GROWTH_DELAY, &mut in_line).await {
             return reservation;
         }
         lock(&self.state).scheduler.count_starved(&tenant, 1);

@@ -231,7 +231,9 @@ impl Process {
 
     /// Has it killed then, whatever has become of this worker, unless this is called again first.
     pub fn set_deadline(&self, deadline: Option<Instant>) {
-        lock(&self.keeper).iter().for_each(|keeper| keeper.set_deadline(deadline));
+        for keeper in lock(&self.keeper).iter() {
+            keeper.set_deadline(deadline);
+        }
     }
 
     /// See [`Keeper::set_idle`].

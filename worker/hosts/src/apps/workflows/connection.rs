@@ -11,6 +11,7 @@ use std::{
 
 use durable_core::{
     journal::{Failure, kind},
+    timings,
     timings::SLOW_PASS,
 };
 use durable_protocol::Role;
@@ -24,9 +25,8 @@ use crate::apps::{
 
 /// The socket's timeout. Time is counted in these, so that a host which was frozen blames no run.
 const TICK: Duration = Duration::from_millis(50);
-/// Once this many exchanges have gone on for `LOOPING`, any other that is slow gives way, and its pass is run later.
+/// Once this many exchanges have gone on for `LOOPING_PASS`, any other that is slow gives way, and its pass is run later.
 const MOST_LOOPING: usize = 2;
-const LOOPING: Duration = Duration::from_secs(1);
 
 pub(in crate::apps) struct Connection {
     state: Mutex<State>,
@@ -160,7 +160,7 @@ impl Exchange<'_> {
         let (connection, now) = (self.connection, Instant::now());
         self.spent += (now - std::mem::replace(&mut self.counted_until, now)).min(TICK * 2);
         if let Some(since) = self.slow_since {
-            let is_looping = |other: &&Instant| **other < since && now - **other > LOOPING;
+            let is_looping = |other: &&Instant| **other < since && now - **other > timings::LOOPING_PASS;
             if lock(&connection.slow_exchanges).iter().filter(is_looping).count() >= MOST_LOOPING {
                 return Err(ErrorKind::ResourceBusy.into());
             }

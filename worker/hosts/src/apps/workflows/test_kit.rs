@@ -91,7 +91,9 @@ fn serve() -> io::Result<()> {
     let host = connection.clone();
     let code = proxy::code(move || Some(Box::new(host.clone())));
     let mut run = TestRun::<Json>::of_code(code.clone(), &workflow, input.value("input").map_err(garbled)?);
-    hello.workflows.into_iter().for_each(|name| run.add_real_child(name.leak(), code.clone()));
+    for name in hello.workflows {
+        run.add_real_child(name.leak(), code.clone());
+    }
     loop {
         let order = exchange(&connection).next()?;
         let outcome = catch_unwind(AssertUnwindSafe(|| obey(&mut run, order, &connection)));

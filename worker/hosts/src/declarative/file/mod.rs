@@ -124,8 +124,12 @@ fn read(text: &str, around: &LoadContext<'_>, warnings: &Warnings) -> Read<File>
 impl File {
     /// An activity is also a workflow of one step, unless a workflow has its name.
     fn add_to(mut self, registry: &mut Registry) {
-        self.limits.iter().for_each(|(name, bounds)| registry.add_limit(name, *bounds));
-        self.schedules.into_iter().for_each(|schedule| registry.add_schedule(schedule));
+        for (name, bounds) in &self.limits {
+            registry.add_limit(name, *bounds);
+        }
+        for schedule in self.schedules {
+            registry.add_schedule(schedule);
+        }
         let mut limit_keys = BTreeMap::new();
         for name in self.activities.keys() {
             if !registry.workflows.contains_key(name) && !self.workflows.contains_key(name) {

@@ -60,7 +60,9 @@ impl<'a> Node<'a> {
     }
 
     pub fn warn_of_months(self, text: &str) {
-        means_months(text).into_iter().for_each(|warning| self.warn(warning));
+        if let Some(warning) = means_months(text) {
+            self.warn(warning);
+        }
     }
 
     pub fn mistake<T>(self, message: impl Display) -> Read<T> {

@@ -33,7 +33,9 @@ impl Address {
     pub fn parse(text: &str) -> Result<Self> {
         let mut warnings = Vec::new();
         let address = Self::read(text, &|name| std::env::var(name).ok(), &mut warnings);
-        warnings.iter().for_each(|warning| tracing::warn!("the database URL {warning}"));
+        for warning in &warnings {
+            tracing::warn!("the database URL {warning}");
+        }
         address.map_err(|why| Error::Config(format!("the database URL {why}")))
     }
 

@@ -129,7 +129,9 @@ impl Server {
         }
         at_crash();
         self.up_since.set(None);
-        self.wires().iter().for_each(|wire| wire.break_off(Break::Reset));
+        for wire in self.wires().iter() {
+            wire.break_off(Break::Reset);
+        }
         // Every connection has then let go.
         sleep(Duration::from_millis(1)).await;
         let data = &mut *self.data.lock().unwrap();
