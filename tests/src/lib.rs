@@ -66,11 +66,15 @@ pub fn block_on<F: IntoFuture>(future: F) -> F::Output {
     RUNTIME.block_on(future.into_future())
 }
 
-/// Makes a test of each function for each database named. Those that need a server are ignored until `tests/run`,
-/// which starts the servers, asks for them.
+/// Makes a test of each function for each database named. Those that need a server are ignored until `tests/run`, which
+/// starts the servers, asks for them.
+///
+/// A test runs where it can fail differently. That is on `all` if it is about a statement, a lock or a connection. It is
+/// on the three `dialects` if other tests send its statements to MariaDB, and on one database if it is about neither.
 #[macro_export]
 macro_rules! on {
     (all: $($test:ident),+ $(,)?) => { $($crate::on!(@each $test: sqlite postgres mysql mariadb);)+ };
+    (dialects: $($test:ident),+ $(,)?) => { $($crate::on!(@each $test: sqlite postgres mysql);)+ };
     (servers: $($test:ident),+ $(,)?) => { $($crate::on!(@each $test: postgres mysql mariadb);)+ };
     (mysqls: $($test:ident),+ $(,)?) => { $($crate::on!(@each $test: mysql mariadb);)+ };
     (with_apps: $($test:ident),+ $(,)?) => { $(mod $test {

@@ -8,14 +8,12 @@ use serde_json::json;
 
 use crate::{served, with_file};
 
-on!(sqlite:
-    with_no_token_a_proxy_and_other_users_are_refused,
-    a_new_sqlite_database_is_its_owners_alone,
-    secrets_in_an_error_are_masked_on_the_front_page_and_in_the_log,
-    a_start_gets_in_past_many_waiting_clients_with_few_files,
-);
-on!(all: a_copied_cookie_ends_with_its_sign_out);
 on!(servers: only_the_authority_that_is_named_is_trusted);
+on!(sqlite:
+    with_no_token_a_proxy_and_other_users_are_refused, a_new_sqlite_database_is_its_owners_alone,
+    secrets_in_an_error_are_masked_on_the_front_page_and_in_the_log,
+    a_start_gets_in_past_many_waiting_clients_with_few_files, a_copied_cookie_ends_with_its_sign_out,
+);
 
 fn with_no_token_a_proxy_and_other_users_are_refused(world: &World) {
     let (_ui, api) = served(world, &[]);

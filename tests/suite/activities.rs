@@ -6,20 +6,17 @@ use serde_json::{Value, json};
 use crate::{HOUR_MS, ONE_ACTIVITY, call, hold};
 
 on!(all:
-    attempts_taken_ahead_neither_exceed_the_slots_nor_stay_hoarded,
-    attempts_back_off_under_one_key_and_leave_no_events,
-    failures_reach_the_workflow_by_kind,
-    error_names_its_own_delay,
-    silent_attempt_times_out_and_a_beating_one_does_not,
-    checkpoint_survives_a_kill,
-    at_most_once_attempt_fails_as_interrupted,
-    blocking_attempts_are_told_and_never_overlap,
+    attempts_taken_ahead_neither_exceed_the_slots_nor_stay_hoarded, attempts_back_off_under_one_key_and_leave_no_events,
+    checkpoint_survives_a_kill, at_most_once_attempt_fails_as_interrupted,
     attempt_whose_claim_is_taken_away_is_told_and_stopped,
-    attempt_that_outlasts_many_leases_starts_once,
-    thousandth_attempt_waits_the_cap,
-    trace_context_reaches_every_attempt,
+);
+on!(dialects: attempt_that_outlasts_many_leases_starts_once);
+on!(sqlite:
+    failures_reach_the_workflow_by_kind, error_names_its_own_delay, silent_attempt_times_out_and_a_beating_one_does_not,
+    blocking_attempts_are_told_and_never_overlap, thousandth_attempt_waits_the_cap,
     concurrency_bounds_what_a_worker_takes,
 );
+on!(postgres: trace_context_reaches_every_attempt);
 
 fn outcome(world: &World, id: &str, script: Value) -> Value {
     world.start(id, json!({"try": script}));

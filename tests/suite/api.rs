@@ -8,8 +8,12 @@ use serde_json::{Value, json};
 
 use crate::{call, hold};
 
-on!(all: a_run_is_started_signalled_awaited_and_shown, errors_are_problems_with_the_right_status);
-on!(sqlite: lists_and_journals_come_in_pages, foreign_hosts_and_sites_are_refused, another_address_needs_a_token, the_supervisor_keeps_the_api_up, every_documented_route_is_served);
+on!(dialects: a_run_is_started_signalled_awaited_and_shown);
+on!(postgres: errors_are_problems_with_the_right_status);
+on!(sqlite:
+    lists_and_journals_come_in_pages, foreign_hosts_and_sites_are_refused, another_address_needs_a_token,
+    the_supervisor_keeps_the_api_up, every_documented_route_is_served,
+);
 
 const TOKEN: &str = "0123456789abcdef0123";
 

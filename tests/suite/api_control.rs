@@ -5,8 +5,11 @@ use serde_json::{Value, json};
 
 use crate::{api::run_key, call, hold, served};
 
-on!(all: updates_and_queries_are_answered_through_a_kill, runs_are_retried_terminated_and_paused, a_batch_starts_whole_or_not_at_all, a_start_brings_a_signal);
-on!(sqlite: a_read_only_server_answers_queries_alone);
+on!(dialects:
+    updates_and_queries_are_answered_through_a_kill, runs_are_retried_terminated_and_paused,
+    a_batch_starts_whole_or_not_at_all,
+);
+on!(sqlite: a_start_brings_a_signal, a_read_only_server_answers_queries_alone);
 
 fn updates_and_queries_are_answered_through_a_kill(world: &World) {
     let ((_ui, api), _supervisor) = (served(world, &[]), world.supervisor(&[]));

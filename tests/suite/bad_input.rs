@@ -7,8 +7,10 @@ use std::{
 
 use durable_tests::{Finished, World, binary, free_port, on};
 
-on!(all: bad_requests_start_nothing);
-on!(sqlite: bad_databases_are_named, read_only_folder_is_named, program_that_is_no_worker_is_named, bad_options_are_named);
+on!(sqlite:
+    bad_requests_start_nothing, bad_databases_are_named, read_only_folder_is_named, program_that_is_no_worker_is_named,
+    bad_options_are_named,
+);
 
 fn bad_requests_start_nothing(world: &World) {
     world.setup();

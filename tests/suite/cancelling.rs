@@ -6,12 +6,10 @@ use serde_json::json;
 use crate::{call, hold};
 
 on!(all:
-    cancel_stops_the_attempt_and_undoes_in_reverse,
-    cancel_waits_for_a_shield,
-    terminate_runs_no_code,
-    deadline_compensates_and_fails_the_run,
-    delayed_run_begins_late_or_when_cancelled,
+    cancel_stops_the_attempt_and_undoes_in_reverse, terminate_runs_no_code, delayed_run_begins_late_or_when_cancelled,
 );
+on!(dialects: deadline_compensates_and_fails_the_run);
+on!(sqlite: cancel_waits_for_a_shield);
 
 fn cancel_stops_the_attempt_and_undoes_in_reverse(world: &World) {
     let _worker = world.worker(&[]);

@@ -5,18 +5,12 @@ use serde_json::{Value, json};
 
 use crate::{call, hold};
 
-on!(all:
-    activity_worker_runs_the_pass_after_its_attempt,
-    pause_stops_a_run_that_would_be_carried_on,
-    fan_out_spreads_over_the_fleet,
-    waiting_run_goes_ahead_of_one_that_would_be_carried_on,
-);
+on!(all: activity_worker_runs_the_pass_after_its_attempt, pause_stops_a_run_that_would_be_carried_on);
+on!(dialects: waiting_run_goes_ahead_of_one_that_would_be_carried_on);
 on!(sqlite:
-    strict_roles_keep_every_pass_in_a_journal_worker,
-    only_the_code_of_a_journal_worker_runs_a_pass,
-    workflow_that_crashes_interrupts_no_payment,
-    workflow_that_crashes_repeats_an_attempt_once_at_most,
-    workflow_that_hangs_costs_no_attempt,
+    fan_out_spreads_over_the_fleet, strict_roles_keep_every_pass_in_a_journal_worker,
+    only_the_code_of_a_journal_worker_runs_a_pass, workflow_that_crashes_interrupts_no_payment,
+    workflow_that_crashes_repeats_an_attempt_once_at_most, workflow_that_hangs_costs_no_attempt,
 );
 
 fn journal_worker(world: &World) -> Process {

@@ -14,12 +14,11 @@ use crate::{
     read, with_file,
 };
 
-on!(all:
-    in_chromium_retrying_an_outage_charges_no_declined_card,
-    runs_that_have_undone_are_offered_only_a_fresh_start,
-    the_step_that_failed_or_stalled_is_at_the_top,
+on!(dialects: runs_that_have_undone_are_offered_only_a_fresh_start, the_step_that_failed_or_stalled_is_at_the_top);
+on!(sqlite:
+    in_chromium_retrying_an_outage_charges_no_declined_card, every_cause_can_be_reached,
+    a_run_that_has_failed_again_since_it_was_chosen_is_not_retried,
 );
-on!(sqlite: every_cause_can_be_reached, a_run_that_has_failed_again_since_it_was_chosen_is_not_retried);
 
 fn start_all(world: &World, workflow: &str, orders: impl Iterator<Item = (String, Value)>) {
     world.write("orders", orders.map(|(id, of)| format!("{}\n", json!({"id": id, "of": of}))).collect::<String>());

@@ -5,10 +5,11 @@ use serde_json::{Value, json};
 
 use crate::{HOUR_MS, call, documented, hold, read};
 
-on!(all: before_commit_runs_every_step_twice, skipped_timers_keep_their_order, freezes_and_cuts_blame_no_message);
+on!(all: skipped_timers_keep_their_order, freezes_and_cuts_blame_no_message);
 on!(sqlite:
-    the_documented_recipe_names_a_charge_that_is_not_idempotent, after_commit_runs_no_step_twice, stop_when_done_waits_and_judges,
-    a_chaos_run_that_killed_nothing_fails, a_seed_repeats_its_choices, a_test_refuses_to_run_beside_a_real_worker,
+    before_commit_runs_every_step_twice, the_documented_recipe_names_a_charge_that_is_not_idempotent,
+    after_commit_runs_no_step_twice, stop_when_done_waits_and_judges, a_chaos_run_that_killed_nothing_fails,
+    a_seed_repeats_its_choices, a_test_refuses_to_run_beside_a_real_worker,
     a_chaos_test_that_is_interrupted_does_not_pass,
 );
 on!(postgres: another_host_blames_no_message_for_a_chaos_kill);

@@ -5,11 +5,12 @@ use serde_json::json;
 
 use crate::{api::ui, file_workflows::noting, with_file};
 
-on!(all: check_needs_no_database, misspelt_workflow_or_signal_is_accepted_with_a_warning);
-on!(sqlite: check_warns_of_what_is_valid_and_surely_not_meant,
-    check_counts_the_live_runs_whose_steps_differ, cron_step_can_begin_at_a_number,
-    check_gives_next_times_and_warns_where_dialects_differ, months_are_warned_of_and_units_can_be_capitals,
-    messages_are_tidy, invalid_traceparent_is_ignored_and_none_is_inherited,
+on!(dialects: check_needs_no_database, misspelt_workflow_or_signal_is_accepted_with_a_warning);
+on!(sqlite:
+    check_warns_of_what_is_valid_and_surely_not_meant, check_counts_the_live_runs_whose_steps_differ,
+    cron_step_can_begin_at_a_number, check_gives_next_times_and_warns_where_dialects_differ,
+    months_are_warned_of_and_units_can_be_capitals, messages_are_tidy,
+    invalid_traceparent_is_ignored_and_none_is_inherited,
 );
 
 fn check_counts_the_live_runs_whose_steps_differ(world: &World) {

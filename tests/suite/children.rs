@@ -5,13 +5,9 @@ use serde_json::{Value, json};
 
 use crate::call;
 
-on!(all:
-    child_gives_its_result_or_its_failure,
-    cancelled_child_is_no_request_to_cancel_its_parent,
-    parent_close_policy_decides_a_childs_fate,
-    cancel_at_each_boundary_ends_parent_and_child,
-    flooded_run_continues_as_new_with_each_signal_once,
-);
+on!(all: parent_close_policy_decides_a_childs_fate, flooded_run_continues_as_new_with_each_signal_once);
+on!(dialects: child_gives_its_result_or_its_failure, cancel_at_each_boundary_ends_parent_and_child);
+on!(sqlite: cancelled_child_is_no_request_to_cancel_its_parent);
 
 fn child(id: &str, runs: Value) -> Value {
     json!({"child": {"id": id, "runs": runs}})

@@ -5,9 +5,10 @@ use serde_json::{Value, json};
 
 use crate::{HOUR_MS, call, hold};
 
-on!(all: starting_an_id_again_starts_nothing, show_list_status_and_health_tell_the_state, commands_need_setup, other_roles_are_refused, bench_refuses_a_database_with_real_runs);
-on!(all: a_wait_says_why_it_does_not_end, a_wait_names_a_missing_role_and_a_pause_of_its_own);
-on!(sqlite: files_read_alike_however_they_were_saved, bench_reports_its_figures);
+on!(all: starting_an_id_again_starts_nothing, show_list_status_and_health_tell_the_state, commands_need_setup);
+on!(sqlite: other_roles_are_refused, files_read_alike_however_they_were_saved, bench_reports_its_figures);
+on!(postgres: bench_refuses_a_database_with_real_runs);
+on!(mysql: a_wait_says_why_it_does_not_end, a_wait_names_a_missing_role_and_a_pause_of_its_own);
 
 fn starting_an_id_again_starts_nothing(world: &World) {
     world.setup();

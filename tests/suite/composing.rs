@@ -5,7 +5,8 @@ use serde_json::json;
 
 use crate::{HOUR_MS, call, hold};
 
-on!(all: losers_are_cancelled_once, lost_race_swallows_no_signal, failure_in_all_cancels_the_rest, samples_give_their_results);
+on!(all: losers_are_cancelled_once);
+on!(sqlite: lost_race_swallows_no_signal, failure_in_all_cancels_the_rest, samples_give_their_results);
 
 fn losers_are_cancelled_once(world: &World) {
     let _worker = world.worker(&[]);

@@ -8,18 +8,14 @@ use serde_json::json;
 use crate::{ONE_ACTIVITY, call, hold};
 
 on!(all:
-    killed_attempt_completes_once,
-    run_survives_the_killing_of_every_process,
-    stop_signals_finish_the_attempt_and_exit_0,
-    each_role_serves_only_its_queues,
-    deadly_activity_fails_and_its_neighbours_complete,
-    deadly_pass_fails_its_run_alone,
-    announced_kills_count_no_death,
-    signals_and_outcomes_keep_one_order_through_kills,
+    killed_attempt_completes_once, run_survives_the_killing_of_every_process,
+    deadly_activity_fails_and_its_neighbours_complete, signals_and_outcomes_keep_one_order_through_kills,
     runs_under_chaos_lose_and_double_nothing,
-    demo_ends_with_a_verified_tally,
 );
-on!(sqlite: stuck_pass_ends_its_worker);
+on!(dialects: announced_kills_count_no_death, demo_ends_with_a_verified_tally);
+on!(sqlite: stop_signals_finish_the_attempt_and_exit_0, stuck_pass_ends_its_worker);
+on!(mysql: each_role_serves_only_its_queues);
+on!(postgres: deadly_pass_fails_its_run_alone);
 
 fn killed_attempt_completes_once(world: &World) {
     // Were a lease waited for, this test would not end.

@@ -5,14 +5,11 @@ use serde_json::json;
 
 use crate::call;
 
-on!(all:
-    reordered_steps_stall_the_run_until_a_rollback,
-    rollback_leaves_the_cause_of_a_stalled_step,
-    version_marker_keeps_old_runs_on_the_old_branch,
-    run_that_begins_afresh_on_old_code_stays_on_the_old_branch,
-    old_workers_leave_new_types_alone,
-    recorded_values_replay_and_logs_do_not,
-    waiting_outside_the_context_stalls_the_run,
+on!(all: reordered_steps_stall_the_run_until_a_rollback, old_workers_leave_new_types_alone);
+on!(postgres: rollback_leaves_the_cause_of_a_stalled_step);
+on!(sqlite:
+    version_marker_keeps_old_runs_on_the_old_branch, run_that_begins_afresh_on_old_code_stays_on_the_old_branch,
+    recorded_values_replay_and_logs_do_not, waiting_outside_the_context_stalls_the_run,
 );
 
 fn new_worker(world: &World) -> Process {

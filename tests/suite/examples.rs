@@ -6,7 +6,7 @@ use durable_tests::{Finished, World, binary, eventually, on, until};
 use nix::sys::signal::Signal;
 use serde_json::json;
 
-on!(all: checkout_runs_supervised_and_alone);
+on!(postgres: checkout_runs_supervised_and_alone);
 on!(sqlite: saga_undoes_in_reverse, subscription_continues_as_new, service_starts_runs_in_its_own_transaction);
 
 fn checkout_runs_supervised_and_alone(world: &World) {

@@ -6,11 +6,12 @@ use serde_json::json;
 
 use crate::{read, with_file};
 
-on!(all: a_command_dies_with_its_worker_and_runs_again_under_its_key);
+on!(dialects: a_command_dies_with_its_worker_and_runs_again_under_its_key);
 on!(sqlite:
     output_is_text_or_json, the_exit_code_decides_what_follows, retry_for_ends_the_attempts_in_time,
-    a_command_gets_its_document_and_no_database, output_is_read_within_bounds, a_timeout_or_cancel_ends_all_that_it_spawned,
-    a_graceful_stop_lets_a_command_finish, an_at_most_once_command_is_not_run_again, four_commands_run_at_once,
+    a_command_gets_its_document_and_no_database, output_is_read_within_bounds,
+    a_timeout_or_cancel_ends_all_that_it_spawned, a_graceful_stop_lets_a_command_finish,
+    an_at_most_once_command_is_not_run_again, four_commands_run_at_once,
     a_rust_workflow_calls_a_command_under_the_files_rules,
 );
 

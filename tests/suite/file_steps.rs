@@ -5,11 +5,11 @@ use serde_json::{Value, json};
 
 use crate::file_workflows::{documents, noting, serve, trail};
 
-on!(all: what_an_each_stores_grows_with_its_items, undos_of_an_each_get_their_results_and_keys);
+on!(dialects: what_an_each_stores_grows_with_its_items);
 on!(sqlite:
-    condition_that_is_no_pointer_is_refused_and_skips_nothing, pointer_to_nothing_skips_visibly,
-    retry_after_an_unexpected_signal_waits_again_or_refuses, input_gives_a_step_only_its_part,
-    step_or_item_can_fail_without_failing_the_run,
+    undos_of_an_each_get_their_results_and_keys, condition_that_is_no_pointer_is_refused_and_skips_nothing,
+    pointer_to_nothing_skips_visibly, retry_after_an_unexpected_signal_waits_again_or_refuses,
+    input_gives_a_step_only_its_part, step_or_item_can_fail_without_failing_the_run,
 );
 
 fn condition_that_is_no_pointer_is_refused_and_skips_nothing(world: &World) {

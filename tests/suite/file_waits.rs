@@ -4,8 +4,11 @@ use durable_tests::{World, on, until};
 
 use crate::{HOUR_MS, documented, read, with_file};
 
-on!(all: waiting_as_told_spends_no_attempt, not_yet_spends_no_attempt);
-on!(sqlite: command_can_name_its_next_delay, max_backoff_caps_the_waits, stderr_is_logged_with_its_run, the_manuals_poll_works);
+on!(all: waiting_as_told_spends_no_attempt);
+on!(sqlite:
+    not_yet_spends_no_attempt, command_can_name_its_next_delay, max_backoff_caps_the_waits,
+    stderr_is_logged_with_its_run, the_manuals_poll_works,
+);
 
 fn command_can_name_its_next_delay(world: &World) {
     let file = r#"

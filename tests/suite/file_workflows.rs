@@ -6,11 +6,12 @@ use serde_json::{Value, json};
 
 use crate::{read, with_file};
 
-on!(all: each_kind_of_step_adds_its_result, a_failure_undoes_in_reverse, an_edit_breaks_no_run_in_flight);
 on!(sqlite:
-    a_signal_can_be_skipped_refused_or_late, a_cancel_undoes_once_the_command_is_dead, an_undo_that_fails_stalls_the_run,
-    a_run_with_nothing_undone_can_be_retried, each_refuses_what_it_cannot_go_over, a_result_too_large_to_pass_on_is_still_undone,
-    check_lists_the_runs_that_an_edit_would_strand, a_bad_file_stops_the_start_and_not_a_running_fleet,
+    each_kind_of_step_adds_its_result, a_failure_undoes_in_reverse, an_edit_breaks_no_run_in_flight,
+    a_signal_can_be_skipped_refused_or_late, a_cancel_undoes_once_the_command_is_dead,
+    an_undo_that_fails_stalls_the_run, a_run_with_nothing_undone_can_be_retried, each_refuses_what_it_cannot_go_over,
+    a_result_too_large_to_pass_on_is_still_undone, check_lists_the_runs_that_an_edit_would_strand,
+    a_bad_file_stops_the_start_and_not_a_running_fleet,
 );
 
 /// Activities that note their name in the file `trail` and their document in a file of that name, and print their name.

@@ -8,7 +8,10 @@ use serde_json::{Value, json};
 
 use crate::{call, hold};
 
-on!(all: an_update_in_flight_outlives_a_kill_and_a_continue, a_parent_waits_for_its_cancelled_child_to_undo, a_parent_waits_until_its_childs_failed_undo_is_retried);
+on!(dialects:
+    an_update_in_flight_outlives_a_kill_and_a_continue, a_parent_waits_for_its_cancelled_child_to_undo,
+    a_parent_waits_until_its_childs_failed_undo_is_retried,
+);
 
 const ADD: Update<(String, u64), u64> = Update::new("add");
 

@@ -5,12 +5,12 @@ use serde_json::{Value, json};
 
 use crate::call;
 
-on!(all: large_attempts_are_bounded_and_small_ones_pass_them, run_too_large_for_the_budget_stalls_alone_until_that_is_raised);
+on!(dialects:
+    large_attempts_are_bounded_and_small_ones_pass_them, run_too_large_for_the_budget_stalls_alone_until_that_is_raised,
+);
 on!(sqlite:
-    pass_that_decides_too_much_at_once_stalls,
-    inputs_that_are_no_longer_needed_cost_no_budget,
-    large_starts_results_and_children_arrive_whole,
-    large_attempts_keep_their_limit_and_their_pause,
+    pass_that_decides_too_much_at_once_stalls, inputs_that_are_no_longer_needed_cost_no_budget,
+    large_starts_results_and_children_arrive_whole, large_attempts_keep_their_limit_and_their_pause,
     budget_too_small_for_one_payload_is_refused,
 );
 

@@ -9,21 +9,16 @@ use crate::{
     hold, with_file,
 };
 
+on!(all: any_part_of_an_id_finds_its_run, a_limit_is_blamed_only_for_what_it_holds);
 on!(sqlite:
     in_chromium_a_signal_that_is_not_awaited_or_expected_is_asked_about,
-    in_chromium_a_large_payload_and_a_long_journal_can_be_read_whole,
-    in_chromium_nothing_typed_is_lost_or_ignored,
-    in_chromium_a_page_stays_true_under_the_pointer_and_keeps_its_place,
-    in_chromium_a_pause_of_everything_asks_first,
-    a_second_click_on_retry_does_nothing,
-    every_page_leads_back_to_a_job,
-    a_schedule_has_its_own_time_and_says_why_it_will_not_start,
-    tokens_follow_their_file_and_can_be_read_only,
-    a_command_has_one_row_and_unused_samples_none,
-    pages_say_what_is_so,
+    in_chromium_a_large_payload_and_a_long_journal_can_be_read_whole, in_chromium_nothing_typed_is_lost_or_ignored,
+    in_chromium_a_page_stays_true_under_the_pointer_and_keeps_its_place, in_chromium_a_pause_of_everything_asks_first,
+    a_second_click_on_retry_does_nothing, every_page_leads_back_to_a_job,
+    a_schedule_has_its_own_time_and_says_why_it_will_not_start, tokens_follow_their_file_and_can_be_read_only,
+    a_command_has_one_row_and_unused_samples_none, pages_say_what_is_so,
     a_misspelt_or_rejected_signal_and_a_misspelt_filter_are_pointed_out,
 );
-on!(all: any_part_of_an_id_finds_its_run, a_limit_is_blamed_only_for_what_it_holds);
 on!(postgres: in_chromium_a_page_says_that_the_database_is_away_and_recovers);
 
 const APPROVAL: &str = r#"workflows.order.steps = [{ signal = "approve", expect = true }, { signal = "packed" }]"#;

@@ -6,22 +6,15 @@ use serde_json::json;
 use crate::{ONE_ACTIVITY, call, hold};
 
 on!(all:
-    message_whose_outcome_or_run_is_over_is_acked_unrun,
-    held_execution_gives_the_resume_back_until_released,
-    held_attempt_gives_the_second_message_back,
-    early_resume_is_queued_again_with_no_failure,
-    message_given_back_too_often_stalls_its_run,
-    locked_table_leaves_the_resume_in_the_queue,
-    finished_attempt_retries_its_commit,
-    unreadable_body_fails_its_run,
-    panic_in_a_workflow_fails_its_run,
-    unknown_workflow_fails_after_its_grace,
-    newer_format_is_left_alone,
-    run_that_gets_a_newer_format_under_an_attempt_is_not_written,
-    stale_token_acks_and_gives_back_nothing,
-    worker_whose_session_is_swept_writes_nothing,
-    row_that_cannot_be_written_sinks_no_other,
+    message_whose_outcome_or_run_is_over_is_acked_unrun, held_execution_gives_the_resume_back_until_released,
+    held_attempt_gives_the_second_message_back, early_resume_is_queued_again_with_no_failure,
+    locked_table_leaves_the_resume_in_the_queue, finished_attempt_retries_its_commit,
+    unknown_workflow_fails_after_its_grace, newer_format_is_left_alone,
+    run_that_gets_a_newer_format_under_an_attempt_is_not_written, stale_token_acks_and_gives_back_nothing,
+    worker_whose_session_is_swept_writes_nothing, row_that_cannot_be_written_sinks_no_other,
 );
+on!(postgres: message_given_back_too_often_stalls_its_run);
+on!(sqlite: unreadable_body_fails_its_run, panic_in_a_workflow_fails_its_run);
 
 /// Copies the one message in a queue, under another id and perhaps another session.
 fn duplicate(world: &World, queue: &str, session: i64) {

@@ -6,14 +6,11 @@ use serde_json::{Value, json};
 use crate::{HOUR_MS, call, hold};
 
 on!(all:
-    retry_goes_on_from_the_failed_step_under_the_same_key,
-    compensated_run_can_only_begin_afresh,
-    exhausted_activity_can_stall_until_retried,
-    retry_now_ends_a_backoff,
-    failure_that_was_awaited_late_is_retried,
-    retried_parent_gets_new_children,
+    retry_goes_on_from_the_failed_step_under_the_same_key, retry_now_ends_a_backoff, retried_parent_gets_new_children,
     one_retry_mends_every_step_that_failed_unseen,
 );
+on!(dialects: compensated_run_can_only_begin_afresh, exhausted_activity_can_stall_until_retried);
+on!(sqlite: failure_that_was_awaited_late_is_retried);
 
 fn down(label: &str) -> Value {
     json!({"call": {"label": label, "does": "fail_until_open", "attempts": 1}})

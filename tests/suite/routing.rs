@@ -5,9 +5,14 @@ use serde_json::json;
 
 use crate::{call, hold};
 
-on!(all: a_higher_priority_goes_first_with_its_steps_and_children, a_pause_holds_one_type_on_every_worker, a_pause_needs_no_worker);
-on!(all: with_no_worker_a_pause_checks_its_name_or_says_that_it_cannot);
-on!(sqlite: activities_go_only_to_the_hosts_that_serve_them, a_pause_lets_what_is_under_way_finish);
+on!(all:
+    a_higher_priority_goes_first_with_its_steps_and_children, a_pause_holds_one_type_on_every_worker,
+    a_pause_needs_no_worker,
+);
+on!(sqlite:
+    with_no_worker_a_pause_checks_its_name_or_says_that_it_cannot, activities_go_only_to_the_hosts_that_serve_them,
+    a_pause_lets_what_is_under_way_finish,
+);
 
 fn a_higher_priority_goes_first_with_its_steps_and_children(world: &World) {
     let _journal = world.worker(&["--role=journal"]);

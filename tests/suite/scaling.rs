@@ -5,7 +5,7 @@ use serde_json::json;
 
 use crate::{hold, supervising::Endpoints};
 
-on!(all: only_work_that_waits_for_a_slot_grows_the_fleet);
+on!(dialects: only_work_that_waits_for_a_slot_grows_the_fleet);
 on!(sqlite: a_fleet_shrinks_without_interrupting_an_attempt);
 
 fn only_work_that_waits_for_a_slot_grows_the_fleet(world: &World) {

@@ -8,27 +8,24 @@ use serde_json::{Value, json};
 
 use crate::{call, hold, read, with_file};
 
-on!(servers:
-    cut_off_at_most_once_charge_is_dead_before_its_refund,
-    cut_off_ordinary_charge_overlaps_itself_and_never_its_refund,
-    cut_off_attempt_with_no_overlap_is_over_before_the_next,
-    command_of_a_frozen_worker_dies_with_its_lease,
-    cut_off_worker_ends_itself_rather_than_let_an_attempt_run_on,
-    cut_off_worker_waits_on_if_its_attempt_has_not_begun,
-    attempt_that_will_not_stop_stays_known_through_a_new_session,
-    lease_is_not_renewed_until_the_sessions_row_is_seen,
-);
 on!(all:
     death_that_nobody_saw_costs_an_at_most_once_step_its_lease,
     death_under_a_supervisor_costs_no_lease_and_its_command_is_gone_first,
-    command_of_a_frozen_worker_dies_with_its_timeout,
-    attempt_that_will_not_stop_holds_up_its_undo_visibly,
-    settled_waits_out_a_race_and_a_deadline,
-    undo_waits_for_the_attempts_of_children,
+    attempt_that_will_not_stop_holds_up_its_undo_visibly, undo_waits_for_the_attempts_of_children,
     retry_calls_an_attempt_interrupted_only_once_it_is_over,
     straggler_whose_session_an_earlier_release_swept_is_waited_out,
 );
-on!(sqlite: settled_waits_for_nothing_that_is_still_held_or_abandoned, blocked_activities_keep_no_command_from_being_stopped);
+on!(dialects: settled_waits_out_a_race_and_a_deadline);
+on!(servers:
+    cut_off_at_most_once_charge_is_dead_before_its_refund, cut_off_ordinary_charge_overlaps_itself_and_never_its_refund,
+    cut_off_attempt_with_no_overlap_is_over_before_the_next, command_of_a_frozen_worker_dies_with_its_lease,
+    cut_off_worker_ends_itself_rather_than_let_an_attempt_run_on, cut_off_worker_waits_on_if_its_attempt_has_not_begun,
+    attempt_that_will_not_stop_stays_known_through_a_new_session, lease_is_not_renewed_until_the_sessions_row_is_seen,
+);
+on!(sqlite:
+    command_of_a_frozen_worker_dies_with_its_timeout, settled_waits_for_nothing_that_is_still_held_or_abandoned,
+    blocked_activities_keep_no_command_from_being_stopped,
+);
 on!(postgres: claim_of_a_running_attempt_survives_a_crash_of_the_server);
 
 /// A charge that takes no notice of SIGTERM and writes for as long as it lives, unless it has run before.

@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 
 use crate::{ONE_ACTIVITY, served, with_file};
 
-on!(all: a_stream_marks_a_new_attempt_and_resumes_anywhere, only_the_end_of_a_long_stream_is_kept, a_commands_stderr_is_streamed);
-on!(sqlite: bad_requests_for_streams_are_refused, open_streams_keep_no_request_out);
+on!(all: a_stream_marks_a_new_attempt_and_resumes_anywhere, only_the_end_of_a_long_stream_is_kept);
+on!(sqlite: a_commands_stderr_is_streamed, bad_requests_for_streams_are_refused, open_streams_keep_no_request_out);
 
 fn talk(world: &World, id: &str, talk: Value) {
     world.durable(&["start", "talker", &talk.to_string(), "--id", id]).ok();

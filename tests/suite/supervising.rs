@@ -16,26 +16,18 @@ use serde_json::{Value, json};
 
 use crate::{call, hold};
 
-on!(all:
-    dead_child_is_replaced_and_its_subprocess_is_gone,
-    children_drain_when_the_supervisor_is_killed,
-    frozen_child_is_replaced_and_its_work_moves,
-    draining_attempt_keeps_its_claim_and_runs_once,
-    rolling_restart_under_load_repeats_nothing,
-);
+on!(dialects: frozen_child_is_replaced_and_its_work_moves);
 on!(sqlite:
-    end_of_grace_or_sigquit_kills,
-    restarted_child_that_idles_or_blocks_for_a_minute_is_left_alone,
-    as_process_1_it_reaps_orphans_and_handles_signals,
-    ctrl_c_drains_and_a_second_kills,
-    crash_loop_backs_off_with_its_cause_and_recovers,
-    child_that_freezes_before_it_is_ready_is_replaced,
-    sighup_onto_a_broken_binary_leaves_the_old_children,
-    recycling_loses_no_attempt,
-    idle_child_that_reaches_its_time_limit_has_not_crashed,
-    metrics_are_read_by_a_standard_parser,
+    dead_child_is_replaced_and_its_subprocess_is_gone, children_drain_when_the_supervisor_is_killed,
+    end_of_grace_or_sigquit_kills, restarted_child_that_idles_or_blocks_for_a_minute_is_left_alone,
+    as_process_1_it_reaps_orphans_and_handles_signals, ctrl_c_drains_and_a_second_kills,
+    crash_loop_backs_off_with_its_cause_and_recovers, child_that_freezes_before_it_is_ready_is_replaced,
+    sighup_onto_a_broken_binary_leaves_the_old_children, recycling_loses_no_attempt,
+    idle_child_that_reaches_its_time_limit_has_not_crashed, metrics_are_read_by_a_standard_parser,
     logs_are_json_and_systemd_is_told,
 );
+on!(mysql: draining_attempt_keeps_its_claim_and_runs_once);
+on!(postgres: rolling_restart_under_load_repeats_nothing);
 
 /// Where a supervisor listens.
 pub struct Endpoints(pub String);

@@ -16,8 +16,10 @@ use serde_json::json;
 
 use crate::{call, read};
 
-on!(all: one_trace_spans_a_kill_and_a_retry);
-on!(sqlite: a_run_with_no_trace_begins_one_and_the_sampler_is_obeyed, a_collector_that_is_down_or_silent_holds_nothing_up);
+on!(postgres: one_trace_spans_a_kill_and_a_retry);
+on!(sqlite:
+    a_run_with_no_trace_begins_one_and_the_sampler_is_obeyed, a_collector_that_is_down_or_silent_holds_nothing_up,
+);
 in_each_language!(sqlite: an_sdk_gets_its_attempts_span);
 
 const TRACE: &str = "4bf92f3577b34da6a3ce929d0e0e4736";

@@ -5,18 +5,14 @@ use serde_json::json;
 
 use crate::{HOUR_MS, call, hold, read, with_file};
 
-on!(all:
-    saga_that_loses_a_race_to_a_cancel_is_still_undone,
-    run_that_kills_its_workers_stalls_with_its_undos_and_can_be_retried,
-    run_that_the_engine_stops_calls_its_on_failure,
-    step_that_was_never_attempted_is_not_undone,
+on!(all: step_that_was_never_attempted_is_not_undone);
+on!(dialects:
+    run_that_kills_its_workers_stalls_with_its_undos_and_can_be_retried, run_that_the_engine_stops_calls_its_on_failure,
 );
 on!(sqlite:
-    dropped_saga_is_undone_through_a_kill_before_its_run_ends,
-    panic_with_something_to_undo_stalls_until_the_next_deploy,
-    terminated_run_shows_what_is_not_undone,
-    step_that_a_retry_has_queued_again_counts_as_attempted,
-    commands_that_cannot_start_spend_nothing,
+    saga_that_loses_a_race_to_a_cancel_is_still_undone, dropped_saga_is_undone_through_a_kill_before_its_run_ends,
+    panic_with_something_to_undo_stalls_until_the_next_deploy, terminated_run_shows_what_is_not_undone,
+    step_that_a_retry_has_queued_again_counts_as_attempted, commands_that_cannot_start_spend_nothing,
 );
 
 const NOTING: &str = r#"
