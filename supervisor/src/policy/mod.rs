@@ -9,11 +9,11 @@ mod chaos_test;
 mod checks;
 mod deploys;
 mod exits;
-mod hints;
 mod scaling;
 #[cfg(test)]
 mod tests;
 mod types;
+mod wakeups;
 
 use std::{
     collections::{BTreeMap, BTreeSet, VecDeque},

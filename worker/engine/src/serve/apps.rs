@@ -14,7 +14,7 @@ pub(super) async fn watch(worker: &Worker) -> Infallible {
             worker.drain(Reason::App);
         }
         // A wake-up must not be spent on a worker that takes nothing.
-        worker.roles().filter(|&role| worker.registry.is_cold(role)).for_each(|role| worker.hints.announce(role));
+        worker.roles().filter(|&role| worker.registry.is_cold(role)).for_each(|role| worker.wakeups.announce(role));
         worker.watch.notify();
         readiness.changed().await.ok();
     }

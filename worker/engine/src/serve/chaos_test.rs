@@ -58,7 +58,7 @@ async fn look(worker: &Worker, chaos_test: ChaosTest) -> Result<(), Error> {
     worker.supervisor.tell(Up::Runs(Runs { counts, done: troubled }));
     if chaos_test.skips_timers && coming == 0 && !worker.lifecycle.is_draining() && store.skip_ahead().await? {
         for role in Role::ALL {
-            worker.hints.announce(role);
+            worker.wakeups.announce(role);
         }
     }
     Ok(())

@@ -150,7 +150,7 @@ impl<'a> Drainer<'a> {
         let Drained { more, moved, woken, started, rejected } = self.inbox.drain().await?;
         self.found = if moved { Some(Instant::now()) } else { self.found };
         for role in woken {
-            self.worker.hints.announce(role);
+            self.worker.wakeups.announce(role);
         }
         if let Some((row, cause)) = rejected.first() {
             tracing::warn!(row, rows = rejected.len(), "the inbox has rejected a row: {cause:?}");

@@ -35,8 +35,8 @@ fn obey(worker: &Worker, session: &Session, frame: Down) {
     match frame {
         Down::Settings(settings) => worker.supervisor.configure(settings),
         // The sweep that a sibling has made returned messages with old due times.
-        Down::Wake if !deaths.is_empty() => worker.hints.look_back(),
-        Down::Wake => Role::ALL.into_iter().for_each(|role| worker.hints.wake(role)),
+        Down::Wake if !deaths.is_empty() => worker.wakeups.look_back(),
+        Down::Wake => Role::ALL.into_iter().for_each(|role| worker.wakeups.wake(role)),
         Down::Exited(ExitReport { session, announced, gone, stand_by }) => {
             if stand_by {
                 deaths.stand_by();

@@ -57,7 +57,7 @@ impl CommitQueue {
                 let commit_outcome = match worker.store.complete(id, commit_items).await {
                     Ok(Some((commit_outcome, woken))) => {
                         for role in woken {
-                            worker.hints.announce(role);
+                            worker.wakeups.announce(role);
                         }
                         // Giving a message back needs no more room, and so shows little.
                         if batch.iter().any(|entry| !entry.commit_item.completion.events().is_empty()) {

@@ -3,12 +3,12 @@
 
 mod budget;
 mod chaos;
-mod hints;
 mod lifecycle;
 mod options;
 mod report;
 mod supervisor;
 mod trouble;
+mod wakeups;
 mod watch;
 
 use std::{fmt::Display, io::Read, rc::Rc, sync::Arc};
@@ -22,8 +22,8 @@ use durable_protocol::{Role, Up};
 use durable_store::Store;
 
 use self::{
-    budget::Budget, chaos::Chaos, hints::Hints, lifecycle::Lifecycle, report::Report, supervisor::Supervisor,
-    trouble::Trouble,
+    budget::Budget, chaos::Chaos, lifecycle::Lifecycle, report::Report, supervisor::Supervisor, trouble::Trouble,
+    wakeups::Wakeups,
 };
 use crate::{
     client::{KnownDatabases, LazyStore},
@@ -58,7 +58,7 @@ pub struct Worker {
     pub lifecycle: Lifecycle,
     pub supervisor: Rc<Supervisor>,
     pub budget: Rc<Budget>,
-    pub hints: Hints,
+    pub wakeups: Wakeups,
     pub report: Report,
     pub telemetry: Arc<Telemetry>,
     pub trouble: Trouble,
@@ -103,7 +103,7 @@ impl Worker {
             build: build(options.build.as_deref(), &registry.app_builds)?,
             lifecycle: Lifecycle::new(watch.clone()),
             budget: Budget::new(options.memory_budget.try_into().unwrap_or(usize::MAX), watch.clone()),
-            hints: Hints::default(),
+            wakeups: Wakeups::default(),
             report: Report::default(),
             telemetry,
             trouble: Trouble::default(),

@@ -76,7 +76,7 @@ async fn relaying<T>(
             biased;
             done = &mut busy => return done,
             () = wake_listener.wait() => {
-                worker.hints.wake(role);
+                worker.wakeups.wake(role);
                 worker.supervisor.tell(Up::Enqueued(role));
             }
         }
@@ -173,7 +173,7 @@ impl<'a> Claimer<'a> {
         let poll = self.pacer().poll_interval(wake_source, Instant::now());
         tokio::select! {
             biased;
-            () = worker.hints.woken(role) => true,
+            () = worker.wakeups.woken(role) => true,
             Some(()) = OptionFuture::from(wake_listener.as_mut().map(|wake_listener| wake_listener.wait())) => true,
             () = worker.watch.until(|| worker.lifecycle.is_draining() || intake.can_claim(role) != could_claim) => true,
             () = sleep(next_due.min(poll)) => false,

@@ -73,8 +73,8 @@ impl Lanes {
     /// When work is `expected`, it is probably where the last was.
     pub async fn peek(&mut self, intake: &Intake, expected: bool) -> Result<Seen, Error> {
         let (worker, now, all) = (&intake.worker, Instant::now(), 0..self.lanes.len());
-        let asked_to = worker.hints.take_look_back(self.role);
-        if self.role == Role::Activity && worker.hints.take_permits_released() || asked_to {
+        let asked_to = worker.wakeups.take_look_back(self.role);
+        if self.role == Role::Activity && worker.wakeups.take_permits_released() || asked_to {
             self.lanes
                 .iter_mut()
                 .filter(|lane| !matches!(lane.source.admission, Admission::Free))
@@ -112,7 +112,7 @@ impl Lanes {
         }
         // The messages of a session that has ended are back, with their old due times.
         if self.sessions.replace(sessions).is_some_and(|earlier| earlier != sessions) {
-            intake.worker.hints.look_back();
+            intake.worker.wakeups.look_back();
         }
         let can_claim = intake.can_claim(self.role);
         for (index, first) in lanes.into_iter().zip(firsts) {

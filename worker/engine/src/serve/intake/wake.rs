@@ -26,11 +26,11 @@ pub(super) struct PendingNotifications {
 impl Intake {
     /// Acts on the work that other parts announce.
     pub async fn pass_word_on(&self) -> Infallible {
-        let (watch, hints) = (&self.worker.watch, &self.worker.hints);
+        let (watch, wakeups) = (&self.worker.watch, &self.worker.wakeups);
         let nearby = async {
             loop {
-                hints.announcement().await;
-                for role in hints.take_announced() {
+                wakeups.announcement().await;
+                for role in wakeups.take_announced() {
                     self.wake_one(role);
                 }
             }
@@ -51,7 +51,7 @@ impl Intake {
 
     /// Passes on at once all the word that is waiting.
     pub async fn flush(&self) {
-        for role in self.worker.hints.take_announced() {
+        for role in self.worker.wakeups.take_announced() {
             self.wake_one(role);
         }
         self.notify().await;
@@ -61,7 +61,7 @@ impl Intake {
         let (worker, supervisor) = (&self.worker, &self.worker.supervisor);
         let sibling = supervisor.setting(|settings| settings.roles.contains(&role)) == Some(true);
         if worker.options.serves(role) && !worker.lifecycle.is_draining() && !self.is_full(role) {
-            worker.hints.wake(role);
+            worker.wakeups.wake(role);
         } else if sibling {
             supervisor.tell(Up::Enqueued(role));
         } else {

@@ -89,7 +89,7 @@ impl Session {
         permits.iter_mut().filter(|permit| unspent.contains(&permit.id)).for_each(|permit| permit.linger_ms = 0);
         if !permits.is_empty() {
             worker.store.release_permits(id, permits).await?;
-            worker.hints.released_permits();
+            worker.wakeups.released_permits();
         }
         Ok(())
     }

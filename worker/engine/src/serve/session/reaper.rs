@@ -75,7 +75,7 @@ impl Reaper<'_> {
         let sessions = BTreeMap::from_iter(sessions);
         self.free.retain(|id, _| sessions.get(id) == Some(&true));
         if self.sessions.iter().any(|id| !sessions.contains_key(id)) {
-            self.worker.hints.look_back();
+            self.worker.wakeups.look_back();
         }
         self.sessions = sessions.keys().copied().collect();
         self.claimed &= self.other_hosts() > 0;
@@ -133,10 +133,10 @@ impl Reaper<'_> {
                 );
             }
             for role in reaped.woken {
-                worker.hints.announce(role);
+                worker.wakeups.announce(role);
             }
         }
-        worker.hints.look_back();
+        worker.wakeups.look_back();
         Ok(())
     }
 }

@@ -10,7 +10,7 @@ use durable_protocol::Role;
 use tokio::sync::Notify;
 
 #[derive(Default)]
-pub struct Hints {
+pub struct Wakeups {
     woken: [Notify; 2],
     look_back: [Cell<bool>; 2],
     permits_released: Cell<bool>,
@@ -19,7 +19,7 @@ pub struct Hints {
     announcement: Notify,
 }
 
-impl Hints {
+impl Wakeups {
     /// For new work that any worker may take.
     pub fn announce(&self, role: Role) {
         self.announced.borrow_mut().insert(role);
