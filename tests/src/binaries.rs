@@ -23,9 +23,11 @@ fn build() -> PathBuf {
     let mut cargo = Command::new(env!("CARGO"));
     cargo.current_dir(repository()).args(["build", "--quiet", "--workspace", "--bins"]);
     cargo.arg(if cfg!(debug_assertions) { "--examples" } else { "--release" });
-    // Cargo set these for this package. Some build scripts watch them, and would run again.
+    // These were set for this test alone. Some build scripts watch them, and would run again.
     for (name, _) in std::env::vars_os() {
-        if ["CARGO_PKG_", "CARGO_MANIFEST_", "OUT_DIR"].iter().any(|prefix| name.to_string_lossy().starts_with(prefix))
+        if ["CARGO_PKG_", "CARGO_MANIFEST_", "OUT_DIR", "RUSTC_BOOTSTRAP"]
+            .iter()
+            .any(|prefix| name.to_string_lossy().starts_with(prefix))
         {
             cargo.env_remove(name);
         }

@@ -93,7 +93,8 @@ fn checkpoint_survives_a_kill(world: &World) {
 }
 
 fn at_most_once_attempt_fails_as_interrupted(world: &World) {
-    let mut worker = world.worker(&[]);
+    // With no supervisor to report the death, the step waits out this lease.
+    let mut worker = world.worker(&["--lease=5s"]);
     assert_eq!(outcome(world, "sound", json!({"call": {"label": "sound", "at_most_once": true}})), "sound");
     world.start("run", json!({"try": {"call": {"label": "job", "holds": true, "at_most_once": true}}}));
     world.mark("start", "job", 1);

@@ -177,7 +177,7 @@ fn a_graceful_stop_lets_a_command_finish(world: &World) {
 }
 
 fn an_at_most_once_command_is_not_run_again(world: &World) {
-    let worker = with_file(world, &format!("[activities.sms]\nat_most_once = true\nrun = {FAMILY}"), &[]);
+    let worker = with_file(world, &format!("[activities.sms]\nat_most_once = true\nrun = {FAMILY}"), &["--lease=5s"]);
     world.durable(&["start", "sms", "--id=run"]).ok();
     let first = pids(world, 3);
     kill(worker.pid());

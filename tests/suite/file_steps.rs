@@ -19,13 +19,14 @@ fn condition_that_is_no_pointer_is_refused_and_skips_nothing(world: &World) {
     ] {
         let steps =
             format!("[{{ activity = 'score' }}, {{ signal = 'ok', when = '{when}' }}, {{ activity = 'ship' }}]");
-        let mut worker = serve(world, &["score", "ship"], &format!("workflows.order.steps = {steps}"));
-        world.durable(&["check"]).fails(78, why);
-        worker.logs(why);
-        world.durable(&["start", "order", r#"{"cents": 90000}"#, "--wait"]).fails(1, why);
-        worker.stop();
+        world.write(
+            "durable.toml",
+            format!("activities.score.run = 'true'\nactivities.ship.run = 'true'\nworkflows.order.steps = {steps}"),
+        );
+        for command in ["check", "worker"] {
+            world.durable(&[command]).fails(78, why);
+        }
     }
-    assert_eq!(trail(world), "score score");
 }
 
 fn pointer_to_nothing_skips_visibly(world: &World) {

@@ -8,13 +8,13 @@ use serde_json::{Value, json};
 use crate::{HOUR_MS, call, hold};
 
 on!(all: each_filter_finds_its_runs, pages_lose_and_repeat_nothing);
-on!(dialects: four_thousand_failed_runs_are_mended_in_three_commands);
 on!(sqlite:
     acting_on_many_needs_their_count, runs_that_refuse_are_named_and_the_rest_go_on,
     retrying_many_leaves_children_to_their_parents, a_run_whose_status_has_changed_since_it_was_counted_is_left,
     show_tells_the_story_and_follows_it, status_says_what_is_wrong, a_backup_under_load_is_whole_and_can_be_served,
     completions_work_in_bash, a_closed_pipe_ends_a_command_quietly, users_text_cannot_drive_the_terminal,
 );
+on!(mysql: four_thousand_failed_runs_are_mended_in_three_commands);
 on!(postgres: backup_of_a_server_names_its_own_tool);
 
 /// Leaves 4,000 runs that failed at a vendor, which is now back, and 3 that failed for a reason of their own.

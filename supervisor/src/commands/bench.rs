@@ -107,7 +107,7 @@ fn config(url: &str) -> Result<Config> {
     let logs = std::env::var("DURABLE_LOG").unwrap_or_default();
     let environment = vec![
         ("DURABLE_DATABASE_URL".into(), url.into()),
-        ("DURABLE_LOG".into(), format!("durable_engine::serve::session::sweep=error,{logs}").into()),
+        ("DURABLE_LOG".into(), format!("durable_engine::serve::session::reaper=error,{logs}").into()),
     ];
     let program = Program {
         release: Default::default(),
