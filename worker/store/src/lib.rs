@@ -1,15 +1,15 @@
-//! Every SQL statement, as whole transactions. Each is written once; a database adds only its dialect.
+//! Every SQL statement of the engine, as whole transactions. Each is written once; a database adds only its dialect.
 //!
 //! Locks are taken in one order, under READ COMMITTED: the session, then runs by key, then messages by key. Only the
 //! holder of a run's lock appends to its journal. A transaction that does not commit is dropped with its connection.
 //!
-//! This crate is a part of `durable-worker`. Only what that re-exports is a stable API.
+//! This crate is a part of `durable-worker`. Only the items that `durable-worker` re-exports are a stable API.
 
 #![allow(missing_docs)]
-// What only a missing database would use is checked in the build that has them all.
+// Some code serves only one database, so unused code is reported only in the build that has every database.
 #![cfg_attr(not(all(feature = "sqlite", feature = "postgres", feature = "mysql")), allow(dead_code, unused_imports))]
 
-// Each uses only those above it.
+// Each module uses only the modules listed above it.
 mod db;
 
 mod runs;

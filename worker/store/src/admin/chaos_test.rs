@@ -1,4 +1,4 @@
-//! What a fleet that is being tested asks of the database: how its runs have ended, and for time to pass more quickly.
+//! The queries of a chaos test: how its runs have ended, and skipping the time in which nothing is due.
 
 use std::time::SystemTime;
 
@@ -15,7 +15,7 @@ use crate::{
 };
 
 impl Store {
-    /// How many runs have failed or stalled since a time by this host's clock, and the first few.
+    /// Returns how many runs have failed or stalled since `began`, by this host's clock, and the first `few` of them.
     pub async fn troubled_since(&self, began: SystemTime, few: u32) -> Result<(i64, Vec<Head>)> {
         let mut tx = self.read().await?;
         let now = tx.clock().await?;
@@ -36,8 +36,8 @@ impl Store {
         tx.done((count, first)).await
     }
 
-    /// If nothing is due or under way, brings every message forward until one is due, and returns true. All move
-    /// alike, so a timeout still loses to the work that it guards.
+    /// If nothing is due or under way, brings every message forward until one is due, and returns true. All messages
+    /// move by the same amount, so a timeout still loses to the work that it guards.
     pub async fn skip_ahead(&self) -> Result<bool> {
         let mut tx = self.read().await?;
         let idle = jump(&mut tx).await?.is_some();
@@ -51,12 +51,12 @@ impl Store {
     }
 }
 
-/// The milliseconds until a message is due, unless one is due or held.
+/// Returns the milliseconds until a message is due, or `None` if one is already due or in flight.
 async fn jump(tx: &mut Tx<'_>) -> Result<Option<i64>> {
     let now = tx.clock().await?;
     let first = Sql::new("SELECT MIN(CASE WHEN token = 0 THEN due_at ELSE 0 END) FROM durable_queue WHERE lane <> ?");
     let first = tx.map(first.bind(Lane::REFUSED), |row| row.optional::<i64>()).await?.pop().flatten();
-    // A straggler is under way too.
+    // A straggler counts as work under way.
     let stragglers = Sql::new("SELECT 1 FROM durable_stragglers WHERE over_at = 0 OR over_at > ? LIMIT 1").bind(now);
     if !tx.fetch(stragglers).await?.is_empty() {
         return Ok(None);

@@ -1,7 +1,8 @@
-//! Deleting runs that ended long ago, a few at a time.
+//! Deletes runs that ended long ago, a few at a time.
 //!
-//! A run goes only with or after its parent, which a retry could otherwise find without it. Its row goes first and leaves
-//! a *remnant*, which stands for its events until the last is deleted; so no run is ever seen with half a journal.
+//! A run is deleted only with or after its parent, since a retry of the parent could otherwise miss it. The run's row
+//! goes first, and leaves a *remnant*: a row that stands for its events until the last is deleted. So no run is ever
+//! seen with half a journal.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -26,44 +27,45 @@ use crate::{
 };
 
 const PAGE: u32 = 200;
-/// About how much one transaction deletes, and the least that an event counts for.
+/// About how many bytes of events one transaction deletes. Each event counts as at least `EVENT_BYTES`.
 const BUDGET_BYTES: i64 = 8 * 1024 * 1024;
 const EVENT_BYTES: i64 = 4096;
 const REMNANT: Columns = &[("run_key", Key), ("last_seq", Int), ("event_bytes", Int)];
 
-/// How long a blob waits for its run to begin, at least.
+/// The shortest time that a blob is kept while it waits for its run to begin.
 const BLOB_MAX_WAIT: Duration = Duration::from_secs(86_400);
 
 /// What is to be deleted.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Retention {
-    /// The runs that ended at least this long ago.
+    /// How long ago a run must have ended in order to be deleted.
     pub older_than: Option<Duration>,
-    /// What came before a live run last began afresh.
+    /// Whether to delete the events from before a live run last began afresh.
     pub trims: bool,
 }
 
-/// One pass over the runs.
+/// The progress of one round of pruning.
 #[derive(Clone)]
 pub struct Pruning {
     cutoff: Timestamp,
     dry_run: bool,
-    /// The last blob that has been given to its run, and since when one may have waited, until all have been looked at.
+    /// While blobs are being matched to their runs: the last blob looked at, and the cutoff for blobs with no run.
     placing: Option<(RunKey, Timestamp)>,
-    /// The runs of each status that are yet to be looked at.
+    /// A filter for each status whose runs are yet to be looked at.
     left: Vec<Filter>,
-    /// The same for trimming, and those that have been found.
+    /// The filter for the runs to trim, and the runs that it has found and that are not yet trimmed.
     untrimmed: Option<(Filter, Vec<RunKey>)>,
-    /// How many have been deleted, or would have been.
+    /// How many runs have been deleted, or would have been in a dry run.
     pub runs: u64,
-    /// How many have been trimmed, or would have been.
+    /// How many runs have been trimmed, or would have been in a dry run.
     pub trimmed: u64,
 }
 
 impl Store {
     pub async fn begin_pruning(&self, Retention { older_than, trims }: Retention, dry_run: bool) -> Result<Pruning> {
         let (now, age) = (self.now().await?, older_than.unwrap_or_default());
-        // A key has the clock of whoever started the run. One that was ahead of both of these only delays its end.
+        // A run's key holds the time by its starter's clock. If that was ahead of both these clocks, the run is only
+        // pruned later.
         let latest = now.0.max(millis(ambient::time_of_day()));
         let before = Some(RunKey::first_at(Timestamp(latest - millis(age) + 1)));
         let ended = Status::ALL.into_iter().filter(|status| status.has_ended() && older_than.is_some());
@@ -79,8 +81,8 @@ impl Store {
         })
     }
 
-    /// Does one small piece, and returns false once there is none left. The `application`'s database may have records of
-    /// `once`.
+    /// Does one small piece of the pruning, and returns false once none is left. `application` is the application's
+    /// database, which may hold records of `once`.
     pub async fn prune_some(&self, pruning: &mut Pruning, application: Option<&Self>) -> Result<bool> {
         if let Some((after, cutoff)) = pruning.placing {
             pruning.placing = self.place_blobs(after, cutoff).await?.map(|after| (after, cutoff));
@@ -117,11 +119,12 @@ impl Store {
         Ok(true)
     }
 
-    /// A lineage is left whole if any of it is locked, or has been retried meanwhile.
+    /// Deletes lineages, each a run with its ancestors. A lineage stays whole if any run in it is locked or was
+    /// retried.
     async fn delete_runs(&self, lineages: &[Vec<RunKey>], cutoff: Timestamp) -> Result<u64> {
         let (mut tx, mut counters) = (self.write().await?, Counters::default());
         let mut locked = changes::lock(&mut tx, &lineages.iter().flatten().copied().collect()).await?.heads;
-        // On MySQL whoever reaches a run by its id locks that entry first, and the delete would wait for it.
+        // On MySQL whoever finds a run by its id locks that index entry first, and the delete would wait for it.
         let mut by_id = BTreeSet::<RunKey>::new();
         for ids in Batch::new(&[("id", Name)], locked.values().map(|run| row![&*run.id])).split() {
             let select = tx.dialect.select("t.run_key", ids, &RUN_BY_ID).text(tx.dialect.lock(IfLocked::Skip));
@@ -142,7 +145,7 @@ impl Store {
         tx.done(going().count() as u64).await
     }
 
-    /// Returns false if there was none to be had.
+    /// Deletes some of what pruned runs have left behind. Returns false if it found nothing that it could delete.
     async fn delete_remnants(&self, application: Option<&Self>) -> Result<bool> {
         let mut tx = self.read().await?;
         let from = tx.dialect.through(&REMNANT_BY_KEY, "t");
@@ -188,7 +191,7 @@ fn is_old(run: &Head, cutoff: Timestamp) -> bool {
     run.status.has_ended() && run.updated <= cutoff && run.check_format().is_ok()
 }
 
-/// For each of the runs that can go, its key and those of the ancestors that must go with it.
+/// Returns, for each run that can be deleted, its key and the keys of the ancestors that must go with it.
 async fn lineages(tx: &mut Tx<'_>, runs: Vec<Head>, cutoff: Timestamp) -> Result<Vec<Vec<RunKey>>> {
     let (mut climbing, mut whole) =
         (Vec::from_iter(runs.into_iter().map(|run| (vec![run.key], run.parent))), Vec::new());

@@ -1,4 +1,4 @@
-//! What goes with a run that is pruned, besides its events: its labels, stream, blobs and records of `once`.
+//! Deletes what belongs to a pruned run besides its events: its labels, stream, blobs and records of `once`.
 
 use durable_core::journal::{RunKey, Timestamp};
 
@@ -15,7 +15,7 @@ use crate::{
 const RUN: Columns = &[("run_key", Key)];
 const BLOBS_AT_ONCE: usize = 200;
 
-/// A table's primary key, its columns, and how many of its rows go in one transaction.
+/// A table's primary key, the key's columns, and how many of the table's rows one transaction deletes.
 type RelatedTable = (&'static Index, Columns, usize);
 
 const ONCE: RelatedTable = (&ONCE_BY_STEP, &[("run_key", Key), ("step", Int), ("name", Name)], 1000);
@@ -58,8 +58,9 @@ impl Store {
         tx.done(true).await
     }
 
-    /// Looks at the next few blobs that came before their runs. Each goes to the run that has since begun with its id, or
-    /// is deleted if it has waited for one since `cutoff`. Gives where to go on from, unless that was all of them.
+    /// Looks at the next few blobs that were stored before their runs began. Each is given to the run that has since
+    /// begun with its id, or is deleted if it has waited since `cutoff`. Returns the next `after`, or `None` at the
+    /// end.
     pub(super) async fn place_blobs(&self, after: RunKey, cutoff: Timestamp) -> Result<Option<RunKey>> {
         let mut tx = self.read().await?;
         let from = tx.dialect.through(&BLOBS_BY_RUN, "t");
@@ -99,7 +100,7 @@ async fn keys_of(tx: &mut Tx<'_>, runs: &[RunKey], (index, columns, most): Relat
         };
         columns.iter().map(value).collect()
     };
-    // On SQLite the limit is for each run.
+    // On SQLite the `LIMIT` applies to each run, so the rows are cut to size again below.
     let select = tx.dialect.select(&names, keys(runs), index).text(format!("LIMIT {most}"));
     Ok(tx.map(select, read).await?.into_iter().take(most).collect())
 }

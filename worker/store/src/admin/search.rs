@@ -22,7 +22,7 @@ use crate::{
     runs::{head, labels_of},
 };
 
-/// Up to this many runs with a prefix are found by their ids, and sorted; more are met soon enough by their keys.
+/// If fewer runs than this match a prefix, they are found by id and sorted. If more do, a scan by key soon meets them.
 const FEW_IDS: i64 = 5000;
 /// How far the clock that made a run's key may be behind the database's.
 const SKEW_MS: i64 = 24 * 3_600_000;
@@ -30,28 +30,29 @@ const SKEW_MS: i64 = 24 * 3_600_000;
 /// Which runs to list.
 #[derive(Clone, Debug, Default)]
 pub struct Filter {
-    /// Any, if there is none.
+    /// The statuses to list. An empty list means any status.
     pub statuses: Vec<Status>,
     pub workflow: Option<String>,
     pub id_prefix: Option<String>,
-    /// Text in its id, in any case.
+    /// Text that the run's id must contain, in any case.
     pub id_has: Option<String>,
     pub started_since: Option<Timestamp>,
     pub started_before: Option<Timestamp>,
     pub updated_since: Option<Timestamp>,
-    /// Text in [`Listed::error`], in any case; `*` stands for any other.
+    /// Text that [`Listed::error`] must contain, in any case. A `*` stands for any text.
     pub error: Option<String>,
-    /// The store only finds the runs that have an error for these two, and leaves comparing them to its caller.
+    /// The store does not compare `error_shape` or `cause`. It finds the runs that may have an error, and its caller
+    /// compares them.
     pub error_shape: Option<String>,
     pub cause: Option<String>,
     pub waiting_on: Option<WaitingOn>,
-    /// Only live runs whose journals do not mark this change.
+    /// Selects only live runs whose journals do not mark this change.
     pub without_change: Option<String>,
-    /// It must have them all. The first is looked up, and the rest are checked.
+    /// The labels that a run must all have. The first is looked up in an index, and the rest are checked.
     pub labels: Vec<(String, String)>,
-    /// Only runs that have begun afresh, and still have events from before that.
+    /// Selects only runs that have begun afresh, and still have events from before that.
     pub untrimmed: bool,
-    /// Only runs older than this one.
+    /// Selects only runs older than the run with this key.
     pub before: Option<RunKey>,
 }
 
@@ -71,9 +72,9 @@ pub struct Listed {
     pub head: Head,
     /// For a run that is running, the last error of an activity that is to be tried again.
     pub last_error: Option<Failure>,
-    /// The name of that activity.
+    /// The name of the activity that had `last_error`.
     pub retrying: Option<String>,
-    /// It is live, and has been asked to cancel.
+    /// Whether the run is live and has been asked to cancel.
     pub cancelling: bool,
     pub labels: Labels,
 }
@@ -106,7 +107,7 @@ impl Filter {
         if ranges.len() == Status::ALL.len() { vec![None] } else { ranges }
     }
 
-    /// The conditions that SQL could not put alike on every database.
+    /// Checks the conditions that cannot be written alike in every database's SQL.
     fn admits(&self, run: &Listed) -> bool {
         let awaits = match &self.waiting_on {
             Some(WaitingOn::Signal(Some(name))) => run.head.awaited.contains(name),
@@ -129,7 +130,7 @@ impl Filter {
         let is = |condition: &str, value: &String| Sql::new(condition).bind(&**value);
         let named =
             |column: &str, name: &Option<String>| name.as_ref().map(|name| is(&format!("AND {column} = ?"), name));
-        // As a count, which no planner turns into a join.
+        // Each subquery is a count, which no planner turns into a join.
         let count = |index: &Index, condition: &str, name: Option<Sql>| {
             let (from, key) = (tx.dialect.through(index, "o"), index.columns[0]);
             let select = format!("(SELECT COUNT(*) FROM {from} WHERE o.{key} = t.run_key AND {condition}");
@@ -176,7 +177,7 @@ impl Filter {
         Sql::join(conditions.into_iter().flatten().chain(labels), "AND").unwrap_or_default()
     }
 
-    /// The runs that have a label, through its index.
+    /// Returns the query that finds the matching runs through the index of labels.
     fn by_label(&self, tx: &Tx<'_>, (name, value): &(String, String), limit: u32) -> Option<Sql> {
         let (dialect, ranges) = (tx.dialect, self.ranges());
         let statuses = Vec::from_iter(ranges.iter().flatten().map(|status| format!("'{status}'"))).join(", ");
@@ -202,19 +203,19 @@ fn begins_with(prefix: &str) -> Sql {
 
 fn id_has(lower_id: &str, text: &str) -> Sql {
     let literal = text.replace('!', "!!").replace('%', "!%").replace('_', "!_");
-    // A database may know the cases of ASCII alone.
+    // A database may lower only ASCII letters, so both forms of the text are tried.
     let like = |text: String| Sql::new(format!("{lower_id} LIKE ? ESCAPE '!'")).bind(format!("%{text}%"));
     Sql::new("(").then(like(literal.to_ascii_lowercase())).text("OR").then(like(literal.to_lowercase())).text(")")
 }
 
 impl Store {
-    /// Looks at up to `limit` more runs, and moves the filter past them. It gives those that match, who may be none;
-    /// and `None` once there are no more to look at.
+    /// Looks at up to `limit` more runs, and moves the filter past them. Returns the runs that match, which may be
+    /// none, or `None` once no run is left to look at.
     pub async fn next_page(&self, filter: &mut Filter, limit: u32) -> Result<Option<Vec<Listed>>> {
         let mut tx = self.read().await?;
         let few_ids = has_few_ids(&mut tx, filter).await?;
         let range = |status: Option<Status>| {
-            // An order that only one index has, or none, keeps PostgreSQL to the index that is meant.
+            // An order that only one index has, or that none has, keeps PostgreSQL to the intended index.
             let (index, order) = match status {
                 _ if few_ids => (&RUN_BY_ID, "COALESCE(t.run_key, t.run_key) DESC"),
                 Some(_) => (&RUNS_BY_STATUS, "t.status DESC, t.run_key DESC"),
@@ -229,7 +230,7 @@ impl Store {
                 .text(format!("ORDER BY {order} LIMIT ?) range_of_runs"))
                 .bind(limit)
         };
-        // In one statement, so that a run whose status changes meanwhile is in one range, and only one.
+        // All statuses are read in one statement, so a run whose status changes meanwhile is found exactly once.
         let select = match filter.labels.first() {
             Some(label) => filter.by_label(&tx, label, limit),
             None => Sql::join(filter.ranges().into_iter().map(range), "UNION ALL"),
@@ -275,7 +276,7 @@ async fn cancelling(tx: &mut Tx<'_>, heads: &[Head]) -> Result<HashSet<RunKey>> 
     Ok(asked)
 }
 
-/// Each with the name of its activity.
+/// Returns, for each running run with a failed attempt, an activity's last error and that activity's name.
 async fn last_errors(tx: &mut Tx<'_>, heads: &[Head]) -> Result<HashMap<RunKey, (Failure, String)>> {
     let running = heads.iter().filter(|head| head.status == Status::Running).map(|head| row![head.key]);
     let mut errors = HashMap::new();

@@ -21,7 +21,7 @@ pub struct Statistics {
     pub now: Timestamp,
     pub runs: BTreeMap<Status, i64>,
     pub lanes: Vec<QueueCount>,
-    /// Only those whose locks are held.
+    /// The workers whose sessions' locks are held.
     pub workers: Vec<WorkerRow>,
     pub queue_settings: QueueSettings,
     pub setting_warnings: Vec<SettingWarning>,
@@ -36,7 +36,7 @@ pub struct Statistics {
 
 pub struct QueueCount {
     pub queue: Queue,
-    /// The type whose lane it is; empty for a lane that is shared.
+    /// The workflow or activity that owns the lane. It is empty for a shared lane.
     pub name: String,
     pub large: bool,
     pub due: i64,
@@ -62,7 +62,7 @@ impl Store {
             count("session_id > 0"),
             count("session_id = 0 AND queue_name = 'resume'"),
             count("session_id = 0 AND queue_name = 'activity'"),
-            // The timers that are not due may be millions. The tally has their number.
+            // There may be millions of timers that are not due, so their number comes from the counters.
             count("session_id = 0 AND queue_name = 'timer' AND lane = '' AND due_at <= ?").bind(now),
         ];
         let ranges = ranges.map(|range| range.text("GROUP BY session_id, queue_name, lane"));
@@ -117,13 +117,13 @@ impl Store {
         .await
     }
 
-    /// Why no work gets done, by what can be seen of the database and what the workers say.
+    /// Returns why no work gets done, judging by the state of the database and by what the workers report.
     pub fn trouble(&self, workers: &[WorkerRow]) -> Option<String> {
         let said = |it: &WorkerRow| Some(format!("worker {} on {} says: {}", it.pid, it.host, it.trouble.as_ref()?));
         self.ailment().or_else(|| workers.iter().find_map(said))
     }
 
-    /// The server's settings that put the promises at risk.
+    /// Returns the server's settings that put the engine's guarantees at risk.
     pub async fn setting_warnings(&self) -> Result<Vec<SettingWarning>> {
         let mut tx = self.read().await?;
         let setting_warnings = self.backend.setting_warnings(&mut tx).await?;
@@ -149,7 +149,7 @@ impl Store {
         self.backend.back_up(to).await
     }
 
-    /// Fails unless the database takes a write.
+    /// Fails unless the database accepts a write.
     pub async fn check_writable(&self) -> Result<()> {
         let mut tx = self.write().await?;
         // A statement that changes nothing would succeed on a full disk.
@@ -159,7 +159,7 @@ impl Store {
 }
 
 impl Statistics {
-    /// Each queue, with its lanes added up.
+    /// Returns the depth of each queue, with its lanes added up.
     pub fn queues(&self) -> Vec<durable_protocol::QueueDepth> {
         let depth = |queue: Queue| {
             let lanes = || self.lanes.iter().filter(move |lane| lane.queue == queue);

@@ -1,8 +1,8 @@
-//! Dropping what came before a live run last began afresh, a few events at a time. No replay reads those.
+//! Deletes the events from before a live run last began afresh, a few at a time. No replay reads those events.
 //!
-//! Some stay: the start, which a second start is compared with; whatever was carried over; signals, without their payloads,
-//! and their answers, so that a key is still delivered once; the marks of changes; and the cancelling of a step whose child
-//! exists, which keeps that child's outcome out.
+//! Some events stay: the start, with which a second start is compared; whatever was carried over; signals, without
+//! their payloads, and their answers, so that a key is still delivered once; the marks of changes; and the cancelling
+//! of a step whose child exists, which keeps that child's outcome out.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -36,7 +36,7 @@ pub(super) struct Trim {
 struct Old {
     seq: Seq,
     name: String,
-    /// Whose outcome it is.
+    /// The step whose outcome this event is.
     step: Option<Step>,
     bytes: i64,
 }
@@ -54,14 +54,14 @@ pub(super) async fn trims(tx: &mut Tx<'_>, runs: impl IntoIterator<Item = RunKey
 }
 
 impl Store {
-    /// The event from which a journal is whole, if it has been trimmed.
+    /// Returns the event from which a run's journal is whole, if the journal has been trimmed.
     pub async fn whole_from(&self, run: &Head) -> Result<Option<Seq>> {
         let mut tx = self.read().await?;
         let trim = trims(&mut tx, (run.began > Seq::FIRST).then_some(run.key)).await?.remove(&run.key);
         tx.done(trim.map(|trim| trim.whole_from)).await
     }
 
-    /// Returns false if there is no more to do for now.
+    /// Trims one page of a run's journal. Returns false if there is no more to do for now.
     pub(super) async fn trim_some(&self, run: RunKey) -> Result<bool> {
         let mut tx = self.write().await?;
         let head = changes::lock(&mut tx, &[run].into()).await?.heads.remove(&run);
@@ -100,7 +100,7 @@ impl Store {
     }
 }
 
-/// Some of the events between the two, and the last that has then been dealt with.
+/// Returns the next few events between `done` and `began`, and the value of `done` once they are dealt with.
 async fn next_page(tx: &mut Tx<'_>, run: RunKey, done: Seq, began: Seq) -> Result<(Vec<Old>, Seq)> {
     let (from, bytes) = (tx.dialect.through(&EVENT_BY_SEQ, "t"), tx.dialect.integer("OCTET_LENGTH(t.body)"));
     let select = Sql::new(format!(

@@ -1,7 +1,7 @@
-//! Checks what is stored against the promises, a page of runs at a time, while the database is in use.
+//! Checks the stored data against the engine's guarantees, a page of runs at a time, while the database is in use.
 //!
-//! Nothing is locked at first, so a run that is being worked on can look broken. Whatever does is looked at again under
-//! its lock, which holds its journal and its messages still.
+//! Nothing is locked at first, so a run that is being worked on can look broken. Such a run is checked again under its
+//! lock, which holds its journal and its messages still.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -20,7 +20,7 @@ use crate::{
     runs::{head, lock_by_id, message},
 };
 
-/// A step's number is the first field of its events, so no payload need be read.
+/// The columns that outline an event. A step's number is the first field of its events, so no payload need be read.
 const OUTLINE: &str = "t.run_key, t.seq, t.type, SUBSTR(t.body, 1, 32)";
 /// Runs with no more events than this are read together.
 const SHORT: i64 = 200;
@@ -34,17 +34,17 @@ struct Wakers {
 }
 
 impl Store {
-    /// For each of the runs that breaks a promise, its id and what is wrong.
+    /// Returns the id of each run that breaks a guarantee, with what is wrong.
     pub async fn verify(&self, runs: Vec<Head>) -> Result<Vec<(String, String)>> {
         let (short, long): (Vec<_>, Vec<_>) = runs.into_iter().partition(|run| run.last.0 <= SHORT);
-        let (mut tx, mut poisoned) = (self.read().await?, Vec::new());
+        let (mut tx, mut to_check) = (self.read().await?, Vec::new());
         for runs in long.chunks(1).chain(short.chunks(short.len().max(1))) {
-            poisoned.extend(check(&mut tx, runs).await?.into_iter().map(|(id, _)| id));
+            to_check.extend(check(&mut tx, runs).await?.into_iter().map(|(id, _)| id));
         }
         tx.commit().await?;
-        poisoned.dedup();
+        to_check.dedup();
         let mut broken = Vec::new();
-        for id in poisoned {
+        for id in to_check {
             let mut tx = self.write().await?;
             let run = lock_by_id(&mut tx, &id, IfLocked::Wait).await?;
             broken.extend(check(&mut tx, run.as_slice()).await?);
@@ -53,7 +53,8 @@ impl Store {
         Ok(broken)
     }
 
-    /// The same, for up to `limit` claims of sessions that are gone. A sweep ends both at once, so there should be none.
+    /// Reports up to `limit` claims whose sessions are gone, as [`verify`](Self::verify) reports runs. Reaping ends a
+    /// session and its claims together, so there should be none.
     pub async fn verify_claims(&self, limit: u32) -> Result<Vec<(String, String)>> {
         let mut tx = self.read().await?;
         let select = format!(
@@ -111,7 +112,7 @@ async fn check(tx: &mut Tx<'_>, runs: &[Head]) -> Result<Vec<(String, String)>> 
     Ok(runs.iter().filter(|run| run.check_format().is_ok()).flat_map(judge).collect())
 }
 
-/// Children come first: one that ends meanwhile leaves a message in its place.
+/// Finds what can wake each run. Children are read first, since a child that ends meanwhile leaves a message instead.
 async fn wakers(tx: &mut Tx<'_>, runs: &[Head]) -> Result<BTreeMap<RunKey, Wakers>> {
     let (mut wakers, live) = (BTreeMap::<_, Wakers>::new(), || runs.iter().filter(|run| !run.status.has_ended()));
     for parents in keys(live().filter(|run| run.has_children)).split() {

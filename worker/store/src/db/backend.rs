@@ -1,4 +1,4 @@
-//! What each database must provide besides its spelling: connections, locks and wake-ups.
+//! What each database must provide besides its SQL dialect: connections, locks and wake-ups.
 
 use std::{path::Path, time::Duration};
 
@@ -13,14 +13,14 @@ use crate::Result;
 /// Who a store is for.
 #[derive(Clone, Copy)]
 pub enum User {
-    /// It runs among the application's own tasks.
+    /// A client, whose calls run among the application's own tasks.
     Client,
-    /// It has a thread to itself.
+    /// A worker, whose store has a thread to itself.
     Worker { lease: Duration },
 }
 
 impl User {
-    /// How long it keeps what it holds, if it freezes.
+    /// Returns how long this user keeps its locks if it freezes.
     pub(crate) fn lease(self) -> Duration {
         match self {
             Self::Client => Duration::from_secs(30),
@@ -44,18 +44,18 @@ pub(crate) enum Access {
     /// A write that a crash of the database may lose.
     Unsynced,
     Synced,
-    /// Synced, and where [`Backend::can_be_impatient`] it fails rather than wait more than a moment for a row.
+    /// A synced write that fails rather than wait more than a moment for a row, where [`Backend::can_be_impatient`].
     Impatient,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Purpose {
     Work,
-    /// Direct, and creating the database if there is none.
+    /// A direct connection, which creates the database if there is none.
     Setup,
 }
 
-/// A setting of the server's that puts the promises at risk.
+/// A server setting that puts the engine's guarantees at risk.
 pub struct SettingWarning {
     pub risk: String,
     pub remedy: &'static str,
@@ -70,7 +70,7 @@ pub(crate) trait Backend: Send + Sync {
         Box::pin(async { Ok(None) })
     }
 
-    /// The same, among those who have much to write. They pass this first.
+    /// Waits for a turn among the writers that have much to write. They do this before they wait at [`Self::gate`].
     fn gate_for_large(&self) -> BoxFuture<'_, Result<Held>> {
         Box::pin(async { Ok(None) })
     }
@@ -87,7 +87,7 @@ pub(crate) trait Backend: Send + Sync {
         true
     }
 
-    /// What is wrong with the database that can be seen without using it.
+    /// Returns any fault of the database that can be seen without using it, such as a full disk.
     fn ailment(&self) -> Option<String> {
         None
     }
@@ -109,7 +109,7 @@ pub(crate) trait Backend: Send + Sync {
         false
     }
 
-    /// Whether no other server's writes can be reaching this one. In doubt, they can.
+    /// Whether no other server's writes can reach this server. Returns false if that cannot be established.
     fn is_sole_writer<'a>(&'a self, _conn: &'a mut DbConnection<'static>) -> BoxFuture<'a, Result<bool>> {
         Box::pin(async { Ok(true) })
     }
@@ -128,13 +128,13 @@ pub(crate) trait Backend: Send + Sync {
     /// Takes a session's lock on a connection of its own, unless it is held.
     fn lock_session(&self, id: SessionId) -> BoxFuture<'_, Result<Option<Box<dyn Presence>>>>;
 
-    /// Every session, and whether its lock is free. This does not wait.
+    /// Returns every session, and whether its lock is free, without waiting.
     fn probe<'a>(&'a self, conn: &'a mut DbConnection<'static>) -> BoxFuture<'a, Result<Vec<(SessionId, bool)>>>;
 
     /// Deletes a session's row while holding its lock. Returns false if the lock is held, or the row is gone.
     fn evict<'a>(&'a self, conn: &'a mut DbConnection<'static>, id: SessionId) -> BoxFuture<'a, Result<bool>>;
 
-    /// A server has tools of its own for this.
+    /// Copies the database to a file. The default refuses, since a server has backup tools of its own.
     fn back_up<'a>(&'a self, _to: &'a Path) -> BoxFuture<'a, Result<()>> {
         let remedy = "use pg_dump, or mysqldump --single-transaction";
         Box::pin(async move { Err(Error::Config(format!("durable backup copies only SQLite databases: {remedy}"))) })
@@ -144,7 +144,7 @@ pub(crate) trait Backend: Send + Sync {
         true
     }
 
-    /// Rings the bell, or returns a statement that will.
+    /// Notifies a role's workers, or returns a statement that will.
     fn notify(&self, _role: Role) -> Option<String> {
         None
     }
@@ -153,7 +153,8 @@ pub(crate) trait Backend: Send + Sync {
         None
     }
 
-    /// Where an insert into the inbox rings, this is told of it for as long as somebody listens for the journal's role.
+    /// Returns what is notified of inserts into the inbox, if the database reports them. It is notified only while
+    /// somebody listens for the journal's role.
     fn inbox_listener(&self) -> Option<&Notify> {
         None
     }
@@ -167,13 +168,13 @@ pub(crate) trait Presence: Send {
     /// How long the server had been up when the lock was taken; `None` if there is no server, and so no lease.
     fn server_uptime(&self) -> Option<Duration>;
 
-    /// Whether the server is a node of a cluster, which may go on answering after the others have gone on without it.
+    /// Whether the server is a node of a cluster, and so may keep answering after the other nodes have dropped it.
     fn is_clustered(&self) -> bool {
         false
     }
 }
 
 pub trait WakeListener: Send {
-    /// Waits for a ring. Dropping the future loses none.
+    /// Waits for a notification. Dropping the future loses no notification.
     fn wait(&mut self) -> BoxFuture<'_, ()>;
 }

@@ -1,4 +1,4 @@
-//! What tables a database has, whoever made them.
+//! Lists the tables of a database, whoever made them.
 
 use std::fmt;
 

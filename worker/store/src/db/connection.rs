@@ -25,7 +25,7 @@ pub trait Joinable: Send {
     fn lend(&mut self) -> DbConnection<'_>;
 }
 
-/// Makes a connection to stand in for one that is dead.
+/// A future that opens a connection to replace a dead one.
 pub(super) type Reconnect = BoxFuture<'static, Result<DbConnection<'static>>>;
 
 enum Holding<'a> {
@@ -37,19 +37,21 @@ enum Holding<'a> {
 pub struct DbConnection<'a> {
     driver: Holding<'a>,
     pub(crate) dialect: &'static dyn Dialect,
-    /// Where it leads, without the password.
+    /// The database's address, without the password.
     label: Arc<str>,
-    /// A pooler may be in between, so nothing can be left on the server from one transaction to the next.
+    /// Whether a pooler may be in between. If so, no state can be left on the server from one transaction to the next.
     pub(crate) pooled: bool,
     pub(crate) deadline: Duration,
-    /// The most that the server takes in one statement. It drops a connection that sends more, often with no word why.
+    /// The most bytes that the server accepts in one statement. It drops a connection that sends more, often silently.
     pub(crate) max_bytes: usize,
-    /// The connection has been idle, and may be dead. If its next statement finds so, that is sent on a new one from here.
+    /// A replacement for a connection that has been idle. If the next statement finds it dead, that statement is
+    /// resent.
     pub(crate) reconnect: Option<Reconnect>,
-    /// Which host of a list is in use, and which this leads to. Once they differ it fails, without waiting for a silent server.
+    /// The index of the listed host that is in use, and that of this connection's host. Once they differ, calls fail
+    /// without waiting for a silent server.
     pub(super) picked: Option<(watch::Receiver<usize>, usize)>,
     pub(super) pipeline: Pipeline,
-    /// It is in a transaction that the store will end, so writes can wait for the next round trip.
+    /// Whether the connection is in a transaction that the store will end, so writes can wait for the next round trip.
     pub(super) in_own_transaction: bool,
 }
 
@@ -60,7 +62,7 @@ impl<'a> DbConnection<'a> {
         Self::on(Holding::Own(Box::new(driver)), dialect, label)
     }
 
-    /// The application's own connection. Its timeouts are the application's affair.
+    /// Wraps the application's own connection. It has no deadline, since its timeouts are up to the application.
     pub(crate) fn lent(driver: &'a mut dyn Driver, dialect: &'static dyn Dialect) -> Self {
         let conn = Self::on(Holding::Lent(driver), dialect, LENT.into());
         Self { pooled: true, deadline: Duration::MAX, ..conn }
@@ -95,7 +97,6 @@ impl<'a> DbConnection<'a> {
         self.rows(ticket).await
     }
 
-    /// Reads each row of a query with `read`.
     pub(crate) async fn map<T>(&mut self, sql: Sql, mut read: impl FnMut(&mut Row) -> Result<T>) -> Result<Vec<T>> {
         self.fetch(sql).await?.iter_mut().map(&mut read).collect()
     }
@@ -117,8 +118,8 @@ impl<'a> DbConnection<'a> {
         self.call_or_redial(move |driver| driver.run(sql, cached)).await
     }
 
-    /// Runs writes that touch different rows. In the store's own transaction they go with whatever is sent next, and so
-    /// it may be the commit that has their error.
+    /// Runs writes that touch different rows. In the store's own transaction they are sent with the next round trip, so
+    /// their error may come from the commit.
     pub(crate) async fn execute_all(&mut self, writes: Vec<Sql>) -> Result<()> {
         for sql in self.dialect.merge(writes) {
             if self.in_own_transaction {
@@ -136,13 +137,13 @@ impl<'a> DbConnection<'a> {
         Ok(self.send_script(text.clone(), &text).await?.rows)
     }
 
-    /// The log has it as `shown`.
+    /// Sends a script, and logs it as `shown`.
     pub(super) async fn send_script(&mut self, text: String, shown: &str) -> Result<Output> {
         let _timed = Timed::new(shown);
         self.call_or_redial(move |driver| driver.script(text)).await
     }
 
-    /// Makes a call by itself.
+    /// Sends one call in a round trip of its own.
     pub(super) async fn send(&mut self, call: Call) -> Result<Output> {
         match call {
             Call::Run(sql) => self.run(sql).await,
@@ -157,13 +158,14 @@ impl<'a> DbConnection<'a> {
         }
     }
 
-    /// The one row of a query that has no arguments.
+    /// Returns the one row of a query that has no arguments.
     #[cfg(any(feature = "postgres", feature = "mysql"))]
     pub(crate) async fn ask(&mut self, text: impl Into<String>) -> Result<Row> {
         self.script(text).await?.pop().ok_or_else(|| Error::Internal(format!("{}: a query gave no row", self.label)))
     }
 
-    /// A client's first statement goes by itself, and only reads or begins. So it is safe to repeat.
+    /// Makes a call, and repeats it on a new connection if an idle one turns out to be dead. That is safe, since a
+    /// client's first statement goes by itself, and only reads or begins a transaction.
     async fn call_or_redial(
         &mut self,
         call: impl Clone + for<'c> FnOnce(&'c mut dyn Driver) -> BoxFuture<'c, sqlx::Result<Output>>,

@@ -1,4 +1,4 @@
-//! How the databases differ in spelling a statement. No rule lives here.
+//! How the databases differ in their SQL. None of the engine's rules lives here.
 
 use sqlx::error::DatabaseError;
 
@@ -8,12 +8,12 @@ use super::{
     sql::{Batch, Columns, Kind, Sql},
 };
 
-/// How a database spells statements. In them a batch is `b`, and the table that it reaches is `t`.
+/// How a database spells statements. In every statement, a batch is called `b` and the table that it reaches is `t`.
 pub trait Dialect: Sync {
-    /// The time, in milliseconds since 1970.
+    /// The expression for the time, in milliseconds since 1970.
     fn now(&self) -> &'static str;
 
-    /// The same, as it was when the statement arrived, so that an index can be searched for it.
+    /// The expression for the time when the statement arrived. It is constant, so an index can be searched for it.
     fn statement_time(&self) -> &'static str {
         self.now()
     }
@@ -23,14 +23,14 @@ pub trait Dialect: Sync {
         false
     }
 
-    /// If so, the statements that stand for `sql` in a script. They may add to what is `prepared` on the connection.
+    /// Returns the statements that stand for `sql` in a script. They may add to what is `prepared` on the connection.
     fn spell(&self, _sql: Sql, _prepared: Option<&mut Prepared>) -> Vec<String> {
         unreachable!("this dialect has no scripts")
     }
 
-    /// A batch as a table, or else as the arguments of a statement that is written for one row.
+    /// Turns a batch into a table, or else into the arguments of a statement that is written for one row.
     fn rows(&self, batch: Batch) -> Rows;
-    /// A table under an alias, to be read through `index` whatever the statistics say.
+    /// Names a table under an alias, to be read through `index` whatever the statistics say.
     fn through(&self, index: &Index, alias: &str) -> String;
 
     /// The join that keeps its left side as the outer loop.
@@ -40,50 +40,51 @@ pub trait Dialect: Sync {
     fn looks_up(&self, inner: &str, outer: &str) -> String {
         format!("{inner} = {outer}")
     }
-    /// Keeps the rows that a query reads from being deleted.
+    /// The clause that keeps the rows that a query reads from being deleted.
     fn share_lock(&self) -> &'static str;
 
-    /// Makes a query see the latest rows, in a transaction whose isolation is not ours to choose.
+    /// The clause that makes a query see the latest rows, in a transaction whose isolation the application has chosen.
     fn latest(&self) -> &'static str {
         ""
     }
 
-    /// Locks the rows of `t` that a query reads.
+    /// The clause that locks the rows of `t` that a query reads.
     fn lock(&self, locked: IfLocked) -> &'static str;
 
     /// The words before and after an insert that make it pass over rows whose key exists.
     fn insert_new(&self) -> (&'static str, &'static str);
 
-    /// Sets `columns` as `table` has them, in the rows that it names. Only for a dialect that gives [`Rows::Table`].
+    /// Returns an update that copies `columns` from `table` to the rows that it names. Only a dialect that gives
+    /// [`Rows::Table`] uses this.
     fn update(&self, index: &Index, table: Sql, columns: Columns) -> Sql {
         let set: Vec<_> = columns.iter().map(|(column, _)| format!("{column} = b.{column}")).collect();
         let update = Sql::new(format!("UPDATE {} SET {} FROM", self.through(index, "t"), set.join(", ")));
         update.then(table).text(format!("WHERE {}", matching(self, index, index.columns.len())))
     }
-    /// Deletes the rows that `table` names; likewise.
+    /// Returns a delete of the rows that `table` names. Only a dialect that gives [`Rows::Table`] uses this.
     fn delete(&self, index: &Index, table: Sql) -> Sql {
         let delete = Sql::new(format!("DELETE FROM {} USING", self.through(index, "t")));
         delete.then(table).text(format!("WHERE {}", matching(self, index, index.columns.len())))
     }
-    /// What comes before the table in a statement that deletes one row.
+    /// The words that come before the table in a statement that deletes one row.
     fn delete_from(&self) -> &'static str {
         "DELETE FROM"
     }
-    /// A sum, as a whole number.
+    /// Casts a sum to a whole number.
     fn integer(&self, sum: &str) -> String {
         format!("CAST({sum} AS BIGINT)")
     }
 
-    /// A column of names in lower case, at least as far as they are ASCII.
+    /// Converts a column of names to lower case, at least as far as they are ASCII.
     fn lower(&self, column: &str) -> String {
         format!("LOWER({column})")
     }
 
-    /// The tag of the outcome of the step in a column.
+    /// The expression for the tag of a step's outcome, given the column that holds the step's number.
     fn outcome_tag(&self, step: &str) -> String {
         format!("'step:' || {step}")
     }
-    /// Makes a query fail at once if a row that it looks for is locked, or is being inserted. Not every database shows that.
+    /// The clause that makes a query fail at once on a row that is locked or being inserted, if the database has one.
     fn fail_if_locked(&self) -> Option<&'static str> {
         None
     }
@@ -91,33 +92,36 @@ pub trait Dialect: Sync {
     fn joins_on_ranges(&self) -> bool {
         true
     }
-    /// One statement that applies `set` to the messages that `from` finds, and returns their keys, if there is one.
+    /// Returns one statement that applies `set` to the messages that `from` finds and gives their keys, if the database
+    /// can do both at once.
     fn update_returning(&self, set: Sql, from: Sql) -> Option<Sql>;
 
-    /// Fewer statements that do the same as `writes`.
+    /// Returns fewer statements that do the same as `writes`, where the database allows.
     fn merge(&self, writes: Vec<Sql>) -> Vec<Sql>;
 
-    /// What joins queries whose rows are all wanted, in one round trip.
+    /// The separator that joins queries whose rows are all wanted in one round trip.
     fn union(&self) -> &'static str {
         "UNION ALL"
     }
 
-    /// What tells this server from the others that have the same data, with a name for people before the first space.
+    /// The expression that tells this server from others with the same data. Up to its first space, it is a name for
+    /// people.
     fn server_name(&self) -> &'static str {
         "''"
     }
 
     fn column_type(&self, kind: Kind) -> &'static str;
 
-    /// Creates what is missing of a table.
+    /// Returns the script that creates whatever is missing of a table.
     fn create(&self, table: &Table) -> String;
 
-    /// Has an insert into the inbox leave the connection's last id alone, where a table can.
+    /// Returns the statements that keep an insert into the inbox from changing the connection's last inserted id.
     fn spare_last_id(&self, _inbox: &Table, _added: &[Column]) -> Vec<String> {
         Vec::new()
     }
 
-    /// Makes a plain `DROP TABLE` fail, of those of these tables that exist, where the database can. It is safe to repeat.
+    /// Returns a script that makes a plain `DROP TABLE` of these tables fail, where the database can. The script skips
+    /// tables that do not exist, and is safe to repeat.
     fn guard(&self, _tables: &[&str]) -> Option<String> {
         None
     }
@@ -138,13 +142,13 @@ pub trait Dialect: Sync {
 
 /// The two ways in which a statement gets a batch.
 pub enum Rows {
-    /// It joins this, which is called `b`.
+    /// The statement joins this table, which is called `b`.
     Table(Sql),
-    /// It is written for one row, and runs for each.
+    /// The statement is written for one row, and runs once for each row.
     Each(Batch),
 }
 
-/// The condition on which `t` meets `b`.
+/// Returns the condition that joins `t` to `b` on the first `keys` columns of `index`.
 pub(super) fn matching(dialect: &(impl Dialect + ?Sized), index: &Index, keys: usize) -> String {
     let others: String = index.columns[1..keys].iter().map(|column| format!(" AND t.{column} = b.{column}")).collect();
     dialect.looks_up(&format!("t.{}", index.columns[0]), &format!("b.{}", index.columns[0])) + &others
@@ -156,7 +160,7 @@ pub enum IfLocked {
     Skip,
 }
 
-/// What a statement does inside a transaction. Outside one it does the other.
+/// Whether a statement succeeds or fails inside a transaction. Outside a transaction it does the opposite.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Inside {
     Succeeds,
@@ -165,16 +169,16 @@ pub enum Inside {
 
 /// What an error from the database means for the caller.
 pub enum ErrorClass {
-    /// It may pass: a lost connection, or a busy, read-only or full database.
+    /// A failure that may pass: a lost connection, or a busy, read-only or full database.
     Passing,
-    /// So may a wait for another transaction's lock, and a deadlock.
+    /// A wait for another transaction's lock has timed out, or has deadlocked. This may pass too.
     Locked,
     NoTables,
-    /// The column or index that was to be added is there.
+    /// The column or index that was to be added already exists.
     Present,
-    /// With the remedy.
+    /// A setting is wrong. The text is the remedy.
     Misconfigured(&'static str),
-    /// This database will never store that value. With the remedy.
+    /// This database will never store the value. The text is the remedy.
     Unstorable(&'static str),
     Other,
 }

@@ -1,4 +1,4 @@
-//! What a connection must be able to do, and the one way in which all of sqlx's do it.
+//! What a connection must be able to do, and the implementation that sqlx's connections share.
 
 use std::any::Any;
 
@@ -6,21 +6,21 @@ use futures_util::{FutureExt, future::BoxFuture};
 
 use super::{row::Row, sql::Sql};
 
-/// A lock that this process holds outside the database, for as long as it keeps this.
+/// A lock that this process holds outside the database, until this value is dropped.
 pub type Held = Option<Box<dyn Any + Send + Sync>>;
 
-/// A connection of any library's.
+/// A connection, from any database library.
 pub trait Driver: Send {
     /// Runs a statement. `cached` keeps it prepared on the server.
     fn run(&mut self, sql: Sql, cached: bool) -> BoxFuture<'_, sqlx::Result<Output>>;
 
     /// Runs statements that have no arguments, in one round trip.
     fn script(&mut self, text: String) -> BoxFuture<'_, sqlx::Result<Output>>;
-    /// The same, and frees `gate` the moment that they have run.
+    /// Runs a script, and frees `gate` the moment that it has run.
     fn last(&mut self, text: String, gate: Held) -> BoxFuture<'_, sqlx::Result<Output>> {
         Box::pin(self.script(text).inspect(|_| drop(gate)))
     }
-    /// The same, for statements that do not wait for the disk, and seldom for a lock.
+    /// Runs a script that does not wait for the disk, and seldom waits for a lock.
     fn brief(&mut self, text: String) -> BoxFuture<'_, sqlx::Result<Output>> {
         self.script(text)
     }
@@ -30,7 +30,7 @@ pub trait Driver: Send {
 pub struct Output {
     pub rows: Vec<Row>,
     pub changed: u64,
-    /// From a server: how many rows there were as each statement ended.
+    /// The length of `rows` as each statement ended. Only servers' drivers fill this in.
     pub ends: Vec<usize>,
 }
 
@@ -52,7 +52,7 @@ macro_rules! driver {
     };
 }
 
-/// Implements [`Cells`](super::row::Cells) for one of sqlx's rows, where that lends any cell as bytes.
+/// Implements [`Cells`](super::row::Cells) for a row type of sqlx that can lend any cell as bytes.
 #[cfg(any(feature = "sqlite", feature = "mysql"))]
 macro_rules! cells {
     ($row:ty) => {

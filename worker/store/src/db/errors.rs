@@ -4,7 +4,7 @@ use durable_core::error::Error;
 
 use super::dialect::{Dialect, ErrorClass};
 
-/// What stands for the address of a connection that the application has lent.
+/// The label that errors show in place of an address, for a connection that the application has lent.
 pub(super) const LENT: &str = "the application's transaction";
 const NO_TABLES: &str = "no durable tables in";
 const LOCKED: &str = " (another transaction has a lock)";

@@ -1,8 +1,8 @@
-//! Keeps all sessions on one server, their *home*, where several can be written. A session's lock is that server's alone,
-//! so to a worker on another every session would look dead.
+//! Keeps all sessions on one server, their *home*, where several servers accept writes. A session's lock exists only on
+//! its own server, so to a worker on another server every session would look dead.
 //!
-//! One row names the home, and its workers renew it. A worker that reaches another server neither serves nor sweeps. It
-//! moves the home there once the row has stood unchanged for a lease, by its own clock.
+//! One row names the home, and the workers there renew it. A worker that reaches another server neither serves nor
+//! reaps. It moves the home to its server once the row has stood unchanged for a lease, by its own clock.
 
 use std::time::Duration;
 
@@ -20,7 +20,7 @@ use super::{
 };
 use crate::Result;
 
-/// The row as a waiting worker last saw it, and since when.
+/// The home's row as a waiting worker last saw it, and when the worker first saw it so.
 #[derive(Default)]
 pub struct HomeWatch(Option<((String, Timestamp), Instant)>);
 
@@ -63,7 +63,7 @@ impl Store {
         tx.done(()).await
     }
 
-    /// Returns false if this server is not the home.
+    /// Renews the home's row. Returns false if this server is not the home.
     pub async fn renew_home(&self) -> Result<bool> {
         if !self.backend.may_have_rivals() {
             return Ok(true);
@@ -73,7 +73,7 @@ impl Store {
         tx.done(renewed).await
     }
 
-    /// The same. The transaction then cannot commit beside a move of the home, even on another server.
+    /// Renews the home's row in `tx`, which then cannot commit beside a move of the home, even one on another server.
     pub(crate) async fn renew_home_in(&self, tx: &mut Tx<'_>) -> Result<bool> {
         if !self.backend.may_have_rivals() {
             return Ok(true);

@@ -1,4 +1,4 @@
-//! Connections, transactions, the schema, and all that differs between databases. It knows nothing of runs.
+//! Connections, transactions, the schema, and all that differs between databases. This module knows nothing of runs.
 
 mod address;
 mod backend;

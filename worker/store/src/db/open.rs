@@ -1,4 +1,4 @@
-//! From a URL to a store.
+//! Makes a store from a URL.
 
 use std::sync::Arc;
 

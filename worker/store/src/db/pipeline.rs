@@ -15,7 +15,7 @@ use super::{
 };
 use crate::Result;
 
-/// A statement with more than this in its values goes by itself, bound, which spares escaping and copying them.
+/// A statement with more bytes of values than this is sent alone and bound, which spares escaping and copying them.
 const MAX_STATEMENT_BYTES: usize = 64 * 1024;
 const MAX_SCRIPT_BYTES: usize = 512 * 1024;
 
@@ -36,7 +36,7 @@ pub(crate) struct Ticket(usize);
 
 pub(super) enum Call {
     Run(Sql),
-    /// See [`Driver::brief`](super::driver::Driver::brief). The gate is freed after it.
+    /// See [`Driver::brief`](super::driver::Driver::brief). The lock is freed after the call.
     Brief(String, Held),
     /// See [`Driver::last`](super::driver::Driver::last).
     Last(String, Held),
@@ -44,7 +44,7 @@ pub(super) enum Call {
 
 #[deny(missing_docs)]
 impl Call {
-    /// About the most that it adds to a script, if it may be part of one.
+    /// Returns about the most bytes that this call adds to a script, or `None` if it must be sent alone.
     fn script_bytes(&self) -> Option<usize> {
         match self {
             Self::Run(sql) => {
@@ -56,7 +56,7 @@ impl Call {
 }
 
 impl Pipeline {
-    /// For a call whose rows nobody wants.
+    /// Queues a call whose rows nobody wants.
     pub fn add(&mut self, call: Call) {
         self.waiting.push_back((None, call));
     }
@@ -67,7 +67,7 @@ impl Pipeline {
         Ticket(self.tickets)
     }
 
-    /// How many of the first calls fit in one script.
+    /// Returns how many of the first calls fit in one script.
     fn fitting(&self, mut room: usize) -> usize {
         let fits = |(_, call): &&(_, Call)| {
             call.script_bytes().and_then(|bytes| room.checked_sub(bytes)).map(|left| room = left).is_some()
@@ -81,12 +81,12 @@ impl Pipeline {
 }
 
 impl DbConnection<'_> {
-    /// Has a statement run in the next round trip.
+    /// Queues a statement for the next round trip.
     pub(crate) fn queue(&mut self, sql: Sql) -> Ticket {
         self.pipeline.ask(Call::Run(sql))
     }
 
-    /// Makes that round trip, if it has not been made.
+    /// Returns the rows of a queued statement, and first makes the round trip if it has not been made.
     pub(crate) async fn rows(&mut self, Ticket(number): Ticket) -> Result<Vec<Row>> {
         if !self.pipeline.replies.contains_key(&number) {
             self.flush().await?;
@@ -94,7 +94,7 @@ impl DbConnection<'_> {
         self.pipeline.replies.remove(&number).ok_or_else(|| Error::Internal("a statement has had no reply".into()))
     }
 
-    /// Runs all that is waiting.
+    /// Runs all the queued calls.
     pub(super) async fn flush(&mut self) -> Result<()> {
         let room = if self.dialect.has_scripts() { self.max_bytes.min(MAX_SCRIPT_BYTES) } else { 0 };
         loop {
@@ -111,7 +111,7 @@ impl DbConnection<'_> {
     async fn run_together(&mut self, count: usize) -> Result<()> {
         let (mut script, mut shown, mut tickets) = (Vec::new(), Vec::new(), Vec::new());
         for (ticket, call) in self.pipeline.waiting.drain(..count) {
-            // A server has no gate.
+            // Only servers get scripts, and their writers hold no lock outside the database, so there is none to keep.
             let sql = match call {
                 Call::Run(sql) => sql,
                 Call::Brief(text, _) | Call::Last(text, _) => Sql::new(text),

@@ -1,5 +1,5 @@
-//! Connections and transactions. A connection returns to the pool only from a commit: sqlx's pools would also take
-//! back one whose call was cancelled, and its statement may still be running on the server.
+//! Connections and transactions. A connection returns to the pool only when its transaction has ended cleanly. sqlx's
+//! pools would also take back a connection whose call was cancelled, and may still be running on the server.
 
 use std::{
     ops::{Deref, DerefMut},
@@ -28,24 +28,24 @@ use super::{
 use crate::Result;
 
 const MAX_CONNECTIONS: usize = 4;
-/// A whole journal, or a count over a large table, may take longer than other calls.
+/// The deadline for reads. A whole journal, or a count over a large table, may take longer than other calls.
 const READ_DEADLINE: Duration = Duration::from_secs(60);
 
-/// One database.
+/// A database, with its pool of connections.
 pub struct Store {
     pub(crate) backend: Arc<dyn Backend>,
     label: Arc<str>,
     idle: Idle,
     permits: Semaphore,
-    /// Only so many of the connections may be waiting for a run that somebody else has locked.
+    /// Limits how many connections may wait for a run that another transaction has locked.
     pub(crate) waiters: Semaphore,
     pub(crate) lease: Duration,
-    /// A worker must notice that a connection is gone. Nobody else need.
+    /// Whether a dead idle connection is replaced silently. Only clients do that, since a worker must notice the loss.
     redials: bool,
     listener: OnceLock<Listener>,
 }
 
-/// Hears of each run that a commit has ended.
+/// A callback for each run that a commit has ended.
 type Listener = Box<dyn Fn(&Head) + Send + Sync>;
 
 /// A transaction, or a connection for reading. Dropping it closes the connection, which rolls everything back.
@@ -53,13 +53,13 @@ pub struct Tx<'a> {
     conn: DbConnection<'a>,
     /// The database's time when a writing transaction began.
     pub(crate) now: Timestamp,
-    /// The session whose fence it has checked, or 0.
+    /// The session whose fence this transaction has checked, or 0.
     pub(crate) session: SessionId,
     /// The roles that this transaction has made work for.
     pub(crate) woken: Vec<Role>,
-    /// The runs that it has ended.
+    /// The runs that this transaction has ended.
     pub(crate) ended: Vec<Head>,
-    /// Housekeeping to do once it has committed.
+    /// Housekeeping to do once this transaction has committed.
     pub(crate) afterwards: Option<fn(&Store) -> BoxFuture<'_, ()>>,
     gate: Held,
 }
@@ -102,7 +102,7 @@ impl Store {
         self.backend.ailment()
     }
 
-    /// For statements that only read. Each may see a later moment than the one before.
+    /// Checks out a connection for statements that only read. Each may see a later moment than the one before.
     pub(crate) async fn read(&self) -> Result<OwnTx<'_>> {
         let mut tx = self.check_out(Access::Read).await?;
         if tx.pooled {
@@ -114,7 +114,8 @@ impl Store {
         Ok(tx)
     }
 
-    /// A read that is always short, and that a worker's loops wait for: silence means that the server is gone.
+    /// Begins a read that is always short, and that a worker's loops wait for. Its deadline is short too, since silence
+    /// means that the server is gone.
     pub(crate) async fn quick_read(&self) -> Result<OwnTx<'_>> {
         let mut tx = self.read().await?;
         tx.deadline = DbConnection::DEADLINE;
@@ -131,14 +132,15 @@ impl Store {
         begun.map(|_| tx).ok_or_else(|| Error::Internal(format!("{} did not give the time", self.label)))
     }
 
-    /// Begins by share-locking the session's row. `None` means that the row is gone, and the worker may write nothing.
+    /// Begins a transaction that share-locks the session's row. `None` means that the row is gone, and that the worker
+    /// may write nothing.
     pub(crate) async fn fenced(&self, access: Access, session: SessionId) -> Result<Option<OwnTx<'_>>> {
         let (mut tx, opening) = self.begin(access, Some(session), None).await?;
         if tx.has_begun(opening).await?.is_some() { Ok(Some(tx)) } else { tx.done(None).await }
     }
 
-    /// Queues the beginning of a transaction, so that its first statements can go in the same round trip. That reads the
-    /// time and perhaps one more column, and checks the fence of a `session`. See [`OwnTx::has_begun`].
+    /// Queues the beginning of a transaction, so that its first statements can go in the same round trip. The beginning
+    /// reads the time and the column `also`, and checks the fence of `session`. See [`OwnTx::has_begun`].
     pub(crate) async fn begin(
         &self,
         access: Access,
@@ -186,17 +188,17 @@ impl Store {
         within(DbConnection::DEADLINE, &self.label, self.backend.gate()).await?
     }
 
-    /// Where there is one writer, waits until no other large write is queued for it. Keep what this gives until the commit.
+    /// On a database with one writer, waits until no other large write is queued. Keep the result until the commit.
     pub async fn queue_for_large_write(&self) -> Held {
         within(DbConnection::DEADLINE, &self.label, self.backend.gate_for_large()).await.flatten().unwrap_or_default()
     }
 
-    /// When one connection has failed the others probably lead to the same place.
+    /// Closes the idle connections. When one connection has failed, the others are probably dead too.
     pub fn close_idle(&self) {
         self.idle.close_all();
     }
 
-    /// Tells a role's idle workers that there is work, if the database has a way. It is a hint, so errors are dropped.
+    /// Wakes a role's idle workers, if the database has a way. Workers also poll, so errors are ignored.
     pub async fn notify(&self, role: Role) {
         let Some(script) = self.backend.notify(role) else { return };
         if let Ok(mut tx) = self.check_out(Access::Read).await
@@ -210,12 +212,12 @@ impl Store {
         self.backend.has_notifications()
     }
 
-    /// Whether listening for a ring takes a connection.
+    /// Whether a wake-up listener uses up a connection.
     pub fn listener_is_scarce(&self) -> bool {
         self.backend.has_notifications() && self.backend.is_server()
     }
 
-    /// The other end of [`notify`](Self::notify).
+    /// Returns a listener for the wake-ups that [`notify`](Self::notify) sends.
     pub fn listen(&self, role: Role) -> Option<Box<dyn WakeListener>> {
         self.backend.listen(role)
     }
@@ -239,7 +241,7 @@ impl<'a> Tx<'a> {
         }
     }
 
-    /// Joins the application's transaction, which it is for the application to commit.
+    /// Joins the application's transaction. The application commits it.
     pub async fn join(connection: &'a mut dyn Joinable) -> Result<Self> {
         let mut tx = Self::on(connection.lend(), None);
         tx.now = tx.clock().await?;
@@ -260,8 +262,8 @@ impl<'a> Tx<'a> {
 }
 
 impl OwnTx<'_> {
-    /// Sends what is queued, sets the time, and gives the column that was asked for besides. `None` means that the session
-    /// is gone, and that whatever the transaction has written must be rolled back.
+    /// Sends the queued statements, sets the time, and returns the row with the extra column that `begin` asked for.
+    /// `None` means that the session is gone, and that whatever the transaction has written must be rolled back.
     pub(crate) async fn has_begun(&mut self, opening: Ticket) -> Result<Option<Row>> {
         let store = self.store;
         let Some(mut row) = self.rows(opening).await.inspect_err(|_| store.close_idle())?.pop() else {
@@ -271,7 +273,7 @@ impl OwnTx<'_> {
         Ok(Some(row))
     }
 
-    /// Commits, or ends the reading, and returns the roles that now have work.
+    /// Commits the transaction or ends the read, and returns the roles that have new work.
     pub async fn commit(mut self) -> Result<Vec<Role>> {
         self.queue_commit();
         self.flush().await?;
@@ -319,7 +321,7 @@ impl OwnTx<'_> {
         self.done(()).await
     }
 
-    /// Commits, and wakes the workers that now have work.
+    /// Commits, and wakes the workers that have new work.
     pub async fn commit_and_notify(self) -> Result<()> {
         let store = self.store;
         for role in self.commit().await? {
@@ -328,7 +330,7 @@ impl OwnTx<'_> {
         Ok(())
     }
 
-    /// Ends the reading, and passes on what was read.
+    /// Commits the transaction or ends the read, and returns `value`.
     pub(crate) async fn done<T>(self, value: T) -> Result<T> {
         self.commit().await.map(|_| value)
     }

@@ -31,7 +31,7 @@ impl Row {
         self.optional()?.ok_or_else(|| Error::Internal(format!("column {index} of a row is null or malformed")))
     }
 
-    /// Text, without a copy of it.
+    /// Reads the next column as text, without copying it.
     pub(crate) fn text(&mut self) -> Result<Cow<'_, str>> {
         self.next += 1;
         let bytes = self.cells.bytes(self.next - 1).map_err(unreadable)?.unwrap_or_default();
@@ -75,7 +75,7 @@ from_cell! {
     String => bytes, |bytes| Some(str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes).into(), String::from));
 }
 
-/// PostgreSQL answers a script in text, where bytes are in hex.
+/// Reads a key from its bytes or from hex. PostgreSQL answers a script in text, where bytes are in hex.
 fn key(bytes: &[u8]) -> Option<RunKey> {
     let hex = || Uuid::try_parse_ascii(bytes.strip_prefix(b"\\x")?).ok();
     bytes.try_into().ok().map(Uuid::from_bytes).or_else(hex).map(RunKey)

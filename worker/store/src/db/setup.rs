@@ -15,7 +15,7 @@ use super::{
 };
 use crate::Result;
 
-/// What brings the schema to its next version.
+/// The statements that bring the schema to its next version.
 struct Migration {
     statements: Statements,
     /// The oldest version whose release can use the result.
@@ -59,7 +59,7 @@ fn add_column(dialect: &dyn Dialect, table: &str, (name, kind, rule): Column) ->
 async fn run_all(conn: &mut DbConnection<'_>, statements: Vec<String>) -> Result<()> {
     for statement in statements {
         match conn.script(statement).await {
-            // MySQL commits each on its own, so a setup that died may have got this far.
+            // MySQL commits each statement on its own, so a setup that died may have made this change already.
             Ok(_) | Err(Error::Conflict(_)) => {}
             Err(error) => return Err(error),
         }
@@ -67,8 +67,9 @@ async fn run_all(conn: &mut DbConnection<'_>, statements: Vec<String>) -> Result
     Ok(())
 }
 
-/// Brings the inbox to version 3, and guards whichever of our tables are beside it. An application's own database has no
-/// table of versions, and may become the journal's later, so the inbox's columns say whether it is there already.
+/// Brings the inbox to version 3, and guards the engine's tables in the same database against being dropped. An
+/// application's own database has no table of versions, and may become the journal's later, so the inbox's columns show
+/// whether it has been upgraded.
 async fn upgrade_inbox(conn: &mut DbConnection<'_>) -> Result<()> {
     let (dialect, missing) = (conn.dialect, missing_inbox_columns(conn).await?);
     let mut statements = Vec::from_iter(missing.iter().map(|&column| add_column(dialect, INBOX.name, column)));
@@ -119,7 +120,8 @@ impl Store {
         let done: i64 = conn.script(LATEST).await?.pop().map_or(Ok(0), |mut row| row.get())?;
         for (version, migration) in (1..).zip(MIGRATIONS).filter(|(version, _)| *version > done) {
             migration.statements.run(&mut conn).await?;
-            // The lock does not keep out a setup on another node of a cluster.
+            // The version may be recorded already, since the lock does not keep out a setup on another node of a
+            // cluster.
             let (oldest, (insert, unless_there)) = (migration.oldest_usable_by, dialect.insert_new());
             conn.script(format!("{insert} INTO durable_schema VALUES ({version}, {oldest}) {unless_there}")).await?;
         }
@@ -139,7 +141,7 @@ impl Store {
         )))
     }
 
-    /// It is an error if one is missing altogether.
+    /// Returns whether the application's tables are up to date. It fails if either table is missing altogether.
     async fn has_current_application_tables(&self) -> Result<bool> {
         let mut tx = self.read().await?;
         for table in APPLICATION_TABLES {
@@ -149,7 +151,8 @@ impl Store {
         tx.done(missing.is_empty()).await
     }
 
-    /// Creates or upgrades those two tables, and nothing else. Unlike [`setup`](Self::setup), it creates no database.
+    /// Creates or upgrades only the inbox and the table for `once`. Unlike [`setup`](Self::setup), it creates no
+    /// database.
     pub async fn setup_for_application(&self) -> Result<()> {
         match self.has_current_application_tables().await {
             Ok(true) => return Ok(()),
@@ -163,7 +166,7 @@ impl Store {
         let gate = self.gate().await?;
         match self.backend.is_server() {
             true => self.backend.begin_setup(&mut conn).await?,
-            // Its journal mode is the application's affair.
+            // SQLite's setup would change the journal mode, which is for the application to choose.
             false => drop(conn.script(self.backend.begin(Access::Synced, false)).await?),
         }
         for table in APPLICATION_TABLES {
@@ -178,7 +181,7 @@ impl Store {
         self.check_application_tables().await
     }
 
-    /// Has an error from an application's database name the right remedy.
+    /// Rewrites a "no tables" error from an application's database, so that it names the right remedy.
     pub fn as_application(&self, error: Error) -> Error {
         match is_no_tables(&error) {
             true => Error::Config(format!("{} has no inbox: run durable setup with --inbox-database", self.label())),

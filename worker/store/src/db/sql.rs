@@ -24,7 +24,7 @@ pub enum Value {
     Int(i64),
     Text(String),
     Key([u8; 16]),
-    /// Never part of a batch.
+    /// Raw bytes, which are never part of a batch.
     Bytes(Vec<u8>),
     Null,
 }
@@ -75,7 +75,7 @@ impl Sql {
         self.text(next.text)
     }
 
-    /// About how large its arguments are.
+    /// Returns about how large the statement's arguments are.
     pub fn bytes(&self) -> usize {
         let bytes = |arg: &Arg| match arg {
             Arg::One(value) => value.bytes(),
@@ -86,7 +86,7 @@ impl Sql {
         self.args.iter().map(bytes).sum()
     }
 
-    /// The text of a statement, with one of these in the place of each `?`.
+    /// Returns a statement's text, with the next of `fillings` in the place of each `?`.
     #[cfg(any(feature = "postgres", feature = "mysql"))]
     pub fn filled(text: &str, fillings: impl IntoIterator<Item = String>) -> String {
         let (mut parts, mut fillings) = (text.split('?'), fillings.into_iter());
@@ -111,7 +111,8 @@ impl Value {
 }
 
 impl Batch {
-    /// Escaping can double this, and one row can pass it. Either way it fits MariaDB's default packet of 16 MiB.
+    /// The most bytes in one statement's batch. Escaping can double this, and a single row can exceed it. Either way
+    /// the statement fits MariaDB's default packet of 16 MiB.
     const MAX_BYTES: usize = 2 * 1024 * 1024;
 
     pub fn new(columns: Columns, rows: impl IntoIterator<Item = Vec<Value>>) -> Self {
@@ -122,12 +123,12 @@ impl Batch {
         self.columns.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ")
     }
 
-    /// A statement whose first arguments are those of a row.
+    /// Returns a statement that runs once for each row, with the row's values as its first arguments.
     pub fn for_each(self, text: String) -> Sql {
         Sql { text, args: vec![Arg::Rows(self.rows)] }
     }
 
-    /// Batches that each fit in a statement; none if there are no rows.
+    /// Splits the batch into batches that each fit in a statement. Returns none if there are no rows.
     pub fn split(self) -> Vec<Self> {
         let (mut parts, mut room) = (Vec::<Self>::new(), 0usize);
         for row in self.rows {
@@ -146,7 +147,8 @@ impl Batch {
         parts
     }
 
-    /// An array of arrays, with keys in hex. Null is the empty string, since MariaDB reads JSON's as the word.
+    /// Encodes the rows as a JSON array of arrays, with keys in hex. Null becomes the empty string, since MariaDB reads
+    /// JSON's null as the text "null".
     #[cfg(feature = "mysql")]
     pub fn to_json(&self) -> String {
         serde_json::to_string(&self.rows).expect("numbers and strings are JSON")

@@ -7,12 +7,13 @@ use super::{
 };
 
 impl dyn Dialect {
-    /// `SELECT columns`, from the rows of `index`'s table that the batch's columns name. It ends in its `WHERE` clause.
+    /// Selects `columns` from the rows of `index`'s table that the batch names. The statement ends in its `WHERE`
+    /// clause.
     pub(crate) fn select(&self, columns: &str, batch: Batch, index: &Index) -> Sql {
         self.select_joined(columns, batch, index, "")
     }
 
-    /// The same, with other tables joined to `t`.
+    /// Selects as `select` does, with other tables joined to `t`.
     pub(crate) fn select_joined(&self, columns: &str, batch: Batch, index: &Index, joins: &str) -> Sql {
         let keys = batch.columns;
         self.reach(
@@ -24,7 +25,8 @@ impl dyn Dialect {
         )
     }
 
-    /// The same, where the batch has the first column of `index`, and then the bounds `low` and `high` of its second.
+    /// Selects ranges of rows. The batch has the first column of `index`, then the bounds `low` and `high` of its
+    /// second.
     pub(crate) fn select_between(&self, columns: &str, batch: Batch, index: &Index) -> Sql {
         let (key, ranged) = (index.columns[0], index.columns[1]);
         let joined = format!("{} AND t.{ranged} BETWEEN b.low AND b.high", matching(self, index, 1));
@@ -61,7 +63,8 @@ impl dyn Dialect {
         batch.split().into_iter().map(insert).collect()
     }
 
-    /// Sets the batch's other columns in the rows that its first ones name.
+    /// Returns the updates for a batch. Its first columns are `index`'s and name the rows; the others are the new
+    /// values.
     pub(crate) fn updates(&self, index: &Index, batch: Batch) -> Vec<Sql> {
         let (keys, others): (_, Columns) = (index.columns.len(), &batch.columns[index.columns.len()..]);
         let update = |batch| match self.rows(batch) {
@@ -76,7 +79,7 @@ impl dyn Dialect {
         batch.split().into_iter().map(update).collect()
     }
 
-    /// Deletes the rows that the batch names.
+    /// Returns the deletes for the rows that the batch names.
     pub(crate) fn deletes(&self, index: &Index, batch: Batch) -> Vec<Sql> {
         let delete = |batch| match self.rows(batch) {
             Rows::Table(table) => self.delete(index, table),

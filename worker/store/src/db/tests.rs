@@ -1,11 +1,11 @@
-//! Scripts on real servers: whatever a value holds, it stays a value.
+//! Tests scripts on real servers: whatever a value holds, it stays a value.
 
 use durable_core::journal::RunKey;
 use fastrand::Rng;
 
 use super::{Batch, Kind, Sql, Store, User, dialect::Rows, row};
 
-/// What could end a literal, an array or a statement, or be taken for a placeholder.
+/// Fragments that could end a literal, an array or a statement, or be taken for a placeholder.
 const PIECES: [&str; 24] = [
     "'",
     "''",

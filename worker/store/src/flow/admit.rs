@@ -1,8 +1,9 @@
-//! Taking the attempts of an activity that has a limit. One take at a time has the limit's lock, and counts its permits.
+//! Claims the attempts of an activity that has a limit. One transaction at a time holds the limit's lock, and counts
+//! its permits.
 //!
-//! An attempt whose key has no room is *parked* in a lane of that key's own, where it is in no other's way. A *gate*
-//! stands for each such lane, and says when to look at it again. Only a take that has the lock of the activity's
-//! notice parks, or touches a gate; so a lane that has a message has its gate.
+//! An attempt whose key has no room is *parked* in a lane of that key's own, where it blocks no other key. A *gate* is
+//! a row that stands for such a lane, and says when to look at it again. A transaction parks attempts or changes gates
+//! only under the lock of the activity's queue setting, so a parked lane that has a message always has its gate.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -25,17 +26,18 @@ use crate::{
     runs::{QueueSetting, message},
 };
 
-/// How many attempts are parked, or gates looked at, in one take.
+/// How many attempts are parked, or gates looked at, in one claim transaction.
 const PAGE: usize = 1000;
-/// Each gate that is served costs a statement.
+/// The most gates that one claim transaction serves, since each costs a statement.
 const MAX_SERVED: usize = 32;
-/// A worker looks again at once when it has released a permit. This is for those that others release.
+/// How often a full limit is checked for permits that other workers have released. A worker that releases a permit
+/// itself checks at once.
 const RECHECK: Duration = Duration::from_millis(250);
-/// So that a high rate is served in batches.
+/// The shortest wait before a full limit is checked again, so that a high rate is served in batches.
 const SHORTEST_REST: Duration = Duration::from_millis(10);
 const LONGEST_REST: Duration = Duration::from_secs(5);
 
-/// A gate is looked at this often anyway, since a deploy may have raised its limit.
+/// The longest that a gate goes unchecked, since a deploy may have raised its limit.
 const LONGEST_SHUT: Duration = Duration::from_secs(10);
 
 const GATE: Columns = &[("limit_key", Name), ("lane", Name), ("due_at", Int)];
@@ -79,7 +81,7 @@ pub(crate) async fn admit(
     match admission.room {
         0 => {}
         _ if gated => admission.serve_gates(tx).await?,
-        // Those in a shared lane cannot be parked, and one whose key is full must not hide the rest.
+        // Attempts in a shared lane cannot be parked, so read a whole page, or a full key would hide the others.
         _ if limited.bounds.is_keyed() && !parks => admission.sort(tx, PAGE, false).await?,
         room => {
             admission.sort(tx, room, parks).await?;
@@ -102,13 +104,13 @@ async fn try_lock(tx: &mut Tx<'_>, limit: &str) -> Result<bool> {
     Ok(!tx.fetch(Sql::new(format!("SELECT name FROM {from} WHERE name = ? {lock}")).bind(limit)).await?.is_empty())
 }
 
-/// What follows `SELECT` to find the gates of a source, first due first.
+/// Returns the `FROM` and `WHERE` clauses that find the gates of a source.
 pub(crate) fn gates_of(tx: &Tx<'_>, source: &Source) -> Sql {
     Sql::new(format!("FROM {} WHERE lane = ?", tx.dialect.through(&GATES_BY_TIME, "t"))).bind(&*source.lane.0)
 }
 
 impl Admitting<'_> {
-    /// Goes through the first messages of the lane: claims those that may run, and parks those that may not.
+    /// Goes through the first messages of the lane. It claims those that may run and, if `parks`, parks the others.
     async fn sort(&mut self, tx: &mut Tx<'_>, count: usize, parks: bool) -> Result<()> {
         let (lane, first) = (&self.source.lane, first_of(tx, self.source, count).await?);
         let keys: BTreeSet<&str> = first.iter().map(|(_, key)| &**key).collect();
@@ -121,7 +123,7 @@ impl Admitting<'_> {
 
         let (mut moves, mut gates) = (BTreeMap::new(), Vec::new());
         for (message, key) in first {
-            // It waits behind those of its key that are parked, even if there is room.
+            // An attempt waits behind the parked attempts of its key, even if the key has room.
             if !gated.contains(&key) && self.usage.room(Some(&key)) > 0 {
                 if self.room > 0 {
                     moves.insert(message, self.claim(message, &key));
@@ -139,7 +141,7 @@ impl Admitting<'_> {
         tx.execute_all(writes).await
     }
 
-    /// A gate that is served goes to the back, so the keys take turns.
+    /// Claims parked attempts from the gates that are due. A gate that is served goes to the back, so keys take turns.
     async fn serve_gates(&mut self, tx: &mut Tx<'_>) -> Result<()> {
         let due = Sql::new("SELECT limit_key").then(gates_of(tx, self.source));
         let due = due.text(format!("AND due_at <= ? ORDER BY due_at LIMIT {PAGE}")).bind(tx.now);
@@ -148,7 +150,7 @@ impl Admitting<'_> {
         let (mut open, shut): (Vec<_>, Vec<_>) = keys.iter().partition(|key| self.usage.room(Some(key)) > 0);
         open.truncate(MAX_SERVED.min(self.room));
 
-        // One that waits for an attempt to end stays due, unless there are so many that it hides others.
+        // A gate that waits for an attempt to end stays due, unless the page is full and it could hide other gates.
         let later = shut.into_iter().filter(|key| keys.len() == PAGE || !self.usage.wait(Some(key)).is_zero());
         let mut kept: Vec<_> = later.map(|key| self.gate(key)).collect();
         let put_off = keys.iter().any(|key| !self.usage.wait(Some(key)).is_zero());
@@ -159,7 +161,7 @@ impl Admitting<'_> {
                 Source { lane: self.source.lane.parked(key), floor: Timestamp::default(), ..self.source.clone() };
             let first = first_of(tx, &parked, share).await?;
             moves.extend(first.iter().map(|(message, _)| self.claim(*message, key)));
-            // Any that was passed over, being locked or of a later format, still needs the gate.
+            // A message that was skipped, being locked or of a later format, still needs the gate.
             let left = format!(
                 "SELECT due_at FROM {} WHERE session_id = 0 AND queue_name = 'activity' AND lane = ? LIMIT ?",
                 tx.dialect.through(&MESSAGES_BY_LANE, "t")
@@ -179,7 +181,7 @@ impl Admitting<'_> {
         tx.execute_all(writes.into_iter().flatten().collect()).await
     }
 
-    /// It goes back to the source's own lane, which is where it must be if it is ever given back.
+    /// Claims a message, and moves it back to the source's own lane, where it must be if it is ever given back.
     fn claim(&mut self, message: MessageId, key: &str) -> Vec<Value> {
         self.room -= 1;
         self.usage.grant(self.stamp, message, key);
@@ -192,7 +194,7 @@ impl Admitting<'_> {
     }
 }
 
-/// Locks the first due messages of a lane, and gives them with their keys.
+/// Locks the first due messages of a lane, and returns them with their limit keys.
 async fn first_of(tx: &mut Tx<'_>, source: &Source, count: usize) -> Result<Vec<(MessageId, String)>> {
     let select = Sql::new("SELECT run_key, step, id, limit_key").then(due_in(tx, source, count));
     tx.map(select, |row| Ok((message::read_id(row)?, row.get()?))).await

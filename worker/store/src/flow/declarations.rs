@@ -1,4 +1,4 @@
-//! What each worker's code and file say of the things that a fleet must agree on, and whose word counts.
+//! What each worker's code and `durable.toml` declare of the things that a fleet must agree on, and which version wins.
 
 use std::{
     cmp::Reverse,
@@ -24,13 +24,13 @@ pub struct Declarations {
     pub limits: BTreeMap<String, Bounds>,
     /// The signals that each workflow of `durable.toml` waits for.
     pub signals: BTreeMap<String, Vec<String>>,
-    /// A checksum of that file.
+    /// A checksum of `durable.toml`.
     pub file: u32,
-    /// Its commands that are also workflows, of that one step.
+    /// The commands of `durable.toml` that are also one-step workflows.
     pub jobs: BTreeSet<String>,
-    /// What its supervisor has said of the last deploy.
+    /// What the worker's supervisor has reported about a deploy that went badly.
     pub bad_deploy: Option<BadDeploy>,
-    /// The runs whose code has lately misbehaved in it.
+    /// The runs whose code has lately misbehaved in this worker.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub bad_runs: Vec<BadRun>,
 }
@@ -45,13 +45,13 @@ pub struct WorkerRow {
     pub draining: bool,
     pub in_chaos_test: bool,
     pub started: Timestamp,
-    /// Why it gets nothing done.
+    /// Why the worker gets nothing done, if it has said.
     pub trouble: Option<String>,
     pub declares: Declarations,
 }
 
 impl WorkerRow {
-    /// Whether it serves the `workflow`, `activity` or `schedule` of this name.
+    /// Returns whether the worker serves the `workflow`, `activity` or `schedule` of this name.
     pub fn has(&self, kind: &str, name: &str) -> bool {
         self.serves.iter().any(|(its_kind, its_name)| its_kind == kind && its_name == name)
     }
@@ -95,8 +95,8 @@ impl Store {
     }
 }
 
-/// Each version of something that the workers have, with those who have it. The one that appeared last comes first, so a
-/// child that is merely restarted beside its siblings changes nothing.
+/// Groups the workers that are not draining by their version of a declaration. The version that appeared last comes
+/// first. A version dates from its oldest worker, so restarting one worker beside its siblings changes nothing.
 pub fn versions<'w, T: PartialEq>(
     workers: &'w [WorkerRow],
     of: impl Fn(&'w WorkerRow) -> Option<&'w T>,

@@ -1,4 +1,4 @@
-//! What the attempts that are due wait for: room under their limit, or else a worker. This only reads, and takes no lock.
+//! Finds what due attempts are waiting for: room under their limit, or else a worker. It only reads, and takes no lock.
 
 use std::{collections::BTreeMap, time::Duration};
 
@@ -17,20 +17,20 @@ use crate::{
     db::{MESSAGES_BY_LANE, Sql, Store},
 };
 
-/// Counting stops here.
+/// The most limit keys that are reported.
 const MAX_KEYS: usize = 1000;
 const MAX_COUNTED: usize = 4096;
 
 /// A bound of a limit that has no room.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Hold {
-    /// `None` if the bound is the one that all keys share.
+    /// The limit key that is full, or `None` if the bound is the one that all keys share.
     pub key: Option<String>,
     pub bound: Allowance,
 }
 
 impl Store {
-    /// For each key, the bound that would keep an attempt waiting now.
+    /// Returns, for each key, the bound that would keep an attempt waiting now.
     pub async fn holds(&self, limit: &str, bounds: Bounds, keys: &[&str]) -> Result<Vec<Option<Hold>>> {
         let mut tx = self.read().await?;
         let mut usage = Usage::new(limit, bounds, tx.clock().await?);
@@ -39,7 +39,7 @@ impl Store {
         tx.done(keys.iter().map(|&key| hold(Some(key)).or_else(|| hold(None))).collect()).await
     }
 
-    /// How many attempts of some activities are due under each key, for the keys that have most.
+    /// Counts the due attempts of these activities under each limit key, for the keys that have the most.
     pub async fn due_by_key(&self, activities: &[&str]) -> Result<Vec<(String, i64)>> {
         let Some(names) = Sql::join(activities.iter().map(|&name| Sql::new("?").bind(name)), ",") else {
             return Ok(Vec::new());
@@ -55,7 +55,7 @@ impl Store {
         tx.done(counts).await
     }
 
-    /// About how many attempts of a source have been due for `waited`, and could begin if a worker had room.
+    /// Estimates how many attempts of a source have been due for `waited`, and could begin if a worker had room.
     pub async fn wanting_slots(&self, source: &Source, waited: Duration) -> Result<usize> {
         let mut tx = self.read().await?;
         let now = tx.clock().await?;
@@ -71,7 +71,7 @@ impl Store {
         };
         let mut usage = Usage::new(&limited.limit, limited.bounds, now);
         usage.count(&mut tx, counts.keys().map(|key| Some(&**key)).chain([None]).collect()).await?;
-        // Room that a take is about to fill is no reason for another worker.
+        // Room that a claim is about to fill is no reason to add a worker.
         let room = |key| if usage.used_up(key).is_some() { 0 } else { usage.room(key) };
         let admissible: usize = counts.iter().map(|(key, &count)| count.min(room(Some(key)))).sum();
         tx.done(admissible.min(room(None))).await

@@ -1,4 +1,5 @@
-//! The rows of `durable_limits`. Each is its limit's lock, and tells operators what the last worker to start had.
+//! The rows of `durable_limits`. Each row is its limit's lock, and shows operators the definition that the last worker
+//! to start had.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -24,7 +25,7 @@ pub struct Declared {
 }
 
 impl Store {
-    /// Each change has a transaction of its own, so that workers which start together hold one lock at a time.
+    /// Stores limits. Each has a transaction of its own, so that workers which start together hold one lock at a time.
     pub async fn declare_limits(&self, limits: &BTreeMap<String, Declared>, replace: bool) -> Result<()> {
         if limits.is_empty() {
             return Ok(());
@@ -53,7 +54,8 @@ impl Store {
         tx.done(limits).await
     }
 
-    /// For each limit that bounds it, how many attempts are running. One is counted once, though it may have two permits.
+    /// Counts the running attempts under each concurrency limit. An attempt counts once, though it may have two
+    /// permits.
     pub async fn running_under_limits(&self) -> Result<BTreeMap<String, i64>> {
         let (mut tx, running) = (self.read().await?, Bucket::RUNNING);
         let select = format!(

@@ -1,6 +1,7 @@
-//! The permits of limits. A take grants them under its limit's lock, and they belong to its session until released.
+//! The permits of limits. A claim transaction grants them under the limit's lock, and they belong to its session until
+//! they are released.
 //!
-//! They are apart from messages, so an attempt whose step is cancelled still counts until it has really stopped.
+//! Permits are stored apart from messages, so an attempt whose step is cancelled counts until it has really stopped.
 
 use std::{collections::HashMap, time::Duration};
 
@@ -32,12 +33,12 @@ const COLUMNS: Columns = &[
     ("linger_ms", Int),
 ];
 
-/// A permit that a take has just granted.
+/// A permit that a claim transaction has just granted.
 #[derive(Clone, Copy, Debug)]
 pub struct Granted {
     pub id: i64,
     pub message: MessageId,
-    /// It is a rate's, and so is released once its attempt has begun, not once that has ended.
+    /// Whether the permit counts towards a rate. Such a permit is released when its attempt begins, not when it ends.
     pub lingers: bool,
 }
 
@@ -77,7 +78,7 @@ impl<'a> Usage<'a> {
         }
         let columns = "t.bucket, COUNT(*), MIN(CASE WHEN t.session_id = 0 THEN t.expires_at END)";
         for buckets in Batch::new(&COLUMNS[..2], wanted).split() {
-            // Written so that no planner reads the index of sessions for it.
+            // The condition is a CASE so that no planner reads the index of sessions for it.
             let in_use = "AND CASE WHEN t.session_id = 0 THEN t.expires_at > ? ELSE TRUE END GROUP BY t.bucket";
             let select = tx.dialect.select(columns, buckets, &PERMIT_BY_BUCKET).text(in_use).bind(self.now);
             self.used.extend(tx.map(select, |row| Ok((row.get()?, (row.get()?, row.optional()?)))).await?);
@@ -85,12 +86,13 @@ impl<'a> Usage<'a> {
         Ok(())
     }
 
-    /// How many more attempts can be let in.
+    /// Returns how many more attempts may begin.
     pub fn room(&self, key: Option<&str>) -> usize {
         self.bounds.buckets(key).map(|bucket| self.left(&bucket)).min().unwrap_or(usize::MAX)
     }
 
-    /// How long a rate will surely let no attempt in. When one that runs will end cannot be known.
+    /// Returns how long a rate will surely admit no attempt. A concurrency bound adds nothing, since nobody knows when
+    /// a running attempt will end.
     pub fn wait(&self, key: Option<&str>) -> Duration {
         let wait = |bucket: Bucket| match self.used[&bucket.name] {
             (_, Some(first)) => first.since(self.now),
@@ -99,7 +101,8 @@ impl<'a> Usage<'a> {
         self.bounds.buckets(key).filter(|bucket| self.left(bucket) == 0).map(wait).max().unwrap_or_default()
     }
 
-    /// The bound that has no room, if one has none. A rate's permits come free all the time, so nine tenths count as all.
+    /// Returns the bound that has no room, if any. A rate's permits come free all the time, so it is full at nine
+    /// tenths.
     pub fn used_up(&self, key: Option<&str>) -> Option<Allowance> {
         let Allowance { concurrency, rate } = if key.is_some() { self.bounds.per_key } else { self.bounds.overall };
         self.bounds.buckets(key).find_map(|bucket| match (bucket.linger_ms, self.left(&bucket)) {
@@ -135,7 +138,8 @@ impl Store {
         tx.done(permits).await
     }
 
-    /// Releases some of a worker's own permits, and deletes at least as many that have expired, if there are.
+    /// Releases some of a worker's own permits. If any is for a rate, it also deletes a larger batch of expired
+    /// permits.
     pub async fn release_permits(&self, session: SessionId, permits: Vec<Permit>) -> Result<()> {
         let Some(mut tx) = self.fenced(Access::Unsynced, session).await? else { return Ok(()) };
         if permits.iter().any(|permit| permit.linger_ms > 0) {
@@ -149,13 +153,13 @@ impl Store {
     }
 }
 
-/// For a session that is ending.
+/// Releases all the permits of a session that is ending.
 pub(crate) async fn release_all(tx: &mut Tx<'_>, session: SessionId) -> Result<()> {
     let permits = permits_of(tx, session).await?;
     if permits.is_empty() {
         return Ok(());
     }
-    // Ending the session may have waited for the very take that granted them.
+    // The time is read again, since ending the session may have waited for the claim that granted these permits.
     tx.now = tx.clock().await?;
     tx.wake(Role::Activity);
     release(tx, permits).await

@@ -27,9 +27,9 @@ pub struct ScheduleRow {
     pub name: String,
     /// The first tick that has not been dealt with.
     pub next: Timestamp,
-    /// The last that started a run.
+    /// The last tick that started a run.
     pub last: Option<Timestamp>,
-    /// `None` if this release cannot read it.
+    /// The schedule's definition, or `None` if this release cannot read it.
     pub timetable: Option<Timetable>,
 }
 
@@ -51,7 +51,7 @@ impl ScheduleRow {
 }
 
 impl Store {
-    /// Adds those that are not stored. A new schedule makes up for no tick.
+    /// Stores the schedules that are not stored yet. A new schedule does not make up for ticks in the past.
     pub async fn declare_schedules(&self, schedules: &[Schedule]) -> Result<()> {
         let stored = if schedules.is_empty() { Vec::new() } else { self.schedules().await? };
         for Schedule { name, timetable } in schedules {
@@ -67,8 +67,8 @@ impl Store {
         Ok(())
     }
 
-    /// Replaces what is `stored` of a schedule, if the live workers' word is this one, and returns whether it is. Times
-    /// that have changed make up for no tick.
+    /// Replaces a schedule's `stored` timetable, if the given one is the newest that live workers declare, and returns
+    /// whether it is the newest. A schedule whose times change does not make up for ticks in the past.
     pub async fn redeclare(&self, Schedule { name, timetable }: &Schedule, stored: &Timetable) -> Result<bool> {
         let workers = self.workers().await?;
         let said = versions(&workers, |it| it.declares.schedules.get(name));
@@ -87,7 +87,7 @@ impl Store {
         tx.done(true).await
     }
 
-    /// Each schedule, with the run that it started last if that is still stored.
+    /// Returns each schedule, with the last run that it started if that run is still stored.
     pub async fn schedules(&self) -> Result<Vec<(ScheduleRow, Option<Head>)>> {
         let mut tx = self.read().await?;
         let rows = tx.map(Sql::new(format!("{SELECT} durable_schedules ORDER BY name")), ScheduleRow::read).await?;
@@ -96,7 +96,7 @@ impl Store {
         tx.done(rows.into_iter().zip(ids.iter().map(|id| runs.remove(id))).collect()).await
     }
 
-    /// Each schedule, with how long it is until its next tick.
+    /// Returns each schedule, with the time until its next tick.
     pub async fn until_ticks(&self) -> Result<Vec<(ScheduleRow, Duration)>> {
         let mut tx = self.read().await?;
         let select = format!("SELECT name, next_at, last_at, definition, {} FROM durable_schedules", tx.dialect.now());
@@ -109,14 +109,14 @@ impl Store {
         tx.done(waits).await
     }
 
-    /// Deals with a schedule's ticks that have passed. Returns false if it could not move on, for now.
+    /// Deals with a schedule's ticks that have passed. Returns false if the schedule cannot move on yet.
     pub async fn tick(&self, name: &str) -> Result<bool> {
         let mut tx = self.write().await?;
         let moved = tick(&mut tx, name).await?;
         tx.commit_and_notify().await.map(|()| moved)
     }
 
-    /// Returns false if there is no such schedule.
+    /// Deletes a schedule. Returns false if there is no such schedule.
     pub async fn forget_schedule(&self, name: &str) -> Result<bool> {
         let mut tx = self.write().await?;
         let deleted = tx.execute(Sql::new("DELETE FROM durable_schedules WHERE name = ?").bind(name)).await?;
@@ -137,7 +137,7 @@ pub(super) async fn tick(tx: &mut Tx<'_>, name: &str) -> Result<bool> {
     } else {
         let last = row.run_id(row.last.unwrap_or_default());
         let last = heads_by_id(tx, BTreeSet::from([&*last])).await?.into_values().next();
-        // It may have ended since this transaction began, and its successor must not seem to have overlapped it.
+        // The last run may have ended since this transaction began, and the next must not seem to have overlapped it.
         tx.now = tx.clock().await?;
         let live = last.filter(|run| !run.status.has_ended()).map(|run| Live { created: run.created });
         timetable.plan(&calendar, row.next, tx.now, live)

@@ -1,7 +1,7 @@
-//! What every worker must heed before it takes: pauses, and which lanes exist besides the usual ones.
+//! Queue settings, which every worker must heed before it claims: pauses, and the lanes that exist besides the usual.
 //!
-//! Notices are few and seldom change, so a worker keeps a copy. Each peek and take reads their *revision*, and a take
-//! that finds a different one claims nothing.
+//! The settings are few and seldom change, so a worker keeps a copy. Each peek and each claim transaction reads their
+//! *revision*, and a transaction that finds a different revision claims nothing.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -35,14 +35,14 @@ pub enum Pause {
     Schedule(String),
 }
 
-/// The sum of the notices' random ids.
+/// The sum of the queue settings' random ids, which changes whenever a setting is added or removed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Revision(pub(crate) i64);
 
 #[derive(Clone, Debug, Default)]
 pub struct QueueSettings {
     pub revision: Revision,
-    /// With when each began.
+    /// The pauses in force, each with when it began.
     pub pauses: BTreeMap<Pause, Timestamp>,
     pub priorities: BTreeSet<Priority>,
     pub keyed: BTreeSet<String>,
@@ -50,7 +50,7 @@ pub struct QueueSettings {
 
 #[deny(missing_docs)]
 impl Pause {
-    /// What sort of thing is paused, and its name.
+    /// Returns the kind of thing that is paused, and its name.
     #[doc(hidden)]
     pub fn parts(&self) -> (&str, &str) {
         match self {
@@ -90,7 +90,7 @@ impl QueueSettings {
 }
 
 impl Revision {
-    /// The expression that reads it.
+    /// Returns the SQL expression that reads the revision.
     pub(crate) fn select(dialect: &dyn Dialect) -> String {
         format!("(SELECT {} FROM durable_notices)", dialect.integer("COALESCE(SUM(id), 0)"))
     }
@@ -101,7 +101,7 @@ impl QueueSetting {
         Self { kind: format!("paused {}", pause.parts().0), name: pause.parts().1.into() }
     }
 
-    /// This activity has had a limit for each key, so its attempts may be parked.
+    /// Returns the setting that says that an activity has had a limit for each key, so its attempts may be parked.
     pub fn keyed(activity: &str) -> Self {
         Self { kind: "keyed".into(), name: activity.into() }
     }
@@ -125,7 +125,7 @@ impl Store {
         tx.done(queue_settings).await
     }
 
-    /// Returns false if it was paused already.
+    /// Begins a pause. Returns false if it was already in force.
     pub async fn pause(&self, pause: &Pause, receipt: Receipt) -> Result<bool> {
         let mut tx = self.write().await?;
         let posted = QueueSetting::paused(pause).post(&mut tx).await?;
@@ -138,13 +138,13 @@ impl Store {
         tx.done(posted).await
     }
 
-    /// Returns false if it was not paused.
+    /// Lifts a pause. Returns false if it was not in force.
     pub async fn resume(&self, pause: &Pause, receipt: Receipt) -> Result<bool> {
         let mut tx = self.write().await?;
         if let Pause::Schedule(name) = pause
             && QueueSetting::paused(pause).is_posted(&mut tx).await?
         {
-            // No worker may have been there to pass over the ticks.
+            // Skip the ticks that fell during the pause, since no worker may have been running to skip them.
             super::schedules::tick(&mut tx, name).await?;
         }
         let QueueSetting { kind, name } = QueueSetting::paused(pause);

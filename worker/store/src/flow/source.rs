@@ -1,4 +1,4 @@
-//! The lanes that a worker takes from, and the statements that find what is due in one.
+//! The lanes that a worker claims from, and the statements that find the due messages in a lane.
 
 use std::{sync::Arc, time::Duration};
 
@@ -11,52 +11,52 @@ use durable_core::{
 use super::permits::Granted;
 use crate::db::{IfLocked, MESSAGES_BY_LANE, SessionId, Sql, Tx};
 
-/// A lane that a worker takes from.
+/// A lane that a worker claims from.
 #[derive(Clone, Debug)]
 pub struct Source {
     pub queue: Queue,
     pub lane: Lane,
-    /// In a lane that types share, the ones that this worker has.
+    /// In a lane that several workflows or activities share, the names that this worker serves.
     pub names: Option<Arc<[String]>>,
-    /// Leave the messages that this build has refused.
+    /// A build whose refused messages are to be skipped.
     pub unless_refused_by: Option<String>,
-    /// Look no earlier than this, and so not at the index entries that handled messages have left behind.
+    /// The earliest due time to read, which skips the index entries that handled messages have left behind.
     pub floor: Timestamp,
-    /// Its messages may be commands, which have fewer slots.
+    /// Whether the lane's messages may be commands, which have fewer slots.
     pub commands: bool,
-    /// A lane that runs of every priority share has none, and takes turns with the highest.
+    /// The lane's priority. A lane that all priorities share has none, and takes turns with the highest.
     pub priority: Option<Priority>,
     pub admission: Admission,
 }
 
-/// How a source's messages are come by.
+/// What a source's messages need before they can be claimed.
 #[derive(Clone, Debug)]
 pub enum Admission {
     Free,
-    /// Each needs permits.
+    /// Each message needs permits.
     Limited(Arc<Limited>),
-    /// The same, for those that were parked out of the lane.
+    /// Each message needs permits, and has been parked outside the lane because its limit key was full.
     Gated(Arc<Limited>),
 }
 
-/// What a take marks as its own.
+/// The session and the token that a claim transaction writes on its messages.
 #[derive(Clone, Copy, Debug)]
 pub struct Stamp {
     pub session: SessionId,
     pub token: Token,
 }
 
-/// What was done in one source.
+/// What a claim transaction did in one source.
 #[derive(Default)]
 pub(crate) struct Found {
     pub claimed: Vec<MessageId>,
     pub permits: Vec<Granted>,
-    /// Something was put out of the way of what is behind it.
+    /// Whether attempts were parked or gates moved, which may have uncovered others behind them.
     pub moved: bool,
     pub rest: Option<Duration>,
 }
 
-/// An activity and its limit. With no bounds, it has lost its limit, and only its gates are left to drain.
+/// An activity and its limit. Empty bounds mean that the limit has been removed, and only parked attempts remain.
 #[derive(Debug)]
 pub struct Limited {
     pub activity: String,
@@ -74,7 +74,7 @@ pub(crate) fn free_in(tx: &Tx<'_>, source: &Source) -> Sql {
     .bind(source.floor)
 }
 
-/// What follows `SELECT` to lock the first messages of a source that are due.
+/// Returns the clauses after `SELECT` that lock the first due messages of a source.
 pub(crate) fn due_in(tx: &Tx<'_>, source: &Source, count: usize) -> Sql {
     let mut due = free_in(tx, source).text(format!("AND due_at <= {}", tx.dialect.statement_time()));
     if let Some(names) = &source.names {

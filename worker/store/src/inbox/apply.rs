@@ -1,4 +1,4 @@
-//! Gives a batch of requests their effects, each run's in order. It waits for no run that another transaction has.
+//! Applies a batch of inbox requests, in order for each run. It never waits for a run that another transaction holds.
 
 use std::collections::BTreeSet;
 
@@ -20,11 +20,11 @@ use crate::{
 pub(super) type Item = (NewRow, std::result::Result<Request, Invalid>);
 
 pub(super) struct Applied {
-    /// In the order of the items.
+    /// What becomes of each item, in the order of the items.
     pub dispositions: Vec<Disposition>,
-    /// The runs that other transactions have.
+    /// The ids of the runs that other transactions have locked or reserved.
     pub busy: BTreeSet<String>,
-    /// The starts that are yet to be made, with their places. Those in a row share their statements.
+    /// The starts that are yet to be made, each with its item's index. Consecutive starts share their statements.
     starts: Vec<(usize, NewRun)>,
 }
 
@@ -40,7 +40,7 @@ pub(super) async fn apply(tx: &mut Tx<'_>, items: &[Item], busy: BTreeSet<String
             Ok(request) if applied.busy.contains(request.run()) => {}
             Ok(Request::Start(run)) => {
                 applied.starts.push((index, NewRun::clone(run)));
-                // Its signals that came first in this batch come first in its journal.
+                // Signals for this run that came earlier in the batch must come first in its journal.
                 for earlier in applied.waiting_for(&run.id) {
                     applied.dispositions[earlier] = Disposition::Later;
                     applied.send(tx, &items[earlier], earlier).await?;
@@ -105,7 +105,7 @@ impl Applied {
                 "no run had the id {run:?} within {}: check the id, or set a longer wait_for",
                 humantime::format_duration(wait)
             )),
-            // Its run's signals are about to be delivered, and come first.
+            // The run's waiting signals are about to be delivered, and this request must come after them.
             None if exists => Disposition::Waits { run: run.clone(), until: tx.now },
             None => Disposition::Rejected(format!("no run has the id {run:?}: check the id")),
         };

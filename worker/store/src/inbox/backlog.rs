@@ -1,4 +1,5 @@
-//! How an inbox stands. Workers note that of one elsewhere in the journal's database, so `status` needs no second URL.
+//! Reports an inbox's backlog. If the inbox is in another database, workers store a note of its backlog in the
+//! journal's database, so that `status` needs no second URL.
 
 use std::time::Duration;
 
@@ -19,15 +20,15 @@ use crate::{
     runs::to_json,
 };
 
-/// Counting stops here.
+/// The most rows that are counted in each state.
 const MOST_COUNTED: u32 = 100_000;
 const FEW_REJECTED: u32 = 3;
-/// A note that no worker has renewed for this long is of an inbox that is no longer drained. That is told for a week.
+/// An inbox whose note has not been renewed for this long counts as no longer drained, and is reported so for a week.
 const NOTE_LASTS: Duration = Duration::from_secs(30);
 const REMEMBERED: Duration = Duration::from_secs(7 * 86_400);
 const COLUMNS: Columns = &[("name", Name), ("backlog", Text), ("seen_at", Int)];
 
-/// The serialised form is a released format.
+/// The counts of an inbox's rows. The serialised form is a released format.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Backlog {
@@ -36,9 +37,9 @@ pub struct Backlog {
     pub waiting: i64,
     pub rejected: i64,
     pub latest_rejected: Vec<Rejected>,
-    /// Why it cannot be read.
+    /// Why the inbox cannot be read.
     pub error: Option<String>,
-    /// If no worker drains it any more. The rest is then as it was at that time.
+    /// When a worker last reported on the inbox, if none drains it any more. The other fields date from then.
     pub undrained_since: Option<String>,
 }
 
@@ -50,7 +51,7 @@ pub struct Rejected {
 }
 
 impl Backlog {
-    /// How often a worker renews its note.
+    /// How often a worker renews its note of a backlog.
     pub const RENEWAL: Duration = Duration::from_secs(NOTE_LASTS.as_secs() / 3);
 }
 
@@ -96,7 +97,7 @@ impl Inbox<'_> {
 }
 
 impl Store {
-    /// Whether this database's inbox has a new row for the run, or workers drain one that cannot be seen from here.
+    /// Returns whether this database's inbox has a new row for the run, or workers drain an inbox in another database.
     pub async fn may_be_in_an_inbox(&self, run_id: &str) -> Result<bool> {
         let mut tx = self.read().await?;
         let (from, now) = (tx.dialect.through(&INBOX_BY_STATE, "t"), tx.dialect.now());
@@ -110,7 +111,7 @@ impl Store {
         tx.done(found == [true]).await
     }
 
-    /// This database's own inbox, and then those elsewhere that workers drain into it.
+    /// Returns the backlog of this database's own inbox, and then those of the other inboxes that are drained into it.
     pub async fn backlogs(&self) -> Result<Vec<Backlog>> {
         let own = Inbox::new(self, None).backlog().await?;
         let mut tx = self.read().await?;
@@ -119,7 +120,7 @@ impl Store {
         let read = |row: &mut Row| {
             let (noted, seen): (Option<Backlog>, Timestamp) = (serde_json::from_str(&row.text()?).ok(), row.get()?);
             let is_stale = now.since(seen) > NOTE_LASTS;
-            // One that could not be read, and that nobody tries any more, was a wrong URL.
+            // An inbox that could not be read, and that no worker tries any more, is taken to have been a wrong URL.
             let noted = noted.filter(|noted| !is_stale || noted.error.is_none());
             Ok(noted.map(|noted| Backlog { undrained_since: is_stale.then(|| seen.to_string()), ..noted }))
         };

@@ -1,5 +1,7 @@
-//! Drains one batch. In the journal's database its rows go in the same commit as their effects. In another, each is first
-//! stamped with a token, a receipt for that commits with its effect, and the row goes afterwards.
+//! Drains one batch of an inbox, so that each row takes effect once.
+//!
+//! In the journal's database, rows are deleted in the commit of their effects. In another database, each row is first
+//! stamped with a token. A receipt for that token commits with the row's effect, and the row is deleted afterwards.
 
 use std::collections::BTreeSet;
 
@@ -21,7 +23,7 @@ use crate::{
 };
 
 const MAX_BATCH: usize = 256;
-/// How many runs that other transactions have can be passed over, to reach the rows behind theirs.
+/// How many locked runs can be skipped, in order to reach the rows that are queued behind theirs.
 const MAX_BUSY: usize = 1000;
 
 /// An inbox, as one worker drains it.
@@ -29,18 +31,18 @@ pub struct Inbox<'s> {
     pub(super) journal: &'s Store,
     /// The application's database, if the inbox is there.
     pub(super) apart: Option<&'s Store>,
-    /// The runs whose rows are passed over, until there are no others.
+    /// The ids of locked runs. Their rows are skipped until no other rows are left.
     busy: Vec<String>,
-    /// How many rows to drain one at a time, to find the one that the database will not take.
-    poisoned: usize,
-    /// The last run whose waiting signals were looked at.
+    /// How many rows to drain one at a time, to find the row that the database refuses.
+    to_isolate: usize,
+    /// The id of the run at which the last review of waiting signals stopped.
     pub(super) reviewed: String,
 }
 
-/// What is in an inbox.
+/// Which kinds of row an inbox has.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct InboxState {
-    /// Some row has been drained from it, at some time.
+    /// Whether any row has ever been drained from the inbox.
     pub is_used: bool,
     pub has_new: bool,
     pub has_waiting: bool,
@@ -48,29 +50,29 @@ pub struct InboxState {
 
 #[derive(Debug, Default)]
 pub struct Drained {
-    /// There may be more to drain at once.
+    /// Whether there may be more to drain at once.
     pub more: bool,
-    /// Some row has had its fate.
+    /// Whether any row was applied, rejected or set to wait.
     pub moved: bool,
-    /// The roles that now have work.
+    /// The roles that have new work.
     pub woken: Vec<Role>,
-    /// The runs that it has started, for which signals may be waiting.
+    /// The ids of the runs that the batch started, for which signals may be waiting.
     pub started: Vec<String>,
-    /// Each row's id, with its cause.
+    /// The id of each rejected row, with the reason.
     pub rejected: Vec<(i64, String)>,
 }
 
 impl<'s> Inbox<'s> {
     pub fn new(journal: &'s Store, apart: Option<&'s Store>) -> Self {
-        Self { journal, apart, busy: Vec::new(), poisoned: 0, reviewed: String::new() }
+        Self { journal, apart, busy: Vec::new(), to_isolate: 0, reviewed: String::new() }
     }
 
-    /// The database that it is in.
+    /// Returns the database that holds the inbox.
     pub fn store(&self) -> &'s Store {
         self.apart.unwrap_or(self.journal)
     }
 
-    /// One cheap query.
+    /// Reads the inbox's state in one cheap query.
     pub async fn state(&self) -> Result<InboxState> {
         let mut tx = self.store().quick_read().await?;
         let from = tx.dialect.through(&INBOX_BY_STATE, "t");
@@ -85,7 +87,7 @@ impl<'s> Inbox<'s> {
     }
 
     pub async fn drain(&mut self) -> Result<Drained> {
-        let limit = if self.poisoned > 0 { 1 } else { MAX_BATCH };
+        let limit = if self.to_isolate > 0 { 1 } else { MAX_BATCH };
         let (mut drained, mut rows) = self.read(limit, SMALL_BYTES).await?;
         let mut is_cut = rows.len() == limit;
         if rows.first().is_some_and(NewRow::is_partial) {
@@ -99,16 +101,16 @@ impl<'s> Inbox<'s> {
             is_cut = true;
         }
         if rows.is_empty() {
-            (self.busy, self.poisoned) = Default::default();
+            (self.busy, self.to_isolate) = Default::default();
             return Ok(Drained { more: is_cut, ..Drained::default() });
         }
         let Some(drained) = drained else { return self.begin_counting().await };
 
         let mut items = Vec::from_iter(rows.into_iter().map(|row| (Request::of(&row), row)).map(|(it, row)| (row, it)));
-        self.poisoned = self.poisoned.saturating_sub(1);
+        self.to_isolate = self.to_isolate.saturating_sub(1);
         let mut outcome = match self.commit_unless_reserved(drained, &items).await {
             Err(Error::Invalid(_) | Error::TooLarge(_)) if items.len() > 1 => {
-                self.poisoned = items.len();
+                self.to_isolate = items.len();
                 return Ok(Drained { more: true, ..Drained::default() });
             }
             Err(Error::Invalid(cause) | Error::TooLarge(cause)) => {
@@ -124,7 +126,7 @@ impl<'s> Inbox<'s> {
         Ok(outcome)
     }
 
-    /// How many batches had been drained, and then the rows that are new.
+    /// Reads how many batches have been drained, and only then the new rows.
     async fn read(&self, limit: usize, payload_bytes: usize) -> Result<(Option<i64>, Vec<NewRow>)> {
         let mut tx = self.journal.read().await?;
         let counting = count(&tx);
@@ -160,7 +162,8 @@ impl<'s> Inbox<'s> {
         tx.done(Drained { more: true, ..Drained::default() }).await
     }
 
-    /// As for a client's starts, ids that an open transaction has reserved are found first, or when they are in the way.
+    /// Commits a batch, skipping run ids that an open transaction has reserved. As in a client's starts, it looks for
+    /// those ids beforehand only if the database cannot fail fast on a lock, and otherwise after such a failure.
     async fn commit_unless_reserved(&mut self, drained: i64, items: &[Item]) -> Result<Drained> {
         let backend = &self.journal.backend;
         if backend.can_be_impatient() {
@@ -179,7 +182,7 @@ impl<'s> Inbox<'s> {
         self.commit(Access::Synced, drained, items, busy).await
     }
 
-    /// It does nothing if another batch is being drained, or has been since there were that many.
+    /// Applies a batch. Does nothing if another batch is being drained, or the count of batches is no longer `drained`.
     async fn commit(
         &mut self,
         access: Access,

@@ -1,8 +1,8 @@
 //! The inbox: a table in which applications ask, in plain SQL, for a run to be started, signalled or cancelled.
 //!
-//! Ids are not in the order of commits, so there is no cursor: a batch is whatever rows are new, by id. Reading them takes
-//! no lock, which on MySQL would block the application's inserts. One batch is drained at a time: a batch commits only if
-//! no other has since before its rows were read.
+//! Ids are not in the order of commits, so there is no cursor: a batch is whatever rows are new, by id. Reading them
+//! takes no lock, since on MySQL a lock would block the application's inserts. One batch is drained at a time: a batch
+//! commits only if no other batch has committed since its rows were read.
 
 mod apply;
 mod backlog;

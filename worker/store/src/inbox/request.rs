@@ -1,4 +1,4 @@
-//! What a row of the inbox asks for. A column that its action has no use for is a mistake, and not passed over.
+//! Parses an inbox row into a request. A value in a column that the row's action does not use is an error.
 
 use std::time::Duration;
 
@@ -10,14 +10,14 @@ use durable_core::{
 
 use super::rows::{MAX_FIELD_BYTES, NewRow};
 
-/// How long a signal waits for its run: unless it says otherwise, and at most.
+/// How long a signal waits for its run to exist: the default, and the maximum.
 const WAIT: [Duration; 2] = [Duration::from_secs(600), Duration::from_secs(86_400)];
 
 #[derive(Debug)]
 pub(super) enum Request {
     Start(Box<NewRun>),
     SignalWithStart(Box<NewRun>, Box<Event>),
-    /// Only a signal has a time to wait for its run.
+    /// A signal or a request to cancel. Only a signal has a time to `wait` for its run.
     Send {
         run: String,
         event: Box<Event>,
@@ -83,7 +83,7 @@ fn start(fields: &mut Fields<'_>) -> Result<NewRun, Invalid> {
     run.check().map(|()| run)
 }
 
-/// A number of seconds that large is surely a time since 1970.
+/// Parses a duration. Refuses 10^9 seconds or more, since such a number is surely a time since 1970.
 fn span(text: &str) -> Result<Duration, String> {
     match text.parse::<f64>() {
         Ok(1e9..) => Err("write how long from now, such as 90s, and not a time".into()),

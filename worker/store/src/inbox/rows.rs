@@ -1,4 +1,4 @@
-//! The rows of `durable_inbox`, in whichever database that is. Anything may be in them, of any size.
+//! Reads and writes the rows of `durable_inbox`, in either database. A row may hold anything, of any size.
 
 use durable_core::{
     ambient,
@@ -15,17 +15,18 @@ use crate::{
     runs::Receipt,
 };
 
-/// The conditions for each `state`. Only a signal that waits has something in `awaits`.
+/// The SQL conditions for each `state` of a row. Only a signal that waits has something in `awaits`.
 pub(super) const NEW: &str = "t.state = 0 AND t.awaits = ''";
 pub(super) const WAITING: &str = "t.state = 1";
 pub(super) const REJECTED: &str = "t.state = 2 AND t.awaits = ''";
 
-/// A row with a larger payload is drained by itself.
+/// A row with a payload larger than this is drained by itself.
 pub(super) const SMALL_BYTES: usize = 16 * 1024;
-/// Of any other column, a little more than this is read, which is enough to refuse it.
+/// The limit on a column that is not a payload. Only a little more is read, which is enough to refuse the row.
 pub(super) const MAX_FIELD_BYTES: usize = 16 * 1024;
 
-/// The columns that an application writes, besides [`PAYLOADS`]. SQLite lets text into those for numbers.
+/// The columns that an application writes besides [`PAYLOADS`], each with whether it is text. SQLite lets text into the
+/// numeric columns too.
 const FIELDS: [(&str, bool); 13] = [
     ("action", true),
     ("run_id", true),
@@ -53,34 +54,35 @@ pub(super) struct StampedRow(pub i64, pub i64);
 pub(super) struct NewRow {
     pub stamp: StampedRow,
     stamped: Timestamp,
-    /// If it has waited for its run before, when that is over.
+    /// When the row's wait for its run ends, if it has waited before.
     pub waits_until: Option<Timestamp>,
-    /// An earlier signal is waiting for the same run.
+    /// Whether an earlier signal is waiting for the same run.
     pub is_behind: bool,
-    /// The size of its largest payload.
+    /// The size of the row's largest payload.
     pub payload_bytes: usize,
-    /// Those that have been read.
+    /// The payload columns that have been read.
     pub payloads: Vec<(&'static str, Vec<u8>)>,
-    /// Those that are neither null nor empty.
+    /// The other columns, except those that are null or empty.
     pub fields: Vec<(&'static str, Vec<u8>)>,
 }
 
 /// What is to become of a row.
 #[derive(Clone, Debug)]
 pub(super) enum Disposition {
-    /// It has had its effect, and is deleted.
+    /// The row has had its effect, and is deleted.
     Done,
     Waits {
         run: String,
         until: Timestamp,
     },
     Rejected(String),
-    /// Another transaction has its run, so it stays as it is.
+    /// Another transaction holds the row's run, so the row stays as it is.
     Later,
 }
 
 impl NewRow {
-    /// Asks for the first `limit` that are not for one of the `busy` runs, with their payloads up to a size.
+    /// Queues a query for the first `limit` new rows that are not for a `busy` run. A row's payloads are read only if
+    /// none is larger than `payload_bytes`.
     pub fn queue(tx: &mut Tx<'_>, busy: &[String], limit: usize, payload_bytes: usize) -> Ticket {
         let field = |(name, is_text): (&str, bool)| match is_text {
             true => format!(
@@ -124,12 +126,12 @@ impl NewRow {
         Ok(Self { stamp, stamped, waits_until, is_behind, payload_bytes, payloads, fields })
     }
 
-    /// Its payloads are within the limit, and have not been read.
+    /// Returns whether the row has payloads that are within the limit, but have not been read.
     pub fn is_partial(&self) -> bool {
         self.payloads.is_empty() && (1..=Json::MAX_BYTES).contains(&self.payload_bytes)
     }
 
-    /// `None` if it has not been stamped.
+    /// Returns the row's receipt, or `None` if the row has not been stamped with a token.
     pub fn receipt(&self) -> Option<Receipt> {
         (self.stamp.1 != 0).then(|| Receipt::for_row(self.stamp.1, self.stamped))
     }
@@ -160,7 +162,7 @@ pub(super) async fn complete(tx: &mut Tx<'_>, dispositions: Vec<(StampedRow, Dis
     tx.execute_all(writes).await
 }
 
-/// Makes signals that were waiting new again.
+/// Returns waiting signals to the new state, so that they are drained again.
 pub(super) async fn renew(tx: &mut Tx<'_>, rows: Vec<StampedRow>) -> Result<()> {
     let rows = rows.into_iter().map(|StampedRow(id, token)| row![id, token, 0i64, ""]);
     let updates = tx.dialect.updates(&INBOX_BY_STAMP, Batch::new(&CHANGE[..4], rows));

@@ -1,5 +1,5 @@
-//! Signals that wait for their runs. They are out of the way of other rows, and are made new again once their run exists
-//! or their time is up. That goes by id, so a run's earlier signals never wait behind its later ones.
+//! Signals that wait for their runs to exist. They are set aside, and become new rows again once their run exists or
+//! their time is up. They return in order of id, so a run's earlier signals never wait behind its later ones.
 
 use durable_core::journal::Timestamp;
 
@@ -21,7 +21,7 @@ const RUNS_AT_ONCE: usize = 256;
 const ROWS_AT_ONCE: usize = 1024;
 
 impl Inbox<'_> {
-    /// Looks at the next few runs that signals wait for. Returns whether any signal is new again.
+    /// Checks the next few runs that signals wait for. Returns whether any signal has become a new row again.
     pub async fn review_waiting(&mut self) -> Result<bool> {
         let mut tx = self.store().read().await?;
         let from = tx.dialect.through(&INBOX_BY_STATE, "t");
@@ -44,7 +44,7 @@ impl Inbox<'_> {
         self.renew(due.map(|(run, _)| run).collect()).await
     }
 
-    /// Makes the signals that wait for these runs new again, and returns whether there was any.
+    /// Turns the signals that wait for these runs back into new rows, and returns whether there were any.
     pub async fn renew(&self, runs: Vec<String>) -> Result<bool> {
         if runs.is_empty() {
             return Ok(false);

@@ -1,7 +1,7 @@
-//! Finding due messages, and claiming them. A take never waits for a lock, and touches no run's row.
+//! Finds due messages and claims them. A claim transaction never waits for a lock, and neither locks nor changes a run.
 //!
-//! It is two round trips: one begins, checks the fence and claims; the other commits and reads what was claimed. Only a
-//! limit or a second priority takes more.
+//! A claim takes two round trips. The first begins, checks the fence and claims. The second commits and reads what was
+//! claimed. Only a limit or a second priority needs more.
 
 use std::{cmp::Reverse, time::Duration};
 
@@ -21,52 +21,52 @@ use crate::{
     runs::{head, message},
 };
 
-/// What a look at the queues shows.
+/// The state of the queues, as read without claiming anything.
 #[derive(Default)]
 pub struct Peek {
     pub now: Timestamp,
     pub revision: Revision,
-    /// It changes when a session begins or ends.
+    /// A checksum of the sessions' ids, which changes when a session begins or ends.
     pub sessions: i64,
     /// When the first message of each source is due.
     pub firsts: Vec<Option<Timestamp>>,
 }
 
-/// How a take went.
+/// The result of a claim transaction.
 pub enum ClaimBatch {
     Done {
         messages: Vec<ClaimedMessage>,
         permits: Vec<Granted>,
         yields: Vec<Yield>,
-        /// A message was deleted just after it was claimed, which has left a straggler that never ran.
+        /// Whether a message was deleted just after it was claimed, which leaves a straggler that never ran.
         vanished: bool,
     },
-    /// The notices have changed, and nothing was claimed.
+    /// The queue settings have changed, and nothing was claimed.
     Outdated,
     /// The session is gone.
     Reaped,
 }
 
-/// What a take got from a source.
+/// What a claim transaction got from one source.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Yield {
     pub claimed: usize,
     pub next_claim: NextClaim,
 }
 
-/// What another take would.
+/// Whether another claim from the same source, made now, is likely to find messages.
 #[derive(Clone, Copy, Debug, Default)]
 pub enum NextClaim {
-    /// It may have more.
+    /// The source may have more messages.
     #[default]
     Open,
-    /// Its messages are locked, or not for this worker.
+    /// The source's messages are locked, or are not for this worker.
     Nothing,
-    /// Its limit has no room for about this long.
+    /// The source's limit has no room for about this long.
     Full(Duration),
 }
 
-/// How many messages a take may bring, and how many of them may be commands, or come from the large lanes.
+/// How many messages may be claimed in all, and how many of them may be commands or come from the large lanes.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Room {
     pub all: usize,
@@ -74,7 +74,7 @@ pub struct Room {
     pub large: usize,
 }
 
-/// What a take has not yet spent.
+/// The room that a claim transaction has not yet used.
 #[derive(Clone, Copy)]
 struct Left {
     room: Room,
@@ -99,26 +99,26 @@ impl Left {
     }
 }
 
-/// A message in a worker's hands, and its run as it stood just afterwards.
+/// A message in flight, with its run as that stood just after the claim.
 #[derive(Clone, Debug)]
 pub struct ClaimedMessage {
     pub claim: Claim,
     pub queue: Queue,
     pub name: String,
-    /// Or why it cannot be read.
+    /// The message's body, or why it cannot be read.
     pub body: std::result::Result<Body, String>,
-    /// The size of its body and its checkpoint. If that is large, they wait to be [loaded](Store::load).
+    /// The size of the body and the checkpoint. Large ones are left out until they are [loaded](Store::load).
     pub bytes: usize,
     pub delivery: Delivery,
     pub checkpoint: Option<Json>,
-    /// See [`Completion::Rehearsed`](super::Completion::Rehearsed).
+    /// See [`Completion::Rehearsed`](durable_core::rules::Completion::Rehearsed).
     pub first_outcome: Option<i64>,
-    /// The journal holds its step's outcome.
+    /// Whether the journal already holds the outcome of the message's step.
     pub has_outcome: bool,
-    /// Another message for the same step is held.
+    /// Whether another message for the same step is claimed.
     pub has_rival: bool,
     pub run: Option<Head>,
-    /// The database's time at the take.
+    /// The database's time at the claim.
     pub at: Timestamp,
 }
 
@@ -145,9 +145,10 @@ impl Store {
         tx.done(peek).await
     }
 
-    /// Claims up to `room` due messages, and at most one suspect. The sources come highest priority first; those of one
-    /// share the room, and a lower one gets what they cannot fill. The room is asked for once it is this writer's
-    /// turn, since it grows during the wait.
+    /// Claims up to `room` due messages, of which at most one is a poison message.
+    ///
+    /// `sources` come highest priority first. Sources of equal priority share the room, and a lower priority gets what
+    /// they cannot fill. `room` is called only once it is this writer's turn, since the room grows during the wait.
     pub async fn claim_due(
         &self,
         stamp: Stamp,
@@ -167,7 +168,8 @@ impl Store {
         let is_free = |source: &Source| matches!(source.admission, Admission::Free);
         for peers in sources.chunk_by(|a, b| a.priority.or(highest) == b.priority.or(highest)) {
             let (mut sharers, mut has_more) = (peers.len(), false);
-            // Those that need no permits are asked in one round trip, and so each as if the others had plenty.
+            // Sources that need no permits share a round trip, so each is asked as if the others will fill their
+            // shares.
             for together in peers.chunk_by(|a, b| is_free(a) && is_free(b)) {
                 let (mut unasked, mut asked) = (left, Vec::new());
                 for source in together {
@@ -216,7 +218,8 @@ impl Store {
         if claimed.is_empty() {
             return tx.done(ClaimBatch::Done { messages: Vec::new(), permits, yields, vanished: false }).await;
         }
-        // After the commit: other writers need not wait for this, and of two rival takes at least one sees the other.
+        // The messages are read after the commit. Other writers then need not wait for the read, and of two claims on
+        // the same step at least one sees the other.
         let (count, at, select) = (claimed.len(), tx.now, description(tx.dialect, claimed, stamp.token));
         let read = |row: &mut Row| ClaimedMessage::read(row, stamp.token, at);
         let mut messages = tx.commit_and_fetch(select).await?.iter_mut().map(read).collect::<Result<Vec<_>>>()?;
@@ -229,7 +232,7 @@ impl Store {
         Ok(ClaimBatch::Done { vanished: messages.len() < count, messages, permits, yields })
     }
 
-    /// Takes all that has been committed to the disk. A commit that changed nothing would not.
+    /// Forces all earlier commits to the disk. It touches a message, since a commit that changes nothing is not synced.
     async fn sync(&self, ClaimedMessage { claim: Claim { message, .. }, .. }: &ClaimedMessage) -> Result<()> {
         let touch = "UPDATE durable_queue SET taken_at = taken_at + 1 WHERE run_key = ? AND step = ? AND id = ?";
         let mut tx = self.write().await?;
@@ -237,7 +240,7 @@ impl Store {
         tx.commit().await.map(drop)
     }
 
-    /// Reads the body and the checkpoint that a take left out. Returns false if the message is gone.
+    /// Reads a body and a checkpoint that were too large to come with the claim. Returns false if the message is gone.
     pub async fn load(&self, message: &mut ClaimedMessage) -> Result<bool> {
         let (mut tx, key) =
             (self.read().await?, Batch::new(message::KEY_COLUMNS, [message::keyed_row(message.claim.message, [])]));
@@ -268,8 +271,8 @@ impl ClaimedMessage {
         Ok(Self { has_outcome: row.get()?, has_rival: row.get()?, run: head::read_optional(row)?, ..message })
     }
 
-    /// Whether its claim is the only sign that an attempt may have begun, in a run that passes over the undo of a step
-    /// that has none. A loss of power must not lose such a claim.
+    /// Whether this claim is the only sign that an attempt may have begun, in a run that owes undos. Such a run skips
+    /// the undo of a step that never began, so a loss of power must not lose the claim.
     fn decides_an_undo(&self) -> bool {
         let owes_undos = self.run.as_ref().is_some_and(|run| !run.compensation.undos.is_empty());
         owes_undos && self.queue == Queue::Activity && !self.delivery.attempted()
@@ -285,7 +288,7 @@ impl ClaimedMessage {
     }
 }
 
-/// Why a take must keep nothing, if its beginning has not been checked yet and says so.
+/// Checks the fence and the revision, if `opening` is given. Returns why the claim must be rolled back, if it must.
 async fn refusal(tx: &mut OwnTx<'_>, opening: Option<Ticket>, revision: Revision) -> Result<Option<ClaimBatch>> {
     let Some(opening) = opening else { return Ok(None) };
     Ok(match tx.has_begun(opening).await? {
@@ -294,10 +297,10 @@ async fn refusal(tx: &mut OwnTx<'_>, opening: Option<Ticket>, revision: Revision
     })
 }
 
-/// The first due messages of a source are being locked.
+/// A queued statement that locks the first due messages of a source.
 struct Claiming {
     found: Ticket,
-    /// The same statement stamps them.
+    /// Whether that statement also stamps the messages with the session and the token.
     stamps: bool,
 }
 

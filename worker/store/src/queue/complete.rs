@@ -1,7 +1,7 @@
-//! The commit: settles a batch of messages, each in the same transaction as its events and the messages they cause.
+//! Commits a batch of completions, each in the same transaction as its events and the messages that they cause.
 //!
-//! It is two round trips: one begins, checks the fence, locks the runs and looks; the other writes and commits. Only
-//! overdue timers, children and attempts that are cut short take more.
+//! A commit takes two round trips. The first begins, checks the fence, locks the runs and reads their messages. The
+//! second writes and commits. Only overdue timers, children and attempts that are cut short need more.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -29,18 +29,18 @@ use crate::{
 pub struct CommitItem {
     pub claim: Claim,
     pub completion: Completion,
-    /// When what it says happened: the timer fell due, or the attempt ended.
+    /// When the completion's event happened: when the timer fell due, or the attempt ended.
     pub at: Timestamp,
-    /// A pass to record with an outcome, if the notices still have this revision.
+    /// An eager pass to record with the outcome, provided that the queue settings still have this revision.
     pub eager_pass: Option<(EagerPass, Revision)>,
-    /// For an attempt that stalls its run.
+    /// The step to record as failed, if this attempt stalls its run.
     pub failed_step: Option<FailedStep>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Committed {
     pub commit_outcome: CommitOutcome,
-    /// The attempt that its onward pass has claimed.
+    /// The next attempt, if the eager pass has claimed one.
     pub next: Option<Box<ClaimedMessage>>,
 }
 
@@ -52,7 +52,7 @@ impl CommitItem {
         Self { claim: message.claim, completion, at, eager_pass: None, failed_step }
     }
 
-    /// All that it may append.
+    /// Returns every event that committing this item may append.
     pub fn events(&self) -> impl Iterator<Item = &Event> {
         self.completion
             .events()
@@ -60,7 +60,7 @@ impl CommitItem {
             .chain(self.eager_pass.iter().flat_map(|(eager_pass, _)| &eager_pass.pass.decisions))
     }
 
-    /// The size of the users' values in it.
+    /// Returns the size of the users' values in this item.
     pub fn payload_bytes(&self) -> usize {
         self.completion.payload_bytes()
             + self.eager_pass.as_ref().map_or(0, |(eager_pass, _)| eager_pass.pass.payload_bytes())
@@ -74,9 +74,10 @@ impl From<CommitOutcome> for Committed {
 }
 
 impl Store {
-    /// Returns how each was settled, and the roles that now have work. `None` means that the session is gone.
+    /// Commits a batch of completions. Returns the outcome of each and the roles that have new work, or `None` if the
+    /// session is gone.
     ///
-    /// The batch is asked for once it is this writer's turn, so that it holds all that came up during the wait.
+    /// `batch` is called only once it is this writer's turn, so that it includes all that came up during the wait.
     pub async fn complete(
         &self,
         session: SessionId,
@@ -99,7 +100,7 @@ impl Store {
         changes::looked(&mut changes, &mut tx, looking).await?;
         let revision = if let Some(asked) = asked { terms(&mut tx, asked).await? } else { None };
 
-        // That look took it that no run had continued as new, and knew of no overdue timer.
+        // The first read assumed that no run had continued as new, and that no timer was overdue. Read what it missed.
         events.retain(|(run, event)| {
             let began = changes.heads.get(run).map_or(Seq::FIRST, |head| head.began);
             began != Seq::FIRST && event.once(began) != event.once(Seq::FIRST)
@@ -111,13 +112,14 @@ impl Store {
         overdue.values().for_each(|timers| timers.add_to(&mut places, &mut events));
         changes::look(&mut changes, &mut tx, places, &events).await?;
 
-        // A run that could not be locked may have been pruned, and then never will be.
+        // A run that could not be locked is either busy or pruned. A pruned run can never be locked, so tell them
+        // apart.
         let mut gone: BTreeSet<_> = runs.into_iter().filter(|run| !changes.heads.contains_key(run)).collect();
         let busy = heads(&mut tx, gone.clone()).await?;
         gone.retain(|run| !busy.contains_key(run));
 
-        // A note comes last, so that it finds its message gone if another verdict has closed its step. Likewise an
-        // onward pass finds that another has moved its run.
+        // A completion that keeps its message comes last, so that it finds the message gone if another has closed its
+        // step. Likewise an eager pass comes late, so that it sees whether another completion has changed its run.
         let mut order: Vec<_> = (0..batch.len()).collect();
         order.sort_by_key(|&index| (batch[index].completion.keeps(), batch[index].eager_pass.is_some()));
         let mut committed = vec![Committed::from(CommitOutcome::Stale); batch.len()];
@@ -147,7 +149,7 @@ impl Store {
     }
 }
 
-/// The runs that may have timers which were due before their events, each with the time of its last such event.
+/// Returns the runs that may have a timer due before an event of the batch, each with the time of its last such event.
 fn may_be_late(changes: &Changes, batch: &[Rc<CommitItem>]) -> BTreeMap<RunKey, Timestamp> {
     let mut runs = BTreeMap::new();
     for CommitItem { claim, completion, at, .. } in batch.iter().map(|it| &**it) {
@@ -155,7 +157,7 @@ fn may_be_late(changes: &Changes, batch: &[Rc<CommitItem>]) -> BTreeMap<RunKey, 
             && head.check_format().is_ok()
             && Overdue::is_possible(head, event, *at, changes.now)
         {
-            // A timer is never early, whatever a worker makes of the time.
+            // A timer must never fire early, even if the worker's idea of the time is ahead of the database's.
             let latest: &mut Timestamp = runs.entry(head.key).or_default();
             *latest = changes.now.min(*at).max(*latest);
         }

@@ -1,4 +1,4 @@
-//! What a worker must ask the database, to carry a run on after its attempt.
+//! The queries for eager execution, in which an activity worker runs the pass that follows its attempt.
 
 use durable_core::{
     journal::Failure,
@@ -15,7 +15,7 @@ use crate::{
 };
 
 impl Store {
-    /// The journals of runs that a session may carry on. There are none if it has no [peer](queue_terms).
+    /// Prefetches runs' histories for eager execution. Returns none if the session has no [peer](queue_terms).
     pub async fn histories(&self, session: SessionId, wanted: &[Wanted]) -> Result<Vec<Result<Journal, Failure>>> {
         let mut tx = self.read().await?;
         let asked = queue_terms(&mut tx, session);
@@ -25,8 +25,9 @@ impl Store {
     }
 }
 
-/// Asks for the revision of the notices, if the session has a peer: one that serves the journal with the same code and
-/// the same `durable.toml`, and is not draining. So which code runs workflows is always up to the journal workers.
+/// Queues a query for the revision of the queue settings, which gives a row only if the session has a *peer*. A peer is
+/// a journal worker that has the same code and the same `durable.toml`, and is not draining. The journal workers
+/// therefore always decide which code runs workflows.
 pub(super) fn queue_terms(tx: &mut Tx<'_>, session: SessionId) -> Ticket {
     let select = format!(
         "SELECT {} FROM durable_workers own, durable_workers peer WHERE own.id = ? AND peer.role <> 'activity' \
@@ -40,7 +41,7 @@ pub(super) async fn terms(tx: &mut Tx<'_>, asked: Ticket) -> Result<Option<Revis
     tx.rows(asked).await?.pop().map(|mut row| row.get().map(Revision)).transpose()
 }
 
-/// The attempt that a pass has claimed as it was recorded, as a take would have read it.
+/// Returns the attempt that an eager pass claimed as it was recorded, as a claim transaction would have read it.
 pub(super) fn claimed(changes: &Changes, after: Claim, eager_pass: &EagerPass) -> Option<ClaimedMessage> {
     let (run, (step, token)) = (after.message.run, eager_pass.claim?);
     let mut messages = changes.writes.enqueued.range(MessageId::range(run, step, step));

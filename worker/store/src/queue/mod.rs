@@ -1,4 +1,4 @@
-//! A worker's transactions: its session, taking messages, and committing what became of them.
+//! A worker's transactions: opening and ending its session, claiming messages, and committing their completions.
 
 mod claim;
 mod complete;

@@ -1,4 +1,5 @@
-//! Sessions, and the sweep. A session's row lets a worker write; its free lock lets anyone delete that row.
+//! Opens, closes and reaps sessions. A worker may write only while its session has a row, and anyone may delete that
+//! row once the session's lock is free.
 
 use std::time::Duration;
 
@@ -18,36 +19,36 @@ use crate::{
     runs::{AttemptId, bound_stragglers, hand_over_stragglers, message, to_json},
 };
 
-/// What a worker says of itself.
+/// The description of itself that a worker stores with its session.
 #[derive(Debug)]
 pub struct Registration {
     pub host: String,
     pub pid: u32,
     pub role: &'static str,
     pub build: String,
-    /// The workflows that its program has, whether or not it serves them.
+    /// The workflows that the worker's program has, whether or not the worker serves them.
     pub workflows: Vec<String>,
-    /// Each workflow, activity and schedule that it serves, after that word.
+    /// The kind (`workflow`, `activity` or `schedule`) and the name of each thing that the worker serves.
     pub serves: Vec<(&'static str, String)>,
-    /// Its supervisor is running a trial, and may harm it on purpose.
+    /// Whether the worker's supervisor is running a chaos test, and may harm it on purpose.
     pub in_chaos_test: bool,
     pub declares: Declarations,
-    /// When its first session began.
+    /// When the worker's first session began.
     pub started: Option<Timestamp>,
-    /// Its last session, and the attempts of that and of earlier ones that have not ended.
+    /// The worker's previous session, and the attempts from any earlier session that are still running.
     pub earlier: Option<(SessionId, Vec<(AttemptId, String)>)>,
 }
 
-/// What a supervisor has said of a worker's death.
+/// What a supervisor has reported about a worker's death.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Death {
-    /// It chose to kill it.
+    /// Whether the supervisor killed the worker on purpose.
     pub announced: bool,
-    /// It has reaped it, and its commands are gone.
+    /// Whether the worker's process and all its commands have exited.
     pub gone: bool,
 }
 
-/// A session's lock. Dropping it frees it.
+/// A session's lock, which is freed when this value is dropped.
 pub struct SessionLock(Box<dyn Presence>);
 
 impl SessionLock {
@@ -55,7 +56,8 @@ impl SessionLock {
         self.0.ping().await
     }
 
-    /// `None` if there is no server, and so no lease.
+    /// Returns how long the server had been up when the lock was taken, or `None` if there is no server, and so no
+    /// lease.
     pub fn server_uptime(&self) -> Option<Duration> {
         self.0.server_uptime()
     }
@@ -67,7 +69,7 @@ impl SessionLock {
 }
 
 impl Store {
-    /// `None` if the lock is held: by a sweeper, or by a connection that the server still thinks alive.
+    /// Takes a session's lock. Returns `None` if a reaper holds it, or a connection that the server still thinks alive.
     pub async fn lock_session(&self, id: SessionId) -> Result<Option<SessionLock>> {
         let Some(mut presence) = within(DbConnection::DEADLINE, self.label(), self.backend.lock_session(id)).await??
         else {
@@ -77,7 +79,7 @@ impl Store {
         Ok(Some(SessionLock(presence)))
     }
 
-    /// Inserts the row of a session whose lock is held, and checks that the work connections see that lock. It gives the
+    /// Inserts the row of a session whose lock is held, and checks that the work connections see that lock. Returns the
     /// time at which the worker started.
     pub async fn open_session(&self, id: SessionId, worker: Registration) -> Result<Timestamp> {
         let (mut tx, label) = (self.write().await?, self.label());
@@ -115,27 +117,28 @@ impl Store {
         tx.commit_and_notify().await.map(|()| started)
     }
 
-    /// Tells operators why a worker cannot write, or that it can again. That takes a write, but a small one.
+    /// Records for operators why a worker cannot write, or with `None` that it can again. This small write may succeed
+    /// where larger ones fail.
     pub async fn report_trouble(&self, id: SessionId, trouble: Option<&str>) -> Result<()> {
         let mut tx = self.write().await?;
         tx.execute(Sql::new("UPDATE durable_workers SET trouble = ? WHERE id = ?").bind(trouble).bind(id.0)).await?;
         tx.commit().await.map(drop)
     }
 
-    /// Whether the session's row is still there, once any sweep of it has ended.
+    /// Returns whether the session's row still exists. It first waits for any reap of the session that is under way.
     pub async fn session_exists(&self, id: SessionId) -> Result<bool> {
         let Some(tx) = self.fenced(Access::Unsynced, id).await? else { return Ok(false) };
         tx.done(true).await
     }
 
-    /// A worker that has been told to stop may be killed for taking too long, and its messages are not to blame.
+    /// Records that a worker has been told to stop. If it is then killed for taking too long, no message is blamed.
     pub async fn mark_draining(&self, id: SessionId) -> Result<()> {
         let mut tx = self.write().await?;
         tx.execute(Sql::new("UPDATE durable_workers SET draining = 1 WHERE id = ?").bind(id.0)).await?;
         tx.commit().await.map(drop)
     }
 
-    /// Ends a worker's own session once no attempt of it is running, and returns whatever is still stamped with it.
+    /// Ends a worker's own session, and returns the messages that it still claims. Call it once no attempt is running.
     pub async fn close_session(&self, id: SessionId) -> Result<()> {
         let mut tx = self.write().await?;
         end_own(&mut tx, id).await?;
@@ -143,7 +146,8 @@ impl Store {
         tx.commit_and_notify().await
     }
 
-    /// Every session, and whether its lock is free. With `and_claims`, also whether anybody holds a claim.
+    /// Returns every session, and whether its lock is free. With `and_claims`, also says whether any message is
+    /// claimed.
     pub async fn probe(&self, and_claims: bool) -> Result<(Vec<(SessionId, bool)>, bool)> {
         let mut tx = self.quick_read().await?;
         let from = tx.dialect.through(&MESSAGES_BY_LANE, "t");
@@ -154,11 +158,12 @@ impl Store {
         tx.done((sessions, claimed)).await
     }
 
-    /// Ends a session whose lock is free, and returns its messages to their queues; `None` if it was not to be had.
+    /// Ends a session whose lock is free, and returns its messages to their queues. Returns `None` if the lock is held
+    /// or the session is already gone.
     ///
-    /// Each counts a death, and goes to the suspects' lane at `poison_at` of them, unless the supervisor announced its
-    /// kill. With no word of its `death`, a worker on trial gets the benefit of the doubt. Its attempts become
-    /// stragglers, unless it is known to be gone.
+    /// Each message except a timer counts a death, and becomes a poison message at `poison_at` deaths. No death is
+    /// counted if the worker was draining, if the supervisor announced the kill, or if the worker was in a chaos test
+    /// and no `death` was reported. The worker's attempts become stragglers, unless it is known to be gone.
     pub async fn reap(&self, id: SessionId, death: Option<Death>, poison_at: u32) -> Result<Option<Reaped>> {
         let mut tx = self.write().await?;
         let about =
@@ -173,7 +178,7 @@ impl Store {
         }
         let blamed = !death.map_or(in_chaos_test, |death| death.announced) && !draining;
         let held = return_all(&mut tx, id, |queue, delivery| {
-            // A timer runs nobody's code.
+            // A timer runs no user code, so it cannot have caused the death.
             delivery.interrupt((blamed && queue != Queue::Timer).then_some(poison_at));
         })
         .await?;
@@ -190,7 +195,7 @@ impl Store {
         Ok(Some(Reaped { host, pid, blamed, messages, woken: tx.commit().await? }))
     }
 
-    /// The claims that are stamped with a session, and its stragglers.
+    /// Returns a session's claims and its stragglers.
     pub async fn claims_of(&self, id: SessionId) -> Result<(Vec<Claim>, Vec<AttemptId>)> {
         let mut tx = self.quick_read().await?;
         let select = |id_or_zero, index| {
@@ -204,10 +209,10 @@ impl Store {
         tx.done((claims, stragglers.into_iter().map(AttemptId::from).collect())).await
     }
 
-    /// Returns to their queues those of the claims that still stand.
+    /// Returns the claimed messages to their queues, skipping any claim that no longer stands.
     pub async fn release(&self, id: SessionId, claims: &[Claim]) -> Result<()> {
         let Some(mut tx) = self.fenced(Access::Unsynced, id).await? else { return Ok(()) };
-        // One of them may be in a commit whose reply was lost, and which the server is still working on.
+        // A message may be locked by a commit whose reply was lost, and which the server is still working on.
         let keys = Batch::new(message::KEY_COLUMNS, claims.iter().map(|claim| message::keyed_row(claim.message, [])));
         let locked = tx.dialect.select(&held_columns(), keys, &MESSAGE_BY_KEY).text(tx.dialect.lock(IfLocked::Skip));
         let mut held = tx.map(locked, read_held).await?;
@@ -217,7 +222,7 @@ impl Store {
     }
 }
 
-/// What a sweep found.
+/// What reaping a session found.
 pub struct Reaped {
     pub host: String,
     pub pid: u32,
@@ -242,7 +247,7 @@ fn read_held(row: &mut Row) -> Result<Held> {
     Ok(Held { claim, queue: message::read_queue(row)?, name: row.get()?, delivery: message::read_delivery(row)? })
 }
 
-/// A session's owner needs no lock to end it, and blames no message.
+/// Ends a worker's own session. Unlike a reap, this needs no lock and blames no message.
 async fn end_own(tx: &mut Tx<'_>, id: SessionId) -> Result<()> {
     tx.execute(Sql::new("DELETE FROM durable_workers WHERE id = ?").bind(id.0)).await?;
     return_all(tx, id, |queue, delivery| delivery.interruptions += u32::from(queue == Queue::Activity)).await.map(drop)
@@ -256,7 +261,7 @@ async fn return_all(tx: &mut Tx<'_>, id: SessionId, change: impl Fn(Queue, &mut 
     return_held(tx, &mut held, change).await.map(|()| held)
 }
 
-/// They keep their due times, and so go to the front of their lanes.
+/// Returns messages to their queues. They keep their due times, and so go to the front of their lanes.
 async fn return_held(tx: &mut Tx<'_>, held: &mut [Held], change: impl Fn(Queue, &mut Delivery)) -> Result<()> {
     held.sort_by_key(|held| held.claim.message);
     for Held { queue, delivery, .. } in held.iter_mut() {

@@ -18,7 +18,8 @@ impl Store {
     /// Enqueues a question that is worth answering for `max_wait`, and returns its id.
     pub async fn ask(&self, head: &Head, name: &str, argument: Json, max_wait: Duration) -> Result<i64> {
         let mut tx = self.write().await?;
-        // Answers whose callers gave up or died. They go by key, since a scan would wait for answers being written.
+        // Delete answers whose callers gave up or died. They go by key, since a scan would wait for answers being
+        // written.
         let expired = Sql::new("SELECT id FROM durable_answers WHERE expires_at < ? ORDER BY id LIMIT 16").bind(tx.now);
         let expired = tx.map(expired, |row| row.get().map(forget)).await?;
         let body = Body::Query { name: name.into(), argument, seq: head.last, expires: tx.now.after(max_wait) };
@@ -37,7 +38,7 @@ impl Store {
             .map(Sql::new("SELECT body FROM durable_answers WHERE id = ?").bind(id), |row| row.get::<String>())
             .await?;
         let Some(body) = tx.done(body).await?.pop() else { return Ok(None) };
-        // If this fails the answer expires instead.
+        // If the delete fails, the answer expires instead.
         if let Ok(mut tx) = self.write().await
             && tx.execute(forget(id)).await.is_ok()
         {

@@ -1,5 +1,5 @@
-//! Blobs, a chunk to a transaction. A blob's row comes first and gets its size last, so none is ever read half written,
-//! and what a dead writer has left is found by its run.
+//! Stores blobs, one chunk in each transaction. A blob's row is inserted first and gets its size last. So no blob is
+//! ever read half written, and the chunks of a writer that died can be found through its run.
 
 use durable_core::{
     error::Error,
@@ -16,7 +16,7 @@ use crate::{
     },
 };
 
-/// The owner of a blob whose run had not begun.
+/// The run key of a blob that was stored before its run began.
 pub(crate) const NO_RUN: RunKey = RunKey(Uuid::nil());
 const DELETED_AT_ONCE: usize = 8;
 const COLUMNS: Columns = &[("id", Key), ("run_key", Key), ("run_id", Name), ("created_at", Int)];
@@ -62,7 +62,7 @@ impl Store {
         tx.done(data).await?.ok_or_else(|| Error::UnknownBlob(blob.to_string()))
     }
 
-    /// Deletes a few of its chunks, and with the last of them the blob. Returns whether it is gone.
+    /// Deletes a few of a blob's chunks, and the blob itself with the last of them. Returns whether the blob is gone.
     pub async fn delete_some_of_blob(&self, blob: Uuid) -> Result<bool> {
         let (mut tx, id) = (self.write().await?, RunKey(blob));
         tx.execute(Sql::new("UPDATE durable_blobs SET bytes = NULL WHERE id = ?").bind(id)).await?;

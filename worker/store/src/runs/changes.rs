@@ -1,5 +1,5 @@
-//! Changes to locked runs, in three steps: lock, look, and once the rules have been applied, write. Each takes a few
-//! set-based statements, however many runs there are.
+//! Changes runs in three steps: lock them, read what the rules need, and write what the rules decide. Each step takes a
+//! few set-based statements, however many runs there are.
 
 use std::collections::BTreeSet;
 
@@ -30,13 +30,13 @@ use crate::{
 const EVENT_COLUMNS: Columns =
     &[("run_key", Key), ("seq", Int), ("type", Name), ("once", Tag), ("recorded_at", Int), ("body", Text)];
 
-/// Locks those of the runs that nobody else has locked.
+/// Locks the given runs, skipping any that another transaction has locked.
 pub(crate) async fn lock(tx: &mut Tx<'_>, runs: &BTreeSet<RunKey>) -> Result<Changes> {
     let locking = queue_lock(tx, runs);
     locked(tx, locking).await
 }
 
-/// The first half of that.
+/// Queues the statement of [`lock`]. Pass the ticket to [`locked`].
 pub(crate) fn queue_lock(tx: &mut Tx<'_>, runs: &BTreeSet<RunKey>) -> Ticket {
     let keys = Batch::new(&[("run_key", Key)], runs.iter().map(|&run| row![run]));
     let select = tx.dialect.select(&head::select("t"), keys, &RUN_BY_KEY).text(tx.dialect.lock(IfLocked::Skip));
@@ -48,8 +48,8 @@ pub(crate) async fn locked(tx: &mut Tx<'_>, locking: Ticket) -> Result<Changes> 
     Ok(Changes::new(tx.now, heads))
 }
 
-/// Reads the messages at `places`, and what is needed to append `events`. While a run is locked, none of its
-/// messages is deleted or taken from a live session, so this needs no lock of its own.
+/// Reads the messages at `places`, and what is needed to append `events`. While a run is locked, none of its messages
+/// is deleted or removed from a live session, so this read needs no lock of its own.
 pub(crate) async fn look(
     changes: &mut Changes,
     tx: &mut Tx<'_>,
@@ -65,8 +65,8 @@ pub(crate) async fn look(
     looked(changes, tx, looking).await
 }
 
-/// The first half of that, given where each run last `began`. It is a statement apart from the lock's, which would
-/// read as of before it had the lock.
+/// Queues the statements of [`look`], given where each run last `began`. They are separate from the statement that
+/// locks, which would read the data as it was before it got the lock.
 pub(crate) fn queue_look(
     tx: &mut Tx<'_>,
     mut places: Places,
@@ -174,13 +174,14 @@ pub(crate) async fn write(mut changes: Changes, tx: &mut Tx<'_>) -> Result<()> {
     Ok(())
 }
 
-/// An attempt that is under way as its message goes becomes a straggler, and one that never began is marked so.
+/// Returns the inserts that turn attempts whose messages are deleted under them into stragglers. Attempts that never
+/// began are marked as such instead.
 async fn note_cut_short(changes: &mut Changes, tx: &mut Tx<'_>) -> Result<Vec<Sql>> {
     let writes = &mut changes.writes;
     if writes.cut_short.is_empty() {
         return Ok(Vec::new());
     }
-    // All of them, so that they are still locked in the order of their keys.
+    // All the messages that change are locked here, so that they are still locked in the order of their keys.
     let messages = writes.deleted.iter().chain(writes.returned.keys()).copied().collect();
     let (unattempted, inserts) = stragglers::from_messages(tx, messages, &writes.cut_short).await?;
     writes.never_began(&unattempted);
@@ -218,7 +219,7 @@ fn note((MessageId { run, step, id }, note): (MessageId, Note)) -> Sql {
     update.bind(run).bind(step).bind(id)
 }
 
-/// The steps that no whole run covers, and the whole runs.
+/// Splits `places` into two batches: the steps whose runs are not wanted whole, and the whole runs.
 fn batches(places: Places, columns: Columns) -> [Batch; 2] {
     let steps = places.steps.iter().filter(|(run, _)| !places.runs.contains(run));
     [

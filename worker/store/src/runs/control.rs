@@ -20,10 +20,10 @@ use crate::{
     db::{IfLocked, Index, OwnTx, RUN_BY_ID, RUN_BY_KEY, Sql, Store, Tx, Value},
 };
 
-/// About as long as a server lets a statement wait for a lock.
+/// How long to wait for a locked run, which is about as long as a server lets a statement wait for a lock.
 const MAX_WAIT: Duration = Duration::from_secs(3);
 
-/// The run that a call is for: the one that has an id, or with a key the very one that had it.
+/// The run that a call is for. With a `key` it is that very run, and otherwise whichever run has the `id`.
 #[derive(Clone, Copy)]
 pub struct Target<'a> {
     pub id: &'a str,
@@ -52,7 +52,7 @@ impl Store {
         tx.commit_and_notify().await.and(appended)
     }
 
-    /// Sends a signal to this very run, whichever has its id by now.
+    /// Sends a signal to the run with this key, even if another run has since been given its id.
     pub async fn signal_by_key(&self, run: RunKey, signal: Event) -> Result<Head> {
         let _may_wait = self.waiters.acquire().await;
         let mut tx = self.write().await?;
@@ -63,10 +63,10 @@ impl Store {
         tx.commit_and_notify().await.and(sent)
     }
 
-    /// Begins a transaction with a run's lock. An application can hold that for as long as it likes, so those who wait
-    /// for one never have all the connections.
+    /// Begins a transaction that holds a run's lock. An application can hold that lock for as long as it likes, so only
+    /// some of the connections may block on it. Other callers poll.
     pub(crate) async fn lock_run(&self, Target { id, key }: Target<'_>) -> Result<(OwnTx<'_>, Head)> {
-        // Only the pauses count: the wait for a connection says nothing of how long the run has been locked.
+        // Only the pauses count towards the timeout: a wait for a connection says nothing about the run's lock.
         let (mut paused, mut locked) = (Duration::ZERO, false);
         loop {
             let may_wait = self.waiters.try_acquire().ok();
@@ -76,7 +76,7 @@ impl Store {
                 Some(key) => lock(&mut tx, &RUN_BY_KEY, key, if_locked).await?,
                 None => lock_by_id(&mut tx, id, if_locked).await?,
             };
-            // Even a wait finds nothing, if the transaction that it waited for has given the id to another run.
+            // Even a blocking lock finds no row, if the transaction that it waited for has given the id to another run.
             locked = match (head, key) {
                 (Some(head), _) => return Ok((tx, head)),
                 (None, _) if locked && may_wait.is_none() => true,
@@ -112,15 +112,15 @@ pub(super) async fn lock_by_key(tx: &mut Tx<'_>, key: RunKey) -> Result<Option<H
     lock(tx, &RUN_BY_KEY, key, IfLocked::Wait).await
 }
 
-/// Locks a run that the transaction's snapshot has, by its key. MariaDB would lock the gap before its id too, and keep
-/// out other starts.
+/// Locks the run with this id, if the transaction's snapshot has it. The lock is taken by key, since by id MariaDB
+/// would also lock the gap before the id, and keep out other starts.
 pub(super) async fn lock_seen(tx: &mut Tx<'_>, id: &str) -> Result<Option<Head>> {
     let key = Sql::new(format!("SELECT run_key FROM {} WHERE id = ?", tx.dialect.through(&RUN_BY_ID, "t"))).bind(id);
     let Some(key) = tx.map(key, |row| row.get()).await?.pop() else { return Ok(None) };
     Ok(lock_by_key(tx, key).await?.filter(|head| *head.id == *id))
 }
 
-/// The same, and failing that a run which is newer than the snapshot.
+/// Locks the run with this id, even if the run is newer than the transaction's snapshot.
 pub(super) async fn lock_wherever(tx: &mut Tx<'_>, id: &str) -> Result<Option<Head>> {
     match lock_seen(tx, id).await? {
         None => lock_by_id(tx, id, IfLocked::Wait).await,
@@ -128,7 +128,7 @@ pub(super) async fn lock_wherever(tx: &mut Tx<'_>, id: &str) -> Result<Option<He
     }
 }
 
-/// [`Store::append`], in the application's transaction.
+/// Appends an event as [`Store::append`] does, but in the application's transaction.
 pub async fn append_within(tx: &mut Tx<'_>, Target { id, key }: Target<'_>, event: Event) -> Result<Head> {
     let head = match key {
         Some(key) => lock_by_key(tx, key).await?,
@@ -138,10 +138,11 @@ pub async fn append_within(tx: &mut Tx<'_>, Target { id, key }: Target<'_>, even
     append(tx, head, event).await?
 }
 
-/// Gives the run as it then stands. The outer error spoils the transaction; the inner one is a refusal of the event.
+/// Appends an event to a locked run, and returns the run as it then stands. The outer error spoils the transaction; the
+/// inner error is a refusal of the event.
 ///
-/// An event that the journal holds already succeeds even if the run has since ended, so that a caller who lost the
-/// reply can ask again.
+/// Appending an event that the journal already holds succeeds even if the run has since ended, so that a caller who
+/// lost the reply can ask again.
 pub(crate) async fn append(tx: &mut Tx<'_>, head: Head, event: Event) -> Result<Result<Head>> {
     let (run, now, refusal) =
         (head.key, tx.now, head.check_format().and(head.check_live()).and(check_room(&head, &event)));

@@ -1,7 +1,8 @@
-//! How many runs have each status, how many timers there are, and when runs ended, without reading them.
+//! Counts the runs of each status, the timers, and the endings of runs over time, without reading the runs.
 //!
-//! A transaction inserts a row of what it changed, so that none waits for another, and the counts are the sums. Now and
-//! then the rows are folded into one for each minute of the last hour, each half hour of the last day, and all before.
+//! Each transaction inserts a row of what it changed, so that none waits for another, and the counts are the sums. Now
+//! and then the rows are folded into one for each minute of the last hour, one for each half hour of the last day, and
+//! one for all that is older.
 
 use std::collections::BTreeMap;
 
@@ -15,7 +16,7 @@ use crate::{
     db::{Batch, COUNTERS, COUNTERS_BY_ID, Columns, IfLocked, Kind::Int, Row, Sql, Store, Tx, Value, row},
 };
 
-/// The statuses are in the order of [`Status::ALL`].
+/// The columns of a row of counters. The statuses are in the order of [`Status::ALL`].
 const COLUMNS: Columns = &[
     ("id", Int),
     ("counted_at", Int),
@@ -40,7 +41,7 @@ pub struct Counters {
     endings: Endings,
 }
 
-/// How often runs have ended each way. Neither a retry nor pruning takes from these.
+/// How often runs have completed and failed. Neither a retry nor pruning lowers these counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Endings {
     pub completions: i64,
@@ -65,11 +66,11 @@ impl Counters {
         }
     }
 
-    /// The statement that adds this to the counts, if it changes them.
+    /// Returns the statement that adds these changes to the stored counts, if there are any changes.
     pub(crate) fn writes(self, tx: &mut Tx<'_>) -> Vec<Sql> {
         let changes = self != Self::default();
-        // By chance, so that it is done even where every writer is a process that writes once. If it fails, the next fold
-        // has more rows.
+        // Folding is triggered at random, so that it happens even if every writer is a process that writes only once.
+        // If a fold fails, the next has more rows.
         if changes && ambient::random_id() % i64::from(FOLD_EVERY) == 0 {
             tx.afterwards = Some(|store| Box::pin(async { drop(store.fold_counters().await) }));
         }
@@ -84,7 +85,7 @@ impl Counters {
         [ambient::random_id(), at.0].into_iter().chain(self.counts().map(|count| *count)).map(Value::Int).collect()
     }
 
-    /// Adds what is left of a row after its id and time.
+    /// Adds the counts of a row whose id and time have already been read.
     fn add(&mut self, row: &mut Row) -> Result<()> {
         self.counts().try_for_each(|count| row.get::<i64>().map(|change| *count += change))
     }
@@ -95,7 +96,7 @@ pub(crate) async fn counters(tx: &mut Tx<'_>) -> Result<Counters> {
     Ok(sums(tx, select, |_| ()).await?.0.remove(&()).unwrap_or_default())
 }
 
-/// Adds up the rows whose times have the same `group`. It also gives their ids.
+/// Adds up the rows whose times have the same `group`. Also returns the ids of all the rows.
 async fn sums<G: Ord>(
     tx: &mut Tx<'_>,
     select: Sql,
@@ -121,7 +122,7 @@ impl Store {
         tx.done(sum).await
     }
 
-    /// By the start of each period that has any.
+    /// Returns how many runs ended in each period, keyed by the period's start.
     pub async fn endings(&self, period_ms: i64) -> Result<BTreeMap<Timestamp, Endings>> {
         let mut tx = self.read().await?;
         let select = select(&tx);

@@ -12,29 +12,30 @@ use crate::{
 
 const PAGE: u32 = 128;
 
-/// Enough of a run to tell whether there is more to read. It is from one moment, so a run that has ended has no more.
+/// Enough of a run to tell whether its progress or stream has more to read. The fields are read at one moment, so if
+/// the run has ended, nothing more will come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct FeedState {
     pub status: Status,
-    /// The number of its stream's last item.
+    /// The number of the last item in the run's stream.
     pub last: u64,
-    /// Of its progress.
+    /// How often the run's progress has been set.
     pub revision: i64,
 }
 
 /// The items that one commit added to a stream.
 #[derive(Debug)]
 pub struct Piece {
-    /// The number of the last.
+    /// The number of the last item.
     pub last: u64,
     pub step: Step,
-    /// If they are the first of an attempt that began again, the number of that attempt.
+    /// The attempt's number, if these are the first items of an attempt that began again.
     pub restarts_as: Option<u32>,
     pub items: Vec<Json>,
 }
 
 impl Store {
-    /// A run that is missing has been pruned.
+    /// Returns the state of each run's progress and stream. A run that is missing from the result has been pruned.
     pub async fn feed_state(&self, runs: &[RunKey]) -> Result<BTreeMap<RunKey, FeedState>> {
         let mut tx = self.quick_read().await?;
         let (feeds, same) = (tx.dialect.through(&FEED_BY_RUN, "f"), tx.dialect.looks_up("f.run_key", "t.run_key"));
@@ -57,7 +58,7 @@ impl Store {
         tx.done(progress).await
     }
 
-    /// The next few pieces, of which the first may have items up to `after` too.
+    /// Returns the next few pieces of a stream after item number `after`. The first piece may also hold earlier items.
     pub async fn pieces(&self, run: RunKey, after: u64) -> Result<Vec<Piece>> {
         let (mut tx, after) = (self.read().await?, after.try_into().unwrap_or(i64::MAX));
         let dialect = tx.dialect;

@@ -19,7 +19,7 @@ use crate::{
     },
 };
 
-/// The key, then what changes, then what does not.
+/// The columns of a head: the key, then the columns that change, then those that do not.
 const COLUMNS: Columns = &[
     ("run_key", Key),
     ("last_seq", Int),
@@ -49,7 +49,7 @@ const COLUMNS: Columns = &[
     ("seed", Name),
 ];
 const CHANGING: usize = 17;
-/// A condition to add, written so that no planner reads the index of statuses for it.
+/// A condition that selects live runs. It is written so that no planner reads the index of statuses for it.
 pub(crate) const IS_LIVE: &str = "AND COALESCE(t.status, '') IN ('running', 'stalled')";
 
 pub(crate) fn select(alias: &str) -> String {
@@ -60,7 +60,7 @@ pub(crate) fn read(row: &mut Row) -> Result<Head> {
     read_optional(row)?.ok_or_else(|| Error::Internal("a run's key is malformed".into()))
 }
 
-/// `None` if an outer join found no run.
+/// Reads a head, or returns `None` if an outer join found no run.
 pub(crate) fn read_optional(row: &mut Row) -> Result<Option<Head>> {
     let Some(key) = row.optional()? else { return Ok(None) };
     Ok(Some(Head {
@@ -140,7 +140,7 @@ fn changing(head: &Head, with_status: bool) -> Vec<Value> {
     row
 }
 
-/// The usual value takes no room.
+/// Encodes a value as JSON, or the default value as an empty string, which takes no room.
 fn to_column<T: Default + PartialEq + Serialize>(value: &T) -> String {
     if *value == T::default() { String::new() } else { to_json(value) }
 }

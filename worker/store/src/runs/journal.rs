@@ -21,32 +21,33 @@ const COLUMNS: &str = "t.run_key, t.seq, t.recorded_at, t.type, t.body";
 /// Up to this many events of a run are fetched in the same statement as other runs'.
 const FEW: i64 = 64;
 const PAGE: i64 = 10_000;
-/// About the most that one statement reads.
+/// About the most bytes of events that one statement reads.
 const PAGE_BYTES: usize = 4 * 1024 * 1024;
 
-/// A replay keeps a step's input whole, to show it, if it is this small and the run has kept no more than this so far.
+/// A replay keeps a step's input whole, in order to show it, if the input is at most this large and the run has kept
+/// less than `WHOLE_INPUTS_BYTES` so far.
 const WHOLE_INPUT_BYTES: usize = 16 * 1024;
 const WHOLE_INPUTS_BYTES: usize = 256 * 1024;
 
 /// An event, or why it cannot be read.
 pub(crate) type Readable = std::result::Result<Entry, Failure>;
 
-/// The events of a run from `first` to `last`.
+/// A request for the events of a run from `first` to `last`.
 #[derive(Clone, Copy, Debug)]
 pub struct Wanted {
     pub run: RunKey,
     pub first: Seq,
     pub last: Seq,
     pub consumed: Seq,
-    /// At least their size.
+    /// An upper bound on the size of the events.
     pub bytes: usize,
     /// Whether to keep the inputs of steps whole. A replay needs only to compare them.
     pub inputs: bool,
-    /// The memory that the run can have, and how much of that it has already.
+    /// The memory that the run may have, and how much of that it already uses.
     pub budget: (usize, usize),
 }
 
-/// Events as they are read, with the size of what is kept of each run's.
+/// The events that have been read, with the size of what is kept for each run.
 #[derive(Default)]
 struct Events {
     read: BTreeMap<(RunKey, Seq), Readable>,
@@ -54,7 +55,7 @@ struct Events {
 }
 
 impl Wanted {
-    /// All that a fresh replay needs, whatever its size.
+    /// Requests all the events that a fresh replay needs, whatever their size.
     pub fn whole(run: &Head) -> Self {
         let (first, bytes, budget) = (run.began, run.bytes as usize, (usize::MAX, 0));
         Self { run: run.key, first, last: run.last, consumed: run.consumed, bytes, inputs: false, budget }
@@ -80,7 +81,7 @@ impl Events {
         self.bytes.get(run).unwrap_or(&0) + used <= *budget
     }
 
-    /// The earlier events that a run's first one carries over.
+    /// Returns the earlier events that a run carried over when it continued as new.
     fn carried(&self, wanted: &Wanted) -> Vec<Seq> {
         match self.read.get(&(wanted.run, wanted.first)) {
             Some(Ok(Entry { event: Event::ExecutionContinued { unreceived, .. }, .. })) => unreceived.clone(),
@@ -88,7 +89,7 @@ impl Events {
         }
     }
 
-    /// Reads events of one run that may be large, a few megabytes at a time, for as long as they fit.
+    /// Reads events of one run that may be large, a few megabytes at a time, for as long as they fit in its budget.
     async fn add_by_size(&mut self, tx: &mut Tx<'_>, wanted: &Wanted, seqs: &[Seq]) -> Result<()> {
         let size = format!("t.seq, {}", tx.dialect.integer("OCTET_LENGTH(t.body)"));
         for seqs in seqs.chunks(PAGE as usize) {
@@ -136,21 +137,21 @@ impl Stored {
 }
 
 impl Store {
-    /// For each run, the journal to replay or why there is none.
+    /// Returns, for each run, the journal to replay or why there is none.
     pub async fn journals(&self, wanted: &[Wanted]) -> Result<Vec<std::result::Result<Journal, Failure>>> {
         let mut tx = self.read().await?;
         let journals = journals(&mut tx, wanted).await?;
         tx.done(journals).await
     }
 
-    /// Up to `limit` events of a run, from `first` on, whether or not this release knows their types.
+    /// Returns up to `limit` events of a run, from `first` on, whether or not this release knows their types.
     pub async fn stored_events(&self, run: RunKey, first: Seq, limit: i64) -> Result<Vec<Stored>> {
         let mut tx = self.read().await?;
         let events = range(&mut tx, run, first, Seq(first.0.saturating_add(limit - 1))).await?;
         tx.done(events).await
     }
 
-    /// Up to `limit` of the events after one and up to another. A journal that has been trimmed lacks some.
+    /// Returns up to `limit` events that come after `after`, as far as `last`. A trimmed journal has gaps.
     pub async fn events_between(&self, run: RunKey, after: Seq, last: Seq, limit: i64) -> Result<Vec<Stored>> {
         let mut tx = self.read().await?;
         let select = in_range(&tx, run, after.next(), last).text("LIMIT ?").bind(limit);
@@ -158,7 +159,7 @@ impl Store {
         tx.done(events).await
     }
 
-    /// The first value that a run has recorded since it last began, if that is among its first few events.
+    /// Returns the first value that a run has recorded since it last began, if that is among its first few events.
     pub async fn first_recorded(&self, run: &Head) -> Result<Option<Entry>> {
         let mut tx = self.read().await?;
         let from = tx.dialect.through(&EVENT_BY_SEQ, "t");
@@ -183,8 +184,8 @@ pub(super) async fn tagged(tx: &mut Tx<'_>, run: RunKey, once: Once) -> Result<O
     Ok(stored.and_then(|stored| stored.decode().1.ok()).map(|entry| entry.event))
 }
 
-/// In a transaction that reads from a snapshot, the tags of a locked run's events that came after that. Asking for the
-/// latest of a tag that is not there would lock a gap in the index, and keep other runs from appending.
+/// Returns the tags of a locked run's events that are newer than the transaction's snapshot. A locking read of a tag
+/// that does not exist would lock a gap in the index, and keep other runs from appending.
 pub(super) async fn tags_past_snapshot(tx: &mut Tx<'_>, run: &Head) -> Result<Vec<Once>> {
     let seen = format!("SELECT MAX(seq) FROM {} WHERE run_key = ?", tx.dialect.through(&EVENT_BY_SEQ, "t"));
     let seen = tx.map(Sql::new(seen).bind(run.key), |row| row.optional::<i64>()).await?.pop().flatten().unwrap_or(0);

@@ -17,20 +17,20 @@ const COLUMNS: Columns = &[("run_key", Key), ("name", Name), ("value", Name)];
 
 pub(super) type NewLabels = BTreeMap<(RunKey, String), String>;
 
-/// For runs that have no labels of these names.
+/// Returns the statements that add labels. The runs must have no labels of these names.
 pub(super) fn inserts(tx: &Tx<'_>, labels: NewLabels) -> Vec<Sql> {
     let rows = labels.into_iter().map(|((run, name), value)| row![run, name, value]);
     tx.dialect.inserts(&LABELS, Batch::new(COLUMNS, rows))
 }
 
-/// For runs that are locked.
+/// Sets labels, replacing any of the same names. The runs must be locked.
 pub(super) async fn replace(tx: &mut Tx<'_>, labels: NewLabels) -> Result<()> {
     remove(tx, labels.keys().map(|(run, name)| (*run, &**name)).collect()).await?;
     let inserts = inserts(tx, labels);
     tx.execute_all(inserts).await
 }
 
-/// For runs that are locked.
+/// Removes labels. The runs must be locked.
 pub(super) async fn remove(tx: &mut Tx<'_>, names: Vec<(RunKey, &str)>) -> Result<()> {
     let names = Batch::new(&COLUMNS[..2], names.into_iter().map(|(run, name)| row![run, name]));
     let deletes = tx.dialect.deletes(&LABEL_BY_RUN, names);

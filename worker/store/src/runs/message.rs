@@ -22,7 +22,7 @@ pub(crate) fn keyed_row(id: MessageId, rest: impl IntoIterator<Item = Value>) ->
     [id.run.into(), id.step.into(), id.id.into()].into_iter().chain(rest).collect()
 }
 
-/// Only the known queues are ever taken from.
+/// Reads a queue's name. An unknown name is read as the timers' queue, since only known queues are ever claimed from.
 pub(crate) fn read_queue(row: &mut Row) -> Result<Queue> {
     let name = row.text()?;
     Ok(Queue::ALL.into_iter().find(|queue| queue.as_str() == name).unwrap_or(Queue::Timer))
@@ -45,7 +45,7 @@ const NEW_COLUMNS: Columns = &[
     ("taken_at", Int),
 ];
 
-/// Those that have a token are claimed by this `session`.
+/// Returns the batch that inserts messages. A message that has a token is inserted as claimed by `session`.
 pub(crate) fn inserts(messages: impl IntoIterator<Item = NewMessage>, session: SessionId) -> Batch {
     let row = |NewMessage { id, lane, name, limit_key, due, format, body, again, token }| {
         let stamp = token.map_or([0; 3], |token| [session.0, token.0, due.0]).map(Value::from);

@@ -1,6 +1,7 @@
 //! The records of writes that happen once, in the application's own transaction.
 //!
-//! A record is inserted before the work. An attempt that overlaps then waits on it, and finds either a result or no record.
+//! A record is inserted before the work is done. An overlapping attempt then waits for that insert, and finds either a
+//! result or no record.
 
 use durable_core::{
     error::Error,
@@ -26,7 +27,8 @@ pub struct OnceRecord<'a> {
 }
 
 impl OnceRecord<'_> {
-    /// A `sqlx::Transaction` does not know that a statement has ended it, as a `COMMIT` or on MySQL any DDL does.
+    /// Fails unless the transaction is still open. A `sqlx::Transaction` does not know when a statement has ended it,
+    /// as a `COMMIT` does, or on MySQL any DDL.
     pub async fn check_open(transaction: &mut dyn Joinable) -> Result<()> {
         let mut conn = transaction.lend();
         let (probe, inside) = conn.dialect.transaction_probe();
@@ -42,7 +44,7 @@ impl OnceRecord<'_> {
         Ok(())
     }
 
-    /// Gives the result of the work if that has been done. Otherwise the record is this transaction's, until it ends.
+    /// Returns the work's result if the work has been done. Otherwise this transaction holds the record until it ends.
     pub async fn claim(self, transaction: &mut dyn Joinable) -> Result<Option<Json>> {
         self.claim_on(&mut transaction.lend()).await.map_err(|error| match is_no_tables(&error) {
             true => Error::Config("this transaction's database has no table durable_once: run durable setup with its URL as --inbox-database".into()),
@@ -55,7 +57,7 @@ impl OnceRecord<'_> {
         if conn.execute(dialect.inserts_of_new(&ONCE, key()).remove(0)).await? > 0 {
             return Ok(None);
         }
-        // With a lock, since the record may be newer than the transaction's snapshot.
+        // The read takes a lock, since the record may be newer than the transaction's snapshot.
         let select = dialect.select("t.result", key(), &ONCE_BY_STEP).text(dialect.lock(IfLocked::Wait));
         let vanished = || Error::Unavailable("the step's record in durable_once is out of sight: try again".into());
         let result = conn.map(select, |row| row.optional::<String>()).await?.pop().ok_or_else(vanished)?;
@@ -74,7 +76,7 @@ impl OnceRecord<'_> {
         }
     }
 
-    /// Whether another transaction than its own sees it, and its result.
+    /// Returns whether the record and its result are visible to `transaction`, which did not write them.
     pub async fn is_seen_by(self, transaction: &mut dyn Joinable) -> Result<bool> {
         self.is_seen_on(&mut transaction.lend()).await
     }

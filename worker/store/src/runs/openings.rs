@@ -1,4 +1,5 @@
-//! Finds the events that opened some steps, without reading their inputs. No index has them, so it looks backwards.
+//! Finds the events that opened given steps, without reading their inputs. No index covers them, so the search goes
+//! backwards through the journal.
 
 use durable_core::journal::{RunKey, Seq, Step};
 
@@ -7,7 +8,7 @@ use crate::{
     db::{EVENT_BY_SEQ, Row, Sql, Store},
 };
 
-/// Enough of an event for its step and its name, which come first.
+/// How many characters of an event are read: enough for its step and its name, which come first.
 const HEAD_CHARS: usize = 500;
 
 /// The start of an event that opens a step.
@@ -15,14 +16,14 @@ pub struct Opening {
     pub seq: Seq,
     pub step: Step,
     pub is_child: bool,
-    /// `None` for a timer.
+    /// The name of the activity or the child's workflow, or `None` for a timer.
     pub name: Option<String>,
-    /// It is the timer that waits for earlier attempts.
+    /// Whether the step is the timer of `cx.settled()`, which waits for earlier attempts to end.
     pub settles: bool,
 }
 
 impl Store {
-    /// Among the events up to `last`.
+    /// Returns the events that opened `steps`, searching the journal up to `last`.
     pub async fn openings(&self, run: RunKey, steps: &[Step], last: Seq) -> Result<Vec<Opening>> {
         let mut starts = Vec::from_iter(steps.iter().map(|step| format!(r#"{{"step":{step},"#)));
         starts.sort_by_key(String::len);
@@ -50,7 +51,7 @@ impl Store {
     }
 }
 
-/// The first field of a name, in JSON that may have been cut short.
+/// Reads the first field called `name` from JSON that may have been cut short.
 pub(super) fn field<T: serde::de::DeserializeOwned>(json: &str, name: &str) -> Option<T> {
     serde_json::Deserializer::from_str(json.split_once(&format!("\"{name}\":"))?.1).into_iter().next()?.ok()
 }

@@ -1,5 +1,6 @@
-//! What fell due first wins. A timer is appended when a worker gets to it, and with no worker that can be long after
-//! a signal or an outcome has come. So whoever appends one of those first appends the run's timers that were due.
+//! Keeps a journal in the order in which things fell due. A timer is appended when a worker gets to it, which with no
+//! worker can be long after a signal or an outcome has come. So whoever appends a signal or an outcome first appends
+//! the run's overdue timers.
 
 use std::{collections::VecDeque, time::Duration};
 
@@ -15,7 +16,7 @@ use crate::{
 };
 
 const PAGE: usize = 256;
-/// Timers are taken in order, so one that is no later than this has overtaken no other.
+/// Timers are claimed in order, so a timer that is at most this late has overtaken no other.
 const ON_TIME: Duration = Duration::from_secs(1);
 
 /// One run's timers that are due, first due first.
@@ -23,10 +24,11 @@ const ON_TIME: Duration = Duration::from_secs(1);
 pub(crate) struct Overdue(VecDeque<(Timestamp, MessageId, Event)>);
 
 impl Overdue {
-    /// Whether something may have been due before an event that happened `at`. Finding out reads all the run's messages.
+    /// Returns whether a timer may have been due before an event that happened `at`. This cheap test comes first, since
+    /// finding out for sure reads all the run's messages.
     pub fn is_possible(run: &Head, event: &Event, at: Timestamp, now: Timestamp) -> bool {
         let (own_timer, late) = (run.first_timer < at, now.since(at) > ON_TIME);
-        // The end of a child travels as a timer too, and no row tells of it.
+        // The end of a child travels as a timer too, and the run's `first_timer` does not show it.
         match event {
             Event::SignalReceived { .. } | Event::CancelRequested { .. } => own_timer || run.has_children,
             Event::ActivityCompleted { .. } | Event::ActivityFailed { attempt: Some(_), .. } => own_timer,
@@ -36,7 +38,7 @@ impl Overdue {
         }
     }
 
-    /// Those of a locked run that were due `before`, up to the first that is large.
+    /// Reads the timers of a locked run that were due `before` a time, stopping at the first that is large.
     pub async fn read(tx: &mut Tx<'_>, changes: &mut Changes, run: RunKey, before: Timestamp) -> Result<Self> {
         let select = format!(
             "SELECT due_at, run_key, step, id, CASE WHEN due_at < ? AND OCTET_LENGTH(body) <= {LARGE_BYTES} THEN body END \
@@ -64,13 +66,13 @@ impl Overdue {
         Ok(overdue)
     }
 
-    /// Adds what [`Changes::look`] must read for them.
+    /// Adds what [`changes::look`](super::changes::look) must read in order to append these timers.
     pub fn add_to<'a>(&'a self, places: &mut Places, events: &mut Vec<(RunKey, &'a Event)>) {
         places.steps.extend(self.0.iter().map(|(_, message, _)| (message.run, message.step)));
         events.extend(self.0.iter().map(|(_, message, event)| (message.run, event)));
     }
 
-    /// Appends those that were due before a time.
+    /// Appends the timers that were due `before` a time.
     pub fn deliver(&mut self, changes: &mut Changes, before: Timestamp) {
         while let Some((_, message, event)) = self.0.pop_front_if(|(due, ..)| *due < before) {
             if changes.messages.contains_key(&message) {

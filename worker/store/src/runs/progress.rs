@@ -1,5 +1,5 @@
-//! Storing progress, streams and labels. Only the holder of a run's lock adds to its stream, so items are numbered in the
-//! order of their commits, and a reader who has seen one has missed none before it.
+//! Storing progress, streams and labels. Only the holder of a run's lock adds to its stream, so items are numbered in
+//! the order of their commits, and a reader who has seen one has missed none before it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -20,7 +20,7 @@ use crate::{
 
 /// About how much of a stream is kept. Older items are dropped.
 const KEPT_BYTES: i64 = 16 << 20;
-/// A row takes no more items once it has this much, and counts for a little more than they do.
+/// A row of a stream takes no more items once it has this many bytes. Its size counts as its items' plus `OVERHEAD`.
 pub(super) const PIECE_BYTES: usize = 32 * 1024;
 const OVERHEAD: i64 = 128;
 const DROPPED_AT_ONCE: usize = 512;
@@ -37,7 +37,7 @@ const PIECE: Columns = &[
     ("body", Text),
 ];
 
-/// What is written of a workflow's own items. A pass is committed only once, so nothing need tell them apart.
+/// The author of a workflow's own stream items. A pass is committed only once, so its items need no unique writer.
 const WORKFLOW: Author = Author { step: Step::RUN, attempt: 0, writer: 0, number: 0 };
 
 #[derive(Default)]
@@ -45,12 +45,12 @@ struct Feed {
     is_stored: bool,
     last: i64,
     bytes: i64,
-    /// How often its progress has been set.
+    /// How often the run's progress has been set.
     revision: i64,
     new_progress: Option<String>,
 }
 
-/// For each step and number, the attempts whose items are stored under it.
+/// For each run, step and number of a progress update, the writers (attempts) whose items are stored under it.
 type Writers = BTreeMap<(RunKey, Step, i64), BTreeSet<i64>>;
 
 pub(super) async fn write(tx: &mut Tx<'_>, all: Vec<(RunKey, Option<Author>, ProgressUpdate)>) -> Result<()> {
@@ -118,7 +118,8 @@ async fn look(
 }
 
 impl Feed {
-    /// The mark that an attempt `restarts` has a number of its own, before its first item's.
+    /// Returns the rows that add `items` to the stream. The mark that an attempt `restarts` takes a number of its own,
+    /// before that of the first item.
     fn append(&mut self, run: RunKey, by: Author, mut restarts: bool, mut items: &[String]) -> Vec<Vec<Value>> {
         let mut pieces = Vec::new();
         while !items.is_empty() {

@@ -20,7 +20,7 @@ use crate::{
 
 pub struct Outcome {
     pub head: Head,
-    /// `None` while the run is live.
+    /// The run's result or failure, or `None` while the run is live.
     pub ending: Option<std::result::Result<Json, Failure>>,
 }
 
@@ -30,18 +30,18 @@ pub struct Pending {
     pub name: String,
     pub limit_key: String,
     pub is_due: bool,
-    /// When it was taken, if it is held.
+    /// When the message was claimed, if it is in flight.
     pub taken: Option<Timestamp>,
     pub delivery: Delivery,
     pub is_attempt: bool,
-    /// It is marked as begun and has no checkpoint, which only an at-most-once attempt is.
+    /// Whether the attempt is marked as begun and has no checkpoint, which is true only of an at-most-once attempt.
     pub is_spent: bool,
-    /// Only if it is short, as those of passes and timers are.
+    /// The message's body, if it is short, as the bodies of resumes and timers are.
     pub body: Option<Body>,
 }
 
 impl Store {
-    /// Much cheaper than [`outcomes`](Self::outcomes), for those who ask again and again.
+    /// Returns each run's key and status. This is much cheaper than [`outcomes`](Self::outcomes), and suits polling.
     pub async fn statuses(&self, ids: &[String]) -> Result<Vec<Option<(RunKey, Status)>>> {
         let mut tx = self.read().await?;
         let wanted = Batch::new(&[("id", Name)], ids.iter().map(|id| row![&**id]));
@@ -71,14 +71,14 @@ impl Store {
         .await
     }
 
-    /// The last event of each of the runs that exists.
+    /// Returns the number of the last event of each run that exists.
     pub async fn last_events(&self, ids: BTreeSet<&str>) -> Result<HashMap<String, Seq>> {
         let mut tx = self.read().await?;
         let heads = heads_by_id(&mut tx, ids).await?;
         tx.done(heads.into_iter().map(|(id, head)| (id, head.last)).collect()).await
     }
 
-    /// The input that a run last began with; `null` if that cannot be read.
+    /// Returns the input that a run last began with, or `null` if that cannot be read.
     pub async fn input(&self, run: &Head) -> Result<Json> {
         let first = self.stored_events(run.key, run.began.max(Seq::FIRST), 1).await?.pop();
         Ok(match first.map(|event| Event::decode(&event.name, &event.fields)) {
@@ -87,7 +87,7 @@ impl Store {
         })
     }
 
-    /// In the order of their bytes.
+    /// Returns the lowest and the highest id of any run, comparing their bytes.
     pub async fn first_and_last_id(&self) -> Result<Vec<String>> {
         let mut tx = self.read().await?;
         let ends = Sql::new("SELECT MIN(id) FROM durable_runs UNION ALL SELECT MAX(id) FROM durable_runs");
@@ -101,7 +101,7 @@ impl Store {
         tx.done(head).await
     }
 
-    /// Up to `limit` of a run's messages, and as many of its live children.
+    /// Returns up to `limit` of a run's messages, and up to `limit` of its live children.
     pub async fn pending(&self, run: RunKey, limit: u32) -> Result<(Vec<Pending>, Vec<Head>)> {
         let mut tx = self.read().await?;
         let messages = format!(

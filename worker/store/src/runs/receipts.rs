@@ -1,5 +1,5 @@
-//! A call that has no key of its own leaves a receipt with its effect. If its reply is lost and it is sent again, it finds
-//! that, and does nothing more.
+//! Receipts make a call take effect once, when it has no key of its own. The receipt commits with the call's effect. If
+//! the reply is lost and the call is sent again, it finds the receipt and does nothing more.
 
 use std::time::Duration;
 
@@ -14,12 +14,12 @@ use crate::{
 };
 
 const COLUMNS: Columns = &[("id", Key)];
-/// Far longer than a client goes on trying.
+/// How long a receipt is kept, which is far longer than a client goes on trying.
 const KEPT_MS: i64 = 3_600_000;
 const KEPT_FOR_ROWS: Duration = Duration::from_secs(7 * 86_400);
 const TIDY_EVERY: i64 = 32;
 
-/// Made once for a call, however often that is sent. Like a run's key, it is in order of time.
+/// The id of one call, which stays the same however often the call is sent. Like run keys, receipts sort by time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Receipt(RunKey);
 
@@ -28,12 +28,14 @@ impl Receipt {
         Self(RunKey::generate())
     }
 
-    /// For a row of an inbox elsewhere, which may be read again for as long as no worker has deleted it.
+    /// Returns the receipt for an inbox row in another database. It is dated ahead so that it is kept for longer, since
+    /// the row may be read again until a worker deletes it.
     pub(crate) fn for_row(token: i64, stamped: Timestamp) -> Self {
         Self(RunKey::from_parts(stamped.after(KEPT_FOR_ROWS), (token as u128) << 16))
     }
 
-    /// Ask only after locking or writing what the call changes: until then, an earlier sending may still be committing.
+    /// Returns whether the receipt is stored. Call this only after locking or writing what the call changes, since
+    /// until then an earlier copy of the call may still be committing.
     pub(crate) async fn exists(self, tx: &mut Tx<'_>) -> Result<bool> {
         Ok(!Self::existing(tx, &[self]).await?.is_empty())
     }
@@ -50,7 +52,7 @@ impl Receipt {
         Self::write_all(tx, &[self]).await
     }
 
-    /// On average it deletes more old ones than it writes.
+    /// Stores receipts. Now and then it also deletes expired receipts, on average more than it writes.
     pub(crate) async fn write_all(tx: &mut Tx<'_>, receipts: &[Self]) -> Result<()> {
         let (mut writes, count) = (tx.dialect.inserts_of_new(&RECEIPTS, batch(receipts)), receipts.len() as i64);
         if ambient::random_id() % TIDY_EVERY < count {

@@ -1,6 +1,6 @@
 //! An id is *reserved* while a transaction that has started a run with it is still open, which is for as long as the
-//! application likes. Inserting it again would wait, and with it everything else in that batch. So such ids are found
-//! first, and only those who want them wait.
+//! application likes. Inserting that id again would wait, and hold up everything else in its batch. So reserved ids are
+//! found first, and only the starts that want them wait.
 
 use durable_core::{
     error::Error,
@@ -22,12 +22,12 @@ use crate::{
 pub enum Started {
     /// The run exists.
     Yes(Begun),
-    /// Nothing was done; come back when its id is no longer reserved.
+    /// Nothing was done. The caller should try again when the id is no longer reserved.
     NotYet,
 }
 
 impl Store {
-    /// Starts runs in one transaction. They are asked for as late as can be, so that more have gathered.
+    /// Starts runs in one transaction. `gather` is called as late as possible, so that more starts can join the batch.
     pub async fn start(&self, gather: impl FnOnce() -> Vec<NewRun>) -> Result<Vec<Result<Started>>> {
         let begun = if self.backend.can_be_impatient() { Some(self.write_with(Access::Impatient).await) } else { None };
         let runs = gather();
@@ -55,10 +55,10 @@ impl Store {
         Ok(reserved.into_iter().map(outcome).collect())
     }
 
-    /// For each group of ids, whether any of them is reserved. Halving finds the groups to blame.
+    /// Returns, for each group of ids, whether any of them is reserved. It finds those groups by bisection.
     pub async fn reserved(&self, groups: &[Vec<&str>]) -> Result<Vec<bool>> {
         let mut reserved = vec![false; groups.len()];
-        // SQLite has one writer at a time, so there everybody waits.
+        // SQLite has one writer at a time, so every start waits there anyway, and no id counts as reserved.
         let mut ranges = Vec::from_iter(self.backend.is_server().then_some(0..groups.len()));
         while let Some(range) = ranges.pop() {
             match self.any_reserved(groups[range.clone()].concat()).await? {

@@ -1,4 +1,4 @@
-//! Taking up a failed or stalled run. Nothing in its journal is rewritten: a failed step gets a successor.
+//! Retries a failed or stalled run. Nothing in its journal is rewritten: a failed step gets a successor.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -27,13 +27,13 @@ use crate::{
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Retry {
-    /// Go on from the failure or the stall.
+    /// Goes on from the failure or the stall.
     EagerPass,
-    /// The same, and cut short any wait between attempts; this also applies to a run that is running.
+    /// Goes on from the failure or the stall, and ends any wait between attempts. It also applies to a running run.
     Now,
-    /// Go on from a stall over a step's input, and compare the inputs of the steps so far no more.
+    /// Goes on from a stall over a step's input, and stops comparing the inputs of the steps so far.
     AcceptInputs,
-    /// Begin afresh with the same input.
+    /// Begins afresh with the same input.
     FromStart,
 }
 
@@ -63,7 +63,8 @@ impl Store {
             end_backoffs(&mut tx, &mut changes, run).await?;
         }
         if head.status != Status::Running {
-            // A run may be stalled for the very size of its journal, and only needs another pass.
+            // A run may have stalled because its journal is too large to read. A stalled pass needs only another pass,
+            // so the journal is not read for it.
             let Journal { entries, carried, .. } =
                 match how != Retry::FromStart && head.status == Status::Stalled && head.stalled == [Step::RUN].into() {
                     true => Journal::default(),
@@ -108,7 +109,7 @@ fn check_status(head: &Head, how: Retry) -> Result<()> {
     Err(Error::Conflict(format!("run {:?} is {}: {why}", head.id, head.status)))
 }
 
-/// A live parent has been told of its child's end, or is about to be.
+/// Refuses to retry an ended child whose parent has been told how it ended, or is live and so is about to be told.
 async fn check_parent(tx: &mut Tx<'_>, head: &Head) -> Result<()> {
     let Some(parent) = head.parent.filter(|_| head.status.has_ended()) else { return Ok(()) };
     let Some(waiting) = heads(tx, [parent.key]).await?.remove(&parent.key) else { return Ok(()) };
@@ -137,13 +138,13 @@ async fn end_backoffs(tx: &mut Tx<'_>, changes: &mut Changes, run: RunKey) -> Re
     Ok(())
 }
 
-/// The signals that the workflow has not received, and so is still owed when it begins afresh.
+/// Returns the signals that the workflow has not received, and so is still owed when it begins afresh.
 fn unreceived(head: &Head, carried: &[Entry], entries: &[Entry]) -> Vec<Seq> {
     let (counted, mut waiting, mut owed) =
         (head.consumed.max(head.unread.through), head.unread.waiting.clone(), Vec::new());
     for entry in carried.iter().chain(entries).rev().filter(|_| head.format >= RIGHT_ANSWERS) {
         let Event::SignalReceived { name, .. } = &entry.event else { continue };
-        // Until a pass has begun on them, those that were carried over are in no count.
+        // Signals that were carried over are in no count until a pass has begun on them.
         if entry.seq > counted || head.consumed < head.began {
             owed.push(entry.seq);
         } else if let Some(count @ 1..) = waiting.get_mut(name) {
@@ -155,7 +156,8 @@ fn unreceived(head: &Head, carried: &[Entry], entries: &[Entry]) -> Vec<Seq> {
     owed
 }
 
-/// The new steps get new numbers, and so new idempotency keys: what the old ones did may have been undone.
+/// Restarts a run with its input. Its steps get new numbers, and so new idempotency keys, since the work of the old
+/// steps may have been undone.
 fn begin_afresh(changes: &mut Changes, run: RunKey, entries: &[Entry], unreceived: Vec<Seq>) {
     let (mut input, mut marks) = (Json::default(), Vec::new());
     for Entry { event, .. } in entries {
@@ -186,7 +188,7 @@ async fn go_on(tx: &mut Tx<'_>, changes: &mut Changes, head: &Head, entries: &[E
             )));
         }
         Some(Event::ExecutionFailed { retry: RetryFrom::Step(step), unseen, .. }) => {
-            // An outage fails the steps beside it too, and each would otherwise need a retry of its own.
+            // An outage also fails the steps that ran beside this step, and each would otherwise need its own retry.
             let retryable: BTreeSet<_> = entries.iter().filter_map(worth_retrying).collect();
             let failed: BTreeSet<_> =
                 unseen.iter().copied().filter(|step| retryable.contains(step)).chain([*step]).collect();
@@ -223,7 +225,7 @@ async fn go_on(tx: &mut Tx<'_>, changes: &mut Changes, head: &Head, entries: &[E
                     }
                 }
             }
-            // The run's end deleted its message, and with it the knowledge of whether it had begun.
+            // The run's end deleted the attempt's message, and with it the record of whether the attempt had begun.
             Event::ActivityScheduled(activity) if activity.policy.at_most_once && head.status.has_ended() => {
                 let error = Failure::interrupted(&activity.name);
                 changes.enqueue(NewMessage::append(head, step, changes.now, Event::activity_failed(step, error)));
@@ -251,7 +253,7 @@ async fn go_on(tx: &mut Tx<'_>, changes: &mut Changes, head: &Head, entries: &[E
     Ok(())
 }
 
-/// The step that this event fails, if another attempt could have succeeded.
+/// Returns the step that this event fails, if another attempt could have succeeded.
 fn worth_retrying(entry: &Entry) -> Option<Step> {
     match &entry.event {
         Event::ActivityFailed { step, error, .. } | Event::ChildFailed { step, error } if error.is_retryable() => {

@@ -1,4 +1,5 @@
-//! Freeing the id of a run that has ended, for a new one. The old run stays, under an id made from its key.
+//! Frees the id of a run that has ended, so that a new run can have it. The old run stays, under an id made from its
+//! key.
 
 use std::collections::BTreeSet;
 

@@ -1,4 +1,4 @@
-//! What all servers must know of access: the key that links are signed with, and the browsers that have signed out.
+//! What all web servers must share about access: the key that links are signed with, and the browsers that signed out.
 
 use durable_core::ambient;
 
@@ -8,7 +8,7 @@ use crate::{
 };
 
 impl Store {
-    /// `None` if no link has been made, or none since they were revoked.
+    /// Returns the key that links are signed with, or `None` if no link has been made since links were last revoked.
     pub async fn link_secret(&self) -> Result<Option<String>> {
         let mut tx = self.read().await?;
         let secret =
@@ -34,7 +34,7 @@ impl Store {
     /// Records that a sign-in is over, until it would have expired anyway. Times are in seconds since 1970.
     pub async fn sign_out(&self, expires: u64, id: &str) -> Result<()> {
         let mut tx = self.write().await?;
-        // The servers' clocks decide when a cookie expires, and may be behind the database's.
+        // The web servers' clocks decide when a cookie expires, and may be behind the database's.
         let long_ago = (tx.clock().await?.0 / 1000 - 86_400).max(0) as u64;
         let expired = Sql::new("DELETE FROM durable_secrets WHERE name > ? AND name < ?");
         tx.execute(expired.bind(signed_out(0, "")).bind(signed_out(long_ago, ""))).await?;
@@ -58,7 +58,7 @@ impl Store {
     }
 }
 
-/// These sort by time.
+/// Returns the name of the row that records a sign-out. These names sort by time of expiry.
 fn signed_out(expires: u64, id: &str) -> String {
     format!("out{expires:012}{id}")
 }

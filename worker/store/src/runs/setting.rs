@@ -1,4 +1,4 @@
-//! One row of `durable_queue_settings`: something that every worker must know before it takes.
+//! One queue setting: a row of `durable_notices`, which every worker must know of before it claims.
 
 use durable_core::{ambient, journal::Priority};
 
@@ -19,7 +19,7 @@ pub(crate) struct QueueSetting {
 }
 
 impl QueueSetting {
-    /// Some run has had this priority.
+    /// Returns the setting that says that some run has had this priority.
     pub fn priority(priority: Priority) -> Self {
         Self { kind: "priority".into(), name: priority.to_string() }
     }
@@ -34,9 +34,9 @@ impl QueueSetting {
         Ok(!tx.fetch(select).await?.is_empty())
     }
 
-    /// Returns false if it was posted already.
+    /// Stores the setting. Returns false if it was already stored.
     pub async fn post(&self, tx: &mut Tx<'_>) -> Result<bool> {
-        // On MySQL an insert would wait for whoever has the row locked.
+        // Check first, since on MySQL an insert would wait for whoever has the row locked.
         if self.is_posted(tx).await? {
             return Ok(false);
         }
@@ -46,7 +46,7 @@ impl QueueSetting {
         tx.execute_all(inserts).await.map(|()| true)
     }
 
-    /// Locks its row, unless another transaction has.
+    /// Locks the setting's row unless another transaction has it, and returns whether it did.
     pub async fn try_lock(&self, tx: &mut Tx<'_>) -> Result<bool> {
         let select = self.select(tx).text(tx.dialect.lock(IfLocked::Skip));
         Ok(!tx.fetch(select).await?.is_empty())

@@ -1,4 +1,4 @@
-//! Creating runs. An id that exists creates nothing, so starting again after a lost reply is safe.
+//! Creates runs. A start whose id exists creates nothing, so starting again after a lost reply is safe.
 
 use std::{
     borrow::Cow,
@@ -21,7 +21,7 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Begun {
     pub key: RunKey,
-    /// This start made it, now or when it was sent before.
+    /// Whether this start created the run, either now or when it was sent before.
     pub is_new: bool,
 }
 
@@ -34,7 +34,7 @@ pub(crate) async fn start_runs(tx: &mut Tx<'_>, runs: &[NewRun]) -> Result<Vec<R
     start_posted(tx, runs).await
 }
 
-/// The same, once their priorities have their notices.
+/// Does the work of [`start_runs`], once the runs' priorities are in the queue settings.
 async fn start_posted(tx: &mut Tx<'_>, runs: &[NewRun]) -> Result<Vec<Result<Begun>>> {
     let (mut changes, mut runs) = (Changes::new(tx.now, []), Cow::Borrowed(runs));
     if runs.iter().any(|run| run.reuses_id) {
@@ -53,10 +53,10 @@ async fn start_posted(tx: &mut Tx<'_>, runs: &[NewRun]) -> Result<Vec<Result<Beg
     Ok(compared.into_iter().zip(begun).map(|(same, begun)| same.map(|()| begun)).collect())
 }
 
-/// A workflow and its input. With no input, any will do.
+/// A workflow and its input. An input of `None` matches any input.
 type Work<'a> = (&'a str, Option<&'a Json>);
 
-/// For each piece of work, whether the run that has its id, if any, is the same.
+/// Checks, for each start, that the run which already has its id, if any, has the same workflow and input.
 async fn compare(tx: &mut Tx<'_>, pairs: Vec<(Work<'_>, Option<Head>)>) -> Result<Vec<Result<()>>> {
     let firsts: Vec<_> = pairs.iter().filter_map(|(_, head)| Some((head.as_ref()?.key, Seq::FIRST))).collect();
     let firsts = events_at(tx, firsts).await?;
@@ -77,8 +77,8 @@ async fn compare(tx: &mut Tx<'_>, pairs: Vec<(Work<'_>, Option<Head>)>) -> Resul
     Ok(pairs.into_iter().map(compare).collect())
 }
 
-/// Inserts the runs' rows, and adds their first events and messages to `changes`. For each whose id is taken, it
-/// returns the run that has it.
+/// Inserts the runs' rows, and adds their first events and messages to `changes`. For each run whose id is taken, it
+/// returns the run that has the id.
 pub(super) async fn create_runs(tx: &mut Tx<'_>, changes: &mut Changes, runs: &[NewRun]) -> Result<Vec<Option<Head>>> {
     if runs.is_empty() {
         return Ok(Vec::new());
@@ -87,7 +87,7 @@ pub(super) async fn create_runs(tx: &mut Tx<'_>, changes: &mut Changes, runs: &[
     let known = registered(tx, runs.iter().map(|run| &*run.workflow).collect()).await?;
     let drafts: Vec<_> = runs.iter().map(|run| run.draft(now, known.contains(&run.workflow))).collect();
 
-    // In the order of their ids, so that two transactions that start the same ones cannot deadlock.
+    // Rows are inserted in the order of their ids, so that two transactions that start the same ids cannot deadlock.
     let mut heads: Vec<_> = drafts.iter().map(|draft| &draft.head).collect();
     heads.sort_by_key(|head| &head.id);
     let mut inserted = 0;
@@ -135,8 +135,8 @@ impl Store {
         }
     }
 
-    /// Posts a priority's notice in a transaction of its own, and returns whether it did. Every other start of that priority
-    /// would wait for one that the application had left uncommitted.
+    /// Adds a priority to the queue settings in a transaction of its own, and returns whether it did. If the
+    /// application's transaction added it, every other start of that priority would wait for that transaction to end.
     pub async fn post_apart(&self, priority: Priority) -> Result<bool> {
         if priority == Priority::default() || !self.backend.is_server() {
             return Ok(false);
@@ -146,7 +146,7 @@ impl Store {
         own.done(true).await
     }
 
-    /// For each id and input, the error that starting it would give because of a run that exists.
+    /// Returns, for each id and input, the error that starting it would give because of a run that exists.
     pub async fn conflicts(&self, workflow: &str, runs: &[(&str, &Json)]) -> Result<Vec<Result<()>>> {
         let mut tx = self.read().await?;
         let existing = heads_by_id(&mut tx, runs.iter().map(|(id, _)| *id).collect()).await?;
@@ -155,7 +155,7 @@ impl Store {
         tx.done(compared).await
     }
 
-    /// The workflows that workers have ever registered in this database, or a thousand of them.
+    /// Returns the workflows that workers have ever registered in this database, up to a thousand.
     pub async fn workflows(&self) -> Result<Vec<String>> {
         let mut tx = self.read().await?;
         let names =
@@ -163,7 +163,7 @@ impl Store {
         tx.done(names).await
     }
 
-    /// Those of the workflows that some worker has ever registered in this database.
+    /// Returns which of `workflows` some worker has ever registered in this database.
     pub async fn registered(&self, workflows: BTreeSet<&str>) -> Result<HashSet<String>> {
         let mut tx = self.read().await?;
         let known = registered(&mut tx, workflows).await?;

@@ -1,9 +1,10 @@
-//! A *straggler* is an attempt that has lost its message and may still be running: its step was ended under it, or its
-//! worker was swept with no word of its death. Whatever assumes that an attempt is over waits for its row to go.
+//! A *straggler* is an attempt that has lost its message and may still be running. Either its step was ended under it,
+//! or its session was reaped with no proof that its worker had died. Whatever assumes that an attempt is over waits for
+//! the straggler's row to go.
 //!
-//! While an attempt has its message, that is the record of it; whoever takes the message away writes the row in the same
-//! transaction. The row goes when its worker has seen the attempt end, when that worker is known to be dead, or a lease
-//! after the session was swept. By then a worker that is only out of reach has stopped it.
+//! While an attempt has its message, the message is the record of it. Whoever takes the message away writes the row in
+//! the same transaction. The row goes when the worker has seen the attempt end, when the worker is known to be dead, or
+//! a lease after the session was reaped. By then a worker that is only out of reach has stopped the attempt.
 
 use std::{collections::BTreeSet, time::Duration};
 
@@ -49,15 +50,15 @@ pub struct AttemptId {
 pub struct Straggler {
     pub attempt: AttemptId,
     pub session: SessionId,
-    /// When it must be over, once its session is gone.
+    /// The time by which the attempt must have ended. It is set once the attempt's session is gone.
     pub over: Option<Timestamp>,
     pub name: String,
     pub since: Timestamp,
-    /// Its worker's host and pid, while that has its session.
+    /// The host and pid of the attempt's worker, while its session exists.
     pub worker: Option<(String, u32)>,
-    /// The id of its run, unless that is pruned.
+    /// The id of the attempt's run, or empty if the run has been pruned.
     pub run_id: String,
-    /// When this was read.
+    /// The database's time when this row was read.
     pub now: Timestamp,
 }
 
@@ -66,17 +67,17 @@ pub struct Straggler {
 pub enum Scope {
     Step(Step),
     Activity(String),
-    /// All of them, and those of the children that it has let go of from this step on. A second step is that of a
-    /// child whose undos must have run.
+    /// All the run's stragglers, and those of the children that it has stopped waiting for, from the first step on. The
+    /// second step, if any, is that of a child whose undos must have run.
     Family(Step, Option<Step>),
 }
 
-/// What keeps something waiting.
+/// A reason why earlier work cannot yet be taken to be over.
 pub enum Blocker {
     Straggler(Straggler),
-    /// A run that has been told to stop, and has not ended.
+    /// A child run that has been told to stop, and has not ended.
     Child,
-    /// One that has failed, with undos still to run.
+    /// A child run that has failed, with undos still to run.
     FailedChild(Box<Head>),
 }
 
@@ -120,14 +121,14 @@ impl Straggler {
 }
 
 impl Store {
-    /// The first thing found that may still have an effect.
+    /// Returns the first straggler or child in `scope` that may still have an effect.
     pub async fn blocker(&self, run: &Head, scope: &Scope) -> Result<Option<Blocker>> {
         let mut tx = self.read().await?;
         let blocker = blocker(&mut tx, run, scope).await?;
         tx.done(blocker).await
     }
 
-    /// Up to `limit` of those that may still be running, oldest first.
+    /// Returns up to `limit` stragglers that may still be running, oldest first.
     pub async fn stragglers(&self, limit: u32) -> Result<Vec<Straggler>> {
         let mut tx = self.read().await?;
         let (columns, now) = (Straggler::select(&tx), tx.dialect.now());
@@ -138,19 +139,20 @@ impl Store {
         tx.done(stragglers).await
     }
 
-    /// Sets when a session's stragglers must be over, if whoever swept it did not: a release that knows of none.
+    /// Sets when a reaped session's stragglers must be over, in case the reaper was a release that knows of no
+    /// stragglers.
     pub async fn bound_stragglers(&self, session: SessionId) -> Result<()> {
         let mut tx = self.write().await?;
         bound_stragglers(&mut tx, session, self.lease, []).await?;
         tx.commit().await.map(drop)
     }
 
-    /// For attempts that their own worker has seen end.
+    /// Deletes the stragglers' rows of attempts that their own worker has seen end.
     pub async fn forget_attempts(&self, session: SessionId, attempts: &[AttemptId]) -> Result<()> {
         self.forget(attempts.iter().map(|attempt| attempt.key(session)).collect()).await
     }
 
-    /// For the sessions of workers that are known to be dead, once they have been swept.
+    /// Deletes the stragglers of reaped sessions whose workers are known to be dead.
     pub async fn forget_stragglers_of(&self, sessions: &[SessionId]) -> Result<()> {
         let mut tx = self.read().await?;
         let keys = keys_of(&mut tx, sessions).await?;
@@ -169,8 +171,8 @@ impl Store {
     }
 }
 
-/// Locks messages that are about to go, which settles any race with a take. Of those that are `cut_short`, it gives the
-/// ones that no attempt began for, and the statements that note the ones that are held.
+/// Locks messages that are about to be deleted, which decides any race with a claim. Of the messages that are
+/// `cut_short`, it returns those whose attempt never began, and the inserts that make stragglers of those in flight.
 pub(super) async fn from_messages(
     tx: &mut Tx<'_>,
     messages: BTreeSet<MessageId>,
@@ -194,8 +196,8 @@ pub(super) async fn from_messages(
     Ok((unattempted, tx.dialect.inserts_of_new(&STRAGGLERS, Batch::new(COLUMNS, rows))))
 }
 
-/// For a session that has ended with no word of its worker, which was `holding` these attempts. They, and those that were
-/// straggling already, are over in a `lease`. It also deletes some rows whose time has passed.
+/// Makes stragglers of the attempts that a session was `holding`, when it has ended with no proof of its worker's
+/// death. They and its earlier stragglers count as over after a `lease`. Also deletes some rows whose time has passed.
 pub(crate) async fn bound_stragglers(
     tx: &mut Tx<'_>,
     session: SessionId,
@@ -217,7 +219,8 @@ pub(crate) async fn bound_stragglers(
     tx.execute_all(writes).await
 }
 
-/// A worker ends a session of its own. What it says is `running`, and nothing else, straggles on under its `next` one.
+/// Deletes a session's stragglers, and records the attempts that are still `running` as stragglers of the `next`
+/// session.
 pub(crate) async fn hand_over_stragglers(
     tx: &mut Tx<'_>,
     session: SessionId,
@@ -250,7 +253,8 @@ fn read_key(row: &mut Row) -> Result<Vec<Value>> {
     Ok(row![row.get::<RunKey>()?, row.get::<Step>()?, row.get::<i64>()?, row.get::<i64>()?])
 }
 
-/// It goes down a generation at a time. A run gains no straggler once it has ended, so nothing is missed behind it.
+/// Searches a run and its descendants, a generation at a time. A run gains no straggler once it has ended, so none can
+/// appear in a generation that has been searched.
 async fn blocker(tx: &mut Tx<'_>, run: &Head, scope: &Scope) -> Result<Option<Blocker>> {
     let in_scope = |it: &Straggler| match scope {
         Scope::Step(step) => it.attempt.step == *step,
@@ -287,14 +291,14 @@ async fn blocker(tx: &mut Tx<'_>, run: &Head, scope: &Scope) -> Result<Option<Bl
     Ok(child.filter(|it| it.parent.is_some_and(|it| it.on_close == ParentClose::Cancel)).and_then(|child| {
         match child.status.has_ended() {
             true => child.has_failed_to_undo().then(|| Blocker::FailedChild(child.into())),
-            // It has been retried since the look above.
+            // The child has been retried since the search above.
             false => Some(Blocker::Child),
         }
     }))
 }
 
-/// The children that may matter, each with whether it has children and whether it is live. Those that `root` still waits
-/// for do not, and nor do live ones that were abandoned.
+/// Returns a query for the children that may block, each with whether it has children and whether it is live. It leaves
+/// out the children that `root` still waits for, and live children that were abandoned.
 fn children_let_go(tx: &Tx<'_>, parents: Batch, root: RunKey, from: Step) -> Sql {
     let (dialect, live) = (tx.dialect, "COALESCE(t.status, '') IN ('running', 'stalled')");
     let conditions = format!(

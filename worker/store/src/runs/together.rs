@@ -18,12 +18,12 @@ use crate::{
 
 const MAX_RIVALS: usize = 8;
 
-/// Sends a signal to the run that has this one's id, whatever its input, and first starts it if there is none. It also
-/// gives the run's last event. The outer error spoils the transaction; the inner one is a refusal.
+/// Sends a signal to the run that has `run`'s id, whatever its input, and first starts `run` if there is none. Also
+/// returns the number of the run's last event. The outer error spoils the transaction; the inner error is a refusal.
 pub async fn start_and_signal(tx: &mut Tx<'_>, run: &NewRun, mut signal: Event) -> Result<Result<(Begun, Seq)>> {
     let once = signal.once(Seq::FIRST).expect("a signal has a key");
     let mut head = lock_seen(tx, &run.id).await?;
-    // Another start can come between, and its run can even end before this one has its lock.
+    // Another start can take the id first, and its run can even end before this transaction has locked it.
     for _ in 0..MAX_RIVALS {
         match &head {
             Some(old) if !run.reuses_id || !old.status.has_ended() => break,

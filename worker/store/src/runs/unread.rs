@@ -1,5 +1,5 @@
-//! Signals that a run has not received by its end. Each starts the next run, if it came with a start that may, or else is
-//! counted on the run. Both happen in the transaction that ends it.
+//! Handles the signals that a run has not received by its end. A signal that came with a start that may reuse the id
+//! starts the next run. Any other is counted on the run. Both happen in the transaction that ends the run.
 
 use std::collections::BTreeSet;
 
@@ -17,9 +17,9 @@ use crate::{
 
 /// How many signals' names one statement reads.
 const PAGE: usize = 5000;
-/// About how much of their payloads is in memory at once, as they go to the next run.
+/// About how many bytes of signals are in memory at once, as they are passed to the next run.
 const PAGE_BYTES: i64 = 4 * 1024 * 1024;
-/// Enough of a signal's event for its name, which comes first.
+/// How many characters of a signal's event are read: enough for its name, which comes first.
 const HEAD_CHARS: usize = 500;
 
 /// A signal's event, without its payload.
@@ -27,11 +27,12 @@ pub(super) struct Signal {
     seq: Seq,
     name: String,
     bytes: i64,
-    /// It may have come with a start. A payload can look like that too.
+    /// Whether the signal may have come with a start. This is a match on text, which a payload can satisfy too.
     may_restart: bool,
 }
 
-/// Completes the counts of the runs that have ended. Gives those that have signals for a next run, with the signals.
+/// Finishes counting the unread signals of runs that have ended. Returns each run that has signals for a next run, with
+/// those signals.
 pub(super) async fn count_unread(changes: &mut Changes, tx: &mut Tx<'_>) -> Result<Vec<(Head, Vec<Signal>)>> {
     let mut restarts = Vec::new();
     for (run, Uncounted { after, leftovers }) in std::mem::take(&mut changes.writes.uncounted) {
@@ -67,7 +68,7 @@ pub(super) async fn count_unread(changes: &mut Changes, tx: &mut Tx<'_>) -> Resu
     Ok(restarts)
 }
 
-/// Gives [the label](Unread::LABEL) to the runs that now need it, and takes it from those that no longer do.
+/// Adds [the label](Unread::LABEL) to the runs that have stray signals, and removes it from those that no longer do.
 pub(super) async fn label_stray_signals(changes: &mut Changes, tx: &mut Tx<'_>) -> Result<()> {
     let (name, value) = Unread::LABEL;
     for run in changes.writes.changed.keys() {
@@ -82,8 +83,8 @@ pub(super) async fn label_stray_signals(changes: &mut Changes, tx: &mut Tx<'_>) 
     Ok(())
 }
 
-/// Starts a run as the first signal asks, and gives it them all. That one has then had its start, so that a workflow which
-/// receives none cannot go on for ever.
+/// Starts the next run as the first signal asks, and delivers all the signals to it. The first signal's start is then
+/// used up, so that a workflow which receives no signal cannot restart for ever.
 pub(super) async fn start_next(tx: &mut Tx<'_>, ended: &Head, signals: &[Signal]) -> Result<()> {
     let mut next = None;
     for page in pages(signals) {
@@ -128,7 +129,7 @@ fn pages(signals: &[Signal]) -> impl Iterator<Item = &[Signal]> {
     })
 }
 
-/// An event that cannot be read is left out, and so stays in its run's count.
+/// Reads the events of signals. An event that cannot be read is left out, and so stays in its run's count.
 async fn read(tx: &mut Tx<'_>, run: RunKey, signals: &[Signal]) -> Result<Vec<(Seq, Event)>> {
     let events = events_at(tx, Vec::from_iter(signals.iter().map(|signal| (run, signal.seq)))).await?;
     Ok(events.into_values().flatten().map(|entry| (entry.seq, entry.event)).collect())

@@ -29,7 +29,7 @@ pub(crate) enum Address {
 }
 
 impl Address {
-    /// Logs a warning for each part that it ignores.
+    /// Parses a URL, and logs a warning for each part that it ignores.
     pub fn parse(text: &str) -> Result<Self> {
         let mut warnings = Vec::new();
         let address = Self::read(text, &|name| std::env::var(name).ok(), &mut warnings);
@@ -39,13 +39,13 @@ impl Address {
         address.map_err(|why| Error::Config(format!("the database URL {why}")))
     }
 
-    /// Errors and warnings are to follow the words "the database URL".
+    /// Parses a URL. Its errors and warnings are worded to follow "the database URL".
     fn read(
         text: &str,
         variable: &dyn Fn(&str) -> Option<String>,
         warnings: &mut Vec<String>,
     ) -> std::result::Result<Self, String> {
-        // An env file can keep its quotes. A database that is there already is opened, whatever its name looks like.
+        // An env file can leave quotes around a value. An existing database is opened, whatever its name looks like.
         let (text, exists) = (text.trim(), |path: &str| Path::new(path).is_file());
         let unquoted = ['"', '\''].iter().find_map(|&quote| text.strip_prefix(quote)?.strip_suffix(quote));
         let text = unquoted.filter(|_| !exists(text)).unwrap_or(text);
@@ -99,8 +99,8 @@ impl From<ServerUrl> for Address {
     }
 }
 
-/// Connection strings, command lines and other programs' URLs would all do as a file's name. Their beginnings give them
-/// away, so a path that begins with `/` or `./` always passes.
+/// Returns whether `text` is meant as a path. Connection strings, command lines and other programs' URLs are all valid
+/// file names, but their beginnings give them away. A path that begins with `/` or `./` always passes.
 fn is_plain_path(text: &str) -> bool {
     let first = text.split('/').next().unwrap_or_default();
     let has_option = first.split(" -").skip(1).any(|rest| !rest.starts_with(' '));
@@ -115,7 +115,7 @@ fn has_placeholder(text: &str) -> bool {
         || [('<', '>'), ('%', '%')].iter().any(|&(open, close)| text.starts_with(open) && text[1..].ends_with(close))
 }
 
-/// A scheme without the name of its driver, which SQLAlchemy puts after it and Doctrine before. `+srv` is no driver.
+/// Strips the driver's name from a scheme. SQLAlchemy puts it last and Doctrine first. `+srv` is not a driver.
 fn database_of(scheme: &str) -> String {
     let scheme = scheme.to_ascii_lowercase();
     let scheme = scheme.split_once('+').filter(|(_, driver)| *driver != "srv").map_or(&*scheme, |(first, _)| first);
@@ -130,7 +130,7 @@ fn in_memory() -> String {
     format!("names a database in memory, which would not be durable: {FORMS}")
 }
 
-/// The file that a URL names, if it names one.
+/// Returns the SQLite file that a URL names, if it names one.
 pub fn sqlite_path(url: &str) -> Option<PathBuf> {
     match Address::read(url, &|_| None, &mut Vec::new()) {
         Ok(Address::Sqlite(path)) => Some(path),
@@ -138,7 +138,7 @@ pub fn sqlite_path(url: &str) -> Option<PathBuf> {
     }
 }
 
-/// A URL that leads to the same database from any folder.
+/// Returns a URL that leads to the same database from any folder.
 pub fn absolute_url(url: &str) -> String {
     let path = sqlite_path(url).and_then(|path| std::path::absolute(path).ok());
     path.map_or_else(|| url.into(), |path| path.display().to_string())

@@ -21,28 +21,28 @@ pub(crate) enum Family {
 pub(crate) struct ServerUrl {
     pub family: Family,
     scheme: String,
-    /// At least one.
+    /// The server's hosts, of which there is at least one.
     pub hosts: Vec<Host>,
     pub user: Option<String>,
     pub password: Option<String>,
     pub database: Option<String>,
     pub tls: Tls,
-    /// For each host.
+    /// The time allowed for connecting to each host.
     pub connect_timeout: Option<Duration>,
-    /// What the driver reads for itself, in its own spelling.
+    /// The options that the driver reads for itself, in the driver's spelling.
     pub passed_on: Vec<(String, String)>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Host {
-    /// Or the path of a socket, or empty for the driver's default.
+    /// The host's name, or the path of a socket, or empty for the driver's default.
     pub name: String,
     pub port: Option<u16>,
     /// Where to connect, instead of looking the name up.
     pub address: Option<String>,
 }
 
-/// The hosts that options name, in place of those before the path.
+/// The hosts that a URL's options name. They replace the hosts before its path.
 #[derive(Default)]
 struct Places {
     hosts: Vec<Host>,
@@ -51,7 +51,7 @@ struct Places {
 }
 
 impl ServerUrl {
-    /// `rest` follows the scheme and its slashes.
+    /// Parses a server's URL. `rest` is what follows the scheme and its slashes.
     pub(super) fn read(
         family: Family,
         is_jdbc: bool,
@@ -71,7 +71,7 @@ impl ServerUrl {
             return Err("has options in its database's name: put ? before the first, and & between them".into());
         }
         let (user, password) = account.split_once(':').unwrap_or((account, ""));
-        // A real password can look like anything.
+        // This is only a warning, since a real password can look like anything.
         if [user, password].into_iter().any(|part| has_placeholder(part) || part.starts_with("[YOUR")) {
             warnings.push("may have a placeholder for its user or its password: write the value".into());
         }
@@ -99,7 +99,7 @@ impl ServerUrl {
         Ok(url)
     }
 
-    /// Returns false for an option that is not about where to connect, or as whom.
+    /// Applies an option about where to connect, or as whom. Returns false for any other option.
     fn take(&mut self, key: &str, value: &str, places: &mut Places) -> Read<bool> {
         let (postgres, plain) = (self.family == Family::Postgres, normal(value));
         let mut pass_on = |key: &str| self.passed_on.push((key.into(), value.into()));
@@ -118,7 +118,8 @@ impl ServerUrl {
             "user" | "username" => self.user = Some(value.into()),
             "password" => self.password = Some(value.into()),
             "dbname" | "database" => self.database = Some(value.into()),
-            // JDBC's connectTimeout is in milliseconds on one database, and in seconds on the other.
+            // Only this spelling is read: JDBC's connectTimeout is in milliseconds or seconds, depending on the
+            // database.
             _ if key == "connect_timeout" => {
                 let seconds = value.parse().map_err(|_| "has a connect_timeout that is no number: write seconds")?;
                 self.connect_timeout = Some(Duration::from_secs(seconds)).filter(|_| seconds > 0);
@@ -127,7 +128,7 @@ impl ServerUrl {
             "applicationname" if postgres => pass_on("application_name"),
             _ if postgres && (key == "options" || key.starts_with("options[")) => pass_on(key),
             "tlssniservername" if !postgres => pass_on("tls-sni-servername"),
-            // These ask for what is done anyway.
+            // These options are accepted only if they ask for what is done anyway.
             "charset" | "clientencoding" | "characterencoding" | "encoding" | "collation" => {
                 return Ok(plain.starts_with("utf8") || plain == "unicode");
             }
@@ -158,7 +159,7 @@ impl ServerUrl {
         Ok(())
     }
 
-    /// The URL of some of its hosts, without the account and the options.
+    /// Returns the URL with only the given hosts, and without the account and the options.
     pub fn label(&self, hosts: &[Host]) -> Arc<str> {
         let shown = |Host { name, port, address }: &Host| {
             let name = address.as_ref().filter(|_| name.is_empty()).unwrap_or(name).replace('/', "%2F");
@@ -169,7 +170,7 @@ impl ServerUrl {
     }
 }
 
-/// It must not show the password.
+/// Shows only the label, so that the password is never printed.
 impl std::fmt::Debug for ServerUrl {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(&self.label(&self.hosts))
@@ -196,7 +197,7 @@ impl Host {
     }
 }
 
-/// A key that is no word is part of a password that was not encoded, and must not be shown.
+/// Splits a query into options. A key that is not a word is part of an unencoded password, so no error may show it.
 fn options(query: &str) -> Read<Vec<(String, String)>> {
     let mut options = Vec::<(String, String)>::new();
     for option in query.split('&').filter(|option| !option.is_empty()) {
@@ -207,14 +208,14 @@ fn options(query: &str) -> Read<Vec<(String, String)>> {
         if !key.chars().all(|it| it.is_ascii_alphanumeric() || "-_.[]".contains(it)) {
             return Err(malformed());
         }
-        // libpq has no other meaning for a plus, and form encoders put one for a space.
+        // Form encoders write a plus for a space, and libpq has no other meaning for it.
         let value = decode(&if key == "password" { value.into() } else { value.replace('+', " ") })?;
         options.push((key, value));
     }
     Ok(options)
 }
 
-/// The warning for an option that has no effect, unless the URL would lead elsewhere without it.
+/// Returns the warning for an option that has no effect, or an error if the URL would lead elsewhere without it.
 fn unused(key: &str, url: &ServerUrl) -> Read<String> {
     let remedy = match &*normal(key) {
         "service" if url.hosts == [Host::default()] => {
@@ -231,7 +232,7 @@ fn unused(key: &str, url: &ServerUrl) -> Read<String> {
     Ok(format!("has {key}, which is ignored: {remedy}"))
 }
 
-/// One spelling for `ssl-mode`, `ssl_mode`, `sslMode` and `SSL Mode`.
+/// Normalises a word, so that `ssl-mode`, `ssl_mode`, `sslMode` and `SSL Mode` are all the same.
 pub(super) fn normal(word: &str) -> String {
     word.to_lowercase().replace(['-', '_', ' '], "")
 }

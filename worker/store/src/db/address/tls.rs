@@ -26,14 +26,14 @@ pub(crate) enum Protection {
     Encrypted,
     /// The certificate has a trusted signer.
     Signed,
-    /// It also names the host.
+    /// The certificate has a trusted signer, and also names the host.
     Named,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Tls {
     pub protection: Protection,
-    /// The option that asked for that.
+    /// The option that asked for `protection`.
     asked_by: String,
     authority: Option<String>,
     /// The files of a certificate and its key.
@@ -48,16 +48,16 @@ pub(crate) struct Pem {
     pub identity: Option<(Vec<u8>, Vec<u8>)>,
 }
 
-/// The options so far.
+/// The TLS options that have been read so far.
 #[derive(Default)]
 pub(super) struct Asked {
-    /// To the JDBC drivers of PostgreSQL and MariaDB, `ssl=true` alone asks for a fully checked certificate.
+    /// Whether `ssl=true` alone asks for a fully checked certificate, as in PostgreSQL's and MariaDB's JDBC drivers.
     pub true_checks: bool,
     strongest: Option<(Protection, String)>,
     seen: Vec<String>,
-    /// An option has said in so many words that the certificate is not to be checked.
+    /// Whether an option has said explicitly that the certificate is not to be checked.
     trusting: bool,
-    /// JDBC's `requireSSL=false`, beside which `useSSL=true` is only a preference.
+    /// Whether JDBC's `requireSSL=false` was given, which makes `useSSL=true` only a preference.
     optional: bool,
     authority: Option<String>,
     certificate: Option<String>,
@@ -65,7 +65,7 @@ pub(super) struct Asked {
 }
 
 impl Asked {
-    /// Returns false for an option that has no effect, and asks for no protection.
+    /// Applies an option. Returns false for an option that has no effect, and asks for no protection.
     pub fn take(&mut self, key: &str, value: &str) -> Result<bool, String> {
         use Protection::{Encrypted, IfOffered, Named, Off, Signed};
         let (name, plain) = (normal(key), normal(value));
@@ -105,7 +105,7 @@ impl Asked {
             ("trustservercertificate", _) if yes => self.trusting = true,
             ("verifyservercertificate" | "sslverifycert", _) if no => self.trusting = true,
             ("channelbinding" | "gssencmode" | "sslcertmode", "disable" | "prefer" | "allow") => {}
-            // TLS 1.2 is the oldest that is ever used.
+            // TLS 1.2 is the oldest version that is ever used.
             ("sslminprotocolversion", "tlsv1" | "tlsv1.1" | "tlsv1.2") => {}
             ("tlsversion" | "tlsversions" | "enabledtlsprotocols" | "enabledsslprotocolsuites", list)
                 if list.contains("tlsv1.2") => {}
@@ -125,7 +125,7 @@ impl Asked {
         }
     }
 
-    /// `variable` reads libpq's variables, which stand in for the options that were left out.
+    /// Decides on the protection. `variable` reads libpq's variables, which stand in for options that were left out.
     pub fn decide(
         mut self,
         variable: &dyn Fn(&str) -> Option<String>,
@@ -180,7 +180,7 @@ impl Tls {
         Ok(Pem { authority: authority.unwrap_or_default(), identity: identity.transpose()? })
     }
 
-    /// Adds to a failure of TLS why that was needed, which may not be plain from the URL.
+    /// Adds to a TLS error which option asked for a checked certificate, since that may not be plain from the URL.
     pub fn explain(&self, error: Error, cause: &sqlx::Error) -> Error {
         let is_tls = matches!(cause, sqlx::Error::Tls(_) | sqlx::Error::Io(_));
         match error {
@@ -196,7 +196,7 @@ impl Tls {
     }
 }
 
-/// `source` is a file, or from a variable the text itself.
+/// Loads PEM data. `source` is the path of a file or, when it comes from a variable, may be the PEM text itself.
 fn pem(source: &str, kind: &str) -> Result<Vec<u8>, Error> {
     if source.trim_start().starts_with("-----BEGIN") {
         return Ok(source.into());

@@ -1,7 +1,7 @@
 //! How MySQL and MariaDB spell statements.
 //!
-//! Both lock every row that a statement looks at, and both like to scan a small table. So each statement goes from
-//! its sorted batch through a forced index, and touches only the rows that it names.
+//! Both servers lock every row that a statement looks at, and both like to scan a small table. So each statement goes
+//! from its sorted batch through a forced index, and touches only the rows that it names.
 
 use futures_util::future::BoxFuture;
 use sqlx::{
@@ -33,7 +33,7 @@ impl MySql {
 }
 
 impl Dialect for MySql {
-    /// This does not pass through the session's time zone, in which an hour can happen twice.
+    /// The expression avoids the session's time zone, in which an hour can happen twice.
     fn now(&self) -> &'static str {
         "(TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(3)) DIV 1000)"
     }
@@ -42,7 +42,7 @@ impl Dialect for MySql {
         true
     }
 
-    /// Neither server keeps a prepared statement's plan, so there is little to gain by preparing.
+    /// Prepares nothing, since neither MySQL nor MariaDB keeps a prepared statement's plan.
     fn spell(&self, Sql { text, args }: Sql, _: Option<&mut Prepared>) -> Vec<String> {
         vec![Sql::filled(&text, values(args).map(literal))]
     }
@@ -142,7 +142,7 @@ impl Dialect for MySql {
         writes
     }
 
-    /// Hosts can share a name. The end of a UUID is the machine's own.
+    /// Hosts can share a name, so a unique id follows it. The end of a UUID from MariaDB identifies the machine.
     fn server_name(&self) -> &'static str {
         match self {
             Self::Oracle => "CAST(CONCAT(LEFT(@@hostname, 200), ':', @@port, ' ', @@server_uuid) AS BINARY)",
@@ -161,7 +161,7 @@ impl Dialect for MySql {
         }
     }
 
-    /// One statement with its indexes, so that a setup that dies leaves each table whole or absent.
+    /// Creates a table and its indexes in one statement, so that a setup that dies leaves each table whole or absent.
     fn create(&self, table: &Table) -> String {
         let columns = table.columns(|kind| self.column_type(kind));
         let index = |index: &Index| match index.kind {
@@ -198,11 +198,11 @@ impl Dialect for MySql {
             1153 | 1301 => ErrorClass::Unstorable("raise max_allowed_packet to 16M"),
             1366 => ErrorClass::Unstorable("convert the durable tables back to utf8mb4"),
             1205 | 1213 | 3572 => ErrorClass::Locked,
-            // A killed or idle connection, a shutdown.
+            // The connection was killed or timed out, or the server is shutting down.
             1317 | 1927 | 4031 | 1053 | 1158..=1161 => ErrorClass::Passing,
-            // A server or an engine that is read-only, or offline; a commit that its group turned down.
+            // The server or its engine is read-only or offline, or its replication group refused a commit.
             1290 | 1792 | 1836 | 1015 | 1036 | 1874 | 3032 | 3100 | 3101 | 3796 => ErrorClass::Passing,
-            // Out of connections, statements or disk; a commit that failed; a cluster node that is not ready.
+            // The server is out of connections, statements or disk, a commit failed, or a cluster node is not ready.
             1040 | 1203 | 1226 | 1461 | 1021 | 1030 | 1114 | 1180 | 1047 => ErrorClass::Passing,
             _ => ErrorClass::Other,
         }
@@ -222,7 +222,7 @@ fn values(args: Vec<Arg>) -> impl Iterator<Item = Value> {
     })
 }
 
-/// Text is in hex, so nothing in it can end the literal, whatever the `sql_mode`.
+/// Writes a value as a literal. Text is in hex, so nothing in it can end the literal, whatever the `sql_mode`.
 fn literal(value: Value) -> String {
     match value {
         Value::Int(number) => number.to_string(),
@@ -246,7 +246,8 @@ fn query(sql: Sql) -> Query<'static, sqlx::MySql, MySqlArguments> {
 cells!(MySqlRow);
 driver!(MySqlConnection, MySqlRow, query);
 
-/// The two servers differ only in how they skip locked rows, which a joined transaction never does.
+/// MySQL's dialect serves for MariaDB here. They differ in how they skip locked rows, which a joined transaction never
+/// does.
 impl Joinable for sqlx::Transaction<'_, sqlx::MySql> {
     fn lend(&mut self) -> DbConnection<'_> {
         DbConnection::lent(&mut **self, &MySql::Oracle)

@@ -1,4 +1,4 @@
-//! Connecting to one MySQL or MariaDB server, and making sure of what it is.
+//! Connects to one MySQL or MariaDB server, and checks its product and version.
 
 use std::sync::Arc;
 
@@ -24,14 +24,14 @@ use crate::{
 };
 
 pub(super) const READ_ONLY: &str = "@@global.read_only OR @@global.innodb_read_only";
-/// Room in a packet for all but the arguments.
+/// The bytes of a packet that are set aside for everything except the arguments.
 const OVERHEAD: usize = 1024;
 
 pub(super) struct MySqlHost {
     options: MySqlConnectOptions,
     label: Arc<str>,
     tls: Tls,
-    /// With the password, which it may have to send.
+    /// The TLS tunnel, if any, with the password, which the tunnel may have to send itself.
     tunnel: Option<(Tunnel, String)>,
 }
 
@@ -95,7 +95,8 @@ impl Endpoint for MySqlHost {
         Ok(conn)
     }
 
-    /// Until some worker has made one the home, the first that is listed is best for all alike.
+    /// The server that holds the sessions is best. Until there is one, all workers pick the first writable server
+    /// listed.
     async fn fitness(&self, conn: &mut DbConnection<'static>) -> Result<(Fitness, Option<Timeline>)> {
         if conn.ask(format!("SET autocommit = 1; SELECT {READ_ONLY}")).await?.get()? {
             return Ok((Fitness::ReadOnly, None));
@@ -120,7 +121,7 @@ impl MySqlHost {
             Tunnel::relay(driver, server);
             Ok(())
         };
-        // The relay comes first, so that its error is told, and not the driver's on finding the socket closed.
+        // The relay comes first, so that its error is reported, and not the driver's on finding the socket closed.
         tokio::try_join!(biased; relay, options.connect()).map(|((), connection)| connection)
     }
 }

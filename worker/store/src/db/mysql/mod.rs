@@ -1,4 +1,4 @@
-//! MySQL and MariaDB.
+//! The backend for MySQL and MariaDB.
 
 mod dialect;
 mod host;

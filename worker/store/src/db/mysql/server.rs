@@ -1,4 +1,5 @@
-//! MySQL and MariaDB: the settings of their connections, and named locks for sessions. Neither has a way to wake a worker.
+//! MySQL and MariaDB: the settings of their connections, and named locks for sessions. Neither has a way to wake a
+//! worker.
 //!
 //! Named locks are server-wide. A session's name holds its random id, so two installations never meet.
 
@@ -24,7 +25,7 @@ const LEAST_PACKET: i64 = 16 << 20;
 pub(crate) struct Server {
     work: Arc<Hosts<MySqlHost>>,
     direct: Arc<Hosts<MySqlHost>>,
-    /// Its name, quoted. The session's own URL may name another.
+    /// The work database's name, quoted. The session's own URL may name another database.
     database: String,
     lease: Duration,
 }
@@ -55,12 +56,12 @@ impl Backend for Server {
         })
     }
 
-    /// There is no timeout for idle transactions alone, so the one for idle connections is set around each.
+    /// MySQL has no timeout for idle transactions alone, so the timeout for idle connections is set around each one.
     fn begin(&self, _: Access, _: bool) -> String {
         format!("SET wait_timeout = {}; BEGIN", seconds(max_wait(self.lease).0))
     }
 
-    /// MySQL waits for at least a second.
+    /// MySQL waits for a lock for at least a second.
     fn can_be_impatient(&self) -> bool {
         false
     }
@@ -69,7 +70,7 @@ impl Backend for Server {
         false
     }
 
-    /// A session cannot choose any of these for itself.
+    /// Checks the global settings that a connection cannot override for itself.
     fn setting_warnings<'a>(
         &'a self,
         conn: &'a mut DbConnection<'static>,
@@ -106,7 +107,7 @@ impl Backend for Server {
         true
     }
 
-    /// Only MariaDB tells every account whether it is a replica.
+    /// Only MariaDB tells every account whether it is a replica. On MySQL, an account that may not look gets false.
     fn is_sole_writer<'a>(&'a self, conn: &'a mut DbConnection<'static>) -> BoxFuture<'a, Result<bool>> {
         Box::pin(async {
             if is_clustered(conn).await? {
@@ -134,7 +135,7 @@ impl Backend for Server {
 
     fn begin_setup<'a>(&'a self, conn: &'a mut DbConnection<'static>) -> BoxFuture<'a, Result<()>> {
         Box::pin(async {
-            // A name has at most 64 characters, and ignores case.
+            // The database's name is hashed, since a lock's name has at most 64 characters and ignores case.
             let lock = "SELECT GET_LOCK(CONCAT('durable-setup-', LEFT(SHA2(DATABASE(), 256), 32)), 9)";
             match conn.ask(format!("{}; {lock}", self.begin(Access::Synced, false))).await?.optional()? {
                 Some(true) => Ok(()),
@@ -152,7 +153,7 @@ impl Backend for Server {
             let (locked, connection) = (row.optional()? == Some(true), row.get()?);
             let uptime = show(&mut conn, "STATUS", "'Uptime'").await?.get("uptime").and_then(|it| it.parse().ok());
             let (uptime, clustered) = (Duration::from_secs(uptime.unwrap_or(0)), is_clustered(&mut conn).await?);
-            // It reads a table, which a Galera node refuses once it is cut off from the others.
+            // The ping reads a table, which a Galera node refuses to do once it is cut off from the others.
             let ping = format!(
                 "SELECT CONNECTION_ID(), {READ_ONLY}, (SELECT COUNT(*) FROM {}.durable_home WHERE server <> {})",
                 self.database,
@@ -163,7 +164,8 @@ impl Backend for Server {
         })
     }
 
-    /// Away from the home every lock is free. There a session counts as live for as long as the home is renewed.
+    /// On a server that is not the sessions' home, every lock is free. There a session counts as live for as long as
+    /// the home's row is renewed.
     fn probe<'a>(&'a self, conn: &'a mut DbConnection<'static>) -> BoxFuture<'a, Result<Vec<(SessionId, bool)>>> {
         let (here, now) = (conn.dialect.server_name(), conn.dialect.now());
         let probe = Sql::new(format!(
@@ -173,7 +175,7 @@ impl Backend for Server {
         Box::pin(conn.map(probe, |row| Ok((SessionId(row.get()?), row.get()?))))
     }
 
-    /// Once the row is deleted, its own lock keeps the owner out until the commit.
+    /// The named lock is released early. The deleted row's lock keeps the session's owner out until the commit.
     fn evict<'a>(&'a self, conn: &'a mut DbConnection<'static>, id: SessionId) -> BoxFuture<'a, Result<bool>> {
         Box::pin(async move {
             let away = format!("EXISTS (SELECT 1 FROM durable_home WHERE server <> {})", conn.dialect.server_name());
@@ -189,7 +191,7 @@ impl Backend for Server {
     }
 }
 
-/// Whether it is a node of Galera or of Group Replication.
+/// Returns whether the server is a node of Galera or of Group Replication.
 async fn is_clustered(conn: &mut DbConnection<'static>) -> Result<bool> {
     let settings =
         show(conn, "VARIABLES", "'wsrep_on', 'wsrep_cluster_address', 'group_replication_group_name'").await?;
@@ -197,13 +199,13 @@ async fn is_clustered(conn: &mut DbConnection<'static>) -> Result<bool> {
     Ok(is_set("wsrep_on") && is_set("wsrep_cluster_address") || is_set("group_replication_group_name"))
 }
 
-/// Those of the server's variables or counters that it has, by their names in lower case.
+/// Returns whichever of the named variables or counters the server has, keyed by their names in lower case.
 async fn show(conn: &mut DbConnection<'static>, what: &str, names: &str) -> Result<BTreeMap<String, String>> {
     let rows = conn.script(format!("SHOW GLOBAL {what} WHERE Variable_name IN ({names})")).await?;
     rows.into_iter().map(|mut row| Ok((row.text()?.to_lowercase(), row.text()?.into()))).collect()
 }
 
-/// Rounded up, so that the server never gives up on a worker before the worker expects it to.
+/// Rounds up to whole seconds, so that the server never gives up on a worker before the worker expects it to.
 fn seconds(duration: Duration) -> u128 {
     duration.as_millis().div_ceil(1000).max(1)
 }

@@ -1,4 +1,4 @@
-//! Brings a connection through a tunnel to the end of its login. The driver does not know that it has TLS.
+//! Relays a MySQL login through a TLS tunnel. The driver does not know that its connection has TLS.
 
 use std::io;
 
@@ -11,12 +11,12 @@ use crate::db::server::{Secured, Tunnel, no_tls};
 
 /// `CLIENT_SSL`, in the second byte of the capabilities.
 const SSL: u8 = 0x08;
-/// A request for TLS is this much of the packet that logs in.
+/// A request for TLS is this many bytes from the start of the login packet.
 const REQUEST_BYTES: usize = 32;
 const OK: u8 = 0x00;
 const SWITCH_PLUGIN: u8 = 0xfe;
 const ERROR: u8 = 0xff;
-/// `caching_sha2_password` wants the password itself.
+/// The packet with which `caching_sha2_password` asks for the password itself.
 const FULL_AUTHENTICATION: [u8; 2] = [0x01, 0x04];
 
 pub(super) async fn negotiate(
@@ -28,7 +28,7 @@ pub(super) async fn negotiate(
     let (_, greeting) = read(&mut server).await?;
     write(driver, 0, &greeting).await?;
     if greeting.first() == Some(&ERROR) {
-        // The driver reports it.
+        // The driver has been sent the server's error, and reports it.
         return std::future::pending().await;
     }
     // After the server's version come its zero byte, the connection's id, eight bytes of nonce and a filler.
@@ -58,7 +58,7 @@ pub(super) async fn negotiate(
     }
 }
 
-/// A packet's number, and its body.
+/// Reads a packet, and returns its number and its body.
 async fn read(from: &mut (impl AsyncRead + Unpin)) -> io::Result<(u8, Vec<u8>)> {
     let header = from.read_u32_le().await?;
     let mut body = vec![0; (header & 0xff_ffff) as usize];

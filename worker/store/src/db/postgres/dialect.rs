@@ -19,8 +19,9 @@ use crate::db::{
     sql::{Arg, Batch, Kind, Sql, Value},
 };
 
-/// Commits that notify queue on one lock of the server's. So this runs as a transaction commits, and only in one at a time.
-/// The rows of the others are found by the polls that follow a wake-up.
+/// The trigger that notifies workers of an insert into the inbox. Commits that notify all queue on one lock in the
+/// server, so the trigger runs as a transaction commits, and in only one transaction at a time. The other transactions'
+/// rows are found by the polls that follow a wake-up.
 const NOTIFY_FOR_INBOX: &str = "CREATE OR REPLACE FUNCTION durable_inbox_ring() RETURNS trigger LANGUAGE plpgsql AS \
     $$BEGIN IF pg_try_advisory_xact_lock(-28276592760286310) THEN NOTIFY durable_inbox; END IF; RETURN NULL; END$$; \
     DROP TRIGGER IF EXISTS durable_inbox_ring ON durable_inbox; \
@@ -64,7 +65,7 @@ impl Dialect for Postgres {
         "JOIN"
     }
 
-    /// With `=`, the planner may read all of an index that was small when it last looked, and the batch for each row.
+    /// Avoids `=`, with which the planner may scan an index that it believes small, and the batch for each of its rows.
     fn looks_up(&self, inner: &str, outer: &str) -> String {
         format!("{inner} = ANY (ARRAY[{outer}])")
     }
@@ -118,7 +119,8 @@ impl Dialect for Postgres {
             }
             false => "",
         };
-        // An index that is partial, if only in name, is no candidate for a statement that does not name its first column.
+        // Lookup indexes are partial, if only in name, so that the planner uses them only when given their first
+        // column.
         let indexes: String = others.iter().map(|index| index.guarded().create()).collect();
         let trigger = if table.name == INBOX.name { NOTIFY_FOR_INBOX } else { "" };
         format!("CREATE TABLE IF NOT EXISTS {} ({columns}, {key}) {storage};{indexes}{trigger}", table.name)
@@ -151,7 +153,7 @@ impl Dialect for Postgres {
             (_, "3F000") => ErrorClass::Misconfigured("create the schema that search_path names"),
             ("28", _) => ErrorClass::Misconfigured("check the URL's user and password"),
             (_, "55P03" | "40P01") => ErrorClass::Locked,
-            // A new connection meets this when the disk is full.
+            // A new connection gets this error when the disk is full.
             (_, "XX000") if error.message().contains("could not write init file") => ErrorClass::Passing,
             ("08" | "40" | "53" | "57" | "58", _) | (_, "25006" | "25P03") => ErrorClass::Passing,
             _ => ErrorClass::Other,

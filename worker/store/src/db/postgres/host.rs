@@ -1,4 +1,4 @@
-//! Connecting to one PostgreSQL server, and making sure of what it is.
+//! Connects to one PostgreSQL server, and checks its product and version.
 
 use std::sync::{
     Arc,
@@ -24,7 +24,7 @@ use crate::{
     },
 };
 
-/// Its length, and its code.
+/// The message that asks for TLS: its length, and its code.
 const SSL_REQUEST: [u32; 2] = [8, 80_877_103];
 const OLDEST_VERSION: u32 = 140_000;
 pub(super) const READ_ONLY: &str = "current_setting('transaction_read_only')::bool::int";
@@ -38,7 +38,7 @@ pub(super) struct PostgresHost {
 }
 
 impl Endpoint for PostgresHost {
-    /// It goes through a URL, since that is how the driver comes to read `.pgpass` for this host.
+    /// Builds the options from a URL, since that is what makes the driver read `.pgpass` for this host.
     fn new(url: &ServerUrl, host: &Host, label: Arc<str>, pem: &Pem) -> Result<Self> {
         let given = [
             ("host", Some(host.name.clone()).filter(|name| !name.is_empty())),
@@ -73,7 +73,7 @@ impl Endpoint for PostgresHost {
         Ok(Self { options, label, tls: url.tls.clone(), tunnel, refuses_options: false.into() })
     }
 
-    /// A pooler drops or refuses start-up options, so one that arrives shows that the connection is direct.
+    /// Sends a start-up option as a marker. A pooler drops or refuses it, so if it arrives the connection is direct.
     async fn connect(&self, mut create: bool) -> Result<DbConnection<'static>> {
         let connection = loop {
             let marked = !self.refuses_options.load(Relaxed);
@@ -107,14 +107,14 @@ impl Endpoint for PostgresHost {
         match conn.ask(select).await {
             Ok(mut row) => Ok((Fitness::Primary, Some(Timeline { cluster: row.get()?, number: row.get()? }))),
             Err(error @ Error::Unavailable(_)) => Err(error),
-            // A product with storage of its own may have no such functions.
+            // A compatible product with storage of its own may lack these functions.
             Err(_) => Ok((Fitness::Best, None)),
         }
     }
 }
 
 impl PostgresHost {
-    /// Has `connect` make one connection, through the tunnel if there is one.
+    /// Calls `connect` to make one connection, through the tunnel if there is one.
     pub async fn open<T, F>(
         &self,
         options: PgConnectOptions,
@@ -143,7 +143,7 @@ impl PostgresHost {
             sqlx::Executor::execute(&mut connection, sqlx::AssertSqlSafe(format!("CREATE DATABASE \"{name}\""))).await
         };
         match created.await {
-            // Another worker was quicker.
+            // These two codes mean that another worker has created the database first.
             Err(error) if !matches!(&*code(&error), "42P04" | "23505") => Err(explain(&Postgres, &self.label, &error)),
             _ => Ok(()),
         }

@@ -1,4 +1,4 @@
-//! PostgreSQL.
+//! The backend for PostgreSQL.
 
 mod dialect;
 mod host;

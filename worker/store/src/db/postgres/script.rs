@@ -7,10 +7,10 @@ use crate::db::{
     sql::{Arg, Kind, Sql, Value},
 };
 
-/// Statements beyond these are planned each time.
+/// The most statements that are prepared on one connection. Any others are planned each time.
 const MAX_PREPARED: usize = 200;
 
-/// Planning costs more than running, so where the connection is the engine's own a statement is prepared once.
+/// Returns the script for a statement. Planning costs more than running, so a direct connection prepares it once.
 pub(super) fn spell(Sql { text, args }: Sql, prepared: Option<&mut Prepared>) -> Vec<String> {
     let literals = args.iter().map(|arg| format!("{}::{}", literal(arg), type_of(arg)));
     let Some(prepared) = prepared.filter(|it| it.len() < MAX_PREPARED || it.contains_key(&text)) else {
@@ -26,7 +26,7 @@ pub(super) fn spell(Sql { text, args }: Sql, prepared: Option<&mut Prepared>) ->
     statements
 }
 
-/// With `$1`, `$2` and so on for its placeholders.
+/// Replaces a statement's placeholders with `$1`, `$2` and so on.
 pub(super) fn numbered(text: &str) -> String {
     Sql::filled(text, (1..).map(|number: u32| format!("${number}")))
 }
@@ -64,7 +64,7 @@ fn as_text(value: &Value) -> Option<String> {
     }
 }
 
-/// Every quote and backslash is in hex, so no setting of the server's can make one end the literal.
+/// Quotes text. Every quote and backslash is in hex, so no server setting can make one end the literal.
 fn quoted(text: &str) -> String {
     format!("E'{}'", text.replace('\\', r"\x5c").replace('\'', r"\x27").replace('\0', r"\x00"))
 }

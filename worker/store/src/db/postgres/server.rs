@@ -25,7 +25,7 @@ use crate::{
     },
 };
 
-/// Sessions' ids are positive, so this lock is never one of theirs.
+/// The advisory lock that setup holds. Sessions' ids are positive, so it is never a session's lock.
 const SETUP_LOCK: i64 = -0x0064_7572_6162_6c65;
 const CONNECTION: &str = "SELECT pg_backend_pid()";
 
@@ -65,7 +65,8 @@ impl Server {
             .collect()
     }
 
-    /// A pooler in transaction mode lends a client's backend to the next one who begins a transaction.
+    /// Fails if `conn` goes through a pooler in transaction mode. Such a pooler lends a client's backend to the next
+    /// client that begins a transaction.
     async fn rule_out_pooler(&self, conn: &mut DbConnection<'static>) -> Result<()> {
         let mut other = self.direct.connect(false).await?;
         let own: i64 = conn.ask(CONNECTION).await?.get()?;
@@ -175,14 +176,14 @@ impl Backend for Server {
         Box::pin(conn.map(probe, |row| Ok((SessionId(row.get()?), row.get()?))))
     }
 
-    /// The lock is taken shared: that keeps its owner out, and no probe can make it fail.
+    /// Takes the session's lock in shared mode, which keeps its owner out and cannot conflict with a probe.
     fn evict<'a>(&'a self, conn: &'a mut DbConnection<'static>, id: SessionId) -> BoxFuture<'a, Result<bool>> {
         let evict =
             Sql::new("DELETE FROM durable_workers WHERE id = ? AND (SELECT pg_try_advisory_xact_lock_shared(?))");
         Box::pin(async move { Ok(conn.execute(evict.bind(id.0).bind(id.0)).await? > 0) })
     }
 
-    /// Never part of another transaction: one that notifies holds a server-wide lock through its commit.
+    /// The statement must run alone, since a transaction that notifies holds a server-wide lock through its commit.
     fn notify(&self, role: Role) -> Option<String> {
         Some(format!("SET LOCAL synchronous_commit = off; NOTIFY durable_{role}"))
     }
@@ -210,7 +211,7 @@ impl Backend for Server {
     }
 }
 
-/// Returns when its connection is lost. It never makes a second, which would not go through the host's tunnel.
+/// Forwards notifications until the connection is lost. It never reconnects, since that would bypass the TLS tunnel.
 async fn forward_notifications(host: &PostgresHost, role: Role, notified: &Notify, inbox: &Notify) -> sqlx::Result<()> {
     let pool = PgPoolOptions::new().max_connections(1).idle_timeout(None).max_lifetime(None).test_before_acquire(false);
     let pool = host.open(host.options.clone(), |options| pool.connect_with(options)).await?;
@@ -218,7 +219,7 @@ async fn forward_notifications(host: &PostgresHost, role: Role, notified: &Notif
     listener.eager_reconnect(false);
     let own = format!("durable_{role}");
     listener.listen_all([&*own].into_iter().chain((role == Role::Journal).then_some("durable_inbox"))).await?;
-    // Notifications were lost while there was no connection.
+    // Wake the worker once, since any notifications were lost while there was no connection.
     notified.notify_one();
     while let Some(notification) = listener.try_recv().await? {
         if notification.channel() == own { notified } else { inbox }.notify_one();

@@ -1,4 +1,5 @@
-//! The tables for what applications do around a run. A run that uses none of that has no row in any of them.
+//! The tables for the optional features around a run, such as the inbox, streams, labels and blobs. A run that uses
+//! none of these features has no row in any of them.
 
 use super::{
     EMPTY, Index,
@@ -8,12 +9,14 @@ use super::{
 };
 
 const INBOX_BY_ID: Index = Index::new("durable_inbox", "durable_inbox_key", Primary, &["id"]);
-/// The same index. Ids can be used again, so a row is changed only if it still has the token that it was read with.
+/// The inbox's primary key, with the token added. Ids can be used again, so a row is changed only if it still has the
+/// token that it was read with.
 pub(crate) const INBOX_BY_STAMP: Index = Index { columns: &["id", "token"], ..INBOX_BY_ID };
 pub(crate) const INBOX_BY_STATE: Index =
     Index::new("durable_inbox", "durable_inbox_state", Lookup, &["state", "awaits", "id"]);
 
-/// Applications write the columns up to `wait_for`. None has a constraint, so a bad row does not fail their transaction.
+/// The inbox. Applications write the columns up to `wait_for`, which have no constraints, so that a bad row does not
+/// fail the application's transaction.
 pub(crate) const INBOX: Table = Table {
     name: "durable_inbox",
     columns: &[
@@ -43,7 +46,7 @@ pub(crate) const INBOX: Table = Table {
 
 pub(crate) const DRAIN_BY_NAME: Index = Index::new("durable_drains", "durable_drains_key", Primary, &["name"]);
 
-/// The row with no name counts the batches that have been drained. Each other says how an inbox elsewhere stands.
+/// The row with no name counts the drained batches. Each other row holds the backlog of an inbox in another database.
 pub(crate) const DRAINS: Table = Table {
     name: "durable_drains",
     columns: &[("name", Name, REQUIRED), ("batches", Int, ZERO), ("backlog", Text, OPTIONAL), ("seen_at", Int, ZERO)],
@@ -88,7 +91,7 @@ pub(crate) const PIECE_BY_SEQ: Index =
 pub(crate) const PIECES_BY_STEP: Index =
     Index::new("durable_streams", "durable_streams_step", Lookup, &["step", "run_key", "number"]);
 
-/// The items that one commit added to a stream, a line each. `seq` is that of the last.
+/// The items that one commit added to a stream, one on each line. `seq` is the number of the last item.
 pub(crate) const STREAMS: Table = Table {
     name: "durable_streams",
     columns: &[
@@ -120,7 +123,8 @@ pub(crate) const LABELS: Table = Table {
 pub(crate) const BLOB_BY_ID: Index = Index::new("durable_blobs", "durable_blobs_key", Primary, &["id"]);
 pub(crate) const BLOBS_BY_RUN: Index = Index::new("durable_blobs", "durable_blobs_run", Lookup, &["run_key", "id"]);
 
-/// `bytes` is null until the last chunk is stored. `run_key` is all zeros if the blob came before its run.
+/// One row for each blob. `bytes` is null until the last chunk is stored. `run_key` is all zeros if the blob was stored
+/// before its run began.
 pub(crate) const BLOBS: Table = Table {
     name: "durable_blobs",
     columns: &[
@@ -154,7 +158,8 @@ pub(crate) const SECRETS: Table = Table {
 
 pub(crate) const TRIM_BY_RUN: Index = Index::new("durable_trims", "durable_trims_key", Primary, &["run_key"]);
 
-/// The journals that are whole only from an event on, with the first step after that, and how far the deleting has got.
+/// The trimmed journals. A row has the event from which its journal is whole, the first step after that event, and how
+/// far the deleting has got.
 pub(crate) const TRIMS: Table = Table {
     name: "durable_trims",
     columns: &[

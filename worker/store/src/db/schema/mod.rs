@@ -1,4 +1,4 @@
-//! The tables and their indexes, each as the version that made it had it. A change is a migration, and no edit here.
+//! The tables and their indexes, each as it was first created. To change a table, add a migration: do not edit it here.
 
 mod around;
 
@@ -23,7 +23,7 @@ pub(super) const TABLES_1: [Table; 13] = [
 
 pub(super) const TABLES_2: [Table; 13] =
     [STRAGGLERS, RECEIPTS, HOME, INBOX, DRAINS, ONCE, FEEDS, STREAMS, LABELS, BLOBS, CHUNKS, SECRETS, TRIMS];
-/// Those that an application's own database can have, apart from the rest.
+/// The tables that an application's own database can have without the rest.
 pub(super) const APPLICATION_TABLES: [Table; 2] = [INBOX, ONCE];
 pub(super) const COLUMNS_2: [(&str, Column); 6] = [
     (WORKERS.name, ("lease_ms", Int, ZERO)),
@@ -39,7 +39,7 @@ pub(super) const COLUMNS_3: [(&str, Column); 3] = [
     (RUNS.name, ("unread_signals", Text, OPTIONAL)),
     (RUNS.name, ("seed", Name, EMPTY)),
 ];
-/// An application's own database needs these too.
+/// The inbox's columns of version 3, which an application's own database needs too.
 pub(super) const INBOX_COLUMNS_3: [Column; 5] = [
     ("hints", Text, OPTIONAL),
     ("use_existing", Int, OPTIONAL),
@@ -48,15 +48,15 @@ pub(super) const INBOX_COLUMNS_3: [Column; 5] = [
     ("signal_hints", Text, OPTIONAL),
 ];
 
-/// Its name, its kind and its constraint.
+/// A column's name, kind and constraint.
 pub(super) type Column = (&'static str, Kind, &'static str);
 
 pub struct Table {
     pub name: &'static str,
     pub(super) columns: &'static [Column],
-    /// The primary key comes first.
+    /// The table's indexes, with the primary key first.
     pub indexes: &'static [Index],
-    /// Its rows live for moments.
+    /// Whether the table's rows are short-lived.
     pub churns: bool,
 }
 
@@ -66,7 +66,7 @@ pub struct Index {
     pub name: &'static str,
     pub kind: IndexKind,
     pub columns: &'static [&'static str],
-    /// A column that is mostly null; where the database can, those rows are left out.
+    /// A column that is mostly null. Where the database can, the index leaves out the rows in which it is null.
     sparse: Option<&'static str>,
 }
 
@@ -208,8 +208,8 @@ pub(crate) const ANSWERS: Table = Table {
 
 pub(crate) const COUNTERS_BY_ID: Index =
     Index::new("durable_tallies", "durable_tallies_key", IndexKind::Primary, &["id"]);
-/// Changes to the counts of runs and timers. A release that folds them drops any column that it does not know, so a new
-/// count needs a new table.
+/// Changes to the counts of runs and timers. A release that folds these rows drops any column that it does not know, so
+/// a new count needs a new table.
 pub(crate) const COUNTERS: Table = Table {
     name: "durable_tallies",
     columns: &[
@@ -232,7 +232,7 @@ pub(crate) const COUNTERS: Table = Table {
 pub(crate) const QUEUE_SETTING_BY_NAME: Index =
     Index::new("durable_notices", "durable_notices_key", IndexKind::Primary, &["kind", "name"]);
 
-/// Pauses, and what else every worker must heed.
+/// The queue settings: pauses, and whatever else every worker must heed before it claims.
 pub(crate) const QUEUE_SETTINGS: Table = Table {
     name: "durable_notices",
     columns: &[("kind", Name, REQUIRED), ("name", Name, REQUIRED), ("id", Int, REQUIRED), ("posted_at", Int, REQUIRED)],
@@ -276,7 +276,7 @@ pub(crate) const GATE_BY_KEY: Index =
 pub(crate) const GATES_BY_TIME: Index =
     Index::new("durable_gates", "durable_gates_time", IndexKind::Lookup, &["lane", "due_at"]);
 
-/// The keys that have attempts parked.
+/// The limit keys that have attempts parked, waiting for room.
 pub(crate) const GATES: Table = Table {
     name: "durable_gates",
     columns: &[("limit_key", Name, REQUIRED), ("lane", Name, REQUIRED), ("due_at", Int, REQUIRED)],
@@ -373,13 +373,13 @@ impl Index {
         Self { sparse: Some(column), ..self }
     }
 
-    /// The same, with a condition that a lookup's first column is not null.
+    /// Returns this index, made partial on its first column not being null if it is a lookup index.
     #[cfg(feature = "postgres")]
     pub fn guarded(self) -> Self {
         if self.kind == IndexKind::Lookup { self.sparse(self.columns[0]) } else { self }
     }
 
-    /// The statement that creates it, where indexes are created on their own.
+    /// Returns the statement that creates this index, for databases that create indexes apart from their tables.
     pub fn create(&self) -> String {
         let (Self { name, table, .. }, columns) = (self, self.columns.join(", "));
         let unique = if self.kind == IndexKind::Lookup { "" } else { "UNIQUE" };

@@ -1,4 +1,4 @@
-//! Picks among the hosts of a URL. Each new connection does, and when the pick changes the older connections fail.
+//! Picks the best of a URL's hosts for each new connection. When the pick changes, the older connections fail.
 
 use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
@@ -20,18 +20,18 @@ use crate::{
     },
 };
 
-/// How long the host that served last has, before the others are tried beside it.
+/// How long the last host in use is tried alone, before the others are tried beside it.
 const HEAD_START: Duration = Duration::from_millis(250);
-/// How long a host that says nothing can keep a connection from settling for less.
+/// How long to wait for a silent host, before accepting a worse one.
 const MAX_WAIT: Duration = Duration::from_secs(3);
 
-/// How well a server will do, worst first.
+/// How suitable a server is, worst first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Fitness {
     ReadOnly,
-    /// It can be written, and the sessions are on another.
+    /// The server accepts writes, but the sessions are not on it.
     Writable,
-    /// It is best, unless another has been promoted in its place.
+    /// The server is the best, unless another has been promoted in its place.
     Primary,
     Best,
 }
@@ -49,7 +49,7 @@ impl Timeline {
     }
 }
 
-/// One host.
+/// One host of a URL.
 pub(crate) trait Endpoint: Sized + Send + Sync {
     fn new(url: &ServerUrl, host: &Host, label: Arc<str>, pem: &Pem) -> Result<Self>;
 
@@ -71,21 +71,22 @@ struct Found {
 #[derive(Default)]
 struct Primaries {
     latest: Timeline,
-    /// A host that took writes at the last look, although its timeline is behind that.
+    /// A host that accepted writes when last checked, although its timeline is behind `latest`.
     former: Option<Arc<str>>,
 }
 
 pub(crate) struct Hosts<E> {
     pub label: Arc<str>,
     pub endpoints: Vec<(E, Arc<str>)>,
-    /// The one that was last found best.
+    /// The index of the host that was last found best.
     pub preferred: watch::Sender<usize>,
     primaries: Mutex<Primaries>,
     timeout: Option<Duration>,
 }
 
 impl<E: Endpoint> Hosts<E> {
-    /// For work and for sessions. They are one if their URLs are, so that each learns of a failover from the other.
+    /// Returns the hosts for work and for sessions. Equal URLs share one value, so each learns of the other's
+    /// failovers.
     pub fn pair(work: &ServerUrl, direct: &ServerUrl) -> Result<(Arc<Self>, Arc<Self>)> {
         let hosts = Arc::new(Self::new(work)?);
         Ok((hosts.clone(), if work == direct { hosts } else { Self::new(direct)?.into() }))
@@ -116,7 +117,8 @@ impl<E: Endpoint> Hosts<E> {
         self.primaries().former.clone()
     }
 
-    /// Gives the best that can be had. Among equals that is the primary that is in use, or else the first that is listed.
+    /// Connects to the best host that answers. Among equals that is the primary in use, or else the first that is
+    /// listed.
     pub async fn connect(&self, create: bool) -> Result<DbConnection<'static>> {
         if let [(only, label)] = &self.endpoints[..] {
             return within(self.timeout.unwrap_or(Duration::MAX), label, only.connect(create)).await?;
@@ -134,7 +136,7 @@ impl<E: Endpoint> Hosts<E> {
         }
     }
 
-    /// Once a primary has answered, the others have twice as long as that took, to show a later timeline.
+    /// Tries the hosts. Once a primary has answered, the others get twice as long as it took, to show a later timeline.
     async fn survey(&self, first: usize, create: bool) -> (Vec<Found>, Vec<Error>) {
         let (began, mut tries) = (Instant::now(), FuturesUnordered::from_iter([self.try_host(first, create)]));
         let mut others = Some((0..self.endpoints.len()).filter(|&index| index != first));
@@ -166,7 +168,8 @@ impl<E: Endpoint> Hosts<E> {
         within(self.timeout.unwrap_or(MAX_WAIT), label, connected).await?
     }
 
-    /// The latest timeline is remembered, so a former primary stays unused while its successor is down.
+    /// Removes former primaries from `found`. The latest timeline is remembered, so a former primary stays unused even
+    /// while its successor is down.
     fn drop_former_primaries(&self, found: &mut Vec<Found>) -> Option<Error> {
         let mut known = self.primaries();
         for timeline in found.iter().filter_map(|it| it.timeline) {

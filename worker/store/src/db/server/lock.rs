@@ -1,4 +1,4 @@
-//! What PostgreSQL, MySQL and MariaDB have in common, and SQLite lacks: a session that is a connection.
+//! A session's lock on PostgreSQL, MySQL and MariaDB, where it lasts as long as a connection.
 
 use std::time::Duration;
 
@@ -13,7 +13,7 @@ use crate::{
 /// A session's lock on a server, which frees it when the connection drops or idles for a lease.
 pub(crate) struct ServerLock {
     pub conn: DbConnection<'static>,
-    /// Gives the connection's number on the server, whether the server is read-only, and whether the home is another.
+    /// A query for the connection's number, whether the server is read-only, and whether the sessions are on another.
     pub ping: String,
     pub connection: i64,
     pub uptime: Duration,
@@ -51,7 +51,7 @@ pub(crate) fn behind_a_pooler(label: &str) -> Error {
     ))
 }
 
-/// For a server that speaks the protocol, and whose locks do not keep anybody out.
+/// Returns the error for a product that speaks a supported protocol, but whose locks do not keep anybody out.
 pub(crate) fn impostor(label: &str, product: &str) -> Error {
     Error::Config(format!(
         "{label} is {product}, whose locks cannot keep workers apart: use PostgreSQL, MySQL, MariaDB or SQLite"

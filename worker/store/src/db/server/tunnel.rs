@@ -1,7 +1,7 @@
 //! TLS that trusts only the authority which a URL names.
 //!
-//! sqlx always trusts the system's authorities as well, so that under `verify-ca` any public certificate would pass. Here
-//! it speaks in the clear to a socket within this process, and this relays what it says.
+//! sqlx always trusts the system's authorities as well, so under `verify-ca` any public certificate would pass. Here
+//! sqlx speaks in the clear to a socket within this process, and the tunnel relays the bytes over TLS.
 
 use std::{io, path::PathBuf, sync::Arc};
 
@@ -33,7 +33,7 @@ pub(crate) struct Tunnel {
     address: (String, u16),
 }
 
-/// Where the driver enters a tunnel.
+/// The local socket through which the driver enters a tunnel.
 pub(crate) struct TunnelEntry {
     pub path: PathBuf,
     listener: UnixListener,
@@ -47,7 +47,8 @@ struct Verifier {
 }
 
 impl Tunnel {
-    /// `None` if the URL names no authority, or the host is a socket. `name` and `port` are the driver's, with its defaults.
+    /// Returns `None` if the URL names no authority, or the host is a socket. `name` and `port` come from the driver,
+    /// with its defaults applied.
     pub fn new(
         host: &Host,
         (name, port): (&str, u16),
@@ -92,7 +93,8 @@ impl Tunnel {
         Ok((TunnelEntry { listener: UnixListener::bind(format!("{path}{suffix}"))?, path: path.into() }, server))
     }
 
-    /// The end of either connection closes both, since a session's lock lasts for as long as the server's.
+    /// Copies bytes both ways. The end of either connection closes both, since a session's lock lasts for as long as
+    /// the connection to the server.
     pub fn relay(driver: UnixStream, server: Secured) {
         let ((mut from_driver, mut to_driver), (mut from_server, mut to_server)) = (driver.into_split(), split(server));
         tokio::spawn(async move {
@@ -110,7 +112,7 @@ impl Tunnel {
 }
 
 impl TunnelEntry {
-    /// Any process of the host can connect, so this waits for its own.
+    /// Accepts a connection from this process only, since any process on the host can reach the socket.
     pub async fn accept(&self) -> io::Result<UnixStream> {
         loop {
             let (driver, _) = self.listener.accept().await?;

@@ -1,4 +1,4 @@
-//! One connection, with both of its ends.
+//! One simulated connection, with both of its ends.
 
 use std::{future::pending, io, sync::Arc, time::Duration};
 
@@ -33,27 +33,27 @@ pub(super) enum Request {
 
 type Reply = oneshot::Sender<sqlx::Result<Output>>;
 
-/// The client's end.
+/// The client's end of a connection.
 pub(super) struct Connection {
     calls: mpsc::UnboundedSender<(Request, Reply)>,
     wire: Arc<Wire>,
 }
 
-/// What a fault can do to a connection.
+/// The state of a connection that both ends share, and that a fault can break.
 pub struct Wire {
     pub owner: Arc<str>,
-    /// The session whose lock it holds.
+    /// The session whose lock this connection holds.
     pub session: Flag<Option<SessionId>>,
     broken: Flag<Option<Break>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Break {
-    /// Both ends learn of it.
+    /// Both ends learn of the break.
     Reset,
-    /// Only the client does. The server keeps its locks until it has been idle for too long.
+    /// Only the client learns of the break. The server keeps its locks until the connection has been idle for too long.
     HalfOpen,
-    /// Only the server does. It frees its locks, and the client waits for an answer.
+    /// Only the server learns of the break. It frees its locks, and the client waits for an answer.
     Unnoticed,
 }
 
@@ -62,7 +62,7 @@ impl Wire {
         self.broken.get().is_some()
     }
 
-    /// The server may still close a connection that was half open.
+    /// Breaks the connection. Only a half-open connection can break a second time, as the server may still close it.
     pub fn break_off(&self, how: Break) {
         if self.broken.get().is_none_or(|earlier| earlier == Break::HalfOpen) {
             self.broken.set(Some(how));
@@ -111,12 +111,12 @@ impl Driver for Connection {
     }
 }
 
-/// The server's end.
+/// The server's end of a connection.
 struct Backend {
     peer: Peer,
     wire: Arc<Wire>,
     incoming: mpsc::UnboundedReceiver<(Request, Reply)>,
-    /// The client waits for as long as this is kept.
+    /// The reply that the client is waiting for. The client waits for as long as this is kept.
     owed: Option<Reply>,
     tx: Option<Transaction>,
 }
@@ -143,7 +143,7 @@ impl Backend {
         self.peer.route.travel(self.peer.server.fault_rates.get()).await;
     }
 
-    /// Returns when the server closes the connection.
+    /// Answers requests until the server closes the connection.
     async fn converse(&mut self) -> Option<()> {
         let (server, route) = (self.peer.server.clone(), self.peer.route.clone());
         let mut answer = None;
@@ -197,7 +197,7 @@ impl Backend {
             tracing::info!("FAULT: the reply to a {what} of {owner} is lost");
         }
         self.answer(request).await.ok();
-        // Whoever still waits learns of it late.
+        // A client that is still waiting learns of the break late.
         sleep(Duration::from_millis(600).mul_f64(fraction().powi(2))).await;
         None
     }

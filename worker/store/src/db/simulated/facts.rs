@@ -1,4 +1,4 @@
-//! What each transaction did, as triggers on the tables saw it. None of this depends on what the engine says of itself.
+//! Records what each transaction did, as triggers on the tables saw it. None of it relies on the engine's own reports.
 
 use std::sync::{Arc, Mutex};
 
@@ -26,18 +26,18 @@ pub enum Fact {
     Pruned {
         run: RunKey,
     },
-    /// A message was stamped by a take. Or with the token 0, it went back to its queue from that session.
+    /// A message was claimed. If the token is 0, the message instead went back to its queue from this session.
     Stamped {
         run: RunKey,
         step: Step,
         queue: String,
-        /// Of its workflow or activity.
+        /// The name of the message's workflow or activity.
         name: String,
         lane: String,
         session: SessionId,
         token: i64,
     },
-    /// A message was deleted while it bore this stamp.
+    /// A message was deleted while it had this session and token.
     Acked {
         run: RunKey,
         step: Step,
@@ -45,7 +45,7 @@ pub enum Fact {
         session: SessionId,
         token: i64,
     },
-    /// Items were added to a run's stream, of which the last has this number.
+    /// Items were added to a run's stream. `last` is the number of the last item.
     Streamed {
         run: RunKey,
         last: i64,
@@ -53,7 +53,7 @@ pub enum Fact {
         restarts: bool,
         items: String,
     },
-    /// A notice's kind and name.
+    /// A queue setting of this kind and name was added.
     Posted(String, String),
     Lifted(String, String),
     Opened(SessionId),
@@ -63,7 +63,7 @@ pub enum Fact {
 pub trait Witness: Send + Sync {
     fn committed(&self, by: &str, facts: &[Fact]);
 
-    /// A crash has undone these.
+    /// Reports the facts that a crash has undone.
     fn lost(&self, facts: Vec<Fact>);
 }
 
@@ -124,7 +124,7 @@ fn run(row: &Context<'_>) -> rusqlite::Result<RunKey> {
     Ok(RunKey(Uuid::from_bytes(row.get(0)?)))
 }
 
-/// Has all that a connection writes added to `facts`.
+/// Installs the triggers that add a connection's writes to `facts`.
 pub(super) fn watch(connection: &rusqlite::Connection, facts: Arc<Mutex<Vec<Fact>>>) -> rusqlite::Result<()> {
     for (number, (when, columns, read)) in TRIGGERS.into_iter().enumerate() {
         let (name, facts) = (format!("fact_{number}"), facts.clone());

@@ -1,4 +1,4 @@
-//! A database for the simulation: real SQLite, behind a simulated link, that behaves as a server does or as a file does.
+//! A database for the simulation: real SQLite behind a simulated network, behaving either as a server or as a file.
 //!
 //! Each connection is a task on the server's side, so a statement whose caller has died or given up still runs. One
 //! transaction writes at a time, and readers see what was last committed.
@@ -35,7 +35,7 @@ pub use self::{
 };
 
 const LABEL: &str = "the database";
-/// A synced transaction and one that a crash may lose differ by this comment.
+/// Begins a transaction that a crash may lose. The SQL comment is all that tells it from a synced transaction.
 const BEGIN_UNSYNCED: &str = "BEGIN IMMEDIATE /* unsynced */";
 
 /// A process, as the server sees it.
@@ -48,7 +48,7 @@ struct Peer {
 }
 
 impl Server {
-    /// A store for the process that has this name, on the host that has this route.
+    /// Returns a store for the process that has this name, on the host that has this route.
     pub fn store(self: &Arc<Self>, name: &str, route: &Arc<Route>, user: User) -> Store {
         let peer = Peer { server: self.clone(), name: name.into(), route: route.clone(), lease: user.lease() };
         Store::on(Arc::new(peer), LABEL.into(), user)
@@ -119,7 +119,7 @@ struct Lock {
 
 impl Presence for Lock {
     fn ping(&mut self) -> BoxFuture<'_, Result<()>> {
-        // A lock on a file has nobody to ask.
+        // A file lock has no server to ping.
         if self.uptime.is_none() {
             return Box::pin(async { Ok(()) });
         }

@@ -1,4 +1,4 @@
-//! What lies between a host and the database.
+//! The simulated network between a host and the database.
 
 use std::time::Duration;
 
@@ -15,25 +15,25 @@ pub struct Route {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cut {
-    /// Nothing gets through, and all that was sent arrives once it is mended.
+    /// Nothing gets through, and all that was sent arrives once the cut is mended.
     Silent,
     /// New connections fail at once.
     Refusing,
 }
 
-/// The chances of what can happen to any message. All are from 0 to 1.
+/// The chance of each fault for any message on the network, from 0 to 1.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct FaultRates {
-    /// It takes a millisecond or so, and not just a few turns of the scheduler.
+    /// The chance that a message takes a millisecond or so, and not just a few turns of the scheduler.
     pub slow: f64,
-    /// It takes up to a fifth of a second.
+    /// The chance that a message takes up to a fifth of a second.
     pub stalls: f64,
-    /// Its connection breaks, before or after the server has acted on it. For a commit that is ten times as likely.
+    /// The chance that the connection breaks, before or after the server has acted. For a commit it is ten times this.
     pub breaks: f64,
 }
 
 impl Route {
-    /// The journey of one message, either way.
+    /// Waits for as long as one message takes to travel, in either direction.
     pub(super) async fn travel(&self, fault_rates: FaultRates) {
         match fraction() {
             luck if luck < fault_rates.stalls => sleep(Duration::from_millis(200).mul_f64(fraction())).await,

@@ -30,18 +30,18 @@ use crate::db::{
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
-    /// As SQLite: it has no lease and no timeouts, and only a loss of power crashes it.
+    /// Behaves as SQLite: it has no lease and no timeouts, and only a loss of power crashes it.
     File,
-    /// As PostgreSQL.
+    /// Behaves as PostgreSQL.
     Server,
-    /// As MySQL and MariaDB.
+    /// Behaves as MySQL and MariaDB.
     ServerWithoutNotify,
 }
 
 pub struct Server {
     pub kind: Kind,
     pub fault_rates: Flag<FaultRates>,
-    /// As a server with `fsync` off, it takes no commit to the disk.
+    /// Whether no commit reaches the disk, as on a server with `fsync` off.
     pub never_syncs: Flag<bool>,
     data: Mutex<Data>,
     writer: Arc<tokio::sync::Mutex<()>>,
@@ -51,7 +51,7 @@ pub struct Server {
     witness: Arc<dyn Witness>,
     wires: Mutex<Vec<Weak<Wire>>>,
     wake_listeners: Mutex<Vec<(Role, Weak<Notify>)>>,
-    /// `None` while it is down.
+    /// When the server started, or `None` while it is down.
     up_since: Flag<Option<Instant>>,
     _folder: TempDir,
 }
@@ -59,7 +59,7 @@ pub struct Server {
 struct Data {
     writing: rusqlite::Connection,
     reading: rusqlite::Connection,
-    /// A crash is coming, so what it would lose is kept track of.
+    /// Whether a crash is coming, so that what it would lose must be tracked.
     at_risk: bool,
     /// What is on the disk, and what has been committed since.
     synced: Option<(rusqlite::Connection, Vec<Fact>)>,
@@ -68,7 +68,7 @@ struct Data {
 #[derive(Default)]
 struct Locks {
     held: BTreeSet<i64>,
-    /// By the open transaction, which is sweeping.
+    /// The locks that the open transaction has seized, in order to reap their sessions.
     seized: BTreeSet<i64>,
 }
 
@@ -104,12 +104,12 @@ impl Server {
         server.into()
     }
 
-    /// From now on the witness is told of each commit. The tables must exist.
+    /// Begins telling the witness of each commit. The tables must exist.
     pub fn begin_witnessing(&self) {
         facts::watch(&self.data.lock().unwrap().writing, self.facts.clone()).unwrap();
     }
 
-    /// The answer to a query for one number.
+    /// Runs a query for one number.
     pub fn number(&self, select: &str) -> i64 {
         self.data.lock().unwrap().reading.query_row(select, [], |row| row.get(0)).unwrap()
     }
@@ -118,8 +118,8 @@ impl Server {
         self.wires.lock().unwrap().iter().filter_map(Weak::upgrade).collect()
     }
 
-    /// Goes on until it has something to lose, or for `at_most`. It then calls `at_crash`, and loses all that was committed
-    /// since the last synced commit.
+    /// Crashes the server. It first runs on until it has something to lose, or for `at_most`. It then calls `at_crash`,
+    /// and loses all that was committed since the last synced commit.
     pub async fn crash(&self, at_most: Duration, at_crash: impl FnOnce()) {
         self.data.lock().unwrap().at_risk = true;
         let (began, has_unsynced) =
@@ -132,7 +132,7 @@ impl Server {
         for wire in self.wires().iter() {
             wire.break_off(Break::Reset);
         }
-        // Every connection has then let go.
+        // After this pause every connection has released its locks.
         sleep(Duration::from_millis(1)).await;
         let data = &mut *self.data.lock().unwrap();
         data.at_risk = false;
@@ -202,7 +202,7 @@ impl Server {
         }
     }
 
-    /// Ends `tx` if the statement does.
+    /// Runs a statement, and clears `tx` if the statement ends the transaction.
     pub(super) fn execute(&self, tx: &mut Option<Transaction>, sql: &Sql) -> sqlx::Result<Output> {
         let mut data = self.data.lock().unwrap();
         let output = run_each(if tx.is_some() { &data.writing } else { &data.reading }, sql, None).map_err(refusal)?;
@@ -222,7 +222,7 @@ impl Server {
 
 impl Drop for Transaction {
     fn drop(&mut self) {
-        // Poisoned only when the simulation has failed already.
+        // The mutex is poisoned only when the simulation has already failed.
         let Ok(data) = self.server.data.lock() else { return };
         if !data.writing.is_autocommit() {
             data.writing.execute_batch("ROLLBACK").unwrap();

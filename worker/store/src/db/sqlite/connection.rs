@@ -1,7 +1,7 @@
 //! The engine's own connections to SQLite. A call goes to another thread at most once, with all of its rows.
 //!
-//! sqlx's driver sends each row across on its own, and copies each value on the heap, while every other writer waits.
-//! It serves for joining the application's transaction.
+//! sqlx's driver sends each row across threads on its own, and copies each value on the heap, while every other writer
+//! waits. So that driver is used only for joining the application's transaction.
 
 #![allow(clippy::disallowed_methods, reason = "it measures how long this thread has really been busy")]
 
@@ -27,7 +27,7 @@ use crate::db::{
 
 /// How long a statement waits for a writer that is not one of the engine's.
 const MAX_WAIT: Duration = Duration::from_secs(3);
-/// What may be done on a worker's own thread.
+/// The longest read that may run on a worker's own thread. `SMALL_WRITE` is the largest write, in bytes.
 const SHORT_READ: Duration = Duration::from_millis(2);
 const SMALL_WRITE: usize = 512 * 1024;
 /// How many of SQLite's instructions pass between looks at the clock.
@@ -35,7 +35,7 @@ const LOOK_EVERY: i32 = 500;
 
 pub(super) struct Connection {
     shared: Arc<Mutex<rusqlite::Connection>>,
-    /// The caller's thread may do the work of a statement, though never the waiting.
+    /// Whether a statement may run on the caller's thread. Waiting is never done there.
     may_block: bool,
 }
 
@@ -48,7 +48,8 @@ impl Connection {
             static OPENING: Mutex<()> = Mutex::new(());
             let opening = OPENING.lock();
             if create && !path.exists() {
-                // SQLite would let every user of the host read it. It gives its other files the mode of this one.
+                // SQLite would create the file readable by every user of the host. Its other files copy this file's
+                // mode.
                 std::fs::File::options().append(true).create(true).mode(0o600).open(&path).ok();
             }
             let connection = rusqlite::Connection::open_with_flags(path, flags)?;
@@ -64,12 +65,12 @@ impl Connection {
 }
 
 impl Driver for Connection {
-    /// Such a statement reads, or writes under a lock that is held already, and so waits for nobody. It is done here if
-    /// it is short, and otherwise on another thread: this one keeps the session, and may be given its turn to write.
+    /// A statement here reads, or writes under a lock that is already held, and so waits for nobody. A short one runs
+    /// on this thread. A long one moves to another, since this thread keeps the session and may get its turn to write.
     fn run(&mut self, sql: Sql, _: bool) -> BoxFuture<'_, sqlx::Result<Output>> {
         let shared = self.shared.clone();
         Box::pin(async move {
-            // A write cannot be broken off and begun again, so its size has to tell.
+            // A write cannot be interrupted and begun again, so its size decides where it runs.
             let reads = sql.text.starts_with("SELECT");
             if self.may_block && (reads || sql.bytes() < SMALL_WRITE) {
                 match run(&shared, &sql, reads.then(|| std::time::Instant::now() + SHORT_READ)) {
@@ -81,7 +82,8 @@ impl Driver for Connection {
         })
     }
 
-    /// These begin and commit, and may wait for another writer or for the disk.
+    /// Scripts begin and commit transactions. They may wait for another writer or the disk, and so run on another
+    /// thread.
     fn script(&mut self, text: String) -> BoxFuture<'_, sqlx::Result<Output>> {
         self.last(text, None)
     }
@@ -91,7 +93,8 @@ impl Driver for Connection {
         Box::pin(on_a_thread(move || run(&shared, &Sql::new(text), None).inspect(|_| drop(gate))))
     }
 
-    /// Every other writer waits while a call crosses threads, so this does that only if it would have to wait itself.
+    /// Runs the script on this thread unless it would have to wait, since all writers wait while a call crosses
+    /// threads.
     fn brief(&mut self, text: String) -> BoxFuture<'_, sqlx::Result<Output>> {
         if !self.may_block {
             return self.script(text);
@@ -106,11 +109,12 @@ impl Driver for Connection {
     }
 }
 
-/// Each statement of `sql`, with the arguments of each time that it is to run. A statement that has a batch has it first.
+/// Splits `sql` into statements, each with the arguments of every time that it is to run. A statement's batch, if it
+/// has one, must be its first argument.
 pub(super) fn executions(sql: &Sql) -> impl Iterator<Item = (&str, Vec<Vec<&Value>>)> {
     let mut args = sql.args.iter().peekable();
-    // The text is this crate's own, and has no semicolon but those between statements. A trigger has its own, and so
-    // comes alone.
+    // The text is this crate's own, and has semicolons only between statements. A trigger contains semicolons, and so
+    // is always sent alone.
     let most = if sql.text.starts_with("CREATE TRIGGER") { 1 } else { usize::MAX };
     sql.text.splitn(most, ';').map(str::trim).filter(|text| !text.is_empty()).map(move |text| {
         let mut wanted = text.matches('?').count();
@@ -128,7 +132,7 @@ pub(super) fn executions(sql: &Sql) -> impl Iterator<Item = (&str, Vec<Vec<&Valu
     })
 }
 
-/// A read that is still going on at `deadline` is interrupted.
+/// Runs `sql`. A read that is still going on at `deadline` is interrupted.
 fn run(
     connection: &Mutex<rusqlite::Connection>,
     sql: &Sql,
@@ -199,7 +203,7 @@ fn execute(
             });
         }
         rows.push(Row::new(packed));
-        // A large row takes few instructions.
+        // The deadline is checked here too, since a large row takes too few instructions to reach the progress handler.
         if deadline.is_some_and(|deadline| std::time::Instant::now() > deadline) {
             return Err(rusqlite::Error::SqliteFailure(
                 rusqlite::ffi::Error::new(rusqlite::ffi::SQLITE_INTERRUPT),

@@ -40,7 +40,8 @@ impl Dialect for Sqlite {
     }
 
     fn update_returning(&self, set: Sql, from: Sql) -> Option<Sql> {
-        // Failing leaves the statement half done, which spares SQLite a journal of it. Any error ends the transaction.
+        // `OR FAIL` may leave the statement half done, which spares SQLite a statement journal. That is safe, since any
+        // error ends the transaction.
         let update =
             Sql::new("UPDATE OR FAIL durable_queue SET").then(set).text("WHERE rowid IN (SELECT t.rowid").then(from);
         Some(update.text(") RETURNING run_key, step, id"))
@@ -70,8 +71,9 @@ impl Dialect for Sqlite {
         format!("CREATE TABLE IF NOT EXISTS {} ({columns});{}", table.name, indexes.collect::<String>())
     }
 
-    /// Only a table without rowids leaves `last_insert_rowid()` alone, and such a table needs a trigger to number its rows.
-    /// The rows go through a copy, because renaming the table would rewrite the application's triggers that insert into it.
+    /// Only a table without rowids leaves `last_insert_rowid()` alone, and such a table needs a trigger to number its
+    /// rows. The rows go through a copy, because renaming the table would rewrite the application's triggers that
+    /// insert into it.
     fn spare_last_id(&self, inbox: &Table, added: &[Column]) -> Vec<String> {
         let column = |&(name, kind, rule): &Column| match kind {
             Kind::Serial => format!("{name} INTEGER NOT NULL ON CONFLICT REPLACE DEFAULT 0 PRIMARY KEY"),
@@ -97,7 +99,7 @@ impl Dialect for Sqlite {
         format!("SELECT name FROM pragma_table_info('{table}')")
     }
 
-    /// A savepoint would begin a transaction.
+    /// Probes with `BEGIN`, since on SQLite a savepoint outside a transaction would begin one.
     fn transaction_probe(&self) -> (&'static str, Inside) {
         ("BEGIN; ROLLBACK", Inside::Fails)
     }

@@ -41,7 +41,7 @@ use crate::{
 const SETTINGS: &str = "PRAGMA schema_version; PRAGMA temp_store = MEMORY; PRAGMA fullfsync = ON; \
                         PRAGMA journal_size_limit = 67108864";
 const CHECKPOINT_PAGES: u32 = 4000;
-/// A disk with less than this left takes hardly a commit.
+/// A disk with fewer free bytes than this counts as full, since it has hardly room for a commit.
 const FULL_BYTES: u64 = 128 * 1024;
 
 type Gate = Arc<Mutex<Option<File>>>;
@@ -64,7 +64,8 @@ impl Files {
         Ok(Self { path, label, may_block, folder, gate, gate_for_large, opened })
     }
 
-    /// Named after the real file, so that every path to one database leads to the same locks.
+    /// Returns the folder of locks. It is named after the real file, so every path to a database leads to the same
+    /// locks.
     fn folder(&self) -> io::Result<&Path> {
         if let Some(folder) = self.folder.get() {
             return Ok(folder);
@@ -74,10 +75,10 @@ impl Files {
         Ok(self.folder.get_or_init(|| folder.into()))
     }
 
-    /// The path of an entry in the folder, which `create` makes if it is missing.
+    /// Returns the path of an entry in the folder, and calls `create` to make the entry if it is missing.
     fn ensure(&self, name: &str, create: impl FnOnce(&Path) -> io::Result<()>) -> io::Result<PathBuf> {
         let (folder, database) = (self.folder()?, fs::metadata(&self.path)?);
-        // As with SQLite's own side files, whoever can use the database can use these.
+        // As with SQLite's own side files, whoever can use the database can use the folder and its entries.
         let share = |path: &Path, mode: u32, created: io::Result<()>| match created {
             Ok(()) => {
                 std::os::unix::fs::chown(path, Some(database.uid()), Some(database.gid())).ok();
@@ -125,8 +126,9 @@ impl Files {
         Ok(try_lock(&file)?.then_some(Some(file)))
     }
 
-    /// Fails if the path leads to another file than this process, or any live worker, has open, or if that file's log is
-    /// still there. SQLite would go on writing to the one that nobody can find, and ruin the other with a log not its own.
+    /// Fails if the database's file has been replaced: this process or a live worker has another file open, or another
+    /// file's log is still there. SQLite would go on writing to the old file, which nobody can find, and would ruin the
+    /// new file with the old log.
     fn check_not_replaced(&self) -> Result<()> {
         let inode = fs::metadata(&self.path).map(|file| file.ino());
         let same = match self.opened.get() {
@@ -141,14 +143,16 @@ impl Files {
         if same { Ok(()) } else { Err(replaced(&self.label)) }
     }
 
-    /// A worker leaves a mark that is named after the database's inode. It holds its lock, and writes its log's identity there.
+    /// Returns the marks of inodes other than `inode`. A mark is a file named after the database's inode, which a
+    /// worker keeps locked and in which it writes the identity of the write-ahead log.
     fn marks_of_others(&self, inode: Option<u64>) -> impl Iterator<Item = PathBuf> {
         let is_another = move |name: &str| name.strip_prefix("inode-").is_some_and(|it| it.parse().ok() != inode);
         let entries = self.folder().and_then(fs::read_dir).into_iter().flatten().flatten();
         entries.filter(move |entry| is_another(&entry.file_name().to_string_lossy())).map(|entry| entry.path())
     }
 
-    /// A copy of the log has another. Inodes are used again, and times of birth are not.
+    /// Returns an identity for the write-ahead log, which a copy does not share. It includes the time of creation,
+    /// since inodes are used again.
     fn log_identity(&self) -> Option<String> {
         let mut log = self.path.canonicalize().ok()?.into_os_string();
         log.push("-wal");
@@ -195,14 +199,14 @@ impl Backend for Files {
             let opened = Connection::open(self.path.clone(), purpose == Purpose::Setup, self.may_block).await;
             let connection = opened.map_err(|error| explain(&Sqlite, &self.label, &error))?;
             let mut conn = DbConnection::new(connection, &Sqlite, self.label.clone());
-            // This also finds out whether this is a database at all, before anything is put beside it.
+            // This script also shows whether the file is a database at all, before anything is put beside it.
             conn.script(SETTINGS).await?;
             self.note_opened()?;
             Ok(conn)
         })
     }
 
-    /// SQLite's own way to wait is to sleep and try again, which starves some writers for seconds.
+    /// Writers queue on a file lock, since SQLite's own way is to sleep and try again, which starves some for seconds.
     fn gate(&self) -> BoxFuture<'_, Result<Held>> {
         Box::pin(async {
             self.check_not_replaced()?;
@@ -210,7 +214,7 @@ impl Backend for Files {
         })
     }
 
-    /// Otherwise a small write could find a large one of every process ahead of it.
+    /// Large writes queue among themselves first, or a small write could find one from every process ahead of it.
     fn gate_for_large(&self) -> BoxFuture<'_, Result<Held>> {
         Box::pin(self.queue_on(&self.gate_for_large, "large-writer"))
     }
@@ -263,21 +267,21 @@ impl Backend for Files {
         })
     }
 
-    /// This reads one snapshot, and so holds up no writer.
+    /// The backup reads one snapshot, and so holds up no writer.
     fn back_up<'a>(&'a self, to: &'a Path) -> BoxFuture<'a, Result<()>> {
         Box::pin(async move {
             let unnameable = || Error::Invalid(format!("{} is not UTF-8: name another file", to.display()));
             let (mut original, path) = (self.connect(Purpose::Work).await?, to.to_str().ok_or_else(unnameable)?);
             original.deadline = Duration::MAX;
             original.execute(Sql::new("VACUUM INTO ?").bind(path)).await?;
-            // A copy does not keep the mode, and setup leaves alone a database that has its tables.
+            // The copy does not keep WAL mode, and setup would not restore it in a database that has its tables.
             let copy = Self::new(to, path.into(), false)?;
             copy.connect(Purpose::Work).await?.script("PRAGMA journal_mode = WAL").await.map(drop)
         })
     }
 
     fn notify(&self, role: Role) -> Option<String> {
-        // A full pipe has rung already, and a missing one has no listener.
+        // Errors are ignored: a full pipe already holds a notification, and a missing pipe has no listener.
         self.folder().and_then(|folder| open_pipe(&folder.join(role.as_str()))?.write(&[0])).ok();
         None
     }
@@ -295,12 +299,12 @@ fn replaced(label: &str) -> Error {
     ))
 }
 
-/// Opened both ways, a named pipe neither waits for another end nor signals that it has gone.
+/// Opens a named pipe both ways, so that it neither waits for another end nor signals that the other end has gone.
 fn open_pipe(path: &Path) -> io::Result<File> {
     OpenOptions::new().read(true).write(true).custom_flags(OFlag::O_NONBLOCK.bits()).open(path)
 }
 
-/// Whoever reads first takes all the rings, so one idle worker wakes, not all of them.
+/// Whoever reads first consumes all the notifications, so one idle worker wakes, not all of them.
 impl WakeListener for pipe::Receiver {
     fn wait(&mut self) -> BoxFuture<'_, ()> {
         Box::pin(async {
