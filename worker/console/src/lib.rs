@@ -1,6 +1,6 @@
 //! The `durable` command line, the HTTP API and the dashboard. They reach the database only through an operator.
 //!
-//! This crate is a part of `durable-worker`. Only what that re-exports is a stable API.
+//! This crate is a part of `durable-worker`. Only the items that `durable-worker` re-exports are a stable API.
 
 // Unlike the engine, this crate is not simulated, so it may read the real clock.
 #![allow(missing_docs, clippy::disallowed_methods)]

@@ -1,4 +1,4 @@
-//! What the demo and the benchmark check in the database.
+//! The checks that the demo and the benchmark make on the runs in the database.
 
 use std::collections::BTreeMap;
 
@@ -9,23 +9,23 @@ use durable_core::{
 
 use crate::Operator;
 
-/// What one journal holds.
+/// The counts that an audit finds in one run's journal.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Audit {
-    /// It ends with a result.
+    /// Whether the journal ends with a result.
     pub completed: bool,
-    /// Steps that were scheduled.
+    /// The number of steps that were scheduled.
     pub steps: usize,
-    /// Steps with no outcome.
+    /// The number of steps with no outcome.
     pub open_steps: usize,
-    /// Steps with more than one.
+    /// The number of steps with more than one outcome.
     pub doubled_steps: usize,
-    /// Attempts that had to be taken again because their worker was lost.
+    /// The number of attempts that were repeated because their worker was lost.
     pub repeats: u32,
 }
 
 impl Operator {
-    /// The id of some run that does not begin with `prefix`, if there is one.
+    /// Returns the id of some run that does not begin with `prefix`, if there is such a run.
     pub async fn real_run(&self, prefix: &str) -> Result<Option<String>, Error> {
         Ok(self.store.first_and_last_id().await?.into_iter().find(|id| !id.starts_with(prefix)))
     }

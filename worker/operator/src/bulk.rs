@@ -1,4 +1,4 @@
-//! Doing one thing to many runs. They are chosen first, so that those acted on are those that were counted.
+//! Applies one action to many runs. The runs are chosen first, so the action reaches only runs that were counted.
 
 use std::{sync::Arc, time::Duration};
 
@@ -15,7 +15,7 @@ use tokio::time::{MissedTickBehavior, interval};
 use super::{Group, Groups};
 use crate::Operator;
 
-/// Their ids are held in memory.
+/// The most runs that one action can be applied to, since their ids are held in memory.
 const MAX_RUNS: usize = 500_000;
 const AT_ONCE: usize = 3;
 
@@ -41,7 +41,8 @@ impl Chosen {
         Self { id: run.id.clone(), status: run.status, key: run.key, last: run.last }
     }
 
-    /// One that has been retried since may have failed again, for a cause that nobody has chosen to retry.
+    /// Refuses the action if the run has changed since it was chosen. A run that has been retried meanwhile may have
+    /// failed again, for a cause that nobody has chosen to retry.
     fn check(&self, action: &Action, now: &Head) -> Result<(), Error> {
         let Self { id, status, last, .. } = self;
         let change = match action {
@@ -82,13 +83,14 @@ impl Remedy {
     }
 }
 
-/// Retrying a parent replaces its children that have ended. To revive one too would do its work twice.
+/// Whether a bulk action may treat the run by itself. An ended child is left to its parent, unless the parent abandons
+/// it: retrying the parent replaces such children, so retrying the child too would do its work twice.
 fn is_own(run: &Head) -> bool {
     !run.status.has_ended() || run.parent.is_none_or(|it| it.on_close == ParentClose::Abandon)
 }
 
 impl Action {
-    /// What it does, and what it has done.
+    /// Returns the action's verb and past participle, for use in messages.
     pub fn verbs(&self) -> (&'static str, &'static str) {
         match self {
             Self::Retry(Retry::FromStart) => ("begin afresh", "begun afresh"),
@@ -123,7 +125,7 @@ impl Operator {
         }
     }
 
-    /// The runs that match, that the action applies to, and that are `wanted`.
+    /// Chooses the runs that match the filter, that the action applies to, and that `wanted` accepts.
     pub async fn choose(
         &self,
         action: &Action,
@@ -131,7 +133,8 @@ impl Operator {
         mut wanted: impl FnMut(&Head) -> bool,
     ) -> Result<Choice, Error> {
         if filter.statuses.is_empty() {
-            // To end some waits is not to revive what failed, and what somebody stopped is left unless its status is named.
+            // With no status named, `Retry::Now` only ends waits between attempts, and does not revive failed runs.
+            // Runs that somebody cancelled or terminated are chosen only if their status is named.
             filter.statuses = match action {
                 Action::Retry(Retry::Now) => vec![Status::Running],
                 _ => vec![Status::Running, Status::Stalled, Status::Failed],
@@ -157,8 +160,8 @@ impl Operator {
         Ok(Choice { runs: chosen, causes: causes.into_sorted() })
     }
 
-    /// Acts on each that still stands as it did, at most one each `gap`, and tells of each whether it was refused. Any other
-    /// error stops it.
+    /// Acts on each chosen run that has not changed since it was chosen, starting at most one every `gap`. `tell` is
+    /// given each run's id, and the refusal if there was one. Any other error stops the whole action.
     pub async fn act_on_all(
         &self,
         action: &Action,

@@ -14,7 +14,7 @@ use serde::Serialize;
 use super::Cause;
 use crate::Operator;
 
-/// A wide fan-out shows only its first steps.
+/// The most pending messages and children that are read for one run, so a wide fan-out shows only its first steps.
 pub(super) const MAX_WAITS: u32 = 100;
 const FEW_STRAGGLERS: usize = 5;
 
@@ -27,9 +27,9 @@ pub struct Summary<'a> {
     pub started_at: String,
     pub updated_at: String,
     pub error: &'a Option<Failure>,
-    /// Of an activity that is to be tried again.
+    /// The last error of an activity that is to be tried again.
     pub last_error: &'a Option<Failure>,
-    /// What either is grouped by.
+    /// The name of the cause of `error` or `last_error`, which runs are grouped by.
     pub cause: Option<String>,
     pub cancelling: bool,
     pub labels: &'a Labels,
@@ -68,17 +68,17 @@ pub struct Description {
     pub result: Option<Json>,
     pub error: Option<Failure>,
     pub failed_step: Option<FailedStepView>,
-    /// It is live, and has been asked to cancel.
+    /// Whether the run is live and has been asked to cancel.
     pub cancelling: bool,
-    /// The undos that a run which has stopped short still owes.
+    /// The undos that the run still owes, if it is no longer running.
     pub not_undone: Vec<String>,
     pub waiting_on: Vec<Wait>,
-    /// How many signals of each name it has accepted and not received, and how many it has rejected for their type.
+    /// By name, how many signals the run has accepted and not received, and how many it has rejected for their type.
     pub unread_signals: BTreeMap<String, u64>,
     pub rejected_signals: BTreeMap<String, u64>,
     pub labels: Labels,
     pub progress: Option<Json>,
-    /// Most events before this one have been deleted.
+    /// If the journal has been trimmed, the event before which most events have been deleted.
     pub trimmed_before: Option<Seq>,
 }
 
@@ -87,17 +87,17 @@ pub struct Description {
 pub struct FailedStepView {
     #[serde(flatten)]
     pub failed_step: FailedStep,
-    /// The event that scheduled it.
+    /// The event that scheduled the step.
     pub seq: Seq,
     pub input: Json,
-    /// The id of its run, if it is a child.
+    /// The id of the child run, if the step is a child.
     pub child: Option<String>,
 }
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
 pub enum Wait {
-    /// A journal worker.
+    /// The run waits for a journal worker to run its next pass.
     Pass {
         #[serde(serialize_with = "Timestamp::serialize_text")]
         due_at: Timestamp,
@@ -116,7 +116,7 @@ pub enum Wait {
         taken_at: Option<Timestamp>,
         paused: bool,
         limit: Option<String>,
-        /// The bound of that limit which keeps it waiting, if one does.
+        /// The bound of `limit` that keeps the attempt waiting, if any does.
         held_back_by: Option<String>,
         last_error: Option<Failure>,
     },
@@ -132,26 +132,26 @@ pub enum Wait {
     },
     Signal {
         name: String,
-        /// Any other payload fails the run.
+        /// The only payload that the run accepts, if there is just one. Any other payload fails the run.
         #[serde(skip_serializing_if = "Option::is_none")]
         expects: Option<Json>,
         /// Why the workflow has just rejected a signal, if it has.
         #[serde(skip_serializing_if = "Option::is_none")]
         last_error: Option<Failure>,
     },
-    /// The end of all that the run has given up on.
+    /// The run waits for the end of all the attempts and children that it has given up on.
     Settled {
         step: Step,
     },
-    /// An attempt that may still be running, of this run or of one below it.
+    /// The run waits for an attempt that may still be running, of the run itself or of one of its descendants.
     Straggler {
         run: String,
         step: Step,
         name: String,
-        /// Its worker's, unless that is lost.
+        /// The host of the attempt's worker, unless that worker is lost.
         host: Option<String>,
         pid: Option<u32>,
-        /// When it must be over, if its worker is lost.
+        /// The time by which the attempt must be over, if its worker is lost.
         #[serde(serialize_with = "Timestamp::serialize_optional_text")]
         over_at: Option<Timestamp>,
     },
@@ -239,7 +239,7 @@ impl Operator {
         })
     }
 
-    /// The signals that a live run waits for, each with the only payload that it takes, if it has one.
+    /// Returns the signals that a live run waits for, each with the only payload that it accepts, if there is just one.
     pub async fn awaited_signals(&self, run: &Head) -> Result<Vec<(String, Option<Json>)>, Error> {
         let recorded = if run.awaited.is_empty() { None } else { self.store.first_recorded(run).await? };
         let plan = Plan::recorded(recorded.as_slice()).unwrap_or_default();
@@ -286,7 +286,8 @@ fn wait_for(
         Some(Body::Append(Event::TimerCompleted { .. })) => Some(Wait::Timer { step, due_at }),
         Some(Body::Settle { .. }) => Some(Wait::Settled { step }),
         _ if !is_attempt => None,
-        // An at-most-once attempt is over, and no other follows: it waits to be called interrupted.
+        // An at-most-once attempt has lost its worker, and no other attempt follows. The step waits to be failed as
+        // interrupted.
         _ if is_spent && !held => Some(Wait::Settled { step }),
         _ => Some(Wait::Activity {
             paused: queue_settings.is_paused(Queue::Activity, &name),
@@ -304,7 +305,7 @@ fn wait_for(
     }
 }
 
-/// An event as one JSON object: its number, type and time, then its fields as they are stored.
+/// Returns an event as one JSON object: its number, type and time, then its fields as they are stored.
 pub fn event_json(event: &Stored) -> String {
     let head = format!(r#"{{"seq":{},"type":{},"at":"{}""#, event.seq.0, serde_json::json!(event.name), event.at);
     let readable = serde_json::from_str::<serde::de::IgnoredAny>(&event.fields).is_ok();

@@ -1,4 +1,4 @@
-//! What is wrong with an installation, in words. The codes are a released format.
+//! Works out what is wrong with an installation, and puts it into words. The findings' codes are a released format.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -12,18 +12,19 @@ use serde::Serialize;
 
 use super::{schedules::ScheduleState, story::span};
 
-/// A message that has been due for this long is worth a word.
+/// A lane is reported as behind once its oldest message has been due for this long.
 const BEHIND: Duration = Duration::from_secs(60);
-/// Longer than it takes to stop a command.
+/// An attempt is reported once it has ignored a request to stop for this long, which is longer than it takes to stop a
+/// command.
 const STUBBORN: Duration = Duration::from_secs(5);
 
 #[derive(Debug, Serialize)]
 pub struct Finding {
     pub code: &'static str,
     pub message: String,
-    /// A command that mends it, or shows more.
+    /// A command or advice that mends the problem, or shows more about it.
     pub remedy: String,
-    /// The run that it is about.
+    /// The id of the run that the finding is about.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub run: Option<String>,
 }
@@ -189,7 +190,7 @@ fn bad_deploys(workers: &[WorkerRow]) -> impl Iterator<Item = Finding> {
     })
 }
 
-/// Each run is named once for each of its problems, however many workers have seen that.
+/// Returns one finding for each problem of each run, however many workers have seen the problem.
 fn bad_runs(workers: &[WorkerRow]) -> impl Iterator<Item = Finding> {
     let seen = workers.iter().flat_map(|worker| worker.declares.bad_runs.iter().map(move |it| (it, &worker.host)));
     let distinct = BTreeMap::from_iter(seen.map(|(it, host)| ((&it.run, &it.problem), (it, host))));
@@ -205,7 +206,7 @@ fn count(number: i64, one: &str, many: &str) -> String {
     format!("{number} {}", if number == 1 { one } else { many })
 }
 
-/// The types that have messages due, and no live worker.
+/// Counts the due messages of each workflow and activity that no live worker serves.
 pub(crate) fn unserved(statistics: &Statistics) -> BTreeMap<(Queue, &str), i64> {
     let mut unserved = BTreeMap::new();
     for lane in statistics.lanes.iter().filter(|it| it.due > 0 && !it.name.is_empty()) {
@@ -216,7 +217,7 @@ pub(crate) fn unserved(statistics: &Statistics) -> BTreeMap<(Queue, &str), i64> 
     unserved
 }
 
-/// As one word for a shell.
+/// Quotes a text, if necessary, so that a shell reads it as one word.
 pub fn quoted(text: &str) -> String {
     match text.chars().all(|it| it.is_ascii_alphanumeric() || "._-:@".contains(it)) {
         true => text.into(),
@@ -224,7 +225,7 @@ pub fn quoted(text: &str) -> String {
     }
 }
 
-/// A sentence for each schedule or limit that the live workers have different versions of.
+/// Returns a sentence for each schedule or limit that the live workers have different versions of.
 fn disagreements<'w, T: PartialEq + 'w>(
     workers: &'w [WorkerRow],
     what: &str,

@@ -1,4 +1,4 @@
-//! Counting runs by something that they share. Errors that differ only in numbers and ids are one.
+//! Counts runs by a value that they share. Errors that differ only in numbers and ids count as the same error.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -9,17 +9,18 @@ use serde::Serialize;
 use super::{Cause, Remedy, cause::gist};
 
 const MAX_GROUPS: usize = 1000;
-/// How much of an error tells it from another.
+/// How many characters of an error are used to group it, and shown as an example.
 const MAX_CHARS: usize = 240;
 
 #[derive(Debug, Serialize)]
 pub struct Group {
     pub runs: u64,
-    /// What the runs share, as a filter takes it. `None` stands for all the groups that did not fit.
+    /// The value that the runs share, in the form that a filter accepts. `None` stands for all the groups that did not
+    /// fit.
     pub value: Option<String>,
-    /// The id of the newest.
+    /// The id of the newest run in the group.
     pub example: String,
-    /// For a cause, the error of that run, with its secrets masked.
+    /// In a group by cause, the error of the `example` run, with its secrets masked.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
     #[serde(skip)]
@@ -30,7 +31,7 @@ pub struct Group {
 pub struct Groups(HashMap<Option<String>, Group>);
 
 impl Groups {
-    /// Counts a run under a value that is its own.
+    /// Counts a run under the given value.
     pub fn add(&mut self, run: &Listed, value: &str) {
         self.group(run, value);
     }
@@ -65,7 +66,7 @@ impl Groups {
         group
     }
 
-    /// The largest first.
+    /// Returns the groups, largest first.
     pub fn into_sorted(self) -> Vec<Group> {
         let mut groups: Vec<_> = self.0.into_values().collect();
         groups.sort_by(|a, b| (b.runs, &a.value).cmp(&(a.runs, &b.value)));
@@ -73,12 +74,13 @@ impl Groups {
     }
 }
 
-/// What a run's error is grouped by.
+/// Returns the text that a run's error is grouped by, if the run has an error.
 pub(super) fn shape_of(run: &Listed) -> Option<String> {
     run.error().map(|error| shape(&error.to_string(), &run.head.id))
 }
 
-/// An error's text with `*` for its secrets, ids, numbers and addresses. The shape of a shape is itself.
+/// Returns an error's text with `*` in place of its secrets, ids, numbers and addresses. Applying this function to its
+/// own result changes nothing.
 pub(super) fn shape(text: &str, run_id: &str) -> String {
     let masked = secrets::mask(text).replace(secrets::MASK, "*").replace(secrets::DOTS, "*");
     gist(&String::from_iter(masked.chars().take(MAX_CHARS)), run_id)

@@ -1,4 +1,5 @@
-//! What an operator sees and does. The commands and the web pages only present it, and have no other way to the store.
+//! Everything that an operator can see and do. The commands and the web pages only present it, and have no other way to
+//! reach the store.
 //!
 //! This crate is a part of `durable-worker`, and has no stable API.
 
@@ -54,7 +55,7 @@ pub(crate) use self::{
     diagnosis::{diagnose, unserved},
 };
 
-/// A [`Client`], and all else that can be read from its database or done to it. It is cheap to clone.
+/// A [`Client`], with the other operations that read or change its database. An operator is cheap to clone.
 #[derive(Clone)]
 pub struct Operator {
     pub client: Client,

@@ -14,7 +14,7 @@ use serde::Serialize;
 
 use crate::Operator;
 
-/// How many bounds of one limit are named.
+/// The most full bounds that are listed for one limit.
 const FEW_HOLDS: usize = 20;
 
 #[derive(Serialize)]
@@ -23,11 +23,11 @@ pub struct LimitState {
     pub overall: Allowance,
     pub per_key: Allowance,
     pub activities: BTreeSet<String>,
-    /// Not known where only a rate is bounded.
+    /// The number of attempts running under the limit. It is not known if the limit bounds only a rate.
     pub running: Option<i64>,
     /// The attempts that this limit keeps waiting, as opposed to a pause or a lack of workers.
     pub waiting: i64,
-    /// The bounds that keep most of them.
+    /// The bounds that keep the most attempts waiting.
     pub holds: Vec<Holding>,
 }
 
@@ -49,7 +49,7 @@ fn bound_in_words(bound: Allowance, key: Option<&str>) -> String {
 }
 
 impl Operator {
-    /// A warning for a pause that probably does not hold what it was meant to.
+    /// Returns a warning if a pause probably does not hold back what it was meant to.
     pub async fn pause_warning(&self, pause: &Pause) -> Result<Option<String>, Error> {
         let (workers, (kind, name)) = (self.store.workers().await?, pause.parts());
         if matches!(pause, Pause::Workflow(_)) && workers.iter().any(|it| it.declares.jobs.contains(name)) {
@@ -61,14 +61,15 @@ impl Operator {
         if !workers.is_empty() {
             return Ok(Some(format!("No live worker has {pause}: check the name.")));
         }
-        // Only workflows are on record for good, whatever is deployed.
+        // With no live worker, only a workflow's name can be checked, since activities are not on permanent record.
         if matches!(pause, Pause::Workflow(_)) && !self.store.workflows().await?.is_empty() {
             return Ok(self.workflow_warning(name).await);
         }
         Ok(Some(format!("No worker is running, so the name of {pause} is not checked: make sure that it is right.")))
     }
 
-    /// The limits that live workers have, with their bounds. If none of those could say, it is all that are stored.
+    /// Returns the limits that live workers declare, with their newest bounds. If every activity worker is gone or
+    /// draining, it returns all the stored limits.
     pub(super) async fn declared_limits(&self, workers: &[WorkerRow]) -> Result<BTreeMap<String, Declared>, Error> {
         let can_say = workers.iter().any(|it| it.has_role(Role::Activity) && !it.draining);
         let mut limits = self.store.limits().await?;
@@ -93,7 +94,7 @@ impl Operator {
         Ok(states)
     }
 
-    /// The largest first.
+    /// Returns the bounds of a limit that keep attempts waiting, beginning with the one that keeps the most.
     async fn holdings(&self, statistics: &Statistics, name: &str, limit: &Declared) -> Result<Vec<Holding>, Error> {
         let unpaused = limit.activities.iter().filter(|it| !statistics.queue_settings.is_paused(Queue::Activity, it));
         let activities = Vec::from_iter(unpaused.map(String::as_str));
@@ -115,7 +116,7 @@ impl Operator {
         Ok(holdings)
     }
 
-    /// For each of a run's attempts that a limit keeps waiting, that in words.
+    /// Describes, for each of a run's attempts that a limit keeps waiting, the bound that is full.
     pub(super) async fn full_bounds(
         &self,
         limits: &BTreeMap<String, Declared>,

@@ -60,8 +60,8 @@ impl Operator {
         Ok(self.store.counters().await?.runs().values().sum::<i64>() as u64)
     }
 
-    /// Checks every run against the guarantees. After each batch, `report` is given how many runs that had, and the faults
-    /// that were found, each with its run's id.
+    /// Checks every run against the guarantees. After each batch, `report` is given the number of runs in the batch and
+    /// the faults that were found, each with its run's id.
     pub async fn verify(
         &self,
         mut report: impl FnMut(usize, Vec<(String, String)>) -> Result<(), Error>,
@@ -78,7 +78,8 @@ impl Operator {
         self.store.back_up(to).await
     }
 
-    /// `inbox_database` is the application's, if it has records of `once`. `progress` is given the count of runs so far.
+    /// Deletes and trims runs as `retention` says. `inbox_database` is the application's database, if that has records
+    /// of `once`. `progress` is given the count of runs so far.
     pub async fn prune(
         &self,
         retention: Retention,
@@ -92,13 +93,13 @@ impl Operator {
         }
         let mut pruning = retrying(|| self.store.begin_pruning(retention, dry_run)).await?;
         let mut began = Instant::now();
-        // A piece that fails is begun again from where it stood.
+        // Each piece of work gets a copy of the pruning's state, so a piece that fails is retried from where it began.
         let piece =
             async |mut pruning| Ok(self.store.prune_some(&mut pruning, application.as_ref()).await?.then_some(pruning));
         while let Some(further) = retrying(|| piece(pruning.clone())).await? {
             pruning = further;
             progress(pruning.runs);
-            // Other writers get their share of the database.
+            // The pause gives other writers their share of the database.
             tokio::time::sleep(if dry_run { Duration::ZERO } else { began.elapsed() / 2 }).await;
             began = Instant::now();
         }

@@ -1,4 +1,4 @@
-//! What keeps one run from moving on until somebody does something.
+//! Finds what keeps one run from moving on until somebody intervenes.
 
 use durable_core::{
     error::Error,
@@ -10,7 +10,8 @@ use super::describe::MAX_WAITS;
 use crate::Operator;
 
 impl Operator {
-    /// The cause and its remedy, in words. It reads no payload, and does not look into the run's children.
+    /// Describes the run's obstacle and its remedy, if there is an obstacle. This reads no payload, and does not look
+    /// into the run's children.
     pub async fn obstacle(&self, id: &str) -> Result<Option<String>, Error> {
         let run = self.client.outcome(id).await?.head;
         if run.status.has_ended() {

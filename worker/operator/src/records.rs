@@ -1,4 +1,4 @@
-//! The store's own calls that commands and pages may make. The store documents each.
+//! Forwards the store's calls that commands and pages may make. The store documents each call.
 
 use std::collections::BTreeMap;
 

@@ -24,11 +24,11 @@ pub struct ScheduleState {
     pub last_status: Option<Status>,
     #[serde(serialize_with = "Timestamp::serialize_text")]
     pub next_at: Timestamp,
-    /// The same, as the clocks of its zone show it.
+    /// The time of `next_at`, in the schedule's time zone.
     pub next_local: String,
     pub outlook: Outlook,
     pub paused: bool,
-    /// A live worker has it.
+    /// Whether a live worker has the schedule.
     pub served: bool,
 }
 
@@ -44,7 +44,7 @@ pub enum Outlook {
 }
 
 impl ScheduleState {
-    /// Why its next tick will get nothing done.
+    /// Says why the schedule's next tick will get nothing done, if that is so.
     pub fn hindrance(&self) -> Option<String> {
         let (run, status) = (self.last_run.as_deref().unwrap_or_default(), self.last_status.unwrap_or(Status::Running));
         Some(match self.outlook {

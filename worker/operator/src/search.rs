@@ -1,4 +1,4 @@
-//! Finding runs by what an operator can say of them. The commands, the API and the dashboard share these criteria.
+//! Finds runs by criteria that an operator types. The commands, the API and the dashboard share these criteria.
 
 use std::time::{Duration, Instant};
 
@@ -31,14 +31,15 @@ pub const CRITERIA: [&str; 13] = [
 const PAGE: u32 = 500;
 
 impl Operator {
-    /// `given` has the text of each of the [`CRITERIA`] that is to apply. Several labels have a line each.
+    /// Builds a filter. `given` returns the text of each of the [`CRITERIA`] that is to apply. Several labels are given
+    /// as one text, with a line for each.
     pub async fn filter<'a>(&self, given: impl Fn(&str) -> Option<&'a str>) -> Result<Filter, Error> {
         self.read_filter(given)
             .await?
             .map_err(|(name, why)| Error::Invalid(format!("the filter {} {why}", name.replace('_', "-"))))
     }
 
-    /// The same, with a criterion that cannot be read and why.
+    /// Builds a filter as [`Self::filter`] does. The inner error names a criterion that cannot be read, and says why.
     pub async fn read_filter<'a>(
         &self,
         given: impl Fn(&str) -> Option<&'a str>,
@@ -55,8 +56,8 @@ impl Operator {
         Ok(Ok(filter))
     }
 
-    /// Up to `limit` more runs, and whether there may be others. It moves the filter past them. It gives up looking
-    /// after about `max_wait`.
+    /// Returns up to `limit` more runs, and whether there may be others. The filter is moved past the runs returned.
+    /// The search gives up after about `max_wait`.
     pub async fn find(
         &self,
         filter: &mut Filter,
@@ -128,10 +129,11 @@ fn add(filter: &mut Filter, name: &str, text: &str, now: Timestamp) -> Result<()
     Ok(())
 }
 
-/// Reads how long ago, or a time. One with no offset is in UTC.
+/// Parses a time, or a duration that says how long ago. A time with no offset is in UTC.
 fn time(text: &str, now: Timestamp) -> Result<Timestamp, String> {
     let text = text.trim();
-    // A bare number may be meant as a date or as a time since 1970, and as seconds ago would pick far more.
+    // A bare number is refused. It may be meant as a date or as a Unix time, and reading it as seconds ago would pick
+    // the wrong runs.
     let ago = duration(text.trim_end_matches(" ago"))
         .ok()
         .filter(|_| text.parse::<f64>().is_err())

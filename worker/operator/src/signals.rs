@@ -12,12 +12,12 @@ use durable_store::Filter;
 use super::{Finding, diagnosis::quoted};
 use crate::Operator;
 
-/// After this, such a run is no longer a finding. It keeps its label.
+/// A run with unread signals is reported for this long after its last change. The run keeps its label afterwards.
 const RECENT_MS: i64 = 24 * 3_600_000;
 const MAX_COUNTED: usize = 100;
 const MAX_WAIT: Duration = Duration::from_millis(100);
 
-/// What has become of a run's signals, if any is not received.
+/// Describes the signals that a run has not received or has rejected, if there are any.
 pub fn unread_in_words(run: &Head) -> Option<String> {
     let Unread { waiting, rejected, .. } = &run.unread;
     let fate = if run.status.has_ended() { "never received" } else { "not received yet" };

@@ -9,22 +9,25 @@ use durable_hosts::declarative::{Plan, unknown};
 
 use crate::Operator;
 
-/// These only advise, so they say nothing if the database cannot be read.
+/// These methods only advise, so they return no warning if the database cannot be read.
 impl Operator {
-    /// A warning for the name of a workflow that no worker has ever had, unless none has had any.
+    /// Returns a warning if no worker has ever had this workflow. There is no warning before the first workflow is
+    /// registered.
     pub async fn workflow_warning(&self, name: &str) -> Option<String> {
         self.workflow_warning_beside(name, Vec::new()).await
     }
 
-    /// The same for a program that has the `known` workflows itself, whether or not it has run as a worker.
+    /// Warns as [`Self::workflow_warning`] does, for a program that has the `known` workflows itself, whether or not it
+    /// has run as a worker.
     pub async fn workflow_warning_beside(&self, name: &str, mut known: Vec<String>) -> Option<String> {
         self.store.registered([name].into()).await.ok().filter(|registered| registered.is_empty())?;
         known.extend(self.store.workflows().await.ok()?);
-        let is_doubtful = !known.is_empty() && !known.iter().any(|known| known == name);
-        is_doubtful.then(|| format!("no worker has had this workflow yet; {}", unknown("workflow", name, &known)))
+        let is_unknown = !known.is_empty() && !known.iter().any(|known| known == name);
+        is_unknown.then(|| format!("no worker has had this workflow yet; {}", unknown("workflow", name, &known)))
     }
 
-    /// A warning for a signal that no step of a run from `durable.toml` waits for, or that is nearly one that code waits for.
+    /// Returns a warning if the run is from `durable.toml` and none of its steps waits for this signal, or if the run
+    /// is of a workflow in code and waits for a signal with nearly this name.
     pub async fn signal_warning(&self, id: &str, name: &str) -> Option<String> {
         let run = self.client.outcome(id).await.ok()?.head;
         let is_near = |awaited: &String| is_misspelling(name, awaited);
@@ -36,7 +39,7 @@ impl Operator {
         (!known.iter().any(|known| known == name)).then(|| format!("{warning}; {}", unknown("signal", name, &known)))
     }
 
-    /// `None` for a workflow in code, which could wait for any.
+    /// Returns the signals that a run's steps wait for, or `None` for a workflow in code, which could wait for any.
     async fn signals_of(&self, run: &Head) -> Result<Option<Vec<String>>, Error> {
         let recorded = Plan::recorded(self.store.first_recorded(run).await?.as_slice());
         if recorded.is_some() || run.consumed != Seq::default() {

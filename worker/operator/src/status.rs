@@ -1,4 +1,4 @@
-//! The installation as a whole, as one JSON object. That is a released format.
+//! Reports the state of the whole installation. Its JSON form is a released format.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +10,7 @@ use super::{Finding, diagnose, unserved};
 use crate::Operator;
 
 impl Operator {
-    /// It also finds out whether the database takes a write.
+    /// Returns the statistics and the findings. This also checks whether the database accepts a write.
     pub async fn status(&self) -> Result<(Statistics, Vec<Finding>), Error> {
         let mut statistics = self.store.statistics().await?;
         // An account that may only read gets another error, and is not told that the database is broken.

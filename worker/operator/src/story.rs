@@ -1,4 +1,4 @@
-//! A journal in words.
+//! Puts a journal's events, and a run's waits, into words.
 
 use std::{collections::HashMap, fmt, time::Duration};
 
@@ -13,19 +13,19 @@ use durable_store::{Opening, Stored};
 use super::{FailedStepView, Wait};
 use crate::Operator;
 
-/// About how much of a journal is read at once.
+/// Roughly how many bytes of a journal are read at once.
 pub const PAGE_BYTES: usize = 4 * 1024 * 1024;
 
 const SETTLING: &str = "the wait for earlier attempts";
 
-/// Tells events in order. It remembers the names of the steps that it has seen open.
+/// Describes a journal's events in order. A narrator remembers the names of the steps that it has seen open.
 #[derive(Default)]
 pub struct Narrator(HashMap<Step, String>);
 
 /// What an event means.
 pub struct EventText {
     pub words: String,
-    /// Its payload or its error.
+    /// The event's payload or error.
     pub detail: Option<String>,
 }
 
@@ -34,7 +34,7 @@ impl Narrator {
         self.0.contains_key(&step)
     }
 
-    /// For a step that was opened before the events that it tells.
+    /// Learns the name of a step that was opened before the first event that this narrator describes.
     pub fn recall(&mut self, Opening { step, is_child, name, settles, .. }: &Opening) {
         let name = match name {
             Some(name) if *is_child => format!("the child {name}"),
@@ -104,7 +104,7 @@ impl Narrator {
         EventText { words: step + &words, detail }
     }
 
-    /// An event that this release cannot read is shown as it is stored.
+    /// Decodes and describes an event. An event that this release cannot read is shown as it is stored.
     pub fn tell_stored(&mut self, stored: &Stored) -> (EventText, Option<Event>) {
         match Event::decode(&stored.name, &stored.fields) {
             Ok(event) => (self.tell(&event), Some(event)),
@@ -142,7 +142,7 @@ impl Wait {
         }
     }
 
-    /// Without its last error. `when` puts a time into words.
+    /// Describes the wait, without its last error. `when` puts a time into words.
     pub fn in_words(&self, when: impl Fn(Timestamp) -> String) -> String {
         let state = |held: bool, paused: bool, due_at: &Timestamp| match (held, paused) {
             (true, _) => "under way".into(),
@@ -186,8 +186,8 @@ impl Wait {
 }
 
 impl Operator {
-    /// The next events after `after`, up to `last`: many if they are known to be small, and otherwise a few. It also
-    /// gives how far it has read.
+    /// Reads the next events after `after`, up to `last`: many if they are known to be small, and otherwise a few. The
+    /// second value returned is the position that has been read up to.
     pub async fn some_events(&self, run: &Head, after: Seq, last: Seq) -> Result<(Vec<Stored>, Seq), Error> {
         let small = run.bytes < PAGE_BYTES as i64 && after.next() >= run.began;
         let count = if small { 1000 } else { 16 };
@@ -197,7 +197,7 @@ impl Operator {
     }
 }
 
-/// A length of time, to two places or so.
+/// Formats a duration in at most two units, such as `1.5s` or `2h 5m`.
 pub fn span(time: Duration) -> String {
     let seconds = time.as_secs();
     let two = |large: u64, unit: &str, small: u64, part: &str| match small {

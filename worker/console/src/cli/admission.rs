@@ -1,4 +1,4 @@
-//! Under a supervisor that checks deploys, a child compares the code that it has loaded with the code that was accepted.
+//! Under a supervisor that checks deploys, a child compares the code that it has loaded with the accepted code.
 
 use std::{
     fs::File,
@@ -11,7 +11,7 @@ use durable_core::{error::Error, registry::Registry};
 use durable_engine::serve::{Channel, Pipe};
 use durable_protocol::{Admit, Fingerprint, Up};
 
-/// Has the supervisor wait while `load` starts any apps. They have a limit of their own.
+/// Asks the supervisor to wait up to `limit` while `load` starts any apps, since apps have a timeout of their own.
 pub(super) fn starting_apps<T>(pipe: Option<&Pipe>, limit: Duration, load: impl FnOnce() -> T) -> T {
     let ask_for = |time| pipe.map(|pipe| pipe.send(&Up::AppsNeed(time)));
     ask_for(limit);
@@ -20,7 +20,8 @@ pub(super) fn starting_apps<T>(pipe: Option<&Pipe>, limit: Duration, load: impl 
     loaded
 }
 
-/// Tells the supervisor what has been loaded, if it checks deploys. Returns whether that code may work.
+/// Tells the supervisor what has been loaded, if the supervisor checks deploys. Returns whether the loaded code is
+/// allowed to do work.
 pub(super) fn is_admitted(
     pipe: &Pipe,
     config: Option<&Path>,
@@ -36,7 +37,7 @@ pub(super) fn is_admitted(
     Ok(admit.allows(loaded))
 }
 
-/// For a child that loads nothing but its own executable.
+/// Fails if this executable is not the accepted one. This is the check for a child that loads nothing else.
 pub(super) fn admit_program() -> Result<(), Error> {
     match Admit::from_environment() {
         Some(Admit::Only(accepted)) if accepted.program != program_checksum()? => Err(Error::Conflict(
@@ -50,7 +51,7 @@ pub(super) fn admit_program() -> Result<(), Error> {
 
 fn program_checksum() -> Result<u32, Error> {
     let read = || -> io::Result<u32> {
-        // The path may lead to a newer file by now; on Linux the link in /proc never does.
+        // The executable's path may lead to a newer file by now. On Linux, the symbolic link in /proc never does.
         let mut file = File::open("/proc/self/exe").or_else(|_| File::open(std::env::current_exe()?))?;
         let (mut checksum, mut buffer) = (crc32fast::Hasher::new(), [0; 32 * 1024]);
         while let read @ 1.. = file.read(&mut buffer)? {

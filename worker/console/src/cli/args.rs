@@ -59,7 +59,7 @@ fn app(command: &str) -> Result<String, &'static str> {
 impl ConfigFile {
     pub const DEFAULT: &str = "durable.toml";
 
-    /// The file that was named, or else the usual one, whether or not it exists.
+    /// Returns the file that was named, or else the default, whether or not it exists.
     pub fn named(self) -> PathBuf {
         self.config.unwrap_or_else(|| Self::DEFAULT.into())
     }
@@ -186,12 +186,13 @@ impl WorkerArgs {
         !self.apps.apps.is_empty() || self.config.clone().path().is_some()
     }
 
-    /// Checks what a worker would, for a supervisor to refuse before it spawns any.
+    /// Checks the options as a worker would, so that a supervisor can refuse them before it spawns any worker.
     pub fn validate(&self) -> Result<(), Error> {
         self.clone().options("").validate()
     }
 
-    /// The children's options that were on a command line, as environment variables, which `ps` does not show.
+    /// Returns the children's options that were given on the command line as environment variables, which `ps` does not
+    /// show.
     pub fn environment(matches: &ArgMatches) -> Vec<(OsString, OsString)> {
         let command = Database::augment_args(Self::augment_args(clap::Command::default()));
         #[cfg(feature = "web")]
@@ -206,7 +207,7 @@ impl WorkerArgs {
     }
 }
 
-/// A list as people write it, with spaces after its commas, or with nothing in it.
+/// Trims the names in a list and drops the empty ones, since people write spaces after commas, or an empty list.
 fn names(list: Vec<String>) -> Vec<String> {
     list.iter().map(|name| name.trim()).filter(|name| !name.is_empty()).map(String::from).collect()
 }
@@ -215,7 +216,8 @@ fn defaults() -> Options {
     Options::new("")
 }
 
-/// Warns of each duration on a command line, or in the variables behind it, that may have been meant as minutes.
+/// Warns of each duration that means months but may have been meant as minutes, on the command line or in an option's
+/// environment variable.
 pub fn warn_of_months(matches: &ArgMatches) {
     let durations = matches.ids().filter(|id| matches!(matches.try_get_one::<Duration>(id.as_str()), Ok(Some(_))));
     for text in durations.filter_map(|id| matches.get_raw(id.as_str())).flatten() {
@@ -228,8 +230,8 @@ pub fn warn_of_months(matches: &ArgMatches) {
     }
 }
 
-/// Parses a command line. A value that is wrong gets one line, and an argument that is out of place is not repeated
-/// if it may hold a password.
+/// Parses a command line, or exits. An invalid value is reported in one line, and a misplaced argument is not echoed if
+/// it may hold a password.
 pub fn parse_or_exit(command: clap::Command, args: Vec<OsString>) -> ArgMatches {
     command.try_get_matches_from(args).unwrap_or_else(|error| {
         let text = error.to_string();

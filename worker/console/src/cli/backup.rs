@@ -1,4 +1,4 @@
-//! `durable backup`
+//! `durable backup` copies a SQLite database while it is in use.
 
 use std::{fs::File, path::PathBuf};
 
@@ -13,7 +13,7 @@ pub(super) struct Args {
     file: PathBuf,
 }
 
-/// The file gets its name only once it is whole and on the disk.
+/// Writes the backup to a temporary file, which gets its final name only once it is whole and synced.
 pub(super) async fn run(Args { file }: Args, url: &str) -> Result<(), Error> {
     let (operator, shown) = (Operator::connect(url).await?, file.display());
     let exists = || Error::Conflict(format!("{shown} exists already: name a new file"));

@@ -1,4 +1,5 @@
-//! `durable start --batch`. Every line is checked and copied to a temporary file before any run starts.
+//! `durable start --batch` starts a run for each line of a file. Every line is checked and copied to a temporary file
+//! before any run starts.
 
 use std::{
     collections::HashMap,
@@ -19,7 +20,7 @@ use uuid::Uuid;
 
 use super::{input::MAX_BYTES, output::line, progress::bar};
 
-/// Finding an id that is there twice takes a few dozen bytes for each line.
+/// The most runs in a batch. Detecting duplicate ids takes a few dozen bytes of memory for each line.
 const MAX_LINES: u64 = 1_000_000;
 const CHUNK_RUNS: usize = 512;
 const CHUNK_BYTES: usize = 8 * 1024 * 1024;
@@ -30,12 +31,12 @@ struct Entry {
     input: Json,
 }
 
-/// The lines that passed, each as its number, id and input with tabs between.
+/// A temporary file of the lines that passed the checks. Each has its number, id and input, with tabs between.
 struct Spool {
     file: BufWriter<File>,
     length: u64,
     runs: u64,
-    /// By a hash of the id, where its input is in the file.
+    /// The offset and length in the file of the first input for each id, by a hash of the id.
     named: HashMap<Uuid, (u64, u32)>,
 }
 
@@ -76,7 +77,7 @@ pub(super) async fn run(
     }
     drop(started);
 
-    // Last, so that a reader who closes the pipe early stops nothing from starting.
+    // The ids are printed last, so that a reader who closes the pipe early stops no run from starting.
     let mut chunks = Chunks::of(&spool)?;
     while let Some(chunk) = chunks.next()? {
         line(chunk.into_iter().map(|entry| entry.id).collect::<Vec<_>>().join("\n"))?;
@@ -85,7 +86,8 @@ pub(super) async fn run(
 }
 
 impl Spool {
-    /// Gives the file and how many runs it has. An error is to follow the source's name.
+    /// Checks and copies the lines, and returns the file and its number of runs. An error's text is worded to follow
+    /// the name of the source.
     fn fill(path: &str, id_from: Option<&str>) -> Result<(File, u64), String> {
         let source: io::Result<Box<dyn Read>> =
             if path == "-" { Ok(Box::new(io::stdin())) } else { File::open(path).map(|file| Box::new(file) as _) };
@@ -144,7 +146,8 @@ impl Spool {
     }
 }
 
-/// Reads to the next line feed. That gives several lines if they end in carriage returns, and none at the end.
+/// Reads up to the next line feed. The text has several lines if they end in carriage returns, and is empty at the end
+/// of the source.
 fn next_lines(source: &mut impl BufRead) -> io::Result<String> {
     let mut bytes = Vec::new();
     if source.take(MAX_BYTES as u64 + 1).read_until(b'\n', &mut bytes)? > MAX_BYTES {
@@ -161,7 +164,7 @@ fn id_at(input: &Json, pointer: &str) -> Result<String, String> {
     }
 }
 
-/// The spool from its beginning, a bounded piece at a time.
+/// Reads the spool from its beginning, in chunks of bounded size.
 struct Chunks<'a>(io::Lines<BufReader<&'a File>>);
 
 impl<'a> Chunks<'a> {

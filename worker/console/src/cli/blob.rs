@@ -1,4 +1,4 @@
-//! `durable blob`
+//! `durable blob` stores or fetches a value that is too large for a journal.
 
 use std::path::PathBuf;
 

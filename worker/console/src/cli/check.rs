@@ -1,4 +1,5 @@
-//! `durable check`: is the file valid, and would every live run still find what it needs?
+//! `durable check` checks that `durable.toml` and the apps are valid, and that every live run would still find what it
+//! needs.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -95,7 +96,8 @@ pub(super) async fn run(args: Args, database: &Database, mut registry: Registry)
     }
 }
 
-/// What the run needs, and the program lacks. A run of some other program's Rust workflow is that program's affair.
+/// Lists the workflow and activities that the run needs and this program lacks. A run of another program's Rust
+/// workflow is not checked.
 fn lacking(run: &Head, plan: Option<Plan>, entries: &[Entry], registry: &Registry) -> Vec<String> {
     let has_workflow = registry.workflows.contains_key(&*run.workflow);
     if !has_workflow && plan.is_none() && run.consumed != Seq::default() {

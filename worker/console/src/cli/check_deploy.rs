@@ -1,5 +1,6 @@
-//! `durable check-deploy`, which a supervisor runs before a rolling restart: would this code stall a run that the
-//! accepted code would not? The supervisor learns what the accepted code cannot replay by running this on that too.
+//! A supervisor runs `durable check-deploy` before a rolling restart, to learn whether this code would stall a run that
+//! the accepted code would not. To learn which runs the accepted code cannot replay, the supervisor runs the same
+//! command on the accepted code too.
 
 use std::{
     process::ExitCode,
@@ -30,7 +31,7 @@ use super::{
 };
 
 const BEAT_EVERY: Duration = Duration::from_millis(100);
-/// One is enough to refuse, so the rest are counted only for this long.
+/// One run that would stall is enough to refuse a deploy, so further runs are counted only for this long.
 const COUNT_FOR: Duration = Duration::from_secs(2);
 
 #[derive(clap::Args)]
@@ -50,7 +51,8 @@ struct Supervisor<'p> {
 impl Supervisor<'_> {
     /// Whether the accepted code cannot replay this run either. Such a run must not hold every deploy up.
     async fn excuses(&mut self, run: &Head) -> bool {
-        // A run that has moved on since has got over what was wrong, such as the input of a step, and its excuse is void.
+        // The run is named with its position in the journal. A run that has moved on since it was excused has got over
+        // what was wrong, such as the input of a step, so its excuse no longer applies.
         let run = format!("{} {}", run.key, run.consumed.0);
         self.pipe.send(&Up::CannotReplay { run }) && self.answers.recv().await == Some(true)
     }
@@ -75,7 +77,7 @@ pub(super) fn run(args: Args, url: &str, registry: Registry) -> ExitCode {
     outcome.map_or_else(|error| last_words(&error, Some(pipe), LogFormat::Text), |()| ExitCode::SUCCESS)
 }
 
-/// It beats only between runs, so the supervisor ends a check that hangs.
+/// Replays the live runs. Heartbeats are sent only between runs, so the supervisor ends a check that hangs in one.
 async fn check(args: Args, url: &str, mut registry: Registry, mut supervisor: Supervisor<'_>) -> Result<(), Error> {
     let (pipe, config, apps) = (supervisor.pipe, args.config.path(), args.apps.apps);
     let loading = || load(config.as_deref(), &apps, Purpose::INSPECTION, &mut registry, url);

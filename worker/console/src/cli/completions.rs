@@ -1,4 +1,4 @@
-//! `durable completions`
+//! `durable completions` prints a script that completes the commands in a shell.
 
 use std::path::Path;
 
@@ -12,7 +12,7 @@ pub(super) struct Args {
     shell: clap_complete::Shell,
 }
 
-/// They are for the name that this program was run by.
+/// Prints the completions for the name that this program was invoked by.
 pub(super) fn run(args: Args, mut command: clap::Command) -> Result<(), Error> {
     let (invoked, mut script) = (std::env::args_os().next().unwrap_or_default(), Vec::new());
     let name = Path::new(&invoked).file_name().map_or("durable".into(), |name| name.to_string_lossy());

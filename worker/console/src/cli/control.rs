@@ -1,4 +1,4 @@
-//! `durable cancel`, `durable terminate` and `durable retry`, of one run or of all that match.
+//! `durable cancel`, `durable terminate` and `durable retry` act on one run, or on all the runs that match a filter.
 
 use std::{
     io::{BufRead, Read, Write},
@@ -14,7 +14,7 @@ use super::{
     progress::bar,
 };
 
-/// How many refusals are told one by one.
+/// How many refusals, and how many causes, are printed one by one.
 const FEW: u64 = 20;
 
 #[derive(clap::Args)]
@@ -83,7 +83,7 @@ pub(super) async fn retry(Retry { from_start, now, accept_inputs, runs }: Retry,
 
 async fn act(action: Action, runs: Runs, url: &str) -> Result<(), Error> {
     let operator = Operator::connect(url).await?;
-    // Terminating a run ends it here, and not in a worker.
+    // Terminating a run ends it in this process and not in a worker, so this process must report the ending.
     let telemetry = matches!(action, Action::Terminate { .. }).then(|| operator.telemetry(None));
     let outcome = act_with(&operator, action, runs).await;
     if let Some(it) = telemetry {
@@ -151,7 +151,7 @@ async fn explain_none(operator: &Operator, action: &Action, filter: Filter) -> R
     Ok(())
 }
 
-/// Says what the chosen runs are in trouble for, and how many will refuse.
+/// Prints the causes of the chosen runs' errors, and how many of the runs will refuse the retry.
 fn foretell(causes: &[Group], stuck: usize) {
     for cause in causes.iter().take(FEW as usize) {
         note(&format!("{:>7}  {}", cause.runs, cause.value.as_deref().unwrap_or("(others)")));
@@ -177,7 +177,7 @@ fn confirm(verb: &str, count: usize) -> Result<(), Error> {
     }
 }
 
-/// A bare number is for each second.
+/// Parses a rate, and returns the time between two runs at that rate. A bare number means runs per second.
 fn gap(text: &str) -> Result<Duration, String> {
     let rate: Rate = if text.contains('/') { text.parse() } else { format!("{text}/s").parse() }?;
     Ok(Duration::from_millis(rate.period_ms as u64) / rate.attempts)

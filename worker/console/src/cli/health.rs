@@ -1,4 +1,4 @@
-//! `durable health`
+//! `durable health` succeeds if the database is writable and each role has a live worker.
 
 use durable_core::error::Error;
 use durable_operator::Operator;

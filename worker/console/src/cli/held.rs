@@ -1,5 +1,5 @@
-//! A worker whose code has not been accepted. It takes no work, and stays only to tell operators why: the supervisor has
-//! no database to tell them through, and may have no other child left.
+//! Keeps a worker on standby when its code has not been accepted. The worker claims no messages, and stays only to tell
+//! operators why: the supervisor has no database connection, and may have no other child left.
 
 use std::{
     os::unix::fs::MetadataExt,
@@ -22,16 +22,17 @@ const LOOK_EVERY: Duration = Duration::from_millis(250);
 
 /// The files that a worker has loaded. Once they change, they may be the accepted ones again.
 pub(super) struct Files {
-    /// The executable is too large to be read again and again, so its inode stands for it.
+    /// The executable's path and inode. The executable is too large to be read repeatedly, so only its inode is
+    /// compared.
     program: Option<(PathBuf, Option<Inode>)>,
     sources: Vec<Sources>,
 }
 
-/// A file's number, and when it was last changed.
+/// A file's inode number, and the seconds and nanoseconds of its last change.
 type Inode = (u64, i64, i64);
 
 impl Files {
-    /// This comes before the loading, so that no change is missed.
+    /// Notes the state of the files. This must be called before they are loaded, so that no change is missed.
     pub fn before_loading(options: &Options) -> Self {
         let program = std::env::current_exe().ok().map(|path| (path.clone(), inode(&path)));
         let config = options.config.clone().unwrap_or_else(|| super::args::ConfigFile::DEFAULT.into());
@@ -48,11 +49,12 @@ fn inode(path: &Path) -> Option<Inode> {
     path.metadata().ok().map(|file| (file.ino(), file.ctime(), file.ctime_nsec()))
 }
 
-/// Returns when the supervisor has no more use for this child, or should try another.
+/// Waits on standby. Returns when this child is told to stop, or when its files have changed, so that the supervisor
+/// should try a new child.
 pub(super) fn stand_by(setup: Setup, mut files: Files, pipe: &Pipe) -> Result<(), Error> {
     let Setup { options, mut registry, .. } = setup;
     files.sources.append(&mut registry.app_sources);
-    // Its interpreters end with it.
+    // Dropping the registry ends its interpreters.
     drop(registry);
     block_on(async {
         let standby = Standby::new(&options)?;

@@ -1,4 +1,4 @@
-//! `durable init`
+//! `durable init` writes a first `durable.toml` or a first program. It never overwrites a file.
 
 use std::{
     fs::File,
@@ -56,7 +56,7 @@ fn write_crate(main: &Path) -> Result<(), Error> {
     if main.exists() {
         return Err(Error::Conflict(format!("{} exists already: run this in an empty folder", main.display())));
     }
-    // If this fails, so does the write, which says why.
+    // If the folder cannot be created, the write fails too, and reports why.
     main.parent().map(std::fs::create_dir_all);
     write(main, include_str!("init_main.rs"))?;
     eprintln!("Wrote {}. Run cargo init, and add the crates durable-worker and serde, with derive", main.display());

@@ -1,4 +1,4 @@
-//! Reading JSON from an argument, a file or stdin, as people really save it.
+//! Reads JSON from an argument, a file or stdin, in the encodings that people really save it in.
 
 use std::{
     fs::File,
@@ -8,10 +8,11 @@ use std::{
 use durable_core::{error::Error, journal::Json};
 use durable_hosts::declarative::text;
 
-/// Room for the largest payload, with space around it.
+/// The most bytes that are read: enough for the largest payload, with white space around it.
 pub(super) const MAX_BYTES: usize = 2 * Json::MAX_BYTES;
 
-/// `argument` is JSON, `@FILE` or `-`; with none, the value is `null`.
+/// Reads the value that `argument` gives, which is JSON, `@FILE`, or `-` for stdin. With no argument, the value is
+/// `null`.
 pub(super) fn read(what: &str, argument: Option<&str>) -> Result<Json, Error> {
     let Some(argument) = argument else { return Ok(Json::default()) };
     let (source, text) = match argument.strip_prefix('@') {

@@ -1,4 +1,4 @@
-//! `durable limits`
+//! `durable limits` lists the limits, with the attempts that run and wait under each.
 
 use durable_core::error::Error;
 use durable_operator::Operator;

@@ -1,4 +1,4 @@
-//! `durable link`
+//! `durable link` makes a signed link to a run, or revokes all links.
 
 use std::time::Duration;
 

@@ -1,4 +1,4 @@
-//! `durable list`
+//! `durable list` lists the runs that match a filter, or counts them in groups.
 
 use std::time::Duration;
 

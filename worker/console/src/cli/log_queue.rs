@@ -1,5 +1,5 @@
-//! Stands between the log and stderr, which may be a pipe that nobody reads. Logging never waits: a thread of its own
-//! does the writing, and lines that do not fit meanwhile are dropped and counted.
+//! A queue between the log and stderr, which may be a pipe that nobody reads. Logging never waits: a separate thread
+//! does the writing, and lines that do not fit in the queue are dropped and counted.
 
 use std::{
     collections::VecDeque,
@@ -9,7 +9,7 @@ use std::{
 };
 
 const MAX_BYTES: usize = 1024 * 1024;
-/// How long a process that is ending waits for each line to be taken.
+/// How long a process that is ending waits for stderr to accept each line.
 const MAX_WAIT: Duration = Duration::from_secs(1);
 
 static QUEUE: Mutex<Queue> = Mutex::new(Queue { lines: VecDeque::new(), bytes: 0, written: 0, dropped: 0 });
@@ -17,13 +17,13 @@ static CHANGED: Condvar = Condvar::new();
 
 struct Queue {
     lines: VecDeque<Vec<u8>>,
-    /// Including the line that is being written.
+    /// The size of the queued lines, including the line that is being written.
     bytes: usize,
     written: u64,
     dropped: u64,
 }
 
-/// Each write is one line.
+/// A writer that adds to the queue. Each write is one line.
 pub(super) struct Queued;
 
 impl Write for Queued {
@@ -39,7 +39,7 @@ impl Write for Queued {
         Ok(line.len())
     }
 
-    /// Gives up on a reader that has stopped.
+    /// Waits for the queue to empty, and gives up if stderr is no longer being read.
     fn flush(&mut self) -> io::Result<()> {
         let mut queue = queue();
         while queue.bytes > 0 {

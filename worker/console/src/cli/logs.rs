@@ -1,4 +1,4 @@
-//! Log lines, on stderr.
+//! Sets up the log, which goes to stderr, and reports the error that ends a process.
 
 use std::{
     io::{IsTerminal, Write},
@@ -25,10 +25,12 @@ pub enum LogFormat {
     Json,
 }
 
-/// Leaves tracing alone if the application has set it up itself. The process must call [`end_logs`] before it exits.
+/// Starts the log, unless the application has set tracing up itself. The process must call [`end_logs`] before it
+/// exits.
 pub fn init_logs(format: LogFormat) {
     log_queue::start();
-    // sqlx repeats the server's notices, and the parts of a URL that it does not know.
+    // Only sqlx's errors are logged, since at lower levels it repeats the server's notices, and the parts of a URL that
+    // it does not know.
     let wanted = std::env::var("DURABLE_LOG").unwrap_or_default();
     let logs = tracing_subscriber::fmt()
         .with_env_filter(EnvFilter::builder().parse_lossy(format!("info,sqlx=error,{wanted}")))
@@ -44,7 +46,7 @@ pub fn init_logs(format: LogFormat) {
     .ok();
 }
 
-/// For a command that keeps no log: has the engine's warnings printed as they come.
+/// Prints the engine's warnings as they come, for a command that keeps no log.
 pub(super) fn print_warnings() {
     struct Warnings;
     impl<S: Subscriber> Layer<S> for Warnings {
@@ -60,7 +62,7 @@ pub(super) fn print_warnings() {
     tracing_subscriber::registry().with(Warnings.with_filter(own)).try_init().ok();
 }
 
-/// Adds the error that ends the process, if one does, and gives stderr a moment to take what is left.
+/// Logs the error that ends the process, if there is one, and gives stderr a moment to accept the queued lines.
 pub fn end_logs(error: Option<(&str, LogFormat)>) {
     match error {
         Some((message, LogFormat::Text)) => drop(Queued.write(format!("error: {message}\n").as_bytes())),
@@ -72,7 +74,7 @@ pub fn end_logs(error: Option<(&str, LogFormat)>) {
 
 /// Reports the error that ends a process which a supervisor may have started.
 pub(super) fn last_words(error: &Error, pipe: Option<&Pipe>, format: LogFormat) -> ExitCode {
-    // The supervisor says it once, however many children fail the same way.
+    // The supervisor logs the error once, however many children fail in the same way.
     let told = pipe.is_some_and(|pipe| pipe.send(&Up::Failed { message: plain(&error.to_string(), 900) }));
     end_logs((!told).then_some((&plain(&error.to_string(), usize::MAX), format)));
     error.exit_code().into()

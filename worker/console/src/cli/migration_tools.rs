@@ -1,4 +1,5 @@
-//! The migration tools that drop the tables which they do not know, and how each is told to leave ours alone.
+//! Detects the migration tools that drop tables which they do not know, and says how to make each leave the engine's
+//! tables alone.
 
 use durable_core::error::Error;
 use durable_operator::{Operator, TableName};
@@ -7,9 +8,9 @@ use super::output::note;
 
 struct Tool {
     name: &'static str,
-    /// Where it notes which migrations it has run.
+    /// The table in which the tool records the migrations that it has run.
     table: &'static str,
-    /// Its setting, in which `{tables}` stands for a list of ours.
+    /// The setting that makes the tool ignore the engine's tables. `{tables}` stands for a list of those tables.
     filter: &'static str,
 }
 

@@ -1,4 +1,4 @@
-//! The `durable` command line, a file for each command. Results go to stdout, and all else to stderr.
+//! The `durable` command line, with a file for each command. Results go to stdout, and everything else to stderr.
 
 mod admission;
 mod args;

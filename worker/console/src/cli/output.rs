@@ -1,4 +1,4 @@
-//! Writing results and errors. A closed pipe ends the command quietly, and users' text cannot drive the terminal.
+//! Writes results and errors. A closed pipe ends the command quietly, and users' text cannot control the terminal.
 
 use std::{
     fmt::Display,
@@ -10,7 +10,8 @@ use durable_core::error::Error;
 
 pub(super) fn print(text: impl Display) -> Result<(), Error> {
     let mut text = text.to_string();
-    // JSON lets these stand unescaped in a string. A program gets them as they were written.
+    // JSON allows some terminal control characters unescaped in a string. They are escaped only for a terminal, so a
+    // program gets them as they were written.
     if text.contains(|it| it != '\n' && drives_terminal(it)) && io::stdout().is_terminal() {
         let shown = |it: char| match it {
             '\r' => " ".into(),
@@ -30,7 +31,7 @@ pub fn line(text: impl Display) -> Result<(), Error> {
     print(format_args!("{text}\n"))
 }
 
-/// A line for the person at the terminal, which is no result.
+/// Prints a line to stderr for the person at the terminal. The line is not part of the result.
 pub(super) fn note(text: &str) {
     writeln!(io::stderr(), "{}", plain(text, usize::MAX)).ok();
 }
@@ -41,13 +42,13 @@ pub(super) fn json(value: &impl serde::Serialize) -> String {
 
 /// Prints an error as one line, and gives its exit code.
 pub fn report(error: &Error) -> ExitCode {
-    // A failure begins with its kind, which is often that very word.
+    // A failure's text begins with its kind, which is often `error`, and the word should not be printed twice.
     let text = plain(&error.to_string(), usize::MAX);
     writeln!(io::stderr(), "error: {}", text.strip_prefix("error: ").unwrap_or(&text)).ok();
     error.exit_code().into()
 }
 
-/// Text on one line with its control characters escaped, cut to about `width` characters.
+/// Returns the text on one line, with its control characters escaped, cut to about `width` characters.
 pub(super) fn plain(text: &str, width: usize) -> String {
     let mut shown = String::new();
     for (count, character) in text.chars().enumerate() {
@@ -60,12 +61,12 @@ pub(super) fn plain(text: &str, width: usize) -> String {
     shown
 }
 
-/// A control character, or one that turns the direction of the text around it.
+/// Whether a character is a control character, or changes the direction of the text around it.
 fn drives_terminal(character: char) -> bool {
     character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// Rows in columns, the first being the header.
+/// Prints rows in aligned columns. The first row is the header.
 pub(super) fn table<const N: usize>(rows: &[[String; N]]) -> Result<(), Error> {
     let widths: [usize; N] = std::array::from_fn(|i| rows.iter().map(|row| row[i].chars().count()).max().unwrap_or(0));
     rows.iter().try_for_each(|row| {

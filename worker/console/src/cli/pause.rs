@@ -1,4 +1,4 @@
-//! `durable pause` and `durable resume`
+//! `durable pause` holds back a workflow, an activity, a schedule or everything, and `durable resume` ends the pause.
 
 use durable_core::error::Error;
 use durable_operator::{Operator, Pause};

@@ -1,8 +1,8 @@
-//! Progress bars. They show only on a terminal.
+//! Progress bars, which show only on a terminal.
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-/// A bar for `total` things, or a count if the total is not known.
+/// Returns a bar for `total` items, or a plain count if the total is not known.
 pub(super) fn bar(doing: &'static str, total: Option<u64>) -> ProgressBar {
     let template = if total.is_some() { "{msg} {bar:40} {pos}/{len}, {eta} left" } else { "{msg} {pos}" };
     let bar = total.map_or_else(ProgressBar::no_length, ProgressBar::new);

@@ -1,4 +1,4 @@
-//! `durable prune`
+//! `durable prune` deletes runs that ended long ago, and trims the journals of runs that have continued as new.
 
 use std::time::Duration;
 

@@ -1,4 +1,4 @@
-//! `durable query`
+//! `durable query` asks a run a read-only question, and prints the answer.
 
 use std::time::Duration;
 

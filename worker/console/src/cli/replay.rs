@@ -1,4 +1,4 @@
-//! `durable replay`: would this program's code agree with the runs that are stored?
+//! `durable replay` checks whether this program's code agrees with the stored runs. It changes nothing.
 
 use std::{collections::HashSet, sync::OnceLock};
 
@@ -42,7 +42,7 @@ struct Counts {
     agree: u64,
     disagree: u64,
     foreign: u64,
-    /// Those that agree, though the code gives some step another input.
+    /// The number of runs that agree, although the code gives one of their steps a different input.
     changed: u64,
     first_change: Option<String>,
 }
@@ -52,7 +52,8 @@ pub(super) async fn run(args: Args, url: &str, mut registry: Registry) -> Result
     let registry = &registry;
     registry.validate()?;
     let (operator, mut counts) = (Operator::connect(url).await?, Counts::default());
-    // A workflow that the program has lost is worth checking for, but a misspelt one would always pass.
+    // A workflow that the program has lost is worth checking for. A misspelt name is refused, since it would match no
+    // run and so always pass.
     if let Some(name) = &args.workflow
         && let Some(warning) =
             operator.workflow_warning_beside(name, registry.workflows.keys().cloned().collect()).await
@@ -107,8 +108,9 @@ async fn check(operator: &Operator, registry: &Registry, run: Head, counts: &mut
     Ok(())
 }
 
-/// Whether the code could go on with a run as it stands, and if so the first input of a step that it has changed. `None` if
-/// the program lacks its workflow, and would take the inputs of its attempts.
+/// Checks whether the code could go on with a run as it stands. If it could, the result describes the first step whose
+/// input the code has changed, if any. The result is `None` if the program lacks the run's workflow, and none of its
+/// activities would refuse the input of an open step.
 pub(super) async fn inspect(
     operator: &Operator,
     registry: &Registry,
@@ -123,7 +125,7 @@ pub(super) async fn inspect(
         Err(unreadable) => return Ok(code.map(|_| Err(unreadable))),
     };
     let build = own_build(registry)?;
-    // As in a worker, the workflow must find no tokio around it.
+    // The replay gets its own thread because, as in a worker, a workflow must not run inside a tokio runtime.
     let inspect = || {
         let queued = check_queued_inputs(registry, run, &journal);
         let replayed = code.map(|code| replay(code.or_build(build), run, journal)).transpose()?;
@@ -133,20 +135,22 @@ pub(super) async fn inspect(
     Ok(inspected.unwrap_or_else(|panic| Err(Failure::panicked(&*panic))).transpose())
 }
 
-/// What a worker of this program would call its build, unless it were given a name.
+/// Returns the build id that a worker of this program would have without `--build`.
 fn own_build(registry: &Registry) -> Result<&'static str, Error> {
     static BUILD: OnceLock<Result<String, Error>> = OnceLock::new();
     BUILD.get_or_init(|| build(None, &registry.app_builds)).as_deref().map_err(Error::clone)
 }
 
-/// A live run is also fed the events that wait for its next pass. What the workflow decides on them is thrown away.
+/// Replays a journal. A live run is also fed the events that wait for its next pass, and the decisions that the
+/// workflow makes on them are not stored.
 fn replay(code: Code, run: &Head, journal: Journal) -> Result<Option<String>, Failure> {
     let mut replay = Replay::new(code, run.identity(), ambient::entropy);
     if run.status.has_ended() {
         replay.inspect(journal)?;
         return Ok(replay.changed_input());
     }
-    // An SDK has checked what it sent, so only the change can be why that no longer fits. A stranger's may never have.
+    // A payload with hints was checked by the SDK that sent it, so only the change of code can explain why it no longer
+    // fits. A payload without hints may never have fitted, so a failure on it is not held against the code.
     let (mut may_fail_anyway, mut checked_signals) = (false, HashSet::new());
     for Entry { seq, event, .. } in journal.carried.iter().chain(&journal.entries) {
         match event {
@@ -175,7 +179,7 @@ fn replay(code: Code, run: &Head, journal: Journal) -> Result<Option<String>, Fa
     Ok(replay.changed_input())
 }
 
-/// Whether this program's activities would take the inputs of the steps that have yet to end.
+/// Checks that this program's activities would accept the inputs of the steps that have yet to end.
 fn check_queued_inputs(registry: &Registry, run: &Head, journal: &Journal) -> Result<(), Failure> {
     let events = || journal.entries.iter().map(|entry| &entry.event).filter(|_| !run.status.has_ended());
     let closed = HashSet::<Step>::from_iter(events().filter_map(Event::closes));

@@ -1,4 +1,4 @@
-//! `durable result`
+//! `durable result` waits for a run to end, and prints its result.
 
 use std::{convert::Infallible, time::Duration};
 
@@ -11,8 +11,8 @@ use super::{
     output::{line, plain},
 };
 
-/// How often a wait looks for a reason why it will not end.
-const DOUBT_INTERVAL: Duration = Duration::from_secs(2);
+/// How often a waiting command looks for a reason why the run will not end.
+const OBSTACLE_INTERVAL: Duration = Duration::from_secs(2);
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -35,7 +35,7 @@ pub(super) async fn wait(operator: &Operator, run: &Run<Json>, timeout: Option<D
         () = tokio::time::sleep(max_wait) => {}
         never = tell_obstacles(operator, id) => match never {},
     }
-    // One more look, so that even a timeout of zero finds a run that has ended.
+    // The run is read once more, so that even a timeout of zero finds a run that has ended.
     let outcome = operator.client.outcome(id).await?;
     let (status, waited) = (outcome.head.status, humantime::format_duration(max_wait));
     match (outcome.ending, outcome.head.error) {
@@ -48,12 +48,12 @@ pub(super) async fn wait(operator: &Operator, run: &Run<Json>, timeout: Option<D
     }
 }
 
-/// Warns once of each obstacle that two looks in a row have found, and so not of workers that are restarting. This only
-/// advises, so it says nothing if the database cannot be read.
+/// Warns once of each obstacle that two checks in a row have found, so that a restart of the workers causes no warning.
+/// The warnings only advise, so there are none if the database cannot be read.
 async fn tell_obstacles(operator: &Operator, id: &str) -> Infallible {
     let (mut seen, mut told) = (None, None);
     loop {
-        tokio::time::sleep(DOUBT_INTERVAL).await;
+        tokio::time::sleep(OBSTACLE_INTERVAL).await;
         let Ok(found) = operator.obstacle(id).await else { continue };
         if found == seen && found != told {
             if let Some(why) = &found {

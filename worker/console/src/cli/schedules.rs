@@ -1,4 +1,4 @@
-//! `durable schedules`
+//! `durable schedules` lists the schedules, or forgets one that no worker has any more.
 
 use durable_core::error::Error;
 use durable_operator::Operator;

@@ -1,4 +1,4 @@
-//! `durable setup`
+//! `durable setup` creates or upgrades the tables.
 
 use durable_core::error::Error;
 use durable_engine::client::Client;

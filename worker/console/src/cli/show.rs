@@ -1,4 +1,5 @@
-//! `durable show`. Events are read and printed a few at a time, so a journal of any length fits in memory.
+//! `durable show` prints a run's state and journal. Events are read and printed a few at a time, so a journal of any
+//! length fits in memory.
 
 use std::time::Duration;
 
@@ -81,7 +82,7 @@ async fn events(
     Ok(())
 }
 
-/// What has gone wrong, and left no event.
+/// Describes the troubles that leave no event in the journal: failed attempts that will be retried, and a stall.
 fn troubles(run: &Description) -> Vec<String> {
     let failed = run.waiting_on.iter().filter_map(|wait| match wait {
         Wait::Activity { step, name, attempt, last_error: Some(error), .. } => {

@@ -1,4 +1,4 @@
-//! `durable signal` and `durable update`
+//! `durable signal` sends a signal to a run. `durable update` sends an update, and waits for its answer.
 
 use std::time::Duration;
 

@@ -1,4 +1,4 @@
-//! `durable start`
+//! `durable start` starts a run, and prints its id or waits for its result.
 
 use std::time::Duration;
 

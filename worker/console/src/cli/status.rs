@@ -1,4 +1,4 @@
-//! `durable status`
+//! `durable status` says what is wrong, counts runs and messages, and lists the workers.
 
 use durable_core::error::Error;
 use durable_operator::{Operator, span, status_json};

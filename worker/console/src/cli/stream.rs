@@ -1,4 +1,4 @@
-//! `durable stream`
+//! `durable stream` prints a run's progress and the items of its stream, until the run ends.
 
 use durable_core::{error::Error, journal::Json};
 use durable_operator::Operator;

@@ -1,4 +1,4 @@
-//! `durable ui`
+//! `durable ui` serves the dashboard and the HTTP API. An address that is not on loopback needs a token file.
 
 use std::{
     cell::Cell,
@@ -26,7 +26,8 @@ use tokio::{
 use super::{LogFormat, block_on, logs::last_words};
 use crate::web::{Guard, HOW_TO_MAKE, HealthProbe, serve};
 
-/// How long a mistake in the URL has to show itself, before this listens all the same.
+/// How long the first connection to the database has to reveal a mistake in the URL. After that, the server listens
+/// anyway.
 const FIRST_TRY: Duration = Duration::from_secs(3);
 const TRY_EVERY: Duration = Duration::from_millis(100);
 
@@ -137,7 +138,7 @@ async fn open(
     let listener =
         listener.set_nonblocking(true).and_then(|()| tokio::net::TcpListener::from_std(listener)).map_err(unusable)?;
     let opening = async {
-        // The workers create the tables, and it is for them to say if the database is misconfigured.
+        // The workers create the tables and report a misconfigured database, so this process only keeps trying.
         while !is_open && probe.open().await.is_err() {
             tell(Up::Waiting);
             sleep(TRY_EVERY).await;
@@ -152,7 +153,8 @@ async fn open(
     }
 }
 
-/// Beats for the supervisor, if there is one, and says when it or a signal asks for a stop.
+/// Sends heartbeats to the supervisor, if there is one. Sets `stop` on SIGTERM or SIGINT, or when the supervisor asks
+/// for a drain or is gone.
 async fn obey(pipe: Option<&Pipe>, telemetry: &Telemetry, stop: watch::Sender<bool>) -> std::convert::Infallible {
     let kinds =
         [SignalKind::terminate(), SignalKind::interrupt(), SignalKind::user_defined1(), SignalKind::user_defined2()];

@@ -1,7 +1,8 @@
-//! `ui` in a program that has no web server: the process becomes its supervisor's own program, which has one.
+//! The `ui` command of a program that has no web server. The process executes its supervisor's own program, which has a
+//! web server.
 //!
-//! The supervisor still starts it through the user's command, so a wrapper that drops privileges or supplies the
-//! database's URL covers the dashboard too.
+//! The supervisor still starts the dashboard through the user's command, so a wrapper that drops privileges or supplies
+//! the database's URL covers the dashboard too.
 
 use std::{ffi::OsString, os::unix::process::CommandExt, process::Command};
 
@@ -14,14 +15,15 @@ pub(super) struct Args {
     passed_on: Vec<OsString>,
 }
 
-/// Returns only if it fails.
+/// Replaces this process with the supervisor's program, and so returns only on failure.
 pub(super) fn run(args: Args, url: &str) -> Result<(), Error> {
     let Some(program) = std::env::var_os(UI_PROGRAM_VARIABLE) else {
         return Err(Error::Config(
             "this program has no web server: run durable ui, or build it with durable-worker's feature web".into(),
         ));
     };
-    // The accepted checksum is of this program, so the other one must not compare itself with it.
+    // The accepted checksum is of this program. It is checked here, and withheld from the supervisor's program, which
+    // would not match it.
     super::admission::admit_program()?;
     let mut command = Command::new(&program);
     let error =

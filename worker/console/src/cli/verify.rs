@@ -1,4 +1,4 @@
-//! `durable verify`
+//! `durable verify` checks every run against the guarantees, while the database is in use.
 
 use durable_core::error::Error;
 use durable_operator::Operator;

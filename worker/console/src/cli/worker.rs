@@ -1,4 +1,4 @@
-//! `durable worker`
+//! `durable worker` loads the program and serves the queues until it is told to stop.
 
 use std::{process::ExitCode, sync::Arc};
 
@@ -68,7 +68,8 @@ pub(super) fn run(args: Args, url: &str, registry: Registry, make_state: MakeSta
     }
 }
 
-/// `None` if the supervisor had not accepted the code, so that the worker never served.
+/// Loads the program and serves. Returns `None` if the supervisor had not accepted the code, so the worker never
+/// served.
 fn load_and_work(setup: Setup, pipe: Option<&Pipe>) -> Result<Option<Stopped>, Error> {
     let files = held::Files::before_loading(&setup.options);
     let time_to_start = setup.options.start_timeout;

@@ -1,4 +1,5 @@
-//! Who gets in. Loopback alone keeps out no web page that the operator has open, so host and origin are always checked.
+//! Decides which requests are let in. Listening on loopback does not keep out a web page that the operator has open, so
+//! the host and origin are checked on every request except those for signed links.
 
 use std::{
     net::IpAddr,
@@ -26,7 +27,7 @@ use super::{
 const POLICY: &str = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; \
                       form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
-/// With any of these, or one that begins `x-forwarded-`, a request has come through a proxy.
+/// A request with any of these headers, or with one that begins `x-forwarded-`, has come through a proxy.
 const FORWARDING: [&str; 4] = ["forwarded", "via", "x-real-ip", "cf-connecting-ip"];
 
 pub(crate) struct Guard {
@@ -57,7 +58,8 @@ impl Guard {
         self.token_file.is_some()
     }
 
-    /// The file is read each time, so a change takes effect at once. While it is unusable, nobody gets in.
+    /// Reads the token file. It is read for each request, so a change takes effect at once. While the file is unusable,
+    /// nobody gets in.
     pub(super) fn tokens(&self) -> Result<Vec<Token>, Problem> {
         self.token_file.as_deref().map_or(Ok(Vec::new()), Token::all_in).map_err(|error| {
             tracing::error!("a request is refused: {error}");
@@ -69,7 +71,7 @@ impl Guard {
         let text = |name: &str| request.headers().get(name).map(|value| value.to_str().unwrap_or_default());
         let (path, reads) = (request.uri().path(), [Method::GET, Method::HEAD].contains(request.method()));
         let (host, is_page) = (text("host").unwrap_or_default(), !super::is_api(path));
-        // A link is its own proof, wherever it comes from.
+        // A signed link carries its own proof, so its host and origin do not matter.
         if path.starts_with(Link::PATH) {
             return self.rights(request.method() == Method::POST, false);
         }
@@ -81,7 +83,8 @@ impl Guard {
         let same_origin =
             |origin: &str| origin.split_once("://").is_some_and(|(_, origin)| origin.eq_ignore_ascii_case(host));
         let same_site = text("sec-fetch-site").is_none_or(|site| ["same-origin", "none"].contains(&site));
-        // A link from an alert or a chat opens a page, which the other site cannot read, and which changes nothing.
+        // A person may follow a URL from an alert or a chat. That opens a page which the other site cannot read, and
+        // changes nothing.
         let followed_link = is_page && reads && text("sec-fetch-dest") == Some("document");
         if !(same_site || followed_link) || !text("origin").is_none_or(same_origin) {
             let detail = "a page of another site sent this request: call the API from your server instead";
@@ -129,7 +132,8 @@ impl Guard {
         }
     }
 
-    /// Another site can point its own name at this server, but it cannot have an IP address for a name.
+    /// Whether a `Host` header names this server. Any IP address is accepted: another site can point its own name at
+    /// this server, but it cannot have an IP address for a name.
     fn is_own(&self, host: &str) -> bool {
         host.parse::<Authority>().is_ok_and(|authority| {
             let name = authority.host();
@@ -139,7 +143,8 @@ impl Guard {
     }
 }
 
-/// With no token, only this process's own user and root get in. A proxy that runs as one of them speaks for anybody.
+/// Checks a request to a server that has no token file: only this process's own user and root get in. A request through
+/// a proxy is refused, since a proxy that runs as one of those users speaks for anybody.
 fn check_local(request: &Request) -> Result<(), Problem> {
     let is_forwarding = |name: &str| FORWARDING.contains(&name) || name.starts_with("x-forwarded-");
     let why = match request.extensions().get() {
@@ -152,7 +157,8 @@ fn check_local(request: &Request) -> Result<(), Problem> {
     Err(Problem::new(StatusCode::FORBIDDEN, "token_needed", detail))
 }
 
-/// A cookie proves that a browser has signed in. Only the database knows whether it has signed out since.
+/// Sends a browser that has signed out to the sign-in page. A cookie proves that the browser signed in, and only the
+/// database knows whether it has signed out since.
 pub(super) async fn refuse_signed_out(State(operator): State<Operator>, request: Request, next: Next) -> Response {
     let sign_ins = request.extensions().get::<Vec<SignIn>>().cloned().unwrap_or_default();
     for SignIn { expires, id } in sign_ins {

@@ -1,5 +1,5 @@
-//! Accepts connections up to a bound. At the bound the one that has been idle longest is closed, so that clients who
-//! only sit there keep nobody out.
+//! Accepts connections up to a bound. At the bound, the connection that has been idle longest is closed, so that idle
+//! clients keep nobody out.
 
 use std::{
     collections::BTreeMap,
@@ -14,7 +14,8 @@ use tokio::{
     time::sleep,
 };
 
-/// A connection has this long to say what it wants, so that a crowd which has just come in does not push itself out.
+/// A connection is evicted only once it has been idle for this long, so that new connections in a burst do not evict
+/// each other before they send their requests.
 const LEAST_IDLE: Duration = Duration::from_millis(50);
 
 /// A listener with a bound on its connections.
@@ -25,19 +26,19 @@ pub struct ConnectionLimiter {
 }
 
 struct Room {
-    /// The seats that can be taken back, by when each fell idle.
+    /// The slots that can be evicted, by the time that each fell idle and its number.
     idle: Mutex<BTreeMap<(Instant, u64), Arc<Notify>>>,
-    /// How many seats there have been, and how many there are.
+    /// How many slots have ever been given out, and how many are in use.
     slots: watch::Sender<(u64, usize)>,
 }
 
-/// One connection's place. It starts out idle.
+/// One connection's place under the bound. A slot starts out idle.
 pub struct ConnectionSlot {
     number: u64,
     idle_since: Mutex<Option<Instant>>,
     evicted: Arc<Notify>,
     room: Arc<Room>,
-    /// What the connection counts against instead, once it has given this up.
+    /// The permit that the connection counts against instead, once it has given up this slot.
     instead: OnceLock<OwnedSemaphorePermit>,
 }
 
@@ -47,12 +48,12 @@ impl ConnectionLimiter {
         Self { listener, capacity, room: Arc::new(Room { idle: Mutex::default(), slots: watch::Sender::default() }) }
     }
 
-    /// The next connection. It waits only while every seat is busy.
+    /// Accepts the next connection. At the bound, this waits until a connection ends or can be evicted.
     pub async fn admit(&self) -> (TcpStream, ConnectionSlot) {
         let stream = loop {
             match self.listener.accept().await {
                 Ok((stream, _)) => break stream,
-                // Probably out of descriptors.
+                // The process has probably run out of file descriptors.
                 Err(_) => self.make_room().await,
             }
         };
@@ -97,7 +98,8 @@ impl Room {
 }
 
 impl ConnectionSlot {
-    /// A connection is busy while it waits for the server, and idle while the server waits for it.
+    /// Marks the connection as busy or idle. It is busy while the client waits for the server, and idle while the
+    /// server waits for the client.
     pub fn set_busy(&self, busy: bool) {
         let (mut since, mut idle) = (self.idle_since(), self.room.idle());
         since.and_then(|since| idle.remove(&(since, self.number)));
@@ -105,7 +107,8 @@ impl ConnectionSlot {
         idle.extend(since.map(|since| ((since, self.number), self.evicted.clone())));
     }
 
-    /// For a connection that carries one long answer, and then closes. It is never evicted.
+    /// Frees the slot, and counts the connection against `permit` instead. This is for a connection that carries one
+    /// long response and then closes. Such a connection is never evicted.
     pub fn give_up_for(&self, permit: OwnedSemaphorePermit) {
         if self.instead.set(permit).is_ok() {
             self.leave();
@@ -121,17 +124,18 @@ impl ConnectionSlot {
         self.idle_since.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Whether it has been asked for, and has been idle ever since.
+    /// Whether the slot has been picked for eviction, and has been idle ever since.
     fn is_forfeit(&self) -> bool {
         self.idle_since().is_some_and(|since| !self.room.idle().contains_key(&(since, self.number)))
     }
 
-    /// Runs a conversation until it ends, or its seat is needed.
+    /// Runs a connection's `conversation` until it ends, or until the slot is evicted.
     pub async fn until_evicted(&self, conversation: impl Future) {
         let evicted = async {
             loop {
                 self.evicted.notified().await;
-                // A busy server may not yet have read a request that came long ago.
+                // A busy server may not yet have read a request that came long ago, so the connection gets one more
+                // poll.
                 yield_now().await;
                 if self.is_forfeit() {
                     return;
@@ -158,7 +162,8 @@ impl Drop for ConnectionSlot {
 mod tests {
     use super::*;
 
-    /// Whether a conversation is let finish, if its seat was asked for and it has since been busy or idle like this.
+    /// Whether a conversation is allowed to finish, if its slot is picked for eviction and then set busy or idle for
+    /// each value of `since`.
     async fn is_spared(since: &[bool]) -> bool {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let _client = TcpStream::connect(listener.local_addr().unwrap()).await.unwrap();

@@ -1,4 +1,4 @@
-//! The HTTP API and the dashboard, on the client alone. Connections, bodies and waits are all bounded.
+//! The server of the HTTP API and the dashboard, which needs no worker. Connections, bodies and waits are all bounded.
 
 mod api;
 mod dashboard;
@@ -42,29 +42,31 @@ use self::{limiter::ConnectionSlot, peer::Peer, problem::Problem};
 pub use self::limiter::ConnectionLimiter;
 pub(crate) use self::{guard::Guard, probe::HealthProbe, token::HOW_TO_MAKE};
 
-/// There are fewer of these three if the process may not open that many files.
+/// The most connections. This bound, `MAX_WAITING` and `MAX_STREAMS` are lowered if the process may not open enough
+/// files.
 const MAX_CONNECTIONS: usize = 900;
-/// How many of the connections may be waiting for a run to end. The rest are kept for what those runs wait for.
+/// How many of the connections may be waiting for a run to end or answer. The rest are kept for the requests that those
+/// runs wait for, such as signals.
 const MAX_WAITING: usize = 700;
-/// Streams are counted apart.
+/// The most streams, which do not count towards `MAX_CONNECTIONS`.
 const MAX_STREAMS: usize = 10_000;
-/// For the database, blobs that are passing through, and the process itself.
+/// The file descriptors that are kept for the database, for blobs in transit, and for the process itself.
 const OTHER_FILES: usize = 100;
-/// How many blobs may be passing through.
+/// How many blobs may be uploading or downloading at once.
 const MAX_BLOBS: usize = 16;
-/// How many requests may hold a large body in memory, and how many a result or a page of a journal.
+/// How many requests may hold a large body in memory. As many again may hold a result or a page of a journal.
 const MAX_LARGE: usize = 32;
-/// A body that says it is no longer than this does not queue behind the large ones.
+/// A body whose declared length is at most this does not queue behind large bodies.
 const SMALL_BODY: u64 = 64 * 1024;
-/// For a request's head or body, and for the next request on a connection.
+/// How long the server waits for a request's head or body, and for the next request on a connection.
 const MAX_WAIT: Duration = Duration::from_secs(15);
-/// After this a connection is asked to close, so that one whose reader has stopped does not stay for ever.
+/// A connection is asked to close after this long, so that a client that has stopped reading does not stay for ever.
 const LIFETIME: Duration = Duration::from_secs(600);
 
-/// The largest payload, and the rest of a request to start.
+/// The largest body: the largest payload, plus the other fields of a request to start a run.
 const MAX_BODY: usize = Json::MAX_BYTES + 16 * 1024;
 
-/// What every handler has.
+/// The state that every handler shares.
 #[derive(Clone)]
 struct Site {
     operator: Operator,
@@ -75,7 +77,7 @@ struct Site {
     waiting: Arc<Semaphore>,
     streams: Arc<Semaphore>,
     blobs: Arc<Semaphore>,
-    /// For checking a link.
+    /// The single permit for checking a signed link, which anybody can ask the server to do.
     strangers: Arc<Semaphore>,
     stopping: watch::Receiver<bool>,
 }
@@ -121,7 +123,8 @@ pub(crate) async fn serve(
     timeout(MAX_WAIT, async { (limiter.close().await, site.blobs.acquire_many(MAX_BLOBS as u32).await) }).await.ok();
 }
 
-/// It raises the limit on open files as far as that needs, and as the system lets it.
+/// Returns how many connections and streams the server can have. The limit on open files is first raised as far as they
+/// need, or as far as the system allows.
 fn most_connections_and_streams() -> (usize, usize) {
     let (soft, hard) = getrlimit(Resource::RLIMIT_NOFILE).unwrap_or_default();
     let wanted = hard.min((MAX_CONNECTIONS + MAX_STREAMS + OTHER_FILES) as u64).max(soft);
@@ -158,7 +161,7 @@ fn is_api(path: &str) -> bool {
     path.starts_with("/api/")
 }
 
-/// As JSON for a program, or as a page for a person.
+/// Answers with a problem: as JSON on a path of the API, and otherwise as a page.
 fn refuse(path: &str, problem: Problem) -> Response {
     if is_api(path) { problem.into_response() } else { dashboard::Trouble(problem).into_response() }
 }
@@ -169,7 +172,7 @@ fn no_route(uri: &Uri, status: StatusCode, detail: &str) -> Response {
 }
 
 impl Site {
-    /// The body as text, with the permit for the memory that it takes.
+    /// Reads a request's body as text. A large body comes with a permit for the memory that it takes.
     async fn body(&self, request: Request) -> Result<(String, Option<SemaphorePermit<'_>>), Problem> {
         self.body_up_to(request, MAX_BODY, &format!("the body is over the limit of 4 MiB: {}", Json::IF_TOO_LARGE))
             .await

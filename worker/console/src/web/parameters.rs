@@ -1,4 +1,4 @@
-//! Query strings and forms.
+//! Parses query strings and forms.
 
 use std::{collections::HashMap, str::FromStr};
 
@@ -9,12 +9,12 @@ pub(super) const MAX_PAGE: u32 = 1000;
 pub(super) struct Parameters(HashMap<String, String>);
 
 impl Parameters {
-    /// From a browser, which sends the fields that were left empty too.
+    /// Parses a browser's form or query. Empty values are dropped, since a browser also sends the fields left empty.
     pub fn of_form(text: &str) -> Self {
         Self(gather(url::form_urlencoded::parse(text.as_bytes()).into_owned().filter(|(_, value)| !value.is_empty())))
     }
 
-    /// From a program, which must send only the names expected of it.
+    /// Parses a program's query, and refuses any name that is not `known`.
     pub fn of(query: Option<&str>, known: &[&str]) -> Result<Self, Problem> {
         let given = gather(url::form_urlencoded::parse(query.unwrap_or_default().as_bytes()).into_owned());
         match given.iter().find(|(name, value)| !known.contains(&name.as_str()) || value.contains('\0')) {
@@ -52,7 +52,8 @@ impl Parameters {
     }
 }
 
-/// `label` can be given several times, and then has a line for each. A browser sends those with its own line ends.
+/// Collects the parameters by name. `label` can be given several times, and its values are joined with a line for each.
+/// A browser sends such lines back with CRLF, which is turned into LF.
 fn gather(pairs: impl Iterator<Item = (String, String)>) -> HashMap<String, String> {
     let mut given = HashMap::<String, String>::new();
     for (name, mut value) in pairs {

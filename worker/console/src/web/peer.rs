@@ -1,4 +1,5 @@
-//! Which user of this host is at the other end of a connection on loopback. Linux says so over netlink: see sock_diag(7).
+//! Finds which user of this host is at the other end of a loopback connection. Linux reports that over netlink: see
+//! sock_diag(7).
 
 use std::{
     net::{IpAddr, SocketAddr},
@@ -14,7 +15,7 @@ use tokio::net::TcpStream;
 
 const SOCK_DIAG_BY_FAMILY: u16 = 20;
 const TCP_LISTEN: u8 = 10;
-/// A netlink header, and `inet_diag_req_v2`.
+/// The size of a netlink header and an `inet_diag_req_v2`.
 const REQUEST_BYTES: u32 = 16 + 56;
 /// Where the fields of `inet_diag_msg` are in the answer.
 const STATE: usize = 17;
@@ -48,13 +49,13 @@ fn owner(from: SocketAddr, to: SocketAddr) -> Option<Uid> {
         &(libc::NLM_F_REQUEST as u16).to_ne_bytes(),
         &[0; 8],
         &[family as u8, libc::IPPROTO_TCP as u8, 0, 0],
-        // In any state.
+        // The socket may be in any state.
         &[0xff; 4],
         &from.port().to_be_bytes(),
         &to.port().to_be_bytes(),
         &octets(from.ip()),
         &octets(to.ip()),
-        // On any interface, and with any cookie.
+        // The socket may be on any interface, and have any cookie.
         &[0; 4],
         &[0xff; 8],
     ];
@@ -65,7 +66,8 @@ fn owner(from: SocketAddr, to: SocketAddr) -> Option<Uid> {
     let mut answer = [0; 512];
     recv(kernel.as_raw_fd(), &mut answer, MsgFlags::MSG_DONTWAIT).ok()?;
     let number = |at: usize| answer[at..].first_chunk().copied().map(u32::from_ne_bytes);
-    // A socket that its process has closed has no inode, and may pass for root's. If it is gone, a listener may be found.
+    // A socket that its process has closed has no inode, and may be reported as root's. If the socket is gone
+    // altogether, the kernel may report a listener instead.
     let is_open =
         answer[4..6] == SOCK_DIAG_BY_FAMILY.to_ne_bytes() && answer[STATE] != TCP_LISTEN && number(INODE)? != 0;
     number(UID).filter(|_| is_open).map(Uid::from_raw)
@@ -87,10 +89,10 @@ mod tests {
     #[test]
     fn a_connection_has_an_owner_only_until_its_client_closes_it() {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let operator = TcpStream::connect(listener.local_addr().unwrap()).unwrap();
+        let client = TcpStream::connect(listener.local_addr().unwrap()).unwrap();
         let (_accepted, from) = listener.accept().unwrap();
         assert_eq!(owner(from, listener.local_addr().unwrap()), Some(geteuid()));
-        drop(operator);
+        drop(client);
         assert_eq!(owner(from, listener.local_addr().unwrap()), None);
     }
 }

@@ -1,4 +1,5 @@
-//! Whether the database answers. A person at a page is told within seconds if it does not, and a program waits longer.
+//! Checks whether the database answers. If it does not, a page says so within seconds, while an API request waits
+//! longer.
 
 use std::{convert::Infallible, sync::Arc, time::Duration};
 
@@ -16,16 +17,17 @@ use tokio::{
 
 use super::{dashboard, is_api, refuse};
 
-/// A page that takes this long may be a long search. So the database is asked something trivial, and has `SILENCE` to answer.
+/// A page that takes this long may only be running a long search. So the database is sent a trivial query, and has
+/// `SILENCE` to answer it.
 const SLOW: Duration = Duration::from_secs(1);
 const SILENCE: Duration = Duration::from_secs(4);
-/// For workers to create the tables.
+/// How long an API request waits for the workers to create the tables.
 const SETUP: Duration = Duration::from_secs(60);
 
 pub(crate) struct HealthProbe {
-    /// Its connections are its own, so that long searches do not pass for silence.
+    /// The probe has its own connections, so that waiting behind long searches is not mistaken for a silent database.
     operator: Operator,
-    /// An error until the tables have been seen.
+    /// The result of the last look for the tables, which is an error until they have been seen.
     opened: watch::Sender<Result<(), Error>>,
 }
 
@@ -35,7 +37,7 @@ impl HealthProbe {
         Ok(Self { opened: watch::Sender::new(Err(Error::Timeout(silent(&operator)))), operator })
     }
 
-    /// One try at finding the tables. Requests wait until one has succeeded.
+    /// Tries once to find the tables. Requests wait until a try has succeeded.
     pub async fn open(&self) -> Result<(), Error> {
         let outcome = self.operator.check_schema().await;
         self.opened.send_modify(|opened| opened.clone_from(&outcome));
@@ -54,7 +56,7 @@ impl HealthProbe {
     async fn falls_silent(&self) -> Result<Infallible, Error> {
         loop {
             sleep(SLOW).await;
-            // Any answer is a sign of life, and the page will have its own error.
+            // Even an error shows that the database is alive, and the page will report any error of its own.
             timeout(SILENCE, self.operator.now()).await.map_err(|_| Error::Unavailable(silent(&self.operator)))?.ok();
         }
     }

@@ -30,7 +30,7 @@ impl Problem {
         Self::new(StatusCode::BAD_REQUEST, "invalid", detail)
     }
 
-    /// For an update or a query that has a failure for its answer.
+    /// Returns the problem for an update or a query whose answer is a failure.
     pub fn refused(failure: Failure) -> Self {
         let engines = [
             kind::PAYLOAD,
@@ -54,7 +54,7 @@ impl Problem {
         Self { detail: format!("{words}: {}", self.detail), ..self }
     }
 
-    /// Without a run's id, or a database's address.
+    /// Removes any run's id or database's address from the detail, for a caller who has only a signed link.
     pub fn for_strangers(self) -> Self {
         let detail = match self.code {
             "unknown_run" => "the run is gone".into(),

@@ -1,7 +1,8 @@
 //! The tokens, and the cookie that a browser gets for one.
 //!
-//! A browser sends a cookie to every port of a host, so it is not the token itself: it is a time and an id, signed
-//! with the token. Only signing out stores anything, so a sign-in outlives a restart, and changing the token ends them all.
+//! A browser sends a cookie to every port of a host, so the cookie is not the token itself: it is an expiry time and an
+//! id, signed with the token. Only signing out stores anything, so a sign-in outlives a restart. Changing a token ends
+//! all of its sign-ins.
 
 use std::{fs::File, path::Path, time::SystemTime};
 
@@ -24,13 +25,13 @@ pub(super) struct Token {
 /// What a valid cookie stands for.
 #[derive(Clone)]
 pub(super) struct SignIn {
-    /// In seconds since 1970.
+    /// When the sign-in expires, in seconds since 1970.
     pub expires: u64,
     pub id: String,
 }
 
 impl Token {
-    /// Each line has one, perhaps followed by `read-only`.
+    /// Reads a token file. Each line has one token, perhaps followed by `read-only`.
     pub fn all_in(path: &Path) -> Result<Vec<Self>, Error> {
         let text = File::open(path).and_then(|file| text::read_all(file, MAX_FILE_BYTES));
         let text =
@@ -59,7 +60,7 @@ impl Token {
         same(given.trim(), &self.text)
     }
 
-    /// The `Set-Cookie` that signs a browser in. `secure` keeps it to HTTPS.
+    /// Returns the `Set-Cookie` value that signs a browser in. `secure` restricts the cookie to HTTPS.
     pub fn sign_in(&self, secure: bool) -> String {
         let flags = if secure { "; Secure" } else { "" };
         let sign_in = SignIn { expires: now() + SIGN_IN_SECONDS, id: uuid::Uuid::new_v4().simple().to_string() };
@@ -70,7 +71,7 @@ impl Token {
         self.cookie("", 0)
     }
 
-    /// `cookies` is the `Cookie` header.
+    /// Returns the unexpired sign-ins that this token has signed. `cookies` is the value of the `Cookie` header.
     pub fn sign_ins(&self, cookies: &str) -> Vec<SignIn> {
         let read = |cookie: &str| {
             let (_, pass) = cookie.split_once('=')?;
@@ -81,7 +82,8 @@ impl Token {
         cookies.split(';').filter_map(read).collect()
     }
 
-    /// Two dashboards on one host, with a token each, keep a cookie each.
+    /// Returns a `Set-Cookie` value. The cookie's name depends on the token, so two dashboards on one host with
+    /// different tokens keep separate cookies.
     fn cookie(&self, pass: &str, seconds: u64) -> String {
         format!("durable-{}={pass}; Path=/; Max-Age={seconds}; HttpOnly; SameSite=Lax", &self.sign("name")[..4])
     }

@@ -1,5 +1,6 @@
-//! What an engineer would call the same trouble: one activity, one class of error, one status code. Without a status
-//! code, the words of the error stand in for it, less its ids, numbers and addresses.
+//! Names the cause of a run's error, so that runs with the same trouble can be grouped. A cause is an activity, a class
+//! of error and an HTTP status code. Without a status code, the error's text stands in for the code, less its ids,
+//! numbers and addresses.
 
 mod printed;
 #[cfg(test)]
@@ -19,25 +20,26 @@ use self::{
 };
 
 const MAX_CHARS: usize = 200;
-/// Where libraries' exceptions keep a status code.
+/// The fields in which libraries' exceptions keep a status code.
 const STATUS_FIELDS: [&str; 6] = ["status", "status_code", "statusCode", "http_status", "httpStatus", "code"];
 
 pub struct Cause {
-    /// What runs are grouped and picked by.
+    /// The name that runs are grouped and filtered by.
     pub name: String,
     /// This run's error, without any traceback or log around it.
     pub headline: String,
 }
 
 impl Cause {
-    /// `None` if the run has no error.
+    /// Returns `None` if the run has no error.
     pub fn of(run: &Listed) -> Option<Self> {
         let failed_step = run.head.failure_info.failed_step.as_ref().map(|failed_step| &failed_step.name);
         let activity = if run.head.error.is_some() { failed_step } else { run.retrying.as_ref() };
         Some(Self::new(activity.map_or(&run.head.workflow, |name| name), run.error()?, &run.head.id))
     }
 
-    /// A leading `*` stands for any beginning. Any other is part of the name, where it stands for an id.
+    /// Whether the cause has this name. A leading `*` matches any beginning. Any other `*` is literal, since names have
+    /// one in place of each id.
     pub fn is(&self, name: &str) -> bool {
         name.strip_prefix('*').map_or(self.name == name, |ending| self.name.ends_with(ending))
     }
@@ -57,7 +59,7 @@ impl Cause {
         };
         let in_field = |name: &&str| error.of_origin(&format!("/fields/{name}")).filter(is_status);
         let status = [headline].into_iter().chain(cause).chain(details).find_map(status_in);
-        // As printed, curl's would read as two parts of the name.
+        // curl prints its class as `curl: (7)`, which would read as two parts of the cause's name.
         let class = class.filter(|class| *class != "Error").map(|class| class.replace("curl: ", "curl "));
         let class = class.as_deref();
         let headline = join([Some(headline), cause.map(str::trim).filter(|cause| !headline.contains(cause))], ": ");

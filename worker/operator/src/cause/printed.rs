@@ -1,15 +1,15 @@
 //! Finds the error in what a command has printed: among its log lines, and with or without a traceback.
 
-/// Lines that follow an error, and say nothing of it.
+/// The beginnings of lines that follow an error and say nothing about it.
 const NOISE: [&str; 8] = ["}", "#", "Node.js v", "(Use `node", "note: ", "Caused by:", "stack backtrace:", "Stack "];
 
 /// An error, taken apart.
 pub(super) struct ParsedError<'a> {
     pub class: Option<&'a str>,
     pub headline: &'a str,
-    /// The error behind it, if it names one.
+    /// The underlying error, if the output names one.
     pub cause: Option<&'a str>,
-    /// Where else a status code may be.
+    /// Other text that may hold a status code.
     pub details: Vec<&'a str>,
 }
 
@@ -29,7 +29,7 @@ pub(super) fn read(stderr: &str) -> ParsedError<'_> {
     let cause = later.iter().find_map(|line| Some(line.split_once("[cause]: ")?.1));
     let cause = cause.or_else(|| later.iter().copied().skip_while(|line| *line != "Caused by:").nth(1));
     let details = later.into_iter().chain(exceptions.into_iter().rev().map(|at| lines[at])).collect();
-    // PHP puts the place after the message.
+    // PHP puts the file and line after the message.
     ParsedError {
         class,
         headline: headline.rsplit_once(" in /").map_or(headline, |(message, _)| message),
@@ -38,7 +38,7 @@ pub(super) fn read(stderr: &str) -> ParsedError<'_> {
     }
 }
 
-/// Without the margin of Python's exception groups, PHP's preamble, or curl's progress meter.
+/// Strips the margin of Python's exception groups, PHP's preamble and curl's progress meter from a line.
 fn bare(line: &str) -> &str {
     let line = line.trim_start().strip_prefix("| ").unwrap_or(line);
     let line = line.split_once("Uncaught ").map(|(_, rest)| rest).or(line.strip_prefix("Next ")).unwrap_or(line);
@@ -51,7 +51,7 @@ fn is_frame(line: &str) -> bool {
     is_numbered || text.len() < line.len() && (text.starts_with("at ") || text.starts_with("File \""))
 }
 
-/// The class that a line begins with, without its module, and the rest.
+/// Splits a line into the exception class that it begins with, less its module, and the rest.
 fn split(line: &str) -> (Option<&str>, &str) {
     if let Some(end) = line.find(") ").filter(|_| line.starts_with("curl: (")) {
         return (Some(&line[..=end]), &line[end + 2..]);

@@ -1,4 +1,5 @@
-//! The suite has real programs print their errors. These are the ones that take a library or an accident.
+//! Tests of the errors that need a library or an accident to produce. The black-box suite covers the errors that real
+//! programs can be made to print.
 
 use proptest::prelude::*;
 

@@ -1,6 +1,6 @@
-//! What in an error's words tells it from another error, and what only tells one occurrence from the next.
+//! Separates the words that tell one error from another from the words that only tell one occurrence from the next.
 
-/// A status code follows one of these, or comes before the first word of its reason.
+/// A number is a status code if it follows one of these words, or comes before a word of `AFTER_STATUS`.
 const BEFORE_STATUS: [&str; 10] =
     ["http", "status", "statuscode", "code", "error", "response", "answered", "returned", "responded", "with"];
 const AFTER_STATUS: [&str; 16] = [
@@ -26,7 +26,7 @@ pub(super) fn is_status(number: &u16) -> bool {
     (400..600).contains(number)
 }
 
-/// The first HTTP status code in a text.
+/// Returns the first HTTP status code in a text.
 pub(super) fn status_in(text: &str) -> Option<u16> {
     let words = text.split(|it: char| !it.is_alphanumeric() && !".-".contains(it)).map(|it| it.trim_matches('.'));
     let words = Vec::from_iter(words.filter(|word| !["", "1.0", "1.1", "2"].contains(word)));
@@ -39,7 +39,7 @@ pub(super) fn status_in(text: &str) -> Option<u16> {
     })
 }
 
-/// With `*` for each id, number and address.
+/// Returns the text with `*` in place of each id, number and address.
 pub(crate) fn gist(text: &str, run_id: &str) -> String {
     let ends_word = |it: char| it.is_whitespace() || it.is_control() || "\"'`,;(){}[]<>|=".contains(it);
     let (mut gist, mut previous) = (String::new(), "");
@@ -52,7 +52,7 @@ pub(crate) fn gist(text: &str, run_id: &str) -> String {
         }
         previous = if word.is_empty() { previous } else { word };
     }
-    // Lists of any length are alike.
+    // Lists are collapsed, so that errors which differ only in a list's length match.
     while gist.contains("*, *") {
         gist = gist.replace("*, *", "*");
     }

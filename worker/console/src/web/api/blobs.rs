@@ -1,4 +1,4 @@
-//! Blobs, which pass through a chunk at a time.
+//! The routes that upload and download blobs. A blob passes through the server a chunk at a time.
 
 use std::{io, sync::Arc};
 
@@ -17,9 +17,9 @@ use super::{Answer, Id, RUN_KEY, header, reply, text};
 use crate::web::{MAX_WAIT, Site, limiter::ConnectionSlot, parameters::Parameters, problem::Problem};
 
 pub(super) async fn put(State(site): State<Site>, id: Id, request: Request) -> Answer {
-    // A blob belongs to an id, since it can come before its run.
+    // `run_key` is accepted and ignored. A blob belongs to a run's id, since it can be stored before the run starts.
     Parameters::of(request.uri().query(), &[RUN_KEY])?;
-    // curl's -d drops line ends and stops at a zero byte, and calls what is left a form.
+    // A form is refused, since curl's -d drops line ends, stops at a zero byte, and sends what is left as a form.
     let kind = header(&request, "content-type")?.unwrap_or_default().to_ascii_lowercase();
     if kind.starts_with("multipart/") || kind.starts_with("application/x-www-form-urlencoded") {
         return Err(Problem::invalid(
@@ -42,7 +42,7 @@ pub(super) async fn get(State(site): State<Site>, blob: Id, request: Request) ->
     Parameters::of(request.uri().query(), &[])?;
     let slot = request.extensions().get::<Arc<ConnectionSlot>>().cloned();
     let blob = site.operator.client.find_blob(blob?.parse().map_err(Error::from)?).await?;
-    // Otherwise the connection would count as idle while it is sent.
+    // The connection gives up its slot, since it would count as idle, and could be evicted, while the blob is sent.
     if let (Some(slot), Ok(permit)) = (slot, site.blobs.clone().acquire_owned().await) {
         slot.give_up_for(permit);
     }

@@ -1,4 +1,4 @@
-//! What an operator does: stopping and retrying a run, pausing work, and asking how things stand.
+//! The routes for an operator: stopping and retrying a run, pausing work, and reading the status.
 
 use axum::{
     extract::{RawQuery, Request, State},
@@ -85,7 +85,7 @@ async fn act(site: &Site, run: Run<Json>, action: Action) -> Answer {
     Ok(StatusCode::NO_CONTENT.into_response())
 }
 
-/// The run that a request is for, and the fields of its body.
+/// Returns the run that a request is for, and the fields of the request's body.
 pub(super) async fn read_for_run<T: DeserializeOwned>(
     site: &Site,
     id: Id,

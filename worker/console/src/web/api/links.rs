@@ -1,5 +1,5 @@
-//! Making signed links, and serving those who have one. They have no token, so they learn nothing that the link does not
-//! allow: not the run's id, and no error of the server's.
+//! The routes that make signed links and serve them. A link's holder has no token, and so learns nothing that the link
+//! does not allow: neither the run's id nor the server's errors.
 
 use std::time::Duration;
 
@@ -45,7 +45,7 @@ pub(super) async fn make(State(site): State<Site>, id: Id, request: Request) -> 
 }
 
 pub(super) async fn follow(State(site): State<Site>, token: Id, request: Request) -> Answer {
-    // Mail and browsers add parameters of their own.
+    // Unknown parameters are allowed, since mail programs and browsers add their own.
     let place = Place::of(&Parameters::of_form(request.uri().query().unwrap_or_default()), &request);
     let following = async {
         let (place, (link, left)) = (place?, admit(&site, &token?).await?);
@@ -67,7 +67,8 @@ pub(super) async fn signal(State(site): State<Site>, token: Id, request: Request
         if body.trim().is_empty() {
             return Err(Problem::invalid("the body is empty: send the signal's payload as JSON, such as true or null"));
         }
-        // A stranger's payload must be validated, and so must not pass for an SDK's.
+        // The hints are removed, since a payload from a link's holder must be validated, and must not pass for an
+        // SDK's.
         site.operator.client.signal_by_link(&link, name, payload("signal's payload", &body)?.with_hints(None)).await?;
         Ok::<_, Problem>(StatusCode::NO_CONTENT.into_response())
     };
@@ -83,9 +84,9 @@ pub(super) async fn preflight() -> Response {
     (StatusCode::NO_CONTENT, allowed).into_response()
 }
 
-/// The link, and how long it has left.
+/// Verifies a link's token, and returns the link and the time until it expires.
 async fn admit(site: &Site, token: &str) -> Result<(Link, Duration), Problem> {
-    // Strangers get one connection to the database between them.
+    // Links are checked one at a time, so that callers with no token use only one database connection between them.
     let _turn = site.strangers.acquire().await;
     let secret = site.operator.link_secret().await?;
     let link = secret

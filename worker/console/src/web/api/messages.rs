@@ -1,4 +1,4 @@
-//! Signals, updates and queries.
+//! The routes that send signals, updates and queries to a run.
 
 use std::time::Duration;
 
@@ -36,7 +36,7 @@ pub(super) async fn update(State(site): State<Site>, path: Id<(String, String)>,
     let (_, head) = run.sending::<()>(&name, Ok(payload("update's payload", &body)?), false).key(&key).raw().await?;
     let run = site.operator.client.run_with_key::<Json>(&id, Some(head.key));
     drop((body, permit));
-    // The key is in the journal now, so this sends nothing more, and holds no payload while it waits.
+    // The update's key is already in the journal, so this call sends nothing more, and holds no payload while it waits.
     let answer = |wait| run.update_by_name::<Json>(&name, &()).key(&key).timeout(wait);
     let place = site.waiting.try_acquire();
     let answer = tokio::select! {

@@ -55,15 +55,15 @@ pub(super) fn routes() -> Router<Site> {
         .route("/api/status", get(control::status))
 }
 
-/// The parameter that every route of one run takes.
+/// The parameter that pins a request to one run, even if the run's id is reused. Every route of one run accepts it.
 const RUN_KEY: &str = "run_key";
 
-/// The run that has an id, or with that parameter the very run that had it.
+/// Returns the run that has the id or, if the `run_key` parameter is given, the run with that key.
 fn run_of(site: &Site, id: &str, parameters: &Parameters) -> Result<Run<Json>, Problem> {
     Ok(site.operator.client.run_with_key(id, parameters.get(RUN_KEY)?.map(RunKey)))
 }
 
-/// A body that is one value of the user's, or empty for `null`. An SDK's can have hints.
+/// Parses a body that is one value of the user's. An empty body means `null`. A body from an SDK can have hints.
 fn payload(what: &str, body: &str) -> Result<Json, Problem> {
     let (body, hints) = Hints::split(what, body).map_err(Error::from)?;
     let payload = if body.trim().is_empty() { Ok(Json::default()) } else { body.parse() };
@@ -72,7 +72,7 @@ fn payload(what: &str, body: &str) -> Result<Json, Problem> {
     Ok(payload.with_hints(hints).checked(what).map_err(Error::from)?)
 }
 
-/// A body that is an object of the route's own, or empty for one with no fields.
+/// Parses a body that is an object of the route's own fields. An empty body means an object with no fields.
 fn fields<T: DeserializeOwned>(body: &str, example: &str) -> Result<T, Problem> {
     let body = if body.trim().is_empty() { "{}" } else { body };
     serde_json::from_str(body)
@@ -88,7 +88,8 @@ fn header(request: &Request, name: &str) -> Result<Option<String>, Problem> {
     value.transpose().map_err(|_| Problem::invalid(format_args!("the header {name} is not UTF-8")))
 }
 
-/// Says in a header, and in the log, what was accepted and is probably a mistake.
+/// Adds warnings to the response's headers and to the log. They are about a request that was accepted, but is probably
+/// a mistake.
 fn warned(mut response: Response, warnings: impl IntoIterator<Item = String>) -> Response {
     for warning in warnings {
         let shown =

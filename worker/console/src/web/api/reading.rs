@@ -1,4 +1,4 @@
-//! Reading runs: one run's result, one run's journal, and lists.
+//! The routes that read runs: one run's result, one run's journal, and lists.
 
 use axum::{
     extract::{Path, RawQuery, State},
@@ -34,7 +34,7 @@ pub(super) async fn result(State(site): State<Site>, id: Id, RawQuery(query): Ra
         let permit = site.large.acquire().await;
         run.outcome().await.map(|outcome| (outcome, permit))
     };
-    // A run has often ended by the time that it is asked for, and then one read does.
+    // A run has often ended by the time that its result is asked for, and then one read is enough.
     let (mut found, mut turned_away) = (read(&run).await, false);
     if let Some(wait) = wait.filter(|_| !found.as_ref().is_ok_and(|(outcome, _)| outcome.ending.is_some())) {
         let place = site.waiting.try_acquire();

@@ -1,4 +1,4 @@
-//! Starting one run, perhaps with a signal, or a batch of them.
+//! The routes that start one run, perhaps with a signal, or a batch of runs.
 
 use std::collections::BTreeSet;
 
@@ -20,7 +20,7 @@ use super::{Answer, fields, reply, span, warned};
 use crate::web::{Site, parameters::Parameters, problem::Problem};
 
 const MAX_BATCH: usize = 1000;
-/// How many of a batch's workflows are checked for being misspelt.
+/// How many of a batch's workflows are checked for misspelling, and how many of its durations are warned of.
 const FEW: usize = 5;
 const EXAMPLE: &str = r#"{"workflow": "order", "id": "order-42", "input": {}}"#;
 
@@ -149,7 +149,7 @@ async fn warnings(site: &Site, runs: &[NewRun]) -> Vec<String> {
     warnings
 }
 
-/// The request's trace context, unless it is not valid, which W3C has a receiver ignore.
+/// Returns the request's trace context. An invalid one is ignored, as the W3C specification requires.
 fn traceparent(request: &Request) -> Option<String> {
     let [value] = Vec::from_iter(request.headers().get_all("traceparent"))[..] else { return None };
     let fields: Vec<_> = value.to_str().ok()?.trim().split('-').collect();
@@ -161,6 +161,6 @@ fn traceparent(request: &Request) -> Option<String> {
         && [trace, parent].iter().all(|id| id.bytes().any(|byte| byte != b'0'))
         && version != "ff"
         && (version != "00" || later.is_empty());
-    // Of a later version, only these fields are understood.
+    // A later version is passed on as version 00, since only these fields of it are understood.
     valid.then(|| format!("00-{trace}-{parent}-{flags}"))
 }

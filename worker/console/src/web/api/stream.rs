@@ -1,4 +1,5 @@
-//! A run's stream as server-sent events. These connections are counted apart, so they keep no request out.
+//! Serves a run's stream as server-sent events. These connections have a bound of their own, so they keep no other
+//! request out.
 
 use std::{fmt::Write, sync::Arc, time::Duration};
 
@@ -16,9 +17,10 @@ use tokio::time::{Instant, sleep, sleep_until};
 use super::{Answer, Id, RUN_KEY, header, run_of};
 use crate::web::{LIFETIME, Site, limiter::ConnectionSlot, parameters::Parameters, problem::Problem};
 
-/// A proxy closes a connection that is silent for long.
+/// How often an idle stream sends a comment, since a proxy closes a connection that is silent for long.
 const KEEP_ALIVE: Duration = Duration::from_secs(15);
-/// A stream ends itself before its connection is cut, and the browser opens another where it left off.
+/// The longest that one response lasts. It ends before its connection is cut, and the browser reconnects where it left
+/// off.
 const LONGEST: Duration = LIFETIME.saturating_sub(Duration::from_secs(60));
 
 pub(super) async fn follow(State(site): State<Site>, id: Id, request: Request) -> Answer {
@@ -28,11 +30,12 @@ pub(super) async fn follow(State(site): State<Site>, id: Id, request: Request) -
     open(site, key, place, LONGEST).await
 }
 
-/// Where in a stream a request begins, and its connection's seat.
+/// The position in a stream at which a request begins, and the request's connection slot.
 pub(super) struct Place(u64, Option<Arc<ConnectionSlot>>);
 
 impl Place {
-    /// A browser that reconnects sends the same URL, so its header goes before the parameter.
+    /// Reads the position from a request. A browser that reconnects sends the same URL, so the `Last-Event-ID` header
+    /// takes precedence over the `after` parameter.
     pub fn of(parameters: &Parameters, request: &Request) -> Result<Self, Problem> {
         let after = parameters.get("after")?;
         let last =
@@ -63,7 +66,8 @@ pub(super) async fn open(site: Site, run: RunKey, Place(after, slot): Place, las
     Ok((headers, Body::from_stream(events)).into_response())
 }
 
-/// After an error the browser comes back, and is told of it if it lasts.
+/// Returns the next text to send, or `None` to end the response. An error also ends the response: the browser then
+/// reconnects, and is told of the error if it persists.
 async fn next_text(stream: &mut Stream, site: &Site, end: Instant) -> Option<String> {
     let first = tokio::select! {
         biased;

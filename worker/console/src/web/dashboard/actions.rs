@@ -1,5 +1,5 @@
-//! What the buttons do. Each answers by sending the browser on to a page, so that reloading repeats nothing. A mistake is
-//! shown on the page that it was made on.
+//! The handlers of the dashboard's buttons. Each redirects the browser to a page, so that reloading repeats nothing. A
+//! mistake is shown on the page that it was made on.
 
 use axum::extract::Request;
 use durable_core::{error::Error, rules::Head};
@@ -20,7 +20,7 @@ impl Site {
     }
 }
 
-/// Only a signal has fields that can be typed wrongly.
+/// Reads the action from a form. The inner error is a typing mistake, which only a signal's fields can have.
 fn action(form: &Parameters) -> Result<Result<Action, Mistake>, Problem> {
     Ok(Ok(match form.required("action")? {
         "retry" => Action::Retry(Retry::EagerPass),
@@ -49,7 +49,7 @@ pub(super) async fn on_run(visit: PageRequest, request: Request) -> Answer {
             return Ok(go_to(Some(&site.jobs.propose(offer)?)));
         }
     }
-    // Of two clicks, the second must not retry what the first has already tried again.
+    // After a double click, the second request must not retry a run that the first retried and that has failed again.
     let has_moved = |head: &Head| seen.is_some_and(|seen| seen != head.last.0);
     let is_second = matches!(action, Action::Retry(Retry::EagerPass)) && head.status.has_ended() && has_moved(&head);
     let refusal = match is_second {
@@ -87,7 +87,7 @@ async fn warnings(site: &Site, action: &Action, audience: &AwaitedSignals) -> Re
     audience.warnings(&site.operator, name, payload).await
 }
 
-/// Chooses the runs, and changes nothing until that is confirmed.
+/// Chooses the runs for an action, and redirects to a page that asks for confirmation. No run is changed yet.
 pub(super) async fn propose(visit: PageRequest, request: Request) -> Answer {
     let (site, form) = (&visit.site, visit.site.form(request).await?);
     let back = link("/runs", criteria(&form));

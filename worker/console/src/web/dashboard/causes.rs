@@ -1,4 +1,4 @@
-//! Why runs are in trouble: the commonest causes beside a list, and all of them on a page of their own.
+//! Shows why runs are in trouble: the commonest causes beside a list, and all the causes on a page of their own.
 
 use std::time::{Duration, Instant};
 
@@ -15,13 +15,13 @@ use super::{
 /// Beside a list, how many of the newest runs are counted, and how many causes are shown.
 const SAMPLE: usize = 998;
 const FEW: usize = 5;
-/// How long the page of them all counts for.
+/// The longest that the page of all causes spends counting runs.
 const LONG: Duration = Duration::from_secs(15);
 
 pub(super) struct Survey {
     pub groups: Vec<Group>,
     counted: usize,
-    /// Where it stopped, if there are more runs.
+    /// The run at which counting stopped, if there are more runs.
     next: Option<RunKey>,
 }
 
@@ -44,7 +44,7 @@ impl Survey {
         Ok(Self { groups: groups.into_sorted(), counted, next: filter.before.filter(|_| more) })
     }
 
-    /// `given` is the criteria of its filter.
+    /// Renders the commonest causes. `given` holds the criteria of the survey's filter.
     pub fn card(&self, visit: &PageRequest, given: &[(&str, &str)]) -> Markup {
         html! {
             section #causes .card data-live hidden[self.groups.is_empty()] {
@@ -103,13 +103,13 @@ pub(super) fn name(group: &Group) -> Markup {
     html! { span.cause.text { (group.value.as_deref().unwrap_or("all other causes")) } }
 }
 
-/// The newest error of a cause, unless its name says as much.
+/// Renders the newest error of a cause, unless the cause's name already ends with that error.
 pub(super) fn example(group: &Group) -> Markup {
     let error = group.error.as_ref().filter(|error| group.value.as_ref().is_some_and(|name| !name.ends_with(*error)));
     html! { @if let Some(error) = error { span.detail.text { "such as " (error) } } }
 }
 
-/// It proposes a retry of the runs that its form picks.
+/// Renders a button that proposes a retry of the runs that the enclosing form picks.
 pub(super) fn button(remedy: Remedy) -> Markup {
     let (action, words) = match remedy {
         Remedy::EagerPass => ("retry", "Retry…"),

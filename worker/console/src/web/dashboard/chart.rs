@@ -1,4 +1,4 @@
-//! How many runs completed and failed, over the last hour or day.
+//! The chart of how many runs completed and failed over the last hour or day.
 
 use durable_core::{error::Error, journal::Timestamp};
 use durable_operator::Endings;
@@ -6,7 +6,7 @@ use maud::{Markup, html};
 
 use super::{PageRequest, widgets::number};
 
-/// The database keeps no finer counts than these.
+/// The number of bars in each range, and the milliseconds that a bar covers. The database keeps no finer counts.
 const HOUR: (i64, i64) = (60, 60_000);
 const DAY: (i64, i64) = (48, 30 * 60_000);
 
@@ -53,7 +53,7 @@ pub(super) async fn chart(visit: &PageRequest, now: Timestamp) -> Result<Markup,
     })
 }
 
-/// An even number with few digits.
+/// Rounds up to an even number with one significant digit, for the top of the chart's scale.
 fn round_up(most: i64) -> i64 {
     let unit = 10i64.pow(most.max(1).ilog10());
     [2, 4, 6, 8, 10].map(|times| times * unit).into_iter().find(|&top| top >= most).unwrap_or(most)

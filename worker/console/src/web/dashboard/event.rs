@@ -1,4 +1,4 @@
-//! One event, whole: as a page, or its payload as a file.
+//! Shows one whole event as a page, or serves its payload as a file.
 
 use axum::{
     http::{StatusCode, header},
@@ -11,7 +11,7 @@ use maud::{Markup, html};
 use super::{Answer, PageRequest, Problem, widgets::run_link};
 
 impl PageRequest {
-    /// Links to all of an event's payload.
+    /// Renders the links that show and download all of an event's payload.
     pub fn whole(&self, id: &str, seq: Seq) -> Markup {
         let to = |path| self.link_within(path, id, [("seq", &*seq.0.to_string())]);
         html! { .pager { a href=(to("/event")) { "Show all" } a href=(to("/download")) download { "Download" } } }
@@ -48,7 +48,8 @@ pub(super) async fn page(visit: PageRequest) -> Answer {
     Ok(visit.page(id, content))
 }
 
-/// A payload is given as it was written, with nothing masked. An error is given with the rest of its event.
+/// Serves an event's payload as it was written, with nothing masked. An event with no payload, such as a failure, is
+/// served with all its fields.
 pub(super) async fn download(visit: PageRequest) -> Answer {
     let _permit = visit.site.large.acquire().await;
     let stored = visit.event().await?;

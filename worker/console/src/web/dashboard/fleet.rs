@@ -45,7 +45,7 @@ pub(super) async fn workers(visit: PageRequest) -> Answer {
     Ok(visit.page("Workers", content))
 }
 
-/// Each workflow, or each activity, that is served, has messages or is paused.
+/// Renders a table of the workflows, or of the activities, that are served, have messages or are paused.
 fn types(
     visit: &PageRequest,
     statistics: &Statistics,
@@ -57,7 +57,7 @@ fn types(
     let served = statistics.workers.iter().flat_map(|worker| &worker.serves).map(|(kind, name)| (&**kind, &**name));
     let known = served.chain(statistics.queue_settings.pauses.keys().map(Pause::parts)).filter(|(its, _)| *its == kind);
     let mut names: BTreeSet<_> = known.map(|(_, name)| name).chain(lanes().map(|lane| &*lane.name)).collect();
-    // A command is a workflow too, but only its pause as an activity holds it everywhere.
+    // A command is a workflow too. It is listed only as an activity, since only that pause holds it everywhere.
     let is_command =
         |name: &str| queue == Queue::Resume && statistics.workers.iter().any(|it| it.declares.jobs.contains(name));
     let is_unused = |name: &str| name.starts_with("sample.") && lanes().all(|lane| lane.name != name);

@@ -1,4 +1,4 @@
-//! What is around every page.
+//! The frame around every page: the HTML document, its header and its navigation.
 
 use axum::response::{Html, IntoResponse, Response};
 use maud::{DOCTYPE, Markup, html};
@@ -9,7 +9,7 @@ const PAGES: [(&str, &str); 5] =
     [("/", "Overview"), ("/runs", "Runs"), ("/workers", "Workers"), ("/schedules", "Schedules"), ("/limits", "Limits")];
 
 impl PageRequest {
-    /// Whatever in `content` has `data-live` and an id is kept up to date.
+    /// Puts `content` in the frame. `refresh.js` keeps each element that has `data-live` and an id up to date.
     pub fn page(&self, title: &str, content: Markup) -> Response {
         let path = self.here.split('?').next().unwrap_or_default();
         let section = if PAGES.iter().any(|(page, _)| *page == path) { path } else { "/runs" };
@@ -40,7 +40,7 @@ impl PageRequest {
     }
 }
 
-/// For someone who may not have signed in.
+/// Renders a page with no navigation, for someone who may not have signed in.
 pub(super) fn bare(title: &str, content: Markup) -> Response {
     document(title, html! {}, html! { main #main { (content) } })
 }

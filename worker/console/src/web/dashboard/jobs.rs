@@ -1,6 +1,6 @@
-//! An action on many runs: proposed, confirmed, and then carried out while its page shows how far it has got.
+//! A job is an action on many runs. It is proposed, confirmed, and then carried out while its page shows its progress.
 //!
-//! Jobs live in this process alone. One that is cut short has acted on some of its runs, and not on the rest.
+//! Jobs live in this process alone. A job that is cut short has acted on some of its runs, and not on the rest.
 
 use std::{
     collections::VecDeque,
@@ -24,7 +24,7 @@ use super::{
 };
 
 const MAX_JOBS: usize = 8;
-/// After this long the runs that were chosen may no longer be those that match.
+/// How long a proposed job can be confirmed for. After that, the chosen runs may no longer be the ones that match.
 const OFFER: Duration = Duration::from_secs(15 * 60);
 
 #[derive(Default)]
@@ -32,7 +32,7 @@ pub(in crate::web) struct Jobs(Mutex<VecDeque<Arc<Job>>>);
 
 struct Job {
     id: String,
-    /// It keeps only the first few of its runs.
+    /// The proposal, with only the first few of the chosen runs, which are kept for display.
     offer: Offer,
     total: usize,
     proposed: Instant,
@@ -42,7 +42,7 @@ struct Job {
 
 #[derive(Default)]
 struct Progress {
-    /// Until it is confirmed.
+    /// All the chosen runs, until the job is confirmed.
     chosen: Option<Vec<Chosen>>,
     running: bool,
     done: usize,
@@ -67,7 +67,7 @@ impl Job {
 }
 
 impl Jobs {
-    /// Returns the path of its page.
+    /// Adds a job that awaits confirmation, and returns the path of the job's page.
     pub(super) fn propose(&self, mut offer: Offer) -> Result<String, Problem> {
         let mut jobs = lock(&self.0);
         if jobs.len() == MAX_JOBS {
@@ -84,7 +84,7 @@ impl Jobs {
             .path())
     }
 
-    /// A way back to each job that is under way, but for the one whose page is `here`.
+    /// Renders a banner that leads to each running job, except the job whose page is `here`.
     pub(super) fn banners(&self, here: &str) -> Markup {
         html! {
             @for job in lock(&self.0).iter().filter(|job| job.path() != here) {

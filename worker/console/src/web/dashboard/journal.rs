@@ -19,7 +19,7 @@ const SHORT: usize = 160;
 
 pub(super) struct Page {
     after: i64,
-    /// The event that was asked for.
+    /// The number of the event that the request asked to jump to.
     picked: Option<i64>,
     lines: Vec<EventRow>,
     timeline: Timeline,
@@ -40,7 +40,7 @@ impl Page {
         let total = run.head.last.0;
         let picked = visit.parameters.text("event").and_then(|text| text.trim().replace(',', "").parse().ok());
         let picked = picked.filter(|seq| (1..=total).contains(seq));
-        // How a long run stands is at its end.
+        // The last page is the default, since a long run's current state is at the end of its journal.
         let after =
             picked.map(|seq| (seq - 1) / PAGE * PAGE).or(visit.parameters.get("after")?).unwrap_or(total - PAGE);
         let after = after.clamp(0, (total - 1).max(0));

@@ -1,4 +1,5 @@
-//! The dashboard: pages rendered here, which work with no script. All that users wrote passes through maud's escaping.
+//! The dashboard. Its pages are rendered on the server, and work without scripts. Everything that users wrote passes
+//! through maud's escaping.
 
 mod actions;
 mod causes;
@@ -36,7 +37,7 @@ use super::{Site, guard::Rights, parameters::Parameters, problem::Problem};
 
 pub(super) use self::jobs::Jobs;
 
-/// Requests for these need no token.
+/// The paths that need no token.
 pub(super) const OPEN: [&str; 4] = ["/sign-in", "/style.css", "/refresh.js", "/icon.svg"];
 
 pub(super) fn routes() -> Router<Site> {
@@ -66,14 +67,15 @@ pub(super) fn routes() -> Router<Site> {
 /// One request for a page.
 struct PageRequest {
     site: Site,
-    /// Its path and query, to come back to after an action.
+    /// The request's path and query, to come back to after an action.
     here: String,
     parameters: Parameters,
     rights: Rights,
 }
 
 impl PageRequest {
-    /// A visit to another page, to show that in answer to a form. It keeps what was typed.
+    /// Returns a request for the page at `here`, to show that page in answer to a form. The form's fields become the
+    /// parameters, so what was typed is kept.
     fn instead(&self, here: String, form: Parameters) -> Self {
         Self { site: self.site.clone(), here, parameters: form, rights: self.rights }
     }
@@ -96,7 +98,7 @@ impl FromRequestParts<Site> for PageRequest {
 
 type Answer = Result<Response, Trouble>;
 
-/// A problem, as a page.
+/// A problem that is rendered as a page.
 pub(super) struct Trouble(pub Problem);
 
 impl<E: Into<Problem>> From<E> for Trouble {
@@ -122,7 +124,7 @@ impl IntoResponse for Trouble {
     }
 }
 
-/// A path with a query.
+/// Returns a path with the parameters as its query.
 pub(super) fn link<'a>(path: &str, parameters: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
     let query = url::form_urlencoded::Serializer::new(String::new()).extend_pairs(parameters).finish();
     if query.is_empty() { path.into() } else { format!("{path}?{query}") }
@@ -132,7 +134,7 @@ fn go_to(wanted: Option<&str>) -> Response {
     axum::response::Redirect::to(own_page(wanted)).into_response()
 }
 
-/// A page of this server, whatever `wanted` says.
+/// Returns `wanted` if it is a path on this server, and otherwise `/`, so that no redirect leads to another site.
 fn own_page(wanted: Option<&str>) -> &str {
     let is_own = |path: &&str| {
         path.starts_with('/') && !path.starts_with("//") && path.bytes().all(|it| it.is_ascii_graphic() && it != b'\\')

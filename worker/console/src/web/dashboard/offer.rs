@@ -1,4 +1,5 @@
-//! The page that asks before an action: what it does, to which runs, and what they are in trouble for.
+//! The page that asks for an action to be confirmed. It shows what the action does, to which runs, and the causes of
+//! their errors.
 
 use durable_operator::{Action, Choice, Retry};
 use maud::{Markup, html};
@@ -15,16 +16,16 @@ const FEW_CAUSES: usize = 20;
 pub(super) struct Offer {
     pub action: Action,
     pub choice: Choice,
-    /// What may make somebody think again.
+    /// Reasons to think again before confirming.
     pub warnings: Vec<String>,
-    /// What the runs were chosen by, in words, unless one was named.
+    /// The criteria that the runs were chosen by, in words, or `None` if one run was named.
     pub criteria: Option<Vec<String>>,
-    /// The page that it was proposed from.
+    /// The page that the action was proposed from.
     pub back: String,
 }
 
 impl Offer {
-    /// `job` is the id to confirm it by, and `total` how many runs it is for.
+    /// Renders the offer. `job` is the id of the job to confirm, and `total` is the number of chosen runs.
     pub fn render(&self, visit: &PageRequest, job: &str, title: &str, total: usize) -> Markup {
         let (effect, grave) = match &self.action {
             Action::Retry(Retry::EagerPass) => {

@@ -18,7 +18,7 @@ pub(super) async fn page(visit: PageRequest) -> Answer {
     let operator = &visit.site.operator;
     let statistics = operator.statistics().await?;
     let mut findings = operator.findings(&statistics).await?;
-    // These have a table of their own.
+    // Failed and stalled runs are shown in the table of causes instead.
     findings.retain(|finding| !["failed", "stalled"].contains(&finding.code));
     let troubled = [("status", "failed,stalled")];
     let causes =
@@ -51,7 +51,7 @@ pub(super) async fn page(visit: PageRequest) -> Answer {
 }
 
 fn alert(finding: &Finding) -> Markup {
-    // No page has more on an inbox.
+    // No page has more on an inbox, so the alert shows the remedy instead of leading to a page.
     if finding.code.starts_with("inbox_") {
         return html! { p.alert.grave[finding.code != "inbox_rejected"] { span.text { (secrets::mask(&finding.message)) " " code { (finding.remedy) } } } };
     }

@@ -1,4 +1,4 @@
-//! Pausing and resuming. Only a pause of everything asks first.
+//! The buttons and handlers that pause and resume work. Only a pause of everything asks for confirmation.
 
 use axum::extract::{Request, State};
 use durable_operator::Pause;
@@ -7,7 +7,7 @@ use maud::{Markup, html};
 use super::{Answer, PageRequest, Parameters, Problem, Site, go_to, own_page, widgets::hidden};
 
 impl PageRequest {
-    /// A button that pauses something, or resumes it. `object` follows the verb.
+    /// Renders a button that pauses or resumes `what`. `object` follows the verb in the button's label.
     pub fn pause_button(&self, what: &Pause, paused: bool, object: &str) -> Markup {
         let ((kind, name), (verb, label)) =
             (what.parts(), if paused { ("resume", "Resume") } else { ("pause", "Pause") });

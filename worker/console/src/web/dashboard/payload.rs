@@ -1,11 +1,11 @@
-//! Users' values on a page. They are handled as text throughout, so no number is ever rounded.
+//! Renders users' values on a page. The values are handled as text throughout, so no number is ever rounded.
 
 use durable_core::secrets;
 use maud::{Markup, html};
 
 use super::{PageRequest, link, widgets::cut};
 
-/// Indenting can make a text far longer, so a long one is shown as it was written.
+/// JSON of this many bytes or more is shown as it was written, since indenting can make it far longer.
 const MAX_INDENTED: usize = 64 * 1024;
 
 impl PageRequest {
@@ -13,7 +13,7 @@ impl PageRequest {
         self.parameters.text("reveal").is_some()
     }
 
-    /// With its secrets masked, unless they were asked for.
+    /// Returns the text with its secrets masked, unless the request asks to reveal them.
     pub fn masked(&self, text: &str) -> String {
         if self.reveals() { text.into() } else { secrets::mask(text) }
     }
@@ -29,7 +29,7 @@ impl PageRequest {
         }
     }
 
-    /// A link to another view of the same run, whose secrets are as masked as these.
+    /// Returns the path of another view of the same run, which reveals secrets only if this page does.
     pub fn link_within<'a>(
         &self,
         path: &str,
@@ -39,17 +39,17 @@ impl PageRequest {
         link(path, [("id", id)].into_iter().chain(more).chain(self.reveals().then_some(("reveal", "1"))))
     }
 
-    /// JSON, or an error, cut to so many characters.
+    /// Renders JSON or an error, cut to `characters` characters.
     pub fn payload(&self, text: &str, characters: usize) -> Markup {
         let text = self.masked(text);
         let is_json = text.len() < MAX_INDENTED && serde_json::from_str::<serde::de::IgnoredAny>(&text).is_ok();
-        // It is cut only if it is too long as it was written.
+        // The text is measured as it was written, so indenting never causes it to be cut.
         let shown = if is_json && text.chars().count() <= characters { indent(&text) } else { cut(&text, characters) };
         html! { pre tabindex="0" { (shown) } }
     }
 }
 
-/// For valid JSON.
+/// Indents a text, which must be valid JSON.
 fn indent(json: &str) -> String {
     let (mut indented, mut depth, mut in_string) = (String::new(), 0, false);
     let mut characters = json.chars().peekable();

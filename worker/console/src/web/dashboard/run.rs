@@ -1,4 +1,4 @@
-//! One run: where it stands, what went wrong, and its payloads.
+//! The page of one run: its state, what went wrong, and its payloads.
 
 use axum::{http::StatusCode, response::IntoResponse};
 use durable_core::journal::{Failure, Seq, Status, Timestamp};
@@ -69,7 +69,7 @@ pub(super) async fn page_with(visit: PageRequest, refusal: Option<String>) -> An
     Ok((status, visit.page(id, content)).into_response())
 }
 
-/// With a way to the rest of it, which the event at `seq` has.
+/// Renders a payload. A long one is cut, and leads to the event at `seq`, which has all of it.
 fn value(visit: &PageRequest, run: &Description, text: &str, seq: Seq) -> Markup {
     html! { (visit.payload(text, LONG)) @if text.len() > LONG { (visit.whole(&run.id, seq)) } }
 }

@@ -40,7 +40,7 @@ pub(super) async fn page(visit: PageRequest) -> Answer {
 
     let surveyed = survey.iter().flat_map(|it| &it.groups).flat_map(|group| group.remedies.iter().copied());
     let needed = found.iter().filter(|run| run.error().is_some()).filter_map(|run| Remedy::of(&run.head));
-    // What somebody has stopped is left alone, unless its status is named.
+    // Cancelled and terminated runs get no button to begin afresh, unless the filter names a status or an error.
     let remedies =
         needed.chain(surveyed).filter(|it| *it != Remedy::Afresh || in_trouble || !filter.statuses.is_empty());
     let may_be_live = filter.statuses.is_empty() || filter.statuses.iter().any(|it| !it.has_ended());

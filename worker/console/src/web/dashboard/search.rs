@@ -1,5 +1,5 @@
-//! The form that picks runs. It has a field for every criterion, and what acts on many runs is inside it, so that what is
-//! typed is what counts.
+//! The form that picks runs, with a field for every criterion. The buttons that act on many runs are inside the form,
+//! so they use the criteria as typed, even before a search.
 
 use durable_core::journal::Status;
 use durable_operator::CRITERIA;

@@ -1,4 +1,4 @@
-//! Trading the token for a cookie.
+//! Signing in, which exchanges a token for a cookie, and signing out.
 
 use axum::{
     Extension,
@@ -27,7 +27,8 @@ pub(super) async fn enter(State(site): State<Site>, request: Request) -> Answer 
     Ok((AppendHeaders(cookies.map(|it| (header::SET_COOKIE, it))), go_to(given.text("next"))).into_response())
 }
 
-/// If the database cannot record that, the page says so, since a copy of the cookie would still work.
+/// Signs the browser out. If the database cannot record the sign-out, the page reports an error, since a copy of the
+/// cookie would still work.
 pub(super) async fn leave(State(site): State<Site>, sign_ins: Option<Extension<Vec<SignIn>>>) -> Answer {
     for SignIn { expires, id } in sign_ins.map(|Extension(it)| it).unwrap_or_default() {
         site.operator.sign_out(expires, &id).await?;
@@ -37,7 +38,8 @@ pub(super) async fn leave(State(site): State<Site>, sign_ins: Option<Extension<V
 }
 
 impl Site {
-    /// Anyone can send this, so it takes none of the room that is kept for large bodies.
+    /// Reads a form of at most 16 KiB. Anyone can send the sign-in form, so it takes none of the permits for large
+    /// bodies.
     async fn small_form(&self, request: Request) -> Result<super::Parameters, super::Problem> {
         let read =
             tokio::time::timeout(crate::web::MAX_WAIT, axum::body::to_bytes(request.into_body(), 16 * 1024)).await;

@@ -1,4 +1,5 @@
-//! Sending a signal by hand. The form shows what is awaited, and anything else has to be confirmed.
+//! The form that sends a signal by hand. It shows the signals that are awaited, and any other signal has to be
+//! confirmed.
 
 use std::collections::BTreeMap;
 
@@ -17,18 +18,20 @@ use super::{
     widgets::{Mistake, field, hidden, run_link, run_path, runs},
 };
 
-/// The runs of one workflow that wait for the same signals are taken to expect the same. This many such kinds are told apart.
+/// The most kinds of run that are told apart. Runs of one workflow that wait for the same signals are one kind, and are
+/// assumed to expect the same payloads.
 const MAX_KINDS: usize = 100;
 
-/// What some runs wait for.
+/// The signals that a set of runs wait for.
 #[derive(Default)]
 pub(super) struct AwaitedSignals {
     runs: usize,
-    /// By workflow and signals, each with one of its runs.
+    /// For each workflow and list of awaited signals, the number of such runs and one example.
     kinds: BTreeMap<(String, Vec<String>), (usize, Head)>,
 }
 
-/// How many runs wait for a signal, and the only payload that they take.
+/// An awaited signal, with the number of runs that wait for it, and the only payload that they accept, if there is just
+/// one.
 pub(super) struct Awaited {
     pub name: String,
     pub expects: Option<Json>,
@@ -44,7 +47,7 @@ impl AwaitedSignals {
         }
     }
 
-    /// The commonest first.
+    /// Returns the awaited signals, commonest first.
     async fn awaited(&self, operator: &Operator) -> Result<Vec<Awaited>, Error> {
         let mut awaited = Vec::<Awaited>::new();
         for &(runs, ref run) in self.kinds.values() {
@@ -59,7 +62,7 @@ impl AwaitedSignals {
         Ok(awaited)
     }
 
-    /// Why this may not be the signal that was meant.
+    /// Returns the reasons why this name and payload may not be the signal that was meant.
     pub async fn warnings(&self, operator: &Operator, name: &str, payload: &Json) -> Result<Vec<String>, Error> {
         let (same, others): (Vec<_>, Vec<_>) =
             self.awaited(operator).await?.into_iter().partition(|it| it.name == name);
@@ -87,7 +90,7 @@ pub(super) fn read(form: &Parameters) -> Result<Action, Mistake> {
     Ok(Action::Signal { name: name.into(), payload, key: form.text("key").map(String::from) })
 }
 
-/// For one run, or for all that match.
+/// Serves the page that sends a signal to one run, or to all the runs that match a filter.
 pub(super) async fn page(visit: PageRequest) -> Answer {
     page_with(visit, None).await
 }
@@ -128,7 +131,8 @@ pub(super) async fn page_with(visit: PageRequest, mistake: Option<Mistake>) -> A
     Ok((status, visit.page("Signal", content)).into_response())
 }
 
-/// `given` picks the runs. Its key makes a second click harmless.
+/// Renders the signal's form. `given` picks the runs. The form carries a fresh signal key, so a second click is
+/// harmless.
 pub(super) fn form(
     visit: &PageRequest,
     given: &[(&str, &str)],

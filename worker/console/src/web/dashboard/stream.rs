@@ -1,4 +1,4 @@
-//! A run's progress, and the end of its stream.
+//! Shows a run's progress, and the last items of its stream.
 
 use durable_core::{error::Error, journal::RunKey};
 use durable_operator::{Description, Operator, Piece};

@@ -18,10 +18,10 @@ pub(super) struct Timeline {
 struct Row {
     label: String,
     child: Option<String>,
-    /// The class of its bar before any work.
+    /// The CSS class of the row's bar, up to the time that work began.
     sort: &'static str,
     opened: Timestamp,
-    /// When its last attempt began.
+    /// When the step's last attempt began.
     worked: Option<Timestamp>,
     closed: Option<Timestamp>,
     ending: Option<&'static str>,
@@ -68,7 +68,7 @@ impl Timeline {
         }
     }
 
-    /// Adds what a live run is doing now. `since` is when it last moved.
+    /// Adds what a live run is waiting on. `since` is when the run last moved.
     pub fn add_wait(&mut self, wait: &Wait, since: Timestamp) {
         match wait {
             Wait::Activity { step, attempt, interruptions, taken_at, .. } if self.open.contains_key(step) => {
@@ -90,7 +90,8 @@ impl Timeline {
         self.row_of(*step).label = name.clone().unwrap_or("timer".into());
     }
 
-    /// A step that was opened on an earlier page gets a row from the start of this one.
+    /// Returns a step's row. A step that was opened on an earlier page gets a new row, which begins where this page
+    /// does.
     fn row_of(&mut self, step: Step) -> &mut Row {
         let index = *self.open.entry(step).or_insert(self.rows.len());
         if index == self.rows.len() {

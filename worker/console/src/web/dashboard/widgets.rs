@@ -18,7 +18,7 @@ pub(super) fn status(status: Status) -> Markup {
     html! { span.status.(status.as_str()) { (status.as_str()) } }
 }
 
-/// With commas between its thousands.
+/// Formats a number with commas between its thousands.
 pub(super) fn number(count: impl ToString) -> String {
     let digits = count.to_string();
     let commas = digits.char_indices().flat_map(|(at, digit)| {
@@ -34,7 +34,7 @@ pub(super) fn runs(count: usize) -> String {
     format!("{} run{}", number(count), if count == 1 { "" } else { "s" })
 }
 
-/// How far a time is from now. The time itself shows on hovering.
+/// Renders how far a time is from now. The time itself shows on hovering.
 pub(super) fn when(time: Timestamp, now: Timestamp) -> Markup {
     html! { time datetime=(time) title=(time) { (relative(time, now)) } }
 }
@@ -56,7 +56,7 @@ pub(super) fn standing(of: Status, cancelling: bool) -> Markup {
     html! { (status(of)) @if cancelling { " " span.badge.warn { "asked to cancel" } } }
 }
 
-/// What is wrong with what was typed into a field, and the field's name.
+/// The name of a form's field, and what is wrong with the text that was typed into it.
 pub(super) type Mistake = (&'static str, String);
 
 /// A labelled field of a form, with its mistake beside it if it has one.
@@ -85,7 +85,7 @@ pub(super) fn nothing(what: &str, how: Markup) -> Markup {
     html! { .nothing { strong { (what) } p { (how) } } }
 }
 
-/// Each leads to the runs that have it.
+/// Renders a run's labels. Each label leads to the list of runs that have it.
 pub(super) fn labels(labels: &Labels) -> Markup {
     html! {
         @if !labels.is_empty() {
