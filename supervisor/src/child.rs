@@ -1,4 +1,4 @@
-//! One child process: spawning it with its pipes, talking to it, and signalling it.
+//! Spawns one child process with its pipes, exchanges frames with it, and signals it.
 
 use std::{
     collections::VecDeque,
@@ -29,25 +29,27 @@ use crate::{
     release::Release,
 };
 
-/// What each child runs, before `worker --role=ROLE`.
+/// The program that each child runs. The supervisor appends arguments such as `worker --role=ROLE`.
 #[derive(Clone, Debug)]
 pub struct Program {
-    /// As it was named, so that a deploy which moves a symbolic link is followed.
+    /// The program's path as the user gave it, so that a deploy which moves a symbolic link is followed.
     pub path: PathBuf,
-    /// Its own arguments.
+    /// The program's own arguments.
     pub args: Vec<OsString>,
-    /// Added to its environment. This is how it gets the worker's options, which may hold a password.
+    /// The variables added to the program's environment. The worker's options are passed this way, since they may hold
+    /// a password.
     pub environment: Vec<(OsString, OsString)>,
-    /// Where it starts.
+    /// The release in whose folder the program starts.
     pub release: Release,
-    /// Where its stdout goes.
+    /// Where the program's stdout goes.
     pub stdout: Stdout,
-    /// The socket that `PROGRAM ui` accepts on. It is held here, so that no connection is refused during a restart.
+    /// The socket that `PROGRAM ui` accepts on. The supervisor holds it, so that no connection is refused during a
+    /// restart.
     pub ui: Option<Arc<TcpListener>>,
 }
 
 impl Program {
-    /// The command that runs whatever the links lead to as it is spawned.
+    /// Returns a command that runs whatever the symbolic links lead to at the moment of the spawn.
     pub(crate) fn command(&self) -> Command {
         let mut command = Command::new(&self.path);
         command.args(&self.args).envs(self.environment.iter().cloned()).env_remove(Admit::VARIABLE);
@@ -61,15 +63,15 @@ impl Program {
 /// Where a child's stdout goes.
 #[derive(Clone, Copy, Debug)]
 pub enum Stdout {
-    /// To the supervisor's.
+    /// The child shares the supervisor's stdout.
     Shared,
-    /// To the supervisor's stderr, which keeps its stdout for a report.
+    /// The output goes to the supervisor's stderr, which keeps the supervisor's stdout free for a report.
     Aside,
-    /// Nowhere.
+    /// The output is discarded.
     Discarded,
 }
 
-/// The variable that leads an app's client to this socket, unless it has been set.
+/// Returns the `DURABLE_URL` variable that leads an app's client to this socket, unless the variable is already set.
 pub fn url_for_apps(ui: &TcpListener) -> Option<(OsString, OsString)> {
     let address = ui.local_addr().ok().filter(|_| std::env::var_os("DURABLE_URL").is_none())?;
     let host =
@@ -81,10 +83,10 @@ pub(crate) struct Child {
     id: ChildId,
     pub pid: Pid,
     to_child: PipeWriter,
-    /// `None` once there is no more to read.
+    /// The pipe from the child, or `None` once there is no more to read.
     from_child: Option<Receiver>,
     decoder: Decoder<Up>,
-    /// Nobody holds the other end of its pipe: neither the child, nor the keeper of any of its commands.
+    /// Whether the other end of the pipe is closed: neither the child nor any of its keepers holds it.
     pub hung_up: bool,
 }
 
@@ -107,7 +109,7 @@ impl Child {
         command
             .env(PIPE_VARIABLE, format!("{},{}", its_reader.as_raw_fd(), its_writer.as_raw_fd()))
             .env_remove("NOTIFY_SOCKET");
-        // In a group of its own, a child does not get the terminal's Ctrl-C, and can be killed with all that it spawned.
+        // In its own process group, a child misses the terminal's Ctrl-C, and can be killed with all that it spawned.
         command.process_group(0);
         command.stdout(match program.stdout {
             Stdout::Shared => Stdio::inherit(),
@@ -120,14 +122,16 @@ impl Child {
                 .try_for_each(|fd| fcntl(fd, FcntlArg::F_SETFD(FdFlag::empty())).map(drop))?;
             Ok(())
         };
-        // SAFETY: between fork and exec the closure calls only `fcntl`, which is async-signal-safe, and allocates nothing.
+        // SAFETY: between fork and exec the closure calls only `fcntl`, which is async-signal-safe, and allocates
+        // nothing.
         unsafe { command.pre_exec(keep_open) };
-        // The command owns the child's ends, and closes them here as it is dropped.
+        // `command` owns the child's ends of the pipes, so this process closes them when `command` is dropped.
         let pid = Pid::from_raw(command.spawn()?.id() as i32);
         Ok(Self { id, pid, to_child, from_child, decoder: Decoder::default(), hung_up: false })
     }
 
-    /// Never waits. A pipe takes a write this small whole or not at all; a child that has let it fill is hung.
+    /// Sends a frame without waiting. A pipe takes a write this small whole or not at all. A child that has let its
+    /// pipe fill is hung, so the frame is dropped.
     pub fn send(&mut self, frame: &Down) {
         if let Ok(bytes) = encode(frame) {
             self.to_child.write_all(&bytes).ok();
@@ -139,7 +143,7 @@ impl Child {
     }
 
     pub fn kill(&self) {
-        // It may have moved to another group.
+        // The child is signalled by its pid too, since it may have moved to another process group.
         self.signal(Signal::SIGKILL);
         self.kill_group();
     }
@@ -148,7 +152,7 @@ impl Child {
         killpg(self.pid, Signal::SIGKILL).ok();
     }
 
-    /// Reads once, if there is anything to read.
+    /// Reads the child's pipe once, if there is anything to read, and queues the events.
     pub fn poll_events(&mut self, context: &mut Context<'_>, events: &mut VecDeque<Event>) {
         let mut buffer = [0; 4096];
         while let Some(pipe) = &self.from_child
@@ -157,7 +161,7 @@ impl Child {
             match ready.and_then(|()| pipe.try_read(&mut buffer)) {
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
                 Ok(read @ 1..) => {
-                    // Nothing is registered for the rest, so ask to be polled again.
+                    // No waker is registered for the bytes that may remain, so the task asks to be polled again.
                     context.waker().wake_by_ref();
                     return self.decode(&buffer[..read], events);
                 }
@@ -202,7 +206,7 @@ impl Child {
     }
 }
 
-/// Collects one process that has ended, be it a child or an adopted orphan.
+/// Reaps one process that has ended, be it a child or an adopted orphan.
 #[allow(unsafe_code)]
 pub(crate) fn reap() -> Option<(Pid, Exit)> {
     let mut status = 0;

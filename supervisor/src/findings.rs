@@ -1,4 +1,4 @@
-//! What a trial found, gathered from what the children say: the closing report, and whether the trial passed.
+//! Gathers the findings of a chaos test from the children's frames, for the closing report and the exit code.
 
 use std::{
     collections::BTreeMap,
@@ -12,15 +12,15 @@ use serde_json::json;
 
 use crate::policy::{ChaosTestSpec, Failure, Fault};
 
-/// Bounds the names of activities, and the kills that wait for their sweep.
+/// The most names of activities that are kept, and the most killed sessions that wait to be reaped.
 const MAX_ENTRIES: usize = 4096;
 
-/// What a trial found.
+/// What a chaos test found.
 #[derive(Clone, Debug, Default)]
 pub struct Findings {
     chaos_test: ChaosTestSpec,
     faults: BTreeMap<Fault, u64>,
-    /// When each session's worker was killed, until it has been swept.
+    /// When each session's worker was killed. An entry is removed once its session has been reaped.
     killed: BTreeMap<i64, Instant>,
     /// How many recoveries took each whole number of milliseconds, up to a minute.
     recoveries: BTreeMap<u64, u64>,
@@ -41,7 +41,7 @@ impl Findings {
 
     pub(crate) fn harmed(&mut self, fault: Fault, session: Option<i64>) {
         *self.faults.entry(fault).or_default() += 1;
-        // Another host may have swept them, and it tells this one nothing.
+        // Entries can pile up, since a worker on another host may reap a session without telling this supervisor.
         if self.killed.len() == MAX_ENTRIES {
             self.killed.clear();
         }
@@ -71,8 +71,8 @@ impl Findings {
         self.faults.get(&fault).copied().unwrap_or(0)
     }
 
-    /// Whether the trial has passed. With `same_results`, an activity that gave a
-    /// different result when it ran again fails it.
+    /// Returns an error unless the chaos test has passed. With `same_results`, the test fails if an activity gave a
+    /// different result when it ran again.
     pub fn completion(&self, same_results: bool) -> Result<(), Failure> {
         let chaos = self.chaos_test.chaos.as_ref();
         let differing: Vec<_> = self
@@ -105,7 +105,7 @@ impl Findings {
         Err(Failure { code: 1, message })
     }
 
-    /// The report as one object. This is a released format.
+    /// Returns the report as one JSON object, whose shape is a released format.
     pub fn to_json(&self, passed: bool) -> serde_json::Value {
         let [p50, p99, max] = self.recovery_ms();
         json!({

@@ -1,4 +1,4 @@
-//! A supervisor on a thread of its own, for the commands that drive a fleet from outside: the demo, the benchmark and `dev`.
+//! Runs a supervisor on its own thread, for the commands that drive a fleet from outside: the demo, `bench` and `dev`.
 
 use std::thread::JoinHandle;
 
@@ -18,14 +18,14 @@ pub struct Fleet {
 }
 
 impl Fleet {
-    /// Spawns the children.
+    /// Starts the supervisor, which spawns the children.
     pub fn start(config: Config) -> Self {
         let ((orders, to_obey), (publish, snapshots)) = (mpsc::channel(8), watch::channel(Snapshot::default()));
         let size = config.spec.journal + config.spec.activity;
         Self { orders, snapshots, thread: std::thread::spawn(|| shell::run(config, to_obey, publish)), size }
     }
 
-    /// The fleet as it stands.
+    /// Returns the current state of the fleet.
     pub fn snapshot(&self) -> Snapshot {
         *self.snapshots.borrow()
     }
@@ -35,12 +35,12 @@ impl Fleet {
         self.snapshots.clone().wait_for(|snapshot| snapshot.ready >= self.size).await.ok();
     }
 
-    /// Waits until the supervisor has ended, of a signal or a failure.
+    /// Waits until a signal or a failure has ended the supervisor.
     pub async fn ended(&self) {
         self.orders.closed().await;
     }
 
-    /// Kills one of the children, as an outsider would. Any other pid is left alone.
+    /// Kills a child with SIGKILL, unannounced, as another process would. A pid that is not a child's is left alone.
     pub async fn kill(&self, pid: i32) {
         self.orders.send(Order::Kill(pid)).await.ok();
     }
@@ -50,12 +50,12 @@ impl Fleet {
         self.orders.send(Order::Reload).await.ok();
     }
 
-    /// Ends chaos.
+    /// Stops the supervisor from causing any more random faults.
     pub async fn calm(&self) {
         self.orders.send(Order::Calm).await.ok();
     }
 
-    /// Drains the fleet, and says how its supervisor ended.
+    /// Drains the fleet, and returns how its supervisor ended.
     pub fn stop(self) -> Result<(), Failure> {
         self.orders.try_send(Order::Stop).ok();
         self.thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).1

@@ -1,7 +1,8 @@
-//! Children and signals. The supervisor never opens the database: what it knows, its children told it.
+//! The supervisor, which keeps a fleet of child processes running. It never opens the database, and knows only what its
+//! children tell it.
 //!
-//! Its policy is a pure state machine, inside a thin shell that spawns, signals and reaps. This library exists for
-//! the two binaries of this package, and is not a stable API.
+//! The supervisor's policy is a pure state machine, inside a thin shell that spawns, signals and reaps. This library
+//! exists for the two binaries of this package, and is not a stable API.
 
 mod child;
 pub mod commands;
@@ -22,6 +23,7 @@ pub use policy::{Chaos, ChaosTestSpec, Check, Failure, Fault, FleetSpec};
 pub use release::Release;
 pub use shell::{Config, Snapshot, supervise};
 
-/// On Linux it also stands in for `malloc`, since SQLite frees its whole page cache whenever another process has written.
+/// On Linux, mimalloc also replaces C's `malloc`, since SQLite frees its whole page cache whenever another process has
+/// written.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

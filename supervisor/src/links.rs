@@ -1,17 +1,19 @@
-//! Resolving the symbolic links that a deploy may move, in a path or in the text of a command.
+//! Resolves the symbolic links that a deploy may move, in a path or in the text of a command.
 
 use std::{
     os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
 };
 
-/// What may come just before a path in a command. After anything else, such as `$HOME`, a word is only part of one.
+/// The characters that may come just before a path in a command. After anything else, such as `$HOME`, a word is only
+/// part of a path.
 const BEFORE_A_PATH: &str = " \t\n'\"=:;&|(<";
 
-/// The same file, by way of folders that are no links.
+/// Returns a path to the same file, in which no folder is a symbolic link.
 ///
-/// A link to a file stays if the file is a program or is elsewhere. Programs find their libraries by the name that they
-/// were run under, as in a Python environment, and the commands of a `durable.toml` run in the folder that names it.
+/// A symbolic link to a file is kept if the file is a program or is in another folder. Programs find their libraries by
+/// the name that they were run under, as in a Python environment, and the commands of a `durable.toml` run in the
+/// folder that names the file.
 pub(crate) fn resolve(path: &Path) -> Option<PathBuf> {
     let (real, file) = (path.canonicalize().ok()?, path.metadata().ok()?);
     if file.is_dir() {
@@ -30,7 +32,7 @@ pub(crate) fn resolve_words(command: &str, folder: &Path) -> String {
         let (word, tail) = tail.split_at(tail.find(|it| !is_plain(it)).unwrap_or(tail.len()));
         resolved.push_str(gap);
         let begins_here = resolved.chars().next_back().is_none_or(|last| BEFORE_A_PATH.contains(last));
-        // A bare word may as well be the name of a module or of a subcommand.
+        // A word with no slash or dot may just as well be the name of a module or of a subcommand.
         let is_path = word.contains(['/', '.']) && !resolved.ends_with("-m ") || resolved.ends_with("cd ");
         match resolve_word(word, folder).filter(|_| begins_here && is_path) {
             Some(path) => resolved.push_str(&path),
@@ -41,10 +43,10 @@ pub(crate) fn resolve_words(command: &str, folder: &Path) -> String {
     resolved + rest
 }
 
-/// `None` if no link is on the way, or if the shell would need the result quoted.
+/// Resolves one path. Returns `None` if no symbolic link is on the way, or if a shell would need the result quoted.
 fn resolve_word(word: &str, folder: &Path) -> Option<String> {
     let path = folder.join(word.trim_end_matches('/'));
-    // The links in these mean something else to each process.
+    // The symbolic links under `/proc` and `/dev` lead somewhere different for each process.
     if path.starts_with("/proc") || path.starts_with("/dev") || !path.ancestors().any(Path::is_symlink) {
         return None;
     }

@@ -1,4 +1,5 @@
-//! `/healthz`, `/readyz` and `/metrics`. They are served on the supervisor's own thread, so an answer shows that it turns.
+//! Serves `/healthz`, `/readyz` and `/metrics`. The server runs on the supervisor's own thread, so an answer shows that
+//! the supervisor's loop is running.
 
 use std::{cell::RefCell, convert::Infallible, net::SocketAddr, rc::Rc, time::Duration};
 
@@ -23,7 +24,7 @@ pub(crate) async fn bind(address: SocketAddr) -> Result<TcpListener, Failure> {
 pub(crate) async fn serve(listener: TcpListener, metrics: Rc<RefCell<Metrics>>) {
     let limiter = ConnectionLimiter::new(listener, MAX_CONNECTIONS);
     loop {
-        // An answer takes no time, so no connection is ever too busy to make room.
+        // An answer takes no time, so the limiter may evict any connection to make room for a new one.
         let (stream, slot) = limiter.admit().await;
         let metrics = metrics.clone();
         spawn_local(async move {

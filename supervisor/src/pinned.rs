@@ -1,4 +1,4 @@
-//! A release with its symbolic links resolved, so that children can start on it wherever those lead later.
+//! Pins a release by resolving its symbolic links, so that children can start on it wherever the links lead later.
 
 use std::{
     ffi::OsString,
@@ -14,13 +14,13 @@ use crate::{
     links::{resolve, resolve_words},
 };
 
-/// The variables by which a command finds its interpreter, and that finds its modules.
+/// The variables by which a command finds its interpreter, and the interpreter finds its modules.
 const SEARCH_PATHS: [&str; 3] = ["PATH", "PYTHONPATH", "NODE_PATH"];
 
 pub(crate) struct Pinned {
     folder: PathBuf,
     executable: PathBuf,
-    /// What the executable is run as. One file can be several programs, by the names of the links to it.
+    /// The name that the executable is run under. One file can be several programs, by the names of its symbolic links.
     name: PathBuf,
     args: Vec<OsString>,
     environment: Vec<(&'static str, OsString)>,
@@ -28,7 +28,7 @@ pub(crate) struct Pinned {
 }
 
 impl Pinned {
-    /// The release that the program's links lead to at this moment.
+    /// Pins the release that the program's symbolic links lead to at this moment.
     pub fn now(program: &Program) -> Result<Self, String> {
         let release = &program.release;
         let has_config = release.check()?;
@@ -51,7 +51,7 @@ impl Pinned {
             }
         }
 
-        // A program that cannot be found is left for the spawn to complain of.
+        // If the program cannot be found, the spawn reports the error.
         let name = find_program(&program.path, &folder).unwrap_or_else(|| program.path.clone());
         let executable = name.canonicalize().unwrap_or_else(|_| name.clone());
         let resolve_arg = |arg: &OsString| arg.to_str().map_or(arg.clone(), |arg| resolve_words(arg, &folder).into());

@@ -1,4 +1,5 @@
-//! Where children start, so that each runs what has been deployed by then, and nothing that is half there.
+//! Finds the folder where children start, so that each runs what has been deployed by then, and never a release that is
+//! only half there.
 
 use std::{
     ffi::OsString,
@@ -10,7 +11,7 @@ use durable_operator::sqlite_path;
 /// The application's files.
 #[derive(Clone, Debug, Default)]
 pub struct Release {
-    /// The working directory as the shell named it, if a symbolic link is on the way. A deploy may move that.
+    /// The working directory as the shell named it, if a symbolic link is on the way. A deploy may move that link.
     folder: Option<PathBuf>,
     pub(crate) config: PathBuf,
     /// The commands of `--app`.
@@ -19,7 +20,7 @@ pub struct Release {
 }
 
 impl Release {
-    /// The working directory, whose workers load `config` if it is there.
+    /// Returns the release in the working directory. Its workers load `config` if that file exists.
     pub fn here(config: PathBuf, apps: Vec<String>) -> Self {
         let real = std::env::current_dir().ok();
         let is_link =
@@ -27,12 +28,13 @@ impl Release {
         Self { folder: std::env::var_os("PWD").map(PathBuf::from).filter(is_link), config, apps, had_config: false }
     }
 
-    /// Where a path leads for the next child.
+    /// Returns the path by which the next child would find `path`.
     pub fn find(&self, path: impl AsRef<Path>) -> PathBuf {
         self.folder.clone().unwrap_or_default().join(path)
     }
 
-    /// The variable that keeps every child on the SQLite file that `url` names now, wherever the link leads later.
+    /// Returns a variable that keeps every child on the SQLite file that `url` names at present, wherever the working
+    /// directory's symbolic link leads later.
     pub fn pin(&self, url: &str) -> Option<(OsString, OsString)> {
         let path = sqlite_path(url).filter(|path| path.is_relative() && self.folder.is_some())?;
         let (path, folder) = (std::path::absolute(path).ok()?, std::env::current_dir().ok()?);
@@ -52,8 +54,8 @@ impl Release {
         self.folder.as_deref()
     }
 
-    /// Says why no child should start now, or else whether there is a file to load. A child that found none where there
-    /// had been one would serve nothing, and seem well.
+    /// Returns whether there is a `durable.toml` to load, or an error if no child should start at present. A child that
+    /// found no file where there had been one would serve nothing, and yet seem healthy.
     pub(crate) fn check(&self) -> Result<bool, String> {
         if let Some(folder) = self.folder.as_ref().filter(|folder| !folder.is_dir()) {
             return Err(format!("{} leads to no folder: point it at a release", folder.display()));
@@ -67,7 +69,7 @@ impl Release {
         Ok(has_config)
     }
 
-    /// Notes what [`check`](Self::check) said of a release that is now in use.
+    /// Records what [`check`](Self::check) returned for the release that is being put to use.
     pub(crate) fn adopt(&mut self, has_config: bool) {
         self.had_config = has_config;
     }

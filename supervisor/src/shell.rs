@@ -1,4 +1,5 @@
-//! Turns what happens into events for the policy, and its actions into system calls. It decides nothing.
+//! The shell around the policy. It turns signals, frames and exits into the policy's events, and the policy's actions
+//! into system calls. The shell decides nothing.
 
 use std::{
     cell::RefCell,
@@ -48,15 +49,15 @@ const MEASURE_INTERVAL: Duration = Duration::from_secs(1);
 pub struct Config {
     /// The fleet to keep.
     pub spec: FleetSpec,
-    /// What its children run.
+    /// The program that the children run.
     pub program: Program,
     /// Where to serve `/healthz`, `/readyz` and `/metrics`.
     pub listen: Option<SocketAddr>,
-    /// Logs only what was not asked for.
+    /// Whether to leave routine and deliberate events, such as the kills of a chaos test, out of the log.
     pub quiet: bool,
 }
 
-/// The fleet as it stands.
+/// The state of the fleet at one moment.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Snapshot {
     /// How many children are serving.
@@ -65,12 +66,12 @@ pub struct Snapshot {
     pub chaos_kills: u64,
 }
 
-/// What a program that runs a supervisor inside itself can ask of it.
+/// An order from a program that runs a supervisor inside itself.
 pub(crate) enum Order {
     Stop,
     Calm,
     Reload,
-    /// With SIGKILL, if that is one of the children.
+    /// Kills the process with this pid with SIGKILL, if it is one of the children.
     Kill(i32),
 }
 
@@ -78,18 +79,18 @@ struct Shell<'f> {
     findings: &'f mut Findings,
     config: Config,
     policy: Policy,
-    /// Only a supervisor that can refuse a deploy has these.
+    /// The accepted release. Only a supervisor that can refuse a deploy has this, or a `candidate` to check.
     accepted: Option<Pinned>,
     candidate: Option<Pinned>,
     children: BTreeMap<ChildId, Child>,
-    /// Children that have ended, until the policy has said what follows and their commands are gone.
+    /// The children that have ended. Each is kept until the policy has handled its exit and its commands are gone.
     ended: BTreeMap<ChildId, Child>,
     events: VecDeque<Event>,
     metrics: Rc<RefCell<Metrics>>,
     measured: Instant,
 }
 
-/// Keeps the fleet until a signal or the end of its trial stops it, or it turns out to be misconfigured.
+/// Keeps the fleet running until a signal or the end of a chaos test stops it, or it turns out to be misconfigured.
 pub fn supervise(config: Config) -> (Findings, Result<(), Failure>) {
     run(config, mpsc::channel(1).1, watch::Sender::default())
 }
@@ -112,7 +113,7 @@ fn keep(
 ) -> Result<(), Failure> {
     let cannot_start = |error| Failure { code: 1, message: format!("cannot start: {error}") };
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(cannot_start)?;
-    // Whatever a child leaves behind then comes here to be reaped, as it would to process 1.
+    // As a subreaper, the supervisor adopts and reaps any process that a child leaves behind, as process 1 would.
     #[cfg(target_os = "linux")]
     nix::sys::prctl::set_child_subreaper(true).ok();
     LocalSet::new().block_on(&runtime, async {
@@ -155,7 +156,7 @@ impl Shell<'_> {
                 self.ended.pop_first();
             }
             self.publish(&snapshots);
-            // Lets the runtime look at signals and sockets, however much a child has to say.
+            // Yielding lets the runtime poll signals and sockets, however many frames a child sends.
             tokio::task::yield_now().await;
             let tick = self.policy.next_tick();
             let gathering = poll_fn(|context| self.gather(context, &mut signals, &mut orders));

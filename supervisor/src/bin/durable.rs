@@ -1,4 +1,5 @@
-//! `durable`. Under the name `durable-supervisor` it is that, so a package needs only this file.
+//! The `durable` executable. Run under the name `durable-supervisor`, it acts as the supervisor, so a package needs
+//! only this one file.
 
 use std::{path::Path, process::ExitCode};
 

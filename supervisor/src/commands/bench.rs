@@ -1,4 +1,5 @@
-//! `durable bench`: throughput, latency and recovery of a 2 + 4 fleet with default settings. Every result is checked.
+//! `durable bench` measures the throughput, latency and recovery of 2 journal workers and 4 activity workers with
+//! default settings. Every result is checked.
 
 use std::{
     ffi::OsString,
@@ -25,7 +26,7 @@ use tokio::{
 use super::probe::{self, PROBE};
 use crate::{ChaosTestSpec, Config, Fleet, FleetSpec, Program, Stdout};
 
-/// How the ids of its own runs begin.
+/// The prefix of the ids of the benchmark's own runs.
 const PREFIX: &str = "durable-bench-";
 const STEPS: u64 = 3;
 /// How many client calls are under way at once.
@@ -103,7 +104,7 @@ fn config(url: &str) -> Result<Config> {
         chaos_test: ChaosTestSpec::default(),
         measure_queues: false,
     };
-    // The kills are meant, so the children need not warn of them.
+    // The benchmark kills workers on purpose, so the children need not warn of the deaths.
     let logs = std::env::var("DURABLE_LOG").unwrap_or_default();
     let environment = vec![
         ("DURABLE_DATABASE_URL".into(), url.into()),
@@ -149,7 +150,7 @@ async fn start(client: &Client) -> Result<Run<u64>> {
     Ok(client.start(CHAIN, &Chain { steps: STEPS }).id(new_id()).await?)
 }
 
-/// In order of time, as the ids that a client makes are.
+/// Returns a run id. The ids sort by time, as those that a client makes do.
 fn new_id() -> String {
     format!("{PREFIX}{}", uuid::Uuid::now_v7().simple())
 }
@@ -160,7 +161,7 @@ async fn check(run: Run<u64>) -> Result<()> {
     Ok(())
 }
 
-/// From just before `kill -9` of a worker inside an attempt, until that attempt is running again.
+/// Measures the time from just before `kill -9` of a worker inside an attempt, until that attempt is running again.
 async fn recover(client: &Client, fleet: &Fleet) -> Result<Duration> {
     let (socket, mut pid) = (UdpSocket::bind((Ipv4Addr::LOCALHOST, 0)).await?, [0; 4]);
     let run = client.start(PROBE, &socket.local_addr()?.port()).id(new_id()).await?;
@@ -175,7 +176,7 @@ async fn recover(client: &Client, fleet: &Fleet) -> Result<Duration> {
     Ok(took)
 }
 
-/// In milliseconds, by nearest rank.
+/// Returns the wanted percentiles in milliseconds, by the nearest-rank method.
 fn percentiles(mut samples: Vec<Duration>, wanted: [usize; 2]) -> [f64; 2] {
     samples.sort();
     wanted.map(|percent| (samples[(samples.len() * percent).div_ceil(100) - 1].as_secs_f64() * 1e4).round() / 10.0)

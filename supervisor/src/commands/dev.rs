@@ -1,4 +1,4 @@
-//! `durable dev`: a small fleet and the dashboard, which follow the source as it is edited.
+//! `durable dev` runs a small fleet and the dashboard, and restarts them whenever a source file changes.
 
 use std::{
     collections::BTreeMap,
@@ -122,7 +122,8 @@ async fn changed(seen: &mut Sources) {
     }
 }
 
-/// The nearest come first, in case there are too many.
+/// Finds the source files under the working directory. The search is breadth-first, so if there are too many entries,
+/// the deepest are left out.
 fn sources() -> Sources {
     let (mut found, mut folders, mut left) =
         (Sources::new(), std::collections::VecDeque::from([PathBuf::from(".")]), MAX_ENTRIES);

@@ -1,4 +1,4 @@
-//! The two programs, as functions of their command lines.
+//! The programs `durable` and `durable-supervisor`, each as a function of its command line.
 
 mod bench;
 mod dev;
@@ -15,7 +15,7 @@ use durable_worker::{
 
 pub use supervisor::main as supervisor;
 
-/// The stock worker, and the commands that every application's binary has, with `dev` and `bench` besides.
+/// Runs `durable`: the built-in worker, the commands that every application's binary has, and `dev` and `bench`.
 pub fn durable(mut args: Vec<OsString>) -> ExitCode {
     // `--database` may come before the command.
     let command = match args.get(1).and_then(|first| first.to_str()) {

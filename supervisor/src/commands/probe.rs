@@ -1,14 +1,15 @@
-//! The workflow that the benchmark kills workers under. Only the benchmark's own children have it.
+//! The workflow during which the benchmark kills workers. Only the benchmark's own children register it.
 
 use std::{net::Ipv4Addr, time::Duration};
 
 use durable_worker::{Activity, ActivityError, App, Attempt, Workflow};
 use tokio::net::UdpSocket;
 
-/// What the benchmark's children are run with, before `worker`.
+/// The argument that comes before `worker` on the command line of the benchmark's children.
 pub const COMMAND: &str = "bench-child";
 
-/// Its input is a port on loopback, to which each start of its one attempt sends its worker's pid.
+/// A workflow whose input is a port on loopback. Each time that its one attempt starts, the attempt sends its worker's
+/// pid to that port.
 pub const PROBE: Workflow<u16, ()> = Workflow::new("bench.probe");
 const REPORT: Activity<u16, ()> = Activity::new("bench.report").attempts(1);
 

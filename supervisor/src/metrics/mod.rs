@@ -1,4 +1,5 @@
-//! What the children have reported, for Prometheus. Children name the labels' values, so those are bounded here.
+//! Keeps what the children have reported, as metrics for Prometheus. The children choose the labels' values, so the
+//! number and the length of those values are bounded here.
 
 mod text;
 
@@ -14,15 +15,16 @@ use durable_protocol::{BadDeploy, BadRun, QueueDepth, Times, Up};
 use self::text::{family, histogram, labels};
 use crate::policy::{Cause, ChildKind, FleetSpec};
 
-/// In one family, how many workflows, activities or queues are named, and how many outcomes of each.
+/// The most workflows, activities or queues that one metric family names. `MAX_OUTCOMES` bounds the outcomes of each.
 const MAX_NAMES: usize = 200;
 const MAX_OUTCOMES: usize = 16;
 const MAX_LABEL_BYTES: usize = 200;
 const OTHER: &str = "(other)";
-/// What no child has measured for this long is left out, rather than shown as if it were current.
+/// A gauge that no child has measured for this long is left out, rather than shown as if it were current.
 const GAUGES_KEEP_FOR: Duration = Duration::from_secs(120);
 
-/// A worker repeats its bad runs at each heartbeat, which is more often than this.
+/// How long a bad run is shown after its last report. A worker repeats its bad runs at each heartbeat, which comes more
+/// often than this.
 const BAD_RUNS_KEEP_FOR: Duration = Duration::from_secs(10);
 
 pub(crate) struct Metrics {
@@ -32,9 +34,9 @@ pub(crate) struct Metrics {
     pub troubles: BTreeSet<(String, bool)>,
     pub bad_deploy: Option<BadDeploy>,
     pub was_ready: bool,
-    /// By run and problem, when each was last reported.
+    /// When each pair of a run and its problem was last reported.
     bad_runs: BTreeMap<(String, String), Instant>,
-    /// The children's.
+    /// How many log lines the children have dropped.
     dropped_log_lines: u64,
     database_errors: u64,
     restarts: BTreeMap<(ChildKind, Cause), u64>,
@@ -47,11 +49,11 @@ pub(crate) struct Metrics {
     inbox: Gauge<(String, u64)>,
 }
 
-/// By name, and then by outcome.
+/// Values by name (of a queue, a workflow or an activity), and then by outcome.
 #[derive(Default)]
 struct Outcomes<T>(BTreeMap<String, BTreeMap<String, T>>);
 
-/// With when it was measured, or else when the supervisor started.
+/// A gauge's values, with when they were measured. Until the first measurement, the time is the supervisor's start.
 struct Gauge<T>(Instant, Vec<T>);
 
 impl<T: Default> Outcomes<T> {
@@ -131,8 +133,8 @@ impl Metrics {
         *self.restarts.entry((role, cause)).or_default() += 1;
     }
 
-    /// Whether each role that has children has one that is serving, and none of those finds that it cannot write. Its
-    /// siblings share that database, and may only have had nothing to write.
+    /// Whether each role that has children has one that is serving, and no serving child has trouble with the database.
+    /// One child's trouble is enough, since its siblings share the database, and may only have had nothing to write.
     pub fn is_ready(&self) -> bool {
         self.children.iter().all(|&(_, wanted, ready)| wanted == 0 || ready > 0)
             && !self.troubles.iter().any(|(_, serving)| *serving)

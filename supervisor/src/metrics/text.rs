@@ -1,10 +1,10 @@
-//! Prometheus's text format.
+//! Writes Prometheus's text format.
 
 use std::fmt::{self, Display};
 
 use durable_protocol::Times;
 
-/// Each sample is what follows the family's name, and a value.
+/// Writes one metric family. Each sample is the text that follows the family's name, such as labels, and a value.
 pub(super) fn family(
     f: &mut fmt::Formatter<'_>,
     name: &str,

@@ -1,5 +1,5 @@
-//! Which code may work, where a deploy can be refused: only the code that the supervisor began with, or that last passed
-//! the check. A child that finds any other code is *held*.
+//! Decides which code may work, under a supervisor that can refuse a deploy. The only such code is what the supervisor
+//! began with, or what last passed the check. A child that finds any other code is *held*: it does no work.
 
 use std::{
     collections::BTreeSet,
@@ -10,15 +10,16 @@ use durable_protocol::{Admit, Down, Fingerprint};
 
 use super::{Action, Cause, Check, ChildId, ChildKind, Code, Phase, Policy, Report};
 
-/// The least time between two checks that nobody asked for.
+/// The least time between two checks that no SIGHUP asked for.
 const BETWEEN_UNASKED_CHECKS: Duration = Duration::from_secs(5);
 
 pub(super) struct Admission {
-    /// It is unknown until the first child has loaded.
+    /// The fingerprint of the accepted code. It is unknown until the first child has loaded its code.
     accepted: Option<Fingerprint>,
-    /// What has been found to stall a run since then. If a library has changed, the accepted fingerprint can be here too.
+    /// The code that has been found to stall a run since code was last accepted. If only a library has changed, the
+    /// accepted fingerprint can be here too.
     refused: BTreeSet<Fingerprint>,
-    /// What a held child had found, if that is why a check is under way.
+    /// The code that a held child found, if that is why a check is under way.
     unannounced: Option<Fingerprint>,
     next_unasked_check: Instant,
 }
@@ -45,13 +46,14 @@ impl Policy {
     pub(super) fn code_for(&self, child_kind: ChildKind) -> Code {
         match (self.spec.check, child_kind) {
             (Check::Off | Check::Warn, _) => Code::OnDisk,
-            // It loads no app, and so none of an app's libraries.
+            // The UI loads no app, so a refused change to an app's libraries does not affect it.
             (Check::Refuse, ChildKind::Ui) => Code::Accepted(self.admission.accepted.map_or(Admit::Any, Admit::Only)),
             (Check::Refuse, _) => Code::Accepted(self.admission.admit()),
         }
     }
 
-    /// The first children are told to admit any code, so one that disagrees with the first to load is stopped here.
+    /// Handles a child's report of the code that it has loaded. The first children are told to admit any code, so a
+    /// child whose code differs from the first to be reported is killed here.
     pub(super) fn loaded_code(&mut self, id: ChildId, code: Fingerprint) {
         if *self.admission.accepted.get_or_insert(code) != code {
             self.kill(id, Cause::Roll, Some("it had loaded other code than was accepted".into()));
@@ -60,7 +62,7 @@ impl Policy {
 
     pub(super) fn hold(&mut self, id: ChildId, code: Fingerprint) {
         if self.admission.admit().allows(code) {
-            // That code was accepted while the child was starting.
+            // The code that the child found was accepted while the child was starting.
             return self.retire(id, Cause::Roll);
         }
         if let Some(child) = self.children.get_mut(&id) {
@@ -69,7 +71,7 @@ impl Policy {
         }
     }
 
-    /// Files that changed with no SIGHUP get the same check, once a seat is waiting for it.
+    /// Begins a deploy, with its check, when a held child has found files that changed with no SIGHUP.
     pub(super) fn check_unannounced_change(&mut self) {
         let admission = &mut self.admission;
         if self.checker.is_some() || self.now < admission.next_unasked_check {
@@ -88,13 +90,13 @@ impl Policy {
         (admission.accepted, admission.unannounced) = (code, None);
         admission.refused.clear();
         self.actions.push(Action::Accept);
-        // They have no work to finish, so their seats need not wait for their turn in the restart.
+        // Held children have no work to finish, so they are replaced without waiting for their turn in the restart.
         for id in self.ids(|child| child.held.is_some() && child.phase == Phase::Waiting) {
             self.retire(id, Cause::Roll);
         }
     }
 
-    /// For code that would stall a run.
+    /// Records that the checked code would stall a run, so that no child puts it to work.
     pub(super) fn refuse(&mut self, code: Option<Fingerprint>) {
         let admission = &mut self.admission;
         admission.refused.extend(code.into_iter().chain(admission.unannounced.take()));

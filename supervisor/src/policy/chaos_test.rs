@@ -1,4 +1,5 @@
-//! A *trial* is the supervisor testing a program: the faults that it causes in its own children, and when it is over.
+//! In a *chaos test* the supervisor tests a program by causing faults in its own children. This module picks the
+//! faults, and decides when the test is over.
 
 use std::time::{Duration, Instant};
 
@@ -9,33 +10,33 @@ use super::{Action, Cause, ChildId, Failure, Phase, Policy, Report};
 
 const TIMED_OUT: u8 = 75;
 
-/// How a fleet is tested. The default is not at all.
+/// How a fleet is tested. The default is no test.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ChaosTestSpec {
-    /// Faults at random.
+    /// The faults to cause at random, if any.
     pub chaos: Option<Chaos>,
-    /// A kill at this point of every activity.
+    /// The point of every activity at which its worker is killed, if any.
     pub point: Option<Point>,
-    /// The fleet stops once no run is running.
+    /// Whether the fleet stops once no run is running.
     pub stop_when_done: bool,
-    /// Or after this long.
+    /// How long the test may last before the fleet stops with a failure.
     pub timeout: Option<Duration>,
-    /// Timers and backoffs fall due whenever there is nothing else to do.
+    /// Whether timers and backoffs fall due whenever there is nothing else to do.
     pub skip_timers: bool,
 }
 
-/// Harms a child now and then.
+/// The settings for harming a random child now and then.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Chaos {
     /// The mean time between faults.
     pub every: Duration,
-    /// Decides the times, the victims and the faults.
+    /// The seed that decides the times, the victims and the faults.
     pub seed: u64,
-    /// What to pick from; one that is there twice is twice as likely.
+    /// The faults to pick from. A fault that is listed twice is twice as likely.
     pub faults: Vec<Fault>,
-    /// The longest freeze.
+    /// The longest time that a child stays frozen.
     pub freeze: Duration,
-    /// The longest cut.
+    /// The longest time that a child's session stays cut off from the database.
     pub cut: Duration,
 }
 
@@ -54,7 +55,7 @@ pub enum Fault {
 }
 
 impl Policy {
-    /// What the child in a seat is told of the trial.
+    /// Returns what the child in a slot is told of the chaos test.
     pub(super) fn chaos_test(&self, slot: usize) -> Option<ChaosTest> {
         let chaos_test = &self.spec.chaos_test;
         (*chaos_test != ChaosTestSpec::default()).then_some(ChaosTest {
@@ -66,7 +67,7 @@ impl Policy {
         })
     }
 
-    /// When the trial next needs a tick.
+    /// Returns the times at which the chaos test needs a tick.
     pub(super) fn chaos_test_deadlines(&self) -> impl Iterator<Item = Instant> {
         let thaws = self.children.values().filter_map(|child| child.frozen_until);
         thaws
@@ -114,8 +115,9 @@ impl Policy {
         }
     }
 
-    /// It picks a seat, and spares one whose child is not serving. Picking among those that serve would, on a machine
-    /// where starting is slow, kill each child the moment that it is ready; and a seed would not repeat its choices.
+    /// Causes a fault if one is due. The victim is picked by child slot, and is spared if it is not serving. Picking
+    /// among the serving children would, on a machine where starting is slow, kill each child the moment that it is
+    /// ready. It would also keep a seed from repeating its choices.
     fn cause_chaos(&mut self) {
         let workers = self.workers();
         let (Some(chaos), Some((random, next))) =

@@ -1,7 +1,8 @@
-//! Replaying the live runs before a restart. A *check* does that with the new code, and a *survey* with the accepted code.
-//! A run that fails under both is no fault of the change, and is excused.
+//! Replays the live runs before a restart. A *check* replays them with the new code, and a *survey* with the accepted
+//! code. A run that fails under both is no fault of the change, and is *excused*.
 //!
-//! A survey is made at the start, since an edit in place leaves nothing to survey later, and again when a check objects.
+//! A survey is made at the start, since an edit in place leaves nothing to survey later, and again when a check
+//! objects.
 
 use std::collections::BTreeSet;
 
@@ -9,10 +10,11 @@ use durable_protocol::{BadDeploy, Down, Fingerprint, Up};
 
 use super::{Action, Cause, Check, ChildId, Code, Policy, Report};
 
-/// Further runs that the accepted code cannot replay are not remembered, and so count against a deploy.
+/// The most excused runs that are remembered. Any further run that the accepted code cannot replay counts against a
+/// deploy.
 const MAX_EXCUSED: usize = 250_000;
 
-/// The child that is replaying.
+/// The child that is replaying the live runs, for a check or a survey.
 pub(super) struct Checker {
     id: ChildId,
     task: Task,
@@ -23,7 +25,7 @@ enum Task {
         check_waits: bool,
     },
     Check(Findings),
-    /// It is to settle the objection that a check has made.
+    /// A survey that decides whether a check's objection stands. It holds the findings of that check.
     Survey(Findings),
 }
 
@@ -82,7 +84,7 @@ impl Policy {
                 }
             }
             (_, Up::Loaded(code)) => self.loaded_code(id, code),
-            // A survey that was killed for loading other code may still be heard.
+            // Frames can still come from a survey that was killed for loading other code, and they excuse no run.
             (_, Up::CannotReplay { run }) if self.children.get(&id).is_some_and(|child| child.cause.is_none()) => {
                 if excused.len() < MAX_EXCUSED {
                     excused.insert(run);
@@ -93,19 +95,20 @@ impl Policy {
         }
     }
 
-    /// For a child that replays, once it has exited. A check has a `failure` unless the code agrees with every run.
+    /// Handles the exit of the child that ran a check or a survey. A check has a `failure` unless the code agrees with
+    /// every run.
     pub(super) fn checked(&mut self, id: ChildId, failure: Option<String>) {
         let Some(Checker { task, .. }) = self.checker.take_if(|checker| checker.id == id) else { return };
         match task {
             Task::FirstSurvey { check_waits: false } => {}
             Task::FirstSurvey { check_waits: true } => self.start_checker(Task::Check(Findings::default())),
-            // A restart that goes ahead will say for itself why the code cannot start.
+            // A failure to check is ignored, since the restart itself will report why the code cannot start.
             Task::Check(findings) if self.spec.check == Check::Warn => {
                 self.judge(findings.objection);
                 self.begin_roll();
             }
             Task::Check(findings) if self.needs_survey(&findings) => self.start_checker(Task::Survey(findings)),
-            // The check gave up soon after the run that is now excused, so it has to begin again.
+            // The check gave up soon after the run that the survey has excused, so the check has to begin again.
             Task::Survey(findings) if self.is_excused(findings.blamed.as_ref()) => {
                 self.start_checker(Task::Check(Findings { follows_survey: true, ..Findings::default() }));
             }
@@ -113,7 +116,8 @@ impl Policy {
         }
     }
 
-    /// If the fingerprints are alike, a survey would load the very files that were checked, and excuse everything.
+    /// Whether a check's objection calls for a survey. If the checked code has the accepted fingerprint, a survey would
+    /// load the very files that were checked, and excuse everything.
     fn needs_survey(&self, findings: &Findings) -> bool {
         let is_other_code = findings.code.is_some_and(|code| !self.admission.is_accepted(code));
         findings.objection.is_some() && is_other_code && !findings.follows_survey

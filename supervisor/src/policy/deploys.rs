@@ -1,11 +1,12 @@
-//! Putting new code to work: perhaps a check of it against the live runs, and then one new child at a time.
+//! Puts new code to work. A deploy may first check the code against the live runs, and then replaces one child at a
+//! time.
 
 use durable_protocol::{BadDeploy, Down};
 
 use super::{Action, Cause, Check, ChildId, Phase, Policy, Report};
 
 impl Policy {
-    /// For SIGHUP. Whatever is under way was begun for what was on disk before.
+    /// Begins a deploy, as SIGHUP asks. Any restart under way is abandoned, since it was for the files as they were.
     pub(super) fn deploy(&mut self) {
         self.halt_roll();
         let successors: Vec<_> = self.slots.iter_mut().filter_map(|slot| slot.successor.take()).collect();
@@ -20,19 +21,20 @@ impl Policy {
         }
     }
 
-    /// For a successor that has ended before it was ready.
+    /// Abandons the rolling restart, because a successor has ended before it was ready.
     pub(super) fn abandon_roll(&mut self, why: String) {
         self.halt_roll();
         let message = format!("a new child could not start, so the old ones go on serving: {why}");
         self.judge(Some(BadDeploy { run: None, message }));
     }
 
-    /// What is wrong with the last deploy, if anything.
+    /// Returns what is wrong with the last deploy, if anything.
     pub fn bad_deploy(&self) -> Option<&BadDeploy> {
         self.bad_deploy.as_ref()
     }
 
-    /// The child in the first seat passes the verdict on to operators.
+    /// Records what is wrong with the last deploy, if anything. The child in the first slot passes that on to
+    /// operators.
     pub(super) fn judge(&mut self, bad: Option<BadDeploy>) {
         self.actions.extend(bad.clone().map(|bad| Action::Report(Report::BadDeploy(bad.message))));
         if std::mem::replace(&mut self.bad_deploy, bad.clone()) != bad {
@@ -53,7 +55,7 @@ impl Policy {
         self.slots.iter_mut().for_each(|slot| slot.outdated = None);
     }
 
-    /// A successor that is ready takes the seat, and only then does the old child drain.
+    /// Gives the slot to a successor that has become ready. Only then does the old child drain.
     pub(super) fn take_over(&mut self, slot: usize, id: ChildId) {
         let slot = &mut self.slots[slot];
         if slot.successor.take_if(|successor| *successor == id).is_some() {
@@ -64,7 +66,8 @@ impl Policy {
         }
     }
 
-    /// A deploy is in no hurry, so it fails no attempt for good. A stop is, since whoever asked for it will soon kill.
+    /// Gives a draining child more time for an at-most-once attempt, which a kill would fail for good. A deploy can
+    /// wait for that. A stop cannot, since whoever asked for the stop will soon kill the supervisor.
     pub(super) fn extend_grace(&mut self, id: ChildId) {
         let after_next_beats = self.now + self.heartbeat() * 3;
         if self.stopping.is_none()
@@ -75,7 +78,8 @@ impl Policy {
         }
     }
 
-    /// One at a time, so that a bad binary costs one failed start and the fleet is never doubled.
+    /// Spawns a successor for the next outdated child. Children are replaced one at a time, so that a bad binary costs
+    /// one failed start and the fleet is never doubled.
     pub(super) fn replace_outdated(&mut self) {
         if self.slots.iter().any(|slot| slot.successor.is_some()) {
             return;

@@ -1,4 +1,4 @@
-//! What follows a child's end: a restart at once, a restart after a wait, or the end of the supervisor.
+//! Decides what follows a child's end: a restart at once, a restart after a wait, or the end of the supervisor.
 
 use std::time::Duration;
 
@@ -11,10 +11,12 @@ use super::{Action, Cause, Child, ChildId, ChildKind, Exit, Failure, MAX_LINGERI
 const SOON: Duration = Duration::from_secs(5);
 const FIRST_BACKOFF: Duration = Duration::from_millis(100);
 const LONGEST_BACKOFF: Duration = Duration::from_secs(5);
-/// One that got as far as serving probably died of a message, and the other messages should not wait long for that.
+/// The longest backoff after a child that got as far as serving. One message probably killed that child, and the other
+/// messages should not wait long because of it.
 const LONGEST_BACKOFF_ONCE_READY: Duration = Duration::from_secs(1);
 
-/// A worker that is starting competes for the cores, and for the server, with the sibling that takes over the dead one's work.
+/// The least delay of a restart while an idle sibling can take over the dead worker's messages. A starting worker would
+/// compete with that sibling for the cores and for the database server.
 const SIBLING_FIRST: Duration = Duration::from_millis(25);
 
 pub(super) const WRONG_CONFIGURATION: u8 = 78;
@@ -34,12 +36,13 @@ impl Policy {
         }
     }
 
-    /// `end` is an error if the child could not be spawned.
+    /// Handles a child's end. `end` is an error if the child could not be spawned.
     pub(super) fn ended(&mut self, id: ChildId, end: Result<Exit, String>) {
         let Some(child) = self.children.remove(&id) else { return };
         self.idle.retain(|&other| other != id);
         if let Some(session) = child.session {
-            // This may be all that a survivor hears: the first word can have been forgotten, or have named an older session.
+            // The exit is reported even if the kill was announced, since the earlier report may have been forgotten, or
+            // may have named an older session.
             self.announce(id, ExitReport { session, announced: child.was_killed_by_choice(), ..ExitReport::default() });
         }
         self.lingering.extend(child.news_of_being_gone().filter(|_| !child.gone).map(|news| (id, news)));
@@ -81,7 +84,7 @@ impl Policy {
         self.actions.push(Action::Report(Report::Replaced { child: id, role, cause, detail, delay }));
     }
 
-    /// Why no restart can help, if that is so.
+    /// Returns the failure to exit with, if the child's end shows that no restart can help.
     fn misconfiguration(&self, child: &Child, end: &Result<Exit, String>) -> Option<Failure> {
         let wrong = |message| Some(Failure { code: WRONG_CONFIGURATION, message });
         let words = child.last_words.clone();
@@ -90,7 +93,7 @@ impl Policy {
             (_, Some(Cause::Protocol)) => {
                 wrong(format!("PROGRAM does not speak the protocol: {}: {NOT_A_WORKER}", words?))
             }
-            // Once could be a freeze.
+            // A single hang could be a freeze, so only a repeated hang counts.
             (_, Some(Cause::Hung)) if !self.ever_greeted && self.slots[child.slot].failures > 0 => {
                 wrong(format!("PROGRAM never speaks the protocol: {NOT_A_WORKER}"))
             }
@@ -105,7 +108,8 @@ impl Policy {
         }
     }
 
-    /// The first failure gets no backoff, and nor does any child that was killed from outside while serving.
+    /// Sets when the child's slot is refilled, and returns the backoff. The first failure gets no backoff, and nor does
+    /// a child that was killed from outside while serving.
     fn back_off(&mut self, child: &Child, end: &Result<Exit, String>) -> Duration {
         let (served, role) = (child.served, self.slots[child.slot].role);
         let is_sibling = |it: &Child| it.phase == Phase::Ready && self.slots[it.slot].role == role;

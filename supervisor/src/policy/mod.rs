@@ -1,8 +1,8 @@
-//! What the supervisor does, as a pure state machine: an event and the time go in, and actions come out.
+//! The supervisor's policy, as a pure state machine: an event and the time go in, and actions come out.
 //!
-//! A *seat* is one of the children that were asked for. It has a child, and while that one is being replaced a
-//! successor; a child that drains has left its seat. The seats that scaling does not need are closed, and so is the last,
-//! which is for checks.
+//! A *child slot* stands for one of the children that were asked for. A slot has a child, and also a *successor* while
+//! that child is being replaced. A child that drains has left its slot. A closed slot is not kept filled: the slots
+//! that scaling does not need are closed, and so is the last slot, which is for checks.
 
 mod admission;
 mod chaos_test;
@@ -30,9 +30,10 @@ pub use self::{
     types::{Check, Failure, FleetSpec},
 };
 
-/// How many children that have left one seat may still be draining before it waits for them.
+/// How many children that have left one slot may still be draining, before the slot's next spawn waits for them.
 const MAX_DRAINING: usize = 4;
-/// How many children that have exited are watched for the end of their commands. The rest cost a lease.
+/// How many exited children are watched for the end of their commands. The commands of any others count as running
+/// until a lease has passed.
 pub(crate) const MAX_LINGERING: usize = 64;
 
 pub(crate) struct Policy {
@@ -46,7 +47,7 @@ pub(crate) struct Policy {
     ever_ready: BTreeSet<ChildKind>,
     /// The children that want a wake-up, oldest first.
     idle: VecDeque<ChildId>,
-    /// Roles that got work while none of their children was idle.
+    /// The roles that got work while none of their children was idle.
     owed_wake: BTreeSet<ChildKind>,
     exit_reports: VecDeque<ExitReport>,
     /// For each child that has exited, what to announce once its commands are gone.
@@ -55,7 +56,7 @@ pub(crate) struct Policy {
     rolling: bool,
     checker: Option<Checker>,
     admission: Admission,
-    /// The runs that the accepted code cannot replay. It is `None` until the first survey begins.
+    /// The runs that the accepted code cannot replay. This is `None` until that code first begins to replay them.
     excused: Option<BTreeSet<String>>,
     bad_deploy: Option<BadDeploy>,
     scaling: Scaling,
@@ -66,13 +67,13 @@ pub(crate) struct Policy {
 
 struct ChildSlot {
     role: ChildKind,
-    /// It is to be kept filled.
+    /// Whether the slot is to be kept filled.
     open: bool,
     child: Option<ChildId>,
     successor: Option<ChildId>,
-    /// Why its child is to be replaced.
+    /// Why the slot's child is to be replaced, if it is.
     outdated: Option<Cause>,
-    /// How many of its children in a row have failed soon after they started.
+    /// How many of the slot's children in a row have failed soon after they started.
     failures: u32,
     vacant_until: Instant,
 }
@@ -81,36 +82,36 @@ struct Child {
     slot: usize,
     phase: Phase,
     started: Instant,
-    /// When its time to start begins to run, which is once its apps have had theirs.
+    /// When the child's timeout for starting begins to run, which is after the time that its apps may need.
     loaded: Instant,
     last_heard: Instant,
     greeted: bool,
     served: bool,
     frozen_until: Option<Instant>,
     session: Option<i64>,
-    /// Why it is ending, where that is known before it has.
+    /// Why the child is ending, if that is known before it exits.
     cause: Option<Cause>,
-    /// What it said of its failure, or what was wrong with its pipe.
+    /// What the child said of its failure, or what was wrong with its pipe.
     last_words: Option<String>,
-    /// Why it cannot use the database.
+    /// Why the child cannot use the database.
     trouble: Option<String>,
-    /// Its commands are known to be gone.
+    /// Whether the child's commands are known to be gone.
     gone: bool,
-    /// The memory of its interpreters, if it has apps.
+    /// The memory of the child's interpreters in bytes, if it has apps.
     interpreters: Option<u64>,
-    /// In percent, if it is asked to say.
+    /// How busy the child is, in percent, if it is asked to report its load.
     load: u32,
-    /// The code that it found instead of the accepted code. It keeps its seat, and takes no work.
+    /// The code that the child found instead of the accepted code. Such a child keeps its slot, and claims no work.
     held: Option<Fingerprint>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Phase {
     Starting,
-    /// Alive, and without the database.
+    /// The child is alive but not serving: it lacks the database, or has found code that is not accepted.
     Waiting,
     Ready,
-    /// With when it will be killed.
+    /// The child is finishing its work. It will be killed at this time, if there is one.
     Draining(Option<Instant>),
     Killed,
 }
@@ -170,7 +171,7 @@ impl Policy {
     }
 
     pub fn handle(&mut self, event: Event, now: Instant) -> Vec<Action> {
-        // Ticks come more often than this, so it was the supervisor that stood still, not its children.
+        // Ticks come more often than this gap, so the supervisor itself was frozen, and no child is to blame.
         let gap = now - std::mem::replace(&mut self.now, now);
         if gap > self.spec.hang_timeout / 2 {
             for child in self.children.values_mut() {
@@ -205,7 +206,7 @@ impl Policy {
         std::mem::take(&mut self.actions)
     }
 
-    /// When to send a tick, if nothing else has happened by then.
+    /// Returns when to send a tick, if nothing else has happened by then.
     pub fn next_tick(&self) -> Instant {
         let vacancies =
             self.slots.iter().filter(|slot| slot.open && slot.child.is_none()).map(|slot| slot.vacant_until);
@@ -214,7 +215,7 @@ impl Policy {
         times.filter(|&time| time > self.now).fold(self.now + self.heartbeat(), Instant::min)
     }
 
-    /// How many of a role's children are serving.
+    /// Returns how many of a role's children are serving.
     pub fn ready(&self, role: ChildKind) -> usize {
         self.children
             .values()
@@ -222,13 +223,14 @@ impl Policy {
             .count()
     }
 
-    /// What children say keeps them from the database, each with whether a child that says so has a session.
+    /// Returns the database problems that children report, each with whether a child that reports it is serving.
     pub fn troubles(&self) -> BTreeSet<(String, bool)> {
         let trouble = |child: &Child| Some((child.trouble.clone()?, child.phase == Phase::Ready));
         self.children.values().filter_map(trouble).collect()
     }
 
-    /// Metrics and memory are read as heartbeats come, and so want them more often.
+    /// Returns the time between heartbeats. It is shorter if metrics or memory are watched, since heartbeats carry
+    /// both.
     fn heartbeat(&self) -> Duration {
         let watched = self.spec.measure_queues || self.spec.max_memory.is_some();
         (self.spec.hang_timeout / 4).min(Duration::from_secs(if watched { 1 } else { 5 }))
@@ -247,7 +249,7 @@ impl Policy {
                 }
             }
             Signal::SIGHUP if self.stopping.is_none() => self.deploy(),
-            // A child that is still starting has no handler yet, and would die of it.
+            // A child that is still starting has no signal handler yet, and the signal would kill it.
             Signal::SIGUSR1 | Signal::SIGUSR2 => {
                 let listening = self.ids(|child| {
                     child.greeted && child.phase != Phase::Starting && self.slots[child.slot].role != ChildKind::Check
@@ -327,7 +329,8 @@ impl Policy {
         }
     }
 
-    /// Only a rolling restart limits the drain. Recycling must lose no attempt, however long.
+    /// Takes a child out of its slot, and has it drain. Only a rolling restart limits the drain, since recycling must
+    /// lose no attempt, however long the attempt runs.
     fn retire(&mut self, id: ChildId, cause: Cause) {
         let Some(child) = self.children.get_mut(&id).filter(|child| child.phase != Phase::Killed) else { return };
         (child.phase, child.cause) =
@@ -345,7 +348,7 @@ impl Policy {
     fn kill(&mut self, id: ChildId, cause: Cause, why: Option<String>) {
         let Some(child) = self.children.get_mut(&id).filter(|child| child.phase != Phase::Killed) else { return };
         (child.phase, child.cause, child.last_words) = (Phase::Killed, Some(cause), why);
-        // Told first, so that whoever finds the lock free knows that no message is to blame.
+        // Siblings are told before the kill, so that whichever finds the session's lock free blames no message.
         if let Some(session) = child.session.filter(|_| child.was_killed_by_choice()) {
             self.announce(id, ExitReport { session, announced: true, ..ExitReport::default() });
         }
@@ -446,7 +449,7 @@ impl Policy {
         }
     }
 
-    /// Their seats come first.
+    /// Returns how many workers the fleet is to have. The workers' slots come first in `slots`.
     fn workers(&self) -> usize {
         Role::ALL.into_iter().map(|role| self.wanted(ChildKind::Worker(role))).sum()
     }

@@ -1,5 +1,6 @@
-//! How many activity children there are. The fleet grows at once when work waits for it, and shrinks only after a calm, to
-//! a size that leaves room. A shrink that proves too early makes the next calm longer.
+//! Decides how many activity children there are. The fleet grows at once when work waits for a worker. It shrinks only
+//! after a *calm*, a period in which no work has waited, and to a size that leaves spare room. A shrink that proves too
+//! early makes the next calm longer.
 
 use std::time::{Duration, Instant};
 
@@ -9,14 +10,14 @@ use super::{Action, Cause, Check, ChildId, ChildKind, Phase, Policy, Report};
 
 const SHORTEST_CALM: Duration = Duration::from_secs(10);
 const LONGEST_CALM: Duration = Duration::from_secs(320);
-/// Growing within this long of a shrink shows that to have been too early.
+/// If the fleet has to grow within this long of a shrink, the shrink was too early.
 const TOO_SOON: Duration = Duration::from_secs(60);
-/// How busy the children that stay may have been, at the peak of the calm.
+/// A shrink keeps enough children that the recent peak load would make them at most this busy.
 const KEPT_PERCENT: u32 = 70;
 
 pub(super) struct Scaling {
     calm: Duration,
-    /// When the present calm began, and the most load since, in percent of one child.
+    /// When the present calm began. `peak` is the highest load since then, in percent of one child.
     since: Instant,
     peak: u32,
     shrunk: Option<Instant>,
@@ -31,13 +32,13 @@ impl Scaling {
 impl Policy {
     const ACTIVITY: ChildKind = ChildKind::Worker(Role::Activity);
 
-    /// How many children a post is to have now.
+    /// Returns how many children of a kind the fleet should have at present.
     pub fn wanted(&self, child_kind: ChildKind) -> usize {
         self.slots.iter().filter(|slot| slot.open && slot.role == child_kind).count()
     }
 
-    /// Children that are starting, or have only just become ready, have taken none of the work yet. So they are among
-    /// those that are `lacking`.
+    /// Handles a child's report of its load, and grows the fleet if workers are `lacking`. Children that are starting,
+    /// or have only just become ready, have claimed no work yet, so they count towards the `lacking` workers.
     pub(super) fn loaded(&mut self, id: ChildId, percent: u32, lacking: u32) {
         self.children.entry(id).and_modify(|child| child.load = percent.min(100));
         self.scaling.peak = self.scaling.peak.max(self.load());
@@ -80,7 +81,7 @@ impl Policy {
         }
     }
 
-    /// `None` if the fleet is at its smallest.
+    /// Returns when the fleet may next shrink, or `None` if the fleet is at its smallest.
     pub(super) fn calm_ends(&self) -> Option<Instant> {
         (self.wanted(Self::ACTIVITY) > self.spec.activity).then(|| self.scaling.since + self.scaling.calm)
     }
@@ -103,7 +104,7 @@ impl Policy {
                 [slot.successor, slot.child].into_iter().flatten().for_each(|id| self.retire(id, Cause::Spare));
             }
         }
-        // Each tells its siblings from other hosts by their number.
+        // Every child gets the new number of workers, by which it tells whether other hosts have sessions too.
         for (&id, child) in self.children.iter().filter(|(_, child)| child.phase != Phase::Killed) {
             self.actions.push(Action::Send(id, Down::Settings(self.settings(child.slot))));
         }

@@ -1,4 +1,5 @@
-//! The policy as tables: at each time an event goes in, and these actions must come out. No process is involved.
+//! Tests the policy with tables: at each time an event goes in, and the listed actions must come out. No process is
+//! involved.
 
 use durable_protocol::{Admit, Heartbeat};
 
@@ -21,7 +22,8 @@ fn spec(journal: usize, activity: usize) -> FleetSpec {
     }
 }
 
-/// Each row is a time in milliseconds, an event, and the actions that follow, with `; ` between them.
+/// Runs the policy through the rows. Each row is a time in milliseconds, an event, and the actions that must follow,
+/// with `; ` between them.
 #[track_caller]
 fn check(spec: FleetSpec, rows: &[&[(u64, &str, &str)]]) {
     let start = Instant::now();
@@ -406,7 +408,7 @@ fn a_death_is_told_as_known_only_once_its_commands_are_gone() {
     );
 }
 
-/// Its children are never taken for hung, and need not beat.
+/// Returns the spec of a fleet that scales. Its hang timeout is so long that its children need send no heartbeats.
 fn scaling(most: usize) -> FleetSpec {
     FleetSpec { most_activity: most, hang_timeout: 10_000 * SECOND, ..spec(0, 1) }
 }

@@ -1,4 +1,4 @@
-//! What goes into the policy, and what comes out.
+//! The fleet spec and the events that go into the policy, and the actions that come out.
 
 use std::{fmt, time::Duration};
 
@@ -14,13 +14,13 @@ pub struct FleetSpec {
     pub journal: usize,
     /// How many children have the activity role, at least.
     pub activity: usize,
-    /// How many may have it, while work waits for them.
+    /// How many children may have the activity role, while work waits for them.
     pub most_activity: usize,
     /// Whether new code is tried on the live runs before a rolling restart.
     pub check: Check,
     /// Whether there is a child that serves HTTP.
     pub ui: bool,
-    /// From the stop signal until children are killed.
+    /// The time from the stop signal until children are killed.
     pub grace: Duration,
     /// A child that is silent, or not started, for this long is killed.
     pub hang_timeout: Duration,
@@ -28,18 +28,18 @@ pub struct FleetSpec {
     pub max_memory: Option<u64>,
     /// How the fleet is being tested.
     pub chaos_test: ChaosTestSpec,
-    /// Whether anybody reads the depth of the queues.
+    /// Whether the depth of the queues is measured, for the metrics.
     pub measure_queues: bool,
 }
 
 /// What follows if new code would stall a live run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Check {
-    /// Nobody looks.
+    /// New code is not checked.
     Off,
-    /// That is said, and the restart goes ahead.
+    /// The problem is reported, and the restart goes ahead.
     Warn,
-    /// The old children go on.
+    /// The restart is refused, and the old children go on serving.
     Refuse,
 }
 
@@ -60,12 +60,12 @@ pub(crate) struct ChildId(pub u64);
 pub(crate) enum ChildKind {
     Worker(Role),
     Ui,
-    /// It replays the live runs, and exits.
+    /// A child that replays the live runs, and exits.
     Check,
 }
 
 impl ChildKind {
-    /// Those that are kept filled.
+    /// The kinds of child that are kept running.
     pub const ALL: [Self; 3] = [Self::Worker(Role::Journal), Self::Worker(Role::Activity), Self::Ui];
 
     pub fn as_str(self) -> &'static str {
@@ -84,7 +84,7 @@ impl fmt::Display for ChildKind {
 }
 
 impl FleetSpec {
-    /// How many children have each post at least, leaving out a UI that is not wanted.
+    /// Returns each kind of child with its least number. The UI is left out unless it is wanted.
     pub(crate) fn child_kinds(&self) -> impl Iterator<Item = (ChildKind, usize)> {
         ChildKind::ALL.into_iter().zip([self.journal, self.activity].into_iter().chain(self.ui.then_some(1)))
     }
@@ -92,19 +92,19 @@ impl FleetSpec {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Event {
-    /// Time has passed, and nothing else.
+    /// Time has passed, and nothing else has happened.
     Tick,
     Signal(Signal),
-    /// Chaos is to end.
+    /// The supervisor is to cause no more random faults.
     Calm,
     NotSpawned(ChildId, String),
     Greeted(ChildId),
     Heard(ChildId, Up),
-    /// Its pipe cannot be read any further.
+    /// The child's pipe cannot be read any further.
     Garbled(ChildId, String),
     Measured(ChildId, u64),
     Exited(ChildId, Exit),
-    /// It has exited, and its commands are gone. When that is known at once, this comes first.
+    /// The child has exited, and its commands are gone. If both are known at once, this event comes before `Exited`.
     Gone(ChildId),
 }
 
@@ -117,12 +117,12 @@ pub(crate) enum Exit {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Action {
     Spawn(ChildId, ChildKind, Code),
-    /// The latest [`Code::Candidate`] is the accepted release from now on.
+    /// Makes the latest [`Code::Candidate`] the accepted release.
     Accept,
     Send(ChildId, Down),
-    /// To the child alone.
+    /// Sends a signal to the child alone.
     Signal(ChildId, Signal),
-    /// The child's whole process group, with SIGKILL.
+    /// Kills the child's whole process group with SIGKILL.
     Kill(ChildId),
     Report(Report),
     Finish(Result<(), Failure>),
@@ -131,15 +131,15 @@ pub(crate) enum Action {
 /// Which code a child is to run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Code {
-    /// Whatever is on disk, since no deploy is ever refused.
+    /// The code that is on disk, for a supervisor that never refuses a deploy.
     OnDisk,
-    /// The release that the links lead to now, which is to be checked.
+    /// The release that the symbolic links lead to at present, which is to be checked.
     Candidate,
-    /// The release that the links led to at the start, or at the last check that passed.
+    /// The release that the symbolic links led to at the start, or at the last check that passed.
     Accepted(Admit),
 }
 
-/// Something for the log and the metrics.
+/// A report for the log and the metrics.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Report {
     /// A child is gone, and was or will be replaced after this delay.
@@ -150,7 +150,7 @@ pub(crate) enum Report {
         detail: String,
         delay: Duration,
     },
-    /// Chaos has picked a seat and a fault, which it may yet spare.
+    /// Chaos has picked a child slot and a fault. The slot's child may yet be spared.
     Picked(usize, Fault),
     Harmed {
         child: ChildId,
@@ -164,7 +164,7 @@ pub(crate) enum Report {
         from: usize,
         to: usize,
     },
-    /// A child takes no work, since it has found other code than was accepted.
+    /// A child claims no work, since it has found code other than the accepted code.
     Held(ChildId, ChildKind),
     CheckBegan,
     RollBegan,
@@ -181,15 +181,15 @@ pub(crate) enum Cause {
     Protocol,
     Chaos,
     Memory,
-    /// It drained of its own accord.
+    /// The child drained of its own accord.
     Recycled,
     Roll,
-    /// It is no longer needed, and so is not replaced.
+    /// The child is no longer needed, and so is not replaced.
     Spare,
 }
 
 impl Cause {
-    /// Those that lead to a restart.
+    /// The causes that lead to a restart.
     pub const ALL: [Self; 8] = [
         Self::Exited,
         Self::Signalled,

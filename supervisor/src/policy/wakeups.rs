@@ -1,14 +1,15 @@
-//! Passing word between children: that there is work, or that one of them has died.
+//! Passes wake-ups and exit reports between children, so that they learn at once of new work or of a sibling's death.
 
 use durable_protocol::{Down, ExitReport, Role};
 
 use super::{Action, ChildId, ChildKind, Phase, Policy};
 
-/// How much news of ended sessions a new child is given, in case no survivor was there to sweep them.
+/// How many recent exit reports a new child is given, in case no survivor was there to reap those sessions.
 const MAX_EXIT_REPORTS: usize = 96;
 
 impl Policy {
-    /// One is enough: a child that fills up passes the word on.
+    /// Wakes one idle child of a role, or else the next that falls idle. One child is enough, since a child that fills
+    /// up passes the wake-up on.
     pub(super) fn wake_one(&mut self, role: Role) {
         let able = |id: &ChildId| {
             self.children.get(id).is_some_and(|child| {
@@ -17,7 +18,7 @@ impl Policy {
                     && self.slots[child.slot].role == ChildKind::Worker(role)
             })
         };
-        // The journal child that worked last has the warmest cache; attempts are better spread out.
+        // The journal child that worked last has the warmest cache. Attempts are better spread over the children.
         let position = match role {
             Role::Journal => self.idle.iter().rposition(able),
             Role::Activity => self.idle.iter().position(able),
@@ -28,8 +29,9 @@ impl Policy {
         }
     }
 
-    /// Survivors that all raced to sweep would hold each other up, so an idle one gets a head start. An activity worker is
-    /// best, since it can take over the attempts itself, and the oldest has its statements prepared.
+    /// Sends an exit report to the other children. Survivors that all raced to reap the session would hold each other
+    /// up, so an idle one gets a head start. An activity worker is best, since it can take over the attempts itself,
+    /// and the oldest has its statements prepared.
     pub(super) fn announce(&mut self, about: ChildId, report: ExitReport) {
         let idle = self.idle.iter().filter(|&&id| id != about).filter_map(|id| Some((*id, self.children.get(id)?)));
         let able = idle.filter(|(_, child)| child.phase == Phase::Ready && child.frozen_until.is_none());

@@ -1,4 +1,4 @@
-//! The options that have the supervisor run a trial, and its closing report.
+//! The options that have the supervisor run a chaos test, and the test's closing report.
 
 use std::{io::Write, time::Duration};
 
@@ -86,7 +86,7 @@ impl ChaosTestArgs {
         })
     }
 
-    /// Prints the report, unless the fleet never got as far as a trial, and gives the supervisor's outcome.
+    /// Prints the report, unless the fleet failed before it could run the chaos test. Returns the supervisor's outcome.
     pub fn close(&self, findings: &Findings, ended: Result<(), Failure>) -> Result<(), Failure> {
         if ended.as_ref().is_err_and(|failure| failure.code != 75) {
             return ended;

@@ -1,4 +1,4 @@
-//! `--demo`: sample orders run while children are killed, and the tally is read back from the database.
+//! `--demo` runs sample orders while children are killed, and then reads the totals back from the database.
 
 use std::time::Duration;
 
@@ -16,7 +16,8 @@ use crate::{Config, Failure, Fleet};
 pub const CHAOS: Duration = Duration::from_millis(250);
 const ORDERS: u32 = 200;
 const BETWEEN_ORDERS: Duration = Duration::from_millis(15);
-/// On a slow machine a child may be killed sooner than it can finish a step, and its orders are not lost for that.
+/// Chaos ends after this long. On a slow machine children may be killed before they can finish a step, and the orders
+/// must not count as lost for that reason.
 const LONGEST_CHAOS: Duration = Duration::from_secs(20);
 /// An order that takes longer than this is counted as lost.
 const MAX_WAIT: Duration = Duration::from_secs(120);
@@ -51,7 +52,7 @@ pub fn run(mut config: Config, named: Option<String>) -> Result<(), Failure> {
         Err(Error::UnknownRun(_)) => Ok(Audit::default()),
         audited => audited,
     };
-    counters(&ids.iter().map(audit).collect::<Result<Vec<_>, _>>().map_err(failed)?, kills)
+    print_totals(&ids.iter().map(audit).collect::<Result<Vec<_>, _>>().map_err(failed)?, kills)
 }
 
 async fn place_orders(client: &Client, fleet: &Fleet, ids: &[String]) -> Result<(), Error> {
@@ -61,7 +62,7 @@ async fn place_orders(client: &Client, fleet: &Fleet, ids: &[String]) -> Result<
         // Some approvals come before the workflow asks for them, and some after.
         sleep(Duration::from_millis(fastrand::u64(..1500))).await;
         order.signal(APPROVE, &Json::default()).await?;
-        // How it ended is for the tally to say.
+        // The outcome is ignored here, since the audit at the end reports how each order ended.
         timeout(MAX_WAIT, order.result()).await.ok();
         Ok::<_, Error>(())
     };
@@ -82,7 +83,7 @@ async fn place_orders(client: &Client, fleet: &Fleet, ids: &[String]) -> Result<
     Ok(())
 }
 
-fn counters(audits: &[Audit], kills: u64) -> Result<(), Failure> {
+fn print_totals(audits: &[Audit], kills: u64) -> Result<(), Failure> {
     let completed = audits.iter().filter(|audit| audit.completed && audit.open_steps == 0).count();
     let (lost, doubled) = (audits.len() - completed, audits.iter().map(|audit| audit.doubled_steps).sum::<usize>());
     println!("runs completed           {completed} of {}", audits.len());
@@ -104,12 +105,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_counters_fails_unless_every_promise_held_through_a_kill() {
+    fn the_demo_fails_unless_every_promise_held_through_a_kill() {
         let good = Audit { completed: true, steps: 4, ..Audit::default() };
-        assert_eq!(counters(&[good], 1), Ok(()));
-        assert!(counters(&[good], 0).is_err());
+        assert_eq!(print_totals(&[good], 1), Ok(()));
+        assert!(print_totals(&[good], 0).is_err());
         for bad in [Audit::default(), Audit { open_steps: 1, ..good }, Audit { doubled_steps: 1, ..good }] {
-            assert_eq!(counters(&[good, bad], 1).unwrap_err().code, 1);
+            assert_eq!(print_totals(&[good, bad], 1).unwrap_err().code, 1);
         }
     }
 }

@@ -1,4 +1,5 @@
-//! `durable-supervisor`. Run as `durable-supervisor worker`, it is also the stock worker, so one file is an entrypoint.
+//! The command line of `durable-supervisor`. Run as `durable-supervisor worker`, the program is also the built-in
+//! worker, so one file is enough for an entrypoint.
 
 mod chaos_test;
 mod demo;
@@ -64,7 +65,7 @@ struct Cli {
     chaos_test: chaos_test::ChaosTestArgs,
 }
 
-/// Supervises until it is told to stop.
+/// Runs `durable-supervisor`, which supervises its children until it is told to stop.
 pub fn main(args: Vec<OsString>) -> ExitCode {
     if args.get(1).is_some_and(|first| ["worker", "ui", "check-deploy"].iter().any(|it| first == it)) {
         return main_with(with_samples(App::new()), args, Vec::new());
@@ -136,7 +137,8 @@ fn run(mut cli: Cli, mut environment: Vec<(OsString, OsString)>) -> Result<(), F
     if chaos_test == ChaosTestSpec::default() { ended } else { cli.chaos_test.close(&findings, ended) }
 }
 
-/// The path as it was invoked, so that a deploy which moves a symbolic link is followed at the next spawn.
+/// Returns this executable's path as it was invoked, so that the next spawn follows a symbolic link that a deploy has
+/// moved.
 fn own_path(release: &Release) -> Result<PathBuf, Failure> {
     let unknown =
         |error| Failure { code: 78, message: format!("cannot find this executable: {error}: name it after --") };
@@ -145,7 +147,7 @@ fn own_path(release: &Release) -> Result<PathBuf, Failure> {
     let search = std::env::var_os("PATH").filter(|_| name.components().count() == 1).unwrap_or_default();
     let invoked =
         std::env::split_paths(&search).filter_map(|folder| std::path::absolute(release.find(folder).join(&name)).ok());
-    // In a package that can hold no link, the name is that of a script, which runs the `durable` beside it.
+    // In a package that can hold no symbolic link, the invoked name is a script that runs the `durable` beside it.
     let mut invoked = invoked.flat_map(|path| [path.clone(), path.with_file_name("durable")]);
     let is_this =
         |path: &PathBuf| path.canonicalize().is_ok_and(|path| real.as_ref().ok().is_none_or(|real| *real == path));

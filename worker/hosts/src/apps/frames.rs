@@ -1,4 +1,4 @@
-//! What an interpreter and its worker say: JSON objects, each after its length.
+//! The frames that an interpreter and its worker exchange. Each is a JSON object that follows its length.
 //!
 //! Users' values and failures travel as strings of JSON text, so no value can spoil a frame, and no number is rounded.
 
@@ -15,10 +15,10 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use tokio::io::{AsyncRead, AsyncReadExt};
 
 pub(super) const VERSION: u32 = 3;
-/// Room for the largest value, however it is escaped.
+/// The size limit of a frame. It leaves room for the largest value, however that value is escaped.
 const MAX_BYTES: u32 = 32 << 20;
 
-/// The JSON text of a value, with any hints, or of a failure.
+/// The JSON text of a value, with any type hints, or of a failure.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Text(String);
 
@@ -31,14 +31,15 @@ pub(super) struct Outcome {
     failure: Option<Text>,
 }
 
-/// What the language's own clock and random numbers give, while a copy runs on one frame.
+/// The time and the random seed that the language's own functions use while a copy of a workflow handles one frame.
 #[derive(Serialize)]
 pub(super) struct Ambient {
     pub now: Timestamp,
     pub seed: String,
 }
 
-/// To an interpreter of workflows. Each but the last begins an exchange, which the interpreter ends with `idle`.
+/// A frame to an interpreter of workflows. A *copy* is one instance of a run's workflow in the interpreter's memory.
+/// Every frame but `Reply` begins an exchange, which the interpreter ends with `idle`.
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub(super) enum ToWorkflow<'a> {
@@ -54,10 +55,10 @@ pub(super) enum ToWorkflow<'a> {
     Resolve {
         copy: u64,
         wait: usize,
-        /// A signal's.
+        /// The key of the signal, if a signal resolves the wait.
         #[serde(skip_serializing_if = "Option::is_none")]
         key: Option<&'a str>,
-        /// An earlier pass has rejected that signal.
+        /// Whether an earlier pass has rejected the signal.
         #[serde(skip_serializing_if = "std::ops::Not::not")]
         rejected: bool,
         #[serde(flatten)]
@@ -71,7 +72,7 @@ pub(super) enum ToWorkflow<'a> {
         #[serde(flatten)]
         ambient: Option<Ambient>,
     },
-    /// Asks whether an activity would take an input.
+    /// Asks whether an activity would accept an input.
     Check {
         activity: &'a str,
         input: Text,
@@ -88,7 +89,7 @@ pub(super) enum ToWorkflow<'a> {
     Reply(Outcome),
 }
 
-/// From an interpreter of workflows. It numbers its own waits and sagas.
+/// A frame from an interpreter of workflows. The interpreter numbers its own waits and sagas.
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub(super) enum FromWorkflow {
@@ -99,7 +100,7 @@ pub(super) enum FromWorkflow {
     Log {
         text: String,
     },
-    /// The engine resolves it later, unless it is dropped.
+    /// Begins a wait. The engine resolves the wait later, unless the interpreter drops it first.
     Wait {
         wait: usize,
         on: Awaited,
@@ -126,7 +127,7 @@ pub(super) enum FromWorkflow {
     OnQuery {
         name: String,
     },
-    /// The engine replies at once.
+    /// Asks a question, to which the engine replies at once.
     Ask {
         about: Question,
     },
@@ -177,7 +178,8 @@ pub(super) enum Question {
     Now,
     Random,
     Uuid,
-    /// Gives the value that the journal has for the next step, or none if it is to be made.
+    /// Asks for the value that the journal has for the next step. The reply is empty if the step is new, and its value
+    /// has yet to be computed.
     Recall {
         name: String,
     },
@@ -219,7 +221,7 @@ pub(super) struct ActivityOptions {
     stall_when_exhausted: bool,
 }
 
-/// To an interpreter of activities.
+/// A frame to an interpreter of activities.
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub(super) enum ToActivities<'a> {
@@ -228,7 +230,7 @@ pub(super) enum ToActivities<'a> {
         activity: &'a str,
         input: Text,
         run_id: &'a str,
-        /// With `step`, the key of its records in `durable_once`, in hex.
+        /// The run's key, in hex. With `step`, it identifies the step's records in `durable_once`.
         run_key: String,
         step: i64,
         number: u32,
@@ -237,14 +239,14 @@ pub(super) enum ToActivities<'a> {
         trace: &'a str,
         checkpoint: Option<Text>,
         format: i64,
-        /// Both are in milliseconds since 1970.
+        /// The time to begin by. Both `begin_by` and `holds_until` are in milliseconds since 1970.
         begin_by: u64,
         holds_until: Option<u64>,
     },
     Stop {
         attempt: u64,
     },
-    /// Each attempt, with its new `holds_until`.
+    /// Extends the lease. Each pair is an attempt and its new `holds_until`.
     Lease {
         attempts: Vec<(u64, Option<u64>)>,
     },
@@ -262,20 +264,20 @@ pub(super) enum FromActivities {
     Begun {
         attempt: u64,
     },
-    /// After it had sent `begun`, the SDK's clock read `now`, which was too late.
+    /// The SDK will not run the attempt. After it had sent `begun` its clock read `now`, which was past `begin_by`.
     Declined {
         attempt: u64,
         now: u64,
     },
-    /// What was lingering at `done` has ended.
+    /// The work that was still running when the attempt sent `done` has ended.
     Over {
         attempt: u64,
     },
     Pong,
-    /// It comes again and again while a ping is unanswered, if the SDK can say what blocks its event loop.
+    /// Says what blocks the event loop. An SDK that can tell sends this repeatedly while a ping is unanswered.
     Blocked {
         attempt: Option<u64>,
-        /// The attempts that do not need that loop.
+        /// The attempts that do not need the event loop.
         unaffected: Vec<u64>,
     },
     Done {
@@ -303,13 +305,14 @@ pub(super) struct Done {
     #[serde(flatten)]
     outcome: Outcome,
     retry_after_ms: Option<u64>,
-    /// The failure is a mistake in the code, which the workflow must not take for the activity's own.
+    /// Whether the failure is a mistake in the code, which stalls the run. The workflow must not see such a mistake as
+    /// a failure of the activity.
     #[serde(default)]
     stalls: bool,
-    /// Something that the attempt started is still running.
+    /// Whether something that the attempt started is still running.
     #[serde(default)]
     pub lingers: bool,
-    /// The attempt was told by the clock that it no longer holds its claim.
+    /// Whether the attempt saw by the clock that its lease had run out, and so that it had lost its claim.
     #[serde(default)]
     pub lapsed: bool,
 }
@@ -333,7 +336,7 @@ impl Text {
         Self(value.to_hinted())
     }
 
-    /// `what` names the value in the error.
+    /// Parses the text as a value. `what` names the value in the error.
     pub fn value(&self, what: &str) -> Result<Json, Invalid> {
         Json::from_hinted(what, &self.0)
     }
@@ -402,7 +405,7 @@ pub(super) fn encode(frame: &impl Serialize) -> Vec<u8> {
     bytes
 }
 
-/// A frame that cannot be read is an error of the kind `InvalidData`.
+/// Reads one frame. A malformed frame gives an error of the kind `InvalidData`.
 pub(super) fn read<T: DeserializeOwned>(source: &mut impl Read) -> io::Result<T> {
     let mut length = [0; 4];
     source.read_exact(&mut length)?;

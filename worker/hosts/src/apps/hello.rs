@@ -1,4 +1,5 @@
-//! An interpreter's first frame: what its app has, and which files that came from.
+//! An interpreter's first frame. It lists the app's workflows, activities and schedules, and the files that they came
+//! from.
 
 use std::{collections::BTreeSet, path::PathBuf, time::Duration};
 
@@ -13,9 +14,9 @@ use super::frames::{ActivityOptions, Text, VERSION};
 
 #[derive(Deserialize)]
 pub(super) struct Hello {
-    /// The oldest and the newest that it speaks.
+    /// The oldest and the newest version of the frames that the interpreter speaks.
     versions: [u32; 2],
-    /// How many attempts it can run at once, if not any number.
+    /// How many attempts the interpreter can run at once. `None` means any number.
     pub slots: Option<std::num::NonZero<usize>>,
     #[serde(default)]
     pub workflows: Vec<String>,
@@ -25,10 +26,10 @@ pub(super) struct Hello {
     pub schedules: Vec<Scheduled>,
     #[serde(default)]
     sources: BTreeSet<PathBuf>,
-    /// Changes with the versions of its language and of the packages that are installed.
+    /// A text that changes with the version of the app's language, and with the versions of the installed packages.
     #[serde(default)]
     packages: String,
-    /// A checksum of its types' names, of those files and of that.
+    /// A checksum of the names of the workflows and activities, of the files in `sources`, and of `packages`.
     #[serde(skip)]
     pub build: u32,
     #[serde(skip)]
@@ -41,7 +42,7 @@ pub(super) struct Activity {
     #[serde(default)]
     pub options: ActivityOptions,
     pub limit: Option<Limit>,
-    /// Its callers work out a key for that limit.
+    /// Whether the activity's callers work out a key for its limit.
     #[serde(default)]
     pub keyed: bool,
 }
@@ -74,7 +75,7 @@ pub(super) struct Scheduled {
 }
 
 impl Hello {
-    /// Checks its versions, and works out its build. Gives the frame that answers it.
+    /// Checks that the interpreter speaks this engine's version, and computes `build`. Returns the `welcome` frame.
     pub fn accept(&mut self) -> Result<serde_json::Value, String> {
         let [oldest, newest] = self.versions;
         if !(oldest..=newest).contains(&VERSION) {

@@ -1,9 +1,10 @@
-//! Workflows and activities in other languages. An *app* is the user's program, and an *interpreter* is one warm process of
-//! it. This adds an app's types to a registry as proxies, so the rest of the engine treats them like any other.
+//! Workflows and activities in other languages. An *app* is the user's program, and an *interpreter* is one warm
+//! process of an app. This module adds an app's workflows and activities to a registry as proxies, so the rest of the
+//! engine treats them like any other.
 //!
-//! `docs/frames.md` describes what the two sides say.
+//! `docs/frames.md` describes the frames that the worker and an interpreter exchange.
 
-// Each uses only those above it.
+// Each module uses only the modules above it.
 mod spec;
 
 mod frames;

@@ -1,4 +1,4 @@
-//! Starts apps, and adds what they have to a registry.
+//! Starts apps, and adds their workflows, activities, limits and schedules to a registry.
 
 use std::sync::Arc;
 
@@ -24,7 +24,7 @@ struct Started {
     activities: Arc<Pool<Multiplexer>>,
 }
 
-/// Starts the apps side by side, and adds what they have. Their interpreters end when the registry is dropped.
+/// Starts the apps concurrently, and registers what they define. Their interpreters end when the registry is dropped.
 pub(crate) fn add(specs: Vec<Spec>, purpose: Purpose, registry: &mut Registry) -> Result<(), Error> {
     if specs.is_empty() {
         return Ok(());
@@ -50,14 +50,14 @@ async fn start(spec: Arc<Spec>, runtime: Arc<Runtime>) -> Result<Started, Error>
         return Err(Error::Internal(format!("the app {:?} changed while it was starting", spec.name)));
     }
     let hello = first.or(second).expect("apps are started for some purpose");
-    // A command also asks an interpreter of workflows about the inputs of activities.
+    // A CLI command also needs an interpreter of workflows to check the inputs of activities.
     workflows.keep(&hello, !hello.workflows.is_empty() || runtime.purpose.waits_for_interpreters);
     activities.keep(&hello, !hello.activities.is_empty());
     Ok(Started { hello, workflows, activities })
 }
 
 impl Started {
-    /// What is wrong with any of it is left for [`Registry::validate`] to say.
+    /// Registers what the app defines. Any mistake in a definition is left for [`Registry::validate`] to report.
     fn add_to(self, registry: &mut Registry) {
         let Self { hello, workflows, activities } = self;
         registry.app_builds.push(hello.build);

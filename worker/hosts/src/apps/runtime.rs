@@ -1,4 +1,4 @@
-//! What all of a worker's interpreters share: a thread that looks after them, and what the worker is told of them.
+//! What all of a worker's interpreters share: the thread that manages them, and the state that the worker reads.
 
 use std::{
     sync::{Arc, Mutex, Weak, mpsc},
@@ -24,21 +24,23 @@ pub(super) struct Runtime {
     pub purpose: Purpose,
     pub handle: Handle,
     pub bad_runs: Arc<BadRuns>,
-    /// When each slow exchange with an interpreter of workflows became so. Each holds one of the worker's few replay threads.
+    /// For each slow exchange with an interpreter of workflows, the time when it became slow. Each such exchange holds
+    /// one of the worker's few replay threads.
     pub slow_exchanges: Arc<Mutex<Vec<Instant>>>,
     pub readiness: watch::Sender<Readiness>,
-    /// `None` once they have been shut down.
+    /// The interpreters' processes, or `None` once they have been shut down.
     processes: Mutex<Option<Vec<Weak<Process>>>>,
 }
 
-/// Dropping it has every interpreter run its hooks and exit, and waits for that.
+/// Owns the runtime. Dropping the guard has every interpreter run its hooks and exit, and waits until all are gone.
 pub(super) struct ShutdownGuard {
     runtime: Arc<Runtime>,
     threads: Option<tokio::runtime::Runtime>,
 }
 
 impl Runtime {
-    /// Blocks, and may be called from any thread but the runtime's own. `None` if that has ended.
+    /// Runs `work` on the runtime, and blocks until it ends. Any thread but the runtime's own may call this. Returns
+    /// `None` if the runtime has ended.
     pub fn wait_for<T: Send + 'static>(&self, work: impl Future<Output = T> + Send + 'static) -> Option<T> {
         let (done, outcome) = mpsc::sync_channel(1);
         self.handle.spawn(async move { done.send(work.await).ok() });

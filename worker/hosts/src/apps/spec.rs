@@ -1,4 +1,4 @@
-//! What to start, and what for.
+//! Describes how to start an app, and what its interpreters are needed for.
 
 use std::{fs::File, sync::Arc, time::Duration};
 
@@ -8,7 +8,7 @@ use crate::keeper::Invocation;
 
 /// The characters that have a meaning for a shell, other than quoting.
 const SHELL_SYNTAX: &str = "|&;<>()$`*?[]{}~#!\n";
-/// The words that only a shell can run, of those that a single command can begin with.
+/// The words that can begin a simple command, and that only a shell can run.
 const SHELL_WORDS: [&str; 9] = [".", "cd", "command", "eval", "exec", "exit", "export", "source", "time"];
 
 /// How to run an app.
@@ -19,12 +19,12 @@ pub(crate) struct Spec {
     pub bounds: PoolBounds,
 }
 
-/// Of each worker's interpreters for activities.
+/// The bounds on each worker's pool of interpreters for an app's activities.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct PoolBounds {
     pub min: Option<u32>,
     pub max: Option<u32>,
-    /// An interpreter is replaced once it has passed either of these.
+    /// An interpreter is replaced once it has run this many attempts, or its memory has passed `resident_bytes`.
     pub attempts: Option<u32>,
     pub resident_bytes: Option<u64>,
 }
@@ -33,18 +33,20 @@ pub(crate) struct PoolBounds {
 #[derive(Clone)]
 pub struct Purpose {
     pub workflows: bool,
-    /// How many attempts at once, if any.
+    /// How many attempts run at once, or `None` if no activities are run.
     pub activities: Option<usize>,
-    /// A worker has others to leave a pass to while an interpreter starts. A command has not.
+    /// Whether a pass waits while an interpreter starts. A worker can leave the pass to other workers, but a CLI
+    /// command has to wait.
     pub waits_for_interpreters: bool,
     pub hang_timeout: Duration,
     pub start_timeout: Duration,
+    /// The worker's pipe to its supervisor. Keepers hold it open, so that it closes only once their processes are gone.
     /// See [`Channel::tether`](durable_engine::serve::Channel::tether).
     pub tether: Option<Arc<File>>,
 }
 
 impl Spec {
-    /// A line for a shell is run without one if it needs none, since an image may have none.
+    /// Makes a spec. A shell command that needs no shell is run without one, since a container image may have none.
     pub fn new(name: &str, mut invocation: Invocation, bounds: PoolBounds) -> Self {
         if let ("/bin/sh", [option, line]) = (&*invocation.program, &invocation.args[..])
             && option == "-c"
@@ -55,13 +57,13 @@ impl Spec {
         Self { name: name.into(), invocation, bounds }
     }
 
-    /// Whether both run one command in one folder, whatever else they set.
+    /// Whether both specs run the same command in the same folder, whatever else they set.
     pub fn is_same_app(&self, other: &Self) -> bool {
         let [one, other] = [&self.invocation, &other.invocation].map(|it| (&it.program, &it.args, &it.folder));
         one == other
     }
 
-    /// For `--app`.
+    /// Makes the spec for a command that was passed to `--app`.
     pub fn of_command(command: &str) -> Result<Self, Error> {
         let folder = std::env::current_dir()
             .map_err(|error| Error::Config(format!("cannot find the folder to run {command:?} in: {error}")))?;
@@ -70,7 +72,7 @@ impl Spec {
     }
 }
 
-/// The program and the arguments of a line that is no more than those.
+/// Splits a shell command into its program and its arguments. Returns `None` if the command needs a shell.
 fn plain_words(line: &str) -> Option<(String, Vec<String>)> {
     let mut words = shlex::split(line).filter(|_| !line.contains(|it| SHELL_SYNTAX.contains(it)))?.into_iter();
     let program = words.next().filter(|first| !first.contains('=') && !SHELL_WORDS.contains(&&**first))?;
@@ -78,7 +80,7 @@ fn plain_words(line: &str) -> Option<(String, Vec<String>)> {
 }
 
 impl Purpose {
-    /// For a command that replays apps' workflows.
+    /// The purpose of a CLI command that replays apps' workflows.
     pub const INSPECTION: Self = Self {
         workflows: true,
         activities: None,

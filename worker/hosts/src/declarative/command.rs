@@ -1,4 +1,4 @@
-//! One attempt of an activity that is a command. The run's data reaches it on stdin alone.
+//! Runs one attempt of an activity that is a command. The run's data reaches the command only on stdin.
 
 use std::{
     convert::Infallible,
@@ -26,18 +26,18 @@ use tokio::{
 use super::{retry_hint, stderr::Stderr};
 use crate::keeper::{Child, Invocation, Keeper};
 
-/// How long output is waited for after the command has exited, since something that it spawned may hold the pipes.
+/// How long to wait for output after a command has exited, since a process that it spawned may hold the pipes open.
 const LINGER: Duration = Duration::from_millis(250);
-/// `EX_DATAERR`: no further attempt would do better.
+/// The exit code `EX_DATAERR`, by which a command says that no further attempt would do better.
 const FATAL: i32 = 65;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Command {
     pub invocation: Invocation,
-    /// Its `limit_key`, unless a step may have nothing there.
+    /// The activity's `limit_key` pointer, if a step must have a value there.
     pub required_key: Option<String>,
     pub json_output: bool,
-    /// Each line of its stderr goes to the run's stream too.
+    /// Whether each line of the command's stderr also goes to the run's stream.
     pub streams: bool,
 }
 
@@ -50,7 +50,7 @@ struct Running {
 
 enum End {
     Exited(ExitStatus),
-    /// Its keeper was killed.
+    /// The command's keeper was killed.
     Orphaned,
     TooMuchOutput,
     Stopped,
@@ -110,7 +110,7 @@ impl Command {
         if launch.format >= RIGHT_ANSWERS
             && let Err(error) = str::from_utf8(&stdout)
         {
-            // The side effect has happened, so this is no reason to run it again.
+            // The side effect has happened, so bad output is no reason to run the command again.
             let message = format!(
                 "the command's output is not UTF-8 after {} bytes: pipe it to iconv, to base64 or to durable blob put",
                 error.valid_up_to()
@@ -133,7 +133,7 @@ impl Command {
         result.map_err(|invalid| Fault::new(Failure::invalid(invalid)))
     }
 
-    /// It also gives the command's stderr.
+    /// Starts the command under a keeper. Returns the running command and its stderr.
     async fn spawn(&self, launch: &Launch, due: Option<Instant>) -> io::Result<(Running, Receiver)> {
         let (core, mut invocation) = (&launch.core, self.invocation.clone());
         let mut set = |name: &str, value: &str| invocation.environment.push((name.into(), value.into()));
@@ -152,7 +152,7 @@ impl Command {
     }
 }
 
-/// Feeds the command and reads its output, until it has ended or has had its grace.
+/// Writes the command's input and reads its output, until the command has ended or its time to stop has run out.
 async fn watch(
     Running { keeper, child, input, output }: &mut Running,
     launch: &Launch,
@@ -182,7 +182,8 @@ async fn watch(
             },
             status = child.wait() => {
                 let Some(status) = status else { return End::Orphaned };
-                // Its keeper has killed it, while the worker stood still. The worker is about to call that a timeout.
+                // The keeper killed the command at its deadline, while the worker was frozen. The worker is about to
+                // treat the attempt as timed out.
                 if status.code().is_none() && due.is_some_and(|due| due < Instant::now()) {
                     launch.core.held.clone().wait_for(|held| !held).await.ok();
                 }
@@ -194,7 +195,7 @@ async fn watch(
         }
     }
     keeper.signal(Signal::SIGTERM);
-    // A shell dies at once, and what it started may still be tidying up; that holds the pipes until it is done.
+    // A shell dies at once, while its children may still be tidying up. They hold the pipes open until they are done.
     let tidied = async {
         if !talked {
             talk.await;
@@ -214,7 +215,8 @@ async fn relay_lease(keeper: &Keeper, launch: &Launch, due: Option<Instant>) -> 
     }
 }
 
-/// When the keeper is to kill a command that is `due` to be stopped.
+/// Returns when the keeper is to kill the command: shortly after it is `due` to be stopped, or at the last moment of
+/// the lease if that is sooner.
 fn last_moment(launch: &Launch, due: Option<Instant>) -> Option<Instant> {
     due.map(|due| due + timings::KEEPER_DELAY)
         .into_iter()

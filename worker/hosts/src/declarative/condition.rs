@@ -1,4 +1,4 @@
-//! What a step's `when` says. A step may be an approval, so whatever could be a mistake is an error, and never a guess.
+//! Evaluates a step's `when`. A step may be an approval, so whatever could be a mistake is an error, and never a guess.
 
 use std::collections::BTreeMap;
 
@@ -12,18 +12,19 @@ use super::{
     pointer::{follow, is_true, last_reached},
 };
 
-/// Text that is true, since it is not empty, and that its writer will have meant as false.
+/// Texts that would count as true because they are not empty, but that their writer probably meant as false.
 const NEGATIVES: [&str; 13] =
     ["", "false", "f", "no", "n", "off", "null", "nil", "none", "undefined", "nan", "[]", "{}"];
 
 pub(super) enum Condition {
     Holds,
-    /// With why, as it follows the pointer in a sentence.
+    /// The condition is false. The text says why, in words that follow the pointer in a sentence.
     Fails(String),
 }
 
 impl Condition {
-    /// For runs of format 2, in which any text is true and whatever is missing is false.
+    /// Evaluates a condition for a run of format 2, in which any text but the empty one is true, and a missing value is
+    /// false.
     pub fn leniently(document: &Json, pointer: &str) -> Result<Self, String> {
         Ok(Self::of(follow(document, pointer)?))
     }
@@ -54,7 +55,7 @@ impl Condition {
         let (reached, rest, value) = last_reached(document, pointer);
         let key = rest.split('/').nth(1).unwrap_or_default();
         let keys = Vec::from_iter(value.decode::<BTreeMap<String, IgnoredAny>>("keys").unwrap_or_default().into_keys());
-        // A step's name was checked as the file was read, so that step was skipped, or has not failed.
+        // Steps' names were checked as the file was read, so a missing step was skipped, or has not failed.
         let is_of_a_step = ["", "/results", "/errors"].contains(&reached);
         if !is_of_a_step && let Some(other) = keys.iter().find(|other| bare(other) == bare(key)) {
             return Err(format!("{reached} has {other:?}, and no {key:?}: spell the two alike"));
@@ -71,7 +72,7 @@ impl Condition {
     }
 }
 
-/// Whether this place has the errors of all the items of a step that have failed, so that any other item has not.
+/// Whether `place` lists the error of every failed item of a step, so that an item which is not listed has not failed.
 fn lists_every_error(place: &str, keys: &[String]) -> bool {
     let is_one_error = ["kind", "message"].iter().all(|key| keys.iter().any(|it| it == key));
     place.strip_prefix("/errors/").is_some_and(|step| !step.contains('/')) && !is_one_error && keys.len() < MAX_ERRORS
@@ -82,7 +83,7 @@ fn is_negative(text: &str) -> bool {
     !text.is_empty() && (NEGATIVES.contains(&&*word) || word.parse() == Ok(0f64))
 }
 
-/// A key without its case and its separators, so that `isLarge` and `is_large` are alike.
+/// Returns a key in lower case and without separators, so that `isLarge` and `is_large` are alike.
 fn bare(key: &str) -> String {
     key.to_lowercase().replace(['_', '-', ' '], "")
 }

@@ -1,4 +1,4 @@
-//! What a command reads on stdin.
+//! The *document* is the JSON that a command reads on stdin. It holds the run's input and the results so far.
 
 use std::collections::BTreeMap;
 
@@ -8,22 +8,22 @@ use durable_core::{
 };
 use serde::Serialize;
 
-/// Kept free in the document, so that an undo can always be given the error.
+/// How many bytes are kept free in the document, so that an undo can always be given the error.
 pub(super) const ROOM_FOR_ERROR: usize = 128 * 1024;
 /// How many of the errors of one step's items are kept in the document.
 pub(super) const MAX_ERRORS: usize = 100;
 
-/// What a run knows so far.
+/// The input of a run, and the outcomes of its steps so far.
 #[derive(Default, Serialize)]
 pub(super) struct Known {
     pub input: Json,
     pub results: BTreeMap<String, Json>,
-    /// Of the steps that failed without failing the run.
+    /// The errors of the steps that failed without failing the run.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub errors: BTreeMap<String, Json>,
 }
 
-/// A whole document, or one of the two halves that a worker joins into one.
+/// A whole document, or one of two halves that a worker joins: the half that many calls share, and a call's own.
 #[derive(Clone, Copy, Default, Serialize)]
 pub(super) struct Document<'a> {
     #[serde(flatten)]
@@ -32,10 +32,10 @@ pub(super) struct Document<'a> {
     pub item: Option<&'a Json>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<&'a Failure>,
-    /// For an undo: of the step that it undoes, if that completed.
+    /// For an undo, the result of the step that it undoes, if that step completed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub result: Option<&'a Json>,
-    /// For an undo: the idempotency key of that step.
+    /// For an undo, the idempotency key of the step that it undoes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub key: Option<&'a Json>,
 }

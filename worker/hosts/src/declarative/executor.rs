@@ -1,5 +1,5 @@
-//! The one workflow behind every workflow of `durable.toml`. Live runs replay it, so the steps that it makes for a
-//! recorded plan can never change within a format.
+//! The one Rust workflow that executes every workflow of `durable.toml`. Live runs replay this code, so the steps that
+//! it makes for a recorded plan can never change within a format.
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
@@ -17,15 +17,15 @@ use super::{
     undo::{Undo, Undos},
 };
 
-/// With its undo an item takes four events, and a run can have a million.
+/// The most items of one `each`. With its undo an item takes four events, and a run can have a million events.
 const MAX_ITEMS: usize = 200_000;
-/// In a run of format 1, each item of an `each` is journalled with the whole document.
+/// The most bytes that an `each` may journal in a run of format 1, where each item is stored with the whole document.
 const MAX_EACH_BYTES: usize = 256 * 1024 * 1024;
 
-/// For each command that has one, its `limit_key`.
+/// The `limit_key` pointer of each command that has one, by the command's name.
 pub(super) type LimitKeys = Arc<BTreeMap<String, String>>;
 
-/// Makes the calls of a run.
+/// Calls the activities of a run.
 pub(super) struct Caller {
     pub cx: Context,
     limit_keys: LimitKeys,
@@ -34,7 +34,7 @@ pub(super) struct Caller {
 /// A document that is stored once, for many calls of one activity.
 pub(super) struct Shared {
     step: Step,
-    /// Empty if it comes from the rest of their input.
+    /// The calls' key for their limit. It is empty if the key comes from each call's own half of the document.
     limit_key: String,
 }
 
@@ -50,17 +50,17 @@ struct Progress {
 struct Work<'a> {
     activity: &'a str,
     item: Option<Json>,
-    /// All that it gets, if its step has `input`.
+    /// The only input that the activity gets, if its step has `input`.
     part: Option<Result<Json>>,
-    /// Why it has no key for its limit, if it must have one.
+    /// Why the activity has no key for its limit, if it needs a key and has none.
     unkeyed: Option<Failure>,
 }
 
-/// A step's result, and the errors that the run goes on after.
+/// A step's result, and the errors that did not fail the run.
 #[derive(Default)]
 struct Ended {
     result: Json,
-    /// By the name of the activity, or the number of the item.
+    /// The errors, by the name of the activity or the number of the item.
     errors: BTreeMap<String, Failure>,
 }
 
@@ -161,7 +161,8 @@ impl Progress {
         Ok(Ended { result: result.map_err(|failure| self.hopeless(failure))?, errors })
     }
 
-    /// Fails before anything has begun, if some part is missing and the step could not go on without it.
+    /// Lists the activities that a step runs. If one lacks its input or its limit key, and the step cannot go on after
+    /// an error, this fails before any has begun.
     fn work<'a>(&self, step: &'a Planned, document: &Json) -> Result<Vec<Work<'a>>> {
         let part = |within: &Json, which: &str| {
             let pointer = step.input.as_ref()?;
@@ -191,9 +192,10 @@ impl Progress {
         missing.filter(|_| !step.continues).map_or(Ok(work), Err)
     }
 
-    /// An attempt with no key would be counted apart from the others of its key, and so would break their limit.
+    /// Marks each activity that lacks a key which its limit requires. An attempt with no key would be counted apart
+    /// from the attempts that it belongs with, and so would break their limit.
     fn look_for_keys(&self, step: &Planned, document: &Json, work: &mut [Work<'_>]) -> Result<()> {
-        // The items of an `each` share their document, which may be large, so that is searched once.
+        // The items of an `each` share a document that may be large, so the document is searched only once.
         let mut in_document = BTreeMap::new();
         for (index, work) in work.iter_mut().enumerate() {
             let Some(pointer) = self.required_keys.get(work.activity) else { continue };
@@ -288,12 +290,13 @@ impl Progress {
         if !self.caller.is_strict() || self.undos.has_work() {
             return Err(self.hopeless(failure));
         }
-        // Nothing follows, so a retry can go on from here, and wait for the next signal.
+        // No step follows this failure, so a retry of the run can go on from here, and wait for the next signal.
         cx.reject_signal(key, failure.clone());
         Err(failure)
     }
 
-    /// Adds a step's result and errors to the document, if the undos could still be given that.
+    /// Adds a step's result and errors to the document. If the document would then be too large to give to the undos,
+    /// this fails and leaves it unchanged.
     fn keep(&mut self, step: &Planned, Ended { result, errors }: &Ended) -> Result<Json> {
         let before = (self.known.results.clone(), self.known.errors.clone());
         let mut add = || {

@@ -1,4 +1,4 @@
-//! Workflows that need no Rust: `durable.toml`, and its commands.
+//! Declarative workflows, which need no Rust: `durable.toml` defines them, and commands do their work.
 
 mod command;
 mod condition;
@@ -17,7 +17,7 @@ pub use file::{Loaded, load};
 pub use names::unknown;
 pub use plan::Plan;
 
-/// Reads `512MiB` or `2GB`.
+/// Parses a size of at least 1 MB, such as `512MiB` or `2GB`, into bytes.
 pub fn size(text: &str) -> Result<u64, &'static str> {
     let bytes = text.parse().ok().map(|bytesize::ByteSize(bytes)| bytes);
     bytes.filter(|&bytes| bytes >= 1_000_000).ok_or("write a size with its unit, such as 512MiB")

@@ -1,6 +1,6 @@
-//! Names that are probably misspelt, and what was probably meant.
+//! Words the error for a name that is probably misspelt.
 
-/// Suggests the nearest name if one is near, and otherwise lists a few.
+/// Returns the error for an unknown name. It suggests the nearest known name if one is near, and otherwise lists a few.
 pub fn unknown(what: &str, name: &str, known: &[impl AsRef<str>]) -> String {
     let (shown, mut distinct): (String, _) = (name.chars().take(80).collect(), Vec::new());
     for known in known.iter().map(AsRef::as_ref) {

@@ -1,4 +1,5 @@
-//! A workflow of `durable.toml`. A run records this as it begins, so its serialised form is a released format.
+//! A *plan* is the list of steps of a workflow in `durable.toml`. A run records its plan as it begins, so the plan's
+//! serialised form is a released format.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,8 +11,8 @@ pub struct Plan {
     pub(super) steps: Vec<Planned>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) on_failure: Option<String>,
-    /// For each of its commands that must have a key for its limit, the pointer to that. It is recorded with the steps,
-    /// since it can fail one.
+    /// The `limit_key` pointer of each command that must have a key for its limit. The pointers are recorded with the
+    /// steps, since a missing key can fail a step.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(super) required_keys: BTreeMap<String, String>,
 }
@@ -19,7 +20,7 @@ pub struct Plan {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Planned {
     pub does: Action,
-    /// The name of its result. Without one, each activity of an `all` has a result under its own name.
+    /// The name of the step's result. Without an id, each activity of an `all` has a result under its own name.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -28,10 +29,10 @@ pub(super) struct Planned {
     pub on_missing: Option<OnMissing>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub undo: Option<String>,
-    /// Points at the only part of the document that it gets.
+    /// A pointer to the only part of the document that the step gets.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub input: Option<String>,
-    /// The run goes on if one of its activities fails.
+    /// Whether the run goes on if one of the step's activities fails.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub continues: bool,
 }
@@ -55,17 +56,17 @@ pub(super) enum Action {
 }
 
 impl Plan {
-    /// The name of the recorded value.
+    /// The name under which a run records its plan in its journal.
     pub(super) const RECORD: &str = "durable.toml";
 
-    /// The plan of a run that is one activity.
+    /// Returns the plan of a run that consists of one activity.
     pub(super) fn job(activity: &str) -> Self {
         let does = Action::Activity(activity.into());
         let step = Planned { does, id: None, when: None, on_missing: None, undo: None, input: None, continues: false };
         Self { steps: vec![step], ..Self::default() }
     }
 
-    /// The plan that a journal has recorded, if it has.
+    /// Returns the plan that a journal has recorded, if there is one.
     pub fn recorded(entries: &[Entry]) -> Option<Self> {
         entries.iter().find_map(|entry| match &entry.event {
             Event::ValueRecorded { name, value, .. } if name == Self::RECORD => value.decode("plan").ok(),
@@ -73,7 +74,7 @@ impl Plan {
         })
     }
 
-    /// The earliest format whose workers understand all of it.
+    /// Returns the earliest format whose workers understand the whole plan.
     pub(super) fn format(&self) -> i64 {
         if self.steps.iter().any(|step| step.on_missing == Some(OnMissing::Run)) {
             RIGHT_ANSWERS
@@ -94,7 +95,7 @@ impl Plan {
         self.steps.iter().filter_map(signal).collect()
     }
 
-    /// The only payload that its steps take for a signal, if they agree on one.
+    /// Returns the only payload that the plan's steps accept for a signal, if they agree on one.
     pub fn expects(&self, signal: &str) -> Option<&Json> {
         let mut expected = self.steps.iter().filter_map(|step| match &step.does {
             Action::Signal { name, expect, .. } if name == signal => Some(expect.as_ref()),
@@ -103,7 +104,7 @@ impl Plan {
         expected.next()?.filter(|first| expected.all(|other| other == Some(first)))
     }
 
-    /// The activities that a run may yet schedule, given those that it has.
+    /// Returns the activities that a run may yet schedule, given those that it has already scheduled.
     pub fn ahead(&self, scheduled: &BTreeSet<&str>) -> BTreeSet<&str> {
         let (mut passed, mut ahead) = (BTreeSet::new(), BTreeSet::from_iter(self.on_failure.as_deref()));
         for step in &self.steps {
@@ -116,7 +117,7 @@ impl Plan {
 }
 
 impl Planned {
-    /// What people call it.
+    /// Returns the name by which errors and the journal refer to the step.
     pub fn name(&self) -> String {
         match (&self.id, &self.does) {
             (Some(id), _) => id.clone(),

@@ -1,18 +1,19 @@
-//! Following a pointer of `durable.toml`, and telling one that leads to nothing from one that makes no sense.
+//! Follows the JSON pointers of `durable.toml`, and tells a missing value from a pointer that makes no sense.
 
 use durable_core::journal::Json;
 
 pub(super) const NO_EXPRESSIONS: &str =
     "a pointer cannot compare or combine values: have the input, or a step with output = \"json\", say true or false";
 
-/// Whether somebody has tried to write a condition.
+/// Whether the pointer looks like an attempt to write an expression, such as `/input/cents > 5`.
 pub(super) fn is_expression(pointer: &str) -> bool {
     pointer.contains(['<', '>', '='])
         || ["&&", "||"].iter().any(|operator| pointer.contains(operator))
         || pointer.split('/').any(|token| token.trim() != token)
 }
 
-/// `None` if there is nothing there this time. An error says why there never could be, in a value of this shape.
+/// Returns the value at a pointer, or `None` if this document has nothing there. An error says why no document of this
+/// shape could have a value there.
 pub(super) fn follow(document: &Json, pointer: &str) -> Result<Option<Json>, String> {
     if let Some(found) = document.pointer(pointer) {
         return Ok(Some(found));
@@ -20,7 +21,8 @@ pub(super) fn follow(document: &Json, pointer: &str) -> Result<Option<Json>, Str
         return Err(NO_EXPRESSIONS.into());
     }
     let (reached, rest, value) = last_reached(document, pointer);
-    // PHP writes an empty object as [], and many write false or "" for one that is missing.
+    // A false or empty value counts as an empty object. PHP writes an empty object as [], and many programs write false
+    // or "" for a missing object.
     if !is_true(&value) {
         return Ok(None);
     }
@@ -37,12 +39,13 @@ pub(super) fn follow(document: &Json, pointer: &str) -> Result<Option<Json>, Str
     }
 }
 
-/// Like [`follow`], where there has to be something.
+/// Follows a pointer as [`follow`] does, but treats a missing value as an error.
 pub(super) fn require(document: &Json, pointer: &str) -> Result<Json, String> {
     follow(document, pointer)?.ok_or_else(|| "there is nothing there".into())
 }
 
-/// Splits a pointer that leads to nothing after the last part that leads to something, and gives that too.
+/// Splits a pointer that leads to nothing into its longest prefix that leads to a value, and the rest. Returns both
+/// parts and that value.
 pub(super) fn last_reached<'p>(document: &Json, pointer: &'p str) -> (&'p str, &'p str, Json) {
     let mut places = pointer.rmatch_indices('/').map(|(at, _)| pointer.split_at(at));
     let last = places.find_map(|(reached, rest)| Some((reached, rest, document.pointer(reached)?)));

@@ -1,5 +1,5 @@
-//! How a command says when it wants to run again: it exits 75, and its last line of output is
-//! `{"retry_after": WHEN}` or `{"not_yet": WHEN}`.
+//! Reads a *retry hint*, by which a command says when it wants to run again. The command exits with code 75, and its
+//! last line of output is `{"retry_after": WHEN}` or `{"not_yet": WHEN}`.
 
 use std::time::Duration;
 
@@ -9,12 +9,13 @@ use durable_core::{
 };
 use serde_json::{Map, Value};
 
-/// `EX_TEMPFAIL`
+/// The exit code `EX_TEMPFAIL`, which goes with a retry hint.
 const LATER: i32 = 75;
-/// More seconds than this are a Unix time, as in `X-RateLimit-Reset`. As a delay they would be over 31 years.
+/// This many seconds or more are a Unix time, as in `X-RateLimit-Reset`. As a delay they would be over 31 years.
 const UNIX_TIMES: i64 = 1_000_000_000;
 
-/// `failed` says how the command ended. A wish that cannot be read costs an attempt, like any other failure.
+/// Returns the fault of a command that exited with `code`, where `failed` says how the command ended. A retry hint that
+/// cannot be read costs an attempt, like any other failure.
 pub(super) fn fault(code: i32, stdout: &str, failed: &str) -> Fault {
     let stdout = stdout.trim_start_matches('\u{feff}').trim_end();
     let line = stdout.lines().last().unwrap_or_default();
@@ -40,7 +41,7 @@ pub(super) fn fault(code: i32, stdout: &str, failed: &str) -> Fault {
     }
 }
 
-/// Takes a `Retry-After` header as it comes, even a missing one.
+/// Reads the delay of a retry hint. Any value of a `Retry-After` header is accepted as it is, even a missing one.
 fn delay(when: &Value) -> Result<Option<Duration>, String> {
     let text = match when {
         Value::Null | Value::Bool(_) => return Ok(None),

@@ -1,4 +1,5 @@
-//! What a command writes to stderr. Each line goes to the log as it comes, and perhaps to the run's stream, and the end is kept for the error.
+//! Reads a command's stderr. Each line goes to the log as it comes, and to the run's stream if the activity asks for
+//! that. The last bytes are kept for the error message.
 
 use std::{collections::VecDeque, sync::Arc, time::Duration};
 
@@ -10,15 +11,15 @@ use tokio::{
 };
 
 const TAIL_BYTES: usize = 4096;
-/// A longer line is logged in pieces.
+/// A line longer than this is logged in pieces.
 const LINE_BYTES: usize = 8 * 1024;
-/// How much of one attempt's is logged, so that it cannot crowd out everything else.
+/// How much of one attempt's stderr is logged, so that one attempt cannot crowd everything else out of the log.
 const LOGGED_BYTES: usize = 1024 * 1024;
-/// What a line counts for besides its text.
+/// How many bytes each line counts towards `LOGGED_BYTES`, besides its text.
 const OVERHEAD: usize = 128;
 const LARGEST_PIPE: usize = 1024 * 1024;
 
-/// Dropping it logs a last line that had no ending.
+/// The reader of one command's stderr. Dropping the reader logs a last line that had no line ending.
 pub(super) struct Stderr {
     pipe: BufReader<Receiver>,
     tail: VecDeque<u8>,
@@ -33,12 +34,12 @@ impl Stderr {
         Self { pipe, tail: VecDeque::new(), line: Vec::new(), logged: 0, streams_for }
     }
 
-    /// Dropping the future loses nothing.
+    /// Reads until the end of the pipe. Dropping the future loses nothing.
     pub async fn read(&mut self) {
         while self.read_piece(Duration::MAX).await > 0 {}
     }
 
-    /// For a command that has exited. Its lines may have been waiting in the pipe for room in the stream.
+    /// Streams the last lines of a command that has exited. They may have waited in the pipe for room in the stream.
     pub async fn stream_the_rest(&mut self, max_wait: Duration) {
         let mut left = if self.streams_for.is_some() { LARGEST_PIPE } else { 0 };
         while left > 0
@@ -49,7 +50,7 @@ impl Stderr {
         self.end_line().await;
     }
 
-    /// Reads up to the end of a line, and returns how many bytes that was.
+    /// Reads no further than the end of a line, and returns how many bytes were read.
     async fn read_piece(&mut self, max_wait: Duration) -> usize {
         let is_ending = |byte: &u8| b"\r\n".contains(byte);
         if self.line.last().is_some_and(is_ending) || self.line.len() >= LINE_BYTES {

@@ -1,4 +1,4 @@
-//! Text as people save it: UTF-8, or UTF-16 with a byte order mark, and with any line ending.
+//! Reads text as people save it: UTF-8, or UTF-16 with a byte order mark, and with any line ending.
 
 use std::io::{self, BufRead, BufReader, Read};
 
@@ -16,7 +16,8 @@ pub fn read_all(source: impl Read, limit: usize) -> io::Result<Option<String>> {
     if bytes.len() > limit { Ok(None) } else { with_newlines(bytes).map(Some) }
 }
 
-/// Has each line of what [`decoded`] gave end in a newline. Files that were joined can have a mark on any line.
+/// Converts the output of [`decoded`] to a string whose line endings are all `\n`. A byte order mark at the start of a
+/// line is removed, since files that were joined can have one on any line.
 pub fn with_newlines(bytes: Vec<u8>) -> io::Result<String> {
     let text = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
     let text = text

@@ -1,4 +1,5 @@
-//! What a workflow of `durable.toml` does once it has failed. As in the interpreter, its steps are a released format.
+//! Runs the undos and the `on_failure` of a failed workflow of `durable.toml`. As in the executor, the steps that this
+//! code makes are a released format.
 
 use std::{collections::BTreeMap, time::Duration};
 
@@ -20,16 +21,16 @@ pub(super) struct Undos {
     cx: Context,
     owed: Vec<Undo>,
     on_failure: Option<String>,
-    /// Commands were still running when the run failed.
+    /// Whether commands were still running when the run failed.
     pub cut_short: bool,
 }
 
 pub(super) struct Undo {
     pub activity: String,
     pub item: Option<Json>,
-    /// What its step picked with `input`.
+    /// The part of the document that the undone step picked with `input`.
     pub part: Option<Json>,
-    /// The steps that it undoes, each with its activity's name if they are an `all`.
+    /// The steps that this undo reverses. The steps of an `all` each have their activity's name.
     pub of: Vec<(Option<String>, Step)>,
 }
 
@@ -47,7 +48,7 @@ impl Undos {
         self.owed.push(undo);
     }
 
-    /// Whether a failure now would be followed by any step.
+    /// Whether any undo or `on_failure` would run if the run failed at this point.
     pub fn has_work(&self) -> bool {
         !self.owed.is_empty() || self.on_failure.is_some()
     }
@@ -62,7 +63,8 @@ impl Undos {
         }
     }
 
-    /// Any failure of an undo stalls the run, so this fails only if the run is over anyway.
+    /// Runs the undos, latest first, and then `on_failure`. Any failure of an undo stalls the run, so this returns an
+    /// error only if the run is over anyway.
     pub async fn run(self, caller: &Caller, known: &Known, cause: &Failure) -> Result<()> {
         let Self { cx, mut owed, on_failure, cut_short } = self;
         cx.begin_to_compensate();
@@ -94,14 +96,14 @@ impl Undos {
                 (undo.gather(|step| cx.result_of(step)), undo.gather(|step| Some(cx.idempotency_key(step))));
             let item = undo.item.as_ref().filter(|_| narrow.is_none());
             let own = Document { item, result: result.as_ref(), key: key.as_ref(), ..base };
-            // An undo without the result is better than none.
+            // If the result makes the document too large, an undo without the result is better than no undo.
             let own = if encode(&own).is_ok() { own } else { Document { result: None, ..own } };
             caller.call(&undo.activity, Policy { stall_on_failure: true, ..Policy::DEFAULT }, shared, own).await?;
             cx.discharge_undo(&undo.activity);
         }
         cx.set_on_failure(None);
         if let Some(activity) = on_failure.filter(|_| cause.kind() != kind::CANCELLED) {
-            // The run's own failure matters more than this one's, which the journal has.
+            // A failure of `on_failure` is in the journal, and must not replace the run's own failure.
             caller.call(&activity, Policy::DEFAULT, None, whole).await.ok();
         }
         Ok(())
@@ -109,7 +111,7 @@ impl Undos {
 }
 
 impl Undo {
-    /// Something of its step, or an object with that of each activity of an `all`.
+    /// Applies `of` to the undone step. For an `all`, returns an object with a value under each activity's name.
     fn gather<T: Serialize>(&self, of: impl Fn(Step) -> Option<T>) -> Option<Json> {
         if let [(None, step)] = self.of[..] {
             return encode(&of(step)?).ok();

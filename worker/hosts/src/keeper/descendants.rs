@@ -1,4 +1,4 @@
-//! The living descendants of a process, as Linux lists them under `/proc`.
+//! Finds the living descendants of a process, as Linux lists them under `/proc`.
 
 use std::{fs, time::Duration};
 
@@ -9,29 +9,29 @@ use nix::{
 
 /// The unit of the times in `/proc`.
 const TICK: Duration = Duration::from_millis(10);
-/// Among a process's flags.
+/// The bit of a process's flags that the kernel sets once the process begins to exit.
 const PF_EXITING: u32 = 4;
 
 pub(super) struct Process {
     pub pid: Pid,
-    /// In ticks since the machine started.
+    /// When the process started, in ticks since the machine booted.
     started: u64,
-    /// It runs no more of its own code, though the kernel may take milliseconds to free its memory.
+    /// Whether the process will run no more of its own code. The kernel may still take milliseconds to free its memory.
     pub is_exiting: bool,
 }
 
 impl Process {
-    /// `None` if it has ended, whether or not it has been reaped.
+    /// Reads a process's state. Returns `None` if the process has ended, whether or not it has been reaped.
     fn find(pid: Pid) -> Option<Self> {
         let stat = fs::read(format!("/proc/{pid}/stat")).ok()?;
-        // The process's name comes before these, and can hold anything.
+        // The fields are counted from the end of the process's name, since the name can hold any character.
         let fields: Vec<_> = str::from_utf8(stat.rsplit(|&byte| byte == b')').next()?).ok()?.split(' ').collect();
         let (state, threads, started) = (*fields.get(1)?, *fields.get(18)?, fields.get(20)?.parse().ok()?);
         let is_exiting = fields.get(7)?.parse::<u32>().ok()? & PF_EXITING != 0;
         (state != "Z" || threads != "1").then_some(Self { pid, started, is_exiting })
     }
 
-    /// It is at least this old.
+    /// Returns a lower bound on the process's age.
     pub fn age(&self) -> Duration {
         let now = clock_gettime(ClockId::CLOCK_BOOTTIME).map(Duration::from).unwrap_or_default();
         now.saturating_sub(TICK.mul_f64(self.started as f64 + 1.0))

@@ -1,8 +1,9 @@
-//! Makes a command, and all that it spawned, die with its attempt and with its worker. An app's interpreter is such a command.
+//! Makes a command, and all that it spawned, die with its attempt and with its worker. An app's interpreter is run as
+//! such a command too.
 //!
-//! A command's parent is its *keeper*: a second process of this executable, which adopts the command's orphans. It kills them
-//! all when its socket to the worker closes, as it does if the worker dies. It also kills them at a deadline, which the worker
-//! keeps moving, so a frozen worker leaves nothing running.
+//! A command's parent is its *keeper*: a second process of this executable, which adopts the command's orphans. The
+//! keeper kills them all when its socket to the worker closes, as happens if the worker dies. The keeper also kills
+//! them at a deadline, which the worker keeps moving, so a frozen worker leaves nothing running.
 
 mod descendants;
 mod program;
@@ -32,15 +33,15 @@ use self::program::{IDLE, NO_DEADLINE, VARIABLE, monotonic_millis};
 
 pub(crate) use self::program::Invocation;
 
-/// The worker's hold on a command. Dropping it kills the command.
+/// The worker's handle on a command and its keeper. Dropping the handle kills the command.
 pub(crate) struct Keeper {
     pid: Pid,
-    /// The command, which leads a process group. So stopping its worker gracefully does not touch it.
+    /// The command's pid. The command leads its own process group, so a graceful stop of the worker does not reach it.
     command: Pid,
     socket: UnixStream,
 }
 
-/// Tells when a command has ended.
+/// A handle for awaiting the end of a command.
 pub(crate) struct Child {
     keeper: tokio::process::Child,
     reports: tokio::net::UnixStream,
@@ -48,7 +49,10 @@ pub(crate) struct Child {
 }
 
 impl Keeper {
-    /// The keeper holds `tether` until all that it keeps is gone. An error means that the command has not started.
+    /// Starts a keeper, which starts the command. An error means that the command has not started.
+    ///
+    /// `tether` is the worker's pipe to its supervisor. The keeper holds the pipe open until the command and all its
+    /// descendants are gone, which is how the supervisor learns that they are.
     pub async fn spawn(
         invocation: &Invocation,
         stdio: [OwnedFd; 3],
@@ -58,12 +62,12 @@ impl Keeper {
         let (socket, theirs) = UnixStream::pair()?;
         socket.set_nonblocking(true)?;
         let mut reports = tokio::net::UnixStream::from_std(socket.try_clone()?)?;
-        // This is the file that the worker was started from, even after a deploy has replaced it.
+        // `/proc/self/exe` is the file that the worker was started from, even after a deploy has replaced it.
         let mut keeper = tokio::process::Command::new("/proc/self/exe");
         keeper.arg0("keeper").env(VARIABLE, "1").process_group(0);
         keeper.stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).stderr(Stdio::null());
         program::link();
-        // Dropping the description closes this process's copy of the keeper's end.
+        // The braces drop the `Command`, which closes this process's copy of the keeper's end of the socket.
         let keeper = { keeper }.spawn()?;
 
         let body = serde_json::to_vec(invocation)?;
@@ -81,12 +85,13 @@ impl Keeper {
         Ok((Self { pid, command, socket }, Child { keeper, reports, status: None }))
     }
 
-    /// Has the command killed then, unless this is called again first.
+    /// Has the keeper kill the command at `deadline`. A later call replaces the deadline.
     pub fn set_deadline(&self, deadline: Option<Instant>) {
         (&self.socket).write_all(&on_keepers_clock(deadline).to_ne_bytes()).ok();
     }
 
-    /// Says that the command has no attempt, until it is next given a deadline. The keeper then need not hold its tether.
+    /// Tells the keeper that the command runs no attempt, until the next deadline is set. If the worker dies meanwhile,
+    /// the keeper need not hold the pipe to the supervisor open while it kills the command.
     pub fn set_idle(&self) {
         (&self.socket).write_all(&IDLE.to_ne_bytes()).ok();
     }
@@ -96,11 +101,11 @@ impl Keeper {
         killpg(self.command, signal).ok();
     }
 
-    /// Kills the command, and all that it has spawned. [`Child::gone`] tells when that is done.
+    /// Kills the command, and all that it has spawned. [`Child::gone`] returns once they are gone.
     pub fn kill(&self) {
         self.signal(Signal::SIGKILL);
         self.socket.shutdown(Shutdown::Write).ok();
-        // It may have been frozen along with the command.
+        // The keeper may have been frozen along with the command.
         kill(self.pid, Signal::SIGCONT).ok();
     }
 
@@ -125,8 +130,8 @@ impl Drop for Keeper {
 }
 
 impl Child {
-    /// How the command itself ended, or `None` if its keeper was killed, which has the kernel kill it too. Dropping the
-    /// future loses nothing, since the keeper sends the status in one write.
+    /// Returns how the command itself ended, or `None` if its keeper was killed, in which case the kernel kills the
+    /// command too. Dropping the future loses nothing, since the keeper sends the status in one write.
     pub async fn wait(&mut self) -> Option<ExitStatus> {
         if self.status.is_none() {
             self.status = Some(self.reports.read_i32().await.ok().map(ExitStatus::from_raw));

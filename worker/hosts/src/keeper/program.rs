@@ -1,6 +1,7 @@
-//! What a keeper process does.
+//! The code that runs in a keeper process.
 //!
-//! It takes over before `main`, because the executable may be an application's, whose `main` knows nothing of keepers.
+//! This code takes over before `main`, because the executable may be an application's, whose `main` knows nothing of
+//! keepers.
 
 use std::{
     io::{self, IoSliceMut, Read, Write},
@@ -30,15 +31,16 @@ use serde::{Deserialize, Serialize};
 
 use super::descendants;
 
-/// Its presence makes a process a keeper.
+/// The environment variable whose presence makes a process a keeper.
 pub(super) const VARIABLE: &str = "DURABLE_KEEPER";
 pub(super) const NO_DEADLINE: u64 = u64::MAX;
-/// No deadline, and no attempt either. So nothing that follows an attempt has to wait for this keeper.
+/// The deadline that means that the command has no deadline and no attempt. Nothing that follows an attempt has to wait
+/// for a keeper in that state.
 pub(super) const IDLE: u64 = u64::MAX - 1;
-/// While it kills, a keeper looks this often for what was not its own child.
+/// How often a keeper that is killing looks for descendants again. Only its own children's deaths wake it sooner.
 const LOOK_AGAIN_MS: u16 = 1;
 
-/// A program to run. It gets the worker's environment, without the worker's own settings.
+/// A program to run. The program gets the worker's environment, without the worker's own settings.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Invocation {
     pub program: String,
@@ -48,7 +50,7 @@ pub(crate) struct Invocation {
     pub environment: Vec<(String, String)>,
 }
 
-/// serde refuses a path that is not UTF-8, and takes any `OsString`.
+/// Serialises a path as an `OsString`, since serde refuses a path that is not UTF-8.
 mod any_path {
     use std::{
         ffi::OsString,
@@ -71,7 +73,7 @@ mod any_path {
 #[unsafe(link_section = ".init_array")]
 static BEFORE_MAIN: extern "C" fn() = take_over;
 
-/// Keeps the linker from leaving the keeper out.
+/// Keeps the linker from leaving the keeper's entry point out of the executable.
 pub(super) fn link() {
     std::hint::black_box(&BEFORE_MAIN);
 }
@@ -85,7 +87,7 @@ extern "C" fn take_over() {
     }
 }
 
-/// A worker and its keepers share this clock.
+/// Reads the monotonic clock, which a worker and its keepers share.
 pub(super) fn monotonic_millis() -> u64 {
     clock_gettime(ClockId::CLOCK_MONOTONIC).map(Duration::from).unwrap_or_default().as_millis() as u64
 }
@@ -97,9 +99,9 @@ struct Kept {
 }
 
 fn keep() -> io::Result<()> {
-    // Anyone can set the variable, so a set-user-ID executable must not lend them its rights.
+    // Anyone can set `DURABLE_KEEPER`, so a set-user-ID executable must drop its rights before it runs a command.
     setgid(getgid()).and_then(|()| setuid(getuid()))?;
-    // A service manager may signal every process, and it is for the worker to say when commands stop.
+    // All signals are blocked: a service manager may signal every process, and only the worker may stop commands.
     SigSet::all().thread_block()?;
     prctl::set_name(c"keeper")?;
     prctl::set_child_subreaper(true)?;
@@ -114,7 +116,7 @@ fn keep() -> io::Result<()> {
 
     let kept = Kept { socket, command: started?, deaths };
     kept.wait_until(&mut deadline).ok();
-    // What is left of them is the worker's tether.
+    // The only descriptor that can be left is the worker's pipe to its supervisor.
     let tether = descriptors.pop().filter(|_| deadline != IDLE);
     if deadline == IDLE {
         kept.lower_priority();
@@ -123,7 +125,7 @@ fn keep() -> io::Result<()> {
     Ok(())
 }
 
-/// The length of the invocation, the first deadline, and the descriptors.
+/// Receives the worker's first message: the length of the invocation, the first deadline, and the descriptors.
 #[allow(unsafe_code)]
 fn receive_header(socket: &UnixStream) -> io::Result<(u64, u64, Vec<OwnedFd>)> {
     let (mut length, mut deadline, mut space) = ([0; 8], [0; 8], nix::cmsg_space!([libc::c_int; 4]));
@@ -137,15 +139,15 @@ fn receive_header(socket: &UnixStream) -> io::Result<(u64, u64, Vec<OwnedFd>)> {
     Ok((u64::from_ne_bytes(length), u64::from_ne_bytes(deadline), descriptors))
 }
 
-/// It takes the first three descriptors.
+/// Starts the command. The first three descriptors are removed, and become its stdin, stdout and stderr.
 #[allow(unsafe_code)]
 fn start(invocation: Invocation, descriptors: &mut Vec<OwnedFd>) -> io::Result<Pid> {
     let mut command = Command::new(invocation.program);
-    // The worker's own settings include the database's URL.
+    // The worker's own settings are removed, since they include the database's URL.
     for (name, _) in std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"DURABLE_")) {
         command.env_remove(name);
     }
-    // The trace that the worker was started in is not a run's.
+    // The command must not join the trace that the worker was started in, which belongs to no run.
     command.env_remove("TRACEPARENT").env_remove("TRACESTATE");
     command.args(invocation.args).current_dir(invocation.folder).envs(invocation.environment).process_group(0);
     command.stdin(descriptors.remove(0)).stdout(descriptors.remove(0)).stderr(descriptors.remove(0));
@@ -156,7 +158,8 @@ fn start(invocation: Invocation, descriptors: &mut Vec<OwnedFd>) -> io::Result<P
 }
 
 impl Kept {
-    /// Returns at the deadline. It gives an error once the worker has closed the socket, or died.
+    /// Waits until the deadline, which the worker may move. Returns an error once the worker has closed the socket, or
+    /// died.
     fn wait_until(&self, deadline: &mut u64) -> io::Result<()> {
         loop {
             let left = deadline.saturating_sub(monotonic_millis());
@@ -176,7 +179,8 @@ impl Kept {
         }
     }
 
-    /// Collects the children that have ended, and tells the worker if one is the command. Returns whether any is left.
+    /// Reaps the children that have ended, and sends the command's status to the worker. Returns whether any child is
+    /// left.
     #[allow(unsafe_code)]
     fn reap(&self) -> bool {
         while let Ok(Some(_)) = self.deaths.read_signal() {}
@@ -192,8 +196,8 @@ impl Kept {
         }
     }
 
-    /// Freeing an interpreter's memory takes milliseconds of a core. If its worker has died, that time is better spent on
-    /// the processes that take the worker's attempts over.
+    /// Gives the command and the keeper the lowest priority. Freeing an interpreter's memory takes milliseconds of a
+    /// core. If the worker has died, that time is better spent on the processes that take its attempts over.
     #[allow(unsafe_code)]
     fn lower_priority(&self) {
         for group in [self.command.as_raw() as libc::id_t, 0] {
@@ -202,10 +206,11 @@ impl Kept {
         }
     }
 
-    /// Returns once nothing is left that it has the right to kill. It lets go of the tether once none of that can act.
+    /// Kills every descendant that the keeper has the right to kill, and returns once they are gone. `tether`, the
+    /// worker's pipe to its supervisor, is closed as soon as none of them can run any more code.
     fn kill_all(&self, mut tether: Option<OwnedFd>) {
         killpg(self.command, Signal::SIGKILL).ok();
-        // A process that changes its parent while the lists are read can be missed once.
+        // A process that changes its parent during a scan of `/proc` can be missed, so one empty scan is not enough.
         let mut fruitless = 0;
         while self.reap() && fruitless < 3 {
             let killed = Self::kill_descendants();

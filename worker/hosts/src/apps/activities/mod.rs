@@ -1,6 +1,7 @@
-//! An app's activities, as the engine sees them. Each attempt is sent to an interpreter, which may have many at once.
+//! Runs an app's activities for the engine. Each attempt is sent to an interpreter, which may run many at once.
 //!
-//! An attempt that fails or is stopped is over only when all that it started is. An undo can then safely follow it.
+//! An attempt that fails or is stopped is over only when everything that it started has ended. An undo can then safely
+//! follow the attempt.
 
 mod multiplexer;
 mod requests;
@@ -25,7 +26,7 @@ use super::pool::{InterpreterReservation, Pool, Tenant};
 
 pub(super) use self::multiplexer::Multiplexer;
 
-/// How often to look whether processes, or neighbours, have ended.
+/// How often an ending attempt checks whether its processes, or the other attempts in its interpreter, have ended.
 const LOOK_AGAIN: Duration = Duration::from_millis(20);
 
 pub(super) fn function(name: &str, pool: Arc<Pool<Multiplexer>>) -> Function {
@@ -47,7 +48,7 @@ pub(super) fn function(name: &str, pool: Arc<Pool<Multiplexer>>) -> Function {
                 .and_then(|reservation| reservation.downcast().ok())
                 .expect("it was given a seat");
             let attempt = Attempt { name: name.clone(), launch, reservation: *reservation, has_failed: Notify::new() };
-            // A task of its own, since the interpreter must be seen to stop even if the engine's is dropped.
+            // The attempt gets its own task, which sees it through to its end even if the engine drops this future.
             let attempt = runtime.spawn(attempt.run());
             async move { attempt.await.unwrap_or_else(|_| Err(interrupted(Failure::no_interpreter(), false, true))) }
         },
@@ -78,7 +79,8 @@ impl Attempt {
         outcome
     }
 
-    /// Returns once nothing of the attempt can have an effect any more, unless it has succeeded.
+    /// Returns the attempt's outcome. Unless the attempt has succeeded, this first waits until nothing that the attempt
+    /// started can have an effect.
     async fn conclude(&self, end: End, began: Instant) -> Result<Json, Fault> {
         let (process, core) = (&self.reservation.interpreter.process, &self.launch.core);
         match end {
@@ -101,7 +103,8 @@ impl Attempt {
             End::Died { has_begun, was_alone } => {
                 let ending = process.ended().await;
                 process.gone().await;
-                // Merely reading an attempt's input can kill an interpreter.
+                // Merely reading an attempt's input can kill an interpreter, so an attempt that was alone in the
+                // interpreter is blamed even if it had not begun.
                 let blamed = ending.blamed && (has_begun || was_alone);
                 if !has_begun && !blamed {
                     return Err(not_begun());
@@ -115,7 +118,8 @@ impl Attempt {
         }
     }
 
-    /// Passes on the order to stop. If the attempt does not end, this kills its interpreter once that harms no other.
+    /// Tells the interpreter to stop the attempt, once the attempt has failed or the engine has stopped it. If the
+    /// attempt still does not end, this kills the interpreter as soon as that harms no other attempt.
     async fn enforce_end(&self, offer: &Offer<'_>) -> Infallible {
         let (interpreter, mut held) = (&self.reservation.interpreter, self.launch.core.held.clone());
         let what = tokio::select! {

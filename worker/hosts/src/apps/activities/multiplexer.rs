@@ -1,7 +1,9 @@
-//! The socket to an interpreter of activities, which carries many attempts at once. It also watches that the interpreter answers.
+//! The socket to an interpreter of activities, which carries many attempts at once. This module also checks that the
+//! interpreter keeps answering.
 //!
-//! An attempt is only *offered*, with a time to begin by. The SDK sends `begun`, and then begins only if that time has not
-//! passed. So if the time has passed and no `begun` is in the socket, the attempt will never run there, and can run elsewhere.
+//! An attempt is only *offered*, with a time to begin by. The SDK sends `begun`, and then begins only if that time has
+//! not passed. So if the time has passed and no `begun` is in the socket, the attempt will never run in that
+//! interpreter, and can run elsewhere.
 
 use std::{
     collections::HashMap,
@@ -38,11 +40,12 @@ use crate::apps::{
     process::{lock, log},
 };
 
-/// How often the times below are checked, while there is anything to check.
+/// How often offers, pings and leases are checked against the clock, while there are any to check.
 const TICK: Duration = Duration::from_millis(50);
-/// How long an interpreter has to begin an attempt. Each miss doubles that, so one that is merely slow still gets work.
+/// The shortest and the longest time that an interpreter has to begin an attempt. Each miss doubles the time, so an
+/// interpreter that is merely slow still gets work.
 const TIME_TO_BEGIN: [Duration; 2] = [Duration::from_millis(200), Duration::from_secs(4)];
-/// While this many requests are being served, no more is read.
+/// While this many requests are being served, no more frames are read from the interpreter.
 const MAX_REQUESTS: usize = 256;
 const READ_BYTES: usize = 16 * 1024;
 
@@ -59,17 +62,18 @@ struct Shared {
 struct State {
     last: u64,
     attempts: HashMap<u64, Open>,
-    /// Frames to write. Their senders bound them: a few for each attempt, one for each request, and one ping.
+    /// The frames that wait to be written. Their number is bounded: a few for each attempt, one for each request, and
+    /// one ping.
     output: Vec<u8>,
-    /// The interpreter has gone.
+    /// Whether the interpreter has gone.
     is_closed: bool,
-    /// When the lease was last passed on, unless the keeper has been told that there is no attempt.
+    /// When the lease was last passed on to the keeper. This is `None` while the keeper knows of no attempt.
     relayed: Option<Instant>,
     /// When the last ping was sent, and whether it is still unanswered.
     ping: Option<(Instant, bool)>,
     is_stuck: bool,
-    /// The attempt that blocks its event loop, if the SDK has said.
-    failed_step: Option<u64>,
+    /// The attempt that blocks the interpreter's event loop, if the SDK has named one.
+    blocker: Option<u64>,
     time_to_begin: Duration,
 }
 
@@ -78,20 +82,21 @@ struct Open {
     core: Arc<Core>,
     span: Span,
     requests: Arc<Requests>,
-    /// In milliseconds since 1970, until it has begun.
+    /// The time to begin by, in milliseconds since 1970. This is `None` once the attempt has begun or ended.
     begin_by: Option<u64>,
-    /// When the SDK last said that a blocked event loop does not hold it up.
+    /// When the SDK last said that the blocked event loop does not hold this attempt up.
     unaffected: Option<Instant>,
-    /// `None` once its function has ended.
+    /// Reports how the attempt's function ended. This is `None` once that has been reported.
     end: Option<oneshot::Sender<End>>,
     over: Option<oneshot::Sender<()>>,
 }
 
 /// How an attempt's function ended.
 pub(super) enum End {
-    /// None of its code has run, or will.
+    /// None of the attempt's code has run, and none will run in this interpreter.
     NotBegun,
-    /// If something that it started still runs, `lingering` tells when that or the interpreter has ended.
+    /// The function returned. If something that the attempt started is still running, `lingering` resolves once that
+    /// work or the interpreter has ended.
     Returned {
         outcome: Result<Json, Fault>,
         lingering: Option<oneshot::Receiver<()>>,
@@ -102,7 +107,7 @@ pub(super) enum End {
     },
 }
 
-/// An attempt counts as being in its interpreter until this is dropped.
+/// A guard for an offered attempt. The attempt counts as being in its interpreter until the guard is dropped.
 pub(super) struct Offer<'a>(&'a Shared, u64);
 
 impl Transport for Multiplexer {
@@ -119,7 +124,8 @@ impl Transport for Multiplexer {
 }
 
 impl Multiplexer {
-    /// `None` if the interpreter has gone, or has stuck since the attempt was given its seat.
+    /// Offers an attempt to the interpreter. Returns `None` if the interpreter has gone, or has become stuck since the
+    /// attempt got its reservation.
     pub(super) fn offer(&self, activity: &Arc<str>, launch: &Launch) -> Option<(Offer<'_>, oneshot::Receiver<End>)> {
         let (Launch { core, span, input, .. }, shared, (end, ended)) = (launch, &*self.0, oneshot::channel());
         let (input, checkpoint) = (Text::of_value(input), core.progress().1.as_ref().map(Text::of_value));
@@ -172,8 +178,8 @@ impl Multiplexer {
         !lock(&self.0.state).is_closed
     }
 
-    /// Whether any attempt is running whose outcome still counts. One that has long been held up may be waiting for the very
-    /// attempt that waits for it.
+    /// Whether any attempt is running whose outcome still counts. An attempt that a blocked interpreter has long held
+    /// up is left out, since it may be waiting for the very attempt that will not stop.
     pub(super) fn has_healthy_attempts(&self) -> bool {
         let state = lock(&self.0.state);
         let is_hopeless = matches!(state.ping, Some((sent, true)) if sent.elapsed() > timings::LONGEST_BUSY_SILENCE);
@@ -205,7 +211,7 @@ impl Open {
     }
 
     fn returned(&mut self, done: &Done, mut outcome: Result<Json, Fault>) {
-        // It may have given up, with a result that means nothing.
+        // An attempt that saw its lease run out may have given up early, so its result means nothing.
         if done.lapsed {
             let cause = Failure::new(kind::ERROR, "the attempt found that its lease had run out");
             outcome = Err(Fault { cost: Cost::Interruption { blamed: false, has_begun: true }, ..Fault::new(cause) });
@@ -241,7 +247,7 @@ impl Shared {
         loop {
             self.has_output.notified().await;
             let output = std::mem::take(&mut lock(&self.state).output);
-            // After an error, what the interpreter has sent is still read.
+            // A failed write is ignored, so that the frames which the interpreter has already sent are still read.
             writer.write_all(&output).await.ok();
         }
     }
@@ -296,12 +302,12 @@ impl Shared {
             FromActivities::Heartbeat { attempt } => drop(self.with(attempt, |open| open.requests.heartbeat())),
             FromActivities::Pong => {
                 let mut state = lock(&self.state);
-                (state.ping, state.failed_step) = (Some((Instant::now(), false)), None);
+                (state.ping, state.blocker) = (Some((Instant::now(), false)), None);
                 drop(state);
                 self.set_stuck(false);
             }
             FromActivities::Blocked { attempt, unaffected } => {
-                lock(&self.state).failed_step = attempt;
+                lock(&self.state).blocker = attempt;
                 for attempt in unaffected {
                     self.with(attempt, |open| open.unaffected = Some(Instant::now()));
                 }
@@ -327,10 +333,11 @@ impl Shared {
         Ok(())
     }
 
-    /// Does what is due by the clock. Every whole frame that was read has been heard. Returns whether to check again.
+    /// Passes on the lease, expires late offers and pings the interpreter, as each falls due. The caller must have
+    /// handled every whole frame that it has read. Returns whether another check is needed.
     fn check(&self, reader: &OwnedReadHalf) -> bool {
         let (now, wall) = (Instant::now(), unix_millis(Duration::ZERO));
-        // This worker may be the one that stood still, so only an empty socket counts against the interpreter.
+        // The delay may be this worker's own, so the interpreter counts as late only if the socket is empty.
         let peeked = recv(reader.as_ref().as_raw_fd(), &mut [0], MsgFlags::MSG_PEEK | MsgFlags::MSG_DONTWAIT);
         let mut guard = lock(&self.state);
         let state = &mut *guard;
@@ -370,7 +377,8 @@ impl Shared {
         is_watching
     }
 
-    /// Only their own timeouts end its attempts, since it may just be busy.
+    /// Kills a long-silent interpreter that has no attempts, and reports the attempts that may be blocking a busy one.
+    /// Only the attempts' own timeouts end them, since the interpreter may just be busy.
     fn act_on_silence(&self, state: &State, silence: Duration) {
         let process = &self.peer.process;
         if silence > timings::LONGEST_IDLE_SILENCE && state.attempts.is_empty() {
@@ -380,7 +388,7 @@ impl Shared {
             return;
         }
         let running = state.attempts.iter().filter(|(_, open)| open.end.is_some() && open.begin_by.is_none());
-        let named = Vec::from_iter(running.filter(|(attempt, _)| state.failed_step.is_none_or(|it| it == **attempt)));
+        let named = Vec::from_iter(running.filter(|(attempt, _)| state.blocker.is_none_or(|it| it == **attempt)));
         for (_, Open { activity, core, .. }) in &named {
             let does = if named.len() == 1 { "blocks" } else { "blocks, or is held up in," };
             let what =
@@ -395,7 +403,7 @@ impl Shared {
         }
     }
 
-    /// Tells the keeper and the interpreter how long the attempts' lease now lasts, if it is time to.
+    /// Tells the keeper and the interpreter how long the attempts' lease lasts, if an update is due.
     fn relay_lease(&self, state: &mut State) {
         let Some(relayed) = state.relayed else { return };
         let Some(interval) = state.attempts.values().map(|open| open.core.lease.relay_interval()).min() else {
@@ -406,7 +414,7 @@ impl Shared {
             return;
         }
         self.set_keepers_deadline(state);
-        // An interpreter that is not reading gets the latest once it does.
+        // No leases are queued for an interpreter that is not reading. It gets the latest once it reads again.
         if state.output.is_empty() {
             let attempts = state.attempts.iter().map(|(&attempt, open)| (attempt, holds_until(&open.core))).collect();
             self.send(state, &ToActivities::Lease { attempts });
@@ -420,7 +428,8 @@ impl Shared {
     }
 }
 
-/// When an attempt's lease ends, if it has one, on the clock that every language can read.
+/// Returns when an attempt's lease ends, if it has one. The time is in Unix milliseconds, which every language can
+/// read.
 fn holds_until(core: &Core) -> Option<u64> {
     let now = unix_millis(Duration::ZERO);
     core.lease.end().map(|end| now + Instant::from(end).saturating_duration_since(Instant::now()).as_millis() as u64)

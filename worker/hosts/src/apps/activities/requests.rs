@@ -1,4 +1,4 @@
-//! Serves what an attempt asks of the engine.
+//! Serves the requests that an attempt makes of the engine: checkpoints, progress updates and blobs.
 
 use std::{
     collections::HashMap,
@@ -20,16 +20,17 @@ use crate::apps::{frames::Request, process::lock};
 
 /// A blob passes through frames in pieces of this size, so it needs no file that a kill could leave behind.
 const PIECE_BYTES: usize = 1 << 20;
-/// An attempt can have this many blobs under way.
+/// The most blobs that one attempt can be writing or reading at once.
 const MOST_TRANSFERS: usize = 64;
 
 pub(super) struct Requests {
     core: Arc<Core>,
-    /// By the SDK's number for each. One is taken out while a request for it is served.
+    /// The blob transfers under way, by the SDK's number for each. A transfer is taken out of the map while a request
+    /// for it is served.
     transfers: Mutex<HashMap<u64, Transfer>>,
 }
 
-/// A blob on its way to the database, or from it. Dropping this abandons it.
+/// A blob on its way to or from the database. Dropping the transfer abandons it.
 struct Transfer {
     task: JoinHandle<Result<Json, Error>>,
     pipe: DuplexStream,
@@ -44,7 +45,7 @@ impl Requests {
         self.core.heartbeat();
     }
 
-    /// The failure is what the attempt fails with, if it does not deal with that.
+    /// Serves one request. If the attempt's code does not handle a failure from here, the attempt fails with it.
     pub async fn serve(&self, request: Request) -> Result<Json, Failure> {
         self.try_serve(request).await.map_err(|error| match error {
             Error::Invalid(_) | Error::TooLarge(_) => Failure::new(kind::PAYLOAD, error),
@@ -89,7 +90,7 @@ impl Requests {
         Ok(Json::encode("blob's piece", &BASE64_STANDARD.encode(piece))?)
     }
 
-    /// Takes out the transfer with this number, or begins it.
+    /// Takes the transfer with this number out of the map, or begins a new transfer.
     fn transfer<F>(&self, number: u64, begin: impl FnOnce(Arc<Core>, DuplexStream) -> F) -> Result<Transfer, Error>
     where
         F: Future<Output = Result<Json, Error>> + Send + 'static,

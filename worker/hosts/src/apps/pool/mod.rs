@@ -1,6 +1,8 @@
-//! An app's interpreters of one kind. It keeps enough of them warm, and replaces those that die, stick or wear out.
+//! The pool of an app's interpreters of one kind: for workflows or for activities. The pool keeps enough interpreters
+//! warm, and replaces those that die, get stuck or are due for recycling.
 //!
-//! All of them run the build that the worker began with. If that can no longer be started, the worker has to be replaced.
+//! Every interpreter runs the build that the worker began with. If that build can no longer be started, the worker has
+//! to be replaced.
 
 mod scheduler;
 
@@ -26,11 +28,11 @@ use super::{
 
 pub(super) use self::scheduler::Tenant;
 
-/// How long a pool makes do with the interpreters that it has, after one could not start.
+/// How long a pool starts no interpreter, after one has failed to start.
 const AFTER_FAILED_START: Duration = Duration::from_secs(30);
-/// How many are kept warm by default, of interpreters that can be full.
+/// How many interpreters are kept warm by default, if each has a limited number of slots.
 const USUALLY_WARM: usize = 4;
-/// Workflows need a second interpreter only while the first is stuck.
+/// The most interpreters in a pool for workflows. Workflows need a second interpreter only while the first is stuck.
 const MOST_FOR_WORKFLOWS: usize = 6;
 
 /// The engine's end of an interpreter's socket.
@@ -40,11 +42,12 @@ pub(super) trait Transport: Send + Sync + Sized + 'static {
     fn new(socket: UnixStream, peer: Peer) -> io::Result<Self>;
 }
 
-/// What a link knows of its interpreter.
+/// What a transport knows of its interpreter.
 pub(super) struct Peer {
     pub process: Arc<Process>,
     pub runtime: Arc<Runtime>,
-    /// It runs one attempt at a time, and reads no frame meanwhile unless that asks it to.
+    /// Whether the interpreter runs one attempt at a time. If so, it reads no frame during an attempt unless the
+    /// attempt asks it to.
     pub has_one_slot: bool,
     /// Tells the pool whether the interpreter has stopped answering.
     pub set_stuck: Box<dyn Fn(bool) + Send + Sync>,
@@ -54,7 +57,7 @@ pub(super) struct Pool<L> {
     pub runtime: Arc<Runtime>,
     spec: Arc<Spec>,
     state: Mutex<State<L>>,
-    /// The queue of those who wait for a seat, for each tenant.
+    /// For each tenant, the queue of tasks that wait for a reservation.
     queues: Mutex<BTreeMap<Tenant, Arc<Notify>>>,
 }
 
@@ -62,16 +65,16 @@ struct State<L> {
     scheduler: Scheduler<Arc<Interpreter<L>>>,
     build: u32,
     sources: Sources,
-    /// Whether any interpreter is to be kept.
+    /// Whether the pool should keep any interpreter running.
     wanted: bool,
-    /// When and why one last failed to start.
+    /// When and why an interpreter last failed to start.
     failed: Option<(Instant, String)>,
     last_stuck: Option<Instant>,
-    /// The worker has been told that none can be given work.
+    /// Whether the worker has been told that no interpreter of this pool can be given work.
     cold: bool,
 }
 
-/// Dropping the last reference asks the interpreter to exit.
+/// A running interpreter. Dropping the last reference asks the interpreter to exit.
 pub(super) struct Interpreter<L> {
     pub transport: L,
     pub process: Arc<Process>,
@@ -103,7 +106,7 @@ impl<L: Transport> Pool<L> {
         Ok(hello)
     }
 
-    /// Says which build the worker runs, and whether that has anything for this pool to do.
+    /// Tells the pool which build the worker runs, and whether that build has any work for the pool.
     pub fn keep(self: &Arc<Self>, hello: &Hello, is_needed: bool) {
         self.change(|state| {
             state.scheduler.retain(|_| is_needed);
@@ -112,7 +115,7 @@ impl<L: Transport> Pool<L> {
         });
     }
 
-    /// Whether the worker needs this pool to serve its role. Another pool starts its interpreter when one is first asked for.
+    /// Whether the worker needs this pool to serve its role. Other pools start an interpreter only on first use.
     fn is_essential(&self) -> bool {
         let Purpose { workflows, activities, .. } = &self.runtime.purpose;
         if L::ROLE == Role::Journal { *workflows } else { activities.is_some() }
@@ -125,15 +128,15 @@ impl<L: Transport> Pool<L> {
                 lock(&self.0.state).scheduler.count_starved(self.1, -1);
             }
         }
-        let mut in_line = std::pin::pin!(self.free_reservation(&tenant));
-        if let Ok(reservation) = timeout(timings::POOL_GROWTH_DELAY, &mut in_line).await {
+        let mut queued = std::pin::pin!(self.free_reservation(&tenant));
+        if let Ok(reservation) = timeout(timings::POOL_GROWTH_DELAY, &mut queued).await {
             return reservation;
         }
         lock(&self.state).scheduler.count_starved(&tenant, 1);
         let _starving = Starving(&self, &tenant);
         match self.try_reserve(&tenant) {
             Some(reservation) => reservation,
-            None => in_line.await,
+            None => queued.await,
         }
     }
 
@@ -152,7 +155,8 @@ impl<L: Transport> Pool<L> {
         lock(&self.queues).values().for_each(|queue| how(queue));
     }
 
-    /// This blocks, if the purpose is one that waits.
+    /// Reserves room for a copy of a workflow. With no room, this blocks if [`Purpose::waits_for_interpreters`] is set,
+    /// and otherwise returns `None`.
     pub fn reserve_for_pass(self: &Arc<Self>) -> Option<InterpreterReservation<L>> {
         let (&Purpose { waits_for_interpreters, start_timeout, .. }, this) = (&self.runtime.purpose, self.clone());
         let reservation = async move { timeout(start_timeout, this.reservation(Tenant::Shared)).await.ok() };
@@ -168,7 +172,7 @@ impl<L: Transport> Pool<L> {
         interpreter.map(|interpreter| InterpreterReservation { interpreter, pool: self.clone() })
     }
 
-    /// Makes a change, and then starts interpreters until the pool is as it should be.
+    /// Applies a change to the pool's state, and then starts any interpreters that the pool lacks.
     fn change<T>(self: &Arc<Self>, change: impl FnOnce(&mut State<L>) -> T) -> T {
         let state = &mut *lock(&self.state);
         state.scheduler.retain(|interpreter| interpreter.process.is_alive());
@@ -179,7 +183,7 @@ impl<L: Transport> Pool<L> {
         }
         state.scheduler.can_start = state.failed.is_none();
         if L::ROLE == Role::Journal {
-            // A workflow that loops is tried again, and the others should then have somewhere to go at once.
+            // A workflow that loops is tried again, and the other workflows then need a spare interpreter at once.
             state.scheduler.wants_spare = state.last_stuck.is_some_and(|when| when.elapsed() < LONGEST_IDLE);
         }
         for _ in 0..state.scheduler.balance(Instant::now()) {
@@ -227,13 +231,13 @@ impl<L: Transport> Pool<L> {
             let state = lock(&self.state);
             (state.build, state.sources.clone())
         };
-        // Merely starting other code would run its hooks, so the files are looked at first.
+        // Merely starting changed code would run its hooks, so the source files are checked first.
         let is_barred = self.runtime.readiness.borrow().barred;
         if is_barred || sources.have_changed() {
             return Err(changed());
         }
         let (interpreter, hello) = match self.start().await {
-            // It was killed, or the system was short of something.
+            // The interpreter was killed, or the system was short of a resource, so a second try may work.
             Err(Error::Internal(_)) => self.start().await,
             started => started,
         }?;
@@ -268,12 +272,12 @@ impl<L: Transport> Pool<L> {
         self.wake(Notify::notify_waiters);
     }
 
-    /// Has a process replaced when it ends, and meanwhile lets go of idle ones.
+    /// Has an interpreter replaced when its process ends. Until then, this periodically removes idle interpreters.
     async fn look_after(self: Arc<Self>, process: Arc<Process>) {
         let ending = loop {
             let ended = timeout(LONGEST_IDLE, process.ended()).await;
             let idle = self.change(|state| state.scheduler.remove_idle(Instant::now()));
-            // Its copies of workflows would keep it for as long as they are cached.
+            // An idle interpreter of workflows is killed, since cached copies of workflows would keep it alive.
             if let Some(idle) = idle.filter(|_| L::ROLE == Role::Journal) {
                 idle.process.kill("was no longer needed".into(), false);
             }
@@ -302,12 +306,13 @@ impl<L> Drop for Interpreter<L> {
 }
 
 impl<L: Transport> InterpreterReservation<L> {
-    /// Its interpreter gets no more work.
+    /// Removes the reserved interpreter from the pool, so that it gets no more work.
     pub fn retire(&self) {
         self.pool.change(|state| state.scheduler.retain(|it| !Arc::ptr_eq(it, &self.interpreter)));
     }
 
-    /// Has its interpreter replaced if that has passed `max_memory`. Returns whether that is news.
+    /// Marks the reserved interpreter as due for recycling if it has passed `max_memory`. Returns whether this call was
+    /// the one that marked it.
     pub fn recycle_if_large(&self) -> bool {
         let Self { interpreter, pool } = self;
         pool.spec.bounds.resident_bytes.is_some_and(|most| interpreter.process.resident_bytes() > most)
@@ -325,7 +330,7 @@ impl<L: Transport> Drop for InterpreterReservation<L> {
                 member.load -= 1;
             }
         });
-        // At the maximum, the room may be another tenant's to take.
+        // Every tenant's queue is woken, since in a pool at its maximum another tenant may take the freed room.
         self.pool.wake(Notify::notify_one);
     }
 }

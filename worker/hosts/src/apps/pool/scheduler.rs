@@ -1,4 +1,5 @@
-//! Which interpreter gets which work, and how many there should be. This is pure: the pool starts and stops the processes.
+//! Decides which interpreter gets which work, and how many interpreters there should be. The scheduler is pure: the
+//! pool starts and stops the processes.
 
 use std::{
     collections::BTreeMap,
@@ -6,62 +7,64 @@ use std::{
     time::{Duration, Instant},
 };
 
-/// An interpreter that is not needed goes once it has had nothing to do for this long.
+/// An interpreter that is not needed is removed once it has been idle for this long.
 pub(super) const LONGEST_IDLE: Duration = Duration::from_secs(60);
-/// No successor starts while this many are stuck. More would mean that the host is overloaded, and not that one run is bad.
+/// No replacement starts while this many interpreters are stuck. So many point to an overloaded host, and not to one
+/// bad run.
 const MOST_STUCK: usize = 4;
-/// How many start at once, so that a moment's delay does not start dozens.
+/// How many interpreters start at once. The bound keeps a moment's delay from starting dozens.
 const MOST_STARTING: usize = 2;
-/// Interpreters with one slot all start at once if an attempt has held one for this long.
+/// If interpreters have one slot, and an attempt has held a slot for this long, all the missing ones start at once.
 const LONG_ATTEMPT: Duration = Duration::from_millis(150);
 
-/// What an interpreter is kept for. It stays with its tenant, so that no tenant meets what another has leaked or left running.
+/// The class of work that an interpreter is kept for. An interpreter stays with its tenant, so that no tenant meets
+/// what another has leaked or left running.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::apps) enum Tenant {
     /// Ordinary attempts, or workflows.
     Shared,
     /// The at-most-once attempts of one activity.
     Activity(Arc<str>),
-    /// Attempts that may be what kills interpreters, one at a time.
+    /// Attempts that are suspected of killing interpreters. Each runs alone in its interpreter.
     Alone,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Limits {
-    /// How many are kept for [`Tenant::Shared`].
+    /// How many interpreters are kept for [`Tenant::Shared`].
     pub min: usize,
     pub max: usize,
-    /// How many seats each has.
+    /// How many reservations each interpreter can hold at once.
     pub slots: usize,
-    /// One is replaced once it has given this many seats.
+    /// An interpreter is replaced once it has been reserved this many times.
     pub uses: u32,
-    /// Its seats hold copies of workflows. Those can be made again, and are best kept together.
+    /// Whether reservations hold copies of workflows. Copies can be rebuilt, and are best kept in one interpreter.
     pub holds_copies: bool,
 }
 
 pub(super) struct Scheduler<I> {
     pub limits: Limits,
     members: Vec<PoolEntry<I>>,
-    /// How many of each tenant's requests have waited for too long.
+    /// For each tenant, how many requests for a reservation have waited for too long.
     starved: BTreeMap<Tenant, usize>,
     pub starting: usize,
     pub can_start: bool,
-    /// Whether to keep one warm that has no tenant.
+    /// Whether to keep a spare warm. A spare is an interpreter that has no tenant.
     pub wants_spare: bool,
 }
 
 pub(super) struct PoolEntry<I> {
     pub interpreter: I,
-    /// A spare has none.
+    /// The interpreter's tenant, or `None` for a spare.
     tenant: Option<Tenant>,
     pub load: usize,
     uses: u32,
     last_used: Instant,
-    /// Its load is still its former tenant's.
+    /// Whether the interpreter has a new tenant, while `load` still counts the former tenant's reservations.
     is_changing_hands: bool,
-    /// It does not answer, and so gets no work.
+    /// Whether the interpreter has stopped answering, and so gets no work.
     pub is_stuck: bool,
-    /// It serves until its successor is warm.
+    /// Whether the interpreter is to be replaced. It serves until its replacement is warm.
     pub is_due_for_recycling: bool,
 }
 
@@ -84,7 +87,7 @@ impl<I> Scheduler<I> {
         Self { limits, members: Vec::new(), starved: BTreeMap::new(), starting: 0, can_start: true, wants_spare: false }
     }
 
-    /// Takes on a new interpreter, and gives back any that it replaces.
+    /// Adds a new interpreter. Returns the interpreter that it replaces, if one was due for recycling.
     pub fn add(&mut self, interpreter: I, now: Instant) -> Option<I> {
         let replaced = self.members.iter().position(|it| it.is_due_for_recycling).map(|it| self.members.remove(it));
         self.members.push(PoolEntry {
@@ -112,7 +115,7 @@ impl<I> Scheduler<I> {
         self.members.is_empty()
     }
 
-    /// Whether none could be given work now.
+    /// Whether no interpreter can be given work at present.
     pub fn is_cold(&self) -> bool {
         self.members.iter().all(|member| member.is_stuck)
     }
@@ -123,7 +126,7 @@ impl<I> Scheduler<I> {
         self.starved.retain(|_, count| *count > 0);
     }
 
-    /// Gives a seat, which lasts until the member's load is lowered.
+    /// Reserves room in an interpreter. The reservation lasts until the caller lowers that entry's `load`.
     pub fn reservation(&mut self, tenant: &Tenant, now: Instant) -> Option<&I> {
         let index = self.own(tenant).or_else(|| self.acquire(tenant))?;
         let member = &mut self.members[index];
@@ -137,18 +140,20 @@ impl<I> Scheduler<I> {
         if *tenant == Tenant::Alone { 1 } else { self.limits.slots }
     }
 
-    /// Of equals this is the oldest, so those that are not needed fall idle.
+    /// Picks one of the tenant's own interpreters that has room. The oldest wins a tie, so that interpreters which are
+    /// not needed fall idle.
     fn own(&self, tenant: &Tenant) -> Option<usize> {
         let members = self.members.iter().enumerate();
         let with_room = members.filter(|(_, it)| it.serves(tenant) && it.has_room(self.slots(tenant)));
         with_room.min_by_key(|(_, it)| if self.limits.holds_copies { 0 } else { it.load }).map(|(index, _)| index)
     }
 
-    /// Gives a tenant a spare, or another tenant's interpreter if no more can start. Returns it if it has room at once.
+    /// Gives a tenant a spare, or another tenant's interpreter if no more can start. Returns the interpreter's index if
+    /// it has room at once.
     fn acquire(&mut self, tenant: &Tenant) -> Option<usize> {
         let is_starved = self.starved.contains_key(tenant);
         let mut own = self.members.iter().filter(|it| it.serves(tenant)).peekable();
-        // Quick attempts just take turns in what their tenant has.
+        // A tenant that has an interpreter gets another only when starved, since quick attempts can take turns.
         if own.peek().is_some() && (!is_starved || own.any(|it| it.is_changing_hands && it.load > 0)) {
             return None;
         }
@@ -169,7 +174,7 @@ impl<I> Scheduler<I> {
         self.members.iter().filter(|member| such(member)).count()
     }
 
-    /// Lets go of one that has long been idle, and is not needed.
+    /// Removes one interpreter that has long been idle, and is not needed.
     pub fn remove_idle(&mut self, now: Instant) -> Option<I> {
         let is_idle = |it: &PoolEntry<I>| {
             (it.load == 0 || self.limits.holds_copies) && !it.is_stuck && now - it.last_used > LONGEST_IDLE
@@ -183,7 +188,7 @@ impl<I> Scheduler<I> {
         Some(self.members.remove(index).interpreter)
     }
 
-    /// Makes up the minimum from spares, and says how many more interpreters to start.
+    /// Assigns spares to [`Tenant::Shared`] until it has its minimum. Returns how many more interpreters to start.
     pub fn balance(&mut self, now: Instant) -> usize {
         let mut shared = self.limits.min.saturating_sub(self.count(|it| it.serves(&Tenant::Shared)));
         while shared > 0
@@ -199,7 +204,7 @@ impl<I> Scheduler<I> {
         let lacking = (shared + others.max(self.wants_spare.into())).saturating_sub(self.count(PoolEntry::is_spare));
         let room = match self.count(|it| it.is_stuck) {
             MOST_STUCK.. => 0,
-            // One that is stuck with no work is about to be killed.
+            // A stuck interpreter with no work is about to be killed, so it does not count towards the maximum.
             _ => self.limits.max.saturating_sub(self.count(|it| !it.is_stuck || it.load > 0)),
         };
         let wanted = lacking.min(room) + self.count(|it| it.is_due_for_recycling);

@@ -1,7 +1,7 @@
 //! The socket that a new interpreter connects to.
 //!
-//! An inherited descriptor would not do: wrappers such as `npx` close all but stdin, and an app's children inherit that.
-//! The socket's name is abstract, so it needs no writable folder and leaves no file.
+//! An inherited descriptor would not do: wrappers such as `npx` close all but stdin, and an app's children inherit
+//! stdin. The socket's name is abstract, so it needs no writable folder and leaves no file.
 
 use std::{
     io,
@@ -13,12 +13,13 @@ use std::{
 
 use nix::unistd::Pid;
 
-/// Some versions of Node pad a name with zeros, and others do not. They agree on one that fills the address.
+/// The length of a socket name that fills the whole address. Some versions of Node pad a shorter name with zeros, and
+/// others do not.
 const NAME_BYTES: usize = 107;
 
 pub(super) struct Listener {
     name: String,
-    /// The second has the name without its last byte, which is all that PHP keeps if it is from before mid-2024.
+    /// The first socket has the whole name. The second lacks the last byte, which PHP from before mid-2024 drops.
     sockets: [tokio::net::UnixListener; 2],
 }
 
@@ -32,12 +33,14 @@ impl Listener {
         Ok(Self { sockets: [bind(&name)?, bind(&name[..NAME_BYTES - 1])?], name })
     }
 
-    /// An at sign stands for the zero byte that begins an abstract name.
+    /// Returns the address that the interpreter is given. An at sign stands for the zero byte that begins an abstract
+    /// name.
     pub fn address(&self) -> String {
         format!("@{}", self.name)
     }
 
-    /// Any process of the host can connect, so this waits for one that `is_ours`. The socket that it gives does not block.
+    /// Waits for a connection from a process that `is_ours` accepts, since any process of the host can connect. The
+    /// returned socket is non-blocking.
     pub async fn accept(self, is_ours: impl Fn(Pid) -> bool) -> io::Result<(UnixStream, Pid)> {
         loop {
             let (socket, _) = tokio::select! {

@@ -1,4 +1,4 @@
-//! One interpreter as a process: starting it, bounding its life, and saying how it ended.
+//! The process of one interpreter. This module starts the process, bounds its life, and reports how it ended.
 
 mod listener;
 mod output;
@@ -37,22 +37,22 @@ use crate::keeper::{Child, Keeper};
 
 pub(super) use self::output::log;
 
-/// How long an interpreter has for its hooks, once its socket is closed.
+/// How long an interpreter has to run its hooks and exit, once its socket is closed.
 const TIME_TO_EXIT: Duration = Duration::from_secs(3);
-/// The log says so when an interpreter takes this long to start.
+/// A warning is logged when an interpreter takes this long to start.
 const SLOW_START: Duration = Duration::from_secs(10);
-/// An app gets none of the worker's settings but these, which are a client's.
+/// The only `DURABLE_` variables that an app inherits from the worker. The app's client needs them.
 const PASSED_ON: [&str; 2] = ["DURABLE_URL", "DURABLE_TOKEN"];
 
 pub(super) struct Process {
-    /// Once it has connected. The process that runs the app's code may be below a wrapper.
+    /// The socket and the pid of the app's process, once it has connected. That process may be a wrapper's child.
     connection: OnceLock<(UnixStream, Pid)>,
-    /// `None` once it has ended.
+    /// The interpreter's keeper, or `None` once the interpreter has ended.
     keeper: Mutex<Option<Keeper>>,
-    /// Why it was killed, if that was here.
+    /// Why this worker killed the interpreter, if it did.
     cause: OnceLock<Ending>,
     asked_to_exit: AtomicBool,
-    /// It closed its socket before that.
+    /// Whether the interpreter closed its socket before it was asked to exit.
     broke_off: AtomicBool,
     greeted: Notify,
     closed: Notify,
@@ -62,17 +62,17 @@ pub(super) struct Process {
 
 #[derive(Clone, Debug)]
 pub(super) struct Ending {
-    /// It follows "the interpreter".
+    /// How the interpreter ended, as words that follow "the interpreter" in a sentence.
     pub how: String,
-    /// What it was running may be the cause.
+    /// Whether the code that the interpreter was running may have caused its end.
     pub blamed: bool,
     by_signal: bool,
-    /// It was asked to exit, and did.
+    /// Whether the interpreter exited with code 0, and had not closed its socket before it was asked to.
     pub orderly: bool,
 }
 
 impl Process {
-    /// Returns once the interpreter has said hello. The socket that it gives does not block.
+    /// Starts an interpreter, and returns once it has sent its hello. The returned socket is non-blocking.
     pub async fn start(spec: &Spec, role: Role, purpose: &Purpose) -> Result<(Arc<Self>, UnixStream, Hello), Error> {
         let cannot = |why: String| format!("the app {:?} cannot start: {why}", spec.name);
         let (this, listener) = Self::spawn(spec, role, purpose).await.map_err(|error| {
@@ -116,7 +116,7 @@ impl Process {
         set("DURABLE_SOCKET", &listener.address());
         set("DURABLE_INTERPRETER", if role == Role::Journal { "workflows" } else { "activities" });
         if role == Role::Journal {
-            // Only its start can fix the order of Python's sets, which must be the same in every replay.
+            // The order of Python's sets must be the same in every replay, and can be fixed only as Python starts.
             set("PYTHONHASHSEED", "0");
         }
         let stdio = [File::open("/dev/null")?.into(), their_output.try_clone()?.into(), their_output.into()];
@@ -163,7 +163,7 @@ impl Process {
         lock(&self.keeper).take().expect("only this takes it").kill();
         self.shut_down_socket(Shutdown::Both);
 
-        // A shell reports its child's signal as a code. PHP's 255 is no signal's.
+        // A shell reports its child's signal as the exit code 128 + N. PHP's code 255 stands for no signal.
         let code = status.and_then(|status| status.code());
         let signal = status
             .map_or(Some(Signal::SIGKILL as i32), |status| status.signal())
@@ -186,7 +186,7 @@ impl Process {
         self.gone.send_replace(true);
     }
 
-    /// The first cause is the one that is told.
+    /// Kills the interpreter. If this is called more than once, the first cause is the one reported.
     pub fn kill(&self, how: String, blamed: bool) {
         if let Some(keeper) = &*lock(&self.keeper) {
             self.cause.get_or_init(|| Ending { how, blamed, by_signal: false, orderly: false });
@@ -194,7 +194,8 @@ impl Process {
         }
     }
 
-    /// For when its socket is of no more use. One that has closed it is probably exiting, and its own cause is worth a wait.
+    /// Ends the interpreter after an error on its socket. An interpreter that has closed the socket is probably
+    /// exiting, so it is given time to do so, and its own cause is reported.
     pub fn fail(&self, error: &io::Error) {
         match error.kind() {
             ErrorKind::InvalidData | ErrorKind::TimedOut => self.kill(error.to_string(), true),
@@ -205,7 +206,7 @@ impl Process {
         }
     }
 
-    /// Asks it to exit.
+    /// Asks the interpreter to exit, by closing the worker's side of its socket.
     pub fn close(&self) {
         self.asked_to_exit.store(true, Relaxed);
         self.shut_down_socket(Shutdown::Write);
@@ -218,18 +219,19 @@ impl Process {
         }
     }
 
-    /// Of the process that runs the app's code.
+    /// Returns the pid of the process that runs the app's code.
     pub fn pid(&self) -> Pid {
         self.connection.get().expect("only one that has been greeted is given out").1
     }
 
     /// Whether a process that began after `since` has outlived its parent. The interpreter's own children count too if
-    /// it has one attempt at a time. Otherwise only its SDK knows whose they are.
+    /// it runs one attempt at a time. Otherwise only the SDK knows which attempt they belong to.
     pub fn has_strays(&self, since: Instant, has_one_slot: bool) -> bool {
         lock(&self.keeper).as_ref().is_some_and(|it| it.has_any_since(since, has_one_slot.then(|| self.pid())))
     }
 
-    /// Has it killed then, whatever has become of this worker, unless this is called again first.
+    /// Has the keeper kill the interpreter at `deadline`, whatever has become of this worker. A later call replaces the
+    /// deadline.
     pub fn set_deadline(&self, deadline: Option<Instant>) {
         for keeper in lock(&self.keeper).iter() {
             keeper.set_deadline(deadline);
@@ -245,7 +247,7 @@ impl Process {
         self.cause.get().is_none() && lock(&self.keeper).is_some()
     }
 
-    /// Returns once even what has left its process group is gone.
+    /// Returns once the interpreter and all its descendants are gone, even those that have left its process group.
     pub async fn gone(&self) {
         self.gone.subscribe().wait_for(|gone| *gone).await.ok();
     }

@@ -1,4 +1,4 @@
-//! What an interpreter prints. It goes to the log, and its end is kept to say why the interpreter died.
+//! Reads what an interpreter prints. The output goes to the log, and its last lines are kept to explain a death.
 
 use std::{collections::VecDeque, time::Duration};
 
@@ -9,17 +9,19 @@ use tokio::{
     time::timeout,
 };
 
-/// A longer line is logged in pieces.
+/// A line longer than this is logged in pieces.
 const LINE_BYTES: u64 = 8 * 1024;
 const KEPT_LINES: usize = 100;
-/// With the words around them, these fit in what a supervisor passes on.
+/// How much output is quoted when an interpreter dies. With the error around it, this fits in what a supervisor passes
+/// on.
 const LAST_WORDS_BYTES: usize = 600;
 
 pub(super) struct Output {
     pipe: BufReader<Receiver>,
     piece: Vec<u8>,
     kept: VecDeque<String>,
-    /// Until the app has started nothing is logged, so that its error is given once, and not by every worker.
+    /// Whether lines are logged. None is until the app has started, so that an error at the start is reported once, and
+    /// not by every worker.
     logs: bool,
 }
 
@@ -28,7 +30,7 @@ impl Output {
         Self { pipe: BufReader::new(pipe), piece: Vec::new(), kept: VecDeque::new(), logs: false }
     }
 
-    /// Returns at the end of the pipe. Dropping the future loses nothing.
+    /// Reads lines until the end of the pipe. Dropping the future loses nothing.
     pub async fn read(&mut self) {
         while let Ok(1..) = (&mut self.pipe).take(LINE_BYTES).read_until(b'\n', &mut self.piece).await {
             let line = String::from_utf8_lossy(&std::mem::take(&mut self.piece)).into_owned();
@@ -45,7 +47,8 @@ impl Output {
         self.kept.drain(..).for_each(|line| log(&line));
     }
 
-    /// Its last lines, as one. Something that the interpreter has left behind may hold the pipe open.
+    /// Returns the last lines of output, joined into one. The wait for the end of the pipe is short, since a process
+    /// that the interpreter left behind may hold the pipe open.
     pub async fn last_words(mut self) -> String {
         timeout(Duration::from_millis(250), self.read()).await.ok();
         let lines = self.kept.iter().map(|line| line.trim()).filter(|line| line.contains(char::is_alphanumeric));
@@ -63,14 +66,15 @@ impl Output {
     }
 }
 
-/// PHP and Node print an error's stack after its message, and a long one would crowd the message out.
+/// Whether a line belongs to a stack trace. PHP and Node print an error's stack after its message, and a long stack
+/// would crowd the message out.
 fn is_stack_frame(line: &str) -> bool {
     let line = line.strip_prefix('#').unwrap_or(line);
     line.starts_with("at ")
         || line.split_once(' ').is_some_and(|(n, rest)| n.parse::<u8>().is_ok() && rest.contains("): "))
 }
 
-/// An app must not be able to drive the terminal of whoever reads the log.
+/// Logs an app's output with control characters escaped, so that the app cannot drive the reader's terminal.
 pub(in crate::apps) fn log(text: &str) {
     let shown = |it: char| if it.is_control() && it != '\t' { it.escape_default().collect() } else { it.to_string() };
     for line in text.lines().map(str::trim_end).filter(|line| !line.is_empty()) {

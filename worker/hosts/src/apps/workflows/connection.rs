@@ -1,6 +1,7 @@
-//! The socket to an interpreter of workflows. The two sides take turns on it, and the thread of the pass blocks meanwhile.
+//! The socket to an interpreter of workflows. The two sides take turns on it, and the pass's thread blocks meanwhile.
 //!
-//! An exchange that is slow makes the interpreter *stuck*. It then gets no other, so no run waits behind one that loops.
+//! An *exchange* is one frame from the engine, and all that follows until the interpreter is idle. A slow exchange
+//! makes the interpreter *stuck*. A stuck interpreter gets no other exchange, so no run waits behind one that loops.
 
 use std::{
     io::{self, BufReader, ErrorKind, Read, Write},
@@ -23,9 +24,10 @@ use crate::apps::{
     process::lock,
 };
 
-/// The socket's timeout. Time is counted in these, so that a host which was frozen blames no run.
+/// The socket's timeout. An exchange is charged at most two ticks for each wait, so a frozen host blames no run.
 const TICK: Duration = Duration::from_millis(50);
-/// Once this many exchanges have gone on for `LOOPING_PASS`, any other that is slow gives way, and its pass is run later.
+/// Once this many exchanges have gone on for `LOOPING_PASS`, any later slow exchange is abandoned, and its pass is run
+/// again later.
 const MOST_LOOPING: usize = 2;
 
 pub(in crate::apps) struct Connection {
@@ -38,15 +40,15 @@ pub(in crate::apps) struct Connection {
 }
 
 struct State {
-    /// An exchange takes it away.
+    /// The socket, or `None` while an exchange has it.
     socket: Option<BufReader<UnixStream>>,
     is_stuck: bool,
     waiters: usize,
-    /// The copies that were dropped while it was stuck.
+    /// The copies of workflows that were dropped while the interpreter was stuck. It has yet to be told to forget them.
     unforgotten: Vec<u64>,
 }
 
-/// Has the socket to itself.
+/// One exchange with the interpreter. The exchange has the socket to itself until it is dropped.
 pub(super) struct Exchange<'a> {
     connection: &'a Connection,
     socket: Option<BufReader<UnixStream>>,
@@ -55,12 +57,12 @@ pub(super) struct Exchange<'a> {
     slow_since: Option<Instant>,
 }
 
-/// Where a copy of a workflow is.
+/// The interpreter that holds a copy of a workflow.
 pub(in crate::apps) trait Host {
-    /// `None` if the interpreter has gone.
+    /// Returns the connection, or `None` if the interpreter has gone.
     fn connection(&self) -> Option<&Connection>;
 
-    /// Why the pass under way cannot go on, after an error in an exchange.
+    /// Handles an error in an exchange, and returns why the current pass cannot go on.
     fn lost(&self, error: io::Error) -> Failure;
 }
 
@@ -78,7 +80,7 @@ impl Connection {
         Ok(Self { state: state.into(), is_free: Condvar::new(), limit, set_stuck, slow_exchanges: Arc::default() })
     }
 
-    /// Waits for another thread's exchange to end, unless the interpreter is stuck in that.
+    /// Begins an exchange, once any other thread's exchange has ended. Returns `None` if the interpreter is stuck.
     pub(super) fn exchange(&self) -> Option<Exchange<'_>> {
         let mut state = lock(&self.state);
         state.waiters += 1;
@@ -107,9 +109,9 @@ impl Connection {
 impl Transport for Connection {
     const ROLE: Role = Role::Journal;
 
-    /// A pass that lasts the whole of `--hang-timeout` would end the worker.
+    /// Limits an exchange to half of `--hang-timeout`, since a pass that lasts all of it would end the worker.
     fn new(socket: UnixStream, Peer { runtime, set_stuck, .. }: Peer) -> io::Result<Self> {
-        // A command has one thread, so nothing else could use a second interpreter.
+        // A CLI command has one thread, so it has no use for a second interpreter while the first is stuck.
         let set_stuck = if runtime.purpose.waits_for_interpreters { Box::new(drop) } else { set_stuck };
         let connection = Self::of(socket, runtime.purpose.hang_timeout / 2, set_stuck)?;
         Ok(Self { slow_exchanges: runtime.slow_exchanges.clone(), ..connection })
@@ -204,7 +206,7 @@ impl Drop for Exchange<'_> {
         }
         let mut state = lock(&connection.state);
         (state.socket, state.is_stuck) = (self.socket.take(), false);
-        // Waking nobody still costs a system call.
+        // A notification costs a system call even when no thread waits.
         if state.waiters > 0 {
             connection.is_free.notify_one();
         }

@@ -1,4 +1,4 @@
-//! An app's workflows, as the engine sees them.
+//! Runs an app's workflows for the engine, through a proxy for each.
 
 mod connection;
 mod proxy;

@@ -1,5 +1,6 @@
-//! An app's workflow, as the engine sees it. It makes the steps that the interpreter asks for, and tells it of their ends
-//! one at a time. So the order of turns, and all matching against the journal, are the same code as for Rust.
+//! The proxy that stands for an app's workflow in the engine. The proxy makes the steps that the interpreter asks for,
+//! and reports their outcomes one at a time. So the code that orders waits, and matches steps against the journal, is
+//! the same as for a Rust workflow.
 
 use std::{
     cell::Cell,
@@ -27,21 +28,23 @@ use crate::apps::{
     process::log,
 };
 
-/// One copy of a workflow in an interpreter. Dropping it has that unwound.
+/// One copy of a workflow in an interpreter. Dropping this has the interpreter unwind the copy.
 struct Remote {
     host: Box<dyn Host>,
     number: u64,
-    /// Whether the interpreter has it. That forgets by itself a copy that has ended, unless the copy answers queries.
+    /// Whether the interpreter still has the copy. The interpreter forgets a copy that has ended without being told,
+    /// unless the copy answers queries.
     is_kept: Cell<bool>,
 }
 
-/// The fields are dropped in this order, as a Rust workflow's steps would be before its sagas.
+/// The engine's side of one copy of a workflow. The fields are dropped in this order, as a Rust workflow's steps would
+/// be dropped before its sagas.
 struct Proxy {
     waits: Set<LocalBoxFuture<'static, Result<Arrival>>>,
     sagas: BTreeMap<usize, Saga>,
     replies: BTreeMap<String, Reply<Json>>,
     shields: Vec<LocalBoxFuture<'static, ()>>,
-    /// The step of each wait that is an activity or a child.
+    /// The step of each wait for an activity or a child run.
     steps: BTreeMap<usize, Step>,
     /// The name of the signal that the interpreter is being told of, and whether it is an update.
     offered: Option<(String, bool)>,
@@ -63,10 +66,11 @@ enum End {
     Stall(Failure),
 }
 
-/// The wait that only a request to cancel ends. It is the first, so the workflow hears of that before any step does.
+/// The number of the wait that only a request to cancel ends. This wait is the first, so the workflow learns of a
+/// cancellation before any of its steps does.
 const WATCH: usize = 0;
 
-/// `host` gives `None` while there is no interpreter.
+/// Returns workflow code that runs in an interpreter. `host` returns `None` while no interpreter is available.
 pub(in crate::apps) fn code(host: impl Fn() -> Option<Box<dyn Host>> + Send + Sync + 'static) -> Code {
     static COPIES: AtomicU64 = AtomicU64::new(1);
     Code::of_json(move |cx, input| {
@@ -82,14 +86,16 @@ pub(in crate::apps) fn code(host: impl Fn() -> Option<Box<dyn Host>> + Send + Sy
     })
 }
 
-/// Asks an interpreter of workflows, which has the app's definitions too, whether an activity would take an input.
+/// Asks whether an activity would accept an input. An interpreter of workflows can answer, since it loads the app's
+/// activities too.
 pub(in crate::apps) fn check_input(host: Box<dyn Host>, activity: &str, input: &Json, format: i64) -> Result<()> {
     let remote = Remote { host, number: 0, is_kept: false.into() };
     remote.ask(&ToWorkflow::Check { activity, input: Text::of_value(input), format }).map(drop)
 }
 
 impl Remote {
-    /// One exchange. `hear` gives the reply to a frame that needs one. Returns whether the workflow read its clock.
+    /// Runs one exchange. `hear` handles each frame, and returns the reply to a frame that needs one. Returns whether
+    /// the workflow read its clock.
     fn talk(
         &self,
         frame: &ToWorkflow<'_>,
@@ -109,7 +115,7 @@ impl Remote {
         talk().map_err(|error| self.host.lost(error))
     }
 
-    /// An exchange in which the interpreter only answers.
+    /// Runs an exchange in which the interpreter only returns an answer.
     fn ask(&self, question: &ToWorkflow<'_>) -> Result<Json> {
         let mut answer = Ok(Json::default());
         self.talk(question, |frame| {
@@ -132,7 +138,7 @@ impl Drop for Remote {
     }
 }
 
-/// For a frame from a workflow that is over.
+/// Returns the reply to a frame from a workflow that has ended: a question is refused, and other frames get no reply.
 fn refusal(frame: &FromWorkflow) -> Option<Outcome> {
     matches!(frame, FromWorkflow::Ask { .. }).then(|| Outcome::of::<()>(Err(Failure::cancelled())))
 }

@@ -1,5 +1,5 @@
-//! The test kit, for SDKs. The test's own process is the interpreter, so its mocks and breakpoints work as usual. It sends
-//! orders on the same socket, and each is answered once the run has gone as far as it can.
+//! The test kit, for SDKs. The test's own process is the interpreter, so its mocks and breakpoints work as usual. The
+//! test sends orders on the same socket, and each order is answered once the run has gone as far as it can.
 
 use std::{
     io::{self, ErrorKind},
@@ -45,7 +45,7 @@ enum Order {
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 enum ToTest<'a> {
-    /// It is answered as an attempt would be, with `done`.
+    /// Calls a mock. The test answers with `done`, as it would for an attempt.
     Mock {
         name: &'a str,
         child: bool,
@@ -68,9 +68,9 @@ impl Host for Arc<Connection> {
     }
 }
 
-/// Serves one run, on the socket that is stdin, until that is closed.
+/// Serves one run on the socket that is stdin, until the socket is closed.
 pub fn serve_test_kit() -> Result<(), Error> {
-    // The kit reports by panicking, and the test is told.
+    // The kit reports trouble by panicking. The message is sent to the test, so it need not be printed.
     std::panic::set_hook(Box::new(|_| {}));
     match serve() {
         Err(error) if error.kind() != ErrorKind::UnexpectedEof => {
@@ -104,7 +104,8 @@ fn serve() -> io::Result<()> {
     }
 }
 
-/// The kit's names are constants in Rust. This process serves one run, so it can afford to make them so.
+/// Carries out one order of the test. The kit takes names as `&'static str`, and this process serves only one run, so
+/// it can afford to leak them.
 fn obey(run: &mut TestRun<Json>, order: Order, connection: &Arc<Connection>) -> Result<Json, Failure> {
     let value = |text: Text| text.value("payload").map_err(Failure::invalid);
     match order {

@@ -1,4 +1,4 @@
-//! `[activities.NAME]`
+//! Reads an `[activities.NAME]` table of `durable.toml`.
 
 use std::collections::BTreeMap;
 
@@ -93,7 +93,7 @@ pub(super) fn command(table: Table<'_>, around: &LoadContext<'_>) -> Read<Comman
     if !run.is_text() && args[0].contains(' ') && !around.folder.join(args[0]).exists() {
         run.warn("the first item of run is a program's name: give each argument an item of its own");
     }
-    // A relative path is the file's, wherever the worker was started.
+    // A relative path starts from the folder of `durable.toml`, wherever the worker was started.
     let program = args.remove(0);
     let program =
         if program.contains('/') { around.folder.join(program).display().to_string() } else { program.into() };
@@ -118,7 +118,8 @@ pub(super) fn command(table: Table<'_>, around: &LoadContext<'_>) -> Read<Comman
     })
 }
 
-/// The file that a command plainly needs: its program, or the script that it gives an interpreter.
+/// Returns the file that a command plainly needs: its program, or the script that it passes to `php`, `python` or the
+/// like.
 fn script<'a>(words: &[&'a str]) -> Option<&'a str> {
     let is_plain = |word: &&str| word.chars().all(|it| it.is_alphanumeric() || "/._-".contains(it));
     match words {

@@ -1,4 +1,4 @@
-//! `[apps.NAME]`
+//! Reads an `[apps.NAME]` table of `durable.toml`.
 
 use super::{
     LoadContext, activity,

@@ -1,4 +1,4 @@
-//! `[limits.NAME]`
+//! Reads a `[limits.NAME]` table of `durable.toml`.
 
 use durable_core::limit::{Allowance, Bounds};
 

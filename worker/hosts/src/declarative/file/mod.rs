@@ -1,4 +1,4 @@
-//! `durable.toml`: reading it, and adding what it defines to a program. Commands come from this file alone.
+//! Reads `durable.toml`, and adds what it defines to a program. Commands come from that file alone.
 
 mod activity;
 mod app;
@@ -37,25 +37,26 @@ struct File {
     workflows: BTreeMap<String, Plan>,
 }
 
-/// What a file has added to a program.
+/// What a `durable.toml` has added to a program.
 #[derive(Default)]
 pub struct Loaded {
     pub activities: usize,
     pub workflows: BTreeMap<String, Plan>,
-    /// Each with its place in the file.
+    /// The warnings about the file, each with its line and column.
     pub warnings: Vec<String>,
 }
 
-/// What a file is read beside.
+/// What the reader of a `durable.toml` needs to know besides the file's text.
 struct LoadContext<'a> {
     folder: &'a Path,
-    /// What the program has in Rust, and what its apps have.
+    /// The definitions that the program has in Rust, and those of its apps.
     registry: &'a Registry,
     /// A URL that leads to the database from any folder.
     database: &'a str,
 }
 
-/// Adds a file, if there is one, and the apps that it and `commands` name. The apps come first, so its steps can use theirs.
+/// Adds to the registry the `durable.toml` at `path`, if any, and the apps that the file and `commands` name. The apps
+/// are added first, so the file's steps can use their activities.
 pub fn load(
     path: Option<&Path>,
     commands: &[String],
@@ -122,7 +123,7 @@ fn read(text: &str, around: &LoadContext<'_>, warnings: &Warnings) -> Read<File>
 }
 
 impl File {
-    /// An activity is also a workflow of one step, unless a workflow has its name.
+    /// Registers what the file defines. Each activity also becomes a one-step workflow, unless a workflow has its name.
     fn add_to(mut self, registry: &mut Registry) {
         for (name, bounds) in &self.limits {
             registry.add_limit(name, *bounds);

@@ -1,4 +1,4 @@
-//! The values of a TOML file with their places in it, so that each mistake can say where it is.
+//! The values of a TOML file with their places in it, so that each error can give its line and column.
 
 use std::{cell::RefCell, fmt::Display, time::Duration};
 
@@ -16,12 +16,12 @@ pub(super) struct Mistake {
     message: String,
 }
 
-/// What may be a mistake, and so gets a warning.
+/// The possible mistakes found so far, which are reported without refusing the file.
 pub(super) type Warnings = RefCell<Vec<Mistake>>;
 
 #[derive(Clone, Copy)]
 pub(super) struct Node<'a> {
-    /// The key that it, or the list that it is in, stands under.
+    /// The key of this value, or of the list that holds this value.
     key: &'a str,
     offset: usize,
     value: &'a DeValue<'a>,
@@ -41,7 +41,7 @@ impl Mistake {
         Self { offset: error.span().map_or(0, |span| span.start), message }
     }
 
-    /// `LINE:COLUMN: MESSAGE`
+    /// Formats the mistake as `LINE:COLUMN: MESSAGE`.
     pub fn placed(&self, text: &str) -> String {
         let before = &text[..text.floor_char_boundary(self.offset)];
         let (line, column) =
@@ -85,13 +85,13 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// The name of a signal, or a step's id.
+    /// Reads the name of a signal, or a step's id.
     pub fn name(self) -> Read<String> {
         check_name("name", self.text()?).or_else(|invalid| self.mistake(invalid))?;
         self.text().map(String::from)
     }
 
-    /// One of `known`, which are each a `what`.
+    /// Reads a text that must be one of `known`. `what` is the noun that the error uses for such a text.
     pub fn one_of(self, what: &str, known: &[&str]) -> Read<&'a str> {
         let text = self.text()?;
         if known.contains(&text) { Ok(text) } else { self.mistake(unknown(what, text, known)) }
@@ -101,7 +101,7 @@ impl<'a> Node<'a> {
         self.value.as_bool().map_or_else(|| self.must_be("true or false, without quotes"), Ok)
     }
 
-    /// A whole number from 1.
+    /// Reads a whole number of at least 1.
     pub fn count(self) -> Read<u32> {
         let count = self.json().ok().and_then(|number| u32::try_from(number.as_u64()?).ok()).filter(|&count| count > 0);
         count.map_or_else(|| self.must_be("a whole number from 1, without quotes"), Ok)
@@ -114,12 +114,12 @@ impl<'a> Node<'a> {
         duration(&text).or_else(|why| self.mistake(format_args!("{} cannot be {text}: {why}", self.key)))
     }
 
-    /// A duration that is not zero.
+    /// Reads a duration that is not zero.
     pub fn period(self) -> Read<Duration> {
         self.duration().and_then(|period| if period.is_zero() { self.must_be("more than 0") } else { Ok(period) })
     }
 
-    /// A list that is not empty.
+    /// Reads a list that is not empty.
     pub fn list(self) -> Read<Vec<Self>> {
         match self.value.as_array().filter(|items| !items.is_empty()) {
             Some(items) => {
@@ -169,7 +169,7 @@ impl<'a> Table<'a> {
         })
     }
 
-    /// Refuses any other key.
+    /// Fails if the table has a key that is not in `known`.
     pub fn with_keys(self, known: &[&str]) -> Read<Self> {
         match self.entries.keys().find(|key| !known.contains(&&**key.get_ref())) {
             Some(key) => Err(Mistake { offset: key.span().start, message: unknown("key", key.get_ref(), known) }),
@@ -186,12 +186,12 @@ impl<'a> Table<'a> {
         self.get(key).map(read).transpose()
     }
 
-    /// `example` is a value that it could have.
+    /// Gets a key that must be present. The error suggests `example` as its value.
     pub fn required(self, key: &str, example: &str) -> Read<Node<'a>> {
         self.get(key).map_or_else(|| self.mistake(format_args!("{key} is missing: add {key} = {example}")), Ok)
     }
 
-    /// The tables `[section.NAME]`.
+    /// Returns each `[section.NAME]` table with its name. Fails if a name is invalid or `taken`.
     pub fn named_tables(self, section: &str, taken: impl Fn(&str) -> bool) -> Read<Vec<(&'a str, Self)>> {
         let named = |node: Node<'a>| match check_name("name", node.key) {
             Err(invalid) => node.mistake(invalid),

@@ -1,4 +1,4 @@
-//! `[schedules.NAME]`
+//! Reads a `[schedules.NAME]` table of `durable.toml`.
 
 use durable_core::{
     journal::{Json, Priority},

@@ -1,4 +1,4 @@
-//! What the reader says of each mistake, and that no text upsets it.
+//! Tests that the reader of `durable.toml` locates and explains each mistake, and that no text crashes it.
 
 use proptest::prelude::*;
 

@@ -1,4 +1,4 @@
-//! `[workflows.NAME]`
+//! Reads a `[workflows.NAME]` table of `durable.toml`.
 
 use std::collections::BTreeMap;
 
@@ -18,7 +18,7 @@ use crate::declarative::{
 };
 
 const KEYS_OF_ANY_STEP: &[&str] = &["id", "when", "on_missing"];
-/// Each kind of step, with its other keys.
+/// The keys of each kind of step. The first key of each list names the kind.
 const KINDS: [&[&str]; 5] = [
     &["activity", "undo", "input", "on_error"],
     &["signal", "expect", "timeout", "on_timeout"],
@@ -30,7 +30,8 @@ const KINDS: [&[&str]; 5] = [
 struct Steps<'a> {
     activities: &'a [&'a str],
     commands: &'a Activities,
-    /// The results so far, each with the action that makes it and whether the run goes on if that fails.
+    /// The results of the earlier steps, by name. Each has the action that makes it, and whether the run goes on if
+    /// that action fails.
     earlier: BTreeMap<String, (Action, bool)>,
 }
 
@@ -48,7 +49,7 @@ pub(super) fn read(table: Table<'_>, activities: &[&str], commands: &Activities)
     Ok(plan)
 }
 
-/// Notes which of a plan's steps must have a key for a limit. An undo runs even without one.
+/// Records which of a plan's activities must have a key for their limit. An undo runs even without a key.
 pub(super) fn require_keys(plan: &mut Plan, commands: &Activities) {
     for name in plan.steps.iter().flat_map(|step| step.does.activities()) {
         if let Some(pointer) = commands.get(name).and_then(|(command, _)| command.required_key.clone()) {
@@ -146,7 +147,8 @@ impl Steps<'_> {
         node.one_of("activity", self.activities).map(String::from)
     }
 
-    /// A step with `input` reads nothing else, and nor does its undo.
+    /// Reads a step's `input`. Such a step and its undo get nothing else, so their `limit_key` must point into that
+    /// input.
     fn input(&self, node: Node<'_>, does: &Action, step: Table<'_>) -> Read<String> {
         let undo = step.optional("undo", |node| self.activity(node))?;
         for name in does.activities().iter().chain(&undo) {
@@ -172,7 +174,8 @@ impl Steps<'_> {
         }
     }
 
-    /// A pointer that leads nowhere would fail a run halfway, so as much of it as can be is checked.
+    /// Reads a pointer, and checks as much of it as possible, since a pointer that leads nowhere would fail a run
+    /// halfway.
     fn pointer(&self, node: Node<'_>) -> Read<String> {
         let pointer = node.text()?;
         let tokens: Vec<_> = pointer.split('/').map(|token| token.replace("~1", "/").replace("~0", "~")).collect();
@@ -201,7 +204,8 @@ impl Steps<'_> {
         Ok(pointer.into())
     }
 
-    /// Why the result of an action can never have anything at `rest`, or no list there.
+    /// Returns why an action's result can never have a value at `rest`, or a list if `wants_list` is set. Returns
+    /// `None` if the result might.
     fn misfit(&self, does: &Action, rest: &[&str], wants_list: bool) -> Option<String> {
         let (activity, rest) = match (does, rest) {
             (Action::Activity(activity), _) => (activity.as_str(), rest),
