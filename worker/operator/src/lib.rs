@@ -23,7 +23,10 @@ mod spelling;
 mod status;
 mod story;
 
-use std::sync::Arc;
+use std::{
+    collections::HashSet,
+    sync::{Arc, Mutex},
+};
 
 pub use durable_store::{
     Endings, Filter, Listed, Opening, Outcome, Pause, Piece, Retention, Retry, Statistics, Stored, TableName, Wanted,
@@ -60,13 +63,15 @@ pub(crate) use self::{
 pub struct Operator {
     pub client: Client,
     store: Arc<Store>,
+    /// Names that were found to be registered workflows. The database never forgets one, so they need no second look.
+    registered: Arc<Mutex<HashSet<String>>>,
 }
 
 impl Operator {
     /// Checks the URL, and connects to nothing yet.
     pub fn new(url: &str) -> Result<Self, Error> {
         let store = Arc::new(Store::new(url, None, User::Client)?);
-        Ok(Self { client: Client::on(store.clone()), store })
+        Ok(Self { client: Client::on(store.clone()), store, registered: Arc::default() })
     }
 
     /// Connects to a database that has been set up.

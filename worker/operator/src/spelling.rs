@@ -1,5 +1,7 @@
 //! Warns of the names of workflows and signals that are probably misspelt.
 
+use std::sync::PoisonError;
+
 use durable_core::{
     error::Error,
     journal::{Seq, is_misspelling},
@@ -8,6 +10,9 @@ use durable_core::{
 use durable_hosts::declarative::{Plan, unknown};
 
 use crate::Operator;
+
+/// How many names of registered workflows are kept in memory. Each has at most 200 bytes.
+const MAX_REGISTERED: usize = 10_000;
 
 /// These methods only advise, so they return no warning if the database cannot be read.
 impl Operator {
@@ -20,7 +25,9 @@ impl Operator {
     /// Warns as [`Self::workflow_warning`] does, for a program that has the `known` workflows itself, whether or not it
     /// has run as a worker.
     pub async fn workflow_warning_beside(&self, name: &str, mut known: Vec<String>) -> Option<String> {
-        self.store.registered([name].into()).await.ok().filter(|registered| registered.is_empty())?;
+        if self.is_registered(name).await.ok()? {
+            return None;
+        }
         known.extend(self.store.workflows().await.ok()?);
         let is_unknown = !known.is_empty() && !known.iter().any(|known| known == name);
         is_unknown.then(|| format!("no worker has had this workflow yet; {}", unknown("workflow", name, &known)))
@@ -48,5 +55,17 @@ impl Operator {
         let declared =
             self.store.workers().await?.into_iter().filter_map(|mut it| it.declares.signals.remove(&*run.workflow));
         Ok(declared.reduce(|all, more| [all, more].concat()))
+    }
+
+    async fn is_registered(&self, name: &str) -> Result<bool, Error> {
+        let remembered = || self.registered.lock().unwrap_or_else(PoisonError::into_inner);
+        if remembered().contains(name) {
+            return Ok(true);
+        }
+        let found = !self.store.registered([name].into()).await?.is_empty();
+        if found && remembered().len() < MAX_REGISTERED {
+            remembered().insert(name.into());
+        }
+        Ok(found)
     }
 }
