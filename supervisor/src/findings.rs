@@ -73,7 +73,7 @@ impl Findings {
 
     /// Returns an error unless the chaos test has passed. With `same_results`, the test fails if an activity gave a
     /// different result when it ran again.
-    pub fn completion(&self, same_results: bool) -> Result<(), Failure> {
+    pub fn verdict(&self, same_results: bool) -> Result<(), Failure> {
         let chaos = self.chaos_test.chaos.as_ref();
         let differing: Vec<_> = self
             .repeated

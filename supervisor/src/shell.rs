@@ -299,7 +299,7 @@ impl Shell<'_> {
                     _ => tracing::warn!(role, pid, cause = name, "restarting a child in {delay:?}: {detail}"),
                 }
             }
-            Report::Picked(slot, fault) => tracing::debug!("chaos picked seat {slot} and {fault:?}"),
+            Report::Picked(slot, fault) => tracing::debug!("chaos picked slot {slot} and {fault:?}"),
             Report::Harmed { child, fault, session, lasts } => {
                 self.findings.harmed(fault, session);
                 let harmed = match fault {

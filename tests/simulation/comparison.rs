@@ -175,7 +175,7 @@ impl Player {
                 Event::signal(GO.name(), key, payload)
             }
             _ => {
-                let how = self.random.choice([Retry::EagerPass, Retry::Now, Retry::FromStart]).unwrap();
+                let how = self.random.choice([Retry::FromFailure, Retry::Now, Retry::FromStart]).unwrap();
                 return Ok(format!("retried {:?}", store.retry(id.as_str().into(), how, Receipt::new()).await));
             }
         };

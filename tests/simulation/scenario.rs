@@ -334,7 +334,7 @@ async fn bring_to_rest(world: &Rc<World>, plans: &BTreeMap<String, Rc<Plan>>) ->
             .flatten()
             .filter(|it| it.error().is_some_and(|it| it.kind() != kind::DIVERGED))
         {
-            Act::Retry(Retry::EagerPass).on(world, &run.head.id, &Plan::Forever).await;
+            Act::Retry(Retry::FromFailure).on(world, &run.head.id, &Plan::Forever).await;
         }
         let spare_sessions = !only_the_living_have_sessions(world);
         let left =

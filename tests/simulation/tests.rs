@@ -145,7 +145,7 @@ mod found {
     #[test]
     fn a_signal_does_not_hurry_the_failure_of_a_straggler() {
         keep([6, 25, 82], |it| {
-            it.acts = vec![Act::Signal, Act::Retry(Retry::EagerPass)];
+            it.acts = vec![Act::Signal, Act::Retry(Retry::FromFailure)];
             it.focus = Some((&[Shape::All, Shape::Child], &[plan::Kind::CommandAtMostOnce]));
         });
     }

@@ -45,7 +45,7 @@ impl Act {
         Self::Query,
         Self::Cancel,
         Self::Terminate,
-        Self::Retry(Retry::EagerPass),
+        Self::Retry(Retry::FromFailure),
         Self::Retry(Retry::Now),
         Self::Retry(Retry::FromStart),
         Self::SignalsInSql,

@@ -66,7 +66,7 @@ pub struct Choice {
 /// The gentlest kind of retry that can help a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Remedy {
-    EagerPass,
+    FromFailure,
     Now,
     Afresh,
 }
@@ -76,7 +76,7 @@ impl Remedy {
         match run.status {
             _ if !is_own(run) => None,
             Status::Running => Some(Self::Now),
-            Status::Failed | Status::Stalled if !run.failure_info.afresh => Some(Self::EagerPass),
+            Status::Failed | Status::Stalled if !run.failure_info.afresh => Some(Self::FromFailure),
             Status::Completed => None,
             _ => Some(Self::Afresh),
         }

@@ -91,7 +91,7 @@ impl ChaosTestArgs {
         if ended.as_ref().is_err_and(|failure| failure.code != 75) {
             return ended;
         }
-        let outcome = ended.and_then(|()| findings.completion(self.same_results));
+        let outcome = ended.and_then(|()| findings.verdict(self.same_results));
         match self.report {
             Format::Text => write!(std::io::stdout(), "{findings}").ok(),
             Format::Json => writeln!(std::io::stdout(), "{}", findings.to_json(outcome.is_ok())).ok(),

@@ -49,12 +49,12 @@ struct Cli {
     /// Serve the dashboard and the HTTP API too, at HOST:PORT; a port alone is on loopback
     #[arg(long, value_name = "ADDR", env = "DURABLE_UI", value_parser = UiArgs::address)]
     ui: Option<SocketAddr>,
-    /// Start sample orders, kill children while they run, print the verified tally, and exit
+    /// Start sample orders, kill children while they run, print the verified totals, and exit
     #[arg(long, env = "DURABLE_DEMO", conflicts_with = "program", value_parser = clap::builder::BoolishValueParser::new())]
     demo: bool,
     #[command(flatten)]
     database: Database,
-    /// What each child runs, followed by `worker --role=ROLE` [default: the stock worker]
+    /// What each child runs, followed by `worker --role=ROLE` [default: the built-in worker]
     #[arg(last = true, value_name = "PROGRAM")]
     program: Vec<OsString>,
     #[command(flatten)]

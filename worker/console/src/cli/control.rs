@@ -76,7 +76,7 @@ pub(super) async fn retry(Retry { from_start, now, accept_inputs, runs }: Retry,
         (true, _) => How::FromStart,
         (_, true) => How::Now,
         _ if accept_inputs => How::AcceptInputs,
-        _ => How::EagerPass,
+        _ => How::FromFailure,
     };
     act(Action::Retry(how), runs, url).await
 }
@@ -98,7 +98,7 @@ async fn act_with(operator: &Operator, action: Action, runs: Runs) -> Result<(),
     }
     let mut stuck = 0;
     let count_stuck = |run: &Head| {
-        stuck += usize::from(matches!(action, Action::Retry(How::EagerPass | How::Now)) && run.failure_info.afresh);
+        stuck += usize::from(matches!(action, Action::Retry(How::FromFailure | How::Now)) && run.failure_info.afresh);
         true
     };
     let filter = runs.filter.read(operator).await?;
@@ -141,7 +141,9 @@ async fn act_with(operator: &Operator, action: Action, runs: Runs) -> Result<(),
 
 async fn explain_none(operator: &Operator, action: &Action, filter: Filter) -> Result<(), Error> {
     let waiting = match action {
-        Action::Retry(How::EagerPass) => operator.choose(&Action::Retry(How::Now), filter, |_| true).await?.runs.len(),
+        Action::Retry(How::FromFailure) => {
+            operator.choose(&Action::Retry(How::Now), filter, |_| true).await?.runs.len()
+        }
         _ => 0,
     };
     match waiting {

@@ -108,7 +108,7 @@ fn work(setup: Setup) -> Result<Stopped, Error> {
             loop {
                 tokio::select! { _ = term.recv() => {}, _ = interrupt.recv() => {} }
                 if stop.take().is_none() && !supervised {
-                    return Error::Internal("stopped by a second signal; what was in hand will run elsewhere".into());
+                    return Error::Internal("stopped by a second signal; what was in flight will run elsewhere".into());
                 }
             }
         };

@@ -203,7 +203,7 @@ impl<O> Run<O> {
     /// Has a failed or stalled run go on. The step that failed gets fresh attempts under the same idempotency key,
     /// and nothing that completed runs again. A run that has compensated gives [`Error::Conflict`].
     pub async fn retry(&self) -> Result<(), Error> {
-        self.retry_with(Retry::EagerPass).await
+        self.retry_with(Retry::FromFailure).await
     }
 
     /// Like [`retry`](Self::retry), and cuts short any wait between attempts, also in a run that is running.

@@ -41,7 +41,6 @@ pub struct Purpose {
     pub hang_timeout: Duration,
     pub start_timeout: Duration,
     /// The worker's pipe to its supervisor. Keepers hold it open, so that it closes only once their processes are gone.
-    /// See [`Channel::tether`](durable_engine::serve::Channel::tether).
     pub tether: Option<Arc<File>>,
 }
 

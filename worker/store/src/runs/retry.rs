@@ -28,7 +28,7 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Retry {
     /// Goes on from the failure or the stall.
-    EagerPass,
+    FromFailure,
     /// Goes on from the failure or the stall, and ends any wait between attempts. It also applies to a running run.
     Now,
     /// Goes on from a stall over a step's input, and stops comparing the inputs of the steps so far.
@@ -78,7 +78,7 @@ impl Store {
             (revived.status, revived.error, revived.stalled) = (Status::Running, None, BTreeSet::new());
             revived.failure_info = FailureInfo {
                 revived: head.failure_info.revived || head.status.has_ended(),
-                disputed: head.failure_info.disputed.filter(|_| matches!(how, Retry::EagerPass | Retry::Now)),
+                disputed: head.failure_info.disputed.filter(|_| matches!(how, Retry::FromFailure | Retry::Now)),
                 ..FailureInfo::default()
             };
             changes.append(run, Event::ExecutionRetried { accepts_inputs: how == Retry::AcceptInputs });

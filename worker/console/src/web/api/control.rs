@@ -51,7 +51,7 @@ pub(super) async fn retry(State(site): State<Site>, id: Id, request: Request) ->
     let example = r#"{}, {"now": true}, {"from_start": true} or {"accept_inputs": true}"#;
     let (run, Retrying { now, from_start, accept_inputs }) = read_for_run(&site, id, request, example).await?;
     let how = match (now, from_start, accept_inputs) {
-        (false, false, false) => Retry::EagerPass,
+        (false, false, false) => Retry::FromFailure,
         (true, false, false) => Retry::Now,
         (false, true, false) => Retry::FromStart,
         (false, false, true) => Retry::AcceptInputs,

@@ -23,7 +23,7 @@ impl Site {
 /// Reads the action from a form. The inner error is a typing mistake, which only a signal's fields can have.
 fn action(form: &Parameters) -> Result<Result<Action, Mistake>, Problem> {
     Ok(Ok(match form.required("action")? {
-        "retry" => Action::Retry(Retry::EagerPass),
+        "retry" => Action::Retry(Retry::FromFailure),
         "retry_now" => Action::Retry(Retry::Now),
         "from_start" => Action::Retry(Retry::FromStart),
         "cancel" => Action::Cancel,
@@ -51,7 +51,7 @@ pub(super) async fn on_run(visit: PageRequest, request: Request) -> Answer {
     }
     // After a double click, the second request must not retry a run that the first retried and that has failed again.
     let has_moved = |head: &Head| seen.is_some_and(|seen| seen != head.last.0);
-    let is_second = matches!(action, Action::Retry(Retry::EagerPass)) && head.status.has_ended() && has_moved(&head);
+    let is_second = matches!(action, Action::Retry(Retry::FromFailure)) && head.status.has_ended() && has_moved(&head);
     let refusal = match is_second {
         true => Some("Nothing was done, since the run has changed since that page was made.".into()),
         false => match site.operator.act(&action, &id).await {

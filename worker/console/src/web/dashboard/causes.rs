@@ -112,7 +112,7 @@ pub(super) fn example(group: &Group) -> Markup {
 /// Renders a button that proposes a retry of the runs that the enclosing form picks.
 pub(super) fn button(remedy: Remedy) -> Markup {
     let (action, words) = match remedy {
-        Remedy::EagerPass => ("retry", "Retry…"),
+        Remedy::FromFailure => ("retry", "Retry…"),
         Remedy::Now => ("retry_now", "Retry now…"),
         Remedy::Afresh => ("from_start", "Begin afresh…"),
     };

@@ -129,7 +129,7 @@ async fn carry_out(site: Site, job: Arc<Job>, chosen: Vec<Chosen>, gap: Option<D
     };
     let stopped_by = tokio::select! {
         outcome = site.operator.act_on_all(&job.offer.action, chosen, gap, tell) => outcome.err().map(|error| error.to_string()),
-        () = job.stop.notified() => Some("it was asked to. The few runs in hand may have been acted on".into()),
+        () = job.stop.notified() => Some("it was asked to. The few runs in progress may have been acted on".into()),
     };
     let mut progress = lock(&job.progress);
     tracing::info!("from the dashboard, {} of {} were {}", progress.done, runs(job.total), job.offer.action.verbs().1);

@@ -28,7 +28,7 @@ impl Offer {
     /// Renders the offer. `job` is the id of the job to confirm, and `total` is the number of chosen runs.
     pub fn render(&self, visit: &PageRequest, job: &str, title: &str, total: usize) -> Markup {
         let (effect, grave) = match &self.action {
-            Action::Retry(Retry::EagerPass) => {
+            Action::Retry(Retry::FromFailure) => {
                 ("Each goes on from where it stopped. Nothing that completed runs again.".into(), false)
             }
             Action::Retry(Retry::Now) => {

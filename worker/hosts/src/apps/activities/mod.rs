@@ -46,7 +46,7 @@ pub(super) fn function(name: &str, pool: Arc<Pool<Multiplexer>>) -> Function {
                 .reservation
                 .take()
                 .and_then(|reservation| reservation.downcast().ok())
-                .expect("it was given a seat");
+                .expect("it was given a reservation");
             let attempt = Attempt { name: name.clone(), launch, reservation: *reservation, has_failed: Notify::new() };
             // The attempt gets its own task, which sees it through to its end even if the engine drops this future.
             let attempt = runtime.spawn(attempt.run());
