@@ -84,7 +84,23 @@ type Outcome = Result<Stopped, Error>;
 /// Serves until `shutdown`, then finishes what it holds. If this future is dropped, the worker drains on its own.
 /// Attempts run on `activities`.
 pub async fn serve(setup: Setup, activities: Handle, shutdown: impl Future<Output = ()>) -> Result<Stopped, Error> {
-    let ((stop, stopping), (finish, mut finished)) = (oneshot::channel::<()>(), mpsc::channel::<Outcome>(1));
+    let (stop, stopping) = oneshot::channel();
+    let mut finished = spawn(setup, activities, stopping)?;
+    let outcome = tokio::select! {
+        biased;
+        outcome = finished.recv() => outcome,
+        () = shutdown => {
+            drop(stop);
+            finished.recv().await
+        }
+    };
+    outcome.ok_or_else(|| Error::Internal("the worker's loop panicked".into()))?
+}
+
+/// Starts the worker's thread. This function is neither generic nor async, since the compiler would then build the whole
+/// worker again in every crate that calls it.
+fn spawn(setup: Setup, activities: Handle, stopping: oneshot::Receiver<()>) -> Result<mpsc::Receiver<Outcome>, Error> {
+    let (finish, finished) = mpsc::channel(1);
     let cannot_start = |error| Error::Internal(format!("cannot start a thread: {error}"));
 
     let engine = move || {
@@ -113,7 +129,10 @@ pub async fn serve(setup: Setup, activities: Handle, shutdown: impl Future<Outpu
             let serving = run(setup, open, executors, async { drop(stopping.await) }, &finish);
             let outcome = LocalSet::new().block_on(&own, serving.instrument(span));
             // A thread may be waiting for SQLite's writer lock, behind a frozen process.
-            commands.into_iter().chain([own]).for_each(|runtime| runtime.shutdown_background());
+            own.shutdown_background();
+            if let Some(commands) = commands {
+                commands.shutdown_background();
+            }
             outcome
         });
         finish.try_send(outcome).ok();
@@ -123,15 +142,7 @@ pub async fn serve(setup: Setup, activities: Handle, shutdown: impl Future<Outpu
         .stack_size(STACK_BYTES)
         .spawn(engine)
         .map_err(cannot_start)?;
-    let outcome = tokio::select! {
-        biased;
-        outcome = finished.recv() => outcome,
-        () = shutdown => {
-            drop(stop);
-            finished.recv().await
-        }
-    };
-    outcome.ok_or_else(|| Error::Internal("the worker's loop panicked".into()))?
+    Ok(finished)
 }
 
 /// The whole of a worker, as one task of a [`LocalSet`]. It sends its outcome to `exit`, and goes on, when the session
