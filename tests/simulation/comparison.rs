@@ -1,8 +1,9 @@
 //! Feeds one seeded sequence of store operations to SQLite and to a real server, and requires equal answers. The
-//! simulation runs only SQLite's statements, so this is what carries its findings over to the others.
+//! simulation runs only SQLite's statements, so this comparison extends its findings to the other databases.
 //!
-//! A real clock cannot be paused. So every wait is for no time or for an hour, and each operation has a millisecond of
-//! its own. Which of two messages that fall due together comes first is left open, so no limit has to choose between such.
+//! A real clock cannot be paused. So every wait lasts either no time or an hour, and each operation has a millisecond
+//! of its own. The order of two messages that fall due together is unspecified, so the operations never make a limit
+//! choose between two such messages.
 
 use std::{collections::BTreeMap, fmt::Write, rc::Rc, sync::Arc, time::Duration};
 
@@ -37,17 +38,17 @@ use super::{
 const SEEDS: [u64; 2] = [1, 3];
 const OPERATIONS: u64 = 400;
 const HOUR: Duration = Duration::from_secs(3600);
-/// Runs of one limited activity have ids that begin with this.
+/// The prefix of the ids of runs that consist of one limited activity.
 const LIMITED: &str = "limited";
 
-/// Plays the part of two workers and a client.
+/// Acts as two workers and a client.
 struct Player {
     worker: Worker,
     random: Rng,
     planner: Planner,
     started: Vec<(String, Json)>,
     sessions: Vec<(SessionId, SessionLock)>,
-    /// Some of these have been lost meanwhile.
+    /// The messages that the sessions have claimed. Some of the claims have since been lost.
     in_flight: Vec<(SessionId, ClaimedMessage)>,
 }
 
@@ -90,9 +91,9 @@ impl Player {
             97..99 => {
                 let (store, pause) = (&self.worker.store, self.random.choice(pauses()).unwrap());
                 let paused = store.pause(&pause, Receipt::new()).await?;
-                let message = self.claim_due(Role::Activity).await?;
+                let claimed = self.claim_due(Role::Activity).await?;
                 Ok(format!(
-                    "paused {paused}, {message}, resumed {}",
+                    "paused {paused}, {claimed}, resumed {}",
                     self.worker.store.resume(&pause, Receipt::new()).await?
                 ))
             }
@@ -141,7 +142,7 @@ impl Player {
         Ok(format!("swept {} with blame {}", reaped.messages, reaped.blamed))
     }
 
-    /// Some of the ids are in use, by the same work or by other.
+    /// Starts a few runs. The first may repeat an earlier run's id, with the same input or a different one.
     async fn start(&mut self) -> Answer {
         let mut runs = Vec::new();
         for index in 0..self.random.u8(1..4) {
@@ -213,7 +214,7 @@ impl Player {
         Ok(answer)
     }
 
-    /// Gives back a session's claims and permits, and forgets its stragglers.
+    /// Releases a session's claims and permits, and forgets its stragglers.
     async fn let_go(&mut self) -> Answer {
         let (store, session) = (&self.worker.store, self.sessions[self.random.usize(..2)].0);
         let ((claims, stragglers), permits) = (store.claims_of(session).await?, store.permits_of(session).await?);
@@ -245,12 +246,12 @@ impl Player {
         let Some((committed, woken)) = self.worker.store.complete(session, || batch).await? else {
             return Ok("fenced out".into());
         };
-        let commit_outcome = Vec::from_iter(committed.iter().map(|it| (it.commit_outcome, it.next.is_some())));
+        let outcomes = Vec::from_iter(committed.iter().map(|it| (it.commit_outcome, it.next.is_some())));
         self.in_flight.extend(committed.into_iter().filter_map(|it| Some((session, *it.next?))));
-        Ok(format!("settled {commit_outcome:?}, and woke {}", woken.len()))
+        Ok(format!("settled {outcomes:?}, and woke {}", woken.len()))
     }
 
-    /// The pass that follows an attempt's outcome, with a claim on its first attempt.
+    /// Runs the eager pass that follows an attempt's outcome, and picks a claim for the first step that the pass opens.
     async fn eager_pass(
         &mut self,
         session: SessionId,
@@ -314,7 +315,7 @@ impl Player {
         })
     }
 
-    /// All that is stored, but for its times.
+    /// Describes everything that is stored, except the times.
     async fn dump(&self) -> Result<Vec<String>, Error> {
         let store = &self.worker.store;
         let runs = store.next_page(&mut Filter::default(), 10_000).await?.unwrap_or_default();
@@ -367,7 +368,7 @@ async fn compare_with_sqlite(variable: &str) {
             assert!(expected == got, "seed {seed}, answer {line}\nSQLite: {expected}\nthe server: {got}");
         }
         assert_eq!(expected.len(), got.len());
-        // The third is an attempt that was claimed as its run was carried on.
+        // The third pattern matches a commit that claimed the next attempt through eager execution.
         for tried in
             ["Stale", "Recorded", "), true)", "swept", "Conflict", "retried Ok", "ChildScheduled", "ExecutionCompleted"]
         {

@@ -1,4 +1,4 @@
-//! All that goes wrong on purpose, but for the breaks that the link itself draws.
+//! The faults that a scenario injects. The simulated connections also draw random breaks of their own.
 
 use std::{rc::Rc, time::Duration};
 
@@ -17,15 +17,15 @@ use super::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Fault {
     Kill,
-    /// By the supervisor, which says so first.
+    /// The supervisor kills a worker, and announces the kill to its workers first.
     ChosenKill,
     Freeze,
-    /// One worker makes way for another, which may have the other build.
+    /// A worker drains, and is replaced by one that may have the other build.
     Deploy,
     SupervisorDies,
     HostDies,
     DatabaseCrashes,
-    /// The supervisor has a worker drop its session's connection.
+    /// The supervisor tells a worker to drop its session's connection.
     ChosenCut,
     HostCutOff,
     ClientCutOff,
@@ -33,7 +33,7 @@ pub(super) enum Fault {
 }
 
 impl Fault {
-    /// Those after the first seven need a server.
+    /// Every fault. Those after the first seven need a database server.
     const ALL: [Self; 11] = [
         Self::Kill,
         Self::ChosenKill,
@@ -52,13 +52,13 @@ impl Fault {
         if kind == Kind::File { &Self::ALL[..7] } else { &Self::ALL }
     }
 
-    /// Returns once the fault is over.
+    /// Injects the fault, and returns once it is over.
     pub async fn strike(self, world: Rc<World>, mut random: Rng) {
         let place = random.usize(..world.hosts.borrow().len());
         let host = world.hosts.borrow()[place].clone();
         let Some(child) = random.choice(host.children()) else { return };
         child.process.steps(random.u32(..30)).await;
-        // Mostly a moment, and now and then longer than a lease or two.
+        // The fault is usually brief, and sometimes outlasts a lease or two.
         let length = world
             .options
             .lease
@@ -160,7 +160,8 @@ fn power_off(host: &Host) {
     host.children().iter().for_each(|child| child.process.kill());
 }
 
-/// A file crashes only with its machine, and so with every worker.
+/// Crashes the database, and restarts it after `down`. A file crashes only with its machine, so every worker then dies
+/// too.
 async fn crash(world: &Rc<World>, warning: Duration, down: Duration) {
     if world.crashing.replace(true) {
         return;

@@ -1,5 +1,5 @@
-//! A host and its workers. Its supervisor is a model of the real one: it restarts children, passes wake-ups on, and tells
-//! of deaths. A host with none restarts its workers too, and tells nobody.
+//! A simulated host and its workers. Its supervisor is a model of the real one: it restarts workers, forwards wake-ups,
+//! and sends exit reports. A host without a supervisor also restarts its workers, but reports no exits.
 
 use std::{
     cell::{Cell, RefCell},
@@ -32,7 +32,7 @@ use super::{
 
 pub(super) const GRACE: Duration = Duration::from_secs(2);
 
-/// What a host runs.
+/// The workers that a host runs, and whether they have a supervisor.
 #[derive(Clone, Debug)]
 pub(super) struct Fleet {
     pub supervised: bool,
@@ -57,16 +57,16 @@ pub(super) struct Host {
 pub(super) struct Child {
     pub process: Arc<Process>,
     pub build: Build,
-    /// `None` once it has been asked to make way.
+    /// The worker's index in the fleet's slots, or `None` once it has been replaced.
     slot: Cell<Option<usize>>,
     role: Option<Role>,
     session: Cell<Option<i64>>,
     killed_by_choice: Cell<bool>,
-    /// Without a supervisor, it stops when this is dropped.
+    /// The host's end of the pipe. A worker without a supervisor stops when this is dropped.
     pipe: RefCell<Option<mpsc::UnboundedSender<Down>>>,
 }
 
-/// The worker's end.
+/// The worker's end of the pipe to its supervisor.
 struct Pipe {
     up: mpsc::UnboundedSender<Up>,
     down: Mutex<Option<mpsc::UnboundedReceiver<Down>>>,
@@ -111,7 +111,7 @@ impl Host {
         self.children.borrow().clone()
     }
 
-    /// A kill that the supervisor chooses, and so tells of first.
+    /// Kills a worker on the supervisor's decision, and so announces the kill first.
     pub fn kill(&self, child: &Rc<Child>) {
         child.killed_by_choice.set(true);
         child
@@ -122,14 +122,14 @@ impl Host {
         child.process.kill();
     }
 
-    /// Has a child drain, and starts another in its seat.
+    /// Tells a worker to drain, and starts another in its slot.
     pub fn replace(self: &Rc<Self>, child: &Rc<Child>) {
         let Some(slot) = child.slot.take() else { return };
         self.spawn(slot);
         if self.fleet.supervised { child.send(Down::Drain) } else { drop(child.pipe.take()) }
     }
 
-    /// The supervisor goes, and its children are left to drain.
+    /// Ends the supervisor. Its workers see their pipes close, and drain.
     pub fn stop(&self) {
         self.stopped.set(true);
         self.children().iter().for_each(|child| drop(child.pipe.take()));
@@ -177,7 +177,8 @@ impl Host {
             () = listening => {}
             outcome = process.while_awake(work) => match outcome {
                 Ok(()) => tracing::info!("{} has drained, and exits", process.name),
-                // Its grace has run out, or the time for its attempts to stop has passed while it stood still.
+                // An error is expected if the worker's grace ran out, or if the time for its attempts to stop passed
+                // while it was frozen.
                 Err(error) if self.stopped.get() || process.was_frozen_within(Duration::ZERO) => {
                     tracing::info!("{} exits: {error}", process.name)
                 }
@@ -203,7 +204,7 @@ impl Host {
         self.world.workers.update(|count| count - 1);
     }
 
-    /// The real worker, with all of its tasks.
+    /// Runs the real worker code, with all of its tasks.
     async fn work(&self, child: &Child, pipe: Pipe) -> Result<(), durable_core::error::Error> {
         let (world, name, pipe) = (&self.world, &child.process.name, Arc::new(pipe));
         let surroundings = Surroundings { judge: world.judge.clone(), process: child.process.clone() };

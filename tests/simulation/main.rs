@@ -1,5 +1,5 @@
-//! Runs the real `serve/`, `store/` and `client/` code for several workers in one thread, on a paused clock, amid faults.
-//! One seed decides everything, so whatever it finds can be repeated. See docs/simulation.md.
+//! Runs the real worker, store and client code for a whole fleet in one thread, on a paused clock, while injecting
+//! faults. One seed decides everything, so any failure can be repeated. See docs/simulation.md.
 
 mod comparison;
 mod faults;
@@ -26,7 +26,8 @@ use self::{
     scenario::Scenario,
 };
 
-/// Plays one seed, as `adjust` changes its scenario. It gives the trace down to a level, if one is asked for.
+/// Plays one seed, after `adjust` has changed its scenario. Returns the outcome and the trace, which is logged down to
+/// `level` and is empty without one.
 fn simulate(seed: u64, adjust: fn(&mut Scenario), level: Option<Level>) -> (Result<Totals, Violation>, String) {
     let thread = thread::Builder::new().stack_size(STACK_BYTES);
     thread.spawn(move || play(seed, adjust, level)).unwrap().join().unwrap()
@@ -49,13 +50,13 @@ fn play(seed: u64, adjust: fn(&mut Scenario), level: Option<Level>) -> (Result<T
             }
         });
     });
-    let completion = panic.map_or_else(|| judge.completion(), |what| Err(Violation { run: None, what }));
-    // The engine knows a child by a long id.
+    let outcome = panic.map_or_else(|| judge.outcome(), |what| Err(Violation { run: None, what }));
+    // The engine gives a child run a long id, so the trace shows the judge's shorter name instead.
     let names = judge.names().into_iter().filter(|_| level.is_some());
-    (completion, names.fold(trace, |trace, (id, name)| trace.replace(&id, &name)))
+    (outcome, names.fold(trace, |trace, (id, name)| trace.replace(&id, &name)))
 }
 
-/// Plays a seed with no trace, and if it fails, again with one. The error is the whole report.
+/// Plays a seed without a trace. If the seed fails, plays it again with one, and returns the whole report as the error.
 fn check(seed: u64, adjust: fn(&mut Scenario)) -> Result<Totals, String> {
     simulate(seed, adjust, None).0.map_err(|Violation { run, what }| {
         let trace = simulate(seed, adjust, Some(Level::INFO)).1;

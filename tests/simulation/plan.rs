@@ -1,4 +1,4 @@
-//! What a simulated run is to do, as a tree that is drawn from the seed. One workflow interprets it.
+//! A plan is a tree, drawn from the seed, that says what a simulated run does. One workflow interprets every plan.
 
 use durable_core::journal::ParentClose;
 use fastrand::Rng;
@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 pub(super) enum Plan {
     Call(Job),
     Sleep(u64),
-    /// Only a cancel ends it, and it is drawn only where one is sure to come.
+    /// Sleeps until the run is cancelled or terminated. The planner uses this only where one of those is sure to
+    /// happen.
     Forever,
     Signal,
     Update,
@@ -16,18 +17,19 @@ pub(super) enum Plan {
     All(Vec<Plan>),
     Race(Box<Plan>, Box<Plan>),
     Timeout(u64, Box<Plan>),
-    /// It goes on after any failure but a cancel.
+    /// Runs the inner plan, and ignores any failure except a cancel.
     Try(Box<Plan>),
-    /// Steps, each with its undo, and what follows them within the saga.
+    /// A saga: its label, its steps with their undos, and the plan that follows those steps inside the saga.
     Saga(Label, Vec<(Plan, Job)>, Box<Plan>),
     Child(ParentClose, Box<Plan>),
-    /// The new build does this, and the old one knows nothing of it.
+    /// A job that only the new build calls. The old build skips it.
     Changed(Job),
-    /// It continues as new between the two.
+    /// Runs the first plan, waits up to this many milliseconds for an update, and continues as new with the second
+    /// plan.
     Continue(Box<Plan>, u64, Box<Plan>),
 }
 
-/// Names a job or a saga, among all of a seed's.
+/// A number that identifies a job or a saga within one seed.
 pub(super) type Label = u32;
 
 /// One call of an activity.
@@ -37,14 +39,14 @@ pub(super) struct Job {
     pub label: Label,
     pub kind: Kind,
     pub ms: u64,
-    /// How many times it fails before it succeeds.
+    /// How many times the job fails before it succeeds.
     pub fails: u32,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub checkpoints: bool,
-    /// Its input and its result are large.
+    /// Whether the job's input and result are padded to count as large.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub large: bool,
-    /// The saga that must undo it, unless that succeeds.
+    /// The saga that must undo this job, unless the saga succeeds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub saga: Option<Label>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -60,14 +62,15 @@ pub(super) enum Kind {
     Limited,
     LimitedByKey,
     Rated,
-    /// It has a timeout and a deadline.
+    /// The activity has an attempt timeout and a deadline.
     Hurried,
-    /// It stalls its run when its attempts run out.
+    /// The activity stalls its run when its attempts run out.
     Stalling,
-    /// It is slow to stop, outlives its worker for a moment, and does not freeze with it.
+    /// A model of a command: it is slow to stop, briefly outlives its worker, and keeps running while its worker is
+    /// frozen.
     Command,
     CommandAtMostOnce,
-    /// Only the new build has it.
+    /// An activity that only the new build registers.
     New,
     Undo,
 }
@@ -106,7 +109,7 @@ impl Job {
 }
 
 impl Plan {
-    /// Itself and all below it, but for the children that are left to themselves.
+    /// Returns this plan and all the plans nested in it, except those of abandoned children.
     pub fn nodes(&self) -> Vec<&Self> {
         let below: Vec<&Self> = match self {
             Self::Seq(plans) | Self::All(plans) => plans.iter().collect(),
@@ -140,14 +143,14 @@ pub(super) enum Shape {
 }
 
 impl Shape {
-    /// Sagas count twice.
+    /// `Saga` is listed twice, so that it is drawn more often.
     pub const ALL: [Self; 11] = {
         use Shape::*;
         [Sleep, Wait, Seq, All, Race, Timeout, Try, Saga, Saga, Child, Changed]
     };
 }
 
-/// Draws plans. Each seed has only some of the shapes and kinds, so that those meet each other often.
+/// Draws plans. Each seed uses only some of the shapes and kinds, so that those often occur together.
 pub(super) struct Planner {
     /// How many milliseconds a run waits for an update before it continues as new.
     pub linger: u64,
@@ -161,13 +164,13 @@ pub(super) struct Planner {
     delay: fn(&mut Rng) -> u64,
 }
 
-/// Some of the choices, and at least one.
+/// Returns a random subset of the choices, which is never empty.
 pub(super) fn some_of<T: Copy>(random: &mut Rng, choices: &[T]) -> Vec<T> {
     let surely = random.usize(..choices.len());
     choices.iter().enumerate().filter(|&(index, _)| random.bool() || index == surely).map(|(_, it)| *it).collect()
 }
 
-/// Mostly short, and now and then long enough for much to happen meanwhile.
+/// Draws a duration that is usually short, and sometimes long enough for much else to happen meanwhile.
 pub(super) fn milliseconds(random: &mut Rng) -> u64 {
     let most = random.choice([1, 10, 100, 100, 500, 1500]).unwrap();
     random.u64(..most)
@@ -180,7 +183,7 @@ impl Planner {
         Self { linger: 200, shapes, kinds: some_of(&mut random, &Kind::DRAWN), random, long, labels: 0, delay }
     }
 
-    /// With these in place of the ones that it has drawn.
+    /// Replaces the shapes and kinds that the planner drew with the given ones.
     pub fn only(self, shapes: &[Shape], kinds: &[Kind]) -> Self {
         Self { shapes: shapes.into(), kinds: kinds.into(), ..self }
     }
@@ -194,7 +197,8 @@ impl Planner {
         }
     }
 
-    /// Nobody sends a child a signal, so only the `top` run waits for one.
+    /// Draws a plan at `depth`. Only the `top` run may wait for a signal or an update, since nobody sends one to a
+    /// child.
     fn draw(&mut self, depth: u32, top: bool) -> Plan {
         if self.random.u32(..10) < [1, 5, 8, 10][depth as usize] {
             return Plan::Call(self.job());

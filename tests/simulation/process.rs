@@ -1,4 +1,4 @@
-//! A simulated process. Freezing it means not polling it, so it can be frozen or killed at any await.
+//! A simulated process. A frozen process is simply not polled, so it can be frozen or killed at any await.
 
 use std::{future::poll_fn, pin::pin, sync::Arc, task::Poll, time::Duration};
 
@@ -28,7 +28,7 @@ impl Process {
         Self { name, state: Flag::default(), last_thawed: Flag::default(), stepped: Notify::new() }.into()
     }
 
-    /// Runs `work` as part of this process.
+    /// Runs `work` as part of this process, polling it only while the process is awake.
     pub async fn while_awake<T>(&self, work: impl Future<Output = T>) -> T {
         let mut work = pin!(work);
         loop {
@@ -43,7 +43,8 @@ impl Process {
         }
     }
 
-    /// Waits until it has been polled so many more times, which finds it in the middle of something.
+    /// Waits up to 500 ms for the process to be polled `count` more times, so that a fault strikes in the middle of its
+    /// work.
     pub async fn steps(&self, count: u32) {
         let stepping = async {
             for _ in 0..count {
@@ -83,7 +84,7 @@ impl Process {
         self.state.get() == State::Dead
     }
 
-    /// Whether it is frozen, or has been within this long.
+    /// Whether the process is frozen now, or was thawed at most `lately` ago.
     pub fn was_frozen_within(&self, lately: Duration) -> bool {
         self.state.get() == State::Frozen || self.last_thawed.get().is_some_and(|thawed| thawed.elapsed() <= lately)
     }

@@ -1,4 +1,4 @@
-//! The application that the simulated workers run, in its two builds. Its activities tell the judge of their effects.
+//! The application that the simulated workers run, in its two builds. Its activities report their effects to the judge.
 
 use std::{sync::Arc, time::Duration};
 
@@ -25,21 +25,21 @@ use super::{
     process::Process,
 };
 
-/// It returns the numbers of the effects and signals that it has seen.
+/// The workflow that interprets a plan. It returns the numbers of the effects and signals that it has seen.
 pub(super) const PLAN: Workflow<Plan, Vec<u64>> = Workflow::new("plan");
 pub(super) const GO: Signal<u64> = Signal::new("go");
-/// Its answer is the next number.
+/// An update that the workflow answers with its input plus one.
 pub(super) const NEXT: Update<u64, u64> = Update::new("next");
-/// The same, from a handler that takes its time.
+/// An update like `NEXT`, but answered by a handler that sleeps first.
 pub(super) const ASK: Update<u64, u64> = Update::new("ask");
-/// Its answer is the same number.
+/// A query that the workflow answers with its input.
 pub(super) const ECHO: Query<u64, u64> = Query::new("echo");
-/// The value that a saga records as it succeeds.
+/// The name of the value that a saga records when it succeeds.
 pub(super) const KEPT: &str = "kept";
 
 pub(super) const AT_ONCE: usize = 2;
 pub(super) const RATE: (usize, Duration) = (10, Duration::from_secs(1));
-/// How long a command goes on after it is told to stop, and how long it has for that.
+/// How long a command keeps running after it is told to stop. `TIME_TO_STOP` is how long it is allowed.
 const IGNORES_STOP: Duration = Duration::from_millis(400);
 const TIME_TO_STOP: Duration = Duration::from_millis(600);
 
@@ -49,7 +49,7 @@ pub(super) enum Build {
     New,
 }
 
-/// An activity's input or result, and perhaps enough besides to make it large.
+/// An activity's input or result, with padding that makes it large if its job asks for that.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Padded<T>(pub T, String);
 
@@ -59,7 +59,7 @@ impl<T> Padded<T> {
     }
 }
 
-/// Its result is the number of the effect that made it.
+/// The type of every activity here. The result is the number of the effect that produced it.
 type Work = Activity<Padded<Job>, Padded<u64>>;
 
 fn activity(kind: Kind) -> Work {
@@ -82,7 +82,7 @@ fn activity(kind: Kind) -> Work {
     }
 }
 
-/// What a worker's activities share.
+/// The state that a worker's activities share.
 #[derive(Clone)]
 pub(super) struct Surroundings {
     pub judge: Arc<Judge>,
@@ -193,7 +193,7 @@ fn follow<'a>(cx: &'a Context, build: Build, plan: &'a Plan) -> LocalBoxFuture<'
             Plan::Changed(_) => {}
             Plan::Continue(first, ms, second) => {
                 next(first).await?;
-                // The run is to get this again.
+                // This update is left unanswered, so the run must receive it again after it continues as new.
                 let _in_flight = cx.timeout(Duration::from_millis(*ms), cx.receive_update(NEXT)).await?;
                 cx.handlers_idle().await?;
                 return cx.continue_as_new(PLAN, second).await;
@@ -204,7 +204,8 @@ fn follow<'a>(cx: &'a Context, build: Build, plan: &'a Plan) -> LocalBoxFuture<'
     .boxed_local()
 }
 
-/// It freezes with its worker. It asks `holds()` before it begins, as the manual says, and heeds no other word to stop.
+/// The body of every activity that is not a command. It freezes with its worker. It checks `holds()` before it begins,
+/// as the manual advises, and never checks again whether it should stop.
 async fn function(attempt: Attempt<Surroundings>, Padded(job, _): Padded<Job>) -> Result<Padded<u64>, ActivityError> {
     let Surroundings { judge, process } = attempt.state();
     let work = async {
@@ -248,7 +249,7 @@ async fn command(launch: Launch, Surroundings { judge, process }: Surroundings) 
     result.ok_or_else(|| planned_failure().into_fault(durable_core::journal::FORMAT))
 }
 
-/// Returns when a command's keeper would kill it.
+/// Returns at the moment when a command's keeper would kill the command.
 async fn last_moment(core: &Core) {
     while core.lease.last_moment().is_none_or(|last| Instant::now() < last) {
         sleep_until(core.lease.last_moment().unwrap_or(Instant::now() + Duration::from_secs(1))).await;

@@ -1,4 +1,5 @@
-//! One seed's story: a fleet starts, runs arrive amid faults, the faults stop, and all must then come to rest.
+//! The course of one seed: a fleet starts, runs arrive amid faults, and the faults stop. Every run must then end, and
+//! leave nothing behind.
 
 use std::{
     cell::{Cell, RefCell},
@@ -36,18 +37,20 @@ use super::{
 
 /// How long runs have to end, once the faults have stopped.
 const MAX_WAIT: Duration = Duration::from_secs(300);
-/// How long three quick steps may take on a fleet at rest. It is less than a poll, so a lost wake-up shows.
+/// How long three quick steps may take on an idle fleet. This is shorter than the time between polls, so a lost wake-up
+/// fails the seed.
 const PROMPTLY: Duration = Duration::from_millis(150);
-/// A link with no faults. Some messages take time, or a loop that waits for something would never let time pass.
+/// The rates for a connection with no faults. Some messages are still slow, or a loop that waits on the database would
+/// never let the paused clock advance.
 const FAIR: FaultRates = FaultRates { slow: 0.05, stalls: 0.0, breaks: 0.0 };
 const TICK: &str = "tick";
 
-/// What a seed decides before anything runs.
+/// The choices that a seed makes before anything runs.
 #[derive(Debug)]
 pub(super) struct Scenario {
     pub kind: Kind,
     pub never_syncs: bool,
-    /// Narrows what the plans are drawn from.
+    /// If set, the only shapes and kinds that plans are drawn from.
     pub focus: Option<(&'static [Shape], &'static [plan::Kind])>,
     pub faults: Vec<Fault>,
     fault_every: Duration,
@@ -69,7 +72,7 @@ pub(super) struct Scenario {
 
 pub(super) struct World {
     pub server: Arc<Server>,
-    /// The application's own database, if the inbox is there, and the users' way to it.
+    /// The application's own database, if the inbox is there. `application_store` is the users' connection to it.
     pub application: Option<Arc<Server>>,
     application_store: Option<Store>,
     pub judge: Arc<Judge>,
@@ -80,18 +83,19 @@ pub(super) struct World {
     pub builds: Vec<Build>,
     pub schedule: Option<(Schedule, Plan)>,
     pub hosts: RefCell<Vec<Rc<Host>>>,
-    /// Those that a newer boot has replaced. Their children may be draining.
+    /// The hosts that a reboot has replaced. Their workers may still be draining.
     former_hosts: RefCell<Vec<Rc<Host>>>,
-    /// How many processes have not been reaped.
+    /// How many worker processes have started and have not yet been reported gone.
     pub workers: Cell<usize>,
     pub crashing: Cell<bool>,
     numbers: Cell<u64>,
-    /// The blobs that were stored while their runs were live, each with the number that it holds and that names a record.
+    /// The blobs that were stored while their runs were live. Each blob holds a number, which also names a record of
+    /// `once`.
     pub belongings: RefCell<Vec<(RunKey, Blob, u64)>>,
 }
 
 impl World {
-    /// Apart from those of effects.
+    /// Returns a fresh number, which is below the range that effects use.
     pub fn next_number(&self) -> u64 {
         self.numbers.update(|number| number + 1);
         self.numbers.get()
@@ -121,7 +125,7 @@ impl World {
     }
 }
 
-/// Hosts and their world refer to each other, until this is dropped.
+/// Breaks the reference cycle between the world and its hosts when it is dropped.
 struct Cleanup(Rc<World>);
 
 impl Drop for Cleanup {
@@ -148,7 +152,7 @@ impl Scenario {
         };
         let overlap = random.choice([Overlap::Skip, Overlap::Allow]).unwrap();
         let catch_up = random.choice([CatchUp::None, CatchUp::Latest, CatchUp::All]).unwrap();
-        // Few runs of other seeds are ever carried on.
+        // Some seeds draw only chains of plain steps, since other seeds rarely lead to eager execution.
         let chains = random.u8(..6) == 0;
         Self {
             kind,
@@ -184,7 +188,7 @@ impl Scenario {
         }
     }
 
-    /// An error is a promise that was broken.
+    /// Plays the scenario. An error describes a guarantee that the engine broke.
     pub async fn play(&self, judge: Arc<Judge>, random: &mut Rng) -> Result<(), String> {
         info!("{self:?}");
         let world = self.set_up(judge, random).await;
@@ -197,7 +201,8 @@ impl Scenario {
         world.judge.check_inbox(|number| world.count_in_inbox(&format!("payload = '{number}'")) > 0);
         check_belongings(&world)?;
         check_what_is_stored(&world).await.map_err(|error| error.to_string())?;
-        // An idle connection that is broken fails the next call on it, which rightly costs a pause or the last commit.
+        // A broken idle connection fails the next call on it. That rightly costs a delay or a worker's last commit, so
+        // the checks of promptness and of leftover sessions are then skipped.
         let sound = !world.server.wires().iter().any(|wire| wire.is_broken());
         if sound && self.kind != Kind::ServerWithoutNotify {
             check_promptness(&world).await?;
@@ -262,7 +267,7 @@ impl Scenario {
         world
     }
 
-    /// Returns the plan of each run, once every fault is over.
+    /// Starts the runs and injects the faults. Returns the plan of each run, once every fault is over.
     async fn storm(&self, world: &Rc<World>, random: &mut Rng) -> BTreeMap<String, Rc<Plan>> {
         let (mut planner, acts) = (Planner::new(random.fork(), milliseconds), Rc::<[Act]>::from(&*self.acts));
         if let Some((shapes, kinds)) = self.focus {
@@ -296,10 +301,11 @@ async fn after(delay: Duration, then: impl Future<Output = ()>) {
     then.await;
 }
 
-/// Does what an operator would: ends the pauses, sends the signals that runs wait for, and retries what has stalled.
+/// Waits for every run to end, and meanwhile does what an operator would: lifts the pauses, sends the signals that runs
+/// wait for, and retries stalled runs.
 async fn bring_to_rest(world: &Rc<World>, plans: &BTreeMap<String, Rc<Plan>>) -> Result<(), String> {
     let (began, mut fed, judge) = (Instant::now(), BTreeSet::new(), &world.judge);
-    // A connection that was broken unnoticed fails only when it is used.
+    // The call is retried, since a connection that broke unnoticed fails only when it is used.
     while world.client.pause(&Pause::Schedule(TICK.into())).await.is_err() {}
     let leftovers = [
         "durable_queue",
@@ -327,7 +333,7 @@ async fn bring_to_rest(world: &Rc<World>, plans: &BTreeMap<String, Rc<Plan>>) ->
             }
         }
         let stalled = world.store.next_page(&mut Filter::of(&[Status::Stalled]), 1000).await;
-        // The new build must take up by itself what the old one has refused.
+        // Runs that diverged on the old build are not retried, since the new build must resume them by itself.
         for run in stalled
             .into_iter()
             .flatten()
@@ -351,7 +357,8 @@ async fn bring_to_rest(world: &Rc<World>, plans: &BTreeMap<String, Rc<Plan>>) ->
     }
 }
 
-/// Counting is not enough: a dead host's lock may linger while a live worker is without one.
+/// Whether each live worker has a session, and no other session exists. Counts alone are not enough, since a dead
+/// host's lock may linger while a live worker has none.
 fn only_the_living_have_sessions(world: &World) -> bool {
     let locks = world.server.wires().into_iter().filter(|wire| wire.session.get().is_some() && !wire.is_broken());
     let holders = Vec::from_iter(locks.map(|wire| wire.owner.to_string()));
@@ -378,7 +385,7 @@ async fn check_what_is_stored(world: &World) -> Result<(), Box<dyn std::error::E
     Ok(())
 }
 
-/// They last as long as their run, and are gone once it has been pruned to the end.
+/// Checks that each blob and record of `once` exists as long as its run does, and is gone once the run is fully pruned.
 fn check_belongings(world: &World) -> Result<(), String> {
     for (run, blob, number) in &*world.belongings.borrow() {
         let (key, id) = (run.0.simple(), blob.id.simple());

@@ -1,4 +1,4 @@
-//! The seeds that CI plays, and the way in for `tests/simulate`.
+//! The seeds that CI plays, and the entry point of `tests/simulate`.
 
 use std::{
     num::NonZero,
@@ -28,7 +28,8 @@ use super::{
 
 const FIXED_SEEDS: &str = "0..60";
 
-/// Plays seeds on every core, until they or the time run out, or `most_failures` have failed.
+/// Plays seeds on every core, until the seeds or the time run out, or `most_failures` have failed. Returns how many
+/// passed, their totals, and a report for each failure.
 fn play(seeds: std::ops::Range<u64>, time: Duration, most_failures: usize) -> (u64, Totals, Vec<String>) {
     let (next, began, found) =
         (AtomicU64::new(seeds.start), Instant::now(), Mutex::new((0, Totals::default(), vec![])));
@@ -66,9 +67,9 @@ fn seeds_keep_every_promise() {
     let most_failures = setting("DURABLE_SIMULATE_FAILURES")
         .map_or(1, |most| most.parse::<NonZero<_>>().expect("set DURABLE_SIMULATE_FAILURES to 1 or more").get());
     let Some((first, end)) = asked.as_deref().unwrap_or(FIXED_SEEDS).split_once("..") else {
-        let (completion, trace) = simulate(asked.unwrap().parse().unwrap(), |_| {}, level.or(Some(Level::INFO)));
+        let (outcome, trace) = simulate(asked.unwrap().parse().unwrap(), |_| {}, level.or(Some(Level::INFO)));
         println!("{trace}");
-        return println!("It passed: {:?}", completion.unwrap_or_else(|broken| panic!("It failed: {}", broken.what)));
+        return println!("It passed: {:?}", outcome.unwrap_or_else(|broken| panic!("It failed: {}", broken.what)));
     };
     let seeds = first.parse().unwrap()..if end.is_empty() { u64::MAX / 2 } else { end.parse().unwrap() };
     let time = setting("DURABLE_SIMULATE_FOR").map_or(Duration::MAX, |time| duration(&time).unwrap());
@@ -77,7 +78,7 @@ fn seeds_keep_every_promise() {
     println!("{passed} seeds passed, and {} failed: {totals:?}", failures.len());
     assert!(failures.is_empty());
     assert!(passed > 0, "no seed was played: END must be above FIRST, and TIME above 0");
-    // Otherwise the fixed seeds have stopped trying anything.
+    // Low totals would mean that the fixed seeds no longer exercise the engine.
     let Totals { runs, effects, undos, reaps } = totals;
     assert!(asked.is_some() || [runs / 20, effects / 20, undos, reaps].iter().all(|&count| count > passed));
 }
@@ -85,7 +86,7 @@ fn seeds_keep_every_promise() {
 #[test]
 fn a_seed_gives_the_same_trace_twice() {
     for seed in 1..4 {
-        // At this level every statement is in it.
+        // At this level the trace includes every SQL statement.
         let trace = |seed| simulate(seed, |_| {}, Some(Level::TRACE)).1;
         let (first, second) = (trace(seed), trace(seed));
         assert!(first.contains("COMMIT") && first.contains("effect of step"));
@@ -112,8 +113,8 @@ fn signals_that_come_as_runs_end_are_received_or_passed_on_or_reported() {
     }
 }
 
-/// Seeds that have found a fault. Each narrows its scenario to what matters, so that it is likely to meet the same order
-/// of events after the engine has changed.
+/// Seeds that have found a bug. Each test narrows its scenario to what matters, so that it is likely to meet the same
+/// order of events after the engine has changed.
 mod found {
     use super::*;
 

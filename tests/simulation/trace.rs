@@ -1,4 +1,4 @@
-//! What happened during a seed, in order: the judge's and the faults' lines, and the engine's own log.
+//! Records the trace of a seed: the lines that the judge, the faults and the engine log, in order.
 
 use std::{
     cell::{Cell, RefCell},
@@ -18,11 +18,11 @@ use tracing_subscriber::{
 thread_local! {
     static LEVEL: Cell<LevelFilter> = const { Cell::new(LevelFilter::OFF) };
     static LINES: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
-    /// `Some` on a thread that is simulating. A task that panics would otherwise only end.
+    /// The panics so far, or `None` if this thread is not simulating. Without this, a task's panic would go unnoticed.
     static PANICS: RefCell<Option<Vec<String>>> = const { RefCell::new(None) };
 }
 
-/// Runs `simulate`, and gives with its outcome what it logged, down to `level`, and its first panic.
+/// Runs `simulate`. Returns its outcome, what it logged down to `level`, and its first panic.
 pub(super) fn record<T>(level: Option<Level>, simulate: impl FnOnce() -> T) -> (Option<T>, String, Option<String>) {
     static INSTALL: Once = Once::new();
     INSTALL.call_once(install);
@@ -33,7 +33,7 @@ pub(super) fn record<T>(level: Option<Level>, simulate: impl FnOnce() -> T) -> (
     (outcome, String::from_utf8(LINES.take()).unwrap(), PANICS.take().into_iter().flatten().next())
 }
 
-/// The lines on one run and its children, among those on faults and workers.
+/// Filters a trace down to the lines about one run and its children, and those about no run, such as faults.
 pub(super) fn about(trace: &str, run: &str) -> String {
     let is_of_a_run = |line: &str| line.contains("run-") || line.contains("tick@");
     trace.lines().filter(|line| line.contains(run) || !is_of_a_run(line)).flat_map(|line| [line, "\n"]).collect()

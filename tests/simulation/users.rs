@@ -1,4 +1,4 @@
-//! What people and programs do to runs, through the real client. Whatever is confirmed to them is checked.
+//! Simulated users, who act on runs through the real client. The judge checks everything that is confirmed to them.
 
 use std::{rc::Rc, time::Duration};
 
@@ -29,11 +29,11 @@ pub(super) enum Act {
     Retry(Retry),
     SignalsInSql,
     CancelInSql,
-    /// An update that has a handler.
+    /// Sends an update that the workflow answers in a handler.
     Ask,
     Reuse,
     SignalWithStart,
-    /// A blob and a record of `once`, as an attempt would store them.
+    /// Stores a blob and a record of `once` for the run, as an attempt would.
     Belongings,
 }
 
@@ -106,7 +106,7 @@ impl Act {
     }
 }
 
-/// Starts a run, and then does a few things to it.
+/// Starts a run, and then performs up to four of `acts` on it.
 pub(super) async fn attend(world: Rc<World>, id: String, plan: Rc<Plan>, acts: Rc<[Act]>, mut random: Rng) {
     let length = |random: &mut Rng| Duration::from_millis(milliseconds(random));
     let mut start = world.client.start(PLAN, &plan).id(&id);
@@ -118,7 +118,7 @@ pub(super) async fn attend(world: Rc<World>, id: String, plan: Rc<Plan>, acts: R
         _ => start,
     };
     if acts.iter().any(|act| matches!(act, Act::SignalsInSql)) && random.bool() {
-        // These wait for their run.
+        // Signals that are inserted before the start must wait in the inbox for their run.
         if random.bool() {
             Act::SignalsInSql.on(&world, &id, &plan).await;
         }
@@ -153,7 +153,8 @@ pub(super) async fn pause_for_a_while(world: Rc<World>, mut random: Rng) {
     world.client.resume(&pause).await.ok();
 }
 
-/// A call may be refused, or have no known outcome. It may not find the engine broken.
+/// Checks the outcome of a user's call. The call may be refused or have an unknown outcome, but an error that points to
+/// a bug in the engine fails the seed.
 fn hear(world: &World, id: &str, what: impl std::fmt::Debug, outcome: Result<(), Error>) {
     let Err(error) = outcome else { return };
     info!("{id}: the user who asked for {what:?} is told: {error}");

@@ -1,4 +1,4 @@
-//! What streams, the inbox, updates and the reuse of ids promise.
+//! Checks the guarantees of streams, the inbox, updates and the reuse of ids.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,25 +8,26 @@ use durable_store::simulated::Fact;
 use super::{Judge, Records, ensure};
 use crate::program::GO;
 
-/// How many items an attempt that streams has, each with its effect's number and its own.
+/// How many items a streaming attempt writes. Each item holds its effect's number and its own index.
 pub(crate) const ITEMS: u64 = 3;
 
 #[derive(Default)]
 pub(super) struct Around {
     /// The number of each stream's last event.
     ends: BTreeMap<RunKey, i64>,
-    /// The steps that have streamed, and how many items each effect has.
+    /// The steps that have streamed.
     steps: BTreeSet<(RunKey, Step)>,
+    /// How many items each effect has streamed.
     items: BTreeMap<u64, u64>,
-    /// The numbers that signals have brought.
+    /// The numbers of the signals and updates that have reached a journal.
     signals: BTreeSet<u64>,
-    /// For a signal in the inbox, the one that follows it in its transaction.
+    /// For a signal in the inbox, the signal that was inserted after it in the same transaction.
     followers: BTreeMap<u64, u64>,
-    /// The signals that the inbox is known to have been given.
+    /// The signals whose insertion into the inbox was confirmed, each with its run's id.
     promised: BTreeMap<u64, String>,
     /// Each run's updates that have no answer, by their keys.
     unanswered: BTreeMap<RunKey, BTreeMap<String, Seq>>,
-    /// For each id, the starts that have been asked for and have not made a run.
+    /// For each id, how many starts have been requested and have not created a run.
     starts_owed: BTreeMap<String, i64>,
 }
 
@@ -36,7 +37,7 @@ impl Records {
         ensure(is_free, || format!("{id} was taken from a live run"))?;
         let Some(owed) = self.around.starts_owed.get_mut(id) else { return Ok(()) };
         *owed -= 1;
-        // Once a run is pruned, nothing tells a start that is sent again from a new one.
+        // Once a run is pruned, the engine cannot tell a repeated start from a new one.
         ensure(*owed >= 0 || self.allowed.pruning_after.is_some(), || format!("{id}: one start took effect twice"))
     }
 
@@ -69,7 +70,8 @@ impl Records {
 }
 
 impl Around {
-    /// A run that continues as new must carry each update that it has not answered. A retry owes none.
+    /// Checks that a run that continues as new carries over each update that it has not answered. A retry need not do
+    /// so.
     pub fn follow_updates(
         &mut self,
         run: RunKey,
@@ -132,7 +134,7 @@ impl Judge {
         self.records().around.promised.insert(signal, id.into());
     }
 
-    /// Each signal that the inbox was given has either taken effect, or is kept as rejected.
+    /// Checks that each signal in the inbox has either taken effect or been kept as rejected, but not both.
     pub fn check_inbox(&self, is_rejected: impl Fn(u64) -> bool) {
         let promised = self.records().around.promised.clone();
         for (number, id) in promised {

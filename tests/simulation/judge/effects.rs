@@ -1,4 +1,4 @@
-//! The ledger of side effects, and what may not overlap what.
+//! Keeps the ledger of side effects, and checks that effects never overlap where a guarantee forbids it.
 
 use std::{sync::Arc, time::Duration};
 
@@ -17,12 +17,12 @@ use crate::{
     program::{AT_ONCE, RATE},
 };
 
-/// Effects are numbered from here, apart from the numbers that users send.
+/// Effects are numbered from here, so that their numbers differ from those that users send.
 const FIRST_NUMBER: u64 = 1_000_000;
-/// How long after it wakes a worker may take to drop a function.
+/// How long a worker that wakes from a freeze may take to drop a running function.
 const WAKING: Duration = Duration::from_millis(101);
 
-/// What one attempt does to the world.
+/// The side effect of one attempt.
 pub(super) struct Effect {
     pub run: RunKey,
     pub step: Step,
@@ -35,14 +35,15 @@ pub(super) struct Effect {
     process: Arc<Process>,
 }
 
-/// An effect that is under way. Dropping it breaks it off.
+/// An effect that is under way. Dropping this value stops the effect unfinished.
 pub(crate) struct UnderWay {
     judge: Arc<Judge>,
     index: usize,
 }
 
 impl Effect {
-    /// The one overlap that the manual allows: a function in a frozen worker, which can tell from the moment of waking.
+    /// Whether this effect may overlap another. The manual allows that only for a function in a frozen worker, and only
+    /// if the function can tell, as soon as it wakes, that it has lost its lease.
     fn is_excused(&self) -> bool {
         !self.job.kind.is_command() && self.process.was_frozen_within(WAKING) && !self.core.lease.holds()
     }
@@ -52,20 +53,21 @@ impl Judge {
     pub fn begin(self: &Arc<Self>, core: &Arc<Core>, process: &Arc<Process>, job: &Job) -> UnderWay {
         let ((run, step, token), index) = (core.claim.unwrap(), self.records().effects.len());
         self.check(None, |records| {
-            let taken = records.takes.remove(&(run, step, token));
-            let (family, session) = (records.runs[&run].steps[&step].family, taken.unwrap_or(SessionId(0)));
+            let claimed = records.claims.remove(&(run, step, token));
+            let (family, session) = (records.runs[&run].steps[&step].family, claimed.unwrap_or(SessionId(0)));
             let (job, core, process) = (job.clone(), core.clone(), process.clone());
             let effect = Effect { run, step, token, succeeded: false, session, family, job, core, process };
             info!("{} begins", records.describe(&effect));
             let twice = || format!("{} began with no take of its own", records.describe(&effect));
-            let completion = ensure(taken.is_some(), twice).and_then(|()| records.may_begin(&effect));
+            let checked = ensure(claimed.is_some(), twice).and_then(|()| records.may_begin(&effect));
             records.add(effect);
-            completion
+            checked
         });
         UnderWay { judge: self.clone(), index }
     }
 
-    /// A dead process's functions have ended. Its commands take a moment longer.
+    /// Ends the effects of a dead process's functions. Its commands live a moment longer, and end only if
+    /// `with_commands` is set.
     pub fn reaped(&self, process: &Arc<Process>, with_commands: bool) {
         let Records { live, effects, .. } = &mut *self.records();
         live.retain(|&index| {
@@ -80,7 +82,7 @@ impl UnderWay {
         FIRST_NUMBER + self.index as u64
     }
 
-    /// Gives the effect's number if it succeeds, and `None` if its job is still to fail.
+    /// Ends the effect. Returns its number if it succeeds, or `None` if its job still has planned failures left.
     pub fn end(self) -> Option<u64> {
         let records = &mut *self.judge.records();
         let effect = &mut records.effects[self.index];
@@ -121,7 +123,7 @@ impl Records {
         format!("{}: the {:?} effect of step {step}, on {},", self.runs[run].name, job.kind, process.name)
     }
 
-    /// Fails if an effect that is `in_the_way` is under way.
+    /// Fails if an effect that matches `in_the_way` is under way and is not excused.
     pub(super) fn ensure_none(&self, what: &str, in_the_way: impl Fn(&Effect) -> bool) -> Result<(), String> {
         let found = self.under_way().find(|effect| in_the_way(effect) && !effect.is_excused());
         found.map_or(Ok(()), |effect| Err(format!("{} is still under way as {what}", self.describe(effect))))

@@ -1,4 +1,4 @@
-//! What transactions may commit.
+//! Checks what each transaction commits, and keeps the judge's records of runs and sessions up to date.
 
 use std::time::Duration;
 
@@ -17,7 +17,7 @@ use crate::{
     program::{GO, KEPT, PLAN, Padded},
 };
 
-/// The failures that the workloads and the faults can cause. Any other is the engine's own.
+/// The kinds of failure that the workloads and the faults can cause. Any other kind is a bug in the engine.
 const EXPECTED: [&str; 8] = [
     kind::ERROR,
     kind::TIMEOUT,
@@ -57,7 +57,7 @@ impl Witness for Judge {
 }
 
 impl Records {
-    /// One fact, of `all` that a transaction has.
+    /// Checks and records one fact. `all` holds every fact of the same transaction.
     fn hear(&mut self, by: &str, fact: &Fact, all: &[Fact]) -> Result<(), String> {
         match fact {
             Fact::Created { run, id, parent } => {
@@ -96,24 +96,25 @@ impl Records {
                 ensure(old, || format!("{name} was pruned too soon"))?;
             }
             &Fact::Stamped { run, step, ref queue, name: ref of, ref lane, session, token } => {
-                let (taken, paused) = (token != 0, self.is_paused(queue, of));
+                let (claimed, paused) = (token != 0, self.is_paused(queue, of));
                 if step == Step::RUN && queue == "resume" {
                     self.runs.get_mut(&run).unwrap().claimed_in_pause = paused;
                 }
                 let Run { name, steps, .. } = &self.runs[&run];
-                info!("{name}: {by} {} {}", if taken { "takes" } else { "returns" }, message(queue, step));
-                // Only by taking from that lane can a worker learn whose a message is.
-                ensure(!taken || !paused || lane == Lane::UNKNOWN, || {
+                info!("{name}: {by} {} {}", if claimed { "takes" } else { "returns" }, message(queue, step));
+                // The lane of unregistered workflows is exempt, since a worker learns a message's workflow there only
+                // by claiming it.
+                ensure(!claimed || !paused || lane == Lane::UNKNOWN, || {
                     format!("{name}: {by} took it while {of} was paused")
                 })?;
-                ensure(!taken || self.sessions.contains_key(&session), || {
+                ensure(!claimed || self.sessions.contains_key(&session), || {
                     format!("{name}: {by} took it with no session")
                 })?;
                 let is_anothers = self.sessions.get(&session).is_some_and(|holder| holder != by);
                 ensure(!is_anothers, || format!("{name}: {by} returned step {step}, which another worker held"))?;
-                if taken && queue == "activity" {
+                if claimed && queue == "activity" {
                     ensure(!steps[&step].has_outcome, || format!("{name}: step {step} was taken after its outcome"))?;
-                    self.takes.insert((run, step, token), session);
+                    self.claims.insert((run, step, token), session);
                 }
             }
             Fact::Acked { run, step, queue, .. } => {
@@ -234,9 +235,9 @@ impl Records {
                             if *run == key && queue == wanted && self.sessions.get(session).is_some_and(|it| it == by))
                     })
                 };
-                let carried = !held("resume");
-                ensure(!carried || held("activity"), || format!("{by} recorded a pass, and held no message for it"))?;
-                let paused = if carried { self.is_paused("resume", PLAN.name()) } else { run.claimed_in_pause };
+                let is_eager = !held("resume");
+                ensure(!is_eager || held("activity"), || format!("{by} recorded a pass, and held no message for it"))?;
+                let paused = if is_eager { self.is_paused("resume", PLAN.name()) } else { run.claimed_in_pause };
                 ensure(!paused, || format!("{by} moved a paused run on"))
             }
             Event::TimerCompleted { step } => ensure(run.timers.get(step).is_none_or(|due| due <= at), || {

@@ -1,5 +1,5 @@
-//! Holds the engine to docs/guarantees.md. It sees two things: what each transaction committed, and a ledger of side
-//! effects with their beginnings and ends. It shares no rule with the engine.
+//! The judge checks the engine against docs/guarantees.md. It sees two things: what each transaction committed, and a
+//! ledger of when each side effect began and ended. It shares no code with the engine's rules.
 
 mod around;
 mod effects;
@@ -21,34 +21,35 @@ use super::plan::{Job, Label};
 
 pub(super) use self::around::ITEMS;
 
-/// What a scenario makes right that would otherwise be wrong.
+/// The behaviour that a scenario permits, and that would otherwise be a violation.
 #[derive(Default)]
 pub(super) struct Allowed {
     pub interruptions: bool,
     pub divergence: bool,
     pub overlapping_ticks: bool,
     pub pruning_after: Option<Duration>,
-    /// A loss of power may leave no sign of an attempt, unless an undo depends on that.
+    /// Whether a loss of power may erase every sign of an attempt. This never excuses an attempt that an undo depends
+    /// on.
     pub lost_claims: bool,
     /// How long an effect may go on after its session has ended.
     pub straggling: Duration,
 }
 
-/// A promise that was broken.
+/// A guarantee that the engine broke.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Violation {
-    /// The id of the run at the top of the family that it happened to.
+    /// The id of the top-level run that the violation concerns, if there is one.
     pub run: Option<String>,
     pub what: String,
 }
 
-/// How much a seed has tried.
+/// Counts of what a seed has exercised.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Totals {
     pub runs: u64,
     pub effects: u64,
     pub undos: u64,
-    /// Sessions that were ended by a sweep.
+    /// How many sessions were reaped by another worker.
     pub reaps: u64,
 }
 
@@ -57,7 +58,8 @@ pub(super) struct Judge {
     failed: Notify,
 }
 
-/// One beginning of a run, with the descendants that it starts. An undo concerns only its own.
+/// Identifies one beginning of a run, together with the descendants that it starts. A run that continues as new gets a
+/// new family. An undo concerns only its own family.
 type Family = u64;
 
 #[derive(Default)]
@@ -67,25 +69,26 @@ struct Records {
     totals: Totals,
     runs: BTreeMap<RunKey, Run>,
     families: Family,
-    /// The ids of all runs, and the keys of their signals.
+    /// The id of every run that was committed, and the key of every signal with its run's id.
     stored: BTreeSet<(String, Option<String>)>,
-    /// For each id, the retries that have been asked for and have not taken effect.
+    /// For each id, how many retries have been requested and have not taken effect.
     retries_owed: BTreeMap<String, u32>,
-    /// The kind and name of each, such as a pause.
+    /// The kind and name of each queue setting in force, such as a pause.
     queue_settings: BTreeSet<(String, String)>,
     /// The sessions that have rows, with their workers' names.
     sessions: BTreeMap<SessionId, String>,
     ended_sessions: BTreeMap<SessionId, Instant>,
-    /// The takes of attempts that have not begun.
-    takes: BTreeMap<(RunKey, Step, i64), SessionId>,
+    /// The claims of attempts that have not begun, by run, step and token.
+    claims: BTreeMap<(RunKey, Step, i64), SessionId>,
     effects: Vec<Effect>,
-    /// Those that are under way.
+    /// The indexes of the effects that are under way.
     live: BTreeSet<usize>,
     failures: BTreeMap<Label, u32>,
-    /// The jobs whose undos have begun, and those whose undos have had their effect.
+    /// The jobs whose undos have begun.
     undoing: BTreeSet<(Family, Label)>,
+    /// The jobs whose undos have succeeded.
     undone: BTreeSet<(Family, Label)>,
-    /// When each effect under the rate began.
+    /// When each effect under the rate limit began.
     rated: Vec<Instant>,
     around: Around,
     signals: Signals,
@@ -93,23 +96,23 @@ struct Records {
 
 struct Run {
     id: String,
-    /// The id of the run at the top, and the steps that lead down to this one.
+    /// The run's name in the trace: the id of the top-level run, then the steps that lead down to this one.
     name: String,
     family: Family,
-    /// The families of its ancestors that it belongs to.
+    /// The family of each of the run's ancestors.
     ancestry: Vec<Family>,
     last: Seq,
     ended: Option<Timestamp>,
     steps: BTreeMap<Step, Activity>,
     /// The timers that have not fired, with when they are due.
     timers: BTreeMap<Step, Timestamp>,
-    /// The numbers that its journal has given it.
+    /// The numbers that the run's journal has delivered, as results or signals.
     given: BTreeSet<u64>,
-    /// Its sagas that have succeeded.
+    /// The run's sagas that have succeeded.
     kept: BTreeSet<Label>,
-    /// An undo has failed, which ends its saga early.
+    /// Whether an undo has failed, which ends its saga early.
     undo_failed: bool,
-    /// Its resume was last taken while its workflow was paused.
+    /// Whether the run's resume was last claimed while its workflow was paused.
     claimed_in_pause: bool,
 }
 
@@ -117,12 +120,12 @@ struct Run {
 struct Activity {
     job: Job,
     family: Family,
-    /// The step that its idempotency key comes from.
+    /// The step that the activity's idempotency key is derived from.
     origin: Step,
     has_outcome: bool,
-    /// The journal says that no attempt of it began.
+    /// Whether the journal says that no attempt of this step began.
     unattempted: bool,
-    /// See [`Allowed::lost_claims`].
+    /// Whether a crash has lost a claim of this step. See [`Allowed::lost_claims`].
     may_be_forgotten: bool,
     effects: Vec<usize>,
 }
@@ -136,7 +139,7 @@ impl Judge {
         self.records.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Only the first violation is kept, since the rest may follow from it.
+    /// Runs a check, and records its failure. Only the first violation is kept, since the rest may follow from it.
     fn check(&self, run: Option<&str>, holds: impl FnOnce(&mut Records) -> Result<(), String>) {
         let mut records = self.records();
         if let Err(what) = holds(&mut records)
@@ -157,12 +160,12 @@ impl Judge {
         self.failed.notified().await;
     }
 
-    pub fn completion(&self) -> Result<Totals, Violation> {
+    pub fn outcome(&self) -> Result<Totals, Violation> {
         let records = self.records();
         records.violation.clone().map_or(Ok(records.totals), Err)
     }
 
-    /// Each run's id, with the name that the trace has for it.
+    /// Returns the id and the trace's name of each run for which the two differ.
     pub fn names(&self) -> Vec<(String, String)> {
         self.records()
             .runs
@@ -172,13 +175,13 @@ impl Judge {
             .collect()
     }
 
-    /// The name of each run that has not ended, with a number that changes when it begins afresh.
+    /// Returns the name of each run that has not ended, with its family, which changes when the run begins afresh.
     pub fn live_runs(&self) -> Vec<(String, Family)> {
         let live = |run: &Run| run.ended.is_none().then(|| (run.name.clone(), run.family));
         self.records().runs.values().filter_map(live).collect()
     }
 
-    /// A client has been told that a run has started, or has this signal.
+    /// Checks that a start, or the signal with this key, was committed before it was confirmed to a client.
     pub fn confirmed(&self, id: &str, signal: Option<&str>) {
         self.check(Some(id), |records| {
             ensure(records.stored.contains(&(id.into(), signal.map(Into::into))), || {

@@ -1,5 +1,5 @@
-//! An accepted signal is received, or starts the next run, or is reported. The workflow streams each one that it
-//! receives, so the judge does not depend on the engine's word for that.
+//! Checks that an accepted signal is received, starts the next run, or is reported as unread. The workflow streams each
+//! signal that it receives, so the judge need not trust the engine about that.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -14,14 +14,15 @@ use crate::program::GO;
 
 #[derive(Default)]
 pub(super) struct Signals {
-    /// Those that were sent with a start that could reuse its id, and have not started a run.
+    /// The signals that were sent with a start that could reuse its id, and have not yet started a run.
     may_start: BTreeSet<u64>,
-    /// For each run, those that it has accepted, and has neither received nor passed on.
+    /// For each run, the signals that it has accepted, and has neither received nor passed on.
     unreceived: BTreeMap<RunKey, BTreeSet<u64>>,
 }
 
 impl Signals {
-    /// Whether a run that has just completed holds this signal, so that it may appear in another's journal.
+    /// Removes the signal from a run that completed in this transaction, and returns whether such a run held it. If so,
+    /// the signal may appear again in another run's journal.
     pub fn take_from_ended(&mut self, number: u64, all: &[Fact]) -> bool {
         completed(all).any(|run| self.unreceived.get_mut(&run).is_some_and(|held| held.remove(&number)))
     }
@@ -34,7 +35,7 @@ impl Signals {
         self.unreceived.entry(run).or_default().insert(number);
     }
 
-    /// Whether a completed run's signal accounts for a new run with its id.
+    /// Whether a run with the same id completed in this transaction, and held a signal that may start a new run.
     pub fn explains_start(&self, all: &[Fact], had_id: impl Fn(RunKey) -> bool) -> bool {
         let mut held = completed(all).filter(|&run| had_id(run)).filter_map(|run| self.unreceived.get(&run));
         held.any(|held| !held.is_disjoint(&self.may_start))
@@ -42,7 +43,8 @@ impl Signals {
 }
 
 impl Records {
-    /// Comes before the facts of a transaction are heard one by one.
+    /// Notes the signals that workflows have streamed as received. Call this before checking the transaction's facts
+    /// one by one.
     pub(super) fn note_received(&mut self, all: &[Fact]) {
         for fact in all {
             if let Fact::Streamed { run, step: Step::RUN, items, .. } = fact
@@ -55,7 +57,8 @@ impl Records {
         }
     }
 
-    /// Comes after them.
+    /// Checks that no run completed while holding a signal that should have started the next run. Call this after
+    /// checking the transaction's facts one by one.
     pub(super) fn check_passed_on(&self, all: &[Fact]) -> Result<(), String> {
         completed(all).try_for_each(|run| {
             let lost = self.signals.unreceived.get(&run).and_then(|it| it.intersection(&self.signals.may_start).next());
@@ -71,7 +74,7 @@ impl Judge {
         self.records().signals.may_start.insert(number);
     }
 
-    /// For a run that has ended.
+    /// Checks that a run that has ended reports every signal that it never received.
     pub fn check_reported(&self, run: &Head) {
         self.check(None, |records| {
             let unreceived = records.signals.unreceived.get(&run.key).map_or(0, BTreeSet::len) as u64;
