@@ -1,4 +1,4 @@
-//! A link on loopback between a worker and a test's server, which can misbehave.
+//! A proxy on loopback between a worker and a test's server, which can make their connections misbehave.
 
 use std::{
     sync::{
@@ -18,7 +18,7 @@ use url::Url;
 
 use crate::block_on;
 
-/// How the link behaves.
+/// How the proxy treats its connections.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Link {
     /// It forwards.
@@ -78,12 +78,12 @@ impl Proxy {
         })
     }
 
-    /// Changes how the link behaves.
+    /// Changes how the proxy treats its connections.
     pub fn set(&self, link: Link) {
         self.shared.link.send_replace(link);
     }
 
-    /// How the link behaves.
+    /// How the proxy treats its connections.
     pub fn link(&self) -> Link {
         *self.shared.link.borrow()
     }

@@ -23,9 +23,9 @@ use crate::{
 };
 
 /// A run that takes longer than this is stuck.
-const PATIENCE: Duration = Duration::from_secs(240);
+const RUN_TIMEOUT: Duration = Duration::from_secs(240);
 const LEASE_MS: u128 = 2000;
-/// What the second host's link does, over and over, and for how many milliseconds.
+/// The states that the second host's proxy cycles through, and how many milliseconds each lasts.
 const LINKS: [(Link, u128); 6] = [
     (Link::Sound, 3000),
     (Link::Down, 3000),
@@ -87,7 +87,7 @@ impl Soak {
         let (client, mut command) = (world.client(), world.command(binary("durable-supervisor"), &args));
         command.args(["--chaos", self.every, "--chaos-seed", &self.seed.to_string(), "--"]).arg(binary("fixture"));
         let (mut supervisor, began) = (world.spawn(&mut command), Instant::now());
-        // A second host, which is spared all else, loses its whole link now and then.
+        // A second host suffers no other fault, but loses all its connections now and then.
         let proxy = server.is_some().then(|| Proxy::to(&world.url));
         let mut remote = proxy.as_ref().map(|proxy| {
             let args = ["--lease=2s", "--max-deaths=1", "--chaos=100h", "--activity=1", "--database", &proxy.url, "--"];
@@ -174,7 +174,7 @@ async fn drive(
         let (scenario, done) =
             (Scenario { client: client.clone(), folder: folder.clone(), id: format!("r{number}") }, done.clone());
         running.spawn(async move {
-            let played = timeout(PATIENCE, scenario.play(which)).await;
+            let played = timeout(RUN_TIMEOUT, scenario.play(which)).await;
             done.fetch_add(1, Relaxed);
             played.unwrap_or_else(|_| panic!("run {} of scenario {which} is stuck", scenario.id))
         });

@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 use crate::{HOUR_MS, ONE_ACTIVITY, call, hold};
 
 on!(all:
-    attempts_taken_ahead_neither_exceed_the_slots_nor_stay_hoarded, attempts_back_off_under_one_key_and_leave_no_events,
+    attempts_claimed_ahead_neither_exceed_the_slots_nor_stay_hoarded,
+    attempts_back_off_under_one_key_and_leave_no_events,
     checkpoint_survives_a_kill, at_most_once_attempt_fails_as_interrupted,
     attempt_whose_claim_is_taken_away_is_told_and_stopped,
 );
@@ -14,7 +15,7 @@ on!(dialects: attempt_that_outlasts_many_leases_starts_once);
 on!(sqlite:
     failures_reach_the_workflow_by_kind, error_names_its_own_delay, silent_attempt_times_out_and_a_beating_one_does_not,
     blocking_attempts_are_told_and_never_overlap, thousandth_attempt_waits_the_cap,
-    concurrency_bounds_what_a_worker_takes,
+    concurrency_bounds_what_a_worker_claims,
 );
 on!(postgres: trace_context_reaches_every_attempt);
 
@@ -146,7 +147,7 @@ fn trace_context_reaches_every_attempt(world: &World) {
     assert_eq!(worker.log().matches(&format!(r#"attempt=2 traceparent="{trace}"}}: traced"#)).count(), 2);
 }
 
-fn concurrency_bounds_what_a_worker_takes(world: &World) {
+fn concurrency_bounds_what_a_worker_claims(world: &World) {
     let _workers = [(); 2].map(|()| world.worker(&["--concurrency=2"]));
     world.start("run", json!({"all": vec![hold("job"); 7]}));
     world.mark("start", "job", 4);
@@ -156,7 +157,7 @@ fn concurrency_bounds_what_a_worker_takes(world: &World) {
     world.all_complete(2);
 }
 
-fn attempts_taken_ahead_neither_exceed_the_slots_nor_stay_hoarded(world: &World) {
+fn attempts_claimed_ahead_neither_exceed_the_slots_nor_stay_hoarded(world: &World) {
     let mut journal = world.worker(&["--role=journal"]);
     let jobs = (0..340).map(|number| if number < 300 { call("quick") } else { hold("slow") });
     world.start("run", json!({"all": jobs.collect::<Vec<_>>()}));

@@ -122,7 +122,7 @@ fn a_blocked_interpreter_keeps_its_claim(world: &World, language: Language) {
     assert_eq!((world.result("run"), &outcome(world, "run")["interruptions"]), (json!("a"), &json!(0)));
 }
 
-fn trial(world: &World, language: Language, args: &[&str]) -> Finished {
+fn chaos_test(world: &World, language: Language, args: &[&str]) -> Finished {
     let app = language.install(world, "conformance");
     Finished::of(
         world.command(binary("durable-supervisor"), &["--stop-when-done", "--timeout=5m", "--app", &app]).args(args),
@@ -134,7 +134,8 @@ fn runs_end_rightly_under_kills_of_workers_and_interpreters(world: &World, langu
     let script = |number| json!({"seq": [{"echo": number}, {"sleep": number * 20}, {"all": [{"echo": "a"}, {"try": {"fail": 1}}]}]});
     let runs =
         Vec::from_iter((0..300).map(|number| block_on(client.start_by_name("script", &script(number))).unwrap()));
-    let report = trial(world, language, &["--chaos=300ms", "--chaos-seed=1", "--report=json", "--max-deaths=1"]).json();
+    let report =
+        chaos_test(world, language, &["--chaos=300ms", "--chaos-seed=1", "--report=json", "--max-deaths=1"]).json();
     assert!(report["kills"].as_u64() > Some(0) && report["interpreter_kills"].as_u64() > Some(0), "{report}");
     for (number, run) in runs.iter().enumerate() {
         assert_eq!(block_on(run.result()).unwrap().as_str(), format!(r#"[{number},null,["a","error"]]"#));
@@ -146,8 +147,8 @@ fn chaos_names_an_activity_that_is_not_idempotent(world: &World, language: Langu
     world.setup();
     let args = ["--activity=1", "--chaos-at=before-commit", "--same-results"];
     world.start("keyed", act("a", "key"));
-    assert!(trial(world, language, &args).ok().contains("repeated   act, in 1 step(s)"));
+    assert!(chaos_test(world, language, &args).ok().contains("repeated   act, in 1 step(s)"));
     world.start("random", act("b", "dice"));
-    let ended = trial(world, language, &args);
+    let ended = chaos_test(world, language, &args);
     assert!(ended.code == Some(1) && ended.stderr.contains(r#"not idempotent: "act""#), "{ended:?}");
 }

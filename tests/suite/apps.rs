@@ -193,8 +193,8 @@ fn an_app_that_cannot_be_used_is_refused_with_the_cause(world: &World) {
         (hello(r#""activities":[{"name":"a","limit":{"name":"l","rate":"often"}}]"#), "such as 5/s"),
         (hello(r#""schedules":[{"name":"s","workflow":"w","input":"1"}]"#), "just one of cron and every"),
     ] {
-        let patience = if app == "sleep 600" { "--start-timeout=1s" } else { "--start-timeout=60s" };
-        world.durable(&["worker", patience, "--app", &app]).fails(78, cause);
+        let start_timeout = if app == "sleep 600" { "--start-timeout=1s" } else { "--start-timeout=60s" };
+        world.durable(&["worker", start_timeout, "--app", &app]).fails(78, cause);
     }
     world.durable(&["worker", "--app", " "]).fails(2, "write a command");
     for (keys, cause) in [

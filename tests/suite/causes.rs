@@ -87,10 +87,10 @@ fn runs_that_have_undone_are_offered_only_a_fresh_start(world: &World) {
     assert_eq!(causes(world), ["5 charge: curl (22), status 503"]);
     world.write("back", "");
     let propose = |action: &str| location(&api.post("/jobs", format!("status=failed&action={action}"))).to_owned();
-    let [onward, afresh] = ["retry", "from_start"].map(propose);
-    assert!(["Retry 2 runs?", "only begin afresh: 3 runs"].iter().all(|it| api.get(&onward).body.contains(it)));
+    let [from_failure, afresh] = ["retry", "from_start"].map(propose);
+    assert!(["Retry 2 runs?", "only begin afresh: 3 runs"].iter().all(|it| api.get(&from_failure).body.contains(it)));
     assert!(api.get(&afresh).body.contains("Begin afresh 3 runs?"));
-    [onward, afresh].iter().for_each(|job| _ = location(&api.post("/job", job.trim_start_matches("/job?"))));
+    [from_failure, afresh].iter().for_each(|job| _ = location(&api.post("/job", job.trim_start_matches("/job?"))));
     reach(world, 5, "completed");
     assert_eq!(world.count("durable_events WHERE type = 'ExecutionContinued'"), 3);
 }

@@ -153,8 +153,8 @@ fn a_chaos_test_that_is_interrupted_does_not_pass(world: &World) {
 }
 
 fn freezes_and_cuts_blame_no_message(world: &World) {
-    // A worker that has lately been cut off sweeps nobody, so this one is needed for a claim to be lost.
-    let _sweeper = world.worker(&["--role=journal", "--max-deaths=1"]);
+    // A worker that has lately been cut off reaps no session, so this worker is needed for a claim to be lost.
+    let _reaper = world.worker(&["--role=journal", "--max-deaths=1"]);
     world.start("run", hold("job"));
     let args = [
         "--chaos=200ms",

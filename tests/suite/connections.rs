@@ -14,7 +14,7 @@ use crate::{ONE_ACTIVITY, call, hold};
 
 on!(servers:
     ended_session_keeps_its_claim_or_stops_its_attempt,
-    silent_link_stops_attempts_before_another_has_them,
+    silent_connection_stops_attempts_before_another_has_them,
     frozen_worker_loses_its_claims_and_its_late_outcome,
     worker_lost_inside_a_transaction_frees_its_locks,
     worker_killed_in_a_blocked_statement_writes_nothing_late,
@@ -93,7 +93,7 @@ fn ended_session_keeps_its_claim_or_stops_its_attempt(world: &World) {
     assert_eq!((world.result("run"), &*world.journal("run")), (json!("job"), ONE_ACTIVITY));
 }
 
-fn silent_link_stops_attempts_before_another_has_them(world: &World) {
+fn silent_connection_stops_attempts_before_another_has_them(world: &World) {
     let proxy = Proxy::to(&world.url);
     let _cut_off = world.worker(&["--lease=3s", "--database", &proxy.url]);
     world.start("run", hold("job"));
@@ -147,9 +147,9 @@ fn worker_killed_in_a_blocked_statement_writes_nothing_late(world: &World) {
     let (blocker, mut killed) = (block_the_first_pass(world), world.worker(&[]));
     blocked_connection(world);
     killed.kill_all();
-    let sweeper = world.worker(&["--role=activity"]);
+    let reaper = world.worker(&["--role=activity"]);
     until("its claim is free", || {
-        world.workers() == [sweeper.pid()] && world.count("durable_queue WHERE token = 0") == 1
+        world.workers() == [reaper.pid()] && world.count("durable_queue WHERE token = 0") == 1
     });
     drop(blocker);
     assert_eq!(world.journal("run"), "ExecutionStarted");

@@ -12,7 +12,7 @@ on!(all:
     deadly_activity_fails_and_its_neighbours_complete, signals_and_outcomes_keep_one_order_through_kills,
     runs_under_chaos_lose_and_double_nothing,
 );
-on!(dialects: announced_kills_count_no_death, demo_ends_with_a_verified_tally);
+on!(dialects: announced_kills_count_no_death, demo_ends_with_a_verified_summary);
 on!(sqlite: stop_signals_finish_the_attempt_and_exit_0, stuck_pass_ends_its_worker);
 on!(mysql: each_role_serves_only_its_queues);
 on!(postgres: deadly_pass_fails_its_run_alone);
@@ -158,7 +158,7 @@ fn runs_under_chaos_lose_and_double_nothing(world: &World) {
     assert_eq!(world.count(r#"durable_events WHERE body = '{"result":3}'"#), runs);
 }
 
-fn demo_ends_with_a_verified_tally(world: &World) {
+fn demo_ends_with_a_verified_summary(world: &World) {
     let first = crate::documented("README.md", "--demo");
     let args = first.strip_prefix("cargo run --release -- ").and_then(|rest| rest.split('#').next()).unwrap();
     let mut demo =
@@ -168,11 +168,11 @@ fn demo_ends_with_a_verified_tally(world: &World) {
     }
     let finished = durable_tests::Finished::of(&mut demo);
     assert!(finished.stderr.contains("120/200 orders"), "{finished:?}");
-    let tally = finished.ok().split_whitespace().collect::<Vec<_>>().join(" ");
+    let summary = finished.ok().split_whitespace().collect::<Vec<_>>().join(" ");
     assert!(
-        tally.starts_with("runs completed 200 of 200 steps 800 kills ")
-            && tally.ends_with("runs lost 0 steps with two outcomes 0"),
-        "{tally}"
+        summary.starts_with("runs completed 200 of 200 steps 800 kills ")
+            && summary.ends_with("runs lost 0 steps with two outcomes 0"),
+        "{summary}"
     );
     assert!(!world.folder().join("durable.db").exists());
 }

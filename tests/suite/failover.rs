@@ -85,9 +85,9 @@ fn standby_that_lagged_breaks_only_what_the_manual_says(world: &World) {
     let (mut primary, mut world) = crate::own_server(world, &[]);
     world.setup();
     world.start("kept", json!({"call": {"label": "once", "at_most_once": true}}));
-    let (standby, link) = (primary.standby(), Proxy::to(&primary.url));
-    standby.admin().run(&format!("ALTER SYSTEM SET primary_conninfo = '{}'", link.url));
-    link.set(Link::Down);
+    let (standby, proxy) = (primary.standby(), Proxy::to(&primary.url));
+    standby.admin().run(&format!("ALTER SYSTEM SET primary_conninfo = '{}'", proxy.url));
+    proxy.set(Link::Down);
     standby.admin().run("SELECT pg_reload_conf()");
     world.has(0, "pg_stat_replication");
     let _host = world.supervisor(&["--database", &listing(&world, &[&primary, &standby])]);
@@ -134,13 +134,13 @@ fn former_primary_that_takes_writes_is_not_used(world: &World) {
 fn workers_leave_a_primary_that_has_gone_silent(world: &World) {
     let (primary, mut world) = crate::own_server(world, &[]);
     world.setup();
-    let (standby, link) = (primary.standby(), Proxy::to(&world.url));
+    let (standby, proxy) = (primary.standby(), Proxy::to(&world.url));
     let port = |url: &str| format!("127.0.0.1:{}", Url::parse(url).unwrap().port().unwrap());
-    let url = link.url.replace(&port(&link.url), &format!("{},{}", port(&link.url), port(&standby.url)));
+    let url = proxy.url.replace(&port(&proxy.url), &format!("{},{}", port(&proxy.url), port(&standby.url)));
     let worker = world.worker(&["--lease=10m", "--database", &url]);
     look_at(&mut world, &standby);
     world.has(1, "durable_workers");
-    link.set(Link::Silent);
+    proxy.set(Link::Silent);
     standby.admin().run("SELECT pg_promote()");
     world.has(1, "pg_locks WHERE locktype = 'advisory' AND mode = 'ExclusiveLock'");
     world.start("run", call("job"));

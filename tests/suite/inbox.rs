@@ -11,7 +11,7 @@ on!(all:
     an_inbox_elsewhere_is_prepared_and_reported, a_trigger_starts_a_run, a_run_can_be_asked_for_as_soon_as_its_row_is_committed,
 );
 on!(servers: rows_pass_a_transaction_that_is_still_open, a_row_that_could_not_be_deleted_elsewhere_is_not_repeated);
-on!(postgres: an_insert_rings_only_as_it_commits);
+on!(postgres: an_insert_notifies_only_as_it_commits);
 
 fn row(action: &str, id: &str, name: &str, payload: impl ToString) -> String {
     let payload = payload.to_string();
@@ -284,7 +284,7 @@ fn a_row_that_could_not_be_deleted_elsewhere_is_not_repeated(application: &World
     world.all_complete(1);
 }
 
-fn an_insert_rings_only_as_it_commits(world: &World) {
+fn an_insert_notifies_only_as_it_commits(world: &World) {
     world.setup();
     let mut listener = block_on(sqlx::postgres::PgListener::connect(&world.url)).unwrap();
     block_on(listener.listen("durable_inbox")).unwrap();

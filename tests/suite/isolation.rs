@@ -22,7 +22,7 @@ on!(servers:
 );
 on!(postgres: backoff_and_a_joined_commit_wake_a_worker);
 on!(sqlite:
-    joined_commit_rings_the_bell,
+    joined_commit_sends_a_notification,
     log_that_nobody_reads_stops_no_restart_and_its_loss_is_counted,
     idle_sockets_keep_out_no_probe,
     waiting_clients_keep_out_no_write,
@@ -128,16 +128,16 @@ fn signal_within_an_old_snapshot_is_still_sent_once(world: &World) {
 
 fn backoff_and_a_joined_commit_wake_a_worker(world: &World) {
     let client = world.client();
-    let rung = |role: &str, cause: &mut dyn FnMut()| {
-        let mut bell = block_on(PgListener::connect(&world.url)).unwrap();
-        block_on(bell.listen(&format!("durable_{role}"))).unwrap();
+    let notified = |role: &str, cause: &mut dyn FnMut()| {
+        let mut listener = block_on(PgListener::connect(&world.url)).unwrap();
+        block_on(listener.listen(&format!("durable_{role}"))).unwrap();
         cause();
         block_on(async move {
-            tokio::time::timeout(Duration::from_secs(90), bell.recv()).await.expect("it rings").unwrap()
+            tokio::time::timeout(Duration::from_secs(90), listener.recv()).await.expect("it rings").unwrap()
         });
     };
-    rung("journal", &mut || in_transaction!(world, |tx| start_within(&client, "run", &mut tx)));
-    rung("journal", &mut || {
+    notified("journal", &mut || in_transaction!(world, |tx| start_within(&client, "run", &mut tx)));
+    notified("journal", &mut || {
         in_transaction!(world, |tx| block_on(client.run::<()>("run").signal_by_name("a", &1).within(&mut tx)).unwrap())
     });
 
@@ -146,19 +146,19 @@ fn backoff_and_a_joined_commit_wake_a_worker(world: &World) {
     world.has(2, "durable_queue WHERE queue_name = 'activity'");
     journal.stop();
     let mut activity = None;
-    rung("activity", &mut || activity = Some(world.worker(&["--role=activity"])));
+    notified("activity", &mut || activity = Some(world.worker(&["--role=activity"])));
     world.has(1, "durable_queue WHERE failures = 1");
 }
 
-fn joined_commit_rings_the_bell(world: &World) {
+fn joined_commit_sends_a_notification(world: &World) {
     world.worker(&["--role=journal"]).stop();
     let (client, path) = (world.client(), format!("{}-durable/journal", world.url));
-    let mut bell =
+    let mut listener =
         block_on(async { tokio::net::unix::pipe::OpenOptions::new().read_write(true).open_receiver(path) }).unwrap();
     in_transaction!(SqliteConnection, world, tx, start_within(&client, "run", &mut tx));
-    let rung =
-        async { tokio::time::timeout(Duration::from_secs(90), tokio::io::AsyncReadExt::read_u8(&mut bell)).await };
-    block_on(rung).expect("it rings").unwrap();
+    let notified =
+        async { tokio::time::timeout(Duration::from_secs(90), tokio::io::AsyncReadExt::read_u8(&mut listener)).await };
+    block_on(notified).expect("it rings").unwrap();
 }
 
 fn log_that_nobody_reads_stops_no_restart_and_its_loss_is_counted(world: &World) {

@@ -10,7 +10,7 @@ on!(all:
     a_rate_holds_over_every_second_through_kills,
     each_key_has_its_own_bounds_under_the_overall_one,
     ten_thousand_waiting_on_one_key_hold_up_no_other,
-    a_suspect_still_needs_its_permit,
+    a_poison_message_still_needs_its_permit,
 );
 on!(sqlite:
     activities_that_share_a_limit_take_turns,
@@ -132,7 +132,7 @@ fn ten_thousand_waiting_on_one_key_hold_up_no_other(world: &World) {
     ["durable_queue", "durable_gates", "durable_permits"].iter().for_each(|table| world.has(0, table));
 }
 
-fn a_suspect_still_needs_its_permit(world: &World) {
+fn a_poison_message_still_needs_its_permit(world: &World) {
     limit(world, "per_key.concurrency = 1");
     let mut worker = world.worker(&[]);
     world.start("suspect", one("a:suspect", json!({"holds": true})));

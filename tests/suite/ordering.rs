@@ -44,11 +44,12 @@ fn deadline_that_fell_due_beats_a_late_outcome(world: &World) {
     world.start("raced", json!({"timeout": [4000, hold("raced")]}));
     world.start("due", json!({"try": {"call": {"label": "due", "holds": true, "deadline_ms": 4000}}}));
     let begun_ms = (world.mark("start", "", 2).at * 1000.0) as i64;
-    let taken_ms = world.sql().number("SELECT MIN(taken_at) FROM durable_queue WHERE queue_name = 'activity'");
+    let claimed_ms = world.sql().number("SELECT MIN(taken_at) FROM durable_queue WHERE queue_name = 'activity'");
     journal.stop();
     all_due(world);
-    // A worker dates an outcome by the time of its take and how long it has run, which leaves out the take's own length.
-    std::thread::sleep(Duration::from_millis(begun_ms.abs_diff(taken_ms) + 1));
+    // A worker dates an outcome by the time of its claim plus how long the attempt ran, which leaves out how long the
+    // claim took.
+    std::thread::sleep(Duration::from_millis(begun_ms.abs_diff(claimed_ms) + 1));
     ["raced", "due"].into_iter().for_each(|label| world.open(label));
     world.has(0, "durable_queue WHERE queue_name = 'activity'");
     let _journal = world.worker(&["--role=journal"]);

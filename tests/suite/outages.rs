@@ -12,7 +12,7 @@ use crate::{call, hold, installing::account, own_server, supervising::Endpoints}
 on!(servers:
     restarts_under_load_lose_nothing_and_end_no_child,
     workers_wait_for_a_database_that_is_down,
-    read_only_server_is_waited_out_with_no_sweep,
+    read_only_server_is_waited_out_with_no_reaping,
     server_out_of_connections_costs_no_attempt,
     many_producers_and_consumers_meet_no_deadlock,
 );
@@ -59,7 +59,7 @@ fn workers_wait_for_a_database_that_is_down(world: &World) {
     assert_eq!(supervisor.children(), children);
 }
 
-fn read_only_server_is_waited_out_with_no_sweep(world: &World) {
+fn read_only_server_is_waited_out_with_no_reaping(world: &World) {
     let (server, world) = own_server(world, &[]);
     // MySQL lets an administrator write to a read-only server.
     world.setup();

@@ -11,7 +11,7 @@ on!(all:
     locked_table_leaves_the_resume_in_the_queue, finished_attempt_retries_its_commit,
     unknown_workflow_fails_after_its_grace, newer_format_is_left_alone,
     run_that_gets_a_newer_format_under_an_attempt_is_not_written, stale_token_acks_and_gives_back_nothing,
-    worker_whose_session_is_swept_writes_nothing, row_that_cannot_be_written_sinks_no_other,
+    worker_whose_session_is_reaped_writes_nothing, row_that_cannot_be_written_sinks_no_other,
 );
 on!(postgres: message_given_back_too_often_stalls_its_run);
 on!(sqlite: unreadable_body_fails_its_run, panic_in_a_workflow_fails_its_run);
@@ -210,7 +210,8 @@ fn stale_token_acks_and_gives_back_nothing(world: &World) {
         let mut worker = world.worker(&[]);
         world.start(id, json!({"call": job}));
         world.mark("start", id, 1);
-        // With the run locked the verdict waits, and meets the new token before the worker's own check of claims does.
+        // With the run locked the completion waits, and meets the new token before the worker's own check of claims
+        // does.
         let mut other = world.connect();
         other.run(if world.kind == Kind::Sqlite {
             "BEGIN IMMEDIATE"
@@ -229,15 +230,15 @@ fn stale_token_acks_and_gives_back_nothing(world: &World) {
     assert_eq!(world.count("durable_queue"), 2);
 }
 
-fn worker_whose_session_is_swept_writes_nothing(world: &World) {
+fn worker_whose_session_is_reaped_writes_nothing(world: &World) {
     let worker = world.worker(&[]);
     world.start("run", hold("job"));
     world.mark("start", "job", 1);
-    let mut sweeper = world.connect();
-    sweeper.run("BEGIN; DELETE FROM durable_workers");
+    let mut reaper = world.connect();
+    reaper.run("BEGIN; DELETE FROM durable_workers");
     world.open("job");
     world.mark("end", "job", 1);
-    sweeper.run("COMMIT");
+    reaper.run("COMMIT");
     worker.logs("the session has ended");
     // The outcome that counts is that of a second attempt, under its next session.
     world.result("run");

@@ -13,7 +13,7 @@ use crate::{call, hold, with_file};
 on!(servers: pruning_passes_over_a_run_that_is_locked_by_its_id, run_whose_status_keeps_changing_is_listed_once);
 on!(all: gate_outlasts_a_parked_message_of_a_later_format, new_session_puts_back_what_a_failover_lost);
 on!(postgres: checkpoint_in_the_commit_that_cancels_its_step_leaves_no_message);
-on!(sqlite: worker_holds_one_suspect_across_its_roles);
+on!(sqlite: worker_holds_one_poison_message_across_its_roles);
 
 fn pruning_passes_over_a_run_that_is_locked_by_its_id(world: &World) {
     world.setup();
@@ -95,7 +95,7 @@ fn checkpoint_in_the_commit_that_cancels_its_step_leaves_no_message(world: &Worl
         world.mark("half", id, 1);
         world.durable(&["pause", "--workflow=script"]).ok();
         world.durable(&["signal", id, "a"]).ok();
-        // Both verdicts find the run locked and keep coming back, until they meet behind the session's row.
+        // Both completions find the run locked and keep coming back, until they meet behind the session's row.
         let (mut run, mut session) = (world.connect(), world.connect());
         run.run("BEGIN; SELECT id FROM durable_runs FOR UPDATE");
         world.open(id);
@@ -110,7 +110,7 @@ fn checkpoint_in_the_commit_that_cancels_its_step_leaves_no_message(world: &Worl
     }
 }
 
-fn worker_holds_one_suspect_across_its_roles(world: &World) {
+fn worker_holds_one_poison_message_across_its_roles(world: &World) {
     let mut journal = world.worker(&["--role=journal"]);
     world.start("suspects", json!({"all": [hold("suspect"), hold("suspect")]}));
     world.has(2, "durable_queue WHERE queue_name = 'activity'");

@@ -13,7 +13,7 @@ on!(all:
     death_under_a_supervisor_costs_no_lease_and_its_command_is_gone_first,
     attempt_that_will_not_stop_holds_up_its_undo_visibly, undo_waits_for_the_attempts_of_children,
     retry_calls_an_attempt_interrupted_only_once_it_is_over,
-    straggler_whose_session_an_earlier_release_swept_is_waited_out,
+    straggler_whose_session_an_earlier_release_reaped_is_waited_out,
 );
 on!(dialects: settled_waits_out_a_race_and_a_deadline);
 on!(servers:
@@ -59,7 +59,7 @@ fn trail(world: &World, charge: i32) -> String {
     lines.join(" ")
 }
 
-/// A worker behind a link that can be cut.
+/// A worker behind a proxy that can cut its connections.
 fn remote(world: &World, lease: &str) -> (Proxy, Process) {
     let proxy = Proxy::to(&world.url);
     let worker = world.worker(&["--lease", lease, "--database", &proxy.url]);
@@ -257,7 +257,7 @@ fn retry_calls_an_attempt_interrupted_only_once_it_is_over(world: &World) {
     only_then(world, "once", "after");
 }
 
-fn straggler_whose_session_an_earlier_release_swept_is_waited_out(world: &World) {
+fn straggler_whose_session_an_earlier_release_reaped_is_waited_out(world: &World) {
     let mut lost = world.worker(&[]);
     world.start("run", json!({"saga": [[stubborn("charge"), {"label": "refund"}]]}));
     world.mark("start", "charge", 1);
@@ -265,8 +265,8 @@ fn straggler_whose_session_an_earlier_release_swept_is_waited_out(world: &World)
     straggler(world, "run");
     lost.kill_all();
     world.sql().run("DELETE FROM durable_workers; UPDATE durable_queue SET session_id = 0, token = 0");
-    let (swept, _worker) = (Mark::now(), world.worker(&["--lease=2s"]));
-    assert!(world.mark("start", "refund", 1).at >= swept + 2.0);
+    let (reaped, _worker) = (Mark::now(), world.worker(&["--lease=2s"]));
+    assert!(world.mark("start", "refund", 1).at >= reaped + 2.0);
 }
 
 fn cut_off_worker_ends_itself_rather_than_let_an_attempt_run_on(world: &World) {
@@ -289,7 +289,7 @@ fn cut_off_worker_waits_on_if_its_attempt_has_not_begun(world: &World) {
     let (proxy, mut cut_off) = remote(world, "2s");
     world.has(1, "durable_queue WHERE token <> 0");
     proxy.set(Link::Down);
-    let _sweeper = world.worker(&["--role=journal"]);
+    let _reaper = world.worker(&["--role=journal"]);
     let over = eventually("it is swept", || {
         world.sql().run("SELECT over_at FROM durable_stragglers").pop()?.parse::<f64>().ok()
     });
@@ -314,13 +314,13 @@ fn attempt_that_will_not_stop_stays_known_through_a_new_session(world: &World) {
     assert!(world.mark("stopped", "charge", 1).at < world.mark("start", "refund", 1).at);
 }
 
-/// A swept session's lock is free too, so taking it again proves nothing.
+/// A reaped session's lock is free too, so taking it again proves nothing.
 fn lease_is_not_renewed_until_the_sessions_row_is_seen(world: &World) {
     let (proxy, worker) = remote(world, "8s");
     world.start("run", hold("job"));
     world.mark("start", "job", 1);
-    let mut sweeper = world.connect();
-    sweeper.run("BEGIN; DELETE FROM durable_workers");
+    let mut reaper = world.connect();
+    reaper.run("BEGIN; DELETE FROM durable_workers");
     proxy.set(Link::Down);
     worker.logs("will try again");
     proxy.set(Link::Sound);

@@ -1,4 +1,5 @@
-//! A link on loopback that makes each round trip a millisecond longer. It has threads, since tokio's timers are too coarse.
+//! A proxy on loopback that adds a millisecond to each round trip. It uses threads, since tokio's timers are too
+//! coarse.
 
 use std::{
     io::{self, Read, Write},
@@ -14,7 +15,7 @@ const DELAY: Duration = Duration::from_millis(1);
 const CHUNK: usize = 64 * 1024;
 const CHUNKS_ON_THE_WAY: usize = 64;
 
-/// The same server's URL, a millisecond away. The link lasts as long as the process.
+/// Returns a URL that reaches the same server through the proxy. The proxy lasts as long as the process.
 pub fn far(server: &str) -> String {
     let (mut url, listener) = (Url::parse(server).unwrap(), TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap());
     let port = url.port().unwrap();

@@ -1,12 +1,13 @@
-//! An activity worker carries its run on, and leaves that to the queues wherever it would change more than the speed.
+//! Eager execution: an activity worker runs the pass that follows its attempt. It leaves the pass to the queues
+//! wherever running it would change more than the speed.
 
 use durable_tests::{Process, World, on, until};
 use serde_json::{Value, json};
 
 use crate::{call, hold};
 
-on!(all: activity_worker_runs_the_pass_after_its_attempt, pause_stops_a_run_that_would_be_carried_on);
-on!(dialects: waiting_run_goes_ahead_of_one_that_would_be_carried_on);
+on!(all: activity_worker_runs_the_pass_after_its_attempt, pause_stops_eager_execution);
+on!(dialects: waiting_run_goes_ahead_of_an_eager_attempt);
 on!(sqlite:
     fan_out_spreads_over_the_fleet, strict_roles_keep_every_pass_in_a_journal_worker,
     only_the_code_of_a_journal_worker_runs_a_pass, workflow_that_crashes_interrupts_no_payment,
@@ -54,7 +55,7 @@ fn only_the_code_of_a_journal_worker_runs_a_pass(world: &World) {
     passes_stay_with(world, &journal, &call("job"));
 }
 
-fn pause_stops_a_run_that_would_be_carried_on(world: &World) {
+fn pause_stops_eager_execution(world: &World) {
     let _workers = (journal_worker(world), activity_worker(world, &[]));
     let ended = "ExecutionStarted ActivityScheduled ActivityCompleted";
     for (id, pause, journal) in
@@ -79,7 +80,7 @@ fn fan_out_spreads_over_the_fleet(world: &World) {
     assert_ne!(world.mark("start", "left", 1).pid, world.mark("start", "right", 1).pid);
 }
 
-fn waiting_run_goes_ahead_of_one_that_would_be_carried_on(world: &World) {
+fn waiting_run_goes_ahead_of_an_eager_attempt(world: &World) {
     let _workers = (journal_worker(world), activity_worker(world, &["--concurrency=1"]));
     world.start("old", json!({"seq": [{"call": {"label": "first", "holds": true, "takes_ms": 150}}, call("second")]}));
     world.mark("start", "first", 1);
