@@ -1,7 +1,7 @@
 //! The time and the random numbers that an app's workflow gets from its own language. Neither makes a step.
 //!
-//! A pass journals its time only if the workflow has read that. Random numbers need no record, since they follow from the
-//! run's secret and the number of the event.
+//! A pass journals its time only if the workflow has read the clock. Random numbers need no record, since they are
+//! derived from the run's secret and the number of the event.
 
 use std::collections::BTreeMap;
 
@@ -9,13 +9,13 @@ use crate::journal::{Entry, Event, Seq, Timestamp};
 
 #[derive(Default)]
 pub(super) struct Clock {
-    /// What earlier passes have read, by the last event of each, with the first.
+    /// The times that earlier passes have read. Each is keyed by the last event that it covers, and is stored with the first.
     readings: BTreeMap<Seq, (Seq, Timestamp)>,
     /// The event that is being fed.
     pub event: Seq,
-    /// How many seeds have been drawn for it.
+    /// How many seeds have been drawn for the current event.
     pub seeds: u64,
-    /// The time for that event, and whether a replay would come to the same.
+    /// The time for the current event. `is_replayable` says whether a replay would arrive at the same time.
     pub time: Timestamp,
     is_replayable: bool,
     /// The latest time that the workflow has read.
@@ -33,7 +33,8 @@ impl Clock {
         }
     }
 
-    /// Sets the time for an event. Code that has gained a reading since it was last fed that event gets the event's own.
+    /// Sets the time for an event. If the event is being replayed and no reading was recorded for it, the code gets the
+    /// event's own timestamp. That happens when newer code reads the clock where older code did not.
     pub fn feed(&mut self, entry: &Entry, replaying: bool, now: Timestamp) {
         if let Event::ExecutionStarted { .. } | Event::ExecutionContinued { .. } = entry.event {
             self.floor = entry.at;
@@ -53,7 +54,8 @@ impl Clock {
         }
     }
 
-    /// What a pass must journal, if it ran at `now` and its decisions depend on the events up to `through`.
+    /// Returns the reading that a pass must journal, if any. The pass ran at `now`, and its decisions depend on the
+    /// events up to `through`.
     pub fn end_pass(&mut self, through: Seq, now: Timestamp) -> Option<Event> {
         let from = self.read_from.take().filter(|&from| from <= through)?;
         Some(Event::ClockRead { from, through, now })

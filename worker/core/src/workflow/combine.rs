@@ -1,4 +1,5 @@
-//! Waiting for several things. Only what was woken is polled, lowest index first, so a fan-out costs its width.
+//! Combinators that wait for several futures. Only the futures that were woken are polled, lowest index first, so the
+//! cost of a fan-out is linear in its width.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -24,7 +25,7 @@ pub enum Either<A, B> {
 
 #[deny(missing_docs)]
 impl Context {
-    /// Waits for all, and gives their results in the order given. The first failure cancels the rest and is returned.
+    /// Awaits all of `waits`, and gives their results in the same order. The first failure cancels the rest and is returned.
     ///
     /// ```
     /// # use durable_core::{Activity, Context, Result};
@@ -81,7 +82,7 @@ impl Context {
         async move { Ok(set.successes(Some(count)).await?.into_iter().map(|(_, result)| result).collect()) }
     }
 
-    /// [`all`](Self::all), for two waits of different types.
+    /// Like [`all`](Self::all), but for two waits of different types.
     ///
     /// ```
     /// # use durable_core::{Activity, Context, Result};
@@ -121,15 +122,15 @@ impl Context {
         first: impl Future<Output = Result<A>>,
         second: impl Future<Output = Result<B>>,
     ) -> Result<Either<A, B>> {
-        // It is declared first, so that it outlasts the loser.
-        let _excuse;
+        // The guard is declared first, so that it is dropped after the loser.
+        let _guard;
         let (mut first, mut second) = (pin!(first), pin!(second));
         let outcome = poll_fn(|task| match first.as_mut().poll(task) {
             Poll::Ready(outcome) => Poll::Ready(outcome.map(Either::First)),
             Poll::Pending => second.as_mut().poll(task).map_ok(Either::Second),
         })
         .await;
-        _excuse = RaceGuard::new(&self.state);
+        _guard = RaceGuard::new(&self.state);
         outcome
     }
 
@@ -158,7 +159,7 @@ impl Context {
     }
 }
 
-/// Futures with a waker each. Dropping it drops those that are left, in order.
+/// A set of futures, each with its own waker. Dropping the set drops the remaining futures in order.
 pub struct Set<F> {
     futures: BTreeMap<usize, (Pin<Box<F>>, Waker)>,
     woken: Arc<Woken>,
@@ -202,7 +203,7 @@ impl<T, F: Future<Output = Result<T>>> Set<F> {
         self.futures.remove(&index);
     }
 
-    /// Waits for `count` successes, or for all.
+    /// Waits for `count` successes, or for all the futures to succeed if `count` is `None`.
     async fn successes(mut self, count: Option<usize>) -> Result<Vec<(usize, T)>> {
         let (given, count) = (self.futures.len(), count.unwrap_or(self.futures.len()));
         let too_few = || Failure::new(kind::ERROR, format_args!("{count} results were asked of {given} waits"));

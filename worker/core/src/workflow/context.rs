@@ -13,7 +13,7 @@ use crate::{
     journal::{Failure, Json, kind},
 };
 
-/// A workflow's only link to the world.
+/// A workflow's only access to the outside world.
 ///
 /// A workflow is run again from its journal after a crash or on another worker, so it must decide the same each time:
 /// it awaits only what this context gives it, and leaves I/O, clocks, threads and the order of a `HashMap` alone.
@@ -33,7 +33,8 @@ impl Context {
         self.state.borrow().identity.id.clone()
     }
 
-    /// Waits until a condition over the workflow's own state is true. It is checked whenever the workflow has moved.
+    /// Waits until a condition over the workflow's own state is true. The condition is checked whenever the workflow
+    /// has made progress.
     ///
     /// ```
     /// # use std::cell::Cell;
@@ -69,7 +70,7 @@ impl Context {
         .await
     }
 
-    /// Runs `work` to its end: from this call until then, a request to cancel is held back.
+    /// Runs `work` to its end. A request to cancel is held back from this call until `work` has ended.
     ///
     /// ```
     /// # use durable_core::{Activity, Context, Result};
@@ -94,7 +95,7 @@ impl Context {
         }
     }
 
-    /// Answers a query from now on, even after the run has ended. The handler only reads; nothing is journalled.
+    /// Answers a query from now on, even after the run has ended. The handler must only read, since nothing is journalled.
     ///
     /// ```
     /// # use std::{cell::Cell, rc::Rc};
@@ -137,13 +138,14 @@ impl Context {
         drop(replaced);
     }
 
-    /// Begins this run afresh with a new input, so that replay stays short however long it lives. It keeps its id and
-    /// the signals that it has not received; its open steps are cancelled. An update that it has not answered is
-    /// received again.
+    /// Begins this run afresh with a new input, so that replay stays short however long the run lives. The run keeps
+    /// its id and the signals that it has not received. Its open steps are cancelled. An update that it has not
+    /// answered is received again.
     ///
-    /// If it has [handlers](Self::on_update), wait for [`handlers_idle`](Self::handlers_idle) before you work out `input`.
-    /// While one is running this stalls the run, unless the input is null: then it waits for them. It returns only to
-    /// report a bad input, or a request to cancel that came during that wait.
+    /// If the workflow has [handlers](Self::on_update), wait for [`handlers_idle`](Self::handlers_idle) before you work
+    /// out `input`. Calling this while a handler is running stalls the run, unless the input is null. In that case the
+    /// call waits for the handlers. It returns only to report a mistake in the call, such as a bad input, or a request
+    /// to cancel that came during that wait.
     ///
     /// ```
     /// # use std::time::Duration;

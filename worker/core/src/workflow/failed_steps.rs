@@ -1,16 +1,16 @@
-//! Which step a run's failure came from. Nothing that a workflow decides depends on this.
+//! Works out which step a run's failure came from. Nothing that a workflow decides depends on this.
 
 use std::collections::{HashMap, VecDeque};
 
 use crate::journal::{FailedStep, Failure, Step};
 
 const REMEMBERED: usize = 16;
-/// How much of a message it is recognised by.
+/// How many bytes at the start of an error's message are used to recognise the error.
 const MARK_BYTES: usize = 200;
 
 #[derive(Default)]
 pub(super) struct FailedSteps {
-    /// Of the open activities and children, by the numbers that the workflow knows them by.
+    /// The names of the open activities and children, by the step numbers that the workflow uses.
     pub names: HashMap<Step, String>,
     /// The latest steps that have failed, each with the start of its message.
     failed: VecDeque<(FailedStep, String)>,
@@ -24,7 +24,7 @@ impl FailedSteps {
         self.failed.push_front((FailedStep { step, name, attempts }, mark.into()));
     }
 
-    /// The step that has `directly` ended the run, or else the latest whose error the workflow has passed on.
+    /// Finds the step that has `directly` ended the run, or else the latest step whose error message appears in `error`.
     pub fn of(&self, error: &Failure, directly: Option<Step>) -> Option<FailedStep> {
         let passed_on = |(_, mark): &&(FailedStep, String)| !mark.is_empty() && error.message().contains(mark);
         let direct = self.failed.iter().find(|(failed_step, _)| Some(failed_step.step) == directly);

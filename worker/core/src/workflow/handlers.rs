@@ -1,5 +1,5 @@
-//! Handlers of signals and updates, which run beside the workflow's function. They are polled after it, in the order in
-//! which they began, and then each name's listener in the order of the names.
+//! Handlers of signals and updates, which run beside the workflow's function. The function is polled first. The running
+//! handlers follow in the order in which they began, and then the listeners in the order of their names.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -17,22 +17,24 @@ use crate::{
     journal::{Failure, kind},
 };
 
-/// Each event has all of them polled. While this many run, further signals wait in their mailboxes.
+/// The most handlers that run at once, since every event polls all of them. Further signals wait in their mailboxes.
 const MAX_RUNNING: usize = 1000;
 
-/// What the context knows of them.
+/// The context's record of the workflow's handlers.
 #[derive(Default)]
 pub(super) struct Handling {
-    /// For the executor to take.
+    /// The new listeners and handlers, which the executor has yet to adopt.
     pub new: Handlers,
     names: BTreeSet<String>,
     running: usize,
-    /// While any wait to continue as new is under way, no handler begins.
+    /// How many times the handlers have been closed, by a wait to continue as new or by the end of the workflow's
+    /// function. No handler begins while this is above zero.
     closings: usize,
     is_polling: bool,
 }
 
-/// Their futures, which hold users' values, and so are never dropped while the state is borrowed.
+/// The futures of the listeners and the handlers. They hold users' values, so they are never dropped while the state is
+/// borrowed.
 #[derive(Default)]
 pub(super) struct Handlers {
     listeners: BTreeMap<String, LocalBoxFuture<'static, Infallible>>,
@@ -41,10 +43,10 @@ pub(super) struct Handlers {
 
 #[deny(missing_docs)]
 impl Context {
-    /// Runs `handler` for each signal of this name, beside the workflow and beside each other. It can make steps. If it
-    /// fails, so does the run, unless that is because the run was cancelled.
+    /// Runs `handler` for each signal of this name. Handlers run concurrently with the workflow and with each other,
+    /// and can make steps. If a handler fails, so does the run, unless the failure is a cancellation.
     ///
-    /// Once the workflow has returned its result, no handler begins, and the run ends when those that are running have.
+    /// Once the workflow has returned its result, no handler begins, and the run ends when the running handlers have ended.
     pub fn on_signal<T: Serialize + DeserializeOwned + 'static>(
         &self,
         signal: Signal<T>,
@@ -58,7 +60,8 @@ impl Context {
         });
     }
 
-    /// The same for updates. The sender gets the handler's answer or its failure, and the run goes on in either case.
+    /// Like [`on_signal`](Self::on_signal), but for updates. The sender gets the handler's answer or its failure, and
+    /// the run goes on in either case.
     ///
     /// ```
     /// # use std::{cell::Cell, rc::Rc};
@@ -118,7 +121,7 @@ impl Context {
 
     /// Waits for the handlers that are running, and lets no other begin.
     ///
-    /// The input to continue with has been worked out by then, so it must be one that they cannot have changed.
+    /// The input to continue with has already been worked out, so it must be one that the handlers cannot change.
     pub(super) async fn close_handlers(&self, carries_state: bool) -> Result<()> {
         struct Closing<'a>(&'a Shared);
         impl Drop for Closing<'_> {
@@ -152,7 +155,8 @@ impl Context {
         }
     }
 
-    /// `next` waits for a signal, and gives what handles it. A request to cancel is the workflow's to act on.
+    /// Registers the listener for a name. `next` waits for a signal, and returns the future that handles it. The
+    /// listener ignores a request to cancel, which is for the workflow to act on.
     fn listen(&self, name: &str, next: impl AsyncFn(&Self) -> Result<LocalBoxFuture<'static, Result<()>>> + 'static) {
         let cx = self.clone();
         let listener = async move {
@@ -170,7 +174,7 @@ impl Context {
 }
 
 impl Handlers {
-    /// An error ends the run.
+    /// Polls the running handlers, and then the listeners. An error ends the run.
     pub fn poll(&mut self, state: &Shared, task: &mut task::Context<'_>) -> Result<()> {
         if state.borrow().handling.names.is_empty() {
             return Ok(());
@@ -193,7 +197,7 @@ impl Handlers {
         outcome
     }
 
-    /// Lets no other begin, and returns whether any is running.
+    /// Stops new handlers from beginning, and returns whether any handler is still running.
     pub fn close(&mut self, state: &Shared) -> bool {
         self.adopt(state);
         state.borrow_mut().handling.closings += 1;
@@ -205,7 +209,7 @@ impl Handlers {
         !self.running.is_empty()
     }
 
-    /// Returns whether there was any to take.
+    /// Takes over the new listeners and handlers from the state. Returns whether there were any.
     pub fn adopt(&mut self, state: &Shared) -> bool {
         let Self { listeners, running } = std::mem::take(&mut state.borrow_mut().handling.new);
         let any = !listeners.is_empty() || !running.is_empty();

@@ -31,29 +31,29 @@ impl fmt::Display for Shape {
 
 #[derive(Default)]
 pub(super) struct History {
-    /// With the value, for a step that recorded one.
+    /// The steps that the code has yet to make again, each with its value if it recorded one.
     pub steps: BTreeMap<Step, (Shape, Option<Json>)>,
-    /// Steps that have an outcome, so that dropping them records nothing.
+    /// The steps that have an outcome in the journal. Dropping one of them records nothing.
     pub closed: HashSet<Step>,
-    /// Those of them that the workflow cancelled, and so must drop again.
+    /// The closed steps that the workflow cancelled, and so must drop again.
     pub cancelled: BTreeSet<Step>,
     /// The keys of signals that have an answer.
     pub answered: HashSet<String>,
-    /// Those whose answer is that the payload was wrong, each with whether it says that the code never saw it.
+    /// The keys of signals that were rejected for their payloads. The flag is true if the workflow's code never saw the signal.
     pub rejected: HashMap<String, bool>,
-    /// Those that are marked since the run last began.
+    /// The changes that have been marked since the run last began.
     pub changes: BTreeSet<String>,
-    /// Those that were marked before.
+    /// The changes that were marked before the run last began.
     pub earlier_changes: BTreeSet<String>,
-    /// For each successor that a retry made, the step that the workflow knows it by.
+    /// For each successor step that a retry made, the original step, by whose number the workflow knows it.
     originals: HashMap<Step, Step>,
     /// For each step that was retried, its latest successor.
     successors: HashMap<Step, Step>,
 }
 
 impl History {
-    /// Notes the decisions among `entries`. Those of steps below `next` were made by this very copy of the workflow,
-    /// and matter only while it still `awaits` the step.
+    /// Notes the decisions among `entries`. This copy of the workflow made the steps below `next` itself, so their
+    /// events matter only while it still `awaits` the step.
     pub fn learn(&mut self, entries: &[Entry], next: Step, awaits: impl Fn(Step) -> bool) {
         for Entry { event, .. } in entries {
             if let (Some(successor), Some(original)) = (event.opens(), event.succeeds()) {
@@ -107,7 +107,7 @@ impl History {
         (self.in_journal(original) == step).then_some(original)
     }
 
-    /// The step of the journal that stands for one of the workflow's.
+    /// The journal's number for one of the workflow's steps. The two numbers differ after a retry.
     pub fn in_journal(&self, step: Step) -> Step {
         self.successors.get(&step).copied().unwrap_or(step)
     }

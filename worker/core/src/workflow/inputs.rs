@@ -1,5 +1,6 @@
 //! Compares the input that the code gives a step with the one in the journal, so that no step gets the outcome of
-//! another call. One build must give the same. Another may change an input, but not move one from step to step.
+//! another call. The build that made a step must give it the same input again. Another build may change an input, but
+//! may not move one from step to step.
 
 use std::{cell::LazyCell, collections::HashMap, fmt, sync::Arc};
 
@@ -9,7 +10,7 @@ use super::{
 };
 use crate::journal::{Child, Digest, Entry, Event, Failure, Json, Step, Timestamp};
 
-/// How many changed inputs are also compared field by field, which takes time for each pair.
+/// How many changed inputs are also compared field by field. The number is bounded because each pair of them takes time.
 const MAX_EDITS: usize = 100;
 /// How much of an input an error shows, and how much of that comes before the first difference.
 const SHOWN_BYTES: usize = 240;
@@ -18,19 +19,19 @@ const REORDERED: &str =
     "the order has changed: roll the code back, or guard the change with the context's changed(name)";
 const ACCEPT: &str = "durable retry --accept-inputs goes on with the outcomes that the journal has";
 
-/// What a workflow asks of a step.
+/// The input that a workflow gives a step.
 #[derive(Clone)]
 pub(super) struct Input {
     value: Json,
-    /// If there is one, the value is only a string with the beginning of the real one.
+    /// The digest of an input that was shortened. `value` is then only a string with the beginning of the real input.
     digest: Option<Digest>,
-    /// A child's, if the workflow chose it.
+    /// The id of a child, if the workflow chose it.
     id: Option<String>,
 }
 
 type Fingerprint = (Shape, Digest, Option<String>);
 
-/// A step to which this build gives another input than an earlier build did.
+/// A step to which this build gives a different input than an earlier build did.
 struct Change {
     step: Step,
     shape: Shape,
@@ -40,12 +41,12 @@ struct Change {
 
 #[derive(Default)]
 pub(super) struct Inputs {
-    /// Of the steps that the code has yet to make again, each with the build that made it.
+    /// The inputs of the steps that the code has yet to make again, each with the build that made the step.
     recorded: HashMap<Step, (Input, Arc<str>)>,
-    /// The steps whose inputs have changed, by what the journal has and by what the code gives.
+    /// The steps whose inputs have changed, indexed by the input in the journal and by the input that the code gives.
     by_recorded: HashMap<Fingerprint, Step>,
     by_given: HashMap<Fingerprint, Step>,
-    /// The first of those that have changed by more than gaining or losing fields.
+    /// The first `MAX_EDITS` steps whose inputs have changed by more than gaining or losing fields.
     edits: Vec<(Step, Shape, Edit)>,
     changes: HashMap<Step, String>,
     /// See [`FailureInfo::disputed`](crate::journal::FailureInfo::disputed).
@@ -62,7 +63,7 @@ impl Input {
         Self::new(Json::encode("time", &text).unwrap_or_default(), None)
     }
 
-    /// Of the step that an event opens, with the build that made it.
+    /// The input of the step that an event opens, with the build that made the step.
     fn recorded_in(event: &Event) -> Option<(Self, Arc<str>)> {
         let stored = |value: &Json, digest: &Option<Box<Digest>>, id| Self {
             digest: digest.as_deref().copied(),
@@ -146,7 +147,7 @@ impl Inputs {
         }
     }
 
-    /// For a step that the journal has. An error is a reason to stall the run.
+    /// Checks the input of a step that the journal has. An error is a reason to stall the run.
     pub fn compare(&mut self, step: Step, shape: &Shape, given: &Input, build: Option<&str>) -> Result<(), Failure> {
         let Some((recorded, made_by)) = self.recorded.remove(&step).filter(|(it, _)| !it.equals(given)) else {
             return Ok(());
@@ -181,7 +182,8 @@ impl Inputs {
         Ok(())
     }
 
-    /// For a step that the journal does not have. An error is a reason to stall the run.
+    /// Checks that a new step does not repeat the recorded input of a step whose input has changed. An error is a
+    /// reason to stall the run.
     pub fn check_new(&self, shape: &Shape, given: &Input) -> Result<(), Failure> {
         if self.changes.is_empty() {
             return Ok(());
@@ -198,7 +200,7 @@ impl Inputs {
         self.edits.iter().find(|(_, its_shape, edit)| its_shape == shape && wanted(edit)).map(|(step, ..)| step)
     }
 
-    /// The first step whose input has changed with no harm that can be seen, in words.
+    /// A description of the first step whose input has changed in a way that seems harmless.
     pub fn first_change(&self) -> Option<&str> {
         self.changes.iter().min().map(|(_, change)| &**change)
     }

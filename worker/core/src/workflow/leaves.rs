@@ -1,5 +1,6 @@
-//! An input as its scalars, each at its place. A call's identity may be in only some of them: beside a payee there can
-//! be a time or a UUID, which stays with its step when the payees are put in another order.
+//! Breaks an input into its scalar values, each with its path, so that inputs can be compared field by field. Only some
+//! fields may identify a call. For example, a payee may come with a time or a UUID, which stays with its step when the
+//! payees are reordered.
 
 use std::{
     collections::BTreeMap,
@@ -13,19 +14,19 @@ use crate::journal::Json;
 #[derive(Clone, Copy, PartialEq)]
 struct Leaf {
     hash: u64,
-    /// Null, a boolean or empty text, which many unrelated calls share.
+    /// Whether the value is null, a boolean or empty text. Many unrelated calls share such values.
     is_common: bool,
 }
 
-/// By the hash of the path to each.
+/// The scalar values of an input, keyed by the hashes of their paths.
 #[derive(Default)]
 pub(super) struct Leaves(BTreeMap<u64, Leaf>);
 
 /// How one step's input has changed, leaving out the fields that only one side has.
 pub(super) struct Edit {
-    /// What the journal has, where the two differ.
+    /// The journal's values for the fields in which the two inputs differ.
     lost: Leaves,
-    /// What the code gives, wherever the journal has something too.
+    /// The code's values for all the fields that both inputs have.
     given: Leaves,
 }
 
@@ -65,19 +66,19 @@ impl Leaves {
 }
 
 impl Edit {
-    /// `None` if nothing was lost by which a call could be known.
+    /// Compares the journal's input with the code's. Returns `None` if no value was lost that could identify a call.
     pub fn between(Leaves(mut lost): Leaves, Leaves(mut given): Leaves) -> Option<Self> {
         given.retain(|place, _| lost.contains_key(place));
         lost.retain(|place, before| given.get(place).is_some_and(|now| now != before));
         lost.values().any(|leaf| !leaf.is_common).then_some(Self { lost: Leaves(lost), given: Leaves(given) })
     }
 
-    /// Whether another step's input has all that this one has lost.
+    /// Whether another step's input has all the values that this step has lost.
     pub fn has_moved_into(&self, input: &Leaves) -> bool {
         self.lost.0.iter().all(|leaf| input.has(leaf))
     }
 
-    /// Whether the other step has gained what this one has lost, or this one what the other has.
+    /// Whether either of the two steps has gained the values that the other has lost.
     pub fn has_traded_with(&self, other: &Self) -> bool {
         let overlap = self.lost.0.keys().any(|place| other.lost.0.contains_key(place));
         overlap && (self.has_moved_into(&other.given) || other.has_moved_into(&self.given))

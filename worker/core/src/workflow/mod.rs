@@ -1,4 +1,4 @@
-//! The workflow's context, and the executor that replays a journal through it. No I/O, no clock and no tokio.
+//! The workflow's context, and the executor that replays a journal through it. This module uses no I/O, no clock and no tokio.
 //!
 //! What a workflow decides depends only on the order of the events that it is fed. The order in which this module
 //! polls and wakes is therefore stored data: changing it breaks live runs.
@@ -41,5 +41,5 @@ pub(crate) use twin::comparable;
 #[cfg(test)]
 pub(crate) use twin::without_child_key;
 
-/// What a workflow, and each of its waits, returns.
+/// The result of a workflow, and of each of its waits.
 pub type Result<T, E = crate::journal::Failure> = std::result::Result<T, E>;

@@ -1,11 +1,12 @@
-//! What the workflows of `durable.toml` need of a context, beyond what any workflow can do.
+//! The methods of the context that only the workflows of `durable.toml` need.
 
 use super::{Context, Result, state::QueuedSignal};
 use crate::journal::{Event, Failure, Json, Step};
 
 #[deny(missing_docs)]
 impl Context {
-    /// Takes the run from the workers that know only earlier formats. That is sound only before its second step.
+    /// Raises the run's format, so that workers that know only earlier formats leave the run alone. This is sound only
+    /// before the run's second step.
     #[doc(hidden)]
     pub fn raise_format(&self, format: i64) {
         let identity = &mut self.state.borrow_mut().identity;
@@ -18,7 +19,8 @@ impl Context {
         self.state.borrow_mut().undos.on_failure = activity.map(String::from);
     }
 
-    /// Notes that any further step is a reaction to a failure, which a retry could then not go on from.
+    /// Notes that any further step is a reaction to a failure. Once such a step is made, a retry cannot go on from that
+    /// failure.
     #[doc(hidden)]
     pub fn begin_to_compensate(&self) {
         let state = &mut *self.state.borrow_mut();
@@ -32,31 +34,31 @@ impl Context {
         failure
     }
 
-    /// The next signal of this name that has not been rejected, and its key.
+    /// Waits for the next signal of this name that has not been rejected, and returns its payload and its key.
     #[doc(hidden)]
     pub async fn receive_by_name(&self, name: &str) -> Result<(Json, String)> {
         loop {
-            let QueuedSignal { key, payload, .. } = self.next_letter(name).await?;
+            let QueuedSignal { key, payload, .. } = self.next_signal(name).await?;
             if !self.state.borrow().history.answered.contains(&key) {
                 return Ok((payload, key));
             }
         }
     }
 
-    /// Every replay passes over the signal from now on, so the workflow must end at once.
+    /// Rejects a signal that the workflow has received. Every later replay skips the signal, so the workflow must end at once.
     #[doc(hidden)]
     pub fn reject_signal(&self, key: String, why: Failure) {
         self.state.borrow_mut().answer(key, Err(why));
     }
 
-    /// Records a document for many attempts to read, and gives the step that they find it by.
+    /// Records a document for many attempts to read, and returns the step by which they find it.
     #[doc(hidden)]
     pub fn share(&self, document: &Json) -> Result<Step> {
         self.record_as(Event::SHARED, || document.clone())?;
         Ok(Step(self.state.borrow().next_step.0 - 1))
     }
 
-    /// Has [`result_of`](Self::result_of) know this step.
+    /// Keeps this step's result for [`result_of`](Self::result_of).
     #[doc(hidden)]
     pub fn keep_result(&self, step: Step) {
         self.state.borrow_mut().undos.results.insert(step, None);

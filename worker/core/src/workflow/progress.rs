@@ -1,5 +1,5 @@
-//! Progress, the stream and labels. They are no steps: each is stored with the pass that first reaches it, and a replay
-//! passes over it. So adding or removing one changes no live run.
+//! A workflow's progress, stream and labels. These are not steps: each is stored with the pass that first reaches it,
+//! and a replay skips it. So adding or removing one changes no live run.
 
 use serde::Serialize;
 
@@ -25,7 +25,7 @@ impl Context {
     pub fn set_progress(&self, value: &(impl Serialize + ?Sized)) -> Result<()> {
         Json::check_untyped("progress", value, self.format()).map_err(Failure::invalid)?;
         let value = ProgressUpdate::progress(value).map_err(Failure::invalid)?;
-        self.remark(0, |progress_update| progress_update.progress = Some(value));
+        self.report(0, |progress_update| progress_update.progress = Some(value));
         Ok(())
     }
 
@@ -33,7 +33,7 @@ impl Context {
     pub fn stream(&self, item: &(impl Serialize + ?Sized)) -> Result<()> {
         Json::check_untyped("stream's item", item, self.format()).map_err(Failure::invalid)?;
         let item = ProgressUpdate::item(item).map_err(Failure::invalid)?;
-        self.remark(item.len(), |progress_update| progress_update.push(item));
+        self.report(item.len(), |progress_update| progress_update.push(item));
         Ok(())
     }
 
@@ -46,11 +46,11 @@ impl Context {
             check_label_count(names.len() + usize::from(!names.contains(name))).map_err(Failure::invalid)?;
             names.insert(name.into());
         }
-        self.remark(0, |progress_update| drop(progress_update.labels.insert(name.into(), value)));
+        self.report(0, |progress_update| drop(progress_update.labels.insert(name.into(), value)));
         Ok(())
     }
 
-    fn remark(&self, bytes: usize, add: impl FnOnce(&mut ProgressUpdate)) {
+    fn report(&self, bytes: usize, add: impl FnOnce(&mut ProgressUpdate)) {
         let state = &mut *self.state.borrow_mut();
         if !state.replaying && state.fault.is_none() {
             state.count_decided(bytes);

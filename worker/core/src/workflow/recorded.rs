@@ -1,4 +1,5 @@
-//! Values that would differ from one replay to the next, and so are made once and read from the journal after that.
+//! Recorded values, which would otherwise differ from one replay to the next. Each is made once, and is read from the
+//! journal after that.
 
 use std::time::SystemTime;
 
@@ -9,7 +10,7 @@ use crate::journal::{Event, FRESH_MARKS, Failure, Json, Timestamp, check_name, k
 
 #[deny(missing_docs)]
 impl Context {
-    /// The time by the database's clock, recorded.
+    /// The time by the database's clock. It is recorded, so a replay gets the same time.
     ///
     /// ```
     /// # use durable_core::{Context, Result};
@@ -22,20 +23,21 @@ impl Context {
         self.builtin::<Timestamp>("now", now).into()
     }
 
-    /// A random number, recorded.
+    /// A random number. It is recorded, so a replay gets the same number.
     pub fn random(&self) -> u64 {
         let random = (self.state.borrow_mut().entropy)();
         self.builtin("random", random as u64)
     }
 
-    /// A random UUID, recorded.
+    /// A random UUID. It is recorded, so a replay gets the same UUID.
     pub fn uuid(&self) -> String {
         let random = (self.state.borrow_mut().entropy)();
         self.builtin("uuid", uuid::Builder::from_random_bytes(random.to_le_bytes()).into_uuid().to_string())
     }
 
-    /// Calls `make` and records its value; a replay gets the value without the call. It must be quick, and harmless
-    /// to repeat, since a crash before the value is committed calls it again. Anything else belongs in an activity.
+    /// Calls `make` and records its value. A replay gets the value without the call. `make` must be quick and harmless
+    /// to repeat, since it is called again after a crash that comes before the commit. Anything else belongs in an
+    /// activity.
     ///
     /// ```
     /// # use durable_core::{Context, Result};
@@ -48,7 +50,7 @@ impl Context {
         self.record_as(name, make)
     }
 
-    /// The same, under any name. The engine's own begin with `!`.
+    /// Like [`record`](Self::record), but accepts any name. The engine's own names begin with `!`.
     #[doc(hidden)]
     pub fn record_as<T: Serialize + DeserializeOwned>(&self, name: &str, make: impl FnOnce() -> T) -> Result<T> {
         let format = self.format();
@@ -72,8 +74,9 @@ impl Context {
         }
     }
 
-    /// Guards a change to the code of a workflow that has live runs: false in a run that passed this point before the
-    /// change, true in every other. A run gets the same answer each time that it asks, until it begins afresh.
+    /// Guards a change to the code of a workflow that has live runs. Returns false in a run that passed this point
+    /// before the change, and true in every other run. A run gets the same answer each time that it asks, until it
+    /// begins afresh.
     ///
     /// Once `durable list --workflow NAME --without-change CHANGE` shows no live run, the guard and the old branch can go.
     ///
@@ -94,7 +97,7 @@ impl Context {
     pub fn changed(&self, change: &str) -> bool {
         check_name("change's name", change).unwrap_or_else(|invalid| panic!("{invalid}"));
         let mut state = self.state.borrow_mut();
-        // Code without the guard may have had the run since it began afresh, so an earlier mark proves nothing.
+        // Code without the guard may have executed the run since it began afresh, so an earlier mark proves nothing.
         let again = state.history.earlier_changes.contains(change);
         if state.history.changes.contains(change) || again && state.identity.format < FRESH_MARKS {
             return true;
@@ -110,7 +113,7 @@ impl Context {
 
     fn builtin<T: Serialize + DeserializeOwned + Clone>(&self, name: &str, fresh: T) -> T {
         self.record(name, || fresh.clone()).unwrap_or_else(|failure| {
-            // The run stalls, so nothing comes of the value that is returned.
+            // The run stalls, so the value that is returned has no effect.
             self.state.borrow_mut().diverge(failure.message());
             fresh
         })

@@ -1,4 +1,4 @@
-//! What the proxy of an app's workflow needs of a context, beyond what any workflow can do.
+//! The methods of the context that only the proxy of an app's workflow needs.
 
 use std::sync::Arc;
 
@@ -7,14 +7,14 @@ use sha2::{Digest, Sha256};
 use super::{Context, Reply, Result, state::QueuedSignal};
 use crate::journal::{Failure, Json, Timestamp};
 
-/// A signal or an update that has left its mailbox. It is for the app to say whether its payload has the right type.
+/// A signal or an update that has left its mailbox. The app decides whether its payload has the right type.
 pub struct Received {
     pub name: String,
     pub key: String,
     pub payload: Json,
-    /// An earlier pass has said that it has not.
+    /// Whether an earlier pass found that the payload has the wrong type.
     pub is_mistyped: bool,
-    /// For an update.
+    /// The handle for answering, if this is an update.
     pub reply: Option<Reply<Json>>,
 }
 
@@ -25,7 +25,7 @@ impl Context {
         self.state.borrow().identity.workflow.clone()
     }
 
-    /// Ends the pass, so that nothing of it counts.
+    /// Stalls the run. The pass ends, and none of its decisions is recorded.
     #[doc(hidden)]
     pub async fn stall<T>(&self, cause: Failure) -> T {
         self.state.borrow_mut().fault.get_or_insert(cause);
@@ -39,7 +39,7 @@ impl Context {
 
     #[doc(hidden)]
     pub async fn receive_any_type(&self, name: String, is_update: bool) -> Result<Received> {
-        let QueuedSignal { seq, key, payload } = self.next_letter(&name).await?;
+        let QueuedSignal { seq, key, payload } = self.next_signal(&name).await?;
         let is_mistyped = self.state.borrow().is_mistyped(&key);
         let reply = is_update.then(|| self.reply_to(key.clone(), seq));
         Ok(Received { name, key, payload, is_mistyped, reply })
@@ -50,7 +50,7 @@ impl Context {
         self.state.borrow_mut().reject(name, key, error, is_update);
     }
 
-    /// The time for the app's own clock, and a seed for its random numbers, which is new each time.
+    /// Returns the time for the app's own clock, and a seed for its random numbers. Each call gives a new seed.
     #[doc(hidden)]
     pub fn clock_and_seed(&self) -> Option<(Timestamp, String)> {
         let state = &mut *self.state.borrow_mut();

@@ -1,6 +1,7 @@
 //! Feeds a journal to a workflow, one event at a time, and collects what it decides.
 //!
-//! Feeding events in one pass or in many, to a copy kept in memory or to a fresh one, gives the same decisions.
+//! The decisions are the same whether the events are fed in one pass or in many, and to a cached copy of the workflow
+//! or to a fresh one.
 
 use std::{
     cell::RefCell,
@@ -22,16 +23,17 @@ use crate::journal::{
     Compensation, Entry, Event, FailedStep, Failure, Json, ProgressUpdate, RetryFrom, Seq, Timestamp, Unread, kind,
 };
 
-/// Registered once and kept, so that a log line first reached during a replay is not switched off for good.
+/// A subscriber that discards all logs. It is registered once and kept, so that a log line that is first reached during
+/// a replay is not switched off for good.
 static MUTED: LazyLock<Dispatch> = LazyLock::new(|| Dispatch::new(NoSubscriber::new()));
 
 type Erased = dyn Fn(Context, Json) -> LocalBoxFuture<'static, Result<Json>> + Send + Sync;
 
-/// A workflow's function, with JSON for its types.
+/// A workflow's function, with its input and result converted to JSON.
 #[derive(Clone)]
 pub struct Code {
     function: Arc<Erased>,
-    /// An app's. That of a workflow in Rust is its program's.
+    /// The build of the code. An app's workflow has its own, and a workflow in Rust gets its program's.
     build: Option<Arc<str>>,
 }
 
@@ -60,7 +62,7 @@ impl Code {
         Self { function: Arc::new(function), build: None }
     }
 
-    /// Names its build, unless it has one of its own.
+    /// Sets the code's build, unless it already has one.
     pub fn or_build(mut self, build: &str) -> Self {
         self.build.get_or_insert_with(|| build.into());
         self
@@ -70,33 +72,33 @@ impl Code {
 /// The part of a journal that a replay has not seen.
 #[derive(Clone, Debug, Default)]
 pub struct Journal {
-    /// For a fresh replay these start where the run last began.
+    /// The events to feed. For a fresh replay they start where the run last began.
     pub entries: Vec<Entry>,
     /// The events that the first entry names as unreceived, if it continues the run.
     pub carried: Vec<Entry>,
     /// The last event that any pass has consumed.
     pub consumed: Seq,
-    /// The size of all this, which stands in for what the workflow may keep of it.
+    /// The size of these events, which serves as an estimate of the memory that the workflow may keep.
     pub bytes: usize,
 }
 
 /// What one pass decided.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pass {
-    /// If the workflow ended or continues as new, the last of these says so.
+    /// The events to append. If the workflow has ended or continues as new, the last one says so.
     pub decisions: Vec<Event>,
     pub consumed: Seq,
     /// The names of the signals that the workflow now waits for.
     pub awaited: Vec<String>,
-    /// The signals that it has not received, among those that the pass has read.
+    /// The signals that the pass has read and the workflow has not received.
     pub unread: Unread,
-    /// Their events, if the workflow has completed.
+    /// The numbers of the events of those unreceived signals, if the workflow has completed.
     pub leftovers: Vec<Seq>,
     pub compensation: Compensation,
     pub progress_update: ProgressUpdate,
-    /// If the workflow has failed of a step's failure.
+    /// The step whose failure made the workflow fail, if there is one.
     pub failed_step: Option<FailedStep>,
-    /// The run's, which the pass may have raised.
+    /// The run's format, which the pass may have raised.
     pub format: i64,
 }
 
@@ -115,7 +117,7 @@ pub struct Replay {
 /// How the workflow stopped, and what had happened just before.
 struct Stop {
     end: End,
-    /// The index of the entry that it stopped on.
+    /// The index of the entry on which the workflow stopped.
     index: usize,
     /// How many decisions earlier entries had led to.
     decided_before: usize,
@@ -130,18 +132,18 @@ impl Replay {
         Self { code, state: Rc::new(RefCell::new(state)), task: None }
     }
 
-    /// Has a pass refused if the steps that it makes hold more than this many bytes.
+    /// Sets a budget: a pass is refused if the steps that it makes hold more than this many bytes.
     pub fn within(self, budget: usize) -> Self {
         self.state.borrow_mut().budget = budget;
         self
     }
 
-    /// Whether another pass can follow on this copy.
+    /// Whether this copy of the workflow can run another pass.
     pub fn is_live(&self) -> bool {
         self.task.is_some()
     }
 
-    /// One pass. An error is a reason to stall the run, and this copy is then of no further use.
+    /// Runs one pass. An error is a reason to stall the run, and this copy of the workflow is then of no further use.
     pub fn advance(&mut self, mut journal: Journal, now: Timestamp) -> Result<Pass> {
         self.state.borrow_mut().now = now;
         self.state.borrow_mut().decided_bytes = 0;
@@ -167,7 +169,8 @@ impl Replay {
         let awaited = awaited.map(|(name, _)| name.clone()).collect();
         let (mut decisions, format) = (std::mem::take(&mut state.decisions), state.identity.format);
         let (unread, leftovers) = unread(state, unfed, decisions.last());
-        // A retry feeds the event that a run failed on again. It gets a new time, unless a decision depends on the old.
+        // A retry feeds the event that the run failed on again. That event then gets a new time, unless a recorded
+        // decision depends on the old one.
         let timed = if decisions.len() > decided_before + 1 { state.clock.event } else { consumed };
         decisions.splice(..0, state.clock.end_pass(timed, now));
         let failed_step = match decisions.last() {
@@ -210,7 +213,7 @@ impl Replay {
         self.check_all_matched()
     }
 
-    /// The first step to which the code has given another input than an earlier build did, in words.
+    /// A description of the first step to which this build gives a different input than an earlier build did.
     pub fn changed_input(&self) -> Option<String> {
         self.state.borrow().inputs.first_change().map(String::from)
     }
@@ -224,14 +227,14 @@ impl Replay {
         catch_unwind(AssertUnwindSafe(|| handler(argument))).unwrap_or_else(|panic| Err(Failure::panicked(&*panic)))
     }
 
-    /// Learns all of the journal's decisions, and feeds its first `count` entries. Each gives up its value as it is fed,
-    /// so that a run is in memory once.
+    /// Notes all of the journal's decisions, and feeds its first `count` entries to the workflow. Each entry's value is
+    /// freed once it is fed, so that the run is in memory only once.
     fn feed_all(&mut self, journal: &mut Journal, count: usize) -> Result<Option<Stop>> {
         {
             let State { history, inputs, clock, next_step, steps, .. } = &mut *self.state.borrow_mut();
             inputs.learn(&journal.entries, *next_step);
             clock.learn(&journal.entries);
-            // This copy may hold, unseen, a failure that a retry has since replaced.
+            // This copy may hold a failure that the workflow has not yet seen, and that a retry has since replaced.
             for retried in journal.entries.iter().filter_map(|entry| entry.event.succeeds()) {
                 steps.entry(retried).and_modify(|slot| slot.outcome = None);
             }
@@ -323,7 +326,7 @@ impl Replay {
             }
             End::Panicked(error) => Event::failed(error),
             End::Continued(input) => {
-                let buffered = state.mailboxes.values().flat_map(|mailbox| &mailbox.letters).map(|letter| letter.seq);
+                let buffered = state.mailboxes.values().flat_map(|mailbox| &mailbox.signals).map(|signal| signal.seq);
                 let shielded = state.cancel.iter().filter(|cancel| !cancel.delivered).map(|cancel| cancel.seq);
                 let unfed = entries[stop.index + 1..].iter().filter(|e| is_carried(&e.event)).map(|entry| entry.seq);
                 let mut unreceived: Vec<_> =
@@ -336,7 +339,7 @@ impl Replay {
         };
         let mut consumed = entries[stop.index].seq;
         if let Event::ExecutionFailed { .. } = ending {
-            // A retry goes back to just before this event, so the steps that failing dropped stay open.
+            // A retry goes back to just before this event, so the steps that the workflow dropped as it failed stay open.
             let last = state.decisions.split_off(stop.decided_before);
             state.decisions.extend(last.into_iter().filter(|event| !matches!(event, Event::StepCancelled { .. })));
             consumed = consumed.previous();
@@ -357,7 +360,7 @@ impl Replay {
             None => format!("the run went on from here in the journal, but the code {how}"),
         };
         match &stop.end {
-            // No guard helps with a bug, or with a stored value that no longer fits its type.
+            // A `changed` guard does not help with a bug, or with a stored value that no longer fits its type.
             End::Panicked(_) => drop(state.fault.get_or_insert_with(|| {
                 Failure::new(kind::DIVERGED, format_args!("{how}: roll the code back, or mend that"))
             })),
@@ -406,17 +409,18 @@ pub fn muted<T>(work: impl FnOnce() -> T) -> T {
     tracing::dispatcher::with_default(&MUTED, work)
 }
 
-/// The signals in the mailboxes and among the `unfed` events, and their numbers if the `last` decision completes the run.
+/// Counts the signals in the mailboxes and among the `unfed` events. If the `last` decision completes the run, this
+/// also returns the numbers of their events.
 fn unread(state: &State, unfed: &[Entry], last: Option<&Event>) -> (Unread, Vec<Seq>) {
     if let Some(Event::ExecutionContinued { .. }) = last {
         return Default::default();
     }
     let (mut unread, mut leftovers) = (Unread { rejected: state.rejected.clone(), ..Unread::default() }, Vec::new());
     let has_completed = matches!(last, Some(Event::ExecutionCompleted { .. }));
-    for (name, mailbox) in state.mailboxes.iter().filter(|(_, mailbox)| !mailbox.letters.is_empty()) {
-        Unread::count(&mut unread.waiting, name, mailbox.letters.len() as u64);
+    for (name, mailbox) in state.mailboxes.iter().filter(|(_, mailbox)| !mailbox.signals.is_empty()) {
+        Unread::count(&mut unread.waiting, name, mailbox.signals.len() as u64);
         if has_completed {
-            leftovers.extend(mailbox.letters.iter().map(|letter| letter.seq));
+            leftovers.extend(mailbox.signals.iter().map(|signal| signal.seq));
         }
     }
     for entry in unfed {

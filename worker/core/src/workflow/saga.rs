@@ -1,4 +1,4 @@
-//! Undoing, in reverse, what a workflow did before it failed or was cancelled.
+//! Sagas, which undo what a workflow did before it failed or was cancelled. The undos run in reverse order.
 
 use std::{
     cell::RefCell,
@@ -29,15 +29,15 @@ struct Undo {
     call: LocalBoxFuture<'static, Result<()>>,
 }
 
-/// What an undo is for.
+/// The work that an undo reverses.
 enum Undone {
-    /// Presumably whatever came after this many activities and children.
+    /// The undo is tied to no step. It presumably reverses whatever came after this many activities and children.
     Following(usize),
-    /// `None` if the call made no step.
+    /// The undo reverses this step. The step is `None` if the call made none.
     Step(Option<Step>),
 }
 
-/// Undos under way. Dropping it leaves them to the executor.
+/// A future that runs a saga's undos. If it is dropped, the executor finishes them.
 pub struct Unwinding {
     cx: Context,
     rest: Option<LocalBoxFuture<'static, Result<()>>>,
@@ -45,10 +45,10 @@ pub struct Unwinding {
 
 #[deny(missing_docs)]
 impl Saga {
-    /// Adds an activity to call if the saga fails. Add it before the step that it undoes, since a step that fails or
-    /// is cancelled may have half happened; so it must also cope with that step not having happened.
+    /// Adds an activity to call if the saga fails. Add it before the step that it undoes, since a step that fails or is
+    /// cancelled may have half happened. The undo must therefore also cope with that step not having happened.
     ///
-    /// It is passed over only if the run has attempted nothing at all. [`undo_of`](Self::undo_of) is more exact.
+    /// The undo is skipped only if the run has attempted nothing at all. [`undo_of`](Self::undo_of) is more exact.
     pub fn undo<I, O, E>(&self, activity: Activity<I, O, E>, input: I)
     where
         I: Serialize + DeserializeOwned + 'static,
@@ -58,7 +58,7 @@ impl Saga {
         self.add(None, activity, input);
     }
 
-    /// Adds the undo of one call, and hands the call back. The undo is passed over if no attempt of that call began.
+    /// Adds the undo of one call, and returns the call. The undo is skipped if no attempt of that call began.
     ///
     /// ```
     /// # use durable_core::{Activity, Context, Result};
@@ -94,7 +94,7 @@ impl Saga {
         Self { cx: cx.clone(), undos: RefCell::default() }
     }
 
-    /// `of` is the step of the call that it undoes, if it is tied to one.
+    /// Adds an undo. If the undo is tied to one call, `of` is the step of that call.
     #[doc(hidden)]
     pub fn add_call(&self, of: Option<Option<Step>>, name: String, call: LocalBoxFuture<'static, Result<()>>) {
         let of = of.map_or(Undone::Following(self.cx.state.borrow().undos.effects), Undone::Step);
@@ -102,7 +102,7 @@ impl Saga {
         self.undos.borrow_mut().push(Undo { name, of, call });
     }
 
-    /// It has succeeded.
+    /// Discards the undos, because the saga has succeeded.
     #[doc(hidden)]
     pub fn keep(&self) {
         for undo in self.undos.take() {
@@ -162,8 +162,9 @@ impl Drop for Unwinding {
 
 #[deny(missing_docs)]
 impl Context {
-    /// Runs `body`. If that fails or is cancelled, this calls the undos that it added, last first, and then returns
-    /// the failure. They begin once the run has [settled](Self::settled), and a request to cancel does not interrupt them.
+    /// Runs `body`. If that fails or is cancelled, this calls the undos that it added, last first, and then returns the
+    /// failure. The undos begin once the run has [settled](Self::settled), and a request to cancel does not interrupt
+    /// them.
     ///
     /// A saga that is dropped, as the loser of a race is, is undone too. The workflow goes on meanwhile, and the run
     /// ends only after the last undo.

@@ -1,4 +1,5 @@
-//! Receiving signals and updates. One leaves its mailbox only in the poll that returns it, so a lost race swallows none.
+//! Receives signals and updates. A signal leaves its mailbox only in the poll that returns it, so a wait that loses a
+//! race consumes no signal.
 
 use std::{fmt, future::poll_fn, marker::PhantomData, task::Poll};
 
@@ -17,7 +18,7 @@ use crate::{
 impl Context {
     /// Waits for the next signal of this name. Signals are kept until they are received, in the order that they came.
     ///
-    /// One whose payload is not a `T` is journalled as rejected and passed over, so a sender's mistake fails no run.
+    /// A signal whose payload is not a `T` is journalled as rejected and skipped, so a sender's mistake fails no run.
     ///
     /// ```
     /// # use durable_core::{Context, Result, Signal};
@@ -69,7 +70,7 @@ impl Context {
 
     #[doc(hidden)]
     pub fn has_signal(&self, name: &str) -> bool {
-        self.state.borrow().mailboxes.get(name).is_some_and(|mailbox| !mailbox.letters.is_empty())
+        self.state.borrow().mailboxes.get(name).is_some_and(|mailbox| !mailbox.signals.is_empty())
     }
 
     async fn next_valid<T: Serialize + DeserializeOwned>(
@@ -78,7 +79,7 @@ impl Context {
         is_update: bool,
     ) -> Result<(T, String, Seq)> {
         loop {
-            let QueuedSignal { key, payload, seq } = self.next_letter(name).await?;
+            let QueuedSignal { key, payload, seq } = self.next_signal(name).await?;
             let error = if self.state.borrow().is_mistyped(&key) {
                 Failure::new(kind::PAYLOAD, "an earlier pass rejected it")
             } else {
@@ -92,18 +93,18 @@ impl Context {
         }
     }
 
-    pub(super) async fn next_letter(&self, name: &str) -> Result<QueuedSignal> {
+    pub(super) async fn next_signal(&self, name: &str) -> Result<QueuedSignal> {
         let waiting = Waiting::for_signal(&self.state, name);
         poll_fn(|task| {
             let state = &mut *self.state.borrow_mut();
             let interrupted = state.turns.interrupted(waiting.id);
             let mailbox = state.mailboxes.get_mut(name).expect("waiting made the mailbox");
-            let first = mailbox.letters.front().map(|letter| letter.seq);
+            let first = mailbox.signals.front().map(|signal| signal.seq);
             if !state.turns.poll(waiting.id, interrupted.or(first), task.waker()) {
                 return Poll::Pending;
             }
-            match mailbox.letters.pop_front_if(|_| interrupted.is_none()) {
-                Some(letter) => Poll::Ready(Ok(letter)),
+            match mailbox.signals.pop_front_if(|_| interrupted.is_none()) {
+                Some(signal) => Poll::Ready(Ok(signal)),
                 None => Poll::Ready(Err(state.cancel_error())),
             }
         })
@@ -111,8 +112,8 @@ impl Context {
     }
 }
 
-/// The way to answer one update. Dropping it rejects the update, so that its sender does not wait in vain.
-/// If the run continues as new instead, it receives the update again.
+/// A handle for answering one update. Dropping it rejects the update, so that the sender does not wait in vain. If the
+/// run continues as new instead, the run receives the update again.
 #[must_use = "dropping a reply rejects its update"]
 #[deny(missing_docs)]
 pub struct Reply<A> {

@@ -1,4 +1,4 @@
-//! What a running workflow and its executor share. User code is never called while this is borrowed.
+//! The state that a running workflow shares with its executor. User code is never called while the state is borrowed.
 
 use std::{
     cell::RefCell,
@@ -24,14 +24,14 @@ use crate::journal::{Event, Failure, Json, ProgressUpdate, RIGHT_ANSWERS, RunKey
 pub(super) type Shared = Rc<RefCell<State>>;
 pub(super) type QueryHandler = Rc<dyn Fn(&Json) -> Result<Json>>;
 
-/// Which run a workflow is.
+/// The identity of the run that a workflow executes.
 #[derive(Clone, Debug)]
 pub struct Identity {
     pub key: RunKey,
     pub id: Arc<str>,
     pub workflow: Arc<str>,
     pub format: i64,
-    /// The secret that its random numbers follow from.
+    /// The secret from which the run's random numbers are derived.
     pub seed: Arc<str>,
     /// See [`FailureInfo::disputed`](crate::journal::FailureInfo::disputed).
     pub disputed: Option<Step>,
@@ -39,7 +39,7 @@ pub struct Identity {
 
 pub(super) struct State {
     pub identity: Identity,
-    /// Names the code. With none, steps are recorded without it, and their inputs are never compared.
+    /// The build of the code. If there is none, steps are recorded without a build, and their inputs are never compared.
     pub build: Option<Arc<str>>,
     /// When the current pass began.
     pub now: Timestamp,
@@ -57,41 +57,41 @@ pub(super) struct State {
     /// The steps whose futures the workflow still holds.
     pub steps: BTreeMap<Step, Slot>,
     pub mailboxes: BTreeMap<String, Mailbox>,
-    /// How many signals of each name were passed over for their type.
+    /// How many signals of each name were skipped because their payloads had the wrong type.
     pub rejected: BTreeMap<String, u64>,
     pub conditions: BTreeSet<WaitId>,
-    /// Set when a condition comes true, since what follows may make another one true.
+    /// Whether a condition has just come true. The code that then runs may make another one true.
     pub progressed: bool,
     pub queries: HashMap<String, QueryHandler>,
-    /// The changes that this run passed before the code had them.
+    /// The names of the `changed` guards whose places this run passed before the code had them.
     pub missed_changes: BTreeSet<String>,
     /// The number that the next step had when the workflow first saw a step fail.
     pub first_failure: Option<Step>,
-    /// The last step that it saw fail while the current event was fed, and the number that the next step had then.
+    /// The last step that the workflow saw fail during the current event, and the number that the next step had then.
     pub last_failure: Option<(Step, Step)>,
     pub failed_steps: FailedSteps,
-    /// It is about to fail, and a retry would only have it do so again.
+    /// Whether the workflow is about to fail in a way that a retry would only repeat.
     pub hopeless: bool,
-    /// The steps that it let go of while the current event was fed, without having seen them end.
+    /// The steps that the workflow dropped during the current event, without having seen them end.
     pub dropped: Vec<Step>,
     pub cancel: Option<Cancel>,
-    /// While any is up, a request to cancel waits.
+    /// How many shields are up. While any is, a request to cancel is held back.
     pub shields: usize,
     /// The input to continue as new with.
     pub continuation: Option<Json>,
     pub has_continued: bool,
-    /// The updates that it has received and not answered, by their keys.
+    /// The updates that the workflow has received and not answered, by their keys.
     pub unanswered: BTreeMap<String, Seq>,
     pub handling: Handling,
     pub undos: Undos,
     pub progress_update: ProgressUpdate,
-    /// Of the labels that it has set since it last began.
+    /// The names of the labels that the workflow has set since the run last began.
     pub label_names: BTreeSet<String>,
     pub decisions: Vec<Event>,
-    /// The size of the values in the steps among those, and the most that it may be.
+    /// The size of the values that this pass has decided on. The run stalls if this exceeds `budget`.
     pub decided_bytes: usize,
     pub budget: usize,
-    /// Why the run must stall. Once it is set, nothing that the workflow does counts.
+    /// Why the run must stall. Once this is set, nothing that the workflow does is recorded.
     pub fault: Option<Failure>,
 }
 
@@ -102,7 +102,7 @@ pub(super) struct Slot {
 
 #[derive(Default)]
 pub(super) struct Mailbox {
-    pub letters: VecDeque<QueuedSignal>,
+    pub signals: VecDeque<QueuedSignal>,
     pub receivers: BTreeSet<WaitId>,
 }
 
@@ -120,9 +120,9 @@ pub(super) struct Cancel {
 
 /// How a step that the workflow has just made relates to the journal.
 pub(super) enum Made {
-    /// The caller is to record it.
+    /// The step is not in the journal, and the caller must record it.
     New,
-    /// The journal has it, with this value if it recorded one.
+    /// The journal has the step, with this value if the step recorded one.
     Again(Option<Json>),
     Diverged,
 }
@@ -191,7 +191,7 @@ impl State {
         (step, Made::Diverged)
     }
 
-    /// The same for a step that has an input.
+    /// Like `make_step`, but also checks the step's input against the journal.
     pub fn make_step_with(&mut self, shape: &Shape, input: &Input) -> (Step, Made) {
         let (step, made) = self.make_step(shape);
         let compared = match made {
@@ -277,17 +277,18 @@ impl State {
         self.turns.ask(slot.wait, seq);
     }
 
-    pub fn deliver_signal(&mut self, name: String, letter: QueuedSignal) {
+    pub fn deliver_signal(&mut self, name: String, signal: QueuedSignal) {
         let mailbox = self.mailboxes.entry(name).or_default();
-        if mailbox.letters.is_empty() {
+        if mailbox.signals.is_empty() {
             for &receiver in &mailbox.receivers {
-                self.turns.ask(receiver, letter.seq);
+                self.turns.ask(receiver, signal.seq);
             }
         }
-        mailbox.letters.push_back(letter);
+        mailbox.signals.push_back(signal);
     }
 
-    /// Ends every open step and every wait with the request to cancel, if one is pending and no shield is up.
+    /// Ends every open step and every wait with the request to cancel, if one is pending and no shield is up. Returns
+    /// whether it did so.
     pub fn deliver_cancel(&mut self) -> bool {
         let Some(cancel) = self.cancel.as_mut().filter(|cancel| !cancel.delivered && self.shields == 0) else {
             return false;
@@ -306,12 +307,12 @@ impl State {
         true
     }
 
-    /// What a wait that was interrupted ends with.
+    /// The failure that an interrupted wait ends with.
     pub fn cancel_error(&self) -> Failure {
         self.cancel.as_ref().map_or_else(Failure::cancelled, |cancel| cancel.error.clone())
     }
 
-    /// Records the answer to a signal, unless the journal has it.
+    /// Records the answer to a signal, unless the journal already has one.
     pub fn answer(&mut self, key: String, answer: Result<Json>) {
         self.unanswered.remove(&key);
         if self.history.answered.insert(key.clone()) {
@@ -322,12 +323,14 @@ impl State {
         }
     }
 
-    /// Whether an earlier pass has passed over a signal for its type. That stands, whatever the type is by now.
+    /// Whether an earlier pass skipped this signal for having the wrong type. The signal stays skipped even if the code
+    /// now expects another type.
     pub fn is_mistyped(&self, key: &str) -> bool {
         self.history.rejected.get(key) == Some(&true)
     }
 
-    /// Passes over a signal or an update whose payload has the wrong type. Only the sender of an update hears of that.
+    /// Skips a signal or an update whose payload has the wrong type. The sender of an update is told, but the sender of
+    /// a signal is not.
     pub fn reject(&mut self, name: &str, key: String, error: Failure, is_update: bool) {
         self.unanswered.remove(&key);
         if !is_update {
@@ -349,7 +352,7 @@ impl State {
     }
 }
 
-/// Removes a wait from wherever it is listed when its future is done or dropped.
+/// A guard that unregisters a wait when its future is done or dropped.
 pub(super) struct Waiting<'a> {
     pub id: WaitId,
     state: &'a Shared,

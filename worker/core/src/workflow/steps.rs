@@ -30,7 +30,7 @@ use crate::{
 
 #[deny(missing_docs)]
 impl Context {
-    /// Schedules an activity, and gives its result once an attempt succeeds, or its failure once none is left.
+    /// Schedules an activity. The call gives the result once an attempt succeeds, or the failure once no attempt is left.
     ///
     /// ```
     /// # use durable_core::{Activity, Context, Result};
@@ -110,7 +110,7 @@ impl Context {
     /// its deadline ends at once, while its attempt may go on for a moment, or for a lease if its worker is out of
     /// reach. So call this before compensating by hand; a [saga](Self::saga) does it for you.
     ///
-    /// It also waits for the children that were told to stop, and for their attempts. It does not wait for steps that
+    /// This also waits for the children that were told to stop, and for their attempts. It does not wait for steps that
     /// the workflow still holds.
     ///
     /// ```
@@ -151,8 +151,8 @@ impl Context {
         self.timer(millis(delay.unwrap_or_default()), Some(until))
     }
 
-    /// Starts a run of another workflow, and gives its result. Dropping the call, or ending, applies the workflow's
-    /// [parent-close policy](Workflow::on_parent_close) to it.
+    /// Starts a run of another workflow, and gives its result. If the call is dropped or the parent ends, the child's
+    /// [parent-close policy](Workflow::on_parent_close) is applied.
     ///
     /// ```
     /// # use durable_core::{Context, ParentClose, Result, Workflow};
@@ -251,16 +251,17 @@ impl Context {
 pub struct Call<O, E = Never> {
     state: Shared,
     step: Result<Step>,
-    /// Until it is first polled, if it is a bug never to do that.
+    /// Where the call was made, if never awaiting it would be a bug. The first poll clears this.
     unawaited: Option<Origin>,
     types: PhantomData<fn() -> Result<O, E>>,
 }
 
 #[deny(missing_docs)]
 impl<O, E> Call<O, E> {
-    /// Cancels the step as dropping it would, and then waits until the run is [settled](Context::settled). So for a child
-    /// it returns once that has finished undoing, unless its [policy](Workflow::on_parent_close) is another. If an undo
-    /// of the child's fails, this goes on waiting until the child has been retried, and the undo has run.
+    /// Cancels the step as dropping it would, and then waits until the run is [settled](Context::settled). For a child,
+    /// this returns once the child has finished undoing, unless its [policy](Workflow::on_parent_close) is to terminate
+    /// or abandon it. If one of the child's undos fails, this waits until the child has been retried and the undo has
+    /// run.
     ///
     /// ```
     /// # use std::time::Duration;
@@ -282,7 +283,7 @@ impl<O, E> Call<O, E> {
         cx.settled_with(step)
     }
 
-    /// `None` if its input was refused, so that no step was made.
+    /// The call's step, or `None` if its input was refused and no step was made.
     #[doc(hidden)]
     pub fn step(&self) -> Option<Step> {
         self.step.as_ref().ok().copied()
@@ -294,7 +295,7 @@ impl<O, E> Call<O, E> {
         self
     }
 
-    /// Its outcome as the journal has it.
+    /// Waits for the step's outcome, and returns it as the journal has it.
     #[doc(hidden)]
     pub async fn outcome(mut self) -> Result<Json> {
         poll_fn(|task| self.poll_outcome(task)).await
@@ -353,7 +354,7 @@ impl<O: Serialize + DeserializeOwned, E> Future for Call<O, E> {
 impl<O, E> Drop for Call<O, E> {
     fn drop(&mut self) {
         let state = &mut *self.state.borrow_mut();
-        // A failure or a request to cancel is good reason to let go of the calls that were to be awaited next.
+        // A failure or a request to cancel is a good reason to drop the calls that were to be awaited next.
         let is_giving_up = state.last_failure.is_some() || state.cancel.as_ref().is_some_and(|it| it.delivered);
         if let Some(origin) = self.unawaited.filter(|_| !is_giving_up) {
             state.unawaited.dropped(origin, state.clock.event);

@@ -16,10 +16,10 @@ use super::{Result, handlers::Handlers, state::Shared};
 use crate::journal::{Failure, Json, kind};
 
 pub(super) struct Task {
-    /// `None` once the workflow's function has ended.
+    /// The workflow's function, or `None` once it has ended.
     future: Option<LocalBoxFuture<'static, Result<Json>>>,
     handlers: Handlers,
-    /// How it did. The run ends that way once no handler is running, and nothing is left in `detached`.
+    /// How the function ended. The run ends the same way once no handler is running and `detached` is empty.
     end: Option<End>,
     /// The undos of sagas that were dropped.
     detached: Vec<LocalBoxFuture<'static, Result<()>>>,
@@ -145,7 +145,8 @@ impl Task {
         None
     }
 
-    /// Drops the workflow's function, which has ended. Its handlers go too, unless it has succeeded and they can finish.
+    /// Drops the workflow's function, which has ended. The handlers are dropped too, unless the function has succeeded,
+    /// in which case those that are running may finish.
     fn end_function(&mut self, state: &Shared) {
         state.borrow_mut().has_continued = matches!(self.end, Some(End::Continued(_)));
         self.handlers.adopt(state);

@@ -23,7 +23,7 @@ pub(super) struct Turns {
 
 struct Wait {
     waker: Waker,
-    /// The request to cancel that cut this wait short.
+    /// The event of the request to cancel, if one has interrupted this wait.
     interrupted: Option<Seq>,
 }
 
@@ -33,7 +33,8 @@ impl Turns {
         WaitId(self.last_id)
     }
 
-    /// Whether the wait may end now, by the event at `by`. If not, it is woken when it may.
+    /// Whether the wait may end now. `by` is the event that can end it, if one has come. A wait that may not end yet is
+    /// woken when its turn comes.
     pub fn poll(&mut self, id: WaitId, by: Option<Seq>, waker: &Waker) -> bool {
         if by.is_some_and(|seq| self.current == Some((seq, id))) {
             self.current = None;
@@ -50,7 +51,7 @@ impl Turns {
         self.asked.insert((by, id));
     }
 
-    /// Hands out the next turn, and returns what to wake for it.
+    /// Hands out the next turn, and returns the waker of the wait that gets it.
     pub fn next(&mut self) -> Option<Waker> {
         loop {
             self.current = self.asked.pop_first();

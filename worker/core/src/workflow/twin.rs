@@ -1,5 +1,5 @@
-//! Runs a second copy of a workflow beside the first. Code that reads the clock or draws a random number then shows itself
-//! in its first pass, since the two decide differently.
+//! Runs a second copy of a workflow beside the first. Code that reads the clock or draws a random number is then caught
+//! in its first pass, since the two copies decide differently.
 
 use super::{Journal, Pass, Replay, Result};
 use crate::journal::{Entry, Event, Failure, Seq, Timestamp, kind};
@@ -15,7 +15,7 @@ impl ReplayPair {
         let Some(second) = &mut self.second else { return self.first.advance(journal, now) };
         let mut again = journal.clone();
         let pass = self.first.advance(journal, now)?;
-        // What is recorded may differ from one copy to the next, so it is given rather than compared.
+        // Recorded values may differ between copies, so the second copy is given the first one's values.
         let last = again.entries.last().map_or(again.consumed, |entry| entry.seq);
         let recorded = pass.decisions.iter().filter(|event| matches!(event, Event::ValueRecorded { .. })).cloned();
         again.entries.extend(recorded.zip(1..).map(|(event, after)| Entry {
@@ -39,13 +39,13 @@ impl ReplayPair {
     }
 }
 
-/// What every copy must decide alike.
+/// The decisions that must be the same in every copy of a workflow, as text.
 pub(crate) fn comparable(decisions: &[Event]) -> Vec<String> {
     let is_given = |event: &&Event| matches!(event, Event::ValueRecorded { .. } | Event::ClockRead { .. });
     decisions.iter().filter(|event| !is_given(event)).map(without_child_key).collect()
 }
 
-/// A child's key is random, and so is its id unless the workflow named it.
+/// Encodes an event without its child's key. That key is random, and so is the child's id unless the workflow chose one.
 pub(crate) fn without_child_key(event: &Event) -> String {
     let (name, fields) = event.encode();
     match event {

@@ -1,5 +1,5 @@
-//! Finds a call that a workflow in Rust has made and never awaited. Dropping it has cancelled its step, so a run that then
-//! succeeded would claim work that was never done.
+//! Finds a call that a workflow in Rust has made and never awaited. Dropping the call has cancelled its step, so a run
+//! that then succeeded would report work that was never done.
 
 use std::panic::Location;
 
@@ -12,20 +12,21 @@ pub(super) struct Origin(pub &'static Location<'static>, pub Seq);
 
 #[derive(Default)]
 pub(super) struct Unawaited {
-    /// The first that was dropped as soon as it was made.
+    /// The first unawaited call that was dropped during the same event in which it was made.
     at_once: Option<Origin>,
-    /// The latest of the others, with the event on which it was dropped. Short of the workflow's end, that is a cancel.
+    /// The latest unawaited call that was dropped during a later event, with that event. Such a drop counts as a
+    /// deliberate cancel, unless the workflow ends on the same event.
     later: Option<(Origin, Seq)>,
     /// How many races are dropping their losers.
-    excuses: usize,
+    races: usize,
 }
 
-/// While it lasts, a call that is dropped is the loser of a race.
+/// While this guard exists, any call that is dropped counts as the loser of a race.
 pub(super) struct RaceGuard(Shared);
 
 impl Unawaited {
     pub fn dropped(&mut self, origin: Origin, event: Seq) {
-        if self.excuses > 0 {
+        if self.races > 0 {
             return;
         }
         if origin.1 == event {
@@ -35,7 +36,7 @@ impl Unawaited {
         }
     }
 
-    /// For a workflow that has succeeded on this event.
+    /// The failure to report, if a workflow that has succeeded on this event left a call unawaited.
     pub fn bug(&self, event: Seq) -> Option<Failure> {
         let Origin(line, _) = self.at_once.or(self.later.filter(|(_, on)| *on == event).map(|(origin, _)| origin))?;
         let remedy = "await it, or its cancel()";
@@ -48,13 +49,13 @@ impl Unawaited {
 
 impl RaceGuard {
     pub fn new(state: &Shared) -> Self {
-        state.borrow_mut().unawaited.excuses += 1;
+        state.borrow_mut().unawaited.races += 1;
         Self(state.clone())
     }
 }
 
 impl Drop for RaceGuard {
     fn drop(&mut self) {
-        self.0.borrow_mut().unawaited.excuses -= 1;
+        self.0.borrow_mut().unawaited.races -= 1;
     }
 }

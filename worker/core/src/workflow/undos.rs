@@ -1,4 +1,4 @@
-//! What sagas and `durable.toml` share: the undos that a run owes, and which of its steps need none.
+//! Tracks the undos that a run owes, and which of its steps need none. Sagas and the workflows of `durable.toml` both use this.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,14 +9,14 @@ use crate::journal::{Compensation, Json, SAFE_UNDOS, Step};
 
 #[derive(Default)]
 pub(super) struct Undos {
-    /// How many of each name.
+    /// How many undos of each name the run owes.
     owed: BTreeMap<String, usize>,
     pub on_failure: Option<String>,
     /// How many activities and children the workflow has asked for.
     pub effects: usize,
-    /// The activities that ended before any attempt, by the events fed so far.
+    /// The activities that ended before any attempt began, according to the events fed so far.
     pub unattempted: BTreeSet<Step>,
-    /// For the steps whose undos are to be told: the result, even if the workflow had let go of the step by then.
+    /// The results that are to be passed to undos, by step. A result is kept even if the workflow had already dropped its step.
     pub results: BTreeMap<Step, Option<Json>>,
     /// The undos of sagas that were dropped, for the executor to finish.
     pub detached: Vec<LocalBoxFuture<'static, Result<()>>>,
@@ -42,7 +42,7 @@ impl Context {
         *self.state.borrow_mut().undos.owed.entry(name.into()).or_default() += 1;
     }
 
-    /// It has run, or is not needed.
+    /// Notes that an undo has run, or is not needed.
     #[doc(hidden)]
     pub fn discharge_undo(&self, name: &str) {
         let owed = &mut self.state.borrow_mut().undos.owed;
@@ -52,14 +52,15 @@ impl Context {
         }
     }
 
-    /// Whether an attempt of a step may have begun. Ask after [`settled`](Self::settled), by when that is journalled.
+    /// Whether an attempt of a step may have begun. Call this after [`settled`](Self::settled), since only then is the
+    /// answer sure to be in the journal.
     #[doc(hidden)]
     pub fn may_have_attempted(&self, step: Step) -> bool {
         let state = self.state.borrow();
         !state.undos.unattempted.contains(&step) || state.history.in_journal(step) != step
     }
 
-    /// The same, for everything that the run has ever asked for.
+    /// Whether an attempt may have begun for any step that the run has ever made.
     pub(super) fn may_have_attempted_anything(&self) -> bool {
         let state = self.state.borrow();
         state.first_step != Step::FIRST || state.undos.unattempted.len() < state.undos.effects
