@@ -1,4 +1,4 @@
-//! Handlers, real children and remarks, through the test kit.
+//! Tests of handlers, real children and progress updates, through the test kit.
 
 use std::{
     cell::{Cell, RefCell},
@@ -17,7 +17,7 @@ const DO: Activity<String, ()> = Activity::new("do");
 const MAIN: Workflow<u32, Vec<u32>> = Workflow::new("main");
 const CHILD: Workflow<String, String> = Workflow::new("child");
 
-/// A handler that notes each signal, that many hours after it came.
+/// Adds a handler that waits as many hours as each signal says, and then notes the signal.
 fn note_slowly(cx: &Context) -> Rc<RefCell<Vec<u32>>> {
     let notes = Rc::new(RefCell::new(Vec::new()));
     let (steps, list) = (cx.clone(), notes.clone());
@@ -142,7 +142,7 @@ fn a_rejection_is_told_apart_from_the_engines_refusals() {
     assert_eq!(run.update(WAIT, &2).unwrap_err().kind(), "unanswered");
 }
 
-/// It books, and waits for a signal. Undoing takes it an hour.
+/// A workflow that books, and then waits for a signal. Undoing the booking takes an hour.
 async fn book(cx: Context, what: String) -> Result<String> {
     cx.call(DO, &format!("book {what}")).await?;
     if let Err(failure) = cx.receive(DONE).await {
@@ -183,7 +183,7 @@ fn a_real_child_runs_on_the_same_clock_and_its_parent_can_wait_for_its_undoing()
 }
 
 #[test]
-fn a_workflows_remarks_are_made_once_and_within_their_limits() {
+fn a_workflows_progress_updates_are_made_once_and_within_their_limits() {
     let talk = async |cx: Context, _| {
         for number in 0..3 {
             cx.stream(&number).and(cx.set_progress(&number)).and(cx.set_label("at", number))?;

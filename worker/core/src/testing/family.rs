@@ -1,5 +1,5 @@
-//! A test's run and its real children, on one clock. Each has a memory of its own, and this passes between them what the
-//! store would: a child's outcome, and its parent's letting go.
+//! Runs a test's run and its real children on one clock. Each run has a `Memory` of its own. This module does the
+//! store's work between them: it gives a parent its child's outcome, and applies a child's parent-close policy.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -11,7 +11,7 @@ use crate::{
 };
 
 pub(super) struct Family {
-    /// The run under test comes first.
+    /// All the runs, with the run under test first. A run's index here is called its place.
     pub members: Vec<FamilyRun>,
     /// The workflows that run as real children.
     pub workflows: HashMap<&'static str, Code>,
@@ -20,13 +20,14 @@ pub(super) struct Family {
 
 pub(super) struct FamilyRun {
     pub memory: Memory,
-    /// The live copy of the workflow, and the last event that it knows of.
+    /// The cached copy of the workflow, and the last event that it knows of.
     copy: Option<(Replay, Seq)>,
-    /// Each pass, with where the run had begun, what it had consumed, and how far the pass read.
+    /// Each pass, with where the run had last begun, the last event that it had consumed, the last that the pass read,
+    /// and the time.
     pub passes: Vec<(Pass, [Seq; 3], Timestamp)>,
-    /// With that parent's place.
+    /// The run's parent, with the parent's index in `Family::members`.
     parent: Option<(usize, Parent)>,
-    /// It has been told to stop.
+    /// Whether the run's parent has told it to stop.
     is_let_go: bool,
 }
 
@@ -47,7 +48,8 @@ impl Family {
         self.live.iter().copied().collect()
     }
 
-    /// Runs a pass for the first member that is owed one, or passes on its end. Returns false if there was nothing to do.
+    /// Finds the first live run that has new events or has ended. Runs its pass, or reports its end to its parent.
+    /// Returns false if there was nothing to do.
     pub fn move_on(&mut self) -> bool {
         let is_due = |member: &FamilyRun| {
             member.memory.ending().is_some()
@@ -69,7 +71,7 @@ impl Family {
         true
     }
 
-    /// The message that is due first, with when that is and whose it is.
+    /// The message that is due first, with its due time and the index of its run.
     pub fn next_message(&self) -> Option<(Timestamp, usize, &Queued)> {
         let first = |&place: &usize| {
             let is_ready = |(_, it): &(_, &Queued)| !matches!(it.body, Body::Settle { from, undone } if self.is_undoing(place, from) || self.has_failed_to_undo(place, undone));
@@ -78,7 +80,8 @@ impl Family {
         self.live.iter().filter_map(first).min_by_key(|(due, place, _)| (*due, *place))
     }
 
-    /// Whether a child that was told to stop, from this step on, is still live, or any below it that is to stop too.
+    /// Whether a child that was made at step `from` or later, and was told to stop, is still live. Its descendants
+    /// count too, if they were also told to stop.
     fn is_undoing(&self, place: usize, from: Step) -> bool {
         let is_below = |&live: &usize| {
             let mut line =

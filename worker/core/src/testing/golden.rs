@@ -1,5 +1,5 @@
-//! Journals as they are stored, a type and its fields on each line. Every later release must read and replay them, so
-//! they are never edited: a new kind of event gets a new journal.
+//! The golden journals are in the stored format, with an event's type and its fields on each line. Every later release
+//! must read and replay them, so they are never edited: a new kind of event gets a new journal.
 
 use std::{collections::BTreeSet, time::Duration};
 
@@ -16,7 +16,8 @@ const CHILD: Workflow<u32, u32> = Workflow::new("child");
 const ASK: Update<u32, u32> = Update::new("ask");
 const SECOND: Duration = Duration::from_secs(1);
 
-/// Each journal, with its format and each beginning in it: its first event, its last, and the last that was consumed.
+/// Each journal, with its format and one triple for each time that its run began. A triple holds the numbers of the
+/// first event, the last event, and the last event that was consumed.
 const JOURNALS: [(&str, i64, &[[i64; 3]]); 5] = [
     (include_str!("golden/completed.journal"), 1, &[[1, 17, 13], [18, 29, 27]]),
     (include_str!("golden/cancelled.journal"), 1, &[[1, 9, 6]]),

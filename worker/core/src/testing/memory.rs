@@ -1,4 +1,4 @@
-//! One run in memory: the engine's own rules, with no database behind them.
+//! Holds one run in memory, and applies the engine's own rules to it with no database.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,7 +9,7 @@ use crate::{
 };
 
 const RUN: RunKey = RunKey(uuid::Uuid::nil());
-/// Every message counts as claimed with this.
+/// The token with which every message is treated as claimed.
 const TOKEN: Token = Token(1);
 
 #[derive(Clone)]
@@ -17,15 +17,16 @@ pub(super) struct Memory {
     code: Code,
     changes: Changes,
     pub entries: Vec<Entry>,
-    /// The timers and attempts. One of each can be due at once for a step, and then the timer comes first.
+    /// The queued timers and attempts. If a step's timer and its attempt are due at the same time, the timer comes first.
     queue: BTreeMap<(Timestamp, Step, Queue, MessageId), Queued>,
     due: BTreeMap<MessageId, (Timestamp, Queue)>,
-    /// The children that it waits for, and that have not been run.
+    /// The children that the run waits for, and that have not been started.
     pub children: BTreeMap<Step, NewRun>,
-    /// All the children that it has made, and where it has let go of any, until these are taken.
+    /// The children that the run has made, until `Family` takes them. `let_go` likewise says which children the run has
+    /// let go of.
     pub made: Vec<NewRun>,
     pub let_go: Vec<Places>,
-    /// It keeps one run's recorded values apart from another's.
+    /// The seed of the run's random values, which makes them differ from another run's.
     seed: u64,
 }
 
@@ -45,7 +46,7 @@ impl Memory {
         Self::of(code, NewRun { id: "test".into(), ..NewRun::new(RUN, workflow, input) }, Self::START, 0)
     }
 
-    /// It knows nothing of any parent.
+    /// Starts a run in memory. The run is not told of its parent, if it has one.
     pub fn of(code: Code, run: NewRun, now: Timestamp, seed: u64) -> Self {
         let mut draft = NewRun { key: RUN, parent: None, ..run }.draft(now, true);
         draft.head.seed = seed.to_string().into();
@@ -86,7 +87,7 @@ impl Memory {
         self.change(|changes| changes.deliver(RUN, event));
     }
 
-    /// Records a pass that has read up to `read`, and gives the last event that is no news to it.
+    /// Records a pass that has read up to `read`. Returns the last event that the pass's copy of the workflow already knows.
     pub fn record(&mut self, pass: Pass, read: Seq) -> Seq {
         self.change(|changes| changes.record(RUN, pass, read))
     }
@@ -95,17 +96,17 @@ impl Memory {
         self.change(|changes| changes.complete(claim, completion, &BTreeSet::new()));
     }
 
-    /// With when each is due, the earliest first.
+    /// The queued messages with their due times, earliest first.
     pub fn messages(&self) -> impl Iterator<Item = (Timestamp, &Queued)> {
         self.queue.iter().map(|((due, ..), queued)| (*due, queued))
     }
 
-    /// The first child that is yet to be run, if its step comes before `step`.
+    /// Removes and returns the first child that is yet to be run, if its step comes before `step`.
     pub fn take_child_before(&mut self, step: Step) -> Option<(Step, NewRun)> {
         self.children.first_entry().filter(|first| *first.key() < step).map(|first| first.remove_entry())
     }
 
-    /// Does with the rules' writes what the store would.
+    /// Applies a rule, and then applies its writes in memory as the store would in the database.
     fn change<T>(&mut self, change: impl FnOnce(&mut Changes) -> T) -> T {
         let outcome = change(&mut self.changes);
         self.changes.marked.clear();
@@ -141,7 +142,8 @@ impl Memory {
     }
 
     fn add(&mut self, queued: Queued) {
-        // The rules add the millisecond that a reading of a real clock may have lost.
+        // The rules add a millisecond, which a reading of a real clock may have lost. This clock is exact, so that is
+        // taken off.
         let (id, queue, due) =
             (queued.claim.message, queued.body.queue(), self.now().max(Timestamp(queued.delivery.due.0 - 1)));
         self.changes.messages.insert(id, (TOKEN, queue));
@@ -153,7 +155,7 @@ impl Memory {
         self.due.remove(&id).and_then(|(due, queue)| self.queue.remove(&(due, id.step, queue, id)))
     }
 
-    /// A copy of the workflow that has seen nothing.
+    /// A copy of the workflow that has been fed no events.
     pub fn fresh(&self) -> Replay {
         let mut random = fastrand::Rng::with_seed(self.head().began.0 as u64 ^ self.seed << 32);
         Replay::new(self.code.clone().or_build("test"), self.head().identity(), move || random.u128(..))

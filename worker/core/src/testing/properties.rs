@@ -1,4 +1,4 @@
-//! Generated workflows under generated orders of events: however a journal is replayed, the decisions are the same.
+//! Runs generated workflows under generated orders of events. However a journal is replayed, the decisions must be the same.
 
 use std::{cell::Cell, collections::BTreeMap, time::Duration};
 
@@ -36,11 +36,12 @@ enum Shape {
     /// Makes a step, and awaits it only after the rest.
     Early(Box<Shape>),
     Continue(Box<Shape>),
-    /// Has an undo, and then a step with an undo of its own, before the rest.
+    /// Runs a saga that adds an undo, then makes a step with an undo of its own, and then runs the rest.
     Saga(Box<Shape>),
 }
 
-/// Every result, and the count of leaves so far, goes into later inputs, so any change of order shows.
+/// Runs a shape as a workflow. Every result, and the count of leaves so far, goes into later inputs, so any change of
+/// order shows.
 fn run<'a>(cx: &'a Context, shape: &'a Shape, ended: &'a Cell<u32>) -> LocalBoxFuture<'a, Result<String>> {
     let call = move || cx.call(Activity::<u32, String>::new("call"), &ended.get());
     let each = move |shapes: &'a [Shape]| shapes.iter().map(move |shape| run(cx, shape, ended));
@@ -143,12 +144,12 @@ fn happen(memory: &mut Memory, random: &mut fastrand::Rng) {
     }
 }
 
-/// What a pass would add to the journal.
+/// The events that a pass would add to the journal, as text.
 fn effect(memory: &Memory, pass: &Pass) -> Vec<String> {
     let mut after = memory.clone();
     after.record(pass.clone(), memory.last());
     let added = after.entries[memory.entries.len()..].iter().map(|entry| without_child_key(&entry.event));
-    // A copy in memory does not read its own decisions back, and whether those count as consumed changes nothing.
+    // A cached copy does not read its own decisions back, and it makes no difference whether those count as consumed.
     let waiting =
         after.entries[after.head().consumed.0 as usize..].iter().filter(|entry| !is_decision(&entry.event)).count();
     added.chain([format!("{waiting} events to consume; awaits {:?}", pass.awaited)]).collect()
@@ -187,7 +188,7 @@ proptest! {
     fn cached_cold_and_prefix_replay_decide_the_same(shape in shapes(), seed: u64) {
         let code = Code::new(async |cx, shape| run(&cx, &shape, &Cell::new(0)).await);
         let mut memory = Memory::new(code, GENERATED.name(), Json::encode("input", &shape).unwrap());
-        // Two workers, each with a copy that is stale whenever the other has had a turn.
+        // The caches stand for two workers. Each one's copy is stale whenever the other has run a pass.
         let (mut caches, mut random) = ([None::<(Replay, Seq, Seq)>, None], fastrand::Rng::with_seed(seed));
         for _ in 0..40 {
             let (cache, read) = (&mut caches[random.usize(..2)], memory.last());

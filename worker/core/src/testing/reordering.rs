@@ -11,16 +11,16 @@ use crate::{
     workflow::{Code, Replay},
 };
 
-/// Its result is the `who` of its input.
+/// An activity whose result is the `who` of its input.
 const PAY: Activity<Value, Value> = Activity::new("pay");
 const SEEDS: u64 = 400;
 
-/// What one build of the workflow does.
+/// The behaviour of one build of the workflow.
 #[derive(Clone)]
 struct Version {
     build: &'static str,
     order: Vec<u32>,
-    /// How many calls it makes at once.
+    /// How many calls the workflow makes at once.
     width: usize,
     has_new_field: bool,
     /// Whether each input also has something that belongs to its position, as a time or a UUID does.
@@ -33,7 +33,7 @@ impl Version {
         Self { build: "first", order, width, has_new_field: false, is_stamped: random.bool() }
     }
 
-    /// The workflow gives each person with the result of the call for them.
+    /// The workflow of this build. It returns each person together with the result of that person's call.
     fn code(&self) -> Code {
         let version = self.clone();
         let workflow = move |cx: Context, (): ()| {
@@ -57,7 +57,7 @@ impl Version {
         Code::new(workflow).or_build(self.build)
     }
 
-    /// Runs a pass on a fresh copy, and completes one attempt, as often as asked or until the run ends.
+    /// Runs a pass on a fresh copy and completes one attempt. This repeats `attempts` times, or until the run ends.
     fn drive(&self, memory: &mut Memory, attempts: usize) -> Result<()> {
         for done in 0..=attempts {
             let journal = memory.journal(memory.head().began, memory.last());
@@ -79,7 +79,7 @@ fn begun(first: &Version, random: &mut Rng) -> Memory {
     memory
 }
 
-/// Gives the cause if the run stalls. Otherwise it must have completed rightly.
+/// Drives the run to its end, and checks its result. Returns the cause if the run stalls instead.
 fn finish(memory: &mut Memory, version: &Version) -> Option<Failure> {
     let stall = version.drive(memory, usize::MAX - 1).err();
     let mut called = Vec::from_iter(memory.entries.iter().filter_map(|entry| match &entry.event {
@@ -109,7 +109,7 @@ fn a_shuffled_replay_stalls_or_is_right_under_one_build_and_under_two() {
             stalls += 1;
             assert_eq!(cause.kind(), kind::DIVERGED);
             assert_eq!(cause.message().matches(r#""who":"#).count(), 2, "both inputs are shown: {cause}");
-            // No later build is let off.
+            // A later build with the same order stalls too.
             assert!(finish(&mut memory, &Version { build: "third", ..second }).is_some());
         }
         assert!((SEEDS / 2..SEEDS).contains(&stalls), "{stalls} stalled");

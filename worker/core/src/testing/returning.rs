@@ -51,7 +51,7 @@ fn a_call_that_loses_or_is_cancelled_or_abandoned_is_no_bug() {
     assert_eq!(run.result(), Ok(7));
 }
 
-/// Its handler charges an hour after each signal, and adds that to the total.
+/// Adds a handler that charges each signal's amount an hour after it comes. Returns the running total of the charges.
 fn with_handler(cx: &Context) -> Rc<Cell<u32>> {
     let total = Rc::new(Cell::new(0));
     let (steps, sum) = (cx.clone(), total.clone());

@@ -28,8 +28,8 @@ type Mock = Box<dyn FnMut(&Json) -> Result<Json, Fault>>;
 
 /// A run of a workflow whose result is an `O`. See the [module's example](super).
 ///
-/// Nothing runs until a method needs it to, so add the mocks first. Mocks take no time; backoffs and deadlines apply
-/// as they would in a worker. Where the run would stall, or something has no mock, the method panics and says why.
+/// Nothing runs until a method needs it to, so add the mocks first. Mocks take no time, but backoffs and deadlines
+/// apply as they would in a worker. If the run would stall, or a step has no mock, the method panics and says why.
 #[deny(missing_docs)]
 pub struct TestRun<O> {
     family: Family,
@@ -41,7 +41,7 @@ pub struct TestRun<O> {
 
 #[deny(missing_docs)]
 impl<O: Serialize + DeserializeOwned> TestRun<O> {
-    /// A run of `function` with this input.
+    /// Creates a run of `function` with this input.
     pub fn new<I, F>(
         workflow: Workflow<I, O>,
         function: impl Fn(Context, I) -> F + Send + Sync + 'static,
@@ -61,7 +61,7 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
         Self { family, activities, children, calls, result }
     }
 
-    /// Stands in for an activity. It is called once for each attempt.
+    /// Mocks an activity. The mock is called once for each attempt.
     pub fn mock<I: Serialize + DeserializeOwned, R: Serialize + DeserializeOwned, E: Serialize + DeserializeOwned>(
         &mut self,
         activity: Activity<I, R, E>,
@@ -74,7 +74,7 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
         self
     }
 
-    /// Stands in for a child workflow.
+    /// Mocks a child workflow.
     pub fn mock_child<I: Serialize + DeserializeOwned, R: Serialize + DeserializeOwned>(
         &mut self,
         workflow: Workflow<I, R>,
@@ -85,8 +85,8 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
         self
     }
 
-    /// Runs the real code of a child workflow, on the same clock and with the same mocks. It is cancelled, terminated or
-    /// abandoned as it would be in a worker.
+    /// Runs the real code of a child workflow, on the same clock and with the same mocks. The child is cancelled,
+    /// terminated or abandoned as it would be in a worker.
     pub fn real_child<
         I: Serialize + DeserializeOwned,
         R: Serialize + DeserializeOwned,
@@ -105,26 +105,26 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
         self.family.workflows.insert(name, code);
     }
 
-    /// A child's mock takes the place of its code.
+    /// Adds the mock of an activity or a child. A child's mock replaces any real code that was added for it.
     #[doc(hidden)]
     pub fn add_mock(&mut self, name: &'static str, child: bool, mock: Mock) {
         self.family.workflows.retain(|real, _| !child || *real != name);
         if child { &mut self.children } else { &mut self.activities }.insert(name, mock);
     }
 
-    /// Moves the clock on, running all that falls due on the way.
+    /// Moves the clock forward, and runs everything that falls due on the way.
     pub fn advance(&mut self, time: Duration) {
         let end = Timestamp(self.memory().now().0 + millis(time));
         self.run_until(end);
         self.family.set_clock(end);
     }
 
-    /// Sends a signal, and runs all that follows at once.
+    /// Sends a signal, and runs everything that follows without moving the clock.
     pub fn signal<T: Serialize + DeserializeOwned>(&mut self, signal: Signal<T>, payload: &T) {
         self.send(0, signal.name, encode(payload));
     }
 
-    /// The same, to the [real child](Self::real_child) that has this id.
+    /// Like [`signal`](Self::signal), but sends to the [real child](Self::real_child) that has this id.
     pub fn signal_child<T: Serialize + DeserializeOwned>(&mut self, id: &str, signal: Signal<T>, payload: &T) {
         self.send_to_child(id, signal.name, encode(payload));
     }
@@ -174,7 +174,7 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
         replay.query(name, argument)
     }
 
-    /// Asks the run to cancel, and runs all that follows at once.
+    /// Asks the run to cancel, and runs everything that follows without moving the clock.
     pub fn cancel(&mut self) {
         self.deliver(0, Event::CancelRequested { error: Failure::cancelled() });
     }
@@ -199,17 +199,17 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
         self.calls.iter().filter(|(name, _)| name == activity.name).map(|(_, input)| decode(input)).collect()
     }
 
-    /// What the workflow has [streamed](Context::stream) so far.
+    /// The items that the workflow has [streamed](Context::stream) so far.
     pub fn streamed<T: DeserializeOwned>(&self) -> Vec<T> {
         self.progress_update().flat_map(ProgressUpdate::items).map(|item| parse(item)).collect()
     }
 
-    /// What it last [set](Context::set_progress) as its progress.
+    /// The progress that the workflow last [set](Context::set_progress).
     pub fn progress<T: DeserializeOwned>(&self) -> Option<T> {
         self.progress_update().filter_map(|progress_update| progress_update.progress.as_deref()).last().map(parse)
     }
 
-    /// The labels that it has [set](Context::set_label).
+    /// The labels that the workflow has [set](Context::set_label).
     pub fn labels(&self) -> BTreeMap<String, String> {
         self.progress_update().flat_map(|progress_update| progress_update.labels.clone()).collect()
     }
@@ -220,7 +220,7 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
         let passes = self.family.members.iter().flat_map(|it| it.passes.iter().map(|pass| (&it.memory, pass)));
         for (memory, (pass, [began, consumed, read], now)) in passes {
             let mut journal = Journal { consumed: *consumed, ..memory.journal(*began, *read) };
-            // What is recorded may differ from one copy to the next, so it is given rather than compared.
+            // Recorded values may differ between copies, so the fresh copy is given the original values.
             let is_recorded = |event: &Event| matches!(event, Event::ValueRecorded { .. });
             let after = &memory.entries[read.0 as usize..];
             journal.entries.extend(
@@ -284,7 +284,7 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
         panic!("the clock was moved {MAX_ROUNDS} times, and still not until {what}");
     }
 
-    /// What is due at one time is done in the order of its runs, and then of its steps.
+    /// Runs everything that is due by `end`. Work that is due at the same time is ordered by run, and then by step.
     fn run_until(&mut self, end: Timestamp) {
         for _ in 0..MAX_ROUNDS {
             if self.family.move_on() {
@@ -334,7 +334,7 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
                     outcome,
                 )
             }
-            // A mock takes no time, and so never straggles.
+            // A mock takes no time, so there is never a straggler to wait for.
             Body::Settle { .. } => Completion::Append(Event::TimerCompleted { step }),
             Body::Resume { .. } | Body::Query { .. } => Completion::Ack,
         };

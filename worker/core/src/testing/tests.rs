@@ -1,4 +1,4 @@
-//! The kit, and through it the rules of the executor that need no database.
+//! Tests of the test kit, and through it of the executor's rules that need no database.
 
 use std::{
     sync::atomic::{AtomicU32, Ordering::Relaxed},
