@@ -1,4 +1,4 @@
-//! Whatever has gathered goes in one transaction whenever the writer is free, never on a timer.
+//! Batches commits. Whenever the writer is free, the completions that are waiting go in one transaction. No timer delays them.
 
 use std::{cell::RefCell, collections::VecDeque, convert::Infallible, rc::Rc};
 
@@ -12,10 +12,10 @@ use tokio::sync::{Notify, oneshot};
 use crate::serve::{common::Worker, session::Session};
 
 const MAX_BATCH: usize = 512;
-/// A commit takes no more verdicts once it has this much of users' values.
+/// No more completions join a batch once it has this many bytes of payloads.
 const MAX_BYTES: usize = 2 * 1024 * 1024;
 
-/// Each message in hand has at most one entry, so the claims bound it.
+/// The completions that wait to be committed. The queue needs no bound, since each message in flight has at most one entry.
 #[derive(Default)]
 pub(super) struct CommitQueue {
     waiting: RefCell<VecDeque<Entry>>,
@@ -31,10 +31,10 @@ struct Entry {
 
 impl CommitQueue {
     pub async fn submit(&self, session: SessionId, commit_item: Rc<CommitItem>) -> Result<Committed, Error> {
-        let ((reply, commit_outcome), bytes) = (oneshot::channel(), commit_item.payload_bytes());
+        let ((reply, replied), bytes) = (oneshot::channel(), commit_item.payload_bytes());
         self.waiting.borrow_mut().push_back(Entry { session, commit_item, bytes, reply });
         self.arrived.notify_one();
-        commit_outcome.await.unwrap_or(Ok(CommitOutcome::Stale.into()))
+        replied.await.unwrap_or(Ok(CommitOutcome::Stale.into()))
     }
 
     pub async fn commit(&self, worker: &Worker, session: &Session) -> Infallible {
@@ -54,22 +54,23 @@ impl CommitQueue {
                     }
                     batch.iter().map(|entry| entry.commit_item.clone()).collect()
                 };
-                let commit_outcome = match worker.store.complete(id, commit_items).await {
-                    Ok(Some((commit_outcome, woken))) => {
+                let results = match worker.store.complete(id, commit_items).await {
+                    Ok(Some((committed, woken))) => {
                         for role in woken {
                             worker.wakeups.announce(role);
                         }
-                        // Giving a message back needs no more room, and so shows little.
+                        // Only a commit of events shows that the database has recovered, since giving a message back
+                        // needs no new space.
                         if batch.iter().any(|entry| !entry.commit_item.completion.events().is_empty()) {
                             worker.trouble.mended();
                         }
-                        commit_outcome.into_iter().map(Ok).collect()
+                        committed.into_iter().map(Ok).collect()
                     }
                     Ok(None) => {
                         session.fenced_out(id);
                         vec![Ok(CommitOutcome::Stale.into()); batch.len()]
                     }
-                    // Halving finds the one row to blame, and lets the others through.
+                    // Halving the batch isolates the completion that fails, and lets the others commit.
                     Err(error) if is_of_one_row(&error) && batch.len() > 1 => {
                         batches.extend([batch.split_off(batch.len() / 2), batch]);
                         continue;
@@ -85,15 +86,12 @@ impl CommitQueue {
                         vec![Err(error); batch.len()]
                     }
                 };
-                batch
-                    .into_iter()
-                    .zip(commit_outcome)
-                    .for_each(|(entry, commit_outcome)| drop(entry.reply.send(commit_outcome)));
+                batch.into_iter().zip(results).for_each(|(entry, result)| drop(entry.reply.send(result)));
             }
         }
     }
 
-    /// Lets the tasks that are ready hand in their verdicts first.
+    /// Yields, so that the tasks that are ready can submit their completions first.
     async fn let_gather(&self) {
         let (count, mut seen) = (|| self.waiting.borrow().len(), None);
         while count() < MAX_BATCH && seen.replace(count()) != Some(count()) {
@@ -101,7 +99,8 @@ impl CommitQueue {
         }
     }
 
-    /// An entry that nobody waits for is a checkpoint of an attempt that has ended, and must not meet its verdict.
+    /// Adds waiting entries to the batch, and drops those that nobody awaits. Such an entry is a checkpoint of an
+    /// attempt that has ended, and must not share a batch with that attempt's completion.
     fn gather(&self, session: SessionId, batch: &mut Vec<Entry>) {
         let (mut waiting, mut bytes) =
             (self.waiting.borrow_mut(), batch.iter().map(|entry| entry.bytes).sum::<usize>());
@@ -115,7 +114,7 @@ impl CommitQueue {
     }
 }
 
-/// Whether the database would take other writes.
+/// Whether the error is caused by one completion, so that the database would accept other writes.
 fn is_of_one_row(error: &Error) -> bool {
     matches!(error, Error::Internal(_) | Error::Invalid(_) | Error::TooLarge(_))
 }

@@ -1,4 +1,4 @@
-//! The verdicts for a message that cannot be dealt with now.
+//! Builds the completions for a message that cannot be handled now.
 
 use std::time::Duration;
 
@@ -13,7 +13,7 @@ use crate::serve::common::Options;
 
 const GIVE_BACK: Duration = Duration::from_millis(500);
 
-/// The jitter parts two messages that keep being taken together.
+/// Returns a message to its queue, with a delay. The jitter separates two messages that keep being claimed together.
 pub(crate) fn give_back(message: &ClaimedMessage) -> Completion {
     Completion::GiveBack {
         delivery: message.delivery.clone(),
@@ -21,7 +21,7 @@ pub(crate) fn give_back(message: &ClaimedMessage) -> Completion {
     }
 }
 
-/// For a cause that may never pass.
+/// Gives a message back for a cause that may be permanent. After `max_give_backs` times, its run stalls instead.
 pub(crate) fn give_back_counted(message: &ClaimedMessage, options: &Options, cause: &str) -> Completion {
     let give_backs = message.delivery.give_backs + 1;
     if give_backs < options.max_give_backs {
@@ -35,8 +35,8 @@ pub(crate) fn give_back_counted(message: &ClaimedMessage, options: &Options, cau
     Completion::Stall(Failure::new(kind::GIVE_BACKS, text))
 }
 
-/// For a message whose interpreter has ended under it. This is what a sweep does after a worker's death.
-/// It has no `poison_at` if it is not to blame.
+/// Gives back a message whose interpreter has died, as reaping does after a worker's death. `poison_at` is the number
+/// of deaths that makes it a poison message, or `None` if it is not to blame.
 pub(crate) fn after_death(mut delivery: Delivery, cause: Failure, poison_at: Option<u32>) -> Completion {
     delivery.interrupt(poison_at);
     delivery.last_error = poison_at.map(|_| cause).or(delivery.last_error);

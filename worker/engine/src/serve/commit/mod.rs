@@ -1,4 +1,4 @@
-//! Gets verdicts committed. This part owns the verdicts that wait, and knows what to do when the database refuses one.
+//! Commits completions. This part owns the completions that wait, and decides what to do when the database refuses one.
 
 mod batches;
 mod give_back;
@@ -28,7 +28,7 @@ pub(crate) struct Committer {
     worker: Rc<Worker>,
     session: Rc<Session>,
     small: CommitQueue,
-    /// These are committed apart, so that no small verdict waits for them.
+    /// Large completions are committed separately, so that no small one waits for them.
     large: CommitQueue,
 }
 
@@ -45,25 +45,26 @@ impl Committer {
         }
     }
 
-    /// Commits a verdict, or what the message's queue falls back on when the database refuses. It returns `Stale` unless
-    /// this very verdict is known to be committed.
+    /// Commits a completion, or a fallback if the database refuses it. Returns `Stale` unless the original completion
+    /// is known to be committed.
     pub async fn complete(&self, claimed: &Claimed, completion: Completion) -> CommitOutcome {
-        self.note(claimed, completion).await.unwrap_or(CommitOutcome::Stale)
+        self.try_complete(claimed, completion).await.unwrap_or(CommitOutcome::Stale)
     }
 
-    /// The same. A verdict that keeps its message has nothing to fall back on, so this says why it can never be committed.
-    pub async fn note(&self, claimed: &Claimed, completion: Completion) -> Result<CommitOutcome, Failure> {
-        self.insist(claimed, CommitItem::new(&claimed.message, completion, claimed.moment()))
+    /// Like [`Self::complete`], but returns the cause if a completion that keeps its message in flight can never be
+    /// committed. Such a completion has no fallback.
+    pub async fn try_complete(&self, claimed: &Claimed, completion: Completion) -> Result<CommitOutcome, Failure> {
+        self.commit_with_retries(claimed, CommitItem::new(&claimed.message, completion, claimed.moment()))
             .await
             .map(|it| it.commit_outcome)
     }
 
-    /// Commits an outcome, and its onward pass with it unless anything goes wrong.
+    /// Commits an attempt's outcome with its eager pass. After any error, the outcome is committed alone.
     pub async fn complete_eagerly(&self, claimed: &Claimed, commit_item: CommitItem) -> Committed {
-        self.insist(claimed, commit_item).await.unwrap_or(CommitOutcome::Stale.into())
+        self.commit_with_retries(claimed, commit_item).await.unwrap_or(CommitOutcome::Stale.into())
     }
 
-    async fn insist(&self, claimed: &Claimed, commit_item: CommitItem) -> Result<Committed, Failure> {
+    async fn commit_with_retries(&self, claimed: &Claimed, commit_item: CommitItem) -> Result<Committed, Failure> {
         let (worker, message, at) = (&self.worker, &claimed.message, commit_item.at);
         let _counted = worker.budget.reserve(message.queue.role(), Use::Completions, commit_item.payload_bytes());
         let (mut commit_item, mut pause) = (Rc::new(commit_item), Duration::from_millis(1));
@@ -73,7 +74,7 @@ impl Committer {
                 Ok(Committed { commit_outcome: CommitOutcome::Busy, .. }) => None,
                 Ok(committed @ Committed { commit_outcome, .. }) => {
                     report(worker, message, &commit_item, commit_outcome);
-                    // Whoever took its message away has left a straggler's row.
+                    // The transaction that removed the attempt's message left a straggler's row, which reconciling will delete.
                     if commit_outcome == CommitOutcome::Stale && message.queue == Queue::Activity {
                         self.session.set_in_doubt();
                     }
@@ -83,8 +84,9 @@ impl Committer {
                     commit_item = Rc::new(CommitItem::new(message, commit_item.completion.clone(), at));
                     continue;
                 }
-                // An attempt's work is too dear to throw away, and a timer that fell due afresh could be overtaken.
-                // A pass is cheap to repeat.
+                // An attempt's commit is retried, since its work is costly to lose. So is a timer's, since a later
+                // event could overtake a timer that was given back. A resume is given back, since a pass is cheap to
+                // repeat.
                 Err(Error::Unavailable(_) | Error::Config(_)) if message.queue != Queue::Resume || fell_back => None,
                 Err(Error::Unavailable(_) | Error::Config(_)) => Some(give_back(message)),
                 Err(_) if fell_back => None,

@@ -1,4 +1,4 @@
-//! Counts what became of a message, and logs it if somebody should know.
+//! Counts the outcome of each message, and logs the failures and stalls that an operator should know about.
 
 use durable_core::{
     journal::{Event, Step},

@@ -1,4 +1,4 @@
-//! Runs one attempt, watches over it, and settles its message.
+//! Runs one attempt, enforces its timeouts and its claim, and completes its message.
 
 use std::{
     cell::Cell,
@@ -38,14 +38,14 @@ use crate::{
     telemetry::{self, AttemptSpan, Ending},
 };
 
-/// An attempt counts against a rate from this long after its start, or from its end if that is sooner. By then what it
-/// calls has seen it begin, however long it took to get going.
+/// An attempt counts against a rate limit from this long after its start, or from its end if that is sooner. By then
+/// the service that it calls has seen it begin, even if it was slow to start.
 const SURELY_BEGUN: Duration = Duration::from_millis(100);
 
 /// After this many deaths an app's attempt has an interpreter to itself.
 const DEATHS_WHILE_SHARING: u32 = 2;
 
-/// How long a command that the system would not start stays in its queue.
+/// How long a command stays in its queue after the operating system has refused to start it.
 const AFTER_REFUSAL: Duration = Duration::from_millis(100);
 
 impl Handlers {
@@ -62,7 +62,7 @@ impl Handlers {
         self.worker.chaos.around_commit(&claimed.message, completion, complete, in_flight).await;
     }
 
-    /// `None` if the claim came into doubt before the attempt began.
+    /// Runs the attempt, and returns its completion. Returns `None` if the claim may have been lost before the attempt began.
     async fn try_attempt(&self, claimed: &mut Claimed, mut slot: Slot) -> Option<Completion> {
         let (Ok(Body::Attempt { input, policy, origin, retry_until, since, .. }), Some(run)) =
             (claimed.message.body.clone(), claimed.message.run.clone())
@@ -84,9 +84,10 @@ impl Handlers {
         let risk = Risk { at_most_once: policy.at_most_once, is_poison };
         let free = async {
             let (admitted, budget) = (self.capacity.admit().await, &worker.budget);
-            // What it holds already must not keep it out.
+            // An attempt that has already reserved memory must not be blocked by its own reservation.
             let fits = || copied.is_none() || claimed.memory.is_some() || budget.admits(Role::Activity);
-            // A worker that serves the journal has passes beside its attempts anyway.
+            // An at-most-once attempt waits for eager passes to end, except on a journal worker, which runs passes
+            // beside it anyway.
             let safe = || {
                 !policy.at_most_once || !self.exclusion.has_passes_in_process() || worker.options.serves(Role::Journal)
             };
@@ -103,7 +104,7 @@ impl Handlers {
         let input = shared.and_then(|document| document.joined(&input)).unwrap_or(input);
         let lease = self.session.lease();
         if policy.at_most_once {
-            // From this commit on, a crash counts as having interrupted it.
+            // From this commit on, a crash counts as having interrupted the attempt.
             if self.committer.complete(claimed, Completion::Progress { checkpoint: None }).await != CommitOutcome::Done
             {
                 return None;
@@ -141,7 +142,7 @@ impl Handlers {
         });
         let launch = Launch {
             core: core.clone(),
-            state: self.state.get().expect("the state is made before anything is taken").clone(),
+            state: self.state.get().expect("the state is made before anything is claimed").clone(),
             input,
             document: policy.document,
             format: run.format,
@@ -181,7 +182,7 @@ impl Handlers {
         };
         if let Err(Fault { cost: Cost::Interruption { blamed, has_begun }, failure, .. }) = outcome {
             let delivery = if has_begun { message.delivery.clone() } else { unstarted };
-            // Interpreters keep suspects apart, so it need not wait its turn in their lane.
+            // The pool isolates an attempt that keeps killing interpreters, so it need not wait in the lane for poison messages.
             return Some(after_death(delivery, failure, blamed.then_some(u32::MAX)));
         }
         let attempted = Attempted {
@@ -197,7 +198,7 @@ impl Handlers {
         Some(completion_on(attempted, outcome))
     }
 
-    /// Returns when the activity's code has really ended. It has no outcome if its claim was lost.
+    /// Returns when the activity's code has really ended. Returns `None` if the claim was lost.
     async fn run_function(
         &self,
         claimed: &Claimed,
@@ -222,13 +223,13 @@ impl Handlers {
         };
         let last = running.stop(function.time_to_tidy_up(), &span).await;
         match last.filter(is_unstarted) {
-            // An interpreter that never began it has used up its time, which must cost it nothing.
+            // The attempt's time ran out before an interpreter began it, which must not count as a failure.
             Some(unstarted) if function.is_an_apps() => Some(unstarted),
             unstarted => instead.map(Err).or(unstarted),
         }
     }
 
-    /// For an attempt whose code never began. There is a `cause` if the system would not start it.
+    /// Gives back an attempt whose code never began. There is a `cause` if the operating system refused to start its command.
     fn refused(&self, mut delivery: Delivery, cause: Option<Failure>) -> Completion {
         if let Some(cause) = cause {
             let running = self.session.slots.occupied_by_commands();
@@ -243,7 +244,7 @@ impl Handlers {
         Completion::GiveBack { delivery, delay: Duration::ZERO }
     }
 
-    /// The rest of an attempt's input, or what is to become of its message without that.
+    /// Reads the part of an attempt's input that it shares with others. If that fails, the error is the message's completion.
     async fn shared_document(&self, claimed: &Claimed, policy: &Policy) -> Result<Option<Json>, Completion> {
         let Some(step) = policy.shared else { return Ok(None) };
         match self.documents.get(&self.worker.store, claimed.message.claim.message.run, step).await {
@@ -258,10 +259,11 @@ impl Handlers {
         }
     }
 
-    /// Returns when one cannot be stored, with the cause if no other attempt could store it either.
+    /// Commits the attempt's checkpoints, and returns when one cannot be stored. Returns a fault if no other attempt
+    /// could store it either.
     async fn store_checkpoints(&self, claimed: &Claimed, mut requests: mpsc::Receiver<Checkpoint>) -> Option<Fault> {
         while let Some((checkpoint, stored)) = requests.recv().await {
-            match self.committer.note(claimed, Completion::Progress { checkpoint: Some(checkpoint) }).await {
+            match self.committer.try_complete(claimed, Completion::Progress { checkpoint: Some(checkpoint) }).await {
                 Ok(CommitOutcome::Done) => drop(stored.send(())),
                 refused => return refused.err().map(|cause| Fault { cost: Cost::Stall, ..Fault::new(cause) }),
             }

@@ -1,4 +1,5 @@
-//! Which runs are in memory, so that a pass reads only what is new. It holds no claim, and only what was committed.
+//! Tracks the runs whose workflows are suspended in memory, so that a pass reads only new events. The cache holds no
+//! claim, and reflects only committed passes.
 
 use std::cell::{Cell, RefCell};
 
@@ -11,7 +12,7 @@ use hashlink::LinkedHashMap;
 use super::replayer::LiveCopy;
 
 const MAX_RUNS: usize = 10_000;
-/// A run takes far more room in an interpreter than its journal does.
+/// The limit is lower with apps, since a run takes far more memory in an interpreter than its journal's size suggests.
 const MAX_RUNS_WITH_APPS: usize = 2_000;
 
 pub(super) struct Cache {
@@ -26,7 +27,7 @@ struct Inner {
     /// The run that was checked in longest ago comes first.
     runs: LinkedHashMap<RunKey, Cached>,
     bytes: usize,
-    /// The one run that is too large to be among the others. It would otherwise be replayed at every step.
+    /// The one cached run that is larger than `max_bytes`. Without this exception it would be replayed at every step.
     outsize: Option<(RunKey, Cached)>,
 }
 
@@ -35,9 +36,9 @@ pub(super) struct Cached {
     /// The last event that the copy knows of.
     pub seen: Seq,
     pub began: Seq,
-    /// The size of the run's journal when it was last taken.
+    /// The size of the run's journal when its resume was last claimed.
     pub stored_bytes: i64,
-    /// The size of what it has been fed, which stands in for its size in memory.
+    /// The size of the events that the copy has been fed, as an estimate of its size in memory.
     pub bytes: usize,
 }
 
@@ -53,7 +54,7 @@ impl Cache {
         Self { inner: RefCell::default(), max_bytes, max_runs, generation: 0.into() }
     }
 
-    /// At least the size of what a pass of the run has to read.
+    /// An upper bound on the bytes of journal that the run's next pass must read.
     pub fn unread_bytes(&self, run: &Head) -> usize {
         let cache = self.inner.borrow();
         let outsize = cache.outsize.as_ref().filter(|(key, _)| *key == run.key).map(|(_, cached)| cached);
@@ -61,7 +62,7 @@ impl Cache {
         (run.bytes - cached.map_or(0, |cached| cached.stored_bytes)).max(0) as usize
     }
 
-    /// Takes a run out. It comes back only when its pass is known to be committed.
+    /// Removes a run from the cache. The run is checked in again only when its pass is known to be committed.
     pub fn check_out(&self, run: &Head) -> Option<Cached> {
         self.inner.borrow_mut().remove(run.key).filter(|cached| cached.serves(run))
     }
@@ -80,7 +81,7 @@ impl Cache {
         cache.runs.insert(run, cached);
     }
 
-    /// Makes room for another run that is as large.
+    /// Evicts the run that is larger than `max_bytes`, to make room for another such run.
     pub fn drop_outsize(&self) {
         self.inner.borrow_mut().outsize = None;
     }

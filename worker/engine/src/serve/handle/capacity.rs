@@ -1,4 +1,4 @@
-//! How many attempts can run at once.
+//! Limits how many attempts and commands run at once.
 
 use std::{cell::Cell, time::Duration};
 
@@ -9,13 +9,13 @@ use tokio::{
 
 use crate::serve::common::Options;
 
-/// How quickly a worker that could not start a command goes back to running as many as before.
+/// After a command has failed to start, the lowered limit on commands rises by one in each such interval.
 const ONE_MORE_COMMAND: Duration = Duration::from_secs(2);
 
 pub(super) struct Capacity {
     running: Semaphore,
     commands: usize,
-    /// How many commands it could bear when one last failed to start, and when that was.
+    /// The limit that was set when a command last failed to start, and when that was.
     bearable_commands: Cell<Option<(usize, Instant)>>,
 }
 
@@ -25,7 +25,7 @@ impl Capacity {
         Self { running, commands, bearable_commands: None.into() }
     }
 
-    /// Waits until one more attempt may run, which it may for as long as it keeps this.
+    /// Waits until one more attempt may run. The attempt must keep the permit while it runs.
     pub async fn admit(&self) -> SemaphorePermit<'_> {
         self.running.acquire().await.expect("never closed")
     }
@@ -37,8 +37,8 @@ impl Capacity {
         self.bearable_commands.get().map_or(usize::MAX, recovered).min(self.commands)
     }
 
-    /// For when the system has refused a command beside those `running`. It leaves some of whatever ran out for the
-    /// worker's own connections.
+    /// Lowers the limit after the operating system has refused to start a command. The new limit is half of those
+    /// `running`, which leaves some of the exhausted resource for the worker's own connections.
     pub fn claim_fewer_commands(&self, running: usize) {
         self.bearable_commands.set(Some((running / 2, Instant::now())));
     }

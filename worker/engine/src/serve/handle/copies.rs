@@ -1,4 +1,5 @@
-//! The workflows that one replay thread has in memory, and the passes that it runs on them.
+//! The workflows that one replay thread has in memory, and the passes that it runs on them. A *copy* is one such
+//! suspended workflow.
 
 use std::{collections::HashMap, sync::Arc};
 
@@ -8,7 +9,7 @@ use durable_core::{
     workflow::{Code, Identity, Journal, Pass, Replay, ReplayPair},
 };
 
-/// Where a copy of a workflow is.
+/// The address of a copy: its replay thread, and its number.
 #[derive(Clone, Copy)]
 pub(super) struct Place {
     pub thread: usize,
@@ -21,20 +22,20 @@ pub(super) struct Job {
     pub identity: Identity,
     pub journal: Journal,
     pub now: Timestamp,
-    /// The most that its steps may hold.
+    /// The most bytes that the workflow's steps may hold.
     pub budget: usize,
     /// The name and argument of a query to answer, instead of running a pass.
     pub query: Option<(String, Json)>,
-    /// A second copy checks the first.
+    /// Whether a second replay runs beside the first, to check that both decide the same.
     pub twice: bool,
 }
 
 #[expect(clippy::large_enum_variant, reason = "nearly every one is a pass")]
 pub(super) enum Done {
-    /// With whether the copy can serve another.
+    /// A finished pass, and whether the copy can run another.
     Pass(Pass, bool),
     Refused(Failure),
-    /// The copy's interpreter has ended, and is `blamed` on this run if it died in its pass.
+    /// The copy's interpreter has ended. The run is `blamed` if the interpreter died during this pass.
     Lost {
         cause: Failure,
         blamed: bool,
@@ -58,7 +59,7 @@ pub(super) struct Copies {
 }
 
 impl Copies {
-    /// It gives the run's id too.
+    /// Removes a copy, and returns it with its run's id.
     pub fn remove(&mut self, number: u64) -> Option<(Arc<str>, ReplayPair)> {
         self.replays.remove(&number)
     }
@@ -67,18 +68,18 @@ impl Copies {
         let Job { copy: Place { number: copy, .. }, code, identity, journal, now, budget, query, twice } = job;
         let _span = tracing::error_span!("pass", run = &*identity.id, workflow = &*identity.workflow).entered();
         let fresh = || Replay::new(code.clone(), identity.clone(), ambient::entropy).within(budget);
-        let mut twins = self
+        let mut pair = self
             .replays
             .remove(&copy)
             .map_or_else(|| ReplayPair { first: fresh(), second: twice.then(fresh) }, |(_, it)| it);
         let done = match query {
             Some((name, argument)) => {
-                Done::Answer(twins.first.inspect(journal).and_then(|()| twins.first.query(&name, &argument)))
+                Done::Answer(pair.first.inspect(journal).and_then(|()| pair.first.query(&name, &argument)))
             }
-            None => twins.advance(journal, now).map_or_else(Done::Refused, |pass| {
-                let live = twins.first.is_live();
+            None => pair.advance(journal, now).map_or_else(Done::Refused, |pass| {
+                let live = pair.first.is_live();
                 if live {
-                    self.replays.insert(copy, (identity.id.clone(), twins));
+                    self.replays.insert(copy, (identity.id.clone(), pair));
                 }
                 Done::Pass(pass, live)
             }),

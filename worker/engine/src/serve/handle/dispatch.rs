@@ -1,4 +1,4 @@
-//! Hands each message of a take to its handler. Large ones go their own way, so that no small one waits for them.
+//! Hands each claimed message to its handler. Large messages are loaded in a separate task, so that no small one waits for them.
 
 use std::rc::Rc;
 
@@ -23,7 +23,7 @@ use crate::serve::{
     session::{Claimed, Slot},
 };
 
-/// The messages that are dealt with together, once the others are on their way.
+/// The work that is done in batches, once the other messages have been dispatched.
 #[derive(Default)]
 struct Rest {
     passes: Vec<Claimed>,
@@ -32,7 +32,7 @@ struct Rest {
 }
 
 impl Handlers {
-    /// Sets the attempts going at once. The future runs the passes, but waits for no commit.
+    /// Starts the attempts at once. The returned future runs the passes, but does not wait for their commits.
     pub fn dispatch(
         self: &Rc<Self>,
         claims: Vec<Claimed>,
@@ -71,7 +71,7 @@ impl Handlers {
         self.finish(rest).await;
     }
 
-    /// For an attempt that was claimed as its run was carried on.
+    /// Dispatches an attempt that was claimed by eager execution.
     pub(super) fn dispatch_next(
         self: &Rc<Self>,
         claimed: Claimed,
@@ -140,12 +140,13 @@ impl Handlers {
         completion: impl AsyncFnOnce(&Self, &Claimed) -> Completion + 'static,
     ) {
         let this = self.clone();
-        let settling = async move { this.committer.complete(&claimed, completion(&this, &claimed).await).await };
-        spawn_local(settling.in_current_span());
+        let committing = async move { this.committer.complete(&claimed, completion(&this, &claimed).await).await };
+        spawn_local(committing.in_current_span());
     }
 }
 
-/// Gives up on a run, and has its `on_failure` attempted if it has one. Only the workflow could tell its results.
+/// Gives up on a run, and schedules its `on_failure` activity if it has one. That activity gets empty `results`, since
+/// only the workflow could supply them.
 async fn with_alert(worker: &Worker, run: &Head, cause: Failure) -> Result<Completion, Error> {
     #[derive(Serialize)]
     struct Document<'a> {

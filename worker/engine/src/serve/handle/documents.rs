@@ -1,4 +1,5 @@
-//! The documents that many attempts share. Each is stored once in its run's journal, and the last few are kept here.
+//! Caches the input documents that many attempts share. Each is stored once in its run's journal, and the most recently
+//! used are kept here.
 
 use std::collections::VecDeque;
 
@@ -12,12 +13,12 @@ use tokio::sync::Mutex;
 const MAX_DOCUMENTS: usize = 64;
 const MAX_BYTES: usize = 2 * Json::MAX_BYTES;
 
-/// The lock is held during a read, so that the attempts of one take do not all make it.
+/// The lock is held during a read of the database, so that attempts that were claimed together read a document only once.
 #[derive(Default)]
 pub(super) struct Documents(Mutex<VecDeque<((RunKey, Step), Json)>>);
 
 impl Documents {
-    /// `None` if the journal lacks it.
+    /// Returns the document that a step recorded, or `None` if the journal lacks it.
     pub async fn get(&self, store: &Store, run: RunKey, step: Step) -> Result<Option<Json>, Error> {
         let mut kept = self.0.lock().await;
         let document = match kept.iter().position(|(place, _)| *place == (run, step)).and_then(|at| kept.remove(at)) {

@@ -1,7 +1,7 @@
-//! Carries a run on where its attempt has ended. The pass is run before the outcome is committed, so that one transaction
-//! holds the outcome, the pass's decisions and the claim on the next attempt.
+//! Eager execution: the worker that ran an attempt also runs the next pass. The pass runs before the outcome is
+//! committed, so that one transaction holds the outcome, the pass's decisions and the claim on the next attempt.
 //!
-//! This is only a short cut. Whenever it cannot be taken, the outcome is committed alone, and a journal worker goes on.
+//! This is only an optimisation. Whenever it does not apply, the outcome is committed alone, and a journal worker runs the pass.
 
 use std::{cell::Cell, rc::Rc};
 
@@ -24,22 +24,22 @@ use super::{
 };
 use crate::serve::{common::Watch, session::Claimed};
 
-/// How many quick attempts of one run may go ahead of others that are waiting.
-const MOST_PUSHED_IN: u32 = 3;
+/// How many quick attempts of one run may go ahead of other runs' waiting attempts.
+const MOST_QUEUE_JUMPS: u32 = 3;
 
-/// Keeps such passes apart from at-most-once attempts, which a workflow that crashes the process would interrupt.
+/// Keeps eager passes apart from at-most-once attempts, which a workflow that crashes the process would interrupt.
 #[derive(Default)]
 pub(super) struct Exclusion {
     protected: Cell<usize>,
     passes: Cell<usize>,
-    /// Those of them that are not an app's, and so run in this process.
+    /// How many of the passes run in this process, and not in an app's interpreter.
     passes_in_process: Cell<usize>,
-    /// One of the passes has outlasted its outcome's patience, and may never end.
+    /// Whether an eager pass has outlasted its timeout, and so may never end.
     held_up: Cell<bool>,
     watch: Watch,
 }
 
-/// Counts as one of the company until it is dropped.
+/// Counts one pass or one at-most-once attempt in the [`Exclusion`] until it is dropped.
 pub(super) struct ExclusionGuard(Rc<Exclusion>, fn(&Exclusion) -> &Cell<usize>);
 
 impl Exclusion {
@@ -47,7 +47,7 @@ impl Exclusion {
         Rc::new(Self { watch, ..Self::default() })
     }
 
-    /// No pass begins while this is kept.
+    /// No eager pass begins until the guard is dropped.
     pub fn protect(self: &Rc<Self>) -> ExclusionGuard {
         self.join(|it| &it.protected)
     }
@@ -61,8 +61,8 @@ impl Exclusion {
     }
 
     fn admit_pass(self: &Rc<Self>, is_an_apps: bool) -> Option<(Option<ExclusionGuard>, ExclusionGuard)> {
-        let members = || ((!is_an_apps).then(|| self.join(|it| &it.passes_in_process)), self.join(|it| &it.passes));
-        (self.protected.get() == 0 && !self.is_held_up()).then(members)
+        let guards = || ((!is_an_apps).then(|| self.join(|it| &it.passes_in_process)), self.join(|it| &it.passes));
+        (self.protected.get() == 0 && !self.is_held_up()).then(guards)
     }
 
     fn join(self: &Rc<Self>, count: fn(&Self) -> &Cell<usize>) -> ExclusionGuard {
@@ -83,18 +83,18 @@ impl Drop for ExclusionGuard {
 }
 
 impl Handlers {
-    /// Settles the verdict on an attempt.
+    /// Commits an attempt's completion, with the next pass and the claim on the next attempt if possible.
     pub(super) async fn execute_eagerly(
         self: &Rc<Self>,
         claimed: &Claimed,
         completion: Completion,
         history: PrefetchedHistory,
     ) -> CommitOutcome {
-        let (PrefetchedHistory { past, queue_settings, pushed_in }, at) = (history, claimed.moment());
-        let run = claimed.message.run.as_ref().expect("only a run that exists has a trail");
-        // Until it is full, a worker takes whatever is due. So only then can anything be waiting on its account.
+        let (PrefetchedHistory { past, queue_settings, queue_jumps }, at) = (history, claimed.moment());
+        let run = claimed.message.run.as_ref().expect("only a run that exists has a prefetched history");
+        // A worker claims whatever is due until it is full. Only then can eager execution keep other runs waiting.
         let crowded = self.session.claims.held(Role::Activity) >= self.worker.options.concurrency;
-        let may_push_in = pushed_in < MOST_PUSHED_IN
+        let may_jump_queue = queue_jumps < MOST_QUEUE_JUMPS
             && claimed.since.elapsed() < timings::LONGEST_WAIT_FOR_SLOT
             && run.priority >= queue_settings.priorities.last().copied().unwrap_or_default().max(Default::default());
 
@@ -103,7 +103,7 @@ impl Handlers {
         if let Completion::Append(outcome) = &commit_item.completion
             && let Some((pass, copy)) = self.pass_after(claimed, run, past, outcome, at).await
         {
-            let next = self.sole_attempt(&pass, &queue_settings).filter(|_| !crowded || may_push_in);
+            let next = self.sole_attempt(&pass, &queue_settings).filter(|_| !crowded || may_jump_queue);
             let claim = next.map(|next| (next.step, token));
             kept = copy.filter(|_| opened(&pass.decisions) == 1 && next.is_some_and(|it| !it.policy.at_most_once));
             commit_item.eager_pass = Some((EagerPass { pass, after: run.last, claim }, queue_settings.revision));
@@ -113,11 +113,11 @@ impl Handlers {
         let CommitOutcome::Recorded(seen) = commit_outcome else { return commit_outcome };
         if let Some(next) = next {
             let copy = kept.filter(|_| next.run.as_ref().is_some_and(|run| run.last == seen && is_small(run)));
-            let pushed_in = pushed_in + u32::from(crowded);
+            let queue_jumps = queue_jumps + u32::from(crowded);
             let history = copy.map(|copy| PrefetchedHistory {
                 past: Past::Live(copy),
                 queue_settings: queue_settings.clone(),
-                pushed_in,
+                queue_jumps,
             });
             let next = self.session.hold(claimed.session, vec![*next], Vec::new()).remove(0);
             self.dispatch_next(next, history, &queue_settings);
@@ -125,7 +125,7 @@ impl Handlers {
         CommitOutcome::Done
     }
 
-    /// The pass that would follow an outcome, with the workflow if another can follow that.
+    /// Runs the pass that would follow an outcome. Also returns the suspended workflow, if it can run another pass.
     async fn pass_after(
         &self,
         claimed: &Claimed,
@@ -141,7 +141,7 @@ impl Handlers {
         journal.entries.push(Entry { seq: run.last.next(), at, event: Event::decode(&name, &fields).ok()? });
         let wanted = claimed.is_held() && self.session.may_begin(claimed) && !worker.lifecycle.is_draining();
         let is_an_apps = worker.registry.app_workflows.contains(&*run.workflow);
-        let member = wanted.then(|| self.exclusion.admit_pass(is_an_apps))??;
+        let guards = wanted.then(|| self.exclusion.admit_pass(is_an_apps))??;
 
         let (code, identity) =
             (worker.registry.workflows[&*run.workflow].clone().or_build(&worker.build), run.identity());
@@ -159,7 +159,7 @@ impl Handlers {
         let Ok(done) = timeout(timings::LONGEST_EAGER_PASS, &mut running).await else {
             self.exclusion.held_up.set(true);
             worker.watch.notify();
-            spawn_local(async move { drop((running.await, member)) });
+            spawn_local(async move { drop((running.await, guards)) });
             return None;
         };
         // Only a journal worker checks that the ids of children are not reserved.
@@ -168,8 +168,8 @@ impl Handlers {
         (pass.payload_bytes() <= LARGE_BYTES).then(|| (pass, live.then_some(copy)))
     }
 
-    /// The one attempt that a pass schedules, if this worker could take it with nothing more to check. Several are left
-    /// to spread over the fleet.
+    /// The attempt that a pass schedules, if there is only one and this worker can claim it with no further checks.
+    /// Several attempts are left in the queue, so that they spread over the fleet.
     fn sole_attempt<'a>(&self, pass: &'a Pass, queue_settings: &QueueSettings) -> Option<&'a ScheduledActivity> {
         let (worker, registry) = (&self.worker, &self.worker.registry);
         let mut attempts =
@@ -177,12 +177,12 @@ impl Handlers {
         let (Some(next @ ScheduledActivity { name, .. }), None) = (attempts.next(), attempts.next()) else {
             return None;
         };
-        let takes = worker.serves_activity(name)
+        let can_claim = worker.serves_activity(name)
             && !registry.is_command(name)
             && registry.limit_of(name).is_none()
             && !queue_settings.is_paused(Queue::Activity, name)
             && worker.options.max_tasks.is_none()
             && !worker.chaos.stops_caching();
-        takes.then_some(next)
+        can_claim.then_some(next)
     }
 }

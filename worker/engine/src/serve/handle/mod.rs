@@ -1,5 +1,5 @@
-//! Deals with each message that has been taken: runs its pass or its attempt, and gives the verdict to the committer.
-//! This part owns the threads that users' code runs on, and what is kept in memory for that code.
+//! Handles each claimed message: runs its pass or its attempt, and gives the completion to the committer. This part
+//! owns the threads that users' code runs on, and the cache of suspended workflows.
 
 mod attempt;
 mod cache;
@@ -30,11 +30,11 @@ use crate::serve::{commit::Committer, common::Worker, session::Session};
 
 pub use self::replayer::Replayer;
 
-/// Where users' code runs.
+/// The threads and runtimes that users' code runs on.
 pub struct Executors {
     pub passes: Replayer,
     pub activities: Handle,
-    /// Apart from the application's, so that an activity which blocks that keeps no command from being stopped.
+    /// Commands have their own runtime, so that they can be stopped even if an activity blocks the application's.
     pub commands: Handle,
 }
 
@@ -69,7 +69,7 @@ impl Handlers {
         }
     }
 
-    /// Makes what the application's activities share. No attempt may be dispatched before.
+    /// Makes the state that the application's activities share. No attempt may be dispatched until this has returned.
     pub async fn prepare(&self, make_state: MakeState) -> Result<(), Error> {
         let made = self.executors.activities.spawn(make_state).await;
         let state = made.map_err(|panic| Error::Internal(format!("cannot make the shared state: {panic}")))??;
@@ -77,18 +77,19 @@ impl Handlers {
         Ok(())
     }
 
-    /// How many more commands can be taken.
+    /// How many more commands the worker can claim.
     pub fn room_for_commands(&self) -> usize {
         self.capacity.most_commands().saturating_sub(self.session.slots.occupied_by_commands())
     }
 
-    /// Returns if one pass goes on for the whole of `--hang-timeout`.
+    /// Returns only if a pass runs for the whole of `--hang-timeout`.
     pub async fn hung(&self) -> Error {
         self.worker.watch.until(|| self.worker.options.serves(Role::Journal) || self.exclusion.is_held_up()).await;
         self.executors.passes.watch(self.worker.options.hang_timeout).await
     }
 
-    /// After the session's lock has been lost, the database may not be the one that the cache was built from.
+    /// The cache is cleared if the session's lock has been lost, since the database may no longer be the one that it
+    /// was built from.
     fn cache(&self) -> &Cache {
         self.cache.clear_if_older_than(self.session.disconnections());
         &self.cache

@@ -1,4 +1,5 @@
-//! Handles resumes and queries: reads what each run's copy has not seen, replays it, and settles.
+//! Handles resumes and queries: reads the events that each run's cached workflow has not seen, replays them, and
+//! commits the result.
 
 use std::{collections::VecDeque, rc::Rc, time::Duration};
 
@@ -24,10 +25,10 @@ use crate::serve::{
     session::Claimed,
 };
 
-/// About how much of several runs' journals is read at once.
+/// Roughly how many bytes of journals are read in one batch.
 const MAX_BYTES: usize = 4 * 1024 * 1024;
 const AFTER_CROWDED_OUT: Duration = Duration::from_secs(5);
-/// How many builds a resume remembers being refused by.
+/// A resume remembers at most this many builds that could not replay it.
 const MAX_REFUSALS: usize = 12;
 
 /// A resume or a query, with what its replay needs.
@@ -35,12 +36,12 @@ struct Work {
     claimed: Claimed,
     copy: LiveCopy,
     wanted: Wanted,
-    /// The size of what the copy has been fed.
+    /// The size of the events that the copy has been fed.
     bytes: usize,
 }
 
 impl Handlers {
-    /// At least the size of the journal that a message's replay has to read.
+    /// An upper bound on the bytes of journal that a message's replay must read.
     pub(super) fn unread_bytes(&self, claimed: &Claimed) -> usize {
         let Some(run) = &claimed.message.run else { return 0 };
         if claimed.message.claim.message.step == Step::QUERY {
@@ -117,7 +118,7 @@ impl Handlers {
                 spawn_local(async move { this.commit_all([(work, slow.await)]) }.in_current_span());
             }
             jobs = left;
-            // So that what they have decided is counted before the next are run.
+            // Yielding lets the finished passes count their decisions against the memory budget before more passes run.
             if !jobs.is_empty() {
                 tokio::task::yield_now().await;
             }
@@ -134,7 +135,8 @@ impl Handlers {
         }
     }
 
-    /// A pass whose child's id is reserved would hold up the whole commit, and so is repeated later instead.
+    /// Commits passes that choose ids for children. A reserved id would block the whole commit, so such a pass is
+    /// repeated later instead.
     async fn commit_unless_reserved(self: Rc<Self>, passes: Vec<(Work, Done)>) {
         let _counted = self.worker.budget.reserve(
             Role::Journal,
@@ -149,7 +151,7 @@ impl Handlers {
         }
     }
 
-    /// With nothing `done`, the message is given back.
+    /// Commits a job's result in a new task. If `done` is `None`, the message is given back.
     fn commit_later(self: &Rc<Self>, work: Work, done: Option<Done>) {
         spawn_local(self.clone().commit(work, done).in_current_span());
     }
@@ -163,7 +165,7 @@ impl Handlers {
                     .for_each(|decision| self.worker.registry.apply_rules(&run.workflow, decision));
                 Completion::Pass { pass, base: wanted.consumed, read: wanted.last }
             }
-            // A worker holds one suspect at a time, so slow runs take turns there.
+            // A worker holds one poison message at a time, so slow runs take turns in that lane.
             (Some(Done::Lost { cause, .. }), _) if cause == Failure::crowded_out() => {
                 let delivery = Delivery { lane: Lane::new(Lane::POISON), ..message.delivery.clone() };
                 Completion::GiveBack { delivery, delay: AFTER_CROWDED_OUT }
@@ -177,7 +179,7 @@ impl Handlers {
                     );
                     self.worker.registry.bad_runs.note(&run.id, Problem::Crashes, what);
                 }
-                // An interpreter runs one pass at a time, so one death is enough to suspect this.
+                // An interpreter runs one pass at a time, so one death is enough to make this a poison message.
                 after_death(message.delivery.clone(), cause, blamed.then_some(1))
             }
             (Some(Done::Refused(cause)), _) => refuse(&message.delivery, &self.worker.build, cause),

@@ -1,4 +1,4 @@
-//! Commits an attempt's progress and stream as it goes, and what is left of them before its outcome.
+//! Commits an attempt's progress and stream while it runs. The last of them are committed before its outcome.
 
 use std::{convert::Infallible, future::pending, time::Duration};
 
@@ -12,7 +12,7 @@ use tokio::time::timeout;
 
 use crate::serve::{commit::Committer, session::Claimed};
 
-/// An attempt that has much to say gets a commit no more often than this, unless it would have to wait.
+/// The shortest time between two commits of an attempt's updates, unless its buffer fills and would block it.
 const INTERVAL: Duration = Duration::from_millis(25);
 
 pub(super) struct Relay<'a> {
@@ -20,7 +20,7 @@ pub(super) struct Relay<'a> {
     claimed: &'a Claimed,
     core: &'a Core,
     author: Option<Author>,
-    /// They may have been committed. Sending them again under the same number does no harm.
+    /// The update that is being committed, and may already be stored. Sending it again under the same number does no harm.
     under_way: Option<ProgressUpdate>,
 }
 
@@ -51,7 +51,7 @@ impl<'a> Relay<'a> {
         }
     }
 
-    /// An attempt that has lost its claim is about to be stopped, and what it says counts for nothing.
+    /// Commits one update. A stale claim is ignored, since the attempt is about to be stopped and its updates no longer count.
     async fn commit(&mut self) {
         let Core { step: (_, step), number: attempt, progress_update, run_id, .. } = self.core;
         let author = self.author.get_or_insert_with(|| Author {
@@ -62,8 +62,10 @@ impl<'a> Relay<'a> {
         });
         let progress_update =
             self.under_way.get_or_insert_with(|| progress_update.send_replace(ProgressUpdate::default()));
-        if let Err(cause) =
-            self.committer.note(self.claimed, Completion::ProgressUpdate(*author, progress_update.clone())).await
+        if let Err(cause) = self
+            .committer
+            .try_complete(self.claimed, Completion::ProgressUpdate(*author, progress_update.clone()))
+            .await
         {
             tracing::error!(run = &**run_id, "some of an attempt's stream or progress is lost: {:?}", cause.message());
         }

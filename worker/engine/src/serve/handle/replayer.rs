@@ -1,4 +1,4 @@
-//! The threads on which workflows are polled. They have no tokio context, so a stray use of tokio shows itself at once.
+//! The threads on which workflows are polled. They have no tokio context, so a workflow that uses tokio by mistake fails at once.
 //!
 //! One thread is enough until a pass is slow. That pass then keeps its thread, and other runs are replayed on the next.
 
@@ -29,7 +29,7 @@ const LOOK_AGAIN: Duration = Duration::from_millis(25);
 const MOST_THREADS: usize = 6;
 const STACK_BYTES: usize = 16 * 1024 * 1024;
 
-/// Sends a request to wherever the copies are.
+/// Sends a request to the thread that holds the workflows.
 type Sender = Rc<dyn Fn(Request)>;
 
 pub struct Replayer {
@@ -50,28 +50,29 @@ struct Current {
     run: Arc<str>,
 }
 
-/// A workflow in a thread's memory. Dropping this drops it there.
+/// A handle on a workflow in a replay thread's memory. Dropping the handle drops the workflow on that thread.
 pub(super) struct LiveCopy {
     pub place: Place,
     post: Sender,
 }
 
-/// What has become of some jobs, in their order.
+/// The results of a batch of jobs, in the order of the jobs.
 pub(super) struct Ran {
     pub done: Vec<Done>,
-    /// The next job, if it is still running.
+    /// The result of the job after those that are `done`, if that job is still running.
     pub slow: Option<LocalBoxFuture<'static, Done>>,
     pub left: VecDeque<Job>,
 }
 
-/// The channel is bounded by its senders: a job for each message in hand, and one request to forget for each copy.
+/// A request to a replay thread. The channel needs no bound: there is at most one job for each message in flight, and
+/// one `Forget` for each copy.
 enum Request {
-    /// It stops once the jobs have made more than that many bytes.
+    /// Runs a batch, and stops once its jobs have produced more than the given number of bytes.
     Run(Arc<Mutex<Batch>>, usize, oneshot::Sender<()>),
     Forget(u64),
 }
 
-/// Jobs for one thread. Whoever sent them can take back those that have not begun.
+/// The jobs for one thread. The sender can withdraw those that have not begun.
 struct Batch {
     jobs: VecDeque<Job>,
     is_running: bool,
@@ -84,7 +85,7 @@ impl Replayer {
         Self { threads: (0..MOST_THREADS).map(|_| Thread::lazy()).collect(), copies: 0.into(), bad_runs }
     }
 
-    /// For a simulation, which has one thread.
+    /// Runs passes on the caller's thread, since a simulation has only one.
     #[cfg(feature = "simulation")]
     pub fn inline() -> Self {
         let (copies, current) = (std::cell::RefCell::new(Copies::default()), Arc::default());
@@ -102,12 +103,12 @@ impl Replayer {
         self.threads.iter().position(|thread| !thread.is_slow())
     }
 
-    /// Whether a copy is behind a slow pass, so that its run is better replayed on another thread.
+    /// Whether a copy's thread is busy with a slow pass while another thread is free. Its run is then better replayed there.
     pub(super) fn is_held_up(&self, copy: Place) -> bool {
         self.threads[copy.thread].is_slow() && self.free_thread().is_some()
     }
 
-    /// Runs the first job and those after it on the same thread, until they have made more than `most` bytes.
+    /// Runs the first job, and those after it that share its thread, until they have produced more than `most` bytes.
     pub(super) async fn run(&self, mut jobs: VecDeque<Job>, most: usize) -> Ran {
         let first = jobs[0].copy;
         let others = jobs.split_off(jobs.iter().take_while(|job| job.copy.thread == first.thread).count());
@@ -116,10 +117,11 @@ impl Replayer {
         while !is_finished && !self.is_held_up(first) {
             is_finished = timeout(LOOK_AGAIN, &mut finished).await.is_ok();
         }
-        let mut message = lock(&batch);
-        let (mut done, mut left) = (std::mem::take(&mut message.done), std::mem::take(&mut message.jobs));
-        let slow = message.is_running.then(|| sole_outcome(batch.clone(), finished).boxed_local());
-        // With a slow job of its own, the next call finds the rest held up.
+        let mut locked = lock(&batch);
+        let (mut done, mut left) = (std::mem::take(&mut locked.done), std::mem::take(&mut locked.jobs));
+        let slow = locked.is_running.then(|| sole_outcome(batch.clone(), finished).boxed_local());
+        // Another caller's slow pass holds the thread, so these jobs are given back. If the slow job is from this
+        // batch, the next call does that.
         if !is_finished && slow.is_none() {
             done.extend(left.drain(..).map(|_| Done::Lost { cause: Failure::no_interpreter(), blamed: false }));
         }
@@ -127,7 +129,7 @@ impl Replayer {
         Ran { done, slow, left }
     }
 
-    /// Runs a job however long that takes.
+    /// Runs one job, with no timeout.
     pub(super) fn run_one(&self, job: Job) -> LocalBoxFuture<'static, Done> {
         let (batch, finished) = self.post([job].into(), usize::MAX);
         sole_outcome(batch, finished).boxed_local()
@@ -140,7 +142,8 @@ impl Replayer {
         (batch, finished)
     }
 
-    /// Reports slow passes, and returns when one has gone on for `limit`. It counts ticks, so that a frozen process blames none.
+    /// Reports slow passes, and returns when one has run for `limit`. Time is counted in ticks, so that no pass is
+    /// blamed for a freeze of the whole process.
     pub(super) async fn watch(&self, limit: Duration) -> Error {
         let (tick, mut watched) =
             ((limit / 8).min(timings::WORTH_REPORTING), vec![(None, Duration::ZERO); self.threads.len()]);

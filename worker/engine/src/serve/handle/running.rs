@@ -1,4 +1,4 @@
-//! An attempt's task on the application's runtime, from the engine's side: its outcome, its timeouts, and stopping it.
+//! The engine's handle on an attempt's task: it awaits the outcome, detects timeouts, and stops the task.
 
 use std::time::Duration;
 
@@ -17,14 +17,14 @@ use tracing::Instrument;
 
 pub(super) type Outcome = Result<Json, Fault>;
 
-/// An attempt's task, and the way to tell it to stop. Dropping this stops it, should the worker's loop panic.
+/// An attempt's task, and the channel that tells it to stop. Dropping this stops the task, in case the worker's loop panics.
 pub(super) struct Running {
     task: JoinHandle<Outcome>,
     held: watch::Sender<bool>,
 }
 
 impl Running {
-    /// An app's attempt is only a proxy, so it runs on the caller's runtime and not on `runtime`.
+    /// Starts the attempt on `runtime`. The task of an app's attempt is only a proxy, so it runs on the caller's runtime instead.
     pub fn spawn(function: &Function, runtime: &Handle, launch: Launch, held: watch::Sender<bool>) -> Self {
         let span = launch.span.clone();
         let task = match &function.runs {
@@ -42,8 +42,8 @@ impl Running {
         (&mut self.task).await.unwrap_or_else(|error| Err(crashed(error)))
     }
 
-    /// Returns only when the attempt has really ended, so that the next one never overlaps it. It gives the outcome of
-    /// one that ended of its own accord.
+    /// Stops the attempt, and returns only when it has really ended, so that the next one never overlaps it. Returns
+    /// the outcome if the attempt ended by itself within `to_tidy_up`.
     pub async fn stop(&mut self, to_tidy_up: Duration, span: &tracing::Span) -> Option<Outcome> {
         self.held.send_replace(false);
         if let Ok(outcome) = timeout(to_tidy_up, self.outcome()).await {
@@ -73,7 +73,7 @@ pub(super) fn span_of(ms: i64) -> Duration {
     Duration::from_millis(ms.max(0) as u64)
 }
 
-/// Returns when the attempt has taken too long, or been silent for too long.
+/// Returns when the attempt has exceeded its timeout or its heartbeat timeout.
 pub(super) async fn overdue(policy: &Policy, core: &Core) -> Failure {
     let [whole, silence] =
         [policy.attempt_timeout_ms, policy.heartbeat_timeout_ms].map(|ms| ms.map_or(Duration::MAX, span_of));

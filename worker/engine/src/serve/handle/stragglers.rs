@@ -1,4 +1,4 @@
-//! Puts off a message that must wait for stragglers. It waits in its queue, and so holds nothing of a worker's.
+//! Puts off a message that must wait for stragglers. The message waits in its queue, and so uses none of a worker's resources.
 
 use std::time::Duration;
 
@@ -8,12 +8,12 @@ use durable_store::{Blocker, Scope, Straggler};
 use super::Handlers;
 use crate::serve::{commit::give_back, session::Claimed};
 
-/// It looks again after a quarter of the time that it has been kept waiting: soon, when the word of a death is only
-/// moments behind the sweep, and seldom while a lease runs out.
+/// The shortest and longest delay before the next check. The delay is a quarter of the wait so far. So checks are quick
+/// when an exit report comes just after the reaping, and rare while a lease runs out.
 const LOOK_AGAIN: [Duration; 2] = [Duration::from_millis(1), Duration::from_secs(1)];
 
 impl Handlers {
-    /// What to do with the message, if it cannot go ahead yet.
+    /// Returns a completion that gives the message back, if the message cannot go ahead yet.
     pub(super) async fn put_off(&self, claimed: &Claimed, scope: &Scope) -> Option<Completion> {
         match self.wait(claimed, scope).await {
             Ok(wait) => wait.map(|delay| Completion::GiveBack { delivery: claimed.message.delivery.clone(), delay }),
@@ -29,7 +29,7 @@ impl Handlers {
         let after = |waited: Duration| (waited / 4).clamp(LOOK_AGAIN[0], LOOK_AGAIN[1]);
         Ok(match self.worker.store.blocker(run, scope).await? {
             None => None,
-            // Looking through a large family takes time of its own.
+            // Checking a run with many descendants is slow, so the delay also grows with the time that the check took.
             Some(Blocker::Child | Blocker::FailedChild(_)) => {
                 Some(after(claimed.message.at.since(run.updated)).max(claimed.since.elapsed() * 4))
             }

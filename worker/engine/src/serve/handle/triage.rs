@@ -1,4 +1,4 @@
-//! What becomes of a message that has just been taken. This is pure: it reads the message and its run, and no more.
+//! Decides what to do with a message that has just been claimed. Triage is pure: it does no I/O, and runs no user code.
 
 use std::time::Duration;
 
@@ -14,19 +14,19 @@ use crate::serve::{
     common::Options,
 };
 
-/// How soon a query looks again at a run that has events still to consume.
+/// How long a query waits in its queue when its run's workflow has events still to read.
 const CATCHING_UP: Duration = Duration::from_millis(20);
 
 pub(super) enum Action {
     Complete(Completion),
-    /// The same, once these stragglers are gone.
+    /// Commit the completion once the stragglers in this scope are gone.
     CompleteAfter(Scope, Completion),
     /// The workflow cannot be run, and so cannot deal with this failure.
     GiveUp(Failure),
     /// Run the workflow's code, for a pass or a query.
     Replay,
     Attempt,
-    /// This program lacks the workflow; find out whether any has had it.
+    /// This program lacks the workflow. Find out whether any worker has ever registered it.
     LookUp,
 }
 
@@ -59,7 +59,7 @@ pub(super) fn triage(
     Action::Complete(match &message.body {
         _ if run.format > FORMAT => give_back(message),
 
-        // A query is no business of its run's: it outlives the run, and never fails it.
+        // A query is independent of its run: it can be answered after the run ends, and never fails the run.
         Err(_) if step == Step::QUERY || step == Step::ALERT => Completion::Ack,
         Ok(Body::Query { expires, .. }) if *expires < message.at || deadly => Completion::Ack,
         Ok(Body::Query { seq, .. }) if run.consumed < *seq && run.resume.is_some() && run.stalled.is_empty() => {
@@ -67,7 +67,7 @@ pub(super) fn triage(
         }
         Ok(Body::Query { .. }) => return Action::Replay,
 
-        // Whether this is still wanted is decided under the run's lock, since a retry may be reviving the run.
+        // The commit decides under the run's lock whether the event is still wanted, since a retry may be reviving the run.
         Ok(Body::Append(event)) if event.is_interruption() => {
             return Action::CompleteAfter(Scope::Step(step), Completion::Append(event.clone()));
         }
@@ -120,7 +120,8 @@ pub(super) fn triage(
     })
 }
 
-/// For a workflow that this program lacks. `known` says whether any worker has ever had it, if that could be read.
+/// Triages a resume whose workflow this program lacks. `known` says whether any worker has ever registered the
+/// workflow, and is `None` if that could not be read.
 pub(super) fn triage_unknown(message: &ClaimedMessage, options: &Options, known: Option<bool>) -> Completion {
     let waited = message.at.since(message.run.as_ref().map_or(message.at, |run| run.created));
     match known {
@@ -135,7 +136,7 @@ pub(super) fn triage_unknown(message: &ClaimedMessage, options: &Options, known:
     }
 }
 
-/// A run that has something to undo must not end, or nothing ever would.
+/// Fails the run, or stalls it if it owes undos. If such a run ended, its undos would never run.
 pub(super) fn give_up(run: &Head, cause: Failure) -> Completion {
     match &run.compensation.undos[..] {
         [] => Completion::Append(Event::failed(cause)),
@@ -143,7 +144,8 @@ pub(super) fn give_up(run: &Head, cause: Failure) -> Completion {
     }
 }
 
-/// For a large message that there is no memory for. Where it can, it goes where it is in no small one's way.
+/// Gives back a large message that the worker has no memory for. If possible, the message moves to a lane for large
+/// ones, where it blocks no small message.
 pub(super) fn set_aside(message: &ClaimedMessage) -> Completion {
     match message.run.as_ref().filter(|run| run.format >= BUDGETED) {
         Some(run) if message.delivery.lane.type_name().is_some() || message.delivery.lane.is_large() => {
@@ -154,7 +156,7 @@ pub(super) fn set_aside(message: &ClaimedMessage) -> Completion {
     }
 }
 
-/// Its own lane is read only by workers that have its type, and only while that is not paused.
+/// Moves a message to its type's lane. Only workers that have the type read that lane, and only while the type is not paused.
 fn leave_for_another(message: &ClaimedMessage) -> Completion {
     let priority = message.run.as_ref().map(|run| run.priority).unwrap_or_default();
     Completion::GiveBack {

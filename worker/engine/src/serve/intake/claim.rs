@@ -1,4 +1,4 @@
-//! One role's loop: find what is due, take as much as there is room for, and dispatch it.
+//! One role's loop: it finds the messages that are due, claims as many as the worker has room for, and dispatches them.
 
 use std::{cell::RefMut, pin::pin, time::Duration};
 
@@ -27,14 +27,14 @@ struct Claimer<'a> {
 
 enum Next {
     Again,
-    /// Until there is word of work, or for as long as it takes something to fall due.
+    /// Wait for a wake-up, or at most this long, when the next message falls due.
     Idle(Duration),
 }
 
-/// Returns when the worker is draining.
+/// Claims and dispatches one role's messages, until the worker is draining.
 pub(super) async fn run(intake: &Intake, role: Role) {
     let Intake { worker, session, .. } = intake;
-    let mut taker = Claimer { intake, role, lanes: Lanes::new(worker, role, QueueSettings::default()) };
+    let mut claimer = Claimer { intake, role, lanes: Lanes::new(worker, role, QueueSettings::default()) };
     let (mut wake_listener, mut expected) = (None, false);
     loop {
         let able = || session.id().filter(|_| session.lease_holds() && intake.room(role).all > 0);
@@ -46,11 +46,11 @@ pub(super) async fn run(intake: &Intake, role: Role) {
         {
             wake_listener = worker.store.listen(role);
         }
-        taker.pacer().has_room(Instant::now());
+        claimer.pacer().has_room(Instant::now());
         let could_claim = intake.can_claim(role);
-        expected = match relaying(worker, role, &mut wake_listener, taker.look_and_claim(id, expected)).await {
+        expected = match relaying(worker, role, &mut wake_listener, claimer.look_and_claim(id, expected)).await {
             Ok(Next::Again) => true,
-            Ok(Next::Idle(next_due)) => taker.idle(next_due, &mut wake_listener, could_claim).await,
+            Ok(Next::Idle(next_due)) => claimer.idle(next_due, &mut wake_listener, could_claim).await,
             Err(error) => {
                 session.complain("take messages", &error);
                 worker.trouble.failed("take messages", &error);
@@ -61,7 +61,7 @@ pub(super) async fn run(intake: &Intake, role: Role) {
     }
 }
 
-/// A worker that listens for its siblings tells them of a ring that comes while it is `busy`.
+/// Awaits `busy`. Meanwhile, a worker that listens on behalf of its siblings relays each notification to them.
 async fn relaying<T>(
     worker: &Worker,
     role: Role,
@@ -90,11 +90,11 @@ impl<'a> Claimer<'a> {
 
     async fn look_and_claim(&mut self, id: SessionId, expected: bool) -> Result<Next, Error> {
         let (worker, backlog) = (&self.intake.worker, self.pacer().backlog(Instant::now()));
-        let Seen { due, next_due, left_some } = match backlog {
-            Some(due) => Seen { due, next_due: Some(Duration::ZERO), left_some: false },
+        let Seen { due, next_due, lacks_room } = match backlog {
+            Some(due) => Seen { due, next_due: Some(Duration::ZERO), lacks_room: false },
             None => self.lanes.peek(self.intake, expected).await?,
         };
-        if left_some && self.pacer().passes_on(Instant::now()) {
+        if lacks_room && self.pacer().may_wake_sibling(Instant::now()) {
             worker.supervisor.tell(Up::Enqueued(self.role));
         }
         let next_due = next_due.unwrap_or(Duration::MAX);
@@ -129,8 +129,9 @@ impl<'a> Claimer<'a> {
                 return Ok(Next::Idle(SHORTEST_POLL));
             }
         };
-        let (count, open) = (messages.len(), self.lanes.took(due, yields));
-        let rest = self.pacer().took(ClaimReport { count, asked, lanes: sources.len(), open, bound }, Instant::now());
+        let (count, open) = (messages.len(), self.lanes.record_claim(due, yields));
+        let rest =
+            self.pacer().record_claim(ClaimReport { count, asked, lanes: sources.len(), open, bound }, Instant::now());
         intake.claimed.update(|claimed| claimed + count as u64);
 
         let passes = handlers.dispatch(session.hold(id, messages, permits), &self.lanes.queue_settings);
@@ -147,7 +148,8 @@ impl<'a> Claimer<'a> {
         Ok(rest.map_or(Next::Again, |rest| Next::Idle(next_due.min(rest))))
     }
 
-    /// Returns whether there was word of work. The lanes were last looked at for what the worker `could_claim`.
+    /// Waits until it is time to peek again, and returns whether work is expected. `could_claim` is what the worker had
+    /// room for at the last peek, and a change in that ends the wait.
     async fn idle(
         &self,
         next_due: Duration,
@@ -159,7 +161,7 @@ impl<'a> Claimer<'a> {
         if !full {
             worker.supervisor.tell(Up::Idle);
         }
-        // Work from a client or another host comes with no word from a sibling, and most of it is the journal's.
+        // No sibling announces work from a client or from another host, and most such work is for journal workers.
         let polls_first = |it: &Settings| it.polls && (role == Role::Journal || !it.roles.contains(&Role::Journal));
         let notifications = wake_listener.is_some() || worker.store.listener_is_scarce();
         let wake_source = match notifications {

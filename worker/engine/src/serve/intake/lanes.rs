@@ -1,4 +1,4 @@
-//! The lanes that one role takes from, and what was last seen in each, so that few are looked at while work flows.
+//! Tracks the lanes that one role claims from, and what was last seen in each, so that a busy worker peeks at only a few.
 
 use std::{cmp::Reverse, rc::Rc, time::Duration};
 
@@ -10,21 +10,21 @@ use tokio::time::Instant;
 use super::{Intake, sources::sources};
 use crate::serve::common::Worker;
 
-/// How far before the last due time seen a take starts, for transactions that had not committed then.
+/// A claim starts its scan this far before the last due time seen, to find messages whose transactions had not committed then.
 const FLOOR_MARGIN_MS: i64 = 100;
-/// How often it starts from the beginning instead.
+/// How often the scan starts from the beginning of each lane instead.
 const LOOK_BACK_INTERVAL: Duration = Duration::from_millis(400);
-/// A lane is lively within this long of having something due.
+/// A lane is *lively* if it had a message due, or will have one, within this time.
 const LIVELY: Duration = Duration::from_secs(1);
-/// How long the lively lanes can keep the others from being looked at.
+/// The longest that the worker peeks only at lively lanes before it peeks at all of them.
 const QUIET_INTERVAL: Duration = Duration::from_millis(100);
 
 pub(super) struct Lanes {
     role: Role,
-    /// What the lanes were chosen by.
+    /// The queue settings that the list of lanes was built from.
     pub queue_settings: Rc<QueueSettings>,
     lanes: Vec<Watched>,
-    /// How many times a lane has given something.
+    /// A counter that rises each time a claim gets messages from a lane.
     served: u64,
     looked_back: Instant,
     looked_at_all: Instant,
@@ -34,23 +34,23 @@ pub(super) struct Lanes {
 
 struct Watched {
     source: Source,
-    /// How many times a lane had, when this one last did.
+    /// The value of `Lanes::served` when this lane last gave messages.
     served: u64,
-    /// When it last had, or will next have, something due.
+    /// When the lane last had a message due, or will next have one.
     due: Option<Instant>,
-    /// After a take that found nothing though something was due: how long the lane rests, and until when.
+    /// The lane's backoff, after a claim that got nothing though a message was due: its length, and when it ends.
     rest: Option<(Duration, Instant)>,
 }
 
-/// What a peek found.
+/// The result of a peek.
 #[derive(Default)]
 pub(super) struct Seen {
-    /// The lanes to take from now.
+    /// The lanes to claim from now.
     pub due: Vec<usize>,
-    /// How long it is until another will be.
+    /// How long it is until another lane is due.
     pub next_due: Option<Duration>,
-    /// Commands or large messages are due, and this worker has no room for one.
-    pub left_some: bool,
+    /// Whether commands or large messages are due that this worker has no room for.
+    pub lacks_room: bool,
 }
 
 impl Lanes {
@@ -70,7 +70,7 @@ impl Lanes {
         }
     }
 
-    /// When work is `expected`, it is probably where the last was.
+    /// Finds the lanes that are due. If work is `expected`, the lively lanes are tried first, since it is probably there.
     pub async fn peek(&mut self, intake: &Intake, expected: bool) -> Result<Seen, Error> {
         let (worker, now, all) = (&intake.worker, Instant::now(), 0..self.lanes.len());
         let asked_to = worker.wakeups.take_look_back(self.role);
@@ -102,7 +102,7 @@ impl Lanes {
         }
     }
 
-    /// `None` if the notices have changed.
+    /// Peeks at the given lanes. Returns `None` if the queue settings have changed.
     async fn peek_at(&mut self, intake: &Intake, lanes: Vec<usize>) -> Result<Option<Seen>, Error> {
         let mut seen = Seen::default();
         let Peek { now, revision, sessions, firsts } =
@@ -110,7 +110,8 @@ impl Lanes {
         if revision != self.queue_settings.revision {
             return Ok(None);
         }
-        // The messages of a session that has ended are back, with their old due times.
+        // A session may have ended. Its messages are then back in their queues with their old due times, so the scan
+        // must start earlier.
         if self.sessions.replace(sessions).is_some_and(|earlier| earlier != sessions) {
             intake.worker.wakeups.look_back();
         }
@@ -125,8 +126,8 @@ impl Lanes {
             }
             match wait.max(lane.rest.map_or(wait, |(_, until)| until.saturating_duration_since(Instant::now()))) {
                 _ if lane.source.lane.is(Lane::POISON) && !can_claim.poison => {}
-                Duration::ZERO if lane.source.commands && !can_claim.command => seen.left_some = true,
-                Duration::ZERO if lane.source.lane.is_large() && !can_claim.large => seen.left_some = true,
+                Duration::ZERO if lane.source.commands && !can_claim.command => seen.lacks_room = true,
+                Duration::ZERO if lane.source.lane.is_large() && !can_claim.large => seen.lacks_room = true,
                 Duration::ZERO => seen.due.push(index),
                 wait => seen.next_due = Some(seen.next_due.map_or(wait, |next| next.min(wait))),
             }
@@ -134,16 +135,17 @@ impl Lanes {
         Ok(Some(seen))
     }
 
-    /// The sources of some lanes, highest priority first. Within one, the lane that has waited longest is first, and
-    /// so gets what there is only a little of: a slot, or the room under a limit.
+    /// Sorts the lanes, highest priority first, and returns their sources. Within a priority, the lane that was served
+    /// longest ago is first, and so gets whatever is scarce: a slot, or the room under a limit.
     pub fn by_priority(&self, lanes: &mut [usize]) -> Vec<Source> {
         let highest = lanes.iter().filter_map(|&lane| self.lanes[lane].source.priority).max();
         lanes.sort_by_key(|&lane| (Reverse(self.lanes[lane].source.priority.or(highest)), self.lanes[lane].served));
         lanes.iter().map(|&lane| self.lanes[lane].source.clone()).collect()
     }
 
-    /// A lane that yields nothing must not be spun on. Returns the lanes that need no rest.
-    pub fn took(&mut self, lanes: Vec<usize>, yields: Vec<Yield>) -> Vec<usize> {
+    /// Records what a claim got from each lane, and returns the lanes that need no backoff. A lane that gave nothing
+    /// backs off, so that the worker does not spin on it.
+    pub fn record_claim(&mut self, lanes: Vec<usize>, yields: Vec<Yield>) -> Vec<usize> {
         for (&lane, yielded) in lanes.iter().zip(yields) {
             let Watched { source, rest, served, .. } = &mut self.lanes[lane];
             if yielded.claimed > 0 {

@@ -1,4 +1,4 @@
-//! Tells a supervisor that scales how busy this worker is, and how much work waits for nothing but a worker.
+//! Tells an autoscaling supervisor how busy this worker is, and how much work is waiting only for a free worker.
 
 use std::{convert::Infallible, time::Duration};
 
@@ -12,7 +12,7 @@ use super::{Intake, sources::sources};
 const INTERVAL: Duration = Duration::from_millis(250);
 /// An attempt that has waited this long is not merely on its way to a free slot.
 const WAITED: Duration = Duration::from_millis(250);
-/// Slots come free while a take is under way, so a worker that cannot keep up is seldom quite full.
+/// A worker counts as full at this load. Slots come free during a claim, so even an overloaded worker is seldom at 100%.
 const FULL_PERCENT: usize = 75;
 
 impl Intake {
@@ -25,7 +25,8 @@ impl Intake {
             let (of_all, of_commands) = (100 * slots.occupied() / all, 100 * slots.occupied_by_commands() / commands);
             let percent = of_all.max(of_commands).min(100);
             let mut lacking = 0;
-            // Were any worker not full, it would have taken what waits. So one of them can speak for all.
+            // A worker with room would have claimed the waiting attempts. So if any wait, all workers are full, and one
+            // can report for all.
             if percent >= FULL_PERCENT && worker.supervisor.has_job(|it| it.polls) && !worker.lifecycle.is_draining() {
                 let counted = self.lacking((of_all >= FULL_PERCENT).then_some(all), commands).await;
                 lacking = counted.inspect_err(|error| worker.complain("count what waits", error)).unwrap_or(0);
@@ -37,11 +38,12 @@ impl Intake {
         }
     }
 
-    /// How many more workers have work waiting for them. Each has `slots` for functions, if those are what is full.
+    /// How many more workers the waiting attempts would fill. `slots` is each worker's room for functions, or `None` if
+    /// that is not full.
     async fn lacking(&self, slots: Option<usize>, commands: usize) -> Result<usize, Error> {
         let store = &self.worker.store;
         let mut sources = sources(&self.worker, Role::Activity, &store.queue_settings().await?);
-        // What is in a shared lane waits for memory, or for its turn as a suspect.
+        // A message in a shared lane waits for memory, or for its turn as a poison message, and not for a slot.
         sources.retain(|source| source.names.is_none() && (source.commands || slots.is_some()));
         if sources.is_empty() {
             return Ok(0);

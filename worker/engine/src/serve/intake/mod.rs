@@ -1,5 +1,5 @@
-//! Decides what to take, and when, and gives what it has taken to the handlers. This part owns what has been seen of the
-//! queues, and passes word of new work on to whoever has room for it.
+//! Decides what to claim and when, and gives the claimed messages to the handlers. This part owns what has been seen of
+//! the queues, and wakes a worker that has room when there is new work.
 
 mod claim;
 mod lanes;
@@ -32,7 +32,7 @@ pub(crate) struct Intake {
     session: Rc<Session>,
     handlers: Rc<Handlers>,
     pacers: [RefCell<Pacer>; 2],
-    /// How many messages it has ever taken.
+    /// How many messages this worker has claimed since it started.
     claimed: Cell<u64>,
     notifications: PendingNotifications,
 }
@@ -43,10 +43,10 @@ impl Intake {
         Self { worker, session, handlers, pacers, claimed: 0.into(), notifications: PendingNotifications::default() }
     }
 
-    /// Returns when the worker is draining.
+    /// Claims messages for each role, until the worker is draining.
     pub async fn run(&self) {
         join_all(self.worker.roles().map(|role| claim::run(self, role))).await;
-        // This worker may have been the one that was waiting for something to fall due.
+        // This worker may have been the one that was waiting for a message to fall due, so another must take over.
         self.worker.roles().for_each(|role| self.wake_one(role));
     }
 

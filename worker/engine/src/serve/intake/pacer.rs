@@ -1,4 +1,5 @@
-//! How much one role takes, and how often it looks. This is pure: events and the time go in, and decisions come out.
+//! Decides how much one role claims, and how often it peeks. The pacer is pure: events and the time go in, and
+//! decisions come out.
 
 use std::time::Duration;
 
@@ -6,9 +7,9 @@ use durable_core::timings;
 use durable_protocol::Role;
 use tokio::time::Instant;
 
-/// The most resumes and timers that a worker holds, and the most messages in one take.
+/// The most resumes and timers that a worker holds, and the most messages in one claim transaction.
 const MAX_BATCH: usize = 256;
-/// How long a peek is put off after a take that showed its lanes to be empty, or to have a backlog.
+/// How long the next peek is delayed after a claim has shown that its lanes are empty, or have a backlog.
 const SECOND_PEEK: Duration = Duration::from_millis(25);
 const MOST_PER_SLOT: usize = 8;
 pub(super) const SHORTEST_POLL: Duration = Duration::from_millis(4);
@@ -16,68 +17,77 @@ pub(super) const SHORTEST_POLL: Duration = Duration::from_millis(4);
 pub(super) struct Pacer {
     role: Role,
     slots: usize,
-    /// How many attempts to take at once, if they have lately been so quick that this is more than there are slots.
+    /// How many attempts to claim at once. It applies only when attempts have been so quick that it exceeds the number of slots.
     prefetch: usize,
-    last_took: Instant,
+    last_claimed: Instant,
     peeked: Instant,
-    /// The lanes of a take that was full. They need no peek.
+    /// The lanes that may have more messages after a claim that got all it asked for. They need no peek.
     backlog: Option<Vec<usize>>,
-    /// How many attempts the last take brought, and when, if that left no slot free.
+    /// How many attempts the last claim got, and when, if it left no slot free.
     filled: Option<(usize, Instant)>,
-    /// When it last told a sibling of what it had no room for.
-    passed_on: Option<Instant>,
+    /// When this worker last woke a sibling for messages that it had no room for.
+    woke_sibling: Option<Instant>,
 }
 
-/// What a worker has on its hands.
+/// The work that a worker already has.
 #[derive(Clone, Copy)]
 pub(super) struct Load {
-    /// The role's messages in hand.
+    /// How many of the role's messages are in flight.
     pub held: usize,
-    /// Attempts that have a slot.
+    /// How many attempts have a slot.
     pub running: usize,
-    /// The most that it may take, for other reasons.
+    /// The most messages that other constraints, such as the memory budget and `--max-tasks`, let the worker claim.
     pub allowed: u64,
 }
 
-/// How a take went.
+/// The result of a claim transaction, as the pacer needs it.
 pub(super) struct ClaimReport {
     pub count: usize,
     pub asked: usize,
-    /// How many lanes it asked.
+    /// How many lanes the transaction claimed from.
     pub lanes: usize,
-    /// Those that may have more.
+    /// The lanes that may have more messages.
     pub open: Vec<usize>,
     pub bound: Bound,
 }
 
-/// What, besides its room, may have kept a take from bringing more.
+/// The constraint, besides the worker's room, that may have kept a claim from getting more messages.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Bound {
     Nothing,
-    /// A limit, or the room for commands or for large messages.
+    /// A limit applied, or the separate room for commands or for large messages did.
     Scarcity,
-    /// A worker holds one suspect at a time.
+    /// A worker holds one poison message at a time.
     Poison,
 }
 
-/// How a worker that has nothing to do will hear of more.
+/// How an idle worker learns of new work.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum WakeSource {
-    /// The database wakes it, and it polls in case a wake-up is lost.
+    /// The database's notifications wake the worker, and it polls in case one is lost.
     WakeListener,
-    /// The same, where a sibling does that polling, and on a server the listening too.
+    /// The database sends notifications, but a sibling polls for lost ones. On a server, the sibling also does the listening.
     WakeListenerAndSibling,
-    /// Nothing wakes it for a client's work, or another host's.
+    /// The worker must poll, since nothing wakes it for work from a client or from another host.
     PollOnly,
-    /// The same, where a sibling of its role polls more often.
+    /// The worker must poll, but a sibling of its role polls more often.
     PollAndSibling,
-    /// The same, for a role that seldom has such work; or it has no room, and takes no wake-ups.
+    /// The worker polls at a fixed interval. Either its role seldom gets work from elsewhere, or it is full and gets no wake-ups.
     Spare,
 }
 
 impl Pacer {
     pub fn new(role: Role, slots: usize, now: Instant) -> Self {
-        Self { role, slots, prefetch: 0, last_took: now, peeked: now, backlog: None, filled: None, passed_on: None }
+        Self {
+            role,
+            slots,
+            prefetch: 0,
+            last_claimed: now,
+            peeked: now,
+            backlog: None,
+            filled: None,
+            woke_sibling: None,
+        }
     }
 
     pub fn room(&self, Load { held, running, allowed }: Load) -> usize {
@@ -92,17 +102,18 @@ impl Pacer {
         room.min(allowed.min(MAX_BATCH as u64) as usize)
     }
 
-    /// For as soon as there is room, which shows how quickly the last take was worked through.
+    /// Call this as soon as the worker has room again. The time since the last claim filled it sets how many attempts
+    /// to prefetch.
     pub fn has_room(&mut self, now: Instant) {
-        if let Some((count, message)) = self.filled.take() {
-            let prefetch = (count as f64 * timings::WORK_PER_CLAIM.div_duration_f64(now - message)) as usize;
+        if let Some((count, filled_at)) = self.filled.take() {
+            let prefetch = (count as f64 * timings::WORK_PER_CLAIM.div_duration_f64(now - filled_at)) as usize;
             self.prefetch = prefetch.min(2 * count).min(MOST_PER_SLOT * self.slots);
-        } else if now - self.last_took > 10 * timings::WORK_PER_CLAIM {
+        } else if now - self.last_claimed > 10 * timings::WORK_PER_CLAIM {
             self.prefetch = 0;
         }
     }
 
-    /// The lanes to take from with no peek. `None` says to peek now.
+    /// The lanes to claim from without a peek. `None` means that the caller must peek now.
     pub fn backlog(&mut self, now: Instant) -> Option<Vec<usize>> {
         let backlog = self.backlog.take().filter(|_| now - self.peeked < SECOND_PEEK);
         if backlog.is_none() {
@@ -111,40 +122,41 @@ impl Pacer {
         backlog
     }
 
-    /// Whether to tell a sibling of what there is no room for. Two that kept telling each other would never rest.
-    pub fn passes_on(&mut self, now: Instant) -> bool {
-        let passes = self.passed_on.is_none_or(|told| now - told > SECOND_PEEK);
-        self.passed_on = if passes { Some(now) } else { self.passed_on };
-        passes
+    /// Whether to wake a sibling for messages that this worker has no room for. The rate is limited, or two full
+    /// workers would keep waking each other.
+    pub fn may_wake_sibling(&mut self, now: Instant) -> bool {
+        let wakes = self.woke_sibling.is_none_or(|told| now - told > SECOND_PEEK);
+        self.woke_sibling = if wakes { Some(now) } else { self.woke_sibling };
+        wakes
     }
 
-    /// Gives how long to rest before the next peek, if at all.
-    pub fn took(
+    /// Records a claim's result, and returns how long to wait before the next peek, if at all.
+    pub fn record_claim(
         &mut self,
         ClaimReport { count, asked, lanes, open, bound }: ClaimReport,
         now: Instant,
     ) -> Option<Duration> {
         self.backlog = (count == asked && bound != Bound::Poison && !open.is_empty()).then_some(open);
         if count > 0 {
-            self.last_took = now;
+            self.last_claimed = now;
         }
-        // Every lane gave less than its share, so all are empty. A peek would only compete with what was just taken.
+        // Every lane gave less than its share, so all are empty. A peek now would only compete with the messages just claimed.
         ((1..asked / lanes).contains(&count) && bound == Bound::Nothing).then_some(SECOND_PEEK)
     }
 
-    /// For a take of `count` that has left no room.
+    /// Records that a claim of `count` messages has left the worker no room.
     pub fn filled(&mut self, count: usize, now: Instant) {
         self.filled = (self.role == Role::Activity).then_some((count, now));
     }
 
-    /// How long to wait for word of work before looking anyway.
+    /// How long to wait for a wake-up before peeking anyway.
     pub fn poll_interval(&self, wake_source: WakeSource, now: Instant) -> Duration {
         match wake_source {
             WakeSource::WakeListener => timings::LONGEST_POLL,
             WakeSource::WakeListenerAndSibling => timings::BACKUP_POLL,
-            WakeSource::PollOnly => ((now - self.last_took) / 8).clamp(SHORTEST_POLL, timings::POLL_WITHOUT_NOTIFY),
+            WakeSource::PollOnly => ((now - self.last_claimed) / 8).clamp(SHORTEST_POLL, timings::POLL_WITHOUT_NOTIFY),
             WakeSource::PollAndSibling => {
-                ((now - self.last_took) / 8).clamp(timings::POLL_WITHOUT_NOTIFY, timings::LONGEST_POLL)
+                ((now - self.last_claimed) / 8).clamp(timings::POLL_WITHOUT_NOTIFY, timings::LONGEST_POLL)
             }
             WakeSource::Spare => timings::POLL_WITHOUT_NOTIFY,
         }
@@ -155,7 +167,7 @@ impl Pacer {
 mod tests {
     use super::*;
 
-    /// An event, with the decision that it must get. Times are in milliseconds.
+    /// An event, with the decision that the pacer must make on it. Times are in milliseconds.
     enum Case {
         After(u64),
         Room { held: usize, running: usize, allowed: u64, is: usize },
@@ -163,7 +175,7 @@ mod tests {
         Filled(usize),
         ClaimReport { count: usize, asked: usize, lanes: usize, bound: Bound, rests: Option<u64> },
         Peeks(bool),
-        PassesOn(bool),
+        WakesSibling(bool),
         Polls(WakeSource, u64),
     }
     use Case::*;
@@ -172,7 +184,7 @@ mod tests {
         Room { held, running, allowed: u64::MAX, is }
     }
 
-    const fn took(count: usize, asked: usize, rests: Option<u64>) -> Case {
+    const fn claimed(count: usize, asked: usize, rests: Option<u64>) -> Case {
         Case::ClaimReport { count, asked, lanes: 1, bound: Bound::Nothing, rests }
     }
 
@@ -189,11 +201,11 @@ mod tests {
                 HasRoom => pacer.has_room(now),
                 Filled(count) => pacer.filled(count, now),
                 Case::ClaimReport { count, asked, lanes, bound, rests } => {
-                    let took = super::ClaimReport { count, asked, lanes, open: vec![0], bound };
-                    assert_eq!(pacer.took(took, now), rests.map(ms), "line {index}");
+                    let report = super::ClaimReport { count, asked, lanes, open: vec![0], bound };
+                    assert_eq!(pacer.record_claim(report, now), rests.map(ms), "line {index}");
                 }
                 Peeks(peeks) => assert_eq!(pacer.backlog(now).is_none(), peeks, "line {index}"),
-                PassesOn(passes) => assert_eq!(pacer.passes_on(now), passes, "line {index}"),
+                WakesSibling(wakes) => assert_eq!(pacer.may_wake_sibling(now), wakes, "line {index}"),
                 Polls(wake_source, interval) => {
                     assert_eq!(pacer.poll_interval(wake_source, now), ms(interval), "line {index}")
                 }
@@ -212,14 +224,14 @@ mod tests {
     }
 
     #[test]
-    fn quick_attempts_are_taken_ahead_twice_as_many_each_time_up_to_eight_a_slot() {
+    fn prefetch_of_quick_attempts_doubles_up_to_eight_a_slot() {
         let round = |count, next| [Filled(count), After(1), HasRoom, room(0, 0, next)];
         let rounds = [round(8, 16), round(16, 32), round(32, 64), round(64, 64)];
         check(Role::Activity, rounds.as_flattened());
     }
 
     #[test]
-    fn taking_ahead_stops_when_attempts_are_slow_or_few_or_the_slots_are_busy() {
+    fn prefetch_stops_when_attempts_are_slow_or_few_or_the_slots_are_busy() {
         let after = |rest: [Case; 3]| Vec::from_iter([Filled(8), After(1), HasRoom].into_iter().chain(rest));
         check(Role::Activity, &after([room(4, 4, 12), room(5, 5, 3), room(8, 8, 0)]));
         check(Role::Activity, &after([After(300), HasRoom, room(0, 0, 16)]));
@@ -230,15 +242,15 @@ mod tests {
 
     #[test]
     fn a_full_claim_needs_no_peek_for_a_while() {
-        let full = || took(8, 8, None);
+        let full = || claimed(8, 8, None);
         check(Role::Activity, &[Peeks(true), full(), After(20), Peeks(false), full(), After(5), Peeks(true)]);
-        check(Role::Activity, &[Peeks(true), took(7, 8, Some(25)), Peeks(true)]);
+        check(Role::Activity, &[Peeks(true), claimed(7, 8, Some(25)), Peeks(true)]);
         let poison = Case::ClaimReport { count: 1, asked: 1, lanes: 1, bound: Bound::Poison, rests: None };
         check(Role::Activity, &[Peeks(true), poison, Peeks(true)]);
     }
 
     #[test]
-    fn only_a_take_that_surely_emptied_its_lanes_is_followed_by_a_rest() {
+    fn only_a_claim_that_surely_emptied_its_lanes_delays_the_next_peek() {
         let of_two = |count, bound, rests| Case::ClaimReport { count, asked: 8, lanes: 2, bound, rests };
         let lines = [
             of_two(3, Bound::Nothing, Some(25)),
@@ -250,14 +262,20 @@ mod tests {
     }
 
     #[test]
-    fn word_is_passed_on_at_most_once_in_a_while() {
-        check(Role::Activity, &[PassesOn(true), After(25), PassesOn(false), After(1), PassesOn(true), PassesOn(false)]);
+    fn wake_ups_of_siblings_are_rate_limited() {
+        check(
+            Role::Activity,
+            &[WakesSibling(true), After(25), WakesSibling(false), After(1), WakesSibling(true), WakesSibling(false)],
+        );
     }
 
     #[test]
-    fn with_no_bell_polls_thin_out_as_work_stays_away() {
+    fn without_notifications_polls_slow_down_while_there_is_no_work() {
         let polls = |interval| Polls(WakeSource::PollOnly, interval);
-        check(Role::Journal, &[polls(4), After(400), polls(50), After(4000), polls(100), took(1, 1, None), polls(4)]);
+        check(
+            Role::Journal,
+            &[polls(4), After(400), polls(50), After(4000), polls(100), claimed(1, 1, None), polls(4)],
+        );
         let polls = |interval| Polls(WakeSource::PollAndSibling, interval);
         check(Role::Activity, &[polls(100), After(1600), polls(200), After(9000), polls(450)]);
         check(

@@ -1,4 +1,4 @@
-//! Which lanes a worker takes from, given what its program has and the notices in the database.
+//! Lists the lanes that a worker claims from, given its program's workflows and activities, and the queue settings.
 
 use std::{collections::BTreeSet, sync::Arc};
 

@@ -1,4 +1,4 @@
-//! Tells whoever can take it soonest that there is work: this worker, a sibling, or any that hears the database.
+//! Wakes the worker that can claim new work soonest: this one, a sibling, or any that listens for the database's notifications.
 
 use std::{
     cell::{Cell, RefCell},
@@ -12,19 +12,19 @@ use tokio::time::timeout;
 
 use super::Intake;
 
-/// Where a sibling has been woken already, other hosts are told at most this often, and in case it is busy.
+/// If a worker on this host has been woken, other hosts are still notified in case it is busy, but at most this often.
 const DEBOUNCE: Duration = Duration::from_millis(100);
 
-/// The roles to ring the database's bell for.
+/// The roles for which a database notification is still to be sent.
 #[derive(Default)]
 pub(super) struct PendingNotifications {
     roles: RefCell<BTreeSet<Role>>,
-    /// Nobody on this host can take the work.
+    /// Whether no worker on this host can claim the work, so that the notification must not wait.
     urgent: Cell<bool>,
 }
 
 impl Intake {
-    /// Acts on the work that other parts announce.
+    /// Sends wake-ups and notifications for the work that other parts of the worker announce.
     pub async fn pass_word_on(&self) -> Infallible {
         let (watch, wakeups) = (&self.worker.watch, &self.worker.wakeups);
         let nearby = async {
@@ -49,7 +49,7 @@ impl Intake {
         }
     }
 
-    /// Passes on at once all the word that is waiting.
+    /// Sends all pending wake-ups and notifications at once.
     pub async fn flush(&self) {
         for role in self.worker.wakeups.take_announced() {
             self.wake_one(role);
