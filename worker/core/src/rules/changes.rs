@@ -1,5 +1,5 @@
-//! What appending an event causes. This is the one place that says so: the store writes the result to its tables, and the
-//! test kit applies it in memory.
+//! Works out what appending an event causes. No other code decides that: the store writes the result to its tables, and
+//! the test kit applies it in memory.
 
 use std::{
     collections::{BTreeMap, BTreeSet, HashSet},
@@ -16,16 +16,17 @@ use crate::journal::{
     Event, Failure, Once, ParentClose, RIGHT_ANSWERS, RetryFrom, RunKey, SAFE_UNDOS, Seq, Step, Timestamp, kind,
 };
 
-/// Some runs as they stand, and what has been done to them.
+/// The current state of some locked runs, and the writes that the rules have made to them so far.
 #[derive(Clone)]
 pub struct Changes {
     pub now: Timestamp,
     pub heads: BTreeMap<RunKey, Head>,
     /// The stored messages that could be affected and are not yet deleted, with their tokens.
     pub messages: BTreeMap<MessageId, (Token, Queue)>,
-    /// Likewise, the tags of the events that a journal can hold only once.
+    /// The tags of the once-only events that the journals already hold. Only those that could be affected are loaded.
     pub journalled: HashSet<(RunKey, Once)>,
-    /// The runs with an event that may turn out to be marked as unattempted, which their copies in memory must read.
+    /// The runs with an event that may be marked as unattempted when it is stored. Their cached workflows must read
+    /// that event back.
     pub marked: BTreeSet<RunKey>,
     pub writes: Writes,
 }
@@ -56,12 +57,12 @@ impl Changes {
         self.enqueue(resume);
     }
 
-    /// Whether the journal holds an event that it can hold only once.
+    /// Whether `event` can occur only once, and the run's journal already holds it.
     pub fn holds(&self, run: RunKey, event: &Event) -> bool {
         event.once(self.heads[&run].began).is_some_and(|once| self.journalled.contains(&(run, once)))
     }
 
-    /// A locked run's head, to be changed.
+    /// Returns a locked run's head, and records that it has changed.
     pub fn head(&mut self, run: RunKey) -> &mut Head {
         let head = self.heads.get_mut(&run).expect("only locked runs are edited");
         self.writes.changed.entry(run).or_insert(head.status);
@@ -82,7 +83,8 @@ impl Changes {
         }
     }
 
-    /// Appends an event with all that it causes. Returns false if the run has ended, or its journal holds it already.
+    /// Appends an event with all that it causes. Returns false if the run has ended, or its journal already holds the
+    /// event.
     pub fn append(&mut self, run: RunKey, mut event: Event) -> bool {
         let once = event.once(self.heads[&run].began);
         if self.heads[&run].status.has_ended()
@@ -128,7 +130,8 @@ impl Changes {
         true
     }
 
-    /// For an event that ends an activity from outside its attempt. Of a stored message, only its lock can tell.
+    /// Marks an event that ends an activity from outside as unattempted, if no attempt can have begun. If the message
+    /// is already stored, the store decides that later, under the message's lock.
     fn mark_if_unattempted(&mut self, run: RunKey, event: &mut Event) {
         let Some(step) = event.closes().filter(|_| event.unattempted().is_some()) else { return };
         if self.heads[&run].format < SAFE_UNDOS {
@@ -147,14 +150,14 @@ impl Changes {
         }
     }
 
-    /// Has an event appended when its time comes.
+    /// Queues a timer that appends `event` at `due`.
     fn set_timer(&mut self, run: RunKey, step: Step, due: Timestamp, event: Event) {
         let head = self.head(run);
         head.first_timer = head.first_timer.min(due);
         self.enqueue(NewMessage::append(&self.heads[&run], step, due, event));
     }
 
-    /// Sets a step going again, whose earlier messages are gone.
+    /// Queues a step's messages again, after its earlier messages have gone.
     pub fn reopen(&mut self, run: RunKey, step: Step, event: &Event, at: Timestamp) {
         self.clear(run, step, step);
         self.open(run, event, at);
@@ -163,7 +166,7 @@ impl Changes {
         }
     }
 
-    /// Sets a step going that was scheduled at `at`.
+    /// Queues the messages or the child run for the step that `event` scheduled at `at`.
     pub fn open(&mut self, run: RunKey, event: &Event, at: Timestamp) {
         let after = |start: Timestamp, ms: i64| start.after(Duration::from_millis(ms.max(0) as u64));
         match event {
@@ -197,7 +200,8 @@ impl Changes {
         }
     }
 
-    /// Deletes the messages of some steps, held or not. That is how an attempt learns that its step is over.
+    /// Deletes the messages of a range of steps, even those that are claimed. That is how an attempt learns that its
+    /// step is over.
     pub fn clear(&mut self, run: RunKey, first: Step, last: Step) {
         let range = MessageId::range(run, first, last);
         for (id, queue) in Vec::from_iter(self.messages.range(range.clone()).map(|(id, (_, queue))| (*id, *queue))) {
@@ -212,7 +216,7 @@ impl Changes {
         }
     }
 
-    /// Enqueues the run's one resume, unless it has it or has ended.
+    /// Enqueues a resume, unless the run already has one or has ended.
     pub fn resume(&mut self, run: RunKey) {
         let head = &self.heads[&run];
         if head.resume.is_some() || head.status.has_ended() {
@@ -253,14 +257,14 @@ impl Changes {
         self.writes.returned.insert(message, delivery);
     }
 
-    /// For a child that could not be created.
+    /// Tells the parent that its child could not be created, because the child's id is taken.
     pub fn id_is_taken(&mut self, child: &NewRun) {
         if let Some(Parent { key, step, .. }) = child.parent {
             self.deliver(key, child.id_is_taken(step));
         }
     }
 
-    /// For a live child that its parent has stopped waiting for.
+    /// Applies the parent-close policy to a live child that its parent has stopped waiting for.
     pub fn let_go(&mut self, child: &Head) {
         if let Some(event) = child.parent.and_then(|parent| parent.on_close.event()) {
             self.enqueue(NewMessage::append(child, Step::RUN, self.now, event));
@@ -270,7 +274,7 @@ impl Changes {
 
 #[deny(missing_docs)]
 impl ParentClose {
-    /// What a child gets when its parent lets go of it.
+    /// Returns the event that a child gets when its parent ends or stops waiting for it.
     #[doc(hidden)]
     pub fn event(self) -> Option<Event> {
         match self {

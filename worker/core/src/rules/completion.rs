@@ -1,4 +1,4 @@
-//! What can become of a message, and what each of those does to its run.
+//! The completions that a claimed message can have, and what each of them does to the message's run.
 
 use std::{collections::BTreeSet, time::Duration};
 
@@ -12,46 +12,47 @@ use crate::{
     workflow::Pass,
 };
 
-/// What is to become of a message.
+/// What is to become of a claimed message.
 #[derive(Clone, Debug)]
 pub enum Completion {
-    /// Ack it, and leave its run untouched.
+    /// Ack the message, and leave its run untouched.
     Ack,
-    /// Ack it, and append an event.
+    /// Ack the message, and append an event.
     Append(Event),
-    /// Ack it, and record a pass that began when `base` was consumed and read up to `read`.
+    /// Ack the message, and record a pass. The run had consumed `base` when the pass began, and the pass read up to `read`.
     Pass { pass: Pass, base: Seq, read: Seq },
-    /// Ack it, and leave this for the caller of a query.
+    /// Ack the message, and store this answer for the caller of a query.
     Answer { answer: std::result::Result<Json, Failure>, expires: Timestamp },
-    /// Ack it, and stall its run.
+    /// Ack the message, and stall its run.
     Stall(Failure),
-    /// The same as one of those, and queue the activity that this event schedules, which tells somebody.
+    /// Apply the inner completion, and queue the `on_failure` activity that the event schedules.
     Alerting(Box<Completion>, Event),
-    /// Return it to its queue.
+    /// Return the message to its queue.
     GiveBack { delivery: Delivery, delay: Duration },
-    /// Return it to its queue, and stall its run.
+    /// Return the message to its queue, and stall its run.
     Refuse { delivery: Delivery, cause: Failure },
-    /// Keep it, and note that its attempt is under way, and how far it has got.
+    /// Keep the claim, and record that the attempt is under way, with its checkpoint if it has one.
     Progress { checkpoint: Option<Json> },
-    /// Keep it, and store what its attempt has told those who watch the run.
+    /// Keep the claim, and store the attempt's progress update.
     ProgressUpdate(Author, ProgressUpdate),
-    /// Keep it, and note a digest of the outcome that chaos is about to lose, so that it does that only once.
+    /// Keep the claim, and store a digest of the outcome that a chaos test is about to discard, so that it does so only
+    /// once.
     Rehearsed { digest: i64 },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CommitOutcome {
     Done,
-    /// A pass is recorded, and nothing up to this event is news to its replay.
+    /// A pass was recorded, and its cached workflow has seen everything up to this event.
     Recorded(Seq),
-    /// Another transaction has the run's lock. Nothing was written; come back for it.
+    /// Another transaction has the run's lock. Nothing was written, so the completion must be tried again.
     Busy,
-    /// The claim is not this worker's any more, or another pass came between. The verdict counted for nothing.
+    /// The worker has lost the claim, or another pass was recorded first. The completion was discarded.
     Stale,
 }
 
 impl Completion {
-    /// Whether the message stays in hand.
+    /// Whether the message stays in flight after this completion.
     pub fn keeps(&self) -> bool {
         matches!(self, Self::Progress { .. } | Self::ProgressUpdate(..) | Self::Rehearsed { .. })
     }
@@ -65,7 +66,7 @@ impl Completion {
         }
     }
 
-    /// The size of the users' values in it.
+    /// The size of the users' values in this completion.
     pub fn payload_bytes(&self) -> usize {
         match self {
             Self::Answer { answer: Ok(value), .. } | Self::Progress { checkpoint: Some(value) } => value.bytes(),
@@ -77,7 +78,7 @@ impl Completion {
 }
 
 impl Changes {
-    /// Applies a verdict, if its claim stands. The runs that are `gone` have been pruned.
+    /// Applies a completion, if its claim still stands. `gone` holds the runs that have been pruned.
     pub fn complete(&mut self, claim: Claim, completion: Completion, gone: &BTreeSet<RunKey>) -> CommitOutcome {
         let (Claim { message, token }, run) = (claim, claim.message.run);
         if self.messages.get(&message).is_none_or(|(stamped, _)| *stamped != token) {
@@ -90,7 +91,8 @@ impl Changes {
         if !self.heads.contains_key(&run) && !matches!(completion, Completion::Ack) {
             return CommitOutcome::Busy;
         }
-        // A later release has made the run its own since the take. The check of claims returns the message.
+        // A later release has raised the run's format since the claim. The worker returns the message when it
+        // reconciles its claims.
         if self.heads.get(&run).is_some_and(|head| head.check_format().is_err())
             && !matches!(completion, Completion::GiveBack { .. })
         {
@@ -155,8 +157,8 @@ impl Changes {
         }
     }
 
-    /// Events may have been appended while the pass was under way. They come before its decisions, and wait for the next.
-    /// Gives the last event that is no news to the replay.
+    /// Records a pass that read up to `read`. Events that were appended during the pass come before its decisions, and
+    /// wait for the next pass. Returns the event up to which the cached workflow has seen everything.
     pub fn record(&mut self, run: RunKey, pass: Pass, read: Seq) -> Seq {
         let head = self.head(run);
         let newer = read.next().0..=head.last.0;
@@ -177,7 +179,8 @@ impl Changes {
             again |= decision.carry(newer.clone().map(Seq));
             self.append(run, decision);
         }
-        // The pass has counted the signals that it read, so the store need look only if there are more, or any to pass on.
+        // The pass has counted the signals that it read. The store need look for signals only if there are newer
+        // events, or leftovers to pass on.
         if was_live && self.writes.uncounted.remove(&run).is_some() && !(newer.is_empty() && pass.leftovers.is_empty())
         {
             self.writes.uncounted.insert(run, Uncounted { after: read, leftovers: pass.leftovers });

@@ -1,4 +1,4 @@
-//! Records a pass together with the outcome that it was run on, which spares the run a resume.
+//! Records an eager pass in the same commit as the outcome that it was run on, so that the run needs no resume.
 
 use std::collections::BTreeSet;
 
@@ -17,21 +17,21 @@ use crate::{
 #[derive(Clone, Debug)]
 pub struct EagerPass {
     pub pass: Pass,
-    /// The event that it took the outcome to follow.
+    /// The pass assumed that the outcome would be appended directly after this event.
     pub after: Seq,
     /// An attempt that the pass schedules, to be claimed with this token.
     pub claim: Option<(Step, Token)>,
 }
 
 impl Head {
-    /// Whether it is running, and no pass is due or under way.
+    /// Whether the run is running, and has no pass that is due or under way.
     pub fn is_at_rest(&self) -> bool {
         self.status == Status::Running && self.resume.is_none()
     }
 }
 
 impl Changes {
-    /// Settles an outcome, and records the pass too if the run is just as that pass took it to be.
+    /// Completes an attempt's message with its outcome. Records the eager pass too, if the run is just as the pass assumed.
     pub fn complete_eagerly(&mut self, claim: Claim, outcome: Completion, eager_pass: EagerPass) -> CommitOutcome {
         let (run, read) = (claim.message.run, eager_pass.after.next());
         let unmoved = self.heads.get(&run).is_some_and(|head| head.is_at_rest() && head.last == eager_pass.after);

@@ -1,4 +1,4 @@
-//! What must be known of a run without reading its journal.
+//! A run's head: all that must be known of the run without reading its journal.
 
 use std::{collections::BTreeSet, sync::Arc};
 
@@ -20,20 +20,20 @@ pub struct Head {
     pub consumed: Seq,
     /// The event at which the run last began: its start, or where it continued as new.
     pub began: Seq,
-    /// The size of the events since then.
+    /// The size of the events since `began`.
     pub bytes: i64,
-    /// The id of its one resume, if it has one.
+    /// The id of the run's resume message, if it has one.
     pub resume: Option<i64>,
     pub has_children: bool,
-    /// The signals that its last pass left it waiting for.
+    /// The names of the signals that the workflow was waiting for after its last pass.
     pub awaited: Vec<String>,
-    /// The steps that it is stalled on; [`Step::RUN`] stands for its passes.
+    /// The steps that the run is stalled on. [`Step::RUN`] means that a pass has stalled.
     pub stalled: BTreeSet<Step>,
-    /// Why it is stalled, or did not complete.
+    /// Why the run is stalled, or why it ended without completing.
     pub error: Option<Failure>,
-    /// No timer or deadline of its own is due before this.
+    /// None of the run's own timers or deadlines is due before this time.
     pub first_timer: Timestamp,
-    /// As its last pass left it.
+    /// The undos and the `on_failure` activity that the workflow had after its last pass.
     pub compensation: Compensation,
     pub failure_info: FailureInfo,
     pub unread: Unread,
@@ -45,7 +45,7 @@ pub struct Head {
     pub priority: Priority,
     pub parent: Option<Parent>,
     pub created: Timestamp,
-    /// The secret that its workflow's random numbers follow from.
+    /// The secret from which the workflow's random numbers are derived.
     pub seed: Arc<str>,
 }
 
@@ -71,13 +71,13 @@ impl Head {
         self.status == Status::Failed && !self.compensation.undos.is_empty()
     }
 
-    /// Whether somebody should look at its signals: some will never be received, or one seems to be misspelt.
+    /// Whether the run's signals need attention: some will never be received, or one seems to be misspelt.
     pub fn has_stray_signals(&self) -> bool {
         let is_lost = self.status.has_ended() && !self.unread.waiting.is_empty();
         is_lost || !self.unread.rejected.is_empty() || self.unread.misspelt(&self.awaited).is_some()
     }
 
-    /// Takes the hints from a value for a message or an answer, if workers that cannot read them may serve this run.
+    /// Removes the hints from a value in a message or an answer, if workers too old to read hints may serve this run.
     pub fn fit_to_format(&self, value: &mut Json) {
         if self.format < RIGHT_ANSWERS {
             value.set_hints(None);
@@ -104,14 +104,15 @@ impl Head {
         if step == Step::RUN {
             self.failure_info.disputed = cause.disputed_step().or(self.failure_info.disputed);
         }
-        // Another worker may lift the stall of a pass, and its cause would then stand for a step that awaits a retry.
+        // A pass's cause must not replace a step's. Another worker may lift the stall of the pass, and the run would
+        // then show the wrong cause for the step that awaits a retry.
         if step != Step::RUN || self.stalled.iter().all(|&it| it == Step::RUN) {
             (self.status, self.error, self.failure_info.failed_step) = (Status::Stalled, Some(cause), None);
         }
         self.stalled.insert(step);
     }
 
-    /// Forgets the stalls that `over` picks, and runs again if none is left.
+    /// Removes the stalls that `over` selects. If none is left, the run's status goes back to running.
     pub fn unstall(&mut self, over: impl Fn(Step) -> bool) {
         self.stalled.retain(|&step| !over(step));
         if self.status == Status::Stalled && self.stalled.is_empty() {

@@ -11,10 +11,11 @@ use crate::{
     journal::{BUDGETED, Event, Failure, Hints, Json, Policy, Priority, RunKey, SAFE_UNDOS, Seq, Step, Timestamp},
 };
 
-/// A message that brings more than this into memory is *large*. Those are bounded by their bytes, and the rest by number.
+/// A message that needs more memory than this is *large*. A worker bounds its large messages by their size, and the
+/// rest by their number.
 pub const LARGE_BYTES: usize = 64 * 1024;
 
-/// What one take stamps on its messages. Settling one needs the token that it bears.
+/// The value that a claim transaction stamps on its messages. A completion counts only if it has the message's token.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Token(pub i64);
 
@@ -32,7 +33,7 @@ pub struct MessageId {
 }
 
 impl MessageId {
-    /// The messages of some steps.
+    /// Returns the range of ids that covers all the messages of the steps from `first` to `last`.
     pub fn range(run: RunKey, first: Step, last: Step) -> RangeInclusive<Self> {
         Self { run, step: first, id: i64::MIN }..=Self { run, step: last, id: i64::MAX }
     }
@@ -63,7 +64,7 @@ impl Queue {
         }
     }
 
-    /// What the name of one of its messages is the name of.
+    /// Returns the kind of type that this queue's messages name: an activity or a workflow.
     pub fn type_kind(self) -> &'static str {
         if self == Self::Activity { "activity" } else { "workflow" }
     }
@@ -73,17 +74,17 @@ impl Queue {
     }
 }
 
-/// A range of a queue's index. A message's lane is usually the name of its type, so that a worker reads past nothing
-/// that it cannot serve; those below hold the exceptions, where they slow nobody.
+/// A range of a queue's index. A message's lane is usually the name of its type, so that a worker never scans messages
+/// that it cannot serve. The special lanes below hold the exceptions, where they do not slow other messages.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Lane(pub String);
 
 impl Lane {
-    /// Runs of a workflow that no worker was known to have when they began.
+    /// The lane for runs whose workflow no worker was known to have when they began.
     pub const UNKNOWN: &str = "!unknown";
-    /// Messages that have seen several workers die.
+    /// The lane for poison messages, which several workers have died while holding.
     pub const POISON: &str = "!suspect";
-    /// Resumes that a build has refused.
+    /// The lane for resumes that a build could not replay.
     pub const REFUSED: &str = "!refused";
 
     pub fn new(name: &str) -> Self {
@@ -95,7 +96,7 @@ impl Lane {
         Self(if priority == Priority::default() { name.into() } else { format!("!{priority}/{name}") })
     }
 
-    /// Where large messages of every type wait, so that small ones pass them.
+    /// The lane where large messages of every type wait, so that small ones can pass them.
     pub fn large(priority: Priority) -> Self {
         Self(format!("!large{priority}"))
     }
@@ -104,13 +105,13 @@ impl Lane {
         self.0.starts_with("!large")
     }
 
-    /// Where this lane's attempts wait for room under one key of their limit.
+    /// The lane where this lane's attempts are parked, while they wait for room under one key of their limit.
     pub fn parked(&self, key: &str) -> Self {
         let hash = uuid::Uuid::new_v5(&uuid::Uuid::nil(), format!("{}\n{key}", self.0).as_bytes());
         Self(format!("!{}/{}", hash.simple(), self.type_name().unwrap_or_default()))
     }
 
-    /// The one type whose messages it holds, if it is not shared.
+    /// The name of the type whose messages this lane holds, or `None` if several types share the lane.
     pub fn type_name(&self) -> Option<&str> {
         if self.0.starts_with('!') { self.0.split_once('/').map(|(_, name)| name) } else { Some(&self.0) }
     }
@@ -127,9 +128,9 @@ pub enum Body {
     Resume { seq: Seq },
     /// Answer a question about the run, once it has consumed the event at `seq`.
     Query { name: String, argument: Json, seq: Seq, expires: Timestamp },
-    /// Append an event. This is a timer, and also how one run has an effect on another.
+    /// Append an event. This serves as a timer, and is also how one run has an effect on another.
     Append(Event),
-    /// Complete the step's timer once the run has no stragglers, and nor have its children from this step on.
+    /// Complete the step's timer once neither the run nor its children from step `from` on have any stragglers.
     Settle {
         from: Step,
         #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -144,7 +145,7 @@ pub enum Body {
         deadline: Option<Timestamp>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         retry_until: Option<Timestamp>,
-        /// When its step was scheduled, from format 3.
+        /// When the step was scheduled. Only runs of format 3 or later store this.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         since: Option<Timestamp>,
     },
@@ -200,14 +201,14 @@ pub struct NewMessage {
     pub due: Timestamp,
     pub format: i64,
     pub body: Body,
-    /// It stands in for an earlier message, whose attempt may have begun. That counts as being given back once.
+    /// Whether this message replaces an earlier one, whose attempt may have begun. If so, it counts as given back once.
     pub again: bool,
-    /// It is claimed from the start, by the worker that stores it.
+    /// The token of the claim, if the worker that stores this message claims it at once.
     pub token: Option<Token>,
 }
 
 impl NewMessage {
-    /// `name` is that of the workflow or activity whose code the message needs.
+    /// Makes a message for `run`. `name` is the workflow or activity whose code the message needs.
     pub fn new(run: &Head, step: Step, name: &str, due: Timestamp, mut body: Body) -> Self {
         if let Some(value) = body.payload_mut() {
             run.fit_to_format(value);
@@ -230,27 +231,27 @@ impl NewMessage {
         Self::new(run, step, "", due, Body::Append(event))
     }
 
-    /// The same message, for a relative of its run. They share a format and a priority.
+    /// Readdresses the message to the parent or a child of its run. Related runs have the same format and priority.
     pub fn to(self, run: RunKey) -> Self {
         Self { id: MessageId { run, ..self.id }, ..self }
     }
 }
 
-/// What has happened to a message so far. It is read with a take, and written whenever the message goes back.
+/// A message's delivery history. It is read with each claim, and written whenever the message goes back to its queue.
 #[derive(Clone, Debug)]
 pub struct Delivery {
     pub lane: Lane,
     pub due: Timestamp,
-    /// Attempts that have failed.
+    /// How many attempts have failed.
     pub failures: u32,
-    /// How many of those asked to be repeated after a delay, and so do not count against its attempts.
+    /// How many of the `failures` asked for a retry after a delay, and so do not count against the step's attempts.
     pub excused: u32,
-    /// How often a worker was lost while holding it.
+    /// How often a worker was lost while holding the message.
     pub interruptions: u32,
-    /// How many of those it may be to blame for.
+    /// How many of the `interruptions` the message may have caused.
     pub deaths: u32,
     pub give_backs: u32,
-    /// An at-most-once attempt may have begun.
+    /// Whether an at-most-once attempt may have begun.
     pub started: bool,
     /// The builds whose code disagrees with the run's journal.
     pub refused_by: String,
@@ -258,7 +259,8 @@ pub struct Delivery {
 }
 
 impl Delivery {
-    /// Its holder was lost. If it may be to blame, it joins the suspects at that many deaths.
+    /// Records that the worker holding the message was lost. `poison_at` is given if the message may be to blame, and
+    /// is the number of deaths at which it becomes a poison message.
     pub fn interrupt(&mut self, poison_at: Option<u32>) {
         self.interruptions += 1;
         self.deaths += u32::from(poison_at.is_some());
@@ -267,7 +269,7 @@ impl Delivery {
         }
     }
 
-    /// Of a message that nothing has happened to.
+    /// Returns the history of a message that has never been claimed.
     pub fn first(message: &NewMessage) -> Self {
         Self {
             lane: message.lane.clone(),
@@ -283,7 +285,7 @@ impl Delivery {
         }
     }
 
-    /// Whether an attempt may have begun. Whatever returns a message after that leaves one of these marks.
+    /// Whether an attempt may have begun. Any code that returns a message after its attempt began sets one of these fields.
     pub fn attempted(&self) -> bool {
         self.failures > 0 || self.interruptions > 0 || self.give_backs > 0 || self.started
     }

@@ -1,4 +1,4 @@
-//! What an event causes, as pure functions from runs and events to changes. Nothing here knows of a database.
+//! The rules that say what an event causes, as pure functions from runs and events to changes. They use no database.
 
 mod changes;
 mod completion;

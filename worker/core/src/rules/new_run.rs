@@ -21,21 +21,21 @@ pub struct NewRun {
     pub workflow: String,
     pub input: Json,
     pub delay: Duration,
-    /// Counted from when it is due to begin.
+    /// The run's deadline, counted from when the run is due to begin.
     pub deadline: Option<Duration>,
     pub trace: String,
     pub priority: Priority,
     pub parent: Option<Parent>,
     pub format: i64,
     pub labels: Labels,
-    /// It takes its id from a run that has ended.
+    /// Whether the run may take over the id of a run that has ended.
     pub reuses_id: bool,
-    /// A run of its workflow that has its id stands for it, whatever that one's input was.
+    /// Whether an existing run with the same workflow and id satisfies this start, even if its input differs.
     pub uses_existing: bool,
 }
 
 impl NewRun {
-    /// Its id is its key, and it has no options.
+    /// Makes a run that has no options, and whose id is its key.
     pub fn new(key: RunKey, workflow: &str, input: Json) -> Self {
         let (delay, deadline, trace, priority, parent, labels, reuses_id, uses_existing) = Default::default();
         Self {
@@ -66,26 +66,26 @@ impl NewRun {
         }
     }
 
-    /// What a signal keeps of this start, to make it later.
+    /// Returns the parts of this start that a signal stores, so that the run can be started later.
     pub fn restart(&self) -> Restart {
         let Self { input, delay, deadline, trace, priority, labels, .. } = self.clone();
         Restart { hints: input.hints().cloned(), input, delay, deadline, trace, priority, labels }
     }
 
-    /// The run that follows one which has completed without receiving such a signal.
+    /// Makes the next run, after `ended` has completed without receiving a signal that carried `restart`.
     pub fn after(ended: &Head, restart: Restart) -> Self {
         let Restart { input, hints, delay, deadline, trace, priority, labels } = restart;
         let new = Self::new(RunKey::generate(), &ended.workflow, input.with_hints(hints));
         Self { id: ended.id.to_string(), reuses_id: true, delay, deadline, trace, priority, labels, ..new }
     }
 
-    /// What the parent is told at its `step`, if this child cannot be created.
+    /// Returns the event that fails the parent's `step`, when this child cannot be created because its id is taken.
     pub fn id_is_taken(&self, step: Step) -> Event {
         let error = Failure::new(kind::CONFLICT, format_args!("a run with the id {:?} exists already", self.id));
         Event::ChildFailed { step, error }
     }
 
-    /// For one that a user has asked for.
+    /// Checks the id, workflow name, trace context and labels that a user has given.
     pub fn check(&self) -> Result<(), Invalid> {
         check_id("run's id", &self.id)?;
         check_name("workflow's name", &self.workflow)?;
@@ -96,12 +96,12 @@ impl NewRun {
         self.labels.iter().try_for_each(|(name, value)| check_label(name, value))
     }
 
-    /// Whether somebody chose its id, so that another transaction may have it.
+    /// Whether the run's id was chosen, not generated. Another transaction may then be using the same id.
     pub fn is_named(&self) -> bool {
         self.id != self.key.to_string()
     }
 
-    /// Its row, before it has an event or a message.
+    /// Returns the run's head, as it is before the run has an event or a message.
     pub fn head(&self, now: Timestamp) -> Head {
         Head {
             key: self.key,
@@ -131,7 +131,8 @@ impl NewRun {
         }
     }
 
-    /// Its row and its first resume. Unless some worker is `known` to have had its workflow, any may look at that.
+    /// Returns the run's head, first event and first resume. Unless some worker is `known` to have had the workflow,
+    /// the resume goes to the lane of unknown workflows, which any worker may read.
     pub fn draft(&self, now: Timestamp, known: bool) -> Draft {
         let started = Event::ExecutionStarted { input: self.input.clone() }.encode();
         let mut head = Head { bytes: started.1.len() as i64, ..self.head(now) };
@@ -148,7 +149,7 @@ impl NewRun {
 /// All that a new run begins with, if its id turns out to be free.
 pub struct Draft {
     pub head: Head,
-    /// Its first event, encoded.
+    /// The run's first event, encoded.
     pub(super) started: (String, String),
     pub(super) resume: NewMessage,
     pub(super) deadline: Option<Duration>,

@@ -1,4 +1,4 @@
-//! What becomes of a message once its attempt has ended. This is pure, but for its log lines.
+//! Turns the outcome of an attempt into its message's completion. This is pure, except that it logs.
 
 use std::time::Duration;
 
@@ -9,12 +9,12 @@ use crate::{
     secrets::mask,
 };
 
-/// An attempt that says "not yet" is never repeated sooner, since nothing else bounds how often it is.
+/// The shortest delay after an attempt that says "not yet". Nothing else bounds how often such an attempt is repeated.
 const SHORTEST_POLL: Duration = Duration::from_millis(100);
 
-/// The same for one that has been told to retry after a delay, as by a vendor's rate limit.
+/// The shortest delay after an attempt that asks for a retry after a delay, for example because of a vendor's rate limit.
 const SHORTEST_RETRY_AFTER: Duration = Duration::from_secs(1);
-/// A step with no `retry_for` can wait as told for this long, before that begins to spend its attempts.
+/// How long a step with no `retry_for` may follow retry hints before they begin to count against its attempts.
 const RETRY_AFTER_FOR: Duration = Duration::from_secs(24 * 3600);
 
 /// An attempt that has ended.
@@ -24,15 +24,16 @@ pub struct Attempted<'a> {
     pub policy: &'a Policy,
     pub delivery: &'a Delivery,
     pub took: Option<Duration>,
-    /// Of its `retry_for`.
+    /// The time that is left of the step's `retry_for`.
     pub time_left: Option<Duration>,
-    /// Since its step was scheduled, if its message says when that was.
+    /// The time since the step was scheduled, if its message records when that was.
     pub age: Option<Duration>,
-    /// From 0 to 1.
+    /// A random number from 0 to 1, which lengthens the backoff.
     pub jitter: f64,
 }
 
-/// An attempt that will be followed by another leaves no event, so a journal does not grow with retries.
+/// Returns the completion for an attempt's outcome. An attempt that will be retried leaves no event, so a journal does
+/// not grow with retries.
 pub fn completion_on(attempted: Attempted<'_>, outcome: Result<Json, Fault>) -> Completion {
     let Attempted { step, name, policy, delivery, took, time_left, age, jitter } = attempted;
     let (attempt, interruptions, took_ms) =
@@ -53,12 +54,12 @@ pub fn completion_on(attempted: Attempted<'_>, outcome: Result<Json, Fault>) -> 
         Err(Fault { cost: Cost::Time, delay, .. }) => {
             let delay = in_time(delay.unwrap_or(policy.first_backoff()).max(SHORTEST_POLL));
             tracing::debug!("the attempt said \"not yet\", and is repeated in {delay:?}");
-            // Being given back marks it as attempted, so that it can be undone.
+            // A give-back marks the step as attempted, so that it can be undone.
             let delivery = Delivery { give_backs: delivery.give_backs.max(1), last_error: None, ..delivery.clone() };
             return Completion::GiveBack { delivery, delay };
         }
         Err(Fault { delay: Some(delay), failure, .. })
-            if failure.is_retryable() && has_time && waits_as_told(policy, age) =>
+            if failure.is_retryable() && has_time && follows_retry_hint(policy, age) =>
         {
             let delay = in_time(delay.max(SHORTEST_RETRY_AFTER));
             tracing::info!("the attempt is repeated in {delay:?}, as it asked: {:?}", mask(&failure.to_string()));
@@ -90,8 +91,8 @@ pub fn completion_on(attempted: Attempted<'_>, outcome: Result<Json, Fault>) -> 
     }
 }
 
-/// Whether an attempt that names its next delay spends nothing.
-fn waits_as_told(policy: &Policy, age: Option<Duration>) -> bool {
+/// Whether an attempt that gives a retry hint is repeated without counting against the step's attempts.
+fn follows_retry_hint(policy: &Policy, age: Option<Duration>) -> bool {
     let repeats = !policy.at_most_once && policy.attempts.is_none_or(|attempts| attempts > 1);
     repeats && age.is_some_and(|age| policy.retry_for_ms.is_some() || age < RETRY_AFTER_FOR)
 }

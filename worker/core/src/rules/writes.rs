@@ -1,4 +1,4 @@
-//! What is to be stored, once the rules have been applied.
+//! The writes that result from applying the rules, for the store to make in one transaction.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,22 +10,23 @@ use crate::journal::{Event, Failure, Json, Once, ProgressUpdate, RunKey, Seq, St
 
 #[derive(Clone, Default)]
 pub struct Writes {
-    /// The runs whose heads have changed, with the status that each had.
+    /// The runs whose heads have changed, each with its earlier status.
     pub changed: BTreeMap<RunKey, Status>,
     pub events: Vec<NewEvent>,
     pub enqueued: BTreeMap<MessageId, NewMessage>,
     pub deleted: BTreeSet<MessageId>,
     pub returned: BTreeMap<MessageId, Delivery>,
-    /// For messages that stay claimed.
+    /// The updates to messages that stay claimed.
     pub notes: Vec<(MessageId, Note)>,
     pub answers: Vec<Answer>,
     /// The runs to create. See [`Changes::id_is_taken`](super::Changes::id_is_taken).
     pub children: Vec<NewRun>,
-    /// Where a parent has stopped waiting for whatever children it has. See [`Changes::let_go`](super::Changes::let_go).
+    /// The steps and runs whose children, if they have any, are no longer waited for. See
+    /// [`Changes::let_go`](super::Changes::let_go).
     pub orphaning: Places,
-    /// The stored messages of attempts whose steps were ended under them. See [`never_began`](Self::never_began).
+    /// The stored messages of attempts whose steps were ended from outside. See [`never_began`](Self::never_began).
     pub cut_short: BTreeSet<MessageId>,
-    /// The events that ended such steps, each with its place in `events`.
+    /// The events that ended the steps of `cut_short`, each with its message and its index in `events`.
     pub(super) cut_short_by: Vec<(MessageId, usize, Event)>,
     /// The runs that have ended, and may have signals that are yet to be counted or passed on.
     pub uncounted: BTreeMap<RunKey, Uncounted>,
@@ -34,16 +35,16 @@ pub struct Writes {
     pub progress_update: Vec<(RunKey, Option<Author>, ProgressUpdate)>,
     /// How many runs have begun.
     pub started: i64,
-    /// The change in the number of timers, less those that are `enqueued`.
+    /// The change in the number of timers, not counting the new ones in `enqueued`.
     pub timers: i64,
 }
 
-/// Where the signals are that a run has ended without.
+/// Where to find the signals that a run had not received when it ended.
 #[derive(Clone)]
 pub struct Uncounted {
-    /// Any after this event is unread, and is not in the run's count.
+    /// Every signal after this event is unread, and is not yet in the run's count.
     pub after: Seq,
-    /// The unread ones up to there, if the run has completed.
+    /// The unread signals up to `after`, if the run has completed.
     pub leftovers: Vec<Seq>,
 }
 
@@ -59,25 +60,26 @@ pub struct NewEvent {
 
 #[derive(Clone)]
 pub enum Note {
-    /// Its attempt is under way, and has got this far.
+    /// The message's attempt is under way. The value is its checkpoint, if it has one.
     Progress(Option<Json>),
-    /// A digest of its first outcome.
+    /// A digest of the attempt's first outcome, which a chaos test has discarded.
     Rehearsed(i64),
 }
 
-/// The attempt that has made some remarks.
+/// The attempt that has made a progress update.
 #[derive(Clone, Copy, Debug)]
 pub struct Author {
-    /// As its workflow knows it.
+    /// The step's number as the workflow knows it, which a retry does not change.
     pub step: Step,
     pub attempt: u32,
-    /// Random for each time that an attempt begins.
+    /// A random number that is drawn each time an attempt begins.
     pub writer: i64,
-    /// How many times it has added to the stream before. With the rest, this shows remarks that are sent again.
+    /// How many times the attempt has added to the stream before. With the other fields, this identifies an update that
+    /// is sent twice.
     pub number: i64,
 }
 
-/// For the caller of a query.
+/// The answer to a query, which is stored for its caller to fetch.
 #[derive(Clone)]
 pub struct Answer {
     pub question: i64,
@@ -85,7 +87,7 @@ pub struct Answer {
     pub answer: Result<Json, Failure>,
 }
 
-/// Single steps of runs, and whole runs. They are kept apart because MySQL cannot join on a range.
+/// A set of single steps and of whole runs. The two are kept apart because MySQL cannot join on a range.
 #[derive(Clone, Default)]
 pub struct Places {
     pub steps: BTreeSet<(RunKey, Step)>,
@@ -93,7 +95,8 @@ pub struct Places {
 }
 
 impl Writes {
-    /// Marks the events that ended the steps of those messages, among the ones cut short, that no attempt began for.
+    /// Marks as unattempted the events that ended the steps of `messages`. Those are the messages in `cut_short` for
+    /// which no attempt began.
     pub fn never_began(&mut self, messages: &BTreeSet<MessageId>) {
         for (_, index, mut event) in self.cut_short_by.drain(..).filter(|(it, ..)| messages.contains(it)) {
             if let Some(mark) = event.unattempted() {
