@@ -1,15 +1,15 @@
-//! The rules that every journal obeys, checked an event at a time and without its payloads.
+//! Checks the rules that every journal obeys, one event at a time and without reading payloads.
 
 use std::collections::BTreeSet;
 
 use super::{Seq, Status, Step};
 
-/// An event's place, and what it does to its run.
+/// An event's position in its journal, and its effect on its run.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Outline {
     pub seq: Seq,
     effect: Effect,
-    /// It comes from outside the workflow, so a pass must follow it.
+    /// Whether the event comes from outside the workflow, so that a pass must follow it.
     is_news: bool,
 }
 
@@ -26,20 +26,20 @@ enum Effect {
 #[derive(Default)]
 pub struct Audit {
     consumed: Seq,
-    /// What is left of the events before this one has been trimmed, and obeys no rule.
+    /// The journal has been trimmed before this event, so any earlier events that remain are not checked.
     whole_from: Seq,
     last: Seq,
     ended: Option<Status>,
-    /// Steps are scheduled in the order of their numbers.
+    /// The step that was scheduled last. Steps must be scheduled in the order of their numbers.
     last_step: Option<Step>,
     pub open: BTreeSet<Step>,
-    /// There is news after the last event that a pass consumed.
+    /// Whether an event that needs a pass comes after the last event that a pass consumed.
     pub has_news: bool,
     faults: Vec<String>,
 }
 
 impl Outline {
-    /// `fields` need only be the beginning of the event's.
+    /// Outlines a stored event. `fields` need only be the beginning of the event's JSON.
     pub fn new(seq: Seq, name: &str, fields: &str) -> Self {
         let digits = fields.strip_prefix(r#"{"step":"#).and_then(|rest| rest.split([',', '}']).next());
         let of_step = |effect: fn(Step) -> Effect| {
@@ -62,7 +62,7 @@ impl Outline {
         Self { seq, effect, is_news }
     }
 
-    /// Whether this says the same as the whole event does.
+    /// Whether this outline has the same effect as the whole event.
     #[cfg(feature = "simulation")]
     pub fn agrees_with(&self, event: &super::Event) -> bool {
         let whole = event.opens().map(Effect::Opens).or(event.closes().map(Effect::Closes));
@@ -72,7 +72,7 @@ impl Outline {
 }
 
 impl Audit {
-    /// How many of one sort are told of one run.
+    /// The most faults of one sort that are reported for one run.
     pub const MAX_FAULTS: usize = 10;
 
     pub fn new(consumed: Seq) -> Self {
@@ -111,7 +111,7 @@ impl Audit {
         self.faults.truncate(Self::MAX_FAULTS);
     }
 
-    /// All that is wrong, for a run whose row has this last event and status.
+    /// Returns all the faults found, given the last event and the status that the run's head records.
     pub fn faults(&self, last: Seq, status: Status) -> Vec<String> {
         let mut faults = self.faults.clone();
         if self.last != last {

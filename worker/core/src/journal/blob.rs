@@ -21,16 +21,16 @@ pub struct Blob {
     pub bytes: u64,
 }
 
-/// Either the whole reference, or only its id.
+/// A blob's id, which can be parsed from the id alone or from the whole reference.
 #[derive(Clone, Copy, Debug)]
 pub struct BlobId(pub Uuid);
 
 #[deny(missing_docs)]
 impl Blob {
-    /// The most that one holds.
+    /// The most bytes that a blob can hold.
     pub const MAX_BYTES: u64 = 256 << 20;
 
-    /// Its size.
+    /// The blob's size in bytes.
     pub fn bytes(&self) -> u64 {
         self.bytes
     }
@@ -44,7 +44,7 @@ impl Blob {
     }
 }
 
-/// Its id, as in `/api/blobs/ID`.
+/// Shows the blob's id, as in `/api/blobs/ID`.
 impl fmt::Display for Blob {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.id.fmt(f)

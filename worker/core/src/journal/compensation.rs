@@ -1,4 +1,4 @@
-//! What a workflow would do if its run failed now. Its row keeps this, for when the workflow cannot be asked.
+//! What a workflow would do if its run failed now. The run's head keeps this, for when the workflow's code cannot be run.
 
 use serde::{Deserialize, Serialize};
 
@@ -8,7 +8,7 @@ pub struct Compensation {
     /// The names of the undos that have not run, each once.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub undos: Vec<String>,
-    /// The activity that tells somebody.
+    /// The name of the activity that reports the run's failure.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub on_failure: Option<String>,
 }

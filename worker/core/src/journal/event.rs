@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Digest, Failure, Hints, Json, ParentClose, Policy, Restart, RunKey, Seq, Status, Step, Timestamp, kind};
 
-/// An event in its place.
+/// An event, with its position in the journal and its time.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
     pub seq: Seq,
@@ -19,7 +19,7 @@ pub enum Event {
     ExecutionStarted {
         input: Json,
     },
-    /// The workflow begins afresh, and replay starts here. Events and steps go on counting.
+    /// The workflow begins afresh, and replay starts here. The numbers of events and steps are not reset.
     ExecutionContinued {
         input: Json,
         first_step: Step,
@@ -29,7 +29,7 @@ pub enum Event {
         changes: Vec<String>,
     },
     ExecutionRetried {
-        /// No replay compares the inputs of the steps before this.
+        /// Whether replays skip comparing the inputs of the steps before this event.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         accepts_inputs: bool,
     },
@@ -39,7 +39,7 @@ pub enum Event {
     ExecutionFailed {
         error: Failure,
         retry: RetryFrom,
-        /// Where a step is to blame, the others that the workflow had not seen end.
+        /// If a step caused the failure, the other steps that the workflow had not seen end.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         unseen: Vec<Step>,
     },
@@ -55,7 +55,7 @@ pub enum Event {
         step: Step,
         result: Json,
         attempt: u32,
-        /// How often its worker was lost on the way.
+        /// How often a worker was lost while holding the step's message.
         interruptions: u32,
         /// How long the last attempt ran.
         #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -64,29 +64,29 @@ pub enum Event {
     ActivityFailed {
         step: Step,
         error: Failure,
-        /// Absent when no attempt caused the failure.
+        /// The number of the failed attempt, or `None` if no attempt caused the failure.
         attempt: Option<u32>,
         #[serde(default)]
         interruptions: u32,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         took_ms: Option<i64>,
-        /// As in [`Event::StepCancelled`].
+        /// Whether it is certain that no attempt began, as in [`Event::StepCancelled`].
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         unattempted: bool,
     },
     TimerScheduled {
         step: Step,
         delay_ms: i64,
-        /// It fires once the run has no stragglers, and nor have its children from this step on.
+        /// If this is set, the timer fires once neither the run nor its children from this step on have any stragglers.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         settles_from: Option<Step>,
-        /// It also waits while the child of this step has failed, and owes undos.
+        /// If this is set, the timer also waits for as long as this step's child has failed and owes undos.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         undone: Option<Step>,
-        /// The time that the workflow asked for, if it did not ask for the delay.
+        /// The time that the workflow asked to wait until, if it gave a time instead of a delay.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         until: Option<Timestamp>,
-        /// As in [`ScheduledActivity`].
+        /// The build that made the step, as in [`ScheduledActivity`].
         #[serde(default, skip_serializing_if = "Option::is_none")]
         build: Option<Arc<str>>,
     },
@@ -104,7 +104,8 @@ pub enum Event {
     },
     StepCancelled {
         step: Step,
-        /// It is an activity, and surely no attempt began. The store finds that out as it deletes the message.
+        /// Whether the step is an activity for which certainly no attempt began. The store finds that out as it deletes
+        /// the message.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         unattempted: bool,
     },
@@ -112,7 +113,8 @@ pub enum Event {
         name: String,
         key: String,
         payload: Json,
-        /// If the run completes without receiving it, it goes to a new run that is started so.
+        /// If the run completes without receiving the signal, the signal goes to a new run that is started with these
+        /// options.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         restart: Option<Box<Restart>>,
     },
@@ -123,11 +125,11 @@ pub enum Event {
     SignalRejected {
         key: String,
         error: Failure,
-        /// It had the wrong type, and never reached the workflow's code. Every replay passes over it.
+        /// Whether the signal had the wrong type, and never reached the workflow's code. Every replay skips such a signal.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         mistyped: bool,
     },
-    /// An app's workflow read its language's clock while it was fed some of these events.
+    /// An app's workflow read its language's clock while it was fed some of the events from `from` to `through`.
     ClockRead {
         from: Seq,
         through: Seq,
@@ -140,7 +142,7 @@ pub enum Event {
     },
     VersionMarked {
         change: String,
-        /// It was marked before the run last began afresh, too.
+        /// Whether the change was also marked before the run last began afresh.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         again: bool,
     },
@@ -152,16 +154,16 @@ pub struct ScheduledActivity {
     pub name: String,
     pub input: Json,
     pub policy: Policy,
-    /// Which of its limit's keys its attempts count against.
+    /// The limit key that the step's attempts count against.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub limit_key: String,
-    /// The step that the workflow made, when this is a successor that a retry gave it.
+    /// The workflow's original step, if a retry has made this step to replace it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub succeeds: Option<Step>,
-    /// The code that made the step. A replay compares its input only if it has one.
+    /// The build that made the step. A replay compares the step's input only if this is set.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub build: Option<Arc<str>>,
-    /// Stands for the input in memory, once [`Event::shorten_input`] has cut that.
+    /// The digest of the whole input, once [`Event::shorten_input`] has cut the input short in memory.
     #[serde(skip)]
     pub digest: Option<Box<Digest>>,
 }
@@ -174,7 +176,7 @@ pub struct Child {
     pub key: RunKey,
     pub input: Json,
     pub on_parent_close: ParentClose,
-    /// This and the rest are as in [`ScheduledActivity`].
+    /// This field and those below mean the same as in [`ScheduledActivity`].
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub succeeds: Option<Step>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -183,7 +185,7 @@ pub struct Child {
     pub digest: Option<Box<Digest>>,
 }
 
-/// Where a failed run can be taken up again.
+/// The point from which a failed run can be retried.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum RetryFrom {
@@ -195,7 +197,7 @@ pub enum RetryFrom {
     Start,
 }
 
-/// Something that a journal holds at most once. A unique index enforces it.
+/// The tag of an event that a journal holds at most once. A unique index enforces that.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Once(pub String);
 
@@ -225,7 +227,7 @@ impl Once {
     }
 }
 
-/// Matches the user's value in an event, however that is borrowed.
+/// Borrows the user's value in an event, mutably if the event is borrowed mutably.
 macro_rules! payload_of {
     ($event:expr) => {
         match $event {
@@ -250,12 +252,12 @@ impl Event {
     /// The name of a recorded value that says which step of `durable.toml` was skipped, and why.
     pub const SKIPPED: &str = "!skipped";
 
-    /// A failure that the engine found, and that no step is to blame for.
+    /// Makes the event for a run's failure that the engine found, and that no step is to blame for.
     pub fn failed(error: Failure) -> Self {
         Self::ExecutionFailed { error, retry: RetryFrom::Pass, unseen: Vec::new() }
     }
 
-    /// An activity's failure that no attempt caused.
+    /// Makes the event for an activity's failure that no attempt caused.
     pub fn activity_failed(step: Step, error: Failure) -> Self {
         Self::ActivityFailed { step, error, attempt: None, interruptions: 0, took_ms: None, unattempted: false }
     }
@@ -268,12 +270,13 @@ impl Event {
         Self::StepCancelled { step, unattempted: false }
     }
 
-    /// Whether it says that an at-most-once attempt is over, which it may only once that has no straggler.
+    /// Whether this event says that an at-most-once attempt was interrupted. It may be appended only once the attempt
+    /// is no longer a straggler.
     pub fn is_interruption(&self) -> bool {
         matches!(self, Self::ActivityFailed { error, .. } if error.kind() == kind::INTERRUPTED)
     }
 
-    /// The mark that no attempt began, if this event can bear it.
+    /// Returns the flag that says no attempt began, if this kind of event has one.
     pub fn unattempted(&mut self) -> Option<&mut bool> {
         match self {
             Self::StepCancelled { unattempted, .. } | Self::ActivityFailed { unattempted, .. } => Some(unattempted),
@@ -289,7 +292,7 @@ impl Event {
         payload_of!(self)
     }
 
-    /// The size of the user's values in it.
+    /// The size of the user's values in this event.
     pub fn payload_bytes(&self) -> usize {
         let restart = if let Self::SignalReceived { restart: Some(it), .. } = self { it.input.bytes() } else { 0 };
         self.payload().map_or(0, Json::bytes) + restart
@@ -306,7 +309,7 @@ impl Event {
         }
     }
 
-    /// Keeps of a step's input only what a replay needs: a digest to compare, and its beginning to show.
+    /// Shortens a step's input to what a replay needs: a digest to compare, and the beginning to show.
     pub fn shorten_input(&mut self, most_bytes: usize) {
         const SHOWN_BYTES: usize = 100;
         if let Self::ActivityScheduled(ScheduledActivity { input, build, digest, .. })
@@ -332,7 +335,7 @@ impl Event {
         }
     }
 
-    /// The step that this event gives a number to, whether or not it then waits.
+    /// The step that this event creates, whether or not that step then waits for an outcome.
     pub fn creates(&self) -> Option<Step> {
         match self {
             Self::ValueRecorded { step, .. } => Some(*step),
@@ -340,7 +343,7 @@ impl Event {
         }
     }
 
-    /// The step that the one this event opens stands in for.
+    /// The original step, if this event opens a step that a retry has made to replace it.
     pub fn succeeds(&self) -> Option<Step> {
         match self {
             Self::ActivityScheduled(ScheduledActivity { succeeds, .. })
@@ -373,7 +376,7 @@ impl Event {
         })
     }
 
-    /// If this continues the run, has it carry events that its pass never read, and returns true.
+    /// If this event continues the run as new, adds the `unread` events to those that it carries over, and returns true.
     pub fn carry(&mut self, unread: impl IntoIterator<Item = Seq>) -> bool {
         let Self::ExecutionContinued { unreceived, .. } = self else { return false };
         unreceived.extend(unread);
@@ -388,7 +391,8 @@ impl Event {
         }
     }
 
-    /// `began` is where the run last began: it can be cancelled once each time.
+    /// Returns this event's tag, if a journal may hold it only once. `began` is where the run last began, since a run
+    /// can be cancelled once after each beginning.
     pub fn once(&self, began: Seq) -> Option<Once> {
         match self {
             Self::SignalReceived { key, .. } => Some(Once::signal(key)),

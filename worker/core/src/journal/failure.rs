@@ -52,7 +52,7 @@ pub struct Failure {
     #[serde(default)]
     details: Json,
     retryable: bool,
-    /// For an app's exception: its classes, fields, stack and cause.
+    /// The classes, fields, stack and cause of an app's exception, if the failure came from one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     origin: Option<Box<Json>>,
 }
@@ -76,7 +76,7 @@ impl Failure {
         &self.kind
     }
 
-    /// What went wrong, for people.
+    /// A description of what went wrong, for people to read.
     pub fn message(&self) -> &str {
         &self.message
     }
@@ -104,39 +104,39 @@ impl Failure {
         }
     }
 
-    /// Where an app's exception was raised, as its language prints that.
+    /// The stack trace of an app's exception, as its language prints it.
     #[doc(hidden)]
     pub fn stack(&self) -> Option<String> {
         self.of_origin("/stack").filter(|stack: &String| !stack.is_empty())
     }
 
-    /// What a pointer leads to, in what an app has said of its exception.
+    /// Returns the value at a JSON pointer in the app's description of its exception.
     #[doc(hidden)]
     pub fn of_origin<T: DeserializeOwned>(&self, pointer: &str) -> Option<T> {
         self.origin.as_ref()?.pointer(pointer)?.decode("origin").ok()
     }
 
-    /// Its message, without what [`exhausted`](Self::exhausted) and [`while_undoing`](Self::while_undoing) have added.
+    /// The message, without what [`exhausted`](Self::exhausted) and [`while_undoing`](Self::while_undoing) have added.
     #[doc(hidden)]
     pub fn own_message(&self) -> &str {
         let own = self.message.split_once(WHILE_UNDOING).map_or(&*self.message, |(own, _)| own);
         own.split_once(EXHAUSTED).map_or(own, |(_, own)| own)
     }
 
-    /// Within the limits, for one that an app has made.
+    /// Applies the size limits to a failure that an app has made.
     #[doc(hidden)]
     pub fn bounded(self) -> Self {
         let origin = self.origin.filter(|origin| origin.as_str().len() <= MAX_ORIGIN_BYTES);
         Self { kind: cut(self.kind), message: cut(self.message), origin, ..self }
     }
 
-    /// Its own kind goes into its message.
+    /// Gives the failure another kind, and moves its former kind into its message.
     #[doc(hidden)]
     pub fn of_kind(self, kind: &str) -> Self {
         Self { kind: kind.into(), message: cut(self.to_string()), retryable: false, ..self }
     }
 
-    /// The cause of a stall, when a replay has given a step another input than the journal has.
+    /// The cause of a stall, when a replay has given a step an input that differs from the journal's.
     pub(crate) fn over_input(step: Step, message: impl fmt::Display) -> Self {
         let details = Json::encode("step", &serde_json::json!({"disputed_step": step})).unwrap_or_default();
         Self { details, ..Self::new(kind::DIVERGED, message) }
@@ -147,13 +147,13 @@ impl Failure {
         self.details.pointer("/disputed_step").filter(|_| self.kind == kind::DIVERGED)?.decode("step").ok()
     }
 
-    /// Why a pass or an attempt came to nothing, through no fault of its own.
+    /// The failure of a pass or an attempt whose interpreter ended through no fault of that work.
     #[doc(hidden)]
     pub fn no_interpreter() -> Self {
         Self::new(kind::INTERRUPTED, "the app's interpreter has ended")
     }
 
-    /// Why a slow pass was broken off.
+    /// The failure of a slow pass that was stopped because too many passes were slow at once.
     #[doc(hidden)]
     pub fn crowded_out() -> Self {
         Self::new(kind::INTERRUPTED, "too many passes were slow at once")
@@ -201,12 +201,12 @@ impl Failure {
         )
     }
 
-    /// What a parent gets of its child's failure. That the child was cancelled does not mean that the parent is.
+    /// Converts a child's failure for its parent. A cancelled child must not make the parent seem cancelled.
     pub(crate) fn for_parent(self) -> Self {
         if self.is_cancelled() { Self { kind: kind::CHILD_CANCELLED.into(), ..self } } else { self }
     }
 
-    /// The failure of an undo, which `cause` had led to.
+    /// Adds to an undo's failure the `cause` that made the undo necessary.
     #[doc(hidden)]
     pub fn while_undoing(self, cause: &Self) -> Self {
         Self { message: cut(format!("{}{WHILE_UNDOING}{cause})", self.message)), ..self }
@@ -239,7 +239,7 @@ impl Failure {
         Self::new(kind::PANIC, text.unwrap_or("a panic with no message"))
     }
 
-    /// The error's message, followed by those of its causes.
+    /// Makes a failure from an error's message, followed by the messages of its causes.
     #[doc(hidden)]
     pub fn describing(error: &dyn std::error::Error) -> Self {
         let mut message = error.to_string();

@@ -1,4 +1,4 @@
-//! What a run's row keeps about its trouble besides the error, so that a list of runs reads no journal.
+//! The details of a run's failure that its head keeps beside the error, so that listing runs reads no journal.
 
 use serde::{Deserialize, Serialize};
 
@@ -11,13 +11,13 @@ pub struct FailureInfo {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[serde(rename = "culprit")]
     pub failed_step: Option<FailedStep>,
-    /// The run has failed, and can only begin afresh.
+    /// Whether the run has failed in such a way that a retry must begin afresh.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub afresh: bool,
-    /// It had ended once before a retry.
+    /// Whether the run has ever been retried after it had ended.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub revived: bool,
-    /// A replay stalled over the input of this step. Until a pass succeeds, no build may give it another.
+    /// The step whose input made a replay stall. Until a pass succeeds, no build may give that step a different input.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub disputed: Option<Step>,
 }
@@ -25,7 +25,7 @@ pub struct FailureInfo {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FailedStep {
     pub step: Step,
-    /// Of its activity, or of its child's workflow.
+    /// The name of the step's activity, or of its child's workflow.
     pub name: String,
     pub attempts: Option<u32>,
 }

@@ -1,5 +1,5 @@
-//! What JSON cannot say of a value, such as its class or its time zone. An SDK writes that beside the value, and only the
-//! same SDK reads it. The engine keeps the two together, and shows the value alone.
+//! Hints are the facts about a value that JSON cannot express, such as its class or its time zone. An SDK writes them
+//! beside the value, and only the same SDK reads them. The engine keeps the two together, and shows the value alone.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Invalid, Json};
 
-/// Comes between a value and its hints where one text holds both. No JSON text has this character.
+/// Separates a value from its hints where one text holds both. No JSON text contains this character.
 const SEPARATOR: char = '\u{1e}';
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -15,7 +15,7 @@ const SEPARATOR: char = '\u{1e}';
 pub struct Hints {
     /// The language whose SDK wrote the value.
     by: String,
-    /// Equal values have equal ones.
+    /// The SDK's description of the value's types. Equal values have equal descriptions.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub types: Option<Json>,
     /// For a start's input, the JSON that a run of an earlier format would have stored, if that differs.
@@ -24,7 +24,7 @@ pub struct Hints {
 }
 
 impl Hints {
-    /// `what` names their value in the error.
+    /// Parses hints. In an error, `what` names the value that they belong to.
     pub fn parse(what: &str, text: &str) -> Result<Self, Invalid> {
         serde_json::from_str(text)
             .map_err(|error| Invalid::Malformed(format!("the hints of the {what} cannot be read: {error}")))
@@ -70,7 +70,7 @@ impl Hints {
         struct Object {
             hints: Option<Hints>,
         }
-        // Most have none, and need not be parsed again.
+        // Most objects have no hints, and need not be parsed again.
         if !object.contains(r#","hints":{"by":"#) {
             return Ok(None);
         }
@@ -95,13 +95,13 @@ impl Json {
         self
     }
 
-    /// Its text, and then its hints if it has any.
+    /// Returns the value's text, followed by its hints if it has any.
     #[doc(hidden)]
     pub fn to_hinted(&self) -> String {
         Hints::join(self.to_string(), Some(self))
     }
 
-    /// The reverse of [`to_hinted`](Self::to_hinted), within the limits. `what` names the value in the error.
+    /// The reverse of [`to_hinted`](Self::to_hinted), which also checks the limits. `what` names the value in the error.
     #[doc(hidden)]
     pub fn from_hinted(what: &str, joined: &str) -> Result<Self, Invalid> {
         let (text, hints) = Hints::split(what, joined)?;
@@ -110,7 +110,7 @@ impl Json {
         value.with_hints(hints).checked(what)
     }
 
-    /// Whether a start with this input repeats one that stored another.
+    /// Whether a start with this input repeats the start whose input was `stored`.
     #[doc(hidden)]
     pub fn repeats(&self, stored: &Self) -> bool {
         match (self.hints(), stored.hints()) {

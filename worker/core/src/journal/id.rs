@@ -23,8 +23,9 @@ impl RunKey {
         Self(uuid::Builder::from_unix_timestamp_millis(at.0 as u64, &std::array::from_fn(|i| bytes[i])).into_uuid())
     }
 
-    /// A key that a client has made, if it is a UUIDv7. Runs are listed and pruned by the times in their keys, so one from a
-    /// clock that is far out gets the start of this hour instead, which is most likely the same if it is sent again.
+    /// Accepts a key that a client has made, if it is a UUIDv7. Runs are listed and pruned by the times in their keys,
+    /// so a time that is an hour or more out is replaced by the start of this hour. A key that is sent again then most
+    /// likely gives the same result.
     pub fn from_client(key: Uuid, now: Timestamp) -> Option<Self> {
         const HOUR_MS: i64 = 3_600_000;
         let (made, random) = ((key.as_u128() >> 80) as i64, key.as_u128() & ((1 << 80) - 1));
@@ -32,7 +33,7 @@ impl RunKey {
         (key.get_version_num() == 7).then(|| Self(Uuid::from_u128(Self::first_at(made).0.as_u128() | random)))
     }
 
-    /// Less than every key that was made at this time or later.
+    /// Returns a key that is less than every key made at `time` or later.
     pub fn first_at(time: Timestamp) -> Self {
         Self(Uuid::from_u128((time.0.clamp(0, (1 << 48) - 1) as u128) << 80))
     }
@@ -42,7 +43,7 @@ impl RunKey {
         Uuid::new_v5(&self.0, &step.0.to_be_bytes()).to_string()
     }
 
-    /// The id that a run has once another has reused its own.
+    /// The id that this run gets when another run reuses its id.
     pub fn id_once_replaced(self) -> String {
         format!("{self}~replaced")
     }
@@ -59,11 +60,11 @@ impl fmt::Display for RunKey {
 pub struct Step(pub i64);
 
 impl Step {
-    /// Stands for the step in the attempt of `on_failure` for a run that the engine has stopped. It has no events.
+    /// The placeholder step of the `on_failure` attempt for a run that the engine has stopped. This step has no events.
     pub const ALERT: Self = Self(-2);
-    /// Stands for the step in a query's message, which outlives the run.
+    /// The placeholder step of a query's message, which outlives the run.
     pub const QUERY: Self = Self(-1);
-    /// Stands for the step in a message about the run as a whole.
+    /// The placeholder step of a message about the run as a whole.
     pub const RUN: Self = Self(0);
     pub const FIRST: Self = Self(1);
     pub const LAST: Self = Self(i64::MAX);

@@ -1,4 +1,4 @@
-//! What is stored about a run, as plain data. The serialised form of everything here is a released format.
+//! The plain data that is stored about a run. The serialised form of everything here is a released format.
 
 mod audit;
 mod blob;
@@ -43,22 +43,22 @@ pub use unread::{Unread, is_misspelling};
 /// The format of the runs that this release starts, and the newest that it handles. A run keeps its format, and hands it
 /// on to its children and its messages.
 pub const FORMAT: i64 = 3;
-/// From this format on, undos wait for stragglers, pass over what was never attempted, and outlive a dropped saga.
+/// From this format on, undos wait for stragglers, skip steps that were never attempted, and outlive a dropped saga.
 pub const SAFE_UNDOS: i64 = 2;
 /// From this format on, a run must fit in a worker's memory budget, and its large messages have lanes of their own.
 pub const BUDGETED: i64 = 2;
-/// From this format on, a run of `durable.toml` records what it skips, fails on a pointer that cannot be worked out,
-/// stores one document for all the items of an `each`, and can have steps with `input` and `on_error`.
+/// From this format on, a run of `durable.toml` records the steps that it skips, and fails on a pointer that cannot be
+/// resolved. It also stores one document for all the items of an `each`, and its steps can have `input` and `on_error`.
 pub const STRICT_PLANS: i64 = 2;
 /// From this format on, a run that has begun afresh marks each change again as it passes the guard.
 pub(crate) const FRESH_MARKS: i64 = 2;
-/// From this format on, an update that is unanswered as its run continues as new is received again, and one whose reply
-/// is dropped has a kind of failure to itself.
+/// From this format on, an update that is unanswered when its run continues as new is received again. An update whose
+/// reply is dropped fails with a kind of its own.
 pub(crate) const KEPT_UPDATES: i64 = 2;
-/// From this format on, a journal may lack what came before its run last began.
+/// From this format on, a journal may lack the events from before its run last began.
 pub const TRIMMED: i64 = 2;
-/// From this format on, a replay compares the inputs of steps, a workflow's clock and random numbers replay, and a run
-/// does not succeed with a call that was never awaited or with a handler that is still running.
+/// From this format on, a replay compares the inputs of steps, and a workflow's clock and random numbers replay. A run
+/// also cannot succeed with a call that was never awaited, or with a handler that is still running.
 pub const RIGHT_ANSWERS: i64 = 3;
 /// A run that has this many events since it last began is worth a warning.
 pub const MANY_EVENTS: i64 = 50_000;

@@ -25,7 +25,7 @@ pub(crate) type Digest = [u8; 32];
 #[deny(missing_docs)]
 pub struct Json {
     raw: Arc<RawValue>,
-    /// Serde passes over these, so whatever stores or sends a value for an SDK must see to them.
+    /// Serde skips the hints, so code that stores or sends a value for an SDK must handle them itself.
     #[serde(skip)]
     pub(super) hints: Option<Arc<Hints>>,
 }
@@ -46,13 +46,13 @@ impl Json {
         Self { raw: raw.into(), hints: None }
     }
 
-    /// Its size, with its hints.
+    /// The value's size, including its hints.
     #[doc(hidden)]
     pub fn bytes(&self) -> usize {
         self.as_str().len() + self.hints().map_or(0, Hints::bytes)
     }
 
-    /// `what` names the value in the error.
+    /// Encodes a value, and checks the limits. `what` names the value in the error.
     #[doc(hidden)]
     pub fn encode<T: Serialize + ?Sized>(what: &str, value: &T) -> Result<Self, Invalid> {
         let raw = serde_json::value::to_raw_value(value)
@@ -98,20 +98,22 @@ impl Json {
         part.map(|part| Self::of(part.to_owned()))
     }
 
-    /// The members of two objects, neither of them empty. The result is never stored, and so can be over the limit.
+    /// Merges the members of two objects, neither of which may be empty. The result is never stored, so it may exceed
+    /// the limit.
     #[doc(hidden)]
     pub fn joined(&self, other: &Self) -> Option<Self> {
         let text = [self.as_str().strip_suffix('}')?, ",", other.as_str().strip_prefix('{')?].concat();
         RawValue::from_string(text).ok().map(Self::of)
     }
 
-    /// Equality that ignores spacing, escapes and the order of keys. Numbers compare as written, so none is rounded.
+    /// Whether two values are equal, ignoring spacing, escapes and the order of keys. Numbers are compared as written,
+    /// so none is rounded.
     #[doc(hidden)]
     pub fn means_the_same(&self, other: &Self) -> bool {
         same(&self.raw, &other.raw)
     }
 
-    /// Equal for values that mean the same, and whose hints do.
+    /// Returns a hash that is equal for two values if they mean the same, and their hints do too.
     #[doc(hidden)]
     pub fn digest(&self) -> Digest {
         let mut hasher = Sha256::new();
@@ -127,7 +129,7 @@ impl Json {
     }
 }
 
-/// `null`.
+/// The default is `null`.
 impl Default for Json {
     fn default() -> Self {
         Self::of(RawValue::NULL.to_owned())

@@ -27,21 +27,21 @@ pub struct Policy {
     pub retry_for_ms: Option<i64>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub at_most_once: bool,
-    /// An attempt waits for its run's stragglers of the same activity.
+    /// Whether an attempt waits for its run's stragglers of the same activity.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub no_overlap: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub stall_when_exhausted: bool,
-    /// Any failure stalls the run, even one that no attempt could mend. This is for an undo.
+    /// Whether every failure stalls the run, even one that is not retryable. Undos use this.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub stall_on_failure: bool,
-    /// The input is the whole of what a command reads, and not only its `input`.
+    /// Whether the step's input is the whole document that a command reads, and not only that document's `input`.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub document: bool,
-    /// The rest of that document is what this step recorded, once for many.
+    /// The step that recorded the rest of the command's document, so that many steps can share one copy.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shared: Option<Step>,
-    /// The input is the part of a document that a step of `durable.toml` has picked.
+    /// Whether the step's input is the part of a document that a step of `durable.toml` has picked.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub part: bool,
 }
@@ -64,7 +64,7 @@ impl Policy {
         part: false,
     };
 
-    /// These rules, and `other`'s where these say nothing.
+    /// Returns this policy, with whatever it leaves unset taken from `other`.
     pub fn or(self, other: Self) -> Self {
         Self {
             attempts: self.attempts.or(other.attempts),
@@ -95,7 +95,7 @@ impl Policy {
         let first = self.first_backoff().as_millis() as i64;
         let cap = self.max_backoff_ms.unwrap_or(first.max(3_600_000));
         let doubled = |attempt: u32| first as f64 * 2f64.powi(attempt.saturating_sub(1).min(63) as i32);
-        // The clock ends `retry_for` sooner, except in a test that skips the waits.
+        // Real time normally exhausts `retry_for` before this sum does. The sum matters in a test that skips the waits.
         let waited = (1..attempt.min(64)).map(|earlier| doubled(earlier).min(cap as f64)).sum::<f64>()
             + f64::from(attempt.saturating_sub(64)) * cap as f64;
         let delay = Duration::from_millis((doubled(attempt) * (1.0 + jitter / 4.0)).min(cap as f64) as u64);
@@ -109,11 +109,11 @@ impl Policy {
 #[non_exhaustive]
 #[deny(missing_docs)]
 pub enum ParentClose {
-    /// It is asked to stop, and can compensate. This is the default.
+    /// The child is asked to stop, and can compensate. This is the default.
     Cancel,
-    /// It is stopped at once, without running its code.
+    /// The child is stopped at once, without running its code.
     Terminate,
-    /// It goes on.
+    /// The child goes on running.
     Abandon,
 }
 

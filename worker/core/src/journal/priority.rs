@@ -1,4 +1,4 @@
-//! Which runs go first.
+//! Priorities, which decide which runs go first.
 
 use std::{fmt, str::FromStr};
 
@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Invalid;
 
-/// Higher goes first. There are few, since each that is in use gives every type another lane to look at.
+/// A run's priority: a higher one goes first. There are few levels, since each level in use gives every type another
+/// lane to read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Priority(i32);
 

@@ -1,5 +1,5 @@
-//! What a workflow or an attempt tells those who watch its run, and the labels that a run is found by. None of it is in
-//! the journal, so no replay reads it.
+//! A run's progress, stream and labels, which a workflow or an attempt sets for those who watch or search for the run.
+//! None of these is in the journal, so no replay reads them.
 
 use std::collections::BTreeMap;
 
@@ -9,14 +9,14 @@ use super::{Invalid, Json, check_id};
 
 const MAX_ITEM_BYTES: usize = 64 * 1024;
 const MAX_PROGRESS_BYTES: usize = 8 * 1024;
-/// At a start, and again from the workflow.
+/// The most labels that a start can give a run. The workflow can add as many again.
 pub(crate) const MAX_LABELS: usize = 32;
 
 pub type Labels = BTreeMap<String, String>;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ProgressUpdate {
-    /// For the run's stream, each as JSON on one line.
+    /// The items to add to the run's stream, each as JSON on one line.
     items: Vec<String>,
     item_bytes: usize,
     pub progress: Option<String>,
@@ -76,15 +76,15 @@ pub fn check_label_count(count: usize) -> Result<(), Invalid> {
     }
 }
 
-/// Reads `customer=42`.
+/// Parses a label such as `customer=42`.
 pub fn label(text: &str) -> Result<(String, String), Invalid> {
     let malformed = || Invalid::Malformed(format!("{text:?} is not a label: write NAME=VALUE, such as customer=42"));
     let (name, value) = text.split_once('=').ok_or_else(malformed)?;
     check_label(name, value).map(|()| (name.into(), value.into()))
 }
 
-/// Reads `{"customer": 42}`. A number or a boolean stands for its text. A null or empty value is no label, as a trigger
-/// has for a column that was left out.
+/// Parses labels such as `{"customer": 42}`. A number or a boolean stands for its text. A null or empty value gives no
+/// label, since a database trigger sends such a value for a column that was left out.
 pub fn labels_in(object: &str) -> Result<Labels, Invalid> {
     let malformed = |why: &dyn std::fmt::Display| {
         Invalid::Malformed(format!(r#"the labels must be like {{"customer": "42"}}: {why}"#))

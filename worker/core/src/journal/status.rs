@@ -10,17 +10,17 @@ use serde::{Deserialize, Serialize};
 #[non_exhaustive]
 #[deny(missing_docs)]
 pub enum Status {
-    /// Working, or waiting for something that will wake it.
+    /// The run is working, or is waiting for something that will wake it.
     Running,
-    /// Waiting for a person: a retry, or a deploy of code that agrees with its journal.
+    /// The run is waiting for a person to retry it, or to deploy code that agrees with its journal.
     Stalled,
-    /// Ended with a result.
+    /// The run has ended with a result.
     Completed,
-    /// Ended with a failure.
+    /// The run has ended with a failure.
     Failed,
-    /// Ended because it was asked to.
+    /// The run has ended because it was asked to stop.
     Cancelled,
-    /// Ended from outside, without running its code.
+    /// The run was ended from outside, without running its code.
     Terminated,
 }
 
@@ -38,7 +38,7 @@ impl Status {
         !matches!(self, Self::Running | Self::Stalled)
     }
 
-    /// The name that commands print and take.
+    /// The name that commands print and accept.
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Running => "running",

@@ -7,7 +7,7 @@ use std::{
 
 use serde::{Deserialize, Serialize, Serializer};
 
-/// A thousand years: longer waits are cut to this, so that no sum of times overflows.
+/// Waits of over a thousand years are cut to this, so that no sum of times overflows.
 const LONGEST_MS: i64 = 1000 * 365 * 24 * 3_600_000;
 
 /// Milliseconds since 1970, in UTC.
@@ -15,20 +15,20 @@ const LONGEST_MS: i64 = 1000 * 365 * 24 * 3_600_000;
 pub struct Timestamp(pub i64);
 
 impl Timestamp {
-    /// Later than any that is stored, and still exact in the JSON that carries a batch to MySQL.
+    /// A time later than any real one, which is still exact in the JSON that carries a batch to MySQL.
     pub const NEVER: Self = Self(1 << 52);
 
-    /// The first time that is surely `delay` later: a reading of the clock has lost up to a millisecond.
+    /// The first time that is certainly `delay` later. It adds a millisecond, since a reading of the clock is rounded down.
     pub fn after(self, delay: Duration) -> Self {
         Self(self.0 + if delay.is_zero() { 0 } else { millis(delay) + 1 })
     }
 
-    /// The start of the period that it is in.
+    /// The start of the period that contains this time.
     pub fn floor(self, period_ms: i64) -> Self {
         Self(self.0 - self.0.rem_euclid(period_ms))
     }
 
-    /// For what is printed, where a time is text.
+    /// Serialises the time as text, for printed output.
     pub fn serialize_text<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
     }
@@ -37,7 +37,7 @@ impl Timestamp {
         time.map(|time| time.to_string()).serialize(serializer)
     }
 
-    /// Zero if `earlier` is not.
+    /// The time since `earlier`, or zero if `earlier` is in fact later.
     pub fn since(self, earlier: Self) -> Duration {
         Duration::from_millis(self.0.saturating_sub(earlier.0).max(0) as u64)
     }
@@ -64,7 +64,7 @@ pub const fn millis(duration: Duration) -> i64 {
     if ms > LONGEST_MS as u128 { LONGEST_MS } else { ms as i64 }
 }
 
-/// Reads `500ms`, `8s`, `1H` or `2h 30m`; a bare number is seconds. Only `M`, for months, differs from its small letter.
+/// Parses `500ms`, `8s`, `1H` or `2h 30m`. A bare number is seconds. Case is ignored, except that `M` means months.
 pub fn duration(text: &str) -> Result<Duration, String> {
     let seconds = text.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     let [written, small] = [text, &text.to_lowercase()].map(|text| humantime::parse_duration(text).ok());
@@ -76,7 +76,7 @@ pub fn duration(text: &str) -> Result<Duration, String> {
     }
 }
 
-/// A warning for a duration or a rate whose writer may have meant minutes.
+/// Returns a warning if a duration or a rate uses `M`, since its writer may have meant minutes.
 pub fn means_months(text: &str) -> Option<String> {
     has_months(text).then(|| format!("the M in {} means months: for minutes, write m", text.trim()))
 }

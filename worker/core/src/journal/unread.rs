@@ -6,23 +6,24 @@ use serde::{Deserialize, Serialize};
 
 use super::{Hints, Json, Labels, Priority, Seq};
 
-/// Anybody can send a signal under any name, so further names are counted together.
+/// Anybody can send a signal under any name, so names beyond this many are counted together.
 const MAX_NAMES: usize = 32;
 const OTHERS: &str = "!others";
 
-/// What a run's row keeps of them. Each count is by the signal's name.
+/// The counts of unread signals that a run's head keeps, by the signal's name.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Unread {
-    /// Those that it has not come to. They are the latest of their names, since signals are received in order.
+    /// The signals that the workflow has not received yet. They are the latest of each name, since signals are received
+    /// in order.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub waiting: BTreeMap<String, u64>,
-    /// Those that it has passed over for their type, since it last began.
+    /// The signals that the workflow has skipped for having the wrong type, since the run last began.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub rejected: BTreeMap<String, u64>,
-    /// If any is waiting, the last event that the count has taken in.
+    /// The last event that the counts include, if any signal is waiting.
     pub through: Seq,
-    /// The run has [the label](Self::LABEL).
+    /// Whether the run has [the label](Self::LABEL).
     pub labelled: bool,
 }
 
@@ -35,7 +36,7 @@ impl Unread {
         *counts.entry(name.into()).or_default() += signals;
     }
 
-    /// One that was waiting has gone to the next run.
+    /// Removes from the count a waiting signal that has been passed on to the next run.
     pub fn pass_on(&mut self, name: &str) {
         let name = if self.waiting.contains_key(name) { name } else { OTHERS };
         match self.waiting.get_mut(name) {
@@ -44,21 +45,23 @@ impl Unread {
         }
     }
 
-    /// A signal that is waiting, with the name that the run awaits and that it was probably meant to have.
+    /// Finds a waiting signal that seems to be misspelt. Returns its name, and the awaited name that was probably meant.
     pub fn misspelt<'a>(&'a self, awaited: &'a [String]) -> Option<(&'a str, &'a str)> {
         let pairs = self.waiting.keys().flat_map(|sent| awaited.iter().map(move |meant| (&**sent, &**meant)));
         pairs.into_iter().find(|(sent, meant)| is_misspelling(sent, meant))
     }
 }
 
-/// Names that differ in a number, as those of stages do, are taken to be meant.
+/// Whether `sent` looks like a misspelling of `meant`. Names with different digits, such as those of stages, are
+/// assumed to differ on purpose.
 pub fn is_misspelling(sent: &str, meant: &str) -> bool {
     let digits = |name: &str| String::from_iter(name.chars().filter(char::is_ascii_digit));
     let distance = strsim::osa_distance(&sent.to_lowercase(), &meant.to_lowercase());
     sent != meant && distance <= sent.len() / 4 && digits(sent) == digits(meant)
 }
 
-/// The start that a signal came with, when that found a live run and was allowed to reuse its id.
+/// The options of a start that came with a signal. They are kept if the start found a live run, and was allowed to
+/// reuse its id.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Restart {
     pub input: Json,

@@ -1,4 +1,4 @@
-//! All that a value tells a serializer: its JSON, and the names and types that JSON leaves out.
+//! A description is all that a value tells a serializer: its JSON, and the names and types that JSON leaves out.
 
 use std::{alloc::Layout, borrow::Cow, collections::BTreeMap, fmt};
 
@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 const SHOWN_CHARS: usize = 60;
 
 pub(super) enum Description {
-    /// A scalar or a plain collection, after the name of its type.
+    /// The name of a type, and the JSON of a scalar or a plain collection of that type.
     Leaf(&'static str, Box<RawValue>),
     Some(Box<Self>),
     Newtype(&'static str, Box<Self>),
@@ -19,13 +19,13 @@ pub(super) enum Description {
 
 pub(super) struct Part {
     pub name: Cow<'static, str>,
-    /// `None` for a field that `skip_serializing_if` left out.
+    /// The part's value, or `None` for a field that `skip_serializing_if` left out.
     pub value: Option<Description>,
     pub origin: Origin,
 }
 
 pub(super) enum Origin {
-    /// A struct's field, with the room that it takes.
+    /// A struct's field, with its size and alignment.
     Field(Layout),
     /// A map's entry, with its key as JSON.
     Entry(Box<RawValue>),
@@ -43,7 +43,7 @@ impl Description {
         serde_json::to_string(self).expect("a description holds only what JSON can")
     }
 
-    /// Finds what JSON would turn into a `null` that means something else.
+    /// Fails if JSON would turn a part of the value into a `null` that means something else.
     pub fn check_expressible(&self) -> Result<(), Fault> {
         match self {
             Self::Leaf("f32" | "f64", _) if self.is_null() => {
@@ -67,7 +67,7 @@ impl Description {
         }
     }
 
-    /// Finds the first part of this that has `arrived` as something else.
+    /// Fails at the first part of this value that differs in `arrived`.
     pub fn check_same(&self, arrived: &Self) -> Result<(), Fault> {
         match (self, arrived) {
             _ if self.type_name() != arrived.type_name() => Err(Fault::changed(self.typed(), arrived.typed())),
@@ -123,12 +123,12 @@ impl serde::Serialize for Description {
     }
 }
 
-/// The names and values of the members that JSON has.
+/// The names and values of the members that are written to JSON.
 pub(super) fn written(members: &[Part]) -> impl Iterator<Item = (&str, &Description)> {
     members.iter().filter_map(|member| Some((&*member.name, member.value.as_ref()?)))
 }
 
-/// Their order is ignored, since a `HashMap` has another each time.
+/// Compares the members of two objects. Their order is ignored, since each `HashMap` has a different one.
 fn check_members(sent: &[Part], arrived: &[Part]) -> Result<(), Fault> {
     let mut unmatched: BTreeMap<_, _> = written(arrived).collect();
     for (name, value) in written(sent) {

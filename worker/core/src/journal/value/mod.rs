@@ -1,5 +1,5 @@
-//! Users' typed values, on their way into JSON and out of it. What the receiver gets equals what the sender had, or the
-//! sender is told.
+//! Converts users' typed values to JSON and back. Either the receiver gets a value equal to the sender's, or the sender
+//! gets an error.
 //!
 //! serde promises no such thing, so a sender reads back what it wrote. It needs no `PartialEq` to compare the two, since
 //! each value describes itself to a [`Serializer`](serde::Serializer) in more detail than JSON keeps.
@@ -25,8 +25,8 @@ const IF_CHANGED: &str = "make its Deserialize the inverse of its Serialize: giv
 
 #[deny(missing_docs)]
 impl Json {
-    /// Encodes a value for a run of this format. Equal values give equal JSON, but for the order of keys, and one that
-    /// would arrive as another is refused. `what` names it in the error.
+    /// Encodes a value for a run of this format, and refuses one that would be decoded as a different value. Equal
+    /// values give equal JSON, except for the order of keys. `what` names the value in the error.
     #[doc(hidden)]
     pub fn send<T: Serialize + DeserializeOwned>(what: &str, value: &T, format: i64) -> Result<Self, Invalid> {
         if format < RIGHT_ANSWERS || is_plain::<T>() {
@@ -37,7 +37,8 @@ impl Json {
         Ok(json)
     }
 
-    /// The same where the receiver's type is not known, so that only what JSON itself would lose is refused.
+    /// Encodes a value as [`send`](Self::send) does, for a receiver whose type is not known. Refuses only what JSON
+    /// itself would lose.
     #[doc(hidden)]
     pub fn send_untyped<T: Serialize + ?Sized>(what: &str, value: &T, format: i64) -> Result<Self, Invalid> {
         if format < RIGHT_ANSWERS || is_plain::<T>() {
@@ -78,8 +79,8 @@ fn check_arrival<T: Serialize + DeserializeOwned>(value: &T, sent: &Description,
     let unreadable = |error| format!("its own type cannot read it back: {error}: {IF_CHANGED}");
     let arrived: T = serde_json::from_str(json.as_str()).map_err(unreadable)?;
     sent.check_same(&describe(&arrived).map_err(unreadable)?).map_err(|fault| format!("{fault}: {IF_CHANGED}"))?;
-    // An untagged enum does not say which variant it is, and only the outermost value can be asked. The variants of a
-    // `Cow` differ only in who owns the value.
+    // An untagged enum does not serialise which variant it is, and only the outermost value's discriminant can be
+    // compared. A `Cow` is exempt, since its variants differ only in who owns the value.
     if discriminant(value) != discriminant(&arrived) && !type_name::<T>().starts_with("alloc::borrow::Cow<") {
         return Err(format!("it would be read as another variant: {IF_CHANGED}"));
     }

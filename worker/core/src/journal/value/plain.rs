@@ -4,7 +4,8 @@ use std::any::type_name;
 
 use crate::journal::Json;
 
-/// Floats are missing because of NaN, `Option` because of `Some(None)`, and hashed collections because of their order.
+/// The names of the plain types. Floats are left out because of NaN, `Option` because of `Some(None)`, and hashed
+/// collections because of their order.
 const PLAIN: [&str; 20] = [
     "alloc::string::String",
     "alloc::vec::Vec",
@@ -28,8 +29,8 @@ const PLAIN: [&str; 20] = [
     "",
 ];
 
-/// Whether `T` is made of those alone. Only its name can tell, since it need not be `'static`. If a compiler spells a
-/// name otherwise, the type is merely checked like any other.
+/// Whether `T` is made only of plain types. This goes by the type's name, since `T` need not be `'static`. If a
+/// compiler spells a name differently, the type is merely checked like any other.
 pub(super) fn is_plain<T: ?Sized>() -> bool {
     let mut names = type_name::<T>().split(['<', '>', '(', ')', '[', ']', ',', ';', '&', ' ']);
     names.all(|name| PLAIN.contains(&name) || name == type_name::<Json>() || name.parse::<usize>().is_ok())

@@ -1,7 +1,7 @@
 //! Finds where a receiver has misread JSON: a misspelt key that left its field at the default, or a rounded decimal.
 //!
-//! It sets the JSON beside what the decoded value says of itself. That also sees into flattened structs and tagged enums,
-//! whose fields serde hides from a deserializer.
+//! The check compares the JSON with the decoded value's description of itself. It therefore also sees into flattened
+//! structs and tagged enums, whose fields serde hides from a deserializer.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,11 +13,12 @@ use super::{
     recorder::describe,
 };
 
-/// Each set of unmatched keys, and each unmatched field in it, has the whole value decoded again. This bounds both.
+/// The most sets of unmatched keys, and the most unmatched fields in a set, that are examined. Each one costs another
+/// decoding of the whole value.
 const MAX_UNMATCHED: usize = 100;
 
 pub(super) fn check<T: Serialize + DeserializeOwned>(value: &T, json: &str) -> Result<(), String> {
-    // A value that cannot be written says nothing to compare.
+    // A value that cannot be serialised gives nothing to compare.
     let (Ok(read), Ok(whole)) = (describe(value), serde_json::from_str(json)) else { return Ok(()) };
     if read.to_json() == json {
         return Ok(());
@@ -57,7 +58,8 @@ impl<'a> Reading<'a> {
         }
     }
 
-    /// An unknown key alone is let through, and so is an absent field alone, so that a deploy can add a field or take it back.
+    /// Refuses an object that both has an unknown key and lacks a field. Either alone is allowed, so that a deploy can
+    /// add or remove a field.
     fn check_keys(
         &mut self,
         name: &'static str,
@@ -116,7 +118,8 @@ fn letters(name: &str) -> impl Iterator<Item = char> {
     name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase)
 }
 
-/// A decimal type writes itself as text, and serde hands it a JSON number as a float.
+/// Refuses a number that was rounded as it was read. A decimal type writes itself as text, but serde hands it a JSON
+/// number as a float.
 fn check_digits(sent: &str, read: &str) -> Result<(), Fault> {
     let (Ok(float), Some(text)) = (sent.parse::<f64>(), read.strip_prefix('"')) else { return Ok(()) };
     let is_number = text.trim_end_matches('"').parse::<f64>().is_ok();

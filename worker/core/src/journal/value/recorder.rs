@@ -1,4 +1,5 @@
-//! A serializer that notes what a value tells it. It puts sets in the order of their JSON, which is the same in any process.
+//! A serializer that records a value's description. It sorts the items of a set by their JSON, so that every process
+//! gives the same order.
 
 use std::{alloc::Layout, any::type_name};
 
@@ -16,22 +17,23 @@ use super::{
     plain::is_plain,
 };
 
-/// serde_json passes raw text and exact numbers as structs whose names begin so.
+/// serde_json passes raw text and exact numbers as structs whose names have this prefix.
 const RAW_TEXT: &str = "$serde_json::private::";
 
 pub(super) fn describe<T: Serialize + ?Sized>(value: &T) -> Result<Description> {
     if is_plain::<T>() {
         return leaf(type_name::<T>(), value);
     }
-    Ok(in_order::<T>(value.serialize(Recorder)?))
+    Ok(sort_if_unordered::<T>(value.serialize(Recorder)?))
 }
 
 fn leaf<T: Serialize + ?Sized>(name: &'static str, value: &T) -> Result<Description> {
     Ok(Description::Leaf(name, to_raw_value(value)?))
 }
 
-/// serde passes a set as it does a list, so only the name of the type `T` can tell that its order means nothing.
-fn in_order<T: ?Sized>(mut description: Description) -> Description {
+/// Sorts the items if `T` is an unordered collection. serde passes a set as it does a list, so only the type's name
+/// tells them apart.
+fn sort_if_unordered<T: ?Sized>(mut description: Description) -> Description {
     let name = type_name::<T>().split('<').next().unwrap_or_default();
     if let Description::List(_, items) = &mut description
         && ["HashSet", "DashSet", "BinaryHeap"].iter().any(|unordered| name.ends_with(unordered))
@@ -47,7 +49,7 @@ fn variant(name: &'static str, variant: &'static str, content: Description) -> D
 
 struct Recorder;
 
-/// A list or an object, as its parts come.
+/// A list or an object whose parts are still being recorded.
 struct Parts<T> {
     name: &'static str,
     variant: Option<&'static str>,
@@ -129,7 +131,7 @@ impl ser::Serializer for Recorder {
     /// A set behind a pointer or a transparent wrapper shows its type only here.
     fn collect_seq<I: IntoIterator<Item: Serialize>>(self, items: I) -> Result<Description> {
         let items = items.into_iter().map(|item| describe(&item)).collect::<Result<_>>()?;
-        Ok(in_order::<I>(Description::List("a list", items)))
+        Ok(sort_if_unordered::<I>(Description::List("a list", items)))
     }
 
     fn serialize_seq(self, _: Option<usize>) -> Result<Parts<Description>> {
@@ -225,7 +227,7 @@ macro_rules! structs {
 
 structs!(SerializeStruct, SerializeStructVariant);
 
-/// `None` if `value` only stands for the field, as with `serialize_with`.
+/// Returns a field's layout, or `None` if `value` is only a stand-in for the field, as with `serialize_with`.
 fn layout_of_field<T: ?Sized>(value: &T) -> Option<Layout> {
     let name = type_name::<T>();
     let stands_in = name.starts_with('&') || name == "str" || name.contains("__SerializeWith");

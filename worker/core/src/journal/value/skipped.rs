@@ -1,8 +1,9 @@
 //! Finds a struct that has a field under `#[serde(skip)]`.
 //!
-//! serde never mentions such a field, so the only sign of it is that the struct is larger than the fields that it wrote.
-//! A serializer learns the size of each field, and a deserializer that of the struct. So this reads the value from its
-//! description. A field that fits in the struct's padding goes unseen, as does one where serde buffers the input.
+//! serde never mentions such a field, so the only sign of it is that the struct is larger than the fields that it
+//! wrote. A serializer learns the size of each field, and a deserializer learns the size of the struct. This module
+//! therefore deserialises the value from its description. It misses a field that fits in the struct's padding, and any
+//! field where serde buffers the input.
 
 use std::{alloc::Layout, any::type_name};
 
@@ -22,7 +23,7 @@ const SKIPS: &str = "has a field that serde skips, which would be lost: remove t
                      #[serde(into = \"…\", from = \"…\")]";
 
 pub(super) fn check<T: DeserializeOwned>(sent: &Description) -> Result<(), String> {
-    // Any other error is this reader's own shortcoming, since the value has been read from its JSON.
+    // Any other error is a shortcoming of this deserializer, since the value has already been read from its JSON.
     match T::deserialize(sent).map_err(|error| error.to_string()) {
         Err(cause) if cause.ends_with(SKIPS) => Err(cause),
         _ => Ok(()),

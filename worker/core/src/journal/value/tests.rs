@@ -235,7 +235,7 @@ fn arrives_equal_or_is_refused<T: Generated>() {
     }
 }
 
-/// Rust makes types only as it compiles, so this puts each of the types in each of the containers.
+/// Types cannot be generated at run time, so this macro puts each of the types in each of the containers.
 macro_rules! in_containers {
     ($check:ident: $($type:ty),+) => {$(
         $check::<$type>();
