@@ -1,5 +1,6 @@
-//! The time of day, chance and which process this is. The engine takes them from here alone, so that each has one place
-//! to be replaced. For all other time it uses tokio's clock, which can be paused. `clippy.toml` keeps it so.
+//! The time of day, random numbers and the identity of this process. The engine gets these only from here, so that a
+//! simulation can replace each in one place. For all other time the engine uses tokio's clock, which can be paused.
+//! `clippy.toml` enforces this.
 
 #![allow(clippy::disallowed_methods)]
 
@@ -8,20 +9,20 @@ use std::{cell::RefCell, time::Duration};
 use fastrand::Rng;
 use uuid::Uuid;
 
-// Seeded by the system: processes that start together must not draw the same numbers.
+// The system seeds the generator, since processes that start together must not draw the same numbers.
 thread_local!(static RANDOM: RefCell<Rng> = RefCell::new(Rng::with_seed(entropy() as u64)));
 
-/// Positive, since 0 means none.
+/// Returns a random id. It is positive, since 0 means no id.
 pub fn random_id() -> i64 {
     RANDOM.with_borrow_mut(|random| random.i64(1..))
 }
 
-/// From 0 up to 1.
+/// Returns a random number that is at least 0 and less than 1.
 pub fn fraction() -> f64 {
     RANDOM.with_borrow_mut(Rng::f64)
 }
 
-/// Bits that nobody can guess. A UUID has a few fixed ones, which a second, shifted, covers.
+/// Returns bits that nobody can guess. A UUID has a few fixed bits, so a second, rotated UUID is mixed in to cover them.
 pub fn entropy() -> u128 {
     #[cfg(any(test, feature = "simulation"))]
     if simulated::time().is_some() {
@@ -30,7 +31,7 @@ pub fn entropy() -> u128 {
     Uuid::new_v4().as_u128() ^ Uuid::new_v4().as_u128().rotate_left(32)
 }
 
-/// One that sorts by when it was made.
+/// Returns a UUID that sorts by when it was made.
 pub fn ordered_uuid() -> Uuid {
     #[cfg(any(test, feature = "simulation"))]
     if let Some(time) = simulated::time() {
@@ -40,7 +41,7 @@ pub fn ordered_uuid() -> Uuid {
     Uuid::now_v7()
 }
 
-/// How long it is since 1970, by this host's clock. Times that are stored come from the database's.
+/// The time since 1970, by this host's clock. Times that are stored come from the database's clock instead.
 pub fn time_of_day() -> Duration {
     #[cfg(any(test, feature = "simulation"))]
     if let Some(time) = simulated::time() {
@@ -58,7 +59,7 @@ pub fn process() -> (String, u32) {
     (nix::unistd::gethostname().unwrap_or_default().to_string_lossy().into_owned(), std::process::id())
 }
 
-/// Makes them repeatable, on one thread.
+/// Makes the time, the random numbers and the process's identity repeatable, on one thread.
 #[cfg(any(test, feature = "simulation"))]
 pub mod simulated {
     use std::{cell::Cell, time::Duration};
@@ -73,11 +74,11 @@ pub mod simulated {
     #[derive(Clone, Copy)]
     pub enum Clock {
         Stopped,
-        /// It follows tokio's.
+        /// The clock follows tokio's clock, counting from this instant.
         RunningSince(Instant),
     }
 
-    /// The simulation lasts as long as this does.
+    /// A guard that ends the simulation when it is dropped.
     pub struct Simulated(());
 
     pub fn begin(seed: u64, clock: Clock) -> Simulated {

@@ -30,7 +30,7 @@ impl<I, O> Workflow<I, O> {
         Self { name, on_parent_close: ParentClose::Cancel, types: PhantomData }
     }
 
-    /// What becomes of a run of this workflow, started as a child, when its parent ends or stops waiting for it.
+    /// Sets what becomes of a child run of this workflow, when its parent ends or stops waiting for it.
     pub const fn on_parent_close(mut self, policy: ParentClose) -> Self {
         self.on_parent_close = policy;
         self
@@ -39,7 +39,8 @@ impl<I, O> Workflow<I, O> {
 
 /// An activity's name, input `I`, result `O`, typed error `E`, and the rules for attempting it.
 ///
-/// Unless told otherwise it gets 20 attempts with no time limit, a second apart at first and doubling up to an hour.
+/// By default an activity gets 20 attempts with no time limit. The wait between them begins at a second, and doubles up
+/// to an hour.
 ///
 /// ```
 /// use std::time::Duration;
@@ -71,7 +72,7 @@ impl<I, O, E> Activity<I, O, E> {
         Self { name, policy: Policy::DEFAULT, limit: None, limit_key: None, types: PhantomData }
     }
 
-    /// How many attempts it gets, the first included. An attempt that a crash interrupts is not counted.
+    /// How many attempts the activity gets, including the first. An attempt that a crash interrupts is not counted.
     pub const fn attempts(mut self, attempts: u32) -> Self {
         assert!(attempts > 0, "an activity needs at least one attempt");
         self.policy.attempts = Some(attempts);
@@ -103,8 +104,8 @@ impl<I, O, E> Activity<I, O, E> {
         self
     }
 
-    /// No attempt is queued for later than this after the activity was scheduled. Without
-    /// [`attempts`](Self::attempts), it has as many as fit.
+    /// No attempt is queued for later than `limit` after the activity was scheduled. Without
+    /// [`attempts`](Self::attempts), the activity gets as many attempts as fit in that time.
     pub const fn retry_for(mut self, limit: Duration) -> Self {
         self.policy.retry_for_ms = Some(millis(limit));
         self
@@ -116,35 +117,36 @@ impl<I, O, E> Activity<I, O, E> {
         self
     }
 
-    /// It gets one attempt, and if a crash interrupts that, it fails as `interrupted` instead of running again. It
-    /// fails only once that attempt must be over.
+    /// The activity gets one attempt. If a crash interrupts that attempt, the activity fails as `interrupted` instead
+    /// of running again. It fails only once the attempt is certain to be over.
     pub const fn at_most_once(mut self) -> Self {
         self.policy.at_most_once = true;
         self
     }
 
-    /// Within one run, no attempt begins while an earlier one may still be running. After a worker is lost with no word
-    /// of its death, that means waiting for its lease to run out. To keep runs apart, use a [limit](Self::limit).
+    /// Within one run, no attempt begins while an earlier one may still be running. If a worker is lost and its death
+    /// is not reported, that means waiting for its lease to run out. To keep different runs apart, use a
+    /// [limit](Self::limit).
     pub const fn no_overlap(mut self) -> Self {
         self.policy.no_overlap = true;
         self
     }
 
-    /// When its attempts run out the run stalls until it is retried, and the workflow sees no failure.
+    /// When the activity's attempts run out, the run stalls until it is retried, and the workflow sees no failure.
     pub const fn stall_when_exhausted(mut self) -> Self {
         self.policy.stall_when_exhausted = true;
         self
     }
 
-    /// Its attempts count against this limit. What counts is the constant that the worker was given, so a deploy
-    /// changes the limit also for attempts that are waiting.
+    /// The activity's attempts count against this limit. The worker uses the constant that it was given, so a deploy
+    /// also changes the limit for attempts that are already waiting.
     pub const fn limit(mut self, limit: Limit) -> Self {
         self.limit = Some(limit);
         self
     }
 
-    /// Picks from its input the key, such as a tenant, for its limit's bounds on each key. A workflow calls this as it
-    /// schedules the activity.
+    /// Picks a key, such as a tenant, from the activity's input. The limit's per-key bounds apply to that key. A
+    /// workflow calls the function as it schedules the activity.
     pub const fn limit_key(mut self, key: fn(&I) -> String) -> Self {
         self.limit_key = Some(key);
         self
@@ -203,11 +205,11 @@ impl<T, A> Query<T, A> {
     }
 }
 
-/// Deriving these would demand them of the type parameters too.
+/// Implements `name`, `Copy`, `Clone` and `Debug`. Deriving the traits would demand them of the type parameters too.
 macro_rules! contract {
     ($($contract:ident<$($type:ident),+>),+) => {$(
         impl<$($type),+> $contract<$($type),+> {
-            /// The name that it was given.
+            /// The name that was given to `new`.
             pub const fn name(&self) -> &'static str {
                 self.name
             }

@@ -1,4 +1,4 @@
-//! What can go wrong outside a workflow: in a client call, or in starting a worker.
+//! The errors that occur outside a workflow: in a client call, or in starting a worker.
 
 use std::str::FromStr;
 
@@ -27,7 +27,7 @@ pub enum Error {
     RunEnded {
         /// The run's id.
         id: String,
-        /// How it ended.
+        /// How the run ended.
         status: Status,
     },
     /// The request does not fit the run as it stands: its id is taken by different work, or it cannot be retried.
@@ -45,14 +45,14 @@ pub enum Error {
     /// A setting is wrong, and trying again will not help.
     #[error("{0}")]
     Config(String),
-    /// Anything else.
+    /// The error fits no other variant.
     #[error("{0}")]
     Internal(String),
 }
 
 #[deny(missing_docs)]
 impl Error {
-    /// The code that a command which fails this way exits with.
+    /// The exit code of a command that fails with this error.
     pub fn exit_code(&self) -> u8 {
         match self {
             Self::Invalid(_) | Self::TooLarge(_) => 2,
@@ -77,7 +77,7 @@ impl From<Invalid> for Error {
     }
 }
 
-/// Reads what [`Status::as_str`] gives.
+/// Parses a name that [`Status::as_str`] returns.
 impl FromStr for Status {
     type Err = Error;
 

@@ -6,12 +6,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::journal::{check_id, duration, millis};
 
-/// Every attempt within a rate's period is a row that a take counts.
+/// A rate is capped because every attempt within its period is a row, which a claim transaction must count.
 const MAX_RATE: u32 = 10_000;
 
 /// A bound on the attempts of all the activities that [have it](crate::Activity::limit), on every host together.
 ///
-/// An attempt that has to wait stays in its queue: it spends nothing, and occupies no worker.
+/// An attempt that has to wait stays in its queue. The wait uses up none of the activity's attempts, and occupies no
+/// worker.
 ///
 /// ```
 /// use std::time::Duration;
@@ -34,7 +35,7 @@ pub struct Limit {
 
 #[deny(missing_docs)]
 impl Limit {
-    /// A limit that is given no bound here takes those of `[limits.NAME]` in `durable.toml`.
+    /// Names a limit. If it is given no bounds in code, it takes those of `[limits.NAME]` in `durable.toml`.
     pub const fn new(name: &'static str) -> Self {
         Self { name, bounds: Bounds { overall: Allowance::ANY, per_key: Allowance::ANY } }
     }
@@ -51,13 +52,13 @@ impl Limit {
         self
     }
 
-    /// [`concurrency`](Self::concurrency), for each [key](crate::Activity::limit_key) apart.
+    /// The same as [`concurrency`](Self::concurrency), but counted separately for each [key](crate::Activity::limit_key).
     pub const fn concurrency_per_key(mut self, attempts: u32) -> Self {
         self.bounds.per_key.concurrency = Some(attempts);
         self
     }
 
-    /// [`rate`](Self::rate), for each [key](crate::Activity::limit_key) apart.
+    /// The same as [`rate`](Self::rate), but counted separately for each [key](crate::Activity::limit_key).
     pub const fn rate_per_key(mut self, attempts: u32, period: Duration) -> Self {
         self.bounds.per_key.rate = Some(Rate { attempts, period_ms: millis(period) });
         self
@@ -96,7 +97,7 @@ impl Bounds {
         self.per_key != Allowance::ANY
     }
 
-    /// The buckets of one key, or with none, those that all keys share.
+    /// Returns the buckets of `key`. With no key, returns the buckets that all keys share.
     pub fn buckets(&self, key: Option<&str>) -> impl Iterator<Item = Bucket> + use<> {
         let Allowance { concurrency, rate } = if key.is_some() { self.per_key } else { self.overall };
         let bucket = |kind: &str, permits, linger_ms| Bucket {
@@ -138,7 +139,7 @@ impl Rate {
     }
 }
 
-/// Reads `5/s`, `100/min` or `3/10s`.
+/// Parses `5/s`, `100/min` or `3/10s`.
 impl FromStr for Rate {
     type Err = String;
 
@@ -170,7 +171,7 @@ impl fmt::Display for Allowance {
     }
 }
 
-/// A key as it is stored. One that is too long, or is not plain text, is replaced by its hash.
+/// Returns a limit key as it is stored. A key that is too long, or is not plain text, is replaced by its hash.
 pub fn storable_key(key: String) -> String {
     match key.is_empty() || check_id("key", &key).is_ok() {
         true => key,

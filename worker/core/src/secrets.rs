@@ -4,15 +4,15 @@ use std::ops::Range;
 
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-/// What stands for a value.
+/// The JSON string that replaces a secret value.
 pub const MASK: &str = "\"••••••\"";
 pub const DOTS: &str = "••••••";
-/// How well-known vendors' keys begin.
+/// The prefixes of well-known vendors' API keys.
 const KEY_PREFIXES: [&str; 11] =
     ["sk_live_", "sk_test_", "rk_live_", "whsec_", "sk-", "ghp_", "github_pat_", "glpat-", "xoxb-", "xoxp-", "AIza"];
-/// These are secrets only in a URL's query.
+/// The names that mark a secret only in a URL's query.
 const PARAMETERS: [&str; 7] = ["key", "sig", "signature", "Signature", "X-Amz-Signature", "auth", "pwd"];
-/// A key is a secret's if it has one of these in it, whatever its case and punctuation.
+/// A key names a secret if it contains one of these stems, ignoring case and punctuation.
 const STEMS: [&str; 13] = [
     "password",
     "passwd",
@@ -28,11 +28,13 @@ const STEMS: [&str; 13] = [
     "cardnum",
     "cookie",
 ];
-/// Or if one of its words ends in one of these, or is one of the next. Those also occur within harmless words.
+/// A key also names a secret if one of its words ends in one of `ENDINGS`, or is one of `WORDS`. These cannot be stems,
+/// since they also occur within harmless words.
 const ENDINGS: [&str; 4] = ["secret", "secrets", "token", "tokens"];
 const WORDS: [&str; 5] = ["card", "cards", "cvv", "cvc", "iban"];
 
-/// Each string that JSON is quoted in doubles the escapes of what is written back, so one that is deeper is masked whole.
+/// JSON that is quoted in more strings than this is masked whole, since each level of quoting doubles the escapes in
+/// the output.
 const MAX_QUOTING: usize = 3;
 
 pub fn mask(text: &str) -> String {
@@ -51,7 +53,7 @@ fn mask_urls(mut text: &str) -> String {
         if let Some((login, _)) = authority.rsplit_once('@')
             && let Some((user, password)) = login.split_once(':')
         {
-            // With no password, the user's name is an API key.
+            // With no password, the user name is an API key.
             masked.extend(if password.is_empty() { [DOTS, ":", ""] } else { [user, ":", DOTS] });
             text = &rest[login.len()..];
         }
@@ -78,7 +80,7 @@ fn mask_printed(mut text: &str) -> String {
     masked + text
 }
 
-/// Where the secret is in the text that comes after a name, if that has one.
+/// Returns the range of the secret in the text `after` a name, if there is a secret there.
 fn printed_value(name: &str, is_parameter: bool, after: &str) -> Option<Range<usize>> {
     let rest = after.strip_prefix(['\'', ']']).unwrap_or(after).trim_start_matches(' ');
     // A command's option has its value in the next argument.
@@ -110,7 +112,7 @@ fn printed_value(name: &str, is_parameter: bool, after: &str) -> Option<Range<us
     (!is_harmless && !value.is_empty()).then_some(start..start + value.len())
 }
 
-/// Whether a text is words and small numbers, as a model's tokens are, and no key.
+/// Whether a text is only words and small numbers, like a language model's tokens, and so is not a secret key.
 fn is_prose(text: &str) -> bool {
     text.split(|it: char| !it.is_ascii_graphic()).all(|word| {
         let digits = word.bytes().filter(u8::is_ascii_digit).count();
@@ -125,7 +127,7 @@ fn mask_within(mut text: &str, quoting: usize) -> String {
     while let Some(quote) = text.find('"') {
         masked.push_str(&text[..quote]);
         text = &text[quote..];
-        // It may be a stray quote, and the next the real start of a key; so a plain string is not passed over whole.
+        // This quote may be a stray, and the next may be the real start of a key. So a plain string is not skipped whole.
         let mut passed = 1;
         match leading::<String>(text) {
             Some((key, length))
@@ -146,7 +148,8 @@ fn mask_within(mut text: &str, quoting: usize) -> String {
             }
             Some(_) => masked.push('"'),
             None => {
-                // Whatever spoilt this string would spoil one that began at an escaped quote in it.
+                // Whatever made this string invalid would also invalidate a string that began at an escaped quote in
+                // it, so skip those quotes.
                 let unescaped = text.match_indices('"').skip(1).find(|(at, _)| !text[..*at].ends_with('\\'));
                 passed = unescaped.map_or(text.len(), |(at, _)| at);
                 let spoilt = &text[..passed];
@@ -177,7 +180,7 @@ fn is_secret(key: &str) -> bool {
         || spaced.split(' ').any(|word| WORDS.contains(&word) || ENDINGS.iter().any(|ending| word.ends_with(ending)))
 }
 
-/// `value` is the JSON that follows the key.
+/// Whether a value is harmless although its key looks like a secret's. `value` is the JSON that follows the key.
 fn is_harmless(key: &str, value: &str) -> bool {
     match leading::<String>(value) {
         Some((string, _)) => key == "token" && is_prose(&string) || is_count_or_state(key, &string),
@@ -185,7 +188,7 @@ fn is_harmless(key: &str, value: &str) -> bool {
     }
 }
 
-/// A count of tokens, a time, or what became of a card.
+/// Whether the value is a count of tokens, a time, or a card's state such as "declined".
 fn is_count_or_state(key: &str, value: &str) -> bool {
     let key = key.to_ascii_lowercase();
     key.ends_with("_at")

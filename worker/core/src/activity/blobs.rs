@@ -12,7 +12,7 @@ use crate::{
 pub type Source<'a> = &'a mut (dyn AsyncRead + Send + Unpin);
 pub type Sink<'a> = &'a mut (dyn AsyncWrite + Send + Unpin);
 
-/// Where blobs are kept: the database, or in a test memory.
+/// The storage for blobs: the database, or memory in a test.
 pub trait Blobs: Send + Sync {
     fn put<'a>(&'a self, run: RunKey, id: &'a str, source: Source<'a>) -> BoxFuture<'a, Result<Blob, Error>>;
 

@@ -36,11 +36,11 @@ enum Cause<E> {
     Other(Fault),
 }
 
-/// A failed attempt, without its types.
+/// An attempt's failure, with any typed error already encoded as JSON.
 #[derive(Clone, Debug)]
 pub struct Fault {
     pub failure: Failure,
-    /// Stands in for the policy's backoff.
+    /// The attempt's retry hint, which replaces the policy's backoff.
     pub delay: Option<Duration>,
     pub cost: Cost,
 }
@@ -49,13 +49,13 @@ pub struct Fault {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cost {
     Attempt,
-    /// Nothing of the attempt ran, through no fault of its own.
+    /// The fault costs nothing, since the attempt never began and is not to blame for that.
     Nothing,
-    /// It ran, and what it waits for has not happened yet.
+    /// The fault costs only time: the attempt ran, and what it waits for has not happened yet.
     Time,
-    /// No attempt can do better until somebody has mended the database, or the code.
+    /// The run stalls, since no attempt can succeed until somebody has fixed the database or the code.
     Stall,
-    /// Its interpreter or its keeper died, which counts as a worker's death does.
+    /// The attempt's interpreter or keeper died, which counts the same as a worker's death.
     Interruption {
         blamed: bool,
         has_begun: bool,
@@ -74,8 +74,9 @@ impl<E> ActivityError<E> {
         Self(Cause::Other(Fault::new(Failure::new(kind::ERROR, message))))
     }
 
-    /// Has the attempt repeated after `delay`, or a second if that is longer. It spends no attempt, until `retry_for` or else
-    /// for 24 hours. With `attempts(1)` or at most once, it is not repeated.
+    /// Repeats the attempt after `delay`, or after a second if that is longer. Such repeats do not count against the
+    /// activity's attempts until its `retry_for` runs out, or for 24 hours if it has none. An activity that has
+    /// `attempts(1)` or is at most once is not repeated.
     pub fn retry_after(delay: Duration, message: impl fmt::Display) -> Self {
         Self(Cause::Other(Fault { delay: Some(delay), ..Fault::new(Failure::new(kind::ERROR, message).retryable()) }))
     }

@@ -7,8 +7,9 @@ use std::{
 
 use tokio::time::Instant;
 
-/// Reading it consults the clock, so a process that wakes from a freeze knows at once that its claims are in doubt.
-/// Once it has lapsed it stays so: an attempt may have seen that, and given up. The worker then starts another.
+/// A worker's lease. Each check reads the clock, so a process that wakes from a freeze knows at once that it may have
+/// lost its claims. A lapsed lease stays lapsed, since an attempt may have seen that and given up. The worker then
+/// starts a new lease.
 ///
 /// The server counts a whole `--lease` from when it answered, and the worker counts from when it asked. Attempts are told
 /// to stop after two thirds of it, commands are killed after five sixths, and the rest is a margin.
@@ -23,22 +24,24 @@ impl Lease {
         Self { end: Arc::default(), length }
     }
 
-    /// `None` while nothing can end the session.
+    /// When attempts must stop, or `None` while nothing can end the session.
     pub fn end(&self) -> Option<Instant> {
         *self.lock()
     }
 
-    /// When a command that has not stopped is killed.
+    /// The time at which a command is killed, if it has not stopped by then.
     pub fn last_moment(&self) -> Option<Instant> {
         self.end().map(|end| end + self.length / 6)
     }
 
-    /// How often to pass [`last_moment`](Self::last_moment) on, so that an old one never comes before the end.
+    /// How often to send [`last_moment`](Self::last_moment) to a keeper, so that the keeper's copy never falls before
+    /// the lease's end.
     pub fn relay_interval(&self) -> Duration {
         self.length / 16
     }
 
-    /// Counts from when the server was `asked`; `None` stops the count. Returns false if it has lapsed.
+    /// Renews the lease from when the server was `asked`. With `None`, the lease has no end. Returns false if it has
+    /// already lapsed.
     pub fn renew(&self, asked: Option<Instant>) -> bool {
         let mut end = self.lock();
         let holds = end.is_none_or(|end| Instant::now() < end);

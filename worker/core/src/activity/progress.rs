@@ -1,4 +1,4 @@
-//! An attempt's progress and stream. They gather here, and its worker commits them before the attempt's outcome.
+//! An attempt's progress and stream. Updates are buffered here, and the worker commits them before the attempt's outcome.
 
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use crate::{
     journal::{Json, ProgressUpdate},
 };
 
-/// An attempt that has this much waiting to be committed waits too.
+/// An attempt with this many uncommitted bytes must wait before it streams another item.
 pub const FULL_BYTES: usize = 32 * 1024;
 
 impl Core {
@@ -34,7 +34,7 @@ impl Core {
 
     pub async fn push_item(&self, item: String) -> Result<(), Error> {
         let (mut held, mut waiting) = (self.held.clone(), self.progress_update.subscribe());
-        // In a test nobody takes them.
+        // In a test, no worker drains the buffer, so the attempt must not wait for room.
         let has_room =
             |progress_update: &ProgressUpdate| progress_update.bytes() < FULL_BYTES || self.checkpoints.is_none();
         tokio::select! {

@@ -13,14 +13,14 @@ use crate::{
     journal::{Invalid, Json, ProgressUpdate, RunKey, Step},
 };
 
-/// A request to store a checkpoint, and where to say that it is stored.
+/// A checkpoint to store, and the channel that confirms when it is stored.
 pub type Checkpoint = (Json, oneshot::Sender<()>);
 
 pub struct Core {
     pub run_id: Arc<str>,
-    /// Its run, and its step as the workflow knows it.
+    /// The attempt's run, and its step's number as the workflow knows it.
     pub step: (RunKey, Step),
-    /// Its run's.
+    /// The format of the attempt's run.
     pub format: i64,
     pub number: u32,
     pub interruptions: u32,
@@ -30,15 +30,16 @@ pub struct Core {
     pub lease: Lease,
     /// The last heartbeat, and the last checkpoint.
     pub progress: Mutex<(Instant, Option<Json>)>,
-    /// Its function has ended, and only what that started is still running. Its timeouts then apply no more.
+    /// Whether the activity's function has returned, and only work that it started is still running. The attempt's
+    /// timeouts then no longer apply.
     pub has_returned: AtomicBool,
-    /// `None` keeps checkpoints in memory only, for tests.
+    /// The channel that takes checkpoints to the worker. In a test it is `None`, and checkpoints stay in memory.
     pub checkpoints: Option<mpsc::Sender<Checkpoint>>,
-    /// Those that its worker has not taken yet.
+    /// The progress and the stream's items that the worker has not collected yet.
     pub progress_update: watch::Sender<ProgressUpdate>,
     pub blobs: Arc<dyn Blobs>,
     pub writes: Writes,
-    /// Its run, its step and the token of its take, by which a simulation tells attempts apart.
+    /// The attempt's run, step and claim token, by which a simulation tells attempts apart.
     #[cfg(feature = "simulation")]
     pub claim: Option<(RunKey, Step, i64)>,
 }

@@ -1,4 +1,4 @@
-//! What an attempt has written with `once`. It cannot succeed until all of that is known to be committed.
+//! Tracks what an attempt has written with `once`. The attempt cannot succeed until all of that is known to be committed.
 
 use std::{
     any::Any,
@@ -17,9 +17,9 @@ use crate::{
 /// The application's shared state.
 pub type AnyState = dyn Any + Send + Sync;
 
-/// A worker's way to the records of `once` that have been committed.
+/// The interface through which a worker looks up the committed records of `once`.
 pub trait Records: Send + Sync {
-    /// It also looks through `state`, if that is a pool.
+    /// Whether the step's write of this name has been committed. If `state` is a pool, its database is searched too.
     fn has<'a>(
         &'a self,
         step: (RunKey, Step),
@@ -30,10 +30,10 @@ pub trait Records: Send + Sync {
 
 #[derive(Default)]
 pub struct Writes {
-    /// `None` in a test, where nothing is looked for.
+    /// Where records are looked up. In a test it is `None`, and no write is confirmed.
     records: Option<Arc<dyn Records>>,
     names: Mutex<BTreeSet<String>>,
-    /// The names of those whose transactions the activity must commit itself.
+    /// The names of the writes whose transactions the activity must commit itself.
     unconfirmed: Mutex<BTreeSet<String>>,
 }
 
@@ -42,7 +42,7 @@ impl Writes {
         Self { records: Some(records), ..Self::default() }
     }
 
-    /// Gives whether this is the attempt's first call under the name.
+    /// Records a call of `once`. Returns whether it is the attempt's first call with this name.
     pub fn note_call(&self, name: &str) -> bool {
         self.names.lock().unwrap_or_else(PoisonError::into_inner).insert(name.into())
     }
@@ -53,8 +53,9 @@ impl Writes {
 }
 
 impl Core {
-    /// sqlx tells nobody how a transaction ends, so this looks for each record from another connection. If one was
-    /// committed out of the worker's sight, the next attempt finds it, and succeeds without writing again.
+    /// Checks that each unconfirmed write was committed. sqlx does not report how a transaction ends, so this looks for
+    /// each record from another connection. If a record was committed where the worker cannot see it, the next attempt
+    /// finds it, and succeeds without writing again.
     pub async fn confirm_writes(&self, state: &AnyState) -> Result<(), Fault> {
         let Some(records) = &self.writes.records else { return Ok(()) };
         let unconfirmed = std::mem::take(&mut *self.writes.unconfirmed.lock().unwrap_or_else(PoisonError::into_inner));

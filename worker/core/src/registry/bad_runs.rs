@@ -1,4 +1,4 @@
-//! The runs whose code has lately misbehaved in this worker, for operators to be told of.
+//! Remembers the runs whose code has recently misbehaved in this worker, so that they can be reported to operators.
 
 use std::{
     collections::BTreeMap,
@@ -10,10 +10,10 @@ use std::{
 use durable_protocol::BadRun;
 use tokio::{sync::Notify, time::Instant};
 
-/// A run is named for this long after it last misbehaved, so that a scrape or a person does not miss it.
+/// A run is reported for this long after it last misbehaved, so that a scrape or a person does not miss it.
 const REMEMBERED: Duration = Duration::from_secs(60);
 const MOST_RUNS: usize = 32;
-/// With a run's id, this fits in what a pipe takes whole.
+/// A message of this size, together with a run's id, fits in one atomic write to a pipe.
 const MAX_MESSAGE_BYTES: usize = 700;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,7 +44,7 @@ impl Problem {
 }
 
 impl BadRuns {
-    /// The first message stands for as long as the problem lasts.
+    /// Records a run's problem. The first message is kept for as long as the problem lasts.
     pub fn note(&self, run: &str, problem: Problem, message: impl Display) {
         let (mut seen, key) = (self.fresh(), (run.to_owned(), problem));
         if let Some((last, _)) = seen.get_mut(&key) {
@@ -67,7 +67,7 @@ impl BadRuns {
         self.fresh().iter().map(bad_run).collect()
     }
 
-    /// Waits until another is named. Only one task may call this.
+    /// Waits until a new problem is recorded. Only one task may call this.
     pub async fn noted(&self) {
         self.noted.notified().await;
     }

@@ -1,4 +1,4 @@
-//! An activity's function, with JSON for its types.
+//! An activity's function, with its input and result types erased to JSON.
 
 use std::{any::Any, fs::File, sync::Arc, time::Duration};
 
@@ -22,23 +22,23 @@ pub struct Launch {
     pub input: Json,
     /// See [`Policy::document`](crate::journal::Policy::document).
     pub document: bool,
-    /// The format of its run.
+    /// The format of the attempt's run.
     pub format: i64,
     pub span: Span,
     /// When a command must be stopped, whatever has become of its worker.
     pub timeout: Option<Duration>,
-    /// For a command's keeper to hold, so that the supervisor can tell when the command is gone.
+    /// A file that a command's keeper holds open, so that the supervisor can tell when the command is gone.
     pub tether: Option<Arc<File>>,
     pub risk: Risk,
     /// See [`Function::reservation`].
     pub reservation: Option<Reservation>,
 }
 
-/// What decides which attempts can share an interpreter.
+/// The facts about an attempt that decide whether it can share an interpreter with others.
 #[derive(Clone, Copy, Default)]
 pub struct Risk {
     pub at_most_once: bool,
-    /// It may be what keeps killing interpreters.
+    /// Whether the attempt's message is a poison message, which may be what keeps killing interpreters.
     pub is_poison: bool,
 }
 
@@ -46,7 +46,7 @@ pub struct Risk {
 pub(crate) type Reservation = Box<dyn Any + Send + Sync>;
 type Reserve = dyn Fn(Risk) -> BoxFuture<'static, Reservation> + Send + Sync;
 
-/// Given an input and its run's format.
+/// A function that checks an input, given the format of its run.
 type CheckInput = dyn Fn(&Json, i64) -> Result<(), Failure> + Send + Sync;
 
 /// An activity's function. All of the user's code runs inside it, serde's included.
@@ -57,15 +57,15 @@ pub struct Function {
 
 /// Where an attempt runs. The worker spawns it there.
 pub enum Runs {
-    /// On the application's runtime.
+    /// The attempt runs as a task on the application's runtime.
     AsTask(Box<AsyncBody>),
-    /// On a thread of that runtime's blocking pool.
+    /// The attempt runs on a thread of the blocking pool of the application's runtime.
     OnThread(Arc<dyn Fn(Launch) -> Result<Json, Fault> + Send + Sync>),
     AsCommand {
         body: Box<AsyncBody>,
         time_to_stop: Duration,
     },
-    /// In an interpreter. The body ends the attempt once it has been told to.
+    /// The attempt runs in an interpreter. The body itself ends the attempt when it is told to stop.
     InApp {
         body: Box<AsyncBody>,
         reserve: Box<Reserve>,
@@ -83,7 +83,8 @@ impl Function {
         Self { check_input: Some(Box::new(check)), ..self }
     }
 
-    /// Whether an attempt would take an input, in a run of this format. It blocks while an app is asked.
+    /// Checks that an attempt would accept an input, in a run of this format. For an app's activity, this blocks while
+    /// the app is asked.
     pub fn check_input(&self, input: &Json, format: i64) -> Result<(), Failure> {
         self.check_input.as_ref().map_or(Ok(()), |check| check(input, format))
     }
@@ -105,7 +106,8 @@ impl Function {
         Self::new(Runs::InApp { body: Box::new(move |launch| Box::pin(run(launch))), reserve: Box::new(reserve) })
     }
 
-    /// Waits until an interpreter has room, if the attempt needs one. That comes before the attempt's time begins.
+    /// Waits until an interpreter has room, if the attempt needs one. The wait does not count towards the attempt's
+    /// timeouts.
     pub async fn reservation(&self, risk: Risk) -> Option<Reservation> {
         let Runs::InApp { reserve, .. } = &self.runs else { return None };
         Some(reserve(risk).await)
@@ -119,7 +121,7 @@ impl Function {
         matches!(self.runs, Runs::AsCommand { .. })
     }
 
-    /// How long an attempt has, once told that it no longer holds its claim, before it is dropped.
+    /// How long an attempt may go on after it is told that it has lost its claim. It is then dropped.
     pub fn time_to_tidy_up(&self) -> Duration {
         match self.runs {
             Runs::AsTask(_) | Runs::OnThread(_) => Duration::from_millis(100),
@@ -130,7 +132,8 @@ impl Function {
 }
 
 impl Launch {
-    /// The attempt may have waited for a thread, or its worker may have been frozen.
+    /// Fails if the attempt has lost its claim before beginning. It may have waited for a thread, or its worker may
+    /// have been frozen.
     pub fn check_wanted(&self) -> Result<(), Fault> {
         if self.core.holds() { Ok(()) } else { Err(Fault::unstarted("it lost its claim before it began")) }
     }

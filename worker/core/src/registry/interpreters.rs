@@ -7,7 +7,7 @@ pub trait Interpreters: Send + Sync {
 
     fn resident_bytes(&self) -> u64;
 
-    /// For chaos. No message is blamed.
+    /// Kills one interpreter for a chaos test. No message is blamed for the death.
     fn kill_one(&self, pick: u32);
 }
 
@@ -15,8 +15,8 @@ pub trait Interpreters: Send + Sync {
 pub struct Readiness {
     /// For each role, how many apps have no interpreter just now.
     pub cold: [usize; 2],
-    /// Why one of them is not going to get another.
+    /// The reason, if an app is not going to get another interpreter.
     pub spent: Option<String>,
-    /// The supervisor has said that no more are to start.
+    /// Whether the supervisor has forbidden starting more interpreters.
     pub barred: bool,
 }

@@ -1,4 +1,4 @@
-//! What a program can run, by name, and the rules that it runs under.
+//! The workflows and activities that a program can run, by name, and the rules that they run under.
 
 mod bad_runs;
 mod function;
@@ -35,22 +35,22 @@ pub struct Registry {
     pub schedules: Vec<Schedule>,
     /// The signals that each workflow of `durable.toml` waits for.
     pub signals: BTreeMap<String, Vec<String>>,
-    /// A checksum of that file.
+    /// A checksum of `durable.toml`.
     pub file: u32,
-    /// Its commands that are also workflows, of that one step.
+    /// The commands of `durable.toml` that are also workflows, each with that command as its only step.
     pub jobs: BTreeSet<String>,
-    /// A checksum of each app, its files, the workflows that are apps', and their processes.
+    /// A checksum of each app's code.
     pub app_builds: Vec<u32>,
     pub app_sources: Vec<Sources>,
     pub app_workflows: BTreeSet<String>,
     pub interpreters: Option<Box<dyn Interpreters>>,
     pub bad_runs: Arc<BadRuns>,
     rules: BTreeMap<String, Rules>,
-    /// The first thing wrong with what was registered.
+    /// The first mistake found in what was registered.
     mistake: Option<String>,
 }
 
-/// What an activity was registered with.
+/// The policy and the limit that an activity was registered with.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Rules {
     pub policy: Policy,
@@ -58,12 +58,12 @@ pub struct Rules {
     pub limit_key: Option<LimitKey>,
 }
 
-/// Where an activity's key for its limit comes from.
+/// Where an activity's limit key comes from.
 #[derive(Clone, Debug, PartialEq)]
 pub enum LimitKey {
-    /// The workflow that calls it works that out.
+    /// The workflow that calls the activity works out the key.
     Caller,
-    /// A JSON pointer into what a command reads.
+    /// The key is at this JSON pointer in the document that a command reads.
     Pointer(String),
 }
 
@@ -79,7 +79,7 @@ impl Registry {
         self.check("activity", name, twice);
     }
 
-    /// Each activity that shares a limit adds it again.
+    /// Adds a limit. Each activity that shares the limit adds it again, and must give the same bounds.
     pub fn add_limit(&mut self, name: &str, bounds: Bounds) {
         if bounds != Bounds::default() {
             let differs = self.limits.insert(name.into(), bounds).is_some_and(|earlier| earlier != bounds);
@@ -98,7 +98,7 @@ impl Registry {
         self.activities.get(activity).is_some_and(Function::is_command)
     }
 
-    /// Whether an app is waiting for an interpreter. Its work is then better left to another worker.
+    /// Whether an app is waiting for an interpreter. The app's work is then better left to another worker.
     pub fn is_cold(&self, role: Role) -> bool {
         self.interpreters.as_ref().is_some_and(|it| it.readiness().borrow().cold[role as usize] > 0)
     }
@@ -108,7 +108,8 @@ impl Registry {
         Some((name, *self.limits.get(name)?))
     }
 
-    /// A workflow that knows an activity only by its name leaves the rules to whoever defined it.
+    /// Adds an activity's registered rules to the decision that schedules it, if the workflow knows the activity only
+    /// by name.
     pub fn apply_rules(&self, workflow: &str, decision: &mut Event) {
         if let Event::ActivityScheduled(ScheduledActivity { name, input, policy, limit_key, .. }) = decision
             && (policy.document
@@ -153,7 +154,7 @@ impl Registry {
             .map_or(Ok(()), |it| Err(Error::Config(it)))
     }
 
-    /// Notes what is wrong with something, for [`validate`](Self::validate) to say.
+    /// Records the error in `checked`, if there is one, for [`validate`](Self::validate) to report.
     pub fn refuse(&mut self, what: &str, name: &str, checked: Result<(), String>) {
         self.mistake =
             self.mistake.take().or(checked.err().map(|why| format!("the {what} {name:?} cannot be used: {why}")));
@@ -166,7 +167,7 @@ impl Registry {
     }
 }
 
-/// The key for a limit that a pointer leads to.
+/// Returns the limit key at a JSON pointer in a document.
 pub fn key_at(document: &Json, pointer: &str) -> String {
     let text = |key: Json| key.decode("key").unwrap_or_else(|_| key.to_string());
     storable_key(document.pointer(pointer).map(text).unwrap_or_default())

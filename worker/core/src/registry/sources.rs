@@ -1,4 +1,4 @@
-//! Files that code was loaded from, and whether they still hold it.
+//! The files that code was loaded from, and whether they have changed since.
 
 use std::{path::PathBuf, sync::Arc};
 

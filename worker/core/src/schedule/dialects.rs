@@ -1,6 +1,6 @@
-//! Lines that are valid here, and that pick other days in the scheduler that they may have been copied from.
+//! Warns of cron lines that are valid here, but pick different days in the scheduler that they may have been copied from.
 
-/// Each is a clause to follow the schedule's name.
+/// Returns the warnings for a cron line. Each is a clause that follows the schedule's name in a message.
 pub(super) fn warnings(line: &str) -> Vec<String> {
     let fields: Vec<_> = line.split_whitespace().collect();
     let [.., day, _, weekday] = fields[..] else { return Vec::new() };
@@ -12,7 +12,7 @@ pub(super) fn warnings(line: &str) -> Vec<String> {
              +{weekday} as the weekday"
         )
     });
-    // A number after # or / counts weeks or days, and names none.
+    // A number after # or / is a count of weeks or days, and does not name a weekday.
     let numbered =
         weekday.split(',').any(|part| part.split(['#', '/']).take(1).any(|it| it.contains(char::is_numeric)));
     let from_quartz = day == "?" || fields.len() == 6 && weekday.contains(['L', 'l', '#']);

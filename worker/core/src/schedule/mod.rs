@@ -1,4 +1,4 @@
-//! When a schedule ticks, and which ticks start runs. This is pure: it is told the time.
+//! Works out when a schedule ticks, and which ticks start runs. This module is pure: its callers give it the time.
 
 mod dialects;
 
@@ -13,15 +13,15 @@ use serde::{Deserialize, Serialize};
 
 use crate::journal::{Hints, Json, Priority, Timestamp, check_name, millis};
 
-/// A run's id is its schedule's name and its tick.
+/// A schedule's name must leave room for a tick, since the two together make a run's id.
 const MAX_NAME_BYTES: usize = 170;
 const SHORTEST_INTERVAL_MS: i64 = 100;
-/// A tick is missed once it is half-way to the next, within these bounds.
+/// A tick counts as missed once half the time to the next tick has passed. These are the bounds on that grace period.
 const GRACE_MS: [i64; 2] = [1_000, 60_000];
-/// How many runs one transaction starts.
+/// The most runs that one transaction starts.
 const MAX_STARTS: usize = 100;
 
-/// Times at which to start runs. Each tick starts one run, however many workers have it.
+/// The times at which to start runs. Each tick starts one run, however many workers have the schedule.
 ///
 /// ```
 /// use std::time::Duration;
@@ -53,10 +53,10 @@ pub struct Schedule {
 #[non_exhaustive]
 #[deny(missing_docs)]
 pub enum Overlap {
-    /// It starts nothing.
+    /// The tick starts no run.
     #[default]
     Skip,
-    /// It starts its run all the same.
+    /// The tick starts its run anyway.
     Allow,
 }
 
@@ -66,12 +66,12 @@ pub enum Overlap {
 #[non_exhaustive]
 #[deny(missing_docs)]
 pub enum CatchUp {
-    /// They start nothing.
+    /// Missed ticks start no runs.
     None,
-    /// The last of them starts its run.
+    /// Only the latest missed tick starts its run.
     #[default]
     Latest,
-    /// Each starts its run; under [`Overlap::Skip`], one after another.
+    /// Each missed tick starts its run. Under [`Overlap::Skip`], the runs go one after another.
     All,
 }
 
@@ -80,7 +80,7 @@ pub enum CatchUp {
 pub struct Timetable {
     pub workflow: String,
     pub input: Json,
-    /// The input's.
+    /// The hints of the input.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hints: Option<Hints>,
     pub when: When,
@@ -99,12 +99,13 @@ pub enum When {
 
 #[deny(missing_docs)]
 impl Schedule {
-    /// Ticks by a line of five fields, or of six with the second first, or by a word such as `@daily`.
+    /// Makes a schedule from a cron line. The line has five fields, or six with the seconds first, or is a word such as
+    /// `@daily`.
     pub fn cron(name: impl Into<String>, line: impl Into<String>) -> Self {
         Self::new(name.into(), When::Cron(line.into()))
     }
 
-    /// Ticks at each multiple of `interval` since 1970, so an hourly one does on the hour.
+    /// Makes a schedule that ticks at each multiple of `interval` since 1970, so an hourly schedule ticks on the hour.
     pub fn every(name: impl Into<String>, interval: Duration) -> Self {
         Self::new(name.into(), When::EveryMs(millis(interval)))
     }
@@ -114,25 +115,25 @@ impl Schedule {
         Self { name, timetable: Timetable { workflow, input, hints, when, timezone, overlap, catch_up, priority } }
     }
 
-    /// The zone of a cron line, such as `Europe/Paris`; by default UTC.
+    /// Sets the time zone of a cron line, such as `Europe/Paris`. The default is UTC.
     pub fn timezone(mut self, zone: impl Into<String>) -> Self {
         self.timetable.timezone = Some(zone.into());
         self
     }
 
-    /// By default [`Overlap::Skip`].
+    /// Sets what a tick does while an earlier tick's run is live. The default is [`Overlap::Skip`].
     pub fn overlap(mut self, policy: Overlap) -> Self {
         self.timetable.overlap = policy;
         self
     }
 
-    /// By default [`CatchUp::Latest`].
+    /// Sets what becomes of missed ticks. The default is [`CatchUp::Latest`].
     pub fn catch_up(mut self, policy: CatchUp) -> Self {
         self.timetable.catch_up = policy;
         self
     }
 
-    /// The priority of its runs.
+    /// Sets the priority of the schedule's runs.
     pub fn priority(mut self, priority: i32) -> Self {
         self.timetable.priority = priority;
         self
@@ -169,19 +170,19 @@ impl Timetable {
         }
     }
 
-    /// How another scheduler would read its line differently.
+    /// Returns a warning for each way in which the cron line may not mean what its writer intended.
     pub fn warnings(&self) -> Vec<String> {
         if let When::Cron(line) = &self.when { dialects::warnings(line) } else { Vec::new() }
     }
 
-    /// Its first ticks after a time, as the clocks of its zone show them.
+    /// Returns the first `count` ticks after a time, formatted in the schedule's time zone.
     pub fn upcoming(&self, after: Timestamp, count: usize) -> Result<Vec<String>, String> {
         let calendar = self.calendar()?;
         let ticks = successors(Some(calendar.after(after)), |&tick| Some(calendar.after(tick))).take(count);
         Ok(ticks.map_while(|tick| self.local(tick)).collect())
     }
 
-    /// A time as the clocks of its zone show it.
+    /// Formats a time in the schedule's time zone.
     pub fn local(&self, time: Timestamp) -> Option<String> {
         let zone = self.timezone.as_deref().map_or(Ok(TimeZone::UTC), timezone).ok()?;
         Some(
@@ -193,13 +194,15 @@ impl Timetable {
         )
     }
 
-    /// The ticks that start runs now, and the first that is left for later. `next` is the first not yet dealt with.
+    /// Returns the ticks that start runs now, and the first tick that is left for later. `next` is the first tick not
+    /// yet dealt with.
     pub fn plan(&self, calendar: &Calendar, next: Timestamp, now: Timestamp, live: Option<Live>) -> Ticks {
         let passed = |first| successors(Some(first), |&tick| Some(calendar.after(tick))).take_while(|&it| it <= now);
         let at_once = if self.overlap == Overlap::Skip { 1 } else { MAX_STARTS };
         let start = match (live.filter(|_| self.overlap == Overlap::Skip), self.catch_up) {
             _ if next > now => return Ticks { start: Vec::new(), next },
-            // That run is itself making up for a missed tick, so this one has overlapped nothing.
+            // The live run is catching up on a missed tick, and began after this tick was due. So this tick waits, and
+            // is not skipped.
             (Some(live), CatchUp::All) if next < live.created => return Ticks { start: Vec::new(), next },
             (Some(_), _) => Vec::new(),
             (None, CatchUp::All) => {
@@ -273,7 +276,8 @@ fn search(
     find(&from).map(|found| Timestamp(found.timestamp().as_millisecond()))
 }
 
-/// When the clocks change, a line that names its times of day fires once at each; any other follows the clock.
+/// Parses a cron line. When the clocks change, a line that names its times of day fires once at each of them. Any other
+/// line follows the clock.
 pub fn cron(line: &str) -> Result<Cron, String> {
     let parser = CronParser::builder().year(Year::Disallowed).fixed_time_rule(FixedTimeRule::NoWildcard);
     let parser = parser.sloppy_ranges(true).build();

@@ -1,4 +1,4 @@
-//! Ticks through changes of the clocks, and what each policy makes of them.
+//! Tests how schedules tick when the clocks change, and which ticks each policy picks.
 
 use super::*;
 
@@ -51,7 +51,8 @@ fn each_policy_picks_its_ticks() {
         CatchUp::{All, Latest},
         Overlap::{Allow, Skip},
     };
-    // In seconds, with a tick every 10 and the first at 100: now, when a live run was created, and what follows.
+    // Times are in seconds, with a tick every 10 from 100 on. Each case gives the time now, when a live run was
+    // created, and the expected plan.
     let cases: [(_, _, _, _, &[i64], _); 12] = [
         (Skip, Latest, 99, None, &[], 100),
         (Skip, Latest, 100, None, &[100], 110),
