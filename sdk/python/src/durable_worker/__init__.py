@@ -50,14 +50,14 @@ __all__ = [
     "within",
 ]
 
-# Before the app defines its classes, whose default factories keep hold of the functions that they were given.
+# This must precede the app's classes, whose default factories keep hold of the functions that they were given.
 if os.environ.get("DURABLE_INTERPRETER") == "workflows":
     _ambient.install()
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> Any:
-        """The client is imported when it is first used, so that an interpreter starts sooner."""
+        """Imports the client when it is first used, so that an interpreter starts sooner."""
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         from . import client

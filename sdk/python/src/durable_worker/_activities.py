@@ -40,7 +40,7 @@ class _Job:
         self.lines = _output.Lines(partial(engine.log, self.id))
 
     def enter(self) -> None:
-        """What this context prints or starts from now on is the attempt's."""
+        """Attributes to this attempt whatever the current context prints or starts from now on."""
         _output.current.set(self.lines)
         _background.owner.set(self.background)
         if self.attempt._claim.has_ended:
@@ -101,7 +101,7 @@ class Activities:
             closed.set_exception(error)
 
     def _handle(self, frame: Frame) -> _Job | None:
-        """Gives the job, if the frame is a new one's."""
+        """Handles one frame, and returns the new job if the frame starts an attempt."""
         match frame["type"]:
             case "attempt":
                 self._jobs[frame["attempt"]] = new = _Job(self, self._activities[frame["activity"]], frame)
@@ -124,7 +124,7 @@ class Activities:
         return None
 
     def send(self, *frames: Frame) -> bool:
-        """Whether the kernel has them."""
+        """Sends frames to the engine, and returns whether they were written to the socket."""
         with self._sending:
             for frame in frames:
                 self._channel.put(frame)
@@ -135,11 +135,11 @@ class Activities:
         return True
 
     def _tell_blocked(self, context: contextvars.Context) -> None:
-        """Says which attempt is blocking the loop, and which go on regardless."""
+        """Tells the engine which attempt is blocking the loop, and which attempts are unaffected."""
         jobs, lines = list(self._jobs.values()), context.get(_output.current)
-        culprit = next((job.id for job in jobs if job.lines is lines), None)
+        blocker = next((job.id for job in jobs if job.lines is lines), None)
         in_threads = [job.id for job in jobs if job.activity.name not in self._async_names]
-        self.send({"type": "blocked", "attempt": culprit, "unaffected": in_threads})
+        self.send({"type": "blocked", "attempt": blocker, "unaffected": in_threads})
 
     def log(self, attempt: int, text: str) -> None:
         self.send({"type": "log", "attempt": attempt, "text": text})
@@ -151,7 +151,7 @@ class Activities:
         return reply
 
     def _start(self, jobs: list[_Job]) -> None:
-        """Jobs that arrive together share one write, or one waking of the loop."""
+        """Starts jobs. Those that arrive together share one write, or one wake-up of the loop."""
         if on_loop := [job for job in jobs if job.activity.name in self._async_names]:
             self._loop.call_soon_threadsafe(self._start_tasks, on_loop)
         if on_threads := [job for job in jobs if job.activity.name not in self._async_names]:
@@ -167,7 +167,10 @@ class Activities:
             self._loop.create_task(self._run_async(job), context=isolated(self._variables))
 
     def _begin(self, jobs: list[_Job]) -> list[_Job]:
-        """Gives those that may run. The engine offers the rest elsewhere, so the clock is read only after the write."""
+        """Reports the jobs as begun, and returns those that are in time to run.
+
+        The engine offers late jobs elsewhere, so the clock is read only after the write.
+        """
         is_told = self.send(*[{"type": "begun", "attempt": job.id} for job in jobs])
         now, begun = _claim.now(), []
         for job in jobs:
@@ -227,7 +230,7 @@ class Activities:
         del self._jobs[job.id]
         self.send(done)
         if lingers:
-            # If no thread can start, the engine replaces this interpreter once it has waited in vain.
+            # If no thread can start, the engine replaces this interpreter once it has timed out waiting.
             with suppress(RuntimeError):
                 threading.Thread(target=self._linger, args=[job], name="lingering", daemon=True).start()
 

@@ -1,6 +1,6 @@
 """The clock and the randomness that a workflow sees, which are the same on every replay.
 
-The engine gives each frame a time and a seed. They hold only for the copy's own code: an import, a logger, another
+The engine gives each frame a time and a seed. They hold only for the workflow's own code: an import, a logger, another
 thread and whatever runs between frames all get the real ones.
 """
 
@@ -28,7 +28,7 @@ class Moment:
         self._restarted: set[str] = set()
         self.has_read_clock = False
         self.seeded = seeded
-        """What `random` draws from, once the workflow has called `random.seed` with a seed of its own."""
+        """The generator that `random` draws from, once the workflow has called `random.seed` with a seed of its own."""
 
     def nanoseconds(self) -> int:
         self.has_read_clock = True
@@ -55,16 +55,19 @@ class Moment:
             self.seeded.seed(a, version)
 
     def restart_uuids(self, module: dict[str, Any]) -> None:
-        """`uuid1` and `uuid7` count on from the last time that they used, which may have been another run's.
+        """Resets `uuid1` and `uuid7`, which count on from their last timestamp. That may have been another run's.
 
-        So do the copies of them that libraries have, such as pydantic-ai's.
+        The copies of those functions in libraries, such as pydantic-ai, are reset too.
         """
         if module["__name__"] not in self._restarted:
             self._restarted.add(module["__name__"])
             module.update({name: None for name in module if name.startswith("_last_") and "timestamp" in name})
 
     def getnode(self) -> int:
-        """A run may be replayed on another host. The multicast bit says that this is no host's address."""
+        """Returns a seeded node id, since a run may be replayed on another host.
+
+        The multicast bit says that this is no host's address.
+        """
         return int.from_bytes(self.urandom(6)) | 1 << 40
 
 
@@ -78,7 +81,7 @@ def _current() -> Moment | None:
 
 
 def begin(moment: Moment | None) -> None:
-    """Makes this the moment of the copy that the thread is about to run, or with None, ends it."""
+    """Sets the time and seed for the workflow that this thread is about to run. None clears them."""
     _guard.watch.moment = moment
     # `random.gauss` makes two numbers at a time, and would hand the second to another run.
     _SHARED.gauss_next = None
@@ -96,7 +99,7 @@ def _stand_in(real: Callable[..., Any], replayed: Callable[..., Any]) -> MethodT
 
 @cache
 def install() -> None:
-    """Replaces what time-machine leaves alone, in every module that has imported it by name too."""
+    """Replaces the clocks and random sources that time-machine leaves alone, even where imported by name."""
     replayed: dict[Callable[..., Any], Callable[..., Any]] = {
         time.monotonic: Moment.seconds,
         time.monotonic_ns: Moment.nanoseconds,
@@ -129,7 +132,10 @@ def _seed_new_generators() -> None:
 
 @cache
 def _time_machine() -> Any:
-    """It imports pytest if it can, which is slow, and which some programs take as a sign that they are under test."""
+    """Imports time-machine with pytest hidden from it.
+
+    Otherwise it imports pytest, which is slow, and which some programs take as a sign that they are under test.
+    """
     with ExitStack() as stack:
         if "pytest" not in sys.modules:
             modules: dict[str, Any] = sys.modules
@@ -140,7 +146,7 @@ def _time_machine() -> Any:
 
 @contextmanager
 def wall_clock() -> Iterator[None]:
-    """Has `datetime.now`, `time.time` and their kin give the moment's time, however they were imported."""
+    """Makes `datetime.now`, `time.time` and the like return the frame's time, however they were imported."""
     machine = _time_machine()
 
     def nanoseconds() -> int:
@@ -151,7 +157,7 @@ def wall_clock() -> Iterator[None]:
         return moment.nanoseconds()
 
     with ExitStack() as stack:
-        # It refuses to start in a test that freezegun has frozen, whose clock then holds.
+        # time-machine refuses to start in a test that freezegun has frozen, whose clock then holds.
         with suppress(RuntimeError):
             traveller = stack.enter_context(machine.travel(time.time(), tick=False))
             traveller.time_ns = nanoseconds

@@ -63,7 +63,7 @@ class App:
     @overload
     def workflow(self, /, *, name: str | None = None) -> _WorkflowDecorator: ...
     def workflow(self, function: Any = None, /, *, name: str | None = None) -> Any:
-        """Makes a workflow of an `async def` that takes a `Context` and perhaps one input. Runs store its name."""
+        """Registers an `async def` that takes a `Context` and at most one input as a workflow. Runs store its name."""
 
         def add(function: Any) -> Workflow[Any, Any]:
             if not inspect.iscoroutinefunction(function):
@@ -104,9 +104,9 @@ class App:
         fatal: tuple[type[Exception], ...] = (),
         **options: Unpack[Options],
     ) -> Any:
-        """Makes an activity of a `def` or an `async def` that takes an `Attempt` and perhaps one input.
+        """Registers a `def` or an `async def` that takes an `Attempt` and at most one input as an activity.
 
-        It can run more than once. An exception has it tried again, unless that is a `Failure` or one of `fatal`.
+        An activity can run more than once. It is retried after any exception but a `Failure` or one of `fatal`.
         """
 
         def add(function: Any) -> Activity[Any, Any]:
@@ -134,7 +134,7 @@ class App:
         catch_up: Literal["latest", "none", "all"] = "latest",
         priority: int = 0,
     ) -> None:
-        """Starts a run of `workflow` at each tick of `cron`, or `every` so often."""
+        """Starts a run of `workflow` at each tick of `cron`, or at the interval `every`."""
         require(workflow, Workflow, "schedule")
         if overlap not in ("skip", "allow") or catch_up not in ("latest", "none", "all"):
             raise ValueError('overlap is "skip" or "allow", and catch_up is "latest", "none" or "all"')
@@ -145,17 +145,17 @@ class App:
         )
 
     def lifespan(self, hook: Lifespan) -> Lifespan:
-        """Runs a generator up to its `yield` as an interpreter of activities starts, and the rest as that stops."""
+        """Registers a generator that runs to its `yield` when an activity interpreter starts, and on when it stops."""
         self._lifespans.append(_generator(hook))
         return hook
 
     def around_attempt(self, hook: Around) -> Around:
-        """Runs each attempt at a generator's `yield`. An async one applies only to activities that are async."""
+        """Registers a generator at whose `yield` each attempt runs. An async one applies only to async activities."""
         self._hooks.append(_generator(hook))
         return hook
 
     def main(self) -> NoReturn:
-        """Serves the worker that started this process, until that has no more use for it."""
+        """Serves the worker that started this process, until the worker closes the connection."""
         role = os.environ.pop("DURABLE_INTERPRETER", None)
         if role is None:
             command = " ".join(["python", *sys.orig_argv[1:]])
@@ -165,7 +165,7 @@ class App:
         faulthandler.enable(all_threads=False)
         hello = self._hello()
         _output.capture()
-        # What has been imported lasts, and need not be searched for garbage again.
+        # Imported objects last as long as the process, so the garbage collector need not scan them again.
         gc.freeze()
         with suppress(EOFError, ConnectionResetError):
             if role == "workflows":
@@ -197,7 +197,10 @@ class App:
 
 
 def _packages() -> str:
-    """A package's version is in the name of its metadata's folder, so no file need be read."""
+    """Hashes the versions of Python and of the installed packages.
+
+    A package's version is in the name of its metadata's folder, so no file is read.
+    """
     names = set()
     for folder in sys.path:
         with suppress(OSError):

@@ -41,20 +41,20 @@ class Engine(Protocol):
 class Attempt:
     """The context of one attempt.
 
-    When it has to stop, an `async def` is cancelled. A thread cannot be, so these methods then raise `CancelledError`.
-    Those that can wait have a twin for async code, whose name begins with `a`.
+    When the attempt has to stop, an `async def` is cancelled. A thread cannot be cancelled, so these methods then raise
+    `CancelledError`. Methods that can wait have an async twin, whose name begins with `a`.
     """
 
     activity: str
     run_id: str
     number: int
-    """From 1. An attempt that runs again after a crash keeps its number."""
+    """The attempt's number, from 1. An attempt that runs again after a crash keeps its number."""
     interruptions: int
     """How many times a worker or an interpreter was lost while it held this activity."""
     idempotency_key: str
     """A UUID for this step of this run, the same through attempts and crashes.
 
-    Give it to what must not happen twice.
+    Pass it to any operation that must not happen twice.
     """
     trace: str | None
     """The trace context that the run was started with."""
@@ -71,21 +71,21 @@ class Attempt:
         self._witnesses: list[Witness] = []
 
     def holds(self) -> bool:
-        """Whether its outcome still counts.
+        """Whether the attempt's outcome still counts.
 
-        That ends when its step is cancelled, it times out, or its claim is lost. This reads the clock, so it is false
-        from the moment that a host wakes after its lease has run out.
+        It stops counting when the step is cancelled, the attempt times out, or its claim is lost. This reads the clock,
+        so it is false from the moment that a host wakes after its lease has run out.
         """
         return self._claim.holds()
 
     def sleep(self, delay: Duration) -> None:
-        """`time.sleep`, for a thread that is to stop when it is told to."""
+        """Sleeps like `time.sleep`, but raises `CancelledError` as soon as the attempt has to stop."""
         self._check()
         self._claim.sleep(milliseconds(delay) / 1000)
         self._check()
 
     def heartbeat(self) -> None:
-        """Shows that the attempt is getting on, for its `heartbeat_timeout`. It is cheap, so call it freely."""
+        """Shows that the attempt is making progress, for its `heartbeat_timeout`. It is cheap, so call it freely."""
         self._check()
         if (now := time.monotonic()) - self._beat > _BEATS_APART:
             self._beat = now
@@ -112,11 +112,11 @@ class Attempt:
         await asyncio.to_thread(self.checkpoint, value)
 
     def last_checkpoint(self, kind: TypeForm[T]) -> T | None:
-        """The latest checkpoint, of this attempt or an earlier one."""
+        """Returns the latest checkpoint, of this attempt or an earlier one."""
         return None if self._checkpoint is None else unpack(codec(kind), self._checkpoint, "checkpoint", self._format)
 
     def put_blob(self, source: bytes | IO[bytes]) -> Blob:
-        """Stores up to 256 MiB, until this run is pruned."""
+        """Stores up to 256 MiB as a blob, which is kept until this run is pruned."""
         if isinstance(source, str):
             raise TypeError("a blob is made of bytes or of an open file: encode the text, or open the path")
         file = io.BytesIO(source) if isinstance(source, bytes | bytearray) else source
@@ -134,7 +134,7 @@ class Attempt:
         """Fetches a blob, of this run or any other, into a file that is gone once it is closed."""
         transfer, text = next(_transfers), pack(codec(Blob), blob, "blob", format=1)
         with ExitStack() as on_failure:
-            # It has no name, so not even a kill leaves it behind.
+            # The file has no name, so not even a kill leaves it behind.
             file = on_failure.enter_context(TemporaryFile())
             while piece := json.loads(self._wait(self._ask(type="read_blob", transfer=transfer, blob=text))):
                 file.write(b64decode(piece))
@@ -149,7 +149,7 @@ class Attempt:
         """Calls `work` in a transaction on this connection, records its result there, and commits.
 
         Every later attempt of the step gets that result, does not call `work`, and rolls back. `work` must not commit.
-        A step that has several such writes gives each a `name`. The connection is one that `within` takes.
+        A step that has several such writes gives each a `name`. The connection can be any that `within` accepts.
         """
         database = Database(connection)
         with database.transaction():
@@ -162,7 +162,7 @@ class Attempt:
         return result
 
     def once(self, connection: object, kind: TypeForm[T], work: Callable[[], T], *, name: str = "") -> T:
-        """`transact`, in a transaction that you begin and commit yourself. If you do not commit, the attempt fails."""
+        """Like `transact`, in a transaction that you begin and commit. If you do not commit, the attempt fails."""
         database = Database(connection)
         result, record = self._once(database, kind, work, name)
         if record:
@@ -172,7 +172,7 @@ class Attempt:
     def _once(
         self, database: Database, kind: TypeForm[T], work: Callable[[], T], name: str
     ) -> tuple[T, OnceRecord | None]:
-        """Gives the result, and the record if this call wrote it."""
+        """Returns the result, along with the record if this call wrote it."""
         if database.commits_each_statement():
             remedy = "call transact instead, which begins one"
             raise Failure(f"once needs a transaction, and this connection commits each statement: {remedy}")
@@ -201,7 +201,7 @@ class Attempt:
             raise Failure(f"the transaction that once wrote in was not committed: {remedy}")
 
     def _pack(self, converter: Codec[Any], value: object, what: str) -> str:
-        """Another attempt would do the work again, and fail in the same way."""
+        """Encodes a value. A wrong type stalls the run, since a retry would redo the work and fail the same way."""
         try:
             return pack(converter, value, what, self._format)
         except TypeError as error:

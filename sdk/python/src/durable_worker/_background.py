@@ -1,4 +1,7 @@
-"""What an attempt has started in the background. After a failure or a stop, it is over only when all of that is."""
+"""The work that an attempt has started in the background.
+
+After a failure or a stop, the attempt is over only when all of that work has ended.
+"""
 
 import os
 import threading
@@ -34,7 +37,7 @@ class Background:
                 self._prune()
 
     def adopt(self, part: threading.Thread | Future[Any]) -> None:
-        """A thread and a job's callbacks inherit no context variables, so they carry a mark."""
+        """Marks a thread or a job as this attempt's, since threads and job callbacks inherit no context variables."""
         vars(part)[_OWNER] = self
 
     def has_adopted(self, part: Future[Any]) -> bool:
@@ -51,26 +54,26 @@ class Background:
             return bool(self._parts)
 
     def wait(self) -> None:
-        """It looks from time to time, since a process cannot be waited for without taking its status from the app."""
+        """Waits for all the work to end. It polls, since waiting on a process would take its status from the app."""
         pause = _FIRST_LOOK_SECONDS
         while self.is_running():
             time.sleep(pause)
             pause = min(pause * 1.5, _LONGEST_LOOK_SECONDS)
 
     def _prune(self) -> None:
-        # With no descriptor left to look at a process with, it has to count as running.
+        # If no file descriptor is left to check a process with, the process has to count as running.
         with suppress(OSError):
             self._parts = [is_running for is_running in self._parts if is_running()]
         self._prune_at = Background._prune_at + 2 * len(self._parts)
 
 
 owner: ContextVar[Background | None] = ContextVar("durable_background")
-# Another thread may have held the lock at the fork. A fork's own children are the engine's to wait for.
+# Another thread may have held the lock at the fork. The engine waits for a fork's own children.
 os.register_at_fork(after_in_child=lambda: owner.set(None))
 
 
 def current() -> Background | None:
-    """That of the attempt for which this code runs."""
+    """Returns the background work of the attempt for which this code runs."""
     return owner.get(vars(threading.current_thread()).get(_OWNER))
 
 

@@ -25,14 +25,17 @@ class Channel:
 
     @classmethod
     def connect(cls, address: str) -> Self:
-        """No child gets the socket: Python closes it for a program that is run, and this closes it in a fork."""
+        """Connects to the engine.
+
+        No child inherits the socket: Python closes it on exec, and this closes it in a fork.
+        """
         channel = cls(socket.socket(socket.AF_UNIX))
         channel._socket.connect("\0" + address[1:] if address.startswith("@") else address)
         os.register_at_fork(after_in_child=channel.close)
         return channel
 
     def put(self, frame: Frame) -> None:
-        """The frame goes with the next that is sent."""
+        """Buffers a frame until the next flush."""
         try:
             body = to_json(frame)
         except PydanticSerializationError:
@@ -49,13 +52,13 @@ class Channel:
         self._socket.sendall(b"".join(waiting))
 
     def receive(self) -> Frame:
-        """Raises EOFError once the engine has closed its end."""
+        """Returns the next frame. Raises EOFError once the engine has closed its end."""
         while not self._received:
             self._read()
         return self._received.popleft()
 
     def receive_all(self) -> list[Frame]:
-        """The next frame, and those that arrived with it."""
+        """Returns the next frame, and those that arrived with it."""
         frames = [self.receive(), *self._received]
         self._received.clear()
         return frames

@@ -1,4 +1,4 @@
-"""Whether an attempt still holds its claim, by the engine's word and by the clock."""
+"""Tracks whether an attempt still holds its claim, according to both the engine and the clock."""
 
 import importlib
 import threading
@@ -8,7 +8,7 @@ from functools import partial
 
 from . import _forks
 
-# How long newer leases have to arrive, once the clock has passed the last one.
+# How long to wait for a renewal, once the clock has passed the end of the lease.
 _CATCH_UP_SECONDS = 0.25
 # An app may fake the clock. freezegun looks through every module for the function, and time-machine alters it in place.
 _time_ns = partial(time.time_ns)
@@ -25,11 +25,11 @@ def now() -> int:
 
 
 class Claim:
-    """Once it has ended, it never holds again."""
+    """An attempt's claim. Once it has ended, it never holds again."""
 
     has_ended = False
     has_lapsed = False
-    """It was the clock that ended it."""
+    """Whether the claim ended because its lease ran out."""
     _changed: threading.Condition | None = None
 
     def __init__(self, until: int | None) -> None:
@@ -47,7 +47,7 @@ class Claim:
         return not self.has_ended
 
     def sleep(self, seconds: float) -> None:
-        """Returns early if the claim ends."""
+        """Sleeps, and returns early if the claim ends."""
         with _lock:
             self._wait(lambda: self.has_ended, min(seconds, threading.TIMEOUT_MAX))
 

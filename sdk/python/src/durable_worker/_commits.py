@@ -1,4 +1,4 @@
-"""The transaction that `once` writes in has to be committed after its work, and not during it."""
+"""Checks that the transaction that `once` writes in is committed after the work, and not during it."""
 
 import sqlite3
 import sys
@@ -17,13 +17,13 @@ ENDED_INSIDE = (
     "the work of transact or once ended its own transaction: do not commit or roll back inside the work, and let a "
     "database's error through. Mend the code, and run durable retry"
 )
-# Django's and SQLAlchemy's own words for that. Their classes of error stand for much else too.
+# Django's and SQLAlchemy's messages for a refused commit. Their exception classes are too broad to match on.
 _REFUSALS = ("forbidden when an 'atomic' block is active", "closed transaction inside context manager")
 
 
 @contextmanager
 def refusing_commits(database: Database) -> Iterator[None]:
-    """A framework's commit can be stopped before it has written anything. A driver's cannot."""
+    """Refuses a framework's commit within the block, before it writes anything. A driver's cannot be stopped."""
     try:
         with _refusing_alchemy(database) if database.is_alchemy else nullcontext():
             yield
@@ -38,7 +38,7 @@ def _refusing_alchemy(database: Database) -> Iterator[None]:
     from sqlalchemy import event
 
     def refuse_connection(connection: Any) -> None:
-        # After a commit that raises, SQLAlchemy takes the transaction to be over.
+        # After a commit that raises, SQLAlchemy treats the transaction as over.
         connection.connection.rollback()
         raise Stall(ENDED_INSIDE)
 
@@ -62,14 +62,16 @@ def _refusing_alchemy(database: Database) -> Iterator[None]:
 
 
 def witness(database: Database, has_record: Callable[[Database], bool]) -> Witness:
-    """A framework tells of its commits. A driver does not, and its connection may be closed or back in a pool by the
-    time that we ask, so another connection looks for the record.
+    """Returns a function that says whether the current transaction was committed.
+
+    A framework reports its commits. A driver does not, and its connection may be closed or back in a pool by the time
+    that we ask, so another connection looks for the record.
     """
     if database.is_alchemy:
         return _Transaction.of(database.connection).has_committed
     if database.is_django and database.connection.in_atomic_block and database.connection.commit_on_exit:
         commits: list[bool] = []
-        # It goes first, since one of the application's that raises would keep the rest from running.
+        # This callback goes first, since an application's callback that raises would keep the rest from running.
         database.connection.on_commit(lambda: commits.append(True))
         database.connection.run_on_commit.insert(0, database.connection.run_on_commit.pop())
         return lambda: bool(commits)
@@ -86,7 +88,7 @@ def witness(database: Database, has_record: Callable[[Database], bool]) -> Witne
             print(f"once could not check that its transaction was committed: {error!r}", file=sys.stderr)
             return True
         if not is_there and database.is_sqlite:
-            # Otherwise its lock could keep the engine from storing the failure.
+            # Otherwise the open transaction's lock could keep the engine from storing the failure.
             with suppress(sqlite3.Error):
                 driver.rollback()
         return is_there
@@ -95,7 +97,7 @@ def witness(database: Database, has_record: Callable[[Database], bool]) -> Witne
 
 
 def _connector(database: Database) -> Callable[[], Any] | None:
-    """How to connect to the same database again. Other drivers keep no password, so there is no telling with them."""
+    """Returns a function that connects to the same database again, or None for drivers that keep no password."""
     driver = database.driver
     libraries = {cls.__module__.partition(".")[0] for cls in type(driver).__mro__}
     if database.is_sqlite:
@@ -119,7 +121,7 @@ def _connector(database: Database) -> Callable[[], Any] | None:
 
 
 class _Transaction:
-    """What becomes of SQLAlchemy's transaction, or of its savepoint, from now on."""
+    """Tracks whether SQLAlchemy's current transaction, or its savepoint, is committed."""
 
     # A connection may last for many attempts, so it is listened to only once.
     _open: ClassVar[WeakKeyDictionary[Any, list["_Transaction"]]] = WeakKeyDictionary()

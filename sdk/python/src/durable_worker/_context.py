@@ -32,7 +32,7 @@ _EPOCH = datetime.fromtimestamp(0, UTC)
 
 
 class Context:
-    """A workflow's only link to the world.
+    """A workflow's only access to the outside world.
 
     A workflow is run again from its journal, so it must decide the same each time. It awaits only what this context and
     asyncio give it, and leaves I/O and threads alone. The clock and `random` give the same on every replay.
@@ -52,7 +52,7 @@ class Context:
     @overload
     def call(self, activity: Activity[In, Out], input: In) -> Step[Out]: ...
     def call(self, activity: Activity[Any, Out], input: Any = None) -> Step[Out]:
-        """Schedules an activity. It gives the result once an attempt succeeds, or raises once none is left."""
+        """Schedules an activity. The step returns the result once an attempt succeeds, or raises once none is left."""
         on = {"type": "activity", **_call(self._copy, activity, input)}
         step = Step(self._copy, on, self._reader(activity))
         step._effect = self._copy.expect(step, f"the call of {activity.name!r}")
@@ -84,7 +84,7 @@ class Context:
         return lambda text: called._result.decode(text, f"result of {called.name!r}", self._copy.format)
 
     def sleep(self, delay: Duration) -> Step[None]:
-        """A durable timer, as `asyncio.sleep` is here. While it runs, the workflow occupies no worker."""
+        """Starts a durable timer, as `asyncio.sleep` does in a workflow. A sleeping workflow occupies no worker."""
         self._copy.expect(step := pause(self._copy, {"type": "sleep", "ms": milliseconds(delay)}), "the sleep")
         return step
 
@@ -97,7 +97,7 @@ class Context:
         return step
 
     def settled(self) -> Step[None]:
-        """Ends once nothing that this run has given up on can still have an effect.
+        """Waits until no step that this run has given up on can still have an effect.
 
         Await it before compensating by hand.
         """
@@ -105,14 +105,14 @@ class Context:
         return step
 
     def receive(self, signal: Signal[T]) -> Coroutine[Any, Any, T]:
-        """The next signal of this name. They are kept in order. One of the wrong type is rejected, and passed over."""
+        """Waits for the next signal of this name, in order. A signal of the wrong type is rejected and skipped."""
         require(signal, Signal, "receive")
         receiving: Receiving[T] = Receiving(self._copy, signal)
         self._copy.expect(receiving, f"the receive of {signal.name!r}")
         return receiving
 
     def receive_update(self, update: Update[In, Out]) -> Coroutine[Any, Any, tuple[In, Reply[Out]]]:
-        """The next update of this name. Its sender waits for the reply, which may come many steps later."""
+        """Waits for the next update of this name. Its sender waits for the reply, which may come many steps later."""
         require(update, Update, "receive_update")
         receiving: Receiving[tuple[In, Reply[Out]]] = Receiving(self._copy, update)
         self._copy.expect(receiving, f"the receive of {update.name!r}")
@@ -124,7 +124,10 @@ class Context:
         self._handlers.add(signal, handler)
 
     def on_update(self, update: Update[In, Out], handler: Callable[[In], Awaitable[Out] | Out]) -> None:
-        """The same for updates. The sender gets the handler's answer or its `Failure`, and the run goes on."""
+        """Runs `handler` for each update.
+
+        The sender gets the handler's answer or its `Failure`, and the run goes on.
+        """
         require(update, Update, "on_update")
         self._handlers.add(update, handler)
 
@@ -134,7 +137,7 @@ class Context:
         await self._handlers.idle()
 
     def on_query(self, query: Query[In, Out], handler: Callable[[In], Out]) -> None:
-        """Answers a query from now on, even after the run has ended. The handler only reads."""
+        """Answers a query from now on, even after the run has ended. The handler must only read."""
         require(query, Query, "on_query")
 
         def answer(argument: str) -> str:
@@ -151,30 +154,34 @@ class Context:
 
     @expected
     async def all(self, waits: Iterable[Awaitable[T]]) -> list[T]:
-        """Gives every result, in the order given. Unlike with `asyncio.gather`, the first failure cancels the rest."""
+        """Returns every result, in the order given.
+
+        Unlike with `asyncio.gather`, the first failure cancels the rest.
+        """
         results = dict(await first(self._copy, waits, None, spare=False))
         return [results[place] for place in range(len(results))]
 
     @expected
     async def some(self, count: int, waits: Iterable[Awaitable[T]]) -> list[T]:
-        """Gives the first `count` successes as they came, and cancels the rest. It raises once that is out of reach."""
+        """Returns the first `count` successes as they came, and cancels the rest. Raises once too many have failed."""
         return [result for _, result in await first(self._copy, waits, count, spare=True)]
 
     @expected
     async def any(self, waits: Iterable[Awaitable[T]]) -> T:
-        """Gives the first success, and cancels the rest. If all fail, it raises the last failure."""
+        """Returns the first success, and cancels the rest. If all fail, it raises the last failure."""
         return (await self.some(1, waits))[0]
 
     @expected
     async def race(self, one: Awaitable[T], other: Awaitable[U]) -> T | U:
-        """Ends as whichever ends first does, and cancels the other."""
+        """Returns or raises the outcome of whichever wait ends first, and cancels the other."""
         waits: list[Awaitable[T | U]] = [one, other]
         return (await first(self._copy, waits, 1, spare=False))[0][1]
 
     @expected
     async def timeout(self, limit: Duration, wait: Awaitable[T]) -> T:
-        """Cancels the wait and raises `TimedOut`, which is a `TimeoutError` and a `Failure`, if it takes over
-        `limit`.
+        """Awaits `wait` for at most `limit`.
+
+        After that, it cancels the wait and raises `TimedOut`, which is both a `TimeoutError` and a `Failure`.
         """
         waits: list[Awaitable[Any]] = [wait, self.sleep(limit)]
         [(place, result)] = await first(self._copy, waits, 1, spare=False)
@@ -193,25 +200,25 @@ class Context:
             self._copy.send({"type": "unshield"})
 
     def saga(self) -> Saga:
-        """For `async with`. If the block fails or is cancelled, the undos that it added are called, last first."""
+        """Returns a saga for `async with`. If the block fails or is cancelled, its undos are called, last first."""
         return Saga(self._copy)
 
     def now(self) -> datetime:
-        """The time by the database's clock, in UTC, recorded."""
+        """Returns the time by the database's clock, in UTC, and records it in the journal."""
         return _EPOCH + timedelta(milliseconds=int(self._copy.ask(type="now")))
 
     def random(self) -> int:
-        """A random number of 64 bits, recorded. For more, seed a `random.Random` with it."""
+        """Returns a random number of 64 bits, and records it. For more numbers, seed a `random.Random` with it."""
         return int(self._copy.ask(type="random"))
 
     def uuid(self) -> UUID:
-        """A random UUID, recorded."""
+        """Returns a random UUID, and records it in the journal."""
         return UUID(json.loads(self._copy.ask(type="uuid")))
 
     def record(self, name: str, kind: TypeForm[T], make: Callable[[], T]) -> T:
-        """Calls `make` and records its value; a replay gets that without the call.
+        """Calls `make` and records its value. A replay gets the value without the call.
 
-        It must be quick, and safe to repeat.
+        `make` must be quick, and safe to repeat.
         """
         converter, recalled = codec(kind), self._copy.reply_to({"type": "recall", "name": name})
         if recalled is None:
@@ -246,7 +253,7 @@ class Context:
     async def continue_as_new(self, input: object = None) -> NoReturn:
         """Begins this run afresh, so that its replay stays short.
 
-        It keeps its id, and the signals it has not received.
+        The run keeps its id, and the signals that it has not received.
         """
         await self._handlers.close(has_input=input is not None)
         await self._copy.check_awaited()
@@ -263,14 +270,14 @@ class Saga:
     def undo(self, activity: Activity[In, Any], input: In = NOTHING) -> None:
         """Adds an undo.
 
-        Add it before its step, which may half happen; so it must cope with there being nothing to undo.
+        Add it before its step, since the step may half happen. So the undo must cope with having nothing to undo.
         """
         self._add(_call(self._copy, activity, input), None)
 
     def undo_of(self, step: Step[T], activity: Activity[In, Any], input: In = NOTHING) -> Step[T]:
-        """Adds the undo of one call, and hands the call back.
+        """Adds the undo of one call, and returns the call.
 
-        The undo is passed over if no attempt of that call began.
+        The undo is skipped if no attempt of that call began.
         """
         if not isinstance(step, Step):
             raise TypeError("undo_of takes a call that has not been awaited: await saga.undo_of(cx.call(...), ...)")
@@ -299,7 +306,7 @@ class Saga:
         if isinstance(error, asyncio.CancelledError):
             cause = cause or Failure("the saga was dropped before it had ended")
         if cause is None:
-            # Even if the workflow would catch it, since the saga has neither succeeded nor been undone.
+            # The run stalls even if the workflow would catch the error, since the saga is neither done nor undone.
             copy.crash(error)
         elif not copy.is_over:
             await pause(copy, {"type": "unwind", "saga": number, "cause": dump(cause)})

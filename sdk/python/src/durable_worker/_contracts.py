@@ -82,7 +82,7 @@ class _Contract(Generic[In, Out]):
             ) from None
 
     def _bind(self, app: App, function: Callable[..., Any], first: str) -> None:
-        """The function's annotations are read later, by when the classes that they name are defined."""
+        """Attaches the function. Its annotations are read later, when the classes that they name are defined."""
         parameters = list(inspect.signature(function).parameters.values())
         if not 1 <= len(parameters) <= 2 or any(it.kind > it.POSITIONAL_OR_KEYWORD for it in parameters):
             raise TypeError(f"{self!r} must take {first} and at most one input: put several values in a dataclass")
@@ -106,7 +106,7 @@ class _Contract(Generic[In, Out]):
 
 
 class Activity(_Contract[In, Out]):
-    """`App.activity` makes one of a function. Make one yourself to call an activity that another program has."""
+    """An activity. `App.activity` makes one from a function. Make one yourself to call another program's activity."""
 
     limit: Limit | None = None
     limit_key: Callable[[In], object] | None = None
@@ -117,7 +117,7 @@ class Activity(_Contract[In, Out]):
         self._options = self._read(options)
 
     def with_options(self, **options: Unpack[Options]) -> Self:
-        """The same activity, for a call that is to be attempted differently."""
+        """Returns a copy of the activity with these options changed."""
         other = copy.copy(self)
         other._options = self._options | self._read(options)
         return other
@@ -147,7 +147,7 @@ class Activity(_Contract[In, Out]):
 
 
 class Workflow(_Contract[In, Out]):
-    """`App.workflow` makes one of a function. Make one yourself to start a workflow that another program has."""
+    """A workflow. `App.workflow` makes one from a function. Make one yourself to start another program's workflow."""
 
     def __call__(self, cx: Any, *input: In) -> Awaitable[Out]:
         """Calls the function itself, as a part of another workflow."""

@@ -28,8 +28,8 @@ _PACKAGE = str(Path(__file__).parent)
 class Failure(Exception):
     """Why a step or a run did not produce a result.
 
-    Raised in an activity, it ends that with no further attempt. Raised in a workflow, it fails the run, and sagas undo.
-    Subclass it for your own failures: a subclass's `kind` is its name.
+    Raised in an activity, it fails the step with no further attempt. Raised in a workflow, it fails the run, and sagas
+    undo. Subclass it for your own failures: a subclass's `kind` is its name.
     """
 
     kind: str = "error"
@@ -38,7 +38,7 @@ class Failure(Exception):
     retryable: bool = False
     """Whether another attempt could have succeeded."""
     stack: str | None = None
-    """Where it was first raised, if that was in another process."""
+    """The stack at which the failure was first raised, if that was in another process."""
     _received: dict[str, Any] | None = None
 
     def __init__(self, message: str = "", *, kind: str | None = None, details: object = None) -> None:
@@ -53,9 +53,10 @@ class Failure(Exception):
 
 
 class RetryAfter(Failure):
-    """Has the activity tried again after `delay`, which is at least a second, without spending an attempt.
+    """Retries the activity after `delay`, which is at least a second, without spending an attempt.
 
-    That goes on until its `retry_for` has passed, or else for 24 hours. With `attempts=1` or `at_most_once`, it fails.
+    Retries go on until `retry_for` has passed, or else for 24 hours. With `attempts=1` or `at_most_once`, the activity
+    fails instead.
     """
 
     kind = "error"
@@ -67,19 +68,19 @@ class RetryAfter(Failure):
 
 
 class TimedOut(Failure, TimeoutError):
-    """`Context.timeout` gave up waiting."""
+    """Raised when `Context.timeout` gives up waiting."""
 
     kind = "timeout"
 
 
 class Stall(Failure):
-    """A mistake in an activity's code. That stalls the run, since a failure would have a saga undo."""
+    """A mistake in an activity's code. It stalls the run, since a failure would make a saga undo its steps."""
 
     kind = "error"
 
 
 class Mismatch(Stall):
-    """The code disagrees with its own types."""
+    """Raised when a value does not match the type that the code declares for it."""
 
     kind = "payload"
 
@@ -92,7 +93,7 @@ def is_cancel(failure: Failure) -> bool:
 
 
 def as_failure(error: BaseException) -> Failure | None:
-    """What a workflow fails with, unless the error is a bug. A TaskGroup raises its tasks' failures as a group."""
+    """Returns the failure that an error stands for, or None for a bug. A TaskGroup raises failures as a group."""
     if isinstance(error, BaseExceptionGroup):
         failures = [as_failure(member) for member in error.exceptions]
         return None if None in failures else failures[0]
@@ -108,7 +109,7 @@ def pack(converter: Codec[T], value: T, what: str, format: int = FORMAT) -> str:
 
 
 def show(value: object, what: str) -> str:
-    """For what is only shown, such as progress. It has no hints, as in the first format."""
+    """Encodes a value that is only displayed, such as progress. It gets no hints, as in format 1."""
     return pack(codec(Any), value, what, format=1)
 
 
@@ -120,7 +121,7 @@ def unpack(converter: Codec[T], text: str, what: str, format: int = FORMAT) -> T
 
 
 def dump(error: BaseException, *, retryable: bool = False) -> str:
-    """Never raises. If the exception's own code does, only its class and its message are kept."""
+    """Encodes an exception, and never raises. If its own code raises, only its class and message are kept."""
     try:
         return json.dumps(_describe(error, retryable, _CAUSES), ensure_ascii=False, allow_nan=False)
     except BaseException:
@@ -163,7 +164,7 @@ def _message(error: BaseException) -> str:
 
 
 def _fields(error: BaseException, room: int) -> dict[str, Any]:
-    """Those that will arrive as they are, with their hints, and the names of the rest."""
+    """Returns the exception's fields that can be restored exactly, their hints, and the names of the rest."""
     fields, hints, lost, types = {}, {}, [], _field_types(cast(Any, type(error)))
     held = {name: getattr(error, name) for name in _OS_FIELDS} if isinstance(error, OSError) else {}
     held |= {name: it for name, it in vars(error).items() if not name.startswith("_") and name not in vars(Failure)}
@@ -171,7 +172,7 @@ def _fields(error: BaseException, room: int) -> dict[str, Any]:
         held["args"] = error.args
     if isinstance(error, Failure) and not is_json(error.details):
         held["details"] = error.details
-    # The declared ones have the first claim on the room.
+    # Declared fields go first, so that they are the last to be left out for lack of room.
     for name in sorted(held, key=lambda it: it not in types):
         text = _encode_field(held[name], types.get(name, Any))
         if text is None or len(text) > (room if name in types else min(room, _FIELD)):
@@ -194,7 +195,7 @@ def _encode_field(value: object, kind: Any) -> str | None:
 
 
 def _plain(value: object, most: int) -> Any:
-    """A value that is large, or is not data, becomes null."""
+    """Converts a value to plain JSON data. A value that is large, or is not data, becomes null."""
     with suppress(Exception):
         if not isinstance(value, Iterator) and len(text := show(value, "field")) <= most:
             return json.loads(text)
@@ -202,7 +203,7 @@ def _plain(value: object, most: int) -> Any:
 
 
 def load(described: dict[str, Any]) -> Failure:
-    """Makes the exception again, as an instance of both its own class and `Failure`."""
+    """Rebuilds an exception, as an instance of both its own class and `Failure`."""
     origin = described.get("origin") or {}
     ours = origin if origin.get("by") == "python" else {}
     made = (_instance(name, ours) for name in origin.get("classes", ()))
@@ -232,7 +233,7 @@ def _decode_field(text: str, kind: Any, otherwise: Any) -> Any:
 
 
 def _main_name() -> str:
-    """The name that the program's own file has when a client imports it."""
+    """Returns the module name that the main file has when a client imports it."""
     main = sys.modules["__main__"]
     return getattr(main.__spec__, "name", None) or Path(getattr(main, "__file__", "")).stem
 
@@ -242,7 +243,7 @@ def _name(cls: type) -> str:
 
 
 def _instance(name: str, origin: dict[str, Any]) -> Failure | None:
-    """A name in a journal never has anything imported or called."""
+    """Makes a bare instance of the named exception class. A name from a journal is never imported or called."""
     module, _, path = name.partition(":")
     found: Any = sys.modules.get("__main__" if module == _main_name() else module)
     for part in path.split("."):
@@ -251,7 +252,7 @@ def _instance(name: str, origin: dict[str, Any]) -> Failure | None:
         # A deploy may have moved the class, and a failure's kind does not depend on its module.
         moved = {cls for cls in family(Failure) if cls.__qualname__ == path and "_is_made" not in vars(cls)}
         found = moved.pop() if len(moved) == 1 else None
-    # A coroutine cannot raise the ends of iterations.
+    # A coroutine cannot raise StopIteration or StopAsyncIteration.
     if isinstance(found, type) and issubclass(found, Exception) and found not in (StopIteration, StopAsyncIteration):
         with suppress(TypeError):
             hidden = tuple(it for it in origin.get("lost", ()) if _has_default(found, it))
@@ -266,7 +267,10 @@ def _has_default(cls: type, name: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def _as_failure_class(cls: type[Exception], lost: tuple[str, ...]) -> type[Failure]:
-    """A field that was lost on the way must not read as the default that its class has for it."""
+    """Returns a class that is both `cls` and a `Failure`.
+
+    Reading a lost field raises, rather than giving the default that the class has for it.
+    """
     if issubclass(cls, Failure) and not lost:
         return cls
     body = {"__module__": cls.__module__, "__new__": _native_new(cls), "_is_made": True}

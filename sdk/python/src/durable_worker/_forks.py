@@ -1,4 +1,4 @@
-"""Has a fork of an interpreter behave like the fork of any program. It must never go on as an interpreter."""
+"""Makes a fork of an interpreter behave like the fork of any program. It must never go on as an interpreter."""
 
 import asyncio
 import os
@@ -17,7 +17,9 @@ def is_fork() -> bool:
 
 
 def ignore_stop_signals() -> None:
-    """A service manager may signal every process, and it is for the worker to say when attempts stop.
+    """Ignores SIGTERM and SIGINT.
+
+    A service manager may signal every process, but only the worker decides when attempts stop.
 
     A fork gets the app's own handlers back.
     """
@@ -46,7 +48,7 @@ def _ignore(*_: object) -> None:
 
 
 def leave_behind(loop: asyncio.AbstractEventLoop) -> None:
-    """A fork has a copy of every attempt on this loop, and must run none of them."""
+    """Stops this loop in any fork, which has a copy of every attempt on the loop and must run none of them."""
 
     def in_fork() -> None:
         global _is_fork

@@ -1,4 +1,4 @@
-"""Notices real I/O in a workflow.
+"""Detects real I/O in a workflow.
 
 There is no sandbox: Python itself reports these calls, and imports are let through.
 """
@@ -36,7 +36,7 @@ _EVENTS = {
     "thread.start": "starts a thread",
     "time.sleep": "blocks in time.sleep",
 }
-# Runs of earlier formats got away with these, and have to be able to finish.
+# Runs of earlier formats were allowed these calls, and have to be able to finish.
 _EVENTS_OF_FORMAT_3 = {
     **dict.fromkeys(("os.listdir", "os.scandir", "os.walk", "os.fwalk", "glob.glob"), "reads a folder"),
     **dict.fromkeys(("os.mkdir", "os.rmdir", "os.link", "os.symlink"), "changes a folder"),
@@ -45,13 +45,13 @@ _EVENTS_OF_FORMAT_3 = {
     **dict.fromkeys(("socket.gethostbyname", "socket.gethostbyaddr", "socket.bind"), "uses the network"),
 }
 _WATCHED = _EVENTS | _EVENTS_OF_FORMAT_3
-# What these do decides nothing.
+# These packages may do I/O, since it does not affect a workflow's decisions.
 _HARMLESS = {
     *("importlib", "_frozen_importlib", "_frozen_importlib_external", "zoneinfo", "gettext"),
     *("logging", "structlog", "loguru", "sentry_sdk", "warnings", "linecache", "traceback"),
     *("coverage", "bdb", "pdb", "pydevd", "_pydevd_bundle", "debugpy"),
 }
-# These also have decorators, and what one of those wraps is still the workflow's own.
+# These packages also have decorators, and a function that they wrap is still the workflow's own code.
 _TRACERS = {"sentry_sdk", "opentelemetry", "loguru"}
 _LIBRARIES = (str(Path(__file__).parent), "<", *(sysconfig.get_path(it) for it in ("stdlib", "purelib", "platlib")))
 _INSTALLED = tuple(
@@ -65,10 +65,10 @@ _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 class _Watch(threading.local):
     refuse: Callable[[str], BaseException] | None = None
     copy: Copy | None = None
-    """The one that is running, if its format is 3 or later."""
+    """The workflow copy that is running, if its format is 3 or later."""
     moment: Moment | None = None
     entry: CodeType | None = None
-    """The function that runs a copy. What called that is not the workflow's."""
+    """The function that runs a workflow copy. The stack frames of its callers are not the workflow's."""
 
 
 watch = _Watch()
@@ -118,7 +118,7 @@ def _path(given: object) -> str | None:
 
 
 def is_exempt() -> bool:
-    """Whether what is running is an import's, a logger's or a tracer's, and so gets the real clock and randomness."""
+    """Whether the running code belongs to an import, a logger or a tracer, which get the real clock and randomness."""
     is_own = False
     for frame in stack():
         package = _package(frame)
@@ -140,7 +140,7 @@ def is_library(path: str) -> bool:
 
 
 def stack() -> list[FrameType]:
-    """The workflow's frames, innermost first."""
+    """Returns the workflow's stack frames, innermost first."""
     frames = []
     frame: FrameType | None = sys._getframe(1)
     while frame and frame.f_globals.get("__name__") != "asyncio.events" and frame.f_code is not watch.entry:
@@ -150,7 +150,7 @@ def stack() -> list[FrameType]:
 
 
 def place(frames: list[FrameType]) -> str:
-    """The innermost line that is the app's own."""
+    """Describes the file and line of the innermost stack frame in the app's own code."""
     own = [frame for frame in frames if not is_library(frame.f_code.co_filename)]
     own = own or [frame for frame in frames if not frame.f_code.co_filename.startswith(_LIBRARIES[0])]
     return f" at {own[0].f_code.co_filename}:{own[0].f_lineno}" if own else ""

@@ -1,4 +1,4 @@
-"""Receiving signals and updates. One leaves the engine's mailbox only while something here is waiting for it."""
+"""Receives signals and updates. Each leaves the engine's mailbox only while something here is waiting for it."""
 
 import asyncio
 import inspect
@@ -27,7 +27,7 @@ Message = Signal[Any] | Update[Any, Any]
 class Reply(Generic[T]):
     """The way to answer one update.
 
-    If the run ends first, the sender is told; if it continues as new, it gets it again.
+    If the run ends first, the sender is told. If it continues as new, the run gets the update again.
     """
 
     def __init__(self, copy: Copy, update: Update[Any, T], key: str) -> None:
@@ -43,10 +43,10 @@ class Reply(Generic[T]):
 
 
 class _Reader:
-    """Takes one message while it is open. `take` gets None if the run is asked to cancel instead."""
+    """Receives one signal or update while it is open. `deliver` gets None if the run is asked to cancel instead."""
 
-    def __init__(self, copy: Copy, message: Message, take: Callable[[tuple[Any, str] | None], None]) -> None:
-        self._copy, self._message, self._take = copy, message, take
+    def __init__(self, copy: Copy, message: Message, deliver: Callable[[tuple[Any, str] | None], None]) -> None:
+        self._copy, self._message, self._deliver = copy, message, deliver
         self._wait: int | None = None
 
     def open(self) -> None:
@@ -62,16 +62,16 @@ class _Reader:
     def _arrive(self, frame: Frame) -> None:
         self._wait = None
         if "failure" in frame:
-            return self._take(None)
+            return self._deliver(None)
         if frame.get("rejected"):
-            # The run has gone on without it, so it stays rejected even if its type would now take it.
+            # The run has gone on without this signal, so it stays rejected even if it would now fit its type.
             return self._reject(frame["key"], Failure("it was rejected before", kind="payload"))
         try:
             payload = unpack(self._message._input, frame["value"], "signal's payload", self._copy.format)
         except Failure as invalid:
             self._copy.send({"type": "log", "text": f"the signal {self._message.name!r} was rejected: {invalid}"})
             return self._reject(frame["key"], invalid)
-        self._take((payload, frame["key"]))
+        self._deliver((payload, frame["key"]))
 
     def _reject(self, key: str, why: Failure) -> None:
         self._copy.send({"type": "reject", "key": key, "failure": dump(why)})
@@ -79,7 +79,11 @@ class _Reader:
 
 
 class _ReceivingTask(WaitTask):
-    """`asyncio.wait` does not cancel its losers. One that is a receive takes no signal until it is waited for again."""
+    """The task of a `receive`.
+
+    If `asyncio.wait` returns before the signal comes, it does not cancel this task. The signal then stays queued until
+    the task is waited for again.
+    """
 
     watchers = 0
 
@@ -99,7 +103,7 @@ class Receiving(Wait[T]):
 
     def __init__(self, copy: Copy, message: Message) -> None:
         super().__init__(copy)
-        self._message, self._reader = message, _Reader(copy, message, self._take)
+        self._message, self._reader = message, _Reader(copy, message, self._deliver)
         self._is_awaited = False
 
     def set_wanted(self, wanted: bool) -> None:
@@ -112,7 +116,7 @@ class Receiving(Wait[T]):
         self._attend()
         self._reader.close()
 
-    def _take(self, received: tuple[Any, str] | None) -> None:
+    def _deliver(self, received: tuple[Any, str] | None) -> None:
         if received is None:
             self._outcome.cancel()
         elif isinstance(self._message, Update):
@@ -136,7 +140,7 @@ class Handlers:
         self._closings = 0
 
     def add(self, message: Message, handler: Callable[[Any], Any]) -> None:
-        def take(received: tuple[Any, str] | None) -> None:
+        def deliver(received: tuple[Any, str] | None) -> None:
             if received:
                 self._running.add(task := self._copy.loop.create_task(self._handle(message, handler, *received)))
                 task.add_done_callback(self._ended)
@@ -144,7 +148,7 @@ class Handlers:
 
         if replaced := self._readers.get(message.name):
             replaced.close()
-        self._readers[message.name] = _Reader(self._copy, message, take)
+        self._readers[message.name] = _Reader(self._copy, message, deliver)
         self._listen()
 
     def _ended(self, task: asyncio.Task[None]) -> None:
@@ -181,7 +185,7 @@ class Handlers:
         await self._copy.until(lambda: not self._running and not has_signals())
 
     async def finish(self) -> None:
-        """The function has returned. No other handler begins, and those that are running are waited for."""
+        """Once the workflow's function has returned, waits for the running handlers, and lets no other begin."""
         self._closings += 1
         self._listen()
         if self._is_busy():

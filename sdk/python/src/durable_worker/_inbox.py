@@ -20,11 +20,11 @@ T = TypeVar("T")
 
 class StartOptions(TypedDict, total=False):
     id: str
-    """If a run has it, with the same workflow and input, nothing starts."""
+    """The run's id. If a run already has it, with the same workflow and input, nothing starts."""
     reuse_id: bool
-    """Starts even if a run that has ended has the id."""
+    """Whether to start even if a run that has ended has the id."""
     use_existing: bool
-    """If a run of this workflow has the id, gives that run, whatever its input was."""
+    """Whether to return a run of this workflow that already has the id, whatever its input was."""
     labels: Mapping[str, object]
     delay: Duration
     deadline: Duration
@@ -33,7 +33,7 @@ class StartOptions(TypedDict, total=False):
 
 
 def start_fields(options: StartOptions) -> dict[str, Any]:
-    """As the HTTP API takes them. It has an id, so that it is safe to send again."""
+    """Converts options to the HTTP API's fields. They always include an id, so a start is safe to send again."""
     if unknown := options.keys() - StartOptions.__annotations__:
         raise TypeError(f"a start has no option {min(unknown)!r}: it has {', '.join(StartOptions.__annotations__)}")
     fields: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
@@ -44,11 +44,11 @@ def start_fields(options: StartOptions) -> dict[str, Any]:
 
 
 def pack_input(workflow: Workflow[In, Any], input: In) -> tuple[str, str | None]:
-    """The JSON of a start's input, and its hints."""
+    """Returns the JSON of a start's input, and its hints."""
     require(workflow, Workflow, "start")
     packed = pack(workflow._input, input, "input")
     text, hints = split(packed)
-    # With this the engine can tell that the start repeats one which an earlier version made.
+    # With the former JSON, the engine can tell that this start repeats one that an earlier version made.
     if hints and (former := workflow._input.former_json(input, packed)):
         hints = f'{hints[:-1]},"was":{former}}}'
     return text, hints
@@ -64,19 +64,19 @@ def span(duration: Duration) -> str:
 
 
 def new_id() -> str:
-    """A UUID of version 7, since an index takes ids faster in the order of time."""
+    """Returns a UUID of version 7, since ids in time order are faster to insert into an index."""
     random = int.from_bytes(os.urandom(10)) & ~(0xF << 76 | 0x3 << 62)
     return str(UUID(int=time.time_ns() // 1_000_000 << 80 | 0x7 << 76 | 0x2 << 62 | random))
 
 
 class Inbox:
-    """See `within`."""
+    """Starts, signals and cancels runs in the application's transaction. See `within`."""
 
     def __init__(self, connection: object) -> None:
         self._database = Database(connection)
 
     def start(self, workflow: Workflow[In, Any], input: In = NOTHING, **options: Unpack[StartOptions]) -> str:
-        """Gives the run's id."""
+        """Starts a run when the transaction commits, and returns the run's id."""
         return self._start("start", workflow, input, options)
 
     def signal_with_start(
@@ -89,7 +89,7 @@ class Inbox:
         key: str | None = None,
         **options: Unpack[StartOptions],
     ) -> str:
-        """Signals the run that has the id, and starts it if there is none. It gives the id."""
+        """Signals the run that has the id, and starts it if there is none. Returns the id."""
         require(signal, Signal, "signal_with_start")
         text, hints = split(pack(signal._input, payload, "signal's payload"))
         columns = {"signal_name": signal.name, "signal_payload": text, "signal_hints": hints, "signal_key": key}
@@ -116,9 +116,9 @@ class Inbox:
         key: str | None = None,
         wait_for: Duration | None = None,
     ) -> None:
-        """A run gets one signal for each `key`.
+        """Sends a signal. A run gets one signal for each `key`.
 
-        If it has not started, the signal waits for it: ten minutes by default.
+        If the run has not started, the signal waits for it for `wait_for`, which is ten minutes by default.
         """
         require(signal, Signal, "signal")
         text, hints = split(pack(signal._input, payload, "signal's payload"))

@@ -1,4 +1,4 @@
-"""An event loop that does the same on every replay. Its timers are durable, and it has no I/O and no threads."""
+"""An event loop that behaves the same on every replay. Its timers are durable, and it has no I/O and no threads."""
 
 import asyncio
 import itertools
@@ -28,7 +28,7 @@ class Owner(Protocol):
 class Loop(asyncio.AbstractEventLoop):
     def __init__(self, owner: Owner) -> None:
         self.owner, self.numbers = owner, itertools.count(1)
-        # These are held, so that the garbage collector never runs a `finally`.
+        # The loop holds its tasks, so that the garbage collector never runs a `finally`.
         self.tasks: dict[Task, None] = {}
         self._failed: list[Watched] = []
         self._generators: dict[AsyncGenerator[Any, Any], asyncio.Task[Any] | None] = {}
@@ -37,7 +37,7 @@ class Loop(asyncio.AbstractEventLoop):
         self._time = 0.0
 
     def run(self, when_quiet: Callable[[], None]) -> None:
-        """Runs until nothing is ready, even after `when_quiet`."""
+        """Runs callbacks until none is ready. It then calls `when_quiet`, and goes on if that made any ready."""
         outer, hooks = asyncio._get_running_loop(), sys.get_asyncgen_hooks()
         asyncio._set_running_loop(self)
         sys.set_asyncgen_hooks(self._hold, None)
@@ -58,7 +58,7 @@ class Loop(asyncio.AbstractEventLoop):
         self._generators[generator] = asyncio.current_task(self)
 
     async def close_generators(self) -> None:
-        """Runs the `finally` of each that was left early, by this task or by one that has ended."""
+        """Runs the `finally` of each async generator that was left early, by this task or by one that has ended."""
         for generator, task in reversed(list(self._generators.items())):
             is_left = task is None or task.done() or task is asyncio.current_task()
             if is_left and not getattr(generator, "ag_running", False):
@@ -106,7 +106,7 @@ class Loop(asyncio.AbstractEventLoop):
             self.owner.drop(wait)
 
     def time(self) -> float:
-        """It moves only as timers fire."""
+        """Returns the loop's time, which moves only as timers fire."""
         return self._time
 
     def create_future(self) -> Future:
@@ -132,11 +132,11 @@ class Loop(asyncio.AbstractEventLoop):
             self._failed.append(future)
 
     def unseen_failure(self) -> BaseException | None:
-        """The first that nothing has retrieved."""
+        """Returns the first exception of a task or a future that nothing has retrieved."""
         return next((it.exception() for it in [*self._failed, *self.tasks] if it.has_unseen_failure()), None)
 
     def background_tasks(self, *foreground: object) -> list[Task]:
-        """Those that are running, and that nothing has cancelled or waited for, unless it is one of them itself."""
+        """Returns the running tasks that nothing has cancelled, and that only other background tasks wait for."""
         found = {it: None for it in self.tasks if it not in foreground and not it.done() and not it.cancelling()}
         while found and (awaited := [it for it in found if not it.waiters <= found.keys()]):
             for task in awaited:
@@ -184,9 +184,9 @@ for _name in vars(asyncio.AbstractEventLoop).keys() - vars(Loop).keys():
 
 @cache
 def order_as_completed() -> None:
-    """`asyncio.as_completed` starts its coroutines in the order of their addresses.
+    """Makes `asyncio.as_completed` start its coroutines in the order given.
 
-    This starts them as they are given.
+    Otherwise it starts them in the order of their addresses, which differs between replays.
     """
 
     def started(members: Iterable[Any] = ()) -> set[Any]:
@@ -199,7 +199,7 @@ def order_as_completed() -> None:
 
 @cache
 def watch_gather() -> None:
-    """The app may have imported `gather` itself already, so it is the class of its future that is replaced."""
+    """Tracks calls of `asyncio.gather`. It replaces the future's class, since the app may have imported `gather`."""
     original = vars(asyncio.tasks)["_GatheringFuture"]
 
     def gathering(children: Any, *, loop: object) -> Any:

@@ -17,17 +17,17 @@ _BEGUN = "begun:"
 
 
 class OnceRecord:
-    """No count of changed rows is relied on, since a driver in a pipeline has none."""
+    """One row of `durable_once`. It relies on no count of changed rows, since a driver in a pipeline has none."""
 
     def __init__(self, run_key: bytes, step: int, name: str) -> None:
         self._key, self._mark = (run_key, step, name), _BEGUN + secrets.token_hex(8)
 
     def claim(self, database: Database) -> str | None:
-        """Locks the row, making it if need be, and gives the result that it has."""
+        """Locks the row, inserting it if need be, and returns its stored result, if any."""
         into = "INTO durable_once (run_key, step, name, result) VALUES (?, ?, ?, ?)"
         insert = f"INSERT IGNORE {into}" if database.is_mysql else f"INSERT {into} ON CONFLICT DO NOTHING"
         database.execute(insert, (*self._key, self._mark))
-        # With a lock, since the record may be newer than the transaction's snapshot.
+        # The read takes a lock, since the record may be newer than the transaction's snapshot.
         result = self._read(database, "" if database.is_sqlite else " FOR UPDATE")
         if result is None:
             database.execute(f"UPDATE durable_once SET result = ? {_WHERE}", (self._mark, *self._key))
@@ -74,6 +74,9 @@ class OnceRecord:
 
 
 def _is_from_database(error: BaseException) -> bool:
-    """A server may roll back as it reports an error, as MySQL does for a deadlock. Another attempt is then right."""
+    """Whether the database raised this error.
+
+    A server may roll back as it reports an error, as MySQL does for a deadlock. A retry is then right.
+    """
     is_own = any(cls.__name__ in ("DatabaseError", "DBAPIError") for cls in type(error).__mro__)
     return is_own or (error.__context__ is not None and _is_from_database(error.__context__))

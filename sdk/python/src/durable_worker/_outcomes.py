@@ -1,4 +1,4 @@
-"""What the `done` frame says of an activity's result or exception."""
+"""Builds the part of the `done` frame that describes an activity's result or exception."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -18,7 +18,7 @@ def succeeded(contract: Any, result: object, format: int) -> Frame:
 
 
 def failed(contract: Any, error: BaseException) -> Frame:
-    """Never raises, whatever the exception's own code does, since the attempt has to end."""
+    """Describes an exception. It never raises, whatever the exception's code does, since the attempt has to end."""
     retryable = True
     with suppress(BaseException):
         fatal = getattr(contract, "fatal", ())
@@ -28,7 +28,7 @@ def failed(contract: Any, error: BaseException) -> Frame:
 
 
 def _decisive(error: BaseException, fatal: tuple[type[Exception], ...]) -> BaseException:
-    """The member of a group that decides what follows. A stall comes first, since it undoes nothing."""
+    """Returns the member of a group that decides the outcome. A stall comes first, since it undoes nothing."""
     if not isinstance(error, BaseExceptionGroup):
         return error
     final = [member for member in _members(error) if _is_fatal(member, fatal)]
@@ -52,7 +52,10 @@ def _stalls(error: BaseException) -> bool:
 
 
 def _delay(error: BaseException) -> int | None:
-    """A delay is often the text of a header. One that is no number leaves the usual backoff."""
+    """Returns the retry hint in milliseconds.
+
+    A delay is often the text of a header. If it is not a number, the usual backoff applies.
+    """
     with suppress(BaseException):
         if isinstance(error, RetryAfter):
             return milliseconds(error.delay if isinstance(error.delay, timedelta) else float(error.delay))

@@ -42,7 +42,7 @@ current: ContextVar[Lines | None] = ContextVar("durable_output", default=None)
 
 
 def capture() -> None:
-    """The streams stay the same objects, since logging handlers may hold them already."""
+    """Captures stdout and stderr. They stay the same objects, since logging handlers may hold them already."""
     _divert(sys.stdout)
     _divert(sys.stderr)
     # A fork sends no frames. The worker logs what it writes to the streams themselves.

@@ -1,4 +1,7 @@
-"""One copy of a workflow. It goes as far as it can after each frame, and tells the engine what it waits for."""
+"""A copy is one run's workflow in memory.
+
+It goes as far as it can after each frame, and tells the engine what it waits for.
+"""
 
 import asyncio
 import contextvars
@@ -23,7 +26,7 @@ _REMEDY = "do that in an activity, and wait only with the context, asyncio.sleep
 
 
 class NotDurable(BaseException):
-    """No `except Exception` hides it."""
+    """Raised when a workflow does what cannot be replayed. It is a BaseException, so `except Exception` misses it."""
 
 
 class Copy:
@@ -35,7 +38,7 @@ class Copy:
         self.is_over = False
         self.queries: dict[str, Callable[[str], str]] = {}
         self.cancelled: Failure | None = None
-        # The calls that it may yet await, and the coroutines that it has dropped.
+        # These are the calls that the workflow may yet await, and the coroutines that it has dropped.
         self.unawaited: dict[object, Call] = {}
         self.forgotten: list[Call] = []
         self._is_answering = False
@@ -44,7 +47,7 @@ class Copy:
 
     def start(self, workflow: Callable[[], Awaitable[str]]) -> None:
         self._root = self.loop.create_task(self._run(workflow))
-        self._settle()
+        self._run_until_idle()
 
     async def _run(self, workflow: Callable[[], Awaitable[str]]) -> None:
         try:
@@ -58,13 +61,13 @@ class Copy:
             self.end({"type": "return", "value": result})
 
     def expect(self, wait: object, what: str) -> Call:
-        """Notes a call that the caller's own caller has made, and has to await."""
+        """Records a call that the workflow has to await. Its file and line are those of the caller's caller."""
         frame = sys._getframe(2)
         call = self.unawaited[wait] = what, frame.f_code.co_filename, frame.f_lineno
         return call
 
     async def check_awaited(self) -> None:
-        """The run is about to succeed, which it must not claim of work that it never saw done."""
+        """Checks, before the run succeeds, that the workflow has awaited all the work that it began."""
         if self.format < 3:
             for what, *_ in self.unawaited.values():
                 self.send({"type": "log", "text": f"{what} was never awaited, and ends with the run"})
@@ -72,7 +75,7 @@ class Copy:
         foreground = self._root, asyncio.current_task()
         dropped: list[Call] = []
         if self.loop.background_tasks(*foreground):
-            # One that is ready to go on may be about to make a call.
+            # A task that is ready to go on may be about to make a call.
             await self.until(lambda: True)
             dropped = [task.effect for task in self.loop.background_tasks(*foreground) if task.effect]
         for what, file, line in [*self.forgotten, *self.unawaited.values()]:
@@ -96,7 +99,7 @@ class Copy:
 
     def resolve(self, frame: Frame) -> None:
         self._waits.pop(frame["wait"])(frame)
-        self._settle()
+        self._run_until_idle()
 
     def cancel(self, frame: Frame) -> None:
         self.cancelled = load(json.loads(frame["failure"]))
@@ -104,7 +107,7 @@ class Copy:
         self._root.cancel()
         for waiting in self._conditions:
             waiting.cancel()
-        self._settle()
+        self._run_until_idle()
 
     def query(self, frame: Frame) -> Frame:
         self._is_answering = True
@@ -116,7 +119,7 @@ class Copy:
         finally:
             self._is_answering = False
 
-    def _settle(self) -> None:
+    def _run_until_idle(self) -> None:
         self.loop.run(self._check_conditions)
         if not self.is_over and not self._waits and not self._conditions:
             self._stall("waits for something that nothing in it can end", _suspended(self._root.get_coro()))
@@ -139,7 +142,7 @@ class Copy:
             del self._conditions[waiting]
 
     def send(self, frame: Frame) -> None:
-        """What a copy asks for once it is over is ignored."""
+        """Buffers a frame for the engine. The frame is dropped if this copy is over."""
         if self._is_answering:
             raise RuntimeError("a query's handler only reads: change the run with an update")
         if not self.is_over:
@@ -191,6 +194,6 @@ class Copy:
 
 
 def _suspended(coroutine: Any) -> list[FrameType]:
-    """Innermost first."""
+    """Returns the stack frames of a suspended coroutine, innermost first."""
     frame = getattr(coroutine, "cr_frame", None)
     return [*_suspended(coroutine.cr_await), frame] if frame else []

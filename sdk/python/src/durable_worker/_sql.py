@@ -10,7 +10,7 @@ _NO_TRANSACTION_ON_POSTGRES, _NO_SAVEPOINT_ON_MYSQL = "25P01", 1305
 
 
 class Database:
-    """It takes a DB-API connection, SQLAlchemy's Session or Connection, or Django's connection."""
+    """Wraps a DB-API connection, SQLAlchemy's Session or Connection, or Django's connection."""
 
     def __init__(self, connection: Any) -> None:
         if inspect.iscoroutinefunction(getattr(connection, "commit", None)):
@@ -32,7 +32,7 @@ class Database:
 
     @property
     def session(self) -> Any:
-        """SQLAlchemy's, if it was given one. A scoped session gives this thread's when it is called."""
+        """SQLAlchemy's session, if one was given. Calling a scoped session returns this thread's session."""
         if not hasattr(self._given, "get_bind"):
             return None
         return self._given() if callable(self._given) else self._given
@@ -46,7 +46,7 @@ class Database:
         return self.connection.connection.dbapi_connection if self.is_alchemy else self.connection
 
     def execute(self, sql: str, values: Sequence[object] = ()) -> Any:
-        """Gives the first value that it selected. Each parameter is a `?`."""
+        """Runs a statement, and returns the first value that it selected. Each parameter is a `?`."""
         try:
             return self._execute(sql, values)
         except Exception as error:
@@ -77,7 +77,7 @@ class Database:
         if last and self.is_mysql:
             self.execute(f"DO LAST_INSERT_ID({last})")
         elif last:
-            # SQLite has no way to set it but to insert a row with that id.
+            # SQLite can set the last insert id only by inserting a row with that id.
             self.execute("CREATE TEMP TABLE IF NOT EXISTS durable_last_id (only UNIQUE)")
             self.execute("REPLACE INTO temp.durable_last_id (rowid, only) VALUES (?, 1)", [last])
 
@@ -100,7 +100,7 @@ class Database:
 
     def _has_transaction(self) -> bool:
         if hasattr(driver := self.driver, "pipeline"):
-            # psycopg knows only once its pipeline has caught up, which leaving a nested one sees to.
+            # psycopg knows the status only once its pipeline has caught up. Leaving a nested pipeline forces that.
             with driver.pipeline() if driver.info.pipeline_status else nullcontext():
                 pass
             return bool(driver.info.transaction_status)
@@ -141,7 +141,10 @@ class Database:
             raise
 
     def discard(self) -> None:
-        """Has `transaction` roll back, with all that it took over. With Django it takes over nothing."""
+        """Makes `transaction` roll back, including any transaction that it took over.
+
+        With Django it takes over none.
+        """
         self._is_discarded = True
 
     def _end(self, how: str, is_explicit: bool) -> None:

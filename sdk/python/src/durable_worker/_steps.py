@@ -1,6 +1,6 @@
-"""What a workflow awaits.
+"""The awaitables that a workflow's context returns.
 
-Only its task's cancellation, a call or the run's end cancels a step: being unused never does.
+A step is cancelled only with its task, by a call of `cancel`, or by the run's end. Being unused never cancels it.
 """
 
 import asyncio
@@ -20,7 +20,7 @@ Method = TypeVar("Method", bound=Callable[..., Coroutine[Any, Any, Any]])
 
 
 class _Outcome(Future):
-    # It is weak, since a cycle for each step would keep the garbage collector busy.
+    # The reference is weak, since a cycle for each step would keep the garbage collector busy.
     wait: "weakref.ref[Wait[Any]]"
 
     def cancel(self, msg: Any | None = None) -> bool:
@@ -30,14 +30,14 @@ class _Outcome(Future):
 
 
 class WaitTask(Task):
-    """The task of a single wait. Whatever attends to it attends to the wait, even if it has not begun."""
+    """The task of a single wait. Awaiting or cancelling the task counts for the wait, even before the task begins."""
 
     def attend(self) -> None:
         super().attend()
         self._wait()._attend()
 
     def has_unseen_failure(self) -> bool:
-        """A step can be awaited many times, as after a shield has timed out. One of those has to see its failure."""
+        """Whether no reader has seen the failure. A step can be awaited many times, as after a shield has timed out."""
         wait = self._wait()
         return super().has_unseen_failure() and all(it.get_coro() is wait and it._log_traceback for it in wait._readers)
 
@@ -46,7 +46,7 @@ class WaitTask(Task):
 
 
 class _Expected(Coroutine[Any, Any, T_co], Generic[T_co]):
-    """What the context gives to be awaited. It is a coroutine, so that all of asyncio takes it."""
+    """An awaitable that the context returns. It is a coroutine, so that all of asyncio accepts it."""
 
     _task_class = WaitTask
 
@@ -87,7 +87,7 @@ class _Deferred(_Expected[T_co]):
 
 
 def expected(method: Method) -> Method:
-    """For an `async def` of the context, whose bare coroutine would count as true if its `await` were forgotten."""
+    """Decorates an `async def` of the context, whose bare coroutine would count as true if `await` were forgotten."""
 
     @wraps(method)
     def call(context: Any, /, *arguments: Any, **options: Any) -> Any:
@@ -101,7 +101,7 @@ def expected(method: Method) -> Method:
 
 
 class Wait(_Expected[T_co]):
-    """Unlike most coroutines, it can be awaited again."""
+    """A wait for the engine. Unlike most coroutines, it can be awaited again."""
 
     def __init__(self, copy: Copy) -> None:
         super().__init__(copy)
@@ -132,14 +132,14 @@ class Step(Wait[T_co]):
         self._read = read
         self._wait = copy.open(on, self._outcome.set_result)
         self._effect: Call | None = None
-        """Where it was made, if it is an activity or a child that the end of the run would stop."""
+        """Where the step was made, if it is an activity or a child that the end of the run would stop."""
 
     def _withdraw(self) -> None:
         self._attend()
         self._copy.drop(self._wait)
 
     def __await__(self) -> Generator[Any, None, T_co]:
-        # In a task of its own that nothing waits for, an effect is as good as forgotten until it has succeeded.
+        # Nothing may be waiting for this step's own task, so an effect there counts as awaited only once it succeeds.
         if not (self._effect and self._driver):
             self._attend()
         task = cast(Task, asyncio.current_task(self._copy.loop))
@@ -158,7 +158,7 @@ class Step(Wait[T_co]):
     def cancel(self) -> "Step[None]":
         """Cancels the step.
 
-        What it gives ends once the step can have no more effect, and a child has finished undoing.
+        The returned step ends once this one can have no more effect, and a child has finished undoing.
         """
         self._outcome.cancel()
         return pause(self._copy, {"type": "settled", "undone": self._wait})
@@ -171,7 +171,10 @@ def pause(copy: Copy, on: Frame) -> Step[None]:
 async def first(
     copy: Copy, waits: Iterable[Awaitable[T_co]], count: int | None, *, spare: bool
 ) -> list[tuple[int, T_co]]:
-    """The first `count` successes, or all, with their places. With `spare`, it bears as many failures as it can."""
+    """Returns the first `count` successes, or all of them, with their indexes.
+
+    With `spare`, it tolerates failures for as long as `count` can still be reached.
+    """
     tasks = [asyncio.ensure_future(wait, loop=copy.loop) for wait in waits]
     count = len(tasks) if count is None else count
     bearable = len(tasks) - count if spare else 0
@@ -195,7 +198,7 @@ async def first(
 
 
 async def _cancel(copy: Copy, tasks: Iterable[asyncio.Future[Any]]) -> None:
-    """Waits while they tidy up, as a TaskGroup does, and raises what goes wrong in that."""
+    """Cancels tasks and waits while they clean up, as a TaskGroup does. Raises any error from the cleanup."""
     losers, interruption = [task for task in tasks if task.cancel()], None
     while not copy.is_over and (tidying := [task for task in losers if not task.done()]):
         try:

@@ -11,11 +11,11 @@ if TYPE_CHECKING:
     from ._loop import Loop
 
 Call = tuple[str, str, int]
-"""What was called, and in which file, at which line."""
+"""A description of a call, with its file and line."""
 
 
 class Future(asyncio.Future[Any]):
-    """Its hash is its number, and not its address, so the sets that asyncio keeps have the same order each time."""
+    """A future that hashes by its number, and not its address, so asyncio's sets have the same order on replay."""
 
     number = 0
 
@@ -24,14 +24,14 @@ class Future(asyncio.Future[Any]):
 
 
 class Watched(asyncio.Future[Any]):
-    """Calls `attend` whenever something waits for it, reads it or cancels it."""
+    """A future that calls `attend` whenever something waits for it, reads it or cancels it."""
 
     def attend(self) -> None:
         raise NotImplementedError
 
     def has_unseen_failure(self) -> bool:
-        """This is asyncio's own flag, which it reads only when the future is collected."""
-        # A gather that was cancelled has that as its exception.
+        """Whether nothing has retrieved the exception. asyncio reads this flag only when the future is collected."""
+        # A gather that was cancelled has a CancelledError as its exception.
         return self._log_traceback and not isinstance(self._exception, asyncio.CancelledError)
 
     def add_done_callback(self, fn: Any, /, *, context: Any = None) -> None:
@@ -57,14 +57,18 @@ class Watched(asyncio.Future[Any]):
 
 
 def _is_waiting(callback: object) -> bool:
-    """Whatever combines futures adds a callback to each. The app's own, or a shield's on itself, waits for nothing."""
+    """Whether a done callback means that something is waiting for the future.
+
+    Whatever combines futures adds a callback to each. The app's own callbacks do not count, nor does the one that a
+    shield adds to itself.
+    """
     package = str(getattr(callback, "__module__", "")).partition(".")[0]
     return package in ("asyncio", __package__) and getattr(callback, "__name__", "") != "_outer_done_callback"
 
 
 class Task(Watched, asyncio.Task[Any]):
     effect: Call | None = None
-    """The activity or child that it is waiting for."""
+    """The activity or child that the task is waiting for."""
 
     def __init__(self, coroutine: Any, loop: "Loop", **options: Any) -> None:
         self.number = next(loop.numbers)
@@ -80,7 +84,7 @@ class Task(Watched, asyncio.Task[Any]):
 
 
 class Combined(Watched):
-    """What `asyncio.gather` or `asyncio.shield` gives. It has to be awaited, as a call of the context has."""
+    """The future that `asyncio.gather` or `asyncio.shield` returns. Like a call of the context, it must be awaited."""
 
     def expect(self, what: str) -> None:
         assert _guard.watch.copy

@@ -1,6 +1,6 @@
 """Threads for attempts, which hand no thread-local from one attempt to the next.
 
-A new thread costs several times what a small attempt does. So one is used again, but only if it is known to be clean.
+A new thread costs several times what a small attempt does. So a thread is reused, but only if it is known to be clean.
 """
 
 import gc
@@ -23,12 +23,12 @@ class Threads:
         gc.unfreeze()
         self._locals = [it for it in gc.get_referrers(*self._classes) if type(it) in self._classes]
         gc.freeze()
-        # To look into a local runs its class's `__init__`, which may do anything.
+        # Reading a thread-local runs its class's `__init__`, which may do anything.
         self._can_look = all(type(it).__init__ is threading.local.__init__ for it in self._locals)
         self._references = self._count_references()
 
     def start(self, job: Callable[[], None]) -> None:
-        """Only one thread may call this."""
+        """Runs a job on an idle thread, or else on a new one. Only one thread may call this."""
         if self._idle:
             self._idle.pop()
         else:
@@ -36,7 +36,7 @@ class Threads:
         self._jobs.put(job)
 
     def _serve(self) -> None:
-        # A thread takes after the one that starts it, and those that an attempt starts must not become daemons.
+        # A thread inherits its starter's daemon flag, and the threads that an attempt starts must not be daemons.
         vars(threading.current_thread())["_daemonic"] = False
         while True:
             self._jobs.get()()
@@ -48,5 +48,8 @@ class Threads:
         return self._can_look and self._count_references() == self._references and not any(map(vars, self._locals))
 
     def _count_references(self) -> int:
-        """An instance or a subclass refers to its class, so this changes once there is a local that we do not know."""
+        """Counts the references to the thread-local classes.
+
+        An instance or a subclass refers to its class, so the count changes once there is a new thread-local.
+        """
         return sum(map(sys.getrefcount, self._classes))

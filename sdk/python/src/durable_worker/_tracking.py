@@ -23,7 +23,7 @@ Start = Callable[..., Any]
 
 
 def install(loop: asyncio.AbstractEventLoop) -> None:
-    # The class, since libraries run loops of their own, and since an app may set a task factory.
+    # The loop's class is wrapped, since libraries run loops of their own, and since an app may set a task factory.
     _wrap(type(loop), "create_task", _create_task)
     _wrap(asyncio, "run_coroutine_threadsafe", _submit_to_loop)
     _wrap(threading.Thread, "start", _start_thread)
@@ -46,7 +46,7 @@ def install(loop: asyncio.AbstractEventLoop) -> None:
 
 
 def _wrap(holder: object, name: str, tracked: Start) -> None:
-    """Within an attempt, a call goes to `tracked`, after the attempt's background and the original."""
+    """Patches a function, so that calls within an attempt go to `tracked(background, original, ...)`."""
     original = getattr(holder, name)
 
     @wraps(original)
@@ -59,7 +59,10 @@ def _wrap(holder: object, name: str, tracked: Start) -> None:
 
 
 def _while(thing: T, is_running: Callable[[T], bool]) -> IsRunning:
-    """What is running is held by whatever runs it. The rest must be free to go, with its result."""
+    """Returns a check that holds `thing` weakly.
+
+    Running work is held by whatever runs it. Finished work must be free to be collected, with its result.
+    """
     reference = weakref.ref(thing)
     return lambda: (it := reference()) is not None and is_running(it)
 
@@ -71,7 +74,7 @@ def _create_task(background: Background, create: Start, /, *arguments: Any, **na
 
 
 def _submit_to_loop(background: Background, submit: Start, /, *arguments: Any, **named: Any) -> Any:
-    """It counts before it is a task, since the other loop may be busy."""
+    """Tracks the coroutine from before it becomes a task, since the other loop may be busy."""
     return _add_job(background, background.run(submit, *arguments, **named))
 
 
@@ -102,7 +105,7 @@ def _add_job(background: Background, job: Future[T]) -> Future[T]:
 
 
 def _add_callback(background: Background, add: Start, job: Future[T], fn: Callable[[Future[T]], object]) -> None:
-    """A job is done before its callbacks have run. To wait for another attempt's job starts nothing."""
+    """Tracks a job's callback, which runs after the job is done. A callback on another attempt's job is ignored."""
     if not background.has_adopted(job):
         add(job, fn)
         return
@@ -120,7 +123,7 @@ def _add_callback(background: Background, add: Start, job: Future[T], fn: Callab
 
 
 def _adapt_anyio(module: Any) -> None:
-    """Its threads are daemons, and go on with a job when the task that waits for it is cancelled."""
+    """Tracks anyio's jobs. Its threads are daemons, and go on with a job when the waiting task is cancelled."""
     # Before version 4, the module itself was the backend.
     _wrap(getattr(module, "AsyncIOBackend", module), "run_sync_in_worker_thread", _run_in_anyio)
 
@@ -193,7 +196,7 @@ def _add_process(background: Background, pid: int) -> None:
 
 
 def _birth(pid: int) -> bytes | None:
-    """When a process began, which tells it from a later one with its id. None if it has ended."""
+    """Returns when a process began, which tells it from a later one with its id, or None if it has ended."""
     try:
         # The process's name comes before these fields, and can hold anything.
         fields = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()

@@ -1,4 +1,4 @@
-"""Notices a coroutine that a workflow has made and forgotten to await. Python itself only warns of it."""
+"""Detects a coroutine that a workflow has made and forgotten to await. Python itself only warns of it."""
 
 import gc
 import sys
@@ -12,7 +12,7 @@ from . import _guard
 
 @cache
 def install() -> None:
-    """Python calls this function of `warnings` before any filter, and with the coroutine itself."""
+    """Replaces the hook in `warnings` that Python calls before any filter, and with the coroutine itself."""
     warn: Callable[[Any], None] = vars(warnings)["_warn_unawaited_coroutine"]
     is_collecting = False
 
@@ -25,7 +25,7 @@ def install() -> None:
         # The garbage collector runs at other times on each replay, so what it finds must decide nothing.
         if is_collecting or not (copy and origin and frame):
             return warn(coroutine)
-        # One that is dropped later may belong to the loser of a race, which was cancelled before it got that far.
+        # A coroutine that is dropped later may belong to a race's loser, which was cancelled before awaiting it.
         is_dropped_at_once = origin[0][:2] == (frame.f_code.co_filename, frame.f_lineno)
         if not is_dropped_at_once or _guard.is_library(origin[0][0]):
             return warn(coroutine)

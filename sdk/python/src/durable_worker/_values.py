@@ -5,10 +5,10 @@ from datetime import timedelta
 from typing import Any
 
 Duration = timedelta | float
-"""A number is in seconds."""
+"""A length of time. A number is in seconds."""
 
 NOTHING: Any = None
-"""The default of an input, for what takes none."""
+"""The default input, for a workflow, an activity or a signal that takes none."""
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Context variables. Each workflow and attempt begins with those of the import, and hands on no change."""
+"""Each workflow and attempt begins with the context variables as they were after import, and passes on no change."""
 
 import contextvars
 import decimal

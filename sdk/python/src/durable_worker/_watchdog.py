@@ -1,4 +1,4 @@
-"""Answers the engine's pings through the event loop, and says where that is stuck if it does not answer."""
+"""Answers the engine's pings through the event loop, and says where the loop is stuck if it does not answer."""
 
 import asyncio
 import sys
@@ -10,14 +10,14 @@ from queue import SimpleQueue
 
 from . import _output
 
-_PATIENCE_SECONDS = 2
+_TIMEOUT_SECONDS = 2
 # The wait is made in parts, so that a process that was frozen does not blame its loop as it wakes.
 _PARTS = 4
 _DEEPEST = 20
 
 
 class Watchdog:
-    """Make it on the loop's thread."""
+    """Watches an event loop. It must be made on the loop's thread."""
 
     def __init__(
         self, loop: asyncio.AbstractEventLoop, pong: Callable[[], object], blocked: Callable[[Context], object]
@@ -40,16 +40,16 @@ class Watchdog:
         while True:
             answered = self._pings.get()
             parts = 0
-            while not answered.wait(_PATIENCE_SECONDS / _PARTS):
+            while not answered.wait(_TIMEOUT_SECONDS / _PARTS):
                 context, stack = self._look()
                 self._blocked(context)
                 if (parts := parts + 1) == _PARTS:
                     remedy = "Make the activity a plain def, or give the call to asyncio.to_thread"
-                    text = f"the event loop has been blocked for {_PATIENCE_SECONDS} s. {remedy}. It is at:\n{stack}"
+                    text = f"the event loop has been blocked for {_TIMEOUT_SECONDS} s. {remedy}. It is at:\n{stack}"
                     print(text, end="", file=context.get(_output.current) or sys.stderr)
 
     def _look(self) -> tuple[Context, str]:
-        """The context that the loop is running, and its stack."""
+        """Returns the context that the loop is running, and the loop's stack."""
         frames, context = [], Context()
         for frame, line in traceback.walk_stack(sys._current_frames()[self._thread]):
             if frame.f_code is asyncio.Handle._run.__code__:

@@ -12,7 +12,7 @@ from ._failure import Failure, dump, pack, unpack
 from ._loop import order_as_completed, watch_gather
 from ._run import Copy
 
-# An interpreter makes way for a fresh one once it holds this many copies that would not end.
+# An interpreter exits, to be replaced, once it holds this many copies that ignored cancellation.
 _MOST_STUBBORN = 1000
 _IDLE: Frame = {"type": "idle"}
 
@@ -42,7 +42,7 @@ class Workflows:
         raise SystemExit("many workflows go on however often they are cancelled: let CancelledError end their loops")
 
     def handle(self, frame: Frame) -> None:
-        """Call it within `_ambient.wall_clock`."""
+        """Handles one frame from the engine. Call it within `_ambient.wall_clock`."""
         if frame["type"] == "check":
             self._channel.put(self._check(frame))
             return self._channel.send({"type": "idle"})
@@ -98,7 +98,7 @@ class Workflows:
         return pack(workflow._result, result, "workflow's result", copy.format)
 
     def _check(self, frame: Frame) -> Frame:
-        """Whether an attempt of this activity could read this input."""
+        """Answers whether an attempt of this activity could read this input."""
         try:
             if activity := self._activities.get(frame["activity"]):
                 activity._input.decode(frame["input"], f"input of {activity.name!r}", frame["format"])
@@ -111,7 +111,7 @@ class Workflows:
             self._discard(self._copies.popitem()[1])
 
     def _discard(self, copy: Copy) -> None:
-        """Its `finally` blocks run now, and neither their steps nor their output count."""
+        """Discards a copy. Its `finally` blocks run now, and their steps and output are ignored."""
         copy.is_over = True
         with self._lines.muted():
             if copy.loop.unwind():

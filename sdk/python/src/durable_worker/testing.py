@@ -36,7 +36,7 @@ T = TypeVar("T")
 
 __all__ = ["Chaos", "TestAttempt", "TestRun"]
 
-# As early as in a real interpreter, so that the two agree. Outside a workflow it changes nothing.
+# This is installed as early as in a real interpreter, so that the two agree. Outside a workflow it changes nothing.
 _ambient.install()
 
 
@@ -47,7 +47,7 @@ def _binary(name: str) -> str:
 
 
 def _environment() -> dict[str, str]:
-    """A test must not reach the database that a developer's shell names."""
+    """Returns the environment without `DURABLE_*`, so that a test cannot reach the developer's own database."""
     return {name: value for name, value in os.environ.items() if not name.startswith("DURABLE_")}
 
 
@@ -125,7 +125,7 @@ class TestRun(Generic[Out]):
 
     @property
     def streamed(self) -> list[Any]:
-        """What the workflow itself has streamed."""
+        """The items that the workflow itself has streamed."""
         return list(self._inspect()["streamed"])
 
     @property
@@ -174,14 +174,14 @@ class TestRun(Generic[Out]):
             self._calls[key].append(input := unpack(what._input, frame["input"], "input"))
             return succeeded(what, mock(input), FORMAT)
         except BaseException as error:
-            # An assertion in a mock is the test's, and no reason for another attempt.
+            # An assertion that fails in a mock fails the test, and is no reason for another attempt.
             if isinstance(error, AssertionError) or not isinstance(error, Exception):
                 self._mistake = self._mistake or error
             return failed(what, error)
 
 
 class TestAttempt(Attempt):
-    """For calling an activity directly, as in `charge(TestAttempt(), order)`.
+    """An attempt for calling an activity directly, as in `charge(TestAttempt(), order)`.
 
     It keeps in memory what the activity stores.
     """
@@ -214,7 +214,7 @@ class TestAttempt(Attempt):
         self._claim.end()
 
     def send(self, frame: Frame) -> None:
-        """Nothing watches a test's heartbeats."""
+        """Drops the frame, since nothing watches a test's heartbeats."""
 
     def ask(self, attempt: int, about: Frame) -> Future[str]:
         reply: Future[str] = Future()
@@ -245,7 +245,7 @@ class Chaos:
         self._durable("setup")
 
     def start(self, workflow: Workflow[In, Any], input: In = NOTHING, *, id: str | None = None) -> str:
-        """Gives the run's id. It begins with `run`."""
+        """Starts a run and returns its id. The workflow does not begin until `run` is called."""
         with self._inbox() as inbox:
             return inbox.start(workflow, input, id=id or new_id())
 
@@ -255,12 +255,12 @@ class Chaos:
 
     @contextmanager
     def _inbox(self) -> Iterator[Inbox]:
-        """The commands take only plain JSON, and a value must arrive here as it does in production."""
+        """Opens the inbox. The CLI takes only plain JSON, and a value must keep its hints, as it does in production."""
         with closing(sqlite3.connect(self.database, timeout=60)) as connection, connection:
             yield Inbox(connection)
 
     def run(self, app: str, *options: str, same_results: bool = True, timeout: Duration = 120) -> dict[str, Any]:
-        """Runs the command `app` until every run has ended, skipping timers, and gives the supervisor's report.
+        """Runs the command `app` until every run has ended, skipping timers, and returns the supervisor's report.
 
         It raises `AssertionError` if a run fails or stalls, or with `same_results` if an activity is not idempotent.
         """

@@ -1,7 +1,10 @@
-"""Values as JSON, converted by their declared types. The receiver gets what the sender had, or the sender is told.
+"""Values as JSON, converted by their declared types.
 
-A value's text is its JSON. Unless it is plain, a separator and hints follow, which mark it as Python's and say what
-JSON cannot. A marked value is restored as it was. Any other is from outside, and pydantic validates it.
+The receiver gets what the sender had, or the sender gets an error.
+
+A value's text is its JSON. Unless the value is plain, a separator and hints follow. The hints mark the value as written
+by Python, and say what JSON cannot. A marked value is restored as it was. Any other value comes from outside, and
+pydantic validates it.
 """
 
 import json
@@ -22,7 +25,7 @@ from .untyped import Untyped
 T = TypeVar("T")
 
 FORMAT = 3
-"""The format of new runs. Those of earlier formats go on converting values as they did, with no hints."""
+"""The format of new runs. Runs of earlier formats go on converting values as they did, with no hints."""
 
 SEPARATOR = "\x1e"
 
@@ -42,7 +45,7 @@ class Codec(Generic[T]):
             raise TypeError(obstacle)
 
     def encode(self, value: T, what: str, format: int = FORMAT) -> str:
-        """Raises TypeError."""
+        """Returns the value's text. Raises TypeError if the value does not fit the type."""
         try:
             if format < FORMAT:
                 return self._dump(value)
@@ -60,7 +63,7 @@ class Codec(Generic[T]):
             raise TypeError(f"the {what} is not of its declared type, or cannot be JSON: {why}") from None
 
     def decode(self, text: str, what: str, format: int = FORMAT) -> T:
-        """Raises ValueError."""
+        """Returns the value that the text holds. Raises ValueError if it does not fit the type."""
         try:
             return self._read(text, format)
         except ValidationError as error:
@@ -72,7 +75,7 @@ class Codec(Generic[T]):
             raise ValueError(f"the {what} does not have the expected type: {why}") from error
 
     def former_json(self, value: T, text: str) -> str | None:
-        """What an earlier format has for a value that was encoded as `text`, if that is other JSON."""
+        """Returns the JSON that earlier formats wrote for a value, if it differs from the JSON in `text`."""
         if SEPARATOR in text:
             with suppress(Exception):
                 if from_json(former := self._dump(value)) != from_json(text.partition(SEPARATOR)[0]):
@@ -81,7 +84,7 @@ class Codec(Generic[T]):
 
     def _dump(self, value: T) -> str:
         text = self._to_json((value,), by_alias=True, round_trip=True, warnings="error")[1:-1].decode()
-        # Writing lets None pass for any type.
+        # pydantic's serializer accepts None for any type, so nulls have to be validated.
         if self._is_typed and "null" in text:
             self._validate(f"[{text}]")
         return text
@@ -125,5 +128,5 @@ class _Undeclared(Codec[Any]):
 
 @lru_cache(maxsize=1)
 def undeclared() -> Codec[Any]:
-    """For a value whose type only its reader declares, as with a checkpoint."""
+    """Returns the codec for a value whose type only its reader declares, such as a checkpoint."""
     return _Undeclared(Any)

@@ -1,4 +1,4 @@
-"""Whether a value that came back is the one that was sent. `==` overlooks zones, private attributes and classes."""
+"""Checks that a decoded value is the one that was sent. `==` overlooks zones, private attributes and classes."""
 
 import dataclasses
 from collections import deque
@@ -16,7 +16,10 @@ _SIMPLE = (str, int, bool, type(None), bytes)
 
 
 def difference(sent: Any, got: Any, seen: frozenset[int] = frozenset()) -> str | None:
-    """Where they differ, and how. An instance of a subclass of a built-in type may arrive as an equal of that type."""
+    """Describes where and how two values differ, or returns None.
+
+    An instance of a subclass of a built-in type may arrive as an equal value of that built-in type.
+    """
     if sent is got or (type(sent) is type(got) and type(sent) in _SIMPLE and sent == got) or id(sent) in seen:
         return None
     if _has_fields(sent):
@@ -45,7 +48,7 @@ def _is_equal(sent: Any, got: Any) -> bool:
     if not isinstance(sent, type(got)):
         return isinstance(sent, Number) and isinstance(got, float | Decimal) and bool(sent == got)
     if isinstance(sent, datetime | time):
-        # A time in the hour that comes twice equals none in another zone.
+        # In the hour that repeats as clocks go back, `==` finds a time unequal to every time in another zone.
         return all(view(sent) == view(got) for view in (_wall_clock, lambda it: (it.utcoffset(), it.fold)))
     if isinstance(sent, float | Decimal):
         return str(sent) == str(got) or bool(sent == got)
@@ -63,7 +66,7 @@ def _has_fields(value: object) -> bool:
 
 
 def generic_origin(cls: type) -> type:
-    """pydantic makes a class of each `Box[int]`, whose instances equal those of `Box`."""
+    """Returns `Box` for `Box[int]`. pydantic makes a class of the latter, whose instances equal those of `Box`."""
     return getattr(cls, "__pydantic_generic_metadata__", {}).get("origin") or cls
 
 
@@ -73,7 +76,7 @@ def family(cls: type[Any]) -> list[type]:
 
 
 def attributes(value: object) -> dict[str, Any]:
-    """All that an instance holds, but for what a cached property would work out again."""
+    """Returns all of an instance's attributes, except the values of cached properties."""
     names, cached = _layout(type(value).__mro__)
     held = {name: it for name, it in getattr(value, "__dict__", {}).items() if name not in cached}
     return held | {name: getattr(value, name) for name in names if hasattr(value, name)}

@@ -1,4 +1,4 @@
-"""Makes a shape of pydantic's description of a type, so that the two agree on fields, aliases and defaults."""
+"""Compiles pydantic's schema of a type into a `Shape`, so that the two agree on fields, aliases and defaults."""
 
 from collections import Counter, OrderedDict, deque
 from collections.abc import Callable, Iterator, Sequence
@@ -20,7 +20,7 @@ _ANY: Schema = {"type": "any"}
 _COLLECTIONS = {"list": list, "set": set, "frozenset": frozenset, "deque": deque}
 _MAPS = {"dict": MAPS, "ordered-dict": (OrderedDict,), "counter": (Counter,)}
 _VALIDATORS = ("function-before", "function-after", "function-wrap")
-# The key under which each of these keeps the schema that it stands for.
+# For each kind of schema that wraps another, the key that holds the wrapped schema.
 _WRAPPERS = {
     **dict.fromkeys(("default", "custom-error", "json", *_VALIDATORS), "schema"),
     "json-or-python": "json_schema",
@@ -39,7 +39,7 @@ def compile_shape(schema: Schema, definitions: Sequence[Schema]) -> Shape:
 
 
 class _Reference(Wrapper):
-    """It is resolved when it is used, since a type may hold itself."""
+    """A reference to another shape. It is resolved on first use, since a type may contain itself."""
 
     def __init__(self, target: Schema, resolve: Callable[[], Shape]) -> None:
         self._resolve = resolve
@@ -60,7 +60,7 @@ class _Compiler:
     definitions: Sequence[Schema]
     config: Schema
     is_validated: bool = False
-    """Whether a model or a validator has had its say on the values here, after which no rule need hold of them."""
+    """Whether a model or a validator has already checked the values here, so that their constraints are skipped."""
     references: dict[str, Shape] = field(default_factory=dict)
 
     def shape(self, schema: Schema) -> Shape:
@@ -83,7 +83,7 @@ class _Compiler:
         return self._bare(schema) if serializer["type"] == "function-wrap" else Opaque(self._pydantic(schema))
 
     def _bare(self, schema: Schema) -> Shape:
-        """As if it had no serializer."""
+        """Compiles a schema as if it had no serializer."""
         match kind := schema["type"]:
             case "any":
                 return UNTYPED
@@ -196,7 +196,7 @@ class _Compiler:
 
 
 def _layers(schema: Schema) -> Iterator[Schema]:
-    """A schema, and each that it stands for."""
+    """Yields a schema, and then each schema that it wraps."""
     yield schema
     if inner := schema.get(_WRAPPERS.get(schema["type"], "")):
         yield from _layers(inner)
@@ -207,7 +207,7 @@ def _core(schema: Schema) -> Schema:
 
 
 def _has_own_serializer(schema: Schema) -> bool:
-    """One that the program gave it. Those of fields are left to their class, whose methods they are."""
+    """Whether the app gave this schema a serializer. Field serializers are methods, and are left to their class."""
     serializer = schema.get("serialization", _ANY)
     module = getattr(serializer.get("function"), "__module__", None) or ""
     is_pydantics = module.startswith("pydantic.")
@@ -222,7 +222,7 @@ def _without_own_serializers(schema: Schema) -> Schema:
 
 
 def _is_indirect(spec: Schema) -> bool:
-    """Whether the class takes keys that are not those of its fields: for an `InitVar`, or an `AliasPath`."""
+    """Whether a field is read from a key that is not its own, as with an `InitVar` or an `AliasPath`."""
     alias = spec.get("validation_alias", "")
     paths = [] if isinstance(alias, str) else alias if isinstance(alias[0], list) else [alias]
     return bool(spec.get("init_only")) or any(len(path) > 1 for path in paths)

@@ -1,4 +1,4 @@
-"""Lists, tuples, sets and maps."""
+"""The shapes of lists, tuples, sets and maps."""
 
 import json
 from collections import Counter, OrderedDict, defaultdict, deque
@@ -68,13 +68,13 @@ class Collection(_Container):
 
 
 def _order(item: Written) -> tuple[Any, ...]:
-    """The same in every process, which the order of a set is not."""
+    """Returns a sort key for a set's item, since a set's own order differs between processes."""
     data = item[0]
     return (0, data, str(item[1])) if isinstance(data, int | float) else (1, json.dumps(item, sort_keys=True))
 
 
 class Row(Shape):
-    """A tuple whose places each have a type. A named one may have defaults for its last."""
+    """A tuple with a type for each position. A named tuple may have defaults for its last fields."""
 
     def __init__(self, cls: Any, places: Sequence[Shape]) -> None:
         self._cls, self._places = cls, places
@@ -110,7 +110,7 @@ class Row(Shape):
 
 
 class Map(_Container):
-    """A key that is not written as a string becomes its JSON text."""
+    """A mapping. A key that is not written as a string becomes its JSON text."""
 
     def __init__(self, classes: Sequence[type], keys: Shape, values: Shape) -> None:
         super().__init__(classes)

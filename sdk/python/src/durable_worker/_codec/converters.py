@@ -13,7 +13,7 @@ from .shape import LOOSELY, NO_HINT, Hint, Misfit, Shape, Written
 
 
 class Pydantic:
-    """pydantic's own way with one part of a type."""
+    """pydantic's own validator and serializer for one part of a type."""
 
     def __init__(self, schema: Schema, definitions: Sequence[Schema], config: Schema) -> None:
         others = [it for it in definitions if it["ref"] != schema.get("ref")]
@@ -47,7 +47,7 @@ class Pydantic:
 
 
 class Wrapper(Shape):
-    """A shape that is another, but for what a subclass says."""
+    """A shape that delegates to another, except where a subclass overrides it."""
 
     def __init__(self, inner: Shape) -> None:
         self._inner, self.name = inner, inner.name
@@ -76,7 +76,7 @@ class Wrapper(Shape):
 
 
 class Constrained(Wrapper):
-    """A scalar with a rule, such as `gt=0`, that no model has checked."""
+    """A scalar with a constraint, such as `gt=0`, that no model has checked."""
 
     def __init__(self, inner: Shape, pydantic: Pydantic) -> None:
         super().__init__(inner)
@@ -89,7 +89,7 @@ class Constrained(Wrapper):
 
 
 class Opaque(Shape):
-    """Only its validator can make a value of it, as with a URL, or a class that has been given a converter."""
+    """A type whose values only its validator can make, such as a URL or a class that has a converter."""
 
     def __init__(self, pydantic: Pydantic) -> None:
         self._pydantic = pydantic
@@ -108,8 +108,10 @@ class Opaque(Shape):
 
 
 class Converted(Wrapper):
-    """A type with a validator or a serializer. The JSON is the serializer's, and the value comes back by the first of
-    these that gives it: the type's own shape; the validator, as the serializer's inverse; a copy in the hint.
+    """A type with a validator or a serializer.
+
+    The serializer writes the JSON. The value is restored by the first of these that reproduces it: the type's own
+    shape, the validator, or a copy in the hint.
     """
 
     def __init__(self, inner: Shape, pydantic: Pydantic, *, serializes: bool, reshapes: bool) -> None:

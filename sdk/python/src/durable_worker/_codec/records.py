@@ -23,15 +23,15 @@ from .shape import EXACTLY, LOOSELY, NO_HINT, WELL, Hint, Misfit, Shape, Written
 class Field:
     name: str
     key: str
-    """In the JSON that is written."""
+    """The field's key in the JSON that is written."""
     accepted: tuple[str, ...]
-    """The keys that pydantic reads it from."""
+    """The keys that pydantic reads the field from."""
     shape: Shape
     default: Schema | None
     is_required: bool
     is_excluded: bool
     converted: Converted | None
-    """If a method of the class serializes it."""
+    """The shape to use if a method of the class serializes the field."""
 
     def make_default(self, others: dict[str, Any]) -> Any:
         assert self.default
@@ -41,7 +41,7 @@ class Field:
 
 
 class Record(Shape):
-    """A typed dict, and what the classes have in common with one."""
+    """The shape of a typed dict, and the base of the shapes of dataclasses and models."""
 
     def __init__(
         self,
@@ -117,7 +117,7 @@ class Record(Shape):
         return {}
 
     def _read(self, data: Any, hint: Hint) -> tuple[dict[str, Any], dict[str, Any]]:
-        """Gives its attributes, and its extra keys if it keeps them."""
+        """Returns the record's attributes, and its extra keys if its class keeps them."""
         if not isinstance(data, dict):
             raise self.refuse(data)
         values: dict[str, Any] = {}
@@ -144,7 +144,7 @@ class Record(Shape):
         return values | hidden, {key: at(key, untyped.read, it, hints.get(key, NO_HINT)) for key, it in kept.items()}
 
     def _former(self, field: Field) -> Iterator[str]:
-        """Where it may be, if a deploy has changed its alias."""
+        """Returns the other keys that the field may be under, if a deploy has changed its alias."""
         return (key for key in (field.name, *field.accepted) if all(key != it.key for it in self.fields))
 
     def _check_spelling(self, unknown: list[str], absent: list[str]) -> None:
@@ -171,7 +171,7 @@ class Record(Shape):
 
     @cached_property
     def _derived(self) -> list[str]:
-        """Keys that its own JSON may have, and that nothing reads."""
+        """The keys that the class may write to its JSON, but never reads."""
         computed = getattr(getattr(self.cls, "__pydantic_decorators__", None), "computed_fields", {})
         never_read = [it.key for it in self.fields if not it.accepted]
         return [*never_read, *(it.info.alias or name for name, it in computed.items())]
@@ -227,10 +227,10 @@ class Dataclass(Record):
         return self._read_instance(data, hint)
 
     def _named(self, name: str) -> list[type]:
-        """Only classes that the declaration allows, and that the program has loaded itself."""
+        """Finds the classes of this name, among the declared class and its subclasses that are already loaded."""
         found = [it for it in family(generic_origin(self.cls)) if name in (it.__qualname__, _full_name(it))]
         if len(found) > 1:
-            # A dataclass with slots leaves its first draft behind, and a function may have made a class many times.
+            # A dataclass with slots leaves its original class behind, and a function may have made a class many times.
             found = [it for it in found if _is_bound(it)] or found[-1:]
         return found
 
@@ -238,7 +238,7 @@ class Dataclass(Record):
         return self._write(value, attributes(value))
 
     def _write_hidden(self, held: dict[str, Any]) -> dict[str, Any]:
-        """What is not data, such as a lock, has to be made again by the class itself."""
+        """Writes the attributes that the JSON omits. The class itself must remake any that is not data, like a lock."""
         hidden, remade = {}, []
         for name in sorted(held):
             try:

@@ -1,4 +1,4 @@
-"""Values that have no parts."""
+"""The shapes of values that have no parts."""
 
 import importlib
 import math
@@ -44,7 +44,7 @@ class Scalar(Shape):
 
 
 class Native(Scalar):
-    """One that JSON has."""
+    """A scalar that JSON has a type for."""
 
     def write(self, value: Any) -> Written:
         return (value, NO_HINT) if type(value) is self.cls else super().write(value)
@@ -98,7 +98,7 @@ class Zoned(Scalar):
             return value.replace(fold=1) if "fold" in hint else value
         zone = _find_zone(hint)
         local = value.replace(tzinfo=zone, fold=hint.get("fold", 0))
-        # If the zone's rules have changed since, the instant is what is kept.
+        # If the zone's rules have changed since the value was written, the instant is kept rather than the local time.
         is_kept = self.cls is time or (local.utcoffset() == value.utcoffset() and hint.get("of") != "pytz")
         return local if is_kept else value.astimezone(zone)
 
@@ -135,7 +135,7 @@ def _find_zone(hint: Hint) -> tzinfo:
 
 
 class OneOf(Shape):
-    """A `Literal`, or an enum, whose class also makes the combinations of a `Flag`."""
+    """A `Literal` or an enum. For a `Flag`, the enum's class also makes the combinations of members."""
 
     def __init__(self, members: Iterable[Any], cls: type[Enum] | None = None) -> None:
         self._members, self._cls = [(it, _jsonable(it)) for it in members], cls
@@ -183,4 +183,4 @@ SCALARS: dict[str, Scalar] = {
     "timedelta": Scalar(timedelta),
     "uuid": Scalar(UUID),
 }
-"""By the name that pydantic has for each."""
+"""The scalar shapes, by pydantic's name for each type."""

@@ -1,4 +1,4 @@
-"""What this package takes from pydantic: its description of a type, which it calls a core schema."""
+"""Helpers for pydantic's description of a type, which it calls a core schema."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -7,12 +7,12 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 Schema = Mapping[str, Any]
 
-# By default pydantic writes infinity as null, and takes bytes for UTF-8.
+# By default pydantic writes infinity as null, and treats bytes as UTF-8.
 CONFIG = ConfigDict(ser_json_inf_nan="strings", ser_json_bytes="base64", val_json_bytes="base64")
 
 
 def adapt(kind: Any) -> TypeAdapter[tuple[Any]]:
-    """A model or a dataclass takes no configuration from outside, but a tuple that holds one does."""
+    """Wraps the type in a tuple, since an adapter of a bare model or dataclass accepts no configuration."""
     return TypeAdapter(tuple[kind], config=CONFIG)
 
 
@@ -23,7 +23,7 @@ def unwrap(adapter: TypeAdapter[tuple[Any]]) -> tuple[Schema, list[Schema]]:
 
 
 def is_plain(schema: Schema, *also: str) -> bool:
-    """Whether it has only JSON's own scalars, and lists and maps of them, with no rule or converter."""
+    """Whether a schema has only JSON's scalars, and lists and maps of them, with no constraint or converter."""
     parts = [schema[key] for key in ("schema", "items_schema", "values_schema") if key in schema]
     return (
         schema["type"] in ("none", "bool", "int", "float", "str", "nullable", "list", "dict", *also)

@@ -1,4 +1,4 @@
-"""What a declared type says about its values: how each becomes JSON and hints, and how it is put together again."""
+"""A shape is a compiled type. It says how a value becomes JSON and hints, and how the value is restored."""
 
 import math
 from collections.abc import Callable, Iterable, Mapping
@@ -12,7 +12,7 @@ Hint = Mapping[str, Any]
 NO_HINT: Hint = {}
 Written = tuple[Any, Hint]
 
-# How well a shape suits a value: it would lose the value's class, it keeps that, or it is made for that very class.
+# How well a shape suits a value: it would lose the value's class, it keeps the class, or it is made for that class.
 LOOSELY, WELL, EXACTLY = range(3)
 
 
@@ -22,13 +22,13 @@ class Misfit(ValueError):
 
 class Shape:
     name = "Any"
-    """It tells the members of a union apart, so it holds nothing that a deploy may move, such as a module."""
+    """The name that tells a union's members apart. It omits whatever a deploy may change, such as the module."""
 
     def write(self, value: Any) -> Written:
         raise NotImplementedError
 
     def read(self, data: Any, hint: Hint) -> Any:
-        """Restores what `write` gave, with no constructor or validator."""
+        """Restores a value from the output of `write`, without calling a constructor or a validator."""
         raise NotImplementedError
 
     def suits(self, value: object) -> int:
@@ -39,11 +39,11 @@ class Shape:
         return data
 
     def likeness(self, data: Any) -> int:
-        """How many keys of this JSON it knows, or -1 if the JSON is plainly of another type."""
+        """Returns how many keys of this JSON the shape knows, or -1 if the JSON is plainly of another type."""
         return -1 if isinstance(data, list | dict) else 0
 
     def obstacle(self, seen: set["Shape"]) -> str | None:
-        """Why no value of this type can ever pass."""
+        """Returns the reason why no value of this type can be converted, if there is one."""
         return None
 
     def refuse(self, value: object) -> Misfit:
@@ -65,7 +65,7 @@ def at(place: object, action: Callable[..., T], *arguments: Any) -> T:
 
 
 def gather(hints: Iterable[tuple[object, Hint]]) -> Hint:
-    """The hints of a collection's members, which are often all the same."""
+    """Combines the hints of a collection's members. They are often all the same, and are then stored once."""
     every = {str(place): hint for place, hint in hints}
     if not any(every.values()):
         return NO_HINT
@@ -80,7 +80,7 @@ def pick(hints: Hint, place: object) -> Hint:
 
 
 def is_json(value: Any) -> bool:
-    """Whether JSON alone brings it back as it is."""
+    """Whether the value survives a round trip through JSON with no hints."""
     kind = type(value)
     if kind is dict:
         return all(type(key) is str for key in value) and all(map(is_json, value.values()))

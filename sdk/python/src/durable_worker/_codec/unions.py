@@ -36,7 +36,7 @@ class Union(Shape):
 
     @cached_property
     def _labelled(self) -> dict[str, Shape]:
-        """Members of one name are numbered, in an order that does not depend on the declaration's if it can help it."""
+        """The members by label. Those that share a name are numbered, by module and then in the order declared."""
         labelled: dict[str, Shape] = {}
         for member in sorted(self._members, key=lambda it: getattr(getattr(it, "cls", None), "__module__", "")):
             is_alone = sum(it.name == member.name for it in self._members) == 1
@@ -56,7 +56,7 @@ class Union(Shape):
                 misfits += [misfit] * (member.suits(value) > LOOSELY)
                 continue
             is_obvious = type(data) is type(value) and not isinstance(data, list | dict)
-            # A type that only a converter knows has no name, and goes by the class of its value.
+            # A type that only a converter knows has no name, and is labelled with the class of its value.
             label = type(value).__qualname__ if member.name == Shape.name else label
             return data, hint if is_obvious else {"as": label, **hint}
         raise misfits[0] if misfits else self.refuse(value)
@@ -85,7 +85,7 @@ class Union(Shape):
         return best[0]
 
     def screen(self, data: Any) -> Any:
-        """By the member that pydantic will choose, which is the first of those that know the most keys."""
+        """Screens data with the member that pydantic will choose: the first of those that know the most keys."""
         if not isinstance(data, Number):
             return max(self._members, key=lambda it: it.likeness(data)).screen(data)
         if "float" in self._labelled or "Decimal" not in self._labelled or "str" in self._labelled:

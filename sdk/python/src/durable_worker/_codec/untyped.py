@@ -22,7 +22,7 @@ _BY_NAME = {it.name: it for it in _SCALARS.values()}
 
 class Untyped(Shape):
     def __init__(self, shape_of: Callable[[Any], Shape] | None = None) -> None:
-        """With `shape_of` it writes the program's own classes too, for a reader that will declare them."""
+        """With `shape_of` this shape writes the program's own classes too, for a reader that will declare them."""
         self._shape_of = shape_of
         self._collection, self._map = Collection(COLLECTIONS, self), Map(MAPS, self, self)
 

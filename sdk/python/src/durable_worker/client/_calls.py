@@ -30,7 +30,7 @@ class Request:
 
 @dataclass(frozen=True)
 class Address:
-    """With its key it means one run, even after another has reused the id."""
+    """Identifies a run. With a key it means one run, even after another has reused the id."""
 
     id: str
     key: str | None = None
@@ -69,21 +69,21 @@ class UnknownRun(ApiError):
 
 @dataclass(frozen=True)
 class StreamEvent:
-    """After a `restart`, discard that step's earlier items: its attempt has begun again."""
+    """An event of a run's stream. After a `restart`, discard that step's earlier items: its attempt began again."""
 
     kind: Literal["item", "restart", "gap", "progress", "end"]
     id: int | None
-    """Pass it as `after` to resume."""
+    """The event's position in the stream. Pass it as `after` to resume."""
     data: dict[str, Any]
 
     @property
     def step(self) -> int | None:
-        """Of an item or a restart. Step 0 is the workflow itself."""
+        """The step of an item or a restart. Step 0 is the workflow itself."""
         return self.data.get("step")
 
     @property
     def value(self) -> Any:
-        """Of an item, or of the progress."""
+        """The value of an item or a progress update."""
         return self.data.get("value")
 
 
@@ -96,7 +96,7 @@ def settings(url: str | None, token: str | None) -> tuple[str, dict[str, str]]:
 
 
 def path(run_id: str, *rest: str) -> str:
-    # httpx would take an id of ".." for a step up the path.
+    # httpx would treat an id of ".." as the parent path.
     return "/".join(["/api/runs", *(quote(str(part), safe="").replace(".", "%2E") for part in (run_id, *rest))])
 
 
@@ -129,7 +129,7 @@ def request(
     again: bool = True,
     parse: Callable[[bytes], Any] = json.loads,
 ) -> Call[Any]:
-    """With `again` it is safe to repeat."""
+    """Makes one request. `again` says that it is safe to repeat, so it is retried while the API is unavailable."""
     pauses = list(_RETRY_PAUSES * again)
     target = _with_query(target, params) if params else target
     while True:
@@ -182,7 +182,7 @@ def _with_raw(fields: Mapping[str, Any], **raw: str | None) -> str:
 
 
 def _new_run(workflow: Workflow[Any, Any], input: object, options: StartOptions, **raw: str) -> str:
-    """It has a key of its own, by which the engine knows it again if the answer is lost."""
+    """Returns a start's JSON. It has a key of its own, by which the engine recognises a repeat after a lost reply."""
     (text, hints), key = pack_input(workflow, input), new_id()
     fields = start_fields(options if options.get("id") is not None else {**options, "id": key})
     return _with_raw({"workflow": workflow.name, "run_key": key, **fields}, input=text, hints=hints, **raw)
@@ -227,7 +227,7 @@ def find(limit: int, labels: Mapping[str, object] | None, filters: Mapping[str, 
 
 
 def _waits(timeout: Duration | None, what: str) -> Generator[str]:
-    """How long each request may wait."""
+    """Yields how long each request may wait, and raises TimeoutError once the timeout has passed."""
     end = math.inf if timeout is None else time.monotonic() + milliseconds(timeout) / 1000
     yield span(min(end - time.monotonic(), _LONGEST_WAIT))
     while (left := end - time.monotonic()) > 0:
@@ -307,7 +307,7 @@ class Events:
         return _with_query(self._run.path("stream"), {"after": self.after})
 
     def pause_after(self, error: ApiError) -> float:
-        """How long to wait before connecting again. It raises the error if that is of no use."""
+        """Returns how long to wait before reconnecting. Raises the error if reconnecting is of no use."""
         if error.code != "unavailable" or self._outages == len(_RETRY_PAUSES):
             raise error
         self._outages += 1

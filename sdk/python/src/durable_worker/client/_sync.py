@@ -1,4 +1,4 @@
-"""The client for code that blocks. It is on urllib3, whose requests cost a third of what those of httpx do."""
+"""The client for code that blocks. It uses urllib3, whose requests cost a third of what those of httpx do."""
 
 import time
 from collections.abc import Iterable, Iterator, Mapping
@@ -51,11 +51,11 @@ class Client:
         return Run(self, workflow._result, *started)
 
     def start_all(self, workflow: Workflow[In, Out], inputs: Mapping[str, In] | Iterable[In]) -> "list[Run[Out]]":
-        """Starts up to 1,000 runs, or none of them. A mapping gives each its id."""
+        """Starts up to 1,000 runs, or none of them. The keys of a mapping are the runs' ids."""
         return [Run(self, workflow._result, *run) for run in self._do(_calls.start_all(workflow, inputs))]
 
     def run(self, id: str, workflow: Workflow[Any, Out] | None = None) -> "Run[Out]":
-        """A handle on a run that exists. With its workflow, its result has that type."""
+        """Returns a handle on an existing run. If `workflow` is given, the result has that workflow's type."""
         return Run(self, workflow._result if workflow else codec(Any), id, False)
 
     def find(
@@ -69,7 +69,7 @@ class Client:
         return Blob(**self._do(_calls.request("POST", _calls.path(run_id, "blobs"), again=False, content=source)))
 
     def read_blob(self, blob: Blob) -> Iterator[bytes]:
-        """Gives its bytes, a piece at a time."""
+        """Yields the blob's bytes, a piece at a time."""
         return self._download(f"/api/blobs/{blob.blob}")
 
     def close(self) -> None:
@@ -114,26 +114,26 @@ class Client:
 
 
 class Run(Generic[Out]):
-    """A handle on one run. If a start gave it, it keeps to that run even after another has reused the id."""
+    """A handle on one run. A handle from a start keeps to that run, even after another has reused the id."""
 
     def __init__(self, client: Client, converter: Codec[Out], id: str, is_new: bool, key: str | None = None) -> None:
         self._client, self._converter, self._address = client, converter, _calls.Address(id, key)
         self.id = id
         self.is_new = is_new
-        """Whether the start that gave this handle started the run, and did not find it there."""
+        """Whether the start that returned this handle created the run, rather than finding an existing one."""
 
     def result(self, timeout: Duration | None = None) -> Out:
         """Waits for the run to end. It raises the run's `Failure`, or `TimeoutError`. A stalled run has not ended."""
         return self._client._do(_calls.result(self._address, self._converter, timeout))
 
     def signal(self, signal: Signal[T], payload: T = NOTHING, *, key: str | None = None) -> None:
-        """The run gets one signal for each `key`, however often it is sent."""
+        """Sends a signal. The run gets one signal for each `key`, however often it is sent."""
         self._client._do(_calls.signal(self._address, signal, payload, key))
 
     def update(
         self, update: Update[In, T], payload: In = NOTHING, *, key: str | None = None, timeout: Duration | None = 30
     ) -> T:
-        """Gives the workflow's answer, or raises its `Failure`.
+        """Sends an update, and returns the workflow's answer or raises its `Failure`.
 
         After a `TimeoutError` the run still gets the update.
         """
@@ -151,17 +151,17 @@ class Run(Generic[Out]):
         self._client._do(_calls.act(self._address, "terminate", reason=reason))
 
     def retry(self, *, now: bool = False, from_start: bool = False, accept_inputs: bool = False) -> None:
-        """Has a failed or stalled run go on. With `accept_inputs`, it does though its steps' inputs have changed."""
+        """Resumes a failed or stalled run. With `accept_inputs`, it does so even if its steps' inputs have changed."""
         options = {"now": now, "from_start": from_start, "accept_inputs": accept_inputs}
         self._client._do(_calls.act(self._address, "retry", **options))
 
     def describe(self) -> dict[str, Any]:
-        """What `durable show --json` prints, with the first page of its events."""
+        """Returns what `durable show --json` prints, with the first page of its events."""
         described: dict[str, Any] = self._client._do(_calls.request("GET", self._address.path()))
         return described
 
     def link(self, signal: Signal[Any] | None = None, *, valid_for: Duration = 3600) -> str:
-        """The path of a signed link, for a browser to follow this run, or else to send it that signal."""
+        """Returns the path of a signed link, with which a browser can follow this run, or send it `signal`."""
         return self._client._do(_calls.link(self._address, signal, valid_for))
 
     def stream(self, after: int = 0) -> Iterator[StreamEvent]:

@@ -17,7 +17,7 @@ app = App()
 
 @app.around_attempt
 def _with_connections_of_its_own(attempt: Attempt) -> Iterator[None]:
-    """Django keeps connections by thread, and the attempt's thread ends with it."""
+    """Closes the attempt's connections, since Django keeps them by thread and the thread ends with the attempt."""
     try:
         yield
     finally:
@@ -26,7 +26,7 @@ def _with_connections_of_its_own(attempt: Attempt) -> Iterator[None]:
 
 @app.around_attempt
 async def _with_a_thread_of_its_own(attempt: Attempt) -> AsyncIterator[None]:
-    """The ORM's async methods run on that thread, as they do for a request."""
+    """Gives the attempt a thread on which the ORM's async methods run, as they do for a request."""
     async with ThreadSensitiveContext():
         try:
             yield
