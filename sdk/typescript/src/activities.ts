@@ -12,9 +12,9 @@ import { capture } from "./output.js";
 import { type Around, failed, perform } from "./perform.js";
 import { containErrors, containExits, report } from "./strays.js";
 
-/** How long a lease that seems to have run out waits for a newer one. */
+/** How long to wait for a renewal when a lease seems to have run out, in milliseconds. */
 const RENEWAL_WAIT = 250;
-/** Code that never yields to the event loop looks for a stop at most this often. */
+/** Code that never yields to the event loop checks the socket for a stop at most this often, in milliseconds. */
 const LOOKS_APART = 10;
 
 const later = setImmediate;
@@ -26,13 +26,13 @@ interface Job {
 }
 
 export class Activities implements Engine {
-  /** Each is here from its `attempt` frame until it is over. */
+  /** The attempts in flight. Each is here from its `attempt` frame until it is over. */
   readonly #jobs = new Map<number, Job>();
   readonly #unbegun: Job[] = [];
   readonly #asked = new Map<number, (reply: Frame) => void>();
   /** The frames that were read in the middle of an attempt's code, and wait for the event loop. */
   readonly #deferred: Frame[] = [];
-  /** The context that no attempt has touched. */
+  /** The async context that belongs to no attempt. */
   readonly #outside = new AsyncResource("DURABLE");
   #asks = 0;
   #lookedAt = 0;
@@ -112,7 +112,7 @@ export class Activities implements Engine {
     }
   }
 
-  /** It runs none of the app's code, since it is called from the middle of that. */
+  /** Reads waiting renewals and stops. It runs none of the app's code, since it is called from within that code. */
   readonly #catchUp = (lease: Lease): void => {
     const began = wallClock();
     if (!lease.isDue && Math.abs(began - this.#lookedAt) < LOOKS_APART) return;
@@ -130,12 +130,12 @@ export class Activities implements Engine {
     this.#lookedAt = began;
   };
 
-  /** One at a time, since an attempt behind one that blocks the event loop has not begun. */
+  /** Begins one attempt at a time, so that those behind one that blocks the event loop do not count as begun. */
   #beginNext(): void {
     for (let job; (job = this.#unbegun.shift());) {
       const { attempt, begin_by: beginBy } = job.frame;
       const isSent = this.send({ type: "begun", attempt });
-      // The engine gives an attempt to another interpreter only if it has found no `begun` by that time.
+      // The engine gives an attempt to another interpreter only if it has found no `begun` by `begin_by`.
       const now = wallClock();
       if (isSent && now <= beginBy && !job.lease.isStopped) return job.owner.runInAsyncScope(this.#run, this, job);
       this.#forget(job);

@@ -21,7 +21,7 @@ else if (process.env.DURABLE_INTERPRETER) {
   trackLeftovers();
 }
 
-/** Give either `cron`, or `every` so many milliseconds. */
+/** When a schedule ticks. Give either `cron`, or `every` in milliseconds. */
 export interface Schedule {
   readonly cron?: string;
   readonly every?: number;
@@ -33,7 +33,7 @@ export interface Schedule {
 
 export type Member = D.AnyWorkflow | D.AnyActivity | ErrorClass;
 
-/** Call `main` from the program that `--app` runs. */
+/** Holds workflows and activities. Call `main` from the program that `--app` runs. */
 export class App {
   /** @internal */
   readonly workflows = new Map<string, D.AnyWorkflow>();
@@ -42,7 +42,10 @@ export class App {
   readonly #schedules: Frame[] = [];
   readonly #hooks = { start: [] as (() => unknown)[], stop: [] as (() => unknown)[], around: [] as Around[] };
 
-  /** Add your error classes too, for a workflow to catch them with `instanceof`. A `Failure`'s need no adding. */
+  /**
+   * Pass your error classes too, so that a workflow can catch them with `instanceof`. Subclasses of `Failure` are found
+   * automatically.
+   */
   constructor(members: readonly Member[]) {
     for (const member of members) {
       if (typeof member === "function") {
@@ -73,25 +76,25 @@ export class App {
     return this;
   }
 
-  /** Runs as each interpreter of activities starts. */
+  /** Registers a hook that runs as each interpreter of activities starts. */
   onStart(hook: () => unknown): this {
     this.#hooks.start.push(hook);
     return this;
   }
 
-  /** Runs as each of those stops, unless it is killed. */
+  /** Registers a hook that runs as each interpreter of activities stops, unless it is killed. */
   onStop(hook: () => unknown): this {
     this.#hooks.stop.push(hook);
     return this;
   }
 
-  /** Wraps each attempt, which `await next()` runs. */
+  /** Registers a hook that wraps each attempt. The hook runs the attempt with `await next()`. */
   aroundAttempt(hook: Around): this {
     this.#hooks.around.push(hook);
     return this;
   }
 
-  /** Serves the worker that started this process, and exits once that has no more use for it. */
+  /** Serves the worker that started this process, and exits once the worker closes the connection. */
   main(): void {
     const { DURABLE_INTERPRETER: role, DURABLE_SOCKET: address } = process.env;
     delete process.env.DURABLE_SOCKET;
@@ -101,7 +104,7 @@ export class App {
       console.error(`A worker runs this program. Try: durable dev --app '${command}'`);
       process.exit(2);
     }
-    // A service manager may signal every process, and it is for the worker to say when attempts stop.
+    // A service manager may signal every process, but only the worker decides when attempts stop.
     process.on("SIGTERM", () => {});
     this.#serve(role, address).then(
       () => process.exit(),
@@ -114,7 +117,7 @@ export class App {
 
   async #serve(role: string, address: string | undefined): Promise<void> {
     if (!address) throw new Error("the worker is older than this SDK: upgrade durable");
-    // The rest of the program runs first, since this may block.
+    // The rest of the program runs first, since serving may block the event loop.
     await new Promise(setImmediate);
     checkKinds([...this.#errors, ...subclassesOf<ErrorClass>(Failure)]);
     const activities = [...this.#activities.values()].map((it) => ({

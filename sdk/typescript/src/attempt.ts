@@ -23,9 +23,9 @@ export interface Engine {
 }
 
 export interface OnceOptions<T> {
-  /** A step that has several such writes gives each its own. */
+  /** The name of the write. A step that has several such writes gives each its own name. */
   readonly name?: string;
-  /** The connection's, if that is a function. It saves a query. */
+  /** The connection's SQL dialect, if the connection is a function. Giving it saves a query. */
   readonly dialect?: Dialect;
   readonly schema?: Schema<T>;
 }
@@ -34,11 +34,14 @@ export interface OnceOptions<T> {
 export class Attempt {
   readonly activity: string;
   readonly runId: string;
-  /** From 1. An attempt that runs again after a crash keeps its number. */
+  /** The attempt's number, from 1. An attempt that runs again after a crash keeps its number. */
   readonly number: number;
   /** How many times a worker or an interpreter was lost while it held this activity. */
   readonly interruptions: number;
-  /** A UUID for this step of this run, the same through attempts and crashes. Give it to what must not happen twice. */
+  /**
+   * A UUID for this step of this run, the same through attempts and crashes. Pass it to any operation that must not
+   * happen twice.
+   */
   readonly idempotencyKey: string;
   /** The trace context that the run was started with. */
   readonly trace: string | undefined;
@@ -47,7 +50,7 @@ export class Attempt {
   readonly #frame: Frame;
   readonly #lease: Lease;
   #records?: Records;
-  /** The writes that the activity has not awaited. The attempt has not succeeded until they have. */
+  /** The writes that the activity has not awaited. The attempt has not succeeded until they have ended. */
   #unawaited?: Set<Promise<unknown>>;
   #madeBlobs?: Blobs;
   #misfit?: Misfit;
@@ -63,17 +66,23 @@ export class Attempt {
     this.trace = frame.trace || undefined;
   }
 
-  /** It aborts when the step is cancelled, the attempt times out, or its claim is lost. Pass it to `fetch` and the like. */
+  /**
+   * A signal that aborts when the step is cancelled, the attempt times out, or its claim is lost. Pass it to `fetch`
+   * and the like.
+   */
   get signal(): AbortSignal {
     return this.#lease.signal;
   }
 
-  /** Whether the attempt is still wanted. Ask just before an effect: it is false from the moment that a frozen host wakes. */
+  /**
+   * Whether the attempt is still wanted. Check it just before an effect: it is false from the moment that a frozen host
+   * wakes.
+   */
   holds(): boolean {
     return this.#lease.holds();
   }
 
-  /** Shows that the attempt is getting on, for its `heartbeatTimeout`. It is cheap, so call it freely. */
+  /** Shows that the attempt is making progress, for its `heartbeatTimeout`. It is cheap, so call it freely. */
   heartbeat(): void {
     this.#lease.throwIfStopped();
     if (performance.now() - this.#beat < BEATS_APART) return;
@@ -104,7 +113,7 @@ export class Attempt {
     return this.#frame.checkpoint ? unpack(this.#frame.checkpoint, this.#slot("checkpoint", schema)) : undefined;
   }
 
-  /** Stores up to 256 MiB, until this run is pruned. */
+  /** Stores up to 256 MiB as a blob, which is kept until this run is pruned. */
   putBlob(source: string | Uint8Array | AsyncIterable<Uint8Array>): Promise<BlobRef> {
     return this.#blobs.put(source);
   }
@@ -132,7 +141,7 @@ export class Attempt {
     return this.#watch(transact(pool, write));
   }
 
-  /** The same within a transaction that you have begun. If you do not commit that, the attempt fails. */
+  /** Like `transaction`, but within a transaction that you have begun. If you do not commit it, the attempt fails. */
   once<T>(connection: Connection, work: () => T | PromiseLike<T>, options: OnceOptions<T> = {}): Promise<T> {
     return this.#watch(this.#once(originalOf(connection), work, options, true));
   }

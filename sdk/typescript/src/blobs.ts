@@ -10,7 +10,7 @@ import { type BlobRef, packJson } from "./values/codec.js";
 import { parse } from "./values/json.js";
 
 const PIECE_BYTES = 1024 * 1024;
-/** The engine refuses an attempt any more at once. */
+/** The most transfers that the engine allows one attempt at a time. */
 const TRANSFERS = 64;
 
 type BlobSource = string | Uint8Array | AsyncIterable<Uint8Array>;
@@ -41,7 +41,7 @@ export class Blobs {
     });
   }
 
-  /** The whole blob is fetched first, so that a stream that is never read to its end holds no transfer. */
+  /** Opens a blob. All of it is fetched first, so that a stream that is never read to its end holds no transfer. */
   open(ref: BlobRef): Promise<Readable> {
     return this.#inTurn(async (transfer) => {
       const about = { type: "read_blob", transfer, blob: packJson(ref, "blob") };
@@ -67,7 +67,7 @@ export class Blobs {
   }
 }
 
-/** A kill leaves nothing of it behind. */
+/** Opens a temporary file and unlinks it, so that a kill leaves nothing behind. */
 function namelessFile(): number {
   const path = join(tmpdir(), `durable-blob-${randomUUID()}`);
   const fd = openSync(path, "wx+", 0o600);

@@ -1,4 +1,4 @@
-/** What this process has loaded. Only the inspector can list its modules, and the subclasses of a class. */
+/** Finds what this process has loaded. Only the inspector can list its modules, and the subclasses of a class. */
 
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
@@ -7,7 +7,7 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
-/** What npm, pnpm and Yarn write about all that they have installed. */
+/** The files in which npm, pnpm and Yarn list all that they have installed. */
 const INVENTORIES = [".package-lock.json", ".pnpm/lock.yaml", ".yarn-integrity", ".yarn-state.yml"];
 const PACKAGE = /^.*\/node_modules\/((?:@[^/]+\/)?[^/]+)/;
 
@@ -24,7 +24,10 @@ export function build(): { sources: string[]; packages: string } {
   return { sources: files.filter((file) => !PACKAGE.test(file)), packages: packages(files) };
 }
 
-/** The inventories cover what is imported later, and the manifests cover an install that has left no inventory. */
+/**
+ * Hashes the installed packages. The inventories cover what is imported later, and the manifests cover an install that
+ * has left no inventory.
+ */
 function packages(files: string[]): string {
   const manifests = new Set(files.flatMap((file) => file.match(PACKAGE)?.[0].concat("/package.json") ?? []));
   const inventories = [...ancestors(process.argv[1] ?? process.cwd())].flatMap((folder) =>
@@ -39,7 +42,7 @@ function* ancestors(path: string): Generator<string> {
   for (let folder = path; folder !== dirname(folder);) yield (folder = dirname(folder));
 }
 
-/** Every class so far that extends this one. */
+/** Returns every class defined so far that extends `parent`. */
 export function subclassesOf<C extends object>(parent: C): C[] {
   const [key, exchange] = ["durable-worker", { parent, found: [] as C[] }];
   // The inspector can reach a value only from the global object.
@@ -59,7 +62,7 @@ export function subclassesOf<C extends object>(parent: C): C[] {
   return exchange.found.filter((it) => typeof it === "function");
 }
 
-/** A session with the process's own thread answers each request before `post` returns. */
+/** Calls `use` with an inspector session on this thread, which answers each request before `post` returns. */
 function inspecting(use: (session: Session) => void): void {
   const session = new Session();
   session.connect();

@@ -1,4 +1,4 @@
-/** Where a function was called from. */
+/** Finds where a function was called from. */
 
 export type Callee = (...rest: never[]) => unknown;
 
@@ -16,7 +16,7 @@ export function callerOf(callee: Callee): Caller {
   return caller;
 }
 
-/** Such as " at /shop/app.mjs:12:5", from a line of a stack. It is empty if that names no file. */
+/** Turns a line of a stack into text such as " at /shop/app.mjs:12:5". It is empty if the line names no file. */
 export function placeIn(line: string | undefined): string {
   const place = line?.match(/\(?(?:file:\/\/)?(\/[^)]+)\)?$/)?.[1];
   return place ? ` at ${place}` : "";

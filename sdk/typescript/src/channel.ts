@@ -10,7 +10,7 @@ export type Frame = Record<string, any>;
 const BUFFER_BYTES = 64 * 1024;
 const NEVER_SET = new Int32Array(new SharedArrayBuffer(4));
 
-/** Node has no public way to use a socket without awaiting. */
+/** A socket's private handle. Node has no public way to use a socket synchronously. */
 interface Handle {
   readonly fd: number;
   setBlocking(blocks: boolean): void;
@@ -22,7 +22,7 @@ export function hello(about: Frame): Frame {
   return { type: "hello", versions: [3, 3], ...about };
 }
 
-/** Writes are synchronous, so that the kernel has a frame before any more of the app's code runs. */
+/** The connection to the engine. Writes are synchronous, so the kernel has a frame before the app's code goes on. */
 export class Channel {
   readonly #socket: Socket;
   readonly #buffer = Buffer.allocUnsafe(BUFFER_BYTES);
@@ -31,7 +31,7 @@ export class Channel {
   #filled = 0;
   #heard?: () => void;
 
-  /** It takes a socket that nothing else reads, or the address of one. */
+  /** Wraps a socket that nothing else reads, or connects to an address. */
   constructor(to: Socket | string) {
     const callback = (length: number) => {
       this.#decoder.push(this.#buffer.subarray(0, length));
@@ -54,7 +54,7 @@ export class Channel {
     return Reflect.get(this.#socket, "_handle");
   }
 
-  /** Has `receive` block, so that a workflow can have an answer without awaiting it, and nothing else runs meanwhile. */
+  /** Makes `receive` block, so that a workflow gets a reply without awaiting it, and nothing else runs meanwhile. */
   blocking(): this {
     this.#handle!.setBlocking(true);
     return this;
@@ -67,17 +67,17 @@ export class Channel {
     return new Promise((closed) => this.#socket.on("close", () => closed()));
   }
 
-  /** The frame goes with the next `flush` or `receive`. */
+  /** Buffers a frame until the next `flush` or `receive`. */
   put(frame: Frame): void {
     const body = JSON.stringify(frame);
-    // No character takes more than three bytes.
+    // No UTF-16 code unit takes more than three bytes in UTF-8.
     const needed = this.#filled + 4 + 3 * body.length;
     if (needed > this.#output.length) this.#output = grown(this.#output.subarray(0, this.#filled), needed);
     const length = this.#output.write(body, this.#filled + 4);
     this.#filled = this.#output.writeUInt32BE(length, this.#filled) + length;
   }
 
-  /** Returns whether the kernel has all that was put. */
+  /** Writes the buffered frames, and returns whether all of them were written. */
   flush(): boolean {
     const bytes = this.#output;
     const end = this.#filled;
@@ -92,12 +92,12 @@ export class Channel {
     return true;
   }
 
-  /** The next frame of those that have been read. */
+  /** Returns the next frame that has already been read, without waiting. */
   next(): Frame | undefined {
     return this.#decoder.next();
   }
 
-  /** Waits for a frame. It gives undefined once the engine has closed its end, or `isLate` says so. */
+  /** Waits for a frame. Returns undefined once the engine has closed its end, or `isLate` returns true. */
   receive(isLate?: () => boolean): Frame | undefined {
     this.flush();
     for (;;) {
@@ -110,7 +110,7 @@ export class Channel {
     }
   }
 
-  /** Gives 0 if the socket is closed, and undefined if it is not ready. */
+  /** Reads or writes, and returns the byte count: 0 if the socket is closed, and undefined if it is not ready. */
   #transfer(call: Transfer, bytes: Buffer, start: number, end: number): number | undefined {
     const handle = this.#handle;
     try {
@@ -135,7 +135,7 @@ function grown(bytes: Buffer, needed: number): Buffer<ArrayBuffer> {
   return larger;
 }
 
-/** Takes bytes as they come, and gives whole frames. */
+/** Collects bytes as they arrive, and returns whole frames. */
 class Decoder {
   #bytes = Buffer.allocUnsafe(BUFFER_BYTES);
   #start = 0;

@@ -11,11 +11,14 @@ import { newId, type SignalWithStartOptions, startFields, type StartOptions } fr
 import { type BlobRef, separate } from "./values/codec.js";
 import { withMembers } from "./values/json.js";
 
-/** A request that is refused, or cannot be made, rejects with `ApiError`. Make one client and share it. */
+/**
+ * A client of the HTTP API. Make one and share it. A request that is refused, or cannot be made, rejects with
+ * `ApiError`.
+ */
 export class Client {
   readonly #http: Http;
 
-  /** By default it uses DURABLE_URL or 127.0.0.1:7878, and DURABLE_TOKEN if that is set. */
+  /** By default the client uses DURABLE_URL or 127.0.0.1:7878, and DURABLE_TOKEN if that is set. */
   constructor({
     url = process.env.DURABLE_URL,
     token = process.env.DURABLE_TOKEN,
@@ -131,7 +134,7 @@ export class Client {
   }
 }
 
-/** Its key is the same each time that the request is sent, which makes that safe to repeat. */
+/** Builds a start's JSON. Its key is the same each time that the request is sent, so it is safe to repeat. */
 function startBody(workflow: D.AnyWorkflow, input: unknown, options?: StartOptions, signal?: string): string {
   const [key, [json, hints]] = [newId(), packStart(workflow, input)];
   const fields = { workflow: workflow.name, run_key: key, ...startFields(options, key) };

@@ -1,4 +1,4 @@
-/** Waiting for several things. */
+/** Waits for several steps or functions at once, and cancels those that lose. */
 
 import type { Copy } from "./copy.js";
 import { asFailure, Cancelled, Failure } from "./failure.js";
@@ -14,7 +14,10 @@ interface Running {
   outcome?: PromiseSettledResult<unknown>;
 }
 
-/** The first successes, or all, with their places. With `spare`, it bears as many failures as it can. */
+/**
+ * Returns the first `count` successes, by the indexes of their branches. With `spare`, it tolerates failures for as
+ * long as `count` can still be reached.
+ */
 export async function first(
   copy: Copy,
   branches: Branch[],
@@ -59,17 +62,17 @@ function start(copy: Copy, branch: Branch): [Running, PromiseLike<unknown>] {
   return [{ cancel, isBusy: () => scope.open.size > 0 }, Scope.current.run(scope, async () => branch())];
 }
 
-/** Waits while the losers tidy up, and throws what goes wrong in that. */
+/** Cancels the losers, waits while they clean up, and throws any error from the cleanup. */
 async function cancel(copy: Copy, running: Running[], cause: unknown): Promise<void> {
   const losers = running.filter((it) => !it.outcome);
   if (losers.length === 0) return;
-  // No scope has these waits, so only the run's own cancel can end one, and that reaches the losers too.
+  // These waits are in no branch's scope. Only the run's own cancel can end one, and that reaches the losers too.
   const until = async (condition: () => boolean) => {
     do await copy.until(condition, new Scope(copy)).catch((error) => (interruption = error));
     while (!condition());
   };
   let interruption: unknown;
-  // A cancel from outside has reached each function, and a second would cut short what that does about it.
+  // A cancel from outside has already reached each function, and a second would cut short its cleanup.
   const isFromOutside = cause instanceof Cancelled;
   await until(() => true);
   losers.filter((it) => !it.outcome && !(isFromOutside && it.isBusy())).forEach((it) => it.cancel());

@@ -17,14 +17,14 @@ import { Watched } from "./watched.js";
 const PARENT_CLOSES = ["cancel", "terminate", "abandon"] as const;
 
 export interface ChildOptions {
-  /** An id that others can signal it by. If the id is taken, the step fails. */
+  /** An id that others can signal the child by. If the id is taken, the step fails. */
   readonly id?: string;
-  /** It applies if the step is cancelled, or this run ends first. By default the child is cancelled. */
+  /** What becomes of the child if the step is cancelled, or this run ends first. By default it is cancelled. */
   readonly onParentClose?: (typeof PARENT_CLOSES)[number];
 }
 
 /**
- * A workflow's only link to the world.
+ * A workflow's only access to the outside world.
  *
  * A workflow is run again from its journal, so it must decide the same each time. It awaits only what this context gives
  * it, and leaves I/O and timers alone. A request to cancel rejects the waits under way with
@@ -44,7 +44,7 @@ export class Context {
     this.runId = runId;
   }
 
-  /** Schedules an activity. It gives the result once an attempt succeeds, or rejects once none is left. */
+  /** Schedules an activity. The step resolves once an attempt succeeds, or rejects once none is left. */
   call<A extends D.AnyActivity>(activity: A, ...rest: D.Arguments<D.InputOf<A>, D.AttemptOptions>): Step<D.OutputOf<A>>;
   call<A extends D.AnyActivity>(
     name: A["name"],
@@ -59,7 +59,7 @@ export class Context {
     const { format } = this.#copy;
     const on = { type: "activity", ...callOf(format, it, input, options) };
     const step = this.#copy.step(on, (text) => readOutput(it, text, format));
-    return this.#mind(`the call of "${it.name}"`, this.call, step, true);
+    return this.#note(`the call of "${it.name}"`, this.call, step, true);
   }
 
   /** Starts a run of another workflow. */
@@ -84,39 +84,41 @@ export class Context {
       on_parent_close: onParentClose,
     };
     const step = this.#copy.step(on, (text) => readOutput(child, text, format));
-    return onParentClose === "abandon" ? step : this.#mind(`the call of "${child.name}"`, this.child, step, true);
+    return onParentClose === "abandon" ? step : this.#note(`the call of "${child.name}"`, this.child, step, true);
   }
 
-  /** A durable timer. While it runs, the workflow occupies no worker. */
+  /** Starts a durable timer. A sleeping workflow occupies no worker. */
   sleep(delay: number): Step<void> {
-    return this.#mind("a sleep", this.sleep, this.#copy.step({ type: "sleep", ms: milliseconds(delay) }));
+    return this.#note("a sleep", this.sleep, this.#copy.step({ type: "sleep", ms: milliseconds(delay) }));
   }
 
   /** A durable timer that ends once the database's clock has reached a time. */
   sleepUntil(time: Date): Step<void> {
     const step = this.#copy.step({ type: "sleep_until", unix_ms: milliseconds(time.getTime()) });
-    return this.#mind("a sleep", this.sleepUntil, step);
+    return this.#note("a sleep", this.sleepUntil, step);
   }
 
-  /** Ends once nothing that this run has given up on can still have an effect. Await it before compensating by hand. */
+  /**
+   * Waits until no step that this run has given up on can still have an effect. Await it before compensating by hand.
+   */
   settled(): Step<void> {
-    return this.#mind("cx.settled", this.settled, this.#copy.step({ type: "settled" }));
+    return this.#note("cx.settled", this.settled, this.#copy.step({ type: "settled" }));
   }
 
-  /** The next signal of this name. They are kept in order. Its payload is `unknown`, unless it has a validator. */
+  /** Waits for the next signal of this name, in order. Its payload is `unknown`, unless the signal has a validator. */
   receive<In>(signal: D.Validated<D.Signal<In>, In>): Step<In>;
   receive<In>(signal: D.Signal<In>): Step<unknown>;
   receive(signal: D.AnySignal): Step<unknown> {
     const it = resolve(signal, "signal");
-    return this.#mind(`a receive of "${it.name}"`, this.receive, this.#mailbox.receive(it));
+    return this.#note(`a receive of "${it.name}"`, this.receive, this.#mailbox.receive(it));
   }
 
-  /** The next update of this name. Its sender waits for the reply, which may come many steps later. */
+  /** Waits for the next update of this name. Its sender waits for the reply, which may come many steps later. */
   receiveUpdate<In, Out>(update: D.Validated<D.Update<In, Out>, In>): Step<[In, Reply<Out>]>;
   receiveUpdate<In, Out>(update: D.Update<In, Out>): Step<[unknown, Reply<Out>]>;
   receiveUpdate(update: D.AnyUpdate): Step<[unknown, Reply<unknown>]> {
     const it = resolve(update, "update");
-    return this.#mind(`a receive of "${it.name}"`, this.receiveUpdate, this.#mailbox.receive(it));
+    return this.#note(`a receive of "${it.name}"`, this.receiveUpdate, this.#mailbox.receive(it));
   }
 
   /** Runs a handler for each signal, beside the workflow. If it fails, so does the run. */
@@ -126,7 +128,7 @@ export class Context {
     this.#mailbox.handle(resolve(signal, "signal"), handler);
   }
 
-  /** The same for updates. The sender gets the handler's answer or its `Failure`, and the run goes on. */
+  /** Runs a handler for each update. The sender gets the handler's answer or its `Failure`, and the run goes on. */
   onUpdate<In, Out>(update: D.Validated<D.Update<In, Out>, In>, handler: (payload: In) => Out | PromiseLike<Out>): void;
   onUpdate<In, Out>(update: D.Update<In, Out>, handler: (payload: unknown) => Out | PromiseLike<Out>): void;
   onUpdate(update: D.AnyUpdate, handler: (payload: unknown) => unknown): void {
@@ -138,7 +140,7 @@ export class Context {
     return this.#watch("cx.handlersIdle", this.handlersIdle, () => this.#mailbox.idle());
   }
 
-  /** Answers a query from now on, even after the run has ended. The handler only reads. */
+  /** Answers a query from now on, even after the run has ended. The handler must only read. */
   onQuery<In, Out>(query: D.Validated<D.Query<In, Out>, In>, handler: (argument: In) => Out): void;
   onQuery<In, Out>(query: D.Query<In, Out>, handler: (argument: unknown) => Out): void;
   onQuery(query: D.AnyQuery, handler: (argument: unknown) => unknown): void {
@@ -150,10 +152,10 @@ export class Context {
 
   /** Waits until a condition over the workflow's own variables is true. */
   until(condition: () => unknown): Step<void> {
-    return this.#mind("cx.until", this.until, this.#copy.until(condition));
+    return this.#note("cx.until", this.until, this.#copy.until(condition));
   }
 
-  /** Gives every result, in the order given. Unlike with `Promise.all`, the first failure cancels the rest. */
+  /** Returns every result, in the order given. Unlike with `Promise.all`, the first failure cancels the rest. */
   all<const B extends readonly Branch[]>(branches: B): Promise<{ -readonly [K in keyof B]: ResultOf<B[K]> }> {
     return this.#watch("cx.all", this.all, async () => {
       const results = await first(this.#copy, [...branches], branches.length, false);
@@ -161,17 +163,17 @@ export class Context {
     });
   }
 
-  /** Gives the first successes as they came, and cancels the rest. It rejects once that many are out of reach. */
+  /** Returns the first `count` successes as they came, and cancels the rest. It rejects once too many have failed. */
   some<B extends Branch>(count: number, branches: readonly B[]): Promise<ResultOf<B>[]> {
     return this.#watch("cx.some", this.some, () => this.#some(count, branches));
   }
 
-  /** Gives the first success, and cancels the rest. If all fail, it rejects with the last failure. */
+  /** Returns the first success, and cancels the rest. If all fail, it rejects with the last failure. */
   any<B extends Branch>(branches: readonly B[]): Promise<ResultOf<B>> {
     return this.#watch("cx.any", this.any, async () => (await this.#some(1, branches))[0]!);
   }
 
-  /** Ends as whichever ends first does. Unlike `Promise.race`, it cancels the others. */
+  /** Settles with the outcome of whichever branch ends first. Unlike `Promise.race`, it cancels the others. */
   race<B extends Branch>(branches: readonly B[]): Promise<ResultOf<B>> {
     return this.#watch("cx.race", this.race, async () => {
       const [won] = (await first(this.#copy, [...branches], 1, false)).values();
@@ -179,7 +181,7 @@ export class Context {
     });
   }
 
-  /** Cancels the branch and rejects with `TimedOut`, if it takes too long. */
+  /** Waits for a branch for at most `limit` milliseconds. After that, it cancels it and rejects with `TimedOut`. */
   timeout<T>(limit: number, branch: Branch<T>): Promise<T> {
     return this.#watch("cx.timeout", this.timeout, async () => {
       const ended = await first(this.#copy, [branch, this.sleep(limit)], 1, false);
@@ -205,22 +207,25 @@ export class Context {
     return this.#watch("cx.saga", this.saga, () => runSaga(this.#copy, body));
   }
 
-  /** The time by the database's clock, recorded. */
+  /** Returns the time by the database's clock, and records it in the journal. */
   now(): Date {
     return new Date(Number(this.#copy.ask("now")));
   }
 
-  /** A random number from 0 up to 1, recorded. */
+  /** Returns a random number from 0 up to 1, and records it in the journal. */
   random(): number {
     return Number(BigInt(this.#copy.ask("random")) >> 11n) / 2 ** 53;
   }
 
-  /** A random UUID, recorded. */
+  /** Returns a random UUID, and records it in the journal. */
   uuid(): string {
     return JSON.parse(this.#copy.ask("uuid"));
   }
 
-  /** Calls `make` and records its value. A replay gets that without the call. It must be quick, and safe to repeat. */
+  /**
+   * Calls `make` and records its value. A replay gets the value without the call. `make` must be quick, and safe to
+   * repeat.
+   */
   record<T>(name: string, make: () => T, schema?: Schema<T>): T {
     const slot = { what: "recorded value", schema, format: this.#copy.format };
     let text: string | undefined = this.#copy.ask("recall", { name });
@@ -278,12 +283,15 @@ export class Context {
   }
 
   /** Notes where the workflow called a method, in case it never awaits the step. */
-  #mind<T>(what: string, method: Callee, step: Step<T>, hasEffect = false): Step<T> {
+  #note<T>(what: string, method: Callee, step: Step<T>, hasEffect = false): Step<T> {
     this.#copy.unawaited.add(step, what, method, hasEffect);
     return step;
   }
 
-  /** The same for a promise. One more in the chain could change the order of an earlier format's steps. */
+  /**
+   * Notes where the workflow called a method that returns a promise, in case it never awaits that. Runs of earlier
+   * formats are not watched, since one more promise in the chain could change the order of their steps.
+   */
   #watch<T>(what: string, method: Callee, begin: () => Promise<T>): Promise<T> {
     if (!this.#copy.isStrict) return begin();
     const { unawaited } = this.#copy;

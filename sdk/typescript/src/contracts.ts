@@ -1,4 +1,4 @@
-/** Definitions, as the frames have them. */
+/** Converts definitions, with their inputs and options, to the form that frames carry. */
 
 import type { Frame } from "./channel.js";
 import type { AnyActivity, AnyDefinition, AttemptOptions, OutputOf } from "./definitions.js";
@@ -9,7 +9,7 @@ const DURATIONS = ["backoff", "maxBackoff", "retryFor", "attemptTimeout", "heart
 const OTHERS = ["attempts", "atMostOnce", "noOverlap", "stallWhenExhausted"];
 const NOT_SENT = ["input", "output", "limit", "limitKey", "fatal"];
 
-/** A name alone stands for a definition with no schemas. */
+/** Returns the definition that was given. A name alone stands for a definition with no schemas. */
 export function resolve<D extends AnyDefinition>(given: D | string, kind: D["kind"]): D {
   if (typeof given === "string") return { kind, name: given, options: {} } as D;
   if (given?.kind === kind) return given;
@@ -24,12 +24,12 @@ export function outputOf({ kind, name, options }: AnyDefinition, format: number)
   return { what: `result of the ${kind} "${name}"`, schema: options.output, format };
 }
 
-/** For a program outside a run, which cannot know the run's format. Any run can read what it writes. */
+/** Encodes an input from outside a run, where the run's format is not known. A run of any format can read it. */
 export function packInput(definition: AnyDefinition, input: unknown): string {
   return pack(input, inputOf(definition, HINTED));
 }
 
-/** The JSON and the hints of a start. */
+/** Returns the JSON and the hints of a start's input. */
 export function packStart(workflow: AnyDefinition, input: unknown): [json: string, hints?: string] {
   return separate(withFormerJson(packInput(workflow, input), input, inputOf(workflow, HINTED)));
 }

@@ -1,4 +1,7 @@
-/** One copy of a workflow. It goes as far as it can after each frame, and tells the engine what it waits for. */
+/**
+ * A copy is one run's workflow in memory. It goes as far as it can after each frame, and tells the engine what it waits
+ * for.
+ */
 
 import { placeIn } from "./caller.js";
 import type { Channel, Frame } from "./channel.js";
@@ -16,10 +19,10 @@ export class Copy {
   readonly unhandled = new Map<unknown, Failure>();
   readonly unawaited = new Unawaited();
   isAnswering = false;
-  /** Its clock and its random numbers, for as long as it runs on one frame. */
+  /** The copy's clock and random numbers, which are set while it handles a frame. */
   moment?: Moment;
 
-  /** The last frame, which is sent once all is quiet. What the copy asks for meanwhile is ignored. */
+  /** The copy's last frame, which is sent once no promise can move. Whatever it asks for meanwhile is ignored. */
   #end?: Frame;
   #last = 0;
   readonly #waits = new Map<number, (frame: Frame) => void>();
@@ -33,7 +36,7 @@ export class Copy {
     readonly format: number,
   ) {}
 
-  /** Whether the run is held to the rules that came with hints. One that began before must end as it would have. */
+  /** Whether the run follows the stricter rules of format 3. An older run must end as it would have without them. */
   get isStrict(): boolean {
     return this.format >= HINTED;
   }
@@ -65,7 +68,10 @@ export class Copy {
     return step;
   }
 
-  /** If the workflow could catch a result that does not fit, it would take a step that has succeeded for a failure. */
+  /**
+   * Decodes a result. One that does not fit is a bug, since a workflow that caught the error would mistake a step that
+   * has succeeded for a failure.
+   */
   #read<T>(read: () => T): T {
     try {
       return read();
@@ -89,7 +95,7 @@ export class Copy {
     return wait;
   }
 
-  /** Returns whether it was still open. */
+  /** Closes a wait, and returns whether it was still open. */
   drop(wait: number): boolean {
     const wasOpen = this.#waits.delete(wait);
     if (wasOpen) this.send({ type: "drop", wait });
@@ -127,13 +133,13 @@ export class Copy {
     this.#end ??= frame;
   }
 
-  /** For what has left the workflow's function, or a handler. */
+  /** Ends the copy with an error that the workflow's function, or a handler, has thrown. */
   fail(error: unknown): void {
     const failure = asFailure(error);
     this.end(failure ? { type: "return", failure: dump(failure) } : { type: "bug", failure: dump(error) });
   }
 
-  /** It is for the caller to say so at once, while the app's line is on the stack. */
+  /** Stalls the run for doing what cannot be replayed. Call it at once, while the app's line is on the stack. */
   refuse(what: string, remedy = "do that in an activity, or wait with cx.sleep"): Error {
     const [limit, traced] = [Error.stackTraceLimit, ((Error.stackTraceLimit = 50), new Error())];
     Error.stackTraceLimit = limit;
@@ -143,8 +149,11 @@ export class Copy {
     return new Error(message);
   }
 
-  /** For when no promise can move. It ends a condition that is true, or else sends any end, and returns true. */
-  settle(): boolean {
+  /**
+   * Finishes a frame, once no promise can move. If a condition is true, this ends that wait and returns false.
+   * Otherwise it sends the copy's last frame, if there is one, and returns true.
+   */
+  finishFrame(): boolean {
     if (!this.isOver && this.#conditions.size > 0 && this.run(() => this.#endOneCondition())) return false;
     if (this.#waits.size + this.#conditions.size === 0 && !this.isOver) {
       this.refuse("awaits something that its context did not give it");
@@ -153,7 +162,7 @@ export class Copy {
     return true;
   }
 
-  /** A workflow does not succeed if it has overlooked a failure, or forgotten a call. */
+  /** Returns the last frame to send. A workflow does not succeed if it overlooked a failure, or forgot a call. */
   #reviewed(end: Frame): Frame {
     const isReturn = end.value !== undefined;
     if (!isReturn && !(end.type === "continue" && this.isStrict)) return end;
@@ -165,7 +174,7 @@ export class Copy {
     return end;
   }
 
-  /** One at a time, since what follows it may make another's condition false again. */
+  /** Ends one wait whose condition is true. Only one, since what follows may make another condition false again. */
   #endOneCondition(): boolean {
     try {
       for (const [step, condition] of this.#conditions) {

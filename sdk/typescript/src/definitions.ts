@@ -6,7 +6,10 @@ import type { ErrorClass } from "./failure.js";
 import type { Schema } from "./values/schema.js";
 
 export interface Schemas<In, Out> {
-  /** It validates what comes from outside. A value from a typed caller is checked, and not transformed again. */
+  /**
+   * The input's schema, which validates what comes from outside. A value from a typed caller is checked, and not
+   * transformed again.
+   */
   readonly input?: Schema<In>;
   readonly output?: Schema<Out>;
 }
@@ -14,7 +17,7 @@ export interface Schemas<In, Out> {
 interface Definition<Kind, In, Out, Name> {
   readonly kind: Kind;
   readonly name: Name;
-  /** It exists only for the type checker. */
+  /** This field exists only for the type checker. */
   readonly types?: (input: In) => Out;
   readonly options: Schemas<In, Out>;
 }
@@ -28,7 +31,10 @@ export interface Limit {
   readonly ratePerKey?: string;
 }
 
-/** In milliseconds. By default there are 20 attempts, a second apart and doubling up to an hour. */
+/**
+ * How an activity is attempted. Durations are in milliseconds. By default there are 20 attempts, a second apart and
+ * doubling up to an hour.
+ */
 export interface AttemptOptions {
   readonly attempts?: number;
   readonly backoff?: number;
@@ -44,9 +50,9 @@ export interface AttemptOptions {
 
 export interface ActivityOptions<In, Out> extends AttemptOptions, Schemas<In, Out> {
   readonly limit?: Limit;
-  /** What the limit is counted by. */
+  /** Returns the key that the limit's per-key bounds are counted by. */
   readonly limitKey?: (input: In) => string | number;
-  /** Errors that get no further attempt, as a `Failure` does not. */
+  /** The error classes that, like a `Failure`, are not retried. */
   readonly fatal?: readonly ErrorClass[];
 }
 
@@ -81,7 +87,7 @@ export type RawInputOf<D extends AnyDefinition> = D extends Validated<unknown, u
 export type OutputOf<D extends AnyDefinition> = ReturnType<NonNullable<D["types"]>>;
 /** A definition, or its name. With a name, give its type as in `start<typeof checkout>("checkout", …)`. */
 export type Named<D extends AnyDefinition> = D | D["name"];
-/** An input can be left out if there is none. */
+/** The arguments of a call. The input can be left out if the definition takes none. */
 export type Arguments<In, Options = never> = undefined extends In
   ? [input?: In, options?: Options]
   : [input: In, options?: Options];
@@ -95,7 +101,7 @@ type WorkflowFunction<In, Out> = NonNullable<Workflow<In, Out>["run"]>;
 /**
  * Defines an activity, which can run more than once. With no function, it declares one that another program has.
  *
- * An error has it tried again, unless that is a `Failure` or one of `fatal`.
+ * An activity is retried after any error but a `Failure` or one of `fatal`.
  */
 export function activity<In = void, Out = void, Name extends string = string>(
   name: Name,
@@ -134,14 +140,14 @@ export function workflow(name: string, ...rest: unknown[]): AnyDefinition {
   return define("workflow", name, rest);
 }
 
-/** A message to a run. With a schema, one of the wrong type is rejected and passed over. */
+/** Defines a signal, which is a message to a run. With a schema, a signal of the wrong type is rejected and skipped. */
 export function signal<In, Raw = unknown>(name: string, input: Schema<In, Raw>): Validated<Signal<In>, In, Raw>;
 export function signal<In = void>(name: string, input?: Schema<In>): Signal<In>;
 export function signal(name: string, input?: Schema<unknown>): AnyDefinition {
   return define("signal", name, [{ input }]);
 }
 
-/** A signal whose sender waits for an answer. */
+/** Defines an update, which is a signal whose sender waits for an answer. */
 export function update<In, Out = void, Raw = unknown>(
   name: string,
   schemas: Schemas<In, Out> & { input: Schema<In, Raw> },
@@ -151,7 +157,7 @@ export function update(name: string, schemas?: Schemas<unknown, unknown>): AnyDe
   return define("update", name, [schemas]);
 }
 
-/** A question that changes nothing, and can be asked even after the run has ended. */
+/** Defines a query, which changes nothing and can be asked even after the run has ended. */
 export function query<In, Out = void, Raw = unknown>(
   name: string,
   schemas: Schemas<In, Out> & { input: Schema<In, Raw> },

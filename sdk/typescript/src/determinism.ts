@@ -1,4 +1,4 @@
-/** Has Node's clocks and sources of randomness answer from a copy's moment. All other code gets the real ones. */
+/** Makes Node's clocks and random sources return a workflow's replayable values. Other code gets the real ones. */
 
 import crypto from "node:crypto";
 import Module, { syncBuiltinESMExports } from "node:module";
@@ -8,13 +8,13 @@ import { Scope } from "./step.js";
 
 /** A buffer that is filled in place, and whose size is a multiple of this, may be a library's pool, from which later calls are served. */
 const POOL_BYTES = 128;
-/** The functions with which nanoid and uuid fill theirs. Both look at its length before each use. */
+/** The functions with which nanoid and uuid fill their pools. Both check the pool's length before each use. */
 const POOL_FILLER = /\b(fillPool|rng)\d* \(/;
 
 type Callback = (error: null, value: unknown) => void;
 
 let [hasClocks, hasRandomness] = [false, false];
-/** Set for as long as the work of `seeded` runs. It stands in for randomness, and not for the clocks. */
+/** The source of randomness while the work of `seeded` runs. It does not affect the clocks. */
 let seeding: Moment | undefined;
 
 function current(): Moment | undefined {
@@ -25,21 +25,24 @@ function drawing(): Moment | undefined {
   return seeding ?? current();
 }
 
-/** The sooner this runs the better, since a module that has kept a reference to an original goes on using that. */
+/**
+ * Replaces the clocks and random sources. Call it early, since a module that has kept a reference to an original goes
+ * on using it.
+ */
 export function makeDeterministic(): void {
   if (!hasClocks) replaceClocks();
   hasClocks = true;
   makeSeedable();
 }
 
-/** The same for randomness alone, which is all that `seeded` needs. */
+/** Replaces only the random sources, which is all that `seeded` needs. */
 export function makeSeedable(): void {
   if (!hasRandomness) replaceRandomness();
   hasRandomness = true;
   syncBuiltinESMExports();
 }
 
-/** Runs work that does not await, with random numbers that follow from a text. */
+/** Runs synchronous work with random numbers that are seeded from `text`. */
 export function seeded<T>(text: string, work: () => T): T {
   return withSeeding(new Moment(0, crypto.createHash("sha256").update(text).digest("hex")), work);
 }
@@ -54,7 +57,10 @@ function withSeeding<T>(moment: Moment | undefined, work: () => T): T {
   }
 }
 
-/** Gives a function that replaces a method for the callers that have a moment. `real` makes the same call of the original. */
+/**
+ * Returns a function that patches a method, for the callers that have a moment. The patch is passed `real`, which calls
+ * the original with the same arguments.
+ */
 function replacer(momentOf: () => Moment | undefined) {
   return <Rest extends unknown[]>(
     owner: object,
@@ -96,7 +102,7 @@ function replaceClocks(): void {
   replaceTemporal();
 }
 
-/** Given no date, a formatter reads the clock without asking `Date`. */
+/** Patches `Intl.DateTimeFormat`. Given no date, a formatter reads the clock without calling `Date`. */
 function replaceIntl(): void {
   const { prototype } = Intl.DateTimeFormat;
   const dated = (format: (date?: number) => unknown) =>
@@ -112,7 +118,7 @@ function replaceIntl(): void {
   Reflect.set(prototype, "formatToParts", dated(prototype.formatToParts));
 }
 
-/** Only a recent Node has it. A polyfill asks `Date`. */
+/** Patches `Temporal`, which only a recent Node has. A polyfill calls `Date`, and so needs no patch. */
 function replaceTemporal(): void {
   const temporal = Reflect.get(globalThis, "Temporal");
   if (!temporal) return;
@@ -127,12 +133,12 @@ function replaceTemporal(): void {
 
 function replaceRandomness(): void {
   const replace = replacer(drawing);
-  // Only the first run to need a module loads it, so what that draws must not be drawn from the run.
+  // Only the first run to need a module loads it, so loading must not use up the run's random numbers.
   replace(Module.prototype, "require", (_, real) => withSeeding(undefined, () => Scope.current.exit(real)));
   const web = Object.getPrototypeOf(crypto.webcrypto);
   replace(Math, "random", (moment) => moment.fraction());
   for (const owner of [crypto, web]) replace(owner, "randomUUID", (moment) => moment.uuid());
-  // The original is called first, in each of these, so that it refuses what Node would.
+  // Each of these calls the original first, so that it refuses the arguments that Node would.
   const [realBytes, realInt, realFill] = [crypto.randomBytes, crypto.randomInt, crypto.randomFillSync];
   replace(crypto, "randomBytes", (moment, _, size: number, done?: Callback) => {
     const bytes = Scope.current.exit(() => realBytes(size));

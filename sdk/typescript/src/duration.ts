@@ -7,7 +7,7 @@ export function milliseconds(duration: number): number {
   return Math.round(Math.min(Math.max(duration, 0), 1e15));
 }
 
-/** As the HTTP API and the inbox take one. */
+/** Formats a duration for the HTTP API and the inbox. */
 export function span(duration: number | undefined): string | undefined {
   return duration === undefined ? undefined : `${milliseconds(duration)}ms`;
 }

@@ -24,18 +24,18 @@ export interface Described {
   origin?: PackedFields & { classes?: string[]; stack?: string; cause?: Described | null };
 }
 
-/** What each error from the engine was made of. */
+/** The description from which each received failure was rebuilt. */
 const received = new WeakMap<object, Described>();
-/** Those of them that a run of an earlier format has, which reads a missing field as undefined. */
+/** The received failures of runs of earlier formats, in which a missing field reads as undefined. */
 const lenient = new WeakSet<object>();
 const classes = new Map<string, ErrorClass>();
 
 /**
  * Why a step or a run did not produce a result.
  *
- * Thrown in an activity, it ends that with no further attempt. Thrown in a workflow, it fails the run, and sagas undo.
- * Extend it for your own failures: a subclass's `kind` is its name, or the one that `registerClass` gives it. Whatever a
- * step throws is an instance of it.
+ * Thrown in an activity, it fails the step with no further attempt. Thrown in a workflow, it fails the run, and sagas
+ * undo. Extend it for your own failures: a subclass's `kind` is its name, or the one that `registerClass` gives it.
+ * Whatever a step throws is an instance of it.
  */
 export class Failure extends Error {
   readonly kind: string;
@@ -49,7 +49,7 @@ export class Failure extends Error {
     this.details = options.details ?? null;
   }
 
-  /** One that has come from another process is known by the names of its classes. */
+  /** Implements `instanceof`. A failure from another process is matched by the names of its classes. */
   static [Symbol.hasInstance](value: unknown): boolean {
     if (Function.prototype[Symbol.hasInstance].call(this, value)) return true;
     const described = received.get(value as object);
@@ -65,8 +65,8 @@ export class Failure extends Error {
 }
 
 /**
- * Has the activity tried again after so many milliseconds, and at least a second. That spends no attempt, until
- * `retryFor` or else 24 hours have passed. With `attempts: 1` or `atMostOnce`, nothing is tried again.
+ * Retries the activity after `delay` milliseconds, and at least a second. That spends no attempt, until `retryFor` or
+ * else 24 hours have passed. With `attempts: 1` or `atMostOnce`, there is no retry.
  */
 export class RetryAfter extends Failure {
   constructor(
@@ -84,7 +84,7 @@ export class Cancelled extends Failure {
   }
 }
 
-/** `cx.timeout` gave up waiting. */
+/** Thrown when `cx.timeout` gives up waiting. */
 export class TimedOut extends Failure {
   constructor(message: string) {
     super(message, { kind: "timeout" });
@@ -96,7 +96,7 @@ export class ApiError extends Error {
   override name = "ApiError";
 
   constructor(
-    /** One of the HTTP API's, such as `run_ended`, or `timeout`. */
+    /** One of the HTTP API's error codes, such as `run_ended`, or else `timeout`. */
     readonly code: string,
     message: string,
   ) {
@@ -104,16 +104,16 @@ export class ApiError extends Error {
   }
 }
 
-/** Has failures of this class arrive as its instances. */
+/** Registers an error class, so that its failures arrive as instances of it. */
 export function register(errorClass: ErrorClass): void {
   classes.set(kindOf(errorClass.prototype), errorClass);
 }
 
 [RangeError, SyntaxError, TypeError].forEach(register);
-// A bundler may rename these too.
+// A bundler may rename this package's own classes too.
 for (const [name, type] of Object.entries({ Failure, RetryAfter, Cancelled, TimedOut })) nameKind(type, name);
 
-/** What a workflow fails with, unless the error is a bug. `Promise.any` throws its failures together. */
+/** Returns the failure that an error stands for, or undefined for a bug. `Promise.any` throws failures together. */
 export function asFailure(error: unknown): Failure | undefined {
   if (error instanceof Failure) return error;
   return error instanceof AggregateError && error.errors.every(asFailure) ? asFailure(error.errors.at(-1)) : undefined;
@@ -157,7 +157,7 @@ function describe(thrown: unknown, retryable: boolean, causes: number): Describe
   };
 }
 
-/** For reading what the app has thrown, any part of which may be of an odd type, or throw in turn. */
+/** Returns `otherwise` if `read` throws. Any part of the app's error may be of an odd type, or throw when read. */
 export function orElse<T>(read: () => T, otherwise: T): T {
   try {
     return read();
@@ -166,18 +166,18 @@ export function orElse<T>(read: () => T, otherwise: T): T {
   }
 }
 
-/** The engine takes only whole characters. */
+/** Converts a value to bounded, well-formed text, since the engine refuses half of a surrogate pair. */
 export function text(value: unknown): string {
   return Buffer.from(String(value).slice(0, TEXT)).toString();
 }
 
-/** The lines of its stack, but for those of this package and of Node. */
+/** Returns the lines of an error's stack, except those of this package and of Node. */
 export function calls(error: Error): string[] {
   const lines = (error.stack ?? "").split("\n").filter((line) => /^\s+at /.test(line));
   return lines.filter((line) => !line.includes(OWN_FOLDER) && !/\bnode:|\(<anonymous>\)/.test(line));
 }
 
-/** No constructor of the app's is called on account of a name in a journal. */
+/** Rebuilds a failure. A class name in a journal never causes one of the app's constructors to be called. */
 export function load(described: Described | string, isStrict = true): Failure {
   if (typeof described === "string") return load(parse<Described>(described), isStrict);
   const { kind, message, details, origin } = described;
@@ -186,7 +186,7 @@ export function load(described: Described | string, isStrict = true): Failure {
   const known = isCancel ? Cancelled.prototype : origin?.classes?.map(prototypeNamed).find(Boolean);
   failure.name = origin?.classes?.[0] ?? (known ? kindOf(known) : failure.name);
   failure.stack = `${failure.name}: ${message}\n${origin?.stack ?? ""}`;
-  // Only for a class of the app's does the type checker promise that a field is there.
+  // The type checker promises that a field is there only for the app's own classes.
   const isTyped = known !== undefined || (origin?.classes?.includes("Failure") ?? false);
   restoreFields(failure, { ...origin, details }, isTyped);
   received.set(failure, described);

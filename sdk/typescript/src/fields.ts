@@ -12,14 +12,14 @@ export interface PackedFields {
   fields?: Fields;
   /** The types within each field, and within the details. */
   types?: Record<string, Types>;
-  /** Why each of the others was left behind. */
+  /** The fields that were left out, each with the reason. */
   lost?: Record<string, string>;
 }
 
-/** `room` is for all the fields together, in bytes. */
+/** Encodes an error's fields and details. `room` is the limit for all the fields together, in bytes. */
 export function packFields(error: Error, details: unknown, room: number): PackedFields {
   const packed: PackedFields = { details: null, fields: {} };
-  // A field that it lacks is sent as undefined, so that the receiver does not take it for one that the class has gained.
+  // A missing field is sent as undefined, so the receiver does not mistake it for one that the class has gained.
   const own = [...Object.keys(error), ...lackedBy(error)].filter((name) => !NOT_FIELDS.includes(name));
   for (const name of [...own, "details"]) {
     const isDetails = name === "details";
@@ -51,7 +51,10 @@ function jsonOf(details: unknown): unknown {
   }
 }
 
-/** With `isTyped`, a field that did not arrive throws when it is read, since `undefined` would pass for its value. */
+/**
+ * Restores an error's fields. With `isTyped`, a field that did not arrive throws when it is read, since `undefined`
+ * would pass for its value.
+ */
 export function restoreFields(error: Error, { details, fields, types, lost }: PackedFields, isTyped: boolean): void {
   const missing = new Map(Object.entries(lost ?? {}));
   for (const [name, json] of [...Object.entries(fields ?? {}), ["details", details ?? null] as const]) {
@@ -65,7 +68,7 @@ export function restoreFields(error: Error, { details, fields, types, lost }: Pa
   for (const [name, reason] of isTyped ? missing : []) markLost(error, name, reason);
 }
 
-/** A field that the error's class has gained since it was stored takes its default, or else throws when it is read. */
+/** Fills in the fields that the error's class has gained since. Each takes its default, or else throws when read. */
 export function completeFields(error: Error): void {
   const defaults = classWith(Object.getPrototypeOf(error))?.defaults?.();
   for (const [name, value] of Object.entries(defaults ?? {})) {

@@ -1,11 +1,14 @@
-/** Keeps one workflow's mistakes its own. There is no sandbox: Node itself reports timers, I/O and lost rejections. */
+/**
+ * Keeps one workflow's mistakes from affecting others. There is no sandbox: Node itself reports timers, I/O and lost
+ * rejections.
+ */
 
 import { createHook } from "node:async_hooks";
 import type { Copy } from "./copy.js";
 import { asFailure, Cancelled } from "./failure.js";
 import { Scope, Step } from "./step.js";
 
-/** These have all run by the time that a copy is quiet. */
+/** The kinds of async resource that a workflow may make. They have all run by the time that it is idle. */
 const HARMLESS = new Set(["PROMISE", "TickObject", "Microtask"]);
 
 const current = () => Scope.current.getStore()?.copy;
@@ -35,7 +38,10 @@ export function install(): void {
   excuseSiblings();
 }
 
-/** A failure may be handled later, and otherwise fails the run as that ends. A bug ends it now. */
+/**
+ * Tracks unhandled rejections. A failure may be handled later, and otherwise fails the run at its end. A bug stops the
+ * run at once.
+ */
 function watchRejections(): void {
   const owners = new WeakMap<object, Copy>();
   process.on("unhandledRejection", (error, promise) => {
@@ -52,7 +58,10 @@ function watchRejections(): void {
   process.on("rejectionHandled", (promise) => owners.get(promise)?.unhandled.delete(promise));
 }
 
-/** A native race does not cancel its losers. One that is a receive takes no signal until it is awaited again. */
+/**
+ * Patches `Promise.race` or `Promise.any`, which do not cancel their losers. If a `receive` loses, its signal stays
+ * queued until it is awaited again.
+ */
 function releaseLosers(name: "race" | "any"): void {
   const original = Promise[name] as (this: unknown, waits: Iterable<unknown>) => Promise<unknown>;
   Promise[name] = function (this: unknown, waits: Iterable<unknown>) {
@@ -67,7 +76,7 @@ function releaseLosers(name: "race" | "any"): void {
   } as never;
 }
 
-/** What is still open when `Promise.all` rejects has lost too. */
+/** Patches `Promise.all`, so that the steps still open when it rejects do not count as forgotten. */
 function excuseSiblings(): void {
   const original = Promise.all as (this: unknown, waits: Iterable<unknown>) => Promise<unknown>;
   Promise.all = function (this: unknown, waits: Iterable<unknown>) {

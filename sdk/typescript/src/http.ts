@@ -1,4 +1,4 @@
-/** Requests to the HTTP API. They are on node:http, since `fetch` costs several times as much. */
+/** Requests to the HTTP API. They use node:http, since `fetch` costs several times as much. */
 
 import http, { type IncomingMessage } from "node:http";
 import https from "node:https";
@@ -10,14 +10,14 @@ import { ApiError, load } from "./failure.js";
 import { parse } from "./values/json.js";
 
 export const LONGEST_WAIT = 60_000;
-/** The header of an answer to a request that was accepted, and is probably a mistake. */
+/** The response header that says a request was accepted, but is probably a mistake. */
 const WARNING = "durable-warning";
 const RETRY_PAUSES = [100, 500, 1500];
 
 export interface Request {
-  /** With one it is a POST. */
+  /** The request's body. A request that has one is a POST. */
   readonly body?: string | Uint8Array | AsyncIterable<Uint8Array>;
-  /** It is not safe to repeat. */
+  /** Whether the request is unsafe to repeat, and so is not retried. */
   readonly once?: boolean;
   readonly signal?: AbortSignal;
 }
@@ -54,11 +54,11 @@ export class Http {
     return request.once ? send() : persistently(send);
   }
 
-  /** Gives a good answer, whose body is yet to be read. */
+  /** Sends a request, and returns a successful response whose body is yet to be read. */
   async open(target: string, request: Request = {}): Promise<IncomingMessage> {
     const { body, signal } = request;
     const sending = new Promise<IncomingMessage>((answered, failed) => {
-      // A spread here would cost a twentieth of the request.
+      // A spread here would add a twentieth to the cost of a request.
       const { hostname, port, auth, agent, headers } = this.#options;
       const method = body === undefined ? "GET" : "POST";
       const options = { hostname, port, auth, agent, headers, method, path: this.#prefix + target, signal };
@@ -93,7 +93,7 @@ export class Http {
   }
 }
 
-/** That of node:stream/consumers costs as much as the rest of a request. */
+/** Reads a response's body. `text` from node:stream/consumers costs as much as the rest of a request. */
 function text(response: IncomingMessage): Promise<string> {
   let body = "";
   response.setEncoding("utf8").on("data", (piece) => (body += piece));

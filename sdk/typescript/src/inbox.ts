@@ -7,7 +7,7 @@ import { type Connection, Database } from "./sql.js";
 import { type SignalWithStartOptions, startFields, type StartOptions } from "./start.js";
 import { separate } from "./values/codec.js";
 
-/** See `within`. */
+/** Starts, signals and cancels runs in the application's transaction. See `within`. */
 export class Inbox {
   readonly #database: Database;
 
@@ -16,7 +16,7 @@ export class Inbox {
     this.#database = new Database(connection);
   }
 
-  /** Gives the run's id. */
+  /** Starts a run when the transaction commits, and returns the run's id. */
   start<W extends D.AnyWorkflow>(workflow: W, ...rest: D.Arguments<D.InputOf<W>, StartOptions>): Promise<string>;
   start<W extends D.AnyWorkflow>(name: W["name"], ...rest: D.Arguments<D.RawInputOf<W>, StartOptions>): Promise<string>;
   async start<W extends D.AnyWorkflow>(
@@ -28,7 +28,7 @@ export class Inbox {
     return id;
   }
 
-  /** Signals the run that has the id, and starts it first if there is none. Gives the run's id. */
+  /** Signals the run that has the id, and starts it first if there is none. Returns the run's id. */
   signalWithStart<W extends D.AnyWorkflow, S extends D.AnySignal>(
     workflow: W,
     input: D.InputOf<W>,
@@ -54,7 +54,10 @@ export class Inbox {
     return id;
   }
 
-  /** A run gets one signal for each key. If it has not started, the signal waits for it: ten minutes by default. */
+  /**
+   * Sends a signal. A run gets one signal for each key. If the run has not started, the signal waits for it for
+   * `waitFor`, which is ten minutes by default.
+   */
   signal<S extends D.AnySignal>(
     runId: string,
     signal: S,
@@ -99,7 +102,7 @@ function startColumns(workflow: D.Named<D.AnyWorkflow>, input: unknown, options:
   return { id, columns: { name: it.name, payload, hints, labels: JSON.stringify(labels), ...fields, ...flags } };
 }
 
-/** The inbox would reject such a row only after the commit. */
+/** Validates ids, keys and labels now, since the inbox would reject a bad row only after the commit. */
 function check(...texts: (string | undefined)[]): void {
   const isGood = (text: unknown) =>
     typeof text === "string" && Buffer.byteLength(text) <= 200 && /^\P{Cc}+$/u.test(text);

@@ -2,12 +2,12 @@
 
 import { type Class, classWith } from "./values/classes.js";
 
-/** What minifiers make of a name: up to three characters, which are no word. */
+/** Matches the names that minifiers make: up to three characters that do not look like a word. */
 const SHORT = /^(?![A-Z][a-z]{2}$|[A-Z]{3}$).{1,3}$/;
 
 const fixed = new WeakMap<object, string>();
 
-/** For this package's own classes. */
+/** Fixes the stored name of one of this package's own classes. */
 export function nameKind(type: Class<object>, name: string): void {
   fixed.set(type.prototype, name);
 }
@@ -32,14 +32,20 @@ export function checkKinds(types: readonly Class<object>[]): void {
   }
 }
 
-/** A short name is the author's own if the class names its parent in full, since a minifier would shorten both. */
+/**
+ * Whether a class's name looks minified. A short name is the author's own if the class names its parent in full, since
+ * a minifier would shorten both.
+ */
 function isMinified(type: Class<object>): boolean {
   if (!SHORT.test(type.name)) return false;
   const parent = /extends\s+([\w$]{4,})\s*\{/.exec(Function.prototype.toString.call(type))?.[1];
   return parent === undefined || parent in globalThis;
 }
 
-/** Bundlers number the second of two classes, and esbuild puts an underscore before one that refers to itself. */
+/**
+ * Whether a bundler seems to have made this name unique. Bundlers number the second of two classes, and esbuild puts an
+ * underscore before one that refers to itself.
+ */
 function isDisambiguated(name: string, others: ReadonlySet<string>): boolean {
   return /^_...|.\$\d+$/.test(name) || (/\D\d$/.test(name) && others.has(name.slice(0, -1)));
 }

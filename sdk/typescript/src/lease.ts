@@ -1,16 +1,16 @@
-/** Whether an attempt may still have effects. It reads the clock, so it knows from the moment that a frozen host wakes. */
+/** Tracks whether an attempt may still have effects. It reads the clock, so it knows as soon as a frozen host wakes. */
 
 import { clearTimeout, setTimeout } from "node:timers";
 import { Cancelled } from "./failure.js";
 
-// These are kept before an app can fake them.
+// These functions are saved before an app can fake them.
 export const wallClock = Date.now;
 const [after, cancel] = [setTimeout, clearTimeout];
 
 const LONGEST_TIMER = 2 ** 31 - 1;
 
 export class Lease {
-  /** The engine has said so, or the lease has lapsed. That is final. */
+  /** Whether the engine has stopped the attempt, or the lease has lapsed. A stop is final. */
   isStopped = false;
   hasLapsed = false;
   #isOver = false;
@@ -19,9 +19,9 @@ export class Lease {
   #timer?: NodeJS.Timeout;
 
   constructor(
-    /** In milliseconds since 1970. */
+    /** When the lease runs out, in milliseconds since 1970. */
     public until = Infinity,
-    /** Takes in what the engine has said, which a busy event loop may not have read. */
+    /** Reads the engine's waiting frames, which a busy event loop may not have read. */
     readonly catchUp: (lease: Lease) => void = () => {},
   ) {}
 
@@ -37,12 +37,12 @@ export class Lease {
     if (this.#check()) throw this.#reason;
   }
 
-  /** It is made on demand, since that costs more than the rest of a small attempt. */
+  /** The attempt's abort signal. It is made on demand, since it costs more than the rest of a small attempt. */
   get signal(): AbortSignal {
     if (this.#stopper) return this.#stopper.signal;
     const { signal } = (this.#stopper = new AbortController());
     if (this.#reason) this.#stopper.abort(this.#reason);
-    // After a freeze, the app's own timer may run before ours.
+    // After a freeze, the app's own timer may run before ours, so reading the signal checks the lease.
     Object.defineProperties(signal, {
       aborted: { get: () => (this.#check(), Reflect.get(AbortSignal.prototype, "aborted", signal)) },
       throwIfAborted: { value: () => this.throwIfStopped() },
@@ -57,7 +57,7 @@ export class Lease {
     this.#stopper?.abort(this.#reason);
   }
 
-  /** The attempt is over, so the engine says no more of it. */
+  /** Marks the attempt as over. The engine sends no more renewals for it. */
   end(): void {
     this.#isOver = true;
     cancel(this.#timer);

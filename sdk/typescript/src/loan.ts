@@ -9,7 +9,7 @@ const SENDERS = "query execute prepare beginTransaction commit rollback unsafe f
 
 const originals = new WeakMap<Connection, Connection>();
 
-/** The connection itself, given one that may be on loan. */
+/** Returns the real connection, given either it or the stand-in that a `Loan` made. */
 export function originalOf(connection: Connection): Connection {
   return originals.get(connection) ?? connection;
 }

@@ -1,4 +1,4 @@
-/** Receiving signals and updates. One leaves the engine's mailbox only while something here is waiting for it. */
+/** Receives signals and updates. Each leaves the engine's mailbox only while something here is waiting for it. */
 
 import type { Frame } from "./channel.js";
 import { inputOf, outputOf } from "./contracts.js";
@@ -13,7 +13,10 @@ const MAX_RUNNING = 1000;
 
 type Message = AnySignal | AnyUpdate;
 
-/** The way to answer one update. If the run ends first, the sender is told. If it continues as new, it gets it again. */
+/**
+ * The way to answer one update. If the run ends first, the sender is told. If it continues as new, the run gets the
+ * update again.
+ */
 export interface Reply<Out> {
   send(answer: Out): void;
   reject(reason: Failure | string): void;
@@ -21,7 +24,7 @@ export interface Reply<Out> {
 
 export class Mailbox {
   readonly #listeners = new Map<string, Step<never>>();
-  /** What the handlers run in. */
+  /** The scope that the handlers run in. */
   readonly #scope: Scope;
   #running = 0;
   #closings = 0;
@@ -38,7 +41,7 @@ export class Mailbox {
     const step = new Step<T>(Scope.within(this.copy));
     this.#read(step, message, {
       isWanted: () => step.watchers > 0,
-      take: (payload, reply) => step.end(() => (message.kind === "update" ? [payload, reply] : payload) as T),
+      deliver: (payload, reply) => step.end(() => (message.kind === "update" ? [payload, reply] : payload) as T),
       cancelled: (failure) => step.fail(failure),
     });
     return step;
@@ -48,7 +51,7 @@ export class Mailbox {
     const listener = new Step<never>(new Scope(this.copy));
     this.#read(listener, message, {
       isWanted: () => this.#closings === 0 && this.#running < MAX_RUNNING,
-      take: (payload, reply) =>
+      deliver: (payload, reply) =>
         Scope.current.run(this.#scope, () =>
           this.#run(() => handler(payload as never), message.kind === "update" && reply),
         ),
@@ -79,13 +82,13 @@ export class Mailbox {
     }
   }
 
-  /** Keeps a wait open for as long as the step has not ended, and is wanted. */
+  /** Keeps a wait open for as long as the step has not ended, and the reader wants a message. */
   #read(
     step: Step<unknown> | Step<never>,
     message: Message,
     reader: {
       isWanted(): boolean;
-      take(payload: unknown, reply: Reply<unknown>): void;
+      deliver(payload: unknown, reply: Reply<unknown>): void;
       cancelled(failure: Failure): void;
     },
   ): void {
@@ -101,7 +104,7 @@ export class Mailbox {
       try {
         if (failure) reader.cancelled(load(failure));
         else if (rejected) copy.send({ type: "reject", key, failure: dump(new Failure("it was rejected before")) });
-        else reader.take(accept(value, { ...inputOf(message, copy.format), what: "signal's payload" }), reply);
+        else reader.deliver(accept(value, { ...inputOf(message, copy.format), what: "signal's payload" }), reply);
       } catch (invalid) {
         copy.log(`the signal "${message.name}" was rejected: ${(invalid as Failure).message}`);
         copy.send({ type: "reject", key, failure: dump(invalid) });

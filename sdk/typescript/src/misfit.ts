@@ -1,9 +1,9 @@
-/** A value that an attempt cannot convert. Another attempt would repeat the activity's effect, and fare no better. */
+/** Errors for values that an attempt cannot convert. A retry would repeat the activity's effect, and fail again. */
 
 import { Failure } from "./failure.js";
 import { nameKind } from "./kinds.js";
 
-/** The code disagrees with its own types. That stalls the run, since a failure would have a saga undo. */
+/** A value does not match its declared type. This stalls the run, since a failure would make a saga undo its steps. */
 export class Misfit extends Failure {
   constructor(error: unknown) {
     const reason = error instanceof Error ? error.message : String(error);
@@ -13,7 +13,7 @@ export class Misfit extends Failure {
 
 nameKind(Misfit, "Misfit");
 
-/** A value that is too large fails its step, and any other error is a misfit. */
+/** Runs a conversion. A value that is too large fails its step, and any other error becomes a `Misfit`. */
 export function fitting<T>(convert: () => T): T {
   try {
     return convert();

@@ -5,7 +5,7 @@ import { type Cipher, createCipheriv } from "node:crypto";
 const NOTHING: Buffer = Buffer.alloc(0);
 
 export class Moment {
-  /** The engine journals the time only if it was read. */
+  /** Whether the workflow has read the clock. The engine journals the time only if it has. */
   wasClockRead = false;
   readonly #now: number;
   readonly #seed: string;
@@ -37,12 +37,12 @@ export class Moment {
     new Uint8Array(view.buffer, view.byteOffset, view.byteLength).set(this.bytes(view.byteLength));
   }
 
-  /** From 0 up to 1. */
+  /** Returns a random number from 0 up to 1. */
   fraction(): number {
     return Number(this.bytes(8).readBigUInt64BE() >> 11n) / 2 ** 53;
   }
 
-  /** From 0 up to a bound of at most 2^48, with each as likely as any other. */
+  /** Returns a uniformly random integer from 0 up to `bound`, which is at most 2^48. */
   below(bound: number): number {
     for (const limit = 2 ** 48 - (2 ** 48 % bound); ;) {
       const drawn = this.bytes(6).readUIntBE(0, 6);

@@ -4,42 +4,42 @@ import { Failure } from "./failure.js";
 import { type Connection, Database, type Dialect } from "./sql.js";
 import { follow } from "./transaction.js";
 
-/** The methods after which a connection is no longer the attempt's to ask. */
-const PARTINGS = ["release", "end"];
+/** The methods that give up a connection, after which the attempt cannot query it. */
+const RELEASE_METHODS = ["release", "end"];
 
-/** Gives the error that the attempt fails with, if any. */
-type Verdict = () => Promise<Error | undefined>;
+/** Checks that a write was committed, and returns the error that the attempt fails with if it was not. */
+type CommitCheck = () => Promise<Error | undefined>;
 
-/** The verdicts that still need each connection, and the methods that wait for them. */
-const unreached = new WeakMap<object, Set<Verdict>>();
+/** The commit checks that still need each connection, and the patched methods that wait for them. */
+const pendingChecks = new WeakMap<object, Set<CommitCheck>>();
 const delaying = new WeakSet<object>();
 
 export interface Write {
   readonly name: string;
   readonly dialect?: Dialect;
-  /** Whether the transaction is the application's to commit. */
+  /** Whether the application, and not this package, commits the transaction. */
   readonly isForeign: boolean;
-  /** Does the work, and gives its result as text. */
+  /** Does the work, and returns its result as text. */
   make(): Promise<string>;
 }
 
 export class Records {
   readonly #names = new Set<string>();
-  readonly #verdicts = new Map<string, Verdict>();
+  readonly #checks = new Map<string, CommitCheck>();
 
   constructor(
     readonly runKey: string,
     readonly step: number,
   ) {}
 
-  /** Gives the recorded result, which it makes first if there is none. */
+  /** Returns the recorded result. If there is none, it first does the work and records that. */
   async recall(connection: Connection, { name, dialect: given, isForeign, make }: Write): Promise<string> {
     if (Buffer.byteLength(name) > 200) throw new Failure("the name for once is over 200 bytes: shorten it");
     const database = new Database(connection, given);
     const dialect = await database.dialect();
     if (!dialect) throw new Failure("once needs a function that gives the rows of a query: return them");
     const isOpen = await follow(database, dialect);
-    // A literal, since drivers do not agree on how to bind bytes.
+    // The key is written as a literal, since drivers do not agree on how to bind bytes.
     const hex = Buffer.from(this.runKey, "hex").toString("hex");
     const run = dialect === "postgres" ? `decode('${hex}', 'hex')` : `X'${hex}'`;
     const where = `WHERE run_key = ${run} AND step = ${this.step} AND name = ?`;
@@ -61,35 +61,35 @@ export class Records {
     if (recorded !== undefined) return recorded;
     await database.run(`UPDATE durable_once SET result = ? ${where}`, await make(), name);
     const written = (await read())!;
-    // An earlier transaction of this attempt was rolled back, and this one takes its place.
-    this.#verdicts.delete(name);
+    // Any check under this name is for an earlier transaction that was rolled back, and this one replaces it.
+    this.#checks.delete(name);
     if (isForeign) {
       const isCommitted = async () => {
         if (!(await isOpen())) return (await select())?.[0] !== undefined;
-        // Its locks would hold up every later attempt, and a pool would hand it to a stranger.
+        // An open transaction's locks would hold up every later attempt, and a pool would hand it to other code.
         await database.run("ROLLBACK");
         return false;
       };
-      this.#verdicts.set(
+      this.#checks.set(
         name,
-        beforeParting(connection, () => judge(connection, isCommitted)),
+        beforeRelease(connection, () => commitError(connection, isCommitted)),
       );
     }
     return written;
   }
 
-  /** Rolls back what was left open, and gives the error that the attempt then fails with. */
+  /** Rolls back what was left open, and returns the error that the attempt then fails with. */
   async uncommitted(): Promise<Error | undefined> {
     let first;
-    for (const verdict of this.#verdicts.values()) {
-      const error = await verdict();
+    for (const check of this.#checks.values()) {
+      const error = await check();
       first ??= error;
     }
     return first;
   }
 }
 
-async function judge(connection: Connection, isCommitted: () => Promise<boolean>): Promise<Error | undefined> {
+async function commitError(connection: Connection, isCommitted: () => Promise<boolean>): Promise<Error | undefined> {
   try {
     if (await isCommitted()) return undefined;
   } catch (cause) {
@@ -103,22 +103,22 @@ async function judge(connection: Connection, isCommitted: () => Promise<boolean>
   );
 }
 
-/** Has the verdict reached only once: before the connection is released or closed, or else when it is asked for. */
-function beforeParting(connection: object, reach: Verdict): Verdict {
-  const waiting = unreached.get(connection) ?? new Set();
-  let reached: ReturnType<Verdict> | undefined;
-  const verdict = () => (reached ??= reach().finally(() => waiting.delete(verdict)));
-  unreached.set(connection, waiting.add(verdict));
+/** Wraps a check so that it runs once: before the connection is released or closed, or else when it is called. */
+function beforeRelease(connection: object, run: CommitCheck): CommitCheck {
+  const waiting = pendingChecks.get(connection) ?? new Set();
+  let outcome: ReturnType<CommitCheck> | undefined;
+  const check = () => (outcome ??= run().finally(() => waiting.delete(check)));
+  pendingChecks.set(connection, waiting.add(check));
   const methods = connection as Record<string, (...rest: unknown[]) => unknown>;
-  for (const name of PARTINGS) {
+  for (const name of RELEASE_METHODS) {
     const method = methods[name];
     if (typeof method !== "function" || delaying.has(method)) continue;
-    const reachAll = async () => {
+    const runAll = async () => {
       for (const each of waiting) await each();
     };
     methods[name] = (...rest) =>
-      waiting.size === 0 ? method.apply(connection, rest) : reachAll().then(() => method.apply(connection, rest));
+      waiting.size === 0 ? method.apply(connection, rest) : runAll().then(() => method.apply(connection, rest));
     delaying.add(methods[name]);
   }
-  return verdict;
+  return check;
 }

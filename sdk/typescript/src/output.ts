@@ -4,7 +4,7 @@ import { text } from "./failure.js";
 
 const PIECE = 8000;
 
-/** `sink` gives where the code that is running logs to, unless that is the process's own output. */
+/** Captures stdout and stderr. `sink` returns the running code's logger, or undefined for the process's own output. */
 export function capture(sink: () => ((line: string) => void) | undefined): void {
   for (const stream of [process.stdout, process.stderr]) {
     const original = stream.write.bind(stream) as (...rest: unknown[]) => boolean;

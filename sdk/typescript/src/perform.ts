@@ -12,7 +12,7 @@ import { pack, unpack } from "./values/codec.js";
 
 export type Around = (attempt: Attempt, next: () => Promise<void>) => unknown;
 
-/** Runs one attempt within its hooks, and gives its result as text. */
+/** Runs one attempt within its hooks, and returns its result as text. */
 export function perform(
   activity: AnyActivity,
   attempt: Attempt,
@@ -22,7 +22,8 @@ export function perform(
   const format = formatOf(frame);
   const read = () => attempt.convert(() => unpack(frame.input, inputOf(activity, format)));
   const write = (result: unknown) => attempt.convert(() => pack(result, outputOf(activity, format)));
-  // A schema's random default must be the same on each attempt. A vendor may know the key, so that is not the whole seed.
+  // A schema's random default must be the same on each attempt. The seed includes the run's key, since a vendor may
+  // know the idempotency key.
   const call = () =>
     activity.run!(attempt, activity.options.input ? seeded(frame.run_key + attempt.idempotencyKey, read) : read());
   if (hooks.length === 0) return attempt.perform(call, write);
@@ -40,7 +41,7 @@ export function perform(
   });
 }
 
-/** The fields of `done`, whatever was thrown. */
+/** Returns the fields of the `done` frame for a failure, whatever was thrown. */
 export function failed({ options }: AnyDefinition, thrown: unknown): Frame {
   const isListed = (error: unknown) => (options as AnyActivity["options"]).fatal?.some((type) => error instanceof type);
   const isWait = (error: unknown) => error instanceof RetryAfter;

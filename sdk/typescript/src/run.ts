@@ -11,10 +11,12 @@ import { newId } from "./start.js";
 import { joined } from "./values/codec.js";
 import { memberOf, parse } from "./values/json.js";
 
-/** Before asking again a server that would not wait any longer. */
+/** How long to pause, in milliseconds, before repeating a long poll that ended with no answer. */
 const PAUSE = 50;
 
-/** Pass an `id` as `after` to resume. After a `restart`, discard that step's earlier items. */
+/**
+ * An event of a run's stream. Pass an `id` as `after` to resume. After a `restart`, discard that step's earlier items.
+ */
 export type StreamEvent =
   | { kind: "item"; id: number; step: number; value: unknown }
   | { kind: "restart"; id: number; step: number; attempt: number }
@@ -22,20 +24,20 @@ export type StreamEvent =
   | { kind: "progress"; value: unknown }
   | { kind: "end"; status: string };
 
-/** What the API says of a start. */
+/** The API's response to a start. */
 export interface Started {
   readonly id: string;
   readonly started: boolean;
   readonly run_key?: string;
 }
 
-/** A handle on one run. One that a start gave keeps to that run, even after another has taken its id. */
+/** A handle on one run. A handle from a start keeps to that run, even after another has reused its id. */
 export class Run<Out> {
   readonly #http: Http;
   readonly #workflow: D.AnyWorkflow;
   readonly #key?: string;
   readonly id: string;
-  /** Whether the start that gave this handle started the run, and did not find it there. */
+  /** Whether the start that returned this handle created the run, rather than finding an existing one. */
   readonly isNew: boolean;
 
   /** @internal */
@@ -64,7 +66,7 @@ export class Run<Out> {
     throw new ApiError("timeout", `the run "${this.id}" did not end within the timeout${stalled}`);
   }
 
-  /** The run gets one signal for each key, however often it is sent. */
+  /** Sends a signal. The run gets one signal for each key, however often it is sent. */
   signal<S extends D.AnySignal>(signal: S, ...rest: D.Arguments<D.InputOf<S>, { key?: string }>): Promise<void>;
   signal<S extends D.AnySignal>(
     name: S["name"],
@@ -78,7 +80,10 @@ export class Run<Out> {
     await this.#http.call(this.#path(["signals", it.name], { key }), { body: packInput(it, payload) });
   }
 
-  /** Gives the workflow's answer, or rejects with its `Failure`. After the timeout the run still gets the update. */
+  /**
+   * Sends an update, and returns the workflow's answer, or rejects with its `Failure`. After the timeout the run still
+   * gets the update.
+   */
   update<U extends D.AnyUpdate>(
     update: U,
     ...rest: D.Arguments<D.InputOf<U>, { key?: string; timeout?: number }>
@@ -123,17 +128,17 @@ export class Run<Out> {
     return this.#act("terminate", { reason });
   }
 
-  /** Has a failed or stalled run go on. With `acceptInputs`, its steps' inputs may differ from those in its journal. */
+  /** Resumes a failed or stalled run. With `acceptInputs`, its steps' inputs may differ from those in its journal. */
   retry(how: { now?: boolean; fromStart?: boolean; acceptInputs?: boolean } = {}): Promise<void> {
     return this.#act("retry", snakeCase(how));
   }
 
-  /** What `durable show --json` prints, with the first page of its events. */
+  /** Returns what `durable show --json` prints, with the first page of its events. */
   describe(): Promise<Record<string, unknown>> {
     return this.#http.call(this.#path([]));
   }
 
-  /** The path of a signed link, for a browser to follow this run, or else to send it that signal. */
+  /** Returns the path of a signed link, with which a browser can follow this run, or send it `signal`. */
   async link({ signal, validFor }: { signal?: D.Named<D.AnySignal>; validFor?: number } = {}): Promise<string> {
     const body = JSON.stringify({ signal: signal && resolve(signal, "signal").name, valid_for: span(validFor) });
     return (await this.#http.call(this.#path(["links"]), { body })).path;
@@ -180,14 +185,14 @@ export class Run<Out> {
   }
 }
 
-/** A schema or hints get the value from the answer's text, since parsing that has rounded any long decimal. */
+/** Decodes a response's member. With a schema or hints it uses the raw text, since parsing rounds long decimals. */
 function read<T extends D.AnyDefinition>(it: T, text: string, answer: Frame, member: string): D.OutputOf<T> {
   if (!it.options.output && !answer.hints) return answer[member] ?? null;
   const value = joined(memberOf(text, member) ?? "null", answer.hints ? JSON.stringify(answer.hints) : undefined);
   return readOutput(it, value, formatOf(answer));
 }
 
-/** How long each request may wait. */
+/** Yields how long each request may wait, until the timeout has passed. */
 function* waits(timeout: number): Generator<string | undefined> {
   for (const end = performance.now() + timeout; ;) {
     yield span(Math.min(end - performance.now(), LONGEST_WAIT));

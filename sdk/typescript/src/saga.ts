@@ -1,4 +1,4 @@
-/** Undoing what a workflow has done, when it cannot go on. The engine holds the list, and calls it. */
+/** Undoing what a workflow has done, when it cannot go on. The engine holds the list of undos, and calls them. */
 
 import { callOf } from "./contracts.js";
 import type { Copy } from "./copy.js";
@@ -8,10 +8,10 @@ import { Step } from "./step.js";
 
 /** The list of what to undo. See `Context.saga`. */
 export interface Saga {
-  /** Adds an undo. Add it before its step, which may half happen. So it must cope with there being nothing to undo. */
+  /** Adds an undo. Add it before its step, which may half happen. So the undo must cope with having nothing to undo. */
   undo<A extends D.AnyActivity>(activity: A, ...input: D.Arguments<D.InputOf<A>, D.AttemptOptions>): void;
   undo<A extends D.AnyActivity>(name: A["name"], ...input: D.Arguments<D.RawInputOf<A>, D.AttemptOptions>): void;
-  /** Adds the undo of one call, and hands the call back. The undo is passed over if no attempt of that call began. */
+  /** Adds the undo of one call, and returns the call. The undo is skipped if no attempt of that call began. */
   undoOf<T, A extends D.AnyActivity>(
     call: Step<T>,
     activity: A,

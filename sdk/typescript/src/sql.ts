@@ -1,9 +1,12 @@
 /** SQL on the application's own connection, whichever library that is from. */
 
-/** Runs a statement that is given as to a tagged template, as Prisma's `$queryRaw` does, and gives any rows. */
+/** A function that runs a statement given as a tagged template, as Prisma's `$queryRaw` does, and returns any rows. */
 export type Tag = (strings: TemplateStringsArray, ...values: never[]) => PromiseLike<unknown>;
 
-/** A client of pg, a connection of mysql2, or a function that runs SQL. A pool will not do: it has no one transaction. */
+/**
+ * A client of pg, a connection of mysql2, or a function that runs SQL. A pool will not do: its queries share no
+ * transaction.
+ */
 export type Connection = Tag | { query(sql: string, values: never): unknown };
 
 export type Dialect = "postgres" | "mysql" | "sqlite";
@@ -13,7 +16,10 @@ interface Driver {
   promise?(): Driver;
 }
 
-/** SQLite keeps the fraction and the others round it, and only MySQL and MariaDB run that kind of comment. */
+/**
+ * A query that tells the dialects apart. SQLite keeps the fraction and the others round it, and only MySQL and MariaDB
+ * run that kind of comment.
+ */
 const PROBE = "SELECT CAST(1.5 AS DECIMAL(1, 0)) /*! + 1 */ AS answer";
 const ANSWERS: Record<number, Dialect> = { 1.5: "sqlite", 2: "postgres", 3: "mysql" };
 
@@ -37,12 +43,12 @@ export class Database {
     this.#dialect = "beginTransaction" in driver ? "mysql" : "postgres";
   }
 
-  /** It is not known of a function that gives no rows. */
+  /** Returns the connection's dialect, or undefined if the connection is a function that returns no rows. */
   async dialect(): Promise<Dialect | undefined> {
     return (this.#dialect ??= ANSWERS[Number((await this.row(PROBE).catch(() => undefined))?.[0])]);
   }
 
-  /** Gives the rows. Each parameter is a `?`. */
+  /** Runs a statement, and returns its rows. Each parameter is a `?`. */
   async run(sql: string, ...values: unknown[]): Promise<unknown[]> {
     const [connection, parts] = [this.#connection, sql.split("?")];
     const numbered = () => parts.reduce((text, part, place) => `${text}$${place}${part}`);
@@ -75,7 +81,7 @@ export class Database {
     await this.run(sql, ...values);
     if (last === undefined) return;
     if (dialect === "mysql") return void (await this.run(`SELECT LAST_INSERT_ID(${BigInt(last)}) AS id`));
-    // On SQLite only another insert can set it.
+    // On SQLite only another insert can set the last insert id.
     await this.run("CREATE TEMP TABLE IF NOT EXISTS durable_last_id (id INTEGER PRIMARY KEY)");
     await this.run("DELETE FROM temp.durable_last_id");
     await this.run(`INSERT INTO temp.durable_last_id VALUES (${BigInt(last)})`);

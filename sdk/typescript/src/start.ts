@@ -4,14 +4,14 @@ import { randomUUID } from "node:crypto";
 import { span } from "./duration.js";
 
 export interface StartOptions {
-  /** If a run has it, with the same workflow and input, nothing starts. */
+  /** The run's id. If a run already has it, with the same workflow and input, nothing starts. */
   readonly id?: string;
-  /** Starts even if a run that has ended has the id. */
+  /** Whether to start even if a run that has ended has the id. */
   readonly reuseId?: boolean;
-  /** Gives the run of this workflow that has the id, whatever its input was. */
+  /** Whether to return a run of this workflow that already has the id, whatever its input was. */
   readonly useExisting?: boolean;
   readonly labels?: Readonly<Record<string, string | number | bigint | null | undefined>>;
-  /** In milliseconds. */
+  /** How long to wait before the run begins, in milliseconds. */
   readonly delay?: number;
   readonly deadline?: number;
   readonly priority?: -2 | -1 | 0 | 1 | 2;
@@ -20,7 +20,7 @@ export interface StartOptions {
 
 export type SignalWithStartOptions = StartOptions & { readonly id: string; readonly key?: string };
 
-/** As the HTTP API takes them. It has an id, so that it is safe to send again. */
+/** Converts options to the HTTP API's fields. They always include an id, so a start is safe to send again. */
 export function startFields(options: StartOptions = {}, defaultId = newId()) {
   const { id, reuseId, useExisting, labels, delay, deadline, priority, trace, ...rest } = options;
   for (const name of Object.keys(rest)) throw new TypeError(`a start has no option ${name}`);
@@ -37,7 +37,7 @@ export function startFields(options: StartOptions = {}, defaultId = newId()) {
   };
 }
 
-/** A UUID of version 7, since an index takes ids faster in the order of time. */
+/** Returns a UUID of version 7, since ids in time order are faster to insert into an index. */
 export function newId(): string {
   const time = Date.now().toString(16).padStart(12, "0");
   return `${time.slice(0, 8)}-${time.slice(8)}-7${randomUUID().slice(15)}`;

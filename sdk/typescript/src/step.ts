@@ -1,4 +1,7 @@
-/** What a workflow awaits. Only a call, its branch's losing or the run's end cancels one: being unused never does. */
+/**
+ * The steps that a workflow awaits. A step is cancelled only by a call of `cancel`, by its branch losing, or by the
+ * run's end. Being unused never cancels it.
+ */
 
 import { AsyncLocalStorage } from "node:async_hooks";
 import type { Copy } from "./copy.js";
@@ -7,9 +10,9 @@ import { Cancelled } from "./failure.js";
 /** A part of a workflow that is cancelled as one: the whole, or a function that was given to `race` or the like. */
 export class Scope {
   static readonly current = new AsyncLocalStorage<Scope>();
-  /** Its own, and those of the scopes within it. */
+  /** The steps that have not ended, in this scope and in the scopes within it. */
   readonly open = new Set<Step<unknown>>();
-  /** It, and the scopes around it. */
+  /** This scope, and the scopes around it. */
   readonly lineage: readonly Scope[];
 
   constructor(
@@ -28,15 +31,15 @@ export class Scope {
 /** A promise of a step's result, or of a signal. A step begins when it is made, whether or not it is awaited yet. */
 export class Step<T> implements Promise<T> {
   readonly [Symbol.toStringTag] = "Step";
-  /** @internal The engine's number for it. */
+  /** @internal The engine's number for this step's wait. */
   wait?: number;
   /** @internal */
   isDone = false;
-  /** @internal How many are waiting for it. */
+  /** @internal How many callers are waiting for this step. */
   watchers = 0;
-  /** @internal Whether any ever has. */
+  /** @internal Whether anything has ever waited for this step. */
   wasAwaited = false;
-  /** @internal Called when that number has changed, and when it has ended. */
+  /** @internal Called when `watchers` changes, and when the step ends. */
   changed?: () => void;
 
   readonly #scope: Scope;
@@ -66,7 +69,9 @@ export class Step<T> implements Promise<T> {
     return this.then().finally(ended);
   }
 
-  /** Cancels the step. What this gives ends once the step can have no more effect, and a child has finished undoing. */
+  /**
+   * Cancels the step. The returned step ends once this one can have no more effect, and a child has finished undoing.
+   */
   cancel(): Step<void> {
     this.fail(new Cancelled());
     return this.#scope.copy.step({ type: "settled", undone: this.wait });
@@ -90,7 +95,7 @@ export class Step<T> implements Promise<T> {
     try {
       this.#settle.resolve(outcome());
     } catch (error) {
-      // It may fail long before the workflow comes to await it.
+      // The step may fail long before the workflow comes to await it.
       this.#promise.catch(() => {});
       this.#settle.reject(error);
     }

@@ -3,22 +3,22 @@
 import { inspect } from "node:util";
 import { orElse } from "./failure.js";
 
-/** Gives the attempt or the workflow that the running code belongs to. One that has ended has no `fail`. */
-type Culprit = () => { fail?: (error: unknown) => void } | undefined;
+/** Returns the attempt or the workflow that the running code belongs to. One that has ended has no `fail`. */
+type FindOwner = () => { fail?: (error: unknown) => void } | undefined;
 
-export function containErrors(culprit: Culprit): void {
+export function containErrors(findOwner: FindOwner): void {
   process.on("uncaughtException", (error) => {
-    const fail = culprit()?.fail;
+    const fail = findOwner()?.fail;
     if (fail) fail(error);
     else report("an error was not caught:", error);
   });
 }
 
-/** Has `process.exit` end only its caller, unless that is the program itself. */
-export function containExits(culprit: Culprit): void {
+/** Makes `process.exit` fail only the attempt or workflow that calls it. Other code can still exit. */
+export function containExits(findOwner: FindOwner): void {
   const { exit } = process;
   process.exit = (...rest) => {
-    const caller = culprit();
+    const caller = findOwner();
     if (!caller) return exit(...rest);
     const error = new Error(`process.exit(${rest[0] ?? ""}) was called, which would end other runs too: throw instead`);
     caller.fail?.(error);

@@ -39,11 +39,13 @@ export class TestRun<W extends D.AnyWorkflow> {
   readonly #channel: Channel;
   readonly #workflows: Workflows;
   readonly #mocks = new Map<string, { it: Mockable; mock: (input: never) => unknown; calls: unknown[] }>();
-  /** The orders that are waiting their turn. */
+  /** The commands to the engine that are waiting their turn. */
   #queue: Promise<unknown> = Promise.resolve();
   #mistake?: unknown;
 
-  /** `with` has the children that run their own code, and the error classes that the workflow catches. */
+  /**
+   * Starts the run. `with` lists the children that run their own code, and the error classes that the workflow catches.
+   */
   constructor(workflow: W, ...[input, options]: D.Arguments<D.InputOf<W>, { with?: readonly Member[] }>) {
     const { workflows } = new App([workflow, ...(options?.with ?? [])]);
     const begin = { type: "begin", workflow: workflow.name, input: packInput(workflow, input) };
@@ -119,7 +121,7 @@ export class TestRun<W extends D.AnyWorkflow> {
     await this.#order({ type: "assert_replays" });
   }
 
-  /** How far the clock has moved, and what the workflow itself has told those who watch it. */
+  /** Returns how far the clock has moved, and the workflow's own stream items, progress and labels. */
   async inspect(): Promise<{
     elapsed: number;
     streamed: unknown[];
@@ -171,21 +173,24 @@ export class TestRun<W extends D.AnyWorkflow> {
       const result = await isolated()(() => mock(given as never));
       return { value: fitting(() => pack(result, outputOf(it, HINTED))) };
     } catch (error) {
-      // An assertion in a mock is the test's, and no reason for another attempt.
+      // An assertion that fails in a mock fails the test, and is no reason for another attempt.
       if ((error as Error | undefined)?.name === "AssertionError") this.#mistake ??= error;
       return failed(it, error);
     }
   }
 }
 
-/** For calling an activity directly. Its attempts share an idempotency key, and what they store is kept in memory. */
+/**
+ * A step for calling an activity directly. Its attempts share an idempotency key, and what they store is kept in
+ * memory.
+ */
 export class TestStep {
   readonly streamed: unknown[] = [];
   progress: unknown;
 
   readonly #key = newId();
   readonly #blobs = new Map<string, string[]>();
-  /** The pieces that each transfer has brought, or has yet to take. */
+  /** The pieces that each transfer has uploaded, or has yet to download. */
   readonly #transfers = new Map<string, string[]>();
   #checkpoint?: string;
   #attempts = 0;

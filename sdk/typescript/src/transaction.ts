@@ -13,12 +13,12 @@ export type Pool<C extends Connection> =
 
 type Borrowed = Connection & { release(broken?: boolean): void; destroy?(): void };
 
-/** Commits if the work succeeds, and otherwise rolls back. */
+/** Runs the work in a transaction on the pool. Commits if the work succeeds, and otherwise rolls back. */
 export async function transact<C extends Connection, T>(
   pool: Pool<C>,
   work: (connection: C) => Promise<T>,
 ): Promise<T> {
-  // The result is kept here, since a library may make something else of what its callback returns.
+  // The result is kept here, since a library may transform what its callback returns.
   let outcome: { result: T } | undefined;
   const run = async (connection: C) => void (outcome = { result: await work(connection) });
   if ("begin" in pool) await pool.begin("", run as never);
@@ -51,14 +51,16 @@ function borrow(pool: { connect(): Promise<unknown> } | { getConnection(): Promi
   throw new Failure("transaction takes a pool of pg or mysql2/promise, postgres.js's sql, or a function: pass one");
 }
 
-/** Gives a function that tells whether this very transaction is still open. It throws a Failure if none is open now. */
+/**
+ * Returns a function that tells whether this very transaction is still open. It throws a Failure if none is open now.
+ */
 export async function follow(database: Database, dialect: Dialect): Promise<() => Promise<boolean>> {
   const isOpen = await (dialect === "postgres" ? byId(database) : bySavepoint(database, dialect));
   if (isOpen) return isOpen;
   throw new Failure("once needs a transaction, and this connection has none: begin one, or use attempt.transaction");
 }
 
-/** On PostgreSQL a statement that fails would end the transaction, so none is tried that might. */
+/** Follows a PostgreSQL transaction by its id. A statement that fails would end it, so none is tried that might. */
 async function byId(database: Database) {
   const id = async (source: string) => (await database.row(`SELECT ${source}()::text AS id`))?.[0];
   const own = await id("txid_current");
@@ -66,7 +68,7 @@ async function byId(database: Database) {
   return (await isOpen()) && isOpen;
 }
 
-/** A savepoint lasts as long as its transaction. */
+/** Follows a transaction with a savepoint, which lasts as long as the transaction does. */
 async function bySavepoint(database: Database, dialect: Dialect) {
   const name = `durable_${randomUUID().replaceAll("-", "")}`;
   const set = () => database.run(`SAVEPOINT ${name}`);
@@ -76,7 +78,7 @@ async function bySavepoint(database: Database, dialect: Dialect) {
     await database.run("ROLLBACK");
     return false;
   }
-  // A driver that prepares every statement cannot set one on MySQL, and has to be taken on trust.
+  // A driver that prepares every statement cannot set a savepoint on MySQL, so a transaction is assumed.
   if (!(await succeeds(set(), /prepared statement protocol/))) return async () => false;
   if (!(await release())) return false;
   await set();

@@ -11,7 +11,7 @@ export interface Call {
 interface Entry {
   readonly what: string;
   readonly caller: Caller;
-  /** Whether it is an activity or a child, which the workflow must see to its end. */
+  /** Whether the call is an activity or a child, which the workflow must await to its end. */
   readonly hasEffect: boolean;
 }
 
@@ -23,17 +23,17 @@ export class Unawaited {
     this.#calls.set(call, { what, caller: callerOf(callee), hasEffect });
   }
 
-  /** For one that has been dealt with: awaited to its end, cancelled, or beaten in a race. */
+  /** Stops tracking a call that has been awaited to its end, cancelled, or beaten in a race. */
   forget(call: Call): void {
     this.#calls.delete(call);
   }
 
-  /** A native race has left plain promises behind, and there is no telling which calls those are waiting for. */
+  /** Excuses the awaited calls that are still open, since a native race's losing promises may be waiting for them. */
   excuseAwaited(): void {
     this.#hasHiddenLosers = true;
   }
 
-  /** A sentence about each call that should not be left as it is. */
+  /** Returns an error message for each call that the workflow has forgotten. */
   mistakes(): string[] {
     const mistakes = [];
     for (const [call, { what, caller, hasEffect }] of this.#calls) {

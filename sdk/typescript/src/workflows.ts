@@ -19,7 +19,7 @@ import { accept, pack } from "./values/codec.js";
 const later = setImmediate;
 
 export class Workflows {
-  /** One that is discarded is simply dropped: no `finally` runs for a promise that never ends. */
+  /** The copies in memory. A discarded one is simply dropped: no `finally` runs for a promise that never settles. */
   readonly #copies = new Map<number, Copy>();
   #active?: Copy;
 
@@ -37,12 +37,12 @@ export class Workflows {
       const copy = current();
       return copy && ((line) => copy === this.#active && copy.log(line));
     });
-    const culprit = () => {
+    const findOwner = () => {
       const copy = current();
       return copy && { fail: (error: unknown) => copy.fail(error) };
     };
-    containErrors(culprit);
-    containExits(culprit);
+    containErrors(findOwner);
+    containExits(findOwner);
     return new Promise((closed, failed) => {
       const turn = () => {
         try {
@@ -57,7 +57,7 @@ export class Workflows {
     });
   }
 
-  /** It takes a callback, since every promise pays for the hooks that watch over workflows. */
+  /** Handles one frame. It takes a callback, since the hooks that watch workflows make every promise costly. */
   handle(frame: Frame, handled: () => void): void {
     if (frame.type === "check") {
       this.channel.put({ type: "return", ...this.#check(frame) });
@@ -75,7 +75,7 @@ export class Workflows {
       else copy.end({});
     });
     const quiet = () => {
-      if (frame.type !== "query" && frame.type !== "forget" && !copy.settle()) return void later(quiet);
+      if (frame.type !== "query" && frame.type !== "forget" && !copy.finishFrame()) return void later(quiet);
       copy.moment = undefined;
       if (frame.type === "forget" || (copy.isOver && copy.queries.size === 0)) this.#copies.delete(frame.copy);
       this.channel.put({ type: "idle", read_clock: moment?.wasClockRead || undefined });
@@ -93,7 +93,7 @@ export class Workflows {
     await (copy.isStrict ? mailbox.close(end) : end());
   }
 
-  /** Whether an attempt could read this input. */
+  /** Answers whether an attempt could read this input. */
   #check(frame: Frame): Frame {
     const activity = this.activities.get(frame.activity);
     try {

@@ -27,7 +27,7 @@ export function trackChildren(): void {
   });
 }
 
-/** Each message from a child is taken for the answer to the oldest that it has not answered. */
+/** A child process or thread. Each message from it is assumed to answer its oldest unanswered job. */
 class Child {
   #asked = 0;
   #answered = 0;

@@ -1,4 +1,7 @@
-/** Finds what an attempt has left running. JavaScript cannot cancel a promise, so its undo has to wait for that. */
+/**
+ * Finds what an attempt has left running. JavaScript cannot cancel a promise, so an undo has to wait for such
+ * leftovers.
+ */
 
 import { trackChildren } from "./children.js";
 import { trackRequests } from "./requests.js";
@@ -7,7 +10,7 @@ import { trackSiblings } from "./siblings.js";
 
 export { currentOwner, Owner } from "./owner.js";
 
-/** This comes before the app's modules load, since they may start pools. */
+/** Installs the tracking. Call it before the app's modules load, since they may start pools. */
 export function trackLeftovers(): void {
   trackResources();
   trackChildren();

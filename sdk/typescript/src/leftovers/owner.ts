@@ -15,15 +15,21 @@ export function currentOwner(): Owner | undefined {
   return (executionAsyncResource() as Owned)[OWNER];
 }
 
-/** It is also the attempt's own async context, so what the attempt puts in an AsyncLocalStorage reaches no other. */
+/**
+ * The owner of all that an attempt starts. It is also the attempt's async context, so what the attempt puts in an
+ * AsyncLocalStorage reaches no other.
+ */
 export class Owner extends AsyncResource {
   readonly [OWNER]: Owner = this;
-  /** How many callbacks it has given to `process.nextTick`. */
+  /** How many callbacks the attempt has given to `process.nextTick`. */
   ticks = 0;
   /** Fails the attempt, for an error that its function cannot catch. It is unset once the attempt is done. */
   fail?: (error: unknown) => void;
 
-  /** Each is only asked after a failure or a stop, so that an attempt that succeeds pays little. */
+  /**
+   * What the attempt has started, each with a check of whether it is still running. The checks are mostly called after
+   * a failure or a stop, so an attempt that succeeds pays little.
+   */
   #started?: Map<unknown, () => boolean>;
   #pruneAt = 64;
   #isOver = false;
@@ -44,12 +50,14 @@ export class Owner extends AsyncResource {
 
   get hasLeftovers(): boolean {
     for (const isRunning of this.#started?.values() ?? []) if (isRunning()) return true;
-    // These are calls of the file system, lookups of names, and connections being made. Nothing public names them.
+    // These are file system calls, DNS lookups and pending connections. No public API lists them.
     const requests: Owned[] = Reflect.get(process, "_getActiveRequests")();
     return requests.some((request) => request[OWNER] === this);
   }
 
-  /** Calls back once none of its promises can move. Until then, one of them may be about to start something. */
+  /**
+   * Calls back once none of the attempt's promises can move. Until then, one of them may be about to start something.
+   */
   whenQuiet(then: () => void, ticks = -1): void {
     const check = () => (this.ticks === ticks ? then() : this.whenQuiet(then, this.ticks + 1));
     queueMicrotask(() => this.runInAsyncScope(process.nextTick, process, check));

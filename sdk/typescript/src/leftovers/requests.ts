@@ -20,7 +20,7 @@ export function trackRequests(): void {
   trackSockets();
 }
 
-/** A response that nobody reads never completes. */
+/** Whether a response is still awaited. One that nobody reads does not count, since it never completes. */
 function isAwaited(response: IncomingMessage | null): boolean {
   return !response || (!response.complete && response.readableFlowing !== null);
 }
@@ -38,7 +38,7 @@ function trackFetch(): void {
   });
 }
 
-/** In any other protocol, such as a database's, a write is a request, and the next bytes to come are its answer. */
+/** Tracks other protocols, such as a database's. A write counts as a request, and the next bytes as its answer. */
 function trackSockets(): void {
   before(Socket.prototype, "write", function () {
     const [owner, handle] = [currentOwner(), Reflect.get(this, "_handle") as (Owned & { hasRef?(): boolean }) | null];

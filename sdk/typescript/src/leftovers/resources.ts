@@ -4,7 +4,7 @@ import { AsyncResource, createHook, executionAsyncResource } from "node:async_ho
 import { currentOwner, type Owned, OWNER, type Owner } from "./owner.js";
 import { Site } from "./site.js";
 
-/** A package's timer that is set for less than this may be a retry. One that is set for more closes what is idle. */
+/** A package's timer of fewer milliseconds than this may be a retry. A longer one is taken to be idle cleanup. */
 const SHORTEST_HOUSEKEEPING = 3000;
 
 interface Timer extends NodeJS.Timeout {
@@ -13,7 +13,7 @@ interface Timer extends NodeJS.Timeout {
   readonly _repeat: number | null;
 }
 
-/** An AsyncLocalStorage would need a second hook on every promise. */
+/** Installs the async hook that passes ownership on. An AsyncLocalStorage would need a second hook on every promise. */
 export function trackResources(): void {
   createHook({
     init(_, type, __, resource) {
@@ -33,7 +33,7 @@ function note(owner: Owner, type: string, resource: object): void {
   else if (type.endsWith("REQUEST")) noteCrypto(owner, resource);
 }
 
-/** Node has no public way from a handle to the stream that wraps it. */
+/** Returns the stream that wraps a handle. Node has no public way to find it. */
 function streamOf(handle: object): { closed: boolean } | undefined {
   const key = Object.getOwnPropertySymbols(handle).find((symbol) => symbol.description === "owner_symbol");
   return key && Reflect.get(handle, key);
@@ -47,7 +47,7 @@ function noteTimer(owner: Owner, timer: Timer): void {
   owner.add(timer, () => !timer._destroyed && timer.hasRef() && (mayBeRetry || site.isInPromise || !site.isInPackage));
 }
 
-/** Node's manual has a pool of threads make a resource for each job, as Piscina and Tinypool do. */
+/** Tracks a thread pool's job. Node's manual advises a resource for each job, and Piscina and Tinypool make one. */
 function noteTask(owner: Owner, type: string, task: AsyncResource): void {
   if (!/Task(Info)?$/.test(type)) return;
   let isRunning = true;
@@ -56,7 +56,7 @@ function noteTask(owner: Owner, type: string, task: AsyncResource): void {
   owner.add(task, () => isRunning);
 }
 
-/** Only a job that runs in the background is given a callback. */
+/** Tracks a crypto job. Only a job that runs in the background is given an `ondone` callback. */
 function noteCrypto(owner: Owner, job: object): void {
   const set = (done: (...rest: unknown[]) => void) => {
     let isRunning = true;

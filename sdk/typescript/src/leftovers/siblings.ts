@@ -2,7 +2,9 @@
 
 import { currentOwner, type Owner } from "./owner.js";
 
-/** The losers of a race are not noted, since one that stands for a cleared timeout never settles. */
+/**
+ * Patches `Promise.all`. A race's losers are not tracked, since one that stands for a cleared timeout never settles.
+ */
 export function trackSiblings(): void {
   const all = Promise.all as (this: unknown, waits: unknown) => Promise<unknown>;
   Promise.all = function (this: unknown, waits: unknown) {

@@ -1,12 +1,15 @@
-/** Where a timer, a thread or a process was started. That is all that tells a package's housekeeping from the app's work. */
+/**
+ * Records where a timer, a thread or a process was started. Nothing else tells a package's housekeeping from the app's
+ * work.
+ */
 
 import type { Callee } from "../caller.js";
 
-/** Enough to get past Node's own functions. */
+/** How many stack frames to capture, which is enough to get past Node's own functions. */
 const DEPTH = 10;
 
 export class Site {
-  /** V8 only makes the text when it is read. */
+  /** The captured stack. V8 formats it only when it is read. */
   declare readonly stack: string;
 
   constructor(callee: Callee) {
@@ -21,7 +24,7 @@ export class Site {
     return lines[callerIn(lines)]?.includes("/node_modules/") ?? false;
   }
 
-  /** Whether it is the body of a `new Promise`, so that something waits for it. */
+  /** Whether the site is in the body of a `new Promise`, so that something waits for it. */
   get isInPromise(): boolean {
     const lines = this.#lines();
     return lines.slice(0, callerIn(lines) + 2).some((line) => line.includes("new Promise"));
@@ -32,7 +35,7 @@ export class Site {
   }
 }
 
-/** The first line, after Node's own, that names a file. */
+/** Returns the index of the first line, after Node's own, that names a file. */
 function callerIn(lines: readonly string[]): number {
   const isNodes = (line: string) => /\bnode:|\(<anonymous>\)/.test(line);
   const first = lines.findIndex(isNodes);

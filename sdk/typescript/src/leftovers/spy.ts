@@ -1,6 +1,6 @@
-/** For what Node reports in no other way. */
+/** Observes method calls, for events that Node reports in no other way. */
 
-/** Has `spy` see each call of a method, before that runs as it always does. */
+/** Patches a method, so that `spy` sees each call before the original runs. */
 export function before<T extends object>(owner: T, name: keyof T, spy: (this: T, ...rest: unknown[]) => unknown): void {
   const original = owner[name] as (...rest: unknown[]) => unknown;
   function method(this: T, ...rest: unknown[]) {

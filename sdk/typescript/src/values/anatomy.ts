@@ -10,22 +10,22 @@ type Part = Schema<unknown>;
 
 export interface Anatomy {
   readonly fields?: Readonly<Record<string, Part>>;
-  /** Whether it says itself what to do with keys that are not among its fields. */
+  /** Whether the schema itself says what to do with keys that are not among its fields. */
   readonly mindsOtherKeys?: boolean;
   /** The schema of each item of an array, or of each value of a record. */
   readonly each?: Part;
   readonly items?: readonly Part[];
   readonly options?: readonly Part[];
-  /** What it makes optional, gives a default or the like. */
+  /** The schema that this one wraps, to make it optional, give it a default or the like. */
   readonly inner?: Part;
-  /** Whether an object may lack it, even if it refuses `undefined`. */
+  /** Whether an object may lack this field, even if the schema refuses `undefined`. */
   readonly isOptional?: boolean;
   /** The two ends of a pipe. */
   readonly from?: Part;
   readonly to?: Part;
-  /** Whether it may change a value, or its type, in a way that cannot be done twice. */
+  /** Whether the schema may change a value, or its type, in a way that cannot be done twice. */
   readonly transforms: boolean;
-  /** Every schema that it refers to. */
+  /** Every schema that this one refers to. */
   readonly parts: readonly Part[];
 }
 
@@ -40,13 +40,13 @@ export function anatomyOf(schema: Part): Anatomy | undefined {
   return anatomies.get(schema);
 }
 
-/** Whether running it on its own output might change that, or fail. */
+/** Whether running a schema on its own output might change that, or fail. */
 export function mayTransform(schema: Part): boolean {
   if (!transforming.has(schema)) transforming.set(schema, reachesTransform(schema));
   return transforming.get(schema)!;
 }
 
-/** Whether a check of the user's raised it, and not the value's shape. */
+/** Whether an issue comes from one of the user's own checks, and not from the value's shape. */
 export function isRefinement(issue: Issue): boolean {
   const { code, type } = issue as { code?: string; type?: string };
   return code === "custom" || type === "check";
@@ -70,7 +70,7 @@ function ofZod(schema: Part): Anatomy | undefined {
   const inner = def.type === "lazy" ? zod.innerType : def.innerType;
   const checks = (def.checks ?? []) as { _zod: { def: Fields } }[];
   const overwrites = checks.map((it) => it._zod.def).filter((it) => it.check === "overwrite");
-  // `trim` and its kin are overwrites too, and are told from the user's own by leaving their output alone.
+  // `trim` and the like are overwrites too. They are told from the user's own by being idempotent.
   const isTidying = ({ tx }: Fields) => def.type === "string" && isIdempotent(tx as (text: string) => string);
   return {
     fields: def.shape,

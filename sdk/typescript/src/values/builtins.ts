@@ -18,13 +18,13 @@ const TYPED_ARRAYS = [
 const isText = (stored: unknown) => typeof stored === "string";
 const isObject = (stored: unknown) => typeof stored === "object" && stored !== null;
 const base64 = (view: ArrayBufferView) => Buffer.from(view.buffer, view.byteOffset, view.byteLength).toString("base64");
-/** A copy, since a small Buffer shares its memory with others. */
+/** Decodes base64 into a copy, since a small Buffer shares its memory with others. */
 const bytes = (stored: string) => new Uint8Array(Buffer.from(stored, "base64"));
 
-/** An object puts the keys that look like indexes first, so a Map that has any is stored as pairs. */
+/** Whether a key keeps its order in an object. Index-like keys move first, so a Map with any is stored as pairs. */
 const keepsItsPlace = (key: unknown) => typeof key === "string" && !/^\d+$/.test(key);
 
-/** Objects are found here by the name of their class, and other values by what `typeof` says. */
+/** The built-in types. Objects are found by the name of their class, and other values by what `typeof` says. */
 export const BUILTINS: ReadonlyMap<string, Builtin> = new Map<string, Builtin>([
   ["undefined", { encode: () => null, decode: () => undefined, fits: (stored) => (stored ?? null) === null }],
   [
@@ -95,7 +95,7 @@ export const BUILTINS: ReadonlyMap<string, Builtin> = new Map<string, Builtin>([
   ]),
 ]);
 
-/** The name under which `BUILTINS` has an object's own class, if it does. A subclass is not its parent. */
+/** The name under which `BUILTINS` has an object's own class, if it does. A subclass does not match. */
 export function builtinName(value: object): string | undefined {
   const type = Object.getPrototypeOf(value)?.constructor;
   if (Object.getPrototypeOf(value) === null) return "dictionary";

@@ -13,7 +13,7 @@ export interface Class<T> {
 
 /** How a class that hides its state is stored, and made again. */
 export interface Converter<T, Stored> {
-  /** It can give any value that can be sent, and other languages see that. */
+  /** Returns the form to store, which other languages see. It can be any value that can be sent. */
   encode(value: T): Stored;
   decode(stored: Stored): T;
   /** Whether what `decode` made is as good as the original. By default they have to be deeply equal. */
@@ -21,7 +21,7 @@ export interface Converter<T, Stored> {
 }
 
 export interface ClassOptions<T> {
-  /** The fields that a value lacks if it was stored before the class gained them. */
+  /** Returns defaults for the fields that a value lacks because it was stored before the class gained them. */
   defaults?(): Partial<T>;
 }
 
@@ -32,7 +32,7 @@ export interface Registered extends Required<Converter<object, unknown>> {
   readonly defaults?: () => object;
 }
 
-/** How a private field is read, as written and as TypeScript, esbuild and Babel compile it. */
+/** Matches a read of a private field, as written and as TypeScript, esbuild and Babel compile it. */
 const PRIVATE_FIELD = /\.#[\w$]|__privateGet|classPrivateFieldGet/;
 
 const byName = new Map<string, Registered>();
@@ -40,7 +40,8 @@ const byPrototype = new WeakMap<object, Registered>();
 const knownFields = new WeakMap<object, string[]>();
 
 /**
- * Lets instances of a class be sent. Call it beside the class, so that every program that has the class does.
+ * Lets instances of a class be sent. Call it beside the class, so that every program that imports the class registers
+ * it.
  *
  * The name is stored with each instance, so keep it when you rename the class. An instance arrives with its own fields,
  * and its constructor does not run again. A class with private state needs a converter. For an error's class, the name
@@ -82,7 +83,7 @@ export function classWith(prototype: object): Registered | undefined {
   return byPrototype.get(prototype);
 }
 
-/** A prototype and those that it inherits from, short of Object's. */
+/** A prototype and those that it inherits from, except Object's. */
 export function* ancestry(prototype: object | null): Generator<object> {
   for (let it = prototype; it && Object.getPrototypeOf(it); it = Object.getPrototypeOf(it)) yield it;
 }
@@ -109,7 +110,7 @@ function byFields<T>(name: string, prototype: object, { defaults }: ClassOptions
     if (native) throw needsConverter(`keeps its state in a ${native.constructor.name}`);
     if (prototypes.some((it) => PRIVATE_FIELD.test(sourceOf(it)))) throw needsConverter("has private fields");
   };
-  // An error may be registered only for the sake of its name, so it is judged when it is sent as a value.
+  // An error may be registered only for the sake of its name, so it is checked only when it is sent as a value.
   if (prototype instanceof Error) {
     return {
       encode(error) {

@@ -1,6 +1,6 @@
 /**
- * Values, as the engine has them: JSON, and then perhaps a separator and hints. What the receiver gets equals what the
- * sender had, or the sender is told.
+ * Encodes values as the engine stores them: JSON, and then perhaps a separator and hints. What the receiver gets equals
+ * what the sender had, or the sender gets an error.
  */
 
 import { isDeepStrictEqual } from "node:util";
@@ -26,30 +26,32 @@ export interface BlobRef {
 
 /** One place that a value passes through, such as an activity's input. */
 export interface Slot<T = unknown> {
-  /** Its name in an error. */
+  /** The name of this place in error messages. */
   readonly what: string;
   readonly schema?: Schema<T>;
-  /** The format of the run that has it. */
+  /** The format of the run that the value belongs to. */
   readonly format: number;
 }
 
 interface Hints {
   readonly by: string;
-  /** With `unparsed`, the value has not met its schema yet, as when its sender had only a definition's name. */
+  /**
+   * With `unparsed`, the value has not been through its schema yet, as when its sender had only a definition's name.
+   */
   readonly types?: { readonly of?: Types; readonly unparsed?: true };
 }
 
-/** Throws a TypeError if the value would not arrive as it is, and a Failure if it is too large. */
+/** Encodes a value. Throws a TypeError if the value would not arrive as it is, and a Failure if it is too large. */
 export function pack(value: unknown, slot: Slot): string {
   return limited(slot.format < HINTED ? packBare(value, slot) : packHinted(value, slot), slot.what);
 }
 
-/** For progress and a stream's items, which browsers read. A Date becomes its text. */
+/** Encodes plain JSON, for progress and a stream's items, which browsers read. A Date becomes its text. */
 export function packJson(value: unknown, what: string): string {
   return limited(stringify(value, what), what);
 }
 
-/** Throws a TypeError if the value does not fit. */
+/** Decodes a value. Throws a TypeError if the value does not fit. */
 export function unpack<T>(text: string, { what, schema, format }: Slot<T>): T {
   return explaining(what, () => {
     if (!schema && !text.includes(SEPARATOR)) return parse<T>(text);
@@ -71,7 +73,7 @@ export function unpack<T>(text: string, { what, schema, format }: Slot<T>): T {
   });
 }
 
-/** For what a stranger has sent, whose being wrong is no bug. */
+/** Decodes a value from outside. One that does not fit is no bug in the app, so this throws a `Failure`. */
 export function accept<T>(text: string, slot: Slot<T>): T {
   try {
     return unpack(text, slot);
@@ -122,7 +124,7 @@ function packHinted(value: unknown, slot: Slot): string {
   );
 }
 
-/** If none does, the first one's error says best what is wrong. */
+/** Returns the first result that does not throw. If all throw, the first error says best what is wrong. */
 function firstThatWorks(...ways: (() => string)[]): string {
   const errors = [];
   for (const way of ways) {
@@ -135,7 +137,7 @@ function firstThatWorks(...ways: (() => string)[]): string {
   throw errors[0];
 }
 
-/** A schema can itself make a value again from its JSON. That counts only if the two are equal. */
+/** Encodes a value as plain JSON, if its schema rebuilds an equal value from that JSON. */
 function remadeBySchema(value: unknown, slot: Slot): string {
   const text = stringify(value, slot.what);
   const received = unpack(text, slot);
@@ -158,7 +160,7 @@ function packBare(value: unknown, slot: Slot): string {
 }
 
 function limited(text: string, what: string): string {
-  // No character of a string takes more than three bytes.
+  // No UTF-16 code unit takes more than three bytes in UTF-8.
   if (text.length * 3 <= MAX_BYTES || Buffer.byteLength(separate(text)[0]) <= MAX_BYTES) return text;
   const remedy = "store it as a blob, and pass the reference";
   throw new Failure(`the ${what} is over the limit of 4 MiB: ${remedy}`, { kind: "payload" });

@@ -8,7 +8,7 @@ import { type Fields, isRecord, put } from "./json.js";
 import { checkKeys } from "./keys.js";
 import { check, fault, faults, type Path, type Schema, tryValidate, validate } from "./schema.js";
 
-/** Gives the value with its defaults, or throws a TypeError. Its sender applies refinements, and its receiver does not. */
+/** Returns the value with its defaults, or throws a TypeError. Only the sender applies refinements. */
 export function conform(schema: Schema<unknown>, value: unknown, end: "sender" | "receiver", path: Path = []): unknown {
   const anatomy = anatomyOf(schema);
   if (!anatomy) return withDefaults(value, validate(schema, value, path));
@@ -46,7 +46,7 @@ function members(schema: Schema<unknown>, anatomy: Anatomy, value: unknown, end:
   return result;
 }
 
-/** An opaque schema may have changed anything, so all that is taken from its output is what the value lacks. */
+/** Adds to a value the fields that only the output has. An opaque schema may have changed any of the others. */
 function withDefaults(value: unknown, output: unknown): unknown {
   if (Array.isArray(value) && Array.isArray(output)) return value.map((item, at) => withDefaults(item, output[at]));
   if (!isRecord(value) || !isRecord(output)) return value;
@@ -55,8 +55,8 @@ function withDefaults(value: unknown, output: unknown): unknown {
 }
 
 /**
- * Whether a value is plainly what its schema takes, and not what it gives. That is so of an `any`, such as a response's
- * JSON, that has a string where the output has a Date.
+ * Whether a value is plainly of its schema's input type, and not its output type. That is so of an `any`, such as a
+ * response's JSON, that has a string where the output has a Date.
  */
 export function isUnparsed(schema: Schema<unknown>, value: unknown): boolean {
   const output = mayTransform(schema) && tryValidate(schema, value);

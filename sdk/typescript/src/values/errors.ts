@@ -2,7 +2,7 @@
 
 import { type Fields, put } from "./json.js";
 
-/** An error has these as its own, and does not list them. */
+/** An error's own properties that are not enumerable. */
 const UNLISTED = ["message", "cause"];
 
 export function errorFields(error: Error): Fields {

@@ -16,13 +16,13 @@ export interface Split {
   readonly types?: Types;
 }
 
-/** It begins the name of a registered class, which therefore cannot be taken for a builtin's. */
+/** The prefix of a registered class's name, which keeps it from being mistaken for a built-in type's. */
 const REGISTERED = "@";
-/** An item that an array lacks, or a field that an instance lacks although its class has it. */
+/** The type that marks an item that an array lacks, or a field that an instance lacks although its class has it. */
 const HOLE = "hole";
 const MAX_DEPTH = 500;
 
-/** Whether `JSON.stringify` keeps all of it. Most values are plain, and need nothing else of this module. */
+/** Whether `JSON.stringify` keeps all of a value. Most values are plain, and need nothing else of this module. */
 export function isPlain(value: unknown, depth = 0): boolean {
   if (typeof value === "string" || typeof value === "boolean" || value === null) return true;
   if (typeof value === "number") return Math.abs(value) <= Number.MAX_SAFE_INTEGER && !Object.is(value, -0);
@@ -34,7 +34,7 @@ export function isPlain(value: unknown, depth = 0): boolean {
   return members.every((member) => isPlain(member, depth + 1));
 }
 
-/** Throws a TypeError if some part of the value could not be made again. */
+/** Splits a value into JSON and types. Throws a TypeError if some part of it could not be rebuilt. */
 export function split(value: unknown, what: string): Split {
   return new Splitter(what).split(value);
 }
@@ -76,7 +76,7 @@ class Splitter {
     return named(name, name === "Set" ? this.#list(stored as unknown[], inOrder) : this.split(stored));
   }
 
-  /** What a converter stores is read back here, so that one that loses something is found out by the sender. */
+  /** Splits an instance. A converter's output is decoded again here, so that the sender learns of any loss. */
   #instance(type: Registered, value: object): Split {
     const parts = this.split(type.encode(value));
     if (type.hasConverter) {
@@ -122,7 +122,7 @@ class Splitter {
   }
 }
 
-/** A subclass whose species is Array, such as postgres.js's list of rows, says itself that an array can stand for it. */
+/** Whether a value can be sent as an array. A subclass can if its species is Array, as with postgres.js's rows. */
 function isList(value: object): value is unknown[] {
   return (
     Array.isArray(value) && (value.constructor as ArrayConstructor | undefined)?.[Symbol.species]?.name === "Array"
@@ -138,7 +138,7 @@ function branches(members: (readonly [string, Split])[]): Types | undefined {
   return typed.length > 0 ? Object.fromEntries(typed) : undefined;
 }
 
-/** Equal sets have to be stored alike, in whatever order they were filled. */
+/** Orders a set's members, since equal sets have to be stored alike in whatever order they were filled. */
 function inOrder(one: Split, other: Split): number {
   const [a, b] = [rank(one), rank(other)];
   return a[0] - b[0] || Number(a[1] > b[1]) - Number(a[1] < b[1]);
@@ -152,8 +152,8 @@ function rank(parts: Split): [group: number, key: string | number] {
 }
 
 /**
- * Makes the value again, in place of the JSON. Throws a TypeError if the types do not fit that. With `isStrict`, it also
- * throws if a class has gained a field that has no default.
+ * Rebuilds the value, changing the JSON in place. Throws a TypeError if the types do not fit the JSON. With `isStrict`,
+ * it also throws if a class has gained a field that has no default.
  */
 export function join(json: unknown, types: Types | undefined, isStrict = true): unknown {
   if (types === undefined) return json;

@@ -11,7 +11,7 @@ const STRING_OR_PUNCTUATION = new RegExp(`${STRING}|[{}[\\],:]`, "g");
 
 export type Fields = Record<string, unknown>;
 
-/** An integer past 2^53 becomes a bigint. */
+/** Parses JSON. An integer past 2^53 becomes a bigint. */
 export function parse<T = unknown>(text: string): T {
   return /\d{16}/.test(text) ? (parseWith(text, isLarge, BigInt) as T) : JSON.parse(text);
 }
@@ -50,14 +50,17 @@ export function memberOf(text: string, name: string): string | undefined {
   return undefined;
 }
 
-/** An object with these fields, and then members that are JSON already. */
+/** Returns the JSON of an object with these fields, followed by members that are already JSON text. */
 export function withMembers(fields: object, members: Record<string, string | undefined>): string {
   let text = JSON.stringify(fields).slice(0, -1);
   for (const name in members) if (members[name] !== undefined) text += `,"${name}":${members[name]}`;
   return `${text}}`;
 }
 
-/** Refuses what JSON would change. With `loosely`, an object of a class is written as JSON would have it. */
+/**
+ * Writes JSON, and refuses values that it would change. With `loosely`, a class's instance is written as
+ * `JSON.stringify` would write it.
+ */
 export function stringify(value: unknown, what: string, loosely = true): string {
   let hasMarks = false;
   function replace(this: Record<string, unknown>, key: string, written: unknown): unknown {
@@ -87,7 +90,7 @@ export function stringify(value: unknown, what: string, loosely = true): string 
   return hasMarks ? text.replace(MARKED, "$1") : text;
 }
 
-/** Whether it is an object literal, of this realm or of a test runner's. */
+/** Whether a value is an object literal, of this realm or of a test runner's. */
 export function isRecord(value: unknown): value is Fields {
   if (typeof value !== "object" || value === null) return false;
   const prototype = Object.getPrototypeOf(value);
@@ -95,7 +98,7 @@ export function isRecord(value: unknown): value is Fields {
   return prototype !== null && Object.getPrototypeOf(prototype) === null && prototype.constructor?.name === "Object";
 }
 
-/** Unlike an assignment, this runs no setter, and takes "__proto__" as any other key. */
+/** Sets a property. Unlike an assignment, this runs no setter, and treats "__proto__" like any other key. */
 export function put(object: object, key: string, value: unknown): void {
   Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
 }

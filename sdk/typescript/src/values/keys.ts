@@ -16,7 +16,7 @@ export function checkKeys(schema: Schema<unknown>, value: unknown, path: Path = 
     for (const field of unknown.length > 0 ? Object.keys(fields) : []) {
       if (field in given) continue;
       const [alike, fallback] = [unknown.find((key) => areAlike(key, field)), tryValidate(fields[field]!, undefined)];
-      // An optional field has no default, so it is missed only if a key looks like its name.
+      // An optional field has no default, so its absence is an error only if an unknown key looks like its name.
       if (fallback && (alike || fallback.value !== undefined)) throw misspelt(alike ?? unknown[0]!, field, path);
     }
   }
@@ -26,7 +26,7 @@ export function checkKeys(schema: Schema<unknown>, value: unknown, path: Path = 
   }
 }
 
-/** The same for an opaque schema, which can be judged only by what it has made of an object. */
+/** Finds a misspelt key for an opaque schema, by comparing an object with the schema's output for it. */
 export function compareKeys(given: Fields, output: Fields, path: Path): void {
   for (const field of Object.keys(output).filter((key) => !(key in given))) {
     const key = Object.keys(given).find((key) => areAlike(key, field));

@@ -8,7 +8,7 @@ import { fault, type Path, type Schema, tryValidate, validate } from "./schema.j
 /** Any number that a float would round has sixteen digits, or an exponent. */
 const MAY_ROUND = /[\d.]{17}|\d[eE][+-]?\d{3}/;
 
-/** Throws a TypeError if the value does not fit. */
+/** Validates a value from outside, and returns the schema's output. Throws a TypeError if it does not fit. */
 export function admit<T>(schema: Schema<T>, given: unknown): T {
   // JSON has only null to say that there is no value at all.
   if (given === null && tryValidate(schema, null)?.value !== null) {
@@ -30,7 +30,10 @@ export function admit<T>(schema: Schema<T>, given: unknown): T {
   return output;
 }
 
-/** The same for text. Where the schema makes a decimal or a string of a number, it gets the digits and not a float. */
+/**
+ * Like `admit`, for JSON text. Where the schema turns a number into a decimal or a string, it gets the digits and not a
+ * float.
+ */
 export function admitText<T>(schema: Schema<T>, text: string): T {
   const output = admit(schema, parse(text));
   if (!MAY_ROUND.test(text)) return output;
@@ -69,7 +72,10 @@ function walk(
   }
 }
 
-/** `Date` takes 31 February for 3 March. A transform may have moved the field, so the Date is looked for anywhere. */
+/**
+ * Refuses impossible dates, such as 31 February, which `Date` reads as 3 March. A transform may have moved the field,
+ * so the whole output is searched.
+ */
 function checkDates(given: unknown, output: unknown): void {
   walk(given, undefined, [], (text, _, path) => {
     if (typeof text !== "string" || !isImpossibleDate(text)) return;

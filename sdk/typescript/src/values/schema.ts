@@ -1,6 +1,6 @@
 /** Validators, through the interface that their libraries share. */
 
-/** A validator that follows Standard Schema, as those of zod, Valibot and ArkType do. It makes a T of a Raw. */
+/** A validator that follows Standard Schema, as those of zod, Valibot and ArkType do. It turns a `Raw` into a `T`. */
 export interface Schema<T, Raw = unknown> {
   readonly "~standard": {
     readonly validate: (value: unknown) => Checked<T> | Promise<Checked<T>>;
@@ -24,14 +24,14 @@ export function check<T>(schema: Schema<T>, value: unknown): Checked<T> {
   return checked;
 }
 
-/** Gives the schema's output, or throws a TypeError. */
+/** Returns the schema's output, or throws a TypeError. */
 export function validate<T>(schema: Schema<T>, value: unknown, path: Path = []): T {
   const checked = check(schema, value);
   if (checked.issues) throw faults(checked.issues, path);
   return checked.value;
 }
 
-/** The schema's output, if it takes the value. A transform may throw on what it was not written for. */
+/** Returns the schema's output, or undefined if the schema refuses the value or one of its transforms throws. */
 export function tryValidate<T>(schema: Schema<T>, value: unknown): { value: T } | undefined {
   try {
     return { value: validate(schema, value) };

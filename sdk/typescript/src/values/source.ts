@@ -3,7 +3,7 @@
  * so this reads the text, as it is written or as TypeScript, esbuild and Babel compile it.
  */
 
-/** What is between a pair of brackets is a list, which begins with the opening one. */
+/** A token, or a bracketed group of tokens as a list that begins with the opening bracket. */
 type Token = string | Token[];
 
 const TOKEN =
@@ -12,16 +12,19 @@ const REST_OF_REGEXP = /(?:\\.|\[(?:\\.|[^\]\\])*\]|[^/\\\n[])+\/\w*/y;
 const REST_OF_TEMPLATE = /(?:\\[^]|[^\\])*?(?:`|\$\{)/y;
 /** After one of these, a slash begins a regular expression and does not divide. */
 const BEFORE_REGEXP = /^(?:return|typeof|case|[({[,;:!=&|?]|[!=&|?]\W+)$/;
-/** What follows one of these may not run. */
+/** The tokens after which code may not run. */
 const CONDITIONS: Token[] = ["else", "&&", "||", "??", "?", ":", "=>"];
 
 interface Field {
   readonly name: string;
-  /** Whether it is only declared, as `note?: string` is. */
+  /** Whether the field is only declared, as `note?: string` is. */
   readonly isBare: boolean;
 }
 
-/** For one class, without those that it extends. A bare field is taken as optional, unless `Object.assign` may fill it. */
+/**
+ * Returns the fields of one class, without inherited ones. A field that is only declared counts as optional, unless
+ * `Object.assign` may fill it.
+ */
 export function fieldsInSource(source: string): string[] {
   const tokens = tokenize(source);
   const body = tokens.at(-1);
@@ -43,7 +46,10 @@ function declaredIn(body: Token[]): Field[] {
   });
 }
 
-/** A field that is set under a condition counts only if it is set twice, as by both an `if` and its `else`. */
+/**
+ * Returns the fields that a constructor assigns. One that is set under a condition counts only if it is set twice, as
+ * by both an `if` and its `else`.
+ */
 function assignedIn(body: Token[]): Field[] {
   const [always, sometimes] = [[] as Field[], new Set<string>()];
   const visit = (tokens: Token[], isReached: boolean) => {
@@ -84,7 +90,7 @@ function unquoted(name: string): string {
   return name.replace(/^["']|["']$/g, "");
 }
 
-/** Leaves out comments, and the text of templates and regular expressions. */
+/** Splits source into tokens. It leaves out comments, and the text of templates and regular expressions. */
 function tokenize(source: string): Token[] {
   let at = 0;
   const take = (pattern: RegExp) => {
