@@ -55,7 +55,7 @@ final class App
                         $about + ['exception' => $error],
                     );
                 } catch (\Throwable $trouble) {
-                    // The attempt's own error decides whether it is repeated.
+                    // The attempt's own error, and not the logger's, decides whether the attempt is retried.
                     echo "the app's logger failed: {$trouble->getMessage()}\n";
                 }
                 throw $error;
@@ -71,7 +71,7 @@ final class App
     }
 
     /**
-     * Starts a run of a workflow at each tick of a cron line, or every so many seconds.
+     * Starts a run of a workflow at each tick of a cron line, or at an interval of $every seconds.
      *
      * @param 'skip'|'allow' $overlap
      * @param 'latest'|'none'|'all' $catchUp
@@ -96,14 +96,14 @@ final class App
         return $this;
     }
 
-    /** Runs as each interpreter of activities starts. */
+    /** Registers a hook that runs as each interpreter of activities starts. */
     public function onStart(callable $hook): self
     {
         $this->hooks['start'][] = $hook(...);
         return $this;
     }
 
-    /** Runs as each of those stops, unless it is killed. */
+    /** Registers a hook that runs as each interpreter of activities stops, unless it is killed. */
     public function onStop(callable $hook): self
     {
         $this->hooks['stop'][] = $hook(...);
@@ -117,7 +117,7 @@ final class App
         return $this;
     }
 
-    /** Serves the worker that started this process, until that has no more use for it. */
+    /** Serves the worker that started this process, until the worker closes the connection. */
     public function main(): never
     {
         $role = getenv('DURABLE_INTERPRETER');
@@ -131,7 +131,7 @@ final class App
         Relaunch::ifServingWorkflows();
         $channel = Channel::connect((string) getenv('DURABLE_SOCKET'));
         foreach (['DURABLE_INTERPRETER', 'DURABLE_SOCKET'] as $name) {
-            // Symfony's Process makes a child's environment from the arrays.
+            // Symfony's Process makes a child's environment from $_ENV and $_SERVER.
             putenv($name);
             unset($_ENV[$name], $_SERVER[$name]);
         }
@@ -185,7 +185,7 @@ final class App
     }
 
     /**
-     * The files that make the build. Classes are loaded as they are needed, so what has been loaded by now says little.
+     * Returns the files that identify the build. Classes load on demand, so the files loaded so far are not enough.
      *
      * @param list<Method> $methods
      * @return list<string>

@@ -12,9 +12,9 @@ use DurableWorker\Internal\Once;
 use DurableWorker\Internal\Values;
 
 /**
- * One try at an activity. When it has to stop, its next call here throws Cancelled.
+ * One try at an activity. When the attempt has to stop, the next call of one of its methods throws Cancelled.
  *
- * A forked child can read its properties, and must leave the calls to its parent.
+ * A forked child can read the attempt's properties, but must leave the method calls to its parent.
  */
 final class Attempt
 {
@@ -24,11 +24,14 @@ final class Attempt
 
     public readonly string $activity;
     public readonly string $runId;
-    /** From 1. An attempt that runs again after a crash keeps its number. */
+    /** The attempt's number, from 1. An attempt that runs again after a crash keeps its number. */
     public readonly int $number;
     /** How many times a worker or an interpreter was lost while it held this activity. */
     public readonly int $interruptions;
-    /** A UUID for this step of this run, the same through attempts and crashes. Give it to what must not happen twice. */
+    /**
+     * A UUID for this step of this run, the same through attempts and crashes. Pass it to any operation that must not
+     * happen twice.
+     */
     public readonly string $idempotencyKey;
     /** The trace context that the run was started with. */
     public readonly ?string $trace;
@@ -73,19 +76,22 @@ final class Attempt
         }
     }
 
-    /** Whether its outcome still counts. That ends when its step is cancelled, it times out, or its claim is lost. */
+    /**
+     * Whether the attempt's outcome still counts. It stops counting when the step is cancelled, the attempt times out,
+     * or its claim is lost.
+     */
     public function holds(): bool
     {
         return $this->engine->holdsFor(0);
     }
 
-    /** A sleep that ends when the attempt has to stop. */
+    /** Sleeps, but throws Cancelled as soon as the attempt has to stop. */
     public function sleep(float $seconds): void
     {
         $this->engine->holdsFor($seconds) ?: throw new Cancelled();
     }
 
-    /** Shows that the attempt is getting on, for its heartbeatTimeout. It is cheap, so call it freely. */
+    /** Shows that the attempt is making progress, for its heartbeatTimeout. It is cheap, so call it freely. */
     public function heartbeat(): void
     {
         if (hrtime(true) - $this->beat > self::BEATS_APART_NS) {
@@ -124,7 +130,7 @@ final class Attempt
     }
 
     /**
-     * Stores up to 256 MiB, until this run is pruned.
+     * Stores up to 256 MiB as a blob, which is kept until this run is pruned.
      *
      * @param string|resource $source The bytes, or a stream of them.
      */
@@ -141,7 +147,7 @@ final class Attempt
 
     /**
      * Calls a closure in a transaction, records its result there, and commits. Every later attempt of the step gets
-     * that result, as the closure's return type, and does not call it.
+     * that result, as the closure's return type, and does not call the closure.
      *
      * @template T
      * @param object $connection PDO, or Doctrine's or Laravel's connection.
@@ -160,7 +166,7 @@ final class Attempt
     }
 
     /**
-     * The same as transaction(), inside one that you have begun and will commit.
+     * Like transaction(), but inside a transaction that you have begun and will commit.
      *
      * @template T
      * @param object $connection PDO, or Doctrine's or Laravel's connection.

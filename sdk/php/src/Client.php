@@ -158,7 +158,7 @@ final readonly class Client
     }
 
     /**
-     * The run's key is made here, once, so that a start whose answer was lost is safe to send again.
+     * Builds a start's JSON. The run's key is made once, here, so a start whose reply was lost is safe to send again.
      *
      * @param array<string, ?string> $options As JSON.
      */

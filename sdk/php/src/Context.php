@@ -17,7 +17,7 @@ use DurableWorker\Internal\Stub;
 use DurableWorker\Internal\Values;
 
 /**
- * A workflow's only link to the world.
+ * A workflow's only access to the outside world.
  *
  * A workflow is run again from its journal, so it must decide the same each time. It waits only with this context, and
  * leaves I/O to activities. A cancel ends the waits under way with Cancelled, once. Later steps
@@ -36,7 +36,7 @@ final class Context
     }
 
     /**
-     * A stub of a class. Each call on it runs that activity, and waits for its result.
+     * Returns a stub of a class of activities. Each call on it runs that activity, and waits for its result.
      *
      * @template T of object
      * @param class-string<T> $class
@@ -119,7 +119,9 @@ final class Context
         $this->copy->step(['type' => 'settled'])->await();
     }
 
-    /** The next signal of this name. They are kept in order. One of the wrong type is rejected, and passed over. */
+    /**
+     * Returns a future of the next signal of this name, in order. A signal of the wrong type is rejected and skipped.
+     */
     public function receive(string $signal, string $type = 'mixed'): Future
     {
         return $this->expect('signal', $signal, $type, self::caller());
@@ -131,13 +133,16 @@ final class Context
         return $this->expect('update', $update, $type, self::caller());
     }
 
-    /** Runs a handler for each signal, beside the workflow. Its parameter gives the type. If it fails, so does the run. */
+    /**
+     * Runs a handler for each signal, beside the workflow. The handler's parameter gives the payload's type. If the
+     * handler fails, so does the run.
+     */
     public function onSignal(string $signal, callable $handler): void
     {
         $this->mailbox->handle('signal', $signal, $handler(...));
     }
 
-    /** The same for updates. The sender gets the handler's answer or its Failure, and the run goes on. */
+    /** Runs a handler for each update. The sender gets the handler's answer or its Failure, and the run goes on. */
     public function onUpdate(string $update, callable $handler): void
     {
         $this->mailbox->handle('update', $update, $handler(...));
@@ -149,7 +154,7 @@ final class Context
         $this->mailbox->awaitIdle();
     }
 
-    /** Answers a query from now on, even after the run has ended. The handler only reads. */
+    /** Answers a query from now on, even after the run has ended. The handler must only read. */
     public function onQuery(string $query, callable $handler): void
     {
         [$type, $format] = [Declaration::taken($handler(...)), $this->copy->format];
@@ -174,7 +179,7 @@ final class Context
     }
 
     /**
-     * Gives every result, under the same keys. The first failure cancels the rest.
+     * Returns every result, under the same keys. The first failure cancels the rest.
      *
      * @param iterable<Future|\Closure> $waits
      * @return array<mixed>
@@ -185,7 +190,7 @@ final class Context
     }
 
     /**
-     * Gives the first successes as they came, and cancels the rest. It throws once that many are out of reach.
+     * Returns the first $count successes as they came, and cancels the rest. It throws once too many have failed.
      *
      * @param iterable<Future|\Closure> $waits
      * @return list<mixed>
@@ -196,7 +201,7 @@ final class Context
     }
 
     /**
-     * Gives the first success, and cancels the rest. If all fail, it throws the last failure.
+     * Returns the first success, and cancels the rest. If all fail, it throws the last failure.
      *
      * @param iterable<Future|\Closure> $waits
      */
@@ -205,7 +210,7 @@ final class Context
         return $this->some(1, $waits)[0];
     }
 
-    /** Ends as whichever ends first does, and cancels the others. */
+    /** Returns or throws the outcome of whichever wait ends first, and cancels the others. */
     public function race(Future|\Closure ...$waits): mixed
     {
         return current(Combine::first($this->copy, $waits, 1, spare: false));
@@ -241,27 +246,27 @@ final class Context
         return (new Saga($this->copy, $this->catalogue))->run($body);
     }
 
-    /** The time by the database's clock, in UTC, recorded. */
+    /** Returns the time by the database's clock, in UTC, and records it in the journal. */
     public function now(): \DateTimeImmutable
     {
         return new \DateTimeImmutable(sprintf('@%.3F', (int) $this->copy->ask('now') / 1000));
     }
 
-    /** A random number from 0 to 10^18, recorded. */
+    /** Returns a random number from 0 to 10^18, and records it in the journal. */
     public function random(): int
     {
         return (int) substr($this->copy->ask('random'), -18);
     }
 
-    /** A random UUID, recorded. */
+    /** Returns a random UUID, and records it in the journal. */
     public function uuid(): string
     {
         return json_decode($this->copy->ask('uuid'));
     }
 
     /**
-     * Calls a closure and records its value, as its return type. A replay gets that without the call. It must be quick,
-     * and safe to repeat.
+     * Calls a closure and records its value, as its return type. A replay gets the value without the call. The closure
+     * must be quick, and safe to repeat.
      *
      * @template T
      * @param \Closure(): T $make

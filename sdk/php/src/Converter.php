@@ -10,7 +10,8 @@ use DurableWorker\Internal\Codec\Conversion;
 final class Converter
 {
     /**
-     * Call this in every process that sends or receives the class. It also covers subclasses and implementations.
+     * Registers a converter for a class, with its subclasses and implementations. Call this in every process that sends
+     * or receives the class.
      *
      * @template T of object
      * @param class-string<T> $class

@@ -9,8 +9,8 @@ use DurableWorker\Internal\Failures;
 /**
  * Why a step or a run did not produce a result.
  *
- * Thrown in an activity, it ends that with no further attempt. Thrown in a workflow, it fails the run, and sagas undo.
- * Extend it for your own failures: a subclass's kind is its short name.
+ * Thrown in an activity, it fails the step with no further attempt. Thrown in a workflow, it fails the run, and sagas
+ * undo. Extend it for your own failures: a subclass's kind is its short name.
  */
 class Failure extends \RuntimeException
 {
@@ -48,7 +48,7 @@ class Failure extends \RuntimeException
         return Failures::received($this)['details'] ?? $this->details;
     }
 
-    /** Where it was first thrown, if that was in another process. */
+    /** The stack at which the failure was first thrown, if that was in another process. */
     public function stack(): ?string
     {
         return Failures::received($this)['origin']['stack'] ?? null;

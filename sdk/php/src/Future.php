@@ -60,7 +60,8 @@ final class Future
     }
 
     /**
-     * Cancels it. What this gives ends once the step can have no more effect, and a child has finished undoing.
+     * Cancels this future. The returned future ends once the step can have no more effect, and a child has finished
+     * undoing.
      *
      * @return Future<null>
      */

@@ -24,7 +24,7 @@ final readonly class Inbox
     }
 
     /**
-     * Takes what Client::start() does, and gives the run's id.
+     * Starts a run when the transaction commits, and returns its id. The arguments are those of Client::start().
      *
      * @param array<string, string|int|null> $labels
      */
@@ -77,7 +77,10 @@ final readonly class Inbox
         ]);
     }
 
-    /** A run gets one signal for each key. If it has not started, the signal waits for it: ten minutes by default. */
+    /**
+     * Sends a signal. A run gets one signal for each key. If the run has not started, the signal waits for it for
+     * $waitFor, which is ten minutes by default.
+     */
     public function signal(
         string $runId,
         string $signal,
@@ -138,7 +141,7 @@ final readonly class Inbox
         return ['reuse_id' => $reuseId ? 1 : null, 'use_existing' => $useExisting ? 1 : null];
     }
 
-    /** The inbox would reject such a row only after the commit. */
+    /** Validates ids, keys and labels now, since the inbox would reject a bad row only after the commit. */
     private static function check(?string ...$texts): void
     {
         foreach ($texts as $text) {

@@ -8,7 +8,10 @@ use DurableWorker\Internal\Copy;
 use DurableWorker\Internal\Failures;
 use DurableWorker\Internal\Values;
 
-/** The way to answer one update. If the run ends first, the sender is told. If it continues as new, it gets it again. */
+/**
+ * The way to answer one update. If the run ends first, the sender is told. If it continues as new, the run gets the
+ * update again.
+ */
 final readonly class Reply
 {
     /** @internal */

@@ -5,8 +5,8 @@ declare(strict_types=1);
 namespace DurableWorker;
 
 /**
- * Has the activity tried again after so many seconds, and at least one. That spends no attempt, until retryFor or else
- * 24 hours have passed. An activity with one attempt, or that is at-most-once, is never repeated.
+ * Retries the activity after $seconds, and at least one. That spends no attempt, until retryFor or else 24 hours have
+ * passed. An activity with one attempt, or that is at-most-once, is never repeated.
  */
 final class RetryAfter extends Failure
 {

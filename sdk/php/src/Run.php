@@ -29,7 +29,7 @@ final readonly class Run
     ) {
     }
 
-    /** Waits for the run to end, and gives its result or throws its failure. A stalled run has not ended. */
+    /** Waits for the run to end, and returns its result or throws its failure. A stalled run has not ended. */
     public function result(float $timeout = INF): mixed
     {
         $key = $this->key;
@@ -49,14 +49,17 @@ final readonly class Run
         throw new ApiError('timeout', "the run \"$this->id\" did not end within the timeout$stalled");
     }
 
-    /** The run gets one signal for each key, however often it is sent. */
+    /** Sends a signal. The run gets one signal for each key, however often it is sent. */
     public function signal(string $signal, mixed $payload = null, ?string $key = null): void
     {
         $path = $this->path(['signals', $signal], ['key' => $key ?? Start::newId()]);
         $this->http->call($path, Values::offer($payload, "signal's payload"));
     }
 
-    /** Gives the workflow's answer, or throws its failure. After the timeout the run still gets the update. */
+    /**
+     * Sends an update, and returns the workflow's answer, or throws its failure. After the timeout the run still gets
+     * the update.
+     */
     public function update(
         string $update,
         mixed $payload = null,
@@ -98,7 +101,7 @@ final readonly class Run
     }
 
     /**
-     * Has a failed or stalled run go on.
+     * Resumes a failed or stalled run.
      *
      * @param bool $acceptInputs Lets a run that stalled because a step's input differs on replay go on all the same.
      */
@@ -114,7 +117,7 @@ final readonly class Run
         return Values::plain($this->http->call($this->path([]), null));
     }
 
-    /** The path of a signed link, for a browser to follow this run, or else to send it that signal. */
+    /** Returns the path of a signed link, with which a browser can follow this run, or send it $signal. */
     public function link(?string $signal = null, float $validFor = 3600): string
     {
         $body = Values::json(['signal' => $signal, 'valid_for' => Start::span($validFor)], 'link');

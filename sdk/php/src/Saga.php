@@ -22,14 +22,16 @@ final class Saga
         $this->number = $copy->number();
     }
 
-    /** Adds an undo. Add it before its step, which may half happen; so it must cope with there being nothing to undo. */
+    /**
+     * Adds an undo. Add it before its step, which may half happen. So the undo must cope with having nothing to undo.
+     */
     public function undo(string $activity, mixed $input = null): void
     {
         $this->add($activity, $input, null);
     }
 
     /**
-     * The same through a stub, each of whose calls adds that undo.
+     * Returns a stub of a class of activities. Each call on it adds that activity as an undo.
      *
      * @template T of object
      * @param class-string<T> $class
@@ -41,7 +43,7 @@ final class Saga
     }
 
     /**
-     * Adds the undo of one call, and hands the call back. The undo is passed over if no attempt of that call began.
+     * Adds the undo of one call, and returns the call. The undo is skipped if no attempt of that call began.
      *
      * @template T
      * @param Future<T> $call

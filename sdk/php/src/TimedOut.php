@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace DurableWorker;
 
-/** Context::timeout() gave up waiting. */
+/** Thrown when Context::timeout() gives up waiting. */
 final class TimedOut extends Failure
 {
     public function __construct(string $message)

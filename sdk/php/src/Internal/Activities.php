@@ -8,7 +8,7 @@ use DurableWorker\Attempt;
 use DurableWorker\Failure;
 
 /**
- * An interpreter of activities. It runs one attempt at a time, and leaves nothing of it to act during the next.
+ * An interpreter of activities. It runs one attempt at a time, and lets nothing from one act during the next.
  *
  * @internal
  */
@@ -38,7 +38,7 @@ final class Activities
             match ($frame['type']) {
                 'attempt' => $this->attempt($frame),
                 'ping' => $this->channel->send(['type' => 'pong']),
-                // It is about an attempt that has ended.
+                // Any other frame is about an attempt that has ended.
                 default => null,
             };
         }
@@ -67,7 +67,9 @@ final class Activities
         $this->activity = null;
     }
 
-    /** A destructor can throw once the outcome is known. That is logged, and the outcome stands. */
+    /**
+     * Runs work, and logs what it throws. A destructor can throw after the outcome is known, and the outcome stands.
+     */
     private function survive(Claim $claim, \Closure $work): void
     {
         try {
@@ -125,7 +127,10 @@ final class Activities
         }
     }
 
-    /** PHP's own checks of what the method returns, and of the Failure that it makes, come after its effect. */
+    /**
+     * Whether an error means that a value does not match its type. PHP's own type errors for the method's result, or
+     * for a Failure's arguments, count too, since they come after the activity's effect.
+     */
     private static function isMisfit(\Throwable $error, Method $method, int $format): bool
     {
         $message = $error instanceof \TypeError ? $error->getMessage() : '';
@@ -134,7 +139,7 @@ final class Activities
             ($format >= Values::FORMAT && str_starts_with($message, Failure::class . '::__construct(): Argument'));
     }
 
-    /** The last line of stderr is what the engine gives as the cause. */
+    /** Writes to stderr why the process is ending in an attempt. The engine reports the last line as the cause. */
     private function sayWhy(): void
     {
         if ($this->activity !== null && $this->channel->owner->isThisProcess()) {

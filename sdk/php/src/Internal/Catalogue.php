@@ -20,7 +20,7 @@ final class Catalogue
     public array $workflows = [];
     /** @var array<string, Method> */
     public array $activities = [];
-    /** Has a framework forget what a workflow has left in its services. */
+    /** Resets a framework's services after a workflow has run, so that they keep none of its state. */
     public ?\Closure $afterTurn = null;
 
     /** @param \Closure(class-string): object $make */

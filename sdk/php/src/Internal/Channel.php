@@ -5,7 +5,7 @@ declare(strict_types=1);
 namespace DurableWorker\Internal;
 
 /**
- * The socket to the engine: JSON objects, each after its length. To a forked child it is closed.
+ * The socket to the engine: JSON objects, each after its length. A forked child sees it as closed.
  *
  * @internal
  */
@@ -13,7 +13,7 @@ final class Channel
 {
     private const FLAGS =
         JSON_THROW_ON_ERROR | JSON_INVALID_UTF8_SUBSTITUTE | JSON_UNESCAPED_SLASHES | JSON_UNESCAPED_UNICODE;
-    /** It replaces default_socket_timeout. With no timeout at all, a signal could cut a write short. */
+    /** This timeout replaces default_socket_timeout. With no timeout at all, a signal could cut a write short. */
     private const TIMEOUT_SECONDS = 1_000_000;
 
     public readonly Owner $owner;
@@ -75,7 +75,7 @@ final class Channel
         return $body === null ? null : json_decode($body, true, flags: JSON_THROW_ON_ERROR);
     }
 
-    /** A signal ends the wait early. */
+    /** Waits for a frame to arrive, and returns whether one has. A signal ends the wait early. */
     public function hasFrameWithin(float $seconds): bool
     {
         [$read, $none] = [[$this->socket], null];
@@ -101,7 +101,7 @@ final class Channel
         return $bytes;
     }
 
-    /** An app's error handler may throw on a warning even under the @ operator. */
+    /** Makes a call with warnings ignored, since an app's error handler may throw even under the @ operator. */
     private static function quietly(\Closure $call): mixed
     {
         set_error_handler(static fn(): bool => true);

@@ -7,9 +7,9 @@ namespace DurableWorker\Internal;
 use DurableWorker\Cancelled;
 
 /**
- * One attempt's side of the channel. It hears of a stop or a new lease whenever the attempt calls on it.
+ * One attempt's side of the channel. It learns of a stop or a renewal whenever the attempt calls one of its methods.
  *
- * Once it no longer holds, it never does again.
+ * Once the claim has ended, it never holds again.
  *
  * @internal
  */
@@ -18,7 +18,10 @@ final class Claim implements Engine
     /** When the lease seems to have run out, a renewal that is on its way gets this long to arrive. */
     private const RENEWAL_SECONDS = 0.25;
 
-    /** A reply can outlive its attempt, if an alarm has cut the wait short. So no number is used twice. */
+    /**
+     * The number of the last request. None is used twice, since a reply can outlive its attempt if an alarm has cut the
+     * wait short.
+     */
     private static int $asks = 0;
 
     private bool $isStopped = false;
@@ -34,7 +37,10 @@ final class Claim implements Engine
     ) {
     }
 
-    /** The clock is read after the write. So an engine that finds no frame by that time can run the attempt elsewhere. */
+    /**
+     * Reports the attempt as begun, and returns whether it is in time to run. The clock is read after the write, so an
+     * engine that finds no frame by $by can safely run the attempt elsewhere.
+     */
     public function begin(int $by): bool
     {
         $isSent = $this->send(['type' => 'begun']);
@@ -91,7 +97,7 @@ final class Claim implements Engine
         return !$this->isStopped;
     }
 
-    /** Whether the engine has said to stop. Unlike holdsFor(), this lets no attempt lapse that did not ask. */
+    /** Whether the engine has said to stop. Unlike holdsFor(), this does not check the lease, so it causes no lapse. */
     public function wasStopped(): bool
     {
         $this->listen(0);
@@ -99,7 +105,7 @@ final class Claim implements Engine
     }
 
     /**
-     * Takes in every frame that is waiting, and those that come within so long. A stop ends that.
+     * Handles every frame that is waiting, and those that arrive within $seconds. A stop ends the wait.
      *
      * @param ?\Closure(): bool $isEnough Ends the wait for more.
      */
@@ -152,7 +158,7 @@ final class Claim implements Engine
         return $this->channel->send($frame + ['attempt' => $this->attempt]);
     }
 
-    /** The wall clock, which unlike the other goes on while a machine is suspended. */
+    /** Reads the wall clock, which unlike the monotonic clock goes on while a machine is suspended. */
     private static function now(): int
     {
         return (int) (\microtime(true) * 1000);

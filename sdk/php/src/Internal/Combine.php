@@ -9,14 +9,14 @@ use DurableWorker\Failure;
 use DurableWorker\Future;
 
 /**
- * Waiting for several things.
+ * Waits for several futures or closures at once, and cancels those that lose.
  *
  * @internal
  */
 final class Combine
 {
     /**
-     * The first successes, or all, under their keys. It cancels the rest, and waits while they tidy up.
+     * Returns the first $count successes, or all, under their keys. It cancels the rest, and waits while they clean up.
      *
      * @param iterable<Future|callable> $waits
      * @param bool $spare Whether it bears as many failures as it can.
@@ -71,7 +71,7 @@ final class Combine
     private static function cancel(Copy $copy, array $futures, ?\Throwable $cause): void
     {
         $losers = array_filter($futures, static fn(Future $it): bool => !$it->isDone());
-        // The run's own cancel reaches each of them, and a second would cut short what they do about it.
+        // The run's own cancel reaches each loser, and a second cancel would cut short its cleanup.
         if (!($cause instanceof Cancelled) || Failures::received($cause) === null) {
             array_walk($losers, static fn(Future $it) => $it->abort());
         }

@@ -9,7 +9,8 @@ use DurableWorker\Failure;
 use DurableWorker\Future;
 
 /**
- * One copy of a workflow. Its fibers go as far as they can after each frame, in the order in which they became ready.
+ * A copy is one run's workflow in memory. Its fibers go as far as they can after each frame, in the order in which they
+ * became ready.
  *
  * @internal
  */
@@ -18,7 +19,7 @@ final class Copy
     /** How often a fiber that is being unwound is cancelled, before it counts as one that never ends. */
     private const CANCELS = 100;
 
-    /** The one whose fibers are running. */
+    /** The copy whose fibers are running. */
     public static ?self $current = null;
 
     public bool $isOver = false;
@@ -71,7 +72,7 @@ final class Copy
         return $future;
     }
 
-    /** Ends the copy at once if the future is let go on the line that made it, as in `if ($cx->receive('ok'))`. */
+    /** Ends the copy at once if the future is dropped on the line that made it, as in `if ($cx->receive('ok'))`. */
     public function trip(Future $future): Future
     {
         if ($this->format < Values::FORMAT) {
@@ -87,7 +88,7 @@ final class Copy
         return $future;
     }
 
-    /** Throws what must keep the run from succeeding: a failure that nothing heard of, or a call that nothing awaited. */
+    /** Throws if the run must not succeed, because of a failure that nothing saw or a call that nothing awaited. */
     public function checkAwaited(): void
     {
         foreach ($this->unawaited as $number => $it) {
@@ -104,7 +105,7 @@ final class Copy
     }
 
     /**
-     * Like a call, it runs up to its first wait before this returns.
+     * Starts a closure on its own fiber. Like a call, it runs up to its first wait before this returns.
      *
      * @param ?array{file?: string, line?: int} $place Where the workflow spawned it, if it did so itself.
      */
@@ -250,7 +251,7 @@ final class Copy
     }
 
     /** Runs until nothing is ready, and no condition is true. */
-    public function settle(): void
+    public function runUntilIdle(): void
     {
         do {
             while (!$this->ready->isEmpty()) {
@@ -267,13 +268,15 @@ final class Copy
             foreach ($this->tasks as $task) {
                 $task->awaited?->end(null, new Cancelled());
             }
-            $this->settle();
+            $this->runUntilIdle();
         }
         [$this->waits, $this->conditions, $this->queries] = [[], [], []];
         return $this->tasks === [];
     }
 
-    /** A closure that has failed, or has lost a race, had no chance to await what it had begun. */
+    /**
+     * Records that a closure has failed or lost a race. It had no chance to await what it began, so that is excused.
+     */
     private function noteFailure(?Task $task, Future $future, \Throwable $error): void
     {
         if ($this->format >= Values::FORMAT) {

@@ -42,7 +42,7 @@ final class Database
                 : 'pgsql');
     }
 
-    /** Without this, a transaction is always open, or opens with the next statement. */
+    /** Whether auto-commit is on. Without it, a transaction is always open, or opens with the next statement. */
     public function commitsByItself(): bool
     {
         return $this->connection instanceof Doctrine
@@ -62,7 +62,7 @@ final class Database
         return $this->connection->isTransactionActive();
     }
 
-    /** Doctrine closes a connection that is lost, and would open another for the next statement. */
+    /** Whether Doctrine has closed a lost connection, and so would open another for the next statement. */
     public function wasClosed(): bool
     {
         return $this->connection instanceof Doctrine && !$this->connection->isConnected();
@@ -119,7 +119,7 @@ final class Database
             : $this->connection->getTransactionNestingLevel();
     }
 
-    /** A literal, since drivers do not agree on how to bind bytes. */
+    /** Returns bytes as an SQL literal, since drivers do not agree on how to bind them. */
     public function bytes(string $hex): string
     {
         return sprintf($this->kind === 'pgsql' ? "decode('%s', 'hex')" : "X'%s'", bin2hex((string) hex2bin($hex)));
@@ -185,7 +185,7 @@ final class Database
         try {
             $reported = (string) $this->connection->lastInsertId();
         } catch (\Doctrine\DBAL\Exception) {
-            // From version 4, that is how Doctrine says that the last statement made no id.
+            // From version 4, Doctrine throws if the last statement made no id.
             $reported = '';
         }
         return $reported ?: $this->select('SELECT LAST_INSERT_ID()');
@@ -194,7 +194,7 @@ final class Database
     /** @param list<string|int> $values */
     private function run(string $sql, array $values): \PDOStatement
     {
-        // The connection may be set to fail in silence.
+        // The connection may be set to return false instead of throwing.
         $statement = $this->connection->prepare($sql) ?: throw new \PDOException($this->connection->errorInfo()[2]);
         return $statement->execute($values) ? $statement : throw new \PDOException($statement->errorInfo()[2]);
     }

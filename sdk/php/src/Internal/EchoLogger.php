@@ -5,7 +5,7 @@ declare(strict_types=1);
 namespace DurableWorker\Internal;
 
 /**
- * What is echoed goes to the worker's log, and a replay's is left out.
+ * A logger that echoes. What is echoed goes to the worker's log, except during a replay.
  *
  * @internal
  */

@@ -20,6 +20,6 @@ interface Engine
      */
     public function ask(array $about): string;
 
-    /** Waits for up to so long, and returns false as soon as the attempt is no longer wanted. */
+    /** Waits for up to $seconds, and returns false as soon as the attempt is no longer wanted. */
     public function holdsFor(float $seconds): bool;
 }

@@ -19,7 +19,10 @@ use DurableWorker\RetryAfter;
 final class Failures
 {
     private const TEXT_BYTES = 8000;
-    /** For all of its fields together. With its texts, and a quarter of each for every cause, it stays under 64 KiB. */
+    /**
+     * The limit for all of an exception's fields together. With its texts, and a quarter of each limit for every cause,
+     * a failure stays under 64 KiB.
+     */
     private const FIELD_BYTES = 16_000;
     private const CAUSES = 3;
     private const FLAGS =
@@ -33,7 +36,7 @@ final class Failures
         return self::$texts[$error] ?? json_encode(self::describe($error, $retryable, self::CAUSES), self::FLAGS);
     }
 
-    /** Only its class, for an exception that throws when it is described. */
+    /** Describes only an exception's class, for when describing it in full throws. */
     public static function outline(\Throwable $error, bool $retryable): string
     {
         return json_encode([
@@ -45,7 +48,7 @@ final class Failures
     }
 
     /**
-     * The same as dump(), for an exception that is meant to be caught, whose own fields must arrive as any value must.
+     * Like dump(), for an exception that is meant to be caught. Its own fields must arrive intact, as any value must.
      *
      * @throws Misfit
      */
@@ -55,14 +58,14 @@ final class Failures
             try {
                 Values::encode($field->get($error), "property $name", $field->type);
             } catch (Failure) {
-                // It is only too large.
+                // The field is only too large, which is no mistake in its type.
             }
         }
         if ($format >= Values::FORMAT && $error instanceof Failure) {
             try {
                 Values::json($error->details(), "failure's details");
             } catch (Failure) {
-                // They are only too large.
+                // The details are only too large, which is no mistake in their type.
             }
         }
         return self::dump($error);
@@ -159,7 +162,10 @@ final class Failures
         return array_values(array_diff([$error::class, ...class_parents($error)], [\Exception::class]));
     }
 
-    /** It has no arguments, which may be secrets, and ends where a workflow's turn began, which differs in a replay. */
+    /**
+     * Formats an exception's stack. It omits arguments, which may be secrets. It ends where the workflow's turn began,
+     * since the rest differs in a replay.
+     */
     private static function stack(\Throwable $error): string
     {
         $places = ["{$error->getFile()}:{$error->getLine()}"];
@@ -185,7 +191,8 @@ final class Failures
     }
 
     /**
-     * Fields are values like any other, but one that cannot be stored, or has no room, is named as omitted.
+     * Encodes an exception's fields like any other values. One that cannot be stored, or has no room, is named as
+     * omitted.
      *
      * @return array{fields: object, hints?: array<string, string>, omitted?: list<string>}
      */
@@ -215,7 +222,10 @@ final class Failures
         return ['fields' => (object) $fields] + array_filter($notes);
     }
 
-    /** A library's exception may hold a whole request, with its credentials. Only simple data is taken from one. */
+    /**
+     * Whether a field is unsafe to store. A library's exception may hold a whole request with its credentials, so only
+     * simple data is taken from one.
+     */
     private static function mayHoldSecrets(Field $field, \Throwable $error): bool
     {
         $value = $field->get($error);
@@ -224,7 +234,10 @@ final class Failures
             Values::writeAsEarlier($value, Type::mixed()) === null;
     }
 
-    /** A field that did not come through is left with no value, since its default would pass for the real one. */
+    /**
+     * Restores an exception's fields. One that did not arrive is left unset, since its default would pass for the real
+     * value.
+     */
     private static function restoreFields(\Exception $error, ?\stdClass $origin, int $format): void
     {
         $stored = (array) ($origin->fields ?? []);
@@ -270,7 +283,7 @@ final class Failures
         return $found;
     }
 
-    /** No constructor is called on account of a name in a journal. */
+    /** Makes a bare instance of an exception class. A name in a journal never causes a constructor to be called. */
     private static function instance(string $class): ?\Exception
     {
         if (preg_match('/^[\w\\\\]+$/', $class) !== 1 || !is_subclass_of($class, \Exception::class)) {

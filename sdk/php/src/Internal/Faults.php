@@ -14,7 +14,7 @@ use DurableWorker\RetryAfter;
  */
 final class Faults
 {
-    /** PHP has no exception that groups others. These libraries do, and give its members by one of these methods. */
+    /** The libraries' exceptions that group others, with the methods that return their members. PHP has none itself. */
     private const GROUPS = [
         'Symfony\Component\Messenger\Exception\HandlerFailedException' =>
             ['getWrappedExceptions', 'getNestedExceptions'],
@@ -50,7 +50,8 @@ final class Faults
     }
 
     /**
-     * A group stands for its first member that is final, or else for one that names a delay.
+     * Returns the exception that decides the outcome. In a group, that is the first member that is final, or else one
+     * that has a retry hint.
      *
      * @param list<class-string> $fatal
      */

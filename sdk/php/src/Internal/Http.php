@@ -40,7 +40,7 @@ final class Http
     }
 
     /**
-     * The same, with the answer as its text.
+     * Like call(), but returns the response as text.
      *
      * @param array<int, mixed> $options
      */
@@ -63,7 +63,7 @@ final class Http
      */
     public function send(string $path, ?string $body, array $options = [], ?\Closure $take = null): string
     {
-        // $take may make a request of its own.
+        // $take may make a request of its own, so it must not find this handle idle.
         [$curl, $this->idle, $answer] = [$this->idle ?? curl_init(), null, ''];
         $write = static function (\CurlHandle $curl, string $piece) use ($take, &$answer): int {
             $take && curl_getinfo($curl, CURLINFO_RESPONSE_CODE) < 300 ? $take($piece) : ($answer .= $piece);
@@ -118,7 +118,7 @@ final class Http
         try {
             trigger_error($warning, E_USER_WARNING);
         } catch (\ErrorException) {
-            // Frameworks throw warnings. The request was accepted, and its sender must not take it for failed.
+            // Frameworks turn warnings into exceptions. The request was accepted, so it must not seem to have failed.
             error_log("durable: $warning");
         }
     }

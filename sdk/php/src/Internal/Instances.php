@@ -30,7 +30,7 @@ final class Instances
         return $this->isShared[$class] ? self::rebuild($object) : $object;
     }
 
-    /** A clone would share the objects that the constructor made, so that runs again, with the same services. */
+    /** Runs the constructor again with the same services, since a clone would share the objects that it made. */
     private static function rebuild(object $shared): object
     {
         $class = new \ReflectionClass($shared);
@@ -47,7 +47,7 @@ final class Instances
             $arguments[] = $constructor->getDeclaringClass()->getProperty($parameter->name)->getValue($shared);
         }
         $constructor->invokeArgs($fresh = $class->newInstanceWithoutConstructor(), $arguments);
-        // What the container has set since then is a service too.
+        // A property that the container set after the constructor is a service too.
         foreach ($properties as $property) {
             $isEmpty = !$property->isInitialized($fresh) || (!$property->isReadOnly() && !$property->getValue($fresh));
             if ($isEmpty && $property->isInitialized($shared)) {

@@ -12,7 +12,7 @@ use DurableWorker\Internal\Codec\Type;
 use DurableWorker\Reply;
 
 /**
- * Receiving signals and updates. One leaves the engine's mailbox only while something here is waiting for it.
+ * Receives signals and updates. Each leaves the engine's mailbox only while something here is waiting for it.
  *
  * @internal
  */

@@ -58,7 +58,7 @@ final class Method
     }
 
     /**
-     * What an attempt of this activity is called with.
+     * Returns the arguments that an attempt of this activity is called with.
      *
      * @return list<mixed>
      */
@@ -94,7 +94,7 @@ final class Method
     public static function workflow(string $workflow, array $known = []): array
     {
         $isWorkflow = static fn(self $it): bool => $it->attribute instanceof Workflow;
-        // PHP's classes ignore case, and "checkout" is a name.
+        // PHP's class names ignore case, so the workflow name "checkout" must not match a class Checkout.
         $isClass = class_exists($workflow) && (new \ReflectionClass($workflow))->name === $workflow;
         $found = $isClass
             ? array_values(array_filter(self::allOf($workflow), $isWorkflow))

@@ -5,7 +5,7 @@ declare(strict_types=1);
 namespace DurableWorker\Internal;
 
 /**
- * Takes the place of PHP's http and https in an interpreter of workflows.
+ * Replaces PHP's http and https stream wrappers in an interpreter of workflows, and refuses every request.
  *
  * @internal
  */

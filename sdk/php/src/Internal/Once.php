@@ -16,7 +16,7 @@ use DurableWorker\RetryAfter;
  */
 final class Once
 {
-    /** The errors with which a server ends a transaction by itself. Another attempt is right for these. */
+    /** Matches the errors with which a server ends a transaction by itself. A retry is right for these. */
     private const ENDED_BY_SERVER = '/deadlock|lock wait timeout|record has changed|database is locked|disk /i';
 
     /** @var array<string, Database> Where each name has been used. */
@@ -34,7 +34,7 @@ final class Once
     ) {
     }
 
-    /** Does run() in a transaction, which it ends. */
+    /** Calls run() in a transaction, and then commits or rolls back. */
     public function transact(Database $database, \Closure $work, string $name): mixed
     {
         [$calls, $isJoined] = [$this->calls, !$database->commitsByItself() && $this->format >= Values::FORMAT];
@@ -45,7 +45,8 @@ final class Once
                 $this->checkFlushed($database);
                 return $result;
             },
-            // Without auto-commit, writes can be pending. The attempt that made the record committed those too.
+            // Without auto-commit, writes can be pending. If an earlier attempt made the record, it committed those
+            // too, so this attempt rolls them back.
             fn(): bool => !$isJoined || $this->calls > $calls,
         );
     }
@@ -59,7 +60,7 @@ final class Once
         [$isRepeat, $this->used[$name], $type] = [isset($this->used[$name]), $database, Declaration::returned($work)];
         $into = "INTO durable_once (run_key, step, name) VALUES ({$database->bytes($this->runKey)}, $this->step, ?)";
         $insert = $database->kind === 'mysql' ? "INSERT IGNORE $into" : "INSERT $into ON CONFLICT DO NOTHING";
-        // With a lock, since the record may be newer than the transaction's snapshot.
+        // The read takes a lock, since the record may be newer than the transaction's snapshot.
         $lock = $database->kind === 'sqlite' ? '' : ' FOR UPDATE';
         $isNew = $database->execute($insert, [$name]) > 0;
         $recorded = $isNew ? null : $this->recorded($database, $name, $lock);
@@ -80,7 +81,7 @@ final class Once
         return Values::decode($recorded, 'result of once', $type, $this->format);
     }
 
-    /** Rolls back each transaction that has used once and is still open, and returns whether a write was lost so. */
+    /** Rolls back each transaction that has used once and is still open, and returns whether that lost a write. */
     public function rollBack(): bool
     {
         $isLost = false;
@@ -89,7 +90,7 @@ final class Once
             if ($database->commitsByItself()) {
                 $isLost = $isLost || $wasOpen;
             } else {
-                // An open transaction says nothing here, so the record must.
+                // Without auto-commit a transaction is always open, so only the record shows whether it committed.
                 $isLost = $this->recorded($database, "$name") === null || $isLost;
                 $database->rollBack();
             }
@@ -103,14 +104,15 @@ final class Once
         try {
             return $work();
         } catch (\Throwable $error) {
-            // A commit leaves the row, which stops the next attempt. A rollback leaves nothing that would.
+            // If the closure committed, the row stops the next attempt. If it rolled back, nothing would, so the run
+            // stalls.
             $isFinal = $error instanceof Failure && !$error instanceof RetryAfter;
             $stalls = $this->format >= Values::FORMAT && !$isFinal && $this->wasRolledBack($database, $name, $error);
             throw $stalls ? self::ended($error) : $error;
         }
     }
 
-    /** Whether the closure itself did that, and so may have written outside the transaction. */
+    /** Whether the closure itself rolled back, and so may have written outside the transaction. */
     private function wasRolledBack(Database $database, string $name, \Throwable $error): bool
     {
         for ($cause = $error; $cause !== null; $cause = $cause->getPrevious()) {
@@ -127,7 +129,9 @@ final class Once
         }
     }
 
-    /** A later attempt skips the closure, so it would leave such a change for another flush to write again. */
+    /**
+     * Refuses an unflushed entity. A later attempt skips the closure, so another flush would write that change again.
+     */
     private function checkFlushed(Database $database): void
     {
         foreach ($this->format >= Values::FORMAT && $this->managers ? ($this->managers)() : [] as $manager) {
@@ -151,7 +155,7 @@ final class Once
     private function record(Database $database, string $name, string $text): void
     {
         $text = $this->format < Values::FORMAT ? Payload::split($text)->json : $text;
-        // In ASCII, since the connection's character set may lack some of its characters.
+        // The result is stored in ASCII, since the connection's character set may lack some of its characters.
         $text = preg_replace_callback('/[\x80-\xff]+/', fn(array $it) => trim(json_encode($it[0]), '"'), $text);
         $update = "UPDATE durable_once SET result = ? WHERE {$this->row($database)}";
         if ($database->execute($update, [$text, $name]) === 0) {

@@ -5,7 +5,7 @@ declare(strict_types=1);
 namespace DurableWorker\Internal;
 
 /**
- * The process that made this object. PHP has no hook for a fork, so whatever a child must not do has to ask.
+ * The process that made this object. PHP has no hook for a fork, so code that a child must not run checks this first.
  *
  * @internal
  */
@@ -24,7 +24,7 @@ final readonly class Owner
     }
 
     /**
-     * Calls the app's code. A child that it forks ends there as a script would, and so runs nobody's `finally`.
+     * Calls the app's code. A child that it forks ends there as a script would, and so runs no caller's `finally`.
      *
      * @template T
      * @param \Closure(): T $work

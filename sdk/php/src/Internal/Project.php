@@ -13,7 +13,7 @@ use Composer\Autoload\ClassLoader;
  */
 final class Project
 {
-    /** These hold other people's code, or code that is generated while the app runs. */
+    /** The folders that hold other people's code, or code that is generated while the app runs. */
     private const FOREIGN = ['vendor', 'node_modules', 'var', 'storage', 'cache', 'generated'];
 
     /** @var array<string, list<string>> */

@@ -11,7 +11,7 @@ namespace DurableWorker\Internal;
  */
 final class Signals
 {
-    /** A service manager may signal every process, and it is for the worker to say when attempts stop. */
+    /** Ignores SIGTERM. A service manager may signal every process, but only the worker decides when attempts stop. */
     public static function surviveTermination(Owner $owner): void
     {
         if (!function_exists('pcntl_signal') || !function_exists('posix_kill')) {
@@ -27,7 +27,7 @@ final class Signals
         }, restart_syscalls: false);
     }
 
-    /** Runs work that a handler's exception must not cut in two. Handlers that fall due run after it. */
+    /** Runs work that a signal handler's exception must not interrupt. Handlers that fall due run after it. */
     public static function deferDuring(\Closure $work): void
     {
         $wereAsync = function_exists('pcntl_async_signals') && pcntl_async_signals(false);

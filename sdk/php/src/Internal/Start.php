@@ -8,13 +8,13 @@ use DurableWorker\Internal\Codec\Payload;
 use DurableWorker\Internal\Codec\Type;
 
 /**
- * What the client and the inbox both say of a new run.
+ * The parts of a start that the client and the inbox share.
  *
  * @internal
  */
 final class Start
 {
-    /** A UUID of version 7, since an index takes ids faster in the order of time. */
+    /** Returns a UUID of version 7, since ids in time order are faster to insert into an index. */
     public static function newId(): string
     {
         $hex = sprintf(

@@ -7,7 +7,7 @@ namespace DurableWorker\Internal;
 use DurableWorker\Activity;
 
 /**
- * Stands in for a class of activities. An IDE takes it for that class.
+ * Stands in for a class of activities. An IDE sees the stub as that class.
  *
  * @internal
  */

@@ -14,7 +14,7 @@ use DurableWorker\Future;
 final class Task
 {
     public ?Future $awaited = null;
-    /** It is to be cancelled at its next wait. */
+    /** Whether the task is to be cancelled at its next wait. */
     public bool $isDoomed = false;
 
     /** @param int $number That of its future. */

@@ -11,7 +11,7 @@ namespace DurableWorker\Internal;
  */
 final class TimeLimit
 {
-    /** Starts the count afresh. Zero leaves it off. */
+    /** Sets the limit, and restarts its count. Zero leaves the limit off. */
     public static function set(int $seconds): void
     {
         if ($seconds !== 0) {

@@ -5,7 +5,7 @@ declare(strict_types=1);
 namespace DurableWorker\Internal;
 
 /**
- * Tells where the object that holds it was let go.
+ * Reports the place in the code at which the object that holds it was dropped.
  *
  * @internal
  */

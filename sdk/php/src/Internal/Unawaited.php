@@ -11,7 +11,7 @@ namespace DurableWorker\Internal;
  */
 final class Unawaited
 {
-    /** How a closure ended, if it failed. */
+    /** The error that a spawned closure failed with, if it did. */
     public ?\Throwable $failure = null;
 
     /**

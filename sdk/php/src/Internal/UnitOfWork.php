@@ -13,7 +13,7 @@ use Doctrine\ORM\EntityManagerInterface;
  */
 final class UnitOfWork
 {
-    /** An entity that is new, removed, or has a field that has changed. */
+    /** Returns an entity that is new, removed or changed, if there is one. */
     public static function pending(EntityManagerInterface $manager): ?object
     {
         $unit = $manager->getUnitOfWork();
@@ -38,7 +38,7 @@ final class UnitOfWork
         }
         foreach ($unit->getOriginalEntityData($entity) as $name => $original) {
             $mapping = (array) ($class->fieldMappings[$name] ?? []);
-            // Doctrine itself sets the others, and does not always note that.
+            // Doctrine itself sets generated, id and version fields, and does not always record that.
             $isOwn = $mapping !== [] && empty($mapping['generated']) && empty($mapping['id']) &&
                 $name !== $class->versionField;
             if ($isOwn && self::plain($class->getFieldValue($entity, $name)) !== self::plain($original)) {
@@ -48,7 +48,7 @@ final class UnitOfWork
         return false;
     }
 
-    /** Doctrine has an enum as its case in some places, and as its value in others. */
+    /** Replaces enums with their values, since Doctrine holds the case in some places and the value in others. */
     private static function plain(mixed $value): mixed
     {
         $value = $value instanceof \BackedEnum ? $value->value : $value;

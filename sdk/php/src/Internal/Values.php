@@ -13,7 +13,7 @@ use DurableWorker\Internal\Codec\Type;
 use DurableWorker\Internal\Codec\Writer;
 
 /**
- * The way in and out for every value. What the receiver gets equals what the sender had, or the sender is told.
+ * Encodes and decodes every value. What the receiver gets equals what the sender had, or the sender gets an error.
  *
  * @internal
  */
@@ -45,8 +45,8 @@ final class Values
     }
 
     /**
-     * The same for accept(). A map that goes to an unknown type is marked, since it may be an object that lost its
-     * class on the way here, and its receiver must not take it for what a person has typed.
+     * Like encode(), for a value that accept() will read. A map that goes to an unknown type is marked. It may be an
+     * object that lost its class on the way here, so its receiver must not mistake it for a person's input.
      */
     public static function offer(mixed $value, string $what, ?Type $type = null, int $format = self::FORMAT): string
     {
@@ -55,7 +55,7 @@ final class Values
         return $isBare && self::hasMap($value) ? (new Payload($text, Payload::PLAIN))->join() : $text;
     }
 
-    /** Plain JSON, for what is only shown. */
+    /** Encodes plain JSON, for a value that is only displayed. */
     public static function json(mixed $value, string $what): string
     {
         try {
@@ -107,7 +107,7 @@ final class Values
         }
     }
 
-    /** For what a stranger has sent, whose being wrong is no bug. */
+    /** Decodes a value from outside. One that does not fit is no bug in the app, so this throws a Failure. */
     public static function accept(string $text, string $what, Type $type, int $format): mixed
     {
         try {
@@ -117,14 +117,14 @@ final class Values
         }
     }
 
-    /** What json_decode() gave with objects, as arrays. */
+    /** Converts the objects that json_decode() returned to arrays. */
     public static function plain(mixed $json): mixed
     {
         if (!is_array($json) && !is_object($json)) {
             return $json;
         }
         $members = array_map(self::plain(...), (array) $json);
-        // An array would turn {} into [] on its way out.
+        // An array would turn {} into [] when it is encoded again.
         return is_object($json) && array_is_list($members) ? new \ArrayObject($members) : $members;
     }
 

@@ -16,7 +16,7 @@ use DurableWorker\Internal\Replay\Moment;
  */
 final class Workflows
 {
-    /** An interpreter makes way for a fresh one once it holds this many copies that would not end. */
+    /** An interpreter exits, to be replaced, once it holds this many copies that ignored cancellation. */
     private const MOST_STUBBORN = 1000;
 
     /** @var array<int, Copy> */
@@ -88,11 +88,11 @@ final class Workflows
             'query' => $this->channel->put(['type' => 'return'] + $this->answer($copy, $frame)),
             'forget' => null,
         };
-        in_array($frame['type'], ['query', 'forget'], true) ?: $copy->settle();
+        in_array($frame['type'], ['query', 'forget'], true) ?: $copy->runUntilIdle();
     }
 
     /**
-     * Whether an attempt of an activity could read its input.
+     * Answers whether an attempt of an activity could read its input.
      *
      * @param array<string, mixed> $frame
      * @return array<string, string>
@@ -148,7 +148,7 @@ final class Workflows
         }
     }
 
-    /** What the sender of a query gets when its handler throws. */
+    /** Returns the failure that the sender of a query gets when its handler throws. */
     private static function refusal(\Throwable $error, int $format): string
     {
         $bug = new Failure(Failures::shortName($error) . ": {$error->getMessage()}", 'panic');
@@ -159,7 +159,7 @@ final class Workflows
         }
     }
 
-    /** Its finally blocks run now, and neither their steps nor their output count. */
+    /** Discards a copy. Its finally blocks run now, and their steps and output are ignored. */
     private function discard(int $number): void
     {
         $copy = $this->copies[$number];

@@ -38,7 +38,7 @@ final class DurableBundle extends Bundle implements CompilerPassInterface
             ->register(Client::class)
             ->setArguments(['%env(default::DURABLE_URL)%', '%env(default::DURABLE_TOKEN)%']);
         $container->register(ServeCommand::class)->addTag('console.command', ['command' => 'durable:serve']);
-        // It comes late, so that it copies each service as other bundles have left it.
+        // This pass comes late, so that it copies each service as other bundles have left it.
         $container->addCompilerPass($this, PassConfig::TYPE_BEFORE_OPTIMIZATION, -500);
     }
 
@@ -81,7 +81,10 @@ final class DurableBundle extends Bundle implements CompilerPassInterface
             ]);
     }
 
-    /** Each run and each attempt gets an object of its own, and the rest of the application keeps the shared one. */
+    /**
+     * Copies a service as unshared, so that each run and each attempt gets an object of its own. The rest of the
+     * application keeps the shared one.
+     */
     private static function unshared(ContainerBuilder $container, string $id): Reference
     {
         $copy = clone $container->getDefinition($id);

@@ -18,7 +18,7 @@ final readonly class SchemaFilter
     {
     }
 
-    /** A filter that the connection has already, such as DoctrineBundle's, still applies. */
+    /** Installs the filter. One that the connection has already, such as DoctrineBundle's, still applies. */
     public function configure(Connection $connection): void
     {
         if ($this->configurator !== null) {

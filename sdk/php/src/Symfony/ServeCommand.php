@@ -49,7 +49,7 @@ final class ServeCommand extends Command
             try {
                 $connection->isConnected() && $connection->executeQuery('SELECT 1')->free();
             } catch (\Exception) {
-                // The server has closed it, and Doctrine opens another when one is needed.
+                // The server has closed the connection, and Doctrine opens another when one is needed.
                 $connection->close();
             }
         }

@@ -52,7 +52,7 @@ final class TestRun
         $this->workflows = new Workflows($this->channel, $this->catalogue);
         $this->channel->greet(['workflows' => array_column($this->catalogue->workflows, 'name')]);
         $this->channel->send($begin);
-        // A destructor cannot switch fibers.
+        // The copies are discarded at shutdown, since a destructor cannot switch fibers.
         register_shutdown_function($this->workflows->discardAll(...));
     }
 
@@ -207,7 +207,7 @@ final class TestRun
             $result = $mock($this->calls[$name][] = Values::decode($frame['input'], "input of \"$name\"", $type));
             return ['value' => Values::encode($result, "result of \"$name\"", $method?->result)];
         } catch (\Throwable $error) {
-            // An assertion or a slip in a mock is the test's, and no reason for another attempt.
+            // A failed assertion or a PHP error in a mock fails the test, and is no reason for another attempt.
             if ($error instanceof \Error || $error instanceof \PHPUnit\Framework\Exception) {
                 $this->mistake ??= $error;
             }

@@ -11,13 +11,16 @@ use DurableWorker\Internal\Engine;
 use DurableWorker\Internal\Start;
 use DurableWorker\Internal\Values;
 
-/** For calling an activity directly. Its attempts share an idempotency key, and what they store is kept in memory. */
+/**
+ * A step for calling an activity directly. Its attempts share an idempotency key, and what they store is kept in
+ * memory.
+ */
 final class TestStep implements Engine
 {
     /** @var list<mixed> */
     public array $streamed = [];
     public mixed $progress = null;
-    /** Set it to false, as a cancel would. */
+    /** Whether the attempt is still wanted. Set it to false to simulate a cancel. */
     public bool $holds = true;
 
     /** @var array<string, mixed> */

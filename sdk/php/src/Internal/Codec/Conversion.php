@@ -9,7 +9,8 @@ use Ramsey\Uuid\Uuid;
 use Ramsey\Uuid\UuidInterface;
 
 /**
- * A form for a class other than its properties: the application's, a library's, or the class's own text.
+ * A way to store a class other than by its properties. It comes from the application, from the support for a library,
+ * or from the class's own text form.
  *
  * @internal
  */

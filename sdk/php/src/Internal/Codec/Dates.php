@@ -5,13 +5,13 @@ declare(strict_types=1);
 namespace DurableWorker\Internal\Codec;
 
 /**
- * A date is stored as ISO 8601, and its zone goes in its tag.
+ * Converts dates. A date is stored as ISO 8601, and its zone goes in its tag.
  *
  * @internal
  */
 final class Dates
 {
-    /** These arrive as themselves even where no class is declared. */
+    /** The date classes that arrive as themselves even where no class is declared. */
     public const CLASSES = [
         \DateTimeImmutable::class,
         \DateTime::class,
@@ -61,7 +61,7 @@ final class Dates
         return $one == $other && self::isSameZone($one->getTimezone(), $other->getTimezone());
     }
 
-    /** The name is not enough: CET is both a fixed offset, and a zone that has summer time. */
+    /** Compares two zones. The name is not enough: CET is both a fixed offset, and a zone that has summer time. */
     public static function isSameZone(\DateTimeZone $one, \DateTimeZone $other): bool
     {
         $offsets = static fn(\DateTimeZone $zone): array => [
@@ -71,7 +71,7 @@ final class Dates
         return $one->getName() === $other->getName() && $offsets($one) === $offsets($other);
     }
 
-    /** PHP itself takes 31 February for a day in March. */
+    /** Parses a date strictly, since PHP itself reads 31 February as a day in March. */
     private static function parse(string $text): \DateTimeImmutable
     {
         $parts = date_parse($text);

@@ -28,7 +28,7 @@ final class Declaration
     ) {
     }
 
-    /** Of a closure's first parameter. */
+    /** Returns the type of a closure's first parameter. */
     public static function taken(\Closure $closure): Type
     {
         return self::of((new \ReflectionFunction($closure))->getParameters()[0] ?? null);
@@ -52,7 +52,7 @@ final class Declaration
         $declaration = new self($owner, $class, $templates);
         $native = Earlier\Values::typeOf($it);
         $comment = $declaration->comment($it);
-        // Closures are made anew in each run, so what is remembered is their text.
+        // Closures are made anew in each run, so the cache is keyed by the declaration's text.
         $scope = $comment === null ? '' : $declaration->file() . implode(',', $templates);
         return self::$known["$class?->name $native $comment $scope"] ??=
             $declaration->combine($it, $native, $comment)->declaredAs($native);
@@ -139,7 +139,10 @@ final class Declaration
         return (int) $this->source()->getStartLine();
     }
 
-    /** The code whose imports a name is looked up in. A trait's properties pass for those of the class that uses it. */
+    /**
+     * Returns the code in whose imports a name is looked up. For a trait's property that is the trait, though
+     * reflection names the class that uses it.
+     */
     private function source(): \ReflectionFunctionAbstract|\ReflectionClass
     {
         if (!$this->owner instanceof \ReflectionProperty) {

@@ -28,7 +28,7 @@ final class Equality
         }
     }
 
-    /** A declaration can ask for plain data to be made into a class, or for an integer to be a float or a boolean. */
+    /** Whether the declaration asked for this change: plain data to a class, or an integer to a float or a boolean. */
     private static function isAskedFor(mixed $sent, mixed $got): bool
     {
         return ($sent !== null && is_object($got)) ||
@@ -41,7 +41,8 @@ final class Equality
         if ($sent === $got) {
             return;
         }
-        // This stands for a JSON object that looked like a list, and may go on to where an array is declared.
+        // An ArrayObject stands for a JSON object that looked like a list, and may be passed where an array is
+        // declared.
         if ($sent::class === \ArrayObject::class && is_array($got) && array_is_list((array) $sent)) {
             self::members((array) $sent, $got, $path, $depth);
             return;
@@ -96,7 +97,7 @@ final class Equality
         }
     }
 
-    /** A property that is not public has its class and a null byte before its name. */
+    /** Extends a path by a key, without the class and null byte that precede a non-public property's name. */
     private static function below(string $path, int|string $key): string
     {
         return "$path/" . substr(strrchr("\0$key", "\0"), 1);

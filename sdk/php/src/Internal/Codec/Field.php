@@ -5,7 +5,7 @@ declare(strict_types=1);
 namespace DurableWorker\Internal\Codec;
 
 /**
- * A property that holds a value. It is read and written past its hooks, which have done their work already.
+ * A property that holds a value. It is read and written without its hooks, which have run already.
  *
  * @internal
  */
@@ -51,7 +51,7 @@ final readonly class Field
         }
     }
 
-    /** Leaves it with no value, not even its default, so that reading it is an error. */
+    /** Leaves the property with no value, not even its default, so that reading it is an error. */
     public function clear(object $object): void
     {
         $name = $this->property->name;

@@ -48,7 +48,7 @@ final class Json
         return '{' . implode(',', $pairs) . '}';
     }
 
-    /** The text of one member of an object, as it stands there. */
+    /** Returns the text of one member of an object, exactly as it was written. */
     public static function member(string $object, string $name): ?string
     {
         [$depth, $start, $wanted] = [0, null, "\"$name\""];

@@ -7,8 +7,9 @@ namespace DurableWorker\Internal\Codec;
 /**
  * A value's JSON, and the hints that say what JSON cannot.
  *
- * The hints' "types" have a tag for each place, by its JSON pointer, at which the declared type leaves a doubt. A tag
- * is ARRAY, UNSET, or a class. After the class comes "@" and a date's zone, or BY_FIELDS. The declared class is "".
+ * The hints' "types" have a tag for each place, by its JSON pointer, at which the declared type is ambiguous. A tag is
+ * ARRAY, UNSET, or a class. A class may be followed by "@" and a date's zone, or by BY_FIELDS. The declared class is
+ * written as "".
  *
  * @internal
  */
@@ -18,7 +19,7 @@ final readonly class Payload
     public const ARRAY = 'array';
     /** The property had no value. */
     public const UNSET = 'unset';
-    /** The object has its properties here, since its shorter form would have lost something. */
+    /** The object is stored by its properties, since its shorter form would have lost something. */
     public const BY_FIELDS = '#';
 
     /** All the tags of an array that has no object in it. */
@@ -50,7 +51,7 @@ final readonly class Payload
         return $hints === null ? $json : $json . self::SEPARATOR . $hints;
     }
 
-    /** The pointer to a member of the value at another. */
+    /** Returns the JSON pointer to a member of the value at $path. */
     public static function below(string $path, int|string $key): string
     {
         return $path . '/' . (is_int($key) ? $key : strtr($key, ['~' => '~0', '/' => '~1']));

@@ -18,8 +18,11 @@ final class Reader
 
     /** The same value, with each number as its digits. */
     private mixed $digits = null;
-    /** It is thrown last, since a union would otherwise pass over the class that it is about. */
-    private ?Unfit $doubt = null;
+    /**
+     * The error for plain data that could have two meanings. It is thrown last, since a union would otherwise skip the
+     * class that it is about.
+     */
+    private ?Unfit $ambiguity = null;
 
     /**
      * @param array<class-string, true> $classes What a sender that checks its own value allows for an unknown type.
@@ -35,7 +38,7 @@ final class Reader
     public function read(Type $type): mixed
     {
         $value = $this->value(Json::decode($this->payload->json), $type, '', $this->payload->isMarked());
-        return $this->doubt === null ? $value : throw $this->doubt;
+        return $this->ambiguity === null ? $value : throw $this->ambiguity;
     }
 
     /** @param bool $restores Whether what has no tag was an object of the declared class. */
@@ -94,7 +97,7 @@ final class Reader
     {
         if ($type->isMixed) {
             $members = $this->members($json, new ArrayType($type), $path, $restores);
-            // An array would turn {} into [] on its way out.
+            // An array would turn {} into [] when it is encoded again.
             return is_object($json) && array_is_list($members) ? new \ArrayObject($members) : $members;
         }
         $errors = [];
@@ -136,18 +139,18 @@ final class Reader
      */
     private function choose(mixed $json, Type $type, string $path, array $errors): object
     {
-        [$fits, $doubt] = [[], $this->doubt];
+        [$fits, $ambiguity] = [[], $this->ambiguity];
         foreach (array_keys($type->classes) as $class) {
             try {
-                $this->doubt = null;
+                $this->ambiguity = null;
                 $object = $this->object($json, $class, $type, $path, false);
-                $fits[] = [count($type->classes) === 1 ? [] : self::distance($json, $class), $object, $this->doubt];
+                $fits[] = [count($type->classes) === 1 ? [] : self::distance($json, $class), $object, $this->ambiguity];
             } catch (Unfit $error) {
                 $errors[] = $error;
             }
         }
         usort($fits, static fn(array $one, array $other): int => $one[0] <=> $other[0]);
-        $this->doubt = $doubt ?? $fits[0][2] ?? null;
+        $this->ambiguity = $ambiguity ?? $fits[0][2] ?? null;
         if (isset($fits[1]) && $fits[0][0] === $fits[1][0]) {
             $both = $fits[0][1]::class . ' and ' . $fits[1][1]::class;
             throw new Unfit($path, "it fits both $both: give them a field that tells them apart");
@@ -199,7 +202,7 @@ final class Reader
         }
     }
 
-    /** The tag at this place is the converted object's, and not its form's. */
+    /** Reads a converter's stored form. The tag at this place is ignored, since it describes the converted object. */
     private function form(mixed $json, Type $type, string $path): mixed
     {
         return is_array($json) || is_object($json)
@@ -244,7 +247,7 @@ final class Reader
         }
         $object = $shape->make($arguments = $this->arguments($given, $shape, $path));
         if ($this->isStrict) {
-            $this->doubt ??= $this->findDoubt($object, $arguments, $given, $shape, $path);
+            $this->ambiguity ??= $this->findAmbiguity($object, $arguments, $given, $shape, $path);
         }
         foreach (array_diff_key($shape->fields, $shape->parameters) as $name => $field) {
             $isSet = $field->property->isInitialized($object);
@@ -257,7 +260,7 @@ final class Reader
         return $object;
     }
 
-    /** Sets a property through its hook, which raises the same doubt as a constructor if it converts the value. */
+    /** Sets a property through its hook. As with a constructor, a hook that converts the value is an ambiguity. */
     private function assign(object $object, Field $field, mixed $value, string $path): void
     {
         $field->property->setValue($object, $value);
@@ -267,7 +270,7 @@ final class Reader
             if (self::stored($field, $object) !== $stored) {
                 $problem = 'a hook of ' . $object::class . " changes \${$field->property->name}, and plain data " .
                     'could mean the value before or after that';
-                $this->doubt ??= new Unfit($path, "$problem: " . self::REMEDY);
+                $this->ambiguity ??= new Unfit($path, "$problem: " . self::REMEDY);
             }
         }
     }
@@ -278,7 +281,7 @@ final class Reader
      * @param array<string, mixed> $arguments
      * @param array<mixed> $given
      */
-    private function findDoubt(object $object, array $arguments, array $given, Shape $shape, string $path): ?Unfit
+    private function findAmbiguity(object $object, array $arguments, array $given, Shape $shape, string $path): ?Unfit
     {
         foreach (array_intersect_key($shape->fields, $given) as $name => $field) {
             if (!$field->property->isInitialized($object)) {
@@ -303,7 +306,8 @@ final class Reader
     }
 
     /**
-     * Whether the constructor changes what it has stored, as a conversion of units does and trim() does not.
+     * Whether the constructor would change its own stored value again, as a conversion of units does and trim() does
+     * not.
      *
      * @param array<mixed> $given
      */
@@ -314,7 +318,7 @@ final class Reader
             $json = Json::encode($writer->write($field->get($object), $type = $shape->argumentType($name)));
             $argument = (new self(new Payload($json, $writer->hints())))->read($type);
         } catch (\UnexpectedValueException | \JsonException) {
-            // What is stored could not be taken for an argument.
+            // The stored value is no valid argument, so the two cannot be confused.
             return false;
         }
         try {
@@ -349,7 +353,7 @@ final class Reader
     }
 
     /**
-     * An unknown key beside a field that is left to its default is most likely that field, misspelt.
+     * Refuses an unknown key beside a field that is left to its default. It is most likely that field, misspelt.
      *
      * @param array<mixed> $given
      */

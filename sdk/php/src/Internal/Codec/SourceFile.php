@@ -54,7 +54,7 @@ final class SourceFile
         return self::$known[$path];
     }
 
-    /** The full name of a class that is written so on that line. */
+    /** Returns the full name of a class, given its name as it is written on that line. */
     public function qualify(string $name, int $line): string
     {
         if ($name[0] === '\\') {

@@ -14,7 +14,7 @@ final class Survey
     /** @var array<class-string, ?string> Why no object of each class can be stored, or null if one can. */
     private array $obstacles = [];
 
-    /** Why nothing but null could be stored as this type, if that is so. */
+    /** Returns the reason why nothing but null could be stored as this type, if there is one. */
     public function obstacle(Type $type): ?string
     {
         $obstacles = array_map($this->ofClass(...), array_keys($type->classes));

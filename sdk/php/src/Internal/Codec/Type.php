@@ -11,10 +11,10 @@ namespace DurableWorker\Internal\Codec;
  */
 final class Type implements \Stringable
 {
-    /** Takes a string, or the exact digits of a number. */
+    /** A pseudo-type that accepts a string, or the exact digits of a number. */
     public const DIGITS = 'digits';
 
-    /** As formats 1 and 2 have it: by PHP's declaration and #[ListOf] alone. Null if they cannot say it. */
+    /** The type as formats 1 and 2 see it, by PHP's declaration and #[ListOf] alone. Null if they cannot express it. */
     public ?string $native = 'mixed';
 
     /**

@@ -5,7 +5,7 @@ declare(strict_types=1);
 namespace DurableWorker\Internal\Codec;
 
 /**
- * Takes one value apart into what JSON can hold, and notes a tag wherever the declared type leaves a doubt.
+ * Takes one value apart into what JSON can hold, and notes a tag wherever the declared type is ambiguous.
  *
  * @internal
  */
@@ -83,7 +83,7 @@ final class Writer
             $suffix = $zone === null ? '' : "@$zone";
         } elseif ($class === \stdClass::class || $class === \ArrayObject::class) {
             $json = (object) $this->array((array) $value, Type::mixed(), $path, false);
-            // This is how {} from outside is read, and it goes out again as it came.
+            // An ArrayObject is how {} from outside is read, so it is written back with no tag.
             if ($value instanceof \ArrayObject && $type->isMixed && array_is_list((array) $value)) {
                 return $json;
             }
@@ -121,7 +121,7 @@ final class Writer
         return $json;
     }
 
-    /** A member of a union goes by its short name, which stays when it moves to another namespace. */
+    /** Returns a class's tag. A union's member goes by its short name, which survives a move to another namespace. */
     private static function name(string $class, Type $type): string
     {
         if ($class === Dates::concrete($type->soleClass() ?? '')) {

@@ -14,7 +14,7 @@ final class Shape
     /** @var array<class-string, self> */
     private static array $known = [];
 
-    /** The static method that reads it from text, for a class such as a UUID or a decimal. */
+    /** The static method that parses the class from text, for a class such as a UUID or a decimal. */
     public readonly ?string $parser;
     /** @var array<string, array{\ReflectionProperty, string}> With their types. */
     private array $properties = [];

@@ -8,8 +8,8 @@ use DurableWorker\Internal\Codec\Json;
 use DurableWorker\ListOf;
 
 /**
- * Values as runs of formats 1 and 2 write and read them. It must not change, since their replays depend on it.
- * A type is written as PHP does, and "T[]" is an array of T.
+ * Values as runs of formats 1 and 2 write and read them. This code must not change, since their replays depend on it. A
+ * type is written as PHP does, and "T[]" is an array of T.
  *
  * @internal
  */
@@ -22,7 +22,7 @@ final class Values
         return Json::encode(self::plain($value, 0));
     }
 
-    /** Of a parameter or a property, or of what a function returns. */
+    /** Returns the type of a parameter, a property or a function's result. */
     public static function typeOf(\ReflectionParameter|\ReflectionProperty|\ReflectionFunctionAbstract|null $it): string
     {
         $type = $it instanceof \ReflectionFunctionAbstract ? $it->getReturnType() : $it?->getType();
@@ -59,7 +59,7 @@ final class Values
             (array) $json,
         );
         return match (true) {
-            // An array would turn {} into [] on its way out.
+            // An array would turn {} into [] when it is encoded again.
             $type === 'mixed' && is_object($json) && array_is_list((array) $json) => new \ArrayObject($each('mixed')),
             $isMany && in_array($type, ['mixed', 'array', 'iterable'], true) => $each('mixed'),
             $isMany && str_ends_with($type, '[]') => $each(substr($type, 0, -2)),

@@ -5,7 +5,7 @@ declare(strict_types=1);
 namespace DurableWorker\Internal\Replay;
 
 /**
- * PHP's functions of dates, built on its classes, with the frame's time for the present.
+ * PHP's date functions, rebuilt on its date classes, with the frame's time as the present.
  *
  * @internal
  */

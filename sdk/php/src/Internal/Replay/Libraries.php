@@ -11,13 +11,13 @@ use Ramsey\Uuid\Generator\UnixTimeGenerator;
 use Symfony\Component\Clock\Clock;
 
 /**
- * Has the libraries that keep a clock of their own read the frame's.
+ * Makes the libraries that keep a clock of their own read the frame's time.
  *
  * @internal
  */
 final readonly class Libraries
 {
-    /** Each of these makes an id from its last one, if the clock has not moved on. */
+    /** The classes that make an id from their last one, if the clock has not moved on. */
     private const COUNTERS = [
         \Symfony\Component\Uid\UuidV7::class,
         \Symfony\Component\Uid\Ulid::class,
@@ -56,7 +56,7 @@ final readonly class Libraries
         }
     }
 
-    /** An id must not depend on what this process has made for other runs. */
+    /** Resets the libraries' last ids, since an id must not depend on what this process has made for other runs. */
     public static function forgetLastIds(): void
     {
         $fresh = ['time' => '', 'seedIndex' => 0, 'seed' => random_bytes(16)];

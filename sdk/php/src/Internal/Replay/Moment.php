@@ -22,7 +22,7 @@ final class Moment implements \Random\Engine
 
     private int $stream = 0;
     private int $draws = 0;
-    /** Whether the libraries' last ids come from the present sequence. */
+    /** Whether the libraries' last ids come from the current random sequence. */
     private bool $ownsIds = false;
     private ?Libraries $libraries = null;
 
@@ -31,7 +31,9 @@ final class Moment implements \Random\Engine
     {
     }
 
-    /** The one in force. A file that is being loaded gets none, since a replay may find it loaded already. */
+    /**
+     * Returns the moment in force. A file that is being loaded gets none, since a replay may find it loaded already.
+     */
     public static function current(): ?self
     {
         foreach (self::$current === null ? [] : debug_backtrace(DEBUG_BACKTRACE_IGNORE_ARGS) as $call) {
@@ -80,13 +82,13 @@ final class Moment implements \Random\Engine
         }
     }
 
-    /** Leaves no trace of a seed in PHP's own generator. */
+    /** Reseeds PHP's own generator, so that no trace of a workflow's seed is left in it. */
     public static function useRealRandomness(): void
     {
         mt_srand();
     }
 
-    /** Begins new sequences, after code that may draw more in one pass than in another. */
+    /** Begins new random sequences, after code that may draw more numbers in one pass than in another. */
     public static function realign(): void
     {
         $moment = self::$current;
@@ -113,13 +115,13 @@ final class Moment implements \Random\Engine
         }
     }
 
-    /** SHA-256 in counter mode. */
+    /** Returns the next 8 random bytes, from SHA-256 in counter mode. */
     public function generate(): string
     {
         return substr(hash('sha256', "$this->seed $this->stream " . $this->draws++, true), 0, 8);
     }
 
-    /** This is the generator of mt_rand(), rand(), shuffle(), str_shuffle() and array_rand(). */
+    /** Seeds the generator of mt_rand(), rand(), shuffle(), str_shuffle() and array_rand(). */
     private function seedNative(): void
     {
         mt_srand(crc32("$this->seed $this->stream"));

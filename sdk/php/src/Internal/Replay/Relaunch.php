@@ -5,7 +5,7 @@ declare(strict_types=1);
 namespace DurableWorker\Internal\Replay;
 
 /**
- * Starts this process again with PHP's clock and randomness disabled, since only then can they be defined anew.
+ * Starts this process again with PHP's clock and random functions disabled, since only then can they be defined anew.
  *
  * The settings are arguments, and so reach no subprocess.
  *
@@ -27,7 +27,9 @@ final class Relaunch
         }
     }
 
-    /** Only while PHPUnit is loading its tests, when nothing has run or been printed that would be repeated. */
+    /**
+     * Relaunches only while PHPUnit is loading its tests, when nothing has run or been printed that would be repeated.
+     */
     public static function ifLoadingTests(): void
     {
         $classes = array_column(debug_backtrace(DEBUG_BACKTRACE_IGNORE_ARGS), 'class');
@@ -51,7 +53,7 @@ final class Relaunch
         $script -= (int) ($words[$script - 1] === '-f');
         // The last setting of a name wins, so these follow PHP's other options.
         $arguments = [...array_slice($words, 1, $script - 1), ...self::settings(), ...array_slice($words, $script)];
-        // What the application has put into the environment since, it will put there again.
+        // The original environment is used, since the application will make its own changes to it again.
         $environment = array_column(array_map(fn($it) => explode('=', $it, 2), self::words('environ')), 1, 0);
         chdir($folder);
         if (function_exists('pcntl_exec')) {
@@ -74,7 +76,7 @@ final class Relaunch
         return array_map(fn(string $name, string $value) => "-d$name=$value", array_keys($settings), $settings);
     }
 
-    /** The folder in which the script's path was given, which the application may have left. */
+    /** Returns the working folder that the process began in, which the application may have left. */
     private static function firstFolder(string $script): ?string
     {
         $loaded = array_flip(get_included_files());

@@ -15,7 +15,10 @@ use Ramsey\Uuid\UuidFactory;
  */
 final class UuidTime extends UnixTimeGenerator
 {
-    /** The factory has no setter for this generator, and a new factory would lose the application's settings. */
+    /**
+     * Installs this generator by reflection. The factory has no setter for it, and a new factory would lose the
+     * application's settings.
+     */
     public static function install(): void
     {
         $factory = Uuid::getFactory();

@@ -1,6 +1,6 @@
 <?php
 
-// These take the place of PHP's own in a process that Relaunch has started. Outside a workflow they do what those do.
+// These functions replace PHP's own in a process that Relaunch has started. Outside a workflow they behave as usual.
 
 declare(strict_types=1);
 
@@ -136,7 +136,7 @@ if (!function_exists('time')) {
             $latest = max((int) Moment::now()->format('Uu'), $latest + 1);
             $id = sprintf('%08x%05x', intdiv($latest, 1_000_000), $latest % 1_000_000);
         } else {
-            // A frame's clock stands still, and would give each call the same.
+            // A frame's clock stands still, and would give each call the same id.
             $id = sprintf('%013x', random_int(0, (1 << 52) - 1));
         }
         return $prefix . $id . ($more_entropy ? sprintf('%.8F', random_int(0, 999_999_999) / 1e8) : '');
