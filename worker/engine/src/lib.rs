@@ -1,10 +1,10 @@
 //! The client, an activity's context, and the worker that serves the queues.
 //!
-//! This crate is a part of `durable-worker`. Only what that re-exports is a stable API.
+//! This crate is a part of `durable-worker`. Only the items that `durable-worker` re-exports are a stable API.
 
 #![allow(missing_docs)]
 
-// A module uses only those above it.
+// Each module uses only the modules listed above it.
 pub mod client;
 
 pub mod attempt;

@@ -1,4 +1,4 @@
-//! An attempt's way to values that are too large for a journal.
+//! Lets an attempt store and read blobs, which are values too large for a journal.
 
 use durable_core::{error::Error, journal::Blob};
 use tokio::io::{AsyncRead, AsyncWrite};

@@ -62,7 +62,8 @@ fn open<S: Send + Sync + 'static, I: Serialize + DeserializeOwned>(launch: Launc
     Ok((Attempt { core: launch.core, state }, input))
 }
 
-/// A result that is refused is no reason to try again, since the activity has had its effect.
+/// Encodes the function's outcome. A result that cannot be encoded is not retried, since the activity has already had
+/// its effect.
 fn close<O, E>(outcome: Result<O, ActivityError<E>>, format: i64) -> Result<Json, Fault>
 where
     O: Serialize + DeserializeOwned,

@@ -1,4 +1,4 @@
-//! Blobs in memory, for a test's attempts.
+//! Keeps blobs in memory, for a test's attempts.
 
 use std::{collections::BTreeMap, sync::Mutex};
 

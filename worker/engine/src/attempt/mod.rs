@@ -1,4 +1,4 @@
-//! One try at an activity, as its function sees it.
+//! The context that an activity's function gets for one attempt.
 
 mod blobs;
 mod function;
@@ -26,7 +26,7 @@ pub struct Attempt<S = ()> {
 
 #[deny(missing_docs)]
 impl<S> Attempt<S> {
-    /// What `App::with_state` made.
+    /// The shared state that `App::with_state` made.
     pub fn state(&self) -> &S {
         &self.state
     }
@@ -36,7 +36,7 @@ impl<S> Attempt<S> {
         &self.core.run_id
     }
 
-    /// Which attempt this is, from 1. One that runs again after a crash keeps its number.
+    /// The attempt's number, counted from 1. An attempt that runs again after a crash keeps its number.
     pub fn number(&self) -> u32 {
         self.core.number
     }
@@ -52,16 +52,17 @@ impl<S> Attempt<S> {
         &self.core.idempotency_key
     }
 
-    /// The [trace context](crate::Start::trace) that the run was started with. While spans are exported, it is
-    /// that of the attempt's own span instead. The attempt's log lines have it as `traceparent`.
+    /// The [trace context](crate::Start::trace) that the run was started with. While spans are exported, this is the
+    /// context of the attempt's own span instead. The attempt's log lines show it as `traceparent`.
     pub fn trace(&self) -> Option<&str> {
         Some(&*self.core.trace).filter(|trace| !trace.is_empty())
     }
 
     /// Whether this attempt's outcome still counts, as far as its worker knows.
     ///
-    /// It turns false when the step is cancelled, the run ends, the attempt times out, or the worker loses its claim.
-    /// An async function is dropped 100 ms later. Nothing can stop a blocking one, so it should ask as it goes.
+    /// This turns false when the step is cancelled, the run ends, the attempt times out, or the worker loses its claim.
+    /// An async function is dropped 100 ms later. Nothing can stop a blocking function, so it should call this
+    /// regularly.
     pub fn holds(&self) -> bool {
         self.core.holds()
     }
@@ -83,8 +84,9 @@ impl<S> Attempt<S> {
         self.core.held.clone().wait_for(|held| !held).await.ok();
     }
 
-    /// Shows that the attempt is getting on, for its [heartbeat timeout](durable_core::Activity::heartbeat_timeout). It does
-    /// not touch the database, so call it freely.
+    /// Shows that the attempt is making progress, for its
+    /// [heartbeat timeout](durable_core::Activity::heartbeat_timeout). This does not touch the database, so call it
+    /// freely.
     pub fn heartbeat(&self) {
         self.core.heartbeat();
     }
@@ -106,10 +108,10 @@ impl<S> Attempt<S> {
         self.core.clone().store_checkpoint(Json::send_untyped("checkpoint", value, self.core.format))
     }
 
-    /// [`checkpoint`](Self::checkpoint), for a blocking activity.
+    /// Like [`checkpoint`](Self::checkpoint), for a blocking activity.
     ///
     /// # Panics
-    /// If it has to wait, and is called from async code.
+    /// Panics if it has to wait and is called from async code.
     pub fn blocking_checkpoint<T: Serialize>(&self, value: &T) -> Result<(), Error> {
         block_on(self.checkpoint(value))
     }
@@ -124,7 +126,7 @@ impl<S> Attempt<S> {
     }
 }
 
-/// It needs no runtime unless it has to wait.
+/// Runs a future to its end on this thread. A runtime is needed only if the future has to wait.
 fn block_on<T>(work: impl Future<Output = T>) -> T {
     let mut work = std::pin::pin!(work);
     futures_util::FutureExt::now_or_never(&mut work).unwrap_or_else(|| tokio::runtime::Handle::current().block_on(work))

@@ -13,7 +13,7 @@ use sqlx::{Connection, Database, Pool, Transaction};
 
 use crate::attempt::Attempt;
 
-/// What [`Attempt::transact_once`] begins its transaction on: `&pool` or `&mut connection`, of sqlx 0.9.
+/// The `&pool` or `&mut connection`, of sqlx 0.9, on which [`Attempt::transact_once`] begins its transaction.
 pub struct PoolOrConnection<'a, DB: Database>(Source<'a, DB>);
 
 enum Source<'a, DB: Database> {
@@ -39,7 +39,7 @@ impl<DB: Database> fmt::Debug for PoolOrConnection<'_, DB> {
     }
 }
 
-/// Who commits the transaction that has a record.
+/// The party that commits the transaction in which a write is recorded.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Committer {
     Library,
@@ -51,8 +51,8 @@ impl<S> Attempt<S> {
     /// Begins a transaction, does `work` in it, records the result there too, and commits. Every later attempt of this step
     /// gets that result, and does not do the work. An attempt that overlaps waits for this one's transaction to end.
     ///
-    /// The database needs the table `durable_once`: the journal's has it, and
-    /// [`Client::setup_inbox`](crate::Client::setup_inbox) gives it to any other.
+    /// The database needs the table `durable_once`. The journal's database has it, and
+    /// [`Client::setup_inbox`](crate::Client::setup_inbox) creates it in any other.
     ///
     /// ```no_run
     /// # use durable_worker::{ActivityError, Attempt};
@@ -75,8 +75,8 @@ impl<S> Attempt<S> {
         self.transact_as("", database.into(), work).await
     }
 
-    /// [`transact_once`](Self::transact_once), for a step that has several such transactions. Each has a name of its own,
-    /// the same in every attempt.
+    /// Like [`transact_once`](Self::transact_once), for a step that has several such transactions. Each needs its own
+    /// name, which must be the same in every attempt.
     pub async fn transact_once_for<'a, DB: Database, T: Serialize + DeserializeOwned, E>(
         &self,
         name: &str,
@@ -90,11 +90,12 @@ impl<S> Attempt<S> {
         self.transact_as(name, database.into(), work).await
     }
 
-    /// [`transact_once`](Self::transact_once), in a transaction that you have begun and will commit. If this gives an error,
-    /// roll back, as dropping the transaction does.
+    /// Like [`transact_once`](Self::transact_once), but in a transaction that you have begun and will commit. If this
+    /// gives an error, roll the transaction back. Dropping it does that.
     ///
-    /// The attempt fails if it returns success and the worker cannot see that you have committed. It looks in the journal's
-    /// database, in the [inbox's](crate::Options::inbox_database), and through the app's state if that is a pool.
+    /// The attempt fails if it returns success and the worker cannot see that you have committed. The worker looks in
+    /// the journal's database, in the [inbox's](crate::Options::inbox_database), and through the app's state if that is
+    /// a pool.
     ///
     /// ```no_run
     /// # use durable_worker::{ActivityError, Attempt};
@@ -119,7 +120,8 @@ impl<S> Attempt<S> {
         self.once_as("", transaction, Committer::Activity, work).await
     }
 
-    /// [`once`](Self::once), for a step that has several such writes. Each has a name of its own, the same in every attempt.
+    /// Like [`once`](Self::once), for a step that has several such writes. Each needs its own name, which must be the
+    /// same in every attempt.
     pub async fn once_for<C, T: Serialize + DeserializeOwned, E>(
         &self,
         name: &str,
@@ -169,7 +171,7 @@ impl<S> Attempt<S> {
         let recorded = record.claim(transaction).await?;
         let is_first = self.core.writes.note_call(name);
         match recorded {
-            // Giving it the first call's result would skip its work in silence.
+            // Giving a second call the first call's result would silently skip the second call's work.
             Some(_) if !is_first => {
                 let remedy = "use once_for or transact_once_for, with a name for each write";
                 Err(Error::Conflict(format!("this attempt has called once twice under the name {name:?}: {remedy}"))
@@ -183,7 +185,7 @@ impl<S> Attempt<S> {
                 if needs_watching {
                     self.core.writes.expect_commit(name);
                 }
-                // The first attempt sees what a later one would.
+                // The result is decoded from its JSON, so that the first attempt sees the same value as a later one.
                 Ok(result.decode("result of once")?)
             }
         }

@@ -41,12 +41,13 @@ pub struct TestAttempt<S = ()> {
 
 #[deny(missing_docs)]
 impl<S> TestAttempt<S> {
-    /// `state` is what [`Attempt::state`] gives.
+    /// Creates a step whose attempts get `state` from [`Attempt::state`].
     pub fn new(state: S) -> Self {
         Self { state: Arc::new(state), key: RunKey::generate(), blobs: Arc::default(), latest: None }
     }
 
-    /// The next attempt. It has the next number, the same idempotency key, and the last checkpoint of the one before.
+    /// Returns the next attempt. It has the next number, the same idempotency key, and the previous attempt's last
+    /// checkpoint.
     pub fn attempt(&mut self) -> Attempt<S> {
         self.lose_claim();
         let (before, held) = (self.latest.as_ref().map(|(core, _)| core), watch::Sender::new(true));
@@ -73,7 +74,7 @@ impl<S> TestAttempt<S> {
         Attempt { core, state: self.state.clone() }
     }
 
-    /// What the latest attempt has [streamed](Attempt::stream).
+    /// The items that the latest attempt has [streamed](Attempt::stream).
     pub fn streamed<T: DeserializeOwned>(&self) -> Vec<T> {
         self.latest
             .iter()
@@ -81,17 +82,17 @@ impl<S> TestAttempt<S> {
             .collect()
     }
 
-    /// What it last [set](Attempt::set_progress) as its progress.
+    /// The progress that the latest attempt last [set](Attempt::set_progress).
     pub fn progress<T: DeserializeOwned>(&self) -> Option<T> {
         self.latest.as_ref()?.0.progress_update.borrow().progress.as_deref().map(parse)
     }
 
-    /// A blob for the attempts to read. It is kept in memory, as are those that they store.
+    /// Stores a blob for the attempts to read. It is kept in memory, as are the blobs that the attempts store.
     pub fn put_blob(&self, bytes: impl Into<Vec<u8>>) -> Blob {
         self.blobs.add(bytes.into())
     }
 
-    /// The bytes of such a blob.
+    /// Returns the bytes of a blob that the test or an attempt has stored.
     pub fn read_blob(&self, blob: &Blob) -> Result<Vec<u8>, Error> {
         self.blobs.get(blob)
     }

@@ -1,4 +1,5 @@
-//! A run that was started through an inbox exists a moment after that commit. Its starter should not have to know.
+//! Waits for a run that was started through an inbox. Such a run exists only a moment after the application's commit,
+//! and this module hides that delay from callers.
 
 use std::time::Duration;
 
@@ -26,7 +27,7 @@ impl Client {
                 outcome => return outcome,
             }
             if !retrying(|| self.store.may_be_in_an_inbox(id)).await? {
-                // It may have been drained since the first look.
+                // The start may have been drained from the inbox since the first call.
                 return call().await;
             }
             sleep(PAUSE.max(began.elapsed() / 10)).await;

@@ -11,12 +11,12 @@ use durable_store::{Outcome, Started, Store};
 use tokio::sync::{mpsc, oneshot};
 
 const MAX_BATCH: usize = 256;
-/// A batch of starts takes no more once it has this much input.
+/// A batch accepts no more calls once it has this many bytes of input.
 const MAX_BYTES: usize = 2 * 1024 * 1024;
 
 type Call<Q, A> = (Q, oneshot::Sender<Result<A, Error>>);
 
-/// The tasks behind these end when the last client is dropped.
+/// The channels to the tasks that batch calls. The tasks end when the last client is dropped.
 #[derive(Clone)]
 pub(super) struct Batches {
     starts: mpsc::Sender<Call<NewRun, Started>>,
@@ -63,7 +63,7 @@ async fn serve_starts(store: Arc<Store>, mut calls: mpsc::Receiver<Call<NewRun, 
             Vec::clone(&runs)
         };
         match store.start(gathered).await {
-            // What the database cannot store of one run is no reason to refuse the others.
+            // If the database cannot store one run, the others must still start, so each is tried alone.
             Err(Error::Invalid(_) | Error::TooLarge(_)) if runs.len() > 1 => {
                 for (run, own) in runs.into_iter().zip(replies) {
                     reply(vec![own], store.start(|| vec![run]).await);
@@ -103,7 +103,7 @@ fn gather<Q, R>(first: (Q, R), calls: &mut mpsc::Receiver<(Q, R)>, bytes: fn(&Q)
     batch.into_iter().unzip()
 }
 
-/// A caller who has gone away needs no reply.
+/// Sends each caller its answer. A caller that has gone away is skipped.
 fn reply<A>(replies: Vec<oneshot::Sender<Result<A, Error>>>, answers: Result<Vec<Result<A, Error>>, Error>) {
     match answers {
         Ok(answers) => replies.into_iter().zip(answers).for_each(|(reply, answer)| drop(reply.send(answer))),

@@ -1,4 +1,4 @@
-//! Storing and reading blobs, a chunk at a time, so that one of any size takes a megabyte of memory.
+//! Stores and reads blobs a chunk at a time, so that a blob of any size needs only a megabyte of memory.
 
 use std::{ops::Range, sync::OnceLock};
 
@@ -16,7 +16,8 @@ use super::{Client, retrying};
 
 const CHUNK_BYTES: u64 = 1 << 20;
 
-/// An attempt's way to a database. It has connections of its own, once it is used, so no commit waits behind a chunk.
+/// A store that attempts use, which is opened on first use. It has its own connections, so that no commit waits behind
+/// a blob's chunk.
 pub(crate) struct LazyStore {
     url: String,
     store: OnceLock<Result<Store, Error>>,
@@ -25,8 +26,8 @@ pub(crate) struct LazyStore {
 #[deny(missing_docs)]
 impl Client {
     /// Stores all that `source` gives, up to 256 MiB, for the run with this id. The blob is deleted when that run is
-    /// pruned. The run may be started afterwards, with the blob in its input. If it never is, pruning deletes the blob once
-    /// that is as old as the runs it deletes, and at least a day old.
+    /// pruned. The run may be started afterwards, with the blob in its input. If the run never starts, pruning deletes
+    /// the blob once the blob is as old as the runs being pruned, and at least a day old.
     ///
     /// ```no_run
     /// # use durable_worker::{Blob, Client, Workflow};
@@ -58,7 +59,7 @@ impl Client {
         retrying(|| self.store.blob(id)).await
     }
 
-    /// Of a blob that has been found.
+    /// Streams the chunks of a blob that [`find_blob`](Self::find_blob) has returned.
     #[doc(hidden)]
     pub fn chunks(&self, blob: Blob) -> impl Stream<Item = Result<Vec<u8>, Error>> + use<> {
         let store = self.store.clone();
@@ -106,7 +107,7 @@ async fn put(store: &Store, run: Option<RunKey>, run_id: &str, source: Source<'_
         retrying(|| store.finish_blob(blob)).await
     };
     let stored = storing.await;
-    // What this leaves goes with the run.
+    // If this cleanup fails, the remaining chunks are deleted when the run is pruned.
     while stored.is_err() && store.delete_some_of_blob(blob.id).await.is_ok_and(|is_gone| !is_gone) {}
     stored.map(|()| blob)
 }

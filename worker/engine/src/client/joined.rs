@@ -1,5 +1,6 @@
-//! Wakes the workers once an application has committed a start or a signal. Nothing tells a client of that commit, and
-//! a NOTIFY inside it would have the application's commits queue on one lock, so the client looks until it sees it.
+//! Wakes the workers once an application has committed a start or a signal in its own transaction. Nothing tells the
+//! client of that commit, so the client polls until it sees the event. A NOTIFY inside the transaction would make the
+//! application's commits queue on one lock.
 
 use std::{collections::VecDeque, sync::Arc, time::Duration};
 
@@ -11,15 +12,15 @@ use tokio::{
     time::{Instant, sleep},
 };
 
-/// Past either of these, it is left to the workers' own poll.
+/// An event beyond either of these limits is left for the workers' own poll to find.
 const MAX_WATCHED: usize = 256;
 const MAX_WAIT: Duration = Duration::from_secs(20);
 const INTERVAL: [Duration; 2] = [Duration::from_millis(2), Duration::from_millis(50)];
 
-/// A run's id, the event that the transaction has given it, and when.
+/// A run's id, the event that the transaction added to the run, and the time at which it did so.
 type Watched = (String, Seq, Instant);
 
-/// The task behind it ends when the last client is dropped.
+/// The channel to the task that watches for commits. The task ends when the last client is dropped.
 #[derive(Clone)]
 pub(super) struct Joined(mpsc::Sender<Watched>);
 

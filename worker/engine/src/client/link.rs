@@ -1,5 +1,6 @@
-//! Links that let whoever has one follow a run, or send it one signal. Nothing is stored for a link: it says what it
-//! allows and until when, and is signed. It names the run by its key, so it is no use for a later run with the same id.
+//! A signed link lets its holder follow a run, or send the run one signal. Nothing is stored for a link, since the link
+//! itself says what it allows and until when. It names the run by its key, so it does not work for a later run with the
+//! same id.
 
 use std::time::Duration;
 
@@ -15,17 +16,17 @@ use super::{Client, Run, retrying};
 
 const LONGEST: Duration = Duration::from_secs(366 * 86_400);
 
-/// What a link allows.
+/// The permission that a signed link carries.
 #[derive(Debug, PartialEq)]
 pub struct Link {
     pub run: RunKey,
     pub expires: Timestamp,
-    /// Without one, it allows following the run.
+    /// The signal that the link can send. A link with no signal allows following the run.
     pub signal: Option<String>,
 }
 
 impl Link {
-    /// How the path of each begins.
+    /// The prefix of every link's path.
     pub const PATH: &str = "/api/links/";
 
     pub fn path(&self, secret: &str) -> String {
@@ -38,7 +39,7 @@ impl Link {
         format!("{}{claims}.{}", Self::PATH, hex::encode(mac(secret, &claims).finalize().into_bytes()))
     }
 
-    /// `None` unless it was signed with this secret. It may have expired.
+    /// Parses a link's token, and returns `None` unless it was signed with this secret. The expiry is not checked.
     pub fn read(token: &str, secret: &str) -> Option<Self> {
         let (claims, signature) = token.rsplit_once('.')?;
         mac(secret, claims).verify_slice(&hex::decode(signature).ok()?).ok()?;
@@ -56,18 +57,19 @@ fn mac(secret: &str, claims: &str) -> Hmac<Sha256> {
 
 #[deny(missing_docs)]
 impl<O> Run<O> {
-    /// A path on the HTTP API, such as `/api/links/…`, at which anybody can follow this run's [stream](Self::stream) for so
-    /// long, from any site and with no token. It shows no input, result or error.
+    /// Returns a path on the HTTP API, such as `/api/links/…`, at which anybody can follow this run's
+    /// [stream](Self::stream) until `valid_for` has passed. The link works from any site and needs no token. It shows
+    /// no input, result or error.
     pub async fn stream_link(&self, valid_for: Duration) -> Result<String, Error> {
         self.link(None, valid_for).await.map(|(path, _)| path)
     }
 
-    /// Such a path, to which anybody can post the payload of this signal. Each link sends it once.
+    /// Returns a path on the HTTP API to which anybody can post this signal's payload. Each link sends the signal once.
     pub async fn signal_link<T>(&self, signal: Signal<T>, valid_for: Duration) -> Result<String, Error> {
         self.link(Some(signal.name), valid_for).await.map(|(path, _)| path)
     }
 
-    /// It also gives when the link expires.
+    /// Makes either kind of link, and returns its path and the time at which it expires.
     #[doc(hidden)]
     pub async fn link(&self, signal: Option<&str>, valid_for: Duration) -> Result<(String, Timestamp), Error> {
         signal.map(|name| check_name("signal's name", name)).transpose()?;
@@ -83,7 +85,7 @@ impl<O> Run<O> {
 
 #[deny(missing_docs)]
 impl Client {
-    /// Has every link that has been made so far refused. A stream that is open goes on for up to nine minutes.
+    /// Revokes every link that has been made so far. A stream that is already open continues for up to nine minutes.
     pub async fn revoke_links(&self) -> Result<(), Error> {
         retrying(|| self.store.forget_link_secret()).await
     }

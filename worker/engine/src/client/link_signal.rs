@@ -1,4 +1,5 @@
-//! Sending the one signal that a link allows. A payload that the workflow rejects for its type does not use the link up.
+//! Sends the one signal that a signed link allows. A payload that the workflow rejects for its type does not use up the
+//! link.
 
 use std::time::Duration;
 
@@ -9,7 +10,7 @@ use durable_core::{
 
 use super::{Client, Link, polling, retrying};
 
-/// Each rejected payload stays in the journal, and whoever has the link needs no token.
+/// Tries are limited because each rejected payload stays in the journal, and the link's holder needs no token.
 const MAX_TRIES: u32 = 20;
 /// How long the sender waits to hear whether a workflow that is waiting for the signal has rejected it.
 const MAX_WAIT: Duration = Duration::from_secs(2);

@@ -1,4 +1,5 @@
-//! Starting runs, and reaching them afterwards. Every call is safe to repeat, and is repeated if the database blinks.
+//! The client starts runs, and acts on them afterwards. Every call is safe to repeat, and the client repeats a call if
+//! the database is briefly unavailable.
 
 mod arrival;
 mod batch;
@@ -35,7 +36,7 @@ pub use self::{
     stream::{Stream, StreamEvent},
 };
 
-/// The way in for programs that start runs. It is cheap to clone, and calls made at the same time share transactions.
+/// A client for programs that start runs. It is cheap to clone, and calls made at the same time share transactions.
 ///
 /// ```no_run
 /// # use durable_worker::{Client, Signal, Workflow};
@@ -68,15 +69,15 @@ impl Client {
         Ok(Self::on(store))
     }
 
-    /// Creates or upgrades the tables, as `durable setup` does, and connects. Many may do this at once.
+    /// Creates or upgrades the tables, as `durable setup` does, and connects. Many processes may call this at once.
     pub async fn setup(url: &str) -> Result<Self, Error> {
         let store = Arc::new(Store::new(url, None, User::Client)?);
         retrying(|| store.setup()).await?;
         Ok(Self::on(store))
     }
 
-    /// Creates only the inbox and the table for [`once`](crate::Attempt::once), in an application's own database. That is
-    /// for when the journal is in another. See [`Options::inbox_database`](crate::Options::inbox_database).
+    /// Creates only the inbox and the table for [`once`](crate::Attempt::once), in an application's own database. Use
+    /// this when the journal is in another database. See [`Options::inbox_database`](crate::Options::inbox_database).
     pub async fn setup_inbox(url: &str) -> Result<(), Error> {
         let store = Store::new(url, None, User::Client)?;
         retrying(|| store.setup_for_application()).await
@@ -92,35 +93,36 @@ impl Client {
         }
     }
 
-    /// Starts a run when awaited. Once that returns, the run survives any crash.
+    /// Starts a run when awaited. Once the await returns, the run survives any crash.
     pub fn start<I: Serialize + DeserializeOwned, O>(&self, workflow: Workflow<I, O>, input: &I) -> Start<'static, O> {
         Start::new(self, workflow.name, Json::send("input", input, FORMAT))
     }
 
-    /// [`start`](Self::start), for a workflow whose name is not known until the program runs.
+    /// Like [`start`](Self::start), for a workflow whose name is not known until the program runs.
     pub fn start_by_name(&self, workflow: &str, input: &impl Serialize) -> Start<'static, Json> {
         Start::new(self, workflow, Json::send_untyped("input", input, FORMAT))
     }
 
-    /// A handle on the run with this id, whose result is an `O`. Whether it exists shows when the handle is used.
+    /// Returns a handle on the run with this id, whose result is an `O`. Whether the run exists is checked only when
+    /// the handle is used.
     pub fn run<O>(&self, id: &str) -> Run<O> {
         self.run_with_key(id, None)
     }
 
-    /// With a key, the handle means that very run, whichever has its id later.
+    /// Like [`run`](Self::run). With a key, the handle keeps referring to that run even if another run reuses its id.
     #[doc(hidden)]
     pub fn run_with_key<O>(&self, id: &str, key: Option<RunKey>) -> Run<O> {
         Run::new(self.clone(), id.into(), key.map(|key| Begun { key, is_new: false }))
     }
 
-    /// [`start_by_name`](Self::start_by_name), for an input that may have hints.
+    /// Like [`start_by_name`](Self::start_by_name), for an input that may have hints.
     #[doc(hidden)]
     pub fn start_with(&self, workflow: &str, input: Json) -> Start<'static, Json> {
         Start::new(self, workflow, input.checked("input"))
     }
 
-    /// Holds work in its queues, on every host, until it is resumed. No worker need be running. Returns false if it was
-    /// paused already.
+    /// Holds work in its queues, on every host, until it is resumed. No worker needs to be running. Returns false if
+    /// the work was already paused.
     ///
     /// ```no_run
     /// # use durable_worker::{Client, Pause};
@@ -136,7 +138,7 @@ impl Client {
         retrying(|| self.store.pause(what, receipt)).await
     }
 
-    /// Ends one pause; any other stays. Returns false if there was none.
+    /// Ends one pause, and leaves any others in place. Returns false if there was no such pause.
     pub async fn resume(&self, what: &Pause) -> Result<bool, Error> {
         check_pause(what)?;
         let receipt = Receipt::new();
@@ -171,8 +173,8 @@ pub async fn retrying<T, F: Future<Output = Result<T, Error>>>(mut call: impl Fn
     }
 }
 
-/// Asks until there is an answer, through any outage. It lags by about a tenth of the time waited, and at most 250 ms.
-/// A database that is slow to answer is asked less often.
+/// Calls `ask` until it gives an answer, through any outage. The pause between calls is about a tenth of the time
+/// waited so far, and at most 250 ms. A database that is slow to answer is asked less often.
 async fn polling<T, F: Future<Output = Result<Option<T>, Error>>>(mut ask: impl FnMut() -> F) -> Result<T, Error> {
     let began = Instant::now();
     loop {

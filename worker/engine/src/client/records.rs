@@ -1,4 +1,4 @@
-//! Where a worker looks to see that an activity has committed its transaction of `once`.
+//! Lets a worker check that an activity has committed the transaction that it gave to `once`.
 
 use std::sync::Arc;
 

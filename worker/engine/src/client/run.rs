@@ -15,7 +15,8 @@ use super::{Client, Sending, polling, retrying};
 
 const QUERY_MAX_WAIT: Duration = Duration::from_secs(30);
 
-/// A run whose result is an `O`. A handle that a start gave means that very run, even after another has reused its id.
+/// A handle on a run whose result is an `O`. A handle that came from a start keeps referring to that run, even after
+/// another run has reused its id.
 ///
 /// ```no_run
 /// # use durable_worker::{Client, Query, Status, Update};
@@ -35,7 +36,7 @@ const QUERY_MAX_WAIT: Duration = Duration::from_secs(30);
 pub struct Run<O> {
     pub(super) client: Client,
     id: String,
-    /// If a start gave this handle.
+    /// The result of the start, if this handle came from one.
     begun: Option<Begun>,
     result: PhantomData<fn() -> O>,
 }
@@ -51,7 +52,7 @@ impl<O> Run<O> {
         &self.id
     }
 
-    /// Whether the start that gave this handle started the run, and did not find it there.
+    /// Whether the start that gave this handle created the run, rather than finding an existing one.
     pub fn is_new(&self) -> bool {
         self.begun.is_some_and(|begun| begun.is_new)
     }
@@ -68,15 +69,15 @@ impl<O> Run<O> {
         }
     }
 
-    /// Where the run stands now.
+    /// Returns the run's current status.
     pub async fn status(&self) -> Result<Status, Error> {
         check_id("run's id", &self.id)?;
         let (key, status) = retrying(|| self.client.batches.status(&self.id)).await?;
         if self.begun.is_none_or(|begun| begun.key == key) { Ok(status) } else { Ok(self.outcome().await?.head.status) }
     }
 
-    /// Waits until the run ends, through stalls and outages; put a timeout around it if you need one. A run that did
-    /// not complete gives [`Error::Failed`].
+    /// Waits until the run ends, through stalls and outages. Put a timeout around the call if you need one. A run that
+    /// did not complete gives [`Error::Failed`].
     pub async fn result(&self) -> Result<O, Error>
     where
         O: Serialize + DeserializeOwned,
@@ -91,14 +92,15 @@ impl<O> Run<O> {
         Ok(ending.map_err(Error::Failed)?.receive("run's result", format)?)
     }
 
-    /// The same wait, which reads no result. It gives the run's key.
+    /// Waits until the run ends, and returns its key without reading its result.
     #[doc(hidden)]
     pub async fn ended(&self) -> Result<RunKey, Error> {
         let key = OnceLock::new();
         polling(|| self.end_of(&key)).await
     }
 
-    /// The key of the run that first had the id, once that has ended. It has, if another has the id by now.
+    /// Returns the key of the run that first had the id, once that run has ended. If another run has the id by now, the
+    /// first must have ended.
     async fn end_of(&self, first: &OnceLock<RunKey>) -> Result<Option<RunKey>, Error> {
         check_id("run's id", &self.id)?;
         let (key, status) = self.client.batches.status(&self.id).await?;
@@ -106,7 +108,7 @@ impl<O> Run<O> {
             .filter(|&first| first != key || status.has_ended()))
     }
 
-    /// The key of the run that a start gave, or else of the one that has the id.
+    /// Returns the key of the run that the start gave, or else of the run that has the id now.
     #[doc(hidden)]
     pub async fn key(&self) -> Result<RunKey, Error> {
         check_id("run's id", &self.id)?;
@@ -116,18 +118,19 @@ impl<O> Run<O> {
         }
     }
 
-    /// The labels that it has now.
+    /// Returns the run's current labels.
     pub async fn labels(&self) -> Result<BTreeMap<String, String>, Error> {
         let key = self.key().await?;
         retrying(|| self.client.store.labels(key)).await
     }
 
-    /// Sends a signal when awaited. Once that returns the signal is in the journal, where it waits to be received.
+    /// Sends a signal when awaited. Once the await returns, the signal is in the journal, where it waits to be
+    /// received.
     pub fn signal<T: Serialize + DeserializeOwned>(&self, signal: Signal<T>, payload: &T) -> Sending<'static> {
         self.sending(signal.name, Json::send("signal's payload", payload, FORMAT), false)
     }
 
-    /// [`signal`](Self::signal), for a name that is not known until the program runs.
+    /// Like [`signal`](Self::signal), for a name that is not known until the program runs.
     pub fn signal_by_name(&self, name: &str, payload: &impl Serialize) -> Sending<'static> {
         self.sending(name, Json::send_untyped("signal's payload", payload, FORMAT), false)
     }
@@ -148,7 +151,7 @@ impl<O> Run<O> {
     }
 
     /// Asks a worker about the run, which may have ended. The answer reflects all that was confirmed before this call.
-    /// It gives up after 30 seconds.
+    /// The call gives up after 30 seconds.
     pub async fn query<T: Serialize + DeserializeOwned, A: Serialize + DeserializeOwned>(
         &self,
         query: Query<T, A>,
@@ -159,7 +162,7 @@ impl<O> Run<O> {
         Ok(answer.receive("query's answer", head.format)?)
     }
 
-    /// It also gives the run.
+    /// Like [`query`](Self::query), but untyped. Returns the answer and the run's head.
     #[doc(hidden)]
     pub async fn query_by_name(&self, name: &str, argument: Json, max_wait: Duration) -> Result<(Json, Head), Error> {
         check_name("query's name", name)?;
@@ -177,12 +180,13 @@ impl<O> Run<O> {
         Ok((answer.map_err(Error::Failed)?, head))
     }
 
-    /// Asks the run to stop. Its running attempts are stopped and its waits end, once, so that it can compensate.
+    /// Asks the run to stop. Its running attempts are stopped and its current waits end. That happens only once, so the
+    /// run can then compensate.
     pub async fn cancel(&self) -> Result<(), Error> {
         self.client.append(self.target(), &Event::CancelRequested { error: Failure::cancelled() }).await.map(drop)
     }
 
-    /// [`cancel`](Self::cancel), inside your own transaction, as [`Start::within`](crate::Start::within) has it.
+    /// Like [`cancel`](Self::cancel), but inside your own transaction, as with [`Start::within`](crate::Start::within).
     pub async fn cancel_within(&self, transaction: &mut impl Joinable) -> Result<(), Error> {
         check_id("run's id", &self.id)?;
         let cancel = Event::CancelRequested { error: Failure::cancelled() };
@@ -200,23 +204,23 @@ impl<O> Run<O> {
         }
     }
 
-    /// Has a failed or stalled run go on. The step that failed gets fresh attempts under the same idempotency key,
+    /// Makes a failed or stalled run continue. The step that failed gets fresh attempts under the same idempotency key,
     /// and nothing that completed runs again. A run that has compensated gives [`Error::Conflict`].
     pub async fn retry(&self) -> Result<(), Error> {
         self.retry_with(Retry::FromFailure).await
     }
 
-    /// Like [`retry`](Self::retry), and cuts short any wait between attempts, also in a run that is running.
+    /// Like [`retry`](Self::retry), but also cuts short any wait between attempts. It works on a running run too.
     pub async fn retry_now(&self) -> Result<(), Error> {
         self.retry_with(Retry::Now).await
     }
 
-    /// Begins a run that did not complete afresh, with the same id and input. Its steps get new idempotency keys.
+    /// Restarts a run that did not complete, with the same id and input. Its steps get new idempotency keys.
     pub async fn retry_from_start(&self) -> Result<(), Error> {
         self.retry_with(Retry::FromStart).await
     }
 
-    /// Has a run go on that is stalled because a replay gave a step another input. Its steps keep their outcomes.
+    /// Continues a run that stalled because a replay gave a step a different input. Its steps keep their outcomes.
     pub async fn retry_accepting_inputs(&self) -> Result<(), Error> {
         self.retry_with(Retry::AcceptInputs).await
     }
@@ -237,7 +241,7 @@ impl Client {
         retrying(|| self.batches.read(id)).await
     }
 
-    /// Of a run that had this id, and may since have been replaced.
+    /// Reads the outcome of the run with this key. That run had this id, which another run may since have reused.
     pub(crate) async fn outcome_of(&self, key: RunKey, id: &str) -> Result<Outcome, Error> {
         match self.outcome(id).await? {
             outcome if outcome.head.key == key => Ok(outcome),
@@ -250,7 +254,7 @@ impl Client {
 
     pub(super) async fn append(&self, run: Target<'_>, event: &Event) -> Result<Head, Error> {
         check_id("run's id", run.id)?;
-        // A signal has its key.
+        // A signal needs no receipt, since its key already makes it safe to repeat.
         let receipt = (!matches!(event, Event::SignalReceived { .. })).then(Receipt::new);
         retrying(|| self.store.append(run, event.clone(), receipt)).await
     }

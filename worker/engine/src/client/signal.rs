@@ -1,4 +1,4 @@
-//! The options of one signal or update.
+//! Sends one signal or update, with its options.
 
 use std::{fmt, marker::PhantomData, time::Duration};
 
@@ -13,7 +13,7 @@ use serde::{Serialize, de::DeserializeOwned};
 
 use super::{Client, polling};
 
-/// A signal or update about to be sent. Set its options, then await it; an update gives its answer `A`.
+/// A signal or update about to be sent. Set its options, then await it. Awaiting an update gives its answer `A`.
 #[must_use = "nothing is sent until this is awaited"]
 #[deny(missing_docs)]
 pub struct Sending<'c, A = ()> {
@@ -56,14 +56,15 @@ impl<A> Sending<'_, A> {
         Self { draft, within: None, answer: PhantomData }
     }
 
-    /// A run gets one signal for each key, however often it is sent; an update that is sent again gets its first
-    /// answer. Use the id of whatever caused it, such as a webhook's.
+    /// Sets the key that makes sending idempotent. A run gets one signal for each key, however often it is sent. An
+    /// update that is sent again gets its first answer. Use the id of whatever caused the signal, such as a webhook's
+    /// id.
     pub fn key(mut self, key: impl Into<String>) -> Self {
         self.draft.key = key.into();
         self
     }
 
-    /// Stops waiting for an update's answer this long after it is in the journal, with [`Error::Timeout`]. The workflow
+    /// Stops waiting for an answer this long after the update is in the journal, with [`Error::Timeout`]. The workflow
     /// still gets the update, and sending it again with the same [key](Self::key) waits for the same answer.
     pub fn timeout(mut self, timeout: Duration) -> Self {
         self.draft.timeout = timeout;
@@ -102,7 +103,8 @@ impl<A> Sending<'_, A> {
 #[deny(missing_docs)]
 impl Sending<'_, ()> {
     /// Sends the signal inside your own transaction, as [`Start::within`](crate::Start::within) does. The run waits
-    /// until that transaction ends, so keep it short. An update sent this way is not waited for.
+    /// until that transaction ends, so keep it short. If you send an update this way, the call does not wait for its
+    /// answer.
     pub fn within(self, transaction: &mut impl Joinable) -> Sending<'_> {
         Sending { draft: Draft { wants_answer: false, ..self.draft }, within: Some(transaction), answer: PhantomData }
     }
@@ -123,7 +125,7 @@ impl<'c, A: Serialize + DeserializeOwned + 'static> IntoFuture for Sending<'c, A
 
 #[deny(missing_docs)]
 impl<A> Sending<'_, A> {
-    /// Gives the answer as the journal has it, and the run.
+    /// Sends the signal or update. Returns the answer as the journal stores it, and the run's head.
     #[doc(hidden)]
     pub async fn raw(self) -> Result<(Json, Head), Error> {
         send(self.draft, self.within).await
@@ -152,14 +154,14 @@ async fn send(draft: Draft, within: Option<&mut dyn Joinable>) -> Result<(Json, 
     let ask = || answer_to(&client, &head, &key);
     let answer = match tokio::time::timeout(timeout, polling(ask)).await {
         Ok(answer) => answer?,
-        // One more look, so that even a timeout of zero finds an answer that is there.
+        // Asking once more lets even a timeout of zero find an answer that already exists.
         Err(_) => ask().await?.ok_or_else(late)?,
     };
     Ok((answer, head))
 }
 
 async fn answer_to(client: &Client, run: &Head, key: &str) -> Result<Option<Json>, Error> {
-    // Read first: an answer cannot follow the run's end.
+    // The head is read first. No answer can follow the run's end, so if the run had ended, a missing answer is final.
     let now = client.outcome_of(run.key, &run.id).await?.head;
     match client.store.event_tagged(run.key, Once::answer(key)).await? {
         Some(Event::SignalAnswered { answer, .. }) => Ok(Some(answer)),

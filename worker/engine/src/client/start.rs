@@ -1,4 +1,4 @@
-//! The options of one start.
+//! Starts one run, with its options.
 
 use std::{fmt, marker::PhantomData, time::Duration};
 
@@ -35,7 +35,7 @@ const RESERVED_MAX_WAIT: Duration = Duration::from_secs(30);
 pub struct Start<'c, O> {
     client: Client,
     run: NewRun,
-    /// The name and payload of one to send with it, and its key.
+    /// The name and payload of a signal to send with the start, and that signal's key.
     signal: (Option<(String, Json)>, Option<String>),
     invalid: Option<Invalid>,
     within: Option<&'c mut dyn Joinable>,
@@ -56,15 +56,16 @@ impl<O> Start<'_, O> {
         }
     }
 
-    /// The run's id, of up to 200 bytes; by default a new UUID. If a run has it already, with the same workflow and
-    /// input, nothing starts and you get that run. With any other, you get [`Error::Conflict`]. [`Run::is_new`] tells which.
+    /// Sets the run's id, of up to 200 bytes. The default is a new UUID. If a run already has the id, with the same
+    /// workflow and input, nothing starts and you get that run. [`Run::is_new`] tells you whether a run started. If the
+    /// workflow or the input differs, you get [`Error::Conflict`].
     pub fn id(mut self, id: impl Into<String>) -> Self {
         self.run.id = id.into();
         self
     }
 
-    /// Starts even if a run that has ended has the [id](Self::id). That run is kept, under another id and with the label
-    /// `former_id`. A run that is still live keeps its id, as without this.
+    /// Starts a new run even if a run that has ended has the [id](Self::id). The old run is kept, under another id and
+    /// with the label `former_id`. A run that is still live keeps its id, as it does without this option.
     pub fn reuse_id(mut self) -> Self {
         self.run.reuses_id = true;
         self
@@ -77,7 +78,8 @@ impl<O> Start<'_, O> {
         self
     }
 
-    /// A client that chooses the key can send its start again, and still be told that it made the run.
+    /// Sets the run's key. A client that chooses the key can send its start again, and still be told that it created
+    /// the run.
     #[doc(hidden)]
     pub fn run_key(mut self, key: RunKey) -> Self {
         if !self.run.is_named() {
@@ -87,8 +89,8 @@ impl<O> Start<'_, O> {
         self
     }
 
-    /// A name and a value, each of up to 200 bytes, that the run can be found by, as with `durable list --label`. A start
-    /// takes up to 32.
+    /// Adds a label that the run can be found by, as with `durable list --label`. The name and the value can each have
+    /// up to 200 bytes. A start can have up to 32 labels.
     pub fn label(mut self, name: impl Into<String>, value: impl ToString) -> Self {
         let (name, value) = (name.into(), value.to_string());
         if self.run.labels.insert(name.clone(), value.clone()).is_some_and(|other| other != value) {
@@ -99,9 +101,9 @@ impl<O> Start<'_, O> {
         self
     }
 
-    /// Also sends a signal, in the same transaction. If a run of this workflow has the [id](Self::id) already, it gets the
-    /// signal whatever its input was. With [`reuse_id`](Self::reuse_id), a run that then completes without receiving the
-    /// signal is followed by a new one, as this start describes.
+    /// Also sends a signal, in the same transaction. If a run of this workflow already has the [id](Self::id), that run
+    /// gets the signal whatever its input was. With [`reuse_id`](Self::reuse_id), a run that then completes without
+    /// receiving the signal is followed by a new run, with this start's input and options.
     ///
     /// ```no_run
     /// # use durable_worker::{Client, Signal, Workflow};
@@ -116,7 +118,7 @@ impl<O> Start<'_, O> {
         self.signal_with(signal.name, Json::send("signal's payload", payload, FORMAT))
     }
 
-    /// [`signal`](Self::signal), for a name that is not known until the program runs.
+    /// Like [`signal`](Self::signal), for a name that is not known until the program runs.
     pub fn signal_by_name(self, name: &str, payload: &impl Serialize) -> Self {
         self.signal_with(name, Json::send_untyped("signal's payload", payload, FORMAT))
     }
@@ -133,13 +135,13 @@ impl<O> Start<'_, O> {
         self
     }
 
-    /// The [key](crate::Sending::key) of that signal.
+    /// Sets the [key](crate::Sending::key) of the signal that is sent with this start.
     pub fn signal_key(mut self, key: impl Into<String>) -> Self {
         self.signal.1 = Some(key.into());
         self
     }
 
-    /// The run and its signal, if all is well with them.
+    /// Validates the start, and returns the run and its signal.
     #[doc(hidden)]
     pub fn checked(&self) -> Result<(NewRun, Option<Event>), Invalid> {
         self.invalid.clone().map_or(Ok(()), Err)?;
@@ -158,21 +160,21 @@ impl<O> Start<'_, O> {
         Ok((self.run.clone(), signal))
     }
 
-    /// Has the workflow begin this much later. Signals sent meanwhile are kept for it.
+    /// Makes the workflow begin this much later. Signals sent meanwhile are kept for it.
     pub fn delay(mut self, delay: Duration) -> Self {
         self.run.delay = delay;
         self
     }
 
-    /// This long after it is due to begin, the run is asked to cancel, so it can compensate; it then ends as failed,
-    /// with the kind `deadline`.
+    /// Sets a deadline, counted from when the run is due to begin. At the deadline the run is asked to cancel, so that
+    /// it can compensate. It then ends as failed, with the kind `deadline`.
     pub fn deadline(mut self, deadline: Duration) -> Self {
         self.run.deadline = Some(deadline);
         self
     }
 
-    /// From -2 to 2, and 0 by default. Its steps and its children have it too. Whatever is due with a higher one is taken
-    /// first, however long the rest have waited.
+    /// Sets the run's priority, from -2 to 2. The default is 0. The run's steps and children inherit it. Workers claim
+    /// due work of a higher priority first, however long other work has waited.
     pub fn priority(mut self, priority: i32) -> Self {
         match Priority::new(priority) {
             Ok(priority) => self.run.priority = priority,
@@ -181,16 +183,16 @@ impl<O> Start<'_, O> {
         self
     }
 
-    /// A trace context of up to 200 bytes, such as a W3C `traceparent`. Every attempt of the run and of its children
-    /// gets it, in its span and from [`Attempt::trace`](crate::Attempt::trace).
+    /// Sets a trace context of up to 200 bytes, such as a W3C `traceparent`. Every attempt of the run and of its
+    /// children gets the context, in its span and from [`Attempt::trace`](crate::Attempt::trace).
     pub fn trace(mut self, context: impl Into<String>) -> Self {
         self.run.trace = context.into();
         self
     }
 
-    /// Starts the run inside your own transaction on the same database: both commit, or neither. The client
-    /// wakes a worker once it sees your commit. Until then, anybody else who starts the same id waits. On SQLite, begin
-    /// with `BEGIN IMMEDIATE`; there every other writer waits.
+    /// Starts the run inside your own transaction on the same database, so that both commit or neither does. The client
+    /// wakes a worker once it sees your commit. Until you commit, anybody else who starts the same id waits. On SQLite,
+    /// begin with `BEGIN IMMEDIATE`, and note that every other writer waits for your transaction.
     ///
     /// ```no_run
     /// # use durable_worker::{Client, Workflow};
@@ -249,7 +251,7 @@ async fn start(client: &Client, run: &NewRun) -> Result<Begun, Error> {
         if let Started::Yes(begun) = retrying(|| client.batches.start(run.clone())).await? {
             return Ok(begun);
         }
-        // After an error the start is tried again, and tells of that.
+        // An error ends this wait too. The start is then tried again, and reports the error if it persists.
         let free = polling(|| async { Ok((!client.store.reserved(&ids).await.is_ok_and(|it| it[0])).then_some(())) });
         let reserved = |_| {
             Error::Unavailable(format!(

@@ -1,4 +1,4 @@
-//! Following a run: its progress, and the items of its stream.
+//! Follows a run's progress, and the items of its stream.
 
 use std::{collections::VecDeque, fmt};
 
@@ -12,37 +12,38 @@ use tokio::sync::watch;
 
 use super::{Client, Run, polling, retrying};
 
-/// One thing that a [`Stream`] tells.
+/// One event of a [`Stream`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 #[deny(missing_docs)]
 pub enum StreamEvent {
     /// An item that an attempt or the workflow has appended.
     Item {
-        /// Its place in the stream, from 1.
+        /// The item's position in the stream, counted from 1.
         id: u64,
         /// The step whose attempt appended it, or 0 for the workflow.
         step: i64,
         /// The item.
         value: Json,
     },
-    /// An attempt has begun again, after a failure or a crash. What follows of its step replaces what came before.
+    /// An attempt has begun again, after a failure or a crash. The step's later items replace its earlier ones.
     Restart {
-        /// Its place in the stream.
+        /// The restart's position in the stream.
         id: u64,
-        /// The step.
+        /// The step whose attempt has begun again.
         step: i64,
-        /// Which attempt this is. One that runs again after a crash keeps its number.
+        /// The attempt's number. An attempt that runs again after a crash keeps its number.
         attempt: u32,
     },
     /// Items have been dropped, since only about the last 16 MiB are kept.
     Gap {
-        /// The place of the last of them.
+        /// The position of the last item that was dropped.
         id: u64,
-        /// How many.
+        /// How many items were dropped.
         missed: u64,
     },
-    /// The run's progress: as the stream opens if it has any, and after each change. Values in between may be skipped.
+    /// The run's progress. It is sent as the stream opens, if the run has any, and after each change. Intermediate
+    /// values may be skipped.
     Progress(Json),
     /// The run has ended, and nothing follows.
     End(Status),
@@ -53,8 +54,8 @@ pub enum StreamEvent {
 pub struct Stream {
     client: Client,
     run: RunKey,
-    glimpses: watch::Receiver<Option<FeedState>>,
-    /// The latest, until all that it shows has been read.
+    updates: watch::Receiver<Option<FeedState>>,
+    /// The latest state of the feed, which is kept until all that it shows has been read.
     feed_state: Option<FeedState>,
     after: u64,
     revision: i64,
@@ -64,13 +65,14 @@ pub struct Stream {
 
 #[deny(missing_docs)]
 impl<O> Run<O> {
-    /// What the workflow or an attempt last [set](crate::Attempt::set_progress) as the run's progress.
+    /// Returns the value that the workflow or an attempt last [set](crate::Attempt::set_progress) as the run's
+    /// progress.
     pub async fn progress<T: DeserializeOwned>(&self) -> Result<Option<T>, Error> {
         let key = self.key().await?;
         Ok(retrying(|| self.client.store.progress(key)).await?.map(|value| value.decode("progress")).transpose()?)
     }
 
-    /// Follows the run, from after the event with this [id](StreamEvent::id). With 0 it begins at the start.
+    /// Follows the run, beginning after the event with this [id](StreamEvent::id). Pass 0 to begin at the start.
     ///
     /// ```no_run
     /// # use durable_worker::{Run, StreamEvent};
@@ -101,11 +103,11 @@ impl Client {
                 return Err(Error::Invalid(format!("the stream has no event {after}, and ends at {last}: {remedy}")));
             }
         }
-        let (client, glimpses) = (self.clone(), self.watching.follow(run).await);
+        let (client, updates) = (self.clone(), self.watching.follow(run).await);
         Ok(Stream {
             client,
             run,
-            glimpses,
+            updates,
             feed_state: None,
             after,
             revision: 0,
@@ -126,7 +128,7 @@ impl Stream {
         Ok(self.ready.pop_front())
     }
 
-    /// The next event, if it has been read already.
+    /// Returns the next event if it has already been read from the database.
     #[doc(hidden)]
     pub fn next_ready(&mut self) -> Option<StreamEvent> {
         self.ready.pop_front()
@@ -138,8 +140,8 @@ impl Stream {
         match self.feed_state {
             None => {
                 let gone = |_| Error::Internal("the runtime that this client was connected on has shut down".into());
-                self.glimpses.changed().await.map_err(gone)?;
-                self.feed_state = Some(self.glimpses.borrow_and_update().ok_or_else(pruned)?);
+                self.updates.changed().await.map_err(gone)?;
+                self.feed_state = Some(self.updates.borrow_and_update().ok_or_else(pruned)?);
             }
             Some(FeedState { last, .. }) if after < last => {
                 let reading = watching.reading.acquire().await;
@@ -181,7 +183,7 @@ impl Stream {
 
 #[deny(missing_docs)]
 impl StreamEvent {
-    /// Where to [go on from](Run::stream), so as to get what follows this. Progress and the end have no place of their own.
+    /// The id to pass to [`Run::stream`] to get the events after this one. Progress and the end have no id.
     pub fn id(&self) -> Option<u64> {
         match *self {
             Self::Item { id, .. } | Self::Restart { id, .. } | Self::Gap { id, .. } => Some(id),
@@ -189,7 +191,7 @@ impl StreamEvent {
         }
     }
 
-    /// Its name, and its data as JSON on one line. Both are a released format.
+    /// Returns the event's name, and its data as JSON on one line. Both are part of a released format.
     #[doc(hidden)]
     pub fn parts(&self) -> (&'static str, String) {
         match self {

@@ -1,4 +1,4 @@
-//! One poll for all the streams that a client follows. A run that has been quiet is asked after less often.
+//! Polls, in one task, for all the streams that a client follows. A run that has been quiet is polled less often.
 
 use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
@@ -10,11 +10,11 @@ use tokio::{
 };
 
 const TICK: Duration = Duration::from_millis(25);
-/// How many ticks may pass between looks at a quiet run: while few are followed, and at most.
+/// The most ticks between polls of a quiet run: first while few runs are followed, then while many are.
 const QUIET_PERIOD: [u64; 2] = [4, 16];
 const AT_ONCE: usize = 128;
 
-/// The task behind it ends when the last client is dropped.
+/// The channel to the polling task. The task ends when the last client is dropped.
 #[derive(Clone)]
 pub(super) struct Watching {
     added: mpsc::Sender<Follower>,
@@ -24,9 +24,9 @@ pub(super) struct Watching {
 
 struct Follower {
     run: RunKey,
-    /// `None` if the run has been pruned.
-    told: watch::Sender<Option<FeedState>>,
-    /// At which tick that last changed, or `None` before the first look.
+    /// Publishes the state of the run's feed, or `None` if the run has been pruned.
+    feed: watch::Sender<Option<FeedState>>,
+    /// The tick at which the state last changed, or `None` before the first poll.
     changed: Option<u64>,
 }
 
@@ -37,10 +37,10 @@ impl Watching {
         Self { added, reading: Arc::new(Semaphore::new(1)) }
     }
 
-    /// It means nothing until it has changed once.
+    /// Begins to poll a run. The receiver's value is meaningless until it has changed once.
     pub async fn follow(&self, run: RunKey) -> watch::Receiver<Option<FeedState>> {
-        let (told, receiver) = watch::channel(None);
-        self.added.send(Follower { run, told, changed: None }).await.ok();
+        let (feed, receiver) = watch::channel(None);
+        self.added.send(Follower { run, feed, changed: None }).await.ok();
         receiver
     }
 }
@@ -48,24 +48,24 @@ impl Watching {
 async fn poll(store: Arc<Store>, mut added: mpsc::Receiver<Follower>) {
     let mut followers = Vec::<Follower>::new();
     for tick in 0u64.. {
-        followers.retain(|follower| !follower.told.is_closed());
+        followers.retain(|follower| !follower.feed.is_closed());
         if followers.is_empty() {
             let Some(first) = added.recv().await else { return };
             followers.push(first);
         }
         followers.extend(std::iter::from_fn(|| added.try_recv().ok()));
-        // Powers of two, so that the quiet ones share their statements.
+        // The periods are powers of two, so that quiet runs fall due together and share statements.
         let longest = (followers.len() as u64 / 32).clamp(QUIET_PERIOD[0], QUIET_PERIOD[1]);
         let is_due = |changed: u64| tick % ((tick - changed) / 8).clamp(1, longest).next_power_of_two() == 0;
         let mut due = Vec::from_iter(followers.iter_mut().filter(|follower| follower.changed.is_none_or(is_due)));
         let mut rested = Duration::ZERO;
         for followers in due.chunks_mut(AT_ONCE) {
             let (began, runs) = (Instant::now(), BTreeSet::from_iter(followers.iter().map(|follower| follower.run)));
-            // An outage only delays them.
+            // An error is ignored, since an outage only delays the followers.
             if let Ok(found) = store.feed_state(&Vec::from_iter(runs)).await {
-                for Follower { run, told, changed } in followers {
+                for Follower { run, feed, changed } in followers {
                     let feed_state = found.get(run).copied();
-                    if told
+                    if feed
                         .send_if_modified(|old| std::mem::replace(old, feed_state) != feed_state || changed.is_none())
                     {
                         *changed = Some(tick);

@@ -1,4 +1,4 @@
-//! What has been counted, and not yet sent to the supervisor. With no supervisor, nothing is counted.
+//! Holds counts until they are sent to the supervisor. With no supervisor, nothing is counted.
 
 use std::{
     collections::BTreeMap,
@@ -13,9 +13,10 @@ use durable_protocol::{Times, Up};
 
 use super::Attempt;
 
-/// Anybody can start a run under any name, and those must not crowd out the real ones.
+/// Unregistered workflows are counted under this name. Anybody can start a run under any name, and such names must not
+/// crowd out the real ones.
 const UNKNOWN: &str = "(unknown)";
-/// For a supervisor that has stopped reading.
+/// This bounds the unsent counts when the supervisor has stopped reading.
 const MAX_UNSENT: usize = 10_000;
 
 /// Sends a frame, and returns false if it is lost.
@@ -26,9 +27,10 @@ pub struct Counts(Option<(Tell, Mutex<Unsent>)>);
 #[derive(Default)]
 struct Unsent {
     ended: BTreeMap<(Arc<str>, Status), u64>,
-    /// By workflow, and by why they were not received.
+    /// The signals that were never received, by workflow and by reason.
     unread: BTreeMap<(Arc<str>, &'static str), u64>,
-    /// The activities are those of the program.
+    /// The attempts' durations, by activity and outcome. This needs no bound, since only the program's activities
+    /// appear.
     attempts: BTreeMap<(String, &'static str), Times>,
     database_errors: u64,
 }
@@ -74,7 +76,7 @@ impl Counts {
             }
             *unsent.ended.entry((name, run.status)).or_default() += 1;
         });
-        // What is unsent is lost if this process is killed, and an alert may hang on this one.
+        // A failure is sent at once. An alert may depend on it, and unsent counts are lost if this process is killed.
         if run.status == Status::Failed {
             self.send();
         }
@@ -90,7 +92,7 @@ impl Counts {
         self.with(|unsent, _| unsent.database_errors += 1);
     }
 
-    /// Keeps what the supervisor has no room for.
+    /// Sends the counts, and keeps those that the supervisor's pipe has no room for.
     pub fn send(&self) {
         self.with(|Unsent { ended, unread, attempts, database_errors }, tell| {
             ended.retain(|(workflow, status), &mut runs| {

@@ -1,5 +1,5 @@
-//! What a process tells monitoring of the runs and attempts that end in it: counts to its supervisor, and spans to a
-//! collector. Both follow from what has happened, and never from a replay. Neither ever waits.
+//! Reports the runs and attempts that end in this process. Counts go to the supervisor, and spans to a collector. Both
+//! come from what has really happened, never from a replay. Reporting never blocks.
 
 mod counts;
 #[cfg_attr(not(feature = "otel"), path = "untraced.rs")]
@@ -41,12 +41,12 @@ pub enum Ending<'a> {
     Completed,
     Failed(#[cfg_attr(not(feature = "otel"), expect(dead_code))] &'a Failure),
     NotYet,
-    /// It was stopped, or its interpreter died.
+    /// The attempt was stopped, or its interpreter died.
     Interrupted,
 }
 
 impl Telemetry {
-    /// It hears of each run that one of the store's commits ends.
+    /// Creates the telemetry, and subscribes it to each run that one of the store's commits ends.
     pub fn of(store: &Store, supervisor: Option<Tell>) -> Arc<Self> {
         let telemetry = Arc::new(Self { counts: Counts::new(supervisor), traces: Traces::from_environment() });
         let heard = telemetry.clone();
@@ -59,7 +59,7 @@ impl Telemetry {
         telemetry
     }
 
-    /// `None` unless spans are exported.
+    /// Begins an attempt's span, or returns `None` if spans are not exported.
     pub fn begin_attempt(&self, run: &Head) -> Option<AttemptSpan> {
         self.traces.as_ref().map(|traces| traces.begin_attempt(run))
     }
@@ -69,7 +69,7 @@ impl Telemetry {
         self.traces.iter().zip(span).for_each(|(traces, span)| traces.end_attempt(span, attempt));
     }
 
-    /// Sends what is left. A collector gets a second to take it.
+    /// Sends the remaining counts and spans. The collector gets one second to accept the spans.
     pub fn finish(&self) {
         self.counts.send();
         self.traces.iter().for_each(Traces::finish);

@@ -1,5 +1,5 @@
-//! Spans, over OTLP. A run passes through many processes, so the ids of its span are worked out from its key, and whoever
-//! ends it exports that span whole.
+//! Exports spans over OTLP. A run passes through many processes, so the ids of its span are derived from its key. The
+//! process that ends the run exports the whole span.
 
 use std::{
     collections::HashMap,
@@ -29,11 +29,11 @@ use sha2::{Digest, Sha256};
 
 use super::{Attempt, Ending};
 
-/// What has not been sent is lost with its worker, so this is shorter than the usual 5 s.
+/// Unsent spans are lost if the worker dies, so this is shorter than the usual 5 s.
 const SEND_EVERY: Duration = Duration::from_millis(500);
 const LAST_WAIT: Duration = Duration::from_secs(1);
 const COMPLAIN_EVERY: Duration = Duration::from_secs(60);
-/// The queue counts spans, so this bounds its bytes.
+/// The exporter's queue is bounded only by its number of spans, so this limit bounds its bytes.
 const MAX_ERROR_BYTES: usize = 1000;
 
 pub(super) struct Traces {
@@ -44,7 +44,7 @@ pub(super) struct Traces {
 pub struct AttemptSpan {
     context: SpanContext,
     began: SystemTime,
-    /// The run's trace context is in some form of the user's own, which its activities expect to get.
+    /// Whether the run's trace context is in a format of the user's own. Its activities expect to get that unchanged.
     is_foreign: bool,
 }
 
@@ -53,7 +53,8 @@ fn setting(name: &str) -> Option<String> {
 }
 
 impl Traces {
-    /// `None` unless the standard variables ask for OTLP. They may be meant for an app too, so a mistake stops nothing.
+    /// Returns `None` unless the standard variables ask for OTLP. The variables may be meant for an app too, so a
+    /// mistake in them does not stop the worker.
     pub fn from_environment() -> Option<Self> {
         let of_otlp =
             |name| setting(&format!("EXPORTER_OTLP_TRACES_{name}")).or(setting(&format!("EXPORTER_OTLP_{name}")));
@@ -67,7 +68,7 @@ impl Traces {
             tracing::warn!("no span is exported, since the protocol {other} is not built in: {remedy}");
             return None;
         }
-        // sqlx uses this one, and another would put a second library of ciphers into the binary.
+        // sqlx uses this provider, and a different one would put a second cryptography library into the binary.
         #[allow(deprecated)]
         rustls::crypto::ring::default_provider().install_default().ok();
         let exporter = opentelemetry_otlp::SpanExporter::builder().with_http().build();
@@ -85,7 +86,7 @@ impl Traces {
         Some(Self { processor, sampler: Config::default().sampler })
     }
 
-    /// The span that the run was started under, if any, and the run's own.
+    /// Returns the contexts of the span that the run was started under, if any, and of the run's own span.
     fn contexts(&self, run: &Head) -> (Option<SpanContext>, SpanContext) {
         let headers = HashMap::from([("traceparent".to_owned(), run.trace.clone())]);
         let started = TraceContextPropagator::new().extract_with_context(&Context::new(), &headers);
@@ -100,7 +101,7 @@ impl Traces {
     pub fn run_ended(&self, run: &Head) {
         let (starter, own) = self.contexts(run);
         let (context, parent) = match (&starter, run.parent) {
-            // Its first ending has had that span.
+            // A retried run used its own span's id when it first ended, so this ending gets a new span under that one.
             _ if run.failure_info.revived => (beside(&own), own.span_id()),
             (Some(_), Some(parent)) => (own, span_of(parent.key)),
             _ => (own, starter.as_ref().map_or(SpanId::INVALID, SpanContext::span_id)),
@@ -110,7 +111,8 @@ impl Traces {
         let mut span = span(run, format!("workflow {}", run.workflow), context, parent, error);
         (span.start_time, span.end_time) = (time(run.created), time(run.updated));
         span.attributes.push(KeyValue::new("durable.status", run.status.as_str()));
-        // With no trace to inherit, a child knows its parent's key and not that of the first run.
+        // With no trace to inherit, a child has its own trace and links to its parent's span. It cannot join the root
+        // run's trace, since it knows only its parent's key.
         span.links.links.extend(run.parent.filter(|_| starter.is_none()).map(|parent| {
             let (trace, id) = (trace_of(parent.key), span_of(parent.key));
             Link::with_context(SpanContext::new(trace, id, TraceFlags::SAMPLED, false, TraceState::NONE))
@@ -154,14 +156,14 @@ impl Traces {
 }
 
 impl AttemptSpan {
-    /// What the activity is to get in place of the run's trace context.
+    /// The `traceparent` that the activity gets in place of the run's trace context.
     pub fn traceparent(&self) -> Option<String> {
         let Self { context: it, is_foreign, .. } = self;
         (!is_foreign).then(|| format!("00-{}-{}-{:02x}", it.trace_id(), it.span_id(), it.trace_flags()))
     }
 }
 
-/// With all but its times.
+/// Builds a span, whose start and end times the caller must set.
 fn span(run: &Head, name: String, context: SpanContext, parent: SpanId, error: Option<&Failure>) -> SpanData {
     let short = |text: &str| text[..text.floor_char_boundary(MAX_ERROR_BYTES)].to_owned();
     let names =
@@ -186,7 +188,7 @@ fn span(run: &Head, name: String, context: SpanContext, parent: SpanId, error: O
     }
 }
 
-/// A sampler takes a trace's id for random throughout, which a key is not.
+/// Derives a trace id by hashing. A sampler assumes that the whole id is random, and a run's key is not.
 fn trace_of(run: RunKey) -> TraceId {
     TraceId::from_bytes(*Sha256::digest(run.0).first_chunk().expect("a digest has 32 bytes"))
 }
@@ -195,12 +197,12 @@ fn span_of(run: RunKey) -> SpanId {
     SpanId::from_bytes(*Sha256::digest(run.0).last_chunk().expect("a digest has 32 bytes"))
 }
 
-/// Of a new span in the same trace.
+/// Returns the context of a new span in the same trace.
 fn beside(other: &SpanContext) -> SpanContext {
     SpanContext::new(other.trace_id(), fastrand::u64(1..).into(), other.trace_flags(), false, TraceState::NONE)
 }
 
-/// Logs that spans are being lost, which the processor would keep to itself.
+/// An exporter that logs when spans are lost, which the batch processor would not report.
 #[derive(Debug)]
 struct LoggingExporter {
     exporter: opentelemetry_otlp::SpanExporter,

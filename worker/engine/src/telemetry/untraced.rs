@@ -1,4 +1,4 @@
-//! Without the feature `otel` there is no exporter, so neither of these can exist.
+//! Replaces `traces.rs` when the feature `otel` is off. There is then no exporter, so both types have no values.
 
 use durable_core::rules::Head;
 
