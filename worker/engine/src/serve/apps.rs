@@ -1,4 +1,4 @@
-//! Acts on what becomes of a worker's interpreters.
+//! Reacts to changes in the readiness of a worker's interpreters. The worker drains if an app cannot get another one.
 
 use std::{convert::Infallible, future::pending};
 
@@ -13,7 +13,8 @@ pub(super) async fn watch(worker: &Worker) -> Infallible {
             tracing::error!("{why}; this worker will end once its attempts have");
             worker.drain(Reason::App);
         }
-        // A wake-up must not be spent on a worker that takes nothing.
+        // This worker claims nothing while an app has no interpreter, so it passes on any wake-up that it may have used
+        // up.
         worker.roles().filter(|&role| worker.registry.is_cold(role)).for_each(|role| worker.wakeups.announce(role));
         worker.watch.notify();
         readiness.changed().await.ok();

@@ -1,4 +1,4 @@
-//! What one child does for a supervisor that is running a trial: it watches the runs, and skips time.
+//! Watches the runs and skips time during a chaos test. The supervisor gives this job to one of its workers.
 
 use std::{convert::Infallible, time::Duration};
 
@@ -11,7 +11,7 @@ use super::{common::Worker, session::Session};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(100);
 const SKIP_INTERVAL: Duration = Duration::from_millis(10);
-/// These keep a frame within what a pipe takes whole.
+/// These two limits keep a frame small enough for a pipe to accept it whole.
 const FEW_RUNS: u32 = 5;
 const LINE_BYTES: usize = 700;
 
@@ -34,7 +34,8 @@ async fn look(worker: &Worker, chaos_test: ChaosTest) -> Result<(), Error> {
         coming += Inbox::new(store, apart).backlog().await?.new;
     }
     let counts = store.counters().await?.runs();
-    // Such a worker would pass steps untested, and its timers are somebody's real ones.
+    // A worker outside the test would complete steps untested, and its timers may be real ones that must not be
+    // skipped.
     if (chaos_test.skips_timers || chaos_test.point.is_some())
         && let Some(WorkerRow { host, pid, .. }) =
             store.workers().await?.into_iter().find(|worker| !worker.in_chaos_test)

@@ -1,4 +1,4 @@
-//! How serving ends. However it does, the attempts stop before the session goes, and with it their claims.
+//! Ends serving. However the worker ends, its attempts stop before it gives up its session and their claims.
 
 use std::{convert::Infallible, future::pending, time::Duration};
 
@@ -11,11 +11,12 @@ use super::{Outcome, Parts, Reason, Stopped};
 const LAST_COMMITS: Duration = Duration::from_secs(1);
 const LAST_REAP: Duration = Duration::from_millis(500);
 
-/// Takes messages until the end. `exit` ends the process, which is the only way to stop an attempt that blocks its thread.
+/// Claims messages until the worker ends. `exit` ends the process, which is the only way to stop an attempt that blocks
+/// its thread.
 pub(super) async fn claim_until_the_end(parts: &Parts, exit: impl AsyncFn(Outcome) -> Infallible) -> Outcome {
     let Parts { worker, session, handlers, .. } = parts;
     let mut stuck = None;
-    // A pass that only carried a run on holds no message, so the attempts beside it can finish.
+    // An activity worker runs only eager passes, which hold no message. If one hangs, the attempts can still finish.
     let hung = async {
         let error = handlers.hung().await;
         if worker.options.serves(Role::Journal) {
@@ -44,35 +45,36 @@ pub(super) async fn claim_until_the_end(parts: &Parts, exit: impl AsyncFn(Outcom
     stopped().await;
     let committed = || session.claims.held(Role::Activity) == 0 || !session.lease_holds();
     timeout(LAST_COMMITS, worker.watch.until(committed)).await.ok();
-    // After an error the session is left to be swept, which counts a death against the pass that may be to blame.
+    // After an error the session is left to be reaped, which counts a death against the pass that may be to blame.
     if ended.is_ok() {
         close(parts).await;
     }
     outcome()
 }
 
-/// Waits to be told to stop, and then for the messages in hand.
+/// Claims messages until the worker is told to stop, and then waits for those in flight.
 async fn claim_and_drain(Parts { worker, session, intake, .. }: &Parts) -> Reason {
     let finished = async {
         intake.run().await;
         worker.watch.until(|| session.claims.is_empty()).await;
     };
-    let excused = async {
+    let lease_lapsed = async {
         worker.watch.until(|| worker.lifecycle.is_draining()).await;
         session.mark_draining().await;
-        // Cut off for longer than its lease, a worker has nothing left that it could finish.
+        // A worker that has been cut off for longer than its lease has nothing left that it could finish.
         worker.watch.until(|| !session.lease_holds()).await;
     };
     tokio::select! {
         biased;
         () = finished => {}
-        () = excused => {}
+        () = lease_lapsed => {}
     }
     worker.lifecycle.draining().unwrap_or(Reason::Asked)
 }
 
 async fn close(Parts { worker, session, intake, .. }: &Parts) {
-    // Only those who have heard of a kill know that no message is to blame, and this may be the last of them.
+    // Pending reaps go first. Only workers that got the exit report of a kill know that no message is to blame, and
+    // this worker may be the last of them.
     timeout(LAST_REAP, worker.watch.until(|| session.deaths.is_empty())).await.ok();
     intake.flush().await;
     session.close().await;

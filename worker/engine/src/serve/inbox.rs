@@ -1,5 +1,6 @@
-//! When a journal worker drains the inboxes: the journal's own, and the application's if that is elsewhere. Under a
-//! supervisor one worker does it, and the others look now and then. An inbox that has never been used is seldom looked at.
+//! Decides when a journal worker drains the inboxes: the journal's own, and the application's if that is in another
+//! database. Under a supervisor one worker does this, and the others poll now and then. An inbox that has never been
+//! used is seldom polled.
 
 use std::{convert::Infallible, future::pending, time::Duration};
 
@@ -12,7 +13,7 @@ use tokio::time::{Instant, sleep};
 use super::{common::Worker, maintenance::on_duty, session::Session};
 
 const SHORTEST_POLL: Duration = Duration::from_millis(4);
-/// For an inbox that is in use, where an insert wakes nobody.
+/// The longest gap between polls of an inbox that is in use, where an insert sends no notification.
 const POLL_UNAIDED: Duration = Duration::from_millis(30);
 const LONGEST_POLL: Duration = Duration::from_millis(500);
 const REVIEW_INTERVAL: Duration = Duration::from_millis(100);
@@ -24,17 +25,19 @@ struct Drainer<'a> {
     inbox: Inbox<'a>,
     is_apart: bool,
     has_tables: bool,
-    /// What it last saw of the inbox, and when.
+    /// The inbox's state as it was last read, and the time of that read.
     state: (InboxState, Instant),
-    /// When rows last came or went, and when it last looked at the signals that wait.
+    /// When rows last arrived or left. `reviewed` is when the waiting signals were last checked.
     found: Option<Instant>,
     reviewed: Instant,
-    /// When it last counted the rows of an inbox elsewhere, and what it last noted of that and when.
+    /// When the rows of an inbox in another database were last counted. `noted` is the count that was last stored, with
+    /// its time.
     counted: Option<Instant>,
     noted: Option<(Backlog, Instant)>,
 }
 
-/// A mistake in `--inbox-database` ends the worker as it starts. An outage there does not.
+/// Checks the application's inbox. A mistake in `--inbox-database` ends the worker as it starts, but an outage of that
+/// database does not.
 pub(super) async fn prepare(worker: &Worker) -> Result<(), Error> {
     if worker.application.is_none() || !worker.options.serves(Role::Journal) {
         return Ok(());
@@ -78,7 +81,8 @@ impl<'a> Drainer<'a> {
         loop {
             on_duty(worker, session).await;
             let leads = worker.supervisor.has_job(|settings| settings.polls);
-            // In the journal's database, the intake is listening.
+            // Only an inbox in another database needs a listener here. The intake already listens on the journal's
+            // database.
             if leads && self.is_apart && listener.is_none() && store.inbox_listener().is_some() {
                 listener = store.listen(Role::Journal);
             }
@@ -95,14 +99,14 @@ impl<'a> Drainer<'a> {
                 _ => timings::BACKUP_POLL,
             };
             notified = tokio::select! {
-                            biased;
-                            () = tokio::task::yield_now(), if pause.is_zero() => true,
-                            Some(()) = OptionFuture::from(store.inbox_listener().map(|wake_listener| wake_listener.notified())) => {
-             self.found = Some(Instant::now());
-             true
-            }
-                            () = sleep(pause) => false,
-                        };
+                biased;
+                () = tokio::task::yield_now(), if pause.is_zero() => true,
+                Some(()) = OptionFuture::from(store.inbox_listener().map(|it| it.notified())) => {
+                    self.found = Some(Instant::now());
+                    true
+                }
+                () = sleep(pause) => false,
+            };
         }
     }
 
@@ -117,7 +121,8 @@ impl<'a> Drainer<'a> {
         Ok(())
     }
 
-    /// Returns how long to wait before the next. If rows are `expected`, it reads them without looking first.
+    /// Visits the inbox once, and returns how long to wait before the next visit. If rows are `expected`, it drains
+    /// them without first checking the inbox's state.
     async fn visit(&mut self, expected: bool) -> Result<Duration, Error> {
         if !self.has_tables {
             self.find_tables().await?;
@@ -140,12 +145,13 @@ impl<'a> Drainer<'a> {
             _ if has_waiting => REVIEW_INTERVAL,
             _ => LONGEST_POLL,
         };
-        // Rows come in bursts, and one whose commit met another's rang no bell.
+        // Polls are frequent just after rows were found. Rows come in bursts, and a row whose commit overlapped
+        // another's may have sent no notification.
         let pause = self.found.map_or(longest, |found| (found.elapsed() / 2).clamp(SHORTEST_POLL, longest));
         Ok(if more { Duration::ZERO } else { pause })
     }
 
-    /// Returns whether there may be more at once.
+    /// Drains one batch, and returns whether more rows may be ready now.
     async fn drain(&mut self) -> Result<bool, Error> {
         let Drained { more, moved, woken, started, rejected } = self.inbox.drain().await?;
         self.found = if moved { Some(Instant::now()) } else { self.found };

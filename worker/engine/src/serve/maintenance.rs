@@ -1,5 +1,5 @@
-//! What journal workers do by the clock: start the runs of schedules, and delete old ones. Every worker may try, since
-//! a row's lock decides who does.
+//! The periodic jobs of journal workers, which start schedules' runs and prune old runs. Every worker may try, since a
+//! row's lock decides which one does the job.
 
 use std::{convert::Infallible, future::pending, time::Duration};
 
@@ -10,9 +10,11 @@ use tokio::time::{Instant, sleep};
 
 use super::{common::Worker, session::Session};
 
-/// The worker whose word a schedule was may have gone, and the database's clock may have been set.
+/// The longest gap between reads of the schedules. The worker that declared a schedule may have gone, or the database's
+/// clock may have been changed.
 const LOOK_ANYWAY: Duration = Duration::from_secs(10);
-/// After a tick that another worker has locked, or that waits for a run to end: at first, and at most.
+/// The first and the longest pause before retrying a tick that another worker has locked, or that waits for a run to
+/// end.
 const LOOK_AGAIN: [Duration; 2] = [Duration::from_millis(50), Duration::from_secs(1)];
 const PRUNE_INTERVAL: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(60)];
 
@@ -29,13 +31,13 @@ pub(super) async fn keep_schedules(worker: &Worker, session: &Session) -> Infall
     }
 }
 
-/// Returns how long there is nothing more to do.
+/// Starts the runs that are due, and returns how long to wait before looking again.
 async fn tick(worker: &Worker, session: &Session, again: &mut Duration) -> Result<Duration, Error> {
     let (waits, read) = (worker.store.until_ticks().await?, Instant::now());
     let (mut soonest, pause) = (LOOK_ANYWAY, std::mem::replace(again, LOOK_AGAIN[0]));
     for (row, wait) in &waits {
         let Some(own) = worker.registry.schedules.iter().find(|own| own.name == row.name) else { continue };
-        // One that only a later release can read is left to that.
+        // A stored timetable that only a later release can read is left for that release.
         if let Some(stored) = row.timetable.as_ref().filter(|stored| **stored != own.timetable)
             && worker.store.redeclare(own, stored).await?
         {
@@ -76,7 +78,7 @@ pub(super) async fn prune(worker: &Worker, session: &Session) -> Infallible {
     }
 }
 
-/// It rests for as long as it works.
+/// Prunes in batches. After each batch it pauses for as long as the batch took.
 async fn prune_once(worker: &Worker, retention: Retention) -> Result<(), Error> {
     let (mut pruning, mut began) = (worker.store.begin_pruning(retention, false).await?, Instant::now());
     while !worker.lifecycle.is_draining() && worker.store.prune_some(&mut pruning, worker.application.as_ref()).await? {

@@ -1,11 +1,11 @@
-//! A worker. Messages flow from `intake` through `handle` to `commit`, and all three ask `session`. Each part owns its
-//! state, and the others see only its methods.
+//! The worker. Messages flow from `intake` through `handle` to `commit`, and all three consult `session`. Each part
+//! owns its state, and the others see only its methods.
 //!
 //! The loops share one thread, on which no user code ever runs: workflows are polled on a second thread, and activities
 //! on the application's runtime. So nothing that a user writes can starve the session or the pipe. Every `select!` is
 //! biased, so that a simulation takes the same course each time.
 
-// Each uses only those above it.
+// Each module uses only the modules listed above it.
 mod common;
 
 mod session;
@@ -53,7 +53,8 @@ pub use self::{
     standby::Standby,
 };
 
-/// A worker's loops are one future, which a debug build copies several times over on its stack.
+/// The stack size of a worker's thread. Its loops are one large future, which a debug build copies several times on the
+/// stack.
 pub const STACK_BYTES: usize = 16 << 20;
 
 #[derive(Clone, Copy, Debug)]
@@ -62,7 +63,7 @@ pub struct Stopped {
     pub processed: u64,
 }
 
-/// All that a worker starts with.
+/// Everything that a worker needs in order to start.
 pub struct Setup {
     pub options: Options,
     pub registry: Registry,
@@ -81,8 +82,8 @@ struct Parts {
 
 type Outcome = Result<Stopped, Error>;
 
-/// Serves until `shutdown`, then finishes what it holds. If this future is dropped, the worker drains on its own.
-/// Attempts run on `activities`.
+/// Serves until `shutdown` resolves, then finishes the messages in flight. If this future is dropped, the worker drains
+/// on its own. Attempts run on the runtime `activities`.
 pub async fn serve(setup: Setup, activities: Handle, shutdown: impl Future<Output = ()>) -> Result<Stopped, Error> {
     let ((stop, stopping), (finish, mut finished)) = (oneshot::channel::<()>(), mpsc::channel::<Outcome>(1));
     let cannot_start = |error| Error::Internal(format!("cannot start a thread: {error}"));
@@ -112,7 +113,8 @@ pub async fn serve(setup: Setup, activities: Handle, shutdown: impl Future<Outpu
             };
             let serving = run(setup, open, executors, async { drop(stopping.await) }, &finish);
             let outcome = LocalSet::new().block_on(&own, serving.instrument(span));
-            // A thread may be waiting for SQLite's writer lock, behind a frozen process.
+            // The shutdown must not wait, since a thread may be blocked on SQLite's writer lock behind a frozen
+            // process.
             commands.into_iter().chain([own]).for_each(|runtime| runtime.shutdown_background());
             outcome
         });
@@ -134,8 +136,8 @@ pub async fn serve(setup: Setup, activities: Handle, shutdown: impl Future<Outpu
     outcome.ok_or_else(|| Error::Internal("the worker's loop panicked".into()))?
 }
 
-/// The whole of a worker, as one task of a [`LocalSet`]. It sends its outcome to `exit`, and goes on, when the session
-/// must outlast something that only the end of the process can stop.
+/// Runs a whole worker as one task of a [`LocalSet`]. If an attempt can be stopped only by ending the process, the
+/// session must outlast it. The worker then sends its outcome to `exit`, and keeps running.
 pub async fn run(
     Setup { options, registry, make_state, supervisor, process }: Setup,
     open: impl FnOnce(&Options) -> Result<(Store, Option<Store>), Error>,
@@ -180,7 +182,7 @@ pub async fn run(
         biased;
         never = supervised::run(worker, session) => match never {},
         never = asked => match never {},
-        // With no session yet there is nothing to finish.
+        // A worker that has never had a session has nothing to finish.
         reason = worker.watch.when(|| worker.lifecycle.draining().filter(|_| !worker.lifecycle.has_served())) => {
             Ok(Stopped { reason, processed: 0 })
         }

@@ -36,8 +36,8 @@ impl Pipe {
 }
 
 impl Channel for Pipe {
-    /// A pipe takes a write of this size whole or not at all, so a supervisor that has stopped reading loses frames, and
-    /// never half of one.
+    /// A pipe accepts a write of up to `PIPE_BUF` bytes whole or not at all. So a supervisor that has stopped reading
+    /// loses whole frames, and never gets half of one.
     fn send(&self, frame: &Up) -> bool {
         let bytes = encode(frame).ok().filter(|bytes| bytes.len() <= nix::libc::PIPE_BUF);
         bytes.is_some_and(|bytes| (&*self.to_supervisor).write(&bytes).is_ok())
@@ -62,7 +62,8 @@ impl Channel for Pipe {
     }
 }
 
-/// A process that a worker spawned inherits the variable without the descriptors, so the numbers are not trusted.
+/// Takes ownership of a descriptor if it is an inherited pipe. The number is not trusted, since a process that a worker
+/// spawned inherits the environment variable without the descriptors.
 #[allow(unsafe_code)]
 fn inherit(fd: RawFd) -> Option<File> {
     if fd <= 2 {
@@ -74,7 +75,7 @@ fn inherit(fd: RawFd) -> Option<File> {
     if !inherited || !File::from(borrowed.try_clone_to_owned().ok()?).metadata().ok()?.file_type().is_fifo() {
         return None;
     }
-    // Or whatever this worker spawns would hold the pipe open after its death.
+    // Without close-on-exec, the processes that this worker spawns would hold the pipe open after its death.
     fcntl(borrowed, FcntlArg::F_SETFD(FdFlag::FD_CLOEXEC)).ok()?;
     fcntl(borrowed, FcntlArg::F_SETFL(OFlag::O_NONBLOCK)).ok()?;
     // SAFETY: whatever this process opens or adopts is close-on-exec and this was not, so nothing else owns it.

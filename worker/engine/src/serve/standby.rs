@@ -1,5 +1,5 @@
-//! The session of a worker whose code has not been accepted. It has neither role, so it is given no work and is counted on
-//! for none. It exists to tell operators why the worker is held back.
+//! Keeps a session for a worker whose code has not been accepted. The session has neither role, so it gets no work and
+//! nothing relies on it. It exists to tell operators why the worker is held back.
 
 use std::{cell::Cell, convert::Infallible, time::Duration};
 
@@ -40,7 +40,7 @@ impl<'o> Standby<'o> {
 
     pub async fn close(&self) {
         if let Some(id) = self.session.get() {
-            // If this fails, the session is swept like any other.
+            // If this fails, the session is reaped like any other.
             timeout(PING_INTERVAL, self.store.close_session(id)).await.ok();
         }
     }

@@ -1,4 +1,4 @@
-//! A worker's side of being supervised: it obeys frames, sends heartbeats, and drains if the supervisor goes.
+//! The worker's side of supervision. It obeys frames, sends heartbeats, and drains if the supervisor goes away.
 
 use std::{convert::Infallible, future::pending, time::Duration};
 
@@ -34,7 +34,7 @@ fn obey(worker: &Worker, session: &Session, frame: Down) {
     let deaths = &session.deaths;
     match frame {
         Down::Settings(settings) => worker.supervisor.configure(settings),
-        // The sweep that a sibling has made returned messages with old due times.
+        // A sibling has reaped a session, and the messages that it returned have old due times.
         Down::Wake if !deaths.is_empty() => worker.wakeups.look_back(),
         Down::Wake => Role::ALL.into_iter().for_each(|role| worker.wakeups.wake(role)),
         Down::Exited(ExitReport { session, announced, gone, stand_by }) => {
@@ -81,7 +81,8 @@ async fn beat(worker: &Worker) -> Infallible {
     }
 }
 
-/// Apart from the heartbeat, since waiting for the database is not being hung.
+/// Sends the database's statistics. This is separate from the heartbeat, so that a worker that waits for the database
+/// does not look hung.
 async fn measure(worker: &Worker, session: &Session) -> Infallible {
     let asked = || worker.supervisor.setting(|settings| settings.measure_queues) == Some(true);
     loop {

@@ -1,7 +1,8 @@
-//! Bounds in bytes what a worker holds. Small messages are bounded by their number, and need no reservation.
+//! Bounds the bytes that a worker holds. Small messages are bounded by their number, and need no reservation.
 //!
-//! Each role has a tenth of `--memory-budget` for large messages in hand, since a payload is copied a few times on its
-//! way in and out. The cache has a fifth. One run may take the whole, and then nothing else that is large is let in.
+//! Each role has only a tenth of `--memory-budget` for large messages in flight, since a payload is copied a few times
+//! on its way in and out. The cache has a fifth. One run may use the whole budget, and then no other large message is
+//! admitted.
 
 use std::{cell::Cell, rc::Rc};
 
@@ -19,13 +20,13 @@ pub struct Budget {
 
 #[derive(Clone, Copy)]
 pub enum Use {
-    /// Large messages in hand, with the journals that they need.
+    /// Large messages in flight, with the journals that they need.
     Messages,
     /// Results and decisions that wait for their commit. Their size is not known until they exist.
     Completions,
 }
 
-/// Dropping it frees the bytes.
+/// A reservation of bytes, which are freed when it is dropped.
 pub struct Reserved {
     budget: Rc<Budget>,
     account: (Role, Use),
@@ -50,17 +51,18 @@ impl Budget {
         Reserved { budget: self.clone(), account: (role, what), bytes }
     }
 
-    /// Whether one more large message may be let in, whatever its size. If each had to fit, the largest would starve.
+    /// Whether one more large message may be admitted, whatever its size. If each message had to fit, the largest would
+    /// starve.
     pub fn admits(&self, role: Role) -> bool {
         self.account(role, Use::Messages).get() < self.share()
     }
 
-    /// How many to take from the large lanes, where sizes are not yet known.
+    /// How many messages to claim from the large lanes. Their sizes are not yet known, so each counts as the maximum.
     pub fn large_room(&self, role: Role) -> usize {
         self.share().saturating_sub(self.used[role as usize].iter().map(Cell::get).sum()).div_ceil(Json::MAX_BYTES)
     }
 
-    /// Whether so much waits for its commit that nothing more should be made.
+    /// Whether so many bytes wait to be committed that the worker should begin no more work.
     pub fn is_backed_up(&self, role: Role) -> bool {
         self.account(role, Use::Completions).get() > 2 * self.share()
     }

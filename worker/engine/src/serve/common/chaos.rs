@@ -1,5 +1,5 @@
-//! The one seam through which a supervisor's trial reaches the loops. They call it at named points, and outside a trial
-//! it does nothing.
+//! The hooks through which a supervisor's chaos test reaches the worker's loops. The loops call them at named points,
+//! and outside a chaos test they do nothing.
 
 use std::{cell::Cell, convert::Infallible, rc::Rc, time::Duration};
 
@@ -21,7 +21,7 @@ pub struct Chaos {
     supervisor: Rc<Supervisor>,
     watch: Watch,
     awaits_kill: Cell<bool>,
-    /// How many attempts wait for that kill.
+    /// How many attempts have reached the test's point, and wait for the kill.
     at_point: Cell<usize>,
     cut: Cell<Option<Duration>>,
 }
@@ -44,12 +44,13 @@ impl Chaos {
         self.watch.notify();
     }
 
-    /// Returns when the session's connection is to be dropped, with how long it is to stay down.
+    /// Waits until the supervisor asks for the session's connection to be dropped, and returns how long it must stay
+    /// down.
     pub async fn while_connected(&self) -> Duration {
         self.watch.when(|| self.cut.take()).await
     }
 
-    /// Whether the worker is about to be killed, and so takes no more.
+    /// Whether the worker is about to be killed, and so claims no more messages.
     pub fn stops_intake(&self) -> bool {
         self.awaits_kill.get()
     }
@@ -59,7 +60,8 @@ impl Chaos {
         self.point().is_some()
     }
 
-    /// From 0 to 1. Where waits are skipped, each that differs from the others costs a jump of its own.
+    /// Returns the jitter for a retry's delay, from 0 to 1. It is 0 when timers are skipped, since each distinct due
+    /// time would need a skip of its own.
     pub fn backoff_jitter(&self) -> f64 {
         if self.chaos_test().is_some_and(|chaos_test| chaos_test.skips_timers) { 0.0 } else { ambient::fraction() }
     }
@@ -70,8 +72,8 @@ impl Chaos {
         }
     }
 
-    /// Commits the verdict on an attempt with `complete`, and dies before or after that if this is the trial's point.
-    /// `in_flight` counts the worker's attempts.
+    /// Commits an attempt's completion with `complete`. The worker is killed before or after the commit if that is the
+    /// chaos test's point. `in_flight` counts the worker's attempts.
     pub async fn around_commit(
         &self,
         message: &ClaimedMessage,
@@ -102,7 +104,8 @@ impl Chaos {
         }
     }
 
-    /// The supervisor does the killing, since it can first tell the others that no message is to blame.
+    /// Asks to be killed. The supervisor does the killing, since it can first tell the other workers that no message is
+    /// to blame.
     async fn die(&self) -> Infallible {
         loop {
             self.supervisor.tell(Up::AtPoint);
@@ -111,7 +114,7 @@ impl Chaos {
     }
 }
 
-/// The order of an object's keys makes no difference, and nor do the words of an error.
+/// Returns a checksum of an outcome. It ignores the order of an object's keys, and the text of an error.
 fn digest(outcome: &Event) -> i64 {
     let text = match outcome {
         Event::ActivityCompleted { result, .. } => {

@@ -1,4 +1,4 @@
-//! How far a worker is on its way from starting to ending. It only ever moves on.
+//! Tracks a worker's stage, from starting to ending. A worker never returns to an earlier stage.
 
 use std::cell::{Cell, OnceCell};
 
@@ -14,7 +14,7 @@ pub enum Reason {
     SupervisorGone,
     MaxTasks,
     TimeLimit,
-    /// An app needs another interpreter, and no longer starts as it did.
+    /// An app needs another interpreter, but no longer starts as it did before.
     App,
 }
 
@@ -36,12 +36,12 @@ impl Lifecycle {
         self.served.set(true);
     }
 
-    /// Whether it has ever had a session.
+    /// Whether the worker has ever had a session.
     pub fn has_served(&self) -> bool {
         self.served.get()
     }
 
-    /// Returns false if it was draining already.
+    /// Returns false if the worker was already draining.
     pub(super) fn begin_draining(&self, reason: Reason) -> bool {
         self.watch.notify();
         self.draining.set(reason).is_ok()
@@ -55,7 +55,7 @@ impl Lifecycle {
         self.draining().is_some()
     }
 
-    /// Has it end without finishing what it holds.
+    /// Makes the worker end without finishing the messages in flight.
     pub fn fail(&self, error: Error) {
         self.failure.get_or_init(|| error);
         self.watch.notify();
@@ -65,7 +65,7 @@ impl Lifecycle {
         self.watch.when(|| self.failure.get().cloned()).await
     }
 
-    /// From now on it begins nothing, not even what it has taken.
+    /// Stops the worker from beginning any work, even on messages that it has already claimed.
     pub fn halt(&self) {
         self.halted.set(true);
     }

@@ -1,5 +1,5 @@
-//! What all parts of a worker have in common: its settings, its database, and a few services. Each service keeps its own
-//! state, and none of them knows of a part. All run on one thread, so plain cells do.
+//! The state that all parts of a worker share: its settings, its database, and a few services. Each service keeps its
+//! own state, and none depends on a part. They all run on one thread, so plain cells are enough.
 
 mod budget;
 mod chaos;
@@ -37,7 +37,7 @@ pub(crate) use self::{
 };
 pub use self::{lifecycle::Reason, supervisor::Channel};
 
-/// For a worker that is its whole process, which exits as soon as it has stopped serving.
+/// Marks a worker that owns its whole process. That process exits as soon as the worker has stopped serving.
 #[derive(Clone, Copy)]
 pub struct Process {
     pub dropped_log_lines: fn() -> u64,
@@ -51,7 +51,7 @@ pub struct Worker {
     pub application: Option<Store>,
     pub blobs: Arc<dyn Blobs>,
     pub records: Arc<dyn Records>,
-    /// Sixteen hex digits.
+    /// The build's id, as sixteen hex digits.
     pub build: String,
     pub process: Option<Process>,
     pub watch: Watch,
@@ -116,7 +116,7 @@ impl Worker {
         })
     }
 
-    /// Notes an error from the database.
+    /// Counts and logs an error from the database.
     pub fn complain(&self, doing: &str, error: impl Display) {
         self.telemetry.counts.database_error();
         self.report.complain(doing, error);
@@ -126,7 +126,7 @@ impl Worker {
         Role::ALL.into_iter().filter(|&role| self.options.serves(role))
     }
 
-    /// Whether it has the activity, and `--only` and `--except` leave it.
+    /// Whether the program has the activity, and `--only` and `--except` allow it.
     pub fn serves_activity(&self, name: &String) -> bool {
         let Options { only, except, .. } = &self.options;
         self.registry.activities.contains_key(name)
@@ -138,16 +138,17 @@ impl Worker {
         self.registry.activities.keys().filter(|name| self.serves_activity(name))
     }
 
-    /// Has the worker take no more, and end when it has finished what it holds.
+    /// Makes the worker stop claiming, and end when it has finished the messages in flight.
     pub fn drain(&self, reason: Reason) {
-        // One that stops before it has ever served is for the supervisor to back off from.
+        // A worker that has never served does not report that it is draining, so that the supervisor backs off before
+        // replacing it.
         if self.lifecycle.begin_draining(reason) && self.lifecycle.has_served() {
             self.supervisor.tell(Up::Draining);
         }
     }
 }
 
-/// The checksum and length of the build's name, or else of the executable and the apps.
+/// Returns a build's id: the checksum and length of its name, or else of the executable and the apps.
 pub fn build(name: Option<&str>, apps: &[u32]) -> Result<String, Error> {
     fn digest(mut source: impl Read) -> std::io::Result<String> {
         let (mut checksum, mut length, mut buffer) = (crc32fast::Hasher::new(), 0u32, [0; 32 * 1024]);
@@ -157,7 +158,7 @@ pub fn build(name: Option<&str>, apps: &[u32]) -> Result<String, Error> {
         }
         Ok(format!("{:08x}{length:08x}", checksum.finalize()))
     }
-    // The path may lead to a newer file by now; on Linux the link in /proc never does.
+    // The executable's path may lead to a newer file by now. On Linux the link in /proc never does.
     let executable =
         || std::fs::File::open("/proc/self/exe").or_else(|_| std::env::current_exe().and_then(std::fs::File::open));
     let apps = Vec::from_iter(apps.iter().flat_map(|app| app.to_be_bytes()));

@@ -5,7 +5,7 @@ use std::{fmt, path::PathBuf, time::Duration};
 use durable_core::{error::Error, journal::check_id, timings::START_TIMEOUT};
 use durable_protocol::Role;
 
-/// The settings of a worker that runs inside a service. A URL alone converts into one with every default.
+/// The settings of a worker that runs inside a service. A URL alone converts into `Options` with every default.
 ///
 /// ```
 /// let options = durable_worker::Options::new("postgres://db/shop").concurrency(8).no_setup();
@@ -67,7 +67,7 @@ pub struct Options {
 
 #[deny(missing_docs)]
 impl Options {
-    /// The defaults, which are those of `durable worker`.
+    /// Returns the default options, which are those of `durable worker`.
     pub fn new(database: impl Into<String>) -> Self {
         Self {
             database: database.into(),
@@ -98,13 +98,13 @@ impl Options {
         }
     }
 
-    /// A direct URL of the same database, for when the first leads through a pooler in transaction mode.
+    /// Sets a direct URL of the same database. Use this when the main URL leads through a pooler in transaction mode.
     pub fn session_database(self, url: impl Into<String>) -> Self {
         Self { session_database: Some(url.into()), ..self }
     }
 
-    /// The application's own database, when the journal is in another. The worker drains the inbox there too, and prunes
-    /// the records of [`once`](crate::Attempt::once) there.
+    /// Names the application's own database, when the journal is in another. The worker drains the inbox there too, and
+    /// prunes the records of [`once`](crate::Attempt::once) there.
     pub fn inbox_database(self, url: impl Into<String>) -> Self {
         Self { inbox_database: Some(url.into()), ..self }
     }
@@ -119,18 +119,19 @@ impl Options {
         Self { role: Some(Role::Activity), ..self }
     }
 
-    /// Sends every step through the queues, instead of carrying a run on after its attempt.
+    /// Sends every step through the queues. Without this, a worker usually continues a run itself after an attempt,
+    /// which is called eager execution.
     pub fn strict_roles(self) -> Self {
         Self { strict_roles: true, ..self }
     }
 
-    /// How many attempts run at once. By default that is 32, of which 4 can be commands.
+    /// Sets how many attempts run at once. The default is 32, of which 4 can be commands.
     pub fn concurrency(self, concurrency: usize) -> Self {
         Self { concurrency, command_concurrency: concurrency, ..self }
     }
 
-    /// How many bytes the worker gives to payloads and journals: 320 MiB by default, and at least 16 MiB. Large messages
-    /// wait their turn within it, and a run that would need more on its own stalls.
+    /// Sets how many bytes the worker gives to payloads and journals. The default is 320 MiB, and the minimum is 16
+    /// MiB. Large messages wait for room in this budget. A run that alone would need more than the budget stalls.
     pub fn memory_budget(self, bytes: u64) -> Self {
         Self { memory_budget: bytes, ..self }
     }
@@ -160,7 +161,7 @@ impl Options {
         Self { config: Some(file.into()), ..self }
     }
 
-    /// How long the worker can be silent before the server frees its claims.
+    /// Sets how long the worker can be silent before the server frees its claims.
     pub fn lease(self, lease: Duration) -> Self {
         Self { lease, ..self }
     }
@@ -197,7 +198,8 @@ impl Options {
         Err(Error::Invalid(mistake.into()))
     }
 
-    /// Half-way to `max_deaths` a message is tried apart from other suspects, so only the guilty one gets there.
+    /// The number of deaths at which a message becomes a poison message, which is half of `max_deaths`. A worker holds
+    /// one poison message at a time, so only the message that causes the deaths reaches the maximum.
     pub(crate) fn poison_at(&self) -> u32 {
         (self.max_deaths / 2).max(1)
     }
@@ -230,7 +232,7 @@ impl From<String> for Options {
     }
 }
 
-/// The URLs may hold passwords.
+/// The URLs are left out, since they may hold passwords.
 impl fmt::Debug for Options {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Options")

@@ -1,4 +1,4 @@
-//! What a worker has done, for its heartbeats, and what has gone wrong, for its log.
+//! Counts a worker's messages for its heartbeats, and logs its errors at a limited rate.
 
 use std::{
     cell::{Cell, RefCell},
@@ -34,12 +34,12 @@ impl Report {
         self.processed.update(|count| count + u64::from(!matches!(outcome, "stale" | "given_back")));
     }
 
-    /// How many messages it has dealt with, in all.
+    /// How many messages the worker has processed in all.
     pub fn processed(&self) -> u64 {
         self.processed.get()
     }
 
-    /// What has been counted since this was last called.
+    /// Returns the counts since the last call, and resets them.
     pub fn take_counts(&self) -> Vec<(String, String, u64)> {
         let outcomes = self.outcomes.take().into_iter();
         outcomes.map(|((queue, outcome), count)| (queue.to_string(), outcome.into(), count)).collect()

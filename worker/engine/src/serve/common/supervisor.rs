@@ -1,4 +1,4 @@
-//! What a worker knows of its supervisor, and how it speaks to it. With no supervisor, what it says goes nowhere.
+//! Holds what a worker knows of its supervisor, and sends frames to it. With no supervisor, the frames are discarded.
 
 use std::{
     cell::{Ref, RefCell},
@@ -13,15 +13,16 @@ use futures_util::future::LocalBoxFuture;
 
 use super::watch::Watch;
 
-/// What carries frames between a worker and its supervisor.
+/// The transport for frames between a worker and its supervisor.
 pub trait Channel: Send + Sync {
-    /// Never waits, and returns false if the frame is lost.
+    /// Sends a frame without waiting, and returns false if the frame is lost.
     fn send(&self, frame: &Up) -> bool;
 
-    /// Hands on each frame, until the supervisor is gone.
+    /// Passes each incoming frame to the callback, until the supervisor is gone.
     fn listen<'a>(&'a self, heard: &'a mut dyn FnMut(Down)) -> LocalBoxFuture<'a, Result<(), Box<dyn Error>>>;
 
-    /// The supervisor takes this worker's commands for gone once nobody holds this.
+    /// The worker's writing end of the pipe, for keepers to hold. Once no process holds it, the supervisor knows that
+    /// the worker's commands are gone.
     fn tether(&self) -> Option<Arc<File>>;
 }
 
@@ -29,8 +30,8 @@ pub struct Supervisor {
     channel: Option<Arc<dyn Channel>>,
     settings: RefCell<Option<Settings>>,
     bad_deploy: RefCell<Option<BadDeploy>>,
-    /// Each at-most-once attempt under way has a clone.
-    unrepeatable: Rc<()>,
+    /// Counts the at-most-once attempts under way, each of which holds a clone.
+    at_most_once: Rc<()>,
     watch: Watch,
 }
 
@@ -40,7 +41,7 @@ impl Supervisor {
             channel,
             settings: RefCell::default(),
             bad_deploy: RefCell::default(),
-            unrepeatable: Rc::default(),
+            at_most_once: Rc::default(),
             watch,
         }
     }
@@ -67,19 +68,20 @@ impl Supervisor {
         self.bad_deploy.borrow()
     }
 
-    /// While this is kept, a rolling restart does not kill the worker at the end of its grace.
+    /// Returns a guard. While the guard is held, a rolling restart does not kill the worker at the end of its grace
+    /// period.
     pub fn hold_off_restart(&self) -> Rc<()> {
-        self.unrepeatable.clone()
+        self.at_most_once.clone()
     }
 
-    /// For a worker that drains to call at each heartbeat.
+    /// Asks for more time if an at-most-once attempt is under way. A draining worker calls this at each heartbeat.
     pub fn ask_for_time_if_needed(&self) {
-        if Rc::strong_count(&self.unrepeatable) > 1 {
+        if Rc::strong_count(&self.at_most_once) > 1 {
             self.tell(Up::NeedsTime);
         }
     }
 
-    /// For when the supervisor is gone.
+    /// Clears the settings once the supervisor is gone, and returns them.
     pub fn forget(&self) -> Option<Settings> {
         self.settings.take()
     }
@@ -89,12 +91,12 @@ impl Supervisor {
         self.watch.until(|| self.channel.is_none() || self.settings.borrow().is_some()).await;
     }
 
-    /// `None` if there is no supervisor.
+    /// Reads one of the supervisor's settings, or returns `None` if there is no supervisor.
     pub fn setting<T>(&self, read: impl FnOnce(&Settings) -> T) -> Option<T> {
         self.settings.borrow().as_ref().map(read)
     }
 
-    /// Whether a job falls to this worker. With no supervisor, every job does.
+    /// Whether a job is assigned to this worker. A worker with no supervisor does every job.
     pub fn has_job(&self, given: impl FnOnce(&Settings) -> bool) -> bool {
         self.setting(given).unwrap_or(true)
     }

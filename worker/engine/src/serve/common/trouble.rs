@@ -1,46 +1,46 @@
-//! Why a worker gets nothing done, if that has gone on for long enough to be worth saying.
+//! Tracks why a worker can make no progress. A failure is reported only if it lasts.
 
 use std::{cell::RefCell, fmt::Display, time::Duration};
 
 use tokio::{sync::Notify, time::Instant};
 
-/// Failures are worth a word once they have gone on for this long, and until there has been none for that long.
+/// Failures are reported once they have gone on for `LASTING`, and until there has been none for `OVER`.
 const LASTING: Duration = Duration::from_secs(1);
 const OVER: Duration = Duration::from_secs(5);
-/// This keeps a frame within what a pipe takes whole.
+/// This limit keeps a frame small enough for a pipe to accept it whole.
 const MAX_BYTES: usize = 900;
 
 #[derive(Default)]
 pub struct Trouble {
-    /// When failures began, when the last was, and what it said.
+    /// The times of the first and the latest failure, and the latest one's message.
     failing: RefCell<Option<(Instant, Instant, String)>>,
-    ailment: RefCell<Option<String>>,
-    arose: Notify,
+    fault: RefCell<Option<String>>,
+    raised: Notify,
 }
 
 impl Trouble {
     pub fn failed(&self, doing: &str, error: impl Display) {
         let (now, mut failing) = (Instant::now(), self.failing.borrow_mut());
         *failing = Some((failing.as_ref().map_or(now, |(first, ..)| *first), now, format!("cannot {doing}: {error}")));
-        self.arose.notify_one();
+        self.raised.notify_one();
     }
 
     pub fn mended(&self) {
         self.failing.take();
     }
 
-    /// See [`Store::ailment`](durable_store::Store::ailment).
-    pub fn saw(&self, ailment: Option<String>) {
-        if ailment.is_some() {
-            self.arose.notify_one();
+    /// Records or clears a fault that [`Store::ailment`](durable_store::Store::ailment) has found in the database.
+    pub fn set_fault(&self, fault: Option<String>) {
+        if fault.is_some() {
+            self.raised.notify_one();
         }
-        self.ailment.replace(ailment);
+        self.fault.replace(fault);
     }
 
-    /// Waits until there may be something to say.
-    pub async fn arisen(&self) {
+    /// Waits until there may be trouble to report.
+    pub async fn wait_for_any(&self) {
         if self.failing.borrow().is_none() {
-            self.arose.notified().await;
+            self.raised.notified().await;
         }
     }
 
@@ -49,6 +49,6 @@ impl Trouble {
         failing.take_if(|(_, last, _)| last.elapsed() > OVER);
         let lasting =
             failing.as_ref().filter(|(first, last, _)| *last - *first >= LASTING).map(|(.., text)| text.clone());
-        self.ailment.borrow().clone().or(lasting).map(|text| text[..text.floor_char_boundary(MAX_BYTES)].into())
+        self.fault.borrow().clone().or(lasting).map(|text| text[..text.floor_char_boundary(MAX_BYTES)].into())
     }
 }

@@ -1,5 +1,5 @@
-//! Word that there may be work. Any part leaves it here, and the intake acts on it. A hint that is lost costs only the
-//! time until the next poll.
+//! Wake-ups, which say that there may be work. Any part leaves one here, and the intake acts on it. A lost wake-up
+//! costs only the time until the next poll.
 
 use std::{
     cell::{Cell, RefCell},
@@ -20,7 +20,7 @@ pub struct Wakeups {
 }
 
 impl Wakeups {
-    /// For new work that any worker may take.
+    /// Announces new work that any worker may claim.
     pub fn announce(&self, role: Role) {
         self.announced.borrow_mut().insert(role);
         self.announcement.notify_one();
@@ -34,7 +34,7 @@ impl Wakeups {
         self.announced.take()
     }
 
-    /// For work that this worker is to take.
+    /// Wakes this worker's own intake.
     pub fn wake(&self, role: Role) {
         self.woken[role as usize].notify_one();
     }
@@ -43,7 +43,8 @@ impl Wakeups {
         self.woken[role as usize].notified().await;
     }
 
-    /// For messages that may have come back with due times that this worker's takes have left behind.
+    /// Makes the intake look at earlier due times again. Messages may have come back with due times that this worker's
+    /// claims have already passed.
     pub fn look_back(&self) {
         for role in Role::ALL {
             self.look_back[role as usize].set(true);
@@ -55,7 +56,7 @@ impl Wakeups {
         self.look_back[role as usize].take()
     }
 
-    /// For a limit that may have room that it lacked.
+    /// Announces that permits were released, so a limit that was full may now have room.
     pub fn released_permits(&self) {
         self.permits_released.set(true);
         self.announce(Role::Activity);

@@ -1,4 +1,4 @@
-//! How one loop waits for a condition over what others own. Whoever changes something that is waited for calls `notify`.
+//! Lets one loop wait for a condition on state that other parts own. Code that changes such state must call `notify`.
 
 use std::rc::Rc;
 

@@ -20,31 +20,31 @@ use crate::serve::common::{Reserved, Watch};
 #[derive(Default)]
 pub(crate) struct Claims {
     claims: RefCell<BTreeMap<Claim, ClaimState>>,
-    /// The tokens of takes that have not returned.
+    /// The tokens of claim transactions that have not yet returned.
     claiming: RefCell<BTreeSet<Token>>,
     held: [Cell<usize>; 2],
-    /// The suspects in hand, and the takes that may bring one.
+    /// The number of poison messages in flight, plus the claim transactions that may bring one.
     poisoned: Cell<usize>,
     watch: Watch,
 }
 
 struct ClaimState {
     held: watch::Sender<bool>,
-    /// If the claim is an attempt's.
+    /// The activity's name, if the message is an attempt.
     activity: Option<String>,
 }
 
-/// One message in hand. Dropping it lets go, whatever became of the message.
+/// One message in flight. Dropping this makes the worker forget the claim, whatever became of the message.
 pub(crate) struct Claimed {
     pub session: SessionId,
     pub message: ClaimedMessage,
-    /// Turns false, for good, when the claim is lost or its attempt is to stop.
+    /// This turns false, for good, when the claim is lost or its attempt must stop.
     pub held: watch::Sender<bool>,
-    /// What its limit has granted it.
+    /// The permits that the message's limit has granted.
     pub permits: Vec<Permit>,
-    /// Its part of the memory budget, if it is large.
+    /// The message's part of the memory budget, if the message is large.
     pub memory: Option<Reserved>,
-    /// When it was taken, by this host's clock.
+    /// When the message was claimed, by this host's clock.
     pub since: Instant,
     poison: bool,
     claims: Rc<Claims>,
@@ -55,14 +55,15 @@ impl Claims {
         Rc::new(Self { watch, ..Self::default() })
     }
 
-    /// Runs a take, during which what it stamps is neither in hand nor astray.
-    pub async fn claiming<T>(&self, token: Token, of_poison: bool, take: impl Future<Output = T>) -> T {
+    /// Runs a claim transaction. Until it returns, the messages that it stamps are not yet in flight, but `reconcile`
+    /// must not release them.
+    pub async fn claiming<T>(&self, token: Token, of_poison: bool, work: impl Future<Output = T>) -> T {
         self.claiming.borrow_mut().insert(token);
         self.poisoned.update(|count| count + usize::from(of_poison));
-        let message = take.await;
+        let result = work.await;
         self.poisoned.update(|count| count - usize::from(of_poison));
         self.claiming.borrow_mut().remove(&token);
-        message
+        result
     }
 
     pub(super) fn is_claiming(&self, token: Token) -> bool {
@@ -94,25 +95,25 @@ impl Claims {
         self.claims.borrow().keys().copied().collect()
     }
 
-    /// Whether a claim is in hand, or may be on its way.
+    /// Whether a claim is in flight, or may come from a claim transaction that has not yet returned.
     pub(super) fn knows(&self, claim: &Claim) -> bool {
         self.is_claiming(claim.token) || self.claims.borrow().contains_key(claim)
     }
 
-    /// The same, for an attempt that may have lost its message.
+    /// Like `knows`, for an attempt that may have lost its message.
     pub(super) fn knows_attempt(&self, attempt: AttemptId) -> bool {
         self.is_claiming(attempt.token) || self.claims.borrow().keys().any(|&claim| attempt == claim.into())
     }
 
-    /// The attempts in hand, each with its activity.
+    /// The attempts in flight, each with its activity.
     pub(super) fn attempts(&self) -> Vec<(AttemptId, String)> {
         let claims = self.claims.borrow();
-        claims.iter().filter_map(|(&claim, belief)| Some((claim.into(), belief.activity.clone()?))).collect()
+        claims.iter().filter_map(|(&claim, state)| Some((claim.into(), state.activity.clone()?))).collect()
     }
 
     /// Tells an attempt that its claim is lost.
     pub(super) fn lose(&self, claim: &Claim) {
-        self.claims.borrow().get(claim).map(|belief| belief.held.send_replace(false));
+        self.claims.borrow().get(claim).map(|state| state.held.send_replace(false));
     }
 
     pub fn lose_all(&self) {
@@ -127,7 +128,8 @@ impl Claimed {
         *self.held.borrow()
     }
 
-    /// When whatever is now said of it happened, by the database's clock. A timer's event happened as it fell due.
+    /// The time, by the database's clock, of a completion that is made now. For a timer, this is the time at which it
+    /// fell due.
     pub fn moment(&self) -> Timestamp {
         if self.message.queue == Queue::Timer {
             self.message.delivery.due

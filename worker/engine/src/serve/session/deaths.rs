@@ -1,4 +1,4 @@
-//! The sessions that the supervisor has said are dead or about to be, until they have been swept.
+//! Remembers the sessions that the supervisor has reported as dead or about to die, until they have been reaped.
 
 use std::{
     cell::{Cell, RefCell},
@@ -12,13 +12,13 @@ use tokio::{
     time::{Instant, sleep_until, timeout},
 };
 
-/// How long a sibling has to sweep and take over, when the supervisor has left that to it.
+/// How long a sibling has to reap a session and claim its messages, when the supervisor has left that job to it.
 const HEAD_START: Duration = Duration::from_millis(60);
 const MAX_DEATHS: usize = 1024;
 
 #[derive(Default)]
 pub(crate) struct Deaths {
-    /// Each with when it was heard of.
+    /// Each reported death, with the time at which its report arrived.
     heard: RefCell<BTreeMap<SessionId, (Instant, Death)>>,
     arrived: Notify,
     stand_by_until: Cell<Option<Instant>>,
@@ -36,7 +36,7 @@ impl Deaths {
         self.arrived.notify_one();
     }
 
-    /// Leaves the next sweep to a sibling, for a moment.
+    /// Delays the next reap for a moment, so that a sibling can do it.
     pub fn stand_by(&self) {
         self.stand_by_until.set(Some(Instant::now() + HEAD_START));
     }
@@ -49,7 +49,7 @@ impl Deaths {
         self.heard.borrow().get(&session).map(|(_, death)| *death)
     }
 
-    /// The sessions whose workers have been reaped, with their commands.
+    /// The sessions whose workers' processes are gone, along with their commands.
     pub(super) fn gone(&self) -> Vec<SessionId> {
         self.heard.borrow().iter().filter(|(_, (_, death))| death.gone).map(|(id, _)| *id).collect()
     }
@@ -58,12 +58,12 @@ impl Deaths {
         self.heard.borrow_mut().retain(|&id, &mut (_, death)| !over(id, death));
     }
 
-    /// How long ago the latest was heard of.
+    /// The age of the latest exit report.
     pub(super) fn freshest(&self) -> Option<Duration> {
         self.heard.borrow().values().map(|(heard, _)| heard.elapsed()).min()
     }
 
-    /// Waits for word of another, and for any sibling's head start.
+    /// Waits for another exit report or for `at_most`, and then until any sibling's head start is over.
     pub(super) async fn wait(&self, at_most: Duration) {
         timeout(at_most, self.arrived.notified()).await.ok();
         if let Some(until) = self.stand_by_until.take() {

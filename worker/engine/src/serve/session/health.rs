@@ -1,4 +1,5 @@
-//! Says what is wrong, to the supervisor for `/readyz`, and in the worker's row for `status` and `health`.
+//! Reports a worker's problems. They go to the supervisor for `/readyz`, and into the worker's row for `status` and
+//! `health`.
 
 use std::{convert::Infallible, time::Duration};
 
@@ -10,7 +11,7 @@ use super::Session;
 const LOOK_AGAIN: Duration = Duration::from_millis(250);
 
 impl Session {
-    /// Passes on what the supervisor says of the last deploy, and which runs misbehave.
+    /// Stores in the worker's row what the supervisor says of the last deploy, and which runs misbehave.
     pub(super) async fn report_findings(&self) -> Infallible {
         let (worker, mut deploy, mut runs) = (&self.worker, None, Vec::new());
         loop {
@@ -31,12 +32,12 @@ impl Session {
         }
     }
 
-    /// Says why the worker gets nothing done.
+    /// Tells the supervisor and the database why the worker can make no progress.
     pub(super) async fn report_trouble(&self) -> Infallible {
         let (worker, mut told, mut stored) = (&self.worker, None, None);
         loop {
             if told.is_none() && stored.is_none() {
-                worker.trouble.arisen().await;
+                worker.trouble.wait_for_any().await;
             }
             let current = worker.trouble.current();
             if current != told {

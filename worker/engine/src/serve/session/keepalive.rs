@@ -13,7 +13,8 @@ const PING_WHILE_IDLE: Duration = Duration::from_secs(5);
 const LONGEST_PAUSE: Duration = Duration::from_millis(500);
 
 impl Session {
-    /// Returns only with an error that waiting will not mend, and only if the worker has never served.
+    /// Keeps a session open. It returns only with an error that waiting will not fix, and only if the worker has never
+    /// served.
     pub(super) async fn keep(&self) -> Error {
         self.worker.supervisor.configured().await;
         loop {
@@ -23,7 +24,7 @@ impl Session {
             };
             self.worker.lifecycle.begin_serving();
             if self.last_id.replace(Some(id)).is_some() {
-                // Some of the stragglers that it has just declared may have ended meanwhile.
+                // Some of the stragglers that the new session has just declared may have ended meanwhile.
                 self.set_in_doubt();
             }
             let mut lock = Some(lock);
@@ -38,7 +39,7 @@ impl Session {
         }
     }
 
-    /// Serves until the lock is lost, and gives it if it can be taken again.
+    /// Holds the lock until it is lost. Returns the lock if it can be taken again.
     async fn hold_and_regain(&self, id: SessionId, lock: SessionLock) -> Option<SessionLock> {
         let worker = &self.worker;
         self.id.set(Some(id));
@@ -53,7 +54,7 @@ impl Session {
                 Some((Error::Unavailable("chaos has cut its connection".into()), Some(down)))
             }
         };
-        // With no server, there is a lease only while the lock is lost.
+        // SQLite has no server, so its lease runs only while the lock is lost.
         if self.lease().end().is_none() {
             self.renew_lease(Some(Instant::now()));
         }
@@ -104,8 +105,8 @@ impl Session {
         }
     }
 
-    /// `None` if the session has been swept, was on another server, or its lock is still held by a connection that the
-    /// server thinks alive.
+    /// Takes the session's lock again. Returns `None` if the session has been reaped or was on another server. It also
+    /// does so if the lease ends while the server still holds the lock for the old connection.
     async fn regain(&self, id: SessionId) -> Option<SessionLock> {
         let (store, mut pause) = (&self.worker.store, Duration::from_millis(2));
         loop {
@@ -120,7 +121,7 @@ impl Session {
                 Ok((_, false)) => return None,
                 Ok((Some(lock), true)) => {
                     self.begin_lease(&lock, asked);
-                    // If the server restarted, the others are on their way back too.
+                    // If the server restarted, the other workers are reconnecting too.
                     self.put_off_reaping(TIME_TO_RECONNECT);
                     return Some(lock);
                 }
@@ -131,7 +132,8 @@ impl Session {
         }
     }
 
-    /// The lock alone proves nothing, since a swept session's is free too: its row must have been seen since `asked`.
+    /// Begins the lease from `asked`. The caller must have seen the session's row since then. Getting the lock proves
+    /// nothing, since a reaped session's lock is free too.
     fn begin_lease(&self, lock: &SessionLock, asked: Instant) {
         if let Some(uptime) = lock.server_uptime() {
             self.put_off_reaping(TIME_TO_RECONNECT.saturating_sub(uptime));
@@ -151,14 +153,15 @@ impl Session {
             let asked = Instant::now();
             match lock.ping().await {
                 Ok(()) if lock.server_uptime().is_some() => self.renew_lease(Some(asked)),
-                Ok(()) => worker.trouble.saw(worker.store.ailment()),
+                Ok(()) => worker.trouble.set_fault(worker.store.ailment()),
                 Err(error) => return error,
             }
         }
     }
 
-    /// Returns if the server is a node of a `clustered` database and has stopped taking writes: the other nodes may be
-    /// about to go on without it. Elsewhere a ping notices that the home has moved.
+    /// Keeps renewing the row that names the sessions' node. It returns if that node belongs to a `clustered` database
+    /// and has stopped accepting writes, since the other nodes may be about to continue without it. On other databases,
+    /// a ping notices that the home has moved.
     async fn renew_home(&self, clustered: bool) -> Error {
         let (store, interval, mut missed) = (&self.worker.store, self.worker.options.lease / 3, 0);
         if !store.has_home() {

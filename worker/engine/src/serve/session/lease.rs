@@ -1,4 +1,5 @@
-//! The session's lease. When it runs out the attempts stop, since others will soon take them for over.
+//! Keeps the session's lease. When the lease runs out the attempts stop, since other workers will soon assume that they
+//! have ended.
 
 use durable_core::{activity::Lease, error::Error};
 use tokio::time::{Instant, sleep_until, timeout};
@@ -6,7 +7,8 @@ use tokio::time::{Instant, sleep_until, timeout};
 use super::Session;
 
 impl Session {
-    /// The current one, for an attempt to keep. Once that has lapsed it stays so, whatever becomes of the session.
+    /// Returns the current lease, for an attempt to keep. A lease that has lapsed stays lapsed, whatever becomes of the
+    /// session.
     pub fn lease(&self) -> Lease {
         self.lease.borrow().clone()
     }
@@ -25,8 +27,8 @@ impl Session {
         self.worker.watch.notify();
     }
 
-    /// Stops the attempts when the server has been silent for so long that it may soon free their claims. It returns if
-    /// one will not stop, and ending the process would stop it.
+    /// Stops the attempts when the server has been silent for so long that it may soon free their claims. It returns
+    /// only if an attempt will not stop, and ending the process would stop it.
     pub(super) async fn enforce_lease(&self) -> Error {
         let (worker, watch) = (&self.worker, &self.worker.watch);
         loop {

@@ -1,5 +1,5 @@
-//! The session: a worker's right to hold messages and to write. This part keeps its lock and its lease, knows what it
-//! holds, and sweeps the sessions of others. Every other part asks it before acting.
+//! The session is a worker's right to claim messages and to write. This part keeps the session's lock and lease, tracks
+//! its claims, and reaps dead workers' sessions. Every other part consults it before acting.
 
 mod claims;
 mod deaths;
@@ -30,9 +30,9 @@ pub(crate) use self::{claims::Claimed, permits::Permit, slots::Slot};
 
 pub(crate) struct Session {
     worker: Rc<Worker>,
-    /// While its lock is held.
+    /// The session's id, while its lock is held.
     id: Cell<Option<SessionId>>,
-    /// Even while its lock is being taken again.
+    /// The latest session's id, which is kept even while its lock is being taken again.
     last_id: Cell<Option<SessionId>>,
     /// When the worker's first session began, by the database's clock.
     started: Cell<Option<Timestamp>>,
@@ -40,9 +40,9 @@ pub(crate) struct Session {
     reaped: Cell<Option<SessionId>>,
     disconnections: Cell<u64>,
     lease: RefCell<Lease>,
-    /// Until then, others may be reconnecting after a restart of the server.
+    /// Until this time, other workers may be reconnecting after a restart of the server.
     no_reap_until: Cell<Instant>,
-    /// A reply may have been lost, so the database may hold claims that are not in hand.
+    /// Whether a reply may have been lost, so that the database may hold claims that are not in flight.
     in_doubt: Cell<bool>,
     /// How many sessions the database had at the last probe.
     sessions: Cell<usize>,
@@ -72,8 +72,8 @@ impl Session {
         }
     }
 
-    /// Returns only with an error that waiting will not mend, and only if the worker has never served. It calls `exit`
-    /// when only the end of the process can stop an attempt in time.
+    /// Runs the session's loops. It returns only with an error that waiting will not fix, and only if the worker has
+    /// never served. It calls `exit` when only the end of the process can stop an attempt in time.
     pub async fn run(&self, exit: impl AsyncFnOnce(Error) -> Infallible) -> Error {
         tokio::select! {
             biased;
@@ -87,7 +87,7 @@ impl Session {
         }
     }
 
-    /// `None` while its lock is not held.
+    /// The session's id, or `None` while its lock is not held.
     pub fn id(&self) -> Option<SessionId> {
         self.id.get()
     }
@@ -96,7 +96,8 @@ impl Session {
         self.worker.watch.when(|| self.id()).await
     }
 
-    /// How often the lock has been lost. After that, the database may not be the one that it was before.
+    /// How many times the lock has been lost. After each loss, the database may be a different one, as after a
+    /// failover.
     pub fn disconnections(&self) -> u64 {
         self.disconnections.get()
     }
@@ -106,22 +107,23 @@ impl Session {
         self.sessions.get()
     }
 
-    /// A claim in doubt starts nothing; the check of claims releases it if it turns out to stand.
+    /// Whether work on a claimed message may begin. A claim that may have been lost begins nothing, and `reconcile`
+    /// releases it if it still stands.
     pub fn may_begin(&self, claimed: &Claimed) -> bool {
         self.id() == Some(claimed.session) && self.lease_holds() && !self.worker.lifecycle.is_halted()
     }
 
-    /// Takes charge of what a take has brought.
-    pub fn hold(&self, id: SessionId, message: Vec<ClaimedMessage>, granted: Vec<Granted>) -> Vec<Claimed> {
+    /// Records newly claimed messages as in flight, each with its permits.
+    pub fn hold(&self, id: SessionId, messages: Vec<ClaimedMessage>, granted: Vec<Granted>) -> Vec<Claimed> {
         let mut permits: Vec<_> = granted.into_iter().map(|granted| self.permits.hold(granted)).collect();
         let hold = |message: ClaimedMessage| {
             let own = permits.extract_if(.., |permit| permit.is_for(message.claim.message)).collect();
             self.claims.hold(id, message, own)
         };
-        message.into_iter().map(hold).collect()
+        messages.into_iter().map(hold).collect()
     }
 
-    /// Notes that a take or a commit found the session's row gone.
+    /// Notes that a claim or a commit found the session's row gone.
     pub fn fenced_out(&self, id: SessionId) {
         if self.last_id.get() == Some(id) {
             self.reaped.set(Some(id));
@@ -129,7 +131,7 @@ impl Session {
         }
     }
 
-    /// Has the session's claims and stragglers checked against what is in hand.
+    /// Asks for the session's claims and stragglers in the database to be checked against the messages in flight.
     pub fn set_in_doubt(&self) {
         self.in_doubt.set(true);
         self.worker.watch.notify();
@@ -148,7 +150,7 @@ impl Session {
         }
     }
 
-    /// If this fails, the lock is freed as the process ends, and the session is swept.
+    /// Closes the session. If this fails, the lock is freed as the process ends, and the session is reaped.
     pub async fn close(&self) {
         if let Some(id) = self.id() {
             self.worker.store.close_session(id).await.ok();

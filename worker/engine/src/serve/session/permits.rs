@@ -1,5 +1,6 @@
-//! The permits that a worker is using. One loop releases every other that the database says its session has, which
-//! covers those that were let go, those of a take whose reply was lost, and releases that a crash of the server undid.
+//! Tracks the permits that a worker is using. One loop releases every other permit that the database lists for the
+//! session. That covers permits that were dropped, permits of a claim whose reply was lost, and releases that a crash
+//! of the server undid.
 
 use std::{cell::RefCell, collections::BTreeSet, convert::Infallible, rc::Rc, time::Duration};
 
@@ -19,12 +20,12 @@ const AFTER_ERROR: Duration = Duration::from_millis(250);
 #[derive(Default)]
 pub(super) struct Permits {
     in_use: RefCell<BTreeSet<i64>>,
-    /// Those of rates that were let go with no attempt begun, and so need not linger.
+    /// The permits of rate limits that were dropped before their attempts began. They need not count towards the rate.
     unspent: RefCell<BTreeSet<i64>>,
     to_check: Notify,
 }
 
-/// Dropping it has the permit released.
+/// A permit in use, which is released after it is dropped.
 pub(crate) struct Permit {
     granted: Granted,
     spent: bool,
@@ -51,7 +52,7 @@ impl Permit {
         self.granted.lingers
     }
 
-    /// For when its attempt begins.
+    /// Marks the permit as used, when its attempt begins.
     pub fn spend(&mut self) {
         self.spent = true;
     }

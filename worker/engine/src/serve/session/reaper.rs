@@ -1,4 +1,5 @@
-//! Finds sessions whose locks are free, and ends them. The supervisor's word makes that prompt; probing makes it sure.
+//! Finds sessions whose locks are free, and reaps them. The supervisor's exit reports make that prompt, and probing
+//! makes it certain.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -13,7 +14,7 @@ use tokio::time::Instant;
 use super::Session;
 use crate::serve::common::Worker;
 
-/// How long after a server comes back workers have to reconnect, before they are taken for dead.
+/// How long workers have to reconnect after a server comes back, before they are assumed to be dead.
 pub(super) const TIME_TO_RECONNECT: Duration = Duration::from_secs(3);
 
 struct Reaper<'a> {
@@ -22,7 +23,7 @@ struct Reaper<'a> {
     sessions: BTreeSet<SessionId>,
     /// When each free lock was first seen free.
     free: BTreeMap<SessionId, Instant>,
-    /// There are other hosts, and somebody holds a claim.
+    /// Whether there are other hosts, and some worker holds a claim.
     claimed: bool,
 }
 
@@ -34,7 +35,7 @@ impl Session {
             let pause = match reaper.probe(self.connected().await).await {
                 Ok(()) => reaper.next_probe(),
                 Err(error) => {
-                    // What ails this worker may be why the others' locks are free.
+                    // The cause of this error may also be why other workers' locks are free.
                     self.put_off_reaping(TIME_TO_RECONNECT);
                     self.complain("look for dead workers", &error);
                     timings::IDLE_PROBE
@@ -44,14 +45,15 @@ impl Session {
         }
     }
 
-    /// For that long, it sweeps nobody without word from its supervisor.
+    /// Makes this worker reap no session for that long, unless its supervisor reports the death.
     pub(super) fn put_off_reaping(&self, wait: Duration) {
         self.no_reap_until.update(|until| until.max(Instant::now() + wait));
     }
 }
 
 impl Reaper<'_> {
-    /// Word of a death can outrun the lock, so the probes then start at once, and thin out.
+    /// Returns the pause before the next probe. An exit report can arrive before the lock is free, so after a report
+    /// the probes start at once and then slow down.
     fn next_probe(&self) -> Duration {
         let usual = match self.worker.supervisor.has_job(|it| it.probes) {
             true if self.claimed => timings::IDLE_PROBE.min(timings::BUSY_PROBE * self.other_hosts().max(1)),
@@ -62,7 +64,7 @@ impl Reaper<'_> {
         if self.free.is_empty() { pause } else { pause.min(timings::REAP_DELAY) }
     }
 
-    /// About how many, if they are like this one.
+    /// Estimates the number of other hosts, assuming that each has as many workers as this one.
     fn other_hosts(&self) -> u32 {
         let here = self.worker.supervisor.setting(|settings| settings.workers).unwrap_or(1).max(1);
         self.sessions.len().saturating_sub(here).div_ceil(here) as u32
@@ -82,7 +84,8 @@ impl Reaper<'_> {
         self.own.sessions.set(sessions.len());
         match sessions.get(&own) {
             None => self.own.fenced_out(own),
-            // This is a standby, or a server that has just restarted: every lock looks free, and none means a death.
+            // The server is a standby, or has just restarted. Every lock looks free, so a free lock does not mean a
+            // death.
             Some(true) => {
                 store.close_idle();
                 return Err(Error::Unavailable(format!("{} does not see this worker's own lock", store.label())));
@@ -96,8 +99,8 @@ impl Reaper<'_> {
         self.forget_reaped().await
     }
 
-    /// Forgets the deaths of sessions that have been swept. Whoever did that may not have known that their workers were
-    /// gone.
+    /// Forgets the deaths of sessions that have been reaped. It first deletes the stragglers of workers that are gone,
+    /// since the worker that reaped them may not have known that.
     async fn forget_reaped(&self) -> Result<(), Error> {
         let reaped = |id: &SessionId| !self.sessions.contains(id);
         let gone = Vec::from_iter(self.own.deaths.gone().into_iter().filter(reaped));
@@ -116,7 +119,7 @@ impl Reaper<'_> {
             return Ok(());
         }
         if let Some(reaped) = worker.store.reap(id, death, worker.options.poison_at()).await? {
-            // No further probe is needed for it, which would only be in the way of the take.
+            // The session needs no further probe, which would only delay the claim of its messages.
             self.sessions.remove(&id);
             self.free.remove(&id);
             if death.is_some_and(|death| death.gone) {

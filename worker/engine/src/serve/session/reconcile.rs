@@ -27,16 +27,16 @@ impl Session {
         }
     }
 
-    /// Stops those attempts, of the ones that were `in_flight` before this was called, whose claims are gone. It releases
-    /// the session's claims that are not in hand, and forgets its stragglers that are not.
+    /// Stops each attempt in `in_flight` whose claim is gone. That list must have been made before this call. It also
+    /// releases the session's claims that are not in flight, and deletes the rows of its stragglers that have ended.
     async fn check_claims(&self, id: SessionId, in_flight: &[Claim]) -> Result<(), Error> {
         let (store, claims) = (&self.worker.store, &self.claims);
         let (stamped, mut ended) = store.claims_of(id).await?;
         let stamped = BTreeSet::from_iter(stamped);
         in_flight.iter().filter(|claim| !stamped.contains(claim)).for_each(|claim| claims.lose(claim));
         ended.retain(|&attempt| !claims.knows_attempt(attempt));
-        let astray: Vec<_> = stamped.into_iter().filter(|claim| !claims.knows(claim)).collect();
+        let leaked: Vec<_> = stamped.into_iter().filter(|claim| !claims.knows(claim)).collect();
         store.forget_attempts(id, &ended).await?;
-        if astray.is_empty() { Ok(()) } else { store.release(id, &astray).await }
+        if leaked.is_empty() { Ok(()) } else { store.release(id, &leaked).await }
     }
 }

@@ -1,4 +1,4 @@
-//! What a worker tells the database of itself and of its program, as it opens a session.
+//! Describes a worker and its program to the database, as the worker opens a session.
 
 use std::collections::BTreeMap;
 
@@ -9,8 +9,8 @@ use durable_store::{Declarations, Declared, Registration};
 use super::Session;
 
 impl Session {
-    /// A worker's limits replace those that are stored only as it starts. Later that would overrule a newer worker, so
-    /// it only puts back what a failover has lost.
+    /// Stores the program's limits and schedules. The limits replace the stored ones only as the worker starts, since
+    /// doing so later would overrule a newer worker. A later call only restores what a failover has lost.
     pub(super) async fn declare(&self, replace: bool) -> Result<(), Error> {
         let worker = &self.worker;
         if worker.options.serves(Role::Activity) {

@@ -1,4 +1,5 @@
-//! Counts the attempts under way. While there are any, the session is watched more closely, and must not end.
+//! Counts the attempts under way. While there are any, the session's lock is checked more often, and the session must
+//! not end.
 
 use std::{cell::Cell, rc::Rc};
 
@@ -6,14 +7,14 @@ use crate::serve::common::Watch;
 
 #[derive(Default)]
 pub(crate) struct Slots {
-    /// By functions, and by commands.
+    /// The number of slots that functions occupy, and the number that commands occupy.
     occupied: [Cell<usize>; 2],
-    /// Those of them whose code has begun.
+    /// The same two counts, for only the attempts whose code has begun.
     begun: [Cell<usize>; 2],
     watch: Watch,
 }
 
-/// An attempt that is running, or about to be.
+/// The slot of an attempt that is running, or about to run.
 pub(crate) struct Slot {
     slots: Rc<Slots>,
     command: bool,
@@ -44,7 +45,7 @@ impl Slots {
         self.begun.iter().any(|count| count.get() > 0)
     }
 
-    /// The same, for code that runs inside this process.
+    /// Whether any activity's code is running inside this process.
     pub(super) fn any_function_begun(&self) -> bool {
         self.begun[0].get() > 0
     }
