@@ -1,4 +1,4 @@
-//! Bytes to frames and back. No input makes the decoder panic, or keep more than one frame's worth of memory.
+//! Encodes and decodes frames. No input makes the decoder panic, or keep more than one frame's worth of memory.
 
 use std::marker::PhantomData;
 
@@ -20,7 +20,7 @@ pub enum Error {
     /// The first bytes were not the greeting.
     #[error("it did not open with the protocol's greeting")]
     NotThisProtocol,
-    /// The other side is of another release.
+    /// The other side belongs to a release with a different version of the protocol.
     #[error(
         "it speaks version {0} of the protocol, and this side {VERSION}: upgrade the supervisor and the workers together"
     )]
@@ -28,7 +28,7 @@ pub enum Error {
     /// A frame is longer than [`MAX_FRAME`].
     #[error("a frame of {0} bytes is over the limit of {MAX_FRAME}")]
     Oversized(usize),
-    /// A frame does not hold what its number says.
+    /// A frame's bytes cannot be decoded as any frame.
     #[error("a frame is corrupt: {0}")]
     Corrupt(String),
 }
@@ -38,7 +38,7 @@ pub fn greeting() -> Vec<u8> {
     [&MAGIC[..], &VERSION.to_le_bytes(), &VERSION.to_le_bytes()].concat()
 }
 
-/// One frame, with its length.
+/// Encodes one frame, with its length in front.
 pub fn encode(frame: &impl Serialize) -> Result<Vec<u8>, Error> {
     let body = bincode::serde::encode_to_vec(frame, bounded()).map_err(corrupt)?;
     // bincode's own limit applies only to decoding.
@@ -68,7 +68,7 @@ impl<F: DeserializeOwned> Decoder<F> {
         self.greeted
     }
 
-    /// Consumes `input` up to the end of the next frame. `None` means that all of it is used, and more is needed.
+    /// Consumes `input` up to the end of the next frame. `None` means that all the input is used, and more is needed.
     pub fn decode(&mut self, input: &mut &[u8]) -> Result<Option<F>, Error> {
         if !self.greeted && !self.read_greeting(input)? {
             return Ok(None);
@@ -113,7 +113,7 @@ impl<F: DeserializeOwned> Decoder<F> {
     }
 }
 
-/// Without a limit, a corrupt length inside a frame aborts the process.
+/// Returns bincode's configuration, with a size limit. Without one, a corrupt length inside a frame aborts the process.
 fn bounded() -> impl Config {
     config::standard().with_limit::<{ 2 * MAX_FRAME }>()
 }

@@ -1,4 +1,4 @@
-//! How a supervisor that checks deploys tells the code that it has accepted from any other.
+//! Fingerprints let a supervisor that checks deploys tell the code that it has accepted from any other code.
 
 use std::fmt;
 
@@ -7,20 +7,21 @@ use serde::{Deserialize, Serialize};
 /// Checksums of the code that a child has loaded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Fingerprint {
-    /// Of its executable.
+    /// The checksum of the child's executable.
     pub program: u32,
-    /// Of its `durable.toml`, of its apps' sources, and of the paths that it found them by.
+    /// The checksum of the child's `durable.toml`, its apps' sources, and the paths at which it found them.
     pub files: u32,
 }
 
-/// Which code a child may put to work. It must know that before it reads any frame, so this is in its environment.
+/// The code that a child may run. The child must know this before it reads any frame, so it is passed in the
+/// environment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Admit {
-    /// Whatever it finds.
+    /// The child may run any code that it finds.
     Any,
-    /// The code that was accepted.
+    /// The child may run only the code that was accepted.
     Only(Fingerprint),
-    /// None, since a check has refused code that has the accepted fingerprint.
+    /// The child may run no code, since a check has refused code that has the accepted fingerprint.
     Nothing,
 }
 
@@ -28,7 +29,7 @@ impl Admit {
     /// The environment variable, which only a supervisor that checks deploys sets.
     pub const VARIABLE: &str = "DURABLE_SUPERVISOR_ADMIT";
 
-    /// What this process was told, if anything.
+    /// Reads the value that the supervisor gave this process, if it gave one.
     pub fn from_environment() -> Option<Self> {
         let text = std::env::var(Self::VARIABLE).ok()?;
         let fingerprint = || {
@@ -38,7 +39,7 @@ impl Admit {
         Some(if text == "any" { Self::Any } else { fingerprint().map_or(Self::Nothing, Self::Only) })
     }
 
-    /// Whether code with this fingerprint may work.
+    /// Whether code with this fingerprint may run.
     pub fn allows(self, loaded: Fingerprint) -> bool {
         self == Self::Any || self == Self::Only(loaded)
     }

@@ -1,4 +1,5 @@
-//! What the two sides say. After a release, any change here needs a new version in `codec.rs`.
+//! The frames that a supervisor and its workers exchange. After a release, any change here needs a new version in
+//! `codec.rs`.
 
 use std::{
     fmt,
@@ -12,9 +13,9 @@ use crate::Fingerprint;
 /// Which queues a worker serves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Role {
-    /// Resumes and timers.
+    /// The worker handles resumes and timers.
     Journal,
-    /// Activities.
+    /// The worker runs activities' attempts.
     Activity,
 }
 
@@ -37,23 +38,23 @@ impl fmt::Display for Role {
     }
 }
 
-/// From a worker to its supervisor.
+/// A frame from a worker to its supervisor.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Up {
-    /// The worker is serving. Sent again each time that it regains the database.
+    /// The worker is serving. It sends this again each time that it regains the database.
     Ready {
-        /// Its session's id.
+        /// The id of the worker's session.
         session: i64,
     },
     /// The worker is alive, but cannot reach the database.
     Waiting,
-    /// The worker's loop is turning.
+    /// The worker's loop is still running.
     Heartbeat(Heartbeat),
     /// There is work for a role.
     Enqueued(Role),
     /// The worker has free slots and nothing to do, and wants the next [`Down::Wake`].
     Idle,
-    /// The worker takes no more messages, and will exit when it has finished those that it holds.
+    /// The worker claims no more messages, and will exit when it has finished those in flight.
     Draining,
     /// The worker is about to exit with an error.
     Failed {
@@ -64,45 +65,45 @@ pub enum Up {
     Listening,
     /// The worker has reached [`ChaosTest::point`], and waits to be killed.
     AtPoint,
-    /// In a trial: an activity that was taken more than once has its outcome.
+    /// In a chaos test, an activity that was attempted more than once has its outcome.
     Repeated {
-        /// Its name.
+        /// The activity's name.
         activity: String,
-        /// The outcome is not the one that it had before [`Point::BeforeCommit`].
+        /// Whether the outcome differs from the one that the activity had at [`Point::BeforeCommit`].
         differs: bool,
     },
-    /// In a trial: a dead worker's messages are back in their queues.
+    /// In a chaos test, a dead worker's messages are back in their queues.
     Reaped {
-        /// Its session's id.
+        /// The id of the dead worker's session.
         session: i64,
     },
-    /// In a trial: how the runs stand.
+    /// The state of the runs during a chaos test.
     Runs(Runs),
-    /// In a trial: why it cannot go on.
+    /// The reason that a chaos test cannot continue.
     Spoilt(String),
     /// Why the worker cannot use the database, or `None` once it can again.
     Trouble(Option<String>),
-    /// It has ended this many more runs. None at all says that it could.
+    /// The worker has ended more runs. A count of zero only creates the series, so that it begins at 0.
     Ended {
-        /// Their workflow.
+        /// The runs' workflow.
         workflow: String,
-        /// How they ended.
+        /// The status with which the runs ended.
         status: String,
-        /// How many.
+        /// How many runs ended.
         runs: u64,
     },
     /// More attempts have ended.
     Attempted {
-        /// Their activity.
+        /// The attempts' activity.
         activity: String,
-        /// How they ended.
+        /// How the attempts ended.
         outcome: String,
-        /// How long they took.
+        /// How long the attempts took.
         times: Times,
     },
-    /// This many more of its calls to the database have failed.
+    /// This many more of the worker's calls to the database have failed.
     DatabaseErrors(u64),
-    /// The whole database, as it has just been measured.
+    /// The statistics of the whole database, which the worker has just measured.
     Statistics {
         /// How many runs have each status.
         runs: Vec<(String, u64)>,
@@ -111,61 +112,64 @@ pub enum Up {
         /// The state of each queue.
         queues: Vec<QueueDepth>,
     },
-    /// Under [`Settings::reports_load`]: the load has changed, or work is waiting.
+    /// The worker's load has changed, or work is waiting. This is sent only under [`Settings::reports_load`].
     Load {
-        /// How much of its room for attempts is in use.
+        /// The percentage of the worker's slots for attempts that is in use.
         percent: u32,
-        /// How many more workers it would take to begin all the attempts that wait only for one.
+        /// How many more workers are needed to begin all the attempts that are waiting only for a worker.
         lacking: u32,
     },
     /// A child that checks a deploy has found live runs that would stall.
     WouldStall(BadDeploy),
     /// The child has loaded code that it was told to [`Admit`](crate::Admit).
     Loaded(Fingerprint),
-    /// The child has loaded other code, and will put none of it to work.
+    /// The child has loaded code that it may not admit, and will run none of it.
     Held(Fingerprint),
     /// A child that checks a deploy cannot replay a run, and waits for [`Down::Excused`].
     CannotReplay {
-        /// The run's key, and how far it has got.
+        /// The run's key, and how far the run has got.
         run: String,
     },
     /// Runs have ended without receiving this many more signals.
     UnreadSignals {
-        /// Their workflow.
+        /// The runs' workflow.
         workflow: String,
-        /// Why: `unread`, or `rejected` for the wrong type.
+        /// The reason: `unread`, or `rejected` for a payload of the wrong type.
         reason: String,
-        /// How many.
+        /// How many signals were not received.
         signals: u64,
     },
     /// The worker is draining, and has an at-most-once attempt under way, which a kill would fail for good.
     NeedsTime,
-    /// A run's code has lately misbehaved in this worker. This follows each heartbeat, for as long as that is so.
+    /// A run's code has recently misbehaved in this worker. The worker repeats this after each heartbeat while it
+    /// remains true.
     BadRun(BadRun),
-    /// The child's apps may need this long to start. Its own time to start runs from the end of that.
+    /// The child's apps may need this long to start. The child's own start timeout begins after that time.
     AppsNeed(Duration),
 }
 
-/// From the supervisor to a worker.
+/// A frame from the supervisor to a worker.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Down {
-    /// The first frame.
+    /// The supervisor's settings, which are the first frame that it sends.
     Settings(Settings),
     /// There may be work.
     Wake,
     /// Another worker is dead, or about to be.
     Exited(ExitReport),
-    /// Take no more messages, finish those in hand, and exit.
+    /// The worker must stop claiming, finish the messages in flight, and exit.
     Drain,
-    /// Drop the session's connection, and do nothing about that for this long.
+    /// The worker must drop its session's connection, and not reconnect for this long.
     Cut(Duration),
-    /// In a trial: kill the interpreter that this number picks.
+    /// In a chaos test, the worker must kill the interpreter that this number picks.
     KillInterpreter(u32),
-    /// What to tell operators of the last deploy, since the supervisor has no database to tell them through.
+    /// The problem with the last deploy, if any. The worker stores it for operators, since the supervisor has no
+    /// database connection.
     Deploy(Option<BadDeploy>),
-    /// After [`Up::CannotReplay`]: whether the accepted code cannot replay that run either.
+    /// The reply to [`Up::CannotReplay`]. It is true if the accepted code cannot replay that run either.
     Excused(bool),
-    /// Start no more interpreters. A check has refused a change to their files that the worker could not see.
+    /// The worker must start no more interpreters. A check has refused a change to their files that the worker could
+    /// not see.
     BarInterpreters,
 }
 
@@ -174,40 +178,42 @@ pub enum Down {
 pub struct ExitReport {
     /// The id of the worker's session.
     pub session: i64,
-    /// The supervisor chose to kill the worker, so its messages are not to blame.
+    /// Whether the supervisor chose to kill the worker, so that its messages are not to blame.
     pub announced: bool,
-    /// The worker has been reaped and its commands are gone, so none of its attempts is running.
+    /// Whether the worker's process and its commands are gone, so that none of its attempts is running.
     pub gone: bool,
-    /// An idle sibling gets this report too, and the receiver is to give it a moment to deal with the session.
+    /// Whether an idle sibling gets this report too. If so, the receiver gives that sibling a moment to reap the
+    /// session.
     pub stand_by: bool,
 }
 
-/// What is wrong with new code.
+/// A problem with newly deployed code.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct BadDeploy {
-    /// A run that it would stall, if that is the trouble.
+    /// A run that the new code would stall, if that is the problem.
     pub run: Option<String>,
-    /// In words.
+    /// A description of the problem.
     pub message: String,
 }
 
 /// A run whose code misbehaves.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct BadRun {
-    /// Its id.
+    /// The run's id.
     pub run: String,
-    /// In one word, such as `loops`.
+    /// The problem in one word, such as `loops`.
     pub problem: String,
-    /// In a clause.
+    /// The problem, described in a clause.
     pub message: String,
 }
 
-/// How long some attempts took.
+/// A histogram of how long attempts took.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Times {
-    /// The attempts, by the first of [`Self::BOUNDS_MS`] that they fit in. The last bucket is for longer ones.
+    /// The number of attempts in each bucket. An attempt counts under the first of [`Self::BOUNDS_MS`] that it fits in.
+    /// The last bucket is for longer attempts.
     pub buckets: [u64; Times::BOUNDS_MS.len() + 1],
-    /// Added up.
+    /// The total duration of the attempts.
     pub sum: Duration,
 }
 
@@ -215,14 +221,14 @@ impl Times {
     /// The upper bounds of the buckets.
     pub const BOUNDS_MS: [u64; 10] = [1, 5, 25, 100, 500, 2_500, 10_000, 60_000, 600_000, 3_600_000];
 
-    /// Of one attempt.
+    /// Returns the histogram of one attempt.
     pub fn of(took: Duration) -> Self {
         let mut times = Self { sum: took, ..Self::default() };
         times.buckets[Self::BOUNDS_MS.partition_point(|&bound| Duration::from_millis(bound) < took)] = 1;
         times
     }
 
-    /// Adds those of other attempts.
+    /// Adds another histogram to this one.
     pub fn add(&mut self, more: &Self) {
         self.buckets.iter_mut().zip(more.buckets).for_each(|(total, count)| *total = total.saturating_add(count));
         self.sum = self.sum.saturating_add(more.sum);
@@ -241,7 +247,7 @@ pub struct Settings {
     pub heartbeat: Duration,
     /// The roles that the supervisor has children for, and so can wake.
     pub roles: Vec<Role>,
-    /// How long to drain if the supervisor goes away, since nobody is then left to end the wait.
+    /// How long the worker may drain if the supervisor goes away, since nobody is then left to end the wait.
     pub grace: Duration,
     /// Whether to send [`Up::Statistics`].
     pub measure_queues: bool,
@@ -253,11 +259,11 @@ pub struct Settings {
     pub polls: bool,
     /// How many workers the supervisor keeps. A database with no more sessions than that has no other host to wake.
     pub workers: usize,
-    /// The trial that the supervisor is running, if it is.
+    /// The chaos test that the supervisor is running, if any.
     pub chaos_test: Option<ChaosTest>,
 }
 
-/// A worker's part in a trial, in which the supervisor tests its program.
+/// A worker's part in a chaos test, in which the supervisor tests the worker's program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ChaosTest {
     /// When the supervisor started.
@@ -268,45 +274,45 @@ pub struct ChaosTest {
     pub watches: bool,
     /// Whether that child fills in [`Runs::done`].
     pub stops_when_done: bool,
-    /// Whether it makes timers due when there is nothing else to do.
+    /// Whether that child makes timers due when there is nothing else to do.
     pub skips_timers: bool,
 }
 
 /// A moment in the life of an activity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Point {
-    /// It has an outcome, which is not recorded.
+    /// The attempt has an outcome, which is not yet committed.
     BeforeCommit,
-    /// Its outcome has just been recorded.
+    /// The attempt's outcome has just been committed.
     AfterCommit,
 }
 
-/// How the whole database's runs stand.
+/// The state of all the runs in the database.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Runs {
-    /// How many have each status.
+    /// How many runs have each status.
     pub counts: Vec<(String, u64)>,
-    /// Once none is running, those that failed or stalled during the trial.
+    /// The runs that failed or stalled during the chaos test. This is set only once no run is running.
     pub done: Option<Troubled>,
 }
 
 /// Runs that failed or stalled.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Troubled {
-    /// How many.
+    /// How many runs failed or stalled.
     pub count: u64,
-    /// A line for each of the first few.
+    /// One line about each of the first few runs.
     pub first: Vec<String>,
 }
 
 /// What a worker has done since its last heartbeat.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Heartbeat {
-    /// Messages settled, as queue, outcome and count.
+    /// The messages that the worker has completed, as queue, outcome and count.
     pub messages: Vec<(String, String, u64)>,
-    /// Lines of its log that it has dropped, since nobody was reading them.
+    /// How many lines of its log the worker has dropped, because nobody was reading them.
     pub dropped_log_lines: u64,
-    /// The memory of all its interpreters' processes, if it has apps.
+    /// The memory of all the worker's interpreters, if it has apps.
     pub interpreter_bytes: Option<u64>,
 }
 
@@ -315,11 +321,11 @@ pub struct Heartbeat {
 pub struct QueueDepth {
     /// The queue's name.
     pub queue: String,
-    /// Messages that wait for a worker.
+    /// How many messages are due, and wait for a worker.
     pub due: u64,
-    /// Messages that wait for their time.
+    /// How many messages are not yet due.
     pub delayed: u64,
-    /// Messages that a worker holds.
+    /// How many messages are claimed.
     pub held: u64,
     /// How long the oldest due message has waited.
     pub oldest_due: Duration,

@@ -3,7 +3,8 @@
 //! Each side opens with a [`greeting`], then sends frames: a little-endian `u32` length and that many bytes of bincode.
 //! Two sides that speak different versions refuse each other. Neither the bytes nor this crate's Rust API is stable.
 //!
-//! Whatever guards a worker's commands holds the worker's writing end too. So that pipe ends only when they are gone.
+//! The keepers of a worker's commands also hold the worker's writing end. So the pipe closes only when the worker and
+//! its commands are all gone.
 
 mod codec;
 mod fingerprint;
@@ -22,7 +23,7 @@ pub const PIPE_VARIABLE: &str = "DURABLE_SUPERVISOR_PIPE";
 /// The environment variable in which the supervisor names its own executable, for a program that has no web server.
 pub const UI_PROGRAM_VARIABLE: &str = "DURABLE_SUPERVISOR_UI_PROGRAM";
 
-/// A process's memory, as both sides count it. Only Linux says.
+/// Returns a process's resident memory, as both sides count it. It is available only on Linux.
 pub fn resident_bytes(pid: u32) -> Option<u64> {
     let status = std::fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
     let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?.trim().strip_suffix(" kB")?;

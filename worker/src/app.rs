@@ -1,4 +1,4 @@
-//! What an application's `main` calls.
+//! The `App` type, which an application's `main` builds and runs.
 
 use std::{fmt, marker::PhantomData, sync::Arc};
 
@@ -59,8 +59,8 @@ impl Default for App {
 }
 
 impl<S: Send + Sync + 'static> App<S> {
-    /// An app whose activities share what `make` returns, such as a connection pool. It is called once, and only in a
-    /// worker that serves activities; if it fails, so does the worker.
+    /// Creates an app whose activities share the value that `make` returns, such as a connection pool. `make` is called
+    /// once, and only in a worker that serves activities. If it fails, so does the worker.
     pub fn with_state<F, E>(make: impl FnOnce() -> F + Send + 'static) -> Self
     where
         F: Future<Output = Result<S, E>> + Send,
@@ -104,8 +104,8 @@ impl<S: Send + Sync + 'static> App<S> {
         self.with_activity(activity, async_function(function))
     }
 
-    /// Adds an activity that blocks; each attempt gets a thread of its own. Nothing can interrupt a thread, so a
-    /// timeout takes effect only once the function returns: have a long one ask [`Attempt::holds`] as it goes.
+    /// Adds an activity that blocks. Each attempt gets a thread of its own. Nothing can interrupt a thread, so a
+    /// timeout takes effect only once the function returns. A long function should check [`Attempt::holds`] regularly.
     ///
     /// ```
     /// # use durable_worker::{Activity, App};
@@ -133,7 +133,7 @@ impl<S: Send + Sync + 'static> App<S> {
         self
     }
 
-    /// Starts a run of `workflow` at each tick, with the id `NAME@TIME`. The journal workers of this app do that.
+    /// Adds a schedule. At each tick, this app's journal workers start a run of `workflow` with the id `NAME@TIME`.
     pub fn schedule<I: Serialize + DeserializeOwned, O>(
         mut self,
         mut schedule: Schedule,
@@ -149,8 +149,9 @@ impl<S: Send + Sync + 'static> App<S> {
         self
     }
 
-    /// Runs a worker inside a service, until `shutdown` resolves and the messages in hand are finished. Activities
-    /// run on the caller's runtime. If it has to end with an error, it first stops its attempts and waits for them.
+    /// Runs a worker inside a service, until `shutdown` resolves and the messages in flight are finished. Activities
+    /// run on the caller's runtime. If the worker has to end with an error, it first stops its attempts and waits for
+    /// them.
     ///
     /// ```no_run
     /// # async fn example(app: durable_worker::App) -> Result<(), durable_worker::Error> {
@@ -179,7 +180,7 @@ impl<S: Send + Sync + 'static> App<S> {
         (self.registry, self.make_state)
     }
 
-    /// Makes this program the whole `durable` command line, and so a child that `durable-supervisor` can run.
+    /// Runs this program as the whole `durable` command line, which also lets `durable-supervisor` run it as a child.
     #[cfg(feature = "cli")]
     pub fn main(self) -> std::process::ExitCode {
         durable_console::cli::main(self.registry, self.make_state, std::env::args_os().collect(), Vec::new())

@@ -1,5 +1,5 @@
-//! What `durable-supervisor` and this repository's tests need beyond the API. Any release may change it, which is why
-//! the supervisor requires exactly its own version of this crate.
+//! The items that `durable-supervisor` and this repository's tests need beyond the API. Any release may change them,
+//! which is why the supervisor requires exactly its own version of this crate.
 
 mod samples;
 
@@ -9,7 +9,7 @@ use crate::app::App;
 
 pub use self::samples::{APPROVE, CHAIN, Chain, ORDER, with_samples};
 
-/// [`App::main`], for a binary that has arguments of its own, or a command for the help to list.
+/// Like [`App::main`], for a binary that has arguments of its own, or a command for the help to list.
 pub fn main_with<S: Send + Sync + 'static>(
     app: App<S>,
     args: Vec<OsString>,

@@ -1,4 +1,4 @@
-//! The sample workflows of the stock worker. They use only the public API.
+//! The sample workflows of the built-in worker. They use only the public API.
 
 use std::time::Duration;
 
@@ -15,13 +15,13 @@ use crate::app::App;
 
 /// Reserves, charges, waits a moment, waits for [`APPROVE`], and ships.
 pub const ORDER: Workflow<Json, Receipt> = Workflow::new("sample.order");
-/// Any payload but `false` approves the order.
+/// The signal that [`ORDER`] waits for. Any payload but `false` approves the order.
 pub const APPROVE: Signal<Json> = Signal::new("approve");
-/// Activities in a row, each adding 1.
+/// Runs activities one after another, each adding 1.
 pub const CHAIN: Workflow<Chain, u64> = Workflow::new("sample.chain");
-/// Activities all at once.
+/// Runs many activities at once.
 pub const FANOUT: Workflow<Fanout, u64> = Workflow::new("sample.fanout");
-/// One activity that returns its input.
+/// Runs one activity that returns its input.
 pub const ECHO: Workflow<Json, Json> = Workflow::new("sample.echo");
 
 const RESERVE: Activity<Json, String> = Activity::new("sample.reserve");
@@ -51,14 +51,14 @@ pub struct Receipt {
 /// The input of [`CHAIN`].
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Chain {
-    /// How many activities.
+    /// How many activities to run one after another.
     pub steps: u64,
 }
 
 /// The input of [`FANOUT`].
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Fanout {
-    /// How many activities.
+    /// How many activities to run at once.
     pub width: u64,
 }
 
