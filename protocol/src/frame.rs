@@ -80,7 +80,7 @@ pub enum Up {
     /// The state of the runs during a chaos test.
     Runs(Runs),
     /// The reason that a chaos test cannot continue.
-    Spoilt(String),
+    ChaosTestAborted(String),
     /// Why the worker cannot use the database, or `None` once it can again.
     Trouble(Option<String>),
     /// The worker has ended more runs. A count of zero only creates the series, so that it begins at 0.
@@ -293,12 +293,12 @@ pub struct Runs {
     /// How many runs have each status.
     pub counts: Vec<(String, u64)>,
     /// The runs that failed or stalled during the chaos test. This is set only once no run is running.
-    pub done: Option<Troubled>,
+    pub done: Option<FailedRuns>,
 }
 
 /// Runs that failed or stalled.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Troubled {
+pub struct FailedRuns {
     /// How many runs failed or stalled.
     pub count: u64,
     /// One line about each of the first few runs.

@@ -13,8 +13,8 @@ mod frame;
 pub use codec::{Decoder, Error, MAX_FRAME, encode, greeting};
 pub use fingerprint::{Admit, Fingerprint};
 pub use frame::{
-    BadDeploy, BadRun, ChaosTest, Down, ExitReport, Heartbeat, Point, QueueDepth, Role, Runs, Settings, Times,
-    Troubled, Up,
+    BadDeploy, BadRun, ChaosTest, Down, ExitReport, FailedRuns, Heartbeat, Point, QueueDepth, Role, Runs, Settings,
+    Times, Up,
 };
 
 /// The environment variable in which the supervisor names the child's descriptors, as `READ,WRITE`.

@@ -90,11 +90,11 @@ impl Player {
             94..97 => self.let_go().await,
             97..99 => {
                 let (store, pause) = (&self.worker.store, self.random.choice(pauses()).unwrap());
-                let paused = store.pause(&pause, Receipt::new()).await?;
+                let paused = store.pause(&pause, Receipt::generate()).await?;
                 let claimed = self.claim_due(Role::Activity).await?;
                 Ok(format!(
                     "paused {paused}, {claimed}, resumed {}",
-                    self.worker.store.resume(&pause, Receipt::new()).await?
+                    self.worker.store.resume(&pause, Receipt::generate()).await?
                 ))
             }
             _ => {
@@ -126,7 +126,7 @@ impl Player {
         };
         store.open_session(id, registration).await?;
         self.sessions.push((id, lock));
-        Ok(format!("opened, and cannot be swept: {}", store.reap(id, None, u32::MAX).await?.is_none()))
+        Ok(format!("opened, and cannot be reaped: {}", store.reap(id, None, u32::MAX).await?.is_none()))
     }
 
     async fn end_session(&mut self) -> Answer {
@@ -139,7 +139,7 @@ impl Player {
             sleep(Duration::from_millis(2)).await;
         }
         let reaped = store.reap(id, Some(Death { announced: self.random.bool(), gone }), u32::MAX).await?.unwrap();
-        Ok(format!("swept {} with blame {}", reaped.messages, reaped.blamed))
+        Ok(format!("reaped {} with blame {}", reaped.messages, reaped.blamed))
     }
 
     /// Starts a few runs. The first may repeat an earlier run's id, with the same input or a different one.
@@ -177,12 +177,12 @@ impl Player {
             }
             _ => {
                 let how = self.random.choice([Retry::FromFailure, Retry::Now, Retry::FromStart]).unwrap();
-                return Ok(format!("retried {:?}", store.retry(id.as_str().into(), how, Receipt::new()).await));
+                return Ok(format!("retried {:?}", store.retry(id.as_str().into(), how, Receipt::generate()).await));
             }
         };
         Ok(format!(
             "appended {:?}",
-            store.append(id.as_str().into(), event, Some(Receipt::new())).await.map(|head| head.last)
+            store.append(id.as_str().into(), event, Some(Receipt::generate())).await.map(|head| head.last)
         ))
     }
 
@@ -201,7 +201,7 @@ impl Player {
             unreachable!("nothing else is using the database");
         };
         messages.sort_by_key(|it| (it.claim.message.run, it.claim.message.step, it.queue));
-        let mut answer = format!("took from {} lanes, with {} permits", due.len(), permits.len());
+        let mut answer = format!("claimed from {} lanes, with {} permits", due.len(), permits.len());
         for mut message in messages {
             let ClaimedMessage { claim, queue, bytes, has_outcome, has_rival, checkpoint, delivery, run, .. } =
                 &message;
@@ -227,7 +227,7 @@ impl Player {
     }
 
     async fn complete(&mut self) -> Answer {
-        let Some(&(session, _)) = self.random.choice(&self.in_flight) else { return Ok("nothing in hand".into()) };
+        let Some(&(session, _)) = self.random.choice(&self.in_flight) else { return Ok("nothing in flight".into()) };
         let mut has_limited = false;
         let chosen = self.in_flight.extract_if(.., |(its, message)| {
             let is_limited = message.run.as_ref().is_some_and(|run| run.id.starts_with(LIMITED));
@@ -248,7 +248,7 @@ impl Player {
         };
         let outcomes = Vec::from_iter(committed.iter().map(|it| (it.commit_outcome, it.next.is_some())));
         self.in_flight.extend(committed.into_iter().filter_map(|it| Some((session, *it.next?))));
-        Ok(format!("settled {outcomes:?}, and woke {}", woken.len()))
+        Ok(format!("completed {outcomes:?}, and woke {}", woken.len()))
     }
 
     /// Runs the eager pass that follows an attempt's outcome, and picks a claim for the first step that the pass opens.
@@ -369,9 +369,16 @@ async fn compare_with_sqlite(variable: &str) {
         }
         assert_eq!(expected.len(), got.len());
         // The third pattern matches a commit that claimed the next attempt through eager execution.
-        for tried in
-            ["Stale", "Recorded", "), true)", "swept", "Conflict", "retried Ok", "ChildScheduled", "ExecutionCompleted"]
-        {
+        for tried in [
+            "Stale",
+            "Recorded",
+            "), true)",
+            "reaped",
+            "Conflict",
+            "retried Ok",
+            "ChildScheduled",
+            "ExecutionCompleted",
+        ] {
             assert!(expected.iter().any(|answer| answer.contains(tried)), "seed {seed} has no {tried}");
         }
     }

@@ -87,7 +87,7 @@ impl Channel for Pipe {
         })
     }
 
-    fn tether(&self) -> Option<Arc<File>> {
+    fn supervisor_pipe(&self) -> Option<Arc<File>> {
         None
     }
 }

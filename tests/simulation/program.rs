@@ -241,7 +241,7 @@ async fn command(launch: Launch, Surroundings { judge, process }: Surroundings) 
     };
     let number = tokio::select! {
         biased;
-        () = last_moment(&launch.core) => None,
+        () = kill_deadline(&launch.core) => None,
         () = pause(Duration::from_millis(job.ms)) => effect.end(),
         () = told_to_stop => None,
     };
@@ -250,9 +250,9 @@ async fn command(launch: Launch, Surroundings { judge, process }: Surroundings) 
 }
 
 /// Returns at the moment when a command's keeper would kill the command.
-async fn last_moment(core: &Core) {
-    while core.lease.last_moment().is_none_or(|last| Instant::now() < last) {
-        sleep_until(core.lease.last_moment().unwrap_or(Instant::now() + Duration::from_secs(1))).await;
+async fn kill_deadline(core: &Core) {
+    while core.lease.kill_deadline().is_none_or(|last| Instant::now() < last) {
+        sleep_until(core.lease.kill_deadline().unwrap_or(Instant::now() + Duration::from_secs(1))).await;
     }
 }
 

@@ -379,7 +379,7 @@ async fn check_what_is_stored(world: &World) -> Result<(), Box<dyn std::error::E
     for status in Status::ALL {
         let counted = format!("SELECT COALESCE(SUM(runs_{status}), 0) FROM durable_tallies");
         if world.server.number(&counted) != count(world, &format!("durable_runs WHERE status = '{status}'")) {
-            return Err(format!("the tally of {status} runs is wrong").into());
+            return Err(format!("the counter of {status} runs is wrong").into());
         }
     }
     Ok(())

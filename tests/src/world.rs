@@ -187,7 +187,7 @@ impl World {
 
     /// Waits until a run has consumed all of its events.
     #[track_caller]
-    pub fn settles(&self, id: &str) {
+    pub fn catches_up(&self, id: &str) {
         self.has(1, &format!("durable_runs WHERE id = '{id}' AND resume_id = 0"));
     }
 

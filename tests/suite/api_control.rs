@@ -42,7 +42,7 @@ fn runs_are_retried_terminated_and_paused(world: &World) {
     let changed = |path: &str| api.post(path, json!({"activity": "job"})).json(200)["changed"].take();
     assert_eq!([changed("/api/pause"), changed("/api/pause")], [true, false]);
     world.start("run", json!({"call": {"label": "job", "does": "fail_until_open", "attempts": 1}}));
-    world.settles("run");
+    world.catches_up("run");
     let status = api.get("/api/status").json(200);
     assert_eq!(
         (&status["paused"], &status["runs"]["running"]),

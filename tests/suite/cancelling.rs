@@ -31,7 +31,7 @@ fn cancel_waits_for_a_shield(world: &World) {
     world.start("run", json!({"seq": [{"shield": hold("capture")}, {"try": {"receive": "a"}}, call("after")]}));
     world.mark("start", "capture", 1);
     world.durable(&["cancel", "run"]).ok();
-    world.settles("run");
+    world.catches_up("run");
     world.open("capture");
     assert_eq!(world.result("run"), json!(["capture", "cancelled", "after"]));
 }

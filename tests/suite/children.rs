@@ -24,7 +24,7 @@ fn child_gives_its_result_or_its_failure(world: &World) {
 fn cancelled_child_is_no_request_to_cancel_its_parent(world: &World) {
     let _worker = world.worker(&[]);
     world.start("run", json!({"try": child("child", json!({"receive": "a"}))}));
-    world.settles("child");
+    world.catches_up("child");
     world.durable(&["cancel", "child"]).ok();
     assert_eq!(world.result("run"), "child_cancelled");
 }
@@ -38,7 +38,7 @@ fn parent_close_policy_decides_a_childs_fate(world: &World) {
             end,
             json!({"any": [waiting("cancel"), waiting("terminate"), waiting("abandon"), {"receive": "a"}]}),
         );
-        world.settles(&format!("{end}-abandon"));
+        world.catches_up(&format!("{end}-abandon"));
         world.durable(if end == "signal" { &["signal", "signal", "a"] } else { &["terminate", "terminate"] }).ok();
         world.reaches(&format!("{end}-cancel"), "cancelled");
         world.reaches(&format!("{end}-terminate"), "terminated");

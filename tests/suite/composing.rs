@@ -39,7 +39,7 @@ fn lost_race_swallows_no_signal(world: &World) {
         "run",
         json!({"seq": [{"any": [{"receive": "a"}, {"receive": "b"}]}, {"receive": "a"}, {"receive": "a"}]}),
     );
-    world.settles("run");
+    world.catches_up("run");
     worker.stop();
     for (name, payload) in [("b", "1"), ("a", "2"), ("a", "3")] {
         world.durable(&["signal", "run", name, payload]).ok();

@@ -69,7 +69,7 @@ fn each_role_serves_only_its_queues(world: &World) {
     let mut journal = world.worker(&["--role=journal"]);
     world.start("run", json!({"all": [call("job"), {"sleep": 1}]}));
     until("the timer has fired", || world.journal("run").ends_with("TimerCompleted"));
-    world.settles("run");
+    world.catches_up("run");
     journal.stop();
     assert_eq!((&*journal.log(), &*world.started()), ("3 task(s) processed, stopped by a signal.\n", ""));
 

@@ -108,7 +108,7 @@ fn in_chromium_it_all_works_by_keyboard_behind_a_sign_in(world: &World) {
         browser.enter("");
     };
     world.start("order-1", json!({"seq": [{"receive": "a"}, {"child": {"id": "part-1", "runs": hold("job")}}]}));
-    world.settles("order-1");
+    world.catches_up("order-1");
     browser.open(&format!("{url}/runs"));
     browser.tab_to("token");
     browser.enter("wrong");

@@ -21,7 +21,7 @@ fn reordered_steps_stall_the_run_until_a_rollback(world: &World) {
     let (job, timer) = (call("job"), json!({"sleep": 0}));
     world.start("run", json!({"seq": [{"deploy": [{"seq": [job, timer]}, {"seq": [timer, job]}]}, {"receive": "a"}]}));
     world.has(1, "durable_events WHERE type = 'TimerCompleted'");
-    world.settles("run");
+    world.catches_up("run");
     old.stop();
 
     let both_sides = r#"step 1 is the activity "job" in the journal, but the code asks for a timer"#;
@@ -51,7 +51,7 @@ fn rollback_leaves_the_cause_of_a_stalled_step(world: &World) {
     new.logs("diverged");
     new.stop();
     let _rolled_back = world.worker(&[]);
-    world.settles("run");
+    world.catches_up("run");
     assert_eq!(world.show("run")["error"], cause);
     world.open("job");
     world.durable(&["retry", "run"]).ok();
@@ -63,11 +63,11 @@ fn version_marker_keeps_old_runs_on_the_old_branch(world: &World) {
     let script = json!({"seq": [guarded, {"receive": "a"}, guarded]});
     let mut old = world.worker(&[]);
     world.start("before", script.clone());
-    world.settles("before");
+    world.catches_up("before");
     old.stop();
     let _new = new_worker(world);
     world.start("after", script);
-    world.settles("after");
+    world.catches_up("after");
     assert_eq!(
         world.durable(&["list", "--workflow=script", "--without-change=change", "--json"]).json()["id"],
         "before"
@@ -84,7 +84,7 @@ fn run_that_begins_afresh_on_old_code_stays_on_the_old_branch(world: &World) {
         world.durable(&["terminate", "run"]).ok();
         world.durable(&["retry", "run", "--from-start"]).ok();
         world.has(steps_so_far, "durable_events WHERE type IN ('TimerCompleted', 'ActivityCompleted')");
-        world.settles("run");
+        world.catches_up("run");
     };
     let mut new = new_worker(world);
     world.start("run", json!({"seq": [{"guarded": [call("old"), {"sleep": 0}]}, {"receive": "a"}]}));
@@ -109,7 +109,7 @@ fn old_workers_leave_new_types_alone(world: &World) {
     world.start("activity", json!({"call": {"label": "new", "activity": "new_job"}}));
     world.start("plain", call("plain"));
     world.result("plain");
-    world.settles("activity");
+    world.catches_up("activity");
     let status = world.durable(&["status"]).ok();
     assert!(
         status.contains("serves the workflow new_script") && status.contains("serves the activity new_job"),
@@ -125,7 +125,7 @@ fn recorded_values_replay_and_logs_do_not(world: &World) {
     let mut first = world.worker(&[]);
     world.start("run", json!({"seq": [{"log": "once"}, "record", {"call": {"does": "return_null"}}, {"receive": "a"}, {"log": "later"}]}));
     world.has(2, "durable_events WHERE type = 'ActivityCompleted'");
-    world.settles("run");
+    world.catches_up("run");
     first.kill_all();
     let second = new_worker(world);
     world.durable(&["signal", "run", "a"]).ok();

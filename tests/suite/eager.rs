@@ -37,7 +37,7 @@ fn passes_stay_with(world: &World, journal: &Process, step: &Value) {
 fn activity_worker_runs_the_pass_after_its_attempt(world: &World) {
     let (journal, activity) = (journal_worker(world), activity_worker(world, &[]));
     // On a busy machine a pass may take too long for that.
-    until("a run is carried on", || passer_after(world, &call("job")) == activity.pid());
+    until("a run is executed eagerly", || passer_after(world, &call("job")) == activity.pid());
     passes_stay_with(world, &journal, &json!({"call": {"at_most_once": true}}));
 }
 
@@ -85,7 +85,7 @@ fn waiting_run_goes_ahead_of_an_eager_attempt(world: &World) {
     world.start("old", json!({"seq": [{"call": {"label": "first", "holds": true, "takes_ms": 150}}, call("second")]}));
     world.mark("start", "first", 1);
     world.start("new", call("new"));
-    world.settles("new");
+    world.catches_up("new");
     world.open("first");
     world.all_complete(2);
     assert_eq!(world.started(), "first new second");

@@ -29,7 +29,7 @@ fn an_update_in_flight_outlives_a_kill_and_a_continue(world: &World) {
     assert!(matches!(mistyped, Err(Error::Failed(failure)) if failure.kind() == "payload"));
 
     world.durable(&["signal", "cart", "renew", "true"]).ok();
-    world.settles("cart");
+    world.catches_up("cart");
     kill(first.pid());
     let _second = world.worker(&[]);
     world.mark("holds", "slow", 2);

@@ -100,7 +100,7 @@ fn open_start_holds_up_only_its_duplicate(world: &World) {
 fn open_signal_holds_up_only_calls_to_its_run(world: &World) {
     let (_worker, client) = (world.worker(&[]), world.client());
     world.start("locked", json!({"seq": [{"receive": "a"}, {"receive": "b"}]}));
-    world.settles("locked");
+    world.catches_up("locked");
     let locked = client.run::<Value>("locked");
     let waiting = in_transaction!(world, |tx| {
         block_on(locked.signal_by_name("a", &1).within(&mut tx)).unwrap();
@@ -133,7 +133,7 @@ fn backoff_and_a_joined_commit_wake_a_worker(world: &World) {
         block_on(listener.listen(&format!("durable_{role}"))).unwrap();
         cause();
         block_on(async move {
-            tokio::time::timeout(Duration::from_secs(90), listener.recv()).await.expect("it rings").unwrap()
+            tokio::time::timeout(Duration::from_secs(90), listener.recv()).await.expect("a notification comes").unwrap()
         });
     };
     notified("journal", &mut || in_transaction!(world, |tx| start_within(&client, "run", &mut tx)));
@@ -158,7 +158,7 @@ fn joined_commit_sends_a_notification(world: &World) {
     in_transaction!(SqliteConnection, world, tx, start_within(&client, "run", &mut tx));
     let notified =
         async { tokio::time::timeout(Duration::from_secs(90), tokio::io::AsyncReadExt::read_u8(&mut listener)).await };
-    block_on(notified).expect("it rings").unwrap();
+    block_on(notified).expect("a notification comes").unwrap();
 }
 
 fn log_that_nobody_reads_stops_no_restart_and_its_loss_is_counted(world: &World) {

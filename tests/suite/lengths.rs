@@ -21,10 +21,10 @@ fn a_run_that_passes_fifty_thousand_events_is_warned_of_once(world: &World) {
     let worker = world.worker(&["--role=journal", "--hang-timeout=90s"]);
     world.durable(&["start", "sample.fanout", r#"{"width": 50001}"#, "--id=run"]).ok();
     for _ in 0..3 {
-        world.settles("run");
+        world.catches_up("run");
         world.durable(&["signal", "run", "a"]).ok();
     }
-    world.settles("run");
+    world.catches_up("run");
     worker.logs("over 50000 events");
     assert_eq!(worker.log().matches("over 50000 events").count(), 1);
 }

@@ -217,7 +217,7 @@ fn show_tells_the_story_and_follows_it(world: &World) {
         "run",
         json!({"seq": [{"receive": "a"}, {"call": {"label": "job", "fails": 1, "backoff_ms": HOUR_MS}}]}),
     );
-    world.settles("run");
+    world.catches_up("run");
     let follow = |args: &[&str]| world.spawn(world.command(binary("durable"), &["show", "run", "--follow"]).args(args));
     let (mut words, mut events) = (follow(&[]), follow(&["--json"]));
     words.logs("waiting on  the signal a");

@@ -38,7 +38,7 @@ fn is_given_back(world: &World, which: &str) {
 fn scheduled(world: &World, id: &str, script: serde_json::Value) {
     let mut journal = world.worker(&["--role=journal"]);
     world.start(id, script);
-    world.settles(id);
+    world.catches_up(id);
     journal.stop();
 }
 

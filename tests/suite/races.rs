@@ -105,7 +105,7 @@ fn checkpoint_in_the_commit_that_cancels_its_step_leaves_no_message(world: &Worl
         drop(run);
         std::thread::sleep(Duration::from_millis(400));
         drop(session);
-        world.settles(id);
+        world.catches_up(id);
         assert_eq!(world.count("durable_queue"), 0);
     }
 }

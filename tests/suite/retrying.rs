@@ -21,7 +21,7 @@ fn one_retry_mends_every_step_that_failed_unseen(world: &World) {
     let fatal = json!({"try": {"call": {"label": "fatal", "does": "fatal"}}});
     let fan_out = json!({"all": [down("a"), down("b"), down("c"), fatal, call("done")]});
     world.start("run", json!({"early": [down("early")["call"], fan_out]}));
-    world.settles("run");
+    world.catches_up("run");
     journal.stop();
     let _activity = world.worker(&["--role=activity"]);
     world.has(0, "durable_queue WHERE queue_name = 'activity'");
@@ -103,7 +103,7 @@ fn failure_that_was_awaited_late_is_retried(world: &World) {
     let _workers = [(); 2].map(|()| world.worker(&[]));
     world.start("run", json!({"early": [down("vendor")["call"], {"seq": [{"receive": "a"}, call("between")]}]}));
     world.has(1, "durable_events WHERE type = 'ActivityFailed'");
-    world.settles("run");
+    world.catches_up("run");
     world.durable(&["signal", "run", "a"]).ok();
     world.reaches("run", "failed");
     world.open("vendor");

@@ -290,7 +290,7 @@ fn cut_off_worker_waits_on_if_its_attempt_has_not_begun(world: &World) {
     world.has(1, "durable_queue WHERE token <> 0");
     proxy.set(Link::Down);
     let _reaper = world.worker(&["--role=journal"]);
-    let over = eventually("it is swept", || {
+    let over = eventually("it is reaped", || {
         world.sql().run("SELECT over_at FROM durable_stragglers").pop()?.parse::<f64>().ok()
     });
     until("its lease has run out", || Mark::now() * 1e3 > over);

@@ -99,7 +99,7 @@ fn a_signal_that_is_never_received_is_reported(world: &World) {
         let script = json!({"seq": [{"receive": "b"}, then]});
         world.start(id, script.clone());
         world.durable(&["signal", id, "a", "1"]).ok();
-        world.settles(id);
+        world.catches_up(id);
         if id != "completes" {
             // Only a run that completes is followed by another.
             block_on(edit(&client, id, &script, 2)).unwrap();
@@ -137,18 +137,18 @@ fn a_misspelt_signal_is_reported_while_its_run_waits(world: &World) {
     world.durable(&["start", "collect", "[1, []]", "--id=list"]).ok();
     block_on(client.run::<Value>("list").signal_by_name("itme", &1)).unwrap();
     let _worker = world.worker(&[]);
-    world.settles("list");
+    world.catches_up("list");
     assert!(findings(world, "unread_signals")[0].contains(r#"was "itme" meant to be "item"?"#));
 }
 
 fn a_payload_of_the_wrong_type_does_not_use_up_a_link(world: &World) {
     let ((_ui, api), _worker) = (served(world, &[]), world.worker(&[]));
     world.durable(&["start", "collect", "[2, []]", "--id=list"]).ok();
-    world.settles("list");
+    world.catches_up("list");
     let link = world.durable(&["link", "list", "--signal=item"]).ok();
     // A workflow that takes long to answer leaves its sender with 204.
     assert!([400, 204].contains(&api.post(&link, r#""seven""#).status));
-    world.settles("list");
+    world.catches_up("list");
     assert_eq!(world.show("list")["rejected_signals"], json!({"item": 1}));
     api.post(&link, "7\u{1e}{\"by\": \"python\"}").json(204);
     api.post(&link, "8").problem(409, "conflict");
@@ -161,7 +161,7 @@ fn a_run_that_begins_afresh_is_still_owed_its_signals(world: &World) {
     let _worker = world.worker(&[]);
     world.start("run", json!({"seq": [{"receive": "a"}, {"receive": "b"}, {"receive": "a"}]}));
     ["1", "2", "3"].into_iter().for_each(|payload| drop(world.durable(&["signal", "run", "a", payload]).ok()));
-    world.settles("run");
+    world.catches_up("run");
     world.durable(&["terminate", "run"]).ok();
     world.durable(&["retry", "run", "--from-start"]).ok();
     world.durable(&["signal", "run", "b", "0"]).ok();

@@ -171,6 +171,11 @@ impl<S: Send + Sync + 'static> App<S> {
             let setup = tokio::task::spawn_blocking(|| durable_console::cli::with_program(setup))
                 .await
                 .expect("it does not panic")?;
+            #[cfg(not(feature = "cli"))]
+            if setup.options.config.is_some() || !setup.options.apps.is_empty() {
+                let remedy = "turn on the feature `cli` of durable-worker";
+                return Err(Error::Invalid(format!("this program cannot serve a durable.toml or an app: {remedy}")));
+            }
             serve(setup, tokio::runtime::Handle::current(), shutdown).await.map(drop)
         })
     }

@@ -87,7 +87,7 @@ impl Policy {
     /// Returns the failure to exit with, if the child's end shows that no restart can help.
     fn misconfiguration(&self, child: &Child, end: &Result<Exit, String>) -> Option<Failure> {
         let wrong = |message| Some(Failure { code: WRONG_CONFIGURATION, message });
-        let words = child.last_words.clone();
+        let words = child.last_error.clone();
         match (end, child.cause) {
             (Err(why), _) => wrong(why.clone()),
             (_, Some(Cause::Protocol)) => {
@@ -129,7 +129,7 @@ impl Policy {
 }
 
 fn describe(child: &Child, end: &Result<Exit, String>) -> String {
-    match (end, &child.last_words) {
+    match (end, &child.last_error) {
         (Err(why), _) => why.clone(),
         (Ok(exit), Some(words)) => format!("it {exit}: {words}"),
         (Ok(exit @ Exit::Code(_)), None) if !child.greeted => format!("it {exit} before speaking the protocol"),

@@ -92,7 +92,7 @@ struct Child {
     /// Why the child is ending, if that is known before it exits.
     cause: Option<Cause>,
     /// What the child said of its failure, or what was wrong with its pipe.
-    last_words: Option<String>,
+    last_error: Option<String>,
     /// Why the child cannot use the database.
     trouble: Option<String>,
     /// Whether the child's commands are known to be gone.
@@ -294,7 +294,7 @@ impl Policy {
             }
             Up::Waiting if serving => child.phase = Phase::Waiting,
             Up::Draining if serving => self.retire(id, Cause::Recycled),
-            Up::Failed { message } => child.last_words = Some(message),
+            Up::Failed { message } => child.last_error = Some(message),
             Up::Trouble(trouble) => child.trouble = trouble,
             Up::Heartbeat(heartbeat) => child.interpreters = heartbeat.interpreter_bytes,
             Up::Load { percent, lacking } => self.loaded(id, percent, lacking),
@@ -307,7 +307,9 @@ impl Policy {
             Up::Held(code) if serving && role != ChildKind::Check => self.hold(id, code),
             Up::AtPoint if self.spec.chaos_test.point.is_some() => self.chaos_kill(id),
             Up::Runs(runs) if runs.done.is_some() && self.spec.chaos_test.stop_when_done => self.end_chaos_test(Ok(())),
-            Up::Spoilt(message) => self.end_chaos_test(Err(Failure { code: exits::WRONG_CONFIGURATION, message })),
+            Up::ChaosTestAborted(message) => {
+                self.end_chaos_test(Err(Failure { code: exits::WRONG_CONFIGURATION, message }))
+            }
             Up::Idle if self.owed_wake.remove(&role) => self.actions.push(Action::Send(id, Down::Wake)),
             Up::Idle => {
                 self.idle.retain(|&other| other != id);
@@ -347,7 +349,7 @@ impl Policy {
 
     fn kill(&mut self, id: ChildId, cause: Cause, why: Option<String>) {
         let Some(child) = self.children.get_mut(&id).filter(|child| child.phase != Phase::Killed) else { return };
-        (child.phase, child.cause, child.last_words) = (Phase::Killed, Some(cause), why);
+        (child.phase, child.cause, child.last_error) = (Phase::Killed, Some(cause), why);
         // Siblings are told before the kill, so that whichever finds the session's lock free blames no message.
         if let Some(session) = child.session.filter(|_| child.was_killed_by_choice()) {
             self.announce(id, ExitReport { session, announced: true, ..ExitReport::default() });
@@ -418,7 +420,7 @@ impl Policy {
             frozen_until: None,
             session: None,
             cause: None,
-            last_words: None,
+            last_error: None,
             trouble: None,
             gone: false,
             interpreters: None,

@@ -58,7 +58,7 @@ impl Judge {
             let (job, core, process) = (job.clone(), core.clone(), process.clone());
             let effect = Effect { run, step, token, succeeded: false, session, family, job, core, process };
             info!("{} begins", records.describe(&effect));
-            let twice = || format!("{} began with no take of its own", records.describe(&effect));
+            let twice = || format!("{} began with no claim of its own", records.describe(&effect));
             let checked = ensure(claimed.is_some(), twice).and_then(|()| records.may_begin(&effect));
             records.add(effect);
             checked

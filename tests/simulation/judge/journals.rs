@@ -101,14 +101,14 @@ impl Records {
                     self.runs.get_mut(&run).unwrap().claimed_in_pause = paused;
                 }
                 let Run { name, steps, .. } = &self.runs[&run];
-                info!("{name}: {by} {} {}", if claimed { "takes" } else { "returns" }, message(queue, step));
+                info!("{name}: {by} {} {}", if claimed { "claims" } else { "returns" }, message(queue, step));
                 // The lane of unregistered workflows is exempt, since a worker learns a message's workflow there only
                 // by claiming it.
                 ensure(!claimed || !paused || lane == Lane::UNKNOWN, || {
-                    format!("{name}: {by} took it while {of} was paused")
+                    format!("{name}: {by} claimed it while {of} was paused")
                 })?;
                 ensure(!claimed || self.sessions.contains_key(&session), || {
-                    format!("{name}: {by} took it with no session")
+                    format!("{name}: {by} claimed it with no session")
                 })?;
                 let is_anothers = self.sessions.get(&session).is_some_and(|holder| holder != by);
                 ensure(!is_anothers, || format!("{name}: {by} returned step {step}, which another worker held"))?;
@@ -125,11 +125,11 @@ impl Records {
                 self.streamed(run, last, step, restarts, items)?;
             }
             Fact::Posted(kind, name) => {
-                info!("{by} posts the notice: {kind} {name}");
+                info!("{by} adds the queue setting: {kind} {name}");
                 self.queue_settings.insert((kind.clone(), name.clone()));
             }
             Fact::Lifted(kind, name) => {
-                info!("{by} lifts the notice: {kind} {name}");
+                info!("{by} removes the queue setting: {kind} {name}");
                 self.queue_settings.remove(&(kind.clone(), name.clone()));
             }
             Fact::Opened(session) => {
@@ -141,7 +141,7 @@ impl Records {
                 info!("SESSION: {by} ends that of {owner}");
                 self.ended_sessions.insert(*session, Instant::now());
                 self.totals.reaps += u64::from(owner != by);
-                ensure(owner == by || self.allowed.interruptions, || format!("{owner} was swept with nothing wrong"))?;
+                ensure(owner == by || self.allowed.interruptions, || format!("{owner} was reaped with nothing wrong"))?;
             }
         }
         Ok(())

@@ -180,7 +180,7 @@ impl Operator {
             let full = self.full_bounds(&limits, &messages).await?;
             let scopes = messages.iter().filter_map(|message| match message.body {
                 Some(Body::Settle { from, undone }) => Some(Scope::Family(from, undone)),
-                _ if message.taken.is_none() && message.delivery.interruptions > 0 => {
+                _ if message.claimed_at.is_none() && message.delivery.interruptions > 0 => {
                     Some(Scope::Step(message.id.step))
                 }
                 _ => None,
@@ -277,8 +277,8 @@ fn wait_for(
     limits: &BTreeMap<String, Declared>,
     full: &BTreeMap<Step, String>,
 ) -> Option<Wait> {
-    let Pending { id, name, taken, delivery, is_attempt, is_spent, body, .. } = message;
-    let (step, due_at, held) = (id.step, delivery.due, taken.is_some());
+    let Pending { id, name, claimed_at, delivery, is_attempt, is_spent, body, .. } = message;
+    let (step, due_at, held) = (id.step, delivery.due, claimed_at.is_some());
     match body {
         Some(Body::Resume { .. }) => {
             Some(Wait::Pass { due_at, held, paused: queue_settings.is_paused(Queue::Resume, &name) })
@@ -297,7 +297,7 @@ fn wait_for(
             name,
             attempt: delivery.failures + 1,
             interruptions: delivery.interruptions,
-            taken_at: taken,
+            taken_at: claimed_at,
             due_at,
             held,
             last_error: delivery.last_error,

@@ -124,8 +124,9 @@ impl Operator {
     ) -> Result<BTreeMap<Step, String>, Error> {
         let mut full = BTreeMap::new();
         for (name, limit) in limits {
-            let waits =
-                |it: &&Pending| it.is_attempt && it.is_due && it.taken.is_none() && limit.activities.contains(&it.name);
+            let waits = |it: &&Pending| {
+                it.is_attempt && it.is_due && it.claimed_at.is_none() && limit.activities.contains(&it.name)
+            };
             let (steps, keys): (Vec<_>, Vec<_>) =
                 messages.iter().filter(waits).map(|it| (it.id.step, &*it.limit_key)).unzip();
             if !steps.is_empty() {

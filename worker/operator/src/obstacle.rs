@@ -22,7 +22,7 @@ impl Operator {
         }
         let (workers, queue_settings) = (self.store.workers().await?, self.store.queue_settings().await?);
         let (mut messages, _) = self.store.pending(run.key, MAX_WAITS).await?;
-        messages.retain(|message| message.taken.is_none());
+        messages.retain(|message| message.claimed_at.is_none());
         let lacks = |role| !workers.iter().any(|worker| worker.has_role(role));
         if workers.is_empty() {
             return Ok(Some("no worker is running: start durable-supervisor".into()));

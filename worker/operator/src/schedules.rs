@@ -26,7 +26,7 @@ pub struct ScheduleState {
     pub next_at: Timestamp,
     /// The time of `next_at`, in the schedule's time zone.
     pub next_local: String,
-    pub outlook: Outlook,
+    pub outlook: ScheduleStatus,
     pub paused: bool,
     /// Whether a live worker has the schedule.
     pub served: bool,
@@ -35,7 +35,7 @@ pub struct ScheduleState {
 /// What the next tick will do, if nothing changes by then.
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Outlook {
+pub enum ScheduleStatus {
     Starts,
     Paused,
     Unserved,
@@ -45,14 +45,14 @@ pub enum Outlook {
 
 impl ScheduleState {
     /// Says why the schedule's next tick will get nothing done, if that is so.
-    pub fn hindrance(&self) -> Option<String> {
+    pub fn blocked_reason(&self) -> Option<String> {
         let (run, status) = (self.last_run.as_deref().unwrap_or_default(), self.last_status.unwrap_or(Status::Running));
         Some(match self.outlook {
-            Outlook::Starts => return None,
-            Outlook::Paused => "paused".into(),
-            Outlook::Unserved => "no live worker has it".into(),
-            Outlook::Skips => format!("starts nothing while {run} is {status}"),
-            Outlook::WorkflowPaused => format!("its run will wait, since {} is paused", self.workflow),
+            ScheduleStatus::Starts => return None,
+            ScheduleStatus::Paused => "paused".into(),
+            ScheduleStatus::Unserved => "no live worker has it".into(),
+            ScheduleStatus::Skips => format!("starts nothing while {run} is {status}"),
+            ScheduleStatus::WorkflowPaused => format!("its run will wait, since {} is paused", self.workflow),
         })
     }
 }
@@ -68,13 +68,13 @@ impl Operator {
                 timetable.overlap == Overlap::Skip && last.as_ref().is_some_and(|run| !run.status.has_ended());
             Some(ScheduleState {
                 outlook: match () {
-                    () if paused => Outlook::Paused,
-                    () if !served => Outlook::Unserved,
-                    () if overlaps => Outlook::Skips,
+                    () if paused => ScheduleStatus::Paused,
+                    () if !served => ScheduleStatus::Unserved,
+                    () if overlaps => ScheduleStatus::Skips,
                     () if statistics.queue_settings.is_paused(Queue::Resume, &timetable.workflow) => {
-                        Outlook::WorkflowPaused
+                        ScheduleStatus::WorkflowPaused
                     }
-                    () => Outlook::Starts,
+                    () => ScheduleStatus::Starts,
                 },
                 next_local: timetable.local(row.next).unwrap_or_default(),
                 when: timetable.to_string(),

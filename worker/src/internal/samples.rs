@@ -92,7 +92,7 @@ async fn order(cx: Context, order: Json) -> Result<Receipt> {
 
 /// Stands in for a remote service: it takes a while, and gives the same reference for the same idempotency key.
 async fn call_vendor<S>(attempt: Attempt<S>, _order: Json) -> Result<String, ActivityError> {
-    tokio::time::sleep(Duration::from_millis(fastrand::u64(100..200))).await;
+    tokio::time::sleep(Duration::from_millis(100).mul_f64(1.0 + durable_core::ambient::fraction())).await;
     Ok(attempt.idempotency_key().into())
 }
 

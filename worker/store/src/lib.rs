@@ -3,6 +3,9 @@
 //! Locks are taken in one order, under READ COMMITTED: the session, then runs by key, then messages by key. Only the
 //! holder of a run's lock appends to its journal. A transaction that does not commit is dropped with its connection.
 //!
+//! The compiler builds an `async fn` again in each crate that awaits it. So the functions that most statements pass through
+//! return boxed futures, and are built here once.
+//!
 //! This crate is a part of `durable-worker`. Only the items that `durable-worker` re-exports are a stable API.
 
 #![allow(missing_docs)]

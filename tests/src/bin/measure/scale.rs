@@ -123,7 +123,7 @@ pub fn stored(world: &World) -> String {
     let (empty, mut supervisor) = (throughput(), world.supervisor(&[]));
     world.durable(&["start", "sample.echo", "--id=done", "--wait"]).ok();
     world.start("asleep", json!({"sleep": 86_400_000}));
-    world.settles("asleep");
+    world.catches_up("asleep");
     supervisor.stop();
     multiply(world, "done", 1, STORED);
     multiply(world, "asleep", 2, STORED);

@@ -24,7 +24,7 @@ use super::{
     admission::{is_admitted, starting_apps},
     args::{AppCommands, ConfigFile},
     block_on,
-    logs::last_words,
+    logs::report_fatal_error,
     output::{plain, report},
     program::load,
     replay::inspect,
@@ -74,7 +74,7 @@ pub(super) fn run(args: Args, url: &str, registry: Registry) -> ExitCode {
             _ = pipe.listen(&mut heard) => Err(Error::Internal("the supervisor is gone".into())),
         }
     });
-    outcome.map_or_else(|error| last_words(&error, Some(pipe), LogFormat::Text), |()| ExitCode::SUCCESS)
+    outcome.map_or_else(|error| report_fatal_error(&error, Some(pipe), LogFormat::Text), |()| ExitCode::SUCCESS)
 }
 
 /// Replays the live runs. Heartbeats are sent only between runs, so the supervisor ends a check that hangs in one.

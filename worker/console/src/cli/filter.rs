@@ -67,10 +67,10 @@ impl FilterArgs {
             _ => &self.without_change,
         };
         let filter = operator.filter(|name| given(name).as_deref()).await?;
-        if let Some(workflow) = &self.workflow {
-            if let Some(warning) = operator.workflow_warning(workflow).await {
-                tracing::warn!("{warning}");
-            }
+        if let Some(workflow) = &self.workflow
+            && let Some(warning) = operator.workflow_warning(workflow).await
+        {
+            tracing::warn!("{warning}");
         }
         Ok(filter)
     }

@@ -28,10 +28,10 @@ pub(super) async fn run(Args { id, signal, valid_for, .. }: Args, url: &str) -> 
     let Some(id) = id else { return operator.client.revoke_links().await };
     let run = operator.client.run::<Json>(&id);
     let (path, _) = operator.client.once_started(&id, || run.link(signal.as_deref(), valid_for)).await?;
-    if let Some(name) = &signal {
-        if let Some(warning) = operator.signal_warning(&id, name).await {
-            tracing::warn!("{warning}");
-        }
+    if let Some(name) = &signal
+        && let Some(warning) = operator.signal_warning(&id, name).await
+    {
+        tracing::warn!("{warning}");
     }
     line(path)
 }

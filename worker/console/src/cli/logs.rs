@@ -73,7 +73,7 @@ pub fn end_logs(error: Option<(&str, LogFormat)>) {
 }
 
 /// Reports the error that ends a process which a supervisor may have started.
-pub(super) fn last_words(error: &Error, pipe: Option<&Pipe>, format: LogFormat) -> ExitCode {
+pub(super) fn report_fatal_error(error: &Error, pipe: Option<&Pipe>, format: LogFormat) -> ExitCode {
     // The supervisor logs the error once, however many children fail in the same way.
     let told = pipe.is_some_and(|pipe| pipe.send(&Up::Failed { message: plain(&error.to_string(), 900) }));
     end_logs((!told).then_some((&plain(&error.to_string(), usize::MAX), format)));

@@ -18,7 +18,7 @@ pub fn with_program(mut setup: Setup) -> Result<Setup, Error> {
         waits_for_interpreters: false,
         hang_timeout: options.hang_timeout,
         start_timeout: options.start_timeout,
-        tether: setup.supervisor.as_ref().and_then(|channel| channel.tether()),
+        supervisor_pipe: setup.supervisor.as_ref().and_then(|channel| channel.supervisor_pipe()),
     };
     let loaded = load(options.config.as_deref(), &options.apps, purpose, &mut setup.registry, &options.database)?;
     for warning in &loaded.warnings {

@@ -36,7 +36,7 @@ pub(super) async fn run(args: Args, url: &str) -> Result<(), Error> {
     let mut rows = vec![["SCHEDULE", "STARTS", "WHEN", "LAST", "NEXT"].map(String::from)];
     rows.extend(schedules.into_iter().map(|it| {
         let status = it.last_status.map(|status| format!(" ({status})")).unwrap_or_default();
-        let next = match it.hindrance() {
+        let next = match it.blocked_reason() {
             Some(why) if it.paused => why,
             Some(why) => format!("{} ({why})", it.next_local),
             None => it.next_local.clone(),

@@ -23,7 +23,7 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-use super::{LogFormat, block_on, logs::last_words};
+use super::{LogFormat, block_on, logs::report_fatal_error};
 use crate::web::{Guard, HOW_TO_MAKE, HealthProbe, serve};
 
 /// How long the first connection to the database has to reveal a mistake in the URL. After that, the server listens
@@ -106,7 +106,7 @@ pub(super) fn run(args: Args, url: &str) -> ExitCode {
         outcome
     });
     if let Err(error) = outcome {
-        return last_words(&error, pipe.as_deref(), args.log_format);
+        return report_fatal_error(&error, pipe.as_deref(), args.log_format);
     }
     super::end_logs(None);
     ExitCode::SUCCESS

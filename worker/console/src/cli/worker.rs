@@ -14,7 +14,7 @@ use super::{
     LogFormat, WorkerArgs,
     admission::{is_admitted, starting_apps},
     dropped_log_lines, end_logs, held,
-    logs::last_words,
+    logs::report_fatal_error,
     output::{line, report},
     with_program,
 };
@@ -64,7 +64,7 @@ pub(super) fn run(args: Args, url: &str, registry: Registry, make_state: MakeSta
             }
             ExitCode::SUCCESS
         }
-        Err(error) => last_words(&error, pipe.as_deref(), format),
+        Err(error) => report_fatal_error(&error, pipe.as_deref(), format),
     }
 }
 

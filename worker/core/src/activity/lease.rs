@@ -30,11 +30,11 @@ impl Lease {
     }
 
     /// The time at which a command is killed, if it has not stopped by then.
-    pub fn last_moment(&self) -> Option<Instant> {
+    pub fn kill_deadline(&self) -> Option<Instant> {
         self.end().map(|end| end + self.length / 6)
     }
 
-    /// How often to send [`last_moment`](Self::last_moment) to a keeper, so that the keeper's copy never falls before
+    /// How often to send [`kill_deadline`](Self::kill_deadline) to a keeper, so that the keeper's copy never falls before
     /// the lease's end.
     pub fn relay_interval(&self) -> Duration {
         self.length / 16

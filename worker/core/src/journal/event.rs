@@ -299,7 +299,7 @@ impl Event {
     }
 
     /// Frees the value that this event feeds to the workflow.
-    pub fn forget_news(&mut self) {
+    pub fn drop_payload(&mut self) {
         if let Self::ExecutionStarted { input: value }
         | Self::ActivityCompleted { result: value, .. }
         | Self::ChildCompleted { result: value, .. }

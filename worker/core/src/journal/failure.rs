@@ -155,7 +155,7 @@ impl Failure {
 
     /// The failure of a slow pass that was stopped because too many passes were slow at once.
     #[doc(hidden)]
-    pub fn crowded_out() -> Self {
+    pub fn too_many_slow_passes() -> Self {
         Self::new(kind::INTERRUPTED, "too many passes were slow at once")
     }
 

@@ -59,7 +59,7 @@ pub(crate) const KEPT_UPDATES: i64 = 2;
 pub const TRIMMED: i64 = 2;
 /// From this format on, a replay compares the inputs of steps, and a workflow's clock and random numbers replay. A run
 /// also cannot succeed with a call that was never awaited, or with a handler that is still running.
-pub const RIGHT_ANSWERS: i64 = 3;
+pub const STRICT_FORMAT: i64 = 3;
 /// A run that has this many events since it last began is worth a warning.
 pub const MANY_EVENTS: i64 = 50_000;
 /// A run that has this many events since it last began is stalled.

@@ -28,7 +28,7 @@ pub struct Launch {
     /// When a command must be stopped, whatever has become of its worker.
     pub timeout: Option<Duration>,
     /// A file that a command's keeper holds open, so that the supervisor can tell when the command is gone.
-    pub tether: Option<Arc<File>>,
+    pub supervisor_pipe: Option<Arc<File>>,
     pub risk: Risk,
     /// See [`Function::reservation`].
     pub reservation: Option<Reservation>,
@@ -113,7 +113,7 @@ impl Function {
         Some(reserve(risk).await)
     }
 
-    pub fn is_an_apps(&self) -> bool {
+    pub fn runs_in_app(&self) -> bool {
         matches!(self.runs, Runs::InApp { .. })
     }
 
@@ -122,7 +122,7 @@ impl Function {
     }
 
     /// How long an attempt may go on after it is told that it has lost its claim. It is then dropped.
-    pub fn time_to_tidy_up(&self) -> Duration {
+    pub fn stop_timeout(&self) -> Duration {
         match self.runs {
             Runs::AsTask(_) | Runs::OnThread(_) => Duration::from_millis(100),
             Runs::AsCommand { time_to_stop, .. } => time_to_stop,

@@ -115,7 +115,7 @@ impl Registry {
             && (policy.document
                 || policy.part
                 || self.app_workflows.contains(workflow)
-                || self.activities.get(name).is_some_and(|it| it.is_command() || it.is_an_apps()))
+                || self.activities.get(name).is_some_and(|it| it.is_command() || it.runs_in_app()))
             && let Some(rules) = self.rules.get(name)
         {
             *policy = policy.or(rules.policy);

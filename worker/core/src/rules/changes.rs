@@ -13,7 +13,7 @@ use super::{
     writes::{NewEvent, Uncounted, Writes},
 };
 use crate::journal::{
-    Event, Failure, Once, ParentClose, RIGHT_ANSWERS, RetryFrom, RunKey, SAFE_UNDOS, Seq, Step, Timestamp, kind,
+    Event, Failure, Once, ParentClose, RetryFrom, RunKey, SAFE_UNDOS, STRICT_FORMAT, Seq, Step, Timestamp, kind,
 };
 
 /// The current state of some locked runs, and the writes that the rules have made to them so far.
@@ -181,7 +181,7 @@ impl Changes {
                 let (origin, deadline) =
                     (activity.succeeds.unwrap_or(step), policy.deadline_ms.map(|ms| after(self.now, ms)));
                 let retry_until = policy.retry_for_ms.map(|ms| after(self.now, ms));
-                let since = (self.heads[&run].format >= RIGHT_ANSWERS).then_some(self.now);
+                let since = (self.heads[&run].format >= STRICT_FORMAT).then_some(self.now);
                 let body =
                     Body::Attempt { input: activity.input.clone(), policy, origin, deadline, retry_until, since };
                 let mut attempt = NewMessage::new(&self.heads[&run], step, &activity.name, self.now, body);
@@ -265,7 +265,7 @@ impl Changes {
     }
 
     /// Applies the parent-close policy to a live child that its parent has stopped waiting for.
-    pub fn let_go(&mut self, child: &Head) {
+    pub fn close_child(&mut self, child: &Head) {
         if let Some(event) = child.parent.and_then(|parent| parent.on_close.event()) {
             self.enqueue(NewMessage::append(child, Step::RUN, self.now, event));
         }

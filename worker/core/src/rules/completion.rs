@@ -37,7 +37,7 @@ pub enum Completion {
     ProgressUpdate(Author, ProgressUpdate),
     /// Keep the claim, and store a digest of the outcome that a chaos test is about to discard, so that it does so only
     /// once.
-    Rehearsed { digest: i64 },
+    FirstOutcome { digest: i64 },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,7 +54,7 @@ pub enum CommitOutcome {
 impl Completion {
     /// Whether the message stays in flight after this completion.
     pub fn keeps(&self) -> bool {
-        matches!(self, Self::Progress { .. } | Self::ProgressUpdate(..) | Self::Rehearsed { .. })
+        matches!(self, Self::Progress { .. } | Self::ProgressUpdate(..) | Self::FirstOutcome { .. })
     }
 
     pub fn events(&self) -> &[Event] {
@@ -144,9 +144,9 @@ impl Changes {
                 self.writes.notes.push((message, Note::Progress(checkpoint)));
             }
             Completion::ProgressUpdate(author, progress_update) => {
-                self.writes.progress_update.push((run, Some(author), progress_update))
+                self.writes.progress_updates.push((run, Some(author), progress_update))
             }
-            Completion::Rehearsed { digest } => self.writes.notes.push((message, Note::Rehearsed(digest))),
+            Completion::FirstOutcome { digest } => self.writes.notes.push((message, Note::FirstOutcome(digest))),
         }
         CommitOutcome::Done
     }
@@ -172,7 +172,7 @@ impl Changes {
             head.unread = Unread { through, labelled: head.unread.labelled, ..pass.unread };
         }
         if !pass.progress_update.is_empty() {
-            self.writes.progress_update.push((run, None, pass.progress_update));
+            self.writes.progress_updates.push((run, None, pass.progress_update));
         }
         let mut again = !newer.is_empty();
         for mut decision in pass.decisions {

@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, sync::Arc};
 use crate::{
     error::Error,
     journal::{
-        Compensation, FORMAT, Failure, FailureInfo, Json, ParentClose, Priority, RIGHT_ANSWERS, RunKey, Seq, Status,
+        Compensation, FORMAT, Failure, FailureInfo, Json, ParentClose, Priority, RunKey, STRICT_FORMAT, Seq, Status,
         Step, Timestamp, Unread,
     },
     workflow::Identity,
@@ -79,7 +79,7 @@ impl Head {
 
     /// Removes the hints from a value in a message or an answer, if workers too old to read hints may serve this run.
     pub fn fit_to_format(&self, value: &mut Json) {
-        if self.format < RIGHT_ANSWERS {
+        if self.format < STRICT_FORMAT {
             value.set_hints(None);
         }
     }

@@ -22,7 +22,7 @@ pub struct Writes {
     /// The runs to create. See [`Changes::id_is_taken`](super::Changes::id_is_taken).
     pub children: Vec<NewRun>,
     /// The steps and runs whose children, if they have any, are no longer waited for. See
-    /// [`Changes::let_go`](super::Changes::let_go).
+    /// [`Changes::close_child`](super::Changes::close_child).
     pub orphaning: Places,
     /// The stored messages of attempts whose steps were ended from outside. See [`never_began`](Self::never_began).
     pub cut_short: BTreeSet<MessageId>,
@@ -32,7 +32,7 @@ pub struct Writes {
     pub uncounted: BTreeMap<RunKey, Uncounted>,
     /// The labels of runs that have begun.
     pub labels: BTreeMap<(RunKey, String), String>,
-    pub progress_update: Vec<(RunKey, Option<Author>, ProgressUpdate)>,
+    pub progress_updates: Vec<(RunKey, Option<Author>, ProgressUpdate)>,
     /// How many runs have begun.
     pub started: i64,
     /// The change in the number of timers, not counting the new ones in `enqueued`.
@@ -63,7 +63,7 @@ pub enum Note {
     /// The message's attempt is under way. The value is its checkpoint, if it has one.
     Progress(Option<Json>),
     /// A digest of the attempt's first outcome, which a chaos test has discarded.
-    Rehearsed(i64),
+    FirstOutcome(i64),
 }
 
 /// The attempt that has made a progress update.

@@ -134,7 +134,7 @@ impl Context {
         if is_idle() {
             return Ok(());
         }
-        if carries_state && self.state.borrow().has_right_answers() {
+        if carries_state && self.state.borrow().is_strict() {
             let message = "continue_as_new was called while a handler was running, so its input may lack what that changes: \
                            wait for handlers_idle before you work out the input";
             self.state.borrow_mut().fault.get_or_insert(Failure::new(kind::NOT_DURABLE, message));

@@ -29,8 +29,8 @@ impl Context {
 
     /// Marks a failure that no step is to blame for, and that a retry would only repeat.
     #[doc(hidden)]
-    pub fn hopeless(&self, failure: Failure) -> Failure {
-        self.state.borrow_mut().hopeless = true;
+    pub fn needing_restart(&self, failure: Failure) -> Failure {
+        self.state.borrow_mut().needs_restart = true;
         failure
     }
 

@@ -54,7 +54,7 @@ impl Context {
     #[doc(hidden)]
     pub fn clock_and_seed(&self) -> Option<(Timestamp, String)> {
         let state = &mut *self.state.borrow_mut();
-        if !state.has_right_answers() {
+        if !state.is_strict() {
             return None;
         }
         state.clock.seeds += 1;

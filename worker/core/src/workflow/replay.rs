@@ -126,7 +126,7 @@ struct Stop {
 impl Replay {
     pub fn new(code: Code, identity: Identity, entropy: impl FnMut() -> u128 + 'static) -> Self {
         let mut state = State::new(identity, Box::new(entropy));
-        if state.has_right_answers() {
+        if state.is_strict() {
             state.build = code.build.clone();
         }
         Self { code, state: Rc::new(RefCell::new(state)), task: None }
@@ -252,7 +252,7 @@ impl Replay {
                 state.clock.feed(entry, replaying, state.now);
             }
             self.deliver(entry, &std::mem::take(&mut journal.carried));
-            entry.event.forget_news();
+            entry.event.drop_payload();
             let decided_before = self.state.borrow().decisions.len();
             let Some(task) = &mut self.task else {
                 return Err(Failure::new(kind::UNREADABLE, "the journal does not begin with the run's start"));
@@ -320,7 +320,8 @@ impl Replay {
             End::Returned(Ok(result)) => Event::ExecutionCompleted { result },
             End::Returned(Err(error)) if cancelled && error.kind() == kind::CANCELLED => Event::ExecutionCancelled {},
             End::Returned(Err(error)) => {
-                let otherwise = if acted || cancelled || state.hopeless { RetryFrom::Start } else { RetryFrom::Pass };
+                let otherwise =
+                    if acted || cancelled || state.needs_restart { RetryFrom::Start } else { RetryFrom::Pass };
                 let unseen = if unanswered.is_some() { std::mem::take(&mut state.dropped) } else { Vec::new() };
                 Event::ExecutionFailed { error, retry: unanswered.map_or(otherwise, RetryFrom::Step), unseen }
             }

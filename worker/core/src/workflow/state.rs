@@ -19,7 +19,7 @@ use super::{
     unawaited::Unawaited,
     undos::Undos,
 };
-use crate::journal::{Event, Failure, Json, ProgressUpdate, RIGHT_ANSWERS, RunKey, Seq, Step, Timestamp, Unread, kind};
+use crate::journal::{Event, Failure, Json, ProgressUpdate, RunKey, STRICT_FORMAT, Seq, Step, Timestamp, Unread, kind};
 
 pub(super) type Shared = Rc<RefCell<State>>;
 pub(super) type QueryHandler = Rc<dyn Fn(&Json) -> Result<Json>>;
@@ -71,7 +71,7 @@ pub(super) struct State {
     pub last_failure: Option<(Step, Step)>,
     pub failed_steps: FailedSteps,
     /// Whether the workflow is about to fail in a way that a retry would only repeat.
-    pub hopeless: bool,
+    pub needs_restart: bool,
     /// The steps that the workflow dropped during the current event, without having seen them end.
     pub dropped: Vec<Step>,
     pub cancel: Option<Cancel>,
@@ -154,7 +154,7 @@ impl State {
             first_failure: None,
             last_failure: None,
             failed_steps: FailedSteps::default(),
-            hopeless: false,
+            needs_restart: false,
             dropped: Vec::new(),
             cancel: None,
             shields: 0,
@@ -208,8 +208,8 @@ impl State {
         }
     }
 
-    pub fn has_right_answers(&self) -> bool {
-        self.identity.format >= RIGHT_ANSWERS
+    pub fn is_strict(&self) -> bool {
+        self.identity.format >= STRICT_FORMAT
     }
 
     /// Records a new step.

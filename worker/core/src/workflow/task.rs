@@ -153,7 +153,7 @@ impl Task {
         let future = self.future.take();
         // A panic has been reported by its hook, and the function is over either way.
         catch_unwind(AssertUnwindSafe(|| drop(future))).ok();
-        if state.borrow().has_right_answers() && matches!(self.end, Some(End::Returned(Ok(_)) | End::Continued(_))) {
+        if state.borrow().is_strict() && matches!(self.end, Some(End::Returned(Ok(_)) | End::Continued(_))) {
             let bug = state.borrow().unawaited.bug(state.borrow().clock.event);
             match bug {
                 Some(bug) => self.end = Some(End::Panicked(bug)),

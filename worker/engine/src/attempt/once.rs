@@ -5,7 +5,7 @@ use std::{fmt, ops::DerefMut};
 use durable_core::{
     activity::ActivityError,
     error::Error,
-    journal::{Json, RIGHT_ANSWERS, check_id},
+    journal::{Json, STRICT_FORMAT, check_id},
 };
 use durable_store::{Joinable, OnceRecord};
 use serde::{Serialize, de::DeserializeOwned};
@@ -164,7 +164,7 @@ impl<S> Attempt<S> {
         work: impl AsyncFnOnce(&mut C) -> Result<T, ActivityError<E>>,
     ) -> Result<T, ActivityError<E>> {
         let (record, format) = (OnceRecord { run: self.core.step.0, step: self.core.step.1, name }, self.core.format);
-        let needs_watching = committer == Committer::Activity && format >= RIGHT_ANSWERS;
+        let needs_watching = committer == Committer::Activity && format >= STRICT_FORMAT;
         if needs_watching {
             OnceRecord::check_open(transaction).await?;
         }

@@ -134,14 +134,14 @@ impl Client {
     /// ```
     pub async fn pause(&self, what: &Pause) -> Result<bool, Error> {
         check_pause(what)?;
-        let receipt = Receipt::new();
+        let receipt = Receipt::generate();
         retrying(|| self.store.pause(what, receipt)).await
     }
 
     /// Ends one pause, and leaves any others in place. Returns false if there was no such pause.
     pub async fn resume(&self, what: &Pause) -> Result<bool, Error> {
         check_pause(what)?;
-        let receipt = Receipt::new();
+        let receipt = Receipt::generate();
         retrying(|| self.store.resume(what, receipt)).await
     }
 }

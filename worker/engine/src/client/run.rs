@@ -9,6 +9,7 @@ use durable_core::{
     rules::Head,
 };
 use durable_store::{Begun, Joinable, Outcome, Receipt, Retry, Target, Tx, append_within};
+use futures_util::future::BoxFuture;
 use serde::{Serialize, de::DeserializeOwned};
 
 use super::{Client, Sending, polling, retrying};
@@ -228,7 +229,7 @@ impl<O> Run<O> {
     #[doc(hidden)]
     pub async fn retry_with(&self, how: Retry) -> Result<(), Error> {
         check_id("run's id", &self.id)?;
-        let receipt = Receipt::new();
+        let receipt = Receipt::generate();
         retrying(|| self.client.store.retry(self.target(), how, receipt)).await
     }
 }
@@ -252,11 +253,13 @@ impl Client {
         }
     }
 
-    pub(super) async fn append(&self, run: Target<'_>, event: &Event) -> Result<Head, Error> {
-        check_id("run's id", run.id)?;
-        // A signal needs no receipt, since its key already makes it safe to repeat.
-        let receipt = (!matches!(event, Event::SignalReceived { .. })).then(Receipt::new);
-        retrying(|| self.store.append(run, event.clone(), receipt)).await
+    pub(super) fn append<'a>(&'a self, run: Target<'a>, event: &'a Event) -> BoxFuture<'a, Result<Head, Error>> {
+        Box::pin(async move {
+            check_id("run's id", run.id)?;
+            // A signal needs no receipt, since its key already makes it safe to repeat.
+            let receipt = (!matches!(event, Event::SignalReceived { .. })).then(Receipt::generate);
+            retrying(|| self.store.append(run, event.clone(), receipt)).await
+        })
     }
 }
 

@@ -132,32 +132,35 @@ impl<A> Sending<'_, A> {
     }
 }
 
-async fn send(draft: Draft, within: Option<&mut dyn Joinable>) -> Result<(Json, Head), Error> {
-    let Draft { client, run, run_key, name, key, payload, wants_answer, timeout } = draft;
-    check_id("run's id", &run)?;
-    check_name("signal's name", &name)?;
-    check_id("signal's key", &key)?;
-    let (target, event) = (Target { id: &run, key: run_key }, Event::signal(name, &key, payload?));
-    let head = match within {
-        Some(connection) => {
-            let head = append_within(&mut Tx::join(connection).await?, target, event).await?;
-            client.joined.wake_at(&run, head.last);
-            head
+fn send(draft: Draft, within: Option<&mut dyn Joinable>) -> BoxFuture<'_, Result<(Json, Head), Error>> {
+    Box::pin(async move {
+        let Draft { client, run, run_key, name, key, payload, wants_answer, timeout } = draft;
+        check_id("run's id", &run)?;
+        check_name("signal's name", &name)?;
+        check_id("signal's key", &key)?;
+        let (target, event) = (Target { id: &run, key: run_key }, Event::signal(name, &key, payload?));
+        let head = match within {
+            Some(connection) => {
+                let head = append_within(&mut Tx::join(connection).await?, target, event).await?;
+                client.joined.wake_at(&run, head.last);
+                head
+            }
+            None => client.append(target, &event).await?,
+        };
+        if !wants_answer {
+            return Ok((Json::default(), head));
         }
-        None => client.append(target, &event).await?,
-    };
-    if !wants_answer {
-        return Ok((Json::default(), head));
-    }
-    let late =
-        || Error::Timeout(format!("the update has no answer yet: to wait for it, send it again with the key {key}"));
-    let ask = || answer_to(&client, &head, &key);
-    let answer = match tokio::time::timeout(timeout, polling(ask)).await {
-        Ok(answer) => answer?,
-        // Asking once more lets even a timeout of zero find an answer that already exists.
-        Err(_) => ask().await?.ok_or_else(late)?,
-    };
-    Ok((answer, head))
+        let late = || {
+            Error::Timeout(format!("the update has no answer yet: to wait for it, send it again with the key {key}"))
+        };
+        let ask = || answer_to(&client, &head, &key);
+        let answer = match tokio::time::timeout(timeout, polling(ask)).await {
+            Ok(answer) => answer?,
+            // Asking once more lets even a timeout of zero find an answer that already exists.
+            Err(_) => ask().await?.ok_or_else(late)?,
+        };
+        Ok((answer, head))
+    })
 }
 
 async fn answer_to(client: &Client, run: &Head, key: &str) -> Result<Option<Json>, Error> {

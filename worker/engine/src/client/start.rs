@@ -224,25 +224,37 @@ impl<'c, O: 'static> IntoFuture for Start<'c, O> {
         let (checked, Self { client, within, .. }) = (self.checked(), self);
         Box::pin(async move {
             let (run, signal) = checked?;
-            let begun = match (within, signal) {
-                (Some(connection), signal) => {
-                    let mut tx = Tx::join(connection).await?;
-                    let (begun, last) = match signal {
-                        Some(signal) => {
-                            client.store.post_apart(run.priority).await?;
-                            start_and_signal(&mut tx, &run, signal).await??
-                        }
-                        None => (client.store.start_within(&mut tx, run.clone()).await?, Seq::FIRST),
-                    };
-                    client.joined.wake_at(&run.id, last);
-                    begun
-                }
-                (None, Some(signal)) => retrying(|| client.store.start_and_signal(&run, signal.clone())).await?,
-                (None, None) => start(&client, &run).await?,
-            };
+            let begun = store(&client, &run, signal, within.map(|it| it as &mut dyn Joinable)).await?;
             Ok(Run::new(client, run.id, Some(begun)))
         })
     }
+}
+
+/// Stores a start. The future is boxed, so that the SQL is not compiled again for each type of result.
+fn store<'a>(
+    client: &'a Client,
+    run: &'a NewRun,
+    signal: Option<Event>,
+    within: Option<&'a mut dyn Joinable>,
+) -> BoxFuture<'a, Result<Begun, Error>> {
+    Box::pin(async move {
+        match (within, signal) {
+            (Some(connection), signal) => {
+                let mut tx = Tx::join(connection).await?;
+                let (begun, last) = match signal {
+                    Some(signal) => {
+                        client.store.register_priority(run.priority).await?;
+                        start_and_signal(&mut tx, run, signal).await??
+                    }
+                    None => (client.store.start_within(&mut tx, run.clone()).await?, Seq::FIRST),
+                };
+                client.joined.wake_at(&run.id, last);
+                Ok(begun)
+            }
+            (None, Some(signal)) => retrying(|| client.store.start_and_signal(run, signal.clone())).await,
+            (None, None) => start(client, run).await,
+        }
+    })
 }
 
 async fn start(client: &Client, run: &NewRun) -> Result<Begun, Error> {

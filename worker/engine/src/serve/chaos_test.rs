@@ -3,7 +3,7 @@
 use std::{convert::Infallible, time::Duration};
 
 use durable_core::{error::Error, journal::Status};
-use durable_protocol::{ChaosTest, Role, Runs, Troubled, Up};
+use durable_protocol::{ChaosTest, FailedRuns, Role, Runs, Up};
 use durable_store::{Inbox, WorkerRow};
 use tokio::time::sleep;
 
@@ -20,7 +20,7 @@ pub(super) async fn watch(worker: &Worker, session: &Session) -> Infallible {
     loop {
         session.connected().await;
         if let Err(error) = look(worker, chaos_test).await {
-            session.complain("watch the runs", &error);
+            session.report_error("watch the runs", &error);
         }
         sleep(if chaos_test.skips_timers { SKIP_INTERVAL } else { WATCH_INTERVAL }).await;
     }
@@ -40,20 +40,20 @@ async fn look(worker: &Worker, chaos_test: ChaosTest) -> Result<(), Error> {
         && let Some(WorkerRow { host, pid, .. }) =
             store.workers().await?.into_iter().find(|worker| !worker.in_chaos_test)
     {
-        worker
-            .supervisor
-            .tell(Up::Spoilt(format!("worker {pid} on {host} is not part of this test: use a scratch database")));
+        worker.supervisor.tell(Up::ChaosTestAborted(format!(
+            "worker {pid} on {host} is not part of this test: use a scratch database"
+        )));
         return Ok(());
     }
     let mut troubled = None;
     if chaos_test.stops_when_done && coming == 0 && counts[&Status::Running] <= 0 {
-        let (count, first) = store.troubled_since(chaos_test.began, FEW_RUNS).await?;
+        let (count, first) = store.failed_or_stalled_since(chaos_test.began, FEW_RUNS).await?;
         let lines = first.into_iter().map(|run| {
             let line =
                 format!("{} is {}: {:?}", run.id, run.status, run.error.map(|it| it.to_string()).unwrap_or_default());
             line[..line.floor_char_boundary(LINE_BYTES)].into()
         });
-        troubled = Some(Troubled { count: count as u64, first: lines.collect() });
+        troubled = Some(FailedRuns { count: count as u64, first: lines.collect() });
     }
     let counts = counts.into_iter().map(|(status, count)| (status.to_string(), count.max(0) as u64)).collect();
     worker.supervisor.tell(Up::Runs(Runs { counts, done: troubled }));

@@ -88,7 +88,7 @@ impl<'a> Drainer<'a> {
             }
             let visited = self.visit(notified).await.map_err(|error| store.as_application(error));
             if let Err(error) = &visited {
-                worker.complain("drain the inbox", error);
+                worker.report_error("drain the inbox", error);
             }
             if self.is_apart && self.counted.is_none_or(|counted| counted.elapsed() >= NOTE_INTERVAL) && leads {
                 self.note(visited.as_ref().err()).await.ok();

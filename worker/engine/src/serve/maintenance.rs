@@ -25,8 +25,9 @@ pub(super) async fn keep_schedules(worker: &Worker, session: &Session) -> Infall
     let mut again = LOOK_AGAIN[0];
     loop {
         on_duty(worker, session).await;
-        let wait =
-            tick(worker, session, &mut again).await.inspect_err(|error| session.complain("read its schedules", error));
+        let wait = tick(worker, session, &mut again)
+            .await
+            .inspect_err(|error| session.report_error("read its schedules", error));
         sleep(wait.unwrap_or(LOOK_AGAIN[1] / 2)).await;
     }
 }
@@ -53,7 +54,7 @@ async fn tick(worker: &Worker, session: &Session, again: &mut Duration) -> Resul
                     pause
                 }
                 Err(error) => {
-                    session.complain("start a schedule's run", &error);
+                    session.report_error("start a schedule's run", &error);
                     LOOK_AGAIN[1] / 2
                 }
             },
@@ -72,7 +73,7 @@ pub(super) async fn prune(worker: &Worker, session: &Session) -> Infallible {
     loop {
         on_duty(worker, session).await;
         if let Err(error) = prune_once(worker, retention).await {
-            session.complain("prune", &error);
+            session.report_error("prune", &error);
         }
         sleep(interval.mul_f64(0.5 + ambient::fraction())).await;
     }

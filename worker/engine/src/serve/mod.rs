@@ -170,7 +170,7 @@ pub async fn run(
             biased;
             error = session.run(async |error| exit(Err(error)).await) => Err(error),
             never = committer.run() => match never {},
-            never = intake.pass_word_on() => match never {},
+            never = intake.send_wakeups() => match never {},
             never = intake.report_load() => match never {},
             outcome = ending::claim_until_the_end(&parts, &exit) => outcome,
             never = maintenance::keep_schedules(worker, session) => match never {},

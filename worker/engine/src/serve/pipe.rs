@@ -57,7 +57,7 @@ impl Channel for Pipe {
         })
     }
 
-    fn tether(&self) -> Option<Arc<File>> {
+    fn supervisor_pipe(&self) -> Option<Arc<File>> {
         Some(self.to_supervisor.clone())
     }
 }

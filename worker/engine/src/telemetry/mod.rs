@@ -50,7 +50,7 @@ impl Telemetry {
     pub fn of(store: &Store, supervisor: Option<Tell>) -> Arc<Self> {
         let telemetry = Arc::new(Self { counts: Counts::new(supervisor), traces: Traces::from_environment() });
         let heard = telemetry.clone();
-        store.tell_of_endings(Box::new(move |run| {
+        store.on_run_ended(Box::new(move |run| {
             heard.counts.run_ended(run);
             if let Some(traces) = &heard.traces {
                 traces.run_ended(run);

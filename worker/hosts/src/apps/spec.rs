@@ -41,7 +41,7 @@ pub struct Purpose {
     pub hang_timeout: Duration,
     pub start_timeout: Duration,
     /// The worker's pipe to its supervisor. Keepers hold it open, so that it closes only once their processes are gone.
-    pub tether: Option<Arc<File>>,
+    pub supervisor_pipe: Option<Arc<File>>,
 }
 
 impl Spec {
@@ -86,7 +86,7 @@ impl Purpose {
         waits_for_interpreters: true,
         hang_timeout: Duration::from_secs(120),
         start_timeout: START_TIMEOUT,
-        tether: None,
+        supervisor_pipe: None,
     };
 }
 

@@ -12,7 +12,7 @@ use std::{
 
 use durable_core::{
     activity::{Cost, Fault},
-    journal::{Failure, Json, RIGHT_ANSWERS, kind},
+    journal::{Failure, Json, STRICT_FORMAT, kind},
     registry::{Function, Launch},
     timings,
 };
@@ -107,7 +107,7 @@ impl Command {
             }
             None => return Err(retry(format!("killed by signal {}{said}", status.signal().unwrap_or_default()))),
         }
-        if launch.format >= RIGHT_ANSWERS
+        if launch.format >= STRICT_FORMAT
             && let Err(error) = str::from_utf8(&stdout)
         {
             // The side effect has happened, so bad output is no reason to run the command again.
@@ -146,8 +146,8 @@ impl Command {
         let ((stdin, input), (output, stdout), (errors, stderr)) = (io::pipe()?, io::pipe()?, io::pipe()?);
         let input = Some(Sender::from_owned_fd(input.into())?);
         let (output, errors) = (Receiver::from_owned_fd(output.into())?, Receiver::from_owned_fd(errors.into())?);
-        let (stdio, deadline) = ([stdin.into(), stdout.into(), stderr.into()], last_moment(launch, due));
-        let (keeper, child) = Keeper::spawn(&invocation, stdio, deadline, launch.tether.as_deref()).await?;
+        let (stdio, deadline) = ([stdin.into(), stdout.into(), stderr.into()], kill_deadline(launch, due));
+        let (keeper, child) = Keeper::spawn(&invocation, stdio, deadline, launch.supervisor_pipe.as_deref()).await?;
         Ok((Running { keeper, child, input, output }, errors))
     }
 }
@@ -210,16 +210,16 @@ async fn watch(
 
 async fn relay_lease(keeper: &Keeper, launch: &Launch, due: Option<Instant>) -> Infallible {
     loop {
-        keeper.set_deadline(last_moment(launch, due));
+        keeper.set_deadline(kill_deadline(launch, due));
         sleep(launch.core.lease.relay_interval()).await;
     }
 }
 
 /// Returns when the keeper is to kill the command: shortly after it is `due` to be stopped, or at the last moment of
 /// the lease if that is sooner.
-fn last_moment(launch: &Launch, due: Option<Instant>) -> Option<Instant> {
+fn kill_deadline(launch: &Launch, due: Option<Instant>) -> Option<Instant> {
     due.map(|due| due + timings::KEEPER_DELAY)
         .into_iter()
-        .chain(launch.core.lease.last_moment().map(Instant::from))
+        .chain(launch.core.lease.kill_deadline().map(Instant::from))
         .min()
 }

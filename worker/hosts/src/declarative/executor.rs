@@ -4,7 +4,7 @@
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use durable_core::{
-    journal::{Event, Failure, Invalid, Json, Policy, RIGHT_ANSWERS, STRICT_PLANS, Step, kind},
+    journal::{Event, Failure, Invalid, Json, Policy, STRICT_FORMAT, STRICT_PLANS, Step, kind},
     registry::key_at,
     workflow::{Call, Context, Result},
 };
@@ -68,7 +68,7 @@ pub(super) async fn execute(cx: Context, current: Plan, limit_keys: LimitKeys, i
     let plan: Plan = cx.record(Plan::RECORD, || current)?;
     cx.raise_format(plan.format());
     let (caller, known) = (Caller { cx: cx.clone(), limit_keys }, Known { input, ..Known::default() });
-    let required_keys = if cx.format() >= RIGHT_ANSWERS { plan.required_keys } else { BTreeMap::new() };
+    let required_keys = if cx.format() >= STRICT_FORMAT { plan.required_keys } else { BTreeMap::new() };
     let mut progress = Progress { undos: Undos::new(&cx, plan.on_failure), caller, known, required_keys };
     let outcome = progress.forward(&plan.steps).await;
     let Progress { caller, known, undos, .. } = progress;
@@ -120,10 +120,10 @@ impl Progress {
             return Ok(!document.pointer(when).is_some_and(|value| is_true(&value)));
         }
         let condition = match self.caller.cx.format() {
-            RIGHT_ANSWERS.. => Condition::exactly(document, when, step.on_missing),
+            STRICT_FORMAT.. => Condition::exactly(document, when, step.on_missing),
             _ => Condition::leniently(document, when),
         };
-        let condition = condition.map_err(|why| self.hopeless(unworkable(step, "when", when, &why)))?;
+        let condition = condition.map_err(|why| self.needing_restart(unworkable(step, "when", when, &why)))?;
         let Condition::Fails(found) = condition else { return Ok(false) };
         self.caller.cx.record_as(Event::SKIPPED, || format!("{}, since {when} {found}", step.name())).map(|_| true)
     }
@@ -136,7 +136,7 @@ impl Progress {
                 let result = self.signal(name, expect.as_ref(), timeout_ms.map(span), *continues).await?;
                 return Ok(Ended { result, ..Ended::default() });
             }
-            _ => self.work(step, document).map_err(|failure| self.hopeless(failure))?,
+            _ => self.work(step, document).map_err(|failure| self.needing_restart(failure))?,
         };
         let calls = self.begin(step, document, &work)?;
         let waits = calls.into_iter().map(|call| async {
@@ -158,7 +158,7 @@ impl Progress {
             Action::All(names) => encode(&names.iter().zip(results).collect::<BTreeMap<_, _>>()),
             _ => Ok(results.remove(0)),
         };
-        Ok(Ended { result: result.map_err(|failure| self.hopeless(failure))?, errors })
+        Ok(Ended { result: result.map_err(|failure| self.needing_restart(failure))?, errors })
     }
 
     /// Lists the activities that a step runs. If one lacks its input or its limit key, and the step cannot go on after
@@ -280,7 +280,7 @@ impl Progress {
                 None if continues => return Ok(Json::default()),
                 None => {
                     let late = format!("the signal {name:?} did not come within {}", humantime::format_duration(limit));
-                    return Err(self.hopeless(Failure::new(kind::TIMEOUT, late)));
+                    return Err(self.needing_restart(Failure::new(kind::TIMEOUT, late)));
                 }
             },
         };
@@ -288,7 +288,7 @@ impl Progress {
         let failure =
             Failure::new(kind::UNEXPECTED, format_args!("the signal {name:?} should be {expected}, but is {payload}"));
         if !self.caller.is_strict() || self.undos.has_work() {
-            return Err(self.hopeless(failure));
+            return Err(self.needing_restart(failure));
         }
         // No step follows this failure, so a retry of the run can go on from here, and wait for the next signal.
         cx.reject_signal(key, failure.clone());
@@ -324,17 +324,17 @@ impl Progress {
     }
 
     fn encode(&self) -> Result<Json> {
-        let document = encode(&self.known).map_err(|failure| self.hopeless(failure))?;
+        let document = encode(&self.known).map_err(|failure| self.needing_restart(failure))?;
         let beside = if self.caller.is_strict() { 0 } else { self.undos.largest_item() };
         if document.as_str().len() + beside + ROOM_FOR_ERROR > Json::MAX_BYTES {
             let message = "the input and the results together near the limit of 4 MiB: pass references instead";
-            return Err(self.hopeless(Failure::invalid(Invalid::TooLarge(message.into()))));
+            return Err(self.needing_restart(Failure::invalid(Invalid::TooLarge(message.into()))));
         }
         Ok(document)
     }
 
-    fn hopeless(&self, failure: Failure) -> Failure {
-        self.caller.cx.hopeless(failure)
+    fn needing_restart(&self, failure: Failure) -> Failure {
+        self.caller.cx.needing_restart(failure)
     }
 }
 

@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use durable_core::journal::{Entry, Event, Json, RIGHT_ANSWERS, STRICT_PLANS};
+use durable_core::journal::{Entry, Event, Json, STRICT_FORMAT, STRICT_PLANS};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -77,7 +77,7 @@ impl Plan {
     /// Returns the earliest format whose workers understand the whole plan.
     pub(super) fn format(&self) -> i64 {
         if self.steps.iter().any(|step| step.on_missing == Some(OnMissing::Run)) {
-            RIGHT_ANSWERS
+            STRICT_FORMAT
         } else if self.steps.iter().any(|step| step.input.is_some() || step.continues) {
             STRICT_PLANS
         } else {

@@ -51,13 +51,13 @@ pub(crate) struct Child {
 impl Keeper {
     /// Starts a keeper, which starts the command. An error means that the command has not started.
     ///
-    /// `tether` is the worker's pipe to its supervisor. The keeper holds the pipe open until the command and all its
+    /// `supervisor_pipe` is the worker's pipe to its supervisor. The keeper holds the pipe open until the command and all its
     /// descendants are gone, which is how the supervisor learns that they are.
     pub async fn spawn(
         invocation: &Invocation,
         stdio: [OwnedFd; 3],
         deadline: Option<Instant>,
-        tether: Option<&File>,
+        supervisor_pipe: Option<&File>,
     ) -> io::Result<(Self, Child)> {
         let (socket, theirs) = UnixStream::pair()?;
         socket.set_nonblocking(true)?;
@@ -72,7 +72,8 @@ impl Keeper {
 
         let body = serde_json::to_vec(invocation)?;
         let header = [body.len() as u64, on_keepers_clock(deadline)].map(u64::to_ne_bytes).concat();
-        let descriptors = Vec::from_iter(stdio.iter().map(AsRawFd::as_raw_fd).chain(tether.map(File::as_raw_fd)));
+        let descriptors =
+            Vec::from_iter(stdio.iter().map(AsRawFd::as_raw_fd).chain(supervisor_pipe.map(File::as_raw_fd)));
         let rights = [ControlMessage::ScmRights(&descriptors)];
         sendmsg::<()>(socket.as_raw_fd(), &[IoSlice::new(&header)], &rights, MsgFlags::MSG_NOSIGNAL, None)?;
         drop(stdio);

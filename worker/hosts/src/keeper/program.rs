@@ -117,11 +117,11 @@ fn keep() -> io::Result<()> {
     let kept = Kept { socket, command: started?, deaths };
     kept.wait_until(&mut deadline).ok();
     // The only descriptor that can be left is the worker's pipe to its supervisor.
-    let tether = descriptors.pop().filter(|_| deadline != IDLE);
+    let supervisor_pipe = descriptors.pop().filter(|_| deadline != IDLE);
     if deadline == IDLE {
         kept.lower_priority();
     }
-    kept.kill_all(tether);
+    kept.kill_all(supervisor_pipe);
     Ok(())
 }
 
@@ -206,16 +206,16 @@ impl Kept {
         }
     }
 
-    /// Kills every descendant that the keeper has the right to kill, and returns once they are gone. `tether`, the
+    /// Kills every descendant that the keeper has the right to kill, and returns once they are gone. `supervisor_pipe`, the
     /// worker's pipe to its supervisor, is closed as soon as none of them can run any more code.
-    fn kill_all(&self, mut tether: Option<OwnedFd>) {
+    fn kill_all(&self, mut supervisor_pipe: Option<OwnedFd>) {
         killpg(self.command, Signal::SIGKILL).ok();
         // A process that changes its parent during a scan of `/proc` can be missed, so one empty scan is not enough.
         let mut fruitless = 0;
         while self.reap() && fruitless < 3 {
             let killed = Self::kill_descendants();
             fruitless = if killed.is_empty() { fruitless + 1 } else { 0 };
-            tether.take_if(|_| killed.iter().chain(&Self::kill_descendants()).all(|it| it.is_exiting));
+            supervisor_pipe.take_if(|_| killed.iter().chain(&Self::kill_descendants()).all(|it| it.is_exiting));
             poll(&mut [PollFd::new(self.deaths.as_fd(), PollFlags::POLLIN)], LOOK_AGAIN_MS).ok();
         }
     }

@@ -16,7 +16,7 @@ use crate::{
 
 impl Store {
     /// Returns how many runs have failed or stalled since `began`, by this host's clock, and the first `few` of them.
-    pub async fn troubled_since(&self, began: SystemTime, few: u32) -> Result<(i64, Vec<Head>)> {
+    pub async fn failed_or_stalled_since(&self, began: SystemTime, few: u32) -> Result<(i64, Vec<Head>)> {
         let mut tx = self.read().await?;
         let now = tx.clock().await?;
         let since = Timestamp(

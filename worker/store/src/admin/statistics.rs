@@ -120,7 +120,7 @@ impl Store {
     /// Returns why no work gets done, judging by the state of the database and by what the workers report.
     pub fn trouble(&self, workers: &[WorkerRow]) -> Option<String> {
         let said = |it: &WorkerRow| Some(format!("worker {} on {} says: {}", it.pid, it.host, it.trouble.as_ref()?));
-        self.ailment().or_else(|| workers.iter().find_map(said))
+        self.fault().or_else(|| workers.iter().find_map(said))
     }
 
     /// Returns the server's settings that put the engine's guarantees at risk.
@@ -153,7 +153,7 @@ impl Store {
     pub async fn check_writable(&self) -> Result<()> {
         let mut tx = self.write().await?;
         // A statement that changes nothing would succeed on a full disk.
-        Receipt::new().write(&mut tx).await?;
+        Receipt::generate().write(&mut tx).await?;
         tx.commit().await.map(drop)
     }
 }

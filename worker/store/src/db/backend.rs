@@ -44,8 +44,8 @@ pub(crate) enum Access {
     /// A write that a crash of the database may lose.
     Unsynced,
     Synced,
-    /// A synced write that fails rather than wait more than a moment for a row, where [`Backend::can_be_impatient`].
-    Impatient,
+    /// A synced write that fails rather than wait more than a moment for a row, where [`Backend::has_lock_timeout`].
+    ShortLockTimeout,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -77,8 +77,8 @@ pub(crate) trait Backend: Send + Sync {
 
     fn begin(&self, access: Access, pooled: bool) -> String;
 
-    /// Whether [`Access::Impatient`] keeps a transaction from waiting for another's rows.
-    fn can_be_impatient(&self) -> bool {
+    /// Whether [`Access::ShortLockTimeout`] keeps a transaction from waiting for another's rows.
+    fn has_lock_timeout(&self) -> bool {
         true
     }
 
@@ -88,7 +88,7 @@ pub(crate) trait Backend: Send + Sync {
     }
 
     /// Returns any fault of the database that can be seen without using it, such as a full disk.
-    fn ailment(&self) -> Option<String> {
+    fn fault(&self) -> Option<String> {
         None
     }
 
@@ -126,7 +126,7 @@ pub(crate) trait Backend: Send + Sync {
     fn begin_setup<'a>(&'a self, conn: &'a mut DbConnection<'static>) -> BoxFuture<'a, Result<()>>;
 
     /// Takes a session's lock on a connection of its own, unless it is held.
-    fn lock_session(&self, id: SessionId) -> BoxFuture<'_, Result<Option<Box<dyn Presence>>>>;
+    fn lock_session(&self, id: SessionId) -> BoxFuture<'_, Result<Option<Box<dyn HeldLock>>>>;
 
     /// Returns every session, and whether its lock is free, without waiting.
     fn probe<'a>(&'a self, conn: &'a mut DbConnection<'static>) -> BoxFuture<'a, Result<Vec<(SessionId, bool)>>>;
@@ -161,7 +161,7 @@ pub(crate) trait Backend: Send + Sync {
 }
 
 /// A session's lock.
-pub(crate) trait Presence: Send {
+pub(crate) trait HeldLock: Send {
     /// Checks that the lock is still held, on a database that can be written.
     fn ping(&mut self) -> BoxFuture<'_, Result<()>>;
 

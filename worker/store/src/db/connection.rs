@@ -102,9 +102,11 @@ impl<'a> DbConnection<'a> {
     }
 
     /// Returns how many rows changed.
-    pub(crate) async fn execute(&mut self, sql: Sql) -> Result<u64> {
-        self.flush().await?;
-        Ok(self.run(sql).await?.changed)
+    pub(crate) fn execute(&mut self, sql: Sql) -> BoxFuture<'_, Result<u64>> {
+        Box::pin(async move {
+            self.flush().await?;
+            Ok(self.run(sql).await?.changed)
+        })
     }
 
     async fn run(&mut self, sql: Sql) -> Result<Output> {
@@ -131,10 +133,12 @@ impl<'a> DbConnection<'a> {
         Ok(())
     }
 
-    pub(crate) async fn script(&mut self, text: impl Into<String>) -> Result<Vec<Row>> {
-        self.flush().await?;
+    pub(crate) fn script(&mut self, text: impl Into<String>) -> BoxFuture<'_, Result<Vec<Row>>> {
         let text = text.into();
-        Ok(self.send_script(text.clone(), &text).await?.rows)
+        Box::pin(async move {
+            self.flush().await?;
+            Ok(self.send_script(text.clone(), &text).await?.rows)
+        })
     }
 
     /// Sends a script, and logs it as `shown`.

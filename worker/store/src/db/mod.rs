@@ -41,7 +41,7 @@ pub use self::{
 };
 pub use self::{address::sqlite_path, connection::Joinable};
 pub(crate) use self::{
-    backend::{Access, Presence, SettingWarning},
+    backend::{Access, HeldLock, SettingWarning},
     connection::{DbConnection, within},
     dialect::{Dialect, IfLocked, Inside},
     errors::is_locked,

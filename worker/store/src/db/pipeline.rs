@@ -6,6 +6,7 @@
 use std::collections::{BTreeMap, HashMap, VecDeque};
 
 use durable_core::error::Error;
+use futures_util::future::BoxFuture;
 
 use super::{
     connection::DbConnection,
@@ -95,17 +96,19 @@ impl DbConnection<'_> {
     }
 
     /// Runs all the queued calls.
-    pub(super) async fn flush(&mut self) -> Result<()> {
-        let room = if self.dialect.has_scripts() { self.max_bytes.min(MAX_SCRIPT_BYTES) } else { 0 };
-        loop {
-            if let count @ 2.. = self.pipeline.fitting(room) {
-                self.run_together(count).await?;
-                continue;
+    pub(super) fn flush(&mut self) -> BoxFuture<'_, Result<()>> {
+        Box::pin(async move {
+            let room = if self.dialect.has_scripts() { self.max_bytes.min(MAX_SCRIPT_BYTES) } else { 0 };
+            loop {
+                if let count @ 2.. = self.pipeline.fitting(room) {
+                    self.run_together(count).await?;
+                    continue;
+                }
+                let Some((ticket, call)) = self.pipeline.waiting.pop_front() else { return Ok(()) };
+                let rows = self.send(call).await?.rows;
+                self.pipeline.answer(ticket, rows);
             }
-            let Some((ticket, call)) = self.pipeline.waiting.pop_front() else { return Ok(()) };
-            let rows = self.send(call).await?.rows;
-            self.pipeline.answer(ticket, rows);
-        }
+        })
     }
 
     async fn run_together(&mut self, count: usize) -> Result<()> {

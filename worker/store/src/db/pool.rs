@@ -88,7 +88,7 @@ impl Store {
         }
     }
 
-    pub fn tell_of_endings(&self, listener: Listener) {
+    pub fn on_run_ended(&self, listener: Listener) {
         self.listener.set(listener).ok();
     }
 
@@ -97,21 +97,23 @@ impl Store {
         &self.label
     }
 
-    /// See [`Backend::ailment`].
-    pub fn ailment(&self) -> Option<String> {
-        self.backend.ailment()
+    /// See [`Backend::fault`].
+    pub fn fault(&self) -> Option<String> {
+        self.backend.fault()
     }
 
     /// Checks out a connection for statements that only read. Each may see a later moment than the one before.
-    pub(crate) async fn read(&self) -> Result<OwnTx<'_>> {
-        let mut tx = self.check_out(Access::Read).await?;
-        if tx.pooled {
-            let begin = self.backend.begin(Access::Read, true);
-            tx.script(begin).await?;
-            tx.in_own_transaction = true;
-        }
-        tx.deadline = READ_DEADLINE;
-        Ok(tx)
+    pub(crate) fn read(&self) -> BoxFuture<'_, Result<OwnTx<'_>>> {
+        Box::pin(async move {
+            let mut tx = self.check_out(Access::Read).await?;
+            if tx.pooled {
+                let begin = self.backend.begin(Access::Read, true);
+                tx.script(begin).await?;
+                tx.in_own_transaction = true;
+            }
+            tx.deadline = READ_DEADLINE;
+            Ok(tx)
+        })
     }
 
     /// Begins a read that is always short, and that a worker's loops wait for. Its deadline is short too, since silence
@@ -158,26 +160,28 @@ impl Store {
         Ok((tx, opening))
     }
 
-    async fn check_out(&self, access: Access) -> Result<OwnTx<'_>> {
-        let permit = within(READ_DEADLINE, &self.label, self.permits.acquire()).await?.expect("never closed");
-        let in_use = MAX_CONNECTIONS - 1 - self.permits.available_permits();
-        let mut conn = match self.idle.take(access, in_use).await {
-            Some(mut conn) => {
-                conn.reconnect = self
-                    .redials
-                    .then(|| self.backend.clone())
-                    .map(|backend| Box::pin(async move { backend.connect(Purpose::Work).await }) as Reconnect);
-                conn
-            }
-            None => {
-                let (began, conn) = (Instant::now(), self.connect(Purpose::Work).await?);
-                self.idle.opened_in(began.elapsed());
-                conn
-            }
-        };
-        conn.deadline = DbConnection::DEADLINE;
-        let gate = if access == Access::Read { None } else { self.gate().await? };
-        Ok(OwnTx { tx: Tx::on(conn, gate), store: self, access, _permit: permit })
+    fn check_out(&self, access: Access) -> BoxFuture<'_, Result<OwnTx<'_>>> {
+        Box::pin(async move {
+            let permit = within(READ_DEADLINE, &self.label, self.permits.acquire()).await?.expect("never closed");
+            let in_use = MAX_CONNECTIONS - 1 - self.permits.available_permits();
+            let mut conn = match self.idle.take(access, in_use).await {
+                Some(mut conn) => {
+                    conn.reconnect = self
+                        .redials
+                        .then(|| self.backend.clone())
+                        .map(|backend| Box::pin(async move { backend.connect(Purpose::Work).await }) as Reconnect);
+                    conn
+                }
+                None => {
+                    let (began, conn) = (Instant::now(), self.connect(Purpose::Work).await?);
+                    self.idle.opened_in(began.elapsed());
+                    conn
+                }
+            };
+            conn.deadline = DbConnection::DEADLINE;
+            let gate = if access == Access::Read { None } else { self.gate().await? };
+            Ok(OwnTx { tx: Tx::on(conn, gate), store: self, access, _permit: permit })
+        })
     }
 
     pub(crate) async fn connect(&self, purpose: Purpose) -> Result<DbConnection<'static>> {
@@ -308,7 +312,7 @@ impl OwnTx<'_> {
         let open = std::mem::take(&mut self.in_own_transaction);
         match self.access {
             _ if !open => {}
-            Access::Synced | Access::Impatient => self.pipeline.add(Call::Last(commit, gate)),
+            Access::Synced | Access::ShortLockTimeout => self.pipeline.add(Call::Last(commit, gate)),
             Access::Read | Access::Unsynced => self.pipeline.add(Call::Brief(commit, gate)),
         }
     }

@@ -166,8 +166,8 @@ impl<'s> Inbox<'s> {
     /// those ids beforehand only if the database cannot fail fast on a lock, and otherwise after such a failure.
     async fn commit_unless_reserved(&mut self, drained: i64, items: &[Item]) -> Result<Drained> {
         let backend = &self.journal.backend;
-        if backend.can_be_impatient() {
-            match self.commit(Access::Impatient, drained, items, BTreeSet::new()).await {
+        if backend.has_lock_timeout() {
+            match self.commit(Access::ShortLockTimeout, drained, items, BTreeSet::new()).await {
                 Err(Error::Unavailable(_)) if backend.is_server() => {}
                 outcome => return outcome,
             }

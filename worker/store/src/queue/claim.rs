@@ -111,7 +111,7 @@ pub struct ClaimedMessage {
     pub bytes: usize,
     pub delivery: Delivery,
     pub checkpoint: Option<Json>,
-    /// See [`Completion::Rehearsed`](durable_core::rules::Completion::Rehearsed).
+    /// See [`Completion::FirstOutcome`](durable_core::rules::Completion::FirstOutcome).
     pub first_outcome: Option<i64>,
     /// Whether the journal already holds the outcome of the message's step.
     pub has_outcome: bool,

@@ -12,7 +12,7 @@ use durable_core::{
 use crate::{
     Result,
     db::{
-        Access, Batch, DbConnection, IfLocked, Kind::Name, MESSAGE_BY_KEY, MESSAGES_BY_LANE, Presence, Row,
+        Access, Batch, DbConnection, HeldLock, IfLocked, Kind::Name, MESSAGE_BY_KEY, MESSAGES_BY_LANE, Row,
         STRAGGLERS_BY_SESSION, SessionId, Sql, Store, TYPES, Tx, row, within,
     },
     flow::{Declarations, release_all},
@@ -49,7 +49,7 @@ pub struct Death {
 }
 
 /// A session's lock, which is freed when this value is dropped.
-pub struct SessionLock(Box<dyn Presence>);
+pub struct SessionLock(Box<dyn HeldLock>);
 
 impl SessionLock {
     pub async fn ping(&mut self) -> Result<()> {
@@ -62,7 +62,7 @@ impl SessionLock {
         self.0.server_uptime()
     }
 
-    /// See [`Presence::is_clustered`].
+    /// See [`HeldLock::is_clustered`].
     pub fn is_clustered(&self) -> bool {
         self.0.is_clustered()
     }

@@ -7,6 +7,7 @@ use durable_core::{
     journal::{Event, Hints, Once, RunKey, Seq, Status, Step},
     rules::{Changes, Head, MessageId, NewEvent, Note, Places, Queue, Token},
 };
+use futures_util::future::BoxFuture;
 
 use super::{
     counters::Counters,
@@ -113,65 +114,67 @@ pub(crate) async fn looked(changes: &mut Changes, tx: &mut Tx<'_>, looking: Vec<
     Ok(())
 }
 
-pub(crate) async fn write(mut changes: Changes, tx: &mut Tx<'_>) -> Result<()> {
-    start_children(&mut changes, tx).await?;
-    close_children(&mut changes, tx).await?;
-    let stragglers = note_cut_short(&mut changes, tx).await?;
-    let restarts = unread::count_unread(&mut changes, tx).await?;
-    unread::label_stray_signals(&mut changes, tx).await?;
-    let (Changes { heads, messages, writes, .. }, mut counters) = (changes, Counters::default());
-    if !writes.progress_update.is_empty() {
-        Box::pin(progress::write(tx, writes.progress_update)).await?;
-    }
-    counters.count(Status::Running, writes.started);
-    counters.timers = writes.timers;
-    for message in writes.returned.keys() {
-        if let Some((_, queue)) = messages.get(message) {
-            tx.wake(queue.role());
+pub(crate) fn write<'a>(mut changes: Changes, tx: &'a mut Tx<'_>) -> BoxFuture<'a, Result<()>> {
+    Box::pin(async move {
+        start_children(&mut changes, tx).await?;
+        close_children(&mut changes, tx).await?;
+        let stragglers = note_cut_short(&mut changes, tx).await?;
+        let restarts = unread::count_unread(&mut changes, tx).await?;
+        unread::label_stray_signals(&mut changes, tx).await?;
+        let (Changes { heads, messages, writes, .. }, mut counters) = (changes, Counters::default());
+        if !writes.progress_updates.is_empty() {
+            Box::pin(progress::write(tx, writes.progress_updates)).await?;
         }
-    }
-    for message in writes.enqueued.values() {
-        if message.token.is_none() {
-            tx.wake(message.body.queue().role());
+        counters.count(Status::Running, writes.started);
+        counters.timers = writes.timers;
+        for message in writes.returned.keys() {
+            if let Some((_, queue)) = messages.get(message) {
+                tx.wake(queue.role());
+            }
         }
-        counters.timers += i64::from(message.body.queue() == Queue::Timer);
-    }
-    // The status is indexed, and so is written only where it has changed.
-    let (mut moved, mut same) = (Vec::new(), Vec::new());
-    for (run, &before) in &writes.changed {
-        let head = &heads[run];
-        counters.change(before, head.status);
-        if head.status == before { same.push(head) } else { moved.push(head) }
-    }
-    let event = |it: NewEvent| row![it.run, it.seq, it.name, it.once.map(|once| once.0), it.at, it.body];
-    let answers = writes
-        .answers
-        .iter()
-        .map(|it| row![it.question, it.expires, Hints::join(to_json(&it.answer), it.answer.as_ref().ok())]);
-    let dialect = tx.dialect;
-    let statements = [
-        dialect.updates(&RUN_BY_KEY, head::updates(same, false)),
-        dialect.updates(&RUN_BY_KEY, head::updates(moved, true)),
-        dialect.inserts(&EVENTS, Batch::new(EVENT_COLUMNS, writes.events.into_iter().map(event))),
-        dialect.deletes(
-            &MESSAGE_BY_KEY,
-            Batch::new(message::KEY_COLUMNS, writes.deleted.iter().map(|&id| message::keyed_row(id, []))),
-        ),
-        dialect.updates(&MESSAGE_BY_KEY, message::returning(writes.returned)),
-        dialect.inserts(&QUEUE, message::inserts(writes.enqueued.into_values(), tx.session)),
-        counters.writes(tx),
-        writes.notes.into_iter().map(note).collect(),
-        dialect.inserts_of_new(&ANSWERS, Batch::new(&[("id", Int), ("expires_at", Int), ("body", Text)], answers)),
-        stragglers,
-        labels::inserts(tx, writes.labels),
-    ];
-    let was_live = |head: &Head| writes.changed.get(&head.key).is_some_and(|before| !before.has_ended());
-    tx.ended.extend(heads.into_values().filter(|head| head.status.has_ended() && was_live(head)));
-    tx.execute_all(statements.into_iter().flatten().collect()).await?;
-    for (ended, signals) in restarts {
-        Box::pin(unread::start_next(tx, &ended, &signals)).await?;
-    }
-    Ok(())
+        for message in writes.enqueued.values() {
+            if message.token.is_none() {
+                tx.wake(message.body.queue().role());
+            }
+            counters.timers += i64::from(message.body.queue() == Queue::Timer);
+        }
+        // The status is indexed, and so is written only where it has changed.
+        let (mut moved, mut same) = (Vec::new(), Vec::new());
+        for (run, &before) in &writes.changed {
+            let head = &heads[run];
+            counters.change(before, head.status);
+            if head.status == before { same.push(head) } else { moved.push(head) }
+        }
+        let event = |it: NewEvent| row![it.run, it.seq, it.name, it.once.map(|once| once.0), it.at, it.body];
+        let answers = writes
+            .answers
+            .iter()
+            .map(|it| row![it.question, it.expires, Hints::join(to_json(&it.answer), it.answer.as_ref().ok())]);
+        let dialect = tx.dialect;
+        let statements = [
+            dialect.updates(&RUN_BY_KEY, head::updates(same, false)),
+            dialect.updates(&RUN_BY_KEY, head::updates(moved, true)),
+            dialect.inserts(&EVENTS, Batch::new(EVENT_COLUMNS, writes.events.into_iter().map(event))),
+            dialect.deletes(
+                &MESSAGE_BY_KEY,
+                Batch::new(message::KEY_COLUMNS, writes.deleted.iter().map(|&id| message::keyed_row(id, []))),
+            ),
+            dialect.updates(&MESSAGE_BY_KEY, message::returning(writes.returned)),
+            dialect.inserts(&QUEUE, message::inserts(writes.enqueued.into_values(), tx.session)),
+            counters.writes(tx),
+            writes.notes.into_iter().map(note).collect(),
+            dialect.inserts_of_new(&ANSWERS, Batch::new(&[("id", Int), ("expires_at", Int), ("body", Text)], answers)),
+            stragglers,
+            labels::inserts(tx, writes.labels),
+        ];
+        let was_live = |head: &Head| writes.changed.get(&head.key).is_some_and(|before| !before.has_ended());
+        tx.ended.extend(heads.into_values().filter(|head| head.status.has_ended() && was_live(head)));
+        tx.execute_all(statements.into_iter().flatten().collect()).await?;
+        for (ended, signals) in restarts {
+            unread::start_next(tx, &ended, &signals).await?;
+        }
+        Ok(())
+    })
 }
 
 /// Returns the inserts that turn attempts whose messages are deleted under them into stragglers. Attempts that never
@@ -204,7 +207,7 @@ async fn close_children(changes: &mut Changes, tx: &mut Tx<'_>) -> Result<()> {
     for batch in batches.into_iter().filter(|batch| !batch.rows.is_empty()) {
         let children = tx.dialect.select(&head::select("t"), batch, &RUNS_BY_PARENT);
         for child in tx.map(children.text(head::IS_LIVE), head::read).await?.iter() {
-            changes.let_go(child);
+            changes.close_child(child);
         }
     }
     Ok(())
@@ -213,7 +216,7 @@ async fn close_children(changes: &mut Changes, tx: &mut Tx<'_>) -> Result<()> {
 fn note((MessageId { run, step, id }, note): (MessageId, Note)) -> Sql {
     let set = match note {
         Note::Progress(checkpoint) => Sql::new("started = 1, checkpoint = ?").bind(checkpoint.map(|it| it.to_hinted())),
-        Note::Rehearsed(digest) => Sql::new("first_outcome = ?").bind(digest),
+        Note::FirstOutcome(digest) => Sql::new("first_outcome = ?").bind(digest),
     };
     let update = Sql::new("UPDATE durable_queue SET").then(set).text("WHERE run_key = ? AND step = ? AND id = ?");
     update.bind(run).bind(step).bind(id)

@@ -31,7 +31,7 @@ pub struct Pending {
     pub limit_key: String,
     pub is_due: bool,
     /// When the message was claimed, if it is in flight.
-    pub taken: Option<Timestamp>,
+    pub claimed_at: Option<Timestamp>,
     pub delivery: Delivery,
     pub is_attempt: bool,
     /// Whether the attempt is marked as begun and has no checkpoint, which is true only of an at-most-once attempt.
@@ -114,12 +114,12 @@ impl Store {
             tx.dialect.through(&MESSAGE_BY_KEY, "t"),
         );
         let read = |row: &mut Row| {
-            let (id, name, taken, delivery) =
+            let (id, name, claimed_at, delivery) =
                 (message::read_id(row)?, row.get()?, row.optional()?, message::read_delivery(row)?);
             Ok(Pending {
                 id,
                 name,
-                taken,
+                claimed_at,
                 is_attempt: row.get()?,
                 is_spent: row.get()?,
                 body: serde_json::from_str(&row.get::<String>()?).ok(),

@@ -24,7 +24,7 @@ const TIDY_EVERY: i64 = 32;
 pub struct Receipt(RunKey);
 
 impl Receipt {
-    pub fn new() -> Self {
+    pub fn generate() -> Self {
         Self(RunKey::generate())
     }
 

@@ -29,7 +29,8 @@ pub enum Started {
 impl Store {
     /// Starts runs in one transaction. `gather` is called as late as possible, so that more starts can join the batch.
     pub async fn start(&self, gather: impl FnOnce() -> Vec<NewRun>) -> Result<Vec<Result<Started>>> {
-        let begun = if self.backend.can_be_impatient() { Some(self.write_with(Access::Impatient).await) } else { None };
+        let begun =
+            if self.backend.has_lock_timeout() { Some(self.write_with(Access::ShortLockTimeout).await) } else { None };
         let runs = gather();
         if let Some(mut tx) = begun.transpose()? {
             let started = async {
@@ -76,8 +77,9 @@ impl Store {
             return Ok(false);
         }
         ids.sort_unstable();
-        let tries_inserting = self.backend.can_be_impatient();
-        let mut tx = if tries_inserting { self.write_with(Access::Impatient).await? } else { self.read().await? };
+        let tries_inserting = self.backend.has_lock_timeout();
+        let mut tx =
+            if tries_inserting { self.write_with(Access::ShortLockTimeout).await? } else { self.read().await? };
         let probes = match tx.dialect.fail_if_locked() {
             Some(lock) => {
                 let ids = Batch::new(&[("id", Name)], ids.into_iter().map(|id| row![id])).split();

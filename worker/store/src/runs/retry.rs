@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use durable_core::{
     error::Error,
     journal::{
-        Child, Entry, Event, Failure, FailureInfo, Json, Once, ParentClose, RIGHT_ANSWERS, RetryFrom, RunKey,
+        Child, Entry, Event, Failure, FailureInfo, Json, Once, ParentClose, RetryFrom, RunKey, STRICT_FORMAT,
         ScheduledActivity, Seq, Status, Step,
     },
     rules::{Changes, Delivery, Head, NewMessage, Places, Queue},
@@ -142,7 +142,7 @@ async fn end_backoffs(tx: &mut Tx<'_>, changes: &mut Changes, run: RunKey) -> Re
 fn unreceived(head: &Head, carried: &[Entry], entries: &[Entry]) -> Vec<Seq> {
     let (counted, mut waiting, mut owed) =
         (head.consumed.max(head.unread.through), head.unread.waiting.clone(), Vec::new());
-    for entry in carried.iter().chain(entries).rev().filter(|_| head.format >= RIGHT_ANSWERS) {
+    for entry in carried.iter().chain(entries).rev().filter(|_| head.format >= STRICT_FORMAT) {
         let Event::SignalReceived { name, .. } = &entry.event else { continue };
         // Signals that were carried over are in no count until a pass has begun on them.
         if entry.seq > counted || head.consumed < head.began {

@@ -129,7 +129,7 @@ async fn registered(tx: &mut Tx<'_>, workflows: BTreeSet<&str>) -> Result<HashSe
 impl Store {
     /// Starts a run in the application's transaction.
     pub async fn start_within(&self, tx: &mut Tx<'_>, run: NewRun) -> Result<Begun> {
-        match self.post_apart(run.priority).await? {
+        match self.register_priority(run.priority).await? {
             true => start_posted(tx, &[run]).await?.remove(0),
             false => start_runs(tx, &[run]).await?.remove(0),
         }
@@ -137,7 +137,7 @@ impl Store {
 
     /// Adds a priority to the queue settings in a transaction of its own, and returns whether it did. If the
     /// application's transaction added it, every other start of that priority would wait for that transaction to end.
-    pub async fn post_apart(&self, priority: Priority) -> Result<bool> {
+    pub async fn register_priority(&self, priority: Priority) -> Result<bool> {
         if priority == Priority::default() || !self.backend.is_server() {
             return Ok(false);
         }

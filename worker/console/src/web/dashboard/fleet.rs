@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use durable_core::rules::Queue;
-use durable_operator::{Outlook, Pause, Statistics, span};
+use durable_operator::{Pause, ScheduleStatus, Statistics, span};
 use maud::{Markup, html};
 
 use super::{
@@ -123,10 +123,10 @@ pub(super) async fn schedules(visit: PageRequest) -> Answer {
                                     }
                                 }
                                 td data-label="next" {
-                                    @if [Outlook::Starts, Outlook::WorkflowPaused].contains(&it.outlook) {
+                                    @if [ScheduleStatus::Starts, ScheduleStatus::WorkflowPaused].contains(&it.outlook) {
                                         (it.next_local) " " span.muted { (when(it.next_at, statistics.now)) }
                                     }
-                                    @if let Some(why) = it.hindrance() { span.hindrance.text { (why) } }
+                                    @if let Some(why) = it.blocked_reason() { span.blocked.text { (why) } }
                                 }
                                 td.n { (visit.pause_button(&Pause::Schedule(it.name.clone()), it.paused, "")) }
                             }
@@ -158,9 +158,9 @@ pub(super) async fn limits(visit: PageRequest) -> Answer {
                                 td data-label="for each key" { (or_none(it.per_key.to_string())) }
                                 td.n data-label="running" { (or_none(it.running.map(number).unwrap_or_default())) }
                                 td data-label="holds back" {
-                                    @for hold in &it.holds { span.hindrance.text { (hold.in_words()) } }
+                                    @for hold in &it.holds { span.blocked.text { (hold.in_words()) } }
                                     @let others = it.waiting - it.holds.iter().map(|hold| hold.waiting).sum::<i64>();
-                                    @if others > 0 { span.hindrance { (number(others)) " on other keys" } }
+                                    @if others > 0 { span.blocked { (number(others)) " on other keys" } }
                                     @if it.waiting == 0 { span.muted { "nothing" } }
                                 }
                                 td.rest {

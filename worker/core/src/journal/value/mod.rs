@@ -18,7 +18,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use serde_json::value::RawValue;
 
 use self::{description::Description, plain::is_plain, recorder::describe};
-use super::{Invalid, Json, RIGHT_ANSWERS};
+use super::{Invalid, Json, STRICT_FORMAT};
 
 const IF_CHANGED: &str = "make its Deserialize the inverse of its Serialize: give an untagged enum a tag, rename a field \
                           for both, and convert units outside serde";
@@ -29,7 +29,7 @@ impl Json {
     /// values give equal JSON, except for the order of keys. `what` names the value in the error.
     #[doc(hidden)]
     pub fn send<T: Serialize + DeserializeOwned>(what: &str, value: &T, format: i64) -> Result<Self, Invalid> {
-        if format < RIGHT_ANSWERS || is_plain::<T>() {
+        if format < STRICT_FORMAT || is_plain::<T>() {
             return Self::encode(what, value);
         }
         let (json, sent) = write(what, value)?;
@@ -41,7 +41,7 @@ impl Json {
     /// itself would lose.
     #[doc(hidden)]
     pub fn send_untyped<T: Serialize + ?Sized>(what: &str, value: &T, format: i64) -> Result<Self, Invalid> {
-        if format < RIGHT_ANSWERS || is_plain::<T>() {
+        if format < STRICT_FORMAT || is_plain::<T>() {
             return Self::encode(what, value);
         }
         Ok(write(what, value)?.0)
@@ -49,7 +49,7 @@ impl Json {
 
     /// Refuses what [`send_untyped`](Self::send_untyped) would, in a value that is encoded elsewhere.
     pub(crate) fn check_untyped<T: Serialize + ?Sized>(what: &str, value: &T, format: i64) -> Result<(), Invalid> {
-        if format < RIGHT_ANSWERS || is_plain::<T>() {
+        if format < STRICT_FORMAT || is_plain::<T>() {
             return Ok(());
         }
         write(what, value).map(drop)
@@ -59,7 +59,7 @@ impl Json {
     #[doc(hidden)]
     pub fn receive<T: Serialize + DeserializeOwned>(&self, what: &str, format: i64) -> Result<T, Invalid> {
         let value = self.decode(what)?;
-        if format >= RIGHT_ANSWERS && !is_plain::<T>() {
+        if format >= STRICT_FORMAT && !is_plain::<T>() {
             reading::check(&value, self.as_str())
                 .map_err(|cause| Invalid::Malformed(format!("the {what} does not have the expected type: {cause}")))?;
         }

@@ -13,7 +13,7 @@ use serde::{Deserialize, Deserializer, Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
 use super::plain::is_plain;
-use crate::journal::{Json, RIGHT_ANSWERS};
+use crate::journal::{Json, STRICT_FORMAT};
 
 trait Sendable: Serialize + DeserializeOwned + PartialEq + Debug {}
 
@@ -24,11 +24,11 @@ macro_rules! types {
 }
 
 fn send<T: Sendable>(value: &T) -> Result<Json, String> {
-    Json::send("input", value, RIGHT_ANSWERS).map_err(|invalid| invalid.to_string())
+    Json::send("input", value, STRICT_FORMAT).map_err(|invalid| invalid.to_string())
 }
 
 fn receive<T: Sendable>(json: &str) -> Result<T, String> {
-    json.parse::<Json>().unwrap().receive("input", RIGHT_ANSWERS).map_err(|invalid| invalid.to_string())
+    json.parse::<Json>().unwrap().receive("input", STRICT_FORMAT).map_err(|invalid| invalid.to_string())
 }
 
 #[track_caller]
@@ -157,9 +157,9 @@ fn a_decimal_from_outside_is_exact_or_refused() {
 
 #[test]
 fn runs_of_earlier_formats_refuse_nothing_new() {
-    assert_eq!(Json::send("input", &f64::NAN, RIGHT_ANSWERS - 1).unwrap().as_str(), "null");
+    assert_eq!(Json::send("input", &f64::NAN, STRICT_FORMAT - 1).unwrap().as_str(), "null");
     let misspelt: Json = r#"{"path": "/", "dryRun": true}"#.parse().unwrap();
-    assert!(!misspelt.receive::<Delete>("input", RIGHT_ANSWERS - 1).unwrap().dry_run);
+    assert!(!misspelt.receive::<Delete>("input", STRICT_FORMAT - 1).unwrap().dry_run);
 }
 
 #[test]

@@ -62,7 +62,7 @@ impl CommitQueue {
                         // Only a commit of events shows that the database has recovered, since giving a message back
                         // needs no new space.
                         if batch.iter().any(|entry| !entry.commit_item.completion.events().is_empty()) {
-                            worker.trouble.mended();
+                            worker.trouble.clear_failures();
                         }
                         committed.into_iter().map(Ok).collect()
                     }
@@ -76,7 +76,7 @@ impl CommitQueue {
                         continue;
                     }
                     Err(error) => {
-                        session.complain("commit", &error);
+                        session.report_error("commit", &error);
                         if !is_of_one_row(&error) {
                             worker.trouble.failed("commit", &error);
                         }

@@ -88,7 +88,7 @@ impl Chaos {
         let digest = digest(outcome);
         if chaos_test.point == Some(Point::BeforeCommit) && message.first_outcome.is_none() {
             self.awaits_kill.set(true);
-            if complete(Completion::Rehearsed { digest }).await == CommitOutcome::Done {
+            if complete(Completion::FirstOutcome { digest }).await == CommitOutcome::Done {
                 self.at_point.update(|count| count + 1);
                 self.watch.notify();
             }

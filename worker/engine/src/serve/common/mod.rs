@@ -117,9 +117,9 @@ impl Worker {
     }
 
     /// Counts and logs an error from the database.
-    pub fn complain(&self, doing: &str, error: impl Display) {
+    pub fn report_error(&self, doing: &str, error: impl Display) {
         self.telemetry.counts.database_error();
-        self.report.complain(doing, error);
+        self.report.report_error(doing, error);
     }
 
     pub fn roles(&self) -> impl Iterator<Item = Role> {

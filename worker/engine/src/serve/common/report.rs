@@ -22,7 +22,7 @@ pub struct Report {
 
 impl Report {
     /// Logs an error, unless one was logged a moment ago.
-    pub fn complain(&self, doing: &str, error: impl Display) {
+    pub fn report_error(&self, doing: &str, error: impl Display) {
         if self.last_complaint.get().is_none_or(|last| last.elapsed() > COMPLAINT_INTERVAL) {
             self.last_complaint.set(Some(Instant::now()));
             tracing::warn!("cannot {doing}, and will try again: {error}");

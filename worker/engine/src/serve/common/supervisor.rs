@@ -23,7 +23,7 @@ pub trait Channel: Send + Sync {
 
     /// The worker's writing end of the pipe, for keepers to hold. Once no process holds it, the supervisor knows that
     /// the worker's commands are gone.
-    fn tether(&self) -> Option<Arc<File>>;
+    fn supervisor_pipe(&self) -> Option<Arc<File>>;
 }
 
 pub struct Supervisor {

@@ -25,11 +25,11 @@ impl Trouble {
         self.raised.notify_one();
     }
 
-    pub fn mended(&self) {
+    pub fn clear_failures(&self) {
         self.failing.take();
     }
 
-    /// Records or clears a fault that [`Store::ailment`](durable_store::Store::ailment) has found in the database.
+    /// Records or clears a fault that [`Store::fault`](durable_store::Store::fault) has found in the database.
     pub fn set_fault(&self, fault: Option<String>) {
         if fault.is_some() {
             self.raised.notify_one();

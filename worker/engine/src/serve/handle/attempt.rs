@@ -71,7 +71,8 @@ impl Handlers {
         };
         let (worker, unstarted) = (&self.worker, claimed.message.delivery.clone());
         if policy.no_overlap
-            && let Some(later) = self.put_off(claimed, &Scope::Activity(claimed.message.name.clone())).await
+            && let Some(later) =
+                self.defer_for_stragglers(claimed, &Scope::Activity(claimed.message.name.clone())).await
         {
             return Some(later);
         }
@@ -148,7 +149,7 @@ impl Handlers {
             format: run.format,
             span: span.clone(),
             timeout: [policy.attempt_timeout_ms, policy.heartbeat_timeout_ms].into_iter().flatten().min().map(span_of),
-            tether: worker.supervisor.channel().and_then(|channel| channel.tether()),
+            supervisor_pipe: worker.supervisor.channel().and_then(|channel| channel.supervisor_pipe()),
             risk,
             reservation,
         };
@@ -221,10 +222,10 @@ impl Handlers {
             unstorable = self.store_checkpoints(claimed, checkpoints) => unstorable,
             never = release_once_begun(of_rates) => match never {},
         };
-        let last = running.stop(function.time_to_tidy_up(), &span).await;
+        let last = running.stop(function.stop_timeout(), &span).await;
         match last.filter(is_unstarted) {
             // The attempt's time ran out before an interpreter began it, which must not count as a failure.
-            Some(unstarted) if function.is_an_apps() => Some(unstarted),
+            Some(unstarted) if function.runs_in_app() => Some(unstarted),
             unstarted => instead.map(Err).or(unstarted),
         }
     }
@@ -234,7 +235,7 @@ impl Handlers {
         if let Some(cause) = cause {
             let running = self.session.slots.occupied_by_commands();
             self.capacity.claim_fewer_commands(running);
-            self.worker.report.complain("start a command", cause.message());
+            self.worker.report.report_error("start a command", cause.message());
             if running == 0 {
                 self.worker.trouble.failed("start a command", format_args!("{}: raise its limits", cause.message()));
             }
@@ -253,7 +254,7 @@ impl Handlers {
                 Err(Completion::Stall(Failure::new(kind::UNREADABLE, missing)))
             }
             found => found.map_err(|error| {
-                self.session.complain("read a document", &error);
+                self.session.report_error("read a document", &error);
                 give_back(&claimed.message)
             }),
         }

@@ -63,7 +63,7 @@ impl Handlers {
         for (slot, mut claimed) in large {
             let loaded =
                 if claimed.message.bytes > LARGE_BYTES { store.load(&mut claimed.message).await } else { Ok(true) };
-            match loaded.inspect_err(|error| self.session.complain("read a message", error)) {
+            match loaded.inspect_err(|error| self.session.report_error("read a message", error)) {
                 Ok(true) => self.route(claimed, slot, None, &queue_settings, &mut rest),
                 _ => self.conclude(claimed, async |_, claimed| give_back(&claimed.message)),
             }
@@ -98,14 +98,14 @@ impl Handlers {
             Action::Complete(completion) => self.conclude(claimed, async |_, _| completion),
             Action::CompleteAfter(scope, completion) => {
                 self.conclude(claimed, async move |this, claimed| {
-                    this.put_off(claimed, &scope).await.unwrap_or(completion)
+                    this.defer_for_stragglers(claimed, &scope).await.unwrap_or(completion)
                 });
             }
             Action::GiveUp(cause) => self.conclude(claimed, async |this, claimed| {
                 let run = claimed.message.run.as_ref().expect("triage acks the messages of runs that do not exist");
                 let completion = with_alert(&this.worker, run, cause).await;
                 completion
-                    .inspect_err(|error| this.session.complain("read a run's input", error))
+                    .inspect_err(|error| this.session.report_error("read a run's input", error))
                     .unwrap_or_else(|_| give_back(&claimed.message))
             }),
             Action::Replay => rest.passes.push(claimed),

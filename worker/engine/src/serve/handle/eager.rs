@@ -60,8 +60,8 @@ impl Exclusion {
         self.held_up.get()
     }
 
-    fn admit_pass(self: &Rc<Self>, is_an_apps: bool) -> Option<(Option<ExclusionGuard>, ExclusionGuard)> {
-        let guards = || ((!is_an_apps).then(|| self.join(|it| &it.passes_in_process)), self.join(|it| &it.passes));
+    fn admit_pass(self: &Rc<Self>, runs_in_app: bool) -> Option<(Option<ExclusionGuard>, ExclusionGuard)> {
+        let guards = || ((!runs_in_app).then(|| self.join(|it| &it.passes_in_process)), self.join(|it| &it.passes));
         (self.protected.get() == 0 && !self.is_held_up()).then(guards)
     }
 
@@ -140,8 +140,8 @@ impl Handlers {
         let (copy, mut journal) = self.follow(past, run).await?;
         journal.entries.push(Entry { seq: run.last.next(), at, event: Event::decode(&name, &fields).ok()? });
         let wanted = claimed.is_held() && self.session.may_begin(claimed) && !worker.lifecycle.is_draining();
-        let is_an_apps = worker.registry.app_workflows.contains(&*run.workflow);
-        let guards = wanted.then(|| self.exclusion.admit_pass(is_an_apps))??;
+        let runs_in_app = worker.registry.app_workflows.contains(&*run.workflow);
+        let guards = wanted.then(|| self.exclusion.admit_pass(runs_in_app))??;
 
         let (code, identity) =
             (worker.registry.workflows[&*run.workflow].clone().or_build(&worker.build), run.identity());

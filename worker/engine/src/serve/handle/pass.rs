@@ -85,7 +85,7 @@ impl Handlers {
         {
             Ok(journals) => journals,
             Err(error) => {
-                self.session.complain("read journals", &error);
+                self.session.report_error("read journals", &error);
                 return batch.into_iter().for_each(|work| self.commit_later(work, None));
             }
         };
@@ -145,7 +145,7 @@ impl Handlers {
         );
         let reserved =
             self.worker.store.reserved(&Vec::from_iter(passes.iter().map(|(_, done)| chosen_ids(done)))).await;
-        let reserved = reserved.inspect_err(|error| self.session.complain("check children's ids", error));
+        let reserved = reserved.inspect_err(|error| self.session.report_error("check children's ids", error));
         for (index, (work, done)) in passes.into_iter().enumerate() {
             self.commit_later(work, reserved.as_ref().is_ok_and(|reserved| !reserved[index]).then_some(done));
         }
@@ -166,7 +166,7 @@ impl Handlers {
                 Completion::Pass { pass, base: wanted.consumed, read: wanted.last }
             }
             // A worker holds one poison message at a time, so slow runs take turns in that lane.
-            (Some(Done::Lost { cause, .. }), _) if cause == Failure::crowded_out() => {
+            (Some(Done::Lost { cause, .. }), _) if cause == Failure::too_many_slow_passes() => {
                 let delivery = Delivery { lane: Lane::new(Lane::POISON), ..message.delivery.clone() };
                 Completion::GiveBack { delivery, delay: AFTER_CROWDED_OUT }
             }

@@ -78,7 +78,7 @@ impl Handlers {
         let reading = async move {
             let journals =
                 this.worker.store.histories(session, &Vec::from_iter(requests.iter().map(|it| it.wanted))).await;
-            let journals = journals.inspect_err(|error| this.session.complain("read journals", error));
+            let journals = journals.inspect_err(|error| this.session.report_error("read journals", error));
             for (HistoryRequest { reply, .. }, journal) in requests.into_iter().zip(journals.unwrap_or_default()) {
                 let journal = journal.ok().filter(|it| opened(it.entries.iter().map(|entry| &entry.event)) == 1);
                 journal.map(|journal| reply.send(journal));

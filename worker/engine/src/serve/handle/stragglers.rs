@@ -14,11 +14,11 @@ const LOOK_AGAIN: [Duration; 2] = [Duration::from_millis(1), Duration::from_secs
 
 impl Handlers {
     /// Returns a completion that gives the message back, if the message cannot go ahead yet.
-    pub(super) async fn put_off(&self, claimed: &Claimed, scope: &Scope) -> Option<Completion> {
+    pub(super) async fn defer_for_stragglers(&self, claimed: &Claimed, scope: &Scope) -> Option<Completion> {
         match self.wait(claimed, scope).await {
             Ok(wait) => wait.map(|delay| Completion::GiveBack { delivery: claimed.message.delivery.clone(), delay }),
             Err(error) => {
-                self.session.complain("look for earlier attempts", &error);
+                self.session.report_error("look for earlier attempts", &error);
                 Some(give_back(&claimed.message))
             }
         }

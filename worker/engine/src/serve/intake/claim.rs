@@ -52,8 +52,8 @@ pub(super) async fn run(intake: &Intake, role: Role) {
             Ok(Next::Again) => true,
             Ok(Next::Idle(next_due)) => claimer.idle(next_due, &mut wake_listener, could_claim).await,
             Err(error) => {
-                session.complain("take messages", &error);
-                worker.trouble.failed("take messages", &error);
+                session.report_error("claim messages", &error);
+                worker.trouble.failed("claim messages", &error);
                 timeout(timings::LONGEST_POLL, worker.watch.until(|| worker.lifecycle.is_draining())).await.ok();
                 false
             }

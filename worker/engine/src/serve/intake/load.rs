@@ -29,7 +29,7 @@ impl Intake {
             // can report for all.
             if percent >= FULL_PERCENT && worker.supervisor.has_job(|it| it.polls) && !worker.lifecycle.is_draining() {
                 let counted = self.lacking((of_all >= FULL_PERCENT).then_some(all), commands).await;
-                lacking = counted.inspect_err(|error| worker.complain("count what waits", error)).unwrap_or(0);
+                lacking = counted.inspect_err(|error| worker.report_error("count what waits", error)).unwrap_or(0);
             }
             if std::mem::replace(&mut told, percent) != percent || lacking > 0 {
                 worker.supervisor.tell(Up::Load { percent: percent as u32, lacking: lacking as u32 });

@@ -25,7 +25,7 @@ pub(super) struct PendingNotifications {
 
 impl Intake {
     /// Sends wake-ups and notifications for the work that other parts of the worker announce.
-    pub async fn pass_word_on(&self) -> Infallible {
+    pub async fn send_wakeups(&self) -> Infallible {
         let (watch, wakeups) = (&self.worker.watch, &self.worker.wakeups);
         let nearby = async {
             loop {

@@ -63,7 +63,7 @@ impl Session {
         worker.supervisor.tell(Up::Waiting);
         let (error, down) = lost?;
         worker.store.close_idle();
-        self.complain("keep its session's lock", &error);
+        self.report_error("keep its session's lock", &error);
         if let Some(down) = down.filter(|down| !down.is_zero()) {
             sleep(down).await;
         }
@@ -139,7 +139,7 @@ impl Session {
             self.put_off_reaping(TIME_TO_RECONNECT.saturating_sub(uptime));
         }
         self.renew_lease(lock.server_uptime().map(|_| asked));
-        self.worker.trouble.mended();
+        self.worker.trouble.clear_failures();
     }
 
     async fn ping(&self, mut lock: SessionLock) -> Error {
@@ -153,7 +153,7 @@ impl Session {
             let asked = Instant::now();
             match lock.ping().await {
                 Ok(()) if lock.server_uptime().is_some() => self.renew_lease(Some(asked)),
-                Ok(()) => worker.trouble.set_fault(worker.store.ailment()),
+                Ok(()) => worker.trouble.set_fault(worker.store.fault()),
                 Err(error) => return error,
             }
         }
@@ -177,7 +177,7 @@ impl Session {
     async fn wait_for_database(&self, error: &Error, pause: &mut Duration) {
         self.worker.supervisor.tell(Up::Waiting);
         self.worker.store.close_idle();
-        self.complain("reach the database", error);
+        self.report_error("reach the database", error);
         self.worker.trouble.failed("reach the database", error);
         back_off(pause).await;
     }

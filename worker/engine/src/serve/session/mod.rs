@@ -138,9 +138,9 @@ impl Session {
     }
 
     /// Notes an error from the database, after which a reply may have been lost.
-    pub fn complain(&self, doing: &str, error: impl Display) {
+    pub fn report_error(&self, doing: &str, error: impl Display) {
         self.set_in_doubt();
-        self.worker.complain(doing, error);
+        self.worker.report_error(doing, error);
     }
 
     /// Tells the database that the worker's death, if it comes now, is no message's fault.

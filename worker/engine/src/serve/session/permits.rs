@@ -76,7 +76,7 @@ impl Session {
         loop {
             timeout(CHECK_ANYWAY, self.permits.to_check.notified()).await.ok();
             while let Err(error) = self.release_unused().await {
-                self.complain("release permits", &error);
+                self.report_error("release permits", &error);
                 sleep(AFTER_ERROR).await;
             }
         }

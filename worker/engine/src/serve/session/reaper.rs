@@ -37,7 +37,7 @@ impl Session {
                 Err(error) => {
                     // The cause of this error may also be why other workers' locks are free.
                     self.put_off_reaping(TIME_TO_RECONNECT);
-                    self.complain("look for dead workers", &error);
+                    self.report_error("look for dead workers", &error);
                     timings::IDLE_PROBE
                 }
             };

@@ -22,7 +22,7 @@ impl Session {
                 self.permits.check();
             }
             if let Err(error) = self.check_claims(id, &in_flight).await {
-                self.complain("check its claims", &error);
+                self.report_error("check its claims", &error);
             }
         }
     }

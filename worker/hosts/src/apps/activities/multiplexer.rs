@@ -182,9 +182,9 @@ impl Multiplexer {
     /// up is left out, since it may be waiting for the very attempt that will not stop.
     pub(super) fn has_healthy_attempts(&self) -> bool {
         let state = lock(&self.0.state);
-        let is_hopeless = matches!(state.ping, Some((sent, true)) if sent.elapsed() > timings::LONGEST_BUSY_SILENCE);
+        let is_hung = matches!(state.ping, Some((sent, true)) if sent.elapsed() > timings::LONGEST_BUSY_SILENCE);
         let gets_on = |open: &Open| {
-            !is_hopeless || open.unaffected.is_some_and(|said| said.elapsed() < timings::LONGEST_BUSY_SILENCE)
+            !is_hung || open.unaffected.is_some_and(|said| said.elapsed() < timings::LONGEST_BUSY_SILENCE)
         };
         state.attempts.values().any(|it| it.end.is_some() && it.core.holds() && gets_on(it))
     }
@@ -422,7 +422,7 @@ impl Shared {
     }
 
     fn set_keepers_deadline(&self, state: &mut State) {
-        let deadline = state.attempts.values().filter_map(|open| open.core.lease.last_moment()).min();
+        let deadline = state.attempts.values().filter_map(|open| open.core.lease.kill_deadline()).min();
         self.peer.process.set_deadline(deadline.map(Into::into));
         state.relayed = Some(Instant::now());
     }

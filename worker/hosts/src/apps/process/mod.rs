@@ -120,8 +120,8 @@ impl Process {
             set("PYTHONHASHSEED", "0");
         }
         let stdio = [File::open("/dev/null")?.into(), their_output.try_clone()?.into(), their_output.into()];
-        let tether = purpose.tether.as_deref().filter(|_| role == Role::Activity);
-        let (keeper, child) = Keeper::spawn(&invocation, stdio, None, tether).await?;
+        let supervisor_pipe = purpose.supervisor_pipe.as_deref().filter(|_| role == Role::Activity);
+        let (keeper, child) = Keeper::spawn(&invocation, stdio, None, supervisor_pipe).await?;
         let (connection, cause, asked_to_exit, broke_off, greeted, closed, ended, gone) = Default::default();
         let keeper = Some(keeper).into();
         let this = Arc::new(Self { connection, keeper, cause, asked_to_exit, broke_off, greeted, closed, ended, gone });
@@ -176,7 +176,7 @@ impl Process {
         let by_signal = signal == Some(Signal::SIGKILL as i32);
         let mut ending = self.cause.get().cloned().unwrap_or(Ending { how, blamed: true, by_signal, orderly });
         let telling = async {
-            let words = output.last_words().await;
+            let words = output.output_tail().await;
             if !words.is_empty() {
                 ending.how = format!("{}, after printing: {words}", ending.how);
             }

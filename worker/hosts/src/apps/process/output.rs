@@ -49,7 +49,7 @@ impl Output {
 
     /// Returns the last lines of output, joined into one. The wait for the end of the pipe is short, since a process
     /// that the interpreter left behind may hold the pipe open.
-    pub async fn last_words(mut self) -> String {
+    pub async fn output_tail(mut self) -> String {
         timeout(Duration::from_millis(250), self.read()).await.ok();
         let lines = self.kept.iter().map(|line| line.trim()).filter(|line| line.contains(char::is_alphanumeric));
         let mut words = String::new();

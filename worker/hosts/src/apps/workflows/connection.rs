@@ -128,7 +128,7 @@ impl Host for InterpreterReservation<Connection> {
         if error.kind() == ErrorKind::ResourceBusy {
             process.kill("was killed, to make room for other runs".into(), false);
             self.retire();
-            return Failure::crowded_out();
+            return Failure::too_many_slow_passes();
         }
         process.fail(&error);
         self.retire();

@@ -13,7 +13,7 @@ use crate::{
     Result,
     db::{
         address::ServerUrl,
-        backend::{Access, Backend, Presence, Purpose, SessionId, SettingWarning},
+        backend::{Access, Backend, HeldLock, Purpose, SessionId, SettingWarning},
         connection::DbConnection,
         server::{Hosts, ServerLock, max_wait},
         sql::Sql,
@@ -62,7 +62,7 @@ impl Backend for Server {
     }
 
     /// MySQL waits for a lock for at least a second.
-    fn can_be_impatient(&self) -> bool {
+    fn has_lock_timeout(&self) -> bool {
         false
     }
 
@@ -144,7 +144,7 @@ impl Backend for Server {
         })
     }
 
-    fn lock_session(&self, id: SessionId) -> BoxFuture<'_, Result<Option<Box<dyn Presence>>>> {
+    fn lock_session(&self, id: SessionId) -> BoxFuture<'_, Result<Option<Box<dyn HeldLock>>>> {
         Box::pin(async move {
             let mut conn = self.direct.connect(false).await?;
             let lock = format!("SELECT GET_LOCK('durable-{}', 0), CONNECTION_ID()", id.0);

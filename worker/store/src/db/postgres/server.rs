@@ -18,7 +18,7 @@ use crate::{
     Result,
     db::{
         address::ServerUrl,
-        backend::{Access, Backend, Presence, Purpose, SessionId, SettingWarning, WakeListener},
+        backend::{Access, Backend, HeldLock, Purpose, SessionId, SettingWarning, WakeListener},
         connection::DbConnection,
         server::{Hosts, ServerLock, behind_a_pooler, max_wait},
         sql::Sql,
@@ -101,7 +101,7 @@ impl Backend for Server {
         let settings = if pooled { self.settings("LOCAL") } else { String::new() };
         let own = match access {
             Access::Unsynced => "SET LOCAL synchronous_commit = off",
-            Access::Impatient => "SET LOCAL lock_timeout = 20",
+            Access::ShortLockTimeout => "SET LOCAL lock_timeout = 20",
             Access::Read | Access::Synced => "",
         };
         format!("BEGIN ISOLATION LEVEL READ COMMITTED; {settings} {own}")
@@ -150,7 +150,7 @@ impl Backend for Server {
         )
     }
 
-    fn lock_session(&self, id: SessionId) -> BoxFuture<'_, Result<Option<Box<dyn Presence>>>> {
+    fn lock_session(&self, id: SessionId) -> BoxFuture<'_, Result<Option<Box<dyn HeldLock>>>> {
         Box::pin(async move {
             let mut conn = self.direct.connect(false).await?;
             if conn.pooled && !self.pooler_ruled_out.load(Relaxed) {

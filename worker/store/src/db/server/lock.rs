@@ -7,7 +7,7 @@ use futures_util::future::BoxFuture;
 
 use crate::{
     Result,
-    db::{backend::Presence, connection::DbConnection},
+    db::{backend::HeldLock, connection::DbConnection},
 };
 
 /// A session's lock on a server, which frees it when the connection drops or idles for a lease.
@@ -20,7 +20,7 @@ pub(crate) struct ServerLock {
     pub clustered: bool,
 }
 
-impl Presence for ServerLock {
+impl HeldLock for ServerLock {
     fn ping(&mut self) -> BoxFuture<'_, Result<()>> {
         Box::pin(async {
             let (mut row, label) = (self.conn.ask(&self.ping).await?, self.conn.label());

@@ -17,7 +17,7 @@ use tokio::sync::Notify;
 
 use self::connection::{Connection, Request};
 use super::{
-    backend::{Access, Backend, Presence, Purpose, SessionId, User, WakeListener},
+    backend::{Access, Backend, HeldLock, Purpose, SessionId, User, WakeListener},
     connection::{DbConnection, within},
     errors::explain,
     pool::Store,
@@ -76,7 +76,7 @@ impl Backend for Peer {
         Box::pin(async { conn.script("BEGIN IMMEDIATE").await.map(drop) })
     }
 
-    fn lock_session(&self, id: SessionId) -> BoxFuture<'_, Result<Option<Box<dyn Presence>>>> {
+    fn lock_session(&self, id: SessionId) -> BoxFuture<'_, Result<Option<Box<dyn HeldLock>>>> {
         Box::pin(async move {
             let connection = explained(Connection::open(self).await)?;
             let locked = explained(connection.call(Request::Lock(id)).await)?.changed > 0;
@@ -117,7 +117,7 @@ struct Lock {
     uptime: Option<Duration>,
 }
 
-impl Presence for Lock {
+impl HeldLock for Lock {
     fn ping(&mut self) -> BoxFuture<'_, Result<()>> {
         // A file lock has no server to ping.
         if self.uptime.is_none() {

@@ -30,7 +30,7 @@ use super::{connection::Connection, dialect::Sqlite};
 use crate::{
     Result,
     db::{
-        backend::{Access, Backend, Presence, Purpose, SessionId, WakeListener},
+        backend::{Access, Backend, HeldLock, Purpose, SessionId, WakeListener},
         connection::DbConnection,
         driver::Held,
         errors::{explain, no_tables},
@@ -229,7 +229,7 @@ impl Backend for Files {
         false
     }
 
-    fn ailment(&self) -> Option<String> {
+    fn fault(&self) -> Option<String> {
         if let Err(replaced) = self.check_not_replaced() {
             return Some(replaced.to_string());
         }
@@ -244,7 +244,7 @@ impl Backend for Files {
         Box::pin(async { conn.script("PRAGMA journal_mode = WAL; BEGIN IMMEDIATE").await.map(drop) })
     }
 
-    fn lock_session(&self, id: SessionId) -> BoxFuture<'_, Result<Option<Box<dyn Presence>>>> {
+    fn lock_session(&self, id: SessionId) -> BoxFuture<'_, Result<Option<Box<dyn HeldLock>>>> {
         Box::pin(async move {
             let (file, path) = self.open_lock(&Self::session_file(id))?;
             let locked = try_lock(&file).map_err(|error| self.unusable(error))?;
@@ -337,7 +337,7 @@ struct SessionFile {
     path: PathBuf,
 }
 
-impl Presence for SessionFile {
+impl HeldLock for SessionFile {
     fn ping(&mut self) -> BoxFuture<'_, Result<()>> {
         let deleted = || Error::Unavailable(format!("the session's lock file {} was deleted", self.path.display()));
         Box::pin(std::future::ready(if self.path.exists() { Ok(()) } else { Err(deleted()) }))
