@@ -9,7 +9,7 @@ use durable_core::error::Error;
 use durable_engine::serve::{Channel, Pipe};
 use durable_protocol::Up;
 use tracing::{Event, Level, Subscriber, field::Field};
-use tracing_subscriber::{EnvFilter, Layer, filter::Targets, layer::Context, prelude::*};
+use tracing_subscriber::{Layer, filter::Targets, layer::Context, prelude::*};
 
 use super::{
     log_queue::{self, Queued},
@@ -31,17 +31,26 @@ pub fn init_logs(format: LogFormat) {
     log_queue::start();
     // Only sqlx's errors are logged, since at lower levels it repeats the server's notices, and the parts of a URL that
     // it does not know.
-    let wanted = std::env::var("DURABLE_LOG").unwrap_or_default();
+    let mut levels = Targets::new().with_default(Level::INFO).with_target("sqlx", Level::ERROR);
+    match std::env::var("DURABLE_LOG").ok().filter(|text| !text.is_empty()).map(|text| text.parse::<Targets>()) {
+        Some(Ok(wanted)) => {
+            let default = wanted.default_level().unwrap_or(Level::INFO.into());
+            levels = levels.with_default(default).with_targets(wanted);
+        }
+        Some(Err(error)) => note(&format!("warning: DURABLE_LOG is ignored: {error}: write a level, such as debug")),
+        None => {}
+    }
     let logs = tracing_subscriber::fmt()
-        .with_env_filter(EnvFilter::builder().parse_lossy(format!("info,sqlx=error,{wanted}")))
+        .with_max_level(Level::TRACE)
         .with_writer(|| Queued)
         .log_internal_errors(false)
         .with_target(false);
     match format {
         LogFormat::Text => {
-            logs.with_ansi(std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none()).try_init()
+            let is_coloured = std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+            logs.with_ansi(is_coloured).finish().with(levels).try_init()
         }
-        LogFormat::Json => logs.json().flatten_event(true).with_current_span(false).try_init(),
+        LogFormat::Json => logs.json().flatten_event(true).with_current_span(false).finish().with(levels).try_init(),
     }
     .ok();
 }

@@ -26,7 +26,7 @@ pub struct Telemetry {
 
 /// An attempt that has ended.
 #[cfg_attr(not(feature = "otel"), expect(dead_code, reason = "only a span has all of it"))]
-pub struct Attempt<'a> {
+pub(crate) struct Attempt<'a> {
     pub run: &'a Head,
     pub activity: &'a str,
     pub step: Step,
@@ -37,7 +37,7 @@ pub struct Attempt<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub enum Ending<'a> {
+pub(crate) enum Ending<'a> {
     Completed,
     Failed(#[cfg_attr(not(feature = "otel"), expect(dead_code))] &'a Failure),
     NotYet,
@@ -60,11 +60,11 @@ impl Telemetry {
     }
 
     /// Begins an attempt's span, or returns `None` if spans are not exported.
-    pub fn begin_attempt(&self, run: &Head) -> Option<AttemptSpan> {
+    pub(crate) fn begin_attempt(&self, run: &Head) -> Option<AttemptSpan> {
         self.traces.as_ref().map(|traces| traces.begin_attempt(run))
     }
 
-    pub fn end_attempt(&self, span: Option<AttemptSpan>, attempt: &Attempt<'_>) {
+    pub(crate) fn end_attempt(&self, span: Option<AttemptSpan>, attempt: &Attempt<'_>) {
         self.counts.attempt_ended(attempt);
         self.traces.iter().zip(span).for_each(|(traces, span)| traces.end_attempt(span, attempt));
     }
