@@ -8,7 +8,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use crate::Fingerprint;
+use crate::{Fingerprint, Offer, OfferReply};
 
 /// Which queues a worker serves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -146,6 +146,17 @@ pub enum Up {
     BadRun(BadRun),
     /// The child's apps may need this long to start. The child's own start timeout begins after that time.
     AppsNeed(Duration),
+    /// The HTTP API asks for an activity worker to start these runs.
+    Offer(Offer),
+    /// A worker's reply to [`Down::Offer`].
+    Accepted {
+        /// Which runs the worker has stored.
+        reply: OfferReply,
+        /// Whether the worker has other attempts, or slow ones, so that the next offer should go to a sibling.
+        is_busy: bool,
+    },
+    /// Runs have just ended. Each number is a hash of a run's id. This is sent only under [`Settings::has_api`].
+    Finished(Vec<u32>),
 }
 
 /// A frame from the supervisor to a worker.
@@ -171,6 +182,12 @@ pub enum Down {
     /// The worker must start no more interpreters. A check has refused a change to their files that the worker could
     /// not see.
     BarInterpreters,
+    /// The worker may start these runs, and must reply with [`Up::Accepted`].
+    Offer(Offer),
+    /// The reply to the HTTP API's [`Up::Offer`].
+    Accepted(OfferReply),
+    /// What a worker has said in [`Up::Finished`].
+    Finished(Vec<u32>),
 }
 
 /// What the supervisor knows of the end of a worker.
@@ -259,6 +276,8 @@ pub struct Settings {
     pub polls: bool,
     /// How many workers the supervisor keeps. A database with no more sessions than that has no other host to wake.
     pub workers: usize,
+    /// Whether the supervisor serves the HTTP API, whose callers may be waiting for runs to end.
+    pub has_api: bool,
     /// The chaos test that the supervisor is running, if any.
     pub chaos_test: Option<ChaosTest>,
 }

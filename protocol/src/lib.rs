@@ -9,6 +9,7 @@
 mod codec;
 mod fingerprint;
 mod frame;
+mod offer;
 
 pub use codec::{Decoder, Error, MAX_FRAME, encode, greeting};
 pub use fingerprint::{Admit, Fingerprint};
@@ -16,6 +17,7 @@ pub use frame::{
     BadDeploy, BadRun, ChaosTest, Down, ExitReport, FailedRuns, Heartbeat, Point, QueueDepth, Role, Runs, Settings,
     Times, Up,
 };
+pub use offer::{Offer, OfferReply, OfferedRun};
 
 /// The environment variable in which the supervisor names the child's descriptors, as `READ,WRITE`.
 pub const PIPE_VARIABLE: &str = "DURABLE_SUPERVISOR_PIPE";

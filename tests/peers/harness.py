@@ -78,13 +78,13 @@ class Driver:
 
         until("a worker is ready", ready)
 
-    def spawn_fleet(self, app, *options):
-        """This engine. It gives the address of the HTTP API."""
+    def spawn_fleet(self, app):
+        """This engine, on the README's fleet. It gives the address of the HTTP API."""
         with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))
             port = probe.getsockname()[1]
         supervisor = Path(os.environ["BINARIES"], "durable-supervisor")
-        self.spawn(supervisor, "--ui", port, "--app", app, *options, DURABLE_LOG="warn")
+        self.spawn(supervisor, "--ui", port, "--app", app, "--journal=2", "--activity=4", DURABLE_LOG="warn")
         until(
             "the fleet is ready",
             lambda: subprocess.call([supervisor.with_name("durable"), "health"], **QUIET) == 0 or None,

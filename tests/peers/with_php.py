@@ -13,7 +13,7 @@ class Php(harness.Driver):
     script = Path(__file__).with_name("php.php")
 
     def prepare(self):
-        self.address = self.spawn_fleet(f"php {self.script} worker", "--activity=1")
+        self.address = self.spawn_fleet(f"php {self.script} worker")
 
     def client(self, command, first, count):
         return self.times_from("php", self.script, command, self.address, first, count)

@@ -28,7 +28,7 @@ class Python(harness.Driver):
         from durable_worker import Client
 
         self.client = Client(
-            self.spawn_fleet(f"{sys.executable} -B {__file__} worker -", "--activity=1", "--concurrency=128")
+            self.spawn_fleet(f"{sys.executable} -B {__file__} worker -")
         )
 
     def start(self, number):

@@ -8,9 +8,7 @@ import harness
 class TypeScript(harness.Driver):
     def prepare(self):
         self.program = [str(self.installed / "node/bin/node"), str(Path(__file__).with_name("typescript.mjs"))]
-        self.port = self.spawn_fleet(" ".join([*self.program, "worker"]), "--activity=1", "--concurrency=128").split(
-            ":"
-        )[1]
+        self.port = self.spawn_fleet(" ".join([*self.program, "worker"])).split(":")[1]
 
     def one_by_one(self):
         return self.times_from(*self.program, "oneByOne", self.port, harness.SAMPLES)

@@ -6,7 +6,7 @@ use std::{
     collections::{BTreeSet, VecDeque},
     error::Error,
     fs::File,
-    rc::Rc,
+    rc::{Rc, Weak},
     sync::{Arc, Mutex},
     time::Duration,
 };
@@ -62,6 +62,7 @@ pub(super) struct Child {
     role: Option<Role>,
     session: Cell<Option<i64>>,
     killed_by_choice: Cell<bool>,
+    has_offer: Cell<bool>,
     /// The host's end of the pipe. A worker without a supervisor stops when this is dropped.
     pipe: RefCell<Option<mpsc::UnboundedSender<Down>>>,
 }
@@ -142,9 +143,18 @@ impl Host {
         let ((pipe, down), role, build) = (mpsc::unbounded_channel(), self.fleet.slots[slot], self.build.get());
         let name = format!("{}/{}-{}", self.name, role.map_or("worker", Role::as_str), self.world.next_number());
         tracing::info!("{name} starts, with the {build:?} build");
-        let (session, killed_by_choice) = Default::default();
+        let (session, killed_by_choice, has_offer) = Default::default();
         let (process, pipe) = (Process::new(name), Some(pipe).into());
-        let child = Rc::new(Child { process, build, slot: Some(slot).into(), role, session, killed_by_choice, pipe });
+        let child = Rc::new(Child {
+            process,
+            build,
+            slot: Some(slot).into(),
+            role,
+            session,
+            killed_by_choice,
+            has_offer,
+            pipe,
+        });
         if self.fleet.supervised {
             child.send(Down::Settings(Settings {
                 heartbeat: Duration::from_secs(5),
@@ -236,6 +246,10 @@ impl Host {
         let mut idle = self.idle.borrow_mut();
         match frame {
             Up::Ready { session } => child.session.set(Some(session)),
+            Up::Accepted { reply, .. } => {
+                child.has_offer.set(false);
+                self.world.client.hear(Down::Accepted(reply));
+            }
             _ if child.process.is_dead() => {}
             Up::Idle if child.role.is_some_and(|role| self.owed_wake.borrow_mut().remove(&role)) => {
                 child.send(Down::Wake)
@@ -264,6 +278,20 @@ impl Host {
                 child.send(Down::Exited(ExitReport { stand_by, ..report }));
             }
             self.exit_reports.borrow_mut().push(Down::Exited(report));
+        }
+    }
+}
+
+/// Gives each of the client's offers to an activity worker of any supervised host. Unlike the real supervisor, this never
+/// declines, and also picks workers that are frozen or have yet to connect, so that more offers meet their timeout.
+pub(super) async fn relay_offers(world: Weak<World>, mut frames: mpsc::UnboundedReceiver<Up>) {
+    while let Some(frame) = frames.recv().await {
+        let (Up::Offer(offer), Some(world)) = (frame, world.upgrade()) else { continue };
+        let mut able = Vec::from_iter(world.every_host().iter().flat_map(|host| host.children()));
+        able.retain(|child| child.role == Some(Role::Activity) && !child.has_offer.get());
+        if let Some(child) = able.get((fraction() * able.len() as f64) as usize) {
+            child.has_offer.set(true);
+            child.send(Down::Offer(offer));
         }
     }
 }

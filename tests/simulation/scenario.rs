@@ -21,6 +21,7 @@ use durable_store::{
 };
 use fastrand::Rng;
 use tokio::{
+    sync::mpsc,
     task::{JoinSet, spawn_local},
     time::{Instant, sleep},
 };
@@ -28,7 +29,7 @@ use tracing::info;
 
 use super::{
     faults::{Fault, finish_deploying},
-    host::{Fleet, Host},
+    host::{Fleet, Host, relay_offers},
     judge::{Allowed, Judge},
     plan::{self, Job, Plan, Planner, Shape, milliseconds, some_of},
     program::{Build, PLAN},
@@ -68,6 +69,8 @@ pub(super) struct Scenario {
     pauses: u8,
     strict_roles: bool,
     inbox_apart: bool,
+    /// Whether the users' client offers its starts to workers, as the HTTP API of a supervisor does.
+    pub offers: bool,
 }
 
 pub(super) struct World {
@@ -174,6 +177,7 @@ impl Scenario {
             pauses: if chains { random.u8(..4) } else { (random.u8(..4) == 0).into() },
             strict_roles: !chains && random.u8(..4) == 0,
             inbox_apart: random.bool(),
+            offers: random.bool(),
         }
     }
 
@@ -239,7 +243,11 @@ impl Scenario {
             (every, Plan::Call(Job { ms: milliseconds(random), ..Job::default() }))
         });
         let store = Arc::new(store);
-        let (client, builds) = (Client::on(store.clone()), self.builds.clone());
+        let ((up, frames), builds) = (mpsc::unbounded_channel(), self.builds.clone());
+        let mut client = Client::on(store.clone());
+        if self.offers {
+            client = client.supervised(Arc::new(move |frame| up.send(frame.clone()).is_ok()));
+        }
         let (hosts, former_hosts, workers, crashing, numbers, belongings) = Default::default();
         let world = Rc::new(World {
             server,
@@ -264,6 +272,7 @@ impl Scenario {
                 Host::boot(&world, name.into(), Arc::default(), fleet.clone(), *random.choice(&self.builds).unwrap());
             world.hosts.borrow_mut().push(host);
         }
+        spawn_local(relay_offers(Rc::downgrade(&world), frames));
         world
     }
 

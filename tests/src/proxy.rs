@@ -47,8 +47,9 @@ pub struct Proxy {
 
 struct Shared {
     link: watch::Sender<Link>,
-    /// How many COMMITs it has counted, and how many replies it has lost.
+    /// How many COMMITs it has counted while losing replies, and how many replies it has lost.
     commits: watch::Sender<(u64, u64)>,
+    all_commits: AtomicU64,
     in_a_row: AtomicU64,
 }
 
@@ -62,6 +63,7 @@ impl Proxy {
             Arc::new(Shared {
                 link: watch::Sender::new(Link::Sound),
                 commits: watch::Sender::default(),
+                all_commits: 0.into(),
                 in_a_row: 0.into(),
             }),
         );
@@ -93,6 +95,11 @@ impl Proxy {
         self.shared.commits.borrow().1
     }
 
+    /// How many COMMITs it has been sent.
+    pub fn commits(&self) -> u64 {
+        self.shared.all_commits.load(Relaxed)
+    }
+
     /// The longest chain of round trips so far, on any connections, in which each began after the last had ended.
     pub fn in_a_row(&self) -> u64 {
         self.shared.in_a_row.load(Relaxed)
@@ -122,6 +129,7 @@ async fn forward(mut client: TcpStream, port: u16, shared: Arc<Shared>) -> std::
         }
         // The word, and not the start of READ COMMITTED.
         let commit = upward && String::from_utf8_lossy(&request[..read]).replace("COMMITTED", "").contains("COMMIT");
+        shared.all_commits.fetch_add(commit.into(), Relaxed);
         let now = *link.borrow();
         match now {
             Link::Slow(delay) => tokio::time::sleep(delay).await,

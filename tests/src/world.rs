@@ -120,6 +120,16 @@ impl World {
         supervisor
     }
 
+    /// Starts a supervisor of the fixture that also serves the HTTP API, and waits until its workers have sessions.
+    #[track_caller]
+    pub fn supervisor_with_api(&self, args: &[&str]) -> Process {
+        let mut command = self.command(binary("durable-supervisor"), args);
+        let supervisor = self.spawn(command.args(["--ui=0", "--"]).arg(binary("fixture")));
+        supervisor.logs("serving");
+        until("every worker has a session", || self.workers().len() + 1 == supervisor.children().len());
+        supervisor
+    }
+
     /// Waits until each of a supervisor's children has a session, and gives their pids.
     #[track_caller]
     pub fn whole(&self, supervisor: &Process) -> Vec<i32> {

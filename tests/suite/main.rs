@@ -24,6 +24,7 @@ mod crashes;
 mod dashboard;
 mod deploys;
 mod eager;
+mod eager_starts;
 mod embedding;
 mod examples;
 mod failover;

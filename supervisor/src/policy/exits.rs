@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use durable_protocol::ExitReport;
+use durable_protocol::{Down, ExitReport};
 use nix::sys::signal::Signal;
 
 use super::{Action, Cause, Child, ChildId, ChildKind, Exit, Failure, MAX_LINGERING, Phase, Policy, Report};
@@ -40,6 +40,9 @@ impl Policy {
     pub(super) fn ended(&mut self, id: ChildId, end: Result<Exit, String>) {
         let Some(child) = self.children.remove(&id) else { return };
         self.idle.retain(|&other| other != id);
+        if let Some((api, declined)) = child.offer.clone() {
+            self.actions.push(Action::Send(api, Down::Accepted(declined)));
+        }
         if let Some(session) = child.session {
             // The exit is reported even if the kill was announced, since the earlier report may have been forgotten, or
             // may have named an older session.

@@ -9,6 +9,7 @@ mod chaos_test;
 mod checks;
 mod deploys;
 mod exits;
+mod offers;
 mod scaling;
 #[cfg(test)]
 mod tests;
@@ -20,7 +21,7 @@ use std::{
     time::{Duration, Instant, SystemTime},
 };
 
-use durable_protocol::{BadDeploy, Down, ExitReport, Fingerprint, Role, Settings, Up};
+use durable_protocol::{BadDeploy, Down, ExitReport, Fingerprint, OfferReply, Role, Settings, Up};
 use nix::sys::signal::Signal;
 
 pub(crate) use self::types::{Action, Cause, ChildId, ChildKind, Code, Event, Exit, Report};
@@ -49,6 +50,8 @@ pub(crate) struct Policy {
     idle: VecDeque<ChildId>,
     /// The roles that got work while none of their children was idle.
     owed_wake: BTreeSet<ChildKind>,
+    /// The next offer goes to the first activity worker whose id is at least this.
+    next_offer_to: ChildId,
     exit_reports: VecDeque<ExitReport>,
     /// For each child that has exited, what to announce once its commands are gone.
     lingering: BTreeMap<ChildId, ExitReport>,
@@ -103,6 +106,8 @@ struct Child {
     load: u32,
     /// The code that the child found instead of the accepted code. Such a child keeps its slot, and claims no work.
     held: Option<Fingerprint>,
+    /// The child that awaits this one's reply to an offer, and what to tell it if this one exits first.
+    offer: Option<(ChildId, OfferReply)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -151,6 +156,7 @@ impl Policy {
             ever_ready: BTreeSet::new(),
             idle: VecDeque::new(),
             owed_wake: BTreeSet::new(),
+            next_offer_to: ChildId(0),
             exit_reports: VecDeque::new(),
             lingering: BTreeMap::new(),
             chaos: spec
@@ -302,6 +308,9 @@ impl Policy {
                 self.heard_from_checker(id, frame);
             }
             Up::AppsNeed(time) => child.loaded = self.now.checked_add(time).unwrap_or(self.now),
+            Up::Offer(offer) => self.offer(id, offer),
+            Up::Accepted { reply, is_busy } => self.accepted(id, reply, is_busy),
+            Up::Finished(runs) => self.finished(&runs),
             Up::NeedsTime => self.extend_grace(id),
             Up::Loaded(code) => self.loaded_code(id, code),
             Up::Held(code) if serving && role != ChildKind::Check => self.hold(id, code),
@@ -426,6 +435,7 @@ impl Policy {
             interpreters: None,
             load: 0,
             held: None,
+            offer: None,
         };
         self.children.insert(id, child);
         self.actions.extend([Action::Spawn(id, role, code), Action::Send(id, Down::Settings(self.settings(slot)))]);
@@ -447,6 +457,7 @@ impl Policy {
             probes: slot == 0,
             polls: slot == 0 || self.slots[slot - 1].role != self.slots[slot].role,
             workers: self.workers(),
+            has_api: self.spec.ui,
             chaos_test: self.chaos_test(slot),
         }
     }

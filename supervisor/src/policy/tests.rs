@@ -1,7 +1,7 @@
 //! Tests the policy with tables: at each time an event goes in, and the listed actions must come out. No process is
 //! involved.
 
-use durable_protocol::{Admit, Heartbeat};
+use durable_protocol::{Admit, Heartbeat, Offer};
 
 use super::*;
 
@@ -65,6 +65,13 @@ fn parse(event: &str) -> Event {
         "finds" => Event::Heard(id, Up::Held(Fingerprint { program: 0, files: rest.parse().unwrap() })),
         "misreplays" => Event::Heard(id, Up::CannotReplay { run: rest.into() }),
         "gone" => Event::Gone(id),
+        "listens" => Event::Heard(id, Up::Listening),
+        "offers" => Event::Heard(id, Up::Offer(Offer { number: 1, expires: SECOND, runs: Vec::new() })),
+        "accepts" => {
+            let reply = OfferReply { number: 1, stored: vec![true] };
+            Event::Heard(id, Up::Accepted { reply, is_busy: rest == "busily" })
+        }
+        "finishes" => Event::Heard(id, Up::Finished(vec![7])),
         other => panic!("no event is called {other}"),
     }
 }
@@ -82,6 +89,9 @@ fn show(action: &Action) -> Option<String> {
         Action::Report(Report::Held(..)) => "held".into(),
         Action::Spawn(id, role, _) => format!("spawn {} {role}", id.0),
         Action::Send(id, Down::Wake) => format!("wake {}", id.0),
+        Action::Send(id, Down::Offer(_)) => format!("offer to {}", id.0),
+        Action::Send(id, Down::Accepted(reply)) => format!("tell {} of {} stored", id.0, reply.stored.len()),
+        Action::Send(id, Down::Finished(_)) => format!("tell {} of an ending", id.0),
         Action::Send(id, Down::Drain) => format!("drain {}", id.0),
         Action::Send(ChildId(id), Down::Exited(ExitReport { session, announced, gone, stand_by })) => {
             let hold = if *stand_by { format!("hold {id}; ") } else { String::new() };
@@ -588,4 +598,25 @@ fn the_fleet_grows_on_the_accepted_code_during_a_check_unless_that_is_gone() {
         (0, "1 is 100% busy, lacking 2", ""),
     ];
     check(FleetSpec { check: Check::Refuse, ..scaling(3) }, &[&rows]);
+}
+
+#[test]
+fn offers_stay_with_a_worker_until_it_is_busy_and_each_has_a_reply() {
+    let rows = [
+        (0, "tick", "spawn 1 activity; spawn 2 activity; spawn 3 ui"),
+        (0, "3 listens", ""),
+        (0, "3 offers", "tell 3 of 0 stored"),
+        (0, "1 ready", ""),
+        (0, "2 ready", ""),
+        (1, "3 offers", "offer to 1"),
+        (1, "1 accepts", "tell 3 of 1 stored"),
+        (2, "3 offers", "offer to 1"),
+        (2, "1 accepts busily", "tell 3 of 1 stored"),
+        (3, "3 offers", "offer to 2"),
+        (4, "3 offers", "offer to 1"),
+        (5, "3 offers", "tell 3 of 0 stored"),
+        (6, "1 finishes", "tell 3 of an ending"),
+        (7, "2 killed", "tell 3 of 0 stored; tell 1 of 20; tell 3 of 20; killed 0ms; spawn 4 activity; tell 4 of 20"),
+    ];
+    check(FleetSpec { ui: true, ..spec(0, 2) }, &[&rows]);
 }

@@ -11,13 +11,7 @@ impl Policy {
     /// Wakes one idle child of a role, or else the next that falls idle. One child is enough, since a child that fills
     /// up passes the wake-up on.
     pub(super) fn wake_one(&mut self, role: Role) {
-        let able = |id: &ChildId| {
-            self.children.get(id).is_some_and(|child| {
-                child.phase == Phase::Ready
-                    && child.frozen_until.is_none()
-                    && self.slots[child.slot].role == ChildKind::Worker(role)
-            })
-        };
+        let able = |id: &ChildId| self.children.get(id).is_some_and(|it| self.is_serving(it, ChildKind::Worker(role)));
         // The journal child that worked last has the warmest cache. Attempts are better spread over the children.
         let position = match role {
             Role::Journal => self.idle.iter().rposition(able),

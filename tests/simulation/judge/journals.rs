@@ -64,6 +64,8 @@ impl Records {
                 if self.signals.explains_start(all, |ended| self.runs[&ended].id == *id) {
                     self.around.owe_start(id);
                 }
+                let is_scheduled = |fact: &Fact| matches!(fact, Fact::Appended { run: of, entry } if of == run && entry.event.opens().is_some());
+                self.totals.eager_starts += u64::from(all.iter().any(is_scheduled));
                 self.created(*run, id, *parent)?
             }
             Fact::Appended { run, entry } => {
@@ -236,7 +238,11 @@ impl Records {
                     })
                 };
                 let is_eager = !held("resume");
-                ensure(!is_eager || held("activity"), || format!("{by} recorded a pass, and held no message for it"))?;
+                let is_new = all.iter().any(|fact| matches!(fact, Fact::Created { run, .. } if *run == key));
+                let may_start = is_new && self.sessions.values().any(|holder| holder == by);
+                ensure(!is_eager || held("activity") || may_start, || {
+                    format!("{by} recorded a pass, and held no message for it")
+                })?;
                 let paused = if is_eager { self.is_paused("resume", PLAN.name()) } else { run.claimed_in_pause };
                 ensure(!paused, || format!("{by} moved a paused run on"))
             }

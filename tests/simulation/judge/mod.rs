@@ -51,6 +51,8 @@ pub(super) struct Totals {
     pub undos: u64,
     /// How many sessions were reaped by another worker.
     pub reaps: u64,
+    /// How many runs were stored together with their first step.
+    pub eager_starts: u64,
 }
 
 pub(super) struct Judge {

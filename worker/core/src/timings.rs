@@ -43,10 +43,14 @@ pub const CLAIM_CHECK: Duration = Duration::from_millis(200);
 // waiting attempt is still wanted, so it must not wait for longer than a running one goes unchecked.
 const _: () = assert!(ascending(&[WORK_PER_CLAIM, POOL_GROWTH_DELAY, LONGEST_WAIT_FOR_SLOT, CLAIM_CHECK]));
 
-/// How long an attempt's outcome waits for the pass that eager execution runs with it.
+/// How long an eager pass goes on before its outcome or its start is committed without it.
 pub const LONGEST_EAGER_PASS: Duration = Duration::from_millis(20);
 /// How long a pass goes on before other runs move to another thread, and no longer wait for it.
 pub const SLOW_PASS: Duration = Duration::from_millis(150);
+/// How long the HTTP API waits for a worker to store the runs that it was offered, before it stores them itself.
+pub const LONGEST_OFFER: Duration = Duration::from_millis(250);
+// A worker that gives up waiting for a pass still has time to store the run without it.
+const _: () = assert!(ascending(&[SLOW_PASS, LONGEST_OFFER]));
 /// How long a pass in an interpreter goes on before it counts as looping. Only a few may loop at once.
 pub const LOOPING_PASS: Duration = Duration::from_secs(1);
 /// How long a pass goes on, or an interpreter stays silent, before operators are told which run is to blame.

@@ -33,8 +33,8 @@ pub use self::{
     },
     inbox::{Backlog, Drained, Inbox, InboxState},
     queue::{
-        ClaimBatch, ClaimedMessage, CommitItem, Committed, Death, NextClaim, Peek, Registration, Room, SessionLock,
-        Yield,
+        ClaimBatch, ClaimedMessage, CommitItem, Committed, Death, EagerStart, EagerStarts, NextClaim, Peek,
+        Registration, Room, SessionLock, Yield,
     },
     runs::{
         AttemptId, Begun, Blocker, Endings, FeedState, OnceRecord, Opening, Outcome, Pending, Piece, Receipt, Retry,

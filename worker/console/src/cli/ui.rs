@@ -12,8 +12,9 @@ use std::{
 
 use durable_core::error::Error;
 use durable_engine::{
+    client::Client,
     serve::{Channel, Pipe},
-    telemetry::Telemetry,
+    telemetry::{Telemetry, Tell},
 };
 use durable_operator::Operator;
 use durable_protocol::{Down, Heartbeat, Up};
@@ -95,11 +96,15 @@ pub(super) fn run(args: Args, url: &str) -> ExitCode {
         if pipe.is_some() {
             super::admission::admit_program()?;
         }
-        let ((stop, stopping), operator) = (watch::channel(false), Operator::new(url)?);
-        let telemetry = operator.telemetry(pipe.clone().map(|pipe| Box::new(move |it: &Up| pipe.send(it)) as _));
+        let ((stop, stopping), mut operator) = (watch::channel(false), Operator::new(url)?);
+        let tell = pipe.clone().map(|pipe| Arc::new(move |it: &Up| pipe.send(it)) as Tell);
+        if let Some(tell) = tell.clone() {
+            operator.client = operator.client.supervised(tell);
+        }
+        let (telemetry, client) = (operator.telemetry(tell), operator.client.clone());
         let outcome = tokio::select! {
             biased;
-            never = obey(pipe.as_deref(), &telemetry, stop) => match never {},
+            never = obey(pipe.as_deref(), &client, &telemetry, stop) => match never {},
             outcome = open(&args, url, operator, pipe.as_deref(), stopping) => outcome,
         };
         telemetry.finish();
@@ -155,7 +160,12 @@ async fn open(
 
 /// Sends heartbeats to the supervisor, if there is one. Sets `stop` on SIGTERM or SIGINT, or when the supervisor asks
 /// for a drain or is gone.
-async fn obey(pipe: Option<&Pipe>, telemetry: &Telemetry, stop: watch::Sender<bool>) -> std::convert::Infallible {
+async fn obey(
+    pipe: Option<&Pipe>,
+    client: &Client,
+    telemetry: &Telemetry,
+    stop: watch::Sender<bool>,
+) -> std::convert::Infallible {
     let kinds =
         [SignalKind::terminate(), SignalKind::interrupt(), SignalKind::user_defined1(), SignalKind::user_defined2()];
     let [mut term, mut interrupt, _, _] = kinds.map(|kind| signal(kind).expect("these signals can be handled"));
@@ -169,7 +179,7 @@ async fn obey(pipe: Option<&Pipe>, telemetry: &Telemetry, stop: watch::Sender<bo
         let mut heard = |frame| match frame {
             Down::Settings(settings) => interval.set(settings.heartbeat),
             Down::Drain => drop(stop.send_replace(true)),
-            _ => {}
+            frame => client.hear(frame),
         };
         pipe.listen(&mut heard).await.ok();
         stop.send_replace(true);

@@ -32,6 +32,8 @@ pub struct NewRun {
     pub reuses_id: bool,
     /// Whether an existing run with the same workflow and id satisfies this start, even if its input differs.
     pub uses_existing: bool,
+    /// Whether the run has been offered to a worker, which may still be storing it.
+    pub was_offered: bool,
 }
 
 impl NewRun {
@@ -52,6 +54,7 @@ impl NewRun {
             labels,
             reuses_id,
             uses_existing,
+            was_offered: false,
         }
     }
 

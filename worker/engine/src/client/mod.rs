@@ -4,9 +4,11 @@
 mod arrival;
 mod batch;
 mod blobs;
+mod endings;
 mod joined;
 mod link;
 mod link_signal;
+mod offers;
 mod records;
 mod run;
 mod signal;
@@ -21,14 +23,16 @@ use durable_core::{
     error::Error,
     journal::{FORMAT, Json, RunKey, check_name},
 };
+use durable_protocol::{Down, Up};
 use durable_store::{Begun, Pause, Receipt, Store, User};
 use serde::{Serialize, de::DeserializeOwned};
 use tokio::time::{Instant, sleep};
 
-use self::{batch::Batches, joined::Joined, watching::Watching};
+use self::{batch::Batches, endings::Announcements, joined::Joined, offers::Offers, watching::Watching};
+use crate::telemetry::Tell;
 
-pub use self::link::Link;
 pub(crate) use self::{blobs::LazyStore, records::KnownDatabases};
+pub use self::{endings::Ending, link::Link};
 pub use self::{
     run::Run,
     signal::Sending,
@@ -57,6 +61,8 @@ pub struct Client {
     batches: Batches,
     joined: Joined,
     watching: Watching,
+    offers: Option<Arc<Offers>>,
+    announcements: Arc<Announcements>,
 }
 
 #[deny(missing_docs)]
@@ -89,8 +95,33 @@ impl Client {
             batches: Batches::spawn(&store),
             joined: Joined::spawn(&store),
             watching: Watching::spawn(&store),
+            offers: None,
+            announcements: Arc::default(),
             store,
         }
+    }
+
+    /// Makes a client that a supervisor connects to its workers. Pass the supervisor's frames to [`Self::hear`].
+    #[doc(hidden)]
+    pub fn supervised(self, tell: Tell) -> Self {
+        let waking = tell.clone();
+        self.store.wake_with(Box::new(move |role| _ = waking(&Up::Enqueued(role))));
+        Self { offers: Some(Offers::spawn(tell).into()), ..self }
+    }
+
+    #[doc(hidden)]
+    pub fn hear(&self, frame: Down) {
+        match (frame, &self.offers) {
+            (Down::Accepted(reply), Some(offers)) => offers.hear(reply),
+            (Down::Finished(hashes), _) => self.announcements.hear(&hashes),
+            _ => {}
+        }
+    }
+
+    /// Begins to listen for the announcement that the run with this id has ended.
+    #[doc(hidden)]
+    pub fn ending_of(&self, id: &str) -> Ending {
+        self.announcements.subscribe(id)
     }
 
     /// Starts a run when awaited. Once the await returns, the run survives any crash.
@@ -175,14 +206,22 @@ pub async fn retrying<T, F: Future<Output = Result<T, Error>>>(mut call: impl Fn
 
 /// Calls `ask` until it gives an answer, through any outage. The pause between calls is about a tenth of the time
 /// waited so far, and at most 250 ms. A database that is slow to answer is asked less often.
-async fn polling<T, F: Future<Output = Result<Option<T>, Error>>>(mut ask: impl FnMut() -> F) -> Result<T, Error> {
+async fn polling<T, F: Future<Output = Result<Option<T>, Error>>>(ask: impl FnMut() -> F) -> Result<T, Error> {
+    polling_every(Duration::ZERO, ask).await
+}
+
+/// Like [`polling`], with at least `least` between two questions.
+async fn polling_every<T, F: Future<Output = Result<Option<T>, Error>>>(
+    least: Duration,
+    mut ask: impl FnMut() -> F,
+) -> Result<T, Error> {
     let began = Instant::now();
     loop {
         let asked = Instant::now();
         match ask().await {
             Ok(Some(answer)) => return Ok(answer),
             Ok(None) | Err(Error::Unavailable(_)) => {
-                sleep((began.elapsed() / 10).max(asked.elapsed() * 2).min(Duration::from_millis(250))).await
+                sleep((began.elapsed() / 10).max(asked.elapsed() * 2).max(least).min(Duration::from_millis(250))).await
             }
             Err(error) => return Err(error),
         }

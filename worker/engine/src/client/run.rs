@@ -12,7 +12,7 @@ use durable_store::{Begun, Joinable, Outcome, Receipt, Retry, Target, Tx, append
 use futures_util::future::BoxFuture;
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::{Client, Sending, polling, retrying};
+use super::{Client, Sending, polling, polling_every, retrying};
 
 const QUERY_MAX_WAIT: Duration = Duration::from_secs(30);
 
@@ -95,9 +95,9 @@ impl<O> Run<O> {
 
     /// Waits until the run ends, and returns its key without reading its result.
     #[doc(hidden)]
-    pub async fn ended(&self) -> Result<RunKey, Error> {
+    pub async fn ended(&self, poll_interval: Duration) -> Result<RunKey, Error> {
         let key = OnceLock::new();
-        polling(|| self.end_of(&key)).await
+        polling_every(poll_interval, || self.end_of(&key)).await
     }
 
     /// Returns the key of the run that first had the id, once that run has ended. If another run has the id by now, the

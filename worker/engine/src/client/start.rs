@@ -14,7 +14,7 @@ use futures_util::future::BoxFuture;
 use serde::{Serialize, de::DeserializeOwned};
 use tokio::time::{Instant, timeout_at};
 
-use super::{Client, Run, polling, retrying};
+use super::{Client, Run, offers::Offered, polling, retrying};
 
 /// How long a start waits for another transaction that has started the same id.
 const RESERVED_MAX_WAIT: Duration = Duration::from_secs(30);
@@ -258,9 +258,14 @@ fn store<'a>(
 }
 
 async fn start(client: &Client, run: &NewRun) -> Result<Begun, Error> {
+    let offered = if let Some(offers) = &client.offers { offers.offer(run).await } else { Offered::No };
+    if offered == Offered::Stored {
+        return Ok(Begun { key: run.key, is_new: true });
+    }
+    let was_offered = offered == Offered::Unconfirmed;
     let (give_up, ids) = (Instant::now() + RESERVED_MAX_WAIT, [vec![&*run.id]]);
     loop {
-        if let Started::Yes(begun) = retrying(|| client.batches.start(run.clone())).await? {
+        if let Started::Yes(begun) = retrying(|| client.batches.start(NewRun { was_offered, ..run.clone() })).await? {
             return Ok(begun);
         }
         // An error ends this wait too. The start is then tried again, and reports the error if it persists.

@@ -33,7 +33,12 @@ pub(super) async fn run(worker: &Worker, session: &Session) -> Infallible {
 fn obey(worker: &Worker, session: &Session, frame: Down) {
     let deaths = &session.deaths;
     match frame {
-        Down::Settings(settings) => worker.supervisor.configure(settings),
+        Down::Settings(settings) => {
+            worker.telemetry.announce_endings(settings.has_api);
+            worker.supervisor.configure(settings);
+        }
+        Down::Offer(offer) if worker.lifecycle.is_draining() => worker.supervisor.decline(&offer),
+        Down::Offer(offer) => worker.supervisor.note_offer(offer),
         // A sibling has reaped a session, and the messages that it returned have old due times.
         Down::Wake if !deaths.is_empty() => worker.wakeups.look_back(),
         Down::Wake => Role::ALL.into_iter().for_each(|role| worker.wakeups.wake(role)),
@@ -55,8 +60,8 @@ fn obey(worker: &Worker, session: &Session, frame: Down) {
                 interpreters.readiness().send_modify(|readiness| readiness.barred = true);
             }
         }
-        // Only a child that checks a deploy asks for this.
-        Down::Excused(_) => {}
+        // These are for a child that checks a deploy, and for the HTTP API.
+        Down::Excused(_) | Down::Accepted(_) | Down::Finished(_) => {}
     }
 }
 

@@ -20,7 +20,7 @@ const UNKNOWN: &str = "(unknown)";
 const MAX_UNSENT: usize = 10_000;
 
 /// Sends a frame, and returns false if it is lost.
-pub type Tell = Box<dyn Fn(&Up) -> bool + Send + Sync>;
+pub type Tell = Arc<dyn Fn(&Up) -> bool + Send + Sync>;
 
 pub struct Counts(Option<(Tell, Mutex<Unsent>)>);
 

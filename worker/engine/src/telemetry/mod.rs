@@ -6,12 +6,19 @@ mod counts;
 #[allow(clippy::disallowed_methods)]
 mod traces;
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    time::Duration,
+};
 
 use durable_core::{
     journal::{Failure, Step},
     rules::Head,
 };
+use durable_protocol::Up;
 use durable_store::Store;
 
 use self::{counts::Counts, traces::Traces};
@@ -19,9 +26,18 @@ use self::{counts::Counts, traces::Traces};
 pub use self::counts::Tell;
 pub(crate) use self::traces::AttemptSpan;
 
+/// A hash takes up to five bytes, and a pipe takes 4,096 whole.
+const ENDINGS_PER_FRAME: usize = 512;
+
+/// Returns the number that stands for a run in [`Up::Finished`].
+pub(crate) fn hash_of_id(id: &str) -> u32 {
+    crc32fast::hash(id.as_bytes())
+}
+
 pub struct Telemetry {
     pub counts: Counts,
     traces: Option<Traces>,
+    announces_endings: AtomicBool,
 }
 
 /// An attempt that has ended.
@@ -48,15 +64,28 @@ pub(crate) enum Ending<'a> {
 impl Telemetry {
     /// Creates the telemetry, and subscribes it to each run that one of the store's commits ends.
     pub fn of(store: &Store, supervisor: Option<Tell>) -> Arc<Self> {
-        let telemetry = Arc::new(Self { counts: Counts::new(supervisor), traces: Traces::from_environment() });
+        let (counts, traces) = (Counts::new(supervisor.clone()), Traces::from_environment());
+        let telemetry = Arc::new(Self { counts, traces, announces_endings: false.into() });
         let heard = telemetry.clone();
-        store.on_run_ended(Box::new(move |run| {
-            heard.counts.run_ended(run);
-            if let Some(traces) = &heard.traces {
-                traces.run_ended(run);
+        store.on_run_ended(Box::new(move |runs| {
+            if let Some(tell) = supervisor.as_ref().filter(|_| heard.announces_endings.load(Relaxed)) {
+                for runs in runs.chunks(ENDINGS_PER_FRAME) {
+                    tell(&Up::Finished(runs.iter().map(|run| hash_of_id(&run.id)).collect()));
+                }
+            }
+            for run in runs {
+                heard.counts.run_ended(run);
+                if let Some(traces) = &heard.traces {
+                    traces.run_ended(run);
+                }
             }
         }));
         telemetry
+    }
+
+    /// Sets whether the supervisor is told at once of each run that ends, for the callers that wait for it.
+    pub fn announce_endings(&self, wanted: bool) {
+        self.announces_endings.store(wanted, Relaxed);
     }
 
     /// Begins an attempt's span, or returns `None` if spans are not exported.

@@ -43,10 +43,12 @@ pub struct Store {
     /// Whether a dead idle connection is replaced silently. Only clients do that, since a worker must notice the loss.
     redials: bool,
     listener: OnceLock<Listener>,
+    waker: OnceLock<Waker>,
 }
 
-/// A callback for each run that a commit has ended.
-type Listener = Box<dyn Fn(&Head) + Send + Sync>;
+/// A callback for the runs that a commit has ended.
+type Listener = Box<dyn Fn(&[Head]) + Send + Sync>;
+type Waker = Box<dyn Fn(Role) + Send + Sync>;
 
 /// A transaction, or a connection for reading. Dropping it closes the connection, which rolls everything back.
 pub struct Tx<'a> {
@@ -85,11 +87,17 @@ impl Store {
             lease: user.lease(),
             redials,
             listener: OnceLock::new(),
+            waker: OnceLock::new(),
         }
     }
 
     pub fn on_run_ended(&self, listener: Listener) {
         self.listener.set(listener).ok();
+    }
+
+    /// Sets how to wake the workers of this host, for a database that has no notifications.
+    pub fn wake_with(&self, waker: Waker) {
+        self.waker.set(waker).ok();
     }
 
     /// The database's address, without its password.
@@ -204,6 +212,9 @@ impl Store {
 
     /// Wakes a role's idle workers, if the database has a way. Workers also poll, so errors are ignored.
     pub async fn notify(&self, role: Role) {
+        if let Some(wake) = self.waker.get().filter(|_| !self.backend.has_notifications()) {
+            wake(role);
+        }
         let Some(script) = self.backend.notify(role) else { return };
         if let Ok(mut tx) = self.check_out(Access::Read).await
             && tx.script(script).await.is_ok()
@@ -284,8 +295,8 @@ impl OwnTx<'_> {
         let Self { tx: Tx { conn, woken, ended, afterwards, .. }, store, _permit: permit, .. } = self;
         store.idle.put(conn);
         drop(permit);
-        if let Some(listener) = store.listener.get() {
-            ended.iter().for_each(listener);
+        if let Some(listener) = store.listener.get().filter(|_| !ended.is_empty()) {
+            listener(&ended);
         }
         if let Some(tidy) = afterwards {
             tidy(store).await;

@@ -132,7 +132,7 @@ impl Store {
                 Some((eager_pass, seen)) if revision == Some(*seen) && !gone.contains(&claim.message.run) => {
                     Committed {
                         commit_outcome: changes.complete_eagerly(*claim, completion.clone(), eager_pass.clone()),
-                        next: claimed(&changes, *claim, eager_pass).map(Box::new),
+                        next: claimed(&changes, claim.message.run, eager_pass).map(Box::new),
                     }
                 }
                 _ => changes.complete(*claim, completion.clone(), &gone).into(),

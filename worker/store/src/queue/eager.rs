@@ -1,7 +1,7 @@
 //! The queries for eager execution, in which an activity worker runs the pass that follows its attempt.
 
 use durable_core::{
-    journal::Failure,
+    journal::{Failure, RunKey},
     rules::{Changes, Claim, Delivery, EagerPass, MessageId},
     workflow::Journal,
 };
@@ -42,8 +42,8 @@ pub(super) async fn terms(tx: &mut Tx<'_>, asked: Ticket) -> Result<Option<Revis
 }
 
 /// Returns the attempt that an eager pass claimed as it was recorded, as a claim transaction would have read it.
-pub(super) fn claimed(changes: &Changes, after: Claim, eager_pass: &EagerPass) -> Option<ClaimedMessage> {
-    let (run, (step, token)) = (after.message.run, eager_pass.claim?);
+pub(super) fn claimed(changes: &Changes, run: RunKey, eager_pass: &EagerPass) -> Option<ClaimedMessage> {
+    let (step, token) = eager_pass.claim?;
     let mut messages = changes.writes.enqueued.range(MessageId::range(run, step, step));
     let (&id, message) = messages.find(|(_, message)| message.token == Some(token))?;
     Some(ClaimedMessage {

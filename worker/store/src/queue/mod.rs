@@ -3,10 +3,12 @@
 mod claim;
 mod complete;
 mod eager;
+mod eager_start;
 mod sessions;
 
 pub use self::{
     claim::{ClaimBatch, ClaimedMessage, NextClaim, Peek, Room, Yield},
     complete::{CommitItem, Committed},
+    eager_start::{EagerStart, EagerStarts},
     sessions::{Death, Registration, SessionLock},
 };

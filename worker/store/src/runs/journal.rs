@@ -128,7 +128,7 @@ impl Stored {
         Ok(Self { run: row.get()?, seq: row.get()?, at: row.get()?, name: row.get()?, fields: row.get()? })
     }
 
-    fn decode(self) -> ((RunKey, Seq), Readable) {
+    pub(super) fn decode(self) -> ((RunKey, Seq), Readable) {
         let Self { run, seq, at, name, fields } = self;
         let unreadable =
             |error| Failure::new(kind::UNREADABLE, format_args!("event {} cannot be read: {error}", seq.0));

@@ -9,15 +9,16 @@ use durable_core::{
 
 use super::{
     head::{self, heads},
-    journal::events_at,
+    journal::Stored,
     message,
     start::heads_by_id,
 };
 use crate::{
     Result,
-    db::{Batch, Kind::Name, MESSAGE_BY_KEY, RUN_BY_ID, RUNS_BY_PARENT, Row, Sql, Store, row},
+    db::{Batch, EVENT_BY_SEQ, Kind::Name, MESSAGE_BY_KEY, RUN_BY_ID, RUNS_BY_PARENT, Row, Sql, Store, row},
 };
 
+#[derive(Clone)]
 pub struct Outcome {
     pub head: Head,
     /// The run's result or failure, or `None` while the run is live.
@@ -40,6 +41,22 @@ pub struct Pending {
     pub body: Option<Body>,
 }
 
+impl Outcome {
+    /// Reads a head, and then the run's last event if the run has completed.
+    fn read(row: &mut Row) -> Result<Self> {
+        let head = head::read(row)?;
+        let ending = match (row.optional()?, row.optional()?) {
+            (Some(name), Some(fields)) => {
+                let (_, entry) = Stored { run: head.key, seq: head.last, at: head.updated, name, fields }.decode();
+                entry
+                    .map_or_else(|unreadable| Some(Err(unreadable)), |it| it.event.ending().map(|(_, outcome)| outcome))
+            }
+            _ => head.error.clone().filter(|_| head.status.has_ended()).map(Err),
+        };
+        Ok(Self { head, ending })
+    }
+}
+
 impl Store {
     /// Returns each run's key and status. This is much cheaper than [`outcomes`](Self::outcomes), and suits polling.
     pub async fn statuses(&self, ids: &[String]) -> Result<Vec<Option<(RunKey, Status)>>> {
@@ -55,20 +72,17 @@ impl Store {
 
     pub async fn outcomes(&self, ids: &[String]) -> Result<Vec<Option<Outcome>>> {
         let mut tx = self.read().await?;
-        let heads = heads_by_id(&mut tx, ids.iter().map(|id| &**id).collect::<BTreeSet<_>>()).await?;
-        let completed = heads.values().filter(|head| head.status == Status::Completed);
-        let endings = events_at(&mut tx, completed.map(|head| (head.key, head.last)).collect::<Vec<_>>()).await?;
-        let outcome = |head: &Head| match endings.get(&(head.key, head.last)) {
-            Some(Ok(entry)) => entry.event.ending().map(|(_, outcome)| outcome),
-            Some(Err(unreadable)) => Some(Err(unreadable.clone())),
-            None => head.error.clone().filter(|_| head.status.has_ended()).map(Err),
-        };
-        tx.done(
-            ids.iter()
-                .map(|id| heads.get(id).map(|head| Outcome { head: head.clone(), ending: outcome(head) }))
-                .collect(),
-        )
-        .await
+        let (dialect, wanted) = (tx.dialect, BTreeSet::from_iter(ids).into_iter().map(|id| row![&**id]));
+        let ending = format!(
+            "LEFT JOIN {} ON {} AND e.seq = CASE WHEN t.status = 'completed' THEN t.last_seq END",
+            dialect.through(&EVENT_BY_SEQ, "e"),
+            dialect.looks_up("e.run_key", "t.run_key")
+        );
+        let columns = format!("{}, e.type, e.body", head::select("t"));
+        let select = dialect.select_joined(&columns, Batch::new(&[("id", Name)], wanted), &RUN_BY_ID, &ending);
+        let found: HashMap<_, _> =
+            tx.map(select, Outcome::read).await?.into_iter().map(|it| (it.head.id.clone(), it)).collect();
+        tx.done(ids.iter().map(|id| found.get(&**id).cloned()).collect()).await
     }
 
     /// Returns the number of the last event of each run that exists.

@@ -42,7 +42,8 @@ impl Store {
                 started => return started,
             }
         }
-        let ids: Vec<_> = runs.iter().map(|run| Vec::from_iter(run.is_named().then_some(&*run.id))).collect();
+        let may_be_reserved = |run: &NewRun| run.is_named() || run.was_offered;
+        let ids: Vec<_> = runs.iter().map(|run| Vec::from_iter(may_be_reserved(run).then_some(&*run.id))).collect();
         let reserved = self.reserved(&ids).await?;
         let free: Vec<_> =
             runs.iter().zip(&reserved).filter(|(_, reserved)| !**reserved).map(|(run, _)| run.clone()).collect();

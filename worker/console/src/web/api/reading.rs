@@ -1,5 +1,7 @@
 //! The routes that read runs: one run's result, one run's journal, and lists.
 
+use std::time::Duration;
+
 use axum::{
     extract::{Path, RawQuery, State},
     http::{StatusCode, header},
@@ -10,7 +12,7 @@ use durable_engine::client::Run;
 use durable_operator::{CRITERIA, Outcome, PAGE_BYTES, Summary, event_json};
 use serde::Serialize;
 use serde_json::json;
-use tokio::time::timeout;
+use tokio::time::{Instant, sleep, timeout_at};
 
 use super::{Answer, Id, LONGEST_WAIT, RUN_KEY, reply, run_of, text, warned};
 use crate::web::{
@@ -34,25 +36,38 @@ pub(super) async fn result(State(site): State<Site>, id: Id, RawQuery(query): Ra
         let permit = site.large.acquire().await;
         run.outcome().await.map(|outcome| (outcome, permit))
     };
+    let (client, mut turned_away) = (&site.operator.client, false);
+    let (mut announcement, until) =
+        (client.ending_of(&id), Instant::now() + wait.unwrap_or_default().min(LONGEST_WAIT));
     // A run has often ended by the time that its result is asked for, and then one read is enough.
-    let (mut found, mut turned_away) = (read(&run).await, false);
-    if let Some(wait) = wait.filter(|_| !found.as_ref().is_ok_and(|(outcome, _)| outcome.ending.is_some())) {
-        let place = site.waiting.try_acquire();
-        turned_away = place.is_err();
-        if !turned_away {
-            if let Ok((outcome, permit)) = found {
-                drop(permit);
-                run = site.operator.client.run_with_key(&id, Some(outcome.head.key));
-            }
-            // However the wait ends, the answer is how the run stands then.
-            let ended = tokio::select! {
-                key = timeout(wait.min(LONGEST_WAIT), site.operator.client.once_started(&id, || run.ended())) => key.ok().and_then(Result::ok),
-                () = site.stopped() => None,
-            };
-            if ended.is_some() {
-                run = site.operator.client.run_with_key(&id, ended);
-            }
-            found = read(&run).await;
+    let (mut found, mut waits) = (read(&run).await, wait.is_some());
+    while waits && !found.as_ref().is_ok_and(|(outcome, _)| outcome.ending.is_some()) {
+        let Ok(_place) = site.waiting.try_acquire() else {
+            turned_away = true;
+            break;
+        };
+        let (interval, mut first_poll) = (announcement.poll_interval(), Duration::ZERO);
+        if let Ok((outcome, _permit)) = found {
+            (run, first_poll) = (client.run_with_key(&id, Some(outcome.head.key)), interval);
+        }
+        let polled = async {
+            sleep(first_poll).await;
+            client.once_started(&id, || run.ended(interval)).await
+        };
+        // However the wait ends, the answer is how the run stands then. Only an announcement can be a false alarm.
+        let ended;
+        (ended, waits) = tokio::select! {
+            biased;
+            () = announcement.announced() => (None, true),
+            key = timeout_at(until, polled) => (key.ok().and_then(Result::ok), false),
+            () = site.stopped() => (None, false),
+        };
+        if ended.is_some() {
+            run = client.run_with_key(&id, ended);
+        }
+        found = read(&run).await;
+        if ended.is_some() {
+            announcement.found_by_poll();
         }
     }
     let (Outcome { head, ending }, _permit) = found?;

@@ -20,7 +20,10 @@ use crate::serve::{
     session::{Claimed, Session},
 };
 
-pub(crate) use self::give_back::{after_death, give_back, give_back_counted};
+pub(crate) use self::{
+    give_back::{after_death, give_back, give_back_counted},
+    report::report_ending,
+};
 
 const LONGEST_PAUSE: Duration = Duration::from_millis(250);
 

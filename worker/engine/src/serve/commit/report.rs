@@ -46,8 +46,13 @@ pub(super) fn report(
     } else {
         completion.events().last()
     };
-    if let Some(Event::ExecutionFailed { error, .. }) = last.filter(|_| outcome == "handled") {
+    report_ending(run, last.filter(|_| outcome == "handled"));
+    worker.report.count_message(message.queue, outcome);
+}
+
+/// Logs a run's failure, if that is the last event of a commit.
+pub(crate) fn report_ending(run: &str, last: Option<&Event>) {
+    if let Some(Event::ExecutionFailed { error, .. }) = last {
         tracing::warn!(run, "the run failed: {:?}", mask(&error.to_string()));
     }
-    worker.report.count_message(message.queue, outcome);
 }

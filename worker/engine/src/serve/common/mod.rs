@@ -87,7 +87,7 @@ impl Worker {
         let watch = Watch::default();
         let (store, application) = open(&options)?;
         let telemetry =
-            Telemetry::of(&store, channel.clone().map(|channel| Box::new(move |it: &Up| channel.send(it)) as _));
+            Telemetry::of(&store, channel.clone().map(|channel| Arc::new(move |it: &Up| channel.send(it)) as _));
         telemetry.counts.begin_at_zero(
             registry.workflows.keys().filter(|_| options.serves(Role::Journal)),
             registry.activities.keys().filter(|_| options.serves(Role::Activity)),

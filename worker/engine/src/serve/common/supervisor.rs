@@ -8,7 +8,7 @@ use std::{
     sync::Arc,
 };
 
-use durable_protocol::{BadDeploy, Down, Settings, Up};
+use durable_protocol::{BadDeploy, Down, Offer, Settings, Up};
 use futures_util::future::LocalBoxFuture;
 
 use super::watch::Watch;
@@ -30,6 +30,8 @@ pub struct Supervisor {
     channel: Option<Arc<dyn Channel>>,
     settings: RefCell<Option<Settings>>,
     bad_deploy: RefCell<Option<BadDeploy>>,
+    /// The offer that the intake has yet to see. The supervisor sends no other until this one is answered.
+    offer: RefCell<Option<Offer>>,
     /// Counts the at-most-once attempts under way, each of which holds a clone.
     at_most_once: Rc<()>,
     watch: Watch,
@@ -41,6 +43,7 @@ impl Supervisor {
             channel,
             settings: RefCell::default(),
             bad_deploy: RefCell::default(),
+            offer: RefCell::default(),
             at_most_once: Rc::default(),
             watch,
         }
@@ -62,6 +65,19 @@ impl Supervisor {
     pub fn note_deploy(&self, bad: Option<BadDeploy>) {
         self.bad_deploy.replace(bad);
         self.watch.notify();
+    }
+
+    pub fn note_offer(&self, offer: Offer) {
+        self.offer.replace(Some(offer));
+        self.watch.notify();
+    }
+
+    pub fn take_offer(&self) -> Option<Offer> {
+        self.offer.take()
+    }
+
+    pub fn decline(&self, offer: &Offer) {
+        self.tell(Up::Accepted { reply: offer.declined(), is_busy: true });
     }
 
     pub fn bad_deploy(&self) -> Ref<'_, Option<BadDeploy>> {

@@ -6,14 +6,17 @@
 use std::{cell::Cell, rc::Rc};
 
 use durable_core::{
-    journal::{Entry, Event, ScheduledActivity, Timestamp},
+    journal::{Entry, Event, ScheduledActivity, Seq, Timestamp},
     rules::{CommitOutcome, Completion, EagerPass, Head, LARGE_BYTES, Queue, Token},
     timings,
-    workflow::Pass,
+    workflow::{Journal, Pass},
 };
 use durable_protocol::Role;
-use durable_store::{CommitItem, Committed, QueueSettings};
-use tokio::{task::spawn_local, time::timeout};
+use durable_store::{CommitItem, Committed, QueueSettings, SessionId};
+use tokio::{
+    task::spawn_local,
+    time::{Instant, timeout},
+};
 
 use super::{
     Handlers,
@@ -26,6 +29,12 @@ use crate::serve::{common::Watch, session::Claimed};
 
 /// How many quick attempts of one run may go ahead of other runs' waiting attempts.
 const MOST_QUEUE_JUMPS: u32 = 3;
+
+/// An eager pass, with the suspended workflow if that can run another.
+pub(super) struct Ran {
+    pass: Pass,
+    copy: Option<LiveCopy>,
+}
 
 /// Keeps eager passes apart from at-most-once attempts, which a workflow that crashes the process would interrupt.
 #[derive(Default)]
@@ -101,31 +110,55 @@ impl Handlers {
         let (mut commit_item, token, mut kept) =
             (CommitItem::new(&claimed.message, completion, at), Token::random(), None);
         if let Completion::Append(outcome) = &commit_item.completion
-            && let Some((pass, copy)) = self.pass_after(claimed, run, past, outcome, at).await
+            && let Some(ran) = self.pass_after(claimed, run, past, outcome, at).await
         {
-            let next = self.sole_attempt(&pass, &queue_settings).filter(|_| !crowded || may_jump_queue);
-            let claim = next.map(|next| (next.step, token));
-            kept = copy.filter(|_| opened(&pass.decisions) == 1 && next.is_some_and(|it| !it.policy.at_most_once));
-            commit_item.eager_pass = Some((EagerPass { pass, after: run.last, claim }, queue_settings.revision));
+            let claim_with = (!crowded || may_jump_queue).then_some(token);
+            let (eager_pass, copy) = self.plan_commit(ran, run.last, &queue_settings, claim_with);
+            (commit_item.eager_pass, kept) = (Some((eager_pass, queue_settings.revision)), copy);
         }
         let committing = self.committer.complete_eagerly(claimed, commit_item);
-        let Committed { commit_outcome, next } = self.session.claims.claiming(token, false, committing).await;
-        let CommitOutcome::Recorded(seen) = commit_outcome else { return commit_outcome };
-        if let Some(next) = next {
-            let copy = kept.filter(|_| next.run.as_ref().is_some_and(|run| run.last == seen && is_small(run)));
-            let queue_jumps = queue_jumps + u32::from(crowded);
-            let history = copy.map(|copy| PrefetchedHistory {
-                past: Past::Live(copy),
-                queue_settings: queue_settings.clone(),
-                queue_jumps,
-            });
-            let next = self.session.hold(claimed.session, vec![*next], Vec::new()).remove(0);
-            self.dispatch_next(next, history, &queue_settings);
-        }
+        let committed = self.session.claims.claiming(token, false, committing).await;
+        let CommitOutcome::Recorded(_) = committed.commit_outcome else { return committed.commit_outcome };
+        self.begin_next(claimed.session, committed, kept, &queue_settings, queue_jumps + u32::from(crowded));
         CommitOutcome::Done
     }
 
-    /// Runs the pass that would follow an outcome. Also returns the suspended workflow, if it can run another pass.
+    /// Decides whether a pass's commit also claims the next attempt with `token`. Returns the suspended workflow too, if
+    /// that attempt's outcome can be fed to it.
+    pub(super) fn plan_commit(
+        &self,
+        Ran { pass, copy }: Ran,
+        after: Seq,
+        queue_settings: &QueueSettings,
+        token: Option<Token>,
+    ) -> (EagerPass, Option<LiveCopy>) {
+        let next = self.sole_attempt(&pass, queue_settings).zip(token);
+        let copy = copy.filter(|_| opened(&pass.decisions) == 1 && next.is_some_and(|(it, _)| !it.policy.at_most_once));
+        let claim = next.map(|(next, token)| (next.step, token));
+        (EagerPass { pass, after, claim }, copy)
+    }
+
+    /// Begins the attempt that a commit has claimed, if it claimed one.
+    pub(super) fn begin_next(
+        self: &Rc<Self>,
+        session: SessionId,
+        committed: Committed,
+        copy: Option<LiveCopy>,
+        queue_settings: &Rc<QueueSettings>,
+        queue_jumps: u32,
+    ) {
+        let Committed { commit_outcome: CommitOutcome::Recorded(seen), next: Some(next) } = committed else { return };
+        let copy = copy.filter(|_| next.run.as_ref().is_some_and(|run| run.last == seen && is_small(run)));
+        let history = copy.map(|copy| PrefetchedHistory {
+            past: Past::Live(copy),
+            queue_settings: queue_settings.clone(),
+            queue_jumps,
+        });
+        let next = self.session.hold(session, vec![*next], Vec::new()).remove(0);
+        self.dispatch_next(next, history, queue_settings);
+    }
+
+    /// Runs the pass that would follow an outcome.
     async fn pass_after(
         &self,
         claimed: &Claimed,
@@ -133,15 +166,22 @@ impl Handlers {
         past: Past,
         outcome: &Event,
         at: Timestamp,
-    ) -> Option<(Pass, Option<LiveCopy>)> {
-        let worker = &self.worker;
+    ) -> Option<Ran> {
         // The workflow must get the event as any replay will read it.
         let (name, fields) = (outcome.payload_bytes() <= LARGE_BYTES).then(|| outcome.encode())?;
         let (copy, mut journal) = self.follow(past, run).await?;
         journal.entries.push(Entry { seq: run.last.next(), at, event: Event::decode(&name, &fields).ok()? });
-        let wanted = claimed.is_held() && self.session.may_begin(claimed) && !worker.lifecycle.is_draining();
+        if !claimed.is_held() || !self.session.may_begin(claimed) || self.worker.lifecycle.is_draining() {
+            return None;
+        }
+        self.eager_pass(run, copy, journal, at).await
+    }
+
+    /// Runs a pass on events that are not all stored yet. Returns `None` if a journal worker should run it instead.
+    pub(super) async fn eager_pass(&self, run: &Head, copy: LiveCopy, journal: Journal, at: Timestamp) -> Option<Ran> {
+        let worker = &self.worker;
         let runs_in_app = worker.registry.app_workflows.contains(&*run.workflow);
-        let guards = wanted.then(|| self.exclusion.admit_pass(runs_in_app))??;
+        let guards = self.exclusion.admit_pass(runs_in_app)?;
 
         let (code, identity) =
             (worker.registry.workflows[&*run.workflow].clone().or_build(&worker.build), run.identity());
@@ -156,16 +196,25 @@ impl Handlers {
             twice: worker.options.replay_twice,
         };
         let mut running = self.executors.passes.run_one(job);
-        let Ok(done) = timeout(timings::LONGEST_EAGER_PASS, &mut running).await else {
-            self.exclusion.held_up.set(true);
-            worker.watch.notify();
-            spawn_local(async move { drop((running.await, guards)) });
-            return None;
+        let posted = Instant::now();
+        // Waiting behind many quick passes is no sign of trouble, so only a slow pass or a long wait ends this.
+        let done = loop {
+            if let Ok(done) = timeout(timings::LONGEST_EAGER_PASS, &mut running).await {
+                break done;
+            }
+            if self.executors.passes.has_run_for(copy.place, timings::LONGEST_EAGER_PASS / 2)
+                || posted.elapsed() >= timings::SLOW_PASS
+            {
+                self.exclusion.held_up.set(true);
+                worker.watch.notify();
+                spawn_local(async move { drop((running.await, guards)) });
+                return None;
+            }
         };
         // Only a journal worker checks that the ids of children are not reserved.
         let Done::Pass(mut pass, live) = Some(done).filter(|done| chosen_ids(done).is_empty())? else { return None };
         pass.decisions.iter_mut().for_each(|decision| worker.registry.apply_rules(&run.workflow, decision));
-        (pass.payload_bytes() <= LARGE_BYTES).then(|| (pass, live.then_some(copy)))
+        (pass.payload_bytes() <= LARGE_BYTES).then(|| Ran { pass, copy: live.then_some(copy) })
     }
 
     /// The attempt that a pass schedules, if there is only one and this worker can claim it with no further checks.

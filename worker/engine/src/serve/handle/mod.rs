@@ -8,6 +8,7 @@ mod copies;
 mod dispatch;
 mod documents;
 mod eager;
+mod eager_start;
 mod pass;
 mod prefetch;
 mod progress;
@@ -16,7 +17,11 @@ mod running;
 mod stragglers;
 mod triage;
 
-use std::{cell::OnceCell, rc::Rc};
+use std::{
+    cell::{Cell, OnceCell},
+    rc::Rc,
+    time::Duration,
+};
 
 use durable_core::{
     error::Error,
@@ -29,6 +34,8 @@ use self::{cache::Cache, capacity::Capacity, documents::Documents, eager::Exclus
 use crate::serve::{commit::Committer, common::Worker, session::Session};
 
 pub use self::replayer::Replayer;
+
+const SLOW_ATTEMPT: Duration = Duration::from_millis(5);
 
 /// The threads and runtimes that users' code runs on.
 pub struct Executors {
@@ -48,6 +55,7 @@ pub(crate) struct Handlers {
     cache: Cache,
     exclusion: Rc<Exclusion>,
     documents: Documents,
+    last_attempt_took: Cell<Duration>,
 }
 
 impl Handlers {
@@ -66,6 +74,7 @@ impl Handlers {
             capacity,
             cache,
             documents: Documents::default(),
+            last_attempt_took: Cell::default(),
         }
     }
 
@@ -80,6 +89,11 @@ impl Handlers {
     /// How many more commands the worker can claim.
     pub fn room_for_commands(&self) -> usize {
         self.capacity.most_commands().saturating_sub(self.session.slots.occupied_by_commands())
+    }
+
+    /// Whether attempts here take long enough that new runs are better spread over the workers.
+    pub fn last_attempt_was_slow(&self) -> bool {
+        self.last_attempt_took.get() > SLOW_ATTEMPT
     }
 
     /// Returns only if a pass runs for the whole of `--hang-timeout`.

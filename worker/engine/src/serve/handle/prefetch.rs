@@ -7,7 +7,6 @@ use durable_core::{
     rules::{Body, Head, LARGE_BYTES, Queue},
     workflow::Journal,
 };
-use durable_protocol::Role;
 use durable_store::{QueueSettings, SessionId, Wanted};
 use tokio::{sync::oneshot, task::spawn_local, time::timeout};
 use tracing::Instrument;
@@ -19,8 +18,6 @@ use crate::serve::session::Claimed;
 const MOST_EVENTS: i64 = 48;
 /// How long an outcome waits for the journal that was requested when its attempt began.
 const LONGEST_READ: Duration = Duration::from_millis(250);
-/// With this many attempts in flight, an app's passes cost less in a journal worker's batches than one by one here.
-const BATCH_FOR_APPS: usize = 8;
 
 pub(super) struct PrefetchedHistory {
     pub past: Past,
@@ -55,10 +52,7 @@ impl Handlers {
         // A workflow that crashes the process loses the uncommitted outcome. That may happen only once to a step, and
         // never to an at-most-once step.
         let repeatable = matches!(&message.body, Ok(Body::Attempt { policy, .. }) if !policy.at_most_once);
-        let batch_is_cheaper = worker.registry.app_workflows.contains(&*run.workflow)
-            && self.session.claims.held(Role::Activity) >= BATCH_FOR_APPS;
         let is_eager = !worker.options.strict_roles
-            && !batch_is_cheaper
             && repeatable
             && message.delivery.interruptions == 0
             && message.claim.message.step != Step::ALERT

@@ -108,6 +108,11 @@ impl Replayer {
         self.threads[copy.thread].is_slow() && self.free_thread().is_some()
     }
 
+    /// Whether the pass under way on a copy's thread has lasted longer than `time`.
+    pub(super) fn has_run_for(&self, copy: Place, time: Duration) -> bool {
+        self.threads[copy.thread].has_run_for(time)
+    }
+
     /// Runs the first job, and those after it that share its thread, until they have produced more than `most` bytes.
     pub(super) async fn run(&self, mut jobs: VecDeque<Job>, most: usize) -> Ran {
         let first = jobs[0].copy;
@@ -188,7 +193,11 @@ impl Thread {
     }
 
     fn is_slow(&self) -> bool {
-        lock(&self.current).as_ref().is_some_and(|pass| pass.began.elapsed() > SLOW_PASS)
+        self.has_run_for(SLOW_PASS)
+    }
+
+    fn has_run_for(&self, time: Duration) -> bool {
+        lock(&self.current).as_ref().is_some_and(|pass| pass.began.elapsed() > time)
     }
 }
 

@@ -88,6 +88,12 @@ impl<'a> Claimer<'a> {
         self.intake.pacers[self.role as usize].borrow_mut()
     }
 
+    fn note_backlog(&self, has_backlog: bool) {
+        if self.role == Role::Activity {
+            self.intake.has_backlog.set(has_backlog);
+        }
+    }
+
     async fn look_and_claim(&mut self, id: SessionId, expected: bool) -> Result<Next, Error> {
         let (worker, backlog) = (&self.intake.worker, self.pacer().backlog(Instant::now()));
         let Seen { due, next_due, lacks_room } = match backlog {
@@ -99,6 +105,7 @@ impl<'a> Claimer<'a> {
         }
         let next_due = next_due.unwrap_or(Duration::MAX);
         if due.is_empty() || worker.lifecycle.is_draining() {
+            self.note_backlog(false);
             return Ok(Next::Idle(next_due));
         }
         self.claim_due(id, due, next_due).await
@@ -132,6 +139,7 @@ impl<'a> Claimer<'a> {
         let (count, open) = (messages.len(), self.lanes.record_claim(due, yields));
         let rest =
             self.pacer().record_claim(ClaimReport { count, asked, lanes: sources.len(), open, bound }, Instant::now());
+        self.note_backlog(count == asked);
         intake.claimed.update(|claimed| claimed + count as u64);
 
         let passes = handlers.dispatch(session.hold(id, messages, permits), &self.lanes.queue_settings);

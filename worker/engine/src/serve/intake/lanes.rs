@@ -110,6 +110,7 @@ impl Lanes {
         if revision != self.queue_settings.revision {
             return Ok(None);
         }
+        intake.last_peek.replace(Some((self.queue_settings.clone(), now, Instant::now())));
         // A session may have ended. Its messages are then back in their queues with their old due times, so the scan
         // must start earlier.
         if self.sessions.replace(sessions).is_some_and(|earlier| earlier != sessions) {

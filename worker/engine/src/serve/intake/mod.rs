@@ -4,6 +4,7 @@
 mod claim;
 mod lanes;
 mod load;
+mod offers;
 mod pacer;
 mod sources;
 mod wake;
@@ -13,9 +14,10 @@ use std::{
     rc::Rc,
 };
 
+use durable_core::journal::Timestamp;
 use durable_protocol::Role;
-use durable_store::Room;
-use futures_util::future::join_all;
+use durable_store::{QueueSettings, Room};
+use futures_util::future::{join, join_all};
 use tokio::time::Instant;
 
 use self::{
@@ -35,17 +37,22 @@ pub(crate) struct Intake {
     /// How many messages this worker has claimed since it started.
     claimed: Cell<u64>,
     notifications: PendingNotifications,
+    /// The queue settings and the database's time at the last peek, and when that was by this host's clock.
+    last_peek: RefCell<Option<(Rc<QueueSettings>, Timestamp, Instant)>>,
+    /// Whether the last claim of attempts used all the room that the worker had, so that more may be due.
+    has_backlog: Cell<bool>,
 }
 
 impl Intake {
     pub fn new(worker: Rc<Worker>, session: Rc<Session>, handlers: Rc<Handlers>) -> Self {
         let pacers = Role::ALL.map(|role| Pacer::new(role, worker.options.concurrency, Instant::now()).into());
-        Self { worker, session, handlers, pacers, claimed: 0.into(), notifications: PendingNotifications::default() }
+        let (claimed, notifications, last_peek, has_backlog) = Default::default();
+        Self { worker, session, handlers, pacers, claimed, notifications, last_peek, has_backlog }
     }
 
     /// Claims messages for each role, until the worker is draining.
     pub async fn run(&self) {
-        join_all(self.worker.roles().map(|role| claim::run(self, role))).await;
+        join(join_all(self.worker.roles().map(|role| claim::run(self, role))), self.answer_offers()).await;
         // This worker may have been the one that was waiting for a message to fall due, so another must take over.
         self.worker.roles().for_each(|role| self.wake_one(role));
     }

@@ -1,0 +1,135 @@
+//! Offers new runs to the activity workers of this host, which saves each run two trips through the queues.
+//!
+//! This is only an optimisation. A run that is not known to be stored is stored in the usual way, under the same key and
+//! id, so at most one of the two can count.
+
+use std::{collections::VecDeque, time::Duration};
+
+use durable_core::{ambient, journal::Priority, rules::NewRun, timings};
+use durable_protocol::{Offer, OfferReply, OfferedRun, Up};
+use tokio::{
+    sync::{mpsc, oneshot, watch},
+    time::{Instant, timeout},
+};
+
+use crate::telemetry::Tell;
+
+/// How many runs may wait for the offer before theirs.
+const MAX_WAITING: usize = 256;
+/// How long no offer is made after one was declined whole.
+const AFTER_DECLINE: Duration = Duration::from_millis(50);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Offered {
+    /// No worker has seen the run.
+    No,
+    Stored,
+    /// A worker has seen the run, and has not said that it stored it.
+    Unconfirmed,
+}
+
+struct Waiting {
+    run: OfferedRun,
+    /// What to answer if no worker accepts the run.
+    otherwise: Offered,
+    answer: oneshot::Sender<Offered>,
+}
+
+/// The channels to the task that makes offers. The task ends when this is dropped.
+pub(super) struct Offers {
+    waiting: mpsc::Sender<Waiting>,
+    replies: watch::Sender<OfferReply>,
+}
+
+impl Offers {
+    pub fn spawn(tell: Tell) -> Self {
+        let ((waiting, runs), (replies, replied)) = (mpsc::channel(MAX_WAITING), watch::channel(OfferReply::default()));
+        tokio::spawn(make_offers(tell, runs, replied));
+        Self { waiting, replies }
+    }
+
+    pub async fn offer(&self, run: &NewRun) -> Offered {
+        let is_plain = run.delay.is_zero() && run.priority == Priority::default() && !run.reuses_id;
+        if !is_plain || run.input.bytes() > Offer::MAX_BYTES {
+            return Offered::No;
+        }
+        let run = OfferedRun {
+            key: run.key.0.as_u128(),
+            id: run.is_named().then(|| run.id.clone()),
+            workflow: run.workflow.clone(),
+            input: run.input.to_hinted(),
+            deadline: run.deadline,
+            trace: run.trace.clone(),
+            labels: run.labels.clone(),
+        };
+        let (answer, answered) = oneshot::channel();
+        if run.bytes() > Offer::MAX_BYTES
+            || self.waiting.try_send(Waiting { run, otherwise: Offered::No, answer }).is_err()
+        {
+            return Offered::No;
+        }
+        answered.await.unwrap_or(Offered::Unconfirmed)
+    }
+
+    pub fn hear(&self, reply: OfferReply) {
+        self.replies.send_if_modified(|latest| {
+            let is_newer = reply.number > latest.number;
+            if is_newer {
+                *latest = reply;
+            }
+            is_newer
+        });
+    }
+}
+
+/// Makes one offer at a time, with the runs that came during the one before.
+async fn make_offers(tell: Tell, mut runs: mpsc::Receiver<Waiting>, mut replies: watch::Receiver<OfferReply>) {
+    let (mut batch, mut resume_at) = (VecDeque::new(), Instant::now());
+    for number in 1.. {
+        if batch.is_empty() {
+            let Some(first) = runs.recv().await else { return };
+            batch.push_back(first);
+        }
+        let mut room = Offer::MAX_BYTES - batch.iter().map(|it| it.run.bytes()).sum::<usize>();
+        while let Ok(next) = runs.try_recv() {
+            match room.checked_sub(next.run.bytes()) {
+                Some(left) => {
+                    room = left;
+                    batch.push_back(next);
+                }
+                None => next.finish(false),
+            }
+        }
+        let mut stored = Vec::new();
+        if Instant::now() >= resume_at {
+            let expires = ambient::time_of_day() + timings::LONGEST_OFFER;
+            if tell(&Up::Offer(Offer { number, expires, runs: batch.iter().map(|it| it.run.clone()).collect() })) {
+                for waiting in &mut batch {
+                    waiting.otherwise = Offered::Unconfirmed;
+                }
+                if let Ok(Ok(reply)) = timeout(timings::LONGEST_OFFER, replies.wait_for(|it| it.number == number)).await
+                {
+                    stored.clone_from(&reply.stored);
+                }
+            }
+            if stored.is_empty() {
+                resume_at = Instant::now() + AFTER_DECLINE;
+            }
+        }
+        // The runs that a worker had no room for go to the next worker, unless this one had room for none.
+        if stored.is_empty() {
+            stored.resize(batch.len(), false);
+        }
+        for is_stored in stored {
+            if let Some(waiting) = batch.pop_front() {
+                waiting.finish(is_stored);
+            }
+        }
+    }
+}
+
+impl Waiting {
+    fn finish(self, is_stored: bool) {
+        self.answer.send(if is_stored { Offered::Stored } else { self.otherwise }).ok();
+    }
+}
