@@ -243,7 +243,7 @@ fn every_documented_route_is_served(world: &World) {
             let answer = api.send(&method.to_uppercase(), &path, &body.to_string());
             let described =
                 operation["responses"].get(answer.status.to_string()).unwrap_or_else(|| panic!("{path}: {answer:?}"));
-            let schema = resolved(&described["content"]["application/json"]["schema"], &document);
+            let schema = resolved(&resolved(described, &document)["content"]["application/json"]["schema"], &document);
             let fields = |object: &Value| object.as_object().map(|object| object.keys().cloned().collect::<Vec<_>>());
             // Rust's values have no hints.
             let expected =

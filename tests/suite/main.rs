@@ -72,6 +72,7 @@ mod scaling;
 mod schedules;
 mod settings;
 mod shapes;
+mod shared_requests;
 mod sharing;
 mod soaking;
 mod starting;

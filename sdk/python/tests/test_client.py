@@ -2,7 +2,9 @@
 
 import asyncio
 import inspect
+from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
+from functools import partial
 
 import pytest
 from conftest import World, free_port, until
@@ -102,6 +104,49 @@ def test_a_start_whose_answer_is_lost_is_made_once_and_is_still_new(client, flee
         patch.setattr(_calls, "request", losing_the_first_answer)
         run = client.start(SCRIPT, {"receive": None}, id=request.node.name, reuse_id=True, trace="req-7")
     assert (run.is_new, fleet.sql(f"SELECT trace FROM durable_runs WHERE id = '{run.id}'")) == (True, ["req-7"])
+
+
+@pytest.mark.parametrize("kind", ["threads", "tasks"])
+def test_concurrent_calls_share_requests_and_each_has_its_own_outcome(kind, fleet, monkeypatch):
+    def counted(target, texts):
+        answers = yield from real(target, texts)
+        shared.extend([target] * sum(it is not None for it in answers[1:]))
+        return answers
+
+    def script(number):
+        return {"echo": Decimal(number) / 4}
+
+    def in_thread(client, turn, number):
+        try:
+            return client.start(SCRIPT, script(number), id=f"{kind}-{turn}-{number}").result()
+        except ApiError as error:
+            return error.code
+
+    async def in_task(client, turn, number):
+        try:
+            run = await client.start(SCRIPT, script(number), id=f"{kind}-{turn}-{number}")
+            return await run.result()
+        except ApiError as error:
+            return error.code
+
+    async def in_tasks(turn):
+        async with AsyncClient(fleet.api, token=TOKEN) as client:
+            return await asyncio.gather(*(in_task(client, turn, number) for number in range(80)))
+
+    shared, real = [], _calls.together
+    monkeypatch.setattr(_calls, "together", counted)
+    expected = ["conflict" if number == 7 else Decimal(number) / 4 for number in range(80)]
+    with Client(fleet.api, token=TOKEN) as client, ThreadPoolExecutor(40) as pool:
+        # The second time, each run has ended before its result is asked for.
+        for turn in (it // 2 for it in range(40)):
+            client.start(SCRIPT, {"echo": "another"}, id=f"{kind}-{turn}-7")
+            if kind == "tasks":
+                assert asyncio.run(in_tasks(turn)) == expected
+            else:
+                assert list(pool.map(partial(in_thread, client, turn), range(80))) == expected
+            if set(shared) == {_calls.STARTS, _calls.RESULTS}:
+                return
+    pytest.fail(f"only these were shared: {set(shared)}")
 
 
 def test_a_start_can_join_whatever_run_has_its_id(client, request):

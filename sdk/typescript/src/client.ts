@@ -129,8 +129,10 @@ export class Client {
 
   async #start<Out>(workflow: D.Named<D.AnyWorkflow>, input: unknown, options?: StartOptions, signal?: string) {
     const it = resolve(workflow, "workflow");
-    const started = await this.#http.call("/api/runs", { body: startBody(it, input, options, signal) });
-    return new Run<Out>(this.#http, it, started as Started);
+    const body = startBody(it, input, options, signal);
+    const shared = signal ? undefined : await this.#http.starts.ask(body);
+    const answer = shared ?? (await this.#http.text("/api/runs", { body }));
+    return new Run<Out>(this.#http, it, JSON.parse(answer));
   }
 }
 

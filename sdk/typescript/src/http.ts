@@ -7,6 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { urlToHttpOptions } from "node:url";
 import type { Frame } from "./channel.js";
 import { ApiError, load } from "./failure.js";
+import { Sharing } from "./sharing.js";
 import { parse } from "./values/json.js";
 
 export const LONGEST_WAIT = 60_000;
@@ -31,6 +32,8 @@ export class Http {
   readonly #transport: typeof http | typeof https;
   readonly #options: http.RequestOptions;
   readonly #prefix: string;
+  readonly starts = this.#sharing("/api/starts");
+  readonly results = this.#sharing("/api/results");
 
   constructor(url: string, token: string | undefined) {
     this.#url = new URL(url.includes("://") ? url : `http://${url}`);
@@ -43,6 +46,10 @@ export class Http {
     const headers = token ? { authorization: `Bearer ${token.trim()}` } : undefined;
     this.#options = { hostname, port, auth, agent, headers };
     this.#prefix = this.#url.pathname.replace(/\/$/, "");
+  }
+
+  #sharing(target: string): Sharing {
+    return new Sharing(async (body) => [...JSON.parse(await this.text(target, { body, once: true })).answers]);
   }
 
   async call(target: string, request: Request = {}): Promise<Frame> {

@@ -52,8 +52,10 @@ export class Run<Out> {
   /** Waits for the run to end. It rejects with the run's `Failure`, or after the timeout. A stalled run has not ended. */
   async result({ timeout = Infinity, signal }: { timeout?: number; signal?: AbortSignal } = {}): Promise<Out> {
     let [stalled, key] = ["", this.#key];
+    // A shared request cannot be aborted, and does not wait.
+    const ended = signal ? undefined : await this.#http.results.ask(JSON.stringify({ id: this.id, run_key: key }));
     for (const wait of waits(timeout)) {
-      const text = await this.#http.text(this.#path(["result"], { wait, run_key: key }), { signal });
+      const text = ended ?? (await this.#http.text(this.#path(["result"], { wait, run_key: key }), { signal }));
       const answer: Frame = parse(text);
       const { status, error } = answer;
       if (status === "completed") return read(this.#workflow, text, answer, "result") as Out;

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -37,6 +38,27 @@ test("an id of dots is no step in a path", async (t) => {
     await run.signal("value", id);
     assert.equal(await run.result(SOON), id);
   }
+});
+
+test("concurrent calls share requests, and each has its own outcome", async (t) => {
+  const client = await (await fleetOf(t)).serve(APP);
+  const paths = [];
+  const note = ({ request }) => paths.push(request.path);
+  subscribe("http.client.request.start", note);
+  t.after(() => unsubscribe("http.client.request.start", note));
+  await client.start("relay", "another", { id: "run-7" });
+
+  const numbers = [...Array(80).keys()];
+  const starts = await Promise.allSettled(numbers.map((number) => client.start("relay", null, { id: `run-${number}` })));
+  assert.equal(starts[7].reason.code, "conflict");
+  const runs = starts.filter((start) => start.value?.isNew).map((start) => start.value);
+  const values = numbers.filter((number) => number !== 7).map((number) => ({ at: new Date(number), big: 2n ** 70n }));
+  await Promise.all(runs.map((run, index) => run.signal("value", values[index])));
+  // The second time, each run has ended before its result is asked for.
+  assert.deepEqual(await Promise.all(runs.map((run) => run.result(SOON))), values);
+  assert.deepEqual(await Promise.all(runs.map((run) => run.result(SOON))), values);
+  const count = (path) => paths.filter((it) => it === path).length;
+  assert.deepEqual([count("/api/starts"), count("/api/results")], [2, 4]);
 });
 
 test("a workflow's mistake is named, and spares the run beside it", async (t) => {

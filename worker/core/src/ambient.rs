@@ -59,6 +59,15 @@ pub fn process() -> (String, u32) {
     (nix::unistd::gethostname().unwrap_or_default().to_string_lossy().into_owned(), std::process::id())
 }
 
+/// How many cores this process may use.
+pub fn cores() -> usize {
+    #[cfg(any(test, feature = "simulation"))]
+    if simulated::time().is_some() {
+        return 1 << (random_id() % 4);
+    }
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
 /// Makes the time, the random numbers and the process's identity repeatable, on one thread.
 #[cfg(any(test, feature = "simulation"))]
 pub mod simulated {

@@ -77,31 +77,39 @@ pub fn compare() {
     }
 }
 
-/// An SDK beside the engines that its language has, with a client in that language on both sides.
+/// An SDK beside the engines that its language has, with a client in that language on both sides. Each row's ratios are to
+/// the peer that heads its group.
 pub fn compare_in(language: Language) {
     let installed = Finished::of(&mut Command::new(repository().join("tests/peers/install"))).ok();
-    let contestants: &[_] = match language {
-        Language::Php => &[
-            (OURS, Near(Kind::Mysql)),
-            ("PHP in batches", Near(Kind::Mysql)),
-            ("PHP", Near(Kind::Mysql)),
-            ("Messenger", Near(Kind::Mysql)),
-        ],
+    let (postgres, mysql) = (Kind::Postgres, Kind::Mysql);
+    let groups: &[&[_]] = match language {
+        Language::Php => &[&[("Messenger", Near(mysql)), ("PHP", Near(mysql)), ("PHP in batches", Near(mysql))]],
         Language::Typescript => {
-            &[("Restate", Own), ("TypeScript", Near(Kind::Sqlite)), ("TypeScript", Near(Kind::Postgres))]
+            &[&[("Restate", Own), ("TypeScript", Near(Kind::Sqlite)), ("TypeScript", Near(postgres))]]
         }
-        Language::Python => {
-            &[("DBOS", Near(Kind::Postgres)), ("Python", Near(Kind::Postgres)), ("Absurd", Near(Kind::Postgres))]
-        }
+        Language::Python => &[
+            &[("Absurd", Near(postgres)), ("Python", Near(postgres)), ("DBOS", Near(postgres))],
+            &[("Absurd", Far(postgres)), ("Python", Far(postgres))],
+        ],
     };
-    let round = |_| Vec::from_iter(contestants.iter().map(|&(name, storage)| measure(name, storage, &installed)));
-    let rounds = Vec::from_iter((0..ROUNDS).map(round));
-    println!("| engine | stores in | workflows a second | times the first row | one alone |\n|---|---|---|---|---|");
-    for (index, &(name, storage)) in contestants.iter().enumerate() {
-        let median = |figure: &dyn Fn(&[Figures]) -> f64| crate::median(rounds.iter().map(|it| figure(it)).collect());
-        let (per_second, alone) = (median(&|it| it[index].per_second), median(&|it| it[index].alone_ms));
-        let ratio = median(&|it| it[index].per_second / it[0].per_second);
-        println!("| {name} | {} | {per_second:.0} | {ratio:.2} | {alone:.1} ms |", describe(storage));
+    println!("| engine | stores in | workflows a second | times the peer | one alone | times the peer |");
+    println!("|---|---|---|---|---|---|");
+    for group in groups {
+        let round = |_| Vec::from_iter(group.iter().map(|&(name, storage)| measure(name, storage, &installed)));
+        let rounds = Vec::from_iter((0..ROUNDS).map(round));
+        for (index, &(name, storage)) in group.iter().enumerate() {
+            let median = |figure: &dyn Fn(Figures, Figures) -> f64| {
+                crate::median(rounds.iter().map(|round| figure(round[index], round[0])).collect())
+            };
+            println!(
+                "| {name} | {} | {:.0} | {:.2} | {:.1} ms | {:.2} |",
+                describe(storage),
+                median(&|it, _| it.per_second),
+                median(&|it, peer| it.per_second / peer.per_second),
+                median(&|it, _| it.alone_ms),
+                median(&|it, peer| it.alone_ms / peer.alone_ms),
+            );
+        }
     }
 }
 

@@ -111,7 +111,7 @@ impl Guard {
             return Err(Problem::new(StatusCode::UNAUTHORIZED, "unauthorized", detail));
         }
         let is_query = !is_page && path.split('/').nth(4) == Some("queries");
-        let writes = !reads && !is_query && !["/sign-in", "/sign-out"].contains(&path);
+        let writes = !reads && !is_query && !["/api/results", "/sign-in", "/sign-out"].contains(&path);
         let sign_ins = Vec::from_iter(tokens.iter().flat_map(sign_ins));
         if !sign_ins.is_empty() {
             request.extensions_mut().insert(sign_ins);

@@ -3,19 +3,19 @@
 //! This is only an optimisation. A run that is not known to be stored is stored in the usual way, under the same key and
 //! id, so at most one of the two can count.
 
-use std::{collections::VecDeque, time::Duration};
+use std::{collections::VecDeque, sync::Arc, time::Duration};
 
 use durable_core::{ambient, journal::Priority, rules::NewRun, timings};
 use durable_protocol::{Offer, OfferReply, OfferedRun, Up};
 use tokio::{
-    sync::{mpsc, oneshot, watch},
+    sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot, watch},
     time::{Instant, timeout},
 };
 
 use crate::telemetry::Tell;
 
-/// How many runs may wait for the offer before theirs.
-const MAX_WAITING: usize = 256;
+/// How many offers' worth of runs may wait. Any more are stored in the usual way, in larger batches.
+const MAX_WAITING: usize = 4;
 /// How long no offer is made after one was declined whole.
 const AFTER_DECLINE: Duration = Duration::from_millis(50);
 
@@ -33,19 +33,22 @@ struct Waiting {
     /// What to answer if no worker accepts the run.
     otherwise: Offered,
     answer: oneshot::Sender<Offered>,
+    _room: OwnedSemaphorePermit,
 }
 
 /// The channels to the task that makes offers. The task ends when this is dropped.
 pub(super) struct Offers {
-    waiting: mpsc::Sender<Waiting>,
+    waiting: mpsc::UnboundedSender<Waiting>,
+    /// The bound on `waiting`, in bytes.
+    room: Arc<Semaphore>,
     replies: watch::Sender<OfferReply>,
 }
 
 impl Offers {
     pub fn spawn(tell: Tell) -> Self {
-        let ((waiting, runs), (replies, replied)) = (mpsc::channel(MAX_WAITING), watch::channel(OfferReply::default()));
+        let ((waiting, runs), (replies, replied)) = (mpsc::unbounded_channel(), watch::channel(OfferReply::default()));
         tokio::spawn(make_offers(tell, runs, replied));
-        Self { waiting, replies }
+        Self { waiting, room: Semaphore::new(MAX_WAITING * Offer::MAX_BYTES).into(), replies }
     }
 
     pub async fn offer(&self, run: &NewRun) -> Offered {
@@ -62,12 +65,13 @@ impl Offers {
             trace: run.trace.clone(),
             labels: run.labels.clone(),
         };
-        let (answer, answered) = oneshot::channel();
-        if run.bytes() > Offer::MAX_BYTES
-            || self.waiting.try_send(Waiting { run, otherwise: Offered::No, answer }).is_err()
-        {
-            return Offered::No;
-        }
+        let ((answer, answered), bytes) = (oneshot::channel(), run.bytes());
+        match self.room.clone().try_acquire_many_owned(bytes as u32) {
+            Ok(_room) if bytes <= Offer::MAX_BYTES => {
+                self.waiting.send(Waiting { run, otherwise: Offered::No, answer, _room }).ok()
+            }
+            _ => return Offered::No,
+        };
         answered.await.unwrap_or(Offered::Unconfirmed)
     }
 
@@ -83,28 +87,26 @@ impl Offers {
 }
 
 /// Makes one offer at a time, with the runs that came during the one before.
-async fn make_offers(tell: Tell, mut runs: mpsc::Receiver<Waiting>, mut replies: watch::Receiver<OfferReply>) {
+async fn make_offers(tell: Tell, mut runs: mpsc::UnboundedReceiver<Waiting>, mut replies: watch::Receiver<OfferReply>) {
     let (mut batch, mut resume_at) = (VecDeque::new(), Instant::now());
     for number in 1.. {
         if batch.is_empty() {
             let Some(first) = runs.recv().await else { return };
             batch.push_back(first);
         }
-        let mut room = Offer::MAX_BYTES - batch.iter().map(|it| it.run.bytes()).sum::<usize>();
-        while let Ok(next) = runs.try_recv() {
-            match room.checked_sub(next.run.bytes()) {
-                Some(left) => {
-                    room = left;
-                    batch.push_back(next);
-                }
-                None => next.finish(false),
-            }
-        }
+        batch.extend(std::iter::from_fn(|| runs.try_recv().ok()));
+        let mut room = Offer::MAX_BYTES;
+        let count =
+            batch.iter().take_while(|it| room.checked_sub(it.run.bytes()).map(|left| room = left).is_some()).count();
         let mut stored = Vec::new();
         if Instant::now() >= resume_at {
             let expires = ambient::time_of_day() + timings::LONGEST_OFFER;
-            if tell(&Up::Offer(Offer { number, expires, runs: batch.iter().map(|it| it.run.clone()).collect() })) {
-                for waiting in &mut batch {
+            if tell(&Up::Offer(Offer {
+                number,
+                expires,
+                runs: batch.range(..count).map(|it| it.run.clone()).collect(),
+            })) {
+                for waiting in batch.range_mut(..count) {
                     waiting.otherwise = Offered::Unconfirmed;
                 }
                 if let Ok(Ok(reply)) = timeout(timings::LONGEST_OFFER, replies.wait_for(|it| it.number == number)).await

@@ -12,6 +12,7 @@ from .._inbox import StartOptions, within
 from .._values import NOTHING, Blob, Duration
 from . import _calls
 from ._calls import StreamEvent
+from ._sharing import AsyncSharing
 
 In = TypeVar("In")
 Out = TypeVar("Out")
@@ -28,6 +29,7 @@ class AsyncClient:
         timeout = httpx.Timeout(_calls.READ_TIMEOUT, connect=_calls.CONNECT_TIMEOUT)
         transport = httpx.AsyncHTTPTransport(limits=httpx.Limits(max_connections=None))
         self._http = httpx.AsyncClient(base_url=self._url, headers=headers, timeout=timeout, transport=transport)
+        self._sharing = {target: self._new_sharing(target) for target in (_calls.STARTS, _calls.RESULTS)}
 
     async def start(
         self, workflow: Workflow[In, Out], input: In = NOTHING, **options: Unpack[StartOptions]
@@ -83,10 +85,16 @@ class AsyncClient:
     async def __aexit__(self, *_: object) -> None:
         await self.close()
 
+    def _new_sharing(self, target: str) -> AsyncSharing:
+        return AsyncSharing(lambda texts: self._do(_calls.together(target, texts)))
+
     async def _do(self, call: _calls.Call[T]) -> T:
         try:
             wanted = next(call)
             while True:
+                if isinstance(wanted, _calls.Shared):
+                    wanted = call.send(_calls.answered(await self._sharing[wanted.target].ask(wanted.text)))
+                    continue
                 if not isinstance(wanted, _calls.Request):
                     await asyncio.sleep(wanted)
                     wanted = next(call)

@@ -29,6 +29,14 @@ class Request:
 
 
 @dataclass(frozen=True)
+class Shared:
+    """A call that may share a request to `target` with others. Its response is None if it got no answer that way."""
+
+    target: str
+    text: str
+
+
+@dataclass(frozen=True)
 class Address:
     """Identifies a run. With a key it means one run, even after another has reused the id."""
 
@@ -42,11 +50,14 @@ class Address:
 Response = tuple[int, bytes, list[str]]
 """The status, the body and the warnings."""
 
-Call = Generator[Request | float, Response | None, T]
+Call = Generator[Request | Shared | float, Response | None, T]
 
 CONNECT_TIMEOUT, READ_TIMEOUT = 5.0, 90.0
 _RETRY_PAUSES = (0.1, 0.5, 1.5)
 _LONGEST_WAIT = 60.0
+# A longer call gains little from sharing a request.
+_LONGEST_SHARED = 8 * 1024
+STARTS, RESULTS = "/api/starts", "/api/results"
 _DECODER = json.JSONDecoder()
 _PUNCTUATION = re.compile(r"[\s,:]*")
 
@@ -148,6 +159,19 @@ def request(
             yield pauses.pop(0)
 
 
+def together(target: str, texts: list[str]) -> Call[list[str | None]]:
+    """Makes the request that calls share. Each caller's own request reports an error."""
+    try:
+        answer = yield from request("POST", target, again=False, content=f'{{"runs": [{",".join(texts)}]}}')
+        return list(answer["answers"])
+    except (ApiError, ValueError, LookupError, TypeError):
+        return []
+
+
+def answered(answer: str | None) -> Response | None:
+    return None if answer is None else (200, answer.encode(), [])
+
+
 def _callers_level() -> int:
     level, frame = 1, sys._getframe(1)
     while frame.f_back and frame.f_globals.get("__package__") == __package__:
@@ -200,7 +224,10 @@ def start(
         require(signal[0], Signal, "signal_with_start")
         payload, hints = split(pack(signal[0]._input, signal[1], "signal's payload"))
         raw["signal"] = _with_raw({"name": signal[0].name, "key": signal[2] or new_id()}, payload=payload, hints=hints)
-    return _started((yield from request("POST", "/api/runs", content=_new_run(workflow, input, options, **raw))))
+    run = _new_run(workflow, input, options, **raw)
+    if not signal and len(run) <= _LONGEST_SHARED and (response := (yield Shared(STARTS, run))):
+        return _started(json.loads(response[1]))
+    return _started((yield from request("POST", "/api/runs", content=run)))
 
 
 def start_all(
@@ -238,6 +265,7 @@ def _waits(timeout: Duration | None, what: str) -> Generator[str]:
 def result(run: Address, converter: Codec[T], timeout: Duration | None) -> Call[T]:
     waits = _waits(timeout, f"the run {run.id!r} did not end")
     answer = _Answer(b"{}")
+    ended = yield Shared(RESULTS, json.dumps({"id": str(run.id), "run_key": run.key}))
     while True:
         try:
             wait = next(waits)
@@ -245,7 +273,10 @@ def result(run: Address, converter: Codec[T], timeout: Duration | None) -> Call[
             raise (
                 TimeoutError(f"{late}, and is stalled: {answer['error']['message']}") if answer["error"] else late
             ) from None
-        answer = yield from request("GET", run.path("result"), params={"wait": wait}, parse=_Answer)
+        if ended:
+            answer = _Answer(ended[1])
+        else:
+            answer = yield from request("GET", run.path("result"), params={"wait": wait}, parse=_Answer)
         run = Address(run.id, answer["run_key"])
         if answer["status"] == "completed":
             return _Answer.unpack(answer, "result", converter, "run's result")

@@ -1,5 +1,6 @@
 """The client for code that blocks. It uses urllib3, whose requests cost a third of what those of httpx do."""
 
+import os
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from typing import IO, Any, Generic, Self, TypeVar, Unpack
@@ -12,6 +13,7 @@ from .._inbox import StartOptions, within
 from .._values import NOTHING, Blob, Duration
 from . import _calls
 from ._calls import StreamEvent
+from ._sharing import Sharing
 
 In = TypeVar("In")
 Out = TypeVar("Out")
@@ -31,6 +33,8 @@ class Client:
         timeout = urllib3.Timeout(connect=_calls.CONNECT_TIMEOUT, read=_calls.READ_TIMEOUT)
         self._http = urllib3.connection_from_url(self._url, maxsize=64, timeout=timeout, retries=False)
         self._prefix = urllib3.util.parse_url(self._url).path or ""
+        self._sharing: dict[tuple[int, str], Sharing] = {}
+        self._under_way: set[object] = set()
 
     def start(self, workflow: Workflow[In, Out], input: In = NOTHING, **options: Unpack[StartOptions]) -> "Run[Out]":
         started = self._do(_calls.start(workflow, input, options, None))
@@ -82,9 +86,13 @@ class Client:
         self.close()
 
     def _do(self, call: _calls.Call[T]) -> T:
+        self._under_way.add(call)
         try:
             wanted = next(call)
             while True:
+                if isinstance(wanted, _calls.Shared):
+                    wanted = call.send(self._share(wanted) if len(self._under_way) > 1 else None)
+                    continue
                 if not isinstance(wanted, _calls.Request):
                     time.sleep(wanted)
                     wanted = next(call)
@@ -98,6 +106,14 @@ class Client:
         except StopIteration as end:
             outcome: T = end.value
             return outcome
+        finally:
+            self._under_way.discard(call)
+
+    def _share(self, call: _calls.Shared) -> _calls.Response | None:
+        # A fork must not wait for a request that one of its parent's threads was making.
+        if (key := (os.getpid(), call.target)) not in self._sharing:
+            self._sharing.setdefault(key, Sharing(lambda texts: self._do(_calls.together(call.target, texts))))
+        return _calls.answered(self._sharing[key].ask(call.text))
 
     def _open(self, request: _calls.Request, *, whole: bool) -> urllib3.BaseHTTPResponse:
         target = self._prefix + request.target

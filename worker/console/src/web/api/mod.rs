@@ -5,6 +5,7 @@ mod control;
 mod links;
 mod messages;
 mod reading;
+mod shared;
 mod start;
 mod stream;
 
@@ -37,6 +38,8 @@ pub(super) fn routes() -> Router<Site> {
         .route("/api/openapi.json", get(document))
         .route("/api/runs", get(reading::list).post(start::one))
         .route("/api/batches", post(start::batch))
+        .route("/api/starts", post(shared::starts))
+        .route("/api/results", post(shared::results))
         .route("/api/runs/{id}", get(reading::show))
         .route("/api/runs/{id}/result", get(reading::result))
         .route("/api/runs/{id}/stream", get(stream::follow))

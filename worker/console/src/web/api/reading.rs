@@ -21,15 +21,6 @@ use crate::web::{
 };
 
 pub(super) async fn result(State(site): State<Site>, id: Id, RawQuery(query): RawQuery) -> Answer {
-    #[derive(Serialize)]
-    struct Ending<'a> {
-        id: &'a str,
-        status: Status,
-        result: Option<&'a Json>,
-        error: Option<Failure>,
-        run_key: RunKey,
-        format: i64,
-    }
     let (Path(id), parameters) = (id?, Parameters::of(query.as_deref(), &["wait", RUN_KEY])?);
     let (wait, mut run) = (parameters.parse("wait", duration)?, run_of(&site, &id, &parameters)?);
     let read = async |run: &Run<Json>| {
@@ -70,14 +61,26 @@ pub(super) async fn result(State(site): State<Site>, id: Id, RawQuery(query): Ra
             announcement.found_by_poll();
         }
     }
-    let (Outcome { head, ending }, _permit) = found?;
-    let code = if ending.is_some() { StatusCode::OK } else { StatusCode::ACCEPTED };
-    let result = ending.as_ref().and_then(|ending| ending.as_ref().ok());
-    let ending =
-        Ending { id: &id, status: head.status, result, error: head.error, run_key: head.key, format: head.format };
-    let answer = reply(code, Hints::add_member(text(&ending), result));
+    let (outcome, _permit) = found?;
+    let code = if outcome.ending.is_some() { StatusCode::OK } else { StatusCode::ACCEPTED };
+    let answer = reply(code, ending_text(&id, outcome));
     let again = (turned_away && code == StatusCode::ACCEPTED).then_some([(header::RETRY_AFTER, "1")]);
     Ok((again, answer).into_response())
+}
+
+pub(super) fn ending_text(id: &str, Outcome { head, ending }: Outcome) -> String {
+    #[derive(Serialize)]
+    struct Ending<'a> {
+        id: &'a str,
+        status: Status,
+        result: Option<&'a Json>,
+        error: Option<Failure>,
+        run_key: RunKey,
+        format: i64,
+    }
+    let result = ending.as_ref().and_then(|ending| ending.as_ref().ok());
+    let ending = Ending { id, status: head.status, result, error: head.error, run_key: head.key, format: head.format };
+    Hints::add_member(text(&ending), result)
 }
 
 pub(super) async fn show(State(site): State<Site>, id: Id, RawQuery(query): RawQuery) -> Answer {

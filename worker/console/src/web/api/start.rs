@@ -26,7 +26,7 @@ const EXAMPLE: &str = r#"{"workflow": "order", "id": "order-42", "input": {}}"#;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct NewRun {
+pub(super) struct NewRun {
     workflow: String,
     id: Option<String>,
     #[serde(default)]
@@ -66,10 +66,15 @@ pub(super) async fn one(State(site): State<Site>, request: Request) -> Answer {
     Parameters::of(request.uri().query(), &[])?;
     let trace = traceparent(&request).unwrap_or_default();
     let (body, _permit) = site.body(request).await?;
-    let wanted: NewRun = fields(&body, EXAMPLE)?;
-    let run = wanted.start(&site, &trace)?.await?;
+    let (answer, warnings) = make(&site, fields(&body, EXAMPLE)?, &trace).await?;
+    Ok(warned(reply(StatusCode::CREATED, answer), warnings))
+}
+
+/// Starts a run, and returns the answer's text and its warnings.
+pub(super) async fn make(site: &Site, wanted: NewRun, trace: &str) -> Result<(String, Vec<String>), Problem> {
+    let run = wanted.start(site, trace)?.await?;
     let signal = wanted.signal.as_ref().map(|signal| signal.name.clone()).filter(|_| !run.is_new());
-    let mut warnings = warnings(&site, &[wanted]).await;
+    let mut warnings = warnings(site, &[wanted]).await;
     if let Some(name) = signal {
         warnings.extend(site.operator.signal_warning(run.id(), &name).await);
     }
@@ -77,7 +82,7 @@ pub(super) async fn one(State(site): State<Site>, request: Request) -> Answer {
     if !warnings.is_empty() {
         body["warning"] = warnings.join("; ").into();
     }
-    Ok(warned(reply(StatusCode::CREATED, body.to_string()), warnings))
+    Ok((body.to_string(), warnings))
 }
 
 pub(super) async fn batch(State(site): State<Site>, request: Request) -> Answer {
@@ -116,6 +121,11 @@ pub(super) async fn batch(State(site): State<Site>, request: Request) -> Answer 
 }
 
 impl NewRun {
+    /// Whether making this start twice is the same as making it once, whatever its run does in between.
+    pub(super) fn is_safe_to_repeat(&self) -> bool {
+        self.run_key.is_some() && self.signal.is_none()
+    }
+
     fn start(&self, site: &Site, trace: &str) -> Result<Start<'static, Json>, Problem> {
         let labels = self.labels.as_ref().map(|labels| labels_in(labels.as_str())).transpose().map_err(Error::from)?;
         let mut start =
@@ -150,7 +160,7 @@ async fn warnings(site: &Site, runs: &[NewRun]) -> Vec<String> {
 }
 
 /// Returns the request's trace context. An invalid one is ignored, as the W3C specification requires.
-fn traceparent(request: &Request) -> Option<String> {
+pub(super) fn traceparent(request: &Request) -> Option<String> {
     let [value] = Vec::from_iter(request.headers().get_all("traceparent"))[..] else { return None };
     let fields: Vec<_> = value.to_str().ok()?.trim().split('-').collect();
     let [version, trace, parent, flags, ref later @ ..] = fields[..] else { return None };

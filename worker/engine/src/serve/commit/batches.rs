@@ -1,16 +1,22 @@
-//! Batches commits. Whenever the writer is free, the completions that are waiting go in one transaction. No timer delays them.
+//! Batches commits. Whenever the writer is free, the completions that are waiting go in one transaction. A completion waits
+//! only for others that are about to come, so a run that is alone never does.
 
-use std::{cell::RefCell, collections::VecDeque, convert::Infallible, rc::Rc};
+use std::{cell::RefCell, collections::VecDeque, convert::Infallible, rc::Rc, time::Duration};
 
 use durable_core::{
     error::Error,
     rules::{CommitOutcome, LARGE_BYTES},
 };
+use durable_protocol::Role;
 use durable_store::{CommitItem, Committed, SessionId};
-use tokio::sync::{Notify, oneshot};
+use tokio::{
+    sync::{Notify, oneshot},
+    time::timeout,
+};
 
 use crate::serve::{common::Worker, session::Session};
 
+const LONGEST_GATHERING: Duration = Duration::from_millis(4);
 const MAX_BATCH: usize = 512;
 /// No more completions join a batch once it has this many bytes of payloads.
 const MAX_BYTES: usize = 2 * 1024 * 1024;
@@ -44,6 +50,9 @@ impl CommitQueue {
                 self.arrived.notified().await;
                 continue;
             };
+            if first.commit_item.eager_pass.is_some() {
+                self.let_quick_attempts_end(session).await;
+            }
             self.let_gather().await;
             let _queued = if first.bytes > LARGE_BYTES { worker.store.queue_for_large_write().await } else { None };
             let (id, mut batches, mut open) = (first.session, vec![vec![first]], true);
@@ -89,6 +98,16 @@ impl CommitQueue {
                 batch.into_iter().zip(results).for_each(|(entry, result)| drop(entry.reply.send(result)));
             }
         }
+    }
+
+    /// A transaction costs the database as much as several more completions in it do.
+    async fn let_quick_attempts_end(&self, session: &Session) {
+        let all_are_in = async {
+            while self.waiting.borrow().len() + 1 < session.claims.held(Role::Activity) && !session.slots.are_slow() {
+                self.arrived.notified().await;
+            }
+        };
+        timeout(LONGEST_GATHERING, all_are_in).await.ok();
     }
 
     /// Yields, so that the tasks that are ready can submit their completions first.

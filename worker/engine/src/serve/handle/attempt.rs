@@ -161,7 +161,6 @@ impl Handlers {
             never = relay.run() => match never {},
         };
         let took = began.elapsed();
-        self.last_attempt_took.set(took);
         drop(slot);
         relay.finish().await;
 

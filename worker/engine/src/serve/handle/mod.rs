@@ -17,11 +17,7 @@ mod running;
 mod stragglers;
 mod triage;
 
-use std::{
-    cell::{Cell, OnceCell},
-    rc::Rc,
-    time::Duration,
-};
+use std::{cell::OnceCell, rc::Rc};
 
 use durable_core::{
     error::Error,
@@ -34,8 +30,6 @@ use self::{cache::Cache, capacity::Capacity, documents::Documents, eager::Exclus
 use crate::serve::{commit::Committer, common::Worker, session::Session};
 
 pub use self::replayer::Replayer;
-
-const SLOW_ATTEMPT: Duration = Duration::from_millis(5);
 
 /// The threads and runtimes that users' code runs on.
 pub struct Executors {
@@ -55,7 +49,6 @@ pub(crate) struct Handlers {
     cache: Cache,
     exclusion: Rc<Exclusion>,
     documents: Documents,
-    last_attempt_took: Cell<Duration>,
 }
 
 impl Handlers {
@@ -74,7 +67,6 @@ impl Handlers {
             capacity,
             cache,
             documents: Documents::default(),
-            last_attempt_took: Cell::default(),
         }
     }
 
@@ -89,11 +81,6 @@ impl Handlers {
     /// How many more commands the worker can claim.
     pub fn room_for_commands(&self) -> usize {
         self.capacity.most_commands().saturating_sub(self.session.slots.occupied_by_commands())
-    }
-
-    /// Whether attempts here take long enough that new runs are better spread over the workers.
-    pub fn last_attempt_was_slow(&self) -> bool {
-        self.last_attempt_took.get() > SLOW_ATTEMPT
     }
 
     /// Returns only if a pass runs for the whole of `--hang-timeout`.

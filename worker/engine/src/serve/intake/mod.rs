@@ -60,15 +60,21 @@ impl Intake {
     /// How many more messages the worker can hold.
     fn room(&self, role: Role) -> Room {
         let (worker, session) = (&self.worker, &self.session);
-        let allowed = match worker.options.max_tasks {
-            _ if worker.chaos.stops_intake() || worker.budget.is_backed_up(role) || worker.registry.is_cold(role) => 0,
-            most => most.map_or(u64::MAX, |most| most.saturating_sub(self.claimed.get())),
-        };
+        let allowed = self.allowed(role);
         let load = Load { held: session.claims.held(role), running: session.slots.occupied(), allowed };
         Room {
             all: self.pacers[role as usize].borrow().room(load),
             commands: if role == Role::Activity { self.handlers.room_for_commands() } else { usize::MAX },
             large: worker.budget.large_room(role),
+        }
+    }
+
+    /// How many more messages the worker may claim, whatever room it has.
+    fn allowed(&self, role: Role) -> u64 {
+        let worker = &self.worker;
+        match worker.options.max_tasks {
+            _ if worker.chaos.stops_intake() || worker.budget.is_backed_up(role) || worker.registry.is_cold(role) => 0,
+            most => most.map_or(u64::MAX, |most| most.saturating_sub(self.claimed.get())),
         }
     }
 
