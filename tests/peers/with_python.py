@@ -27,9 +27,7 @@ class Python(harness.Driver):
     def prepare(self):
         from durable_worker import Client
 
-        self.client = Client(
-            self.spawn_fleet(f"{sys.executable} -B {__file__} worker -")
-        )
+        self.client = Client(self.spawn_fleet(f"{sys.executable} -B {__file__} worker -"))
 
     def start(self, number):
         return self.client.start(three, number)

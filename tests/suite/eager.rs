@@ -9,7 +9,7 @@ use crate::{call, hold};
 on!(all: activity_worker_runs_the_pass_after_its_attempt, pause_stops_eager_execution);
 on!(dialects: waiting_run_goes_ahead_of_an_eager_attempt);
 on!(sqlite:
-    fan_out_spreads_over_the_fleet, strict_roles_keep_every_pass_in_a_journal_worker,
+    long_run_stays_eager_within_the_budget, fan_out_spreads_over_the_fleet, strict_roles_keep_every_pass_in_a_journal_worker,
     only_the_code_of_a_journal_worker_runs_a_pass, workflow_that_crashes_interrupts_no_payment,
     workflow_that_crashes_repeats_an_attempt_once_at_most, workflow_that_hangs_costs_no_attempt,
 );
@@ -39,6 +39,16 @@ fn activity_worker_runs_the_pass_after_its_attempt(world: &World) {
     // On a busy machine a pass may take too long for that.
     until("a run is executed eagerly", || passer_after(world, &call("job")) == activity.pid());
     passes_stay_with(world, &journal, &json!({"call": {"at_most_once": true}}));
+}
+
+fn long_run_stays_eager_within_the_budget(world: &World) {
+    let step = json!({"discard": {"call": {"does": {"return_bytes": 30_000}}}});
+    let (journal, long) = (journal_worker(world), json!({"seq": vec![step; 40]}));
+    let mut activity = activity_worker(world, &[]);
+    until("a long run is executed eagerly", || passer_after(world, &long) == activity.pid());
+    activity.stop();
+    let _activity = activity_worker(world, &["--memory-budget=16MiB"]);
+    assert_eq!(passer_after(world, &long), journal.pid());
 }
 
 fn strict_roles_keep_every_pass_in_a_journal_worker(world: &World) {

@@ -10,6 +10,7 @@ on!(all:
     bad_rows_are_kept_with_their_causes_and_harm_no_other, each_row_takes_effect_once_under_kills, an_inbox_elsewhere_is_drained_once_under_kills,
     an_inbox_elsewhere_is_prepared_and_reported, a_trigger_starts_a_run, a_run_can_be_asked_for_as_soon_as_its_row_is_committed,
 );
+on!(dialects: a_start_passes_floods_of_signals_which_keep_their_order);
 on!(servers: rows_pass_a_transaction_that_is_still_open, a_row_that_could_not_be_deleted_elsewhere_is_not_repeated);
 on!(postgres: an_insert_notifies_only_as_it_commits);
 
@@ -49,6 +50,28 @@ fn rows_take_effect_with_their_transaction_and_in_order(world: &World) {
     assert_eq!(world.journal("stopped"), "ExecutionStarted SignalReceived CancelRequested ExecutionCancelled");
     world.has(0, "durable_inbox");
     assert_eq!((world.count("durable_runs"), world.count("durable_receipts")), (3, 0));
+}
+
+fn a_start_passes_floods_of_signals_which_keep_their_order(world: &World) {
+    world.setup();
+    for id in ["a", "b"] {
+        world.durable(&["start", "script", "null", "--delay=1h", "--id", id]).ok();
+        let rows = Vec::from_iter((0..1000).map(|number| format!("('signal', '{id}', 'item', '{number}')")));
+        world
+            .sql()
+            .run(&format!("INSERT INTO durable_inbox (action, run_id, name, payload) VALUES {}", rows.join(",")));
+    }
+    world.sql().run(&row("start", "other", "sample.echo", 1));
+    let _worker = world.worker(&[]);
+    world.has(0, "durable_inbox");
+    let started = world.sql().number("SELECT created_at FROM durable_runs WHERE id = 'other'");
+    for id in ["a", "b"] {
+        let events = format!("durable_events WHERE run_key = (SELECT run_key FROM durable_runs WHERE id = '{id}')");
+        assert!(world.count(&format!("{events} AND recorded_at < {started}")) < 600);
+        let bodies = world.sql().run(&format!("SELECT body FROM {events} AND seq > 1 ORDER BY seq"));
+        let payloads = bodies.iter().map(|body| serde_json::from_str::<Value>(body).unwrap()["payload"].take());
+        assert_eq!(Value::from_iter(payloads), Value::from_iter(0..1000));
+    }
 }
 
 fn a_run_can_be_asked_for_as_soon_as_its_row_is_committed(world: &World) {

@@ -1,13 +1,13 @@
 //! Which work goes first, where it runs, and holding it back: priorities, `--only` and `--except`, and pauses.
 
-use durable_tests::{Finished, World, on, until};
+use durable_tests::{Finished, World, block_on, on, until};
 use serde_json::json;
 
 use crate::{call, hold};
 
 on!(all:
     a_higher_priority_goes_first_with_its_steps_and_children, a_pause_holds_one_type_on_every_worker,
-    a_pause_needs_no_worker,
+    a_pause_needs_no_worker, each_of_many_names_is_served,
 );
 on!(sqlite:
     with_no_worker_a_pause_checks_its_name_or_says_that_it_cannot, activities_go_only_to_the_hosts_that_serve_them,
@@ -111,4 +111,17 @@ fn a_pause_lets_what_is_under_way_finish(world: &World) {
     assert_eq!((world.durable(&["result", "run", "--timeout=500ms"]).code, &*world.started()), (Some(75), "first"));
     world.durable(&["resume", "--all"]).ok();
     assert_eq!(world.result("run"), json!(["first", "second"]));
+}
+
+/// A worker with many lanes asks about ranges of them, so the database must order names as the worker does.
+fn each_of_many_names_is_served(world: &World) {
+    let stems = ["a", "B", "_", "a-", "a.", "Z_"];
+    let names = Vec::from_iter((0..12).flat_map(|number| stems.map(|stem| format!("{stem}{number}"))));
+    let entries = names.iter().map(|name| format!("activities.\"{name}\" = {{ run = \"echo 1\" }}\n"));
+    world.write("durable.toml", String::from_iter(entries));
+    let (_worker, client) = (world.worker(&[]), world.client());
+    for name in &names {
+        let run = block_on(client.start_by_name(name, &0)).unwrap();
+        assert_eq!(world.result(run.id()), "1", "{name}");
+    }
 }

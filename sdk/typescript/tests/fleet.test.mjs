@@ -49,7 +49,9 @@ test("concurrent calls share requests, and each has its own outcome", async (t) 
   await client.start("relay", "another", { id: "run-7" });
 
   const numbers = [...Array(80).keys()];
-  const starts = await Promise.allSettled(numbers.map((number) => client.start("relay", null, { id: `run-${number}` })));
+  const starts = await Promise.allSettled(
+    numbers.map((number) => client.start("relay", null, { id: `run-${number}` })),
+  );
   assert.equal(starts[7].reason.code, "conflict");
   const runs = starts.filter((start) => start.value?.isNew).map((start) => start.value);
   const values = numbers.filter((number) => number !== 7).map((number) => ({ at: new Date(number), big: 2n ** 70n }));

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::{engine::FLEET, median, spread};
 
-fn each(world: &World, measure: impl Fn(&World, &str) -> String) -> String {
+pub fn each(world: &World, measure: impl Fn(&World, &str) -> String) -> String {
     let one = |language: Language| {
         let world = World::new(world.kind);
         format!("{language:?}: {}", measure(&world, &language.install(&world, "conformance")))
@@ -17,7 +17,7 @@ fn each(world: &World, measure: impl Fn(&World, &str) -> String) -> String {
     Vec::from_iter(Language::ALL.into_iter().filter(|it| crate::is_asked(*it)).map(one)).join("; ")
 }
 
-fn fleet(world: &World, app: &str, args: &[&str]) -> Process {
+pub fn fleet(world: &World, app: &str, args: &[&str]) -> Process {
     let supervisor = world.spawn(world.command(binary("durable-supervisor"), &["--app", app]).args(args));
     supervisor.logs("serving");
     supervisor

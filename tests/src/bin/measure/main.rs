@@ -11,13 +11,14 @@ mod operations;
 mod peers;
 mod scale;
 mod supervisor;
+mod tenfold;
 
 use durable_tests::{Kind, Language, World};
 
 type Measurement = (&'static str, &'static [Kind], fn(&World) -> String);
 
 const THREE: [Kind; 3] = [Kind::Sqlite, Kind::Postgres, Kind::Mysql];
-const MEASUREMENTS: [Measurement; 30] = [
+const MEASUREMENTS: [Measurement; 33] = [
     ("bench", &Kind::ALL, engine::bench),
     ("soak", &Kind::ALL, engine::soak),
     ("failover", &[Kind::Postgres, Kind::Mysql, Kind::Mariadb], engine::failover),
@@ -38,6 +39,9 @@ const MEASUREMENTS: [Measurement; 30] = [
     ("pages", &[Kind::Sqlite], apps::pages),
     ("revival", &Kind::ALL, apps::revival),
     ("steps", &[Kind::Sqlite], apps::steps),
+    ("waking", &THREE, tenfold::waking),
+    ("flood", &THREE, tenfold::flood),
+    ("names", &THREE, tenfold::names),
     ("wear", &[Kind::Sqlite], apps::wear),
     ("ordeal", &Kind::ALL, apps::ordeal),
     ("neighbours", &[Kind::Sqlite], neighbours::neighbours),

@@ -38,7 +38,7 @@ pub fn respawn(world: &World) -> String {
 pub fn idle(world: &World) -> String {
     let (supervisor, children) = fleet(world);
     let all = [&[supervisor.pid()][..], &children].concat();
-    let cpu = || all.iter().map(|&pid| cpu_seconds(pid)).sum::<f64>();
+    let cpu = || all.iter().map(|&pid| cpu_seconds(pid).unwrap()).sum::<f64>();
     sleep(Duration::from_secs(3));
     let (before, began) = (cpu(), Instant::now());
     sleep(Duration::from_secs(15));
@@ -50,7 +50,7 @@ pub fn idle(world: &World) -> String {
     format!("supervisor {own:.1} MB resident; fleet {fleet:.1} MB PSS, {percent:.2}% of a core")
 }
 
-fn cpu_seconds(pid: i32) -> f64 {
-    let clock = nix::time::clock_getcpuclockid(nix::unistd::Pid::from_raw(pid)).unwrap();
-    Duration::from(clock.now().unwrap()).as_secs_f64()
+pub fn cpu_seconds(pid: i32) -> Option<f64> {
+    let clock = nix::time::clock_getcpuclockid(nix::unistd::Pid::from_raw(pid)).ok()?;
+    Some(Duration::from(clock.now().ok()?).as_secs_f64())
 }

@@ -10,9 +10,11 @@ use durable_core::{
     journal::{Invalid, Json},
 };
 use durable_protocol::Role;
+use tokio::time::Instant;
 
 use super::{
     apply::{Item, apply},
+    floods::Floods,
     request::Request,
     rows::{self, Disposition, NEW, NewRow, SMALL_BYTES, WAITING},
 };
@@ -33,6 +35,7 @@ pub struct Inbox<'s> {
     pub(super) apart: Option<&'s Store>,
     /// The ids of locked runs. Their rows are skipped until no other rows are left.
     busy: Vec<String>,
+    floods: Floods,
     /// How many rows to drain one at a time, to find the row that the database refuses.
     to_isolate: usize,
     /// The id of the run at which the last review of waiting signals stopped.
@@ -64,7 +67,7 @@ pub struct Drained {
 
 impl<'s> Inbox<'s> {
     pub fn new(journal: &'s Store, apart: Option<&'s Store>) -> Self {
-        Self { journal, apart, busy: Vec::new(), to_isolate: 0, reviewed: String::new() }
+        Self { journal, apart, busy: Vec::new(), floods: Floods::default(), to_isolate: 0, reviewed: String::new() }
     }
 
     /// Returns the database that holds the inbox.
@@ -88,8 +91,9 @@ impl<'s> Inbox<'s> {
 
     pub async fn drain(&mut self) -> Result<Drained> {
         let limit = if self.to_isolate > 0 { 1 } else { MAX_BATCH };
+        let (began, skips_floods) = (Instant::now(), !self.floods.skipped.is_empty());
         let (mut drained, mut rows) = self.read(limit, SMALL_BYTES).await?;
-        let mut is_cut = rows.len() == limit;
+        let (took, mut is_cut) = (began.elapsed(), rows.len() == limit);
         if rows.first().is_some_and(NewRow::is_partial) {
             (drained, rows) = self.read(1, Json::MAX_BYTES).await?;
             is_cut = true;
@@ -100,13 +104,15 @@ impl<'s> Inbox<'s> {
             rows.truncate(end);
             is_cut = true;
         }
-        if rows.is_empty() {
+        let mut items = Vec::from_iter(rows.into_iter().map(|row| (Request::of(&row), row)).map(|(it, row)| (row, it)));
+        self.floods
+            .note(items.iter().filter_map(|(_, it)| it.as_ref().ok().filter(|_| is_cut)).map(Request::run), took);
+        if items.is_empty() {
             (self.busy, self.to_isolate) = Default::default();
-            return Ok(Drained { more: is_cut, ..Drained::default() });
+            return Ok(Drained { more: is_cut || skips_floods, ..Drained::default() });
         }
         let Some(drained) = drained else { return self.begin_counting().await };
 
-        let mut items = Vec::from_iter(rows.into_iter().map(|row| (Request::of(&row), row)).map(|(it, row)| (row, it)));
         self.to_isolate = self.to_isolate.saturating_sub(1);
         let mut outcome = match self.commit_unless_reserved(drained, &items).await {
             Err(Error::Invalid(_) | Error::TooLarge(_)) if items.len() > 1 => {
@@ -122,16 +128,16 @@ impl<'s> Inbox<'s> {
         if !is_cut || self.busy.len() > MAX_BUSY {
             self.busy.clear();
         }
-        outcome.more &= is_cut;
+        outcome.more &= is_cut || skips_floods;
         Ok(outcome)
     }
 
     /// Reads how many batches have been drained, and only then the new rows.
     async fn read(&self, limit: usize, payload_bytes: usize) -> Result<(Option<i64>, Vec<NewRow>)> {
-        let mut tx = self.journal.read().await?;
+        let (mut tx, skipped) = (self.journal.read().await?, [&self.busy[..], &self.floods.skipped].concat());
         let counting = count(&tx);
         let counting = tx.queue(counting);
-        let reading = self.apart.is_none().then(|| NewRow::queue(&mut tx, &self.busy, limit, payload_bytes));
+        let reading = self.apart.is_none().then(|| NewRow::queue(&mut tx, &skipped, limit, payload_bytes));
         let drained = tx.rows(counting).await?.pop().map(|mut row| row.get()).transpose()?;
         let mut rows = Vec::new();
         if let Some(reading) = reading {
@@ -141,7 +147,7 @@ impl<'s> Inbox<'s> {
         let Some(apart) = self.apart else { return Ok((drained, rows)) };
         let read = async || {
             let mut tx = apart.read().await?;
-            let reading = NewRow::queue(&mut tx, &self.busy, limit, payload_bytes);
+            let reading = NewRow::queue(&mut tx, &skipped, limit, payload_bytes);
             let rows = tx.rows(reading).await?.iter_mut().map(NewRow::read).collect::<Result<Vec<_>>>()?;
             tx.done(rows).await
         };

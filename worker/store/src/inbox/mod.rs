@@ -7,6 +7,7 @@
 mod apply;
 mod backlog;
 mod drain;
+mod floods;
 mod request;
 mod rows;
 mod waiting;

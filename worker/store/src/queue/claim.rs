@@ -17,20 +17,9 @@ use crate::{
         Kind::{Int, Key},
         MESSAGE_BY_KEY, OwnTx, RUN_BY_KEY, Row, Sql, Store, Ticket, Tx, row,
     },
-    flow::{Admission, Found, Granted, Revision, Source, Stamp, admit, due_in, free_in, gates_of},
+    flow::{Admission, Found, Granted, Revision, Source, Stamp, admit, due_in},
     runs::{head, message},
 };
-
-/// The state of the queues, as read without claiming anything.
-#[derive(Default)]
-pub struct Peek {
-    pub now: Timestamp,
-    pub revision: Revision,
-    /// A checksum of the sessions' ids, which changes when a session begins or ends.
-    pub sessions: i64,
-    /// When the first message of each source is due.
-    pub firsts: Vec<Option<Timestamp>>,
-}
 
 /// The result of a claim transaction.
 pub enum ClaimBatch {
@@ -123,28 +112,6 @@ pub struct ClaimedMessage {
 }
 
 impl Store {
-    pub async fn peek(&self, sources: Vec<&Source>) -> Result<Peek> {
-        let (mut tx, mut peek) = (self.quick_read().await?, Peek::default());
-        let sessions = format!("(SELECT {} FROM durable_workers)", tx.dialect.integer("COALESCE(SUM(id >> 24), 0)"));
-        for sources in sources.chunks(200).chain(sources.is_empty().then_some(&[][..])) {
-            let first = |select: Sql, source: &&Source| {
-                let rows = if let Admission::Gated(_) = source.admission {
-                    gates_of(&tx, source)
-                } else {
-                    free_in(&tx, source)
-                };
-                select.text(", (SELECT due_at").then(rows).text("ORDER BY due_at LIMIT 1)")
-            };
-            let select = Sql::new(format!("SELECT {}, {}, {sessions}", tx.dialect.now(), Revision::select(tx.dialect)));
-            let select = sources.iter().fold(select, first);
-            for mut row in tx.fetch(select).await? {
-                (peek.now, peek.revision, peek.sessions) = (row.get()?, Revision(row.get()?), row.get()?);
-                peek.firsts.extend(sources.iter().map(|_| row.optional()).collect::<Result<Vec<_>>>()?);
-            }
-        }
-        tx.done(peek).await
-    }
-
     /// Claims up to `room` due messages, of which at most one is a poison message.
     ///
     /// `sources` come highest priority first. Sources of equal priority share the room, and a lower priority gets what

@@ -4,11 +4,13 @@ mod claim;
 mod complete;
 mod eager;
 mod eager_start;
+mod peek;
 mod sessions;
 
 pub use self::{
-    claim::{ClaimBatch, ClaimedMessage, NextClaim, Peek, Room, Yield},
+    claim::{ClaimBatch, ClaimedMessage, NextClaim, Room, Yield},
     complete::{CommitItem, Committed},
     eager_start::{EagerStart, EagerStarts},
+    peek::Peek,
     sessions::{Death, Registration, SessionLock},
 };

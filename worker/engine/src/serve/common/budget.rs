@@ -51,6 +51,12 @@ impl Budget {
         Reserved { budget: self.clone(), account: (role, what), bytes }
     }
 
+    /// Reserves bytes for something that the worker can do without, if that leaves half the share to large messages.
+    pub fn reserve_spare(self: &Rc<Self>, role: Role, bytes: usize) -> Option<Reserved> {
+        let fits = bytes == 0 || self.account(role, Use::Messages).get() + bytes <= self.share() / 2;
+        fits.then(|| self.reserve(role, Use::Messages, bytes))
+    }
+
     /// Whether one more large message may be admitted, whatever its size. If each message had to fit, the largest would
     /// starve.
     pub fn admits(&self, role: Role) -> bool {
@@ -74,7 +80,9 @@ impl Budget {
 
 impl Drop for Reserved {
     fn drop(&mut self) {
-        self.budget.account(self.account.0, self.account.1).update(|used| used - self.bytes);
-        self.budget.watch.notify();
+        if self.bytes > 0 {
+            self.budget.account(self.account.0, self.account.1).update(|used| used - self.bytes);
+            self.budget.watch.notify();
+        }
     }
 }

@@ -22,7 +22,7 @@ use super::{
     Handlers,
     copies::{Done, Job},
     pass::chosen_ids,
-    prefetch::{Past, PrefetchedHistory, is_small, opened},
+    prefetch::{Past, PrefetchedHistory, is_long, opened},
     replayer::LiveCopy,
 };
 use crate::serve::{common::Watch, session::Claimed};
@@ -99,7 +99,7 @@ impl Handlers {
         completion: Completion,
         history: PrefetchedHistory,
     ) -> CommitOutcome {
-        let (PrefetchedHistory { past, queue_settings, queue_jumps }, at) = (history, claimed.moment());
+        let (PrefetchedHistory { past, room, queue_settings, queue_jumps }, at) = (history, claimed.moment());
         let run = claimed.message.run.as_ref().expect("only a run that exists has a prefetched history");
         // A worker claims whatever is due until it is full. Only then can eager execution keep other runs waiting.
         let crowded = self.session.claims.held(Role::Activity) >= self.worker.options.concurrency;
@@ -118,6 +118,7 @@ impl Handlers {
         }
         let committing = self.committer.complete_eagerly(claimed, commit_item);
         let committed = self.session.claims.claiming(token, false, committing).await;
+        drop(room);
         let CommitOutcome::Recorded(_) = committed.commit_outcome else { return committed.commit_outcome };
         self.begin_next(claimed.session, committed, kept, &queue_settings, queue_jumps + u32::from(crowded));
         CommitOutcome::Done
@@ -148,11 +149,9 @@ impl Handlers {
         queue_jumps: u32,
     ) {
         let Committed { commit_outcome: CommitOutcome::Recorded(seen), next: Some(next) } = committed else { return };
-        let copy = copy.filter(|_| next.run.as_ref().is_some_and(|run| run.last == seen && is_small(run)));
-        let history = copy.map(|copy| PrefetchedHistory {
-            past: Past::Live(copy),
-            queue_settings: queue_settings.clone(),
-            queue_jumps,
+        let history = copy.zip(next.run.as_ref().filter(|run| run.last == seen)).and_then(|(copy, run)| {
+            let (past, room) = (Past::Live(copy), self.room_for_history(run)?);
+            Some(PrefetchedHistory { past, room, queue_settings: queue_settings.clone(), queue_jumps })
         });
         let next = self.session.hold(session, vec![*next], Vec::new()).remove(0);
         self.dispatch_next(next, history, queue_settings);
@@ -196,15 +195,15 @@ impl Handlers {
             twice: worker.options.replay_twice,
         };
         let mut running = self.executors.passes.run_one(job);
-        let posted = Instant::now();
+        // A long run would not become eager again, so it is not given up for one pause of a garbage collector.
+        let (posted, slow) =
+            (Instant::now(), if is_long(run) { timings::SLOW_PASS } else { timings::LONGEST_EAGER_PASS / 2 });
         // Waiting behind many quick passes is no sign of trouble, so only a slow pass or a long wait ends this.
         let done = loop {
             if let Ok(done) = timeout(timings::LONGEST_EAGER_PASS, &mut running).await {
                 break done;
             }
-            if self.executors.passes.has_run_for(copy.place, timings::LONGEST_EAGER_PASS / 2)
-                || posted.elapsed() >= timings::SLOW_PASS
-            {
+            if self.executors.passes.has_run_for(copy.place, slow) || posted.elapsed() >= timings::SLOW_PASS {
                 self.exclusion.held_up.set(true);
                 worker.watch.notify();
                 spawn_local(async move { drop((running.await, guards)) });

@@ -7,20 +7,23 @@ use durable_core::{
     rules::{Body, Head, LARGE_BYTES, Queue},
     workflow::Journal,
 };
+use durable_protocol::Role;
 use durable_store::{QueueSettings, SessionId, Wanted};
 use tokio::{sync::oneshot, task::spawn_local, time::timeout};
 use tracing::Instrument;
 
 use super::{Handlers, replayer::LiveCopy};
-use crate::serve::session::Claimed;
+use crate::serve::{common::Reserved, session::Claimed};
 
 /// A longer journal is left to a journal worker, which probably has the run in memory.
 const MOST_EVENTS: i64 = 48;
+const MOST_BYTES: i64 = 1024 * 1024;
 /// How long an outcome waits for the journal that was requested when its attempt began.
 const LONGEST_READ: Duration = Duration::from_millis(250);
 
 pub(super) struct PrefetchedHistory {
     pub past: Past,
+    pub room: Reserved,
     /// The queue settings at the time of the claim.
     pub queue_settings: Rc<QueueSettings>,
     /// How many attempts in a row the run has claimed eagerly while other runs may have been waiting.
@@ -48,7 +51,8 @@ impl Handlers {
         requests: &mut Vec<HistoryRequest>,
     ) -> Option<PrefetchedHistory> {
         let (worker, message) = (&self.worker, &claimed.message);
-        let run = message.run.as_ref().filter(|run| is_small(run) && run.events() <= MOST_EVENTS)?;
+        let is_worth_reading = |run: &&Head| run.events() <= MOST_EVENTS && run.bytes <= MOST_BYTES;
+        let run = message.run.as_ref().filter(is_worth_reading).filter(|_| message.bytes <= LARGE_BYTES)?;
         // A workflow that crashes the process loses the uncommitted outcome. That may happen only once to a step, and
         // never to an at-most-once step.
         let repeatable = matches!(&message.body, Ok(Body::Attempt { policy, .. }) if !policy.at_most_once);
@@ -58,11 +62,10 @@ impl Handlers {
             && message.claim.message.step != Step::ALERT
             && worker.registry.workflows.contains_key(&*run.workflow)
             && !queue_settings.is_paused(Queue::Resume, &run.workflow);
-        is_eager.then(|| {
-            let (reply, journal) = oneshot::channel();
-            requests.push(HistoryRequest { session: claimed.session, wanted: Wanted::whole(run), reply });
-            PrefetchedHistory { past: Past::Reading(journal), queue_settings: queue_settings.clone(), queue_jumps: 0 }
-        })
+        let (room, (reply, journal)) = (is_eager.then(|| self.room_for_history(run))??, oneshot::channel());
+        requests.push(HistoryRequest { session: claimed.session, wanted: Wanted::whole(run), reply });
+        let (past, queue_settings) = (Past::Reading(journal), queue_settings.clone());
+        Some(PrefetchedHistory { past, room, queue_settings, queue_jumps: 0 })
     }
 
     /// Reads the requested journals, which all come from one claim transaction. A run with several open steps is left
@@ -81,6 +84,13 @@ impl Handlers {
         spawn_local(reading.in_current_span());
     }
 
+    /// Reserves the memory to keep a run's history with its attempt, if the run has no pass due or under way. A small
+    /// history is not counted, as a small message is not.
+    pub(super) fn room_for_history(&self, run: &Head) -> Option<Reserved> {
+        let bytes = Some(run.bytes as usize).filter(|&bytes| bytes > LARGE_BYTES).unwrap_or_default();
+        run.is_at_rest().then(|| self.worker.budget.reserve_spare(Role::Activity, bytes))?
+    }
+
     /// Returns a copy of the workflow, and the events that the copy has not been fed.
     pub(super) async fn follow(&self, past: Past, run: &Head) -> Option<(LiveCopy, Journal)> {
         Some(match past {
@@ -92,9 +102,9 @@ impl Handlers {
     }
 }
 
-/// Whether a run has no pass due or under way, and is small enough to be kept with an attempt, outside the memory budget.
-pub(super) fn is_small(run: &Head) -> bool {
-    run.is_at_rest() && run.bytes as usize <= LARGE_BYTES
+/// Whether a run would cost much to read and replay again.
+pub(super) fn is_long(run: &Head) -> bool {
+    run.events() > MOST_EVENTS || run.bytes as usize > LARGE_BYTES
 }
 
 /// How many more steps the events open than they close.
