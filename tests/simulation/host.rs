@@ -282,8 +282,8 @@ impl Host {
     }
 }
 
-/// Gives each of the client's offers to an activity worker of any supervised host. Unlike the real supervisor, this never
-/// declines, and also picks workers that are frozen or have yet to connect, so that more offers meet their timeout.
+/// Gives each of the client's offers to an activity worker of any supervised host. Unlike the real supervisor, this also
+/// picks workers that are frozen or have yet to connect, so that more offers meet their timeout.
 pub(super) async fn relay_offers(world: Weak<World>, mut frames: mpsc::UnboundedReceiver<Up>) {
     while let Some(frame) = frames.recv().await {
         let (Up::Offer(offer), Some(world)) = (frame, world.upgrade()) else { continue };
@@ -292,6 +292,8 @@ pub(super) async fn relay_offers(world: Weak<World>, mut frames: mpsc::Unbounded
         if let Some(child) = able.get((fraction() * able.len() as f64) as usize) {
             child.has_offer.set(true);
             child.send(Down::Offer(offer));
+        } else {
+            world.client.hear(Down::Accepted(offer.declined()));
         }
     }
 }

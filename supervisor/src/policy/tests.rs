@@ -616,7 +616,11 @@ fn offers_stay_with_a_worker_until_it_is_busy_and_each_has_a_reply() {
         (4, "3 offers", "offer to 1"),
         (5, "3 offers", "tell 3 of 0 stored"),
         (6, "1 finishes", "tell 3 of an ending"),
-        (7, "2 killed", "tell 3 of 0 stored; tell 1 of 20; tell 3 of 20; killed 0ms; spawn 4 activity; tell 4 of 20"),
+        (
+            7,
+            "2 killed",
+            "tell 3 of 0 stored; tell 1 of 20; tell 3 of 20; signalled 0ms; spawn 4 activity; tell 4 of 20",
+        ),
     ];
     check(FleetSpec { ui: true, ..spec(0, 2) }, &[&rows]);
 }

@@ -61,7 +61,7 @@ impl Records {
     fn hear(&mut self, by: &str, fact: &Fact, all: &[Fact]) -> Result<(), String> {
         match fact {
             Fact::Created { run, id, parent } => {
-                if self.signals.explains_start(all, |ended| self.runs[&ended].id == *id) {
+                if self.signals.explains_start(all, |ended| self.runs.get(&ended).is_some_and(|it| it.id == *id)) {
                     self.around.owe_start(id);
                 }
                 let is_scheduled = |fact: &Fact| matches!(fact, Fact::Appended { run: of, entry } if of == run && entry.event.opens().is_some());

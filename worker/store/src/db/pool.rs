@@ -105,7 +105,7 @@ impl Store {
         &self.label
     }
 
-    /// See [`Backend::fault`].
+    /// Returns any fault of the database that can be seen without using it, such as a full disk.
     pub fn fault(&self) -> Option<String> {
         self.backend.fault()
     }
@@ -237,7 +237,7 @@ impl Store {
         self.backend.listen(role)
     }
 
-    /// See [`Backend::inbox_listener`].
+    /// Returns what is notified of inserts into the inbox, if the database reports them.
     pub fn inbox_listener(&self) -> Option<&Notify> {
         self.backend.inbox_listener()
     }

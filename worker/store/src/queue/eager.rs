@@ -15,7 +15,7 @@ use crate::{
 };
 
 impl Store {
-    /// Prefetches runs' histories for eager execution. Returns none if the session has no [peer](queue_terms).
+    /// Prefetches runs' histories for eager execution. Returns none if the session has no peer: see `queue_terms`.
     pub async fn histories(&self, session: SessionId, wanted: &[Wanted]) -> Result<Vec<Result<Journal, Failure>>> {
         let mut tx = self.read().await?;
         let asked = queue_terms(&mut tx, session);

@@ -62,7 +62,7 @@ impl SessionLock {
         self.0.server_uptime()
     }
 
-    /// See [`HeldLock::is_clustered`].
+    /// Whether the server is a node of a cluster.
     pub fn is_clustered(&self) -> bool {
         self.0.is_clustered()
     }

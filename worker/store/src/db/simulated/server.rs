@@ -204,9 +204,11 @@ impl Server {
 
     /// Runs a statement, and clears `tx` if the statement ends the transaction.
     pub(super) fn execute(&self, tx: &mut Option<Transaction>, sql: &Sql) -> sqlx::Result<Output> {
+        // Dropping a transaction takes the lock, so this must outlive the guard if the witness panics.
+        let ended;
         let mut data = self.data.lock().unwrap();
         let output = run_each(if tx.is_some() { &data.writing } else { &data.reading }, sql, None).map_err(refusal)?;
-        let ended = tx.take_if(|_| data.writing.is_autocommit());
+        ended = tx.take_if(|_| data.writing.is_autocommit());
         if let Some(tx) =
             ended.as_ref().filter(|tx| sql.text == "COMMIT" && data.writing.total_changes() > tx.changes_before)
         {
@@ -215,7 +217,6 @@ impl Server {
             data.synced.take_if(|_| tx.synced);
             data.synced.iter_mut().for_each(|(_, since)| since.extend(facts.iter().cloned()));
         }
-        drop(data);
         Ok(output)
     }
 }
