@@ -38,6 +38,7 @@ fn the_architecture_names_functions_that_exist() {
     for it in named {
         let (function, (package, path)) = (it[0], it[2].split_once('/').unwrap());
         let code = fs::read_to_string(repository().join(format!("worker/{package}/src/{path}"))).unwrap_or_default();
-        assert!(code.contains(&format!("fn {function}(")), "{} has no {function}", it[2]);
+        let is_defined = ['(', '<'].iter().any(|next| code.contains(&format!("fn {function}{next}")));
+        assert!(is_defined, "{} has no {function}", it[2]);
     }
 }

@@ -12,7 +12,8 @@ use crate::{
 /// A workflow's name, input `I` and result `O`.
 ///
 /// ```
-/// const CHECKOUT: durable_worker::Workflow<u64, String> = durable_worker::Workflow::new("checkout");
+/// # use durable_core::Workflow;
+/// const CHECKOUT: Workflow<u64, String> = Workflow::new("checkout");
 /// ```
 #[deny(missing_docs)]
 pub struct Workflow<I, O> {

@@ -41,7 +41,8 @@ pub mod kind {
 /// [`std::error::Error`].
 ///
 /// ```
-/// let failure = durable_worker::Failure::new("out_of_stock", "no more of SKU 7");
+/// # use durable_core::Failure;
+/// let failure = Failure::new("out_of_stock", "no more of SKU 7");
 /// assert_eq!(failure.to_string(), "out_of_stock: no more of SKU 7");
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -16,7 +16,8 @@ pub(crate) type Digest = [u8; 32];
 /// Any JSON value, kept exactly as it was written. Use it as an input or result type to pass a value on unread.
 ///
 /// ```
-/// let price: durable_worker::Json = "1.10".parse()?;
+/// # use durable_core::Json;
+/// let price: Json = "1.10".parse()?;
 /// assert_eq!(price.as_str(), "1.10");
 /// # Ok::<(), serde_json::Error>(())
 /// ```

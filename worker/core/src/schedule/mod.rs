@@ -24,19 +24,10 @@ const MAX_STARTS: usize = 100;
 /// The times at which to start runs. Each tick starts one run, however many workers have the schedule.
 ///
 /// ```
-/// use std::time::Duration;
-/// use durable_core::{App, CatchUp, Overlap, Schedule, Workflow};
-///
-/// const REINDEX: Workflow<(), ()> = Workflow::new("reindex");
-/// const POLL: Workflow<u32, ()> = Workflow::new("poll");
-///
-/// let app = App::new()
-///     .schedule(Schedule::cron("nightly", "30 2 * * *").timezone("Europe/Paris"), REINDEX, &())
-///     .schedule(
-///         Schedule::every("feed", Duration::from_secs(600)).overlap(Overlap::Allow).catch_up(CatchUp::None),
-///         POLL,
-///         &7,
-///     );
+/// # use std::time::Duration;
+/// # use durable_core::{CatchUp, Overlap, Schedule};
+/// let nightly = Schedule::cron("nightly", "30 2 * * *").timezone("Europe/Paris");
+/// let feed = Schedule::every("feed", Duration::from_secs(600)).overlap(Overlap::Allow).catch_up(CatchUp::None);
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[deny(missing_docs)]

@@ -197,7 +197,7 @@ impl<O> Start<'_, O> {
     /// ```no_run
     /// # use durable_worker::{Client, Workflow};
     /// # const CHECKOUT: Workflow<i64, ()> = Workflow::new("checkout");
-    /// # async fn example(client: Client, pool: sqlx::PgPool) -> anyhow::Result<()> {
+    /// # async fn example(client: Client, pool: sqlx::PgPool) -> Result<(), Box<dyn std::error::Error>> {
     /// let mut tx = pool.begin().await?;
     /// sqlx::query("INSERT INTO orders (id) VALUES ($1)").bind(42i64).execute(&mut *tx).await?;
     /// client.start(CHECKOUT, &42).id("order-42").within(&mut tx).await?;
