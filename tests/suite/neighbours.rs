@@ -22,7 +22,8 @@ in_each_language!(sqlite:
     each_bad_run_is_named,
 );
 in_each_language!(postgres: an_attempt_that_wakes_past_its_lease_does_not_hold);
-on!(sqlite: a_rust_workflow_that_loops_holds_up_no_other, a_commands_escaped_process_dies_with_it, a_command_whose_keeper_is_killed_spends_no_attempt);
+on!(sqlite: a_rust_workflow_that_loops_holds_up_no_other, a_commands_escaped_process_dies_with_it, a_command_whose_keeper_is_killed_spends_no_attempt,
+    a_killed_keeper_leaves_no_escaped_process);
 on!(with_apps: an_attempt_that_blocks_the_loop_does_not_wait_for_those_that_it_holds_up, an_app_can_be_slow_to_start, an_app_runs_with_no_shell);
 
 fn worker(world: &World, language: Language, args: &[&str]) -> Process {
@@ -70,6 +71,14 @@ fn a_command_whose_keeper_is_killed_spends_no_attempt(world: &World) {
     let run = "mkdir once && kill -9 $PPID && sleep 600; echo done";
     let _worker = with_file(world, &format!("activities.task = {{ run = {run:?}, attempts = 1 }}"), &[]);
     assert_eq!(world.durable(&["start", "task", "--wait"]).json(), "done");
+}
+
+fn a_killed_keeper_leaves_no_escaped_process(world: &World) {
+    let escape = "setsid --fork sh -c 'echo $$ > pid; exec sleep 600' >&- 2>&-; until [ -s pid ]; do sleep 0.01; done";
+    let run = format!("if [ -s pid ]; then cat pid; else {escape}; kill -9 $PPID; sleep 600; fi");
+    let _worker = with_file(world, &format!("activities.task.run = {run:?}"), &[]);
+    let escaped = world.durable(&["start", "task", "--wait"]).json();
+    assert!(!is_alive(escaped.as_str().unwrap().parse().unwrap()));
 }
 
 fn a_workflow_that_loops_holds_up_no_other(world: &World, language: Language) {

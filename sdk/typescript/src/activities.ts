@@ -90,11 +90,8 @@ export class Activities implements Engine {
 
   #hear(frame: Frame): void {
     if (frame.type === "attempt") {
-      const job = {
-        frame,
-        lease: new Lease(frame.holds_until ?? Infinity, this.#catchUp),
-        owner: new Owner(frame.attempt),
-      };
+      const lease = new Lease(frame.holds_until ?? Infinity, this.#catchUp);
+      const job = { frame, lease, owner: new Owner(frame.attempt, lease) };
       this.#jobs.set(frame.attempt, job);
       this.#unbegun.push(job);
     } else if (frame.type === "stop") {
@@ -161,6 +158,8 @@ export class Activities implements Engine {
     const { owner, lease } = job;
     if (!owner.fail) return;
     owner.fail = undefined;
+    // A stop may have come while the attempt blocked the event loop.
+    if (owner.hasStarted) this.#catchUp(lease);
     if (!outcome.failure && !lease.isStopped) this.#done(job, outcome, false);
     else owner.whenQuiet(() => this.#done(job, outcome, owner.hasLeftovers));
   }

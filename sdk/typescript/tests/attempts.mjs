@@ -24,7 +24,9 @@ const WORKER = `const { parentPort, workerData } = require("node:worker_threads"
   if (workerData) execSync(workerData);
   else parentPort.on("message", (script) => parentPort.postMessage(execSync(script).length));`;
 const queue = [];
-let shared;
+const UNORDERED = `const { parentPort } = require("node:worker_threads");
+  parentPort.on("message", (script) => require("node:child_process").exec(script, () => parentPort.postMessage(0)));`;
+let shared, unordered;
 
 async function poll(folder) {
   while (!existsSync(`${folder}/go`)) await sleep(5);
@@ -125,6 +127,17 @@ const activities = {
   async raced(attempt, job) {
     await Promise.race([charges[job.name](job), once(attempt.signal, "abort")]);
   },
+  racedInQueue: ({ signal }) => Promise.race([new Promise((resolve) => queue.push(resolve)), once(signal, "abort")]),
+  leavesAndBlocks(attempt, { folder }) {
+    void charges.timers({ folder: `${folder}/later` });
+    writeFileSync(`${folder}/blocked`, "");
+    while (!existsSync(`${folder}/go`)) block(5);
+  },
+  asksUnordered(attempt, { folder, name }) {
+    unordered.on("message", () => {}).postMessage(script(folder));
+    if (name === "fails") throw new Failure("no stock");
+    return once(unordered, "message");
+  },
   async failsAfter(attempt, job) {
     await chores[job.name](job);
     throw new Failure("no stock");
@@ -186,5 +199,5 @@ new App([
     }),
   ),
 ])
-  .onStart(() => (shared = new Worker(WORKER, { eval: true })))
+  .onStart(() => ([shared, unordered] = [WORKER, UNORDERED].map((code) => new Worker(code, { eval: true }))))
   .main();

@@ -112,6 +112,35 @@ test("a stopped attempt lingers even if it returns, and one that is not stopped 
   assert.ok(job.has("effect"));
 });
 
+test("a job that waits in a pool's queue holds up the race that a stop has ended", async (t) => {
+  const worker = await workerOf(t);
+  const attempt = await worker.begin("racedInQueue");
+  worker.send({ type: "stop", attempt });
+  assert.equal((await worker.next()).lingers, true);
+  await worker.run("dequeues");
+  assert.deepEqual(await worker.next(), { type: "over", attempt });
+});
+
+test("a stop that comes while an attempt blocks is seen before it returns", async (t) => {
+  const [worker, job] = [await workerOf(t), await jobOf(t)];
+  const attempt = await worker.begin("leavesAndBlocks", job.input);
+  await eventually(() => job.has("blocked"));
+  worker.send({ type: "stop", attempt });
+  job.go();
+  assert.equal((await worker.next()).lingers, true);
+});
+
+test("a thread's answer to a later job does not count for an earlier one", async (t) => {
+  const [worker, slow, quick] = [await workerOf(t), await jobOf(t, "fails"), await jobOf(t)];
+  const { attempt, lingers } = await worker.run("asksUnordered", slow.input);
+  assert.equal(lingers, true);
+  quick.go();
+  assert.equal((await worker.run("asksUnordered", quick.input)).type, "done");
+  assert.equal((await worker.run("naps")).type, "done");
+  slow.go();
+  assert.deepEqual(await worker.next(), { type: "over", attempt });
+});
+
 test("idle connections, idle pools and housekeeping hold up no attempt", async (t) => {
   const worker = await workerOf(t);
   // A connection takes a turn of the event loop to become idle. The engine waits 3 s, and each chore lasts longer.

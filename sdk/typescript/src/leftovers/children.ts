@@ -27,10 +27,12 @@ export function trackChildren(): void {
   });
 }
 
-/** A child process or thread. Each message from it is assumed to answer its oldest unanswered job. */
+/** A child process or thread. Its answers may come in any order, so a job counts as done only once none is unanswered. */
 class Child {
   #asked = 0;
   #answered = 0;
+  /** How many jobs it had been sent when it last had none left. */
+  #done = 0;
 
   constructor(
     child: ChildProcess | Worker,
@@ -41,13 +43,16 @@ class Child {
     before(child, "ref", () => (hasRef = true));
     before(child, "unref", () => (hasRef = false));
     // A listener would change when Node delivers the messages.
-    before(child, "emit", (event) => event === "message" && this.#answered < this.#asked && this.#answered++);
+    before(child, "emit", (event) => {
+      if (event === "message" && this.#answered < this.#asked && ++this.#answered === this.#asked)
+        this.#done = this.#asked;
+    });
     const isPooled = () => this.#answered > 0 && site.isInPackage;
     currentOwner()?.add(child, () => isAlive() && hasRef && !isPooled());
   }
 
   ask(): void {
     const job = ++this.#asked;
-    currentOwner()?.add(this, () => this.isAlive() && this.#answered < job);
+    currentOwner()?.add(this, () => this.isAlive() && this.#done < job);
   }
 }

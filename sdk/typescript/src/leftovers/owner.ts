@@ -34,7 +34,10 @@ export class Owner extends AsyncResource {
   #pruneAt = 64;
   #isOver = false;
 
-  constructor(readonly attempt: number) {
+  constructor(
+    readonly attempt: number,
+    readonly lease: { readonly isStopped: boolean },
+  ) {
     super("DURABLE");
   }
 
@@ -46,6 +49,10 @@ export class Owner extends AsyncResource {
       this.#pruneAt = 2 * started.size + 64;
     }
     started.set(thing, isRunning);
+  }
+
+  get hasStarted(): boolean {
+    return this.#started !== undefined;
   }
 
   get hasLeftovers(): boolean {

@@ -44,6 +44,16 @@ pub(super) fn children(parent: Pid) -> Vec<Pid> {
     lists.split_whitespace().filter_map(|pid| pid.parse().ok().map(Pid::from_raw)).collect()
 }
 
+/// Returns the processes that were started with `variable`, as `NAME=VALUE`, in their environment.
+pub(super) fn with_variable(variable: &str) -> Vec<Pid> {
+    let has_it = |pid: &Pid| {
+        let environment = fs::read(format!("/proc/{pid}/environ")).unwrap_or_default();
+        environment.split(|&byte| byte == 0).any(|it| it == variable.as_bytes())
+    };
+    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
+    entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok().map(Pid::from_raw)).filter(has_it).collect()
+}
+
 pub(super) fn of(parent: Pid) -> Vec<Process> {
     and_all_below(children(parent))
 }

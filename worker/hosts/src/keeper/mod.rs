@@ -3,7 +3,8 @@
 //!
 //! A command's parent is its *keeper*: a second process of this executable, which adopts the command's orphans. The
 //! keeper kills them all when its socket to the worker closes, as happens if the worker dies. The keeper also kills
-//! them at a deadline, which the worker keeps moving, so a frozen worker leaves nothing running.
+//! them at a deadline, which the worker keeps moving, so a frozen worker leaves nothing running. If the keeper itself is
+//! killed, the worker finds what is left by a mark in its environment.
 
 mod descendants;
 mod program;
@@ -20,6 +21,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use durable_core::ambient;
 use nix::{
     sys::{
         signal::{Signal, kill, killpg},
@@ -32,6 +34,8 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use self::program::{IDLE, NO_DEADLINE, VARIABLE, monotonic_millis};
 
 pub(crate) use self::program::Invocation;
+
+const MARK: &str = "DURABLE_KEEPER_ID";
 
 /// The worker's handle on a command and its keeper. Dropping the handle kills the command.
 pub(crate) struct Keeper {
@@ -46,6 +50,8 @@ pub(crate) struct Child {
     keeper: tokio::process::Child,
     reports: tokio::net::UnixStream,
     status: Option<Option<ExitStatus>>,
+    /// The value of [`MARK`] in the command's environment.
+    mark: String,
 }
 
 impl Keeper {
@@ -70,7 +76,9 @@ impl Keeper {
         // The braces drop the `Command`, which closes this process's copy of the keeper's end of the socket.
         let keeper = { keeper }.spawn()?;
 
-        let body = serde_json::to_vec(invocation)?;
+        let (mut invocation, mark) = (invocation.clone(), format!("{:032x}", ambient::entropy()));
+        invocation.environment.push((MARK.into(), mark.clone()));
+        let body = serde_json::to_vec(&invocation)?;
         let header = [body.len() as u64, on_keepers_clock(deadline)].map(u64::to_ne_bytes).concat();
         let descriptors =
             Vec::from_iter(stdio.iter().map(AsRawFd::as_raw_fd).chain(supervisor_pipe.map(File::as_raw_fd)));
@@ -83,7 +91,7 @@ impl Keeper {
             errno => return Err(io::Error::from_raw_os_error(-errno)),
         };
         let pid = Pid::from_raw(keeper.id().expect("it has not been waited for") as i32);
-        Ok((Self { pid, command, socket }, Child { keeper, reports, status: None }))
+        Ok((Self { pid, command, socket }, Child { keeper, reports, status: None, mark }))
     }
 
     /// Has the keeper kill the command at `deadline`. A later call replaces the deadline.
@@ -142,7 +150,19 @@ impl Child {
 
     /// Returns once nothing is left of a command that has been killed.
     pub async fn gone(mut self) {
-        self.keeper.wait().await.ok();
+        if self.keeper.wait().await.is_ok_and(|status| status.signal().is_none()) {
+            return;
+        }
+        let variable = format!("{MARK}={}", self.mark);
+        let sweep = move || {
+            let kill_each = |all: Vec<descendants::Process>| {
+                all.iter().filter(|it| !it.is_exiting && kill(it.pid, Signal::SIGKILL).is_ok()).count()
+            };
+            while kill_each(descendants::and_all_below(descendants::with_variable(&variable))) > 0 {
+                std::thread::sleep(Duration::from_millis(1));
+            }
+        };
+        tokio::task::spawn_blocking(sweep).await.ok();
     }
 }
 

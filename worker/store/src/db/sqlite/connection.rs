@@ -289,7 +289,7 @@ mod tests {
 
     #[tokio::test]
     async fn a_long_read_leaves_the_callers_thread_and_is_still_answered_whole() {
-        let mut connection = Connection::open(":memory:".into(), true, true).await.unwrap();
+        let mut connection = Connection::open(":memory:".into(), false, true).await.unwrap();
         let long = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 2000000) SELECT i FROM n";
         let mut reading = connection.run(Sql::new(format!("SELECT COUNT(*) FROM ({long})")), true);
         assert!((&mut reading).now_or_never().is_none());
