@@ -43,8 +43,9 @@ pub const CLAIM_CHECK: Duration = Duration::from_millis(200);
 // waiting attempt is still wanted, so it must not wait for longer than a running one goes unchecked.
 const _: () = assert!(ascending(&[WORK_PER_CLAIM, POOL_GROWTH_DELAY, LONGEST_WAIT_FOR_SLOT, CLAIM_CHECK]));
 
-/// How long an eager pass goes on before its outcome or its start is committed without it.
-pub const LONGEST_EAGER_PASS: Duration = Duration::from_millis(20);
+/// How long an eager pass goes on before its outcome or its start is committed without it. This outlasts a
+/// garbage collector's pause, since a run that leaves its worker has to be replayed elsewhere.
+pub const LONGEST_EAGER_PASS: Duration = Duration::from_millis(75);
 /// How long a pass goes on before other runs move to another thread, and no longer wait for it.
 pub const SLOW_PASS: Duration = Duration::from_millis(150);
 /// How long the HTTP API waits for a worker to store the runs that it was offered, before it stores them itself.

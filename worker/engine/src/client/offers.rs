@@ -118,7 +118,7 @@ async fn make_offers(tell: Tell, mut runs: mpsc::UnboundedReceiver<Waiting>, mut
                 resume_at = Instant::now() + AFTER_DECLINE;
             }
         }
-        // The runs that a worker had no room for go to the next worker, unless this one had room for none.
+        // The runs that a worker had no room for are in the next offer, unless it had room for none.
         if stored.is_empty() {
             stored.resize(batch.len(), false);
         }

@@ -1,7 +1,13 @@
 //! Batches commits. Whenever the writer is free, the completions that are waiting go in one transaction. A completion waits
 //! only for others that are about to come, so a run that is alone never does.
 
-use std::{cell::RefCell, collections::VecDeque, convert::Infallible, rc::Rc, time::Duration};
+use std::{
+    cell::{Cell, RefCell},
+    collections::VecDeque,
+    convert::Infallible,
+    rc::Rc,
+    time::Duration,
+};
 
 use durable_core::{
     error::Error,
@@ -16,7 +22,9 @@ use tokio::{
 
 use crate::serve::{common::Worker, session::Session};
 
-const LONGEST_GATHERING: Duration = Duration::from_millis(4);
+const LONGEST_GATHERING: Duration = Duration::from_millis(8);
+/// A batch of this size has no more to gain from waiting for runs that are being started.
+const AMPLE_BATCH: usize = 24;
 const MAX_BATCH: usize = 512;
 /// No more completions join a batch once it has this many bytes of payloads.
 const MAX_BYTES: usize = 2 * 1024 * 1024;
@@ -26,6 +34,8 @@ const MAX_BYTES: usize = 2 * 1024 * 1024;
 pub(super) struct CommitQueue {
     waiting: RefCell<VecDeque<Entry>>,
     arrived: Notify,
+    /// Whether the worker is storing new runs, whose first attempts will follow.
+    is_starting: Cell<bool>,
 }
 
 struct Entry {
@@ -41,6 +51,14 @@ impl CommitQueue {
         self.waiting.borrow_mut().push_back(Entry { session, commit_item, bytes, reply });
         self.arrived.notify_one();
         replied.await.unwrap_or(Ok(CommitOutcome::Stale.into()))
+    }
+
+    pub async fn while_starting<T>(&self, starting: impl Future<Output = T>) -> T {
+        self.is_starting.set(true);
+        let started = starting.await;
+        self.is_starting.set(false);
+        self.arrived.notify_one();
+        started
     }
 
     pub async fn commit(&self, worker: &Worker, session: &Session) -> Infallible {
@@ -102,8 +120,13 @@ impl CommitQueue {
 
     /// A transaction costs the database as much as several more completions in it do.
     async fn let_quick_attempts_end(&self, session: &Session) {
+        let expects_more = || {
+            let count = self.waiting.borrow().len() + 1;
+            count + session.slots.slow() < session.claims.held(Role::Activity)
+                || count < AMPLE_BATCH && self.is_starting.get()
+        };
         let all_are_in = async {
-            while self.waiting.borrow().len() + 1 < session.claims.held(Role::Activity) && !session.slots.are_slow() {
+            while expects_more() && !session.slots.are_slow() {
                 self.arrived.notified().await;
             }
         };

@@ -48,6 +48,11 @@ impl Committer {
         }
     }
 
+    /// Runs an eager start. Meanwhile a small batch of eager commits waits, so that the new runs' attempts can join it.
+    pub async fn while_starting<T>(&self, starting: impl Future<Output = T>) -> T {
+        self.small.while_starting(starting).await
+    }
+
     /// Commits a completion, or a fallback if the database refuses it. Returns `Stale` unless the original completion
     /// is known to be committed.
     pub async fn complete(&self, claimed: &Claimed, completion: Completion) -> CommitOutcome {

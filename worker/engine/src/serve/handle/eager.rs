@@ -22,7 +22,7 @@ use super::{
     Handlers,
     copies::{Done, Job},
     pass::chosen_ids,
-    prefetch::{Past, PrefetchedHistory, is_long, opened},
+    prefetch::{Past, PrefetchedHistory, opened},
     replayer::LiveCopy,
 };
 use crate::serve::{common::Watch, session::Claimed};
@@ -195,15 +195,15 @@ impl Handlers {
             twice: worker.options.replay_twice,
         };
         let mut running = self.executors.passes.run_one(job);
-        // A long run would not become eager again, so it is not given up for one pause of a garbage collector.
-        let (posted, slow) =
-            (Instant::now(), if is_long(run) { timings::SLOW_PASS } else { timings::LONGEST_EAGER_PASS / 2 });
+        let posted = Instant::now();
         // Waiting behind many quick passes is no sign of trouble, so only a slow pass or a long wait ends this.
         let done = loop {
             if let Ok(done) = timeout(timings::LONGEST_EAGER_PASS, &mut running).await {
                 break done;
             }
-            if self.executors.passes.has_run_for(copy.place, slow) || posted.elapsed() >= timings::SLOW_PASS {
+            if self.executors.passes.has_run_for(copy.place, timings::LONGEST_EAGER_PASS * 3 / 4)
+                || posted.elapsed() >= timings::SLOW_PASS
+            {
                 self.exclusion.held_up.set(true);
                 worker.watch.notify();
                 spawn_local(async move { drop((running.await, guards)) });

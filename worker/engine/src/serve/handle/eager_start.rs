@@ -27,6 +27,17 @@ impl Handlers {
         now: Timestamp,
         expires: Duration,
     ) -> Option<Vec<bool>> {
+        self.committer.while_starting(self.store_runs(session, runs, queue_settings, now, expires)).await
+    }
+
+    async fn store_runs(
+        self: &Rc<Self>,
+        session: SessionId,
+        runs: Vec<NewRun>,
+        queue_settings: &Rc<QueueSettings>,
+        now: Timestamp,
+        expires: Duration,
+    ) -> Option<Vec<bool>> {
         let (worker, token) = (&self.worker, Token::random());
         let is_wanted = || ambient::time_of_day() < expires;
         if !is_wanted() || !runs.iter().all(|run| worker.registry.workflows.contains_key(&run.workflow)) {

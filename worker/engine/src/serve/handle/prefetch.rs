@@ -102,11 +102,6 @@ impl Handlers {
     }
 }
 
-/// Whether a run would cost much to read and replay again.
-pub(super) fn is_long(run: &Head) -> bool {
-    run.events() > MOST_EVENTS || run.bytes as usize > LARGE_BYTES
-}
-
 /// How many more steps the events open than they close.
 pub(super) fn opened<'a>(events: impl IntoIterator<Item = &'a Event>) -> i64 {
     events.into_iter().map(|event| i64::from(event.opens().is_some()) - i64::from(event.closes().is_some())).sum()

@@ -24,19 +24,20 @@ impl Intake {
         let has_cores_to_spare = ambient::cores() >= CORES_FOR_TWO_WORKERS;
         let next = || worker.supervisor.take_offer().map(Some).or(worker.lifecycle.is_draining().then_some(None));
         while let Some(offer) = worker.watch.when(next).await {
-            let (number, count) = (offer.number, offer.runs.len());
+            let number = offer.number;
             let is_working = self.session.claims.held(Role::Activity) > 0;
             let was_busy = self.session.slots.are_slow() || is_working && has_cores_to_spare;
             let stored = self.accept(offer).await.unwrap_or_default();
-            let is_busy = was_busy || stored.len() < count;
+            let is_busy = was_busy || stored.is_empty();
             worker.supervisor.tell(Up::Accepted { reply: OfferReply { number, stored }, is_busy });
         }
     }
 
     async fn accept(&self, Offer { runs, expires, .. }: Offer) -> Option<Vec<bool>> {
-        let is_settled = || self.room_for_offer() >= runs.len() || self.session.slots.are_slow();
+        let enough = runs.len().min(self.worker.options.concurrency * RUNS_PER_SLOT / 3);
+        let is_settled = || self.room_for_offer() >= enough || self.session.slots.are_slow();
         if !self.declines_offers() {
-            timeout(timings::WORK_PER_CLAIM, self.worker.watch.until(is_settled)).await.ok();
+            timeout(timings::LONGEST_WAIT_FOR_SLOT, self.worker.watch.until(is_settled)).await.ok();
         }
         let session = self.session.id().filter(|_| self.session.lease_holds() && !self.declines_offers())?;
         let (queue_settings, seen_at, seen) = self.last_peek.borrow().clone()?;

@@ -1,13 +1,19 @@
 //! Counts the attempts under way. While there are any, the session's lock is checked more often, and the session must
 //! not end.
 
-use std::{cell::Cell, rc::Rc, time::Duration};
+use std::{
+    cell::{Cell, RefCell},
+    rc::Rc,
+    time::Duration,
+};
 
 use tokio::time::Instant;
 
 use crate::serve::common::Watch;
 
 const SLOW_ATTEMPT: Duration = Duration::from_millis(25);
+/// One pause of a busy host makes every attempt slow, so a quick attempt is remembered for this long.
+const QUICK_MEMORY: Duration = Duration::from_millis(150);
 
 #[derive(Default)]
 pub(crate) struct Slots {
@@ -15,10 +21,10 @@ pub(crate) struct Slots {
     occupied: [Cell<usize>; 2],
     /// The same two counts, for only the attempts whose code has begun.
     begun: [Cell<usize>; 2],
-    /// How long the last attempt took.
-    last_took: Cell<Duration>,
-    /// When an attempt last ended, or one began while none was running.
-    last_progress: Cell<Option<Instant>>,
+    /// When each of those began, earliest first.
+    beginnings: RefCell<Vec<Instant>>,
+    was_last_slow: Cell<bool>,
+    last_quick_end: Cell<Option<Instant>>,
     watch: Watch,
 }
 
@@ -55,8 +61,14 @@ impl Slots {
 
     /// Whether attempts here take long enough that they are better spread over the workers, and not waited for.
     pub fn are_slow(&self) -> bool {
-        let is_still = self.last_progress.get().is_some_and(|progress| progress.elapsed() > SLOW_ATTEMPT);
-        self.last_took.get() > SLOW_ATTEMPT || self.any_begun() && is_still
+        let has_quick = self.last_quick_end.get().is_some_and(|end| end.elapsed() < QUICK_MEMORY);
+        !has_quick && (self.was_last_slow.get() || self.slow() > 0)
+    }
+
+    /// How many of the running attempts have already been slow.
+    pub fn slow(&self) -> usize {
+        let now = Instant::now();
+        self.beginnings.borrow().partition_point(|&began| now - began > SLOW_ATTEMPT)
     }
 
     /// Whether any activity's code is running inside this process.
@@ -68,9 +80,7 @@ impl Slots {
 impl Slot {
     pub fn begin(&mut self) {
         self.begun = Some(Instant::now());
-        if !self.slots.any_begun() {
-            self.slots.last_progress.set(self.begun);
-        }
+        self.slots.beginnings.borrow_mut().extend(self.begun);
         self.slots.begun[usize::from(self.command)].update(|count| count + 1);
     }
 }
@@ -81,8 +91,13 @@ impl Drop for Slot {
         slots.occupied[kind].update(|count| count - 1);
         if let Some(begun) = self.begun {
             slots.begun[kind].update(|count| count - 1);
-            slots.last_took.set(begun.elapsed());
-            slots.last_progress.set(Some(Instant::now()));
+            let (mut beginnings, now) = (slots.beginnings.borrow_mut(), Instant::now());
+            let place = beginnings.partition_point(|&other| other < begun);
+            beginnings.remove(place);
+            slots.was_last_slow.set(now - begun > SLOW_ATTEMPT);
+            if !slots.was_last_slow.get() {
+                slots.last_quick_end.set(Some(now));
+            }
         }
         slots.watch.notify();
     }
