@@ -6,7 +6,7 @@
 use std::{cell::Cell, rc::Rc};
 
 use durable_core::{
-    journal::{Entry, Event, ScheduledActivity, Seq, Timestamp},
+    journal::{Entry, Event, ScheduledActivity, Seq, Timestamp, millis},
     rules::{CommitOutcome, Completion, EagerPass, Head, LARGE_BYTES, Queue, Token},
     timings,
     workflow::{Journal, Pass},
@@ -104,7 +104,7 @@ impl Handlers {
         // A worker claims whatever is due until it is full. Only then can eager execution keep other runs waiting.
         let crowded = self.session.claims.held(Role::Activity) >= self.worker.options.concurrency;
         let may_jump_queue = queue_jumps < MOST_QUEUE_JUMPS
-            && claimed.since.elapsed() < timings::LONGEST_WAIT_FOR_SLOT
+            && was_quick(&completion)
             && run.priority >= queue_settings.priorities.last().copied().unwrap_or_default().max(Default::default());
 
         let (mut commit_item, token, mut kept) =
@@ -233,4 +233,14 @@ impl Handlers {
             && !worker.chaos.stops_caching();
         can_claim.then_some(next)
     }
+}
+
+/// Whether an attempt's own code was quick. Its waits for a slot and an interpreter say only that the worker is busy.
+fn was_quick(completion: &Completion) -> bool {
+    let Completion::Append(Event::ActivityCompleted { took_ms, .. } | Event::ActivityFailed { took_ms, .. }) =
+        completion
+    else {
+        return false;
+    };
+    took_ms.is_some_and(|ms| ms < millis(timings::LONGEST_WAIT_FOR_SLOT))
 }

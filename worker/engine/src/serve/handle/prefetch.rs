@@ -20,6 +20,9 @@ const MOST_EVENTS: i64 = 48;
 const MOST_BYTES: i64 = 1024 * 1024;
 /// How long an outcome waits for the journal that was requested when its attempt began.
 const LONGEST_READ: Duration = Duration::from_millis(250);
+/// With this many attempts in flight, an app's run is left to the journal worker that has it in memory. Replaying it here
+/// would cost more than the trips through the queues.
+const MOST_REPLAYS_IN_APPS: usize = 8;
 
 pub(super) struct PrefetchedHistory {
     pub past: Past,
@@ -56,7 +59,10 @@ impl Handlers {
         // A workflow that crashes the process loses the uncommitted outcome. That may happen only once to a step, and
         // never to an at-most-once step.
         let repeatable = matches!(&message.body, Ok(Body::Attempt { policy, .. }) if !policy.at_most_once);
+        let is_cheaper_elsewhere = worker.registry.app_workflows.contains(&*run.workflow)
+            && self.session.claims.held(Role::Activity) >= MOST_REPLAYS_IN_APPS;
         let is_eager = !worker.options.strict_roles
+            && !is_cheaper_elsewhere
             && repeatable
             && message.delivery.interruptions == 0
             && message.claim.message.step != Step::ALERT
