@@ -17,7 +17,7 @@ use durable_protocol::Role;
 use durable_store::{CommitItem, Committed, SessionId};
 use tokio::{
     sync::{Notify, oneshot},
-    time::timeout,
+    time::{Instant, timeout},
 };
 
 use crate::serve::{common::Worker, session::Session};
@@ -25,6 +25,8 @@ use crate::serve::{common::Worker, session::Session};
 const LONGEST_GATHERING: Duration = Duration::from_millis(8);
 /// A batch of this size has no more to gain from waiting for runs that are being started.
 const AMPLE_BATCH: usize = 24;
+/// Commits wait for each other only this soon after an eager start. Work from the queues comes in batches already.
+const AFTER_START: Duration = Duration::from_millis(250);
 const MAX_BATCH: usize = 512;
 /// No more completions join a batch once it has this many bytes of payloads.
 const MAX_BYTES: usize = 2 * 1024 * 1024;
@@ -36,6 +38,7 @@ pub(super) struct CommitQueue {
     arrived: Notify,
     /// Whether the worker is storing new runs, whose first attempts will follow.
     is_starting: Cell<bool>,
+    last_start: Cell<Option<Instant>>,
 }
 
 struct Entry {
@@ -57,6 +60,7 @@ impl CommitQueue {
         self.is_starting.set(true);
         let started = starting.await;
         self.is_starting.set(false);
+        self.last_start.set(Some(Instant::now()));
         self.arrived.notify_one();
         started
     }
@@ -68,7 +72,8 @@ impl CommitQueue {
                 self.arrived.notified().await;
                 continue;
             };
-            if first.commit_item.eager_pass.is_some() {
+            let has_new_runs = self.last_start.get().is_some_and(|start| start.elapsed() < AFTER_START);
+            if first.commit_item.eager_pass.is_some() && has_new_runs {
                 self.let_quick_attempts_end(session).await;
             }
             self.let_gather().await;
