@@ -16,6 +16,7 @@ use crate::{
 /// A checkpoint to store, and the channel that confirms when it is stored.
 pub type Checkpoint = (Json, oneshot::Sender<()>);
 
+/// One running attempt, as both its code and its worker see it.
 pub struct Core {
     pub run_id: Arc<str>,
     /// The attempt's run, and its step's number as the workflow knows it.

@@ -37,7 +37,7 @@ pub(super) struct History {
     pub closed: HashSet<Step>,
     /// The closed steps that the workflow cancelled, and so must drop again.
     pub cancelled: BTreeSet<Step>,
-    /// The keys of signals that have an answer.
+    /// The keys of signals whose senders already have a reply in the journal: an update's result, or a rejection.
     pub answered: HashSet<String>,
     /// The keys of signals that were rejected for their payloads. The flag is true if the workflow's code never saw the signal.
     pub rejected: HashMap<String, bool>,

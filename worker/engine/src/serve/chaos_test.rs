@@ -1,4 +1,5 @@
-//! Watches the runs and skips time during a chaos test. The supervisor gives this job to one of its workers.
+//! Reports the counts of runs during a chaos test, and makes timers fire early if the test asks for that. The
+//! supervisor gives this job to one of its workers.
 
 use std::{convert::Infallible, time::Duration};
 

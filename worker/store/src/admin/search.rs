@@ -130,7 +130,7 @@ impl Filter {
         let is = |condition: &str, value: &String| Sql::new(condition).bind(&**value);
         let named =
             |column: &str, name: &Option<String>| name.as_ref().map(|name| is(&format!("AND {column} = ?"), name));
-        // Each subquery is a count, which no planner turns into a join.
+        // Each subquery is a count, which no planner turns into a join. So each run's rows are looked up by its key.
         let count = |index: &Index, condition: &str, name: Option<Sql>| {
             let (from, key) = (tx.dialect.through(index, "o"), index.columns[0]);
             let select = format!("(SELECT COUNT(*) FROM {from} WHERE o.{key} = t.run_key AND {condition}");

@@ -23,8 +23,9 @@ use crate::{
 /// The most rows that are counted in each state.
 const MOST_COUNTED: u32 = 100_000;
 const FEW_REJECTED: u32 = 3;
-/// An inbox whose note has not been renewed for this long counts as no longer drained, and is reported so for a week.
+/// If no worker has stored an inbox's backlog for this long, `status` reports that nobody drains that inbox.
 const NOTE_LASTS: Duration = Duration::from_secs(30);
+/// How long `status` goes on reporting an inbox that nobody drains.
 const REMEMBERED: Duration = Duration::from_secs(7 * 86_400);
 const COLUMNS: Columns = &[("name", Name), ("backlog", Text), ("seen_at", Int)];
 

@@ -12,7 +12,8 @@ use tokio::time::timeout;
 
 use crate::serve::{commit::Committer, session::Claimed};
 
-/// The shortest time between two commits of an attempt's updates, unless its buffer fills and would block it.
+/// The shortest time between two commits of an attempt's updates. Updates that reach [`FULL_BYTES`] are committed at
+/// once, since the attempt must wait before it can add more.
 const INTERVAL: Duration = Duration::from_millis(25);
 
 pub(super) struct Relay<'a> {
