@@ -6,6 +6,7 @@ use serde_json::json;
 use crate::{api::ui, call, findings, own_server, read, with_file};
 
 on!(postgres: commits_are_synced_whatever_the_default, result_that_the_encoding_cannot_hold_stalls_its_run);
+on!(postgres: stream_item_that_cannot_be_stored_stalls_its_run);
 on!(mysqls: unsynced_server_gets_a_warning, result_over_the_packet_limit_stalls_its_run);
 on!(mysql: read_only_innodb_is_waited_out);
 on!(servers: pages_are_served_after_a_restart);
@@ -37,6 +38,7 @@ fn stalls_after_one_attempt(world: &World, print: &str, setting: &str) {
     world.durable(&["setup"]).warns(setting);
     assert!(findings(world, "server_setting")[0].contains(setting));
     let file = format!("activities.task.run = '''echo ran >> trail; [ -e open-job ] || {print}'''");
+    let file = format!("{file}\nactivities.task.stream_stderr = true");
     let _worker = with_file(world, &file, &[]);
     world.durable(&["start", "task", "--id=run"]).ok();
     assert_eq!(world.reaches("run", "stalled")["error"]["kind"], "unstorable");
@@ -47,12 +49,22 @@ fn stalls_after_one_attempt(world: &World, print: &str, setting: &str) {
     assert_eq!(world.result("run"), "");
 }
 
-fn result_that_the_encoding_cannot_hold_stalls_its_run(world: &World) {
+fn in_latin1(world: &World) -> World {
     let mut latin = World::new(Kind::Postgres);
     latin.url = latin.url.replace("/test_", "/latin_");
     let name = url::Url::parse(&latin.url).unwrap().path()[1..].to_owned();
     world.sql().run(&format!("CREATE DATABASE {name} ENCODING 'LATIN1' TEMPLATE template0"));
-    stalls_after_one_attempt(&latin, "echo 10 €", "LATIN1");
+    latin
+}
+
+fn result_that_the_encoding_cannot_hold_stalls_its_run(world: &World) {
+    stalls_after_one_attempt(&in_latin1(world), "echo 10 €", "LATIN1");
+}
+
+fn stream_item_that_cannot_be_stored_stalls_its_run(world: &World) {
+    for print in ["echo 10 € >&2", "{ echo 10 € >&2; sleep 600; }"] {
+        stalls_after_one_attempt(&in_latin1(world), print, "LATIN1");
+    }
 }
 
 fn result_over_the_packet_limit_stalls_its_run(world: &World) {

@@ -19,7 +19,7 @@ use durable_protocol::Role;
 use durable_store::Scope;
 use futures_util::FutureExt;
 use tokio::{
-    sync::mpsc,
+    sync::{SetOnce, mpsc},
     time::{Instant, sleep, timeout},
 };
 
@@ -154,15 +154,19 @@ impl Handlers {
             reservation,
         };
         slot.begin();
-        let mut relay = Relay::new(&self.committer, claimed, &core);
+        let refusal = SetOnce::new();
+        let mut relay = Relay::new(&self.committer, claimed, &core, &refusal);
         let mut outcome = tokio::select! {
             biased;
-            outcome = self.run_function(claimed, launch, &policy, requests, of_rates) => outcome,
+            outcome = self.run_function(claimed, launch, &policy, requests, &refusal, of_rates) => outcome,
             never = relay.run() => match never {},
         };
         let took = began.elapsed();
         drop(slot);
         relay.finish().await;
+        if let (Some(outcome), Some(cause)) = (&mut outcome, refusal.into_inner()) {
+            *outcome = Err(stall(cause));
+        }
 
         if let Some(Err(fault)) = outcome.take_if(|outcome| is_unstarted(outcome)) {
             let is_refusal = core.holds() && worker.registry.is_command(&message.name);
@@ -206,6 +210,7 @@ impl Handlers {
         launch: Launch,
         policy: &Policy,
         checkpoints: mpsc::Receiver<Checkpoint>,
+        refusal: &SetOnce<Failure>,
         of_rates: Vec<Permit>,
     ) -> Option<Outcome> {
         let function = &self.worker.registry.activities[&claimed.message.name];
@@ -220,6 +225,7 @@ impl Handlers {
                 Some(Fault::new(overdue.retryable()))
             }
             unstorable = self.store_checkpoints(claimed, checkpoints) => unstorable,
+            cause = refusal.wait() => Some(stall(cause.clone())),
             never = release_once_begun(of_rates) => match never {},
         };
         let last = running.stop(function.stop_timeout(), &span).await;
@@ -266,11 +272,15 @@ impl Handlers {
         while let Some((checkpoint, stored)) = requests.recv().await {
             match self.committer.try_complete(claimed, Completion::Progress { checkpoint: Some(checkpoint) }).await {
                 Ok(CommitOutcome::Done) => drop(stored.send(())),
-                refused => return refused.err().map(|cause| Fault { cost: Cost::Stall, ..Fault::new(cause) }),
+                refused => return refused.err().map(stall),
             }
         }
         None
     }
+}
+
+fn stall(cause: Failure) -> Fault {
+    Fault { cost: Cost::Stall, ..Fault::new(cause) }
 }
 
 fn ending_of(outcome: Option<&Outcome>) -> Ending<'_> {

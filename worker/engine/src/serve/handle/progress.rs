@@ -5,10 +5,10 @@ use std::{convert::Infallible, future::pending, time::Duration};
 use durable_core::{
     activity::{Core, FULL_BYTES},
     ambient,
-    journal::ProgressUpdate,
+    journal::{Failure, ProgressUpdate},
     rules::{Author, Completion},
 };
-use tokio::time::timeout;
+use tokio::{sync::SetOnce, time::timeout};
 
 use crate::serve::{commit::Committer, session::Claimed};
 
@@ -20,14 +20,16 @@ pub(super) struct Relay<'a> {
     committer: &'a Committer,
     claimed: &'a Claimed,
     core: &'a Core,
+    /// Why the database refused an update. Later ones are then not committed, since they would follow a gap.
+    refusal: &'a SetOnce<Failure>,
     author: Option<Author>,
     /// The update that is being committed, and may already be stored. Sending it again under the same number does no harm.
     under_way: Option<ProgressUpdate>,
 }
 
 impl<'a> Relay<'a> {
-    pub fn new(committer: &'a Committer, claimed: &'a Claimed, core: &'a Core) -> Self {
-        Self { committer, claimed, core, author: None, under_way: None }
+    pub fn new(committer: &'a Committer, claimed: &'a Claimed, core: &'a Core, refusal: &'a SetOnce<Failure>) -> Self {
+        Self { committer, claimed, core, refusal, author: None, under_way: None }
     }
 
     pub async fn run(&mut self) -> Infallible {
@@ -54,7 +56,7 @@ impl<'a> Relay<'a> {
 
     /// Commits one update. A stale claim is ignored, since the attempt is about to be stopped and its updates no longer count.
     async fn commit(&mut self) {
-        let Core { step: (_, step), number: attempt, progress_update, run_id, .. } = self.core;
+        let Core { step: (_, step), number: attempt, progress_update, .. } = self.core;
         let author = self.author.get_or_insert_with(|| Author {
             step: *step,
             attempt: *attempt,
@@ -63,12 +65,13 @@ impl<'a> Relay<'a> {
         });
         let progress_update =
             self.under_way.get_or_insert_with(|| progress_update.send_replace(ProgressUpdate::default()));
-        if let Err(cause) = self
-            .committer
-            .try_complete(self.claimed, Completion::ProgressUpdate(*author, progress_update.clone()))
-            .await
+        if !self.refusal.initialized()
+            && let Err(cause) = self
+                .committer
+                .try_complete(self.claimed, Completion::ProgressUpdate(*author, progress_update.clone()))
+                .await
         {
-            tracing::error!(run = &**run_id, "some of an attempt's stream or progress is lost: {:?}", cause.message());
+            self.refusal.set(cause).ok();
         }
         author.number += i64::from(!progress_update.items().is_empty());
         self.under_way = None;
