@@ -260,6 +260,27 @@ final class FleetTest extends TestCase
         $this->assertFileExists("$fleet->folder/deferred");
     }
 
+    public function testLaravelsSideEffectsStallAWorkflowAndPassInAnActivity(): void
+    {
+        $fleet = $this->fleet = new Fleet('sqlite');
+        $client = $fleet->serve('php ' . __DIR__ . '/apps/laravel.php durable:serve');
+        $effects = [
+            'query' => 'uses the database',
+            'request' => 'uses the network',
+            'mail' => 'sends a message',
+            'notification' => 'sends a message',
+            'job' => 'dispatches a job',
+        ];
+        foreach ($effects as $effect => $told) {
+            $client->start('effect', [$effect, true])->result(timeout: 90);
+            $run = $client->start('effect', [$effect, false]);
+            $fleet->until(fn () => $run->describe()['status'] !== 'running');
+            $this->assertSame('stalled', $run->describe()['status'], $effect);
+            $message = $run->describe()['error']['message'];
+            $this->assertMatchesRegularExpression("~$told at .*/laravel\.php:\d+~", $message);
+        }
+    }
+
     public function testDoctrineWorksWithoutAutoCommitAndSeesNoDurableTable(): void
     {
         $fleet = $this->fleet = new Fleet('mysql');

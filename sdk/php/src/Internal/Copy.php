@@ -46,11 +46,15 @@ final class Copy
         $this->ready = new \SplQueue();
     }
 
-    /** Stalls the run whose code is running, if any is, naming the app's innermost line. */
-    public static function refuse(string $what): void
+    /**
+     * Stalls the run whose code is running, if any is, naming the app's innermost line.
+     *
+     * @param int $since The first format that refuses this. Runs of earlier formats have to be able to finish.
+     */
+    public static function refuse(string $what, int $since = 0): void
     {
         $copy = self::$current;
-        if ($copy !== null) {
+        if ($copy !== null && $copy->format >= $since) {
             throw new \Error($copy->stall($what, debug_backtrace(DEBUG_BACKTRACE_IGNORE_ARGS)));
         }
     }

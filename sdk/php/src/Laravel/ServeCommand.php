@@ -9,12 +9,21 @@ use DurableWorker\Attempt;
 use DurableWorker\ConfiguresApp;
 use DurableWorker\Internal\Copy;
 use DurableWorker\Internal\Method;
-use Illuminate\Database\Events\QueryExecuted;
 use Symfony\Component\Finder\Finder;
 
 /** @internal */
 final class ServeCommand extends \Illuminate\Console\Command
 {
+    /** Laravel's events that tell of a side effect, each with the first format in which a workflow is refused it. */
+    private const EFFECTS = [
+        \Illuminate\Database\Events\QueryExecuted::class => ['uses the database', 0],
+        \Illuminate\Http\Client\Events\RequestSending::class => ['uses the network', 3],
+        \Illuminate\Mail\Events\MessageSending::class => ['sends a message', 3],
+        \Illuminate\Notifications\Events\NotificationSending::class => ['sends a message', 3],
+        \Illuminate\Queue\Events\JobQueued::class => ['dispatches a job', 3],
+        \Illuminate\Queue\Events\JobProcessing::class => ['dispatches a job', 3],
+    ];
+
     /** @var string */
     protected $name = 'durable:serve';
     /** @var string */
@@ -32,7 +41,9 @@ final class ServeCommand extends \Illuminate\Console\Command
                 $this->laravel->make($class)->configureApp($app);
             }
         }
-        $this->laravel->make('events')->listen(QueryExecuted::class, static fn() => Copy::refuse('uses the database'));
+        foreach (self::EFFECTS as $event => $refusal) {
+            $this->laravel->make('events')->listen($event, static fn() => Copy::refuse(...$refusal));
+        }
         $app->catalogue->afterTurn = (new Scope($this->laravel))->reset(...);
         $app->main();
     }
