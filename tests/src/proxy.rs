@@ -47,6 +47,8 @@ pub struct Proxy {
 
 struct Shared {
     link: watch::Sender<Link>,
+    /// Changes whenever the link goes down, so that a connection closes even if the link is sound again before it looks.
+    outages: watch::Sender<()>,
     /// How many COMMITs it has counted while losing replies, and how many replies it has lost.
     commits: watch::Sender<(u64, u64)>,
     all_commits: AtomicU64,
@@ -62,6 +64,7 @@ impl Proxy {
             url.port().unwrap(),
             Arc::new(Shared {
                 link: watch::Sender::new(Link::Sound),
+                outages: watch::Sender::default(),
                 commits: watch::Sender::default(),
                 all_commits: 0.into(),
                 in_a_row: 0.into(),
@@ -83,6 +86,7 @@ impl Proxy {
     /// Changes how the proxy treats its connections.
     pub fn set(&self, link: Link) {
         self.shared.link.send_replace(link);
+        self.shared.outages.send_if_modified(|()| link == Link::Down);
     }
 
     /// How the proxy treats its connections.
@@ -113,6 +117,7 @@ impl Drop for Proxy {
 }
 
 async fn forward(mut client: TcpStream, port: u16, shared: Arc<Shared>) -> std::io::Result<()> {
+    let mut outages = shared.outages.subscribe();
     let (mut server, mut link) = (TcpStream::connect(("127.0.0.1", port)).await?, shared.link.subscribe());
     [&client, &server].into_iter().try_for_each(|stream| stream.set_nodelay(true))?;
     let (mut request, mut reply, mut lose_reply) = (vec![0; 16 * 1024], vec![0; 16 * 1024], false);
@@ -121,6 +126,7 @@ async fn forward(mut client: TcpStream, port: u16, shared: Arc<Shared>) -> std::
         let (read, upward) = tokio::select! {
             biased;
             _ = link.wait_for(|link| *link == Link::Down) => return Ok(()),
+            _ = outages.changed() => return Ok(()),
             read = client.read(&mut request) => (read.unwrap_or(0), true),
             read = server.read(&mut reply) => (read.unwrap_or(0), false),
         };

@@ -1,5 +1,10 @@
 //! Servers that are down, restart, fail over, or run out of something.
 
+use std::{
+    io::{Read, Write},
+    net::{TcpListener, TcpStream},
+};
+
 use durable_tests::{Connection, Finished, Kind, Link, Proxy, Server, World, binary, block_on, on, until};
 use durable_worker::{
     Client,
@@ -156,4 +161,20 @@ fn many_producers_and_consumers_meet_no_deadlock(world: &World) {
     world.all_complete(40);
     supervisor.stop();
     assert_eq!(world.deadlocks(), 0);
+}
+
+#[test]
+fn the_proxys_shortest_outage_closes_every_connection() {
+    let server = TcpListener::bind("127.0.0.1:0").unwrap();
+    let proxy = Proxy::to(&format!("tcp://{}", server.local_addr().unwrap()));
+    for _ in 0..50 {
+        let mut client = TcpStream::connect(proxy.url.trim_start_matches("tcp://")).unwrap();
+        let (mut accepted, _) = server.accept().unwrap();
+        accepted.write_all(b"1").unwrap();
+        client.read_exact(&mut [0]).unwrap();
+        proxy.set(Link::Down);
+        proxy.set(Link::Sound);
+        accepted.write_all(b"2").ok();
+        assert_eq!(client.read(&mut [0]).unwrap_or(0), 0);
+    }
 }
