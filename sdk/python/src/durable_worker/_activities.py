@@ -16,6 +16,7 @@ from . import _awaiting, _background, _claim, _forks, _output, _tracking
 from ._attempt import Attempt
 from ._channel import Channel, Frame
 from ._contracts import Activity
+from ._debugging import Debugging
 from ._failure import Mismatch, Stall, dump, load
 from ._outcomes import failed, succeeded
 from ._threads import Threads
@@ -36,8 +37,8 @@ class _Job:
         self.id: int = frame["attempt"]
         self.begin_by: int = frame["begin_by"]
         self.activity, self.attempt, self._text = activity, Attempt(engine, frame), frame["input"]
-        self.background = _background.Background()
         self.lines = _output.Lines(partial(engine.log, self.id))
+        self.background = _output.Background(self.lines)
         self._unawaited: dict[object, str] = {}
 
     def enter(self) -> None:
@@ -75,6 +76,7 @@ class Activities:
         self._jobs: dict[int, _Job] = {}
         self._asked: dict[int, Future[str]] = {}
         self._asks = itertools.count()
+        self._debugging = Debugging(self.send)
 
     def serve(self, lifespans: Sequence[Hook], hello: Frame) -> None:
         with asyncio.Runner() as runner:
@@ -93,8 +95,10 @@ class Activities:
         async with AsyncExitStack() as stack:
             await _enter(stack, lifespans)
             self._threads = Threads()
-            self._watchdog = Watchdog(self._loop, partial(self.send, {"type": "pong"}), self._tell_blocked)
-            self._channel.greet(hello)
+            pong = partial(self.send, {"type": "pong"})
+            self._watchdog = Watchdog(self._loop, pong, self._tell_blocked, self._debugging)
+            self._debugging.welcome(self._channel.greet(hello))
+            self._debugging.prepare()
             closed: Future[None] = Future()
             threading.Thread(target=self._read, args=[closed], name="frames", daemon=True).start()
             with suppress(EOFError, ConnectionError):
@@ -111,6 +115,7 @@ class Activities:
         """Handles one frame, and returns the new job if the frame starts an attempt."""
         match frame["type"]:
             case "attempt":
+                self._debugging.prepare()
                 self._jobs[frame["attempt"]] = new = _Job(self, self._activities[frame["activity"]], frame)
                 return new
             case "stop" if job := self._jobs.get(frame["attempt"]):

@@ -12,12 +12,14 @@ from contextlib import suppress
 from dataclasses import asdict
 from typing import Any, Concatenate, NoReturn, ParamSpec, Protocol, TypeVar, TypeVarTuple, Unpack, overload
 
-from . import _ambient, _forks, _output
+from . import _ambient, _debugpy, _forks, _output
 from ._activities import Activities, Hook
 from ._attempt import Attempt
 from ._channel import Channel, Frame
 from ._context import Context
 from ._contracts import Activity, Limit, Options, Startable, Workflow
+from ._debugging import Debugging
+from ._failure import MAX_ROW_BYTES, check_size
 from ._starts import ScheduleOptions, schedule_order
 from ._values import milliseconds
 from ._workflows import Workflows
@@ -51,6 +53,8 @@ class App:
         self._schedules: list[Frame] = []
         self._lifespans: list[Hook] = []
         self._hooks: list[Hook] = []
+        # These register activities that are known only once the app has been imported, such as an agent's tools.
+        self._registrars: list[Callable[[], object]] = []
 
     @overload
     def workflow(self, function: Callable[Concatenate[Context, P], Awaitable[Out]], /) -> Workflow[P, Out]: ...
@@ -128,6 +132,7 @@ class App:
     ) -> None:
         """Starts a run of a workflow or an activity at each tick of `cron`, or at the interval `every`."""
         order = schedule_order(workflow, arguments, options)
+        check_size(order.packed, f"input of the schedule {name!r}", MAX_ROW_BYTES, "pass the id of the data instead")
         if "every" in order.fields:
             order.fields["every_ms"] = milliseconds(order.fields.pop("every"))
         what = {"workflow": order.target.name, "is_job": order.is_job, "input": order.packed}
@@ -146,6 +151,8 @@ class App:
     def main(self) -> NoReturn:
         """Serves the worker that started this process, until the worker closes the connection."""
         role = os.environ.pop("DURABLE_INTERPRETER", None)
+        if role is None and _debugpy.is_attached():
+            raise SystemExit(_debugpy.run_dev())
         if role is None:
             command = " ".join(["python", *sys.orig_argv[1:]])
             raise SystemExit(f"A worker runs this program. Try: durable dev --app '{command}'")
@@ -159,13 +166,16 @@ class App:
         with suppress(EOFError, ConnectionResetError):
             if role == "workflows":
                 workflows = Workflows(channel, self._workflows, self._activities)
+                debugging = Debugging(channel.send)
                 with _ambient.wall_clock():
-                    channel.greet(hello)
-                    workflows.serve()
+                    debugging.welcome(channel.greet(hello))
+                    workflows.serve(debugging.prepare)
             Activities(channel, self._activities, self._hooks).serve(self._lifespans, hello)
         raise SystemExit
 
     def _hello(self) -> Frame:
+        for register in self._registrars:
+            register()
         contracts = [*self._workflows.values(), *self._activities.values()]
         if not contracts:
             raise SystemExit("the app has no workflow or activity: import their modules before calling main")

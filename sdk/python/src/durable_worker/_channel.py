@@ -72,9 +72,10 @@ class Channel:
             self._received.append(from_json(unread[4:end]))
             del unread[:end]
 
-    def greet(self, hello: Frame) -> None:
+    def greet(self, hello: Frame) -> Frame:
+        """Says hello, and returns the engine's welcome."""
         self.send({"type": "hello", "versions": VERSIONS, **hello})
-        self.receive()
+        return self.receive()
 
     def close(self) -> None:
         self._socket.close()

@@ -16,7 +16,9 @@ from ._values import Duration
 
 T = TypeVar("T")
 
-MAX_VALUE_BYTES = 4 * 1024 * 1024
+MAX_VALUE_BYTES = 32 * 1024 * 1024
+MAX_ROW_BYTES = 4 * 1024 * 1024
+"""The limit of a value that is kept outside the journal, such as a checkpoint or a row of the inbox."""
 _TEXT = 8000
 _FIELD = 2000
 _ALL_FIELDS = 16_000
@@ -100,14 +102,17 @@ def as_failure(error: BaseException) -> Failure | None:
     return error if isinstance(error, Failure) else None
 
 
-def pack(converter: Codec[T], value: T, what: str, format: int = FORMAT) -> str:
-    return check_size(converter.encode(value, what, format), what)
+def pack(converter: Codec[T], value: T, what: str, format: int = FORMAT, limit: int = MAX_VALUE_BYTES) -> str:
+    return check_size(converter.encode(value, what, format), what, limit)
 
 
-def check_size(text: str, what: str) -> str:
-    if len(text) > MAX_VALUE_BYTES:
-        remedy = "store it as a blob, and pass the reference"
-        raise Failure(f"the {what} is over the limit of 4 MiB: {remedy}", kind="payload")
+def check_size(
+    text: str, what: str, limit: int = MAX_VALUE_BYTES, remedy: str = "store it as a blob, and pass the reference"
+) -> str:
+    """Refuses a value whose JSON or whose hints have more bytes than the limit."""
+    # A character has at most four bytes, so most values need not be measured.
+    if len(text) * 4 > limit and any(len(part.encode(errors="replace")) > limit for part in text.split(SEPARATOR)):
+        raise Failure(f"the {what} is over the limit of {limit >> 20} MiB: {remedy}", kind="payload")
     return text
 
 
@@ -139,7 +144,7 @@ def _describe(error: BaseException, retryable: bool, causes: int) -> dict[str, A
             return error._received
         # A subclass may use these names for fields of its own, of any type.
         kind = error.kind[:_FIELD] if isinstance(error.kind, str) else kind
-        details, retryable = _plain(error.details, MAX_VALUE_BYTES // 2), bool(error.retryable)
+        details, retryable = _plain(error.details, MAX_ROW_BYTES // 2), bool(error.retryable)
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.startswith(_PACKAGE)]
     cause = error.__cause__ or (None if error.__suppress_context__ else error.__context__)
     if isinstance(error, BaseExceptionGroup):

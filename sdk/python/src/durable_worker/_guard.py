@@ -49,7 +49,7 @@ _WATCHED = _EVENTS | _EVENTS_OF_FORMAT_3
 _HARMLESS = {
     *("importlib", "_frozen_importlib", "_frozen_importlib_external", "zoneinfo", "gettext"),
     *("logging", "structlog", "loguru", "sentry_sdk", "warnings", "linecache", "traceback"),
-    *("coverage", "bdb", "pdb", "pydevd", "_pydevd_bundle", "debugpy"),
+    *("coverage", "bdb", "pdb", "pydevd", "debugpy"),
 }
 # These packages also have decorators, and a function that they wrap is still the workflow's own code.
 _TRACERS = {"sentry_sdk", "opentelemetry", "loguru"}
@@ -132,7 +132,9 @@ def is_exempt() -> bool:
 
 
 def _package(frame: FrameType) -> str:
-    return str(frame.f_globals.get("__name__", "")).partition(".")[0]
+    name = str(frame.f_globals.get("__name__", ""))
+    # pydevd, which is the debugger in debugpy and in PyCharm, is a dozen top-level modules.
+    return "pydevd" if name.startswith(("pydevd_", "_pydev")) else name.partition(".")[0]
 
 
 def is_library(path: str) -> bool:

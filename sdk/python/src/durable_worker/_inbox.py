@@ -8,6 +8,7 @@ from typing import Any, TypeVar, TypeVarTuple, Unpack, overload
 from ._awaiting import must_be_awaited, run_sync
 from ._codec import split
 from ._contracts import Runnable, Signal, Startable, Workflow
+from ._failure import MAX_ROW_BYTES, check_size
 from ._sql import Database, check_connection
 from ._starts import (
     Order,
@@ -78,6 +79,8 @@ class _Rows:
         # The inbox would reject such a row only after the commit.
         for text in (run_id, *(str(row[name]) for name in ("signal_key", "trace") if name in row)):
             _check(text)
+        for name in row.keys() & {"payload", "hints", "signal_payload", "signal_hints"}:
+            check_size(str(row[name]), "payload of a row in the inbox", MAX_ROW_BYTES, "use a Client, or pass a Blob")
         if row.get("priority", 0) not in range(-2, 3):
             raise ValueError("a priority is a whole number from -2 to 2")
         insert = f"INSERT INTO durable_inbox ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"

@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, NoReturn, TypeVar
 
 from ._codec import SEPARATOR, codec
 from ._contracts import Runnable
@@ -26,10 +26,26 @@ class RunStatus(Generic[Out]):
     status: Literal["running", "stalled", "completed", "failed", "cancelled", "terminated"]
     progress: Any
     result: Out | None
-    """The result, if the run has completed."""
+    """The result, if the run has completed. Reading one of over 4 MiB raises ValueError."""
     error: Failure | None
     created_at: datetime
     updated_at: datetime
+
+
+class _LargeResult(RunStatus[Any]):
+    """A completed run whose result the view leaves out. Reading that raises, since None would be a wrong result."""
+
+    @property
+    def result(self) -> NoReturn:
+        remedy = f"get it with client.run({self.id!r}).result()"
+        raise ValueError(f"the run's result is over 4 MiB, which is more than status can read: {remedy}")
+
+    @result.setter
+    def result(self, _: object) -> None:
+        pass
+
+    def __repr__(self) -> str:
+        return f"<RunStatus of {self.id!r}: completed, with a result of over 4 MiB>"
 
 
 async def read_status(connection: object, run_id: str, target: Runnable[..., Any] | None) -> RunStatus[Any] | None:
@@ -47,10 +63,11 @@ async def read_status(connection: object, run_id: str, target: Runnable[..., Any
     workflow, status, progress, result, hints, failure, created_at, updated_at = row
     if target and target.name != workflow:
         raise TypeError(f"{run_id!r} is a run of {workflow!r}, and not of {target!r}: pass that one, or only the id")
+    kind = _LargeResult if status == "completed" and result is None else RunStatus
     if result is not None:
         text = result + SEPARATOR + hints if hints else result
         result = unpack(target._result if target else codec(Any), text, "run's result")
-    return RunStatus(
+    return kind(
         id=run_id,
         workflow=workflow,
         status=status,

@@ -9,6 +9,7 @@ from contextvars import Context
 from queue import SimpleQueue
 
 from . import _output
+from ._debugging import Debugging
 
 _TIMEOUT_SECONDS = 2
 # The wait is made in parts, so that a process that was frozen does not blame its loop as it wakes.
@@ -20,10 +21,15 @@ class Watchdog:
     """Watches an event loop. It must be made on the loop's thread."""
 
     def __init__(
-        self, loop: asyncio.AbstractEventLoop, pong: Callable[[], object], blocked: Callable[[Context], object]
+        self,
+        loop: asyncio.AbstractEventLoop,
+        pong: Callable[[], object],
+        blocked: Callable[[Context], object],
+        debugging: Debugging,
     ) -> None:
         """While the loop is blocked, `blocked` is called from time to time, with the context of what blocks it."""
         self._loop, self._pong, self._blocked, self._thread = loop, pong, blocked, threading.get_ident()
+        self._debugging = debugging
         self._pings: SimpleQueue[threading.Event] = SimpleQueue()
         threading.Thread(target=self._watch, name="watchdog", daemon=True).start()
 
@@ -40,7 +46,7 @@ class Watchdog:
         while True:
             answered = self._pings.get()
             parts = 0
-            while not answered.wait(_TIMEOUT_SECONDS / _PARTS):
+            while not answered.wait(_TIMEOUT_SECONDS / _PARTS) and not self._debugging.has_begun:
                 context, stack = self._look()
                 self._blocked(context)
                 if (parts := parts + 1) == _PARTS:

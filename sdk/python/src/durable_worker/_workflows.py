@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NoReturn
 
 from . import _ambient, _guard, _output, _unawaited
@@ -36,10 +36,12 @@ class Workflows:
         order_as_completed()
         watch_gather()
 
-    def serve(self) -> NoReturn:
+    def serve(self, before_exchange: Callable[[], None] = lambda: None) -> NoReturn:
         _output.current.set(self._lines)
         while len(self._stubborn) < _MOST_STUBBORN:
-            self.handle(self._channel.receive())
+            frame = self._channel.receive()
+            before_exchange()
+            self.handle(frame)
         _output.current.set(None)
         raise SystemExit("many workflows go on however often they are cancelled: let CancelledError end their loops")
 
@@ -47,6 +49,7 @@ class Workflows:
         """Handles one frame from the engine. Call it within `_ambient.wall_clock`."""
         if frame["type"] == "check":
             self._channel.put(self._check(frame))
+            self._lines.flush()
             return self._channel.send({"type": "idle"})
         number, idle = frame["copy"], _IDLE
         if frame["type"] == "start":
@@ -97,7 +100,12 @@ class Workflows:
             await cx._handlers.finish()
             await copy.loop.close_generators()
         await copy.check_awaited()
-        return pack(workflow._result, result, "workflow's result", copy.format)
+        try:
+            return pack(workflow._result, result, "workflow's result", copy.format)
+        except Failure as too_large:
+            # The work is done, so the run stalls until the code is mended.
+            copy.end({"type": "not_durable", "message": str(too_large)})
+            raise
 
     def _read_input(self, copy: Copy, workflow: Workflow[Any, Any], text: str) -> Any:
         try:

@@ -1,25 +1,28 @@
 """Tests for your own workflows and activities. The pytest fixtures `durable` and `durable_chaos` hand these out."""
 
+import asyncio
 import inspect
 import json
 import os
 import re
-import shutil
 import socket
 import sqlite3
 import subprocess
 import sysconfig
 from base64 import b64decode, b64encode
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future
+from collections.abc import Awaitable, Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager
-from datetime import timedelta
+from contextvars import copy_context
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any, Generic, ParamSpec, Self, TypeVar, TypeVarTuple, Unpack
 
 from . import _ambient
 from ._attempt import Attempt
+from ._awaiting import resolved
+from ._binaries import binary
 from ._channel import Channel, Frame
 from ._claim import Claim
 from ._codec import FORMAT, SEPARATOR
@@ -45,15 +48,27 @@ __all__ = ["Chaos", "TestAttempt", "TestRun"]
 _ambient.install()
 
 
-def _binary(name: str) -> str:
-    if found := shutil.which(name, path=sysconfig.get_path("scripts")) or shutil.which(name):
-        return found
-    raise FileNotFoundError(f"there is no {name} on the path: install the wheel of durable-worker, which has it")
-
-
 def _environment() -> dict[str, str]:
     """Returns the environment without `DURABLE_*`, so that a test cannot reach the developer's own database."""
     return {name: value for name, value in os.environ.items() if not name.startswith("DURABLE_")}
+
+
+class _MockLoop:
+    """The event loop of a run's async mocks. It has a thread of its own, since the test may be running a loop too."""
+
+    def __init__(self) -> None:
+        self._runner = asyncio.Runner()
+        self._thread: ThreadPoolExecutor | None = None
+
+    def run(self, result: Awaitable[object]) -> object:
+        self._thread = self._thread or ThreadPoolExecutor(1, "mocks")
+        return self._thread.submit(self._runner.run, resolved(result), context=copy_context()).result()
+
+    def close(self) -> None:
+        if self._thread:
+            self._thread.submit(self._runner.close)
+            self._thread.shutdown()
+            self._thread = None
 
 
 class TestRun(Generic[Out]):
@@ -74,7 +89,7 @@ class TestRun(Generic[Out]):
         input = pack(workflow._input, workflow._gather(arguments, named), "input")
         ours, theirs = socket.socketpair()
         with theirs:
-            self._engine = subprocess.Popen([_binary("durable"), "test-kit"], stdin=theirs.fileno(), env=_environment())
+            self._engine = subprocess.Popen([binary("durable"), "test-kit"], stdin=theirs.fileno(), env=_environment())
         self._channel, self._converter = Channel(ours), workflow._result
         self._workflows = Workflows(self._channel, workflow.app._workflows, workflow.app._activities)
         self._mocks: dict[tuple[str, bool], tuple[Runnable[..., Any], Callable[..., Any]]] = {}
@@ -82,15 +97,26 @@ class TestRun(Generic[Out]):
         self._calls: defaultdict[tuple[str, bool], list[Any]] = defaultdict(list)
         self._mistake: BaseException | None = None
         self._channel.greet({"workflows": list(workflow.app._workflows)})
-        self._channel.send({"type": "begin", "workflow": workflow.name, "input": input})
+        self._begin: Frame | None = {"type": "begin", "workflow": workflow.name, "input": input}
+        self._mock_loop = _MockLoop()
         self.mock(SEND_SIGNAL, lambda _: None)
 
-    def mock(self, what: Runnable[..., T], mock: Callable[..., T]) -> Self:
-        """Stands in for an activity, once for each attempt, or for a child workflow. It can raise as they would."""
-        if not callable(mock) or inspect.iscoroutinefunction(mock):
-            raise TypeError("a mock is a plain function of the arguments, such as lambda order: 'paid'")
+    def starting_at(self, time: datetime) -> Self:
+        """Sets the time at which the run starts, and from which its clock moves on."""
+        if not isinstance(time, datetime) or time.utcoffset() is None or time.timestamp() < 0:
+            raise ValueError("a run starts at a time since 1970 with a zone, such as datetime(2030, 1, 31, tzinfo=UTC)")
+        if self._begin is None:
+            raise RuntimeError("the run has started already: call starting_at first")
+        self._begin["now"] = round(time.timestamp() * 1000)
+        return self
+
+    def mock(self, what: Runnable[..., T], mock: Callable[..., T | Awaitable[T]]) -> Self:
+        """Stands in for an activity, once for each attempt, or for a child workflow. It can raise, and be async."""
+        if not callable(mock):
+            raise TypeError("a mock is a function of the arguments, such as lambda order: 'paid'")
         self._mocks[what.name, isinstance(what, Workflow)] = what, mock
-        self._order(type="mock", name=what.name, child=isinstance(what, Workflow))
+        if self._begin is None:
+            self._order(type="mock", name=what.name, child=isinstance(what, Workflow))
         return self
 
     def calls(self, what: Runnable[..., Any]) -> list[Any]:
@@ -162,6 +188,7 @@ class TestRun(Generic[Out]):
         self._engine.kill()
         self._engine.wait()
         self._workflows.discard_all()
+        self._mock_loop.close()
 
     def __enter__(self) -> Self:
         return self
@@ -175,6 +202,11 @@ class TestRun(Generic[Out]):
 
     def _order(self, **order: object) -> str:
         __tracebackhide__ = True
+        if begin := self._begin:
+            self._begin = None
+            self._channel.send(begin)
+            for what, mock in list(self._mocks.values()):
+                self.mock(what, mock)
         self._channel.send(order)
         while (frame := self._channel.receive())["type"] not in ("outcome", "trouble"):
             if frame["type"] == "mock":
@@ -195,7 +227,8 @@ class TestRun(Generic[Out]):
             self._sent.append({name: text for name, _, text in members(frame["input"])})
         try:
             self._calls[key].append(input := unpack(what._input, frame["input"], "input"))
-            return succeeded(what, what._parameters.relay(mock, input), FORMAT)
+            result = what._parameters.relay(mock, input)
+            return succeeded(what, self._mock_loop.run(result) if inspect.isawaitable(result) else result, FORMAT)
         except BaseException as error:
             # An assertion that fails in a mock fails the test, and is no reason for another attempt.
             if isinstance(error, AssertionError) or not isinstance(error, Exception):
@@ -288,7 +321,7 @@ class Chaos:
         It raises `AssertionError` if a run fails or stalls, or with `same_results` if an activity is not idempotent.
         """
         __tracebackhide__ = True
-        command = [_binary("durable-supervisor"), f"--database={self.database}", f"--app={app}", "--activity=1"]
+        command = [binary("durable-supervisor"), f"--database={self.database}", f"--app={app}", "--activity=1"]
         command += ["--chaos-at=before-commit", "--stop-when-done", "--skip-timers", "--report=json"]
         command += [f"--timeout={milliseconds(timeout)}ms", *["--same-results"] * same_results, *options]
         path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", os.defpath)])
@@ -310,7 +343,7 @@ class Chaos:
 
         self._durable("result", run_id, "--timeout=1s")
         # Only the API gives a result with its hints.
-        command = [_binary("durable"), f"--database={self.database}", "ui", "--listen=127.0.0.1:0", "--read-only"]
+        command = [binary("durable"), f"--database={self.database}", "ui", "--listen=127.0.0.1:0", "--read-only"]
         with subprocess.Popen(command, env=_environment(), stderr=subprocess.PIPE, text=True) as server:
             try:
                 addresses = (re.search(r"127\.0\.0\.1:\d+", line) for line in server.stderr or ())
@@ -320,7 +353,7 @@ class Chaos:
                 server.kill()
 
     def _durable(self, *arguments: str) -> str:
-        command = [_binary("durable"), f"--database={self.database}", *arguments]
+        command = [binary("durable"), f"--database={self.database}", *arguments]
         ended = subprocess.run(command, env=_environment(), capture_output=True, encoding="utf-8", check=False)
         if ended.returncode:
             raise AssertionError(ended.stderr)

@@ -1,7 +1,18 @@
 """Clients of the HTTP API, at DURABLE_URL or on 127.0.0.1:7878, with DURABLE_TOKEN if that is set."""
 
 from ._async import AsyncClient, AsyncRun
-from ._calls import ApiError, ApiWarning, StreamEvent, UnknownRun
+from ._calls import ApiError, ApiWarning, PlannedStep, RetryPlan, StreamEvent, UnknownRun
 from ._sync import Client, Run
 
-__all__ = ["ApiError", "ApiWarning", "AsyncClient", "AsyncRun", "Client", "Run", "StreamEvent", "UnknownRun"]
+__all__ = [
+    "ApiError",
+    "ApiWarning",
+    "AsyncClient",
+    "AsyncRun",
+    "Client",
+    "PlannedStep",
+    "RetryPlan",
+    "Run",
+    "StreamEvent",
+    "UnknownRun",
+]

@@ -12,7 +12,7 @@ from .._inbox import within
 from .._starts import ScheduleOptions, StartOptions
 from .._values import NOTHING, Blob, Duration
 from . import _calls
-from ._calls import StreamEvent
+from ._calls import NOT_GIVEN, RetryPlan, StreamEvent
 from ._sharing import AsyncSharing
 
 Ts = TypeVarTuple("Ts")
@@ -194,10 +194,29 @@ class AsyncRun(Generic[Out]):
         """Stops the run now, running no code."""
         await self._client._do(_calls.act(self._address, "terminate", reason=reason))
 
-    async def retry(self, *, now: bool = False, from_start: bool = False, accept_inputs: bool = False) -> None:
-        """Resumes a failed or stalled run. With `accept_inputs`, it does so even if its steps' inputs have changed."""
-        options = {"now": now, "from_start": from_start, "accept_inputs": accept_inputs}
-        await self._client._do(_calls.act(self._address, "retry", **options))
+    @overload
+    async def retry(self, *, now: bool = False, from_start: bool = False, accept_inputs: bool = False) -> None: ...
+    @overload
+    async def retry(
+        self, *, from_step: int, result: object = ..., dry_run: bool = False, accept_inputs: bool = False
+    ) -> RetryPlan: ...
+    async def retry(
+        self,
+        *,
+        now: bool = False,
+        from_start: bool = False,
+        accept_inputs: bool = False,
+        from_step: int | None = None,
+        result: object = NOT_GIVEN,
+        dry_run: bool = False,
+    ) -> RetryPlan | None:
+        """Resumes a failed or stalled run. With `accept_inputs`, it does so even if its steps' inputs have changed.
+
+        With `from_step`, the run goes back to that step, even if it has completed, and the plan says what is done
+        again. That step then takes `result` instead of running, if one is given. A `dry_run` changes nothing.
+        """
+        flags = {"now": now, "from_start": from_start, "accept_inputs": accept_inputs}
+        return await self._client._do(_calls.retry(self._address, from_step, result, dry_run, **flags))
 
     async def describe(self) -> dict[str, Any]:
         """Returns what `durable show --json` prints, with the first page of its events."""

@@ -14,7 +14,7 @@ from urllib.parse import quote, urlencode
 from .._codec import FORMAT, SEPARATOR, Codec, split
 from .._codec.members import members, with_raw
 from .._contracts import Query, Runnable, Signal, Update, require
-from .._failure import Failure, load, pack, unpack
+from .._failure import Failure, load, pack, show, unpack
 from .._starts import Order, check_schedule_name, new_id, pack_signal, run_time_schedule, span, start_order
 from .._values import Duration, milliseconds
 
@@ -54,6 +54,9 @@ Started = tuple[Codec[Any], str, bool, str]
 """The codec of a run's result, its id, whether it is new, and its key."""
 
 Call = Generator[Request | Shared | float, Response | None, T]
+
+NOT_GIVEN = object()
+"""The default of an argument for which None is a value."""
 
 CONNECT_TIMEOUT, READ_TIMEOUT = 5.0, 90.0
 _RETRY_PAUSES = (0.1, 0.5, 1.5)
@@ -98,6 +101,27 @@ class StreamEvent:
     def value(self) -> Any:
         """The value of an item or a progress update."""
         return self.data.get("value")
+
+
+@dataclass(frozen=True)
+class PlannedStep:
+    """A step that is done again, or replaced, when its run goes back."""
+
+    step: int
+    kind: Literal["activity", "child", "timer", "value"]
+    name: str | None
+    """It is None for a timer."""
+    status: Literal["completed", "failed", "cancelled", "open"]
+
+
+@dataclass(frozen=True)
+class RetryPlan:
+    """What going back to a step does."""
+
+    from_step: int
+    steps: list[PlannedStep]
+    signals: list[str]
+    """The names of the signals that are delivered again."""
 
 
 def settings(url: str | None, token: str | None) -> tuple[str, dict[str, str]]:
@@ -351,6 +375,19 @@ def query(run: Address, query: Query[Any, T], argument: object) -> Call[T]:
 
 def act(run: Address, action: str, **body: object) -> Call[None]:
     yield from request("POST", run.path(action), again=False, content=json.dumps(body))
+
+
+def retry(run: Address, from_step: int | None, result: object, dry_run: bool, **flags: bool) -> Call[RetryPlan | None]:
+    if from_step is None:
+        if dry_run or result is not NOT_GIVEN:
+            raise TypeError("result and dry_run are for going back to a step: pass from_step too")
+        yield from act(run, "retry", **flags)
+        return None
+    given = None if result is NOT_GIVEN else show(result, "step's result")
+    body = with_raw({"from_step": from_step, "dry_run": dry_run, **flags}, result=given)
+    plan = yield from request("POST", run.path("retry"), again=False, content=body)
+    steps = [PlannedStep(it["step"], it["kind"], it["name"], it["status"]) for it in plan["steps"]]
+    return RetryPlan(plan["from_step"], steps, plan["signals"])
 
 
 def link(run: Address, signal: Signal[Any] | None, valid_for: Duration) -> Call[str]:
