@@ -20,7 +20,18 @@ from ._steps import Step
 from ._values import Blob
 
 if TYPE_CHECKING:
-    from .client import ApiError, ApiWarning, AsyncClient, AsyncRun, Client, Run, StreamEvent, UnknownRun
+    from .client import (
+        ApiError,
+        ApiWarning,
+        AsyncClient,
+        AsyncRun,
+        Client,
+        PlannedStep,
+        RetryPlan,
+        Run,
+        StreamEvent,
+        UnknownRun,
+    )
 
 __all__ = [
     "Activity",
@@ -37,9 +48,11 @@ __all__ = [
     "Failure",
     "Inbox",
     "Limit",
+    "PlannedStep",
     "Query",
     "Reply",
     "RetryAfter",
+    "RetryPlan",
     "Run",
     "RunStatus",
     "Saga",

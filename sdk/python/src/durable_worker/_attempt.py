@@ -19,7 +19,7 @@ from ._channel import Frame
 from ._claim import Claim
 from ._codec import Codec, codec, undeclared
 from ._commits import Witness, witness
-from ._failure import Failure, Mismatch, pack, show, unpack
+from ._failure import MAX_ROW_BYTES, Failure, Mismatch, pack, show, unpack
 from ._once import OnceRecord
 from ._sql import Database, check_connection
 from ._values import Blob, Duration, milliseconds
@@ -232,7 +232,7 @@ class Attempt:
     def _pack(self, converter: Codec[Any], value: object, what: str) -> str:
         """Encodes a value. A wrong type stalls the run, since a retry would redo the work and fail the same way."""
         try:
-            return pack(converter, value, what, self._format)
+            return pack(converter, value, what, self._format, MAX_ROW_BYTES)
         except TypeError as error:
             raise Mismatch(error) from None
 

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import asyncio
 import json
-from collections.abc import Awaitable, Callable, Coroutine, Iterable
+import weakref
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from types import TracebackType
 from typing import (
@@ -27,8 +29,9 @@ from ._channel import Frame
 from ._codec import codec
 from ._codec.members import with_raw
 from ._contracts import Activity, ParentClose, Query, Runnable, Signal, Takes, Update, Workflow, require
-from ._failure import Failure, TimedOut, check_size, dump, pack, show, unpack
+from ._failure import MAX_ROW_BYTES, Failure, TimedOut, check_size, dump, pack, show, unpack
 from ._handlers import Handlers, Receiving, Reply
+from ._loop import Loop, runs_jobs_inline
 from ._run import Copy
 from ._starts import pack_signal
 from ._steps import Step, expected, first, pause
@@ -67,6 +70,7 @@ class Context:
 
     def __init__(self, copy: Copy, workflow: Workflow[Any, Any]) -> None:
         self._copy, self._workflow, self._handlers = copy, workflow, Handlers(copy)
+        copy.context = weakref.ref(self)
 
     @property
     def run_id(self) -> str:
@@ -181,7 +185,7 @@ class Context:
 
         def answer(argument: str) -> str:
             given = unpack(query._input, argument, "query's argument", self._copy.format)
-            return pack(query._result, handler(given), "query's answer", self._copy.format)
+            return pack(query._result, handler(given), "query's answer", self._copy.format, MAX_ROW_BYTES)
 
         self._copy.queries[query.name] = answer
         self._copy.send({"type": "on_query", "name": query.name})
@@ -242,6 +246,18 @@ class Context:
         """Returns a saga for `async with`. If the block fails or is cancelled, its undos are called, last first."""
         return Saga(self._copy)
 
+    @contextmanager
+    def without_threads(self) -> Iterator[None]:
+        """Inside this block, what a library gives to an executor runs at once, as a part of the workflow.
+
+        That is how LangGraph calls a plain node or router. Such a function runs on every replay, so it must do no I/O.
+        """
+        token = runs_jobs_inline.set(True)
+        try:
+            yield
+        finally:
+            runs_jobs_inline.reset(token)
+
     def now(self) -> datetime:
         """Returns the time by the database's clock, in UTC, and records it in the journal."""
         return _EPOCH + timedelta(milliseconds=int(self._copy.ask(type="now")))
@@ -299,6 +315,12 @@ class Context:
         await self._copy.check_awaited()
         self._copy.end({"type": "continue", "input": pack(self._workflow._input, input, "input", self._copy.format)})
         raise asyncio.CancelledError
+
+
+def current_context() -> Context | None:
+    """Returns the context of the workflow that is running, for an adapter that a framework calls without one."""
+    loop = asyncio._get_running_loop()
+    return cast(Copy, loop.owner).context() if isinstance(loop, Loop) else None
 
 
 class Saga:

@@ -6,14 +6,16 @@ import sys
 import traceback
 from collections import deque
 from collections.abc import AsyncGenerator, Callable, Iterable
-from contextvars import Context
+from contextvars import Context, ContextVar
 from functools import cache
 from typing import Any, NoReturn, Protocol
 
 from . import _guard
 from ._tasks import Future, Gathering, Shielding, Task, Watched
 
-_FOREIGN = {"run_in_executor": "uses a thread", "call_soon_threadsafe": "uses a thread"}
+runs_jobs_inline = ContextVar("runs_jobs_inline", default=False)
+"""Whether the workflow is inside `Context.without_threads`."""
+
 # How often a task that is being unwound is cancelled, before it counts as one that never ends.
 _CANCELS = 100
 
@@ -80,6 +82,22 @@ class Loop(asyncio.AbstractEventLoop):
     def call_soon(self, callback: Any, *args: Any, context: Context | None = None) -> asyncio.Handle:  # type: ignore[override]
         self._ready.append(handle := asyncio.Handle(callback, args, self, context))
         return handle
+
+    def call_soon_threadsafe(self, callback: Any, *args: Any, context: Context | None = None) -> asyncio.Handle:  # type: ignore[override]
+        if asyncio._get_running_loop() is not self:
+            raise self.owner.refuse("uses a thread")
+        return self.call_soon(callback, *args, context=context)
+
+    def run_in_executor(self, executor: object, func: Any, *args: Any) -> Future:  # type: ignore[override]
+        # A job usually does I/O, and the guard cannot see all I/O, so only a workflow that asks has it run here.
+        if not runs_jobs_inline.get():
+            raise self.owner.refuse("uses a thread")
+        future = self.create_future()
+        try:
+            future.set_result(func(*args))
+        except Exception as error:
+            future.set_exception(error)
+        return future
 
     def call_later(self, delay: float, callback: Any, *args: Any, context: Context | None = None) -> Any:  # type: ignore[override]
         return self.call_at(self._time + delay, callback, *args, context=context)
@@ -170,16 +188,13 @@ async def _close(generators: list[AsyncGenerator[Any, Any]]) -> None:
     await asyncio.gather(*(generator.aclose() for generator in generators), return_exceptions=True)
 
 
-def _refusing(what: str) -> Callable[..., NoReturn]:
-    def refuse(loop: Loop, *_: Any, **__: Any) -> NoReturn:
-        raise loop.owner.refuse(what)
-
-    return refuse
+def _refuse_io(loop: Loop, *_: Any, **__: Any) -> NoReturn:
+    raise loop.owner.refuse("does I/O through the event loop")
 
 
 for _name in vars(asyncio.AbstractEventLoop).keys() - vars(Loop).keys():
     if not _name.startswith("_"):
-        setattr(Loop, _name, _refusing(_FOREIGN.get(_name, "does I/O through the event loop")))
+        setattr(Loop, _name, _refuse_io)
 
 
 @cache

@@ -13,7 +13,7 @@ from ._values import milliseconds
 def succeeded(contract: Any, result: object, format: int) -> Frame:
     try:
         return {"value": pack(contract._result, result, f"result of {contract.name!r}", format)}
-    except TypeError as error:
+    except (TypeError, Failure) as error:
         raise Mismatch(error) from None
 
 

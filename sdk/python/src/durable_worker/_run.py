@@ -36,6 +36,8 @@ class Copy:
         self.variables = isolated(contextvars.copy_context())
         self.loop = Loop(self)  # type: ignore[abstract]
         self.is_over = False
+        # The reference is weak, since a cycle would keep a discarded copy in memory.
+        self.context: Callable[[], Any] = lambda: None
         self.queries: dict[str, Callable[[str], str]] = {}
         self.cancelled: Failure | None = None
         # These are the calls that the workflow may yet await, and the coroutines that it has dropped.
