@@ -8,6 +8,7 @@ use DurableWorker\Internal\Activities;
 use DurableWorker\Internal\Catalogue;
 use DurableWorker\Internal\Channel;
 use DurableWorker\Internal\Method;
+use DurableWorker\Internal\MonologTap;
 use DurableWorker\Internal\Project;
 use DurableWorker\Internal\Replay\Relaunch;
 use DurableWorker\Internal\Signals;
@@ -15,6 +16,7 @@ use DurableWorker\Internal\Target;
 use DurableWorker\Internal\TimeLimit;
 use DurableWorker\Internal\Values;
 use DurableWorker\Internal\Workflows;
+use DurableWorker\Internal\Xdebug;
 
 /** A program's workflows and activities. Call main() from the program that --app runs. */
 final class App
@@ -34,7 +36,7 @@ final class App
      */
     public function __construct(
         \Psr\Container\ContainerInterface|\Closure|null $container = null,
-        ?\Psr\Log\LoggerInterface $logger = null,
+        private readonly ?\Psr\Log\LoggerInterface $logger = null,
     ) {
         $this->catalogue = new Catalogue(
             match (true) {
@@ -136,15 +138,16 @@ final class App
             unset($_ENV[$name], $_SERVER[$name]);
         }
         Signals::surviveTermination($channel->owner);
+        MonologTap::attach($this->logger);
         $hello = $this->hello();
         if ($role === 'workflows') {
             TimeLimit::lift();
-            $channel->greet($hello);
+            Xdebug::welcome($channel->greet($hello));
             (new Workflows($channel, $this->catalogue))->serve();
         } else {
             array_map($channel->owner->confine(...), $this->hooks['start']);
             $activities = new Activities($channel, $this->catalogue, $this->hooks['around'], TimeLimit::lift());
-            $channel->greet($hello);
+            Xdebug::welcome($channel->greet($hello));
             $activities->serve();
             array_map($channel->owner->confine(...), $this->hooks['stop']);
         }
@@ -196,6 +199,7 @@ final class App
     {
         $target = Target::of($workflow, $this->catalogue->workflows + $this->catalogue->activities);
         $input = $target->offer($input, "input of the schedule \"{$rest['name']}\"");
+        Values::limit($input, "input of the schedule \"{$rest['name']}\"", Values::MAX_ROW_BYTES, 'pass an id instead');
         return ['workflow' => $target->name, 'is_job' => $target->isJob, 'input' => $input] + $rest;
     }
 

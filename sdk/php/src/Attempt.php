@@ -122,7 +122,7 @@ final class Attempt
     /** Stores how far the activity has got, for the next attempt to resume from. */
     public function checkpoint(mixed $value): void
     {
-        $text = Values::encode($value, 'checkpoint', format: $this->format);
+        $text = Values::encode($value, 'checkpoint', format: $this->format, limit: Values::MAX_ROW_BYTES);
         $this->store($text);
         $this->checkpoint = $text;
     }

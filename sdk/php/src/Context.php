@@ -195,6 +195,7 @@ final class Context
             $handler(Values::accept($text, "query's argument", $type, $format)),
             "query's answer",
             format: $format,
+            limit: Values::MAX_ROW_BYTES,
         );
         $this->copy->send(['type' => 'on_query', 'name' => $query]);
     }

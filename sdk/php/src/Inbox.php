@@ -7,6 +7,7 @@ namespace DurableWorker;
 use DurableWorker\Internal\Codec\Payload;
 use DurableWorker\Internal\Database;
 use DurableWorker\Internal\Failures;
+use DurableWorker\Internal\Missing;
 use DurableWorker\Internal\Start;
 use DurableWorker\Internal\Target;
 use DurableWorker\Internal\Values;
@@ -158,7 +159,11 @@ final readonly class Inbox
             $name,
             $status,
             $progress === null ? null : Values::decode($progress, 'progress'),
-            $result === null ? null : Values::decode(Payload::joined($result, $hints), 'result', $type),
+            match (true) {
+                $result !== null => Values::decode(Payload::joined($result, $hints), 'result', $type),
+                $status === 'completed' => Missing::Value,
+                default => null,
+            },
             $error === null ? null : Failures::load($error),
             Values::time((int) $created),
             Values::time((int) $updated),
@@ -221,6 +226,10 @@ final readonly class Inbox
     private function insert(string $action, string $runId, array $columns): void
     {
         self::check($runId);
+        foreach (['payload', 'hints', 'signal_payload', 'signal_hints'] as $name) {
+            $remedy = 'use a Client, or pass a Blob';
+            Values::limit($columns[$name] ?? '', 'payload of a row in the inbox', Values::MAX_ROW_BYTES, $remedy);
+        }
         $row = array_filter(
             ['action' => $action, 'run_id' => $runId] + $columns,
             static fn(mixed $it): bool => $it !== null,

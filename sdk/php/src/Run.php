@@ -9,6 +9,7 @@ use DurableWorker\Internal\Codec\Payload;
 use DurableWorker\Internal\Codec\Type;
 use DurableWorker\Internal\Failures;
 use DurableWorker\Internal\Http;
+use DurableWorker\Internal\Missing;
 use DurableWorker\Internal\Start;
 use DurableWorker\Internal\Values;
 
@@ -104,11 +105,34 @@ final readonly class Run
      * Resumes a failed or stalled run.
      *
      * @param bool $acceptInputs Lets a run that stalled because a step's input differs on replay go on all the same.
+     * @param ?int $fromStep Goes back to that step, even if the run has completed.
+     * @param mixed $result That step takes it instead of running.
+     * @param bool $dryRun Only gives the plan, and changes nothing.
+     * @return ($fromStep is null ? null : RetryPlan)
      */
-    public function retry(bool $now = false, bool $fromStart = false, bool $acceptInputs = false): void
-    {
-        $options = ['now' => $now, 'from_start' => $fromStart] + ($acceptInputs ? ['accept_inputs' => true] : []);
-        $this->http->call($this->path(['retry']), Json::encode($options), again: false);
+    public function retry(
+        bool $now = false,
+        bool $fromStart = false,
+        bool $acceptInputs = false,
+        ?int $fromStep = null,
+        mixed $result = Missing::Value,
+        bool $dryRun = false,
+    ): ?RetryPlan {
+        if ($fromStep === null && ($dryRun || $result !== Missing::Value)) {
+            throw new \ValueError('result and dryRun are for going back to a step: pass fromStep too');
+        }
+        $flags = ['now' => $now, 'from_start' => $fromStart, 'accept_inputs' => $acceptInputs, 'dry_run' => $dryRun];
+        $body = Json::object([
+            ...array_map(Json::encode(...), array_filter($flags)),
+            'from_step' => $fromStep === null ? null : "$fromStep",
+            'result' => $result === Missing::Value ? null : Values::json($result, "step's result"),
+        ]);
+        $plan = $this->http->call($this->path(['retry']), $body, again: false);
+        if ($fromStep === null) {
+            return null;
+        }
+        $step = static fn(\stdClass $it) => new PlannedStep($it->step, $it->kind, $it->name, $it->status);
+        return new RetryPlan($plan->from_step, array_map($step, $plan->steps), $plan->signals);
     }
 
     /** @return array<string, mixed> What durable show --json prints, with the first page of its events. */

@@ -34,6 +34,8 @@ final class Activities
     public function serve(): void
     {
         register_shutdown_function($this->sayWhy(...));
+        // Attempts that are offered from now on have no time limit, not even for beginning.
+        Xdebug::prepare($this->channel);
         while ($frame = $this->channel->receive()) {
             match ($frame['type']) {
                 'attempt' => $this->attempt($frame),
@@ -52,6 +54,7 @@ final class Activities
             return;
         }
         $this->activity = $frame['activity'];
+        Xdebug::prepare($this->channel);
         TimeLimit::set($this->timeLimit);
         $outcome = [];
         $this->survive($claim, function () use ($claim, $frame, &$outcome): void {
@@ -127,7 +130,8 @@ final class Activities
         );
         try {
             return ['value' => Values::encode($result, "result of \"$method->name\"", $method->result, $format)];
-        } catch (Misfit $error) {
+        } catch (Misfit | Failure $error) {
+            // The work is done, so even a result that is only too large stalls the run.
             return Faults::misfit($error);
         }
     }

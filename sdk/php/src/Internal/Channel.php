@@ -15,6 +15,8 @@ final class Channel
         JSON_THROW_ON_ERROR | JSON_INVALID_UTF8_SUBSTITUTE | JSON_UNESCAPED_SLASHES | JSON_UNESCAPED_UNICODE;
     /** This timeout replaces default_socket_timeout. With no timeout at all, a signal could cut a write short. */
     private const TIMEOUT_SECONDS = 1_000_000;
+    /** PHP allocates all that a read asks for, however little arrives. */
+    private const READ_BYTES = 65_536;
 
     public readonly Owner $owner;
     private string $waiting = '';
@@ -36,11 +38,14 @@ final class Channel
         );
     }
 
-    /** @param array<string, mixed> $hello */
-    public function greet(array $hello): void
+    /**
+     * @param array<string, mixed> $hello
+     * @return array<string, mixed> The engine's welcome.
+     */
+    public function greet(array $hello): array
     {
         $this->send(['type' => 'hello', 'versions' => [3, 3], 'slots' => 1] + $hello);
-        $this->receive();
+        return $this->receive() ?? [];
     }
 
     /** @param array<string, mixed> $frame It goes with the next that is sent. */
@@ -93,7 +98,7 @@ final class Channel
     private function read(int $length): ?string
     {
         for ($bytes = ''; strlen($bytes) < $length; $bytes .= $piece) {
-            $piece = (string) @fread($this->socket, $length - strlen($bytes));
+            $piece = (string) @fread($this->socket, min($length - strlen($bytes), self::READ_BYTES));
             if ($piece === '' && feof($this->socket)) {
                 return null;
             }

@@ -43,7 +43,7 @@ final class Faults
     }
 
     /** @return array<string, mixed> The same, where the code disagrees with its own types. A failure would have a saga undo. */
-    public static function misfit(\TypeError $error): array
+    public static function misfit(\TypeError|Failure $error): array
     {
         $failure = new Failure("{$error->getMessage()}: mend the code, and run durable retry", 'payload');
         return ['failure' => Failures::dump($failure), 'stalls' => true];

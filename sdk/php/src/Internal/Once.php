@@ -73,7 +73,8 @@ final class Once
             throw new Failure("this attempt has called once twice under the name \"$name\": $remedy");
         }
         if ($recorded === null) {
-            $recorded = Values::encode($this->call($database, $work, $name), 'result of once', $type, $this->format);
+            $result = $this->call($database, $work, $name);
+            $recorded = Values::encode($result, 'result of once', $type, $this->format, Values::MAX_ROW_BYTES);
             $this->record($database, $name, $recorded);
         }
         return Values::decode($recorded, 'result of once', $type, $this->format);

@@ -14,6 +14,8 @@ final class Output
 {
     private const PIECE_BYTES = 8192;
 
+    private static ?self $current = null;
+
     private readonly Owner $owner;
     private string $rest = '';
 
@@ -31,15 +33,22 @@ final class Output
      */
     public static function during(\Closure $send, \Closure $work): mixed
     {
-        $level = ob_get_level();
-        ob_start((new self($send))->write(...), 1);
+        [$level, $outer] = [ob_get_level(), self::$current];
+        ob_start((self::$current = new self($send))->write(...), 1);
         try {
             return $work();
         } finally {
             while (ob_get_level() > $level && ob_end_flush()) {
                 // A template that threw may have left buffers of its own.
             }
+            self::$current = $outer;
         }
+    }
+
+    /** Adds text to the run's log, past any buffer of the app's. Returns false if no run's code is running. */
+    public static function capture(string $text): bool
+    {
+        return self::$current?->write($text, 0) === '';
     }
 
     private function write(string $text, int $phase): string
@@ -51,7 +60,7 @@ final class Output
         $isDue = $phase & PHP_OUTPUT_HANDLER_FINAL || strlen($this->rest) > self::PIECE_BYTES;
         $end = $isDue ? strlen($this->rest) : (int) strrpos($this->rest, "\n");
         array_map($this->send, str_split(substr($this->rest, 0, $end), self::PIECE_BYTES));
-        $this->rest = substr($this->rest, $end);
+        $this->rest = substr($this->rest, $end + strspn($this->rest, "\n", $end, 1));
         return '';
     }
 }

@@ -22,15 +22,23 @@ final class Values
     /** The format of new runs, and the first that has hints. */
     public const FORMAT = 3;
 
-    private const MAX_BYTES = 4 * 1024 * 1024;
+    /** The limit of a value that is kept outside the journal, such as a checkpoint or a row of the inbox. */
+    public const MAX_ROW_BYTES = 4 * 1024 * 1024;
+
+    private const MAX_BYTES = 32 * 1024 * 1024;
 
     /**
      * @param ?Type $type What the receiver declares, if the sender knows that.
      * @return string As frames have it: JSON, and then any hints.
      * @throws Misfit If it would not arrive as it is.
      */
-    public static function encode(mixed $value, string $what, ?Type $type = null, int $format = self::FORMAT): string
-    {
+    public static function encode(
+        mixed $value,
+        string $what,
+        ?Type $type = null,
+        int $format = self::FORMAT,
+        int $limit = self::MAX_BYTES,
+    ): string {
         $type ??= Type::unknown();
         try {
             $text = match (true) {
@@ -41,7 +49,7 @@ final class Values
         } catch (\Throwable $error) {
             throw new Misfit("the $what cannot be sent: {$error->getMessage()}", 0, $error);
         }
-        return self::limit($text, $what);
+        return self::limit($text, $what, $limit);
     }
 
     /**
@@ -161,11 +169,16 @@ final class Values
         return is_array($value) && (!array_is_list($value) || array_filter($value, self::hasMap(...)) !== []);
     }
 
-    public static function limit(string $text, string $what): string
-    {
-        if (strlen($text) > self::MAX_BYTES) {
-            $remedy = 'store it as a blob, and pass the reference';
-            throw new Failure("the $what is over the limit of 4 MiB: $remedy", 'payload');
+    /** Refuses a value whose JSON or whose hints have more bytes than the limit. */
+    public static function limit(
+        string $text,
+        string $what,
+        int $limit = self::MAX_BYTES,
+        string $remedy = 'store it as a blob, and pass the reference',
+    ): string {
+        if (strlen($text) > $limit && max(array_map(strlen(...), explode(Payload::SEPARATOR, $text))) > $limit) {
+            $mebibytes = $limit >> 20;
+            throw new Failure("the $what is over the limit of $mebibytes MiB: $remedy", 'payload');
         }
         return $text;
     }

@@ -7,6 +7,7 @@ namespace DurableWorker\Internal;
 use DurableWorker\Context;
 use DurableWorker\Failure;
 use DurableWorker\Future;
+use DurableWorker\Internal\Codec\Type;
 use DurableWorker\Internal\Replay\Moment;
 
 /**
@@ -33,7 +34,9 @@ final class Workflows
     public function serve(): void
     {
         NoNetwork::install();
+        ConsoleFilter::install();
         while ($frame = $this->channel->receive()) {
+            Xdebug::prepare($this->channel);
             $this->handle($frame);
             if (count($this->stubborn) >= self::MOST_STUBBORN) {
                 throw new \LogicException(
@@ -123,7 +126,7 @@ final class Workflows
             $result = $result instanceof Future ? $result->await() : $result;
             $mailbox->finish();
             $type = $copy->format < Values::FORMAT ? null : $method->result;
-            $value = Values::encode($result, "workflow's result", $type, $copy->format);
+            $value = self::result($copy, $result, $type);
             $copy->checkAwaited();
         } catch (\Exception $error) {
             Failure::of($error) ?? throw $error;
@@ -132,6 +135,17 @@ final class Workflows
             return;
         }
         $copy->end(['type' => 'return', 'value' => $value]);
+    }
+
+    /** Encodes a workflow's result. One that is too large stalls the run, since its work is done. */
+    private static function result(Copy $copy, mixed $result, ?Type $type): string
+    {
+        try {
+            return Values::encode($result, "workflow's result", $type, $copy->format);
+        } catch (Failure $tooLarge) {
+            $copy->end(['type' => 'not_durable', 'message' => $tooLarge->getMessage()]);
+            throw $tooLarge;
+        }
     }
 
     /**

@@ -32,6 +32,7 @@ final class ServeCommand extends \Illuminate\Console\Command
 
     public function handle(): never
     {
+        LogTap::install($this->laravel);
         $app = new App($this->laravel->make(...), $this->laravel->make(\Psr\Log\LoggerInterface::class));
         $app->aroundAttempt($this->around(...));
         $named = $this->laravel->make('config')->get('durable.classes');

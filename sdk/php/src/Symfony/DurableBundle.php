@@ -48,7 +48,7 @@ final class DurableBundle extends Bundle implements CompilerPassInterface
 
     public function process(ContainerBuilder $container): void
     {
-        [$services, $connections] = [[], []];
+        [$services, $connections, $channels] = [[], [], []];
         foreach ($container->getDefinitions() as $id => $definition) {
             $class = $container->getParameterBag()->resolveValue($definition->getClass());
             if ($definition->isAbstract() || $definition->hasTag('container.excluded')) {
@@ -57,6 +57,8 @@ final class DurableBundle extends Bundle implements CompilerPassInterface
                 $services[$class] = self::unshared($container, $id);
             } elseif ($class === Connection::class) {
                 $connections[$id] = new Reference($id);
+            } elseif (str_starts_with($id, 'monolog.logger.')) {
+                $channels[] = new Reference($id);
             }
         }
         $named = 'doctrine.connections';
@@ -83,6 +85,7 @@ final class DurableBundle extends Bundle implements CompilerPassInterface
                 $optional('services_resetter'),
                 $optional('logger'),
                 $optional('doctrine'),
+                new IteratorArgument($channels),
             ]);
     }
 

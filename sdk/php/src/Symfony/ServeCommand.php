@@ -7,6 +7,7 @@ namespace DurableWorker\Symfony;
 use Doctrine\DBAL\Connection;
 use DurableWorker\App;
 use DurableWorker\Attempt;
+use DurableWorker\Internal\MonologTap;
 use Symfony\Component\Console\Command\Command;
 use Symfony\Component\Console\Input\InputInterface;
 use Symfony\Component\Console\Output\OutputInterface;
@@ -19,6 +20,7 @@ final class ServeCommand extends Command
      * @param list<class-string> $classes
      * @param iterable<Connection> $connections
      * @param iterable<ConfiguresApp> $configurers
+     * @param iterable<object> $channels The loggers of MonologBundle's other channels.
      */
     public function __construct(
         private readonly \Psr\Container\ContainerInterface $services,
@@ -28,6 +30,7 @@ final class ServeCommand extends Command
         private readonly ?ResetInterface $resetter,
         private readonly ?\Psr\Log\LoggerInterface $logger,
         private readonly ?object $doctrine = null,
+        private readonly iterable $channels = [],
     ) {
         parent::__construct('durable:serve');
         $this->setDescription('Serves workflows and activities. Give this command to a worker as --app');
@@ -40,6 +43,7 @@ final class ServeCommand extends Command
         foreach ($this->configurers as $configurer) {
             $configurer->configureApp($app);
         }
+        array_map(MonologTap::attach(...), [...$this->channels]);
         $app->main();
     }
 

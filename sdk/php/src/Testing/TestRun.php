@@ -38,9 +38,15 @@ final class TestRun
     private array $calls = [];
     private ?\Throwable $mistake = null;
 
-    /** @param string|array{class-string, string} $workflow Its class, or its name. durable must be on the path. */
-    public function __construct(App $app, string|array $workflow, mixed $input = null)
+    /**
+     * @param string|array{class-string, string} $workflow Its class, or its name. durable must be on the path.
+     * @param ?\DateTimeInterface $now Where the run's clock starts.
+     */
+    public function __construct(App $app, string|array $workflow, mixed $input = null, ?\DateTimeInterface $now = null)
     {
+        if ($now !== null && $now->getTimestamp() < 0) {
+            throw new \ValueError('a run cannot start before 1970');
+        }
         $this->catalogue = $app->catalogue;
         $this->catalogue->survey();
         $target = Target::workflow($workflow, $this->catalogue->workflows);
@@ -49,6 +55,7 @@ final class TestRun
             throw new \LogicException("the app has no workflow \"$name\": add its class");
         }
         $begin = ['type' => 'begin', 'workflow' => $name, 'input' => $target->offer($input)];
+        $begin += $now === null ? [] : ['now' => (int) $now->format('Uv')];
         $packaged = dirname(__DIR__, 2) . '/bin/durable';
         $this->engine = proc_open([is_file($packaged) ? $packaged : 'durable', 'test-kit'], [['socket']], $pipes);
         $this->channel = new Channel($pipes[0]);

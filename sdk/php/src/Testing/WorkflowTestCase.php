@@ -20,9 +20,15 @@ abstract class WorkflowTestCase extends \PHPUnit\Framework\TestCase
      * @param mixed $input Its argument, or an array of several by name.
      * @param list<class-string> $with The classes of its children, and of the activities whose types and options apply.
      * @param ?\Closure(class-string): object $make For workflows whose constructors take arguments.
+     * @param ?\DateTimeInterface $now Where the run's clock starts.
      */
-    protected function start(string $workflow, mixed $input = null, array $with = [], ?\Closure $make = null): TestRun
-    {
-        return new TestRun((new App($make))->add($workflow, ...$with), $workflow, $input);
+    protected function start(
+        string $workflow,
+        mixed $input = null,
+        array $with = [],
+        ?\Closure $make = null,
+        ?\DateTimeInterface $now = null,
+    ): TestRun {
+        return new TestRun((new App($make))->add($workflow, ...$with), $workflow, $input, $now);
     }
 }

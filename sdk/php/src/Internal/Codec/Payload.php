@@ -25,7 +25,8 @@ final readonly class Payload
     /** All the tags of an array that has no object in it. */
     public const PLAIN = ['' => self::ARRAY];
 
-    private const SEPARATOR = "\x1e";
+    public const SEPARATOR = "\x1e";
+
     private const MARK = 'php';
 
     /**

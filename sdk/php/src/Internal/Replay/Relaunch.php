@@ -18,6 +18,8 @@ final class Relaunch
         'date', 'gmdate', 'idate', 'getdate', 'localtime', 'mktime', 'gmmktime', 'strtotime',
         'date_create', 'date_create_immutable',
         'random_int', 'random_bytes', 'uniqid',
+        // PHP's own writes straight to the process's stderr, where each replay would repeat the line.
+        'error_log',
     ];
 
     public static function ifServingWorkflows(): void

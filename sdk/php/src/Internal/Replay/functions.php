@@ -141,6 +141,27 @@ if (!function_exists('time')) {
         }
         return $prefix . $id . ($more_entropy ? sprintf('%.8F', random_int(0, 999_999_999) / 1e8) : '');
     }
+
+    function error_log(
+        string $message,
+        int $message_type = 0,
+        ?string $destination = null,
+        ?string $additional_headers = null,
+    ): bool {
+        if ($message_type === 1) {
+            return mail((string) $destination, 'PHP error_log message', $message, (string) $additional_headers);
+        }
+        if ($message_type === 3) {
+            return file_put_contents((string) $destination, $message, FILE_APPEND) !== false;
+        }
+        $file = $message_type === 4 ? '' : (string) ini_get('error_log');
+        if ($file === 'syslog') {
+            return syslog(LOG_NOTICE, $message);
+        }
+        $time = (new DateTimeImmutable())->format('d-M-Y H:i:s e');
+        return ($file !== '' && @file_put_contents($file, "[$time] $message\n", FILE_APPEND)) ||
+            fwrite(STDERR, "$message\n");
+    }
 }
 
 if (get_cfg_var('durable.prepend')) {

@@ -7,6 +7,7 @@ namespace DurableWorker\Laravel\Queue;
 use DurableWorker\Attempt;
 use DurableWorker\Internal\Queue\Delivery;
 use DurableWorker\Internal\Queue\Route;
+use DurableWorker\Internal\Xdebug;
 use DurableWorker\Laravel\Scope;
 use DurableWorker\RetryAfter;
 use Illuminate\Contracts\Debug\ExceptionHandler;
@@ -49,7 +50,7 @@ final class Consumer extends Worker
         if ($postponement = $job->postponement()) {
             throw $postponement;
         }
-        $disarm = $this->supportsAsyncSignals() ? $this->arm($job, $attempt) : null;
+        $disarm = $this->supportsAsyncSignals() && !Xdebug::isAllowed() ? $this->arm($job, $attempt) : null;
         try {
             $this->process($job->getConnectionName(), $job, $this->options);
         } catch (\Throwable $error) {
