@@ -77,9 +77,9 @@ class World:
             )
 
     @contextmanager
-    def serving(self, app, *options):
+    def serving(self, app, *options, program=("durable-supervisor", "--activity=1")):
         with open(self.folder / "log", "w+") as log:
-            command = ["durable-supervisor", "--activity=1", "--app", app, *options]
+            command = [*program, "--app", app, *options]
             supervisor = subprocess.Popen(command, cwd=self.folder, env=self.environment, stdout=log, stderr=log)
             try:
                 until("it serves", lambda: "serving" in (self.folder / "log").read_text() or supervisor.poll())

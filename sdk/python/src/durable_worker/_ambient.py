@@ -38,6 +38,10 @@ class Moment:
         return self.nanoseconds() / 1e9
 
     def urandom(self, size: int) -> bytes:
+        # pydantic-ai draws these for a graph that it caches, so only an agent's first run in a process counts them.
+        if any(frame.f_code.co_name == "generate_placeholder_node_id" for frame in _guard.stack()):
+            with _guard.unwatched():
+                return os.urandom(size)
         self._draws += 1
         return hashlib.shake_256(f"{self._seed}:{self._draws}".encode()).digest(size)
 
