@@ -358,6 +358,7 @@ class Saga:
 
     async def __aenter__(self) -> Self:
         self._number, self._was_entered = next(self._copy.loop.numbers), True
+        self._copy.send({"type": "saga", "saga": self._number})
         return self
 
     async def __aexit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
