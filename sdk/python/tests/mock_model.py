@@ -27,7 +27,8 @@ class MockModel(ThreadingHTTPServer):
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        url = f"http://127.0.0.1:{self.server_port}/v1"
+        self.environment = {"OPENAI_BASE_URL": url, "OPENAI_API_KEY": "none", "no_proxy": "127.0.0.1"}
         self.script = None
         self.billed, self.requests, self.hung_up = [], [], threading.Event()
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()

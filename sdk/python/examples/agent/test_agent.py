@@ -11,80 +11,12 @@ from pathlib import Path
 
 import httpx
 import pytest
-from agent import (
-    APPROVAL_TIMEOUT,
-    DECIDE,
-    MAX_TURNS,
-    Decision,
-    NotPending,
-    Question,
-    TooManyTurns,
-    Turn,
-    agent,
-    think,
-    use_tool,
-)
-from model import ToolCall
+from agent import answer
 
-from durable_worker import Client, Failure
+from durable_worker import Client
 
 HERE = Path(__file__).parent
 DEADLINE = 60
-SEARCH, EMAIL = ToolCall("search", "cats"), ToolCall("email", "ann")
-
-
-# The workflow alone, with mocks and a clock that skips.
-
-
-def start(durable, *calls, tool=lambda job: f"did {job.call.name}"):
-    def model(messages):
-        results = [message.text for message in messages if message.role == "tool"]
-        return Turn(", ".join(results), [] if results else list(calls))
-
-    run = durable(agent, Question("acme", "hello")).mock(think, model).mock(use_tool, tool)
-    run.advance(0)
-    return run
-
-
-def test_only_a_risky_tool_waits_for_approval(durable):
-    run = start(durable, EMAIL, SEARCH)
-    assert [job.call for job in run.calls(use_tool)] == [SEARCH]
-    run.update(DECIDE, Decision("0.0", approved=True))
-    assert run.result() == "did email, did search"
-    run.assert_replays()
-
-
-def test_silence_is_a_refusal(durable):
-    run = start(durable, EMAIL)
-    assert (run.result(), run.elapsed) == ("email was not approved", APPROVAL_TIMEOUT)
-    assert run.calls(use_tool) == []
-
-
-def test_a_decision_counts_once_and_for_one_call(durable):
-    run = start(durable, EMAIL, EMAIL)
-    run.update(DECIDE, Decision("0.1", approved=False))
-    with pytest.raises(NotPending):
-        run.update(DECIDE, Decision("0.1", approved=True))
-    run.update(DECIDE, Decision("0.0", approved=True))
-    assert run.result() == "did email, email was not approved"
-
-
-def test_the_model_hears_of_a_tool_that_fails(durable):
-    def broken(job):
-        raise ConnectionError
-
-    assert start(durable, SEARCH, tool=broken).result() == "search failed: ConnectionError"
-
-
-def test_a_model_that_never_answers_is_stopped(durable):
-    run = durable(agent, Question("acme", "hello"))
-    run.mock(think, lambda messages: Turn("", [SEARCH])).mock(use_tool, lambda job: "nothing")
-    with pytest.raises(TooManyTurns):
-        run.result()
-    assert len(run.calls(think)) == MAX_TURNS
-
-
-# The whole example, in real processes.
 
 
 def until(condition):
@@ -124,31 +56,16 @@ class Site:
     web: httpx.Client
     client: Client
 
-    def follow(self, text, tenant="acme"):
+    def ask(self, text, tenant):
         started = self.web.post("/runs", json={"tenant": tenant, "text": text}).raise_for_status().json()
-        return self.client.run(started["id"], agent), self.events(started["stream"])
-
-    def ask(self, text, tenant="acme"):
-        return self.follow(text, tenant)[0]
-
-    def events(self, link):
-        """Gives the name and the value of each server-sent event, as a browser would get them."""
-        deadline = time.monotonic() + DEADLINE
-        with self.web.stream("GET", link) as response:
-            for line in response.raise_for_status().iter_lines():
-                assert time.monotonic() < deadline, "the stream never ended"
-                field, _, text = line.partition(": ")
-                if field == "event":
-                    name = text
-                elif field == "data":
-                    yield name, json.loads(text).get("value")
+        return self.client.run(started["id"], answer)
 
     def ledger(self):
         # What follows the last line's end is still being written.
         return [json.loads(line) for line in (self.folder / "ledger.jsonl").read_text().split("\n")[:-1]]
 
     def spent(self, run, kind):
-        return [line for line in self.ledger() if (line["account"], line["kind"]) == (run.id, kind)]
+        return [line for line in self.ledger() if (line["run"], line["kind"]) == (run.id, kind)]
 
     @contextmanager
     def holding(self):
@@ -185,14 +102,6 @@ def site(tmp_path_factory):
         yield Site(folder, web, stack.enter_context(Client(url)))
 
 
-def test_tokens_arrive_while_the_model_is_still_writing(site):
-    with site.holding():
-        _, events = site.follow("one two hold three")
-        tokens = (value for name, value in events if name == "item")
-        assert [next(tokens), next(tokens)] == ["one ", "two "]
-    assert list(tokens) == ["hold ", "three "]
-
-
 def test_a_tenant_at_its_limit_holds_up_nobody_else(site):
     with site.holding():
         runs = [site.ask("search:hold search:hold search:hold", tenant="busy") for _ in range(2)]
@@ -205,45 +114,6 @@ def test_a_tenant_at_its_limit_holds_up_nobody_else(site):
         assert begun() == 2
     assert [run.result(DEADLINE) for run in runs] == ["Done: found hold, found hold, found hold"] * 2
     assert begun() == 6
-
-
-def test_an_email_is_sent_only_once_it_is_approved(site):
-    run, events = site.follow("email:ann")
-    assert ("progress", {"0.0": {"name": "email", "argument": "ann"}}) in events
-
-    def approve(request):
-        return site.web.post(f"/runs/{run.id}/decisions", json={"request": request, "approved": True}).status_code
-
-    assert approve("0.7") == 409
-    assert site.spent(run, "email") == []
-    assert approve("0.0") == 204
-    assert run.result(DEADLINE) == "Done: emailed ann"
-    assert approve("0.0") == 409
-    assert len(site.spent(run, "email")) == 1
-
-
-def test_a_cancelled_run_spends_no_more(site):
-    run = site.ask("and on " * 10_000)
-    until(lambda: site.spent(run, "token"))
-    site.web.post(f"/runs/{run.id}/cancel").raise_for_status()
-    with pytest.raises(Failure) as ended:
-        run.result(DEADLINE)
-    assert ended.value.kind == "cancelled"
-    spent = site.spent(run, "token")
-    # In the time that another run takes over ten tokens, this one would have spent as many.
-    site.ask("tick " * 10).result(DEADLINE)
-    assert site.spent(run, "token") == spent
-
-
-def test_a_run_survives_kill_9_of_its_interpreter(site):
-    with site.holding():
-        run, events = site.follow("one hold search:cats")
-        assert ("item", "one ") in events
-        os.kill(site.spent(run, "token")[0]["pid"], signal.SIGKILL)
-        assert ("restart", None) in events
-    assert "".join(value for name, value in events if name == "item") == "one hold Done: found cats "
-    assert run.result(DEADLINE) == "Done: found cats"
-    assert len(site.spent(run, "search")) == 1
 
 
 @pytest.fixture
@@ -285,7 +155,15 @@ def test_the_page_shows_each_token_once_and_as_text_in_chromium(site, page):
         page("question.value = '<b>one</b> hold email:ann'; ask.click()")
         until(lambda: page("turns.textContent") == "<b>one</b> ")
         os.kill(site.ledger()[-1]["pid"], signal.SIGKILL)
-    until(lambda: page("approvals.textContent"))
+    assert until(lambda: page("approvals.textContent")).startswith('email {"word":"ann"}?')
+    assert not any(line["kind"] == "email" for line in site.ledger())
     page("approvals.querySelector('button').click()")
     until(lambda: page("document.getElementById('status').textContent") == "completed")
     assert page("turns.textContent") == "<b>one</b> hold Done: emailed ann "
+    assert page("approvals.textContent") == ""
+
+    with site.holding():
+        page("question.value = 'and hold on'; ask.click()")
+        until(lambda: page("turns.textContent") == "and ")
+        page("cancel.click()")
+        until(lambda: page("document.getElementById('status').textContent") == "cancelled")

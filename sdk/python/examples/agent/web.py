@@ -3,13 +3,14 @@
 import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
-from agent import DECIDE, Decision, NotPending, Question, agent
-from fastapi import FastAPI, HTTPException, Request
+from agent import Question, answer
+from fastapi import FastAPI, Request
 from fastapi.responses import FileResponse, JSONResponse
 
-from durable_worker import ApiError, AsyncClient
+from durable_worker import ApiError, AsyncClient, Signal
 
 DURABLE_URL = os.environ.get("DURABLE_URL", "http://127.0.0.1:7878")
 client = AsyncClient(DURABLE_URL)
@@ -36,17 +37,21 @@ async def page() -> FileResponse:
 
 @api.post("/runs", status_code=201)
 async def ask(question: Question) -> dict[str, str]:
-    run = await client.start(agent, question, labels={"tenant": question.tenant})
+    run = await client.start(answer, question, labels={"tenant": question.tenant})
     # The signed link lets a browser follow this run, and do nothing else.
     return {"id": run.id, "stream": DURABLE_URL + await run.link(valid_for=24 * 3600)}
 
 
+@dataclass
+class Decision:
+    signal: str
+    approved: bool
+
+
 @api.post("/runs/{run_id}/decisions", status_code=204)
 async def decide(run_id: str, decision: Decision) -> None:
-    try:
-        await client.run(run_id).update(DECIDE, decision)
-    except NotPending as error:
-        raise HTTPException(409, str(error)) from error
+    # Each call has a signal of its own, so a late or repeated click cannot approve another.
+    await client.run(run_id).signal(Signal(decision.signal, bool), decision.approved)
 
 
 @api.post("/runs/{run_id}/cancel", status_code=204)

@@ -18,6 +18,8 @@ runs_jobs_inline = ContextVar("runs_jobs_inline", default=False)
 
 # How often a task that is being unwound is cancelled, before it counts as one that never ends.
 _CANCELS = 100
+# How many generators are kept before those that have ended are looked for.
+_GENERATORS = 100
 
 
 class Owner(Protocol):
@@ -34,6 +36,7 @@ class Loop(asyncio.AbstractEventLoop):
         self.tasks: dict[Task, None] = {}
         self._failed: list[Watched] = []
         self._generators: dict[AsyncGenerator[Any, Any], asyncio.Task[Any] | None] = {}
+        self._most_generators = _GENERATORS
         self._ready: deque[asyncio.Handle] = deque()
         self._timers: dict[int, int] = {}
         self._time = 0.0
@@ -58,6 +61,10 @@ class Loop(asyncio.AbstractEventLoop):
 
     def _hold(self, generator: AsyncGenerator[Any, Any]) -> None:
         self._generators[generator] = asyncio.current_task(self)
+        # An agent uses dozens of generators in each turn, and each would keep its task's variables until the run ends.
+        if len(self._generators) > self._most_generators:
+            self._generators = {it: task for it, task in self._generators.items() if getattr(it, "ag_frame", True)}
+            self._most_generators = 2 * len(self._generators) + _GENERATORS
 
     async def close_generators(self) -> None:
         """Runs the `finally` of each async generator that was left early, by this task or by one that has ended."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from concurrent.futures import Executor
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -12,11 +13,13 @@ from pydantic_ai import Agent, AgentRunResult, DeferredToolRequests, DeferredToo
 from pydantic_ai.agent import AbstractAgent, EventStreamHandler
 from pydantic_ai.capabilities import CapabilityOrdering, HandleDeferredToolCalls, WrapRunHandler
 from pydantic_ai.durable_exec import BaseDurabilityCapability, conversation_id_from_run_id
-from pydantic_ai.exceptions import AgentRunError
-from pydantic_ai.models import Model
+from pydantic_ai.exceptions import AgentRunError, UserError
+from pydantic_ai.models import Model, ModelResolutionContext, infer_model
 from pydantic_ai.models.function import FunctionModel
+from pydantic_ai.providers import infer_provider_class
 from pydantic_ai.tools import AgentDepsT
 
+from .. import _guard
 from .._app import App
 from .._context import Context, current_context
 from .._contracts import Activity
@@ -27,6 +30,8 @@ from ._errors import add_base
 from ._operations import Backend, StepOptions
 from ._tokens import publish
 from ._wire import SPEC, Transports
+
+_MOST_MODELS = 100
 
 
 class Durability(BaseDurabilityCapability[AgentDepsT]):
@@ -76,12 +81,31 @@ class Durability(BaseDurabilityCapability[AgentDepsT]):
     def _bind_to_agent(self, agent: AbstractAgent[AgentDepsT, Any]) -> None:
         self._backend = Backend(self._app, self.name, Transports(agent), self._model_options, self._tool_options)
         self._streams = self._streams and _can_stream(agent.model)
+        if isinstance(agent.model, str):
+            # A provider's package takes seconds to import, which is too long for a workflow or the attempts' loop.
+            with suppress(ImportError, ValueError, UserError):
+                infer_provider_class(agent.model.partition(":")[0])
         if self._event_stream_handler:
             self._bound_event_operation = self._bind_event_operation(self._backend)
         super()._bind_to_agent(agent)
 
     def get_durable_operation_backend(self) -> Backend:
         return self._backend
+
+    async def resolve_model_id(self, ctx: ModelResolutionContext[AgentDepsT], *, model_id: str) -> Model | None:
+        """Builds a model that no other capability knows, once in each process.
+
+        pydantic-ai would build it for every request, with new connections, and also in the workflow, where a provider's
+        client must not read its settings.
+        """
+        model = await super().resolve_model_id(ctx, model_id=model_id)
+        if model or not (self.in_durable_context or self.in_durable_unit):
+            return model
+        with _guard.unwatched():
+            model = infer_model(model_id)
+        if len(self._extra_models) < _MOST_MODELS:
+            self.register_model(model_id, model)
+        return model
 
     def get_ordering(self) -> CapabilityOrdering:
         ordering = super().get_ordering()
@@ -101,6 +125,9 @@ class Durability(BaseDurabilityCapability[AgentDepsT]):
     async def wrap_run(self, ctx: RunContext[AgentDepsT], *, handler: WrapRunHandler) -> AgentRunResult[Any]:
         if not (cx := current_context()):
             return await handler()
+        if getattr(ctx.agent, "_concurrency_limiter", None):
+            remedy = 'give Durability model_options={"limit": Limit(...)}, which holds across all workers'
+            raise UserError(f"max_concurrency would have workflows wait for each other in memory: {remedy}")
         try:
             # With any executor, plain callbacks such as instructions go through the loop, which runs them itself.
             with cx.without_threads(), Agent.using_thread_executor(Executor()):

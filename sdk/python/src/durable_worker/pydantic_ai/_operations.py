@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextvars import ContextVar
 from typing import Any, cast
 
 from pydantic import ValidationError
-from pydantic_ai import RunContext
 from pydantic_ai import durable_exec as seam
 from pydantic_ai.capabilities import ModelFallback, RetryOnModelErrors
 from pydantic_core import PydanticSerializationError
@@ -137,13 +135,19 @@ class _Operation(seam.BoundDurableOperation[Any, Input, Any]):
         token = running_attempt.set(attempt)
         try:
             with seam.durable_unit_scope():
-                return await self._run(self._operation.parameter_transport.load(input, runtime=None))
+                params = self._operation.parameter_transport.load(input, runtime=None)
+                result = await self._operation.handler(params)
         except Exception as error:
             if as_failure(error) or isinstance(error, self._activity.fatal):
                 raise
             raise _errors.sent(error) from error
         finally:
             running_attempt.reset(token)
+        try:
+            return self._dump(result, params, input)
+        except (PydanticSerializationError, TypeError, UnicodeError) as error:
+            # The work is done, so the run stalls, and neither repeats it nor fails.
+            raise Mismatch(TypeError(f"the result of {attempt.activity!r} cannot be JSON: {error}")) from None
 
     def _choose(self, input: Input) -> Activity[[Any], Any]:
         return self._activity
@@ -151,13 +155,8 @@ class _Operation(seam.BoundDurableOperation[Any, Input, Any]):
     def _is_tried_once(self, params: Any) -> bool:
         return False
 
-    async def _run(self, params: Any) -> Any:
-        result = await self._operation.handler(params)
-        try:
-            return self._operation.result_codec.dump(result)
-        except (PydanticSerializationError, TypeError, UnicodeError) as error:
-            # The work is done, so the run stalls, and neither repeats it nor fails.
-            raise Mismatch(TypeError(f"the result of {current_attempt().activity!r} cannot be JSON: {error}")) from None
+    def _dump(self, result: Any, params: Any, input: Input) -> Any:
+        return self._operation.result_codec.dump(result)
 
     def _restore(self, stored: Any, params: Any) -> Any:
         return self._operation.result_codec.load(stored)
@@ -171,8 +170,8 @@ class _ModelRequest(_Operation):
             root.apply(lambda it: found.append(isinstance(it, ModelFallback | RetryOnModelErrors)))
         return any(found)
 
-    async def _run(self, params: Any) -> Any:
-        return _wire.shorten_response(await super()._run(params))
+    def _dump(self, result: Any, params: Any, input: Input) -> Any:
+        return _wire.shorten_response(super()._dump(result, params, input))
 
     def _restore(self, stored: Any, params: Any) -> Any:
         return super()._restore(_wire.restore_response(stored), params)
@@ -197,11 +196,9 @@ class _ToolCall(_Operation):
         """pydantic-ai never repeats a tool that has raised, so a tool cannot be assumed to be ready for that."""
         return True
 
-    async def _run(self, params: Any) -> Any:
-        ctx: RunContext[Any] = params.ctx
+    def _dump(self, result: Any, params: Any, input: Input) -> Any:
         # A tool that runs another agent passes it `ctx.usage`, so that the run's limits count that too.
-        before = copy.deepcopy(ctx.usage)
-        return _wire.shorten_tool_result(await super()._run(params), ctx.usage - before)
+        return _wire.dump_tool_result(result, params.ctx.usage - _wire.usage_in(input))
 
     def _restore(self, stored: Any, params: Any) -> Any:
         result, usage = _wire.restore_tool_result(stored)

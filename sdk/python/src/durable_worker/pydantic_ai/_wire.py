@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import dataclasses
-from typing import Any
+from typing import Annotated, Any
 
+import httpx
 from opentelemetry.trace import get_tracer
-from pydantic import ConfigDict, TypeAdapter, ValidationError, with_config
+from pydantic import AfterValidator, ConfigDict, PlainSerializer, TypeAdapter, ValidationError, with_config
 from pydantic_ai import AgentStreamEvent, FunctionToolset, ModelMessage, ModelResponse, RunContext, ToolDefinition
 from pydantic_ai import durable_exec as seam
 from pydantic_ai.agent import AbstractAgent
 from pydantic_ai.exceptions import UserError
 from pydantic_ai.models import ModelRequestContext, ModelRequestParameters
+from pydantic_ai.settings import ToolOrOutput
 from pydantic_ai.usage import RunUsage, UsageLimits
 from pydantic_ai.workspaces import WorkspaceRef
 from pydantic_core import PydanticSerializationError, from_json, to_json, to_jsonable_python
@@ -41,7 +43,18 @@ _USUAL: dict[str, Any] = {
     "retry": 0,
 }
 _RECORDS = {"usage": TypeAdapter(RunUsage), "usage_limits": TypeAdapter[Any](UsageLimits | None)}
+_TOOL_RESULT = TypeAdapter[Any](seam.CallToolResult)
 _TOOL_DEF = TypeAdapter(ToolDefinition)
+
+
+def _dump_settings(settings: dict[str, Any]) -> dict[str, Any]:
+    return {name: it.as_dict() if isinstance(it, httpx.Timeout) else it for name, it in settings.items()}
+
+
+def _load_settings(settings: dict[str, Any]) -> dict[str, Any]:
+    """Restores the settings that are objects. `ModelSettings` as the type would drop those of a provider."""
+    kinds: dict[str, Any] = {"timeout": httpx.Timeout, "tool_choice": ToolOrOutput}
+    return {name: kinds[name](**it) if name in kinds and isinstance(it, dict) else it for name, it in settings.items()}
 
 
 @with_config(ConfigDict(ser_json_bytes="base64", val_json_bytes="base64"))
@@ -50,7 +63,7 @@ class Input(TypedDict, total=False):
 
     messages: list[ModelMessage]
     model_id: str
-    model_settings: dict[str, Any]
+    model_settings: Annotated[dict[str, Any], PlainSerializer(_dump_settings), AfterValidator(_load_settings)]
     model_request_parameters: ModelRequestParameters
     attempt: int
     streaming: bool
@@ -262,11 +275,17 @@ def function_of(input: Input) -> str:
     return input.get("original_name") or input.get("name", "")
 
 
+def usage_in(input: Input) -> RunUsage:
+    return _RECORDS["usage"].validate_python(input["context"]["usage"])
+
+
 _WHOLE = "pydantic_ai"
 
 
-def shorten_tool_result(result: dict[str, Any], usage: RunUsage) -> Any:
+def dump_tool_result(outcome: seam.CallToolResult, usage: RunUsage) -> Any:
     """Returns the tool's own value, unless there is more to say, such as `ModelRetry` or what another agent used."""
+    # A model is shown a tool's value by its aliases.
+    result = _TOOL_RESULT.dump_python(outcome, mode="json", by_alias=True, warnings=False)
     if usage.has_values():
         return {_WHOLE: result, "usage": _RECORDS["usage"].dump_python(usage, mode="json")}
     is_plain = result["kind"] == "tool_return" and result.keys() == {"kind", "result"}
