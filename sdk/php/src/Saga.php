@@ -58,6 +58,7 @@ final class Saga
     /** @internal */
     public function run(\Closure $body): mixed
     {
+        $this->copy->send(['type' => 'saga', 'saga' => $this->number]);
         try {
             $result = $body($this);
             $result = $result instanceof Future ? $result->await() : $result;
