@@ -15,7 +15,8 @@ from typing import Any
 
 from ._binaries import binary
 
-_EDITOR = "DURABLE_DEBUGPY"
+# A worker keeps the variables that begin with DURABLE_ from its app.
+_EDITOR = "DEBUGPY_DURABLE_EDITOR"
 
 
 def is_attached() -> bool:
