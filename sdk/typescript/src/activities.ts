@@ -4,6 +4,7 @@ import { AsyncResource } from "node:async_hooks";
 import { setImmediate } from "node:timers";
 import { Attempt, type Engine } from "./attempt.js";
 import type { Channel, Frame } from "./channel.js";
+import { Debugging } from "./debugging.js";
 import type { AnyActivity } from "./definitions.js";
 import { load } from "./failure.js";
 import { Lease, wallClock } from "./lease.js";
@@ -34,6 +35,7 @@ export class Activities implements Engine {
   readonly #deferred: Frame[] = [];
   /** The async context that belongs to no attempt. */
   readonly #outside = new AsyncResource("DURABLE");
+  #debugging?: Debugging;
   #asks = 0;
   #lookedAt = 0;
   #waitedAt = 0;
@@ -98,6 +100,7 @@ export class Activities implements Engine {
       const job = this.#jobs.get(frame.attempt);
       job?.owner.runInAsyncScope(() => job.lease.stop());
     } else if (frame.type === "lease") this.#renew(frame);
+    else if (frame.type === "welcome") this.#debugging = new Debugging(this.channel, frame);
     else if (frame.type === "ping") this.send({ type: "pong" });
     else if (frame.type === "reply") this.#asked.get(frame.ask)?.(frame);
   }
@@ -131,10 +134,12 @@ export class Activities implements Engine {
   #beginNext(): void {
     for (let job; (job = this.#unbegun.shift());) {
       const { attempt, begin_by: beginBy } = job.frame;
+      this.#debugging?.announce();
       const isSent = this.send({ type: "begun", attempt });
       // The engine gives an attempt to another interpreter only if it has found no `begun` by `begin_by`.
       const now = wallClock();
-      if (isSent && now <= beginBy && !job.lease.isStopped) return job.owner.runInAsyncScope(this.#run, this, job);
+      if (isSent && now <= (beginBy ?? Infinity) && !job.lease.isStopped)
+        return job.owner.runInAsyncScope(this.#run, this, job);
       this.#forget(job);
       this.send({ type: "declined", attempt, now });
     }

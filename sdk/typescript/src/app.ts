@@ -5,6 +5,7 @@ import { Activities } from "./activities.js";
 import { build, subclassesOf } from "./build.js";
 import { Channel, type Frame, hello } from "./channel.js";
 import { optionsOf, packInput, snakeCase, tagsOf } from "./contracts.js";
+import { Debugging, detachDebugger } from "./debugging.js";
 import type * as D from "./definitions.js";
 import { makeDeterministic, makeSeedable } from "./determinism.js";
 import { milliseconds } from "./duration.js";
@@ -13,6 +14,7 @@ import { checkKinds } from "./kinds.js";
 import { trackLeftovers } from "./leftovers/index.js";
 import type { Around } from "./perform.js";
 import { type Scheduled, scheduleOf } from "./schedule.js";
+import { rowSized } from "./values/codec.js";
 import { Workflows } from "./workflows.js";
 
 // This cannot wait for `main`, since the modules that an app imports next may keep references to what it replaces.
@@ -63,7 +65,8 @@ export class App {
   schedule(name: string, target: D.Named<D.Startable>, ...rest: unknown[]): this {
     const { it, input, every, fields } = scheduleOf(name, target, rest);
     const own = { every_ms: every === undefined ? undefined : milliseconds(every), is_job: it.kind === "activity" };
-    this.#schedules.push({ name, workflow: it.name, input: packInput(it, input), ...own, ...fields });
+    const text = rowSized(packInput(it, input), `input of the schedule "${name}"`);
+    this.#schedules.push({ name, workflow: it.name, input: text, ...own, ...fields });
     return this;
   }
 
@@ -97,13 +100,15 @@ export class App {
     }
     // A service manager may signal every process, but only the worker decides when attempts stop.
     process.on("SIGTERM", () => {});
-    this.#serve(role, address).then(
-      () => process.exit(),
-      (error) => {
-        console.error(error);
-        process.exit(1);
-      },
-    );
+    this.#serve(role, address)
+      .finally(detachDebugger)
+      .then(
+        () => process.exit(),
+        (error) => {
+          console.error(error);
+          process.exit(1);
+        },
+      );
   }
 
   async #serve(role: string, address: string | undefined): Promise<void> {
@@ -125,10 +130,12 @@ export class App {
       ...build(),
     });
     if (role === "workflows") {
-      const channel = (await Channel.connect(address)).blocking();
+      const channel = await Channel.connect(address);
       channel.put(greeting);
-      channel.receive();
-      return new Workflows(channel, this.workflows, this.#activities).serve();
+      const debugging = new Debugging(channel, channel.receive() ?? {});
+      // The inspector gets no turn during a blocking read, so a debugger could not attach or set a breakpoint.
+      if (!debugging.isPending) channel.blocking();
+      return new Workflows(channel, this.workflows, this.#activities).serve(debugging);
     }
     for (const hook of this.#hooks.start) await hook();
     await new Activities(await Channel.connect(address), this.#activities, this.#hooks.around).serve(greeting);

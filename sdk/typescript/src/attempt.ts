@@ -10,7 +10,7 @@ import { fitting, type Misfit } from "./misfit.js";
 import { Records } from "./once.js";
 import type { Connection, Dialect } from "./sql.js";
 import { type Pool, transact } from "./transaction.js";
-import { type BlobRef, HINTED, pack, packJson, type Slot, unpack } from "./values/codec.js";
+import { type BlobRef, HINTED, pack, packJson, rowSized, type Slot, unpack } from "./values/codec.js";
 import type { Schema } from "./values/schema.js";
 import { Watched } from "./watched.js";
 
@@ -104,7 +104,7 @@ export class Attempt {
   async checkpoint(value: unknown): Promise<void> {
     const slot = this.#slot("checkpoint");
     const text = slot.format < HINTED ? packJson(value, slot.what) : this.convert(() => pack(value, slot));
-    await this.#ask({ type: "checkpoint", value: text });
+    await this.#ask({ type: "checkpoint", value: rowSized(text, slot.what) });
     this.#frame.checkpoint = text;
   }
 
@@ -175,7 +175,7 @@ export class Attempt {
     const slot = this.#slot("result of once", schema);
     const make = async () => {
       const result = await work();
-      return this.convert(() => pack(result, slot));
+      return this.convert(() => rowSized(pack(result, slot), slot.what));
     };
     this.#records ??= new Records(this.#frame.run_key, Number(this.#frame.step));
     const text = await this.#records.recall(connection, { name, dialect, isForeign, make });

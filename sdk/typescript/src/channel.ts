@@ -8,6 +8,8 @@ import { createConnection, type Socket } from "node:net";
 export type Frame = Record<string, any>;
 
 const BUFFER_BYTES = 64 * 1024;
+/** A buffer that has grown to this is kept, since an agent sends its whole history again on each turn. */
+const KEPT_BYTES = 16 * 1024 * 1024;
 const NEVER_SET = new Int32Array(new SharedArrayBuffer(4));
 
 /** A socket's private handle. Node has no public way to use a socket synchronously. */
@@ -82,7 +84,7 @@ export class Channel {
     const bytes = this.#output;
     const end = this.#filled;
     this.#filled = 0;
-    if (bytes.length > BUFFER_BYTES) this.#output = Buffer.allocUnsafe(BUFFER_BYTES);
+    if (bytes.length > KEPT_BYTES) this.#output = Buffer.allocUnsafe(BUFFER_BYTES);
     for (let sent = 0; sent < end;) {
       const written = this.#transfer(writeSync, bytes, sent, end);
       if (written === 0) return false;
@@ -100,13 +102,13 @@ export class Channel {
   /** Waits for a frame. Returns undefined once the engine has closed its end, or `isLate` returns true. */
   receive(isLate?: () => boolean): Frame | undefined {
     this.flush();
-    for (;;) {
+    for (let misses = 0; ;) {
       const frame = this.next();
       if (frame) return frame;
       const read = this.#transfer(readSync, this.#buffer, 0, BUFFER_BYTES);
       if (read) this.#decoder.push(this.#buffer.subarray(0, read));
       else if (read === 0 || isLate?.()) return undefined;
-      else pause();
+      else pause(isLate ? 0 : misses++);
     }
   }
 
@@ -124,13 +126,14 @@ export class Channel {
   }
 }
 
-function pause(): void {
-  Atomics.wait(NEVER_SET, 0, 0, 0.2);
+/** Sleeps for a moment, and for longer the more often the socket has not been ready. */
+function pause(misses = 0): void {
+  Atomics.wait(NEVER_SET, 0, 0, Math.min(0.2 + misses / 20, 20));
 }
 
 /** A buffer that begins with these bytes, and has room to spare. */
 function grown(bytes: Buffer, needed: number): Buffer<ArrayBuffer> {
-  const larger = Buffer.allocUnsafe(needed + bytes.length);
+  const larger = Buffer.allocUnsafe(needed + Math.max(bytes.length, needed >>> 2));
   larger.set(bytes);
   return larger;
 }
@@ -143,6 +146,7 @@ class Decoder {
 
   push(piece: Buffer): void {
     if (this.#start === this.#end) this.#start = this.#end = 0;
+    if (this.#end === 0 && this.#bytes.length > KEPT_BYTES) this.#bytes = Buffer.allocUnsafe(BUFFER_BYTES);
     if (this.#end + piece.length > this.#bytes.length) {
       const held = this.#bytes.subarray(this.#start, this.#end);
       [this.#bytes, this.#start, this.#end] = [grown(held, held.length + BUFFER_BYTES), 0, held.length];

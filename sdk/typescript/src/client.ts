@@ -18,7 +18,7 @@ import {
   startFields,
   type StartOptions,
 } from "./start.js";
-import { type BlobRef, separate } from "./values/codec.js";
+import { type BlobRef, rowSized, separate } from "./values/codec.js";
 import { withMembers } from "./values/json.js";
 
 /**
@@ -139,7 +139,7 @@ export class Client {
   ): Promise<ScheduleState>;
   async schedule(name: string, target: D.Named<D.Startable>, ...rest: unknown[]): Promise<ScheduleState> {
     const { it, input, every, fields } = scheduleOf(name, target, rest);
-    const [json, hints] = separate(packInput(it, input));
+    const [json, hints] = separate(rowSized(packInput(it, input), `input of the schedule "${name}"`));
     const body = withMembers({ [it.kind]: it.name, every: span(every), ...fields }, { input: json, hints });
     return stateOf(await this.#http.call(schedulePath(name), { method: "PUT", body }));
   }

@@ -11,7 +11,7 @@ import { dump, TimedOut } from "./failure.js";
 import type { Mailbox, Reply } from "./mailbox.js";
 import { runSaga, type Saga } from "./saga.js";
 import { Scope, type Step } from "./step.js";
-import { accept, pack, packJson, separate, unpack } from "./values/codec.js";
+import { accept, pack, packJson, rowSized, separate, unpack } from "./values/codec.js";
 import { withMembers } from "./values/json.js";
 import type { Schema } from "./values/schema.js";
 import { Watched } from "./watched.js";
@@ -172,7 +172,8 @@ export class Context {
   onQuery(query: D.AnyQuery, handler: (argument: unknown) => unknown): void {
     const [it, { format }] = [resolve(query, "query"), this.#copy];
     const argument = { ...inputOf(it, format), what: "query's argument" };
-    this.#copy.queries.set(it.name, (text) => pack(handler(accept(text, argument)), outputOf(it, format)));
+    const answer = outputOf(it, format);
+    this.#copy.queries.set(it.name, (text) => rowSized(pack(handler(accept(text, argument)), answer), answer.what));
     this.#copy.send({ type: "on_query", name: it.name });
   }
 

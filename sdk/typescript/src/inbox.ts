@@ -15,13 +15,13 @@ import {
   startFields,
   type StartOptions,
 } from "./start.js";
-import { joined, separate } from "./values/codec.js";
+import { joined, rowSized, separate } from "./values/codec.js";
 import { parse } from "./values/json.js";
 
 const MAX_SCHEDULE_NAME = 170;
 const MAX_SCHEDULE_INPUT = 64 * 1024;
 
-/** How a run stands. It has a result only once it has completed. */
+/** How a run stands. It has a result only once it has completed. Reading one of over 4 MiB throws. */
 export type RunStatus<Out = unknown> = {
   readonly id: string;
   /** The name of its workflow, or of a job's activity. */
@@ -142,23 +142,34 @@ export class Inbox {
     const columns = "workflow, status, progress, result, hints, error, created_at, updated_at";
     const row = await this.#database.row(`SELECT ${columns} FROM durable_run_status WHERE id = ?`, id);
     if (!row) return null;
-    const [workflow, status, progress = "null", result = "null", hints, error, created, updated] = row;
-    return {
+    const [workflow, status, progress = "null", result, hints, error, created, updated] = row;
+    const it = resolveTarget(target ?? workflow!);
+    const found = {
       id,
       workflow,
       status,
       progress: parse(progress),
-      result: status === "completed" ? readOutput(resolveTarget(target ?? workflow!), joined(result, hints)) : null,
+      result: status === "completed" && result !== undefined ? readOutput(it, joined(result, hints)) : null,
       error: error ? load(error) : null,
       createdAt: new Date(Number(created)),
       updatedAt: new Date(Number(updated)),
     } as RunStatus<D.OutputOf<W>>;
+    if (status !== "completed" || result !== undefined) return found;
+    return Object.defineProperty(found, "result", {
+      get() {
+        throw new RangeError(`the result of "${id}" is over 4 MiB, which status cannot read: get it from a Client`);
+      },
+    });
   }
 
   async #insert(action: string, runId: string, columns: object): Promise<void> {
     this.#database.checkWritable();
     check(runId ?? "");
     const row = Object.entries({ action, run_id: runId, ...columns }).filter(([, value]) => value !== undefined);
+    for (const [name, value] of row) {
+      if (typeof value === "string")
+        rowSized(value, `${name} of an inbox row`, "send it with a Client, or pass a blob");
+    }
     const [names, marks] = [row.map(([name]) => name).join(", "), row.map(() => "?").join(", ")];
     await this.#database.insert(`INSERT INTO durable_inbox (${names}) VALUES (${marks})`, ...row.map(([, it]) => it));
   }

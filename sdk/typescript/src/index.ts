@@ -13,7 +13,7 @@ export type { Duration } from "./duration.js";
 export { ApiError, Cancelled, Failure, RetryAfter, TimedOut } from "./failure.js";
 export { type Inbox, type RunStatus, within } from "./inbox.js";
 export type { Reply } from "./mailbox.js";
-export type { Run, StreamEvent } from "./run.js";
+export type { RetryPlan, Rewind, Run, StreamEvent } from "./run.js";
 export type { Saga } from "./saga.js";
 export type { Schedule, ScheduleState } from "./schedule.js";
 export type { Connection } from "./sql.js";

@@ -2,6 +2,7 @@
 
 import { Failure } from "./failure.js";
 import { nameKind } from "./kinds.js";
+import { isTooLarge, pack, type Slot } from "./values/codec.js";
 
 /** A value does not match its declared type. This stalls the run, since a failure would make a saga undo its steps. */
 export class Misfit extends Failure {
@@ -18,6 +19,15 @@ export function fitting<T>(convert: () => T): T {
   try {
     return convert();
   } catch (error) {
-    throw error instanceof Failure && error.kind === "payload" ? error : new Misfit(error);
+    throw isTooLarge(error) ? error : new Misfit(error);
+  }
+}
+
+/** Encodes an activity's result. Its work is done by now, so even a result that is too large only stalls the run. */
+export function packResult(result: unknown, slot: Slot): string {
+  try {
+    return pack(result, slot);
+  } catch (error) {
+    throw new Misfit(error);
   }
 }

@@ -8,8 +8,7 @@ import type { AnyActivity, AnyDefinition } from "./definitions.js";
 import { seeded } from "./determinism.js";
 import { milliseconds } from "./duration.js";
 import { Cancelled, dump, Failure, orElse, RetryAfter } from "./failure.js";
-import { Misfit } from "./misfit.js";
-import { pack } from "./values/codec.js";
+import { Misfit, packResult } from "./misfit.js";
 
 export type Around = (attempt: Attempt, next: () => Promise<void>) => unknown;
 
@@ -22,7 +21,7 @@ export function perform(
 ): Promise<string> {
   const format = formatOf(frame);
   const read = () => attempt.convert(() => readArguments(activity, frame.input, inputOf(activity, format)));
-  const write = (result: unknown) => attempt.convert(() => pack(result, outputOf(activity, format)));
+  const write = (result: unknown) => attempt.convert(() => packResult(result, outputOf(activity, format)));
   // A schema's random default must be the same on each attempt. The seed includes the run's key, since a vendor may
   // know the idempotency key.
   const call = () =>

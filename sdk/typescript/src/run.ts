@@ -8,7 +8,7 @@ import { type Duration, milliseconds, span } from "./duration.js";
 import { ApiError, load } from "./failure.js";
 import { type Http, LONGEST_WAIT, path, persistently } from "./http.js";
 import { newId } from "./start.js";
-import { joined } from "./values/codec.js";
+import { joined, packJson } from "./values/codec.js";
 import { memberOf, parse } from "./values/json.js";
 
 /** How long to pause, in milliseconds, before repeating a long poll that ended with no answer. */
@@ -23,6 +23,28 @@ export type StreamEvent =
   | { kind: "gap"; id: number; missed: number }
   | { kind: "progress"; value: unknown }
   | { kind: "end"; status: string };
+
+export interface Rewind {
+  /** The step to go back to. The steps before it are not run again. */
+  readonly fromStep: number;
+  /** The step's outcome, as plain JSON. Without it, the step runs again. */
+  readonly result?: unknown;
+  /** Whether to return the plan, and change nothing. */
+  readonly dryRun?: boolean;
+}
+
+/** What going back to a step does again. */
+export interface RetryPlan {
+  readonly fromStep: number;
+  readonly steps: readonly {
+    readonly step: number;
+    readonly kind: "activity" | "child" | "timer" | "value";
+    readonly name: string | null;
+    readonly status: "completed" | "failed" | "cancelled" | "open";
+  }[];
+  /** The names of the signals that are delivered again. */
+  readonly signals: readonly string[];
+}
 
 /** The API's response to a start. */
 export interface Started {
@@ -130,14 +152,22 @@ export class Run<Out> {
     return this.#act("terminate", { reason });
   }
 
+  /** Goes back to a step, even of a run that has completed, and returns what is done again. */
+  retry(how: Rewind): Promise<RetryPlan>;
   /** Resumes a failed or stalled run. With `acceptInputs`, its steps' inputs may differ from those in its journal. */
-  retry(how: { now?: boolean; fromStart?: boolean; acceptInputs?: boolean } = {}): Promise<void> {
-    return this.#act("retry", snakeCase(how));
+  retry(how?: { now?: boolean; fromStart?: boolean; acceptInputs?: boolean }): Promise<void>;
+  async retry(how: object = {}): Promise<RetryPlan | void> {
+    const { result, ...others } = how as Partial<Rewind>;
+    if (others.fromStep === undefined && (result !== undefined || others.dryRun))
+      throw new TypeError("result and dryRun are about one step: give fromStep too");
+    const body = packJson({ ...snakeCase(others), result }, "result");
+    const plan = await this.#http.call(this.#path(["retry"]), { body, once: true });
+    if (others.fromStep !== undefined) return { fromStep: plan.from_step, steps: plan.steps, signals: plan.signals };
   }
 
-  /** Returns what `durable show --json` prints, with the first page of its events. */
-  describe(): Promise<Record<string, unknown>> {
-    return this.#http.call(this.#path([]));
+  /** Returns what `durable show --json` prints, with the first page of its events, or the first `limit`. */
+  describe({ limit }: { limit?: number } = {}): Promise<Record<string, unknown>> {
+    return this.#http.call(this.#path([], { limit: limit?.toString() }));
   }
 
   /** Returns the path of a signed link, with which a browser can follow this run, or send it `signal`. */

@@ -22,6 +22,7 @@ export interface Saga {
 
 export async function runSaga<T>(copy: Copy, body: (saga: Saga) => PromiseLike<T>): Promise<T> {
   const saga = copy.number();
+  copy.send({ type: "saga", saga });
   let isOpen = true;
   const add = (of: number | undefined, activity: D.Named<D.AnyActivity>, rest: unknown[]) => {
     if (!isOpen) throw new Error("a saga takes undos only while its function is running: await all that it begins");

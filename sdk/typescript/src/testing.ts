@@ -16,10 +16,10 @@ import { type Duration, milliseconds } from "./duration.js";
 import { load } from "./failure.js";
 import { isolated } from "./isolation.js";
 import { Lease } from "./lease.js";
-import { fitting } from "./misfit.js";
+import { fitting, packResult } from "./misfit.js";
 import { failed, perform } from "./perform.js";
 import { newId } from "./start.js";
-import { HINTED, pack } from "./values/codec.js";
+import { HINTED } from "./values/codec.js";
 import { parse } from "./values/json.js";
 import { Workflows } from "./workflows.js";
 
@@ -28,6 +28,13 @@ makeDeterministic();
 
 type Mockable = D.AnyActivity | D.AnyWorkflow;
 type Mock = (...given: unknown[]) => unknown;
+
+export interface TestRunOptions {
+  /** The children that run their own code, and the error classes that the workflow catches. */
+  readonly with?: readonly Member[];
+  /** Where the run's clock starts. */
+  readonly now?: Date;
+}
 
 /**
  * One run, on the real engine, with mocks for its activities, a clock that skips, and no database.
@@ -45,14 +52,15 @@ export class TestRun<W extends D.AnyWorkflow> {
   #queue: Promise<unknown> = Promise.resolve();
   #mistake?: unknown;
 
-  /**
-   * Starts the run. `with` lists the children that run their own code, and the error classes that the workflow catches.
-   */
-  constructor(workflow: W, ...rest: D.Call<W, { with?: readonly Member[] }>) {
+  /** Starts the run. */
+  constructor(workflow: W, ...rest: D.Call<W, TestRunOptions>) {
     if (workflow.kind !== "workflow") throw new TypeError("TestRun takes a workflow: test a job with TestStep");
-    const [input, options] = splitCall<{ with?: readonly Member[] }>(workflow, rest);
+    const [input, options] = splitCall<TestRunOptions>(workflow, rest);
     const { workflows } = new App([workflow, ...(options?.with ?? [])]);
-    const begin = { type: "begin", workflow: workflow.name, input: packInput(workflow, input) };
+    const now = options?.now === undefined ? undefined : (options.now.getTime?.() ?? NaN);
+    if (now !== undefined && !(now >= 0))
+      throw new TypeError("now is where the clock starts: give a Date from 1970 on");
+    const begin = { type: "begin", workflow: workflow.name, input: packInput(workflow, input), now };
     const packaged = fileURLToPath(new URL("../bin/durable", import.meta.url));
     this.#engine = spawn(existsSync(packaged) ? packaged : "durable", ["test-kit"], {
       stdio: ["pipe", "ignore", "inherit"],
@@ -187,7 +195,7 @@ export class TestRun<W extends D.AnyWorkflow> {
       const given = fitting(() => readArguments(it, input, inputOf(it, HINTED)));
       calls.push(arityOf(it) > 1 ? given : given[0]);
       const result = await isolated()(() => mock(...given));
-      return { value: fitting(() => pack(result, outputOf(it, HINTED))) };
+      return { value: packResult(result, outputOf(it, HINTED)) };
     } catch (error) {
       // An assertion that fails in a mock fails the test, and is no reason for another attempt.
       if ((error as Error | undefined)?.name === "AssertionError") this.#mistake ??= error;

@@ -6,6 +6,7 @@ import type { Channel, Frame } from "./channel.js";
 import { Context } from "./context.js";
 import { formatOf, inputOf, limitKeyOf, outputOf } from "./contracts.js";
 import { Copy } from "./copy.js";
+import type { Debugging } from "./debugging.js";
 import type { AnyActivity, AnyWorkflow, Startable } from "./definitions.js";
 import { asFailure, dump, Failure } from "./failure.js";
 import { install } from "./guard.js";
@@ -15,7 +16,7 @@ import { Moment } from "./moment.js";
 import { capture } from "./output.js";
 import { Scope } from "./step.js";
 import { containErrors, containExits } from "./strays.js";
-import { accepting, pack, type Slot } from "./values/codec.js";
+import { accepting, isTooLarge, pack, type Slot } from "./values/codec.js";
 
 const later = setImmediate;
 
@@ -32,7 +33,7 @@ export class Workflows {
     install();
   }
 
-  serve(): Promise<void> {
+  serve(debugging: Debugging): Promise<void> {
     const current = () => Scope.current.getStore()?.copy;
     capture(() => {
       const copy = current();
@@ -48,8 +49,9 @@ export class Workflows {
       const turn = () => {
         try {
           const frame = this.channel.receive();
-          if (frame) this.handle(frame, turn);
-          else closed();
+          if (!frame) return closed();
+          debugging.announce();
+          this.handle(frame, turn);
         } catch (error) {
           failed(error);
         }
@@ -90,7 +92,7 @@ export class Workflows {
     const mailbox = new Mailbox(copy);
     const given = read(workflow, frame.input, { ...inputOf(workflow, copy.format), what: "workflow's input" });
     const result = await workflow.run!(new Context(copy, workflow, mailbox, frame.run_id), ...given);
-    const end = () => copy.end({ type: "return", value: pack(result, outputOf(workflow, copy.format)) });
+    const end = () => copy.end(returning(result, outputOf(workflow, copy.format)));
     await (copy.isStrict ? mailbox.close(end) : end());
   }
 
@@ -106,6 +108,16 @@ export class Workflows {
     } catch (error) {
       return { failure: dump(error) };
     }
+  }
+}
+
+/** Returns a workflow's last frame. Its work is done by now, so a result that is too large only stalls the run. */
+function returning(result: unknown, slot: Slot): Frame {
+  try {
+    return { type: "return", value: pack(result, slot) };
+  } catch (error) {
+    if (!isTooLarge(error)) throw error;
+    return { type: "not_durable", message: error.message };
   }
 }
 

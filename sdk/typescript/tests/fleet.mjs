@@ -3,7 +3,7 @@
 import { execFile, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -33,18 +33,18 @@ export function onEachDatabase(name, run) {
   }
 }
 
-export async function eventually(holds) {
-  for (const end = Date.now() + 30_000; !(await holds()); await setTimeout(20)) {
+export async function eventually(holds, patience = 30_000) {
+  for (const end = Date.now() + patience; !(await holds()); await setTimeout(20)) {
     if (Date.now() > end) throw new Error(`this never held: ${holds}`);
   }
 }
 
 /** Plays the worker to an app. `next` gives the app's next frame, or rejects with what it printed as it exited. */
-export function interpreterOf(t, app, role = "workflows") {
+export function interpreterOf(t, app, role = "workflows", flags = []) {
   const name = randomUUID().padEnd(107, "-");
   const server = createServer().listen(`\0${name}`).unref();
   const env = { ...process.env, DURABLE_INTERPRETER: role, DURABLE_SOCKET: `@${name}` };
-  const interpreter = spawn(process.execPath, [app], { env, stdio: ["ignore", "ignore", "pipe"] });
+  const interpreter = spawn(process.execPath, [...flags, app], { env, stdio: ["ignore", "ignore", "pipe"] });
   t.after(() => (interpreter.kill("SIGKILL"), server.close()));
   const printed = text(interpreter.stderr);
   let [socket, pieces, held] = [undefined, undefined, Buffer.alloc(0)];
@@ -71,6 +71,22 @@ export function interpreterOf(t, app, role = "workflows") {
       return JSON.parse(body);
     },
   };
+}
+
+function childrenOf(pid) {
+  const ofThread = (task) => unlessGone(() => readFileSync(`/proc/${pid}/task/${task}/children`, "utf8").match(/\d+/g));
+  return unlessGone(() => readdirSync(`/proc/${pid}/task`))
+    .flatMap(ofThread)
+    .map(Number);
+}
+
+function unlessGone(work) {
+  try {
+    return work() ?? [];
+  } catch (error) {
+    if (error.code === "ENOENT" || error.code === "ESRCH") return [];
+    throw error;
+  }
 }
 
 export async function fleetOf(t, kind = "sqlite") {
@@ -124,8 +140,20 @@ export async function fleetOf(t, kind = "sqlite") {
       });
       return stdout;
     },
-    async serve(app, program = "durable-supervisor") {
-      const supervisor = spawn(program, ["--journal=1", "--activity=1", "--ui=127.0.0.1:0", "--app", app], options);
+    log: () => log,
+    /** Kills the fleet's workers, or their interpreters. Each interpreter is the child of a worker's keeper. */
+    kill(victims) {
+      const workers = childrenOf(this.pid);
+      const pids = victims === "workers" ? workers : workers.flatMap(childrenOf).flatMap(childrenOf);
+      if (pids.length === 0) throw new Error(`there are no ${victims} to kill`);
+      for (const pid of pids) unlessGone(() => process.kill(pid, "SIGKILL"));
+    },
+    dev(app, ...flags) {
+      return this.serve(app, "durable", ["dev", ...flags]);
+    },
+    async serve(app, program = "durable-supervisor", flags = ["--journal=1", "--activity=1"]) {
+      const supervisor = spawn(program, [...flags, "--ui=127.0.0.1:0", "--app", app], options);
+      this.pid = supervisor.pid;
       const ended = once(supervisor, "exit");
       [log, this.stop] = ["", () => (supervisor.kill(), ended)];
       undos.push(this.stop);

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import { stat } from "node:fs/promises";
 import { test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { activity, Failure, signal, workflow } from "durable-worker";
 import { TestRun, TestStep } from "durable-worker/testing";
 import { z } from "zod";
@@ -82,4 +84,18 @@ test("an attempt's signal aborts when it has to stop", async () => {
   const step = new TestStep();
   const stops = activity("stops", (attempt) => [attempt.signal.aborted, (step.stop(), attempt.signal.aborted)]);
   assert.deepEqual(await step.attempt(stops), [false, true]);
+});
+
+test("a mock can wait for real timers and I/O", async () => {
+  const run = script(async (cx) => await cx.call(echo, "late"));
+  run.mock(echo, async (value) => (await setTimeout(5), await stat("."), value));
+  assert.equal(await run.result(), "late");
+  await run.assertReplays();
+});
+
+test("the clock starts where the test says", async () => {
+  const dated = workflow("dated", async (cx) => [new Date(), (await cx.sleep("1d"), cx.now())]);
+  const run = new TestRun(dated, undefined, { now: new Date("2031-02-28") });
+  assert.deepEqual(await run.result(), [new Date("2031-02-28"), new Date("2031-03-01")]);
+  for (const now of ["2031", new Date("junk")]) assert.throws(() => new TestRun(dated, undefined, { now }), /a Date/);
 });

@@ -30,7 +30,7 @@ function note(owner: Owner, type: string, resource: object): void {
   else if (type === "ZLIB") owner.add(resource, () => Boolean(Reflect.get(resource, "buffer")));
   else if (type === "HTTP2STREAM") owner.add(resource, () => streamOf(resource)?.closed === false);
   else if (resource instanceof AsyncResource) noteTask(owner, type, resource);
-  else if (type.endsWith("REQUEST")) noteCrypto(owner, resource);
+  else if (type.endsWith("REQUEST") || (type === "FSREQCALLBACK" && "run" in resource)) noteJob(owner, resource);
 }
 
 /** Returns the stream that wraps a handle. Node has no public way to find it. */
@@ -56,8 +56,11 @@ function noteTask(owner: Owner, type: string, task: AsyncResource): void {
   owner.add(task, () => isRunning);
 }
 
-/** Tracks a crypto job. Only a job that runs in the background is given an `ondone` callback. */
-function noteCrypto(owner: Owner, job: object): void {
+/**
+ * Tracks a crypto job, or a job in which a recent Node reads or writes a whole file. Only a job that runs in the
+ * background is given an `ondone` callback.
+ */
+function noteJob(owner: Owner, job: object): void {
   const set = (done: (...rest: unknown[]) => void) => {
     let isRunning = true;
     const value = (...rest: unknown[]) => ((isRunning = false), done.apply(job, rest));

@@ -16,7 +16,8 @@ export const HINTED = 3;
 
 const SEPARATOR = "\x1e";
 const LANGUAGE = "typescript";
-const MAX_BYTES = 4 * 1024 * 1024;
+const MIB = 1024 * 1024;
+const [MAX_MIB, MAX_ROW_MIB] = [32, 4];
 
 /** A small reference to up to 256 MiB in the database. Pass it through a workflow in place of the bytes. */
 export interface BlobRef {
@@ -67,6 +68,11 @@ export function countIn(text: string, format: number): [count: Count | undefined
 /** Encodes a value. Throws a TypeError if the value would not arrive as it is, and a Failure if it is too large. */
 export function pack(value: unknown, slot: Slot): string {
   return limited(slot.format < HINTED ? packBare(value, slot) : packHinted(value, slot), slot.what);
+}
+
+/** Checks an encoded value that is kept in a row or beside a message, where the limit is lower. */
+export function rowSized(text: string, what: string, remedy = "keep less in it, such as a blob's reference"): string {
+  return limited(text, what, MAX_ROW_MIB, remedy);
 }
 
 /** Encodes plain JSON, for progress and a stream's items, which browsers read. A Date becomes its text. */
@@ -193,11 +199,16 @@ function packBare(value: unknown, slot: Slot): string {
   return text;
 }
 
-function limited(text: string, what: string): string {
+function limited(text: string, what: string, mib = MAX_MIB, remedy = "store it as a blob, and pass the reference") {
+  const fits = (part = "") => Buffer.byteLength(part) <= mib * MIB;
   // No UTF-16 code unit takes more than three bytes in UTF-8.
-  if (text.length * 3 <= MAX_BYTES || Buffer.byteLength(separate(text)[0]) <= MAX_BYTES) return text;
-  const remedy = "store it as a blob, and pass the reference";
-  throw new Failure(`the ${what} is over the limit of 4 MiB: ${remedy}`, { kind: "payload" });
+  if (text.length * 3 <= mib * MIB || separate(text).every(fits)) return text;
+  throw new Failure(`the ${what} is over the limit of ${mib} MiB: ${remedy}`, { kind: "payload" });
+}
+
+/** Whether `pack` threw this for a value that is too large. */
+export function isTooLarge(error: unknown): error is Failure {
+  return error instanceof Failure && error.kind === "payload";
 }
 
 function explaining<T>(what: string, convert: () => T): T {

@@ -110,6 +110,7 @@ class Splitter {
   }
 
   #member(key: string, value: unknown): Split {
+    if (isPlain(value, this.#enclosing.size)) return { json: value };
     this.#path.push(key);
     const parts = this.split(value);
     this.#path.pop();

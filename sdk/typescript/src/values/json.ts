@@ -13,7 +13,19 @@ export type Fields = Record<string, unknown>;
 
 /** Parses JSON. An integer past 2^53 becomes a bigint. */
 export function parse<T = unknown>(text: string): T {
-  return /\d{16}/.test(text) ? (parseWith(text, isLarge, BigInt) as T) : JSON.parse(text);
+  const value = JSON.parse(text);
+  return hasLarge(value) ? (parseWith(text, isLarge, BigInt) as T) : value;
+}
+
+/** Whether parsed JSON has a number that may have been rounded. This costs less than a search of its text. */
+function hasLarge(json: unknown): boolean {
+  for (const pending = [json]; pending.length > 0;) {
+    const value = pending.pop();
+    if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER) return true;
+    if (typeof value !== "object" || value === null) continue;
+    for (const member of Array.isArray(value) ? value : Object.values(value)) pending.push(member);
+  }
+  return false;
 }
 
 /** Like `parse`, but a decimal that a float would round becomes what `keep` makes of its digits. */

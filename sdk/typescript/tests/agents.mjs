@@ -1,0 +1,73 @@
+import { appendFileSync, existsSync } from "node:fs";
+import { setTimeout } from "node:timers/promises";
+import { openai } from "@ai-sdk/openai";
+import { APICallError, generateText, isStepCount, Output, streamText, tool, ToolLoopAgent } from "ai";
+import { App, workflow } from "durable-worker";
+import { attemptOf, DurableAgent } from "durable-worker/ai";
+import { z } from "zod";
+
+class Entity {
+  name = "ann";
+}
+
+const note = (line) => appendFileSync("effects", `${line}\n`);
+const inputSchema = z.object({ n: z.number() });
+const tools = {
+  plain: tool({ inputSchema, execute: ({ n }) => (note(`tool ${n}`), `did ${n}`) }),
+  slow: tool({
+    inputSchema,
+    async execute({ n }, { abortSignal }) {
+      note(`tool ${n}`);
+      while (existsSync(`hold-${n}`)) await setTimeout(10, null, { signal: abortSignal });
+      return `did ${n}`;
+    },
+  }),
+  risky: tool({
+    inputSchema,
+    needsApproval: ({ n }) => n > 0,
+    execute: ({ n }) => (note(`risky ${n}`), `risked ${n}`),
+  }),
+  broken: tool({ inputSchema, execute: () => (note("broken"), Promise.reject(new Error("no stock"))) }),
+  entity: tool({ inputSchema, execute: () => new Entity() }),
+  large: tool({ inputSchema, execute: ({ n }) => "😀".repeat(n) }),
+  curious: tool({
+    inputSchema,
+    execute: (_, it) => `${it.messages[0].content} ${it.toolCallId} ${attemptOf(it).runId}`,
+  }),
+  gradual: tool({
+    inputSchema,
+    async *execute() {
+      yield* ["begun", "ended"];
+    },
+  }),
+};
+const agent = new DurableAgent(
+  "agent",
+  new ToolLoopAgent({
+    model: openai.chat("mock"),
+    tools,
+    headers: { "X-Secret": "hush" },
+    stopWhen: isStepCount(1000),
+    experimental_download: async ([{ url }]) => (note(url), [{ data: Buffer.from("png"), mediaType: "image/png" }]),
+  }),
+  { model: { attempts: 3, backoff: 1 } },
+);
+
+const ways = {
+  generate: async (cx, prompt) => (await agent.generate(cx, { prompt })).text,
+  stream: async (cx, prompt) => (await agent.stream(cx, { prompt })).text,
+  generateText: async (cx, prompt) => (await agent.run(cx, (settings) => generateText({ ...settings, prompt }))).text,
+  streamText: (cx, prompt) => agent.run(cx, (settings) => streamText({ ...settings, prompt }).text),
+  oneTurn: async (cx, prompt) => {
+    return (await agent.run(cx, (settings) => generateText({ ...settings, prompt, stopWhen: isStepCount(1) }))).text;
+  },
+  object: async (cx, prompt) => {
+    const output = Output.object({ schema: inputSchema });
+    return (await agent.run(cx, (settings) => generateText({ ...settings, prompt, output }))).output;
+  },
+  caught: (cx, prompt) =>
+    agent.stream(cx, { prompt }).catch((error) => APICallError.isInstance(error) && error.statusCode),
+  chat: (cx, { messages }) => agent.chat(cx, messages),
+};
+
+new App([...Object.entries(ways).map(([name, run]) => workflow(name, run)), ...agent.activities]).main();
