@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -49,6 +50,9 @@ def greet(ctx: RunContext[Customer]) -> str:
 @helper.tool_plain
 def double(number: int) -> int:
     note(number)
+    if (mark := Path(f"die-at-{number}")).exists():
+        mark.unlink()
+        os.kill(os.getpid(), signal.SIGKILL)
     if number < 0:
         raise ModelRetry("give a number from 0")
     return number * 2

@@ -109,7 +109,7 @@ def failure_of(run):
 
 def test_only_calls_in_flight_are_billed_again_after_kills(tmp_path):
     victims = {8: ("activities", 0), 17: ("workflows", 0), 26: ("activities", 1), 35: ("workflows", 1)}
-    victims |= {44: ("activities", 0), 53: ("workflows", 0)}
+    (tmp_path / "die-at-44").touch()
     held = queue.Queue()
 
     def hold():
@@ -130,8 +130,8 @@ def test_only_calls_in_flight_are_billed_again_after_kills(tmp_path):
             os.kill(pids[whose], signal.SIGKILL)
             released.set()
         assert run.result(PATIENCE) == TOTAL
-        assert site.model.billed == sorted([*range(TURNS + 1), 8, 26, 44])
-        assert site.done() == list(range(TURNS))
+        assert site.model.billed == sorted([*range(TURNS + 1), 8, 26])
+        assert site.done() == sorted([*range(TURNS), 44])
         assert shown(run) == "".join(f"turn {turn};" for turn in range(TURNS)) + TOTAL
 
 
@@ -209,6 +209,7 @@ def test_structured_output_mcp_dynamic_tools_and_event_handlers_work(site):
 def test_passing_errors_of_the_model_are_retried(site):
     replies = iter([Refusal(429, (("Retry-After", "1"),)), Refusal(503), Reply("fine")])
     assert site.start(lambda *_: next(replies)).result(PATIENCE) == "fine"
+    assert "repeated in 1s, as it asked" in (site.world.folder / "log").read_text()
 
 
 def test_a_bad_request_is_raised_at_once_with_its_class_and_fields(site):

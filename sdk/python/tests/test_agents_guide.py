@@ -4,7 +4,12 @@ import json
 
 import pytest
 from conftest import blocks
+from langchain_core.messages import AIMessage, AnyMessage
+from langgraph.config import get_stream_writer
+from langgraph.graph import START, MessagesState, StateGraph
 from mock_model import MockModel, Reply
+
+from durable_worker import App
 
 PAGE = "docs/agents.md"
 
@@ -37,3 +42,31 @@ def test_the_graph_runs_under_kills(world):
     report = world.run("durable-supervisor", "--app", "python review.py", *chaos, *options)
     assert json.loads(report)["kills"] == 3
     assert world.run("durable", "result", "graph") == '"hi!!!"\n'
+
+
+def test_a_graph_can_branch_stream_and_pass_its_messages(durable):
+    app = App()
+
+    @app.activity
+    def reply(attempt, messages: list[AnyMessage]) -> AIMessage:
+        return AIMessage(f"{len(messages)} so far")
+
+    def note(state):
+        get_stream_writer()("noted")
+        return {"messages": [("user", "a note")]}
+
+    @app.workflow
+    async def talk(cx):
+        async def ask(state):
+            return {"messages": [await cx.call(reply, state["messages"])]}
+
+        builder = StateGraph(MessagesState).add_node(note).add_node("first", ask).add_node("last", ask)
+        builder.add_conditional_edges(START, lambda state: ["note", "first"]).add_edge(["note", "first"], "last")
+        with cx.without_threads():
+            stream = builder.compile().astream({"messages": [("user", "hi")]}, stream_mode=["custom", "values"])
+            parts = [part async for _, part in stream]
+        return ["noted" in parts, [it.content for it in parts[-1]["messages"]]]
+
+    run = durable(talk).mock(reply, lambda messages: reply.function(None, messages))
+    assert run.result() == [True, ["hi", "1 so far", "a note", "3 so far"]]
+    run.assert_replays()

@@ -321,6 +321,23 @@ def test_io_stalls_the_run_even_if_its_error_is_swallowed(durable, foreign, word
         durable(App().workflow(careless)).result()
 
 
+def test_without_threads_a_job_is_a_part_of_the_workflow(run, durable):
+    async def inline(cx):
+        with cx.without_threads():
+            done, failed = asyncio.to_thread(random.random), asyncio.to_thread(refuse, "no")
+            number, error = await asyncio.gather(done, failed, return_exceptions=True)
+        await cx.call(echo, number)
+        return str(error)
+
+    async def careless(cx):
+        with cx.without_threads():
+            await asyncio.to_thread(os.listdir)
+
+    assert run(inline).result() == "no"
+    with pytest.raises(AssertionError, match="reads a folder"):
+        durable(App().workflow(careless)).result()
+
+
 def test_a_wait_that_nothing_can_end_stalls_the_run(durable):
     async def stuck(cx):
         await asyncio.Event().wait()

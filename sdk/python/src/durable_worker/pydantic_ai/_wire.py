@@ -14,7 +14,7 @@ from pydantic_ai.agent import AbstractAgent
 from pydantic_ai.exceptions import UserError
 from pydantic_ai.models import ModelRequestContext, ModelRequestParameters
 from pydantic_ai.settings import ToolOrOutput
-from pydantic_ai.usage import RunUsage, UsageLimits
+from pydantic_ai.usage import RequestUsage, RunUsage, UsageLimits
 from pydantic_ai.workspaces import WorkspaceRef
 from pydantic_core import PydanticSerializationError, from_json, to_json, to_jsonable_python
 from typing_extensions import TypedDict
@@ -41,8 +41,11 @@ _USUAL: dict[str, Any] = {
     **{name: {} for name in ("retries", "_anchored_evidence", "_tool_names_by_kind")},
     **{name: [] for name in ("loaded_capability_ids", "discovered_tool_names", "_deferred_capability_ids")},
     "retry": 0,
+    "max_retries": 1,
+    "instrumentation_version": 5,
 }
 _RECORDS = {"usage": TypeAdapter(RunUsage), "usage_limits": TypeAdapter[Any](UsageLimits | None)}
+_NO_USAGE = list(TypeAdapter(RequestUsage).dump_python(RequestUsage(), mode="json").items())
 _TOOL_RESULT = TypeAdapter[Any](seam.CallToolResult)
 _TOOL_DEF = TypeAdapter(ToolDefinition)
 
@@ -137,6 +140,8 @@ class Transports(seam.ParameterTransports):
         context = to_jsonable_python(context)
         if not any(context["_anchored_evidence"].values()):
             del context["_anchored_evidence"]
+        if context["conversation_id"] == seam.conversation_id_from_run_id(context["run_id"]):
+            del context["conversation_id"]
         input = Input(context={name: it for name, it in context.items() if name not in _USUAL or it != _USUAL[name]})
         if ctx.deps is not None:
             text, hints = split(self._deps.encode(ctx.deps, f"deps of {self._agent.name!r}"))
@@ -153,6 +158,7 @@ class Transports(seam.ParameterTransports):
 
     def load_context(self, input: Input) -> RunContext[Any]:
         context = from_json(to_json(_USUAL)) | input["context"] | {"tracer": get_tracer("pydantic-ai")}
+        context.setdefault("conversation_id", seam.conversation_id_from_run_id(context["run_id"]))
         return _StepContext.restore(context, deps=self.load_deps(input), agent=self._agent, engine_spec=SPEC)
 
     def model_request(self, result_type: object) -> _Fields:
@@ -258,7 +264,7 @@ class ToolCalls(_Fields):
         declared, used = self._declared(original), _TOOL_DEF.dump_python(params.tool.tool_def, mode="json")
         changes = {name: it for name, it in used.items() if name not in declared or declared[name] != it}
         renamed = None if original == params.name else original
-        return {"name": params.name, "tool_args": params.tool_args, "tool": changes, "original_name": renamed}
+        return {"name": params.name, "tool_args": params.tool_args, "tool": changes or None, "original_name": renamed}
 
     def _rebuild(self, input: Input, ctx: Any) -> dict[str, Any]:
         original, named = function_of(input), {}
@@ -266,7 +272,7 @@ class ToolCalls(_Fields):
             named = {"original_name": original}
             if original not in self.functions:
                 raise UserError(f"the tool {original!r} is gone: keep a tool until the runs that call it have ended")
-        definition = _TOOL_DEF.validate_python(self._declared(original) | input["tool"])
+        definition = _TOOL_DEF.validate_python(self._declared(original) | input.get("tool", {}))
         return {"tool": self._toolset.tool_for_tool_def(definition, ctx=ctx, **named)}
 
 
@@ -303,7 +309,14 @@ def _is_whole(stored: object) -> bool:
 
 
 def shorten_response(response: dict[str, Any]) -> dict[str, Any]:
-    return {name: it for name, it in response.items() if it is not None}
+    if response.get("kind") != "response":
+        return response
+    usage = {name: it for name, it in response["usage"].items() if (name, it) not in _NO_USAGE}
+    return _without_nulls(response | {"parts": list(map(_without_nulls, response["parts"])), "usage": usage})
+
+
+def _without_nulls(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: it for name, it in fields.items() if it is not None or name == "content"}
 
 
 def restore_response(stored: Any) -> Any:
