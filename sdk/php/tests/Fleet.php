@@ -57,10 +57,13 @@ final class Fleet
     /** Any supervisor that is running is stopped first, so every run is replayed. */
     public function serve(string $app, int $concurrency = 1, string $lease = '30s', string ...$more): Client
     {
-        $this->stop();
         $options = ['--journal=1', '--activity=1', "--concurrency=$concurrency", "--lease=$lease", ...$more];
-        $this->supervisor = $this->open(['durable-supervisor', ...$options, '--ui=127.0.0.1:0', '--app', $app], 'log');
-        return new Client($this->environment['DURABLE_URL'] = $this->logs('~http://127\.0\.0\.1:\d+(?=\D)~'));
+        return $this->supervise(['durable-supervisor', ...$options], $app);
+    }
+
+    public function dev(string $app): Client
+    {
+        return $this->supervise(['durable', 'dev'], $app);
     }
 
     /** Waits for the log to match, and gives the match. */
@@ -118,6 +121,13 @@ final class Fleet
             self::connect($this->admin())->exec("DROP DATABASE $this->name $force");
         }
         exec('rm -r ' . escapeshellarg($this->folder));
+    }
+
+    private function supervise(array $command, string $app): Client
+    {
+        $this->stop();
+        $this->supervisor = $this->open([...$command, '--ui=127.0.0.1:0', '--app', $app], 'log');
+        return new Client($this->environment['DURABLE_URL'] = $this->logs('~http://127\.0\.0\.1:[1-9]\d*(?=\D)~'));
     }
 
     private function stop(): void

@@ -42,6 +42,26 @@ final class KitTest extends WorkflowTestCase
         $this->assertSame(10.0, $run->elapsed());
     }
 
+    public function testTheClockStartsWhereTheTestSays(): void
+    {
+        $times = function (Context $cx): array {
+            $before = [$cx->now()->format('Y-m-d H:i:s.v'), gmdate('Y-m-d')];
+            $cx->sleep(1);
+            return [...$before, gmdate('Y-m-d')];
+        };
+        $start = fn (string $now) => $this->start(
+            Scripted::class,
+            make: fn () => new Scripted($times),
+            now: new \DateTimeImmutable($now),
+        );
+        $run = $start('2032-01-01 00:59:59.5 +01:00');
+        $this->assertSame(['2031-12-31 23:59:59.500', '2031-12-31', '2032-01-01'], $run->result());
+        $this->assertSame(1.0, $run->elapsed());
+        $run->assertReplays();
+        $this->expectExceptionMessage('cannot start before 1970');
+        $start('1969-01-01');
+    }
+
     public function testAParentsPrivatePropertiesAreKept(): void
     {
         ($customer = new Customer())->id(7);
