@@ -2,7 +2,7 @@ import { appendFileSync, existsSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import { openai } from "@ai-sdk/openai";
 import { APICallError, generateText, isStepCount, Output, streamText, tool, ToolLoopAgent } from "ai";
-import { App, workflow } from "durable-worker";
+import { App, signal, workflow } from "durable-worker";
 import { attemptOf, DurableAgent } from "durable-worker/ai";
 import { z } from "zod";
 
@@ -28,6 +28,7 @@ const tools = {
     execute: ({ n }) => (note(`risky ${n}`), `risked ${n}`),
   }),
   broken: tool({ inputSchema, execute: () => (note("broken"), Promise.reject(new Error("no stock"))) }),
+  fatal: tool({ inputSchema, replay: "never", execute: () => (note("fatal"), process.kill(process.pid, "SIGKILL")) }),
   entity: tool({ inputSchema, execute: () => new Entity() }),
   large: tool({ inputSchema, execute: ({ n }) => "😀".repeat(n) }),
   curious: tool({
@@ -67,6 +68,11 @@ const ways = {
   },
   caught: (cx, prompt) =>
     agent.stream(cx, { prompt }).catch((error) => APICallError.isInstance(error) && error.statusCode),
+  raced: async (cx, prompt) => {
+    await cx.race([() => ways.stream(cx, prompt), cx.receive(signal("enough"))]);
+    return await ways.stream(cx, "again");
+  },
+  both: (cx, prompt) => cx.all([() => ways.stream(cx, prompt), () => ways.generate(cx, prompt)]),
   chat: (cx, { messages }) => agent.chat(cx, messages),
 };
 

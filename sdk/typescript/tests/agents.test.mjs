@@ -195,6 +195,36 @@ test("an agent", async (t) => {
     }
   });
 
+  await t.test("stops when it loses a race, and the workflow goes on", async () => {
+    for (const second of [
+      { words: [forever] },
+      { calls: [["d", "slow", { n: 7 }]] },
+      { calls: [["d", "risky", { n: 7 }]] },
+    ]) {
+      const replies = [{ calls: [["c", "plain", { n: 1 }]] }, second, { words: ["Again"] }];
+      reset(() => replies.shift());
+      const run = await client.start("raced", "go");
+      const name = second.calls?.[0][1];
+      await (name === "risky" ? pending(run) : eventually(() => (name ? effects() : bill).length === 2));
+      await run.signal("enough");
+      assert.deepEqual([await run.result(SOON), await run.query(approvals), bill.length], ["Again", [], 3]);
+      if (!name) await eventually(() => bill[1].isAborted);
+    }
+  });
+
+  await t.test("replays beside another, and never repeats a tool that forbids it", async () => {
+    reset(calling([["a", "plain", { n: 1 }]], [["b", "risky", { n: 2 }]]));
+    const run = await client.start("both", "go");
+    await eventually(async () => (await pending(run)).length === 2);
+    site.fleet.kill("interpreters");
+    for (const { id } of await pending(run)) await run.signal(approval, { id, approved: true });
+    assert.deepEqual([await run.result(SOON), bill.length], [Array(2).fill("Got did 1|risked 2"), 6]);
+
+    reset(calling([["a", "fatal", { n: 1 }]]));
+    assert.match(await (await client.start("stream", "go")).result(SOON), /interrupted/);
+    assert.deepEqual(effects(), ["fatal"]);
+  });
+
   await t.test("waits for a decision on each call, even if the model uses an id again", async () => {
     for (const way of ["generate", "stream"]) {
       reset(calling(...[0, 1, 1].map((n) => [["same", "risky", { n }]])));
