@@ -44,7 +44,8 @@ _USUAL: dict[str, Any] = {
     "max_retries": 1,
     "instrumentation_version": 5,
 }
-_RECORDS = {"usage": TypeAdapter(RunUsage), "usage_limits": TypeAdapter[Any](UsageLimits | None)}
+_USAGE = TypeAdapter(RunUsage)
+_RECORDS: dict[str, TypeAdapter[Any]] = {"usage": _USAGE, "usage_limits": TypeAdapter(UsageLimits | None)}
 _NO_USAGE = list(TypeAdapter(RequestUsage).dump_python(RequestUsage(), mode="json").items())
 _TOOL_RESULT = TypeAdapter[Any](seam.CallToolResult)
 _TOOL_DEF = TypeAdapter(ToolDefinition)
@@ -282,7 +283,7 @@ def function_of(input: Input) -> str:
 
 
 def usage_in(input: Input) -> RunUsage:
-    return _RECORDS["usage"].validate_python(input["context"]["usage"])
+    return _USAGE.validate_python(input["context"]["usage"])
 
 
 _WHOLE = "pydantic_ai"
@@ -293,7 +294,7 @@ def dump_tool_result(outcome: seam.CallToolResult, usage: RunUsage) -> Any:
     # A model is shown a tool's value by its aliases.
     result = _TOOL_RESULT.dump_python(outcome, mode="json", by_alias=True, warnings=False)
     if usage.has_values():
-        return {_WHOLE: result, "usage": _RECORDS["usage"].dump_python(usage, mode="json")}
+        return {_WHOLE: result, "usage": _USAGE.dump_python(usage, mode="json")}
     is_plain = result["kind"] == "tool_return" and result.keys() == {"kind", "result"}
     return result["result"] if is_plain and not _is_whole(result["result"]) else {_WHOLE: result}
 
@@ -301,7 +302,7 @@ def dump_tool_result(outcome: seam.CallToolResult, usage: RunUsage) -> Any:
 def restore_tool_result(stored: Any) -> tuple[Any, RunUsage | None]:
     if not _is_whole(stored):
         return {"kind": "tool_return", "result": stored}, None
-    return stored[_WHOLE], _RECORDS["usage"].validate_python(stored["usage"]) if "usage" in stored else None
+    return stored[_WHOLE], _USAGE.validate_python(stored["usage"]) if "usage" in stored else None
 
 
 def _is_whole(stored: object) -> bool:
