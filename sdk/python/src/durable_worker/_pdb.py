@@ -4,7 +4,7 @@ import os
 import pdb  # noqa: T100
 import threading
 from functools import cache
-from typing import IO, Any
+from typing import IO, Any, Literal
 
 _prompt = threading.RLock()
 
@@ -32,5 +32,5 @@ class TerminalPdb(pdb.Pdb):
 
 
 @cache
-def _open(terminal: str, mode: Any) -> IO[str]:
+def _open(terminal: str, mode: Literal["r", "w"]) -> IO[str]:
     return os.fdopen(os.open(terminal, os.O_RDWR | os.O_NOCTTY), mode, buffering=1)
