@@ -39,8 +39,11 @@ class Question:
 
 @app.workflow
 async def answer(cx: Context, question: Question) -> str:
-    result = await assistant.run(question.text, deps=question.tenant)
-    return result.output.strip()
+    try:
+        return (await assistant.run(question.text, deps=question.tenant)).output.strip()
+    finally:
+        # A cancelled step ends before its attempt does. With this, a run that has ended spends nothing more.
+        await cx.settled()
 
 
 if __name__ == "__main__":

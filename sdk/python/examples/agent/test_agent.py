@@ -167,3 +167,8 @@ def test_the_page_shows_each_token_once_and_as_text_in_chromium(site, page):
         until(lambda: page("turns.textContent") == "and ")
         page("cancel.click()")
         until(lambda: page("document.getElementById('status').textContent") == "cancelled")
+    spent = site.ledger()
+    # In the time that another run takes over ten tokens, this one would have gone on.
+    site.ask("tick " * 10, tenant="acme").result(DEADLINE)
+    assert [line["text"] for line in site.ledger()[len(spent) :]] == ["tick"] * 10
+    assert spent[-1]["text"] != "on"
