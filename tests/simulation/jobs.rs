@@ -40,7 +40,7 @@ pub(super) async fn attend_job(world: Rc<World>, id: String, job: Job, mut rando
         };
         hear(&world, &id, "a job", start.await.map(|_| world.judge.confirmed(&id, None)));
     }
-    let acts = [Act::Cancel, Act::Terminate, Act::Retry(Retry::FromFailure), Act::Retry(Retry::FromStart)];
+    let acts = [Act::Cancel, Act::Terminate, Act::Retry(Retry::FromFailure), Act::Retry(Retry::FromStart), Act::GoBack];
     for _ in 0..random.choice([0, 0, 1, 3]).unwrap() {
         sleep(length(&mut random)).await;
         random.choice(acts).unwrap().on(&world, &id, &Plan::Forever).await;

@@ -1,6 +1,6 @@
 //! The application that the simulated workers run, in its two builds. Its activities report their effects to the judge.
 
-use std::{sync::Arc, time::Duration};
+use std::{cell::RefCell, collections::BTreeMap, sync::Arc, time::Duration};
 
 use durable_core::{
     activity::{ActivityError, AttemptState, Fault},
@@ -21,7 +21,7 @@ use tokio::time::{Instant, sleep, sleep_until};
 
 use super::{
     judge::{ITEMS, Judge},
-    plan::{Job, Kind, Plan},
+    plan::{Job, Kind, Label, Plan},
     process::Process,
 };
 
@@ -61,8 +61,34 @@ pub(super) struct Padded<T>(pub T, String);
 
 impl<T> Padded<T> {
     pub fn for_job(value: T, job: &Job) -> Self {
-        Self(value, if job.large { "x".repeat(LARGE_BYTES) } else { String::new() })
+        if !job.large {
+            return Self(value, String::new());
+        }
+        LARGE_JOBS.with_borrow_mut(|jobs| jobs.insert(job.label, job.clone()));
+        Self(value, "x".repeat(LARGE_BYTES))
     }
+}
+
+thread_local! {
+    /// The jobs whose events leave only stubs in their journals. A stub has the label, by which the judge finds the rest.
+    static LARGE_JOBS: RefCell<BTreeMap<Label, Job>> = RefCell::default();
+}
+
+/// Returns the first number of a value, if a stub has only the beginning of that value.
+fn number_in_stub(value: &Json) -> Option<u64> {
+    let beginning = value.decode::<String>("value").ok()?;
+    beginning.split(|it: char| !it.is_ascii_digit()).find(|digits| !digits.is_empty())?.parse().ok()
+}
+
+pub(super) fn job_in(input: &Json) -> Job {
+    match number_in_stub(input) {
+        Some(label) => LARGE_JOBS.with_borrow(|jobs| jobs[&(label as Label)].clone()),
+        None => input.decode::<Padded<Job>>("input").unwrap().0,
+    }
+}
+
+pub(super) fn number_in(result: &Json) -> u64 {
+    number_in_stub(result).unwrap_or_else(|| result.decode::<Padded<u64>>("result").unwrap().0)
 }
 
 /// The type of every activity here. The result is the number of the effect that produced it.

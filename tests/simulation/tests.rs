@@ -42,7 +42,8 @@ fn play(seeds: std::ops::Range<u64>, time: Duration, most_failures: usize) -> (u
                     let outcome = check(seed, |_| {});
                     let (passed, all, failures) = &mut *found.lock().unwrap();
                     match outcome {
-                        Ok(Totals { runs, effects, undos, reaps, eager_starts, told }) => {
+                        Ok(Totals { runs, effects, undos, reaps, eager_starts, told, rewinds }) => {
+                            all.rewinds += rewinds;
                             *passed += 1;
                             (all.runs, all.effects) = (all.runs + runs, all.effects + effects);
                             (all.undos, all.reaps) = (all.undos + undos, all.reaps + reaps);
@@ -80,10 +81,12 @@ fn seeds_keep_every_promise() {
     assert!(failures.is_empty());
     assert!(passed > 0, "no seed was played: END must be above FIRST, and TIME above 0");
     // Low totals would mean that the fixed seeds no longer exercise the engine.
-    let Totals { runs, effects, undos, reaps, eager_starts, told } = totals;
+    let Totals { runs, effects, undos, reaps, eager_starts, told, rewinds } = totals;
     assert!(
         asked.is_some()
-            || [runs / 20, effects / 20, undos, reaps, eager_starts, told * 2].iter().all(|&count| count > passed)
+            || [runs / 20, effects / 20, undos, reaps, eager_starts, told * 2, rewinds]
+                .iter()
+                .all(|&count| count > passed)
     );
 }
 
@@ -115,6 +118,18 @@ fn signals_that_come_as_runs_end_are_received_or_passed_on_or_reported() {
         let acts = |it: &mut Scenario| it.acts = vec![Act::SignalWithStart, Act::SignalWithStart, Act::Signal];
         check(seed, acts).unwrap_or_else(|report| panic!("{report}"));
     }
+}
+
+#[test]
+fn runs_go_back_to_their_steps_amid_children_timers_signals_and_sagas() {
+    let acts = |it: &mut Scenario| {
+        it.acts = vec![Act::GoBack, Act::GoBack, Act::GoBack, Act::Signal, Act::Cancel, Act::Retry(Retry::FromFailure)];
+        let shapes = &[Shape::Seq, Shape::All, Shape::Child, Shape::Timeout, Shape::Wait, Shape::Saga, Shape::Race];
+        it.focus = Some((shapes, &[plan::Kind::Plain, plan::Kind::Plain, plan::Kind::AtMostOnce]));
+    };
+    let seeds = std::env::var("DURABLE_SIMULATE_REWINDS").map_or(6, |count| count.parse().unwrap());
+    let rewinds = (0..seeds).map(|seed| check(seed, acts).unwrap_or_else(|report| panic!("{report}")).rewinds);
+    assert!(rewinds.sum::<u64>() > 5 * seeds);
 }
 
 /// Seeds that have found a bug. Each test narrows its scenario to what matters, so that it is likely to meet the same

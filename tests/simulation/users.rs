@@ -5,6 +5,7 @@ use std::{rc::Rc, time::Duration};
 use durable_core::{
     error::Error,
     journal::{Step, kind},
+    workflow::is_built_in,
 };
 use durable_engine::client::Run;
 use durable_store::{OnceRecord, Pause, Retry};
@@ -35,10 +36,12 @@ pub(super) enum Act {
     SignalWithStart,
     /// Stores a blob and a record of `once` for the run, as an attempt would.
     Belongings,
+    /// Goes back to some step, and perhaps gives it a result.
+    GoBack,
 }
 
 impl Act {
-    pub const ALL: [Self; 15] = [
+    pub const ALL: [Self; 16] = [
         Self::StartAgain,
         Self::Signal,
         Self::Update,
@@ -54,6 +57,7 @@ impl Act {
         Self::Reuse,
         Self::SignalWithStart,
         Self::Belongings,
+        Self::GoBack,
     ];
 
     pub async fn on(self, world: &World, id: &str, plan: &Plan) {
@@ -91,6 +95,7 @@ impl Act {
                 inserted.map(|()| numbers.into_iter().for_each(|number| judge.in_inbox(id, number)))
             }
             Self::CancelInSql => world.inbox().put_in_inbox(vec![row("cancel", id, "", String::new())]).await,
+            Self::GoBack => go_back(world, &run, number).await,
             Self::Cancel => run.cancel().await,
             Self::Terminate => run.terminate("a user said so").await,
             Self::Retry(how) => {
@@ -131,6 +136,25 @@ pub(super) async fn attend(world: Rc<World>, id: String, plan: Rc<Plan>, acts: R
         sleep(length(&mut random)).await;
         random.choice(&*acts).unwrap().on(&world, &id, &plan).await;
     }
+}
+
+async fn go_back(world: &World, run: &Run<Vec<u64>>, number: u64) -> Result<(), Error> {
+    // The handle keeps to one run, since in the next with its id the step may be of another kind.
+    let (run, mut random) = (world.client.run_with_key::<()>(run.id(), Some(run.key().await?)), Rng::with_seed(number));
+    let Some(Step(step)) = random.choice(world.judge.steps_of(run.id())) else { return Ok(()) };
+    let plan = run.retry_from_step(step).result(&()).dry_run().await.ok().filter(|_| random.bool());
+    let own = plan.iter().flat_map(|plan| &plan.steps).find(|it| !it.is_earlier);
+    let rewind = match own.map(|it| (it.kind, it.name.as_deref().unwrap_or_default())) {
+        Some(("child", _)) => run.retry_from_step(step).result(&[number]),
+        Some((_, name)) if !is_built_in(name) => run.retry_from_step(step).result(&(number, "")),
+        _ => run.retry_from_step(step),
+    };
+    world.judge.retry_asked(run.id());
+    let outcome = rewind.await.map(drop);
+    if let Err(Error::Conflict(_)) = outcome {
+        world.judge.retry_refused(run.id());
+    }
+    outcome
 }
 
 fn row(action: &str, id: &str, name: &str, payload: String) -> Vec<(&'static str, String)> {

@@ -263,7 +263,9 @@ impl World {
         let closed = of(
             "'ActivityCompleted', 'ActivityFailed', 'TimerCompleted', 'ChildCompleted', 'ChildFailed', 'StepCancelled'",
         );
-        let broken = format!("{opened} <> {closed} OR COUNT(*) <> MAX(seq) OR {} <> 1", of("'ExecutionCompleted'"));
+        let (completions, rewinds) = (of("'ExecutionCompleted'"), of("'ExecutionRewound'"));
+        let broken =
+            format!("{opened} <> {closed} OR COUNT(*) <> MAX(seq) OR {completions} NOT BETWEEN 1 AND 1 + {rewinds}");
         assert_eq!(
             self.count(&format!("(SELECT run_key FROM durable_events GROUP BY run_key HAVING {broken}) broken")),
             0

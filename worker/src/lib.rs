@@ -17,12 +17,14 @@ pub mod testing;
 #[cfg(not(any(feature = "sqlite", feature = "postgres", feature = "mysql")))]
 compile_error!("durable-worker needs at least one of the features sqlite, postgres and mysql");
 
+pub use durable_core::rules::{ReplacedStep, RetryPlan};
 pub use durable_core::{
     Activity, ActivityError, Blob, Call, CatchUp, Context, Either, Error, Failure, Json, Limit, Never, Overlap,
     ParentClose, Query, Reply, Result, Saga, Schedule, Signal, Startable, Status, Update, Workflow,
 };
 pub use durable_engine::{
-    Attempt, Client, Options, PoolOrConnection, Run, ScheduleInfo, Sending, Start, Stream, StreamEvent,
+    Attempt, Client, Options, PoolOrConnection, RetryFromStep, Run, ScheduleInfo, Sending, Start, Stream, StreamEvent,
+    run_logs,
 };
 pub use durable_store::{Joinable, Pause};
 

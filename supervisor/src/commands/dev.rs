@@ -13,6 +13,7 @@ use std::{
 use clap::{CommandFactory, FromArgMatches, Parser};
 use durable_console::cli::{Database, UiArgs, WorkerArgs, end_logs, init_logs, parse_or_exit, report};
 use durable_worker::Error;
+use nix::unistd::ttyname;
 use tokio::{
     signal::unix::{SignalKind, signal},
     time::sleep,
@@ -70,7 +71,11 @@ fn config(args: &Args, mut environment: Vec<(OsString, OsString)>) -> Result<Con
     }
     let ui = args.guards.bind(args.ui)?;
     environment.extend(url_for_apps(&ui));
-    environment.push(("DURABLE_REPLAY_TWICE".into(), "true".into()));
+    // With strict roles one interpreter runs all the workflows, and a debugger need attach only to that.
+    environment.extend(
+        ["DURABLE_REPLAY_TWICE", "DURABLE_DEBUGGERS", "DURABLE_STRICT_ROLES"].map(|name| (name.into(), "true".into())),
+    );
+    environment.extend(ttyname(std::io::stdin()).ok().map(|path| ("DURABLE_TERMINAL".into(), path.into())));
     let spec = FleetSpec {
         journal: 1,
         activity: 1,

@@ -102,6 +102,10 @@ impl Around {
         Ok(())
     }
 
+    pub fn has_streamed(&self, run: RunKey, step: Step) -> bool {
+        self.steps.contains(&(run, step))
+    }
+
     pub fn owe_start(&mut self, id: &str) {
         *self.starts_owed.entry(id.into()).or_default() += 1;
     }

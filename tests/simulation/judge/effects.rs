@@ -29,7 +29,7 @@ pub(super) struct Effect {
     pub token: i64,
     pub succeeded: bool,
     session: SessionId,
-    family: Family,
+    pub family: Family,
     job: Job,
     attempt_state: Arc<AttemptState>,
     process: Arc<Process>,
@@ -147,6 +147,7 @@ impl Records {
         ensure(new.attempt_state.idempotency_key == new.run.idempotency_key(step.origin), || {
             began("its key is another's")
         })?;
+        ensure(new.job.label == step.job.label, || began("its input is another's"))?;
         ensure(!step.unattempted, || began("the journal says that no attempt did"))?;
         ensure(!kind.is_at_most_once() || step.effects.is_empty(), || {
             began("it is at most once, and had begun before")

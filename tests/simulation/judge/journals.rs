@@ -11,11 +11,11 @@ use durable_store::simulated::{Fact, Witness};
 use tokio::time::Instant;
 use tracing::info;
 
-use super::{Activity, Judge, Records, Run, ensure};
+use super::{Activity, Judge, Made, Records, Run, ensure};
 use crate::{
     jobs::EDITS,
-    plan::{Job, Kind},
-    program::{GO, KEPT, PLAN, Padded},
+    plan::{Kind, Label},
+    program::{GO, KEPT, PLAN, job_in, number_in},
 };
 
 /// The kinds of failure that the workloads and the faults can cause. Any other kind is a bug in the engine.
@@ -73,6 +73,10 @@ impl Records {
                 info!("{}: {by} commits {}", self.runs[run].name, in_brief(&entry.event));
                 let named = |what| format!("{}: {what}", self.runs[run].name);
                 self.may_append(by, *run, entry, all).map_err(named)?;
+                if let Some(step) = entry.event.creates() {
+                    let (origin, run) = (entry.event.succeeds().unwrap_or(step), self.runs.get_mut(run).unwrap());
+                    run.made.insert(step, Made { origin, family: run.family, gave: Vec::new() });
+                }
                 if self.follow_told(*run, &entry.event)? {
                     self.runs.get_mut(run).unwrap().last = entry.seq;
                     return Ok(());
@@ -88,7 +92,11 @@ impl Records {
                     }
                 }
                 self.around.follow_updates(*run, entry, all).map_err(named)?;
+                self.check_against_kept(*run, &entry.event, kept_saga(&entry.event)).map_err(named)?;
                 self.append(*run, entry);
+                if let Event::ExecutionRewound { to, by_hand, result, .. } = &entry.event {
+                    self.go_back(*run, *to, by_hand.then_some(result), all)?;
+                }
                 let opened = entry.event.opens().and_then(|step| self.runs[run].steps.get(&step));
                 if let Some(edit @ EDITS..) = opened.map(|activity| activity.job.label) {
                     self.begin_edit(*run, edit)?;
@@ -178,27 +186,8 @@ impl Records {
             }
             None => (id.into(), Vec::new()),
         };
-        let (last, ended, has_ever_ended, steps, timers, given, kept, undo_failed, claimed_in_pause) =
-            Default::default();
         let family = self.new_family();
-        self.runs.insert(
-            key,
-            Run {
-                id: id.into(),
-                name,
-                family,
-                ancestry,
-                last,
-                ended,
-                has_ever_ended,
-                steps,
-                timers,
-                given,
-                kept,
-                undo_failed,
-                claimed_in_pause,
-            },
-        );
+        self.runs.insert(key, Run { id: id.into(), name, family, ancestry, ..Run::default() });
         self.totals.runs += 1;
         may_take_id?;
         let again = !self.stored.insert((id.into(), None));
@@ -206,7 +195,7 @@ impl Records {
         ensure(!overlaps || self.allowed.overlapping_ticks, || format!("{id} was started beside an earlier tick's run"))
     }
 
-    fn new_family(&mut self) -> u64 {
+    pub(super) fn new_family(&mut self) -> u64 {
         self.families += 1;
         self.families
     }
@@ -286,7 +275,9 @@ impl Records {
         }
         let is_owed = |it: &Activity| {
             it.family == run.family
-                && it.job.saga.is_some_and(|saga| !run.kept.contains(&saga))
+                && it.job.saga.is_some_and(|saga| {
+                    run.kept.iter().all(|(step, kept)| *kept != saga || run.made[step].family != run.family)
+                })
                 && !it.effects.is_empty()
                 && !self.undone.contains(&(it.family, it.job.label))
         };
@@ -309,30 +300,47 @@ impl Records {
         }
         match event {
             Event::ActivityScheduled(it) => {
-                let (job, origin) =
-                    (it.input.decode::<Padded<Job>>("input").unwrap().0, it.succeeds.unwrap_or(it.step));
-                let (has_outcome, unattempted, may_be_forgotten, effects) = Default::default();
+                let (job, origin) = (job_in(&it.input), it.succeeds.unwrap_or(it.step));
+                let (has_outcome, unattempted, may_be_forgotten, was_undone, effects) = Default::default();
                 run.steps.insert(
                     it.step,
-                    Activity { job, family: run.family, origin, has_outcome, unattempted, may_be_forgotten, effects },
+                    Activity {
+                        job,
+                        family: run.family,
+                        origin,
+                        has_outcome,
+                        unattempted,
+                        may_be_forgotten,
+                        was_undone,
+                        effects,
+                    },
                 );
             }
             &Event::TimerScheduled { step, delay_ms, settles_from: None, .. } => {
                 run.timers.insert(step, at.after(Duration::from_millis(delay_ms as u64)));
             }
-            Event::ActivityCompleted { result, .. } => run.given.extend([number_in(result)]),
-            Event::ChildCompleted { result, .. } => run.given.extend(result.decode::<Vec<u64>>("result").unwrap()),
+            Event::ActivityCompleted { step, result, .. } | Event::ChildCompleted { step, result } => {
+                let gave = result.decode("result").unwrap_or_else(|_| vec![number_in(result)]);
+                run.given.extend(&gave);
+                run.made.get_mut(step).unwrap().gave = gave;
+            }
             Event::SignalReceived { key, payload, .. } => {
                 run.given.insert(payload.decode("payload").unwrap());
                 self.stored.insert((run.id.clone(), Some(key.clone())));
             }
-            Event::ValueRecorded { name, value, .. } if name == KEPT => {
-                run.kept.extend([value.decode::<u32>(KEPT).unwrap()])
-            }
+            Event::ValueRecorded { step, .. } => run.kept.extend(kept_saga(event).map(|saga| (*step, saga))),
             Event::ExecutionRetried { .. } => *self.retries_owed.get_mut(&run.id).unwrap() -= 1,
-            Event::ExecutionContinued { .. } => (run.kept, run.timers) = Default::default(),
+            Event::ExecutionContinued { .. } => run.timers.clear(),
             _ => {}
         }
+    }
+}
+
+/// Returns the saga whose success an event records.
+fn kept_saga(event: &Event) -> Option<Label> {
+    match event {
+        Event::ValueRecorded { name, value, .. } if name == KEPT => value.decode(KEPT).ok(),
+        _ => None,
     }
 }
 
@@ -343,10 +351,6 @@ fn message(queue: &str, step: Step) -> String {
         Step::ALERT => "its alert".into(),
         _ => format!("the {queue} of step {step}"),
     }
-}
-
-fn number_in(result: &Json) -> u64 {
-    result.decode::<Padded<u64>>("result").unwrap().0
 }
 
 fn in_brief(event: &Event) -> String {

@@ -5,6 +5,7 @@ mod around;
 mod edits;
 mod effects;
 mod journals;
+mod rewinds;
 mod signals;
 mod told;
 
@@ -18,7 +19,7 @@ use durable_core::journal::{RunKey, Seq, Step, Timestamp};
 use durable_store::SessionId;
 use tokio::{sync::Notify, time::Instant};
 
-use self::{around::Around, edits::Edits, effects::Effect, signals::Signals, told::Told};
+use self::{around::Around, edits::Edits, effects::Effect, rewinds::Made, signals::Signals, told::Told};
 use super::plan::{Job, Label};
 
 pub(super) use self::around::ITEMS;
@@ -57,6 +58,8 @@ pub(super) struct Totals {
     pub eager_starts: u64,
     /// How many signals runs have got from each other.
     pub told: u64,
+    /// How often a run has gone back to a step.
+    pub rewinds: u64,
 }
 
 pub(super) struct Judge {
@@ -102,6 +105,7 @@ struct Records {
     told: Told,
 }
 
+#[derive(Default)]
 struct Run {
     id: String,
     /// The run's name in the trace: the id of the top-level run, then the steps that lead down to this one.
@@ -114,12 +118,14 @@ struct Run {
     /// Whether the run has ended, even if it has been retried since.
     has_ever_ended: bool,
     steps: BTreeMap<Step, Activity>,
+    made: BTreeMap<Step, Made>,
+    has_gone_back: bool,
     /// The timers that have not fired, with when they are due.
     timers: BTreeMap<Step, Timestamp>,
     /// The numbers that the run's journal has delivered, as results or signals.
     given: BTreeSet<u64>,
-    /// The run's sagas that have succeeded.
-    kept: BTreeSet<Label>,
+    /// The run's sagas that have succeeded, by the step that says so.
+    kept: BTreeMap<Step, Label>,
     /// Whether an undo has failed, which ends its saga early.
     undo_failed: bool,
     /// Whether the run's resume was last claimed while its workflow was paused.
@@ -143,6 +149,8 @@ struct Activity {
     unattempted: bool,
     /// Whether a crash has lost a claim of this step. See [`Allowed::lost_claims`].
     may_be_forgotten: bool,
+    /// Whether an undo of this step began, and going back has since replaced that undo.
+    was_undone: bool,
     effects: Vec<usize>,
 }
 

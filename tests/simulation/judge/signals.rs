@@ -18,13 +18,22 @@ pub(super) struct Signals {
     may_start: BTreeSet<u64>,
     /// For each run, the signals that it has accepted, and has neither received nor passed on.
     unreceived: BTreeMap<RunKey, BTreeSet<u64>>,
+    accepted: BTreeMap<RunKey, BTreeSet<u64>>,
+    /// For each run that has gone back, the signals that it may be given again, and so may yet pass on.
+    again: BTreeMap<RunKey, BTreeSet<u64>>,
 }
 
 impl Signals {
     /// Removes the signal from a run that completed in this transaction, and returns whether such a run held it. If so,
     /// the signal may appear again in another run's journal.
     pub fn take_from_ended(&mut self, number: u64, all: &[Fact]) -> bool {
-        completed(all).any(|run| self.unreceived.get_mut(&run).is_some_and(|held| held.remove(&number)))
+        let take =
+            |signals: &mut BTreeMap<_, BTreeSet<_>>, run| signals.get_mut(&run).is_some_and(|it| it.remove(&number));
+        completed(all).any(|run| take(&mut self.unreceived, run) | take(&mut self.again, run))
+    }
+
+    pub fn deliver_again(&mut self, run: RunKey) {
+        self.again.insert(run, self.accepted.get(&run).cloned().unwrap_or_default());
     }
 
     pub fn accept(&mut self, run: RunKey, number: u64, all: &[Fact]) {
@@ -33,11 +42,15 @@ impl Signals {
             self.may_start.remove(&number);
         }
         self.unreceived.entry(run).or_default().insert(number);
+        self.accepted.entry(run).or_default().insert(number);
     }
 
     /// Whether a run with the same id completed in this transaction, and held a signal that may start a new run.
     pub fn explains_start(&self, all: &[Fact], had_id: impl Fn(RunKey) -> bool) -> bool {
-        let mut held = completed(all).filter(|&run| had_id(run)).filter_map(|run| self.unreceived.get(&run));
+        let mut held = completed(all)
+            .filter(|&run| had_id(run))
+            .flat_map(|run| [self.unreceived.get(&run), self.again.get(&run)])
+            .flatten();
         held.any(|held| !held.is_disjoint(&self.may_start))
     }
 }

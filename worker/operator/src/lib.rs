@@ -17,6 +17,7 @@ mod maintenance;
 mod narration;
 mod obstacle;
 mod records;
+mod rewind;
 mod schedules;
 mod search;
 mod signals;
@@ -29,8 +30,8 @@ use std::{
 };
 
 pub use durable_store::{
-    Endings, Filter, Listed, OpeningEvent, Outcome, Pause, Piece, Retention, Retry, Statistics, Stored, TableName,
-    Wanted, absolute_url, is_no_tables, sqlite_path,
+    Endings, Filter, Listed, Logged, OpeningEvent, Outcome, Pause, Piece, Retention, Retry, Statistics, Stored,
+    TableName, Wanted, absolute_url, is_no_tables, sqlite_path,
 };
 
 use durable_core::error::Error;
@@ -47,7 +48,8 @@ pub use self::{
     describe::{Description, Summary, Wait, event_json},
     diagnosis::{Finding, quoted},
     groups::{Group, Groups},
-    narration::{EventText, Narrator, PAGE_BYTES, span},
+    narration::{EventText, Narrator, PAGE_BYTES, author, span},
+    rewind::plan_in_words,
     schedules::{ScheduleState, ScheduleStatus},
     search::CRITERIA,
     signals::unread_in_words,

@@ -4,7 +4,7 @@ use std::{collections::HashMap, fmt, time::Duration};
 
 use durable_core::{
     error::Error,
-    journal::{Event, FailedStep, Failure, Json, Seq, Step, Timestamp},
+    journal::{Event, FailedStep, Failure, Json, LogBatch, Seq, Step, Stub, Timestamp},
     rules::Head,
 };
 use durable_engine::client::retrying;
@@ -59,6 +59,13 @@ impl Narrator {
             Event::ExecutionContinued { input, .. } => ("began afresh".into(), Some(input)),
             Event::ExecutionRetried { accepts_inputs: false } => ("was retried".into(), None),
             Event::ExecutionRetried { .. } => ("was retried, with its steps' inputs accepted".into(), None),
+            Event::ExecutionRewound { to, by_hand: false, .. } => {
+                (format!("went back to step {to}, replacing it and the later steps above"), None)
+            }
+            Event::ExecutionRewound { to, result, .. } => (
+                format!("went back to step {to}, replacing the later steps above, and gave it a result by hand"),
+                Some(result),
+            ),
             Event::ClockRead { now, .. } => ("read the clock".into(), Some(now)),
             Event::ExecutionCompleted { result } => ("completed".into(), Some(result)),
             Event::ExecutionFailed { error, .. } => ("failed".into(), Some(error)),
@@ -76,7 +83,7 @@ impl Narrator {
                 ("began to wait for earlier attempts to end".into(), None)
             }
             Event::TimerCompleted { .. } if name == SETTLING => ("no earlier attempt can be running".into(), None),
-            Event::TimerScheduled { delay_ms, .. } => (format!("set a timer for {}", span_ms(*delay_ms)), None),
+            Event::TimerScheduled { delay_ms, .. } => (format!("set a timer for {}{again}", span_ms(*delay_ms)), None),
             Event::TimerCompleted { .. } => ("the timer fired".into(), None),
             Event::ChildScheduled(it) => {
                 (format!("started the child {}{again}, run {}", it.name, it.id), Some(&it.input))
@@ -106,8 +113,15 @@ impl Narrator {
 
     /// Decodes and describes an event. An event that this release cannot read is shown as it is stored.
     pub fn tell_stored(&mut self, stored: &Stored) -> (EventText, Option<Event>) {
-        match Event::decode(&stored.name, &stored.fields) {
-            Ok(event) => (self.tell(&event), Some(event)),
+        match Event::decode_briefly(&stored.name, &stored.fields) {
+            Ok(event) => {
+                let mut told = self.tell(&event);
+                if let Some((stub, beginning)) = Stub::of(&stored.fields).zip(event.payload()) {
+                    let beginning = beginning.decode::<String>("value").unwrap_or_default();
+                    told.detail = Some(format!("({} KiB) {beginning}…", stub.bytes >> 10));
+                }
+                (told, Some(event))
+            }
             Err(_) => (EventText { words: stored.name.clone(), detail: Some(stored.fields.clone()) }, None),
         }
     }
@@ -195,6 +209,15 @@ impl Operator {
         let events = retrying(|| self.store.events_between(run.key, after, last, count)).await?;
         let read = events.get(count as usize - 1).map_or(last, |event| event.seq);
         Ok((events, read))
+    }
+}
+
+/// Says whose lines of a log these are.
+pub fn author(LogBatch { step, attempt, .. }: &LogBatch) -> String {
+    match *step {
+        Step::RUN => "workflow".into(),
+        Step::ALERT => format!("on_failure, attempt {attempt}"),
+        step => format!("step {step}, attempt {attempt}"),
     }
 }
 

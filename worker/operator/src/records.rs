@@ -9,7 +9,9 @@ use durable_core::{
     workflow::Journal,
 };
 use durable_engine::client::retrying;
-use durable_store::{Begun, Endings, FeedState, OpeningEvent, Piece, QueueSettings, Statistics, Stored, Wanted};
+use durable_store::{
+    Begun, Endings, FeedState, Logged, OpeningEvent, Piece, QueueSettings, Statistics, Stored, Wanted,
+};
 
 use super::Operator;
 
@@ -34,6 +36,10 @@ impl Operator {
         self.store.stored_events(run, first, limit).await
     }
 
+    pub async fn whole_event(&self, stub: Stored) -> Result<Stored, Error> {
+        retrying(|| self.store.whole_event(stub.clone())).await
+    }
+
     pub async fn openings(&self, run: RunKey, steps: &[Step], last: Seq) -> Result<Vec<OpeningEvent>, Error> {
         self.store.openings(run, steps, last).await
     }
@@ -44,6 +50,19 @@ impl Operator {
 
     pub async fn pieces(&self, run: RunKey, after: u64) -> Result<Vec<Piece>, Error> {
         self.store.pieces(run, after).await
+    }
+
+    pub async fn logs(&self, run: RunKey, after: i64) -> Result<Vec<Logged>, Error> {
+        retrying(|| self.store.logs(run, after)).await
+    }
+
+    pub async fn end_of_log(&self, run: RunKey) -> Result<i64, Error> {
+        self.store.end_of_log(run).await
+    }
+
+    /// Whether a run has ended, or is gone.
+    pub async fn has_ended(&self, run: RunKey) -> Result<bool, Error> {
+        Ok(retrying(|| self.store.head(run)).await?.is_none_or(|head| head.status.has_ended()))
     }
 
     pub async fn endings(&self, period_ms: i64) -> Result<BTreeMap<Timestamp, Endings>, Error> {

@@ -38,8 +38,8 @@ pub use self::{
         NextClaim, Peek, Registration, SessionLock,
     },
     runs::{
-        AttemptId, Begun, Blocker, Endings, FeedState, OnceRecord, OpeningEvent, Outcome, Pending, Piece, Receipt,
-        Retry, Scope, Started, Stored, Straggler, Target, Types, Wanted, append_within, start_and_signal,
+        AttemptId, Begun, Blocker, Endings, FeedState, Logged, OnceRecord, OpeningEvent, Outcome, Pending, Piece,
+        Receipt, Retry, Scope, Started, Stored, Straggler, Target, Types, Wanted, append_within, start_and_signal,
     },
 };
 #[cfg(feature = "simulation")]

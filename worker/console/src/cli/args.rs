@@ -110,6 +110,12 @@ pub struct WorkerArgs {
     /// Run each pass on two copies of its workflow, and stall a run whose copies decide differently
     #[arg(long, env = "DURABLE_REPLAY_TWICE", value_parser = BoolishValueParser::new())]
     replay_twice: bool,
+    /// Let a debugger stop an app for as long as it likes
+    #[arg(long, hide = true, env = "DURABLE_DEBUGGERS", value_parser = BoolishValueParser::new())]
+    debuggers: bool,
+    /// The terminal that a debugger may use
+    #[arg(long, hide = true, env = "DURABLE_TERMINAL")]
+    terminal: Option<String>,
     /// The server frees the claims of a worker that is silent for this long
     #[arg(long, value_name = "D", env = "DURABLE_LEASE", default_value = "30s", value_parser = duration)]
     lease: Duration,
@@ -161,6 +167,8 @@ impl WorkerArgs {
             config: self.config.path(),
             apps: self.apps.apps,
             replay_twice: self.replay_twice,
+            debuggers: self.debuggers,
+            terminal: self.terminal,
             lease: self.lease,
             hang_timeout: self.hang_timeout,
             start_timeout: self.start_timeout,

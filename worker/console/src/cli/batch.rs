@@ -151,7 +151,7 @@ impl Spool {
 fn next_lines(source: &mut impl BufRead) -> io::Result<String> {
     let mut bytes = Vec::new();
     if source.take(MAX_BYTES as u64 + 1).read_until(b'\n', &mut bytes)? > MAX_BYTES {
-        return Err(io::Error::other(format!("it is over the limit of 4 MiB: {}", Json::IF_TOO_LARGE)));
+        return Err(io::Error::other(format!("it is over the limit of 32 MiB: {}", Json::IF_TOO_LARGE)));
     }
     text::with_newlines(bytes)
 }

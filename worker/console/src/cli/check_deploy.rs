@@ -24,7 +24,7 @@ use super::{
     admission::{is_admitted, starting_apps},
     args::{AppCommands, ConfigFile},
     block_on,
-    logs::report_fatal_error,
+    logging::report_fatal_error,
     output::{plain, report},
     program::load,
     replay::inspect,

@@ -12,6 +12,7 @@ use super::{
     filter::FilterArgs,
     output::{line, note, plain},
     progress::bar,
+    rewind::{self, Rewind},
 };
 
 /// How many refusals, and how many causes, are printed one by one.
@@ -21,15 +22,15 @@ const FEW: u64 = 20;
 #[group(skip)]
 pub(super) struct Runs {
     /// The run's id; or leave it out, and pick runs with the options below
-    #[arg(conflicts_with_all = ["filter", "all", "dry_run", "rate"], required_unless_present_any = ["filter", "all"])]
+    #[arg(conflicts_with_all = ["filter", "all", "rate"], required_unless_present_any = ["filter", "all"])]
     id: Option<String>,
     /// Every run that this applies to
     #[arg(long)]
     all: bool,
-    /// Print the ids of the runs that match, and change nothing
+    /// Print the ids of the runs that match, or what --from-step would do, and change nothing
     #[arg(long)]
     dry_run: bool,
-    /// Do not ask for the count to be confirmed
+    /// Do not ask for confirmation
     #[arg(long, short)]
     yes: bool,
     /// No more runs than this, such as 50/s or 100/min, evenly spread
@@ -59,6 +60,12 @@ pub(super) struct Retry {
     /// Go on from a stall over a step's input; each step keeps its outcome, whatever the code now gives it
     #[arg(long, conflicts_with_all = ["now", "from_start"])]
     accept_inputs: bool,
+    /// Go back to this step, also in a run that has completed; it and all later steps run again, under new idempotency keys
+    #[arg(long, value_name = "N", requires = "id", conflicts_with_all = ["now", "from_start", "accept_inputs", "filter", "all"])]
+    from_step: Option<i64>,
+    /// Give that step this result in place of running it: JSON, @FILE, or - for stdin
+    #[arg(long, value_name = "JSON", requires = "from_step", allow_negative_numbers = true)]
+    result: Option<String>,
     #[command(flatten)]
     runs: Runs,
 }
@@ -71,7 +78,11 @@ pub(super) async fn terminate(Terminate { reason, runs }: Terminate, url: &str) 
     act(Action::Terminate { reason }, runs, url).await
 }
 
-pub(super) async fn retry(Retry { from_start, now, accept_inputs, runs }: Retry, url: &str) -> Result<(), Error> {
+pub(super) async fn retry(args: Retry, url: &str) -> Result<(), Error> {
+    let Retry { from_start, now, accept_inputs, from_step, result, runs } = args;
+    if let Some((step, id)) = from_step.zip(runs.id.clone()) {
+        return rewind::run(Rewind { id, step, result, is_dry_run: runs.dry_run, is_confirmed: runs.yes }, url).await;
+    }
     let how = match (from_start, now) {
         (true, _) => How::FromStart,
         (_, true) => How::Now,
@@ -82,6 +93,9 @@ pub(super) async fn retry(Retry { from_start, now, accept_inputs, runs }: Retry,
 }
 
 async fn act(action: Action, runs: Runs, url: &str) -> Result<(), Error> {
+    if runs.id.is_some() && runs.dry_run {
+        return Err(Error::Invalid("--dry-run cannot be used with a run's id, except with retry --from-step".into()));
+    }
     let operator = Operator::connect(url).await?;
     // Terminating a run ends it in this process and not in a worker, so this process must report the ending.
     let telemetry = matches!(action, Action::Terminate { .. }).then(|| operator.telemetry(None));

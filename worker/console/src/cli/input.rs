@@ -28,6 +28,6 @@ pub(super) fn read(what: &str, argument: Option<&str>) -> Result<Json, Error> {
 }
 
 fn read_text(source: io::Result<impl Read>) -> io::Result<String> {
-    let too_long = || io::Error::other(format!("it is over the limit of 4 MiB: {}", Json::IF_TOO_LARGE));
+    let too_long = || io::Error::other(format!("it is over the limit of 32 MiB: {}", Json::IF_TOO_LARGE));
     text::read_all(source?, MAX_BYTES)?.ok_or_else(too_long)
 }

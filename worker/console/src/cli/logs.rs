@@ -1,90 +1,62 @@
-//! Sets up the log, which goes to stderr, and reports the error that ends a process.
+//! `durable logs` prints what a run's code has printed or logged.
 
-use std::{
-    io::{IsTerminal, Write},
-    process::ExitCode,
+use std::time::Duration;
+
+use durable_core::{
+    error::Error,
+    journal::{Json, LogBatch, Step},
 };
+use durable_operator::{Operator, author};
+use serde_json::json;
 
-use durable_core::error::Error;
-use durable_engine::serve::{Channel, Pipe};
-use durable_protocol::Up;
-use tracing::{Event, Level, Subscriber, field::Field};
-use tracing_subscriber::{Layer, filter::Targets, layer::Context, prelude::*};
+use super::output::{line, note};
 
-use super::{
-    log_queue::{self, Queued},
-    output::{note, plain},
-};
+const FOLLOW_INTERVAL: Duration = Duration::from_millis(100);
 
-/// How log lines are written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum LogFormat {
-    /// For people.
-    Text,
-    /// One JSON object a line.
-    Json,
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The run's id
+    id: String,
+    /// Only the lines of this step; 0 is the workflow itself
+    #[arg(long, value_name = "N")]
+    step: Option<i64>,
+    /// Go on printing, until the run ends
+    #[arg(long, short)]
+    follow: bool,
+    /// Print a JSON object for each line
+    #[arg(long)]
+    json: bool,
 }
 
-/// Starts the log, unless the application has set tracing up itself. The process must call [`end_logs`] before it
-/// exits.
-pub fn init_logs(format: LogFormat) {
-    log_queue::start();
-    // Only sqlx's errors are logged, since at lower levels it repeats the server's notices, and the parts of a URL that
-    // it does not know.
-    let mut levels = Targets::new().with_default(Level::INFO).with_target("sqlx", Level::ERROR);
-    match std::env::var("DURABLE_LOG").ok().filter(|text| !text.is_empty()).map(|text| text.parse::<Targets>()) {
-        Some(Ok(wanted)) => {
-            let default = wanted.default_level().unwrap_or(Level::INFO.into());
-            levels = levels.with_default(default).with_targets(wanted);
+pub(super) async fn run(args: Args, url: &str) -> Result<(), Error> {
+    let operator = Operator::connect(url).await?;
+    let run = operator.client.run::<Json>(&args.id);
+    let (key, mut after) = (operator.client.once_started(&args.id, || run.key()).await?, 0);
+    loop {
+        // The status is read first, so that no line which came before the run's end is missed.
+        let is_last = !args.follow || operator.has_ended(key).await?;
+        loop {
+            let page = operator.logs(key, after).await?;
+            let Some(last) = page.last() else { break };
+            if after == 0 && !page[0].begins_the_log() {
+                note("Earlier lines have been dropped: a run keeps the last 1 MiB.");
+            }
+            after = last.position;
+            for logged in page.iter().filter(|it| args.step.is_none_or(|step| Step(step) == it.batch.step)) {
+                print(&logged.batch, args.json)?;
+            }
         }
-        Some(Err(error)) => note(&format!("warning: DURABLE_LOG is ignored: {error}: write a level, such as debug")),
-        None => {}
-    }
-    let logs = tracing_subscriber::fmt()
-        .with_max_level(Level::TRACE)
-        .with_writer(|| Queued)
-        .log_internal_errors(false)
-        .with_target(false);
-    match format {
-        LogFormat::Text => {
-            let is_coloured = std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
-            logs.with_ansi(is_coloured).finish().with(levels).try_init()
+        if is_last {
+            return Ok(());
         }
-        LogFormat::Json => logs.json().flatten_event(true).with_current_span(false).finish().with(levels).try_init(),
+        tokio::time::sleep(FOLLOW_INTERVAL).await;
     }
-    .ok();
 }
 
-/// Prints the engine's warnings as they come, for a command that keeps no log.
-pub(super) fn print_warnings() {
-    struct Warnings;
-    impl<S: Subscriber> Layer<S> for Warnings {
-        fn on_event(&self, event: &Event<'_>, _: Context<'_, S>) {
-            event.record(&mut |field: &Field, value: &dyn std::fmt::Debug| {
-                if field.name() == "message" {
-                    note(&format!("warning: {value:?}"));
-                }
-            });
-        }
-    }
-    let own = Targets::new().with_target("durable_", Level::WARN);
-    tracing_subscriber::registry().with(Warnings.with_filter(own)).try_init().ok();
-}
-
-/// Logs the error that ends the process, if there is one, and gives stderr a moment to accept the queued lines.
-pub fn end_logs(error: Option<(&str, LogFormat)>) {
-    match error {
-        Some((message, LogFormat::Text)) => drop(Queued.write(format!("error: {message}\n").as_bytes())),
-        Some((message, LogFormat::Json)) => tracing::error!("{message}"),
-        None => {}
-    }
-    Queued.flush().ok();
-}
-
-/// Reports the error that ends a process which a supervisor may have started.
-pub(super) fn report_fatal_error(error: &Error, pipe: Option<&Pipe>, format: LogFormat) -> ExitCode {
-    // The supervisor logs the error once, however many children fail in the same way.
-    let told = pipe.is_some_and(|pipe| pipe.send(&Up::Failed { message: plain(&error.to_string(), 900) }));
-    end_logs((!told).then_some((&plain(&error.to_string(), usize::MAX), format)));
-    error.exit_code().into()
+fn print(batch: &LogBatch, as_json: bool) -> Result<(), Error> {
+    let (step, attempt) = (batch.step, Some(batch.attempt).filter(|&number| number > 0));
+    batch.lines().try_for_each(|(at, text)| match as_json {
+        true => line(json!({"at": at.to_string(), "step": step, "attempt": attempt, "text": text})),
+        false => line(format_args!("{at}  {}  {text}", author(batch))),
+    })
 }

@@ -18,6 +18,7 @@ mod limits;
 mod link;
 mod list;
 mod log_queue;
+mod logging;
 mod logs;
 mod migration_tools;
 mod output;
@@ -28,6 +29,7 @@ mod prune;
 mod query;
 mod replay;
 mod result;
+mod rewind;
 mod schedule;
 mod schedules;
 mod setup;
@@ -57,7 +59,7 @@ pub use self::ui::UiArgs;
 pub use self::{
     args::{Database, WorkerArgs, parse_or_exit, warn_of_months},
     log_queue::dropped_log_lines,
-    logs::{LogFormat, end_logs, init_logs},
+    logging::{LogFormat, end_logs, init_logs},
     output::{line, report},
     program::with_program,
 };
@@ -110,7 +112,7 @@ enum Command {
     Cancel(control::Runs),
     /// Stop a run, or all that match, now and running no code
     Terminate(control::Terminate),
-    /// Have a failed or stalled run go on, or all that match
+    /// Have a failed or stalled run go on, or all that match; or take a run back to a step
     Retry(control::Retry),
     /// Hold a workflow, an activity, a schedule or everything, on every host
     Pause(pause::Args),
@@ -126,6 +128,8 @@ enum Command {
     Prune(prune::Args),
     /// Tell what a run has done, and what it waits on
     Show(show::Args),
+    /// Print what a run's code has printed or logged, by step and attempt
+    Logs(logs::Args),
     /// List runs, newest first, or count them by cause
     List(list::Args),
     /// Say what is wrong, count runs and messages, and list the workers
@@ -160,7 +164,7 @@ pub fn main(registry: Registry, make_state: MakeState, args: Vec<OsString>, list
         Command::Worker(args) => init_logs(args.worker.log_format),
         #[cfg(feature = "web")]
         Command::Ui(args) => init_logs(args.log_format),
-        _ => logs::print_warnings(),
+        _ => logging::print_warnings(),
     }
     warn_of_months(&matches);
     let outcome = match command {
@@ -191,6 +195,7 @@ pub fn main(registry: Registry, make_state: MakeState, args: Vec<OsString>, list
         Command::Limits(args) => block_on(limits::run(args, url)),
         Command::Prune(args) => block_on(prune::run(args, url)),
         Command::Show(args) => block_on(show::run(args, url)),
+        Command::Logs(args) => block_on(logs::run(args, url)),
         Command::List(args) => block_on(list::run(args, url)),
         Command::Status(args) => block_on(status::run(args, url)),
         Command::Verify => block_on(verify::run(url)),

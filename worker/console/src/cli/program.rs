@@ -4,7 +4,10 @@ use std::path::Path;
 
 use durable_core::{error::Error, registry::Registry};
 use durable_engine::serve::Setup;
-use durable_hosts::{apps::Purpose, declarative::Loaded};
+use durable_hosts::{
+    apps::{Debuggers, Purpose},
+    declarative::Loaded,
+};
 use durable_operator::absolute_url;
 use durable_protocol::Role;
 
@@ -18,6 +21,7 @@ pub fn with_program(mut setup: Setup) -> Result<Setup, Error> {
         waits_for_interpreters: false,
         hang_timeout: options.hang_timeout,
         start_timeout: options.start_timeout,
+        debuggers: options.debuggers.then(|| Debuggers { terminal: options.terminal.clone() }),
         supervisor_pipe: setup.supervisor.as_ref().and_then(|channel| channel.supervisor_pipe()),
     };
     let loaded = load(options.config.as_deref(), &options.apps, purpose, &mut setup.registry, &options.database)?;

@@ -3,7 +3,11 @@
 
 use std::time::Duration;
 
-use durable_core::{error::Error, journal::Seq, rules::Head};
+use durable_core::{
+    error::Error,
+    journal::{Seq, Stub},
+    rules::Head,
+};
 use durable_operator::{Description, EventText, Narrator, Operator, Stored, Wait, event_json};
 
 use super::output::{json, line, plain, print};
@@ -31,7 +35,7 @@ pub(super) async fn run(args: Args, url: &str) -> Result<(), Error> {
         print(format_args!(r#"{},"events":["#, json(&run).strip_suffix('}').unwrap_or_default()))?;
         let each =
             |event: &Stored| print(format_args!("{}{}", std::mem::replace(&mut separator, ","), event_json(event)));
-        return events(&operator, &run.head, Seq::default(), each).await.and_then(|()| line("]}"));
+        return events(&operator, &run.head, Seq::default(), true, each).await.and_then(|()| line("]}"));
     }
     if !args.json {
         summarise(&run)?;
@@ -45,7 +49,7 @@ pub(super) async fn run(args: Args, url: &str) -> Result<(), Error> {
         let detail = detail.map(|detail| format!(": {}", plain(&detail, WIDTH))).unwrap_or_default();
         line(format_args!("{:>5}  {}  {}{detail}", event.seq.0, event.at, plain(&words, usize::MAX)))
     };
-    events(&operator, &run.head, Seq::default(), &mut tell).await?;
+    events(&operator, &run.head, Seq::default(), args.json, &mut tell).await?;
     while args.follow && !run.status.has_ended() {
         tokio::time::sleep(FOLLOW_INTERVAL).await;
         let later = match operator.describe(&args.id).await {
@@ -58,7 +62,7 @@ pub(super) async fn run(args: Args, url: &str) -> Result<(), Error> {
                 run.head.key.id_once_replaced()
             )));
         }
-        events(&operator, &later.head, run.head.last, &mut tell).await?;
+        events(&operator, &later.head, run.head.last, args.json, &mut tell).await?;
         let known = troubles(&run);
         for trouble in troubles(&later).iter().filter(|it| !args.json && !known.contains(it)) {
             line(format_args!("{:33}{}", "", plain(trouble, usize::MAX)))?;
@@ -72,12 +76,16 @@ async fn events(
     operator: &Operator,
     run: &Head,
     mut after: Seq,
+    is_whole: bool,
     mut each: impl FnMut(&Stored) -> Result<(), Error>,
 ) -> Result<(), Error> {
     while after < run.last {
         let events;
         (events, after) = operator.some_events(run, after, run.last).await?;
-        events.iter().try_for_each(&mut each)?;
+        for event in events {
+            let is_wanted = is_whole && Stub::of(&event.fields).is_some();
+            each(&if is_wanted { operator.whole_event(event).await? } else { event })?;
+        }
     }
     Ok(())
 }

@@ -24,7 +24,7 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-use super::{LogFormat, block_on, logs::report_fatal_error};
+use super::{LogFormat, block_on, logging::report_fatal_error};
 use crate::web::{Guard, HOW_TO_MAKE, HealthProbe, serve};
 
 /// How long the first connection to the database has to reveal a mistake in the URL. After that, the server listens

@@ -14,7 +14,7 @@ use super::{
     LogFormat, WorkerArgs,
     admission::{is_admitted, starting_apps},
     dropped_log_lines, end_logs, held,
-    logs::report_fatal_error,
+    logging::report_fatal_error,
     output::{line, report},
     with_program,
 };

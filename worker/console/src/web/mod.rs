@@ -63,8 +63,8 @@ const MAX_WAIT: Duration = Duration::from_secs(15);
 /// A connection is asked to close after this long, so that a client that has stopped reading does not stay for ever.
 const LIFETIME: Duration = Duration::from_secs(600);
 
-/// The largest body: the largest payload, plus the other fields of a request to start a run.
-const MAX_BODY: usize = Json::MAX_BYTES + 16 * 1024;
+/// The room that a body has besides its value, for the other fields of a request to start a run.
+const AROUND_VALUE: usize = 16 * 1024;
 
 /// The state that every handler shares.
 #[derive(Clone)]
@@ -188,25 +188,27 @@ fn no_route(uri: &Uri, status: StatusCode, detail: &str) -> Response {
 impl Site {
     /// Reads a request's body as text. A large body comes with a permit for the memory that it takes.
     async fn body(&self, request: Request) -> Result<(String, Option<SemaphorePermit<'_>>), Problem> {
-        Self::body_in_turn(request, &self.uploads).await
+        Self::body_in_turn(request, &self.uploads, Json::MAX_BYTES).await
     }
 
-    /// Reads a body. A large one first waits for a permit of `turns`.
+    /// Reads a body whose value has at most `most` bytes. A large one first waits for a permit of `turns`.
     async fn body_in_turn(
         request: Request,
         turns: &Semaphore,
+        most: usize,
     ) -> Result<(String, Option<SemaphorePermit<'_>>), Problem> {
         let (head, body) = request.into_parts();
         let set_busy = |busy| head.extensions.get::<Arc<ConnectionSlot>>().map(|slot| slot.set_busy(busy));
         set_busy(false);
         let small = body.size_hint().upper().is_some_and(|bytes| bytes <= SMALL_BODY);
         let permit = if small { None } else { turns.acquire().await.ok() };
-        let read = timeout(MAX_WAIT, to_bytes(body, MAX_BODY)).await;
+        let read = timeout(MAX_WAIT, to_bytes(body, most + AROUND_VALUE)).await;
         set_busy(true);
         let read =
             read.map_err(|_| Problem::new(StatusCode::REQUEST_TIMEOUT, "invalid", "the body came too slowly"))?;
-        let bytes =
-            read.map_err(|_| Error::TooLarge(format!("the body is over the limit of 4 MiB: {}", Json::IF_TOO_LARGE)))?;
+        let bytes = read.map_err(|_| {
+            Error::TooLarge(format!("the body is over the limit of {} MiB: {}", most >> 20, Json::IF_TOO_LARGE))
+        })?;
         let text = str::from_utf8(&bytes).map_err(|_| Problem::invalid("the body is not UTF-8"))?;
         Ok((text.trim_start_matches('\u{feff}').into(), permit))
     }

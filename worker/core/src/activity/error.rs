@@ -6,7 +6,7 @@ use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
     contract::Never,
-    journal::{FORMAT, Failure, Json, Policy, kind},
+    journal::{FORMAT, Failure, Invalid, Json, Policy, kind},
 };
 
 /// Why an attempt failed. `?` on any error makes one that means "try again".
@@ -111,6 +111,13 @@ impl<E, T: Into<Box<dyn Error + Send + Sync>>> From<T> for ActivityError<E> {
 }
 
 impl Fault {
+    /// Makes the fault for a result that cannot be stored. One that is only too large stalls its run, since the work has
+    /// been done, and the workflow must not take it to have failed.
+    pub fn unsendable(invalid: Invalid) -> Self {
+        let cost = if let Invalid::TooLarge(_) = invalid { Cost::Stall } else { Cost::Attempt };
+        Self { cost, ..Self::new(Failure::invalid(invalid)) }
+    }
+
     pub fn new(failure: Failure) -> Self {
         Self { failure, delay: None, cost: Cost::Attempt }
     }

@@ -9,8 +9,9 @@ use tokio::{
 
 use super::{Blobs, Lease, Writes};
 use crate::{
+    ambient,
     error::Error,
-    journal::{Invalid, Json, ProgressUpdate, RunKey, Step},
+    journal::{Invalid, Json, Log, ProgressUpdate, RunKey, Step, Timestamp, millis},
 };
 
 /// A checkpoint to store, and the channel that confirms when it is stored.
@@ -40,6 +41,8 @@ pub struct AttemptState {
     pub checkpoints: Option<mpsc::Sender<Checkpoint>>,
     /// The progress and the stream's items that the worker has not collected yet.
     pub progress_update: watch::Sender<ProgressUpdate>,
+    /// The lines of the log that the worker has not collected yet.
+    pub log: watch::Sender<Log>,
     pub blobs: Arc<dyn Blobs>,
     pub writes: Writes,
     /// The attempt's run, step and claim token, by which a simulation tells attempts apart.
@@ -60,8 +63,13 @@ impl AttemptState {
         self.progress().0 = Instant::now();
     }
 
+    /// Adds a line that [`Log::lines_of`] has given to the run's log.
+    pub fn log(&self, line: String) {
+        self.log.send_modify(|log| log.push(Timestamp(millis(ambient::time_of_day())), line));
+    }
+
     pub async fn store_checkpoint(self: Arc<Self>, value: Result<Json, Invalid>) -> Result<(), Error> {
-        let (value, (stored, confirmed)) = (value?, oneshot::channel());
+        let (value, (stored, confirmed)) = (value?.for_row("checkpoint")?, oneshot::channel());
         self.heartbeat();
         if let Some(checkpoints) = &self.checkpoints
             && (checkpoints.send((value.clone(), stored)).await.is_err() || confirmed.await.is_err())

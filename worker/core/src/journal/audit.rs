@@ -56,7 +56,9 @@ impl EventSummary {
             "ExecutionCancelled" => (Effect::Ends(Status::Cancelled), false),
             "ExecutionTerminated" => (Effect::Ends(Status::Terminated), false),
             "ExecutionRetried" => (Effect::Revives, true),
-            "ExecutionStarted" | "ExecutionContinued" | "SignalReceived" | "CancelRequested" => (Effect::Other, true),
+            "ExecutionStarted" | "ExecutionContinued" | "ExecutionRewound" | "SignalReceived" | "CancelRequested" => {
+                (Effect::Other, true)
+            }
             _ => (Effect::Other, false),
         };
         Self { seq, effect, is_news }

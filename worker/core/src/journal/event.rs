@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Digest, Failure, Hints, Json, ParentClose, Policy, Restart, RunKey, Seq, Status, Step, Timestamp, kind};
+use super::{
+    Digest, Failure, Hints, Json, ParentClose, Policy, Restart, RunKey, Seq, Status, Step, Timestamp, kind,
+    stub::SHOWN_BYTES,
+};
 
 /// An event, with its position in the journal and its time.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,6 +35,15 @@ pub enum Event {
         /// Whether replays skip comparing the inputs of the steps before this event.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         accepts_inputs: bool,
+    },
+    /// The run goes back to the step `to`. See [`Rewinds`](super::Rewinds).
+    ExecutionRewound {
+        to: Step,
+        /// The first number that no step has had.
+        first_step: Step,
+        /// Whether the step is given `result`, and is not made again.
+        by_hand: bool,
+        result: Json,
     },
     ExecutionCompleted {
         result: Json,
@@ -89,6 +101,12 @@ pub enum Event {
         /// The build that made the step, as in [`ScheduledActivity`].
         #[serde(default, skip_serializing_if = "Option::is_none")]
         build: Option<Arc<str>>,
+        /// The workflow's original timer, if going back has made this one to replace it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        succeeds: Option<Step>,
+        /// If undos follow this timer, the first step that they may undo.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        undoes_from: Option<Step>,
     },
     TimerCompleted {
         step: Step,
@@ -163,7 +181,7 @@ pub struct ScheduledActivity {
     /// The build that made the step. A replay compares the step's input only if this is set.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub build: Option<Arc<str>>,
-    /// The digest of the whole input, once [`Event::shorten_input`] has cut the input short in memory.
+    /// The digest of the whole input. In an event that has been read, it is set only if the input has been cut short.
     #[serde(skip)]
     pub digest: Option<Box<Digest>>,
 }
@@ -236,6 +254,7 @@ macro_rules! payload_of {
             | Event::ExecutionStarted { input: value }
             | Event::ExecutionContinued { input: value, .. }
             | Event::ExecutionCompleted { result: value }
+            | Event::ExecutionRewound { result: value, .. }
             | Event::ActivityCompleted { result: value, .. }
             | Event::ChildCompleted { result: value, .. }
             | Event::SignalReceived { payload: value, .. }
@@ -311,16 +330,13 @@ impl Event {
 
     /// Shortens a step's input to what a replay needs: a digest to compare, and the beginning to show.
     pub fn shorten_input(&mut self, most_bytes: usize) {
-        const SHOWN_BYTES: usize = 100;
         if let Self::ActivityScheduled(ScheduledActivity { input, build, digest, .. })
         | Self::ChildScheduled(Child { input, build, digest, .. }) = self
         {
             if build.is_none() {
                 *input = Json::default();
-            } else if input.bytes() > most_bytes.max(SHOWN_BYTES) {
-                let beginning = &input.as_str()[..input.as_str().floor_char_boundary(SHOWN_BYTES)];
-                let beginning = Json::encode("input", beginning).unwrap_or_default();
-                *digest = Some(std::mem::replace(input, beginning).digest().into());
+            } else if digest.is_none() && input.bytes() > most_bytes.max(SHOWN_BYTES) {
+                (*digest, *input) = (Some(input.digest().into()), input.beginning());
             }
         }
     }
@@ -347,6 +363,7 @@ impl Event {
     pub fn succeeds(&self) -> Option<Step> {
         match self {
             Self::ActivityScheduled(ScheduledActivity { succeeds, .. })
+            | Self::TimerScheduled { succeeds, .. }
             | Self::ChildScheduled(Child { succeeds, .. }) => *succeeds,
             _ => None,
         }

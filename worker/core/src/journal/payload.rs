@@ -34,7 +34,10 @@ pub struct Json {
 #[deny(missing_docs)]
 impl Json {
     #[doc(hidden)]
-    pub const MAX_BYTES: usize = 4 * 1024 * 1024;
+    pub const MAX_BYTES: usize = 32 << 20;
+    /// The limit for a value that is kept in one row of a table, and not in a journal.
+    #[doc(hidden)]
+    pub const ROW_BYTES: usize = 4 << 20;
     #[doc(hidden)]
     pub const IF_TOO_LARGE: &str = "store it as a blob, and pass the reference";
 
@@ -64,17 +67,34 @@ impl Json {
     /// Refuses a value that is past a limit.
     #[doc(hidden)]
     pub fn checked(self, what: &str) -> Result<Self, Invalid> {
-        let bytes = self.as_str().len().max(self.hints().map_or(0, Hints::bytes));
-        if bytes > Self::MAX_BYTES {
-            let remedy = Self::IF_TOO_LARGE;
-            return Err(Invalid::TooLarge(format!("the {what} is {bytes} bytes, over the limit of 4 MiB: {remedy}")));
-        }
+        self.check_size(what, Self::MAX_BYTES)?;
         if depth(self.as_str()) > MAX_DEPTH {
             return Err(Invalid::TooLarge(format!(
                 "the {what} is nested over the limit of {MAX_DEPTH} deep: flatten it"
             )));
         }
         Ok(self)
+    }
+
+    /// Refuses a value that does not fit in a row.
+    #[doc(hidden)]
+    pub fn for_row(self, what: &str) -> Result<Self, Invalid> {
+        self.check_size(what, Self::ROW_BYTES).map(|()| self)
+    }
+
+    pub(crate) fn fits_in_row(&self) -> bool {
+        self.check_size("value", Self::ROW_BYTES).is_ok()
+    }
+
+    fn check_size(&self, what: &str, most: usize) -> Result<(), Invalid> {
+        let bytes = self.as_str().len().max(self.hints().map_or(0, Hints::bytes));
+        if bytes > most {
+            let (most, remedy) = (most >> 20, Self::IF_TOO_LARGE);
+            return Err(Invalid::TooLarge(format!(
+                "the {what} is {bytes} bytes, over the limit of {most} MiB: {remedy}"
+            )));
+        }
+        Ok(())
     }
 
     #[doc(hidden)]
@@ -114,7 +134,8 @@ impl Json {
         same(&self.raw, &other.raw)
     }
 
-    /// Returns a hash that is equal for two values if they mean the same, and their hints do too.
+    /// Returns a hash that is equal for two values if they mean the same, and their hints do too. Stubs store it, so
+    /// the way that it is worked out can never change.
     #[doc(hidden)]
     pub fn digest(&self) -> Digest {
         let mut hasher = Sha256::new();
@@ -192,7 +213,10 @@ fn both<'a, T: Deserialize<'a>>(a: &'a RawValue, b: &'a RawValue) -> Option<(T, 
 
 /// Hashes each part after its kind and its length, so that no two values give the same bytes.
 fn feed(value: &RawValue, hasher: &mut Sha256) {
-    let mut begin = |kind: u8, length: usize| hasher.update([&[kind][..], &length.to_be_bytes()].concat());
+    let mut begin = |kind: u8, length: usize| {
+        hasher.update([kind]);
+        hasher.update((length as u64).to_be_bytes());
+    };
     let first = value.get().as_bytes().first();
     if first == Some(&b'[')
         && let Some(items) = parse::<Vec<&RawValue>>(value)
@@ -206,7 +230,7 @@ fn feed(value: &RawValue, hasher: &mut Sha256) {
     {
         begin(b'{', members.len());
         for (name, member) in members {
-            hasher.update(name.len().to_be_bytes());
+            hasher.update((name.len() as u64).to_be_bytes());
             hasher.update(name);
             feed(member, hasher);
         }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Invalid, Json, check_id};
+use super::{Invalid, Json, Log, check_id};
 
 const MAX_ITEM_BYTES: usize = 64 * 1024;
 const MAX_PROGRESS_BYTES: usize = 8 * 1024;
@@ -21,6 +21,8 @@ pub struct ProgressUpdate {
     item_bytes: usize,
     pub progress: Option<String>,
     pub labels: Labels,
+    /// What a workflow has printed. An attempt's log is committed apart from its updates.
+    pub log: Log,
 }
 
 impl ProgressUpdate {

@@ -1,6 +1,7 @@
 //! The workflows and activities that a program can run, by name, and the rules that they run under.
 
 mod bad_runs;
+mod debugger;
 mod function;
 mod interpreters;
 mod job;
@@ -23,6 +24,7 @@ use crate::{
 
 pub use self::{
     bad_runs::{BadRuns, Problem},
+    debugger::Debugger,
     function::{Function, Launch, MakeState, Risk, Runs, State},
     interpreters::{Interpreters, Readiness},
     sources::Sources,
@@ -48,6 +50,7 @@ pub struct Registry {
     pub app_workflows: BTreeSet<String>,
     pub interpreters: Option<Box<dyn Interpreters>>,
     pub bad_runs: Arc<BadRuns>,
+    pub debugger: Arc<Debugger>,
     rules: BTreeMap<String, Rules>,
     /// The first mistake found in what was registered.
     mistake: Option<String>,

@@ -13,7 +13,8 @@ use super::{
     writes::{NewEvent, Uncounted, Writes},
 };
 use crate::journal::{
-    Event, Failure, Json, ParentClose, RetryFrom, RunKey, SAFE_UNDOS, STRICT_FORMAT, Seq, Step, Timestamp, UniqueTag,
+    Entry, Event, Failure, Json, ParentClose, RetryFrom, RunKey, SAFE_UNDOS, STRICT_FORMAT, Seq, Step, Timestamp,
+    UniqueTag,
 };
 
 /// The current state of some locked runs, and the writes that the rules have made to them so far.
@@ -45,10 +46,10 @@ impl Changes {
     }
 
     /// Adds the first event and the messages of a run whose row has just been stored.
-    pub fn start(&mut self, Draft { head, started: (name, body), messages, labels }: Draft) {
+    pub fn start(&mut self, Draft { head, started: encoded, messages, labels }: Draft) {
         self.writes.started += 1;
         self.writes.labels.extend(labels.into_iter().map(|(name, value)| ((head.key, name), value)));
-        self.writes.events.push(NewEvent { run: head.key, seq: Seq::FIRST, at: self.now, once: None, name, body });
+        self.writes.events.push(NewEvent { run: head.key, seq: Seq::FIRST, at: self.now, once: None, encoded });
         for message in messages {
             self.enqueue(message);
         }
@@ -99,15 +100,16 @@ impl Changes {
             return false;
         }
         self.mark_if_unattempted(run, &mut event);
-        let ((name, body), now, head) = (event.encode(), self.now, self.head(run));
+        let (now, head) = (self.now, self.head(run));
+        let encoded = event.encode_to_store(head.format);
         head.last = head.last.next();
         if let Event::ExecutionContinued { .. } = event {
             (head.began, head.consumed, head.bytes) = (head.last, head.last.previous(), 0);
         }
-        head.bytes += body.len() as i64;
-        let (seq, at) = (head.last, head.updated);
-        self.writes.events.push(NewEvent { run, seq, at, once, name, body });
-        self.open(run, &event, now);
+        head.bytes += encoded.replayed_bytes as i64;
+        let (seq, at, is_apart) = (head.last, head.updated, encoded.whole.is_some());
+        self.writes.events.push(NewEvent { run, seq, at, once, encoded });
+        self.open(run, &event, now, Some(seq));
         if let Some(step) = event.closes() {
             self.clear(run, step, step);
             if matches!(event, Event::StepCancelled { .. }) && self.heads[&run].has_children {
@@ -121,7 +123,7 @@ impl Changes {
             (head.status, head.error, head.resume) = (status, outcome.clone().err(), None);
             (head.failure_info.failed_step, head.debouncing.wait) = (None, None);
             let hints = outcome.as_ref().ok().and_then(Json::hints);
-            head.hint_chars = hints.map_or(0, |hints| hints.text().chars().count() as i64);
+            head.hint_chars = if is_apart { -1 } else { hints.map_or(0, |hints| hints.text().chars().count() as i64) };
             head.failure_info.afresh = matches!(event, Event::ExecutionFailed { retry: RetryFrom::Start, .. });
             let (parent, has_children) = (head.parent, head.has_children);
             let uncounted = Uncounted { after: head.consumed.max(head.unread.through), leftovers: Vec::new() };
@@ -130,9 +132,8 @@ impl Changes {
                 self.writes.orphaning.runs.insert(run);
             }
             if let Some(Parent { key, step, .. }) = parent {
-                self.enqueue(
-                    NewMessage::append(&self.heads[&run], step, now, Event::child_ended(step, outcome)).to(key),
-                );
+                let ended = NewMessage::append(&self.heads[&run], step, now, Event::child_ended(step, outcome));
+                self.enqueue(ended.with_value_of(run, seq).to(key));
             }
         }
         true
@@ -166,16 +167,17 @@ impl Changes {
     }
 
     /// Queues a step's messages again, after its earlier messages have gone.
-    pub fn reopen(&mut self, run: RunKey, step: Step, event: &Event, at: Timestamp) {
+    pub fn reopen(&mut self, run: RunKey, step: Step, entry: &Entry) {
         self.clear(run, step, step);
-        self.open(run, event, at);
+        self.open(run, &entry.event, entry.at, Some(entry.seq));
         for (_, message) in self.writes.enqueued.range_mut(MessageId::range(run, step, step)) {
             message.again = true;
         }
     }
 
-    /// Queues the messages or the child run for the step that `event` scheduled at `at`.
-    pub fn open(&mut self, run: RunKey, event: &Event, at: Timestamp) {
+    /// Queues the messages or the child run for the step that `event` scheduled at `at`. `seq` is the event's place
+    /// in the journal, if it has one.
+    pub fn open(&mut self, run: RunKey, event: &Event, at: Timestamp, seq: Option<Seq>) {
         let after = |start: Timestamp, ms: i64| start.after(Duration::from_millis(ms.max(0) as u64));
         match event {
             &Event::TimerScheduled { step, settles_from: Some(from), undone, .. } => {
@@ -194,7 +196,7 @@ impl Changes {
                     Body::Attempt { input: activity.input.clone(), policy, origin, deadline, retry_until, since };
                 let mut attempt = NewMessage::new(&self.heads[&run], step, &activity.name, self.now, body);
                 attempt.limit_key.clone_from(&activity.limit_key);
-                self.enqueue(attempt);
+                self.enqueue(if let Some(seq) = seq { attempt.with_value_of(run, seq) } else { attempt });
                 if let Some(deadline) = deadline.filter(|_| step != Step::ALERT) {
                     let failed = Event::activity_failed(step, Failure::past_deadline(&activity.name));
                     self.set_timer(run, step, deadline, failed);

@@ -8,7 +8,7 @@ use super::{
     writes::{Answer, MessageUpdate, ProgressOrigin, Uncounted},
 };
 use crate::{
-    journal::{Event, Failure, Json, ProgressUpdate, RunKey, Seq, Step, Timestamp, Unread},
+    journal::{Event, Failure, Json, LogBatch, ProgressUpdate, RunKey, Seq, Step, Timestamp, Unread},
     workflow::Pass,
 };
 
@@ -37,6 +37,8 @@ pub enum Completion {
     Progress { checkpoint: Option<Json> },
     /// Keep the claim, and store the attempt's progress update.
     ProgressUpdate(ProgressOrigin, ProgressUpdate),
+    /// Keep the claim, and store some of the attempt's log.
+    Log(LogBatch),
     /// Keep the claim, and store a digest of the outcome that a chaos test is about to discard, so that it does so only
     /// once.
     FirstOutcome { digest: i64 },
@@ -56,7 +58,7 @@ pub enum CommitOutcome {
 impl Completion {
     /// Whether the message stays in flight after this completion.
     pub fn keeps(&self) -> bool {
-        matches!(self, Self::Progress { .. } | Self::ProgressUpdate(..) | Self::FirstOutcome { .. })
+        matches!(self, Self::Progress { .. } | Self::ProgressUpdate(..) | Self::Log(_) | Self::FirstOutcome { .. })
     }
 
     pub fn events(&self) -> &[Event] {
@@ -73,6 +75,7 @@ impl Completion {
         match self {
             Self::Answer { answer: Ok(value), .. } | Self::Progress { checkpoint: Some(value) } => value.bytes(),
             Self::ProgressUpdate(_, progress_update) => progress_update.bytes(),
+            Self::Log(batch) => batch.body.len(),
             Self::Pass { pass, .. } => pass.payload_bytes(),
             _ => self.events().iter().map(Event::payload_bytes).sum(),
         }
@@ -105,7 +108,7 @@ impl Changes {
             Completion::Append(_) | Completion::Stall(_) if message.step == Step::ALERT => self.ack(message),
             Completion::Alerting(completion, alert) => {
                 if !self.heads[&run].status.has_ended() {
-                    self.open(run, &alert, self.now);
+                    self.open(run, &alert, self.now, None);
                 }
                 return self.complete(claim, *completion, gone);
             }
@@ -125,7 +128,8 @@ impl Changes {
                 self.resume(run);
                 return CommitOutcome::Stale;
             }
-            Completion::Answer { mut answer, expires } => {
+            Completion::Answer { answer, expires } => {
+                let mut answer = answer.and_then(|value| value.for_row("query's answer").map_err(Failure::invalid));
                 if let Ok(value) = &mut answer {
                     self.heads[&run].fit_to_format(value);
                 }
@@ -152,6 +156,7 @@ impl Changes {
             Completion::ProgressUpdate(author, progress_update) => {
                 self.writes.progress_updates.push((run, Some(author), progress_update))
             }
+            Completion::Log(batch) => self.writes.logs.push((run, batch)),
             Completion::FirstOutcome { digest } => {
                 self.writes.notes.push((message, MessageUpdate::FirstOutcome(digest)))
             }
@@ -167,7 +172,7 @@ impl Changes {
 
     /// Records a pass that read up to `read`. Events that were appended during the pass come before its decisions, and
     /// wait for the next pass. Returns the event up to which the cached workflow has seen everything.
-    pub fn record(&mut self, run: RunKey, pass: Pass, read: Seq) -> Seq {
+    pub fn record(&mut self, run: RunKey, mut pass: Pass, read: Seq) -> Seq {
         let head = self.head(run);
         let newer = read.next().0..=head.last.0;
         (head.consumed, head.awaited, head.compensation) = (pass.consumed, pass.awaited, pass.compensation);
@@ -181,6 +186,9 @@ impl Changes {
         if was_live {
             let through = if pass.unread.waiting.is_empty() { Seq::default() } else { read };
             head.unread = Unread { through, labelled: head.unread.labelled, ..pass.unread };
+        }
+        if let Some(batch) = std::mem::take(&mut pass.progress_update.log).into_batch(Step::RUN, 0) {
+            self.writes.logs.push((run, batch));
         }
         if !pass.progress_update.is_empty() {
             self.writes.progress_updates.push((run, None, pass.progress_update));

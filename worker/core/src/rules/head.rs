@@ -42,6 +42,7 @@ pub struct Head {
     pub is_job: bool,
     pub debouncing: Debouncing,
     /// The length of the hints of the run's result, in characters. SQL needs it to cut the result out of the last event.
+    /// It is -1 if that event is a stub.
     pub hint_chars: i64,
     pub updated: Timestamp,
     pub id: Arc<str>,

@@ -8,7 +8,10 @@ use serde::{Deserialize, Serialize};
 use super::head::Head;
 use crate::{
     ambient,
-    journal::{BUDGETED, Event, Failure, Hints, Json, Policy, Priority, RunKey, SAFE_UNDOS, Seq, Step, Timestamp},
+    journal::{
+        BUDGETED, Event, Failure, Hints, Json, Policy, Priority, RunKey, SAFE_UNDOS, STRICT_FORMAT, Seq, Step,
+        Timestamp,
+    },
 };
 
 /// A message that needs more memory than this is *large*. A worker bounds its large messages by their size, and the
@@ -184,7 +187,7 @@ impl Body {
         }
     }
 
-    fn payload_mut(&mut self) -> Option<&mut Json> {
+    pub fn payload_mut(&mut self) -> Option<&mut Json> {
         match self {
             Self::Query { argument: value, .. } | Self::Attempt { input: value, .. } => Some(value),
             Self::Append(event) => event.payload_mut(),
@@ -217,6 +220,8 @@ pub struct NewMessage {
     pub due: Timestamp,
     pub format: i64,
     pub body: Body,
+    /// The event that has the body's value too, if that value is large. The message is then stored without it.
+    pub value_in: Option<(RunKey, Seq)>,
     /// Whether this message replaces an earlier one, whose attempt may have begun. If so, it counts as given back once.
     pub again: bool,
     /// The token of the claim, if the worker that stores this message claims it at once.
@@ -241,11 +246,29 @@ impl NewMessage {
         };
         let format = if needs_safe_undos { run.format.max(SAFE_UNDOS) } else { run.format };
         let id = MessageId { run: run.key, step, id: ambient::random_id() };
-        Self { id, lane, name: name.into(), limit_key: String::new(), due, format, body, again: false, token: None }
+        Self {
+            id,
+            lane,
+            name: name.into(),
+            limit_key: String::new(),
+            due,
+            format,
+            body,
+            value_in: None,
+            again: false,
+            token: None,
+        }
     }
 
     pub fn append(run: &Head, step: Step, due: Timestamp, event: Event) -> Self {
         Self::new(run, step, "", due, Body::Append(event))
+    }
+
+    /// Says that an event has the same value as this message.
+    pub fn with_value_of(mut self, run: RunKey, seq: Seq) -> Self {
+        let is_strict = self.format >= STRICT_FORMAT;
+        let is_large = |value: &mut Json| if is_strict { value.bytes() > LARGE_BYTES } else { !value.fits_in_row() };
+        Self { value_in: self.body.payload_mut().is_some_and(is_large).then_some((run, seq)), ..self }
     }
 
     /// Readdresses the message to the parent or a child of its run. Related runs have the same format and priority.

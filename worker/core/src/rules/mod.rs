@@ -9,6 +9,7 @@ mod job;
 mod message;
 mod new_run;
 mod outcome;
+mod rewind;
 mod writes;
 
 pub use self::{
@@ -20,5 +21,6 @@ pub use self::{
     message::{Body, Claim, Delivery, LARGE_BYTES, Lane, MessageId, NewMessage, Queue, Token},
     new_run::{KnownType, NewRun},
     outcome::{Attempted, completion_on},
+    rewind::{ReplacedStep, RetryPlan, Rewind},
     writes::{MessageUpdate, NewEvent, Places, ProgressOrigin, Uncounted},
 };

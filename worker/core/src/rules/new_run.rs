@@ -12,7 +12,7 @@ use super::{
 use crate::{
     ambient,
     journal::{
-        Child, Compensation, Event, FORMAT, Failure, Invalid, Json, Labels, Policy, Priority, Restart, RunKey,
+        Child, Compensation, Encoded, Event, FORMAT, Failure, Invalid, Json, Labels, Policy, Priority, Restart, RunKey,
         STRICT_FORMAT, Seq, Status, Step, Timestamp, check_id, check_label, check_label_count, check_name, kind,
     },
 };
@@ -196,9 +196,9 @@ impl NewRun {
 
     /// Returns the run's head, first event and first messages.
     pub fn draft(&self, now: Timestamp, known: KnownType) -> Draft {
-        let started = Event::ExecutionStarted { input: self.input.clone() }.encode();
+        let started = Event::ExecutionStarted { input: self.input.clone() }.encode_to_store(self.format);
         let is_job = self.is_job || known.makes_job(self.format, self.parent);
-        let mut head = Head { bytes: started.1.len() as i64, is_job, ..self.head(now) };
+        let mut head = Head { bytes: started.replayed_bytes as i64, is_job, ..self.head(now) };
         let due = head.debouncing.wait.as_ref().map_or(now.after(self.delay), |wait| wait.due);
         let is_known = if is_job { known.is_activity } else { known.is_workflow };
         let messages = first_messages(&mut head, due, self.deadline, is_known);
@@ -243,8 +243,7 @@ pub(super) fn first_messages(
 /// All that a new run begins with, if its id turns out to be free.
 pub struct Draft {
     pub head: Head,
-    /// The run's first event, encoded.
-    pub(super) started: (String, String),
+    pub(super) started: Encoded,
     pub(super) messages: Vec<NewMessage>,
     pub(super) labels: Labels,
 }

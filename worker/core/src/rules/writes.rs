@@ -6,7 +6,9 @@ use super::{
     message::{Delivery, MessageId, NewMessage},
     new_run::NewRun,
 };
-use crate::journal::{Event, Failure, Json, ProgressUpdate, RunKey, Seq, Status, Step, Timestamp, UniqueTag};
+use crate::journal::{
+    Encoded, Event, Failure, Json, LogBatch, ProgressUpdate, RunKey, Seq, Status, Step, Timestamp, UniqueTag,
+};
 
 #[derive(Clone, Default)]
 pub struct Writes {
@@ -33,6 +35,7 @@ pub struct Writes {
     /// The labels of runs that have begun.
     pub labels: BTreeMap<(RunKey, String), String>,
     pub progress_updates: Vec<(RunKey, Option<ProgressOrigin>, ProgressUpdate)>,
+    pub logs: Vec<(RunKey, LogBatch)>,
     /// How many runs have begun.
     pub started: i64,
     /// The change in the number of timers, not counting the new ones in `enqueued`.
@@ -54,8 +57,7 @@ pub struct NewEvent {
     pub seq: Seq,
     pub at: Timestamp,
     pub once: Option<UniqueTag>,
-    pub name: String,
-    pub body: String,
+    pub encoded: Encoded,
 }
 
 #[derive(Clone)]
@@ -102,7 +104,7 @@ impl Writes {
             if let Some(mark) = event.unattempted() {
                 *mark = true;
             }
-            self.events[index].body = event.encode().1;
+            self.events[index].encoded.body = event.encode().1;
         }
     }
 }

@@ -188,6 +188,7 @@ impl Schedule {
             return Err(format!("a schedule's name has at most {MAX_NAME_BYTES} bytes: shorten it"));
         }
         Priority::new(self.timetable.priority).map_err(|invalid| invalid.to_string())?;
+        self.timetable.input.clone().for_row("input").map_err(|invalid| invalid.to_string())?;
         self.timetable.calendar().map(drop)
     }
 }

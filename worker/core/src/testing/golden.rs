@@ -18,16 +18,22 @@ const SECOND: Duration = Duration::from_secs(1);
 
 /// Each journal, with its format and one triple for each time that its run began. A triple holds the numbers of the
 /// first event, the last event, and the last event that was consumed.
-const JOURNALS: [(&str, i64, &[[i64; 3]]); 5] = [
+const JOURNALS: [(&str, i64, &[[i64; 3]]); 6] = [
     (include_str!("golden/completed.journal"), 1, &[[1, 17, 13], [18, 29, 27]]),
     (include_str!("golden/cancelled.journal"), 1, &[[1, 9, 6]]),
     (include_str!("golden/terminated.journal"), 1, &[[1, 2, 1]]),
     (include_str!("golden/undone.journal"), 2, &[[1, 12, 11]]),
     (include_str!("golden/hinted.journal"), 3, &[[1, 10, 8]]),
+    (include_str!("golden/rewound.journal"), 3, &[[1, 19, 18]]),
 ];
 
 async fn golden(cx: Context, round: u32) -> Result<u64> {
     let mut base = 0;
+    if round == 5 {
+        let timer = cx.sleep(SECOND);
+        cx.race(timer, cx.call(WORK, &1)).await?;
+        return Ok(cx.child(CHILD, &1).await?.into());
+    }
     if round == 4 {
         cx.call(WORK, &1).await?;
         let (number, reply) = cx.receive_update(ASK).await?;
@@ -109,6 +115,17 @@ fn events_are_written_as_they_were() {
     for (name, fields) in JOURNALS.iter().flat_map(|(journal, ..)| lines(journal)) {
         assert_eq!(Event::decode(name, fields).unwrap().encode(), (name.into(), fields.into()));
     }
+}
+
+#[test]
+fn a_stub_is_written_as_it_was() {
+    let input = format!(r#"{{"b": [1.10, null], "a": "{}"}}"#, "é".repeat(10_000));
+    let event = Event::decode(
+        "ActivityScheduled",
+        &format!(r#"{{"step":1,"name":"work","input":{input},"policy":{{}},"build":"test"}}"#),
+    );
+    let body = event.unwrap().encode_to_store(3).body;
+    assert_eq!(body.split_once("\u{1e}").unwrap().1, "DIGEST");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::{
-    journal::{Entry, Event, Failure, Json, RunKey, Seq, Step, Timestamp},
+    journal::{Encoded, Entry, Event, Failure, Json, RunKey, Seq, Step, Timestamp},
     rules::{
         Body, Changes, Claim, Completion, Delivery, Head, KnownType, MessageId, NewEvent, NewRun, Places, Queue, Token,
     },
@@ -41,11 +41,20 @@ pub(super) struct Queued {
 }
 
 impl Memory {
-    /// The clock starts at the first moment of 2025.
+    /// Unless a test says otherwise, the clock starts at the first moment of 2025.
     pub const START: Timestamp = Timestamp(1_735_689_600_000);
 
     pub fn new(code: Code, workflow: &str, input: Json) -> Self {
         Self::of(code, NewRun { id: "test".into(), ..NewRun::new(RUN, workflow, input) }, Self::START, 0)
+    }
+
+    /// Returns the same run, started at another time. No pass may have run.
+    pub fn started_at(&self, now: Timestamp) -> Self {
+        let [Entry { event: Event::ExecutionStarted { input }, .. }] = &self.entries[..] else {
+            panic!("the run has begun: set its clock first")
+        };
+        let run = NewRun { id: self.head().id.to_string(), ..NewRun::new(RUN, &self.head().workflow, input.clone()) };
+        Self::of(self.code.clone(), run, now, self.seed)
     }
 
     /// Starts a run in memory. The run is not told of its parent, if it has one.
@@ -137,7 +146,8 @@ impl Memory {
         if !runs.is_empty() {
             self.children.clear();
         }
-        for NewEvent { seq, at, name, body, .. } in writes.events {
+        for NewEvent { seq, at, encoded: Encoded { name, body, whole, .. }, .. } in writes.events {
+            let body = whole.unwrap_or(body);
             self.entries.push(Entry { seq, at, event: Event::decode(&name, &body).expect("it was just encoded") });
         }
         outcome

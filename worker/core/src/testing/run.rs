@@ -4,7 +4,7 @@ use std::{
     collections::{BTreeMap, HashMap},
     fmt,
     marker::PhantomData,
-    time::Duration,
+    time::{Duration, SystemTime},
 };
 
 use serde::{Serialize, de::DeserializeOwned};
@@ -62,6 +62,13 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
         run.add_mock(SendSignal::ACTIVITY, false, Box::new(|_| Ok(Json::default())));
         run.add_mock(MakeLink::ACTIVITY, false, Box::new(|_| Ok(encode(&String::from("/api/links/test")))));
         run
+    }
+
+    /// Starts the run's clock at `time`, in place of the first moment of 2025. Call this before the run is driven.
+    pub fn starting_at(&mut self, time: SystemTime) -> &mut Self {
+        let now = Timestamp(millis(time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default()));
+        self.family.members[0].memory = self.memory().started_at(now);
+        self
     }
 
     /// Mocks an activity. The mock is called once for each attempt.
@@ -194,7 +201,7 @@ impl<O: Serialize + DeserializeOwned> TestRun<O> {
 
     /// How far the clock has moved.
     pub fn elapsed(&self) -> Duration {
-        self.memory().now().since(Memory::START)
+        self.memory().now().since(self.memory().head().created)
     }
 
     /// The input of each attempt at an activity so far, in order.

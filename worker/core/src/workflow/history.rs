@@ -3,6 +3,7 @@
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap, HashSet},
     fmt,
+    ops::Range,
 };
 
 use crate::journal::{Entry, Event, Json, Step, kind};
@@ -49,6 +50,8 @@ pub(super) struct History {
     originals: HashMap<Step, Step>,
     /// For each step that was retried, its latest successor.
     successors: HashMap<Step, Step>,
+    /// The numbers of the steps that going back has replaced.
+    pub replaced: Vec<Range<Step>>,
 }
 
 impl History {
@@ -116,9 +119,12 @@ impl History {
 
     /// The first number from `step` on that no retry has used.
     pub fn free_from(&self, mut step: Step) -> Step {
-        while self.originals.contains_key(&step) {
-            step = step.next();
+        loop {
+            step = match self.replaced.iter().find(|replaced| replaced.contains(&step)) {
+                Some(replaced) => replaced.end,
+                None if self.originals.contains_key(&step) => step.next(),
+                None => return step,
+            };
         }
-        step
     }
 }

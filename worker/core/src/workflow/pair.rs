@@ -10,11 +10,15 @@ pub struct ReplayPair {
 }
 
 impl ReplayPair {
-    /// See [`Replay::advance`].
-    pub fn advance(&mut self, journal: Journal, now: Timestamp) -> Result<Pass> {
+    /// See [`Replay::advance`]. The second copy is dropped once a debugger is in use, which would stop in both.
+    pub fn advance(&mut self, journal: Journal, now: Timestamp, is_debugged: impl Fn() -> bool) -> Result<Pass> {
         let Some(second) = &mut self.second else { return self.first.advance(journal, now) };
         let mut again = journal.clone();
         let pass = self.first.advance(journal, now)?;
+        if is_debugged() {
+            self.second = None;
+            return Ok(pass);
+        }
         // Recorded values may differ between copies, so the second copy is given the first one's values.
         let last = again.entries.last().map_or(again.consumed, |entry| entry.seq);
         let recorded = pass.decisions.iter().filter(|event| matches!(event, Event::ValueRecorded { .. })).cloned();

@@ -50,6 +50,13 @@ impl Context {
         Ok(())
     }
 
+    /// Adds a line that [`Log::lines_of`](crate::journal::Log::lines_of) has given to the run's log.
+    #[doc(hidden)]
+    pub fn log(&self, line: String) {
+        let now = self.state.borrow().now;
+        self.report(0, |progress_update| progress_update.log.push(now, line));
+    }
+
     fn report(&self, bytes: usize, add: impl FnOnce(&mut ProgressUpdate)) {
         let state = &mut *self.state.borrow_mut();
         if !state.replaying && state.fault.is_none() {

@@ -7,7 +7,10 @@ use std::{
     cell::RefCell,
     panic::{AssertUnwindSafe, catch_unwind},
     rc::Rc,
-    sync::{Arc, LazyLock},
+    sync::{
+        Arc, LazyLock,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
 };
 
 use futures_util::{FutureExt, future::LocalBoxFuture};
@@ -20,7 +23,8 @@ use super::{
     task::{End, Task},
 };
 use crate::journal::{
-    Compensation, Entry, Event, FailedStep, Failure, Json, ProgressUpdate, RetryFrom, Seq, Timestamp, Unread, kind,
+    Compensation, Entry, Event, FailedStep, Failure, Invalid, Json, ProgressUpdate, RetryFrom, Rewinds, Seq, Timestamp,
+    Unread, kind,
 };
 
 /// A subscriber that discards all logs. It is registered once and kept, so that a log line that is first reached during
@@ -49,8 +53,12 @@ impl Code {
             let function = function.clone();
             async move {
                 let format = cx.format();
-                let running = function(cx, input.receive("workflow's input", format).map_err(Failure::invalid)?);
-                Json::send("workflow's result", &running.await?, format).map_err(Failure::invalid)
+                let running =
+                    function(cx.clone(), input.receive("workflow's input", format).map_err(Failure::invalid)?);
+                match Json::send("workflow's result", &running.await?, format) {
+                    Err(invalid @ Invalid::TooLarge(_)) => cx.stall(Failure::invalid(invalid)).await,
+                    sent => sent.map_err(Failure::invalid),
+                }
             }
             .boxed_local()
         })
@@ -104,7 +112,9 @@ pub struct Pass {
 
 impl Pass {
     pub fn payload_bytes(&self) -> usize {
-        self.decisions.iter().map(Event::payload_bytes).sum::<usize>() + self.progress_update.bytes()
+        self.decisions.iter().map(Event::payload_bytes).sum::<usize>()
+            + self.progress_update.bytes()
+            + self.progress_update.log.bytes()
     }
 }
 
@@ -112,6 +122,8 @@ pub struct Replay {
     code: Code,
     state: Shared,
     task: Option<Task>,
+    /// Counts the events that are fed.
+    fed: Option<Arc<AtomicU64>>,
 }
 
 /// How the workflow stopped, and what had happened just before.
@@ -129,12 +141,18 @@ impl Replay {
         if state.is_strict() {
             state.build = code.build.clone();
         }
-        Self { code, state: Rc::new(RefCell::new(state)), task: None }
+        Self { code, state: Rc::new(RefCell::new(state)), task: None, fed: None }
     }
 
     /// Sets a budget: a pass is refused if the steps that it makes hold more than this many bytes.
     pub fn within(self, budget: usize) -> Self {
         self.state.borrow_mut().budget = budget;
+        self
+    }
+
+    /// Has `fed` count the events that are fed, by which another thread can tell a long replay from a loop.
+    pub fn counting(mut self, fed: Arc<AtomicU64>) -> Self {
+        self.fed = Some(fed);
         self
     }
 
@@ -147,9 +165,10 @@ impl Replay {
     pub fn advance(&mut self, mut journal: Journal, now: Timestamp) -> Result<Pass> {
         self.state.borrow_mut().now = now;
         self.state.borrow_mut().decided_bytes = 0;
+        self.leave_out_replaced(&mut journal);
         let count = journal.entries.len();
         let stop = self.feed_all(&mut journal, count)?;
-        if let Some(stop) = stop.as_ref().filter(|stop| journal.entries[stop.index].seq <= journal.consumed) {
+        if let Some(stop) = stop.as_ref().filter(|_| self.state.borrow().replaying) {
             self.ended_early(stop);
         }
         let compensation = self.state.borrow().undos.compensation();
@@ -172,7 +191,7 @@ impl Replay {
         // A retry feeds the event that the run failed on again. That event then gets a new time, unless a recorded
         // decision depends on the old one.
         let timed = if decisions.len() > decided_before + 1 { state.clock.event } else { consumed };
-        decisions.splice(..0, state.clock.end_pass(timed, now));
+        decisions.splice(..0, state.clock.end_pass(timed));
         let failed_step = match decisions.last() {
             Some(Event::ExecutionFailed { error, retry: RetryFrom::Step(step), .. }) => {
                 state.failed_steps.of(error, Some(*step))
@@ -195,6 +214,7 @@ impl Replay {
 
     /// Replays only what earlier passes consumed, so that no value is recorded, and checks that the code agrees.
     pub fn inspect(&mut self, mut journal: Journal) -> Result<()> {
+        self.leave_out_replaced(&mut journal);
         let consumed = journal.entries.partition_point(|entry| entry.seq <= journal.consumed);
         let stop = self.feed_all(&mut journal, consumed)?;
         let later = || journal.entries[consumed..].iter().map(|entry| &entry.event);
@@ -227,6 +247,15 @@ impl Replay {
         catch_unwind(AssertUnwindSafe(|| handler(argument))).unwrap_or_else(|panic| Err(Failure::panicked(&*panic)))
     }
 
+    /// Only a fresh copy of the workflow may be fed a journal that has gone back to a step.
+    fn leave_out_replaced(&self, journal: &mut Journal) {
+        let (Rewinds { replaced, changes, last }, state) =
+            (Rewinds::apply(&mut journal.entries), &mut *self.state.borrow_mut());
+        state.history.replaced.extend(replaced);
+        state.history.earlier_changes.extend(changes);
+        state.rewind = last.filter(|(seq, _)| *seq > journal.consumed);
+    }
+
     /// Notes all of the journal's decisions, and feeds its first `count` entries to the workflow. Each entry's value is
     /// freed once it is fed, so that the run is in memory only once.
     fn feed_all(&mut self, journal: &mut Journal, count: usize) -> Result<Option<Stop>> {
@@ -243,16 +272,24 @@ impl Replay {
             });
         }
         for (index, entry) in journal.entries[..count].iter_mut().enumerate() {
-            let replaying = entry.seq <= journal.consumed;
+            if let Event::ExecutionContinued { first_step, .. } = entry.event {
+                let state = &mut *self.state.borrow_mut();
+                (state.first_step, state.next_step) = (first_step, first_step);
+            }
+            let rewound = self.state.borrow().passed_rewind();
+            let replaying = entry.seq <= journal.consumed && rewound.is_none();
             let _muted = replaying.then(|| tracing::dispatcher::set_default(&MUTED));
             {
                 let state = &mut *self.state.borrow_mut();
                 (state.replaying, state.last_failure) = (replaying, None);
                 state.dropped.clear();
-                state.clock.feed(entry, replaying, state.now);
+                state.clock.feed(entry, replaying, state.now, rewound);
             }
             self.deliver(entry, &std::mem::take(&mut journal.carried));
             entry.event.drop_payload();
+            if let Some(fed) = &self.fed {
+                fed.fetch_add(1, Relaxed);
+            }
             let decided_before = self.state.borrow().decisions.len();
             let Some(task) = &mut self.task else {
                 return Err(Failure::new(kind::UNREADABLE, "the journal does not begin with the run's start"));
@@ -275,8 +312,7 @@ impl Replay {
         }
         match &entry.event {
             Event::ExecutionStarted { input } | Event::ExecutionContinued { input, .. } => {
-                if let Event::ExecutionContinued { first_step, changes, .. } = &entry.event {
-                    (state.first_step, state.next_step) = (*first_step, *first_step);
+                if let Event::ExecutionContinued { changes, .. } = &entry.event {
                     state.history.earlier_changes.extend(changes.iter().cloned());
                 }
                 drop(state);

@@ -20,12 +20,15 @@ use crate::{
 #[deny(missing_docs)]
 pub struct Saga {
     cx: Context,
+    first_step: Step,
     undos: RefCell<Vec<Undo>>,
 }
 
 struct Undo {
     name: String,
     of: Undone,
+    /// The step that the undo is for, or else the step that follows it.
+    step: Step,
     call: LocalBoxFuture<'static, Result<()>>,
 }
 
@@ -91,40 +94,43 @@ impl Saga {
 
     #[doc(hidden)]
     pub fn new(cx: &Context) -> Self {
-        Self { cx: cx.clone(), undos: RefCell::default() }
+        Self { cx: cx.clone(), first_step: cx.next_step(), undos: RefCell::default() }
     }
 
     /// Adds an undo. If the undo is tied to one call, `of` is the step of that call.
     #[doc(hidden)]
     pub fn add_call(&self, of: Option<Option<Step>>, name: String, call: LocalBoxFuture<'static, Result<()>>) {
+        let step = of.map_or_else(|| self.cx.next_step(), |step| step.unwrap_or(Step::RUN));
         let of = of.map_or(Undone::Following(self.cx.state.borrow().undos.effects), Undone::Step);
-        self.cx.owe_undo(&name);
-        self.undos.borrow_mut().push(Undo { name, of, call });
+        self.cx.owe_undo(&name, step);
+        self.undos.borrow_mut().push(Undo { name, of, step, call });
     }
 
     /// Discards the undos, because the saga has succeeded.
     #[doc(hidden)]
     pub fn keep(&self) {
         for undo in self.undos.take() {
-            self.cx.discharge_undo(&undo.name);
+            self.cx.discharge_undo(&undo.name, undo.step);
         }
     }
 
     #[doc(hidden)]
     pub fn unwind(&self, cause: Failure) -> Unwinding {
         let (cx, mut undos, effects) = (self.cx.clone(), self.undos.take(), self.cx.state.borrow().undos.effects);
+        let from = |undo: &Undo| if let Undone::Step(step) = undo.of { step } else { Some(self.first_step) };
+        let undoes_from = undos.iter().filter_map(from).min();
         let rest = async move {
             if cx.has_safe_undos() && !undos.is_empty() {
-                cx.settled().await?;
+                cx.settled_for_undos(undoes_from).await?;
                 let needless = |undo: &mut Undo| match undo.of {
                     Undone::Following(earlier) => earlier < effects && !cx.may_have_attempted_anything(),
                     Undone::Step(step) => step.is_none_or(|step| !cx.may_have_attempted(step)),
                 };
-                undos.extract_if(.., needless).for_each(|undo| cx.discharge_undo(&undo.name));
+                undos.extract_if(.., needless).for_each(|undo| cx.discharge_undo(&undo.name, undo.step));
             }
             for undo in undos.into_iter().rev() {
                 undo.call.await.map_err(|failure| failure.while_undoing(&cause))?;
-                cx.discharge_undo(&undo.name);
+                cx.discharge_undo(&undo.name, undo.step);
             }
             Ok(())
         };

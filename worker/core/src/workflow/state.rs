@@ -19,7 +19,9 @@ use super::{
     unawaited::Unawaited,
     undos::Undos,
 };
-use crate::journal::{Event, Failure, Json, ProgressUpdate, RunKey, STRICT_FORMAT, Seq, Step, Timestamp, Unread, kind};
+use crate::journal::{
+    Event, Failure, INLINE_BYTES, Json, ProgressUpdate, RunKey, STRICT_FORMAT, Seq, Step, Timestamp, Unread, kind,
+};
 
 pub(super) type Shared = Rc<RefCell<State>>;
 pub(super) type QueryHandler = Rc<dyn Fn(&Json) -> Result<Json>>;
@@ -46,6 +48,8 @@ pub(super) struct State {
     pub entropy: Box<dyn FnMut() -> u128>,
     /// Whether an earlier pass has already consumed the event being fed.
     pub replaying: bool,
+    /// The event at which the run went back and the first step that it replaced, unless a pass has consumed that event.
+    pub rewind: Option<(Seq, Step)>,
     pub history: History,
     pub inputs: Inputs,
     pub clock: Clock,
@@ -144,6 +148,7 @@ impl State {
             now: Timestamp::default(),
             entropy,
             replaying: false,
+            rewind: None,
             history: History::default(),
             turns: Turns::default(),
             first_step: Step::FIRST,
@@ -182,16 +187,24 @@ impl State {
         if let StepKind::Activity(name) | StepKind::Child(name) = shape {
             self.failed_steps.names.insert(step, name.clone());
         }
+        let was_replaying = self.replaying;
+        self.replaying &= self.passed_rewind().is_none();
         match self.history.steps.remove(&step) {
             _ if self.fault.is_some() => {}
             Some((recorded, value)) if recorded == *shape => return (step, Made::Again(value)),
-            None if !self.replaying => return (step, Made::New),
+            None if !was_replaying => return (step, Made::New),
             Some((recorded, _)) => {
                 self.diverge(format_args!("step {step} is {recorded} in the journal, but the code asks for {shape}"));
             }
             None => self.diverge(format_args!("the journal has no step {step} here, but the code asks for {shape}")),
         }
         (step, Made::Diverged)
+    }
+
+    /// Returns the event at which the run went back, once the workflow has made all the steps that were kept. From there
+    /// on it is not replaying, although earlier passes have consumed the events.
+    pub fn passed_rewind(&self) -> Option<Seq> {
+        self.rewind.filter(|(_, from)| self.history.free_from(self.next_step) >= *from).map(|(seq, _)| seq)
     }
 
     /// Like `make_step`, but also checks the step's input against the journal.
@@ -216,7 +229,11 @@ impl State {
     }
 
     /// Records a new step.
-    pub fn decide(&mut self, step: Event) {
+    pub fn decide(&mut self, mut step: Event) {
+        if step.payload_bytes() > INLINE_BYTES {
+            // The stub needs this, and the commit would work it out while it holds its locks.
+            step.digest_input();
+        }
         self.count_decided(step.payload_bytes());
         self.decisions.push(step);
     }

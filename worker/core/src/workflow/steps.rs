@@ -66,8 +66,9 @@ impl Context {
         limit_key: String,
         input: Result<Json, Invalid>,
     ) -> Call<O, E> {
-        let input =
-            check_name("activity's name", name).and(input).map(|input| (Input::new(input.clone(), None), input));
+        let input = check_name("activity's name", name)
+            .and(self.for_step("activity's input", input))
+            .map(|input| (Input::new(input.clone(), None), input));
         self.open(StepKind::Activity(name.into()), input, |step, input, state| {
             Event::ActivityScheduled(ScheduledActivity {
                 step,
@@ -104,6 +105,8 @@ impl Context {
                 undone: None,
                 until: until.filter(|_| state.build.is_some()),
                 build: state.build.clone(),
+                succeeds: None,
+                undoes_from: None,
             }
         })
     }
@@ -134,6 +137,16 @@ impl Context {
 
     #[doc(hidden)]
     pub fn settled_with(&self, undone: Option<Step>) -> Call<()> {
+        self.settle(undone, None)
+    }
+
+    /// Like [`settled`](Self::settled), and records the first step that the undos which follow may undo.
+    #[doc(hidden)]
+    pub fn settled_for_undos(&self, from: Option<Step>) -> Call<()> {
+        self.settle(None, from)
+    }
+
+    fn settle(&self, undone: Option<Step>, undoes_from: Option<Step>) -> Call<()> {
         self.open(StepKind::Settled, Ok((Input::new(Json::default(), None), ())), |step, (), state| {
             Event::TimerScheduled {
                 step,
@@ -142,6 +155,8 @@ impl Context {
                 undone: undone.map(|step| state.history.in_journal(step)),
                 until: None,
                 build: None,
+                succeeds: None,
+                undoes_from: undoes_from.filter(|_| state.is_strict()),
             }
         })
     }
@@ -205,7 +220,7 @@ impl Context {
     ) -> Call<O> {
         let input = check_name("workflow's name", name)
             .and(id.map_or(Ok(()), |id| check_id("child's id", id)))
-            .and(input)
+            .and(self.for_step("child's input", input))
             .map(|input| (Input::new(input.clone(), id), input));
         self.open(StepKind::Child(name.into()), input, |step, input, state| {
             let key = RunKey::from_parts(state.now, (state.entropy)());
@@ -223,6 +238,13 @@ impl Context {
                 digest: None,
             })
         })
+    }
+
+    /// Refuses a value that is too large for a step of this run's format. A call that was once refused made no step, so
+    /// it must make none in a replay.
+    #[doc(hidden)]
+    pub fn for_step(&self, what: &str, value: Result<Json, Invalid>) -> Result<Json, Invalid> {
+        if self.state.borrow().is_strict() { value } else { value?.for_row(what) }
     }
 
     fn open<T, O, E>(

@@ -11,6 +11,8 @@ use crate::journal::{Compensation, Json, SAFE_UNDOS, Step};
 pub(super) struct Undos {
     /// How many undos of each name the run owes.
     owed: BTreeMap<String, usize>,
+    /// How many of those undos are for each step.
+    covered: BTreeMap<Step, usize>,
     pub on_failure: Option<String>,
     /// How many activities and children the workflow has asked for.
     pub effects: usize,
@@ -25,7 +27,14 @@ pub(super) struct Undos {
 impl Undos {
     pub fn compensation(&self) -> Compensation {
         let undos = self.owed.keys().take(Compensation::MAX_UNDOS).cloned().collect();
-        Compensation { undos, on_failure: self.on_failure.clone() }
+        Compensation { undos, last_step: self.covered.keys().last().copied(), on_failure: self.on_failure.clone() }
+    }
+}
+
+fn count_down<K: Ord>(counts: &mut BTreeMap<K, usize>, key: K) {
+    match counts.get_mut(&key) {
+        Some(count @ 2..) => *count -= 1,
+        _ => drop(counts.remove(&key)),
     }
 }
 
@@ -37,19 +46,26 @@ impl Context {
         self.state.borrow().identity.format >= SAFE_UNDOS
     }
 
+    /// Notes that the run owes an undo, and the latest step that it is for.
     #[doc(hidden)]
-    pub fn owe_undo(&self, name: &str) {
-        *self.state.borrow_mut().undos.owed.entry(name.into()).or_default() += 1;
+    pub fn owe_undo(&self, name: &str, of: Step) {
+        let undos = &mut self.state.borrow_mut().undos;
+        *undos.owed.entry(name.into()).or_default() += 1;
+        *undos.covered.entry(of).or_default() += 1;
     }
 
     /// Notes that an undo has run, or is not needed.
     #[doc(hidden)]
-    pub fn discharge_undo(&self, name: &str) {
-        let owed = &mut self.state.borrow_mut().undos.owed;
-        match owed.get_mut(name) {
-            Some(count @ 2..) => *count -= 1,
-            _ => drop(owed.remove(name)),
-        }
+    pub fn discharge_undo(&self, name: &str, of: Step) {
+        let undos = &mut self.state.borrow_mut().undos;
+        count_down(&mut undos.owed, name.into());
+        count_down(&mut undos.covered, of);
+    }
+
+    /// The number that the workflow's next step will have.
+    pub(super) fn next_step(&self) -> Step {
+        let state = self.state.borrow();
+        state.history.free_from(state.next_step)
     }
 
     /// Whether an attempt of a step may have begun. Call this after [`settled`](Self::settled), since only then is the

@@ -70,5 +70,5 @@ where
     E: Serialize + DeserializeOwned,
 {
     let result = outcome.map_err(|error| error.into_fault(format))?;
-    Json::send("activity's result", &result, format).map_err(|invalid| Fault::new(Failure::invalid(invalid)))
+    Json::send("activity's result", &result, format).map_err(Fault::unsendable)
 }

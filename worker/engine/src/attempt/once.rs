@@ -183,6 +183,7 @@ impl<S> Attempt<S> {
             Some(result) => Ok(result.receive("result that once recorded", format)?),
             None => {
                 let result = Json::send("result of once", &work(&mut **transaction).await?, format)
+                    .and_then(|result| result.for_row("result of once"))
                     .map_err(ActivityError::fatal)?;
                 record.store(transaction, &result).await?;
                 if needs_watching {

@@ -65,6 +65,7 @@ impl<S> TestAttempt<S> {
             progress: Mutex::new((Instant::now(), before.and_then(|attempt_state| attempt_state.progress().1.clone()))),
             has_returned: false.into(),
             checkpoints: None,
+            log: Default::default(),
             progress_update: Default::default(),
             blobs: self.blobs.clone(),
             writes: Default::default(),

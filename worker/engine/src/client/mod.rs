@@ -12,6 +12,7 @@ mod link;
 mod link_signal;
 mod offers;
 mod records;
+mod rewind;
 mod run;
 mod schedules;
 mod signal;
@@ -35,7 +36,7 @@ use self::{batch::Batches, endings::Announcements, joined::Joined, offers::Offer
 use crate::telemetry::Tell;
 
 pub(crate) use self::{blobs::LazyStore, built_in::add_built_in_activities, records::KnownDatabases};
-pub use self::{endings::Ending, link::Link};
+pub use self::{endings::Ending, link::Link, rewind::RetryFromStep};
 pub use self::{
     run::Run,
     schedules::ScheduleInfo,

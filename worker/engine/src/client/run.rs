@@ -58,7 +58,7 @@ impl<O> Run<O> {
         self.begun.is_some_and(|begun| begun.is_new)
     }
 
-    fn target(&self) -> Target<'_> {
+    pub(super) fn target(&self) -> Target<'_> {
         Target { id: &self.id, key: self.begun.map(|begun| begun.key) }
     }
 

@@ -119,7 +119,7 @@ fn spawn(setup: Setup, activities: Handle, stopping: oneshot::Receiver<()>) -> R
                 pid = durable_core::ambient::process().1
             );
             let executors = Executors {
-                passes: Replayer::on_own_threads(setup.registry.bad_runs.clone()),
+                passes: Replayer::on_own_threads(&setup.registry),
                 commands: commands.as_ref().map_or(&activities, |it| it.handle()).clone(),
                 activities,
             };

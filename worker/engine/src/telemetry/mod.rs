@@ -2,6 +2,7 @@
 //! come from what has really happened, never from a replay. Reporting never blocks.
 
 mod counts;
+mod run_logs;
 #[cfg_attr(not(feature = "otel"), path = "untraced.rs")]
 #[allow(clippy::disallowed_methods)]
 mod traces;
@@ -23,8 +24,8 @@ use durable_store::Store;
 
 use self::{counts::Counts, traces::Traces};
 
-pub use self::counts::Tell;
-pub(crate) use self::traces::AttemptSpan;
+pub use self::{counts::Tell, run_logs::run_logs};
+pub(crate) use self::{run_logs::capture, traces::AttemptSpan};
 
 /// A hash takes up to five bytes, and a pipe takes 4,096 whole.
 const ENDINGS_PER_FRAME: usize = 512;

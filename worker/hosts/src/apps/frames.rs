@@ -16,7 +16,7 @@ use tokio::io::{AsyncRead, AsyncReadExt};
 
 pub(super) const VERSION: u32 = 3;
 /// The size limit of a frame. It leaves room for the largest value, however that value is escaped.
-const MAX_BYTES: u32 = 32 << 20;
+const MAX_BYTES: u32 = 256 << 20;
 
 /// The JSON text of a value, with any type hints, or of a failure.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -100,6 +100,8 @@ pub(super) enum FromWorkflow {
     Log {
         text: String,
     },
+    /// A debugger may stop the interpreter from now on.
+    Debugging,
     /// Begins a wait. The engine resolves the wait later, unless the interpreter drops it first.
     Wait {
         wait: usize,
@@ -110,6 +112,10 @@ pub(super) enum FromWorkflow {
     },
     Shield,
     Unshield,
+    /// Opens a saga.
+    Saga {
+        saga: usize,
+    },
     Undo {
         saga: usize,
         call: ActivityCall,
@@ -279,6 +285,8 @@ pub(super) enum FromActivities {
         attempt: u64,
     },
     Pong,
+    /// A debugger may stop the interpreter from now on.
+    Debugging,
     /// Says what blocks the event loop. An SDK that can tell sends this repeatedly while a ping is unanswered.
     Blocked {
         attempt: Option<u64>,
@@ -367,6 +375,10 @@ impl Outcome {
         }
     }
 
+    pub fn value(&self) -> Option<&Text> {
+        self.value.as_ref().filter(|_| self.failure.is_none())
+    }
+
     pub fn read(&self, what: &str) -> Result<Json, Failure> {
         match (&self.failure, &self.value) {
             (Some(failure), _) => Err(failure.failure()),
@@ -380,7 +392,10 @@ impl Done {
     pub fn read(&self) -> Result<Json, Fault> {
         let (delay, cost) =
             (self.retry_after_ms.map(Duration::from_millis), if self.stalls { Cost::Stall } else { Cost::Attempt });
-        self.outcome.read("activity's result").map_err(|failure| Fault { failure, delay, cost })
+        match self.outcome.value() {
+            Some(value) => value.value("activity's result").map_err(Fault::unsendable),
+            None => self.outcome.read("activity's result").map_err(|failure| Fault { failure, delay, cost }),
+        }
     }
 }
 
@@ -436,7 +451,7 @@ pub(super) fn split<T: DeserializeOwned>(bytes: &mut &[u8]) -> io::Result<Option
 fn checked(length: u32) -> io::Result<usize> {
     match length {
         ..=MAX_BYTES => Ok(length as usize),
-        _ => Err(garbled(format_args!("it has {length} bytes, over the limit of 32 MiB"))),
+        _ => Err(garbled(format_args!("it has {length} bytes, over the limit of 256 MiB"))),
     }
 }
 

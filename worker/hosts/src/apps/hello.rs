@@ -11,7 +11,10 @@ use durable_core::{
 };
 use serde::Deserialize;
 
-use super::frames::{ActivityOptions, Text, VERSION};
+use super::{
+    frames::{ActivityOptions, Text, VERSION},
+    spec::Debuggers,
+};
 
 #[derive(Deserialize)]
 pub(super) struct Hello {
@@ -81,7 +84,7 @@ pub(super) struct Scheduled {
 
 impl Hello {
     /// Checks that the interpreter speaks this engine's version, and computes `build`. Returns the `welcome` frame.
-    pub fn accept(&mut self) -> Result<serde_json::Value, String> {
+    pub fn accept(&mut self, debuggers: Option<&Debuggers>) -> Result<serde_json::Value, String> {
         let [oldest, newest] = self.versions;
         if !(oldest..=newest).contains(&VERSION) {
             return Err(format!(
@@ -97,7 +100,8 @@ impl Hello {
         checksum.update(&self.loaded.checksum.to_be_bytes());
         checksum.update(self.packages.as_bytes());
         self.build = checksum.finalize();
-        Ok(serde_json::json!({"type": "welcome", "version": VERSION}))
+        let (debuggers, terminal) = (debuggers.is_some(), debuggers.and_then(|it| it.terminal.as_ref()));
+        Ok(serde_json::json!({"type": "welcome", "version": VERSION, "debuggers": debuggers, "terminal": terminal}))
     }
 }
 

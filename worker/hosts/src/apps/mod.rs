@@ -27,4 +27,7 @@ pub(crate) use self::{
     register::add,
     spec::{PoolBounds, Spec},
 };
-pub use self::{spec::Purpose, workflows::serve_test_kit};
+pub use self::{
+    spec::{Debuggers, Purpose},
+    workflows::serve_test_kit,
+};

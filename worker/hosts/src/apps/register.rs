@@ -29,7 +29,7 @@ pub(crate) fn add(specs: Vec<Spec>, purpose: Purpose, registry: &mut Registry) -
     if specs.is_empty() {
         return Ok(());
     }
-    let guard = ShutdownGuard::new(purpose, registry.bad_runs.clone())?;
+    let guard = ShutdownGuard::new(purpose, registry)?;
     let runtime = guard.runtime();
     let started = runtime.wait_for(try_join_all(specs.into_iter().map(|spec| start(spec.into(), runtime.clone()))));
     for app in started.expect("the runtime has not been shut down")? {

@@ -7,7 +7,7 @@ use std::{
 
 use durable_core::{
     error::Error,
-    registry::{BadRuns, Interpreters, Readiness},
+    registry::{BadRuns, Debugger, Interpreters, Readiness, Registry},
 };
 use futures_util::future::join_all;
 use tokio::{
@@ -24,6 +24,8 @@ pub(super) struct Runtime {
     pub purpose: Purpose,
     pub handle: Handle,
     pub bad_runs: Arc<BadRuns>,
+    /// This is `None` unless the worker allows debuggers.
+    pub debugger: Option<Arc<Debugger>>,
     /// For each slow exchange with an interpreter of workflows, the time when it became slow. Each such exchange holds
     /// one of the worker's few replay threads.
     pub slow_exchanges: Arc<Mutex<Vec<Instant>>>,
@@ -54,6 +56,10 @@ impl Runtime {
         }
     }
 
+    pub fn is_debugged(&self) -> bool {
+        self.debugger.as_ref().is_some_and(|debugger| debugger.is_in_use())
+    }
+
     pub fn is_shut_down(&self) -> bool {
         lock(&self.processes).is_none()
     }
@@ -65,14 +71,15 @@ impl Runtime {
 }
 
 impl ShutdownGuard {
-    pub fn new(purpose: Purpose, bad_runs: Arc<BadRuns>) -> Result<Self, Error> {
+    pub fn new(purpose: Purpose, registry: &Registry) -> Result<Self, Error> {
         let threads = Builder::new_multi_thread().worker_threads(1).thread_name("durable-apps").enable_all().build();
         let threads = threads.map_err(|error| Error::Internal(format!("cannot start a thread: {error}")))?;
         let (handle, processes) = (threads.handle().clone(), Some(Vec::new()).into());
         let runtime = Runtime {
+            debugger: purpose.debuggers.as_ref().map(|_| registry.debugger.clone()),
             purpose,
             handle,
-            bad_runs,
+            bad_runs: registry.bad_runs.clone(),
             slow_exchanges: Arc::default(),
             readiness: watch::Sender::default(),
             processes,

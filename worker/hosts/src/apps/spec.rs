@@ -42,6 +42,14 @@ pub struct Purpose {
     pub start_timeout: Duration,
     /// The worker's pipe to its supervisor. Keepers hold it open, so that it closes only once their processes are gone.
     pub supervisor_pipe: Option<Arc<File>>,
+    /// This is set if a debugger may stop an app for as long as it likes.
+    pub debuggers: Option<Debuggers>,
+}
+
+#[derive(Clone)]
+pub struct Debuggers {
+    /// The path of the terminal that a debugger may use.
+    pub terminal: Option<String>,
 }
 
 impl Spec {
@@ -87,6 +95,7 @@ impl Purpose {
         hang_timeout: Duration::from_secs(120),
         start_timeout: START_TIMEOUT,
         supervisor_pipe: None,
+        debuggers: None,
     };
 }
 

@@ -75,8 +75,7 @@ impl Command {
             }
             _ => retry(cannot_run(&error)),
         })?;
-        let (mut stdout, mut stderr) =
-            (Vec::new(), Stderr::new(errors, self.streams.then(|| launch.attempt_state.clone())));
+        let (mut stdout, mut stderr) = (Vec::new(), Stderr::new(errors, launch.attempt_state.clone(), self.streams));
         let end = watch(&mut running, &launch, due, &mut stdout, &mut stderr).await;
         running.keeper.kill();
         running.child.gone().await;
@@ -92,7 +91,7 @@ impl Command {
             }
             End::Stopped => return Err(retry("the command was stopped".into())),
             End::TooMuchOutput => {
-                let message = "the command's output is over the limit of 4 MiB: pipe it to durable blob put, which prints a reference";
+                let message = "the command's output is over the limit of 32 MiB: pipe it to durable blob put, which prints a reference";
                 return Err(Fault::new(Failure::new(kind::PAYLOAD, message)));
             }
         };

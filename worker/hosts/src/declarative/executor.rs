@@ -222,7 +222,7 @@ impl Progress {
         let items: Vec<Json> = list.decode("list").map_err(|_| refuse("that is not a list"))?;
         let (count, bytes) = (items.len(), document.as_str().len());
         let largest = items.iter().map(|item| item.as_str().len()).max().unwrap_or(0);
-        let too_large = bytes * count > MAX_EACH_BYTES || bytes + largest + ROOM_FOR_ERROR > Json::MAX_BYTES;
+        let too_large = bytes * count > MAX_EACH_BYTES || bytes + largest + ROOM_FOR_ERROR > Json::ROW_BYTES;
         let excess = match self.caller.is_strict() {
             true if count > MAX_ITEMS => format!("{count} items are over the limit of {MAX_ITEMS}"),
             false if too_large => format!("a document of {bytes} bytes for each of {count} items is over the limit"),
@@ -326,9 +326,12 @@ impl Progress {
     fn encode(&self) -> Result<Json> {
         let document = encode(&self.known).map_err(|failure| self.needing_restart(failure))?;
         let beside = if self.caller.is_strict() { 0 } else { self.undos.largest_item() };
-        if document.as_str().len() + beside + ROOM_FOR_ERROR > Json::MAX_BYTES {
-            let message = "the input and the results together near the limit of 4 MiB: pass references instead";
-            return Err(self.needing_restart(Failure::invalid(Invalid::TooLarge(message.into()))));
+        let most = if self.caller.cx.format() >= STRICT_FORMAT { Json::MAX_BYTES } else { Json::ROW_BYTES };
+        if document.as_str().len() + beside + ROOM_FOR_ERROR > most {
+            let most = most >> 20;
+            let message =
+                format!("the input and the results together near the limit of {most} MiB: pass references instead");
+            return Err(self.needing_restart(Failure::invalid(Invalid::TooLarge(message))));
         }
         Ok(document)
     }

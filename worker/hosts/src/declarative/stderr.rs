@@ -3,7 +3,10 @@
 
 use std::{collections::VecDeque, sync::Arc, time::Duration};
 
-use durable_core::{activity::AttemptState, journal::ProgressUpdate};
+use durable_core::{
+    activity::AttemptState,
+    journal::{Log, ProgressUpdate},
+};
 use tokio::{
     io::{AsyncBufReadExt, BufReader},
     net::unix::pipe::Receiver,
@@ -25,13 +28,14 @@ pub(super) struct Stderr {
     tail: VecDeque<u8>,
     line: Vec<u8>,
     logged: usize,
-    streams_for: Option<Arc<AttemptState>>,
+    attempt_state: Arc<AttemptState>,
+    streams: bool,
 }
 
 impl Stderr {
-    pub fn new(pipe: Receiver, streams_for: Option<Arc<AttemptState>>) -> Self {
+    pub fn new(pipe: Receiver, attempt_state: Arc<AttemptState>, streams: bool) -> Self {
         let pipe = BufReader::with_capacity(LINE_BYTES, pipe);
-        Self { pipe, tail: VecDeque::new(), line: Vec::new(), logged: 0, streams_for }
+        Self { pipe, tail: VecDeque::new(), line: Vec::new(), logged: 0, attempt_state, streams }
     }
 
     /// Reads until the end of the pipe. Dropping the future loses nothing.
@@ -41,7 +45,7 @@ impl Stderr {
 
     /// Streams the last lines of a command that has exited. They may have waited in the pipe for room in the stream.
     pub async fn stream_the_rest(&mut self, max_wait: Duration) {
-        let mut left = if self.streams_for.is_some() { LARGEST_PIPE } else { 0 };
+        let mut left = if self.streams { LARGEST_PIPE } else { 0 };
         while left > 0
             && let read @ 1.. = self.read_piece(max_wait).await
         {
@@ -67,10 +71,10 @@ impl Stderr {
     }
 
     async fn end_line(&mut self) {
-        if let Some(attempt_state) = self.streams_for.as_ref().filter(|_| !self.line.trim_ascii().is_empty()) {
+        if self.streams && !self.line.trim_ascii().is_empty() {
             match ProgressUpdate::item(String::from_utf8_lossy(&self.line).trim_end()) {
                 // An error means that the command is being stopped.
-                Ok(item) => drop(attempt_state.push_item(item).await),
+                Ok(item) => drop(self.attempt_state.push_item(item).await),
                 Err(invalid) => tracing::warn!("a line of stderr is left out of the stream: {invalid}"),
             }
         }
@@ -82,21 +86,15 @@ impl Stderr {
     }
 
     fn log_line(&mut self) {
-        if !self.line.trim_ascii().is_empty() && self.logged < LOGGED_BYTES {
-            // A command must not be able to drive the terminal of whoever reads the log.
-            let shown =
-                |it: char| if it.is_control() && it != '\t' { it.escape_default().collect() } else { it.to_string() };
-            tracing::info!(
-                "stderr: {}",
-                durable_core::secrets::mask(String::from_utf8_lossy(&self.line).trim_end())
-                    .chars()
-                    .map(shown)
-                    .collect::<String>()
-            );
-            self.logged += self.line.len() + OVERHEAD;
-            if self.logged >= LOGGED_BYTES {
-                tracing::warn!("the rest of this attempt's stderr is not logged: have the command write to a file");
+        for line in Log::lines_of(&String::from_utf8_lossy(&self.line)) {
+            if self.logged < LOGGED_BYTES {
+                tracing::info!("stderr: {line}");
+                self.logged += line.len() + OVERHEAD;
+                if self.logged >= LOGGED_BYTES {
+                    tracing::warn!("the rest of this attempt's stderr is not logged here: see durable logs");
+                }
             }
+            self.attempt_state.log(line);
         }
         self.line.clear();
     }

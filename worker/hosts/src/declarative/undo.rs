@@ -41,7 +41,7 @@ impl Undos {
     }
 
     pub fn owe(&mut self, undo: Undo) {
-        self.cx.owe_undo(&undo.activity);
+        self.cx.owe_undo(&undo.activity, undo.last_step());
         for (_, step) in &undo.of {
             self.cx.keep_result(*step);
         }
@@ -59,7 +59,7 @@ impl Undos {
 
     pub fn discharge(self) {
         for undo in &self.owed {
-            self.cx.discharge_undo(&undo.activity);
+            self.cx.discharge_undo(&undo.activity, undo.last_step());
         }
     }
 
@@ -69,9 +69,9 @@ impl Undos {
         let Self { cx, mut owed, on_failure, cut_short } = self;
         cx.begin_to_compensate();
         if cx.has_safe_undos() && !owed.is_empty() {
-            cx.settled().await?;
+            cx.settled_for_undos(owed.iter().flat_map(|undo| &undo.of).map(|(_, step)| *step).min()).await?;
             let needless = |undo: &mut Undo| !undo.of.iter().any(|(_, step)| cx.may_have_attempted(*step));
-            owed.extract_if(.., needless).for_each(|undo| cx.discharge_undo(&undo.activity));
+            owed.extract_if(.., needless).for_each(|undo| cx.discharge_undo(&undo.activity, undo.last_step()));
         } else if cut_short && !owed.is_empty() {
             cx.sleep(LET_COMMANDS_DIE).await?;
         }
@@ -99,7 +99,7 @@ impl Undos {
             // If the result makes the document too large, an undo without the result is better than no undo.
             let own = if encode(&own).is_ok() { own } else { Document { result: None, ..own } };
             caller.call(&undo.activity, Policy { stall_on_failure: true, ..Policy::DEFAULT }, shared, own).await?;
-            cx.discharge_undo(&undo.activity);
+            cx.discharge_undo(&undo.activity, undo.last_step());
         }
         cx.set_on_failure(None);
         if let Some(activity) = on_failure.filter(|_| cause.kind() != kind::CANCELLED) {
@@ -111,6 +111,10 @@ impl Undos {
 }
 
 impl Undo {
+    fn last_step(&self) -> Step {
+        self.of.iter().map(|(_, step)| *step).max().unwrap_or(Step::RUN)
+    }
+
     /// Applies `of` to the undone step. For an `all`, returns an object with a value under each activity's name.
     fn gather<T: Serialize>(&self, of: impl Fn(Step) -> Option<T>) -> Option<Json> {
         if let [(None, step)] = self.of[..] {

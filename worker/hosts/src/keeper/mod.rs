@@ -70,7 +70,7 @@ impl Keeper {
         let mut reports = tokio::net::UnixStream::from_std(socket.try_clone()?)?;
         // `/proc/self/exe` is the file that the worker was started from, even after a deploy has replaced it.
         let mut keeper = tokio::process::Command::new("/proc/self/exe");
-        keeper.arg0("keeper").env(VARIABLE, "1").process_group(0);
+        keeper.arg0("keeper").env(VARIABLE, "1");
         keeper.stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).stderr(Stdio::null());
         program::link();
         // The braces drop the `Command`, which closes this process's copy of the keeper's end of the socket.

@@ -103,6 +103,8 @@ fn keep() -> io::Result<()> {
     setgid(getgid()).and_then(|()| setuid(getuid()))?;
     // All signals are blocked: a service manager may signal every process, and only the worker may stop commands.
     SigSet::all().thread_block()?;
+    // A session of its own keeps the terminal's signals away, and lets a debugger in the command read that terminal.
+    nix::unistd::setsid()?;
     prctl::set_name(c"keeper")?;
     prctl::set_child_subreaper(true)?;
     let deaths = SignalFd::with_flags(&Signal::SIGCHLD.into(), SfdFlags::SFD_NONBLOCK | SfdFlags::SFD_CLOEXEC)?;

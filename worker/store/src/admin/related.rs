@@ -1,13 +1,13 @@
-//! Deletes what belongs to a pruned run besides its events: its labels, stream, blobs and records of `once`.
+//! Deletes what belongs to a pruned run besides its events: its labels, stream, log, deltas, blobs and records of `once`.
 
 use durable_core::journal::{RunKey, Timestamp};
 
 use crate::{
     Result,
     db::{
-        BLOB_BY_ID, BLOBS_BY_RUN, Batch, Columns, FEED_BY_RUN, Index,
+        BLOB_BY_ID, BLOBS_BY_RUN, Batch, Columns, DELTA_BY_PART, FEED_BY_RUN, Index,
         Kind::{Int, Key, Name},
-        LABEL_BY_RUN, ONCE_BY_STEP, PIECE_BY_SEQ, Row, Sql, Store, TRIM_BY_RUN, Tx, Value, row,
+        LABEL_BY_RUN, LOG_BY_POSITION, ONCE_BY_STEP, PIECE_BY_SEQ, Row, Sql, Store, TRIM_BY_RUN, Tx, Value, row,
     },
     runs::{NO_RUN, heads_by_id},
 };
@@ -19,10 +19,12 @@ const BLOBS_AT_ONCE: usize = 200;
 type RelatedTable = (&'static Index, Columns, usize);
 
 const ONCE: RelatedTable = (&ONCE_BY_STEP, &[("run_key", Key), ("step", Int), ("name", Name)], 1000);
-const ALL: [RelatedTable; 5] = [
+const ALL: [RelatedTable; 7] = [
     ONCE,
     (&LABEL_BY_RUN, &[("run_key", Key), ("name", Name)], 2000),
     (&PIECE_BY_SEQ, &[("run_key", Key), ("seq", Int)], 250),
+    (&LOG_BY_POSITION, &[("run_key", Key), ("last_byte", Int)], 250),
+    (&DELTA_BY_PART, &[("run_key", Key), ("seq", Int), ("part", Int)], 32),
     (&FEED_BY_RUN, RUN, 1000),
     (&TRIM_BY_RUN, RUN, 1000),
 ];

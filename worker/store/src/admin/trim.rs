@@ -18,7 +18,7 @@ use crate::{
         Kind::{Int, Key, Text},
         RUNS_BY_PARENT, Row, Sql, Store, TRIM_BY_RUN, TRIMS, Tx, row,
     },
-    runs::{changes, events_at},
+    runs::{changes, deltas, stubs_at},
 };
 
 const PAGE: u32 = 1000;
@@ -70,22 +70,27 @@ impl Store {
         };
         let before = trims(&mut tx, [run]).await?.remove(&run);
         let done = before.map_or(Seq::FIRST, |trim| trim.done);
-        let beginning = events_at(&mut tx, [(run, began)]).await?.into_values().flatten().next();
+        let beginning = stubs_at(&mut tx, [(run, began)]).await?.pop();
         let (Some(Event::ExecutionContinued { first_step, unreceived, .. }), true) =
-            (beginning.map(|it| it.event), done.next() < began)
+            (beginning.and_then(|it| Event::decode_briefly(&it.name, &it.fields).ok()), done.next() < began)
         else {
             return tx.done(false).await;
         };
 
+        let carried = BTreeSet::from_iter(unreceived);
+        if deltas::delete_unused(&mut tx, run, |seq| seq == Seq::FIRST || seq >= began || carried.contains(&seq))
+            .await?
+        {
+            return tx.done(true).await;
+        }
         let (mut old, done) = next_page(&mut tx, run, done, began).await?;
-        let (carried, children) = (BTreeSet::from_iter(unreceived), cancelled_children(&mut tx, run, &old).await?);
+        let children = cancelled_children(&mut tx, run, &old).await?;
         old.retain(|event| !carried.contains(&event.seq) && event.step.is_none_or(|step| !children.contains(&step)));
         let signals = old.iter().filter(|event| event.name == "SignalReceived").map(|event| (run, event.seq));
         let mut emptied = Vec::new();
-        for mut entry in events_at(&mut tx, Vec::from_iter(signals)).await?.into_values().flatten() {
-            if let Event::SignalReceived { payload, restart, .. } = &mut entry.event {
-                (*payload, *restart) = (Json::default(), None);
-                emptied.push(row![run, entry.seq, entry.event.encode().1]);
+        for stored in stubs_at(&mut tx, Vec::from_iter(signals)).await? {
+            if let Ok(Event::SignalReceived { name, key, .. }) = Event::decode_briefly(&stored.name, &stored.fields) {
+                emptied.push(row![run, stored.seq, Event::signal(name, key, Json::default()).encode().1]);
             }
         }
         old.retain(|event| !event.name.starts_with("Signal") && event.name != "VersionMarked");

@@ -97,6 +97,12 @@ impl<'a> DbConnection<'a> {
         self.rows(ticket).await
     }
 
+    /// Runs a query by itself. In a script, PostgreSQL would give its bytes as text.
+    pub(crate) async fn fetch_alone(&mut self, sql: Sql) -> Result<Vec<Row>> {
+        self.flush().await?;
+        self.fetch(sql).await
+    }
+
     pub(crate) async fn map<T>(&mut self, sql: Sql, mut read: impl FnMut(&mut Row) -> Result<T>) -> Result<Vec<T>> {
         self.fetch(sql).await?.iter_mut().map(&mut read).collect()
     }

@@ -17,6 +17,7 @@ use tokio::{
 
 use super::{
     backend::{Access, Backend, Purpose, SessionId, User, WakeListener},
+    cache::Cache,
     connection::{DbConnection, Joinable, Reconnect, within},
     dialect::Dialect,
     driver::LocalLock,
@@ -36,6 +37,7 @@ pub struct Store {
     pub(crate) backend: Arc<dyn Backend>,
     label: Arc<str>,
     idle: Idle,
+    cache: Cache,
     permits: Semaphore,
     /// Limits how many connections may wait for a run that another transaction has locked.
     pub(crate) waiters: Semaphore,
@@ -63,6 +65,7 @@ pub struct Tx<'a> {
     pub(crate) ended: Vec<Head>,
     /// Housekeeping to do once this transaction has committed.
     pub(crate) afterwards: Option<fn(&Store) -> BoxFuture<'_, ()>>,
+    pub(crate) cache: Cache,
     writer_lock: LocalLock,
 }
 
@@ -80,6 +83,7 @@ impl Store {
         let redials = matches!(user, User::Client) && backend.is_server();
         Self {
             idle: Idle::new(backend.is_server()),
+            cache: Cache::default(),
             backend,
             label,
             permits,
@@ -188,7 +192,7 @@ impl Store {
             };
             conn.deadline = DbConnection::DEADLINE;
             let writer_lock = if access == Access::Read { None } else { self.writer_lock().await? };
-            Ok(OwnTx { tx: Tx::on(conn, writer_lock), store: self, access, _permit: permit })
+            Ok(OwnTx { tx: Tx::on(conn, self.cache.clone(), writer_lock), store: self, access, _permit: permit })
         })
     }
 
@@ -247,7 +251,7 @@ impl Store {
 }
 
 impl<'a> Tx<'a> {
-    fn on(conn: DbConnection<'a>, writer_lock: LocalLock) -> Self {
+    fn on(conn: DbConnection<'a>, cache: Cache, writer_lock: LocalLock) -> Self {
         Self {
             conn,
             now: Timestamp::default(),
@@ -255,13 +259,14 @@ impl<'a> Tx<'a> {
             woken: Vec::new(),
             ended: Vec::new(),
             afterwards: None,
+            cache,
             writer_lock,
         }
     }
 
     /// Joins the application's transaction. The application commits it.
     pub async fn join(connection: &'a mut dyn Joinable) -> Result<Self> {
-        let mut tx = Self::on(connection.lend(), None);
+        let mut tx = Self::on(connection.lend(), Cache::default(), None);
         tx.now = tx.clock().await?;
         Ok(tx)
     }

@@ -10,7 +10,7 @@ use super::{
     pool::Store,
     schema::{
         APPLICATION_TABLES, COLUMNS_2, COLUMNS_3, Column, INBOX, INBOX_COLUMNS_3, SCHEDULES_BY_TIME, SCHEMA, TABLES_1,
-        TABLES_2, Table, run_status,
+        TABLES_2, TABLES_3, Table, run_status,
     },
     sql::Sql,
 };
@@ -26,14 +26,14 @@ struct Migration {
 enum Statements {
     /// New tables, and new columns for old ones.
     Additions(&'static [Table], &'static [(&'static str, Column)]),
-    /// New columns for old tables, [`upgrade_inbox`], the index of schedules and the view of runs.
-    WithInbox(&'static [(&'static str, Column)]),
+    /// The same, with [`upgrade_inbox`], the index of schedules and the view of runs.
+    WithInbox(&'static [Table], &'static [(&'static str, Column)]),
 }
 
 const MIGRATIONS: &[Migration] = &[
     Migration { statements: Statements::Additions(&TABLES_1, &[]), oldest_usable_by: 1 },
     Migration { statements: Statements::Additions(&TABLES_2, &COLUMNS_2), oldest_usable_by: 1 },
-    Migration { statements: Statements::WithInbox(&COLUMNS_3), oldest_usable_by: 2 },
+    Migration { statements: Statements::WithInbox(&TABLES_3, &COLUMNS_3), oldest_usable_by: 2 },
 ];
 
 impl Statements {
@@ -45,7 +45,8 @@ impl Statements {
                 let creations = tables.iter().map(|table| dialect.create(table));
                 run_all(conn, creations.chain(columns.iter().map(add)).collect()).await
             }
-            Self::WithInbox(columns) => {
+            Self::WithInbox(tables, columns) => {
+                run_all(conn, tables.iter().map(|table| dialect.create(table)).collect()).await?;
                 upgrade_inbox(conn).await?;
                 let others = [dialect.create_index(&SCHEDULES_BY_TIME), run_status(dialect)];
                 run_all(conn, columns.iter().map(add).chain(others).collect()).await
@@ -78,7 +79,8 @@ async fn upgrade_inbox(conn: &mut DbConnection<'_>) -> Result<()> {
     if !missing.is_empty() {
         statements.extend(dialect.spare_last_id(&INBOX, &INBOX_COLUMNS_3));
     }
-    let tables = Vec::from_iter(TABLES_1.iter().chain(&TABLES_2).chain([&SCHEMA]).map(|table| table.name));
+    let tables =
+        Vec::from_iter(TABLES_1.iter().chain(&TABLES_2).chain(&TABLES_3).chain([&SCHEMA]).map(|table| table.name));
     statements.extend(dialect.guard(&tables));
     run_all(conn, statements).await
 }

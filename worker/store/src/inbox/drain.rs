@@ -95,7 +95,7 @@ impl<'s> Inbox<'s> {
         let (mut drained, mut rows) = self.read(limit, SMALL_BYTES).await?;
         let (took, mut is_cut) = (began.elapsed(), rows.len() == limit);
         if rows.first().is_some_and(NewRow::is_partial) {
-            (drained, rows) = self.read(1, Json::MAX_BYTES).await?;
+            (drained, rows) = self.read(1, Json::ROW_BYTES).await?;
             is_cut = true;
         }
         if let Some(end) =

@@ -125,7 +125,7 @@ fn signal(fields: &mut Fields<'_>) -> Result<Request, Invalid> {
 
 impl<'a> Fields<'a> {
     fn of(row: &'a NewRow) -> Result<Self, Invalid> {
-        if row.payload_bytes > Json::MAX_BYTES {
+        if row.payload_bytes > Json::ROW_BYTES {
             let (bytes, remedy) = (row.payload_bytes, Json::IF_TOO_LARGE);
             return Err(Invalid::TooLarge(format!("the payload is {bytes} bytes, over the limit of 4 MiB: {remedy}")));
         }

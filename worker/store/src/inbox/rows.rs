@@ -136,7 +136,7 @@ impl NewRow {
 
     /// Returns whether the row has payloads that are within the limit, but have not been read.
     pub fn is_partial(&self) -> bool {
-        self.payloads.is_empty() && (1..=Json::MAX_BYTES).contains(&self.payload_bytes)
+        self.payloads.is_empty() && (1..=Json::ROW_BYTES).contains(&self.payload_bytes)
     }
 
     /// Returns the row's receipt, or `None` if the row has not been stamped with a token.

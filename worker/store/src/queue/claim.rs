@@ -18,7 +18,7 @@ use crate::{
         MESSAGE_BY_KEY, OwnTx, PendingRows, RUN_BY_KEY, Row, Sql, Store, Tx, row,
     },
     flow::{Admission, Found, Granted, Revision, Source, Stamp, admit, due_in},
-    runs::{head, message},
+    runs::{events_at, head, message, message::ValueIn},
 };
 
 /// The result of a claim transaction.
@@ -215,9 +215,18 @@ impl Store {
         let (mut tx, key) =
             (self.read().await?, Batch::new(message::KEY_COLUMNS, [message::keyed_row(message.claim.message, [])]));
         let select = tx.dialect.select("t.body, t.checkpoint", key, &MESSAGE_BY_KEY);
-        let rows = tx.fetch(select).await?;
-        let Some(mut row) = tx.done(rows).await?.pop() else { return Ok(false) };
-        message.read_payloads(&mut row).map(|()| true)
+        let Some(mut row) = tx.fetch(select).await?.pop() else { return tx.done(false).await };
+        if let Some(ValueIn { run, seq, .. }) = message.read_payloads(&mut row)? {
+            let mut entry = events_at(&mut tx, [(run, seq)]).await?.into_values().flatten().next();
+            match (
+                entry.as_mut().and_then(|it| it.event.payload_mut()),
+                message.body.as_mut().ok().and_then(Body::payload_mut),
+            ) {
+                (Some(stored), Some(value)) => std::mem::swap(stored, value),
+                _ => message.body = Err(format!("event {} of run {run}, which has its value, cannot be read", seq.0)),
+            }
+        }
+        tx.done(true).await
     }
 }
 
@@ -237,7 +246,7 @@ impl ClaimedMessage {
             run: None,
             at,
         };
-        message.read_payloads(row)?;
+        message.bytes += message.read_payloads(row)?.map_or(0, |value| value.bytes);
         Ok(Self {
             has_outcome: row.get()?,
             has_claimed_duplicate: row.get()?,
@@ -253,13 +262,16 @@ impl ClaimedMessage {
         owes_undos && self.queue == Queue::Activity && !self.delivery.attempted()
     }
 
-    fn read_payloads(&mut self, row: &mut Row) -> Result<()> {
-        self.body = match Body::decode(&row.text()?) {
+    /// Returns where the body's value is, if that has yet to be read.
+    fn read_payloads(&mut self, row: &mut Row) -> Result<Option<ValueIn>> {
+        let stored = row.text()?;
+        let (value_in, body) = ValueIn::split(&stored);
+        self.body = match Body::decode(body) {
             Ok(body) if body.queue() != self.queue => Err(format!("it belongs in the {} queue", body.queue())),
             parsed => parsed,
         };
         self.checkpoint = row.optional::<String>()?.and_then(|text| Json::from_hinted("checkpoint", &text).ok());
-        Ok(())
+        Ok(value_in)
     }
 }
 

@@ -9,7 +9,7 @@ use std::{
 };
 
 use durable_core::{
-    journal::{Event, FailedStep, RunKey, Seq, Timestamp},
+    journal::{Event, FailedStep, LogBatch, RunKey, Seq, Timestamp},
     rules::{Changes, Claim, CommitOutcome, Completion, EagerPass, Places, Queue},
 };
 use durable_protocol::Role;
@@ -37,6 +37,8 @@ pub struct CommitItem {
     pub failed_step: Option<FailedStep>,
     /// Whether the message's run is a job, which an outcome can end.
     pub is_job: bool,
+    /// The last lines of the attempt's log. They are stored even if the attempt has lost its claim.
+    pub log: Vec<LogBatch>,
 }
 
 #[derive(Clone, Debug)]
@@ -52,7 +54,7 @@ impl CommitItem {
         let (step, attempts) = (message.claim.message.step, Some(message.delivery.failures + 1));
         let failed_step = stalls.then(|| FailedStep { step, name: message.name.clone(), attempts });
         let is_job = message.run.as_ref().is_some_and(|run| run.is_job);
-        Self { claim: message.claim, completion, at, eager_pass: None, failed_step, is_job }
+        Self { claim: message.claim, completion, at, eager_pass: None, failed_step, is_job, log: Vec::new() }
     }
 
     /// Returns every event that committing this item may append.
@@ -66,6 +68,7 @@ impl CommitItem {
     /// Returns the size of the users' values in this item.
     pub fn payload_bytes(&self) -> usize {
         self.completion.payload_bytes()
+            + self.log.iter().map(|batch| batch.body.len()).sum::<usize>()
             + self.eager_pass.as_ref().map_or(0, |(eager_pass, _)| eager_pass.pass.payload_bytes())
     }
 }
@@ -127,7 +130,10 @@ impl Store {
         order.sort_by_key(|&index| (batch[index].completion.keeps(), batch[index].eager_pass.is_some()));
         let mut committed = vec![Committed::from(CommitOutcome::Stale); batch.len()];
         for index in order {
-            let CommitItem { claim, completion, at, eager_pass, failed_step, .. } = &*batch[index];
+            let CommitItem { claim, completion, at, eager_pass, failed_step, log, .. } = &*batch[index];
+            if changes.heads.contains_key(&claim.message.run) {
+                changes.writes.logs.extend(log.iter().map(|batch| (claim.message.run, batch.clone())));
+            }
             if let (Completion::Append(_), Some(timers)) = (completion, overdue.get_mut(&claim.message.run)) {
                 timers.deliver(&mut changes, *at);
             }

@@ -17,7 +17,7 @@ use crate::{
 impl Store {
     /// Enqueues a question that is worth answering for `max_wait`, and returns its id.
     pub async fn ask(&self, head: &Head, name: &str, argument: Json, max_wait: Duration) -> Result<i64> {
-        let mut tx = self.write().await?;
+        let (argument, mut tx) = (argument.for_row("query's argument")?, self.write().await?);
         // Delete answers whose callers gave up or died. They go by key, since a scan would wait for answers being
         // written.
         let expired = Sql::new("SELECT id FROM durable_answers WHERE expires_at < ? ORDER BY id LIMIT 16").bind(tx.now);

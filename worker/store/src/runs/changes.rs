@@ -11,9 +11,9 @@ use futures_util::future::BoxFuture;
 
 use super::{
     counters::Counters,
-    debounce, head,
+    debounce, deltas, head,
     journal::tags_past_snapshot,
-    labels,
+    labels, logs,
     message::{self, to_json},
     progress,
     start::create_runs,
@@ -121,9 +121,15 @@ pub(crate) fn write<'a>(mut changes: Changes, tx: &'a mut Tx<'_>) -> BoxFuture<'
         let stragglers = note_cut_short(&mut changes, tx).await?;
         let restarts = unread::count_unread(&mut changes, tx).await?;
         unread::label_stray_signals(&mut changes, tx).await?;
-        let (Changes { heads, messages, writes, .. }, mut counters) = (changes, Counters::default());
+        let (Changes { heads, messages, mut writes, .. }, mut counters) = (changes, Counters::default());
+        if writes.events.iter().any(|event| event.encoded.whole.is_some()) {
+            Box::pin(deltas::write(tx, &mut writes.events)).await?;
+        }
         if !writes.progress_updates.is_empty() {
             Box::pin(progress::write(tx, writes.progress_updates)).await?;
+        }
+        if !writes.logs.is_empty() {
+            Box::pin(logs::write(tx, writes.logs)).await?;
         }
         counters.count(Status::Running, writes.started);
         counters.timers = writes.timers;
@@ -145,7 +151,8 @@ pub(crate) fn write<'a>(mut changes: Changes, tx: &'a mut Tx<'_>) -> BoxFuture<'
             counters.change(before, head.status);
             if head.status == before { same.push(head) } else { moved.push(head) }
         }
-        let event = |it: NewEvent| row![it.run, it.seq, it.name, it.once.map(|once| once.0), it.at, it.body];
+        let event =
+            |it: NewEvent| row![it.run, it.seq, it.encoded.name, it.once.map(|once| once.0), it.at, it.encoded.body];
         let answers = writes
             .answers
             .iter()

@@ -3,13 +3,14 @@
 
 use durable_core::{
     error::Error,
-    journal::{Event, RunKey, Seq, Step},
-    rules::{Changes, Head, NewRun, Places},
+    journal::{Event, INLINE_BYTES, RunKey, Seq, Step},
+    rules::{Changes, Head, NewEvent, NewRun, Places},
 };
 
 use super::{
     changes,
     control::{lock_by_key, lock_seen, lock_wherever},
+    deltas,
     head::heads,
     labels,
     receipts::Receipt,
@@ -83,16 +84,23 @@ async fn next_of(tx: &mut Tx<'_>, run: &Head) -> Result<Option<Head>> {
 /// The first event is rewritten, which is safe since no pass has consumed it. A pass that has read it loses its resume
 /// here, and so cannot be committed.
 async fn replace_input(tx: &mut Tx<'_>, waiting: Head, run: &NewRun) -> Result<RunKey> {
-    let (key, now, (_, body)) = (waiting.key, tx.now, Event::ExecutionStarted { input: run.input.clone() }.encode());
+    let (key, now) = (waiting.key, tx.now);
+    let encoded = Event::ExecutionStarted { input: run.input.clone() }.encode_to_store(waiting.format);
+    let may_have_delta = waiting.bytes > INLINE_BYTES as i64;
     let mut changes = with_own_messages(tx, waiting).await?;
     let head = changes.head(key);
-    head.bytes = body.len() as i64 + if head.last == Seq::FIRST { 0 } else { head.bytes };
+    head.bytes = encoded.replayed_bytes as i64 + if head.last == Seq::FIRST { 0 } else { head.bytes };
     changes.change_wait(key, |wait| {
         wait.due = now.after(run.debounce.map(|it| it.quiet).unwrap_or_default()).min(wait.latest);
         wait.deadline = run.deadline;
     });
-    let rewrite = Sql::new("UPDATE durable_events SET body = ? WHERE run_key = ? AND seq = 1").bind(body).bind(key);
+    let rewrite =
+        Sql::new("UPDATE durable_events SET body = ? WHERE run_key = ? AND seq = 1").bind(&*encoded.body).bind(key);
     tx.execute_all(vec![rewrite]).await?;
+    if may_have_delta {
+        deltas::delete(tx, key, Seq::FIRST).await?;
+    }
+    deltas::write(tx, &mut [NewEvent { run: key, seq: Seq::FIRST, at: now, once: None, encoded }]).await?;
     labels::replace(tx, run.labels.iter().map(|(name, value)| ((key, name.clone()), value.clone())).collect()).await?;
     changes::write(changes, tx).await.map(|()| key)
 }

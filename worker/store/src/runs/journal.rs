@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use durable_core::{
-    journal::{Entry, Event, Failure, RunKey, Seq, Timestamp, UniqueTag, kind},
+    journal::{Entry, Event, Failure, RunKey, Seq, Stub, Timestamp, UniqueTag, kind},
     rules::Head,
     workflow::Journal,
 };
 
+use super::deltas;
 use crate::{
     Result,
     db::{
@@ -41,7 +42,7 @@ pub struct Wanted {
     pub consumed: Seq,
     /// An upper bound on the size of the events.
     pub bytes: usize,
-    /// Whether to keep the inputs of steps whole. A replay needs only to compare them.
+    /// Whether the inputs of the steps that have not completed are wanted whole. A replay needs only to compare them.
     pub inputs: bool,
     /// The memory that the run may have, and how much of that it already uses.
     pub budget: (usize, usize),
@@ -52,6 +53,8 @@ pub struct Wanted {
 struct Events {
     read: BTreeMap<(RunKey, Seq), Readable>,
     bytes: BTreeMap<RunKey, usize>,
+    /// The events of which only a stub has been read.
+    shortened: BTreeSet<(RunKey, Seq)>,
 }
 
 impl Wanted {
@@ -63,9 +66,26 @@ impl Wanted {
 }
 
 impl Events {
-    fn add(&mut self, stored: Vec<Stored>, inputs: bool) {
-        for stored in stored {
-            let (mut bytes, (place, mut entry)) = (stored.fields.len(), stored.decode());
+    async fn add(&mut self, tx: &mut Tx<'_>, stored: Vec<Stored>, wanted: &[Wanted]) -> Result<()> {
+        let inputs = wanted.iter().any(|wanted| wanted.inputs);
+        for mut stored in stored {
+            let place = (stored.run, stored.seq);
+            if let Some(stub) = Stub::of(&stored.fields) {
+                let kept = self.bytes.entry(stored.run).or_default();
+                if let Some(event) = stub.decode(&stored.name).ok().filter(|event| event.opens().is_some()) {
+                    *kept += stored.fields.len();
+                    self.shortened.insert(place);
+                    self.read.insert(place, Ok(Entry { seq: stored.seq, at: stored.at, event }));
+                    continue;
+                }
+                let fits = |it: &Wanted| it.run == stored.run && *kept + stub.bytes + it.budget.1 <= it.budget.0;
+                if !wanted.iter().any(fits) {
+                    *kept += stub.bytes;
+                    continue;
+                }
+                stored = Box::pin(stored.whole(tx)).await?;
+            }
+            let (mut bytes, (_, mut entry)) = (stored.fields.len(), stored.decode());
             if let Some(Entry { event, .. }) = entry.as_mut().ok().filter(|_| !inputs) {
                 bytes -= event.payload_bytes().min(bytes);
                 let has_room = self.bytes.get(&place.0).is_none_or(|&kept| kept < WHOLE_INPUTS_BYTES);
@@ -75,6 +95,20 @@ impl Events {
             *self.bytes.entry(place.0).or_default() += bytes;
             self.read.insert(place, entry);
         }
+        Ok(())
+    }
+
+    /// Reads the whole of each event that has left a stub and opens a step, unless that step has completed.
+    async fn add_inputs(&mut self, tx: &mut Tx<'_>) -> Result<()> {
+        let events = || self.read.iter().filter_map(|(place, entry)| Some((place, &entry.as_ref().ok()?.event)));
+        let is_result = |event: &Event| matches!(event, Event::ActivityCompleted { .. } | Event::ChildCompleted { .. });
+        let completed =
+            BTreeSet::from_iter(events().filter(|(_, it)| is_result(it)).map(|((run, _), it)| (*run, it.closes())));
+        let wanted = events()
+            .filter(|(place, it)| self.shortened.contains(place) && !completed.contains(&(place.0, it.opens())));
+        let whole = events_at(tx, Vec::from_iter(wanted.map(|(place, _)| *place))).await?;
+        self.read.extend(whole);
+        Ok(())
     }
 
     fn fit(&self, Wanted { run, budget: (budget, used), .. }: &Wanted) -> bool {
@@ -103,7 +137,8 @@ impl Events {
                     Some((wanted.run, seq))
                 });
                 let select = tx.dialect.select(COLUMNS, places(page), &EVENT_BY_SEQ);
-                self.add(tx.map(select, Stored::read).await?, wanted.inputs);
+                let stored = tx.map(select, Stored::read).await?;
+                self.add(tx, stored, &[*wanted]).await?;
             }
             if !self.fit(wanted) {
                 break;
@@ -113,7 +148,7 @@ impl Events {
     }
 }
 
-/// An event as it is stored.
+/// An event as it is stored. Its fields may be a [`Stub`].
 #[derive(Clone, Debug)]
 pub struct Stored {
     pub run: RunKey,
@@ -126,6 +161,15 @@ pub struct Stored {
 impl Stored {
     fn read(row: &mut Row) -> Result<Self> {
         Ok(Self { run: row.get()?, seq: row.get()?, at: row.get()?, name: row.get()?, fields: row.get()? })
+    }
+
+    /// Replaces a stub with its event. A stub whose event is gone stays, and cannot be decoded.
+    pub(super) async fn whole(self, tx: &mut Tx<'_>) -> Result<Self> {
+        if Stub::of(&self.fields).is_none() {
+            return Ok(self);
+        }
+        let fields = Box::pin(deltas::read(tx, self.run, self.seq)).await?;
+        Ok(Self { fields: fields.unwrap_or(self.fields), ..self })
     }
 
     pub(super) fn decode(self) -> ((RunKey, Seq), Readable) {
@@ -147,11 +191,22 @@ impl Store {
     /// Returns up to `limit` events of a run, from `first` on, whether or not this release knows their types.
     pub async fn stored_events(&self, run: RunKey, first: Seq, limit: i64) -> Result<Vec<Stored>> {
         let mut tx = self.read().await?;
-        let events = range(&mut tx, run, first, Seq(first.0.saturating_add(limit - 1))).await?;
+        let mut events = Vec::new();
+        for stored in range(&mut tx, run, first, Seq(first.0.saturating_add(limit - 1))).await? {
+            events.push(stored.whole(&mut tx).await?);
+        }
         tx.done(events).await
     }
 
-    /// Returns up to `limit` events that come after `after`, as far as `last`. A trimmed journal has gaps.
+    /// Returns the event that a stub stands for.
+    pub async fn whole_event(&self, stub: Stored) -> Result<Stored> {
+        let mut tx = self.read().await?;
+        let event = stub.whole(&mut tx).await?;
+        tx.done(event).await
+    }
+
+    /// Returns up to `limit` events that come after `after`, as far as `last`. The large ones are left as stubs. A
+    /// trimmed journal has gaps.
     pub async fn events_between(&self, run: RunKey, after: Seq, last: Seq, limit: i64) -> Result<Vec<Stored>> {
         let mut tx = self.read().await?;
         let select = in_range(&tx, run, after.next(), last).text("LIMIT ?").bind(limit);
@@ -167,7 +222,8 @@ impl Store {
             "SELECT {COLUMNS} FROM {from} WHERE run_key = ? AND seq BETWEEN ? AND ? AND type = 'ValueRecorded' ORDER BY seq LIMIT 1"
         ));
         let stored = tx.map(select.bind(run.key).bind(run.began).bind(run.began.0 + FEW), Stored::read).await?.pop();
-        tx.done(stored.and_then(|stored| stored.decode().1.ok())).await
+        let entry = if let Some(stored) = stored { stored.whole(&mut tx).await?.decode().1.ok() } else { None };
+        tx.done(entry).await
     }
 
     pub async fn event_tagged(&self, run: RunKey, once: UniqueTag) -> Result<Option<Event>> {
@@ -180,8 +236,10 @@ impl Store {
 pub(super) async fn tagged(tx: &mut Tx<'_>, run: RunKey, once: UniqueTag) -> Result<Option<Event>> {
     let select =
         format!("SELECT {COLUMNS} FROM {} WHERE run_key = ? AND once = ?", tx.dialect.through(&EVENT_BY_ONCE, "t"));
-    let stored = tx.map(Sql::new(select).bind(run).bind(once.0), Stored::read).await?.pop();
-    Ok(stored.and_then(|stored| stored.decode().1.ok()).map(|entry| entry.event))
+    let Some(stored) = tx.map(Sql::new(select).bind(run).bind(once.0), Stored::read).await?.pop() else {
+        return Ok(None);
+    };
+    Ok(stored.whole(tx).await?.decode().1.ok().map(|entry| entry.event))
 }
 
 /// Returns the tags of a locked run's events that are newer than the transaction's snapshot. A locking read of a tag
@@ -214,7 +272,8 @@ pub(crate) async fn journals(tx: &mut Tx<'_>, wanted: &[Wanted]) -> Result<Vec<s
             let all: BTreeSet<_> = short.iter().flat_map(|wanted| seqs(wanted).map(|seq| (wanted.run, seq))).collect();
             tx.dialect.select(COLUMNS, places(all), &EVENT_BY_SEQ)
         };
-        events.add(tx.map(select, Stored::read).await?, short.iter().any(|wanted| wanted.inputs));
+        let stored = tx.map(select, Stored::read).await?;
+        events.add(tx, stored, &short).await?;
     }
     for wanted @ &Wanted { run, first, last, .. } in &long {
         if wanted.bytes > PAGE_BYTES {
@@ -222,11 +281,15 @@ pub(crate) async fn journals(tx: &mut Tx<'_>, wanted: &[Wanted]) -> Result<Vec<s
             continue;
         }
         for page in (first.0..=last.0).step_by(PAGE as usize) {
-            events.add(range(tx, run, Seq(page), last.min(Seq(page + PAGE - 1))).await?, wanted.inputs);
+            let stored = range(tx, run, Seq(page), last.min(Seq(page + PAGE - 1))).await?;
+            events.add(tx, stored, &[*wanted]).await?;
         }
     }
     for wanted in wanted {
         events.add_by_size(tx, wanted, &events.carried(wanted)).await?;
+    }
+    if wanted.iter().any(|wanted| wanted.inputs) {
+        Box::pin(events.add_inputs(tx)).await?;
     }
 
     // Each event is moved out, unless a pass and a query both want it.
@@ -264,11 +327,20 @@ pub(crate) async fn events_at(
     tx: &mut Tx<'_>,
     wanted: impl IntoIterator<Item = (RunKey, Seq)>,
 ) -> Result<BTreeMap<(RunKey, Seq), Readable>> {
-    let latest = if tx.is_lent() { tx.dialect.latest() } else { "" };
     let mut events = BTreeMap::new();
+    for stored in stubs_at(tx, wanted).await? {
+        events.extend([stored.whole(tx).await?.decode()]);
+    }
+    Ok(events)
+}
+
+/// Returns events as they are stored, with the large ones left as stubs.
+pub(crate) async fn stubs_at(tx: &mut Tx<'_>, wanted: impl IntoIterator<Item = (RunKey, Seq)>) -> Result<Vec<Stored>> {
+    let latest = if tx.is_lent() { tx.dialect.latest() } else { "" };
+    let mut events = Vec::new();
     for batch in places(BTreeSet::from_iter(wanted)).split() {
         let select = tx.dialect.select(COLUMNS, batch, &EVENT_BY_SEQ).text(latest);
-        events.extend(tx.map(select, Stored::read).await?.into_iter().map(Stored::decode));
+        events.extend(tx.map(select, Stored::read).await?);
     }
     Ok(events)
 }

@@ -1,7 +1,10 @@
 //! The rows of `durable_queue`.
 
-use durable_core::rules::{Delivery, Lane, MessageId, NewMessage, Queue};
-use serde::Serialize;
+use durable_core::{
+    journal::{RunKey, Seq},
+    rules::{Body, Delivery, Lane, MessageId, NewMessage, Queue},
+};
+use serde::{Deserialize, Serialize};
 
 use crate::{
     Result,
@@ -47,12 +50,38 @@ const NEW_COLUMNS: Columns = &[
 
 /// Returns the batch that inserts messages. A message that has a token is inserted as claimed by `session`.
 pub(crate) fn inserts(messages: impl IntoIterator<Item = NewMessage>, session: SessionId) -> Batch {
-    let row = |NewMessage { id, lane, name, limit_key, due, format, body, again, token }| {
+    let row = |NewMessage { id, lane, name, limit_key, due, format, body, value_in, again, token }| {
         let stamp = token.map_or([0; 3], |token| [session.0, token.0, due.0]).map(Value::from);
-        let message = row![body.queue().as_str(), lane.0, name, limit_key, due, format, body.encode(), again];
+        let message = row![body.queue().as_str(), lane.0, name, limit_key, due, format, encode(body, value_in), again];
         keyed_row(id, message.into_iter().chain(stamp))
     };
     Batch::new(NEW_COLUMNS, messages.into_iter().map(row))
+}
+
+/// The event that has a message's value. It is stored on a line before the body, which then has null for its value.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct ValueIn {
+    pub run: RunKey,
+    pub seq: Seq,
+    pub bytes: usize,
+}
+
+impl ValueIn {
+    const MARK: char = '@';
+
+    /// Splits a stored body into where its value is, if that is elsewhere, and the rest.
+    pub fn split(stored: &str) -> (Option<Self>, &str) {
+        match stored.strip_prefix(Self::MARK).and_then(|rest| rest.split_once('\n')) {
+            Some((place, body)) => serde_json::from_str(place).map_or((None, stored), |place| (Some(place), body)),
+            None => (None, stored),
+        }
+    }
+}
+
+fn encode(mut body: Body, value_in: Option<(RunKey, Seq)>) -> String {
+    let Some(((run, seq), value)) = value_in.zip(body.payload_mut()) else { return body.encode() };
+    let bytes = std::mem::take(value).bytes();
+    format!("{}{}\n{}", ValueIn::MARK, to_json(&ValueIn { run, seq, bytes }), body.encode())
 }
 
 pub(crate) const DELIVERY_COLUMNS: &str = "t.lane, t.due_at, t.failures, t.uncounted, t.interruptions, t.deaths, t.give_backs, t.started, t.refused_by, t.last_error";

@@ -6,10 +6,12 @@ pub(crate) mod changes;
 mod control;
 mod counters;
 mod debounce;
+pub(crate) mod deltas;
 mod feeds;
 pub(crate) mod head;
 mod journal;
 mod labels;
+mod logs;
 pub(crate) mod message;
 mod once;
 mod openings;
@@ -20,6 +22,7 @@ mod receipts;
 mod reserved;
 mod retry;
 mod reuse;
+mod rewind;
 mod secret;
 mod setting;
 mod start;
@@ -31,7 +34,7 @@ mod unread;
 pub(super) use self::{
     blobs::NO_RUN,
     control::append,
-    journal::{events_at, journals},
+    journal::{events_at, journals, stubs_at},
     labels::labels_of,
 };
 pub(crate) use self::{
@@ -49,6 +52,7 @@ pub use self::{
     counters::Endings,
     feeds::{FeedState, Piece},
     journal::{Stored, Wanted},
+    logs::Logged,
     once::OnceRecord,
     openings::OpeningEvent,
     read::{Outcome, Pending},

@@ -97,6 +97,21 @@ pub(super) async fn write(tx: &mut Tx<'_>, all: Vec<(RunKey, Option<ProgressOrig
     tx.execute_all(writes).await
 }
 
+/// Tells the readers of a run's stream to discard what these steps have added to it.
+pub(super) async fn discard_items(tx: &mut Tx<'_>, run: RunKey, steps: impl Iterator<Item = Step>) -> Result<()> {
+    let author = |step| (run, Some(ProgressOrigin { step, ..WORKFLOW }), ProgressUpdate::default());
+    let (mut feeds, writers) = look(tx, &Vec::from_iter(steps.map(author))).await?;
+    let Some(mut feed) = feeds.remove(&run) else { return Ok(()) };
+    let restart = |(_, step, _): (RunKey, Step, i64)| {
+        let first_byte = feed.bytes;
+        (feed.last, feed.bytes) = (feed.last + 1, feed.bytes + OVERHEAD);
+        row![run, feed.last, first_byte, step, 0i64, 0i64, 1i64, ""]
+    };
+    let mut writes = tx.dialect.inserts(&STREAMS, Batch::new(PIECE, writers.into_keys().map(restart)));
+    writes.extend(tx.dialect.updates(&FEED_BY_RUN, Batch::new(&FEED[..3], [row![run, feed.last, feed.bytes]])));
+    tx.execute_all(writes).await
+}
+
 async fn look(
     tx: &mut Tx<'_>,
     all: &[(RunKey, Option<ProgressOrigin>, ProgressUpdate)],

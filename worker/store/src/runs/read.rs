@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     Result,
-    db::{Batch, EVENT_BY_SEQ, Kind::Name, MESSAGE_BY_KEY, RUN_BY_ID, RUNS_BY_PARENT, Row, Sql, Store, row},
+    db::{Batch, EVENT_BY_SEQ, Kind::Name, MESSAGE_BY_KEY, RUN_BY_ID, RUNS_BY_PARENT, Row, Sql, Store, Tx, row},
 };
 
 #[derive(Clone)]
@@ -43,11 +43,12 @@ pub struct Pending {
 
 impl Outcome {
     /// Reads a head, and then the run's last event if the run has completed.
-    fn read(row: &mut Row) -> Result<Self> {
-        let head = head::read(row)?;
+    async fn read(tx: &mut Tx<'_>, mut row: Row) -> Result<Self> {
+        let head = head::read(&mut row)?;
         let ending = match (row.optional()?, row.optional()?) {
             (Some(name), Some(fields)) => {
-                let (_, entry) = Stored { run: head.key, seq: head.last, at: head.updated, name, fields }.decode();
+                let stored = Stored { run: head.key, seq: head.last, at: head.updated, name, fields };
+                let (_, entry) = stored.whole(tx).await?.decode();
                 entry
                     .map_or_else(|unreadable| Some(Err(unreadable)), |it| it.event.ending().map(|(_, outcome)| outcome))
             }
@@ -80,8 +81,11 @@ impl Store {
         );
         let columns = format!("{}, e.type, e.body", head::select("t"));
         let select = dialect.select_joined(&columns, Batch::new(&[("id", Name)], wanted), &RUN_BY_ID, &ending);
-        let found: HashMap<_, _> =
-            tx.map(select, Outcome::read).await?.into_iter().map(|it| (it.head.id.clone(), it)).collect();
+        let mut found = HashMap::new();
+        for row in tx.fetch(select).await? {
+            let outcome = Outcome::read(&mut tx, row).await?;
+            found.insert(outcome.head.id.clone(), outcome);
+        }
         tx.done(ids.iter().map(|id| found.get(&**id).cloned()).collect()).await
     }
 

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use durable_core::{
     error::Error,
     journal::{
-        Child, Entry, Event, Failure, FailureInfo, Json, ParentClose, RetryFrom, RunKey, STRICT_FORMAT,
-        ScheduledActivity, Seq, Status, Step, UniqueTag,
+        Child, Entry, Event, Failure, FailureInfo, ParentClose, RetryFrom, RunKey, STRICT_FORMAT, ScheduledActivity,
+        Seq, Status, Step, UniqueTag, millis,
     },
     rules::{Changes, Delivery, Head, NewMessage, Places, Queue},
     workflow::Journal,
@@ -73,15 +73,10 @@ impl Store {
                         .remove(0)
                         .map_err(Error::Failed)?,
                 };
-            changes::look(&mut changes, &mut tx, Places { runs: [run].into(), ..Places::default() }, &[]).await?;
-            let revived = changes.head(run);
-            (revived.status, revived.error, revived.stalled) = (Status::Running, None, BTreeSet::new());
-            revived.failure_info = FailureInfo {
-                revived: head.failure_info.revived || head.status.has_ended(),
-                disputed: head.failure_info.disputed.filter(|_| matches!(how, Retry::FromFailure | Retry::Now)),
-                ..FailureInfo::default()
-            };
-            changes.append(run, Event::ExecutionRetried { accepts_inputs: how == Retry::AcceptInputs });
+            revive(&mut tx, &mut changes, &head, how == Retry::AcceptInputs).await?;
+            if matches!(how, Retry::FromFailure | Retry::Now) {
+                changes.head(run).failure_info.disputed = head.failure_info.disputed;
+            }
             match how {
                 Retry::FromStart => begin_afresh(&mut changes, run, &entries, unreceived(&head, &carried, &entries)),
                 _ => go_on(&mut tx, &mut changes, &head, &entries).await?,
@@ -95,6 +90,17 @@ impl Store {
     }
 }
 
+/// Makes a run running again, whatever its status, and reads its messages.
+pub(super) async fn revive(tx: &mut Tx<'_>, changes: &mut Changes, head: &Head, accepts_inputs: bool) -> Result<()> {
+    changes::look(changes, tx, Places { runs: [head.key].into(), ..Places::default() }, &[]).await?;
+    let revived = changes.head(head.key);
+    (revived.status, revived.error, revived.stalled) = (Status::Running, None, BTreeSet::new());
+    revived.failure_info =
+        FailureInfo { revived: head.failure_info.revived || head.status.has_ended(), ..FailureInfo::default() };
+    changes.append(head.key, Event::ExecutionRetried { accepts_inputs });
+    Ok(())
+}
+
 fn check_status(head: &Head, how: Retry) -> Result<()> {
     let why = match head.status {
         _ if head.is_replaced() => "another run has reused its id, so see whether that has done its work",
@@ -103,14 +109,14 @@ fn check_status(head: &Head, how: Retry) -> Result<()> {
         }
         status if how.applies_to(status) => return Ok(()),
         Status::Running => "pass --now to end its waits between attempts, or terminate it first",
-        Status::Completed => "start a new run instead",
+        Status::Completed => "pass --from-step to go back to one of its steps, or start a new run",
         _ => "pass --from-start to begin it afresh",
     };
     Err(Error::Conflict(format!("run {:?} is {}: {why}", head.id, head.status)))
 }
 
 /// Refuses to retry an ended child whose parent has been told how it ended, or is live and so is about to be told.
-async fn check_parent(tx: &mut Tx<'_>, head: &Head) -> Result<()> {
+pub(super) async fn check_parent(tx: &mut Tx<'_>, head: &Head) -> Result<()> {
     let Some(parent) = head.parent.filter(|_| head.status.has_ended()) else { return Ok(()) };
     let Some(waiting) = heads(tx, [parent.key]).await?.remove(&parent.key) else { return Ok(()) };
     match tagged(tx, parent.key, UniqueTag::outcome(parent.step)).await? {
@@ -159,13 +165,11 @@ fn unreceived(head: &Head, carried: &[Entry], entries: &[Entry]) -> Vec<Seq> {
 /// Restarts a run with its input. Its steps get new numbers, and so new idempotency keys, since the work of the old
 /// steps may have been undone.
 fn begin_afresh(changes: &mut Changes, run: RunKey, entries: &[Entry], unreceived: Vec<Seq>) {
-    let (mut input, mut marks) = (Json::default(), Vec::new());
+    let input = entries.first().and_then(|entry| entry.event.payload()).cloned().unwrap_or_default();
+    let mut marks = Vec::new();
     for Entry { event, .. } in entries {
         match event {
-            Event::ExecutionStarted { input: first } => input = first.clone(),
-            Event::ExecutionContinued { input: first, changes: marked, .. } => {
-                (input, marks) = (first.clone(), marked.clone())
-            }
+            Event::ExecutionContinued { changes: marked, .. } => marks.clone_from(marked),
             Event::VersionMarked { change, again: false } => marks.push(change.clone()),
             _ => {}
         }
@@ -179,7 +183,6 @@ fn begin_afresh(changes: &mut Changes, run: RunKey, entries: &[Entry], unreceive
 }
 
 async fn go_on(tx: &mut Tx<'_>, changes: &mut Changes, head: &Head, entries: &[Entry]) -> Result<()> {
-    let (run, open) = (head.key, open_steps(entries));
     let mut replaced = match entries.last().map(|entry| &entry.event) {
         Some(Event::ExecutionFailed { retry: RetryFrom::Start, .. }) => {
             return Err(Error::Conflict(format!(
@@ -202,7 +205,20 @@ async fn go_on(tx: &mut Tx<'_>, changes: &mut Changes, head: &Head, entries: &[E
         }
         _ => Vec::new(),
     };
+    replaced.extend(reopen(tx, changes, head, open_steps(entries)).await?);
+    succeed(changes, head.key, replaced, next_step(entries));
+    Ok(())
+}
 
+/// Gives their messages back to the open steps that lost them when the run ended or stalled. Returns the children that
+/// were stopped meanwhile, and so need successors.
+pub(super) async fn reopen<'a>(
+    tx: &mut Tx<'_>,
+    changes: &mut Changes,
+    head: &Head,
+    open: BTreeMap<Step, &'a Entry>,
+) -> Result<Vec<&'a Entry>> {
+    let (run, mut replaced) = (head.key, Vec::new());
     let child_key =
         |entry: &Entry| if let Event::ChildScheduled(child) = &entry.event { Some(child.key) } else { None };
     let children = heads(tx, open.values().copied().filter_map(child_key).collect::<Vec<_>>()).await?;
@@ -216,7 +232,8 @@ async fn go_on(tx: &mut Tx<'_>, changes: &mut Changes, head: &Head, entries: &[E
                 let let_go = head.status.has_ended() && child.on_parent_close != ParentClose::Abandon;
                 match outcome {
                     Some(outcome) if outcome.is_ok() || !let_go => {
-                        changes.enqueue(NewMessage::append(head, step, changes.now, Event::child_ended(step, outcome)));
+                        let ended = NewMessage::append(head, step, changes.now, Event::child_ended(step, outcome));
+                        changes.enqueue(ended.with_value_of(child.key, children[&child.key].last));
                     }
                     None if !let_go && children.contains_key(&child.key) => {}
                     _ => {
@@ -230,11 +247,14 @@ async fn go_on(tx: &mut Tx<'_>, changes: &mut Changes, head: &Head, entries: &[E
                 let error = Failure::interrupted(&activity.name);
                 changes.enqueue(NewMessage::append(head, step, changes.now, Event::activity_failed(step, error)));
             }
-            event => changes.reopen(run, step, event, entry.at),
+            _ => changes.reopen(run, step, entry),
         }
     }
+    Ok(replaced)
+}
 
-    let mut step = next_step(entries);
+/// Makes a successor for each step that these events opened, with numbers from `step` on.
+pub(super) fn succeed(changes: &mut Changes, run: RunKey, replaced: Vec<&Entry>, mut step: Step) {
     for entry in replaced {
         let succeeds = entry.event.succeeds().or(entry.event.opens());
         let successor = match entry.event.clone() {
@@ -245,12 +265,15 @@ async fn go_on(tx: &mut Tx<'_>, changes: &mut Changes, head: &Head, entries: &[E
                 let key = RunKey::generate();
                 Event::ChildScheduled(Child { step, succeeds, key, id: key.to_string(), ..child })
             }
+            Event::TimerScheduled { delay_ms, settles_from, undone, until, build, undoes_from, .. } => {
+                let delay_ms = until.map_or(delay_ms, |until| millis(until.since(changes.now)));
+                Event::TimerScheduled { step, delay_ms, settles_from, undone, until, build, succeeds, undoes_from }
+            }
             _ => continue,
         };
         changes.append(run, successor);
         step = step.next();
     }
-    Ok(())
 }
 
 /// Returns the step that this event fails, if another attempt could have succeeded.
@@ -263,7 +286,7 @@ fn worth_retrying(entry: &Entry) -> Option<Step> {
     }
 }
 
-fn open_steps(entries: &[Entry]) -> BTreeMap<Step, &Entry> {
+pub(super) fn open_steps(entries: &[Entry]) -> BTreeMap<Step, &Entry> {
     let mut open = BTreeMap::new();
     for entry in entries {
         open.extend(entry.event.opens().map(|step| (step, entry)));
@@ -272,7 +295,7 @@ fn open_steps(entries: &[Entry]) -> BTreeMap<Step, &Entry> {
     open
 }
 
-fn next_step(entries: &[Entry]) -> Step {
+pub(super) fn next_step(entries: &[Entry]) -> Step {
     let after = |entry: &Entry| match entry.event {
         Event::ExecutionContinued { first_step, .. } => Some(first_step),
         _ => entry.event.creates().map(Step::next),

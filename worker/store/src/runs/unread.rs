@@ -110,7 +110,8 @@ async fn signals_after(tx: &mut Tx<'_>, run: RunKey, after: Seq) -> Result<Vec<S
     let select = Sql::new(format!(
         "SELECT seq, SUBSTR(body, 1, {HEAD_CHARS}), {}, {} FROM {} \
          WHERE run_key = ? AND seq > ? AND type = 'SignalReceived' ORDER BY seq LIMIT {PAGE}",
-        tx.dialect.integer("OCTET_LENGTH(body)"),
+        // A stub does not say how large its signal is in a way that SQL can read, so it has a page to itself.
+        tx.dialect.integer(&format!("CASE WHEN body LIKE '%}}' THEN OCTET_LENGTH(body) ELSE {PAGE_BYTES} END")),
         tx.dialect.integer(r#"CASE WHEN body LIKE '%,"restart":{"input":%' THEN 1 ELSE 0 END"#),
         tx.dialect.through(&EVENT_BY_SEQ, "t"),
     ));

@@ -8,7 +8,7 @@ use axum::{
 use durable_core::journal::Json;
 use durable_engine::client::Run;
 use durable_operator::{Action, Pause, Retry, status_json};
-use serde::{Deserialize, de::DeserializeOwned};
+use serde::{Deserialize, Deserializer, de::DeserializeOwned};
 use serde_json::json;
 
 use super::{Answer, Id, RUN_KEY, fields, reply, run_of, warned};
@@ -26,6 +26,14 @@ struct Retrying {
     now: bool,
     from_start: bool,
     accept_inputs: bool,
+    from_step: Option<i64>,
+    #[serde(deserialize_with = "even_if_null")]
+    result: Option<Json>,
+    dry_run: bool,
+}
+
+fn even_if_null<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Json>, D::Error> {
+    Json::deserialize(deserializer).map(Some)
 }
 
 #[derive(Default, Deserialize)]
@@ -48,14 +56,23 @@ pub(super) async fn terminate(State(site): State<Site>, id: Id, request: Request
 }
 
 pub(super) async fn retry(State(site): State<Site>, id: Id, request: Request) -> Answer {
-    let example = r#"{}, {"now": true}, {"from_start": true} or {"accept_inputs": true}"#;
-    let (run, Retrying { now, from_start, accept_inputs }) = read_for_run(&site, id, request, example).await?;
-    let how = match (now, from_start, accept_inputs) {
-        (false, false, false) => Retry::FromFailure,
-        (true, false, false) => Retry::Now,
-        (false, true, false) => Retry::FromStart,
-        (false, false, true) => Retry::AcceptInputs,
-        _ => return Err(Problem::invalid("set at most one of now, from_start and accept_inputs")),
+    let example = r#"{}, {"now": true}, {"from_start": true}, {"accept_inputs": true} or {"from_step": 3}"#;
+    let (run, Retrying { now, from_start, accept_inputs, from_step, result, dry_run }) =
+        read_for_run(&site, id, request, example).await?;
+    let how = match (now, from_start, accept_inputs, from_step) {
+        (false, false, false, Some(step)) => {
+            let rewind = run.retry_from_step(step);
+            let rewind = if let Some(result) = &result { rewind.result(result) } else { rewind };
+            let _permit = site.large.acquire().await;
+            let plan = if dry_run { rewind.dry_run() } else { rewind }.await?;
+            return Ok(reply(StatusCode::OK, json!(plan).to_string()));
+        }
+        (.., None) if result.is_some() || dry_run => return Err(Problem::invalid("result and dry_run need from_step")),
+        (false, false, false, None) => Retry::FromFailure,
+        (true, false, false, None) => Retry::Now,
+        (false, true, false, None) => Retry::FromStart,
+        (false, false, true, None) => Retry::AcceptInputs,
+        _ => return Err(Problem::invalid("set at most one of now, from_start, accept_inputs and from_step")),
     };
     act(&site, run, Action::Retry(how)).await
 }

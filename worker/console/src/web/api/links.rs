@@ -8,7 +8,10 @@ use axum::{
     http::{StatusCode, header},
     response::{IntoResponse, Response},
 };
-use durable_core::{error::Error, journal::means_months};
+use durable_core::{
+    error::Error,
+    journal::{Json, means_months},
+};
 use durable_engine::client::Link;
 use serde::Deserialize;
 use serde_json::json;
@@ -62,7 +65,7 @@ pub(super) async fn signal(State(site): State<Site>, token: Id, request: Request
     let sending = async {
         let (link, _) = admit(&site, &token?).await?;
         let name = link.signal.as_deref().ok_or_else(|| forbidden("this link only follows a run"))?;
-        let (body, _permit) = Site::body_in_turn(request, &site.link_uploads).await?;
+        let (body, _permit) = Site::body_in_turn(request, &site.link_uploads, Json::ROW_BYTES).await?;
         if body.trim().is_empty() {
             return Err(Problem::invalid("the body is empty: send the signal's payload as JSON, such as true or null"));
         }

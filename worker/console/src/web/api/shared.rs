@@ -53,7 +53,7 @@ pub(super) async fn starts(State(site): State<Site>, request: Request) -> Answer
 }
 
 pub(super) async fn results(State(site): State<Site>, request: Request) -> Answer {
-    let room = AtomicUsize::new(Json::MAX_BYTES);
+    let room = AtomicUsize::new(Json::ROW_BYTES);
     let one = async |Address { id, run_key }| {
         let _permit = site.large.acquire().await;
         let outcome =

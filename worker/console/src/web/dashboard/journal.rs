@@ -2,7 +2,7 @@
 
 use durable_core::{
     error::Error,
-    journal::{Event, Seq, Timestamp},
+    journal::{Event, STRICT_FORMAT, Seq, Step, Timestamp},
 };
 use durable_operator::{Description, EventText, Narrator, Stored};
 use maud::{Markup, html};
@@ -33,6 +33,8 @@ struct EventRow {
     told: EventText,
     child: Option<String>,
     failed: bool,
+    /// The step that the event made, if it made one.
+    made: Option<Step>,
 }
 
 impl Page {
@@ -74,12 +76,15 @@ impl Page {
                 table.stack {
                     thead { tr { th.n { "Event" } th { "Time (UTC)" } th { "What happened" } } }
                     tbody {
-                        @for EventRow { seq, at, told, child, failed } in &self.lines {
+                        @for EventRow { seq, at, told, child, failed, made } in &self.lines {
                             tr id=[(self.picked == Some(seq.0)).then_some("picked")] {
                                 td.n { a href=(event(*seq)) { (seq.0) } }
                                 td.muted { time datetime=(at) { (at.to_string().replace('T', " ").trim_end_matches('Z')) } }
                                 td.rest.text {
                                     @if let Some(child) = child { a href=(run_path(child)) { (told.words) } } @else { (told.words) }
+                                    @if let Some(step) = made.filter(|_| visit.can_act()) {
+                                        " " a.muted.back href=(visit.link_within("/go-back", &run.id, [("step", &*step.to_string())])) { "go back to it…" }
+                                    }
                                     @if let Some(detail) = &told.detail {
                                         code.detail.error[*failed] { (detail) @if detail.ends_with('…') { " " a href=(event(*seq)) { "more" } } }
                                     }
@@ -118,7 +123,7 @@ async fn lines(
         (events, after) = operator.some_events(&run.head, after, last).await?;
         let Some(first) = events.first() else { continue };
         let timeline = timeline.get_or_insert_with(|| Timeline::new(first.at));
-        let decoded = Vec::from_iter(events.iter().filter_map(|it| Event::decode(&it.name, &it.fields).ok()));
+        let decoded = Vec::from_iter(events.iter().filter_map(|it| Event::decode_briefly(&it.name, &it.fields).ok()));
         let mut earlier =
             Vec::from_iter(decoded.iter().filter_map(Event::closes).filter(|&step| !narrator.knows(step)));
         earlier.retain(|&step| !decoded.iter().any(|event| event.opens() == Some(step)));
@@ -132,8 +137,9 @@ async fn lines(
             if let Some(event) = &event {
                 timeline.add(at, event);
             }
+            let made = event.as_ref().and_then(Event::creates).filter(|_| run.head.format >= STRICT_FORMAT);
             let child = if let Some(Event::ChildScheduled(child)) = event { Some(child.id) } else { None };
-            lines.push(EventRow { seq, at, told, child, failed: stored.name.ends_with("Failed") });
+            lines.push(EventRow { seq, at, told, child, failed: stored.name.ends_with("Failed"), made });
         }
     }
     Ok((lines, timeline.unwrap_or_else(|| Timeline::new(run.head.created))))

@@ -9,10 +9,12 @@ mod event;
 mod fleet;
 mod frame;
 mod journal;
+mod logs;
 mod overview;
 mod pause;
 mod payload;
 mod proposal;
+mod rewind;
 mod run;
 mod runs;
 mod search;
@@ -47,9 +49,11 @@ pub(super) fn routes() -> Router<Site> {
         .route("/", get(overview::page))
         .route("/runs", get(runs::page))
         .route("/run", get(run::page).post(actions::on_run))
+        .route("/go-back", get(rewind::page).post(rewind::act))
         .route("/causes", get(causes::page))
         .route("/signal", get(signal::page))
         .route("/event", get(event::page))
+        .route("/log", get(logs::page))
         .route("/download", get(event::download))
         .route("/workers", get(fleet::workers))
         .route("/schedules", get(fleet::schedules))

@@ -6,7 +6,7 @@ use durable_operator::{Description, Pause, Wait, span};
 use maud::{Markup, html};
 
 use super::{
-    Answer, PageRequest, journal, link,
+    Answer, PageRequest, journal, link, logs,
     signal::{self, Awaited},
     stream,
     widgets::{hidden, labels, number, relative, run_link, standing, when},
@@ -26,6 +26,7 @@ pub(super) async fn page_with(visit: PageRequest, refusal: Option<String>) -> An
     let (run, now, queue_settings) =
         (operator.describe(id).await?, operator.now().await?, operator.queue_settings().await?);
     let (journal, tail) = (journal::Page::read(&visit, &run, now).await?, stream::tail(operator, run.head.key).await?);
+    let log = logs::tail(operator, run.head.key).await?;
     let awaited = run.waiting_on.iter().find_map(|wait| match wait {
         Wait::Signal { name, expects, .. } => Some(Awaited { name: name.clone(), expects: expects.clone(), runs: 1 }),
         _ => None,
@@ -62,6 +63,7 @@ pub(super) async fn page_with(visit: PageRequest, refusal: Option<String>) -> An
                 }
             }
             (stream::render(&visit, &run, &tail))
+            (logs::render(&visit, id, &log))
             (journal.render(&visit, &run))
         }
     };

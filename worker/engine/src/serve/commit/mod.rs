@@ -62,7 +62,7 @@ impl Committer {
     /// Like [`Self::complete`], but returns the cause if a completion that keeps its message in flight can never be
     /// committed. Such a completion has no fallback.
     pub async fn try_complete(&self, claimed: &Claimed, completion: Completion) -> Result<CommitOutcome, Failure> {
-        self.commit_with_retries(claimed, CommitItem::new(&claimed.message, completion, claimed.moment()))
+        self.commit_with_retries(claimed, claimed.commit_item(completion, claimed.moment()))
             .await
             .map(|it| it.commit_outcome)
     }
@@ -89,7 +89,7 @@ impl Committer {
                     return Ok(if fell_back { CommitOutcome::Stale.into() } else { committed });
                 }
                 Err(_) if commit_item.eager_pass.is_some() => {
-                    commit_item = Rc::new(CommitItem::new(message, commit_item.completion.clone(), at));
+                    commit_item = Rc::new(claimed.commit_item(commit_item.completion.clone(), at));
                     continue;
                 }
                 // An attempt's commit is retried, since its work is costly to lose. So is a timer's, since a later

@@ -22,7 +22,10 @@ pub(super) fn report(
         &commit_item.completion
     };
     let outcome = match completion {
-        Completion::Progress { .. } | Completion::ProgressUpdate(..) | Completion::FirstOutcome { .. } => return,
+        Completion::Progress { .. }
+        | Completion::ProgressUpdate(..)
+        | Completion::Log(_)
+        | Completion::FirstOutcome { .. } => return,
         _ if commit_outcome == CommitOutcome::Stale => "stale",
         Completion::Append(Event::ActivityFailed { error: cause, .. }) | Completion::Stall(cause)
             if message.claim.message.step == Step::ALERT =>

@@ -63,9 +63,9 @@ impl Budget {
         self.account(role, Use::Messages).get() < self.share()
     }
 
-    /// How many messages to claim from the large lanes. Their sizes are not yet known, so each counts as the maximum.
+    /// How many messages to claim from the large lanes. Their sizes are not yet known, so each counts as a full row.
     pub fn large_room(&self, role: Role) -> usize {
-        self.share().saturating_sub(self.used[role as usize].iter().map(Cell::get).sum()).div_ceil(Json::MAX_BYTES)
+        self.share().saturating_sub(self.used[role as usize].iter().map(Cell::get).sum()).div_ceil(Json::ROW_BYTES)
     }
 
     /// Whether so many bytes wait to be committed that the worker should begin no more work.

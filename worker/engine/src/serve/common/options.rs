@@ -46,6 +46,10 @@ pub struct Options {
     #[doc(hidden)]
     pub replay_twice: bool,
     #[doc(hidden)]
+    pub debuggers: bool,
+    #[doc(hidden)]
+    pub terminal: Option<String>,
+    #[doc(hidden)]
     pub lease: Duration,
     #[doc(hidden)]
     pub hang_timeout: Duration,
@@ -88,6 +92,8 @@ impl Options {
             config: None,
             apps: Vec::new(),
             replay_twice: false,
+            debuggers: false,
+            terminal: None,
             lease: Duration::from_secs(30),
             hang_timeout: Duration::from_secs(15),
             start_timeout: START_TIMEOUT,

@@ -10,7 +10,7 @@ use std::{
 
 use durable_core::{
     activity::{AttemptState, Checkpoint, Cost, Fault, Writes},
-    journal::{Failure, Json, Policy, kind},
+    journal::{Failure, Json, Log, Policy, kind},
     registry::{Launch, Risk},
     rules::{Attempted, Body, CommitOutcome, Completion, Delivery, LARGE_BYTES, completion_on},
     timings,
@@ -25,6 +25,7 @@ use tokio::{
 
 use super::{
     Handlers,
+    logs::LogRelay,
     prefetch::PrefetchedHistory,
     progress::Relay,
     running::{Outcome, Running, overdue, span_of},
@@ -137,11 +138,16 @@ impl Handlers {
             checkpoints: Some(checkpoints),
             has_returned: false.into(),
             progress_update: Default::default(),
+            log: Default::default(),
             blobs: worker.blobs.clone(),
             writes: Writes::new(worker.records.clone()),
             #[cfg(feature = "simulation")]
             claim: Some((run.key, message.claim.message.step, message.claim.token.0)),
         });
+        if !worker.registry.activities[&message.name].runs_in_app() {
+            let attempt_state = attempt_state.clone();
+            telemetry::capture(&span, move |text| Log::lines_of(text).for_each(|line| attempt_state.log(line)));
+        }
         let launch = Launch {
             attempt_state: attempt_state.clone(),
             state: self.state.get().expect("the state is made before anything is claimed").clone(),
@@ -157,14 +163,17 @@ impl Handlers {
         slot.begin();
         let refusal = SetOnce::new();
         let mut relay = Relay::new(&self.committer, claimed, &attempt_state, &refusal);
+        let mut log = LogRelay::new(&self.committer, claimed, &attempt_state);
         let mut outcome = tokio::select! {
             biased;
             outcome = self.run_function(claimed, launch, &policy, requests, &refusal, of_rates) => outcome,
             never = relay.run() => match never {},
+            never = log.run() => match never {},
         };
         let took = began.elapsed();
         drop(slot);
         relay.finish().await;
+        claimed.log = log.finish();
         if let (Some(outcome), Some(cause)) = (&mut outcome, refusal.into_inner()) {
             *outcome = Err(stall(cause));
         }
@@ -219,11 +228,12 @@ impl Handlers {
         let (attempt_state, span, mut held) =
             (launch.attempt_state.clone(), launch.span.clone(), claimed.held.subscribe());
         let mut running = Running::spawn(function, runtime, launch, claimed.held.clone());
+        let can_time_out = || !attempt_state.has_returned.load(Relaxed) && !self.worker.registry.debugger.is_in_use();
         let instead = tokio::select! {
             biased;
             _ = held.wait_for(|held| !held) => None,
             outcome = running.outcome() => return Some(outcome),
-            Some(overdue) = overdue(policy, &attempt_state).map(|it| (!attempt_state.has_returned.load(Relaxed)).then_some(it)) => {
+            Some(overdue) = overdue(policy, &attempt_state).map(|it| can_time_out().then_some(it)) => {
                 Some(Fault::new(overdue.retryable()))
             }
             unstorable = self.store_checkpoints(claimed, checkpoints) => unstorable,

@@ -1,13 +1,19 @@
 //! The workflows that one replay thread has in memory, and the passes that it runs on them. A *copy* is one such
 //! suspended workflow.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, PoisonError, atomic::AtomicU64},
+};
 
 use durable_core::{
     ambient,
-    journal::{Failure, Json, Timestamp, kind},
+    journal::{Failure, Json, Log, Timestamp, kind},
+    registry::Debugger,
     workflow::{Code, Identity, Journal, Pass, Replay, ReplayPair},
 };
+
+use crate::telemetry::capture;
 
 /// The address of a copy: its replay thread, and its number.
 #[derive(Clone, Copy)]
@@ -56,9 +62,18 @@ impl Done {
 #[derive(Default)]
 pub(super) struct Copies {
     replays: HashMap<u64, (Arc<str>, ReplayPair)>,
+    /// How many events have been fed to all the copies.
+    fed: Arc<AtomicU64>,
+    debugger: Arc<Debugger>,
+    /// What the workflow whose pass is under way has logged with `tracing`.
+    log: Arc<Mutex<Log>>,
 }
 
 impl Copies {
+    pub fn new(fed: Arc<AtomicU64>, debugger: Arc<Debugger>) -> Self {
+        Self { fed, debugger, ..Self::default() }
+    }
+
     /// Removes a copy, and returns it with its run's id.
     pub fn remove(&mut self, number: u64) -> Option<(Arc<str>, ReplayPair)> {
         self.replays.remove(&number)
@@ -66,17 +81,22 @@ impl Copies {
 
     pub fn run(&mut self, task: ReplayTask) -> Done {
         let ReplayTask { copy: Place { number: copy, .. }, code, identity, journal, now, budget, query, twice } = task;
-        let _span = tracing::error_span!("pass", run = &*identity.id, workflow = &*identity.workflow).entered();
-        let fresh = || Replay::new(code.clone(), identity.clone(), ambient::entropy).within(budget);
+        let span = tracing::error_span!("pass", run = &*identity.id, workflow = &*identity.workflow).entered();
+        let log = self.log.clone();
+        capture(&span, move |text| {
+            Log::lines_of(text).for_each(|line| log.lock().unwrap_or_else(PoisonError::into_inner).push(now, line));
+        });
+        let fresh =
+            || Replay::new(code.clone(), identity.clone(), ambient::entropy).within(budget).counting(self.fed.clone());
         let mut pair = self
             .replays
             .remove(&copy)
             .map_or_else(|| ReplayPair { first: fresh(), second: twice.then(fresh) }, |(_, it)| it);
-        let done = match query {
+        let mut done = match query {
             Some((name, argument)) => {
                 Done::Answer(pair.first.inspect(journal).and_then(|()| pair.first.query(&name, &argument)))
             }
-            None => pair.advance(journal, now).map_or_else(Done::Refused, |pass| {
+            None => pair.advance(journal, now, || self.debugger.is_in_use()).map_or_else(Done::Refused, |pass| {
                 let live = pair.first.is_live();
                 if live {
                     self.replays.insert(copy, (identity.id.clone(), pair));
@@ -84,6 +104,10 @@ impl Copies {
                 Done::Pass(pass, live)
             }),
         };
+        let log = std::mem::take(&mut *self.log.lock().unwrap_or_else(PoisonError::into_inner));
+        if let (Done::Pass(pass, _), 1..) = (&mut done, log.bytes()) {
+            pass.progress_update.log = log;
+        }
         match done {
             Done::Refused(cause) | Done::Answer(Err(cause))
                 if [kind::DEATHS, kind::INTERRUPTED].contains(&cause.kind()) =>

@@ -174,6 +174,7 @@ async fn with_alert(worker: &Worker, run: &Head, cause: Failure) -> Result<Compl
         step: Step::ALERT,
         name,
         input: Json::encode("document", &document)
+            .and_then(|document| document.for_row("document"))
             .or_else(|_| Json::encode("document", &Document { input: Json::default(), ..document }))?,
         policy: Policy { document: true, ..Policy::DEFAULT },
         limit_key: String::new(),

@@ -11,7 +11,7 @@ use durable_store::Store;
 use tokio::sync::Mutex;
 
 const MAX_DOCUMENTS: usize = 64;
-const MAX_BYTES: usize = 2 * Json::MAX_BYTES;
+const MAX_BYTES: usize = 2 * Json::ROW_BYTES;
 
 /// The lock is held during a read of the database, so that attempts that were claimed together read a document only once.
 #[derive(Default)]
@@ -29,7 +29,7 @@ impl Documents {
             },
         };
         kept.push_front(((run, step), document.clone()));
-        while kept.len() > MAX_DOCUMENTS || kept.iter().map(|(_, it)| it.as_str().len()).sum::<usize>() > MAX_BYTES {
+        while kept.len() > MAX_DOCUMENTS || kept.iter().skip(1).map(|(_, it)| it.bytes()).sum::<usize>() > MAX_BYTES {
             kept.pop_back();
         }
         Ok(Some(document))

@@ -12,7 +12,7 @@ use durable_core::{
     workflow::{Journal, Pass},
 };
 use durable_protocol::Role;
-use durable_store::{CommitItem, Committed, QueueSettings, SessionId};
+use durable_store::{Committed, QueueSettings, SessionId};
 use tokio::{
     task::spawn_local,
     time::{Instant, timeout},
@@ -107,8 +107,7 @@ impl Handlers {
             && was_quick(&completion)
             && run.priority >= queue_settings.priorities.last().copied().unwrap_or_default().max(Default::default());
 
-        let (mut commit_item, token, mut kept) =
-            (CommitItem::new(&claimed.message, completion, at), Token::random(), None);
+        let (mut commit_item, token, mut kept) = (claimed.commit_item(completion, at), Token::random(), None);
         if let Completion::Append(outcome) = &commit_item.completion
             && let Some(ran) = self.pass_after(claimed, run, past, outcome, at).await
         {

@@ -9,6 +9,7 @@ mod dispatch;
 mod documents;
 mod eager;
 mod eager_start;
+mod logs;
 mod pass;
 mod prefetch;
 mod progress;

@@ -99,6 +99,15 @@ impl Handlers {
                     self.commit_later(work, Some(Done::Answer(Err(cause))))
                 }
                 (Err(cause), _) => self.commit_later(work, Some(Done::Refused(cause))),
+                // A cached copy cannot go back, so the next claim replays the run on a fresh one.
+                (Ok(journal), _)
+                    if work.wanted.first > run.began && journal.entries.iter().any(|it| it.event.is_rewind()) =>
+                {
+                    let delivery = work.claimed.message.delivery.clone();
+                    let this = self.clone();
+                    let again = Completion::GiveBack { delivery, delay: Duration::ZERO };
+                    spawn_local(async move { this.committer.complete(&work.claimed, again).await }.in_current_span());
+                }
                 (Ok(journal), Some(code)) => {
                     let (identity, budget) = (run.identity(), self.budget_of(run));
                     let (copy, now, query) = (work.copy.place, work.claimed.message.at, query(&work.claimed));

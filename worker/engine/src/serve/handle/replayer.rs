@@ -6,14 +6,18 @@ use std::{
     cell::{Cell, LazyCell},
     collections::VecDeque,
     rc::Rc,
-    sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc},
+    sync::{
+        Arc, Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicU64, Ordering::Relaxed},
+        mpsc,
+    },
     time::Duration,
 };
 
 use durable_core::{
     error::Error,
     journal::Failure,
-    registry::{BadRuns, Problem},
+    registry::{BadRuns, Debugger, Problem, Registry},
     timings,
     timings::SLOW_PASS,
 };
@@ -36,11 +40,14 @@ pub struct Replayer {
     threads: Vec<Thread>,
     copies: Cell<u64>,
     bad_runs: Arc<BadRuns>,
+    debugger: Arc<Debugger>,
 }
 
 struct Thread {
     post: Sender,
     current: Arc<Mutex<Option<Current>>>,
+    /// How many events the thread has fed to workflows.
+    fed: Arc<AtomicU64>,
 }
 
 /// The pass under way on a thread.
@@ -81,8 +88,14 @@ struct Batch {
 
 impl Replayer {
     /// Each thread starts when it is first needed.
-    pub fn on_own_threads(bad_runs: Arc<BadRuns>) -> Self {
-        Self { threads: (0..MOST_THREADS).map(|_| Thread::lazy()).collect(), copies: 0.into(), bad_runs }
+    pub fn on_own_threads(registry: &Registry) -> Self {
+        let (bad_runs, debugger) = (registry.bad_runs.clone(), registry.debugger.clone());
+        Self {
+            threads: (0..MOST_THREADS).map(|_| Thread::lazy(debugger.clone())).collect(),
+            copies: 0.into(),
+            bad_runs,
+            debugger,
+        }
     }
 
     /// Runs passes on the caller's thread, since a simulation has only one.
@@ -90,7 +103,8 @@ impl Replayer {
     pub fn inline() -> Self {
         let (copies, current) = (std::cell::RefCell::new(Copies::default()), Arc::default());
         let post = Rc::new(move |request| serve(&mut copies.borrow_mut(), &Mutex::default(), request));
-        Self { threads: vec![Thread { post, current }], copies: 0.into(), bad_runs: Arc::default() }
+        let (fed, bad_runs, debugger) = Default::default();
+        Self { threads: vec![Thread { post, current, fed }], copies: 0.into(), bad_runs, debugger }
     }
 
     pub(super) fn new_copy(&self) -> LiveCopy {
@@ -99,13 +113,18 @@ impl Replayer {
         LiveCopy { place: Place { thread, number: self.copies.get() }, post: self.threads[thread].post.clone() }
     }
 
+    /// Other runs wait for a pass that a debugger may have stopped, since they need the same interpreter.
+    fn is_slow(&self, thread: &Thread) -> bool {
+        thread.has_run_for(SLOW_PASS) && !self.debugger.is_in_use()
+    }
+
     fn free_thread(&self) -> Option<usize> {
-        self.threads.iter().position(|thread| !thread.is_slow())
+        self.threads.iter().position(|thread| !self.is_slow(thread))
     }
 
     /// Whether a copy's thread is busy with a slow pass while another thread is free. Its run is then better replayed there.
     pub(super) fn is_held_up(&self, copy: Place) -> bool {
-        self.threads[copy.thread].is_slow() && self.free_thread().is_some()
+        self.is_slow(&self.threads[copy.thread]) && self.free_thread().is_some()
     }
 
     /// Whether the pass under way on a copy's thread has lasted longer than `time`.
@@ -147,18 +166,18 @@ impl Replayer {
         (batch, finished)
     }
 
-    /// Reports slow passes, and returns when one has run for `limit`. Time is counted in ticks, so that no pass is
-    /// blamed for a freeze of the whole process.
+    /// Reports slow passes, and returns when one has spent `limit` on one event. Time is counted in ticks, so that no pass
+    /// is blamed for a freeze of the whole process.
     pub(super) async fn watch(&self, limit: Duration) -> Error {
         let (tick, mut watched) =
             ((limit / 8).min(timings::WORTH_REPORTING), vec![(None, Duration::ZERO); self.threads.len()]);
         loop {
             sleep(tick).await;
             for (thread, (pass, lasted)) in self.threads.iter().zip(&mut watched) {
-                let current = lock(&thread.current).clone();
-                *lasted = if current == *pass { *lasted + tick } else { Duration::ZERO };
+                let current = lock(&thread.current).clone().map(|current| (current, thread.fed.load(Relaxed)));
+                *lasted = if current == *pass && !self.debugger.is_in_use() { *lasted + tick } else { Duration::ZERO };
                 *pass = current;
-                let Some(Current { run, began }) = pass.as_ref().filter(|_| !lasted.is_zero()) else { continue };
+                let Some((Current { run, began }, _)) = pass.as_ref().filter(|_| !lasted.is_zero()) else { continue };
                 if *lasted >= limit {
                     let limit = humantime::format_duration(limit);
                     return Error::Internal(format!(
@@ -174,13 +193,13 @@ impl Replayer {
 }
 
 impl Thread {
-    fn lazy() -> Self {
-        let current = Arc::new(Mutex::default());
-        let shown = current.clone();
+    fn lazy(debugger: Arc<Debugger>) -> Self {
+        let (current, fed) = (Arc::new(Mutex::default()), Arc::<AtomicU64>::default());
+        let (shown, counted) = (current.clone(), fed.clone());
         let sender = LazyCell::new(move || {
             let ((sender, requests), span) = (mpsc::channel(), tracing::Span::current());
             let work = move || {
-                let (_span, mut copies) = (span.entered(), Copies::default());
+                let (_span, mut copies) = (span.entered(), Copies::new(counted, debugger));
                 for request in requests {
                     serve(&mut copies, &shown, request);
                 }
@@ -189,11 +208,7 @@ impl Thread {
             thread.spawn(work).expect("a worker can start a thread");
             sender
         });
-        Self { post: Rc::new(move |request| drop(sender.send(request))), current }
-    }
-
-    fn is_slow(&self) -> bool {
-        self.has_run_for(SLOW_PASS)
+        Self { post: Rc::new(move |request| drop(sender.send(request))), current, fed }
     }
 
     fn has_run_for(&self, time: Duration) -> bool {

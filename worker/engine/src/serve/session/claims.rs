@@ -7,11 +7,11 @@ use std::{
 };
 
 use durable_core::{
-    journal::Timestamp,
-    rules::{Claim, Lane, Queue, Token},
+    journal::{LogBatch, Timestamp},
+    rules::{Claim, Completion, Lane, Queue, Token},
 };
 use durable_protocol::Role;
-use durable_store::{AttemptId, ClaimedMessage, SessionId};
+use durable_store::{AttemptId, ClaimedMessage, CommitItem, SessionId};
 use tokio::{sync::watch, time::Instant};
 
 use super::permits::Permit;
@@ -42,6 +42,8 @@ pub(crate) struct Claimed {
     pub held: watch::Sender<bool>,
     /// The permits that the message's limit has granted.
     pub permits: Vec<Permit>,
+    /// The last lines of the attempt's log, which go with its completion.
+    pub log: Vec<LogBatch>,
     /// The message's part of the memory budget, if the message is large.
     pub memory: Option<Reserved>,
     /// When the message was claimed, by this host's clock.
@@ -76,7 +78,17 @@ impl Claims {
         self.claims.borrow_mut().insert(message.claim, ClaimState { held: held.clone(), activity });
         self.held[message.queue.role() as usize].update(|count| count + 1);
         self.poisoned.update(|count| count + usize::from(poison));
-        Claimed { session, message, held, permits, memory: None, since: Instant::now(), poison, claims: self.clone() }
+        Claimed {
+            session,
+            message,
+            held,
+            permits,
+            memory: None,
+            log: Vec::new(),
+            since: Instant::now(),
+            poison,
+            claims: self.clone(),
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -124,6 +136,10 @@ impl Claims {
 }
 
 impl Claimed {
+    pub fn commit_item(&self, completion: Completion, at: Timestamp) -> CommitItem {
+        CommitItem { log: self.log.clone(), ..CommitItem::new(&self.message, completion, at) }
+    }
+
     pub fn is_held(&self) -> bool {
         *self.held.borrow()
     }

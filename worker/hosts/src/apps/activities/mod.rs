@@ -65,14 +65,20 @@ struct Attempt {
 impl Attempt {
     async fn run(self) -> Result<Json, Fault> {
         self.launch.check_wanted()?;
-        let began = Instant::now();
-        let (offer, end) =
-            self.reservation.interpreter.transport.offer(&self.name, &self.launch).ok_or_else(not_begun)?;
+        let (began, interpreter) = (Instant::now(), &self.reservation.interpreter);
+        let author = interpreter.transport.has_one_slot().then_some(&interpreter.process.author);
+        if let Some(author) = author {
+            author.set(&self.launch.attempt_state);
+        }
+        let (offer, end) = interpreter.transport.offer(&self.name, &self.launch).ok_or_else(not_begun)?;
         let outcome = tokio::select! {
             biased;
             outcome = async { self.conclude(end.await.unwrap_or(End::NotBegun), began).await } => outcome,
             never = self.enforce_end(&offer) => match never {},
         };
+        if let Some(author) = author {
+            author.finish().await;
+        }
         if self.reservation.recycle_if_large() {
             self.report(Problem::Leaks, "left its interpreter above max_memory, so that is being replaced");
         }

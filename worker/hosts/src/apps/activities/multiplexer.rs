@@ -45,6 +45,7 @@ const TICK: Duration = Duration::from_millis(50);
 /// The shortest and the longest time that an interpreter has to begin an attempt. Each miss doubles the time, so an
 /// interpreter that is merely slow still gets work.
 const TIME_TO_BEGIN: [Duration; 2] = [Duration::from_millis(200), Duration::from_secs(4)];
+const TIME_TO_BEGIN_IF_DEBUGGED: Duration = Duration::from_secs(365 * 86_400);
 /// While this many requests are being served, no more frames are read from the interpreter.
 const MAX_REQUESTS: usize = 256;
 const READ_BYTES: usize = 16 * 1024;
@@ -138,7 +139,9 @@ impl Multiplexer {
             return None;
         }
         state.last += 1;
-        let (attempt, begin_by) = (state.last, unix_millis(state.time_to_begin));
+        let time_to_begin =
+            if shared.peer.runtime.is_debugged() { TIME_TO_BEGIN_IF_DEBUGGED } else { state.time_to_begin };
+        let (attempt, begin_by) = (state.last, unix_millis(time_to_begin));
         let frame = ToActivities::Attempt {
             attempt,
             activity,
@@ -154,7 +157,7 @@ impl Multiplexer {
             checkpoint,
             format: attempt_state.format,
             begin_by,
-            holds_until: holds_until(attempt_state),
+            holds_until: shared.holds_until(attempt_state),
         };
         let open = Open {
             activity: activity.clone(),
@@ -318,8 +321,17 @@ impl Shared {
                 }
             }
             FromActivities::Log { attempt, text } => {
-                let span = attempt.and_then(|attempt| self.with(attempt, |open| open.span.clone()));
-                span.unwrap_or_else(Span::none).in_scope(|| log(&text));
+                match attempt.and_then(|it| self.with(it, |open| (open.span.clone(), open.attempt_state.clone()))) {
+                    Some((span, attempt_state)) => span.in_scope(|| log(&text, |line| attempt_state.log(line))),
+                    None => log(&text, drop),
+                }
+            }
+            FromActivities::Debugging => {
+                if let Some(debugger) = &self.peer.runtime.debugger {
+                    debugger.note_in_use();
+                }
+                self.send_leases(&mut lock(&self.state));
+                self.set_stuck(false);
             }
             FromActivities::Ask { attempt, ask, about } => {
                 let requests = self.with(attempt, |open| open.end.as_ref().map(|_| open.requests.clone())).flatten();
@@ -347,7 +359,7 @@ impl Shared {
         let mut guard = lock(&self.state);
         let state = &mut *guard;
         self.relay_lease(state);
-        if peeked != Err(Errno::EAGAIN) {
+        if peeked != Err(Errno::EAGAIN) || self.peer.runtime.is_debugged() {
             return true;
         }
         let mut has_missed = false;
@@ -420,11 +432,22 @@ impl Shared {
         }
         self.set_keepers_deadline(state);
         // No leases are queued for an interpreter that is not reading. It gets the latest once it reads again.
-        if state.output.is_empty() {
-            let attempts =
-                state.attempts.iter().map(|(&attempt, open)| (attempt, holds_until(&open.attempt_state))).collect();
-            self.send(state, &ToActivities::Lease { attempts });
+        if state.output.is_empty() && !self.peer.runtime.is_debugged() {
+            self.send_leases(state);
         }
+    }
+
+    fn send_leases(&self, state: &mut State) {
+        let attempts = state.attempts.iter().map(|(&attempt, open)| (attempt, self.holds_until(&open.attempt_state)));
+        let frame = ToActivities::Lease { attempts: attempts.collect() };
+        self.send(state, &frame);
+    }
+
+    /// Returns when an attempt's lease ends, if it has one. The time is in Unix milliseconds, which every language can
+    /// read. An interpreter that a debugger has stopped cannot hear that the lease has been renewed, so it gets none.
+    fn holds_until(&self, attempt_state: &AttemptState) -> Option<u64> {
+        let end = attempt_state.lease.end().filter(|_| !self.peer.runtime.is_debugged())?;
+        Some(unix_millis(Instant::from(end).saturating_duration_since(Instant::now())))
     }
 
     fn set_keepers_deadline(&self, state: &mut State) {
@@ -432,16 +455,6 @@ impl Shared {
         self.peer.process.set_deadline(deadline.map(Into::into));
         state.relayed = Some(Instant::now());
     }
-}
-
-/// Returns when an attempt's lease ends, if it has one. The time is in Unix milliseconds, which every language can
-/// read.
-fn holds_until(attempt_state: &AttemptState) -> Option<u64> {
-    let now = unix_millis(Duration::ZERO);
-    attempt_state
-        .lease
-        .end()
-        .map(|end| now + Instant::from(end).saturating_duration_since(Instant::now()).as_millis() as u64)
 }
 
 fn unix_millis(from_now: Duration) -> u64 {

@@ -27,11 +27,14 @@ use tokio::{
 };
 use tracing::Instrument;
 
-use self::{listener::Listener, output::Output};
+use self::{
+    listener::Listener,
+    output::{Author, Output},
+};
 use super::{
     frames::{encode, receive},
     hello::Hello,
-    spec::{Purpose, Spec},
+    spec::{Debuggers, Purpose, Spec},
 };
 use crate::keeper::{Child, Keeper};
 
@@ -45,6 +48,7 @@ const SLOW_START: Duration = Duration::from_secs(10);
 const PASSED_ON: [&str; 2] = ["DURABLE_URL", "DURABLE_TOKEN"];
 
 pub(super) struct Process {
+    pub author: Arc<Author>,
     /// The socket and the pid of the app's process, once it has connected. That process may be a wrapper's child.
     connection: OnceLock<(UnixStream, Pid)>,
     /// The interpreter's keeper, or `None` once the interpreter has ended.
@@ -93,7 +97,7 @@ impl Process {
         spawned(&this);
         let limit = humantime::format_duration(purpose.start_timeout);
         let greeting = async {
-            let mut greeting = pin!(this.greet(listener));
+            let mut greeting = pin!(this.greet(listener, purpose.debuggers.as_ref()));
             if let Ok(greeted) = timeout(SLOW_START, &mut greeting).await {
                 return greeted;
             }
@@ -115,7 +119,7 @@ impl Process {
 
     async fn spawn(spec: &Spec, role: Role, purpose: &Purpose) -> io::Result<(Arc<Self>, Listener)> {
         let (listener, (output, their_output)) = (Listener::bind()?, io::pipe()?);
-        let output = Output::new(Receiver::from_owned_fd(output.into())?);
+        let output = Output::new(Receiver::from_owned_fd(output.into())?)?;
         let mut invocation = spec.invocation.clone();
         let passed_on = PASSED_ON.into_iter().filter_map(|name| Some((name.into(), std::env::var(name).ok()?)));
         invocation.environment.splice(..0, passed_on);
@@ -130,13 +134,24 @@ impl Process {
         let supervisor_pipe = purpose.supervisor_pipe.as_deref().filter(|_| role == Role::Activity);
         let (keeper, child) = Keeper::spawn(&invocation, stdio, None, supervisor_pipe).await?;
         let (connection, cause, asked_to_exit, broke_off, greeted, closed, ended, gone) = Default::default();
-        let keeper = Some(keeper).into();
-        let this = Arc::new(Self { connection, keeper, cause, asked_to_exit, broke_off, greeted, closed, ended, gone });
+        let (keeper, author) = (Some(keeper).into(), output.author.clone());
+        let this = Arc::new(Self {
+            author,
+            connection,
+            keeper,
+            cause,
+            asked_to_exit,
+            broke_off,
+            greeted,
+            closed,
+            ended,
+            gone,
+        });
         tokio::spawn(this.clone().watch(child, output).instrument(tracing::error_span!("app", name = spec.name)));
         Ok((this, listener))
     }
 
-    async fn greet(&self, listener: Listener) -> io::Result<(UnixStream, Hello)> {
+    async fn greet(&self, listener: Listener, debuggers: Option<&Debuggers>) -> io::Result<(UnixStream, Hello)> {
         let (socket, pid) = tokio::select! {
             accepted = listener.accept(|peer| lock(&self.keeper).as_ref().is_some_and(|it| it.keeps(peer))) => accepted?,
             _ = self.ended() => return Err(ErrorKind::UnexpectedEof.into()),
@@ -144,8 +159,9 @@ impl Process {
         self.connection.set((socket.try_clone()?, pid)).expect("it is greeted once");
         let mut socket = tokio::net::UnixStream::from_std(socket)?;
         let mut hello: Hello = receive(&mut socket).await?;
-        let welcome =
-            hello.accept().map_err(|why| io::Error::new(ErrorKind::InvalidData, format!("is refused: {why}")))?;
+        let welcome = hello
+            .accept(debuggers)
+            .map_err(|why| io::Error::new(ErrorKind::InvalidData, format!("is refused: {why}")))?;
         socket.write_all(&encode(&welcome)).await?;
         self.greeted.notify_one();
         Ok((socket.into_std()?, hello))

@@ -12,6 +12,7 @@ use std::{
 
 use durable_core::{
     journal::{Failure, kind},
+    registry::Debugger,
     timings,
     timings::SLOW_PASS,
 };
@@ -37,6 +38,8 @@ pub(in crate::apps) struct Connection {
     limit: Duration,
     set_stuck: Box<dyn Fn(bool) + Send + Sync>,
     slow_exchanges: Arc<Mutex<Vec<Instant>>>,
+    /// This is `None` unless the worker allows debuggers.
+    pub debugger: Option<Arc<Debugger>>,
 }
 
 struct State {
@@ -71,13 +74,21 @@ impl Connection {
         socket: UnixStream,
         limit: Duration,
         set_stuck: Box<dyn Fn(bool) + Send + Sync>,
+        debugger: Option<Arc<Debugger>>,
     ) -> io::Result<Self> {
         socket.set_nonblocking(false)?;
         socket.set_read_timeout(Some(TICK))?;
         socket.set_write_timeout(Some(TICK))?;
         let state =
             State { socket: Some(BufReader::new(socket)), is_stuck: false, waiters: 0, unforgotten: Vec::new() };
-        Ok(Self { state: state.into(), is_free: Condvar::new(), limit, set_stuck, slow_exchanges: Arc::default() })
+        Ok(Self {
+            state: state.into(),
+            is_free: Condvar::new(),
+            limit,
+            set_stuck,
+            slow_exchanges: Arc::default(),
+            debugger,
+        })
     }
 
     /// Begins an exchange, once any other thread's exchange has ended. Returns `None` if the interpreter is stuck.
@@ -113,7 +124,7 @@ impl Transport for Connection {
     fn new(socket: UnixStream, Peer { runtime, set_stuck, .. }: Peer) -> io::Result<Self> {
         // A CLI command has one thread, so it has no use for a second interpreter while the first is stuck.
         let set_stuck = if runtime.purpose.waits_for_interpreters { Box::new(drop) } else { set_stuck };
-        let connection = Self::of(socket, runtime.purpose.hang_timeout / 2, set_stuck)?;
+        let connection = Self::of(socket, runtime.purpose.hang_timeout / 2, set_stuck, runtime.debugger.clone())?;
         Ok(Self { slow_exchanges: runtime.slow_exchanges.clone(), ..connection })
     }
 }
@@ -160,6 +171,9 @@ impl Exchange<'_> {
 
     fn count_time(&mut self) -> io::Result<()> {
         let (connection, now) = (self.connection, Instant::now());
+        if connection.debugger.as_ref().is_some_and(|debugger| debugger.is_in_use()) {
+            return Ok(());
+        }
         self.spent += (now - std::mem::replace(&mut self.counted_until, now)).min(TICK * 2);
         if let Some(since) = self.slow_since {
             let is_looping = |other: &&Instant| **other < since && now - **other > timings::LOOPING_PASS;

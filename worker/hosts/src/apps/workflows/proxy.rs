@@ -15,14 +15,15 @@ use std::{
 };
 
 use durable_core::{
-    journal::{Failure, Json, Step, check_name, kind, millis},
+    journal::{Failure, Invalid, Json, Step, check_name, kind, millis},
     limit::storable_key,
+    registry::Debugger,
     secrets::mask,
     workflow::{Call, Code, Context, Received, Reply, Result, Saga, Set},
 };
 use futures_util::{FutureExt, TryFutureExt, future::LocalBoxFuture};
 
-use super::connection::{Connection, Host};
+use super::connection::Host;
 use crate::apps::{
     frames::{ActivityCall, Ambient, Answer, Awaited, FromWorkflow, Outcome, Question, Text, ToWorkflow, garbled},
     process::log,
@@ -96,20 +97,23 @@ pub(in crate::apps) fn check_input(host: Box<dyn Host>, activity: &str, input: &
 }
 
 impl Remote {
-    /// Runs one exchange. `hear` handles each frame, and returns the reply to a frame that needs one. Returns whether
-    /// the workflow read its clock.
+    /// Runs one exchange. `hear` handles each frame, and returns the reply to a frame that needs one. What is printed
+    /// goes to the log of the run `of`. Returns whether the workflow read its clock.
     fn talk(
         &self,
         frame: &ToWorkflow<'_>,
+        of: Option<&Context>,
         mut hear: impl FnMut(FromWorkflow) -> io::Result<Option<Outcome>>,
     ) -> Result<bool> {
-        let mut exchange = self.host.connection().and_then(Connection::exchange).ok_or_else(Failure::no_interpreter)?;
+        let connection = self.host.connection().ok_or_else(Failure::no_interpreter)?;
+        let mut exchange = connection.exchange().ok_or_else(Failure::no_interpreter)?;
         let mut talk = || {
             exchange.send(frame)?;
             loop {
                 match exchange.next()? {
                     FromWorkflow::Idle { read_clock } => return Ok(read_clock),
-                    FromWorkflow::Log { text } => log(&text),
+                    FromWorkflow::Log { text } => log(&text, |line| of.map_or((), |cx| cx.log(line))),
+                    FromWorkflow::Debugging => connection.debugger.as_deref().map_or((), Debugger::note_in_use),
                     frame => hear(frame)?.map_or(Ok(()), |reply| exchange.send(&ToWorkflow::Reply(reply)))?,
                 }
             }
@@ -120,7 +124,7 @@ impl Remote {
     /// Runs an exchange in which the interpreter only returns an answer.
     fn ask(&self, question: &ToWorkflow<'_>) -> Result<Json> {
         let mut answer = Ok(Json::default());
-        self.talk(question, |frame| {
+        self.talk(question, None, |frame| {
             let FromWorkflow::Return(outcome) = frame else { return Err(garbled("a query only returns")) };
             answer = outcome.read("query's answer");
             Ok(None)
@@ -133,7 +137,7 @@ impl Drop for Remote {
     fn drop(&mut self) {
         let Some(connection) = self.host.connection() else { return };
         for copy in connection.take_unforgotten().into_iter().chain(self.is_kept.get().then_some(self.number)) {
-            if self.talk(&ToWorkflow::Forget { copy }, |frame| Ok(refusal(&frame))).is_err() {
+            if self.talk(&ToWorkflow::Forget { copy }, None, |frame| Ok(refusal(&frame))).is_err() {
                 connection.forget_later(copy);
             }
         }
@@ -191,9 +195,9 @@ impl Proxy {
     }
 
     fn tell(&mut self, frame: &ToWorkflow<'_>) {
-        let remote = self.remote.clone();
-        let talked =
-            remote.talk(frame, |frame| if self.end.is_some() { Ok(refusal(&frame)) } else { self.hear(frame) });
+        let (remote, cx) = (self.remote.clone(), self.cx.clone());
+        let talked = remote
+            .talk(frame, Some(&cx), |frame| if self.end.is_some() { Ok(refusal(&frame)) } else { self.hear(frame) });
         if talked.is_ok() {
             remote.is_kept.set(self.end.is_none() || self.answers_queries);
         }
@@ -208,7 +212,9 @@ impl Proxy {
     fn hear(&mut self, frame: FromWorkflow) -> io::Result<Option<Outcome>> {
         let cx = &self.cx;
         match frame {
-            FromWorkflow::Idle { .. } | FromWorkflow::Log { .. } => unreachable!("every exchange has these"),
+            FromWorkflow::Idle { .. } | FromWorkflow::Log { .. } | FromWorkflow::Debugging => {
+                unreachable!("every exchange has these")
+            }
             FromWorkflow::Ask { about } => return Ok(Some(self.reply(about))),
             FromWorkflow::Wait { wait: WATCH, .. } | FromWorkflow::Drop { wait: WATCH } => {
                 return Err(garbled("waits are numbered from 1"));
@@ -220,6 +226,7 @@ impl Proxy {
             FromWorkflow::Drop { wait } => self.waits.remove(wait),
             FromWorkflow::Shield => self.shields.push(cx.shield(pending()).boxed_local()),
             FromWorkflow::Unshield => drop(self.shields.pop()),
+            FromWorkflow::Saga { saga } => drop(self.sagas.insert(saga, Saga::new(cx))),
             FromWorkflow::Undo { saga, call, of } => {
                 let (name, steps) = (call.name.clone(), cx.clone());
                 let undo = async move { call_activity(&steps, call)?.outcome().await.map(drop) }.boxed_local();
@@ -247,7 +254,13 @@ impl Proxy {
                 });
                 self.answers_queries = true;
             }
-            FromWorkflow::Return(outcome) => self.end = Some(End::Return(outcome.read("workflow's result"))),
+            FromWorkflow::Return(outcome) => {
+                self.end = Some(match outcome.value().map(|text| text.value("workflow's result")) {
+                    Some(Err(invalid @ Invalid::TooLarge(_))) => End::Stall(Failure::invalid(invalid)),
+                    Some(result) => End::Return(result.map_err(Failure::invalid)),
+                    None => End::Return(outcome.read("workflow's result")),
+                })
+            }
             FromWorkflow::Continue { input } => {
                 let input = input.value("input").map_err(Failure::invalid);
                 self.end = Some(input.map_or_else(|invalid| End::Return(Err(invalid)), End::Continue));
@@ -255,7 +268,7 @@ impl Proxy {
             FromWorkflow::Bug { failure } => {
                 let bug = failure.failure().of_kind(kind::PANIC);
                 tracing::error!("the workflow has a bug: {:?}", mask(bug.message()));
-                log(&bug.stack().unwrap_or_default());
+                log(&bug.stack().unwrap_or_default(), |line| cx.log(line));
                 self.end = Some(End::Bug(bug));
             }
             FromWorkflow::NotDurable { message } => {
@@ -311,7 +324,8 @@ impl Proxy {
             Question::Recall { .. } if cx.next_step_is_new() => Outcome::default(),
             Question::Recall { name } => Outcome::of_value(record(&name, Json::default())),
             Question::Record { name, value: text } => {
-                Outcome::of_value(value(text, "recorded value").and_then(|value| record(&name, value)))
+                let recorded = cx.for_step("recorded value", text.value("recorded value")).map_err(Failure::invalid);
+                Outcome::of_value(recorded.and_then(|value| record(&name, value)))
             }
             Question::Changed { name } => {
                 Outcome::of(check_name("change's name", &name).map_err(Failure::invalid).map(|()| cx.changed(&name)))

@@ -6,7 +6,7 @@ use std::{
     os::{fd::AsFd, unix::net::UnixStream},
     panic::{AssertUnwindSafe, catch_unwind},
     sync::Arc,
-    time::Duration,
+    time::{Duration, UNIX_EPOCH},
 };
 
 use durable_core::{
@@ -30,7 +30,7 @@ use crate::apps::{
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 enum Order {
-    Begin { workflow: String, input: Text },
+    Begin { workflow: String, input: Text, now: Option<u64> },
     Mock { name: String, child: bool },
     Advance { ms: u64 },
     Signal { name: String, payload: Text, child_id: Option<String> },
@@ -82,15 +82,18 @@ pub fn serve_test_kit() -> Result<(), Error> {
 
 fn serve() -> io::Result<()> {
     let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
-    let connection = Arc::new(Connection::of(socket, Duration::MAX, Box::new(drop))?);
+    let connection = Arc::new(Connection::of(socket, Duration::MAX, Box::new(drop), None)?);
     let mut hello: Hello = exchange(&connection).next()?;
-    exchange(&connection).send(&hello.accept().map_err(io::Error::other)?)?;
-    let Order::Begin { workflow, input } = exchange(&connection).next()? else {
+    exchange(&connection).send(&hello.accept(None).map_err(io::Error::other)?)?;
+    let Order::Begin { workflow, input, now } = exchange(&connection).next()? else {
         return Err(garbled("begin comes first"));
     };
     let host = connection.clone();
     let code = proxy::code(move || Some(Box::new(host.clone())));
     let mut run = TestRun::<Json>::of_code(code.clone(), &workflow, input.value("input").map_err(garbled)?);
+    if let Some(now) = now {
+        run.starting_at(UNIX_EPOCH + Duration::from_millis(now));
+    }
     for name in hello.workflows {
         run.add_real_child(name.leak(), code.clone());
     }

@@ -3,7 +3,7 @@
 
 use super::{
     EMPTY, Index,
-    IndexKind::{Lookup, Primary},
+    IndexKind::{Lookup, Primary, Unique},
     Kind::{Bytes, Int, Key, Name, Serial, Text},
     OPTIONAL, REQUIRED, Table, ZERO,
 };
@@ -169,5 +169,44 @@ pub(crate) const TRIMS: Table = Table {
         ("done_seq", Int, REQUIRED),
     ],
     indexes: &[TRIM_BY_RUN],
+    churns: false,
+};
+
+pub(crate) const LOG_BY_POSITION: Index =
+    Index::new("durable_logs", "durable_logs_key", Primary, &["run_key", "last_byte"]);
+
+/// The lines that one commit added to a run's log, for one attempt.
+pub(crate) const LOGS: Table = Table {
+    name: "durable_logs",
+    columns: &[
+        ("run_key", Key, REQUIRED),
+        ("last_byte", Int, REQUIRED),
+        ("id", Int, REQUIRED),
+        ("step", Int, REQUIRED),
+        ("attempt", Int, REQUIRED),
+        ("body", Text, REQUIRED),
+    ],
+    indexes: &[LOG_BY_POSITION, Index::new("durable_logs", "durable_logs_once", Unique, &["id", "run_key"])],
+    churns: false,
+};
+
+pub(crate) const DELTA_BY_PART: Index =
+    Index::new("durable_deltas", "durable_deltas_key", Primary, &["run_key", "seq", "part"]);
+
+/// A megabyte of a large event, as a compressed delta against the event `base_seq`, or whole if that is 0.
+pub(crate) const DELTAS: Table = Table {
+    name: "durable_deltas",
+    columns: &[
+        ("run_key", Key, REQUIRED),
+        ("seq", Int, REQUIRED),
+        ("part", Int, REQUIRED),
+        ("id", Int, REQUIRED),
+        ("base_seq", Int, REQUIRED),
+        ("depth", Int, REQUIRED),
+        ("chain_bytes", Int, REQUIRED),
+        ("sketch", Name, REQUIRED),
+        ("data", Bytes, REQUIRED),
+    ],
+    indexes: &[DELTA_BY_PART],
     churns: false,
 };

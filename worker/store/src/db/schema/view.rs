@@ -22,6 +22,7 @@ pub(in crate::db) fn run_status(dialect: &dyn Dialect) -> String {
          r.created_at AS created_at, r.updated_at AS updated_at \
          FROM durable_runs r LEFT JOIN durable_feeds f ON f.run_key = r.run_key \
          LEFT JOIN durable_events e ON e.run_key = r.run_key AND e.seq = r.last_seq AND r.status = 'completed' \
+         AND r.hint_chars >= 0 \
          WHERE NOT EXISTS (SELECT 1 FROM durable_inbox t WHERE t.state = 0 AND {REPLACES_A_RUN} AND t.run_id = r.id)"
     );
     dialect.create_view("durable_run_status", &select)

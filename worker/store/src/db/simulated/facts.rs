@@ -76,7 +76,7 @@ const TRIGGERS: [(&str, &str, Read); 12] = [
         Ok(Fact::Created { run: run(row)?, id: row.get(1)?, parent: parent.zip(Some(Step(row.get(3)?))) })
     }),
     ("INSERT ON durable_events", "NEW.run_key, NEW.seq, NEW.recorded_at, NEW.type, NEW.body", |row| {
-        let event = Event::decode(&row.get::<String>(3)?, &row.get::<String>(4)?).unwrap();
+        let event = Event::decode_briefly(&row.get::<String>(3)?, &row.get::<String>(4)?).unwrap();
         Ok(Fact::Appended { run: run(row)?, entry: Entry { seq: Seq(row.get(1)?), at: Timestamp(row.get(2)?), event } })
     }),
     (
