@@ -44,7 +44,6 @@ fn failures_reach_the_workflow_by_kind(world: &World) {
         ("fatal", json!({"does": "fatal"}), json!("error"), 1),
         ("typed", json!({"does": "decline"}), json!(51), 1),
         ("panic", json!({"does": "panic_once"}), json!("panic"), 2),
-        ("oversized", json!({"does": "return_too_much"}), json!("payload"), 1),
         ("null", json!({"does": "return_null"}), Value::Null, 1),
         ("slow", json!({"holds": true, "timeout_ms": 50, "attempts": 2}), json!("timeout"), 2),
         ("deadline", json!({"fails": 9, "backoff_ms": HOUR_MS, "deadline_ms": 2000}), json!("timeout"), 1),
@@ -56,7 +55,7 @@ fn failures_reach_the_workflow_by_kind(world: &World) {
             "{label}"
         );
     }
-    world.all_complete(8);
+    world.all_complete(7);
 }
 
 fn error_names_its_own_delay(world: &World) {

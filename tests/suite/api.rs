@@ -80,7 +80,7 @@ fn errors_are_problems_with_the_right_status(world: &World) {
     for path in ["", "/result", "/result?wait=1m"] {
         api.get(&format!("/api/runs/nobody{path}")).problem(404, "unknown_run");
     }
-    for size in [4 << 20, (4 << 20) + 17_000] {
+    for size in [32 << 20, (32 << 20) + 17_000] {
         api.post("/api/runs", start("large", json!("x".repeat(size)))).problem(413, "too_large");
     }
     api.post("/api/runs", start(&"x".repeat(201), json!(1))).problem(413, "too_large");

@@ -50,11 +50,10 @@ pub fn mark(world: &World, what: &str, label: &str, nth: usize) -> i32 {
 
 fn an_attempt_has_checkpoints_streams_blobs_and_a_bound_on_its_result(world: &World, language: Language) {
     let mut worker = worker(world, language, &[]);
-    world.start(
-        "run",
-        json!({"seq": [act("a", "later"), act("b", "stream"), act("c", "blob"), {"try": act("d", "huge")}]}),
-    );
-    assert_eq!(world.result("run"), json!([{"page": 3}, "b", 5_000_000, "payload"]));
+    world.start("run", json!({"seq": [act("a", "later"), act("b", "stream"), act("c", "blob")]}));
+    assert_eq!(world.result("run"), json!([{"page": 3}, "b", 5_000_000]));
+    world.start("huge", json!({"try": act("d", "huge")}));
+    assert_eq!(world.reaches("huge", "stalled")["error"]["kind"], "payload");
     let stream = world.durable(&["stream", "run"]).ok();
     assert!(["\"one\"", r#"{"two":2}"#, r#""value":50"#].iter().all(|it| stream.contains(it)), "{stream}");
     assert_eq!(marks(world, "start", "d").len(), 1);
@@ -186,7 +185,7 @@ fn an_app_that_cannot_be_used_is_refused_with_the_cause(world: &World) {
         ("no-such-program".into(), "cannot run no-such-program"),
         ("true".into(), "have it call the SDK's main"),
         ("sleep 600".into(), "had not started after"),
-        ("python3 say.py '' rubbish".into(), "over the limit of 32 MiB"),
+        ("python3 say.py '' rubbish".into(), "over the limit of 256 MiB"),
         (saying("{}"), "sent a frame that cannot be used"),
         (saying(r#"{"versions":[7,9]}"#), "speaks versions 7 to 9"),
         (hello(r#""workflows":["sample.chain"]"#), "registered twice"),

@@ -14,11 +14,11 @@ on!(sqlite:
 
 fn bad_requests_start_nothing(world: &World) {
     world.setup();
-    world.write("large.json", format!("\"{}\"", "x".repeat(4 << 20)));
+    world.write("large.json", format!("\"{}\"", "x".repeat(32 << 20)));
     let (long, deep) = ("x".repeat(201), "[".repeat(101) + &"]".repeat(101));
     for (args, code, words) in [
         (&["start", "x", "{oops"][..], 2, "the input is not JSON: key must be a string at line 1 column 2"),
-        (&["start", "x", "@large.json"], 2, "over the limit of 4 MiB"),
+        (&["start", "x", "@large.json"], 2, "over the limit of 32 MiB"),
         (&["start", "x", "@missing.json"], 2, "cannot read the input in missing.json"),
         (&["start", "x", &deep], 2, "limit of 100 deep"),
         (&["start", "x", "--id", &long], 2, "201 bytes, over the limit of 200"),

@@ -98,7 +98,7 @@ fn a_blob_over_the_limit_is_refused_and_leaves_nothing(world: &World) {
     world.has(0, "durable_blobs");
     assert_eq!(rows(world), [0, 0]);
     assert!(
-        api.post("/api/runs", json!({"workflow": "w", "input": "x".repeat(4_200_000)}))
+        api.post("/api/runs", json!({"workflow": "w", "input": "x".repeat(33_600_000)}))
             .problem(413, "too_large")
             .contains("as a blob")
     );

@@ -135,7 +135,7 @@ fn output_is_read_within_bounds(world: &World) {
         activities.leaves.run = "sleep 600 & echo $! >> pids; echo done"
     "#;
     let _worker = with_file(world, file, &[]);
-    job(world, "endless").fails(1, "output is over the limit of 4 MiB");
+    job(world, "endless").fails(1, "output is over the limit of 32 MiB");
     let noisy = job(world, "noisy");
     assert!(noisy.stderr.ends_with("xxthe end\n") && noisy.stderr.len() < 5000, "{noisy:?}");
     world.write("large", json!("y".repeat(1 << 20)).to_string());

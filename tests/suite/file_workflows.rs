@@ -168,7 +168,7 @@ fn each_refuses_what_it_cannot_go_over(world: &World) {
 
 fn a_result_too_large_to_pass_on_is_still_undone(world: &World) {
     let file = r#"
-        activities.large.run = "head -c 4150000 /dev/zero | tr '\\0' x"
+        activities.large.run = "head -c 33510000 /dev/zero | tr '\\0' x"
         workflows.w.steps = [{ activity = "large", undo = "a" }, { activity = "b" }]
     "#;
     let _worker = serve(world, &["a", "b"], file);

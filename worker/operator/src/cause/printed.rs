@@ -42,6 +42,9 @@ pub(super) fn read(stderr: &str) -> ParsedError<'_> {
 fn bare(line: &str) -> &str {
     let line = line.trim_start().strip_prefix("| ").unwrap_or(line);
     let line = line.split_once("Uncaught ").map(|(_, rest)| rest).or(line.strip_prefix("Next ")).unwrap_or(line);
+    // Node puts brackets round an error that has no stack.
+    let bracketed = line.strip_prefix('[').and_then(|rest| rest.trim_end_matches(" {").strip_suffix(']'));
+    let line = bracketed.filter(|inside| inside.contains("Error: ")).unwrap_or(line);
     &line[line.find("curl: (").unwrap_or(0)..]
 }
 
