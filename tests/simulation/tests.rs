@@ -127,9 +127,8 @@ fn runs_go_back_to_their_steps_amid_children_timers_signals_and_sagas() {
         let shapes = &[Shape::Seq, Shape::All, Shape::Child, Shape::Timeout, Shape::Wait, Shape::Saga, Shape::Race];
         it.focus = Some((shapes, &[plan::Kind::Plain, plan::Kind::Plain, plan::Kind::AtMostOnce]));
     };
-    let seeds = std::env::var("DURABLE_SIMULATE_REWINDS").map_or(6, |count| count.parse().unwrap());
-    let rewinds = (0..seeds).map(|seed| check(seed, acts).unwrap_or_else(|report| panic!("{report}")).rewinds);
-    assert!(rewinds.sum::<u64>() > 5 * seeds);
+    let rewinds = (0..6).map(|seed| check(seed, acts).unwrap_or_else(|report| panic!("{report}")).rewinds);
+    assert!(rewinds.sum::<u64>() > 30);
 }
 
 /// Seeds that have found a bug. Each test narrows its scenario to what matters, so that it is likely to meet the same

@@ -7,7 +7,7 @@ use crate::{HOUR_MS, call, dashboard::ui, hold, served};
 
 on!(all:
     a_completed_run_goes_back_and_repeats_only_the_later_steps, a_live_run_goes_back_under_a_worker_that_has_it_in_memory,
-    children_that_are_replaced_give_up_their_ids,
+    children_that_are_replaced_give_up_their_ids, a_reader_ends_with_what_the_run_would_have_streamed,
 );
 on!(dialects: a_cancelled_run_goes_back_and_can_be_cancelled_again, a_run_goes_back_to_before_it_continued_as_new);
 on!(sqlite:
@@ -108,6 +108,33 @@ fn a_run_goes_back_to_before_it_continued_as_new(world: &World) {
     world.durable(&["retry", "run", "--from-step=1"]).fails(1, "trimmed");
 }
 
+fn a_reader_ends_with_what_the_run_would_have_streamed(world: &World) {
+    let _worker = world.worker(&[]);
+    let shown = || {
+        world.result("run");
+        let mut shown = Vec::<Value>::new();
+        for event in world.durable(&["stream", "run"]).ok().lines().map(|line| line.parse::<Value>().unwrap()) {
+            match event["event"].as_str().unwrap() {
+                "restart" => shown.retain(|item| item["step"] != event["step"]),
+                "item" => shown.push(event),
+                _ => {}
+            }
+        }
+        Vec::from_iter(shown.iter().map(|item| item["value"].as_str().unwrap())).join(" ")
+    };
+    world.durable(&["start", "talk", r#"{"turns": 4, "streams": true, "continues_every": 2}"#, "--id=run"]).ok();
+    let whole = "ask0 step0 after0 ask1 step1 after1 ask2 step2 after2 ask3 step3 after3";
+    assert_eq!(shown(), whole);
+    for step in [4, 3, 2] {
+        go_back(world, step, &[]);
+        assert_eq!(shown(), whole, "from step {step}");
+    }
+    go_back(world, 1, &["--result", r#""mended""#]);
+    assert_eq!(shown(), whole.replace("step0 after0", "mended"));
+    go_back(world, 1, &[]);
+    assert_eq!(shown(), whole);
+}
+
 fn a_step_is_given_its_result_by_hand(world: &World) {
     let (_worker, (_ui, api)) = (world.worker(&[]), served(world, &[]));
     world.start("run", json!({"seq": [call("one"), {"call": {"label": "two", "does": "fatal"}}, call("three")]}));
@@ -155,6 +182,9 @@ fn it_is_refused_where_an_undo_would_make_it_wrong(world: &World) {
     world.durable(&["retry", "run", "--from-step=3"]).fails(1, undone);
     world.durable(&["retry", "run", "--from-step=3", "--result=1"]).fails(1, undone);
     world.durable(&["retry", "run", "--from-step=2", "--result=1"]).fails(1, undone);
+    for undoing in ["--from-step=4", "--from-step=5", "--from-step=6"] {
+        world.durable(&["retry", "run", undoing]).fails(1, "would be done twice");
+    }
     world.open("ship");
     go_back(world, 2, &[]);
     world.result("run");

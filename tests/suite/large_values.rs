@@ -35,7 +35,7 @@ fn a_history_that_goes_to_every_step_is_stored_once(world: &World) {
     assert!(turns.iter().enumerate().all(|(turn, it)| it.as_str().unwrap().starts_with(&format!("after {turn} "))));
     // Each turn is in its own result, in the run's result, in a delta, and in the first few inputs, which are small.
     assert!(stored_bytes(world) < 4 * history.to_string().len() as i64, "{}", stored_bytes(world));
-    assert!(world.durable(&["show", "run"]).ok().contains("scheduled reply: (115 KiB) [[\"after 0 "));
+    assert!(world.durable(&["show", "run"]).ok().contains("scheduled reply: (116 KiB) [[\"after 0 "));
     world.all_complete(1);
     world.durable(&["prune", "--older-than=0s"]).ok();
     assert_eq!(world.count("durable_deltas"), 0);

@@ -15,6 +15,9 @@ pub(crate) const ITEMS: u64 = 3;
 pub(super) struct Around {
     /// The number of each stream's last event.
     ends: BTreeMap<RunKey, i64>,
+    /// The items that a reader of each stream has, with their steps, and those that it has been told to discard.
+    shown: BTreeMap<RunKey, Vec<(Step, String)>>,
+    discarded: BTreeMap<RunKey, BTreeSet<(Step, String)>>,
     /// The steps that have streamed.
     steps: BTreeSet<(RunKey, Step)>,
     /// How many items each effect has streamed.
@@ -48,6 +51,7 @@ impl Records {
         step: Step,
         restarts: bool,
         items: &str,
+        goes_back: bool,
     ) -> Result<(), String> {
         let (name, around) = (&self.runs[&run].name, &mut self.around);
         let before = around.ends.insert(run, last).unwrap_or(0);
@@ -55,7 +59,14 @@ impl Records {
         ensure(before + added == last, || {
             format!("{name}: its stream goes from {before} to {last} with {added} events")
         })?;
-        for (place, item) in items.lines().enumerate().filter(|_| step != Step::RUN) {
+        let shown = around.shown.entry(run).or_default();
+        let discarded = around.discarded.entry(run).or_default();
+        discarded.extend(shown.extract_if(.., |(by, _)| restarts && *by == step));
+        for item in items.lines().map(|item| (step, item.to_string())) {
+            ensure(!goes_back || discarded.contains(&item), || format!("{name}: {item:?} is sent again wrongly"))?;
+            shown.push(item);
+        }
+        for (place, item) in items.lines().enumerate().filter(|_| step != Step::RUN && !goes_back) {
             let (effect, number): (u64, u64) = serde_json::from_str(item).unwrap();
             let count = around.items.entry(effect).or_default();
             ensure(number == *count, || format!("{name}: step {step} has its item {number} after {count} items"))?;
@@ -102,8 +113,8 @@ impl Around {
         Ok(())
     }
 
-    pub fn has_streamed(&self, run: RunKey, step: Step) -> bool {
-        self.steps.contains(&(run, step))
+    pub fn shows_items_of(&self, run: RunKey, step: Step) -> bool {
+        self.shown.get(&run).is_some_and(|shown| shown.iter().any(|(by, _)| *by == step))
     }
 
     pub fn owe_start(&mut self, id: &str) {

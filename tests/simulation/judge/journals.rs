@@ -95,7 +95,7 @@ impl Records {
                 self.check_against_kept(*run, &entry.event, kept_saga(&entry.event)).map_err(named)?;
                 self.append(*run, entry);
                 if let Event::ExecutionRewound { to, by_hand, result, .. } = &entry.event {
-                    self.go_back(*run, *to, by_hand.then_some(result), all)?;
+                    self.go_back(*run, *to, by_hand.then_some(result))?;
                 }
                 let opened = entry.event.opens().and_then(|step| self.runs[run].steps.get(&step));
                 if let Some(edit @ EDITS..) = opened.map(|activity| activity.job.label) {
@@ -142,7 +142,8 @@ impl Records {
             }
             &Fact::Streamed { run, last, step, restarts, ref items } => {
                 info!("{}: {by} streams {items:?} for step {step}", self.runs[&run].name);
-                self.streamed(run, last, step, restarts, items)?;
+                let goes_back = |it: &Fact| matches!(it, Fact::Appended { entry, .. } if entry.event.is_rewind());
+                self.streamed(run, last, step, restarts, items, all.iter().any(goes_back))?;
             }
             Fact::Posted(kind, name) => {
                 info!("{by} adds the queue setting: {kind} {name}");

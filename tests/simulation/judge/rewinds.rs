@@ -4,7 +4,6 @@
 use std::collections::BTreeSet;
 
 use durable_core::journal::{Event, Json, RunKey, Step};
-use durable_store::simulated::Fact;
 
 use super::{Judge, Records, ensure};
 use crate::{
@@ -50,7 +49,7 @@ impl Records {
     }
 
     /// Gives the run a new family, to which the steps that are kept move.
-    pub(super) fn go_back(&mut self, key: RunKey, to: Step, result: Option<&Json>, all: &[Fact]) -> Result<(), String> {
+    pub(super) fn go_back(&mut self, key: RunKey, to: Step, result: Option<&Json>) -> Result<(), String> {
         self.totals.rewinds += 1;
         let (new, run) = (self.new_family(), self.runs.get_mut(&key).unwrap());
         let (old, current, name) = (run.made[&to].family, run.family, run.name.clone());
@@ -60,12 +59,9 @@ impl Records {
         for (&step, made) in &mut run.made {
             if made.origin >= to {
                 run.given.retain(|number| !made.gave.contains(number));
-                let discards =
-                    |fact: &Fact| matches!(*fact, Fact::Streamed { step: of, restarts: true, .. } if of == step);
-                ensure(
-                    made.family != current || !self.around.has_streamed(key, step) || all.iter().any(discards),
-                    || format!("{name}: readers are not told to discard what step {step} streamed"),
-                )?;
+                ensure(made.family != current || !self.around.shows_items_of(key, step), || {
+                    format!("{name}: readers are not told to discard what step {step} streamed")
+                })?;
             }
             if made.origin < from && made.family == old {
                 made.family = new;

@@ -181,6 +181,9 @@ pub struct ScheduledActivity {
     /// The build that made the step. A replay compares the step's input only if this is set.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub build: Option<Arc<str>>,
+    /// If the step is an undo, the first step that its saga undoes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub undoes_from: Option<Step>,
     /// The digest of the whole input. In an event that has been read, it is set only if the input has been cut short.
     #[serde(skip)]
     pub digest: Option<Box<Digest>>,

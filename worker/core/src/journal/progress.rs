@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Invalid, Json, Log, check_id};
+use super::{Invalid, Json, Log, Step, check_id};
 
 const MAX_ITEM_BYTES: usize = 64 * 1024;
 const MAX_PROGRESS_BYTES: usize = 8 * 1024;
@@ -19,6 +19,8 @@ pub struct ProgressUpdate {
     /// The items to add to the run's stream, each as JSON on one line.
     items: Vec<String>,
     item_bytes: usize,
+    /// For each of a workflow's items, the step that the workflow had yet to make. Going back to it withdraws the item.
+    pub before: Vec<Step>,
     pub progress: Option<String>,
     pub labels: Labels,
     /// What a workflow has printed. An attempt's log is committed apart from its updates.

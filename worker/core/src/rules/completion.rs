@@ -154,7 +154,7 @@ impl Changes {
                 self.writes.notes.push((message, MessageUpdate::Progress(checkpoint)));
             }
             Completion::ProgressUpdate(author, progress_update) => {
-                self.writes.progress_updates.push((run, Some(author), progress_update))
+                self.writes.progress_updates.push((run, author, progress_update))
             }
             Completion::Log(batch) => self.writes.logs.push((run, batch)),
             Completion::FirstOutcome { digest } => {
@@ -182,7 +182,7 @@ impl Changes {
         if head.debouncing.wait.take().is_some() {
             head.debouncing.follows = None;
         }
-        let was_live = !head.status.has_ended();
+        let (was_live, began) = (!head.status.has_ended(), head.began);
         if was_live {
             let through = if pass.unread.waiting.is_empty() { Seq::default() } else { read };
             head.unread = Unread { through, labelled: head.unread.labelled, ..pass.unread };
@@ -191,7 +191,8 @@ impl Changes {
             self.writes.logs.push((run, batch));
         }
         if !pass.progress_update.is_empty() {
-            self.writes.progress_updates.push((run, None, pass.progress_update));
+            let workflow = ProgressOrigin { step: Step::RUN, attempt: 0, writer: began.0, number: 0 };
+            self.writes.progress_updates.push((run, workflow, pass.progress_update));
         }
         let mut again = !newer.is_empty();
         for mut decision in pass.decisions {

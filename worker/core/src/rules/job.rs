@@ -19,6 +19,7 @@ pub(super) fn first_pass(activity: &str, input: Json, policy: Policy) -> Pass {
         limit_key: String::new(),
         succeeds: None,
         build: None,
+        undoes_from: None,
         digest: None,
     };
     pass(Event::ActivityScheduled(scheduled), Seq::FIRST)

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::Head;
 use crate::{
     error::Error,
-    journal::{Entry, Event, Origins, Rewinds, STRICT_FORMAT, Seq, Step},
+    journal::{Entry, Event, Origins, Rewinds, STRICT_FORMAT, ScheduledActivity, Seq, Step},
 };
 
 /// What going back to a step does.
@@ -143,7 +143,17 @@ fn may_not_run_again(made: &Entry, ended: Option<&Entry>) -> bool {
 /// Refuses to go on as if a step stood that has been undone, and to forget an undo that is owed.
 fn check_undos(run: &Head, after: &[Entry], to: Step, by_hand: bool) -> Result<(), String> {
     let first_replaced = if by_hand { to.next() } else { to };
+    let is_done = |undo: Step| {
+        let completes = |it: &Event| matches!(*it, Event::ActivityCompleted { step, .. } if step == undo);
+        after.iter().any(|entry| completes(&entry.event))
+    };
     for entry in after {
+        if let Event::ActivityScheduled(ScheduledActivity { step, undoes_from: Some(from), succeeds, .. }) = entry.event
+            && (from < first_replaced && first_replaced <= succeeds.unwrap_or(step))
+            && is_done(step)
+        {
+            return Err(format!("the undo at step {step} would be done twice, so choose a later step, or step {from}"));
+        }
         if let Event::TimerScheduled { step, undoes_from: Some(from), .. } = entry.event
             && from < first_replaced
             && to < step

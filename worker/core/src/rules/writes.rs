@@ -34,7 +34,7 @@ pub struct Writes {
     pub uncounted: BTreeMap<RunKey, Uncounted>,
     /// The labels of runs that have begun.
     pub labels: BTreeMap<(RunKey, String), String>,
-    pub progress_updates: Vec<(RunKey, Option<ProgressOrigin>, ProgressUpdate)>,
+    pub progress_updates: Vec<(RunKey, ProgressOrigin, ProgressUpdate)>,
     pub logs: Vec<(RunKey, LogBatch)>,
     /// How many runs have begun.
     pub started: i64,
@@ -68,13 +68,13 @@ pub enum MessageUpdate {
     FirstOutcome(i64),
 }
 
-/// The attempt that has made a progress update.
+/// The attempt that has made a progress update, or the workflow if the step is [`Step::RUN`].
 #[derive(Clone, Copy, Debug)]
 pub struct ProgressOrigin {
     /// The step's number as the workflow knows it, which a retry does not change.
     pub step: Step,
     pub attempt: u32,
-    /// A random number that is drawn each time an attempt begins.
+    /// A random number that is drawn each time an attempt begins. For a workflow, the event at which it last began.
     pub writer: i64,
     /// How many times the attempt has added to the stream before. With the other fields, this identifies an update that
     /// is sent twice.

@@ -125,7 +125,8 @@ fn a_stub_is_written_as_it_was() {
         &format!(r#"{{"step":1,"name":"work","input":{input},"policy":{{}},"build":"test"}}"#),
     );
     let body = event.unwrap().encode_to_store(3).body;
-    assert_eq!(body.split_once("\u{1e}").unwrap().1, "DIGEST");
+    let after_fields = body.split_once("\u{1e}").unwrap().1;
+    assert_eq!(after_fields, "20088 ee7e0b8a678d097e74e05f7a32066da99a250c5f2ab185fec6d07e83027c934c");
 }
 
 #[test]

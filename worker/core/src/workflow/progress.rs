@@ -33,7 +33,11 @@ impl Context {
     pub fn stream(&self, item: &(impl Serialize + ?Sized)) -> Result<()> {
         Json::check_untyped("stream's item", item, self.format()).map_err(Failure::invalid)?;
         let item = ProgressUpdate::item(item).map_err(Failure::invalid)?;
-        self.report(item.len(), |progress_update| progress_update.push(item));
+        let next = self.state.borrow().next_free_step();
+        self.report(item.len(), |progress_update| {
+            progress_update.push(item);
+            progress_update.before.push(next);
+        });
         Ok(())
     }
 

@@ -73,6 +73,6 @@ impl Context {
     #[doc(hidden)]
     pub fn next_step_is_new(&self) -> bool {
         let state = self.state.borrow();
-        !state.replaying && !state.history.steps.contains_key(&state.history.free_from(state.next_step))
+        !state.replaying && !state.history.steps.contains_key(&state.next_free_step())
     }
 }

@@ -370,7 +370,7 @@ impl Replay {
                     buffered.chain(shielded).chain(unfed).chain(state.unanswered.values().copied()).collect();
                 unreceived.sort_unstable();
                 let changes = state.history.changes.union(&state.history.earlier_changes).cloned().collect();
-                let first_step = state.history.free_from(state.next_step);
+                let first_step = state.next_free_step();
                 Event::ExecutionContinued { input, first_step, unreceived, changes }
             }
         };

@@ -129,6 +129,7 @@ impl Saga {
                 undos.extract_if(.., needless).for_each(|undo| cx.discharge_undo(&undo.name, undo.step));
             }
             for undo in undos.into_iter().rev() {
+                cx.begin_undo(undoes_from);
                 undo.call.await.map_err(|failure| failure.while_undoing(&cause))?;
                 cx.discharge_undo(&undo.name, undo.step);
             }

@@ -180,9 +180,13 @@ impl State {
         }
     }
 
+    pub fn next_free_step(&self) -> Step {
+        self.history.free_from(self.next_step)
+    }
+
     /// Numbers a step, and matches it against the journal.
     pub fn make_step(&mut self, shape: &StepKind) -> (Step, Made) {
-        let step = self.history.free_from(self.next_step);
+        let step = self.next_free_step();
         self.next_step = step.next();
         if let StepKind::Activity(name) | StepKind::Child(name) = shape {
             self.failed_steps.names.insert(step, name.clone());
@@ -204,7 +208,7 @@ impl State {
     /// Returns the event at which the run went back, once the workflow has made all the steps that were kept. From there
     /// on it is not replaying, although earlier passes have consumed the events.
     pub fn passed_rewind(&self) -> Option<Seq> {
-        self.rewind.filter(|(_, from)| self.history.free_from(self.next_step) >= *from).map(|(seq, _)| seq)
+        self.rewind.filter(|(_, from)| self.next_free_step() >= *from).map(|(seq, _)| seq)
     }
 
     /// Like `make_step`, but also checks the step's input against the journal.

@@ -78,6 +78,7 @@ impl Context {
                 limit_key,
                 succeeds: None,
                 build: state.build.clone(),
+                undoes_from: state.undos.latest.filter(|(undo, _)| *undo == step).map(|(_, from)| from),
                 digest: None,
             })
         })

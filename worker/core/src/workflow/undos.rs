@@ -14,6 +14,8 @@ pub(super) struct Undos {
     /// How many of those undos are for each step.
     covered: BTreeMap<Step, usize>,
     pub on_failure: Option<String>,
+    /// The latest step that is an undo, and the first step that its saga undoes.
+    pub latest: Option<(Step, Step)>,
     /// How many activities and children the workflow has asked for.
     pub effects: usize,
     /// The activities that ended before any attempt began, according to the events fed so far.
@@ -64,8 +66,14 @@ impl Context {
 
     /// The number that the workflow's next step will have.
     pub(super) fn next_step(&self) -> Step {
-        let state = self.state.borrow();
-        state.history.free_from(state.next_step)
+        self.state.borrow().next_free_step()
+    }
+
+    /// Marks the next step as one of the undos of what was done from the step `from` on.
+    #[doc(hidden)]
+    pub fn begin_undo(&self, from: Option<Step>) {
+        let state = &mut *self.state.borrow_mut();
+        state.undos.latest = from.filter(|_| state.is_strict()).map(|from| (state.next_free_step(), from));
     }
 
     /// Whether an attempt of a step may have begun. Call this after [`settled`](Self::settled), since only then is the

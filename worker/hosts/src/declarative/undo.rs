@@ -68,8 +68,9 @@ impl Undos {
     pub async fn run(self, caller: &Caller, known: &Known, cause: &Failure) -> Result<()> {
         let Self { cx, mut owed, on_failure, cut_short } = self;
         cx.begin_to_compensate();
+        let from = owed.iter().flat_map(|undo| &undo.of).map(|(_, step)| *step).min();
         if cx.has_safe_undos() && !owed.is_empty() {
-            cx.settled_for_undos(owed.iter().flat_map(|undo| &undo.of).map(|(_, step)| *step).min()).await?;
+            cx.settled_for_undos(from).await?;
             let needless = |undo: &mut Undo| !undo.of.iter().any(|(_, step)| cx.may_have_attempted(*step));
             owed.extract_if(.., needless).for_each(|undo| cx.discharge_undo(&undo.activity, undo.last_step()));
         } else if cut_short && !owed.is_empty() {
@@ -98,6 +99,7 @@ impl Undos {
             let own = Document { item, result: result.as_ref(), key: key.as_ref(), ..base };
             // If the result makes the document too large, an undo without the result is better than no undo.
             let own = if encode(&own).is_ok() { own } else { Document { result: None, ..own } };
+            cx.begin_undo(from);
             caller.call(&undo.activity, Policy { stall_on_failure: true, ..Policy::DEFAULT }, shared, own).await?;
             cx.discharge_undo(&undo.activity, undo.last_step());
         }

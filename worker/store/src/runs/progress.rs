@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use durable_core::{
-    journal::{ProgressUpdate, RunKey, Step},
+    journal::{ProgressUpdate, RunKey, Seq, Step},
     rules::ProgressOrigin,
 };
 
@@ -37,9 +37,6 @@ const PIECE: Columns = &[
     ("body", Text),
 ];
 
-/// The author of a workflow's own stream items. A pass is committed only once, so its items need no unique writer.
-const WORKFLOW: ProgressOrigin = ProgressOrigin { step: Step::RUN, attempt: 0, writer: 0, number: 0 };
-
 #[derive(Default)]
 struct Feed {
     is_stored: bool,
@@ -53,7 +50,7 @@ struct Feed {
 /// For each run, step and number of a progress update, the writers (attempts) whose items are stored under it.
 type Writers = BTreeMap<(RunKey, Step, i64), BTreeSet<i64>>;
 
-pub(super) async fn write(tx: &mut Tx<'_>, all: Vec<(RunKey, Option<ProgressOrigin>, ProgressUpdate)>) -> Result<()> {
+pub(super) async fn write(tx: &mut Tx<'_>, all: Vec<(RunKey, ProgressOrigin, ProgressUpdate)>) -> Result<()> {
     let labels =
         all.iter().flat_map(|(run, _, it)| it.labels.iter().map(|(name, value)| ((*run, name.clone()), value.clone())));
     labels::replace(tx, labels.collect()).await?;
@@ -61,19 +58,23 @@ pub(super) async fn write(tx: &mut Tx<'_>, all: Vec<(RunKey, Option<ProgressOrig
     if all.is_empty() {
         return Ok(());
     }
-    let ((mut feeds, mut writers), mut pieces) = (look(tx, &all).await?, Vec::new());
+    // A pass is committed only once, so only an attempt's items can be here already.
+    let attempts = Vec::from_iter(all.iter().filter(|(_, by, _)| by.step != Step::RUN).map(|(run, by, _)| (*run, *by)));
+    let runs = Vec::from_iter(all.iter().map(|(run, ..)| *run));
+    let ((mut feeds, mut writers), mut pieces) = (look(tx, runs, attempts).await?, Vec::new());
     for (run, author, progress_update) in all {
-        let (feed, mut restarts) = (feeds.entry(run).or_default(), false);
-        if let Some(ProgressOrigin { step, number, writer, .. }) =
-            author.filter(|_| !progress_update.items().is_empty())
-        {
-            let writers = writers.entry((run, step, number)).or_default();
-            if !writers.insert(writer) {
+        let (feed, mut items) = (feeds.entry(run).or_default(), progress_update.items());
+        for alike in progress_update.before.chunk_by(Step::eq) {
+            let items = items.split_off(..alike.len()).unwrap_or_default();
+            pieces.extend(feed.append(run, ProgressOrigin { number: alike[0].0, ..author }, false, items));
+        }
+        if !items.is_empty() {
+            let writers = writers.entry((run, author.step, author.number)).or_default();
+            if !writers.insert(author.writer) {
                 continue;
             }
-            restarts = number == 0 && writers.len() > 1;
+            pieces.extend(feed.append(run, author, author.number == 0 && writers.len() > 1, items));
         }
-        pieces.extend(feed.append(run, author.unwrap_or(WORKFLOW), restarts, progress_update.items()));
         feed.revision += i64::from(progress_update.progress.is_some());
         feed.new_progress = progress_update.progress.or(feed.new_progress.take());
     }
@@ -97,30 +98,62 @@ pub(super) async fn write(tx: &mut Tx<'_>, all: Vec<(RunKey, Option<ProgressOrig
     tx.execute_all(writes).await
 }
 
-/// Tells the readers of a run's stream to discard what these steps have added to it.
-pub(super) async fn discard_items(tx: &mut Tx<'_>, run: RunKey, steps: impl Iterator<Item = Step>) -> Result<()> {
-    let author = |step| (run, Some(ProgressOrigin { step, ..WORKFLOW }), ProgressUpdate::default());
-    let (mut feeds, writers) = look(tx, &Vec::from_iter(steps.map(author))).await?;
-    let Some(mut feed) = feeds.remove(&run) else { return Ok(()) };
-    let restart = |(_, step, _): (RunKey, Step, i64)| {
-        let first_byte = feed.bytes;
-        (feed.last, feed.bytes) = (feed.last + 1, feed.bytes + OVERHEAD);
-        row![run, feed.last, first_byte, step, 0i64, 0i64, 1i64, ""]
+/// Withdraws what a run streamed after the point that it goes back to: the items of the `replaced` steps, and the
+/// workflow's own since it came to the step `from`, having last begun at `began`.
+///
+/// A reader can only be told to discard all of the workflow's items. So if some of those stay, everything that stays is
+/// sent again, which keeps it in order.
+pub(super) async fn go_back(
+    tx: &mut Tx<'_>,
+    run: RunKey,
+    (began, from): (Seq, Step),
+    replaced: &BTreeSet<Step>,
+) -> Result<()> {
+    let select = Sql::new(format!(
+        "SELECT step, restarts_as, writer, number, body FROM {} WHERE run_key = ? ORDER BY seq",
+        tx.dialect.through(&PIECE_BY_SEQ, "t")
+    ));
+    let mut shown = Vec::<(ProgressOrigin, String)>::new();
+    for mut row in tx.fetch(select.bind(run)).await? {
+        let by = ProgressOrigin { step: row.get()?, attempt: row.get()?, writer: row.get()?, number: row.get()? };
+        if by.attempt > 0 {
+            shown.retain(|(earlier, _)| earlier.step != by.step);
+        }
+        shown.extend(Some((by, row.get::<String>()?)).filter(|(_, body)| !body.is_empty()));
+    }
+    let goes = |by: &ProgressOrigin| match by.step {
+        Step::RUN => (by.writer, by.number) >= (began.0, from.0),
+        step => replaced.contains(&step),
     };
-    let mut writes = tx.dialect.inserts(&STREAMS, Batch::new(PIECE, writers.into_keys().map(restart)));
+    let own = BTreeSet::from_iter(shown.iter().filter(|(by, _)| by.step == Step::RUN).map(|(by, _)| goes(by)));
+    let resends = own.len() == 2;
+    let Some(mut feed) = look(tx, [run], []).await?.0.remove(&run) else { return Ok(()) };
+    let mut discarded = BTreeSet::from_iter(shown.iter().filter(|(by, _)| resends || goes(by)).map(|(by, _)| by.step));
+    // A reader may hold a replaced step's items that the stream has since dropped.
+    discarded.extend(replaced.iter().filter(|_| feed.bytes > KEPT_BYTES));
+
+    let mut pieces = Vec::new();
+    for step in discarded {
+        pieces.push(feed.piece(run, ProgressOrigin { step, attempt: 1, writer: 0, number: 0 }, true, 0, String::new()));
+    }
+    for (by, body) in shown.into_iter().filter(|(by, _)| resends && !goes(by)) {
+        pieces.push(feed.piece(run, by, false, body.lines().count(), body));
+    }
+    let mut writes = tx.dialect.inserts(&STREAMS, Batch::new(PIECE, pieces));
     writes.extend(tx.dialect.updates(&FEED_BY_RUN, Batch::new(&FEED[..3], [row![run, feed.last, feed.bytes]])));
     tx.execute_all(writes).await
 }
 
 async fn look(
     tx: &mut Tx<'_>,
-    all: &[(RunKey, Option<ProgressOrigin>, ProgressUpdate)],
+    runs: impl IntoIterator<Item = RunKey>,
+    attempts: impl IntoIterator<Item = (RunKey, ProgressOrigin)>,
 ) -> Result<(BTreeMap<RunKey, Feed>, Writers)> {
-    let runs = BTreeSet::from_iter(all.iter().map(|(run, ..)| *run)).into_iter().map(|run| row![run]);
+    let runs = BTreeSet::from_iter(runs).into_iter().map(|run| row![run]);
     let select =
         tx.dialect.select("t.run_key, t.last_seq, t.bytes, t.revision", Batch::new(&FEED[..1], runs), &FEED_BY_RUN);
     let (reading, mut feeds, mut writers) = (tx.queue(select), BTreeMap::new(), Writers::new());
-    let authors = all.iter().filter_map(|(run, author, _)| author.map(|it| row![it.step, *run, it.number]));
+    let authors = attempts.into_iter().map(|(run, by)| row![by.step, run, by.number]);
     for authors in Batch::new(&[("step", Int), ("run_key", Key), ("number", Int)], authors).split() {
         let select = tx.dialect.select("t.run_key, t.step, t.number, t.writer", authors, &PIECES_BY_STEP);
         for mut row in tx.fetch(select).await? {
@@ -145,13 +178,16 @@ impl Feed {
                 (count, bytes) = (count + 1, bytes + items[count].len() + 1);
             }
             let body = items.split_off(..count).unwrap_or_default().join("\n");
-            let restarts_as = if std::mem::take(&mut restarts) { by.attempt } else { 0 };
-            let first_byte = self.bytes;
-            self.last += count as i64 + i64::from(restarts_as > 0);
-            self.bytes += body.len() as i64 + OVERHEAD;
-            pieces.push(row![run, self.last, first_byte, by.step, by.number, by.writer, restarts_as, body]);
+            pieces.push(self.piece(run, by, std::mem::take(&mut restarts), count, body));
         }
         pieces
+    }
+
+    fn piece(&mut self, run: RunKey, by: ProgressOrigin, restarts: bool, count: usize, body: String) -> Vec<Value> {
+        let (restarts_as, first_byte) = (if restarts { by.attempt } else { 0 }, self.bytes);
+        self.last += count as i64 + i64::from(restarts_as > 0);
+        self.bytes += body.len() as i64 + OVERHEAD;
+        row![run, self.last, first_byte, by.step, by.number, by.writer, restarts_as, body]
     }
 }
 

@@ -110,7 +110,7 @@ fn check_status(head: &Head, how: Retry) -> Result<()> {
         status if how.applies_to(status) => return Ok(()),
         Status::Running => "pass --now to end its waits between attempts, or terminate it first",
         Status::Completed => "pass --from-step to go back to one of its steps, or start a new run",
-        _ => "pass --from-start to begin it afresh",
+        _ => "pass --from-step to go back to one of its steps, or --from-start to begin it afresh",
     };
     Err(Error::Conflict(format!("run {:?} is {}: {why}", head.id, head.status)))
 }

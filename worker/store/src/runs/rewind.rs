@@ -75,9 +75,8 @@ impl Store {
             |seq| Sql::new("UPDATE durable_events SET once = NULL WHERE run_key = ? AND seq = ?").bind(run).bind(seq);
         tx.execute_all(cancels.into_iter().map(untag).collect()).await?;
         free_ids_of_children(&mut tx, run, &replaced).await?;
-        if !replaced.is_empty() {
-            progress::discard_items(&mut tx, run, replaced.iter().filter_map(|entry| entry.event.opens())).await?;
-        }
+        let replaced = BTreeSet::from_iter(replaced.iter().filter_map(|entry| entry.event.opens()));
+        progress::go_back(&mut tx, run, (began, if by_hand { to.next() } else { to }), &replaced).await?;
         changes::write(changes, &mut tx).await?;
         receipt.write(&mut tx).await?;
         tx.commit_and_notify().await.map(|()| Some(plan))

@@ -137,6 +137,10 @@ async fn lines(
             if let Some(event) = &event {
                 timeline.add(at, event);
             }
+            if let Some(Event::ExecutionRewound { to, by_hand, .. }) = event {
+                let is_replaced = |step: &mut Step| *step > to || *step == to && !by_hand;
+                lines.iter_mut().for_each(|line: &mut EventRow| _ = line.made.take_if(is_replaced));
+            }
             let made = event.as_ref().and_then(Event::creates).filter(|_| run.head.format >= STRICT_FORMAT);
             let child = if let Some(Event::ChildScheduled(child)) = event { Some(child.id) } else { None };
             lines.push(EventRow { seq, at, told, child, failed: stored.name.ends_with("Failed"), made });

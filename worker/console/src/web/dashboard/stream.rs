@@ -39,7 +39,9 @@ pub(super) fn render(visit: &PageRequest, run: &Description, tail: &[Piece]) -> 
                             @let first = end + 1 - items.len() as u64;
                             @let by = if step.0 == 0 { "workflow".into() } else { format!("step {step}") };
                             @if let Some(attempt) = restarts_as.filter(|_| first - 1 + ITEMS > last) {
-                                tr { td.n { (first - 1) } td.n.muted { (by) } td.rest.muted { "began again, as attempt " (attempt) } }
+                                tr { td.n { (first - 1) } td.n.muted { (by) } td.rest.muted {
+                                    @if items.is_empty() { "withdrew its items, as the run went back" } @else { "began again, as attempt " (attempt) }
+                                } }
                             }
                             @for (id, item) in (first..).zip(items).filter(|(id, _)| id + ITEMS > last) {
                                 tr { td.n { (id) } td.n.muted { (by) } td.rest.text { code { (cut(&visit.masked(item.as_str()), WIDTH)) } } }

@@ -181,6 +181,7 @@ async fn with_alert(worker: &Worker, run: &Head, cause: Failure) -> Result<Compl
         // Each alert gets an idempotency key of its own.
         succeeds: Some(Step(Step::ALERT.0 - run.last.0)),
         build: None,
+        undoes_from: None,
         digest: None,
     });
     worker.registry.apply_rules(&run.workflow, &mut scheduled);

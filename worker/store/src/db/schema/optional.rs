@@ -91,7 +91,8 @@ pub(crate) const PIECE_BY_SEQ: Index =
 pub(crate) const PIECES_BY_STEP: Index =
     Index::new("durable_streams", "durable_streams_step", Lookup, &["step", "run_key", "number"]);
 
-/// The items that one commit added to a stream, one on each line. `seq` is the number of the last item.
+/// The items that one commit added to a stream, one on each line. `seq` is the number of the last item. For a
+/// workflow's own items, `writer` is the event at which it had last begun, and `number` its next step.
 pub(crate) const STREAMS: Table = Table {
     name: "durable_streams",
     columns: &[

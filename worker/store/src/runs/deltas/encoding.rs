@@ -7,13 +7,17 @@ use std::{collections::HashMap, ops::Range, sync::OnceLock};
 
 use fastcdc::v2020::FastCDC;
 
+use super::window::Window;
+
 /// The smallest, the usual and the largest size of a chunk. What two texts share is found if it holds a whole chunk.
 const CHUNK_BYTES: [u16; 3] = [128, 512, 4096];
 const SKETCH_HASHES: usize = 8;
 
 /// A text, with its content-defined chunks. Those are cut at the same places wherever the content has moved to.
-pub(crate) struct Text {
+pub(super) struct Text {
     pub bytes: Vec<u8>,
+    /// What a delta against this text is compressed with.
+    pub window: Window,
     chunks: OnceLock<Vec<(u32, Range<usize>)>>,
 }
 
@@ -25,7 +29,11 @@ enum Part<'a> {
 
 impl Text {
     pub fn new(bytes: Vec<u8>) -> Self {
-        Self { bytes, chunks: OnceLock::new() }
+        Self { bytes, window: Window::default(), chunks: OnceLock::new() }
+    }
+
+    pub fn size(&self) -> usize {
+        self.bytes.len() + self.window.0.capacity()
     }
 
     fn chunks(&self) -> &[(u32, Range<usize>)] {

@@ -5,10 +5,10 @@
 //! more than a few times its size.
 
 mod encoding;
+mod window;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    io::{Read, Write},
     sync::Arc,
 };
 
@@ -18,7 +18,6 @@ use durable_core::{
     journal::{RunKey, Seq},
     rules::NewEvent,
 };
-use flate2::{Compression, read::ZlibDecoder, write::ZlibEncoder};
 
 use self::encoding::Text;
 use crate::{
@@ -32,8 +31,6 @@ use crate::{
 
 /// How much of a delta one row has, before it is compressed.
 const PART_BYTES: usize = 1 << 20;
-/// A delta of up to this size is compressed well, and a larger one quickly.
-const SMALL_BYTES: usize = 64 * 1024;
 /// How many of a run's latest large events a base is chosen from.
 const CANDIDATES: u32 = 32;
 /// The most deltas in a chain, and how many times the size of its event they may add up to.
@@ -86,7 +83,7 @@ async fn links(tx: &mut Tx<'_>, run: RunKey, last: Seq, limit: u32) -> Result<Ve
 pub(super) async fn write(tx: &mut Tx<'_>, events: &mut [NewEvent]) -> Result<()> {
     let mut recent = BTreeMap::<RunKey, Vec<Link>>::new();
     for NewEvent { run, seq, encoded, .. } in events {
-        let Some(text) = encoded.whole.take().map(|whole| Arc::new(Text::new(whole.into()))) else { continue };
+        let Some(text) = encoded.whole.take().map(|whole| Text::new(whole.into())) else { continue };
         if !recent.contains_key(run) {
             let is_first = *seq == Seq::FIRST || tx.is_lent();
             recent.insert(*run, if is_first { Vec::new() } else { links(tx, *run, *seq, CANDIDATES).await? });
@@ -101,7 +98,7 @@ pub(super) async fn write(tx: &mut Tx<'_>, events: &mut [NewEvent]) -> Result<()
         let best = similar.clone().map(likeness).max().unwrap_or(0);
         let base = similar.filter(|link| 4 * likeness(link) >= 3 * best).max_by_key(|link| link.seq);
         let base = base.filter(|base| base.depth < MAX_DEPTH && base.chain_bytes < most_bytes).cloned();
-        let link = insert(tx, (*run, *seq), &text, sketch, base).await?;
+        let link = insert(tx, (*run, *seq), text, sketch, base).await?;
         recent.insert(0, link);
         recent.truncate(CANDIDATES as usize);
     }
@@ -111,7 +108,7 @@ pub(super) async fn write(tx: &mut Tx<'_>, events: &mut [NewEvent]) -> Result<()
 async fn insert(
     tx: &mut Tx<'_>,
     (run, seq): (RunKey, Seq),
-    text: &Arc<Text>,
+    mut text: Text,
     sketch: Vec<u32>,
     base: Option<Link>,
 ) -> Result<Link> {
@@ -128,10 +125,9 @@ async fn insert(
     let link = Link { seq, id, base: base.as_ref().map(|base| base.seq), depth, chain_bytes, sketch };
 
     let hashes = Vec::from_iter(link.sketch.iter().map(|hash| format!("{hash:x}"))).join(" ");
-    let level = if delta.len() <= SMALL_BYTES { Compression::default() } else { Compression::fast() };
+    text.window = earlier.as_ref().map(|earlier| earlier.window.clone()).unwrap_or_default();
     for (part, bytes) in (0i64..).zip(delta.chunks(PART_BYTES)) {
-        let mut encoder = ZlibEncoder::new(Vec::new(), level);
-        let data = encoder.write_all(bytes).and_then(|()| encoder.finish()).expect("a vector takes any bytes");
+        let data = text.window.compress(bytes);
         let insert = Sql::new(
             "INSERT INTO durable_deltas (run_key, seq, part, id, base_seq, depth, chain_bytes, sketch, data) \
              VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -145,7 +141,9 @@ async fn insert(
     }
     // What was cut from a longer text is seldom the next base, so only a text that has grown takes its base's place.
     let has_grown = earlier.is_some_and(|earlier| earlier.bytes.len() <= text.bytes.len());
-    tx.cache.put(id, text.clone(), text.bytes.len(), base.filter(|_| has_grown).map(|base| base.id));
+    text.window.push(&delta);
+    let size = text.size();
+    tx.cache.put(id, Arc::new(text), size, base.filter(|_| has_grown).map(|base| base.id));
     Ok(link)
 }
 
@@ -178,23 +176,27 @@ async fn read_text(tx: &mut Tx<'_>, run: RunKey, seq: Seq) -> Result<Option<Arc<
     for mut row in tx.fetch_alone(select).await? {
         parts.insert((row.get()?, row.get()?), (row.get()?, row.get()?));
     }
-    let mut deltas = Vec::new();
-    for link in &chain {
+    let (mut deltas, mut window) = (Vec::new(), known.as_ref().map(|(_, it)| it.window.clone()).unwrap_or_default());
+    for link in chain.iter().rev() {
         let mut delta = Vec::new();
         for (_, (id, data)) in parts.extract_if((link.seq, 0)..(link.seq.next(), 0), |_, _| true) {
             if id != link.id {
                 return Err(Error::Unavailable("a debounced start has replaced the input that was being read".into()));
             }
-            if ZlibDecoder::new(&data[..]).take(PART_BYTES as u64 + 1).read_to_end(&mut delta).is_err() {
+            if window.decompress(&data, PART_BYTES + 1, &mut delta).is_err() {
                 return Ok(None);
             }
         }
+        window.push(&delta);
         deltas.push(delta);
     }
-    let Some(text) = Text::rebuild(&deltas, known.as_ref().map_or(&[], |(_, text)| &text.bytes)).map(Arc::new) else {
+    deltas.reverse();
+    let Some(mut text) = Text::rebuild(&deltas, known.as_ref().map_or(&[], |(_, text)| &text.bytes)) else {
         return Ok(None);
     };
-    tx.cache.put(id, text.clone(), text.bytes.len(), known.map(|(id, _)| id));
+    text.window = window;
+    let text = Arc::new(text);
+    tx.cache.put(id, text.clone(), text.size(), known.map(|(id, _)| id));
     Ok(Some(text))
 }
 
