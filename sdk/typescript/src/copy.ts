@@ -19,6 +19,8 @@ export class Copy {
   readonly unhandled = new Map<unknown, Failure>();
   readonly unawaited = new Unawaited();
   isAnswering = false;
+  /** A further remedy for timers and I/O, from a library that the workflow uses. */
+  advice = "";
   /** The copy's clock and random numbers, which are set while it handles a frame. */
   moment?: Moment;
 
@@ -140,7 +142,7 @@ export class Copy {
   }
 
   /** Stalls the run for doing what cannot be replayed. Call it at once, while the app's line is on the stack. */
-  refuse(what: string, remedy = "do that in an activity, or wait with cx.sleep"): Error {
+  refuse(what: string, remedy = `do that in an activity, or wait with cx.sleep${this.advice}`): Error {
     const [limit, traced] = [Error.stackTraceLimit, ((Error.stackTraceLimit = 50), new Error())];
     Error.stackTraceLimit = limit;
     const line = calls(traced).find((call) => !call.includes("/node_modules/"));

@@ -13,6 +13,7 @@ import { memberOf, parse } from "./values/json.js";
 
 /** How long to pause, in milliseconds, before repeating a long poll that ended with no answer. */
 const PAUSE = 50;
+const RETRY_OPTIONS = ["now", "fromStart", "acceptInputs", "fromStep", "result", "dryRun"];
 
 /**
  * An event of a run's stream. Pass an `id` as `after` to resume. After a `restart`, discard that step's earlier items.
@@ -157,6 +158,8 @@ export class Run<Out> {
   /** Resumes a failed or stalled run. With `acceptInputs`, its steps' inputs may differ from those in its journal. */
   retry(how?: { now?: boolean; fromStart?: boolean; acceptInputs?: boolean }): Promise<void>;
   async retry(how: object = {}): Promise<RetryPlan | void> {
+    const unknown = Object.keys(how).find((name) => !RETRY_OPTIONS.includes(name));
+    if (unknown) throw new TypeError(`retry has no option ${unknown}: use ${RETRY_OPTIONS.join(", ")}`);
     const { result, ...others } = how as Partial<Rewind>;
     if (others.fromStep === undefined && (result !== undefined || others.dryRun))
       throw new TypeError("result and dryRun are about one step: give fromStep too");

@@ -116,18 +116,14 @@ export class TestRun<W extends D.AnyWorkflow> {
   }
 
   /** Sends an update, and skips time until it is answered. */
-  async update<In, Out>(update: D.Update<In, Out>, ...[payload]: D.Arguments<In>): Promise<Out> {
-    return readOutput(
-      update,
-      await this.#order({ type: "update", name: update.name, payload: packInput(update, payload) }),
-    );
+  async update<In, Out>(update: D.Named<D.Update<In, Out>>, ...[payload]: D.Arguments<In>): Promise<Out> {
+    const it = resolve(update, "update");
+    return readOutput(it, await this.#order({ type: "update", name: it.name, payload: packInput(it, payload) }));
   }
 
-  async query<In, Out>(query: D.Query<In, Out>, ...[argument]: D.Arguments<In>): Promise<Out> {
-    return readOutput(
-      query,
-      await this.#order({ type: "query", name: query.name, argument: packInput(query, argument) }),
-    );
+  async query<In, Out>(query: D.Named<D.Query<In, Out>>, ...[argument]: D.Arguments<In>): Promise<Out> {
+    const it = resolve(query, "query");
+    return readOutput(it, await this.#order({ type: "query", name: it.name, argument: packInput(it, argument) }));
   }
 
   /** Asks the run to cancel, and runs all that follows at once. */

@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import { openai } from "@ai-sdk/openai";
-import { APICallError, generateText, isStepCount, Output, streamText, tool, ToolLoopAgent } from "ai";
+import { APICallError, generateText, isStepCount, Output, smoothStream, streamText, tool, ToolLoopAgent } from "ai";
 import { App, signal, workflow } from "durable-worker";
 import { attemptOf, DurableAgent } from "durable-worker/ai";
 import { z } from "zod";
@@ -35,6 +35,13 @@ const tools = {
     inputSchema,
     execute: (_, it) => `${it.messages[0].content} ${it.toolCallId} ${attemptOf(it).runId}`,
   }),
+  typed: tool({
+    inputSchema,
+    outputSchema: z.object({ day: z.iso.date().transform((it) => new Date(it)) }),
+    execute: ({ n }) => ({ day: new Date(2027, 0, n) }),
+    toModelOutput: ({ output }) => ({ type: "text", value: `year ${output.day.getFullYear()}` }),
+  }),
+  paged: tool({ inputSchema }),
   gradual: tool({
     inputSchema,
     async *execute() {
@@ -54,7 +61,30 @@ const agent = new DurableAgent(
   { model: { attempts: 3, backoff: 1 } },
 );
 
+const models = { own: openai.chat("own"), small: openai.chat("small"), stranger: openai.chat("small") };
+const chooser = new DurableAgent(
+  "chooser",
+  new ToolLoopAgent({
+    model: models.own,
+    tools: { plain: tools.plain },
+    prepareCall: (call) => ({ ...call, model: models[call.prompt] }),
+    prepareStep: ({ stepNumber, model }) => [undefined, { model }, { model: models.own }][stepNumber],
+  }),
+  { models: { small: models.small } },
+);
+const bare = new DurableAgent("bare", { model: models.own, tools: { plain: tools.plain } });
+
 const ways = {
+  chosen: async (cx, prompt) => (await chooser.stream(cx, { prompt })).text,
+  bare: async (cx, prompt) => (await bare.generate(cx, { prompt })).text,
+  added: (cx, name) =>
+    agent
+      .run(cx, (it) => generateText({ ...it, prompt: "go", tools: { ...it.tools, [name]: tools.plain } }))
+      .catch(() => "caught"),
+  smooth: (cx, prompt) => agent.stream(cx, { prompt, experimental_transform: smoothStream() }),
+  smoothText: (cx, prompt) =>
+    agent.run(cx, (it) => streamText({ ...it, prompt, experimental_transform: smoothStream() }).text),
+  whole: (cx, prompt) => agent.generate(cx, { prompt }),
   generate: async (cx, prompt) => (await agent.generate(cx, { prompt })).text,
   stream: async (cx, prompt) => (await agent.stream(cx, { prompt })).text,
   generateText: async (cx, prompt) => (await agent.run(cx, (settings) => generateText({ ...settings, prompt }))).text,
@@ -76,4 +106,7 @@ const ways = {
   chat: (cx, { messages }) => agent.chat(cx, messages),
 };
 
-new App([...Object.entries(ways).map(([name, run]) => workflow(name, run)), ...agent.activities]).main();
+new App([
+  ...Object.entries(ways).map(([name, run]) => workflow(name, run)),
+  ...[agent, chooser, bare].flatMap((it) => it.activities),
+]).main();

@@ -3,9 +3,12 @@ import { readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { readUIMessageStream, validateUIMessages } from "ai";
+import { readUIMessageStream, tool, validateUIMessages } from "ai";
+import { workflow } from "durable-worker";
 import { approval, approvals, chatRoute, DurableAgent } from "durable-worker/ai";
 import { DurableChatTransport } from "durable-worker/ai/transport";
+import { TestRun } from "durable-worker/testing";
+import { z } from "zod";
 import { eventually, fleetOf } from "./fleet.mjs";
 import { forever, modelOf, resultsIn } from "./model.mjs";
 
@@ -43,6 +46,29 @@ async function pending(run) {
   let requests;
   await eventually(async () => (requests = await run.query(approvals).catch(() => [])).length > 0);
   return requests;
+}
+
+async function stalls(run, remedy) {
+  await eventually(async () => (await run.describe()).status !== "running");
+  const { status, error } = await run.describe();
+  assert.equal(status, "stalled");
+  assert.match(error.message, remedy);
+}
+
+/** The numbers of the steps with this name, including any that have been replaced. */
+async function stepsOf(run, name) {
+  const { events } = await run.describe();
+  return events.filter((it) => it.type === "ActivityScheduled" && it.name === name).map(({ step }) => step);
+}
+
+/** The text that a reader of an ended run's stream is left with. */
+async function streamedBy(run) {
+  let items = [];
+  for await (const event of run.stream()) {
+    if (event.kind === "restart") items = items.filter(({ step }) => step !== event.step);
+    if (event.kind === "item") items.push(event);
+  }
+  return items.map(({ value }) => value.delta).join("");
 }
 
 test("sixty turns end rightly under kills, and only the calls in flight are repeated", async (t) => {
@@ -84,12 +110,7 @@ test("sixty turns end rightly under kills, and only the calls in flight are repe
     effects(),
     twice(TURNS, [...held.keys()]).map((n) => `tool ${n}`),
   );
-  const texts = new Map();
-  for await (const { kind, step, value } of run.stream()) {
-    if (kind === "restart") texts.delete(step);
-    if (kind === "item") texts.set(step, (texts.get(step) ?? "") + value.delta);
-  }
-  assert.equal([...texts.values()].join(""), "Let me. ".repeat(TURNS) + SIXTY);
+  assert.equal(await streamedBy(run), "Let me. ".repeat(TURNS) + SIXTY);
 });
 
 test("sixty turns run under durable dev, and each step has the whole prompt", async (t) => {
@@ -265,6 +286,100 @@ test("an agent", async (t) => {
     await run.retry({ fromStep: 2, result: null });
     assert.deepEqual([await run.result(SOON), effects()], ["Got null", []]);
     await assert.rejects(run.retry({ result: 1 }), /give fromStep too/);
+    await assert.rejects(run.retry({ from_step: 1 }), /no option from_step: use .*fromStep/);
+  });
+
+  await t.test("asks again after going back to before the question, even about the very same call", async () => {
+    reset(
+      calling([
+        ["a", "plain", { n: 0 }],
+        ["b", "risky", { n: 1 }],
+      ]),
+    );
+    const run = await client.start("stream", "go");
+    const [first] = await pending(run);
+    await run.signal(approval, { id: first.id, approved: true });
+    await run.result(SOON);
+    await run.retry({ fromStep: (await stepsOf(run, "agent.tool.plain"))[0] });
+    await run.result(SOON);
+    assert.deepEqual(effects().sort(), ["risky 1", "tool 0", "tool 0"]);
+
+    await run.retry({ fromStep: 1 });
+    const [second] = await pending(run);
+    assert.notEqual(second.id, first.id);
+    await run.signal(approval, { id: second.id, approved: false, reason: "paid" });
+    assert.equal(await run.result(SOON), "Got did 0|paid");
+    assert.deepEqual(effects().sort(), ["risky 1", "tool 0", "tool 0", "tool 0"]);
+  });
+
+  await t.test("takes a text by hand as the model's answer, and stalls on any other wrong shape", async () => {
+    for (const way of ["generate", "stream"]) {
+      reset(calling([["a", "plain", { n: 1 }]]));
+      const run = await client.start(way, "go");
+      await run.result(SOON);
+      const giving = async (result) => run.retry({ fromStep: (await stepsOf(run, "agent.model")).at(-1), result });
+      for (const wrong of [{ text: "Hi" }, null, [{ type: "finish" }]]) {
+        await giving(wrong);
+        await stalls(run, /"agent.model" is not a model's answer: give its text/);
+      }
+      for (const text of ["Which?", "Which order?"]) {
+        await giving(text);
+        assert.deepEqual([await run.result(SOON), bill.length], [text, 2]);
+        assert.equal(await streamedBy(run), way === "stream" ? `Let me. ${text}` : "");
+      }
+    }
+  });
+
+  await t.test("checks a tool's result by hand against its schema", async () => {
+    reset(calling([["a", "typed", { n: 5 }]]));
+    const run = await client.start("stream", "go");
+    assert.equal(await run.result(SOON), "Got year 2027");
+    await run.retry({ fromStep: 2, result: { day: 5 } });
+    await stalls(run, /"agent.tool.typed" does not fit the tool's outputSchema.*day/s);
+    await run.retry({ fromStep: (await stepsOf(run, "agent.tool.typed")).at(-1), result: { day: "2030-06-06" } });
+    assert.equal(await run.result(SOON), "Got year 2030");
+  });
+
+  await t.test("makes one step by default, if it was given the settings of generateText", async () => {
+    reset(calling([["a", "plain", { n: 1 }]], [["b", "plain", { n: 2 }]]));
+    assert.equal(await (await client.start("bare", "go")).result(SOON), "Let me. ");
+    assert.deepEqual([bill.length, effects()], [1, ["tool 1"]]);
+  });
+
+  await t.test("refuses a tool that is not a step, before it runs", async () => {
+    for (const name of ["local", "plain"]) {
+      reset(calling([["a", name, { n: 1 }]]));
+      await stalls(await client.start("added", name), new RegExp(`"${name}" is not a step.*DurableAgent`));
+      assert.deepEqual(effects(), []);
+    }
+  });
+
+  await t.test("tries again if a stream ends with no finish reason, but not for long", async () => {
+    const cut = { words: ["Half "], isCut: true };
+    reset(() => (bill.length === 1 ? cut : { words: ["Whole"] }));
+    const run = await client.start("chosen", "own");
+    assert.deepEqual([await run.result(SOON), await streamedBy(run)], ["Whole", "Whole"]);
+    reset(() => cut);
+    await assert.rejects((await client.start("chosen", "own")).result(SOON), { kind: "unfinished" });
+    assert.equal(bill.length, 3);
+  });
+
+  await t.test("lets its callbacks choose among the models that it was given", async () => {
+    reset(calling([["a", "plain", { n: 1 }]], [["b", "plain", { n: 2 }]]));
+    assert.equal(await (await client.start("chosen", "small")).result(SOON), "Got did 1|did 2");
+    await stalls(await client.start("chosen", "stranger"), /models: { small }/);
+    assert.deepEqual(
+      bill.map(({ model }) => model),
+      ["small", "small", "own"],
+    );
+  });
+
+  await t.test("names the remedy for smoothStream, and for returning a whole result", async () => {
+    reset(() => ({ words: ["One ", "two"] }));
+    await stalls(await client.start("smooth", "go"), /leave out smoothStream/);
+    assert.equal(bill.length, 0);
+    await stalls(await client.start("smoothText", "go"), /leave out smoothStream/);
+    await assert.rejects((await client.start("whole", "go")).result(SOON), /: pass only the fields that you need/);
   });
 
   const route = chatRoute(client, "chat");
@@ -330,6 +445,58 @@ test("an agent", async (t) => {
     assert.deepEqual(await reloaded("rewound"), await page.ended);
   });
 
+  const question = (id) => ({ id, role: "user", parts: [{ type: "text", text: id }] });
+  /** Sends a page's messages, and returns them with the answer. */
+  async function send(chat, ...messages) {
+    const page = watch(await pageOf(chat).sendMessages({ messages }));
+    await page.ended;
+    return [...messages, page.message];
+  }
+  const lastPrompt = () => bill.at(-1).messages.map(({ content }) => content);
+
+  await t.test("gives the model a chat's mended answers, whatever the page still has", async () => {
+    reset(() => ({ words: ["Bad"] }));
+    let stale = await send("mended", question("one"));
+    const first = await runOf("mended");
+    await first.retry({ fromStep: 1, result: "Good" });
+    await first.result(SOON);
+    assert.deepEqual(await reloaded("mended"), ["Good"]);
+    stale = await send("mended", ...stale, question("two"));
+    assert.deepEqual(lastPrompt(), ["one", "Good", "two"]);
+    stale = await send("mended", ...stale, question("three"));
+    assert.deepEqual(lastPrompt(), ["one", "Good", "two", "Bad", "three"]);
+
+    await first.retry({ fromStep: (await stepsOf(first, "agent.model")).at(-1), result: "Best" });
+    await first.result(SOON);
+    assert.deepEqual((await pageOf("mended").load()).flatMap(shown), ["one", "Best", "two", "Bad", "three"]);
+    await send("mended", ...stale.slice(0, 2), { ...question("edited"), id: "two" });
+    assert.deepEqual(lastPrompt(), ["one", "Best", "edited"]);
+  });
+
+  await t.test("keeps the result of a tool that a chat's page has run", async () => {
+    reset(calling([["c", "paged", { n: 1 }]]));
+    const [asked, answer] = await send("paged", question("one"));
+    Object.assign(answer.parts.at(-1), { state: "output-available", output: "seen" });
+    await send("paged", asked, answer);
+    assert.deepEqual(lastPrompt(), ["one", "Let me. ", "seen"]);
+    reset(() => ({ words: ["Bye"] }));
+    await send("paged", asked, answer, question("two"));
+    assert.deepEqual(lastPrompt(), ["one", "Let me. ", "seen", "Got seen", "two"]);
+  });
+
+  await t.test("cancels a chat's answer that waits for an approval when the next message comes", async () => {
+    reset(calling([["c", "risky", { n: 1 }]]));
+    const page = watch(await pageOf("late").sendMessages({ messages }));
+    await eventually(() => shown(page.message).includes("approval-requested"));
+    const old = await runOf("late");
+    reset(() => ({ words: ["Fine"] }));
+    await send("late", ...messages, structuredClone(page.message), question("two"));
+    await assert.rejects(old.result(SOON), { kind: "cancelled" });
+    assert.deepEqual(await page.ended, ["Let me. ", "output-denied"]);
+    assert.deepEqual((await pageOf("late").load()).flatMap(shown), ["go", "Let me. ", "output-denied", "two"]);
+    assert.deepEqual(effects(), []);
+  });
+
   await t.test("has a route that refuses bad requests, and starts an answer once", async () => {
     reset(() => ({ words: ["Hello"] }));
     const json = { "content-type": "application/json" };
@@ -348,6 +515,23 @@ test("an agent", async (t) => {
     assert.equal(await status("answer=a", {}, "another"), 404);
     assert.deepEqual([await pageOf("strict").load(), await pageOf("another").load(), bill.length], [messages, [], 1]);
   });
+});
+
+test("in the test kit, a mock gives the model's answer as a text", async () => {
+  const agent = new DurableAgent("a", {
+    model: "a/b",
+    tools: { b: tool({ inputSchema: z.object({}), execute() {} }) },
+  });
+  assert.deepEqual(
+    agent.activities.map(({ name }) => name),
+    ["a.model", "a.download", "a.tool.b"],
+  );
+  for (const way of ["generate", "stream"]) {
+    const ask = workflow("ask", async (cx) => (await agent[way](cx, { prompt: "go" })).text);
+    const run = new TestRun(ask).mock("a.model", () => "Hello");
+    assert.deepEqual([await run.result(), await run.query("approvals")], ["Hello", []]);
+    await run.assertReplays();
+  }
 });
 
 test("settings that cannot be durable are refused", () => {

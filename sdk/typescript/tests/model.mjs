@@ -7,8 +7,8 @@ import { json } from "node:stream/consumers";
 const USAGE = { prompt_tokens: 3, completion_tokens: 2, total_tokens: 5 };
 
 /**
- * `reply` is given each request's body, and returns `{ status, headers }` or `{ words, calls }`. A word that is a function
- * is called with the response and awaited, which holds the answer there.
+ * `reply` is given each request's body, and returns `{ status, headers }` or `{ words, calls, isCut }`. A word that is a
+ * function is called with the response and awaited, which holds the answer there.
  */
 export async function modelOf(t, reply) {
   const bill = [];
@@ -18,7 +18,7 @@ export async function modelOf(t, reply) {
     const entry = { ...body, headers: request.headers, isAborted: false };
     bill.push(entry);
     response.on("close", () => (entry.isAborted = !response.writableFinished));
-    const { status, headers, words = [], calls = [] } = await reply(body);
+    const { status, headers, words = [], calls = [], isCut } = await reply(body);
     if (status) return response.writeHead(status, headers).end(`{"error":{"message":"it said ${status}"}}`);
 
     const toolCalls = calls.map(([id, name, input], index) => {
@@ -31,6 +31,7 @@ export async function modelOf(t, reply) {
       if (typeof word === "function") await word(response);
       else send({ delta: { content: word } });
     }
+    if (isCut) return response.end();
     send({ ...end, delta: { tool_calls: toolCalls } });
     const content = words.filter((word) => typeof word === "string").join("");
     const message = { role: "assistant", content, tool_calls: toolCalls };

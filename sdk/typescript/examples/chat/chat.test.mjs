@@ -27,7 +27,7 @@ test("a chat in Chromium", { timeout: 600_000 }, async (t) => {
   let reply;
   const [fleet, { bill, env }] = [await fleetOf(t), await modelOf(t, (body) => reply(body))];
   Object.assign(fleet.env, env);
-  await fleet.serve(`node --import ${TSX} ${here("app.mts")}`);
+  const client = await fleet.serve(`node --import ${TSX} ${here("app.mts")}`);
   let web = await webServer(fleet);
   const page = await pageOf(fleet, web.url.href);
 
@@ -112,6 +112,24 @@ test("a chat in Chromium", { timeout: 600_000 }, async (t) => {
     await shows("streaming", 'refund {"order":7}? Approve Refuse');
     await click("approve");
     await ends('refund {"order":7}: order 7 is refunded', "Done.");
+  });
+
+  await t.test("shows only the new answer when its run goes back, also after a reload", async () => {
+    const find = (order) => ({ words: [`Trying ${order}.`], calls: [[`c${order}`, "findOrder", { order }]] });
+    const found = (order) => [`Trying ${order}.`, `findOrder {"order":${order}}: order ${order} is lost`];
+    const replies = [find(1), find(2), { words: ["Bad ", forever] }, { words: ["Worse ", forever] }];
+    reply = () => replies.shift();
+    await ask("Find mine");
+    await shows("streaming", ...found(1), ...found(2), "Bad ");
+    const run = client.run((await client.find({ limit: 1 }))[0].id);
+    await run.retry({ fromStep: 3 });
+    await shows("streaming", ...found(1), "Worse ");
+    await reload();
+    await shows("streaming", ...found(1), "Worse ");
+    await run.retry({ fromStep: 1, result: "Which order?" });
+    await ends("Which order?");
+    await reload();
+    await shows("ready");
   });
 
   await t.test("stops the model when the user does, and can go on from there", async () => {

@@ -7,6 +7,7 @@ import {
   convertToModelMessages,
   type Experimental_DownloadFunction as Download,
   type GenerateTextResult,
+  isStepCount,
   type LanguageModel,
   type OutputInterface,
   type StreamTextResult,
@@ -32,11 +33,17 @@ type Fields = Record<string, unknown>;
 /** How the steps are attempted. A model has an activity's defaults, and a tool has one attempt. */
 export interface AgentOptions<Tools> {
   readonly model?: ModelOptions;
+  /** The other models that `prepareStep` or `prepareCall` may return, by names that the journal keeps. */
+  readonly models?: Record<string, LanguageModel>;
   readonly tools?: { readonly [Name in keyof Tools]?: ToolOptions };
 }
 
 /** The page learns these from the run itself, since a run that has failed can be retried. */
 const OF_THE_RUN = ["start", "finish", "error", "abort"];
+
+const NO_TRANSFORM =
+  "experimental_transform would run after the tokens have gone to the run's stream: " +
+  "leave out smoothStream, and put any other change in a middleware of the model, with wrapLanguageModel";
 
 /** What the agents of one run share. */
 const runs = new WeakMap<Context, { readonly approvals: Approvals; pieces: number }>();
@@ -56,14 +63,18 @@ export class DurableAgent<
   readonly #download: DownloadStep;
   readonly #tools = new Map<string, ToolStep>();
 
-  /** The steps are named `NAME.model`, `NAME.download` and `NAME.tools.TOOL`, so keep the name while runs are live. */
+  /** The steps are named `NAME.model`, `NAME.download` and `NAME.tool.TOOL`, so keep the name while runs are live. */
   constructor(
     name: string,
     agent: ToolLoopAgent<Call, Tools, Runtime, Out> | ToolLoopAgentSettings<Call, Tools, Runtime, Out>,
     options: AgentOptions<NoInfer<Tools>> = {},
   ) {
-    this.#settings = "settings" in agent ? (agent.settings as ToolLoopAgentSettings<Call, Tools, Runtime, Out>) : agent;
-    const { model, tools = {} as ToolSet, headers = {}, maxRetries, timeout } = this.#settings;
+    // By default an agent loops, and `generateText` makes one step.
+    this.#settings =
+      "settings" in agent
+        ? (agent.settings as Settings<Call, Tools, Runtime, Out>)
+        : { ...agent, stopWhen: agent.stopWhen ?? isStepCount(1) };
+    const { model, tools = {} as ToolSet, maxRetries, timeout } = this.#settings;
     if (typeof name !== "string" || !model)
       throw new TypeError("DurableAgent takes a name, and then an agent or its settings");
     if (timeout !== undefined) {
@@ -71,11 +82,12 @@ export class DurableAgent<
         `"${name}" has a timeout, which is a real timer: use attemptTimeout in its options, or cx.timeout`,
       );
     }
+    if (Reflect.get(this.#settings, "experimental_transform")) throw new TypeError(NO_TRANSFORM);
     const attempts = maxRetries === undefined ? undefined : maxRetries + 1;
-    this.#model = new ModelStep(`${name}.model`, model as LanguageModel, headers, { attempts, ...options.model });
+    this.#model = new ModelStep(`${name}.model`, this.#settings, options.models ?? {}, { attempts, ...options.model });
     this.#download = new DownloadStep(`${name}.download`, this.#settings.experimental_download as Download);
     for (const [key, tool] of Object.entries(tools)) {
-      if (tool.execute) this.#tools.set(key, new ToolStep(`${name}.tools.${key}`, tool, options.tools?.[key]));
+      if (tool.execute) this.#tools.set(key, new ToolStep(`${name}.tool.${key}`, tool, options.tools?.[key]));
     }
     for (const key of Object.keys(options.tools ?? {})) {
       if (!this.#tools.has(key)) throw new TypeError(`"${name}" has options for "${key}", and no such tool to run`);
@@ -96,6 +108,7 @@ export class DurableAgent<
     cx: Context,
     call: AgentStreamParameters<Call, Tools, Runtime>,
   ): Promise<StreamTextResult<Tools, Runtime, Out>> {
+    if (call.experimental_transform) new Turns(cx).stall(NO_TRANSFORM);
     return this.run(cx, async (settings) => {
       const result = await agentOf(settings).stream(call);
       for await (const part of result.stream) if (part.type === "error") throw part.error;
@@ -149,13 +162,24 @@ export class DurableAgent<
     const { tools, toolApproval } = this.#settings;
     const steps = Object.fromEntries([...this.#tools].map(([key, step]) => [key, step.within(turns)]));
     const settings = {
-      ...this.#settings,
-      model: this.#model.within(turns),
+      ...this.#withModelSteps(turns, this.#settings as Fields),
       tools: tools && { ...tools, ...steps },
       toolApproval: sharedBy(cx).approvals.approver(turns, toolApproval as never, announce),
       experimental_download: this.#download.within(turns),
     };
     return turns.run(() => loop(settings as never));
+  }
+
+  /** Replaces the model in some settings with its stand-in, and so too any model that their callbacks return. */
+  #withModelSteps(turns: Turns, settings: Fields | undefined): Fields | undefined {
+    if (!settings) return settings;
+    const changed = { ...settings };
+    if (settings.model) changed.model = this.#model.within(turns, settings.model as LanguageModel);
+    for (const name of ["prepareCall", "prepareStep"]) {
+      const prepare = settings[name] as ((given: unknown) => Promise<Fields | undefined>) | undefined;
+      if (prepare) changed[name] = async (given: unknown) => this.#withModelSteps(turns, await prepare(given));
+    }
+    return changed;
   }
 }
 

@@ -7,6 +7,14 @@ import type { UIMessageChunk } from "ai";
 import type { StreamEvent } from "../run.js";
 import type { Delta, Piece } from "./items.js";
 
+const ITEM_TYPES = ["text-delta", "reasoning-delta", "message"];
+
+/** Whether a page may see an event. A run's progress, and the items that the app adds, are not for it. */
+export function isAboutTheAnswer(event: StreamEvent): boolean {
+  if (event.kind !== "item") return event.kind !== "progress";
+  return ITEM_TYPES.includes((event.value as { type?: string } | null)?.type ?? "");
+}
+
 export class Answer {
   /** The id of the last event that was added. */
   after = 0;
@@ -27,9 +35,10 @@ export class Answer {
   add(event: StreamEvent): void {
     if ("id" in event) this.after = event.id;
     if (event.kind === "gap") throw new Error("This answer is too long to be shown from its start.");
-    if (event.kind === "restart") this.#goBackTo(`step ${event.step}`);
+    if (event.kind === "restart" && event.step === 0) this.#clear();
+    else if (event.kind === "restart") this.#goBackTo(`step ${event.step}`);
     if (event.kind === "end") this.#end(event.status);
-    if (event.kind !== "item") return;
+    if (event.kind !== "item" || !isAboutTheAnswer(event)) return;
     const item = event.value as Delta | Piece;
     if (item.type === "message") this.#addPiece(item);
     else this.#addTokens(event.step, item);
@@ -79,6 +88,13 @@ export class Answer {
     if (status !== "completed") this.#chunks.push(...closing(this.#chunks));
     const isError = status !== "completed" && status !== "cancelled";
     this.#chunks.push(isError ? { type: "error", errorText: "The answer has failed." } : { type: "finish" });
+  }
+
+  /** The workflow's own items have been withdrawn. Whatever stays will come again, from the first item. */
+  #clear(): void {
+    this.#cut(0);
+    this.#places.clear();
+    this.#json = "";
   }
 
   #dropDraft(): void {

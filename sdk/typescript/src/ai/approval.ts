@@ -1,15 +1,14 @@
 /** Has a tool's call wait for a person. A decision names one request, since going back delivers signals again. */
 
-import { createHash } from "node:crypto";
 import type { ToolApprovalConfiguration, ToolApprovalStatus, ToolSet } from "ai";
 import type { Context } from "../context.js";
 import { query, signal } from "../definitions.js";
-import { stringify } from "../values/json.js";
 import type { Schema } from "../values/schema.js";
+import { checkTools } from "./tools.js";
 import type { Turns } from "./turns.js";
 
 export interface ApprovalRequest {
-  /** The call's id, and a digest of its place and its input, since some providers use the same ids again. */
+  /** The call's id, and a recorded UUID. It is new if the run goes back to before the question. */
   readonly id: string;
   readonly toolCallId: string;
   readonly toolName: string;
@@ -48,7 +47,7 @@ export const approvals = query<void, ApprovalRequest[]>("approvals");
 export class Approvals {
   readonly #pending = new Set<ApprovalRequest>();
   readonly #decisions = new Map<string, Decision>();
-  #count = 0;
+  #isListening = false;
 
   constructor(readonly cx: Context) {
     cx.onQuery(approvals, () => [...this.#pending]);
@@ -57,24 +56,26 @@ export class Approvals {
   /** Returns a `toolApproval` that waits wherever the agent's own would have ended the loop to ask a person. */
   approver(turns: Turns, own: Configuration | undefined, announce?: (request: ApprovalRequest) => unknown): Approver {
     return async (question) => {
+      checkTools(turns, question.tools);
       const status = await statusOf(own, question);
       if ((typeof status === "object" ? status.type : status) !== "user-approval") return status;
-      const request = this.#request(question);
       const { approved, reason } = await turns.wait(async () => {
+        const request = this.#request(question);
         await announce?.(request);
         return this.#decision(request);
       });
+      if (approved) turns.approved.add(question.toolCall.toolCallId);
       return { type: approved ? "approved" : "denied", reason };
     };
   }
 
   #request({ toolCall: { toolCallId, toolName, input } }: Question): ApprovalRequest {
-    if (this.#count++ === 0) {
+    if (!this.#isListening) {
+      this.#isListening = true;
       this.cx.allowLate(approval);
       this.cx.onSignal(approval, (it) => this.#decisions.has(it.id) || this.#decisions.set(it.id, it));
     }
-    const digest = createHash("sha256").update(stringify([this.#count, toolName, input], "tool's input"));
-    return { id: `${toolCallId}.${digest.digest("hex").slice(0, 16)}`, toolCallId, toolName, input };
+    return { id: `${toolCallId}.${this.cx.uuid()}`, toolCallId, toolName, input };
   }
 
   async #decision(request: ApprovalRequest): Promise<Decision> {

@@ -4,16 +4,17 @@ import { safeValidateUIMessages, type UIMessage } from "ai";
 import type { Client } from "../client.js";
 import type { Workflow } from "../definitions.js";
 import { ApiError } from "../failure.js";
-import type { Run, StreamEvent } from "../run.js";
+import type { Run } from "../run.js";
+import { isAboutTheAnswer } from "./answer.js";
 import { approval, isDecision } from "./approval.js";
+import { History, isLive } from "./history.js";
 
 const STATUSES: Record<string, number> = { unknown_run: 404, conflict: 409, run_ended: 409, invalid: 400 };
-const FOR_THE_PAGE = ["text-delta", "reasoning-delta", "message"];
 const UNCACHED = { "cache-control": "no-store, no-transform", "x-accel-buffering": "no" };
 
 /**
  * Returns the handler of a chat's URL, for GET, POST and DELETE. Check first that the chat is the user's own.
- * The workflow's input is `{ messages }`, with the fields of `more`. Its runs have the label `chat`.
+ * The workflow's input is `{ messages }`, with the fields of `more`. Its runs have the id `CHAT/MESSAGE`, and the label `chat`.
  */
 export function chatRoute<Input extends { messages: UIMessage[] }>(
   client: Client,
@@ -35,9 +36,13 @@ export function chatRoute<Input extends { messages: UIMessage[] }>(
     if (!request.headers.get("content-type")?.startsWith("application/json")) return refusal(415, "send JSON");
     const body: unknown = await request.json().catch(() => undefined);
     if (isDecision(body)) return run.signal(approval, body).then(done);
-    const { messages } = (body ?? {}) as { messages?: unknown };
-    if (!(await safeValidateUIMessages({ messages })).success)
+    const { messages: sent } = (body ?? {}) as { messages: UIMessage[] };
+    if (!(await safeValidateUIMessages({ messages: sent })).success)
       return refusal(400, "send a chat's messages, or a decision");
+    const history = await History.of(client, chatId);
+    if (history.runs.some(({ id }) => id === run.id)) return done();
+    await history.stop();
+    const messages = await history.correct(sent);
     const options = { id: run.id, useExisting: true, labels: { chat: chatId } };
     return client.start(workflow as string, { ...more, messages }, options).then(done);
   }
@@ -53,11 +58,10 @@ export function chatRoute<Input extends { messages: UIMessage[] }>(
 
 /** Answers with the chat's last answer, and the messages before that. */
 async function latest(client: Client, chatId: string): Promise<Response> {
-  const [found] = await client.find({ labels: { chat: chatId }, limit: 1 });
+  const history = await History.of(client, chatId);
+  const [found] = history.runs;
   if (!found) return Response.json({ messages: [] }, { headers: UNCACHED });
-  const { input, status } = await client.run(found.id).describe({ limit: 1 });
-  const { messages } = input as { messages: UIMessage[] };
-  const hasEnded = status !== "running" && status !== "stalled";
+  const [messages, hasEnded] = [await history.beforeLastAnswer(), !isLive(found)];
   return Response.json({ messages, answerId: found.id.slice(chatId.length + 1), hasEnded }, { headers: UNCACHED });
 }
 
@@ -73,7 +77,7 @@ async function follow(run: Run<unknown>, after: string): Promise<Response> {
   const body = new ReadableStream({
     async pull(controller) {
       for (let next; !(next = await events.next()).done;) {
-        if (isForThePage(next.value))
+        if (isAboutTheAnswer(next.value))
           return controller.enqueue(encoder.encode(`data: ${JSON.stringify(next.value)}\n\n`));
       }
       controller.close();
@@ -81,11 +85,6 @@ async function follow(run: Run<unknown>, after: string): Promise<Response> {
     cancel: () => stopper.abort(),
   });
   return new Response(body, { headers: { ...UNCACHED, "content-type": "text/event-stream" } });
-}
-
-function isForThePage(event: StreamEvent): boolean {
-  if (event.kind !== "item") return event.kind !== "progress";
-  return FOR_THE_PAGE.includes((event.value as { type?: string } | null)?.type ?? "");
 }
 
 function done(): Response {

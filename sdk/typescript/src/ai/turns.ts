@@ -6,12 +6,20 @@
 import type { Context } from "../context.js";
 import type { Activity } from "../definitions.js";
 import { Cancelled } from "../failure.js";
+import { Scope } from "../step.js";
 import { fromLoop } from "./errors.js";
 
+const ADVICE = ". In an agent's call, leave out smoothStream and timeout, and keep the model that the settings have";
+
 export class Turns {
+  /** The ids of the calls that a person has approved, and that have not begun. */
+  readonly approved = new Set<string>();
+  readonly #copy = Scope.current.getStore()!.copy;
   #end?: { readonly error: unknown };
 
-  constructor(readonly cx: Context) {}
+  constructor(readonly cx: Context) {
+    this.#copy.advice = ADVICE;
+  }
 
   call<In, Out>(activity: Activity<In, Out>, input: In): Promise<Out> {
     return this.wait(() => this.cx.call(activity as Activity<unknown, Out>, input));
@@ -30,6 +38,12 @@ export class Turns {
   fail(error: unknown): never {
     this.#end ??= { error };
     throw error;
+  }
+
+  /** Stalls the run, even if the AI SDK or the workflow catches the error. */
+  stall(message: string): never {
+    this.#copy.end({ type: "not_durable", message });
+    this.fail(new TypeError(message));
   }
 
   /** Runs the loop, and throws what ended it, whatever the AI SDK has made of that. */

@@ -66,7 +66,11 @@ class Splitter {
     if (isRecord(value)) return this.#record(value);
     if (isList(value)) return this.#list(value);
     const [name, type] = [builtinName(value), value.constructor?.name || "Anonymous"];
-    if (!name) this.#refuse(`an instance of ${type}`, `call registerClass("${type}", ${type}), or pass plain data`);
+    if (!name)
+      this.#refuse(
+        `an instance of ${type}`,
+        `pass only the fields that you need, or call registerClass("${type}", ${type})`,
+      );
     if (name === "Date" && Number.isNaN(Number(value))) this.#refuse("an invalid Date", "pass a valid one");
     return this.#builtin(name, value);
   }
