@@ -490,7 +490,9 @@ test("an agent", async (t) => {
     await eventually(() => shown(page.message).includes("approval-requested"));
     const old = await runOf("late");
     reset(() => ({ words: ["Fine"] }));
-    await send("late", ...messages, structuredClone(page.message), question("two"));
+    const [transport, stale] = [pageOf("late"), structuredClone(page.message)];
+    await watch(await transport.sendMessages({ messages: [...messages, stale, question("two")] })).ended;
+    await assert.rejects(transport.decide({ id: stale.parts.at(-1).approval.id, approved: true }), /A later message/);
     await assert.rejects(old.result(SOON), { kind: "cancelled" });
     assert.deepEqual(await page.ended, ["Let me. ", "output-denied"]);
     assert.deepEqual((await pageOf("late").load()).flatMap(shown), ["go", "Let me. ", "output-denied", "two"]);

@@ -1,6 +1,6 @@
 /** The browser's side of a chat, for `useChat`. It needs nothing of Node. */
 
-import { type ChatTransport, generateId, type UIMessage, type UIMessageChunk } from "ai";
+import { type ChatTransport, generateId, isToolUIPart, type UIMessage, type UIMessageChunk } from "ai";
 import type { StreamEvent } from "../run.js";
 import { Answer } from "./answer.js";
 import type { Decision } from "./approval.js";
@@ -24,6 +24,8 @@ export class DurableChatTransport<Message extends UIMessage = UIMessage> impleme
 
   readonly #options: TransportOptions;
   #latest?: { readonly id: string; readonly answer: Answer; readonly isOld?: boolean };
+  /** The ids of the approvals in earlier answers. The page may still offer one, though its run has been cancelled. */
+  #closed: (string | undefined)[] = [];
 
   constructor(options: TransportOptions) {
     this.#options = options;
@@ -47,6 +49,7 @@ export class DurableChatTransport<Message extends UIMessage = UIMessage> impleme
     const [id, last] = [generateId(), messages.at(-1)];
     await this.#post(id, { messages }, signal);
     this.#latest = { id, answer: new Answer() };
+    this.#closed = messages.flatMap(({ parts }) => parts.filter(isToolUIPart).map((part) => part.approval?.id));
     // After a tool that the page runs, `useChat` goes on with the same message.
     return streamOf(this.#chunks(last?.role === "assistant" ? last.id : id, signal));
   }
@@ -58,6 +61,7 @@ export class DurableChatTransport<Message extends UIMessage = UIMessage> impleme
 
   /** Approves or refuses a tool's call. `id` is the `approval.id` of the message's part. */
   async decide(decision: Decision): Promise<void> {
+    if (this.#closed.includes(decision.id)) throw new Error("A later message has ended this call: ask for it again.");
     if (this.#latest) await this.#post(this.#latest.id, decision);
   }
 
