@@ -104,6 +104,18 @@ async def delegate(ctx: RunContext[Customer]) -> str:
     return (await Agent(TestModel(custom_output_text="delegated")).run("go", usage=ctx.usage)).output
 
 
+@helper.tool_plain
+def process() -> int:
+    return os.getpid()
+
+
+@helper.tool
+def spend(ctx: RunContext[Customer]) -> str:
+    note("spend")
+    ctx.deps.credit -= 1
+    return "spent"
+
+
 @app.workflow
 async def chat(cx: Context, most_requests: int = 100) -> str:
     cx.on_query(PROCESSES, lambda _: [os.getpid(), os.getppid()])
@@ -151,6 +163,18 @@ def approving(name, *others, output_type=str, **options):
     return agent
 
 
+def discreet(name):
+    agent = Agent(MODEL, name=name, tools=[wind], capabilities=[Durability(app)])
+
+    @agent.output_validator
+    def check(text: str) -> str:
+        if "secret" in text:
+            raise ModelRetry("keep that to yourself")
+        return text
+
+    return agent
+
+
 OTHERS = {
     it.name: it
     for it in (
@@ -163,6 +187,12 @@ OTHERS = {
         ),
         Agent(MODEL, name="falling", capabilities=[ModelFallback("openai-chat:spare"), Durability(app)]),
         Agent(FallbackModel(MODEL, "openai-chat:spare"), name="chained", capabilities=[Durability(app)]),
+        discreet("discreet"),
+        Agent(
+            FallbackModel(MODEL, "openai-chat:spare"),
+            name="backed",
+            capabilities=[Durability(app, model_options={"backoff": 0.01})],
+        ),
         approving("impatient", answer_timeout=0.05),
         approving("returning", output_type=[str, DeferredToolRequests]),
         approving("posting", HandleDeferredToolCalls(post_token, id="post")),

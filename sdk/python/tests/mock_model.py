@@ -14,6 +14,8 @@ class Reply:
     midway: Callable[[], object] | None = None
     """This is called after the first word has been sent."""
     endless: bool = False
+    cut: bool = False
+    """Whether the stream ends after the text, with no finish reason."""
 
 
 @dataclass
@@ -68,6 +70,8 @@ class Handler(BaseHTTPRequestHandler):
                 reply.midway()
         while reply.endless and not self.server.hung_up.wait(0.01):
             self.chunk({"content": " more"})
+        if reply.cut:
+            return
         for place, (name, arguments) in enumerate(reply.calls):
             # Like some real models, it uses the same ids in every turn.
             function = {"name": name, "arguments": json.dumps(arguments)}

@@ -1,6 +1,7 @@
 """pydantic-ai agents on real workers, with a real provider's client that talks to a mock model."""
 
 import asyncio
+import html
 import json
 import os
 import queue
@@ -8,22 +9,26 @@ import signal
 import threading
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import datetime
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
+from typing import Annotated
 
 import httpx
 import pytest
 from conftest import World, until
 from mock_model import MockModel, Refusal, Reply
-from pydantic import BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field, SecretStr, field_serializer
 from pydantic_ai import Agent, BinaryContent, ModelResponse, TextPart, Tool, ToolCallPart
+from pydantic_ai.capabilities import Hooks
 from pydantic_ai.models.function import FunctionModel
 from pydantic_ai.models.test import TestModel
 from pydantic_ai.settings import ToolOrOutput
+from pydantic_ai.tools import ToolApproved
 
 from durable_worker import App, Client, Failure, Limit, Query, Signal, Workflow
-from durable_worker.pydantic_ai import Durability
+from durable_worker.pydantic_ai import Durability, current_attempt
 from durable_worker.testing import TestAttempt
 
 APP = f"python {Path(__file__).with_name('agents.py')}"
@@ -92,8 +97,11 @@ def shown(run):
     for event in run.stream():
         if event.kind == "restart":
             steps[event.step] = ""
-        elif event.kind == "item":
+        elif event.kind == "item" and isinstance(event.value, str):
             steps[event.step] = steps.get(event.step, "") + event.value
+        elif event.kind == "item":
+            assert event.value["type"] == "rejected"
+            steps[event.value["step"]] = ""
     return "".join(steps.values())
 
 
@@ -257,6 +265,76 @@ def test_going_back_does_not_bill_earlier_turns_again(site):
     go_back(site, run, models[1], '--result="by hand"')
     assert (run.result(PATIENCE), site.model.billed) == ("by hand", [])
     assert site.done() == [1, 2, 5, 5, 5]
+    assert shown(run) == "by hand"
+
+
+def stall_of(site, run):
+    show = partial(site.world.run, "durable", "show", run.id)
+    return until("the run stalls", lambda: "stalled" in (text := show()) and text)
+
+
+def test_a_result_by_hand_is_the_output_or_else_stalls(site):
+    run = site.start([calling("final_result", day="2027-01-04", degrees=4)], OTHER, "forecaster")
+    run.result(PATIENCE)
+    go_back(site, run, site.steps(run, "forecaster.model")[0], '--result={"day": "2027-01-05", "degrees": 9}')
+    assert (run.result(PATIENCE), site.model.billed) == ("Forecast(day=datetime.date(2027, 1, 5), degrees=9)", [])
+    run = site.start([Reply("hello")])
+    run.result(PATIENCE)
+    [step] = site.steps(run, "helper.model")
+    go_back(site, run, step, '--result={"text": "hi"}')
+    assert "--result takes the text" in stall_of(site, run)
+    go_back(site, run, step, '--result="hi"')
+    assert (run.result(PATIENCE), shown(run)) == ("hi", "hi")
+
+
+def test_a_tools_step_stores_its_name_once(site):
+    run = site.start([calling("double", number=1)])
+    run.result(PATIENCE)
+    [step] = site.steps(run, "helper.tool")
+    assert step["input"]["tool_args"] == {"number": 1}
+    assert not step["input"]["context"].keys() & {"tool_name", "_tool_capability_id"}
+
+
+def test_a_change_to_the_deps_stalls_the_run(site):
+    assert "'helper.tool.spend' changed ctx.deps" in stall_of(site, site.start([calling("spend")]))
+    assert site.done() == ["spend"]
+
+
+def test_a_stream_with_no_finish_reason_is_asked_for_again_but_not_for_ever(site):
+    for agent, answer in (((), "whole answer"), ((OTHER, "backed"), "'whole answer'")):
+        replies = iter([Reply("half an", cut=True), Reply("whole answer")])
+        run = site.start(lambda *_, replies=replies: next(replies), *agent)
+        assert (run.result(PATIENCE), shown(run)) == (answer, "whole answer")
+    run = site.start([Reply("half an", cut=True)])
+    assert "give Durability stream=False" in str(failure_of(run))
+    assert (site.model.billed, shown(run)) == ([0, 0, 0], "")
+
+
+def test_readers_discard_the_text_that_a_validator_rejects(site):
+    looking = Reply("Looking.", (("wind", {"city": "Oslo"}),))
+    run = site.start([looking, Reply("a secret"), Reply("Calm.")], OTHER, "discreet")
+    assert (run.result(PATIENCE), shown(run)) == ("'Calm.'", "Looking.Calm.")
+    go_back(site, run, site.steps(run, "discreet.model")[-1], '--result="Windy."')
+    assert (run.result(PATIENCE), shown(run)) == ("'Windy.'", "Looking.Windy.")
+    run = site.start([looking, Reply("a secret"), Reply("another secret")], OTHER, "discreet")
+    assert (failure_of(run).kind, shown(run)) == ("OutputRetriesExceeded", "Looking.")
+
+
+def test_readers_discard_the_text_of_a_model_that_fails_midway(site):
+    replies = iter([Reply("half an", cut=True), calling("double", number=1), Reply("whole")])
+    run = site.start(lambda *_: next(replies))
+    assert (run.result(PATIENCE), shown(run)) == ("whole", "whole")
+
+
+def test_one_approval_pays_for_one_answer_of_the_model(site):
+    run = site.start([calling("pay", cents=1)])
+    run.signal(Signal(first := next(requests(run))["signal"], bool), True)
+    assert run.result(PATIENCE) == "paid 1"
+    go_back(site, run, site.steps(run, "helper.tool")[0])
+    assert (run.result(PATIENCE), site.done()) == ("paid 1", [1, 1])
+    go_back(site, run, site.steps(run, "helper.model")[0])
+    run.signal(Signal(next(it["signal"] for it in requests(run) if it["signal"] != first), bool), False)
+    assert (run.result(PATIENCE), site.done()) == ("The tool call was denied.", [1, 1])
 
 
 def test_going_back_applies_no_old_approval_to_another_call(site):
@@ -310,6 +388,165 @@ def test_a_model_sees_the_same_inside_a_workflow_as_outside(durable):
         return (await agent.run(["go", image], model_settings=settings)).output
 
     assert in_the_kit(durable, app, agent, work) == asyncio.run(work())
+
+
+class Payment(BaseModel):
+    cents: Annotated[int, AfterValidator(lambda it: it * 100)]
+    dry_run: bool = Field(False, validation_alias="dryRun")
+    memo: str = Field("", exclude=True)
+    email: str | None = None
+    at: datetime
+
+    @field_serializer("at")
+    def day(self, at):
+        return at.date().isoformat()
+
+
+PAYMENT = {"cents": 5, "dryRun": True, "memo": "hi", "at": "2020-01-02T03:04:05"}
+
+
+def send(payment: Payment, note: Annotated[str, AfterValidator(html.escape)]) -> str:
+    return repr([payment, sorted(payment.model_fields_set), note])
+
+
+def calls_once(*calls):
+    """Returns a model that makes these calls, and then repeats what the tools said."""
+
+    def model(messages, info):
+        if len(messages) == 1:
+            return ModelResponse([ToolCallPart(*it) for it in calls])
+        return ModelResponse([TextPart(" | ".join(it.model_response_str() for it in messages[-1].parts))])
+
+    return FunctionModel(model)
+
+
+async def cap(ctx, *, call, tool_def, args):
+    args["payment"].cents = 300
+    return args | {"note": args["note"] + "!"}
+
+
+async def repair(ctx, *, call, tool_def, args):
+    return json.loads(args) | {"note": "<"}
+
+
+async def describe(ctx, *, call, tool_def, args, result):
+    return [repr(result), result]
+
+
+@pytest.mark.parametrize(
+    ("hooks", "cents", "note"),
+    [
+        ({}, 500, "a &amp; b"),
+        ({"before_tool_execute": cap}, 300, "a &amp; b!"),
+        ({"before_tool_validate": repair}, 500, "&lt;"),
+    ],
+)
+def test_a_tool_gets_the_arguments_that_it_gets_outside(durable, hooks, cents, note):
+    model = calls_once(("send", json.dumps({"payment": PAYMENT, "note": "a & b"})))
+    agent = Agent(model, name="a", tools=[send], capabilities=[Hooks(**hooks), Durability(app := App())])
+
+    async def work():
+        return (await agent.run("go")).output
+
+    said = in_the_kit(durable, app, agent, work)
+    assert said == asyncio.run(work())
+    assert said.startswith(f"[Payment(cents={cents}, dry_run=True, memo='hi'") and said.endswith(f"{note!r}]")
+
+
+def test_a_hook_gets_the_result_that_it_gets_outside(durable):
+    def quote() -> Payment:
+        return Payment(**PAYMENT)
+
+    model = calls_once(("quote", {}), ("weigh", {"parcel": {"netWeight": 3}, "times": 1}))
+    capabilities = [Hooks(after_tool_execute=describe), Durability(app := App())]
+    agent = Agent(model, name="a", tools=[quote, weigh], capabilities=capabilities)
+
+    async def work():
+        return (await agent.run("go")).output
+
+    said = in_the_kit(durable, app, agent, work)
+    assert said == asyncio.run(work()) and "Payment(cents=500, dry_run=True" in said and '{"netWeight":3}' in said
+
+
+def test_a_changed_argument_that_cannot_be_stored_is_refused(durable):
+    def log_in(password: SecretStr) -> str:
+        return password.get_secret_value()
+
+    hooks = Hooks(before_tool_execute=lambda ctx, **_: {"password": SecretStr("other")})
+    model = calls_once(("log_in", {"password": "one"}))
+    agent = Agent(model, name="a", tools=[log_in], capabilities=[hooks, Durability(app := App())])
+    with pytest.raises(Failure, match="arguments of 'log_in' differ .* make the change in the tool"):
+        in_the_kit(durable, app, agent, lambda: agent.run("go"))
+
+
+def asking(app, agent, **options):
+    @app.workflow
+    async def ask(cx):
+        return (await agent.run("go", **options)).output
+
+    return ask
+
+
+def test_an_override_runs_in_the_kit_and_an_approval_can_change_the_arguments(durable):
+    tools = [Tool(send, requires_approval=True)]
+    agent = Agent("openai-chat:unreachable", name="a", tools=tools, capabilities=[Durability(app := App())])
+    with agent.override(model=calls_once(("send", {"payment": PAYMENT, "note": ""}))):
+        run = durable(asking(app, agent))
+        changed = ToolApproved(override_args={"payment": PAYMENT | {"cents": 7}, "note": "&"})
+        run.signal(Signal(run.streamed[0]["signal"], ToolApproved), changed)
+        assert run.result().startswith("[Payment(cents=700, ") and run.result().endswith("'&amp;']")
+        run.assert_replays()
+
+
+def test_each_call_of_an_inner_agent_has_its_own_key_in_every_attempt(durable):
+    keys, step = [], TestAttempt()
+
+    def write(text: str) -> str:
+        assert current_attempt().idempotency_key == current_attempt().idempotency_key
+        return current_attempt().idempotency_key
+
+    async def delegate() -> str:
+        inner = Agent(calls_once(*(("write", {"text": it}) for it in "aab")), tools=[write])
+        keys.append({*(await inner.run("go")).output.split(" | "), current_attempt().idempotency_key})
+        if len(keys) == 1:
+            raise ConnectionError
+        return "done"
+
+    durability = Durability(app := App(), tool_options={"attempts": 2})
+    agent = Agent(calls_once(("delegate", {})), name="a", tools=[delegate], capabilities=[durability])
+    activities = Durability.from_agent(agent).activities
+    run = durable(asking(app, agent))
+    for activity in activities:
+        run.mock(activity, partial(activity, step))
+    assert run.result() == "done"
+    assert keys[0] == keys[1] and len(keys[0]) == 4 and step.idempotency_key in keys[0]
+
+
+def test_what_was_forgotten_is_named(durable):
+    async def model(messages, info):
+        # So does OpenAI's client.
+        return await asyncio.to_thread(ModelResponse, [])
+
+    with pytest.raises(AssertionError, match=r"capabilities=\[Durability\(app\)\]"):
+        durable(asking(App(), Agent(FunctionModel(model)))).result()
+    agent = Agent(TestModel(), name="a", capabilities=[Durability(app := App())])
+    with pytest.raises(Failure, match="deps_type=Parcel"):
+        durable(asking(app, agent, deps=Parcel(netWeight=1))).result()
+
+
+def test_chaos_lets_a_model_answer_anew_but_not_a_tool(durable_chaos, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with MockModel() as model:
+        for name, value in model.environment.items():
+            monkeypatch.setenv(name, value)
+        model.script = lambda turn, said: Reply(*said) if turn else calling("triple", number=2)
+        run = durable_chaos.start(CHAT, 9)
+        assert durable_chaos.run(APP, f"--hang-timeout={PATIENCE}s")["repeated"]["helper.model"]["different_results"]
+        assert durable_chaos.result(run, CHAT) == "6"
+        model.script = lambda turn, said: Reply(*said) if turn else calling("process")
+        durable_chaos.start(CHAT, 9)
+        with pytest.raises(AssertionError, match='not idempotent: "helper.tool.process"'):
+            durable_chaos.run(APP, f"--hang-timeout={PATIENCE}s")
 
 
 def test_every_way_of_running_works_side_by_side_and_limits_go_by_deps(durable):

@@ -34,6 +34,10 @@ def test_the_agent_streams_is_approved_and_goes_back(world):
         assert model.billed == [0, 1, 1]
 
 
+def test_the_agent_is_tested_with_no_model(world):
+    assert "1 passed" in world.run("python", "-m", "pytest", "-p", "no:cacheprovider", "test_support.py")
+
+
 def test_the_graph_runs_under_kills(world):
     world.run("durable", "setup")
     world.run("durable", "start", "review", '"hi"', "--id=graph")

@@ -55,6 +55,8 @@ class App:
         self._hooks: list[Hook] = []
         # These register activities that are known only once the app has been imported, such as an agent's tools.
         self._registrars: list[Callable[[], object]] = []
+        # These give the activities that run their own code in a test, as do those of an agent whose model is a fake.
+        self._stand_ins: list[Callable[[], list[Activity[[Any], Any]]]] = []
 
     @overload
     def workflow(self, function: Callable[Concatenate[Context, P], Awaitable[Out]], /) -> Workflow[P, Out]: ...

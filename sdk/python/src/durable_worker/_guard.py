@@ -104,7 +104,7 @@ def unwatched() -> Iterator[None]:
 def _audit(event: str, arguments: tuple[Any, ...]) -> None:
     if event not in _WATCHED or not (refuse := watch.refuse) or (event == "open" and "zoneinfo" in str(arguments[0])):
         return
-    if (event in _EVENTS or watch.copy) and _HARMLESS.isdisjoint(map(_package, stack())):
+    if (event in _EVENTS or watch.copy) and _HARMLESS.isdisjoint(map(package, stack())):
         path = _path(arguments[0]) if event in ("open", "os.listdir", "os.scandir") else None
         if path is None:
             raise refuse(_WATCHED[event])
@@ -121,17 +121,17 @@ def is_exempt() -> bool:
     """Whether the running code belongs to an import, a logger or a tracer, which get the real clock and randomness."""
     is_own = False
     for frame in stack():
-        package = _package(frame)
-        if package in _TRACERS:
+        name = package(frame)
+        if name in _TRACERS:
             if not is_own:
                 return True
-        elif package in _HARMLESS:
+        elif name in _HARMLESS:
             return True
         is_own = is_own or not is_library(frame.f_code.co_filename)
     return False
 
 
-def _package(frame: FrameType) -> str:
+def package(frame: FrameType) -> str:
     name = str(frame.f_globals.get("__name__", ""))
     # pydevd, which is the debugger in debugpy and in PyCharm, is a dozen top-level modules.
     return "pydevd" if name.startswith(("pydevd_", "_pydev")) else name.partition(".")[0]

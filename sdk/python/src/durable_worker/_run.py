@@ -17,7 +17,7 @@ from ._ambient import Moment
 from ._channel import Channel, Frame
 from ._codec import FORMAT
 from ._failure import Failure, as_failure, dump, load
-from ._loop import Loop
+from ._loop import Loop, runs_jobs_inline
 from ._tasks import Call
 from ._values import milliseconds
 from ._variables import isolated
@@ -190,7 +190,13 @@ class Copy:
         return self._stall(what, _guard.stack())
 
     def _stall(self, what: str, frames: list[FrameType]) -> BaseException:
-        message = f"the workflow {what}{_guard.place(frames)}: {_REMEDY}"
+        remedy = _REMEDY
+        if not runs_jobs_inline.get() and any(_guard.package(it) == "pydantic_ai" for it in frames):
+            remedy = f"an Agent needs a name and capabilities=[Durability(app)]. If it has those, {remedy}"
+        return self.halt(f"the workflow {what}{_guard.place(frames)}: {remedy}")
+
+    def halt(self, message: str) -> BaseException:
+        """Stalls the run, and returns the exception that unwinds the workflow."""
         self.end({"type": "not_durable", "message": message})
         return NotDurable(message)
 

@@ -16,6 +16,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from contextvars import copy_context
 from datetime import datetime, timedelta
+from functools import partial
 from pathlib import Path
 from typing import Any, Generic, ParamSpec, Self, TypeVar, TypeVarTuple, Unpack
 
@@ -44,6 +45,9 @@ T = TypeVar("T")
 
 __all__ = ["Chaos", "TestAttempt", "TestRun"]
 
+# An agent's model never answers the same twice, and asking it has no effect to repeat.
+_MODEL_STEPS = (".model", ".model.unstreamed")
+
 # This is installed as early as in a real interpreter, so that the two agree. Outside a workflow it changes nothing.
 _ambient.install()
 
@@ -51,6 +55,10 @@ _ambient.install()
 def _environment() -> dict[str, str]:
     """Returns the environment without `DURABLE_*`, so that a test cannot reach the developer's own database."""
     return {name: value for name, value in os.environ.items() if not name.startswith("DURABLE_")}
+
+
+def _run_itself(activity: Activity[[Any], Any], input: object) -> Any:
+    return activity(TestAttempt(), input)
 
 
 class _MockLoop:
@@ -100,6 +108,7 @@ class TestRun(Generic[Out]):
         self._begin: Frame | None = {"type": "begin", "workflow": workflow.name, "input": input}
         self._mock_loop = _MockLoop()
         self.mock(SEND_SIGNAL, lambda _: None)
+        self._stand_ins = workflow.app._stand_ins
 
     def starting_at(self, time: datetime) -> Self:
         """Sets the time at which the run starts, and from which its clock moves on."""
@@ -203,6 +212,8 @@ class TestRun(Generic[Out]):
     def _order(self, **order: object) -> str:
         __tracebackhide__ = True
         if begin := self._begin:
+            for activity in (it for find in self._stand_ins for it in find() if (it.name, False) not in self._mocks):
+                self.mock(activity, partial(_run_itself, activity))
             self._begin = None
             self._channel.send(begin)
             for what, mock in list(self._mocks.values()):
@@ -323,7 +334,7 @@ class Chaos:
         __tracebackhide__ = True
         command = [binary("durable-supervisor"), f"--database={self.database}", f"--app={app}", "--activity=1"]
         command += ["--chaos-at=before-commit", "--stop-when-done", "--skip-timers", "--report=json"]
-        command += [f"--timeout={milliseconds(timeout)}ms", *["--same-results"] * same_results, *options]
+        command += [f"--timeout={milliseconds(timeout)}ms", *options]
         path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", os.defpath)])
         ended = subprocess.run(
             command, env=_environment() | {"PATH": path}, capture_output=True, text=True, check=False
@@ -331,12 +342,18 @@ class Chaos:
         if ended.returncode:
             runs = self._durable("list", "--status=failed,stalled")
             raise AssertionError(f"{ended.stderr.splitlines()[-1]}\n{runs}\n{ended.stderr[-4000:]}")
+        report = dict(json.loads(ended.stdout))
+        for name, repeats in report["repeated"].items() if same_results else ():
+            if repeats["different_results"] and not name.endswith(_MODEL_STEPS):
+                raise AssertionError(
+                    f'not idempotent: "{name}" gave a different result after a crash: use the idempotency key'
+                )
         with closing(sqlite3.connect(self.database, timeout=60)) as connection:
             if left := connection.execute("SELECT action, run_id, error FROM durable_inbox").fetchone():
                 raise AssertionError(
                     f"the {left[0]} for {left[1]!r} was not taken: {left[2] or 'there is no such run'}"
                 )
-        return dict(json.loads(ended.stdout))
+        return report
 
     def result(self, run_id: str, workflow: Runnable[..., Out]) -> Out:
         from .client import Client

@@ -7,7 +7,7 @@ from datetime import timedelta
 from typing import Any
 
 from pydantic import JsonValue, StrictBool
-from pydantic_ai import DeferredToolRequests, DeferredToolResults, RunContext, ToolCallPart, ToolReturn
+from pydantic_ai import DeferredToolRequests, DeferredToolResults, ToolCallPart, ToolReturn
 from pydantic_ai.durable_exec import ExternalEventError, ExternalEventWaiter
 from pydantic_ai.exceptions import ToolFailed, UserError
 from pydantic_ai.tools import ToolApproved, ToolDenied
@@ -21,13 +21,11 @@ from .._values import Duration
 _SILENCE = "Nobody answered in time."
 
 
-async def answer_calls(
-    cx: Context, ctx: RunContext[Any], requests: DeferredToolRequests, timeout: Duration | None
-) -> DeferredToolResults:
+async def answer_calls(cx: Context, requests: DeferredToolRequests, timeout: Duration | None) -> DeferredToolResults:
     """Waits for one signal for each call that needs an approval or a result."""
 
     async def answer(call: ToolCallPart, kind: str, payload: Any) -> Any:
-        signal = Signal[Any](_signal_name(ctx, call), payload)
+        signal = Signal[Any](_signal_name(cx, call), payload)
         item = {"type": kind, "signal": signal.name, "id": call.tool_call_id, "tool": call.tool_name}
         try:
             cx.stream(item | {"args": call.args_as_dict(), "metadata": requests.metadata.get(call.tool_call_id)})
@@ -55,12 +53,13 @@ async def answer_calls(
     return requests.build_results(approvals=approvals, calls={it.tool_call_id: next(answers) for it in requests.calls})
 
 
-def _signal_name(ctx: RunContext[Any], call: ToolCallPart) -> str:
+def _signal_name(cx: Context, call: ToolCallPart) -> str:
     """Returns a name that no other call has.
 
-    A run that goes back to a step gets its signals again, and some models reuse ids, so the id alone is not enough.
+    A run that goes back to a step gets its signals again, and a model may repeat a call with its id. The recorded UUID
+    is new if the run has gone back to before the question.
     """
-    identity = to_json([ctx.run_id, ctx.run_step, call.tool_call_id, call.tool_name, call.args_as_dict()])
+    identity = to_json([cx.uuid(), call.tool_name, call.args_as_dict()])
     return f"{call.tool_name[:32]}:{hashlib.sha256(identity).hexdigest()[:16]}"
 
 

@@ -14,24 +14,26 @@ from pydantic_ai.agent import AbstractAgent, EventStreamHandler
 from pydantic_ai.capabilities import CapabilityOrdering, HandleDeferredToolCalls, WrapRunHandler
 from pydantic_ai.durable_exec import BaseDurabilityCapability, conversation_id_from_run_id
 from pydantic_ai.exceptions import AgentRunError, UserError
-from pydantic_ai.models import Model, ModelResolutionContext, infer_model
+from pydantic_ai.models import Model, ModelResolutionContext, StreamedResponse, infer_model
 from pydantic_ai.models.function import FunctionModel
 from pydantic_ai.providers import infer_provider_class
 from pydantic_ai.tools import AgentDepsT
 
 from .. import _guard
 from .._app import App
-from .._context import Context, current_context
+from .._context import current_context
 from .._contracts import Activity
 from .._failure import Failure
 from .._values import Duration, milliseconds
 from ._answers import Waiter, answer_calls
-from ._errors import add_base
-from ._operations import Backend, StepOptions
-from ._tokens import publish
+from ._errors import add_base, check_finished
+from ._operations import Backend, StepOptions, workflow_context
+from ._running import running
+from ._tokens import Shown, publish, shown
 from ._wire import SPEC, Transports
 
 _MOST_MODELS = 100
+_OVERRIDE = "agent.override"
 
 
 class Durability(BaseDurabilityCapability[AgentDepsT]):
@@ -62,7 +64,7 @@ class Durability(BaseDurabilityCapability[AgentDepsT]):
         if answer_timeout is not None and not milliseconds(answer_timeout):
             raise ValueError("answer_timeout must be above 0, or None to wait for as long as it takes")
         super().__init__(models=models, event_stream_handler=event_stream_handler, name=name)
-        self._app, self._streams, self._answer_timeout = app, stream, answer_timeout
+        self._app, self._stream, self._answer_timeout = app, stream, answer_timeout
         self._model_options, self._tool_options = model_options or {}, tool_options or {}
 
     @property
@@ -74,13 +76,38 @@ class Durability(BaseDurabilityCapability[AgentDepsT]):
     def in_durable_context(self) -> bool:
         return current_context() is not None
 
+    @property
+    def _override(self) -> Any:
+        """The model that a test has given to `agent.override`, or None."""
+        option = self.agent._override_model.get() if isinstance(self.agent, Agent) else None
+        return option and option.value
+
+    @property
+    def _streams(self) -> bool:
+        return self._stream and _can_stream(self._override or (self.agent and self.agent.model))
+
+    def _registered_model_id(self, model: Model) -> tuple[bool, str | None]:
+        known = super()._registered_model_id(model)
+        return (True, _OVERRIDE) if not known[0] and model is self._override else known
+
+    async def _resolve_model_for_request(self, model_id: str | None, run_context: RunContext[AgentDepsT]) -> Model:
+        if model_id != _OVERRIDE:
+            return await super()._resolve_model_for_request(model_id, run_context)
+        if not isinstance(model := self._override, Model):
+            raise UserError("agent.override reaches a step only around a test: give Durability the model in models=")
+        return model
+
+    def _completed_stream_result(self, params: Any, model: Model, streamed: StreamedResponse, *more: Any) -> Any:
+        check_finished(streamed, running.get().attempt)
+        return super()._completed_stream_result(params, model, streamed, *more)
+
     def _check_bindable(self) -> None:
         if self.in_durable_context:
             raise TypeError("workers learn an agent's steps as they start: make it at the top of a module")
 
     def _bind_to_agent(self, agent: AbstractAgent[AgentDepsT, Any]) -> None:
         self._backend = Backend(self._app, self.name, Transports(agent), self._model_options, self._tool_options)
-        self._streams = self._streams and _can_stream(agent.model)
+        self._app._stand_ins.append(lambda: self.activities if self._override else [])
         if isinstance(agent.model, str):
             # A provider's package takes seconds to import, which is too long for a workflow or the attempts' loop.
             with suppress(ImportError, ValueError, UserError):
@@ -112,7 +139,7 @@ class Durability(BaseDurabilityCapability[AgentDepsT]):
         return replace(ordering, wrapped_by=(*ordering.wrapped_by, HandleDeferredToolCalls))
 
     def get_default_run_id(self) -> str | None:
-        """Returns a recorded id. It is a part of the name of each approval's signal, so it must survive a deploy."""
+        """Returns a recorded id. It is in the input of each step, so it must survive a deploy."""
         return str(cx.uuid()) if (cx := current_context()) else None
 
     def get_default_conversation_id(self, run_id: str) -> str | None:
@@ -120,7 +147,7 @@ class Durability(BaseDurabilityCapability[AgentDepsT]):
 
     async def _patched(self, patch_id: str) -> bool:
         """Lets a live run go on as it began, after an upgrade of pydantic-ai that changes its steps."""
-        return _context().changed(patch_id)
+        return workflow_context().changed(patch_id)
 
     async def wrap_run(self, ctx: RunContext[AgentDepsT], *, handler: WrapRunHandler) -> AgentRunResult[Any]:
         if not (cx := current_context()):
@@ -128,14 +155,20 @@ class Durability(BaseDurabilityCapability[AgentDepsT]):
         if getattr(ctx.agent, "_concurrency_limiter", None):
             remedy = 'give Durability model_options={"limit": Limit(...)}, which holds across all workers'
             raise UserError(f"max_concurrency would have workflows wait for each other in memory: {remedy}")
+        token = shown.set(text := Shown(cx) if self._streams else None)
         try:
             # With any executor, plain callbacks such as instructions go through the loop, which runs them itself.
             with cx.without_threads(), Agent.using_thread_executor(Executor()):
                 return await super().wrap_run(ctx, handler=handler)
-        except AgentRunError as error:
+        except Exception as error:
+            if text:
+                text.fail()
             # A usage limit, or a model that keeps failing validation, is no bug in the workflow.
-            add_base(error, Failure)
+            if isinstance(error, AgentRunError):
+                add_base(error, Failure)
             raise
+        finally:
+            shown.reset(token)
 
     async def handle_deferred_tool_calls(
         self, ctx: RunContext[AgentDepsT], *, requests: DeferredToolRequests
@@ -144,10 +177,10 @@ class Durability(BaseDurabilityCapability[AgentDepsT]):
         # An agent that can return its requests has a caller that deals with them.
         if not cx or (ctx.agent and _has_requests(ctx.agent.output_type)):
             return None
-        return await answer_calls(cx, ctx, requests, self._answer_timeout)
+        return await answer_calls(cx, requests, self._answer_timeout)
 
     def external_event_waiter(self) -> Waiter:
-        return Waiter(_context())
+        return Waiter(workflow_context())
 
     @property
     def has_wrap_run_event_stream(self) -> bool:
@@ -157,12 +190,6 @@ class Durability(BaseDurabilityCapability[AgentDepsT]):
     def _model_stream_event_handler(self) -> EventStreamHandler[AgentDepsT] | None:
         own = super()._model_stream_event_handler()
         return partial(publish, own) if self._streams else own
-
-
-def _context() -> Context:
-    cx = current_context()
-    assert cx
-    return cx
 
 
 def _can_stream(model: object) -> bool:

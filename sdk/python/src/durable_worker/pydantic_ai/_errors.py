@@ -6,14 +6,34 @@ from typing import Any, cast
 
 from pydantic_ai import exceptions
 from pydantic_ai.durable_exec import is_non_retryable, model_error_retry_after
-from pydantic_ai.exceptions import FallbackExceptionGroup, ModelAPIError, ModelHTTPError
+from pydantic_ai.exceptions import FallbackExceptionGroup, ModelAPIError, ModelConnectionError, ModelHTTPError
+from pydantic_ai.models import StreamedResponse
 
+from .._attempt import Attempt
 from .._codec.shape import is_json
 from .._failure import Failure, RetryAfter, dump, load
 
 _LONGEST_WAIT = 3600
 _FINAL = (exceptions.ModelRequestRejectedError, exceptions.ModelQuotaExceededError, exceptions.ModelRequestTimeout)
 _PASSING_STATUSES = (408, 409, 429)
+_MOST_CUTS = 3
+
+
+def check_finished(stream: StreamedResponse, attempt: Attempt) -> None:
+    """Raises if a provider's stream has ended with no finish reason, since it may hold only half an answer."""
+    # pydantic-ai makes up "stop" for OpenAI's chat protocol, and has no name for some reasons of other providers.
+    has_reason = stream.finish_reason and getattr(stream, "_has_finish_reason", True)
+    has_reason = (
+        has_reason or stream.finish_reason == "content_filter" or "finish_reason" in (stream.provider_details or {})
+    )
+    # A model with no address, such as `TestModel`, has no connection to break.
+    if has_reason or not stream.provider_url or stream.state == "suspended":
+        return
+    problem = "the model's stream ended with no finish reason, so its answer may be cut short"
+    attempt.checkpoint(cuts := (attempt.last_checkpoint(int) or 0) + 1)
+    if cuts >= _MOST_CUTS:
+        raise Failure(f"{problem}, {cuts} times: if this server never sends one, give Durability stream=False")
+    raise ModelConnectionError(stream.model_name, problem, phase="read")
 
 
 def _is_final(error: BaseException) -> bool:

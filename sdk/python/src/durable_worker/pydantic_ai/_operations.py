@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextvars import ContextVar
-from typing import Any, cast
+from typing import Any, NoReturn, cast
 
 from pydantic import ValidationError
 from pydantic_ai import durable_exec as seam
@@ -13,14 +12,15 @@ from pydantic_core import PydanticSerializationError
 
 from .._app import App
 from .._attempt import Attempt
+from .._codec.compare import difference
 from .._codec.schema import explain
-from .._context import current_context
+from .._context import Context, current_context
 from .._contracts import Activity, Limit, Options
 from .._failure import Failure, Mismatch, as_failure
 from . import _errors, _wire
+from ._running import Running, running
+from ._tokens import rejected, shown
 from ._wire import Input, InputCodec, ToolCalls, Transports
-
-running_attempt: ContextVar[Attempt] = ContextVar("running_attempt")
 
 _OWN_TOOLSET = "<agent>"
 
@@ -34,11 +34,15 @@ class StepOptions(Options, total=False):
     fatal: tuple[type[Exception], ...]
 
 
-def current_attempt() -> Attempt:
-    """Returns the attempt that runs this tool, for its `idempotency_key`, its `heartbeat` and the rest."""
-    if attempt := running_attempt.get(None):
-        return attempt
-    raise RuntimeError("there is no attempt here: call current_attempt in a tool, of an agent that a workflow runs")
+def workflow_context() -> Context:
+    cx = current_context()
+    assert cx
+    return cx
+
+
+def _stall(message: str) -> NoReturn:
+    """Stalls the run from the workflow, where an error could be caught or would fail the run."""
+    raise workflow_context()._copy.halt(message)
 
 
 def _name(operation: seam.DurableOperationId) -> str:
@@ -79,7 +83,7 @@ class Backend(seam.RegisteredOperationBackend[Options]):
         return [activity for operation in self._operations for activity in operation.activities()]
 
     def execution_attempt(self) -> int:
-        attempt = current_attempt()
+        attempt = running.get().attempt
         return attempt.number + attempt.interruptions
 
 
@@ -97,6 +101,7 @@ class _Operation(seam.BoundDurableOperation[Any, Input, Any]):
         self, backend: Backend, operation: seam.DurableOperation[Any, Any, Any], name: str, options: StepOptions
     ) -> None:
         self._app, self._operation, self._options = backend.app, operation, cast(dict[str, Any], dict(options))
+        self._transports = backend.transports
         if key := options.get("limit_key"):
             self._options["limit_key"] = lambda input: key(backend.transports.load_deps(input))
         self._activity = self._register(name)
@@ -114,40 +119,51 @@ class _Operation(seam.BoundDurableOperation[Any, Input, Any]):
         return activity
 
     async def __call__(self, params: Any, *, config: object | None = None) -> Any:
-        cx = current_context()
-        assert cx
         input = self._operation.parameter_transport.dump(params)
         activity = self._choose(input).with_options(**cast(Options, config or {}))
         if not activity._options.keys() & {"attempts", "retry_for_ms"} and self._is_tried_once(params):
             activity = activity.with_options(attempts=1)
         try:
-            stored = await cx.call(activity, input)
+            stored = await workflow_context().call(activity, input)
         except Failure as failure:
             if (error := _errors.received(failure)) is failure:
                 raise
             raise error from None
         try:
             return self._restore(stored, params)
-        except ValidationError as error:
-            raise ValueError(f"the result of {activity.name!r} does not fit pydantic-ai: {explain(error)}") from None
+        except ValueError as error:
+            why = explain(error, 1) if isinstance(error, ValidationError) else error
+            remedy = "go back to that step with durable retry --from-step"
+            _stall(f"the result of {activity.name!r} does not fit: {why}: {remedy}")
 
     async def _attempt(self, attempt: Attempt, input: Any) -> Any:
-        token = running_attempt.set(attempt)
+        token = running.set(step := Running(attempt))
         try:
             with seam.durable_unit_scope():
                 params = self._operation.parameter_transport.load(input, runtime=None)
-                result = await self._operation.handler(params)
+                result = await self._handle(params)
         except Exception as error:
             if as_failure(error) or isinstance(error, self._activity.fatal):
                 raise
             raise _errors.sent(error) from error
         finally:
-            running_attempt.reset(token)
+            running.reset(token)
+        self._check_deps(attempt, input, params)
         try:
-            return self._dump(result, params, input)
+            return self._dump(result, params, input, step)
         except (PydanticSerializationError, TypeError, UnicodeError) as error:
             # The work is done, so the run stalls, and neither repeats it nor fails.
             raise Mismatch(TypeError(f"the result of {attempt.activity!r} cannot be JSON: {error}")) from None
+
+    async def _handle(self, params: Any) -> Any:
+        return await self._operation.handler(params)
+
+    def _check_deps(self, attempt: Attempt, input: Input, params: Any) -> None:
+        """Stalls the run if the step has changed its copy of the deps, since nothing else would see the change."""
+        ctx = getattr(params, "ctx", None) or getattr(params, "run_context", None)
+        if ctx and difference(self._transports.load_deps(input), ctx.deps):
+            remedy = "return the value, or give an async tool that does no I/O durable=False to run it in the workflow"
+            raise Mismatch(ValueError(f"{attempt.activity!r} changed ctx.deps, of which a step has a copy: {remedy}"))
 
     def _choose(self, input: Input) -> Activity[[Any], Any]:
         return self._activity
@@ -155,7 +171,7 @@ class _Operation(seam.BoundDurableOperation[Any, Input, Any]):
     def _is_tried_once(self, params: Any) -> bool:
         return False
 
-    def _dump(self, result: Any, params: Any, input: Input) -> Any:
+    def _dump(self, result: Any, params: Any, input: Input, step: Running) -> Any:
         return self._operation.result_codec.dump(result)
 
     def _restore(self, stored: Any, params: Any) -> Any:
@@ -163,6 +179,20 @@ class _Operation(seam.BoundDurableOperation[Any, Input, Any]):
 
 
 class _ModelRequest(_Operation):
+    async def __call__(self, params: Any, *, config: object | None = None) -> Any:
+        if text := shown.get():
+            text.before(params)
+        return await super().__call__(params, config=config)
+
+    async def _handle(self, params: Any) -> Any:
+        step = running.get()
+        try:
+            return await super()._handle(params)
+        except Exception:
+            if step.has_streamed:
+                await step.attempt.astream(rejected(step.number))
+            raise
+
     def _is_tried_once(self, params: seam.ModelRequestParams) -> bool:
         """Whether the agent has its own answer to a model's error, which retries here would hold up for hours."""
         found: list[bool] = []
@@ -170,11 +200,19 @@ class _ModelRequest(_Operation):
             root.apply(lambda it: found.append(isinstance(it, ModelFallback | RetryOnModelErrors)))
         return any(found)
 
-    def _dump(self, result: Any, params: Any, input: Input) -> Any:
-        return _wire.shorten_response(super()._dump(result, params, input))
+    def _dump(self, result: Any, params: Any, input: Input, step: Running) -> Any:
+        stored = _wire.shorten_response(super()._dump(result, params, input, step))
+        # Only here is the step's number known, and the workflow needs it to take the text back.
+        return stored | {"step": step.number} if step.has_streamed else stored
 
     def _restore(self, stored: Any, params: Any) -> Any:
-        return super()._restore(_wire.restore_response(stored), params)
+        response = stored if _wire.is_response(stored) else _wire.response_of(stored, params.model_request_parameters)
+        if response is None:
+            raise ValueError("""--result takes the text, as in '"Hello"', or the JSON of the agent's one output_type""")
+        result = super()._restore(response, params)
+        if text := shown.get():
+            text.after(getattr(result, "response", result), response.get("step", 0))
+        return result
 
 
 class _ToolCall(_Operation):
@@ -196,12 +234,18 @@ class _ToolCall(_Operation):
         """pydantic-ai never repeats a tool that has raised, so a tool cannot be assumed to be ready for that."""
         return True
 
-    def _dump(self, result: Any, params: Any, input: Input) -> Any:
+    def _dump(self, result: Any, params: Any, input: Input, step: Running) -> Any:
         # A tool that runs another agent passes it `ctx.usage`, so that the run's limits count that too.
-        return _wire.dump_tool_result(result, params.ctx.usage - _wire.usage_in(input))
+        return _wire.dump_tool_result(result, params.ctx.usage - _wire.usage_in(input), self._function(params))
 
     def _restore(self, stored: Any, params: Any) -> Any:
-        result, usage = _wire.restore_tool_result(stored)
+        result, usage = _wire.restore_tool_result(stored, self._function(params))
         if usage:
             params.ctx.usage.incr(usage)
-        return super()._restore(result, params)
+        return result
+
+    def _function(self, params: Any) -> Any:
+        transport = self._operation.parameter_transport
+        if isinstance(transport, ToolCalls):
+            return transport.functions.get(getattr(params.tool, "original_name", None) or params.name)
+        return None

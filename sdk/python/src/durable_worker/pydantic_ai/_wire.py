@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import httpx
 from opentelemetry.trace import get_tracer
 from pydantic import AfterValidator, ConfigDict, PlainSerializer, TypeAdapter, ValidationError, with_config
-from pydantic_ai import AgentStreamEvent, FunctionToolset, ModelMessage, ModelResponse, RunContext, ToolDefinition
+from pydantic_ai import AgentStreamEvent, FunctionToolset, ModelMessage, ModelResponse, RunContext, Tool, ToolDefinition
 from pydantic_ai import durable_exec as seam
 from pydantic_ai.agent import AbstractAgent
 from pydantic_ai.exceptions import UserError
@@ -19,8 +19,9 @@ from pydantic_ai.workspaces import WorkspaceRef
 from pydantic_core import PydanticSerializationError, from_json, to_json, to_jsonable_python
 from typing_extensions import TypedDict
 
-from .._codec import FORMAT, SEPARATOR, Codec, split
+from .._codec import FORMAT, Codec
 from .._codec.schema import explain
+from . import _exact
 
 SPEC = seam.DurabilityEngineSpec(
     engine_name="durable-worker",
@@ -76,6 +77,7 @@ class Input(TypedDict, total=False):
     event: AgentStreamEvent
     name: str
     tool_args: dict[str, Any]
+    validated: dict[str, str]
     tool: dict[str, Any]
     original_name: str
     tool_def: ToolDefinition
@@ -99,7 +101,8 @@ class InputCodec(Codec[Input]):
 
     def encode(self, value: Input, what: str, format: int = FORMAT) -> str:
         try:
-            return self._input.dump_json(value).decode()
+            # A model is shown a tool's value by its aliases.
+            return self._input.dump_json(value, by_alias=True).decode()
         except PydanticSerializationError as error:
             raise TypeError(f"the {what} cannot be JSON: {error}: keep settings and metadata to plain data") from None
 
@@ -118,8 +121,6 @@ class _StepContext(seam.DurableRunContext[Any]):
 
 class Transports(seam.ParameterTransports):
     """Turns the parameters of each kind of operation into an `Input`, and back."""
-
-    _function_args_round_trip = True
 
     def __init__(self, agent: AbstractAgent[Any, Any]) -> None:
         self._agent = agent
@@ -145,8 +146,11 @@ class Transports(seam.ParameterTransports):
             del context["conversation_id"]
         input = Input(context={name: it for name, it in context.items() if name not in _USUAL or it != _USUAL[name]})
         if ctx.deps is not None:
-            text, hints = split(self._deps.encode(ctx.deps, f"deps of {self._agent.name!r}"))
-            input["deps"] = from_json(text)
+            try:
+                input["deps"], hints = _exact.dump(self._deps, ctx.deps, f"deps of {self._agent.name!r}")
+            except TypeError as error:
+                remedy = f"give the Agent deps_type={type(ctx.deps).__name__}, or pass deps of its deps_type"
+                raise TypeError(f"{error}: {remedy}") from None
             if hints:
                 input["deps_hints"] = hints
         return input
@@ -154,8 +158,7 @@ class Transports(seam.ParameterTransports):
     def load_deps(self, input: Input) -> Any:
         if "deps" not in input:
             return None
-        hints = SEPARATOR + input["deps_hints"] if "deps_hints" in input else ""
-        return self._deps.decode(to_json(input["deps"]).decode() + hints, f"deps of {self._agent.name!r}")
+        return _exact.load(self._deps, input["deps"], input.get("deps_hints", ""), f"deps of {self._agent.name!r}")
 
     def load_context(self, input: Input) -> RunContext[Any]:
         context = from_json(to_json(_USUAL)) | input["context"] | {"tracer": get_tracer("pydantic-ai")}
@@ -182,11 +185,6 @@ class Transports(seam.ParameterTransports):
 
     def function_call(self, toolset: FunctionToolset[Any]) -> _Fields:
         return ToolCalls(self, toolset)
-
-    async def prepare_function_call(
-        self, toolset: FunctionToolset[Any], params: seam.ToolsetCallToolParams
-    ) -> seam.ToolsetCallToolParams:
-        return await seam.revalidate_function_call(toolset, params, engine_spec=SPEC)
 
     def mcp_call(self, toolset: Any) -> _Fields:
         return ToolCalls(self, toolset)
@@ -265,16 +263,36 @@ class ToolCalls(_Fields):
         declared, used = self._declared(original), _TOOL_DEF.dump_python(params.tool.tool_def, mode="json")
         changes = {name: it for name, it in used.items() if name not in declared or declared[name] != it}
         renamed = None if original == params.name else original
-        return {"name": params.name, "tool_args": params.tool_args, "tool": changes or None, "original_name": renamed}
+        fields = {"name": params.name, "tool_args": params.tool_args, "tool": changes or None, "original_name": renamed}
+        if function := self.functions.get(original):
+            fields |= _exact.dump_arguments(function, params.tool_args, params.ctx)
+        return fields
+
+    def dump(self, params: Any) -> Input:
+        input = super().dump(params)
+        if (usual := _usual_for_tool(input)).items() <= input["context"].items():
+            input["context"] = {name: it for name, it in input["context"].items() if name not in usual}
+        return input
+
+    def load(self, payload: Input, *, runtime: object = None) -> Any:
+        if "tool_call_id" in payload["context"] and "tool_name" not in payload["context"]:
+            payload = payload | {"context": payload["context"] | _usual_for_tool(payload)}
+        return super().load(payload)
 
     def _rebuild(self, input: Input, ctx: Any) -> dict[str, Any]:
-        original, named = function_of(input), {}
+        original, named, fields = function_of(input), {}, {}
         if isinstance(self._toolset, FunctionToolset):
             named = {"original_name": original}
             if original not in self.functions:
                 raise UserError(f"the tool {original!r} is gone: keep a tool until the runs that call it have ended")
+            function, hints = self.functions[original], input.get("validated")
+            fields["tool_args"] = _exact.load_arguments(function, input["tool_args"], hints, ctx)
         definition = _TOOL_DEF.validate_python(self._declared(original) | input.get("tool", {}))
-        return {"tool": self._toolset.tool_for_tool_def(definition, ctx=ctx, **named)}
+        return fields | {"tool": self._toolset.tool_for_tool_def(definition, ctx=ctx, **named)}
+
+
+def _usual_for_tool(input: Input) -> dict[str, Any]:
+    return {"tool_name": input["name"], "_tool_capability_id": None}
 
 
 def function_of(input: Input) -> str:
@@ -289,20 +307,24 @@ def usage_in(input: Input) -> RunUsage:
 _WHOLE = "pydantic_ai"
 
 
-def dump_tool_result(outcome: seam.CallToolResult, usage: RunUsage) -> Any:
+def dump_tool_result(outcome: Any, usage: RunUsage, function: Tool[Any] | None) -> Any:
     """Returns the tool's own value, unless there is more to say, such as `ModelRetry` or what another agent used."""
     # A model is shown a tool's value by its aliases.
     result = _TOOL_RESULT.dump_python(outcome, mode="json", by_alias=True, warnings=False)
-    if usage.has_values():
-        return {_WHOLE: result, "usage": _USAGE.dump_python(usage, mode="json")}
-    is_plain = result["kind"] == "tool_return" and result.keys() == {"kind", "result"}
-    return result["result"] if is_plain and not _is_whole(result["result"]) else {_WHOLE: result}
+    more = {"usage": _USAGE.dump_python(usage, mode="json")} if usage.has_values() else {}
+    if function and result["kind"] == "tool_return" and (typed := _exact.dump_result(function, outcome.result)):
+        result["result"], more["hints"] = typed
+    is_plain = not more and result["kind"] == "tool_return" and result.keys() == {"kind", "result"}
+    return result["result"] if is_plain and not _is_whole(result["result"]) else {_WHOLE: result} | more
 
 
-def restore_tool_result(stored: Any) -> tuple[Any, RunUsage | None]:
-    if not _is_whole(stored):
-        return {"kind": "tool_return", "result": stored}, None
-    return stored[_WHOLE], _USAGE.validate_python(stored["usage"]) if "usage" in stored else None
+def restore_tool_result(stored: Any, function: Tool[Any] | None) -> tuple[Any, RunUsage | None]:
+    whole: Any = stored if _is_whole(stored) else {_WHOLE: {"kind": "tool_return", "result": stored}}
+    outcome = _TOOL_RESULT.validate_python(whole[_WHOLE])
+    if function and "hints" in whole:
+        value = _exact.load_result(function, whole[_WHOLE]["result"], whole["hints"])
+        outcome = dataclasses.replace(outcome, result=value)
+    return outcome, _USAGE.validate_python(whole["usage"]) if "usage" in whole else None
 
 
 def _is_whole(stored: object) -> bool:
@@ -320,6 +342,18 @@ def _without_nulls(fields: dict[str, Any]) -> dict[str, Any]:
     return {name: it for name, it in fields.items() if it is not None or name == "content"}
 
 
-def restore_response(stored: Any) -> Any:
-    """A person can give a model's answer as its text alone."""
-    return {"parts": [{"part_kind": "text", "content": stored}]} if isinstance(stored, str) else stored
+def is_response(stored: Any) -> bool:
+    fields = stored.get("response", stored) if isinstance(stored, dict) else None
+    parts = fields.get("parts") if isinstance(fields, dict) else None
+    return isinstance(parts, list) and all(isinstance(it, dict) and "part_kind" in it for it in parts)
+
+
+def response_of(given: Any, request: ModelRequestParameters) -> Any:
+    """Returns the response for an answer that a person gave as its text, or as the agent's output, or else None."""
+    if isinstance(given, str):
+        return {"parts": [{"part_kind": "text", "content": given}]}
+    if len(request.output_tools) == 1 and given is not None:
+        [tool] = request.output_tools
+        args = {tool.outer_typed_dict_key: given} if tool.outer_typed_dict_key else given
+        return {"parts": [{"part_kind": "tool-call", "tool_name": tool.name, "args": args, "tool_call_id": "by_hand"}]}
+    return response_of(to_json(given).decode(), request) if request.output_object and isinstance(given, dict) else None
