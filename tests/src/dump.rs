@@ -67,6 +67,7 @@ impl World {
             let values = sql.run(&format!(
                 "SELECT REPLACE(CASE data_type WHEN 'bigint' THEN 'COALESCE(?, ''NULL'')'
                     WHEN 'binary' THEN 'COALESCE(CONCAT(''0x'', HEX(?)), ''NULL'')'
+                    WHEN 'mediumblob' THEN 'CONCAT(''0x'', HEX(?))'
                     ELSE 'QUOTE(CONVERT(? USING utf8mb4))' END, '?', column_name)
                  FROM information_schema.columns WHERE table_schema = DATABASE() AND table_name = '{table}'
                  ORDER BY ordinal_position"

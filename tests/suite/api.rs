@@ -227,6 +227,8 @@ fn every_documented_route_is_served(world: &World) {
                 "get_blob" => {
                     path.replace("{blob}", api.post("/api/runs/a/blobs", "null").json(201)["blob"].as_str().unwrap())
                 }
+                "delete" => format!("/api/runs/{id}?terminate=true"),
+                "delete_matching" => format!("{path}?id_prefix={id}&terminate=true"),
                 _ => path.replace("{id}", id).replace("{name}", if id == "query" { "total" } else { "add" }),
             };
             if operation["responses"]["200"]["content"].get("text/event-stream").is_some() {

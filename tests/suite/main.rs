@@ -24,6 +24,7 @@ mod containers;
 mod crashes;
 mod dashboard;
 mod debouncing;
+mod deleting;
 mod deploys;
 mod eager;
 mod eager_starts;

@@ -23,8 +23,8 @@ pub use durable_core::{
     ParentClose, Query, Reply, Result, Saga, Schedule, Signal, Startable, Status, Update, Workflow,
 };
 pub use durable_engine::{
-    Attempt, Client, Options, PoolOrConnection, RetryFromStep, Run, ScheduleInfo, Sending, Start, Stream, StreamEvent,
-    run_logs,
+    Attempt, Client, Delete, Deletion, Options, PoolOrConnection, RetryFromStep, Run, ScheduleInfo, Sending, Start,
+    Stream, StreamEvent, run_logs,
 };
 pub use durable_store::{Joinable, Pause};
 

@@ -14,6 +14,6 @@ pub mod telemetry;
 pub mod serve;
 
 pub use attempt::{Attempt, PoolOrConnection, TestAttempt};
-pub use client::{Client, RetryFromStep, Run, ScheduleInfo, Sending, Start, Stream, StreamEvent};
+pub use client::{Client, Delete, Deletion, RetryFromStep, Run, ScheduleInfo, Sending, Start, Stream, StreamEvent};
 pub use serve::Options;
 pub use telemetry::run_logs;

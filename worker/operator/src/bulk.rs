@@ -1,13 +1,13 @@
 //! Applies one action to many runs. The runs are chosen first, so the action reaches only runs that were counted.
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
 use durable_core::{
     error::Error,
     journal::{Json, ParentClose, RunKey, Seq, Status},
     rules::Head,
 };
-use durable_engine::client::Run;
+use durable_engine::client::{Delete, Run};
 use durable_store::{Filter, Retry};
 use futures_util::{StreamExt, TryStreamExt, stream};
 use tokio::time::{MissedTickBehavior, interval};
@@ -34,11 +34,14 @@ pub struct Chosen {
     pub status: Status,
     key: RunKey,
     last: Seq,
+    /// The run's parent, if that closes it as it stops.
+    closed_by: Option<RunKey>,
 }
 
 impl Chosen {
     pub fn of(run: &Head) -> Self {
-        Self { id: run.id.clone(), status: run.status, key: run.key, last: run.last }
+        let closed_by = run.parent.filter(|it| it.on_close != ParentClose::Abandon).map(|it| it.key);
+        Self { id: run.id.clone(), status: run.status, key: run.key, last: run.last, closed_by }
     }
 
     /// Refuses the action if the run has changed since it was chosen. A run that has been retried meanwhile may have
@@ -88,6 +91,13 @@ impl Remedy {
 /// that another has replaced under its id.
 fn is_own(run: &Head) -> bool {
     !run.status.has_ended() || !run.is_replaced() && run.parent.is_none_or(|it| it.on_close == ParentClose::Abandon)
+}
+
+fn check_count(runs: usize) -> Result<(), Error> {
+    match runs > MAX_RUNS {
+        true => Err(Error::TooLarge(format!("over {MAX_RUNS} runs match: narrow the filter, such as by time"))),
+        false => Ok(()),
+    }
 }
 
 impl Action {
@@ -153,12 +163,33 @@ impl Operator {
                 causes.add_cause(&run);
                 chosen.push(Chosen::of(&run.head));
             }
-            if chosen.len() > MAX_RUNS {
-                return Err(Error::TooLarge(format!("over {MAX_RUNS} runs match: narrow the filter, such as by time")));
-            }
+            check_count(chosen.len())?;
+        }
+        // A child has its parent's labels, and is left to a parent that is being stopped or signalled.
+        if !filter.labels.is_empty() && !matches!(action, Action::Retry(_)) {
+            let keys = BTreeSet::from_iter(chosen.iter().map(|run| run.key));
+            chosen.retain(|run| run.closed_by.is_none_or(|parent| !keys.contains(&parent)));
         }
         chosen.reverse();
         Ok(Choice { runs: chosen, causes: causes.into_sorted() })
+    }
+
+    /// Returns the key of every run that matches the filter.
+    pub async fn keys_of(&self, mut filter: Filter) -> Result<Vec<RunKey>, Error> {
+        let (mut keys, mut more) = (Vec::new(), true);
+        while more {
+            let runs;
+            (runs, more) = self.find(&mut filter, 499, Duration::MAX).await?;
+            keys.extend(runs.iter().map(|run| run.head.key));
+            check_count(keys.len())?;
+        }
+        Ok(keys)
+    }
+
+    /// Has a deletion reach the application's database, and terminate live runs if that is asked for.
+    pub fn deletion(&self, delete: Delete, terminate: bool) -> Delete {
+        let delete = self.inbox_database.iter().fold(delete, |delete, url| delete.inbox_database(url));
+        if terminate { delete.terminate() } else { delete }
     }
 
     /// Acts on each chosen run that has not changed since it was chosen, starting at most one every `gap`. `tell` is

@@ -65,6 +65,8 @@ pub(crate) use self::{
 pub struct Operator {
     pub client: Client,
     store: Arc<Store>,
+    /// The URL of the application's own database, if the journal is in another.
+    inbox_database: Option<Arc<str>>,
     /// Names that were found to be registered workflows. The database never forgets one, so they need no second look.
     registered: Arc<Mutex<HashSet<String>>>,
 }
@@ -73,7 +75,7 @@ impl Operator {
     /// Checks the URL, and connects to nothing yet.
     pub fn new(url: &str) -> Result<Self, Error> {
         let store = Arc::new(Store::new(url, None, User::Client)?);
-        Ok(Self { client: Client::on(store.clone()), store, registered: Arc::default() })
+        Ok(Self { client: Client::on(store.clone()), store, inbox_database: None, registered: Arc::default() })
     }
 
     /// Connects to a database that has been set up.
@@ -81,6 +83,10 @@ impl Operator {
         let operator = Self::new(url)?;
         retrying(|| operator.store.check_schema()).await?;
         Ok(operator)
+    }
+
+    pub fn with_inbox_database(self, url: Option<String>) -> Self {
+        Self { inbox_database: url.map(Arc::from), ..self }
     }
 
     /// The database's address, without its password.

@@ -180,7 +180,7 @@ fn foretell(causes: &[Group], stuck: usize) {
     }
 }
 
-fn confirm(verb: &str, count: usize) -> Result<(), Error> {
+pub(super) fn confirm(verb: &str, count: usize) -> Result<(), Error> {
     let mut answer = String::new();
     write!(std::io::stderr(), "This will {verb} {count} run(s). Type that number to go on: ").ok();
     std::io::stdin().lock().take(100).read_line(&mut answer).ok();

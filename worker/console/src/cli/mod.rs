@@ -9,6 +9,7 @@ mod check;
 mod check_deploy;
 mod completions;
 mod control;
+mod delete;
 mod filter;
 mod health;
 mod held;
@@ -124,6 +125,8 @@ enum Command {
     Schedules(schedules::Args),
     /// List the limits, with what runs and waits under each
     Limits(limits::Args),
+    /// Delete a run, or all that match, with its children and all that belongs to them
+    Delete(delete::Args),
     /// Delete runs that ended long ago
     Prune(prune::Args),
     /// Tell what a run has done, and what it waits on
@@ -193,6 +196,7 @@ pub fn main(registry: Registry, make_state: MakeState, args: Vec<OsString>, list
         Command::Schedule(args) => block_on(schedule::run(args, url)),
         Command::Schedules(args) => block_on(schedules::run(args, url)),
         Command::Limits(args) => block_on(limits::run(args, url)),
+        Command::Delete(args) => block_on(delete::run(args, url)),
         Command::Prune(args) => block_on(prune::run(args, url)),
         Command::Show(args) => block_on(show::run(args, url)),
         Command::Logs(args) => block_on(logs::run(args, url)),

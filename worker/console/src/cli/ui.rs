@@ -24,7 +24,7 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-use super::{LogFormat, block_on, logging::report_fatal_error};
+use super::{LogFormat, args::InboxDatabase, block_on, logging::report_fatal_error};
 use crate::web::{Guard, HOW_TO_MAKE, HealthProbe, serve};
 
 /// How long the first connection to the database has to reveal a mistake in the URL. After that, the server listens
@@ -40,6 +40,8 @@ pub(super) struct Args {
     /// Accept connections on stdin, which the supervisor keeps listening across restarts
     #[arg(long, hide = true)]
     inherit: bool,
+    #[command(flatten)]
+    inbox: InboxDatabase,
     #[command(flatten)]
     guards: UiArgs,
     /// How log lines are written
@@ -96,7 +98,8 @@ pub(super) fn run(args: Args, url: &str) -> ExitCode {
         if pipe.is_some() {
             super::admission::admit_program()?;
         }
-        let ((stop, stopping), mut operator) = (watch::channel(false), Operator::new(url)?);
+        let (stop, stopping) = watch::channel(false);
+        let mut operator = Operator::new(url)?.with_inbox_database(args.inbox.inbox_database.clone());
         let tell = pipe.clone().map(|pipe| Arc::new(move |it: &Up| pipe.send(it)) as Tell);
         if let Some(tell) = tell.clone() {
             operator.client = operator.client.supervised(tell);

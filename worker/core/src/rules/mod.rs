@@ -22,5 +22,5 @@ pub use self::{
     new_run::{KnownType, NewRun},
     outcome::{Attempted, completion_on},
     rewind::{ReplacedStep, RetryPlan, Rewind},
-    writes::{MessageUpdate, NewEvent, Places, ProgressOrigin, Uncounted},
+    writes::{MessageUpdate, NewEvent, Places, ProgressOrigin, Uncounted, Writes},
 };

@@ -5,6 +5,7 @@ mod arrival;
 mod batch;
 mod blobs;
 mod built_in;
+mod delete;
 mod endings;
 mod joined;
 mod latest;
@@ -36,14 +37,15 @@ use self::{batch::Batches, endings::Announcements, joined::Joined, offers::Offer
 use crate::telemetry::Tell;
 
 pub(crate) use self::{blobs::LazyStore, built_in::add_built_in_activities, records::KnownDatabases};
-pub use self::{endings::Ending, link::Link, rewind::RetryFromStep};
 pub use self::{
+    delete::{Delete, Deletion},
     run::Run,
     schedules::ScheduleInfo,
     signal::Sending,
     start::Start,
     stream::{Stream, StreamEvent},
 };
+pub use self::{endings::Ending, link::Link, rewind::RetryFromStep};
 
 /// A client for programs that start runs. It is cheap to clone, and calls made at the same time share transactions.
 ///

@@ -103,7 +103,8 @@ async fn tick_all_due(worker: &Worker, session: &Session) -> Result<Duration, Er
 pub(super) async fn prune(worker: &Worker, session: &Session) -> Infallible {
     let retention = Retention { older_than: worker.options.prune_older_than, trims: worker.options.trim_continued };
     if retention == Retention::default() {
-        return pending().await;
+        // There is then only the rest of a deletion that was cut short, which is rare.
+        sleep(PRUNE_INTERVAL[1]).await;
     }
     let interval =
         retention.older_than.map_or(PRUNE_INTERVAL[1], |age| (age / 4).clamp(PRUNE_INTERVAL[0], PRUNE_INTERVAL[1]));

@@ -1,6 +1,7 @@
-//! What operators ask for: searching, counting, pruning and verifying.
+//! What operators ask for: searching, counting, pruning, deleting and verifying.
 
 mod chaos_test;
+mod erase;
 mod prune;
 mod related;
 mod search;

@@ -122,7 +122,7 @@ impl Store {
     /// Deletes lineages, each a run with its ancestors. A lineage stays whole if any run in it is locked or was
     /// retried.
     async fn delete_runs(&self, lineages: &[Vec<RunKey>], cutoff: Timestamp) -> Result<u64> {
-        let (mut tx, mut counters) = (self.write().await?, Counters::default());
+        let mut tx = self.write().await?;
         let mut locked = changes::lock(&mut tx, &lineages.iter().flatten().copied().collect()).await?.heads;
         // On MySQL whoever finds a run by its id locks that index entry first, and the delete would wait for it.
         let mut by_id = BTreeSet::<RunKey>::new();
@@ -133,20 +133,13 @@ impl Store {
         locked.retain(|key, _| by_id.contains(key));
         let can_go = |key: &RunKey| locked.get(key).is_some_and(|run| is_old(run, cutoff));
         let going: BTreeSet<_> = lineages.iter().filter(|keys| keys.iter().all(can_go)).flatten().collect();
-        let going = || going.iter().map(|&key| &locked[key]);
-        going().for_each(|run| counters.count(run.status, -1));
-        let remnants = going().map(|run| row![run.key, run.last, (run.bytes / run.events().max(1)).max(EVENT_BYTES)]);
-        let writes = [
-            tx.dialect.deletes(&RUN_BY_KEY, Batch::new(&REMNANT[..1], going().map(|run| row![run.key]))),
-            tx.dialect.inserts_of_new(&REMNANTS, Batch::new(REMNANT, remnants)),
-            counters.writes(&mut tx),
-        ];
-        tx.execute_all(writes.into_iter().flatten().collect()).await?;
-        tx.done(going().count() as u64).await
+        let going = Vec::from_iter(going.into_iter().map(|key| &locked[key]));
+        leave_remnants(&mut tx, &going).await?;
+        tx.done(going.len() as u64).await
     }
 
     /// Deletes some of what pruned runs have left behind. Returns false if it found nothing that it could delete.
-    async fn delete_remnants(&self, application: Option<&Self>) -> Result<bool> {
+    pub async fn delete_remnants(&self, application: Option<&Self>) -> Result<bool> {
         let mut tx = self.read().await?;
         let from = tx.dialect.through(&REMNANT_BY_KEY, "t");
         let runs = tx
@@ -185,6 +178,19 @@ impl Store {
         tx.execute_all(writes.into_iter().flatten().collect()).await?;
         tx.done(!remnants.is_empty()).await
     }
+}
+
+/// Deletes the rows of locked runs, and leaves a remnant for each.
+pub(super) async fn leave_remnants(tx: &mut Tx<'_>, runs: &[&Head]) -> Result<()> {
+    let mut counters = Counters::default();
+    runs.iter().for_each(|run| counters.count(run.status, -1));
+    let remnants = runs.iter().map(|run| row![run.key, run.last, (run.bytes / run.events().max(1)).max(EVENT_BYTES)]);
+    let writes = [
+        tx.dialect.deletes(&RUN_BY_KEY, Batch::new(&REMNANT[..1], runs.iter().map(|run| row![run.key]))),
+        tx.dialect.inserts_of_new(&REMNANTS, Batch::new(REMNANT, remnants)),
+        counters.writes(tx),
+    ];
+    tx.execute_all(writes.into_iter().flatten().collect()).await
 }
 
 fn is_old(run: &Head, cutoff: Timestamp) -> bool {

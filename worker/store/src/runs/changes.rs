@@ -204,7 +204,10 @@ async fn note_cut_short(changes: &mut Changes, tx: &mut Tx<'_>) -> Result<Vec<Sq
 
 /// A new run has no lock to wait for, so a child is created in its parent's commit, and never half exists.
 async fn start_children(changes: &mut Changes, tx: &mut Tx<'_>) -> Result<()> {
-    let children = std::mem::take(&mut changes.writes.children);
+    let mut children = std::mem::take(&mut changes.writes.children);
+    if !children.is_empty() {
+        Box::pin(labels::inherit(tx, &changes.writes, &mut children)).await?;
+    }
     for (child, existing) in children.iter().zip(create_runs(tx, changes, &children).await?) {
         if existing.is_some() {
             changes.id_is_taken(child);

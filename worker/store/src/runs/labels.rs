@@ -1,9 +1,13 @@
 //! The rows of `durable_labels`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use durable_core::journal::{Labels, RunKey};
+use durable_core::{
+    journal::{Labels, RunKey, Unread},
+    rules::{NewRun, Writes},
+};
 
+use super::FORMER_ID;
 use crate::{
     Result,
     db::{
@@ -14,6 +18,9 @@ use crate::{
 };
 
 const COLUMNS: Columns = &[("run_key", Key), ("name", Name), ("value", Name)];
+
+/// As many as a start and a workflow can give one run.
+const MOST_INHERITED: usize = 64;
 
 pub(super) type NewLabels = BTreeMap<(RunKey, String), String>;
 
@@ -35,6 +42,23 @@ pub(super) async fn remove(tx: &mut Tx<'_>, names: Vec<(RunKey, &str)>) -> Resul
     let names = Batch::new(&COLUMNS[..2], names.into_iter().map(|(run, name)| row![run, name]));
     let deletes = tx.dialect.deletes(&LABEL_BY_RUN, names);
     tx.execute_all(deletes).await
+}
+
+/// Gives new children the labels that their parents will have once `writes` are stored, except the engine's own.
+pub(super) async fn inherit(tx: &mut Tx<'_>, writes: &Writes, children: &mut [NewRun]) -> Result<()> {
+    let parents = BTreeSet::from_iter(children.iter().filter_map(|child| Some(child.parent?.key)));
+    let mut labels = labels_of(tx, parents).await?;
+    let given = writes.labels.iter().map(|((run, name), value)| (run, name, value));
+    let set = writes.progress_updates.iter().flat_map(|(run, _, it)| it.labels.iter().map(move |(n, v)| (run, n, v)));
+    for (run, name, value) in given.chain(set) {
+        labels.entry(*run).or_default().insert(name.clone(), value.clone());
+    }
+    for child in children {
+        let own = child.parent.and_then(|parent| labels.get(&parent.key)).into_iter().flatten();
+        let own = own.filter(|(name, _)| ![FORMER_ID, Unread::LABEL.0].contains(&name.as_str()));
+        child.labels = own.take(MOST_INHERITED).map(|(name, value)| (name.clone(), value.clone())).collect();
+    }
+    Ok(())
 }
 
 pub(crate) async fn labels_of(

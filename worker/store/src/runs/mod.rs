@@ -43,6 +43,7 @@ pub(crate) use self::{
     head::heads,
     message::to_json,
     overdue::Overdue,
+    reuse::FORMER_ID,
     setting::QueueSetting,
     start::{heads_by_id, start_runs},
     stragglers::{bound_stragglers, hand_over_stragglers},

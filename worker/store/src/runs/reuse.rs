@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// The label under which a run that has been replaced is found.
-const FORMER_ID: &str = "former_id";
+pub(crate) const FORMER_ID: &str = "former_id";
 
 pub(super) async fn free_ids(tx: &mut Tx<'_>, runs: &mut [NewRun]) -> Result<()> {
     // A start that is sent again may have taken effect, and its run may even have been replaced since.

@@ -2,6 +2,7 @@
 
 mod blobs;
 mod control;
+mod delete;
 mod links;
 mod messages;
 mod reading;
@@ -37,11 +38,11 @@ pub(super) fn routes() -> Router<Site> {
     let document = || async { reply(StatusCode::OK, include_str!("openapi.json").into()) };
     Router::new()
         .route("/api/openapi.json", get(document))
-        .route("/api/runs", get(reading::list).post(start::one))
+        .route("/api/runs", get(reading::list).post(start::one).delete(delete::matching))
         .route("/api/batches", post(start::batch))
         .route("/api/starts", post(shared::starts))
         .route("/api/results", post(shared::results))
-        .route("/api/runs/{id}", get(reading::show))
+        .route("/api/runs/{id}", get(reading::show).delete(delete::one))
         .route("/api/runs/{id}/result", get(reading::result))
         .route("/api/runs/{id}/stream", get(stream::follow))
         .route("/api/runs/{id}/signals/{name}", post(messages::signal))
