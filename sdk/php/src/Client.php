@@ -8,7 +8,9 @@ use DurableWorker\Internal\Blobs;
 use DurableWorker\Internal\Codec\Json;
 use DurableWorker\Internal\Codec\Payload;
 use DurableWorker\Internal\Codec\Type;
+use DurableWorker\Internal\Delete;
 use DurableWorker\Internal\Http;
+use DurableWorker\Internal\Missing;
 use DurableWorker\Internal\Start;
 use DurableWorker\Internal\Target;
 use DurableWorker\Internal\Values;
@@ -181,6 +183,21 @@ final readonly class Client
             [$runs, $after] = [[...$runs, ...Values::plain($page->runs)], $page->next];
         } while ($after !== null && count($runs) < $limit);
         return $runs;
+    }
+
+    /**
+     * Deletes every run that matches, as Run::delete() does. It takes the filters of find(), and refuses empty ones.
+     *
+     * @param array<string, string> $filters
+     * @param non-empty-array<string, string|int>|Missing $labels
+     */
+    public function delete(
+        array $filters = [],
+        array|Missing $labels = Missing::Value,
+        bool $terminate = false,
+        bool $dryRun = false,
+    ): Deletion {
+        return Delete::send($this->http, Delete::matching($filters, $labels), $terminate, $dryRun);
     }
 
     /**

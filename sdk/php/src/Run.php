@@ -7,6 +7,7 @@ namespace DurableWorker;
 use DurableWorker\Internal\Codec\Json;
 use DurableWorker\Internal\Codec\Payload;
 use DurableWorker\Internal\Codec\Type;
+use DurableWorker\Internal\Delete;
 use DurableWorker\Internal\Failures;
 use DurableWorker\Internal\Http;
 use DurableWorker\Internal\Missing;
@@ -133,6 +134,17 @@ final readonly class Run
         }
         $step = static fn(\stdClass $it) => new PlannedStep($it->step, $it->kind, $it->name, $it->status);
         return new RetryPlan($plan->from_step, array_map($step, $plan->steps), $plan->signals);
+    }
+
+    /**
+     * Deletes the run for good, with its children, the former runs of its id, and all that belongs to them.
+     *
+     * @param bool $terminate Ends those that are live. Otherwise nothing is deleted if there is one.
+     * @param bool $dryRun Only says what would go.
+     */
+    public function delete(bool $terminate = false, bool $dryRun = false): Deletion
+    {
+        return Delete::send($this->http, $this->path([]), $terminate, $dryRun);
     }
 
     /** @return array<string, mixed> What durable show --json prints, with the first page of its events. */

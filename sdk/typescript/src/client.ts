@@ -4,6 +4,7 @@ import type { Readable } from "node:stream";
 import { inputIn, splitCall } from "./arguments.js";
 import { packInput, packStart, resolve, resolveTarget, snakeCase } from "./contracts.js";
 import type * as D from "./definitions.js";
+import { type DeleteOptions, type Deletion, queryOfMatches, sendDeletion } from "./deletion.js";
 import { span } from "./duration.js";
 import { Http, path } from "./http.js";
 import { type Inbox, within } from "./inbox.js";
@@ -20,6 +21,13 @@ import {
 } from "./start.js";
 import { type BlobRef, rowSized, separate } from "./values/codec.js";
 import { withMembers } from "./values/json.js";
+
+interface Filters {
+  labels?: Record<string, string | number>;
+  status?: string;
+  workflow?: string;
+  idPrefix?: string;
+}
 
 /**
  * A client of the HTTP API. Make one and share it. A request that is refused, or cannot be made, rejects with
@@ -102,17 +110,7 @@ export class Client {
   }
 
   /** Lists runs, newest first. The filters are those of `durable list`. */
-  async find({
-    limit = 50,
-    labels = {},
-    ...filters
-  }: {
-    limit?: number;
-    labels?: Record<string, string | number>;
-    status?: string;
-    workflow?: string;
-    idPrefix?: string;
-  } = {}) {
+  async find({ limit = 50, labels = {}, ...filters }: Filters & { limit?: number } = {}) {
     const query = new URLSearchParams(JSON.parse(JSON.stringify(snakeCase(filters))));
     for (const [name, value] of Object.entries(labels)) query.append("label", `${name}=${value}`);
     const runs: ({ id: string; workflow: string; status: string } & Record<string, unknown>)[] = [];
@@ -124,6 +122,11 @@ export class Client {
       query.set("after", page.next);
     }
     return runs;
+  }
+
+  /** Deletes every run that matches, as a run's `delete` does. It takes `find`'s filters, and refuses empty ones. */
+  async delete(options: Filters & DeleteOptions): Promise<Deletion> {
+    return sendDeletion(this.#http, `/api/runs?${queryOfMatches(options)}`);
   }
 
   /** Makes a schedule, or replaces the one that has this name. */

@@ -22,6 +22,8 @@ export interface Request {
   /** Whether the request is unsafe to repeat, and so is not retried. */
   readonly once?: boolean;
   readonly signal?: AbortSignal;
+  /** How long the server may be silent, in milliseconds, if that is longer than usual. */
+  readonly timeout?: number;
 }
 
 export function path(runId: string, ...rest: string[]): string {
@@ -71,6 +73,7 @@ export class Http {
       const method = request.method ?? (body === undefined ? "GET" : "POST");
       const options = { hostname, port, auth, agent, headers, method, path: this.#prefix + target, signal };
       const sent = this.#transport.request(options, answered).on("error", failed);
+      if (request.timeout) sent.setTimeout(request.timeout);
       sent.on("timeout", () => sent.destroy(new Error("it is silent")));
       if (typeof body === "object" && Symbol.asyncIterator in body) pipeline(body, sent).catch(failed);
       else sent.end(body);

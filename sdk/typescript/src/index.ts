@@ -9,6 +9,7 @@ export type { Attempt } from "./attempt.js";
 export { Client } from "./client.js";
 export type { Context } from "./context.js";
 export * from "./definitions.js";
+export type { DeleteOptions, Deletion } from "./deletion.js";
 export type { Duration } from "./duration.js";
 export { ApiError, Cancelled, Failure, RetryAfter, TimedOut } from "./failure.js";
 export { type Inbox, type RunStatus, within } from "./inbox.js";

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Frame } from "./channel.js";
 import { formatOf, packInput, readOutput, resolve, snakeCase } from "./contracts.js";
 import type * as D from "./definitions.js";
+import { type DeleteOptions, type Deletion, queryOfRun, sendDeletion } from "./deletion.js";
 import { type Duration, milliseconds, span } from "./duration.js";
 import { ApiError, load } from "./failure.js";
 import { type Http, LONGEST_WAIT, path, persistently } from "./http.js";
@@ -166,6 +167,11 @@ export class Run<Out> {
     const body = packJson({ ...snakeCase(others), result }, "result");
     const plan = await this.#http.call(this.#path(["retry"]), { body, once: true });
     if (others.fromStep !== undefined) return { fromStep: plan.from_step, steps: plan.steps, signals: plan.signals };
+  }
+
+  /** Deletes the run for good, with its children, the former runs of its id, and all that belongs to them. */
+  async delete(options: DeleteOptions = {}): Promise<Deletion> {
+    return sendDeletion(this.#http, this.#path([], queryOfRun(options)));
   }
 
   /** Returns what `durable show --json` prints, with the first page of its events, or the first `limit`. */

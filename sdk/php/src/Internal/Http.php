@@ -89,7 +89,7 @@ final class Http
                 CURLOPT_HEADERFUNCTION => $note,
                 CURLOPT_CONNECTTIMEOUT => 5,
                 CURLOPT_LOW_SPEED_LIMIT => 1,
-                CURLOPT_LOW_SPEED_TIME => (int) self::LONGEST_WAIT + 30,
+                CURLOPT_LOW_SPEED_TIME => $options[CURLOPT_LOW_SPEED_TIME] ?? (int) self::LONGEST_WAIT + 30,
                 CURLOPT_NOPROXY => 'localhost,127.0.0.1',
             ] +
                 $options +

@@ -12,7 +12,7 @@ from .._inbox import within
 from .._starts import ScheduleOptions, StartOptions
 from .._values import NOTHING, Blob, Duration
 from . import _calls
-from ._calls import NOT_GIVEN, RetryPlan, StreamEvent
+from ._calls import NOT_GIVEN, Deletion, RetryPlan, StreamEvent
 from ._sharing import AsyncSharing
 
 Ts = TypeVarTuple("Ts")
@@ -99,6 +99,17 @@ class AsyncClient:
         """Lists runs, newest first. The filters are those of `durable list`, such as `status` and `workflow`."""
         return await self._do(_calls.find(limit, labels, filters))
 
+    async def delete(
+        self,
+        *,
+        labels: Mapping[str, object] = NOT_GIVEN,
+        terminate: bool = False,
+        dry_run: bool = False,
+        **filters: str,
+    ) -> Deletion:
+        """Deletes all that match, as a run's `delete` does. The filters are `find`'s, and none may be empty."""
+        return await self._do(_calls.delete_matching(labels, filters, terminate, dry_run))
+
     async def put_blob(self, run_id: str, source: bytes | IO[bytes]) -> Blob:
         """Stores up to 256 MiB for the run with this id, which may be started afterwards."""
         target = _calls.path(run_id, "blobs")
@@ -133,7 +144,8 @@ class AsyncClient:
                     continue
                 try:
                     body = wanted.body if isinstance(wanted.body, bytes | None) else _pieces(wanted.body)
-                    response = await self._http.request(wanted.method, wanted.target, content=body)
+                    timeout = httpx.Timeout(wanted.timeout, connect=_calls.CONNECT_TIMEOUT)
+                    response = await self._http.request(wanted.method, wanted.target, content=body, timeout=timeout)
                 except httpx.TransportError as error:
                     wanted = call.throw(_calls.unreachable(self._url, error))
                 else:
@@ -217,6 +229,13 @@ class AsyncRun(Generic[Out]):
         """
         flags = {"now": now, "from_start": from_start, "accept_inputs": accept_inputs}
         return await self._client._do(_calls.retry(self._address, from_step, result, dry_run, **flags))
+
+    async def delete(self, *, terminate: bool = False, dry_run: bool = False) -> Deletion:
+        """Deletes the run for good, with its children, the former runs of its id, and all that belongs to them.
+
+        If one of them is live, nothing is deleted unless `terminate` is true. A `dry_run` only says what would go.
+        """
+        return await self._client._do(_calls.delete(self._address.path(), terminate, dry_run))
 
     async def describe(self) -> dict[str, Any]:
         """Returns what `durable show --json` prints, with the first page of its events."""

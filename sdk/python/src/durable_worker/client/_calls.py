@@ -20,12 +20,17 @@ from .._values import Duration, milliseconds
 
 T = TypeVar("T")
 
+CONNECT_TIMEOUT, READ_TIMEOUT = 5.0, 90.0
+# The API says nothing until a deletion has finished.
+_DELETION_TIMEOUT = 3600.0
+
 
 @dataclass(frozen=True)
 class Request:
     method: str
     target: str
     body: bytes | IO[bytes] | None = None
+    timeout: float = READ_TIMEOUT
 
 
 @dataclass(frozen=True)
@@ -55,10 +60,9 @@ Started = tuple[Codec[Any], str, bool, str]
 
 Call = Generator[Request | Shared | float, Response | None, T]
 
-NOT_GIVEN = object()
+NOT_GIVEN: Any = object()
 """The default of an argument for which None is a value."""
 
-CONNECT_TIMEOUT, READ_TIMEOUT = 5.0, 90.0
 _RETRY_PAUSES = (0.1, 0.5, 1.5)
 _LONGEST_WAIT = 60.0
 # A longer call gains little from sharing a request.
@@ -124,6 +128,20 @@ class RetryPlan:
     """The names of the signals that are delivered again."""
 
 
+@dataclass(frozen=True)
+class Deletion:
+    """What a deletion has removed, or would remove."""
+
+    runs: list[str]
+    """The ids of the runs, with each child after its parent."""
+    children: int
+    """How many of them are children."""
+    former: int
+    """How many of them have given their ids up to later runs."""
+    live: int
+    """How many of them were live."""
+
+
 def settings(url: str | None, token: str | None) -> tuple[str, dict[str, str]]:
     url, token = url or os.environ.get("DURABLE_URL") or "127.0.0.1:7878", token or os.environ.get("DURABLE_TOKEN")
     if token and len(token.split()) > 1:
@@ -168,6 +186,7 @@ def request(
     content: str | bytes | IO[bytes] | None = None,
     params: Mapping[str, object] | None = None,
     again: bool = True,
+    timeout: float = READ_TIMEOUT,
     parse: Callable[[bytes], Any] = json.loads,
 ) -> Call[Any]:
     """Makes one request. `again` says that it is safe to repeat, so it is retried while the API is unavailable."""
@@ -175,7 +194,7 @@ def request(
     target = _with_query(target, params) if params else target
     while True:
         try:
-            response = yield Request(method, target, content.encode() if isinstance(content, str) else content)
+            response = yield Request(method, target, content.encode() if isinstance(content, str) else content, timeout)
             assert response
             status, body, cautions = response
             if status >= 300:
@@ -310,6 +329,34 @@ def find(limit: int, labels: Mapping[str, object] | None, filters: Mapping[str, 
             break
         parameters["after"] = after
     return runs
+
+
+def delete_matching(
+    labels: Mapping[str, object], filters: Mapping[str, str], terminate: bool, dry_run: bool
+) -> Call[Deletion]:
+    """Refuses whatever is empty, since leaving it out would delete more. The API refuses the names that it lacks."""
+    for name, value in filters.items():
+        if not isinstance(value, str) or not value.strip():
+            raise ValueError(f"nothing was deleted: the filter {name} is {value!r}: give it a text, or leave it out")
+    query = list(filters.items())
+    if labels is not NOT_GIVEN:
+        if not isinstance(labels, Mapping) or not labels or any(it in (None, "") for it in labels.values()):
+            raise ValueError(f"nothing was deleted: labels is {labels!r}: give one or more, each with a value")
+        query += [("label", f"{name}={value!s}") for name, value in labels.items()]
+    if not query:
+        raise ValueError('say which runs to delete, such as with labels={"customer": 42}')
+    return delete(f"/api/runs?{urlencode(query)}", terminate, dry_run)
+
+
+def delete(target: str, terminate: bool, dry_run: bool) -> Call[Deletion]:
+    flags = {"terminate": terminate, "dry_run": dry_run}
+    for name, value in flags.items():
+        if not isinstance(value, bool):
+            raise TypeError(f"nothing was deleted: {name} is {value!r}: pass True or False")
+    parameters = {name: json.dumps(value) for name, value in flags.items()}
+    # A repeat could delete a run that has started since, and would not report what had already gone.
+    answer = yield from request("DELETE", target, params=parameters, again=False, timeout=_DELETION_TIMEOUT)
+    return Deletion(answer["runs"], answer["children"], answer["former"], answer["live"])
 
 
 def _waits(timeout: Duration | None, what: str) -> Generator[str]:

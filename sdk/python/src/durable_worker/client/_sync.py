@@ -13,7 +13,7 @@ from .._inbox import within
 from .._starts import ScheduleOptions, StartOptions
 from .._values import NOTHING, Blob, Duration
 from . import _calls
-from ._calls import NOT_GIVEN, RetryPlan, StreamEvent
+from ._calls import NOT_GIVEN, Deletion, RetryPlan, StreamEvent
 from ._sharing import Sharing
 
 Ts = TypeVarTuple("Ts")
@@ -32,8 +32,7 @@ class Client:
 
     def __init__(self, url: str | None = None, *, token: str | None = None) -> None:
         self._url, self._headers = _calls.settings(url, token)
-        timeout = urllib3.Timeout(connect=_calls.CONNECT_TIMEOUT, read=_calls.READ_TIMEOUT)
-        self._http = urllib3.connection_from_url(self._url, maxsize=64, timeout=timeout, retries=False)
+        self._http = urllib3.connection_from_url(self._url, maxsize=64, retries=False)
         self._prefix = urllib3.util.parse_url(self._url).path or ""
         self._sharing: dict[tuple[int, str], Sharing] = {}
         self._under_way: set[object] = set()
@@ -99,6 +98,17 @@ class Client:
         """Lists runs, newest first. The filters are those of `durable list`, such as `status` and `workflow`."""
         return self._do(_calls.find(limit, labels, filters))
 
+    def delete(
+        self,
+        *,
+        labels: Mapping[str, object] = NOT_GIVEN,
+        terminate: bool = False,
+        dry_run: bool = False,
+        **filters: str,
+    ) -> Deletion:
+        """Deletes all that match, as a run's `delete` does. The filters are `find`'s, and none may be empty."""
+        return self._do(_calls.delete_matching(labels, filters, terminate, dry_run))
+
     def put_blob(self, run_id: str, source: bytes | IO[bytes]) -> Blob:
         """Stores up to 256 MiB for the run with this id, which may be started afterwards."""
         return Blob(**self._do(_calls.request("POST", _calls.path(run_id, "blobs"), again=False, content=source)))
@@ -148,7 +158,10 @@ class Client:
 
     def _open(self, request: _calls.Request, *, whole: bool) -> urllib3.BaseHTTPResponse:
         target = self._prefix + request.target
-        return self._http.urlopen(request.method, target, request.body, self._headers, preload_content=whole)
+        timeout = urllib3.Timeout(connect=_calls.CONNECT_TIMEOUT, read=request.timeout)
+        return self._http.urlopen(
+            request.method, target, request.body, self._headers, timeout=timeout, preload_content=whole
+        )
 
     def _download(self, target: str) -> Iterator[bytes]:
         try:
@@ -220,6 +233,13 @@ class Run(Generic[Out]):
         """
         flags = {"now": now, "from_start": from_start, "accept_inputs": accept_inputs}
         return self._client._do(_calls.retry(self._address, from_step, result, dry_run, **flags))
+
+    def delete(self, *, terminate: bool = False, dry_run: bool = False) -> Deletion:
+        """Deletes the run for good, with its children, the former runs of its id, and all that belongs to them.
+
+        If one of them is live, nothing is deleted unless `terminate` is true. A `dry_run` only says what would go.
+        """
+        return self._client._do(_calls.delete(self._address.path(), terminate, dry_run))
 
     def describe(self) -> dict[str, Any]:
         """Returns what `durable show --json` prints, with the first page of its events."""
