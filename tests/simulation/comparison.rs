@@ -94,11 +94,11 @@ impl Player {
             94..97 => self.let_go().await,
             97..99 => {
                 let (store, pause) = (&self.worker.store, self.random.choice(pauses()).unwrap());
-                let paused = store.pause(&pause, Receipt::generate()).await?;
+                let paused = store.pause(&pause, Receipt::generate(), None).await?;
                 let claimed = self.claim_due(Role::Activity).await?;
                 Ok(format!(
                     "paused {paused}, {claimed}, resumed {}",
-                    self.worker.store.resume(&pause, Receipt::generate()).await?
+                    self.worker.store.resume(&pause, Receipt::generate(), None).await?
                 ))
             }
             _ => {

@@ -1,6 +1,7 @@
 //! Black-box tests of real processes on real databases. A test's name is the promise that it checks.
 
 mod access;
+mod actions;
 mod activities;
 mod addresses;
 mod api;

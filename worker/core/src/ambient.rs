@@ -59,6 +59,12 @@ pub fn process() -> (String, u32) {
     (nix::unistd::gethostname().unwrap_or_default().to_string_lossy().into_owned(), std::process::id())
 }
 
+/// The name of the user whom this process runs as.
+pub fn user() -> String {
+    let id = nix::unistd::geteuid();
+    nix::unistd::User::from_uid(id).ok().flatten().map_or_else(|| format!("user {id}"), |user| user.name)
+}
+
 /// How many cores this process may use.
 pub fn cores() -> usize {
     #[cfg(any(test, feature = "simulation"))]

@@ -9,7 +9,7 @@ use durable_core::{
 };
 use durable_hosts::declarative::Plan;
 use durable_store::{
-    Blocker, Declared, Listed, OpeningEvent, Outcome, Pending, QueueSettings, Scope, Stored, Straggler,
+    Acted, Blocker, Declared, Listed, OpeningEvent, Outcome, Pause, Pending, QueueSettings, Scope, Stored, Straggler,
 };
 use serde::Serialize;
 
@@ -86,6 +86,8 @@ pub struct Description {
     pub progress: Option<Json>,
     /// If the journal has been trimmed, the event before which most events have been deleted.
     pub trimmed_before: Option<Seq>,
+    /// The latest of what operators have done to the run, and the pauses that have covered all of it.
+    pub actions: Vec<Acted>,
 }
 
 /// The step that a run's error came from.
@@ -227,7 +229,10 @@ impl Operator {
             Some(parent) => store.head(parent.key).await?.map(|parent| parent.id.to_string()),
             None => None,
         };
+        let own = if head.is_job { Pause::Activity } else { Pause::Workflow }(head.workflow.to_string());
+        let pauses = [own, Pause::Everything].map(|what| [format!("pause {what}"), format!("resume {what}")]);
         Ok(Description {
+            actions: store.actions_on(&head, pauses.as_flattened()).await?,
             id: id.into(),
             workflow: head.workflow.to_string(),
             is_job: head.is_job,

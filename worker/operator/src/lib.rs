@@ -30,11 +30,11 @@ use std::{
 };
 
 pub use durable_store::{
-    Endings, Filter, Listed, Logged, OpeningEvent, Outcome, Pause, Piece, Retention, Retry, Statistics, Stored,
-    TableName, Wanted, absolute_url, is_no_tables, sqlite_path,
+    Acted, Actor, Endings, Filter, Listed, Logged, OpeningEvent, Outcome, Pause, Piece, Retention, Retry, Statistics,
+    Stored, TableName, Wanted, absolute_url, is_no_tables, sqlite_path,
 };
 
-use durable_core::error::Error;
+use durable_core::{ambient, error::Error};
 use durable_engine::{
     client::{Client, retrying},
     telemetry::{Telemetry, Tell},
@@ -78,11 +78,21 @@ impl Operator {
         Ok(Self { client: Client::on(store.clone()), store, inbox_database: None, registered: Arc::default() })
     }
 
-    /// Connects to a database that has been set up.
+    /// Connects to a database that has been set up, to act as the user who runs this command.
     pub async fn connect(url: &str) -> Result<Self, Error> {
-        let operator = Self::new(url)?;
+        let from = format!("a command on {}", ambient::process().0);
+        let operator = Self::new(url)?.acting_as(Actor { who: ambient::user(), from });
         retrying(|| operator.store.check_schema()).await?;
         Ok(operator)
+    }
+
+    pub fn acting_as(self, actor: Actor) -> Self {
+        Self { client: self.client.acting_as(actor), ..self }
+    }
+
+    /// Returns the latest pauses and deletions, newest first.
+    pub async fn actions_on_no_run(&self) -> Result<Vec<Acted>, Error> {
+        self.store.actions_on_no_run().await
     }
 
     pub fn with_inbox_database(self, url: Option<String>) -> Self {

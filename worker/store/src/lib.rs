@@ -38,8 +38,9 @@ pub use self::{
         NextClaim, Peek, Registration, SessionLock,
     },
     runs::{
-        AttemptId, Begun, Blocker, Endings, FeedState, Logged, OnceRecord, OpeningEvent, Outcome, Pending, Piece,
-        Receipt, Retry, Scope, Started, Stored, Straggler, Target, Types, Wanted, append_within, start_and_signal,
+        Acted, Actor, AttemptId, Begun, Blocker, Endings, FeedState, Logged, OnceRecord, OpeningEvent, Outcome,
+        Pending, Piece, Receipt, Retry, Scope, Started, Stored, Straggler, Target, Types, Wanted, append_within,
+        start_and_signal,
     },
 };
 #[cfg(feature = "simulation")]

@@ -8,7 +8,7 @@ use durable_core::{
     journal::{Seq, Stub},
     rules::Head,
 };
-use durable_operator::{Description, EventText, Narrator, Operator, Stored, Wait, event_json};
+use durable_operator::{Acted, Description, EventText, Narrator, Operator, Stored, Wait, event_json};
 
 use super::output::{json, line, plain, print};
 
@@ -137,7 +137,9 @@ fn summarise(run: &Description) -> Result<(), Error> {
             ("last error", wait.last_error().map(ToString::to_string)),
         ]
     });
-    for (name, value) in fields.into_iter().chain(waits) {
+    let action = |Acted { at, action, by }: &Acted| format!("{at}  {action}, by {}, from {}", by.who, by.from);
+    let actions = run.actions.iter().map(|it| ("action", Some(action(it))));
+    for (name, value) in fields.into_iter().chain(waits).chain(actions) {
         value.map_or(Ok(()), |value| line(format_args!("{name:<10}  {}", plain(&value, usize::MAX))))?;
     }
     let attempts = run

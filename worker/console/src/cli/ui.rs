@@ -53,7 +53,7 @@ pub(super) struct Args {
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "HTTP options")]
 pub struct UiArgs {
-    /// A file of tokens, one of which every request must bear. Each has a line, and may be followed by read-only
+    /// A file of tokens, one of which every request must bear. Each has a line, and may be followed by read-only and name=NAME
     #[arg(long, value_name = "FILE", env = "DURABLE_TOKEN_FILE")]
     token_file: Option<PathBuf>,
     /// Host names that requests may be addressed to, besides localhost and IP addresses

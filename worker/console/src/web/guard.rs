@@ -18,6 +18,7 @@ use durable_engine::client::Link;
 use durable_operator::Operator;
 
 use super::{
+    actor::TokenName,
     dashboard,
     peer::Peer,
     problem::Problem,
@@ -112,9 +113,13 @@ impl Guard {
         }
         let is_query = !is_page && path.split('/').nth(4) == Some("queries");
         let writes = !reads && !is_query && !["/api/results", "/sign-in", "/sign-out"].contains(&path);
+        let name = tokens.iter().filter(|token| admits(token)).find_map(|token| token.name.clone());
         let sign_ins = Vec::from_iter(tokens.iter().flat_map(sign_ins));
         if !sign_ins.is_empty() {
             request.extensions_mut().insert(sign_ins);
+        }
+        if let Some(name) = name {
+            request.extensions_mut().insert(TokenName(name));
         }
         self.rights(writes, only_reads == Some(true))
     }

@@ -1,5 +1,6 @@
 //! The server of the HTTP API and the dashboard, which needs no worker. Connections, bodies and waits are all bounded.
 
+mod actor;
 mod api;
 mod dashboard;
 mod guard;
@@ -152,10 +153,12 @@ async fn converse(stream: TcpStream, slot: Arc<ConnectionSlot>, router: Router, 
     stream.set_nodelay(true).ok();
     let router = TowerToHyperService::new(router);
     let peer = if site.guard.asks_for_token() { Peer::Unknown } else { Peer::of(&stream) };
+    let address = stream.peer_addr().ok();
     let service = service_fn(move |mut request: Request<_>| {
         slot.set_busy(true);
         request.extensions_mut().insert(slot.clone());
         request.extensions_mut().insert(peer);
+        address.map(|address| request.extensions_mut().insert(address));
         let (answer, slot) = (router.call(request), slot.clone());
         async move { (answer.await, slot.set_busy(false)).0 }
     });

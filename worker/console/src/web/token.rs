@@ -6,7 +6,7 @@
 
 use std::{fs::File, path::Path, time::SystemTime};
 
-use durable_core::error::Error;
+use durable_core::{error::Error, journal::check_id};
 use durable_hosts::declarative::text;
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::Sha256;
@@ -20,6 +20,7 @@ pub(crate) const HOW_TO_MAKE: &str = "make one with: umask 077; openssl rand -he
 pub(super) struct Token {
     text: String,
     pub read_only: bool,
+    pub name: Option<String>,
 }
 
 /// What a valid cookie stands for.
@@ -31,13 +32,13 @@ pub(super) struct SignIn {
 }
 
 impl Token {
-    /// Reads a token file. Each line has one token, perhaps followed by `read-only`.
+    /// Reads a token file. Each line has one token, perhaps followed by `read-only` and `name=NAME`.
     pub fn all_in(path: &Path) -> Result<Vec<Self>, Error> {
         let text = File::open(path).and_then(|file| text::read_all(file, MAX_FILE_BYTES));
         let text =
             text.map_err(|error| Error::Config(format!("cannot read {}: {error}: {HOW_TO_MAKE}", path.display())))?;
         let refuse = |place: &str| {
-            let rule = "must hold one word of 16 to 1000 ASCII characters, perhaps followed by read-only";
+            let rule = "must hold one word of 16 to 1000 ASCII characters, perhaps followed by read-only and name=NAME";
             Error::Config(format!("{place}{} {rule}: {HOW_TO_MAKE}", path.display()))
         };
         let text = text.unwrap_or_default();
@@ -47,13 +48,17 @@ impl Token {
     }
 
     fn read(line: &str) -> Option<Self> {
-        let (text, read_only) = match Vec::from_iter(line.split_whitespace())[..] {
-            [text] => (text, false),
-            [text, "read-only"] => (text, true),
-            _ => return None,
-        };
+        let mut words = line.split_whitespace();
+        let (text, mut read_only, mut name) = (words.next()?, false, None);
+        for word in words {
+            match word.strip_prefix("name=") {
+                None if word == "read-only" && !read_only => read_only = true,
+                Some(given) if name.is_none() && check_id("name", given).is_ok() => name = Some(given.into()),
+                _ => return None,
+            }
+        }
         let is_valid = LENGTHS.contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_graphic());
-        is_valid.then(|| Self { text: text.into(), read_only })
+        is_valid.then(|| Self { text: text.into(), read_only, name })
     }
 
     pub fn is(&self, given: &str) -> bool {

@@ -65,7 +65,7 @@ impl<O> Run<O> {
     /// # Ok(()) }
     /// ```
     pub fn delete(&self) -> Delete {
-        let Target { id, key } = self.target();
+        let Target { id, key, .. } = self.target();
         self.client.delete(key.map_or_else(|| Chosen::Id(id.into()), |key| Chosen::Keys(vec![key])))
     }
 }
@@ -177,7 +177,7 @@ impl Delete {
             live.sort_by_key(|run| *run.id != run.key.id_while_next());
             let ending = Event::ExecutionTerminated { reason: "the run is being deleted".into() };
             for run in live {
-                match self.client.append(Target { id: &run.id, key: Some(run.key) }, &ending).await {
+                match self.client.append(self.client.target(&run.id, Some(run.key)), &ending).await {
                     Ok(_) | Err(Error::RunEnded { .. } | Error::UnknownRun(_)) => {}
                     Err(error) => return Err(error),
                 }
@@ -197,7 +197,7 @@ impl Delete {
                 retrying(|| database.delete_from_inbox(&ids)).await?;
             }
             retrying(|| store.delete_early_blobs(&ids)).await?;
-            if !retrying(|| store.delete_ended(runs)).await? {
+            if !retrying(|| store.delete_ended(runs, self.client.actor.as_deref())).await? {
                 return Ok(Some("another transaction has one of the runs locked".into()));
             }
         }

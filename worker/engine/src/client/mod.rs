@@ -29,7 +29,7 @@ use durable_core::{
     journal::{FORMAT, Json, RunKey, check_name},
 };
 use durable_protocol::{Down, Up};
-use durable_store::{Begun, Pause, Receipt, Store, User};
+use durable_store::{Actor, Begun, Pause, Receipt, Store, Target, User};
 use serde::{Serialize, de::DeserializeOwned};
 use tokio::time::{Instant, sleep};
 
@@ -70,6 +70,7 @@ pub struct Client {
     watching: Watching,
     offers: Option<Arc<Offers>>,
     announcements: Arc<Announcements>,
+    actor: Option<Arc<Actor>>,
 }
 
 #[deny(missing_docs)]
@@ -104,8 +105,19 @@ impl Client {
             watching: Watching::spawn(&store),
             offers: None,
             announcements: Arc::default(),
+            actor: None,
             store,
         }
+    }
+
+    /// Makes a client whose cancels, retries, signals, pauses and deletions are recorded as this actor's.
+    #[doc(hidden)]
+    pub fn acting_as(self, actor: Actor) -> Self {
+        Self { actor: Some(actor.into()), ..self }
+    }
+
+    fn target<'a>(&'a self, id: &'a str, key: Option<RunKey>) -> Target<'a> {
+        Target { id, key, by: self.actor.as_deref() }
     }
 
     /// Makes a client that a supervisor connects to its workers. Pass the supervisor's frames to [`Self::hear`].
@@ -179,14 +191,14 @@ impl Client {
     pub async fn pause(&self, what: &Pause) -> Result<bool, Error> {
         check_pause(what)?;
         let receipt = Receipt::generate();
-        retrying(|| self.store.pause(what, receipt)).await
+        retrying(|| self.store.pause(what, receipt, self.actor.as_deref())).await
     }
 
     /// Ends one pause, and leaves any others in place. Returns false if there was no such pause.
     pub async fn resume(&self, what: &Pause) -> Result<bool, Error> {
         check_pause(what)?;
         let receipt = Receipt::generate();
-        retrying(|| self.store.resume(what, receipt)).await
+        retrying(|| self.store.resume(what, receipt, self.actor.as_deref())).await
     }
 }
 

@@ -36,7 +36,7 @@ impl<O> Run<O> {
     /// # Ok(()) }
     /// ```
     pub fn retry_from_step(&self, step: i64) -> RetryFromStep {
-        let Target { id, key } = self.target();
+        let Target { id, key, .. } = self.target();
         RetryFromStep { run: self.client.run_with_key(id, key), step: Step(step), result: None, is_dry_run: false }
     }
 }
@@ -66,7 +66,7 @@ impl IntoFuture for RetryFromStep {
             if is_dry_run {
                 return Ok(planned);
             }
-            let (target, receipt) = (Target { id: &head.id, key: Some(head.key) }, Receipt::generate());
+            let (target, receipt) = (run.client.target(&head.id, Some(head.key)), Receipt::generate());
             Ok(retrying(|| store.rewind(target, step, result.clone(), receipt)).await?.unwrap_or(planned))
         })
     }

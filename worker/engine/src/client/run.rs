@@ -59,7 +59,7 @@ impl<O> Run<O> {
     }
 
     pub(super) fn target(&self) -> Target<'_> {
-        Target { id: &self.id, key: self.begun.map(|begun| begun.key) }
+        self.client.target(&self.id, self.begun.map(|begun| begun.key))
     }
 
     #[doc(hidden)]

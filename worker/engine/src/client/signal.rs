@@ -138,7 +138,7 @@ fn send(draft: Draft, within: Option<&mut dyn Joinable>) -> BoxFuture<'_, Result
         check_id("run's id", &run)?;
         check_name("signal's name", &name)?;
         check_id("signal's key", &key)?;
-        let (target, event) = (Target { id: &run, key: run_key }, Event::signal(name, &key, payload?));
+        let (target, event) = (client.target(&run, run_key), Event::signal(name, &key, payload?));
         let head = match within {
             Some(connection) => {
                 let head = append_within(&mut Tx::join(connection).await?, target, event).await?;

@@ -16,7 +16,7 @@ use crate::{
         Kind::{Int, Key, Name},
         LABELS_BY_VALUE, RECEIPT_BY_ID, RUNS_BY_PARENT, Sql, Store, Tx, row,
     },
-    runs::{FORMER_ID, NO_RUN, changes, head, heads, heads_by_id},
+    runs::{Actor, FORMER_ID, NO_RUN, actions, changes, head, heads, heads_by_id},
 };
 
 /// The most runs that are deleted by one request, since their rows are held in memory.
@@ -68,7 +68,7 @@ impl Store {
     }
 
     /// Deletes runs in one transaction. Returns false, and deletes none, if any is locked, live or has changed.
-    pub async fn delete_ended(&self, runs: &[Head]) -> Result<bool> {
+    pub async fn delete_ended(&self, runs: &[Head], by: Option<&Actor>) -> Result<bool> {
         let (mut tx, keys) = (self.write().await?, BTreeSet::from_iter(runs.iter().map(|run| run.key)));
         let mut changes = changes::lock(&mut tx, &keys).await?;
         let is_same = |run: &Head| changes.heads.get(&run.key).is_some_and(|now| now.last == run.last);
@@ -83,6 +83,7 @@ impl Store {
         let receipts = Batch::new(&[("id", Key)], keys.iter().map(|&run| row![run]));
         let deletes = tx.dialect.deletes(&RECEIPT_BY_ID, receipts);
         tx.execute_all(deletes).await?;
+        actions::record(&mut tx, by, NO_RUN, &format!("delete {} run(s)", runs.len())).await?;
         tx.done(true).await
     }
 

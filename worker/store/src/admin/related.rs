@@ -1,11 +1,11 @@
-//! Deletes what belongs to a pruned run besides its events: its labels, stream, log, deltas, blobs and records of `once`.
+//! Deletes what belongs to a pruned run besides its events: its labels, stream, log, deltas, blobs and the like.
 
 use durable_core::journal::{RunKey, Timestamp};
 
 use crate::{
     Result,
     db::{
-        BLOB_BY_ID, BLOBS_BY_RUN, Batch, Columns, DELTA_BY_PART, FEED_BY_RUN, Index,
+        ACTION_BY_ID, BLOB_BY_ID, BLOBS_BY_RUN, Batch, Columns, DELTA_BY_PART, FEED_BY_RUN, Index,
         Kind::{Int, Key, Name},
         LABEL_BY_RUN, LOG_BY_POSITION, ONCE_BY_STEP, PIECE_BY_SEQ, Row, STRAGGLER_BY_KEY, Sql, Store, TRIM_BY_RUN, Tx,
         Value, row,
@@ -20,13 +20,14 @@ const BLOBS_AT_ONCE: usize = 200;
 type RelatedTable = (&'static Index, Columns, usize);
 
 const ONCE: RelatedTable = (&ONCE_BY_STEP, &[("run_key", Key), ("step", Int), ("name", Name)], 1000);
-const ALL: [RelatedTable; 8] = [
+const ALL: [RelatedTable; 9] = [
     ONCE,
     (&LABEL_BY_RUN, &[("run_key", Key), ("name", Name)], 2000),
     (&PIECE_BY_SEQ, &[("run_key", Key), ("seq", Int)], 250),
     (&LOG_BY_POSITION, &[("run_key", Key), ("last_byte", Int)], 250),
     (&DELTA_BY_PART, &[("run_key", Key), ("seq", Int), ("part", Int)], 32),
     (&STRAGGLER_BY_KEY, &[("run_key", Key), ("step", Int), ("token", Int), ("session_id", Int)], 1000),
+    (&ACTION_BY_ID, &[("run_key", Key), ("id", Key)], 1000),
     (&FEED_BY_RUN, RUN, 1000),
     (&TRIM_BY_RUN, RUN, 1000),
 ];

@@ -17,7 +17,7 @@ use durable_protocol::Role;
 use crate::{
     Result,
     db::{Dialect, Sql, Store},
-    runs::{QueueSetting, Receipt},
+    runs::{Actor, NO_RUN, QueueSetting, Receipt, actions},
 };
 
 /// What to pause. Whatever is under way finishes, and timers still fire.
@@ -135,20 +135,21 @@ impl Store {
     }
 
     /// Begins a pause. Returns false if it was already in force.
-    pub async fn pause(&self, pause: &Pause, receipt: Receipt) -> Result<bool> {
+    pub async fn pause(&self, pause: &Pause, receipt: Receipt, by: Option<&Actor>) -> Result<bool> {
         let mut tx = self.write().await?;
         let posted = QueueSetting::paused(pause).post(&mut tx).await?;
         if receipt.exists(&mut tx).await? {
             return tx.roll_back().await.map(|()| true);
         }
         if posted {
+            actions::record(&mut tx, by, NO_RUN, &format!("pause {pause}")).await?;
             receipt.write(&mut tx).await?;
         }
         tx.done(posted).await
     }
 
     /// Lifts a pause. Returns false if it was not in force.
-    pub async fn resume(&self, pause: &Pause, receipt: Receipt) -> Result<bool> {
+    pub async fn resume(&self, pause: &Pause, receipt: Receipt, by: Option<&Actor>) -> Result<bool> {
         let mut tx = self.write().await?;
         if let Pause::Schedule(name) = pause
             && QueueSetting::paused(pause).is_posted(&mut tx).await?
@@ -161,6 +162,7 @@ impl Store {
             return tx.roll_back().await.map(|()| true);
         }
         if lifted {
+            actions::record(&mut tx, by, NO_RUN, &format!("resume {pause}")).await?;
             receipt.write(&mut tx).await?;
         }
         for role in Role::ALL {

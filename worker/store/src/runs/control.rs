@@ -9,6 +9,7 @@ use durable_core::{
 };
 
 use super::{
+    actions::{self, Actor},
     changes,
     head::{self, heads},
     overdue::Overdue,
@@ -28,11 +29,13 @@ const MAX_WAIT: Duration = Duration::from_secs(3);
 pub struct Target<'a> {
     pub id: &'a str,
     pub key: Option<RunKey>,
+    /// Who makes the call, if it is to be recorded.
+    pub by: Option<&'a Actor>,
 }
 
 impl<'a> From<&'a str> for Target<'a> {
     fn from(id: &'a str) -> Self {
-        Self { id, key: None }
+        Self { id, key: None, by: None }
     }
 }
 
@@ -45,7 +48,11 @@ impl Store {
         {
             return tx.done(head).await;
         }
+        let (before, action) = (head.last, run.by.map(|_| action_of(&event)));
         let appended = append(&mut tx, head, event).await?;
+        if let Some((head, action)) = appended.as_ref().ok().filter(|head| head.last > before).zip(action) {
+            actions::record(&mut tx, run.by, head.key, &action).await?;
+        }
         if let Some(receipt) = receipt.filter(|_| appended.is_ok()) {
             receipt.write(&mut tx).await?;
         }
@@ -65,7 +72,7 @@ impl Store {
 
     /// Begins a transaction that holds a run's lock. An application can hold that lock for as long as it likes, so only
     /// some of the connections may block on it. Other callers poll.
-    pub(crate) async fn lock_run(&self, Target { id, key }: Target<'_>) -> Result<(OwnTx<'_>, Head)> {
+    pub(crate) async fn lock_run(&self, Target { id, key, .. }: Target<'_>) -> Result<(OwnTx<'_>, Head)> {
         // Only the pauses count towards the timeout: a wait for a connection says nothing about the run's lock.
         let (mut paused, mut locked) = (Duration::ZERO, false);
         loop {
@@ -95,6 +102,14 @@ impl Store {
             tokio::time::sleep(pause).await;
             paused += pause;
         }
+    }
+}
+
+fn action_of(event: &Event) -> String {
+    match event {
+        Event::SignalReceived { name, .. } => format!("signal {name}"),
+        Event::CancelRequested { .. } => "cancel".into(),
+        _ => "terminate".into(),
     }
 }
 
@@ -129,7 +144,7 @@ pub(super) async fn lock_wherever(tx: &mut Tx<'_>, id: &str) -> Result<Option<He
 }
 
 /// Appends an event as [`Store::append`] does, but in the application's transaction.
-pub async fn append_within(tx: &mut Tx<'_>, Target { id, key }: Target<'_>, event: Event) -> Result<Head> {
+pub async fn append_within(tx: &mut Tx<'_>, Target { id, key, .. }: Target<'_>, event: Event) -> Result<Head> {
     let head = match key {
         Some(key) => lock_by_key(tx, key).await?,
         None => lock_wherever(tx, id).await?,

@@ -1,5 +1,6 @@
 //! Runs and their journals: creating them, reading them, and writing what the rules make of an event.
 
+pub(crate) mod actions;
 mod answers;
 mod blobs;
 pub(crate) mod changes;
@@ -31,6 +32,24 @@ mod together;
 mod types;
 mod unread;
 
+pub use self::{
+    actions::{Acted, Actor},
+    control::{Target, append_within},
+    counters::Endings,
+    feeds::{FeedState, Piece},
+    journal::{Stored, Wanted},
+    logs::Logged,
+    once::OnceRecord,
+    openings::OpeningEvent,
+    read::{Outcome, Pending},
+    receipts::Receipt,
+    reserved::Started,
+    retry::Retry,
+    start::Begun,
+    stragglers::{AttemptId, Blocker, Scope, Straggler},
+    together::start_and_signal,
+    types::Types,
+};
 pub(super) use self::{
     blobs::NO_RUN,
     control::append,
@@ -47,21 +66,4 @@ pub(crate) use self::{
     setting::QueueSetting,
     start::{heads_by_id, start_runs},
     stragglers::{bound_stragglers, hand_over_stragglers},
-};
-pub use self::{
-    control::{Target, append_within},
-    counters::Endings,
-    feeds::{FeedState, Piece},
-    journal::{Stored, Wanted},
-    logs::Logged,
-    once::OnceRecord,
-    openings::OpeningEvent,
-    read::{Outcome, Pending},
-    receipts::Receipt,
-    reserved::Started,
-    retry::Retry,
-    start::Begun,
-    stragglers::{AttemptId, Blocker, Scope, Straggler},
-    together::start_and_signal,
-    types::Types,
 };

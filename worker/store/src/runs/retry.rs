@@ -13,7 +13,7 @@ use durable_core::{
 };
 
 use super::{
-    changes,
+    actions, changes,
     control::Target,
     head::heads,
     journal::{Wanted, events_at, journals, tagged},
@@ -51,7 +51,7 @@ impl Retry {
 
 impl Store {
     pub async fn retry(&self, run: Target<'_>, how: Retry, receipt: Receipt) -> Result<()> {
-        let (mut tx, head) = self.lock_run(run).await?;
+        let ((mut tx, head), by) = (self.lock_run(run).await?, run.by);
         if receipt.exists(&mut tx).await? {
             return tx.done(()).await;
         }
@@ -85,6 +85,13 @@ impl Store {
             changes.resume(run);
         }
         changes::write(changes, &mut tx).await?;
+        let action = match how {
+            Retry::FromFailure => "retry",
+            Retry::Now => "retry now",
+            Retry::AcceptInputs => "retry, accepting inputs",
+            Retry::FromStart => "retry from the start",
+        };
+        actions::record(&mut tx, by, run, action).await?;
         receipt.write(&mut tx).await?;
         tx.commit_and_notify().await
     }

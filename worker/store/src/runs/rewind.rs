@@ -9,7 +9,7 @@ use durable_core::{
 };
 
 use super::{
-    changes,
+    actions, changes,
     control::Target,
     head,
     journal::{Wanted, journals},
@@ -40,7 +40,7 @@ impl Store {
         result: Option<Json>,
         receipt: Receipt,
     ) -> Result<Option<RetryPlan>> {
-        let (mut tx, head) = self.lock_run(run).await?;
+        let ((mut tx, head), by) = (self.lock_run(run).await?, run.by);
         if receipt.exists(&mut tx).await? {
             return tx.done(None).await;
         }
@@ -78,6 +78,8 @@ impl Store {
         let replaced = BTreeSet::from_iter(replaced.iter().filter_map(|entry| entry.event.opens()));
         progress::go_back(&mut tx, run, (began, if by_hand { to.next() } else { to }), &replaced).await?;
         changes::write(changes, &mut tx).await?;
+        let action = format!("retry from step {step}{}", if by_hand { ", with a result" } else { "" });
+        actions::record(&mut tx, by, run, &action).await?;
         receipt.write(&mut tx).await?;
         tx.commit_and_notify().await.map(|()| Some(plan))
     }

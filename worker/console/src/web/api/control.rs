@@ -12,7 +12,7 @@ use serde::{Deserialize, Deserializer, de::DeserializeOwned};
 use serde_json::json;
 
 use super::{Answer, Id, RUN_KEY, fields, reply, run_of, warned};
-use crate::web::{Site, parameters::Parameters, problem::Problem};
+use crate::web::{Site, actor::Acting, parameters::Parameters, problem::Problem};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -45,17 +45,17 @@ struct Paused {
     all: bool,
 }
 
-pub(super) async fn cancel(State(site): State<Site>, id: Id, RawQuery(query): RawQuery) -> Answer {
+pub(super) async fn cancel(Acting(site): Acting, id: Id, RawQuery(query): RawQuery) -> Answer {
     let run = run_of(&site, &id?, &Parameters::of(query.as_deref(), &[RUN_KEY])?)?;
     act(&site, run, Action::Cancel).await
 }
 
-pub(super) async fn terminate(State(site): State<Site>, id: Id, request: Request) -> Answer {
+pub(super) async fn terminate(Acting(site): Acting, id: Id, request: Request) -> Answer {
     let (run, Termination { reason }) = read_for_run(&site, id, request, r#"{"reason": "why"}"#).await?;
     act(&site, run, Action::Terminate { reason: reason.unwrap_or("the run was terminated".into()) }).await
 }
 
-pub(super) async fn retry(State(site): State<Site>, id: Id, request: Request) -> Answer {
+pub(super) async fn retry(Acting(site): Acting, id: Id, request: Request) -> Answer {
     let example = r#"{}, {"now": true}, {"from_start": true}, {"accept_inputs": true} or {"from_step": 3}"#;
     let (run, Retrying { now, from_start, accept_inputs, from_step, result, dry_run }) =
         read_for_run(&site, id, request, example).await?;
@@ -77,7 +77,7 @@ pub(super) async fn retry(State(site): State<Site>, id: Id, request: Request) ->
     act(&site, run, Action::Retry(how)).await
 }
 
-pub(super) async fn pause(State(site): State<Site>, request: Request) -> Answer {
+pub(super) async fn pause(Acting(site): Acting, request: Request) -> Answer {
     let pause = paused(&site, request).await?;
     let changed = site.operator.client.pause(&pause).await?;
     Ok(warned(
@@ -86,7 +86,7 @@ pub(super) async fn pause(State(site): State<Site>, request: Request) -> Answer 
     ))
 }
 
-pub(super) async fn resume(State(site): State<Site>, request: Request) -> Answer {
+pub(super) async fn resume(Acting(site): Acting, request: Request) -> Answer {
     let changed = site.operator.client.resume(&paused(&site, request).await?).await?;
     Ok(reply(StatusCode::OK, json!({"changed": changed}).to_string()))
 }

@@ -15,11 +15,11 @@ use durable_core::{
 use serde_json::json;
 
 use super::{Answer, Id, LONGEST_WAIT, RUN_KEY, header, payload, reply, run_of, warned};
-use crate::web::{Site, parameters::Parameters, problem::Problem};
+use crate::web::{Site, actor::ActingIfNamed, parameters::Parameters, problem::Problem};
 
 const USUAL_WAIT: Duration = Duration::from_secs(30);
 
-pub(super) async fn signal(State(site): State<Site>, path: Id<(String, String)>, request: Request) -> Answer {
+pub(super) async fn signal(ActingIfNamed(site): ActingIfNamed, path: Id<(String, String)>, request: Request) -> Answer {
     let (Path((id, name)), parameters) = (path?, Parameters::of(request.uri().query(), &["key", RUN_KEY])?);
     let key = key(&parameters, &request)?;
     let (body, _permit) = site.body(request).await?;
@@ -28,7 +28,7 @@ pub(super) async fn signal(State(site): State<Site>, path: Id<(String, String)>,
     Ok(warned(StatusCode::NO_CONTENT.into_response(), site.operator.signal_warning(&id, &name).await))
 }
 
-pub(super) async fn update(State(site): State<Site>, path: Id<(String, String)>, request: Request) -> Answer {
+pub(super) async fn update(ActingIfNamed(site): ActingIfNamed, path: Id<(String, String)>, request: Request) -> Answer {
     let (Path((id, name)), parameters) = (path?, Parameters::of(request.uri().query(), &["key", "wait", RUN_KEY])?);
     let key = key(&parameters, &request)?.unwrap_or_else(|| uuid::Uuid::now_v7().to_string());
     let (wait, run) = (wait(&parameters)?, run_of(&site, &id, &parameters)?);

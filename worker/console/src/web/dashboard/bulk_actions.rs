@@ -8,10 +8,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use axum::{
-    extract::{Request, State},
-    http::StatusCode,
-};
+use axum::{extract::Request, http::StatusCode};
 use durable_core::error::Error;
 use durable_operator::Chosen;
 use maud::{Markup, html};
@@ -22,6 +19,7 @@ use super::{
     proposal::{FEW_RUNS, Proposal},
     widgets::{hidden, number, run_link, runs},
 };
+use crate::web::actor::Acting;
 
 const MAX_AT_ONCE: usize = 8;
 /// How long a proposed bulk action can be confirmed for. After that, the chosen runs may no longer be the ones that match.
@@ -113,7 +111,7 @@ impl BulkActions {
 }
 
 /// Confirms a bulk action, or stops it. A second click does nothing.
-pub(super) async fn control(State(site): State<Site>, request: Request) -> Answer {
+pub(super) async fn control(Acting(site): Acting, request: Request) -> Answer {
     let form = site.form(request).await?;
     let bulk = site.bulk_actions.find(form.required("id")?)?;
     let gap = form.get::<std::num::NonZeroU32>("rate")?.map(|rate| Duration::from_secs(1) / rate.get());

@@ -8,13 +8,14 @@ use maud::{Markup, html};
 
 use super::{
     Answer, PageRequest, link,
-    widgets::{nothing, number, queue_headings, run_path, status, when},
+    widgets::{actions, nothing, number, queue_headings, run_path, status, when},
 };
 
 const SCHEDULES_ON_A_PAGE: usize = 100;
 
 pub(super) async fn workers(visit: PageRequest) -> Answer {
     let statistics = visit.site.operator.statistics().await?;
+    let done = visit.site.operator.actions_on_no_run().await?;
     let paused = statistics.queue_settings.pauses.contains_key(&Pause::Everything);
     let content = html! {
         #workers data-live {
@@ -42,6 +43,7 @@ pub(super) async fn workers(visit: PageRequest) -> Answer {
             }
             (types(&visit, &statistics, "Workflows", Queue::Resume, Pause::Workflow))
             (types(&visit, &statistics, "Activities", Queue::Activity, Pause::Activity))
+            (actions(&done, statistics.now))
         }
     };
     Ok(visit.page("Workers", content))

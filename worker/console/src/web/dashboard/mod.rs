@@ -92,7 +92,7 @@ impl FromRequestParts<Site> for PageRequest {
         let here = parts.uri.path_and_query().map_or("/", |here| here.as_str()).into();
         let rights = parts.extensions.get().copied().unwrap_or(Rights { writes: false });
         Ok(Self {
-            site: site.clone(),
+            site: site.acting_for(parts),
             here,
             rights,
             parameters: Parameters::of_form(parts.uri.query().unwrap_or_default()),

@@ -1,10 +1,11 @@
 //! The buttons and handlers that pause and resume work. Only a pause of everything asks for confirmation.
 
-use axum::extract::{Request, State};
+use axum::extract::Request;
 use durable_operator::Pause;
 use maud::{Markup, html};
 
-use super::{Answer, PageRequest, Parameters, Problem, Site, go_to, own_page, widgets::hidden};
+use super::{Answer, PageRequest, Parameters, Problem, go_to, own_page, widgets::hidden};
+use crate::web::actor::Acting;
 
 impl PageRequest {
     /// Renders a button that pauses or resumes `what`. `object` follows the verb in the button's label.
@@ -44,7 +45,7 @@ pub(super) async fn page(visit: PageRequest) -> Answer {
     Ok(visit.instead(back.into(), Parameters::of_form("")).page("Pause everything?", content))
 }
 
-pub(super) async fn act(State(site): State<Site>, request: Request) -> Answer {
+pub(super) async fn act(Acting(site): Acting, request: Request) -> Answer {
     let form = site.form(request).await?;
     let what = Pause::from_parts(form.required("kind")?, form.text("name").unwrap_or_default());
     let what = what.ok_or_else(|| Problem::invalid("that cannot be paused"))?;

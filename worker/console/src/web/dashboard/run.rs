@@ -9,7 +9,7 @@ use super::{
     Answer, PageRequest, journal, link, logs,
     signal::{self, Awaited},
     stream,
-    widgets::{hidden, labels, number, relative, run_link, standing, when},
+    widgets::{actions, hidden, labels, number, relative, run_link, standing, when},
 };
 
 /// How many characters of a payload are shown.
@@ -62,6 +62,7 @@ pub(super) async fn page_with(visit: PageRequest, refusal: Option<String>) -> An
                     section.card { .heading { h2 { "Result" } } (value(&visit, &run, result.as_str(), run.head.last)) }
                 }
             }
+            (actions(&run.actions, now))
             (stream::render(&visit, &run, &tail))
             (logs::render(&visit, id, &log))
             (journal.render(&visit, &run))

@@ -97,3 +97,20 @@ pub(super) fn labels(labels: &Labels) -> Markup {
         }
     }
 }
+
+pub(super) fn actions(done: &[durable_operator::Acted], now: Timestamp) -> Markup {
+    html! {
+        @if !done.is_empty() {
+            section #actions .card {
+                .heading { h2 { "Who did what" } }
+                table.stack {
+                    tbody {
+                        @for it in done {
+                            tr { td.first.text { (it.action) } td.text { (it.by.who) } td.text.muted { (it.by.from) } td.muted { (when(it.at, now)) } }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}

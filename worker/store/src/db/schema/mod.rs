@@ -37,7 +37,7 @@ pub(super) const COLUMNS_2: [(&str, Column); 6] = [
     (RUNS.name, ("setback", Text, OPTIONAL)),
 ];
 
-pub(super) const TABLES_3: [Table; 2] = [LOGS, DELTAS];
+pub(super) const TABLES_3: [Table; 3] = [LOGS, DELTAS, ACTIONS];
 pub(super) const COLUMNS_3: [(&str, Column); 8] = [
     (QUEUE.name, ("uncounted", Int, ZERO)),
     (RUNS.name, ("unread_signals", Text, OPTIONAL)),

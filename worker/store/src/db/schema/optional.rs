@@ -211,3 +211,21 @@ pub(crate) const DELTAS: Table = Table {
     indexes: &[DELTA_BY_PART],
     churns: false,
 };
+
+pub(crate) const ACTION_BY_ID: Index =
+    Index::new("durable_actions", "durable_actions_key", Primary, &["run_key", "id"]);
+
+/// What operators have done. `run_key` is all zeros for a pause or a deletion. Like run keys, the ids sort by time.
+pub(crate) const ACTIONS: Table = Table {
+    name: "durable_actions",
+    columns: &[
+        ("run_key", Key, REQUIRED),
+        ("id", Key, REQUIRED),
+        ("done_at", Int, REQUIRED),
+        ("action", Name, REQUIRED),
+        ("who", Name, REQUIRED),
+        ("origin", Name, REQUIRED),
+    ],
+    indexes: &[ACTION_BY_ID],
+    churns: false,
+};
