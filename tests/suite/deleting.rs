@@ -187,6 +187,11 @@ fn the_api_deletes_by_id_and_by_filter(world: &World) {
     for mistake in ["", "?terminate=true", "?label=&terminate=true", "?lable=customer=a", "/b%2F1?terminate=yes"] {
         delete(mistake).problem(400, "invalid");
     }
+    let key = block_on(world.client().run::<()>("a/1").key()).unwrap();
+    delete(&format!("/b%2F1?run_key={key}&terminate=true")).problem(404, "unknown_run");
+    api.post("/api/runs/early/blobs", "bytes").json(201);
+    delete("/early").problem(404, "unknown_run");
+    assert_eq!(world.count("durable_chunks"), 0);
     let (_reader, reading) = served(world, &["--read-only"]);
     reading.send("DELETE", "/api/runs/b%2F1?terminate=true", "").problem(403, "read_only");
     assert_eq!(ids(world).len(), 3);
@@ -194,4 +199,5 @@ fn the_api_deletes_by_id_and_by_filter(world: &World) {
     let deleted = delete("?label=customer=a&terminate=true").json(200);
     assert_eq!(deleted, json!({"runs": ["a/1", "a/2"], "children": 0, "former": 0, "live": 2}));
     assert_eq!(ids(world), ["b/1"]);
+    api.get(&format!("/api/runs/a%2F1/stream?run_key={key}&after=1")).problem(404, "unknown_run");
 }

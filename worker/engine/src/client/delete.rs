@@ -33,7 +33,7 @@ pub struct Delete {
 }
 
 enum Chosen {
-    Id(String),
+    Id(String, Option<RunKey>),
     Label(String),
     Keys(Vec<RunKey>),
 }
@@ -66,7 +66,7 @@ impl<O> Run<O> {
     /// ```
     pub fn delete(&self) -> Delete {
         let Target { id, key, .. } = self.target();
-        self.client.delete(key.map_or_else(|| Chosen::Id(id.into()), |key| Chosen::Keys(vec![key])))
+        self.client.delete(Chosen::Id(id.into(), key))
     }
 }
 
@@ -127,11 +127,13 @@ impl Delete {
                     return Err(Error::Unavailable(format!("the deletion has not finished, as {obstacle}: try again")));
                 }
             }
+            // An id that no run has had can have blobs and signals that wait for it.
+            self.delete_waiting(&Vec::from_iter(ids.iter().map(|id| &**id)), application.as_ref()).await?;
             // This also finishes any earlier deletion that was cut short.
             while retrying(|| store.delete_remnants(application.as_ref())).await? {}
         }
         match self.chosen {
-            Chosen::Id(id) if deletion.runs.is_empty() => Err(Error::UnknownRun(id)),
+            Chosen::Id(id, _) if deletion.runs.is_empty() => Err(Error::UnknownRun(id)),
             _ => Ok(deletion),
         }
     }
@@ -152,7 +154,11 @@ impl Delete {
     async fn keys_and_ids(&self) -> Result<(Vec<RunKey>, Vec<String>), Error> {
         let mut keys = Vec::new();
         match &self.chosen {
-            Chosen::Id(id) => return Ok(check_id("run's id", id).map(|()| (keys, vec![id.clone()]))?),
+            Chosen::Id(id, None) => return Ok(check_id("run's id", id).map(|()| (keys, vec![id.clone()]))?),
+            Chosen::Id(id, Some(key)) => {
+                let run = retrying(|| self.client.store.head(*key)).await?;
+                keys.extend(run.filter(|run| run.was_started_as(id)).map(|run| run.key));
+            }
             Chosen::Keys(given) => keys.extend(given),
             Chosen::Label(text) => {
                 let mut filter = Filter { labels: vec![label(text)?], ..Filter::default() };
@@ -192,16 +198,19 @@ impl Delete {
             return Ok(Some(format!("an attempt of {:?} in run {:?} may still be running", it.name, it.run_id)));
         }
         for runs in runs.rchunks(AT_ONCE) {
-            let ids = Vec::from_iter(runs.iter().map(|run| &*run.id));
-            for database in application.into_iter().chain([&**store]) {
-                retrying(|| database.delete_from_inbox(&ids)).await?;
-            }
-            retrying(|| store.delete_early_blobs(&ids)).await?;
+            self.delete_waiting(&Vec::from_iter(runs.iter().map(|run| &*run.id)), application).await?;
             if !retrying(|| store.delete_ended(runs, self.client.actor.as_deref())).await? {
                 return Ok(Some("another transaction has one of the runs locked".into()));
             }
         }
         Ok(None)
+    }
+
+    async fn delete_waiting(&self, ids: &[&str], application: Option<&Store>) -> Result<(), Error> {
+        for database in application.into_iter().chain([&*self.client.store]) {
+            retrying(|| database.delete_from_inbox(ids)).await?;
+        }
+        retrying(|| self.client.store.delete_early_blobs(ids)).await
     }
 }
 

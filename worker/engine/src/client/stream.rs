@@ -96,8 +96,8 @@ impl Client {
     pub async fn follow(&self, run: RunKey, after: u64) -> Result<Stream, Error> {
         if after > 0 {
             let runs = [run];
-            let last =
-                retrying(|| self.store.feed_state(&runs)).await?.get(&run).map_or(0, |feed_state| feed_state.last);
+            let found = retrying(|| self.store.feed_state(&runs)).await?.remove(&run);
+            let last = found.ok_or_else(|| Error::UnknownRun(run.to_string()))?.last;
             if after > last {
                 let remedy = "that id is from another run, so begin at the start";
                 return Err(Error::Invalid(format!("the stream has no event {after}, and ends at {last}: {remedy}")));
