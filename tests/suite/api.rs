@@ -95,7 +95,7 @@ fn errors_are_problems_with_the_right_status(world: &World) {
         api.get(&format!("/api/runs{path}")).problem(400, "invalid");
     }
     api.get("/api/other").problem(404, "no_route");
-    api.send("DELETE", "/api/runs/done", "").problem(405, "no_route");
+    api.send("PUT", "/api/runs/done", "").problem(405, "no_route");
     assert_eq!(world.count("durable_runs"), 1);
 }
 

@@ -68,9 +68,10 @@ fn stream_item_that_cannot_be_stored_stalls_its_run(world: &World) {
 }
 
 fn result_over_the_packet_limit_stalls_its_run(world: &World) {
-    let (_server, world) = own_server(world, &["--max-allowed-packet=1M"]);
-    stalls_after_one_attempt(&world, r"head -c 2000000 /dev/zero | tr '\0' x", "max_allowed_packet");
-    world.write("large", json!("x".repeat(2 << 20)).to_string());
+    let (_server, world) = own_server(world, &["--max-allowed-packet=512K"]);
+    // A large value is compressed and stored in parts, so these are random, and one part is over the limit.
+    stalls_after_one_attempt(&world, "head -c 1500000 /dev/urandom | base64", "max_allowed_packet");
+    world.write("large", json!(String::from_iter((0..2 << 20).map(|_| fastrand::alphanumeric()))).to_string());
     world.durable(&["start", "sample.echo", "@large"]).fails(2, "max_allowed_packet");
 }
 
