@@ -20,7 +20,7 @@ pub fn payloads(world: &World) -> String {
         let (mut supervisor, began) =
             (world.spawn(&mut world.command(binary("durable-supervisor"), &FLEET)), Instant::now());
         supervisor.logs("serving");
-        let large = format!("durable_runs WHERE status = 'completed' AND journal_bytes > {}", 4 * BYTES);
+        let large = format!("durable_runs WHERE status = 'completed' AND journal_bytes > {}", 2 * BYTES);
         let goal = world.count(&large) + runs as i64;
         let mut batch = world.spawn(&mut world.command(binary("durable"), &["start", "sample.echo", "--batch=batch"]));
         let small = small_runs_until(world, || world.count(&large) == goal);
