@@ -50,8 +50,11 @@ pub(super) async fn run(Args { id, terminate, dry_run, yes, inbox, filter }: Arg
         Err(Error::UnknownRun(_)) if !dry_run => return delete().await.map(drop),
         planned => planned?,
     };
-    let (count, print): (_, fn(&str) -> _) = if dry_run { (usize::MAX, |id| line(id)) } else { (FEW, noted) };
-    runs.iter().take(count).try_for_each(|id| print(&plain(id, usize::MAX)))?;
+    let mut ids = runs.iter().map(|id| plain(id, usize::MAX));
+    match dry_run {
+        true => ids.try_for_each(line)?,
+        false => ids.take(FEW).for_each(|id| note(&id)),
+    }
     let all = runs.len();
     note(&format!("{all} run(s) would be deleted. Children: {children}. Former runs: {former}. Live: {live}."));
     if dry_run {
@@ -64,9 +67,4 @@ pub(super) async fn run(Args { id, terminate, dry_run, yes, inbox, filter }: Arg
         confirm("delete", all)?;
     }
     line(format_args!("{} run(s) deleted", delete().await?.runs.len()))
-}
-
-fn noted(id: &str) -> Result<(), Error> {
-    note(id);
-    Ok(())
 }
